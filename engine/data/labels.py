@@ -1,0 +1,124 @@
+"""From spellings to classes: which cells mean the same label, and which mean none."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.data.missing import is_missing
+from engine.data.table import Column, Ints, code_type
+from engine.settings import LabelRules
+
+EMPTY_LABEL = "∅"  # the name of empty cells, once the user has declared them a class
+_WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))[.,]0+(?:e\+?0+)?")
+_INVISIBLE = {0x00A0: " ", 0x200B: None, 0xFEFF: None}
+_BOOLEANS = {"true": "1", "verdadeiro": "1", "verdadero": "1", "false": "0", "falso": "0"}
+
+
+def label_key(spelling: str, exact: bool = False) -> str:
+    """What two spellings of one label have in common."""
+    if exact:
+        return spelling
+    key = unicodedata.normalize("NFC", spelling.translate(_INVISIBLE).strip().casefold())
+    whole = _WHOLE_NUMBER.fullmatch(key)
+    return whole[1] if whole else key
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """The labels of some columns that share them, in the order first seen."""
+
+    columns: tuple[Column, ...]
+    names: tuple[str, ...]
+    keys: tuple[str, ...]
+    spelling_codes: tuple[Ints, ...]  # for each column, each spelling's label; -1 is missing
+    merged: dict[str, tuple[str, ...]]  # the spellings that became one label without being asked
+    rules: LabelRules
+
+    def codes(self, column: int = 0) -> Ints:
+        """Each row's label; -1 is missing."""
+        return self.spelling_codes[column][self.columns[column].spellings.codes]
+
+    def find(self, spelling: str) -> int | None:
+        """The label that the user means by a spelling: as it is shown, else as the file has it."""
+        return _find(spelling, self._places, self.rules)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        shown = {label_key(name, self.rules.exact): code for code, name in enumerate(self.names)}
+        return {key: code for code, key in enumerate(self.keys)} | shown
+
+
+def find_label(spelling: str, names: Sequence[str], rules: LabelRules) -> int | None:
+    """Where a spelling from outside the table (an option, a cost file) stands among class names."""
+    return _find(spelling, {label_key(name, rules.exact): code for code, name in enumerate(names)}, rules)
+
+
+def _find(spelling: str, places: dict[str, int], rules: LabelRules) -> int | None:
+    key = label_key(spelling, rules.exact)
+    candidates = [key, label_key(_renames(rules).get(key, spelling or EMPTY_LABEL), rules.exact)]
+    if not rules.exact:
+        digit = _BOOLEANS.get(key, key)
+        candidates += [digit, *(word for word, value in _BOOLEANS.items() if value == digit)]
+    return next((places[candidate] for candidate in candidates if candidate in places), None)
+
+
+def code_labels(columns: Sequence[Column], rules: LabelRules) -> Labels:
+    """Each label is named by its most frequent spelling in the first column that has it."""
+    renames = _renames(rules)
+    meant = [_meanings(column, rules, renames) for column in columns]
+    keys = [[None if text is None else label_key(text, rules.exact) for text in texts] for texts in meant]
+    if not rules.exact and _booleans_meet_digits([set(filter(None, some)) for some in keys]):
+        keys = [[key and _BOOLEANS.get(key, key) for key in some] for some in keys]
+
+    places: dict[str, int] = {}
+    names: list[str] = []
+    spellings: dict[int, dict[str, None]] = defaultdict(dict)
+    for column, texts, column_keys in zip(columns, meant, keys, strict=True):
+        tallies: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+        for text, key, count in zip(texts, column_keys, column.spellings.counts.tolist(), strict=True):
+            if text is not None and key is not None:
+                tallies[key][text] += count
+        for key, tally in tallies.items():
+            if key not in places:
+                places[key] = len(names)
+                commonest = max(tally, key=tally.__getitem__)
+                names.append(commonest if rules.exact else unicodedata.normalize("NFC", commonest.strip()))
+            spellings[places[key]].update(dict.fromkeys(tally))
+
+    dtype = code_type(len(names))
+    codes = tuple(np.array([-1 if key is None else places[key] for key in some], dtype) for some in keys)
+    merged = {names[code]: tuple(texts) for code, texts in spellings.items() if len(texts) > 1}
+    return Labels(tuple(columns), tuple(names), tuple(places), codes, merged, rules)
+
+
+def _renames(rules: LabelRules) -> dict[str, str]:
+    return {label_key(old, rules.exact): new for old, new in rules.renames}
+
+
+def _meanings(column: Column, rules: LabelRules, renames: dict[str, str]) -> list[str | None]:
+    """Each spelling after the user's rules; None where it is missing."""
+    kept = {label_key(text, rules.exact) for text in rules.keep}
+    dropped = {label_key(text, rules.exact) for text in rules.missing}
+
+    def meaning(spelling: str) -> str | None:
+        key = label_key(spelling, rules.exact)
+        if key in dropped:
+            return None
+        if key in renames:
+            return renames[key] if renames[key].strip() else None
+        if is_missing(key) and key not in kept:
+            return None
+        return spelling if key.strip() else EMPTY_LABEL
+
+    return [meaning(spelling) for spelling in column.spellings.values]
+
+
+def _booleans_meet_digits(columns: list[set[str]]) -> bool:
+    """TRUE is 1, unless a column uses both beside other labels, where they may well differ."""
+    digits, words = {"0", "1"}, set(_BOOLEANS)
+    return all(keys <= digits | words or not (keys & digits and keys & words) for keys in columns)

@@ -1,0 +1,1 @@
+"""Judging predictions: the matrix, costs, metrics, cut-offs, comparisons and findings."""

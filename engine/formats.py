@@ -1,0 +1,69 @@
+"""Numbers as the reader's language writes them."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from engine.language import current_language
+
+Style = Literal["count", "plain", "percent", "ratio", "amount", "exact", "p"]
+DASH = "—"
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """A value that stays a number in spreadsheets and is formatted only when shown.
+
+    count: 1,234   plain: 1234 (line numbers)   percent: 55.0%   ratio: 0.859   amount: 1,234.5
+    exact: every digit, so that typing it back gives the same float   p: a p-value
+    """
+
+    value: float | None
+    style: Style = "amount"
+
+    def __str__(self) -> str:
+        if self.value is None or math.isnan(self.value):
+            return DASH
+        if math.isinf(self.value):
+            return "∞" if self.value > 0 else "-∞"
+        return _in_english(self.value + 0, self.style).translate(_marks(current_language()))
+
+
+def decimal_mark() -> str:
+    return ".".translate(_marks(current_language()))
+
+
+@cache
+def _marks(language: str) -> dict[int, str]:
+    from babel.numbers import get_decimal_symbol, get_group_symbol
+
+    return {ord("."): get_decimal_symbol(language), ord(","): get_group_symbol(language)}
+
+
+def _in_english(value: float, style: Style) -> str:
+    match style:
+        case "count":
+            return f"{round(value):,}"
+        case "plain":
+            return str(round(value))
+        case "percent":
+            return _short_of_the_ends(100 * value, 1, 100) + "%"
+        case "ratio":
+            return _short_of_the_ends(value, 3, 1)
+        case "exact":
+            return repr(float(value)).removesuffix(".0")
+        case "p":
+            return "< 0.001" if value < 0.001 else f"{value:.3f}"
+        case "amount":
+            if abs(value) >= 1e15 or 0 < abs(value) < 1:
+                return f"{value:.3g}"
+            return f"{value + 0.0:,.2f}".rstrip("0").removesuffix(".")
+
+
+def _short_of_the_ends(value: float, decimals: int, whole: float) -> str:
+    """Add decimals until a value near 0 or the whole no longer reads as exactly that."""
+    value = round(value, 9) + 0.0
+    while value not in (0, whole) and round(value, decimals) in (0, whole) and decimals < 7:
+        decimals += 1
+    return f"{value:,.{decimals}f}"

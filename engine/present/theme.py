@@ -1,0 +1,41 @@
+"""Colours and the look of axes. Passed explicitly, since matplotlib's global settings leak across threads."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Theme:
+    paper: str
+    ink: str
+    faint: str  # secondary text
+    rule: str  # grid lines and frames
+    right: str  # correct decisions
+    wrong: str  # mistakes, warnings and the operating point
+    series: tuple[str, ...]
+
+
+# The series follow Okabe and Ito's palette for colour-blind readers.
+LIGHT = Theme(
+    paper="#ffffff",
+    ink="#1c2430",
+    faint="#596575",
+    rule="#d9dee5",
+    right="#0072b2",
+    wrong="#c24e00",
+    series=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333"),
+)
+DARK = Theme(
+    paper="#1f2329",
+    ink="#e8ebef",
+    faint="#a7b0bc",
+    rule="#3d444e",
+    right="#56b4e9",
+    wrong="#ff9d5c",
+    series=("#56b4e9", "#ff9d5c", "#2fc79b", "#e09cc2", "#f0e442", "#8f9fff", "#dddddd"),
+)
+
+
+def blend(base: str, tint: str, amount: float) -> str:
+    """`base` moved towards `tint` by a share from 0 to 1."""
+    pairs = zip(bytes.fromhex(base[1:]), bytes.fromhex(tint[1:]), strict=True)
+    return "#" + bytes(round(start + (end - start) * amount) for start, end in pairs).hex()

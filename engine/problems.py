@@ -1,0 +1,24 @@
+"""Refusals: what went wrong and what to do about it, in the user's words."""
+
+from typing import Literal
+
+from engine.text import Text
+
+Place = Literal["labels", "reading", "left_out", "columns", "tree", "compare", "cutoff", "groups"]
+"""A part of the window where something can be looked at or put right."""
+
+
+class Problem(Exception):
+    """The input cannot give an answer. `str()` names the cause and what to do."""
+
+    def __init__(self, text: Text, place: Place | None = None) -> None:
+        super().__init__(text.message)
+        self.text = text
+        self.place = place
+
+    def __str__(self) -> str:
+        return str(self.text)
+
+
+class Question(Problem):
+    """The table is fine but the set-up is unfinished: the window keeps the file open and asks."""

@@ -1,0 +1,19 @@
+"""How long work reports its progress and gets cancelled."""
+
+from typing import Protocol
+
+from engine.text import Text
+
+
+class Cancelled(Exception):
+    """Raised by a checkpoint when the result is no longer wanted."""
+
+
+class Checkpoint(Protocol):
+    """Called often by long work, with what it is doing and the share done (0 to 1) if known."""
+
+    def __call__(self, doing: Text, done: float | None = None) -> None: ...
+
+
+def unwatched(doing: Text, done: float | None = None) -> None:
+    """The checkpoint of work that nobody watches or cancels."""

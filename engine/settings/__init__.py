@@ -1,0 +1,24 @@
+"""Every choice that the user can make, as immutable values.
+
+A saved analysis stores these as they are. A field may be added, with a default; renaming or removing
+one, or changing what it means, needs a new format version and a migration.
+"""
+
+from engine.settings.analysis import ReportChoices, Settings
+from engine.settings.decisions import Costs, Decision, Goal
+from engine.settings.setup import LabelRules, ModelColumns, ReadOptions, Setup, TypedMatrices
+from engine.settings.tree import TreeSettings
+
+__all__ = [
+    "Costs",
+    "Decision",
+    "Goal",
+    "LabelRules",
+    "ModelColumns",
+    "ReadOptions",
+    "ReportChoices",
+    "Settings",
+    "Setup",
+    "TreeSettings",
+    "TypedMatrices",
+]

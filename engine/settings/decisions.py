@@ -1,0 +1,41 @@
+"""How scores become decisions, and what each decision costs."""
+
+from typing import Literal
+
+from engine.settings.value import Value
+
+GoalKind = Literal["cheapest", "youden", "f1", "sensitivity", "specificity", "precision", "flag_at_most"]
+
+
+class Goal(Value, frozen=True):
+    kind: GoalKind
+    target: float = 0.0  # a share from 0 to 1, or a number of rows; unused by the first three kinds
+
+
+class Decision(Value, frozen=True):
+    """`default` is the predicted column; without one, 0.5 for probabilities and else Youden's cut-off."""
+
+    by: Literal["default", "cutoff", "goal", "least_cost"] = "default"
+    # Text, because JSON has no infinity and an infinite score can be a cut-off. None flags no one.
+    cutoff: str | None = None
+    goal: Goal | None = None
+
+    @classmethod
+    def at(cls, cutoff: float | None) -> "Decision":
+        return cls("cutoff", None if cutoff is None else repr(float(cutoff)))
+
+    @classmethod
+    def aiming(cls, kind: GoalKind, target: float = 0.0) -> "Decision":
+        return cls("goal", goal=Goal(kind, target))
+
+    def __post_init__(self) -> None:
+        if self.cutoff is not None and float(self.cutoff) != float(self.cutoff):
+            raise ValueError("a cut-off must be a number")
+        if self.by == "goal" and self.goal is None:
+            raise ValueError("a decision by goal needs the goal")
+
+
+class Costs(Value, frozen=True):
+    """Costs belong to labels. A pair that is not listed costs 0 when right and 1 when wrong."""
+
+    cells: tuple[tuple[str, str, float], ...] = ()  # (true label, predicted label, cost); the last wins

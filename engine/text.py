@@ -1,0 +1,95 @@
+"""Text as a value: built anywhere, translated and formatted only when shown."""
+
+import numbers
+import string
+from typing import Any, cast
+
+from engine.formats import Number, Style
+from engine.language import catalogue, current_language
+
+LONGEST_QUOTE = 60
+LONGEST_LIST = 8
+
+
+class Text:
+    """A message and its values. `str()` gives it in the current language.
+
+    The message must be a literal, so that it can be extracted. A placeholder may name a style:
+    any of `Number`'s (`{share:percent}`), or `q` to quote the user's own text (`{label:q}`).
+    Whole numbers are counts by default, and a list or tuple reads "a, b and c".
+    """
+
+    __slots__ = ("message", "values")
+
+    def __init__(self, message: str, /, **values: object) -> None:
+        self.message = message
+        self.values = values
+
+    def __str__(self) -> str:
+        return _FORMATTER.vformat(self._translated(), (), self.values)
+
+    def __repr__(self) -> str:
+        return f"Text({self.message!r}, {self.values!r})"
+
+    def _translated(self) -> str:
+        return catalogue(current_language()).gettext(self.message)
+
+
+class Plural(Text):
+    """A message whose wording follows the count `{n}`."""
+
+    __slots__ = ("count", "many")
+
+    def __init__(self, one: str, many: str, count: int, /, **values: object) -> None:
+        super().__init__(one, n=count, **values)
+        self.many = many
+        self.count = int(count)
+
+    def _translated(self) -> str:
+        return catalogue(current_language()).ngettext(self.message, self.many, self.count)
+
+
+class Joined(Text):
+    """Several texts shown as one, such as the sentences of a paragraph."""
+
+    __slots__ = ("between", "parts")
+
+    def __init__(self, *parts: object, between: str = " ") -> None:
+        super().__init__("")
+        self.parts = tuple(part for part in parts if part is not None)
+        self.between = between
+
+    def __str__(self) -> str:
+        return self.between.join(map(str, self.parts))
+
+
+def shorten(text: str, longest: int = LONGEST_QUOTE) -> str:
+    """One line of at most `longest` characters. The middle goes, since labels often differ at the end."""
+    text = " ".join(text.splitlines())
+    if len(text) <= longest:
+        return text
+    tail = longest // 3
+    return f"{text[: longest - tail - 1]}…{text[len(text) - tail :]}"
+
+
+class _Formatter(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, list | tuple):
+            return self._listed(value, format_spec)
+        if format_spec == "q":
+            return f"“{shorten(str(value))}”"
+        if value is None or isinstance(value, numbers.Real):
+            default = "count" if isinstance(value, numbers.Integral) else "amount"
+            return str(Number(cast("float | None", value), cast("Style", format_spec or default)))
+        return str(value)
+
+    def _listed(self, values: list[Any] | tuple[Any, ...], style: str) -> str:
+        items = [self.format_field(value, style) for value in values[:LONGEST_LIST]]
+        if len(values) > LONGEST_LIST:
+            items.append(str(Text("{n} more", n=len(values) - LONGEST_LIST)))
+        if len(items) < 2:
+            return "".join(items)
+        return str(Text("{first} and {last}", first=", ".join(items[:-1]), last=items[-1]))
+
+
+_FORMATTER = _Formatter()

@@ -1,0 +1,1 @@
+"""ID3 trees: growing, predicting and validating."""

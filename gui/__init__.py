@@ -1,0 +1,1 @@
+"""The window. It holds the current inputs and shows what the engine makes of them."""

@@ -1,0 +1,1 @@
+"""The parts of the window, each redrawn from the state."""

@@ -1,0 +1,1 @@
+"""Gabarito's command line."""
