@@ -23,13 +23,17 @@ _CONDITIONS = _pairs(
     "normal/anormal normal/alterado normal/anomaly normal/anomalia normal/attack absent/present "
     "absence/presence ausente/presente control/case controle/caso legitimate/fraud legit/fraud "
     "genuine/fraudulent legítimo/fraude legítima/fraude ham/spam adimplente/inadimplente ok/defective "
-    "ok/defect ok/defeito ok/defeituoso ok/defectuoso alive/dead alive/died vivo/óbito vivo/morto vivo/muerto "
+    "ok/defect ok/defeito ok/defeituoso ok/defectuoso alive/dead alive/died vivo/óbito vivo/morto "
+    "vivo/muerto "
     "retained/churned retained/churn uninfected/infected undetected/detected healthy/cancer healthy/tumor"
 )
 # Alone, these are as likely to be a sex, a grade or a diagnosis' initial: they count only as a pair.
 _INITIALS = frozenset("nysftv")
 _NEGATIONS = frozenset({"no", "non", "not", "nao", "sem", "sin", "without"})
 _NEGATING_PREFIXES = ("non", "not", "no", "nao", "un")
+_BEFORE_A_CLASS = frozenset(
+    {"p", "pr", "prob", "proba", "probability", "probabilidade", "probabilidad", "pred", "class", "classe"}
+)
 _WEKA_INDEX = re.compile(r"\d+:(?=.)")
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0+)?")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
@@ -107,7 +111,7 @@ def _leaning(name: str) -> int:
     if word in _INITIALS:
         return 0
     parts = words_of(without_index(name))
-    # "tested_positive" and "Class1" lean as their last word does, but "not sick" is negative.
+    # "tested_positive" leans as its last word does, but "not sick" is negative.
     last = parts[-1] if len(parts) > 1 and not parts[-1].isdigit() and parts[-1] not in _INITIALS else word
     negated = len(parts) > 1 and not _NEGATIONS.isdisjoint(parts[:-1])
     for strength, pairs in ((2, _PLAIN_ANSWERS), (1, _PLAIN_CONDITIONS)):
@@ -154,16 +158,11 @@ def _negates(longer: tuple[str, ...], words: tuple[str, ...]) -> bool:
 def _named_by_score(names: Sequence[str], score_names: Sequence[str]) -> int | None:
     """The one class that the score columns name. A letter or number must not be a model's: `score_a`."""
     named = set()
+    labels = [words_of(without_index(name)) for name in names]
     for score in map(words_of, score_names):
-        for index, name in enumerate(names):
-            label = words_of(without_index(name))
+        for index, label in enumerate(labels):
             starts = [at for at in range(len(score)) if label and score[at : at + len(label)] == label]
             is_short = len("".join(label)) == 1
             if starts and (not is_short or (starts[-1] > 0 and score[starts[-1] - 1] in _BEFORE_A_CLASS)):
                 named.add(index)
     return named.pop() if len(named) == 1 else None
-
-
-_BEFORE_A_CLASS = frozenset(
-    {"p", "pr", "prob", "proba", "probability", "probabilidade", "probabilidad", "pred", "class", "classe"}
-)

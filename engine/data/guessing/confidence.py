@@ -4,9 +4,12 @@ import numpy as np
 
 from engine.data.table import Floats, Ints
 
-_ROUNDING = 0.005  # a third, written with two decimals
-_MOST_ROWS = 200_000
+ROUNDING = 0.005  # a third, written with two decimals
+_MOST_ROWS = 100_000
 _FEWEST_ROWS = 4
+# A model is about as often unsure on either side of its boundary, so no cut-off on a confidence
+# recovers much of the rarer predicted class. On a real score one recovers all of it, or nearly.
+_REAL_SCORE = 0.75
 
 
 def looks_like_confidence(score: Floats, predicted: Ints, classes: int) -> bool:
@@ -14,12 +17,25 @@ def looks_like_confidence(score: Floats, predicted: Ints, classes: int) -> bool:
     if len(score) < _FEWEST_ROWS or classes < 2:
         return False
     lowest, highest = float(score.min()), float(score.max())
-    if lowest < 1 / classes - _ROUNDING or highest > 1 or lowest == highest:
+    if lowest < 1 / classes - ROUNDING or highest > 1 or lowest == highest:
         return False
     if classes > 2:
         return True
-    is_first = predicted == predicted[0]
-    if is_first.all():
-        return False
-    first, second = score[is_first], score[~is_first]
-    return bool(np.minimum(first.max(), second.max()) > np.maximum(first.min(), second.min()))
+    return bool((predicted != predicted[0]).any()) and separation(score, predicted) < _REAL_SCORE
+
+
+def separation(score: Floats, predicted: Ints) -> float:
+    """How well one cut-off, either way round, gives two predicted classes: 1 exactly, 0 not at all."""
+    is_first = predicted == predicted[:1]
+    groups = score[is_first], score[~is_first]
+    rarer = min(map(len, groups))
+    if rarer == 0:
+        return 0.0
+    thinned = [np.sort(group[:: len(group) // _MOST_ROWS + 1]) for group in groups]
+    cuts = np.concatenate(thinned)
+    first_below, second_below = (
+        np.searchsorted(some, cuts) * (len(group) / len(some))
+        for some, group in zip(thinned, groups, strict=True)
+    )
+    wrong = first_below + len(groups[1]) - second_below
+    return max(0.0, 1 - float(min(wrong.min(), len(score) - wrong.max())) / rarer)

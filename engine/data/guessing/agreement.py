@@ -1,0 +1,60 @@
+"""How two columns go together. None of this is ever asked to choose a score's direction."""
+
+import numpy as np
+
+from engine.data.guessing.confidence import separation
+from engine.data.guessing.sample import Profile
+from engine.data.positive import plain
+from engine.data.table import Floats, Ints
+
+CHANCE = 0.2  # an association that an unrelated column, or a minor feature, stays under
+STRONG = 0.5
+_COMMON_LABELS = frozenset(
+    {"yes", "no", "sim", "nao", "si", "unknown", "low", "medium", "high"}
+    | {"baixo", "baixa", "bajo", "baja", "medio", "media", "alto", "alta"}
+)
+_FEWEST_ROWS = 8  # with fewer, a cut-off fits by luck
+
+
+def share_labels(one: Profile, other: Profile) -> bool:
+    """A model may never predict some classes, and either column may hold a typing slip."""
+    common = len(one.labels & other.labels)
+    fewer, more = sorted((len(one.labels), len(other.labels)))
+    if one.numbers is not None and other.numbers is not None:
+        # Any count of children holds 0 and 1.
+        return common > 0 and 2 * common >= more and 3 * common >= 2 * fewer
+    return common > 0 and 2 * common >= fewer
+
+
+def has_common_labels(column: Profile) -> bool:
+    """Numbers, yes and no, or low and high: unrelated columns share such labels all the time."""
+    words = [label for label in column.labels if len(label) > 1 and not label.lstrip("-").isdigit()]
+    return all(plain(word) in _COMMON_LABELS for word in words)
+
+
+def association(one: Profile, other: Profile) -> float:
+    """Cramér's V, from 0 to 1. It is blind to what the labels are called."""
+    complete = (one.codes >= 0) & (other.codes >= 0)
+    first, second = one.codes[complete], other.codes[complete]
+    first_counts, second_counts = np.bincount(first), np.bincount(second)
+    freedom = min(np.count_nonzero(first_counts), np.count_nonzero(second_counts)) - 1
+    if freedom < 1:
+        return 0.0
+    cells, counts = np.unique(first * len(second_counts) + second, return_counts=True)
+    expected = first_counts[cells // len(second_counts)] * second_counts[cells % len(second_counts)]
+    return float(np.sqrt(max(0.0, (counts**2 / expected).sum() - 1) / freedom))
+
+
+def complete_rows(score: Profile, labels: Profile) -> tuple[Floats, Ints]:
+    values = np.full(len(labels.codes), np.nan) if score.numbers is None else score.numbers
+    complete = ~np.isnan(values) & (labels.codes >= 0)
+    return values[complete], labels.codes[complete]
+
+
+def follows(labels: Profile, score: Profile) -> float:
+    """1 when the labels are the score cut in two, and 0 when no cut-off helps."""
+    return separation(*complete_rows(score, labels)) if len(labels.labels) == 2 else 0.0
+
+
+def is_cut_from(labels: Profile, score: Profile) -> bool:
+    return len(labels.codes) >= _FEWEST_ROWS and follows(labels, score) > 0.99

@@ -1,0 +1,151 @@
+"""Finding sets of columns that hold one score a class."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.data.guessing.names import Hint, Name, read_name
+from engine.data.guessing.sample import Profile, Sample, comparable
+from engine.data.labels import label_key
+from engine.data.positive import plain, without_index, words_of
+from engine.data.table import Floats, Ints
+
+_LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class ClassScores:
+    says: Name  # what the columns' names have in common
+    columns: dict[str, Profile]  # by label
+
+    def agreement(self, prediction: Profile) -> float:
+        """The share of rows whose predicted class has the highest score."""
+        places = {comparable(label): place for place, label in enumerate(self.columns)}
+        own = np.array([*(places.get(comparable(name), -1) for name in prediction.coded.names), -1])
+        predicted, scores = own[prediction.codes], _matrix(list(self.columns.values()))
+        rows = np.flatnonzero((predicted >= 0) & ~np.isnan(scores).any(axis=1))
+        return float(np.mean(scores[rows, predicted[rows]] == scores[rows].max(axis=1))) if len(rows) else 0.0
+
+
+def named_class_scores(sample: Sample, classes: Sequence[str]) -> list[ClassScores]:
+    """Columns whose names differ only by the class: `P (x=yes)` and `P (x=no)`, `p0` and `p1`."""
+    found: list[ClassScores] = []
+    if len(classes) < 2:
+        return found
+    taken: set[Profile] = set()
+    for form in (_as_written, _letters_only, _backwards):
+        for columns in _families(sample, classes, form):
+            family = ClassScores(_shared_name(list(columns.values())), columns)
+            if taken.isdisjoint(columns.values()) and _holds_scores(family):
+                found.append(family)
+                taken.update(columns.values())
+    return found
+
+
+def numbered_class_scores(sample: Sample, classes: Sequence[str], prediction: Profile) -> list[ClassScores]:
+    """Probabilities that go by a class's place, not its name. The predictions tell which is which."""
+    if weka := _weka_distribution(sample, classes):
+        return [weka]
+    found = []
+    for start in (0, 1):
+        numbers = [str(start + place) for place in range(len(classes))]
+        for family in named_class_scores(sample, numbers):
+            columns = list(family.columns.values())
+            labels = _labels_by_highest(columns, classes, prediction) if _sum_to_one(columns) else None
+            if labels is not None:
+                found.append(ClassScores(family.says, dict(zip(labels, columns, strict=True))))
+    return found
+
+
+def _as_written(text: str) -> str:
+    """`<=50K` and `>50K` differ only by their signs."""
+    return plain(text).rstrip(")]'\"")
+
+
+def _letters_only(text: str) -> str:
+    """R turns `Iris-setosa` into `Iris.setosa`."""
+    return "".join(words_of(text))
+
+
+def _backwards(text: str) -> str:
+    """The class comes first in `setosa_prob`."""
+    return _letters_only(text)[::-1]
+
+
+def _families(
+    sample: Sample, classes: Sequence[str], form: Callable[[str], str]
+) -> Iterator[dict[str, Profile]]:
+    endings = {form(text): label for label in classes for text in (label, label_key(without_index(label)))}
+    lengths = sorted({len(ending) for ending in endings if ending}, reverse=True)
+    by_stem: dict[str, dict[str, Profile]] = defaultdict(dict)
+    for column in sample.columns:
+        name = form(column.name[:_LONGEST_NAME])
+        if ending := next((name[-length:] for length in lengths if name[-length:] in endings), None):
+            by_stem[name.removesuffix(ending)][endings[ending]] = column
+    eligible = set(sample.candidates)
+    for columns in by_stem.values():
+        if len(columns) == len(classes) and not eligible.isdisjoint(columns.values()):
+            yield columns
+
+
+def _shared_name(columns: Sequence[Profile]) -> Name:
+    common = set.intersection(*(set(column.says.words) for column in columns))
+    return read_name(" ".join(word for word in columns[0].says.words if word in common))
+
+
+def _holds_scores(family: ClassScores) -> bool:
+    columns = list(family.columns.values())
+    if any(column.numbers is None for column in columns):
+        return False
+    has_fractions = any(column.has_fractions for column in columns)
+    if _sum_to_one(columns):
+        return has_fractions or family.says.score > Hint.NONE  # else it is a class spread over 0/1 columns
+    # `score_a` and `score_b` are two models, even where the classes are A and B.
+    may_be_models = len(columns) == 2 and all(len(comparable(label)) == 1 for label in family.columns)
+    return has_fractions and family.says.score >= Hint.FAIR and not may_be_models
+
+
+def _matrix(columns: Sequence[Profile]) -> Floats:
+    return np.column_stack([column.numbers for column in columns if column.numbers is not None])
+
+
+def _sum_to_one(columns: Sequence[Profile]) -> bool:
+    with np.errstate(invalid="ignore", over="ignore"):
+        sums = _matrix(columns).sum(axis=1)
+    sums = sums[~np.isnan(sums)]
+    return len(sums) > 0 and any(np.mean(abs(sums - whole) <= 0.025 * whole) > 0.95 for whole in (1, 100))
+
+
+def _weka_distribution(sample: Sample, classes: Sequence[str]) -> ClassScores | None:
+    """Only the first of its columns has a name, and the label `2:yes` points to the second."""
+    first = next((column for column in sample.candidates if column.says.words == ("distribution",)), None)
+    if first is None or not classes or any(without_index(label) == label for label in classes):
+        return None
+    places = {label: first.place + int(label.split(":")[0]) - 1 for label in classes}
+    if max(places.values()) >= len(sample.columns):
+        return None
+    columns = {label: sample.columns[place] for label, place in places.items()}
+    return None if any(c.numbers is None for c in columns.values()) else ClassScores(first.says, columns)
+
+
+def _labels_by_highest(
+    columns: list[Profile], classes: Sequence[str], prediction: Profile
+) -> list[str] | None:
+    """Each column's class is the one predicted where that column is highest. One may go by elimination."""
+    scores = _matrix(columns)
+    complete = (prediction.codes >= 0) & ~np.isnan(scores).any(axis=1)
+    highest: Ints = scores[complete].argmax(axis=1)
+    predicted = prediction.codes[complete]
+    by_key = {comparable(label): label for label in classes}
+    labels: dict[int, str | None] = {}
+    for place in np.unique(highest).tolist():
+        votes = np.bincount(predicted[highest == place])
+        if votes.max() < 0.9 * votes.sum():
+            return None
+        labels[place] = by_key.get(comparable(prediction.coded.names[int(votes.argmax())]))
+    spare = [label for label in classes if label not in labels.values()]
+    if len(spare) > 1 or len(labels) + len(spare) != len(columns):
+        return None
+    return [labels.get(place) or spare[0] for place in range(len(columns))]

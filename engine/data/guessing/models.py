@@ -1,0 +1,171 @@
+"""The file's models: each prediction with its own score, then the scores left over."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.data.guessing.agreement import complete_rows, follows, is_cut_from, share_labels
+from engine.data.guessing.class_scores import ClassScores, named_class_scores, numbered_class_scores
+from engine.data.guessing.confidence import ROUNDING, looks_like_confidence, separation
+from engine.data.guessing.names import CONFIDENCE, Hint, Name
+from engine.data.guessing.sample import Profile, Sample
+from engine.data.labels import code_labels
+from engine.data.numbers import read_numbers
+from engine.data.positive import without_index
+from engine.settings import ModelColumns
+
+Scoring = Profile | ClassScores
+_AGREES = 0.9
+_ENOUGH_ROWS = 30  # of the rarer predicted class, for a cut-off that fits to be no accident
+
+
+@dataclass(frozen=True)
+class Models:
+    evident: list[ModelColumns]
+    markers: list[Profile]  # other columns of numbers: measurements, or a model's inputs
+
+
+def find_models(
+    sample: Sample, truth: Profile | None, predictions: Sequence[Profile], used: Collection[str] = ()
+) -> Models:
+    """The likeliest first. Columns named in `used` are left out."""
+    predictions = [column for column in predictions if column.name not in used]
+    labelled = truth or next(iter(predictions), None)
+    classes = labelled.classes if labelled else ()
+    families = _class_scores(sample, truth, classes, predictions)
+    taken = {truth, *predictions, *(column for family in families for column in family.columns.values())}
+    numbers = [c for c in sample.number_columns if c not in taken and c.name not in used]
+    numbers.sort(key=_likelihood, reverse=True)
+    free: list[Scoring] = [f for f in families if all(c.name not in used for c in f.columns.values())]
+    free += numbers
+
+    pairs = _pair(predictions, free, len(classes))
+    evident = [_model(sample, column, pairs.get(column), len(classes)) for column in predictions]
+    left = [scoring for scoring in free if all(scoring is not paired for paired in pairs.values())]
+    scores = [scoring for scoring in left if isinstance(scoring, ClassScores) or is_named_score(scoring)]
+    evident += [_model(sample, None, scoring, len(classes)) for scoring in scores]
+    return Models(evident, [c for c in left if isinstance(c, Profile) and not is_named_score(c)])
+
+
+def is_named_score(column: Profile) -> bool:
+    """`credit_score` is as likely to be a model's input, unless it holds probabilities."""
+    return column.says.score >= Hint.FAIR or (column.says.score == Hint.FAINT and column.is_probability)
+
+
+def _likelihood(column: Profile) -> tuple[bool, bool, Hint, bool, bool]:
+    # Of `proba_0` and `proba_1`, the second is the one for the class that is looked for.
+    not_of_zero = column.says.words[-1:] != ("0",)
+    return is_named_score(column), column.is_probability, column.says.score, column.has_fractions, not_of_zero
+
+
+def _class_scores(
+    sample: Sample, truth: Profile | None, classes: Sequence[str], predictions: Sequence[Profile]
+) -> list[ClassScores]:
+    first = next(iter(predictions), None)
+    families = []
+    if truth and first and share_labels(truth, first) and not first.labels <= truth.labels and first.classes:
+        families = named_class_scores(sample, code_labels([truth.whole, first.whole], sample.rules).names)
+    families = families or named_class_scores(sample, classes)
+    for prediction in () if families else predictions:
+        for family in numbered_class_scores(sample, classes, prediction):
+            if all(set(family.columns.values()) != set(other.columns.values()) for other in families):
+                families.append(family)
+    return families
+
+
+def _pair(
+    predictions: Sequence[Profile], scorings: Sequence[Scoring], classes: int
+) -> dict[Profile, Scoring]:
+    offers = []
+    for rank, prediction in enumerate(predictions):
+        for place, scoring in enumerate(scorings):
+            by_name = _same_model(prediction.says, scoring.says)
+            agrees = _agrees(prediction, scoring, classes)
+            if by_name or agrees or (rank == 0 and _may_belong(prediction, scoring, classes)):
+                offers.append((not by_name, not agrees, place, rank))
+    pairs: dict[Profile, Scoring] = {}
+    paired = set()
+    for _, _, place, rank in sorted(offers):
+        if predictions[rank] not in pairs and place not in paired:
+            pairs[predictions[rank]] = scorings[place]
+            paired.add(place)
+    return pairs
+
+
+def _same_model(prediction: Name, score: Name) -> bool:
+    is_score = score.score > Hint.NONE or score.words[: len(prediction.words)] == prediction.words
+    return is_score and bool(prediction.own_words) and prediction.own_words <= score.own_words
+
+
+def _agrees(prediction: Profile, scoring: Scoring, classes: int) -> bool:
+    if isinstance(scoring, ClassScores):
+        return scoring.agreement(prediction) > 0.99
+    if not scoring.says.score:
+        return scoring.is_probability and is_cut_from(prediction, scoring)
+    if not is_named_score(scoring):
+        return is_cut_from(prediction, scoring)
+    return follows(prediction, scoring) > _AGREES or _is_confidence(prediction, scoring, classes)
+
+
+def _may_belong(prediction: Profile, scoring: Scoring, classes: int) -> bool:
+    """With nothing for it, a score still goes with the prediction unless it bears another model's name."""
+    if prediction.says.own_words and scoring.says.own_words and scoring.says.score > Hint.FAINT:
+        return False
+    if isinstance(scoring, ClassScores):
+        return True
+    return is_named_score(scoring) and (scoring.says.score == Hint.CLEAR or classes <= 2)
+
+
+def _is_confidence(prediction: Profile, score: Profile, classes: int) -> bool:
+    values, predicted = complete_rows(score, prediction)
+    if looks_like_confidence(values, predicted, max(classes, len(prediction.labels))):
+        return (
+            classes <= 2
+            or _named_confidence(prediction, score)
+            or not score.says.own_words
+            or _same_model(prediction.says, score.says)
+        )
+    if not _named_confidence(prediction, score) or not len(values) or values.max() > 1:
+        return False
+    lowest = [values[predicted == code].min() for code in np.unique(predicted)]
+    if len(lowest) != 2:
+        return bool(min(lowest) >= 1 / max(classes, 2) - ROUNDING)
+    # With a cut-off of 0.3, one class is predicted from 0.3 up and the other from 0.7 up.
+    rarer = np.unique(predicted, return_counts=True)[1].min()
+    is_real_score = rarer >= _ENOUGH_ROWS and separation(values, predicted) == 1
+    return bool(sum(lowest) >= 1 - 2 * ROUNDING) and not is_real_score
+
+
+def _named_confidence(prediction: Profile, score: Profile) -> bool:
+    """By its own name, or by the shape of a Weka or PyCaret export."""
+    words = prediction.says.words
+    is_weka = score.says.words == ("prediction",) and any(
+        without_index(n) != n for n in prediction.coded.names
+    )
+    is_pycaret = words in (("label",), ("prediction", "label")) and score.says.words == (*words[:-1], "score")
+    return is_weka or is_pycaret or not CONFIDENCE.isdisjoint(score.says.words)
+
+
+def _is_confidence_in_file(sample: Sample, prediction: Profile, score: Profile, classes: int) -> bool:
+    """The sample decides, unless it holds too few rows of one predicted class."""
+    if _is_confidence(prediction, score, classes):
+        return True
+    counts = np.bincount(prediction.codes + 1, minlength=3)[1:]
+    is_partial = len(sample.rows) < len(sample.table) and counts.min() < _ENOUGH_ROWS
+    if not (is_partial and classes == 2 and score.is_probability and score.filled.min() >= 0.5):
+        return False
+    values = read_numbers(sample.table, score.whole).values
+    predicted = code_labels([prediction.whole], sample.rules).codes()
+    complete = ~np.isnan(values) & (predicted >= 0)
+    return looks_like_confidence(values[complete], predicted[complete], classes)
+
+
+def _model(sample: Sample, prediction: Profile | None, scoring: Scoring | None, classes: int) -> ModelColumns:
+    model = ModelColumns(predicted=prediction.name if prediction else None)
+    if isinstance(scoring, ClassScores):
+        return model.but(class_scores=tuple((label, c.name) for label, c in scoring.columns.items()))
+    if scoring is None:
+        return model
+    is_confidence = prediction is not None and _is_confidence_in_file(sample, prediction, scoring, classes)
+    return model.but(score=scoring.name, is_confidence=is_confidence)

@@ -1,0 +1,130 @@
+"""What a column's name says about its part, in English, Portuguese and Spanish."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+
+from engine.data.positive import words_of
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_TRUTH = _words(
+    "true truth truths actual actuals real reais observed gold reference groundtruth gt ytrue ytest gabarito "
+    "verdade verdadeiro verdadeira verdad verdadero verdadera observado observada referencia ouro oro"
+)
+_CLASS = _words(
+    "y class classes label labels target outcome diagnosis obs ref expected answer classe rotulo alvo "
+    "desfecho diagnostico esperado esperada resposta clase etiqueta objetivo desenlace respuesta"
+)
+_OUTCOME = _words(
+    "result status response category type species condition disease sick churn churned exited survived died "
+    "death fraud default spam resultado situacao categoria tipo especie condicao doenca doente obito fraude "
+    "inadimplente evasao enfermedad enfermo condicion"
+)
+_PREDICTION = _words(
+    "pred preds predict predicted prediction predictions ypred yhat hat forecast estimate estimated "
+    "classified scored guess previsto prevista previsao predito predita predicao estimado estimada "
+    "classificado classificada prediccion predicho predicha pronostico pronosticado prevision "
+    "clasificado clasificada"
+)
+_MODEL = _words(
+    "p m model classifier decision output response test tree forest random logistic logreg regression bayes "
+    "naive neural network boosting gradient adaboost lda qda knn svm svc rf lr nb nn mlp cnn glm gbm xgb "
+    "xgboost lgbm lightgbm catboost ai ia modelo classificador decisao saida teste arvore floresta regressao "
+    "logistica clasificador salida prueba arbol"
+)
+# A plain table's class, or one of its features, may be called any of these.
+_TWO_FACED = _words("p m decision output response test decisao saida teste salida prueba")
+CONFIDENCE = _words("confidence conf confianca confianza certainty certeza")
+_SCORE = CONFIDENCE | _words(
+    "score scores prob probs proba probas probability probabilities yscore yprob yproba phat posterior logit "
+    "logits risk propensity likelihood distribution escore escores pontuacao probabilidade probabilidades "
+    "risco chance puntuacion puntaje probabilidad riesgo"
+)
+_SHORT_SCORE = _words("p pr s")
+_FILLER = _words("de da do del la of the is value values valor standard padrao ground name nome test teste")
+_NUMBERING = _words(
+    "id ids idx index indice row rowid rowindex inst instance linha fila unnamed fold folds resample dobra "
+    "repeat rep iteration seed config split partition codigo"
+)
+_CHECKING = _words(
+    "error erro errors correct correto correta correcto correcta acerto acertou acierto wrong hit match "
+    "residual loss weight threshold cutoff limiar corte umbral selected date time"
+)
+_RIGHT = _words("correct correto correta correcto correcta")
+_GENE = re.compile(r"[a-z]\d{2,}[a-z]?")  # p53 and s100b are markers, and y2024 is a year
+_PARTS = _TRUTH | _CLASS | _PREDICTION | _SCORE | _SHORT_SCORE | _FILLER
+
+
+class Hint(IntEnum):
+    NONE = 0
+    FAINT = 1  # `passenger_class` as a truth, `credit_score` as a score
+    FAIR = 2  # `diagnosis` as a truth, `lda` as a prediction
+    CLEAR = 3  # `y_true`, `predicted`, `probability`
+
+
+@dataclass(frozen=True)
+class Name:
+    words: tuple[str, ...]
+    truth: Hint
+    prediction: Hint
+    score: Hint
+    numbers_rows: bool  # an identifier or a fold
+    checks_model: bool  # says how a prediction fared, such as Weka's `error`
+
+    @property
+    def own_words(self) -> frozenset[str]:
+        """What tells one model's columns from another's: `rf` in `pred_rf` and in `rf_proba`."""
+        return frozenset(self.words) - _PARTS
+
+    @property
+    def names_a_method(self) -> bool:
+        return not (_MODEL - _TWO_FACED).isdisjoint(self.words)
+
+    @property
+    def has_hint(self) -> bool:
+        return bool(self.truth or self.prediction or self.score)
+
+
+def read_name(name: str) -> Name:
+    ordered = words_of(name)
+    words = frozenset(word for word in ordered if not word.isdigit())
+    if _GENE.fullmatch("".join(ordered)):
+        words = frozenset()
+    truth = _truth(words)
+    checks_model = bool(words & _CHECKING) and truth < Hint.CLEAR
+    return Name(ordered, truth, _prediction(words), _score(words), bool(words & _NUMBERING), checks_model)
+
+
+def _truth(words: frozenset[str]) -> Hint:
+    if words & (_PREDICTION | _SCORE):
+        return Hint.NONE
+    if words & _TRUTH:
+        return Hint.CLEAR if words <= _TRUTH | _CLASS | _OUTCOME | _FILLER else Hint.FAIR
+    if words == {"y", "test"} or (words & _RIGHT and words & _CLASS):
+        return Hint.CLEAR
+    if words & _CLASS and words <= _CLASS | _FILLER:
+        return Hint.FAIR
+    return Hint.FAINT if words & (_CLASS | _OUTCOME) else Hint.NONE
+
+
+def _prediction(words: frozenset[str]) -> Hint:
+    if words & _PREDICTION:
+        return Hint.CLEAR
+    if not words & _MODEL or _truth(words) >= Hint.FAIR:
+        return Hint.NONE
+    rest = words - _MODEL - _CLASS - _OUTCOME - _FILLER
+    return Hint.FAIR if all(len(word) == 1 for word in rest) else Hint.FAINT
+
+
+def _score(words: frozenset[str]) -> Hint:
+    """For a column of numbers, where `y_pred` and `svm` name a score."""
+    rest = {word for word in words - _PARTS - _MODEL - _OUTCOME if len(word) > 1}
+    if words & (_SCORE | _PREDICTION):
+        return Hint.FAINT if rest else Hint.CLEAR
+    if words & (_SHORT_SCORE | _MODEL):
+        return Hint.FAINT if rest else Hint.FAIR
+    return Hint.NONE

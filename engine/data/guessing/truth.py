@@ -1,0 +1,133 @@
+"""Which column holds the true class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.data.guessing.agreement import CHANCE, STRONG, association, has_common_labels, share_labels
+from engine.data.guessing.class_scores import named_class_scores
+from engine.data.guessing.names import Hint
+from engine.data.guessing.sample import FEW_VALUES, Profile, Sample
+from engine.data.positive import is_negative
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The truth, where it can be told, and the other columns that could be it."""
+
+    truth: Profile | None
+    rivals: Sequence[Profile] = ()
+
+
+def choose_truth(sample: Sample, predictions: Sequence[Profile], scores: Sequence[Profile]) -> Choice:
+    columns = [column for column in sample.label_columns if column not in (*predictions, *scores)]
+    prediction = predictions[0] if predictions else None
+    named = [column for column in columns if column.says.truth == Hint.CLEAR]
+    cited = [column for column in columns if _is_cited(column, (*predictions, *scores), prediction)]
+    if sure := named or cited:
+        return _one_of([c for c in sure if prediction and share_labels(c, prediction)] or sure)
+    if prediction is not None:
+        return _beside_prediction(columns, prediction)
+    return _beside_scores(sample, columns) if scores else _alone(sample, columns)
+
+
+def _is_cited(column: Profile, outputs: Sequence[Profile], prediction: Profile | None) -> bool:
+    """`Prediction (churn)` and `prob_churn` say what was predicted."""
+    words = column.says.own_words
+    if not any(len(word) > 2 for word in words) or column.says.prediction:
+        return False
+    if prediction is not None:
+        return words <= prediction.says.own_words
+    return any(words == output.says.own_words and output.is_probability for output in outputs)
+
+
+def _one_of(columns: Sequence[Profile]) -> Choice:
+    """Several columns that say the same in other words are no coin toss."""
+    if columns and all(association(columns[0], other) > 0.999 for other in columns[1:]):
+        return Choice(columns[0])
+    return Choice(None, columns)
+
+
+def _best_named(columns: Sequence[Profile], least: Hint) -> list[Profile]:
+    best = max([least, *(column.says.truth for column in columns)])
+    return [column for column in columns if column.says.truth == best]
+
+
+def _beside_prediction(columns: list[Profile], prediction: Profile) -> Choice:
+    sharing = [column for column in columns if share_labels(column, prediction)]
+    if named := _best_named(sharing, Hint.FAIR):
+        return _one_of(named)
+    sharing = [column for column in sharing if column.says.prediction < Hint.FAIR] or sharing
+    if sharing and not has_common_labels(prediction):
+        most = max(len(column.labels & prediction.labels) for column in sharing)
+        closest = [column for column in sharing if len(column.labels & prediction.labels) == most]
+        return _one_of(_best_named(closest, Hint.NONE))
+    alike = [c for c in columns if c not in sharing and len(c.labels) == len(prediction.labels)]
+    if pool := sharing + [column for column in alike if column.says.truth]:
+        return _by_agreement(pool, prediction)
+    named = _best_named(columns, Hint.FAIR)
+    close = [column for column in alike if association(column, prediction) >= STRONG]
+    return _one_of(named or close) if named or close else Choice(None, alike)
+
+
+def _by_agreement(pool: list[Profile], prediction: Profile) -> Choice:
+    """Among yes/no columns a feature can match the predictions best, so that alone is never enough."""
+    strength = {column: association(column, prediction) for column in pool}
+    pool = sorted(pool, key=lambda column: -strength[column])
+    related = [column for column in pool if strength[column] >= CHANCE]
+    neighbours = [column for column in pool if column.place == prediction.place - 1]
+    if len(pool) == 1:
+        is_plausible = related or neighbours or pool[0].says.truth
+        return Choice(pool[0]) if is_plausible else Choice(None, pool)
+    if len(named := _best_named(related or pool, Hint.FAINT)) == 1:
+        truth = named[0]
+    elif len(related) == 1 or (related and related[0] in neighbours):
+        truth = related[0]
+    else:
+        return Choice(None, related or pool)
+    return Choice(
+        truth,
+        [column for column in related if strength[column] > strength[truth] / 2 and column is not truth],
+    )
+
+
+def _beside_scores(sample: Sample, columns: list[Profile]) -> Choice:
+    few = [column for column in columns if len(column.labels) <= FEW_VALUES or column.says.truth]
+    wordy = [column for column in few if not has_common_labels(column)]
+    if scored := [column for column in wordy[:FEW_VALUES] if named_class_scores(sample, column.coded.names)]:
+        return _one_of(_best_named(scored, Hint.NONE))
+    two_classes = [column for column in few if len(column.labels) == 2]
+    if named := _best_named(few, Hint.FAIR) or _best_named(two_classes, Hint.FAINT):
+        return _one_of(named)
+    pool = two_classes or few
+    # In a list of new cases and their scores, the only two-valued column may be the sex.
+    is_plausible = len(pool) == 1 and (
+        sample.width == 2 or has_common_labels(pool[0]) or _is_verdict(pool[0])
+    )
+    return Choice(pool[0]) if is_plausible else Choice(None, pool)
+
+
+def _alone(sample: Sample, columns: list[Profile]) -> Choice:
+    if named := _best_named(columns, Hint.FAIR):
+        return _one_of(named)
+    few = [column for column in columns if len(column.labels) <= FEW_VALUES]
+    twins = [
+        one for one in few if any(other is not one and _look_paired(sample, one, other) for other in few)
+    ]
+    if twins:
+        named = _best_named(twins, Hint.FAINT)
+        return Choice(named[0]) if len(named) == 1 else Choice(None, twins)
+    two_classes = [column for column in few if len(column.labels) == 2]
+    return Choice(two_classes[0] if len(two_classes) == 1 and sample.width == 2 else None)
+
+
+def _look_paired(sample: Sample, one: Profile, other: Profile) -> bool:
+    """A truth and a prediction, rather than two features that both say low, medium or high."""
+    if not share_labels(one, other):
+        return False
+    if len(sample.label_columns) == 2 and sample.width <= 3:
+        return True
+    return one.labels == other.labels and not has_common_labels(one) and association(one, other) >= STRONG
+
+
+def _is_verdict(column: Profile) -> bool:
+    return any(map(is_negative, column.labels))
