@@ -49,8 +49,11 @@ def find_models(
 
 
 def is_named_score(column: Profile) -> bool:
-    """`credit_score` is as likely to be a model's input, unless it holds probabilities."""
-    return column.says.score >= Hint.FAIR or (column.says.score == Hint.FAINT and column.is_probability)
+    """`credit_score` and `P` are as likely to be a model's inputs, unless they hold probabilities."""
+    says = column.says
+    if says.score == Hint.FAIR and (says.names_a_method or says.words == ("s",)):
+        return True
+    return says.score == Hint.CLEAR or (says.score > Hint.NONE and column.is_probability)
 
 
 def _likelihood(column: Profile) -> tuple[bool, bool, Hint, bool, bool]:

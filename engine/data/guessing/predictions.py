@@ -40,6 +40,8 @@ def predictions_of(sample: Sample, truth: Profile) -> list[Profile]:
     recoded = [column for column in evident if column not in sharing and _could_recode(column, truth)]
     likely = [column for column in others if _predicts(sample, column, truth)]
     likely.sort(key=lambda column: -column.says.prediction)
+    if sharing:  # beside a plain prediction, a column with only some of the classes is a feature
+        likely = [column for column in likely if column.says.prediction or column.labels >= sharing[0].labels]
     found = sharing + recoded + likely
     return (found or _only_other_labels(sample, others, truth))[:_MOST_PREDICTIONS]
 

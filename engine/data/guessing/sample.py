@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from engine.data.guessing.names import read_name
+from engine.data.guessing.names import Hint, read_name
 from engine.data.labels import Labels, code_labels, label_key
 from engine.data.numbers import read_numbers
 from engine.data.positive import without_index
@@ -125,7 +125,8 @@ class Profile:
     def could_score(self) -> bool:
         if self.is_identifier or self.says.numbers_rows:
             return False
-        return len(np.unique(self.filled)) > (1 if self.has_fractions or self.says.score else 2)
+        only_a_score = self.says.score >= Hint.FAIR and not self.says.prediction
+        return len(np.unique(self.filled)) > (1 if self.has_fractions or only_a_score else 2)
 
     @cached_property
     def coded(self) -> Labels:
