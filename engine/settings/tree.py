@@ -1,16 +1,57 @@
 """How a tree is grown and validated."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from engine.settings.value import Value
 
 Method = Literal["training", "test", "holdout", "cv", "loo"]
+MOST_REPEATS = 100
+LARGEST_SEED = 2**32 - 1
+Depth = Annotated[int, Meta(ge=0, le=10**9)]
+
+Step = tuple[str, str | None]
+"""An attribute and one of its branches: a category, "<=" or ">" for a number, or None for missing."""
+
+
+class Edit(Value, frozen=True):
+    """A choice made by hand at the node that `path` leads to."""
+
+    path: tuple[Step, ...]
+    attribute: str | None  # None makes the node a leaf
 
 
 class TreeSettings(Value, frozen=True):
     target: str
     ignored: tuple[str, ...] = ()
     method: Method = "cv"
-    folds: int = 10
-    repeats: int = 1
-    seed: int = 1
+    folds: Annotated[int, Meta(ge=2, le=10**9)] = 10
+    repeats: Annotated[int, Meta(ge=1, le=MOST_REPEATS)] = 1
+    seed: Annotated[int, Meta(ge=0, le=LARGEST_SEED)] = 1
+    holdout: Annotated[float, Meta(gt=0, lt=1)] = 1 / 3  # the share of the rows that is tested
+    stratified: bool = True
+    included: tuple[str, ...] = ()  # used although they look like identifiers
+    as_categories: tuple[str, ...] = ()  # columns of numbers that get one branch a value
+    max_depth: Depth | None = None
+    min_leaf: Annotated[int, Meta(ge=1, le=10**9)] = 1
+    chosen_depth: Depth | None = None  # picked from the validated errors, which makes them optimistic
+    edits: tuple[Edit, ...] = ()
+
+    def editing(self, edit: Edit) -> "TreeSettings":
+        return self.but(edits=(*self.unedited(edit.path).edits, edit))
+
+    def unedited(self, path: tuple[Step, ...] = ()) -> "TreeSettings":
+        """Without the edits at a node and below it."""
+        return self.but(edits=tuple(edit for edit in self.edits if edit.path[: len(path)] != path))
+
+    def using(self, column: str, used: bool) -> "TreeSettings":
+        ignored = tuple(name for name in self.ignored if name != column)
+        included = tuple(name for name in self.included if name != column)
+        if used:
+            return self.but(ignored=ignored, included=(*included, column))
+        return self.but(ignored=(*ignored, column), included=included)
+
+    def taking(self, column: str, as_categories: bool) -> "TreeSettings":
+        others = tuple(name for name in self.as_categories if name != column)
+        return self.but(as_categories=(*others, column) if as_categories else others)

@@ -1,0 +1,162 @@
+"""Columns as a tree sees them: whole-number codes, for categories and for numbers alike."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.data.labels import Labels, code_labels
+from engine.data.numbers import read_numbers
+from engine.data.table import Column, Floats, Ints, Table, code_type, name_key
+from engine.findings import Finding, Severity
+from engine.problems import Problem
+from engine.settings import LabelRules
+from engine.text import Plural, Text
+
+MISSING = 0  # the code, and the branch, of a missing value
+AT_MOST, ABOVE = 1, 2  # a number's branches
+_FEW_VALUES = 12
+_STRAY_WORDS = 0.1  # a column of numbers may hold this share of words and still be one
+_NAMED_AS_IDENTIFIER = re.compile(
+    r"(.*[\W_])?(id|key|index|[ií]ndice|row|linha|case|caso|matr[ií]cula|cpf|cnpj)|id[\W_].*|#|n[oº°]\.?"
+)
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    categories: tuple[str, ...] | None  # coded from 1, in this order; None for a number
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """One column's codes. A number's code is its rank among the column's different values."""
+
+    attribute: Attribute
+    codes: Ints
+    numbers: Floats = field(default_factory=lambda: np.full(1, np.nan))  # by code
+    labels: Labels | None = None
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def width(self) -> int:
+        """How many codes there can be, the missing one included."""
+        categories = self.attribute.categories
+        return len(self.numbers) if categories is None else len(categories) + 1
+
+
+class Cells:
+    """The coded columns of one table, side by side."""
+
+    def __init__(self, columns: Sequence[Coded], rows: int) -> None:
+        self.columns = tuple(columns)
+        self.attributes = tuple(column.attribute for column in columns)
+        widest = max((column.width for column in columns), default=0)
+        self.codes = np.array([c.codes for c in columns], code_type(widest + 1)).reshape(len(columns), rows)
+
+    def number(self, attribute: Ints, code: Ints) -> Floats:
+        numbers, starts = self._numbers
+        return numbers.take(starts[attribute] + code)
+
+    def branches(self, rows: Ints, attribute: Ints, threshold: Floats) -> Ints:
+        """The branch that each row takes at its own question. The threshold of a category is NaN."""
+        branch = self.codes[attribute, rows].astype(np.int64)
+        at = np.flatnonzero(~np.isnan(threshold) & (branch != MISSING))
+        branch[at] = AT_MOST + (self.number(attribute[at], branch[at]) > threshold[at])
+        return branch
+
+    @cached_property
+    def _numbers(self) -> tuple[Floats, Ints]:
+        numbers = [column.numbers for column in self.columns]
+        return np.concatenate(numbers), np.cumsum([0, *map(len, numbers)])
+
+
+def as_categories(column: Column, rules: LabelRules) -> Coded:
+    labels = code_labels([column], rules)
+    return Coded(Attribute(column.name, labels.names), labels.codes() + 1, labels=labels)
+
+
+def as_numbers(table: Table, column: Column, rules: LabelRules) -> Coded | None:
+    """None for a column of words, or of codes such as 007."""
+    values, words, findings = _read(table, column, rules)
+    filled = np.count_nonzero(~np.isnan(values))
+    if not filled or words > _STRAY_WORDS * filled or _has_leading_zeros(column):
+        return None
+    coded = _ranked(column.name, values, findings)
+    return None if words and coded.width <= _FEW_VALUES else coded
+
+
+def coded_like(attribute: Attribute, table: Table, rules: LabelRules) -> Coded:
+    """Another table's column in a known attribute's codes. A new category gets a code past them all."""
+    column = table.column(attribute.name)
+    if attribute.categories is None:
+        values, words, findings = _read(table, column, rules)
+        if words and np.isnan(values).all():
+            text = Text(
+                "The tree takes {name:q} as a number, but in {file} that column holds only words. "
+                "Check that it is the right column.",
+                name=attribute.name,
+                file=table.name,
+            )
+            raise Problem(text, "tree")
+        return _ranked(attribute.name, values, findings)
+    labels = code_labels([column], rules)
+    known = np.full(len(labels.names) + 1, len(attribute.categories) + 1)
+    known[-1] = MISSING
+    for code, category in reversed(list(enumerate(attribute.categories, 1))):
+        if (found := labels.find(category)) is not None:
+            known[found] = code
+    return Coded(attribute, known[labels.codes()], labels=labels)
+
+
+def is_identifier(coded: Coded, rows: Ints) -> bool:
+    """A row number, or text that differs on every row: either fits these rows and no others."""
+    codes = coded.codes[rows]
+    codes = codes[codes != MISSING]
+    if len(codes) < max(3, len(rows) / 2) or coded.width <= len(codes) or np.bincount(codes).max() > 1:
+        return False
+    if coded.attribute.categories is not None:
+        return True
+    values = coded.numbers[codes]
+    if not np.isfinite(values).all() or (values != np.round(values)).any():
+        return False
+    if _NAMED_AS_IDENTIFIER.fullmatch(name_key(coded.attribute.name)):
+        return True
+    counts_the_rows = (np.diff(values) == np.diff(rows[coded.codes[rows] != MISSING])).all()
+    gapless = np.ptp(values) == len(values) - 1
+    return bool(counts_the_rows or (gapless and (values.min() in (0, 1) or (np.diff(values) > 0).all())))
+
+
+def _read(table: Table, column: Column, rules: LabelRules) -> tuple[Floats, int, tuple[Finding, ...]]:
+    numbers = read_numbers(table, column)
+    values, words, findings = numbers.values, numbers.words, numbers.findings
+    if rules.missing and not np.isnan(values).all():
+        missing = code_labels([column], rules).codes() < 0
+        values = np.where(missing, np.nan, values)
+        words = min(words, int(np.count_nonzero(np.isnan(values) & ~missing)))
+    if words:
+        text = Plural(
+            "In {file}, {n} cell of {name:q} is not a number. The tree takes it as missing.",
+            "In {file}, {n} cells of {name:q} are not numbers. The tree takes them as missing.",
+            words,
+            file=table.name,
+            name=column.name,
+        )
+        findings = (*findings, Finding("words_among_numbers", Severity.WARNING, text))
+    return values, words, findings
+
+
+def _ranked(name: str, values: Floats, findings: tuple[Finding, ...]) -> Coded:
+    filled = ~np.isnan(values)
+    different, ranks = np.unique(values[filled], return_inverse=True)
+    codes = np.zeros(len(values), code_type(len(different) + 1))
+    codes[filled] = ranks + 1
+    return Coded(Attribute(name, None), codes, np.concatenate([[np.nan], different]), findings=findings)
+
+
+def _has_leading_zeros(column: Column) -> bool:
+    return bool(pc.any(pc.match_substring_regex(column.cells.cast(pa.string()), r"^\s*0\d+\s*$")).as_py())

@@ -1,0 +1,194 @@
+"""An attribute's information gain at every open node of one level, all at once.
+
+With f(x) = x log2 x, a group of n rows with class counts c has n × entropy = f(n) - Σ f(c), called its
+disorder here. A split's gain is the disorder that it removes, over n. Counts go in a full table where that
+is small, and are otherwise found by sorting, so that memory follows the rows whatever the values and classes.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.data.table import Floats, Ints
+from engine.tree.attributes import MISSING, Coded
+
+EQUAL = 1e-12  # gains closer than this are a tie
+_CELLS_A_ROW = 8
+_FIXED_POINT = 2.0**55
+
+
+def x_log_x(most: int) -> Floats:
+    counts = np.arange(most + 1, dtype=np.float64)
+    counts[1:] *= np.log2(counts[1:])
+    return counts
+
+
+class Split(NamedTuple):
+    """By node. The gain is -inf where the attribute cannot divide the rows."""
+
+    gain: Floats
+    below: Ints | None = None  # for a number, the codes on either side of the best cut
+    above: Ints | None = None  # MISSING when the cut only parts the numbers from the missing values
+
+
+@dataclass(eq=False)
+class Level:
+    rows: Ints
+    node: Ints  # by row
+    truth: Ints  # by row
+    counts: Ints  # class × node
+    f: Floats  # x_log_x
+
+    def __post_init__(self) -> None:
+        self.classes, self.nodes = self.counts.shape
+        self.sizes = self.counts.sum(axis=0)
+        self.disorder = self.f[self.sizes] - self.f[self.counts].sum(axis=0)
+        self._cell = self.truth * self.nodes + self.node
+
+    def split(self, column: Coded, min_leaf: int) -> Split:
+        codes = column.codes.take(self.rows).astype(np.int64)
+        numeric = column.attribute.categories is None
+        if column.width < 2:
+            return Split(np.full(self.nodes, -np.inf))
+        if column.width * self.counts.size > _CELLS_A_ROW * len(codes):
+            runs = _Runs(self, codes, column.width)
+            return runs.cut(min_leaf) if numeric else runs.divide(min_leaf)
+        codes *= self.counts.size
+        codes += self._cell
+        table = np.bincount(codes, minlength=column.width * self.counts.size)
+        table = table.reshape(column.width, self.classes, self.nodes)
+        return self._cut(table, min_leaf) if numeric else self._divide(table, min_leaf)
+
+    def _disorder(self, table: Ints, sizes: Ints) -> Floats:
+        disorder: Floats = self.f.take(sizes) - self.f.take(table).sum(axis=-2)
+        return disorder
+
+    def _divide(self, table: Ints, min_leaf: int) -> Split:
+        sizes = table.sum(axis=1)
+        allowed = sizes.max(axis=0) < self.sizes
+        if min_leaf > 1:
+            allowed &= ((sizes == 0) | (sizes >= min_leaf)).all(axis=0)
+        gain = (self.disorder - self._disorder(table, sizes).sum(axis=0)) / self.sizes
+        return Split(np.where(allowed, gain, -np.inf))
+
+    def _cut(self, table: Ints, min_leaf: int) -> Split:
+        missing, left = table[MISSING], _running_sum(table[1:])
+        absent, on_left = missing.sum(axis=0), left.sum(axis=1)
+        on_right = on_left[-1] - on_left
+        left_over = self._disorder(left, on_left) + self._disorder(left[-1] - left, on_right)
+        gain = (self.disorder - self._disorder(missing, absent) - left_over) / self.sizes
+        gain[~(table[1:].any(axis=1) & _allowed(on_left, on_right, absent, min_leaf))] = -np.inf
+        best, nodes = first_best(gain), np.arange(self.nodes)
+        later = on_left > on_left[best, nodes]
+        return Split(gain[best, nodes], best + 1, np.where(later[-1], later.argmax(axis=0) + 1, MISSING))
+
+
+class _Runs:
+    """The (node, value, class) triples that occur, in that order, and their groups by (node, value)."""
+
+    def __init__(self, level: Level, codes: Ints, width: int) -> None:
+        self.level = level
+        class_bits, code_bits = level.classes.bit_length(), width.bit_length()
+        keys = (level.node << code_bits | codes) << class_bits | level.truth
+        keys.sort()
+        starts = _starts(keys)
+        self.count = np.diff(starts, append=len(keys))
+        keys = keys[starts]
+        self.truth = keys & (1 << class_bits) - 1
+        keys >>= class_bits
+        self.node = keys >> code_bits
+        self.groups = _starts(keys)
+        self.group_node = self.node[self.groups]
+        self.group_code = keys[self.groups] & (1 << code_bits) - 1
+        self.group_size = np.diff(starts[self.groups], append=len(codes))
+        self.first_group = _starts(self.group_node)
+
+    def divide(self, min_leaf: int) -> Split:
+        level = self.level
+        left_over = np.add.reduceat(self._disorder(), self.first_group)
+        smallest = np.minimum.reduceat(self.group_size, self.first_group)
+        allowed = (smallest < level.sizes) & (smallest >= min_leaf)
+        return Split(np.where(allowed, (level.disorder - left_over) / level.sizes, -np.inf))
+
+    def cut(self, min_leaf: int) -> Split:
+        level, node, first = self.level, self.group_node, self.first_group
+        has_missing = self.group_code[first] == MISSING
+        absent = np.where(has_missing, self.group_size[first], 0)
+        on_left = np.cumsum(self.group_size) - (np.cumsum(level.sizes) - level.sizes + absent)[node]
+        on_right = (level.sizes - absent)[node] - on_left
+        counted, known = self.count, level.counts
+        unexplained = level.disorder
+        if has_missing.any():
+            missing = np.repeat(self.group_code == MISSING, np.diff(self.groups, append=len(counted)))
+            counted, known = np.where(missing, 0, counted), known.copy()
+            known[self.truth[missing], self.node[missing]] -= self.count[missing]
+            unexplained = unexplained - np.where(has_missing, self._disorder()[first], 0)
+        unexplained = unexplained + level.f[known].sum(axis=0)
+        gain = (unexplained[node] - level.f[on_left] - level.f[on_right]) / level.sizes[node]
+        gain += self._moved(counted, known)
+        gain[~_allowed(on_left, on_right, absent[node], min_leaf)] = -np.inf
+        tied = np.flatnonzero(gain >= np.maximum.reduceat(gain, first)[node] - EQUAL)
+        best = tied[np.searchsorted(tied, first)]
+        above = np.where(on_right[best] > 0, self.group_code.take(best + 1, mode="clip"), MISSING)
+        return Split(gain[best], self.group_code[best], above)
+
+    def _disorder(self) -> Floats:
+        return self.level.f[self.group_size] - np.add.reduceat(self.level.f[self.count], self.groups)
+
+    def _moved(self, counted: Ints, known: Ints) -> Floats:
+        """How Σ f(c) over both sides, divided by n, has changed once each value is on the left."""
+        f, cell = self.level.f, self.truth * self.level.nodes + self.node
+        by_class = np.argsort(self.truth.astype(np.int16), kind="stable")
+        left = np.empty_like(counted)
+        left[by_class] = np.cumsum(counted[by_class])
+        totals = known.ravel()
+        right = np.cumsum(totals)[cell] - left
+        left = totals[cell] - right
+        change = (f[left] - f[left - counted] + f[right] - f[right + counted]) / self.level.sizes[self.node]
+        # Summed as whole numbers, or one node's rounding would reach the next and break its ties.
+        steps = np.rint(change * _FIXED_POINT).astype(np.int64)
+        sums = np.concatenate([[0], np.cumsum(steps)])
+        before = sums[self.groups[self.first_group]][self.group_node]
+        moved: Floats = (sums[np.append(self.groups[1:], len(steps))] - before) / _FIXED_POINT
+        return moved
+
+
+def first_best(gains: Floats) -> Ints:
+    """For each column, the first row that ties with the greatest."""
+    best: Ints = (gains >= gains.max(axis=0) - EQUAL).argmax(axis=0)
+    return best
+
+
+def midpoints(below: Floats, above: Floats) -> Floats:
+    """Between 0.1 and 0.2 is 0.15, as it is shown, not 0.15000000000000002. Infinite with nothing above."""
+    with np.errstate(all="ignore"):
+        middle = below / 2 + above / 2
+        scale = 10.0 ** (13 - np.floor(np.log10(np.maximum(np.abs(below), np.abs(above)))))
+        rounded = np.rint(middle * scale) / scale
+    threshold = below
+    for candidate, usable in ((middle, True), (rounded, (scale >= 1) & (scale <= 1e22))):
+        threshold = np.where(usable & (below <= candidate) & (candidate < above), candidate, threshold)
+    return np.where(np.isnan(above), np.inf, threshold)
+
+
+def _allowed(left: Ints, right: Ints, absent: Ints, min_leaf: int) -> np.ndarray:
+    only_missing = (right == 0) & (absent > 0)
+    allowed: np.ndarray = (left >= min_leaf) & ((right >= min_leaf) | only_missing)
+    return allowed & ((absent == 0) | (absent >= min_leaf)) if min_leaf > 1 else allowed
+
+
+def _running_sum(table: Ints) -> Ints:
+    """Along the first axis, where numpy's own is slow for a short and wide table."""
+    if len(table) > 32:
+        return table.cumsum(axis=0)
+    sums = table.copy()
+    for at in range(1, len(sums)):
+        sums[at] += sums[at - 1]
+    return sums
+
+
+def _starts(keys: Ints) -> Ints:
+    changed = np.ones(len(keys), np.bool_)
+    np.not_equal(keys[1:], keys[:-1], out=changed[1:])
+    return np.flatnonzero(changed)

@@ -1,0 +1,191 @@
+"""ID3, a level at a time over all open nodes, and over several training samples at once."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from engine.data.table import Flags, Floats, Ints
+from engine.problems import Problem
+from engine.text import Text
+from engine.tree.examples import Examples
+from engine.tree.gains import Level, Split, first_best, midpoints, x_log_x
+from engine.tree.nodes import BRANCH_BITS, LEAF, Nodes, find_children
+
+Route = tuple[tuple[int, int], ...]
+"""The way to a node: (attribute, branch) at each step."""
+
+_MOST_COUNTS = 60_000_000  # nodes × classes
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_depth: int | None = None
+    min_leaf: int = 1
+    by_hand: Mapping[Route, int] = field(default_factory=dict)  # an attribute or LEAF; overrides the limits
+
+
+@dataclass(frozen=True, eq=False)
+class Grown:
+    nodes: Nodes
+    first_seen: Ints  # sample × class: where the class first appears among the sample's rows
+    reached: Ints  # the node at which each followed row ends
+
+
+def grow(
+    examples: Examples,
+    samples: Sequence[Ints],
+    limits: Limits,
+    pulse: Callable[[], None],
+    followed: Sequence[Ints] = (),
+) -> Grown:
+    """One tree a sample. With rows to follow down each tree, only the nodes that they reach are split.
+
+    That gives those rows the answers of the whole tree, and makes leave-one-out grow one path a row.
+    """
+    growth = _Growth(examples, samples, limits, followed, pulse)
+    while growth.split_level():
+        pass
+    nodes = Nodes(*(np.concatenate(parts) for parts in zip(*growth.levels, strict=True)))
+    return Grown(nodes, growth.first_seen, growth.reached)
+
+
+def thresholds(examples: Examples, attribute: int, split: Split, at: Ints) -> Floats:
+    if split.below is None or split.above is None:
+        return np.full(len(at), np.nan)
+    numbers = examples.cells.columns[attribute].numbers
+    return midpoints(numbers[split.below[at]], numbers[split.above[at]])
+
+
+class _Growth:
+    """Within a level, nodes are numbered from 0; `start` is the first one's number in the whole."""
+
+    def __init__(
+        self,
+        examples: Examples,
+        samples: Sequence[Ints],
+        limits: Limits,
+        followed: Sequence[Ints],
+        pulse: Callable[[], None],
+    ) -> None:
+        self.examples, self.limits, self.pulse = examples, limits, pulse
+        self.classes = len(examples.classes)
+        self.f = x_log_x(len(examples.rows))
+        self.levels: list[tuple[Ints, Ints, Ints, Ints, Floats, Ints]] = []
+        self.start = 0
+        self.parent = np.full(len(samples), -1, np.int32)
+        self.branch = np.zeros(len(samples), np.int32)
+        self.rows, self.node = _stacked(samples)
+        self.truth = examples.truth[self.rows].astype(np.int64)
+        self.first_seen = np.full((len(samples), self.classes), len(examples.truth))
+        np.minimum.at(self.first_seen.ravel(), self.node * self.classes + self.truth, self.rows)
+        self.followed, self.reached = _stacked(followed)
+        self.moving = np.arange(len(self.followed))
+        self.routes: dict[int, Route] = {0: ()} if limits.by_hand else {}
+
+    def split_level(self) -> bool:
+        nodes = len(self.parent)
+        _refuse_too_many(self.start + nodes, self.classes)
+        counts = np.bincount(self.truth * nodes + self.node, minlength=self.classes * nodes)
+        counts = counts.reshape(self.classes, nodes)
+        attribute, threshold = np.full(nodes, LEAF, np.int32), np.full(nodes, np.nan)
+        depth = np.full(nodes, len(self.levels), np.int32)
+        self.levels.append((self.parent, self.branch, depth, attribute, threshold, counts.T.astype(np.int32)))
+        is_open = self._open(counts)
+        by_hand = {n: self.limits.by_hand[r] for n, r in self.routes.items() if r in self.limits.by_hand}
+        is_open[list(by_hand)] = False
+        if is_open.any():
+            attribute[is_open], threshold[is_open] = self._best(self._level(is_open, counts))
+        for node, wanted in by_hand.items():
+            if wanted != LEAF:
+                level = self._level(np.arange(nodes) == node, counts)
+                split = level.split(self.examples.cells.columns[wanted], 1)
+                if split.gain[0] > -np.inf:
+                    attribute[node] = wanted
+                    threshold[node] = thresholds(self.examples, wanted, split, np.array([0]))[0]
+        if (attribute == LEAF).all():
+            return False
+        self._descend(attribute, threshold)
+        return True
+
+    def _open(self, counts: Ints) -> Flags:
+        sizes = counts.sum(axis=0)
+        is_open: Flags = (counts.max(axis=0) < sizes) & (sizes >= 2 * self.limits.min_leaf)
+        if self.limits.max_depth is not None and len(self.levels) > self.limits.max_depth:
+            is_open[:] = False
+        if len(self.followed):
+            is_open &= np.bincount(self.reached[self.moving] - self.start, minlength=len(sizes)) > 0
+        return is_open
+
+    def _level(self, chosen: Flags, counts: Ints) -> Level:
+        kept = np.flatnonzero(chosen[self.node])
+        node = (np.cumsum(chosen) - 1)[self.node[kept]]
+        return Level(self.rows[kept], node, self.truth[kept], counts.compress(chosen, axis=1), self.f)
+
+    def _best(self, level: Level) -> tuple[Ints, Floats]:
+        splits = []
+        for column in self.examples.cells.columns:
+            self.pulse()
+            splits.append(level.split(column, self.limits.min_leaf))
+        gains = np.array([split.gain for split in splits])
+        attribute = np.where(gains.max(axis=0) > -np.inf, first_best(gains), LEAF)
+        threshold = np.full(level.nodes, np.nan)
+        for winner in np.unique(attribute[attribute != LEAF]).tolist():
+            at = np.flatnonzero(attribute == winner)
+            threshold[at] = thresholds(self.examples, winner, splits[winner], at)
+        return attribute, threshold
+
+    def _descend(self, attribute: Ints, threshold: Floats) -> None:
+        cells, next_start = self.examples.cells, self.start + len(attribute)
+        kept = np.flatnonzero((attribute != LEAF)[self.node])
+        self.rows, self.truth, node = self.rows[kept], self.truth[kept], self.node[kept]
+        parent, branch, self.node = _group(node, cells.branches(self.rows, attribute[node], threshold[node]))
+
+        moving = self.moving[attribute[self.reached[self.moving] - self.start] != LEAF]
+        node = self.reached[moving] - self.start
+        taken = cells.branches(self.followed[moving], attribute[node], threshold[node])
+        child, found = find_children((parent << BRANCH_BITS) + branch, node, taken)
+        self.moving = moving[found]
+        self.reached[self.moving] = child[found] + next_start
+
+        routes = {
+            child: (*route, (int(attribute[above]), int(branch[child])))
+            for above, route in self.routes.items()
+            for child in np.flatnonzero(parent == above).tolist()
+        }
+        self.routes = {
+            child: route
+            for child, route in routes.items()
+            if any(edited[: len(route)] == route for edited in self.limits.by_hand)
+        }
+        self.parent, self.branch = (parent + self.start).astype(np.int32), branch.astype(np.int32)
+        self.start = next_start
+
+
+def _stacked(samples: Sequence[Ints]) -> tuple[Ints, Ints]:
+    """All the samples' rows, and the sample that each belongs to."""
+    rows = np.concatenate([np.empty(0, np.int64), *samples])
+    return rows, np.repeat(np.arange(len(samples)), [len(sample) for sample in samples])
+
+
+def _group(node: Ints, branch: Ints) -> tuple[Ints, Ints, Ints]:
+    """The (node, branch) pairs that occur, in order, and each row's place among them."""
+    width = int(branch.max()) + 1
+    keys = node * width + branch
+    if keys.max() > 8 * len(keys):
+        present, places = np.unique(keys, return_inverse=True)
+    else:
+        occurs = np.bincount(keys) > 0
+        present, places = np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[keys]
+    return present // width, present % width, places
+
+
+def _refuse_too_many(nodes: int, classes: int) -> None:
+    if nodes * classes > _MOST_COUNTS:
+        text = Text(
+            "This tree would have more than {nodes} nodes for {classes} classes, too many to hold in memory. "
+            "Limit its depth, or ask for more rows in each leaf.",
+            nodes=_MOST_COUNTS // classes,
+            classes=classes,
+        )
+        raise Problem(text, "tree")

@@ -1,0 +1,170 @@
+"""From a labelled table to a tree and its validation."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from engine.data.table import Floats, Table
+from engine.evaluation.costs import cost_matrix
+from engine.findings import Finding
+from engine.problems import Question
+from engine.progress import Checkpoint, unwatched
+from engine.settings import Costs, LabelRules, ModelColumns, TreeSettings
+from engine.settings.tree import Method
+from engine.text import Text
+from engine.tree import cautions
+from engine.tree.examples import Examples, example_findings, read_examples
+from engine.tree.growing import Grown, Limits, grow
+from engine.tree.results import Results, Score, as_table
+from engine.tree.tree import Tree, routes_of
+from engine.tree.validation import Validation, on_folds, on_test_file, on_training_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    settings: TreeSettings
+    examples: Examples
+    grown: Grown  # on all the rows, before it is cut to the chosen depth
+    tree: Tree
+    validation: Validation
+    costs: Floats | None  # over the validation's classes; None when every mistake costs 1
+    results: Results
+    table: Table  # the tested rows, with the tree's answers
+    model: ModelColumns
+    findings: tuple[Finding, ...]
+
+    @property
+    def method(self) -> Method:
+        return method_of(self.settings)
+
+    @property
+    def truth(self) -> str:
+        return self.table.column(self.examples.target_name).name
+
+    @property
+    def description(self) -> Text:
+        return cautions.describe(self.settings, self.method, self.table.name)
+
+    @property
+    def caveat(self) -> Text | None:
+        return cautions.caveat(self.settings, self.method)
+
+    @property
+    def rows_used(self) -> int:
+        return len(self.examples.rows)
+
+    @property
+    def rows_skipped(self) -> int:
+        return len(self.examples.table) - self.rows_used
+
+    @property
+    def leaf_costs(self) -> Floats | None:
+        return _among(self.costs, self.examples)
+
+    @cached_property
+    def training(self) -> Score:
+        wrong = int(self.tree.errors[self.tree.nodes.is_leaf].sum())
+        return Score(self.rows_used - wrong, self.rows_used)
+
+
+def method_of(settings: TreeSettings) -> Method:
+    """Whoever edits a tree has seen all its rows, so none of them can be held out."""
+    return "training" if settings.edits and settings.method != "test" else settings.method
+
+
+def learn_tree(
+    table: Table,
+    settings: TreeSettings,
+    rules: LabelRules,
+    costs: Costs,
+    test: Table | None,
+    previous: Learned | None = None,
+    checkpoint: Checkpoint = unwatched,
+) -> Learned:
+    """Whatever `previous` has that still holds is used again; if all of it does, it is returned."""
+    method = method_of(settings)
+    if method == "test" and test is None:
+        raise Question(Text("Choose the test file, or another way to validate the tree."), "tree")
+    if previous is not None and not _same_examples(previous, table, settings, rules):
+        previous = None
+    examples = previous.examples if previous else read_examples(table, settings, rules, checkpoint)
+    limits = limits_of(settings, examples)
+    if previous is not None and limits_of(previous.settings, examples) != limits:
+        previous = None
+    pulse = partial(checkpoint, Text("Growing the tree"), None)
+    grown = previous.grown if previous else grow(examples, [examples.rows], limits, pulse)
+
+    if previous is not None and _same_validation(previous, settings, test):
+        validation = previous.validation
+    elif method == "test" and test is not None:
+        validation = on_test_file(examples, grown, test, rules)
+    elif method == "training":
+        validation = on_training_rows(examples, grown)
+    else:
+        validation = on_folds(examples, settings, limits, checkpoint)
+
+    matrix = cost_matrix(costs, validation.classes, rules) if costs.cells else None
+    if matrix is not None and np.array_equal(matrix, 1 - np.eye(len(matrix))):
+        matrix = None
+    if previous and (previous.validation, previous.settings) == (validation, settings):
+        both = matrix is not None and previous.costs is not None
+        if matrix is previous.costs or (both and np.array_equal(np.array(matrix), np.array(previous.costs))):
+            return previous
+    checkpoint(Text("Scoring the tree"))
+    return _finish(settings, rules, examples, grown, validation, matrix)
+
+
+def limits_of(settings: TreeSettings, examples: Examples) -> Limits:
+    depths = [settings.max_depth, settings.chosen_depth if settings.edits else None]
+    depth = min((depth for depth in depths if depth is not None), default=None)
+    return Limits(depth, settings.min_leaf, routes_of(settings.edits, examples.cells.attributes))
+
+
+def _finish(
+    settings: TreeSettings,
+    rules: LabelRules,
+    examples: Examples,
+    grown: Grown,
+    validation: Validation,
+    costs: Floats | None,
+) -> Learned:
+    # An edit may go deeper than the chosen depth, so an edited tree was limited as it grew.
+    depth = None if settings.edits else settings.chosen_depth
+    method, leaf_costs = method_of(settings), _among(costs, examples)
+    nodes = grown.nodes if depth is None else grown.nodes.cut(depth)
+    answers = nodes.answers(grown.first_seen, leaf_costs)
+    tree = Tree(examples.target_name, examples.classes, examples.cells.attributes, rules, nodes, answers)
+    results = Results.of(validation, leaf_costs, depth)
+    table, model = as_table(
+        examples, validation, results, depth, scored=method != "loo", whole=method != "holdout"
+    )
+    findings = (
+        *example_findings(examples, *([validation.cells] if method == "test" else [])),
+        *cautions.method_findings(settings, method, validation),
+        *cautions.stale_edits(settings, tree),
+        *cautions.unseen_values(validation, depth, from_file=method == "test"),
+    )
+    return Learned(settings, examples, grown, tree, validation, costs, results, table, model, findings)
+
+
+def _among(costs: Floats | None, examples: Examples) -> Floats | None:
+    """The costs among the classes that the tree knows."""
+    return None if costs is None else costs[: len(examples.classes), : len(examples.classes)]
+
+
+def _same_examples(previous: Learned, table: Table, settings: TreeSettings, rules: LabelRules) -> bool:
+    same = _agree(previous.settings, settings, "target", "ignored", "included", "as_categories")
+    return same and previous.examples.table is table and previous.tree.rules == rules
+
+
+def _same_validation(previous: Learned, settings: TreeSettings, test: Table | None) -> bool:
+    if previous.method != method_of(settings):
+        return False
+    if previous.method == "test":
+        return previous.validation.table is test
+    return _agree(previous.settings, settings, "folds", "repeats", "seed", "holdout", "stratified")
+
+
+def _agree(first: TreeSettings, second: TreeSettings, *fields: str) -> bool:
+    return all(getattr(first, name) == getattr(second, name) for name in fields)

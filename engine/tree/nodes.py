@@ -1,0 +1,122 @@
+"""Trees as flat arrays, level by level, so that neither size nor depth costs Python objects or recursion."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.data.table import Flags, Floats, Ints
+from engine.tree.attributes import MISSING, Cells
+
+LEAF = -1
+BRANCH_BITS = 32
+_CELLS_AT_ONCE = 1 << 21
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    """One tree, or several grown together. Roots come first; the rest are in order of parent and branch."""
+
+    parent: Ints  # -1 for a root
+    branch: Ints  # which of its parent's branches leads here
+    depth: Ints
+    attribute: Ints  # the one asked about, or LEAF
+    threshold: Floats  # NaN unless that attribute is a number
+    counts: Ints  # node × class, of the training rows
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+    @cached_property
+    def is_leaf(self) -> Flags:
+        leaves: Flags = self.attribute == LEAF
+        return leaves
+
+    @cached_property
+    def sizes(self) -> Ints:
+        sizes: Ints = self.counts.sum(axis=1)
+        return sizes
+
+    def children(self, node: int) -> list[int]:
+        """In reading order: the branch of missing values is last."""
+        first, end = self._first_child[node : node + 2].tolist()
+        if first < end and self.branch[first] == MISSING:
+            return [*range(first + 1, end), first]
+        return list(range(first, end))
+
+    def path(self, node: int) -> list[int]:
+        """From below the root down to the node."""
+        path = []
+        while self.parent[node] >= 0:
+            path.append(node)
+            node = int(self.parent[node])
+        return path[::-1]
+
+    def reach(self, cells: Cells, rows: Ints) -> Ints:
+        """Where each row ends: at a leaf, or at a node that never saw its value."""
+        keys = (self.parent.astype(np.int64) << BRANCH_BITS) + self.branch
+        reached = np.zeros(len(rows), np.int64)
+        moving = np.arange(len(rows))
+        while len(moving := moving[~self.is_leaf[reached[moving]]]):
+            node = reached[moving]
+            branch = cells.branches(rows[moving], self.attribute[node], self.threshold[node])
+            child, found = find_children(keys, node, branch)
+            moving = moving[found]
+            reached[moving] = child[found]
+        return reached
+
+    def lifted(self, nodes: Ints, depth: int) -> Ints:
+        """Each node, or its ancestor at that depth."""
+        nodes = nodes.copy()
+        deeper = np.arange(len(nodes))
+        while len(deeper := deeper[self.depth[nodes[deeper]] > depth]):
+            nodes[deeper] = self.parent[nodes[deeper]]
+        return nodes
+
+    def cut(self, depth: int) -> "Nodes":
+        """The nodes down to a depth. They keep their numbers."""
+        end = int(np.searchsorted(self.depth, depth, "right"))
+        last = self.depth[:end] == depth
+        return replace(
+            self,
+            parent=self.parent[:end],
+            branch=self.branch[:end],
+            depth=self.depth[:end],
+            attribute=np.where(last, LEAF, self.attribute[:end]),
+            threshold=np.where(last, np.nan, self.threshold[:end]),
+            counts=self.counts[:end],
+        )
+
+    def answers(self, first_seen: Ints, costs: Floats | None) -> Ints:
+        """Each node's commonest class, or its cheapest. `first_seen` ranks the classes for each root."""
+        step = max(1, _CELLS_AT_ONCE // self.counts.shape[1])
+        parts = (np.arange(start, min(start + step, len(self))) for start in range(0, len(self), step))
+        return np.concatenate([self._answers(nodes, first_seen, costs) for nodes in parts])
+
+    def _answers(self, asked: Ints, first_seen: Ints, costs: Floats | None) -> Ints:
+        """A tie goes up the ancestors, each of which may narrow it, and at last to the class seen first."""
+        answers = np.empty(len(asked), np.int16)
+        undecided = np.arange(len(asked))
+        tied = np.ones((len(asked), self.counts.shape[1]), np.bool_)
+        while len(undecided):
+            loss = -self.counts[asked] if costs is None else self.counts[asked] @ costs
+            least = np.where(tied, loss, np.inf).min(axis=1, keepdims=True)
+            tied &= loss <= least + 1e-12 * np.abs(least)
+            answers[undecided] = tied.argmax(axis=1)
+            still, at_root = tied.sum(axis=1) > 1, self.parent[asked] < 0
+            last = still & at_root
+            answers[undecided[last]] = np.where(tied[last], first_seen[asked[last]], np.inf).argmin(axis=1)
+            still &= ~at_root
+            undecided, asked, tied = undecided[still], self.parent[asked[still]], tied[still]
+        return answers
+
+    @cached_property
+    def _first_child(self) -> Ints:
+        return np.searchsorted(self.parent, np.arange(len(self) + 1))
+
+
+def find_children(keys: Ints, node: Ints, branch: Ints) -> tuple[Ints, Flags]:
+    """Where each (node, branch) stands among sorted keys, and whether it is there at all."""
+    wanted = (node << BRANCH_BITS) + branch
+    places = np.searchsorted(keys, wanted)
+    return places, keys.take(places, mode="clip") == wanted

@@ -1,0 +1,124 @@
+"""A finished tree: what it asks, what it answers, and how it reads a table that it has not seen."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.data.table import Ints, Table
+from engine.problems import Problem
+from engine.settings import LabelRules
+from engine.settings.tree import Edit, Step
+from engine.text import Plural
+from engine.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute, Cells, Coded, coded_like
+from engine.tree.growing import Route
+from engine.tree.nodes import LEAF, Nodes
+
+_SIDES = {AT_MOST: "<=", ABOVE: ">"}
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    target: str
+    classes: tuple[str, ...]
+    attributes: tuple[Attribute, ...]
+    rules: LabelRules  # how the training table's spellings were read; a new table is read alike
+    nodes: Nodes
+    answers: Ints  # each node's class
+
+    @cached_property
+    def leaves(self) -> int:
+        return int(np.count_nonzero(self.nodes.is_leaf))
+
+    @property
+    def depth(self) -> int:
+        return int(self.nodes.depth[-1])
+
+    @cached_property
+    def errors(self) -> Ints:
+        """By node, the training rows that its answer gets wrong."""
+        errors: Ints = self.nodes.sizes - self.nodes.counts[np.arange(len(self.nodes)), self.answers]
+        return errors
+
+    def asks(self, node: int) -> Attribute | None:
+        return None if self.nodes.is_leaf[node] else self.attributes[self.nodes.attribute[node]]
+
+    def answer(self, node: int) -> str:
+        return self.classes[int(self.answers[node])]
+
+    def walk(self) -> Iterator[int]:
+        """Every node, each before its children, in reading order."""
+        waiting = [0]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(self.nodes.children(node))
+
+    def step(self, node: int) -> Step:
+        """The last step on the way to a node other than the root."""
+        attribute = self.attributes[self.nodes.attribute[self.nodes.parent[node]]]
+        branch = int(self.nodes.branch[node])
+        if branch == MISSING:
+            return attribute.name, None
+        return attribute.name, attribute.categories[branch - 1] if attribute.categories else _SIDES[branch]
+
+    def steps(self, node: int) -> tuple[Step, ...]:
+        return tuple(map(self.step, self.nodes.path(node)))
+
+    def follow(self, steps: Sequence[Step]) -> int:
+        """The node that some steps lead to, or the last one on the way that this tree has."""
+        node = 0
+        for step in steps:
+            child = next((child for child in self.nodes.children(node) if self.step(child) == step), None)
+            if child is None:
+                break
+            node = child
+        return node
+
+    def holds(self, edit: Edit) -> bool:
+        node = self.follow(edit.path)
+        asked = self.asks(node)
+        return self.steps(node) == edit.path and (asked and asked.name) == edit.attribute
+
+    def read(self, table: Table) -> Cells:
+        """A table's cells. Only the columns that the tree asks about must be there."""
+        asked = set(self.nodes.attribute.tolist())
+        require_columns(table, [a.name for place, a in enumerate(self.attributes) if place in asked])
+        unused = np.zeros(len(table), np.int8)
+        columns = [
+            coded_like(attribute, table, self.rules) if place in asked else Coded(attribute, unused)
+            for place, attribute in enumerate(self.attributes)
+        ]
+        return Cells(columns, len(table))
+
+
+def require_columns(table: Table, names: Sequence[str]) -> None:
+    if lacking := [name for name in names if table.find(name) is None]:
+        text = Plural(
+            "{file} lacks the column {names:q}, which the tree needs. Add it under that name, or grow "
+            "the tree without it.",
+            "{file} lacks the columns {names:q}, which the tree needs. Add them under those names, or grow "
+            "the tree without them.",
+            len(lacking),
+            file=table.name,
+            names=lacking,
+        )
+        raise Problem(text, "tree")
+
+
+def routes_of(edits: Sequence[Edit], attributes: Sequence[Attribute]) -> dict[Route, int]:
+    """Edits in codes. One that names an attribute or a category that is gone is passed over."""
+    places = {attribute.name: place for place, attribute in enumerate(attributes)}
+
+    def coded(step: Step) -> tuple[int, int]:
+        place = places[step[0]]
+        branches = attributes[place].categories or tuple(_SIDES.values())
+        return place, MISSING if step[1] is None else branches.index(step[1]) + 1
+
+    routes = {}
+    for edit in edits:
+        try:
+            routes[tuple(map(coded, edit.path))] = LEAF if edit.attribute is None else places[edit.attribute]
+        except (KeyError, ValueError):
+            continue
+    return routes
