@@ -1,9 +1,16 @@
 """A table's bytes, held in memory so that the analysis outlives the file."""
 
 import hashlib
+import stat
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+
+from engine.data import limits
+from engine.problems import Problem
+from engine.text import Text
+
+_COUNTED_FIRST = 2**29  # a larger file has its lines counted before it takes up memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,4 +26,40 @@ class Source:
 
 
 def open_source(path: Path) -> Source:
-    return Source(path.name, path.read_bytes(), path)
+    name = path.name or str(path)
+    try:
+        return Source(name, _content(path, name), path)
+    except (FileNotFoundError, NotADirectoryError):
+        text = Text("{file} was not found. It may have been moved, renamed or deleted.", file=str(path))
+    except PermissionError:
+        text = Text(
+            "{file} is locked by another program, or you have no permission to read it. "
+            "Close it there, or open a copy.",
+            file=name,
+        )
+    except OSError as error:
+        text = Text(
+            "{file} could not be read: {reason}. Check that its disk is connected, and try again.",
+            file=name,
+            reason=error.strerror or str(error),
+        )
+    raise Problem(text)
+
+
+def _content(path: Path, name: str) -> bytes:
+    status = path.stat()
+    if stat.S_ISDIR(status.st_mode):
+        raise Problem(Text("{file} is a folder. Choose a file inside it.", file=name))
+    if not stat.S_ISREG(status.st_mode):  # a device or a pipe may never end
+        raise Problem(Text("{file} is not an ordinary file. Save the table to a file first.", file=name))
+    limits.check_size(name, status.st_size)
+    with path.open("rb") as file:
+        if status.st_size > _COUNTED_FIRST:
+            limits.check_lines(name, iter(partial(file.read, 2**20), b""))
+            file.seek(0)
+        content = file.read()
+    if len(content) != status.st_size:
+        raise Problem(
+            Text("{file} changed while it was read. Wait until it is saved, and open it again.", file=name)
+        )
+    return content

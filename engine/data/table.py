@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from engine.data.arrays import from_numpy, from_texts, to_numpy
 from engine.findings import Finding
 from engine.problems import Problem
 from engine.settings import ReadOptions
@@ -35,10 +36,11 @@ class Column:
     name: str
     # Text with no nulls, plain or dictionary-encoded. A column computed by Gabarito may hold floats.
     cells: pa.ChunkedArray
+    holds_sheet_numbers: bool = False  # a workbook stored numbers here, so a point is their decimal mark
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str]) -> "Column":
-        return cls(name, pa.chunked_array([pa.array(cells, pa.string())]))
+        return cls(name, pa.chunked_array([from_texts(cells)]))
 
     def text(self, row: int) -> str:
         return str(self.cells[row].as_py())
@@ -53,17 +55,23 @@ class Column:
     @cached_property
     def spellings(self) -> Spellings:
         cells = self.cells.cast(pa.string()) if pa.types.is_floating(self.cells.type) else self.cells
-        chunks = pc.dictionary_encode(cells).unify_dictionaries().chunks
-        values = chunks[0].dictionary.to_pylist() if chunks else []
-        codes = np.empty(len(cells), code_type(len(values)))
-        counts = np.zeros(len(values), np.int64)
-        start = 0
-        for chunk in chunks:
-            indices = chunk.indices.to_numpy()
-            codes[start : start + len(chunk)] = indices
-            np.add.at(counts, indices, 1)
-            start += len(chunk)
-        return Spellings(values, codes, counts)
+        encoded = pc.dictionary_encode(cells).unify_dictionaries()
+        if not len(encoded):
+            return Spellings([], np.empty(0, code_type(0)), np.empty(0, np.int64))
+        dictionary = encoded.chunk(0).dictionary
+        indices = [chunk.indices for chunk in encoded.chunks if len(chunk)]
+        # Once rows were taken from a column, its dictionary has values to spare, in another order.
+        seen = pc.unique(pa.chunked_array(indices))
+        codes = np.concatenate([to_numpy(some) for some in indices], dtype=code_type(len(dictionary)))
+        if not np.array_equal(to_numpy(seen), np.arange(len(dictionary))):
+            places = np.zeros(len(dictionary), code_type(len(seen)))
+            places[to_numpy(seen)] = np.arange(len(seen))
+            codes = places[codes]
+        counts = np.zeros(len(seen), np.int64)
+        step = max(2**16, len(seen))  # bincount widens what it is given to eight bytes a row
+        for start in range(0, len(codes), step):
+            counts += np.bincount(codes[start : start + step], minlength=len(seen))
+        return Spellings(dictionary.take(seen).to_pylist(), codes, counts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,9 +116,10 @@ class Table:
         return rows + self.lines.start if isinstance(self.lines, range) else self.lines[rows]
 
     def take(self, rows: Ints) -> "Table":
+        places = from_numpy(np.asarray(rows, np.int64))
         return replace(
             self,
-            columns=tuple(Column(column.name, column.cells.take(rows)) for column in self.columns),
+            columns=tuple(replace(column, cells=column.cells.take(places)) for column in self.columns),
             lines=self.lines_of(rows),
             totals_rows=tuple(np.flatnonzero(np.isin(rows, self.totals_rows)).tolist()),
         )

@@ -1,0 +1,46 @@
+"""Between Arrow and NumPy without a copy.
+
+pyarrow's own conversions import pandas, which takes longer than parsing a million rows.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+
+def to_numpy(array: pa.Array) -> NDArray[Any]:
+    """Numbers or flags, with no nulls. The result is not to be written to."""
+    if pa.types.is_boolean(array.type):
+        return to_numpy(array.cast(pa.uint8())).view(np.bool_)
+    return np.from_dlpack(array)
+
+
+def from_numpy(numbers: NDArray[Any]) -> pa.Array:
+    buffer = pa.py_buffer(np.ascontiguousarray(numbers))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), [None, buffer])
+
+
+def from_texts(texts: Sequence[str]) -> pa.Array:
+    encoded = list(map(str.encode, texts))
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    return from_bytes(offsets, b"".join(encoded))
+
+
+def from_bytes(offsets: NDArray[np.int32], content: bytes) -> pa.Array:
+    return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(content))
+
+
+def to_bytes(texts: pa.Array) -> tuple[NDArray[np.int32], bytes]:
+    """Where each text starts (and the last one ends), and all of them end to end in UTF-8."""
+    _, starts, content = texts.buffers()
+    if not len(texts) or content is None:
+        return np.zeros(len(texts) + 1, np.int32), b""
+    offsets = np.frombuffer(starts, np.int32, len(texts) + 1, 4 * texts.offset)
+    return offsets - offsets[0], content[int(offsets[0]) : int(offsets[-1])].to_pybytes()
+
+
+def pick(array: pa.Array, chosen: NDArray[np.bool_]) -> pa.Array:
+    return array if chosen.all() else array.take(from_numpy(np.flatnonzero(chosen)))

@@ -1,0 +1,77 @@
+"""The largest table that is read, and the refusals that name each limit."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from engine.problems import Problem
+from engine.text import Text
+
+MOST_BYTES = 4 * 2**30
+MOST_ROWS = 50_000_000
+MOST_COLUMNS = 20_000
+LONGEST_CELL = 2**20
+LONGEST_LINE = 32 * 2**20
+
+
+def check_size(file: str, size: int) -> None:
+    if size > MOST_BYTES:
+        raise Problem(
+            Text("{file} is larger than the limit of 4 GB. Keep only the columns that you need.", file=file)
+        )
+
+
+def check_rows(file: str, rows: int) -> None:
+    if rows > MOST_ROWS:
+        raise Problem(
+            Text("{file} has more than the limit of 50 million rows. Split it, or use a sample.", file=file)
+        )
+
+
+def check_lines(file: str, parts: Iterable[bytes | memoryview]) -> None:
+    """Counts the lines that are not empty, which is far quicker than reading them."""
+    lines = 0
+    for part in parts:
+        codes = np.frombuffer(part, np.uint8)
+        # A line ends where a control character follows text. Zeros are the other half of UTF-16.
+        ends = (codes == ord("\n")) | (codes == ord("\r"))
+        if not codes.all():
+            ends = ends[codes != 0]
+        lines += int(np.count_nonzero(ends[1:] > ends[:-1]))
+        check_rows(file, lines - 1)
+
+
+def check_columns(file: str, columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise Problem(
+            Text(
+                "{file} has {n} columns, and the limit is {limit}. Keep only the columns that you need.",
+                file=file,
+                n=columns,
+                limit=MOST_COLUMNS,
+            ),
+            "reading",
+        )
+
+
+def long_cell(file: str, line: int) -> Problem:
+    return Problem(
+        Text(
+            "In {file}, a cell on line {line:plain} is longer than the limit of 1 MB. "
+            "Shorten it, or remove its column.",
+            file=file,
+            line=line,
+        ),
+        "reading",
+    )
+
+
+def long_line(file: str) -> Problem:
+    return Problem(
+        Text(
+            "{file} has a line of more than 32 MB. The limits are {columns} columns and 1 MB a cell. "
+            "Save it as a table with one row a line.",
+            file=file,
+            columns=MOST_COLUMNS,
+        )
+    )

@@ -1,0 +1,67 @@
+"""How numbers are written: with a decimal point or a decimal comma, grouped, signed, in percent."""
+
+import re
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.data.arrays import pick, to_numpy
+from engine.data.table import Flags, Floats
+
+Mark = Literal[".", ","]
+OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
+
+_SPACE = "[\\s\u00a0\u2009\u202f\u3000]"
+_DASH = "[−–‐‑]"
+_CURRENCY = r"(?:R\$|US\$|[$€£])"
+# The star is Weka's mark on the probability of the predicted class.
+_ROUGHLY = (
+    rf"^(?:{_SPACE}|{_DASH}|{_CURRENCY}|[-+－＋*])*"
+    rf"(?:[.,．，]?[0-9０-９](?:{_SPACE}|{_DASH}|[-+0-9０-９.,．，'’eE%％€])*|(?i:inf|infinity|∞){_SPACE}*)$"
+)
+_ROUGHLY_ONE = re.compile(_ROUGHLY)
+
+
+def looks_like_number(cell: str) -> bool:
+    """A rough test, for telling a header from a row. It lets dates pass too."""
+    return _ROUGHLY_ONE.match(cell) is not None
+
+
+def matches(cells: pa.Array, pattern: str) -> Flags:
+    return to_numpy(pc.match_substring_regex(cells, pattern))
+
+
+def tidy(cells: pa.Array) -> tuple[Flags, pa.Array]:
+    """Which cells may be numbers, and those cells in plain signs, without currency or outer spaces."""
+    likely = matches(cells, _ROUGHLY)
+    texts = pick(cells, likely)
+    if matches(texts, r"[^-+0-9.,eE%]").any():
+        texts = pc.utf8_normalize(texts, "NFKC")
+        for old, new in (
+            (_DASH, "-"),
+            ("’", "'"),
+            ("∞", "inf"),
+            (rf"^[\s*]*([-+]?)\s*{_CURRENCY}?\s*", r"\1"),
+            (r"\s*(%?)[\s€]*$", r"\1"),
+        ):
+            texts = pc.replace_substring_regex(texts, old, new)
+    return likely, texts
+
+
+def written_with(texts: pa.Array, mark: Mark) -> Flags:
+    """Which tidied cells are numbers if this is the decimal mark."""
+    point = re.escape(mark)
+    plain = rf"(?:\d+(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+|%)?"
+    groups = "|".join(rf"(?:[{between}]\d{{3}})+" for between in (OTHER_MARK[mark], " ", "'"))
+    grouped = rf"[1-9]\d{{0,2}}(?:{groups})(?:{point}\d*)?%?"
+    return matches(texts, rf"^[-+]?(?:{plain}|{grouped}|(?i:inf|infinity))$")
+
+
+def values_with(texts: pa.Array, mark: Mark) -> Floats:
+    """The values of cells that are `written_with` this mark."""
+    # Percent becomes an exponent because 57 / 100 and 0.57 need not be the same float.
+    for old, new in ((OTHER_MARK[mark], ""), (" ", ""), ("'", ""), (",", "."), ("%", "e-2")):
+        texts = pc.replace_substring(texts, old, new)
+    return np.asarray(to_numpy(texts.cast(pa.float64())), np.float64)
