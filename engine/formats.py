@@ -7,7 +7,7 @@ from typing import Literal
 
 from engine.language import current_language
 
-Style = Literal["count", "plain", "percent", "ratio", "amount", "exact", "p"]
+Style = Literal["count", "plain", "percent", "ratio", "amount", "rough", "exact", "p"]
 DASH = "—"
 
 
@@ -16,6 +16,7 @@ class Number:
     """A value that stays a number in spreadsheets and is formatted only when shown.
 
     count: 1,234   plain: 1234 (line numbers)   percent: 55.0%   ratio: 0.859   amount: 1,234.5
+    rough: an amount to about three digits, for the ends of an interval
     exact: every digit, so that typing it back gives the same float   p: a p-value
     """
 
@@ -55,6 +56,8 @@ def _in_english(value: float, style: Style) -> str:
             return repr(float(value)).removesuffix(".0")
         case "p":
             return "< 0.001" if value < 0.001 else f"{value:.3f}"
+        case "rough":
+            return _in_english(round(value) if abs(value) >= 100 else float(f"{value:.3g}"), "amount")
         case "amount":
             if abs(value) >= 1e15 or 0 < abs(value) < 1:
                 return f"{value:.3g}"

@@ -43,28 +43,34 @@ class Labels:
         """Each row's label; -1 is missing."""
         return self.spelling_codes[column][self.columns[column].spellings.codes]
 
-    def find(self, spelling: str) -> int | None:
-        """The label that the user means by a spelling: as it is shown, else as the file has it."""
-        return _find(spelling, self._places, self.rules)
-
     @cached_property
-    def _places(self) -> dict[str, int]:
-        shown = {label_key(name, self.rules.exact): code for code, name in enumerate(self.names)}
-        return {key: code for code, key in enumerate(self.keys)} | shown
+    def find(self) -> "LabelFinder":
+        return LabelFinder(self.names, self.rules)
+
+
+class LabelFinder:
+    """Where a spelling from outside the table (an option, a cost file) stands among some labels."""
+
+    def __init__(self, names: Sequence[str], rules: LabelRules) -> None:
+        self._exact = rules.exact
+        self._renames = _renames(rules)
+        self._places = {label_key(name, rules.exact): code for code, name in enumerate(names)}
+
+    def __call__(self, spelling: str) -> int | None:
+        """A label as it is shown comes first, then as the file has it."""
+        key = label_key(spelling, self._exact)
+        candidates = [key, label_key(self._renames.get(key, spelling or EMPTY_LABEL), self._exact)]
+        if not self._exact:
+            digit = _BOOLEANS.get(key, key)
+            candidates += [digit, *(word for word, value in _BOOLEANS.items() if value == digit)]
+        return next((self._places[key] for key in candidates if key in self._places), None)
+
+    def same(self, first: str, second: str) -> bool:
+        return label_key(first, self._exact) == label_key(second, self._exact)
 
 
 def find_label(spelling: str, names: Sequence[str], rules: LabelRules) -> int | None:
-    """Where a spelling from outside the table (an option, a cost file) stands among class names."""
-    return _find(spelling, {label_key(name, rules.exact): code for code, name in enumerate(names)}, rules)
-
-
-def _find(spelling: str, places: dict[str, int], rules: LabelRules) -> int | None:
-    key = label_key(spelling, rules.exact)
-    candidates = [key, label_key(_renames(rules).get(key, spelling or EMPTY_LABEL), rules.exact)]
-    if not rules.exact:
-        digit = _BOOLEANS.get(key, key)
-        candidates += [digit, *(word for word, value in _BOOLEANS.items() if value == digit)]
-    return next((places[candidate] for candidate in candidates if candidate in places), None)
+    return LabelFinder(names, rules)(spelling)
 
 
 def code_labels(columns: Sequence[Column], rules: LabelRules) -> Labels:

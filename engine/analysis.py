@@ -1,0 +1,190 @@
+"""From inputs and settings to a result, redoing only the stages that a change touches."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from engine.data.cases import build_cases
+from engine.data.guessing import guess_setup
+from engine.data.reading import read_table
+from engine.data.source import Source
+from engine.data.table import Table, name_key
+from engine.evaluation.goals import QUICK_GOALS
+from engine.evaluation.result import Evaluation, evaluate
+from engine.evaluation.sample import Sample, sample_of_cases, sample_of_matrices
+from engine.findings import Finding
+from engine.problems import Problem, Question
+from engine.progress import Checkpoint, unwatched
+from engine.settings import Settings, Setup
+from engine.text import Text
+
+if TYPE_CHECKING:
+    from engine.tree.learning import Learned
+
+_MOST_CLASSES_AT_ONCE = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    source: Source | None = None  # None for typed matrices
+    test_source: Source | None = None  # a tree's separate test file
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """A result with all that it came from. It holds an evaluation or, failing that, a question."""
+
+    inputs: Inputs
+    settings: Settings
+    table: Table | None = None
+    test_table: Table | None = None
+    tree: "Learned | None" = None
+    evaluation: Evaluation | None = None
+    question: Question | None = None
+    guessed: bool = False  # the columns are Gabarito's guess, not yet changed by the user
+    guess_findings: tuple[Finding, ...] = ()
+
+
+def open_analysis(
+    inputs: Inputs, settings: Settings, checkpoint: Checkpoint = unwatched, earlier: Settings | None = None
+) -> Analysis:
+    """Read a file and guess what `settings` leaves open. If it has the `earlier` columns, those settings stay."""
+    assert inputs.source
+    table = read_table(inputs.source, settings.reading, checkpoint)
+    if earlier and _fits(table, earlier):
+        kept = earlier.but(reading=settings.reading)
+        try:
+            analysis = analyse(inputs, kept, Analysis(inputs, kept, table), checkpoint)
+        except Problem:
+            pass  # the same names over other contents: a fresh guess serves the user better
+        else:
+            if analysis.evaluation:
+                return analysis
+    return analyse_table(inputs, table, settings, checkpoint)
+
+
+def analyse_table(
+    inputs: Inputs, table: Table, settings: Settings, checkpoint: Checkpoint = unwatched
+) -> Analysis:
+    """Guess what the settings leave open, and analyse a table that was read with their options."""
+    if settings.tree or (settings.setup.truth and settings.setup.models):
+        return analyse(inputs, settings, Analysis(inputs, settings, table), checkpoint)
+    checkpoint(Text("Guessing the columns"))
+    guess = guess_setup(table, settings.setup)
+    settings = settings.but(setup=guess.setup)
+    start = Analysis(inputs, settings, table, guessed=True, guess_findings=guess.findings)
+    if guess.question:
+        return replace(start, question=Question(guess.question, "columns"))
+    return analyse(inputs, settings, start, checkpoint)
+
+
+def analyse(
+    inputs: Inputs, settings: Settings, previous: Analysis | None = None, checkpoint: Checkpoint = unwatched
+) -> Analysis:
+    """An unfinished set-up gives an analysis with a question. Other bad input raises a Problem."""
+    previous = previous or Analysis(Inputs(), settings)
+    if settings.typed:
+        return Analysis(
+            inputs,
+            settings,
+            evaluation=evaluate(sample_of_matrices(settings.typed, settings.setup), settings),
+        )
+    analysis = _with_tables(inputs, settings, previous, checkpoint)
+    try:
+        analysis = _with_tree(analysis, previous, checkpoint)
+        sample = _reusable_sample(analysis, previous) or _sample(analysis, checkpoint)
+    except Question as question:
+        # A stored traceback would keep every array of the failed attempt alive.
+        return replace(analysis, question=question.with_traceback(None))
+    return replace(analysis, evaluation=evaluate(sample, settings, checkpoint))
+
+
+def is_instant(previous: Analysis, settings: Settings) -> bool:
+    """Whether a change takes no time worth a background job, however many rows there are."""
+    before, evaluation = previous.settings, previous.evaluation
+    if evaluation is None or len(evaluation.classes.names) > _MOST_CLASSES_AT_ONCE:
+        return False
+    same_rows = (before.reading, before.setup, before.tree) == (
+        settings.reading,
+        settings.setup,
+        settings.tree,
+    )
+    relabels_tree = settings.tree is not None and before.costs != settings.costs
+    searches = any(
+        decision.by == "least_cost" or (decision.goal and decision.goal.kind not in QUICK_GOALS)
+        for _, decision in settings.decisions
+    )
+    return same_rows and not relabels_tree and not searches
+
+
+def _fits(table: Table, settings: Settings) -> bool:
+    needed = (settings.tree.target,) if settings.tree else settings.setup.columns
+    return bool(needed) and not settings.typed and all(table.find(name) for name in needed)
+
+
+def _with_tables(inputs: Inputs, settings: Settings, previous: Analysis, checkpoint: Checkpoint) -> Analysis:
+    table, test_table = previous.table, previous.test_table
+    if (
+        table is None
+        or inputs.source is not previous.inputs.source
+        or settings.reading != previous.settings.reading
+    ):
+        assert inputs.source
+        table = read_table(inputs.source, settings.reading, checkpoint)
+    if test_table is None or inputs.test_source is not previous.inputs.test_source:
+        test_table = inputs.test_source and read_table(inputs.test_source, checkpoint=checkpoint)
+    analysis = Analysis(inputs, settings, table, test_table)
+    setup, before = settings.setup, previous.settings.setup
+    if previous.guessed and (setup.truth, setup.models) == (before.truth, before.models):
+        return replace(analysis, guessed=True, guess_findings=previous.guess_findings)
+    return analysis
+
+
+def _with_tree(analysis: Analysis, previous: Analysis, checkpoint: Checkpoint) -> Analysis:
+    settings = analysis.settings
+    if settings.tree is None:
+        return analysis
+    from engine.tree.learning import learn_tree
+
+    assert analysis.table is not None
+    tree = learn_tree(
+        analysis.table,
+        settings.tree,
+        settings.setup.labels,
+        settings.costs,
+        analysis.test_table,
+        previous.tree,
+        checkpoint,
+    )
+    return replace(analysis, tree=tree)
+
+
+def _reusable_sample(analysis: Analysis, previous: Analysis) -> Sample | None:
+    same = analysis.table is previous.table and analysis.tree is previous.tree
+    if previous.evaluation and same and analysis.settings.setup == previous.settings.setup:
+        return previous.evaluation.sample
+    return None
+
+
+def _sample(analysis: Analysis, checkpoint: Checkpoint) -> Sample:
+    assert analysis.table is not None
+    setup, tree = analysis.settings.setup, analysis.tree
+    if tree is None:
+        sample = sample_of_cases(build_cases(analysis.table, setup, checkpoint), checkpoint)
+        return replace(sample, findings=(*sample.findings, *analysis.guess_findings))
+    sample = sample_of_cases(
+        build_cases(tree.table, _beside_tree(setup, tree), checkpoint, from_tree=True), checkpoint
+    )
+    own, *others = sample.models
+    raised = {finding.code for finding in tree.findings}
+    return replace(
+        sample,
+        models=(replace(own, is_tree=True, caveat=tree.caveat), *others),
+        findings=(*tree.findings, *(finding for finding in sample.findings if finding.code not in raised)),
+    )
+
+
+def _beside_tree(setup: Setup, tree: "Learned") -> Setup:
+    """The tree, then those of the file's own models that predict the same thing on the same rows."""
+    same_truth = name_key(setup.truth or "") == name_key(tree.truth)
+    others = [model for model in setup.models if same_truth and all(map(tree.table.find, model.columns))]
+    return setup.but(truth=tree.truth, models=(tree.model, *others))

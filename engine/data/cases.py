@@ -1,0 +1,125 @@
+"""The rows that can be judged: true classes, predictions and scores as arrays of equal length."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.data.classes import Classes, arrange_classes
+from engine.data.label_findings import label_findings
+from engine.data.labels import Labels, code_labels
+from engine.data.left_out import Gap, LeftOut
+from engine.data.numbers import Numbers, read_numbers
+from engine.data.predictions import Predictions, gather_predictions, model_names
+from engine.data.roles import check_label_columns, check_labels_meet, resolve_columns
+from engine.data.table import Flags, Ints, Table
+from engine.findings import Finding, Severity
+from engine.problems import Problem, Question
+from engine.progress import Checkpoint, unwatched
+from engine.settings import Setup
+from engine.text import Text
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    table: Table
+    setup: Setup  # with the columns named as the file spells them
+    classes: Classes
+    truth: Ints
+    models: tuple[Predictions, ...]
+    left_out: LeftOut
+    findings: tuple[Finding, ...]
+
+    def __len__(self) -> int:
+        return len(self.truth)
+
+
+def build_cases(
+    table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, *, from_tree: bool = False
+) -> Cases:
+    """A tree's few test rows may all differ, or share no label with its answers, and be no mistake."""
+    setup = resolve_columns(table, setup)
+    checkpoint(Text("Reading the classes"))
+    predicted_names = [model.predicted for model in setup.models if model.predicted is not None]
+    columns = [table.column(name) for name in dict.fromkeys([str(setup.truth), *predicted_names])]
+    if not from_tree:
+        check_label_columns(table, columns)
+    labels = code_labels(columns, setup.labels)
+    numbers = _read_scores(table, setup, checkpoint)
+
+    checkpoint(Text("Reading the classes"))
+    left_out = _left_out(table, labels, numbers)
+    used = left_out.used()
+    counts = [_label_counts(labels, place, left_out) for place in range(len(columns))]
+    findings = list(check_labels_meet(labels, counts, lenient=from_tree))
+    classes, class_of_label = arrange_classes(labels, counts, setup)
+    coded = {
+        column.name: _classes_of(labels, place, class_of_label, used) for place, column in enumerate(columns)
+    }
+    scores = {name: read.values[used] for name, read in numbers.items()}
+
+    models = []
+    for place, name in enumerate(model_names(setup.models)):
+        checkpoint(Text("Reading the scores"))
+        models.append(gather_predictions(name, setup.models[place], classes, labels, coded, scores))
+    if len(left_out):
+        findings.append(left_out.finding(any(read.words for read in numbers.values())))
+    if np.count_nonzero(counts[0]) == 1:
+        findings.append(_one_class(labels.names[int(np.argmax(counts[0]))]))
+    findings += [*classes.findings, *label_findings(labels), *table.findings]
+    findings += [finding for read in numbers.values() for finding in read.findings]
+    return Cases(table, setup, classes, coded[columns[0].name], tuple(models), left_out, tuple(findings))
+
+
+def _read_scores(table: Table, setup: Setup, checkpoint: Checkpoint) -> dict[str, Numbers]:
+    numbers = {}
+    for name in dict.fromkeys(name for model in setup.models for name in model.score_columns):
+        checkpoint(Text("Reading the scores"))
+        numbers[name] = read_numbers(table, table.column(name))
+        if np.isnan(numbers[name].values).all():
+            text = Text(
+                "{column:q} holds no numbers, so it cannot be a score. Choose another column.", column=name
+            )
+            raise Problem(text, "columns")
+    return numbers
+
+
+def _left_out(table: Table, labels: Labels, numbers: dict[str, Numbers]) -> LeftOut:
+    gaps = [
+        Gap(column, np.flatnonzero(labels.codes(place) < 0), is_score=False)
+        for place, column in enumerate(labels.columns)
+        if (labels.spelling_codes[place] < 0).any()
+    ]
+    gaps += [
+        Gap(table.column(name), np.flatnonzero(np.isnan(read.values)), is_score=True)
+        for name, read in numbers.items()
+    ]
+    left_out = LeftOut.of(table, gaps)
+    if len(left_out) == len(table):
+        text = Text(
+            "No row is complete in the chosen columns: {reasons}. Choose other columns, or edit the labels.",
+            reasons=left_out.reasons(),
+        )
+        raise Question(text, "labels")
+    return left_out
+
+
+def _label_counts(labels: Labels, place: int, left_out: LeftOut) -> Ints:
+    """Counted by spelling, less the rows left out, which spares a pass over the rows."""
+    spellings = labels.columns[place].spellings
+    used = spellings.counts - np.bincount(spellings.codes[left_out.rows], minlength=len(spellings.values))
+    counts = np.zeros(len(labels.names) + 1, np.int64)
+    np.add.at(counts, labels.spelling_codes[place], used)
+    return counts[:-1]
+
+
+def _classes_of(labels: Labels, place: int, class_of_label: Ints, used: Flags | slice) -> Ints:
+    class_of_spelling = class_of_label[labels.spelling_codes[place]]
+    return class_of_spelling[labels.columns[place].spellings.codes[used]]
+
+
+def _one_class(name: str) -> Finding:
+    text = Text(
+        "Every row's true class is {name:q}. Without another class, most metrics cannot be computed.",
+        name=name,
+    )
+    return Finding("one_class", Severity.ALARM, text)

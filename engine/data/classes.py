@@ -1,0 +1,150 @@
+"""The classes of an analysis: their order, and which one is being looked for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.data.labels import Labels, find_label
+from engine.data.positive import guess_positive, is_negative, opposite
+from engine.data.table import Ints, code_type
+from engine.findings import Finding, Remedy, Severity
+from engine.problems import Problem, Question
+from engine.settings import Setup
+from engine.text import Text
+
+
+@dataclass(frozen=True)
+class Classes:
+    names: tuple[str, ...]
+    positive: int | None
+    two_way: bool  # the positive class is the first, and all that is not flagged goes to the second
+    positive_reason: Text | None = None  # why it was guessed; None when the user chose it
+    findings: tuple[Finding, ...] = ()
+
+
+def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tuple[Classes, Ints]:
+    """`counts` holds each label's used rows in the true column, then in each predicted one.
+
+    Returns the classes, and for each label its class.
+    """
+    true = [labels.names[code] for code in np.flatnonzero(counts[0])]
+    true_counts = counts[0][counts[0] > 0].tolist()
+    scored = _scored_classes(labels, setup)
+    predicted = [labels.names[code] for code in np.flatnonzero(np.sum(counts, axis=0))]
+    known = list(dict.fromkeys([*true, *scored]))
+    everything = list(dict.fromkeys([*known, *predicted]))
+    chosen = _chosen_positive(setup, labels, everything)
+
+    if len(known) <= 2:
+        pair = list(dict.fromkeys([*known, *([chosen] if chosen else []), *predicted]))[:2]
+        if chosen is None or chosen in pair:
+            classes = _two_classes(pair, dict(zip(true, true_counts, strict=True)), chosen, setup)
+            extra = sorted(set(everything) - set(classes.names), key=_natural_order)
+            return _with_codes(replace(classes, names=(*classes.names, *extra)), labels)
+
+    lone_score = any(model.score is not None and not model.is_confidence for model in setup.models)
+    collapse = setup.against_rest or any(m.score is not None and m.predicted is None for m in setup.models)
+    reason: Text | None = None
+    findings: tuple[Finding, ...] = ()
+    if chosen is None and (lone_score or collapse):
+        chosen, reason, findings = _guess(true, true_counts, setup)
+    if chosen is not None and collapse:
+        text = Text(
+            "Every class but {positive:q} is taken as one, {rest:q}.", positive=chosen, rest=_rest(chosen)
+        )
+        findings += (Finding("one_against_rest", Severity.NOTE, text),)
+        codes = np.array([name != chosen for name in labels.names], np.int8)
+        return Classes((chosen, _rest(chosen)), 0, True, reason, findings), codes
+    names = (*sorted(known, key=_natural_order), *sorted(set(everything) - set(known), key=_natural_order))
+    return _with_codes(
+        Classes(names, names.index(chosen) if chosen else None, False, reason, findings), labels
+    )
+
+
+def typed_classes(names: Sequence[str], counts: Sequence[int], setup: Setup) -> Classes:
+    """The classes of a typed matrix."""
+    place = None if setup.positive is None else find_label(setup.positive, names, setup.labels)
+    if len(names) > 2:
+        return Classes(tuple(names), place, False)
+    chosen = None if place is None else names[place]
+    return _two_classes(list(names), dict(zip(names, counts, strict=True)), chosen, setup)
+
+
+def _two_classes(pair: list[str], counts: dict[str, int], chosen: str | None, setup: Setup) -> Classes:
+    if len(pair) == 1:
+        lone = pair[0]
+        pair = [lone, opposite(lone) or _rest(lone)]
+        if chosen is None:
+            ordered = pair[::-1] if is_negative(lone) else pair
+            return Classes(tuple(ordered), 0, True, Text("from its name"))
+    reason: Text | None = None
+    findings: tuple[Finding, ...] = ()
+    if chosen is None:
+        chosen, reason, findings = _guess(pair, [counts.get(name, 0) for name in pair], setup)
+    return Classes((chosen, pair[1 - pair.index(chosen)]), 0, True, reason, findings)
+
+
+def _guess(names: list[str], counts: list[int], setup: Setup) -> tuple[str, Text, tuple[Finding, ...]]:
+    scores = [model.score for model in setup.models if model.score is not None]
+    guess = guess_positive(names, counts, scores)
+    name = names[guess.index]
+    if not guess.arbitrary:
+        return name, guess.reason, ()
+    text = Text(
+        "Nothing tells which class you are looking for, so the first one, {name:q}, was taken.", name=name
+    )
+    remedy = Remedy(Text("Choose it"), "columns")
+    return name, guess.reason, (Finding("positive_guessed", Severity.WARNING, text, remedy),)
+
+
+def _chosen_positive(setup: Setup, labels: Labels, names: list[str]) -> str | None:
+    if setup.positive is None:
+        return None
+    code = labels.find(setup.positive)
+    name = setup.positive if code is None else labels.names[code]
+    if (place := find_label(name, names, setup.labels)) is not None:
+        return names[place]
+    if len(names) == 1:
+        return name  # a file that happens to hold none of the class looked for
+    raise Question(
+        Text(
+            "{positive:q} is not among the classes. Choose the class to look for from {names:q}.",
+            positive=setup.positive,
+            names=names,
+        ),
+        "columns",
+    )
+
+
+def _scored_classes(labels: Labels, setup: Setup) -> list[str]:
+    """A class with a score column is a class, even when no row has it."""
+    names = []
+    for model in setup.models:
+        own = [scored_class(labels, label) for label, _ in model.class_scores]
+        if twice := [name for name in own if own.count(name) > 1]:
+            raise Problem(Text("The class {name:q} has two score columns. Give it one.", name=twice[0]))
+        names += own
+    return names
+
+
+def scored_class(labels: Labels, label: str) -> str:
+    code = labels.find(label)
+    return label if code is None else labels.names[code]
+
+
+def _with_codes(classes: Classes, labels: Labels) -> tuple[Classes, Ints]:
+    places = {name: place for place, name in enumerate(classes.names)}
+    return classes, np.array([places.get(name, -1) for name in labels.names], code_type(len(places)))
+
+
+def _rest(name: str) -> str:
+    """A sign and not a word, since a class's name is a key in the JSON and in the costs."""
+    return f"≠ {name}"
+
+
+def _natural_order(name: str) -> tuple[list[tuple[int, str]], str]:
+    """Class 2 comes before class 10."""
+    parts = re.split(r"([0-9]+)", name.casefold())
+    return [(len(part) if place % 2 else 0, part) for place, part in enumerate(parts)], name

@@ -1,0 +1,134 @@
+"""One model's answers on the used rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from engine.data.classes import Classes, scored_class
+from engine.data.guessing.confidence import looks_like_confidence
+from engine.data.labels import Labels
+from engine.data.table import Floats, Ints, name_key
+from engine.findings import Finding, Remedy, Severity
+from engine.problems import Problem, Question
+from engine.settings import ModelColumns, Settings
+from engine.text import Text
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    name: str
+    columns: ModelColumns
+    predicted: Ints | None
+    score: Floats | None = None  # of the positive class
+    score_name: str | None = None
+    class_scores: Mapping[int, Floats] = field(default_factory=dict)
+    findings: tuple[Finding, ...] = ()
+
+
+def model_names(models: Sequence[ModelColumns]) -> list[str]:
+    """Each model is named after its first column, and numbered where two would share a name."""
+    names: list[str] = []
+    for place, model in enumerate(models):
+        name = model.columns[0] if model.columns else ""
+        while name in names:
+            name = f"{name} ({place + 1})"
+        names.append(name)
+    return names
+
+
+def gather_predictions(
+    name: str,
+    columns: ModelColumns,
+    classes: Classes,
+    labels: Labels,
+    coded: Mapping[str, Ints],
+    scores: Mapping[str, Floats],
+) -> Predictions:
+    predicted = None if columns.predicted is None else coded[columns.predicted]
+    if columns.score is None:
+        named = {scored_class(labels, label): column for label, column in columns.class_scores}
+        if named:
+            _check_class_scores(named, classes, coded[labels.columns[0].name])
+        by_class = {
+            place: scores[named[label]] for place, label in enumerate(classes.names) if label in named
+        }
+        score_name = None if classes.positive is None else named.get(classes.names[classes.positive])
+        score = None if score_name is None else scores[score_name]
+        complete = len(by_class) == len(named) > 1
+        return Predictions(name, columns, predicted, score, score_name, by_class if complete else {})
+
+    score = scores[columns.score]
+    if columns.is_confidence:
+        return _from_confidence(name, columns, classes, predicted, score)
+    findings: tuple[Finding, ...] = ()
+    if predicted is not None and looks_like_confidence(
+        score, predicted, 2 if classes.two_way else len(classes.names)
+    ):
+        text = Text(
+            "{score:q} looks like the confidence in whichever class was predicted. "
+            "Taken as a score, it gives a meaningless ROC curve and AUC.",
+            score=columns.score,
+        )
+        remedy = Remedy(Text("Convert it"), partial(changing_model, columns, is_confidence=True))
+        findings = (Finding("score_is_confidence", Severity.ALARM, text, remedy),)
+    return Predictions(name, columns, predicted, score, columns.score, findings=findings)
+
+
+def changing_model(columns: ModelColumns, settings: Settings, **changes: bool) -> Settings:
+    """The settings with a change made to the model that has these columns."""
+
+    def keys(model: ModelColumns) -> list[str]:
+        return [name_key(name) for name in model.columns]
+
+    models = tuple(m.but(**changes) if keys(m) == keys(columns) else m for m in settings.setup.models)
+    return settings.but(setup=settings.setup.but(models=models))
+
+
+def _check_class_scores(named: dict[str, str], classes: Classes, truth: Ints) -> None:
+    needed = [0] if classes.two_way else np.flatnonzero(np.bincount(truth)).tolist()
+    if lacking := [classes.names[place] for place in needed if classes.names[place] not in named]:
+        text = Text(
+            "There are score columns for {scored:q}, but none for {lacking:q}. Choose one for each class.",
+            scored=list(named),
+            lacking=lacking,
+        )
+        raise Question(text, "columns")
+
+
+def _from_confidence(
+    name: str, columns: ModelColumns, classes: Classes, predicted: Ints | None, confidence: Floats
+) -> Predictions:
+    if predicted is None:
+        text = Text(
+            "{score:q} is a confidence in the predicted class, so it needs the predicted column too.",
+            score=columns.score,
+        )
+        raise Question(text, "columns")
+    if confidence.min() < 0 or confidence.max() > 100:
+        text = Text(
+            "{score:q} cannot be a confidence: its values are not between 0 and 1, nor 0 and 100.",
+            score=columns.score,
+        )
+        raise Problem(text, "columns")
+    if not classes.two_way or any(f.code == "one_against_rest" for f in classes.findings):
+        text = Text(
+            "{score:q} is the confidence in whichever class was predicted. With more than two classes "
+            "it does not give each class's probability, so there is no ROC curve.",
+            score=columns.score,
+        )
+        return Predictions(
+            name, columns, predicted, findings=(Finding("score_is_confidence", Severity.NOTE, text),)
+        )
+    whole, digits = (1, 15) if confidence.max() <= 1 else (100, 13)
+    # Rounded so that 1 - 0.56 is the 0.44 that the user would type, and not 0.43999999999999995.
+    score = np.where(predicted == 0, confidence, np.round(whole - confidence, digits))
+    text = Text(
+        "{score:q} is the confidence in whichever class was predicted. "
+        "It was converted to the probability of {positive:q}.",
+        score=columns.score,
+        positive=classes.names[0],
+    )
+    finding = Finding("score_is_confidence", Severity.NOTE, text)
+    return Predictions(name, columns, predicted, score, columns.score, findings=(finding,))

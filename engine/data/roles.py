@@ -1,0 +1,118 @@
+"""Whether the chosen columns can play the parts that they were given."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from engine.data.labels import Labels
+from engine.data.table import Column, Ints, Table
+from engine.findings import Finding, Remedy, Severity
+from engine.problems import Problem, Question
+from engine.settings import ModelColumns, Setup
+from engine.text import Text
+
+MOST_CLASSES = 2_000
+_MOST_SPELLINGS = 10 * MOST_CLASSES  # past this, no merging of spellings could bring a column under the limit
+_FEWEST_ROWS_OF_AN_IDENTIFIER = 10
+_MOST_UNKNOWN_LABELS = 20
+
+
+def resolve_columns(table: Table, setup: Setup) -> Setup:
+    """The set-up with each column named as the file spells it."""
+
+    def spelt(name: str | None) -> str | None:
+        return None if name is None else table.column(name).name
+
+    def resolved(model: ModelColumns) -> ModelColumns:
+        class_scores = tuple((label, table.column(name).name) for label, name in model.class_scores)
+        return model.but(
+            predicted=spelt(model.predicted), score=spelt(model.score), class_scores=class_scores
+        )
+
+    setup = setup.but(truth=spelt(setup.truth), models=tuple(resolved(m) for m in setup.models if m.columns))
+    if setup.truth is None:
+        text = Text("Which column holds the true class? Choose among {names:q}.", names=table.names)
+        raise Question(text, "columns")
+    if not setup.models:
+        text = Text(
+            "No predicted or score column is chosen. Choose one, or grow a tree that predicts {truth:q}.",
+            truth=setup.truth,
+        )
+        raise Question(text, "tree")
+    if any(setup.truth in model.columns for model in setup.models):
+        text = Text(
+            "{column:q} is chosen both as the true class and as the model's answer. Change one of the two.",
+            column=setup.truth,
+        )
+        raise Question(text, "columns")
+    return setup
+
+
+def check_label_columns(table: Table, columns: Sequence[Column]) -> None:
+    """Refuse identifiers and measurements before their labels are coded, which could take minutes."""
+    for column in columns:
+        if column.has_more_values_than(_MOST_SPELLINGS):
+            raise _too_many_classes(column)
+    truth = columns[0]
+    rows, values = len(table), len(truth.spellings.values)
+    if rows >= _FEWEST_ROWS_OF_AN_IDENTIFIER and values > 0.9 * rows:
+        if values > MOST_CLASSES:
+            raise _too_many_classes(truth)
+        text = Text(
+            "{column:q} has {values} different values in {rows} rows, so it holds identifiers or "
+            "measurements, not classes. Choose the column with the true class.",
+            column=truth.name,
+            values=values,
+            rows=rows,
+        )
+        raise Problem(text, "columns")
+
+
+def check_labels_meet(labels: Labels, counts: Sequence[Ints], lenient: bool) -> Iterator[Finding]:
+    """`counts` holds each label's used rows in the true column, then in each predicted one."""
+
+    def names(flags: np.ndarray) -> list[str]:
+        return [labels.names[code] for code in np.flatnonzero(flags)]
+
+    is_true = counts[0] > 0
+    for place, column in enumerate(labels.columns):
+        if np.count_nonzero(np.sum(counts[: place + 1], axis=0)) > MOST_CLASSES:
+            raise _too_many_classes(column)
+    for column, predicted in zip(labels.columns[1:], counts[1:], strict=True):
+        unknown = names((predicted > 0) & ~is_true)
+        if not lenient and len(unknown) > max(_MOST_UNKNOWN_LABELS, np.count_nonzero(is_true)):
+            text = Text(
+                "{column:q} has {values} values that are not true classes, such as {example:q}. "
+                "If it holds scores, choose it as the score column.",
+                column=column.name,
+                values=len(unknown),
+                example=unknown[0],
+            )
+            raise Problem(text, "columns")
+        if not lenient and not predicted[is_true].any():
+            text = Text(
+                "The true classes are {true:q}, but {column:q} says {predicted:q}. Say which label means which.",
+                true=names(is_true),
+                column=column.name,
+                predicted=unknown,
+            )
+            raise Question(text, "labels")
+        if unknown:
+            text = Text(
+                "{column:q} answers {labels:q}, which no row has as its true class. These answers count as wrong.",
+                column=column.name,
+                labels=unknown,
+            )
+            yield Finding(
+                "unknown_predicted_label", Severity.WARNING, text, Remedy(Text("Edit labels"), "labels")
+            )
+
+
+def _too_many_classes(column: Column) -> Problem:
+    text = Text(
+        "{column:q} has more than {limit} classes, which is the limit. It may hold identifiers or "
+        "measurements. Choose a column of classes.",
+        column=column.name,
+        limit=MOST_CLASSES,
+    )
+    return Problem(text, "columns")

@@ -1,0 +1,179 @@
+"""Paired comparisons of models that answered the same rows."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from engine.data.table import Floats, Ints
+from engine.evaluation.intervals import MOST_CLASSES_DRAWN, Interval, Z, around_mean
+from engine.evaluation.outcome import Outcome
+from engine.evaluation.ranking import placements
+from engine.evaluation.result import Evaluation
+from engine.evaluation.significance import holm, mcnemar_p, normal_p
+from engine.evaluation.sweep import Sweep
+from engine.progress import Checkpoint, unwatched
+from engine.text import Text
+
+SIGNIFICANT = 0.05
+_CLEAR_LEAD = 0.03  # in sensitivity; curves that swap by less than this merely touch
+_COMPARING = Text("Comparing the models")
+
+
+@dataclass(frozen=True)
+class DeLong:
+    difference: float
+    interval: Interval
+    z: float | None  # None when the difference has no variance to be measured against
+    p: float | None
+    p_holm: float | None = None
+
+
+@dataclass(frozen=True)
+class McNemar:
+    only_first: int  # rows that only the first model gets right
+    only_second: int
+    p: float
+    p_holm: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Each difference is the first model minus the second."""
+
+    first: Outcome
+    second: Outcome
+    delong: DeLong | None
+    mcnemar: McNemar
+    disagreements: int
+    cost_difference: float
+    cost_interval: Interval
+    curves_cross: bool
+
+    @property
+    def tuned(self) -> bool:
+        return bool(self.first.rule.goal or self.second.rule.goal)
+
+
+def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[Comparison]:
+    """Each pair, in the order given. Typed matrices have no rows to pair."""
+    outcomes = evaluation.outcomes
+    if evaluation.cases is None or len(outcomes) < 2:
+        return []
+    variances = _auc_difference_variances(evaluation, checkpoint)
+    rows, truth, answers = _patterns(evaluation, checkpoint)
+    possible = _possible_differences(evaluation.costs[outcomes[0].matrix.margins.occurs])
+    pairs = list(combinations(range(len(outcomes)), 2))
+    comparisons = []
+    for done, (a, b) in enumerate(pairs):
+        checkpoint(_COMPARING, done / len(pairs))
+        first, second = outcomes[a], outcomes[b]
+        first_right, second_right = answers[a] == truth, answers[b] == truth
+        only = int(rows[first_right & ~second_right].sum()), int(rows[second_right & ~first_right].sum())
+        differences = evaluation.costs[truth, answers[a]] - evaluation.costs[truth, answers[b]]
+        low, high = around_mean(differences, rows, possible)
+        comparisons.append(
+            Comparison(
+                first,
+                second,
+                _delong(first, second, variances[a, b]),
+                McNemar(*only, mcnemar_p(*only)),
+                int(rows[answers[a] != answers[b]].sum()),
+                first.matrix.total_cost - second.matrix.total_cost,
+                (low * first.matrix.rows, high * first.matrix.rows),
+                _cross(first.model.sweep, second.model.sweep),
+            )
+        )
+    return _corrected(comparisons)
+
+
+def _auc_difference_variances(evaluation: Evaluation, checkpoint: Checkpoint) -> Floats:
+    """NaN for a pair in which a model has no AUC interval."""
+    assert evaluation.cases
+    models = evaluation.sample.models
+    variances = np.full((len(models), len(models)), np.nan)
+    scored = [
+        place for place, model in enumerate(models) if model.ranking and model.ranking.variance is not None
+    ]
+    if len(scored) < 2:
+        return variances
+    is_positive = evaluation.cases.truth == evaluation.classes.positive
+    positives = int(is_positive.sum())
+    by_class = np.empty((len(scored), positives)), np.empty((len(scored), len(is_positive) - positives))
+    for row, place in enumerate(scored):
+        checkpoint(_COMPARING, row / len(scored))
+        sweep, predictions = models[place].sweep, models[place].predictions
+        assert sweep and predictions and predictions.score is not None
+        shares = placements(sweep, predictions.score, is_positive)
+        by_class[0][row], by_class[1][row] = shares[is_positive], shares[~is_positive]
+    covariance = np.cov(by_class[0]) / positives + np.cov(by_class[1]) / (len(is_positive) - positives)
+    own = np.add.outer(np.diag(covariance), np.diag(covariance))
+    of_difference = own - 2 * covariance
+    variances[np.ix_(scored, scored)] = np.where(of_difference > 1e-13 * own, of_difference, 0)
+    return variances
+
+
+def _delong(first: Outcome, second: Outcome, variance: float) -> DeLong | None:
+    first_auc, second_auc = first.metric("auc").value, second.metric("auc").value
+    if math.isnan(variance) or first_auc is None or second_auc is None:
+        return None
+    difference, error = first_auc - second_auc, math.sqrt(variance)
+    z = difference / error if error else None if difference else 0.0
+    interval = (max(-1.0, difference - Z * error), min(1.0, difference + Z * error))
+    return DeLong(difference, interval, z, None if z is None else normal_p(z))
+
+
+def _patterns(evaluation: Evaluation, checkpoint: Checkpoint) -> tuple[Ints, Ints, list[Ints]]:
+    """The different combinations of truth and answers, and each one's rows. Pairs then skip the rows."""
+    assert evaluation.cases
+    truth, classes = evaluation.cases.truth, len(evaluation.classes.names)
+    answers = []
+    pattern = truth.astype(np.intp)
+    for outcome in evaluation.outcomes:
+        checkpoint(_COMPARING)
+        answers.append(outcome.decided())
+        pattern, _ = pd.factorize(pattern * classes + answers[-1])
+    rows = np.bincount(pattern)
+    example = np.empty(len(rows), np.intp)
+    example[pattern] = np.arange(len(pattern))
+    return rows, truth[example], [decided[example] for decided in answers]
+
+
+def _possible_differences(costs: Floats) -> Floats:
+    """Between any two answers to a row of any true class; with very many classes, between a spread of them."""
+    stride = -(-costs.shape[1] // MOST_CLASSES_DRAWN)
+    some = costs[::stride, ::stride]
+    return np.asarray(some[:, :, None] - some[:, None, :])
+
+
+def _cross(first: Sweep | None, second: Sweep | None) -> bool:
+    if not (first and second and first.has_both_classes):
+        return False
+    rates = np.linspace(0, 1, 201)[1:-1]
+    lead = _sensitivity_at(first, rates) - _sensitivity_at(second, rates)
+    clear = max(_CLEAR_LEAD, 1.5 / first.positives)
+    return bool(lead.max() > clear and lead.min() < -clear)
+
+
+def _sensitivity_at(sweep: Sweep, false_positive_rates: Floats) -> Floats:
+    alarms = false_positive_rates * sweep.negatives
+    after = np.searchsorted(sweep.fp, alarms.astype(sweep.fp.dtype), side="right")
+    along = (alarms - sweep.fp[after - 1]) / (sweep.fp[after] - sweep.fp[after - 1])
+    return np.asarray(
+        (sweep.tp[after - 1] + along * (sweep.tp[after] - sweep.tp[after - 1])) / sweep.positives
+    )
+
+
+def _corrected(comparisons: list[Comparison]) -> list[Comparison]:
+    of_auc = holm([pair.delong.p if pair.delong else None for pair in comparisons])
+    of_answers = holm([pair.mcnemar.p for pair in comparisons])
+    return [
+        replace(
+            pair,
+            delong=pair.delong and replace(pair.delong, p_holm=auc_p),
+            mcnemar=replace(pair.mcnemar, p_holm=answers_p),
+        )
+        for pair, auc_p, answers_p in zip(comparisons, of_auc, of_answers, strict=True)
+    ]

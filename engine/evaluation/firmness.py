@@ -1,0 +1,44 @@
+"""How firm the cheapest cut-off is, and what the model saves."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.evaluation.costs import Stakes
+from engine.evaluation.goals import cheapest_step
+from engine.evaluation.sweep import Sweep
+
+NEARLY = 0.05  # of what the mistakes cost beyond right answers, so that negative costs do not distort it
+
+
+@dataclass(frozen=True)
+class Firmness:
+    near_steps: tuple[int, int]  # the first and the last step that cost nearly the least
+    ratio: float  # what a miss costs, in false alarms
+    ratios: tuple[float, float]  # over which the same step stays cheapest
+
+
+def firmness(sweep: Sweep, stakes: Stakes) -> Firmness | None:
+    """None where there is no trade-off: one class only, or a mistake that costs nothing extra."""
+    if not (sweep.has_both_classes and stakes.mistakes_cost_more):
+        return None
+    miss, false_alarm = stakes.extra_for_miss, stakes.extra_for_false_alarm
+    step = cheapest_step(sweep, stakes)
+    (_, missed), (false_alarms, _) = sweep.counts(step)
+    limit = (missed * miss + false_alarms * false_alarm) * (1 + NEARLY + 1e-12)
+    near = []
+    for start, tp, fp in sweep.blocks():
+        if (sweep.positives - tp[-1]) * miss + fp[0] * false_alarm <= limit:
+            places = np.flatnonzero((sweep.positives - tp) * miss + fp * false_alarm <= limit)
+            near += [start + int(place) for place in (*places[:1], *places[-1:])]
+
+    # Along an edge of the hull, both ends cost the same when a miss is worth run / rise false alarms.
+    rises, runs = np.diff(sweep.tp[sweep.hull]).tolist(), np.diff(sweep.fp[sweep.hull]).tolist()
+    trades = [
+        0.0,
+        *(run / rise if rise else math.inf for rise, run in zip(rises, runs, strict=True)),
+        math.inf,
+    ]
+    corner = int(np.searchsorted(sweep.hull, step))
+    return Firmness((min(near), max(near)), miss / false_alarm, (trades[corner], trades[corner + 1]))

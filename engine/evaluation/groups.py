@@ -1,0 +1,128 @@
+"""One model's results within each group of rows, such as a site or a month."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.data.labels import code_labels
+from engine.data.table import Ints, code_type
+from engine.evaluation.metrics import METRICS, Estimate
+from engine.evaluation.model import Model, confusion
+from engine.evaluation.outcome import Outcome
+from engine.evaluation.ranking import rank
+from engine.evaluation.significance import fisher_p, holm
+from engine.evaluation.sweep import Sweep
+from engine.evaluation.tally import Matrix, Tally
+from engine.problems import Problem
+from engine.progress import Checkpoint, unwatched
+from engine.text import Text
+
+MOST_GROUPS = 1_000
+SMALL_GROUP = 30
+FEW_OF_A_CLASS = 5
+STANDS_OUT = 0.01  # stricter than usual: people try column after column, and each try is a chance of an alarm
+_COUNTING = Text("Counting each group")
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A group's share against that of all the other groups together."""
+
+    metric: str
+    own: float
+    others: float
+    p: float
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str | None  # None for the rows whose group is missing
+    rows: int
+    cells: tuple[int, int, int, int] | None  # TP, FN, FP, TN
+    estimates: dict[str, Estimate]
+    small: bool
+    stands_out: tuple[Difference, ...] = ()
+
+
+@dataclass(frozen=True)
+class Groups:
+    column: str
+    metrics: tuple[str, ...]
+    groups: tuple[Group, ...]
+
+
+def split_into_groups(outcome: Outcome, column_name: str, checkpoint: Checkpoint = unwatched) -> Groups:
+    cases = outcome.sample.cases
+    assert cases
+    column = cases.table.column(column_name)
+    if column.has_more_values_than(MOST_GROUPS):
+        text = Text(
+            "{column:q} has more than {limit} different values. Choose a column with fewer, such as a site or a month.",
+            column=column.name,
+            limit=MOST_GROUPS,
+        )
+        raise Problem(text)
+    labels = code_labels([column], cases.setup.labels)
+    names: list[str | None] = [*labels.names, None]
+    codes = (labels.codes()[cases.left_out.used()].astype(np.int16) % len(names)).astype(
+        code_type(len(names))
+    )
+    members = np.split(
+        np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes, minlength=len(names)))[:-1]
+    )
+
+    wanted = ("accuracy", "sensitivity", "specificity", "precision", "auc", "total_cost", "mean_cost")
+    metrics = tuple(key for key in wanted if outcome.applies(key))
+    decided = outcome.decided()
+    groups, tests = [], []
+    for done, (name, rows) in enumerate(zip(names, members, strict=True)):
+        checkpoint(_COUNTING, done / len(names))
+        if len(rows):
+            tally = _tally(outcome, decided, rows)
+            groups.append(_group(name, tally, metrics))
+            tests.append(_differences(tally, outcome.tally))
+    corrected = iter(holm([test.p for own in tests for test in own]))
+    for place, own in enumerate(tests):
+        adjusted = [replace(test, p=next(corrected) or 0.0) for test in own]
+        groups[place] = replace(
+            groups[place], stands_out=tuple(test for test in adjusted if test.p < STANDS_OUT)
+        )
+    return Groups(column.name, metrics, tuple(groups))
+
+
+def _tally(outcome: Outcome, decided: Ints, rows: Ints) -> Tally:
+    cases, whole, predictions = outcome.sample.cases, outcome.matrix, outcome.model.predictions
+    assert cases and predictions
+    truth, positive = cases.truth[rows], outcome.tally.positive
+    matrix = Matrix(whole.names, confusion(truth, decided[rows], len(whole.names)), whole.costs)
+    if predictions.score is None or positive is None:
+        return Tally(matrix, positive)
+    sweep = Sweep.of(predictions.score[rows], truth == positive, predictions.columns.lower_is_positive)
+    return Tally(matrix, positive, Model(outcome.name, None, ranking=rank(sweep)))
+
+
+def _group(name: str | None, tally: Tally, metrics: tuple[str, ...]) -> Group:
+    cells = None if tally.positive is None else (tally.tp, tally.fn, tally.fp, tally.tn)
+    fewest = min(whole for _, whole in _shares(tally).values())
+    small = tally.matrix.rows < SMALL_GROUP or fewest < FEW_OF_A_CLASS
+    return Group(
+        name, tally.matrix.rows, cells, {key: METRICS[key].estimate(tally) for key in metrics}, small
+    )
+
+
+def _shares(tally: Tally) -> dict[str, tuple[int, int]]:
+    """What is tested. Accuracy moves with a group's mix of classes, so it serves only when nothing else can."""
+    if tally.positive is None:
+        return {"accuracy": (tally.matrix.right, tally.matrix.rows)}
+    return {"sensitivity": (tally.tp, tally.tp + tally.fn), "specificity": (tally.tn, tally.tn + tally.fp)}
+
+
+def _differences(group: Tally, everyone: Tally) -> list[Difference]:
+    differences = []
+    for (key, (part, whole)), (parts, wholes) in zip(
+        _shares(group).items(), _shares(everyone).values(), strict=True
+    ):
+        if 0 < whole < wholes:
+            p = fisher_p(part, whole, parts, wholes)
+            differences.append(Difference(key, part / whole, (parts - part) / (wholes - whole), p))
+    return differences

@@ -1,0 +1,77 @@
+"""95% intervals. docs/numbers.md gives each method's source and its measured coverage."""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+
+from engine.data.table import Floats, Ints
+from engine.evaluation.margins import Margins
+
+Interval = tuple[float, float]
+Z = NormalDist().inv_cdf(0.975)
+MOST_CLASSES_DRAWN = 100  # the draws' time grows with the square of the classes
+_SEED = 1
+_DRAWS = 4_000
+_FEWEST_DRAWS = 1_000
+_CELLS_DRAWN = 2_500_000
+_PRIOR_VALUES = 512
+
+
+def wilson(part: int, whole: int) -> Interval:
+    share, z2 = part / whole, Z * Z / whole
+    centre = (share + z2 / 2) / (1 + z2)
+    half = math.sqrt(z2 * share * (1 - share) + z2 * z2 / 4) / (1 + z2)
+    return (0.0 if part == 0 else centre - half, 1.0 if part == whole else centre + half)
+
+
+def ratio_of_shares(part: int, whole: int, other_part: int, other_whole: int) -> Interval:
+    """The log method, for (part / whole) / (other_part / other_whole). Both parts must exceed 0."""
+    ratio = (part / whole) / (other_part / other_whole)
+    spread = math.exp(Z * math.sqrt(max(0.0, 1 / part - 1 / whole + 1 / other_part - 1 / other_whole)))
+    return ratio / spread, ratio * spread
+
+
+def around_auc(auc: float, variance: float) -> Interval:
+    half = Z * math.sqrt(variance)
+    return max(0.0, auc - half), min(1.0, auc + half)
+
+
+def plausible_matrices(counts: Ints) -> Margins | None:
+    """Seeded draws from the Dirichlet posterior of the matrix, whose prior weighs one row in all."""
+    if len(counts) > MOST_CLASSES_DRAWN:
+        return None
+    occurs = counts.sum(axis=1) > 0
+    weights = counts + occurs[:, None] / (occurs.sum() * len(counts))
+    draws = min(_DRAWS, max(_FEWEST_DRAWS, _CELLS_DRAWN // counts.size))
+    cells = np.random.default_rng(_SEED).standard_gamma(weights, (draws, *counts.shape))
+    return Margins.of(cells, occurs)
+
+
+def middle_of(draws: Floats, value: float) -> Interval:
+    """The central 95% of the draws, stretched to hold the value that the rows gave."""
+    ordered = np.sort(draws[np.isfinite(draws)])
+    tail = int(0.025 * len(ordered))
+    return min(value, float(ordered[tail])), max(value, float(ordered[-1 - tail]))
+
+
+def around_mean(values: Floats, counts: Ints, possible: Floats) -> Interval:
+    """The same posterior, for a mean over rows such as the cost.
+
+    `counts` says how many rows had each of `values`; the prior's one row is spread over all that were
+    `possible`. Cells of equal value are drawn as one, which a Dirichlet allows.
+    """
+    prior = np.sort(possible, axis=None)
+    if len(prior) > _PRIOR_VALUES:
+        prior = prior[np.linspace(0, len(prior) - 1, _PRIOR_VALUES).round().astype(np.int64)]
+    seen = counts > 0
+    different, place = np.unique(np.concatenate([values[seen], prior]), return_inverse=True)
+    weights = np.bincount(place, np.concatenate([counts[seen], np.full(len(prior), 1 / len(prior))]))
+    draws = min(_DRAWS, max(_FEWEST_DRAWS, _CELLS_DRAWN // len(weights)))
+    random, totals, sums = np.random.default_rng(_SEED), np.zeros(draws), np.zeros(draws)
+    for start in range(0, len(weights), _FEWEST_DRAWS):
+        some = slice(start, start + _FEWEST_DRAWS)
+        rows = random.standard_gamma(weights[some], (draws, len(weights[some])))
+        totals += rows.sum(axis=1)
+        sums += (rows * different[some]).sum(axis=1)
+    return middle_of(sums / totals, float((values * counts).sum() / counts.sum()))

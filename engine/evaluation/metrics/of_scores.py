@@ -1,0 +1,117 @@
+"""Metrics of the scores, which no cut-off changes."""
+
+import math
+
+from engine.evaluation.intervals import around_auc
+from engine.evaluation.metrics.definition import Estimate, Metric, undefined
+from engine.evaluation.metrics.of_matrix import added_up
+from engine.evaluation.metrics.of_positive import no_negatives, no_positives
+from engine.evaluation.ranking import Ranking
+from engine.evaluation.tally import Tally
+from engine.formats import Number
+from engine.text import Text
+
+
+def auc_of(ranking: Ranking, tally: Tally) -> Estimate:
+    if ranking.auc is None:
+        return undefined(no_negatives(tally) if tally.tp + tally.fn else no_positives(tally))
+    interval = None if ranking.variance is None else around_auc(ranking.auc, ranking.variance)
+    return Estimate(
+        ranking.auc, interval, Text("{part} / {whole}", part=ranking.pairs_won, whole=ranking.pairs)
+    )
+
+
+def _auc(t: Tally) -> Estimate:
+    assert t.model and t.model.ranking
+    return auc_of(t.model.ranking, t)
+
+
+def _mean_auc(t: Tally) -> Estimate:
+    assert t.model
+    aucs = [ranking.auc for ranking in t.model.class_rankings.values() if ranking.auc is not None]
+    if not aucs:
+        return undefined(Text("only one class occurs"))
+    working = Text("({terms}) / {n}", terms=added_up([Number(auc, "ratio") for auc in aucs]), n=len(aucs))
+    mean, variance = sum(aucs) / len(aucs), t.model.mean_auc_variance
+    return Estimate(mean, None if variance is None else around_auc(mean, variance), working)
+
+
+def _average_precision(t: Tally) -> Estimate:
+    assert t.model and t.model.ranking
+    value, positives = t.model.ranking.average_precision, t.tp + t.fn
+    if value is None:
+        return undefined(no_positives(t))
+    return Estimate(value, None, Text("{part} / {whole}", part=value * positives, whole=positives))
+
+
+def _mean_loss(t: Tally, logarithmic: bool) -> Estimate:
+    assert t.model and t.model.losses
+    total = t.model.losses.logarithmic if logarithmic else t.model.losses.squared
+    if math.isinf(total):
+        return undefined(Text("it is infinite, since a row's true class was given probability 0"))
+    return Estimate(total / t.matrix.rows, None, Text("{part} / {whole}", part=total, whole=t.matrix.rows))
+
+
+_DELONG = Text("DeLong's method")
+
+METRICS = (
+    Metric(
+        "auc",
+        Text("AUC"),
+        Text(
+            "The area under the ROC curve: how often a row of the class you look for outscores a row of "
+            "another. 1 is perfect and 0.5 is a coin toss."
+        ),
+        Text("pairs ranked rightly (a tie is half) / all pairs"),
+        _auc,
+        needs="score",
+        style="ratio",
+        method=_DELONG,
+    ),
+    Metric(
+        "auc_ovr_macro",
+        Text("Mean AUC over classes"),
+        Text("Each class's AUC against all the others, averaged so that every class counts the same."),
+        Text("mean of the classes' AUC"),
+        _mean_auc,
+        needs="class_scores",
+        style="ratio",
+        method=_DELONG,
+    ),
+    Metric(
+        "average_precision",
+        Text("Average precision"),
+        Text(
+            "Precision, averaged over the cut-offs at which each positive row is caught. "
+            "Chance gives the share of positive rows."
+        ),
+        Text("sum of the precision at each positive row / positive rows"),
+        _average_precision,
+        needs="score",
+        style="ratio",
+    ),
+    Metric(
+        "brier",
+        Text("Brier score"),
+        Text("How far the probabilities are from what happened. 0 is perfect."),
+        Text("sum of (probability − outcome)² / all rows"),
+        lambda t: _mean_loss(t, logarithmic=False),
+        needs="probabilities",
+        style="ratio",
+        higher_is_better=False,
+        limits=(0, 2),
+    ),
+    Metric(
+        "log_loss",
+        Text("Log loss"),
+        Text(
+            "How surprised the model is by the truth. It punishes confident mistakes most, and 0 is perfect."
+        ),
+        Text("sum of −ln(probability of the true class) / all rows"),
+        lambda t: _mean_loss(t, logarithmic=True),
+        needs="probabilities",
+        style="ratio",
+        higher_is_better=False,
+        limits=(0, math.inf),
+    ),
+)

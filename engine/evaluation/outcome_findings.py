@@ -1,0 +1,85 @@
+"""What the user should know about one model's numbers before trusting them."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from engine.data.predictions import changing_model
+from engine.evaluation.outcome import Outcome
+from engine.evaluation.reliability import why_unreliable
+from engine.evaluation.wording import describe_goal
+from engine.findings import Finding, Remedy, Severity
+from engine.text import Text
+
+
+def outcome_findings(outcome: Outcome) -> Iterator[Finding]:
+    model, rule = outcome.model, outcome.rule
+    found = [
+        *(model.predictions.findings if model.predictions else ()),
+        _no_cheaper(outcome) if outcome.matrix.has_own_costs else _no_more_accurate(outcome),
+        _reversed(outcome),
+    ]
+    if rule.unmet:
+        text = Text(
+            "No cut-off catches any row and meets the goal “{goal}”, so the decision is back at its default.",
+            goal=describe_goal(rule.unmet),
+        )
+        found.append(Finding("goal_unmet", Severity.WARNING, text, Remedy(Text("Change the goal"), "cutoff")))
+    if rule.goal:
+        text = Text("The cut-off was chosen on these same rows, so its numbers are optimistic.")
+        found.append(Finding("cutoff_tuned", Severity.NOTE, text, Remedy(Text("See by how much"), "cutoff")))
+    if reason := why_unreliable(outcome):
+        text = Text("Take the 95% intervals as rough: {reason}.", reason=reason)
+        found.append(Finding("interval_unreliable", Severity.NOTE, text))
+
+    for finding in filter(None, found):
+        if len(outcome.sample.models) == 1:
+            yield finding
+        else:
+            named = Text("{model:q}: {finding}", model=outcome.name, finding=finding.text)
+            yield Finding(finding.code, finding.severity, named, finding.remedy)
+
+
+def _no_more_accurate(outcome: Outcome) -> Finding | None:
+    matrix = outcome.matrix
+    commonest = int(np.argmax(matrix.true_totals))
+    if matrix.right > matrix.true_totals[commonest]:
+        return None
+    text = Text(
+        "An accuracy of {accuracy:percent} is no achievement here: always answering {label:q} gives {share:percent}.",
+        accuracy=matrix.right / matrix.rows,
+        label=matrix.names[commonest],
+        share=matrix.true_totals[commonest] / matrix.rows,
+    )
+    return Finding("no_better_than_majority", Severity.ALARM, text)
+
+
+def _no_cheaper(outcome: Outcome) -> Finding | None:
+    matrix = outcome.matrix
+    cheapest = int(np.argmin(matrix.fixed_answer_costs))
+    fixed = matrix.fixed_answer_costs[cheapest]
+    if matrix.total_cost < fixed - 1e-12 * abs(fixed):
+        return None
+    text = Text(
+        "The model saves nothing: it costs {cost}, and always answering {label:q} costs {fixed}.",
+        cost=matrix.total_cost,
+        label=matrix.names[cheapest],
+        fixed=fixed,
+    )
+    return Finding("no_better_than_majority", Severity.ALARM, text)
+
+
+def _reversed(outcome: Outcome) -> Finding | None:
+    model = outcome.model
+    auc = outcome.metric("auc" if model.ranking else "auc_ovr_macro").value
+    if model.is_tree or model.predictions is None or auc is None or auc >= 0.5:
+        return None
+    columns = model.predictions.columns
+    text = Text(
+        "The AUC is {auc:ratio}, worse than a coin toss. The score may run the other way, "
+        "or belong to another class.",
+        auc=auc,
+    )
+    flip = partial(changing_model, columns, lower_is_positive=not columns.lower_is_positive)
+    return Finding("score_reversed", Severity.ALARM, text, Remedy(Text("Reverse the score"), flip))

@@ -1,0 +1,98 @@
+"""What a tuned cut-off is worth on rows that had no say in choosing it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.data.table import Ints
+from engine.evaluation.costs import Stakes
+from engine.evaluation.goals import best_step, cost_at
+from engine.evaluation.sweep import Sweep
+from engine.progress import Checkpoint, unwatched
+from engine.settings import Goal
+from engine.text import Text
+
+FOLDS = 10
+_SEED = 1
+_STRIDE = 512
+
+
+@dataclass(frozen=True)
+class Retuned:
+    goal: Goal
+    folds: int
+    apparent_cost: float
+    cost: float
+    sensitivity: float
+    specificity: float
+
+
+def retune(sweep: Sweep, goal: Goal, stakes: Stakes, checkpoint: Checkpoint = unwatched) -> Retuned | None:
+    """Stratified cross-validation: choose the cut-off without a fold, and count it on that fold."""
+    folds = min(FOLDS, sweep.positives, sweep.negatives)
+    step = best_step(sweep, goal, stakes)
+    if folds < 2 or step is None:
+        return None
+    of_positives, of_negatives = deal_folds(sweep, folds)
+    tp = fp = 0
+    for fold in range(folds):
+        checkpoint(Text("Cross-validating the cut-off"), fold / folds)
+        held = _HeldOut(sweep, np.flatnonzero(of_positives == fold), np.flatnonzero(of_negatives == fold))
+        caught, false_alarms = held.counts_at_best(goal, stakes)
+        tp, fp = tp + caught, fp + false_alarms
+    missed, clear = sweep.positives - tp, sweep.negatives - fp
+    cost = tp * stakes.hit + missed * stakes.miss + fp * stakes.false_alarm + clear * stakes.clear
+    apparent = float(cost_at(sweep, stakes, step))
+    return Retuned(goal, folds, apparent, cost, tp / sweep.positives, clear / sweep.negatives)
+
+
+def deal_folds(sweep: Sweep, folds: int) -> tuple[Ints, Ints]:
+    """The fold of each positive and each negative row, in order of score: the file's order plays no part."""
+    random = np.random.default_rng(_SEED)
+
+    def dealt(rows: int) -> Ints:
+        return random.permutation(np.tile(np.arange(folds, dtype=np.int8), rows // folds + 1)[:rows])
+
+    return dealt(sweep.positives), dealt(sweep.negatives)
+
+
+@dataclass(frozen=True, eq=False)
+class _HeldOut:
+    sweep: Sweep
+    positives: Ints  # the fold's places among the positive rows, in order of score
+    negatives: Ints
+
+    def counts_at_best(self, goal: Goal, stakes: Stakes) -> tuple[int, int]:
+        steps = self._hopeful_steps(goal, stakes)
+        tp, fp = self._training(steps)
+        if goal.kind == "flag_at_most":
+            goal = goal.but(
+                target=goal.target * (tp[-1] + fp[-1]) / (self.sweep.positives + self.sweep.negatives)
+            )
+        best = best_step(Sweep(np.empty(len(steps) - 1), tp, fp), goal, stakes) or 0
+        return int(self.sweep.tp[steps[best]] - tp[best]), int(self.sweep.fp[steps[best]] - fp[best])
+
+    def _training(self, steps: Ints) -> tuple[Ints, Ints]:
+        tp, fp = self.sweep.tp[steps], self.sweep.fp[steps]
+        return tp - np.searchsorted(self.positives, tp), fp - np.searchsorted(self.negatives, fp)
+
+    def _hopeful_steps(self, goal: Goal, stakes: Stakes) -> Ints:
+        """Both ends, and the stretch that must hold the best step.
+
+        A stride of steps is hopeless when it would lose even if all its positives came before its negatives.
+        """
+        last = self.sweep.last_step
+        edges = np.append(np.arange(0, last, _STRIDE), last)
+        tp, fp = self._training(edges)
+        if goal.kind == "youden":
+            miss, false_alarm = float(fp[-1]), float(tp[-1])
+        elif goal.kind == "cheapest" and stakes.mistakes_cost_more:
+            miss, false_alarm = stakes.extra_for_miss, stakes.extra_for_false_alarm
+        else:
+            return np.arange(last + 1)
+        for_misses, for_alarms = (tp[-1] - tp) * miss, fp * false_alarm
+        hopeful = np.flatnonzero(
+            for_misses[1:] + for_alarms[:-1] <= (for_misses + for_alarms).min() * (1 + 1e-9)
+        )
+        stretch = np.arange(max(edges[hopeful[0]], 1), min(edges[hopeful[-1] + 1] + 1, last))
+        return np.concatenate([[0], stretch, [last]])

@@ -1,0 +1,61 @@
+"""Everything that depends on the rows and the set-up, but not on costs or cut-offs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.data.cases import Cases
+from engine.data.classes import Classes, typed_classes
+from engine.data.labels import label_key
+from engine.evaluation.model import Model, count_model
+from engine.findings import Finding, Severity
+from engine.problems import Problem
+from engine.progress import Checkpoint, unwatched
+from engine.settings import Setup, TypedMatrices
+from engine.text import Joined, Text
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    classes: Classes
+    models: tuple[Model, ...]
+    cases: Cases | None  # None for typed matrices
+    findings: tuple[Finding, ...]
+
+
+def sample_of_cases(cases: Cases, checkpoint: Checkpoint = unwatched) -> Sample:
+    models = tuple(count_model(cases, predictions, checkpoint) for predictions in cases.models)
+    return Sample(cases.classes, models, cases, cases.findings)
+
+
+def sample_of_matrices(typed: TypedMatrices, setup: Setup) -> Sample:
+    check_matrices(typed)
+    matrices = {name: np.array(counts, np.int64) for name, counts in typed.matrices}
+    totals = {name: counts.sum(axis=1).tolist() for name, counts in matrices.items()}
+    classes = typed_classes(typed.classes, next(iter(totals.values())), setup)
+    order = [typed.classes.index(name) for name in classes.names]
+    models = tuple(Model(name, counts[np.ix_(order, order)]) for name, counts in matrices.items())
+    findings = classes.findings
+    if len(set(map(tuple, totals.values()))) > 1:
+        each = [Text("{name:q} has {totals}", name=name, totals=counts) for name, counts in totals.items()]
+        text = Text(
+            "These matrices do not come from the same rows, so compare them with care. "
+            "Their true totals of {classes:q} differ: {each}.",
+            classes=typed.classes,
+            each=Joined(*each, between="; "),
+        )
+        findings += (Finding("class_totals_differ", Severity.WARNING, text),)
+    return Sample(classes, models, None, findings)
+
+
+def check_matrices(typed: TypedMatrices) -> None:
+    size = len(typed.classes)
+    if size < 2 or len({label_key(name) for name in typed.classes} - {""}) < size:
+        raise Problem(Text("A matrix needs at least two classes, each with a name of its own."))
+    if not typed.matrices or len({name.strip() for name, _ in typed.matrices} - {""}) < len(typed.matrices):
+        raise Problem(Text("Give each matrix a name of its own."))
+    for name, counts in typed.matrices:
+        if len(counts) != size or any(len(row) != size for row in counts):
+            raise Problem(Text("The matrix {name:q} needs one row and one column for each class.", name=name))
+        if not any(map(any, counts)):
+            raise Problem(Text("The matrix {name:q} has no counts yet. Type them in.", name=name))

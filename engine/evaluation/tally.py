@@ -1,0 +1,99 @@
+"""A confusion matrix with its costs: all that most metrics need."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.data.table import Floats, Ints
+from engine.evaluation.costs import default_costs
+from engine.evaluation.intervals import Interval, around_mean, plausible_matrices
+from engine.evaluation.margins import Margins
+from engine.evaluation.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Rows are the true class and columns the predicted class, in the counts and the costs alike."""
+
+    names: tuple[str, ...]
+    counts: Ints
+    costs: Floats
+
+    @cached_property
+    def true_totals(self) -> list[int]:
+        return list(self.counts.sum(axis=1).tolist())
+
+    @cached_property
+    def predicted_totals(self) -> list[int]:
+        return list(self.counts.sum(axis=0).tolist())
+
+    @cached_property
+    def rows(self) -> int:
+        return sum(self.true_totals)
+
+    @cached_property
+    def right(self) -> int:
+        return int(np.trace(self.counts))
+
+    @cached_property
+    def margins(self) -> Margins:
+        return Margins.of(self.counts, self.counts.any(axis=1))
+
+    @cached_property
+    def plausible(self) -> Margins | None:
+        return plausible_matrices(self.counts)
+
+    @cached_property
+    def has_own_costs(self) -> bool:
+        return not np.array_equal(self.costs, default_costs(len(self.costs)))
+
+    @cached_property
+    def total_cost(self) -> float:
+        return float((self.counts * self.costs).sum()) + 0.0
+
+    @cached_property
+    def mean_cost_interval(self) -> Interval:
+        return around_mean(self.costs.ravel(), self.counts.ravel(), self.costs[self.margins.occurs])
+
+    @cached_property
+    def fixed_answer_costs(self) -> list[float]:
+        """What it would cost to give every row the same answer, for each answer."""
+        return list((self.margins.true[:, None] * self.costs).sum(axis=0).tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """A matrix seen from one class, with the model whose scores lie behind it."""
+
+    matrix: Matrix
+    positive: int | None
+    model: Model | None = None
+
+    def against_rest(self, place: int) -> "Tally":
+        return replace(self, positive=place, model=None)
+
+    @property
+    def label(self) -> str:
+        return "" if self.positive is None else self.matrix.names[self.positive]
+
+    @property
+    def tp(self) -> int:
+        return int(self.matrix.counts[self.place, self.place])
+
+    @property
+    def fn(self) -> int:
+        return self.matrix.true_totals[self.place] - self.tp
+
+    @property
+    def fp(self) -> int:
+        return self.matrix.predicted_totals[self.place] - self.tp
+
+    @property
+    def tn(self) -> int:
+        return self.matrix.rows - self.tp - self.fn - self.fp
+
+    @property
+    def place(self) -> int:
+        assert self.positive is not None
+        return self.positive

@@ -1,0 +1,53 @@
+"""Ways of deciding, put into words. Findings, tabs and reports all use these."""
+
+from engine.evaluation.outcome import Outcome
+from engine.settings import Goal
+from engine.text import Joined, Plural, Text
+
+
+def describe_goal(goal: Goal) -> Text:
+    match goal.kind:
+        case "cheapest":
+            return Text("cheapest")
+        case "youden":
+            return Text("Youden's best")
+        case "f1":
+            return Text("best F1")
+        case "sensitivity":
+            return Text("sensitivity of at least {target:percent}", target=goal.target)
+        case "specificity":
+            return Text("specificity of at least {target:percent}", target=goal.target)
+        case "precision":
+            return Text("precision of at least {target:percent}", target=goal.target)
+        case "flag_at_most":
+            return Plural("at most {n} row flagged", "at most {n} rows flagged", int(goal.target))
+
+
+def describe_cutoff(outcome: Outcome, cutoff: float | None) -> Text:
+    if cutoff is None:
+        return Text("flagging no one")
+    sweep = outcome.model.sweep
+    sign = "≤" if sweep and sweep.sign < 0 else "≥"
+    return Text("{score:q} {sign} {cutoff:exact}", score=outcome.model.score_name, sign=sign, cutoff=cutoff)
+
+
+def describe_rule(outcome: Outcome) -> Text:
+    rule, predictions = outcome.rule, outcome.model.predictions
+    if predictions is None:
+        return Text("the typed counts")
+    if rule.by == "least_cost":
+        return Text("the least expected cost")
+    if rule.by == "answers" and outcome.model.is_tree:
+        return Text("the tree's leaves")
+    if rule.by == "answers" and predictions.columns.predicted is None:
+        return Text("the best-scored class")
+    if rule.by == "answers":
+        return Text("the column {name:q}", name=predictions.columns.predicted)
+    cutoff = describe_cutoff(outcome, rule.cutoff)
+    return Text("{cutoff} ({goal})", cutoff=cutoff, goal=describe_goal(rule.goal)) if rule.goal else cutoff
+
+
+def caveat(outcome: Outcome) -> Text | None:
+    """Why a model's numbers should be read with care, short enough to stand beside them."""
+    tuned = Text("optimistic: cut-off chosen on these rows") if outcome.rule.goal else None
+    return Joined(outcome.model.caveat, tuned, between="; ") if outcome.model.caveat or tuned else None
