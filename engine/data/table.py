@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -80,7 +80,7 @@ class Table:
     columns: tuple[Column, ...]  # their names are distinct, whatever the letter case
     # Where each row starts in the file or sheet, counted from 1. A range when no line was passed over.
     lines: range | Ints
-    reading: ReadOptions = ReadOptions()  # what the reader settled on
+    reading: ReadOptions = field(default_factory=ReadOptions)  # what the reader settled on
     sheets: tuple[str, ...] = ()
     totals_rows: tuple[int, ...] = ()  # rows that sum up the others; every analysis leaves them out
     findings: tuple[Finding, ...] = ()

@@ -1,0 +1,131 @@
+"""From bytes in any encoding to UTF-8, in pieces that end where a line ends."""
+
+import codecs
+from collections.abc import Iterator
+
+from engine.data import limits
+from engine.data.source import Source
+from engine.problems import Problem
+from engine.text import Text
+
+ENCODINGS: tuple[tuple[str, Text], ...] = (
+    ("utf-8", Text("Unicode (UTF-8)")),
+    ("utf-16", Text("Unicode (UTF-16)")),
+    ("utf-16-le", Text("Unicode (UTF-16, little-endian)")),
+    ("utf-16-be", Text("Unicode (UTF-16, big-endian)")),
+    ("cp1252", Text("Western European (Windows-1252)")),
+    ("mac-roman", Text("Western European (Macintosh)")),
+    ("cp850", Text("Western European (DOS 850)")),
+    ("cp1250", Text("Central European (Windows-1250)")),
+    ("cp1251", Text("Cyrillic (Windows-1251)")),
+    ("cp932", Text("Japanese (Shift JIS)")),
+    ("gb18030", Text("Chinese (GB 18030)")),
+    ("cp949", Text("Korean (Windows-949)")),
+)
+_DETECTED = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
+)
+_EVIDENCE = 2**20
+
+# An undecodable byte goes on as invalid UTF-8, to be refused where its line is known.
+_MARK_INVALID = "gabarito.mark-invalid"
+codecs.register_error(_MARK_INVALID, lambda error: ("\udcff", error.end))
+
+
+def settle_encoding(source: Source, chosen: str | None) -> str:
+    name = chosen or _detect(source)
+    try:
+        b"\n\n\n\n".decode(name, _MARK_INVALID)
+        name = codecs.lookup(name).name
+    except (LookupError, ValueError):
+        raise Problem(
+            Text(
+                "{name:q} is not a known encoding. Choose among {known}.",
+                name=name,
+                known=[known for known, _ in ENCODINGS],
+            ),
+            "reading",
+        ) from None
+    return "utf-8" if name in ("ascii", "utf-8-sig") else name
+
+
+def _detect(source: Source) -> str:
+    import chardet
+
+    # Plain ASCII says nothing about the encoding, and chardet would spend a second on 300 MB of it.
+    content = source.content
+    starts = range(0, len(content), _EVIDENCE)
+    start = next((at for at in starts if not content[at : at + _EVIDENCE].isascii()), 0)
+    evidence = content[start : start + 2 * _EVIDENCE + 4].removesuffix(b"\x1a")
+    if evidence[:1].isalpha():
+        evidence = b"  " + evidence  # or a first column named BMI is taken for a bitmap's signature
+    found = chardet.detect(evidence, max_bytes=2 * _EVIDENCE, include_encodings=_DETECTED, compat_names=False)
+    if found["encoding"] is None:
+        raise Problem(
+            Text(
+                "{file} is neither text nor a workbook. Save the table as CSV or .xlsx, and open that.",
+                file=source.name,
+            ),
+            "reading",
+        )
+    return found["encoding"]
+
+
+def pieces(source: Source, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:
+    """Whole lines, about `size` bytes at a time, with the share of the file read so far."""
+    rest = b""
+    for part, done in _parts(source, encoding, size):
+        # A final CR may be the first half of CR LF.
+        end = part.rfind(b"\n") + 1
+        end = max(end, part.rfind(b"\r", end, -1) + 1)
+        if end:
+            yield _without_padding(b"".join((rest, memoryview(part)[:end]))), done
+            rest = b""
+        rest += part[end:]
+        if len(rest) > limits.LONGEST_LINE:
+            raise limits.long_line(source.name)
+    if rest := rest.removesuffix(b"\x1a"):  # how DOS programs end a file
+        yield _without_padding(rest + b"\n"), 1.0
+
+
+def _parts(source: Source, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:
+    content = source.content
+    if encoding == "utf-16" and not content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16-le"
+    if encoding == "utf-32" and not content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encoding = "utf-32-le"
+    decoder = codecs.getincrementaldecoder(encoding)(_MARK_INVALID)
+    for start in range(0, len(content), size):
+        part = content[start : start + size]
+        done = min(1.0, (start + size) / len(content))
+        if encoding != "utf-8":
+            part = decoder.decode(part, final=done == 1).encode(errors="surrogatepass")
+        yield part, done
+
+
+def _without_padding(piece: bytes) -> bytes:
+    """Fixed-width exports leave zeros, and files joined end to end leave byte-order marks."""
+    if b"\0" in piece:
+        piece = piece.replace(b"\0", b"")
+    return piece.replace(codecs.BOM_UTF8, b"") if b"\xef" in piece else piece
+
+
+def decode(piece: bytes, first_line: int, file: str, encoding: str) -> str:
+    try:
+        return piece.decode()
+    except UnicodeDecodeError as error:
+        raise Problem(
+            Text(
+                "In {file}, line {line:plain} is not valid {encoding} text. "
+                "Choose another encoding, or save the file again as UTF-8.",
+                file=file,
+                line=first_line + count_lines(piece[: error.start]),
+                encoding=encoding,
+            ),
+            "reading",
+        ) from None
+
+
+def count_lines(piece: bytes) -> int:
+    return piece.count(b"\n") + (piece.count(b"\r") - piece.count(b"\r\n") if b"\r" in piece else 0)
