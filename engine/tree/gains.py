@@ -15,6 +15,7 @@ from engine.tree.attributes import MISSING, Coded
 
 EQUAL = 1e-12  # gains closer than this are a tie
 _CELLS_A_ROW = 8
+_WIDEST_TABLE = 256
 _FIXED_POINT = 2.0**55
 
 
@@ -51,7 +52,7 @@ class Level:
         numeric = column.attribute.categories is None
         if column.width < 2:
             return Split(np.full(self.nodes, -np.inf))
-        if column.width * self.counts.size > _CELLS_A_ROW * len(codes):
+        if column.width > _WIDEST_TABLE or column.width * self.counts.size > _CELLS_A_ROW * len(codes):
             runs = _Runs(self, codes, column.width)
             return runs.cut(min_leaf) if numeric else runs.divide(min_leaf)
         codes *= self.counts.size
@@ -180,8 +181,6 @@ def _allowed(left: Ints, right: Ints, absent: Ints, min_leaf: int) -> np.ndarray
 
 def _running_sum(table: Ints) -> Ints:
     """Along the first axis, where numpy's own is slow for a short and wide table."""
-    if len(table) > 32:
-        return table.cumsum(axis=0)
     sums = table.copy()
     for at in range(1, len(sums)):
         sums[at] += sums[at - 1]

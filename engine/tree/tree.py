@@ -1,6 +1,6 @@
 """A finished tree: what it asks, what it answers, and how it reads a table that it has not seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -46,13 +46,6 @@ class Tree:
 
     def answer(self, node: int) -> str:
         return self.classes[int(self.answers[node])]
-
-    def walk(self) -> Iterator[int]:
-        """Every node, each before its children, in reading order."""
-        waiting = [0]
-        while waiting:
-            yield (node := waiting.pop())
-            waiting += reversed(self.nodes.children(node))
 
     def step(self, node: int) -> Step:
         """The last step on the way to a node other than the root."""

@@ -44,6 +44,7 @@ class Working:
     rows: Ints  # of the training table
     group: Group
     candidates: tuple[Candidate, ...]  # in the table's order
+    by_hand: bool
 
     @property
     def ranked(self) -> list[Candidate]:
@@ -85,7 +86,8 @@ def working_at(learned: Learned, node: int) -> Working:
     counts = learned.tree.nodes.counts[node].astype(np.int64)
     truth = examples.truth[rows].astype(np.int64)
     level = Level(rows, np.zeros(len(rows), np.int64), truth, counts[:, None], x_log_x(len(rows)))
-    by_hand = any(edit.path == learned.tree.steps(node) for edit in learned.settings.edits)
+    steps = learned.tree.steps(node)
+    by_hand = any(edit.path == steps and learned.tree.holds(edit) for edit in learned.settings.edits)
     min_leaf = 1 if by_hand else learned.settings.min_leaf
     candidates = []
     for place, column in enumerate(examples.cells.columns):
@@ -99,4 +101,4 @@ def working_at(learned: Learned, node: int) -> Working:
         candidates.append(
             Candidate(place, column.attribute, gain if gain > EQUAL else 0.0, threshold, divides, allowed)
         )
-    return Working(learned, node, rows, Group(tuple(counts.tolist())), tuple(candidates))
+    return Working(learned, node, rows, Group(tuple(counts.tolist())), tuple(candidates), by_hand)

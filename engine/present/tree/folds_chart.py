@@ -1,0 +1,69 @@
+"""A picture of which rows train and which are tested."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from engine.data.table import Flags
+from engine.formats import Number
+from engine.present.blocks import Chart
+from engine.present.drawing import legend, literal, new_axes
+from engine.present.theme import Theme, blend
+from engine.text import Text
+from engine.tree.learning import Learned
+
+_MOST_ROWS, _MOST_TREES = 60, 10
+
+
+def folds_chart(learned: Learned) -> Chart:
+    return Chart(
+        "tree_folds_picture", Text("Which rows train and which test"), partial(_draw, learned), (6.4, 2.6)
+    )
+
+
+def _strips(learned: Learned) -> tuple[list[object], Flags, Flags, int]:
+    """Each strip's name; by strip and row, whether it trains and whether it tests; the rows in all."""
+    rows, tested = learned.rows_used, learned.results.score.tested
+    if learned.method in ("training", "test"):
+        columns = np.arange(min(max(rows, tested), _MOST_ROWS))
+        trains = np.array([columns < rows, columns < 0])
+        second = Text("test file") if learned.method == "test" else Text("the same rows")
+        tests = np.array([columns < 0, columns < tested])
+        return [Text("this file"), second], trains, tests, max(rows, tested)
+    folds = learned.results.fold[learned.examples.rows[:_MOST_ROWS]]
+    trees = np.arange(min(learned.results.tested.shape[1], _MOST_TREES))
+    tests = folds == trees[:, None]
+    return [Number(tree + 1, "count") for tree in trees.tolist()], ~tests, tests, rows
+
+
+def _draw(learned: Learned, figure: Figure, theme: Theme) -> None:
+    names, trains, tests, rows = _strips(learned)
+    shown, folds = trains.shape[1], learned.results.tested.shape[1]
+    across = Text("Rows, in the file's order")
+    if shown < rows:
+        across = Text("The first {shown} of {all} rows", shown=shown, all=rows)
+    down = Text("Fold") if folds <= _MOST_TREES else Text("First folds")
+    axes = new_axes(figure, theme, across, down if folds > 1 else "")
+    pale = blend(theme.paper, theme.right, 0.25)
+    # Tested rows are taller as well as darker, so that colour is not the only sign.
+    for cells, colour, height in ((trains, pale, 0.5), (tests, theme.wrong, 0.86)):
+        strip, row = np.nonzero(cells)
+        axes.bar(row, height, 0.86, strip - height / 2, color=colour, linewidth=0)
+    axes.set(xticks=[], xlim=(-0.6, shown - 0.4), ylim=(len(names) - 0.5, -0.5))
+    axes.set_yticks(range(len(names)), [literal(name) if len(names) > 1 else "" for name in names])
+    axes.tick_params(length=0)
+    axes.grid(False)
+    axes.spines[:].set_visible(False)
+    entries = [(Patch(color=pale), Text("trains")), (Patch(color=theme.wrong), Text("is tested"))]
+    legend(
+        axes,
+        theme,
+        entries,
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        ncols=2,
+        frameon=False,
+        borderaxespad=0,
+    )

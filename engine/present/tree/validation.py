@@ -1,0 +1,140 @@
+"""How the tree was validated, and how it did."""
+
+from engine.formats import Number
+from engine.present.blocks import Grid
+from engine.settings.tree import Method
+from engine.text import Joined, Plural, Text
+from engine.tree.learning import Learned
+from engine.tree.results import Score
+
+METHODS: dict[Method, tuple[Text, Text]] = {
+    "cv": (
+        Text("Cross-validation"),
+        Text("Deals the rows into folds, and tests each fold with a tree grown on the others."),
+    ),
+    "holdout": (
+        Text("Holdout"),
+        Text("Sets some rows aside, and tests them with a tree grown on the rest."),
+    ),
+    "loo": (
+        Text("Leave-one-out"),
+        Text("Tests each row with a tree grown on all the other rows: one tree a row."),
+    ),
+    "test": (
+        Text("Test file"),
+        Text("Grows the tree on this file, and tests it on another with the same column names."),
+    ),
+    "training": (
+        Text("Training rows"),
+        Text("Tests the tree on the rows that it learned from, which is optimistic."),
+    ),
+}
+REPEATS_HINT = Text("Repeating deals the folds afresh each time, to show how much the result owes to luck.")
+
+
+def training_sentence(learned: Learned) -> Text:
+    return Text("On its training rows (optimistic): {score}.", score=score_text(learned.training))
+
+
+def validated_sentence(learned: Learned) -> Text | None:
+    if learned.method == "training":
+        return None
+    score = score_text(learned.results.score)
+    return Text("Validated with {method}: {score}.", method=learned.description, score=score)
+
+
+def score_text(score: Score) -> Text:
+    return Text(
+        "{right} of {tested} right, {share:percent}",
+        right=score.right,
+        tested=score.tested,
+        share=score.accuracy,
+    )
+
+
+def origin_sentence(learned: Learned) -> Text:
+    """What the estimate is an estimate of."""
+    rows = learned.rows_used
+    if learned.method == "training" and learned.settings.edits:
+        return Text(
+            "A tree edited by hand has no cross-validation: you saw every row while choosing its splits."
+        )
+    if learned.method == "training":
+        return Text("The tree was grown on all {rows} rows, and has not been tested on new ones.", rows=rows)
+    if learned.method == "test":
+        return Text(
+            "The tree was grown on all {rows} rows. The estimate comes from the test file.", rows=rows
+        )
+    return Text(
+        "The tree shown was grown on all {rows} rows. The estimate comes from validation, "
+        "where no tree saw the rows that tested it.",
+        rows=rows,
+    )
+
+
+def spread_sentence(learned: Learned) -> Text | None:
+    folds, repeats = learned.results.over_folds, learned.results.over_repeats
+    if learned.method != "cv" or folds is None:
+        return None
+    over_folds = Text(
+        "Over the folds, the accuracy averages {mean:percent}, with a standard deviation of "
+        "{deviation:percent} (from {lowest:percent} to {highest:percent}).",
+        **vars(folds),
+    )
+    return Joined(over_folds, repeats_sentence(learned)) if repeats else over_folds
+
+
+def repeats_sentence(learned: Learned) -> Text | None:
+    if (spread := learned.results.over_repeats) is None:
+        return None
+    return Text(
+        "Over all {repeats} repeats, the accuracy averages {mean:percent}, with a standard deviation of "
+        "{deviation:percent}. The other numbers are the first repeat's, so that no row counts twice.",
+        repeats=learned.settings.repeats,
+        mean=spread.mean,
+        deviation=spread.deviation,
+    )
+
+
+def folds_grid(learned: Learned, most: int | None = None) -> Grid:
+    """Every fold of every repeat, or the first so many."""
+    results = learned.results
+    repeats, folds = results.tested.shape
+    rows = []
+    for place in range(min(repeats * folds, most or repeats * folds)):
+        repeat, fold = divmod(place, folds)
+        score = Score(int(results.right[repeat, fold]), int(results.tested[repeat, fold]))
+        held_out = 0 if learned.method in ("training", "test") else score.tested
+        counts = (repeat + 1, fold + 1, learned.rows_used - held_out, score.tested, score.right)
+        rows.append((*(Number(count, "count") for count in counts), Number(score.accuracy, "percent")))
+    header = (Text("Repeat"), Text("Fold"), Text("Trained"), Text("Tested"), Text("Right"), Text("Accuracy"))
+    hints = (
+        REPEATS_HINT,
+        None,
+        Text("How many rows the fold's tree learned from."),
+        Text("How many rows it was tested on."),
+        Text("How many of the tested rows it got right."),
+        Text("Right, as a share of tested."),
+    )
+    note = None
+    if len(rows) < repeats * folds:
+        note = Text("The first {shown} of {all} folds.", shown=len(rows), all=repeats * folds)
+    first = 0 if repeats > 1 else 1
+    return Grid(
+        "tree_folds", Text("Each fold"), header[first:], [row[first:] for row in rows], note, hints[first:]
+    )
+
+
+def leave_one_out_warning(rows: int, seconds: float) -> Text:
+    if seconds < 90:
+        time = Plural("{n} second", "{n} seconds", round(seconds))
+    elif seconds < 90 * 60:
+        time = Plural("{n} minute", "{n} minutes", round(seconds / 60))
+    else:
+        time = Plural("{n} hour", "{n} hours", round(seconds / 3600))
+    return Text(
+        "Leave-one-out grows {rows} trees, which will take about {time} on this computer. "
+        "With this many rows, cross-validation gives nearly the same answer much sooner.",
+        rows=rows,
+        time=time,
+    )

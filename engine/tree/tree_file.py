@@ -1,0 +1,151 @@
+"""A tree saved as JSON, and checked when it is opened again."""
+
+import math
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from engine.files import write_bytes
+from engine.problems import Problem
+from engine.settings import LabelRules
+from engine.settings.value import Value
+from engine.text import Text
+from engine.tree.attributes import ABOVE, Attribute
+from engine.tree.nodes import LEAF, Nodes
+from engine.tree.tree import Tree
+
+FORMAT = "gabarito-tree"
+VERSION = 1
+_Whole = Annotated[int, Meta(ge=0, lt=2**31)]
+
+
+class _Heading(msgspec.Struct):
+    format: str = ""
+    version: int = 0
+
+
+class _Node(Value, frozen=True, omit_defaults=True):
+    counts: tuple[_Whole, ...]
+    answer: _Whole
+    parent: _Whole | None = None
+    branch: _Whole = 0
+    attribute: _Whole | None = None
+    threshold: float | Literal["inf", "-inf"] | None = None  # JSON has no infinity
+
+
+class _Saved(Value, frozen=True):
+    format: str
+    version: int
+    target: str
+    classes: tuple[str, ...]
+    attributes: tuple[Attribute, ...]
+    labels: LabelRules
+    nodes: Annotated[list[_Node], Meta(min_length=1)]
+
+
+def save_tree(tree: Tree, path: Path) -> None:
+    nodes = tree.nodes
+    columns = (nodes.counts, tree.answers, nodes.parent, nodes.branch, nodes.attribute, nodes.threshold)
+    listed = [
+        _Node(counts, answer, _unless(parent, -1), branch, _unless(attribute, LEAF), _written(threshold))
+        for counts, answer, parent, branch, attribute, threshold in zip(
+            *(column.tolist() for column in columns), strict=True
+        )
+    ]
+    saved = _Saved(FORMAT, VERSION, tree.target, tree.classes, tree.attributes, tree.rules, listed)
+    write_bytes(path, msgspec.json.format(msgspec.json.encode(saved), indent=1))
+
+
+def open_tree(path: Path) -> Tree:
+    try:
+        content = path.read_text(encoding="utf-8-sig")
+        _check_heading(msgspec.json.decode(content, type=_Heading), path.name)
+        return _as_tree(msgspec.json.decode(content, type=_Saved))
+    except OSError as error:
+        text = Text(
+            "Could not read {file}: {reason}. Check that it is still there.",
+            file=path.name,
+            reason=error.strerror,
+        )
+        raise Problem(text) from error
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        text = Text(
+            "{file} is damaged, or is not a tree saved by Gabarito ({detail}). Open another copy, or grow "
+            "the tree and save it again.",
+            file=path.name,
+            detail=error.text if isinstance(error, _Damaged) else str(error)[:200],
+        )
+        raise Problem(text) from error
+
+
+class _Damaged(ValueError):
+    def __init__(self, text: Text) -> None:
+        self.text = text
+
+
+def _check_heading(heading: _Heading, file: str) -> None:
+    if heading.format != FORMAT or heading.version < 1:
+        raise Problem(
+            Text("{file} is not a tree saved by Gabarito. Choose a file made with “Save tree”.", file=file)
+        )
+    if heading.version > VERSION:
+        raise Problem(
+            Text("{file} was saved by a newer version of Gabarito. Update Gabarito to open it.", file=file)
+        )
+
+
+def _as_tree(saved: _Saved) -> Tree:
+    depths = [0]
+    for number, node in enumerate(saved.nodes):
+        if not (_is_whole(node, saved) and _is_in_place(number, saved)):
+            raise _Damaged(Text("node {number:plain} does not fit the rest", number=number))
+        if node.parent is not None:
+            depths.append(depths[node.parent] + 1)
+    nodes = Nodes(
+        parent=np.array([-1 if node.parent is None else node.parent for node in saved.nodes]),
+        branch=np.array([node.branch for node in saved.nodes]),
+        depth=np.array(depths),
+        attribute=np.array([LEAF if node.attribute is None else node.attribute for node in saved.nodes]),
+        threshold=np.array([np.nan if n.threshold is None else float(n.threshold) for n in saved.nodes]),
+        counts=np.array([node.counts for node in saved.nodes]),
+    )
+    below = np.zeros_like(nodes.counts)
+    np.add.at(below, nodes.parent[1:], nodes.counts[1:])
+    if (below != nodes.counts)[~nodes.is_leaf].any():
+        raise _Damaged(Text("the branches' counts do not add up"))
+    answers = np.array([node.answer for node in saved.nodes])
+    return Tree(saved.target, saved.classes, saved.attributes, saved.labels, nodes, answers)
+
+
+def _is_whole(node: _Node, saved: _Saved) -> bool:
+    if len(node.counts) != len(saved.classes) or node.answer >= len(node.counts) or not any(node.counts):
+        return False
+    if node.attribute is None:
+        return True
+    if node.attribute >= len(saved.attributes):
+        return False
+    return (saved.attributes[node.attribute].categories is None) == (node.threshold is not None)
+
+
+def _is_in_place(number: int, saved: _Saved) -> bool:
+    node, before = saved.nodes[number], saved.nodes[number - 1]
+    if number == 0 or node.parent is None:
+        return number == 0 and node.parent is None
+    if node.parent >= number or (asked := saved.nodes[node.parent].attribute) is None:
+        return False
+    categories = saved.attributes[asked].categories
+    in_order = before.parent is None or (before.parent, before.branch) < (node.parent, node.branch)
+    return in_order and node.branch <= (ABOVE if categories is None else len(categories))
+
+
+def _unless(value: int, none: int) -> int | None:
+    return None if value == none else value
+
+
+def _written(threshold: float) -> float | Literal["inf", "-inf"] | None:
+    if math.isinf(threshold):
+        return "inf" if threshold > 0 else "-inf"
+    return None if math.isnan(threshold) else threshold

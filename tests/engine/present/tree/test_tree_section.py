@@ -1,0 +1,116 @@
+import io
+import subprocess
+import sys
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from engine.data.reading import read_table
+from engine.data.source import open_source
+from engine.data.table import Table
+from engine.present.blocks import Chart, Grid, Listing
+from engine.present.drawing import paint
+from engine.present.theme import LIGHT
+from engine.present.tree import tree_json, tree_section
+from engine.present.tree.folds_chart import folds_chart
+from engine.present.tree.layout import beneath, lay_out, top_levels
+from engine.present.tree.listings import predictions_listing
+from engine.present.tree.working import branches_grid, entropy_formula, gain_formula, verdict
+from engine.settings import Costs, LabelRules, TreeSettings
+from engine.tree.applying import apply_tree
+from engine.tree.learning import learn_tree
+from engine.tree.working import working_at
+from resources import FOLDER
+
+LOANS = read_table(open_source(FOLDER / "examples" / "emprestimo.csv"))
+
+
+def learn(table=LOANS, target="empréstimo", **settings):
+    return learn_tree(table, TreeSettings(target, **settings), LabelRules(), Costs(), table)
+
+
+def bushy():
+    random = np.random.default_rng(1)
+    odd = ["US$ 5% a US$ 9%", "_x", "<b>x</b>", "w" * 500, "k"]
+    return Table.of({name: random.choice(odd, 800) for name in ("$a$", "b", "c", "d", "y")})
+
+
+def words(grid):
+    return [[str(cell) for cell in row] for row in grid.rows]
+
+
+def drawn(chart):
+    figure = Figure(chart.inches, layout="constrained")
+    paint(chart, figure, LIGHT)
+    figure.savefig(io.BytesIO(), dpi=40)
+    return figure.axes[0]
+
+
+def test_the_json_names_the_root_and_every_gain():
+    result = tree_json(learn())
+    assert result["gains"]["montante"] == pytest.approx(0.24674981977444)
+    assert (result["tree"]["root"], result["tree"]["leaves"]) == ("montante", 5)
+    assert sum(fold["tested"] for fold in result["tree"]["folds"]) == 14
+    assert tree_json(learn(max_depth=0))["tree"]["root"] is None
+
+
+def test_the_json_needs_no_matplotlib():
+    check = "import sys, engine.present.tree; sys.exit('matplotlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], cwd=FOLDER.parent).returncode == 0
+
+
+def test_the_working_has_the_counts_filled_in():
+    working = working_at(learn(), 0)
+    winner = working.best[0]
+    formulas = [entropy_formula(working.group), gain_formula(working, winner)]
+    assert [str(formula).replace("\u00a0", " ") for formula in formulas] == [
+        "Entropy = − 5/14 log₂ 5/14 − 9/14 log₂ 9/14 = 0.940",
+        "Gain of “montante” = 0.940 − 5/14 × 0.971 − 4/14 × 0.000 − 5/14 × 0.971 = 0.247",
+    ]
+    assert words(branches_grid(working, winner))[0] == ["médio", "5", "3", "2", "0.971"]
+    assert str(verdict(working)).startswith("“montante” wins")
+
+
+def test_the_section_of_a_small_tree_has_every_rule():
+    grids = {block.key: block for block in tree_section(learn()).blocks if isinstance(block, Grid)}
+    assert words(grids["tree_rules"])[0] == ["1", "montante = médio and salário = baixo", "não", "3", "0"]
+    assert [len(grids[key].rows) for key in ("tree_rules", "tree_gains", "tree_folds")] == [5, 4, 10]
+
+
+def test_the_section_of_a_large_tree_draws_the_top_and_lists_the_rest():
+    learned = learn(bushy(), "y", chosen_depth=4)
+    blocks = tree_section(learned).blocks
+    drawing, sizes = (drawn(block) for block in blocks if isinstance(block, Chart))
+    assert "Only the top" in drawing.texts[-1].get_text()
+    assert sizes.lines[0].get_xdata()[-1] == learned.tree.leaves > 300
+    (listing,) = (block for block in blocks if isinstance(block, Listing))
+    assert sum(sum(batch.column(3).to_pylist()) for batch in listing.batches()) == 800
+
+
+@pytest.mark.parametrize(
+    ("method", "trains", "tests"),
+    [("cv", 126, 14), ("holdout", 9, 5), ("loo", 130, 10), ("training", 14, 14), ("test", 14, 14)],
+)
+def test_the_picture_has_a_mark_for_each_row_of_each_fold(method, trains, tests):
+    assert [len(bars) for bars in drawn(folds_chart(learn(method=method))).containers] == [trains, tests]
+
+
+def test_boxes_never_overlap_and_a_wide_node_is_drawn_in_part():
+    tree = learn(bushy(), "y", method="training").tree
+    boxes = lay_out(tree, beneath(tree, 0, 10_000))
+    assert len(boxes) == len(tree.nodes)
+    for depth in range(tree.depth + 1):
+        assert all(b.x - a.x >= 1 for a, b in pairwise(box for box in boxes if box.depth == depth))
+    assert str(lay_out(tree, top_levels(tree, 3, 5))[-1].title) == "3 more branches"
+
+
+def test_each_prediction_comes_with_its_rule():
+    new = Table.of({"montante": ["alto", "?"], "salário": ["alto"] * 2, "conta": ["não"] * 2, "Rule": "ab"})
+    listing = predictions_listing(apply_tree(learn().tree, new))
+    first, second = (list(row.values()) for row in next(listing.batches()).to_pylist())
+    assert listing.header[-2] == "Rule (2)"
+    assert first[4:] == ["não", 1.0, 5, "montante = alto and conta = não"]
+    assert second[4:7] == ["sim", 9 / 14, None]
+    assert "never seen" in second[7]

@@ -1,0 +1,170 @@
+import numpy as np
+import pytest
+
+from engine.data.table import Table
+from engine.problems import Problem
+from engine.progress import Cancelled
+from engine.settings import Costs, LabelRules, Settings, TreeSettings
+from engine.settings.tree import Edit
+from engine.tree.learning import learn_tree
+from engine.tree.results import Score
+from engine.tree.rules import Condition, rules
+from engine.tree.working import working_at
+
+
+def codes(learned):
+    return {finding.code for finding in learned.findings}
+
+
+def answers(learned):
+    return learned.table.column(learned.model.predicted).cells.to_pylist()
+
+
+def test_the_loans_as_worked_by_hand(learn, example):
+    learned = learn(example("emprestimo"), "empréstimo")
+    root, tree = working_at(learned, 0), learned.tree
+    assert root.group.entropy == pytest.approx(0.940286, abs=1e-6)
+    gains = {candidate.attribute.name: round(candidate.gain, 3) for candidate in root.candidates}
+    assert gains == {"montante": 0.247, "idade": 0.050, "salário": 0.152, "conta": 0.048}
+    assert tree.asks(tree.follow([("montante", "médio")])).name == "salário"
+    assert tree.asks(tree.follow([("montante", "alto")])).name == "conta"
+    assert (tree.leaves, learned.training) == (5, Score(14, 14))
+    assert working_at(learned, tree.follow([("montante", "médio")])).rows.tolist() == [0, 1, 7, 8, 10]
+
+
+def test_the_loans_get_five_of_their_seven_test_rows(learn, example):
+    learned = learn(example("emprestimo"), "empréstimo", "test", test=example("emprestimo_teste"))
+    assert learned.results.score == Score(5, 7)
+    assert answers(learned) == learned.table.column("predito").cells.to_pylist()
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "left_out"),
+    [
+        ("n", [1, 2, 3, 4, 5, 6], True),
+        ("n", [3, 0, 5, 1, 2, 4], True),
+        ("patient_id", [310, 17, 52, 8, 901, 44], True),
+        ("who", ["ana", "bia", "caio", "", "eva", "gil"], True),
+        ("income", [125, 100, 70, 120, 95, 60], False),
+        ("weight", [0.5, 1.5, 2.5, 3.5, 4.5, 5.5], False),
+    ],
+)
+def test_identifiers_are_left_out_unless_asked_for(learn, name, cells, left_out):
+    table = {name: cells, "a": "pppqqq", "y": "uuvvvu"}
+    learned = learn(table)
+    assert ("identifier_ignored" in codes(learned)) == left_out
+    assert len(learned.tree.attributes) == 2 - left_out
+    assert len(learn(table, included=(name,)).tree.attributes) == 2
+
+
+def test_a_number_may_be_asked_twice_or_taken_as_categories(learn):
+    table = {"x": ["0,1", "0,2", "0,2", "0,7", ""], "y": "uvvuv"}
+    tree = learn(table).tree
+    assert [conditions["x"] for _, conditions in rules(tree)] == [
+        Condition("x", at_most=0.15),
+        Condition("x", above=0.15, at_most=0.45),
+        Condition("x", above=0.45),
+        Condition("x", missing=True),
+    ]
+    assert learn(table, as_categories=("x",)).tree.depth == 1
+
+
+@pytest.mark.parametrize("pair", [("1", "1.0000000000000002"), ("5", "inf"), ("-inf", "5"), ("-inf", "inf")])
+def test_any_two_different_numbers_can_be_told_apart(learn, pair):
+    assert learn({"x": pair * 2, "y": "uvuv"}).results.score == Score(4, 4)
+
+
+def test_stray_words_and_declared_markers_in_a_number_are_missing(learn):
+    cells = [*(f"{n}.5" for n in range(30)), "oops", "-999"]
+    learned = learn({"x": cells, "y": "u" * 30 + "vv"}, rules=LabelRules(missing=("-999",)))
+    assert [c["x"] for _, c in rules(learned.tree)][-1] == Condition("x", missing=True)
+    assert learned.tree.nodes.sizes[learned.tree.follow([("x", None)])] == 2
+    assert "words_among_numbers" in codes(learned)
+
+
+def test_a_tree_deeper_than_the_recursion_limit(learn):
+    learned = learn({"x": np.arange(1100) + 0.5, "y": "uv" * 550})
+    assert (learned.tree.depth, learned.results.score) == (1099, Score(1100, 1100))
+    assert len(list(rules(learned.tree))) == 1100
+
+
+def test_many_values_and_many_classes(learn):
+    learned = learn({"a": [f"v{n // 2}" for n in range(3000)], "y": [f"k{n // 10}" for n in range(3000)]})
+    assert (learned.tree.leaves, learned.training.accuracy) == (1500, 1)
+    assert learned.model.class_scores == ()
+
+
+def test_an_unseen_value_gets_the_nodes_answer_and_is_counted(learn):
+    test = {" Y": ["YES", "no", "maybe", ""], "COLOUR": ["green", " Blue", "", "red"]}
+    learned = learn({"colour": ["red", "red", "blue"], "y": ["yes", "yes", "no"]}, method="test", test=test)
+    assert answers(learned) == ["yes", "no", "yes", ""]
+    assert (learned.truth, learned.results.score) == (" Y", Score(2, 3))
+    assert str(next(f.text for f in learned.findings if f.code == "unseen_values")).startswith("2 rows")
+
+
+def test_added_columns_never_take_a_users_name_and_survive_renaming(learn):
+    swap = LabelRules(renames=(("u", "v"), ("v", "u")))
+    learned = learn({"id3": "ppqqq", "y": ["u", "u", "v", "v", "NA"]}, rules=swap)
+    assert learned.model.predicted == "ID3 (2)"
+    assert answers(learned) == ["u", "u", "v", "v", ""]
+    assert (learned.rows_used, learned.rows_skipped) == (4, 1)
+    assert "rows_skipped" in codes(learned)
+
+
+def test_only_what_changed_is_done_again(noisy):
+    settings, labels = TreeSettings("y"), LabelRules()
+    first = learn_tree(noisy, settings, labels, Costs(), None)
+    assert learn_tree(noisy, settings, labels, Costs((("yes", "no", 1.0),)), None, first) is first
+    costs = Costs((("yes", "no", 50.0),))
+    for changed in (settings, settings.but(chosen_depth=1), settings.but(seed=2), settings.but(min_leaf=9)):
+        again = learn_tree(noisy, changed, labels, costs, None, first)
+        assert answers(again) == answers(learn_tree(noisy, changed, labels, costs, None))
+        assert (again.grown is first.grown) == (changed.min_leaf == 1)
+        assert (again.validation is first.validation) == (changed.but(chosen_depth=None) == settings)
+        assert learn_tree(noisy, changed, labels, costs, None, again) is again
+
+
+def test_a_run_reports_progress_and_can_be_cancelled(noisy):
+    def checkpoint(doing, done=None):
+        if "Validating" in str(doing) and done > 0:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        learn_tree(noisy, TreeSettings("y", method="loo"), LabelRules(), Costs(), None, None, checkpoint)
+
+
+def test_an_edited_tree_is_not_cross_validated_and_says_why(learn, example):
+    edits = (Edit((), "idade"), Edit((("idade", "jovem"),), None), Edit((("gone", "x"),), None))
+    learned = learn(example("emprestimo"), "empréstimo", "cv", edits=edits)
+    assert (learned.method, learned.tree.asks(0).name) == ("training", "idade")
+    assert learned.tree.asks(learned.tree.follow([("idade", "jovem")])) is None
+    assert {"edited_by_hand", "edits_do_not_fit"} <= codes(learned)
+    remedy = next(f.remedy for f in learned.findings if f.code == "edited_by_hand")
+    assert remedy.does(Settings(tree=learned.settings)).tree.edits == ()
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "cause"),
+    [
+        ({"y": "uvuv"}, {}, "no attribute"),
+        ({"a": "pppp", "y": "uvuv"}, {}, "same value in “a”"),
+        ({"a": "pqrs", "y": "uvuv"}, {}, "differ on every row"),
+        ({"a": "pqpq", "y": "uuuu"}, {}, "only one class"),
+        ({"a": "pqpq", "y": [""] * 4}, {}, "empty"),
+        ({"a": "pq" * 4, "y": np.arange(8) * 1.7}, {}, "continuous"),
+        ({"a": "pq" * 4, "y": "abcdefgh"}, {}, "different on every row"),
+        ({"a": "pq" * 2001, "y": [f"k{n // 2}" for n in range(4002)]}, {}, "more than 2,000"),
+        ({"a": "pqpq", "y": "uvuv"}, {"ignored": ("b",)}, "no column “b”"),
+        ({"a": "pqpq", "y": "uvuv"}, {"method": "cv"}, r"more folds \(10\) than rows \(4\)"),
+        ({"a": "pqpq", "y": "uvuv"}, {"method": "cv", "folds": 1}, "at least 2 folds"),
+        ({"a": "pqpq", "y": "uvuv"}, {"method": "cv", "folds": 2, "repeats": 0}, "repeats"),
+        ({"a": "pqpq", "y": "uvuv"}, {"method": "holdout", "seed": -1}, "seed"),
+        ({"a": "pqpq", "y": "uvuv"}, {"method": "test"}, "Choose the test file"),
+        ({"a": "pqpq", "y": "uvuv"}, {"method": "test", "test": {"y": "u"}}, "lacks the column “a”"),
+        ({"a": "pqpq", "y": "uvuv"}, {"method": "test", "test": {"a": "p"}}, "lacks the column “y”"),
+        ({"a": "1212", "y": "uvuv"}, {"method": "test", "test": {"a": "p", "y": "u"}}, "only words"),
+    ],
+)
+def test_bad_input_names_its_cause(learn, table, options, cause):
+    with pytest.raises(Problem, match=cause):
+        learn(Table.of(table), **options)

@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from engine.progress import unwatched
+from engine.settings import TreeSettings
+from engine.tree.folds import deal
+from engine.tree.growing import Limits
+from engine.tree.occam import Sizes, sizes_of
+from engine.tree.validation import leave_one_out_seconds
+
+TRUTH = np.repeat([0, 1, 2], [60, 27, 3])
+
+
+def test_stratified_folds_share_out_each_class_evenly():
+    (folds,) = deal(TRUTH, TreeSettings("y", folds=7))
+    for rows in (folds, *(folds[label == TRUTH] for label in range(3))):
+        assert np.ptp(np.bincount(rows, minlength=7)) <= 1
+
+
+def test_the_seed_decides_the_folds_and_repeats_differ():
+    first, second = deal(TRUTH, TreeSettings("y", repeats=2))
+    assert (first == deal(TRUTH, TreeSettings("y"))[0]).all()
+    assert (first != second).any()
+    assert (first != deal(TRUTH, TreeSettings("y", seed=2))[0]).any()
+
+
+def test_a_holdout_tests_a_third():
+    (stratified,) = deal(TRUTH, TreeSettings("y", method="holdout"))
+    (plain,) = deal(TRUTH, TreeSettings("y", method="holdout", stratified=False))
+    assert np.bincount(TRUTH[stratified == 0]).tolist() == [20, 9, 1]
+    assert (plain == 0).sum() == 30
+
+
+def test_a_holdouts_table_keeps_the_files_lines(learn, noisy):
+    learned = learn(noisy, method="holdout")
+    tested = np.flatnonzero(learned.results.fold == 0)
+    assert list(learned.table.lines) == (tested + 2).tolist()
+    assert learned.table.column("x").cells.to_pylist() == [noisy.column("x").text(row) for row in tested]
+
+
+def test_repeats_stand_beside_the_first_and_count_no_row_twice(learn, noisy):
+    once, thrice = learn(noisy, method="cv"), learn(noisy, method="cv", repeats=3)
+    assert thrice.results.score == once.results.score
+    assert thrice.table.column("ID3").cells == once.table.column("ID3").cells
+    assert once.results.over_repeats is None
+    assert thrice.results.over_repeats.mean == pytest.approx(thrice.results.right.sum() / 1800)
+    assert "approximate" in str(thrice.caveat)
+
+
+def test_shuffled_labels_give_chance_performance(learn):
+    random = np.random.default_rng(0)
+    truth = random.permutation(["u", "v"] * 1000)
+    table = {"a": random.integers(0, 300, 2000), "x": random.random(2000), "y": truth}
+    learned = learn(table, method="cv", as_categories=("a",))
+    scores = learned.table.column(dict(learned.model.class_scores)["v"]).cells.to_numpy()
+    assert learned.training.accuracy == 1
+    assert learned.results.score.accuracy == pytest.approx(0.5, abs=0.04)
+    assert roc_auc_score(truth == "v", scores) == pytest.approx(0.5, abs=0.04)
+
+
+def test_scores_are_the_leafs_proportions(learn):
+    learned = learn({"a": "pppq", "y": "uuvv"})
+    shares = {
+        label: learned.table.column(name).cells.to_pylist() for label, name in learned.model.class_scores
+    }
+    assert shares == {"u": [2 / 3] * 3 + [0], "v": [1 / 3] * 3 + [1]}
+
+
+def test_leave_one_out_has_no_scores_and_says_why(learn, example):
+    learned = learn(example("emprestimo"), "empréstimo", "loo")
+    assert learned.model.class_scores == ()
+    assert "no_roc_for_leave_one_out" in [finding.code for finding in learned.findings]
+    assert leave_one_out_seconds(learned.examples, Limits(), unwatched) > 0
+
+
+@pytest.mark.parametrize("costs", [(), (("yes", "no", 4.0),)])
+def test_each_point_of_the_size_curve_is_a_tree_grown_to_that_depth(learn, noisy, costs):
+    def loss(learned):
+        pairs = zip(*(learned.table.column(name).cells.to_pylist() for name in ("y", "ID3")), strict=True)
+        return np.array(
+            [4 if costs and pair == ("yes", "no") else pair[0] != pair[1] for pair in pairs], float
+        )
+
+    sizes = sizes_of(learn(noisy, method="cv", costs=costs))
+    for depth in (0, 1, 3):
+        limited = learn(noisy, method="cv", costs=costs, max_depth=depth)
+        assert sizes.leaves[depth] == limited.tree.leaves
+        assert sizes.validated[depth] == pytest.approx(loss(limited).mean())
+        assert sizes.standard_error[depth] == pytest.approx(loss(limited).std() / 600**0.5)
+        assert sizes.training[depth] == pytest.approx(loss(learn(noisy, costs=costs, max_depth=depth)).mean())
+        assert (loss(learn(noisy, method="cv", costs=costs, chosen_depth=depth)) == loss(limited)).all()
+
+
+def test_the_razor_finds_the_one_question_that_matters_and_marks_the_result(learn, noisy):
+    chosen = learn(noisy, method="cv", chosen_depth=sizes_of(learn(noisy, method="cv")).simplest)
+    assert (chosen.tree.depth, chosen.tree.asks(0).name) == (1, "a")
+    assert "Optimistic" in str(chosen.caveat)
+    assert sizes_of(learn(noisy)) is None
+
+
+def test_of_two_trees_with_the_same_error_the_smaller_wins():
+    errors = np.array([0.5, 0.22, 0.2, 0.2])
+    sizes = Sizes(np.array([1, 2, 4, 8]), errors, errors, np.full(4, 0.03), in_costs=False)
+    assert (sizes.best, sizes.simplest) == (2, 1)
