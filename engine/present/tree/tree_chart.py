@@ -1,10 +1,11 @@
 """The tree's drawing, for a report or a PNG file."""
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont, get_font
 from matplotlib.patches import FancyBboxPatch, Rectangle
 
 from engine.formats import Number
@@ -59,16 +60,16 @@ def _draw(
         pen.branch(box)
         pen.box(box)
     if note is not None:
-        pen.write(middle, size[1] - 12, note, 200, color=theme.faint, fontsize=_FONT)
+        pen.write(middle, size[1] - 12, note, size[0], color=theme.faint)
 
 
 class _Pen:
     def __init__(self, axes: Axes, theme: Theme, height: float, scale: float) -> None:
         self.axes, self.theme, self.height, self.scale = axes, theme, height, scale
 
-    def write(self, x: float, y: float, text: object, longest: int, **style: Any) -> None:
-        style = {"ha": "center", "color": self.theme.ink, "fontsize": _FONT * self.scale, **style}
-        self.axes.text(x, y, literal(_fitted(str(text), longest)), va="center", in_layout=False, **style)
+    def write(self, x: float, y: float, text: object, room: float, size: float = _FONT, **style: Any) -> None:
+        style = {"ha": "center", "color": self.theme.ink, "fontsize": size * self.scale, **style}
+        self.axes.text(x, y, literal(_fitted(str(text), room / size)), va="center", in_layout=False, **style)
 
     def branch(self, box: Box) -> None:
         if box.parent is not None:
@@ -76,7 +77,7 @@ class _Pen:
             xs, ys = [above, above, x, x], [top - _GAP, top - _GAP + 12, top - _GAP + 12, top]
             self.axes.plot(xs, ys, color=self.theme.faint, linewidth=0.8, zorder=1)
             backing = {"facecolor": self.theme.paper, "edgecolor": "none", "pad": 1}
-            self.write(x, top - 13, box.branch, 18, bbox=backing)
+            self.write(x, top - 13, box.branch, _WIDTH, bbox=backing)
 
     def box(self, box: Box) -> None:
         theme, x, top = self.theme, box.x * _SLOT, self._top(box)
@@ -94,9 +95,9 @@ class _Pen:
             )
         )
         if box.node is None:
-            self.write(x, top + self.height / 2, box.title, 20, color=theme.faint)
+            self.write(x, top + self.height / 2, box.title, _WIDTH, color=theme.faint)
             return
-        self.write(x, top + 9, box.title, 15, fontweight="bold")
+        self.write(x, top + 9, box.title, _WIDTH - 6, _FONT + 1)
         start = left + 6
         for row, line in enumerate(box.lines):
             y, length = top + _TITLE + _LINE * (row + 0.5), line.share * (_WIDTH - 12)
@@ -104,17 +105,29 @@ class _Pen:
             self.axes.add_patch(Rectangle((start, top + 18), length, 4, facecolor=fill))
             self.axes.add_patch(Rectangle((left + 6, y - 3), 5, 5, facecolor=fill))
             count = str(Number(line.count, "count"))
-            self.write(left + 14, y, line.name, max(4, 13 - len(count)), ha="left")
-            self.write(left + _WIDTH - 6, y, count, 20, ha="right")
+            self.write(left + 14, y, line.name, _WIDTH - 24 - _FONT * sum(map(_width, count)), ha="left")
+            self.write(left + _WIDTH - 6, y, count, _WIDTH, ha="right")
             start += length
         if box.folded:
             hidden = Plural("+ {n} branch", "+ {n} branches", box.folded)
-            self.write(x, top + self.height + 8, hidden, 20, color=theme.faint)
+            self.write(x, top + self.height + 8, hidden, _WIDTH, color=theme.faint)
 
     def _top(self, box: Box) -> float:
         return box.depth * (self.height + _GAP)
 
 
-def _fitted(text: str, longest: int) -> str:
-    """Chinese characters and emoji are about twice as wide as letters."""
-    return shorten(text, max(4, longest // 2) if any(c >= "\u2e80" for c in text) else longest)
+def _fitted(text: str, ems: float) -> str:
+    """Shortened to a width, which is given in multiples of the font's size."""
+    longest = min(len(text), int(4 * ems))
+    while longest > 3 and sum(map(_width, shorten(text, longest))) > ems:
+        longest -= 1
+    return shorten(text, longest)
+
+
+@cache
+def _width(character: str) -> float:
+    font = get_font(findfont("DejaVu Sans"))
+    if not font.get_char_index(ord(character)):
+        return 1.1  # another font draws it, as a rule in a square
+    font.set_size(100, 72)
+    return font.load_char(ord(character)).linearHoriAdvance / 65536 / 100
