@@ -1,11 +1,11 @@
 """The pieces that the window and every report format are made of."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from engine.findings import Finding
-from engine.formats import Number
+from engine.formats import Number, Style
 from engine.text import Text
 
 if TYPE_CHECKING:
@@ -14,7 +14,27 @@ if TYPE_CHECKING:
 
     from engine.present.theme import Theme
 
-Cell = str | Text | Number
+
+@dataclass(frozen=True)
+class Ranged:
+    """A value with its 95% interval: one cell to read, and three columns in a spreadsheet."""
+
+    value: float | None
+    interval: tuple[float, float] | None
+    style: Style
+    working: Text | str = ""  # the formula with its counts or, with no value, the reason
+
+    def __str__(self) -> str:
+        value = str(Number(self.value, self.style))
+        return f"{value} ({interval_text(self.interval, self.style)})" if self.interval else value
+
+
+def interval_text(interval: tuple[float, float], style: Style) -> Text:
+    low, high = (Number(end, "rough" if style == "amount" else style) for end in interval)
+    return Text("{low} to {high}", low=low, high=high)
+
+
+Cell = str | Text | Number | Ranged
 """A `str` is the user's own text, or empty. A `Number` stays a number in spreadsheets."""
 
 
@@ -28,6 +48,26 @@ class Grid:
     rows: Sequence[Sequence[Cell]]
     note: Text | None = None  # shown beneath
     hints: Sequence[Text | None] = ()  # what each column means, for tooltips
+
+    def for_spreadsheets(self) -> "Grid":
+        """The same grid with one number a cell."""
+        ranged = {place for row in self.rows for place, cell in enumerate(row) if isinstance(cell, Ranged)}
+
+        def titles(name: Cell) -> list[Cell]:
+            return [name, Text("{name}, 95% low", name=name), Text("{name}, 95% high", name=name)]
+
+        def numbers(cell: Cell) -> list[Cell]:
+            if isinstance(cell, Ranged):
+                return [Number(value, cell.style) for value in (cell.value, *(cell.interval or (None, None)))]
+            return [cell, "", ""]
+
+        def spread(cells: Sequence[Cell], three: Callable[[Cell], list[Cell]]) -> list[Cell]:
+            return [
+                part for at, cell in enumerate(cells) for part in (three(cell) if at in ranged else [cell])
+            ]
+
+        rows = [spread(row, numbers) for row in self.rows]
+        return replace(self, header=spread(self.header, titles), rows=rows, hints=())
 
 
 @dataclass(frozen=True)

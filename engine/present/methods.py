@@ -1,0 +1,63 @@
+"""A paragraph on the methods, ready to paste into a paper. It names only what this analysis used."""
+
+from collections.abc import Iterator
+
+import engine
+from engine.analysis import Analysis
+from engine.evaluation.wording import describe_rule
+from engine.text import Joined, Plural, Text
+
+
+def methods(analysis: Analysis) -> Text:
+    return Joined(*_sentences(analysis))
+
+
+def _sentences(analysis: Analysis) -> Iterator[Text]:
+    evaluation = analysis.evaluation
+    assert evaluation
+    shown, cases = evaluation.shown, evaluation.cases
+    if analysis.tree:
+        yield Text(
+            "A decision tree was grown with ID3, splitting on information gain. Its performance was estimated by: {how}.",
+            how=analysis.tree.description,
+        )
+    yield Text(
+        "Performance on {n} cases was evaluated with Gabarito {version}.",
+        n=shown.matrix.rows,
+        version=engine.__version__,
+    )
+    if cases and len(cases.left_out):
+        yield Plural(
+            "{n} incomplete row was excluded.", "{n} incomplete rows were excluded.", len(cases.left_out)
+        )
+    if evaluation.positive:
+        yield Text("The positive class was {label:q}.", label=evaluation.positive)
+    if cases:
+        yield Text("Cases were classified by {rule}.", rule=describe_rule(shown))
+    if any(outcome.rule.goal for outcome in evaluation.outcomes):
+        yield Text(
+            "The cut-off was selected on the same cases, so the estimates at that cut-off are optimistic."
+        )
+    if shown.matrix.has_own_costs:
+        yield Text("Total cost is the sum, over the confusion matrix, of each count times its stated cost.")
+    yield Text(
+        "Intervals are 95%: Wilson score intervals for proportions, the log method for likelihood ratios, and "
+        "equal-tailed Dirichlet posterior intervals (total prior weight of one case) for F1, balanced accuracy, "
+        "Matthews correlation, kappa and cost."
+    )
+    if shown.model.ranking or shown.model.class_rankings:
+        yield Text(
+            "The area under the ROC curve counts ties as half, and its interval uses DeLong's variance."
+        )
+    if analysis.tree and analysis.tree.caveat:
+        yield Text("Note: {caveat}.", caveat=analysis.tree.caveat)
+    if cases and len(evaluation.outcomes) > 1:
+        yield Text("Models were compared on the same cases with the exact two-sided McNemar test.")
+        if sum(bool(outcome.model.ranking) for outcome in evaluation.outcomes) > 1:
+            yield Text("Areas under the curve were compared with DeLong's paired test.")
+        if len(evaluation.outcomes) > 2:
+            yield Text("P-values were adjusted across pairs by Holm's method.")
+    if cases and analysis.settings.group_by:
+        yield Text(
+            "Each group was compared with the others by Fisher's exact test, with Holm's adjustment, at the 1% level."
+        )

@@ -1,0 +1,137 @@
+"""The table's rows with their outcomes: read cell by cell for the window, and in batches for export."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from engine.data.table import Ints, Table
+from engine.evaluation.outcome import Outcome
+from engine.evaluation.result import Evaluation
+from engine.evaluation.rows import LEFT_OUT, RowFilter, RowOutcomes, row_outcomes
+from engine.formats import Number
+from engine.present.blocks import Cell, Listing
+from engine.present.matrix import TAGS
+from engine.text import Text
+
+_BATCH = 100_000
+_LINE = Text("Line")
+
+
+@dataclass(frozen=True, eq=False)
+class RowsView:
+    """Nothing is copied: each cell is fetched when it is asked for."""
+
+    table: Table
+    evaluation: Evaluation | None = None
+    outcomes: RowOutcomes | None = None
+
+    @classmethod
+    def of(cls, evaluation: Evaluation, wanted: RowFilter) -> "RowsView":
+        assert evaluation.cases
+        return cls(evaluation.cases.table, evaluation, row_outcomes(evaluation, wanted))
+
+    @property
+    def picked(self) -> range | Ints:
+        return self.outcomes.picked if self.outcomes else range(len(self.table))
+
+    @property
+    def leading(self) -> tuple[Text, ...]:
+        """The titles of Gabarito's own columns, which stand before the file's."""
+        return (_LINE, Text("Outcome"), Text("Answer")) if self.evaluation else (_LINE,)
+
+    def cell(self, place: int, column: int) -> Cell:
+        row = int(self.picked[place])
+        if column >= len(self.leading):
+            return self.table.columns[column - len(self.leading)].text(row)
+        if column == 0:
+            return Number(int(self.table.lines[row]), "plain")
+        assert self.evaluation and self.outcomes
+        decided = int(self.outcomes.decided[row])
+        if column == 2:
+            return "" if decided == LEFT_OUT else self.evaluation.classes.names[decided]
+        return self._outcome(row, int(self.outcomes.truth[row]), decided)
+
+    def is_wrong(self, place: int) -> bool:
+        row = self.picked[place]
+        return bool(self.outcomes and self.outcomes.truth[row] != self.outcomes.decided[row])
+
+    def is_left_out(self, place: int) -> bool:
+        return bool(self.outcomes and self.outcomes.truth[self.picked[place]] == LEFT_OUT)
+
+    def listing(self) -> Listing:
+        header = (*self.leading, *self.table.names)
+        return Listing("rows", Text("Rows and their outcomes"), header, len(self.picked), self._batches)
+
+    def _outcome(self, row: int, true: int, decided: int) -> Text:
+        assert self.evaluation and self.evaluation.cases
+        if true == LEFT_OUT:
+            return Text("left out: {reason}", reason=self.evaluation.cases.left_out.reason(row))
+        verdict = Text("right") if true == decided else Text("wrong")
+        if len(self.evaluation.classes.names) > 2:
+            return verdict
+        return Text("{verdict} ({tag})", verdict=verdict, tag=TAGS[true][decided])
+
+    def _batches(self) -> Iterator[pa.Table]:
+        for start in range(0, len(self.picked), _BATCH):
+            rows = np.asarray(self.picked[start : start + _BATCH])
+            span = slice(int(rows[0]), int(rows[-1]) + 1)
+            own = [column.cells[span].take(rows - span.start) for column in self.table.columns]
+            own = [cells.cast(pa.string()) if pa.types.is_dictionary(cells.type) else cells for cells in own]
+            yield _batch([self.table.lines_of(rows), *self._outcome_columns(rows), *own])
+
+    def _outcome_columns(self, rows: Ints) -> list[object]:
+        if not (self.evaluation and self.outcomes):
+            return []
+        names = self.evaluation.classes.names
+        true, decided = self.outcomes.truth[rows], self.outcomes.decided[rows]
+        _, firsts, kinds = np.unique(
+            true.astype(np.int64) * len(names) + decided, return_index=True, return_inverse=True
+        )
+        words = np.array(
+            [str(self._outcome(int(rows[at]), int(true[at]), int(decided[at]))) for at in firsts], object
+        )
+        outcomes = words[kinds]
+        for at in np.flatnonzero(true == LEFT_OUT):
+            outcomes[at] = str(self._outcome(int(rows[at]), LEFT_OUT, LEFT_OUT))
+        return [outcomes, np.array([*names, ""], object)[decided]]
+
+
+def roc_listing(outcome: Outcome) -> Listing | None:
+    """Every point of the curve, or of each class's curve."""
+    model, names = outcome.model, outcome.matrix.names
+    sweeps = {outcome.tally.place: model.sweep} if model.sweep else model.class_sweeps
+    curves = {names[place]: sweep for place, sweep in sweeps.items() if sweep.has_both_classes}
+    if not curves:
+        return None
+
+    def batches() -> Iterator[pa.Table]:
+        for name, sweep in curves.items():
+            for start in range(0, sweep.last_step + 1, _BATCH):
+                steps = np.arange(start, min(start + _BATCH, sweep.last_step + 1))
+                cutoffs = pa.array(sweep.cutoffs(np.maximum(steps, 1)), mask=steps == 0)
+                yield _batch(
+                    [
+                        pa.repeat(name, len(steps)),
+                        cutoffs,
+                        *sweep.roc(steps),
+                        sweep.tp[steps],
+                        sweep.fp[steps],
+                    ]
+                )
+
+    header = (
+        Text("Looking for"),
+        Text("Cut-off"),
+        Text("False positive rate"),
+        Text("Sensitivity"),
+        Text("TP"),
+        Text("FP"),
+    )
+    length = sum(sweep.last_step + 1 for sweep in curves.values())
+    return Listing("roc_points", Text("ROC points"), header, length, batches)
+
+
+def _batch(columns: Sequence[object]) -> pa.Table:
+    return pa.table(list(columns), names=[str(place) for place in range(len(columns))])
