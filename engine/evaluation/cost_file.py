@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
+from engine.data.formula_guard import unguarded
 from engine.data.labels import LabelFinder
 from engine.data.numbers import read_numbers
 from engine.data.table import Table
@@ -15,11 +17,19 @@ from engine.text import Text
 def read_costs(table: Table, true: Sequence[str], names: Sequence[str], rules: LabelRules) -> Costs:
     """Every class in `true` needs a row, and every one in `names` a column. Other classes are kept too."""
     labels, *columns = table.columns
-    rows = [row for row in range(len(table)) if row not in table.totals_rows]
-    row_labels = [labels.text(row).strip() for row in rows]
     find = LabelFinder(names, rules)
+    # A label such as 0.5 is no evidence of how the costs are written.
+    table = replace(table, columns=tuple(columns))
+    every_label = [_label(labels.text(row), find) for row in range(len(table))]
+    rows = [
+        row
+        for row, label in enumerate(every_label)
+        if row not in table.totals_rows or find(label) is not None
+    ]
+    row_labels = [every_label[row] for row in rows]
+    column_labels = [_label(column.name, find) for column in columns]
     lacking_row = _lacking(table, row_labels, true, names, find)
-    lacking_column = _lacking(table, [column.name for column in columns], names, names, find)
+    lacking_column = _lacking(table, column_labels, names, names, find)
     if lacking_row or lacking_column:
         text = Text(
             "{file} has no costs for {lacking:q}. It needs the true classes in its first column "
@@ -35,7 +45,7 @@ def read_costs(table: Table, true: Sequence[str], names: Sequence[str], rules: L
         return label if place is None else names[place]
 
     cells = []
-    for column in columns:
+    for column, predicted in zip(columns, column_labels, strict=True):
         numbers = read_numbers(table, column)
         for finding in numbers.findings:
             if finding.code == "number_ambiguous":
@@ -43,10 +53,16 @@ def read_costs(table: Table, true: Sequence[str], names: Sequence[str], rules: L
         for row, label in zip(rows, row_labels, strict=True):
             cost = float(numbers.values[row])
             if not math.isnan(cost):
-                cells.append((named(label), named(column.name), checked_cost(cost, column.text(row))))
-            elif find(label) is not None and find(column.name) is not None:
+                cells.append((named(label), named(predicted), checked_cost(cost, column.text(row))))
+            elif find(label) is not None and find(predicted) is not None:
                 raise Problem(_no_number(table, row, column.name, column.text(row)))
     return Costs(tuple(cells))
+
+
+def _label(cell: str, find: LabelFinder) -> str:
+    """Without the apostrophe that an export puts before text such as =1+1, unless it is the class's own."""
+    label, bare = cell.strip(), unguarded(cell.strip())
+    return label if find(bare) is None and find(label) is not None else bare
 
 
 def _lacking(

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from matplotlib.figure import Figure
 
+    from engine.data.table import Table
     from engine.present.theme import Theme
 
 
@@ -79,6 +80,7 @@ class Listing:
     header: Sequence[Cell]
     length: int
     batches: Callable[[], Iterator["pa.Table"]]  # text and number columns, in the header's order
+    table: "Table | None" = None  # the user's file, if its columns are the last ones: their numbers are text
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,8 @@
 """What every chart shares: axes, legends, number formats, and text that stays text."""
 
+import logging
+import re
+import warnings
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -26,12 +29,22 @@ _FALLBACK_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
     *("Noto Emoji", "Symbola"),
 )
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+# matplotlib would warn at every character and every redraw. An export says it once, in the user's words.
+warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from font", UserWarning)
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # a fallback font may have no bold
+
+
+def printable(text: object) -> str:
+    """Control characters have no shape, and would break an SVG or a PDF."""
+    return _UNPRINTABLE.sub(" ", str(text))
 
 
 def literal(text: object, longest: int | None = None) -> str:
     """Pass all text through this: matplotlib takes whatever stands between two $ for mathematics."""
     shown = str(text) if longest is None else shorten(str(text), longest)
-    return shown.replace("$", r"\$")
+    return printable(shown).replace("$", r"\$")
 
 
 @cache

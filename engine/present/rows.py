@@ -62,7 +62,8 @@ class RowsView:
 
     def listing(self) -> Listing:
         header = (*self.leading, *self.table.names)
-        return Listing("rows", Text("Rows and their outcomes"), header, len(self.picked), self._batches)
+        title = Text("Rows and their outcomes")
+        return Listing("rows", title, header, len(self.picked), self._batches, self.table)
 
     def _outcome(self, row: int, true: int, decided: int) -> Text:
         assert self.evaluation and self.evaluation.cases

@@ -1,0 +1,121 @@
+"""Tables as CSV files and as text for the clipboard, ready for a spreadsheet."""
+
+import codecs
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.data.arrays import to_bytes
+from engine.data.formula_guard import FORMULA, GUARD, SIGNED_NUMBER, guarded
+from engine.data.notation import Mark
+from engine.files import replacing
+from engine.formats import Number, decimal_mark
+from engine.present.blocks import Cell, Grid, Listing
+from engine.progress import Checkpoint, unwatched
+from engine.report.listing_cells import batches_of, number_marks, with_mark
+from engine.text import Text
+
+
+@dataclass(frozen=True)
+class _Style:
+    decimal: Mark
+    separator: str
+    line_end: str
+    quoted: str  # the characters that put a cell of text in quotes
+
+
+# Either separator is quoted in both styles, or a program that guesses the separator could split a label.
+_STYLES = {
+    ".": _Style(".", ",", "\r\n", ',;\t|"\r\n'),
+    ",": _Style(",", ";", "\r\n", ',;\t|"\r\n'),
+}
+
+
+def write_csv(
+    path: Path, block: Grid | Listing, decimal: Mark | None = None, checkpoint: Checkpoint = unwatched
+) -> None:
+    """A decimal comma goes with semicolons. `None` follows the language."""
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        stream_csv(file, block, decimal, checkpoint)
+
+
+def stream_csv(file: BinaryIO, block: Grid | Listing, decimal: Mark | None, checkpoint: Checkpoint) -> None:
+    file.write(codecs.BOM_UTF8)  # without it, Excel garbles accents
+    for lines, done in _lines(block, _STYLES[decimal or decimal_mark()]):
+        checkpoint(Text("Writing {name}", name=block.title), done)
+        file.write(lines)
+
+
+def as_clipboard_text(block: Grid | Listing) -> str:
+    style = _Style(_STYLES[decimal_mark()].decimal, "\t", "\n", '\t"\r\n')
+    return b"".join(lines for lines, _ in _lines(block, style)).decode()
+
+
+def _lines(block: Grid | Listing, style: _Style) -> Iterator[tuple[bytes, float]]:
+    if isinstance(block, Grid):
+        grid = block.for_spreadsheets()
+        padding = [""] * (len(grid.header) - 1)
+        rows = [grid.header, *grid.rows, *([["", *padding], [grid.note, *padding]] if grid.note else [])]
+        yield from ((_line(row, style), place / len(rows)) for place, row in enumerate(rows))
+        return
+    yield _line(block.header, style), 0.0
+    marks, written = number_marks(block), 0
+    for batch in batches_of(block):
+        *cells, last = (_column(cells, mark, style) for cells, mark in zip(batch, marks, strict=True))
+        ended = pc.binary_join_element_wise(last, "", style.line_end)
+        written += len(last)
+        yield to_bytes(pc.binary_join_element_wise(*cells, ended, style.separator))[1], written / block.length
+
+
+def _line(cells: Sequence[Cell], style: _Style) -> bytes:
+    line = style.separator.join(_cell(cell, style) for cell in cells) + style.line_end
+    return line.encode(errors="replace")
+
+
+def _cell(cell: Cell, style: _Style) -> str:
+    if isinstance(cell, Number):
+        if cell.value is None or math.isnan(cell.value):
+            return ""
+        return guarded(repr(float(cell.value) + 0.0).removesuffix(".0").replace(".", style.decimal))
+    text = guarded(str(cell))
+    is_quoted = text.startswith(GUARD) or any(sign in text for sign in style.quoted)
+    return '"' + text.replace('"', '""') + '"' if is_quoted else text
+
+
+def _column(cells: pa.Array, mark: Mark | None, style: _Style) -> pa.Array:
+    if pa.types.is_string(cells.type):
+        if mark is None:
+            return _quoted(_guarded(cells), style.quoted)
+        return _quoted(
+            _guarded(with_mark(cells, mark, style.decimal)), style.quoted.replace(style.decimal, "")
+        )
+    texts = cells.cast(pa.string()).fill_null("")
+    if pa.types.is_integer(cells.type):
+        return texts
+    return _guarded(texts if style.decimal == "." else pc.replace_substring(texts, ".", style.decimal))
+
+
+def _guarded(cells: pa.Array) -> pa.Array:
+    """Looking through the bytes first spares most columns the patterns, which are far slower."""
+    content = to_bytes(cells)[1]
+    if content.isascii() and not any(sign in content for sign in b"=+-@\t\r"):
+        return cells
+    risky = pc.match_substring_regex(cells, FORMULA)
+    if pc.any(risky).as_py():
+        risky = pc.and_not(risky, pc.match_substring_regex(cells, SIGNED_NUMBER))
+        return pc.if_else(risky, pc.binary_join_element_wise(GUARD, cells, ""), cells)
+    return cells
+
+
+def _quoted(cells: pa.Array, signs: str) -> pa.Array:
+    content = to_bytes(cells)[1]
+    if not any(sign in content for sign in signs.encode()):
+        return cells
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(cells, f"[{re.escape(signs)}]"), quoted, cells)

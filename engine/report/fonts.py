@@ -1,0 +1,54 @@
+"""Which of this machine's fonts can draw a character, and how wide text comes out."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from matplotlib import font_manager
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+
+from engine.present.drawing import font_families
+from engine.text import Text
+
+
+def missing_letters(text: str) -> set[str]:
+    """The characters that no font here has, and that come out as boxes."""
+    fonts = [font_manager.get_font(font_manager.findfont(FontProperties([name]))) for name in font_families()]
+    letters = (letter for letter in set(text) if letter.isprintable())
+    return {letter for letter in letters if not any(font.get_char_index(ord(letter)) for font in fonts)}
+
+
+def missing_letters_warning(letters: Iterable[str]) -> Text:
+    return Text(
+        "No font on this computer can draw {letters:q}, so pictures and PDF files show a box there. "
+        "CSV files and workbooks have the text in full.",
+        letters=sorted(letters),
+    )
+
+
+def wrapped(text: str, inches: float, size: float, bold: bool = False) -> list[str]:
+    """Lines that fit a width. A word that is too long for a line is broken."""
+    font = FontProperties(font_families(), size=size, weight="bold" if bold else "normal")
+
+    def width(words: str) -> float:
+        return float(text_to_path.get_text_width_height_descent(words, font, ismath=False)[0]) / 72
+
+    def pieces(word: str) -> Iterator[tuple[str, float]]:
+        if (whole := width(word)) <= inches or len(word) == 1:
+            yield word, whole
+        else:
+            cut = max(1, int(0.97 * len(word) * inches / whole))
+            yield from (*pieces(word[:cut]), *pieces(word[cut:]))
+
+    space, lines = width("n n") - width("nn"), []
+    for paragraph in text.splitlines():
+        line: list[str] = []
+        used = 0.0
+        for word, length in chain.from_iterable(map(pieces, paragraph.split())):
+            if line and used + length > inches:
+                lines.append(" ".join(line))
+                line, used = [], 0.0
+            line.append(word)
+            used += length + space
+        lines.append(" ".join(line))
+    return lines

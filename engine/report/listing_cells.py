@@ -1,0 +1,63 @@
+"""A listing's columns as a spreadsheet should get them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.data.arrays import to_bytes
+from engine.data.missing import is_missing
+from engine.data.notation import OTHER_MARK, Mark, looks_like_number, written_with
+from engine.data.numbers import decimal_mark
+from engine.data.table import Column
+from engine.present.blocks import Listing
+
+_GLANCE = 1000
+
+
+def batches_of(listing: Listing) -> Iterator[list[pa.Array]]:
+    for batch in listing.batches():
+        for part in batch.combine_chunks().to_batches():
+            yield [_plain(cells) for cells in part.columns]
+
+
+def number_marks(listing: Listing) -> list[Mark | None]:
+    """The decimal mark of each column in which the user's file has numbers. They are still text."""
+    table = listing.table
+    if table is None:
+        return [None] * len(listing.header)
+    usual: Mark = decimal_mark(table) or ("," if table.reading.separator == ";" else ".")
+
+    def mark(column: Column) -> Mark | None:
+        if column.holds_sheet_numbers:
+            return "."
+        return (decimal_mark(replace(table, columns=(column,))) or usual) if _has_numbers(column) else None
+
+    return [None] * (len(listing.header) - len(table.columns)) + [mark(column) for column in table.columns]
+
+
+def with_mark(cells: pa.Array, written: Mark, wanted: Mark) -> pa.Array:
+    """Only the marks change, so no digit is lost. Words among the numbers stay as they are."""
+    content = to_bytes(cells)[1]
+    if OTHER_MARK[wanted].encode() not in content and OTHER_MARK[written].encode() not in content:
+        return cells
+    trimmed = pc.ascii_trim_whitespace(cells)
+    usual = written_with(trimmed, written)
+    changed = pc.replace_substring(pc.replace_substring(trimmed, OTHER_MARK[written], ""), written, wanted)
+    if usual.all():
+        return changed
+    stray = pc.replace_substring(pc.replace_substring(trimmed, written, ""), OTHER_MARK[written], wanted)
+    return pc.if_else(usual, changed, pc.if_else(written_with(trimmed, OTHER_MARK[written]), stray, cells))
+
+
+def _has_numbers(column: Column) -> bool:
+    head = column.cells.slice(0, _GLANCE).cast(pa.string()).to_pylist()
+    filled = [cell for cell in head if cell and not is_missing(cell)]
+    return 2 * sum(map(looks_like_number, filled)) >= len(filled)
+
+
+def _plain(cells: pa.Array) -> pa.Array:
+    if pa.types.is_floating(cells.type):
+        return pc.if_else(pc.is_nan(cells), None, cells)
+    return cells if pa.types.is_integer(cells.type) else cells.cast(pa.string()).fill_null("")
