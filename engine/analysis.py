@@ -1,5 +1,6 @@
 """From inputs and settings to a result, redoing only the stages that a change touches."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from engine.evaluation.sample import Sample, sample_of_cases, sample_of_matrices
 from engine.findings import Finding
 from engine.problems import Problem, Question
 from engine.progress import Checkpoint, unwatched
-from engine.settings import Settings, Setup
+from engine.settings import ReadOptions, Settings, Setup
 from engine.text import Text
 
 if TYPE_CHECKING:
@@ -42,24 +43,27 @@ class Analysis:
     question: Question | None = None
     guessed: bool = False  # the columns are Gabarito's guess, not yet changed by the user
     guess_findings: tuple[Finding, ...] = ()
+    inherited: bool = False  # just opened, with the settings of the file before it
 
 
-def open_analysis(
-    inputs: Inputs, settings: Settings, checkpoint: Checkpoint = unwatched, earlier: Settings | None = None
-) -> Analysis:
-    """Read a file and guess what `settings` leaves open. If it has the `earlier` columns, those settings stay."""
-    assert inputs.source
-    table = read_table(inputs.source, settings.reading, checkpoint)
-    if earlier and _fits(table, earlier):
-        kept = earlier.but(reading=settings.reading)
-        try:
-            analysis = analyse(inputs, kept, Analysis(inputs, kept, table), checkpoint)
-        except Problem:
-            pass  # the same names over other contents: a fresh guess serves the user better
-        else:
-            if analysis.evaluation:
-                return analysis
-    return analyse_table(inputs, table, settings, checkpoint)
+def open_analysis(source: Source, checkpoint: Checkpoint = unwatched, earlier: Analysis | None = None) -> Analysis:
+    """A file with the same columns as the `earlier` one keeps its settings. Any other gets a fresh guess."""
+    table = None
+    if earlier and earlier.table is not None:
+        inputs, chosen = Inputs(source, earlier.inputs.test_source), earlier.settings.reading
+        columns = set(map(name_key, earlier.table.names))
+        for reading in dict.fromkeys((ReadOptions(decimal=chosen.decimal), chosen)):
+            # The same names may stand over other contents, which a fresh guess serves better.
+            with suppress(Problem):
+                read = read_table(source, reading, checkpoint)
+                table = read if reading == ReadOptions() else table
+                if set(map(name_key, read.names)) == columns:
+                    kept = analyse_table(inputs, read, earlier.settings.but(reading=reading), checkpoint)
+                    if kept.evaluation:
+                        return replace(kept, inherited=True)
+    if table is None:
+        table = read_table(source, checkpoint=checkpoint)
+    return analyse_table(Inputs(source), table, Settings(), checkpoint)
 
 
 def analyse_table(
@@ -89,6 +93,10 @@ def analyse(
             evaluation=evaluate(sample_of_matrices(settings.typed, settings.setup), settings),
         )
     analysis = _with_tables(inputs, settings, previous, checkpoint)
+    assert analysis.table is not None
+    if settings.reading != previous.settings.reading and _needs_a_new_guess(analysis.table, previous):
+        fresh = settings.but(setup=Setup(labels=settings.setup.labels), tree=None, group_by=None)
+        return analyse_table(inputs, analysis.table, fresh, checkpoint)
     try:
         analysis = _with_tree(analysis, previous, checkpoint)
         sample = _reusable_sample(analysis, previous) or _sample(analysis, checkpoint)
@@ -116,9 +124,9 @@ def is_instant(previous: Analysis, settings: Settings) -> bool:
     return same_rows and not relabels_tree and not searches
 
 
-def _fits(table: Table, settings: Settings) -> bool:
-    needed = (settings.tree.target,) if settings.tree else settings.setup.columns
-    return bool(needed) and not settings.typed and all(table.find(name) for name in needed)
+def _needs_a_new_guess(table: Table, previous: Analysis) -> bool:
+    """Read another way, a file may have other columns than those that the settings name."""
+    return previous.table is not None and table.names != previous.table.names
 
 
 def _with_tables(inputs: Inputs, settings: Settings, previous: Analysis, checkpoint: Checkpoint) -> Analysis:

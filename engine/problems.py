@@ -22,3 +22,9 @@ class Problem(Exception):
 
 class Question(Problem):
     """The table is fine but the set-up is unfinished: the window keeps the file open and asks."""
+
+
+def out_of_memory() -> Problem:
+    return Problem(
+        Text("There is not enough memory for this. Close other programs, or use a file with fewer rows or columns.")
+    )

@@ -41,7 +41,7 @@ def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tup
         pair = list(dict.fromkeys([*known, *([chosen] if chosen else []), *predicted]))[:2]
         if chosen is None or chosen in pair:
             classes = _two_classes(pair, dict(zip(true, true_counts, strict=True)), chosen, setup)
-            extra = sorted(set(everything) - set(classes.names), key=_natural_order)
+            extra = sorted(set(everything) - set(classes.names), key=natural_order)
             return _with_codes(replace(classes, names=(*classes.names, *extra)), labels)
 
     lone_score = any(model.score is not None and not model.is_confidence for model in setup.models)
@@ -57,7 +57,7 @@ def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tup
         findings += (Finding("one_against_rest", Severity.NOTE, text),)
         codes = np.array([name != chosen for name in labels.names], np.int8)
         return Classes((chosen, _rest(chosen)), 0, True, reason, findings), codes
-    names = (*sorted(known, key=_natural_order), *sorted(set(everything) - set(known), key=_natural_order))
+    names = (*sorted(known, key=natural_order), *sorted(set(everything) - set(known), key=natural_order))
     return _with_codes(
         Classes(names, names.index(chosen) if chosen else None, False, reason, findings), labels
     )
@@ -144,7 +144,7 @@ def _rest(name: str) -> str:
     return f"≠ {name}"
 
 
-def _natural_order(name: str) -> tuple[list[tuple[int, str]], str]:
+def natural_order(name: str) -> tuple[list[tuple[int, str]], str]:
     """Class 2 comes before class 10."""
     parts = re.split(r"([0-9]+)", name.casefold())
     return [(len(part) if place % 2 else 0, part) for place, part in enumerate(parts)], name

@@ -6,6 +6,7 @@ from engine.data.cases import Cases
 from engine.data.classes import Classes
 from engine.data.table import Floats
 from engine.evaluation.costs import cost_matrix
+from engine.evaluation.metrics import METRICS
 from engine.evaluation.outcome import Outcome, decide
 from engine.evaluation.outcome_findings import outcome_findings
 from engine.evaluation.sample import Sample
@@ -38,6 +39,15 @@ class Evaluation:
     @property
     def positive(self) -> str | None:
         return None if self.classes.positive is None else self.classes.names[self.classes.positive]
+
+    def count_ahead(self, checkpoint: Checkpoint) -> None:
+        """Fill the caches that the first screen reads, so that showing it takes no time."""
+        for outcome in self.outcomes:
+            checkpoint(Text("Counting"))
+            for sweep in filter(None, (outcome.model.sweep, *outcome.model.class_sweeps.values())):
+                _ = sweep.drawn_steps, sweep.hull
+            for key in METRICS:
+                outcome.metric(key)
 
     def findings(self, *outcomes: Outcome) -> list[Finding]:
         """About the file and some models (by default, all of them), the worst first."""

@@ -50,6 +50,19 @@ class Grid:
     note: Text | None = None  # shown beneath
     hints: Sequence[Text | None] = ()  # what each column means, for tooltips
 
+    def sorted_by(self, column: int, falling: bool = False) -> "Grid":
+        """Numbers sort as numbers, and undefined ones come last either way."""
+        if not 0 <= column < len(self.header):
+            return self
+
+        def key(row: Sequence[Cell]) -> tuple[bool, float, str]:
+            cell = row[column]
+            if isinstance(cell, Number | Ranged):
+                return (cell.value is None) != falling, cell.value or 0.0, ""
+            return not falling, 0.0, str(cell).casefold()
+
+        return replace(self, rows=sorted(self.rows, key=key, reverse=falling))
+
     def for_spreadsheets(self) -> "Grid":
         """The same grid with one number a cell."""
         ranged = {place for row in self.rows for place, cell in enumerate(row) if isinstance(cell, Ranged)}

@@ -1,0 +1,92 @@
+"""Changes to the settings that have consequences: what else must go, or follow, when one thing changes."""
+
+from collections.abc import Sequence
+
+from engine.analysis import Analysis
+from engine.data.labels import label_key
+from engine.data.missing import is_missing
+from engine.data.predictions import model_names
+from engine.settings import Costs, LabelRules, ModelColumns, Settings
+
+
+def shown_place(analysis: Analysis) -> int | None:
+    """Where the shown model stands in the set-up. None for a tree or a typed matrix."""
+    settings, evaluation = analysis.settings, analysis.evaluation
+    if evaluation and (evaluation.shown.model.is_tree or evaluation.cases is None):
+        return None
+    names = model_names(settings.setup.models)
+    return names.index(settings.shown_model) if settings.shown_model in names else 0
+
+
+def with_truth(settings: Settings, column: str | None) -> Settings:
+    """Picking a model's column as the truth swaps the two, since that is what a wrong guess needs."""
+    setup = settings.setup
+    models = tuple(m.but(predicted=setup.truth) if column and m.predicted == column else m for m in setup.models)
+    kept = tuple(model for model in models if model.columns)
+    return settings.but(setup=setup.but(truth=column, models=kept, positive=None, against_rest=False))
+
+
+def with_positive(settings: Settings, label: str | None) -> Settings:
+    setup = settings.setup
+    return settings.but(setup=setup.but(positive=label, against_rest=setup.against_rest and label is not None))
+
+
+def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Settings:
+    """Replace, append or remove a model. A cut-off on the old score means nothing on a new one."""
+    old = settings.setup.models
+    model = model if model and model.columns else None
+    setup = settings.setup.with_model(place, model)
+    settings = settings.but(setup=setup)
+    if place >= len(old):
+        return settings
+    name = model_names(old)[place]
+    decisions = tuple(pair for pair in settings.decisions if pair[0] != name)
+    return settings.but(decisions=decisions, shown_model=model and model_names(setup.models)[place])
+
+
+def adding_model(settings: Settings, model: ModelColumns, truth: str | None) -> Settings:
+    """`truth` is the column on show, which is a tree's target when there is a tree."""
+    if settings.tree and settings.setup.truth != truth:
+        settings = settings.but(setup=settings.setup.but(truth=truth, models=()))
+    return with_model(settings, len(settings.setup.models), model)
+
+
+def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label: str | None = None) -> Settings:
+    """Count some spellings as `label`. When a whole class takes a new name, its costs and part go with it."""
+    rules = _without(settings.setup.labels, spellings)
+    renames = tuple((old, label) for old in spellings if old != label or is_missing(old))
+    settings = settings.with_labels(rules.but(renames=(*rules.renames, *renames)))
+    if old_label is None:
+        return settings
+
+    def new(name: str) -> str:
+        return label if label_key(name, rules.exact) == label_key(old_label, rules.exact) else name
+
+    setup = settings.setup
+    models = tuple(m.but(class_scores=tuple((new(name), c) for name, c in m.class_scores)) for m in setup.models)
+    return settings.but(
+        setup=setup.but(positive=setup.positive and new(setup.positive), models=models),
+        costs=Costs(tuple((new(true), new(predicted), cost) for true, predicted, cost in settings.costs.cells)),
+    )
+
+
+def declaring(settings: Settings, spellings: Sequence[str], missing: bool) -> Settings:
+    """Take some spellings as missing values, or each as a class of its own."""
+    rules = _without(settings.setup.labels, spellings)
+    unusual = tuple(spelling for spelling in spellings if is_missing(spelling) != missing)
+    if missing:
+        return settings.with_labels(rules.but(missing=(*rules.missing, *unusual)))
+    return settings.with_labels(rules.but(keep=(*rules.keep, *unusual)))
+
+
+def _without(rules: LabelRules, spellings: Sequence[str]) -> LabelRules:
+    keys = {label_key(spelling, rules.exact) for spelling in spellings}
+
+    def other(spelling: str) -> bool:
+        return label_key(spelling, rules.exact) not in keys
+
+    return rules.but(
+        renames=tuple(pair for pair in rules.renames if other(pair[0])),
+        keep=tuple(filter(other, rules.keep)),
+        missing=tuple(filter(other, rules.missing)),
+    )

@@ -1,0 +1,75 @@
+"""The examples that ship with Gabarito."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import resources
+from engine.settings import Costs, Settings, Setup, TypedMatrices
+from engine.text import Text
+
+
+@dataclass(frozen=True)
+class Example:
+    key: str
+    title: Text
+    about: Text
+    credit: Text
+    file: Text | str | None  # a Text where each language has a file of its own
+    settings: Settings = Settings()
+    test_file: str | None = None
+    for_tree: bool = False
+
+
+def example_path(file: Text | str) -> Path:
+    return resources.FOLDER / "examples" / str(file)
+
+
+_SLIDES = Text("From the slides on model evaluation by André Salvaro Furtado and Vania Bogorny.")
+_M1_AND_M2 = TypedMatrices(("Sim", "Não"), (("M1", ((150, 40), (60, 250))), ("M2", ((250, 45), (5, 200)))))
+
+EXAMPLES = (
+    Example(
+        "rain",
+        Text("Rain forecast"),
+        Text("100 days, and a first look at the confusion matrix"),
+        Text("The counts are from Diego Mariano, “Métricas de avaliação em machine learning” (BIOINFO)."),
+        Text("rain.csv"),
+    ),
+    Example(
+        "rare",
+        Text("9,990 against 10"),
+        Text("Why 99.9% accuracy can be worthless"),
+        _SLIDES,
+        Text("rare_class.csv"),
+    ),
+    Example(
+        "biopsies",
+        Text("Biopsies (invented)"),
+        Text("502 rows, a prediction and two scores"),
+        Text("These biopsies are invented. They describe no real patient or test."),
+        Text("invented_biopsies.csv"),
+    ),
+    Example(
+        "m1_m2",
+        Text("M1 against M2"),
+        Text("Two typed matrices: the more accurate costs more"),
+        _SLIDES,
+        None,
+        Settings(
+            typed=_M1_AND_M2,
+            setup=Setup(positive="Sim"),
+            costs=Costs((("Sim", "Sim", -1.0), ("Sim", "Não", 100.0), ("Não", "Sim", 1.0))),
+        ),
+    ),
+    Example(
+        "loans",
+        Text("Loans"),
+        Text("Grow a tree on 14 loans and test it on 7"),
+        _SLIDES,
+        "emprestimo.csv",
+        test_file="emprestimo_teste.csv",
+        for_tree=True,
+    ),
+    Example("payers", Text("Bad payers"), Text("A tree exercise with a numeric attribute"), _SLIDES, "mau_pagador.csv", for_tree=True),
+    Example("lenses", Text("Contact lenses"), Text("A tree exercise with three classes"), _SLIDES, "lentes.csv", for_tree=True),
+)

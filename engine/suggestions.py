@@ -1,0 +1,38 @@
+"""What the window can offer next: classes to look for, models to compare, and columns to group by."""
+
+from dataclasses import dataclass
+
+from engine.analysis import Analysis
+from engine.data.classes import natural_order
+from engine.data.guessing import group_columns, other_models
+from engine.data.labels import code_labels
+from engine.data.roles import MOST_CLASSES
+from engine.data.table import Table
+from engine.settings import ModelColumns, Setup
+
+
+@dataclass(frozen=True, eq=False)
+class Suggestions:
+    table: Table | None
+    setup: Setup
+    classes: tuple[str, ...] = ()
+    models: tuple[ModelColumns, ...] = ()
+    groups: tuple[str, ...] = ()
+
+
+def suggest(analysis: Analysis, earlier: Suggestions | None = None) -> Suggestions:
+    cases = analysis.evaluation and analysis.evaluation.cases
+    table, setup = (cases.table, cases.setup) if cases else (analysis.table, analysis.settings.setup)
+    if table is None:
+        return Suggestions(None, setup, analysis.settings.typed.classes if analysis.settings.typed else ())
+    if earlier and earlier.table is table and earlier.setup == setup:
+        return earlier
+    truth = table.find(setup.truth) if setup.truth is not None else None
+    if truth is None or truth.has_more_values_than(10 * MOST_CLASSES):
+        return Suggestions(table, setup)
+    classes = tuple(sorted(code_labels([truth], setup.labels).names, key=natural_order))
+    if not all(map(table.find, setup.columns)):
+        return Suggestions(table, setup, classes)
+    # A tree's attributes may look like predictions, but offering them as rivals would only confuse.
+    models = () if analysis.tree and not analysis.settings.setup.models else other_models(table, setup)
+    return Suggestions(table, setup, classes, models, group_columns(table, setup))

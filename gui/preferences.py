@@ -1,0 +1,51 @@
+"""What the window remembers between runs, in the user's own settings folder."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
+
+_MOST_RECENT = 6
+
+
+def _store() -> QSettings:
+    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Gabarito", "Gabarito")
+
+
+def own_folder() -> Path:
+    return Path(_store().fileName()).parent
+
+
+def text(key: str) -> str:
+    return str(_store().value(key, ""))
+
+
+def set_text(key: str, value: str) -> None:
+    _store().setValue(key, value)
+
+
+def geometry() -> QByteArray:
+    return QByteArray.fromHex(text("geometry").encode())
+
+
+def set_geometry(saved: QByteArray) -> None:
+    set_text("geometry", bytes(saved.data()).hex())
+
+
+def folder(purpose: str) -> Path:
+    """The folder last used for a purpose ("open", "save", "export"), else the last one opened from."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    candidates = (text(f"folders/{purpose}"), text("folders/open"), documents)
+    return next((Path(name) for name in candidates if name and Path(name).is_dir()), Path.home())
+
+
+def set_folder(purpose: str, path: Path) -> None:
+    set_text(f"folders/{purpose}", str(path))
+
+
+def recent_files() -> list[Path]:
+    return [Path(line) for line in text("recent").split("\n") if line]
+
+
+def add_recent_file(path: Path) -> None:
+    paths = dict.fromkeys([path.absolute(), *recent_files()])
+    set_text("recent", "\n".join(map(str, list(paths)[:_MOST_RECENT])))

@@ -1,0 +1,138 @@
+"""Background work: one job at a time, and only the newest result is delivered."""
+
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal, Slot
+from shiboken6 import isValid
+
+from engine.problems import Problem, out_of_memory
+from engine.progress import Cancelled, Checkpoint
+from engine.text import Text
+
+T = TypeVar("T")
+_THREAD_NAME = "gabarito-job"
+_SECONDS_BETWEEN_REPORTS = 0.05
+
+
+class Runner(QObject):
+    """`done` and `failed` are called on the window's thread, and never after a cancel or a newer job."""
+
+    progressed = Signal(object, object)  # what is being done, and the share done or None
+    busy_changed = Signal(bool)
+    cancelled = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._job: _Job | None = None
+        self._turn = threading.Lock()
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def run(self, work: Callable[[Checkpoint], T], done: Callable[[T], None], failed: Callable[[Problem], None]) -> None:
+        """`work` runs on another thread, so it must not touch Qt or draw with matplotlib."""
+        self._start(_Job(self, work, done, failed))
+        assert self._job
+        threading.Thread(target=self._job.run, args=(self._turn, _mailbox()), name=_THREAD_NAME).start()
+
+    def cancel(self) -> None:
+        """On the user's request. The job stops at its next checkpoint, and nobody waits for that."""
+        if self.busy:
+            self.drop()
+            self.cancelled.emit()
+
+    def drop(self) -> None:
+        self._start(None)
+
+    def _start(self, job: "_Job | None") -> None:
+        was_busy = self.busy
+        if self._job:
+            self._job.stopped.set()
+        self._job = job
+        if was_busy != self.busy:
+            self.busy_changed.emit(self.busy)
+
+
+def finish_jobs(owner: QObject) -> None:
+    """Before closing: stop all work under `owner` and wait for the threads to end."""
+    for runner in owner.findChildren(Runner):
+        runner.drop()
+    for thread in threading.enumerate():
+        if thread.name == _THREAD_NAME:
+            thread.join()
+
+
+@dataclass(eq=False)
+class _Job:
+    runner: Runner
+    work: Callable[[Checkpoint], Any]
+    done: Callable[[Any], None]
+    failed: Callable[[Problem], None]
+    stopped: threading.Event = field(default_factory=threading.Event)
+    reported: float = 0.0
+
+    @property
+    def wanted(self) -> bool:
+        return not self.stopped.is_set() and isValid(self.runner)
+
+    def run(self, turn: threading.Lock, mailbox: "_Mailbox") -> None:
+        def checkpoint(doing: Text, done: float | None = None) -> None:
+            if not self.wanted:
+                raise Cancelled
+            if time.monotonic() - self.reported > _SECONDS_BETWEEN_REPORTS:
+                self.reported = time.monotonic()
+                mailbox.posted.emit((self, "progress", (doing, done)))
+
+        with turn:
+            try:
+                message = ("done", self.work(checkpoint)) if self.wanted else None
+            except Cancelled:
+                message = None
+            except Problem as problem:
+                message = ("failed", Problem(problem.text, problem.place))  # without the frames and their arrays
+            except MemoryError:
+                message = ("failed", out_of_memory())
+            except Exception as error:
+                traceback.clear_frames(error.__traceback__)
+                message = ("crashed", error)
+        if message:
+            mailbox.posted.emit((self, *message))
+
+    def arrive(self, kind: str, content: Any) -> None:
+        if not self.wanted:
+            return
+        if kind == "progress":
+            self.runner.progressed.emit(*content)
+        elif kind == "crashed":
+            self.runner.cancel()
+            raise content
+        else:
+            self.runner.drop()
+            (self.done if kind == "done" else self.failed)(content)
+
+
+class _Mailbox(QObject):
+    """Lives as long as the application, so a job can always post, even if its panel is gone."""
+
+    posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(QCoreApplication.instance())
+        self.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @Slot(object)
+    def _deliver(self, message: tuple[_Job, str, Any]) -> None:
+        job, kind, content = message
+        job.arrive(kind, content)
+
+
+@cache
+def _mailbox() -> _Mailbox:
+    return _Mailbox()

@@ -1,0 +1,150 @@
+"""Labels, buttons and boxes. Qt reads <b> and & as markup, so all text goes in through here.
+
+Text is translated when a widget is made: a change of language or theme rebuilds the window's contents.
+"""
+
+import html
+from collections.abc import Callable
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from engine.text import Text, shorten
+from gui.style import GAP
+
+Box = TypeVar("Box", bound=QBoxLayout)
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+"""What a row or column holds: a widget or layout, one with its stretch, or None for empty stretch."""
+LabelRole = Literal["", "faint", "heading", "lead", "title", "warning"]
+_LONGEST_TOOLTIP = 700
+
+
+def label(text: object = "", role: LabelRole = "", wrap: bool = False) -> QLabel:
+    made = QLabel(str(text))
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    return made
+
+
+def paragraph(text: object = "", role: LabelRole = "") -> QLabel:
+    """Wrapped, and selectable for copying."""
+    made = label(text, role, wrap=True)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.setAlignment(Qt.AlignmentFlag.AlignTop)
+    made.setMinimumWidth(80)
+    return made
+
+
+def tooltip(text: object) -> str:
+    """Escaped, and marked as rich text so that Qt wraps it."""
+    lines = [html.escape(shorten(line, _LONGEST_TOOLTIP)) for line in str(text or "").split("\n")]
+    return f"<qt>{'<br>'.join(lines)}</qt>" if text else ""
+
+
+def caption(text: object) -> str:
+    """For a button or a menu item that holds the user's own text."""
+    return str(text).replace("&", "&&")
+
+
+def button(
+    text: object, clicked: Callable[[], object], role: Literal["", "link", "primary"] = "", tip: Text | None = None
+) -> QPushButton:
+    made = QPushButton(caption(text))
+    made.setProperty("role", role)
+    made.setAutoDefault(False)
+    made.setToolTip(tooltip(tip))
+    if role == "link":
+        made.setCursor(Qt.CursorShape.PointingHandCursor)
+        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def row(*parts: Part, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, gap)
+
+
+def column(*parts: Part, margin: int = 0, gap: int = GAP) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, gap)
+
+
+def _filled(box: Box, parts: tuple[Part, ...], margin: int, gap: int) -> Box:
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(gap)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, stretch)
+        else:
+            box.addWidget(item, stretch)
+    return box
+
+
+def framed(layout: QLayout, role: Literal["clear", "card", "notice", "problem", "drop", "ground"] = "clear") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def card(*parts: Part, gap: int = 4) -> QFrame:
+    return framed(column(*parts, margin=GAP, gap=gap), "card")
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+def empty(layout: QLayout) -> None:
+    """Delete all that a layout holds."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            empty(inner)
+            inner.deleteLater()
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way when there is no room. The whole text is in its tooltip."""
+
+    def __init__(self, text: object = "", role: LabelRole = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.show_text(text)
+
+    def show_text(self, text: object) -> None:
+        self.setText(shorten(str(text), 200))
+        self.setToolTip(tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)

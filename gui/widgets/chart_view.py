@@ -1,0 +1,112 @@
+"""A chart in the window: redrawn only when it must be, with a cut-off that can be dragged."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from matplotlib.backend_bases import Event, MouseButton, MouseEvent
+from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
+from matplotlib.figure import Figure
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QWidget
+
+from engine.evaluation.outcome import Outcome
+from engine.files import write_bytes
+from engine.present.blocks import Chart
+from engine.present.drawing import paint
+from engine.present.live import Live
+from engine.text import Text
+from gui.style import theme
+from gui.widgets.basics import ElidedLabel, button, column, row
+from gui.widgets.file_dialogs import ask_to_save
+
+_PICTURES = ((Text("PNG picture"), "*.png"), (Text("SVG drawing"), "*.svg"))
+
+
+class ChartView(QWidget):
+    dragged = Signal(object)  # to a cut-off
+    released = Signal()
+
+    def __init__(self, footer: Callable[[], Text | None]) -> None:
+        """`footer` gives the line that a copied or saved picture carries."""
+        super().__init__()
+        self._footer = footer
+        self.chart: Chart | None = None
+        self.live: Live | None = None
+        self._drawn_for: object = None
+        self._background: Any = None
+        self._dragging = False
+        self.title = ElidedLabel(role="heading")
+        self.canvas = FigureCanvasQTAgg(Figure(layout="constrained"))
+        self.canvas.setMinimumSize(240, 150)
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        copy = button(Text("Copy"), self.copy, "link", Text("Copy this chart as a picture"))
+        save = button(Text("Save…"), self._ask_where, "link", Text("Save this chart as a picture"))
+        self.setLayout(column(row((self.title, 1), copy, save, gap=2), (self.canvas, 1), gap=0))
+        self.canvas.mpl_connect("draw_event", self._drawn)
+        for event in ("button_press_event", "motion_notify_event", "button_release_event"):
+            self.canvas.mpl_connect(event, self._mouse)
+
+    def show_chart(self, chart: Chart, depends_on: object = None, outcome: Outcome | None = None) -> None:
+        """While `depends_on` stays equal, only the cut-off's mark moves to `outcome`."""
+        self.chart = chart
+        self.title.show_text(chart.title)
+        if depends_on is not None and depends_on == self._drawn_for:
+            if self.live and outcome:
+                self.live.follow(outcome)
+                self._blit()
+            return
+        self._drawn_for, self._background = depends_on, None
+        self.canvas.setAccessibleName(str(chart.title))
+        self.canvas.figure.clear()
+        drawn = paint(chart, self.canvas.figure, theme())
+        self.live = drawn if isinstance(drawn, Live) else None
+        for artist in self.live.artists if self.live else ():
+            artist.set_animated(True)
+        self.canvas.draw_idle()
+
+    def allow_dragging(self, allowed: bool) -> None:
+        self.canvas.setCursor(Qt.CursorShape.OpenHandCursor if allowed else Qt.CursorShape.ArrowCursor)
+
+    def copy(self) -> None:
+        QGuiApplication.clipboard().setImage(QImage.fromData(self._picture(Path("chart.png"))))
+
+    def _ask_where(self) -> None:
+        if self.chart:
+            ask_to_save(self, Text("Save the chart"), _PICTURES, self.chart.key, self._save)
+
+    def _save(self, path: Path) -> None:
+        write_bytes(path, self._picture(path))
+
+    def _picture(self, path: Path) -> bytes:
+        from engine.report.pictures import picture_bytes
+
+        assert self.chart
+        return picture_bytes(self.chart, "svg" if path.suffix.lower() == ".svg" else "png", self._footer())
+
+    def _drawn(self, _: Event) -> None:
+        self._background = self.canvas.copy_from_bbox(self.canvas.figure.bbox)
+        self._draw_marks()
+
+    def _draw_marks(self) -> None:
+        for artist in self.live.artists if self.live else ():
+            self.canvas.figure.draw_artist(artist)
+
+    def _blit(self) -> None:
+        if self._background is not None:
+            self.canvas.restore_region(self._background)
+            self._draw_marks()
+            self.canvas.update()
+
+    def _mouse(self, event: Event) -> None:
+        assert isinstance(event, MouseEvent)
+        if event.name == "button_press_event":
+            self._dragging = event.button == MouseButton.LEFT and event.inaxes is not None
+        elif event.name == "button_release_event" and self._dragging:
+            self._dragging = False
+            self.released.emit()
+        if self._dragging and self.live:
+            # By the axes' own transform, since the event has no data position once the mouse leaves them.
+            x, y = self.canvas.figure.axes[0].transData.inverted().transform((event.x, event.y))
+            self.dragged.emit(self.live.cutoff_at(x, y))

@@ -1,0 +1,58 @@
+"""Asking for a file without blocking the window, in the folder that was last used for the purpose."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from engine.problems import Problem
+from engine.text import Text
+from gui import preferences
+
+Kind = tuple[Text, str]
+"""A kind of file: its name, and its patterns such as "*.csv *.tsv"."""
+TABLES: Kind = (Text("Tables"), "*.csv *.tsv *.tab *.txt *.xlsx *.xlsm *.xls *.ods")
+CSV: Kind = (Text("CSV table"), "*.csv")
+
+
+def ask_to_open(parent: QWidget, title: Text, kinds: Sequence[Kind], then: Callable[[Path], object]) -> None:
+    dialog = _dialog(parent, title, [*kinds, (Text("All files"), "*")], "open", then)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+
+
+def ask_to_save(parent: QWidget, title: Text, kinds: Sequence[Kind], name: str, then: Callable[[Path], object]) -> None:
+    """The dialog asks before an existing file is replaced. A Problem raised by `then` is shown."""
+    dialog = _dialog(parent, title, kinds, "save", then)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    suffixes = {shown: pattern.removeprefix("*.") for shown, (_, pattern) in zip(dialog.nameFilters(), kinds, strict=True)}
+    dialog.setDefaultSuffix(suffixes[dialog.nameFilters()[0]])
+    dialog.filterSelected.connect(lambda shown: dialog.setDefaultSuffix(suffixes[shown]))
+    dialog.selectFile(name)
+    dialog.open()
+
+
+def show_problem(parent: QWidget, problem: Problem) -> None:
+    box = QMessageBox(QMessageBox.Icon.Warning, "Gabarito", "", QMessageBox.StandardButton.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(str(problem))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+def _dialog(
+    parent: QWidget, title: Text, kinds: Sequence[Kind], purpose: str, then: Callable[[Path], object]
+) -> QFileDialog:
+    def chosen(name: str) -> None:
+        preferences.set_folder(purpose, Path(name).parent)
+        try:
+            then(Path(name))
+        except Problem as problem:
+            show_problem(parent, problem)
+
+    dialog = QFileDialog(parent, str(title), str(preferences.folder(purpose)))
+    dialog.setNameFilters([f"{name} ({patterns})" for name, patterns in kinds])
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(chosen)
+    return dialog

@@ -1,0 +1,107 @@
+"""Showing that work is under way, with a way to stop it."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
+
+from engine.problems import Problem
+from engine.progress import Checkpoint
+from engine.text import Text
+from gui.runner import Runner
+from gui.widgets.basics import button, column, empty, framed, label, row
+
+T = TypeVar("T")
+PATIENCE_MS = 200  # work that ends sooner shows no progress, which would only flicker
+_STEPS = 1000
+
+
+class ProgressStrip(QWidget):
+    """Shows its contents while a runner is busy."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        self._runner = runner
+        self._doing, self._bar = label(Text("Working"), "faint"), QProgressBar()
+        self._bar.setTextVisible(False)
+        self._bar.setFixedSize(160, 10)
+        self._bar.setAccessibleName(str(Text("Progress")))
+        self.cancel = button(Text("Cancel"), runner.cancel, "link")
+        self._contents = framed(row(self._doing, self._bar, self.cancel))
+        self.setLayout(row(self._contents))
+        self._delay = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._delay.timeout.connect(self._contents.show)
+        runner.busy_changed.connect(self._busy_changed)
+        runner.progressed.connect(self._progressed)
+        self._busy_changed(runner.busy)
+
+    def _busy_changed(self, busy: bool) -> None:
+        self._contents.hide()
+        self._progressed(Text("Working"), None)
+        if busy:
+            self._delay.start()
+        else:
+            self._delay.stop()
+
+    def _progressed(self, doing: Text, done: float | None) -> None:
+        self._doing.setText(f"{doing}…")
+        self._bar.setRange(0, 0 if done is None else _STEPS)
+        self._bar.setValue(round(_STEPS * (done or 0)))
+
+
+class Deferred(QStackedWidget):
+    """Holds content that is computed in the background, and stands in for it while it is not to be had."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self.content = content
+        self.runner = Runner(self)
+        self.reason = label(role="faint", wrap=True)
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._actions = row()
+        self._progress = framed(column(None, row(None, ProgressStrip(self.runner), None), None))
+        self._instead = framed(column(None, self.reason, row(None, self._actions, None), None, margin=12))
+        for page in (content, self._progress, self._instead):
+            self.addWidget(page)
+        self._again: Callable[[], None] | None = None
+        self._delay = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._delay.timeout.connect(self._show_progress)
+        self.runner.cancelled.connect(self._cancelled)
+
+    def compute(self, work: Callable[[Checkpoint], T], show: Callable[[T], None]) -> None:
+        def done(result: T) -> None:
+            self.reveal()
+            show(result)
+
+        self._again = lambda: self.compute(work, show)
+        if not self._delay.isActive():
+            self._delay.start()
+        self.runner.run(work, done, self._refused)
+
+    def reveal(self) -> None:
+        self._settle(self.content)
+
+    def say(self, reason: Text, *actions: tuple[object, Callable[[], object]]) -> None:
+        """In place of the content: why there is none, and what would bring it."""
+        self.reason.setText(str(reason))
+        empty(self._actions)
+        for title, action in actions:
+            self._actions.addWidget(button(title, action))
+        self._settle(self._instead)
+
+    def _settle(self, page: QWidget) -> None:
+        self.runner.drop()
+        self._delay.stop()
+        self._again = None
+        self.setCurrentWidget(page)
+
+    def _show_progress(self) -> None:
+        self.setCurrentWidget(self._progress)
+
+    def _refused(self, problem: Problem) -> None:
+        self.say(problem.text)
+
+    def _cancelled(self) -> None:
+        assert self._again
+        self.say(Text("Stopped before the end."), (Text("Try again"), self._again))
