@@ -8,11 +8,12 @@ import numpy as np
 import pyarrow as pa
 
 from engine.data import limits
-from engine.data.reading.footer import TAIL_ROWS, count_notes, find_totals, notes_finding
+from engine.data.reading.footer import count_notes, notes_finding
 from engine.data.reading.grid import Grid, Row
 from engine.data.reading.kinds import open_grid
 from engine.data.reading.layout import Layout, distinct_names, find_layout
 from engine.data.reading.sieve import Sieve, is_blank
+from engine.data.reading.totals import TAIL_ROWS, find_totals
 from engine.data.source import Source
 from engine.data.table import Column, Ints, Table, code_type
 from engine.problems import Problem

@@ -8,7 +8,7 @@ import io
 import os
 import re
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
@@ -23,6 +23,7 @@ from engine.data.reading.dialect import SEPARATOR_LINE, OpenQuote, settle_dialec
 from engine.data.reading.encoding import count_lines, decode, pieces, settle_encoding
 from engine.data.reading.footer import notes_finding
 from engine.data.reading.grid import HEAD_ROWS, Block, Row, Shape
+from engine.data.reading.weka import SECTION, find_weka_table
 from engine.data.source import Source
 from engine.findings import Finding
 from engine.problems import Problem
@@ -33,9 +34,9 @@ PIECE = 2**21
 _PIECE_PER_COLUMN = 2**11  # or a wide table would end up in millions of tiny arrays
 _HEAD_PIECE = 2**18
 _HEAD_LINES = 5000
+_WIDE = 50
 _THREADS = min(8, os.cpu_count() or 1)
-_WEKA_HEADER = re.compile(r"\s*inst#[,;\t ]")
-_WEKA_SECTION = re.compile(rb"(?m)^=== ")
+_WEKA_SECTION = re.compile(rb"(?<![^\r\n])" + SECTION.encode())
 _COMMA_NUMBER = re.compile(r"\s*-?[\d.]+(?:,\d+)?%?\s*")
 
 
@@ -47,13 +48,9 @@ class TextFile:
         self._source = source
         self._encoding = settle_encoding(source, options.encoding)
         self._top = self._lines_from(1)
-        # Weka prints its predictions between a description of the model and a summary.
-        weka = next((at for at, line in enumerate(self._top) if _WEKA_HEADER.match(line)), None)
-        self._from_weka = weka is not None
-        self._start = options.header_line or (weka or 0) + 1
-        lines = self._top[weka or 0 :]
-        if self._from_weka:
-            lines = lines[: next((at for at, line in enumerate(lines) if line.startswith("=== ")), None)]
+        self._weka = find_weka_table(self._top)
+        self._start = options.header_line or (self._weka.header_line if self._weka else 1)
+        lines = self._weka.lines if self._weka else self._top
         self._dialect = settle_dialect(lines, options.separator or _one_column_of_numbers(lines))
         self.reading = options.but(encoding=self._encoding, separator=self._dialect.separator, sheet=None)
 
@@ -69,7 +66,7 @@ class TextFile:
         try:
             for row in self._dialect.rows(lines, self._start, self._source.name):
                 text = lines[row.line - self._start]
-                if len(rows) == HEAD_ROWS or (self._from_weka and text.startswith("=== ")):
+                if len(rows) == HEAD_ROWS or (self._weka and text.startswith(SECTION)):
                     break
                 if any(map(str.strip, row.cells)) and not SEPARATOR_LINE.fullmatch(text):
                     limits.check_columns(self._source.name, len(row.cells))
@@ -77,6 +74,8 @@ class TextFile:
         except OpenQuote as quote:
             if len(rows) < 2:  # further down, the rest of the file may close it
                 raise unclosed_quote(self._source.name, quote.line) from None
+        if rows and self._weka and self._weka.names and rows[0].line == self._weka.header_line:
+            rows[0] = rows[0]._replace(cells=self._weka.names)
         return rows
 
     def blocks(self, shape: Shape) -> Generator[Block, None, None]:
@@ -127,7 +126,7 @@ class TextFile:
     def _body(self, shape: Shape) -> Iterator[tuple[bytes, float]]:
         line = shape.first_line
         for piece, done in self._pieces_from(line, max(PIECE, shape.width * _PIECE_PER_COLUMN), checked=True):
-            if self._from_weka:
+            if self._weka:
                 section = _WEKA_SECTION.search(piece)
                 line += count_lines(piece[: section.start()] if section else piece)
                 if section:
@@ -154,6 +153,8 @@ class TextFile:
             return None
         if (dialect.separator == " " and b"  " in piece) or (dialect.escape and b"\\" in piece):
             return None
+        if shape.usual_cells > _WIDE and (b"\n\n" in piece or b"\n\r" in piece or b"\r\r" in piece):
+            return None  # pyarrow would fill each empty line with cells
         few_valued = pa.dictionary(pa.int32(), pa.string())
         types = {
             str(at): few_valued if at in shape.few_valued and not dialect.padded else pa.string()
@@ -196,17 +197,18 @@ class TextFile:
         rows = []
         try:
             for row in self._dialect.rows(lines, first_line, self._source.name):
-                if 1 < len(row.cells) < shape.width:
-                    self._check_short(row, shape)
-                rows.append(row)
+                if any(row.cells):
+                    if len(row.cells) < shape.width:
+                        self._check_short(row, shape)
+                    rows.append(row)
         except OpenQuote as quote:
             return rows, lines[quote.line - first_line :]
         return rows, []
 
     def _check_short(self, row: Row, shape: Shape) -> None:
-        if row.stray_quote and len(row.cells) < shape.usual_cells:
+        if row.stray_quote and any(self._dialect.separator in cell for cell in row.cells):
             raise unclosed_quote(self._source.name, row.line)
-        if self._dialect.separator == " ":
+        if self._dialect.separator == " " and len(row.cells) > 1:
             raise Problem(
                 Text(
                     "In {file}, line {line:plain} has too few cells, and with spaces between cells there is "
@@ -223,8 +225,8 @@ def _split_lines(text: str) -> list[str]:
     return io.StringIO(text, newline="").readlines()
 
 
-def _one_column_of_numbers(lines: list[str]) -> str | None:
+def _one_column_of_numbers(lines: Sequence[str]) -> str | None:
     """Under a single name, 0,91 is one number: any separator but the comma will do."""
     name, *cells = [line for line in lines[:HEAD_ROWS] if line.strip()] or [""]
     alone = cells and not re.search(r"[,;\t|]", name) and all(map(_COMMA_NUMBER.fullmatch, cells))
-    return ";" if alone and any(re.match(r"\s*-?0,\d\d", cell) or "," not in cell for cell in cells) else None
+    return ";" if alone and not all(re.fullmatch(r"\d,\d\s*", cell) for cell in cells) else None

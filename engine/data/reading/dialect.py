@@ -97,7 +97,7 @@ def settle_dialect(lines: Sequence[str], chosen: str | None) -> Dialect:
         )
     declared = SEPARATOR_LINE.fullmatch(lines[0]) if lines and lines[0].isascii() else None
     sample = _sample(lines[1:] if declared else lines)
-    text = "\n".join(sample)
+    text = re.sub(r"([,;\t|]) +", r"\1", "\n".join(sample))  # CleverCSV knows no space after a separator
     found = clevercsv.Detector().detect(text, delimiters=_candidates(sample)) if text else None
     separator = chosen or (declared and declared[1]) or (found and found.delimiter) or ","
     quote, escape = '"', None
@@ -107,9 +107,13 @@ def settle_dialect(lines: Sequence[str], chosen: str | None) -> Dialect:
             quote = "'"  # Weka's
         if found.escapechar == "\\" and f"\\{quote}" in text:
             escape = "\\"  # R's
-    spaced = sum(line.count(separator) == line.count(f"{separator} ") > 0 for line in sample)
-    padded = separator == " " or 2 * spaced > len(sample) or f"{separator} {quote}" in text
-    return Dialect(separator, quote, escape, padded)
+    return Dialect(separator, quote, escape, separator == " " or _is_padded(sample, separator, quote))
+
+
+def _is_padded(sample: Sequence[str], separator: str, quote: str) -> bool:
+    bare = [re.sub(f"{quote}[^{quote}]*{quote}", quote, line).rstrip(separator) for line in sample]
+    spaced = [line.count(separator) == line.count(f"{separator} ") for line in bare if separator in line]
+    return 2 * sum(spaced) > len(spaced) or any(f"{separator} {quote}" in line for line in bare)
 
 
 def _sample(lines: Sequence[str]) -> list[str]:
@@ -122,4 +126,7 @@ def _sample(lines: Sequence[str]) -> list[str]:
 
 
 def _candidates(sample: Sequence[str]) -> list[str]:
-    return [separator for separator, _ in SEPARATORS]
+    """Labels have spaces, so a space is on offer only if all lines have one and most nothing better."""
+    better = sum(bool(re.search(r"[;\t|]|(?<!\d),|,(?!\d)", line)) for line in sample)
+    spaced = 2 * better <= len(sample) and all(" " in line.strip() for line in sample)
+    return [separator for separator, _ in SEPARATORS if separator != " " or spaced]

@@ -1,6 +1,7 @@
 """From bytes in any encoding to UTF-8, in pieces that end where a line ends."""
 
 import codecs
+import re
 from collections.abc import Iterator
 
 from engine.data import limits
@@ -26,7 +27,9 @@ _DETECTED = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
 )
-_EVIDENCE = 2**20
+_EVIDENCE = 2**19
+_WORD = re.compile(rb"(?:[\x80-\xff][0-9]?|[@-~])+")  # in Asian encodings a letter's bytes may be ASCII
+_NOT_WORDS = re.compile(rb"\A(?:\xff\xfe|\xfe\xff|\xef\xbb\xbf)|(?:\0[^\0]){3}|[\x01-\x08]")
 
 # An undecodable byte goes on as invalid UTF-8, to be refused where its line is known.
 _MARK_INVALID = "gabarito.mark-invalid"
@@ -53,23 +56,35 @@ def settle_encoding(source: Source, chosen: str | None) -> str:
 def _detect(source: Source) -> str:
     import chardet
 
-    # Plain ASCII says nothing about the encoding, and chardet would spend a second on 300 MB of it.
-    content = source.content
-    starts = range(0, len(content), _EVIDENCE)
-    start = next((at for at in starts if not content[at : at + _EVIDENCE].isascii()), 0)
-    evidence = content[start : start + 2 * _EVIDENCE + 4].removesuffix(b"\x1a")
-    if evidence[:1].isalpha():
-        evidence = b"  " + evidence  # or a first column named BMI is taken for a bitmap's signature
-    found = chardet.detect(evidence, max_bytes=2 * _EVIDENCE, include_encodings=_DETECTED, compat_names=False)
+    evidence = _evidence(source.content)
+    found = chardet.detect(evidence, max_bytes=_EVIDENCE, include_encodings=_DETECTED, compat_names=False)
     if found["encoding"] is None:
         raise Problem(
             Text(
-                "{file} is neither text nor a workbook. Save the table as CSV or .xlsx, and open that.",
+                "{file} is neither text nor a workbook. Save the table as CSV or .xlsx, "
+                "or choose its encoding if it is text.",
                 file=source.name,
             ),
             "reading",
         )
     return found["encoding"]
+
+
+def _evidence(content: bytes) -> bytes:
+    """The words that tell encodings apart, wherever in the file they first appear.
+
+    chardet expects prose. Given one label a thousand times among numbers, it takes "saudável" for
+    Cyrillic, and a first column named BMI for a bitmap's signature.
+    """
+    step = _EVIDENCE // 2
+    start = next((at for at in range(0, len(content), step) if not content[at : at + step].isascii()), 0)
+    part = content[start : start + _EVIDENCE + 2]
+    if _NOT_WORDS.search(part[:4096]):
+        return part  # a byte-order mark, UTF-16, or no text at all
+    words = _WORD.findall(part)
+    distinct = dict.fromkeys(words[:-1] if len(part) > _EVIDENCE else words)  # the last may be cut
+    context = [word for word in distinct if word.isascii()][:4]
+    return b" ".join([b"", *context, *(word for word in distinct if not word.isascii()), b""])
 
 
 def pieces(source: Source, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:

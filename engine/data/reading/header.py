@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from engine.data.notation import looks_like_number
 from engine.data.reading.grid import Row
-from engine.data.reading.profile import MOST_COLUMNS, SAMPLE_ROWS, Profile, has_letter
+from engine.data.reading.profile import MOST_COLUMNS, SAMPLE_ROWS, Profile, has_fraction, has_letter
 from engine.data.table import name_key
 
 _MOST_DETAILS = 60  # lines of "name, value" that an instrument may print above its table
@@ -21,7 +21,11 @@ def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
     for at in range(first + 1, min(len(rows) - 1, first + _MOST_DETAILS)):
         if _covers(rows[at], used) and _is_better_header(rows, at, best):
             best = at
-    return best, best != first or not _is_data(rows[first], rows[first + 1 :])
+    if best != first or not _is_data(rows[first], rows[first + 1 :]):
+        return best, True
+    if first and len(_names(rows[first - 1])) > 1 and rows[first - 1].filled[-1] == max(used):
+        return first - 1, True  # a header that lacks most of its names
+    return first, False
 
 
 def table_start(rows: Sequence[Row]) -> int:
@@ -80,9 +84,12 @@ def _is_better_header(rows: Sequence[Row], at: int, current: int) -> bool:
     set_apart = row.line > rows[at - 1].last_line + 1 and below[0].line == row.last_line + 1
     if any(profile.fitting(between) > len(names) / 2 for between in rows[current + 1 : at]):
         return False  # the table has already begun
-    longer = len(earlier.cells) > len(row.cells) == usual_cells(below[:SAMPLE_ROWS])
-    is_detail = _details([earlier]) or (longer and ", " in ",".join(earlier.cells))
-    return bool(len(names) > len(_names(earlier)) or set_apart or is_detail)
+    after_prose = _has_prose_commas(earlier) and not _has_prose_commas(row) and len(typed) > 1
+    return bool(len(names) > len(_names(earlier)) or set_apart or after_prose or _details([earlier]))
+
+
+def _has_prose_commas(row: Row) -> bool:
+    return any(cell.startswith(" ") for cell in row.cells[1:])
 
 
 def _details(rows: Sequence[Row]) -> int:
@@ -107,7 +114,7 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
     cells = profile.beside(row)
     if profile.words_among_numbers(row) or _heads_a_square(keys, below) or _is_one_short(row, below):
         return False
-    if any(re.fullmatch(r"[-+]?\d*[.,]\d+(?:e[-+]?\d+|%)?", key) for key in keys):
+    if any(map(has_fraction, keys)):
         return True
     if not cells or (not keys[0] and all(other.cells[0].strip() for other in below)):
         return False

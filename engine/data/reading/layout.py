@@ -37,18 +37,19 @@ def find_layout(rows: Sequence[Row], reading: ReadOptions) -> Layout:
     if not is_header:
         return _without_header(rows[at:])
     header, below = rows[at], rows[at + 1 :]
-    skipped = _orange_rows(below) or _unit_rows(below)
+    types = _orange_rows(below)
+    skipped = types or _unit_rows(below)
     first_line = rows[at + skipped].last_line + 1
     sample = below[skipped : skipped + SAMPLE_ROWS]
     names = [" ".join(cell.strip().splitlines()) for cell in header.cells]
     if any(re.match(r"[cmi]?[CDST]#.", name) for name in names):
         names = [name[prefix.end() :] if (prefix := _ORANGE_PREFIX.match(name)) else name for name in names]
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Finding, ...] = (_units_finding(below[0].line),) if skipped and not types else ()
     if names[0] == "inst#" and sample:  # Weka gives one name to all the classes' probabilities
         names += [""] * (usual_cells(sample) - len(names))
     elif _has_row_names(header, sample, reading.separator):
         names.insert(0, "")
-        findings = () if header.quoted else (_row_names_finding(),)
+        findings += () if header.quoted else (_row_names_finding(),)
     return Layout(header.line, names, _shape(first_line, names, sample), sample, findings)
 
 
@@ -88,8 +89,13 @@ def _unit_rows(below: Sequence[Row]) -> int:
         return 0
     profile = Profile(below[1:])
     cells = profile.beside(below[0])
-    only_units = all(holds.numbers or _UNIT.fullmatch(cell) for cell, holds in cells)
+    only_units = all(holds.measures or _UNIT.fullmatch(cell) for cell, holds in cells)
     return int(bool(cells) and only_units and not profile.fitting(below[0]))
+
+
+def _units_finding(line: int) -> Finding:
+    text = Text("Line {line:plain} was taken for part of the header, such as a row of units.", line=line)
+    return Finding("units_row", Severity.NOTE, text, Remedy(Text("See how it was read"), "reading"))
 
 
 def _has_row_names(header: Row, sample: Sequence[Row], separator: str | None) -> bool:

@@ -1,5 +1,6 @@
 """What each column holds in a sample of rows, to tell a row of the table from the text around it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,6 +25,12 @@ class Holds:
     def numbers(self) -> bool:
         numbers = sum(count for value, count in self.values.items() if looks_like_number(value))
         return 3 * numbers >= 2 * self.values.total() > 0
+
+    @cached_property
+    def measures(self) -> bool:
+        """Numbers that cannot be the codes of classes, among which a word may be one more class."""
+        varied = len(self.values) == self.values.total() > 3 or len(self.values) > 20
+        return self.numbers and (varied or any(map(has_fraction, self.values)))
 
     @cached_property
     def labels(self) -> bool:
@@ -58,6 +65,10 @@ class Profile:
 
     def words_among_numbers(self, row: Row) -> int:
         return sum(holds.numbers and not holds.fits(cell) for cell, holds in self.beside(row))
+
+
+def has_fraction(cell: str) -> bool:
+    return re.fullmatch(r"[-+]?\d*[.,]0*[1-9]\d*(?:e[-+]?\d+|%)?", cell) is not None
 
 
 def has_letter(cell: str) -> bool:

@@ -1,0 +1,50 @@
+import errno
+from pathlib import Path
+
+import pytest
+
+from engine.data import limits, source
+from engine.data.source import open_source
+from engine.problems import Problem
+
+
+def test_the_bytes_outlive_the_file(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_bytes(b"y,p\na,b\n")
+    opened = open_source(path)
+    path.unlink()
+    assert (opened.name, opened.content, opened.path) == ("a.csv", b"y,p\na,b\n", path)
+
+
+def test_a_folder_and_a_missing_file(tmp_path):
+    with pytest.raises(Problem, match="is a folder"):
+        open_source(tmp_path)
+    with pytest.raises(Problem, match=r"gone\.csv was not found"):
+        open_source(tmp_path / "gone.csv")
+
+
+@pytest.mark.parametrize(
+    ("code", "words"), [(errno.EACCES, "locked"), (errno.ENOENT, "not found"), (errno.EIO, "disk")]
+)
+def test_a_file_that_is_locked_or_vanishes(tmp_path, monkeypatch, code, words):
+    def fail(*_):
+        raise OSError(code, "no")
+
+    (tmp_path / "a.csv").write_text("y")
+    monkeypatch.setattr(Path, "open", fail)
+    with pytest.raises(Problem, match=words):
+        open_source(tmp_path / "a.csv")
+
+
+def test_size_and_rows_are_refused_before_the_file_is_held(tmp_path, monkeypatch):
+    path = tmp_path / "a.csv"
+    path.write_bytes(b"y\r\n" + b"a\r\n\r\n" * 10)
+    monkeypatch.setattr(source, "_COUNTED_FIRST", 0)
+    monkeypatch.setattr(limits, "MOST_ROWS", 10)
+    assert open_source(path).content == path.read_bytes()
+    monkeypatch.setattr(limits, "MOST_ROWS", 9)
+    with pytest.raises(Problem, match="50 million rows"):
+        open_source(path)
+    monkeypatch.setattr(limits, "MOST_BYTES", 20)
+    with pytest.raises(Problem, match="4 GB"):
+        open_source(path)
