@@ -16,16 +16,12 @@ LONGEST_LINE = 32 * 2**20
 
 def check_size(file: str, size: int) -> None:
     if size > MOST_BYTES:
-        raise Problem(
-            Text("{file} is larger than the limit of 4 GB. Keep only the columns that you need.", file=file)
-        )
+        raise Problem(Text("{file} is larger than the limit of 4 GB. Keep only the columns that you need.", file=file))
 
 
 def check_rows(file: str, rows: int) -> None:
     if rows > MOST_ROWS:
-        raise Problem(
-            Text("{file} has more than the limit of 50 million rows. Split it, or use a sample.", file=file)
-        )
+        raise Problem(Text("{file} has more than the limit of 50 million rows. Split it, or use a sample.", file=file))
 
 
 def check_lines(file: str, parts: Iterable[bytes | memoryview]) -> None:

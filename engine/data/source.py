@@ -59,7 +59,5 @@ def _content(path: Path, name: str) -> bytes:
             file.seek(0)
         content = file.read()
     if len(content) != status.st_size:
-        raise Problem(
-            Text("{file} changed while it was read. Wait until it is saved, and open it again.", file=name)
-        )
+        raise Problem(Text("{file} changed while it was read. Wait until it is saved, and open it again.", file=name))
     return content

@@ -79,10 +79,7 @@ def _joined(chunks: list[pa.Array]) -> pa.ChunkedArray:
     dictionary = cells.chunk(0).dictionary
     small = pa.from_numpy_dtype(code_type(len(dictionary)))
     return pa.chunked_array(
-        [
-            pa.DictionaryArray.from_arrays(part.indices.cast(small), dictionary, safe=False)
-            for part in cells.chunks
-        ]
+        [pa.DictionaryArray.from_arrays(part.indices.cast(small), dictionary, safe=False) for part in cells.chunks]
     )
 
 
@@ -123,14 +120,10 @@ def _named(table: Table, layout: Layout) -> Table:
 
 def _nothing_to_read(file: str, grid: Grid) -> Problem:
     if line := grid.reading.header_line:
-        text = Text(
-            "{file} is empty from line {line:plain} on. Choose an earlier header row.", file=file, line=line
-        )
+        text = Text("{file} is empty from line {line:plain} on. Choose an earlier header row.", file=file, line=line)
         return Problem(text, "reading")
     if len(grid.sheets) > 1:
-        text = Text(
-            "Sheet {sheet:q} of {file} is empty. Choose another.", sheet=grid.reading.sheet, file=file
-        )
+        text = Text("Sheet {sheet:q} of {file} is empty. Choose another.", sheet=grid.reading.sheet, file=file)
         return Problem(text, "reading")
     return Problem(Text("{file} is empty. Save or export the table again.", file=file))
 

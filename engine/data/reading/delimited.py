@@ -1,6 +1,6 @@
 """A text file's rows.
 
-pyarrow parses it piece by piece, on several threads. It cannot pad a short row or say on which line a
+pyarrow parses it piece by piece, on several threads. It cannot say on which line a
 row stood, so a piece whose lines are not one row each is split by Python's csv module.
 """
 
@@ -14,15 +14,13 @@ from contextlib import suppress
 from itertools import islice
 
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
 
 from engine.data import limits
-from engine.data.arrays import from_texts
 from engine.data.reading.dialect import SEPARATOR_LINE, OpenQuote, settle_dialect, unclosed_quote
 from engine.data.reading.encoding import count_lines, decode, pieces, settle_encoding
 from engine.data.reading.footer import notes_finding
 from engine.data.reading.grid import HEAD_ROWS, Block, Row, Shape
+from engine.data.reading.regular import parse_regular
 from engine.data.reading.weka import SECTION, find_weka_table
 from engine.data.source import Source
 from engine.findings import Finding
@@ -34,7 +32,7 @@ PIECE = 2**21
 _PIECE_PER_COLUMN = 2**11  # or a wide table would end up in millions of tiny arrays
 _HEAD_PIECE = 2**18
 _HEAD_LINES = 5000
-_WIDE = 50
+_SPLIT_ROWS = 4000
 _THREADS = min(8, os.cpu_count() or 1)
 _WEKA_SECTION = re.compile(rb"(?<![^\r\n])" + SECTION.encode())
 _COMMA_NUMBER = re.compile(r"\s*-?[\d.]+(?:,\d+)?%?\s*")
@@ -93,8 +91,7 @@ class TextFile:
                 else:
                     text = decode(piece, line + len(unfinished), self._source.name, self._encoding)
                     lines = unfinished + _split_lines(text)
-                    rows, unfinished = self._split(lines, line, shape)
-                    yield Block.of(rows, shape, done)
+                    unfinished = yield from self._split(lines, line, shape, done)
                     line += len(lines) - len(unfinished)
         if unfinished:
             raise unclosed_quote(self._source.name, line)
@@ -140,70 +137,27 @@ class TextFile:
     ) -> Iterator[tuple[bytes, float, Future[list[pa.Array] | None]]]:
         waiting: deque[tuple[bytes, float, Future[list[pa.Array] | None]]] = deque()
         for piece, done in self._body(shape):
-            waiting.append((piece, done, pool.submit(self._parse, piece, shape)))
+            waiting.append((piece, done, pool.submit(parse_regular, piece, self._dialect, shape)))
             if len(waiting) > _THREADS + 1:
                 yield waiting.popleft()
         yield from waiting
 
-    def _parse(self, piece: bytes, shape: Shape) -> list[pa.Array] | None:
-        """The piece's columns, if each of its lines is one row of the usual number of cells."""
-        dialect = self._dialect
-        quoted = dialect.quote.encode() in piece
-        if quoted and dialect.padded and f"{dialect.separator} {dialect.quote}".encode() in piece:
-            return None
-        if (dialect.separator == " " and b"  " in piece) or (dialect.escape and b"\\" in piece):
-            return None
-        if shape.usual_cells > _WIDE and (b"\n\n" in piece or b"\n\r" in piece or b"\r\r" in piece):
-            return None  # pyarrow would fill each empty line with cells
-        few_valued = pa.dictionary(pa.int32(), pa.string())
-        types = {
-            str(at): few_valued if at in shape.few_valued and not dialect.padded else pa.string()
-            for at in range(shape.usual_cells)
-        }
-        try:
-            table = pyarrow.csv.read_csv(
-                pa.BufferReader(piece),
-                pyarrow.csv.ReadOptions(
-                    column_names=list(types), block_size=len(piece) + 1, use_threads=False
-                ),
-                pyarrow.csv.ParseOptions(
-                    delimiter=dialect.separator, quote_char=dialect.quote, ignore_empty_lines=False
-                ),
-                pyarrow.csv.ConvertOptions(column_types=types),
-            )
-        except pa.ArrowInvalid:
-            return None
-        columns = [cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks() for cells in table]
-        if quoted and (len(table) != count_lines(piece) or columns[-1][-1].as_py().endswith(("\r", "\n"))):
-            return None
-        return self._fit(columns, shape)
-
-    def _fit(self, columns: list[pa.Array], shape: Shape) -> list[pa.Array] | None:
-        if any(pc.max(pc.binary_length(extra)).as_py() for extra in columns[shape.width :]):
-            return None
-        if self._dialect.padded:
-            columns = [pc.ascii_ltrim(cells, " ") for cells in columns]
-        if len(columns) < shape.width:
-            if self._dialect.separator == " ":
-                return None
-            columns += [from_texts([""] * len(columns[0]))] * (shape.width - len(columns))
-        return [
-            pc.dictionary_encode(cells) if at in shape.few_valued else cells
-            for at, cells in enumerate(columns[: shape.width])
-        ]
-
-    def _split(self, lines: list[str], first_line: int, shape: Shape) -> tuple[list[Row], list[str]]:
-        """The rows, and the lines of a last one that goes on in the next piece."""
-        rows = []
+    def _split(self, lines: list[str], first_line: int, shape: Shape, done: float) -> Generator[Block, None, list[str]]:
+        """Returns the lines of a last row that goes on in the next piece."""
+        rows, unfinished = [], []
         try:
             for row in self._dialect.rows(lines, first_line, self._source.name):
                 if any(row.cells):
                     if len(row.cells) < shape.width:
                         self._check_short(row, shape)
                     rows.append(row)
+                if len(rows) == _SPLIT_ROWS:
+                    yield Block.of(rows, shape, done)
+                    rows = []
         except OpenQuote as quote:
-            return rows, lines[quote.line - first_line :]
-        return rows, []
+            unfinished = lines[quote.line - first_line :]
+        yield Block.of(rows, shape, done)
+        return unfinished
 
     def _check_short(self, row: Row, shape: Shape) -> None:
         if row.stray_quote and any(self._dialect.separator in cell for cell in row.cells):

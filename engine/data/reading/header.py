@@ -47,9 +47,7 @@ def _used_columns(rows: Sequence[Row]) -> set[int]:
     usual = usual_cells(rows)
     filled = [row.filled for row in rows if len(row.cells) == usual]
     several = [columns for columns in filled if len(columns) > 1]
-    counts = Counter(
-        at for columns in (several if 4 * len(several) > len(filled) else filled) for at in columns
-    )
+    counts = Counter(at for columns in (several if 4 * len(several) > len(filled) else filled) for at in columns)
     most = max(counts.values())
     return {at for at, count in counts.items() if 2 * count >= most}
 
@@ -66,9 +64,7 @@ def _covers(row: Row, used: set[int]) -> bool:
 def _lacks_corner(rows: Sequence[Row], at: int) -> bool:
     """A header of two columns whose first has no name, as pandas writes one series."""
     below = rows[at + 1 : at + 2]
-    return rows[at].filled == [1] and any(
-        row.filled == [0, 1] and looks_like_number(row.cells[0]) for row in below
-    )
+    return rows[at].filled == [1] and any(row.filled == [0, 1] and looks_like_number(row.cells[0]) for row in below)
 
 
 def _is_better_header(rows: Sequence[Row], at: int, current: int) -> bool:
@@ -120,9 +116,9 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
         return False
     if keys == [str(at) for at in range(len(keys))]:  # what pandas calls columns that have no name
         return len(keys) < 3 and all(holds.has(cell) for cell, holds in cells)
-    return all(
-        holds.fits(cell) or (not holds.labels and any(map(str.isdigit, cell))) for cell, holds in cells
-    ) and any(holds.fits(cell) for cell, holds in cells)
+    return all(holds.fits(cell) or (not holds.labels and any(map(str.isdigit, cell))) for cell, holds in cells) and any(
+        holds.fits(cell) for cell, holds in cells
+    )
 
 
 def _heads_a_square(keys: Sequence[str], below: Sequence[Row]) -> bool:

@@ -53,9 +53,7 @@ class Sieve:
         for cells in block.columns:
             texts = cells.dictionary if pa.types.is_dictionary(cells.type) else cells
             if texts.get_total_buffer_size() > limits.LONGEST_CELL:
-                long = _cells_where(
-                    cells, lambda some: to_numpy(pc.binary_length(some)) > limits.LONGEST_CELL
-                )
+                long = _cells_where(cells, lambda some: to_numpy(pc.binary_length(some)) > limits.LONGEST_CELL)
                 if long.any():
                     raise limits.long_cell(self._file, int(block.lines[int(long.argmax())]))
 
@@ -68,9 +66,7 @@ def _stands_out(layout: Layout) -> bool:
     """Columns named A and B may hold the classes A and B, and then such a row is a row."""
     keys = [name_key(name) for name in layout.names]
     words = {key for key in keys if has_letter(key)}
-    rows = (
-        [name_key(cell) for cell in row.cells[: len(keys)]] for row in layout.sample[: 10**5 // len(keys)]
-    )
+    rows = ([name_key(cell) for cell in row.cells[: len(keys)]] for row in layout.sample[: 10**5 // len(keys)])
     return bool(words.difference(*(cells for cells in rows if sorted(cells) != sorted(keys))))
 
 

@@ -23,7 +23,5 @@ def find_weka_table(lines: Sequence[str]) -> WekaTable | None:
             return WekaTable(at + 1, lines[at : next(ends, None)])
         if line.strip().casefold() == "@data":
             names = ["".join(found.groups("")) for found in map(_ATTRIBUTE.match, lines[:at]) if found]
-            return WekaTable(
-                at + 1, [row for row in lines[at + 1 :] if not row.startswith("%")], names or None
-            )
+            return WekaTable(at + 1, [row for row in lines[at + 1 :] if not row.startswith("%")], names or None)
     return None

@@ -91,9 +91,7 @@ def test_lines_count_blank_lines_and_breaks_inside_cells():
     assert cells(table) == {"y": ["a", "b", "a"], "note": ["two\nlines", "x", ""]}
 
 
-@pytest.mark.parametrize(
-    "text", [ROWS, "a,a\nb,a\na,b\n", "1,1\n0,1\n1,0\n", "Title\n\n1;0,5\n0;0,2\n1;0,3\n"]
-)
+@pytest.mark.parametrize("text", [ROWS, "a,a\nb,a\na,b\n", "1,1\n0,1\n1,0\n", "Title\n\n1;0,5\n0;0,2\n1;0,3\n"])
 def test_no_header(text):
     table = read(text)
     assert (table.names, len(table), codes(table)) == (("column 1", "column 2"), 3, ["no_header"])
