@@ -1,3 +1,10 @@
-"""Gabarito's calculations, with no Qt."""
+"""Gabarito's calculations, with no Qt.
 
-__version__ = "1.0.0"
+The names in `__all__` keep working in every later release. Every module inside is private, and may change.
+"""
+
+from engine.api import evaluate, learn
+from engine.problems import Problem
+from engine.version import VERSION as __version__
+
+__all__ = ["Problem", "__version__", "evaluate", "learn"]

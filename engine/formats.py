@@ -9,6 +9,7 @@ from engine.language import current_language
 
 Style = Literal["count", "plain", "percent", "ratio", "amount", "rough", "exact", "p"]
 DASH = "—"
+_HALF_UP = 1 + 1e-15  # 94.25 reads 94.3, as on a calculator, and not 94.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,7 @@ def _in_english(value: float, style: Style) -> str:
         case "amount":
             if abs(value) >= 1e15 or 0 < abs(value) < 1:
                 return f"{value:.3g}"
-            return f"{value + 0.0:,.2f}".rstrip("0").removesuffix(".")
+            return f"{value * _HALF_UP + 0.0:,.2f}".rstrip("0").removesuffix(".")
 
 
 def _short_of_the_ends(value: float, decimals: int, whole: float) -> str:
@@ -69,4 +70,4 @@ def _short_of_the_ends(value: float, decimals: int, whole: float) -> str:
     value = round(value, 9) + 0.0
     while value not in (0, whole) and round(value, decimals) in (0, whole) and decimals < 7:
         decimals += 1
-    return f"{value:,.{decimals}f}"
+    return f"{value * _HALF_UP:,.{decimals}f}"

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.data.labels import LabelFinder
-from engine.data.numbers import parse_typed
 from engine.data.table import Floats
 from engine.problems import Problem
 from engine.settings import Costs, LabelRules
@@ -62,11 +61,6 @@ def cost_matrix(costs: Costs, names: Sequence[str], rules: LabelRules) -> Floats
 def with_costs(costs: Costs, cells: Iterable[tuple[str, str, float]]) -> Costs:
     merged = {(true, predicted): cost for true, predicted, cost in (*costs.cells, *cells)}
     return Costs(tuple((true, predicted, cost) for (true, predicted), cost in merged.items()))
-
-
-def parse_cost(typed: str) -> float:
-    """A cost as a person types or pastes it."""
-    return checked_cost(parse_typed(typed), typed)
 
 
 def checked_cost(cost: float, typed: str) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-import engine
+from engine.version import VERSION
 from engine.analysis import Analysis
 from engine.evaluation.outcome import Outcome
 from engine.evaluation.result import Evaluation
@@ -26,7 +26,7 @@ def facts_grid(analysis: Analysis) -> Grid:
         facts += [(Text("Test file"), test.name), (Text("Test file's checksum (SHA-256)"), test.checksum)]
     if analysis.tree:
         facts.append((Text("Validation"), analysis.tree.description))
-    facts += [*setup_facts(evaluation), (Text("Gabarito's version"), engine.__version__)]
+    facts += [*setup_facts(evaluation), (Text("Gabarito's version"), VERSION)]
     return Grid("about", Text("About this analysis"), (Text("Item"), Text("Value")), facts)
 
 
@@ -62,7 +62,7 @@ def stamp(analysis: Analysis) -> Text:
         else None,
         Text("decided by {rule}", rule=describe_rule(evaluation.shown)) if evaluation else None,
         caveat(evaluation.shown) if evaluation else None,
-        f"Gabarito {engine.__version__}",
+        f"Gabarito {VERSION}",
         between=" · ",
     )
 

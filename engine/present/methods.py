@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-import engine
+from engine.version import VERSION
 from engine.analysis import Analysis
 from engine.evaluation.wording import describe_rule
 from engine.text import Joined, Plural, Text
@@ -24,7 +24,7 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
     yield Text(
         "Performance on {n} cases was evaluated with Gabarito {version}.",
         n=shown.matrix.rows,
-        version=engine.__version__,
+        version=VERSION,
     )
     if cases and len(cases.left_out):
         yield Plural(

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-import engine
+from engine.version import VERSION
 from engine.analysis import Analysis
 from engine.evaluation.comparison import Comparison, compare
 from engine.evaluation.curves import calibration, gains
@@ -28,7 +28,7 @@ def json_result(analysis: Analysis) -> Json:
     assert evaluation
     cases, shown, group_by = evaluation.cases, evaluation.shown, analysis.settings.group_by
     result: Json = {
-        "version": engine.__version__,
+        "version": VERSION,
         "setup": {
             "truth": cases.setup.truth if cases else None,
             "positive": evaluation.positive,

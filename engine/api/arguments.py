@@ -1,0 +1,154 @@
+"""The command line's options. docs/command-line.md is their contract."""
+
+import argparse
+import math
+from pathlib import Path
+from typing import Any, NoReturn, get_args
+
+from engine.api.options import GOALS, Confidence
+from engine.language import LANGUAGES
+from engine.problems import Problem
+from engine.settings.analysis import Format
+from engine.settings.tree import Method
+from engine.text import Text
+from engine.version import VERSION
+
+
+class Parser(argparse.ArgumentParser):
+    """Refuses with one message, as all the rest does, and takes no abbreviations that a new option could break."""
+
+    def __init__(self, prog: str, description: Text | None = None, add_help: bool = True) -> None:
+        super().__init__(prog, description=description and str(description), add_help=False, allow_abbrev=False)
+        self._group: Any = self
+        if add_help:
+            self.section(Text("general"))
+            self.option("--help", Text("Show these options."), "-h", action="help")
+            self.option("--version", Text("Show the version."), action="version", version=f"Gabarito {VERSION}")
+            self.option("--language", Text("The language of all text. By default, the system's."), choices=LANGUAGES)
+
+    def section(self, title: Text) -> None:
+        self._group = self.add_argument_group(str(title))
+
+    def option(self, name: str, about: Text, *aliases: str, **how: Any) -> None:
+        self._group.add_argument(*aliases, name, help=str(about).replace("%", "%%"), **how)
+
+    def error(self, message: str) -> NoReturn:
+        text = Text("The command was not understood: {message}. See “{command} --help”.", message=message, command=self.prog)
+        raise Problem(text)
+
+
+def window_parser() -> Parser:
+    about = Text(
+        "Opens the window. Without it, “gabarito evaluate FILE” judges the predictions in a file, "
+        "and “gabarito learn FILE --target COL” grows and validates a tree. Each has its own --help."
+    )
+    parser = Parser("gabarito", about)
+    parser.option("file", Text("A table or a saved analysis."), type=Path, nargs="?", metavar="FILE")
+    about = Text("Try every part of the program, and leave the results in this folder.")
+    parser.option("--self-check", about, type=Path, metavar="DIR")
+    return parser
+
+
+def analysis_parser(learning: bool) -> Parser:
+    if learning:
+        parser = Parser("gabarito learn", Text("Grow an ID3 tree and validate it."))
+    else:
+        parser = Parser("gabarito evaluate", Text("Judge the predictions in a file."))
+    parser.option("file", Text("A table or a saved analysis."), type=Path, metavar="FILE")
+    for add in (_tree_options if learning else _model_options, _class_options, _reading_options, _output_options):
+        add(parser)
+    return parser
+
+
+def _model_options(parser: Parser) -> None:
+    parser.section(Text("columns (guessed when left out)"))
+    many: dict[str, Any] = {"action": "append", "metavar": "COL"}
+    parser.option("--truth", Text("The true class."), metavar="COL")
+    parser.option("--predicted", Text("A predicted class. Repeat it for more models."), **many)
+    parser.option("--score", Text("A score. Scores pair up with predicted columns, in order."), **many)
+    about = Text("In place of --score: the probability of whichever class was predicted.")
+    parser.option("--confidence", about, dest="score", type=Confidence, **many)
+    about = Text("One score column for each class.")
+    parser.option("--class-score", about, action="append", type=_pair, metavar="LABEL=COL")
+    parser.option("--lower-is-positive", Text("A lower score means the positive class."), action="store_true")
+    parser.option("--threshold", Text("Decide by score ≥ X, not by the predicted column."), type=_number, metavar="X")
+
+
+def _tree_options(parser: Parser) -> None:
+    parser.section(Text("tree"))
+    parser.option("--target", Text("The class to learn."), metavar="COL")
+    parser.option("--ignore", Text("A column to leave out."), action="append", metavar="COL")
+    parser.option("--as-category", Text("A column of numbers to take as categories."), action="append", metavar="COL")
+    parser.option("--max-depth", Text("The most levels of splits."), type=int, metavar="N")
+    parser.option("--min-leaf", Text("The fewest rows in a leaf."), type=int, metavar="N")
+    parser.option("--validation", Text("How to estimate performance. By default, cv."), choices=get_args(Method))
+    parser.option("--test", Text("The test file."), type=Path, metavar="FILE")
+    parser.option("--folds", Text("The number of folds. By default, 10."), type=int, metavar="K")
+    parser.option("--repeats", Text("How many times to repeat the folds. By default, 1."), type=int, metavar="R")
+    parser.option("--holdout", Text("The share of rows held out. By default, a third."), type=_number, metavar="X")
+    parser.option("--unstratified", Text("Draw folds without regard to the class."), action="store_true")
+    parser.option("--seed", Text("The same seed gives the same folds."), type=int, metavar="N")
+
+
+def _class_options(parser: Parser) -> None:
+    parser.section(Text("classes, costs and decisions"))
+    parser.option("--positive", Text("The class being looked for."), metavar="LABEL")
+    about = Text("A table of costs: first column the true class, header the predicted class.")
+    parser.option("--costs", about, type=Path, metavar="FILE")
+    parser.option("--goal", Text("Decide by a goal: {goals}.", goals=GOALS))
+    parser.option("--prevalence", Text("The share of positives where the model will be used."), type=_number, metavar="X")
+    parser.option("--group", Text("Give the results for each value of this column."), metavar="COL")
+    parser.option("--map", Text("Rename a label."), action="append", type=_pair, metavar="OLD=NEW")
+    parser.option("--keep-label", Text("Take NA or the like as a class."), action="append", metavar="TEXT")
+    parser.option("--missing-label", Text("Take a label as missing."), action="append", metavar="TEXT")
+    parser.option("--exact-labels", Text("Merge no spellings."), action="store_true")
+
+
+def _reading_options(parser: Parser) -> None:
+    parser.section(Text("reading (found out when left out)"))
+    parser.option("--encoding", Text("Such as utf-8 or cp1252."), metavar="NAME")
+    parser.option("--separator", Text("One character, or “tab”."), metavar="CHAR")
+    parser.option("--decimal", Text("The decimal mark: a point or a comma."), metavar="MARK")
+    parser.option("--header-line", Text("The line with the column names; 0 for none."), type=int, metavar="N")
+    parser.option("--sheet", Text("The workbook's sheet."), metavar="NAME")
+
+
+def _output_options(parser: Parser) -> None:
+    parser.section(Text("output"))
+    parser.option("--json", Text("Print JSON in place of the summary."), action="store_true")
+    parser.option("--out", Text("Write the report in this folder."), type=Path, metavar="DIR")
+    about = Text("What --out writes, from {formats}.", formats=",".join(get_args(Format)))
+    parser.option("--formats", about, type=_formats, metavar="LIST")
+    parser.option("--title", Text("The report's title."), metavar="TEXT")
+    parser.option("--notes", Text("Notes for the report's reader."), metavar="TEXT")
+    parser.option("--csv-decimal", Text("The CSV files' decimal mark. A comma goes with semicolons."), metavar="MARK")
+    parser.option("--save", Text("Save the analysis."), type=Path, metavar="FILE.gabarito")
+    parser.option("--overwrite", Text("Let --out and --save replace files."), action="store_true")
+
+
+def _pair(typed: str) -> tuple[str, str]:
+    """A label such as >=50K holds an equals sign of its own, which does not divide the pair."""
+    places = [at for at, sign in enumerate(typed) if sign == "="]
+    dividing = [at for at in places if at and typed[at - 1] not in "<>!="] or places
+    if not dividing:
+        raise Problem(Text("{typed:q} needs two parts with = between them.", typed=typed))
+    return typed[: dividing[0]], typed[dividing[0] + 1 :]
+
+
+def _number(typed: str) -> float:
+    """Scripts write no thousands marks, so a point or a comma is the decimal mark."""
+    try:
+        number = float(typed.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if math.isnan(number):
+        raise Problem(Text("{typed:q} is not a number.", typed=typed))
+    return number
+
+
+def _formats(typed: str) -> tuple[str, ...]:
+    formats = tuple(dict.fromkeys(name.strip().lower() for name in typed.split(",")))
+    if unknown := [name for name in formats if name not in get_args(Format)]:
+        text = Text("{name:q} is not a report format. Choose from {known}.", name=unknown[0], known=get_args(Format))
+        raise Problem(text)
+    return formats

@@ -1,0 +1,160 @@
+"""The options of the command line and of the Python calls, and the settings that they stand for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from os import PathLike
+from typing import Any, TypeVar, get_args
+
+import msgspec
+
+from engine.problems import Problem
+from engine.settings import Decision, ModelColumns, Settings, TreeSettings
+from engine.settings.decisions import GoalKind
+from engine.settings.value import Value
+from engine.text import Text
+
+V = TypeVar("V", bound=Value)
+_WITH_A_SHARE = ("sensitivity", "specificity", "precision")
+
+
+class Confidence(str):
+    """Marks a score column as the confidence in the predicted class, keeping its place among the scores."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """`None` and empty leave a setting as it is: at its default, or as a saved analysis has it."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_line: int | None = None
+    sheet: str | None = None
+
+    truth: str | None = None
+    predicted: str | Sequence[str] = ()
+    score: str | Sequence[str] = ()
+    confidence: str | Sequence[str] = ()
+    class_score: Mapping[str, str] = field(default_factory=dict)
+    lower_is_positive: bool = False
+    threshold: float | None = None
+    goal: str | None = None
+
+    positive: str | None = None
+    costs: str | PathLike[str] | None = None
+    map: Mapping[str, str] = field(default_factory=dict)
+    keep_label: str | Sequence[str] = ()
+    missing_label: str | Sequence[str] = ()
+    exact_labels: bool = False
+    prevalence: float | None = None
+    group: str | None = None
+
+    target: str | None = None
+    ignore: str | Sequence[str] = ()
+    as_category: str | Sequence[str] = ()
+    validation: str | None = None
+    test: str | PathLike[str] | None = None
+    folds: int | None = None
+    repeats: int | None = None
+    seed: int | None = None
+    holdout: float | None = None
+    unstratified: bool = False
+    max_depth: int | None = None
+    min_leaf: int | None = None
+
+
+def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
+    """All but the decision and the costs, which need the models and classes that the file turns out to have."""
+    reading = given(
+        settings.reading,
+        encoding=o.encoding,
+        separator="\t" if o.separator in ("tab", "\\t") else o.separator,
+        decimal=o.decimal,
+        header_line=o.header_line,
+        sheet=o.sheet,
+    )
+    rules = settings.setup.labels
+    labels = rules.but(
+        renames=(*rules.renames, *o.map.items()),
+        keep=(*rules.keep, *_several(o.keep_label)),
+        missing=(*rules.missing, *_several(o.missing_label)),
+        exact=rules.exact or o.exact_labels,
+    )
+    setup = given(settings.setup, truth=o.truth, models=_models(o) or None, positive=o.positive, labels=labels)
+    tree = _tree(settings.tree, o) if learning else settings.tree
+    return given(settings, reading=reading, setup=setup, tree=tree, prevalence=o.prevalence, group_by=o.group)
+
+
+def given(value: V, **changes: Any) -> V:
+    """With the changes that are not None, checked against the ranges that the settings declare."""
+    for name, change in changes.items():
+        if change is not None:
+            try:
+                value = msgspec.convert(msgspec.to_builtins(value.but(**{name: change})), type(value))
+            except msgspec.ValidationError:
+                text = Text("{value:q} is not a valid value for {option}.", value=change, option=name.replace("_", "-"))
+                raise Problem(text) from None
+    return value
+
+
+def wanted_decision(o: Options) -> Decision | None:
+    if o.threshold is not None and o.goal is not None:
+        raise Problem(Text("Give either a threshold or a goal, not both."))
+    if o.threshold is not None:
+        return Decision.at(o.threshold)
+    if o.goal is None:
+        return None
+    kind, _, target = o.goal.replace("-", "_").partition("=")
+    if kind == "least_cost" and not target:
+        return Decision("least_cost")
+    try:
+        number = float(target.replace(",", ".") or 0)
+    except ValueError:
+        number = -1
+    highest = 1 if kind in _WITH_A_SHARE else 10**12 if kind == "flag_at_most" else 0
+    if kind in get_args(GoalKind) and 0 <= number <= highest and bool(target) == bool(highest):
+        return Decision.aiming(kind, number)  # type: ignore[arg-type]
+    raise Problem(Text("{goal:q} is not a goal. The goals are written like this: {goals}.", goal=o.goal, goals=GOALS))
+
+
+GOALS = "cheapest, youden, f1, sensitivity=0.9, specificity=0.9, precision=0.9, flag-at-most=50, least-cost"
+
+
+def _models(o: Options) -> tuple[ModelColumns, ...]:
+    scores = (*_several(o.score), *map(Confidence, _several(o.confidence)))
+    models = [
+        ModelColumns(predicted, None if score is None else str(score), isinstance(score, Confidence))
+        for predicted, score in zip_longest(_several(o.predicted), scores)
+    ]
+    if o.class_score:
+        # These go with the first predicted column that has no score, or else make a model of their own.
+        place = min(len(scores), len(models))
+        owner = models[place] if place < len(models) else ModelColumns()
+        models[place : place + 1] = [owner.but(class_scores=tuple(o.class_score.items()))]
+    return tuple(models)
+
+
+def _tree(saved: TreeSettings | None, o: Options) -> TreeSettings:
+    if o.target is None and saved is None:
+        raise Problem(Text("Say which column the tree should learn, with --target."))
+    tree = saved if saved and o.target in (None, saved.target) else TreeSettings(str(o.target))
+    if o.test is not None and o.validation not in (None, "test"):
+        raise Problem(Text("A test file is used only with --validation test."))
+    return given(
+        tree,
+        ignored=_several(o.ignore) or None,
+        as_categories=_several(o.as_category) or None,
+        method="test" if o.test is not None else o.validation,
+        folds=o.folds,
+        repeats=o.repeats,
+        seed=o.seed,
+        holdout=o.holdout,
+        stratified=False if o.unstratified else None,
+        max_depth=o.max_depth,
+        min_leaf=o.min_leaf,
+    )
+
+
+def _several(names: str | Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)

@@ -1,0 +1,81 @@
+"""From a file and options to an analysis, through the same calls as the window."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from engine.analysis import Analysis, Inputs, analyse, analyse_table
+from engine.api.options import Options, apply_options, wanted_decision
+from engine.data.reading import read_table
+from engine.data.source import open_source
+from engine.evaluation.cost_input import costs_from_source
+from engine.evaluation.result import Evaluation
+from engine.problems import Problem
+from engine.report.saved import is_saved_analysis, load_analysis
+from engine.settings import Decision, Settings
+from engine.text import Joined, Text
+
+_ON_THE_COMMAND_LINE = {
+    "labels": Text("Use --map OLD=NEW to rename a label, or --keep-label to take a marker as a class."),
+    "columns": Text("Name them with --truth, --predicted, --score and --positive."),
+    "tree": Text("Use --predicted or --score, or run “gabarito learn”."),
+}
+
+
+def run(file: Path, options: Options, learning: bool, keep_bytes: bool = False) -> Analysis:
+    """The file's bytes are needed only to save the analysis or to give its checksum."""
+    decision = wanted_decision(options)
+    analysis = _first_analysis(file, options, learning, keep_bytes)
+    if options.lower_is_positive:
+        setup = analysis.settings.setup
+        models = tuple(model.but(lower_is_positive=bool(model.score_columns)) for model in setup.models)
+        analysis = _changed(analysis, analysis.settings.but(setup=setup.but(models=models)))
+    if decision:
+        analysis = _deciding(analysis, decision)
+    evaluation = _answer(analysis)
+    if options.costs is not None:
+        costs = costs_from_source(open_source(Path(options.costs)), evaluation)
+        analysis = _changed(analysis, analysis.settings.but(costs=costs))
+    return analysis
+
+
+def _first_analysis(file: Path, options: Options, learning: bool, keep_bytes: bool) -> Analysis:
+    inputs, settings = load_analysis(file) if is_saved_analysis(file) else (Inputs(open_source(file)), Settings())
+    settings = apply_options(settings, options, learning)
+    if options.test is not None:
+        inputs = replace(inputs, test_source=open_source(Path(options.test)))
+    if inputs.source is None:
+        if learning:
+            raise Problem(Text("{file} holds typed matrices, and no rows to grow a tree on.", file=file.name))
+        return analyse(inputs, settings)
+    table = read_table(inputs.source, settings.reading)
+    if not keep_bytes:
+        inputs = replace(inputs, source=replace(inputs.source, content=b""))
+    return analyse_table(inputs, table, settings)
+
+
+def _deciding(analysis: Analysis, decision: Decision) -> Analysis:
+    evaluation, least_cost = _answer(analysis), decision.by == "least_cost"
+    if not least_cost and not evaluation.classes.two_way and evaluation.positive is not None:
+        setup = analysis.settings.setup.but(against_rest=True)
+        analysis = _changed(analysis, analysis.settings.but(setup=setup))
+    able = [o.name for o in _answer(analysis).outcomes if (o.offers_least_cost if least_cost else o.cuttable)]
+    if not able and least_cost:
+        raise Problem(Text("The least expected cost needs more than two classes, and one probability for each."))
+    if not able:
+        raise Problem(Text("A cut-off needs a score column and a class to look for. Use --score and --positive."))
+    settings = analysis.settings
+    for name in able:
+        settings = settings.deciding(name, decision)
+    return _changed(analysis, settings)
+
+
+def _changed(analysis: Analysis, settings: Settings) -> Analysis:
+    return analyse(analysis.inputs, settings, analysis)
+
+
+def _answer(analysis: Analysis) -> Evaluation:
+    if question := analysis.question:
+        hint = None if analysis.settings.tree else _ON_THE_COMMAND_LINE.get(question.place or "")
+        raise Problem(Joined(question.text, hint))
+    assert analysis.evaluation
+    return analysis.evaluation

@@ -1,0 +1,80 @@
+"""Costs as the user hands them over: in a file, typed into a cell, or pasted from a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Mapping
+
+from engine.data.labels import LabelFinder
+from engine.data.numbers import TwoReadings, parse_typed
+from engine.data.reading import read_table
+from engine.data.source import Source
+from engine.evaluation.cost_file import read_costs
+from engine.evaluation.costs import checked_cost, with_costs
+from engine.evaluation.result import Evaluation
+from engine.problems import Problem
+from engine.settings import Costs
+from engine.text import Text
+
+
+def costs_from_source(source: Source, evaluation: Evaluation) -> Costs:
+    matrix = evaluation.shown.matrix
+    true = [name for name, rows in zip(matrix.names, matrix.true_totals, strict=True) if rows]
+    return read_costs(read_table(source), true, matrix.names, evaluation.settings.setup.labels)
+
+
+def entered_costs(
+    costs: Costs, evaluation: Evaluation, entered: str, corner: tuple[int, int], reading: int | None = None
+) -> Costs:
+    """One number, or a block of them from the cell at `corner`. A block with class names goes by those.
+
+    A number such as 1.500 raises TwoReadings until `reading` picks one of them, for the whole block.
+    """
+    names = evaluation.classes.names
+    block = [cells for cells in csv.reader(io.StringIO(entered, newline=None), delimiter="\t") if any(cells)] or [[""]]
+    cells = _by_name(block, evaluation) or _by_place(block, corner, len(names))
+    return with_costs(costs, [(names[r], names[c], _cost(text, reading)) for (r, c), text in cells.items()])
+
+
+def _by_name(block: list[list[str]], evaluation: Evaluation) -> Mapping[tuple[int, int], str]:
+    find = LabelFinder(evaluation.classes.names, evaluation.settings.setup.labels)
+    (corner, *header), *lines = block
+    rows, columns = [find(line[0]) for line in lines], [find(cell) for cell in header]
+    if not rows or not columns or None in rows or None in columns or _is_number(corner):
+        return {}
+    return {
+        (row, column): text
+        for row, line in zip(rows, lines, strict=True)
+        for column, text in zip(columns, line[1:], strict=False)
+        if row is not None and column is not None
+    }
+
+
+def _by_place(block: list[list[str]], corner: tuple[int, int], size: int) -> Mapping[tuple[int, int], str]:
+    height, width = len(block), max(map(len, block))
+    top, left = (0, 0) if height == width == size else corner
+    if top + height > size or left + width > size:
+        text = Text(
+            "The pasted block of {height} × {width} cells does not fit here. Copy the numbers alone, "
+            "or with the class names above and beside them.",
+            height=height,
+            width=width,
+        )
+        raise Problem(text)
+    return {(top + r, left + c): text for r, line in enumerate(block) for c, text in enumerate(line)}
+
+
+def _cost(typed: str, reading: int | None) -> float:
+    try:
+        return checked_cost(parse_typed(typed), typed)
+    except TwoReadings as doubt:
+        if reading is None:
+            raise
+        return doubt.readings[reading]
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        parse_typed(cell)
+    except Problem as problem:
+        return isinstance(problem, TwoReadings)
+    return True

@@ -1,0 +1,71 @@
+"""The result as text for a terminal."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine.analysis import Analysis
+from engine.evaluation.outcome import Outcome
+from engine.findings import Severity
+from engine.formats import Number
+from engine.present.blocks import Grid, Ranged
+from engine.present.compare import compared
+from engine.present.cutoff import advice, at_prevalence, choices_grid
+from engine.present.facts import setup_facts
+from engine.present.groups import grouped
+from engine.present.matrix import confusion_grid
+from engine.present.metrics import metrics_grid, per_class_grid
+from engine.present.summary import summary
+from engine.text import Joined, Text, shorten
+
+_WIDTH = 100
+_MOST_CLASSES_PRINTED = 20
+
+
+def readable_summary(analysis: Analysis) -> str:
+    blocks = filter(None, _blocks(analysis))
+    return "\n\n".join(_table(block) if isinstance(block, Grid) else _wrapped(block) for block in blocks)
+
+
+def _blocks(analysis: Analysis) -> Iterator[object]:
+    evaluation = analysis.evaluation
+    assert evaluation
+    yield summary(evaluation.shown)
+    marked = (Joined("-" if f.severity == Severity.NOTE else "!", f.text) for f in evaluation.findings())
+    yield "\n".join(map(str, marked))
+    yield "\n".join(f"{name}: {value}" for name, value in setup_facts(evaluation))
+    if analysis.tree:
+        from engine.present.tree import tree_section
+
+        yield from (block for block in tree_section(analysis.tree).blocks if isinstance(block, Text))
+    yield from _of_model(evaluation.shown)
+    yield from at_prevalence(evaluation.shown, analysis.settings.prevalence)
+    if len(evaluation.outcomes) > 1:
+        yield from compared(evaluation).blocks()
+    if analysis.settings.group_by and evaluation.cases:
+        groups = grouped(evaluation.shown, analysis.settings.group_by)
+        yield from (groups.sentence, groups.grid)
+
+
+def _of_model(outcome: Outcome) -> Iterator[object]:
+    classes = len(outcome.matrix.names)
+    if classes <= _MOST_CLASSES_PRINTED:
+        yield confusion_grid(outcome)
+    metrics = metrics_grid(outcome)
+    yield replace(metrics, header=metrics.header[:3], rows=[row[:3] for row in metrics.rows])
+    if classes > 2:
+        yield per_class_grid(outcome)
+    yield choices_grid(outcome)
+    yield from advice(outcome)
+
+
+def _wrapped(text: object) -> str:
+    return "\n".join(textwrap.fill(line, _WIDTH) for line in str(text).split("\n"))
+
+
+def _table(grid: Grid) -> str:
+    lines = [[shorten(str(cell), _WIDTH) for cell in row] for row in (grid.header, *grid.rows)]
+    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
+    aligns = [str.rjust if isinstance(cell, Number | Ranged) else str.ljust for cell in grid.rows[0]]
+    body = ["  ".join(fit(c, w) for c, w, fit in zip(line, widths, aligns, strict=True)).rstrip() for line in lines]
+    return "\n".join([str(grid.title), *(f"  {line}" for line in body), *([_wrapped(grid.note)] if grid.note else [])])
