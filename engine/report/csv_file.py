@@ -92,9 +92,7 @@ def _column(cells: pa.Array, mark: Mark | None, style: _Style) -> pa.Array:
     if pa.types.is_string(cells.type):
         if mark is None:
             return _quoted(_guarded(cells), style.quoted)
-        return _quoted(
-            _guarded(with_mark(cells, mark, style.decimal)), style.quoted.replace(style.decimal, "")
-        )
+        return _quoted(_guarded(with_mark(cells, mark, style.decimal)), style.quoted.replace(style.decimal, ""))
     texts = cells.cast(pa.string()).fill_null("")
     if pa.types.is_integer(cells.type):
         return texts

@@ -8,15 +8,15 @@ import math
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from matplotlib.figure import Figure, FigureBase
+from matplotlib.figure import Figure
 from matplotlib.text import Text as DrawnText
 
-import engine
 from engine.present.blocks import Chart
 from engine.present.drawing import font_families, literal, paint, printable
 from engine.present.theme import LIGHT
 from engine.report.fonts import missing_letters, wrapped
 from engine.text import Text, shorten
+from engine.version import VERSION
 
 Kind = Literal["png", "svg"]
 PRINT_DPI = 300
@@ -41,9 +41,7 @@ def picture(chart: Chart, kind: Kind, footer: Text | None = None, origin: Text |
     width, height = chart.inches
     room = width - 2 * _MARGIN
     title = wrapped(shorten(printable(chart.title), 200), room, _TITLE_SIZE, bold=True)
-    feet = [
-        line for text in (footer, origin) if text for line in wrapped(printable(text), room, _FOOTER_SIZE)
-    ]
+    feet = [line for text in (footer, origin) if text for line in wrapped(printable(text), room, _FOOTER_SIZE)]
     above = _MARGIN + len(title) * _TITLE_SIZE * LINE_SPACING / 72
     below = _MARGIN + len(feet) * _FOOTER_SIZE * LINE_SPACING / 72
     figure = Figure((width, above + height + below), layout="constrained", facecolor=LIGHT.paper)
@@ -73,7 +71,7 @@ def inset(figure: Figure, left: float, top: float, width: float, height: float) 
 
 
 def write(
-    figure: FigureBase,
+    figure: Figure,
     lines: list[str],
     left: float,
     top: float,
@@ -82,7 +80,7 @@ def write(
     bold: bool = False,
 ) -> None:
     """Lines of text, in inches from the top left corner."""
-    across, down = figure.bbox.size / figure.dpi  # type: ignore[attr-defined]
+    across, down = figure.get_size_inches()
     for place, line in enumerate(lines):
         baseline = top + size * (0.9 + place * LINE_SPACING) / 72
         figure.text(
@@ -99,7 +97,7 @@ def write(
 
 def rendered(figure: Figure, kind: Kind, title: object, description: object | None) -> Picture:
     metadata = {"Title": printable(title), "Description": printable(description or "")}
-    metadata["Software" if kind == "png" else "Creator"] = f"Gabarito {engine.__version__}"
+    metadata["Software" if kind == "png" else "Creator"] = f"Gabarito {VERSION}"
     dpi = min(PRINT_DPI, int(math.sqrt(_MOST_PIXELS / math.prod(figure.get_size_inches()))))
     content = io.BytesIO()
     figure.savefig(content, format=kind, dpi=dpi, metadata=metadata)

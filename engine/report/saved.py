@@ -8,7 +8,6 @@ from pathlib import Path
 
 import msgspec
 
-import engine
 from engine.analysis import Analysis, Inputs
 from engine.data import limits
 from engine.data.source import Source, open_source
@@ -19,9 +18,10 @@ from engine.progress import Checkpoint, unwatched
 from engine.settings import Settings
 from engine.settings.value import Value
 from engine.text import Text
+from engine.version import VERSION
 
 SUFFIX = ".gabarito"
-VERSION = 1
+FORMAT_VERSION = 1
 _MANIFEST, _TABLE, _TEST_TABLE = "gabarito.json", "table", "test-table"
 _LARGEST_MANIFEST = 2**29  # room for a cost of each pair of the most classes
 _NAME_STARTS = 30  # where a zip file has its first member's name
@@ -68,7 +68,7 @@ def save_analysis(analysis: Analysis, path: Path, checkpoint: Checkpoint = unwat
     checkpoint(doing)
     inputs = Inputs() if analysis.settings.typed else analysis.inputs
     manifest = _Manifest(
-        VERSION, engine.__version__, _stored(inputs.source), _stored(inputs.test_source), _settled(analysis)
+        FORMAT_VERSION, VERSION, _stored(inputs.source), _stored(inputs.test_source), _settled(analysis)
     )
     with (
         replacing(path) as scratch,
@@ -101,9 +101,7 @@ def load_analysis(path: Path, checkpoint: Checkpoint = unwatched) -> tuple[Input
 
 def _stored(source: Source | None) -> _Stored | None:
     # A file's name may hold bytes that are not text, which JSON cannot.
-    return source and _Stored(
-        source.name.encode(errors="replace").decode(), len(source.content), source.checksum
-    )
+    return source and _Stored(source.name.encode(errors="replace").decode(), len(source.content), source.checksum)
 
 
 def _settled(analysis: Analysis) -> Settings:
@@ -118,22 +116,18 @@ def _settled(analysis: Analysis) -> Settings:
 
 def _manifest(content: bytes, path: Path) -> _Manifest:
     heading = msgspec.json.decode(content, type=_Heading)
-    if heading.version > VERSION:
+    if heading.version > FORMAT_VERSION:
         raise _newer(path, heading)
     try:
         manifest = msgspec.json.decode(content, type=_Manifest)
     except msgspec.ValidationError:
         # A release may add a setting without a new format version.
-        if _release(heading.written_by) > _release(engine.__version__):
+        if _release(heading.written_by) > _release(VERSION):
             raise _newer(path, heading) from None
         raise
     settings = manifest.settings
     has_data = manifest.table is not None or settings.typed is not None
-    if (
-        manifest.version < 1
-        or not has_data
-        or any(abs(cost) > LARGEST_COST for *_, cost in settings.costs.cells)
-    ):
+    if manifest.version < 1 or not has_data or any(abs(cost) > LARGEST_COST for *_, cost in settings.costs.cells):
         raise _damaged(path)
     return manifest
 
@@ -142,9 +136,7 @@ def _release(version: str) -> list[int]:
     return [int(part) for part in re.findall(r"[0-9]+", version)[:3]]
 
 
-def _source(
-    archive: zipfile.ZipFile, member: str, stored: _Stored, path: Path, checkpoint: Checkpoint
-) -> Source:
+def _source(archive: zipfile.ZipFile, member: str, stored: _Stored, path: Path, checkpoint: Checkpoint) -> Source:
     limits.check_size(stored.name, stored.size)
     source = Source(stored.name, _unpacked(archive, member, stored.size, path, checkpoint))
     if source.checksum != stored.sha256:
@@ -182,6 +174,6 @@ def _newer(path: Path, heading: _Heading) -> Problem:
             "Open it with the newer version.",
             file=path.name,
             theirs=heading.written_by,
-            ours=engine.__version__,
+            ours=VERSION,
         )
     )

@@ -1,0 +1,118 @@
+"""Grids laid out for a page, however wide they are."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from reportlab.platypus import Flowable, LongTable, Paragraph
+
+from engine.formats import Number
+from engine.present.blocks import Cell, Grid, Ranged, interval_text
+from engine.present.theme import LIGHT, blend
+from engine.report.pdf.typesetting import BOLD, CELL, NUMBER, REGULAR, Typesetter
+from engine.text import Joined, Text, shorten
+
+_PADDING = 4
+_LONGEST_LABEL = 120
+_WORD, _PHRASE = 75, 130  # points: a longer word is broken, and a column of long text gets no less
+_MOST_NAMED_ACROSS = 6
+_LOOK = (
+    ("FONT", (0, 0), (-1, -1), REGULAR, 8),
+    ("VALIGN", (0, 0), (-1, -1), "TOP"),
+    ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
+    ("LEFTPADDING", (0, 0), (-1, -1), _PADDING),
+    ("RIGHTPADDING", (0, 0), (-1, -1), _PADDING),
+    ("BACKGROUND", (0, 0), (-1, 0), blend(LIGHT.paper, LIGHT.right, 0.1)),
+    ("LINEBELOW", (0, 0), (-1, -1), 0.4, LIGHT.rule),
+)
+
+
+@dataclass(frozen=True)
+class _Column:
+    cells: list[Paragraph]  # the header's first
+    least: float
+    most: float
+
+
+def grid_tables(grid: Grid, setter: Typesetter, room: float) -> Iterator[Flowable]:
+    """Columns that do not fit go on in a further table, with the first column repeated."""
+    if grid.key == "metrics":
+        yield _metrics_table(grid, setter, room)
+        return
+    grid = _numbered(grid)
+    first, *others = (_column(cells, setter) for cells in zip(grid.header, *grid.rows, strict=True))
+    part = [first]
+    for column in others:
+        if len(part) > 1 and sum(each.least for each in (*part, column)) > room:
+            yield _fitted(part, room)
+            part = [first]
+        part.append(column)
+    yield _fitted(part, room)
+
+
+def _numbered(grid: Grid) -> Grid:
+    """Where many classes run both down and across, numbers stand for them across."""
+    down = [row[0] for row in grid.rows]
+    if len(down) <= _MOST_NAMED_ACROSS or list(grid.header[1:]) != down:
+        return grid
+    numbers = [Number(place, "plain") for place in range(1, len(down) + 1)]
+    rows = [
+        (Joined(number, shorten(str(name), 30), between=". "), *cells)
+        for number, (name, *cells) in zip(numbers, grid.rows, strict=True)
+    ]
+    return replace(grid, header=(grid.header[0], *numbers), rows=rows)
+
+
+def _column(cells: Sequence[Cell], setter: Typesetter) -> _Column:
+    name, *body = (shorten(cell, _LONGEST_LABEL) if isinstance(cell, str) else cell for cell in cells)
+    numeric = all(isinstance(cell, Number | Ranged) or cell == "" for cell in body)
+    style = NUMBER if numeric else CELL
+    least = min(_WORD, max((setter.width(word, 8, BOLD) for word in str(name).split()), default=0))
+    most = setter.width(str(name), 8, BOLD)
+    paragraphs = [Paragraph(setter.markup(name, BOLD), style)]
+    for cell in body:
+        markup = setter.markup(cell)
+        if isinstance(cell, Ranged):
+            value = Number(cell.value, cell.style)
+            interval = interval_text(cell.interval, cell.style) if cell.interval else ""
+            whole = max(setter.width(str(value), 8), setter.width(str(interval), 7))
+            markup = setter.markup(value) + (f"<br/>{setter.faint(interval)}" if interval else "")
+        else:
+            whole = setter.width(str(cell), 8)
+        words = (min(_WORD, setter.width(word, 8)) for word in str(cell).split())
+        least = max(least, whole) if numeric else max(least, min(whole / 3, _PHRASE), *words, 0)
+        most = max(most, whole)
+        paragraphs.append(Paragraph(markup, style))
+    edges = 2 * _PADDING + 1
+    return _Column(paragraphs, least + edges, max(least, most) + edges)
+
+
+def _fitted(columns: Sequence[_Column], room: float) -> Flowable:
+    least, most = sum(column.least for column in columns), sum(column.most for column in columns)
+    if most <= room:
+        widths = [column.most + min(30, (room - most) / len(columns)) for column in columns]
+    else:
+        share = max(0, room - least) / max(most - least, 1)
+        widths = [column.least + share * (column.most - column.least) for column in columns]
+    return _table(list(zip(*(column.cells for column in columns), strict=True)), widths)
+
+
+def _metrics_table(grid: Grid, setter: Typesetter, room: float) -> Flowable:
+    """Five columns of prose would be slivers, so the meaning goes under the name and the counts under the formula."""
+    name, value, _, formula, _ = (setter.markup(cell, BOLD) for cell in grid.header)
+    rows = [(Paragraph(name, CELL), Paragraph(value, NUMBER), Paragraph(formula, CELL))]
+    values = _column([row[1] for row in (grid.header, *grid.rows)], setter)
+    for (metric, _, working, how, meaning), number in zip(grid.rows, values.cells[1:], strict=True):
+        about = Paragraph(f"{setter.markup(metric, BOLD)}<br/>{setter.faint(meaning)}", CELL)
+        rows.append((about, number, Paragraph(f"{setter.markup(how)}<br/>{setter.faint(working)}", CELL)))
+    rest = room - values.most - 12
+    table = _table(rows, [0.55 * rest, values.most, 0.45 * rest + 12])
+    table.setStyle([("LEFTPADDING", (2, 0), (2, -1), _PADDING + 12)])
+    return table
+
+
+def _table(rows: Sequence[Sequence[Paragraph]], widths: Sequence[float]) -> LongTable:
+    return LongTable(rows, widths, style=_LOOK, repeatRows=1, splitInRow=200, hAlign="LEFT", spaceAfter=6)
+
+
+def too_large_note(grid: Grid) -> Text:
+    return Text("This table is too large for a page. It is in the workbook, and in {file}.", file=f"{grid.key}.csv")

@@ -1,0 +1,184 @@
+"""The report as one XLSX workbook: a sheet a table, with real numbers and no formulas."""
+
+import math
+import re
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from engine.data.arrays import pick
+from engine.data.notation import Mark, matches, values_with, written_with
+from engine.formats import Number
+from engine.present.blocks import Cell, Grid, Listing
+from engine.present.drawing import printable
+from engine.present.theme import LIGHT, blend
+from engine.progress import Checkpoint
+from engine.report.document import Document
+from engine.report.listing_cells import batches_of, number_marks, with_mark
+from engine.text import Text, shorten
+from engine.version import VERSION
+
+MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT, _LONGEST_NAME = 1_048_576, 16_384, 32_767, 31  # Excel's limits
+_NARROWEST, _WIDEST = 11, 70  # columns, in characters
+_ROWS_A_STEP = 500
+_FORMATS = {"count": "#,##0", "plain": "0", "percent": "0.0%", "ratio": "0.000", "p": "0.000"}
+# As numbers, codes such as 007 and identifiers of many digits would lose some of them.
+_BETTER_AS_TEXT = r"^[-+]?(?:0[0-9]|[0-9]{16,}$|[iI])"
+
+
+def write_workbook(path: Path, document: Document, checkpoint: Checkpoint) -> list[Text]:
+    """Returns a warning for whatever did not fit."""
+    with tempfile.TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as rows_so_far:
+        book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": rows_so_far, "use_zip64": True})
+        properties = {"title": shorten(str(document.title), 250), "comments": document.origin}
+        book.set_properties({key: printable(text) for key, text in properties.items()})
+        writer = _Sheets(book, document, checkpoint)
+        try:
+            for table in document.tables():
+                writer.add(table)
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            for sheet in book.worksheets():
+                sheet.row_data_fh.close()  # XlsxWriter has no way to give a workbook up
+    return list(writer.warnings.values())
+
+
+class _Sheets:
+    def __init__(self, book: Any, document: Document, checkpoint: Checkpoint) -> None:
+        self._book, self._document, self._checkpoint = book, document, checkpoint
+        self._styles: dict[tuple[tuple[str, object], ...], Any] = {}
+        self.warnings: dict[str, Text] = {}
+
+    def add(self, table: Grid | Listing) -> None:
+        sheet = self._book.add_worksheet(self._name(table))
+        sheet.set_paper(9)  # A4
+        sheet.set_landscape()
+        sheet.set_footer(f"&L&8Gabarito {VERSION}&C&8&A&R&8&P")
+        if len(table.header) < 16:
+            sheet.fit_to_pages(1, 0)
+        if isinstance(table, Grid):
+            self._grid(sheet, table.for_spreadsheets())
+        elif table.length < MOST_ROWS and len(table.header) <= _MOST_COLUMNS:
+            self._listing(sheet, table)
+        else:
+            # Its first million rows would pass for the whole table.
+            self.warnings[table.key] = warning = Text(
+                "{table:q} has {rows} rows and {columns} columns, more than a sheet can hold, so the workbook "
+                "leaves it out. Export as CSV to get all of it, in {file}.",
+                table=table.title,
+                rows=table.length,
+                columns=len(table.header),
+                file=f"{table.key}.csv",
+            )
+            sheet.set_column(0, 0, _WIDEST)
+            self._text(sheet, 0, 0, str(warning), self._style(text_wrap=True))
+
+    def _grid(self, sheet: Any, grid: Grid) -> None:
+        sample = grid.rows[:200]
+        self._header(sheet, grid.header, [[str(cell) for cell in row] for row in sample], _numeric(sample))
+        sheet.freeze_panes(1, 1)
+        for row, cells in enumerate(grid.rows, 1):
+            self._checkpoint(grid.title)
+            for column, cell in enumerate(cells):
+                if not isinstance(cell, Number):
+                    self._text(sheet, row, column, str(cell), self._style(text_wrap=True))
+                elif cell.value is not None:
+                    side = "left" if grid.key == self._document.about.key else "right"
+                    self._number(sheet, row, column, cell.value, self._style(num_format=_format(cell), align=side))
+        if grid.note:
+            self._text(sheet, len(grid.rows) + 2, 0, str(grid.note), self._style(font_color=LIGHT.faint))
+
+    def _listing(self, sheet: Any, listing: Listing) -> None:
+        marks, row = number_marks(listing), 0
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, listing.length, len(listing.header) - 1)
+        for batch in batches_of(listing):
+            rows = list(zip(*map(_values, batch, marks), strict=True))
+            if not row:
+                numeric = [not isinstance(value, str) for value in rows[0]]
+                sample = [[v if isinstance(v, str) else "" for v in values] for values in rows[:200]]
+                self._header(sheet, listing.header, sample, numeric, beside=3)
+            for values in rows:
+                if (row := row + 1) % _ROWS_A_STEP == 1:
+                    self._checkpoint(listing.title, row / listing.length)
+                for column, value in enumerate(values):
+                    if isinstance(value, str):
+                        self._text(sheet, row, column, value, None)
+                    elif value is not None:
+                        self._number(sheet, row, column, value, None)
+        if not row:
+            self._header(sheet, listing.header, [], [])
+
+    def _header(
+        self, sheet: Any, header: Sequence[Cell], sample: list[list[str]], numeric: list[bool], beside: int = 0
+    ) -> None:
+        """`beside` leaves room for a filter's button."""
+        sheet.repeat_rows(0)
+        look = {"bold": True, "text_wrap": True, "bottom": 1, "bg_color": blend(LIGHT.paper, LIGHT.right, 0.12)}
+        for column, name in enumerate(map(str, header)):
+            longest = max([min(len(name), 24) + beside, *(len(row[column]) for row in sample)])
+            sheet.set_column(column, column, min(_WIDEST, max(_NARROWEST, 1.1 * longest + 2)))
+            side = "right" if not beside and any(numeric[column : column + 1]) else "left"
+            self._text(sheet, 0, column, name, self._style(align=side, **look))
+
+    def _text(self, sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+        if len(text) > _LONGEST_TEXT:
+            self.warnings["cut"] = Text(
+                "The workbook cuts text at {n} characters, the most that a cell can hold.", n=_LONGEST_TEXT
+            )
+        text = text[:_LONGEST_TEXT] if text.isascii() else text[:_LONGEST_TEXT].encode(errors="replace").decode()
+        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
+            sheet.write_rich_string(row, column, text[0], text[1], text[2:], *filter(None, [style]))
+        elif text:
+            sheet.write_string(row, column, text, style)
+
+    def _number(self, sheet: Any, row: int, column: int, value: float, style: Any) -> None:
+        if math.isfinite(value):
+            sheet.write_number(row, column, value, style)
+        elif math.isinf(value):
+            sheet.write_string(row, column, str(Number(value)), style)
+
+    def _style(self, **look: object) -> Any:
+        key = tuple(look.items())
+        if key not in self._styles:
+            self._styles[key] = self._book.add_format({"valign": "top", **look})
+        return self._styles[key]
+
+    def _name(self, table: Grid | Listing) -> str:
+        name = " ".join(re.sub(r"[\[\]:*?/\\']", " ", printable(table.title)).split())
+        if len(name) > _LONGEST_NAME:
+            name = re.split("[,(]", name)[0][:_LONGEST_NAME].strip()
+        taken = {sheet.name.casefold() for sheet in self._book.worksheets()}
+        return table.key if not name or name.casefold() in taken else name
+
+
+def _numeric(rows: Sequence[Sequence[Cell]]) -> list[bool]:
+    return [all(isinstance(cell, Number) or cell == "" for cell in cells) for cells in zip(*rows, strict=True)]
+
+
+def _format(number: Number) -> str:
+    """A value close to nothing or to the whole must not read as exactly that."""
+    value = abs(number.value or 0)
+    if number.style in ("percent", "ratio", "p") and (0 < value < 0.0005 or 0.9995 <= value < 1):
+        return "0.0#####%" if number.style == "percent" else "0.0E+00" if value < 0.5 else "General"
+    if number.style in ("amount", "rough") and value >= 1:
+        return "#,##0" if float(value).is_integer() else "#,##0.00"
+    return _FORMATS.get(number.style, "General")
+
+
+def _values(cells: pa.Array, mark: Mark | None) -> list[Any]:
+    if mark is None or not pa.types.is_string(cells.type):
+        return list(cells.to_pylist())
+    pointed = with_mark(cells, mark, ".")
+    is_number = written_with(pointed, ".") & ~matches(pointed, _BETTER_AS_TEXT)
+    values = np.array(cells.to_pylist(), object)
+    values[is_number] = values_with(pick(pointed, is_number), ".")
+    return list(values.tolist())
