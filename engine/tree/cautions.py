@@ -62,9 +62,7 @@ def method_findings(settings: TreeSettings, method: Method, validation: Validati
         remedy = Remedy(Text("Cross-validate"), _cross_validated)
         yield Finding("tested_on_training_rows", Severity.WARNING, text, remedy)
     elif settings.chosen_depth is not None:
-        text = Text(
-            "The tree's size was chosen by looking at these same results, so they are a little optimistic."
-        )
+        text = Text("The tree's size was chosen by looking at these same results, so they are a little optimistic.")
         yield Finding("tree_size_tuned", Severity.NOTE, text, Remedy(Text("Use the full tree"), _uncut))
     if method == "loo":
         text = Text(
@@ -103,10 +101,8 @@ def unseen_values(validation: Validation, depth: int | None, from_file: bool) ->
 
 def unseen_finding(rows: int, names: list[str], severity: Severity) -> Finding:
     text = Plural(
-        "{n} row had a value that its node never saw in training (in {names:q}). "
-        "It got that node's own answer.",
-        "{n} rows had a value that their node never saw in training (in {names:q}). "
-        "They got that node's own answer.",
+        "{n} row had a value that its node never saw in training (in {names:q}). It got that node's own answer.",
+        "{n} rows had a value that their node never saw in training (in {names:q}). They got that node's own answer.",
         rows,
         names=names,
     )

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.data.label_findings import label_findings
 from engine.data.labels import Labels, code_labels
+from engine.data.roles import MOST_CLASSES
 from engine.data.table import Column, Ints, Table
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem
@@ -16,7 +17,12 @@ from engine.settings import LabelRules, Settings, TreeSettings
 from engine.text import Plural, Text
 from engine.tree.attributes import Cells, Coded, as_categories, as_numbers, is_identifier
 
-MOST_CLASSES = 2000
+
+@dataclass(frozen=True)
+class Kind:
+    is_number: bool
+    is_identifier: bool
+    values: int  # how many different ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,16 +35,13 @@ class Examples:
     rows: Ints  # those that have one
     cells: Cells
     identifiers: tuple[str, ...]  # left out without being asked
-    numeric: tuple[str, ...]  # the columns read as numbers
 
     @property
     def target_name(self) -> str:
         return self.target.columns[0].name
 
 
-def read_examples(
-    table: Table, settings: TreeSettings, rules: LabelRules, checkpoint: Checkpoint
-) -> Examples:
+def read_examples(table: Table, settings: TreeSettings, rules: LabelRules, checkpoint: Checkpoint) -> Examples:
     ignored, included, categorical = (
         {table.column(name).name for name in names}
         for names in (settings.ignored, settings.included, settings.as_categories)
@@ -46,19 +49,16 @@ def read_examples(
     column = table.column(settings.target)
     target, used, truth = _read_target(table, column, rules, column.name in categorical)
     rows = np.flatnonzero(truth >= 0)
-    columns, identifiers, numeric = [], [], []
+    columns, identifiers = [], []
     for place, other in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
         if other is column or other.name in ignored:
             continue
-        coded = None if other.name in categorical else as_numbers(table, other, rules)
-        if coded is not None:
-            numeric.append(other.name)
-        coded = coded or as_categories(other, rules)
-        if other.name not in included | categorical and is_identifier(coded, rows):
+        coded = as_numbers(table, other, rules) or as_categories(other, rules)
+        if other.name not in included and is_identifier(coded, rows):
             identifiers.append(other.name)
         else:
-            columns.append(coded)
+            columns.append(as_categories(other, rules) if other.name in categorical else coded)
     _require_an_attribute(table, column, columns, identifiers, rows)
     written = dict(zip(target.spelling_codes[0].tolist(), column.spellings.values, strict=True))
     return Examples(
@@ -70,8 +70,18 @@ def read_examples(
         rows,
         Cells(columns, len(table)),
         tuple(identifiers),
-        tuple(numeric),
     )
+
+
+def column_kinds(table: Table, target: str, rules: LabelRules, checkpoint: Checkpoint) -> dict[str, Kind]:
+    """How a tree takes each column unless it is told otherwise."""
+    rows = np.flatnonzero(labelled_codes(table, code_labels([table.column(target)], rules)) >= 0)
+    kinds = {}
+    for place, column in enumerate(table.columns):
+        checkpoint(Text("Reading the attributes"), place / len(table.columns))
+        coded = as_numbers(table, column, rules) or as_categories(column, rules)
+        kinds[column.name] = Kind(coded.attribute.categories is None, is_identifier(coded, rows), coded.width - 1)
+    return kinds
 
 
 def labelled_codes(table: Table, labels: Labels) -> Ints:
@@ -100,8 +110,7 @@ def example_findings(examples: Examples, *others: Cells) -> Iterator[Finding]:
     if skipped := len(examples.table) - len(examples.rows):
         text = Plural(
             "The tree did not learn from {n} row of {file}, which has no class in {target:q} or is a total.",
-            "The tree did not learn from {n} rows of {file}, which have no class in {target:q} "
-            "or are totals.",
+            "The tree did not learn from {n} rows of {file}, which have no class in {target:q} or are totals.",
             skipped,
             file=examples.table.name,
             target=examples.target_name,
@@ -114,9 +123,7 @@ def _including(names: tuple[str, ...], settings: Settings) -> Settings:
     return settings if tree is None else settings.but(tree=tree.but(included=(*tree.included, *names)))
 
 
-def _read_target(
-    table: Table, column: Column, rules: LabelRules, categorical: bool
-) -> tuple[Labels, list[int], Ints]:
+def _read_target(table: Table, column: Column, rules: LabelRules, categorical: bool) -> tuple[Labels, list[int], Ints]:
     if not categorical and _is_continuous(table, column, rules):
         text = Text(
             "{target:q} holds continuous numbers, and a tree predicts classes. Choose a column of classes "
@@ -163,9 +170,7 @@ def _require_classes(column: Column, classes: list[str], rows: int) -> None:
     if len(classes) > MOST_CLASSES:
         raise _too_many_classes(column)
     if not classes:
-        text = Text(
-            "{target:q} is empty on every row. Choose another column as the target.", target=column.name
-        )
+        text = Text("{target:q} is empty on every row. Choose another column as the target.", target=column.name)
     elif len(classes) == 1:
         text = Text(
             "{target:q} has only one class, {label:q}, so there is nothing for a tree to tell apart. "

@@ -46,8 +46,7 @@ def _check(settings: TreeSettings, rows: int) -> None:
         text = Text("Cross-validation needs at least 2 folds: one to test, and the rest to learn from.")
     elif settings.folds > rows:
         text = Text(
-            "There are more folds ({folds}) than rows ({rows}). Choose {rows} folds or fewer, "
-            "or leave-one-out.",
+            "There are more folds ({folds}) than rows ({rows}). Choose {rows} folds or fewer, or leave-one-out.",
             folds=settings.folds,
             rows=rows,
         )

@@ -18,7 +18,7 @@ from engine.tree.examples import Examples, example_findings, read_examples
 from engine.tree.growing import Grown, Limits, grow
 from engine.tree.results import Results, Score, as_table
 from engine.tree.tree import Tree, routes_of
-from engine.tree.validation import Validation, on_folds, on_test_file, on_training_rows
+from engine.tree.validation import Validation, leave_one_out_seconds, on_folds, on_test_file, on_training_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,12 @@ class Learned:
     results: Results
     table: Table  # the tested rows, with the tree's answers
     model: ModelColumns
-    findings: tuple[Finding, ...]
+    about_data: tuple[Finding, ...]
+    about_validation: tuple[Finding, ...]
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return (*self.about_data, *self.about_validation)
 
     @property
     def method(self) -> Method:
@@ -115,6 +120,14 @@ def learn_tree(
     return _finish(settings, rules, examples, grown, validation, matrix)
 
 
+def leave_one_out_time(
+    table: Table, settings: TreeSettings, rules: LabelRules, checkpoint: Checkpoint
+) -> tuple[int, float]:
+    """How many trees leave-one-out would grow, and in about how many seconds."""
+    examples = read_examples(table, settings, rules, checkpoint)
+    return len(examples.rows), leave_one_out_seconds(examples, limits_of(settings, examples), checkpoint)
+
+
 def limits_of(settings: TreeSettings, examples: Examples) -> Limits:
     depths = [settings.max_depth, settings.chosen_depth if settings.edits else None]
     depth = min((depth for depth in depths if depth is not None), default=None)
@@ -136,16 +149,16 @@ def _finish(
     answers = nodes.answers(grown.first_seen, leaf_costs)
     tree = Tree(examples.target_name, examples.classes, examples.cells.attributes, rules, nodes, answers)
     results = Results.of(validation, leaf_costs, depth)
-    table, model = as_table(
-        examples, validation, results, depth, scored=method != "loo", whole=method != "holdout"
-    )
-    findings = (
-        *example_findings(examples, *([validation.cells] if method == "test" else [])),
+    table, model = as_table(examples, validation, results, depth, scored=method != "loo", whole=method != "holdout")
+    others = [validation.cells] if method == "test" else []
+    about_data = (*example_findings(examples, *others), *cautions.stale_edits(settings, tree))
+    about_validation = (
         *cautions.method_findings(settings, method, validation),
-        *cautions.stale_edits(settings, tree),
         *cautions.unseen_values(validation, depth, from_file=method == "test"),
     )
-    return Learned(settings, examples, grown, tree, validation, costs, results, table, model, findings)
+    return Learned(
+        settings, examples, grown, tree, validation, costs, results, table, model, about_data, about_validation
+    )
 
 
 def _among(costs: Floats | None, examples: Examples) -> Floats | None:

@@ -102,9 +102,7 @@ def as_table(
 
 def with_columns(table: Table, added: Sequence[Column]) -> Table:
     columns = (*table.columns, *added)
-    return Table(
-        table.name, columns, table.lines, table.reading, table.sheets, table.totals_rows, table.findings
-    )
+    return Table(table.name, columns, table.lines, table.reading, table.sheets, table.totals_rows, table.findings)
 
 
 def free_name(wanted: str, taken: set[str]) -> str:

@@ -86,9 +86,7 @@ def on_test_file(examples: Examples, final: Grown, test: Table, rules: LabelRule
     return Validation(test, cells, classes, truth, (_sent_down(final, cells, rows),))
 
 
-def on_folds(
-    examples: Examples, settings: TreeSettings, limits: Limits, checkpoint: Checkpoint
-) -> Validation:
+def on_folds(examples: Examples, settings: TreeSettings, limits: Limits, checkpoint: Checkpoint) -> Validation:
     repeats = deal(examples.truth[examples.rows], settings)
     each = int(repeats[0].max()) + 1
     trials = []
@@ -96,9 +94,7 @@ def on_folds(
         for batch in _batches(each, len(folds)):
             done, total = repeat * each + batch.start, each * len(repeats)
             doing = Text("Validating: tree {done} of {total}", done=done + 1, total=total)
-            grown, tested = _grow_folds(
-                examples, folds, batch, limits, partial(checkpoint, doing, done / total)
-            )
+            grown, tested = _grow_folds(examples, folds, batch, limits, partial(checkpoint, doing, done / total))
             fold = np.repeat(np.array(batch, np.int32), [len(rows) for rows in tested])
             trials.append(Trial(grown, np.concatenate(tested), fold, repeat))
     return Validation(examples.table, examples.cells, examples.classes, examples.truth, tuple(trials))

@@ -62,14 +62,14 @@ class Working:
         examples, size = self.learned.examples, len(self.rows)
         asked, threshold = np.full(size, candidate.place), np.full(size, candidate.threshold)
         taken, truth = examples.cells.branches(self.rows, asked, threshold), examples.truth[self.rows]
-        present = sorted(np.unique(taken).tolist(), key=lambda branch: branch == MISSING)
-        groups = {
-            branch: Group(
-                tuple(np.bincount(truth[taken == branch], minlength=len(examples.classes)).tolist())
-            )
-            for branch in present[:most]
-        }
-        return groups, len(present)
+        present = np.flatnonzero(np.bincount(taken))
+        shown = (np.roll(present, -1) if present[0] == MISSING else present)[:most]
+        places = np.full(present[-1] + 1, len(shown))
+        places[shown] = np.arange(len(shown))
+        classes = len(examples.classes)
+        counts = np.bincount(places[taken] * classes + truth, minlength=(len(shown) + 1) * classes)
+        groups = [Group(tuple(row)) for row in counts.reshape(-1, classes)[:-1].tolist()]
+        return dict(zip(shown.tolist(), groups, strict=True)), len(present)
 
 
 def rows_at(learned: Learned, node: int) -> Ints:

@@ -18,9 +18,7 @@ _MOST_ROWS, _MOST_TREES = 60, 10
 
 
 def folds_chart(learned: Learned) -> Chart:
-    return Chart(
-        "tree_folds_picture", Text("Which rows train and which test"), partial(_draw, learned), (6.4, 2.6)
-    )
+    return Chart("tree_folds_picture", Text("Which rows train and which test"), partial(_draw, learned), (6.4, 2.6))
 
 
 def _strips(learned: Learned) -> tuple[list[object], Flags, Flags, int]:

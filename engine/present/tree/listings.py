@@ -1,6 +1,7 @@
 """The rules as a table, and a new file's predictions with the rule behind each."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -10,11 +11,12 @@ from engine.data.table import name_key
 from engine.formats import Number
 from engine.present.blocks import Grid, Listing
 from engine.present.tree.wording import RuleWriter, all_of
-from engine.text import Joined, Plural, Text
+from engine.text import Plural, Text
 from engine.tree.applying import Applied
 from engine.tree.results import free_name
 from engine.tree.rules import Conditions, every_node, rules
 from engine.tree.tree import Tree
+from engine.tree.working import Working
 
 _BATCH = 20_000
 _RULES_HEADER = (Text("Rule"), Text("If"), Text("Then"), Text("Rows"), Text("Errors"))
@@ -75,7 +77,7 @@ def rules_listing(tree: Tree) -> Listing:
 def predictions_listing(applied: Applied) -> Listing:
     tree, table = applied.tree, applied.table
     taken = set(map(name_key, table.names))
-    added = (Text("Predicted class"), Text("Its share of the rule's rows"), Text("Rule"), Text("Because"))
+    added = (Text("Predicted class"), Text("Share in training"), Text("Rule"), Text("Because"))
 
     def batches() -> Iterator[pa.Table]:
         numbers, reasons = _reasons(applied)
@@ -83,27 +85,33 @@ def predictions_listing(applied: Applied) -> Listing:
         for start in range(0, len(applied.rows), _BATCH):
             rows, ends = applied.rows[start : start + _BATCH], applied.reached[start : start + _BATCH]
             yield _batch(
-                *(column.cells.take(rows).cast(pa.string()) for column in table.columns),
                 pa.array(tree.classes).take(tree.answers[ends]),
                 shares[ends],
                 numbers.take(ends),
                 reasons.take(ends),
+                *(column.cells.take(rows).cast(pa.string()) for column in table.columns),
             )
 
-    header = (*table.names, *(free_name(str(name), taken) for name in added))
-    return Listing("tree_predictions", Text("Predictions"), header, len(applied.rows), batches)
+    header = (*(free_name(str(name), taken) for name in added), *table.names)
+    return Listing("tree_predictions", Text("Predictions"), header, len(applied.rows), batches, table)
 
 
 def predictions_preview(applied: Applied, most: int) -> Grid:
-    """The first rows, with the tree's answer and its reason in front."""
-    listing = predictions_listing(applied)
-    columns = [c.to_pylist() for batch in islice(listing.batches(), 1) for c in batch.slice(0, most).columns]
-    rows = [(row[-4], row[-1], *row[:-4]) for row in zip(*columns, strict=True)]
-    header = (listing.header[-4], listing.header[-1], *listing.header[:-4])
-    note = Text(
-        "The first {shown} of {all} rows. The exported file has them all.", shown=most, all=listing.length
-    )
-    return Grid(listing.key, listing.title, header, rows, note if listing.length > most else None)
+    listing = predictions_listing(replace(applied, rows=applied.rows[:most], reached=applied.reached[:most]))
+    rows = [
+        (answer, Number(share, "percent"), Number(rule, "plain"), *cells)
+        for batch in listing.batches()
+        for answer, share, rule, *cells in zip(*(c.to_pylist() for c in batch.columns), strict=True)
+    ]
+    return Grid(listing.key, listing.title, listing.header, rows, _first_of(most, len(applied.rows)))
+
+
+def node_rows(working: Working, most: int) -> Grid:
+    table = working.learned.examples.table.take(working.rows[:most])
+    columns = [column.cells.to_pylist() for column in table.columns]
+    rows = [(Number(int(line), "plain"), *cells) for line, *cells in zip(table.lines, *columns, strict=True)]
+    title = Text("The rows at this node")
+    return Grid("tree_rows", title, (Text("Line"), *table.names), rows, _first_of(most, len(working.rows)))
 
 
 def applied_summary(applied: Applied) -> Text:
@@ -113,10 +121,12 @@ def applied_summary(applied: Applied) -> Text:
         "The tree answered for {n} rows of {file}: {totals}.",
         len(applied.rows),
         file=applied.table.name,
-        totals=[
-            Joined(Number(count, "count"), Text("{label:q}", label=name)) for name, count in totals if count
-        ],
+        totals=[Text("{n} {label:q}", n=count, label=name) for name, count in totals if count],
     )
+
+
+def _first_of(shown: int, rows: int) -> Text | None:
+    return Text("The first {shown} of {all} rows", shown=shown, all=rows) if rows > shown else None
 
 
 def _reasons(applied: Applied) -> tuple[pa.Array, pa.Array]:

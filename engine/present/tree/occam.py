@@ -28,10 +28,8 @@ def offer(sizes: Sizes) -> Text:
         return Text("No smaller tree comes within one standard error of the full tree. Keep it as it is.")
     values = {"small": float(sizes.validated[simplest]), "large": float(sizes.validated[full])}
     size = Plural(
-        "The simplest tree within one standard error of the best has {n} leaf, "
-        "where the full tree has {full}.",
-        "The simplest tree within one standard error of the best has {n} leaves, "
-        "where the full tree has {full}.",
+        "The simplest tree within one standard error of the best has {n} leaf, where the full tree has {full}.",
+        "The simplest tree within one standard error of the best has {n} leaves, where the full tree has {full}.",
         int(sizes.leaves[simplest]),
         full=int(sizes.leaves[full]),
     )
@@ -60,9 +58,7 @@ def _draw(sizes: Sizes, figure: Figure, theme: Theme) -> None:
     )
     for line in (validated, training):
         line.set_markevery(1 + len(sizes.leaves) // _MOST_MARKED)
-    band = axes.axhspan(
-        sizes.validated[sizes.best], sizes.limit, color=theme.series[0], alpha=0.15, linewidth=0
-    )
+    band = axes.axhspan(sizes.validated[sizes.best], sizes.limit, color=theme.series[0], alpha=0.15, linewidth=0)
     at = sizes.simplest
     (ring,) = axes.plot(sizes.leaves[at], sizes.validated[at], "o", ms=12, mfc="none", mec=theme.ink, mew=1.5)
     entries = [

@@ -33,9 +33,7 @@ def tree_chart(tree: Tree, unfolded: Unfolded) -> Chart:
     drawn = sum(box.answer is not None for box in boxes)
     note = None
     if drawn < tree.leaves:
-        note = Text(
-            "Only the top of the tree is drawn. The rules give all its {leaves} leaves.", leaves=tree.leaves
-        )
+        note = Text("Only the top of the tree is drawn. The rules give all its {leaves} leaves.", leaves=tree.leaves)
     title = Text("Decision tree for {target:q}", target=tree.target)
     draw = partial(_draw, boxes, height, size, note)
     return Chart("tree", title, draw, (size[0] / 72 + 0.2, size[1] / 72 + 0.6))

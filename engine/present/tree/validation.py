@@ -56,15 +56,11 @@ def origin_sentence(learned: Learned) -> Text:
     """What the estimate is an estimate of."""
     rows = learned.rows_used
     if learned.method == "training" and learned.settings.edits:
-        return Text(
-            "A tree edited by hand has no cross-validation: you saw every row while choosing its splits."
-        )
+        return Text("A tree edited by hand has no cross-validation: you saw every row while choosing its splits.")
     if learned.method == "training":
         return Text("The tree was grown on all {rows} rows, and has not been tested on new ones.", rows=rows)
     if learned.method == "test":
-        return Text(
-            "The tree was grown on all {rows} rows. The estimate comes from the test file.", rows=rows
-        )
+        return Text("The tree was grown on all {rows} rows. The estimate comes from the test file.", rows=rows)
     return Text(
         "The tree shown was grown on all {rows} rows. The estimate comes from validation, "
         "where no tree saw the rows that tested it.",
@@ -120,9 +116,7 @@ def folds_grid(learned: Learned, most: int | None = None) -> Grid:
     if len(rows) < repeats * folds:
         note = Text("The first {shown} of {all} folds.", shown=len(rows), all=repeats * folds)
     first = 0 if repeats > 1 else 1
-    return Grid(
-        "tree_folds", Text("Each fold"), header[first:], [row[first:] for row in rows], note, hints[first:]
-    )
+    return Grid("tree_folds", Text("Each fold"), header[first:], [row[first:] for row in rows], note, hints[first:])
 
 
 def leave_one_out_warning(rows: int, seconds: float) -> Text:

@@ -55,6 +55,12 @@ def where(tree: Tree, node: int) -> Text:
     return all_of(conditions_at(tree, node)) if node else Text("All rows")
 
 
+def node_summary(tree: Tree, node: int) -> Text:
+    counts = zip(tree.classes, tree.nodes.counts[node].tolist(), strict=True)
+    parts = [Text("{n} {label:q}", n=count, label=name) for name, count in counts if count]
+    return Plural("{n} row: {classes}.", "{n} rows: {classes}.", int(tree.nodes.sizes[node]), classes=parts)
+
+
 def tree_summary(tree: Tree) -> Text:
     root = tree.asks(0)
     if root is None:

@@ -3,7 +3,7 @@
 from engine.formats import Number
 from engine.present.blocks import Cell, Grid
 from engine.present.tree.wording import branch_label, where
-from engine.text import Joined, Plural, Text
+from engine.text import Joined, Text
 from engine.tree.attributes import AT_MOST
 from engine.tree.rules import condition
 from engine.tree.working import Candidate, Group, Working
@@ -12,16 +12,9 @@ _MOST_TERMS = 6
 _MOST_BRANCHES = 50
 _MOST_CLASS_COLUMNS = 6
 ENTROPY_HINT = Text(
-    "Entropy measures how mixed the classes are, in bits: 0 when all rows have one class, "
-    "1 for an even mix of two."
+    "Entropy measures how mixed the classes are, in bits: 0 when all rows have one class, 1 for an even mix of two."
 )
 GAIN_HINT = Text("Information gain: how much the entropy falls, on average, once this attribute is known.")
-
-
-def class_counts(working: Working) -> Text:
-    counts = zip(working.learned.tree.classes, working.group.counts, strict=True)
-    parts = [Text("{n} {label:q}", n=count, label=name) for name, count in counts if count]
-    return Plural("{n} row: {classes}.", "{n} rows: {classes}.", working.group.size, classes=parts)
 
 
 def entropy_formula(group: Group) -> Text:
@@ -59,9 +52,7 @@ def verdict(working: Working) -> Text:
         return Joined(_why_a_leaf(working), _why_this_answer(working))
     winner = best[0].attribute.name
     if working.by_hand and asked.name != winner:
-        return Text(
-            "You split on {name:q}. The greatest gain is in {winner:q}.", name=asked.name, winner=winner
-        )
+        return Text("You split on {name:q}. The greatest gain is in {winner:q}.", name=asked.name, winner=winner)
     if best[0].gain == 0:
         return Text(
             "No attribute gains anything alone, so the leftmost, {winner:q}, is taken: "
@@ -85,9 +76,7 @@ def gains_grid(working: Working) -> Grid:
     ]
     title = Text("Information gain at the root")
     if working.node:
-        title = Text(
-            "Information gain where {conditions}", conditions=where(working.learned.tree, working.node)
-        )
+        title = Text("Information gain where {conditions}", conditions=where(working.learned.tree, working.node))
     return Grid(
         "tree_gains",
         title,
@@ -113,9 +102,7 @@ def branches_grid(working: Working, candidate: Candidate) -> Grid:
     ]
     name, classes = candidate.attribute.name, working.learned.tree.classes
     header: list[Cell] = [name, Text("Rows"), *(classes[code] for code in shown), Text("Entropy")]
-    note = (
-        Text("The first {shown} of {all} values.", shown=len(rows), all=count) if count > len(rows) else None
-    )
+    note = Text("The first {shown} of {all} values.", shown=len(rows), all=count) if count > len(rows) else None
     hints = [*[None] * (len(header) - 1), ENTROPY_HINT]
     return Grid("tree_branches", Text("Each value of {name:q}", name=name), header, rows, note, hints)
 

@@ -61,9 +61,7 @@ def test_shuffled_labels_give_chance_performance(learn):
 
 def test_scores_are_the_leafs_proportions(learn):
     learned = learn({"a": "pppq", "y": "uuvv"})
-    shares = {
-        label: learned.table.column(name).cells.to_pylist() for label, name in learned.model.class_scores
-    }
+    shares = {label: learned.table.column(name).cells.to_pylist() for label, name in learned.model.class_scores}
     assert shares == {"u": [2 / 3] * 3 + [0], "v": [1 / 3] * 3 + [1]}
 
 
@@ -78,9 +76,7 @@ def test_leave_one_out_has_no_scores_and_says_why(learn, example):
 def test_each_point_of_the_size_curve_is_a_tree_grown_to_that_depth(learn, noisy, costs):
     def loss(learned):
         pairs = zip(*(learned.table.column(name).cells.to_pylist() for name in ("y", "ID3")), strict=True)
-        return np.array(
-            [4 if costs and pair == ("yes", "no") else pair[0] != pair[1] for pair in pairs], float
-        )
+        return np.array([4 if costs and pair == ("yes", "no") else pair[0] != pair[1] for pair in pairs], float)
 
     sizes = sizes_of(learn(noisy, method="cv", costs=costs))
     for depth in (0, 1, 3):

@@ -110,7 +110,7 @@ def test_each_prediction_comes_with_its_rule():
     new = Table.of({"montante": ["alto", "?"], "salário": ["alto"] * 2, "conta": ["não"] * 2, "Rule": "ab"})
     listing = predictions_listing(apply_tree(learn().tree, new))
     first, second = (list(row.values()) for row in next(listing.batches()).to_pylist())
-    assert listing.header[-2] == "Rule (2)"
-    assert first[4:] == ["não", 1.0, 5, "montante = alto and conta = não"]
-    assert second[4:7] == ["sim", 9 / 14, None]
-    assert "never seen" in second[7]
+    assert listing.header[2] == "Rule (2)"
+    assert first[:4] == ["não", 1.0, 5, "montante = alto and conta = não"]
+    assert second[:3] == ["sim", 9 / 14, None]
+    assert "never seen" in second[3]

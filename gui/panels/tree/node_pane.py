@@ -1,0 +1,103 @@
+"""Beside the drawing: the chosen node's working, and the means to split it another way."""
+
+from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtWidgets import QWidget
+
+from engine.present.tree.wording import node_summary, where
+from engine.present.tree.working import (
+    ENTROPY_HINT,
+    GAIN_HINT,
+    branches_grid,
+    entropy_formula,
+    gain_formula,
+    gains_grid,
+    verdict,
+)
+from engine.settings.tree import Edit, Step
+from engine.text import Text, shorten
+from engine.tree.learning import Learned
+from engine.tree.tree import Tree
+from engine.tree.working import Working, working_at
+from gui.state import State
+from gui.widgets.basics import button, card, column, framed, label, paragraph, row, scrolling, tooltip
+from gui.widgets.choice import Choice
+from gui.widgets.grid_view import GridView
+from gui.widgets.progress import Deferred
+
+_NO_ROWS = Text("A saved tree holds no rows, so it has no working to show. Grow a tree to see its gains.")
+
+
+class NodePane(QWidget):
+    worked = Signal(object)  # the Working, once it is ready
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self.working: Working | None = None
+        self._path: tuple[Step, ...] = ()
+        self.place, self.counts = paragraph(role="heading"), paragraph()
+        self.entropy, self.verdict, self.gain = paragraph(), paragraph(role="heading"), paragraph()
+        self.entropy.setToolTip(tooltip(ENTROPY_HINT))
+        self.gain.setToolTip(tooltip(GAIN_HINT))
+        self.gains = GridView(Text("Each attribute's gain"), titled=False)
+        self.branches = GridView(Text("Each value's entropy"), titled=False)
+        self.gains.table.horizontalHeader().setStretchLastSection(True)
+        self.gains.table.selectionModel().currentRowChanged.connect(self._explain)
+        parts = (self.entropy, self.verdict, self.gains, self.branches, self.gain)
+        self.deferred = Deferred(scrolling(framed(column(*parts, None, gap=5))))
+        self.split = Choice(Text("Split on"), tip=Text("Split this node on an attribute of your choice."))
+        self.split.setPlaceholderText(str(Text("Split on…")))
+        self.split.picked.connect(self._edit)
+        self.leaf = button(Text("Make a leaf"), self._make_leaf)
+        undo_tip = Text("Let ID3 choose again, at this node and beneath it.")
+        self.undo = button(Text("Undo my edits"), self._undo, "link", undo_tip)
+        heading = row(label(Text("Try your own"), "heading"), None, self.undo)
+        self._own = framed(column(heading, row((self.split, 1), self.leaf), gap=2))
+        self.setLayout(column(card(self.place, self.counts, (self.deferred, 1), self._own)))
+
+    def show_node(self, tree: Tree, node: int, learned: Learned | None) -> None:
+        self._path, self.working = tree.steps(node), None
+        self.place.setText(shorten(str(where(tree, node)), 200))
+        self.place.setToolTip(tooltip(where(tree, node)))
+        self.counts.setText(str(node_summary(tree, node)))
+        self._own.setVisible(learned is not None)
+        if learned is None:
+            self.deferred.say(_NO_ROWS)
+            return
+        self.leaf.setEnabled(tree.asks(node) is not None)
+        self.undo.setEnabled(learned.settings.unedited(self._path) != learned.settings)
+        self.deferred.compute(lambda _: working_at(learned, node), self._show_working)
+
+    def _show_working(self, working: Working) -> None:
+        self.working = working
+        self.entropy.setText(str(entropy_formula(working.group)))
+        self.verdict.setText(str(verdict(working)))
+        asked, ranked = working.learned.tree.asks(working.node), working.ranked
+        names = [candidate.attribute.name for candidate in ranked if candidate.divides]
+        self.split.fill_names(names, None)
+        self.split.setEnabled(bool(names))
+        for part in (self.gains, self.branches, self.gain):
+            part.setVisible(asked is not None or (bool(names) and working.group.entropy > 0))
+        self.gains.show_grid(gains_grid(working))
+        self.gains.fit_height(6)
+        self.gains.table.selectRow(names.index(asked.name) if asked else 0)
+        self.worked.emit(working)
+
+    def _explain(self, current: QModelIndex) -> None:
+        if self.working is not None and current.isValid():
+            candidate = self.working.ranked[current.row()]
+            self.branches.show_grid(branches_grid(self.working, candidate))
+            self.branches.fit_height(8)
+            self.gain.setText(str(gain_formula(self.working, candidate)))
+
+    def _make_leaf(self) -> None:
+        self._edit(None)
+
+    def _edit(self, attribute: str | None) -> None:
+        self.split.select(None)
+        if tree := self.state.settings.tree:
+            self.state.change(self.state.settings.but(tree=tree.editing(Edit(self._path, attribute))))
+
+    def _undo(self) -> None:
+        if tree := self.state.settings.tree:
+            self.state.change(self.state.settings.but(tree=tree.unedited(self._path)))

@@ -1,0 +1,182 @@
+"""The tab itself: the controls above, and a page for each way of looking at the tree."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QStackedWidget, QTabWidget, QWidget
+
+from engine.analysis import Analysis
+from engine.present.blocks import Listing
+from engine.present.facts import stamp
+from engine.present.tree.listings import rules_listing
+from engine.present.tree.tree_chart import tree_chart
+from engine.present.tree.validation import folds_grid
+from engine.present.tree.working import gains_grid
+from engine.text import Text
+from engine.tree.learning import Learned
+from engine.tree.tree import Tree
+from engine.tree.tree_file import open_tree
+from engine.tree.working import working_at
+from gui.panels.panel import Panel
+from gui.panels.tree.controls import Controls, remove_tree
+from gui.panels.tree.drawing_page import DrawingPage
+from gui.panels.tree.exports import TREES, Exports
+from gui.panels.tree.headline import Headline
+from gui.panels.tree.predictions_page import PredictionsPage
+from gui.panels.tree.rules_page import RulesPage
+from gui.panels.tree.size_page import SizePage
+from gui.panels.tree.validation_page import ValidationPage
+from gui.state import State
+from gui.widgets.basics import button, card, column, framed, label, row
+from gui.widgets.file_dialogs import ask_to_open
+from gui.widgets.pictures import ask_to_save_picture
+
+_INVITATION = Text(
+    "A decision tree learns to predict the target from the other columns, as questions that you can read. "
+    "Check the target above and press Grow."
+)
+_NEEDS_A_FILE = Text("A tree learns from the rows of a file, and typed counts have none. Open a file first.")
+
+
+class TreeTab(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._opened: tuple[Tree, str] | None = None  # a saved tree and its file's name, shown in front
+        self.exports = Exports(state)
+        self.controls = Controls(state, self._file_menu())
+        self.headline = Headline(state, self._close_opened)
+        self.drawing, self.rules, self.predictions = DrawingPage(state), RulesPage(), PredictionsPage()
+        self.validation = ValidationPage(state, self.chart_view())
+        self.sizes = SizePage(state, self.chart_view())
+        self._pages = (self.drawing, self.rules, self.validation, self.sizes, self.predictions)
+        self.pages = QTabWidget()
+        titles = (Text("Drawing"), Text("Rules"), Text("Validation"), Text("Size"), Text("Apply to a file"))
+        for page, title in zip(self._pages, titles, strict=True):
+            self.pages.addTab(page, str(title))
+        self.invitation = label(role="faint", wrap=True)
+        self.invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._body = QStackedWidget()
+        self._body.addWidget(card(row(None, (self.invitation, 2), None)))
+        self._body.addWidget(framed(column(self.headline, (self.pages, 1), gap=2)))
+        self.setLayout(column(self.controls, (self._body, 1), gap=4))
+        self.pages.currentChanged.connect(self._show_page)
+        self.controls.growing.connect(self._close_opened)
+        self.rules.asked_for.connect(self._show_leaf)
+        self.predictions.exporting.connect(self._export_listing)
+        state.opened.connect(self._start_afresh)
+
+    @property
+    def learned(self) -> Learned | None:
+        return self.state.analysis.tree if self.state.analysis and not self._opened else None
+
+    @property
+    def tree(self) -> Tree | None:
+        if self._opened:
+            return self._opened[0]
+        return self.learned.tree if self.learned else None
+
+    def redraw(self, analysis: Analysis) -> None:
+        table, learned = analysis.table, self.learned
+        self.controls.setVisible(table is not None)
+        if table is not None:
+            self.controls.show_analysis(analysis, table)
+        if self._opened:
+            self.headline.show_opened(*self._opened)
+        elif learned:
+            self.headline.show_learned(learned)
+        else:
+            asked = analysis.question if analysis.settings.tree else None
+            self.invitation.setText(str(_NEEDS_A_FILE if table is None else asked or _INVITATION))
+        self._body.setCurrentIndex(self.tree is not None)
+        for page in (self.validation, self.sizes):
+            self.pages.setTabVisible(self.pages.indexOf(page), self._opened is None)
+        self._show_page()
+
+    def open_tree(self, path: Path) -> None:
+        tree, table = open_tree(path), self.state.analysis.table if self.state.analysis else None
+        self._opened = (tree, path.name)
+        self.predictions.use_table(table)
+        # Whoever opens a tree over a table that lacks its target has come for the predictions.
+        unlabelled = table is not None and table.find(tree.target) is None
+        self.pages.setCurrentWidget(self.predictions if unlabelled else self.drawing)
+        self.refresh()
+
+    def _file_menu(self) -> QWidget:
+        menu = QMenu(self)
+        self.commands = {
+            key: menu.addAction(str(title), slot)
+            for key, title, slot in (
+                ("open", Text("Open a saved tree…"), self._ask_for_tree),
+                ("save", Text("Save the tree…"), self._save),
+                ("drawing", Text("Export the drawing as PNG…"), self._export_drawing),
+                ("rules", Text("Export the rules as CSV…"), self._export_rules),
+                ("gains", Text("Export the chosen node's gains as CSV…"), self._export_gains),
+                ("folds", Text("Export the folds as CSV…"), self._export_folds),
+                ("remove", Text("Remove the tree from this analysis"), self._remove),
+            )
+        }
+        for key in ("drawing", "remove"):
+            menu.insertSeparator(self.commands[key])
+        opener = button(Text("Open, save, export"), lambda: None)
+        opener.setMenu(menu)
+        return framed(row(self.exports, opener))
+
+    def _show_page(self) -> None:
+        for key in ("save", "drawing", "rules"):
+            self.commands[key].setEnabled(self.tree is not None)
+        for key in ("gains", "folds", "remove"):
+            self.commands[key].setEnabled(self.learned is not None)
+        if self.tree is not None:
+            for page in {self.drawing, self._pages[self.pages.currentIndex()]}:
+                page.show_tree(self.tree, self.learned)
+
+    def _show_leaf(self, leaf: int) -> None:
+        self.pages.setCurrentWidget(self.drawing)
+        self.drawing.drawing.choose(leaf)
+
+    def _start_afresh(self) -> None:
+        """An opened tree stays, since the new file may be the one to apply it to."""
+        analysis = self.state.analysis
+        if analysis and analysis.tree:
+            self._opened = None
+        self.predictions.use_table(analysis.table if analysis and self._opened else None)
+        self.refresh()
+
+    def _close_opened(self) -> None:
+        if self._opened:
+            self._opened = None
+            self.predictions.use_table(None)
+        self.pages.setCurrentWidget(self.drawing)
+        self.refresh()
+
+    def _remove(self) -> None:
+        remove_tree(self.state)
+
+    def _ask_for_tree(self) -> None:
+        ask_to_open(self, Text("Open a saved tree"), [TREES], self.open_tree)
+
+    def _save(self) -> None:
+        assert self.tree
+        self.exports.tree(self.tree)
+
+    def _export_drawing(self) -> None:
+        assert self.tree and self.state.analysis
+        footer = Text("Opened from {file}", file=self._opened[1]) if self._opened else stamp(self.state.analysis)
+        ask_to_save_picture(self, tree_chart(self.tree, self.drawing.drawing.unfolded), footer)
+
+    def _export_rules(self) -> None:
+        assert self.tree
+        self._export_listing(rules_listing(self.tree))
+
+    def _export_listing(self, listing: Listing) -> None:
+        self.exports.table(listing.key, lambda: listing)
+
+    def _export_gains(self) -> None:
+        learned, node = self.learned, self.drawing.drawing.node
+        assert learned
+        self.exports.table("tree_gains", lambda: gains_grid(working_at(learned, node)))
+
+    def _export_folds(self) -> None:
+        learned = self.learned
+        assert learned
+        self.exports.table("tree_folds", lambda: folds_grid(learned))
