@@ -10,6 +10,7 @@ from engine.data.reading import read_table
 from engine.data.source import Source
 from engine.data.table import Table, name_key
 from engine.evaluation.goals import QUICK_GOALS
+from engine.evaluation.groups import group_column
 from engine.evaluation.result import Evaluation, evaluate
 from engine.evaluation.sample import Sample, sample_of_cases, sample_of_matrices
 from engine.findings import Finding
@@ -66,9 +67,7 @@ def open_analysis(source: Source, checkpoint: Checkpoint = unwatched, earlier: A
     return analyse_table(Inputs(source), table, Settings(), checkpoint)
 
 
-def analyse_table(
-    inputs: Inputs, table: Table, settings: Settings, checkpoint: Checkpoint = unwatched
-) -> Analysis:
+def analyse_table(inputs: Inputs, table: Table, settings: Settings, checkpoint: Checkpoint = unwatched) -> Analysis:
     """Guess what the settings leave open, and analyse a table that was read with their options."""
     if settings.tree or (settings.setup.truth and settings.setup.models):
         return analyse(inputs, settings, Analysis(inputs, settings, table), checkpoint)
@@ -103,6 +102,8 @@ def analyse(
     except Question as question:
         # A stored traceback would keep every array of the failed attempt alive.
         return replace(analysis, question=question.with_traceback(None))
+    if sample.cases and settings.group_by is not None:
+        group_column(sample.cases.table, settings.group_by)
     return replace(analysis, evaluation=evaluate(sample, settings, checkpoint))
 
 
@@ -111,11 +112,8 @@ def is_instant(previous: Analysis, settings: Settings) -> bool:
     before, evaluation = previous.settings, previous.evaluation
     if evaluation is None or len(evaluation.classes.names) > _MOST_CLASSES_AT_ONCE:
         return False
-    same_rows = (before.reading, before.setup, before.tree) == (
-        settings.reading,
-        settings.setup,
-        settings.tree,
-    )
+    heavy = ("reading", "setup", "typed", "tree", "group_by")
+    same_rows = all(getattr(before, name) == getattr(settings, name) for name in heavy)
     relabels_tree = settings.tree is not None and before.costs != settings.costs
     searches = any(
         decision.by == "least_cost" or (decision.goal and decision.goal.kind not in QUICK_GOALS)
@@ -131,11 +129,7 @@ def _needs_a_new_guess(table: Table, previous: Analysis) -> bool:
 
 def _with_tables(inputs: Inputs, settings: Settings, previous: Analysis, checkpoint: Checkpoint) -> Analysis:
     table, test_table = previous.table, previous.test_table
-    if (
-        table is None
-        or inputs.source is not previous.inputs.source
-        or settings.reading != previous.settings.reading
-    ):
+    if table is None or inputs.source is not previous.inputs.source or settings.reading != previous.settings.reading:
         assert inputs.source
         table = read_table(inputs.source, settings.reading, checkpoint)
     if test_table is None or inputs.test_source is not previous.inputs.test_source:
@@ -179,9 +173,7 @@ def _sample(analysis: Analysis, checkpoint: Checkpoint) -> Sample:
     if tree is None:
         sample = sample_of_cases(build_cases(analysis.table, setup, checkpoint), checkpoint)
         return replace(sample, findings=(*sample.findings, *analysis.guess_findings))
-    sample = sample_of_cases(
-        build_cases(tree.table, _beside_tree(setup, tree), checkpoint, from_tree=True), checkpoint
-    )
+    sample = sample_of_cases(build_cases(tree.table, _beside_tree(setup, tree), checkpoint, from_tree=True), checkpoint)
     own, *others = sample.models
     raised = {finding.code for finding in tree.findings}
     return replace(

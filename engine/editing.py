@@ -12,7 +12,7 @@ from engine.settings import Costs, LabelRules, ModelColumns, Settings
 def shown_place(analysis: Analysis) -> int | None:
     """Where the shown model stands in the set-up. None for a tree or a typed matrix."""
     settings, evaluation = analysis.settings, analysis.evaluation
-    if evaluation and (evaluation.shown.model.is_tree or evaluation.cases is None):
+    if settings.typed or (settings.tree and (evaluation is None or evaluation.shown.model.is_tree)):
         return None
     names = model_names(settings.setup.models)
     return names.index(settings.shown_model) if settings.shown_model in names else 0

@@ -70,6 +70,20 @@ EXAMPLES = (
         test_file="emprestimo_teste.csv",
         for_tree=True,
     ),
-    Example("payers", Text("Bad payers"), Text("A tree exercise with a numeric attribute"), _SLIDES, "mau_pagador.csv", for_tree=True),
-    Example("lenses", Text("Contact lenses"), Text("A tree exercise with three classes"), _SLIDES, "lentes.csv", for_tree=True),
+    Example(
+        "payers",
+        Text("Bad payers"),
+        Text("A tree exercise with a numeric attribute"),
+        _SLIDES,
+        "mau_pagador.csv",
+        for_tree=True,
+    ),
+    Example(
+        "lenses",
+        Text("Contact lenses"),
+        Text("A tree exercise with three classes"),
+        _SLIDES,
+        "lentes.csv",
+        for_tree=True,
+    ),
 )

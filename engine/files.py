@@ -37,8 +37,7 @@ def write_problem(path: Path, error: OSError) -> Problem:
         cause = Text("the disk is full. Free some space or choose another disk.")
     elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         cause = Text(
-            "the folder is read-only, or the file is open in another program. "
-            "Close the file or choose another folder."
+            "the folder is read-only, or the file is open in another program. Close the file or choose another folder."
         )
     elif error.errno in (errno.ENOENT, errno.ENOTDIR, errno.EEXIST):
         cause = Text("its folder does not exist, or a file has the folder's name. Choose another folder.")

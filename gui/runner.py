@@ -36,7 +36,9 @@ class Runner(QObject):
     def busy(self) -> bool:
         return self._job is not None
 
-    def run(self, work: Callable[[Checkpoint], T], done: Callable[[T], None], failed: Callable[[Problem], None]) -> None:
+    def run(
+        self, work: Callable[[Checkpoint], T], done: Callable[[T], None], failed: Callable[[Problem], None]
+    ) -> None:
         """`work` runs on another thread, so it must not touch Qt or draw with matplotlib."""
         self._start(_Job(self, work, done, failed))
         assert self._job

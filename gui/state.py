@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
     Step = tuple[Inputs, Settings]
 
+Action = tuple[Text, Callable[[], object]]
 _MOST_UNDO_STEPS = 200
 
 
@@ -33,7 +34,7 @@ class Message:
 
     text: Text
     is_problem: bool = False
-    action: tuple[Text, Callable[[], object]] | None = None
+    action: Action | None = None
 
 
 class State(QObject):
@@ -41,6 +42,7 @@ class State(QObject):
 
     changed = Signal()  # redraw from `analysis`
     opened = Signal()  # another analysis took the place of the last; follows `changed`
+    stored = Signal()  # `unsaved` may have changed, with nothing to redraw
     told = Signal(object)  # a Message, or None to clear it
     asked_for = Signal(object)  # a Place, or a RowFilter, for the window to bring forward
 
@@ -137,12 +139,13 @@ class State(QObject):
     def mark_stored(self, analysis: "Analysis | None", path: Path | None = None) -> None:
         """Say what is safe on disk; None when nothing of the open analysis is."""
         self._stored, self.saved_path = analysis and (analysis.inputs, analysis.settings), path
+        self.stored.emit()
 
-    def tell(self, text: Text, action: tuple[Text, Callable[[], object]] | None = None) -> None:
+    def tell(self, text: Text, action: Action | None = None) -> None:
         self.told.emit(Message(text, action=action))
 
-    def refuse(self, problem: Problem) -> None:
-        self.told.emit(Message(problem.text, is_problem=True))
+    def refuse(self, problem: Problem, action: Action | None = None) -> None:
+        self.told.emit(Message(problem.text, True, action))
 
     def _retrace(self, source: "list[Step]", target: "list[Step]") -> None:
         if source and self._wanted and not self._opening:

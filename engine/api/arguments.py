@@ -33,7 +33,9 @@ class Parser(argparse.ArgumentParser):
         self._group.add_argument(*aliases, name, help=str(about).replace("%", "%%"), **how)
 
     def error(self, message: str) -> NoReturn:
-        text = Text("The command was not understood: {message}. See “{command} --help”.", message=message, command=self.prog)
+        text = Text(
+            "The command was not understood: {message}. See “{command} --help”.", message=message, command=self.prog
+        )
         raise Problem(text)
 
 
@@ -96,7 +98,9 @@ def _class_options(parser: Parser) -> None:
     about = Text("A table of costs: first column the true class, header the predicted class.")
     parser.option("--costs", about, type=Path, metavar="FILE")
     parser.option("--goal", Text("Decide by a goal: {goals}.", goals=GOALS))
-    parser.option("--prevalence", Text("The share of positives where the model will be used."), type=_number, metavar="X")
+    parser.option(
+        "--prevalence", Text("The share of positives where the model will be used."), type=_number, metavar="X"
+    )
     parser.option("--group", Text("Give the results for each value of this column."), metavar="COL")
     parser.option("--map", Text("Rename a label."), action="append", type=_pair, metavar="OLD=NEW")
     parser.option("--keep-label", Text("Take NA or the like as a class."), action="append", metavar="TEXT")

@@ -33,9 +33,7 @@ class Cases:
         return len(self.truth)
 
 
-def build_cases(
-    table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, *, from_tree: bool = False
-) -> Cases:
+def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, *, from_tree: bool = False) -> Cases:
     """A tree's few test rows may all differ, or share no label with its answers, and be no mistake."""
     setup = resolve_columns(table, setup)
     checkpoint(Text("Reading the classes"))
@@ -52,9 +50,7 @@ def build_cases(
     counts = [_label_counts(labels, place, left_out) for place in range(len(columns))]
     findings = list(check_labels_meet(labels, counts, lenient=from_tree))
     classes, class_of_label = arrange_classes(labels, counts, setup)
-    coded = {
-        column.name: _classes_of(labels, place, class_of_label, used) for place, column in enumerate(columns)
-    }
+    coded = {column.name: _classes_of(labels, place, class_of_label, used) for place, column in enumerate(columns)}
     scores = {name: read.values[used] for name, read in numbers.items()}
 
     models = []
@@ -76,9 +72,7 @@ def _read_scores(table: Table, setup: Setup, checkpoint: Checkpoint) -> dict[str
         checkpoint(Text("Reading the scores"))
         numbers[name] = read_numbers(table, table.column(name))
         if np.isnan(numbers[name].values).all():
-            text = Text(
-                "{column:q} holds no numbers, so it cannot be a score. Choose another column.", column=name
-            )
+            text = Text("{column:q} holds no numbers, so it cannot be a score. Choose another column.", column=name)
             raise Problem(text, "columns")
     return numbers
 
@@ -90,8 +84,7 @@ def _left_out(table: Table, labels: Labels, numbers: dict[str, Numbers]) -> Left
         if (labels.spelling_codes[place] < 0).any()
     ]
     gaps += [
-        Gap(table.column(name), np.flatnonzero(np.isnan(read.values)), is_score=True)
-        for name, read in numbers.items()
+        Gap(table.column(name), np.flatnonzero(np.isnan(read.values)), is_score=True) for name, read in numbers.items()
     ]
     left_out = LeftOut.of(table, gaps)
     if len(left_out) == len(table):

@@ -22,6 +22,7 @@ class Classes:
     two_way: bool  # the positive class is the first, and all that is not flagged goes to the second
     positive_reason: Text | None = None  # why it was guessed; None when the user chose it
     findings: tuple[Finding, ...] = ()
+    collapsed: bool = False  # the second class stands for several
 
 
 def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tuple[Classes, Ints]:
@@ -51,16 +52,12 @@ def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tup
     if chosen is None and (lone_score or collapse):
         chosen, reason, findings = _guess(true, true_counts, setup)
     if chosen is not None and collapse:
-        text = Text(
-            "Every class but {positive:q} is taken as one, {rest:q}.", positive=chosen, rest=_rest(chosen)
-        )
+        text = Text("Every class but {positive:q} is taken as one, {rest:q}.", positive=chosen, rest=_rest(chosen))
         findings += (Finding("one_against_rest", Severity.NOTE, text),)
         codes = np.array([name != chosen for name in labels.names], np.int8)
-        return Classes((chosen, _rest(chosen)), 0, True, reason, findings), codes
+        return Classes((chosen, _rest(chosen)), 0, True, reason, findings, collapsed=True), codes
     names = (*sorted(known, key=natural_order), *sorted(set(everything) - set(known), key=natural_order))
-    return _with_codes(
-        Classes(names, names.index(chosen) if chosen else None, False, reason, findings), labels
-    )
+    return _with_codes(Classes(names, names.index(chosen) if chosen else None, False, reason, findings), labels)
 
 
 def typed_classes(names: Sequence[str], counts: Sequence[int], setup: Setup) -> Classes:
@@ -92,9 +89,7 @@ def _guess(names: list[str], counts: list[int], setup: Setup) -> tuple[str, Text
     name = names[guess.index]
     if not guess.arbitrary:
         return name, guess.reason, ()
-    text = Text(
-        "Nothing tells which class you are looking for, so the first one, {name:q}, was taken.", name=name
-    )
+    text = Text("Nothing tells which class you are looking for, so the first one, {name:q}, was taken.", name=name)
     remedy = Remedy(Text("Choose it"), "columns")
     return name, guess.reason, (Finding("positive_guessed", Severity.WARNING, text, remedy),)
 

@@ -74,13 +74,9 @@ def look_alikes(labels: Labels) -> list[tuple[int, int]]:
 
 def _skeleton(name: str) -> str:
     """Without accents, case, spacing and idle punctuation. Signs stay: A+ is not A-, nor 1.5 15."""
-    plain = "".join(
-        c for c in unicodedata.normalize("NFKD", name.casefold()) if not "\u0300" <= c <= "\u036f"
-    )
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not "\u0300" <= c <= "\u036f")
     plain = re.sub(r"(?<=[^\W\d])-(?=\w)", "", plain)
-    return re.sub(
-        r"(?<!\d)[\s_.,;:!'\"]+(?!\d)|[\s_.,;:!'\"]+$|(?<=[^\W\d])[\s_]+|(?<=\d)\s+(?!\d)", "", plain
-    )
+    return re.sub(r"(?<!\d)[\s_.,;:!'\"]+(?!\d)|[\s_.,;:!'\"]+$|(?<=[^\W\d])[\s_]+|(?<=\d)\s+(?!\d)", "", plain)
 
 
 def _differ_in_numeral(first: str, second: str) -> bool:

@@ -51,9 +51,7 @@ def gather_predictions(
         named = {scored_class(labels, label): column for label, column in columns.class_scores}
         if named:
             _check_class_scores(named, classes, coded[labels.columns[0].name])
-        by_class = {
-            place: scores[named[label]] for place, label in enumerate(classes.names) if label in named
-        }
+        by_class = {place: scores[named[label]] for place, label in enumerate(classes.names) if label in named}
         score_name = None if classes.positive is None else named.get(classes.names[classes.positive])
         score = None if score_name is None else scores[score_name]
         complete = len(by_class) == len(named) > 1
@@ -63,9 +61,7 @@ def gather_predictions(
     if columns.is_confidence:
         return _from_confidence(name, columns, classes, predicted, score)
     findings: tuple[Finding, ...] = ()
-    if predicted is not None and looks_like_confidence(
-        score, predicted, 2 if classes.two_way else len(classes.names)
-    ):
+    if predicted is not None and looks_like_confidence(score, predicted, 2 if classes.two_way else len(classes.names)):
         text = Text(
             "{score:q} looks like the confidence in whichever class was predicted. "
             "Taken as a score, it gives a meaningless ROC curve and AUC.",
@@ -112,15 +108,13 @@ def _from_confidence(
             score=columns.score,
         )
         raise Problem(text, "columns")
-    if not classes.two_way or any(f.code == "one_against_rest" for f in classes.findings):
+    if not classes.two_way or classes.collapsed:
         text = Text(
             "{score:q} is the confidence in whichever class was predicted. With more than two classes "
             "it does not give each class's probability, so there is no ROC curve.",
             score=columns.score,
         )
-        return Predictions(
-            name, columns, predicted, findings=(Finding("score_is_confidence", Severity.NOTE, text),)
-        )
+        return Predictions(name, columns, predicted, findings=(Finding("score_is_confidence", Severity.NOTE, text),))
     whole, digits = (1, 15) if confidence.max() <= 1 else (100, 13)
     # Rounded so that 1 - 0.56 is the 0.44 that the user would type, and not 0.43999999999999995.
     score = np.where(predicted == 0, confidence, np.round(whole - confidence, digits))

@@ -25,9 +25,7 @@ def resolve_columns(table: Table, setup: Setup) -> Setup:
 
     def resolved(model: ModelColumns) -> ModelColumns:
         class_scores = tuple((label, table.column(name).name) for label, name in model.class_scores)
-        return model.but(
-            predicted=spelt(model.predicted), score=spelt(model.score), class_scores=class_scores
-        )
+        return model.but(predicted=spelt(model.predicted), score=spelt(model.score), class_scores=class_scores)
 
     setup = setup.but(truth=spelt(setup.truth), models=tuple(resolved(m) for m in setup.models if m.columns))
     if setup.truth is None:
@@ -103,9 +101,7 @@ def check_labels_meet(labels: Labels, counts: Sequence[Ints], lenient: bool) -> 
                 column=column.name,
                 labels=unknown,
             )
-            yield Finding(
-                "unknown_predicted_label", Severity.WARNING, text, Remedy(Text("Edit labels"), "labels")
-            )
+            yield Finding("unknown_predicted_label", Severity.WARNING, text, Remedy(Text("Edit labels"), "labels"))
 
 
 def _too_many_classes(column: Column) -> Problem:

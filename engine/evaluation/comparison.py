@@ -94,9 +94,7 @@ def _auc_difference_variances(evaluation: Evaluation, checkpoint: Checkpoint) ->
     assert evaluation.cases
     models = evaluation.sample.models
     variances = np.full((len(models), len(models)), np.nan)
-    scored = [
-        place for place, model in enumerate(models) if model.ranking and model.ranking.variance is not None
-    ]
+    scored = [place for place, model in enumerate(models) if model.ranking and model.ranking.variance is not None]
     if len(scored) < 2:
         return variances
     is_positive = evaluation.cases.truth == evaluation.classes.positive
@@ -161,9 +159,7 @@ def _sensitivity_at(sweep: Sweep, false_positive_rates: Floats) -> Floats:
     alarms = false_positive_rates * sweep.negatives
     after = np.searchsorted(sweep.fp, alarms.astype(sweep.fp.dtype), side="right")
     along = (alarms - sweep.fp[after - 1]) / (sweep.fp[after] - sweep.fp[after - 1])
-    return np.asarray(
-        (sweep.tp[after - 1] + along * (sweep.tp[after] - sweep.tp[after - 1])) / sweep.positives
-    )
+    return np.asarray((sweep.tp[after - 1] + along * (sweep.tp[after] - sweep.tp[after - 1])) / sweep.positives)
 
 
 def _corrected(comparisons: list[Comparison]) -> list[Comparison]:

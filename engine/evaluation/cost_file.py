@@ -21,11 +21,7 @@ def read_costs(table: Table, true: Sequence[str], names: Sequence[str], rules: L
     # A label such as 0.5 is no evidence of how the costs are written.
     table = replace(table, columns=tuple(columns))
     every_label = [_label(labels.text(row), find) for row in range(len(table))]
-    rows = [
-        row
-        for row, label in enumerate(every_label)
-        if row not in table.totals_rows or find(label) is not None
-    ]
+    rows = [row for row, label in enumerate(every_label) if row not in table.totals_rows or find(label) is not None]
     row_labels = [every_label[row] for row in rows]
     column_labels = [_label(column.name, find) for column in columns]
     lacking_row = _lacking(table, row_labels, true, names, find)

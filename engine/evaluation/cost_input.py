@@ -1,11 +1,10 @@
 """Costs as the user hands them over: in a file, typed into a cell, or pasted from a spreadsheet."""
 
-import csv
-import io
 from collections.abc import Mapping
 
 from engine.data.labels import LabelFinder
 from engine.data.numbers import TwoReadings, parse_typed
+from engine.data.pasted import cells_by_place, pasted_block
 from engine.data.reading import read_table
 from engine.data.source import Source
 from engine.evaluation.cost_file import read_costs
@@ -13,7 +12,6 @@ from engine.evaluation.costs import checked_cost, with_costs
 from engine.evaluation.result import Evaluation
 from engine.problems import Problem
 from engine.settings import Costs
-from engine.text import Text
 
 
 def costs_from_source(source: Source, evaluation: Evaluation) -> Costs:
@@ -30,8 +28,8 @@ def entered_costs(
     A number such as 1.500 raises TwoReadings until `reading` picks one of them, for the whole block.
     """
     names = evaluation.classes.names
-    block = [cells for cells in csv.reader(io.StringIO(entered, newline=None), delimiter="\t") if any(cells)] or [[""]]
-    cells = _by_name(block, evaluation) or _by_place(block, corner, len(names))
+    block = pasted_block(entered)
+    cells = _by_name(block, evaluation) or cells_by_place(block, corner, len(names))
     return with_costs(costs, [(names[r], names[c], _cost(text, reading)) for (r, c), text in cells.items()])
 
 
@@ -47,20 +45,6 @@ def _by_name(block: list[list[str]], evaluation: Evaluation) -> Mapping[tuple[in
         for column, text in zip(columns, line[1:], strict=False)
         if row is not None and column is not None
     }
-
-
-def _by_place(block: list[list[str]], corner: tuple[int, int], size: int) -> Mapping[tuple[int, int], str]:
-    height, width = len(block), max(map(len, block))
-    top, left = (0, 0) if height == width == size else corner
-    if top + height > size or left + width > size:
-        text = Text(
-            "The pasted block of {height} × {width} cells does not fit here. Copy the numbers alone, "
-            "or with the class names above and beside them.",
-            height=height,
-            width=width,
-        )
-        raise Problem(text)
-    return {(top + r, left + c): text for r, line in enumerate(block) for c, text in enumerate(line)}
 
 
 def _cost(typed: str, reading: int | None) -> float:

@@ -63,9 +63,7 @@ def calibration(sweep: Sweep) -> list[Band]:
             rows = np.diff(tp + sweep.fp[steps])[::-1]
             total = int(rows.sum())
             bands.append(
-                Band(
-                    start, end, total, int(tp[-1] - tp[0]), float((rows * chances[first:stop]).sum()) / total
-                )
+                Band(start, end, total, int(tp[-1] - tp[0]), float((rows * chances[first:stop]).sum()) / total)
             )
     return bands
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.data.labels import code_labels
-from engine.data.table import Ints, code_type
+from engine.data.table import Column, Ints, Table, code_type
 from engine.evaluation.metrics import METRICS, Estimate
 from engine.evaluation.model import Model, confusion
 from engine.evaluation.outcome import Outcome
@@ -51,10 +51,8 @@ class Groups:
     groups: tuple[Group, ...]
 
 
-def split_into_groups(outcome: Outcome, column_name: str, checkpoint: Checkpoint = unwatched) -> Groups:
-    cases = outcome.sample.cases
-    assert cases
-    column = cases.table.column(column_name)
+def group_column(table: Table, name: str) -> Column:
+    column = table.column(name)
     if column.has_more_values_than(MOST_GROUPS):
         text = Text(
             "{column:q} has more than {limit} different values. Choose a column with fewer, such as a site or a month.",
@@ -62,14 +60,17 @@ def split_into_groups(outcome: Outcome, column_name: str, checkpoint: Checkpoint
             limit=MOST_GROUPS,
         )
         raise Problem(text)
+    return column
+
+
+def split_into_groups(outcome: Outcome, column_name: str, checkpoint: Checkpoint = unwatched) -> Groups:
+    cases = outcome.sample.cases
+    assert cases
+    column = group_column(cases.table, column_name)
     labels = code_labels([column], cases.setup.labels)
     names: list[str | None] = [*labels.names, None]
-    codes = (labels.codes()[cases.left_out.used()].astype(np.int16) % len(names)).astype(
-        code_type(len(names))
-    )
-    members = np.split(
-        np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes, minlength=len(names)))[:-1]
-    )
+    codes = (labels.codes()[cases.left_out.used()].astype(np.int16) % len(names)).astype(code_type(len(names)))
+    members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes, minlength=len(names)))[:-1])
 
     wanted = ("accuracy", "sensitivity", "specificity", "precision", "auc", "total_cost", "mean_cost")
     metrics = tuple(key for key in wanted if outcome.applies(key))
@@ -84,9 +85,7 @@ def split_into_groups(outcome: Outcome, column_name: str, checkpoint: Checkpoint
     corrected = iter(holm([test.p for own in tests for test in own]))
     for place, own in enumerate(tests):
         adjusted = [replace(test, p=next(corrected) or 0.0) for test in own]
-        groups[place] = replace(
-            groups[place], stands_out=tuple(test for test in adjusted if test.p < STANDS_OUT)
-        )
+        groups[place] = replace(groups[place], stands_out=tuple(test for test in adjusted if test.p < STANDS_OUT))
     return Groups(column.name, metrics, tuple(groups))
 
 
@@ -105,9 +104,7 @@ def _group(name: str | None, tally: Tally, metrics: tuple[str, ...]) -> Group:
     cells = None if tally.positive is None else (tally.tp, tally.fn, tally.fp, tally.tn)
     fewest = min(whole for _, whole in _shares(tally).values())
     small = tally.matrix.rows < SMALL_GROUP or fewest < FEW_OF_A_CLASS
-    return Group(
-        name, tally.matrix.rows, cells, {key: METRICS[key].estimate(tally) for key in metrics}, small
-    )
+    return Group(name, tally.matrix.rows, cells, {key: METRICS[key].estimate(tally) for key in metrics}, small)
 
 
 def _shares(tally: Tally) -> dict[str, tuple[int, int]]:
@@ -119,9 +116,7 @@ def _shares(tally: Tally) -> dict[str, tuple[int, int]]:
 
 def _differences(group: Tally, everyone: Tally) -> list[Difference]:
     differences = []
-    for (key, (part, whole)), (parts, wholes) in zip(
-        _shares(group).items(), _shares(everyone).values(), strict=True
-    ):
+    for (key, (part, whole)), (parts, wholes) in zip(_shares(group).items(), _shares(everyone).values(), strict=True):
         if 0 < whole < wholes:
             p = fisher_p(part, whole, parts, wholes)
             differences.append(Difference(key, part / whole, (parts - part) / (wholes - whole), p))

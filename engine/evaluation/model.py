@@ -59,9 +59,7 @@ def count_model(cases: Cases, predictions: Predictions, checkpoint: Checkpoint) 
     sweep = None
     if predictions.score is not None and classes.positive is not None:
         checkpoint(sorting)
-        sweep = class_sweeps.get(classes.positive) or Sweep.of(
-            predictions.score, truth == classes.positive, lower
-        )
+        sweep = class_sweeps.get(classes.positive) or Sweep.of(predictions.score, truth == classes.positive, lower)
     checkpoint(Text("Counting"))
     answers = predictions.predicted
     if answers is None and not classes.two_way:
@@ -94,9 +92,7 @@ def _mean_auc_variance(
         is_positive = truth == place
         shares = placements(sweep, predictions.class_scores[place], is_positive)
         pull += shares / np.where(is_positive, sweep.positives, sweep.negatives) / len(occurring)
-    return sum(
-        float(pull[truth == place].var(ddof=1)) * sweep.positives for place, sweep in occurring.items()
-    )
+    return sum(float(pull[truth == place].var(ddof=1)) * sweep.positives for place, sweep in occurring.items())
 
 
 def confusion(truth: Ints, decided: Ints, classes: int) -> Ints:
@@ -138,9 +134,7 @@ def _losses(cases: Cases, predictions: Predictions, sweep: Sweep | None) -> Loss
     for start in range(0, len(cases), _BLOCK):
         score = predictions.score[start : start + _BLOCK]
         # Where lower means positive, the score is the probability of the other class.
-        scored_class_is_true = (cases.truth[start : start + _BLOCK] == cases.classes.positive) == (
-            sweep.sign > 0
-        )
+        scored_class_is_true = (cases.truth[start : start + _BLOCK] == cases.classes.positive) == (sweep.sign > 0)
         chance = np.abs(score - ~scored_class_is_true)
         squared += float(((1 - chance) ** 2).sum())
         logarithmic += _surprise(chance)

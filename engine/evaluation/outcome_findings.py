@@ -77,8 +77,7 @@ def _reversed(outcome: Outcome) -> Finding | None:
         return None
     columns = model.predictions.columns
     text = Text(
-        "The AUC is {auc:ratio}, worse than a coin toss. The score may run the other way, "
-        "or belong to another class.",
+        "The AUC is {auc:ratio}, worse than a coin toss. The score may run the other way, or belong to another class.",
         auc=auc,
     )
     flip = partial(changing_model, columns, lower_is_positive=not columns.lower_is_positive)

@@ -36,9 +36,7 @@ def rank(sweep: Sweep) -> Ranking:
     for _, tp, fp in sweep.blocks():
         among_positives += float((np.diff(tp) * (1 - (fp[1:] + fp[:-1]) / (2 * negatives) - auc) ** 2).sum())
         among_negatives += float((np.diff(fp) * ((tp[1:] + tp[:-1]) / (2 * positives) - auc) ** 2).sum())
-    variance = among_positives / (positives * (positives - 1)) + among_negatives / (
-        negatives * (negatives - 1)
-    )
+    variance = among_positives / (positives * (positives - 1)) + among_negatives / (negatives * (negatives - 1))
     return Ranking(pairs, twice_won / 2, variance, average_precision)
 
 

@@ -66,9 +66,7 @@ class _HeldOut:
         steps = self._hopeful_steps(goal, stakes)
         tp, fp = self._training(steps)
         if goal.kind == "flag_at_most":
-            goal = goal.but(
-                target=goal.target * (tp[-1] + fp[-1]) / (self.sweep.positives + self.sweep.negatives)
-            )
+            goal = goal.but(target=goal.target * (tp[-1] + fp[-1]) / (self.sweep.positives + self.sweep.negatives))
         best = best_step(Sweep(np.empty(len(steps) - 1), tp, fp), goal, stakes) or 0
         return int(self.sweep.tp[steps[best]] - tp[best]), int(self.sweep.fp[steps[best]] - fp[best])
 
@@ -91,8 +89,6 @@ class _HeldOut:
         else:
             return np.arange(last + 1)
         for_misses, for_alarms = (tp[-1] - tp) * miss, fp * false_alarm
-        hopeful = np.flatnonzero(
-            for_misses[1:] + for_alarms[:-1] <= (for_misses + for_alarms).min() * (1 + 1e-9)
-        )
+        hopeful = np.flatnonzero(for_misses[1:] + for_alarms[:-1] <= (for_misses + for_alarms).min() * (1 + 1e-9))
         stretch = np.arange(max(edges[hopeful[0]], 1), min(edges[hopeful[-1] + 1] + 1, last))
         return np.concatenate([[0], stretch, [last]])

@@ -26,7 +26,7 @@ class RowOutcomes:
     picked: range | Ints
 
 
-def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> RowOutcomes:  # noqa: B008
+def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> RowOutcomes:
     cases = evaluation.cases
     assert cases
     used = cases.left_out.used()

@@ -6,10 +6,9 @@ import numpy as np
 
 from engine.data.cases import Cases
 from engine.data.classes import Classes, typed_classes
-from engine.data.labels import label_key
 from engine.evaluation.model import Model, count_model
+from engine.evaluation.typed import check_matrices
 from engine.findings import Finding, Severity
-from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Setup, TypedMatrices
 from engine.text import Joined, Text
@@ -46,16 +45,3 @@ def sample_of_matrices(typed: TypedMatrices, setup: Setup) -> Sample:
         )
         findings += (Finding("class_totals_differ", Severity.WARNING, text),)
     return Sample(classes, models, None, findings)
-
-
-def check_matrices(typed: TypedMatrices) -> None:
-    size = len(typed.classes)
-    if size < 2 or len({label_key(name) for name in typed.classes} - {""}) < size:
-        raise Problem(Text("A matrix needs at least two classes, each with a name of its own."))
-    if not typed.matrices or len({name.strip() for name, _ in typed.matrices} - {""}) < len(typed.matrices):
-        raise Problem(Text("Give each matrix a name of its own."))
-    for name, counts in typed.matrices:
-        if len(counts) != size or any(len(row) != size for row in counts):
-            raise Problem(Text("The matrix {name:q} needs one row and one column for each class.", name=name))
-        if not any(map(any, counts)):
-            raise Problem(Text("The matrix {name:q} has no counts yet. Type them in.", name=name))

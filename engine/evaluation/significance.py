@@ -36,9 +36,7 @@ def fisher_p(part: int, whole: int, all_parts: int, all_wholes: int) -> float:
     parts = np.arange(lowest, highest + 1)
     logs = log_ways(all_parts, parts) + log_ways(all_wholes - all_parts, whole - parts)
     chances = np.exp(logs - logs.max())
-    return min(
-        1.0, 2 * float(min(chances[parts <= part].sum(), chances[parts >= part].sum()) / chances.sum())
-    )
+    return min(1.0, 2 * float(min(chances[parts <= part].sum(), chances[parts >= part].sum()) / chances.sum()))
 
 
 def holm(ps: Sequence[float | None]) -> list[float | None]:

@@ -127,9 +127,7 @@ def _outer(tp: Ints, fp: Ints) -> Ints:
         rise, run = np.diff(tp), np.diff(fp)
         keep = np.ones(len(places), np.bool_)
         # A repeated point (no rise, no run) is dropped in favour of its first copy.
-        keep[1:-1] = (rise[:-1] * run[1:] > rise[1:] * run[:-1]) | (
-            (rise[1:] + run[1:] == 0) & (rise[:-1] > 0)
-        )
+        keep[1:-1] = (rise[:-1] * run[1:] > rise[1:] * run[:-1]) | ((rise[1:] + run[1:] == 0) & (rise[:-1] > 0))
         if keep.mean() > 0.9:
             break
         places, tp, fp = places[keep], tp[keep], fp[keep]

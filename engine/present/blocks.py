@@ -76,9 +76,7 @@ class Grid:
             return [cell, "", ""]
 
         def spread(cells: Sequence[Cell], three: Callable[[Cell], list[Cell]]) -> list[Cell]:
-            return [
-                part for at, cell in enumerate(cells) for part in (three(cell) if at in ranged else [cell])
-            ]
+            return [part for at, cell in enumerate(cells) for part in (three(cell) if at in ranged else [cell])]
 
         rows = [spread(row, numbers) for row in self.rows]
         return replace(self, header=spread(self.header, titles), rows=rows, hints=())

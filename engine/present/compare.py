@@ -35,15 +35,9 @@ class Compared:
 def compared(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> Compared:
     pairs, notes = compare(evaluation, checkpoint), []
     if evaluation.cases is None:
-        notes = list(
-            filter(None, (accurate_but_dearer(*pair) for pair in combinations(evaluation.outcomes, 2)))
-        )
-        notes += [
-            finding.text for finding in evaluation.sample.findings if finding.code == "class_totals_differ"
-        ]
-        notes.append(
-            Text("Typed matrices do not say which rows each model got right, so there are no paired tests.")
-        )
+        notes = list(filter(None, (accurate_but_dearer(*pair) for pair in combinations(evaluation.outcomes, 2))))
+        notes += [finding.text for finding in evaluation.sample.findings if finding.code == "class_totals_differ"]
+        notes.append(Text("Typed matrices do not say which rows each model got right, so there are no paired tests."))
     return Compared(pairs, notes, _models_grid(evaluation), _tests_grid(pairs) if pairs else None)
 
 
@@ -51,9 +45,7 @@ def _models_grid(evaluation: Evaluation) -> Grid:
     outcomes = evaluation.outcomes
     keys = _OVER_CLASSES if evaluation.positive is None else _TWO_WAY
     metrics = [METRICS[key] for key in keys if any(outcome.applies(key) for outcome in outcomes)]
-    rows = [
-        (o.name, *(ranged(metric, o.metric(metric.key)) for metric in metrics), _how(o)) for o in outcomes
-    ]
+    rows = [(o.name, *(ranged(metric, o.metric(metric.key)) for metric in metrics), _how(o)) for o in outcomes]
     header = (Text("Model"), *(metric.name for metric in metrics), Text("Decided by"))
     hints = (None, *map(hint, metrics), None)
     return Grid("models", Text("Models, with 95% intervals"), header, rows, hints=hints)
@@ -79,17 +71,13 @@ def _tests_grid(pairs: list[Comparison]) -> Grid:
     ]
     note = Joined(
         Text("A p under 0.05 is taken as a real difference."),
-        Text("Each p is corrected for the number of pairs (Holm); the intervals are not.")
-        if len(pairs) > 1
-        else None,
+        Text("Each p is corrected for the number of pairs (Holm); the intervals are not.") if len(pairs) > 1 else None,
         Text("Cut-offs chosen on these rows make the last four columns optimistic.")
         if any(pair.tuned for pair in pairs)
         else None,
     )
     header, hints = zip(*columns, strict=True)
-    return Grid(
-        "paired_tests", Text("Paired tests"), header, [_test_row(pair, scored) for pair in pairs], note, hints
-    )
+    return Grid("paired_tests", Text("Paired tests"), header, [_test_row(pair, scored) for pair in pairs], note, hints)
 
 
 def _test_row(pair: Comparison, scored: bool) -> list[Cell]:

@@ -26,6 +26,7 @@ class Curve:
     sentence: Text
     chart: Chart | None = None  # None when the sentence says why it does not apply
     grid: Grid | None = None
+    depends_on: object = None  # the chart looks the same for as long as this stays equal
 
 
 def curves(outcome: Outcome) -> list[Curve]:
@@ -58,7 +59,9 @@ def _precision_recall(outcome: Outcome, sweep: Sweep) -> Curve:
         baseline=baseline,
         label=outcome.tally.label,
     )
-    return Curve(title, sentence, Chart("precision_recall", title, draw))
+    return Curve(
+        title, sentence, Chart("precision_recall", title, draw), None, (sweep, outcome.tally.tp, outcome.tally.fp)
+    )
 
 
 def _calibration(outcome: Outcome, sweep: Sweep) -> Curve:
@@ -87,7 +90,7 @@ def _calibration(outcome: Outcome, sweep: Sweep) -> Curve:
         for b in bands
     ]
     chart = Chart("calibration", title, partial(_draw_calibration, bands))
-    return Curve(title, sentence, chart, Grid("calibration", title, header, rows))
+    return Curve(title, sentence, chart, Grid("calibration", title, header, rows), sweep)
 
 
 def _draw_calibration(bands: list[Band], figure: Figure, theme: Theme) -> None:
@@ -99,9 +102,7 @@ def _draw_calibration(bands: list[Band], figure: Figure, theme: Theme) -> None:
     above.vlines(x, *zip(*(band.interval for band in bands), strict=True), color=theme.right, alpha=0.45)
     above.plot(x, y, "o-", color=theme.right, markersize=4, linewidth=1.4)
     legend(above, theme, [(ideal, Text("as promised"))], loc="upper left")
-    below.bar(
-        [b.start + 0.005 for b in bands], [b.rows for b in bands], 0.09, align="edge", color=theme.faint
-    )
+    below.bar([b.start + 0.005 for b in bands], [b.rows for b in bands], 0.09, align="edge", color=theme.faint)
     below.locator_params(axis="y", nbins=1, integer=True)
     above.set(xlim=_UNIT, ylim=_UNIT)
     in_percent(below.xaxis, above.yaxis)
@@ -117,13 +118,11 @@ def _gains(outcome: Outcome, sweep: Sweep) -> Curve:
         lift=tenth.lift,
     )
     chart = Chart("gains_and_lift", title, partial(_draw_gains, sweep), (7.2, 3.8))
-    return Curve(title, sentence, chart, _gains_grid(title, found))
+    return Curve(title, sentence, chart, _gains_grid(title, found), sweep)
 
 
 def _gains_grid(title: Text, found: list[Gain]) -> Grid:
-    rows = [
-        (Number(g.share_of_rows, "percent"), Number(g.share_caught, "percent"), Number(g.lift)) for g in found
-    ]
+    rows = [(Number(g.share_of_rows, "percent"), Number(g.share_caught, "percent"), Number(g.lift)) for g in found]
     return Grid("gains_and_lift", title, (Text("Rows flagged"), Text("Positives caught"), Text("Lift")), rows)
 
 
@@ -152,12 +151,8 @@ def _spread(outcome: Outcome, sweep: Sweep) -> Curve:
     others = shorten(names[1], 24) if outcome.sample.classes.two_way else Text("the others")
 
     def draw(figure: Figure, theme: Theme) -> None:
-        axes = new_axes(
-            figure, theme, shorten(outcome.model.score_name or "", 40), Text("Share of the class")
-        )
-        negatives = axes.stairs(
-            bars.negatives / sweep.negatives, bars.edges, fill=True, color=theme.faint, alpha=0.35
-        )
+        axes = new_axes(figure, theme, shorten(outcome.model.score_name or "", 40), Text("Share of the class"))
+        negatives = axes.stairs(bars.negatives / sweep.negatives, bars.edges, fill=True, color=theme.faint, alpha=0.35)
         positives = axes.stairs(
             bars.positives / sweep.positives, bars.edges, color=theme.right, linewidth=1.7, hatch="///"
         )
@@ -169,4 +164,4 @@ def _spread(outcome: Outcome, sweep: Sweep) -> Curve:
         legend(axes, theme, entries, loc="best")
 
     sentence = Text("The less the two shapes overlap, the better a cut-off can separate the classes.")
-    return Curve(title, sentence, Chart("score_distribution", title, draw))
+    return Curve(title, sentence, Chart("score_distribution", title, draw), None, (sweep, cutoff))

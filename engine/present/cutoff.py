@@ -26,9 +26,7 @@ def savings(outcome: Outcome) -> Text:
     fixed, cost = matrix.fixed_answer_costs, matrix.total_cost
     best = min(fixed)
     if outcome.sample.classes.two_way:
-        beside = Text(
-            "Flagging everyone would cost {all}, and flagging no one {none}.", all=fixed[0], none=fixed[1]
-        )
+        beside = Text("Flagging everyone would cost {all}, and flagging no one {none}.", all=fixed[0], none=fixed[1])
     else:
         label = matrix.names[fixed.index(best)]
         beside = Text("The cheapest fixed answer, {label:q}, would cost {cost}.", label=label, cost=best)
@@ -36,9 +34,7 @@ def savings(outcome: Outcome) -> Text:
         gain = Text("So the model saves {amount}.", amount=best - cost)
     else:
         gain = Text("So the model saves nothing as it is used now.")
-    return Joined(
-        Text("Deciding by {rule} costs {cost}.", rule=describe_rule(outcome), cost=cost), beside, gain
-    )
+    return Joined(Text("Deciding by {rule} costs {cost}.", rule=describe_rule(outcome), cost=cost), beside, gain)
 
 
 def advice(outcome: Outcome, checkpoint: Checkpoint = unwatched) -> list[Text]:
@@ -132,9 +128,7 @@ def choices_grid(outcome: Outcome) -> Grid | None:
         ]
 
     def at(step: int | None) -> Outcome:
-        return decide(
-            outcome.sample, outcome.model, Decision.at(sweep.cutoff(step or 0)), outcome.matrix.costs
-        )
+        return decide(outcome.sample, outcome.model, Decision.at(sweep.cutoff(step or 0)), outcome.matrix.costs)
 
     rows = [
         line(Text("In use"), outcome),
@@ -147,9 +141,7 @@ def choices_grid(outcome: Outcome) -> Grid | None:
     rates = (Text("Sensitivity"), Text("Specificity"), Text("Precision"))
     header = (Text("Choice"), Text("Cut-off"), *rates, Text("Misses"), Text("False alarms"), Text("Cost"))
     hints = (None, None, *(hint(METRICS[key]) for key in _RATES), None, None, hint(METRICS["total_cost"]))
-    note = Text(
-        "The cheapest, Youden's and the best F1 are chosen on these rows, so their numbers are optimistic."
-    )
+    note = Text("The cheapest, Youden's and the best F1 are chosen on these rows, so their numbers are optimistic.")
     return Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)
 
 

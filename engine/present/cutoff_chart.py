@@ -23,9 +23,7 @@ def cutoff_chart(outcome: Outcome) -> Chart | None:
     sweep = outcome.cuttable
     if sweep is None or not sweep.has_both_classes:
         return None
-    return Chart(
-        "cost_by_cutoff", Text("Cost and rates at each cut-off"), partial(_draw, outcome, sweep), (7.2, 5.2)
-    )
+    return Chart("cost_by_cutoff", Text("Cost and rates at each cut-off"), partial(_draw, outcome, sweep), (7.2, 5.2))
 
 
 def _draw(outcome: Outcome, sweep: Sweep, figure: Figure, theme: Theme) -> Live:
@@ -50,9 +48,7 @@ def _draw(outcome: Outcome, sweep: Sweep, figure: Figure, theme: Theme) -> Live:
     ]
     if step := outcome.cheapest_step:
         place = float(np.clip(sweep.cutoff(step) or 0, low, high))
-        (best,) = above.plot(
-            place, cost_at(sweep, outcome.stakes, step), "v", color=theme.series[2], markersize=8
-        )
+        (best,) = above.plot(place, cost_at(sweep, outcome.stakes, step), "v", color=theme.series[2], markersize=8)
         entries.append((best, Text("cheapest")))
     legend(above, theme, entries, columnspacing=1.2, **_ABOVE)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from engine.version import VERSION
 from engine.analysis import Analysis
 from engine.evaluation.outcome import Outcome
 from engine.evaluation.result import Evaluation
@@ -10,6 +9,7 @@ from engine.evaluation.wording import caveat, describe_rule
 from engine.formats import Number
 from engine.present.blocks import Cell, Grid
 from engine.text import Joined, Text
+from engine.version import VERSION
 
 Fact = tuple[Text, Cell]
 _MOST_COSTS_SPELT_OUT = 9
@@ -57,9 +57,7 @@ def stamp(analysis: Analysis) -> Text:
     evaluation, source = analysis.evaluation, analysis.inputs.source
     return Joined(
         source.name if source and not analysis.settings.typed else None,
-        Text("looking for {label:q}", label=evaluation.positive)
-        if evaluation and evaluation.positive
-        else None,
+        Text("looking for {label:q}", label=evaluation.positive) if evaluation and evaluation.positive else None,
         Text("decided by {rule}", rule=describe_rule(evaluation.shown)) if evaluation else None,
         caveat(evaluation.shown) if evaluation else None,
         f"Gabarito {VERSION}",

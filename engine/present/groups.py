@@ -41,11 +41,7 @@ def grouped(outcome: Outcome, column: str, checkpoint: Checkpoint = unwatched) -
             n=len(drawn),
             all=len(groups.groups),
         )
-    keys = (
-        ("accuracy", "mean_cost")
-        if outcome.tally.positive is None
-        else ("sensitivity", "specificity", "mean_cost")
-    )
+    keys = ("accuracy", "mean_cost") if outcome.tally.positive is None else ("sensitivity", "specificity", "mean_cost")
     chart = Chart("groups", title, partial(_draw, outcome, drawn, keys), (7.6, 1.6 + 0.28 * len(drawn)))
     return Grouped(_sentence(groups), chart, _grid(groups, outcome))
 
@@ -56,12 +52,8 @@ def _name(group: Group) -> str | Text:
 
 def _sentence(groups: Groups) -> Text:
     if len(groups.groups) == 1:
-        return Text(
-            "Every row has the same {column:q}, so there is nothing to compare.", column=groups.column
-        )
-    found = sorted(
-        ((d, group) for group in groups.groups for d in group.stands_out), key=lambda pair: pair[0].p
-    )
+        return Text("Every row has the same {column:q}, so there is nothing to compare.", column=groups.column)
+    found = sorted(((d, group) for group in groups.groups for d in group.stands_out), key=lambda pair: pair[0].p)
     if not found:
         return Text(
             "No {column:q} stands out: the differences are of a size that chance alone can give.",
@@ -105,9 +97,7 @@ def _grid(groups: Groups, outcome: Outcome) -> Grid:
     return Grid("groups", Text("Groups"), header, rows, Joined(small, caveat(outcome)), hints)
 
 
-def _draw(
-    outcome: Outcome, groups: Sequence[Group], keys: Sequence[str], figure: Figure, theme: Theme
-) -> None:
+def _draw(outcome: Outcome, groups: Sequence[Group], keys: Sequence[str], figure: Figure, theme: Theme) -> None:
     panels = figure.subplots(1, len(keys), sharey=True)
     for axes, key in zip(panels, keys, strict=True):
         style_axes(axes, theme, METRICS[key].name)

@@ -96,9 +96,7 @@ class MatrixCells:
 def confusion_grid(outcome: Outcome, showing: Showing = "counts") -> Grid:
     cells = MatrixCells(outcome, showing)
     names: tuple[str | Text, ...] = (*cells.names, TOTAL)
-    rows = [
-        (name, *(cells.number(row, column) for column in range(len(names)))) for row, name in enumerate(names)
-    ]
+    rows = [(name, *(cells.number(row, column) for column in range(len(names)))) for row, name in enumerate(names)]
     return Grid("confusion_matrix", Text("Confusion matrix"), (_CORNER, *names), rows)
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from engine.version import VERSION
 from engine.analysis import Analysis
 from engine.evaluation.wording import describe_rule
 from engine.text import Joined, Plural, Text
+from engine.version import VERSION
 
 
 def methods(analysis: Analysis) -> Text:
@@ -27,17 +27,13 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
         version=VERSION,
     )
     if cases and len(cases.left_out):
-        yield Plural(
-            "{n} incomplete row was excluded.", "{n} incomplete rows were excluded.", len(cases.left_out)
-        )
+        yield Plural("{n} incomplete row was excluded.", "{n} incomplete rows were excluded.", len(cases.left_out))
     if evaluation.positive:
         yield Text("The positive class was {label:q}.", label=evaluation.positive)
     if cases:
         yield Text("Cases were classified by {rule}.", rule=describe_rule(shown))
     if any(outcome.rule.goal for outcome in evaluation.outcomes):
-        yield Text(
-            "The cut-off was selected on the same cases, so the estimates at that cut-off are optimistic."
-        )
+        yield Text("The cut-off was selected on the same cases, so the estimates at that cut-off are optimistic.")
     if shown.matrix.has_own_costs:
         yield Text("Total cost is the sum, over the confusion matrix, of each count times its stated cost.")
     yield Text(
@@ -46,9 +42,7 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
         "Matthews correlation, kappa and cost."
     )
     if shown.model.ranking or shown.model.class_rankings:
-        yield Text(
-            "The area under the ROC curve counts ties as half, and its interval uses DeLong's variance."
-        )
+        yield Text("The area under the ROC curve counts ties as half, and its interval uses DeLong's variance.")
     if analysis.tree and analysis.tree.caveat:
         yield Text("Note: {caveat}.", caveat=analysis.tree.caveat)
     if cases and len(evaluation.outcomes) > 1:

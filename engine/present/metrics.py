@@ -28,6 +28,10 @@ class MetricLine:
     misleading: bool = False
 
     @property
+    def name(self) -> Text:
+        return self.metric.name
+
+    @property
     def value(self) -> Number:
         return Number(self.estimate.value, self.metric.style)
 
@@ -53,8 +57,7 @@ def metric_lines(outcome: Outcome, everything: bool = True) -> list[MetricLine]:
     matrix = outcome.matrix
     flattering = not matrix.has_own_costs and matrix.right <= max(matrix.true_totals)
     return [
-        MetricLine(METRICS[key], outcome.metric(key), flattering and key in ("accuracy", "error_rate"))
-        for key in keys
+        MetricLine(METRICS[key], outcome.metric(key), flattering and key in ("accuracy", "error_rate")) for key in keys
     ]
 
 
@@ -79,11 +82,7 @@ def per_class_grid(outcome: Outcome) -> Grid:
     metrics = [METRICS[key] for key in (*PER_CLASS, *(["auc"] if rankings else []))]
     rows: list[list[Cell]] = []
     for place, estimates in enumerate(outcome.per_class):
-        auc = (
-            auc_of(rankings[place], outcome.tally.against_rest(place))
-            if place in rankings
-            else Estimate(None)
-        )
+        auc = auc_of(rankings[place], outcome.tally.against_rest(place)) if place in rankings else Estimate(None)
         cells = [ranged(metric, estimates.get(metric.key, auc)) for metric in metrics]
         rows.append([matrix.names[place], Number(matrix.true_totals[place], "count"), *cells])
     for title, weighted in ((Text("Mean"), False), (Text("Mean weighted by rows"), True)):

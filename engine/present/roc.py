@@ -49,17 +49,11 @@ def models_roc_chart(outcomes: Sequence[Outcome]) -> Chart | None:
     ]
     if len(curves) > _MOST_NAMED:
         curves.sort(key=lambda curve: -curve[2])
-    return (
-        Chart("roc_curves_compared", Text("ROC curves"), partial(_draw_several, curves), _INCHES)
-        if curves
-        else None
-    )
+    return Chart("roc_curves_compared", Text("ROC curves"), partial(_draw_several, curves), _INCHES) if curves else None
 
 
 def _frame(figure: Figure, theme: Theme, label: str = "") -> tuple[Axes, Artist]:
-    caught = (
-        Text("Sensitivity ({label:q} caught)", label=shorten(label, 24)) if label else Text("Sensitivity")
-    )
+    caught = Text("Sensitivity ({label:q} caught)", label=shorten(label, 24)) if label else Text("Sensitivity")
     axes = new_axes(figure, theme, Text("False alarms (1 − specificity)"), caught)
     axes.set(xlim=(-0.025, 1.025), ylim=(-0.025, 1.025))
     in_percent(axes.xaxis, axes.yaxis)
@@ -75,9 +69,7 @@ def _draw_one(outcome: Outcome, sweep: Sweep, figure: Figure, theme: Theme) -> L
     (point,) = axes.plot([], [], "o", color=theme.wrong, markersize=10, markeredgecolor=theme.paper, zorder=6)
     entries = [(curve, shorten(outcome.model.score_name or "", 24)), (point, Text("decision in use"))]
     above_chance = (outcome.metric("auc").value or 0) >= 0.5
-    legend(
-        axes, theme, [*entries, (chance, Text("chance"))], loc="lower right" if above_chance else "upper left"
-    )
+    legend(axes, theme, [*entries, (chance, Text("chance"))], loc="lower right" if above_chance else "upper left")
 
     def follow(now: Outcome) -> None:
         t = now.tally
@@ -93,9 +85,7 @@ def _draw_several(curves: Sequence[tuple[str, Sweep, float]], figure: Figure, th
     for index, (name, sweep, auc) in enumerate(curves):
         named = index < _MOST_NAMED
         style = (
-            line_style(index, theme)
-            if named
-            else {"color": theme.faint, "alpha": 0.3, "linewidth": 0.7, "zorder": 1}
+            line_style(index, theme) if named else {"color": theme.faint, "alpha": 0.3, "linewidth": 0.7, "zorder": 1}
         )
         (line,) = axes.plot(*sweep.roc(sweep.drawn_steps), **style)
         if named:

@@ -90,9 +90,7 @@ class RowsView:
         _, firsts, kinds = np.unique(
             true.astype(np.int64) * len(names) + decided, return_index=True, return_inverse=True
         )
-        words = np.array(
-            [str(self._outcome(int(rows[at]), int(true[at]), int(decided[at]))) for at in firsts], object
-        )
+        words = np.array([str(self._outcome(int(rows[at]), int(true[at]), int(decided[at]))) for at in firsts], object)
         outcomes = words[kinds]
         for at in np.flatnonzero(true == LEFT_OUT):
             outcomes[at] = str(self._outcome(int(rows[at]), LEFT_OUT, LEFT_OUT))

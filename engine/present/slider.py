@@ -1,10 +1,12 @@
-"""The stops of the cut-off slider: observed scores, rising from left to right."""
+"""The cut-off as the window sets it: the stops of the slider, and a typed number."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
 
+from engine.data.numbers import TwoReadings, parse_typed
+from engine.evaluation.curves import finite_range
 from engine.evaluation.outcome import Outcome
 from engine.evaluation.sweep import Sweep
 
@@ -33,9 +35,7 @@ def nearest_step(outcome: Outcome) -> int:
     assert sweep
     if outcome.step is not None:
         return outcome.step
-    return bisect_left(
-        range(sweep.last_step), t.tp + t.fp, key=lambda step: int(sweep.tp[step] + sweep.fp[step])
-    )
+    return bisect_left(range(sweep.last_step), t.tp + t.fp, key=lambda step: int(sweep.tp[step] + sweep.fp[step]))
 
 
 def starting_cutoff(outcome: Outcome) -> float | None:
@@ -44,3 +44,17 @@ def starting_cutoff(outcome: Outcome) -> float | None:
     if outcome.rule.by == "cutoff":
         return outcome.rule.cutoff
     return 0.5 if outcome.model.gives_probabilities else sweep.cutoff(nearest_step(outcome))
+
+
+def typed_cutoff(typed: str, sweep: Sweep, reading: int | None = None) -> float | None:
+    """Nothing typed flags no one. Of two readings of 1.125, one that alone is among the scores needs no asking."""
+    if not typed.strip():
+        return None
+    try:
+        return parse_typed(typed.replace("∞", "inf"))
+    except TwoReadings as doubt:
+        low, high = finite_range(sweep)
+        plausible = [value for value in doubt.readings if low <= value <= high]
+        if reading is None and len(plausible) != 1:
+            raise
+        return plausible[0] if reading is None else doubt.readings[reading]

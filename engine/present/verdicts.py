@@ -34,9 +34,7 @@ def headline(pair: Comparison) -> Text:
             second_wins=wins[second],
         )
     if not wins[first] and not wins[second]:
-        return Text(
-            "These rows cannot tell {first:q} and {second:q} apart.", first=first.name, second=second.name
-        )
+        return Text("These rows cannot tell {first:q} and {second:q} apart.", first=first.name, second=second.name)
     better, worse = (first, second) if wins[first] else (second, first)
     return Text(
         "{better:q} is better than {worse:q}: it {wins}.",
@@ -74,9 +72,7 @@ def details(pair: Comparison) -> Iterator[Text]:
     if pair.curves_cross:
         yield Text("Their ROC curves cross, so which is ahead depends on the cut-off.")
     if pair.tuned:
-        yield Text(
-            "A cut-off chosen on these rows flatters its model's accuracy and cost, in these tests too."
-        )
+        yield Text("A cut-off chosen on these rows flatters its model's accuracy and cost, in these tests too.")
 
 
 def accurate_but_dearer(first: Outcome, second: Outcome) -> Text | None:

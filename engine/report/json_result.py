@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from engine.version import VERSION
 from engine.analysis import Analysis
 from engine.evaluation.comparison import Comparison, compare
 from engine.evaluation.curves import calibration, gains
@@ -19,6 +18,7 @@ from engine.evaluation.retuning import retune
 from engine.findings import Finding
 from engine.present.verdicts import verdict
 from engine.settings import Goal
+from engine.version import VERSION
 
 Json = dict[str, Any]
 
@@ -63,8 +63,7 @@ def _model(outcome: Outcome, evaluation: Evaluation) -> Json:
     return {
         "decision": {"by": rule.by, "threshold": rule.cutoff, "tuned_for": rule.goal and rule.goal.kind},
         "confusion": {
-            true: dict(zip(names, row, strict=True))
-            for true, row in zip(names, matrix.counts.tolist(), strict=True)
+            true: dict(zip(names, row, strict=True)) for true, row in zip(names, matrix.counts.tolist(), strict=True)
         },
         "metrics": {key: _estimate(outcome.metric(key)) for key in METRICS},
         "per_class": {
@@ -108,9 +107,7 @@ def _firmness(outcome: Outcome) -> Json:
 
 
 def _retuned(outcome: Outcome) -> Json | None:
-    retuned = outcome.cuttable and retune(
-        outcome.cuttable, outcome.rule.goal or Goal("cheapest"), outcome.stakes
-    )
+    retuned = outcome.cuttable and retune(outcome.cuttable, outcome.rule.goal or Goal("cheapest"), outcome.stakes)
     if retuned is None:
         return None
     return {"goal": retuned.goal.kind} | _fields(
@@ -121,9 +118,7 @@ def _retuned(outcome: Outcome) -> Json | None:
 def _curves(outcome: Outcome) -> Json:
     sweep, curves = outcome.model.sweep, dict.fromkeys(("calibration", "gains"))
     if sweep and outcome.model.gives_probabilities:
-        curves["calibration"] = [
-            _fields(b, "start", "end", "rows", "promised", "observed") for b in calibration(sweep)
-        ]
+        curves["calibration"] = [_fields(b, "start", "end", "rows", "promised", "observed") for b in calibration(sweep)]
     if sweep and sweep.has_both_classes:
         curves["gains"] = [_fields(gain, "share_of_rows", "share_caught", "lift") for gain in gains(sweep)]
     return curves

@@ -29,6 +29,7 @@ Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """What a row or column holds: a widget or layout, one with its stretch, or None for empty stretch."""
 LabelRole = Literal["", "faint", "heading", "lead", "title", "warning"]
+UNBOUNDED = (1 << 24) - 1  # the size that Qt takes for no limit
 _LONGEST_TOOLTIP = 700
 
 

@@ -1,27 +1,22 @@
 """A chart in the window: redrawn only when it must be, with a cut-off that can be dragged."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from matplotlib.backend_bases import Event, MouseButton, MouseEvent
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from engine.evaluation.outcome import Outcome
-from engine.files import write_bytes
 from engine.present.blocks import Chart
 from engine.present.drawing import paint
 from engine.present.live import Live
 from engine.text import Text
 from gui.style import theme
 from gui.widgets.basics import ElidedLabel, button, column, row
-from gui.widgets.file_dialogs import ask_to_save
-
-_PICTURES = ((Text("PNG picture"), "*.png"), (Text("SVG drawing"), "*.svg"))
+from gui.widgets.pictures import ask_to_save_picture, copy_picture
 
 
 class ChartView(QWidget):
@@ -70,20 +65,12 @@ class ChartView(QWidget):
         self.canvas.setCursor(Qt.CursorShape.OpenHandCursor if allowed else Qt.CursorShape.ArrowCursor)
 
     def copy(self) -> None:
-        QGuiApplication.clipboard().setImage(QImage.fromData(self._picture(Path("chart.png"))))
+        if self.chart:
+            copy_picture(self.chart, self._footer())
 
     def _ask_where(self) -> None:
         if self.chart:
-            ask_to_save(self, Text("Save the chart"), _PICTURES, self.chart.key, self._save)
-
-    def _save(self, path: Path) -> None:
-        write_bytes(path, self._picture(path))
-
-    def _picture(self, path: Path) -> bytes:
-        from engine.report.pictures import picture_bytes
-
-        assert self.chart
-        return picture_bytes(self.chart, "svg" if path.suffix.lower() == ".svg" else "png", self._footer())
+            ask_to_save_picture(self, self.chart, self._footer())
 
     def _drawn(self, _: Event) -> None:
         self._background = self.canvas.copy_from_bbox(self.canvas.figure.bbox)

@@ -26,7 +26,9 @@ def ask_to_save(parent: QWidget, title: Text, kinds: Sequence[Kind], name: str, 
     """The dialog asks before an existing file is replaced. A Problem raised by `then` is shown."""
     dialog = _dialog(parent, title, kinds, "save", then)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    suffixes = {shown: pattern.removeprefix("*.") for shown, (_, pattern) in zip(dialog.nameFilters(), kinds, strict=True)}
+    suffixes = {
+        shown: pattern.removeprefix("*.") for shown, (_, pattern) in zip(dialog.nameFilters(), kinds, strict=True)
+    }
     dialog.setDefaultSuffix(suffixes[dialog.nameFilters()[0]])
     dialog.filterSelected.connect(lambda shown: dialog.setDefaultSuffix(suffixes[shown]))
     dialog.selectFile(name)

@@ -97,7 +97,9 @@ class GridModel(QAbstractTableModel):
             return _alignment(cell)
         if role == Role.ToolTipRole:
             working = cell.working if isinstance(cell, Ranged) else ""
-            return tooltip(Joined(cell, self._hint(index.column()), working or None, between="\n") if cell != "" else "")
+            return tooltip(
+                Joined(cell, self._hint(index.column()), working or None, between="\n") if cell != "" else ""
+            )
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:

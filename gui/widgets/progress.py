@@ -57,11 +57,13 @@ class Deferred(QStackedWidget):
         super().__init__()
         self.content = content
         self.runner = Runner(self)
-        self.reason = label(role="faint", wrap=True)
+        self.reason = label(role="lead", wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._actions = row()
         self._progress = framed(column(None, row(None, ProgressStrip(self.runner), None), None))
-        self._instead = framed(column(None, self.reason, row(None, self._actions, None), None, margin=12))
+        self._instead = framed(
+            column(None, row(None, (self.reason, 4), None), row(None, self._actions, None), None, margin=12, gap=14)
+        )
         for page in (content, self._progress, self._instead):
             self.addWidget(page)
         self._again: Callable[[], None] | None = None

@@ -75,9 +75,7 @@ def proportion(part: int, whole: int, if_none: Text) -> Estimate:
     return Estimate(part / whole, wilson(part, whole), Text("{part} / {whole}", part=part, whole=whole))
 
 
-def drawn(
-    tally: Tally, measure: Callable[[Margins], Floats], working: Text, if_none: Text | None = None
-) -> Estimate:
+def drawn(tally: Tally, measure: Callable[[Margins], Floats], working: Text, if_none: Text | None = None) -> Estimate:
     """A metric of the matrix, with an interval from the same measure over plausible matrices."""
     value = float(measure(tally.matrix.margins))
     if math.isnan(value):

@@ -126,12 +126,8 @@ METRICS = (
     Metric(
         "mcc",
         Text("Matthews correlation"),
-        Text(
-            "How closely the answers follow the truth: 1 is perfect, 0 is chance and −1 is always opposite."
-        ),
-        Text(
-            "(right × n − Σ true × predicted) / √((n² − Σ true²) × (n² − Σ predicted²)), over the class totals"
-        ),
+        Text("How closely the answers follow the truth: 1 is perfect, 0 is chance and −1 is always opposite."),
+        Text("(right × n − Σ true × predicted) / √((n² − Σ true²) × (n² − Σ predicted²)), over the class totals"),
         _mcc,
         style="ratio",
         limits=(-1, 1),

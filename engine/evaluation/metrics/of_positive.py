@@ -55,9 +55,7 @@ METRICS = (
     Metric(
         "specificity",
         Text("Specificity"),
-        Text(
-            "Of the rows that are not the class you look for, the share that the model rightly leaves alone."
-        ),
+        Text("Of the rows that are not the class you look for, the share that the model rightly leaves alone."),
         Text("TN / (TN + FP)"),
         lambda t: proportion(t.tn, t.tn + t.fp, no_negatives(t)),
         needs="positive",
@@ -114,9 +112,7 @@ METRICS = (
     Metric(
         "lr_positive",
         Text("Positive likelihood ratio"),
-        Text(
-            "How many times a flag multiplies the odds of the class you look for. At 1, a flag says nothing."
-        ),
+        Text("How many times a flag multiplies the odds of the class you look for. At 1, a flag says nothing."),
         Text("sensitivity / (1 − specificity)"),
         lambda t: _likelihood_ratio(t, t.tp, t.fp, Text("there is no false alarm to divide by")),
         needs="positive",
@@ -127,9 +123,7 @@ METRICS = (
     Metric(
         "lr_negative",
         Text("Negative likelihood ratio"),
-        Text(
-            "What the odds of the class you look for are multiplied by when a row is left alone. Best near 0."
-        ),
+        Text("What the odds of the class you look for are multiplied by when a row is left alone. Best near 0."),
         Text("(1 − sensitivity) / specificity"),
         lambda t: _likelihood_ratio(t, t.fn, t.tn, Text("there is no true negative to divide by")),
         needs="positive",

@@ -16,9 +16,7 @@ def auc_of(ranking: Ranking, tally: Tally) -> Estimate:
     if ranking.auc is None:
         return undefined(no_negatives(tally) if tally.tp + tally.fn else no_positives(tally))
     interval = None if ranking.variance is None else around_auc(ranking.auc, ranking.variance)
-    return Estimate(
-        ranking.auc, interval, Text("{part} / {whole}", part=ranking.pairs_won, whole=ranking.pairs)
-    )
+    return Estimate(ranking.auc, interval, Text("{part} / {whole}", part=ranking.pairs_won, whole=ranking.pairs))
 
 
 def _auc(t: Tally) -> Estimate:
@@ -104,9 +102,7 @@ METRICS = (
     Metric(
         "log_loss",
         Text("Log loss"),
-        Text(
-            "How surprised the model is by the truth. It punishes confident mistakes most, and 0 is perfect."
-        ),
+        Text("How surprised the model is by the truth. It punishes confident mistakes most, and 0 is perfect."),
         Text("sum of −ln(probability of the true class) / all rows"),
         lambda t: _mean_loss(t, logarithmic=True),
         needs="probabilities",

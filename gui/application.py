@@ -1,0 +1,65 @@
+"""The Qt application around the window: its look, its safety net and its housekeeping."""
+
+import gc
+import importlib
+import sys
+import threading
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+import resources
+from engine.language import LANGUAGES, closest_language
+from gui import preferences
+from gui.dialogs.error import catch_errors
+from gui.language import speak, system_language_name
+from gui.window import Window
+
+_COLLECT_EVERY_MS = 1000
+_PRELOAD_AFTER_MS = 150
+
+
+def run(file: Path | None, language: str | None, self_check: Path | None = None) -> int:
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Gabarito")
+    application.setStyle("Fusion")
+    application.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "gabarito.png")))
+    _collect_on_this_thread(application)
+    if self_check:
+        from gui.self_check import check_everything
+
+        return check_everything(self_check)
+
+    preferred = preferences.text("language")
+    speak(language or (preferred if preferred in LANGUAGES else closest_language(system_language_name())))
+    window = Window()
+    catch_errors(window)
+    window.show()
+    if file:
+        window.files.open_path(file)
+    else:
+        QTimer.singleShot(_PRELOAD_AFTER_MS, _preload)
+    window.recovery.offer()
+    return application.exec()
+
+
+def _preload() -> None:
+    """While the user looks for a file, import what will read and draw it."""
+    modules = ("engine.suggestions", "engine.present.contents")
+    threading.Thread(target=lambda: [importlib.import_module(name) for name in modules]).start()
+
+
+def _collect_on_this_thread(application: QApplication) -> None:
+    """Python's collector runs on whichever thread allocates, and finalising a widget on a worker crashes Qt."""
+
+    def collect() -> None:
+        due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        if due[0]:
+            gc.collect(2 if due[2] else 1 if due[1] else 0)
+
+    gc.disable()
+    timer = QTimer(application, interval=_COLLECT_EVERY_MS)
+    timer.timeout.connect(collect)
+    timer.start()

@@ -1,0 +1,18 @@
+"""The base of Gabarito's dialogs."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from engine.text import Text
+
+
+class Dialog(QDialog):
+    """Shown with `open()`, which does not block, and deleted once it is closed."""
+
+    def __init__(self, parent: QWidget, title: Text, width: int = 0, height: int = 0) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(str(title))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if width:
+            room = parent.screen().availableGeometry()
+            self.resize(min(width, room.width() - 40), min(height, room.height() - 60))

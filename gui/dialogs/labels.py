@@ -1,0 +1,111 @@
+"""The label editor: merge or rename spellings, and say which mean "missing"."""
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QWidget
+
+from engine import editing
+from engine.present.spellings import Spelling, SpellingList, label_columns, spelling_list
+from engine.text import Text
+from gui.dialogs.dialog import Dialog
+from gui.state import Message, State
+from gui.widgets.basics import button, card, column, label, paragraph, row
+from gui.widgets.choice import Choice
+from gui.widgets.grid_view import GridView
+
+
+class LabelsDialog(Dialog):
+    """Each change takes effect at once, behind the dialog, and can be undone."""
+
+    def __init__(self, state: State, parent: QWidget) -> None:
+        super().__init__(parent, Text("Labels"), 680, 520)
+        assert state.analysis
+        self._state = state
+        self._list = SpellingList((), ())
+        self.status = paragraph(role="warning")
+        sets = [
+            (columns, Text("{names}", names=[c.name for c in columns])) for columns in label_columns(state.analysis)
+        ]
+        self.columns = Choice(Text("Columns"))
+        self.columns.fill(sets, sets[0][0] if sets else None)
+        self.grid = GridView(Text("Labels"), titled=False)
+        self.grid.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.grid.table.horizontalHeader().setStretchLastSection(True)
+        self.merge = Choice(Text("Merge it into"))
+        self.name = QLineEdit(accessibleName=str(Text("New name")), placeholderText=str(Text("New name")))
+        self.rename = button(Text("Rename"), self._rename)
+        self.missing = button(Text("Take as missing"), lambda: self._declare(missing=True))
+        self.own_class = button(Text("Take as a class of its own"), lambda: self._declare(missing=False))
+        self.exact = QCheckBox(str(Text("Keep spellings apart that differ only in case or spaces")))
+        self.undo = button(Text("Undo"), state.undo)
+        self.undo.setShortcut(QKeySequence.StandardKey.Undo)
+        self._actions = card(
+            row(label(Text("Merge it into")), (self.merge, 1), (self.name, 1), self.rename),
+            row(self.missing, self.own_class, None),
+            gap=8,
+        )
+        about = paragraph(Text("Select a spelling, then say what it counts as. Your file is not changed."), "faint")
+        bottom = row(self.exact, None, self.undo, button(Text("Done"), self.accept, "primary"))
+        self.setLayout(column(self.status, about, self.columns, (card(self.grid), 1), self._actions, bottom, margin=12))
+        self.columns.setVisible(len(sets) > 1)
+
+        self.columns.picked.connect(self._redraw)
+        self.merge.picked.connect(self._count_as)
+        self.name.returnPressed.connect(self._rename)
+        self.exact.clicked.connect(self._set_exact)
+        self.grid.table.selectionModel().selectionChanged.connect(self._show_actions)
+        state.changed.connect(self._redraw)
+        state.told.connect(self._tell)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        analysis, table = self._state.analysis, self.grid.table
+        assert analysis
+        current = table.currentIndex().row()
+        self._list = spelling_list(analysis, self.columns.value or ())
+        self.grid.show_grid(self._list.grid())
+        # A predicted label that matches no true one is what most needs the user's word.
+        true = self._list.true_labels
+        strays = (at for at, s in enumerate(self._list.spellings) if s.label is not None and s.label not in true)
+        table.selectRow(next(strays, max(current, 0)))
+        question = analysis.question
+        self._tell(Message(question.text) if question and question.place == "labels" else None)
+        self.exact.setChecked(analysis.settings.setup.labels.exact)
+        self.undo.setEnabled(self._state.can_undo)
+        self._show_actions()
+
+    def _tell(self, message: Message | None) -> None:
+        self.status.setText(str(message.text) if message else "")
+        self.status.setVisible(message is not None)
+
+    def _selected(self) -> list[Spelling]:
+        return [self._list.spellings[index.row()] for index in self.grid.table.selectionModel().selectedRows()]
+
+    def _show_actions(self) -> None:
+        selected = self._selected()
+        own = {spelling.label for spelling in selected}
+        self._actions.setEnabled(bool(selected))
+        self.merge.fill_names([name for name in self._list.labels if own != {name}], None)
+        self.missing.setEnabled(own != {None})
+        self.own_class.setEnabled(any(s.label != s.text.strip() for s in selected))
+
+    def _count_as(self, name: str) -> None:
+        self._state.change(editing.renaming(self._state.settings, [s.text for s in self._selected()], name))
+
+    def _rename(self) -> None:
+        """A new name goes to the whole of each selected class, with all its spellings."""
+        name, settings = self.name.text().strip(), self._state.settings
+        if not name:
+            return
+        for spelling in self._selected():
+            texts = self._list.spellings_of(spelling.label) if spelling.label else [spelling.text]
+            old = None if name in self._list.labels else spelling.label
+            settings = editing.renaming(settings, texts, name, old)
+        self.name.clear()
+        self._state.change(settings)
+
+    def _declare(self, missing: bool) -> None:
+        self._state.change(editing.declaring(self._state.settings, [s.text for s in self._selected()], missing))
+
+    def _set_exact(self, exact: bool) -> None:
+        settings = self._state.settings
+        self._state.change(settings.with_labels(settings.setup.labels.but(exact=exact)))

@@ -1,0 +1,78 @@
+"""All the columns of one model, and what its score means."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+
+from engine.data.labels import LabelFinder
+from engine.settings import ModelColumns
+from engine.text import Text, shorten
+from gui.dialogs.dialog import Dialog
+from gui.state import State
+from gui.widgets.basics import button, column, framed, label, paragraph, row, scrolling
+from gui.widgets.choice import Choice
+
+_NONE = Text("(none)")
+_MOST_CLASSES_LISTED = 200
+_KINDS = (
+    ("score", Text("Rises with the chance of the class I look for")),
+    ("confidence", Text("Is the confidence in whichever class was predicted")),
+    ("classes", Text("Has one column for each class")),
+)
+
+
+class ModelDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, state: State, model: ModelColumns, then: Callable[[ModelColumns], None]
+    ) -> None:
+        super().__init__(parent.window(), Text("A model's columns"))
+        assert state.suggestions and state.suggestions.table is not None
+        self._then = then
+        names, classes = state.suggestions.table.names, state.suggestions.classes
+        classes = classes if len(classes) <= _MOST_CLASSES_LISTED else ()
+        self.predicted, self.score = Choice(Text("Predicted")), Choice(Text("Score"))
+        self.predicted.fill_names(names, model.predicted, _NONE)
+        self.score.fill_names(names, model.score, _NONE)
+        self.kind = Choice(Text("The score"), _KINDS if classes else _KINDS[:2])
+        self.kind.select("classes" if model.class_scores else "confidence" if model.is_confidence else "score")
+        self.lower = QCheckBox(str(Text("Reversed: a lower score means the class")), checked=model.lower_is_positive)
+
+        find = LabelFinder(classes, state.settings.setup.labels)
+        chosen = {find(name): scored for name, scored in model.class_scores}
+        self.of_class = {name: Choice(Text("Score of {label:q}", label=name)) for name in classes}
+        per_class = QFormLayout()
+        for place, (name, choice) in enumerate(self.of_class.items()):
+            choice.fill_names(names, chosen.get(place), _NONE)
+            per_class.addRow(label(shorten(name, 30)), choice)
+        self._per_class = scrolling(framed(per_class))
+
+        self._form = QFormLayout()
+        for choice in (self.predicted, self.kind, self.score):
+            self._form.addRow(label(choice.accessibleName()), choice)
+        self.use = button(Text("Use these columns"), self._use, "primary")
+        self.use.setDefault(True)
+        about = paragraph(Text("A model needs a predicted column, a score, or both."), "faint")
+        buttons = row(None, button(Text("Cancel"), self.reject), self.use)
+        self.setLayout(column(about, self._form, (self._per_class, 1), self.lower, buttons, margin=12))
+        for choice in (self.predicted, self.kind, self.score, *self.of_class.values()):
+            choice.picked.connect(self._arrange)
+        self._arrange()
+
+    def _model(self) -> ModelColumns:
+        model = ModelColumns(self.predicted.value, lower_is_positive=self.lower.isChecked())
+        if self.kind.value == "classes":
+            return model.but(class_scores=tuple((name, c.value) for name, c in self.of_class.items() if c.value))
+        return model.but(
+            score=self.score.value, is_confidence=self.kind.value == "confidence" and bool(self.score.value)
+        )
+
+    def _arrange(self) -> None:
+        each_class = self.kind.value == "classes"
+        self._form.setRowVisible(self.score, not each_class)
+        self._per_class.setVisible(each_class)
+        self.use.setEnabled(bool(self._model().columns))
+        self.adjustSize()
+
+    def _use(self) -> None:
+        self._then(self._model())
+        self.accept()

@@ -1,0 +1,131 @@
+"""How a file is read: a preview of its first lines, and the options that change it."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QTableWidget, QTableWidgetItem, QWidget
+
+from engine.data.reading import ENCODINGS, SEPARATORS, Preview, decimal_mark, preview
+from engine.data.source import Source, open_source
+from engine.data.table import Table
+from engine.progress import Checkpoint
+from engine.settings import ReadOptions
+from engine.text import Text
+from gui.dialogs.dialog import Dialog
+from gui.state import State
+from gui.style import theme
+from gui.widgets.basics import button, card, column, label, paragraph, row
+from gui.widgets.choice import Choice
+from gui.widgets.progress import Deferred
+
+_MARKS = ((".", Text("Point (1.5)")), (",", Text("Comma (1,5)")))
+_FIELDS = {
+    "sheet": Text("Sheet"),
+    "encoding": Text("Encoding"),
+    "separator": Text("Separator"),
+    "decimal": Text("Decimal mark"),
+    "header_line": Text("Column names"),
+}
+
+
+def change_reading(parent: QWidget, state: State) -> None:
+    """For the open file."""
+    source = state.inputs.source
+    if source and state.analysis:
+
+        def use(reading: ReadOptions) -> None:
+            state.change(state.settings.but(reading=reading))
+
+        ReadingDialog(parent, lambda: source, state.settings.reading, use, state.analysis.table).open()
+
+
+def read_another_way(parent: QWidget, path: Path, use: Callable[[ReadOptions], None]) -> None:
+    """For a file that was refused."""
+    ReadingDialog(parent, cache(partial(open_source, path)), ReadOptions(), use).open()
+
+
+class ReadingDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        source: Callable[[], Source],
+        options: ReadOptions,
+        use: Callable[[ReadOptions], None],
+        table: Table | None = None,
+    ) -> None:
+        super().__init__(parent, Text("How the file is read"), 900, 520)
+        self._source, self._options, self._use, self._table = source, options, use, table
+        self.choices = {field: Choice(title) for field, title in _FIELDS.items()}
+        self._form = QFormLayout()
+        self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
+        for field, choice in self.choices.items():
+            choice.setMinimumWidth(280)
+            choice.picked.connect(partial(self._set, field))
+            self._form.addRow(label(_FIELDS[field]), choice)
+        self.lines = QTableWidget(accessibleName=str(Text("The file's first lines")), tabKeyNavigation=False)
+        self.lines.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.lines.horizontalHeader().hide()
+        self.lines.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.page = Deferred(card(label(Text("The file's first lines"), "heading"), self.lines))
+        self.use = button(Text("Read it this way"), self._accept, "primary")
+        self.use.setDefault(True)
+        about = paragraph(Text("The column names are in bold. Grey lines are passed over."), "faint")
+        buttons = row((about, 1), button(Text("Cancel"), self.reject), self.use)
+        self.setLayout(column((row(column(self._form, None), (self.page, 1), gap=12), 1), buttons, margin=12))
+        self._look()
+
+    def _set(self, field: str, value: object) -> None:
+        # A header line belongs to its sheet.
+        self._options = self._options.but(**{field: value} | ({"header_line": None} if field == "sheet" else {}))
+        self._look()
+
+    def _look(self) -> None:
+        source, options, table = self._source, self._options, self._table
+
+        def look(_: Checkpoint) -> tuple[Preview, str | None]:
+            return preview(source(), options), None if table is None else decimal_mark(table)
+
+        self.page.compute(look, lambda found: self._show(*found))
+
+    def _show(self, found: Preview, mark: str | None) -> None:
+        header = found.reading.header_line or 0
+        lines = [(line, Text("On line {n:plain}", n=line)) for line, _ in found.rows]
+        offered: dict[str, Sequence[tuple[Any, object]]] = {
+            "sheet": [(name, name) for name in found.sheets],
+            "encoding": () if found.sheets else ENCODINGS,
+            "separator": () if found.sheets else SEPARATORS,
+            "decimal": _MARKS,
+            "header_line": [(0, Text("None: the data starts at once")), *lines],
+        }
+        for field, options in offered.items():
+            chosen, settled = getattr(self._options, field), getattr(found.reading.but(decimal=mark), field)
+            name = dict(options).get(settled, settled)
+            automatic = (
+                Text("Automatic") if chosen is not None or name is None else Text("Automatic: {name}", name=name)
+            )
+            self.choices[field].fill([(None, automatic), *options], chosen)
+            self._form.setRowVisible(self.choices[field], bool(options))
+        self._show_lines(found, header)
+
+    def _show_lines(self, found: Preview, header: int) -> None:
+        bold = QFont()
+        bold.setBold(True)
+        self.lines.clear()
+        self.lines.setRowCount(len(found.rows))
+        self.lines.setColumnCount(max((len(cells) for _, cells in found.rows), default=0))
+        self.lines.setVerticalHeaderLabels([str(line) for line, _ in found.rows])
+        for place, (line, cells) in enumerate(found.rows):
+            for at, cell in enumerate(cells):
+                item = QTableWidgetItem(cell)
+                if line == header:
+                    item.setFont(bold)
+                elif line < header:
+                    item.setForeground(QColor(theme().faint))
+                self.lines.setItem(place, at, item)
+
+    def _accept(self) -> None:
+        self._use(self._options)
+        self.accept()

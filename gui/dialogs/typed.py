@@ -1,0 +1,129 @@
+"""Typing in confusion matrices from a paper or an exercise."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QTabBar, QWidget
+
+from engine.evaluation.typed import MOST_TYPED_CLASSES, Draft, check_matrices
+from engine.settings import TypedMatrices
+from engine.text import Text, shorten
+from gui.dialogs.dialog import Dialog
+from gui.widgets.basics import button, caption, card, column, empty, framed, label, paragraph, row, scrolling
+from gui.widgets.grid_view import CENTRE, Index, Role, TableView
+from gui.widgets.objection import Objection
+from gui.widgets.square import Square, SquareModel
+
+
+class _CountsModel(SquareModel):
+    def __init__(self, enter: Callable[[str, int, int], bool]) -> None:
+        super().__init__()
+        self._enter = enter
+        self.counts: list[list[int]] = []
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role in (Role.DisplayRole, Role.EditRole):
+            return str(self.counts[index.row()][index.column()])
+        return CENTRE if role == Role.TextAlignmentRole else None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        return self._enter(str(value), index.row(), index.column())
+
+
+class TypedDialog(Dialog):
+    def __init__(self, parent: QWidget, typed: TypedMatrices | None, then: Callable[[TypedMatrices], None]) -> None:
+        super().__init__(parent, Text("Type a confusion matrix"), 720, 420)
+        self._then, self._draft = then, Draft.of(typed)
+        self.size_box = QSpinBox(minimum=2, maximum=MOST_TYPED_CLASSES, keyboardTracking=False)
+        self.size_box.setAccessibleName(str(Text("Classes")))
+        self.size_box.setValue(len(self._draft.classes))
+        self.class_names: list[QLineEdit] = []
+        self._names = column(gap=4)
+        self.tabs = QTabBar(expanding=False, drawBase=False, accessibleName=str(Text("Matrices")))
+        self.name = QLineEdit(accessibleName=str(Text("Name")))
+        self.add, self.remove = (
+            button(Text("+ Add a matrix"), self._add, "link"),
+            button(Text("Remove"), self._remove, "link"),
+        )
+        self._model = _CountsModel(self._enter)
+        self.table = TableView(Text("Counts"), self._model, lambda: None)
+        self.table.add_command(Text("Paste"), QKeySequence.StandardKey.Paste, self._paste)
+        self.table.clicked.connect(self.table.edit)
+        self.objection = Objection()
+        self.use = button(Text("Show the results"), self._use, "primary")
+
+        classes = card(
+            row(label(Text("Classes"), "heading"), self.size_box), scrolling(framed(column(self._names, None)))
+        )
+        classes.setFixedWidth(200)
+        matrices = card(
+            row((self.tabs, 1), self.add),
+            row(label(Text("Name")), (self.name, 1), self.remove),
+            (Square(self.table), 1),
+        )
+        about = Text("Rows are the true class. Some papers put it in the columns, so check before you type.")
+        buttons = row(None, button(Text("Cancel"), self.reject), self.use)
+        self.setLayout(column(paragraph(about), (row(classes, (matrices, 1)), 1), self.objection, buttons, margin=12))
+        self.size_box.valueChanged.connect(self._resize)
+        self.tabs.currentChanged.connect(self._show_matrix)
+        self.name.textEdited.connect(self._rename_matrix)
+        self._resize(len(self._draft.classes))
+        for name in self._draft.names:
+            self.tabs.addTab(caption(shorten(name, 20)))
+        self.table.setCurrentIndex(self._model.index(0, 0))
+        self.table.setFocus()
+
+    def _resize(self, classes: int) -> None:
+        self._draft.resize(classes)
+        empty(self._names)
+        self.class_names = [QLineEdit(name) for name in self._draft.classes]
+        for number, edit in enumerate(self.class_names, 1):
+            edit.setAccessibleName(str(Text("Class {n}", n=number)))
+            edit.textEdited.connect(self._rename_classes)
+            self._names.addWidget(edit)
+        self._show_matrix()
+
+    def _rename_classes(self) -> None:
+        self._draft.classes = [edit.text() for edit in self.class_names]
+        self._show_matrix()
+
+    def _rename_matrix(self, name: str) -> None:
+        self._draft.names[self.tabs.currentIndex()] = name
+        self.tabs.setTabText(self.tabs.currentIndex(), caption(shorten(name, 20)))
+
+    def _show_matrix(self) -> None:
+        place = max(self.tabs.currentIndex(), 0)
+        self._model.counts = self._draft.counts[place]
+        self._model.set_titles(tuple(self._draft.classes))
+        self.name.setText(self._draft.names[place])
+        self.remove.setEnabled(len(self._draft.names) > 1)
+
+    def _add(self) -> None:
+        self.tabs.setCurrentIndex(self.tabs.addTab(self._draft.add()))
+
+    def _remove(self) -> None:
+        place = self.tabs.currentIndex()
+        self._draft.remove(place)
+        self.tabs.removeTab(place)
+        self._show_matrix()
+
+    def _enter(self, entered: str, row: int, column: int) -> bool:
+        taken = self.objection.attempt(lambda _: self._draft.enter(self.tabs.currentIndex(), entered, (row, column)))
+        self._show_matrix()
+        return taken
+
+    def _paste(self) -> None:
+        at = self.table.currentIndex()
+        self._enter(QGuiApplication.clipboard().text(), max(at.row(), 0), max(at.column(), 0))
+
+    def _use(self) -> None:
+        self.use.setFocus()  # takes in a cell that is still being typed
+        typed = self._draft.typed()
+        if self.objection.attempt(lambda _: check_matrices(typed)):
+            self._then(typed)
+            self.accept()

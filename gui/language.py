@@ -1,0 +1,25 @@
+"""Setting the language of Gabarito's own text and of Qt's dialogs together."""
+
+from functools import cache
+
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+
+from engine.language import set_language
+
+
+def system_language_name() -> str:
+    return next(iter(QLocale.system().uiLanguages()), "en")
+
+
+def speak(code: str) -> None:
+    set_language(code)
+    QLocale.setDefault(QLocale(code))
+    translator = _translator()
+    QCoreApplication.removeTranslator(translator)
+    if translator.load(f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        QCoreApplication.installTranslator(translator)
+
+
+@cache
+def _translator() -> QTranslator:
+    return QTranslator(QCoreApplication.instance())

@@ -1,0 +1,108 @@
+"""Which model is better? The verdict, the models side by side, and the paired tests."""
+
+from functools import partial
+
+from engine.analysis import Analysis
+from engine.evaluation.comparison import Comparison
+from engine.evaluation.result import Evaluation
+from engine.evaluation.rows import RowFilter
+from engine.present.compare import Compared, compared
+from engine.present.roc import models_roc_chart
+from engine.present.verdicts import details, headline
+from engine.text import Joined, Plural, Text, shorten
+from gui.panels.panel import NEEDS_COLUMNS, Panel
+from gui.panels.setup import add_and_compare
+from gui.state import State
+from gui.widgets.basics import button, card, column, empty, framed, label, paragraph, row
+from gui.widgets.grid_view import GridView
+from gui.widgets.progress import Deferred
+
+_MOST_OFFERS = 4
+_MOST_MODELS_IN_VIEW = 4
+
+
+class CompareTab(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._pairs: list[Comparison] = []
+        self._chosen = 0
+        self.headline, self.details = paragraph(role="lead"), paragraph()
+        self.disagreements = button("", self._show_disagreements, "link")
+        self._offers = row(gap=2)
+        self.models, self.tests = GridView(Text("Models"), sortable=True), GridView(Text("Paired tests"))
+        self.roc = self.chart_view()
+        self._roc_card, self._tests_card = card(self.roc), card(self.tests)
+        self._spare = framed(column(None))
+        top = card(self.headline, self.details, row(self.disagreements, None, self._offers))
+        self._bottom = framed(row((self._tests_card, 58), (self._roc_card, 42)))
+        self.page = Deferred(framed(column(top, card(self.models), (self._bottom, 1), (self._spare, 1))))
+        self.setLayout(column(self.page))
+        self.tests.table.selectionModel().currentRowChanged.connect(self._choose)
+
+    def redraw(self, analysis: Analysis) -> None:
+        evaluation = analysis.evaluation
+        if evaluation is None:
+            self.page.say(NEEDS_COLUMNS)
+        elif len(evaluation.outcomes) > 1:
+            self.page.compute(partial(compared, evaluation), partial(self._show, evaluation))
+        elif evaluation.cases is None:
+            self.page.say(Text("Add a second matrix to compare."), self._edit_typed())
+        elif offers := self._offered():
+            self.page.say(Text("Add a second model. These columns look like one:"), *offers)
+        else:
+            self.page.say(
+                Text("Add a second model: another predicted or score column, with “+ Add a model” on the left.")
+            )
+
+    def _edit_typed(self) -> tuple[Text, partial[None]]:
+        return Text("Edit the counts…"), partial(self.state.asked_for.emit, "typed")
+
+    def _offered(self) -> list[tuple[object, partial[None]]]:
+        models = self.state.suggestions.models if self.state.suggestions else ()
+        offers: list[tuple[object, partial[None]]] = [
+            (f"+ {shorten(model.columns[0], 20)}", partial(add_and_compare, self.state, model))
+            for model in models[:_MOST_OFFERS]
+        ]
+        if len(models) > 1:
+            offers.append((Text("Add all {n}", n=len(models)), partial(add_and_compare, self.state, *models)))
+        return offers
+
+    def _show(self, evaluation: Evaluation, result: Compared) -> None:
+        self._pairs = result.pairs
+        self.models.show_grid(result.models)
+        self.models.fit_height(_MOST_MODELS_IN_VIEW)
+        chart = models_roc_chart(evaluation.outcomes)
+        self._roc_card.setVisible(chart is not None)
+        if chart:
+            self.roc.show_chart(chart, evaluation.sample)
+        self._bottom.setVisible(result.tests is not None)
+        self._spare.setVisible(result.tests is None)
+        self.disagreements.setVisible(result.tests is not None)
+        empty(self._offers)
+        offers = self._offered() if evaluation.cases else [self._edit_typed()]
+        if offers and evaluation.cases:
+            self._offers.addWidget(label(Text("Also in the file:"), "faint"))
+        for title, action in offers:
+            self._offers.addWidget(button(title, action, "link"))
+        if result.tests:
+            self.tests.show_grid(result.tests)
+            self.tests.table.selectRow(min(self._chosen, len(self._pairs) - 1))
+        else:
+            self.headline.setText(str(result.notes[0]))
+            self.details.setText(str(Joined(*result.notes[1:])))
+
+    def _choose(self) -> None:
+        place = self.tests.table.currentIndex().row()
+        if 0 <= place < len(self._pairs):
+            self._chosen, pair = place, self._pairs[place]
+            others = Text("Pick another pair in the table of paired tests.") if len(self._pairs) > 1 else None
+            self.headline.setText(str(headline(pair)))
+            self.details.setText(str(Joined(*details(pair), others)))
+            title = Plural(
+                "List the {n} row where they disagree", "List the {n} rows where they disagree", pair.disagreements
+            )
+            self.disagreements.setText(str(title))
+
+    def _show_disagreements(self) -> None:
+        pair = self._pairs[self._chosen]
+        self.state.asked_for.emit(RowFilter("disagree", (pair.first.name, pair.second.name)))

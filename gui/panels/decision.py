@@ -1,0 +1,113 @@
+"""How the shown model decides: by its own answers, by a cut-off, or by least expected cost."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QSlider
+
+from engine.analysis import Analysis
+from engine.evaluation.outcome import Outcome
+from engine.formats import Number
+from engine.present.slider import Stops, starting_cutoff, typed_cutoff
+from engine.settings import Decision
+from engine.text import Text
+from gui.panels.deciding import decide, drag_to
+from gui.panels.panel import Panel
+from gui.state import State
+from gui.widgets.basics import button, column, framed, label, row, tooltip
+from gui.widgets.objection import Objection
+
+_NO_ONE = Text("no one")
+
+
+class DecisionPanel(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._shown: Outcome | None = None
+        self.by_answers, self.by_cutoff = QRadioButton(), QRadioButton()
+        self.by_least_cost = QRadioButton(str(Text("the least expected cost")))
+        self.by_least_cost.setToolTip(tooltip(Text("Each row gets the answer that its probabilities make cheapest.")))
+        self._radios = QButtonGroup(self)
+        for radio in (self.by_answers, self.by_cutoff, self.by_least_cost):
+            self._radios.addButton(radio)
+        self.cutoff = QLineEdit(accessibleName=str(Text("Cut-off")), placeholderText=str(_NO_ONE))
+        self.cutoff.setAcceptDrops(False)
+        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName=str(Text("Cut-off slider")))
+        self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        tip = Text("The cut-off with the greatest sum of sensitivity and specificity. It ignores costs.")
+        self.youden = button(Text("Youden's best"), partial(decide, state, Decision.aiming("youden")), tip=tip)
+        tip = Text("The cut-off with the least total cost. It follows each change to the costs.")
+        self.cheapest = button(Text("Cheapest"), partial(decide, state, Decision.aiming("cheapest")), tip=tip)
+        for goal in (self.youden, self.cheapest):
+            goal.setCheckable(True)
+        self.objection = Objection()
+        self._cutting = framed(
+            column(
+                row(self.by_cutoff, (self.cutoff, 1)),
+                self.objection,
+                self.slider,
+                row(self.youden, self.cheapest),
+                gap=3,
+            )
+        )
+        self._all = framed(
+            column(label(Text("Decide by"), "heading"), self.by_answers, self.by_least_cost, self._cutting, gap=3)
+        )
+        self.setLayout(column(self._all))
+
+        self._radios.buttonClicked.connect(self._pick)
+        self.cutoff.editingFinished.connect(self._typed)
+        self.slider.valueChanged.connect(self._slid)
+        self.slider.sliderReleased.connect(state.end_gesture)
+
+    def redraw(self, analysis: Analysis) -> None:
+        shown = self._shown = analysis.evaluation and analysis.evaluation.shown
+        self._all.setVisible(bool(shown and (shown.cuttable or shown.offers_least_cost)))
+        if shown is None or shown.model.predictions is None:
+            return
+        model, rule, sweep = shown.model, shown.rule, shown.cuttable
+        own = (
+            Text("the predicted column") if shown.model.predictions.columns.predicted else Text("the best-scored class")
+        )
+        self.by_answers.setText(str(Text("the tree's leaves") if model.is_tree else own))
+        self.by_answers.setVisible(model.counts is not None)
+        self.by_least_cost.setVisible(shown.offers_least_cost)
+        self._cutting.setVisible(sweep is not None)
+        {"answers": self.by_answers, "cutoff": self.by_cutoff, "least_cost": self.by_least_cost}[rule.by].setChecked(
+            True
+        )
+        self.objection.hide()
+        if sweep is None:
+            return
+        self.by_cutoff.setText(str(Text("score {sign}", sign="≥" if sweep.sign > 0 else "≤")))
+        cutoff = starting_cutoff(shown)
+        self.cutoff.setText("" if cutoff is None else str(Number(cutoff, "exact")))
+        self.cutoff.setCursorPosition(0)
+        stops = Stops(sweep)
+        self.slider.blockSignals(True)
+        self.slider.setRange(0, stops.last)
+        self.slider.setPageStep(max(1, stops.last // 20))
+        self.slider.setValue(stops.of(shown))
+        self.slider.blockSignals(False)
+        self.youden.setChecked(bool(rule.goal and rule.goal.kind == "youden"))
+        self.cheapest.setChecked(bool(rule.goal and rule.goal.kind == "cheapest"))
+
+    def _pick(self, radio: QRadioButton) -> None:
+        if radio is not self.by_cutoff:
+            decide(self.state, Decision("least_cost") if radio is self.by_least_cost else Decision())
+        elif self._shown and self._shown.rule.by != "cutoff":
+            decide(self.state, Decision.at(starting_cutoff(self._shown)))
+
+    def _typed(self) -> None:
+        typed = self.cutoff.text()
+        if self.cutoff.isModified():
+            self.cutoff.setModified(False)
+            self.objection.attempt(partial(self._enter, typed))
+
+    def _enter(self, typed: str, reading: int | None) -> None:
+        if self._shown and self._shown.cuttable:
+            decide(self.state, Decision.at(typed_cutoff(typed, self._shown.cuttable, reading)))
+
+    def _slid(self, stop: int) -> None:
+        if self._shown and self._shown.cuttable:
+            drag_to(self.state, Stops(self._shown.cuttable).cutoff(stop))

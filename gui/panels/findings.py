@@ -1,0 +1,79 @@
+"""The findings, the worst first, each with the click that acts on it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from engine.findings import Finding, Severity
+from engine.text import Text
+from gui.state import State
+from gui.widgets.basics import button, caption, column, framed, label, paragraph, row
+
+_SHOWN_AT_FIRST = 3
+
+
+class _Line(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.finding: Finding | None = None
+        self._mark, self.words = label(), paragraph()
+        self._mark.setFixedWidth(self.fontMetrics().height())
+        self.words.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self.remedy = button("", self._follow, "link")
+        line = row(self._mark, (self.words, 1), self.remedy, gap=4)
+        line.setContentsMargins(6, 0, 2, 0)
+        self._frame = framed(line)
+        self._frame.setMinimumHeight(self.remedy.sizeHint().height() - 2)
+        self.setLayout(column(self._frame))
+
+    def show_finding(self, finding: Finding) -> None:
+        self.finding = finding
+        serious = finding.severity != Severity.NOTE
+        self._mark.setText("⚠" if serious else "ⓘ")
+        self.words.setText(str(finding.text))
+        self.remedy.setText(caption(finding.remedy.label) if finding.remedy else "")
+        self.remedy.setVisible(finding.remedy is not None)
+        role = "problem" if serious else "clear"
+        if self._frame.property("role") != role:
+            self._frame.setProperty("role", role)
+            self._frame.style().polish(self._frame)
+
+    def _follow(self) -> None:
+        if self.finding and self.finding.remedy:
+            self._state.follow(self.finding.remedy)
+
+
+class FindingsList(QWidget):
+    """Past the first few, notes wait behind a link. A warning is never hidden."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self._findings: Sequence[Finding] = ()
+        self._unfolded = False
+        self.lines: list[_Line] = []
+        self._list = column(gap=2)
+        self.more = button("", self._toggle, "link")
+        self.setLayout(column(self._list, row(self.more, None), gap=0))
+
+    def show_findings(self, findings: Sequence[Finding]) -> None:
+        self._findings = findings
+        at_first = max(_SHOWN_AT_FIRST, sum(finding.severity != Severity.NOTE for finding in findings))
+        foldable = len(findings) > at_first + 1  # the link would take the room of the one line that it hides
+        shown = findings[:at_first] if foldable and not self._unfolded else findings
+        while len(self.lines) < len(shown):
+            self.lines.append(_Line(self._state))
+            self._list.addWidget(self.lines[-1])
+        for place, line in enumerate(self.lines):
+            line.setVisible(place < len(shown))
+            if place < len(shown):
+                line.show_finding(shown[place])
+        self.more.setVisible(foldable)
+        self.more.setText(str(Text("Show fewer") if self._unfolded else Text("Show all {n} findings", n=len(findings))))
+        self.setVisible(bool(findings))
+
+    def _toggle(self) -> None:
+        self._unfolded = not self._unfolded
+        self.show_findings(self._findings)

@@ -1,0 +1,112 @@
+"""The confusion matrix. A click on a cell shows its rows."""
+
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QAbstractItemView, QMenu
+
+from engine.analysis import Analysis
+from engine.evaluation.rows import RowFilter
+from engine.present.blocks import Chart, Grid
+from engine.present.facts import stamp
+from engine.present.matrix import SHOWINGS, TOTAL, MatrixCells, confusion_grid
+from engine.present.matrix_chart import matrix_chart
+from engine.text import Joined, Text
+from gui.panels.panel import Panel
+from gui.state import State
+from gui.style import theme
+from gui.widgets.basics import UNBOUNDED, ElidedLabel, button, card, column, row, tooltip
+from gui.widgets.choice import Choice
+from gui.widgets.grid_view import CENTRE, Index, Role, TableView
+from gui.widgets.pictures import ask_to_save_picture, copy_picture
+from gui.widgets.square import Square, SquareModel
+
+FEW_CLASSES = 4  # as many as fit without scrolling, with the metrics beneath
+
+
+class _MatrixModel(SquareModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.cells: MatrixCells | None = None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        cells, at = self.cells, (index.row(), index.column())
+        assert cells
+        is_total = len(cells.names) in at
+        match role:
+            case Role.DisplayRole:
+                return str(Joined(cells.number(*at), cells.tag(*at), between="  "))
+            case Role.TextAlignmentRole:
+                return CENTRE
+            case Role.BackgroundRole:
+                return QColor(cells.colour(*at, theme()))
+            case Role.ForegroundRole if is_total or not cells.number(*at).value:
+                return QColor(theme().faint)
+            case Role.FontRole if not is_total and cells.number(*at).value:
+                font = QFont()
+                font.setBold(True)
+                return font
+            case Role.ToolTipRole | Role.AccessibleDescriptionRole if not is_total:
+                more = Text("Click to see the rows.") if cells.outcome.sample.cases else None
+                text = Joined(cells.explanation(*at), more, between="\n")
+                return tooltip(text) if role == Role.ToolTipRole else str(text)
+        return None
+
+
+class MatrixPanel(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._model = _MatrixModel()
+        self.table = TableView(Text("Confusion matrix"), self._model, self._grid)
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.showing = Choice(Text("Show the cells as"), list(SHOWINGS.items()))
+        self._square = Square(self.table)
+        copy = button(Text("Copy"), lambda: None, "link", Text("Copy or save the matrix"))
+        menu = QMenu(copy)
+        menu.addAction(str(Text("Copy the table")), self.table.copy)
+        menu.addAction(str(Text("Copy as a picture")), self._copy_picture)
+        menu.addAction(str(Text("Save as a picture…")), self._save_picture)
+        copy.setMenu(menu)
+        heading = row((ElidedLabel(Text("Confusion matrix"), "heading"), 1), self.showing, copy, gap=4)
+        self.setLayout(column(card(heading, (self._square, 1), gap=2)))
+        self.showing.picked.connect(self.refresh)
+        self.table.clicked.connect(self._show_rows)
+        self.table.activated.connect(self._show_rows)
+
+    def redraw(self, analysis: Analysis) -> None:
+        if analysis.evaluation is None:
+            self._model.set_titles(())
+            return
+        cells = self._model.cells = MatrixCells(analysis.evaluation.shown, self.showing.value)
+        classes, metrics = len(cells.names), self.fontMetrics()
+        titles = (*cells.names, TOTAL)
+        if titles != self._model.titles:
+            self.table.verticalHeader().setDefaultSectionSize(metrics.height() + (13 if classes == 2 else 7))
+            few = classes <= FEW_CLASSES
+            self.table.setMinimumHeight(self.table.height_for(classes + 1 if few else 4))
+            self.table.setMaximumHeight(self.table.height_for(classes + 1) if few else UNBOUNDED)
+        self._model.set_titles(titles)
+        widest = max(metrics.horizontalAdvance(f"{cells.number(classes, classes)}0") + 14, 46)
+        if widest != self._square.narrowest:
+            self._square.narrowest = widest
+            self._square.share_width()
+
+    def _show_rows(self, index: QModelIndex) -> None:
+        cells = self._model.cells
+        if cells and cells.outcome.sample.cases and max(index.row(), index.column()) < len(cells.names):
+            self.state.asked_for.emit(RowFilter("cell", (cells.names[index.row()], cells.names[index.column()])))
+
+    def _grid(self) -> Grid | None:
+        return self._model.cells and confusion_grid(self._model.cells.outcome, self.showing.value)
+
+    def _picture(self) -> tuple[Chart, Text]:
+        assert self._model.cells and self.state.analysis
+        return matrix_chart(self._model.cells.outcome, self.showing.value), stamp(self.state.analysis)
+
+    def _copy_picture(self) -> None:
+        copy_picture(*self._picture())
+
+    def _save_picture(self) -> None:
+        ask_to_save_picture(self, *self._picture())

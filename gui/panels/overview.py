@@ -1,0 +1,88 @@
+"""The first screen: what the result means, the matrix, the metrics and the ROC curve."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QSizePolicy
+
+from engine.analysis import Analysis
+from engine.evaluation.result import Evaluation
+from engine.present.roc import roc_chart
+from engine.present.summary import cheaper_cutoff, summary
+from engine.problems import Question
+from engine.text import Text
+from gui.panels.deciding import CutoffDrag
+from gui.panels.findings import FindingsList
+from gui.panels.matrix import FEW_CLASSES, MatrixPanel
+from gui.panels.metrics import MetricsPanel
+from gui.panels.panel import Panel
+from gui.state import State
+from gui.widgets.basics import card, column, framed, paragraph, row
+from gui.widgets.progress import Deferred
+
+_WAYS_ON = {
+    "labels": Text("Match the labels…"),
+    "tree": Text("Grow a tree"),
+    "columns": Text("Choose"),
+    "reading": Text("How the file is read…"),
+}
+
+
+class OverviewTab(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.summary, self.findings = paragraph(role="lead"), FindingsList(state)
+        self.matrix, self.metrics, self.roc = MatrixPanel(state), MetricsPanel(state), self.chart_view()
+        self._hint = paragraph(Text("Drag the point to move the cut-off. Nearer the top left is better."), "faint")
+        self._roc_card = card((self.roc, 1), self._hint)
+        self._left, self._right = column(self.matrix, self.metrics), column((self._roc_card, 1))
+        self._no_roc = paragraph(Text("A ROC curve and an AUC need a score column. Pick one on the left."), "faint")
+        self._spare = framed(column(self._no_roc, None, margin=4))
+        self._left.addWidget(self._spare, 1)
+        self._sides = [framed(self._left), framed(self._right)]
+        for side in self._sides:
+            side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._body = row(*self._sides)
+        self._arranged_for: object = None
+        self._top = card(self.summary, self.findings)
+        self.page = Deferred(framed(column(self._top, (self._body, 1))))
+        self.setLayout(column(self.page))
+        CutoffDrag(state, self.roc, self._top)
+
+    def redraw(self, analysis: Analysis) -> None:
+        evaluation = analysis.evaluation
+        if evaluation is None:
+            assert analysis.question
+            self._ask(analysis.question)
+            return
+        self.page.reveal()
+        shown = evaluation.shown
+        self.summary.setText(str(summary(shown)))
+        findings = sorted(filter(None, (cheaper_cutoff(shown), *evaluation.findings(shown))), key=lambda f: f.severity)
+        self.findings.show_findings(findings)
+        chart = roc_chart(shown)
+        if chart:
+            self.roc.show_chart(chart, shown.model, shown)
+            self.roc.allow_dragging(shown.cuttable is not None)
+            self._hint.setVisible(shown.cuttable is not None)
+        self._arrange(evaluation, chart is not None)
+
+    def _ask(self, question: Question) -> None:
+        ways = [question.place] if question.place == "reading" else [question.place, "reading"]
+        actions = [(_WAYS_ON[way], partial(self.state.asked_for.emit, way)) for way in ways if way in _WAYS_ON]
+        self.page.say(question.text, *actions)
+
+    def _arrange(self, evaluation: Evaluation, has_roc: bool) -> None:
+        """The metrics stand under a small matrix, and move to the right when it is large or there is no curve."""
+        many = len(evaluation.classes.names) > FEW_CLASSES
+        self._no_roc.setVisible(evaluation.shown.model.sweep is None and evaluation.cases is not None)
+        if (many, has_roc) == self._arranged_for:
+            return
+        self._arranged_for = (many, has_roc)
+        beneath = has_roc and not many
+        (self._left if beneath else self._right).insertWidget(int(beneath), self.metrics, 1)
+        self.metrics.show()
+        self._left.setStretchFactor(self.matrix, int(many))
+        self._spare.setVisible(not has_roc and not many)
+        self._roc_card.setVisible(has_roc)
+        for place, stretch in enumerate((54, 46) if has_roc or many else (45, 55)):
+            self._body.setStretch(place, stretch)

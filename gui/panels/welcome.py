@@ -1,0 +1,72 @@
+"""The empty window: a place to drop a file, the recent files and the examples."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
+
+from engine.examples import EXAMPLES
+from engine.text import Text, shorten
+from gui import preferences
+from gui.files import Files
+from gui.widgets.basics import ElidedLabel, button, column, framed, label, row
+
+
+class Welcome(QWidget):
+    def __init__(self, files: Files, type_matrices: Callable[[], None]) -> None:
+        super().__init__()
+        self.setProperty("role", "clear")
+        evaluating, growing = (
+            [_entry(e.title, e.about, partial(files.open_example, e)) for e in EXAMPLES if e.for_tree == for_tree]
+            for for_tree in (False, True)
+        )
+        recent = [
+            _entry(shorten(path.name, 36), path.parent, partial(files.open_path, path))
+            for path in preferences.recent_files()[:4]
+        ]
+        lists = [_listed(Text("Examples"), evaluating), _listed(Text("Tree examples"), growing)]
+        if recent:
+            lists.insert(0, _listed(Text("Recent files"), recent))
+        page = framed(
+            column((_drop_area(files, type_matrices), 1), row(*((part, 1) for part in lists), gap=12), gap=12)
+        )
+        page.setMaximumSize(1080, 600)
+        self.setLayout(column(None, (row(None, (page, 100), None), 100), None, margin=16))
+
+
+def _drop_area(files: Files, type_matrices: Callable[[], None]) -> QFrame:
+    title = label(Text("Drop a table here"), "title")
+    about = label(
+        Text(
+            "A CSV file or a workbook with the true class and a prediction or a score in each row.\n"
+            "Gabarito shows how good the classifier is, and what its mistakes cost."
+        ),
+        "faint",
+    )
+    for centred in (title, about):
+        centred.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    open_file = button(Text("Open a file…"), files.ask_to_open, "primary")
+    others = (
+        button(Text("Paste a table"), files.paste, "link"),
+        button(Text("Type a confusion matrix…"), type_matrices, "link"),
+    )
+    return framed(
+        column(None, title, about, row(None, open_file, None), row(None, *others, None), None, margin=16, gap=12),
+        "drop",
+    )
+
+
+def _entry(title: object, about: object, open_it: Callable[[], None]) -> QLayout:
+    note = ElidedLabel(about, "faint")
+    return column(button(title, open_it, "link"), _indented(note), gap=0)
+
+
+def _indented(note: QWidget) -> QLayout:
+    line = row(note)
+    line.setContentsMargins(5, 0, 0, 0)
+    return line
+
+
+def _listed(title: Text, entries: list[QLayout]) -> QFrame:
+    return framed(column(_indented(label(title, "heading")), *entries, None, margin=12), "card")

@@ -1,0 +1,92 @@
+"""The open analysis: the set-up on the left, and the tabs of results beside it."""
+
+from functools import partial
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from engine.evaluation.rows import RowFilter
+from engine.text import Text
+from gui.dialogs.labels import LabelsDialog
+from gui.dialogs.reading import change_reading
+from gui.panels.compare import CompareTab
+from gui.panels.costs import CostsPanel
+from gui.panels.curves import CurvesTab
+from gui.panels.cutoff import CutoffTab
+from gui.panels.decision import DecisionPanel
+from gui.panels.groups import GroupsTab
+from gui.panels.overview import OverviewTab
+from gui.panels.rows import RowsTab
+from gui.panels.setup import SetupPanel
+from gui.panels.tree import TreeTab
+from gui.state import State
+from gui.style import GAP
+from gui.widgets.basics import caption, column, framed, row
+
+_SIDE_WIDTH = 316
+_SMALLEST = (1180, 560)  # below this, the window scrolls
+
+
+class Workspace(QWidget):
+    def __init__(self, state: State, tab: int = 0) -> None:
+        super().__init__()
+        self._state = state
+        self.setProperty("role", "clear")
+        self.setup, self.decision, self.costs = SetupPanel(state), DecisionPanel(state), CostsPanel(state)
+        side = framed(column(self.setup, self.decision, self.costs, None, margin=10, gap=10), "card")
+        side.setFixedWidth(_SIDE_WIDTH)
+
+        self.tabs = QTabWidget()
+        self.overview, self.cutoff, self.compare = OverviewTab(state), CutoffTab(state), CompareTab(state)
+        self.curves, self.groups, self.rows, self.tree = (
+            CurvesTab(state),
+            GroupsTab(state),
+            RowsTab(state),
+            TreeTab(state),
+        )
+        pages = (
+            (self.overview, Text("Overview")),
+            (self.cutoff, Text("Cut-off & cost")),
+            (self.compare, Text("Compare")),
+            (self.curves, Text("Curves")),
+            (self.groups, Text("Groups")),
+            (self.rows, Text("Rows")),
+            (self.tree, Text("Tree")),
+        )
+        for number, (page, title) in enumerate(pages, 1):
+            page.setContentsMargins(0, 6, 0, 0)
+            self.tabs.addTab(page, caption(title))
+            QShortcut(QKeySequence(f"Ctrl+{number}"), self).activated.connect(
+                partial(self.tabs.setCurrentIndex, number - 1)
+            )
+        self.tabs.setCurrentIndex(tab)
+        self.tabs.tabBar().setAccessibleName(str(Text("Results")))
+        self.tabs.setMinimumWidth(_SMALLEST[0] - _SIDE_WIDTH - 3 * GAP)
+        self.tabs.setMinimumHeight(_SMALLEST[1])
+        self.setLayout(row(side, (self.tabs, 1), margin=GAP))
+        state.opened.connect(self._start)
+
+    def bring_forward(self, place: object) -> None:
+        tabs: dict[object, QWidget] = {
+            "overview": self.overview,
+            "cutoff": self.cutoff,
+            "compare": self.compare,
+            "groups": self.groups,
+            "tree": self.tree,
+        }
+        if place == "labels":
+            LabelsDialog(self._state, self.window()).open()
+        elif place == "reading":
+            change_reading(self.window(), self._state)
+        elif place == "columns":
+            self.setup.focus_what_is_open()
+        elif place in tabs:
+            self.tabs.setCurrentWidget(tabs[place])
+        else:
+            self.rows.show_only(place if isinstance(place, RowFilter) else RowFilter("left_out"))
+            self.tabs.setCurrentWidget(self.rows)
+
+    def _start(self) -> None:
+        evaluation = self._state.evaluation
+        several_typed = evaluation and evaluation.cases is None and len(evaluation.outcomes) > 1
+        self.tabs.setCurrentWidget(self.compare if several_typed else self.overview)

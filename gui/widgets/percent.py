@@ -1,0 +1,37 @@
+"""A box for a percentage."""
+
+from PySide6.QtCore import QLocale, Signal
+from PySide6.QtGui import QValidator
+from PySide6.QtWidgets import QDoubleSpinBox
+
+from engine.text import Text
+
+_PERCENT = 100
+
+
+class PercentBox(QDoubleSpinBox):
+    """Takes 2,5 and 2.5 alike, in any language."""
+
+    entered = Signal()
+
+    def __init__(self, name: Text, lowest: float, highest: float, share: float = 0.1) -> None:
+        super().__init__(suffix="%", keyboardTracking=False, accessibleName=str(name), decimals=2)
+        self.setRange(lowest * _PERCENT, highest * _PERCENT)
+        self.show_share(share)
+        self.valueChanged.connect(self.entered)
+
+    @property
+    def share(self) -> float:
+        return round(self.value() / _PERCENT, 4)
+
+    def show_share(self, share: float) -> None:
+        self.blockSignals(True)
+        self.setValue(share * _PERCENT)
+        self.blockSignals(False)
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        mark = self.locale().decimalPoint()
+        return super().validate(text.replace(",", mark).replace(".", mark), position)  # type: ignore[return-value]
+
+    def textFromValue(self, value: float) -> str:
+        return self.locale().toString(value, "f", QLocale.FloatingPointPrecisionOption.FloatingPointShortest)
