@@ -92,6 +92,10 @@ class TreeTab(Panel):
             self.pages.setTabVisible(self.pages.indexOf(page), self._opened is None)
         self._show_page()
 
+    def heightForWidth(self, width: int) -> int:
+        """Wrapped text would make the window ask for every page's full height, and scroll."""
+        return self.minimumSizeHint().height()
+
     def open_tree(self, path: Path) -> None:
         tree, table = open_tree(path), self.state.analysis.table if self.state.analysis else None
         self._opened = (tree, path.name)

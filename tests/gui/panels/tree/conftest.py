@@ -4,9 +4,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
-from engine.analysis import Inputs, open_analysis
+from engine.analysis import open_analysis
 from engine.data.source import open_source
-from engine.settings import Settings
 from gui import preferences
 from gui.panels.tree import TreeTab
 from gui.runner import Runner, finish_jobs
@@ -35,8 +34,8 @@ class User:
         self.qtbot.waitUntil(lambda: not any(runner.busy for runner in self.window.findChildren(Runner)))
 
     def open(self, file):
-        inputs = Inputs(open_source(file if isinstance(file, Path) else FOLDER / "examples" / file))
-        self.state.open(lambda checkpoint: open_analysis(inputs, Settings(), checkpoint=checkpoint))
+        source = open_source(file if isinstance(file, Path) else FOLDER / "examples" / file)
+        self.state.open(lambda checkpoint: open_analysis(source, checkpoint))
         self.wait()
 
     def grow(self, file):
