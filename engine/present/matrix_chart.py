@@ -33,7 +33,7 @@ def matrix_chart(outcome: Outcome, showing: Showing = "counts") -> Chart:
     classes = len(cells.names)
     names = 0.5 + _LETTER * min(32, max(map(len, cells.names)))
     if classes <= _FEW:
-        inches = (6.0, 4.0)
+        inches = (5.4, 3.4) if classes == 2 else (6.0, 4.0)
     elif classes <= _MOST_WITH_NUMBERS:
         cell = max(0.24, 0.1 * _longest_number(cells))
         inches = (max(4.5, (classes + 1) * cell) + names, max(3.4, (classes + 1) * 0.24) + names)

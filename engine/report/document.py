@@ -64,6 +64,11 @@ def build_document(analysis: Analysis, checkpoint: Checkpoint = unwatched) -> Do
             checkpoint(Text("Preparing the report"))
             section = contents.section(analysis, key, checkpoint)
             blocks = [block for block in section.blocks if getattr(block, "key", None) != about.key]
+            if key == "summary" and len(analysis.evaluation.outcomes) > 1:
+                name = analysis.evaluation.shown.name
+                blocks.insert(
+                    0, Text("Except where another model is named, the results are those of {name:q}.", name=name)
+                )
             sections += [replace(section, blocks=blocks)] if blocks else []
     title = " ".join(choices.title.split()) or default_title(analysis)
     return Document(

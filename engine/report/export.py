@@ -21,6 +21,8 @@ from engine.settings.analysis import Format
 from engine.text import Text
 
 Drawing = Callable[[], Picture]
+Drawer = Callable[[Drawing, Callable[[], None]], Picture]
+"""Has a figure drawn. While it waits, it calls the function given, which raises if the export was cancelled."""
 Writer = Callable[[Path, Checkpoint], None]
 
 
@@ -31,7 +33,7 @@ class Exported:
     warnings: tuple[Text, ...]
 
 
-def _here(drawing: Drawing) -> Picture:
+def _here(drawing: Drawing, _: Callable[[], None]) -> Picture:
     return drawing()
 
 
@@ -40,7 +42,7 @@ def export_report(
     folder: Path,
     overwrite: bool = False,
     checkpoint: Checkpoint = unwatched,
-    draw: Callable[[Drawing], Picture] = _here,
+    draw: Drawer = _here,
 ) -> Exported:
     """Write what `analysis.settings.report` asks for. Raises `FilesExist` in place of overwriting unasked.
 
@@ -76,7 +78,7 @@ def _step(
 class _Files:
     """Each file's writer, and what the writers have to tell the user."""
 
-    def __init__(self, document: Document, draw: Callable[[Drawing], Picture]) -> None:
+    def __init__(self, document: Document, draw: Drawer) -> None:
         self._document, self._draw = document, draw
         self.missing_letters: set[str] = set()
         self.warnings: list[Text] = []
@@ -98,13 +100,15 @@ class _Files:
             writers["report.xlsx"] = self._workbook
         return writers
 
-    def _drawn(self, drawing: Drawing) -> bytes:
-        drawn = self._draw(drawing)
+    def _drawn(self, drawing: Drawing, checkpoint: Checkpoint, done: float) -> bytes:
+        still_wanted = partial(checkpoint, Text("Drawing"), done)
+        still_wanted()
+        drawn = self._draw(drawing, still_wanted)
         self.missing_letters |= drawn.missing_letters
         return drawn.content
 
-    def _picture(self, drawing: Drawing, path: Path, _: Checkpoint) -> None:
-        path.write_bytes(self._drawn(drawing))
+    def _picture(self, drawing: Drawing, path: Path, checkpoint: Checkpoint) -> None:
+        path.write_bytes(self._drawn(drawing, checkpoint, 0.0))
 
     def _csv(self, table: Grid | Listing, path: Path, checkpoint: Checkpoint) -> None:
         with path.open("wb") as file:
@@ -115,8 +119,7 @@ class _Files:
 
         pictures, charts = {}, self._document.blocks(Chart)
         for place, chart in enumerate(charts):
-            checkpoint(chart.title, place / (len(charts) + 1))
-            pictures[chart.key] = self._drawn(partial(bare_picture, chart))
+            pictures[chart.key] = self._drawn(partial(bare_picture, chart), checkpoint, place / (len(charts) + 1))
         last_step = partial(_step, checkpoint, Text("Finishing"), len(charts), len(charts) + 1)
         self.missing_letters |= write_pdf(path, self._document, pictures, last_step)
 

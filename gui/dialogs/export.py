@@ -1,0 +1,142 @@
+"""Exporting the report: the choices, the progress, and where it went."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from engine.problems import Problem
+from engine.progress import Checkpoint
+from engine.report.export import Exported, export_report
+from engine.report.folder import FilesExist
+from engine.text import Plural, Text
+from gui import preferences
+from gui.dialogs.dialog import Dialog
+from gui.dialogs.export_drawing import Easel
+from gui.dialogs.export_form import ExportForm
+from gui.runner import Runner
+from gui.state import State
+from gui.widgets.basics import button, column, framed, paragraph, row
+from gui.widgets.progress import ProgressStrip
+
+_WIDTH = 680
+
+
+class ExportDialog(Dialog):
+    """With the defaults, Enter writes the report to a new folder."""
+
+    def __init__(self, state: State, parent: QWidget) -> None:
+        super().__init__(parent, Text("Export report"))
+        assert state.analysis
+        self._state, self._analysis = state, state.analysis
+        self.exported: Exported | None = None
+        self.runner = Runner(self)
+        self._easel = Easel(self.runner)
+        self.form = ExportForm(self._analysis)
+        self.objection, self.outcome, self.warnings = paragraph(), paragraph(role="lead"), paragraph(role="warning")
+        self.overwrite = button(Text("Overwrite"), partial(self._export, overwrite=True))
+        self._notice = framed(row((self.objection, 1), self.overwrite, margin=8), "problem")
+        self.progress = ProgressStrip(self.runner)
+        self.export = button(Text("Export"), self._export, "primary")
+        self.open_folder = button(Text("Open folder"), self._open_folder, "primary")
+        self.dismiss = button(Text("Close"), self.reject)
+        buttons = row(self.progress, None, self.export, self.open_folder, self.dismiss)
+        self.setLayout(column(self.form, self.outcome, self.warnings, self._notice, None, buttons, margin=16, gap=12))
+        for later in (self.outcome, self.warnings, self._notice, self.open_folder):
+            later.hide()
+        self.export.setDefault(True)
+        self.form.title.setFocus()
+        self.form.folder.textChanged.connect(self._withdraw_notice)
+        self.runner.busy_changed.connect(self._busy_changed)
+        self._fit()
+
+    def done(self, result: int) -> None:
+        self.runner.drop()
+        super().done(result)
+
+    def _export(self, overwrite: bool = False) -> None:
+        try:
+            choices, folder = self.form.choices(), self.form.destination()
+        except Problem as problem:
+            self._refused(problem)
+            return
+        if choices != self._state.settings.report:
+            self._state.change(self._state.settings.but(report=choices))
+        analysis = replace(self._analysis, settings=self._analysis.settings.but(report=choices))
+        draw = self._easel.draw
+
+        def work(checkpoint: Checkpoint) -> Exported | FilesExist:
+            try:
+                return export_report(analysis, folder, overwrite, checkpoint, draw)
+            except FilesExist as taken:
+                return taken.with_traceback(None)
+
+        self._withdraw_notice()
+        self.runner.run(work, self._arrived, self._refused)
+
+    def _arrived(self, result: Exported | FilesExist) -> None:
+        if isinstance(result, Exported):
+            self._succeeded(result)
+            return
+        question = Plural(
+            "This folder already has {names}. Overwrite it, or choose another folder.",
+            "This folder already has {names}. Overwrite them, or choose another folder.",
+            len(result.names),
+            names=result.names,
+        )
+        self._object(question, may_overwrite=True)
+
+    def _succeeded(self, exported: Exported) -> None:
+        self.exported = exported
+        preferences.set_folder("export", exported.folder.parent)
+        where = Plural(
+            "The report is ready: {n} file in\n{folder}",
+            "The report is ready: {n} files in\n{folder}",
+            len(exported.files),
+            folder=str(exported.folder),
+        )
+        self.outcome.setText(str(where))
+        self.warnings.setText("\n".join(f"⚠ {warning}" for warning in exported.warnings))
+        self.warnings.setVisible(bool(exported.warnings))
+        for widget in (self.outcome, self.open_folder):
+            widget.show()
+        for widget in (self.form, self.export):
+            widget.hide()
+        self.open_folder.setDefault(True)
+        self.open_folder.setFocus()
+        self._fit()
+
+    def _refused(self, problem: Problem) -> None:
+        self._object(problem.text, may_overwrite=False)
+
+    def _object(self, text: Text, may_overwrite: bool) -> None:
+        self.objection.setText(f"⚠ {text}")
+        self.overwrite.setVisible(may_overwrite)
+        self._notice.show()
+        self.form.folder.setFocus()
+        self._fit()
+
+    def _withdraw_notice(self) -> None:
+        """Overwriting was offered for one folder, and not for the next that is typed."""
+        self._notice.hide()
+
+    def _busy_changed(self, busy: bool) -> None:
+        for widget in (self.form, self.export):
+            widget.setEnabled(not busy)
+        self.dismiss.setVisible(not busy)
+
+    def _open_folder(self) -> None:
+        assert self.exported
+        if QDesktopServices.openUrl(QUrl.fromLocalFile(str(self.exported.folder))):
+            self.accept()
+        else:
+            self._object(Text("No program here can show a folder. Copy its name from above."), may_overwrite=False)
+
+    def _fit(self) -> None:
+        layout = self.layout()
+        assert layout
+        layout.activate()
+        width = max(_WIDTH, self.width(), layout.minimumSize().width())
+        self.resize(width, max(layout.totalHeightForWidth(width), layout.minimumSize().height()))
