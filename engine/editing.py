@@ -44,11 +44,16 @@ def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Se
     return settings.but(decisions=decisions, shown_model=model and model_names(setup.models)[place])
 
 
-def adding_model(settings: Settings, model: ModelColumns, truth: str | None) -> Settings:
-    """`truth` is the column on show, which is a tree's target when there is a tree."""
+def adding_model(settings: Settings, model: ModelColumns, truth: str | None, rival: str | None) -> Settings:
+    """`truth` is the column on show, which is a tree's target when there is a tree.
+
+    The newcomer takes its rival's goal, since a tuned cut-off against an untuned one is no fair match.
+    """
     if settings.tree and settings.setup.truth != truth:
         settings = settings.but(setup=settings.setup.but(truth=truth, models=()))
-    return with_model(settings, len(settings.setup.models), model)
+    settings = with_model(settings, len(settings.setup.models), model)
+    decision = settings.decision(rival or "")
+    return settings.deciding(model_names(settings.setup.models)[-1], decision) if decision.goal else settings
 
 
 def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label: str | None = None) -> Settings:

@@ -18,14 +18,16 @@ def style_sheet() -> str:
     accent_ground, warning_ground = blend(t.paper, t.right, 0.12), blend(t.paper, t.wrong, 0.13)
     return f"""
         QMainWindow, QDialog, [role="ground"] {{ background: {ground}; }}
-        QToolBar {{ background: {t.paper}; border: none; border-bottom: 1px solid {t.rule}; padding: 2px 6px; spacing: 2px; }}
-        QToolBar QToolButton {{ padding: 3px 8px; }}
+        QToolBar {{ background: {t.paper}; border: none; border-bottom: 1px solid {t.rule};
+            padding: 0 6px; spacing: 2px; }}
+        QToolBar QToolButton {{ padding: 2px 8px; }}
         QMenuBar {{ background: {t.paper}; }}
         QScrollArea, QScrollArea > QWidget > QWidget[role="clear"] {{ background: transparent; border: none; }}
         QFrame[role="card"] {{ background: {t.paper}; border: 1px solid {t.rule}; border-radius: 6px; }}
         QFrame[role="notice"] {{ background: {accent_ground}; border-radius: 4px; }}
         QFrame[role="problem"] {{ background: {warning_ground}; border-radius: 4px; }}
-        QFrame[role="drop"] {{ background: {t.paper}; border: 2px dashed {blend(t.paper, t.right, 0.55)}; border-radius: 10px; }}
+        QFrame[role="drop"] {{ background: {t.paper}; border: 2px dashed {blend(t.paper, t.right, 0.55)};
+            border-radius: 10px; }}
         QLabel {{ color: {t.ink}; }}
         QLabel:disabled, QLabel[role="faint"] {{ color: {t.faint}; }}
         QLabel[role="heading"] {{ font-weight: 600; }}
@@ -42,7 +44,8 @@ def style_sheet() -> str:
             border-radius: 4px; padding: 4px 16px; font-weight: 600; }}
         QPushButton[role="primary"]:focus {{ border-color: {t.ink}; }}
         QPushButton[role="primary"]:disabled {{ background: {t.rule}; border-color: {t.rule}; color: {t.faint}; }}
-        QPushButton:checked {{ background: {accent_ground}; border: 1px solid {t.right}; border-radius: 3px; padding: 3px; }}
+        QPushButton:checked {{ background: {accent_ground}; border: 1px solid {t.right};
+            border-radius: 3px; padding: 3px; }}
         QTabWidget::pane {{ border: none; }}
         QTabBar::tab {{ color: {t.faint}; padding: 5px 14px; border: none; border-bottom: 2px solid transparent; }}
         QTabBar::tab:hover {{ color: {t.ink}; }}

@@ -11,11 +11,11 @@ from engine.evaluation.wording import caveat, describe_rule
 from engine.formats import Number
 from engine.present.blocks import Block, Cell, Grid, Ranged
 from engine.present.metrics import hint, ranged
-from engine.present.verdicts import accurate_but_dearer, verdict
+from engine.present.verdicts import accurate_but_dearer, model_title, overall, verdict
 from engine.progress import Checkpoint, unwatched
 from engine.text import Joined, Text
 
-_TWO_WAY = ("auc", "accuracy", "total_cost", "sensitivity", "specificity", "precision", "f1")
+_TWO_WAY = ("auc", "accuracy", "total_cost", "sensitivity", "specificity", "precision")
 _OVER_CLASSES = ("auc_ovr_macro", "accuracy", "total_cost", "balanced_accuracy", "macro_f1", "kappa")
 MOST_VERDICTS = 10
 
@@ -29,7 +29,8 @@ class Compared:
 
     def blocks(self) -> list[Block]:
         verdicts = [verdict(pair) for pair in self.pairs[:MOST_VERDICTS]]
-        return [*verdicts, *self.notes, self.models, *filter(None, [self.tests])]
+        leader = [overall(self.pairs)] if len(self.pairs) > 1 else []
+        return [*leader, *verdicts, *self.notes, self.models, *filter(None, [self.tests])]
 
 
 def compared(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> Compared:
@@ -45,7 +46,7 @@ def _models_grid(evaluation: Evaluation) -> Grid:
     outcomes = evaluation.outcomes
     keys = _OVER_CLASSES if evaluation.positive is None else _TWO_WAY
     metrics = [METRICS[key] for key in keys if any(outcome.applies(key) for outcome in outcomes)]
-    rows = [(o.name, *(ranged(metric, o.metric(metric.key)) for metric in metrics), _how(o)) for o in outcomes]
+    rows = [(model_title(o), *(ranged(metric, o.metric(metric.key)) for metric in metrics), _how(o)) for o in outcomes]
     header = (Text("Model"), *(metric.name for metric in metrics), Text("Decided by"))
     hints = (None, *map(hint, metrics), None)
     return Grid("models", Text("Models, with 95% intervals"), header, rows, hints=hints)

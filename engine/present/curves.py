@@ -54,7 +54,7 @@ def _precision_recall(outcome: Outcome, sweep: Sweep) -> Curve:
         legend(axes, theme, entries, loc="best")
 
     sentence = Text(
-        "The average precision is {value:ratio}. Flagging at random would give {baseline:ratio}, the share of {label:q}.",
+        "The average precision is {value:ratio}. Chance would give {baseline:ratio}, the share of {label:q}.",
         value=outcome.metric("average_precision").value,
         baseline=baseline,
         label=outcome.tally.label,
@@ -112,7 +112,7 @@ def _gains(outcome: Outcome, sweep: Sweep) -> Curve:
     title, found = Text("Gains and lift"), gains(sweep)
     tenth = next(gain for gain in found if gain.share_of_rows == _A_TENTH)
     sentence = Text(
-        "The best-scored tenth of the rows holds {caught:percent} of all {label:q}: {lift} times what chance would give.",
+        "The best-scored tenth of the rows holds {caught:percent} of all {label:q}: a lift of {lift} over chance.",
         caught=tenth.share_caught,
         label=outcome.tally.label,
         lift=tenth.lift,

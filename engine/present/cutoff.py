@@ -13,6 +13,7 @@ from engine.evaluation.sweep import Sweep
 from engine.evaluation.wording import describe_cutoff, describe_goal, describe_rule
 from engine.formats import Number
 from engine.present.blocks import Cell, Grid
+from engine.present.matrix import TAG_MEANINGS
 from engine.present.metrics import hint
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Decision, Goal
@@ -68,12 +69,12 @@ def _firmness(outcome: Outcome, sweep: Sweep, firm: Firmness) -> Iterator[Text]:
     yield Text("The cheapest choice is {rule}, at {cost}.", rule=rule, cost=cost)
     strictest, loosest = firm.near_steps
     if strictest == loosest:
-        yield Text("No other cut-off comes within {near:percent} of it.", near=NEARLY)
+        yield Text("No other cut-off comes within {near}% of it.", near=100 * NEARLY)
     else:
         low, high = sorted(sweep.cutoff(max(1, end)) or 0.0 for end in firm.near_steps)
         yield Text(
-            "Those within {near:percent} of it lie from {low:exact} to {high:exact}.",
-            near=NEARLY,
+            "Cut-offs that cost within {near}% of it lie from {low:exact} to {high:exact}.",
+            near=100 * NEARLY,
             low=low,
             high=high,
         )
@@ -115,17 +116,10 @@ def choices_grid(outcome: Outcome) -> Grid | None:
 
     def line(title: Text, choice: Outcome, cutoff: Cell = "") -> list[Cell]:
         if choice.rule.by == "cutoff" and cutoff == "":
-            cutoff = Text("no one") if choice.rule.cutoff is None else Number(choice.rule.cutoff, "exact")
+            cutoff = Number(choice.rule.cutoff, "exact")
         t = choice.tally
         rates = [Number(choice.metric(key).value, "percent") for key in _RATES]
-        return [
-            title,
-            cutoff,
-            *rates,
-            Number(t.fn, "count"),
-            Number(t.fp, "count"),
-            Number(choice.matrix.total_cost),
-        ]
+        return [title, cutoff, Number(choice.matrix.total_cost), *rates, Number(t.fn, "count"), Number(t.fp, "count")]
 
     def at(step: int | None) -> Outcome:
         return decide(outcome.sample, outcome.model, Decision.at(sweep.cutoff(step or 0)), outcome.matrix.costs)
@@ -139,9 +133,15 @@ def choices_grid(outcome: Outcome) -> Grid | None:
         line(Text("Flag no one"), at(0)),
     ]
     rates = (Text("Sensitivity"), Text("Specificity"), Text("Precision"))
-    header = (Text("Choice"), Text("Cut-off"), *rates, Text("Misses"), Text("False alarms"), Text("Cost"))
-    hints = (None, None, *(hint(METRICS[key]) for key in _RATES), None, None, hint(METRICS["total_cost"]))
-    note = Text("The cheapest, Youden's and the best F1 are chosen on these rows, so their numbers are optimistic.")
+    header = (Text("Choice"), Text("Cut-off"), Text("Cost"), *rates, Text("FN"), Text("FP"))
+    hints = (
+        None,
+        None,
+        *(hint(METRICS[key]) for key in ("total_cost", *_RATES)),
+        TAG_MEANINGS[0][1],
+        TAG_MEANINGS[1][0],
+    )
+    note = Text("Cut-offs chosen on these rows give optimistic numbers.")
     return Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)
 
 

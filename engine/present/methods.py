@@ -18,7 +18,7 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
     shown, cases = evaluation.shown, evaluation.cases
     if analysis.tree:
         yield Text(
-            "A decision tree was grown with ID3, splitting on information gain. Its performance was estimated by: {how}.",
+            "A decision tree was grown with ID3, splitting on information gain (validation: {how}).",
             how=analysis.tree.description,
         )
     yield Text(

@@ -43,7 +43,7 @@ def roc_chart(outcome: Outcome) -> Chart | None:
 
 def models_roc_chart(outcomes: Sequence[Outcome]) -> Chart | None:
     curves = [
-        (outcome.name, outcome.model.sweep, auc)
+        (outcome.name if outcome.model.is_tree else str(outcome.model.score_name), outcome.model.sweep, auc)
         for outcome in outcomes
         if outcome.model.sweep and (auc := outcome.metric("auc").value) is not None
     ]

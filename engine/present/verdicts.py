@@ -1,6 +1,6 @@
 """Which of two models is better, in sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.evaluation.comparison import SIGNIFICANT, Comparison
 from engine.evaluation.outcome import Outcome
@@ -12,7 +12,56 @@ def verdict(pair: Comparison) -> Text:
     return Joined(headline(pair), *details(pair))
 
 
+def model_title(outcome: Outcome) -> str:
+    """A model goes by its predicted column, but its AUC and cut-off come from its score, so both are named."""
+    columns = outcome.model.predictions and outcome.model.predictions.columns
+    return f"{outcome.name} + {columns.score}" if columns and columns.predicted and columns.score else outcome.name
+
+
+def overall(pairs: Sequence[Comparison]) -> Text:
+    """Which of all the models no other beats."""
+    if len(pairs) == 1:
+        return headline(pairs[0])
+    models = list(dict.fromkeys(model for pair in pairs for model in (pair.first, pair.second)))
+    victories = [found for found in map(_victory, pairs) if found]
+    beaten = {worse for _, worse in victories}
+    standing = [model_title(model) for model in models if model not in beaten]
+    if len(standing) in (0, len(models)):
+        return Text("These rows single out none of the {n} models.", n=len(models))
+    if len(standing) > 1:
+        return Text("These rows leave {names:q} in the running. Each of the others is beaten.", names=standing)
+    if sum(better not in beaten for better, _ in victories) == len(models) - 1:
+        return Text("{name:q} is better than each of the other models.", name=standing[0])
+    return Text("{name:q} is the only model that no other beats.", name=standing[0])
+
+
 def headline(pair: Comparison) -> Text:
+    wins = _wins(pair)
+    first, second = pair.first, pair.second
+    if victory := _victory(pair):
+        better, worse = victory
+        names = {"better": model_title(better), "worse": model_title(worse)}
+        return Text("{better:q} is better than {worse:q}: it {wins}.", wins=wins[better], **names)
+    names = {"first": model_title(first), "second": model_title(second)}
+    if not wins[first]:
+        return Text("These rows cannot tell {first:q} and {second:q} apart.", **names)
+    return Text(
+        "Neither wins outright: {first:q} {first_wins}, while {second:q} {second_wins}.",
+        first_wins=wins[first],
+        second_wins=wins[second],
+        **names,
+    )
+
+
+def _victory(pair: Comparison) -> tuple[Outcome, Outcome] | None:
+    """The better and the worse, when one wins on something and loses on nothing."""
+    wins = _wins(pair)
+    if bool(wins[pair.first]) == bool(wins[pair.second]):
+        return None
+    return (pair.first, pair.second) if wins[pair.first] else (pair.second, pair.first)
+
+
+def _wins(pair: Comparison) -> dict[Outcome, list[Text]]:
     """Each claim rests on its own test. With the default costs, cost is accuracy again and is not repeated."""
     wins: dict[Outcome, list[Text]] = {pair.first: [], pair.second: []}
     if pair.delong and _significant(pair.delong.p_holm):
@@ -23,25 +72,7 @@ def headline(pair: Comparison) -> Text:
     low, high = pair.cost_interval
     if pair.first.matrix.has_own_costs and (high < 0 or low > 0):
         wins[pair.first if high < 0 else pair.second].append(Text("costs less"))
-
-    first, second = pair.first, pair.second
-    if wins[first] and wins[second]:
-        return Text(
-            "Neither wins outright: {first:q} {first_wins}, while {second:q} {second_wins}.",
-            first=first.name,
-            first_wins=wins[first],
-            second=second.name,
-            second_wins=wins[second],
-        )
-    if not wins[first] and not wins[second]:
-        return Text("These rows cannot tell {first:q} and {second:q} apart.", first=first.name, second=second.name)
-    better, worse = (first, second) if wins[first] else (second, first)
-    return Text(
-        "{better:q} is better than {worse:q}: it {wins}.",
-        better=better.name,
-        worse=worse.name,
-        wins=wins[better],
-    )
+    return wins
 
 
 def details(pair: Comparison) -> Iterator[Text]:
@@ -86,10 +117,10 @@ def accurate_but_dearer(first: Outcome, second: Outcome) -> Text | None:
     return Text(
         "The more accurate model is the dearer one: {more:q} is {more_right:percent} right at a cost of "
         "{more_cost}, and {less:q} is {less_right:percent} right at {less_cost}.",
-        more=more.name,
+        more=model_title(more),
         more_right=standing(more)[0],
         more_cost=more.matrix.total_cost,
-        less=less.name,
+        less=model_title(less),
         less_right=standing(less)[0],
         less_cost=less.matrix.total_cost,
     )

@@ -12,9 +12,9 @@ from engine.settings import TypedMatrices
 from engine.text import Text, shorten
 from gui.dialogs.dialog import Dialog
 from gui.widgets.basics import button, caption, card, column, empty, framed, label, paragraph, row, scrolling
-from gui.widgets.grid_view import CENTRE, Index, Role, TableView
 from gui.widgets.objection import Objection
 from gui.widgets.square import Square, SquareModel
+from gui.widgets.table_view import CENTRE, Index, Role, TableView
 
 
 class _CountsModel(SquareModel):

@@ -8,7 +8,8 @@ from engine.evaluation.result import Evaluation
 from engine.evaluation.rows import RowFilter
 from engine.present.compare import Compared, compared
 from engine.present.roc import models_roc_chart
-from engine.present.verdicts import details, headline
+from engine.present.verdicts import details, overall, verdict
+from engine.settings import Decision, Goal
 from engine.text import Joined, Plural, Text, shorten
 from gui.panels.panel import NEEDS_COLUMNS, Panel
 from gui.panels.setup import add_and_compare
@@ -26,15 +27,19 @@ class CompareTab(Panel):
         super().__init__(state)
         self._pairs: list[Comparison] = []
         self._chosen = 0
-        self.headline, self.details = paragraph(role="lead"), paragraph()
+        self.headline, self.notes, self.details = paragraph(role="lead"), paragraph(), paragraph()
+        self.cheapest = button(Text("Give each its cheapest cut-off"), self._cheapest_for_all, "link")
         self.disagreements = button("", self._show_disagreements, "link")
         self._offers = row(gap=2)
         self.models, self.tests = GridView(Text("Models"), sortable=True), GridView(Text("Paired tests"))
         self.roc = self.chart_view()
-        self._roc_card, self._tests_card = card(self.roc), card(self.tests)
+        self._roc_card, self._tests_card = (
+            card(self.roc),
+            card((self.tests, 1), self.details, row(self.disagreements, None)),
+        )
         self._spare = framed(column(None))
-        top = card(self.headline, self.details, row(self.disagreements, None, self._offers))
-        self._bottom = framed(row((self._tests_card, 58), (self._roc_card, 42)))
+        top = card(self.headline, self.notes, row(self.cheapest, None, self._offers))
+        self._bottom = framed(row((self._tests_card, 65), (self._roc_card, 35)))
         self.page = Deferred(framed(column(top, card(self.models), (self._bottom, 1), (self._spare, 1))))
         self.setLayout(column(self.page))
         self.tests.table.selectionModel().currentRowChanged.connect(self._choose)
@@ -77,7 +82,9 @@ class CompareTab(Panel):
             self.roc.show_chart(chart, evaluation.sample)
         self._bottom.setVisible(result.tests is not None)
         self._spare.setVisible(result.tests is None)
-        self.disagreements.setVisible(result.tests is not None)
+        tunable = [outcome for outcome in evaluation.outcomes if outcome.cuttable]
+        self.cheapest.setVisible(any(outcome.rule.goal != Goal("cheapest") for outcome in tunable))
+        self.details.setVisible(len(result.pairs) > 1)
         empty(self._offers)
         offers = self._offered() if evaluation.cases else [self._edit_typed()]
         if offers and evaluation.cases:
@@ -85,23 +92,30 @@ class CompareTab(Panel):
         for title, action in offers:
             self._offers.addWidget(button(title, action, "link"))
         if result.tests:
+            self.headline.setText(str(overall(result.pairs)))
+            several = Text("Pick a pair under “Paired tests” for its verdict.")
+            self.notes.setText(str(several if len(result.pairs) > 1 else Joined(*details(result.pairs[0]))))
             self.tests.show_grid(result.tests)
             self.tests.table.selectRow(min(self._chosen, len(self._pairs) - 1))
         else:
             self.headline.setText(str(result.notes[0]))
-            self.details.setText(str(Joined(*result.notes[1:])))
+            self.notes.setText(str(Joined(*result.notes[1:])))
 
     def _choose(self) -> None:
         place = self.tests.table.currentIndex().row()
         if 0 <= place < len(self._pairs):
             self._chosen, pair = place, self._pairs[place]
-            others = Text("Pick another pair in the table of paired tests.") if len(self._pairs) > 1 else None
-            self.headline.setText(str(headline(pair)))
-            self.details.setText(str(Joined(*details(pair), others)))
+            self.details.setText(str(verdict(pair)))
             title = Plural(
                 "List the {n} row where they disagree", "List the {n} rows where they disagree", pair.disagreements
             )
             self.disagreements.setText(str(title))
+
+    def _cheapest_for_all(self) -> None:
+        settings = self.state.settings
+        for outcome in self.state.evaluation.outcomes if self.state.evaluation else ():
+            settings = settings.deciding(outcome.name, Decision.aiming("cheapest"))
+        self.state.change(settings)
 
     def _show_disagreements(self) -> None:
         pair = self._pairs[self._chosen]

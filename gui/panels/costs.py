@@ -26,9 +26,9 @@ from gui.state import State
 from gui.style import theme
 from gui.widgets.basics import button, card, column, framed, label, paragraph, row, tooltip
 from gui.widgets.file_dialogs import CSV, TABLES, ask_to_open, ask_to_save
-from gui.widgets.grid_view import CENTRE, Index, Role, TableView
 from gui.widgets.objection import Objection
 from gui.widgets.square import Square, SquareModel
+from gui.widgets.table_view import CENTRE, Index, Role, TableView
 
 _ROWS_AT_THE_SIDE = 4
 _FEW_CLASSES = 3

@@ -30,7 +30,6 @@ class CutoffTab(Panel):
         self.goal, self.matrix, self.chart = GoalChooser(state), MatrixPanel(state), self.chart_view()
         self.chart.allow_dragging(True)
         self.choices = GridView(Text("Cut-offs side by side"))
-        self.choices.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         self.savings, self.advice, self.there, self.arithmetic = (
             paragraph(role=role) for role in ("lead", "", "", "faint")
         )
@@ -40,7 +39,7 @@ class CutoffTab(Panel):
         self.prevalence = PercentBox(Text("Share of positives where the model will be used"), 0.0001, 0.9999)
         self._prevalence_row = framed(row(self.elsewhere, self.prevalence, None, gap=4))
         words = column(
-            self._prevalence_row, self.there, self.arithmetic, self._advice_page, row(self.least_cost, None), None
+            self._advice_page, row(self.least_cost, None), self._prevalence_row, self.there, self.arithmetic, None
         )
         self._side = framed(column(self.matrix, (card(scrolling(framed(words))), 1)))
         self._side.setMinimumWidth(_SIDE_WIDTH)

@@ -18,9 +18,9 @@ from gui.state import State
 from gui.style import theme
 from gui.widgets.basics import UNBOUNDED, ElidedLabel, button, card, column, row, tooltip
 from gui.widgets.choice import Choice
-from gui.widgets.grid_view import CENTRE, Index, Role, TableView
 from gui.widgets.pictures import ask_to_save_picture, copy_picture
 from gui.widgets.square import Square, SquareModel
+from gui.widgets.table_view import CENTRE, Index, Role, TableView
 
 FEW_CLASSES = 4  # as many as fit without scrolling, with the metrics beneath
 

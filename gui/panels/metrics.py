@@ -16,8 +16,9 @@ from gui.state import State
 from gui.style import theme
 from gui.widgets.basics import ElidedLabel, button, card, column, framed, paragraph, row, tooltip
 from gui.widgets.choice import Choice
-from gui.widgets.grid_view import LEFT, RIGHT, ROOT, GridView, Index, Role, TableView
+from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred
+from gui.widgets.table_view import CENTRE, LEFT, RIGHT, ROOT, Index, Role, TableView
 
 _HEADER = (Text("Metric"), Text("Value"), Text("95% interval"), Text("Counts"))
 _VIEWS = (("main", Text("Main")), ("all", Text("All")), ("classes", Text("Each class")))
@@ -50,7 +51,7 @@ class _MetricsModel(QAbstractTableModel):
                 value = f"⚠ {line.value}" if line.misleading else line.value
                 return str((line.metric.name, value, line.interval, line.estimate.working)[place])
             case Role.TextAlignmentRole:
-                return RIGHT if place in (1, 2) else LEFT
+                return (LEFT, RIGHT, CENTRE, LEFT)[place]
             case Role.ForegroundRole if place > 1:
                 return QColor(theme().faint)
             case Role.ForegroundRole if place == 1 and line.misleading:
@@ -69,7 +70,7 @@ class _MetricsModel(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal:
             return None
         if role == Role.TextAlignmentRole:
-            return RIGHT if section in (1, 2) else LEFT
+            return (LEFT, RIGHT, CENTRE, LEFT)[section]
         if role == Role.ToolTipRole and section == 2:
             return tooltip(INTERVAL_HINT)
         return str(_HEADER[section]) if role == Role.DisplayRole else None
@@ -82,7 +83,7 @@ class MetricsPanel(Panel):
         self._chosen = "sensitivity"
         self.table = TableView(Text("Metrics"), self._model, self._grid)
         self.table.as_list()
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -91,7 +92,7 @@ class MetricsPanel(Panel):
         self._classes_page = Deferred(self.classes)
         self.meaning, self.worked = paragraph(), paragraph(role="faint")
         explanation = framed(column(self.meaning, self.worked, None, margin=6, gap=1), "notice")
-        explanation.setMinimumHeight(4 * self.fontMetrics().height() + 14)
+        explanation.setMinimumHeight(3 * self.fontMetrics().height() + 14)
         self._pages = QStackedWidget()
         self._pages.addWidget(framed(column((self.table, 1), explanation, gap=4)))
         self._pages.addWidget(self._classes_page)
@@ -130,7 +131,7 @@ class MetricsPanel(Panel):
         )
         values.append("⚠ 00.0%" if any(line.misleading for line in lines) else "000.0%")
         intervals += [str(_HEADER[2]), str(Text("{low} to {high}", low="00.0%", high="100.0%"))]
-        for place, (texts, extra) in enumerate(((names, 12), (values, 22), (intervals, 18))):
+        for place, (texts, extra) in enumerate(((names, 12), (values, 22), (intervals, 28))):
             self.table.setColumnWidth(place, max(map(self.fontMetrics().horizontalAdvance, texts)) + extra)
 
     def _choose(self, index: QModelIndex) -> None:

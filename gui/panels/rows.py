@@ -21,8 +21,8 @@ from gui.style import theme
 from gui.widgets.basics import button, card, column, label, row, tooltip
 from gui.widgets.choice import Choice
 from gui.widgets.file_dialogs import CSV, ask_to_save
-from gui.widgets.grid_view import LEFT, LONGEST_CELL, ROOT, Index, Role, TableView
 from gui.widgets.progress import Deferred, ProgressStrip
+from gui.widgets.table_view import LEFT, LONGEST_CELL, ROOT, Index, Role, TableView
 
 _MOST_CELLS_COPIED = 2_000_000
 _FILTERS = (

@@ -30,7 +30,7 @@ class SetupPanel(Panel):
         )
         self.labels = button(Text("Labels…"), lambda: ask("labels"), "link", Text("Merge or rename labels"))
         self.edit_typed = button(Text("Edit the counts…"), lambda: ask("typed"), "link")
-        self.guessed = paragraph(Text("These choices are a guess. Change any that is wrong."), "faint")
+        self.guessed = paragraph(Text("Guessed from the file. Change if wrong."), "faint")
 
         self.truth = Choice(Text("True class"), tip=Text("The column with the right answers"))
         self.positive = Choice(Text("Looking for"))
@@ -207,8 +207,8 @@ class SetupPanel(Panel):
 
 def add_and_compare(state: State, *models: ModelColumns) -> None:
     assert state.suggestions
-    settings = state.settings
+    settings, shown = state.settings, state.evaluation and state.evaluation.shown.name
     for model in models:
-        settings = editing.adding_model(settings, model, state.suggestions.setup.truth)
+        settings = editing.adding_model(settings, model, state.suggestions.setup.truth, shown)
     state.change(settings)
     state.asked_for.emit("compare")

@@ -33,7 +33,7 @@ class Workspace(QWidget):
         self._state = state
         self.setProperty("role", "clear")
         self.setup, self.decision, self.costs = SetupPanel(state), DecisionPanel(state), CostsPanel(state)
-        side = framed(column(self.setup, self.decision, self.costs, None, margin=10, gap=10), "card")
+        side = self._side = framed(column(self.setup, self.decision, self.costs, None, margin=10, gap=10), "card")
         side.setFixedWidth(_SIDE_WIDTH)
 
         self.tabs = QTabWidget()
@@ -65,6 +65,12 @@ class Workspace(QWidget):
         self.tabs.setMinimumHeight(_SMALLEST[1])
         self.setLayout(row(side, (self.tabs, 1), margin=GAP))
         state.opened.connect(self._start)
+
+    def heightForWidth(self, width: int) -> int:
+        """The least that will do. Qt would ask for the tallest tab's preferred height, and scroll for nothing."""
+        page = self.tabs.currentWidget()
+        tab = page.minimumSizeHint().height() + self.tabs.tabBar().height()
+        return max(tab, self._side.heightForWidth(_SIDE_WIDTH), _SMALLEST[1]) + 2 * GAP
 
     def bring_forward(self, place: object) -> None:
         tabs: dict[object, QWidget] = {

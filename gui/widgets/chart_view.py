@@ -7,7 +7,7 @@ from matplotlib.backend_bases import Event, MouseButton, MouseEvent
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.evaluation.outcome import Outcome
 from engine.present.blocks import Chart
@@ -33,8 +33,9 @@ class ChartView(QWidget):
         self._background: Any = None
         self._dragging = False
         self.title = ElidedLabel(role="heading")
-        self.canvas = FigureCanvasQTAgg(Figure(layout="constrained"))
+        self.canvas = FigureCanvasQTAgg(Figure(dpi=92, layout="constrained"))
         self.canvas.setMinimumSize(240, 150)
+        self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         copy = button(Text("Copy"), self.copy, "link", Text("Copy this chart as a picture"))
         save = button(Text("Save…"), self._ask_where, "link", Text("Save this chart as a picture"))

@@ -1,75 +1,20 @@
-"""Tables in the window. Each can be copied into a spreadsheet."""
+"""A Grid in the window, with its title and note. It can be sorted and copied."""
 
-from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
+from PySide6.QtCore import QAbstractTableModel, QSize, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from engine.formats import Number
-from engine.present.blocks import Cell, Grid, Listing, Ranged
+from engine.present.blocks import Cell, Grid, Ranged, interval_text
 from engine.text import Joined, Text, shorten
+from gui.style import theme
 from gui.widgets.basics import ElidedLabel, button, column, paragraph, row, tooltip
+from gui.widgets.table_view import LEFT, LONGEST_CELL, RIGHT, ROOT, Index, Role, TableView
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-ROOT = QModelIndex()
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-CENTRE = Qt.AlignmentFlag.AlignCenter
-LONGEST_CELL = 200
-_WIDEST_COLUMN = 330
-
-
-class TableView(QTableView):
-    """The look and the keys that every table shares. Copying takes the whole of `copied()`."""
-
-    def __init__(self, name: Text, model: QAbstractTableModel, copied: Callable[[], Grid | Listing | None]) -> None:
-        super().__init__()
-        self._copied = copied
-        model.setParent(self)
-        self.setModel(model)
-        self.setAccessibleName(str(name))
-        self.setTabKeyNavigation(False)
-        self.setWordWrap(False)
-        self.setCornerButtonEnabled(False)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setHighlightSections(False)
-            header.setResizeContentsPrecision(60)
-        self.verticalHeader().setMinimumSectionSize(self.fontMetrics().height())
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.add_command(Text("Copy the table"), QKeySequence.StandardKey.Copy, self.copy)
-
-    def add_command(self, title: Text, keys: QKeySequence.StandardKey, slot: Callable[[], None]) -> None:
-        action = QAction(str(title), self, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
-        action.setShortcut(keys)
-        action.triggered.connect(slot)
-        self.addAction(action)
-
-    def as_list(self) -> None:
-        """Whole rows to read, with no lines between cells."""
-        self.setShowGrid(False)
-        self.verticalHeader().hide()
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-
-    def fit_columns(self, most: int = 60) -> None:
-        for place in range(min(most, self.model().columnCount())):
-            wanted = max(self.sizeHintForColumn(place) + 8, self.horizontalHeader().sectionSizeHint(place))
-            self.setColumnWidth(place, min(wanted, _WIDEST_COLUMN))
-
-    def height_for(self, rows: int) -> int:
-        return self.horizontalHeader().sizeHint().height() + rows * self.verticalHeader().defaultSectionSize() + 2
-
-    def copy(self) -> None:
-        from engine.report.csv_file import as_clipboard_text
-
-        if block := self._copied():
-            QGuiApplication.clipboard().setText(as_clipboard_text(block))
+_LONGEST_TITLE_LINE = 12
+_PADDING = 4
 
 
 class GridModel(QAbstractTableModel):
@@ -91,6 +36,8 @@ class GridModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         assert self.grid
         cell = self.grid.rows[index.row()][index.column()]
+        if role == Role.DisplayRole and isinstance(cell, Ranged) and cell.interval:
+            return f"{Number(cell.value, cell.style)}\n{interval_text(cell.interval, cell.style)}"
         if role == Role.DisplayRole:
             return shorten(str(cell), LONGEST_CELL)
         if role == Role.TextAlignmentRole:
@@ -106,13 +53,46 @@ class GridModel(QAbstractTableModel):
         if self.grid is None or orientation != Qt.Orientation.Horizontal:
             return None
         if role == Role.DisplayRole:
-            return shorten(str(self.grid.header[section]), 40)
+            return _in_two_lines(shorten(str(self.grid.header[section]), 40))
         if role == Role.TextAlignmentRole and self.grid.rows:
             return _alignment(self.grid.rows[-1][section])
         return tooltip(self._hint(section)) if role == Role.ToolTipRole else None
 
     def _hint(self, place: int) -> Text | None:
         return self.grid.hints[place] if self.grid and self.grid.hints else None
+
+
+def _in_two_lines(title: str) -> str:
+    """A long title is broken at the space nearest its middle, so that a wide table needs no scrolling."""
+    spaces = [at for at, letter in enumerate(title) if letter == " "]
+    if len(title) <= _LONGEST_TITLE_LINE or not spaces:
+        return title
+    at = min(spaces, key=lambda space: abs(2 * space - len(title)))
+    return f"{title[:at]}\n{title[at + 1 :]}"
+
+
+class _ValueOverInterval(QStyledItemDelegate):
+    """Draws a cell's second line, which is its interval, more faintly than the value."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if "\n" in index.data():
+            option.text = ""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return option.fontMetrics.size(0, index.data()) + QSize(2 * _PADDING, 0)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        value, _, interval = index.data().partition("\n")
+        if interval:
+            room = option.rect.adjusted(0, 2, -_PADDING, -2)
+            painter.save()
+            painter.setPen(QColor(theme().ink))
+            painter.drawText(room, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop, value)
+            painter.setPen(QColor(theme().faint))
+            painter.drawText(room, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, interval)
+            painter.restore()
 
 
 def _alignment(cell: Cell) -> Qt.AlignmentFlag:
@@ -127,6 +107,7 @@ class GridView(QWidget):
         self.model = GridModel()
         self.table = TableView(name, self.model, lambda: self.model.grid)
         self.table.as_list()
+        self.table.setItemDelegate(_ValueOverInterval(self))
         self.title, self.note = ElidedLabel(name, "heading"), paragraph(role="faint")
         layout = column((self.table, 1), self.note, gap=2)
         self.setLayout(layout)
@@ -136,15 +117,19 @@ class GridView(QWidget):
         self._grid: Grid | None = None
         header = self.table.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        header.setSortIndicatorShown(sortable)
         header.setSectionsClickable(sortable)
-        header.sortIndicatorChanged.connect(self._fill)
+        header.sortIndicatorChanged.connect(self._sort)
 
     def show_grid(self, grid: Grid) -> None:
         self._grid = grid
         self.title.show_text(grid.title)
         self.note.setText(str(grid.note or ""))
         self.note.setVisible(grid.note is not None)
+        line = self.fontMetrics().height()
+        has_intervals = any(isinstance(cell, Ranged) and cell.interval for row in grid.rows[:20] for cell in row)
+        long_titles = any("\n" in _in_two_lines(str(title)) for title in grid.header)
+        self.table.verticalHeader().setDefaultSectionSize(line * (2 if has_intervals else 1) + 6)
+        self.table.horizontalHeader().setFixedHeight(line * (2 if long_titles else 1) + 8)
         self._fill()
         self.table.fit_columns()
 
@@ -153,8 +138,13 @@ class GridView(QWidget):
         bar = self.table.horizontalScrollBar().sizeHint().height()
         self.table.setFixedHeight(self.table.height_for(min(most_rows, self.model.rowCount())) + bar)
 
+    def _sort(self) -> None:
+        self._fill()
+        self.table.fit_columns()
+
     def _fill(self) -> None:
         if self._grid:
             header = self.table.horizontalHeader()
+            header.setSortIndicatorShown(header.sortIndicatorSection() >= 0)  # it widens every column
             falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
             self.model.set_grid(self._grid.sorted_by(header.sortIndicatorSection(), falling))

@@ -10,7 +10,7 @@ from engine.present.matrix import PREDICTED_AXIS, TRUE_AXIS
 from engine.text import shorten
 from gui.style import theme
 from gui.widgets.basics import label, tooltip
-from gui.widgets.grid_view import CENTRE, RIGHT, ROOT, Index, Role, TableView
+from gui.widgets.table_view import CENTRE, RIGHT, ROOT, Index, Role, TableView
 
 _NARROWEST_COLUMN = 46
 _WIDEST_SIDE = 0.36  # of the table's width

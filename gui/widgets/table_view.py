@@ -1,0 +1,74 @@
+"""What every table in the window shares: its look, its keys, and copying into a spreadsheet."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QTableView,
+)
+
+from engine.present.blocks import Grid, Listing
+from engine.text import Text
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+LONGEST_CELL = 200
+_WIDEST_COLUMN = 330
+
+
+class TableView(QTableView):
+    """The look and the keys that every table shares. Copying takes the whole of `copied()`."""
+
+    def __init__(self, name: Text, model: QAbstractTableModel, copied: Callable[[], Grid | Listing | None]) -> None:
+        super().__init__()
+        self._copied = copied
+        model.setParent(self)
+        self.setModel(model)
+        self.setAccessibleName(str(name))
+        self.setTabKeyNavigation(False)
+        self.setWordWrap(False)
+        self.setCornerButtonEnabled(False)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setHighlightSections(False)
+            header.setResizeContentsPrecision(60)
+        self.verticalHeader().setMinimumSectionSize(self.fontMetrics().height())
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setFixedHeight(self.fontMetrics().height() + 8)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.add_command(Text("Copy the table"), QKeySequence.StandardKey.Copy, self.copy)
+
+    def add_command(self, title: Text, keys: QKeySequence.StandardKey, slot: Callable[[], None]) -> None:
+        action = QAction(str(title), self, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
+        action.setShortcut(keys)
+        action.triggered.connect(slot)
+        self.addAction(action)
+
+    def as_list(self) -> None:
+        """Whole rows to read, with no lines between cells."""
+        self.setShowGrid(False)
+        self.verticalHeader().hide()
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+
+    def fit_columns(self, most: int = 60) -> None:
+        for place in range(min(most, self.model().columnCount())):
+            wanted = max(self.sizeHintForColumn(place) + 8, self.horizontalHeader().sectionSizeHint(place))
+            self.setColumnWidth(place, min(wanted, _WIDEST_COLUMN))
+
+    def height_for(self, rows: int) -> int:
+        return self.horizontalHeader().height() + rows * self.verticalHeader().defaultSectionSize() + 2
+
+    def copy(self) -> None:
+        from engine.report.csv_file import as_clipboard_text
+
+        if block := self._copied():
+            QGuiApplication.clipboard().setText(as_clipboard_text(block))
