@@ -1,0 +1,1 @@
+"""Recipes for the bundles. None of this ships in them, or in the wheel."""

@@ -1,0 +1,113 @@
+"""The licence notices of all that a bundle holds, found from where each of its files came."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from importlib.metadata import distributions
+from pathlib import Path
+
+_HERE = Path(__file__).parent
+_NOTICE = re.compile(r"(licen[cs]e|copying|notice|copyright).*|.*\.(cdx|cyclonedx)\.json", re.IGNORECASE)
+# Qt's wheels carry no licence text. Ours is in licences/.
+_QT = ("pyside6_essentials", "shiboken6")
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    version: str
+    notices: tuple[Path, ...]
+    files: frozenset[str]
+
+
+def write_notices(sources: Iterable[str], folder: Path) -> None:
+    """Stops the build at a file whose owner is unknown, or at an owner with no notice."""
+    left = {_key(source) for source in sources}
+    left -= {source for source in left if not Path(source).is_file()}
+    parts = []
+    for part in (*_wheels(), *_conda_packages()):
+        if part.files & left or part.name == "pyinstaller":  # which gives the executables their start-up code
+            parts.append(part)
+            left -= part.files
+    python, project = _key(sys.base_prefix), _key(_HERE.parents[1])
+    if not any(part.name == "python" for part in parts):
+        parts.append(_python())
+    parts += _debian_packages(source for source in left if not _inside(source, project, python))
+
+    shutil.copytree(_HERE / "licences", folder)
+    for part in parts:
+        if not part.notices and part.name.lower() not in _QT:
+            raise SystemExit(f"{part.name} is bundled, and its licence notice was not found.")
+        if part.notices:
+            texts = (f"===== {_title(path)} =====\n\n".encode() + path.read_bytes() for path in part.notices)
+            (folder / f"{part.name}-{part.version}.txt").write_bytes(b"\n\n".join(texts))
+    with (folder / "README.txt").open("a", encoding="utf-8") as index:
+        index.writelines(sorted((f"  {part.name} {part.version}\n" for part in parts), key=str.lower))
+
+
+def _wheels() -> Iterator[Part]:
+    for wheel in distributions():
+        paths = [Path(str(wheel.locate_file(file))) for file in wheel.files or ()]
+        notices = (path for path in paths if _is_notice(path))
+        if wheel.name != "gabarito":
+            yield Part(wheel.name, wheel.version, tuple(notices), frozenset(map(_key, paths)))
+
+
+def _is_notice(path: Path) -> bool:
+    named = _NOTICE.fullmatch(path.name) and path.suffix not in (".py", ".pyc", ".pyi")
+    return bool(named or ("licenses" in path.parts and ".dist-info" in str(path))) and path.is_file()
+
+
+def _conda_packages() -> Iterator[Part]:
+    prefix = Path(sys.base_prefix)
+    for record in prefix.glob("conda-meta/*.json"):
+        package = json.loads(record.read_bytes())
+        notices = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
+        files = frozenset(_key(prefix / file) for file in package["files"])
+        yield Part(package["name"], package["version"], tuple(sorted(filter(Path.is_file, notices))), files)
+
+
+def _python() -> Part:
+    places = (Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt"))
+    return Part("python", sys.version.split()[0], tuple(filter(Path.is_file, places))[:1], frozenset())
+
+
+def _debian_packages(sources: Iterable[str]) -> Iterator[Part]:
+    for name in sorted({_debian_owner(source) for source in sources}):
+        version = subprocess.check_output(["dpkg-query", "--show", "--showformat=${source:Upstream-Version}", name])
+        package = name.partition(":")[0]
+        notice = Path("/usr/share/doc", package, "copyright")
+        # Debian's notices point to the common licences in place of quoting them.
+        cited = set(re.findall(r"/usr/share/common-licenses/[\w.-]*\w", notice.read_text(errors="replace")))
+        yield Part(package, version.decode(), (notice, *filter(Path.is_file, map(Path, sorted(cited)))), frozenset())
+
+
+def _debian_owner(source: str) -> str:
+    if shutil.which("dpkg-query"):
+        # /lib and /usr/lib are one folder, and a package may list either.
+        pattern = "*" + str(Path(source).resolve()).removeprefix("/usr")
+        found = subprocess.run(["dpkg-query", "--search", pattern], capture_output=True, text=True, check=False)
+        if found.stdout:
+            return found.stdout.partition(": ")[0]
+    raise SystemExit(f"{source} is bundled, and no package that has its licence notice was found.")
+
+
+def _inside(source: str, project: str, python: str) -> bool:
+    """Debian's own Python lives in /usr, beside libraries that are not Python's."""
+    if python == "/usr":
+        python = _key(sysconfig.get_path("stdlib"))
+    return Path(source).is_relative_to(project) or Path(source).is_relative_to(python)
+
+
+def _key(path: str | Path) -> str:
+    return os.path.normcase(os.path.normpath(Path(path).absolute()))
+
+
+def _title(path: Path) -> str:
+    return f"{path.parent.name}/{path.name}"
