@@ -10,6 +10,7 @@ from engine.data.table import Table, name_key
 from engine.settings import LabelRules, TreeSettings
 from engine.text import Plural, Text, shorten
 from engine.tree.examples import Kind, column_kinds
+from gui.style import theme
 from gui.widgets.basics import button, column, label, row, tooltip
 from gui.widgets.progress import Deferred
 
@@ -28,6 +29,8 @@ class AttributeList(QWidget):
         self._settings: TreeSettings | None = None
         self.list = QTableWidget(0, 2)
         self.list.setAccessibleName(str(Text("Attributes")))
+        # In a dark theme Qt draws an empty tick box with no outline.
+        self.list.setStyleSheet(f"::indicator:unchecked {{ border: 1px solid {theme().faint}; }}")
         self.list.setShowGrid(False)
         self.list.setWordWrap(False)
         self.list.setTabKeyNavigation(False)

@@ -19,9 +19,10 @@ from engine.present.tree.layout import MOST_LINES, Unfolded, beneath, lay_out, t
 from engine.tree.tree import Tree
 from gui.panels.tree.node_item import NodeItem, box_height
 
-_FIRST_WIDTH, _FIRST_DEPTH = 8, 4
+_FIRST_WIDTH, _FIRST_DEPTH = 6, 3
+_SHOWN_WHOLE = 10  # leaves
 _BRANCHES_AT_ONCE, _BOXES_AT_ONCE = 24, 1500
-_SMALLEST, _READABLE, _LARGEST, _STEP = 0.02, 0.6, 3.0, 1.25
+_SMALLEST, _READABLE, _LARGEST, _STEP = 0.1, 0.6, 3.0, 1.25
 Key = Qt.Key
 
 
@@ -48,17 +49,14 @@ class TreeDrawing(QGraphicsView):
             self._draw()
             return
         self.node = tree.follow(before.steps(self.node)) if before else 0
-        self.unfolded = top_levels(tree, _FIRST_WIDTH, _FIRST_DEPTH)
+        room = (_SHOWN_WHOLE, _SHOWN_WHOLE) if tree.leaves <= _SHOWN_WHOLE else (_FIRST_WIDTH, _FIRST_DEPTH)
+        self.unfolded = top_levels(tree, *room)
         self._open_way_to(self.node)
         if not tree.nodes.is_leaf[self.node]:
             self.unfolded.setdefault(self.node, _BRANCHES_AT_ONCE)
         self._fits_itself = True
         self._draw()
         self._fit_readably()
-
-    def clear(self) -> None:
-        self.tree, self.node, self.unfolded, self.boxes = None, 0, {}, {}
-        self.scene().clear()
 
     def choose(self, node: int) -> None:
         if node in self.boxes:
@@ -91,6 +89,7 @@ class TreeDrawing(QGraphicsView):
     def fit(self) -> None:
         self._fits_itself = self._whole() >= _READABLE
         self._scale_to(self._whole())
+        self.centerOn(self.boxes[self.node])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         item = self._item_at(event.position().toPoint())
@@ -152,11 +151,11 @@ class TreeDrawing(QGraphicsView):
         self.boxes = {}
         scene.clear()
         self.setBackgroundBrush(QColor(self._theme.paper))
-        self._trail = scene.addPath(QPainterPath(), QPen(QColor(self._theme.ink), 2.5))
+        self._trail = scene.addPath(QPainterPath(), _line(self._theme.ink, 2.5))
         self._trail.setZValue(-1)
         for box in lay_out(self.tree, self.unfolded):
             scene.addItem(item := NodeItem(box, height, self._theme))
-            scene.addPath(item.branch_line(), QPen(QColor(self._theme.faint), 1)).setZValue(-2)
+            scene.addPath(item.branch_line(), _line(self._theme.faint, 1)).setZValue(-2)
             if box.node is not None:
                 self.boxes[box.node] = item
         scene.setSceneRect(scene.itemsBoundingRect().adjusted(-8, 14, 8, 4))
@@ -223,9 +222,16 @@ class TreeDrawing(QGraphicsView):
             self.ensureVisible(self.boxes[self.node], 10, 10)
 
     def _scale_to(self, scale: float) -> None:
-        scale = min(max(scale, min(_SMALLEST, self._whole())), _LARGEST)
+        scale = min(max(scale, _SMALLEST), _LARGEST)
         self.setTransform(QTransform.fromScale(scale, scale))
 
     def _scroll(self, by: QPoint) -> None:
         for bar, step in ((self.horizontalScrollBar(), by.x()), (self.verticalScrollBar(), by.y())):
             bar.setValue(bar.value() + step)
+
+
+def _line(colour: str, width: float) -> QPen:
+    """As wide at any zoom, so that a tree seen from afar keeps its shape."""
+    pen = QPen(QColor(colour), width)
+    pen.setCosmetic(True)
+    return pen

@@ -15,8 +15,11 @@ from gui.widgets.basics import ElidedLabel, button, card, column, row
 from gui.widgets.grid_view import GridView
 
 _MOST_ROWS = 1000
-_HINT = Text("Click a node to see why it splits. The wheel zooms, and dragging pans.")
-_KEYS = Text("The arrow keys choose a node, Space folds it, + and - zoom, and 0 fits the tree.")
+_HINT = Text("Click a node to see why it splits.")
+_KEYS = Text(
+    "The wheel zooms and dragging pans. "
+    "The arrow keys choose a node, Space folds it, + and - zoom, and 0 fits the tree."
+)
 
 
 class DrawingPage(QWidget):
@@ -49,8 +52,6 @@ class DrawingPage(QWidget):
             self._learned = learned
             self.drawing.show_tree(tree, theme())
             self.rows_toggle.setVisible(learned is not None)
-            if learned is None and not self.rows.isHidden():
-                self._toggle_rows()
             self._show_node(self.drawing.node)
 
     def _show_node(self, node: int) -> None:

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 from engine.formats import Number
 from engine.present.theme import Theme, blend
 from engine.present.tree.layout import Box, class_colour
-from engine.text import shorten
+from engine.text import Joined, shorten
+from gui.widgets.basics import tooltip
 
 SLOT, WIDTH, GAP = 122, 110, 58
 _TITLE, _LINE, _PAD, _SIGN = 36, 16, 8, 8
@@ -29,6 +30,8 @@ class NodeItem(QGraphicsItem):
         self.sign = QRectF(-_SIGN, height - _SIGN + 2, 2 * _SIGN, 2 * _SIGN)
         self.setPos(box.x * SLOT, box.depth * (height + GAP))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
+        counts = (Joined(line.name, Number(line.count, "count"), between=": ") for line in box.lines)
+        self.setToolTip(tooltip(Joined(box.branch or None, box.title, *counts, between="\n")))
 
     @property
     def can_fold(self) -> bool:
@@ -49,18 +52,25 @@ class NodeItem(QGraphicsItem):
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         self._paint_frame(painter)
         if option.levelOfDetailFromTransform(painter.worldTransform()) < 0.25:
-            return  # too small to read, and hundreds of boxes must still pan smoothly
+            return  # too small to read
         font = QFont(painter.font())
         font.setPixelSize(12)
         painter.setFont(font)
         self._paint_branch(painter)
         if self.box.node is None:
-            painter.drawText(self.frame, _Align.AlignCenter | Qt.TextFlag.TextWordWrap, str(self.box.title))
+            painter.drawText(
+                self.frame.adjusted(_PAD, 0, -_PAD, 0),
+                _Align.AlignCenter | Qt.TextFlag.TextWordWrap,
+                str(self.box.title),
+            )
             return
         self._paint_counts(painter)
         font.setBold(True)
-        font.setPixelSize(13)
-        painter.setFont(font)
+        for size in (13, 12, 11, 10):
+            font.setPixelSize(size)
+            painter.setFont(font)
+            if painter.fontMetrics().horizontalAdvance(_line(self.box.title)) < WIDTH - 8:
+                break
         _write(painter, QRectF(-WIDTH / 2 + 4, 3, WIDTH - 8, 20), self.box.title, _Align.AlignHCenter)
         if self.can_fold:
             self._paint_sign(painter)

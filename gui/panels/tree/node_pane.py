@@ -3,6 +3,7 @@
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QWidget
 
+from engine.present.blocks import Grid
 from engine.present.tree.wording import node_summary, where
 from engine.present.tree.working import (
     ENTROPY_HINT,
@@ -24,6 +25,7 @@ from gui.widgets.choice import Choice
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred
 
+_WIDEST_NAME = 150
 _NO_ROWS = Text("A saved tree holds no rows, so it has no working to show. Grow a tree to see its gains.")
 
 
@@ -78,16 +80,14 @@ class NodePane(QWidget):
         self.split.setEnabled(bool(names))
         for part in (self.gains, self.branches, self.gain):
             part.setVisible(asked is not None or (bool(names) and working.group.entropy > 0))
-        self.gains.show_grid(gains_grid(working))
-        self.gains.fit_height(6)
+        _show(self.gains, gains_grid(working), 6)
         self.gains.table.selectRow(names.index(asked.name) if asked else 0)
         self.worked.emit(working)
 
     def _explain(self, current: QModelIndex) -> None:
         if self.working is not None and current.isValid():
             candidate = self.working.ranked[current.row()]
-            self.branches.show_grid(branches_grid(self.working, candidate))
-            self.branches.fit_height(8)
+            _show(self.branches, branches_grid(self.working, candidate), 8)
             self.gain.setText(str(gain_formula(self.working, candidate)))
 
     def _make_leaf(self) -> None:
@@ -101,3 +101,10 @@ class NodePane(QWidget):
     def _undo(self) -> None:
         if tree := self.state.settings.tree:
             self.state.change(self.state.settings.but(tree=tree.unedited(self._path)))
+
+
+def _show(view: GridView, grid: Grid, most_rows: int) -> None:
+    """A long name must not push the numbers out of the narrow pane."""
+    view.show_grid(grid)
+    view.fit_height(most_rows)
+    view.table.setColumnWidth(0, min(view.table.columnWidth(0), _WIDEST_NAME))

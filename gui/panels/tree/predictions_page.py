@@ -35,7 +35,7 @@ class PredictionsPage(QWidget):
         super().__init__()
         self.applied: Applied | None = None
         self._tree: Tree | None = None
-        self._table: Table | None = None
+        self.table: Table | None = None  # each tree that is shown is applied to it
         self.summary, self.warnings = paragraph(), paragraph(role="warning")
         self.rows = GridView(Text("Predictions"), titled=False)
         self.deferred = Deferred(framed(column(self.summary, self.warnings, (self.rows, 1))))
@@ -43,13 +43,9 @@ class PredictionsPage(QWidget):
         self.export = button(Text("Export the predictions…"), self._export, "primary")
         self.setLayout(column(card(row(self.choose, self.export, None), (self.deferred, 1), gap=8)))
 
-    def use_table(self, table: Table | None) -> None:
-        """The one that the next tree shown is applied to."""
-        self._table, self._tree = table, None
-
     def show_tree(self, tree: Tree, learned: Learned | None) -> None:
         if tree is not self._tree:
-            self._tree, table = tree, self._table
+            self._tree, table = tree, self.table
             if table is None:
                 self.export.setEnabled(False)
                 self.deferred.say(_INVITATION)
@@ -57,7 +53,7 @@ class PredictionsPage(QWidget):
                 self._apply(lambda _: table)
 
     def apply_to(self, path: Path) -> None:
-        self._table = None
+        self.table = None
         self._apply(lambda checkpoint: read_table(open_source(path), checkpoint=checkpoint))
 
     def _ask_for_file(self) -> None:
@@ -75,7 +71,7 @@ class PredictionsPage(QWidget):
 
     def _show(self, result: tuple[Applied, Grid]) -> None:
         self.applied, preview = result
-        self._table = self.applied.table
+        self.table = self.applied.table
         self.summary.setText(str(applied_summary(self.applied)))
         self.warnings.setText(str(Joined(*(finding.text for finding in self.applied.findings))))
         self.warnings.setVisible(bool(self.applied.findings))

@@ -1,9 +1,9 @@
-"""The tab itself: the controls above, and a page for each way of looking at the tree."""
+"""The tab itself: the controls and the headline above the pages, and the commands that work on files."""
 
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.analysis import Analysis
 from engine.present.blocks import Listing
@@ -19,13 +19,10 @@ from engine.tree.tree_file import open_tree
 from engine.tree.working import working_at
 from gui.panels.panel import Panel
 from gui.panels.tree.controls import Controls, remove_tree
-from gui.panels.tree.drawing_page import DrawingPage
 from gui.panels.tree.exports import TREES, Exports
 from gui.panels.tree.headline import Headline
-from gui.panels.tree.predictions_page import PredictionsPage
-from gui.panels.tree.rules_page import RulesPage
-from gui.panels.tree.size_page import SizePage
-from gui.panels.tree.validation_page import ValidationPage
+from gui.panels.tree.pages import Pages
+from gui.runner import Runner
 from gui.state import State
 from gui.widgets.basics import button, card, column, framed, label, row
 from gui.widgets.file_dialogs import ask_to_open
@@ -45,24 +42,13 @@ class TreeTab(Panel):
         self.exports = Exports(state)
         self.controls = Controls(state, self._file_menu())
         self.headline = Headline(state, self._close_opened)
-        self.drawing, self.rules, self.predictions = DrawingPage(state), RulesPage(), PredictionsPage()
-        self.validation = ValidationPage(state, self.chart_view())
-        self.sizes = SizePage(state, self.chart_view())
-        self._pages = (self.drawing, self.rules, self.validation, self.sizes, self.predictions)
-        self.pages = QTabWidget()
-        titles = (Text("Drawing"), Text("Rules"), Text("Validation"), Text("Size"), Text("Apply to a file"))
-        for page, title in zip(self._pages, titles, strict=True):
-            self.pages.addTab(page, str(title))
+        self.pages: Pages | None = None
         self.invitation = label(role="faint", wrap=True)
         self.invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._body = QStackedWidget()
-        self._body.addWidget(card(row(None, (self.invitation, 2), None)))
-        self._body.addWidget(framed(column(self.headline, (self.pages, 1), gap=2)))
-        self.setLayout(column(self.controls, (self._body, 1), gap=4))
-        self.pages.currentChanged.connect(self._show_page)
+        self._empty = card(row(None, (self.invitation, 2), None))
+        self._layout = column(self.controls, (self._empty, 1), self.headline, gap=4)
+        self.setLayout(self._layout)
         self.controls.growing.connect(self._close_opened)
-        self.rules.asked_for.connect(self._show_leaf)
-        self.predictions.exporting.connect(self._export_listing)
         state.opened.connect(self._start_afresh)
 
     @property
@@ -87,10 +73,7 @@ class TreeTab(Panel):
         else:
             asked = analysis.question if analysis.settings.tree else None
             self.invitation.setText(str(_NEEDS_A_FILE if table is None else asked or _INVITATION))
-        self._body.setCurrentIndex(self.tree is not None)
-        for page in (self.validation, self.sizes):
-            self.pages.setTabVisible(self.pages.indexOf(page), self._opened is None)
-        self._show_page()
+        self._show_tree()
 
     def heightForWidth(self, width: int) -> int:
         """Wrapped text would make the window ask for every page's full height, and scroll."""
@@ -99,11 +82,11 @@ class TreeTab(Panel):
     def open_tree(self, path: Path) -> None:
         tree, table = open_tree(path), self.state.analysis.table if self.state.analysis else None
         self._opened = (tree, path.name)
-        self.predictions.use_table(table)
-        # Whoever opens a tree over a table that lacks its target has come for the predictions.
-        unlabelled = table is not None and table.find(tree.target) is None
-        self.pages.setCurrentWidget(self.predictions if unlabelled else self.drawing)
+        self._drop_pages()
         self.refresh()
+        # Whoever opens a tree over a table that lacks its target has come for the predictions.
+        if self.pages and table is not None and table.find(tree.target) is None:
+            self.pages.setCurrentWidget(self.pages.predictions)
 
     def _file_menu(self) -> QWidget:
         menu = QMenu(self)
@@ -125,33 +108,46 @@ class TreeTab(Panel):
         opener.setMenu(menu)
         return framed(row(self.exports, opener))
 
-    def _show_page(self) -> None:
+    def _show_tree(self) -> None:
+        tree = self.tree
         for key in ("save", "drawing", "rules"):
-            self.commands[key].setEnabled(self.tree is not None)
+            self.commands[key].setEnabled(tree is not None)
         for key in ("gains", "folds", "remove"):
             self.commands[key].setEnabled(self.learned is not None)
-        if self.tree is not None:
-            for page in {self.drawing, self._pages[self.pages.currentIndex()]}:
-                page.show_tree(self.tree, self.learned)
+        self._empty.setVisible(tree is None)
+        self.headline.setVisible(tree is not None)
+        if tree is None:
+            self._drop_pages()
+            return
+        if self.pages is None:
+            self.pages = Pages(self.state, self.chart_view)
+            self.pages.predictions.exporting.connect(self._export_listing)
+            if self._opened and self.state.analysis:
+                self.pages.predictions.table = self.state.analysis.table
+            self._layout.addWidget(self.pages, 1)
+        self.pages.show_tree(tree, self.learned)
 
-    def _show_leaf(self, leaf: int) -> None:
-        self.pages.setCurrentWidget(self.drawing)
-        self.drawing.drawing.choose(leaf)
+    def _drop_pages(self) -> None:
+        """They hold a whole table, which must not outlive its file."""
+        if self.pages is not None:
+            for runner in self.pages.findChildren(Runner):
+                runner.drop()
+            self.pages.hide()
+            self.pages.deleteLater()
+            self.pages = None
 
     def _start_afresh(self) -> None:
         """An opened tree stays, since the new file may be the one to apply it to."""
-        analysis = self.state.analysis
-        if analysis and analysis.tree:
+        if self.state.analysis and self.state.analysis.tree:
             self._opened = None
-        self.predictions.use_table(analysis.table if analysis and self._opened else None)
+        self._drop_pages()
         self.refresh()
 
     def _close_opened(self) -> None:
         if self._opened:
             self._opened = None
-            self.predictions.use_table(None)
-        self.pages.setCurrentWidget(self.drawing)
-        self.refresh()
+            self._drop_pages()
+            self.refresh()
 
     def _remove(self) -> None:
         remove_tree(self.state)
@@ -164,9 +160,9 @@ class TreeTab(Panel):
         self.exports.tree(self.tree)
 
     def _export_drawing(self) -> None:
-        assert self.tree and self.state.analysis
+        assert self.tree and self.pages and self.state.analysis
         footer = Text("Opened from {file}", file=self._opened[1]) if self._opened else stamp(self.state.analysis)
-        ask_to_save_picture(self, tree_chart(self.tree, self.drawing.drawing.unfolded), footer)
+        ask_to_save_picture(self, tree_chart(self.tree, self.pages.drawing.drawing.unfolded), footer)
 
     def _export_rules(self) -> None:
         assert self.tree
@@ -176,8 +172,8 @@ class TreeTab(Panel):
         self.exports.table(listing.key, lambda: listing)
 
     def _export_gains(self) -> None:
-        learned, node = self.learned, self.drawing.drawing.node
-        assert learned
+        assert self.learned and self.pages
+        learned, node = self.learned, self.pages.drawing.drawing.node
         self.exports.table("tree_gains", lambda: gains_grid(working_at(learned, node)))
 
     def _export_folds(self) -> None:

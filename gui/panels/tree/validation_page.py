@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from engine.present.tree.folds_chart import folds_chart
-from engine.present.tree.validation import folds_grid, origin_sentence, spread_sentence
-from engine.text import Joined, Text
+from engine.present.tree.validation import folds_grid, spread_sentence
+from engine.text import Text
 from engine.tree.learning import Learned
 from engine.tree.tree import Tree
 from gui.panels.findings import FindingsList
@@ -22,17 +22,17 @@ class ValidationPage(QWidget):
         self._learned: Learned | None = None
         self.picture = chart
         self.picture.setMaximumHeight(280)
-        self.origin, self.spread = paragraph(), paragraph()
+        self.spread = paragraph()
         self.folds = GridView(Text("Each fold"))
         self.findings = FindingsList(state)
-        how = card((self.picture, 9), self.origin, self.findings, None, gap=8)
-        self.setLayout(column(row((how, 3), (card((self.folds, 1), self.spread), 2))))
+        how = card((self.picture, 9), self.findings, None, gap=8)
+        self.setLayout(column(row((how, 3), (card(self.spread, (self.folds, 1), gap=8), 2))))
 
     def show_tree(self, tree: Tree, learned: Learned | None) -> None:
         if learned is not None and learned is not self._learned:
             self._learned = learned
             self.picture.show_chart(folds_chart(learned))
-            self.origin.setText(str(Joined(origin_sentence(learned), learned.caveat)))
             self.spread.setText(str(spread_sentence(learned) or ""))
             self.findings.show_findings(learned.about_validation)
+            self.spread.setVisible(bool(self.spread.text()))
             self.folds.show_grid(folds_grid(learned, _MOST_FOLDS))
