@@ -58,16 +58,16 @@ class Cells:
         widest = max((column.width for column in columns), default=0)
         self.codes = np.array([c.codes for c in columns], code_type(widest + 1)).reshape(len(columns), rows)
 
-    def number(self, attribute: Ints, code: Ints) -> Floats:
-        numbers, starts = self._numbers
-        return numbers.take(starts[attribute] + code)
-
     def branches(self, rows: Ints, attribute: Ints, threshold: Floats) -> Ints:
         """The branch that each row takes at its own question. The threshold of a category is NaN."""
-        branch = self.codes[attribute, rows].astype(np.int64)
-        at = np.flatnonzero(~np.isnan(threshold) & (branch != MISSING))
-        branch[at] = AT_MOST + (self.number(attribute[at], branch[at]) > threshold[at])
-        return branch
+        attribute = attribute.astype(np.int64)
+        code = self.codes.take(attribute * self.codes.shape[1] + rows).astype(np.int64)
+        is_category = np.isnan(threshold)
+        if is_category.all():
+            return code
+        numbers, starts = self._numbers
+        above = numbers.take(starts.take(attribute) + code, mode="clip") > threshold
+        return np.where(is_category, code, np.minimum(code, AT_MOST) + above)
 
     @cached_property
     def _numbers(self) -> tuple[Floats, Ints]:

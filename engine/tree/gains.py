@@ -76,13 +76,19 @@ class Level:
     def _cut(self, table: Ints, min_leaf: int) -> Split:
         missing, left = table[MISSING], _running_sum(table[1:])
         absent, on_left = missing.sum(axis=0), left.sum(axis=1)
-        on_right = on_left[-1] - on_left
-        left_over = self._disorder(left, on_left) + self._disorder(left[-1] - left, on_right)
-        gain = (self.disorder - self._disorder(missing, absent) - left_over) / self.sizes
-        gain[~(table[1:].any(axis=1) & _allowed(on_left, on_right, absent, min_leaf))] = -np.inf
-        best, nodes = first_best(gain), np.arange(self.nodes)
-        later = on_left > on_left[best, nodes]
-        return Split(gain[best, nodes], best + 1, np.where(later[-1], later.argmax(axis=0) + 1, MISSING))
+        unexplained, cuts = self.disorder, max(len(left) - 1, 1)
+        if absent.any():  # then a cut past the last number divides the rows too
+            unexplained, cuts = unexplained - self._disorder(missing, absent), len(left)
+        on_right = on_left[-1] - on_left[:cuts]
+        gain = unexplained - self._disorder(left[:cuts], on_left[:cuts])
+        gain -= self._disorder(left[-1] - left[:cuts], on_right)
+        gain /= self.sizes
+        # A value that a node lacks repeats the cut before it, and so loses the tie.
+        gain = np.where(_allowed(on_left[:cuts], on_right, absent, min_leaf), gain, -np.inf)
+        best = first_best(gain)
+        at = best * self.nodes + np.arange(self.nodes)
+        passed = (on_left <= on_left.take(at)).sum(axis=0)
+        return Split(gain.take(at), best + 1, np.where(passed < len(left), passed + 1, MISSING))
 
 
 class _Runs:

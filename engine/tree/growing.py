@@ -50,11 +50,15 @@ def grow(
     return Grown(nodes, growth.first_seen, growth.reached)
 
 
-def thresholds(examples: Examples, attribute: int, split: Split, at: Ints) -> Floats:
-    if split.below is None or split.above is None:
-        return np.full(len(at), np.nan)
-    numbers = examples.cells.columns[attribute].numbers
-    return midpoints(numbers[split.below[at]], numbers[split.above[at]])
+def thresholds(examples: Examples, attribute: Ints, splits: Mapping[int, Split]) -> Floats:
+    """For each node, given the attribute that it asks about. NaN unless that is a number."""
+    below, above = np.full((2, len(attribute)), np.nan)
+    for place in np.unique(attribute[attribute != LEAF]).tolist():
+        split, numbers = splits[place], examples.cells.columns[place].numbers
+        if split.below is not None and split.above is not None:
+            at = np.flatnonzero(attribute == place)
+            below[at], above[at] = numbers[split.below[at]], numbers[split.above[at]]
+    return np.where(np.isnan(below), np.nan, midpoints(below, above))
 
 
 class _Growth:
@@ -94,6 +98,8 @@ class _Growth:
         is_open = self._open(counts)
         by_hand = {n: self.limits.by_hand[r] for n, r in self.routes.items() if r in self.limits.by_hand}
         is_open[list(by_hand)] = False
+        if not by_hand:
+            self._keep(is_open)
         if is_open.any():
             attribute[is_open], threshold[is_open] = self._best(self._level(is_open, counts))
         for node, wanted in by_hand.items():
@@ -102,7 +108,7 @@ class _Growth:
                 split = level.split(self.examples.cells.columns[wanted], 1)
                 if split.gain[0] > -np.inf:
                     attribute[node] = wanted
-                    threshold[node] = thresholds(self.examples, wanted, split, np.array([0]))[0]
+                    threshold[node] = thresholds(self.examples, np.array([wanted]), {wanted: split})[0]
         if (attribute == LEAF).all():
             return False
         self._descend(attribute, threshold)
@@ -118,9 +124,17 @@ class _Growth:
         return is_open
 
     def _level(self, chosen: Flags, counts: Ints) -> Level:
-        kept = np.flatnonzero(chosen[self.node])
-        node = (np.cumsum(chosen) - 1)[self.node[kept]]
+        kept = self._rows_in(chosen)
+        node = (np.cumsum(chosen) - 1).take(self.node[kept])
         return Level(self.rows[kept], node, self.truth[kept], counts.compress(chosen, axis=1), self.f)
+
+    def _keep(self, chosen: Flags) -> None:
+        kept = self._rows_in(chosen)
+        self.rows, self.truth, self.node = self.rows[kept], self.truth[kept], self.node[kept]
+
+    def _rows_in(self, chosen: Flags) -> Ints | slice:
+        inside = chosen.take(self.node)
+        return slice(None) if inside.all() else np.flatnonzero(inside)
 
     def _best(self, level: Level) -> tuple[Ints, Floats]:
         splits = []
@@ -129,17 +143,13 @@ class _Growth:
             splits.append(level.split(column, self.limits.min_leaf))
         gains = np.array([split.gain for split in splits])
         attribute = np.where(gains.max(axis=0) > -np.inf, first_best(gains), LEAF)
-        threshold = np.full(level.nodes, np.nan)
-        for winner in np.unique(attribute[attribute != LEAF]).tolist():
-            at = np.flatnonzero(attribute == winner)
-            threshold[at] = thresholds(self.examples, winner, splits[winner], at)
-        return attribute, threshold
+        return attribute, thresholds(self.examples, attribute, dict(enumerate(splits)))
 
     def _descend(self, attribute: Ints, threshold: Floats) -> None:
         cells, next_start = self.examples.cells, self.start + len(attribute)
-        kept = np.flatnonzero((attribute != LEAF)[self.node])
-        self.rows, self.truth, node = self.rows[kept], self.truth[kept], self.node[kept]
-        parent, branch, self.node = _group(node, cells.branches(self.rows, attribute[node], threshold[node]))
+        self._keep(attribute != LEAF)
+        node = self.node
+        parent, branch, self.node = _group(node, cells.branches(self.rows, attribute.take(node), threshold.take(node)))
 
         moving = self.moving[attribute[self.reached[self.moving] - self.start] != LEAF]
         node = self.reached[moving] - self.start

@@ -96,7 +96,7 @@ def working_at(learned: Learned, node: int) -> Working:
         if not allowed and min_leaf > 1:
             split = level.split(column, 1)
         gain = float(split.gain[0])
-        threshold = float(thresholds(examples, place, split, np.array([0]))[0])
+        threshold = float(thresholds(examples, np.array([place]), {place: split})[0])
         divides = gain > -np.inf
         candidates.append(
             Candidate(place, column.attribute, gain if gain > EQUAL else 0.0, threshold, divides, allowed)

@@ -6,9 +6,8 @@ from engine.present.tree.listings import first_rules, rules_grid, rules_listing
 from engine.present.tree.validation import (
     folds_grid,
     origin_sentence,
+    scores,
     spread_sentence,
-    training_sentence,
-    validated_sentence,
 )
 from engine.present.tree.wording import tree_summary
 from engine.present.tree.working import entropy_formula, gains_grid, verdict
@@ -29,7 +28,10 @@ def tree_section(learned: Learned) -> Section:
     tree, root = learned.tree, working_at(learned, 0)
     blocks: list[Block] = [
         Joined(tree_summary(tree), origin_sentence(learned)),
-        Joined(training_sentence(learned), validated_sentence(learned), spread_sentence(learned)),
+        Joined(
+            *(Text("{name}: {score}.", name=name, score=score) for name, score in scores(learned)),
+            spread_sentence(learned),
+        ),
         tree_chart(tree, top_levels(tree, _WIDEST, _DEEPEST)),
         rules_grid(tree, first_rules(tree, _MOST_RULES)),
     ]

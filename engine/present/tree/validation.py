@@ -32,20 +32,20 @@ METHODS: dict[Method, tuple[Text, Text]] = {
 REPEATS_HINT = Text("Repeating deals the folds afresh each time, to show how much the result owes to luck.")
 
 
-def training_sentence(learned: Learned) -> Text:
-    return Text("On its training rows (optimistic): {score}.", score=score_text(learned.training))
-
-
-def validated_sentence(learned: Learned) -> Text | None:
+def scores(learned: Learned) -> list[tuple[Text, Text]]:
+    """What each score is, and the score: the validated one if there is one, then the training rows'."""
+    training = (Text("On its training rows (optimistic)"), _score_text(learned.training))
     if learned.method == "training":
-        return None
-    score = score_text(learned.results.score)
-    return Text("Validated with {method}: {score}.", method=learned.description, score=score)
+        return [training]
+    name = Text("Validated with {method}", method=learned.description)
+    if learned.settings.chosen_depth is not None:
+        name = Text("Validated with {method} (size tuned: optimistic)", method=learned.description)
+    return [(name, _score_text(learned.results.score)), training]
 
 
-def score_text(score: Score) -> Text:
+def _score_text(score: Score) -> Text:
     return Text(
-        "{right} of {tested} right, {share:percent}",
+        "{share:percent} right ({right} of {tested})",
         right=score.right,
         tested=score.tested,
         share=score.accuracy,

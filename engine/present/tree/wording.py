@@ -61,6 +61,11 @@ def node_summary(tree: Tree, node: int) -> Text:
     return Plural("{n} row: {classes}.", "{n} rows: {classes}.", int(tree.nodes.sizes[node]), classes=parts)
 
 
+def size_figure(tree: Tree) -> tuple[Text, Text]:
+    size = Plural("{n} leaf, depth {depth}", "{n} leaves, depth {depth}", tree.leaves, depth=tree.depth)
+    return Text("Tree for {target:q}", target=tree.target), size
+
+
 def tree_summary(tree: Tree) -> Text:
     root = tree.asks(0)
     if root is None:

@@ -58,7 +58,7 @@ class User:
         self.press(choice.view(), Qt.Key.Key_Return)
 
     def click_node(self, *steps):
-        drawing = self.tab.drawing.drawing
+        drawing = self.tab.pages.drawing.drawing
         node = drawing.tree.follow(steps)
         assert drawing.tree.steps(node) == steps
         item = drawing.boxes[node]

@@ -48,10 +48,10 @@ def noisy(tmp_path):
 
 def test_the_loans_go_from_file_to_a_drawn_validated_tree(user):
     user.grow("emprestimo.csv")
-    pane = user.tab.drawing.pane
-    assert (user.tab.controls.target.value, len(user.tab.drawing.drawing.boxes)) == ("empréstimo", 8)
-    assert "10-fold cross-validation" in user.tab.headline.result.text()
-    assert "14 of 14" in user.tab.headline.result.text()
+    pane = user.tab.pages.drawing.pane
+    assert (user.tab.controls.target.value, len(user.tab.pages.drawing.drawing.boxes)) == ("empréstimo", 8)
+    figures = [figure.text() for figure in user.tab.headline.figures]
+    assert figures == ["78.6% right (11 of 14)", "100.0% right (14 of 14)", "5 leaves, depth 2"]
     assert pane.entropy.text().endswith("= 0.940")
     assert [row[1] for row in cells(pane.gains)] == ["0.247", "0.152", "0.050", "0.048"]
     assert sum(matrix(user).values()) == 14
@@ -59,7 +59,7 @@ def test_the_loans_go_from_file_to_a_drawn_validated_tree(user):
 
 def test_a_node_shows_its_working_and_its_rows(user):
     user.grow("emprestimo.csv")
-    page = user.tab.drawing
+    page = user.tab.pages.drawing
     user.click_node(("montante", "médio"))
     user.click(page.rows_toggle)
     assert page.pane.verdict.text().startswith("“salário” wins")
@@ -71,9 +71,9 @@ def test_a_node_shows_its_working_and_its_rows(user):
 
 def test_the_keyboard_walks_folds_and_zooms(user):
     user.grow("emprestimo.csv")
-    drawing = user.tab.drawing.drawing
+    drawing = user.tab.pages.drawing.drawing
     user.press(drawing, Key.Key_Down, Key.Key_Right, Key.Key_Right)
-    assert user.tab.drawing.pane.place.text() == "montante = alto"
+    assert user.tab.pages.drawing.pane.place.text() == "montante = alto"
     user.press(drawing, Key.Key_Space)
     assert len(drawing.boxes) == 6
     user.press(drawing, Key.Key_Down)
@@ -98,7 +98,7 @@ def test_the_test_file_gives_five_of_seven(user):
 
 def test_the_bad_payer_exercise_is_rebuilt_by_hand(user):
     user.grow("mau_pagador.csv")
-    pane, rents = user.tab.drawing.pane, ("casa_própria", "não")
+    pane, rents = user.tab.pages.drawing.pane, ("casa_própria", "não")
     user.pick(pane.split, "casa_própria")
     user.click_node(rents)
     user.pick(pane.split, "estado_civil")
@@ -126,7 +126,7 @@ def test_the_bad_payer_exercise_is_rebuilt_by_hand(user):
 )
 def test_the_lenses_exercise_is_rebuilt_by_hand(user, leaf, split, answers):
     user.grow("lentes.csv")
-    pane, normal = user.tab.drawing.pane, ("lágrimas", "normal")
+    pane, normal = user.tab.pages.drawing.pane, ("lágrimas", "normal")
     user.pick(pane.split, "lágrimas")
     user.click_node(normal)
     user.pick(pane.split, "astigmatismo")
@@ -148,9 +148,9 @@ def test_options_are_a_draft_until_the_first_tree_and_then_act_at_once(user):
     tick(user, "renda", part=1)
     assert user.learned.tree.leaves == 10
     user.press(user.tab.controls.options.numbers["repeats"], Key.Key_Up)
-    user.turn_to(user.tab.validation)
-    assert len(cells(user.tab.validation.folds)) == 20
-    assert "all 2 repeats" in user.tab.validation.spread.text()
+    user.turn_to(user.tab.pages.validation)
+    assert len(cells(user.tab.pages.validation.folds)) == 20
+    assert "all 2 repeats" in user.tab.pages.validation.spread.text()
     user.press(user.tab.controls.options.numbers["folds"], Key.Key_Up)
     assert "more folds" in str(user.messages[-1].text)
     assert user.tab.controls.options.numbers["folds"].value() == 10
@@ -158,20 +158,20 @@ def test_options_are_a_draft_until_the_first_tree_and_then_act_at_once(user):
 
 def test_a_large_tree_opens_folded_and_the_razor_cuts_it(user, noisy):
     user.grow(noisy)
-    drawing = user.tab.drawing.drawing
+    drawing = user.tab.pages.drawing.drawing
     assert user.learned.tree.leaves > 300 and len(drawing.boxes) == 5
-    user.turn_to(user.tab.rules)
-    table = user.tab.rules.rules.table
+    user.turn_to(user.tab.pages.rules)
+    table = user.tab.pages.rules.rules.table
     table.selectRow(200)
-    rule = cells(user.tab.rules.rules)[200][1]
+    rule = cells(user.tab.pages.rules.rules)[200][1]
     user.press(table, Key.Key_Return)
-    assert user.tab.drawing.pane.place.text() == rule
+    assert user.tab.pages.drawing.pane.place.text() == rule
     user.click_node()
-    user.click(user.tab.drawing.unfold)
+    user.click(user.tab.pages.drawing.unfold)
     assert len(drawing.boxes) == len(user.learned.tree.nodes)
-    user.turn_to(user.tab.sizes)
-    user.click(user.tab.sizes.use)
-    user.tab.sizes.chart.canvas.draw()
+    user.turn_to(user.tab.pages.sizes)
+    user.click(user.tab.pages.sizes.use)
+    user.tab.pages.sizes.chart.canvas.draw()
     assert user.learned.tree.leaves == 4
     assert "Optimistic" in str(user.state.evaluation.shown.model.caveat)
 
@@ -207,15 +207,15 @@ def test_a_saved_tree_is_applied_to_a_file_with_no_labels(user, tmp_path):
     user.open(tmp_path / "new.csv")
     user.tab.commands["open"].trigger()
     user.name_file(tmp_path / "tree.json")
-    user.click(user.tab.predictions.export)
+    user.click(user.tab.pages.predictions.export)
     user.name_file(tmp_path / "answers")
     assert [row[:4] for row in read(tmp_path / "answers.csv")[1:]] == [
         ["não", "1", "5", "montante = alto and conta = não"],
         ["sim", "1", "2", "montante = médio and salário = alto"],
     ]
-    user.click(user.tab.predictions.choose)
+    user.click(user.tab.pages.predictions.choose)
     user.name_file(FOLDER / "examples" / "lentes.csv")
-    assert "lacks the columns" in user.tab.predictions.deferred.reason.text()
+    assert "lacks the columns" in user.tab.pages.predictions.deferred.reason.text()
 
 
 def test_a_damaged_tree_file_leaves_the_tree_in_place(user, tmp_path):
