@@ -43,7 +43,7 @@ stand_in_for_icu() (
 make_prefix() {
     windows wineboot --init
     windows winecfg -v win10
-    "$wineserver" --wait
+    "$WINESERVER" --wait
     cp --remove-destination "$python/ucrtbase.dll" "$system"
     stand_in_for_icu
     touch "$WINEPREFIX/ready"

@@ -2,7 +2,7 @@
 
 cache=${GABARITO_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gabarito-bundles}
 wine=${WINE:-/usr/lib/wine/wine64}
-wineserver=${WINESERVER:-/usr/lib/wine/wineserver64}
+export WINESERVER=${WINESERVER:-/usr/lib/wine/wineserver64}
 export WINEPREFIX=$cache/wine WINEDEBUG=-all
 # NumPy needs Microsoft's C runtime in place of Wine's. pandas and SciPy trip over Wine's WMI (wbemprox).
 # The rest would open dialogs or write desktop menus.

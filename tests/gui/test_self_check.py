@@ -1,0 +1,58 @@
+import sys
+import threading
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+
+from engine.problems import Problem
+from gui import preferences, self_check
+from resources import FOLDER
+
+SLOW = ("each tab", "a report", "the guide", "pt_BR")  # tested on their own, and in full by each bundle's self-check
+
+
+@pytest.fixture(autouse=True)
+def as_the_program_starts(qapp, monkeypatch):
+    qapp.setWindowIcon(QIcon(str(FOLDER / "icons" / "gabarito.png")))
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(threading, "excepthook", threading.excepthook)
+
+
+def log_of(folder):
+    return (folder / self_check.LOG).read_text(encoding="utf-8")
+
+
+def test_it_passes_and_leaves_the_preferences_alone(tmp_path, monkeypatch):
+    steps = self_check._Tour.steps
+    quick = lambda tour: [step for step in steps(tour) if not any(name in step[0] for name in SLOW)]  # noqa: E731
+    monkeypatch.setattr(self_check._Tour, "steps", quick)
+    preferences.set_text("language", "mine")
+    stored = preferences.own_folder() / "Gabarito.ini"
+    before, folder = stored.read_bytes(), tmp_path / "verificação 1"
+
+    assert self_check.check_everything(folder) == 0, log_of(folder)
+    assert log_of(folder).endswith("9 of 9 checks passed\n")
+    assert (folder / "analysis.gabarito").exists() and (folder / "welcome.png").exists()
+    assert stored.read_bytes() == before
+
+
+def test_each_kind_of_failure_is_logged_and_the_rest_still_runs(tmp_path, monkeypatch):
+    def steps(tour):
+        yield "an error", lambda: 1 / 0
+        yield "an error in a slot", lambda: (QTimer.singleShot(0, lambda: [][0]), tour._wait())
+        yield "a refusal", lambda: tour._open(tmp_path / "absent.csv")
+        yield "the rain example", tour._rain
+
+    monkeypatch.setattr(self_check._Tour, "steps", steps)
+    assert self_check.check_everything(tmp_path / "check") == 1
+    log = log_of(tmp_path / "check")
+    assert all(cause in log for cause in ("ZeroDivisionError", "IndexError", "absent.csv", "ok     the rain example"))
+    assert log.endswith("1 of 4 checks passed\n")
+
+
+def test_a_folder_with_other_files_is_refused(tmp_path):
+    (tmp_path / "analysis.gabarito").write_text("mine")
+    with pytest.raises(Problem, match="new or empty folder"):
+        self_check.check_everything(tmp_path)
+    assert (tmp_path / "analysis.gabarito").read_text() == "mine"
