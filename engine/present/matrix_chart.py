@@ -35,32 +35,41 @@ def matrix_chart(outcome: Outcome, showing: Showing = "counts") -> Chart:
     if classes <= _FEW:
         inches = (5.4, 3.4) if classes == 2 else (6.0, 4.0)
     elif classes <= _MOST_WITH_NUMBERS:
-        cell = max(0.24, 0.1 * _longest_number(cells))
-        inches = (max(4.5, (classes + 1) * cell) + names, max(3.4, (classes + 1) * 0.24) + names)
+        digits, total = _column_widths(cells)
+        inches = (
+            max(4.5, (classes + total) * max(0.26, 0.085 * digits)) + names,
+            max(3.4, (classes + 1) * 0.24) + names,
+        )
     else:
         inches = (9 + names, 8 + names)
     return Chart("confusion_matrix", Text("Confusion matrix"), partial(_draw, cells), inches)
 
 
-def _longest_number(cells: MatrixCells) -> int:
+def _column_widths(cells: MatrixCells) -> tuple[int, float]:
+    """A class's column in characters, and the totals' column as a multiple of that."""
     size = len(cells.names)
-    return max(len(str(cells.number(row, column))) for row in range(size + 1) for column in {row, size})
+    own, total = (
+        max(len(str(cells.number(row, column))) for row, column in places)
+        for places in ([(row, at) for at in range(size) for row in (at, size)], [(at, size) for at in range(size + 1)])
+    )
+    return own, max(1, (total + 0.5) / own) if size > _FEW else max(1, 0.75 * total / own)
 
 
 def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
     """Names and numbers are fitted to the room: a small figure of many classes shows only colours."""
     size = len(cells.names)
-    width, height = figure.bbox.size / figure.dpi
+    width, height = figure.bbox.width / figure.dpi, figure.bbox.height / figure.dpi
     letters = min(32, int(width / 4 / _LETTER), max(6, *map(len, cells.names)))
     beside = 0.4 + _LETTER * letters
-    cell = (width - beside) / (size + 1)
-    font = min(14 if size == 2 else 10 if size <= 8 else 8, 72 * cell / _DIGIT / _longest_number(cells))
+    digits, total = _column_widths(cells)
+    cell = (width - beside) / (size + total)
+    font = min(14 if size == 2 else 10 if size <= 8 else 8, 72 * cell / _DIGIT / digits)
     axes = _frame(figure, theme)
     if size > _MOST_WITH_NUMBERS or (size > _FEW and min(font, 50 * (height - beside) / size) < _SMALLEST_FONT):
         _shades(cells, axes, theme, letters, most_names=int((height - beside) / 0.16))
         return
     # With few classes the totals' row is lower than theirs, so that the eye goes to the counts.
-    across, down = np.arange(size + 2.0), np.append(np.arange(size + 1.0), size + (0.5 if size <= _FEW else 1))
+    across, down = (np.append(np.arange(size + 1), size + last) for last in (total, 0.5 if size <= _FEW else 1))
     places = range(size + 1)
     colours = np.array([[to_rgb(cells.colour(row, column, theme)) for column in places] for row in places])
     axes.pcolormesh(across, down, colours, edgecolors=theme.rule, linewidth=0.5)
@@ -68,13 +77,16 @@ def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
     xs, ys = (((edges[1:] + edges[:-1]) / 2).tolist() for edges in (across, down))
     _numbers(cells, axes, theme, xs, ys, font)
     names = [*cells.names, str(TOTAL)]
-    if size <= _FEW:
+    beside_rows = [_in_lines(name, letters) if size <= _FEW else literal(name, letters) for name in names]
+    axes.set_yticks(ys, beside_rows)
+    longest = max(len(word) for name in cells.names for word in (name.split() if size <= _FEW else [name]))
+    if size == 2 or _LETTER * longest <= cell:
         axes.set_xticks(xs, [_in_lines(name, int(cell / _LETTER)) for name in names])
-        axes.set_yticks(ys, [_in_lines(name, letters) for name in names])
     else:
-        upright = _LETTER * max(map(len, names)) < cell
-        axes.set_xticks(xs, [literal(name, letters) for name in names], rotation=0 if upright else 90)
-        axes.set_yticks(ys, [literal(name, letters) for name in names])
+        slant = 40 if size <= _MOST_WITH_ZEROS else 90
+        above = [literal(name, letters) for name in names]
+        axes.set_xticks(xs, above, rotation=slant, ha="left", va="center", rotation_mode="anchor")
+        axes.tick_params(axis="x", pad=6)
     axes.xaxis.label.set_x(size / 2 / across[-1])
     axes.yaxis.label.set_y(1 - size / 2 / down[-1])
 
@@ -90,7 +102,7 @@ def _numbers(cells: MatrixCells, axes: Axes, theme: Theme, xs: list[float], ys: 
 
     @cache
     def outline(text: str, points: float, bold: bool, lift: float) -> Path:
-        properties = FontProperties(["DejaVu Sans"], weight="bold" if bold else "normal")
+        properties = FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal")
         path = TextPath((0, 0), literal(text), points, properties)
         middle = (np.min(path.vertices, axis=0) + np.max(path.vertices, axis=0))[0] / 2
         return path.transformed(Affine2D().translate(-middle, lift - 0.36 * points))

@@ -13,7 +13,7 @@ from engine.text import Text
 
 def missing_letters(text: str) -> set[str]:
     """The characters that no font here has, and that come out as boxes."""
-    fonts = [font_manager.get_font(font_manager.findfont(FontProperties([name]))) for name in font_families()]
+    fonts = [font_manager.get_font(font_manager.findfont(FontProperties(family=[name]))) for name in font_families()]
     letters = (letter for letter in set(text) if letter.isprintable())
     return {letter for letter in letters if not any(font.get_char_index(ord(letter)) for font in fonts)}
 
@@ -28,7 +28,7 @@ def missing_letters_warning(letters: Iterable[str]) -> Text:
 
 def wrapped(text: str, inches: float, size: float, bold: bool = False) -> list[str]:
     """Lines that fit a width. A word that is too long for a line is broken."""
-    font = FontProperties(font_families(), size=size, weight="bold" if bold else "normal")
+    font = FontProperties(family=font_families(), size=size, weight="bold" if bold else "normal")
 
     def width(words: str) -> float:
         return float(text_to_path.get_text_width_height_descent(words, font, ismath=False)[0]) / 72

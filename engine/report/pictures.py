@@ -100,6 +100,10 @@ def rendered(figure: Figure, kind: Kind, title: object, description: object | No
     metadata["Software" if kind == "png" else "Creator"] = f"Gabarito {VERSION}"
     dpi = min(PRINT_DPI, int(math.sqrt(_MOST_PIXELS / math.prod(figure.get_size_inches()))))
     content = io.BytesIO()
+    # Laid out here, since savefig would go through a whole drawing just for that.
+    if (layout := figure.get_layout_engine()) is not None:
+        layout.execute(figure)
+        figure.set_layout_engine(None)
     figure.savefig(content, format=kind, dpi=dpi, metadata=metadata)
     shown = "".join(text.get_text() for text in figure.findobj(DrawnText) if text.get_visible())
     return Picture(content.getvalue(), frozenset(missing_letters(shown)))

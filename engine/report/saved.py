@@ -91,7 +91,7 @@ def load_analysis(path: Path, checkpoint: Checkpoint = unwatched) -> tuple[Input
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             manifest = _manifest(_unpacked(archive, _MANIFEST, _LARGEST_MANIFEST, path, checkpoint), path)
             source, test_source = (
-                stored and _source(archive, member, stored, path, checkpoint)
+                _source(archive, member, stored, path, checkpoint) if stored else None
                 for member, stored in ((_TABLE, manifest.table), (_TEST_TABLE, manifest.test_table))
             )
     except (*_DAMAGE, msgspec.DecodeError) as error:
@@ -100,8 +100,10 @@ def load_analysis(path: Path, checkpoint: Checkpoint = unwatched) -> tuple[Input
 
 
 def _stored(source: Source | None) -> _Stored | None:
+    if source is None:
+        return None
     # A file's name may hold bytes that are not text, which JSON cannot.
-    return source and _Stored(source.name.encode(errors="replace").decode(), len(source.content), source.checksum)
+    return _Stored(source.name.encode(errors="replace").decode(), len(source.content), source.checksum)
 
 
 def _settled(analysis: Analysis) -> Settings:

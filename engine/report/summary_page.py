@@ -24,7 +24,7 @@ _WIDTH, _HEIGHT, _MARGIN, _GUTTER = 8.27, 11.69, 0.55, 0.35
 _ROOM = _WIDTH - 2 * _MARGIN
 _HALF = (_ROOM - _GUTTER) / 2
 _RIGHT = _MARGIN + _HALF + _GUTTER
-_CHART_HEIGHT = 3.15
+_CHART_HEIGHT, _TALLEST_CHART = 3.15, 5.2
 _MOST_FINDINGS = 5
 _LONGEST_TITLE, _LONGEST_NOTES, _LONGEST_FACT = 140, 600, 160
 
@@ -64,9 +64,9 @@ class _Page:
         self.box(left, self.top + height, width, 0.012, LIGHT.ink)
         return height + 0.07
 
-    def chart(self, chart: Chart, left: float, width: float) -> None:
+    def chart(self, chart: Chart, left: float, width: float, height: float) -> None:
         top = self.top
-        self.marks.append(lambda figure: paint(chart, inset(figure, left, top, width, _CHART_HEIGHT), LIGHT))
+        self.marks.append(lambda figure: paint(chart, inset(figure, left, top, width, height), LIGHT))
 
 
 def summary_picture(document: Document) -> Picture:
@@ -119,11 +119,12 @@ def _findings(page: _Page, findings: Sequence[Finding]) -> None:
 
 def _charts(page: _Page, charts: Sequence[Chart]) -> None:
     placed = list(zip(charts, (_MARGIN, _RIGHT), strict=False))
-    width, indent = (_HALF, 0) if len(charts) > 1 else (_ROOM, 1)
+    width, height = (_HALF, _CHART_HEIGHT) if len(charts) > 1 else (_ROOM, min(charts[0].inches[1], _TALLEST_CHART))
+    indent = max(0, width - charts[0].inches[0]) / 2
     page.top += max(page.heading(chart.title, left, width) for chart, left in placed)
     for chart, left in placed:
-        page.chart(chart, left + indent, width - 2 * indent)
-    page.top += _CHART_HEIGHT + 0.2
+        page.chart(chart, left + indent, width - 2 * indent, height)
+    page.top += height + 0.2
 
 
 def _metrics(page: _Page, document: Document) -> None:

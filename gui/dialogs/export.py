@@ -100,10 +100,10 @@ class ExportDialog(Dialog):
         self.outcome.setText(str(where))
         self.warnings.setText("\n".join(f"⚠ {warning}" for warning in exported.warnings))
         self.warnings.setVisible(bool(exported.warnings))
-        for widget in (self.outcome, self.open_folder):
-            widget.show()
-        for widget in (self.form, self.export):
-            widget.hide()
+        self.form.hide()
+        self.export.hide()
+        self.outcome.show()
+        self.open_folder.show()
         self.open_folder.setDefault(True)
         self.open_folder.setFocus()
         self._fit()

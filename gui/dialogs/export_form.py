@@ -36,7 +36,8 @@ class ExportForm(QWidget):
         super().__init__()
         self._analysis, self._place = analysis, preferences.folder("export")
         chosen = analysis.settings.report
-        self.folder = QLineEdit(str(new_folder(self._place, analysis)), accessibleName=str(Text("Folder")))
+        self.folder = QLineEdit(str(new_folder(self._place, analysis)))
+        self.folder.setAccessibleName(str(Text("Folder")))
         self.title = QLineEdit(chosen.title, placeholderText=str(default_title(analysis)))
         self.notes = QPlainTextEdit(chosen.notes, tabChangesFocus=True)
         self.notes.setPlaceholderText(str(Text("Anything that the reader should know")))

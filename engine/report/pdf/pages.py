@@ -26,7 +26,7 @@ from engine.present.drawing import printable
 from engine.present.theme import LIGHT, blend
 from engine.progress import Checkpoint
 from engine.report.document import SEVERITIES, Document
-from engine.report.pdf.tables import grid_tables, too_large_note
+from engine.report.pdf.tables import grid_tables, too_large_note, unusual_costs
 from engine.report.pdf.typesetting import BODY, BOLD, CAPTION, CELL, FOOT, HEADING, LEAD, NOTE, TITLE, Typesetter
 from engine.text import Text, shorten
 from engine.version import VERSION
@@ -65,7 +65,7 @@ class _Pages(BaseDocTemplate):  # type: ignore[misc]
 
     def story(self) -> Iterator[Flowable]:
         document, paragraph = self._document, self.setter.paragraph
-        yield paragraph(shorten(str(document.title), 250), TITLE)
+        yield paragraph(shorten(str(document.title), 160), TITLE)
         yield paragraph(document.stamp, NOTE)
         yield HRFlowable("100%", 1.8, "butt", LIGHT.right, spaceAfter=8)
         yield from (paragraph(line, BODY) for line in document.notes.splitlines() if line.strip())
@@ -83,7 +83,15 @@ class _Pages(BaseDocTemplate):  # type: ignore[misc]
     def _section(self, section: Section) -> Iterator[Flowable]:
         blocks = [block for block in section.blocks if self._is_printed(block)]
         blocks += [self._document.about] if section.key == "summary" else []
-        flowables = [flowable for block in blocks for flowable in self._block(block, section)]
+        flowables: list[Flowable] = []
+        for before, block in zip([None, *blocks], blocks, strict=False):
+            first, *rest = self._block(block, section)
+            if isinstance(before, Text) and isinstance(block, Chart) and isinstance(first, CondPageBreak):
+                # The sentence is about the chart, and goes to the next page with it.
+                sentence = flowables.pop()
+                room = first.height + min(sentence.wrap(_ROOM, A4[1])[1], 120) + BODY.spaceAfter
+                flowables += [CondPageBreak(room), sentence]
+            flowables += [first, *rest]
         if not flowables:
             return
         heading = self.setter.paragraph(section.title, HEADING)
@@ -107,7 +115,7 @@ class _Pages(BaseDocTemplate):  # type: ignore[misc]
         if isinstance(block, Finding):
             yield self._finding(block)
         elif isinstance(block, Grid):
-            yield from self._grid(block)
+            yield from self._grid(unusual_costs(block) if block.key == "costs" else block)
         elif isinstance(block, Chart):
             yield from self._chart(block)
         else:

@@ -7,6 +7,7 @@ from reportlab.platypus import Flowable, LongTable, Paragraph
 
 from engine.formats import Number
 from engine.present.blocks import Cell, Grid, Ranged, interval_text
+from engine.present.matrix import PREDICTED_AXIS, TRUE_AXIS
 from engine.present.theme import LIGHT, blend
 from engine.report.pdf.typesetting import BOLD, CELL, NUMBER, REGULAR, Typesetter
 from engine.text import Joined, Text, shorten
@@ -38,8 +39,10 @@ def grid_tables(grid: Grid, setter: Typesetter, room: float) -> Iterator[Flowabl
     if grid.key == "metrics":
         yield _metrics_table(grid, setter, room)
         return
-    grid = _numbered(grid)
-    first, *others = (_column(cells, setter) for cells in zip(grid.header, *grid.rows, strict=True))
+    numbered = _numbered(grid)
+    first, *others = (_column(cells, setter) for cells in zip(numbered.header, *numbered.rows, strict=True))
+    if numbered is not grid:
+        first = replace(first, least=first.most)  # wrapped names would make every row three lines high
     part = [first]
     for column in others:
         if len(part) > 1 and sum(each.least for each in (*part, column)) > room:
@@ -112,6 +115,22 @@ def _metrics_table(grid: Grid, setter: Typesetter, room: float) -> Flowable:
 
 def _table(rows: Sequence[Sequence[Paragraph]], widths: Sequence[float]) -> LongTable:
     return LongTable(rows, widths, style=_LOOK, repeatRows=1, splitInRow=200, hAlign="LEFT", spaceAfter=6)
+
+
+def unusual_costs(grid: Grid) -> Grid:
+    """Among many classes, a few costs of the user's own would be lost in pages of zeros and ones."""
+    if len(grid.rows) <= _MOST_NAMED_ACROSS:
+        return grid
+    unusual = [
+        (true, grid.header[column + 1], cost)
+        for row, (true, *costs) in enumerate(grid.rows)
+        for column, cost in enumerate(costs)
+        if isinstance(cost, Number) and cost.value != (row != column)
+    ]
+    if len(unusual) > 2 * len(grid.rows):
+        return grid
+    note = Text("Unless it is listed here, a mistake costs 1 and a right answer costs 0.")
+    return replace(grid, header=(TRUE_AXIS, PREDICTED_AXIS, Text("Cost")), rows=unusual, note=note)
 
 
 def too_large_note(grid: Grid) -> Text:

@@ -26,7 +26,7 @@ TITLE = _style(20, font=BOLD, spaceAfter=3)
 HEADING = _style(14, LIGHT.right, BOLD, spaceBefore=18, spaceAfter=6)
 CAPTION = _style(9.5, font=BOLD, spaceBefore=10, spaceAfter=4)
 LEAD = _style(11, spaceAfter=8)
-BODY = _style(9.5, spaceAfter=6)
+BODY = _style(9.5, spaceBefore=6, spaceAfter=6)
 NOTE = _style(7.5, LIGHT.faint, spaceBefore=3, spaceAfter=4)
 FOOT = _style(6.5, LIGHT.faint)
 CELL = _style(8)
@@ -82,7 +82,7 @@ def _font_with(letter: str, first: str) -> str | None:
 @cache
 def _font(name: str) -> Any:
     """None for a font that cannot be embedded: its licence forbids it, or it is not TrueType."""
-    wanted = FontProperties([REGULAR], weight="bold") if name == BOLD else FontProperties([name])
+    wanted = FontProperties(family=[REGULAR], weight="bold") if name == BOLD else FontProperties(family=[name])
     try:
         font = TTFont(name, str(findfont(wanted)))
     except TTFError:

@@ -1,0 +1,177 @@
+import csv
+import errno
+import io
+from xml.etree import ElementTree
+
+import openpyxl
+import pypdf
+import pytest
+from PIL import Image
+
+from engine.analysis import Inputs, analyse
+from engine.present.contents import section_titles
+from engine.problems import Problem
+from engine.progress import Cancelled
+from engine.report import workbook
+from engine.report.export import export_report
+from engine.report.folder import FilesExist, new_folder
+from engine.report.pictures import Picture
+from engine.settings import Costs, ModelColumns, ReportChoices, Settings, Setup, TreeSettings, TypedMatrices
+
+EVERY_FORMAT = ("png", "csv", "svg", "pdf", "xlsx")
+COLUMNS = Setup("true", (ModelColumns("predicted"),))
+
+
+def choosing(analysis, formats, sections=None, **choices):
+    left_out = tuple(key for key in section_titles(analysis) if sections and key not in sections)
+    report = ReportChoices(formats=formats, left_out=left_out, **choices)
+    return analyse(analysis.inputs, analysis.settings.but(report=report), analysis)
+
+
+def blank(drawing, still_wanted):
+    """In place of drawing, where a test is not about the pictures."""
+    content = io.BytesIO()
+    Image.new("RGB", (2, 2)).save(content, "png")
+    return Picture(content.getvalue(), frozenset())
+
+
+def rows_of(path):
+    return list(csv.reader(io.StringIO(path.read_text(encoding="utf-8-sig"))))
+
+
+def pdf_text(folder):
+    return " ".join(" ".join(page.extract_text() for page in pypdf.PdfReader(folder / "report.pdf").pages).split())
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_every_format_has_the_numbers_and_names_the_input(analysed, rain, tmp_path):
+    analysis = analysed(rain, costs=Costs((("sim", "não", -2.5),)))
+    sections = ("summary", "matrix", "metrics", "roc", "rows")
+    exported = export_report(choosing(analysis, EVERY_FORMAT, sections, title="Chuva"), tmp_path)
+    checksum = analysis.inputs.source.checksum
+    tables = ("about", "findings", "confusion_matrix", "costs", "metrics", "roc_points", "rows")
+    pictures = [f"{key}.{kind}" for key in ("confusion_matrix", "roc_curve") for kind in ("png", "svg")]
+    assert {"summary.png", "report.pdf", "report.xlsx", *pictures, *(f"{key}.csv" for key in tables)} == set(
+        contents(tmp_path)
+    )
+    assert set(exported.files) == set(tmp_path.iterdir()) and not exported.warnings
+
+    assert rows_of(tmp_path / "confusion_matrix.csv")[1:3] == [["sim", "40", "10", "50"], ["não", "15", "35", "50"]]
+    assert rows_of(tmp_path / "metrics.csv")[1][:2] == ["Accuracy", "0.75"]
+    assert len(rows_of(tmp_path / "rows.csv")) == 101
+    assert {"Chuva", "cases.csv", checksum} <= {value for _, value in rows_of(tmp_path / "about.csv")}
+
+    for path in tmp_path.glob("*.png"):
+        with Image.open(path) as image:
+            assert checksum in image.info["Description"] and round(image.info["dpi"][0]) == 300
+            assert image.convert("RGB").getpixel((0, 0)) == (255, 255, 255)
+    assert checksum in "".join(ElementTree.parse(tmp_path / "roc_curve.svg").getroot().itertext())
+
+    pages = [page.extract_text() for page in pypdf.PdfReader(tmp_path / "report.pdf").pages]
+    assert all(checksum in page and f"Page {number}" in page for number, page in enumerate(pages, 1))
+    assert "Catches 40 of 50" in pages[0] and "75.0%" in "".join(pages)
+
+    book = openpyxl.load_workbook(tmp_path / "report.xlsx")
+    accuracy = book["Metrics, with 95% intervals"]["B2"]
+    assert (accuracy.value, accuracy.number_format) == (0.75, "0.0%")
+    assert book["Cost matrix"]["C2"].value == -2.5
+    assert book["Rows and their outcomes"]["F2"].value == 0.99
+    assert ("Checksum (SHA-256)", checksum) in book.worksheets[0].values
+
+
+@pytest.mark.filterwarnings("ignore:Glyph")  # pytest drops the product's own filter
+def test_hostile_text_stays_text_everywhere(analysed, tmp_path):
+    labels = ["=cmd()", "<b>x</b> & y", "US$ 5% a US$ 9%", "../x", "<r>x</r>", "http://a.b", "w" * 500, "\U00013000"]
+    rows = [("true", "predicted", "code"), *((true, said, "007") for true in labels for said in labels[:3])]
+    analysis = analysed(rows, "=<i>\x01.csv", setup=COLUMNS)
+    analysis = choosing(analysis, EVERY_FORMAT, ("matrix", "metrics", "rows"), title="<b>T</b>", notes="=1+1\x02")
+    exported = export_report(analysis, tmp_path / "report")
+    assert {path.parent for path in tmp_path.rglob("*.*")} == {tmp_path / "report"}
+    assert [str(warning).count("\U00013000") for warning in exported.warnings] == [1]
+    assert all(text in pdf_text(exported.folder) for text in ("<b>T</b>", *labels[:5]))
+    ElementTree.parse(exported.folder / "confusion_matrix.svg")
+    book = openpyxl.load_workbook(exported.folder / "report.xlsx")
+    cells = [cell for sheet in book for row in sheet for cell in row]
+    assert not any(cell.data_type == "f" or cell.hyperlink for cell in cells)
+    assert {*labels, "007"} <= {cell.value for cell in cells}
+    for path in exported.folder.glob("*.csv"):
+        assert not any(cell.startswith("=") for row in rows_of(path) for cell in row)
+
+
+@pytest.mark.parametrize("own_costs", [1, 900])
+def test_a_pdf_of_many_classes_has_every_class_and_cost(analysed, tmp_path, own_costs):
+    names = [f"A rather long name for class {number:02}" for number in range(30)]
+    pairs = [(true, said) for true in names for said in names][::-1]
+    costs = Costs(tuple((*pair, 7000 + at) for at, pair in enumerate(pairs[:own_costs])))
+    analysis = analysed([("true", "predicted"), *pairs], setup=COLUMNS, costs=costs)
+    export_report(choosing(analysis, ("pdf",)), tmp_path, draw=blank)
+    text = pdf_text(tmp_path)
+    assert all(name in text for name in names)
+    assert {str(7000 + at) for at in range(own_costs)} <= set(text.split())
+
+
+def test_trees_and_typed_matrices_export_too(analysed, rain, tmp_path):
+    typed = analyse(Inputs(), Settings(typed=TypedMatrices(("a", "b"), (("M", ((5, 1), (2, 9))),))))
+    for name, analysis in (("typed", typed), ("tree", analysed(rain, tree=TreeSettings("true")))):
+        export_report(choosing(analysis, EVERY_FORMAT), tmp_path / name, draw=blank)
+    assert "Typed in, with no file" in pdf_text(tmp_path / "typed")
+    assert {"tree.png", "tree_rules.csv"} <= set(contents(tmp_path / "tree"))
+
+
+def test_a_listing_too_long_for_a_sheet_is_left_out_and_said_so(analysed, rain, tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "MOST_ROWS", 100)
+    (warning,) = export_report(choosing(analysed(rain), ("xlsx",), ("rows",)), tmp_path).warnings
+    assert "rows.csv" in str(warning)
+    assert list(openpyxl.load_workbook(tmp_path / "report.xlsx").worksheets[-1].values) == [(str(warning),)]
+
+
+def test_nothing_is_overwritten_unasked(analysed, rain, tmp_path):
+    analysis = choosing(analysed(rain), ("csv",), ("metrics",))
+    for name in ("metrics.csv", "groups.csv"):
+        (tmp_path / name).write_text("earlier")
+    with pytest.raises(FilesExist) as refusal:
+        export_report(analysis, tmp_path)
+    assert "metrics.csv" in str(refusal.value)
+    assert set(contents(tmp_path).values()) == {b"earlier"}
+    (warning,) = export_report(analysis, tmp_path, overwrite=True).warnings
+    assert "groups.csv" in str(warning)
+    assert rows_of(tmp_path / "metrics.csv")[1][0] == "Accuracy"
+
+
+@pytest.mark.parametrize(("error", "raised"), [(Cancelled(), Cancelled), (OSError(errno.ENOSPC, "full"), Problem)])
+def test_a_stop_in_any_file_leaves_the_earlier_report_whole(analysed, rain, tmp_path, error, raised):
+    analysis = choosing(analysed(rain), EVERY_FORMAT, ("matrix",))
+    export_report(choosing(analysis, EVERY_FORMAT, ("matrix",), title="Earlier"), tmp_path / "old", draw=blank)
+    earlier = contents(tmp_path / "old")
+    for share in (0.0, 0.4, 0.8, 0.9, 1.0):
+
+        def stop(doing, done=None, share=share):
+            # What a kill at this moment would leave.
+            assert {name: (tmp_path / "old" / name).read_bytes() for name in earlier} == earlier
+            if done is not None and done >= share:
+                raise error
+
+        for folder in ("old", "new/deeper"):
+            with pytest.raises(raised):
+                export_report(analysis, tmp_path / folder, True, stop, blank)
+        assert contents(tmp_path / "old") == earlier and not (tmp_path / "new").exists()
+
+
+def test_a_folder_that_cannot_be_made_is_named(analysed, rain, tmp_path):
+    (tmp_path / "file").write_text("")
+    with pytest.raises(Problem, match="Could not write"):
+        export_report(analysed(rain), tmp_path / "file" / "report")
+
+
+@pytest.mark.parametrize(
+    ("file", "folder"),
+    [("não é.csv", "não-é-report"), ("../x", "x-report"), ("CON.csv", "CON-report"), ("😀", "gabarito-report")],
+)
+def test_a_new_folder_has_a_harmless_name_that_is_free(analysed, rain, tmp_path, file, folder):
+    analysis = analysed(rain, file)
+    new_folder(tmp_path, analysis).mkdir()
+    assert (tmp_path / folder).is_dir()
+    assert new_folder(tmp_path, analysis) == tmp_path / f"{folder}-2"
