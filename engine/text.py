@@ -1,14 +1,16 @@
 """Text as a value: built anywhere, translated and formatted only when shown."""
 
 import numbers
+import re
 import string
 from typing import Any, cast
 
-from engine.formats import Number, Style
+from engine.formats import Number, Style, decimal_mark
 from engine.language import catalogue, current_language
 
 LONGEST_QUOTE = 60
 LONGEST_LIST = 8
+_COMMA_IN_NUMBER = re.compile(r"\d,\d")
 
 
 class Text:
@@ -89,7 +91,10 @@ class _Formatter(string.Formatter):
             items.append(str(Text("{n} more", n=len(values) - LONGEST_LIST)))
         if len(items) < 2:
             return "".join(items)
-        return str(Text("{first} and {last}", first=", ".join(items[:-1]), last=items[-1]))
+        # "0,5, 2 e 3" could be three numbers or four.
+        decimal_commas = style != "q" and decimal_mark() == "," and any(map(_COMMA_IN_NUMBER.search, items))
+        between = "; " if decimal_commas else ", "
+        return str(Text("{first} and {last}", first=between.join(items[:-1]), last=items[-1]))
 
 
 _FORMATTER = _Formatter()

@@ -101,7 +101,7 @@ class _Files:
         return writers
 
     def _drawn(self, drawing: Drawing, checkpoint: Checkpoint, done: float) -> bytes:
-        still_wanted = partial(checkpoint, Text("Drawing"), done)
+        still_wanted = partial(checkpoint, Text("Drawing the charts"), done)
         still_wanted()
         drawn = self._draw(drawing, still_wanted)
         self.missing_letters |= drawn.missing_letters
