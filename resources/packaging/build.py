@@ -34,7 +34,7 @@ def build() -> Path:
     for name in ("README.txt", "LEIA-ME.txt"):
         (folder / name).write_text((_HERE / name).read_text(encoding="utf-8"), encoding="utf-8")
     if _SYSTEM == "linux":
-        _strip_python(folder / "_internal")
+        _strip(folder / "_internal")
 
     machine = platform.machine().lower().replace("amd64", "x86_64") or "x86_64"
     archive = _ROOT / "dist" / f"Gabarito-{VERSION}-{_SYSTEM}-{machine}.zip"
@@ -43,14 +43,17 @@ def build() -> Path:
     return (work / archive.name).replace(archive)
 
 
-def _strip_python(folder: Path) -> None:
-    """A Python built from source keeps its debugging symbols. Stripping the wheels' libraries would break them."""
-    subprocess.run(["strip", "--strip-debug", *folder.glob("libpython*"), *folder.glob("**/lib-dynload/*")], check=True)
+def _strip(folder: Path) -> None:
+    """Only these: strip can break a library that was patched to find others in its wheel, as NumPy's are."""
+    patterns = ("libpython*", "*/lib-dynload/*", "pyarrow/*.so*", "kiwisolver/*.so", "regex/*.so", "matplotlib/*.so")
+    subprocess.run(
+        ["strip", "--strip-unneeded", *(path for name in patterns for path in folder.glob(name))], check=True
+    )
 
 
 def write_zip(folder: Path, archive: Path) -> None:
     """With permissions, and with links as links: zipfile alone would pack each large library twice."""
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as packed:
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=8, strict_timestamps=False) as packed:
         for path in sorted(folder.rglob("*")):
             name = path.relative_to(folder.parent).as_posix()
             if path.is_symlink():

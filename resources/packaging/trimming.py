@@ -10,12 +10,13 @@ Entry = tuple[str, str, str]
 """As PyInstaller lists a file: its place in the bundle, where it comes from, and its kind."""
 
 _UNUSED = {
-    "": "_pyrepl curses ensurepip IPython jinja2 lib2to3 openpyxl pip pkg_resources pydoc_data pytest readline "
+    "": "_pydecimal _pyrepl curses ensurepip IPython jinja2 lib2to3 openpyxl pip pkg_resources pydoc_data pytest readline "
     "setuptools sqlite3 ssl _ssl test tkinter xmlrpc yaml",
     "PIL.": "AvifImagePlugin ImageCms ImageQt ImageTk _avif _imagingcms _imagingft _imagingtk _webp",
     "PySide6.": "QtDBus QtNetwork QtOpenGL QtTest",
     "pandas.": "io.clipboard io.formats.style plotting._matplotlib",
-    "pyarrow.": "acero cuda dataset feather flight fs json orc parquet substrait",
+    "pyarrow.": "_hdfs acero cuda dataset feather flight fs json orc parquet substrait",
+    "reportlab.": "graphics",
     "scipy.": "cluster constants datasets differentiate fft fftpack integrate interpolate io linalg ndimage odr "
     "optimize signal sparse spatial special.cython_special stats",
 }
@@ -27,6 +28,7 @@ _UNUSED_FILES = re.compile(
     | matplotlib/mpl-data/(sample_data|plot_directive|fonts/(afm|pdfcorefonts))/
     | matplotlib/mpl-data/fonts/ttf/(?!DejaVuSans(-|\.|Display)|LastResort|LICENSE_DEJAVU)
     | reportlab/fonts/
+    | resources/.*\.pyc?$
     | PySide6/(Qt/)?translations/(?!qtbase_pt_BR\.qm)
     | PySide6/(Qt/)?plugins/(?!
           platforms/(lib)?q(xcb|wayland|windows|cocoa|offscreen)\.
