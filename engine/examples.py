@@ -64,7 +64,7 @@ EXAMPLES = (
     Example(
         "loans",
         Text("Loans"),
-        Text("Grow a tree on 14 loans and test it on 7"),
+        Text("14 loans to grow a tree on, with a test file of 7"),
         _SLIDES,
         "emprestimo.csv",
         test_file="emprestimo_teste.csv",

@@ -2,21 +2,21 @@
 
 import math
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import cache
 from typing import Literal
 
 from engine.language import current_language
 
-Style = Literal["count", "plain", "percent", "ratio", "amount", "rough", "exact", "p"]
+Style = Literal["count", "plain", "percent", "percent_figure", "ratio", "amount", "rough", "exact", "p"]
 DASH = "—"
-_HALF_UP = 1 + 1e-15  # 94.25 reads 94.3, as on a calculator, and not 94.2
 
 
 @dataclass(frozen=True, slots=True)
 class Number:
     """A value that stays a number in spreadsheets and is formatted only when shown.
 
-    count: 1,234   plain: 1234 (line numbers)   percent: 55.0%   ratio: 0.859   amount: 1,234.5
+    count: 1,234   plain: 1234 (line numbers)   percent: 55.0%   percent_figure: 55.0   ratio: 0.859   amount: 1,234.5
     rough: an amount to about three digits, for the ends of an interval
     exact: every digit, so that typing it back gives the same float   p: a p-value
     """
@@ -51,18 +51,21 @@ def _in_english(value: float, style: Style) -> str:
             return str(round(value))
         case "percent":
             return _short_of_the_ends(100 * value, 1, 100) + "%"
+        case "percent_figure":
+            return _short_of_the_ends(100 * value, 1, 100)
         case "ratio":
             return _short_of_the_ends(value, 3, 1)
         case "exact":
             return repr(float(value)).removesuffix(".0")
         case "p":
-            return "< 0.001" if value < 0.001 else f"{value:.3f}"
+            # Just under 0.05, "0.050" would contradict the verdict beside it.
+            return "< 0.001" if value < 0.001 else f"{min(value, 0.049) if value < 0.05 else value:.3f}"
         case "rough":
             return _in_english(round(value) if abs(value) >= 100 else float(f"{value:.3g}"), "amount")
         case "amount":
             if abs(value) >= 1e15 or 0 < abs(value) < 1:
                 return f"{value:.3g}"
-            return f"{value * _HALF_UP + 0.0:,.2f}".rstrip("0").removesuffix(".")
+            return _rounded(value + 0.0, 2).rstrip("0").removesuffix(".")
 
 
 def _short_of_the_ends(value: float, decimals: int, whole: float) -> str:
@@ -70,4 +73,10 @@ def _short_of_the_ends(value: float, decimals: int, whole: float) -> str:
     value = round(value, 9) + 0.0
     while value not in (0, whole) and round(value, decimals) in (0, whole) and decimals < 7:
         decimals += 1
-    return f"{value * _HALF_UP:,.{decimals}f}"
+    return _rounded(value, decimals)
+
+
+def _rounded(value: float, decimals: int) -> str:
+    """94.25 reads 94.3, as on a calculator, and not 94.2."""
+    with localcontext(rounding=ROUND_HALF_UP):
+        return f"{Decimal(f'{value:.15g}'):,.{decimals}f}"

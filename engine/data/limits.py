@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from engine.problems import Problem
 from engine.text import Text
 
@@ -26,6 +24,8 @@ def check_rows(file: str, rows: int) -> None:
 
 def check_lines(file: str, parts: Iterable[bytes | memoryview]) -> None:
     """Counts the lines that are not empty, which is far quicker than reading them."""
+    import numpy as np  # here, since the empty window loads this module
+
     lines = 0
     for part in parts:
         codes = np.frombuffer(part, np.uint8)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from engine.findings import Finding
 from engine.formats import Number, Style
-from engine.text import Text
+from engine.text import Joined, Text
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -32,7 +32,11 @@ class Ranged:
 
 def interval_text(interval: tuple[float, float], style: Style) -> Text:
     low, high = (Number(end, "rough" if style == "amount" else style) for end in interval)
-    return Text("{low} to {high}", low=low, high=high)
+    if interval[0] < 0:  # a dash would run into the minus sign
+        return Text("{low} to {high}", low=low, high=high)
+    if style == "percent":
+        low = Number(interval[0], "percent_figure")
+    return Joined(low, high, between="–")
 
 
 Cell = str | Text | Number | Ranged

@@ -85,7 +85,7 @@ def per_class_grid(outcome: Outcome) -> Grid:
         auc = auc_of(rankings[place], outcome.tally.against_rest(place)) if place in rankings else Estimate(None)
         cells = [ranged(metric, estimates.get(metric.key, auc)) for metric in metrics]
         rows.append([matrix.names[place], Number(matrix.true_totals[place], "count"), *cells])
-    for title, weighted in ((Text("Mean"), False), (Text("Mean weighted by rows"), True)):
+    for title, weighted in ((Text("Mean"), False), (Text("Weighted mean"), True)):
         averages = [class_average(outcome.tally, by_class, weighted) for by_class in _BY_CLASS]
         averages.append(Estimate(None) if weighted else outcome.metric("auc_ovr_macro"))
         rows.append([title, Number(matrix.rows, "count"), *map(ranged, metrics, averages)])

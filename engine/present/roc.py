@@ -19,6 +19,7 @@ from engine.text import Text, shorten
 
 _INCHES = (5.6, 5.2)
 _MOST_NAMED = 7
+_NAMED_AMONG_MANY = 3
 
 
 def roc_chart(outcome: Outcome) -> Chart | None:
@@ -82,14 +83,15 @@ def _draw_one(outcome: Outcome, sweep: Sweep, figure: Figure, theme: Theme) -> L
 def _draw_several(curves: Sequence[tuple[str, Sweep, float]], figure: Figure, theme: Theme) -> None:
     axes, chance = _frame(figure, theme)
     entries: list[tuple[Artist, object]] = []
+    most = len(curves) if len(curves) <= _MOST_NAMED else _NAMED_AMONG_MANY
     for index, (name, sweep, auc) in enumerate(curves):
-        named = index < _MOST_NAMED
+        named = index < most
         style = (
             line_style(index, theme) if named else {"color": theme.faint, "alpha": 0.3, "linewidth": 0.7, "zorder": 1}
         )
         (line,) = axes.plot(*sweep.roc(sweep.drawn_steps), **style)
         if named:
-            entries.append((line, f"{shorten(name, 24)}  {Number(auc, 'ratio')}"))
-        elif index == _MOST_NAMED:
-            entries.append((line, Text("{n} more", n=len(curves) - _MOST_NAMED)))
+            entries.append((line, f"{shorten(name, 24)} ({Number(auc, 'ratio')})"))
+        elif index == most:
+            entries.append((line, Text("{n} more", n=len(curves) - most)))
     legend(axes, theme, [*entries, (chance, Text("chance"))], loc="lower right", handlelength=3.2)

@@ -37,7 +37,7 @@ def _catches(outcome: Outcome) -> Text:
     values = {"positive": names[0], "negative": names[1], "positives": t.tp + t.fn, "negatives": t.fp + t.tn}
     if t.fn and not t.tp:
         return Text(
-            "Misses all {positives} {positive:q}, and wrongly flags {fp} of {negatives} {negative:q}.",
+            "Misses every {positive:q} (0 of {positives} caught), and wrongly flags {fp} of {negatives} {negative:q}.",
             fp=t.fp,
             **values,
         )

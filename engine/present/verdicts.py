@@ -98,6 +98,8 @@ def details(pair: Comparison) -> Iterator[Text]:
             low=Number(pair.cost_interval[0], "rough"),
             high=Number(pair.cost_interval[1], "rough"),
         )
+    if pair.finding:
+        yield pair.finding.text
     if dearer := accurate_but_dearer(first, second):
         yield dearer
     if pair.curves_cross:

@@ -31,6 +31,7 @@ class LabelsDialog(Dialog):
         self.grid.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.grid.table.horizontalHeader().setStretchLastSection(True)
         self.merge = Choice(Text("Merge it into"))
+        self.merge.setPlaceholderText(str(Text("Choose a label")))
         self.name = QLineEdit(accessibleName=str(Text("New name")), placeholderText=str(Text("New name")))
         self.rename = button(Text("Rename"), self._rename)
         self.missing = button(Text("Take as missing"), lambda: self._declare(missing=True))

@@ -30,7 +30,7 @@ from gui.widgets.objection import Objection
 from gui.widgets.square import Square, SquareModel
 from gui.widgets.table_view import CENTRE, Index, Role, TableView
 
-_ROWS_AT_THE_SIDE = 4
+_ROWS_AT_THE_SIDE = 6
 _FEW_CLASSES = 3
 
 
@@ -79,7 +79,13 @@ class CostsPanel(Panel):
         )
         heading = row(title, None, self.reset, self.load, self.save, gap=0)
         self._all = framed(
-            column(heading, (Square(self.table), 1), self.objection, row((self.total, 1), self.enlarge), gap=3)
+            column(
+                heading,
+                (Square(self.table, narrowest=38), 1),
+                self.objection,
+                row((self.total, 1), self.enlarge),
+                gap=3,
+            )
         )
         self.setLayout(column(self._all))
 

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QSlider
 
 from engine.analysis import Analysis
@@ -20,6 +21,15 @@ from gui.widgets.objection import Objection
 _NO_ONE = Text("no one")
 
 
+class _CutoffEdit(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """Once a cut-off is entered, Ctrl+Z is the window's again, and undoes the decision."""
+        is_undo = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
+        if is_undo and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            return False
+        return super().event(event)
+
+
 class DecisionPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
@@ -30,7 +40,7 @@ class DecisionPanel(Panel):
         self._radios = QButtonGroup(self)
         for radio in (self.by_answers, self.by_cutoff, self.by_least_cost):
             self._radios.addButton(radio)
-        self.cutoff = QLineEdit(accessibleName=str(Text("Cut-off")), placeholderText=str(_NO_ONE))
+        self.cutoff = _CutoffEdit(accessibleName=str(Text("Cut-off")), placeholderText=str(_NO_ONE))
         self.cutoff.setAcceptDrops(False)
         self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName=str(Text("Cut-off slider")))
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

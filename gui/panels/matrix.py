@@ -22,6 +22,7 @@ from gui.widgets.pictures import ask_to_save_picture, copy_picture
 from gui.widgets.square import Square, SquareModel
 from gui.widgets.table_view import CENTRE, Index, Role, TableView
 
+_MOST_WITH_ZEROS = 12  # in a larger matrix they would hide the counts
 FEW_CLASSES = 4  # as many as fit without scrolling, with the metrics beneath
 
 
@@ -35,6 +36,8 @@ class _MatrixModel(SquareModel):
         assert cells
         is_total = len(cells.names) in at
         match role:
+            case Role.DisplayRole if len(cells.names) > _MOST_WITH_ZEROS and not cells.number(*at).value:
+                return ""
             case Role.DisplayRole:
                 return str(Joined(cells.number(*at), cells.tag(*at), between="  "))
             case Role.TextAlignmentRole:
@@ -83,14 +86,16 @@ class MatrixPanel(Panel):
         classes, metrics = len(cells.names), self.fontMetrics()
         titles = (*cells.names, TOTAL)
         if titles != self._model.titles:
-            self.table.verticalHeader().setDefaultSectionSize(metrics.height() + (13 if classes == 2 else 7))
+            self.table.verticalHeader().setDefaultSectionSize(
+                metrics.height() + (7 if 2 < classes <= FEW_CLASSES or classes > _MOST_WITH_ZEROS else 15)
+            )
             few = classes <= FEW_CLASSES
             self.table.setMinimumHeight(self.table.height_for(classes + 1 if few else 4))
             self.table.setMaximumHeight(self.table.height_for(classes + 1) if few else UNBOUNDED)
         self._model.set_titles(titles)
-        widest = max(metrics.horizontalAdvance(f"{cells.number(classes, classes)}0") + 14, 46)
-        if widest != self._square.narrowest:
-            self._square.narrowest = widest
+        narrowest = max(metrics.horizontalAdvance(str(cells.number(classes, classes))) + 12, 44)
+        if narrowest != self._square.narrowest:
+            self._square.narrowest = narrowest
             self._square.share_width()
 
     def _show_rows(self, index: QModelIndex) -> None:

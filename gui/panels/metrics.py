@@ -94,7 +94,7 @@ class MetricsPanel(Panel):
         explanation = framed(column(self.meaning, self.worked, None, margin=6, gap=1), "notice")
         explanation.setMinimumHeight(3 * self.fontMetrics().height() + 14)
         self._pages = QStackedWidget()
-        self._pages.addWidget(framed(column((self.table, 1), explanation, gap=4)))
+        self._pages.addWidget(framed(column((self.table, 1000), explanation, None, gap=4)))
         self._pages.addWidget(self._classes_page)
         self.view = Choice(Text("Which metrics"), _VIEWS)
         self.caveat = ElidedLabel(role="warning")
@@ -115,6 +115,7 @@ class MetricsPanel(Panel):
             return
         lines = metric_lines(shown, self.view.value == "all")
         self._model.set_lines(lines)
+        self.table.setMaximumHeight(self.table.height_for(len(lines)))
         keys = [line.metric.key for line in lines]
         place = keys.index(self._chosen) if self._chosen in keys else 0
         if self.table.currentIndex().row() != place:
@@ -130,7 +131,7 @@ class MetricsPanel(Panel):
             [str(getattr(line, part)) for line in lines] for part in ("name", "value", "interval")
         )
         values.append("⚠ 00.0%" if any(line.misleading for line in lines) else "000.0%")
-        intervals += [str(_HEADER[2]), str(Text("{low} to {high}", low="00.0%", high="100.0%"))]
+        intervals += [str(_HEADER[2]), "00.00–100.0%"]
         for place, (texts, extra) in enumerate(((names, 12), (values, 22), (intervals, 28))):
             self.table.setColumnWidth(place, max(map(self.fontMetrics().horizontalAdvance, texts)) + extra)
 

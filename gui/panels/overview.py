@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QSizePolicy
 
 from engine.analysis import Analysis
 from engine.evaluation.result import Evaluation
+from engine.present.matrix import TAG_MEANINGS, TAGS
 from engine.present.roc import roc_chart
 from engine.present.summary import cheaper_cutoff, summary
+from engine.present.tree.validation import repeats_sentence
 from engine.problems import Question
-from engine.text import Text
+from engine.text import Joined, Text
 from gui.panels.deciding import CutoffDrag
 from gui.panels.findings import FindingsList
 from gui.panels.matrix import FEW_CLASSES, MatrixPanel
@@ -25,6 +27,7 @@ _WAYS_ON = {
     "columns": Text("Choose"),
     "reading": Text("How the file is read…"),
 }
+_KEY = [(TAGS[row][column], TAG_MEANINGS[row][column]) for row in (0, 1) for column in (0, 1)]
 
 
 class OverviewTab(Panel):
@@ -36,7 +39,8 @@ class OverviewTab(Panel):
         self._roc_card = card((self.roc, 1), self._hint)
         self._left, self._right = column(self.matrix, self.metrics), column((self._roc_card, 1))
         self._no_roc = paragraph(Text("A ROC curve and an AUC need a score column. Pick one on the left."), "faint")
-        self._spare = framed(column(self._no_roc, None, margin=4))
+        self._key = framed(column(*(paragraph(Joined(*pair, between=" – ")) for pair in _KEY), gap=4))
+        self._spare = card(self._key, self._no_roc, None, gap=12)
         self._left.addWidget(self._spare, 1)
         self._sides = [framed(self._left), framed(self._right)]
         for side in self._sides:
@@ -56,7 +60,8 @@ class OverviewTab(Panel):
             return
         self.page.reveal()
         shown = evaluation.shown
-        self.summary.setText(str(summary(shown)))
+        repeats = repeats_sentence(analysis.tree) if analysis.tree and shown.model.is_tree else None
+        self.summary.setText(str(Joined(summary(shown), repeats)))
         findings = sorted(filter(None, (cheaper_cutoff(shown), *evaluation.findings(shown))), key=lambda f: f.severity)
         self.findings.show_findings(findings)
         chart = roc_chart(shown)
@@ -75,6 +80,7 @@ class OverviewTab(Panel):
         """The metrics stand under a small matrix, and move to the right when it is large or there is no curve."""
         many = len(evaluation.classes.names) > FEW_CLASSES
         self._no_roc.setVisible(evaluation.shown.model.sweep is None and evaluation.cases is not None)
+        self._key.setVisible(len(evaluation.classes.names) == 2)
         if (many, has_roc) == self._arranged_for:
             return
         self._arranged_for = (many, has_roc)

@@ -13,7 +13,7 @@ from gui.style import theme
 from gui.widgets.basics import ElidedLabel, button, column, paragraph, row, tooltip
 from gui.widgets.table_view import LEFT, LONGEST_CELL, RIGHT, ROOT, Index, Role, TableView
 
-_LONGEST_TITLE_LINE = 12
+_LONGEST_TITLE_LINE = 9
 _PADDING = 4
 
 
@@ -78,9 +78,11 @@ class _ValueOverInterval(QStyledItemDelegate):
         super().initStyleOption(option, index)
         if "\n" in index.data():
             option.text = ""
+        elif index.column() and option.displayAlignment & Qt.AlignmentFlag.AlignLeft:
+            option.text = f" {option.text}"  # keeps words clear of a number in the column before
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return option.fontMetrics.size(0, index.data()) + QSize(2 * _PADDING, 0)
+        return option.fontMetrics.size(0, index.data()) + QSize(3 * _PADDING, 0)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)

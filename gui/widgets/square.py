@@ -13,19 +13,24 @@ from gui.widgets.basics import label, tooltip
 from gui.widgets.table_view import CENTRE, RIGHT, ROOT, Index, Role, TableView
 
 _NARROWEST_COLUMN = 46
-_WIDEST_SIDE = 0.36  # of the table's width
+_MOST_NAMED_COLUMNS = 4
+_SHORT_NAME = 4
+_WIDEST_SIDE = 0.42  # of the table's width
 
 
 class SquareModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.titles: tuple[object, ...] = ()
+        self._numbered = False
 
     def set_titles(self, titles: tuple[object, ...]) -> None:
         """Keeps the current cell, and an open editor, while the classes stay the same."""
         if titles != self.titles:
             self.beginResetModel()
             self.titles = titles
+            names = [title for title in titles if isinstance(title, str)]
+            self._numbered = len(names) > _MOST_NAMED_COLUMNS and max(map(len, names)) > _SHORT_NAME
             self.endResetModel()
         elif titles:
             self.dataChanged.emit(self.index(0, 0), self.index(len(titles) - 1, len(titles) - 1))
@@ -39,22 +44,27 @@ class SquareModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if section >= len(self.titles):
             return None
+        title = self.titles[section]
+        if role == Role.DisplayRole and self._numbered and isinstance(title, str):
+            # Many long names cannot stand side by side, so a column goes by the number of its row.
+            number = f"#{section + 1}"
+            return number if orientation == Qt.Orientation.Horizontal else f"{shorten(title)}  {number}"
         if role == Role.DisplayRole:
-            return shorten(str(self.titles[section]))
+            return shorten(str(title))
         if role == Role.ForegroundRole:
             return QColor(theme().ink)
         if role == Role.TextAlignmentRole:
             return CENTRE if orientation == Qt.Orientation.Horizontal else RIGHT
-        return tooltip(self.titles[section]) if role == Role.ToolTipRole else None
+        return tooltip(title) if role == Role.ToolTipRole else None
 
 
 class Square(QWidget):
     """Its columns share the width while they can, and scroll once there are too many."""
 
-    def __init__(self, table: TableView) -> None:
+    def __init__(self, table: TableView, narrowest: int = _NARROWEST_COLUMN) -> None:
         super().__init__()
         self.table = table
-        self.narrowest = _NARROWEST_COLUMN
+        self.narrowest = narrowest
         for header in (table.horizontalHeader(), table.verticalHeader()):
             header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._above = label(PREDICTED_AXIS, "faint")
@@ -63,7 +73,7 @@ class Square(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self._above, 0, 1)
-        layout.addWidget(_Upright(str(TRUE_AXIS)), 1, 0)
+        layout.addWidget(_Upright(str(TRUE_AXIS), table), 1, 0)
         layout.addWidget(table, 1, 1)
         table.model().modelReset.connect(self.share_width)
 
@@ -83,17 +93,19 @@ class Square(QWidget):
 
 
 class _Upright(QWidget):
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, table: TableView) -> None:
         super().__init__()
-        self._text = text
+        self._text, self._table = text, table
         self.setFixedWidth(self.fontMetrics().height() + 2)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self.width(), self.fontMetrics().horizontalAdvance(self._text))
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        filled = self._table.height_for(self._table.model().rowCount())
+        length = max(self.minimumSizeHint().height(), min(self.height(), filled))
         with QPainter(self) as painter:
             painter.setPen(QColor(theme().faint))
-            painter.translate(0, self.height())
+            painter.translate(0, length)
             painter.rotate(-90)
-            painter.drawText(0, 0, self.height(), self.width(), CENTRE, self._text)
+            painter.drawText(0, 0, length, self.width(), CENTRE, self._text)

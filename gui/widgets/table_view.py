@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -52,6 +52,17 @@ class TableView(QTableView):
         action.triggered.connect(slot)
         self.addAction(action)
 
+    def event(self, event: QEvent) -> bool:
+        """The table's own keys come before the window's: Ctrl+V in the costs must not open a new table."""
+        if isinstance(event, QKeyEvent) and event.type() != QEvent.Type.KeyRelease:
+            for action in self.actions():
+                if action.shortcut() == QKeySequence(event.keyCombination()):
+                    event.accept()
+                    if event.type() == QEvent.Type.KeyPress:
+                        action.trigger()
+                    return True
+        return super().event(event)
+
     def as_list(self) -> None:
         """Whole rows to read, with no lines between cells."""
         self.setShowGrid(False)
@@ -61,7 +72,7 @@ class TableView(QTableView):
 
     def fit_columns(self, most: int = 60) -> None:
         for place in range(min(most, self.model().columnCount())):
-            wanted = max(self.sizeHintForColumn(place) + 8, self.horizontalHeader().sectionSizeHint(place))
+            wanted = max(self.sizeHintForColumn(place) + 4, self.horizontalHeader().sectionSizeHint(place))
             self.setColumnWidth(place, min(wanted, _WIDEST_COLUMN))
 
     def height_for(self, rows: int) -> int:

@@ -1,0 +1,44 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QSettings
+
+from gui.language import speak
+from tests.gui.user import BIOPSIES, User
+
+
+@pytest.fixture(autouse=True)
+def fresh_machine(qapp, tmp_path):
+    """Preferences of its own, the collector on this thread as in the product, and no job left running."""
+    qapp.setStyle("Fusion")
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "preferences"))
+    gc.disable()
+    yield
+    speak("en")
+    gc.collect(0)
+    gc.enable()
+
+
+@pytest.fixture
+def user(qtbot):
+    user = User()
+    yield user
+    user.leave()
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("gabarito")]
+
+
+@pytest.fixture
+def biopsies(user):
+    user.drop(BIOPSIES)
+    return user
+
+
+@pytest.fixture
+def table_file(tmp_path):
+    def write(text, name="table.csv", encoding="utf-8"):
+        path = tmp_path / name
+        path.write_bytes(text.encode(encoding))
+        return path
+
+    return write

@@ -1,0 +1,233 @@
+"""Seeded random use of the real window, checked against the engine after every step."""
+
+import random
+import threading
+
+from gui.dialogs.guide import GuideDialog
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
+
+from engine.analysis import analyse
+from engine.examples import EXAMPLES as SHIPPED
+from engine.formats import Number
+from engine.language import current_language
+from engine.present.compare import compared
+from engine.present.cutoff import advice, savings
+from engine.present.groups import grouped
+from engine.present.metrics import metric_lines
+from engine.present.summary import summary
+from engine.present.verdicts import overall
+from engine.text import Joined
+from gui.dialogs.export import ExportDialog
+from tests.gui.user import BIOPSIES, EXAMPLES, User, cells
+
+AWKWARD = ["=cmd()", "<b>x</b>", "R$ 5 a R$ 9", "US$ 5% a US$ 9%", "_x", "../x", "CON", "🙂", "恶性", "A&B", "w" * 500]
+TYPED = ["0", "1", "20", "2,5", "-3", "0.37", "1.500", "1e6", "", "much", "inf", "0,05"]
+
+
+def write_files(folder):
+    draw = random.Random(0)
+
+    def scored(classes, rows):
+        for _ in range(rows):
+            true = draw.choice(classes)
+            weights = [draw.random() + (name == true) * 0.6 for name in classes]
+            yield true, classes[weights.index(max(weights))], [round(w / sum(weights), 3) for w in weights]
+
+    two = [f"{t};{p};{s[0]};{draw.gauss(0, 1e3):.1f};{draw.choice(AWKWARD)}" for t, p, s in scored(AWKWARD[1:3], 80)]
+    three = [f"{t},{p},{s[0]},{s[1]},{s[2]},{draw.choice('xy?')}" for t, p, s in scored("abc", 60)]
+    contents = {
+        "awkward.csv": "\n".join(["actual;predicted;score <i>$a$;_score;=site()", *two]),
+        "three.csv": "\n".join(["actual,predicted,p_a,p_b,p_c,batch", *three]),
+        "many.csv": "\n".join(["actual,predicted", *(f"{t},{p}" for t, p, _ in scored(AWKWARD, 90))]),
+        "apart.csv": "y,p\nbenign,A\nmalignant,B\nbenign,B\nNA,A\n",
+        "one class.csv": "y,p,score\nno,no,.1\nno,no,.2\nno,no,oops\n",
+        "edges.csv": "y,score,flat\n1,Inf,2\n1,2,2\n0,3,2\n0,-Inf,2\n1,1e-300,2\n",
+        "ragged.csv": "y,p\n1,1\n0,0\n1,0\n0,1,7,7\n1,1\n",
+        "empty.csv": "",
+    }
+    for name, content in contents.items():
+        (folder / name).write_text(content, "utf-8")
+    return [*(folder / name for name in contents), BIOPSIES, BIOPSIES, EXAMPLES / "lentes.csv", folder / "gone.csv"]
+
+
+class Monkey:
+    def __init__(self, seed, folder):
+        self.draw, self.folder, self.files = random.Random(seed), folder, write_files(folder)
+        self.user, self.log = User(), []
+        self.user.drop(BIOPSIES)
+
+    def step(self):
+        actions = {
+            self.open: 4, self.open_while_loading: 1, self.example: 2, self.repick: 14, self.press_a_button: 14,
+            self.edit_cost: 8, self.type_cutoff: 3, self.drag: 6, self.slide: 3, self.switch_tab: 12,
+            self.switch_language: 1, self.cancel: 2, self.undo: 6, self.save_and_reopen: 2, self.export: 0.4,
+            self.click_matrix: 2, self.close_while_busy: 0.6,
+        }  # fmt: skip
+        (action,) = self.draw.choices(list(actions), list(actions.values()))
+        self.log.append(action.__name__)
+        action()
+        self.leave_dialogs()
+        self.check()
+
+    def usable(self, kind, within):
+        return [
+            w for w in within.findChildren(kind) if w.isVisible() and w.isEnabled() and w.window() is within.window()
+        ]
+
+    def open(self):
+        self.user.drop(self.draw.choice(self.files))
+
+    def open_while_loading(self):
+        self.user.drop(self.draw.choice(self.files), wait=False)
+        QApplication.processEvents()
+        self.open()
+
+    def example(self):
+        self.user.window.files.open_example(self.draw.choice(SHIPPED))
+
+    def repick(self, within=None):
+        if choices := [c for c in self.usable(QComboBox, within or self.user.work) if c.count()]:
+            choice = self.draw.choice(choices)
+            place = self.draw.randrange(choice.count())
+            self.log.append(f"  {choice.accessibleName()}: {choice.itemText(place)[:30]}")
+            self.user.pick(choice, place)
+
+    def press_a_button(self, within=None):
+        buttons = self.usable(QAbstractButton, within or self.user.window.centralWidget())
+        if buttons := [b for b in buttons if not (hasattr(b, "menu") and b.menu())]:
+            button = self.draw.choice(buttons)
+            self.log.append(f"  {button.text()}")
+            self.user.click(button)
+
+    def edit_cost(self):
+        table = self.user.work.costs.table
+        if table.isVisible():
+            size = min(3, table.model().rowCount())
+            self.user.type_cell(table, self.draw.randrange(size), self.draw.randrange(size), self.draw.choice(TYPED))
+
+    def type_cutoff(self):
+        if self.user.work.decision.cutoff.isVisible():
+            self.user.type(self.user.work.decision.cutoff, self.draw.choice(TYPED))
+
+    def drag(self):
+        for chart in (self.user.work.overview.roc, self.user.work.cutoff.chart):
+            if chart.isVisible():
+                axes = chart.canvas.figure.axes[0]
+                points = [(self.draw.uniform(*axes.get_xlim()), self.draw.uniform(*axes.get_ylim())) for _ in range(3)]
+                self.user.drag(chart, *points)
+
+    def slide(self):
+        if (slider := self.user.work.decision.slider).isVisible():
+            QTest.keyClick(
+                slider, self.draw.choice([Qt.Key.Key_Left, Qt.Key.Key_PageUp, Qt.Key.Key_Home, Qt.Key.Key_End])
+            )
+
+    def switch_tab(self):
+        tabs = self.user.work.tabs
+        self.user.tab(tabs.widget(self.draw.choice([0, 0, *range(tabs.count())])))
+
+    def switch_language(self):
+        self.user.window.switch_language("en" if current_language() == "pt_BR" else "pt_BR")
+
+    def cancel(self):
+        if self.draw.random() < 0.5:
+            self.user.drop(self.draw.choice(self.files), wait=False)
+        else:
+            self.user.state.undo()
+        self.user.state.runner.cancel()
+
+    def undo(self):
+        self.user.press(self.draw.choice(["Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "F5"]))
+
+    def click_matrix(self):
+        if (table := self.user.work.overview.matrix.table).isVisible():
+            self.user.click_cell(table, self.draw.randrange(3), self.draw.randrange(3))
+
+    def save_and_reopen(self):
+        state, path = self.user.state, self.folder / "saved.gabarito"
+        before = numbers(state.analysis)
+        self.user.window.files.save_to(path)
+        self.user.settle()
+        self.user.drop(path)
+        assert state.saved_path == path, self.user.message
+        assert numbers(state.analysis) == before
+
+    def export(self):
+        if self.user.state.evaluation:
+            self.user.press("Ctrl+E")
+            dialog = self.user.dialog()
+            self.user.type(dialog.form.folder, str(self.folder / f"report {len(self.log)}"))
+            assert dialog.exported, self.user.words(dialog)
+
+    def close_while_busy(self):
+        self.user.drop(BIOPSIES, wait=False)
+        self.user.leave()
+        assert threading.active_count() == 1
+        self.user = User()
+        self.user.drop(BIOPSIES)
+
+    def leave_dialogs(self):
+        self.user.settle()
+        for _ in range(3):
+            dialogs = [d for d in self.user.dialogs() if type(d).__module__.startswith("gui.")]
+            if dialogs and not isinstance(dialogs[-1], ExportDialog | GuideDialog):
+                self.draw.choice([self.repick, self.press_a_button])(dialogs[-1])
+        while dialogs := self.user.dialogs():
+            dialogs[-1].reject()
+            self.user.settle()
+
+    def check(self):
+        """Against an analysis made from nothing, for the settings that the controls show."""
+        user, state, work = self.user, self.user.state, self.user.work
+        user.window.grab()
+        assert state.settings == state.analysis.settings
+        fresh = analyse(state.inputs, state.settings)
+        assert numbers(fresh) == numbers(state.analysis)
+        if fresh.evaluation is None:
+            assert not work.overview.summary.isVisible() and not work.costs.table.isVisible()
+            return
+        shown, predictions = fresh.evaluation.shown, fresh.evaluation.shown.model.predictions
+        assert cells(work.costs.table) == [
+            [str(Number(c, "exact")) for c in row] for row in shown.matrix.costs.tolist()
+        ]
+        assert work.setup.positive.value == fresh.evaluation.positive
+        if predictions and not shown.model.is_tree:
+            assert work.setup.truth.value == fresh.evaluation.cases.setup.truth
+            assert work.setup.predicted.value == predictions.columns.predicted
+            assert predictions.columns.class_scores or work.setup.score.value == predictions.columns.score
+        if shown.rule.by == "cutoff":
+            typed = "" if shown.rule.cutoff is None else str(Number(shown.rule.cutoff, "exact"))
+            assert work.decision.by_cutoff.isChecked()
+            assert work.decision.objection.isVisible() or work.decision.cutoff.text() == typed
+        self.check_tab(fresh, shown, work)
+
+    def check_tab(self, fresh, shown, work):
+        for matrix in (work.overview.matrix, work.cutoff.matrix):
+            if matrix.isVisible() and matrix.showing.value == "counts":
+                counts = [
+                    [int("".join(filter(str.isdigit, cell)) or 0) for cell in row[:-1]] for row in cells(matrix.table)
+                ]
+                assert counts[:-1] == shown.matrix.counts.tolist()
+        if work.overview.isVisible():
+            assert work.overview.summary.text().startswith(str(summary(shown)))
+        if (metrics := work.overview.metrics).table.isVisible():
+            lines = metric_lines(shown, metrics.view.value == "all")
+            assert [[row[1].lstrip("⚠ "), row[2]] for row in cells(metrics.table)] == [
+                [str(line.value), str(line.interval)] for line in lines
+            ]
+        if work.cutoff.isVisible():
+            assert work.cutoff.savings.text() == str(savings(shown))
+            assert work.cutoff.advice.text() == str(Joined(*advice(shown), between="\n\n"))
+        if work.compare.headline.isVisible() and fresh.evaluation.cases:
+            assert work.compare.headline.text() == str(overall(compared(fresh.evaluation).pairs))
+        if work.groups.sentence.isVisible():
+            assert work.groups.sentence.text() == str(grouped(shown, fresh.settings.group_by).sentence)
+
+
+def numbers(analysis):
+    outcomes = analysis.evaluation.outcomes if analysis.evaluation else ()
+    return [
+        (o.name, o.matrix.names, o.matrix.counts.tolist(), o.matrix.total_cost, o.metric("auc").value) for o in outcomes
+    ]

@@ -1,0 +1,87 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.user import cells, metrics
+
+DEFAULT = [["0", "1"], ["1", "0"]]
+
+
+@pytest.fixture
+def table(biopsies):
+    return biopsies.work.costs.table
+
+
+def paste(user, text):
+    QApplication.clipboard().setText(text)
+    user.work.costs.table.setFocus()
+    user.press("Ctrl+V")
+
+
+@pytest.mark.parametrize(("typed", "total"), [("1,5", "84"), ("1.5", "84"), ("-2", "-77"), ("1.234,5", "56,802")])
+def test_either_decimal_mark_is_taken_and_the_total_follows(biopsies, table, typed, total):
+    biopsies.type_cell(table, 0, 1, typed)
+    assert metrics(biopsies)["Total cost"] == total
+    assert f"Total {total}," in biopsies.words()
+
+
+@pytest.mark.parametrize("answer", ["1.5", "1500"])
+def test_a_number_with_two_readings_is_asked_about(biopsies, table, answer):
+    biopsies.type_cell(table, 0, 1, "1.500")
+    assert cells(table) == DEFAULT
+    biopsies.click(answer)
+    assert cells(table)[0][1] == answer
+
+
+@pytest.mark.parametrize("typed", ["dear", "", "inf", "nan"])
+def test_what_is_no_cost_is_refused_in_place(biopsies, table, typed):
+    biopsies.type_cell(table, 0, 1, typed)
+    assert cells(table) == DEFAULT
+    assert "⚠" in biopsies.words(biopsies.work.costs)
+
+
+def test_paste_undo_redo_and_reset(biopsies, table):
+    paste(biopsies, "0\t20,5\r\n2\t0\r\n")
+    assert cells(table) == [["0", "20.5"], ["2", "0"]]
+    paste(biopsies, "\thealthy\tSICK\nhealthy\t0\t3\nsick\t7\t-1\n")
+    assert cells(table) == [["-1", "7"], ["3", "0"]]
+    paste(biopsies, "0\t9\nmuch\t0")
+    assert cells(table) == [["-1", "7"], ["3", "0"]]
+    biopsies.press("Ctrl+Z")
+    assert cells(table) == [["0", "20.5"], ["2", "0"]]
+    biopsies.press("Ctrl+Y")
+    assert cells(table) == [["-1", "7"], ["3", "0"]]
+    biopsies.click("Reset")
+    assert cells(table) == DEFAULT
+
+
+def test_costs_are_saved_and_loaded(biopsies, table, tmp_path):
+    costs = biopsies.work.costs
+    biopsies.type_cell(table, 0, 1, "-12,25")
+    biopsies.click(costs.save)
+    biopsies.choose_file(tmp_path / "costs.csv")
+    biopsies.click(costs.reset)
+    biopsies.click(costs.load)
+    biopsies.choose_file(tmp_path / "costs.csv")
+    assert cells(table) == [["0", "-12.25"], ["1", "0"]]
+
+
+def test_a_cost_file_for_other_classes_is_refused(biopsies, table, table_file):
+    biopsies.click(biopsies.work.costs.load)
+    biopsies.choose_file(table_file("true,sick,well\nsick,0,5\nwell,1,0\n"))
+    assert "no costs for “healthy”" in biopsies.words()
+    assert cells(table) == DEFAULT
+
+
+def test_costs_stay_with_their_labels(biopsies, table):
+    biopsies.type_cell(table, 0, 1, "20")
+    biopsies.pick(biopsies.work.setup.positive, "healthy")
+    assert cells(table) == [["0", "1"], ["20", "0"]]
+
+
+def test_each_cell_s_share_of_the_cost(biopsies, table):
+    biopsies.type_cell(table, 1, 0, "3,0666666666666667")
+    biopsies.pick(biopsies.work.overview.matrix.showing, "Share of the cost")
+    assert [row[:2] for row in cells(biopsies.work.overview.matrix.table)[:2]] == [
+        ["0.0%  TP", "50.0%  FN"],
+        ["50.0%  FP", "0.0%  TN"],
+    ]

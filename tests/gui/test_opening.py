@@ -1,0 +1,169 @@
+import threading
+
+import pytest
+import xlsxwriter
+from PySide6.QtWidgets import QApplication
+
+from engine import opening
+from engine.text import Text
+from tests.gui.user import BIOPSIES, EXAMPLES, User, cells, metrics
+
+BRAZILIAN = "Validação\r\nreal;previsto;escore\r\nsim;sim;0,9\r\nsim;não;0,4\r\nnão;não;0,2\r\nnão;não;0,45\r\n"
+
+
+def test_a_brazilian_file_takes_one_drop(user, table_file):
+    user.drop(table_file(BRAZILIAN, encoding="cp1252"))
+    assert (metrics(user)["Accuracy"], metrics(user)["AUC"]) == ("75.0%", "0.750")
+    assert "Guessed" in user.words()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(100), "picture"),
+        (b"%PDF-1.7\n", "PDF"),
+        (b"y,p\n1,1\n0,0\n1,0\n0,1,7,7\n1,1\n", "line 5"),
+    ],
+)
+def test_bad_input_names_its_cause_and_the_analysis_stays(biopsies, tmp_path, content, cause):
+    before = metrics(biopsies)
+    (tmp_path / "bad.csv").write_bytes(content)
+    biopsies.drop(tmp_path / "bad.csv")
+    assert cause in biopsies.message
+    assert metrics(biopsies) == before
+
+
+def test_an_identifier_is_refused_as_the_truth(biopsies):
+    biopsies.pick(biopsies.work.setup.truth, "biopsy")
+    assert "identifiers" in biopsies.message
+    assert biopsies.work.setup.truth.currentText() == "diagnosis"
+    assert not biopsies.state.unsaved
+    assert not biopsies.state.can_undo
+
+
+def test_a_pasted_table(user):
+    QApplication.clipboard().setText("actual\tpredicted\nyes\tyes\nno\tyes\nno\tno\nyes\tyes\n")
+    user.press("Ctrl+V")
+    assert metrics(user)["Accuracy"] == "75.0%"
+    assert user.state.unsaved
+
+
+def test_labels_that_do_not_meet_lead_to_the_editor(user, table_file):
+    user.drop(table_file("y,p\nmalignant,B\nbenign,B\nbenign,A\nbenign,A\n"))
+    assert "0.0%" not in user.words()
+    user.click("Match the labels…")
+    dialog = user.dialog()
+    for label in ("malignant", "benign"):
+        user.pick(dialog.merge, label)
+    assert cells(dialog.grid.table)[2:] == [["“B”", "", "2", "malignant"], ["“A”", "", "2", "benign"]]
+    user.click("Done", dialog)
+    assert metrics(user)["Specificity"] == "66.7%"
+
+
+def test_labels_are_renamed_declared_and_undone(user, table_file):
+    user.drop(table_file("actual,predicted\nyes,yes\nYES,no\nno,no\nNA,NA\nunsure,no\n"))
+    user.type_cell(user.work.costs.table, 2, 0, "9")
+    user.press("Ctrl+L")
+    dialog = user.dialog()
+    user.click_cell(dialog.grid.table, 3, 0)
+    user.click(dialog.own_class)
+    user.click_cell(dialog.grid.table, 4, 0)
+    user.click(dialog.missing)
+    user.click_cell(dialog.grid.table, 0, 0)
+    user.type(dialog.name, "ill")
+    assert [row[-1] for row in cells(dialog.grid.table)] == ["ill", "ill", "no", "NA", "(missing)"]
+    assert user.state.evaluation.shown.matrix.total_cost == 9
+    user.click(dialog.undo)
+    assert cells(dialog.grid.table)[0][-1] == "yes"
+
+
+def test_near_misses_are_merged_on_request(user, table_file):
+    user.drop(table_file("actual,predicted\nyes,yes\nyes.,yes\nno,no\nno,yes\n"))
+    user.click("Merge them")
+    assert metrics(user)["Accuracy"] == "75.0%"
+
+
+def test_another_sheet_is_chosen_in_the_preview(user, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        for name, truth, answer in (("March", "actual", "yes"), ("April", "real", "no")):
+            sheet = book.add_worksheet(name)
+            for at, row in enumerate([(truth, "predicted"), ("yes", answer), ("no", "no"), ("yes", "yes")]):
+                sheet.write_row(at, 0, row)
+    user.drop(tmp_path / "book.xlsx")
+    user.click("Reading…")
+    dialog = user.dialog()
+    assert dialog.choices["sheet"].currentText() == "Automatic: March"
+    user.pick(dialog.choices["sheet"], "April")
+    assert cells(dialog.lines)[0] == ["real", "predicted"]
+    user.click(dialog.use)
+    assert metrics(user)["Sensitivity (recall)"] == "50.0%"
+
+
+def test_an_ambiguous_column_is_settled_in_the_preview(user, table_file):
+    user.drop(table_file("actual\tscore\nyes\t1.500\nno\t900\nyes\t2.500\nno\t1.200\n"))
+    assert "1.500" in user.words()
+    user.press("Ctrl+I")
+    user.pick(user.dialog().choices["decimal"], "Comma (1,5)")
+    user.click(user.dialog().use)
+    assert metrics(user)["AUC"] == "1.000"
+
+
+def test_reload_and_next_month_keep_the_set_up(user, table_file):
+    path = table_file(BRAZILIAN)
+    user.drop(path)
+    user.type_cell(user.work.costs.table, 0, 1, "10")
+    table_file(BRAZILIAN + "sim;não;0,1\r\n")
+    user.press("F5")
+    assert metrics(user)["Total cost"] == "20"
+    user.drop(table_file(BRAZILIAN + 2 * "sim;não;0,1\r\n", "april.csv"))
+    assert metrics(user)["Total cost"] == "30"
+    user.click("Start afresh")
+    assert metrics(user)["Total cost"] == "3"
+
+
+def test_unsaved_work_can_be_gone_back_to(biopsies):
+    biopsies.type_cell(biopsies.work.costs.table, 0, 1, "10")
+    biopsies.drop(EXAMPLES / "rain.csv")
+    assert metrics(biopsies)["Total cost"] == "25"
+    biopsies.click("Go back to it")
+    assert metrics(biopsies)["Total cost"] == "475"
+
+
+def test_a_recent_file_is_offered_by_the_next_window(biopsies):
+    second = User()
+    second.click(BIOPSIES.name)
+    assert metrics(second) == metrics(biopsies)
+    second.leave()
+
+
+def test_a_file_with_no_truth_is_asked_about(user, table_file):
+    user.drop(table_file("a,b\nx,x\nz,x\nz,z\nx,z\n"))
+    assert user.state.evaluation is None
+    user.pick(user.work.setup.truth, "a")
+    user.pick(user.work.setup.predicted, "b")
+    assert metrics(user)["Specificity"] == "50.0%"
+
+
+def test_long_work_shows_progress_and_is_cancelled(biopsies, qtbot, monkeypatch):
+    before, stopped = metrics(biopsies), threading.Event()
+
+    def endless(path, checkpoint, *_):
+        try:
+            while not stopped.wait(0.01):
+                checkpoint(Text("Reading the file"), 0.5)
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr(opening, "open_file", endless)
+    biopsies.drop(EXAMPLES / "rain.csv", wait=False)
+    qtbot.waitUntil(lambda: "Reading the file…" in biopsies.words())
+    biopsies.click("Cancel")
+    assert stopped.wait(10)
+    assert metrics(biopsies) == before
+
+
+def test_the_newest_file_wins(user):
+    user.drop(BIOPSIES, wait=False)
+    user.drop(EXAMPLES / "rain.csv")
+    assert metrics(user)["Accuracy"] == "75.0%"

@@ -1,0 +1,147 @@
+import subprocess
+import sys
+
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QMessageBox,
+    QScrollBar,
+    QWidget,
+)
+
+from engine.present.theme import DARK
+from gui.dialogs.error import catch_errors
+from tests.gui.user import BIOPSIES, User, cells, metrics
+
+Button = QMessageBox.StandardButton
+
+
+def test_the_empty_window_loads_no_heavy_library():
+    script = "import sys, main, gui.application; print(*{'numpy', 'pyarrow', 'matplotlib'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""
+
+
+def test_a_saved_analysis_opens_when_its_file_is_gone(user, table_file, tmp_path):
+    path = table_file(BIOPSIES.read_text())
+    user.drop(path)
+    user.type_cell(user.work.costs.table, 0, 1, "20")
+    user.click(user.work.decision.cheapest)
+    before = metrics(user)
+    user.press("Ctrl+S")
+    user.choose_file(tmp_path / "work.gabarito")
+    assert not user.state.unsaved
+    path.unlink()
+    second = User()
+    second.drop(tmp_path / "work.gabarito")
+    assert metrics(second) == before
+    assert not second.state.unsaved
+    second.leave()
+
+
+def test_closing_with_unsaved_changes_asks(biopsies, tmp_path):
+    user = biopsies
+    user.click(user.work.decision.youden)
+    user.press("Ctrl+Q")
+    user.click(user.dialog().button(Button.Cancel))
+    assert user.window.isVisible()
+    user.press("Ctrl+Q")
+    user.click(user.dialog().button(Button.Save))
+    user.choose_file(tmp_path / "work")
+    assert (tmp_path / "work.gabarito").exists()
+    assert not user.window.isVisible()
+
+
+def test_after_a_crash_the_last_settings_are_offered_back(user, tmp_path):
+    script = f"""
+import os
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+from tests.gui.user import BIOPSIES, User
+application = QApplication([])
+QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, {str(tmp_path / "preferences")!r})
+user = User()
+user.drop(BIOPSIES)
+user.type_cell(user.work.costs.table, 0, 1, "10")
+user.window.recovery.keep()
+user.settle()
+os._exit(0)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    user.window.recovery.offer()
+    user.settle()
+    user.click("Bring them back")
+    assert metrics(user)["Total cost"] == "475"
+
+
+def test_another_open_window_is_not_taken_for_a_crash(biopsies):
+    biopsies.click(biopsies.work.decision.youden)
+    biopsies.window.recovery.keep()
+    biopsies.settle()
+    second = User()
+    second.window.recovery.offer()
+    assert second.message == ""
+    second.leave()
+
+
+def test_the_language_changes_and_the_analysis_stays(biopsies):
+    user = biopsies
+    user.type_cell(user.work.costs.table, 0, 1, "20.5")
+    user.tab(user.work.cutoff)
+    user.window.switch_language("pt_BR")
+    user.settle()
+    assert user.work.cutoff.isVisible()
+    assert cells(user.work.costs.table)[0][1] == "20,5"
+    user.press("Ctrl+1")
+    assert metrics(user)["Acurácia"] == "87,8%"
+    user.press("Ctrl+Z")
+    assert cells(user.work.costs.table)[0][1] == "1"
+
+
+def test_charts_follow_a_dark_palette(biopsies, qapp):
+    light = qapp.palette()
+    qapp.setPalette(QPalette(QColor("#303030")))
+    try:
+        biopsies.settle()
+        canvas = biopsies.work.overview.roc.canvas
+        assert canvas.grab().toImage().pixelColor(2, 2).name() == DARK.paper
+    finally:
+        qapp.setPalette(light)
+
+
+def test_every_control_has_an_accessible_name(biopsies):
+    kinds = (QComboBox, QLineEdit, QAbstractSpinBox, QAbstractSlider, QAbstractItemView)
+    biopsies.click("Compare with score_b")
+    controls = [
+        widget
+        for widget in biopsies.work.findChildren(QWidget)
+        if isinstance(widget, kinds)
+        and not isinstance(widget, QHeaderView | QScrollBar)
+        and not isinstance(widget.parent(), kinds)
+        and widget.window() is biopsies.window
+    ]
+    assert len(controls) > 20
+    assert [widget for widget in controls if not widget.accessibleName()] == []
+
+
+def test_an_unforeseen_error_shows_its_details_and_the_window_lives_on(biopsies, qapp, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    catch_errors(biopsies.window)
+    biopsies.state.open(lambda _: 1 / 0)
+    biopsies.settle()
+    biopsies.click(biopsies.dialog().copy)
+    assert "ZeroDivisionError" in qapp.clipboard().text()
+    biopsies.click("Close")
+    biopsies.click(biopsies.work.decision.youden)
+    assert metrics(biopsies)["Sensitivity (recall)"] == "75.0%"
+
+
+def test_running_out_of_memory_is_a_message(biopsies):
+    biopsies.state.open(lambda _: bytearray(1 << 62))
+    biopsies.settle()
+    assert "not enough memory" in biopsies.message
+    assert metrics(biopsies)["Accuracy"] == "87.8%"

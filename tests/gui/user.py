@@ -1,0 +1,161 @@
+"""Drives the real window with clicks and keys, as a user would."""
+
+import threading
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit
+
+import resources
+from gui.runner import Runner
+from gui.window import Window
+
+EXAMPLES = resources.FOLDER / "examples"
+BIOPSIES = EXAMPLES / "invented_biopsies.csv"
+LEFT = Qt.MouseButton.LeftButton
+Key = Qt.Key
+
+
+class User:
+    def __init__(self, size=(1366, 730)):
+        self.window = Window()
+        self.window.setWindowState(Qt.WindowState.WindowNoState)
+        self.window.resize(*size)
+        self.window.show()
+        self.state = self.window.state
+        self.focus()
+
+    @property
+    def work(self):
+        return self.window.workspace
+
+    @property
+    def message(self):
+        message = self.window.message.message
+        return str(message.text) if message else ""
+
+    def leave(self):
+        for dialog in self.dialogs():
+            dialog.reject()
+        self.window.close_without_asking()
+        self.window.deleteLater()
+        self.settle()
+
+    def focus(self):
+        (self.dialogs() or [self.window])[-1].activateWindow()
+        QApplication.processEvents()
+
+    def settle(self):
+        """Until no job runs and no event waits."""
+        quiet = 0
+        for _ in range(30_000):
+            QApplication.processEvents()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            busy = any(runner.busy for top in QApplication.topLevelWidgets() for runner in top.findChildren(Runner))
+            quiet = 0 if busy else quiet + 1
+            if quiet == 3:
+                return
+            if busy:
+                threading.Event().wait(0.002)
+        raise AssertionError("the window never settled")
+
+    def drop(self, *paths, wait=True):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        how = (Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(300, 300), *how))
+        QApplication.sendEvent(self.window, QDropEvent(QPointF(300, 300), *how))
+        if wait:
+            self.settle()
+
+    def click(self, target, within=None):
+        """A widget, or the visible button with this text."""
+        widget = self.button(target, within) if isinstance(target, str) else target
+        assert widget.isVisible() and widget.isEnabled()
+        QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
+        self.settle()
+
+    def button(self, text, within=None):
+        buttons = (within or self.window).findChildren(QAbstractButton)
+        return [button for button in buttons if button.isVisible() and button.text() == text][-1]
+
+    def press(self, keys):
+        self.focus()
+        QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
+        self.settle()
+
+    def type(self, field, text, enter=True):
+        field.setFocus()
+        QTest.keyClick(field, Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+        QTest.keyClick(field, Key.Key_Delete)
+        for letter in text:
+            # QTest maps only Latin-1 to keys, so each letter goes as the text of a key event.
+            QTest.sendKeyEvent(QTest.KeyAction.Click, field, Key.Key_unknown, letter, Qt.KeyboardModifier.NoModifier)
+        if enter:
+            QTest.keyClick(field, Key.Key_Return)
+        self.settle()
+
+    def pick(self, choice, title):
+        assert choice.isVisible() and choice.isEnabled()
+        place = title if isinstance(title, int) else choice.findText(title)
+        assert place >= 0, [choice.itemText(at) for at in range(choice.count())]
+        choice.showPopup()
+        choice.view().setCurrentIndex(choice.model().index(place, 0))
+        QTest.keyClick(choice.view(), Key.Key_Return)
+        self.settle()
+
+    def tab(self, page):
+        bar = self.work.tabs.tabBar()
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(self.work.tabs.indexOf(page)).center())
+        self.settle()
+
+    def click_cell(self, table, row, column):
+        index = table.model().index(row, column)
+        table.scrollTo(index)
+        QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(index).center())
+        self.settle()
+
+    def type_cell(self, table, row, column, text):
+        self.click_cell(table, row, column)
+        self.type(table.findChild(QLineEdit), text)
+
+    def drag(self, chart, *points):
+        """Through points of the chart's first axes."""
+        canvas = chart.canvas
+
+        def pixel(point):
+            x, y = canvas.figure.axes[0].transData.transform(point) / canvas.devicePixelRatioF()
+            return QPoint(round(x), round(canvas.height() - y))
+
+        QTest.mousePress(canvas, LEFT, pos=pixel(points[0]))
+        for point in points[1:]:
+            QTest.mouseMove(canvas, pixel(point))
+        QTest.mouseRelease(canvas, LEFT, pos=pixel(points[-1]))
+        self.settle()
+
+    def dialogs(self):
+        return [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
+
+    def dialog(self):
+        self.focus()
+        return self.dialogs()[-1]
+
+    def choose_file(self, path: Path):
+        dialog = self.dialog()
+        assert isinstance(dialog, QFileDialog)
+        self.type(dialog.findChild(QLineEdit, "fileNameEdit"), str(path))
+
+    def words(self, within=None):
+        """All the text on show."""
+        return "\n".join(label.text() for label in (within or self.window).findChildren(QLabel) if label.isVisible())
+
+
+def cells(table):
+    model = table.model()
+    return [[model.index(r, c).data() for c in range(model.columnCount())] for r in range(model.rowCount())]
+
+
+def metrics(user):
+    return {name: value for name, value, *_ in cells(user.work.overview.metrics.table)}
