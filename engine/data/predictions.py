@@ -51,7 +51,9 @@ def gather_predictions(
         named = {scored_class(labels, label): column for label, column in columns.class_scores}
         if named:
             _check_class_scores(named, classes, coded[labels.columns[0].name])
-        by_class = {place: scores[named[label]] for place, label in enumerate(classes.names) if label in named}
+        # In the columns' order, which settles a tie between two classes' scores whatever they are called.
+        places = {label: place for place, label in enumerate(classes.names)}
+        by_class = {places[label]: scores[column] for label, column in named.items() if label in places}
         score_name = None if classes.positive is None else named.get(classes.names[classes.positive])
         score = None if score_name is None else scores[score_name]
         complete = len(by_class) == len(named) > 1

@@ -8,17 +8,20 @@ import numpy as np
 import pandas as pd
 
 from engine.data.table import Floats, Ints
-from engine.evaluation.intervals import MOST_CLASSES_DRAWN, Interval, Z, around_mean
+from engine.evaluation.intervals import Interval, Z, around_mean
 from engine.evaluation.outcome import Outcome
 from engine.evaluation.ranking import placements
+from engine.evaluation.reliability import rests_on_a_handful
 from engine.evaluation.result import Evaluation
 from engine.evaluation.significance import holm, mcnemar_p, normal_p
 from engine.evaluation.sweep import Sweep
+from engine.findings import Finding, Severity
 from engine.progress import Checkpoint, unwatched
 from engine.text import Text
 
 SIGNIFICANT = 0.05
 _CLEAR_LEAD = 0.03  # in sensitivity; curves that swap by less than this merely touch
+_MOST_CLASSES_PAIRED = 100  # the pairs of answers to a row grow with the cube of the classes
 _COMPARING = Text("Comparing the models")
 
 
@@ -50,11 +53,24 @@ class Comparison:
     disagreements: int
     cost_difference: float
     cost_interval: Interval
+    cost_unreliable: bool  # its interval rests on a handful of rows
     curves_cross: bool
 
     @property
     def tuned(self) -> bool:
         return bool(self.first.rule.goal or self.second.rule.goal)
+
+    @property
+    def finding(self) -> Finding | None:
+        if not self.cost_unreliable:
+            return None
+        text = Text(
+            "The difference in cost between {first:q} and {second:q} rests on a handful of costly disagreements, "
+            "so take its interval as rough.",
+            first=self.first.name,
+            second=self.second.name,
+        )
+        return Finding("interval_unreliable", Severity.NOTE, text)
 
 
 def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[Comparison]:
@@ -83,6 +99,7 @@ def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[
                 int(rows[answers[a] != answers[b]].sum()),
                 first.matrix.total_cost - second.matrix.total_cost,
                 (low * first.matrix.rows, high * first.matrix.rows),
+                rests_on_a_handful(differences, rows, possible),
                 _cross(first.model.sweep, second.model.sweep),
             )
         )
@@ -141,7 +158,7 @@ def _patterns(evaluation: Evaluation, checkpoint: Checkpoint) -> tuple[Ints, Int
 
 def _possible_differences(costs: Floats) -> Floats:
     """Between any two answers to a row of any true class; with very many classes, between a spread of them."""
-    stride = -(-costs.shape[1] // MOST_CLASSES_DRAWN)
+    stride = -(-costs.shape[1] // _MOST_CLASSES_PAIRED)
     some = costs[::stride, ::stride]
     return np.asarray(some[:, :, None] - some[:, None, :])
 

@@ -14,8 +14,10 @@ from engine.settings import Costs, LabelRules
 from engine.text import Text
 
 
-def read_costs(table: Table, true: Sequence[str], names: Sequence[str], rules: LabelRules) -> Costs:
-    """Every class in `true` needs a row, and every one in `names` a column. Other classes are kept too."""
+def read_costs(
+    table: Table, true: Sequence[str], answers: Sequence[str], names: Sequence[str], rules: LabelRules
+) -> Costs:
+    """Of the classes in `names`, each in `true` needs a row and each in `answers` a column. Others are kept too."""
     labels, *columns = table.columns
     find = LabelFinder(names, rules)
     # A label such as 0.5 is no evidence of how the costs are written.
@@ -25,7 +27,7 @@ def read_costs(table: Table, true: Sequence[str], names: Sequence[str], rules: L
     row_labels = [every_label[row] for row in rows]
     column_labels = [_label(column.name, find) for column in columns]
     lacking_row = _lacking(table, row_labels, true, names, find)
-    lacking_column = _lacking(table, column_labels, names, names, find)
+    lacking_column = _lacking(table, column_labels, answers, names, find)
     if lacking_row or lacking_column:
         text = Text(
             "{file} has no costs for {lacking:q}. It needs the true classes in its first column "
@@ -81,6 +83,13 @@ def _ambiguous(table: Table, column: str) -> Text:
 
 
 def _no_number(table: Table, row: int, column: str, cell: str) -> Text:
+    if not cell.strip():
+        return Text(
+            "In {file}, line {line:plain}, the cost under {column:q} is empty. Write 0 where an answer costs nothing.",
+            file=table.name,
+            line=int(table.lines[row]),
+            column=column,
+        )
     return Text(
         "In {file}, line {line:plain}, the cost under {column:q} is {cell:q}, which is not a number.",
         file=table.name,

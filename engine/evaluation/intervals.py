@@ -1,6 +1,7 @@
 """95% intervals. docs/numbers.md gives each method's source and its measured coverage."""
 
 import math
+from collections.abc import Callable
 from statistics import NormalDist
 
 import numpy as np
@@ -10,11 +11,11 @@ from engine.evaluation.margins import Margins
 
 Interval = tuple[float, float]
 Z = NormalDist().inv_cdf(0.975)
-MOST_CLASSES_DRAWN = 100  # the draws' time grows with the square of the classes
+_MOST_CELLS = 10_000  # that are not empty; the draws' time grows with them
 _SEED = 1
 _DRAWS = 4_000
 _FEWEST_DRAWS = 1_000
-_CELLS_DRAWN = 2_500_000
+_CELLS_DRAWN = 500_000
 _PRIOR_VALUES = 512
 
 
@@ -37,22 +38,47 @@ def around_auc(auc: float, variance: float) -> Interval:
     return max(0.0, auc - half), min(1.0, auc + half)
 
 
+def around_f1(right: int, wrong: int) -> Interval:
+    """From one class's own counts: its true positives, and its misses and false alarms together.
+
+    The prior's one row goes half to each. Spread over a whole matrix of many classes, it would leave
+    a class that has no mistake with an interval of no width.
+    """
+    shares = np.random.default_rng(_SEED).beta(right + 0.5, wrong + 0.5, _DRAWS)
+    return _middle_of(2 * shares / (1 + shares), 2 * right / (2 * right + wrong))
+
+
 def plausible_matrices(counts: Ints) -> Margins | None:
-    """Seeded draws from the Dirichlet posterior of the matrix, whose prior weighs one row in all."""
-    if len(counts) > MOST_CLASSES_DRAWN:
+    """Seeded draws from the Dirichlet posterior of the matrix, whose prior weighs one row in all.
+
+    Half of that row is right and half is wrong. The metrics read only the diagonal and the totals, so
+    one wrong cell a class can stand for all of them, and the other empty cells need no draws.
+    """
+    filled, classes = np.count_nonzero(counts), len(counts)
+    if filled > _MOST_CELLS:
         return None
-    occurs = counts.sum(axis=1) > 0
-    weights = counts + occurs[:, None] / (occurs.sum() * len(counts))
-    draws = min(_DRAWS, max(_FEWEST_DRAWS, _CELLS_DRAWN // counts.size))
-    cells = np.random.default_rng(_SEED).standard_gamma(weights, (draws, *counts.shape))
-    return Margins.of(cells, occurs)
+    occurs = counts.any(axis=1)
+    draws, random = _draws_for(filled + classes), np.random.default_rng(_SEED)
+    right, true, predicted = np.zeros((3, classes, draws))
+    for place in np.flatnonzero(occurs):
+        weights = counts[place].astype(np.float64)
+        weights[[place, (place + 1) % classes]] += 0.5 / occurs.sum()
+        answers = np.flatnonzero(weights)
+        cells = random.standard_gamma(weights[answers, None], (len(answers), draws))
+        right[place], true[place] = cells[np.searchsorted(answers, place)], cells.sum(axis=0)
+        predicted[answers] += cells
+    return Margins(right.T, true.T, predicted.T, occurs)
 
 
-def middle_of(draws: Floats, value: float) -> Interval:
-    """The central 95% of the draws, stretched to hold the value that the rows gave."""
-    ordered = np.sort(draws[np.isfinite(draws)])
-    tail = int(0.025 * len(ordered))
-    return min(value, float(ordered[tail])), max(value, float(ordered[-1 - tail]))
+def around_measure(measure: Callable[[Margins], Floats], plausible: Margins, value: float) -> Interval:
+    """Noise in the counts biases a ratio of them once in the sample, and once more in the draws.
+
+    Averaging over many classes shrinks the noise but not that bias, so the draws are moved back by twice it.
+    """
+    draws = measure(plausible)
+    draws = draws[np.isfinite(draws)]
+    bias = draws.mean() - measure(plausible.mean())
+    return _middle_of(np.clip(draws - 2 * bias, draws.min(), draws.max()), value)
 
 
 def around_mean(values: Floats, counts: Ints, possible: Floats) -> Interval:
@@ -67,11 +93,22 @@ def around_mean(values: Floats, counts: Ints, possible: Floats) -> Interval:
     seen = counts > 0
     different, place = np.unique(np.concatenate([values[seen], prior]), return_inverse=True)
     weights = np.bincount(place, np.concatenate([counts[seen], np.full(len(prior), 1 / len(prior))]))
-    draws = min(_DRAWS, max(_FEWEST_DRAWS, _CELLS_DRAWN // len(weights)))
+    draws = _draws_for(len(weights))
     random, totals, sums = np.random.default_rng(_SEED), np.zeros(draws), np.zeros(draws)
     for start in range(0, len(weights), _FEWEST_DRAWS):
         some = slice(start, start + _FEWEST_DRAWS)
         rows = random.standard_gamma(weights[some], (draws, len(weights[some])))
         totals += rows.sum(axis=1)
         sums += (rows * different[some]).sum(axis=1)
-    return middle_of(sums / totals, float((values * counts).sum() / counts.sum()))
+    return _middle_of(sums / totals, float((values * counts).sum() / counts.sum()))
+
+
+def _middle_of(draws: Floats, value: float) -> Interval:
+    """The central 95% of the draws, stretched to hold the value that the rows gave."""
+    ordered = np.sort(draws)
+    tail = int(0.025 * len(ordered))
+    return min(value, float(ordered[tail])), max(value, float(ordered[-1 - tail]))
+
+
+def _draws_for(cells: int) -> int:
+    return min(_DRAWS, max(_FEWEST_DRAWS, _CELLS_DRAWN // cells))

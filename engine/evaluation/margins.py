@@ -1,12 +1,10 @@
 """Metrics of a whole matrix. Each serves one matrix, or a stack of plausible ones for its interval."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.data.table import Flags, Floats
+from engine.data.table import Flags, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,14 +17,17 @@ class Margins:
     occurs: Flags  # the classes that some row truly has; averages leave out the others
 
     @classmethod
-    def of(cls, cells: NDArray[Any], occurs: Flags) -> "Margins":
-        cells = np.asarray(cells, np.float64)
-        right = np.einsum("...ii->...i", cells).copy()
-        return cls(right, np.einsum("...ij->...i", cells), np.einsum("...ij->...j", cells), occurs)
+    def of(cls, counts: Ints) -> "Margins":
+        cells = counts.astype(np.float64)
+        return cls(cells.diagonal().copy(), cells.sum(axis=1), cells.sum(axis=0), counts.any(axis=1))
 
     @property
     def rows(self) -> Floats:
         return _total(self.true)
+
+    def mean(self) -> "Margins":
+        """The average matrix of a stack."""
+        return Margins(self.right.mean(axis=0), self.true.mean(axis=0), self.predicted.mean(axis=0), self.occurs)
 
     def sensitivities(self) -> Floats:
         return _divide(self.right, self.true)
@@ -40,9 +41,6 @@ class Margins:
 
     def f1s(self) -> Floats:
         return _divide(2 * self.right, self.true + self.predicted)
-
-    def f1(self, place: int) -> Floats:
-        return _divide(2 * self.right[..., place], self.true[..., place] + self.predicted[..., place])
 
     def plain_mean(self, by_class: Floats) -> Floats:
         return _total(by_class[..., self.occurs]) / np.count_nonzero(self.occurs)

@@ -52,7 +52,7 @@ def count_model(cases: Cases, predictions: Predictions, checkpoint: Checkpoint) 
     classes, truth, lower = cases.classes, cases.truth, predictions.columns.lower_is_positive
     sorting = Text("Sorting the scores of {name:q}", name=predictions.name)
     class_sweeps = {}
-    for done, (place, score) in enumerate(predictions.class_scores.items()):
+    for done, (place, score) in enumerate(sorted(predictions.class_scores.items())):
         checkpoint(sorting, done / len(predictions.class_scores))
         class_sweeps[place] = Sweep.of(score, truth == place, lower)
 

@@ -119,6 +119,8 @@ def _settle(sample: Sample, model: Model, decision: Decision, costs: Floats) -> 
         return Rule("answers", unmet=goal)
     if model.gives_probabilities:
         return Rule("cutoff", 0.5, unmet=goal)
+    if not sweep.has_both_classes:
+        return Rule("cutoff", None, unmet=goal)  # Youden's index needs both classes
     return Rule("cutoff", sweep.cutoff(youden_step(sweep)), Goal("youden"), unmet=goal)
 
 

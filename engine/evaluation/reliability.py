@@ -1,14 +1,18 @@
 """When a 95% interval should not be taken at its word. The thresholds come from the coverage simulation."""
 
+from statistics import harmonic_mean
+
 import numpy as np
 
+from engine.data.table import Floats, Ints
+from engine.evaluation.metrics.of_scores import few_out_of_order
 from engine.evaluation.outcome import Outcome
 from engine.evaluation.tally import Matrix
 from engine.text import Plural, Text
 
 A_HANDFUL = 5
-SMALLEST_CLASS = 15
-_HEAVY = 0.5  # a mistake is costly when one more would move the total by this share of its standard error
+SMALLEST_CLASS = 10
+_HEAVY = 0.5  # a row is costly when one more like it would move the total by this share of its standard error
 
 
 def why_unreliable(outcome: Outcome) -> Text | None:
@@ -16,31 +20,35 @@ def why_unreliable(outcome: Outcome) -> Text | None:
         estimate = outcome.metric(key)
         if estimate.interval and estimate.low == estimate.high:
             return Text("the AUC's interval has no width, which only means that these rows cannot measure it")
-    return why_matrix_unreliable(outcome.matrix) or _few_out_of_order(outcome)
+    out_of_order = Text("the AUC rests on a handful of rows that are ranked out of order")
+    return _why_matrix_unreliable(outcome.matrix) or (out_of_order if _auc_rests_on_few(outcome) else None)
 
 
-def why_matrix_unreliable(matrix: Matrix) -> Text | None:
+def _why_matrix_unreliable(matrix: Matrix) -> Text | None:
     rows, label = min((n, name) for n, name in zip(matrix.true_totals, matrix.names, strict=True) if n)
     if rows < SMALLEST_CLASS:
         return Plural("{label:q} has only {n} row", "{label:q} has only {n} rows", rows, label=label)
+    if rows == matrix.rows:
+        return Text("only one class occurs")
     if matrix.rows - matrix.right <= A_HANDFUL:
         return Text("they rest on a handful of mistakes, or none")
     if np.count_nonzero(matrix.margins.occurs) == 2 and min(matrix.predicted_totals[:2]) <= A_HANDFUL:
         return Text("one of the two answers is given to a handful of rows, or none")
-    return Text("the cost rests on a handful of costly mistakes") if _few_costly_mistakes(matrix) else None
-
-
-def _few_costly_mistakes(matrix: Matrix) -> bool:
-    occurs = matrix.margins.occurs
-    counts, distance = matrix.counts[occurs], np.abs(matrix.costs[occurs] - matrix.total_cost / matrix.rows)
-    standard_error = np.sqrt((counts * distance**2).sum())
-    heavy = distance > _HEAVY * standard_error
-    return bool(heavy.any() and counts[heavy].sum() <= A_HANDFUL)
-
-
-def _few_out_of_order(outcome: Outcome) -> Text | None:
-    """Near 1, DeLong's interval rests on the few rows of the rarer class that are ranked out of order."""
-    sweep, auc = outcome.model.sweep, outcome.metric("auc").value
-    if sweep and auc is not None and min(auc, 1 - auc) * min(sweep.positives, sweep.negatives) < A_HANDFUL:
-        return Text("the AUC rests on a handful of rows that are ranked out of order")
+    if rests_on_a_handful(matrix.costs.ravel(), matrix.counts.ravel(), matrix.costs[matrix.margins.occurs]):
+        return Text("the cost rests on a handful of costly mistakes")
     return None
+
+
+def rests_on_a_handful(values: Floats, counts: Ints, possible: Floats) -> bool:
+    """Whether a total, with `counts` rows at each of `values`, turns on a few rows that it has or could have had."""
+    mean = (values * counts).sum() / counts.sum()
+    standard_error = np.sqrt((counts * (values - mean) ** 2).sum())
+    return bool(max(possible.max() - mean, mean - possible.min()) > _HEAVY * standard_error)
+
+
+def _auc_rests_on_few(outcome: Outcome) -> bool:
+    sweep, totals = outcome.model.sweep, [rows for rows in outcome.matrix.true_totals if rows]
+    if sweep and few_out_of_order(outcome.metric("auc"), min(sweep.positives, sweep.negatives)):
+        return True
+    # A mean of AUCs counts each class alike, and with two classes it counts each pair of rows twice.
+    return few_out_of_order(outcome.metric("auc_ovr_macro"), harmonic_mean(totals) * len(totals) / 2)

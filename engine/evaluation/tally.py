@@ -38,7 +38,7 @@ class Matrix:
 
     @cached_property
     def margins(self) -> Margins:
-        return Margins.of(self.counts, self.counts.any(axis=1))
+        return Margins.of(self.counts)
 
     @cached_property
     def plausible(self) -> Margins | None:

@@ -38,8 +38,8 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
         yield Text("Total cost is the sum, over the confusion matrix, of each count times its stated cost.")
     yield Text(
         "Intervals are 95%: Wilson score intervals for proportions, the log method for likelihood ratios, and "
-        "equal-tailed Dirichlet posterior intervals (total prior weight of one case) for F1, balanced accuracy, "
-        "Matthews correlation, kappa and cost."
+        "equal-tailed Dirichlet posterior intervals (total prior weight of one case) for F1 and cost and, with a "
+        "correction for bias, for balanced accuracy, Matthews correlation, kappa and class averages."
     )
     if shown.model.ranking or shown.model.class_rankings:
         yield Text("The area under the ROC curve counts ties as half, and its interval uses DeLong's variance.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine.evaluation.margins import Margins
 from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric
 from engine.evaluation.metrics.of_matrix import class_average
-from engine.evaluation.metrics.of_scores import auc_of
+from engine.evaluation.metrics.of_scores import class_auc
 from engine.evaluation.outcome import Outcome
 from engine.evaluation.wording import caveat
 from engine.formats import Number
@@ -82,7 +82,7 @@ def per_class_grid(outcome: Outcome) -> Grid:
     metrics = [METRICS[key] for key in (*PER_CLASS, *(["auc"] if rankings else []))]
     rows: list[list[Cell]] = []
     for place, estimates in enumerate(outcome.per_class):
-        auc = auc_of(rankings[place], outcome.tally.against_rest(place)) if place in rankings else Estimate(None)
+        auc = class_auc(outcome.tally, place) if place in rankings else Estimate(None)
         cells = [ranged(metric, estimates.get(metric.key, auc)) for metric in metrics]
         rows.append([matrix.names[place], Number(matrix.true_totals[place], "count"), *cells])
     for title, weighted in ((Text("Mean"), False), (Text("Weighted mean"), True)):
@@ -93,6 +93,8 @@ def per_class_grid(outcome: Outcome) -> Grid:
         "Each class against all the others. A dash stands where there is nothing to divide by, "
         "as in the precision of a class that was never predicted."
     )
+    if rankings:
+        note = Joined(note, Text("An AUC has no interval where only a handful of rows are ranked out of order."))
     header = (Text("Class"), Text("Rows"), *(metric.name for metric in metrics))
     hints = (None, None, *(hint(metric) for metric in metrics))
     return Grid("per_class", Text("Each class"), header, rows, note, hints)

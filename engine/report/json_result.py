@@ -27,6 +27,7 @@ def json_result(analysis: Analysis) -> Json:
     evaluation = analysis.evaluation
     assert evaluation
     cases, shown, group_by = evaluation.cases, evaluation.shown, analysis.settings.group_by
+    pairs = compare(evaluation)
     result: Json = {
         "version": VERSION,
         "setup": {
@@ -35,9 +36,9 @@ def json_result(analysis: Analysis) -> Json:
             "classes": list(evaluation.classes.names),
         },
         "rows": {"used": shown.matrix.rows, "skipped": len(cases.left_out) if cases else 0},
-        "findings": _findings(evaluation.findings()),
+        "findings": _findings([*evaluation.findings(), *filter(None, (pair.finding for pair in pairs))]),
         "models": {outcome.name: _model(outcome, evaluation) for outcome in evaluation.outcomes},
-        "comparisons": {f"{pair.first.name}|{pair.second.name}": _pair(pair) for pair in compare(evaluation)},
+        "comparisons": {f"{pair.first.name}|{pair.second.name}": _pair(pair) for pair in pairs},
         "groups": _groups(split_into_groups(shown, group_by), shown) if group_by and cases else None,
     }
     if analysis.tree:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.data.table import Floats
-from engine.evaluation.intervals import Interval, middle_of, wilson
+from engine.evaluation.intervals import Interval, around_measure, wilson
 from engine.evaluation.margins import Margins
 from engine.evaluation.tally import Tally
 from engine.formats import Style
@@ -81,4 +81,4 @@ def drawn(tally: Tally, measure: Callable[[Margins], Floats], working: Text, if_
     if math.isnan(value):
         return Estimate(None, None, if_none or "")
     plausible = tally.matrix.plausible
-    return Estimate(value, plausible and middle_of(measure(plausible), value), working)
+    return Estimate(value, plausible and around_measure(measure, plausible, value), working)

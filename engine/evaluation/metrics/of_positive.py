@@ -2,8 +2,8 @@
 
 import math
 
-from engine.evaluation.intervals import ratio_of_shares
-from engine.evaluation.metrics.definition import DRAWN, WILSON, Estimate, Metric, drawn, proportion, undefined
+from engine.evaluation.intervals import around_f1, ratio_of_shares
+from engine.evaluation.metrics.definition import DRAWN, WILSON, Estimate, Metric, proportion, undefined
 from engine.evaluation.tally import Tally
 from engine.text import Text
 
@@ -28,7 +28,11 @@ def _all_flagged(tally: Tally) -> Text:
 
 def _f1(t: Tally) -> Estimate:
     working = Text("2 × {tp} / (2 × {tp} + {fp} + {fn})", tp=t.tp, fp=t.fp, fn=t.fn)
-    return drawn(t, lambda margins: margins.f1(t.place), working, no_positives(t))
+    wrong = t.fp + t.fn
+    if not t.tp + wrong:
+        return undefined(no_positives(t))
+    # A class that no row truly has can only score 0.
+    return Estimate(2 * t.tp / (2 * t.tp + wrong), around_f1(t.tp, wrong) if t.tp + t.fn else None, working)
 
 
 def _likelihood_ratio(t: Tally, of_positives: int, of_negatives: int, if_infinite: Text) -> Estimate:

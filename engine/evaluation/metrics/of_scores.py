@@ -1,6 +1,7 @@
 """Metrics of the scores, which no cut-off changes."""
 
 import math
+from dataclasses import replace
 
 from engine.evaluation.intervals import around_auc
 from engine.evaluation.metrics.definition import Estimate, Metric, undefined
@@ -11,17 +12,32 @@ from engine.evaluation.tally import Tally
 from engine.formats import Number
 from engine.text import Text
 
+_FEW_OUT_OF_ORDER = 3
 
-def auc_of(ranking: Ranking, tally: Tally) -> Estimate:
+
+def _auc_of(ranking: Ranking, tally: Tally) -> Estimate:
     if ranking.auc is None:
         return undefined(no_negatives(tally) if tally.tp + tally.fn else no_positives(tally))
     interval = None if ranking.variance is None else around_auc(ranking.auc, ranking.variance)
     return Estimate(ranking.auc, interval, Text("{part} / {whole}", part=ranking.pairs_won, whole=ranking.pairs))
 
 
+def class_auc(t: Tally, place: int) -> Estimate:
+    """One class against the rest. An easy class is common and deserves no finding, so it goes without an interval."""
+    assert t.model
+    estimate = _auc_of(t.model.class_rankings[place], t.against_rest(place))
+    rows = t.matrix.true_totals[place]
+    return replace(estimate, interval=None) if few_out_of_order(estimate, min(rows, t.matrix.rows - rows)) else estimate
+
+
+def few_out_of_order(auc: Estimate, rows: float) -> bool:
+    """Near 1, DeLong's interval rests on those few of the rarer class's `rows` that are ranked wrongly."""
+    return auc.value is not None and min(auc.value, 1 - auc.value) * rows < _FEW_OUT_OF_ORDER
+
+
 def _auc(t: Tally) -> Estimate:
     assert t.model and t.model.ranking
-    return auc_of(t.model.ranking, t)
+    return _auc_of(t.model.ranking, t)
 
 
 def _mean_auc(t: Tally) -> Estimate:
