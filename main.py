@@ -3,11 +3,12 @@
 import argparse
 import io
 import json
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.api.arguments import Parser, analysis_parser, window_parser
+from engine.api.arguments import Parser, analysis_parser, window_parser, with_negative_values
 from engine.api.options import Options, given
 from engine.language import LANGUAGES, set_language, system_language
 from engine.problems import Problem, out_of_memory
@@ -28,6 +29,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _REFUSED
     except KeyboardInterrupt:
         return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
 
 
 def _dispatch(arguments: Sequence[str]) -> int:
@@ -40,7 +45,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
 
     if rest[:1] in (["evaluate"], ["learn"]):
         learning = rest[0] == "learn"
-        _analyse(analysis_parser(learning).parse_args(rest[1:]), learning)
+        _analyse(analysis_parser(learning).parse_args(with_negative_values(rest[1:])), learning)
         return 0
     wanted = window_parser().parse_args(rest)
     from gui.launch import launch
@@ -51,7 +56,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
 def _analyse(wanted: argparse.Namespace, learning: bool) -> None:
     from engine.api.run import run
 
-    if wanted.save and wanted.save.exists() and not wanted.overwrite:
+    if wanted.save and os.path.lexists(wanted.save) and not wanted.overwrite:
         raise Problem(Text("{path} already exists. Choose another name, or add --overwrite.", path=str(wanted.save)))
     if wanted.formats and not (wanted.out or wanted.save):
         raise Problem(Text("--formats needs --out, to say which folder the report goes in."))
@@ -76,12 +81,23 @@ def _analyse(wanted: argparse.Namespace, learning: bool) -> None:
         from engine.report.saved import save_analysis
 
         save_analysis(analysis, wanted.save)
-    print(result)
+    print(result, flush=True)
 
 
 def _options(wanted: argparse.Namespace) -> Options:
     options = {k: v for k, v in vars(wanted).items() if k in Options.__dataclass_fields__ and v is not None}
-    return Options(**options | {name: dict(options[name]) for name in ("map", "class_score") if name in options})
+    for name in {"map", "class_score"} & set(options):
+        options[name] = _one_each(options[name])
+    return Options(**options)
+
+
+def _one_each(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
+    meanings = dict(pairs)
+    for label, meaning in pairs:
+        if meanings[label] != meaning:
+            both = [meaning, meanings[label]]
+            raise Problem(Text("{label:q} is given twice, with {both:q}. Keep one.", label=label, both=both))
+    return meanings
 
 
 if __name__ == "__main__":

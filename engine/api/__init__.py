@@ -19,8 +19,10 @@ def learn(file: str | PathLike[str], **options: Any) -> dict[str, Any]:
 
 
 def _result(file: str | PathLike[str], options: dict[str, Any], learning: bool) -> dict[str, Any]:
-    from engine.api.options import Options
+    from engine.api.options import ONLY_TO_EVALUATE, ONLY_TO_LEARN, Options
     from engine.api.run import run
     from engine.report.json_result import json_result
 
+    if foreign := [name for name in (ONLY_TO_EVALUATE if learning else ONLY_TO_LEARN) if name in options]:
+        raise TypeError(f"{'learn' if learning else 'evaluate'}() has no option {foreign[0]!r}")
     return json_result(run(Path(file), Options(**options), learning))

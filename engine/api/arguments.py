@@ -2,10 +2,13 @@
 
 import argparse
 import math
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn, get_args
 
 from engine.api.options import GOALS, Confidence
+from engine.api.parser_words import translate_argparse, translated
 from engine.language import LANGUAGES
 from engine.problems import Problem
 from engine.settings.analysis import Format
@@ -13,11 +16,14 @@ from engine.settings.tree import Method
 from engine.text import Text
 from engine.version import VERSION
 
+_NEGATIVE = re.compile(r"-([\d.,=]|inf)", re.IGNORECASE)
+
 
 class Parser(argparse.ArgumentParser):
     """Refuses with one message, as all the rest does, and takes no abbreviations that a new option could break."""
 
     def __init__(self, prog: str, description: Text | None = None, add_help: bool = True) -> None:
+        translate_argparse()
         super().__init__(prog, description=description and str(description), add_help=False, allow_abbrev=False)
         self._group: Any = self
         if add_help:
@@ -30,6 +36,8 @@ class Parser(argparse.ArgumentParser):
         self._group = self.add_argument_group(str(title))
 
     def option(self, name: str, about: Text, *aliases: str, **how: Any) -> None:
+        if "metavar" in how:
+            how["metavar"] = translated(how["metavar"])
         self._group.add_argument(*aliases, name, help=str(about).replace("%", "%%"), **how)
 
     def error(self, message: str) -> NoReturn:
@@ -37,6 +45,17 @@ class Parser(argparse.ArgumentParser):
             "The command was not understood: {message}. See “{command} --help”.", message=message, command=self.prog
         )
         raise Problem(text)
+
+
+def with_negative_values(arguments: Sequence[str]) -> list[str]:
+    """Joins `--threshold -1e-3` or `--map -1=no` into one word, since argparse takes such a value for an option."""
+    joined: list[str] = []
+    for argument in arguments:
+        if _NEGATIVE.match(argument) and joined and re.fullmatch(r"--[a-z-]+", joined[-1]):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
 
 
 def window_parser() -> Parser:

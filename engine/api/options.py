@@ -1,5 +1,6 @@
 """The options of the command line and of the Python calls, and the settings that they stand for."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -41,7 +42,7 @@ class Options:
     threshold: float | None = None
     goal: str | None = None
 
-    positive: str | None = None
+    positive: str | int | None = None
     costs: str | PathLike[str] | None = None
     map: Mapping[str, str] = field(default_factory=dict)
     keep_label: str | Sequence[str] = ()
@@ -64,6 +65,13 @@ class Options:
     min_leaf: int | None = None
 
 
+ONLY_TO_EVALUATE = ("truth", "predicted", "score", "confidence", "class_score", "lower_is_positive", "threshold")
+ONLY_TO_LEARN = (
+    *("target", "ignore", "as_category", "validation", "test", "folds", "repeats", "seed", "holdout"),
+    *("unstratified", "max_depth", "min_leaf"),
+)
+
+
 def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
     """All but the decision and the costs, which need the models and classes that the file turns out to have."""
     reading = given(
@@ -76,12 +84,13 @@ def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
     )
     rules = settings.setup.labels
     labels = rules.but(
-        renames=(*rules.renames, *o.map.items()),
+        renames=(*rules.renames, *_pairs(o.map)),
         keep=(*rules.keep, *_several(o.keep_label)),
         missing=(*rules.missing, *_several(o.missing_label)),
         exact=rules.exact or o.exact_labels,
     )
-    setup = given(settings.setup, truth=o.truth, models=_models(o) or None, positive=o.positive, labels=labels)
+    positive = None if o.positive is None else str(o.positive)
+    setup = given(settings.setup, truth=o.truth, models=_models(o) or None, positive=positive, labels=labels)
     tree = _tree(settings.tree, o) if learning else settings.tree
     return given(settings, reading=reading, setup=setup, tree=tree, prevalence=o.prevalence, group_by=o.group)
 
@@ -102,6 +111,8 @@ def wanted_decision(o: Options) -> Decision | None:
     if o.threshold is not None and o.goal is not None:
         raise Problem(Text("Give either a threshold or a goal, not both."))
     if o.threshold is not None:
+        if math.isnan(o.threshold):
+            raise Problem(Text("{typed:q} is not a number.", typed=o.threshold))
         return Decision.at(o.threshold)
     if o.goal is None:
         return None
@@ -131,7 +142,7 @@ def _models(o: Options) -> tuple[ModelColumns, ...]:
         # These go with the first predicted column that has no score, or else make a model of their own.
         place = min(len(scores), len(models))
         owner = models[place] if place < len(models) else ModelColumns()
-        models[place : place + 1] = [owner.but(class_scores=tuple(o.class_score.items()))]
+        models[place : place + 1] = [owner.but(class_scores=_pairs(o.class_score))]
     return tuple(models)
 
 
@@ -154,6 +165,11 @@ def _tree(saved: TreeSettings | None, o: Options) -> TreeSettings:
         max_depth=o.max_depth,
         min_leaf=o.min_leaf,
     )
+
+
+def _pairs(mapping: Mapping[Any, Any]) -> tuple[tuple[str, str], ...]:
+    """A script may well give the label 1 as a number."""
+    return tuple((str(key), str(value)) for key, value in mapping.items())
 
 
 def _several(names: str | Sequence[str]) -> tuple[str, ...]:

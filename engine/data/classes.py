@@ -39,6 +39,8 @@ def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tup
     chosen = _chosen_positive(setup, labels, everything)
 
     if len(known) <= 2:
+        if chosen is None and len(set(scored)) == 1:
+            chosen = scored[0]  # the only class that was given a score
         pair = list(dict.fromkeys([*known, *([chosen] if chosen else []), *predicted]))[:2]
         if chosen is None or chosen in pair:
             classes = _two_classes(pair, dict(zip(true, true_counts, strict=True)), chosen, setup)

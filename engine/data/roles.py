@@ -56,6 +56,9 @@ def check_label_columns(table: Table, columns: Sequence[Column]) -> None:
     if rows >= _FEWEST_ROWS_OF_AN_IDENTIFIER and values > 0.9 * rows:
         if values > MOST_CLASSES:
             raise _too_many_classes(truth)
+        # A test with one row a class has as many values as rows too, but its answers name the same classes.
+        if any(len(set(truth.spellings.values) & set(other.spellings.values)) > values / 2 for other in columns[1:]):
+            return
         text = Text(
             "{column:q} has {values} different values in {rows} rows, so it holds identifiers or "
             "measurements, not classes. Choose the column with the true class.",
