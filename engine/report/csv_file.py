@@ -60,12 +60,9 @@ def as_clipboard_text(block: Grid | Listing) -> str:
 def _lines(block: Grid | Listing, style: _Style) -> Iterator[tuple[bytes, float]]:
     if isinstance(block, Grid):
         grid = block.for_spreadsheets()
-        padding = [""] * (len(grid.header) - 1)
-        rows: list[Sequence[Cell]] = [
-            grid.header,
-            *grid.rows,
-            *([["", *padding], [grid.note, *padding]] if grid.note else []),
-        ]
+        rows, padding = [grid.header, *grid.rows], [""] * (len(grid.header) - 1)
+        if grid.note:
+            rows += [("", *padding), (grid.note, *padding)]
         yield from ((_line(row, style), place / len(rows)) for place, row in enumerate(rows))
         return
     yield _line(block.header, style), 0.0

@@ -5,10 +5,15 @@ matplotlib is not thread-safe: call these on the one thread that draws.
 
 import io
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Literal, cast
 
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.image import imsave
 from matplotlib.text import Text as DrawnText
 
 from engine.present.blocks import Chart
@@ -28,8 +33,14 @@ LINE_SPACING = 1.35
 
 @dataclass(frozen=True)
 class Picture:
-    content: bytes
+    """Already drawn: `content` may be asked for on any thread."""
+
+    encode: Callable[[], bytes]
     missing_letters: frozenset[str]  # for `fonts.missing_letters_warning`
+
+    @cached_property
+    def content(self) -> bytes:
+        return self.encode()
 
 
 def picture_bytes(chart: Chart, kind: Kind, footer: Text | None = None) -> bytes:
@@ -98,12 +109,25 @@ def write(
 def rendered(figure: Figure, kind: Kind, title: object, description: object | None) -> Picture:
     metadata = {"Title": printable(title), "Description": printable(description or "")}
     metadata["Software" if kind == "png" else "Creator"] = f"Gabarito {VERSION}"
-    dpi = min(PRINT_DPI, int(math.sqrt(_MOST_PIXELS / math.prod(figure.get_size_inches()))))
-    content = io.BytesIO()
     # Laid out here, since savefig would go through a whole drawing just for that.
     if (layout := figure.get_layout_engine()) is not None:
         layout.execute(figure)
         figure.set_layout_engine(None)
-    figure.savefig(content, format=kind, dpi=dpi, metadata=metadata)
+    if kind == "svg":
+        drawing = io.BytesIO()
+        figure.savefig(drawing, format=kind, metadata=metadata)
+        encode: Callable[[], bytes] = drawing.getvalue
+    else:
+        figure.set_dpi(min(PRINT_DPI, int(math.sqrt(_MOST_PIXELS / math.prod(figure.get_size_inches())))))
+        pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+        encode = partial(_png, pixels, size, figure.dpi, metadata)
     shown = "".join(text.get_text() for text in figure.findobj(DrawnText) if text.get_visible())
-    return Picture(content.getvalue(), frozenset(missing_letters(shown)))
+    return Picture(encode, frozenset(missing_letters(shown)))
+
+
+def _png(pixels: bytes, size: tuple[int, int], dpi: float, metadata: dict[str, str]) -> bytes:
+    """Compressing takes about as long as drawing, and need not hold up the thread that draws."""
+    content = io.BytesIO()
+    image = np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4)
+    imsave(content, image, format="png", dpi=dpi, metadata=metadata)
+    return content.getvalue()

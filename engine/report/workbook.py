@@ -1,8 +1,10 @@
 """The report as one XLSX workbook: a sheet a table, with real numbers and no formulas."""
 
+import io
 import math
 import re
 import tempfile
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -18,14 +20,15 @@ from engine.formats import Number
 from engine.present.blocks import Cell, Grid, Listing
 from engine.present.drawing import printable
 from engine.present.theme import LIGHT, blend
-from engine.progress import Checkpoint
+from engine.progress import Checkpoint, unwatched
 from engine.report.document import Document
 from engine.report.listing_cells import batches_of, number_marks, with_mark
 from engine.text import Text, shorten
 from engine.version import VERSION
 
 MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT, _LONGEST_NAME = 1_048_576, 16_384, 32_767, 31  # Excel's limits
-_NARROWEST, _WIDEST = 11, 70  # columns, in characters
+_NARROWEST, _WIDEST = 11, 72  # columns, in characters
+_TALLEST = 409  # a row, in points
 _ROWS_A_STEP = 500
 _FORMATS = {"count": "#,##0", "plain": "0", "percent": "0.0%", "ratio": "0.000", "p": "0.000"}
 # As numbers, codes such as 007 and identifiers of many digits would lose some of them.
@@ -34,8 +37,9 @@ _BETTER_AS_TEXT = r"^[-+]?(?:0[0-9]|[0-9]{16,}$|[iI])"
 
 def write_workbook(path: Path, document: Document, checkpoint: Checkpoint) -> list[Text]:
     """Returns a warning for whatever did not fit."""
+    packed = _Packed(checkpoint)
     with tempfile.TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as rows_so_far:
-        book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": rows_so_far, "use_zip64": True})
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": rows_so_far, "use_zip64": True})
         properties = {"title": shorten(str(document.title), 250), "comments": document.origin}
         book.set_properties({key: printable(text) for key, text in properties.items()})
         writer = _Sheets(book, document, checkpoint)
@@ -48,7 +52,23 @@ def write_workbook(path: Path, document: Document, checkpoint: Checkpoint) -> li
         finally:
             for sheet in book.worksheets():
                 sheet.row_data_fh.close()  # XlsxWriter has no way to give a workbook up
+    path.write_bytes(packed.getbuffer())
     return list(writer.warnings.values())
+
+
+class _Packed(io.BytesIO):
+    """XlsxWriter packs a workbook in one long call, whose writes are the only chance to cancel it."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        super().__init__()
+        self._checkpoint = checkpoint
+
+    def write(self, content: Any) -> int:
+        # After a cancel the zip file still writes its ending, and that must not raise again.
+        checkpoint, self._checkpoint = self._checkpoint, unwatched
+        checkpoint(Text("Finishing"), 1.0)
+        self._checkpoint = checkpoint
+        return super().write(content)
 
 
 class _Sheets:
@@ -79,14 +99,16 @@ class _Sheets:
                 file=f"{table.key}.csv",
             )
             sheet.set_column(0, 0, _WIDEST)
+            sheet.set_row(0, _height([str(warning)], [_WIDEST]))
             self._text(sheet, 0, 0, str(warning), self._style(text_wrap=True))
 
     def _grid(self, sheet: Any, grid: Grid) -> None:
         sample = grid.rows[:200]
-        self._header(sheet, grid.header, [[str(cell) for cell in row] for row in sample], _numeric(sample))
+        widths = self._header(sheet, grid.header, [[str(cell) for cell in row] for row in sample], _numeric(sample))
         sheet.freeze_panes(1, 1)
         for row, cells in enumerate(grid.rows, 1):
             self._checkpoint(grid.title)
+            sheet.set_row(row, _height(["" if isinstance(cell, Number) else str(cell) for cell in cells], widths))
             for column, cell in enumerate(cells):
                 if not isinstance(cell, Number):
                     self._text(sheet, row, column, str(cell), self._style(text_wrap=True))
@@ -104,8 +126,8 @@ class _Sheets:
             rows = list(zip(*map(_values, batch, marks), strict=True))
             if not row:
                 numeric = [not isinstance(value, str) for value in rows[0]]
-                sample = [[v if isinstance(v, str) else "" for v in values] for values in rows[:200]]
-                self._header(sheet, listing.header, sample, numeric, beside=3)
+                sample = [[str(value or "") for value in values] for values in rows[:200]]
+                self._header(sheet, listing.header, sample, numeric, indent=2)
             for values in rows:
                 if (row := row + 1) % _ROWS_A_STEP == 1:
                     self._checkpoint(listing.title, row / listing.length)
@@ -115,19 +137,26 @@ class _Sheets:
                     elif value is not None:
                         self._number(sheet, row, column, value, None)
         if not row:
-            self._header(sheet, listing.header, [], [])
+            self._header(sheet, listing.header, [], [False] * len(listing.header))
 
     def _header(
-        self, sheet: Any, header: Sequence[Cell], sample: list[list[str]], numeric: list[bool], beside: int = 0
-    ) -> None:
-        """`beside` leaves room for a filter's button."""
+        self, sheet: Any, header: Sequence[Cell], sample: list[list[str]], numeric: list[bool], indent: int = 0
+    ) -> list[int]:
+        """Returns the columns' widths. `indent` leaves room for a filter's button."""
+        names = [str(name) for name in header]
+        widest = _WIDEST if len(names) <= 3 else 2 * _WIDEST // 3
+        widths = [
+            min(widest, max([_NARROWEST, min(len(name), 16) + 3 + 2 * indent, *(len(row[at]) + 4 for row in sample)]))
+            for at, name in enumerate(names)
+        ]
         sheet.repeat_rows(0)
+        sheet.set_row(0, _height(names, [width - 2 * indent for width in widths]))
         look = {"bold": True, "text_wrap": True, "bottom": 1, "bg_color": blend(LIGHT.paper, LIGHT.right, 0.12)}
-        for column, name in enumerate(map(str, header)):
-            longest = max([min(len(name), 24) + beside, *(len(row[column]) for row in sample)])
-            sheet.set_column(column, column, min(_WIDEST, max(_NARROWEST, 1.1 * longest + 2)))
-            side = "right" if not beside and any(numeric[column : column + 1]) else "left"
-            self._text(sheet, 0, column, name, self._style(align=side, **look))
+        for column, name in enumerate(names):
+            sheet.set_column(column, column, widths[column])
+            side = {"align": "right", "indent": indent} if any(numeric[column : column + 1]) else {}
+            self._text(sheet, 0, column, name, self._style(**look, **side))
+        return widths
 
     def _text(self, sheet: Any, row: int, column: int, text: str, style: Any) -> None:
         if len(text) > _LONGEST_TEXT:
@@ -160,6 +189,15 @@ class _Sheets:
         return table.key if not name or name.casefold() in taken else name
 
 
+def _height(texts: Sequence[str], widths: Sequence[int]) -> float:
+    """In points. LibreOffice does not always grow a row to its wrapped text."""
+    lines = (
+        sum(len(textwrap.wrap(line, width - 2)) or 1 for line in text[:2000].split("\n")) if text else 1
+        for text, width in zip(texts, widths, strict=True)
+    )
+    return min(_TALLEST, 2 + 15 * max(lines))
+
+
 def _numeric(rows: Sequence[Sequence[Cell]]) -> list[bool]:
     return [all(isinstance(cell, Number) or cell == "" for cell in cells) for cells in zip(*rows, strict=True)]
 
@@ -169,8 +207,8 @@ def _format(number: Number) -> str:
     value = abs(number.value or 0)
     if number.style in ("percent", "ratio", "p") and (0 < value < 0.0005 or 0.9995 <= value < 1):
         return "0.0#####%" if number.style == "percent" else "0.0E+00" if value < 0.5 else "General"
-    if number.style in ("amount", "rough") and value >= 1:
-        return "#,##0" if float(value).is_integer() else "#,##0.00"
+    if number.style in ("amount", "rough") and value >= 0.01:
+        return "#,##0" if float(value).is_integer() else "#,##0.00" if value > 1 else "0.000"
     return _FORMATS.get(number.style, "General")
 
 

@@ -121,11 +121,14 @@ class ExportDialog(Dialog):
     def _withdraw_notice(self) -> None:
         """Overwriting was offered for one folder, and not for the next that is typed."""
         self._notice.hide()
+        self._fit()
 
     def _busy_changed(self, busy: bool) -> None:
         for widget in (self.form, self.export):
             widget.setEnabled(not busy)
         self.dismiss.setVisible(not busy)
+        if not busy:
+            self.export.setFocus()
 
     def _open_folder(self) -> None:
         assert self.exported

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from engine.analysis import Analysis
@@ -19,6 +18,7 @@ from engine.text import Text
 from gui import preferences
 from gui.widgets.basics import button, caption, row, tooltip
 from gui.widgets.choice import Choice
+from gui.widgets.file_dialogs import file_dialog
 
 Key = TypeVar("Key")
 _FORMATS: dict[Format, tuple[Text, Text]] = {
@@ -90,10 +90,9 @@ class ExportForm(QWidget):
         form.addRow(str(Text("CSV style")), row(self.csv_style, None))
 
     def _ask_for_place(self) -> None:
-        dialog = QFileDialog(self, str(Text("Where to put the report's folder")), str(self._place))
+        dialog = file_dialog(self, Text("Where to put the report's folder"), self._place)
         dialog.setFileMode(QFileDialog.FileMode.Directory)
         dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.fileSelected.connect(self._place_chosen)
         dialog.open()
 

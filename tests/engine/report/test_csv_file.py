@@ -101,7 +101,7 @@ def test_a_cost_grid_reads_back(tmp_path, names, mark):
         cells = {(t, p): costs[(i + 2 * j) % len(costs)] for i, t in enumerate(names) for j, p in enumerate(names)}
         rows = [(true, *(Number(cells[true, said], "exact") for said in names)) for true in names]
         write_csv(tmp_path / "costs.csv", Grid("costs", TITLE, ("True \\ Predicted", *names), rows), mark)
-        read = read_costs(read_table(open_source(tmp_path / "costs.csv")), names, names, LabelRules())
+        read = read_costs(read_table(open_source(tmp_path / "costs.csv")), names, names, names, LabelRules())
         assert {(true, said): cost for true, said, cost in read.cells} == cells
 
 

@@ -32,7 +32,7 @@ def blank(drawing, still_wanted):
     """In place of drawing, where a test is not about the pictures."""
     content = io.BytesIO()
     Image.new("RGB", (2, 2)).save(content, "png")
-    return Picture(content.getvalue(), frozenset())
+    return Picture(content.getvalue, frozenset())
 
 
 def rows_of(path):

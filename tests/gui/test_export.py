@@ -1,0 +1,108 @@
+import threading
+
+import pytest
+from matplotlib.figure import Figure
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtTest import QTest
+
+from engine.settings import ReportChoices
+from gui import preferences
+from gui.runner import finish_jobs
+
+RAIN = "true,predicted\n" + "yes,yes\n" * 40 + "yes,no\n" * 10 + "no,yes\n" * 15 + "no,no\n" * 35
+
+
+@pytest.fixture
+def place(tmp_path):
+    (tmp_path / "reports").mkdir()
+    preferences.set_folder("export", tmp_path / "reports")
+    return tmp_path / "reports"
+
+
+@pytest.fixture
+def dialog(user, table_file, place):
+    user.drop(table_file(RAIN, "rain.csv"))
+    user.press("Ctrl+E")
+    return user.dialog()
+
+
+def test_enter_writes_a_new_folder_drawing_only_on_the_windows_thread(user, dialog, place, monkeypatch):
+    threads, opened, draw = set(), [], Figure.draw
+
+    def noting_the_thread(*arguments, **options):
+        threads.add(threading.current_thread())
+        draw(*arguments, **options)
+
+    monkeypatch.setattr(Figure, "draw", noting_the_thread)
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: not opened.append(url.toLocalFile()))
+    user.press("Return")
+    folder = place / "rain-report"
+    assert "yes,40,10,50" in (folder / "confusion_matrix.csv").read_text()
+    assert (folder / "summary.png").read_bytes().startswith(b"\x89PNG")
+    assert threads == {threading.main_thread()}
+    assert str(folder) in user.words(dialog) and not user.state.unsaved
+    user.click("Open folder", dialog)
+    assert opened == [folder.as_posix()] and not user.dialogs()
+    user.press("Ctrl+E")
+    assert user.dialog().form.folder.text() == f"{folder}-2"
+
+
+def test_the_choices_shape_the_report_and_stay_with_the_analysis(user, dialog, place):
+    form = dialog.form
+    user.type(form.folder, "mine", enter=False)
+    user.type(form.title, "Chuva <b>", enter=False)
+    QTest.keyClicks(form.notes, "March")
+    for box in (form.formats["png"], form.sections["rows"]):
+        user.click(box)
+    user.pick(form.csv_style, 1)
+    user.click(dialog.export)
+    assert "Accuracy;0,75;" in (place / "mine" / "metrics.csv").read_text(encoding="utf-8")
+    assert not [*place.glob("mine/*.png"), *place.glob("mine/rows.csv")]
+    assert user.state.settings.report == ReportChoices("Chuva <b>", "March", ("rows",), ("csv",), ",")
+    user.click("Close", dialog)
+    user.press("Ctrl+E")
+    assert user.dialog().form.choices() == user.state.settings.report
+
+
+def test_overwriting_is_asked_for_one_folder_only(user, dialog, place):
+    (place / "metrics.csv").write_text("earlier")
+    user.click(dialog.form.formats["png"])
+    user.type(dialog.form.folder, str(place))
+    assert "already has metrics.csv" in user.words(dialog)
+    assert [path.read_text() for path in place.iterdir()] == ["earlier"]
+    user.type(dialog.form.folder, "elsewhere", enter=False)
+    assert not dialog.overwrite.isVisible()
+    user.type(dialog.form.folder, str(place))
+    user.click(dialog.overwrite)
+    assert "Accuracy" in (place / "metrics.csv").read_text(encoding="utf-8")
+
+
+def test_a_refusal_keeps_the_form(user, dialog, place):
+    (place / "file").write_text("")
+    user.type(dialog.form.folder, "file/report")
+    assert "Could not write" in user.words(dialog) and not dialog.overwrite.isVisible()
+    for key in ("png", "csv"):
+        user.click(dialog.form.formats[key])
+    user.click(dialog.export)
+    assert "at least one section and one format" in user.words(dialog)
+    assert dialog.form.isEnabled() and dialog.form.folder.text() == "file/report"
+
+
+@pytest.mark.parametrize("how", ["cancel", "escape", "close the window"])
+def test_stopping_while_a_figure_waits_leaves_nothing(user, dialog, place, how):
+    QTest.mouseClick(dialog.export, Qt.MouseButton.LeftButton)
+    # No event is handled here, so the worker gets no further than its first figure.
+    for _ in range(3000):
+        if any(place.iterdir()) or threading.Event().wait(0.01):
+            break
+    assert dialog.runner.busy and any(place.iterdir())
+    if how == "cancel":
+        dialog.progress.cancel.click()
+        assert dialog.export.isEnabled() and not dialog.runner.busy
+    elif how == "escape":
+        QTest.keyClick(dialog, Qt.Key.Key_Escape)
+        assert not user.dialogs()
+    finish_jobs(user.window)
+    user.settle()
+    assert not any(place.iterdir())
