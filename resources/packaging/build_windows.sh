@@ -26,26 +26,32 @@ install_python() {
     touch "$python/ready"
 }
 
-# Qt takes icuuc.dll from Windows 10, and Wine has none. This one forwards Qt's calls to conda-forge's ICU.
-# It lives in the prefix, so it never reaches the bundle.
-stand_in_for_icu() (
-    from_conda_forge "$cache/icu" "icu=$icu_version"
-    cd "$cache/icu"
-    cp Library/bin/icuuc$icu_version.dll Library/bin/icudt$icu_version.dll "$system"
-    printf 'LIBRARY icuuc.dll\nEXPORTS\n' >forward.def
-    objdump --private-headers "$python/Lib/site-packages/PySide6/Qt6Core.dll" | grep -oiE '\bucnv_\w+' | sort -u |
-        sed "s/.*/& = icuuc$icu_version.&_$icu_version/" >>forward.def
+# Makes a DLL that only passes calls on, from lines of the form "name = other_dll.other_name".
+forwarding_dll() (
+    cd "$cache"
+    { printf 'LIBRARY %s\nEXPORTS\n' "$1"; cat; } >forward.def
     as -o empty.o /dev/null
     objcopy --output-target pe-x86-64 empty.o empty.obj
-    ld -m i386pep --shared --entry 0 -o "$system/icuuc.dll" empty.obj forward.def
+    ld -m i386pep --shared --entry 0 -o "$system/$1" empty.obj forward.def
+    rm forward.def empty.o empty.obj
 )
+
+# Windows 10 has two libraries that Wine 8 lacks: Qt needs the first, and the workbook reader the second.
+# The stand-ins live in the prefix, and never reach the bundle.
+add_stand_ins() {
+    from_conda_forge "$cache/icu" "icu=$icu_version"
+    cp "$cache"/icu/Library/bin/icu{uc,dt}$icu_version.dll "$system"
+    objdump --private-headers "$python/Lib/site-packages/PySide6/Qt6Core.dll" | grep -oiE '\bucnv_\w+' | sort -u |
+        sed "s/.*/& = icuuc$icu_version.&_$icu_version/" | forwarding_dll icuuc.dll
+    echo 'ProcessPrng = advapi32.SystemFunction036' | forwarding_dll bcryptprimitives.dll
+}
 
 make_prefix() {
     windows wineboot --init
     windows winecfg -v win10
     "$WINESERVER" --wait
     cp --remove-destination "$python/ucrtbase.dll" "$system"
-    stand_in_for_icu
+    add_stand_ins
     touch "$WINEPREFIX/ready"
 }
 

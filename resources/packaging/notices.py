@@ -1,5 +1,6 @@
 """The licence notices of all that a bundle holds, found from where each of its files came."""
 
+import csv
 import json
 import os
 import re
@@ -13,8 +14,8 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 _HERE = Path(__file__).parent
-_NOTICE = re.compile(r"(licen[cs]e|copying|notice|copyright).*|.*\.(cdx|cyclonedx)\.json", re.IGNORECASE)
-# Qt's wheels carry no licence text. Ours is in licences/.
+_NOTICE = re.compile(r"\.dist-info/(licenses|sboms)/|/(LICEN[CS]E|COPYING|NOTICE)[^/]*(?<!\.py)(?<!\.pyc)$")
+# Qt's wheels for Linux carry no licence text. Ours is in licences/.
 _QT = ("pyside6_essentials", "shiboken6")
 
 
@@ -40,7 +41,7 @@ def write_notices(sources: Iterable[str], folder: Path) -> None:
         parts.append(_python())
     parts += _debian_packages(source for source in left if not _inside(source, project, python))
 
-    shutil.copytree(_HERE / "licences", folder)
+    shutil.copytree(_HERE / "licences", folder, copy_function=shutil.copyfile)  # Wine 8 lacks what copy2 calls
     for part in parts:
         if not part.notices and part.name.lower() not in _QT:
             raise SystemExit(f"{part.name} is bundled, and its licence notice was not found.")
@@ -53,15 +54,12 @@ def write_notices(sources: Iterable[str], folder: Path) -> None:
 
 def _wheels() -> Iterator[Part]:
     for wheel in distributions():
-        paths = [Path(str(wheel.locate_file(file))) for file in wheel.files or ()]
-        notices = (path for path in paths if _is_notice(path))
+        home = Path(str(wheel.locate_file("")))
+        # Not `wheel.files`, which visits each file and takes half a minute under Wine.
+        files = [row[0] for row in csv.reader((wheel.read_text("RECORD") or "").splitlines()) if row]
+        notices = tuple(home / file for file in files if _NOTICE.search(file))
         if wheel.name != "gabarito":
-            yield Part(wheel.name, wheel.version, tuple(notices), frozenset(map(_key, paths)))
-
-
-def _is_notice(path: Path) -> bool:
-    named = _NOTICE.fullmatch(path.name) and path.suffix not in (".py", ".pyc", ".pyi")
-    return bool(named or ("licenses" in path.parts and ".dist-info" in str(path))) and path.is_file()
+            yield Part(wheel.name, wheel.version, notices, frozenset(_key(f"{home}/{file}") for file in files))
 
 
 def _conda_packages() -> Iterator[Part]:
@@ -106,7 +104,7 @@ def _inside(source: str, project: str, python: str) -> bool:
 
 
 def _key(path: str | Path) -> str:
-    return os.path.normcase(os.path.normpath(Path(path).absolute()))
+    return os.path.normcase(os.path.normpath(path))
 
 
 def _title(path: Path) -> str:

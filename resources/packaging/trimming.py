@@ -42,7 +42,9 @@ _UNUSED_FILES = re.compile(
     re.VERBOSE,
 )
 # Windows 10 and later have these. On Linux, a copy would be older than the desktop's settings and drivers.
-_FROM_THE_SYSTEM = re.compile(r"api-ms-win-.*|ucrtbase\.dll|icu.*\.dll|libstdc\+\+\.so\.6|libgcc_s\.so\.1")
+_FROM_THE_SYSTEM = re.compile(
+    r"(api-ms-win-.*|bcryptprimitives|icu.*|ucrtbase)\.dll|libstdc\+\+\.so\.6|libgcc_s\.so\.1"
+)
 _LOADED_BY_NAME = re.compile(r"PySide6/(Qt/)?plugins/|(lib)?python3[\d.]*\.(dll|so)")
 _VISUAL_C = re.compile(r"(vcruntime|msvcp|concrt|vcomp)\d.*")
 
