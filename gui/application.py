@@ -1,9 +1,7 @@
 """The Qt application around the window: its look, its safety net and its housekeeping."""
 
 import gc
-import importlib
 import sys
-import threading
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -15,6 +13,7 @@ from engine.language import LANGUAGES, closest_language
 from gui import preferences
 from gui.dialogs.error import catch_errors
 from gui.language import speak, system_language_name
+from gui.state import load_libraries
 from gui.window import Window
 
 _COLLECT_EVERY_MS = 1000
@@ -40,15 +39,10 @@ def run(file: Path | None, language: str | None, self_check: Path | None = None)
     if file:
         window.files.open_path(file)
     else:
-        QTimer.singleShot(_PRELOAD_AFTER_MS, _preload)
+        # While the user looks for a file, import what will read and draw it.
+        QTimer.singleShot(_PRELOAD_AFTER_MS, window, lambda: window.state.runner.warm_up(load_libraries))
     window.recovery.offer()
     return application.exec()
-
-
-def _preload() -> None:
-    """While the user looks for a file, import what will read and draw it."""
-    modules = ("engine.suggestions", "engine.present.contents")
-    threading.Thread(target=lambda: [importlib.import_module(name) for name in modules]).start()
 
 
 def _collect_on_this_thread(application: QApplication) -> None:

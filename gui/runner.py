@@ -44,6 +44,15 @@ class Runner(QObject):
         assert self._job
         threading.Thread(target=self._job.run, args=(self._turn, _mailbox()), name=_THREAD_NAME).start()
 
+    def warm_up(self, work: Callable[[], object]) -> None:
+        """Unseen work with no result, which the next job waits for."""
+
+        def in_turn(turn: threading.Lock) -> None:
+            with turn:
+                work()
+
+        threading.Thread(target=in_turn, args=(self._turn,), name=_THREAD_NAME).start()
+
     def cancel(self) -> None:
         """On the user's request. The job stops at its next checkpoint, and nobody waits for that."""
         if self.busy:

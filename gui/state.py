@@ -3,6 +3,7 @@
 The engine's heavy modules are imported on first use, so that the empty window opens at once.
 """
 
+import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,6 +36,12 @@ class Message:
     text: Text
     is_problem: bool = False
     action: Action | None = None
+
+
+def load_libraries() -> None:
+    """On a worker, so that the window's own thread finds them loaded when it first shows a result."""
+    for name in ("engine.suggestions", "engine.present.contents", "matplotlib.backends.backend_agg"):
+        importlib.import_module(name)
 
 
 class State(QObject):
@@ -179,6 +186,7 @@ class State(QObject):
             from engine.suggestions import suggest
 
             analysis = work(checkpoint)
+            load_libraries()
             if analysis.evaluation:
                 analysis.evaluation.count_ahead(checkpoint)
             return analysis, suggest(analysis, earlier)

@@ -115,6 +115,7 @@ class Window(QMainWindow):
         box = QMessageBox(
             QMessageBox.Icon.Question, "Gabarito", question, Button.Save | Button.Discard | Button.Cancel, self
         )
+        box.button(Button.Discard).setText(str(Text("Discard")))  # Qt leaves it in English on GNOME and macOS
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.finished.connect(self._answered)
         box.open()

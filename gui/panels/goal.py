@@ -102,7 +102,7 @@ class GoalChooser(Panel):
 
 class WhichNumberDialog(Dialog):
     def __init__(self, parent: QWidget, state: State) -> None:
-        super().__init__(parent, Text("Which number matters for me?"), 760, 360)
+        super().__init__(parent, Text("Which number matters for me?"), 820, 440)
         self._state = state
         situations = [
             card(

@@ -43,6 +43,15 @@ def show_problem(parent: QWidget, problem: Problem) -> None:
     box.open()
 
 
+def file_dialog(parent: QWidget, title: Text, folder: Path) -> QFileDialog:
+    dialog = QFileDialog(parent, str(title), str(folder))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    # Qt's own Portuguese catalogue lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, str(Text("Look in:")))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, str(Text("Files of type:")))
+    return dialog
+
+
 def _dialog(
     parent: QWidget, title: Text, kinds: Sequence[Kind], purpose: str, then: Callable[[Path], object]
 ) -> QFileDialog:
@@ -53,8 +62,7 @@ def _dialog(
         except Problem as problem:
             show_problem(parent, problem)
 
-    dialog = QFileDialog(parent, str(title), str(preferences.folder(purpose)))
+    dialog = file_dialog(parent, title, preferences.folder(purpose))
     dialog.setNameFilters([f"{name} ({patterns})" for name, patterns in kinds])
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.fileSelected.connect(chosen)
     return dialog

@@ -3,7 +3,6 @@
 import random
 import threading
 
-from gui.dialogs.guide import GuideDialog
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
@@ -172,7 +171,7 @@ class Monkey:
         self.user.settle()
         for _ in range(3):
             dialogs = [d for d in self.user.dialogs() if type(d).__module__.startswith("gui.")]
-            if dialogs and not isinstance(dialogs[-1], ExportDialog | GuideDialog):
+            if dialogs and not isinstance(dialogs[-1], ExportDialog):
                 self.draw.choice([self.repick, self.press_a_button])(dialogs[-1])
         while dialogs := self.user.dialogs():
             dialogs[-1].reject()

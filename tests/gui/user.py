@@ -9,7 +9,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit
 
 import resources
-from gui.runner import Runner
 from gui.window import Window
 
 EXAMPLES = resources.FOLDER / "examples"
@@ -50,10 +49,10 @@ class User:
     def settle(self):
         """Until no job runs and no event waits."""
         quiet = 0
-        for _ in range(30_000):
+        for _ in range(60_000):
+            busy = any(thread.name == "gabarito-job" for thread in threading.enumerate())
             QApplication.processEvents()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            busy = any(runner.busy for top in QApplication.topLevelWidgets() for runner in top.findChildren(Runner))
             quiet = 0 if busy else quiet + 1
             if quiet == 3:
                 return

@@ -1,0 +1,31 @@
+"""The glossary's entries for the metrics, in Markdown, from the definitions that compute them."""
+
+import math
+
+from engine.evaluation.metrics import METRICS, Metric
+from engine.text import Text
+
+
+def metrics_glossary() -> str:
+    return "\n\n".join(map(_entry, METRICS.values()))
+
+
+def _entry(metric: Metric) -> str:
+    facts = (
+        Text("Formula: {formula}", formula=metric.formula),
+        _range(metric),
+        Text("Higher is better.") if metric.higher_is_better else Text("Lower is better."),
+        Text("95% interval: {method}.", method=metric.method) if metric.method else Text("No interval is given."),
+    )
+    return "\n".join((f"### {metric.name}", "", str(metric.meaning), "", *(f"- {fact}" for fact in facts)))
+
+
+def _range(metric: Metric) -> Text:
+    low, high = metric.limits
+    if math.isinf(low):
+        return Text("It can be any number.")
+    if math.isinf(high):
+        return Text("It runs from {low} up.", low=low)
+    if metric.style == "percent":
+        return Text("It runs from {low}% to {high}%.", low=100 * low, high=100 * high)
+    return Text("It runs from {low} to {high}.", low=low, high=high)

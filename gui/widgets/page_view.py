@@ -1,0 +1,85 @@
+"""A page of Markdown to read, with places marked on it. It never opens a link by itself."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QColor, QTextBlock, QTextCursor, QTextFrameFormat, QTextTable
+from PySide6.QtWidgets import QTextBrowser, QTextEdit
+
+from engine.present.theme import blend
+from gui.style import theme
+
+
+class PageView(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self._marks: list[QTextCursor] = []
+        self._at = -1
+        self.document().setDocumentMargin(16)
+        self.document().setIndentWidth(24)
+
+    def show_markdown(self, markdown: str) -> None:
+        self.setMarkdown(markdown)
+        block = self.document().begin()
+        while block.isValid():
+            cursor, form = QTextCursor(block), block.blockFormat()
+            if not cursor.currentTable():
+                form.setTopMargin(14 if form.headingLevel() > 1 else 0)
+                form.setBottomMargin(4 if block.textList() else 8)
+                cursor.setBlockFormat(form)
+            _colour_links(block)
+            block = block.next()
+        for frame in self.document().rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                _rule(frame)
+
+    def mark(self, places: Sequence[tuple[int, int]]) -> None:
+        self._marks, self._at = [self._selecting(*place) for place in places], -1
+        self.next_mark()
+
+    def next_mark(self) -> None:
+        if self._marks:
+            self._at = (self._at + 1) % len(self._marks)
+            start = self._marks[self._at].selectionStart()
+            self.setTextCursor(self._selecting(start, start))
+            self.verticalScrollBar().setValue(
+                self.verticalScrollBar().value() + self.cursorRect().top() - self.viewport().height() // 3
+            )
+        self.setExtraSelections([_lit(cursor, place == self._at) for place, cursor in enumerate(self._marks)])
+
+    def _selecting(self, start: int, end: int) -> QTextCursor:
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(start)
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+
+def _lit(cursor: QTextCursor, current: bool) -> QTextEdit.ExtraSelection:
+    t, lit = theme(), QTextEdit.ExtraSelection()
+    lit.cursor = cursor
+    lit.format.setBackground(QColor(t.wrong if current else blend(t.paper, t.wrong, 0.25)))
+    lit.format.setForeground(QColor(t.paper if current else t.ink))
+    return lit
+
+
+def _colour_links(block: QTextBlock) -> None:
+    """Qt's own blue cannot be read on a dark page."""
+    for run in block.textFormats():
+        if run.format.isAnchor():
+            cursor, form = QTextCursor(block), run.format
+            cursor.setPosition(block.position() + run.start)
+            cursor.setPosition(block.position() + run.start + run.length, QTextCursor.MoveMode.KeepAnchor)
+            form.setForeground(QColor(theme().right))
+            form.setFontUnderline(True)
+            cursor.setCharFormat(form)
+
+
+def _rule(table: QTextTable) -> None:
+    form = table.format()
+    form.setBorder(1)
+    form.setBorderCollapse(True)
+    form.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+    form.setBorderBrush(QColor(theme().rule))
+    form.setCellPadding(5)
+    form.setTopMargin(6)
+    form.setBottomMargin(10)
+    table.setFormat(form)
