@@ -1,0 +1,111 @@
+"""The offline guide: topics, a search box and the page. It stays open beside the work."""
+
+from PySide6.QtCore import QEvent, Qt, QUrl
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QTextDocument
+from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
+
+from engine.present.guide import TOPICS, guide_pages, matches
+from engine.text import Plural, Text
+from gui.dialogs.dialog import Dialog
+from gui.widgets.basics import column, label, row
+from gui.widgets.page_view import PageView
+
+Key = Qt.Key
+_TOPICS_WIDTH = 210
+_EDGE = 16
+
+
+def show_guide(window: QWidget, topic: str = "") -> "Guide":
+    """With no topic, a guide that is already open keeps its page."""
+    guide = next((guide for guide in window.findChildren(Guide) if guide.isVisible()), None) or Guide(window)
+    if topic:
+        guide.turn_to(topic)
+    guide.show()
+    guide.raise_()
+    guide.activateWindow()
+    return guide
+
+
+class Guide(Dialog):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window, Text("Guide"), 860, 620)
+        # At the right edge, so that the set-up and the costs stay in reach while one reads.
+        room = window.geometry()
+        self.move(max(room.left(), room.right() - self.width() - _EDGE), room.top() + _EDGE)
+        self.search = QLineEdit(clearButtonEnabled=True)
+        self.topics, self.page, self.found = QListWidget(wordWrap=True, spacing=2), PageView(), label("", "faint", True)
+        self.topics.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.topics.addItems(TOPICS)
+        self.topics.setCurrentRow(0)
+        for part in (self.search, self.topics, self.found):
+            part.setFixedWidth(_TOPICS_WIDTH)
+        self.setLayout(row(column(self.search, (self.topics, 1), self.found), (self.page, 1), margin=12))
+        self._load()
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self.page.next_mark)
+        self.topics.currentRowChanged.connect(self._show_page)
+        self.page.anchorClicked.connect(self._follow)
+        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self._start_search)
+
+    def turn_to(self, topic: str) -> None:
+        self.search.clear()
+        self.topics.setCurrentRow(TOPICS.index(topic))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The search box has no use for these keys, so they work on the topics and the page from there."""
+        if self.search.hasFocus() and event.key() in (Key.Key_Up, Key.Key_Down):
+            self.topics.keyPressEvent(event)
+        elif self.search.hasFocus() and event.key() in (Key.Key_PageUp, Key.Key_PageDown):
+            self.page.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.LanguageChange, QEvent.Type.StyleChange) and self.isVisible():
+            self._load()
+        super().changeEvent(event)
+
+    def _load(self) -> None:
+        self._pages = guide_pages()
+        self._texts = [_without_markup(page.markdown) for page in self._pages]
+        self.setWindowTitle(str(Text("Guide")))
+        self.search.setPlaceholderText(str(Text("Search the guide")))
+        self.search.setAccessibleName(self.search.placeholderText())
+        self.topics.setAccessibleName(str(Text("Topics")))
+        for place, page in enumerate(self._pages):
+            self.topics.item(place).setText(page.title)
+        self._filter()
+
+    def _filter(self) -> None:
+        query = self.search.text().strip()
+        kept = [place for place, text in enumerate(self._texts) if not query or matches(query, text)]
+        for place in range(len(TOPICS)):
+            self.topics.setRowHidden(place, place not in kept)
+        if kept and self.topics.currentRow() not in kept:
+            self.topics.setCurrentRow(kept[0])
+        found = Plural(
+            "{n} topic. Enter goes to the next match.", "{n} topics. Enter goes to the next match.", len(kept)
+        )
+        self.found.setText(str(found if kept else Text("No topic has these words. Try fewer, or others.")))
+        self.found.setVisible(bool(query))
+        self._show_page()
+
+    def _show_page(self) -> None:
+        page = self._pages[self.topics.currentRow()]
+        self.page.setAccessibleName(page.title)
+        self.page.show_markdown(page.markdown)
+        self.page.mark(matches(self.search.text(), self.page.toPlainText()))
+
+    def _follow(self, link: QUrl) -> None:
+        if (topic := link.toString().removesuffix(".md")) in TOPICS:
+            self.turn_to(topic)
+
+    def _start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+
+def _without_markup(markdown: str) -> str:
+    document = QTextDocument()
+    document.setMarkdown(markdown)
+    return document.toPlainText()
