@@ -30,12 +30,13 @@ def section_titles(analysis: Analysis) -> dict[str, Text]:
     evaluation = analysis.evaluation
     assert evaluation
     shown, has_rows = evaluation.shown, evaluation.cases is not None
+    prevalence = analysis.settings.prevalence
     sections = (
         ("summary", Text("Summary"), True),
         ("matrix", Text("Confusion matrix and costs"), True),
         ("metrics", Text("Metrics"), True),
         ("roc", Text("ROC curve"), roc_chart(shown) is not None),
-        ("cutoff", Text("Cut-off and cost"), True),
+        ("cutoff", Text("Cut-off and cost"), bool(shown.cuttable or shown.offers_least_cost or prevalence)),
         ("compare", Text("Comparison"), len(evaluation.outcomes) > 1),
         ("curves", Text("Curves"), bool(shown.model.sweep and shown.model.sweep.has_both_classes)),
         ("groups", Text("Groups"), has_rows and analysis.settings.group_by is not None),

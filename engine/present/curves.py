@@ -138,8 +138,9 @@ def _draw_gains(sweep: Sweep, figure: Figure, theme: Theme) -> None:
     legend(left, theme, [(chance, Text("chance"))], loc="lower right")
     shares = np.linspace(0.005, 1, 200)
     right.axhline(1, color=theme.faint, **_DASHED)
-    right.plot(shares, np.interp(shares, flagged, caught) / shares, color=theme.right, linewidth=1.7)
-    right.set(xlim=_UNIT, ylim=(0, None))
+    lift = np.interp(shares, flagged, caught) / shares
+    right.plot(shares, lift, color=theme.right, linewidth=1.7)
+    right.set(xlim=_UNIT, ylim=(0, 1.06 * lift.max()))
     for axes in (left, right):
         axes.set_xticks([0, 0.5, 1])
     in_percent(left.xaxis, left.yaxis, right.xaxis)

@@ -9,16 +9,15 @@ from PySide6.QtWidgets import QAbstractItemView, QMenu
 from engine.analysis import Analysis
 from engine.evaluation.rows import RowFilter
 from engine.present.blocks import Chart, Grid
-from engine.present.facts import stamp
 from engine.present.matrix import SHOWINGS, TOTAL, MatrixCells, confusion_grid
 from engine.present.matrix_chart import matrix_chart
 from engine.text import Joined, Text
 from gui.panels.panel import Panel
+from gui.panels.pictures import ask_to_save_picture, copy_picture
 from gui.state import State
 from gui.style import theme
 from gui.widgets.basics import UNBOUNDED, ElidedLabel, button, card, column, row, tooltip
 from gui.widgets.choice import Choice
-from gui.widgets.pictures import ask_to_save_picture, copy_picture
 from gui.widgets.square import Square, SquareModel
 from gui.widgets.table_view import CENTRE, Index, Role, TableView
 
@@ -69,8 +68,8 @@ class MatrixPanel(Panel):
         copy = button(Text("Copy"), lambda: None, "link", Text("Copy or save the matrix"))
         menu = QMenu(copy)
         menu.addAction(str(Text("Copy the table")), self.table.copy)
-        menu.addAction(str(Text("Copy as a picture")), self._copy_picture)
-        menu.addAction(str(Text("Save as a picture…")), self._save_picture)
+        menu.addAction(str(Text("Copy as a picture")), lambda: copy_picture(state, self._chart()))
+        menu.addAction(str(Text("Save as a picture…")), lambda: ask_to_save_picture(self, state, self._chart()))
         copy.setMenu(menu)
         heading = row((ElidedLabel(Text("Confusion matrix"), "heading"), 1), self.showing, copy, gap=4)
         self.setLayout(column(card(heading, (self._square, 1), gap=2)))
@@ -106,12 +105,6 @@ class MatrixPanel(Panel):
     def _grid(self) -> Grid | None:
         return self._model.cells and confusion_grid(self._model.cells.outcome, self.showing.value)
 
-    def _picture(self) -> tuple[Chart, Text]:
-        assert self._model.cells and self.state.analysis
-        return matrix_chart(self._model.cells.outcome, self.showing.value), stamp(self.state.analysis)
-
-    def _copy_picture(self) -> None:
-        copy_picture(*self._picture())
-
-    def _save_picture(self) -> None:
-        ask_to_save_picture(self, *self._picture())
+    def _chart(self) -> Chart:
+        assert self._model.cells
+        return matrix_chart(self._model.cells.outcome, self.showing.value)

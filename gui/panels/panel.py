@@ -1,11 +1,13 @@
 """The base of every part of the window that shows the state."""
 
+from functools import partial
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.analysis import Analysis
-from engine.present.facts import stamp
 from engine.text import Text
+from gui.panels.pictures import ask_to_save_picture, copy_picture
 from gui.state import State
 from gui.widgets.chart_view import ChartView
 
@@ -34,6 +36,4 @@ class Panel(QWidget):
             self.refresh()
 
     def chart_view(self) -> ChartView:
-        """Its copies and saved pictures name the file and the set-up."""
-        state = self.state
-        return ChartView(lambda: state.analysis and stamp(state.analysis))
+        return ChartView(partial(copy_picture, self.state), partial(ask_to_save_picture, self, self.state))

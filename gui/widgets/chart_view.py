@@ -16,17 +16,14 @@ from engine.present.live import Live
 from engine.text import Text
 from gui.style import theme
 from gui.widgets.basics import ElidedLabel, button, column, row
-from gui.widgets.pictures import ask_to_save_picture, copy_picture
 
 
 class ChartView(QWidget):
     dragged = Signal(object)  # to a cut-off
     released = Signal()
 
-    def __init__(self, footer: Callable[[], Text | None]) -> None:
-        """`footer` gives the line that a copied or saved picture carries."""
+    def __init__(self, copy_chart: Callable[[Chart], None], save_chart: Callable[[Chart], None]) -> None:
         super().__init__()
-        self._footer = footer
         self.chart: Chart | None = None
         self.live: Live | None = None
         self._drawn_for: object = None
@@ -37,8 +34,12 @@ class ChartView(QWidget):
         self.canvas.setMinimumSize(240, 150)
         self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        copy = button(Text("Copy"), self.copy, "link", Text("Copy this chart as a picture"))
-        save = button(Text("Save…"), self._ask_where, "link", Text("Save this chart as a picture"))
+        copy = button(
+            Text("Copy"), lambda: self.chart and copy_chart(self.chart), "link", Text("Copy this chart as a picture")
+        )
+        save = button(
+            Text("Save…"), lambda: self.chart and save_chart(self.chart), "link", Text("Save this chart as a picture")
+        )
         self.setLayout(column(row((self.title, 1), copy, save, gap=2), (self.canvas, 1), gap=0))
         self.canvas.mpl_connect("draw_event", self._drawn)
         for event in ("button_press_event", "motion_notify_event", "button_release_event"):
@@ -64,14 +65,6 @@ class ChartView(QWidget):
 
     def allow_dragging(self, allowed: bool) -> None:
         self.canvas.setCursor(Qt.CursorShape.OpenHandCursor if allowed else Qt.CursorShape.ArrowCursor)
-
-    def copy(self) -> None:
-        if self.chart:
-            copy_picture(self.chart, self._footer())
-
-    def _ask_where(self) -> None:
-        if self.chart:
-            ask_to_save_picture(self, self.chart, self._footer())
 
     def _drawn(self, _: Event) -> None:
         self._background = self.canvas.copy_from_bbox(self.canvas.figure.bbox)

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.analysis import Analysis
 from engine.present.blocks import Listing
-from engine.present.facts import stamp
 from engine.present.tree.listings import rules_listing
 from engine.present.tree.tree_chart import tree_chart
 from engine.present.tree.validation import folds_grid
@@ -18,6 +17,7 @@ from engine.tree.tree import Tree
 from engine.tree.tree_file import open_tree
 from engine.tree.working import working_at
 from gui.panels.panel import Panel
+from gui.panels.pictures import ask_to_save_picture
 from gui.panels.tree.controls import Controls, remove_tree
 from gui.panels.tree.exports import TREES, Exports
 from gui.panels.tree.headline import Headline
@@ -26,7 +26,6 @@ from gui.runner import Runner
 from gui.state import State
 from gui.widgets.basics import button, card, column, framed, label, row
 from gui.widgets.file_dialogs import ask_to_open
-from gui.widgets.pictures import ask_to_save_picture
 
 _INVITATION = Text(
     "A decision tree learns to predict the target from the other columns, as questions that you can read. "
@@ -161,8 +160,8 @@ class TreeTab(Panel):
 
     def _export_drawing(self) -> None:
         assert self.tree and self.pages and self.state.analysis
-        footer = Text("Opened from {file}", file=self._opened[1]) if self._opened else stamp(self.state.analysis)
-        ask_to_save_picture(self, tree_chart(self.tree, self.pages.drawing.drawing.unfolded), footer)
+        chart = tree_chart(self.tree, self.pages.drawing.drawing.unfolded)
+        ask_to_save_picture(self, self.state, chart, stamped=self.learned is not None)
 
     def _export_rules(self) -> None:
         assert self.tree
