@@ -44,7 +44,7 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
     if shown.model.ranking or shown.model.class_rankings:
         yield Text("The area under the ROC curve counts ties as half, and its interval uses DeLong's variance.")
     if analysis.tree and analysis.tree.caveat:
-        yield Text("Note: {caveat}.", caveat=analysis.tree.caveat)
+        yield analysis.tree.caveat
     if cases and len(evaluation.outcomes) > 1:
         yield Text("Models were compared on the same cases with the exact two-sided McNemar test.")
         if sum(bool(outcome.model.ranking) for outcome in evaluation.outcomes) > 1:

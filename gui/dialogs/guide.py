@@ -33,8 +33,10 @@ class Guide(Dialog):
         room = window.geometry()
         self.move(max(room.left(), room.right() - self.width() - _EDGE), room.top() + _EDGE)
         self.search = QLineEdit(clearButtonEnabled=True)
-        self.topics, self.page, self.found = QListWidget(wordWrap=True, spacing=2), PageView(), label("", "faint", True)
+        self.topics, self.page, self.found = QListWidget(), PageView(), label("", "faint", True)
         self.topics.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.topics.setWordWrap(True)
+        self.topics.setSpacing(2)
         self.topics.addItems(TOPICS)
         self.topics.setCurrentRow(0)
         for part in (self.search, self.topics, self.found):
