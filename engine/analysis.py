@@ -133,7 +133,7 @@ def _with_tables(inputs: Inputs, settings: Settings, previous: Analysis, checkpo
         assert inputs.source
         table = read_table(inputs.source, settings.reading, checkpoint)
     if test_table is None or inputs.test_source is not previous.inputs.test_source:
-        test_table = inputs.test_source and read_table(inputs.test_source, checkpoint=checkpoint)
+        test_table = read_table(inputs.test_source, checkpoint=checkpoint) if inputs.test_source else None
     analysis = Analysis(inputs, settings, table, test_table)
     setup, before = settings.setup, previous.settings.setup
     if previous.guessed and (setup.truth, setup.models) == (before.truth, before.models):

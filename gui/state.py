@@ -20,6 +20,7 @@ from gui.runner import Runner
 
 if TYPE_CHECKING:
     from engine.analysis import Analysis, Inputs
+    from engine.evaluation.outcome import Outcome
     from engine.evaluation.result import Evaluation
     from engine.suggestions import Suggestions
 
@@ -50,6 +51,7 @@ class State(QObject):
     changed = Signal()  # redraw from `analysis`
     opened = Signal()  # another analysis took the place of the last; follows `changed`
     stored = Signal()  # `unsaved` may have changed, with nothing to redraw
+    gripped = Signal(bool)  # the mouse took hold of the cut-off, or let it go
     told = Signal(object)  # a Message, or None to clear it
     asked_for = Signal(object)  # a Place, or a RowFilter, for the window to bring forward
 
@@ -79,7 +81,11 @@ class State(QObject):
 
     @property
     def evaluation(self) -> "Evaluation | None":
-        return self.analysis and self.analysis.evaluation
+        return self.analysis.evaluation if self.analysis else None
+
+    @property
+    def shown(self) -> "Outcome | None":
+        return self.evaluation.shown if self.evaluation else None
 
     @property
     def unsaved(self) -> bool:
@@ -128,8 +134,9 @@ class State(QObject):
         self._redo, self._gesture = [], gesture
         self._go_to(step)
 
-    def end_gesture(self) -> None:
+    def grip(self, held: bool) -> None:
         self._gesture = None
+        self.gripped.emit(held)
 
     def undo(self) -> None:
         self._retrace(self._undo, self._redo)
@@ -145,7 +152,7 @@ class State(QObject):
 
     def mark_stored(self, analysis: "Analysis | None", path: Path | None = None) -> None:
         """Say what is safe on disk; None when nothing of the open analysis is."""
-        self._stored, self.saved_path = analysis and (analysis.inputs, analysis.settings), path
+        self._stored, self.saved_path = _step_of(analysis), path
         self.stored.emit()
 
     def tell(self, text: Text, action: Action | None = None) -> None:
@@ -194,7 +201,7 @@ class State(QObject):
         def arrived(result: "tuple[Analysis, Suggestions]") -> None:
             self.analysis, self.suggestions = result
             self._opening = False
-            self._wanted = (self.analysis.inputs, self.analysis.settings)
+            self._wanted = _step_of(self.analysis)
             done(self.analysis)
 
         def refused(problem: Problem) -> None:
@@ -206,10 +213,14 @@ class State(QObject):
     def _fall_back(self) -> None:
         """After a refusal or a cancel, the settings are again those of the numbers on show."""
         self._opening = False
-        shown = self.analysis and (self.analysis.inputs, self.analysis.settings)
+        shown = _step_of(self.analysis)
         if self._wanted == shown:
             return
         if shown in self._undo:
             del self._undo[len(self._undo) - 1 - self._undo[::-1].index(shown) :]
         self._wanted, self._redo, self._gesture = shown, [], None
         self.changed.emit()
+
+
+def _step_of(analysis: "Analysis | None") -> "Step | None":
+    return (analysis.inputs, analysis.settings) if analysis else None

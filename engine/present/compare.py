@@ -46,7 +46,9 @@ def _models_grid(evaluation: Evaluation) -> Grid:
     outcomes = evaluation.outcomes
     keys = _OVER_CLASSES if evaluation.positive is None else _TWO_WAY
     metrics = [METRICS[key] for key in keys if any(outcome.applies(key) for outcome in outcomes)]
-    rows = [(model_title(o), *(ranged(metric, o.metric(metric.key)) for metric in metrics), _how(o)) for o in outcomes]
+    rows: list[tuple[Cell, ...]] = [
+        (model_title(o), *(ranged(metric, o.metric(metric.key)) for metric in metrics), _how(o)) for o in outcomes
+    ]
     header = (Text("Model"), *(metric.name for metric in metrics), Text("Decided by"))
     hints = (None, *map(hint, metrics), None)
     return Grid("models", Text("Models, with 95% intervals"), header, rows, hints=hints)

@@ -87,7 +87,7 @@ def _grid(groups: Groups, outcome: Outcome) -> Grid:
         )
         counts = [Number(count, "count") for count in (group.rows, *(group.cells or ()))]
         rows.append([_name(group), marks, *counts, *(ranged(m, group.estimates[m.key]) for m in metrics)])
-    header = (groups.column, Text("Note"), Text("Rows"), *tags, *(metric.name for metric in metrics))
+    header: tuple[Cell, ...] = (groups.column, Text("Note"), Text("Rows"), *tags, *(metric.name for metric in metrics))
     small = Text(
         "A small group has under {rows} rows, or under {few} of a class: its numbers can swing widely.",
         rows=SMALL_GROUP,

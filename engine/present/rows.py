@@ -61,7 +61,7 @@ class RowsView:
         return bool(self.outcomes and self.outcomes.truth[self.picked[place]] == LEFT_OUT)
 
     def listing(self) -> Listing:
-        header = (*self.leading, *self.table.names)
+        header: tuple[Cell, ...] = (*self.leading, *self.table.names)
         title = Text("Rows and their outcomes")
         return Listing("rows", title, header, len(self.picked), self._batches, self.table)
 

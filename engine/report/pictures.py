@@ -43,10 +43,6 @@ class Picture:
         return self.encode()
 
 
-def picture_bytes(chart: Chart, kind: Kind, footer: Text | None = None) -> bytes:
-    return picture(chart, kind, footer).content
-
-
 def picture(chart: Chart, kind: Kind, footer: Text | None = None, origin: Text | None = None) -> Picture:
     """`origin` names the input file and its checksum, under the footer and in the file's metadata."""
     width, height = chart.inches

@@ -111,7 +111,8 @@ def _settled(analysis: Analysis) -> Settings:
     settings, evaluation = analysis.settings, analysis.evaluation
     if analysis.table is not None:
         settings = settings.but(reading=analysis.table.reading)
-    if evaluation and settings.setup.positive is None:
+    # With one class only, the other is made up, and its name might be read back as a renamed label.
+    if evaluation and settings.setup.positive is None and evaluation.shown.matrix.margins.occurs.sum() > 1:
         settings = settings.but(setup=settings.setup.but(positive=evaluation.positive))
     return settings
 

@@ -8,7 +8,7 @@ from engine.present.spellings import Spelling, SpellingList, label_columns, spel
 from engine.text import Text
 from gui.dialogs.dialog import Dialog
 from gui.state import Message, State
-from gui.widgets.basics import button, card, column, label, paragraph, row
+from gui.widgets.basics import button, card, column, label, named, paragraph, row
 from gui.widgets.choice import Choice
 from gui.widgets.grid_view import GridView
 
@@ -32,7 +32,7 @@ class LabelsDialog(Dialog):
         self.grid.table.horizontalHeader().setStretchLastSection(True)
         self.merge = Choice(Text("Merge it into"))
         self.merge.setPlaceholderText(str(Text("Choose a label")))
-        self.name = QLineEdit(accessibleName=str(Text("New name")), placeholderText=str(Text("New name")))
+        self.name = named(QLineEdit(placeholderText=str(Text("New name"))), Text("New name"))
         self.rename = button(Text("Rename"), self._rename)
         self.missing = button(Text("Take as missing"), lambda: self._declare(missing=True))
         self.own_class = button(Text("Take as a class of its own"), lambda: self._declare(missing=False))

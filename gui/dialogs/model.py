@@ -35,7 +35,8 @@ class ModelDialog(Dialog):
         self.score.fill_names(names, model.score, _NONE)
         self.kind = Choice(Text("The score"), _KINDS if classes else _KINDS[:2])
         self.kind.select("classes" if model.class_scores else "confidence" if model.is_confidence else "score")
-        self.lower = QCheckBox(str(Text("Reversed: a lower score means the class")), checked=model.lower_is_positive)
+        self.reversed = QCheckBox(str(Text("Reversed: a lower score means the class")))
+        self.reversed.setChecked(model.lower_is_positive)
 
         find = LabelFinder(classes, state.settings.setup.labels)
         chosen = {find(name): scored for name, scored in model.class_scores}
@@ -53,13 +54,13 @@ class ModelDialog(Dialog):
         self.use.setDefault(True)
         about = paragraph(Text("A model needs a predicted column, a score, or both."), "faint")
         buttons = row(None, button(Text("Cancel"), self.reject), self.use)
-        self.setLayout(column(about, self._form, (self._per_class, 1), self.lower, buttons, margin=12))
+        self.setLayout(column(about, self._form, (self._per_class, 1), self.reversed, buttons, margin=12))
         for choice in (self.predicted, self.kind, self.score, *self.of_class.values()):
             choice.picked.connect(self._arrange)
         self._arrange()
 
     def _model(self) -> ModelColumns:
-        model = ModelColumns(self.predicted.value, lower_is_positive=self.lower.isChecked())
+        model = ModelColumns(self.predicted.value, lower_is_positive=self.reversed.isChecked())
         if self.kind.value == "classes":
             return model.but(class_scores=tuple((name, c.value) for name, c in self.of_class.items() if c.value))
         return model.but(

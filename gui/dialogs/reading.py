@@ -17,7 +17,7 @@ from engine.text import Text
 from gui.dialogs.dialog import Dialog
 from gui.state import State
 from gui.style import theme
-from gui.widgets.basics import button, card, column, label, paragraph, row
+from gui.widgets.basics import button, card, column, label, named, paragraph, row
 from gui.widgets.choice import Choice
 from gui.widgets.progress import Deferred
 
@@ -65,7 +65,8 @@ class ReadingDialog(Dialog):
             choice.setMinimumWidth(280)
             choice.picked.connect(partial(self._set, field))
             self._form.addRow(label(_FIELDS[field]), choice)
-        self.lines = QTableWidget(accessibleName=str(Text("The file's first lines")), tabKeyNavigation=False)
+        self.lines = named(QTableWidget(), Text("The file's first lines"))
+        self.lines.setTabKeyNavigation(False)
         self.lines.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.lines.horizontalHeader().hide()
         self.lines.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)

@@ -11,7 +11,7 @@ from engine.evaluation.typed import MOST_TYPED_CLASSES, Draft, check_matrices
 from engine.settings import TypedMatrices
 from engine.text import Text, shorten
 from gui.dialogs.dialog import Dialog
-from gui.widgets.basics import button, caption, card, column, empty, framed, label, paragraph, row, scrolling
+from gui.widgets.basics import button, caption, card, column, empty, framed, label, named, paragraph, row, scrolling
 from gui.widgets.objection import Objection
 from gui.widgets.square import Square, SquareModel
 from gui.widgets.table_view import CENTRE, Index, Role, TableView
@@ -39,13 +39,13 @@ class TypedDialog(Dialog):
     def __init__(self, parent: QWidget, typed: TypedMatrices | None, then: Callable[[TypedMatrices], None]) -> None:
         super().__init__(parent, Text("Type a confusion matrix"), 720, 420)
         self._then, self._draft = then, Draft.of(typed)
-        self.size_box = QSpinBox(minimum=2, maximum=MOST_TYPED_CLASSES, keyboardTracking=False)
-        self.size_box.setAccessibleName(str(Text("Classes")))
+        self.size_box = named(QSpinBox(minimum=2, maximum=MOST_TYPED_CLASSES), Text("Classes"))
+        self.size_box.setKeyboardTracking(False)
         self.size_box.setValue(len(self._draft.classes))
         self.class_names: list[QLineEdit] = []
         self._names = column(gap=4)
-        self.tabs = QTabBar(expanding=False, drawBase=False, accessibleName=str(Text("Matrices")))
-        self.name = QLineEdit(accessibleName=str(Text("Name")))
+        self.tabs = named(QTabBar(expanding=False, drawBase=False), Text("Matrices"))
+        self.name = named(QLineEdit(), Text("Name"))
         self.add, self.remove = (
             button(Text("+ Add a matrix"), self._add, "link"),
             button(Text("Remove"), self._remove, "link"),

@@ -131,7 +131,7 @@ class CostsPanel(Panel):
         self._use(Costs())
 
     def _grid(self) -> Grid | None:
-        return self.state.evaluation and cost_grid(self.state.evaluation.shown)
+        return cost_grid(self.state.shown) if self.state.shown else None
 
     def _ask_to_load(self) -> None:
         ask_to_open(self, Text("Load costs"), [TABLES], self.load_from)

@@ -10,12 +10,12 @@ from gui.widgets.chart_view import ChartView
 
 
 def decide(state: State, decision: Decision, gesture: object = None) -> None:
-    if state.evaluation:
-        state.change(state.settings.deciding(state.evaluation.shown.name, decision), gesture=gesture)
+    if state.shown:
+        state.change(state.settings.deciding(state.shown.name, decision), gesture=gesture)
 
 
 def drag_to(state: State, cutoff: float | None) -> None:
-    if state.evaluation and state.evaluation.shown.cuttable:
+    if state.shown and state.shown.cuttable:
         decide(state, Decision.at(cutoff), gesture="drag")
 
 
@@ -26,13 +26,13 @@ class CutoffDrag(QObject):
         super().__init__(chart)
         self._state, self._above = state, above
         chart.dragged.connect(self._dragged)
-        chart.released.connect(self._released)
+        chart.gripped.connect(state.grip)
+        state.gripped.connect(self._hold)
 
     def _dragged(self, cutoff: float | None) -> None:
-        self._above.setFixedHeight(self._above.height())
         drag_to(self._state, cutoff)
 
-    def _released(self) -> None:
-        self._above.setMinimumHeight(0)
-        self._above.setMaximumHeight(UNBOUNDED)
-        self._state.end_gesture()
+    def _hold(self, held: bool) -> None:
+        height = self._above.height()
+        self._above.setMinimumHeight(height if held else 0)
+        self._above.setMaximumHeight(height if held else UNBOUNDED)

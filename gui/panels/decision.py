@@ -7,7 +7,6 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QSlider
 
 from engine.analysis import Analysis
-from engine.evaluation.outcome import Outcome
 from engine.formats import Number
 from engine.present.slider import Stops, starting_cutoff, typed_cutoff
 from engine.settings import Decision
@@ -15,7 +14,7 @@ from engine.text import Text
 from gui.panels.deciding import decide, drag_to
 from gui.panels.panel import Panel
 from gui.state import State
-from gui.widgets.basics import button, column, framed, label, row, tooltip
+from gui.widgets.basics import button, column, framed, label, named, row, tooltip
 from gui.widgets.objection import Objection
 
 _NO_ONE = Text("no one")
@@ -33,16 +32,15 @@ class _CutoffEdit(QLineEdit):
 class DecisionPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._shown: Outcome | None = None
         self.by_answers, self.by_cutoff = QRadioButton(), QRadioButton()
         self.by_least_cost = QRadioButton(str(Text("the least expected cost")))
         self.by_least_cost.setToolTip(tooltip(Text("Each row gets the answer that its probabilities make cheapest.")))
         self._radios = QButtonGroup(self)
         for radio in (self.by_answers, self.by_cutoff, self.by_least_cost):
             self._radios.addButton(radio)
-        self.cutoff = _CutoffEdit(accessibleName=str(Text("Cut-off")), placeholderText=str(_NO_ONE))
+        self.cutoff = named(_CutoffEdit(placeholderText=str(_NO_ONE)), Text("Cut-off"))
         self.cutoff.setAcceptDrops(False)
-        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName=str(Text("Cut-off slider")))
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), Text("Cut-off slider"))
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         tip = Text("The cut-off with the greatest sum of sensitivity and specificity. It ignores costs.")
         self.youden = button(Text("Youden's best"), partial(decide, state, Decision.aiming("youden")), tip=tip)
@@ -68,10 +66,11 @@ class DecisionPanel(Panel):
         self._radios.buttonClicked.connect(self._pick)
         self.cutoff.editingFinished.connect(self._typed)
         self.slider.valueChanged.connect(self._slid)
-        self.slider.sliderReleased.connect(state.end_gesture)
+        self.slider.sliderPressed.connect(partial(state.grip, True))
+        self.slider.sliderReleased.connect(partial(state.grip, False))
 
     def redraw(self, analysis: Analysis) -> None:
-        shown = self._shown = analysis.evaluation and analysis.evaluation.shown
+        shown = self.state.shown
         self._all.setVisible(bool(shown and (shown.cuttable or shown.offers_least_cost)))
         if shown is None or shown.model.predictions is None:
             return
@@ -105,8 +104,8 @@ class DecisionPanel(Panel):
     def _pick(self, radio: QRadioButton) -> None:
         if radio is not self.by_cutoff:
             decide(self.state, Decision("least_cost") if radio is self.by_least_cost else Decision())
-        elif self._shown and self._shown.rule.by != "cutoff":
-            decide(self.state, Decision.at(starting_cutoff(self._shown)))
+        elif self.state.shown and self.state.shown.rule.by != "cutoff":
+            decide(self.state, Decision.at(starting_cutoff(self.state.shown)))
 
     def _typed(self) -> None:
         typed = self.cutoff.text()
@@ -115,9 +114,9 @@ class DecisionPanel(Panel):
             self.objection.attempt(partial(self._enter, typed))
 
     def _enter(self, typed: str, reading: int | None) -> None:
-        if self._shown and self._shown.cuttable:
-            decide(self.state, Decision.at(typed_cutoff(typed, self._shown.cuttable, reading)))
+        if self.state.shown and self.state.shown.cuttable:
+            decide(self.state, Decision.at(typed_cutoff(typed, self.state.shown.cuttable, reading)))
 
     def _slid(self, stop: int) -> None:
-        if self._shown and self._shown.cuttable:
-            drag_to(self.state, Stops(self._shown.cuttable).cutoff(stop))
+        if self.state.shown and self.state.shown.cuttable:
+            drag_to(self.state, Stops(self.state.shown.cuttable).cutoff(stop))

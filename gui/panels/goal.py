@@ -11,7 +11,7 @@ from gui.dialogs.dialog import Dialog
 from gui.panels.deciding import decide
 from gui.panels.panel import Panel
 from gui.state import State
-from gui.widgets.basics import ElidedLabel, button, card, column, label, paragraph, row
+from gui.widgets.basics import ElidedLabel, button, card, column, label, named, paragraph, row
 from gui.widgets.choice import Choice
 from gui.widgets.percent import PercentBox
 
@@ -65,7 +65,8 @@ class GoalChooser(Panel):
         super().__init__(state)
         self.kind = Choice(Text("Choose by goal"), _GOALS)
         self.share = PercentBox(Text("The share to reach"), 0, 1, 0.9)
-        self.rows = QSpinBox(keyboardTracking=False, maximum=10**9, value=50, accessibleName=str(Text("Rows to flag")))
+        self.rows = named(QSpinBox(maximum=10**9, value=50), Text("Rows to flag"))
+        self.rows.setKeyboardTracking(False)
         self.rows.setSuffix(f" {Text('rows')}")
         self.unmet = ElidedLabel(Text("⚠ No cut-off meets this goal."), "warning")
         guide = button(Text("Which number matters for me?"), self._show_guide, "link")

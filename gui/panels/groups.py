@@ -30,7 +30,7 @@ class GroupsTab(Panel):
 
     def redraw(self, analysis: Analysis) -> None:
         evaluation, suggestions = analysis.evaluation, self.state.suggestions
-        cases = evaluation and evaluation.cases
+        cases = evaluation.cases if evaluation else None
         self._picker.setVisible(cases is not None)
         if evaluation is None or cases is None or suggestions is None:
             self.page.say(Text("A typed matrix has counts, but no rows.") if evaluation else NEEDS_COLUMNS)

@@ -103,7 +103,7 @@ class MatrixPanel(Panel):
             self.state.asked_for.emit(RowFilter("cell", (cells.names[index.row()], cells.names[index.column()])))
 
     def _grid(self) -> Grid | None:
-        return self._model.cells and confusion_grid(self._model.cells.outcome, self.showing.value)
+        return confusion_grid(self.state.shown, self.showing.value) if self.state.shown else None
 
     def _chart(self) -> Chart:
         assert self._model.cells

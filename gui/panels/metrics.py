@@ -145,7 +145,7 @@ class MetricsPanel(Panel):
         self.worked.setText(str(line.worked))
 
     def _grid(self) -> Grid | None:
-        return self.state.evaluation and metrics_grid(self.state.evaluation.shown, self.view.value == "all")
+        return metrics_grid(self.state.shown, self.view.value == "all") if self.state.shown else None
 
     def _copy(self) -> None:
         (self.classes.table if self.view.value == "classes" else self.table).copy()

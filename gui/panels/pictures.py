@@ -32,8 +32,8 @@ def ask_to_save_picture(parent: QWidget, state: State, chart: Chart, stamped: bo
 
 
 def _drawn(state: State, chart: Chart, kind: Kind, stamped: bool) -> bytes:
-    analysis = state.analysis if stamped else None
-    drawn = picture(chart, kind, analysis and stamp(analysis), analysis and origin(analysis))
+    footers = (stamp(state.analysis), origin(state.analysis)) if stamped and state.analysis else ()
+    drawn = picture(chart, kind, *footers)
     if drawn.missing_letters:
         state.tell(missing_letters_warning(drawn.missing_letters))
     return drawn.content

@@ -128,7 +128,7 @@ class RowsTab(Panel):
         self.count.setText(str(Plural("{n} row", "{n} rows", len(view.picked))))
 
     def _to_copy(self) -> Listing | None:
-        listing = self._model.view and self._model.view.listing()
+        listing = self._model.view.listing() if self._model.view else None
         if listing and listing.length * len(listing.header) > _MOST_CELLS_COPIED:
             self.state.refuse(Problem(Text("These are too many rows for the clipboard. Save them as a file instead.")))
             return None

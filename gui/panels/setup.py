@@ -99,7 +99,7 @@ class SetupPanel(Panel):
         self.remove.setVisible(table is not None)
 
         model = self._shown_model()
-        self.predicted.fill_names(names, model and model.predicted, NONE)
+        self.predicted.fill_names(names, model.predicted if model else None, NONE)
         each_class = [(_EACH_CLASS, Text("(one for each class)"))] if model and model.class_scores else []
         options = [(None, NONE), *each_class, *((name, name) for name in names)]
         self.score.fill(options, _EACH_CLASS if each_class else model and model.score)
@@ -141,8 +141,8 @@ class SetupPanel(Panel):
         evaluation = analysis.evaluation
         if evaluation and evaluation.classes.two_way and not evaluation.classes.collapsed:
             classes = tuple(sorted(evaluation.classes.names[:2]))
-        many = len(classes) > 2
-        self.positive.fill_names(classes, evaluation and evaluation.positive, Text("(no one class)") if many else None)
+        many, positive = len(classes) > 2, evaluation.positive if evaluation else None
+        self.positive.fill_names(classes, positive, Text("(no one class)") if many else None)
         reason = evaluation and evaluation.classes.positive_reason
         tip = Text("The class that counts as positive.")
         self.positive.setToolTip(tooltip(Joined(tip, reason and Text("Guessed: {reason}.", reason=reason))))
@@ -207,7 +207,7 @@ class SetupPanel(Panel):
 
 def add_and_compare(state: State, *models: ModelColumns) -> None:
     assert state.suggestions
-    settings, shown = state.settings, state.evaluation and state.evaluation.shown.name
+    settings, shown = state.settings, state.shown.name if state.shown else None
     for model in models:
         settings = editing.adding_model(settings, model, state.suggestions.setup.truth, shown)
     state.change(settings)

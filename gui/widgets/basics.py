@@ -26,6 +26,7 @@ from engine.text import Text, shorten
 from gui.style import GAP
 
 Box = TypeVar("Box", bound=QBoxLayout)
+Control = TypeVar("Control", bound=QWidget)
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """What a row or column holds: a widget or layout, one with its stretch, or None for empty stretch."""
 LabelRole = Literal["", "faint", "heading", "lead", "title", "warning"]
@@ -49,6 +50,12 @@ def paragraph(text: object = "", role: LabelRole = "") -> QLabel:
     made.setAlignment(Qt.AlignmentFlag.AlignTop)
     made.setMinimumWidth(80)
     return made
+
+
+def named(control: Control, name: Text) -> Control:
+    """For screen readers, where a control has no text of its own."""
+    control.setAccessibleName(str(name))
+    return control
 
 
 def tooltip(text: object) -> str:

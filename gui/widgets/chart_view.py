@@ -20,7 +20,7 @@ from gui.widgets.basics import ElidedLabel, button, column, row
 
 class ChartView(QWidget):
     dragged = Signal(object)  # to a cut-off
-    released = Signal()
+    gripped = Signal(bool)
 
     def __init__(self, copy_chart: Callable[[Chart], None], save_chart: Callable[[Chart], None]) -> None:
         super().__init__()
@@ -34,12 +34,8 @@ class ChartView(QWidget):
         self.canvas.setMinimumSize(240, 150)
         self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        copy = button(
-            Text("Copy"), lambda: self.chart and copy_chart(self.chart), "link", Text("Copy this chart as a picture")
-        )
-        save = button(
-            Text("Save…"), lambda: self.chart and save_chart(self.chart), "link", Text("Save this chart as a picture")
-        )
+        copy = button(Text("Copy"), lambda: self._hand_to(copy_chart), "link", Text("Copy this chart as a picture"))
+        save = button(Text("Save…"), lambda: self._hand_to(save_chart), "link", Text("Save this chart as a picture"))
         self.setLayout(column(row((self.title, 1), copy, save, gap=2), (self.canvas, 1), gap=0))
         self.canvas.mpl_connect("draw_event", self._drawn)
         for event in ("button_press_event", "motion_notify_event", "button_release_event"):
@@ -66,6 +62,10 @@ class ChartView(QWidget):
     def allow_dragging(self, allowed: bool) -> None:
         self.canvas.setCursor(Qt.CursorShape.OpenHandCursor if allowed else Qt.CursorShape.ArrowCursor)
 
+    def _hand_to(self, use: Callable[[Chart], None]) -> None:
+        if self.chart:
+            use(self.chart)
+
     def _drawn(self, _: Event) -> None:
         self._background = self.canvas.copy_from_bbox(self.canvas.figure.bbox)
         self._draw_marks()
@@ -82,11 +82,9 @@ class ChartView(QWidget):
 
     def _mouse(self, event: Event) -> None:
         assert isinstance(event, MouseEvent)
-        if event.name == "button_press_event":
-            self._dragging = event.button == MouseButton.LEFT and event.inaxes is not None
-        elif event.name == "button_release_event" and self._dragging:
-            self._dragging = False
-            self.released.emit()
+        if event.name != "motion_notify_event" and event.button == MouseButton.LEFT:
+            self._dragging = event.name == "button_press_event" and event.inaxes is not None
+            self.gripped.emit(self._dragging)
         if self._dragging and self.live:
             # By the axes' own transform, since the event has no data position once the mouse leaves them.
             x, y = self.canvas.figure.axes[0].transData.inverted().transform((event.x, event.y))

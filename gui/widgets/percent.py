@@ -15,7 +15,9 @@ class PercentBox(QDoubleSpinBox):
     entered = Signal()
 
     def __init__(self, name: Text, lowest: float, highest: float, share: float = 0.1) -> None:
-        super().__init__(suffix="%", keyboardTracking=False, accessibleName=str(name), decimals=2)
+        super().__init__(suffix="%", decimals=2)
+        self.setKeyboardTracking(False)
+        self.setAccessibleName(str(name))
         self.setRange(lowest * _PERCENT, highest * _PERCENT)
         self.show_share(share)
         self.valueChanged.connect(self.entered)
