@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from engine.evaluation.curves import Band, Gain, calibration, gains, histogram
@@ -16,7 +18,7 @@ from engine.present.theme import Theme
 from engine.text import Text, shorten
 
 _UNIT = (-0.025, 1.025)
-_DASHED = {"linewidth": 1, "linestyle": (0, (3, 3))}
+_DASHED: dict[str, Any] = {"linewidth": 1, "linestyle": (0, (3, 3))}
 _A_TENTH = 0.1
 
 
@@ -157,7 +159,7 @@ def _spread(outcome: Outcome, sweep: Sweep) -> Curve:
         positives = axes.stairs(
             bars.positives / sweep.positives, bars.edges, color=theme.right, linewidth=1.7, hatch="///"
         )
-        entries = [(positives, shorten(outcome.tally.label, 24)), (negatives, others)]
+        entries: list[tuple[Artist, object]] = [(positives, shorten(outcome.tally.label, 24)), (negatives, others)]
         if cutoff is not None:
             line = axes.axvline(float(np.clip(cutoff, *bars.edges[[0, -1]])), color=theme.wrong, linewidth=2)
             entries.append((line, Text("cut-off {cutoff:exact}", cutoff=cutoff)))

@@ -44,7 +44,7 @@ def advice(outcome: Outcome, checkpoint: Checkpoint = unwatched) -> list[Text]:
     if sweep is None:
         return [_least_cost(outcome)] if outcome.offers_least_cost else []
     firm = firmness(sweep, outcome.stakes)
-    sentences = [Joined(*_firmness(outcome, sweep, firm))] if firm else []
+    sentences: list[Text] = [Joined(*_firmness(outcome, sweep, firm))] if firm else []
     retuned = retune(sweep, outcome.rule.goal or Goal("cheapest"), outcome.stakes, checkpoint)
     if retuned:
         sentences.append(

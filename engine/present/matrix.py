@@ -9,7 +9,7 @@ import numpy as np
 from engine.data.table import Floats
 from engine.evaluation.outcome import Outcome
 from engine.formats import Number
-from engine.present.blocks import Grid
+from engine.present.blocks import Cell, Grid
 from engine.present.theme import Theme, blend
 from engine.text import Joined, Plural, Text
 
@@ -103,7 +103,7 @@ def confusion_grid(outcome: Outcome, showing: Showing = "counts") -> Grid:
 def cost_grid(outcome: Outcome) -> Grid:
     """In the shape that is read back as a cost file."""
     names = outcome.matrix.names
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (name, *(Number(cost, "exact") for cost in row))
         for name, row in zip(names, outcome.matrix.costs.tolist(), strict=True)
     ]

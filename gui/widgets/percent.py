@@ -33,7 +33,7 @@ class PercentBox(QDoubleSpinBox):
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         mark = self.locale().decimalPoint()
-        return super().validate(text.replace(",", mark).replace(".", mark), position)  # type: ignore[return-value]
+        return super().validate(text.replace(",", mark).replace(".", mark), position)
 
     def textFromValue(self, value: float) -> str:
         return self.locale().toString(value, "f", QLocale.FloatingPointPrecisionOption.FloatingPointShortest)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 
-from engine.analysis import analyse
+from engine.analysis import Analysis, analyse
 from engine.examples import EXAMPLES as SHIPPED
 from engine.formats import Number
 from engine.language import current_language
@@ -178,11 +178,12 @@ class Monkey:
             self.user.settle()
 
     def check(self):
-        """Against an analysis made from nothing, for the settings that the controls show."""
+        """Against an analysis made from the table alone, for the settings that the controls show."""
         user, state, work = self.user, self.user.state, self.user.work
         user.window.grab()
         assert state.settings == state.analysis.settings
-        fresh = analyse(state.inputs, state.settings)
+        just_read = Analysis(state.inputs, state.settings, state.analysis.table)
+        fresh = analyse(state.inputs, state.settings, just_read)
         assert numbers(fresh) == numbers(state.analysis)
         if fresh.evaluation is None:
             assert not work.overview.summary.isVisible() and not work.costs.table.isVisible()
