@@ -21,6 +21,7 @@ def style_sheet() -> str:
         QToolBar {{ background: {t.paper}; border: none; border-bottom: 1px solid {t.rule};
             padding: 0 6px; spacing: 2px; }}
         QToolBar QToolButton {{ padding: 2px 8px; }}
+        QToolBar QToolButton:disabled {{ color: {blend(t.paper, t.faint, 0.6)}; }}
         QMenuBar {{ background: {t.paper}; }}
         QScrollArea, QScrollArea > QWidget > QWidget[role="clear"] {{ background: transparent; border: none; }}
         QFrame[role="card"] {{ background: {t.paper}; border: 1px solid {t.rule}; border-radius: 6px; }}

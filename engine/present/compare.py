@@ -1,5 +1,6 @@
 """Several models side by side, and the tests between them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -15,7 +16,7 @@ from engine.present.verdicts import accurate_but_dearer, model_title, overall, v
 from engine.progress import Checkpoint, unwatched
 from engine.text import Joined, Text
 
-_TWO_WAY = ("auc", "accuracy", "total_cost", "sensitivity", "specificity", "precision")
+_TWO_WAY = ("auc", "accuracy", "total_cost", "sensitivity", "specificity", "precision", "f1")
 _OVER_CLASSES = ("auc_ovr_macro", "accuracy", "total_cost", "balanced_accuracy", "macro_f1", "kappa")
 MOST_VERDICTS = 10
 
@@ -47,15 +48,25 @@ def _models_grid(evaluation: Evaluation) -> Grid:
     keys = _OVER_CLASSES if evaluation.positive is None else _TWO_WAY
     metrics = [METRICS[key] for key in keys if any(outcome.applies(key) for outcome in outcomes)]
     rows: list[tuple[Cell, ...]] = [
-        (model_title(o), *(ranged(metric, o.metric(metric.key)) for metric in metrics), _how(o)) for o in outcomes
+        (model_title(o), *(ranged(metric, o.metric(metric.key)) for metric in metrics), describe_rule(o))
+        for o in outcomes
     ]
     header = (Text("Model"), *(metric.name for metric in metrics), Text("Decided by"))
     hints = (None, *map(hint, metrics), None)
-    return Grid("models", Text("Models, with 95% intervals"), header, rows, hints=hints)
+    return Grid("models", Text("Models, with 95% intervals"), header, rows, _caveats(outcomes), hints)
 
 
-def _how(outcome: Outcome) -> Text:
-    return Joined(describe_rule(outcome), caveat(outcome), between="; ")
+def _caveats(outcomes: Sequence[Outcome]) -> Text | None:
+    """Each caveat once, after the models that it concerns."""
+    concerned: dict[str, list[Outcome]] = {}
+    for outcome in outcomes:
+        if warning := caveat(outcome):
+            concerned.setdefault(str(warning), []).append(outcome)
+    notes = [
+        Text("{names:q}: {caveat}.", names=[model_title(outcome) for outcome in some], caveat=caveat(some[0]))
+        for some in concerned.values()
+    ]
+    return Joined(*notes) if notes else None
 
 
 def _tests_grid(pairs: list[Comparison]) -> Grid:
