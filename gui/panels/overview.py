@@ -1,9 +1,11 @@
 """The first screen: what the result means, the matrix, the metrics and the ROC curve."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy
 
+from engine import editing
 from engine.analysis import Analysis
 from engine.evaluation.result import Evaluation
 from engine.present.matrix import TAG_MEANINGS, TAGS
@@ -11,7 +13,8 @@ from engine.present.roc import roc_chart
 from engine.present.summary import cheaper_cutoff, summary
 from engine.present.tree.validation import repeats_sentence
 from engine.problems import Question
-from engine.text import Joined, Text
+from engine.settings import ModelColumns
+from engine.text import Joined, Text, shorten
 from gui.panels.deciding import CutoffDrag
 from gui.panels.findings import FindingsList
 from gui.panels.matrix import FEW_CLASSES, MatrixPanel
@@ -21,6 +24,7 @@ from gui.state import State
 from gui.widgets.basics import card, column, framed, paragraph, row
 from gui.widgets.progress import Deferred
 
+_MOST_OFFERS = 4
 _WAYS_ON = {
     "labels": Text("Match the labels…"),
     "tree": Text("Grow a tree"),
@@ -72,9 +76,19 @@ class OverviewTab(Panel):
         self._arrange(evaluation, chart is not None)
 
     def _ask(self, question: Question) -> None:
-        ways = [question.place] if question.place == "reading" else [question.place, "reading"]
-        actions = [(_WAYS_ON[way], partial(self.state.asked_for.emit, way)) for way in ways if way in _WAYS_ON]
+        """The ways on: columns that look like a model, the question's own place, and a tree where there is none."""
+        state = self.state
+        no_model = not state.settings.setup.models and not state.settings.tree
+        offers = state.suggestions.models[:_MOST_OFFERS] if state.suggestions and no_model else ()
+        actions: list[tuple[object, Callable[[], object]]] = [
+            (Text("Use {name:q}", name=shorten(model.columns[0], 16)), partial(self._use, model)) for model in offers
+        ]
+        ways = dict.fromkeys((question.place, "tree" if no_model else None, "reading"))
+        actions += [(_WAYS_ON[way], partial(state.asked_for.emit, way)) for way in ways if way in _WAYS_ON]
         self.page.say(question.text, *actions)
+
+    def _use(self, model: ModelColumns) -> None:
+        self.state.change(editing.with_model(self.state.settings, 0, model))
 
     def _arrange(self, evaluation: Evaluation, has_roc: bool) -> None:
         """The metrics stand under a small matrix, and move to the right when it is large or there is no curve."""

@@ -1,7 +1,9 @@
 import pandas as pd
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.user import BIOPSIES, cells, metrics
+from tests.gui.user import BIOPSIES, LEFT, cells, metrics
 
 
 def test_is_a_better_than_b_takes_one_click(biopsies):
@@ -22,9 +24,8 @@ def test_models_are_added_sorted_shown_and_removed(user, table_file):
     assert "Add a second model" in user.words()
     user.click("Add all 2")
     assert compare.headline.text() == "“score_1” is better than each of the other models."
-    compare.models.table.horizontalHeader().setSortIndicator(
-        1, compare.models.table.horizontalHeader().sortIndicatorOrder()
-    )
+    header = compare.models.table.horizontalHeader()
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(1) + 20, 5))
     assert [row[0] for row in cells(compare.models.table)] == ["score_3", "score_2", "score_1"]
     user.click_cell(compare.tests.table, 2, 0)
     assert "“score_2”" in compare.details.text()

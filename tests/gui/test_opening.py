@@ -167,3 +167,11 @@ def test_the_newest_file_wins(user):
     user.drop(BIOPSIES, wait=False)
     user.drop(EXAMPLES / "rain.csv")
     assert metrics(user)["Accuracy"] == "75.0%"
+
+
+def test_a_table_of_measurements_offers_each_as_the_score(user, table_file):
+    rows = [f"{'sick' if n % 3 == 0 else 'healthy'},{90 + n % 17 + 30 * (n % 3 == 0)}.5,{n % 13}.25" for n in range(60)]
+    user.drop(table_file("\n".join(["diagnosis,glucose,ferritin", *rows])))
+    assert user.button("Grow a tree").isEnabled()
+    user.click("Use “glucose”")
+    assert metrics(user)["AUC"] == "1.000"
