@@ -24,7 +24,8 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self, prog: str, description: Text | None = None, add_help: bool = True) -> None:
         translate_argparse()
-        super().__init__(prog, description=description and str(description), add_help=False, allow_abbrev=False)
+        about = str(description) if description else None
+        super().__init__(prog, description=about, add_help=False, allow_abbrev=False)
         self._group: Any = self
         if add_help:
             self.section(Text("general"))

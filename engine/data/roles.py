@@ -81,7 +81,7 @@ def check_labels_meet(labels: Labels, counts: Sequence[Ints], lenient: bool) -> 
             raise _too_many_classes(column)
     for column, predicted in zip(labels.columns[1:], counts[1:], strict=True):
         unknown = names((predicted > 0) & ~is_true)
-        if not lenient and len(unknown) > max(_MOST_UNKNOWN_LABELS, np.count_nonzero(is_true)):
+        if not lenient and len(unknown) > max(_MOST_UNKNOWN_LABELS, int(is_true.sum())):
             text = Text(
                 "{column:q} has {values} values that are not true classes, such as {example:q}. "
                 "If it holds scores, choose it as the score column.",

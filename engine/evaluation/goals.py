@@ -20,7 +20,8 @@ def cost_at(sweep: Sweep, stakes: Stakes, steps: Ints | slice) -> Floats: ...
 def cost_at(sweep: Sweep, stakes: Stakes, steps: Ints | slice | int) -> Floats | float:
     tp, fp = sweep.tp[steps], sweep.fp[steps]
     for_positives = tp * stakes.hit + (sweep.positives - tp) * stakes.miss
-    return for_positives + fp * stakes.false_alarm + (sweep.negatives - fp) * stakes.clear
+    cost: Floats | float = for_positives + fp * stakes.false_alarm + (sweep.negatives - fp) * stakes.clear
+    return cost
 
 
 def cheapest_step(sweep: Sweep, stakes: Stakes) -> int:

@@ -54,10 +54,10 @@ def plausible_matrices(counts: Ints) -> Margins | None:
     Half of that row is right and half is wrong. The metrics read only the diagonal and the totals, so
     one wrong cell a class can stand for all of them, and the other empty cells need no draws.
     """
-    filled, classes = np.count_nonzero(counts), len(counts)
+    filled, classes = int(np.count_nonzero(counts)), len(counts)
     if filled > _MOST_CELLS:
         return None
-    occurs = counts.any(axis=1)
+    occurs = counts.sum(axis=1) > 0
     draws, random = _draws_for(filled + classes), np.random.default_rng(_SEED)
     right, true, predicted = np.zeros((3, classes, draws))
     for place in np.flatnonzero(occurs):

@@ -19,7 +19,7 @@ class Margins:
     @classmethod
     def of(cls, counts: Ints) -> "Margins":
         cells = counts.astype(np.float64)
-        return cls(cells.diagonal().copy(), cells.sum(axis=1), cells.sum(axis=0), counts.any(axis=1))
+        return cls(cells.diagonal().copy(), cells.sum(axis=1), cells.sum(axis=0), cells.sum(axis=1) > 0)
 
     @property
     def rows(self) -> Floats:

@@ -71,7 +71,7 @@ def count_model(cases: Cases, predictions: Predictions, checkpoint: Checkpoint) 
         predictions,
         answers,
         sweep,
-        sweep and rank(sweep),
+        rank(sweep) if sweep else None,
         class_sweeps,
         {place: rank(class_sweep) for place, class_sweep in class_sweeps.items()},
         _mean_auc_variance(truth, predictions, class_sweeps, checkpoint),

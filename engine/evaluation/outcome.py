@@ -63,7 +63,7 @@ class Outcome:
 
     @cached_property
     def cheapest_step(self) -> int | None:
-        return self.cuttable and cheapest_step(self.cuttable, self.stakes)
+        return cheapest_step(self.cuttable, self.stakes) if self.cuttable else None
 
     @cached_property
     def youden_step(self) -> int | None:

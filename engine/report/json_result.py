@@ -97,7 +97,7 @@ def _cutoff(outcome: Outcome, step: int | None) -> Json:
 
 def _firmness(outcome: Outcome) -> Json:
     sweep = outcome.cuttable
-    firm = sweep and firmness(sweep, outcome.stakes)
+    firm = firmness(sweep, outcome.stakes) if sweep else None
     if sweep is None or firm is None:
         return {"near": None, "cost_ratio": None}
     strictest, loosest = map(sweep.cutoff, firm.near_steps)
@@ -108,7 +108,8 @@ def _firmness(outcome: Outcome) -> Json:
 
 
 def _retuned(outcome: Outcome) -> Json | None:
-    retuned = outcome.cuttable and retune(outcome.cuttable, outcome.rule.goal or Goal("cheapest"), outcome.stakes)
+    sweep = outcome.cuttable
+    retuned = retune(sweep, outcome.rule.goal or Goal("cheapest"), outcome.stakes) if sweep else None
     if retuned is None:
         return None
     return {"goal": retuned.goal.kind} | _fields(

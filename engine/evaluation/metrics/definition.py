@@ -81,4 +81,4 @@ def drawn(tally: Tally, measure: Callable[[Margins], Floats], working: Text, if_
     if math.isnan(value):
         return Estimate(None, None, if_none or "")
     plausible = tally.matrix.plausible
-    return Estimate(value, plausible and around_measure(measure, plausible, value), working)
+    return Estimate(value, around_measure(measure, plausible, value) if plausible else None, working)
