@@ -1,0 +1,65 @@
+"""The command line against tuned scripts, whose answers it must match."""
+
+import math
+import sys
+
+from timing.ratios import Ratio
+
+_NAMED = ("--truth", "truth", "--predicted", "predicted", "--score", "score", "--positive", "sick")
+# Two-way splits on one-hot columns grow another tree than one branch a category, so it errs on other rows.
+_ACCURACY_GAP = 0.05
+
+
+def ten_million(bench):
+    ours, named, peer = _evaluate(bench, 10_000_000, repeats=3)
+    yield Ratio("`evaluate`, 10 million rows, against the script", ours.seconds, peer.seconds, 1 / 3)
+    yield Ratio("The same, peak memory", ours.peak, peer.peak, 3 / 4, of_memory=True)
+    yield Ratio("The same, time with the columns named", named.seconds, peer.seconds, 1 / 3)
+
+
+def million(bench):
+    ours, named, peer = _evaluate(bench, 1_000_000, repeats=7)
+    yield Ratio("`evaluate`, 1 million rows, against the script", ours.seconds, peer.seconds, 0.6)
+    yield Ratio("The same, with the columns named", named.seconds, peer.seconds, 0.6)
+
+
+def brazilian(bench):
+    files = [bench.file(kind, 1_000_000) for kind in ("brazilian", "screening")]
+    excel, clean = bench.in_turns([bench.gabarito("evaluate", file, "--json") for file in files], 7)
+    _agree("the Brazilian file's metrics", _model(excel)["metrics"], _model(clean)["metrics"])
+    yield Ratio("1 million rows from Brazilian Excel, against the clean file", excel.seconds, clean.seconds, 1.5)
+
+
+def learn(bench):
+    for kind, limit in (("words", 0.4), ("digits", None)):
+        file = bench.file(kind, 100_000)
+        commands = [bench.gabarito("learn", file, "--target", "class", "--json"), bench.program("peer_learn", file)]
+        ours, peer = bench.in_turns(commands, 3)
+        accuracy = ours.answer["validation"]["metrics"]["accuracy"]["value"]
+        _agree("the entropy", ours.answer["entropy"], peer.answer["entropy"], 1e-9)
+        _agree("the validated accuracy", accuracy, peer.answer["accuracy"], _ACCURACY_GAP)
+        yield Ratio(f"`learn`, values as {kind}, against scikit-learn's tree", ours.seconds, peer.seconds, limit)
+
+
+def _evaluate(bench, rows, repeats):
+    file = bench.file("screening", rows)
+    guessing = bench.gabarito("evaluate", file, "--json")
+    ours, named, peer = bench.in_turns([guessing, [*guessing, *_NAMED], bench.program("peer_evaluate", file)], repeats)
+    model, classes = _model(ours), ("healthy", "sick")
+    _agree("the named columns' results", _model(named), model)
+    _agree(
+        "the matrix", [[model["confusion"][true][said] for said in classes] for true in classes], peer.answer["matrix"]
+    )
+    for metric, value in peer.answer["metrics"].items():
+        _agree(metric, model["metrics"][metric]["value"], value, 1e-9)
+    return ours, named, peer
+
+
+def _model(run):
+    (model,) = run.answer["models"].values()
+    return model
+
+
+def _agree(what, ours, theirs, within=None):
+    if not (ours == theirs if within is None else math.isclose(ours, theirs, rel_tol=0, abs_tol=within)):
+        sys.exit(f"The answers differ on {what}: {ours} against {theirs}")

@@ -1,0 +1,34 @@
+"""`growing_part.py BASE FILE OPTION...`: the time and memory that `gabarito evaluate` needs for FILE beyond BASE.
+
+Both run in this process, once BASE has loaded the libraries, since a launch varies by more than a small part takes.
+"""
+
+import json
+import os
+import resource
+import sys
+import time
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from main import main
+
+base, file, *options = sys.argv[1:]
+
+
+def evaluate(path):
+    arguments = ["evaluate", path, "--json", *options]
+    with Path(path).open() as lines:
+        names = lines.readline().strip().split(",")
+    if "score_0" in names:  # a guess holds only one model
+        arguments += [f"--{name.partition('_')[0]}={name}" for name in names]
+    with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
+        started = time.perf_counter()
+        assert main(arguments) == 0
+        return time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+
+
+evaluate(base)
+seconds_before, peak_before = evaluate(base)
+seconds, peak = evaluate(file)
+print(json.dumps({"seconds": seconds - seconds_before, "peak": peak - peak_before}))

@@ -1,0 +1,86 @@
+"""Writes one seeded file: `make_file.py KIND SIZE PATH`."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+ROWS_OF_MODELS = 200_000
+ROWS_OF_GROUPS = 200_000
+ROWS_OF_COLUMNS = 500
+random = np.random.default_rng(7)
+
+
+def words(codes, names):
+    return pa.array(names).take(codes.astype(np.int32))
+
+
+def model(sick, names=("healthy", "sick")):
+    """A prediction, and the eight-decimal score that it was cut from."""
+    score = np.clip(1 / (1 + np.exp(1.2 - 1.5 * sick - random.normal(size=len(sick)))), 1e-8, 1 - 1e-8)
+    digits = np.round(score * 10**8).astype(np.int64)
+    text = pc.binary_join_element_wise("0.", pc.utf8_lpad(pa.array(digits).cast(pa.string()), 8, "0"), "")
+    return words(digits >= 5 * 10**7, names), text
+
+
+def screening(rows, names=("healthy", "sick")):
+    sick = random.random(rows) < 0.2
+    predicted, score = model(sick, names)
+    return {"id": np.arange(1, rows + 1), "truth": words(sick, names), "predicted": predicted, "score": score}
+
+
+def brazilian(rows):
+    table = screening(rows, ("saudável", "doente"))
+    table["score"] = pc.replace_substring(table["score"], ".", ",")
+    return dict(zip(("id", "diagnóstico", "previsão", "pontuação"), table.values(), strict=True))
+
+
+def columns(count):
+    table = screening(ROWS_OF_COLUMNS)
+    for at in range(count - len(table)):
+        values = random.random(ROWS_OF_COLUMNS)
+        table[f"x{at}"] = values.round(4) if at % 2 else words(values * 3, ("north", "south", "east"))
+    return table
+
+
+def models(count, rows=ROWS_OF_MODELS):
+    sick = random.random(rows) < 0.2
+    table = {"truth": words(sick, ("healthy", "sick"))}
+    for at in range(count):
+        table[f"predicted_{at}"], table[f"score_{at}"] = model(sick)
+    return table
+
+
+def groups(count):
+    places = random.integers(count, size=ROWS_OF_GROUPS)
+    return screening(ROWS_OF_GROUPS) | {"site": words(places, [f"site {at}" for at in range(count)])}
+
+
+def learning(rows, values):
+    """Ten attributes. Four of them decide the class, which is then flipped in a tenth of the rows."""
+    codes = random.integers(4, size=(10, rows))
+    yes = ((codes[0] == codes[1]) | ((codes[2] > 1) & (codes[3] != 0))) ^ (random.random(rows) < 0.1)
+    return {f"a{at}": words(some, values) for at, some in enumerate(codes)} | {"class": words(yes, ("no", "yes"))}
+
+
+KINDS = {make.__name__: make for make in (screening, brazilian, columns, models, groups)} | {
+    "two_models": lambda rows: models(2, rows),
+    "words": lambda rows: learning(rows, ("red", "green", "blue", "white")),
+    "digits": lambda rows: learning(rows, ("1", "2", "3", "4")),
+}
+
+
+def write(kind, size, path):
+    table, body = pa.table(KINDS[kind](size)), pa.BufferOutputStream()
+    separator = ";" if kind == "brazilian" else ","
+    options = pyarrow.csv.WriteOptions(include_header=False, delimiter=separator, quoting_style="none")
+    pyarrow.csv.write_csv(table, body, options)
+    content = f"{separator.join(table.column_names)}\n".encode() + body.getvalue().to_pybytes()
+    path.write_bytes(content.decode().replace("\n", "\r\n").encode("cp1252") if kind == "brazilian" else content)
+
+
+if __name__ == "__main__":
+    write(sys.argv[1], int(sys.argv[2]), Path(sys.argv[3]))
