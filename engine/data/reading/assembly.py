@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.data import limits
+from engine.data.reading.encoding import encoding_findings
 from engine.data.reading.footer import count_notes, notes_finding
 from engine.data.reading.grid import Grid, Row
 from engine.data.reading.kinds import open_grid
@@ -36,7 +37,8 @@ def read_table(source: Source, options: ReadOptions = UNSET, checkpoint: Checkpo
         raise _extra_cells(source.name, overfull, layout)
     table = _named(table, layout)
     pa.default_memory_pool().release_unused()
-    return replace(table, totals_rows=find_totals(table))
+    findings = (*table.findings, *encoding_findings(options.encoding, table.reading.encoding))
+    return replace(table, totals_rows=find_totals(table), findings=findings)
 
 
 def _gather(file: str, grid: Grid, layout: Layout, checkpoint: Checkpoint) -> tuple[Table, Row | None]:

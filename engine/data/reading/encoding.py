@@ -1,11 +1,11 @@
 """From bytes in any encoding to UTF-8, in pieces that end where a line ends."""
 
 import codecs
-import re
 from collections.abc import Iterator
 
 from engine.data import limits
 from engine.data.source import Source
+from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem
 from engine.text import Text
 
@@ -18,18 +18,18 @@ ENCODINGS: tuple[tuple[str, Text], ...] = (
     ("mac-roman", Text("Western European (Macintosh)")),
     ("cp850", Text("Western European (DOS 850)")),
     ("cp1250", Text("Central European (Windows-1250)")),
+    ("cp1254", Text("Turkish (Windows-1254)")),
     ("cp1251", Text("Cyrillic (Windows-1251)")),
     ("cp932", Text("Japanese (Shift JIS)")),
     ("gb18030", Text("Chinese (GB 18030)")),
     ("cp949", Text("Korean (Windows-949)")),
 )
+_EASILY_CONFUSED = ("cp1251", "cp932", "gb18030", "cp949")
+# Turkish is a candidate for the sake of Portuguese: without it, chardet takes a repeated "saudável" for Cyrillic.
 _DETECTED = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
+    *("cp1252", "cp1254", *_EASILY_CONFUSED),
 )
-_EVIDENCE = 2**19
-_WORD = re.compile(rb"(?:[\x80-\xff][0-9]?|[@-~])+")  # in Asian encodings a letter's bytes may be ASCII
-_NOT_WORDS = re.compile(rb"\A(?:\xff\xfe|\xfe\xff|\xef\xbb\xbf)|(?:\0[^\0]){3}|[\x01-\x08]")
 
 # An undecodable byte goes on as invalid UTF-8, to be refused where its line is known.
 _MARK_INVALID = "gabarito.mark-invalid"
@@ -37,7 +37,7 @@ codecs.register_error(_MARK_INVALID, lambda error: ("\udcff", error.end))
 
 
 def settle_encoding(source: Source, chosen: str | None) -> str:
-    name = chosen or _detect(source)
+    name = chosen or _detect(source.content)
     try:
         b"\n\n\n\n".decode(name, _MARK_INVALID)
         name = codecs.lookup(name).name
@@ -53,38 +53,22 @@ def settle_encoding(source: Source, chosen: str | None) -> str:
     return "utf-8" if name in ("ascii", "utf-8-sig") else name
 
 
-def _detect(source: Source) -> str:
+def encoding_findings(chosen: str | None, settled: str | None) -> tuple[Finding, ...]:
+    """A table's few different words are little to tell these encodings apart by, so the guess is shown."""
+    if chosen or settled not in _EASILY_CONFUSED:
+        return ()
+    text = Text(
+        "The text was read as {name}. If its letters look wrong, choose another encoding.",
+        name=dict(ENCODINGS)[settled],
+    )
+    return (Finding("encoding_guessed", Severity.NOTE, text, Remedy(Text("Choose it"), "reading")),)
+
+
+def _detect(content: bytes) -> str:
     import chardet
 
-    evidence = _evidence(source.content)
-    found = chardet.detect(evidence, max_bytes=_EVIDENCE, include_encodings=_DETECTED, compat_names=False)
-    if found["encoding"] is None:
-        raise Problem(
-            Text(
-                "{file} is neither text nor a workbook. Save the table as CSV or .xlsx, "
-                "or choose its encoding if it is text.",
-                file=source.name,
-            ),
-            "reading",
-        )
-    return found["encoding"]
-
-
-def _evidence(content: bytes) -> bytes:
-    """The words that tell encodings apart, wherever in the file they first appear.
-
-    chardet expects prose. Given one label a thousand times among numbers, it takes "saudável" for
-    Cyrillic, and a first column named BMI for a bitmap's signature.
-    """
-    step = _EVIDENCE // 2
-    start = next((at for at in range(0, len(content), step) if not content[at : at + step].isascii()), 0)
-    part = content[start : start + _EVIDENCE + 2]
-    if _NOT_WORDS.search(part[:4096]):
-        return part  # a byte-order mark, UTF-16, or no text at all
-    words = _WORD.findall(part)
-    distinct = dict.fromkeys(words[:-1] if len(part) > _EVIDENCE else words)  # the last may be cut
-    context = [word for word in distinct if word.isascii()][:4]
-    return b" ".join([b"", *context, *(word for word in distinct if not word.isascii()), b""])
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_DETECTED, compat_names=False)
+    return found["encoding"] or "utf-8"  # chardet names none for a first column BMI, which it takes for a bitmap
 
 
 def pieces(source: Source, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:

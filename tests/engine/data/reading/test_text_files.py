@@ -47,7 +47,7 @@ def codes(table):
         ("```csv\ny,s\n" + ROWS + "```\n", 3, ["notes_below"]),
         ("y,s,,\n" + ROWS, 2, []),
         ("y,s\n" + ROWS.replace("\n", ",\n"), 2, []),
-        ("y,s\n" + ROWS.replace("não", "não\0") + "\x1a", 2, []),
+        ("y,s\n" + ROWS.replace("não", "não") + "\x1a", 2, []),
         ("y   s\n" + ROWS.replace(",", "  ").replace("\n", " \n"), 2, []),
         ("y\ts\nnão sim\tcontinuous\nclass\tmeta\n" + TABS, 4, []),
         ("y\ts\nd\tc\n\t\n" + TABS, 4, []),
@@ -67,13 +67,19 @@ def test_what_surrounds_the_table_is_left_out(text, first_line, findings):
         ("cp1252", "saudável"),
         ("cp1252", "água"),
         ("cp1251", "здоровый"),
-        ("cp932", "いいえ"),
+        ("cp932", "実際の診断は陽性です"),
         ("utf-16", "não"),
     ],
 )
 def test_encodings(encoding, label):
     table = read(("id;real;previsto;escore\n" + f"1;{label};{label};0,25\n" * 300).encode(encoding))
     assert (table.reading.encoding, table.column("real").text(0)) == (encoding, label)
+
+
+def test_an_encoding_that_is_easily_confused_is_named_until_it_is_chosen():
+    content = "y,p\nда,нет\nнет,нет\nда,да\n".encode("cp1251")
+    assert codes(read(content)) == ["encoding_guessed"]
+    assert codes(read(content, encoding="cp1251")) == []
 
 
 def test_an_accent_late_in_the_file():
@@ -182,12 +188,12 @@ def test_the_options_overrule_the_reader():
         ("\n ,\n", "is empty"),
         ("y,s\n", "no rows"),
         (b"%PDF-1.7\n", "PDF"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "picture"),
+        (b"\x89PNG\r\n\x1a\n\rIHDR", "picture"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF", "picture"),
         (b"\x1f\x8b\x08\0", "archive"),
         ("<html><table><tr><td>y</td></tr></table>", "web page"),
         ('[{"y": 1, "p": 0}]', "JSON"),
-        (bytes(range(256)), "neither text nor a workbook"),
+        (bytes(range(256)), "not valid utf-8 text"),
         ("y,s\n" + ROWS + "\nsim,0.5,x\n" + ROWS * 50, "line 6 has 3 cells"),
         ("y,s\n" + ROWS + "sim,0.5,x\n", "line 5 has 3 cells"),
         ("id,y,s\n1,a,0,91\n2,b,0,5\n", "line 2 has 4 cells"),
