@@ -115,7 +115,8 @@ def example_findings(examples: Examples, *others: Cells) -> Iterator[Finding]:
             file=examples.table.name,
             target=examples.target_name,
         )
-        yield Finding("rows_skipped", Severity.WARNING, text, Remedy(Text("Show them"), "left_out"))
+        # With a test file, the rows on show are that file's.
+        yield Finding("rows_skipped", Severity.WARNING, text, None if others else Remedy(Text("List them"), "left_out"))
 
 
 def _including(names: tuple[str, ...], settings: Settings) -> Settings:

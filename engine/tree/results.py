@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from engine.data.arrays import from_numpy, from_texts
 from engine.data.table import Column, Floats, Ints, Table, name_key
 from engine.settings import ModelColumns
 from engine.tree.examples import Examples
@@ -82,16 +83,19 @@ def as_table(
     scored: bool,
     whole: bool,
 ) -> tuple[Table, ModelColumns]:
-    """The tested table (`whole`) or its tested rows, with the tree's answers in new columns."""
+    """The tested table (`whole`) or its tested rows, with the tree's answers in new columns.
+
+    Rows with no class stay in either way, so that they can be listed as left out.
+    """
     table = validation.table
-    rows = np.arange(len(table)) if whole else np.flatnonzero(results.fold >= 0)
+    rows = np.arange(len(table)) if whole else np.flatnonzero((results.fold >= 0) | (validation.truth < 0))
     taken = set(map(name_key, table.names))
     predicted = coded_column(free_name(MODEL_NAME, taken), examples.spellings, results.predicted[rows])
     added, scores = [predicted], []
     if scored and len(validation.classes) <= MOST_SCORED_CLASSES:
         for label, shares in zip(validation.classes, _proportions(validation, depth), strict=True):
             name = free_name(f"{predicted.name} p({label})", taken)
-            added.append(Column(name, pa.chunked_array([shares[rows]])))
+            added.append(Column(name, pa.chunked_array([from_numpy(shares[rows])])))
             scores.append((label, name))
     if (folds := results.tested.shape[1]) > 1:
         numbers = [str(fold + 1) for fold in range(folds)]
@@ -116,7 +120,7 @@ def free_name(wanted: str, taken: set[str]) -> str:
 
 def coded_column(name: str, values: Sequence[str], codes: Ints) -> Column:
     """Code -1 is an empty cell. The dictionary is in the order first seen, as a read column's is."""
-    texts = pa.array([*values, ""], pa.string()).take(np.where(codes < 0, len(values), codes))
+    texts = from_texts([*values, ""]).take(from_numpy(np.where(codes < 0, len(values), codes)))
     return Column(name, pa.chunked_array([texts.dictionary_encode()]))
 
 

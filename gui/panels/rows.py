@@ -11,7 +11,6 @@ from engine.evaluation.rows import RowFilter
 from engine.present.blocks import Listing
 from engine.present.rows import RowsView
 from engine.present.theme import blend
-from engine.problems import Problem
 from engine.report.csv_file import write_csv
 from engine.text import Plural, Text, shorten
 from gui.panels.panel import Panel
@@ -24,7 +23,6 @@ from gui.widgets.file_dialogs import CSV, ask_to_save
 from gui.widgets.progress import Deferred, ProgressStrip
 from gui.widgets.table_view import LEFT, LONGEST_CELL, ROOT, Index, Role, TableView
 
-_MOST_CELLS_COPIED = 2_000_000
 _FILTERS = (
     (RowFilter(), Text("All rows")),
     (RowFilter("wrong"), Text("Mistakes")),
@@ -128,11 +126,7 @@ class RowsTab(Panel):
         self.count.setText(str(Plural("{n} row", "{n} rows", len(view.picked))))
 
     def _to_copy(self) -> Listing | None:
-        listing = self._model.view.listing() if self._model.view else None
-        if listing and listing.length * len(listing.header) > _MOST_CELLS_COPIED:
-            self.state.refuse(Problem(Text("These are too many rows for the clipboard. Save them as a file instead.")))
-            return None
-        return listing
+        return self._model.view.listing() if self._model.view else None
 
     def _ask_to_save(self) -> None:
         ask_to_save(self, Text("Save the rows"), [CSV], "rows.csv", self._save)

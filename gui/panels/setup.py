@@ -7,6 +7,7 @@ from engine import editing
 from engine.analysis import Analysis
 from engine.data.predictions import model_names
 from engine.settings import ModelColumns
+from engine.suggestions import Suggestions
 from engine.text import Joined, Plural, Text, shorten
 from gui.dialogs.model import ModelDialog
 from gui.panels.panel import Panel
@@ -21,6 +22,7 @@ _EACH_CLASS = object()
 class SetupPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
+        self._drawn_for: object = None
         ask = state.asked_for.emit
         self.file = ElidedLabel(role="heading")
         self.rows = button("", lambda: ask("left_out"), "link", Text("List the rows that were left out"))
@@ -70,6 +72,9 @@ class SetupPanel(Panel):
         counts, adding = row(self.row_count, self.rows, None, gap=0), row(self.add, None, self.rival, gap=0)
         self.setLayout(column(heading, counts, self.guessed, self._form, adding, gap=3))
 
+        for choice in self.findChildren(Choice):
+            choice.picked.connect(self._forget_drawn)
+        self.against_rest.clicked.connect(self._forget_drawn)
         self.truth.picked.connect(self._pick_truth)
         self.positive.picked.connect(self._pick_positive)
         self.against_rest.clicked.connect(self._tick_against_rest)
@@ -80,6 +85,14 @@ class SetupPanel(Panel):
     def redraw(self, analysis: Analysis) -> None:
         evaluation, settings, suggestions = analysis.evaluation, analysis.settings, self.state.suggestions
         assert suggestions
+        # A drag changes none of this, and refilling the lists takes long when there are thousands of columns.
+        depends_on = (evaluation.sample if evaluation else analysis, settings.shown_model, suggestions)
+        if depends_on != self._drawn_for:
+            self._drawn_for = depends_on
+            self._fill(analysis, suggestions)
+
+    def _fill(self, analysis: Analysis, suggestions: Suggestions) -> None:
+        evaluation, settings = analysis.evaluation, analysis.settings
         source, table = analysis.inputs.source, analysis.table
         names = table.names if table is not None else ()
         self.file.show_text(source.name if source else Text("Typed matrices"))
@@ -117,6 +130,10 @@ class SetupPanel(Panel):
             rival = suggestions.models[0].columns[0]
             self.rival.setText(caption(Text("Compare with {name}", name=shorten(rival, 12))))
             self.rival.setToolTip(tooltip(Text("Is this model better than {name:q}?", name=rival)))
+
+    def _forget_drawn(self) -> None:
+        """A pick that is refused must be taken back, although the analysis is the same as before."""
+        self._drawn_for = None
 
     def focus_what_is_open(self) -> None:
         unset = (choice for choice in (self.truth, self.positive, self.predicted) if choice.value is None)

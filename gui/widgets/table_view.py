@@ -11,7 +11,9 @@ from PySide6.QtWidgets import (
 )
 
 from engine.present.blocks import Grid, Listing
+from engine.problems import Problem
 from engine.text import Text
+from gui.widgets.file_dialogs import show_problem
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -21,6 +23,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LONGEST_CELL = 200
 _WIDEST_COLUMN = 330
+_MOST_CELLS_COPIED = 500_000
 
 
 class TableView(QTableView):
@@ -81,5 +84,7 @@ class TableView(QTableView):
     def copy(self) -> None:
         from engine.report.csv_file import as_clipboard_text
 
-        if block := self._copied():
+        if self.model().rowCount() * self.model().columnCount() > _MOST_CELLS_COPIED:
+            show_problem(self, Problem(Text("This table is too large for the clipboard. Save or export it as a file.")))
+        elif block := self._copied():
             QGuiApplication.clipboard().setText(as_clipboard_text(block))

@@ -122,3 +122,16 @@ def test_a_typed_matrix_gets_its_metrics(user):
     for page in (user.work.cutoff, user.work.curves, user.work.groups, user.work.rows):
         user.tab(page)
         assert "typed matrix" in user.words(page)
+
+
+def test_a_tree_s_validation_is_an_ordinary_evaluation(biopsies):
+    user, work = biopsies, biopsies.work
+    user.tab(work.tree)
+    user.pick(work.tree.controls.method, "Holdout")
+    user.click("Grow")
+    user.tab(work.overview)
+    assert cells(work.overview.matrix.table)[2][2] == "167"
+    user.click("2 left out")
+    assert len(cells(work.rows.table)) == 2
+    user.tab(work.compare)
+    assert [row[0] for row in cells(work.compare.models.table)] == ["ID3", "predicted + score_a"]

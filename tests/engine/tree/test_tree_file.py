@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -26,6 +27,11 @@ def test_a_saved_tree_answers_as_before(saved):
     opened = open_tree(path)
     assert list(rules(opened)) == list(rules(tree))
     assert apply_tree(opened, NEW).reached.tolist() == apply_tree(tree, NEW).reached.tolist()
+
+
+def test_a_tree_file_of_version_1_still_opens(example):
+    tree = open_tree(Path(__file__).parent / "samples" / "v1-loans.json")
+    assert apply_tree(tree, example("emprestimo_teste")).totals == {"sim": 6, "não": 1}
 
 
 def test_an_endless_threshold_survives(learn, tmp_path):
