@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from engine.data.arrays import from_bytes, from_texts, pick, to_bytes, to_numpy
 from engine.data.missing import MISSING
 from engine.data.notation import OTHER_MARK, Mark, matches, tidy, values_with, written_with
 from engine.data.table import Column, Flags, Floats, Table
+from engine.data.threads import in_parallel
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem
 from engine.text import Text
@@ -56,8 +58,7 @@ class _Part(NamedTuple):
 def read_numbers(table: Table, column: Column) -> Numbers:
     """Never fails: a column of words gives all NaN."""
     if pa.types.is_floating(column.cells.type):
-        chunks = [chunk.to_numpy(zero_copy_only=False) for chunk in column.cells.chunks]
-        return Numbers(np.concatenate([np.empty(0), *chunks]))
+        return Numbers(np.concatenate([np.empty(0), *map(to_numpy, column.cells.chunks)]))
     mark, doubt = _settle_mark(table, column)
     values = np.empty(len(column.cells))
     start, words, stray = 0, 0, None
@@ -152,7 +153,7 @@ def _first(texts: pa.Array, chosen: Flags) -> str | None:
 
 def _parts(column: Column, mark: Mark) -> Iterator[_Part]:
     if not pa.types.is_dictionary(column.cells.type):
-        yield from (_convert(cells, mark) for cells in _steps(column.cells))
+        yield from in_parallel(partial(_convert, mark=mark), _steps(column.cells))
         return
     values, words, stray = _convert(from_texts(column.spellings.values), mark)
     for start in range(0, len(column.cells), _STEP):

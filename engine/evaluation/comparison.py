@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
+from engine.data.arrays import from_numpy, to_numpy
 from engine.data.table import Floats, Ints
 from engine.evaluation.intervals import Interval, Z, around_mean
 from engine.evaluation.outcome import Outcome
@@ -149,7 +149,7 @@ def _patterns(evaluation: Evaluation, checkpoint: Checkpoint) -> tuple[Ints, Int
     for outcome in evaluation.outcomes:
         checkpoint(_COMPARING)
         answers.append(outcome.decided())
-        pattern, _ = pd.factorize(pattern * classes + answers[-1])
+        pattern = to_numpy(from_numpy(pattern * classes + answers[-1]).dictionary_encode().indices).astype(np.intp)
     rows = np.bincount(pattern)
     example = np.empty(len(rows), np.intp)
     example[pattern] = np.arange(len(pattern))

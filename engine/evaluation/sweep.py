@@ -26,7 +26,7 @@ class Sweep:
         # Sorting values is several times faster than argsort, so the positives are sorted apart.
         sign = -1 if lower_is_positive else 1
         ordered = score * sign
-        positives = ordered[is_positive]
+        positives = ordered.compress(is_positive)
         ordered.sort()
         positives.sort()
         starts_a_run = np.ones(len(ordered), np.bool_)
@@ -38,7 +38,9 @@ class Sweep:
         flagged[:0:-1] = np.arange(len(score), 0, -1, dtype=np.int32)[starts_a_run]
         tp = np.zeros(len(ranks) + 1, np.int32)
         for start in range(0, len(positives), _BLOCK):
-            places = np.searchsorted(ranks, positives[start : start + _BLOCK])
+            some = positives[start : start + _BLOCK]
+            first, last = np.searchsorted(ranks, (some[0], some[-1]))
+            places = first + np.searchsorted(ranks[first:last], some)
             np.add.at(tp, len(ranks) - places, np.int32(1))
         np.cumsum(tp, out=tp)
         flagged -= tp
@@ -84,7 +86,7 @@ class Sweep:
     @cached_property
     def hull(self) -> Ints:
         """The steps at the corners of the ROC curve's convex hull, where every best trade-off lies."""
-        steps = np.unique(np.concatenate([start + _outer(tp, fp) for start, tp, fp in self.blocks()]))
+        steps = np.unique(np.concatenate([self._outer_steps(start) for start in range(0, self.last_step, _BLOCK)]))
         corners: list[tuple[int, int, int]] = []
         for step, y, x in zip(steps.tolist(), self.tp[steps].tolist(), self.fp[steps].tolist(), strict=True):
             if corners and corners[-1][1:] == (y, x):
@@ -96,6 +98,14 @@ class Sweep:
                 corners.pop()
             corners.append((step, y, x))
         return np.array([step for step, _, _ in corners])
+
+    def _outer_steps(self, start: int) -> Ints:
+        """One block's ends, and its steps that may be corners: the curve rises to them, and not straight on."""
+        tp, fp = self.tp[start : start + _BLOCK + 1], self.fp[start : start + _BLOCK + 1]
+        rises, turns = tp[1:] > tp[:-1], np.ones(len(tp), np.bool_)
+        turns[1:-1] = rises[:-1] & ((fp[2:] > fp[1:-1]) | ~rises[1:])
+        places = np.flatnonzero(turns)
+        return start + places[_outer(tp[places].astype(np.int64), fp[places].astype(np.int64))]
 
     @cached_property
     def drawn_steps(self) -> Ints:
@@ -130,5 +140,6 @@ def _outer(tp: Ints, fp: Ints) -> Ints:
         keep[1:-1] = (rise[:-1] * run[1:] > rise[1:] * run[:-1]) | ((rise[1:] + run[1:] == 0) & (rise[:-1] > 0))
         if keep.mean() > 0.9:
             break
-        places, tp, fp = places[keep], tp[keep], fp[keep]
+        kept = np.flatnonzero(keep)
+        places, tp, fp = places[kept], tp[kept], fp[kept]
     return places

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
+from engine.data.arrays import from_numpy, from_texts
 from engine.data.guessing.names import Hint, read_name
 from engine.data.labels import Labels, code_labels, label_key
 from engine.data.numbers import read_numbers
@@ -80,9 +81,9 @@ class Profile:
         for chunk in self.whole.cells.chunks:
             first, last = np.searchsorted(self._rows, (start, start + len(chunk)))
             if last > first:
-                parts.append(chunk.take(self._rows[first:last] - start).cast(pa.string()))
+                parts.append(chunk.take(from_numpy(self._rows[first:last] - start)).cast(pa.string()))
             start += len(chunk)
-        return Column(self.name, pa.chunked_array(parts, pa.string()))
+        return Column(self.name, pa.chunked_array([pa.concat_arrays(parts or [from_texts([])])]))
 
     @cached_property
     def numbers(self) -> Floats | None:

@@ -47,12 +47,13 @@ def _gather(file: str, grid: Grid, layout: Layout, checkpoint: Checkpoint) -> tu
     sieve = Sieve(file, layout)
     chunks: list[list[pa.Array]] = [[] for _ in layout.names]
     lines: list[range | Ints] = []
-    overfull = None
+    overfull, rows = None, 0
     with closing(grid.blocks(layout.shape)) as blocks:
         for block in map(sieve.sift, blocks):
             checkpoint(doing, block.done)
             overfull = overfull or next(iter(block.overfull), None)
             if len(block.lines):
+                limits.check_rows(file, rows := rows + len(block.lines))
                 lines.append(block.lines)
                 for some, cells in zip(chunks, block.columns, strict=True):
                     some.append(cells)
@@ -60,7 +61,6 @@ def _gather(file: str, grid: Grid, layout: Layout, checkpoint: Checkpoint) -> tu
                     break
     if not lines:
         raise _extra_cells(file, overfull, layout) if overfull else _no_rows(file)
-    limits.check_rows(file, sum(map(len, lines)))
     columns = []
     for at, name in enumerate(layout.names):
         checkpoint(doing, 1.0)

@@ -5,12 +5,9 @@ row stood, so a piece whose lines are not one row each is split by Python's csv 
 """
 
 import io
-import os
 import re
-from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import islice
 
 import pyarrow as pa
@@ -23,6 +20,7 @@ from engine.data.reading.grid import HEAD_ROWS, Block, Row, Shape
 from engine.data.reading.regular import parse_regular
 from engine.data.reading.weka import SECTION, find_weka_table
 from engine.data.source import Source
+from engine.data.threads import in_parallel
 from engine.findings import Finding
 from engine.problems import Problem
 from engine.settings import ReadOptions
@@ -33,7 +31,6 @@ _PIECE_PER_COLUMN = 2**11  # or a wide table would end up in millions of tiny ar
 _HEAD_PIECE = 2**18
 _HEAD_LINES = 5000
 _SPLIT_ROWS = 4000
-_THREADS = min(8, os.cpu_count() or 1)
 _WEKA_SECTION = re.compile(rb"(?<![^\r\n])" + SECTION.encode())
 _COMMA_NUMBER = re.compile(r"\s*-?[\d.]+(?:,\d+)?%?\s*")
 
@@ -77,15 +74,15 @@ class TextFile:
         return rows
 
     def blocks(self, shape: Shape) -> Generator[Block, None, None]:
-        content = memoryview(self._source.content)
-        if len(content) > 2 * limits.MOST_ROWS:
-            parts = (content[at : at + _HEAD_PIECE] for at in range(0, len(content), _HEAD_PIECE))
-            limits.check_lines(self._source.name, parts)
+        def parse(part: tuple[bytes, float]) -> tuple[bytes, float, list[pa.Array] | None]:
+            return *part, parse_regular(part[0], self._dialect, shape)
+
+        self._refuse_too_many_lines()
         line = shape.first_line
         unfinished: list[str] = []
-        with ThreadPoolExecutor(_THREADS) as pool:
-            for piece, done, parsing in self._parse_ahead(pool, shape):
-                if not unfinished and (columns := parsing.result()) is not None:
+        with closing(in_parallel(parse, self._body(shape))) as parsed:
+            for piece, done, columns in parsed:
+                if not unfinished and columns is not None:
                     yield Block(columns, range(line, line + len(columns[0])), done)
                     line += len(columns[0])
                 else:
@@ -95,6 +92,13 @@ class TextFile:
                     line += len(lines) - len(unfinished)
         if unfinished:
             raise unclosed_quote(self._source.name, line)
+
+    def _refuse_too_many_lines(self) -> None:
+        """Counted ahead where the first lines make it likely. Any other file is refused when its rows get there."""
+        content = memoryview(self._source.content)
+        if len(content) * len(self._top) > sum(map(len, self._top)) * limits.MOST_ROWS // 2 > 0:
+            parts = (content[at : at + _HEAD_PIECE] for at in range(0, len(content), _HEAD_PIECE))
+            limits.check_lines(self._source.name, parts)
 
     def _lines_from(self, line: int) -> list[str]:
         lines: list[str] = []
@@ -131,16 +135,6 @@ class TextFile:
                     yield piece[: section.start()], 1.0
                     return
             yield piece, done
-
-    def _parse_ahead(
-        self, pool: ThreadPoolExecutor, shape: Shape
-    ) -> Iterator[tuple[bytes, float, Future[list[pa.Array] | None]]]:
-        waiting: deque[tuple[bytes, float, Future[list[pa.Array] | None]]] = deque()
-        for piece, done in self._body(shape):
-            waiting.append((piece, done, pool.submit(parse_regular, piece, self._dialect, shape)))
-            if len(waiting) > _THREADS + 1:
-                yield waiting.popleft()
-        yield from waiting
 
     def _split(self, lines: list[str], first_line: int, shape: Shape, done: float) -> Generator[Block, None, list[str]]:
         """Returns the lines of a last row that goes on in the next piece."""
