@@ -4,7 +4,7 @@ import gc
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -38,10 +38,12 @@ def run(file: Path | None, language: str | None, self_check: Path | None = None)
     window.show()
     if file:
         window.files.open_path(file)
+        # Opening clears the message strip, so the offer waits for it.
+        window.state.opened.connect(window.recovery.offer, Qt.ConnectionType.SingleShotConnection)
     else:
         # While the user looks for a file, import what will read and draw it.
         QTimer.singleShot(_PRELOAD_AFTER_MS, window, lambda: window.state.runner.warm_up(load_libraries))
-    window.recovery.offer()
+        window.recovery.offer()
     return application.exec()
 
 
