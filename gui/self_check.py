@@ -100,8 +100,8 @@ class _Tour:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.faults: list[str] = []  # what went wrong in a slot or on a thread, where no step can catch it
-        sys.excepthook = lambda _, error, __: self.faults.append("".join(traceback.format_exception(error)))
-        threading.excepthook = lambda thread: sys.excepthook(*thread[:3])
+        sys.excepthook = lambda _, error, __: self._crashed(error)
+        threading.excepthook = lambda thread: self._crashed(thread.exc_value)
         self.window = Window()
         self.window.state.told.connect(self._told)
 
@@ -251,6 +251,9 @@ class _Tour:
             busy = any(runner.busy for runner in self.window.findChildren(Runner))
             quiet = quiet + 1 if until() and not busy else 0
             time.sleep(0.01)
+
+    def _crashed(self, error: BaseException | None) -> None:
+        self.faults.append("".join(traceback.format_exception(error)))
 
     def _told(self, message: Message | None) -> None:
         if message and message.is_problem:

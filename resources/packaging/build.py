@@ -35,6 +35,7 @@ def build() -> Path:
         (folder / name).write_text((_HERE / name).read_text(encoding="utf-8"), encoding="utf-8")
     if _SYSTEM == "linux":
         _strip(folder / "_internal")
+        _link_twins(folder / "_internal")
 
     machine = platform.machine().lower().replace("amd64", "x86_64") or "x86_64"
     archive = _ROOT / "dist" / f"Gabarito-{VERSION}-{_SYSTEM}-{machine}.zip"
@@ -49,6 +50,14 @@ def _strip(folder: Path) -> None:
     subprocess.run(
         ["strip", "--strip-unneeded", *(path for name in patterns for path in folder.glob(name))], check=True
     )
+
+
+def _link_twins(folder: Path) -> None:
+    """NumPy and SciPy each bring Fortran's libraries. A name holds a checksum, so the same name is the same file."""
+    for library in list(folder.glob("scipy.libs/*")):
+        if (folder / "numpy.libs" / library.name).exists():
+            library.unlink()
+            library.symlink_to(Path("..", "numpy.libs", library.name))
 
 
 def write_zip(folder: Path, archive: Path) -> None:
