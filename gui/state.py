@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from engine.evaluation.outcome import Outcome
     from engine.evaluation.result import Evaluation
     from engine.suggestions import Suggestions
+    from engine.tree.tree import Tree
 
     Step = tuple[Inputs, Settings]
 
@@ -62,6 +63,7 @@ class State(QObject):
         self.analysis: Analysis | None = None
         self.suggestions: Suggestions | None = None
         self.saved_path: Path | None = None
+        self.opened_tree: tuple[Tree, str] | None = None  # a saved tree and its file's name; not in the analysis
         self._stored: Step | None = None  # what could be had again without the user's work
         self._wanted: Step | None = None
         self._opening = False
