@@ -8,12 +8,7 @@ source "$here/wine.sh"
 export PATH=$PATH:$root/.venv/bin
 copy=$cache/source
 
-build_linux() {
-    [ -e "$cache/linux-python" ] || python3 -m venv "$cache/linux-python"
-    uv pip install --quiet --system-certs --python "$cache/linux-python" --requirements pyproject.toml --extra bundle
-    "$cache/linux-python/bin/python" -m resources.packaging.build
-}
-
+build_linux() { "$cache/linux-python/bin/python" -m resources.packaging.build; }
 build_windows() { resources/packaging/build_windows.sh; }
 
 rm -rf "$copy"
@@ -22,6 +17,10 @@ commit=$(git -C "$root" rev-parse --short HEAD)
 git -C "$root" archive "$commit" | tar --extract --directory "$copy"
 cd "$copy"
 echo "Building commit $commit"
+[ -e "$cache/linux-python" ] || python3 -m venv "$cache/linux-python"
+uv pip install --quiet --system-certs --python "$cache/linux-python" --requirements pyproject.toml --extra bundle
+# PyInstaller runs none of our code, so it would spend minutes on a commit that cannot start.
+"$cache/linux-python/bin/python" -c 'import main, gui.application, gui.self_check'
 
 builds=()
 for system in ${*:-linux windows}; do

@@ -14,6 +14,7 @@ out="$lab/relatórios novos"
 failed=0
 
 clean_up() {
+    in_the_lab WINEPREFIX="$lab/wine" TMPDIR="$lab/home" "$WINESERVER" --kill || true
     kill "${xvfb:-}" 2>/dev/null || true
     rm -rf "$results"
     mkdir -p "$results"
@@ -21,8 +22,9 @@ clean_up() {
     rm -rf "$lab"
 }
 
+# The time limit is for Gabarito.exe, which shows a crash in a dialog and waits.
 in_the_lab() {
-    timeout 900 unshare --net setpriv --reuid nobody --regid nogroup --clear-groups \
+    timeout 400 unshare --net setpriv --reuid nobody --regid nogroup --clear-groups \
         env --ignore-environment --chdir "$out" PATH=/nonexistent HOME="$lab/home" LANG=C.UTF-8 DISPLAY="$display" "$@"
 }
 
@@ -87,7 +89,6 @@ for system in linux windows; do
     for saver in linux windows; do check "$system: opens the analysis saved on $saver" evaluates $system $saver; done
 done
 check "the same numbers everywhere" python3 "$here/same_numbers.py" "$out"/*-in-*.json
-in_the_lab WINEPREFIX="$lab/wine" TMPDIR="$lab/home" "$WINESERVER" --wait
 
 echo "Look at the screenshots in $results"
 exit $failed
