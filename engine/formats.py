@@ -64,7 +64,7 @@ def _in_english(value: float, style: Style) -> str:
             return _in_english(round(value) if abs(value) >= 100 else float(f"{value:.3g}"), "amount")
         case "amount":
             if abs(value) >= 1e15 or 0 < abs(value) < 1:
-                return f"{value:.3g}"
+                return f"{value * (1 + 1e-15):.3g}"  # 0.1175 reads 0.118, as 11.75% reads 11.8%
             return _rounded(value + 0.0, 2).rstrip("0").removesuffix(".")
 
 

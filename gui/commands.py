@@ -31,6 +31,7 @@ class Commands(QObject):
         self.paste = self._action(Text("Paste a table"), files.paste, Key.Paste)
         self.type_matrix = self._action(Text("Type a confusion matrix…"), window.type_matrices, "Ctrl+M")
         self.reload = self._action(Text("Reload the file"), files.reload, "F5")
+        self.go_back = self._action(Text("Go back to the unsaved analysis"), files.go_back)
         self.save = self._action(Text("Save"), files.save, Key.Save)
         self.save_as = self._action(Text("Save as…"), files.save_as, "Ctrl+Shift+S")
         self.export = self._action(Text("Export report…"), window.export, "Ctrl+E")
@@ -70,7 +71,7 @@ class Commands(QObject):
         file.addMenu(str(Text("Examples"))).addActions(
             [self._action(example.title, partial(window.files.open_example, example)) for example in EXAMPLES]
         )
-        file.addActions([self.paste, self.type_matrix, self.reload])
+        file.addActions([self.paste, self.type_matrix, self.reload, self.go_back])
         file.addSeparator()
         file.addActions([self.save, self.save_as, self.export])
         file.addSeparator()
@@ -118,6 +119,7 @@ class Commands(QObject):
             action.setEnabled(analysis is not None and not state.runner.busy)
         self.export.setEnabled(state.evaluation is not None and not state.runner.busy)
         self.reload.setEnabled(bool(source and source.path))
+        self.go_back.setVisible(self._window.files.put_aside is not None)
         self.labels.setEnabled(source is not None)
         self.reading.setEnabled(source is not None)
         self.undo.setEnabled(state.can_undo)

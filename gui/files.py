@@ -32,6 +32,7 @@ class Files(QObject):
         super().__init__(window)
         self._state, self._window = state, window
         self._untouched: Settings | None = None  # the settings that the open file got unasked
+        self.put_aside: tuple[Inputs, Settings] | None = None  # the last unsaved analysis that another replaced
         self.saver = Runner(self)
 
     def ask_to_open(self) -> None:
@@ -116,24 +117,32 @@ class Files(QObject):
         self, work: Work, then: Callable[["Analysis"], None], failed: Callable[[Problem], None] | None = None
     ) -> None:
         state = self._state
-        unsaved = (state.inputs, state.settings) if state.unsaved else None
+        unsaved = (state.inputs, state.settings) if state.unsaved else self.put_aside
 
         def opened(analysis: "Analysis") -> None:
             self._untouched = None if analysis.inherited else analysis.settings
             then(analysis)
+            if not analysis.inherited:
+                self.put_aside = None if unsaved == (analysis.inputs, analysis.settings) else unsaved
             if analysis.inherited:
                 text = Text("This file has the same columns as the last, so its set-up and costs were kept.")
                 state.tell(text, (Text("Start afresh"), partial(self._start_afresh, analysis.inputs)))
-            elif unsaved:
-                text = Text("The analysis that was open had unsaved changes.")
-                state.tell(text, (Text("Go back to it"), partial(self._go_back, *unsaved)))
+            elif self.put_aside:
+                source = self.put_aside[0].source
+                text = Text(
+                    "The analysis of {name:q} has unsaved changes.",
+                    name=source.name if source else Text("Typed matrices"),
+                )
+                state.tell(text, (Text("Go back to it"), self.go_back))
 
         state.open(work, opened, failed)
 
     def _start_afresh(self, inputs: "Inputs") -> None:
         self._open(lambda checkpoint: opening.open_afresh(inputs, checkpoint), lambda _: None)
 
-    def _go_back(self, inputs: "Inputs", settings: Settings) -> None:
+    def go_back(self) -> None:
+        assert self.put_aside
+        inputs, settings = self.put_aside
         self.restore(lambda checkpoint: opening.resume(inputs, settings, checkpoint))
 
     def _nowhere_stored(self, _: "Analysis") -> None:
@@ -143,5 +152,5 @@ class Files(QObject):
     def _refused(self, path: Path, problem: Problem) -> None:
         from gui.dialogs.reading import read_another_way
 
-        other_way = partial(read_another_way, self._window, path, partial(self.open_path, path))
+        other_way = partial(read_another_way, self._window, path, problem, partial(self.open_path, path))
         self._state.refuse(problem, (Text("Read it another way"), other_way) if problem.place == "reading" else None)

@@ -77,7 +77,7 @@ class Window(QMainWindow):
     def show_help(self, topic: str = "") -> None:
         from gui.dialogs.guide import show_guide
 
-        show_guide(self, topic)
+        show_guide(self, topic or (self.workspace.help_topic if self.workspace else ""))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -164,7 +164,5 @@ class Window(QMainWindow):
     def _bring_forward(self, place: object) -> None:
         if place == "typed":
             self.type_matrices()
-        elif isinstance(place, str) and place.startswith("help:"):
-            self.show_help(place.removeprefix("help:"))
         elif self.workspace:
             self.workspace.bring_forward(place)

@@ -16,7 +16,7 @@ from engine.settings.value import Value
 from engine.text import Text
 
 V = TypeVar("V", bound=Value)
-_WITH_A_SHARE = ("sensitivity", "specificity", "precision")
+_WITH_A_SHARE = ("cheapest_at", "sensitivity", "specificity", "precision")
 
 
 class Confidence(str):
@@ -129,7 +129,10 @@ def wanted_decision(o: Options) -> Decision | None:
     raise Problem(Text("{goal:q} is not a goal. The goals are written like this: {goals}.", goal=o.goal, goals=GOALS))
 
 
-GOALS = "cheapest, youden, f1, sensitivity=0.9, specificity=0.9, precision=0.9, flag-at-most=50, least-cost"
+GOALS = (
+    "cheapest, cheapest-at=0.02, youden, f1, sensitivity=0.9, specificity=0.9, precision=0.9, "
+    "flag-at-most=50, least-cost"
+)
 
 
 def _models(o: Options) -> tuple[ModelColumns, ...]:

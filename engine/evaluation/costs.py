@@ -65,5 +65,5 @@ def with_costs(costs: Costs, cells: Iterable[tuple[str, str, float]]) -> Costs:
 
 def checked_cost(cost: float, typed: str) -> float:
     if not math.isfinite(cost) or abs(cost) > LARGEST_COST:
-        raise Problem(Text("{typed:q} is too large for a cost. Use a smaller unit of cost.", typed=typed))
+        raise Problem(Text("{typed:q} is too large for a cost. Count the costs in thousands or millions.", typed=typed))
     return cost

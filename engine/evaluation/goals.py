@@ -10,7 +10,7 @@ from engine.evaluation.sweep import Sweep
 from engine.settings import Goal
 
 _TIE = 1e-12
-QUICK_GOALS = ("cheapest", "youden")  # read off the hull, whatever the number of rows
+QUICK_GOALS = ("cheapest", "cheapest_at", "youden")  # read off the hull, whatever the number of rows
 
 
 @overload
@@ -34,6 +34,12 @@ def cheapest_step(sweep: Sweep, stakes: Stakes) -> int:
     return int(steps[np.argmax(extra <= least + _TIE * rounding)])
 
 
+def stakes_at(sweep: Sweep, stakes: Stakes, prevalence: float) -> Stakes:
+    """Costs weighted so that their total over these rows is the cost per row at another prevalence."""
+    positive, negative = prevalence / sweep.positives, (1 - prevalence) / sweep.negatives
+    return Stakes(stakes.hit * positive, stakes.miss * positive, stakes.false_alarm * negative, stakes.clear * negative)
+
+
 def youden_step(sweep: Sweep) -> int:
     tp, fp = sweep.tp[sweep.hull].astype(np.int64), sweep.fp[sweep.hull].astype(np.int64)
     return int(sweep.hull[np.argmax(tp * sweep.negatives - fp * sweep.positives)])
@@ -47,6 +53,8 @@ def best_step(sweep: Sweep, goal: Goal, stakes: Stakes) -> int | None:
         return None
     tp, fp = sweep.tp, sweep.fp
     match goal.kind:
+        case "cheapest_at":
+            return cheapest_step(sweep, stakes_at(sweep, stakes, goal.target))
         case "youden":
             return youden_step(sweep)
         case "f1":

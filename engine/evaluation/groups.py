@@ -1,5 +1,6 @@
 """One model's results within each group of rows, such as a site or a month."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,8 +10,8 @@ from engine.data.table import Column, Ints, Table, code_type
 from engine.evaluation.metrics import METRICS, Estimate
 from engine.evaluation.model import Model, confusion
 from engine.evaluation.outcome import Outcome
-from engine.evaluation.ranking import rank
-from engine.evaluation.significance import fisher_p, holm
+from engine.evaluation.ranking import Ranking, rank
+from engine.evaluation.significance import fisher_p, holm, normal_p
 from engine.evaluation.sweep import Sweep
 from engine.evaluation.tally import Matrix, Tally
 from engine.problems import Problem
@@ -20,13 +21,15 @@ from engine.text import Text
 MOST_GROUPS = 1_000
 SMALL_GROUP = 30
 FEW_OF_A_CLASS = 5
+_FEWEST_FOR_AUC = 15  # of each class; with fewer, the normal curve that its test rests on is a poor fit
 STANDS_OUT = 0.01  # stricter than usual: people try column after column, and each try is a chance of an alarm
+_MANY_CLASSES = 50
 _COUNTING = Text("Counting each group")
 
 
 @dataclass(frozen=True)
 class Difference:
-    """A group's share against that of all the other groups together."""
+    """A group's share or AUC against that of all the other groups together."""
 
     metric: str
     own: float
@@ -75,13 +78,16 @@ def split_into_groups(outcome: Outcome, column_name: str, checkpoint: Checkpoint
     wanted = ("accuracy", "sensitivity", "specificity", "precision", "auc", "total_cost", "mean_cost")
     metrics = tuple(key for key in wanted if outcome.applies(key))
     decided = outcome.decided()
-    groups, tests = [], []
+    groups, tests, rankings = [], [], []
     for done, (name, rows) in enumerate(zip(names, members, strict=True)):
         checkpoint(_COUNTING, done / len(names))
         if len(rows):
             tally = _tally(outcome, decided, rows)
             groups.append(_group(name, tally, metrics))
             tests.append(_differences(tally, outcome.tally))
+            rankings.append(tally.model.ranking if tally.model and _enough_for_auc(tally) else None)
+    for own, of_auc in zip(tests, _auc_differences(rankings), strict=True):
+        own += filter(None, [of_auc])
     corrected = iter(holm([test.p for own in tests for test in own]))
     for place, own in enumerate(tests):
         adjusted = [replace(test, p=next(corrected) or 0.0) for test in own]
@@ -90,14 +96,25 @@ def split_into_groups(outcome: Outcome, column_name: str, checkpoint: Checkpoint
 
 
 def _tally(outcome: Outcome, decided: Ints, rows: Ints) -> Tally:
-    cases, whole, predictions = outcome.sample.cases, outcome.matrix, outcome.model.predictions
+    cases, predictions = outcome.sample.cases, outcome.model.predictions
     assert cases and predictions
     truth, positive = cases.truth[rows], outcome.tally.positive
-    matrix = Matrix(whole.names, confusion(truth, decided[rows], len(whole.names)), whole.costs)
+    matrix, place = _matrix(outcome.matrix, truth, decided[rows], positive)
     if predictions.score is None or positive is None:
-        return Tally(matrix, positive)
+        return Tally(matrix, place)
     sweep = Sweep.of(predictions.score[rows], truth == positive, predictions.columns.lower_is_positive)
-    return Tally(matrix, positive, Model(outcome.name, None, ranking=rank(sweep)))
+    return Tally(matrix, place, Model(outcome.name, None, ranking=rank(sweep)))
+
+
+def _matrix(whole: Matrix, truth: Ints, decided: Ints, positive: int | None) -> tuple[Matrix, int | None]:
+    """A group's matrix, and the positive class's place in it. Of many classes, it holds those that it meets."""
+    if len(whole.names) <= _MANY_CLASSES:
+        return Matrix(whole.names, confusion(truth, decided, len(whole.names)), whole.costs), positive
+    met = np.unique(np.concatenate([truth, decided, [positive or 0]]))
+    counts = confusion(np.searchsorted(met, truth), np.searchsorted(met, decided), len(met))
+    names = tuple(whole.names[place] for place in met.tolist())
+    matrix = Matrix(names, counts, whole.costs[np.ix_(met, met)], whole.costs[np.unique(truth)])
+    return matrix, None if positive is None else int(np.searchsorted(met, positive))
 
 
 def _group(name: str | None, tally: Tally, metrics: tuple[str, ...]) -> Group:
@@ -121,3 +138,22 @@ def _differences(group: Tally, everyone: Tally) -> list[Difference]:
             p = fisher_p(part, whole, parts, wholes)
             differences.append(Difference(key, part / whole, (parts - part) / (wholes - whole), p))
     return differences
+
+
+def _enough_for_auc(tally: Tally) -> bool:
+    return min(whole for _, whole in _shares(tally).values()) >= _FEWEST_FOR_AUC
+
+
+def _auc_differences(rankings: list[Ranking | None]) -> list[Difference | None]:
+    """Each AUC against the mean of the others', weighted by size, on the logit scale with DeLong's variances."""
+    usable = [(math.sqrt(r.pairs), r.auc, r.variance) if r and r.auc and r.variance else None for r in rankings]
+    sums = np.sum([(w, w * auc, w * w * variance) for w, auc, variance in filter(None, usable)], axis=0)
+
+    def difference(weight: float, auc: float, variance: float) -> Difference:
+        rest, weighted, spread = (sums - (weight, weight * auc, weight**2 * variance)).tolist()
+        others = weighted / rest
+        error = math.sqrt(variance / (auc * (1 - auc)) ** 2 + spread / (rest * others * (1 - others)) ** 2)
+        return Difference("auc", auc, others, normal_p(math.log(auc / (1 - auc) * (1 - others) / others) / error))
+
+    comparable = sum(map(bool, usable)) > 1
+    return [difference(*own) if own and comparable else None for own in usable]

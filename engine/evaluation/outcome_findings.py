@@ -17,8 +17,9 @@ def outcome_findings(outcome: Outcome) -> Iterator[Finding]:
     model, rule = outcome.model, outcome.rule
     found = [
         *(model.predictions.findings if model.predictions else ()),
-        _no_cheaper(outcome) if outcome.matrix.has_own_costs else _no_more_accurate(outcome),
         _reversed(outcome),
+        _right_costs_more(outcome),
+        _no_cheaper(outcome) if outcome.matrix.has_own_costs else _no_more_accurate(outcome),
     ]
     if rule.unmet:
         text = Text(
@@ -70,6 +71,19 @@ def _no_cheaper(outcome: Outcome) -> Finding | None:
     return Finding("no_better_than_majority", Severity.ALARM, text)
 
 
+def _right_costs_more(outcome: Outcome) -> Finding | None:
+    """Most likely a cost typed into the wrong cell."""
+    matrix = outcome.matrix
+    odd = np.flatnonzero((matrix.costs.diagonal() > matrix.costs.min(axis=1)) & matrix.margins.occurs)
+    if not len(odd):
+        return None
+    text = Text(
+        "A right answer for {label:q} costs more than a wrong one. Check that each cost is in its cell.",
+        label=matrix.names[odd[0]],
+    )
+    return Finding("right_costs_more", Severity.ALARM, text)
+
+
 def _reversed(outcome: Outcome) -> Finding | None:
     model = outcome.model
     auc = outcome.metric("auc" if model.ranking else "auc_ovr_macro").value
@@ -77,7 +91,8 @@ def _reversed(outcome: Outcome) -> Finding | None:
         return None
     columns = model.predictions.columns
     text = Text(
-        "The AUC is {auc:ratio}, worse than a coin toss. The score may run the other way, or belong to another class.",
+        "The score seems to run the other way, or to belong to another class: "
+        "its AUC is {auc:ratio}, worse than a coin toss.",
         auc=auc,
     )
     flip = partial(changing_model, columns, lower_is_positive=not columns.lower_is_positive)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.evaluation.goals import cheapest_step, cost_at, stakes_at
 from engine.evaluation.outcome import Outcome
 
 
@@ -44,3 +45,13 @@ def elsewhere(outcome: Outcome, prevalence: float | None) -> Elsewhere | None:
         of_positives / (tally.tp + tally.fn),
         (matrix.total_cost - of_positives) / (tally.tn + tally.fp),
     )
+
+
+def cheapest_elsewhere(outcome: Outcome, prevalence: float | None) -> tuple[float | None, float] | None:
+    """The cut-off that would be cheapest there, and its cost per row."""
+    sweep = outcome.cuttable
+    if prevalence is None or sweep is None or not sweep.has_both_classes:
+        return None
+    stakes = stakes_at(sweep, outcome.stakes, prevalence)
+    step = cheapest_step(sweep, stakes)
+    return sweep.cutoff(step), float(cost_at(sweep, stakes, step))

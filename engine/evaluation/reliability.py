@@ -35,7 +35,7 @@ def _why_matrix_unreliable(matrix: Matrix) -> Text | None:
     if np.count_nonzero(matrix.margins.occurs) == 2 and min(matrix.predicted_totals[:2]) <= A_HANDFUL:
         return Text("one of the two answers is given to a handful of rows, or none")
     if rests_on_a_handful(matrix.costs.ravel(), matrix.counts.ravel(), matrix.costs[matrix.margins.occurs]):
-        return Text("the cost rests on a handful of costly mistakes")
+        return Text("the cost turns on a handful of costly mistakes, made or narrowly avoided")
     return None
 
 

@@ -24,6 +24,7 @@ class RowOutcomes:
     truth: Ints
     decided: Ints
     picked: range | Ints
+    rival: Ints | None = None  # where two models are set side by side, `decided` is the first and this the second
 
 
 def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> RowOutcomes:
@@ -53,7 +54,8 @@ def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> Row
         case "cell" if first in classes and second in classes:
             flags = (truth == classes[first]) & (decided == classes[second])
         case "disagree" if first in models and second in models:
-            flags = spread(models[first].decided()) != spread(models[second].decided())
+            decided, rival = spread(models[first].decided()), spread(models[second].decided())
+            return RowOutcomes(truth, decided, np.flatnonzero(decided != rival), rival)
         case "cell" | "disagree":
             flags = np.zeros(0, np.bool_)
         case "all":

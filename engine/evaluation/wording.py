@@ -9,6 +9,8 @@ def describe_goal(goal: Goal) -> Text:
     match goal.kind:
         case "cheapest":
             return Text("cheapest")
+        case "cheapest_at":
+            return Text("cheapest where {target:percent} are positive", target=goal.target)
         case "youden":
             return Text("Youden's best")
         case "f1":
@@ -49,5 +51,5 @@ def describe_rule(outcome: Outcome) -> Text:
 
 def caveat(outcome: Outcome) -> Text | None:
     """Why a model's numbers should be read with care, short enough to stand beside them."""
-    tuned = Text("optimistic: cut-off chosen on these rows") if outcome.rule.goal else None
-    return Joined(outcome.model.caveat, tuned, between="; ") if outcome.model.caveat or tuned else None
+    tuned = Text("Optimistic: cut-off chosen on these rows.") if outcome.rule.goal else None
+    return Joined(outcome.model.caveat, tuned) if outcome.model.caveat or tuned else None

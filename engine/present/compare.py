@@ -1,8 +1,8 @@
 """Several models side by side, and the tests between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import dataclass, replace
+from itertools import combinations, compress
 
 from engine.evaluation.comparison import Comparison, compare
 from engine.evaluation.metrics import METRICS
@@ -19,6 +19,7 @@ from engine.text import Joined, Text
 _TWO_WAY = ("auc", "accuracy", "total_cost", "sensitivity", "specificity", "precision", "f1")
 _OVER_CLASSES = ("auc_ovr_macro", "accuracy", "total_cost", "balanced_accuracy", "macro_f1", "kappa")
 MOST_VERDICTS = 10
+_ONLY_ONE_RIGHT = (Text("Only first right"), Text("Only second right"))
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,16 @@ class Compared:
     notes: list[Text]  # what can be said of typed matrices, which have no paired tests
     models: Grid
     tests: Grid | None
+
+    @property
+    def narrow_tests(self) -> Grid | None:
+        """For the window, which has no room for the two counts that each verdict gives anyway."""
+        if self.tests is None:
+            return None
+        kept = [title not in _ONLY_ONE_RIGHT for title in self.tests.header]
+        rows = [list(compress(row, kept)) for row in self.tests.rows]
+        header, hints = list(compress(self.tests.header, kept)), list(compress(self.tests.hints, kept))
+        return replace(self.tests, header=header, rows=rows, hints=hints)
 
     def blocks(self) -> list[Block]:
         verdicts = [verdict(pair) for pair in self.pairs[:MOST_VERDICTS]]
@@ -63,7 +74,7 @@ def _caveats(outcomes: Sequence[Outcome]) -> Text | None:
         if warning := caveat(outcome):
             concerned.setdefault(str(warning), []).append(outcome)
     notes = [
-        Text("{names:q}: {caveat}.", names=[model_title(outcome) for outcome in some], caveat=caveat(some[0]))
+        Text("{names:q}: {caveat}", names=[model_title(outcome) for outcome in some], caveat=caveat(some[0]))
         for some in concerned.values()
     ]
     return Joined(*notes) if notes else None
@@ -78,15 +89,15 @@ def _tests_grid(pairs: list[Comparison]) -> Grid:
             (Text("p (DeLong)"), Text("How often chance alone would give so large a difference in AUC.")),
         ]
     columns += [
-        (Text("Only first right"), Text("Rows that only the first model gets right.")),
-        (Text("Only second right"), Text("Rows that only the second model gets right.")),
+        (_ONLY_ONE_RIGHT[0], Text("Rows that only the first model gets right.")),
+        (_ONLY_ONE_RIGHT[1], Text("Rows that only the second model gets right.")),
         (Text("p (McNemar)"), Text("How often chance alone would split those rows so unevenly.")),
         (Text("Cost difference"), Text("The first model's total cost minus the second's.")),
     ]
     note = Joined(
         Text("A p under 0.05 is taken as a real difference."),
         Text("Each p is corrected for the number of pairs (Holm); the intervals are not.") if len(pairs) > 1 else None,
-        Text("Cut-offs chosen on these rows make the last four columns optimistic.")
+        Text("Tuned cut-offs make the tests of accuracy and cost optimistic.")
         if any(pair.tuned for pair in pairs)
         else None,
     )

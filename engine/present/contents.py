@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from engine.analysis import Analysis
 from engine.evaluation.result import Evaluation
 from engine.evaluation.rows import RowFilter
+from engine.evaluation.wording import describe_rule
 from engine.present.blocks import Block, Section
 from engine.present.compare import compared
 from engine.present.curves import curves
-from engine.present.cutoff import advice, at_prevalence, choices_grid, savings
+from engine.present.cutoff import advice, choices_grid, savings
 from engine.present.cutoff_chart import cutoff_chart
 from engine.present.facts import facts_grid
 from engine.present.groups import grouped
@@ -16,9 +17,10 @@ from engine.present.matrix import confusion_grid, cost_grid
 from engine.present.matrix_chart import matrix_chart
 from engine.present.methods import methods
 from engine.present.metrics import metrics_grid, per_class_grid
+from engine.present.prevalence import at_prevalence
 from engine.present.roc import models_roc_chart, roc_chart
 from engine.present.rows import RowsView, roc_listing
-from engine.present.summary import cheaper_cutoff, summary
+from engine.present.summary import findings_to_show, summary
 from engine.progress import Checkpoint, unwatched
 from engine.text import Text
 
@@ -55,8 +57,10 @@ def section(analysis: Analysis, key: str, checkpoint: Checkpoint = unwatched) ->
 
 def _summary(analysis: Analysis, evaluation: Evaluation, _: Checkpoint) -> Blocks:
     yield summary(evaluation.shown)
-    yield from evaluation.findings()
-    yield cheaper_cutoff(evaluation.shown)
+    if evaluation.shown.rule.by != "answers":
+        yield Text("It decides by {rule}.", rule=describe_rule(evaluation.shown))
+    yield from at_prevalence(evaluation.shown, analysis.settings.prevalence)[:1]
+    yield from findings_to_show(evaluation)
     yield facts_grid(analysis)
 
 
@@ -86,7 +90,8 @@ def _compare(_: Analysis, evaluation: Evaluation, checkpoint: Checkpoint) -> Blo
 
 def _curves(_: Analysis, evaluation: Evaluation, __: Checkpoint) -> Blocks:
     for curve in curves(evaluation.shown):
-        yield from (curve.sentence, curve.chart, curve.grid)
+        if curve.chart:
+            yield from (curve.sentence, curve.chart, curve.grid)
 
 
 def _groups(analysis: Analysis, evaluation: Evaluation, checkpoint: Checkpoint) -> Blocks:

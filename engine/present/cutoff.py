@@ -7,7 +7,6 @@ from engine.evaluation.firmness import NEARLY, Firmness, firmness
 from engine.evaluation.goals import best_step, cost_at
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.outcome import Outcome, decide
-from engine.evaluation.prevalence import elsewhere
 from engine.evaluation.retuning import retune
 from engine.evaluation.sweep import Sweep
 from engine.evaluation.wording import describe_cutoff, describe_goal, describe_rule
@@ -32,7 +31,7 @@ def savings(outcome: Outcome) -> Text:
         label = matrix.names[fixed.index(best)]
         beside = Text("The cheapest fixed answer, {label:q}, would cost {cost}.", label=label, cost=best)
     if cost < best:
-        gain = Text("So the model saves {amount}.", amount=best - cost)
+        gain = Text("So the model saves {amount} over the cheapest fixed answer.", amount=best - cost)
     else:
         gain = Text("So the model saves nothing as it is used now.")
     return Joined(Text("Deciding by {rule} costs {cost}.", rule=describe_rule(outcome), cost=cost), beside, gain)
@@ -81,13 +80,13 @@ def _firmness(outcome: Outcome, sweep: Sweep, firm: Firmness) -> Iterator[Text]:
     low, high = firm.ratios
     if math.isinf(high):
         yield Text(
-            "It stays cheapest while a miss costs {low} false alarms or more (now {now}).",
+            "It stays cheapest while a miss costs at least {low} times as much as a false alarm (now {now}).",
             low=low,
             now=firm.ratio,
         )
     else:
         yield Text(
-            "It stays cheapest while a miss costs from {low} to {high} false alarms (now {now}).",
+            "It stays cheapest while a miss costs {low} to {high} times as much as a false alarm (now {now}).",
             low=low,
             high=high,
             now=firm.ratio,
@@ -114,9 +113,8 @@ def choices_grid(outcome: Outcome) -> Grid | None:
     if sweep is None or not sweep.has_both_classes:
         return None
 
-    def line(title: Text, choice: Outcome, cutoff: Cell = "") -> list[Cell]:
-        if choice.rule.by == "cutoff" and cutoff == "":
-            cutoff = Number(choice.rule.cutoff, "exact")
+    def line(title: Text, choice: Outcome) -> list[Cell]:
+        cutoff: Cell = Number(choice.rule.cutoff, "exact") if choice.rule.by == "cutoff" else ""
         t = choice.tally
         rates = [Number(choice.metric(key).value, "percent") for key in _RATES]
         return [title, cutoff, Number(choice.matrix.total_cost), *rates, Number(t.fn, "count"), Number(t.fp, "count")]
@@ -141,36 +139,5 @@ def choices_grid(outcome: Outcome) -> Grid | None:
         TAG_MEANINGS[0][1],
         TAG_MEANINGS[1][0],
     )
-    note = Text("Cut-offs chosen on these rows give optimistic numbers.")
+    note = Text("Youden's best has the greatest sensitivity plus specificity. Tuned cut-offs are optimistic.")
     return Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)
-
-
-def at_prevalence(outcome: Outcome, prevalence: float | None) -> list[Text]:
-    """The answer, then its arithmetic."""
-    there = elsewhere(outcome, prevalence)
-    if there is None:
-        return []
-    answer = Text(
-        "Where {share:percent} are {label:q}, the precision would be {precision:percent}, the negative "
-        "predictive value {npv:percent}, and the cost per row {cost}.",
-        share=there.prevalence,
-        label=outcome.tally.label,
-        precision=there.precision,
-        npv=there.npv,
-        cost=there.mean_cost,
-    )
-    arithmetic = Text(
-        "Precision = {se:ratio} × {p:ratio} / ({se:ratio} × {p:ratio} + {fpr:ratio} × {q:ratio}). "
-        "NPV = {sp:ratio} × {q:ratio} / ({sp:ratio} × {q:ratio} + {fnr:ratio} × {p:ratio}). "
-        "Cost = {p:ratio} × {of_positive} + {q:ratio} × {of_negative}. "
-        "This holds if sensitivity and specificity stay the same there.",
-        se=there.sensitivity,
-        sp=there.specificity,
-        fpr=1 - there.specificity,
-        fnr=1 - there.sensitivity,
-        p=there.prevalence,
-        q=1 - there.prevalence,
-        of_positive=there.cost_of_positive,
-        of_negative=there.cost_of_negative,
-    )
-    return [answer, arithmetic]

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from engine.evaluation.curves import finite_range
 from engine.evaluation.goals import cost_at
@@ -24,6 +25,14 @@ def cutoff_chart(outcome: Outcome) -> Chart | None:
     if sweep is None or not sweep.has_both_classes:
         return None
     return Chart("cost_by_cutoff", Text("Cost and rates at each cut-off"), partial(_draw, outcome, sweep), (7.2, 5.2))
+
+
+def _telling_range(costs: ArrayLike, *fixed: float) -> tuple[float, float]:
+    """Zoomed in on the costs that compete, which a ruinous fixed answer would flatten into one line."""
+    least, most = min(float(np.min(costs)), *fixed), max(float(np.max(costs)), *fixed)
+    top = min(most, least + max(4 * (min(fixed) - least), 0.15 * (most - least)))
+    margin = 0.07 * (top - least) or 1.0
+    return least - margin, top + margin
 
 
 def _draw(outcome: Outcome, sweep: Sweep, figure: Figure, theme: Theme) -> Live:
@@ -50,6 +59,7 @@ def _draw(outcome: Outcome, sweep: Sweep, figure: Figure, theme: Theme) -> Live:
         place = float(np.clip(sweep.cutoff(step) or 0, low, high))
         (best,) = above.plot(place, cost_at(sweep, outcome.stakes, step), "v", color=theme.series[2], markersize=8)
         entries.append((best, Text("cheapest")))
+    above.set_ylim(*_telling_range(cost.get_ydata(), everyone, no_one))
     legend(above, theme, entries, columnspacing=1.2, **_ABOVE)
 
     false_alarms, caught = sweep.roc(steps)

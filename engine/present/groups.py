@@ -41,33 +41,36 @@ def grouped(outcome: Outcome, column: str, checkpoint: Checkpoint = unwatched) -
             n=len(drawn),
             all=len(groups.groups),
         )
-    keys = ("accuracy", "mean_cost") if outcome.tally.positive is None else ("sensitivity", "specificity", "mean_cost")
+    wanted = ("accuracy",) if outcome.tally.positive is None else ("sensitivity", "specificity", "auc")
+    tested = [key for key in wanted if key in groups.metrics]
+    keys = (*tested, "mean_cost")
     chart = Chart("groups", title, partial(_draw, outcome, drawn, keys), (7.6, 1.6 + 0.28 * len(drawn)))
-    return Grouped(_sentence(groups), chart, _grid(groups, outcome))
+    return Grouped(_sentence(groups, tested), chart, _grid(groups, outcome))
 
 
 def _name(group: Group) -> str | Text:
     return Text("(missing)") if group.name is None else group.name
 
 
-def _sentence(groups: Groups) -> Text:
+def _sentence(groups: Groups, tested: Sequence[str]) -> Text:
     if len(groups.groups) == 1:
         return Text("Every row has the same {column:q}, so there is nothing to compare.", column=groups.column)
     found = sorted(((d, group) for group in groups.groups for d in group.stands_out), key=lambda pair: pair[0].p)
     if not found:
         return Text(
-            "No {column:q} stands out: the differences are of a size that chance alone can give.",
+            "No {column:q} stands out clearly: chance alone can give such differences in {metrics}.",
+            metrics=[METRICS[key].name for key in tested],
             column=groups.column,
         )
     # Of two groups that differ, both stand out from the other. The weaker is the one to look into.
     found.sort(key=lambda pair: pair[0].own > pair[0].others)
     sentences = [
         Text(
-            "{group:q} stands out. {metric}: {own:percent}, against {others:percent} in the other groups ({p}).",
+            "{group:q} stands out. {metric}: {own}, against {others} in the other groups ({p}).",
             group=_name(group),
             metric=METRICS[difference.metric].name,
-            own=difference.own,
-            others=difference.others,
+            own=Number(difference.own, METRICS[difference.metric].style),
+            others=Number(difference.others, METRICS[difference.metric].style),
             p=p_value(difference.p),
         )
         for difference, group in found[:_MOST_SENTENCES]

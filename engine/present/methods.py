@@ -53,5 +53,6 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
             yield Text("P-values were adjusted across pairs by Holm's method.")
     if cases and analysis.settings.group_by:
         yield Text(
-            "Each group was compared with the others by Fisher's exact test, with Holm's adjustment, at the 1% level."
+            "Each group was compared with the others by Fisher's exact test (and, given scores, by a z-test on the "
+            "logit of the AUC), with Holm's adjustment, at the 1% level."
         )

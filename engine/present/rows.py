@@ -26,11 +26,13 @@ class RowsView:
     table: Table
     evaluation: Evaluation | None = None
     outcomes: RowOutcomes | None = None
+    rivals: tuple[str, ...] = ()  # two models, when these are the rows on which they disagree
 
     @classmethod
     def of(cls, evaluation: Evaluation, wanted: RowFilter) -> "RowsView":
         assert evaluation.cases
-        return cls(evaluation.cases.table, evaluation, row_outcomes(evaluation, wanted))
+        outcomes = row_outcomes(evaluation, wanted)
+        return cls(evaluation.cases.table, evaluation, outcomes, () if outcomes.rival is None else wanted.names)
 
     @property
     def picked(self) -> range | Ints:
@@ -39,7 +41,8 @@ class RowsView:
     @property
     def leading(self) -> tuple[Text, ...]:
         """The titles of Gabarito's own columns, which stand before the file's."""
-        return (_LINE, Text("Outcome"), Text("Answer")) if self.evaluation else (_LINE,)
+        answers = [Text("Answer of {model:q}", model=name) for name in self.rivals] or [Text("Answer")]
+        return (_LINE, Text("Outcome"), *answers) if self.evaluation else (_LINE,)
 
     def cell(self, place: int, column: int) -> Cell:
         row = int(self.picked[place])
@@ -48,14 +51,14 @@ class RowsView:
         if column == 0:
             return Number(int(self.table.lines[row]), "plain")
         assert self.evaluation and self.outcomes
-        decided = int(self.outcomes.decided[row])
-        if column == 2:
-            return "" if decided == LEFT_OUT else self.evaluation.classes.names[decided]
-        return self._outcome(row, int(self.outcomes.truth[row]), decided)
+        if column == 1:
+            return self._outcome(row)
+        answer = int(self._answers[column - 2][row])
+        return "" if answer == LEFT_OUT else self.evaluation.classes.names[answer]
 
     def is_wrong(self, place: int) -> bool:
         row = self.picked[place]
-        return bool(self.outcomes and self.outcomes.truth[row] != self.outcomes.decided[row])
+        return bool(self.outcomes and not self.rivals and self.outcomes.truth[row] != self.outcomes.decided[row])
 
     def is_left_out(self, place: int) -> bool:
         return bool(self.outcomes and self.outcomes.truth[self.picked[place]] == LEFT_OUT)
@@ -65,8 +68,17 @@ class RowsView:
         title = Text("Rows and their outcomes")
         return Listing("rows", title, header, len(self.picked), self._batches, self.table)
 
-    def _outcome(self, row: int, true: int, decided: int) -> Text:
-        assert self.evaluation and self.evaluation.cases
+    @property
+    def _answers(self) -> list[Ints]:
+        assert self.outcomes
+        return [answers for answers in (self.outcomes.decided, self.outcomes.rival) if answers is not None]
+
+    def _outcome(self, row: int) -> Text:
+        assert self.evaluation and self.evaluation.cases and self.outcomes
+        true, decided = int(self.outcomes.truth[row]), int(self.outcomes.decided[row])
+        if self.rivals:
+            right = [name for name, answers in zip(self.rivals, self._answers, strict=True) if answers[row] == true]
+            return Text("{model:q} is right", model=right[0]) if right else Text("neither is right")
         if true == LEFT_OUT:
             return Text("left out: {reason}", reason=self.evaluation.cases.left_out.reason(row))
         verdict = Text("right") if true == decided else Text("wrong")
@@ -86,15 +98,14 @@ class RowsView:
         if not (self.evaluation and self.outcomes):
             return []
         names = self.evaluation.classes.names
-        true, decided = self.outcomes.truth[rows], self.outcomes.decided[rows]
+        true, answers = self.outcomes.truth[rows], [answers[rows] for answers in self._answers]
+        # Rows alike in truth and answers share their words. A row left out has a reason of its own.
+        alike = (true.astype(np.int64) * len(names) + answers[0]) * len(names) + answers[-1]
         _, firsts, kinds = np.unique(
-            true.astype(np.int64) * len(names) + decided, return_index=True, return_inverse=True
+            np.where(true == LEFT_OUT, -1 - rows, alike), return_index=True, return_inverse=True
         )
-        words = np.array([str(self._outcome(int(rows[at]), int(true[at]), int(decided[at]))) for at in firsts], object)
-        outcomes = words[kinds]
-        for at in np.flatnonzero(true == LEFT_OUT):
-            outcomes[at] = str(self._outcome(int(rows[at]), LEFT_OUT, LEFT_OUT))
-        return [outcomes, np.array([*names, ""], object)[decided]]
+        words = np.array([str(self._outcome(int(rows[at]))) for at in firsts], object)
+        return [words[kinds], *(np.array([*names, ""], object)[decided] for decided in answers)]
 
 
 def roc_listing(outcome: Outcome) -> Listing | None:

@@ -6,9 +6,11 @@ from engine.analysis import Analysis
 from engine.data.labels import code_labels
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Column
+from engine.editing import renaming
 from engine.formats import Number
 from engine.present.blocks import Grid
-from engine.text import Text
+from engine.settings import Settings
+from engine.text import Joined, Text, shorten
 
 _MOST_ATTRIBUTE_VALUES = 50
 
@@ -72,3 +74,22 @@ def spelling_list(analysis: Analysis, columns: tuple[Column, ...]) -> SpellingLi
             found.setdefault(text, (None if code < 0 else labels.names[code], [0] * len(columns)))[1][place] = count
     spellings = tuple(Spelling(text, label, tuple(counts)) for text, (label, counts) in found.items())
     return SpellingList(tuple(column.name for column in columns), spellings)
+
+
+def pairings(analysis: Analysis) -> list[tuple[Text, Settings]]:
+    """Two predicted labels that match neither of two true ones can be matched in two ways, each one click."""
+    columns = next(iter(label_columns(analysis)), ())
+    found = spelling_list(analysis, columns)
+    true = found.true_labels
+    strays = [label for label in found.labels if label not in true]
+    if len(true) != 2 or len(strays) != 2:
+        return []
+
+    def pairing(labels: list[str]) -> tuple[Text, Settings]:
+        settings = analysis.settings
+        for stray, label in zip(strays, labels, strict=True):
+            settings = renaming(settings, found.spellings_of(stray), label)
+        pairs = (f"{shorten(stray, 16)} = {shorten(label, 16)}" for stray, label in zip(strays, labels, strict=True))
+        return Joined(*pairs, between=",  "), settings
+
+    return [pairing(true), pairing(true[::-1])]

@@ -6,8 +6,10 @@ import numpy as np
 
 from engine.evaluation.goals import cost_at
 from engine.evaluation.outcome import Outcome
+from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_cutoff
 from engine.findings import Finding, Remedy, Severity
+from engine.present.prevalence import cheaper_there
 from engine.settings import Decision, Settings
 from engine.text import Joined, Text
 
@@ -16,6 +18,13 @@ def summary(outcome: Outcome) -> Text:
     two_way = outcome.sample.classes.two_way
     opening = (_catches(outcome), _when_it_flags(outcome)) if two_way else _over_classes(outcome)
     return Joined(*opening, _against_a_fixed_answer(outcome))
+
+
+def findings_to_show(evaluation: Evaluation, *outcomes: Outcome) -> list[Finding]:
+    """The findings, the worst first, with the offer of a cheaper cut-off for where the model will be used."""
+    shown, prevalence = evaluation.shown, evaluation.settings.prevalence
+    offer = cheaper_cutoff(shown) if prevalence is None else cheaper_there(shown, prevalence)
+    return sorted(filter(None, (offer, *evaluation.findings(*outcomes))), key=lambda finding: finding.severity)
 
 
 def cheaper_cutoff(outcome: Outcome) -> Finding | None:

@@ -29,10 +29,20 @@ def overall(pairs: Sequence[Comparison]) -> Text:
     if len(standing) in (0, len(models)):
         return Text("These rows single out none of the {n} models.", n=len(models))
     if len(standing) > 1:
-        return Text("These rows leave {names:q} in the running. Each of the others is beaten.", names=standing)
+        return Text(
+            "These rows rule out {beaten:q}, and do not settle between {names:q}.",
+            beaten=[model_title(model) for model in models if model in beaten],
+            names=standing,
+        )
     if sum(better not in beaten for better, _ in victories) == len(models) - 1:
         return Text("{name:q} is better than each of the other models.", name=standing[0])
     return Text("{name:q} is the only model that no other beats.", name=standing[0])
+
+
+def closest_call(pairs: Sequence[Comparison]) -> int:
+    """The place of the pair to read first: one between models that no other beats, if there is any."""
+    beaten = {found[1] for found in map(_victory, pairs) if found}
+    return min(range(len(pairs)), key=lambda place: len({pairs[place].first, pairs[place].second} & beaten))
 
 
 def headline(pair: Comparison) -> Text:
@@ -76,7 +86,11 @@ def _wins(pair: Comparison) -> dict[Outcome, list[Text]]:
 
 
 def details(pair: Comparison) -> Iterator[Text]:
-    first, second = pair.first, pair.second
+    """The numbers stand in the order in which the headline names the models."""
+    first, second = _victory(pair) or (pair.first, pair.second)
+    only, (low, high) = (pair.mcnemar.only_first, pair.mcnemar.only_second), pair.cost_interval
+    if first is pair.second:
+        only, low, high = (only[1], only[0]), -high, -low
     if pair.delong and pair.delong.p_holm is not None:
         yield Text(
             "AUC {first:ratio} against {second:ratio} ({p}).",
@@ -85,9 +99,11 @@ def details(pair: Comparison) -> Iterator[Text]:
             p=p_value(pair.delong.p_holm),
         )
     yield Text(
-        "Accuracy {first:percent} against {second:percent} ({p}).",
+        "Accuracy {first:percent} against {second:percent}; where only one is right, {won} rows against {lost} ({p}).",
         first=first.metric("accuracy").value,
         second=second.metric("accuracy").value,
+        won=only[0],
+        lost=only[1],
         p=p_value(pair.mcnemar.p_holm),
     )
     if first.matrix.has_own_costs:
@@ -95,8 +111,8 @@ def details(pair: Comparison) -> Iterator[Text]:
             "Cost {first} against {second} (the difference lies between {low} and {high}).",
             first=first.matrix.total_cost,
             second=second.matrix.total_cost,
-            low=Number(pair.cost_interval[0], "rough"),
-            high=Number(pair.cost_interval[1], "rough"),
+            low=Number(low, "rough"),
+            high=Number(high, "rough"),
         )
     if pair.finding:
         yield pair.finding.text

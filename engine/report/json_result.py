@@ -12,7 +12,7 @@ from engine.evaluation.goals import cost_at
 from engine.evaluation.groups import Groups, split_into_groups
 from engine.evaluation.metrics import METRICS, Estimate
 from engine.evaluation.outcome import Outcome
-from engine.evaluation.prevalence import elsewhere
+from engine.evaluation.prevalence import cheapest_elsewhere, elsewhere
 from engine.evaluation.result import Evaluation
 from engine.evaluation.retuning import retune
 from engine.findings import Finding
@@ -60,7 +60,6 @@ def _estimate(estimate: Estimate) -> Json:
 
 def _model(outcome: Outcome, evaluation: Evaluation) -> Json:
     names, rule, matrix = outcome.matrix.names, outcome.rule, outcome.matrix
-    there = elsewhere(outcome, evaluation.settings.prevalence)
     return {
         "decision": {"by": rule.by, "threshold": rule.cutoff, "tuned_for": rule.goal and rule.goal.kind},
         "confusion": {
@@ -77,7 +76,7 @@ def _model(outcome: Outcome, evaluation: Evaluation) -> Json:
             "min_cost": _cutoff(outcome, outcome.cheapest_step) | _firmness(outcome),
         },
         "cross_validated_cutoff": _retuned(outcome),
-        "at_prevalence": there and _fields(there, "prevalence", "precision", "npv", "mean_cost"),
+        "at_prevalence": _elsewhere(outcome, evaluation.settings.prevalence),
         **_curves(outcome),
     }
 
@@ -105,6 +104,14 @@ def _firmness(outcome: Outcome) -> Json:
         "near": {"strictest": strictest, "loosest": loosest},
         "cost_ratio": {"value": firm.ratio, "low": firm.ratios[0], "high": firm.ratios[1]},
     }
+
+
+def _elsewhere(outcome: Outcome, prevalence: float | None) -> Json | None:
+    if (there := elsewhere(outcome, prevalence)) is None:
+        return None
+    threshold, cost = cheapest_elsewhere(outcome, prevalence) or (None, None)
+    cheapest = {"min_cost": {"threshold": threshold, "mean_cost": cost}}
+    return _fields(there, "prevalence", "precision", "npv", "mean_cost") | cheapest
 
 
 def _retuned(outcome: Outcome) -> Json | None:

@@ -10,11 +10,12 @@ from engine.findings import Severity
 from engine.formats import Number
 from engine.present.blocks import Grid, Ranged
 from engine.present.compare import compared
-from engine.present.cutoff import advice, at_prevalence, choices_grid
+from engine.present.cutoff import advice, choices_grid
 from engine.present.facts import setup_facts
 from engine.present.groups import grouped
 from engine.present.matrix import confusion_grid
 from engine.present.metrics import metrics_grid, per_class_grid
+from engine.present.prevalence import at_prevalence
 from engine.present.summary import summary
 from engine.text import Joined, Text, shorten
 

@@ -4,12 +4,12 @@ from typing import Literal
 
 from engine.settings.value import Value
 
-GoalKind = Literal["cheapest", "youden", "f1", "sensitivity", "specificity", "precision", "flag_at_most"]
+GoalKind = Literal["cheapest", "cheapest_at", "youden", "f1", "sensitivity", "specificity", "precision", "flag_at_most"]
 
 
 class Goal(Value, frozen=True):
     kind: GoalKind
-    target: float = 0.0  # a share from 0 to 1, or a number of rows; unused by the first three kinds
+    target: float = 0.0  # a share from 0 to 1, or a number of rows; for the kinds that have one
 
 
 class Decision(Value, frozen=True):

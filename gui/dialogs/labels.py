@@ -68,8 +68,11 @@ class LabelsDialog(Dialog):
         true = self._list.true_labels
         strays = (at for at, s in enumerate(self._list.spellings) if s.label is not None and s.label not in true)
         table.selectRow(next(strays, max(current, 0)))
-        question = analysis.question
-        self._tell(Message(question.text) if question and question.place == "labels" else None)
+        findings = analysis.evaluation.sample.findings if analysis.evaluation else ()
+        open_points = [finding.text for finding in findings if finding.code == "unknown_predicted_label"]
+        if analysis.question and analysis.question.place == "labels":
+            open_points = [analysis.question.text]
+        self._tell(Message(open_points[0]) if open_points else None)
         self.exact.setChecked(analysis.settings.setup.labels.exact)
         self.undo.setEnabled(self._state.can_undo)
         self._show_actions()

@@ -33,7 +33,7 @@ class ModelDialog(Dialog):
         self.predicted, self.score = Choice(Text("Predicted")), Choice(Text("Score"))
         self.predicted.fill_names(names, model.predicted, _NONE)
         self.score.fill_names(names, model.score, _NONE)
-        self.kind = Choice(Text("The score"), _KINDS if classes else _KINDS[:2])
+        self.kind = Choice(Text("Kind of score"), _KINDS if classes else _KINDS[:2])
         self.kind.select("classes" if model.class_scores else "confidence" if model.is_confidence else "score")
         self.reversed = QCheckBox(str(Text("Reversed: a lower score means the class")))
         self.reversed.setChecked(model.lower_is_positive)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QTableWidget, QTab
 from engine.data.reading import ENCODINGS, SEPARATORS, Preview, decimal_mark, preview
 from engine.data.source import Source, open_source
 from engine.data.table import Table
+from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.settings import ReadOptions
 from engine.text import Text
@@ -42,9 +43,11 @@ def change_reading(parent: QWidget, state: State) -> None:
         ReadingDialog(parent, lambda: source, state.settings.reading, use, state.analysis.table).open()
 
 
-def read_another_way(parent: QWidget, path: Path, use: Callable[[ReadOptions], None]) -> None:
+def read_another_way(parent: QWidget, path: Path, refusal: Problem, use: Callable[[ReadOptions], None]) -> None:
     """For a file that was refused."""
-    ReadingDialog(parent, cache(partial(open_source, path)), ReadOptions(), use).open()
+    dialog = ReadingDialog(parent, cache(partial(open_source, path)), ReadOptions(), use)
+    dialog.about.setText(f"⚠ {refusal}")
+    dialog.open()
 
 
 class ReadingDialog(Dialog):
@@ -73,8 +76,8 @@ class ReadingDialog(Dialog):
         self.page = Deferred(card(label(Text("The file's first lines"), "heading"), self.lines))
         self.use = button(Text("Read it this way"), self._accept, "primary")
         self.use.setDefault(True)
-        about = paragraph(Text("The column names are in bold. Grey lines are passed over."), "faint")
-        buttons = row((about, 1), button(Text("Cancel"), self.reject), self.use)
+        self.about = paragraph(Text("The column names are in bold. Grey lines are passed over."), "faint")
+        buttons = row((self.about, 1), button(Text("Cancel"), self.reject), self.use)
         self.setLayout(column((row(column(self._form, None), (self.page, 1), gap=12), 1), buttons, margin=12))
         self._look()
 

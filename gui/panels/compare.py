@@ -8,7 +8,7 @@ from engine.evaluation.result import Evaluation
 from engine.evaluation.rows import RowFilter
 from engine.present.compare import Compared, compared
 from engine.present.roc import models_roc_chart
-from engine.present.verdicts import details, overall, verdict
+from engine.present.verdicts import closest_call, details, overall, verdict
 from engine.settings import Decision, Goal
 from engine.text import Joined, Plural, Text, shorten
 from gui.panels.panel import NEEDS_COLUMNS, Panel
@@ -69,7 +69,7 @@ class CompareTab(Panel):
             for model in models[:_MOST_OFFERS]
         ]
         if len(models) > 1:
-            offers.append((Text("Add all {n}", n=len(models)), partial(add_and_compare, self.state, *models)))
+            offers.append((Text("Add them all"), partial(add_and_compare, self.state, *models)))
         return offers
 
     def _show(self, evaluation: Evaluation, result: Compared) -> None:
@@ -91,12 +91,12 @@ class CompareTab(Panel):
             self._offers.addWidget(label(Text("Also in the file:"), "faint"))
         for title, action in offers:
             self._offers.addWidget(button(title, action, "link"))
-        if result.tests:
+        if tests := result.narrow_tests:
             self.headline.setText(str(overall(result.pairs)))
-            several = Text("Pick a pair under “Paired tests” for its verdict.")
+            several = Text("Each line under “Paired tests” has its own verdict: click it.")
             self.notes.setText(str(several if len(result.pairs) > 1 else Joined(*details(result.pairs[0]))))
-            self.tests.show_grid(result.tests)
-            self.tests.table.selectRow(min(self._chosen, len(self._pairs) - 1))
+            self.tests.show_grid(tests)
+            self.tests.table.selectRow(closest_call(result.pairs))
         else:
             self.headline.setText(str(result.notes[0]))
             self.notes.setText(str(Joined(*result.notes[1:])))

@@ -18,7 +18,7 @@ from engine.present.matrix import MatrixCells, cost_grid
 from engine.present.theme import blend
 from engine.report.csv_file import write_csv
 from engine.settings import Costs
-from engine.text import Text
+from engine.text import Joined, Text
 from gui.dialogs.dialog import Dialog
 from gui.panels.panel import Panel
 from gui.runner import Runner
@@ -105,7 +105,10 @@ class CostsPanel(Panel):
         self.enlarge.setVisible(len(names) > _FEW_CLASSES and not self._enlarged)
         self.reset.setEnabled(shown.matrix.has_own_costs)
         total, mean = shown.metric("total_cost").value, shown.metric("mean_cost").value
-        self.total.setText(str(Text("Total {total}, or {mean} a row", total=total, mean=mean)))
+        stakes = shown.stakes
+        each = Text("A miss costs {miss}, a false alarm {alarm}", miss=stakes.miss, alarm=stakes.false_alarm)
+        added_up = Text("Total {total}, or {mean} a row", total=total, mean=mean)
+        self.total.setText(str(Joined(each if len(names) == 2 else None, added_up, between="\n")))
 
     def paste(self) -> None:
         at = self.table.currentIndex()

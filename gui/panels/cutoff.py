@@ -6,11 +6,14 @@ from PySide6.QtWidgets import QCheckBox
 
 from engine.analysis import Analysis
 from engine.evaluation.outcome import Outcome
-from engine.present.cutoff import advice, at_prevalence, choices_grid, savings
+from engine.present.cutoff import advice, choices_grid, savings
 from engine.present.cutoff_chart import cutoff_chart
+from engine.present.prevalence import at_prevalence
+from engine.present.summary import findings_to_show
 from engine.settings import Decision
 from engine.text import Joined, Text
 from gui.panels.deciding import CutoffDrag, decide
+from gui.panels.findings import FindingsList
 from gui.panels.goal import GoalChooser
 from gui.panels.matrix import MatrixPanel
 from gui.panels.panel import NEEDS_COLUMNS, Panel
@@ -21,6 +24,7 @@ from gui.widgets.percent import PercentBox
 from gui.widgets.progress import Deferred
 
 _SIDE_WIDTH = 390
+_FINDINGS_SHOWN = ("score_reversed", "right_costs_more", "cheaper_at_prevalence")  # they bear on the choice
 
 
 class CutoffTab(Panel):
@@ -43,9 +47,10 @@ class CutoffTab(Panel):
         )
         self._side = framed(column(self.matrix, (card(scrolling(framed(words))), 1)))
         self._side.setMinimumWidth(_SIDE_WIDTH)
+        self.findings = FindingsList(state)
         self._needs = paragraph(role="faint")
         self._cutting = framed(column((card(self.chart), 1), card(self.choices)))
-        self._top = card(self.goal, self.savings, self._needs)
+        self._top = card(self.goal, self.savings, self.findings, self._needs)
         self.page = Deferred(framed(column(self._top, (row((self._cutting, 62), (self._side, 38)), 1))))
         self.setLayout(column(self.page))
         CutoffDrag(state, self.chart, self._top)
@@ -60,6 +65,7 @@ class CutoffTab(Panel):
         self.page.reveal()
         shown, costs = evaluation.shown, analysis.settings.costs
         self.savings.setText(str(savings(shown)))
+        self.findings.show_findings([f for f in findings_to_show(evaluation, shown) if f.code in _FINDINGS_SHOWN])
         chart, grid = cutoff_chart(shown), choices_grid(shown)
         self._cutting.setVisible(chart is not None)
         self.goal.setVisible(chart is not None)

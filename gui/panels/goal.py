@@ -18,6 +18,7 @@ from gui.widgets.percent import PercentBox
 _GOALS = (
     (None, Text("(no goal)")),
     ("cheapest", Text("Cheapest")),
+    ("cheapest_at", Text("Cheapest where positives are")),
     ("youden", Text("Youden's best")),
     ("f1", Text("Best F1")),
     ("sensitivity", Text("Sensitivity of at least")),
@@ -25,7 +26,7 @@ _GOALS = (
     ("precision", Text("Precision of at least")),
     ("flag_at_most", Text("Flag at most")),
 )
-_WITH_A_SHARE = ("sensitivity", "specificity", "precision")
+_WITH_A_SHARE = ("cheapest_at", "sensitivity", "specificity", "precision")
 _SITUATIONS = (
     (
         Text("I know what each mistake costs"),

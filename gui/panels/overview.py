@@ -10,7 +10,8 @@ from engine.analysis import Analysis
 from engine.evaluation.result import Evaluation
 from engine.present.matrix import TAG_MEANINGS, TAGS
 from engine.present.roc import roc_chart
-from engine.present.summary import cheaper_cutoff, summary
+from engine.present.spellings import pairings
+from engine.present.summary import findings_to_show, summary
 from engine.present.tree.validation import repeats_sentence
 from engine.problems import Question
 from engine.settings import ModelColumns
@@ -42,7 +43,7 @@ class OverviewTab(Panel):
         self._hint = paragraph(Text("Drag the point to move the cut-off. Nearer the top left is better."), "faint")
         self._roc_card = card((self.roc, 1), self._hint)
         self._left, self._right = column(self.matrix, self.metrics), column((self._roc_card, 1))
-        self._no_roc = paragraph(Text("A ROC curve and an AUC need a score column. Pick one on the left."), "faint")
+        self._no_roc = paragraph(Text("A ROC curve and an AUC need a score column."), "faint")
         self._key = framed(column(*(paragraph(Joined(*pair, between=" – ")) for pair in _KEY), gap=4))
         self._spare = card(self._key, self._no_roc, None, gap=12)
         self._left.addWidget(self._spare, 1)
@@ -66,8 +67,7 @@ class OverviewTab(Panel):
         shown = evaluation.shown
         repeats = repeats_sentence(analysis.tree) if analysis.tree and shown.model.is_tree else None
         self.summary.setText(str(Joined(summary(shown), repeats)))
-        findings = sorted(filter(None, (cheaper_cutoff(shown), *evaluation.findings(shown))), key=lambda f: f.severity)
-        self.findings.show_findings(findings)
+        self.findings.show_findings(findings_to_show(evaluation, shown))
         chart = roc_chart(shown)
         if chart:
             self.roc.show_chart(chart, shown.model, shown)
@@ -83,6 +83,8 @@ class OverviewTab(Panel):
         actions: list[tuple[object, Callable[[], object]]] = [
             (Text("Use {name:q}", name=shorten(model.columns[0], 16)), partial(self._use, model)) for model in offers
         ]
+        if question.place == "labels" and state.analysis:
+            actions += [(title, partial(state.change, settings)) for title, settings in pairings(state.analysis)]
         ways = dict.fromkeys((question.place, "tree" if no_model else None, "reading"))
         actions += [(_WAYS_ON[way], partial(state.asked_for.emit, way)) for way in ways if way in _WAYS_ON]
         self.page.say(question.text, *actions)

@@ -28,11 +28,15 @@ class SetupPanel(Panel):
         self.rows = button("", lambda: ask("left_out"), "link", Text("List the rows that were left out"))
         self.row_count = label(role="faint")
         self.reading = button(
-            Text("Reading…"), lambda: ask("reading"), "link", Text("See or change how the file is read")
+            Text("Preview…"), lambda: ask("reading"), "link", Text("See or change how the file is read")
         )
         self.labels = button(Text("Labels…"), lambda: ask("labels"), "link", Text("Merge or rename labels"))
         self.edit_typed = button(Text("Edit the counts…"), lambda: ask("typed"), "link")
         self.guessed = paragraph(Text("Guessed from the file. Change if wrong."), "faint")
+
+        keeping_its_room = self.guessed.sizePolicy()  # lest the costs move under the mouse when it goes
+        keeping_its_room.setRetainSizeWhenHidden(True)
+        self.guessed.setSizePolicy(keeping_its_room)
 
         self.truth = Choice(Text("True class"), tip=Text("The column with the right answers"))
         self.positive = Choice(Text("Looking for"))
@@ -150,7 +154,11 @@ class SetupPanel(Panel):
         rows = evaluation.shown.matrix.rows if evaluation else len(analysis.table or ())
         left_out = len(evaluation.cases.left_out) if evaluation and evaluation.cases else 0
         used = Plural("{n} row used,", "{n} rows used,", rows)
-        self.row_count.setText(str(used if left_out else Plural("{n} row", "{n} rows", rows)))
+        tested = Plural("{n} row tested", "{n} rows tested", rows)
+        if analysis.tree and analysis.tree.method in ("test", "holdout"):
+            self.row_count.setText(str(tested))
+        else:
+            self.row_count.setText(str(used if left_out else Plural("{n} row", "{n} rows", rows)))
         self.rows.setText(str(Plural("{n} left out", "{n} left out", left_out)))
         self.rows.setVisible(left_out > 0)
 

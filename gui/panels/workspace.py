@@ -2,11 +2,12 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from engine.evaluation.rows import RowFilter
-from engine.text import Text
+from engine.text import Joined, Text
 from gui.dialogs.labels import LabelsDialog
 from gui.dialogs.reading import change_reading
 from gui.panels.compare import CompareTab
@@ -21,9 +22,10 @@ from gui.panels.setup import SetupPanel
 from gui.panels.tree import TreeTab
 from gui.state import State
 from gui.style import GAP
-from gui.widgets.basics import caption, column, framed, row
+from gui.widgets.basics import ElidedLabel, caption, column, framed, row
 
 _SIDE_WIDTH = 316
+_SUBJECT_WIDTH = 280
 _SMALLEST = (1180, 560)  # below this, the window scrolls
 
 
@@ -64,7 +66,24 @@ class Workspace(QWidget):
         self.tabs.setMinimumWidth(_SMALLEST[0] - _SIDE_WIDTH - 3 * GAP)
         self.tabs.setMinimumHeight(_SMALLEST[1])
         self.setLayout(row(side, (self.tabs, 1), margin=GAP))
+        self.subject = ElidedLabel(role="faint")
+        self.subject.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.subject.setFixedSize(_SUBJECT_WIDTH, self.tabs.tabBar().sizeHint().height())
+        self.tabs.setCornerWidget(self.subject)
         state.opened.connect(self._start)
+        state.changed.connect(self._name_the_subject)
+        self._name_the_subject()
+
+    @property
+    def help_topic(self) -> str:
+        topics: dict[QWidget, str] = {
+            self.cutoff: "cutoff",
+            self.compare: "compare",
+            self.curves: "curves",
+            self.groups: "curves",
+            self.tree: "trees",
+        }
+        return topics.get(self.tabs.currentWidget(), "")
 
     def heightForWidth(self, width: int) -> int:
         """The least that will do. Qt would ask for the tallest tab's preferred height, and scroll for nothing."""
@@ -91,6 +110,15 @@ class Workspace(QWidget):
         else:
             self.rows.show_only(place if isinstance(place, RowFilter) else RowFilter("left_out"))
             self.tabs.setCurrentWidget(self.rows)
+
+    def _name_the_subject(self) -> None:
+        """Whose numbers these are, wherever that could be in doubt."""
+        shown, tree = self._state.shown, self._state.analysis.tree if self._state.analysis else None
+        if shown and tree and shown.model.is_tree:
+            self.subject.show_text(Joined(shown.name, tree.description, between=": "))
+        else:
+            several = shown and len(shown.sample.models) > 1
+            self.subject.show_text(Text("Model shown: {name}", name=shown.name) if shown and several else "")
 
     def _start(self) -> None:
         evaluation = self._state.evaluation

@@ -15,6 +15,7 @@ from gui.widgets.table_view import CENTRE, RIGHT, ROOT, Index, Role, TableView
 _NARROWEST_COLUMN = 46
 _MOST_NAMED_COLUMNS = 4
 _SHORT_NAME = 4
+_TITLES_MEASURED = 100
 _WIDEST_SIDE = 0.42  # of the table's width
 
 
@@ -84,8 +85,11 @@ class Square(QWidget):
         table, columns = self.table, self.table.model().columnCount()
         if not columns:
             return
-        side = min(table.verticalHeader().sizeHint().width(), round(_WIDEST_SIDE * table.width()))
-        table.verticalHeader().setFixedWidth(side)
+        header = table.verticalHeader()
+        wanted = max(map(header.sectionSizeFromContents, range(min(columns, _TITLES_MEASURED))), key=QSize.width)
+        side = min(wanted.width(), round(_WIDEST_SIDE * table.width()))
+        header.setFixedWidth(side)
+        table.updateGeometries()
         self._above.setContentsMargins(side, 0, 0, 0)
         scrolls = table.height_for(columns) > table.height()
         room = table.width() - side - (table.verticalScrollBar().sizeHint().width() if scrolls else 0) - 1

@@ -85,3 +85,13 @@ def test_each_cell_s_share_of_the_cost(biopsies, table):
         ["0.0%  TP", "50.0%  FN"],
         ["50.0%  FP", "0.0%  TN"],
     ]
+
+
+def test_a_cost_in_the_wrong_cell_is_pointed_out(biopsies, table):
+    biopsies.type_cell(table, 1, 1, "20")
+    assert "A right answer for “healthy” costs more than a wrong one" in biopsies.words()
+
+
+def test_row_names_never_cover_the_first_column(biopsies, table, table_file):
+    biopsies.drop(table_file("actual,predicted\nDiabético,Diabético\nSaudável,Diabético\nSaudável,Saudável\n"))
+    assert table.verticalHeader().geometry().right() < table.viewport().geometry().left()

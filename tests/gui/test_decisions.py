@@ -13,7 +13,9 @@ def test_is_a_better_than_b_takes_one_click(biopsies):
     biopsies.click(compare.disagreements)
     rows = pd.read_csv(BIOPSIES).dropna()
     disagree = rows.biopsy[(rows.predicted == "sick") != (rows.score_b >= 0.5)]
-    assert [row[3] for row in cells(biopsies.work.rows.table)] == list(disagree)
+    table = cells(biopsies.work.rows.table)
+    assert [row[4] for row in table] == list(disagree)
+    assert all(row[1] == ("“predicted” is right" if row[2] == row[6] else "“score_b” is right") for row in table)
 
 
 def test_models_are_added_sorted_shown_and_removed(user, table_file):
@@ -22,7 +24,7 @@ def test_models_are_added_sorted_shown_and_removed(user, table_file):
     compare, setup = user.work.compare, user.work.setup
     user.tab(compare)
     assert "Add a second model" in user.words()
-    user.click("Add all 2")
+    user.click("Add them all")
     assert compare.headline.text() == "“score_1” is better than each of the other models."
     header = compare.models.table.horizontalHeader()
     QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(1) + 20, 5))
@@ -68,6 +70,20 @@ def test_another_prevalence(biopsies):
     biopsies.tab(tab)
     biopsies.type(tab.prevalence, "1")
     assert f"precision would be {0.54 * 0.01 / (0.54 * 0.01 + 15 / 400 * 0.99):.1%}" in tab.there.text()
+
+
+def test_the_cheapest_cut_off_for_another_prevalence_is_one_click(biopsies):
+    user, tab = biopsies, biopsies.work.cutoff
+    user.tab(tab)
+    user.type_cell(user.work.costs.table, 0, 1, "20")
+    user.click(user.work.decision.cheapest)
+    user.type(tab.prevalence, "2")
+    user.click("Use it")
+    rows = pd.read_csv(BIOPSIES).dropna()
+    sick, healthy = (rows.score_a[rows.diagnosis == label] for label in ("sick", "healthy"))
+    best = min(rows.score_a, key=lambda cut: (0.02 * 20 * (sick < cut).mean() + 0.98 * (healthy >= cut).mean(), -cut))
+    assert float(user.work.decision.cutoff.text()) == best
+    assert "cheapest where 2.0% are positive" in tab.savings.text()
 
 
 def test_least_expected_cost_over_three_classes(user, table_file):

@@ -61,6 +61,12 @@ def test_labels_that_do_not_meet_lead_to_the_editor(user, table_file):
     assert metrics(user)["Specificity"] == "66.7%"
 
 
+def test_two_labels_are_matched_in_one_click(user, table_file):
+    user.drop(table_file("y,p\nmalignant,B\nbenign,B\nbenign,A\nbenign,A\n"))
+    user.click("B = malignant,  A = benign")
+    assert metrics(user)["Specificity"] == "66.7%"
+
+
 def test_labels_are_renamed_declared_and_undone(user, table_file):
     user.drop(table_file("actual,predicted\nyes,yes\nYES,no\nno,no\nNA,NA\nunsure,no\n"))
     user.type_cell(user.work.costs.table, 2, 0, "9")
@@ -91,7 +97,7 @@ def test_another_sheet_is_chosen_in_the_preview(user, tmp_path):
             for at, row in enumerate([(truth, "predicted"), ("yes", answer), ("no", "no"), ("yes", "yes")]):
                 sheet.write_row(at, 0, row)
     user.drop(tmp_path / "book.xlsx")
-    user.click("Reading…")
+    user.click("Preview…")
     dialog = user.dialog()
     assert dialog.choices["sheet"].currentText() == "Automatic: March"
     user.pick(dialog.choices["sheet"], "April")
@@ -125,7 +131,8 @@ def test_reload_and_next_month_keep_the_set_up(user, table_file):
 def test_unsaved_work_can_be_gone_back_to(biopsies):
     biopsies.type_cell(biopsies.work.costs.table, 0, 1, "10")
     biopsies.drop(EXAMPLES / "rain.csv")
-    assert metrics(biopsies)["Total cost"] == "25"
+    biopsies.drop(EXAMPLES / "rare_class.csv")
+    assert metrics(biopsies)["Total cost"] == "10"
     biopsies.click("Go back to it")
     assert metrics(biopsies)["Total cost"] == "475"
 

@@ -72,6 +72,19 @@ def test_noise_raises_no_alarm_even_where_the_mix_of_classes_differs(judged):
     assert alarms <= 1
 
 
+def test_a_group_s_auc_stands_out_only_when_it_really_differs(judged):
+    random = np.random.default_rng(0)
+
+    def standing_out(separation):
+        site, y = random.integers(4, size=800), random.integers(2, size=800)
+        columns = {"y": y, "s": random.normal(np.array(separation)[site] * y), "site": site}
+        groups = split_into_groups(judged(columns).shown, "site").groups
+        return [group.name for group in groups for found in group.stands_out if found.metric == "auc"]
+
+    assert sum(bool(standing_out([1.5] * 4)) for _ in range(60)) <= 1
+    assert "3" in standing_out([1.5, 1.5, 1.5, 0.5])
+
+
 def test_a_real_difference_stands_out(judged):
     random, site = np.random.default_rng(0), np.repeat(list("abcdefgh"), 150)
     y = random.integers(2, size=1200)
@@ -83,3 +96,19 @@ def test_a_real_difference_stands_out(judged):
 def test_an_identifier_is_no_group(judged):
     with pytest.raises(Problem, match="more than 1,000 different values"):
         judged({"y": [0, 1] * 600, "p": [0, 1] * 600, "id": range(1200)}, group_by="id")
+
+
+@pytest.mark.parametrize("positive", [None, "c7"])
+def test_groups_among_many_classes_get_the_numbers_of_the_whole_matrix(judged, monkeypatch, positive):
+    random = np.random.default_rng(0)
+    y, guess = random.integers(60, size=(2, 400))
+    p = np.where(random.random(400) < 0.6, y, guess)
+    columns = {"y": np.char.add("c", y.astype(str)), "p": np.char.add("c", p.astype(str))}
+    columns["site"] = random.integers(12, size=400)
+    outcome = judged(columns, positive=positive, costs=[("c7", "c3", 50.0), ("c2", "c59", -4.0)]).shown
+    narrowed = split_into_groups(outcome, "site")
+    monkeypatch.setattr("engine.evaluation.groups._MANY_CLASSES", 100)
+    for group, wanted in zip(narrowed.groups, split_into_groups(outcome, "site").groups, strict=True):
+        assert (group.name, group.cells, group.stands_out) == (wanted.name, wanted.cells, wanted.stands_out)
+        for key, estimate in wanted.estimates.items():
+            assert (group.estimates[key].value, group.estimates[key].interval) == (estimate.value, estimate.interval)
