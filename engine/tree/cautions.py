@@ -7,7 +7,7 @@ import numpy as np
 from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings, TreeSettings
 from engine.settings.tree import Method
-from engine.text import Joined, Plural, Text
+from engine.text import Plural, Text
 from engine.tree.results import MOST_SCORED_CLASSES
 from engine.tree.tree import Tree
 from engine.tree.validation import Validation
@@ -36,14 +36,15 @@ def describe(settings: TreeSettings, method: Method, tested_file: str) -> Text:
 
 
 def caveat(settings: TreeSettings, method: Method) -> Text | None:
-    parts = []
+    """Short enough for the one line beside the metrics. The findings say more."""
+    tuned, pooled = settings.chosen_depth is not None, method in ("cv", "loo")
     if method == "training":
-        parts.append(Text("Optimistic: tested on the rows that the tree learned from."))
-    elif settings.chosen_depth is not None:
-        parts.append(Text("Optimistic: the tree's size was chosen on these rows."))
-    if method in ("cv", "loo"):
-        parts.append(Text("Intervals are approximate: the folds are pooled."))
-    return Joined(*parts) if parts else None
+        return Text("Optimistic: tested on training rows.")
+    if tuned and pooled:
+        return Text("Optimistic (tuned); intervals approximate.")
+    if tuned:
+        return Text("Optimistic: size tuned on these rows.")
+    return Text("Intervals approximate: folds pooled.") if pooled else None
 
 
 def method_findings(settings: TreeSettings, method: Method, validation: Validation) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """From a labelled table to a tree and its validation."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -19,6 +20,8 @@ from engine.tree.growing import Grown, Limits, grow
 from engine.tree.results import Results, Score, as_table
 from engine.tree.tree import Tree, routes_of
 from engine.tree.validation import Validation, leave_one_out_seconds, on_folds, on_test_file, on_training_rows
+
+_FEWEST_TO_JUDGE, _CLEAR_GAP = 30, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +74,30 @@ class Learned:
     def training(self) -> Score:
         wrong = int(self.tree.errors[self.tree.nodes.is_leaf].sum())
         return Score(self.rows_used - wrong, self.rows_used)
+
+    @cached_property
+    def training_cost(self) -> float | None:
+        """Per row; None without the user's own costs."""
+        if (costs := self.leaf_costs) is None:
+            return None
+        leaves = self.tree.nodes.is_leaf
+        return float((self.tree.nodes.counts[leaves] * costs.T[self.tree.answers[leaves]]).sum()) / self.rows_used
+
+    @cached_property
+    def validated_cost(self) -> float | None:
+        """Likewise, over the first repeat's tested rows."""
+        if self.costs is None:
+            return None
+        tested = self.results.predicted >= 0
+        return float(self.costs[self.validation.truth[tested], self.results.predicted[tested]].mean())
+
+    @property
+    def overfits(self) -> bool:
+        """Its training accuracy is above the validated one by a gap that matters, and that luck does not explain."""
+        score = self.results.score
+        standard_error = math.sqrt(score.accuracy * (1 - score.accuracy) / score.tested)
+        gap = self.training.accuracy - score.accuracy
+        return score.tested >= _FEWEST_TO_JUDGE and gap > max(_CLEAR_GAP, 2 * standard_error)
 
 
 def method_of(settings: TreeSettings) -> Method:

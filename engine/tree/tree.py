@@ -47,6 +47,11 @@ class Tree:
     def answer(self, node: int) -> str:
         return self.classes[int(self.answers[node])]
 
+    def leaves_under(self, node: int) -> Ints:
+        leaves = np.flatnonzero(self.nodes.is_leaf)
+        under: Ints = leaves[self.nodes.lifted(leaves, int(self.nodes.depth[node])) == node]
+        return under
+
     def step(self, node: int) -> Step:
         """The last step on the way to a node other than the root."""
         attribute = self.attributes[self.nodes.attribute[self.nodes.parent[node]]]

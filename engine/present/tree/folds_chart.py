@@ -9,8 +9,9 @@ from matplotlib.patches import Patch
 from engine.data.table import Flags
 from engine.formats import Number
 from engine.present.blocks import Chart
-from engine.present.drawing import legend, literal, new_axes
-from engine.present.theme import Theme, blend
+from engine.present.drawing import literal, new_axes
+from engine.present.theme import Theme
+from engine.present.tree.chart_style import legend_above, tested_colour, training_colour
 from engine.text import Text
 from engine.tree.learning import Learned
 
@@ -44,9 +45,9 @@ def _draw(learned: Learned, figure: Figure, theme: Theme) -> None:
         across = Text("The first {shown} of {all} rows", shown=shown, all=rows)
     down = Text("Fold") if folds <= _MOST_TREES else Text("First folds")
     axes = new_axes(figure, theme, across, down if folds > 1 else "")
-    pale = blend(theme.paper, theme.right, 0.25)
-    # Tested rows are taller as well as darker, so that colour is not the only sign.
-    for cells, colour, height in ((trains, pale, 0.5), (tests, theme.wrong, 0.86)):
+    pale, strong = training_colour(theme), tested_colour(theme)
+    # Tested rows are taller as well as stronger, so that colour is not the only sign.
+    for cells, colour, height in ((trains, pale, 0.5), (tests, strong, 0.86)):
         strip, row = np.nonzero(cells)
         axes.bar(row, height, 0.86, strip - height / 2, color=colour, linewidth=0)
     axes.set(xticks=[], xlim=(-0.6, shown - 0.4), ylim=(len(names) - 0.5, -0.5))
@@ -54,14 +55,5 @@ def _draw(learned: Learned, figure: Figure, theme: Theme) -> None:
     axes.tick_params(length=0)
     axes.grid(False)
     axes.spines[:].set_visible(False)
-    entries = [(Patch(color=pale), Text("trains")), (Patch(color=theme.wrong), Text("is tested"))]
-    legend(
-        axes,
-        theme,
-        entries,
-        loc="lower center",
-        bbox_to_anchor=(0.5, 1),
-        ncols=2,
-        frameon=False,
-        borderaxespad=0,
-    )
+    entries = [(Patch(color=pale), Text("trains")), (Patch(color=strong), Text("is tested"))]
+    legend_above(axes, theme, entries)

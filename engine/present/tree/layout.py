@@ -10,6 +10,7 @@ from engine.tree.rules import last_condition
 from engine.tree.tree import Tree
 
 MOST_LINES = 3
+_CLASS_ORDER = (2, 3, 6, 5, 4, 0, 1)  # blue and orange come last: elsewhere they mean "right" and "mistake"
 
 Unfolded = dict[int, int]
 """The nodes that are open, and how many of each one's children are drawn."""
@@ -39,7 +40,7 @@ class Box:
 
 
 def class_colour(index: int | None, theme: Theme) -> str:
-    return theme.faint if index is None else theme.series[index % len(theme.series)]
+    return theme.faint if index is None else theme.series[_CLASS_ORDER[index % len(_CLASS_ORDER)]]
 
 
 def top_levels(tree: Tree, widest: int, deepest: int) -> Unfolded:

@@ -141,11 +141,10 @@ def _reasons(applied: Applied) -> tuple[pa.Array, pa.Array]:
         if node in reached:
             reasons[node] = write(conditions)
             if asked is not None:
-                unseen = Text(
-                    "{conditions}; this value of {attribute} was never seen there in training",
-                    conditions=reasons[node],
-                    attribute=asked.name,
-                )
+                # The cause comes first, where a narrow column still shows it.
+                unseen = Text("new value of {attribute}", attribute=asked.name)
+                if node:
+                    unseen = Text("new value of {attribute}, where {rule}", attribute=asked.name, rule=reasons[node])
                 reasons[node] = str(unseen)
     return pa.array(numbers, pa.int64()), pa.array(reasons, pa.string())
 

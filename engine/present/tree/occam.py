@@ -6,8 +6,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from engine.present.blocks import Chart
-from engine.present.drawing import in_percent, legend, line_style, new_axes
+from engine.present.drawing import in_percent, line_style, new_axes
 from engine.present.theme import Theme
+from engine.present.tree.chart_style import legend_above, tested_colour, training_colour
 from engine.text import Joined, Plural, Text
 from engine.tree.occam import Sizes
 
@@ -56,9 +57,9 @@ def _draw(sizes: Sizes, figure: Figure, theme: Theme) -> None:
         axes.plot(sizes.leaves, errors, **line_style(place, theme))[0]
         for place, errors in enumerate((sizes.validated, sizes.training))
     )
-    for line in (validated, training):
-        line.set_markevery(1 + len(sizes.leaves) // _MOST_MARKED)
-    band = axes.axhspan(sizes.validated[sizes.best], sizes.limit, color=theme.series[0], alpha=0.15, linewidth=0)
+    for line, colour in ((validated, tested_colour(theme)), (training, training_colour(theme))):
+        line.set(color=colour, markevery=1 + len(sizes.leaves) // _MOST_MARKED)
+    band = axes.axhspan(sizes.validated[sizes.best], sizes.limit, color=tested_colour(theme), alpha=0.15, linewidth=0)
     at = sizes.simplest
     (ring,) = axes.plot(sizes.leaves[at], sizes.validated[at], "o", ms=12, mfc="none", mec=theme.ink, mew=1.5)
     entries = [
@@ -67,13 +68,4 @@ def _draw(sizes: Sizes, figure: Figure, theme: Theme) -> None:
         (band, Text("one standard error")),
         (ring, Text("simplest within it")),
     ]
-    legend(
-        axes,
-        theme,
-        entries,
-        loc="lower center",
-        bbox_to_anchor=(0.5, 1),
-        ncols=2,
-        frameon=False,
-        borderaxespad=0,
-    )
+    legend_above(axes, theme, entries)

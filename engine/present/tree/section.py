@@ -4,6 +4,7 @@ from engine.present.blocks import Block, Section
 from engine.present.tree.layout import top_levels
 from engine.present.tree.listings import first_rules, rules_grid, rules_listing
 from engine.present.tree.validation import (
+    costs_sentence,
     folds_grid,
     origin_sentence,
     scores,
@@ -27,7 +28,7 @@ def tree_section(learned: Learned) -> Section:
 
     tree, root = learned.tree, working_at(learned, 0)
     blocks: list[Block] = [
-        Joined(tree_summary(tree), origin_sentence(learned)),
+        Joined(tree_summary(tree), origin_sentence(learned), costs_sentence(learned)),
         Joined(
             *(Text("{name}: {score}.", name=name, score=score) for name, score in scores(learned)),
             spread_sentence(learned),

@@ -34,16 +34,18 @@ REPEATS_HINT = Text("Repeating deals the folds afresh each time, to show how muc
 
 def scores(learned: Learned) -> list[tuple[Text, Text]]:
     """What each score is, and the score: the validated one if there is one, then the training rows'."""
-    training = (Text("On its training rows (optimistic)"), _score_text(learned.training))
+    training = (Text("On its training rows (optimistic)"), _score_text(learned.training, learned.training_cost))
     if learned.method == "training":
         return [training]
     name = Text("Validated with {method}", method=learned.description)
     if learned.settings.chosen_depth is not None:
-        name = Text("Validated with {method} (size tuned: optimistic)", method=learned.description)
-    return [(name, _score_text(learned.results.score)), training]
+        name = Text("Validated with {method} (optimistic)", method=learned.description)
+    return [(name, _score_text(learned.results.score, learned.validated_cost)), training]
 
 
-def _score_text(score: Score) -> Text:
+def _score_text(score: Score, cost: float | None) -> Text:
+    if cost is not None:
+        return Text("cost {cost} a row, {share:percent} right", cost=cost, share=score.accuracy)
     return Text(
         "{share:percent} right ({right} of {tested})",
         right=score.right,
@@ -61,11 +63,18 @@ def origin_sentence(learned: Learned) -> Text:
         return Text("The tree was grown on all {rows} rows, and has not been tested on new ones.", rows=rows)
     if learned.method == "test":
         return Text("The tree was grown on all {rows} rows. The estimate comes from the test file.", rows=rows)
-    return Text(
-        "The tree shown was grown on all {rows} rows. The estimate comes from validation, "
-        "where no tree saw the rows that tested it.",
-        rows=rows,
-    )
+    return Text("The tree was grown on all {rows} rows. The estimate comes from validation.", rows=rows)
+
+
+def costs_sentence(learned: Learned) -> Text | None:
+    return None if learned.costs is None else Text("Leaves take the cheapest class for your costs.")
+
+
+def overfitting_hint(learned: Learned) -> Text | None:
+    """Only while there is a size left to choose."""
+    if learned.settings.edits or learned.settings.chosen_depth is not None or not learned.overfits:
+        return None
+    return Text("It does much better on its training rows than on new ones, so it may have learned noise.")
 
 
 def spread_sentence(learned: Learned) -> Text | None:

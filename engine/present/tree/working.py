@@ -15,6 +15,8 @@ ENTROPY_HINT = Text(
     "Entropy measures how mixed the classes are, in bits: 0 when all rows have one class, 1 for an even mix of two."
 )
 GAIN_HINT = Text("Information gain: how much the entropy falls, on average, once this attribute is known.")
+ENTROPY_MEANING = Text("Entropy: how mixed the classes are (0 = pure).")
+GAIN_MEANING = Text("Gain: how much a question lowers the entropy.")
 
 
 def entropy_formula(group: Group) -> Text:
@@ -67,6 +69,21 @@ def verdict(working: Working) -> Text:
             winner=winner,
         )
     return Text("{winner:q} wins, with the greatest gain: {gain:ratio}.", winner=winner, gain=best[0].gain)
+
+
+def same_answer_note(working: Working) -> Text | None:
+    """Why a split stays although it changes no answer."""
+    tree = working.learned.tree
+    leaves = tree.leaves_under(working.node)
+    if len(leaves) < 2 or (tree.answers[leaves] != tree.answers[leaves[0]]).any():
+        return None
+    answer, shares = tree.answer(leaves[0]), tree.nodes.counts[leaves] / tree.nodes.sizes[leaves, None]
+    if (shares == shares[0]).all():
+        return Text("All its leaves answer {answer:q}, with the same shares: this split adds nothing.", answer=answer)
+    return Text(
+        "All its leaves answer {answer:q}. The split stays because their shares differ, and the scores use them.",
+        answer=answer,
+    )
 
 
 def gains_grid(working: Working) -> Grid:

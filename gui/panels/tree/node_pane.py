@@ -7,11 +7,14 @@ from engine.present.blocks import Grid
 from engine.present.tree.wording import node_summary, where
 from engine.present.tree.working import (
     ENTROPY_HINT,
+    ENTROPY_MEANING,
     GAIN_HINT,
+    GAIN_MEANING,
     branches_grid,
     entropy_formula,
     gain_formula,
     gains_grid,
+    same_answer_note,
     verdict,
 )
 from engine.settings.tree import Edit, Step
@@ -45,7 +48,10 @@ class NodePane(QWidget):
         self.branches = GridView(Text("Each value's entropy"), titled=False)
         self.gains.table.horizontalHeader().setStretchLastSection(True)
         self.gains.table.selectionModel().currentRowChanged.connect(self._explain)
-        parts = (self.entropy, self.verdict, self.gains, self.branches, self.gain)
+        self.same_answer, self._gain_meaning = paragraph(), paragraph(GAIN_MEANING, "faint")
+        entropy = column(paragraph(ENTROPY_MEANING, "faint"), self.entropy, gap=0)
+        gains = column(self._gain_meaning, self.gains, gap=0)
+        parts = (entropy, self.verdict, self.same_answer, gains, self.branches, self.gain)
         self.deferred = Deferred(scrolling(framed(column(*parts, None, gap=5))))
         self.split = Choice(Text("Split on"), tip=Text("Split this node on an attribute of your choice."))
         self.split.setPlaceholderText(str(Text("Split on…")))
@@ -74,11 +80,13 @@ class NodePane(QWidget):
         self.working = working
         self.entropy.setText(str(entropy_formula(working.group)))
         self.verdict.setText(str(verdict(working)))
+        self.same_answer.setText(str(same_answer_note(working) or ""))
+        self.same_answer.setVisible(bool(self.same_answer.text()))
         asked, ranked = working.learned.tree.asks(working.node), working.ranked
         names = [candidate.attribute.name for candidate in ranked if candidate.divides]
         self.split.fill_names(names, None)
         self.split.setEnabled(bool(names))
-        for part in (self.gains, self.branches, self.gain):
+        for part in (self._gain_meaning, self.gains, self.branches, self.gain):
             part.setVisible(asked is not None or (bool(names) and working.group.entropy > 0))
         _show(self.gains, gains_grid(working), 6)
         self.gains.table.selectRow(names.index(asked.name) if asked else 0)

@@ -12,7 +12,7 @@ from gui.panels.tree.attribute_list import AttributeList
 from gui.widgets.basics import card, column, label, row, tooltip
 
 _LARGEST = 10**9
-_NO_LIMIT = 0
+_NO_LIMIT = -1  # a depth of 0 is a single leaf
 
 
 class Options(QWidget):
@@ -48,7 +48,8 @@ class Options(QWidget):
 
     def show_settings(self, table: Table, settings: TreeSettings, rules: LabelRules) -> None:
         self.attributes.show_columns(table, settings, rules)
-        shown = {"max_depth": settings.max_depth or _NO_LIMIT, "holdout": round(100 * settings.holdout)}
+        depths = [depth for depth in (settings.max_depth, settings.chosen_depth) if depth is not None]
+        shown = {"max_depth": min(depths, default=_NO_LIMIT), "holdout": round(100 * settings.holdout)}
         for field, box in self.numbers.items():
             with QSignalBlocker(box):
                 box.setValue(min(shown.get(field, getattr(settings, field)), _LARGEST))
@@ -70,8 +71,10 @@ class Options(QWidget):
 
     def _typed(self, number: int) -> None:
         field = self.sender().objectName()
-        value = {"max_depth": number or None, "holdout": number / 100}.get(field, number)
-        self.changed.emit(lambda settings: settings.but(**{field: value}))
+        values: dict[str, object] = {field: number / 100 if field == "holdout" else number}
+        if field == "max_depth":  # it takes the place of a depth chosen under Size
+            values = {field: None if number == _NO_LIMIT else number, "chosen_depth": None}
+        self.changed.emit(lambda settings: settings.but(**values))
 
     def _stratify(self, ticked: bool) -> None:
         self.changed.emit(lambda settings: settings.but(stratified=ticked))

@@ -20,7 +20,7 @@ class Pages(QTabWidget):
     def __init__(self, state: State, chart_view: Callable[[], ChartView]) -> None:
         super().__init__()
         self._shown: tuple[Tree, Learned | None] | None = None
-        self.drawing, self.rules, self.predictions = DrawingPage(state), RulesPage(), PredictionsPage()
+        self.drawing, self.rules, self.predictions = DrawingPage(state), RulesPage(), PredictionsPage(state)
         self.validation, self.sizes = ValidationPage(state, chart_view()), SizePage(state, chart_view())
         self._pages = (self.drawing, self.rules, self.validation, self.sizes, self.predictions)
         titles = (Text("Drawing"), Text("Rules"), Text("Validation"), Text("Size"), Text("Apply to a file"))

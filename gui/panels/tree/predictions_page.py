@@ -10,12 +10,15 @@ from engine.data.reading import read_table
 from engine.data.source import open_source
 from engine.data.table import Table
 from engine.present.blocks import Grid
+from engine.present.tree.decision import overruled, predictions_warning
 from engine.present.tree.listings import applied_summary, predictions_listing, predictions_preview
 from engine.progress import Checkpoint
 from engine.text import Joined, Text
 from engine.tree.applying import Applied, apply_tree
 from engine.tree.learning import Learned
 from engine.tree.tree import Tree
+from gui.panels.findings import FindingsList
+from gui.state import State
 from gui.widgets.basics import button, card, column, framed, paragraph, row
 from gui.widgets.file_dialogs import TABLES, ask_to_open
 from gui.widgets.grid_view import GridView
@@ -31,8 +34,9 @@ _INVITATION = Text(
 class PredictionsPage(QWidget):
     exporting = Signal(object)  # a Listing
 
-    def __init__(self) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
+        self.state = state
         self.applied: Applied | None = None
         self._tree: Tree | None = None
         self.table: Table | None = None  # each tree that is shown is applied to it
@@ -41,9 +45,14 @@ class PredictionsPage(QWidget):
         self.deferred = Deferred(framed(column(self.summary, self.warnings, (self.rows, 1))))
         self.choose = button(Text("Choose a file…"), self._ask_for_file)
         self.export = button(Text("Export the predictions…"), self._export, "primary")
-        self.setLayout(column(card(row(self.choose, self.export, None), (self.deferred, 1), gap=8)))
+        self.ignored = FindingsList(state)
+        self.setLayout(
+            column(card(row(self.choose, self.export, (self.ignored, 100), None), (self.deferred, 1), gap=8))
+        )
 
     def show_tree(self, tree: Tree, learned: Learned | None) -> None:
+        outcome = overruled(self.state.evaluation) if learned else None
+        self.ignored.show_findings([predictions_warning(outcome)] if outcome else [])
         if tree is not self._tree:
             self._tree, table = tree, self.table
             if table is None:

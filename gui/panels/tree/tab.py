@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.analysis import Analysis
@@ -24,8 +23,9 @@ from gui.panels.tree.headline import Headline
 from gui.panels.tree.pages import Pages
 from gui.runner import Runner
 from gui.state import State
-from gui.widgets.basics import button, card, column, framed, label, row
+from gui.widgets.basics import button, column, framed, row
 from gui.widgets.file_dialogs import ask_to_open
+from gui.widgets.progress import Deferred
 
 _INVITATION = Text(
     "A decision tree learns to predict the target from the other columns, as questions that you can read. "
@@ -37,27 +37,24 @@ _NEEDS_A_FILE = Text("A tree learns from the rows of a file, and typed counts ha
 class TreeTab(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._opened: tuple[Tree, str] | None = None  # a saved tree and its file's name, shown in front
         self.exports = Exports(state)
         self.controls = Controls(state, self._file_menu())
-        self.headline = Headline(state, self._close_opened)
+        self.headline = Headline(state, self._close_opened, self._show_sizes)
         self.pages: Pages | None = None
-        self.invitation = label(role="faint", wrap=True)
-        self.invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._empty = card(row(None, (self.invitation, 2), None))
-        self._layout = column(self.controls, (self._empty, 1), self.headline, gap=4)
-        self.setLayout(self._layout)
+        self._layout = column(self.headline, gap=4)
+        self.page = Deferred(framed(self._layout))
+        self.setLayout(column(self.controls, (self.page, 1), gap=4))
         self.controls.growing.connect(self._close_opened)
         state.opened.connect(self._start_afresh)
 
     @property
     def learned(self) -> Learned | None:
-        return self.state.analysis.tree if self.state.analysis and not self._opened else None
+        return self.state.analysis.tree if self.state.analysis and not self.state.opened_tree else None
 
     @property
     def tree(self) -> Tree | None:
-        if self._opened:
-            return self._opened[0]
+        if self.state.opened_tree:
+            return self.state.opened_tree[0]
         return self.learned.tree if self.learned else None
 
     def redraw(self, analysis: Analysis) -> None:
@@ -65,13 +62,13 @@ class TreeTab(Panel):
         self.controls.setVisible(table is not None)
         if table is not None:
             self.controls.show_analysis(analysis, table)
-        if self._opened:
-            self.headline.show_opened(*self._opened)
+        if self.state.opened_tree:
+            self.headline.show_opened(*self.state.opened_tree)
         elif learned:
             self.headline.show_learned(learned)
         else:
             asked = analysis.question if analysis.settings.tree else None
-            self.invitation.setText(str(_NEEDS_A_FILE if table is None else asked or _INVITATION))
+            self.page.say(_NEEDS_A_FILE if table is None else asked.text if asked else _INVITATION)
         self._show_tree()
 
     def heightForWidth(self, width: int) -> int:
@@ -80,7 +77,7 @@ class TreeTab(Panel):
 
     def open_tree(self, path: Path) -> None:
         tree, table = open_tree(path), self.state.analysis.table if self.state.analysis else None
-        self._opened = (tree, path.name)
+        self.state.opened_tree = (tree, path.name)
         self._drop_pages()
         self.refresh()
         # Whoever opens a tree over a table that lacks its target has come for the predictions.
@@ -113,15 +110,14 @@ class TreeTab(Panel):
             self.commands[key].setEnabled(tree is not None)
         for key in ("gains", "folds", "remove"):
             self.commands[key].setEnabled(self.learned is not None)
-        self._empty.setVisible(tree is None)
-        self.headline.setVisible(tree is not None)
         if tree is None:
             self._drop_pages()
             return
+        self.page.reveal()
         if self.pages is None:
             self.pages = Pages(self.state, self.chart_view)
             self.pages.predictions.exporting.connect(self._export_listing)
-            if self._opened and self.state.analysis:
+            if self.state.opened_tree and self.state.analysis:
                 self.pages.predictions.table = self.state.analysis.table
             self._layout.addWidget(self.pages, 1)
         self.pages.show_tree(tree, self.learned)
@@ -138,15 +134,19 @@ class TreeTab(Panel):
     def _start_afresh(self) -> None:
         """An opened tree stays, since the new file may be the one to apply it to."""
         if self.state.analysis and self.state.analysis.tree:
-            self._opened = None
+            self.state.opened_tree = None
         self._drop_pages()
         self.refresh()
 
     def _close_opened(self) -> None:
-        if self._opened:
-            self._opened = None
+        if self.state.opened_tree:
+            self.state.opened_tree = None
             self._drop_pages()
             self.refresh()
+
+    def _show_sizes(self) -> None:
+        assert self.pages
+        self.pages.setCurrentWidget(self.pages.sizes)
 
     def _remove(self) -> None:
         remove_tree(self.state)

@@ -99,3 +99,26 @@ def test_of_two_trees_with_the_same_error_the_smaller_wins():
     errors = np.array([0.5, 0.22, 0.2, 0.2])
     sizes = Sizes(np.array([1, 2, 4, 8]), errors, errors, np.full(4, 0.03), in_costs=False)
     assert (sizes.best, sizes.simplest) == (2, 1)
+
+
+def test_a_tuned_and_pooled_caveat_gives_both_facts_in_one_short_line(learn, noisy):
+    caveat = str(learn(noisy, method="cv", chosen_depth=1).caveat)
+    assert "Optimistic" in caveat and "approximate" in caveat and len(caveat) < 45
+
+
+def test_only_a_clear_gap_counts_as_overfitting(learn, noisy, example):
+    assert learn(noisy, method="cv").overfits
+    assert not learn(noisy, method="cv", max_depth=1).overfits
+    assert not learn(noisy).overfits
+    assert not any(learn(example("emprestimo"), "empréstimo", "cv", folds=2, seed=seed).overfits for seed in range(9))
+
+
+@pytest.mark.parametrize("method", ["training", "holdout", "cv"])
+def test_the_cost_per_row_is_that_of_the_answers(learn, noisy, method):
+    costs = (("yes", "no", 3.0),)
+    learned = learn(noisy, method=method, costs=costs, max_depth=3)
+    pairs = list(zip(*(learned.table.column(name).cells.to_pylist() for name in ("y", "ID3")), strict=True))
+    assert learned.validated_cost == pytest.approx(
+        (3 * pairs.count(("yes", "no")) + pairs.count(("no", "yes"))) / len(pairs)
+    )
+    assert learned.training_cost == pytest.approx(learn(noisy, costs=costs, max_depth=3).validated_cost)

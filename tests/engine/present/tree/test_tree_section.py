@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from engine.data.reading import read_table
@@ -12,15 +13,24 @@ from engine.data.source import open_source
 from engine.data.table import Table
 from engine.present.blocks import Chart, Grid, Listing
 from engine.present.drawing import paint
-from engine.present.theme import LIGHT
+from engine.present.theme import DARK, LIGHT
 from engine.present.tree import tree_json, tree_section
 from engine.present.tree.folds_chart import folds_chart
-from engine.present.tree.layout import beneath, lay_out, top_levels
-from engine.present.tree.listings import predictions_listing
-from engine.present.tree.working import branches_grid, entropy_formula, gain_formula, verdict
+from engine.present.tree.layout import beneath, class_colour, lay_out, top_levels
+from engine.present.tree.listings import predictions_listing, rules_listing
+from engine.present.tree.occam import sizes_chart
+from engine.present.tree.working import (
+    branches_grid,
+    entropy_formula,
+    gain_formula,
+    gains_grid,
+    same_answer_note,
+    verdict,
+)
 from engine.settings import Costs, LabelRules, TreeSettings
 from engine.tree.applying import apply_tree
 from engine.tree.learning import learn_tree
+from engine.tree.occam import sizes_of
 from engine.tree.working import working_at
 from resources import FOLDER
 
@@ -113,4 +123,31 @@ def test_each_prediction_comes_with_its_rule():
     assert listing.header[2] == "Rule (2)"
     assert first[:4] == ["não", 1.0, 5, "montante = alto and conta = não"]
     assert second[:3] == ["sim", 9 / 14, None]
-    assert "never seen" in second[3]
+    assert second[3].startswith("new value of ")
+
+
+def test_training_and_testing_keep_their_colours_from_chart_to_chart():
+    learned, figures = learn(), (Figure(), Figure())
+    for chart, figure in zip((folds_chart(learned), sizes_chart(sizes_of(learned))), figures, strict=True):
+        paint(chart, figure, LIGHT)
+    trains, tested = (to_hex(bars[0].get_facecolor()) for bars in figures[0].axes[0].containers)
+    validated, training = (to_hex(line.get_color()) for line in figures[1].axes[0].lines[:2])
+    assert trains == training != tested == validated
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK])
+def test_the_first_classes_avoid_the_colours_of_right_and_wrong(theme):
+    colours = {class_colour(index, theme) for index in range(5)}
+    assert len(colours - {theme.right, theme.wrong, *theme.series[:2]}) == 5
+
+
+def test_a_threshold_has_every_digit_in_the_working_and_in_the_rules():
+    learned = learn(Table.of({"x": [65.03, 65.03, 65.24, 65.24], "y": list("aabb")}), "y", method="training")
+    assert words(gains_grid(working_at(learned, 0)))[0][2] == "the winner, ≤ 65.135"
+    assert next(rules_listing(learned.tree).batches()).column(1).to_pylist() == ["x ≤ 65.135", "x > 65.135"]
+
+
+def test_a_split_into_like_leaves_is_said_to_add_nothing():
+    learned = learn(Table.of({"x": list("pppqqq"), "y": list("aabaab")}), "y", method="training")
+    assert "adds nothing" in str(same_answer_note(working_at(learned, 0)))
+    assert same_answer_note(working_at(learned, 1)) is None

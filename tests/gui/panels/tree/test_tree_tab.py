@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QLabel, QMessageBox
 
-from engine.settings import Costs
-from gui.panels.tree import controls
+from engine.settings import Costs, Decision
+from gui.panels.tree import TreeTab, controls
 from resources import FOLDER
 
 Key = Qt.Key
@@ -176,6 +176,66 @@ def test_a_large_tree_opens_folded_and_the_razor_cuts_it(user, noisy):
     assert "Optimistic" in str(user.state.evaluation.shown.model.caveat)
 
 
+def test_an_overfitted_tree_leads_to_a_smaller_one_whose_depth_shows_in_the_options(user, noisy):
+    user.grow(noisy)
+    headline, depth = user.tab.headline, user.tab.controls.options.numbers["max_depth"]
+    user.click(user.tab.controls.more)
+    assert depth.text() == "no limit"
+    user.click(headline.smaller)
+    user.click(user.tab.pages.sizes.use)
+    assert depth.text() == "1" and not headline.smaller.isVisible()
+    user.press(depth, Key.Key_Up)
+    assert user.learned.tree.depth == 2
+    user.press(depth, Key.Key_Down, Key.Key_Down)
+    assert (depth.text(), user.learned.tree.leaves) == ("0", 1)
+    user.press(depth, Key.Key_Down)
+    assert depth.text() == "no limit" and user.learned.tree.leaves > 300
+
+
+def test_the_loans_raise_no_hint_and_lead_to_their_matrix(user):
+    places = []
+    user.state.asked_for.connect(places.append)
+    user.grow("emprestimo.csv")
+    assert not user.tab.headline.smaller.isVisible()
+    user.click(user.tab.headline.matrix)
+    assert places == ["overview"]
+
+
+def test_a_cutoff_that_the_tab_does_not_follow_is_named_with_a_way_back(user):
+    user.grow("emprestimo.csv")
+    above, page = user.tab.headline.findings, user.tab.pages.predictions
+    user.turn_to(page)
+    for warning in (above, page.ignored):
+        assert not page.ignored.isVisible()
+        user.state.change(user.state.settings.deciding("ID3", Decision.at(0.1)))
+        user.wait()
+        assert "leaves" in warning.lines[0].words.text() and "≥ 0.1" in warning.lines[0].words.text()
+        user.click(warning.lines[0].remedy)
+        assert user.state.shown.rule.by == "answers"
+
+
+def test_costs_are_named_and_counted_above_the_tree(user, noisy):
+    user.grow(noisy)
+    assert "cheapest" not in user.tab.headline.origin.text()
+    user.state.change(user.state.settings.but(costs=Costs((("yes", "no", 20.0),))))
+    user.wait()
+    cost = (20 * matrix(user)["yes", "no"] + matrix(user)["no", "yes"]) / 900
+    assert "cheapest class for your costs" in user.tab.headline.origin.text()
+    assert user.tab.headline.figures[0].text().startswith(f"cost {cost:.3g} a row")
+
+
+def test_a_node_says_what_its_numbers_mean_and_why_an_idle_split_stays(user, noisy):
+    user.grow(noisy)
+    pane = user.tab.pages.drawing.pane
+    user.state.change(user.state.settings.but(tree=user.state.settings.tree.but(chosen_depth=2)))
+    user.wait()
+    words = " ".join(label.text() for label in pane.findChildren(QLabel) if label.isVisible())
+    assert "how mixed the classes are" in words and "lowers the entropy" in words
+    assert not pane.same_answer.isVisible()
+    user.click_node(("a", "p"))
+    assert pane.same_answer.text().startswith("All its leaves answer “yes”. The split stays")
+
+
 def test_a_long_leave_one_out_asks_first(user, noisy, monkeypatch):
     monkeypatch.setattr(controls, "_SECONDS_WORTH_ASKING", 0)
     user.grow(noisy)
@@ -218,6 +278,20 @@ def test_a_saved_tree_is_applied_to_a_file_with_no_labels(user, tmp_path):
     assert "lacks the columns" in user.tab.pages.predictions.deferred.reason.text()
 
 
+def test_an_opened_tree_outlasts_the_tab_being_rebuilt(user, tmp_path):
+    user.grow("emprestimo.csv")
+    user.tab.commands["save"].trigger()
+    user.name_file(tmp_path / "tree")
+    user.open("lentes.csv")
+    user.tab.open_tree(tmp_path / "tree.json")
+    rebuilt = TreeTab(user.state)
+    user.window.layout().addWidget(rebuilt)
+    rebuilt.show()
+    user.wait()
+    assert "tree.json" in rebuilt.headline.origin.text()
+    assert rebuilt.pages.drawing.drawing.tree.target == "empréstimo"
+
+
 def test_a_damaged_tree_file_leaves_the_tree_in_place(user, tmp_path):
     user.grow("emprestimo.csv")
     (tmp_path / "tree.json").write_text('{"format": "gabarito-tree", "vers')
@@ -227,4 +301,5 @@ def test_a_damaged_tree_file_leaves_the_tree_in_place(user, tmp_path):
     assert user.tab.tree is user.learned.tree
     user.tab.commands["remove"].trigger()
     user.wait()
-    assert user.tab.controls.grow.isVisible() and user.tab.invitation.isVisible()
+    assert user.tab.controls.grow.isVisible() and user.tab.page.reason.isVisible()
+    assert "press Grow" in user.tab.page.reason.text()
