@@ -8,6 +8,8 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
+import msgspec
+
 from engine.api.arguments import Parser, analysis_parser, window_parser, with_negative_values
 from engine.api.options import Options, given
 from engine.language import LANGUAGES, set_language, system_language
@@ -67,7 +69,8 @@ def _analyse(wanted: argparse.Namespace, learning: bool) -> None:
     if wanted.json:
         from engine.report.json_result import json_result
 
-        result = json.dumps(json_result(analysis), ensure_ascii=False, indent=2, allow_nan=False)
+        # Python's own indenting is ten times slower, and a matrix of 2,000 classes has four million cells.
+        result = msgspec.json.format(json.dumps(json_result(analysis), ensure_ascii=False, allow_nan=False))
     else:
         from engine.report.terminal import readable_summary
 

@@ -30,7 +30,8 @@ def looks_like_number(cell: str) -> bool:
 
 
 def matches(cells: pa.Array, pattern: str) -> Flags:
-    return to_numpy(pc.match_substring_regex(cells, pattern))
+    # Each call compiles the pattern, which adds up over thousands of columns.
+    return to_numpy(pc.match_substring_regex(cells, pattern)) if len(cells) else np.zeros(0, np.bool_)
 
 
 def tidy(cells: pa.Array) -> tuple[Flags, pa.Array]:

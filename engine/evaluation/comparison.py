@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from engine.data.arrays import from_numpy, to_numpy
-from engine.data.table import Floats, Ints
+from engine.data.table import Floats, Ints, code_type
 from engine.evaluation.intervals import Interval, Z, around_mean
 from engine.evaluation.outcome import Outcome
 from engine.evaluation.ranking import placements
@@ -79,16 +79,17 @@ def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[
     if evaluation.cases is None or len(outcomes) < 2:
         return []
     variances = _auc_difference_variances(evaluation, checkpoint)
-    rows, truth, answers = _patterns(evaluation, checkpoint)
+    patterns = _patterns(evaluation, checkpoint)
     possible = _possible_differences(evaluation.costs[outcomes[0].matrix.margins.occurs])
     pairs = list(combinations(range(len(outcomes)), 2))
     comparisons = []
     for done, (a, b) in enumerate(pairs):
         checkpoint(_COMPARING, done / len(pairs))
         first, second = outcomes[a], outcomes[b]
-        first_right, second_right = answers[a] == truth, answers[b] == truth
+        rows, truth, of_first, of_second = _of_pair(patterns, a, b, len(evaluation.costs))
+        first_right, second_right = of_first == truth, of_second == truth
         only = int(rows[first_right & ~second_right].sum()), int(rows[second_right & ~first_right].sum())
-        differences = evaluation.costs[truth, answers[a]] - evaluation.costs[truth, answers[b]]
+        differences = evaluation.costs[truth, of_first] - evaluation.costs[truth, of_second]
         low, high = around_mean(differences, rows, possible)
         comparisons.append(
             Comparison(
@@ -96,7 +97,7 @@ def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[
                 second,
                 _delong(first, second, variances[a, b]),
                 McNemar(*only, mcnemar_p(*only)),
-                int(rows[answers[a] != answers[b]].sum()),
+                int(rows[of_first != of_second].sum()),
                 first.matrix.total_cost - second.matrix.total_cost,
                 (low * first.matrix.rows, high * first.matrix.rows),
                 rests_on_a_handful(differences, rows, possible),
@@ -154,6 +155,17 @@ def _patterns(evaluation: Evaluation, checkpoint: Checkpoint) -> tuple[Ints, Int
     example = np.empty(len(rows), np.intp)
     example[pattern] = np.arange(len(pattern))
     return rows, truth[example], [decided[example] for decided in answers]
+
+
+def _of_pair(patterns: tuple[Ints, Ints, list[Ints]], a: int, b: int, classes: int) -> tuple[Ints, Ints, Ints, Ints]:
+    """Rows, truth and both answers. Among many models nearly every row has a pattern of its own, so they are merged."""
+    rows, truth, answers = patterns
+    if classes**3 >= len(rows):
+        return rows, truth, answers[a], answers[b]
+    small = code_type(classes**3)
+    merged = np.bincount((truth.astype(small) * classes + answers[a]) * classes + answers[b], rows)
+    met = np.flatnonzero(merged)
+    return merged[met].astype(np.int64), met // classes**2, met // classes % classes, met % classes
 
 
 def _possible_differences(costs: Floats) -> Floats:

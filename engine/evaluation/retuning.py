@@ -1,6 +1,7 @@
 """What a tuned cut-off is worth on rows that had no say in choosing it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -33,12 +34,10 @@ def retune(sweep: Sweep, goal: Goal, stakes: Stakes, checkpoint: Checkpoint = un
     step = best_step(sweep, goal, stakes)
     if folds < 2 or step is None:
         return None
-    of_positives, of_negatives = deal_folds(sweep, folds)
     tp = fp = 0
-    for fold in range(folds):
+    for fold, places in enumerate(_places_by_fold(sweep.positives, sweep.negatives, folds)):
         checkpoint(Text("Cross-validating the cut-off"), fold / folds)
-        held = _HeldOut(sweep, np.flatnonzero(of_positives == fold), np.flatnonzero(of_negatives == fold))
-        caught, false_alarms = held.counts_at_best(goal, stakes)
+        caught, false_alarms = _HeldOut(sweep, *places).counts_at_best(goal, stakes)
         tp, fp = tp + caught, fp + false_alarms
     missed, clear = sweep.positives - tp, sweep.negatives - fp
     cost = tp * stakes.hit + missed * stakes.miss + fp * stakes.false_alarm + clear * stakes.clear
@@ -46,14 +45,21 @@ def retune(sweep: Sweep, goal: Goal, stakes: Stakes, checkpoint: Checkpoint = un
     return Retuned(goal, folds, apparent, cost, tp / sweep.positives, clear / sweep.negatives)
 
 
-def deal_folds(sweep: Sweep, folds: int) -> tuple[Ints, Ints]:
+def deal_folds(positives: int, negatives: int, folds: int) -> tuple[Ints, Ints]:
     """The fold of each positive and each negative row, in order of score: the file's order plays no part."""
     random = np.random.default_rng(_SEED)
 
     def dealt(rows: int) -> Ints:
         return random.permutation(np.tile(np.arange(folds, dtype=np.int8), rows // folds + 1)[:rows])
 
-    return dealt(sweep.positives), dealt(sweep.negatives)
+    return dealt(positives), dealt(negatives)
+
+
+@lru_cache(maxsize=1)
+def _places_by_fold(positives: int, negatives: int, folds: int) -> list[list[Ints]]:
+    """Dealing is most of the work, and is the same for every model and every cost."""
+    dealt = deal_folds(positives, negatives, folds)
+    return [[np.flatnonzero(of_class == fold).astype(np.int32) for of_class in dealt] for fold in range(folds)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,6 +19,7 @@ class Matrix:
     names: tuple[str, ...]
     counts: Ints
     costs: Floats
+    possible_costs: Floats | None = None  # of every answer to its rows, where it holds only some of the classes
 
     @cached_property
     def true_totals(self) -> list[int]:
@@ -54,7 +55,8 @@ class Matrix:
 
     @cached_property
     def mean_cost_interval(self) -> Interval:
-        return around_mean(self.costs.ravel(), self.counts.ravel(), self.costs[self.margins.occurs])
+        possible = self.costs[self.margins.occurs] if self.possible_costs is None else self.possible_costs
+        return around_mean(self.costs.ravel(), self.counts.ravel(), possible)
 
     @cached_property
     def fixed_answer_costs(self) -> list[float]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from engine.data.table import Flags, Floats, Ints
+from engine.data.threads import in_parallel
 from engine.problems import Problem
 from engine.text import Text
 from engine.tree.examples import Examples
@@ -16,6 +18,7 @@ Route = tuple[tuple[int, int], ...]
 """The way to a node: (attribute, branch) at each step."""
 
 _MOST_COUNTS = 60_000_000  # nodes × classes
+_ROWS_FOR_THREADS = range(30_000, 2_000_000)  # fewer gain nothing, and more would take too much memory at once
 
 
 @dataclass(frozen=True)
@@ -138,9 +141,10 @@ class _Growth:
 
     def _best(self, level: Level) -> tuple[Ints, Floats]:
         splits = []
-        for column in self.examples.cells.columns:
+        each = in_parallel if len(level.rows) in _ROWS_FOR_THREADS else map
+        for split in each(partial(level.split, min_leaf=self.limits.min_leaf), self.examples.cells.columns):
             self.pulse()
-            splits.append(level.split(column, self.limits.min_leaf))
+            splits.append(split)
         gains = np.array([split.gain for split in splits])
         attribute = np.where(gains.max(axis=0) > -np.inf, first_best(gains), LEAF)
         return attribute, thresholds(self.examples, attribute, dict(enumerate(splits)))

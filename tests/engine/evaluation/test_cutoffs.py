@@ -168,7 +168,9 @@ def test_the_cross_validated_cutoff_against_choosing_on_each_fold_s_rows(seed, g
         assert best_step(sweep, goal, stakes) is None
         return
     fold = np.empty(len(score), int)
-    for members, dealt in zip((positive, ~positive), deal_folds(sweep, found.folds), strict=True):
+    for members, dealt in zip(
+        (positive, ~positive), deal_folds(sweep.positives, sweep.negatives, found.folds), strict=True
+    ):
         rows = np.flatnonzero(members)
         fold[rows[np.argsort(-score[rows])]] = dealt
         assert np.ptp(np.bincount(dealt)) <= 1

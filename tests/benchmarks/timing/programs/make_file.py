@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 ROWS_OF_MODELS = 200_000
-ROWS_OF_GROUPS = 200_000
+ROWS_A_GROUP = 500
 ROWS_OF_COLUMNS = 500
 random = np.random.default_rng(7)
 
@@ -55,8 +55,9 @@ def models(count, rows=ROWS_OF_MODELS):
 
 
 def groups(count):
-    places = random.integers(count, size=ROWS_OF_GROUPS)
-    return screening(ROWS_OF_GROUPS) | {"site": words(places, [f"site {at}" for at in range(count)])}
+    """The rows grow with the groups, so that a pass over all the rows for each group would show."""
+    places = random.integers(count, size=count * ROWS_A_GROUP)
+    return screening(len(places)) | {"site": words(places, [f"site {at}" for at in range(count)])}
 
 
 def learning(rows, values):
