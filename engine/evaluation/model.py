@@ -8,6 +8,7 @@ import numpy as np
 from engine.data.cases import Cases
 from engine.data.predictions import Predictions
 from engine.data.table import Floats, Ints
+from engine.data.threads import in_parallel
 from engine.evaluation.ranking import Ranking, placements, rank
 from engine.evaluation.sweep import Sweep
 from engine.progress import Checkpoint
@@ -130,15 +131,16 @@ def _losses(cases: Cases, predictions: Predictions, sweep: Sweep | None) -> Loss
         return None
     if not all(0 <= rank * sweep.sign <= 1 for rank in (sweep.ranks[0], sweep.ranks[-1])):
         return None
-    squared = logarithmic = 0.0
-    for start in range(0, len(cases), _BLOCK):
-        score = predictions.score[start : start + _BLOCK]
+    scores = predictions.score
+
+    def of_block(start: int) -> Losses:
         # Where lower means positive, the score is the probability of the other class.
         scored_class_is_true = (cases.truth[start : start + _BLOCK] == cases.classes.positive) == (sweep.sign > 0)
-        chance = np.abs(score - ~scored_class_is_true)
-        squared += float(((1 - chance) ** 2).sum())
-        logarithmic += _surprise(chance)
-    return Losses(squared, logarithmic)
+        chance = np.abs(scores[start : start + _BLOCK] - ~scored_class_is_true)
+        return Losses(float(((1 - chance) ** 2).sum()), _surprise(chance))
+
+    blocks = list(in_parallel(of_block, range(0, len(cases), _BLOCK)))
+    return Losses(sum(block.squared for block in blocks), sum(block.logarithmic for block in blocks))
 
 
 def _losses_over_classes(truth: Ints, predictions: Predictions) -> Losses | None:

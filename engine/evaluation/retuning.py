@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from engine.data.table import Ints
+from engine.data.threads import in_parallel
 from engine.evaluation.costs import Stakes
 from engine.evaluation.goals import best_step, cost_at
 from engine.evaluation.sweep import Sweep
@@ -31,11 +32,13 @@ class Retuned:
 def retune(sweep: Sweep, goal: Goal, stakes: Stakes, checkpoint: Checkpoint = unwatched) -> Retuned | None:
     """Stratified cross-validation: choose the cut-off without a fold, and count it on that fold."""
     folds = min(FOLDS, sweep.positives, sweep.negatives)
-    step = best_step(sweep, goal, stakes)
-    if folds < 2 or step is None:
+    if folds < 2:
+        return None
+    dealt = _places_by_fold(sweep.positives, sweep.negatives, folds)
+    if (step := best_step(sweep, goal, stakes)) is None:
         return None
     tp = fp = 0
-    for fold, places in enumerate(_places_by_fold(sweep.positives, sweep.negatives, folds)):
+    for fold, places in enumerate(dealt):
         checkpoint(Text("Cross-validating the cut-off"), fold / folds)
         caught, false_alarms = _HeldOut(sweep, *places).counts_at_best(goal, stakes)
         tp, fp = tp + caught, fp + false_alarms
@@ -59,7 +62,11 @@ def deal_folds(positives: int, negatives: int, folds: int) -> tuple[Ints, Ints]:
 def _places_by_fold(positives: int, negatives: int, folds: int) -> list[list[Ints]]:
     """Dealing is most of the work, and is the same for every model and every cost."""
     dealt = deal_folds(positives, negatives, folds)
-    return [[np.flatnonzero(of_class == fold).astype(np.int32) for of_class in dealt] for fold in range(folds)]
+
+    def places(fold: int) -> list[Ints]:
+        return [np.flatnonzero(of_class == fold).astype(np.int32) for of_class in dealt]
+
+    return list(in_parallel(places, range(folds)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from engine.data.table import Flags, Floats, Ints
+from engine.data.threads import in_parallel
 
 _BLOCK = 1 << 16  # small enough for a block's temporaries to stay in the processor's cache
 _DRAWN_LEVELS = 500
@@ -37,10 +38,8 @@ class Sweep:
         flagged = np.zeros(len(ranks) + 1, np.int32)
         flagged[:0:-1] = np.arange(len(score), 0, -1, dtype=np.int32)[starts_a_run]
         tp = np.zeros(len(ranks) + 1, np.int32)
-        for start in range(0, len(positives), _BLOCK):
-            some = positives[start : start + _BLOCK]
-            first, last = np.searchsorted(ranks, (some[0], some[-1]))
-            places = first + np.searchsorted(ranks[first:last], some)
+        blocks = (positives[start : start + _BLOCK] for start in range(0, len(positives), _BLOCK))
+        for places in in_parallel(partial(_places_among, ranks), blocks):
             np.add.at(tp, len(ranks) - places, np.int32(1))
         np.cumsum(tp, out=tp)
         flagged -= tp
@@ -128,6 +127,11 @@ class Sweep:
     def nearest_step(self, false_positive_rate: float, sensitivity: float) -> int:
         x, y = self.roc(self.drawn_steps)
         return int(self.drawn_steps[np.argmin(np.hypot(x - false_positive_rate, y - sensitivity))])
+
+
+def _places_among(ranks: Floats, rising: Floats) -> Ints:
+    first, last = np.searchsorted(ranks, (rising[0], rising[-1]))
+    return np.asarray(first + np.searchsorted(ranks[first:last], rising))
 
 
 def _outer(tp: Ints, fp: Ints) -> Ints:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from engine.analysis import Analysis
@@ -59,6 +60,13 @@ def _estimate(estimate: Estimate) -> Json:
 
 
 def _model(outcome: Outcome, evaluation: Evaluation) -> Json:
+    # Cross-validating the cut-off takes as long as all the rest.
+    with ThreadPoolExecutor(1) as beside:
+        retuned = beside.submit(_retuned, outcome)
+        return _as_counted(outcome, evaluation) | {"cross_validated_cutoff": retuned.result()}
+
+
+def _as_counted(outcome: Outcome, evaluation: Evaluation) -> Json:
     names, rule, matrix = outcome.matrix.names, outcome.rule, outcome.matrix
     return {
         "decision": {"by": rule.by, "threshold": rule.cutoff, "tuned_for": rule.goal and rule.goal.kind},
@@ -75,7 +83,6 @@ def _model(outcome: Outcome, evaluation: Evaluation) -> Json:
             "youden": _cutoff(outcome, outcome.youden_step),
             "min_cost": _cutoff(outcome, outcome.cheapest_step) | _firmness(outcome),
         },
-        "cross_validated_cutoff": _retuned(outcome),
         "at_prevalence": _elsewhere(outcome, evaluation.settings.prevalence),
         **_curves(outcome),
     }

@@ -1,6 +1,7 @@
 """From bytes in any encoding to UTF-8, in pieces that end where a line ends."""
 
 import codecs
+import sys
 from collections.abc import Iterator
 
 from engine.data import limits
@@ -67,7 +68,8 @@ def encoding_findings(chosen: str | None, settled: str | None) -> tuple[Finding,
 def _detect(content: bytes) -> str:
     import chardet
 
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_DETECTED, compat_names=False)
+    # With any ordinary limit, however large, chardet's compiled code copies the whole file twice.
+    found = chardet.detect(content, max_bytes=sys.maxsize, include_encodings=_DETECTED, compat_names=False)
     return found["encoding"] or "utf-8"  # chardet names none for a first column BMI, which it takes for a bitmap
 
 

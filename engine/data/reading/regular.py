@@ -36,12 +36,13 @@ def parse_regular(piece: bytes, dialect: Dialect, shape: Shape) -> list[pa.Array
 def _parse(piece: bytes, dialect: Dialect, shape: Shape, cells: int) -> list[pa.Array] | None:
     few_valued = pa.string() if dialect.padded else pa.dictionary(pa.int32(), pa.string())
     types = {str(at): few_valued if at in shape.few_valued else pa.string() for at in range(cells)}
+    quote = dialect.quote.encode() in piece and dialect.quote  # the parser is quicker with none to look for
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(piece),
             pyarrow.csv.ReadOptions(column_names=list(types), block_size=len(piece) + 1, use_threads=False),
-            pyarrow.csv.ParseOptions(delimiter=dialect.separator, quote_char=dialect.quote, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=types),
+            pyarrow.csv.ParseOptions(delimiter=dialect.separator, quote_char=quote, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=types, check_utf8=not piece.isascii()),
         )
     except pa.ArrowInvalid:
         return None
