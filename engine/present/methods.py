@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.analysis import Analysis
 from engine.evaluation.wording import describe_rule
 from engine.text import Joined, Plural, Text
+from engine.tree.learning import Learned
 from engine.version import VERSION
 
 
@@ -43,8 +44,8 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
     )
     if shown.model.ranking or shown.model.class_rankings:
         yield Text("The area under the ROC curve counts ties as half, and its interval uses DeLong's variance.")
-    if analysis.tree and analysis.tree.caveat:
-        yield analysis.tree.caveat
+    if analysis.tree:
+        yield from _tree_cautions(analysis.tree)
     if cases and len(evaluation.outcomes) > 1:
         yield Text("Models were compared on the same cases with the exact two-sided McNemar test.")
         if sum(bool(outcome.model.ranking) for outcome in evaluation.outcomes) > 1:
@@ -56,3 +57,12 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
             "Each group was compared with the others by Fisher's exact test (and, given scores, by a z-test on the "
             "logit of the AUC), with Holm's adjustment, at the 1% level."
         )
+
+
+def _tree_cautions(tree: Learned) -> Iterator[Text]:
+    if tree.method == "training":
+        yield Text("The tree was scored on the cases that it was grown on, so the estimates are optimistic.")
+    elif tree.settings.chosen_depth is not None:
+        yield Text("The tree's size was selected by the same validation, so the estimates are optimistic.")
+    if tree.method in ("cv", "loo"):
+        yield Text("Predictions were pooled over the folds, so the intervals are approximate.")

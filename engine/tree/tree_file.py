@@ -88,7 +88,9 @@ class _Damaged(ValueError):
 
 def _check_heading(heading: _Heading, file: str) -> None:
     if heading.format != FORMAT or heading.version < 1:
-        raise Problem(Text("{file} is not a tree saved by Gabarito. Choose a file made with “Save tree”.", file=file))
+        raise Problem(
+            Text("{file} is not a tree saved by Gabarito. Choose a file made with “Save the tree”.", file=file)
+        )
     if heading.version > VERSION:
         raise Problem(Text("{file} was saved by a newer version of Gabarito. Update Gabarito to open it.", file=file))
 

@@ -167,6 +167,8 @@ class SetupPanel(Panel):
         if evaluation and evaluation.classes.two_way and not evaluation.classes.collapsed:
             classes = tuple(sorted(evaluation.classes.names[:2]))
         many, positive = len(classes) > 2, evaluation.positive if evaluation else None
+        if positive is not None and positive not in classes:  # it has a score column, but no row
+            classes = (*classes, positive)
         self.positive.fill_names(classes, positive, Text("(no one class)") if many else None)
         reason = evaluation and evaluation.classes.positive_reason
         tip = Text("The class that counts as positive.")
