@@ -55,6 +55,7 @@ class OverviewTab(Panel):
         self._top = card(self.summary, self.findings)
         self.page = Deferred(framed(column(self._top, (self._body, 1))))
         self.setLayout(column(self.page))
+        self.metrics.view.picked.connect(self.refresh)
         CutoffDrag(state, self.roc, self._top)
 
     def redraw(self, analysis: Analysis) -> None:
@@ -97,14 +98,16 @@ class OverviewTab(Panel):
         many = len(evaluation.classes.names) > FEW_CLASSES
         self._no_roc.setVisible(evaluation.shown.model.sweep is None and evaluation.cases is not None)
         self._key.setVisible(len(evaluation.classes.names) == 2)
-        if (many, has_roc) == self._arranged_for:
+        wide = self.metrics.view.value == "classes"
+        if (many, has_roc, wide) == self._arranged_for:
             return
-        self._arranged_for = (many, has_roc)
+        self._arranged_for = (many, has_roc, wide)
         beneath = has_roc and not many
         (self._left if beneath else self._right).insertWidget(int(beneath), self.metrics, 1)
         self.metrics.show()
         self._left.setStretchFactor(self.matrix, int(many))
         self._spare.setVisible(not has_roc and not many)
         self._roc_card.setVisible(has_roc)
-        for place, stretch in enumerate((54, 46) if has_roc or many else (45, 55)):
-            self._body.setStretch(place, stretch)
+        shares = ((68, 32) if beneath else (36, 64)) if wide else (55, 45) if has_roc or many else (45, 55)
+        for place, share in enumerate(shares):
+            self._body.setStretch(place, share)

@@ -78,7 +78,8 @@ def _orange_rows(below: Sequence[Row]) -> int:
     for pattern in (_ORANGE_TYPE, _ORANGE_FLAGS):
         if count < len(below) and all(pattern.fullmatch(cell.strip()) for cell in below[count].cells):
             count += not profile.fitting(below[count])
-    words = {word for row in below[:count] for cell in row.cells for word in cell.split()}
+    # Whole cells only: a label such as "class 0" also reads as a list of a column's values.
+    words = {cell.strip() for row in below[:count] for cell in row.cells}
     by_letter = count and "c" in words and profile.words_among_numbers(below[0])
     return count if words & _ORANGE_WORDS or by_letter else 0
 

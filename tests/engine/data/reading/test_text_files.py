@@ -82,6 +82,10 @@ def test_an_encoding_that_is_easily_confused_is_named_until_it_is_chosen():
     assert codes(read(content, encoding="cp1251")) == []
 
 
+def test_labels_such_as_class_0_are_not_taken_for_orange_s_types():
+    assert len(read("actual,predicted\n" + "".join(f"class {n},class {n}\n" for n in range(300)))) == 300
+
+
 def test_an_accent_late_in_the_file():
     table = read(("real;previsto\n" + "sim;sim\n" * 150_000 + "não;sim\n").encode("cp1252"))
     assert table.column("real").spellings.values == ["sim", "não"]
