@@ -124,11 +124,17 @@ def _auc_difference_variances(evaluation: Evaluation, checkpoint: Checkpoint) ->
         assert sweep and predictions and predictions.score is not None
         shares = placements(sweep, predictions.score, is_positive)
         by_class[0][row], by_class[1][row] = shares[is_positive], shares[~is_positive]
-    covariance = np.cov(by_class[0]) / positives + np.cov(by_class[1]) / (len(is_positive) - positives)
+    covariance = _covariance(by_class[0]) / positives + _covariance(by_class[1]) / (len(is_positive) - positives)
     own = np.add.outer(np.diag(covariance), np.diag(covariance))
     of_difference = own - 2 * covariance
     variances[np.ix_(scored, scored)] = np.where(of_difference > 1e-13 * own, of_difference, 0)
     return variances
+
+
+def _covariance(shares: Floats) -> Floats:
+    """Centres them in place. np.cov would wake linear-algebra threads, which spin for longer than this takes."""
+    shares -= shares.mean(axis=1, keepdims=True)
+    return np.asarray(np.einsum("ar,br->ab", shares, shares) / (shares.shape[1] - 1))
 
 
 def _delong(first: Outcome, second: Outcome, variance: float) -> DeLong | None:
