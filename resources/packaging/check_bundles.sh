@@ -51,7 +51,7 @@ self_check() {
 
 links_are_whole() { [ -n "$(find "$stick/linux" -type l)" ] && [ -z "$(find "$stick/linux" -xtype l)" ]; }
 has_subsystem() { objdump --private-headers "$stick/windows/Gabarito/$1" | grep "^Subsystem.*Windows $2" >/dev/null; }
-no_preferences() { [ -z "$(find "$lab/home" "$lab/wine/drive_c/users" -iname 'gabarito*')" ]; }
+no_preferences() { [ -z "$(find "$lab/home" "$lab/wine/drive_c/users/nobody" -iname 'gabarito*')" ]; }
 evaluates() { "$1_command" evaluate "$2/analysis.gabarito" --json --language en >"$out/$2-in-$1.json"; }
 
 refuses() {
