@@ -65,8 +65,7 @@ def without_index(label: str) -> str:
 
 
 _PLAIN_ANSWERS, _PLAIN_CONDITIONS = (
-    tuple((plain(negative), plain(positive)) for negative, positive in pairs)
-    for pairs in (_ANSWERS, _CONDITIONS)
+    tuple((plain(negative), plain(positive)) for negative, positive in pairs) for pairs in (_ANSWERS, _CONDITIONS)
 )
 
 

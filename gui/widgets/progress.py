@@ -22,7 +22,6 @@ class ProgressStrip(QWidget):
 
     def __init__(self, runner: Runner) -> None:
         super().__init__()
-        self._runner = runner
         self._doing, self._bar = label(Text("Working"), "faint"), QProgressBar()
         self._bar.setTextVisible(False)
         self._bar.setFixedSize(160, 10)

@@ -74,9 +74,7 @@ def _backwards(text: str) -> str:
     return _letters_only(text)[::-1]
 
 
-def _families(
-    sample: Sample, classes: Sequence[str], form: Callable[[str], str]
-) -> Iterator[dict[str, Profile]]:
+def _families(sample: Sample, classes: Sequence[str], form: Callable[[str], str]) -> Iterator[dict[str, Profile]]:
     endings = {form(text): label for label in classes for text in (label, label_key(without_index(label)))}
     lengths = sorted({len(ending) for ending in endings if ending}, reverse=True)
     by_stem: dict[str, dict[str, Profile]] = defaultdict(dict)
@@ -130,9 +128,7 @@ def _weka_distribution(sample: Sample, classes: Sequence[str]) -> ClassScores | 
     return None if any(c.numbers is None for c in columns.values()) else ClassScores(first.says, columns)
 
 
-def _labels_by_highest(
-    columns: list[Profile], classes: Sequence[str], prediction: Profile
-) -> list[str] | None:
+def _labels_by_highest(columns: list[Profile], classes: Sequence[str], prediction: Profile) -> list[str] | None:
     """Each column's class is the one predicted where that column is highest. One may go by elimination."""
     scores = _matrix(columns)
     complete = (prediction.codes >= 0) & ~np.isnan(scores).any(axis=1)

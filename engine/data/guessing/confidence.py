@@ -34,8 +34,7 @@ def separation(score: Floats, predicted: Ints) -> float:
     thinned = [np.sort(group[:: len(group) // _MOST_ROWS + 1]) for group in groups]
     cuts = np.concatenate(thinned)
     first_below, second_below = (
-        np.searchsorted(some, cuts) * (len(group) / len(some))
-        for some, group in zip(thinned, groups, strict=True)
+        np.searchsorted(some, cuts) * (len(group) / len(some)) for some, group in zip(thinned, groups, strict=True)
     )
     wrong = first_below + len(groups[1]) - second_below
     return max(0.0, 1 - float(min(wrong.min(), len(score) - wrong.max())) / rarer)

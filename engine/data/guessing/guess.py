@@ -42,9 +42,7 @@ def _find_truth(sample: Sample, known: Setup) -> Choice:
     if known.truth is not None:
         return Choice(sample.column(known.truth))
     if known.models:
-        predictions = [
-            sample.column(model.predicted) for model in known.models if model.predicted is not None
-        ]
+        predictions = [sample.column(model.predicted) for model in known.models if model.predicted is not None]
         scores = [sample.column(name) for model in known.models for name in model.score_columns]
         return choose_truth(sample, predictions, scores)
     scores = [column for column in sample.number_columns if is_named_score(column)]

@@ -77,9 +77,7 @@ def _class_scores(
     return families
 
 
-def _pair(
-    predictions: Sequence[Profile], scorings: Sequence[Scoring], classes: int
-) -> dict[Profile, Scoring]:
+def _pair(predictions: Sequence[Profile], scorings: Sequence[Scoring], classes: int) -> dict[Profile, Scoring]:
     offers = []
     for rank, prediction in enumerate(predictions):
         for place, scoring in enumerate(scorings):
@@ -143,9 +141,7 @@ def _is_confidence(prediction: Profile, score: Profile, classes: int) -> bool:
 def _named_confidence(prediction: Profile, score: Profile) -> bool:
     """By its own name, or by the shape of a Weka or PyCaret export."""
     words = prediction.says.words
-    is_weka = score.says.words == ("prediction",) and any(
-        without_index(n) != n for n in prediction.coded.names
-    )
+    is_weka = score.says.words == ("prediction",) and any(without_index(n) != n for n in prediction.coded.names)
     is_pycaret = words in (("label",), ("prediction", "label")) and score.says.words == (*words[:-1], "score")
     return is_weka or is_pycaret or not CONFIDENCE.isdisjoint(score.says.words)
 

@@ -100,9 +100,7 @@ def _beside_scores(sample: Sample, columns: list[Profile]) -> Choice:
         return _one_of(named)
     pool = two_classes or few
     # In a list of new cases and their scores, the only two-valued column may be the sex.
-    is_plausible = len(pool) == 1 and (
-        sample.width == 2 or has_common_labels(pool[0]) or _is_verdict(pool[0])
-    )
+    is_plausible = len(pool) == 1 and (sample.width == 2 or has_common_labels(pool[0]) or _is_verdict(pool[0]))
     return Choice(pool[0]) if is_plausible else Choice(None, pool)
 
 
@@ -110,9 +108,7 @@ def _alone(sample: Sample, columns: list[Profile]) -> Choice:
     if named := _best_named(columns, Hint.FAIR):
         return _one_of(named)
     few = [column for column in columns if len(column.labels) <= FEW_VALUES]
-    twins = [
-        one for one in few if any(other is not one and _look_paired(sample, one, other) for other in few)
-    ]
+    twins = [one for one in few if any(other is not one and _look_paired(sample, one, other) for other in few)]
     if twins:
         named = _best_named(twins, Hint.FAINT)
         return Choice(named[0]) if len(named) == 1 else Choice(None, twins)

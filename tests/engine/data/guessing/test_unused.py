@@ -17,9 +17,7 @@ def test_other_models_come_paired_and_without_features(study):
 
 
 def test_markers_count_when_no_score_is_named(study):
-    table = Table.of(
-        {"id": study.row, "outcome": study.truth, "p53": study.score * 9, "crp": study.ratio * 9}
-    )
+    table = Table.of({"id": study.row, "outcome": study.truth, "p53": study.score * 9, "crp": study.ratio * 9})
     assert guess_setup(table).setup == Setup("outcome")
     assert other_models(table, Setup("outcome", (ModelColumns(score="crp"),))) == (ModelColumns(score="p53"),)
 
