@@ -6,7 +6,6 @@ from itertools import combinations
 
 import numpy as np
 
-from engine.data.arrays import from_numpy, to_numpy
 from engine.data.table import Floats, Ints, code_type
 from engine.evaluation.intervals import Interval, Z, around_mean
 from engine.evaluation.outcome import Outcome
@@ -149,6 +148,8 @@ def _delong(first: Outcome, second: Outcome, variance: float) -> DeLong | None:
 
 def _patterns(evaluation: Evaluation, checkpoint: Checkpoint) -> tuple[Ints, Ints, list[Ints]]:
     """The different combinations of truth and answers, and each one's rows. Pairs then skip the rows."""
+    import pandas as pd  # here, since one model alone has no use for it and it is slow to import
+
     assert evaluation.cases
     truth, classes = evaluation.cases.truth, len(evaluation.classes.names)
     answers = []
@@ -156,7 +157,7 @@ def _patterns(evaluation: Evaluation, checkpoint: Checkpoint) -> tuple[Ints, Int
     for outcome in evaluation.outcomes:
         checkpoint(_COMPARING)
         answers.append(outcome.decided())
-        pattern = to_numpy(from_numpy(pattern * classes + answers[-1]).dictionary_encode().indices).astype(np.intp)
+        pattern, _ = pd.factorize(pattern * classes + answers[-1])
     rows = np.bincount(pattern)
     example = np.empty(len(rows), np.intp)
     example[pattern] = np.arange(len(pattern))
