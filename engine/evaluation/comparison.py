@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from engine.data.table import Floats, Ints, code_type
+from engine.data.threads import in_parallel
 from engine.evaluation.intervals import Interval, Z, around_mean
 from engine.evaluation.outcome import Outcome
 from engine.evaluation.ranking import placements
@@ -80,29 +81,32 @@ def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[
     variances = _auc_difference_variances(evaluation, checkpoint)
     patterns = _patterns(evaluation, checkpoint)
     possible = _possible_differences(evaluation.costs[outcomes[0].matrix.margins.occurs])
-    pairs = list(combinations(range(len(outcomes)), 2))
-    comparisons = []
-    for done, (a, b) in enumerate(pairs):
-        checkpoint(_COMPARING, done / len(pairs))
+
+    def compare_pair(places: tuple[int, int]) -> Comparison:
+        a, b = places
         first, second = outcomes[a], outcomes[b]
         rows, truth, of_first, of_second = _of_pair(patterns, a, b, len(evaluation.costs))
         first_right, second_right = of_first == truth, of_second == truth
         only = int(rows[first_right & ~second_right].sum()), int(rows[second_right & ~first_right].sum())
         differences = evaluation.costs[truth, of_first] - evaluation.costs[truth, of_second]
         low, high = around_mean(differences, rows, possible)
-        comparisons.append(
-            Comparison(
-                first,
-                second,
-                _delong(first, second, variances[a, b]),
-                McNemar(*only, mcnemar_p(*only)),
-                int(rows[of_first != of_second].sum()),
-                first.matrix.total_cost - second.matrix.total_cost,
-                (low * first.matrix.rows, high * first.matrix.rows),
-                rests_on_a_handful(differences, rows, possible),
-                _cross(first.model.sweep, second.model.sweep),
-            )
+        return Comparison(
+            first,
+            second,
+            _delong(first, second, variances[a, b]),
+            McNemar(*only, mcnemar_p(*only)),
+            int(rows[of_first != of_second].sum()),
+            first.matrix.total_cost - second.matrix.total_cost,
+            (low * first.matrix.rows, high * first.matrix.rows),
+            rests_on_a_handful(differences, rows, possible),
+            _cross(first.model.sweep, second.model.sweep),
         )
+
+    pairs = list(combinations(range(len(outcomes)), 2))
+    comparisons: list[Comparison] = []
+    for comparison in in_parallel(compare_pair, pairs):
+        checkpoint(_COMPARING, len(comparisons) / len(pairs))
+        comparisons.append(comparison)
     return _corrected(comparisons)
 
 

@@ -53,7 +53,17 @@ def deal_folds(positives: int, negatives: int, folds: int) -> tuple[Ints, Ints]:
     random = np.random.default_rng(_SEED)
 
     def dealt(rows: int) -> Ints:
-        return random.permutation(np.tile(np.arange(folds, dtype=np.int8), rows // folds + 1)[:rows])
+        # Each row draws a fold, and random rows then move from the overfull folds to the others. That is
+        # as random as a shuffle, which would take a second on ten million rows.
+        drawn = random.integers(folds, size=rows, dtype=np.int8)
+        sizes = rows // folds + (np.arange(folds) < rows % folds)
+        excess = np.array([np.count_nonzero(drawn == fold) for fold in range(folds)]) - sizes
+        leaving = [
+            random.choice(np.flatnonzero(drawn == fold), n, replace=False) for fold, n in enumerate(excess) if n > 0
+        ]
+        if leaving:
+            drawn[random.permutation(np.concatenate(leaving))] = np.repeat(np.arange(folds), np.maximum(-excess, 0))
+        return drawn
 
     return dealt(positives), dealt(negatives)
 
