@@ -3,14 +3,14 @@
 import hashlib
 import stat
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from engine.data import limits
 from engine.problems import Problem
 from engine.text import Text
 
-_COUNTED_FIRST = 2**29  # a larger file has its lines counted before it takes up memory
+_CHECKED_FIRST = 384 * 2**20  # reading a larger file up to a limit could take more than 1 GB of memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +54,10 @@ def _content(path: Path, name: str) -> bytes:
         raise Problem(Text("{file} is not an ordinary file. Save the table to a file first.", file=name))
     limits.check_size(name, status.st_size)
     with path.open("rb") as file:
-        if status.st_size > _COUNTED_FIRST:
-            limits.check_lines(name, iter(partial(file.read, 2**20), b""))
+        if status.st_size > _CHECKED_FIRST:
+            from engine.data.reading.kinds import refuse_before_loading  # too heavy for the empty window
+
+            refuse_before_loading(name, file)
             file.seek(0)
         content = file.read()
     if len(content) != status.st_size:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import islice
+from typing import BinaryIO
 
 import pyarrow as pa
 
@@ -93,6 +94,22 @@ class TextFile:
         if unfinished:
             raise unclosed_quote(self._source.name, line)
 
+    def check_limits(self, whole: BinaryIO) -> None:
+        """Passes once over the `whole` file, of which this is only the top, and keeps nothing."""
+        file = self._source.name
+
+        def with_short_cells() -> Iterator[bytes]:
+            line = 1
+            for piece, _ in pieces(file, whole, self._encoding, _HEAD_PIECE):
+                if len(piece) > limits.LONGEST_CELL:  # only a piece's first line can be that long
+                    with suppress(OpenQuote):
+                        next(self._dialect.rows(_split_lines(piece.decode(errors="replace")), line, file))
+                line += count_lines(piece)
+                yield piece
+
+        self.head()
+        limits.check_lines(file, with_short_cells())
+
     def _refuse_too_many_lines(self) -> None:
         """Counted ahead where the first lines make it likely. Any other file is refused when its rows get there."""
         content = memoryview(self._source.content)
@@ -114,7 +131,7 @@ class TextFile:
 
     def _pieces_from(self, first_line: int, size: int, checked: bool) -> Iterator[tuple[bytes, float]]:
         line = 1
-        for piece, done in pieces(self._source, self._encoding, size):
+        for piece, done in pieces(self._source.name, io.BytesIO(self._source.content), self._encoding, size):
             if line < first_line:
                 ends = list(islice(re.finditer(rb"\r\n?|\n", piece), first_line - line))
                 cut = ends[-1].end() if ends else 0

@@ -1,8 +1,10 @@
 """From bytes in any encoding to UTF-8, in pieces that end where a line ends."""
 
 import codecs
+import os
 import sys
 from collections.abc import Iterator
+from typing import BinaryIO
 
 from engine.data import limits
 from engine.data.source import Source
@@ -73,10 +75,10 @@ def _detect(content: bytes) -> str:
     return found["encoding"] or "utf-8"  # chardet names none for a first column BMI, which it takes for a bitmap
 
 
-def pieces(source: Source, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:
+def pieces(file: str, stream: BinaryIO, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:
     """Whole lines, about `size` bytes at a time, with the share of the file read so far."""
     rest = b""
-    for part, done in _parts(source, encoding, size):
+    for part, done in _parts(stream, encoding, size):
         # A final CR may be the first half of CR LF.
         end = part.rfind(b"\n") + 1
         end = max(end, part.rfind(b"\r", end, -1) + 1)
@@ -85,21 +87,23 @@ def pieces(source: Source, encoding: str, size: int) -> Iterator[tuple[bytes, fl
             rest = b""
         rest += part[end:]
         if len(rest) > limits.LONGEST_LINE:
-            raise limits.long_line(source.name)
+            raise limits.long_line(file)
     if rest := rest.removesuffix(b"\x1a"):  # how DOS programs end a file
         yield _without_padding(rest + b"\n"), 1.0
 
 
-def _parts(source: Source, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:
-    content = source.content
-    if encoding == "utf-16" and not content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+def _parts(stream: BinaryIO, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:
+    length = stream.seek(0, os.SEEK_END)
+    stream.seek(0)
+    start = stream.read(4)
+    stream.seek(0)
+    if encoding == "utf-16" and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16-le"
-    if encoding == "utf-32" and not content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+    if encoding == "utf-32" and not start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         encoding = "utf-32-le"
     decoder = codecs.getincrementaldecoder(encoding)(_MARK_INVALID)
-    for start in range(0, len(content), size):
-        part = content[start : start + size]
-        done = min(1.0, (start + size) / len(content))
+    while part := stream.read(size):
+        done = stream.tell() / length
         if encoding != "utf-8":
             part = decoder.decode(part, final=done == 1).encode(errors="surrogatepass")
         yield part, done

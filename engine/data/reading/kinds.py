@@ -1,6 +1,7 @@
 """Telling what a file is by its first bytes, since extensions lie."""
 
 import re
+from typing import BinaryIO
 
 from engine.data import limits
 from engine.data.reading.grid import Grid
@@ -28,6 +29,16 @@ def open_grid(source: Source, options: ReadOptions) -> Grid:
     from engine.data.reading.delimited import TextFile
 
     return TextFile(source, options)
+
+
+def refuse_before_loading(file: str, whole: BinaryIO) -> None:
+    """What the reader would refuse in a large text file for its size, found in little memory."""
+    from engine.data.reading.delimited import TextFile
+
+    top = whole.read(2 * limits.LONGEST_LINE)
+    _refuse_other_kinds(file, top[:1024])
+    if not top.startswith(_WORKBOOK):
+        TextFile(Source(file, top), ReadOptions()).check_limits(whole)
 
 
 def _refuse_other_kinds(file: str, start: bytes) -> None:

@@ -39,7 +39,7 @@ def test_a_file_that_is_locked_or_vanishes(tmp_path, monkeypatch, code, words):
 def test_size_and_rows_are_refused_before_the_file_is_held(tmp_path, monkeypatch):
     path = tmp_path / "a.csv"
     path.write_bytes(b"y\r\n" + b"a\r\n\r\n" * 10)
-    monkeypatch.setattr(source, "_COUNTED_FIRST", 0)
+    monkeypatch.setattr(source, "_CHECKED_FIRST", 0)
     monkeypatch.setattr(limits, "MOST_ROWS", 10)
     assert open_source(path).content == path.read_bytes()
     monkeypatch.setattr(limits, "MOST_ROWS", 9)
@@ -48,3 +48,26 @@ def test_size_and_rows_are_refused_before_the_file_is_held(tmp_path, monkeypatch
     monkeypatch.setattr(limits, "MOST_BYTES", 20)
     with pytest.raises(Problem, match="4 GB"):
         open_source(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        pytest.param(("a," * 20_000 + "a\n") * 3, "20,001 columns", id="columns"),
+        pytest.param("y,p\n" + "a,b\n" * 99_999 + "a," + "x" * (2**20 + 1) + "\n", "line 100001 ", id="cell"),
+        pytest.param("y,p\r\n" + "a,b\r\n" * 99_999 + 'a,"' + "x, " * 2**19 + '"', "line 100001 ", id="quoted cell"),
+    ],
+)
+def test_columns_and_cells_are_refused_before_the_file_is_held(tmp_path, monkeypatch, text, words, encoding):
+    (tmp_path / "a.csv").write_bytes(text.encode(encoding))
+    monkeypatch.setattr(source, "_CHECKED_FIRST", 0)
+    with pytest.raises(Problem, match=words):
+        open_source(tmp_path / "a.csv")
+
+
+def test_a_long_line_of_short_cells_is_within_the_limits(tmp_path, monkeypatch):
+    content = b"a,b,c\n" + b"1,2,3\n" * 50 + b",".join([b"x" * 2**19] * 3) + b"\n"
+    (tmp_path / "a.csv").write_bytes(content)
+    monkeypatch.setattr(source, "_CHECKED_FIRST", 0)
+    assert open_source(tmp_path / "a.csv").content == content
