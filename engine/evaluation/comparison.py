@@ -1,15 +1,17 @@
 """Paired comparisons of models that answered the same rows."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 
-from engine.data.table import Floats, Ints, code_type
+from engine.data.table import Floats, Ints
 from engine.data.threads import in_parallel
 from engine.evaluation.intervals import Interval, Z, around_mean
 from engine.evaluation.outcome import Outcome
+from engine.evaluation.pairing import pairing
 from engine.evaluation.ranking import placements
 from engine.evaluation.reliability import rests_on_a_handful
 from engine.evaluation.result import Evaluation
@@ -79,13 +81,13 @@ def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[
     if evaluation.cases is None or len(outcomes) < 2:
         return []
     variances = _auc_difference_variances(evaluation, checkpoint)
-    patterns = _patterns(evaluation, checkpoint)
+    paired = pairing(evaluation.cases.truth, _answers(evaluation, checkpoint), len(evaluation.classes.names))
     possible = _possible_differences(evaluation.costs[outcomes[0].matrix.margins.occurs])
 
     def compare_pair(places: tuple[int, int]) -> Comparison:
         a, b = places
         first, second = outcomes[a], outcomes[b]
-        rows, truth, of_first, of_second = _of_pair(patterns, a, b, len(evaluation.costs))
+        rows, truth, of_first, of_second = paired(a, b)
         first_right, second_right = of_first == truth, of_second == truth
         only = int(rows[first_right & ~second_right].sum()), int(rows[second_right & ~first_right].sum())
         differences = evaluation.costs[truth, of_first] - evaluation.costs[truth, of_second]
@@ -126,7 +128,8 @@ def _auc_difference_variances(evaluation: Evaluation, checkpoint: Checkpoint) ->
         sweep, predictions = models[place].sweep, models[place].predictions
         assert sweep and predictions and predictions.score is not None
         shares = placements(sweep, predictions.score, is_positive)
-        by_class[0][row], by_class[1][row] = shares[is_positive], shares[~is_positive]
+        shares.compress(is_positive, out=by_class[0][row])
+        shares.compress(~is_positive, out=by_class[1][row])
     covariance = _covariance(by_class[0]) / positives + _covariance(by_class[1]) / (len(is_positive) - positives)
     own = np.add.outer(np.diag(covariance), np.diag(covariance))
     of_difference = own - 2 * covariance
@@ -150,33 +153,10 @@ def _delong(first: Outcome, second: Outcome, variance: float) -> DeLong | None:
     return DeLong(difference, interval, z, None if z is None else normal_p(z))
 
 
-def _patterns(evaluation: Evaluation, checkpoint: Checkpoint) -> tuple[Ints, Ints, list[Ints]]:
-    """The different combinations of truth and answers, and each one's rows. Pairs then skip the rows."""
-    import pandas as pd  # here, since one model alone has no use for it and it is slow to import
-
-    assert evaluation.cases
-    truth, classes = evaluation.cases.truth, len(evaluation.classes.names)
-    answers = []
-    pattern = truth.astype(np.intp)
+def _answers(evaluation: Evaluation, checkpoint: Checkpoint) -> Iterator[Ints]:
     for outcome in evaluation.outcomes:
         checkpoint(_COMPARING)
-        answers.append(outcome.decided())
-        pattern, _ = pd.factorize(pattern * classes + answers[-1])
-    rows = np.bincount(pattern)
-    example = np.empty(len(rows), np.intp)
-    example[pattern] = np.arange(len(pattern))
-    return rows, truth[example], [decided[example] for decided in answers]
-
-
-def _of_pair(patterns: tuple[Ints, Ints, list[Ints]], a: int, b: int, classes: int) -> tuple[Ints, Ints, Ints, Ints]:
-    """Rows, truth and both answers. Among many models nearly every row has a pattern of its own, so they are merged."""
-    rows, truth, answers = patterns
-    if classes**3 >= len(rows):
-        return rows, truth, answers[a], answers[b]
-    small = code_type(classes**3)
-    merged = np.bincount((truth.astype(small) * classes + answers[a]) * classes + answers[b], rows)
-    met = np.flatnonzero(merged)
-    return merged[met].astype(np.int64), met // classes**2, met // classes % classes, met % classes
+        yield outcome.decided()
 
 
 def _possible_differences(costs: Floats) -> Floats:

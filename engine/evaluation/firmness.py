@@ -28,7 +28,8 @@ def firmness(sweep: Sweep, stakes: Stakes) -> Firmness | None:
     (_, missed), (false_alarms, _) = sweep.counts(step)
     limit = (missed * miss + false_alarms * false_alarm) * (1 + NEARLY + 1e-12)
     near = []
-    for start, tp, fp in sweep.blocks():
+    for start in sweep.block_starts:
+        tp, fp = sweep.block(start)
         if (sweep.positives - tp[-1]) * miss + fp[0] * false_alarm <= limit:
             places = np.flatnonzero((sweep.positives - tp) * miss + fp * false_alarm <= limit)
             near += [start + int(place) for place in (*places[:1], *places[-1:])]

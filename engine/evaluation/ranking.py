@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.data.table import Flags, Floats
+from engine.data.threads import in_parallel
 from engine.evaluation.sweep import Sweep
 
 
@@ -23,21 +24,24 @@ class Ranking:
 def rank(sweep: Sweep) -> Ranking:
     positives, negatives = sweep.positives, sweep.negatives
     pairs = positives * negatives
-    twice_won, precision = 0, 0.0
-    for _, tp, fp in sweep.blocks():
-        twice_won += int((np.diff(fp) * (tp[1:] + tp[:-1])).sum())
-        precision += float((np.diff(tp) * (tp[1:] / (tp[1:] + fp[1:]))).sum())
+
+    def wins(start: int) -> tuple[int, float]:
+        tp, fp = sweep.block(start)
+        return int((np.diff(fp) * (tp[1:] + tp[:-1])).sum()), float((np.diff(tp) * (tp[1:] / (tp[1:] + fp[1:]))).sum())
+
+    twice_won, precision = map(sum, zip((0, 0.0), *in_parallel(wins, sweep.block_starts), strict=True))
     average_precision = precision / positives if positives else None
     if min(positives, negatives) < 2:
         return Ranking(pairs, twice_won / 2, None, average_precision)
-
     auc = twice_won / (2 * pairs)
-    among_positives = among_negatives = 0.0
-    for _, tp, fp in sweep.blocks():
-        among_positives += float((np.diff(tp) * (1 - (fp[1:] + fp[:-1]) / (2 * negatives) - auc) ** 2).sum())
-        among_negatives += float((np.diff(fp) * ((tp[1:] + tp[:-1]) / (2 * positives) - auc) ** 2).sum())
-    variance = among_positives / (positives * (positives - 1)) + among_negatives / (negatives * (negatives - 1))
-    return Ranking(pairs, twice_won / 2, variance, average_precision)
+
+    def spread(start: int) -> float:
+        tp, fp = sweep.block(start)
+        among_positives = (np.diff(tp) * (1 - (fp[1:] + fp[:-1]) / (2 * negatives) - auc) ** 2).sum()
+        among_negatives = (np.diff(fp) * ((tp[1:] + tp[:-1]) / (2 * positives) - auc) ** 2).sum()
+        return float(among_positives / (positives * (positives - 1)) + among_negatives / (negatives * (negatives - 1)))
+
+    return Ranking(pairs, twice_won / 2, sum(in_parallel(spread, sweep.block_starts)), average_precision)
 
 
 def placements(sweep: Sweep, score: Floats, is_positive: Flags) -> Floats:

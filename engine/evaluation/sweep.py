@@ -1,6 +1,5 @@
 """One score, sorted once into cumulative counts. Every curve and cut-off is read from it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -76,16 +75,19 @@ class Sweep:
         tp, fp = int(self.tp[step]), int(self.fp[step])
         return [[tp, self.positives - tp], [fp, self.negatives - fp]]
 
-    def blocks(self) -> Iterator[tuple[int, Ints, Ints]]:
-        """(first step, tp, fp) in runs that overlap by one step, wide enough to be multiplied."""
-        for start in range(0, self.last_step, _BLOCK):
-            run = slice(start, start + _BLOCK + 1)
-            yield start, self.tp[run].astype(np.int64), self.fp[run].astype(np.int64)
+    @property
+    def block_starts(self) -> range:
+        return range(0, self.last_step, _BLOCK)
+
+    def block(self, start: int) -> tuple[Ints, Ints]:
+        """tp and fp up to the next block's first step, wide enough to be multiplied."""
+        run = slice(start, start + _BLOCK + 1)
+        return self.tp[run].astype(np.int64), self.fp[run].astype(np.int64)
 
     @cached_property
     def hull(self) -> Ints:
         """The steps at the corners of the ROC curve's convex hull, where every best trade-off lies."""
-        steps = np.unique(np.concatenate([self._outer_steps(start) for start in range(0, self.last_step, _BLOCK)]))
+        steps = np.unique(np.concatenate([self._outer_steps(start) for start in self.block_starts]))
         corners: list[tuple[int, int, int]] = []
         for step, y, x in zip(steps.tolist(), self.tp[steps].tolist(), self.fp[steps].tolist(), strict=True):
             if corners and corners[-1][1:] == (y, x):

@@ -15,8 +15,8 @@ def columns(bench):
 
 
 def models(bench):
-    # No file has no models, so the base has next to no rows.
-    return _tenfold(bench, "models", "models", 2, base=("two_models", 1_000))
+    # No file has no models, so the base has one, on next to no rows.
+    return _tenfold(bench, "models", "models", 2, base=("one_model", 1_000))
 
 
 def groups(bench):

@@ -11,7 +11,7 @@ _ACCURACY_GAP = 0.05
 
 
 def ten_million(bench):
-    ours, named, peer = _evaluate(bench, 10_000_000, repeats=3)
+    ours, named, peer = _evaluate(bench, 10_000_000, repeats=5)
     yield Ratio("`evaluate`, 10 million rows, against the script", ours.seconds, peer.seconds, 1 / 3)
     yield Ratio("The same, peak memory", ours.peak, peer.peak, 3 / 4, of_memory=True)
     yield Ratio("The same, time with the columns named", named.seconds, peer.seconds, 1 / 3)

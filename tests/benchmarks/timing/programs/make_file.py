@@ -68,7 +68,7 @@ def learning(rows, values):
 
 
 KINDS = {make.__name__: make for make in (screening, brazilian, columns, models, groups)} | {
-    "two_models": lambda rows: models(2, rows),
+    "one_model": lambda rows: models(1, rows),
     "words": lambda rows: learning(rows, ("red", "green", "blue", "white")),
     "digits": lambda rows: learning(rows, ("1", "2", "3", "4")),
 }
