@@ -3,6 +3,7 @@
 Both run in this process, once BASE has loaded the libraries, since a launch varies by more than a small part takes.
 """
 
+import importlib
 import json
 import os
 import resource
@@ -28,6 +29,7 @@ def evaluate(path):
         return time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 
 
+importlib.import_module("scipy.special")  # comparisons load it, and a BASE of one model has none
 evaluate(base)
 seconds_before, peak_before = evaluate(base)
 seconds, peak = evaluate(file)
