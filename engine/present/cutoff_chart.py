@@ -47,19 +47,16 @@ def _draw(outcome: Outcome, sweep: Sweep, figure: Figure, theme: Theme) -> Live:
 
     (cost,) = above.plot(x, cost_at(sweep, outcome.stakes, steps), color=theme.ink, linewidth=1.7, **stairs)
     everyone, no_one = outcome.matrix.fixed_answer_costs[:2]
-    entries: list[tuple[Artist, object]] = [
-        (cost, Text("model")),
-        (
-            above.axhline(everyone, color=theme.faint, linewidth=1, linestyle=(0, (5, 2))),
-            Text("flag everyone"),
-        ),
-        (above.axhline(no_one, color=theme.faint, linewidth=1, linestyle=(0, (1, 1.5))), Text("flag no one")),
-    ]
+    bottom, top = _telling_range(cost.get_ydata(), everyone, no_one)
+    entries: list[tuple[Artist, object]] = [(cost, Text("model"))]
+    for fixed, dashes, name in ((everyone, (5, 2), Text("flag everyone")), (no_one, (1, 1.5), Text("flag no one"))):
+        if fixed <= top:
+            entries.append((above.axhline(fixed, color=theme.faint, linewidth=1, linestyle=(0, dashes)), name))
     if step := outcome.cheapest_step:
         place = float(np.clip(sweep.cutoff(step) or 0, low, high))
         (best,) = above.plot(place, cost_at(sweep, outcome.stakes, step), "v", color=theme.series[2], markersize=8)
         entries.append((best, Text("cheapest")))
-    above.set_ylim(*_telling_range(cost.get_ydata(), everyone, no_one))
+    above.set_ylim(bottom, top)
     legend(above, theme, entries, columnspacing=1.2, **_ABOVE)
 
     false_alarms, caught = sweep.roc(steps)

@@ -24,6 +24,7 @@ from gui.widgets.percent import PercentBox
 from gui.widgets.progress import Deferred
 
 _SIDE_WIDTH = 390
+_LOWEST_CHART = 230  # it has two plots, each with a legend
 _FINDINGS_SHOWN = ("score_reversed", "right_costs_more", "cheaper_at_prevalence")  # they bear on the choice
 
 
@@ -33,6 +34,7 @@ class CutoffTab(Panel):
         self._advised_on: object = None
         self.goal, self.matrix, self.chart = GoalChooser(state), MatrixPanel(state), self.chart_view()
         self.chart.allow_dragging(True)
+        self.chart.canvas.setMinimumHeight(_LOWEST_CHART)
         self.choices = GridView(Text("Cut-offs side by side"))
         self.savings, self.advice, self.there, self.arithmetic = (
             paragraph(role=role) for role in ("lead", "", "", "faint")

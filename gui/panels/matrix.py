@@ -84,14 +84,14 @@ class MatrixPanel(Panel):
         cells = self._model.cells = MatrixCells(analysis.evaluation.shown, self.showing.value)
         classes, metrics = len(cells.names), self.fontMetrics()
         titles = (*cells.names, TOTAL)
+        few = classes <= FEW_CLASSES
         if titles != self._model.titles:
             self.table.verticalHeader().setDefaultSectionSize(
                 metrics.height() + (7 if 2 < classes <= FEW_CLASSES or classes > _MOST_WITH_ZEROS else 15)
             )
-            few = classes <= FEW_CLASSES
-            self.table.setMinimumHeight(self.table.height_for(classes + 1 if few else 4))
-            self.table.setMaximumHeight(self.table.height_for(classes + 1) if few else UNBOUNDED)
         self._model.set_titles(titles)
+        self.table.setMinimumHeight(self.table.height_for(classes + 1 if few else 4))
+        self.table.setMaximumHeight(self.table.height_for(classes + 1) if few else UNBOUNDED)
         narrowest = max(metrics.horizontalAdvance(str(cells.number(classes, classes))) + 12, 44)
         if narrowest != self._square.narrowest:
             self._square.narrowest = narrowest

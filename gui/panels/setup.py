@@ -1,7 +1,7 @@
 """The pickers: which columns play which part, and which class is being looked for."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFormLayout, QWidget
 
 from engine import editing
 from engine.analysis import Analysis
@@ -12,6 +12,7 @@ from engine.text import Joined, Plural, Text, shorten
 from gui.dialogs.model import ModelDialog
 from gui.panels.panel import Panel
 from gui.state import State
+from gui.style import SIDE_MARGIN, SIDE_WIDTH
 from gui.widgets.basics import ElidedLabel, button, caption, column, framed, label, paragraph, row, tooltip
 from gui.widgets.choice import Choice
 
@@ -52,15 +53,15 @@ class SetupPanel(Panel):
         self.more.setAccessibleName(str(Text("Score options")))
         self.rival = button("", self._compare_with_rival, "link")
         self.add = button(Text("+ Add a model"), self.add_model, "link")
-        self.add.setMinimumWidth(self.add.sizeHint().width())
-        self.rival.setMinimumWidth(60)
 
         self._model_row, self._score_row = (
             framed(row((self.model, 1), self.remove, gap=2)),
             framed(row((self.score, 1), self.more, gap=2)),
         )
         self._form = QFormLayout(
-            verticalSpacing=4, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow
+            horizontalSpacing=8,
+            verticalSpacing=4,
+            fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow,
         )
         self._form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
         for field in (self.truth, self.positive):
@@ -73,8 +74,10 @@ class SetupPanel(Panel):
         ):
             self._form.addRow(label(choice.accessibleName()), line)
         heading = row((self.file, 1), self.reading, self.labels, self.edit_typed, gap=0)
-        counts, adding = row(self.row_count, self.rows, None, gap=0), row(self.add, None, self.rival, gap=0)
-        self.setLayout(column(heading, counts, self.guessed, self._form, adding, gap=3))
+        counts, self._adding = row(self.row_count, self.rows, None, gap=0), row(self.add, None, self.rival, gap=0)
+        for link in (self.add, self.rival):
+            self._adding.setAlignment(link, Qt.AlignmentFlag.AlignLeft)
+        self.setLayout(column(heading, counts, self.guessed, self._form, self._adding, gap=3))
 
         for choice in self.findChildren(Choice):
             choice.picked.connect(self._forget_drawn)
@@ -131,9 +134,13 @@ class SetupPanel(Panel):
         self.add.setVisible(table is not None and evaluation is not None)
         self.rival.setVisible(bool(suggestions.models) and len(models) == 1 and evaluation is not None)
         if suggestions.models:
-            rival = suggestions.models[0].columns[0]
-            self.rival.setText(caption(Text("Compare with {name}", name=shorten(rival, 12))))
-            self.rival.setToolTip(tooltip(Text("Is this model better than {name:q}?", name=rival)))
+            self._offer_rival(suggestions.models[0].columns[0])
+
+    def _offer_rival(self, name: str) -> None:
+        self.rival.setText(caption(Text("Compare with {name}", name=shorten(name, 22))))
+        self.rival.setToolTip(tooltip(Text("Is this model better than {name:q}?", name=name)))
+        fits = self.add.sizeHint().width() + self.rival.sizeHint().width() <= SIDE_WIDTH - 2 * SIDE_MARGIN
+        self._adding.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
 
     def _forget_drawn(self) -> None:
         """A pick that is refused must be taken back, although the analysis is the same as before."""

@@ -21,12 +21,12 @@ from gui.panels.rows import RowsTab
 from gui.panels.setup import SetupPanel
 from gui.panels.tree import TreeTab
 from gui.state import State
-from gui.style import GAP
+from gui.style import GAP, SIDE_MARGIN, SIDE_WIDTH
 from gui.widgets.basics import ElidedLabel, caption, column, framed, row
+from gui.widgets.progress import Deferred
 
-_SIDE_WIDTH = 316
 _SUBJECT_WIDTH = 280
-_SMALLEST = (1180, 560)  # below this, the window scrolls
+_SMALLEST = (1260, 560)  # below this, the window scrolls; a full HD screen at 150% is just above
 
 
 class Workspace(QWidget):
@@ -35,8 +35,10 @@ class Workspace(QWidget):
         self._state = state
         self.setProperty("role", "clear")
         self.setup, self.decision, self.costs = SetupPanel(state), DecisionPanel(state), CostsPanel(state)
-        side = self._side = framed(column(self.setup, self.decision, self.costs, None, margin=10, gap=10), "card")
-        side.setFixedWidth(_SIDE_WIDTH)
+        side = self._side = framed(
+            column(self.setup, self.decision, self.costs, None, margin=SIDE_MARGIN, gap=10), "card"
+        )
+        side.setFixedWidth(SIDE_WIDTH)
 
         self.tabs = QTabWidget()
         self.overview, self.cutoff, self.compare = OverviewTab(state), CutoffTab(state), CompareTab(state)
@@ -63,7 +65,7 @@ class Workspace(QWidget):
             )
         self.tabs.setCurrentIndex(tab)
         self.tabs.tabBar().setAccessibleName(str(Text("Results")))
-        self.tabs.setMinimumWidth(_SMALLEST[0] - _SIDE_WIDTH - 3 * GAP)
+        self.tabs.setMinimumWidth(_SMALLEST[0] - SIDE_WIDTH - 3 * GAP)
         self.tabs.setMinimumHeight(_SMALLEST[1])
         self.setLayout(row(side, (self.tabs, 1), margin=GAP))
         self.subject = ElidedLabel(role="faint")
@@ -87,9 +89,9 @@ class Workspace(QWidget):
 
     def heightForWidth(self, width: int) -> int:
         """The least that will do. Qt would ask for the tallest tab's preferred height, and scroll for nothing."""
-        page = self.tabs.currentWidget()
-        tab = page.minimumSizeHint().height() + self.tabs.tabBar().height()
-        return max(tab, self._side.heightForWidth(_SIDE_WIDTH), _SMALLEST[1]) + 2 * GAP
+        page, room = self.tabs.currentWidget(), max(width, _SMALLEST[0]) - SIDE_WIDTH - 3 * GAP
+        tab = _least_height(page, room) + self.tabs.tabBar().height()
+        return max(tab, self._side.heightForWidth(SIDE_WIDTH), _SMALLEST[1]) + 2 * GAP
 
     def bring_forward(self, place: object) -> None:
         tabs: dict[object, QWidget] = {
@@ -124,3 +126,11 @@ class Workspace(QWidget):
         evaluation = self._state.evaluation
         several_typed = evaluation and evaluation.cases is None and len(evaluation.outcomes) > 1
         self.tabs.setCurrentWidget(self.compare if several_typed else self.overview)
+
+
+def _least_height(page: QWidget, width: int) -> int:
+    """A widget's own minimum takes each of its wrapped sentences for one line."""
+    deferred = page.findChild(Deferred, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    layout = ((deferred and deferred.currentWidget()) or page).layout()
+    wrapped = layout.totalMinimumHeightForWidth(width) + page.contentsMargins().top() if layout else 0
+    return max(page.minimumSizeHint().height(), wrapped)

@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHeaderView, QStyleOptionHeader, QWidget
 
 from engine.present.matrix import PREDICTED_AXIS, TRUE_AXIS
 from engine.text import shorten
@@ -15,6 +15,8 @@ from gui.widgets.table_view import CENTRE, RIGHT, ROOT, Index, Role, TableView
 _NARROWEST_COLUMN = 46
 _MOST_NAMED_COLUMNS = 4
 _SHORT_NAME = 4
+_LONGEST_LINE = 10
+_PADDING = 12
 _TITLES_MEASURED = 100
 _WIDEST_SIDE = 0.42  # of the table's width
 
@@ -51,12 +53,22 @@ class SquareModel(QAbstractTableModel):
             number = f"#{section + 1}"
             return number if orientation == Qt.Orientation.Horizontal else f"{shorten(title)}  {number}"
         if role == Role.DisplayRole:
-            return shorten(str(title))
+            name = shorten(str(title))
+            return _on_two_lines(name) if orientation == Qt.Orientation.Horizontal else name
         if role == Role.ForegroundRole:
             return QColor(theme().ink)
         if role == Role.TextAlignmentRole:
             return CENTRE if orientation == Qt.Orientation.Horizontal else RIGHT
         return tooltip(title) if role == Role.ToolTipRole else None
+
+
+def _on_two_lines(name: str) -> str:
+    """Broken at the space nearest its middle, if it is long."""
+    spaces = [at for at, letter in enumerate(name) if letter == " "]
+    if len(name) <= _LONGEST_LINE or not spaces:
+        return name
+    at = min(spaces, key=lambda at: abs(2 * at - len(name)))
+    return f"{name[:at]}\n{name[at + 1 :]}"
 
 
 class Square(QWidget):
@@ -66,8 +78,8 @@ class Square(QWidget):
         super().__init__()
         self.table = table
         self.narrowest = narrowest
-        for header in (table.horizontalHeader(), table.verticalHeader()):
-            header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        table.setHorizontalHeader(_Titles(table))
+        table.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._above = label(PREDICTED_AXIS, "faint")
         self._above.setAlignment(CENTRE)
         layout = QGridLayout(self)
@@ -85,8 +97,10 @@ class Square(QWidget):
         table, columns = self.table, self.table.model().columnCount()
         if not columns:
             return
-        header = table.verticalHeader()
-        wanted = max(map(header.sectionSizeFromContents, range(min(columns, _TITLES_MEASURED))), key=QSize.width)
+        header, measured = table.verticalHeader(), range(min(columns, _TITLES_MEASURED))
+        two_lines = any("\n" in table.model().headerData(at, Qt.Orientation.Horizontal) for at in measured)
+        table.horizontalHeader().setFixedHeight((2 if two_lines else 1) * self.fontMetrics().height() + 8)
+        wanted = max(map(header.sectionSizeFromContents, measured), key=QSize.width)
         side = min(wanted.width(), round(_WIDEST_SIDE * table.width()))
         header.setFixedWidth(side)
         table.updateGeometries()
@@ -94,6 +108,18 @@ class Square(QWidget):
         scrolls = table.height_for(columns) > table.height()
         room = table.width() - side - (table.verticalScrollBar().sizeHint().width() if scrolls else 0) - 1
         table.horizontalHeader().setDefaultSectionSize(max(self.narrowest, room // columns))
+
+
+class _Titles(QHeaderView):
+    """Shortens each line of a title on its own. Qt would measure the lines as if they stood end to end."""
+
+    def __init__(self, table: TableView) -> None:
+        super().__init__(Qt.Orientation.Horizontal, table)
+
+    def initStyleOptionForIndex(self, option: QStyleOptionHeader, logicalIndex: int) -> None:
+        super().initStyleOptionForIndex(option, logicalIndex)
+        room, elide = self.sectionSize(logicalIndex) - _PADDING, self.fontMetrics().elidedText
+        option.text = "\n".join(elide(line, Qt.TextElideMode.ElideMiddle, room) for line in option.text.split("\n"))
 
 
 class _Upright(QWidget):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QScrollBar,
+    QStyleOptionHeader,
     QWidget,
 )
 
@@ -145,3 +146,26 @@ def test_running_out_of_memory_is_a_message(biopsies):
     biopsies.settle()
     assert "not enough memory" in biopsies.message
     assert metrics(biopsies)["Accuracy"] == "87.8%"
+
+
+def test_a_small_screen_scrolls_and_cuts_off_no_chart(biopsies):
+    biopsies.window.resize(683, 370)
+    biopsies.tab(biopsies.work.cutoff)
+    chart = biopsies.work.cutoff.chart
+    assert biopsies.work.height() > biopsies.window.height()
+    assert chart.rect().contains(chart.canvas.geometry())
+    assert chart.parentWidget().rect().contains(chart.geometry())
+
+
+def test_long_names_are_shown_whole(user, tmp_path):
+    rows = [f"{'diabetic' if at % 3 else 'not diabetic'},0.{at % 3}{at},0.{at % 3}{at % 7}1" for at in range(10, 90)]
+    (tmp_path / "a.csv").write_text("\n".join(["truth,logistic_probability,forest_probability", *rows]))
+    user.drop(tmp_path / "a.csv")
+    rival, table = user.button("Compare with forest_probability"), user.work.costs.table
+    assert rival.width() >= rival.sizeHint().width()
+    assert user.work.setup.rect().contains(rival.geometry())
+    header, drawn = table.horizontalHeader(), QStyleOptionHeader()
+    header.initStyleOptionForIndex(drawn, 1)
+    assert drawn.text == "not\ndiabetic"
+    assert header.height() >= 2 * header.fontMetrics().height()
+    assert table.verticalScrollBar().maximum() == 0
