@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QWidget
 from engine.present.theme import LIGHT, Theme
 from engine.present.tree.layout import MOST_LINES, Unfolded, beneath, lay_out, top_levels
 from engine.tree.tree import Tree
-from gui.panels.tree.node_item import NodeItem, box_height
+from gui.panels.tree.node_item import NodeItem, box_size
 
 _FIRST_WIDTH, _FIRST_DEPTH = 6, 3
 _SHOWN_WHOLE = 10  # leaves
@@ -147,14 +147,15 @@ class TreeDrawing(QGraphicsView):
 
     def _draw(self) -> None:
         assert self.tree is not None
-        scene, height = self.scene(), box_height(min(len(self.tree.classes), MOST_LINES))
+        scene, boxes = self.scene(), lay_out(self.tree, self.unfolded)
+        size = box_size(boxes, min(len(self.tree.classes), MOST_LINES), self.font())
         self.boxes = {}
         scene.clear()
         self.setBackgroundBrush(QColor(self._theme.paper))
         self._trail = scene.addPath(QPainterPath(), _line(self._theme.ink, 2.5))
         self._trail.setZValue(-1)
-        for box in lay_out(self.tree, self.unfolded):
-            scene.addItem(item := NodeItem(box, height, self._theme))
+        for box in boxes:
+            scene.addItem(item := NodeItem(box, size, self._theme))
             scene.addPath(item.branch_line(), _line(self._theme.faint, 1)).setZValue(-2)
             if box.node is not None:
                 self.boxes[box.node] = item

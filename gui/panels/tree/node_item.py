@@ -1,7 +1,9 @@
 """One box of the drawn tree, with the branch that leads to it."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from engine.formats import Number
@@ -10,25 +12,34 @@ from engine.present.tree.layout import Box, class_colour
 from engine.text import Joined, shorten
 from gui.widgets.basics import tooltip
 
-SLOT, WIDTH, GAP = 122, 110, 58
+_NARROWEST, _WIDEST = 110, 190
+_BESIDE, _BELOW = 12, 58  # between boxes
+_LETTERS = 12  # pixels high
 _TITLE, _LINE, _PAD, _SIGN = 36, 16, 8, 8
 _Align = Qt.AlignmentFlag
 
 
-def box_height(lines: int) -> float:
-    return _TITLE + _LINE * lines + _PAD
+def box_size(boxes: Sequence[Box], lines: int, font: QFont) -> QSizeF:
+    """One for all, and wide enough for the classes' names beside their counts."""
+    font = QFont(font)
+    font.setPixelSize(_LETTERS)
+    measure = QFontMetrics(font).horizontalAdvance
+    counts = (measure(f"{_line(line.name)}{Number(line.count, 'count')}") for box in boxes for line in box.lines)
+    width = max(counts, default=0) + 2 * _PAD + 18
+    return QSizeF(min(max(width, _NARROWEST), _WIDEST), _TITLE + _LINE * lines + _PAD)
 
 
 class NodeItem(QGraphicsItem):
     """Its origin is the middle of the box's top edge."""
 
-    def __init__(self, box: Box, height: float, theme: Theme) -> None:
+    def __init__(self, box: Box, size: QSizeF, theme: Theme) -> None:
         super().__init__()
         self.box, self.theme = box, theme
         self.chosen = False
-        self.frame = QRectF(-WIDTH / 2, 0, WIDTH, height)
+        self._width, height = size.width(), size.height()
+        self.frame = QRectF(-self._width / 2, 0, self._width, height)
         self.sign = QRectF(-_SIGN, height - _SIGN + 2, 2 * _SIGN, 2 * _SIGN)
-        self.setPos(box.x * SLOT, box.depth * (height + GAP))
+        self.setPos(box.x * (self._width + _BESIDE), box.depth * (height + _BELOW))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         counts = (Joined(line.name, Number(line.count, "count"), between=": ") for line in box.lines)
         self.setToolTip(tooltip(Joined(box.branch or None, box.title, *counts, between="\n")))
@@ -41,8 +52,8 @@ class NodeItem(QGraphicsItem):
         """From the parent's box down to this one, in the scene's coordinates."""
         path = QPainterPath(self.pos())
         if self.box.parent is not None:
-            above, elbow = self.box.parent.x * SLOT, self.y() - GAP + 20
-            for x, y in ((self.x(), elbow), (above, elbow), (above, self.y() - GAP)):
+            above, elbow = self.box.parent.x * (self._width + _BESIDE), self.y() - _BELOW + 20
+            for x, y in ((self.x(), elbow), (above, elbow), (above, self.y() - _BELOW)):
                 path.lineTo(x, y)
         return path
 
@@ -54,7 +65,7 @@ class NodeItem(QGraphicsItem):
         if option.levelOfDetailFromTransform(painter.worldTransform()) < 0.25:
             return  # too small to read
         font = QFont(painter.font())
-        font.setPixelSize(12)
+        font.setPixelSize(_LETTERS)
         painter.setFont(font)
         self._paint_branch(painter)
         if self.box.node is None:
@@ -69,9 +80,9 @@ class NodeItem(QGraphicsItem):
         for size in (13, 12, 11, 10):
             font.setPixelSize(size)
             painter.setFont(font)
-            if painter.fontMetrics().horizontalAdvance(_line(self.box.title)) < WIDTH - 8:
+            if painter.fontMetrics().horizontalAdvance(_line(self.box.title)) < self._width - 8:
                 break
-        _write(painter, QRectF(-WIDTH / 2 + 4, 3, WIDTH - 8, 20), self.box.title, _Align.AlignHCenter)
+        _write(painter, QRectF(-self._width / 2 + 4, 3, self._width - 8, 20), self.box.title, _Align.AlignHCenter)
         if self.can_fold:
             self._paint_sign(painter)
 
@@ -89,13 +100,13 @@ class NodeItem(QGraphicsItem):
     def _paint_branch(self, painter: QPainter) -> None:
         painter.setPen(QColor(self.theme.ink))
         if self.box.parent is not None:
-            width = min(WIDTH + 8, painter.fontMetrics().horizontalAdvance(_line(self.box.branch)) + 8)
+            width = min(self._width + 8, painter.fontMetrics().horizontalAdvance(_line(self.box.branch)) + 8)
             place = QRectF(-width / 2, -28, width, 17)
             painter.fillRect(place, QColor(self.theme.paper))
             _write(painter, place, self.box.branch, _Align.AlignHCenter)
 
     def _paint_counts(self, painter: QPainter) -> None:
-        left, room = self.frame.left() + _PAD, WIDTH - 2 * _PAD
+        left, room = self.frame.left() + _PAD, self._width - 2 * _PAD
         start = left
         for row, line in enumerate(self.box.lines):
             colour, top = QColor(class_colour(line.colour, self.theme)), _TITLE + _LINE * row
