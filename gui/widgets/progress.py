@@ -10,7 +10,7 @@ from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.text import Text
 from gui.runner import Runner
-from gui.widgets.basics import button, column, empty, framed, label, row
+from gui.widgets.basics import ElidedLabel, button, column, empty, framed, label, row
 
 T = TypeVar("T")
 PATIENCE_MS = 200  # work that ends sooner shows no progress, which would only flicker
@@ -22,7 +22,7 @@ class ProgressStrip(QWidget):
 
     def __init__(self, runner: Runner) -> None:
         super().__init__()
-        self._doing, self._bar = label(Text("Working"), "faint"), QProgressBar()
+        self._doing, self._bar = ElidedLabel(Text("Working"), "faint"), QProgressBar()
         self._bar.setTextVisible(False)
         self._bar.setFixedSize(160, 10)
         self._bar.setAccessibleName(str(Text("Progress")))
@@ -44,7 +44,7 @@ class ProgressStrip(QWidget):
             self._delay.stop()
 
     def _progressed(self, doing: Text, done: float | None) -> None:
-        self._doing.setText(f"{doing}…")
+        self._doing.show_text(f"{doing}…")
         self._bar.setRange(0, 0 if done is None else _STEPS)
         self._bar.setValue(round(_STEPS * (done or 0)))
 
