@@ -71,6 +71,14 @@ def analyse_table(inputs: Inputs, table: Table, settings: Settings, checkpoint: 
     """Guess what the settings leave open, and analyse a table that was read with their options."""
     if settings.tree or (settings.setup.truth and settings.setup.models):
         return analyse(inputs, settings, Analysis(inputs, settings, table), checkpoint)
+    if len(table.columns) == 1:
+        text = Text(
+            "{file} was read as one column, {name:q}, and an analysis needs at least two. "
+            "If the cells ran together, choose another separator.",
+            file=table.name,
+            name=table.names[0],
+        )
+        return Analysis(inputs, settings, table, question=Question(text, "reading"))
     checkpoint(Text("Guessing the columns"))
     guess = guess_setup(table, settings.setup)
     settings = settings.but(setup=guess.setup)

@@ -14,7 +14,7 @@ from engine.data.table import Column, Ints, code_type
 from engine.settings import LabelRules
 
 EMPTY_LABEL = "∅"  # the name of empty cells, once the user has declared them a class
-_WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))[.,]0+(?:e\+?0+)?")
+_WHOLE_NUMBER = re.compile(r"(?:\+|([-−]))?(0|[1-9]\d*)(?:[.,]0+(?:e\+?0+)?)?")
 _INVISIBLE = {0x00A0: " ", 0x200B: None, 0xFEFF: None}
 _BOOLEANS = {"true": "1", "verdadeiro": "1", "verdadero": "1", "false": "0", "falso": "0"}
 
@@ -25,7 +25,7 @@ def label_key(spelling: str, exact: bool = False) -> str:
         return spelling
     key = unicodedata.normalize("NFC", spelling.translate(_INVISIBLE).strip().casefold())
     whole = _WHOLE_NUMBER.fullmatch(key)
-    return whole[1] if whole else key
+    return f"{'-' if whole[1] else ''}{whole[2]}" if whole else key
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.data import limits
+from engine.data.reading.crammed import as_text_file, is_crammed
 from engine.data.reading.encoding import encoding_findings
 from engine.data.reading.footer import count_notes, notes_finding
 from engine.data.reading.grid import Grid, Row
@@ -26,6 +27,17 @@ UNSET = ReadOptions()
 
 
 def read_table(source: Source, options: ReadOptions = UNSET, checkpoint: Checkpoint = unwatched) -> Table:
+    table = _read(source, options, checkpoint)
+    if not is_crammed(table):
+        return table
+    lines = as_text_file(_read(source, options.but(header_line=0), checkpoint))
+    split = _read(lines, options.but(encoding="utf-8", separator=None, sheet=None), checkpoint)
+    reading = table.reading.but(header_line=split.reading.header_line)
+    about_the_file = [finding for finding in table.findings if finding.code in ("sheet_chosen", "encoding_guessed")]
+    return replace(split, reading=reading, sheets=table.sheets, findings=(*split.findings, *about_the_file))
+
+
+def _read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
     checkpoint(Text("Reading {file}", file=source.name))
     grid = open_grid(source, options)
     if not (head := grid.head()):

@@ -276,3 +276,17 @@ def test_the_table_does_not_hold_the_bytes_of_the_file():
     gc.collect()
     after = sys.getrefcount(file), sys.getrefcount(file.content)
     assert (after, len(table)) == (holders, 300)
+
+
+@pytest.mark.parametrize("title", ["", "Results of March\n\n"])
+@pytest.mark.parametrize("separator", ",;")
+def test_rows_that_a_spreadsheet_left_in_one_cell_are_split(title, separator):
+    clean = (title + '"y","s"\n' + ROWS).replace(",", separator)
+    crammed = "".join('"{}"\n'.format(line.replace('"', '""')) for line in clean.splitlines())
+    table = read(crammed)
+    assert (cells(table), list(table.lines), codes(table)) == (CLEAN, list(read(clean).lines), [])
+    assert cells(read_table(source(crammed), table.reading)) == CLEAN
+
+
+def test_one_column_with_commas_in_its_cells_stays_whole():
+    assert cells(read('"weight, kg"\n"70,5"\n"81,2"\n')) == {"weight, kg": ["70,5", "81,2"]}

@@ -104,3 +104,9 @@ def test_a_far_cell_is_refused_if_it_holds_a_value_and_harmless_if_only_formatte
         read_table(made(rows, lambda sheet: sheet.cell(1_000_000, 16_000, "x")))
     formatted = made(rows, lambda sheet: setattr(sheet.cell(1_000_000, 16_000), "number_format", "0.0"))
     assert read_table(formatted).names == ("y", "p")
+
+
+def test_a_csv_file_pasted_into_the_first_column_is_split():
+    table = read_table(made([["real,previsto,escore"], ["sim,sim,0.9"], [], ["não,sim,0.6"]]))
+    assert (table.names, list(table.lines)) == (("real", "previsto", "escore"), [2, 4])
+    assert table.column("escore").cells.to_pylist() == ["0.9", "0.6"]
