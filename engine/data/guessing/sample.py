@@ -102,7 +102,10 @@ class Profile:
 
     @cached_property
     def is_probability(self) -> bool:
-        return self.has_fractions and bool(self.filled.min() >= 0 and self.filled.max() <= 1)
+        """One stray value on a few rows, such as inf or -999, must not hand the column's part to another."""
+        strays = self.filled[(self.filled < 0) | (self.filled > 1)]
+        few = len(np.unique(strays)) <= 1 and 20 * len(strays) <= len(self.filled)
+        return self.has_fractions and few
 
     @cached_property
     def is_identifier(self) -> bool:

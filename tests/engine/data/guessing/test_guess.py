@@ -225,3 +225,12 @@ def test_any_table_gets_a_guess_that_uses_each_column_once():
         used = [setup.truth, *(name for model in setup.models for name in model.columns)]
         assert len(set(used)) == len(used)
         assert set(setup.columns) <= set(table.names)
+
+
+@pytest.mark.parametrize("stray", [np.inf, -np.inf, -999, 99])
+def test_one_stray_value_does_not_hand_the_prediction_to_another_score(study, stray):
+    rows = slice(30)
+    score = study.score[rows].copy()
+    score[np.argmax(study.predicted[rows] == (stray < 0))] = stray
+    columns = {"truth": study.truth[rows], "predicted": study.predicted[rows], "score_a": score}
+    assert guessed(columns | {"score_b": study.second[rows]}) == ("truth", "predicted", "score_a", False)
