@@ -229,7 +229,7 @@ def test_any_table_gets_a_guess_that_uses_each_column_once():
 
 @pytest.mark.parametrize("stray", [np.inf, -np.inf, -999, 99])
 def test_one_stray_value_does_not_hand_the_prediction_to_another_score(study, stray):
-    rows = slice(30)
+    rows = slice(20)  # so few that the stray row also spoils its fit to the prediction
     score = study.score[rows].copy()
     score[np.argmax(study.predicted[rows] == (stray < 0))] = stray
     columns = {"truth": study.truth[rows], "predicted": study.predicted[rows], "score_a": score}
