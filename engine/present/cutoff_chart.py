@@ -30,7 +30,8 @@ def cutoff_chart(outcome: Outcome) -> Chart | None:
 def _telling_range(costs: ArrayLike, *fixed: float) -> tuple[float, float]:
     """Zoomed in on the costs that compete, which a ruinous fixed answer would flatten into one line."""
     least, most = min(float(np.min(costs)), *fixed), max(float(np.max(costs)), *fixed)
-    top = min(most, least + max(4 * (min(fixed) - least), 0.15 * (most - least)))
+    enough_of_the_curve = float(np.quantile(np.asarray(costs), 0.25, method="higher")) - least
+    top = min(most, least + max(4 * (min(fixed) - least), 0.15 * (most - least), enough_of_the_curve))
     margin = 0.07 * (top - least) or 1.0
     return least - margin, top + margin
 
