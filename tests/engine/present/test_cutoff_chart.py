@@ -8,7 +8,7 @@ from engine.present.theme import LIGHT
 def test_the_cost_curve_stays_in_view_when_flagging_everyone_is_cheapest(analysed):
     truth = ["sick"] * 10 + ["healthy"] * 40
     score = [1.0] * 5 + [0.5] + [0.0] * 4 + [1.0] * 4 + [0.0] * 36
-    analysis = analysed({"truth": truth, "score": score}, costs=(("sick", "healthy", 20.0),))
+    analysis = analysed({"y": truth, "s": score}, costs=(("sick", "healthy", 20.0),))
     figure = Figure()
     paint(cutoff_chart(analysis.evaluation.shown), figure, LIGHT)
     costs = figure.axes[0]
