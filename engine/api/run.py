@@ -1,6 +1,8 @@
 """From a file and options to an analysis, through the same calls as the window."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
@@ -39,7 +41,9 @@ def run(file: Path, options: Options, learning: bool, keep_bytes: bool = False) 
 
 
 def _first_analysis(file: Path, options: Options, learning: bool, keep_bytes: bool) -> Analysis:
-    inputs, settings = load_analysis(file) if is_saved_analysis(file) else (Inputs(open_source(file)), Settings())
+    with ThreadPoolExecutor(1) as beside:
+        beside.submit(import_module, "clevercsv")  # which takes as long as reading ten million rows from the disk
+        inputs, settings = load_analysis(file) if is_saved_analysis(file) else (Inputs(open_source(file)), Settings())
     settings = apply_options(settings, options, learning)
     if options.test is not None:
         inputs = replace(inputs, test_source=open_source(Path(options.test)))
