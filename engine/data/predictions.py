@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from engine.data.classes import Classes, scored_class
-from engine.data.guessing.confidence import looks_like_confidence
+from engine.data.guessing.confidence import looks_like_confidence, stray_value
 from engine.data.labels import Labels
 from engine.data.table import Floats, Ints, name_key
 from engine.findings import Finding, Remedy, Severity
@@ -63,7 +63,11 @@ def gather_predictions(
     if columns.is_confidence:
         return _from_confidence(name, columns, classes, predicted, score)
     findings: tuple[Finding, ...] = ()
-    if predicted is not None and looks_like_confidence(score, predicted, 2 if classes.two_way else len(classes.names)):
+    answers = 2 if classes.two_way else len(classes.names)
+    if predicted is not None and (stray := stray_value(score)) is not None:
+        if looks_like_confidence(score[score != stray], predicted[score != stray], answers):
+            findings = (Finding("score_is_confidence", Severity.ALARM, _stray_confidence(columns.score, stray)),)
+    elif predicted is not None and looks_like_confidence(score, predicted, answers):
         text = Text(
             "{score:q} looks like the confidence in whichever class was predicted. "
             "Taken as a score, it gives a meaningless ROC curve and AUC.",
@@ -95,6 +99,15 @@ def _check_class_scores(named: dict[str, str], classes: Classes, truth: Ints) ->
         raise Question(text, "columns")
 
 
+def _stray_confidence(column: str | None, stray: float) -> Text:
+    return Text(
+        "{score:q} looks like the confidence in the predicted class, but it also holds {stray}, so it cannot be "
+        "converted and gives a meaningless AUC. Empty those cells in the file, and open it again.",
+        score=column,
+        stray=f"{stray:.15g}",
+    )
+
+
 def _from_confidence(
     name: str, columns: ModelColumns, classes: Classes, predicted: Ints | None, confidence: Floats
 ) -> Predictions:
@@ -104,6 +117,8 @@ def _from_confidence(
             score=columns.score,
         )
         raise Question(text, "columns")
+    if (stray := stray_value(confidence)) is not None:
+        raise Problem(_stray_confidence(columns.score, stray), "columns")
     if confidence.min() < 0 or confidence.max() > 100:
         text = Text(
             "{score:q} cannot be a confidence: its values are not between 0 and 1, nor 0 and 100.",

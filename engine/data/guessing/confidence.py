@@ -24,6 +24,15 @@ def looks_like_confidence(score: Floats, predicted: Ints, classes: int) -> bool:
     return bool((predicted != predicted[0]).any()) and separation(score, predicted) < _REAL_SCORE
 
 
+def stray_value(values: Floats) -> float | None:
+    """The one value, such as inf or -999, that keeps a few rows of a column from being probabilities."""
+    outside = (values < 0) | (values > 1)
+    if not 0 < 20 * np.count_nonzero(outside) <= len(values):
+        return None
+    strays = values[outside]
+    return float(strays[0]) if (strays == strays[0]).all() else None
+
+
 def separation(score: Floats, predicted: Ints) -> float:
     """How well one cut-off, either way round, gives two predicted classes: 1 exactly, 0 not at all."""
     is_first = predicted == predicted[:1]

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.data.arrays import from_numpy, from_texts
+from engine.data.guessing.confidence import stray_value
 from engine.data.guessing.names import Hint, read_name
 from engine.data.labels import Labels, code_labels, label_key
 from engine.data.numbers import read_numbers
@@ -103,9 +104,8 @@ class Profile:
     @cached_property
     def is_probability(self) -> bool:
         """One stray value on a few rows, such as inf or -999, must not hand the column's part to another."""
-        strays = self.filled[(self.filled < 0) | (self.filled > 1)]
-        few = len(np.unique(strays)) <= 1 and 20 * len(strays) <= len(self.filled)
-        return self.has_fractions and few
+        within = bool(((self.filled >= 0) & (self.filled <= 1)).all())
+        return self.has_fractions and (within or stray_value(self.filled) is not None)
 
     @cached_property
     def is_identifier(self) -> bool:

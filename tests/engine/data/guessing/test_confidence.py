@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import engine
 from engine.data.guessing import looks_like_confidence
 
 
@@ -27,3 +28,14 @@ def test_three_classes():
     scores = np.random.default_rng(0).dirichlet([1, 1, 1], 300)
     assert looks_like_confidence(scores.max(axis=1).round(2), scores.argmax(axis=1), 3)
     assert not looks_like_confidence(scores[:, 0], scores.argmax(axis=1), 3)
+
+
+@pytest.mark.parametrize("stray", ["-999", "99", "inf"])
+def test_a_stray_value_in_a_confidence_is_named(study, saved_as_csv, stray):
+    confidence = [stray, *study.confidence[1:]]
+    rows = (f"{a},{b},{c}" for a, b, c in zip(study.truth, study.predicted, confidence, strict=True))
+    file = saved_as_csv("|".join(["y,prediction_label,prediction_score", *rows]))
+    (alarm,) = (f for f in engine.evaluate(file)["findings"] if f["code"] == "score_is_confidence")
+    assert alarm["severity"] == "alarm" and f"holds {stray}," in alarm["text"]
+    with pytest.raises(engine.Problem, match=f"holds {stray},"):
+        engine.evaluate(file, truth="y", predicted="prediction_label", confidence="prediction_score")
