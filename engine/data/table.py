@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -37,6 +37,9 @@ class Column:
     # Text with no nulls, plain or dictionary-encoded. A column computed by Gabarito may hold floats.
     cells: pa.ChunkedArray
     holds_sheet_numbers: bool = False  # a workbook stored numbers here, so a point is their decimal mark
+    # What the file itself declares, as ARFF and Orange's files do.
+    role: Literal["class", "meta"] | None = None  # the true class; or a remark that is no attribute
+    categories: tuple[str, ...] | None = None  # it is nominal, even in digits; empty where its values are not listed
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str]) -> "Column":
