@@ -81,7 +81,7 @@ def _analyse(wanted: argparse.Namespace, learning: bool) -> None:
         for warning in export_report(analysis, wanted.out, wanted.overwrite).warnings:
             print(warning, file=sys.stderr)
     if wanted.save:
-        from engine.report.saved import save_analysis
+        from engine.storage.saved_analysis import save_analysis
 
         save_analysis(analysis, wanted.save)
     print(result, flush=True)

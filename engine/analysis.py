@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from engine.data.cases import build_cases
+from engine.data.formats import read_table
 from engine.data.guessing import guess_setup
-from engine.data.reading import read_table
 from engine.data.source import Source
 from engine.data.table import Table, name_key
-from engine.evaluation.goals import QUICK_GOALS
-from engine.evaluation.groups import group_column
+from engine.evaluation.counts.counting import Counts, count_cases, count_matrices
+from engine.evaluation.cutoffs.goals import QUICK_GOALS
+from engine.evaluation.groups.breakdown import group_column
 from engine.evaluation.result import Evaluation, evaluate
-from engine.evaluation.sample import Sample, sample_of_cases, sample_of_matrices
 from engine.findings import Finding
 from engine.problems import Problem, Question
 from engine.progress import Checkpoint, unwatched
@@ -97,7 +97,7 @@ def analyse(
         return Analysis(
             inputs,
             settings,
-            evaluation=evaluate(sample_of_matrices(settings.typed, settings.setup), settings),
+            evaluation=evaluate(count_matrices(settings.typed, settings.setup), settings),
         )
     analysis = _with_tables(inputs, settings, previous, checkpoint)
     assert analysis.table is not None
@@ -106,7 +106,7 @@ def analyse(
         return analyse_table(inputs, analysis.table, fresh, checkpoint)
     try:
         analysis = _with_tree(analysis, previous, checkpoint)
-        sample = _reusable_sample(analysis, previous) or _sample(analysis, checkpoint)
+        sample = _reusable_counts(analysis, previous) or _sample(analysis, checkpoint)
     except Question as question:
         # A stored traceback would keep every array of the failed attempt alive.
         return replace(analysis, question=question.with_traceback(None))
@@ -168,20 +168,20 @@ def _with_tree(analysis: Analysis, previous: Analysis, checkpoint: Checkpoint) -
     return replace(analysis, tree=tree)
 
 
-def _reusable_sample(analysis: Analysis, previous: Analysis) -> Sample | None:
+def _reusable_counts(analysis: Analysis, previous: Analysis) -> Counts | None:
     same = analysis.table is previous.table and analysis.tree is previous.tree
     if previous.evaluation and same and analysis.settings.setup == previous.settings.setup:
         return previous.evaluation.sample
     return None
 
 
-def _sample(analysis: Analysis, checkpoint: Checkpoint) -> Sample:
+def _sample(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
     assert analysis.table is not None
     setup, tree = analysis.settings.setup, analysis.tree
     if tree is None:
-        sample = sample_of_cases(build_cases(analysis.table, setup, checkpoint), checkpoint)
+        sample = count_cases(build_cases(analysis.table, setup, checkpoint), checkpoint)
         return replace(sample, findings=(*sample.findings, *analysis.guess_findings))
-    sample = sample_of_cases(build_cases(tree.table, _beside_tree(setup, tree), checkpoint, from_tree=True), checkpoint)
+    sample = count_cases(build_cases(tree.table, _beside_tree(setup, tree), checkpoint, from_tree=True), checkpoint)
     own, *others = sample.models
     raised = {finding.code for finding in tree.findings}
     return replace(

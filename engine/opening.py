@@ -25,7 +25,7 @@ def open_file(
 ) -> "Analysis":
     """A table or a saved analysis."""
     from engine.analysis import Inputs, open_analysis
-    from engine.report.saved import is_saved_analysis, load_analysis
+    from engine.storage.saved_analysis import is_saved_analysis, load_analysis
 
     if is_saved_analysis(path):
         return resume(*load_analysis(path, checkpoint), checkpoint)
@@ -39,7 +39,7 @@ def open_afresh(
     inputs: "Inputs", checkpoint: Checkpoint = unwatched, reading: ReadOptions = ReadOptions()
 ) -> "Analysis":
     from engine.analysis import analyse_table
-    from engine.data.reading import read_table
+    from engine.data.formats import read_table
 
     assert inputs.source
     return analyse_table(inputs, read_table(inputs.source, reading, checkpoint), Settings(reading), checkpoint)

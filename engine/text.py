@@ -5,8 +5,8 @@ import re
 import string
 from typing import Any, cast
 
-from engine.formats import Number, Style, decimal_mark
 from engine.language import catalogue, current_language
+from engine.number_format import Number, Style, decimal_mark
 
 LONGEST_QUOTE = 60
 LONGEST_LIST = 8

@@ -12,7 +12,7 @@ import resources
 from engine.language import LANGUAGES, closest_language
 from gui import preferences
 from gui.dialogs.error import catch_errors
-from gui.language import speak, system_language_name
+from gui.language import set_ui_language, system_language_name
 from gui.state import load_libraries
 from gui.window import Window
 
@@ -32,7 +32,7 @@ def run(file: Path | None, language: str | None, self_check: Path | None = None)
         return check_everything(self_check)
 
     preferred = preferences.text("language")
-    speak(language or (preferred if preferred in LANGUAGES else closest_language(system_language_name())))
+    set_ui_language(language or (preferred if preferred in LANGUAGES else closest_language(system_language_name())))
     window = Window()
     catch_errors(window)
     window.show()

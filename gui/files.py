@@ -93,7 +93,7 @@ class Files(QObject):
         )
 
     def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        from engine.report.saved import save_analysis
+        from engine.storage.saved_analysis import save_analysis
 
         analysis = self._state.analysis
         assert analysis

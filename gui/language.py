@@ -11,7 +11,7 @@ def system_language_name() -> str:
     return next(iter(QLocale.system().uiLanguages()), "en")
 
 
-def speak(code: str) -> None:
+def set_ui_language(code: str) -> None:
     set_language(code)
     QLocale.setDefault(QLocale(code))
     translator = _translator()

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from engine import opening
-from engine.report.unsaved import Unsaved, find_unsaved, inputs_of, keep_unsaved
+from engine.storage.recovery_note import RecoveryNote, find_recovery_note, inputs_of, write_recovery_note
 from engine.text import Text
 from gui import preferences
 from gui.files import Files
@@ -42,14 +42,14 @@ class Recovery(QObject):
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
             if self._lock.isLocked() or self._lock.tryLock(0):
-                work = partial(keep_unsaved, self._folder, self._state.inputs, self._state.settings)
+                work = partial(write_recovery_note, self._folder, self._state.inputs, self._state.settings)
                 self.runner.run(lambda _: work(), _ignore, _ignore)
 
     def offer(self) -> None:
         folders = (path for path in self._folder.parent.glob("*") if path.is_dir())
         for folder in sorted(folders, key=lambda path: path.stat().st_mtime, reverse=True):
             lock = _lock_of(folder)
-            if lock.tryLock(0) and (unsaved := find_unsaved(folder)):
+            if lock.tryLock(0) and (unsaved := find_recovery_note(folder)):
                 self._offered = folder
                 text = Text(
                     "Gabarito did not close properly, and {name:q} had unsaved changes.",
@@ -65,7 +65,7 @@ class Recovery(QObject):
         for folder in filter(None, (self._folder, self._offered)):
             shutil.rmtree(folder, ignore_errors=True)
 
-    def _restore(self, unsaved: Unsaved, folder: Path) -> None:
+    def _restore(self, unsaved: RecoveryNote, folder: Path) -> None:
         self._files.restore(lambda checkpoint: opening.resume(inputs_of(unsaved, folder), unsaved.settings, checkpoint))
 
 

@@ -22,7 +22,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from engine.analysis import Analysis
-from engine.evaluation.significance import mcnemar_p
+from engine.evaluation.uncertainty.significance import mcnemar_p
 from engine.examples import EXAMPLES, example_path
 from engine.language import LANGUAGES
 from engine.problems import Problem
@@ -31,11 +31,11 @@ from engine.settings import Costs, ModelColumns
 from engine.text import Text
 from engine.version import VERSION
 from gui.dialogs.export import ExportDialog
-from gui.language import speak
-from gui.panels.workspace import Workspace
+from gui.language import set_ui_language
 from gui.runner import Runner
 from gui.state import Message
 from gui.window import Window
+from gui.workspace import Workspace
 
 LOG = "self-check.log"
 _PATIENCE_SECONDS = 180
@@ -51,7 +51,7 @@ def check_everything(folder: Path) -> int:
     _claim(folder)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as preferences:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, preferences)
-        speak("en")
+        set_ui_language("en")
         _log(folder, f"Gabarito {VERSION}, Python {platform.python_version()}, {QGuiApplication.platformName()}")
         tour = _Tour(folder)
         passed = [_attempt(folder, name, step, tour.faults) for name, step in tour.steps()]
@@ -103,7 +103,7 @@ class _Tour:
         sys.excepthook = lambda _, error, __: self._crashed(error)
         threading.excepthook = lambda thread: self._crashed(thread.exc_value)
         self.window = Window()
-        self.window.state.told.connect(self._told)
+        self.window.state.message_changed.connect(self._told)
 
     def steps(self) -> Iterator[tuple[str, Callable[[], None]]]:
         yield "the window opens", self._show
@@ -208,7 +208,7 @@ class _Tour:
             self._photograph(dialog, f"{language}-export")
             dialog.overwrite.click()
             self._wait()
-            assert dialog.exported, dialog.objection.text()
+            assert dialog.exported, dialog.inline_error.text()
             files = {path: path.suffix[1:] for path in dialog.exported.files}
         finally:
             dialog.done(QDialog.DialogCode.Accepted)

@@ -20,7 +20,7 @@ from gui.runner import Runner
 
 if TYPE_CHECKING:
     from engine.analysis import Analysis, Inputs
-    from engine.evaluation.outcome import Outcome
+    from engine.evaluation.model_result import ModelResult
     from engine.evaluation.result import Evaluation
     from engine.suggestions import Suggestions
     from engine.tree.tree import Tree
@@ -42,7 +42,7 @@ class Message:
 
 def load_libraries() -> None:
     """On a worker, so that the window's own thread finds them loaded when it first shows a result."""
-    for name in ("engine.suggestions", "engine.present.contents", "matplotlib.backends.backend_agg"):
+    for name in ("engine.suggestions", "engine.present.sections.contents", "matplotlib.backends.backend_agg"):
         importlib.import_module(name)
 
 
@@ -52,8 +52,8 @@ class State(QObject):
     changed = Signal()  # redraw from `analysis`
     opened = Signal()  # another analysis took the place of the last; follows `changed`
     stored = Signal()  # `unsaved` may have changed, with nothing to redraw
-    gripped = Signal(bool)  # the mouse took hold of the cut-off, or let it go
-    told = Signal(object)  # a Message, or None to clear it
+    dragging_changed = Signal(bool)  # the mouse took hold of the cut-off, or let it go
+    message_changed = Signal(object)  # a Message, or None to clear it
     asked_for = Signal(object)  # a Place, or a RowFilter, for the window to bring forward
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -86,7 +86,7 @@ class State(QObject):
         return self.analysis.evaluation if self.analysis else None
 
     @property
-    def shown(self) -> "Outcome | None":
+    def shown(self) -> "ModelResult | None":
         return self.evaluation.shown if self.evaluation else None
 
     @property
@@ -112,7 +112,7 @@ class State(QObject):
         def done(analysis: "Analysis") -> None:
             self._undo, self._redo, self._gesture, self.saved_path = [], [], None, None
             self._stored = self._wanted
-            self.told.emit(None)
+            self.message_changed.emit(None)
             if then:
                 then(analysis)
             self.changed.emit()
@@ -136,9 +136,9 @@ class State(QObject):
         self._redo, self._gesture = [], gesture
         self._go_to(step)
 
-    def grip(self, held: bool) -> None:
+    def set_dragging(self, held: bool) -> None:
         self._gesture = None
-        self.gripped.emit(held)
+        self.dragging_changed.emit(held)
 
     def undo(self) -> None:
         self._retrace(self._undo, self._redo)
@@ -158,10 +158,10 @@ class State(QObject):
         self.stored.emit()
 
     def tell(self, text: Text, action: Action | None = None) -> None:
-        self.told.emit(Message(text, action=action))
+        self.message_changed.emit(Message(text, action=action))
 
     def refuse(self, problem: Problem, action: Action | None = None) -> None:
-        self.told.emit(Message(problem.text, True, action))
+        self.message_changed.emit(Message(problem.text, True, action))
 
     def _retrace(self, source: "list[Step]", target: "list[Step]") -> None:
         if source and self._wanted and not self._opening:
@@ -175,7 +175,7 @@ class State(QObject):
         previous = self.analysis
         assert previous
         self._wanted = step
-        self.told.emit(None)
+        self.message_changed.emit(None)
         if step[0] is previous.inputs and is_instant(previous, step[1]):
             self.runner.drop()
             self.analysis = analyse(*step, previous)

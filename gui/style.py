@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QGuiApplication
 
-from engine.present.theme import DARK, LIGHT, Theme, blend
+from engine.present.charts.theme import DARK, LIGHT, Theme, blend
 
 GAP = 8
 SIDE_WIDTH, SIDE_MARGIN = 316, 10  # of the set-up, left of the tabs

@@ -13,17 +13,17 @@ from engine.text import Text
 from gui import preferences
 from gui.commands import Commands
 from gui.files import Files
-from gui.language import speak
-from gui.panels.message import MessageStrip
-from gui.panels.welcome import Welcome
+from gui.language import set_ui_language
+from gui.message_strip import MessageStrip
 from gui.recovery import Recovery
 from gui.runner import finish_jobs
 from gui.state import State
 from gui.style import style_sheet, theme
+from gui.welcome import Welcome
 from gui.widgets.basics import column, framed, scrolling
 
 if TYPE_CHECKING:
-    from gui.panels.workspace import Workspace
+    from gui.workspace import Workspace
 
 Button = QMessageBox.StandardButton
 _PREFERRED_SIZE = (1366, 768)
@@ -55,7 +55,7 @@ class Window(QMainWindow):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def switch_language(self, code: str) -> None:
-        speak(code)
+        set_ui_language(code)
         preferences.set_text("language", code)
         self._rebuild()
 
@@ -140,7 +140,7 @@ class Window(QMainWindow):
     def _fill_page(self) -> None:
         old, earlier = self._page.takeWidget(), self.workspace
         if self.state.analysis:
-            from gui.panels.workspace import Workspace
+            from gui.workspace import Workspace
 
             self.workspace = Workspace(self.state, earlier.tabs.currentIndex() if earlier else 0)
         self._page.setWidget(self.workspace or Welcome(self.files, self.type_matrices))

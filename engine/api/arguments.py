@@ -12,7 +12,7 @@ from engine.api.parser_words import translate_argparse, translated
 from engine.language import LANGUAGES
 from engine.problems import Problem
 from engine.settings.analysis import Format
-from engine.settings.tree import Method
+from engine.settings.tree import ValidationMethod
 from engine.text import Text
 from engine.version import VERSION
 
@@ -103,7 +103,9 @@ def _tree_options(parser: Parser) -> None:
     parser.option("--as-category", Text("A column of numbers to take as categories."), action="append", metavar="COL")
     parser.option("--max-depth", Text("The most levels of splits."), type=int, metavar="N")
     parser.option("--min-leaf", Text("The fewest rows in a leaf."), type=int, metavar="N")
-    parser.option("--validation", Text("How to estimate performance. By default, cv."), choices=get_args(Method))
+    parser.option(
+        "--validation", Text("How to estimate performance. By default, cv."), choices=get_args(ValidationMethod)
+    )
     parser.option("--test", Text("The test file."), type=Path, metavar="FILE")
     parser.option("--folds", Text("The number of folds. By default, 10."), type=int, metavar="K")
     parser.option("--repeats", Text("How many times to repeat the folds. By default, 1."), type=int, metavar="R")

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
 from engine.api.options import Options, apply_options, wanted_decision
-from engine.data.reading import read_table
+from engine.data.formats import read_table
 from engine.data.source import open_source
-from engine.evaluation.cost_input import costs_from_source
+from engine.evaluation.costs.cost_input import costs_from_source
 from engine.evaluation.result import Evaluation
 from engine.problems import Problem
-from engine.report.saved import is_saved_analysis, load_analysis
 from engine.settings import Decision, Settings
+from engine.storage.saved_analysis import is_saved_analysis, load_analysis
 from engine.text import Joined, Text
 
 _ON_THE_COMMAND_LINE = {
@@ -62,7 +62,7 @@ def _deciding(analysis: Analysis, decision: Decision) -> Analysis:
     if not least_cost and not evaluation.classes.two_way and evaluation.positive is not None:
         setup = analysis.settings.setup.but(against_rest=True)
         analysis = _changed(analysis, analysis.settings.but(setup=setup))
-    able = [o.name for o in _answer(analysis).outcomes if (o.offers_least_cost if least_cost else o.cuttable)]
+    able = [o.name for o in _answer(analysis).model_results if (o.offers_least_cost if least_cost else o.cutoff_sweep)]
     if not able and least_cost:
         raise Problem(Text("The least expected cost needs more than two classes, and one probability for each."))
     if not able:

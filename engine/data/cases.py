@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.array_types import Flags, Ints
 from engine.data.classes import Classes, arrange_classes
 from engine.data.label_findings import label_findings
 from engine.data.labels import Labels, code_labels
@@ -11,7 +12,7 @@ from engine.data.left_out import Gap, LeftOut
 from engine.data.numbers import Numbers, read_numbers
 from engine.data.predictions import Predictions, gather_predictions, model_names
 from engine.data.roles import check_label_columns, check_labels_meet, resolve_columns
-from engine.data.table import Flags, Ints, Table
+from engine.data.table import Table
 from engine.findings import Finding, Severity
 from engine.problems import Problem, Question
 from engine.progress import Checkpoint, unwatched

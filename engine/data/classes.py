@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.array_types import Ints
 from engine.data.labels import Labels, find_label
 from engine.data.positive import guess_positive, is_negative, opposite
-from engine.data.table import Ints, code_type
+from engine.data.table import code_type
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem, Question
 from engine.settings import Setup

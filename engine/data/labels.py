@@ -9,8 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.array_types import Ints
 from engine.data.missing import is_missing
-from engine.data.table import Column, Ints, code_type
+from engine.data.table import Column, code_type
 from engine.settings import LabelRules
 
 EMPTY_LABEL = "∅"  # the name of empty cells, once the user has declared them a class
@@ -85,16 +86,16 @@ def code_labels(columns: Sequence[Column], rules: LabelRules) -> Labels:
     names: list[str] = []
     spellings: dict[int, dict[str, None]] = defaultdict(dict)
     for column, texts, column_keys in zip(columns, meant, keys, strict=True):
-        tallies: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+        views: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
         for text, key, count in zip(texts, column_keys, column.spellings.counts.tolist(), strict=True):
             if text is not None and key is not None:
-                tallies[key][text] += count
-        for key, tally in tallies.items():
+                views[key][text] += count
+        for key, one_vs_rest in views.items():
             if key not in places:
                 places[key] = len(names)
-                commonest = max(tally, key=tally.__getitem__)
+                commonest = max(one_vs_rest, key=one_vs_rest.__getitem__)
                 names.append(commonest if rules.exact else unicodedata.normalize("NFC", commonest.strip()))
-            spellings[places[key]].update(dict.fromkeys(tally))
+            spellings[places[key]].update(dict.fromkeys(one_vs_rest))
 
     dtype = code_type(len(names))
     codes = tuple(np.array([-1 if key is None else places[key] for key in some], dtype) for some in keys)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.array_types import Flags, Ints
 from engine.data.missing import is_missing
-from engine.data.table import Column, Flags, Ints, Table
+from engine.data.table import Column, Table
 from engine.findings import Finding, Remedy, Severity
 from engine.text import Joined, Plural, Text
 

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from engine.array_types import Flags, Floats
 from engine.data.arrays import pick, to_numpy
-from engine.data.table import Flags, Floats
 
 Mark = Literal[".", ","]
 OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}

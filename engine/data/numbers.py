@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from engine.array_types import Flags, Floats
 from engine.data.arrays import from_bytes, from_texts, pick, to_bytes, to_numpy
 from engine.data.missing import MISSING
 from engine.data.notation import OTHER_MARK, Mark, matches, tidy, values_with, written_with
-from engine.data.table import Column, Flags, Floats, Table
+from engine.data.table import Column, Table
 from engine.data.threads import in_parallel
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem

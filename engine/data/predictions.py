@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 
+from engine.array_types import Floats, Ints
 from engine.data.classes import Classes, scored_class
 from engine.data.guessing.confidence import looks_like_confidence, stray_value
 from engine.data.labels import Labels
-from engine.data.table import Floats, Ints, name_key
+from engine.data.table import name_key
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem, Question
 from engine.settings import ModelColumns, Settings

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from engine.array_types import Ints
 from engine.data.labels import Labels
-from engine.data.table import Column, Ints, Table
+from engine.data.table import Column, Table
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem, Question
 from engine.settings import ModelColumns, Setup

@@ -9,17 +9,13 @@ from typing import Any, Literal
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from engine.array_types import Ints
 from engine.data.arrays import from_numpy, from_texts, to_numpy
 from engine.findings import Finding
 from engine.problems import Problem
 from engine.settings import ReadOptions
 from engine.text import Text
-
-Ints = NDArray[np.signedinteger[Any]]
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

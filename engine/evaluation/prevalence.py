@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from engine.evaluation.goals import cheapest_step, cost_at, stakes_at
-from engine.evaluation.outcome import Outcome
+from engine.evaluation.cutoffs.cheapest import cheapest_step, cost_at, costs_at_prevalence
+from engine.evaluation.model_result import ModelResult
 
 
 @dataclass(frozen=True)
-class Elsewhere:
+class AtPrevalence:
     prevalence: float
     sensitivity: float
     specificity: float
@@ -31,27 +31,27 @@ class Elsewhere:
         return self.prevalence * self.cost_of_positive + (1 - self.prevalence) * self.cost_of_negative
 
 
-def elsewhere(outcome: Outcome, prevalence: float | None) -> Elsewhere | None:
+def rates_at_prevalence(model_result: ModelResult, prevalence: float | None) -> AtPrevalence | None:
     """The other classes are taken to keep their shares among the negatives."""
-    sensitivity, specificity = outcome.metric("sensitivity").value, outcome.metric("specificity").value
+    sensitivity, specificity = model_result.metric("sensitivity").value, model_result.metric("specificity").value
     if prevalence is None or sensitivity is None or specificity is None:
         return None
-    tally, matrix = outcome.tally, outcome.matrix
-    of_positives = float((matrix.counts[tally.place] * matrix.costs[tally.place]).sum())
-    return Elsewhere(
+    one_vs_rest, matrix = model_result.one_vs_rest, model_result.matrix
+    of_positives = float((matrix.counts[one_vs_rest.place] * matrix.costs[one_vs_rest.place]).sum())
+    return AtPrevalence(
         prevalence,
         sensitivity,
         specificity,
-        of_positives / (tally.tp + tally.fn),
-        (matrix.total_cost - of_positives) / (tally.tn + tally.fp),
+        of_positives / (one_vs_rest.tp + one_vs_rest.fn),
+        (matrix.total_cost - of_positives) / (one_vs_rest.tn + one_vs_rest.fp),
     )
 
 
-def cheapest_elsewhere(outcome: Outcome, prevalence: float | None) -> tuple[float | None, float] | None:
+def cheapest_at_prevalence(model_result: ModelResult, prevalence: float | None) -> tuple[float | None, float] | None:
     """The cut-off that would be cheapest there, and its cost per row."""
-    sweep = outcome.cuttable
+    sweep = model_result.cutoff_sweep
     if prevalence is None or sweep is None or not sweep.has_both_classes:
         return None
-    stakes = stakes_at(sweep, outcome.stakes, prevalence)
-    step = cheapest_step(sweep, stakes)
-    return sweep.cutoff(step), float(cost_at(sweep, stakes, step))
+    binary_costs = costs_at_prevalence(sweep, model_result.binary_costs, prevalence)
+    step = cheapest_step(sweep, binary_costs)
+    return sweep.cutoff(step), float(cost_at(sweep, binary_costs, step))

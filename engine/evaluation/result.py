@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
+from engine.array_types import Floats
 from engine.data.cases import Cases
 from engine.data.classes import Classes
-from engine.data.table import Floats
-from engine.evaluation.costs import cost_matrix
+from engine.evaluation.costs.cost_matrix import cost_matrix
+from engine.evaluation.counts.counting import Counts
 from engine.evaluation.metrics import METRICS
-from engine.evaluation.outcome import Outcome, decide
-from engine.evaluation.outcome_findings import outcome_findings
-from engine.evaluation.sample import Sample
+from engine.evaluation.model_findings import model_findings
+from engine.evaluation.model_result import ModelResult, decide
 from engine.findings import Finding
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Settings
@@ -18,10 +18,10 @@ from engine.text import Text
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    sample: Sample
+    sample: Counts
     settings: Settings
     costs: Floats
-    outcomes: tuple[Outcome, ...]
+    model_results: tuple[ModelResult, ...]
 
     @property
     def classes(self) -> Classes:
@@ -32,9 +32,9 @@ class Evaluation:
         return self.sample.cases
 
     @property
-    def shown(self) -> Outcome:
+    def shown(self) -> ModelResult:
         """The model that the single-model views are about."""
-        return next((o for o in self.outcomes if o.name == self.settings.shown_model), self.outcomes[0])
+        return next((o for o in self.model_results if o.name == self.settings.shown_model), self.model_results[0])
 
     @property
     def positive(self) -> str | None:
@@ -42,25 +42,25 @@ class Evaluation:
 
     def count_ahead(self, checkpoint: Checkpoint) -> None:
         """Fill the caches that the first screen reads, so that showing it takes no time."""
-        for outcome in self.outcomes:
+        for model_result in self.model_results:
             checkpoint(Text("Counting"))
-            for sweep in filter(None, (outcome.model.sweep, *outcome.model.class_sweeps.values())):
+            for sweep in filter(None, (model_result.model.sweep, *model_result.model.class_sweeps.values())):
                 _ = sweep.drawn_steps, sweep.hull
             for key in METRICS:
-                outcome.metric(key)
+                model_result.metric(key)
 
-    def findings(self, *outcomes: Outcome) -> list[Finding]:
+    def findings(self, *model_results: ModelResult) -> list[Finding]:
         """About the file and some models (by default, all of them), the worst first."""
         found = list(self.sample.findings)
-        for outcome in outcomes or self.outcomes:
-            found += outcome_findings(outcome)
+        for model_result in model_results or self.model_results:
+            found += model_findings(model_result)
         return sorted(found, key=lambda finding: finding.severity)
 
 
-def evaluate(sample: Sample, settings: Settings, checkpoint: Checkpoint = unwatched) -> Evaluation:
+def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatched) -> Evaluation:
     costs = cost_matrix(settings.costs, sample.classes.names, settings.setup.labels)
-    outcomes = []
+    model_results = []
     for model in sample.models:
         checkpoint(Text("Counting"))
-        outcomes.append(decide(sample, model, settings.decision(model.name), costs))
-    return Evaluation(sample, settings, costs, tuple(outcomes))
+        model_results.append(decide(sample, model, settings.decision(model.name), costs))
+    return Evaluation(sample, settings, costs, tuple(model_results))

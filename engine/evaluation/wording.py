@@ -1,6 +1,6 @@
 """Ways of deciding, put into words. Findings, tabs and reports all use these."""
 
-from engine.evaluation.outcome import Outcome
+from engine.evaluation.model_result import ModelResult
 from engine.settings import Goal
 from engine.text import Joined, Plural, Text
 
@@ -25,31 +25,31 @@ def describe_goal(goal: Goal) -> Text:
             return Plural("at most {n} row flagged", "at most {n} rows flagged", int(goal.target))
 
 
-def describe_cutoff(outcome: Outcome, cutoff: float | None) -> Text:
+def describe_cutoff(model_result: ModelResult, cutoff: float | None) -> Text:
     if cutoff is None:
         return Text("flagging no one")
-    sweep = outcome.model.sweep
+    sweep = model_result.model.sweep
     sign = "≤" if sweep and sweep.sign < 0 else "≥"
-    return Text("{score:q} {sign} {cutoff:exact}", score=outcome.model.score_name, sign=sign, cutoff=cutoff)
+    return Text("{score:q} {sign} {cutoff:exact}", score=model_result.model.score_name, sign=sign, cutoff=cutoff)
 
 
-def describe_rule(outcome: Outcome) -> Text:
-    rule, predictions = outcome.rule, outcome.model.predictions
+def describe_rule(model_result: ModelResult) -> Text:
+    rule, predictions = model_result.rule, model_result.model.predictions
     if predictions is None:
         return Text("the typed counts")
     if rule.by == "least_cost":
         return Text("the least expected cost")
-    if rule.by == "answers" and outcome.model.is_tree:
+    if rule.by == "answers" and model_result.model.is_tree:
         return Text("the tree's leaves")
     if rule.by == "answers" and predictions.columns.predicted is None:
         return Text("the best-scored class")
     if rule.by == "answers":
         return Text("the column {name:q}", name=predictions.columns.predicted)
-    cutoff = describe_cutoff(outcome, rule.cutoff)
+    cutoff = describe_cutoff(model_result, rule.cutoff)
     return Text("{cutoff} ({goal})", cutoff=cutoff, goal=describe_goal(rule.goal)) if rule.goal else cutoff
 
 
-def caveat(outcome: Outcome) -> Text | None:
+def caveat(model_result: ModelResult) -> Text | None:
     """Why a model's numbers should be read with care, short enough to stand beside them."""
-    tuned = Text("Optimistic: cut-off chosen on these rows.") if outcome.rule.goal else None
-    return Joined(outcome.model.caveat, tuned) if outcome.model.caveat or tuned else None
+    tuned = Text("Optimistic: cut-off chosen on these rows.") if model_result.rule.goal else None
+    return Joined(model_result.model.caveat, tuned) if model_result.model.caveat or tuned else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from engine.findings import Finding
-from engine.formats import Number, Style
+from engine.number_format import Number, Style
 from engine.text import Joined, Text
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from engine.data.table import Table
-    from engine.present.theme import Theme
+    from engine.present.charts.theme import Theme
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from engine.data.arrays import to_bytes
 from engine.data.formula_guard import FORMULA, GUARD, SIGNED_NUMBER, guarded
 from engine.data.notation import Mark
 from engine.files import replacing
-from engine.formats import Number, decimal_mark
+from engine.number_format import Number, decimal_mark
 from engine.present.blocks import Cell, Grid, Listing
 from engine.progress import Checkpoint, unwatched
 from engine.report.listing_cells import batches_of, number_marks, with_mark

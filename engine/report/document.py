@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from engine.analysis import Analysis
 from engine.data.notation import Mark
-from engine.evaluation.outcome import Outcome
+from engine.evaluation.model_result import ModelResult
 from engine.findings import Finding, Severity
-from engine.present import contents
 from engine.present.blocks import Cell, Grid, Listing, Section
-from engine.present.facts import facts_grid, stamp
+from engine.present.sections import contents
+from engine.present.sections.facts import facts_grid, stamp
 from engine.progress import Checkpoint, unwatched
 from engine.text import Joined, Text, shorten
 
@@ -26,7 +26,7 @@ class Document:
     stamp: Text
     about: Grid  # in every format, whichever sections were chosen
     sections: tuple[Section, ...]
-    outcome: Outcome  # of the model that the report is about
+    model_result: ModelResult  # of the model that the report is about
     csv_decimal: Mark | None
 
     def section(self, key: str) -> Section | None:
@@ -64,7 +64,7 @@ def build_document(analysis: Analysis, checkpoint: Checkpoint = unwatched) -> Do
             checkpoint(Text("Preparing the report"))
             section = contents.section(analysis, key, checkpoint)
             blocks = [block for block in section.blocks if getattr(block, "key", None) != about.key]
-            if key == "summary" and len(analysis.evaluation.outcomes) > 1:
+            if key == "summary" and len(analysis.evaluation.model_results) > 1:
                 name = analysis.evaluation.shown.name
                 blocks.insert(
                     0, Text("Except where another model is named, the results are those of {name:q}.", name=name)
@@ -87,8 +87,8 @@ def default_title(analysis: Analysis) -> Text:
     if analysis.settings.tree and not analysis.settings.typed:
         return Text("A decision tree for {target:q}", target=analysis.settings.tree.target)
     assert analysis.evaluation
-    outcomes = analysis.evaluation.outcomes
-    return Text("Evaluation of {models:q}", models=[shorten(outcome.name, 40) for outcome in outcomes])
+    model_results = analysis.evaluation.model_results
+    return Text("Evaluation of {models:q}", models=[shorten(model_result.name, 40) for model_result in model_results])
 
 
 def origin(analysis: Analysis) -> Text:

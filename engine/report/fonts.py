@@ -7,7 +7,7 @@ from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from engine.present.drawing import font_families
+from engine.present.charts.drawing import font_families
 from engine.text import Text
 
 

@@ -6,18 +6,19 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from engine.analysis import Analysis
-from engine.evaluation.comparison import Comparison, compare
-from engine.evaluation.curves import calibration, gains
-from engine.evaluation.firmness import firmness
-from engine.evaluation.goals import cost_at
-from engine.evaluation.groups import Groups, split_into_groups
+from engine.evaluation.comparison.paired_tests import Comparison, compare
+from engine.evaluation.curves.calibration import calibration
+from engine.evaluation.curves.gains import gains
+from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
+from engine.evaluation.cutoffs.stability import cutoff_stability
+from engine.evaluation.groups.breakdown import Groups, split_into_groups
 from engine.evaluation.metrics import METRICS, Estimate
-from engine.evaluation.outcome import Outcome
-from engine.evaluation.prevalence import cheapest_elsewhere, elsewhere
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.prevalence import cheapest_at_prevalence, rates_at_prevalence
 from engine.evaluation.result import Evaluation
-from engine.evaluation.retuning import retune
 from engine.findings import Finding
-from engine.present.verdicts import verdict
+from engine.present.compare.verdicts import verdict
 from engine.settings import Goal
 from engine.version import VERSION
 
@@ -38,7 +39,7 @@ def json_result(analysis: Analysis) -> Json:
         },
         "rows": {"used": shown.matrix.rows, "skipped": len(cases.left_out) if cases else 0},
         "findings": _findings([*evaluation.findings(), *filter(None, (pair.finding for pair in pairs))]),
-        "models": {outcome.name: _model(outcome, evaluation) for outcome in evaluation.outcomes},
+        "models": {model_result.name: _model(model_result, evaluation) for model_result in evaluation.model_results},
         "comparisons": {f"{pair.first.name}|{pair.second.name}": _pair(pair) for pair in pairs},
         "groups": _groups(split_into_groups(shown, group_by), shown) if group_by and cases else None,
     }
@@ -47,7 +48,7 @@ def json_result(analysis: Analysis) -> Json:
 
         result |= tree_json(analysis.tree)
         result["rows"] = {"used": analysis.tree.rows_used, "skipped": analysis.tree.rows_skipped}
-        result["validation"] = result["models"].pop(evaluation.outcomes[0].name)
+        result["validation"] = result["models"].pop(evaluation.model_results[0].name)
     return dict(_finite(result))
 
 
@@ -59,37 +60,37 @@ def _estimate(estimate: Estimate) -> Json:
     return {"value": estimate.value, "low": estimate.low, "high": estimate.high}
 
 
-def _model(outcome: Outcome, evaluation: Evaluation) -> Json:
+def _model(model_result: ModelResult, evaluation: Evaluation) -> Json:
     # Cross-validating the cut-off takes as long as all the rest.
     with ThreadPoolExecutor(1) as beside:
-        retuned = beside.submit(_retuned, outcome)
-        return _as_counted(outcome, evaluation) | {"cross_validated_cutoff": retuned.result()}
+        cross_validated = beside.submit(_cross_validated, model_result)
+        return _as_counted(model_result, evaluation) | {"cross_validated_cutoff": cross_validated.result()}
 
 
-def _as_counted(outcome: Outcome, evaluation: Evaluation) -> Json:
-    names, rule, matrix = outcome.matrix.names, outcome.rule, outcome.matrix
+def _as_counted(model_result: ModelResult, evaluation: Evaluation) -> Json:
+    names, rule, matrix = model_result.matrix.names, model_result.rule, model_result.matrix
     return {
         "decision": {"by": rule.by, "threshold": rule.cutoff, "tuned_for": rule.goal and rule.goal.kind},
         "confusion": {
             true: dict(zip(names, row, strict=True)) for true, row in zip(names, matrix.counts.tolist(), strict=True)
         },
-        "metrics": {key: _estimate(outcome.metric(key)) for key in METRICS},
+        "metrics": {key: _estimate(model_result.metric(key)) for key in METRICS},
         "per_class": {
             name: {key: _estimate(estimate) for key, estimate in estimates.items()}
-            for name, estimates in zip(names, outcome.per_class, strict=True)
+            for name, estimates in zip(names, model_result.per_class, strict=True)
         },
         "fixed_answer_costs": dict(zip(names, matrix.fixed_answer_costs, strict=True)),
         "cutoffs": {
-            "youden": _cutoff(outcome, outcome.youden_step),
-            "min_cost": _cutoff(outcome, outcome.cheapest_step) | _firmness(outcome),
+            "youden": _cutoff(model_result, model_result.youden_step),
+            "min_cost": _cutoff(model_result, model_result.cheapest_step) | _stability(model_result),
         },
-        "at_prevalence": _elsewhere(outcome, evaluation.settings.prevalence),
-        **_curves(outcome),
+        "at_prevalence": _at_prevalence(model_result, evaluation.settings.prevalence),
+        **_curves(model_result),
     }
 
 
-def _cutoff(outcome: Outcome, step: int | None) -> Json:
-    sweep = outcome.model.sweep
+def _cutoff(model_result: ModelResult, step: int | None) -> Json:
+    sweep = model_result.model.sweep
     if sweep is None or step is None:
         return dict.fromkeys(("threshold", "sensitivity", "specificity", "total_cost"))
     (tp, _), (_, tn) = sweep.counts(step)
@@ -97,13 +98,13 @@ def _cutoff(outcome: Outcome, step: int | None) -> Json:
         "threshold": sweep.cutoff(step),
         "sensitivity": tp / sweep.positives if sweep.positives else None,
         "specificity": tn / sweep.negatives if sweep.negatives else None,
-        "total_cost": float(cost_at(sweep, outcome.stakes, step)) if outcome.cuttable else None,
+        "total_cost": float(cost_at(sweep, model_result.binary_costs, step)) if model_result.cutoff_sweep else None,
     }
 
 
-def _firmness(outcome: Outcome) -> Json:
-    sweep = outcome.cuttable
-    firm = firmness(sweep, outcome.stakes) if sweep else None
+def _stability(model_result: ModelResult) -> Json:
+    sweep = model_result.cutoff_sweep
+    firm = cutoff_stability(sweep, model_result.binary_costs) if sweep else None
     if sweep is None or firm is None:
         return {"near": None, "cost_ratio": None}
     strictest, loosest = map(sweep.cutoff, firm.near_steps)
@@ -113,28 +114,35 @@ def _firmness(outcome: Outcome) -> Json:
     }
 
 
-def _elsewhere(outcome: Outcome, prevalence: float | None) -> Json | None:
-    if (there := elsewhere(outcome, prevalence)) is None:
+def _at_prevalence(model_result: ModelResult, prevalence: float | None) -> Json | None:
+    if (there := rates_at_prevalence(model_result, prevalence)) is None:
         return None
-    threshold, cost = cheapest_elsewhere(outcome, prevalence) or (None, None)
+    threshold, cost = cheapest_at_prevalence(model_result, prevalence) or (None, None)
     cheapest = {"min_cost": {"threshold": threshold, "mean_cost": cost}}
     return _fields(there, "prevalence", "precision", "npv", "mean_cost") | cheapest
 
 
-def _retuned(outcome: Outcome) -> Json | None:
-    sweep = outcome.cuttable
-    retuned = retune(sweep, outcome.rule.goal or Goal("cheapest"), outcome.stakes) if sweep else None
-    if retuned is None:
+def _cross_validated(model_result: ModelResult) -> Json | None:
+    sweep = model_result.cutoff_sweep
+    cross_validated = (
+        cross_validated_cutoff(sweep, model_result.rule.goal or Goal("cheapest"), model_result.binary_costs)
+        if sweep
+        else None
+    )
+    if cross_validated is None:
         return None
-    return {"goal": retuned.goal.kind} | _fields(
-        retuned, "folds", "apparent_cost", "cost", "sensitivity", "specificity"
+    return {"goal": cross_validated.goal.kind} | _fields(
+        cross_validated, "folds", "apparent_cost", "cost", "sensitivity", "specificity"
     )
 
 
-def _curves(outcome: Outcome) -> Json:
-    sweep, curves = outcome.model.sweep, dict.fromkeys(("calibration", "gains"))
-    if sweep and outcome.model.gives_probabilities:
-        curves["calibration"] = [_fields(b, "start", "end", "rows", "promised", "observed") for b in calibration(sweep)]
+def _curves(model_result: ModelResult) -> Json:
+    sweep, curves = model_result.model.sweep, dict.fromkeys(("calibration", "gains"))
+    if sweep and model_result.model.gives_probabilities:
+        curves["calibration"] = [
+            _fields(b, "start", "end", "rows") | {"promised": b.mean_predicted, "observed": b.observed}
+            for b in calibration(sweep)
+        ]
     if sweep and sweep.has_both_classes:
         curves["gains"] = [_fields(gain, "share_of_rows", "share_caught", "lift") for gain in gains(sweep)]
     return curves
@@ -151,10 +159,10 @@ def _pair(pair: Comparison) -> Json:
     }
 
 
-def _groups(groups: Groups, outcome: Outcome) -> Json:
+def _groups(groups: Groups, model_result: ModelResult) -> Json:
     return {
         "column": groups.column,
-        "model": outcome.name,
+        "model": model_result.name,
         "each": [
             {
                 **_fields(group, "name", "rows", "small"),

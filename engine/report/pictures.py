@@ -17,8 +17,8 @@ from matplotlib.image import imsave
 from matplotlib.text import Text as DrawnText
 
 from engine.present.blocks import Chart
-from engine.present.drawing import font_families, literal, paint, printable
-from engine.present.theme import LIGHT
+from engine.present.charts.drawing import font_families, literal, paint, printable
+from engine.present.charts.theme import LIGHT
 from engine.report.fonts import missing_letters, wrapped
 from engine.text import Text, shorten
 from engine.version import VERSION

@@ -9,11 +9,11 @@ from matplotlib.patches import Rectangle
 from engine.evaluation.wording import caveat
 from engine.findings import Finding, Severity
 from engine.present.blocks import Chart
-from engine.present.drawing import paint, printable
-from engine.present.matrix_chart import matrix_chart
-from engine.present.metrics import metric_lines
-from engine.present.roc import roc_chart
-from engine.present.theme import LIGHT, blend
+from engine.present.charts.drawing import paint, printable
+from engine.present.charts.theme import LIGHT, blend
+from engine.present.overview.matrix_chart import matrix_chart
+from engine.present.overview.metrics import metric_lines
+from engine.present.overview.roc import roc_chart
 from engine.report.document import SEVERITIES, Document
 from engine.report.fonts import wrapped
 from engine.report.pictures import LINE_SPACING, Picture, inset, rendered, write
@@ -72,7 +72,7 @@ class _Page:
 def summary_picture(document: Document) -> Picture:
     page = _Page()
     _opening(page, document)
-    _charts(page, [matrix_chart(document.outcome), *filter(None, [roc_chart(document.outcome)])])
+    _charts(page, [matrix_chart(document.model_result), *filter(None, [roc_chart(document.model_result)])])
     start = page.top
     _metrics(page, document)
     page.top, metrics_end = start, page.top
@@ -129,7 +129,7 @@ def _charts(page: _Page, charts: Sequence[Chart]) -> None:
 
 def _metrics(page: _Page, document: Document) -> None:
     page.top += page.heading(Text("Metrics, with 95% intervals"), _MARGIN, _HALF)
-    for line in metric_lines(document.outcome, everything=False):
+    for line in metric_lines(document.model_result, everything=False):
         colour = LIGHT.wrong if line.misleading else LIGHT.ink
         beside = line.estimate.working if line.estimate.value is None else line.interval
         beside = Joined(beside, Text("misleads here"), between="\n") if line.misleading else beside
@@ -139,7 +139,7 @@ def _metrics(page: _Page, document: Document) -> None:
             page.text(beside, 8, _MARGIN + 2.15, _HALF - 2.15, LIGHT.faint),
         )
         _end_row(page, _MARGIN, max(heights))
-    if warning := caveat(document.outcome):
+    if warning := caveat(document.model_result):
         page.top += page.text(warning, 7.5, _MARGIN, _HALF, LIGHT.wrong)
 
 

@@ -16,10 +16,10 @@ from xlsxwriter.exceptions import FileCreateError
 
 from engine.data.arrays import pick
 from engine.data.notation import Mark, matches, values_with, written_with
-from engine.formats import Number
+from engine.number_format import Number
 from engine.present.blocks import Cell, Grid, Listing
-from engine.present.drawing import printable
-from engine.present.theme import LIGHT, blend
+from engine.present.charts.drawing import printable
+from engine.present.charts.theme import LIGHT, blend
 from engine.progress import Checkpoint, unwatched
 from engine.report.document import Document
 from engine.report.listing_cells import batches_of, number_marks, with_mark

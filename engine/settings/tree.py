@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from engine.settings.value import Value
 
-Method = Literal["training", "test", "holdout", "cv", "loo"]
+ValidationMethod = Literal["training", "test", "holdout", "cv", "loo"]
 MOST_REPEATS = 100
 LARGEST_SEED = 2**32 - 1
 Depth = Annotated[int, Meta(ge=0, le=10**9)]
@@ -25,7 +25,7 @@ class Edit(Value, frozen=True):
 class TreeSettings(Value, frozen=True):
     target: str
     ignored: tuple[str, ...] = ()
-    method: Method = "cv"
+    method: ValidationMethod = "cv"
     folds: Annotated[int, Meta(ge=2, le=10**9)] = 10
     repeats: Annotated[int, Meta(ge=1, le=MOST_REPEATS)] = 1
     seed: Annotated[int, Meta(ge=0, le=LARGEST_SEED)] = 1

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.data.table import Ints, Table
+from engine.array_types import Ints
+from engine.data.table import Table
 from engine.findings import Finding, Severity
-from engine.tree.cautions import unseen_finding
 from engine.tree.tree import Tree
+from engine.tree.tree_findings import unseen_finding
 
 
 @dataclass(frozen=True, eq=False)

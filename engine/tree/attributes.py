@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from engine.array_types import Floats, Ints
 from engine.data.labels import Labels, code_labels
 from engine.data.numbers import read_numbers
-from engine.data.table import Column, Floats, Ints, Table, code_type, name_key
+from engine.data.table import Column, Table, code_type, name_key
 from engine.findings import Finding, Severity
 from engine.problems import Problem
 from engine.settings import LabelRules

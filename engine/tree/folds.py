@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.data.table import Ints
+from engine.array_types import Ints
 from engine.problems import Problem
 from engine.settings import TreeSettings
 from engine.settings.tree import LARGEST_SEED, MOST_REPEATS

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.data.table import Floats, Ints
+from engine.array_types import Floats, Ints
 from engine.tree.attributes import MISSING, Coded
 
 EQUAL = 1e-12  # gains closer than this are a tie

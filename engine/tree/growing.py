@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from engine.data.table import Flags, Floats, Ints
+from engine.array_types import Flags, Floats, Ints
 from engine.data.threads import in_parallel
 from engine.problems import Problem
 from engine.text import Text
-from engine.tree.examples import Examples
 from engine.tree.gains import Level, Split, first_best, midpoints, x_log_x
 from engine.tree.nodes import BRANCH_BITS, LEAF, Nodes, find_children
+from engine.tree.training_data import TrainingData
 
 Route = tuple[tuple[int, int], ...]
 """The way to a node: (attribute, branch) at each step."""
@@ -36,7 +36,7 @@ class Grown:
 
 
 def grow(
-    examples: Examples,
+    examples: TrainingData,
     samples: Sequence[Ints],
     limits: Limits,
     pulse: Callable[[], None],
@@ -53,7 +53,7 @@ def grow(
     return Grown(nodes, growth.first_seen, growth.reached)
 
 
-def thresholds(examples: Examples, attribute: Ints, splits: Mapping[int, Split]) -> Floats:
+def thresholds(examples: TrainingData, attribute: Ints, splits: Mapping[int, Split]) -> Floats:
     """For each node, given the attribute that it asks about. NaN unless that is a number."""
     below, above = np.full((2, len(attribute)), np.nan)
     for place in np.unique(attribute[attribute != LEAF]).tolist():
@@ -69,7 +69,7 @@ class _Growth:
 
     def __init__(
         self,
-        examples: Examples,
+        examples: TrainingData,
         samples: Sequence[Ints],
         limits: Limits,
         followed: Sequence[Ints],

@@ -6,18 +6,19 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from engine.data.table import Floats, Table
-from engine.evaluation.costs import cost_matrix
+from engine.array_types import Floats
+from engine.data.table import Table
+from engine.evaluation.costs.cost_matrix import cost_matrix
 from engine.findings import Finding
 from engine.problems import Question
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Costs, LabelRules, ModelColumns, TreeSettings
-from engine.settings.tree import Method
+from engine.settings.tree import ValidationMethod
 from engine.text import Text
-from engine.tree import cautions
-from engine.tree.examples import Examples, example_findings, read_examples
+from engine.tree import tree_findings
 from engine.tree.growing import Grown, Limits, grow
-from engine.tree.results import Results, Score, as_table
+from engine.tree.results import FoldScore, Results, as_table
+from engine.tree.training_data import TrainingData, read_training_data, training_data_findings
 from engine.tree.tree import Tree, routes_of
 from engine.tree.validation import Validation, leave_one_out_seconds, on_folds, on_test_file, on_training_rows
 
@@ -27,7 +28,7 @@ _FEWEST_TO_JUDGE, _CLEAR_GAP = 30, 0.05
 @dataclass(frozen=True, eq=False)
 class Learned:
     settings: TreeSettings
-    examples: Examples
+    examples: TrainingData
     grown: Grown  # on all the rows, before it is cut to the chosen depth
     tree: Tree
     validation: Validation
@@ -43,7 +44,7 @@ class Learned:
         return (*self.about_data, *self.about_validation)
 
     @property
-    def method(self) -> Method:
+    def method(self) -> ValidationMethod:
         return method_of(self.settings)
 
     @property
@@ -52,11 +53,11 @@ class Learned:
 
     @property
     def description(self) -> Text:
-        return cautions.describe(self.settings, self.method, self.table.name)
+        return tree_findings.describe(self.settings, self.method, self.table.name)
 
     @property
     def caveat(self) -> Text | None:
-        return cautions.caveat(self.settings, self.method)
+        return tree_findings.caveat(self.settings, self.method)
 
     @property
     def rows_used(self) -> int:
@@ -71,9 +72,9 @@ class Learned:
         return _among(self.costs, self.examples)
 
     @cached_property
-    def training(self) -> Score:
+    def training(self) -> FoldScore:
         wrong = int(self.tree.errors[self.tree.nodes.is_leaf].sum())
-        return Score(self.rows_used - wrong, self.rows_used)
+        return FoldScore(self.rows_used - wrong, self.rows_used)
 
     @cached_property
     def training_cost(self) -> float | None:
@@ -100,7 +101,7 @@ class Learned:
         return score.tested >= _FEWEST_TO_JUDGE and gap > max(_CLEAR_GAP, 2 * standard_error)
 
 
-def method_of(settings: TreeSettings) -> Method:
+def method_of(settings: TreeSettings) -> ValidationMethod:
     """Whoever edits a tree has seen all its rows, so none of them can be held out."""
     return "training" if settings.edits and settings.method != "test" else settings.method
 
@@ -120,7 +121,7 @@ def learn_tree(
         raise Question(Text("Choose the test file, or another way to validate the tree."), "tree")
     if previous is not None and not _same_examples(previous, table, settings, rules):
         previous = None
-    examples = previous.examples if previous else read_examples(table, settings, rules, checkpoint)
+    examples = previous.examples if previous else read_training_data(table, settings, rules, checkpoint)
     limits = limits_of(settings, examples)
     if previous is not None and limits_of(previous.settings, examples) != limits:
         previous = None
@@ -151,11 +152,11 @@ def leave_one_out_time(
     table: Table, settings: TreeSettings, rules: LabelRules, checkpoint: Checkpoint
 ) -> tuple[int, float]:
     """How many trees leave-one-out would grow, and in about how many seconds."""
-    examples = read_examples(table, settings, rules, checkpoint)
+    examples = read_training_data(table, settings, rules, checkpoint)
     return len(examples.rows), leave_one_out_seconds(examples, limits_of(settings, examples), checkpoint)
 
 
-def limits_of(settings: TreeSettings, examples: Examples) -> Limits:
+def limits_of(settings: TreeSettings, examples: TrainingData) -> Limits:
     depths = [settings.max_depth, settings.chosen_depth if settings.edits else None]
     depth = min((depth for depth in depths if depth is not None), default=None)
     return Limits(depth, settings.min_leaf, routes_of(settings.edits, examples.cells.attributes))
@@ -164,7 +165,7 @@ def limits_of(settings: TreeSettings, examples: Examples) -> Limits:
 def _finish(
     settings: TreeSettings,
     rules: LabelRules,
-    examples: Examples,
+    examples: TrainingData,
     grown: Grown,
     validation: Validation,
     costs: Floats | None,
@@ -178,17 +179,17 @@ def _finish(
     results = Results.of(validation, leaf_costs, depth)
     table, model = as_table(examples, validation, results, depth, scored=method != "loo", whole=method != "holdout")
     others = [validation.cells] if method == "test" else []
-    about_data = (*example_findings(examples, *others), *cautions.stale_edits(settings, tree))
+    about_data = (*training_data_findings(examples, *others), *tree_findings.stale_edits(settings, tree))
     about_validation = (
-        *cautions.method_findings(settings, method, validation),
-        *cautions.unseen_values(validation, depth, from_file=method == "test"),
+        *tree_findings.method_findings(settings, method, validation),
+        *tree_findings.unseen_values(validation, depth, from_file=method == "test"),
     )
     return Learned(
         settings, examples, grown, tree, validation, costs, results, table, model, about_data, about_validation
     )
 
 
-def _among(costs: Floats | None, examples: Examples) -> Floats | None:
+def _among(costs: Floats | None, examples: TrainingData) -> Floats | None:
     """The costs among the classes that the tree knows."""
     return None if costs is None else costs[: len(examples.classes), : len(examples.classes)]
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.data.table import Flags, Floats, Ints
+from engine.array_types import Flags, Floats, Ints
 from engine.tree.attributes import MISSING, Cells
 
 LEAF = -1

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from engine.array_types import Floats, Ints
 from engine.data.arrays import from_numpy, from_texts
-from engine.data.table import Column, Floats, Ints, Table, name_key
+from engine.data.table import Column, Table, name_key
 from engine.settings import ModelColumns
-from engine.tree.examples import Examples
+from engine.tree.training_data import TrainingData
 from engine.tree.validation import Validation
 
 MODEL_NAME = "ID3"
@@ -17,7 +18,7 @@ MOST_SCORED_CLASSES = 50
 
 
 @dataclass(frozen=True)
-class Score:
+class FoldScore:
     right: int
     tested: int
 
@@ -61,9 +62,9 @@ class Results:
         return cls(right, tested, predicted, fold)
 
     @property
-    def score(self) -> Score:
+    def score(self) -> FoldScore:
         """Of the first repeat alone, so that no row counts twice."""
-        return Score(int(self.right[0].sum()), int(self.tested[0].sum()))
+        return FoldScore(int(self.right[0].sum()), int(self.tested[0].sum()))
 
     @property
     def over_folds(self) -> Spread | None:
@@ -75,7 +76,7 @@ class Results:
 
 
 def as_table(
-    examples: Examples,
+    examples: TrainingData,
     validation: Validation,
     results: Results,
     depth: int | None,

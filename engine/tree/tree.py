@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.data.table import Ints, Table
+from engine.array_types import Ints
+from engine.data.table import Table
 from engine.problems import Problem
 from engine.settings import LabelRules
 from engine.settings.tree import Edit, Step

@@ -7,23 +7,24 @@ from functools import partial
 
 import numpy as np
 
+from engine.array_types import Flags, Floats, Ints
 from engine.data.labels import code_labels
-from engine.data.table import Flags, Floats, Ints, Table
+from engine.data.table import Table
 from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.settings import LabelRules, TreeSettings
 from engine.text import Text
 from engine.tree.attributes import Cells, coded_like
-from engine.tree.examples import Examples, labelled_codes
 from engine.tree.folds import deal
 from engine.tree.growing import Grown, Limits, grow
+from engine.tree.training_data import TrainingData, labelled_codes
 from engine.tree.tree import require_columns
 
 _ROWS_AT_ONCE = 60_000  # small training samples are grown together, up to this many rows in all
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class FoldPredictions:
     """Some trees, and the rows that were sent down them."""
 
     grown: Grown
@@ -49,15 +50,15 @@ class Validation:
     cells: Cells
     classes: tuple[str, ...]  # the tree's, then any that only a test file has
     truth: Ints  # by row of that table
-    trials: tuple[Trial, ...]
+    trials: tuple[FoldPredictions, ...]
 
 
-def on_training_rows(examples: Examples, final: Grown) -> Validation:
+def on_training_rows(examples: TrainingData, final: Grown) -> Validation:
     trial = _sent_down(final, examples.cells, examples.rows)
     return Validation(examples.table, examples.cells, examples.classes, examples.truth, (trial,))
 
 
-def on_test_file(examples: Examples, final: Grown, test: Table, rules: LabelRules) -> Validation:
+def on_test_file(examples: TrainingData, final: Grown, test: Table, rules: LabelRules) -> Validation:
     if test.find(examples.target_name) is None:
         text = Text(
             "{file} lacks the column {target:q}, so there is nothing to check the tree's answers against. "
@@ -86,7 +87,7 @@ def on_test_file(examples: Examples, final: Grown, test: Table, rules: LabelRule
     return Validation(test, cells, classes, truth, (_sent_down(final, cells, rows),))
 
 
-def on_folds(examples: Examples, settings: TreeSettings, limits: Limits, checkpoint: Checkpoint) -> Validation:
+def on_folds(examples: TrainingData, settings: TreeSettings, limits: Limits, checkpoint: Checkpoint) -> Validation:
     repeats = deal(examples.truth[examples.rows], settings)
     each = int(repeats[0].max()) + 1
     trials = []
@@ -96,11 +97,11 @@ def on_folds(examples: Examples, settings: TreeSettings, limits: Limits, checkpo
             doing = Text("Validating: tree {done} of {total}", done=done + 1, total=total)
             grown, tested = _grow_folds(examples, folds, batch, limits, partial(checkpoint, doing, done / total))
             fold = np.repeat(np.array(batch, np.int32), [len(rows) for rows in tested])
-            trials.append(Trial(grown, np.concatenate(tested), fold, repeat))
+            trials.append(FoldPredictions(grown, np.concatenate(tested), fold, repeat))
     return Validation(examples.table, examples.cells, examples.classes, examples.truth, tuple(trials))
 
 
-def leave_one_out_seconds(examples: Examples, limits: Limits, checkpoint: Checkpoint) -> float:
+def leave_one_out_seconds(examples: TrainingData, limits: Limits, checkpoint: Checkpoint) -> float:
     """How long leave-one-out would take on this machine, from timing a few of its trees."""
     rows = len(examples.rows)
     folds = np.random.RandomState(0).permutation(rows)
@@ -120,12 +121,12 @@ def _batches(folds: int, rows: int) -> Iterator[range]:
 
 
 def _grow_folds(
-    examples: Examples, folds: Ints, batch: range, limits: Limits, pulse: "partial[None]"
+    examples: TrainingData, folds: Ints, batch: range, limits: Limits, pulse: "partial[None]"
 ) -> tuple[Grown, Sequence[Ints]]:
     tested = [examples.rows[folds == fold] for fold in batch]
     return grow(examples, [examples.rows[folds != fold] for fold in batch], limits, pulse, tested), tested
 
 
-def _sent_down(final: Grown, cells: Cells, rows: Ints) -> Trial:
+def _sent_down(final: Grown, cells: Cells, rows: Ints) -> FoldPredictions:
     grown = Grown(final.nodes, final.first_seen, final.nodes.reach(cells, rows))
-    return Trial(grown, rows, np.zeros(len(rows), np.int32))
+    return FoldPredictions(grown, rows, np.zeros(len(rows), np.int32))

@@ -14,7 +14,7 @@ from engine.report.folder import FilesExist
 from engine.text import Plural, Text
 from gui import preferences
 from gui.dialogs.dialog import Dialog
-from gui.dialogs.export_drawing import Easel
+from gui.dialogs.export_drawing import FigureQueue
 from gui.dialogs.export_form import ExportForm
 from gui.runner import Runner
 from gui.state import State
@@ -33,18 +33,24 @@ class ExportDialog(Dialog):
         self._state, self._analysis = state, state.analysis
         self.exported: Exported | None = None
         self.runner = Runner(self)
-        self._easel = Easel(self.runner)
+        self._easel = FigureQueue(self.runner)
         self.form = ExportForm(self._analysis)
-        self.objection, self.outcome, self.warnings = paragraph(), paragraph(role="lead"), paragraph(role="warning")
+        self.inline_error, self.model_result, self.warnings = (
+            paragraph(),
+            paragraph(role="lead"),
+            paragraph(role="warning"),
+        )
         self.overwrite = button(Text("Overwrite"), partial(self._export, overwrite=True))
-        self._notice = framed(row((self.objection, 1), self.overwrite, margin=8), "problem")
+        self._notice = framed(row((self.inline_error, 1), self.overwrite, margin=8), "problem")
         self.progress = ProgressStrip(self.runner)
         self.export = button(Text("Export"), self._export, "primary")
         self.open_folder = button(Text("Open folder"), self._open_folder, "primary")
         self.dismiss = button(Text("Close"), self.reject)
         buttons = row(self.progress, None, self.export, self.open_folder, self.dismiss)
-        self.setLayout(column(self.form, self.outcome, self.warnings, self._notice, None, buttons, margin=16, gap=12))
-        for later in (self.outcome, self.warnings, self._notice, self.open_folder):
+        self.setLayout(
+            column(self.form, self.model_result, self.warnings, self._notice, None, buttons, margin=16, gap=12)
+        )
+        for later in (self.model_result, self.warnings, self._notice, self.open_folder):
             later.hide()
         self.export.setDefault(True)
         self.form.title.setFocus()
@@ -97,12 +103,12 @@ class ExportDialog(Dialog):
             len(exported.files),
             folder=str(exported.folder),
         )
-        self.outcome.setText(str(where))
+        self.model_result.setText(str(where))
         self.warnings.setText("\n".join(f"⚠ {warning}" for warning in exported.warnings))
         self.warnings.setVisible(bool(exported.warnings))
         self.form.hide()
         self.export.hide()
-        self.outcome.show()
+        self.model_result.show()
         self.open_folder.show()
         self.open_folder.setDefault(True)
         self.open_folder.setFocus()
@@ -112,7 +118,7 @@ class ExportDialog(Dialog):
         self._object(problem.text, may_overwrite=False)
 
     def _object(self, text: Text, may_overwrite: bool) -> None:
-        self.objection.setText(f"⚠ {text}")
+        self.inline_error.setText(f"⚠ {text}")
         self.overwrite.setVisible(may_overwrite)
         self._notice.show()
         self.form.folder.setFocus()

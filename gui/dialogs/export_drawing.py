@@ -13,7 +13,7 @@ from gui.runner import Runner
 _LOOK_EVERY_MS = 10
 
 
-class Easel(QObject):
+class FigureQueue(QObject):
     """Draws one figure a turn of the event loop, while the runner is busy."""
 
     def __init__(self, runner: Runner) -> None:

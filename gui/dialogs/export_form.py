@@ -7,8 +7,8 @@ from typing import TypeVar
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from engine.analysis import Analysis
-from engine.formats import decimal_mark
-from engine.present.contents import section_titles
+from engine.number_format import decimal_mark
+from engine.present.sections.contents import section_titles
 from engine.problems import Problem
 from engine.report.document import default_title
 from engine.report.folder import new_folder
@@ -17,7 +17,7 @@ from engine.settings.analysis import Format
 from engine.text import Text
 from gui import preferences
 from gui.widgets.basics import button, caption, row, tooltip
-from gui.widgets.choice import Choice
+from gui.widgets.drop_down import DropDown
 from gui.widgets.file_dialogs import file_dialog
 
 Key = TypeVar("Key")
@@ -50,7 +50,7 @@ class ExportForm(QWidget):
             (".", Text("Commas, and a decimal point: 0.25,0.75")),
             (",", Text("Semicolons, and a decimal comma: 0,25;0,75")),
         )
-        self.csv_style = Choice(Text("CSV style"), styles, Text("Choose the one that the reader's Excel uses."))
+        self.csv_style = DropDown(Text("CSV style"), styles, Text("Choose the one that the reader's Excel uses."))
         self.csv_style.select(chosen.csv_decimal or decimal_mark())
         self.csv_style.setEnabled(self.formats["csv"].isChecked())
         self.formats["csv"].toggled.connect(self.csv_style.setEnabled)

@@ -4,12 +4,12 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QWidget
 
 from engine import editing
-from engine.present.spellings import Spelling, SpellingList, label_columns, spelling_list
+from engine.present.sidebar.spellings import Spelling, SpellingList, label_columns, spelling_list
 from engine.text import Text
 from gui.dialogs.dialog import Dialog
 from gui.state import Message, State
 from gui.widgets.basics import button, card, column, label, named, paragraph, row
-from gui.widgets.choice import Choice
+from gui.widgets.drop_down import DropDown
 from gui.widgets.grid_view import GridView
 
 
@@ -25,12 +25,12 @@ class LabelsDialog(Dialog):
         sets = [
             (columns, Text("{names}", names=[c.name for c in columns])) for columns in label_columns(state.analysis)
         ]
-        self.columns = Choice(Text("Columns"))
+        self.columns = DropDown(Text("Columns"))
         self.columns.fill(sets, sets[0][0] if sets else None)
         self.grid = GridView(Text("Labels"), titled=False)
         self.grid.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.grid.table.horizontalHeader().setStretchLastSection(True)
-        self.merge = Choice(Text("Merge it into"))
+        self.merge = DropDown(Text("Merge it into"))
         self.merge.setPlaceholderText(str(Text("Choose a label")))
         self.name = named(QLineEdit(placeholderText=str(Text("New name"))), Text("New name"))
         self.rename = button(Text("Rename"), self._rename)
@@ -55,7 +55,7 @@ class LabelsDialog(Dialog):
         self.exact.clicked.connect(self._set_exact)
         self.grid.table.selectionModel().selectionChanged.connect(self._show_actions)
         state.changed.connect(self._redraw)
-        state.told.connect(self._tell)
+        state.message_changed.connect(self._tell)
         self._redraw()
 
     def _redraw(self) -> None:

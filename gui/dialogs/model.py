@@ -10,7 +10,7 @@ from engine.text import Text, shorten
 from gui.dialogs.dialog import Dialog
 from gui.state import State
 from gui.widgets.basics import button, column, framed, label, paragraph, row, scrolling
-from gui.widgets.choice import Choice
+from gui.widgets.drop_down import DropDown
 
 _NONE = Text("(none)")
 _MOST_CLASSES_LISTED = 200
@@ -30,17 +30,17 @@ class ModelDialog(Dialog):
         self._then = then
         names, classes = state.suggestions.table.names, state.suggestions.classes
         classes = classes if len(classes) <= _MOST_CLASSES_LISTED else ()
-        self.predicted, self.score = Choice(Text("Predicted")), Choice(Text("Score"))
+        self.predicted, self.score = DropDown(Text("Predicted")), DropDown(Text("Score"))
         self.predicted.fill_names(names, model.predicted, _NONE)
         self.score.fill_names(names, model.score, _NONE)
-        self.kind = Choice(Text("Kind of score"), _KINDS if classes else _KINDS[:2])
+        self.kind = DropDown(Text("Kind of score"), _KINDS if classes else _KINDS[:2])
         self.kind.select("classes" if model.class_scores else "confidence" if model.is_confidence else "score")
         self.reversed = QCheckBox(str(Text("Reversed: a lower score means the class")))
         self.reversed.setChecked(model.lower_is_positive)
 
         find = LabelFinder(classes, state.settings.setup.labels)
         chosen = {find(name): scored for name, scored in model.class_scores}
-        self.of_class = {name: Choice(Text("Score of {label:q}", label=name)) for name in classes}
+        self.of_class = {name: DropDown(Text("Score of {label:q}", label=name)) for name in classes}
         per_class = QFormLayout()
         for place, (name, choice) in enumerate(self.of_class.items()):
             choice.fill_names(names, chosen.get(place), _NONE)

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QTableWidget, QTableWidgetItem, QWidget
 
-from engine.data.reading import ENCODINGS, SEPARATORS, Preview, decimal_mark, preview
+from engine.data.formats import ENCODINGS, SEPARATORS, Preview, decimal_mark, preview
 from engine.data.source import Source, open_source
 from engine.data.table import Table
 from engine.problems import Problem
@@ -19,7 +19,7 @@ from gui.dialogs.dialog import Dialog
 from gui.state import State
 from gui.style import theme
 from gui.widgets.basics import button, card, column, label, named, paragraph, row
-from gui.widgets.choice import Choice
+from gui.widgets.drop_down import DropDown
 from gui.widgets.progress import Deferred
 
 _MARKS = ((".", Text("Point (1.5)")), (",", Text("Comma (1,5)")))
@@ -61,7 +61,7 @@ class ReadingDialog(Dialog):
     ) -> None:
         super().__init__(parent, Text("How the file is read"), 900, 520)
         self._source, self._options, self._use, self._table = source, options, use, table
-        self.choices = {field: Choice(title) for field, title in _FIELDS.items()}
+        self.choices = {field: DropDown(title) for field, title in _FIELDS.items()}
         self._form = QFormLayout()
         self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
         for field, choice in self.choices.items():

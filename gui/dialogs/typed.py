@@ -7,17 +7,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QTabBar, QWidget
 
-from engine.evaluation.typed import MOST_TYPED_CLASSES, Draft, check_matrices
+from engine.evaluation.counts.typed_matrices import MOST_TYPED_CLASSES, check_matrices
+from engine.present.sidebar.matrix_draft import MatrixDraft
 from engine.settings import TypedMatrices
 from engine.text import Text, shorten
 from gui.dialogs.dialog import Dialog
 from gui.widgets.basics import button, caption, card, column, empty, framed, label, named, paragraph, row, scrolling
-from gui.widgets.objection import Objection
-from gui.widgets.square import Square, SquareModel
+from gui.widgets.class_table import ClassTable, ClassTableModel
+from gui.widgets.inline_error import InlineError
 from gui.widgets.table_view import CENTRE, Index, Role, TableView
 
 
-class _CountsModel(SquareModel):
+class _CountsModel(ClassTableModel):
     def __init__(self, enter: Callable[[str, int, int], bool]) -> None:
         super().__init__()
         self._enter = enter
@@ -38,7 +39,7 @@ class _CountsModel(SquareModel):
 class TypedDialog(Dialog):
     def __init__(self, parent: QWidget, typed: TypedMatrices | None, then: Callable[[TypedMatrices], None]) -> None:
         super().__init__(parent, Text("Type a confusion matrix"), 720, 420)
-        self._then, self._draft = then, Draft.of(typed)
+        self._then, self._draft = then, MatrixDraft.of(typed)
         self.size_box = named(QSpinBox(minimum=2, maximum=MOST_TYPED_CLASSES), Text("Classes"))
         self.size_box.setKeyboardTracking(False)
         self.size_box.setValue(len(self._draft.classes))
@@ -54,7 +55,7 @@ class TypedDialog(Dialog):
         self.table = TableView(Text("Counts"), self._model, lambda: None)
         self.table.add_command(Text("Paste"), QKeySequence.StandardKey.Paste, self._paste)
         self.table.clicked.connect(self.table.edit)
-        self.objection = Objection()
+        self.inline_error = InlineError()
         self.use = button(Text("Show the results"), self._use, "primary")
 
         classes = card(
@@ -64,11 +65,13 @@ class TypedDialog(Dialog):
         matrices = card(
             row((self.tabs, 1), self.add),
             row(label(Text("Name")), (self.name, 1), self.remove),
-            (Square(self.table), 1),
+            (ClassTable(self.table), 1),
         )
         about = Text("Rows are the true class. Some papers put it in the columns, so check before you type.")
         buttons = row(None, button(Text("Cancel"), self.reject), self.use)
-        self.setLayout(column(paragraph(about), (row(classes, (matrices, 1)), 1), self.objection, buttons, margin=12))
+        self.setLayout(
+            column(paragraph(about), (row(classes, (matrices, 1)), 1), self.inline_error, buttons, margin=12)
+        )
         self.size_box.valueChanged.connect(self._resize)
         self.tabs.currentChanged.connect(self._show_matrix)
         self.name.textEdited.connect(self._rename_matrix)
@@ -113,7 +116,7 @@ class TypedDialog(Dialog):
         self._show_matrix()
 
     def _enter(self, entered: str, row: int, column: int) -> bool:
-        taken = self.objection.attempt(lambda _: self._draft.enter(self.tabs.currentIndex(), entered, (row, column)))
+        taken = self.inline_error.attempt(lambda _: self._draft.enter(self.tabs.currentIndex(), entered, (row, column)))
         self._show_matrix()
         return taken
 
@@ -124,6 +127,6 @@ class TypedDialog(Dialog):
     def _use(self) -> None:
         self.use.setFocus()  # takes in a cell that is still being typed
         typed = self._draft.typed()
-        if self.objection.attempt(lambda _: check_matrices(typed)):
+        if self.inline_error.attempt(lambda _: check_matrices(typed)):
             self._then(typed)
             self.accept()

@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.evaluation.outcome import Outcome
+from engine.evaluation.model_result import ModelResult
 from engine.present.blocks import Chart
-from engine.present.drawing import paint
-from engine.present.live import Live
+from engine.present.charts.drawing import paint
+from engine.present.charts.live import Live
 from engine.text import Text
 from gui.style import theme
 from gui.widgets.basics import ElidedLabel, button, column, row
@@ -20,7 +20,7 @@ from gui.widgets.basics import ElidedLabel, button, column, row
 
 class ChartView(QWidget):
     dragged = Signal(object)  # to a cut-off
-    gripped = Signal(bool)
+    dragging_changed = Signal(bool)
 
     def __init__(self, copy_chart: Callable[[Chart], None], save_chart: Callable[[Chart], None]) -> None:
         super().__init__()
@@ -41,13 +41,13 @@ class ChartView(QWidget):
         for event in ("button_press_event", "motion_notify_event", "button_release_event"):
             self.canvas.mpl_connect(event, self._mouse)
 
-    def show_chart(self, chart: Chart, depends_on: object = None, outcome: Outcome | None = None) -> None:
+    def show_chart(self, chart: Chart, depends_on: object = None, model_result: ModelResult | None = None) -> None:
         """While `depends_on` stays equal, only the cut-off's mark moves to `outcome`."""
         self.chart = chart
         self.title.show_text(chart.title)
         if depends_on is not None and depends_on == self._drawn_for:
-            if self.live and outcome:
-                self.live.follow(outcome)
+            if self.live and model_result:
+                self.live.follow(model_result)
                 self._blit()
             return
         self._drawn_for, self._background = depends_on, None
@@ -84,7 +84,7 @@ class ChartView(QWidget):
         assert isinstance(event, MouseEvent)
         if event.name != "motion_notify_event" and event.button == MouseButton.LEFT:
             self._dragging = event.name == "button_press_event" and event.inaxes is not None
-            self.gripped.emit(self._dragging)
+            self.dragging_changed.emit(self._dragging)
         if self._dragging and self.live:
             # By the axes' own transform, since the event has no data position once the mouse leaves them.
             x, y = self.canvas.figure.axes[0].transData.inverted().transform((event.x, event.y))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from engine.formats import Number
+from engine.number_format import Number
 from engine.present.blocks import Cell, Grid, Ranged, interval_text
 from engine.text import Joined, Text, shorten
 from gui.style import theme

@@ -16,14 +16,14 @@ import numpy as np
 from engine.data.cases import Cases
 from engine.data.classes import Classes
 from engine.data.predictions import Predictions
-from engine.evaluation.comparison import compare
-from engine.evaluation.margins import Margins
+from engine.evaluation.comparison.paired_tests import compare
+from engine.evaluation.counts.counting import count_cases
+from engine.evaluation.counts.margins import Margins
 from engine.evaluation.metrics import METRICS, PER_CLASS
 from engine.evaluation.metrics.of_matrix import class_average
 from engine.evaluation.metrics.of_scores import class_auc
-from engine.evaluation.reliability import why_unreliable
 from engine.evaluation.result import evaluate
-from engine.evaluation.sample import sample_of_cases
+from engine.evaluation.uncertainty.interval_warnings import why_unreliable
 from engine.settings import Costs, ModelColumns, Settings
 
 MOST_SILENT_MISSES = 0.1
@@ -93,16 +93,16 @@ class Population:
 
     def intervals(self, rows):
         """(name, value, interval, warned) for everything that is shown with an interval."""
-        sample = sample_of_cases(self._cases(rows))
+        sample = count_cases(self._cases(rows))
         for costs, kind in ((Costs(), "default"), (self.heavy_costs, "heavy")):
             evaluation = evaluate(sample, Settings(costs=costs))
-            outcome, (pair,) = evaluation.shown, compare(evaluation)
-            warned, cost = why_unreliable(outcome) is not None, outcome.metric("mean_cost")
+            model_result, (pair,) = evaluation.shown, compare(evaluation)
+            warned, cost = why_unreliable(model_result) is not None, model_result.metric("mean_cost")
             yield f"cost, {kind}", cost.value, cost.interval, warned
             per_row = [limit / len(rows) for limit in pair.cost_interval]
             yield f"cost difference, {kind}", pair.cost_difference / len(rows), per_row, pair.cost_unreliable
             if kind == "default":
-                yield from ((name, e.value, e.interval, warned) for name, e in _estimates(outcome))
+                yield from ((name, e.value, e.interval, warned) for name, e in _estimates(model_result))
                 if pair.delong:
                     either = warned or why_unreliable(pair.second) is not None
                     yield "auc difference", pair.delong.difference, pair.delong.interval, either
@@ -120,17 +120,19 @@ class Population:
         return Cases(None, None, classes, self.truth[rows], tuple(models), None, ())
 
 
-def _estimates(outcome):
-    tally = outcome.tally
-    yield from ((key, outcome.metric(key)) for key in METRICS if not key.endswith("_cost"))
+def _estimates(model_result):
+    one_vs_rest = model_result.one_vs_rest
+    yield from ((key, model_result.metric(key)) for key in METRICS if not key.endswith("_cost"))
     for measure in (Margins.precisions, Margins.specificities):
-        yield f"mean of {measure.__name__}", class_average(tally, measure)
+        yield f"mean of {measure.__name__}", class_average(one_vs_rest, measure)
     for measure in (Margins.sensitivities, Margins.precisions, Margins.specificities):
-        yield f"weighted {measure.__name__}", class_average(tally, measure, weighted=True)
-    for place, which in ((0, "first"), (len(outcome.matrix.names) - 1, "last")):
-        yield from ((f"{key}, {which} class", METRICS[key].estimate(tally.against_rest(place))) for key in PER_CLASS)
-        if outcome.model.class_rankings:
-            yield f"auc, {which} class", class_auc(tally, place)
+        yield f"weighted {measure.__name__}", class_average(one_vs_rest, measure, weighted=True)
+    for place, which in ((0, "first"), (len(model_result.matrix.names) - 1, "last")):
+        yield from (
+            (f"{key}, {which} class", METRICS[key].estimate(one_vs_rest.against_rest(place))) for key in PER_CLASS
+        )
+        if model_result.model.class_rankings:
+            yield f"auc, {which} class", class_auc(one_vs_rest, place)
 
 
 def simulate(scenario, samples, size=POPULATION):

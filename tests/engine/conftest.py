@@ -1,11 +1,16 @@
 import csv
+import io
 
 import numpy as np
 import pytest
 
 from engine.analysis import Inputs, analyse_table
+from engine.data.formats import read_table
+from engine.data.source import Source, open_source
 from engine.data.table import Table
-from engine.settings import Costs, LabelRules, ModelColumns, Settings, Setup
+from engine.settings import Costs, LabelRules, ModelColumns, Settings, Setup, TreeSettings
+from engine.tree.learning import learn_tree
+from resources import FOLDER
 
 
 @pytest.fixture
@@ -79,3 +84,37 @@ def saved_as_csv(tmp_path):
         return tmp_path / name
 
     return save
+
+
+@pytest.fixture
+def analysed_rows():
+    def make(rows, name="cases.csv", separator=",", test_source=None, **settings):
+        text = io.StringIO()
+        csv.writer(text, delimiter=separator).writerows(rows)
+        source, chosen = Source(name, text.getvalue().encode()), Settings(**settings)
+        return analyse_table(Inputs(source, test_source), read_table(source, chosen.reading), chosen)
+
+    return make
+
+
+@pytest.fixture
+def rain():
+    """40 hits, 10 misses, 15 false alarms and 35 rightly left alone, with a score."""
+    pairs = [("sim", "sim")] * 40 + [("sim", "não")] * 10 + [("não", "sim")] * 15 + [("não", "não")] * 35
+    rows = [(true, said, round(0.99 - at / 101, 4)) for at, (true, said) in enumerate(pairs)]
+    return [("true", "predicted", "score"), *rows]
+
+
+@pytest.fixture
+def example():
+    return lambda name: read_table(open_source(FOLDER / "examples" / f"{name}.csv"))
+
+
+@pytest.fixture
+def learn():
+    def learn(table, target="y", method="training", *, test=None, costs=(), rules=None, **settings):
+        table, test = (Table.of(t) if isinstance(t, dict) else t for t in (table, test))
+        chosen = TreeSettings(target, method=method, **settings)
+        return learn_tree(table, chosen, rules or LabelRules(), Costs(costs), test)
+
+    return learn

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from engine.formats import Number
 from engine.language import set_language
+from engine.number_format import Number
 from engine.text import Joined, Plural, Text, shorten
 
 

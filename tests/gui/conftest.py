@@ -4,7 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import QSettings
 
-from gui.language import speak
+from gui.language import set_ui_language
 from tests.gui.user import BIOPSIES, User
 
 
@@ -15,7 +15,7 @@ def fresh_machine(qapp, tmp_path):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "preferences"))
     gc.disable()
     yield
-    speak("en")
+    set_ui_language("en")
     gc.collect(0)
     gc.enable()
 

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 
 from engine.analysis import Analysis, analyse
 from engine.examples import EXAMPLES as SHIPPED
-from engine.formats import Number
 from engine.language import current_language
-from engine.present.compare import compared
-from engine.present.cutoff import advice, savings
-from engine.present.groups import grouped
-from engine.present.metrics import metric_lines
-from engine.present.summary import summary
-from engine.present.verdicts import overall
+from engine.number_format import Number
+from engine.present.compare.side_by_side import compared
+from engine.present.compare.verdicts import overall
+from engine.present.cutoff.advice import advice, savings
+from engine.present.groups.breakdown import grouped
+from engine.present.overview.metrics import metric_lines
+from engine.present.overview.summary import summary
 from engine.text import Joined
 from gui.dialogs.export import ExportDialog
 from tests.gui.user import BIOPSIES, EXAMPLES, User, cells
@@ -200,7 +200,7 @@ class Monkey:
         if shown.rule.by == "cutoff":
             typed = "" if shown.rule.cutoff is None else str(Number(shown.rule.cutoff, "exact"))
             assert work.decision.by_cutoff.isChecked()
-            assert work.decision.objection.isVisible() or work.decision.cutoff.text() == typed
+            assert work.decision.inline_error.isVisible() or work.decision.cutoff.text() == typed
         self.check_tab(fresh, shown, work)
 
     def check_tab(self, fresh, shown, work):
@@ -227,7 +227,8 @@ class Monkey:
 
 
 def numbers(analysis):
-    outcomes = analysis.evaluation.outcomes if analysis.evaluation else ()
+    model_results = analysis.evaluation.model_results if analysis.evaluation else ()
     return [
-        (o.name, o.matrix.names, o.matrix.counts.tolist(), o.matrix.total_cost, o.metric("auc").value) for o in outcomes
+        (o.name, o.matrix.names, o.matrix.counts.tolist(), o.matrix.total_cost, o.metric("auc").value)
+        for o in model_results
     ]

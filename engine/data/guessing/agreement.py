@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from engine.array_types import Floats, Ints
 from engine.data.guessing.confidence import separation
-from engine.data.guessing.sample import Profile
+from engine.data.guessing.row_sample import SampledColumn
 from engine.data.positive import plain
-from engine.data.table import Floats, Ints
 
 CHANCE = 0.2  # an association that an unrelated column, or a minor feature, stays under
 STRONG = 0.5
@@ -16,7 +16,7 @@ _COMMON_LABELS = frozenset(
 _FEWEST_ROWS = 8  # with fewer, a cut-off fits by luck
 
 
-def share_labels(one: Profile, other: Profile) -> bool:
+def share_labels(one: SampledColumn, other: SampledColumn) -> bool:
     """A model may never predict some classes, and either column may hold a typing slip."""
     common = len(one.labels & other.labels)
     fewer, more = sorted((len(one.labels), len(other.labels)))
@@ -26,13 +26,13 @@ def share_labels(one: Profile, other: Profile) -> bool:
     return common > 0 and 2 * common >= fewer
 
 
-def has_common_labels(column: Profile) -> bool:
+def has_common_labels(column: SampledColumn) -> bool:
     """Numbers, yes and no, or low and high: unrelated columns share such labels all the time."""
     words = [label for label in column.labels if len(label) > 1 and not label.lstrip("-").isdigit()]
     return all(plain(word) in _COMMON_LABELS for word in words)
 
 
-def association(one: Profile, other: Profile) -> float:
+def association(one: SampledColumn, other: SampledColumn) -> float:
     """Cramér's V, from 0 to 1. It is blind to what the labels are called."""
     complete = (one.codes >= 0) & (other.codes >= 0)
     first, second = one.codes[complete], other.codes[complete]
@@ -45,16 +45,16 @@ def association(one: Profile, other: Profile) -> float:
     return float(np.sqrt(max(0.0, (counts**2 / expected).sum() - 1) / freedom))
 
 
-def complete_rows(score: Profile, labels: Profile) -> tuple[Floats, Ints]:
+def complete_rows(score: SampledColumn, labels: SampledColumn) -> tuple[Floats, Ints]:
     values = np.full(len(labels.codes), np.nan) if score.numbers is None else score.numbers
     complete = ~np.isnan(values) & (labels.codes >= 0)
     return values[complete], labels.codes[complete]
 
 
-def follows(labels: Profile, score: Profile) -> float:
+def follows(labels: SampledColumn, score: SampledColumn) -> float:
     """1 when the labels are the score cut in two, and 0 when no cut-off helps."""
     return separation(*complete_rows(score, labels)) if len(labels.labels) == 2 else 0.0
 
 
-def is_cut_from(labels: Profile, score: Profile) -> bool:
+def is_cut_from(labels: SampledColumn, score: SampledColumn) -> bool:
     return len(labels.codes) >= _FEWEST_ROWS and follows(labels, score) > 0.99

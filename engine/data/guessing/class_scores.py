@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.array_types import Floats, Ints
 from engine.data.guessing.names import Hint, Name, read_name
-from engine.data.guessing.sample import Profile, Sample, comparable
+from engine.data.guessing.row_sample import RowSample, SampledColumn, comparable
 from engine.data.labels import label_key
 from engine.data.positive import plain, without_index, words_of
-from engine.data.table import Floats, Ints
 
 _LONGEST_NAME = 200
 
@@ -18,9 +18,9 @@ _LONGEST_NAME = 200
 @dataclass(frozen=True)
 class ClassScores:
     says: Name  # what the columns' names have in common
-    columns: dict[str, Profile]  # by label
+    columns: dict[str, SampledColumn]  # by label
 
-    def agreement(self, prediction: Profile) -> float:
+    def agreement(self, prediction: SampledColumn) -> float:
         """The share of rows whose predicted class has the highest score."""
         places = {comparable(label): place for place, label in enumerate(self.columns)}
         own = np.array([*(places.get(comparable(name), -1) for name in prediction.coded.names), -1])
@@ -29,12 +29,12 @@ class ClassScores:
         return float(np.mean(scores[rows, predicted[rows]] == scores[rows].max(axis=1))) if len(rows) else 0.0
 
 
-def named_class_scores(sample: Sample, classes: Sequence[str]) -> list[ClassScores]:
+def named_class_scores(sample: RowSample, classes: Sequence[str]) -> list[ClassScores]:
     """Columns whose names differ only by the class: `P (x=yes)` and `P (x=no)`, `p0` and `p1`."""
     found: list[ClassScores] = []
     if len(classes) < 2:
         return found
-    taken: set[Profile] = set()
+    taken: set[SampledColumn] = set()
     for form in (_as_written, _letters_only, _backwards):
         for columns in _families(sample, classes, form):
             family = ClassScores(_shared_name(list(columns.values())), columns)
@@ -44,7 +44,7 @@ def named_class_scores(sample: Sample, classes: Sequence[str]) -> list[ClassScor
     return found
 
 
-def numbered_class_scores(sample: Sample, classes: Sequence[str], prediction: Profile) -> list[ClassScores]:
+def numbered_class_scores(sample: RowSample, classes: Sequence[str], prediction: SampledColumn) -> list[ClassScores]:
     """Probabilities that go by a class's place, not its name. The predictions tell which is which."""
     if weka := _weka_distribution(sample, classes):
         return [weka]
@@ -74,10 +74,12 @@ def _backwards(text: str) -> str:
     return _letters_only(text)[::-1]
 
 
-def _families(sample: Sample, classes: Sequence[str], form: Callable[[str], str]) -> Iterator[dict[str, Profile]]:
+def _families(
+    sample: RowSample, classes: Sequence[str], form: Callable[[str], str]
+) -> Iterator[dict[str, SampledColumn]]:
     endings = {form(text): label for label in classes for text in (label, label_key(without_index(label)))}
     lengths = sorted({len(ending) for ending in endings if ending}, reverse=True)
-    by_stem: dict[str, dict[str, Profile]] = defaultdict(dict)
+    by_stem: dict[str, dict[str, SampledColumn]] = defaultdict(dict)
     for column in sample.columns:
         name = form(column.name[:_LONGEST_NAME])
         if ending := next((name[-length:] for length in lengths if name[-length:] in endings), None):
@@ -88,7 +90,7 @@ def _families(sample: Sample, classes: Sequence[str], form: Callable[[str], str]
             yield columns
 
 
-def _shared_name(columns: Sequence[Profile]) -> Name:
+def _shared_name(columns: Sequence[SampledColumn]) -> Name:
     common = set.intersection(*(set(column.says.words) for column in columns))
     return read_name(" ".join(word for word in columns[0].says.words if word in common))
 
@@ -105,18 +107,18 @@ def _holds_scores(family: ClassScores) -> bool:
     return has_fractions and family.says.score >= Hint.FAIR and not may_be_models
 
 
-def _matrix(columns: Sequence[Profile]) -> Floats:
+def _matrix(columns: Sequence[SampledColumn]) -> Floats:
     return np.column_stack([column.numbers for column in columns if column.numbers is not None])
 
 
-def _sum_to_one(columns: Sequence[Profile]) -> bool:
+def _sum_to_one(columns: Sequence[SampledColumn]) -> bool:
     with np.errstate(invalid="ignore", over="ignore"):
         sums = _matrix(columns).sum(axis=1)
     sums = sums[~np.isnan(sums)]
     return len(sums) > 0 and any(np.mean(abs(sums - whole) <= 0.025 * whole) > 0.95 for whole in (1, 100))
 
 
-def _weka_distribution(sample: Sample, classes: Sequence[str]) -> ClassScores | None:
+def _weka_distribution(sample: RowSample, classes: Sequence[str]) -> ClassScores | None:
     """Only the first of its columns has a name, and the label `2:yes` points to the second."""
     first = next((column for column in sample.candidates if column.says.words == ("distribution",)), None)
     if first is None or not classes or any(without_index(label) == label for label in classes):
@@ -128,7 +130,9 @@ def _weka_distribution(sample: Sample, classes: Sequence[str]) -> ClassScores | 
     return None if any(c.numbers is None for c in columns.values()) else ClassScores(first.says, columns)
 
 
-def _labels_by_highest(columns: list[Profile], classes: Sequence[str], prediction: Profile) -> list[str] | None:
+def _labels_by_highest(
+    columns: list[SampledColumn], classes: Sequence[str], prediction: SampledColumn
+) -> list[str] | None:
     """Each column's class is the one predicted where that column is highest. One may go by elimination."""
     scores = _matrix(columns)
     complete = (prediction.codes >= 0) & ~np.isnan(scores).any(axis=1)

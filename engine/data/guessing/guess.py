@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from engine.data.guessing.models import find_models, is_named_score
 from engine.data.guessing.names import Hint
 from engine.data.guessing.predictions import evident_predictions, predictions_of
-from engine.data.guessing.sample import Profile, Sample
-from engine.data.guessing.truth import Choice, choose_truth
+from engine.data.guessing.row_sample import RowSample, SampledColumn
+from engine.data.guessing.truth import TruthGuess, choose_truth
 from engine.data.table import Table
 from engine.findings import Finding, Severity
 from engine.settings import ModelColumns, Setup
@@ -28,7 +28,7 @@ def guess_setup(table: Table, known: Setup = _NOTHING_KNOWN) -> Guess:
     """Keeps whatever `known` fixes. The guess holds one model; `other_models` gives the rest."""
     if known.truth is not None and known.models:
         return Guess(known)
-    sample = Sample(table, known.labels)
+    sample = RowSample(table, known.labels)
     choice = _find_truth(sample, known)
     models = known.models or _first_model(sample, choice)
     if choice.truth is None:
@@ -38,9 +38,9 @@ def guess_setup(table: Table, known: Setup = _NOTHING_KNOWN) -> Guess:
     return Guess(known.but(truth=known.truth or choice.truth.name, models=models), None, findings)
 
 
-def _find_truth(sample: Sample, known: Setup) -> Choice:
+def _find_truth(sample: RowSample, known: Setup) -> TruthGuess:
     if known.truth is not None:
-        return Choice(sample.column(known.truth))
+        return TruthGuess(sample.column(known.truth))
     if known.models:
         predictions = [sample.column(model.predicted) for model in known.models if model.predicted is not None]
         scores = [sample.column(name) for model in known.models for name in model.score_columns]
@@ -49,7 +49,7 @@ def _find_truth(sample: Sample, known: Setup) -> Choice:
     return choose_truth(sample, evident_predictions(sample), scores)
 
 
-def _first_model(sample: Sample, choice: Choice) -> tuple[ModelColumns, ...]:
+def _first_model(sample: RowSample, choice: TruthGuess) -> tuple[ModelColumns, ...]:
     truth = choice.truth
     predictions = predictions_of(sample, truth) if truth else evident_predictions(sample)
     models = find_models(sample, truth, predictions)
@@ -59,7 +59,7 @@ def _first_model(sample: Sample, choice: Choice) -> tuple[ModelColumns, ...]:
     return (ModelColumns(score=marker.name),) if marker else ()
 
 
-def _only_marker(sample: Sample, truth: Profile, markers: list[Profile]) -> Profile | None:
+def _only_marker(sample: RowSample, truth: SampledColumn, markers: list[SampledColumn]) -> SampledColumn | None:
     """With nothing else to judge, a column of numbers is a score, unless the table is one of features."""
     if not markers or len(truth.labels) > 2:
         return None
@@ -69,7 +69,7 @@ def _only_marker(sample: Sample, truth: Profile, markers: list[Profile]) -> Prof
     return first if is_expected or all_alike or (len(markers) == 1 and first.is_probability) else None
 
 
-def _ask_for_truth(table: Table, choice: Choice) -> Text:
+def _ask_for_truth(table: Table, choice: TruthGuess) -> Text:
     if len(choice.rivals) > 1:
         return Text(
             "Choose the column of {file} that holds the true class. The candidates are {names:q}.",
@@ -90,7 +90,7 @@ def _ask_for_truth(table: Table, choice: Choice) -> Text:
     )
 
 
-def _close_call(truth: Profile, choice: Choice) -> Finding:
+def _close_call(truth: SampledColumn, choice: TruthGuess) -> Finding:
     text = Text(
         "{name:q} was taken as the true class, but the predictions also resemble {others:q}. "
         "Change the true class if the guess is wrong.",

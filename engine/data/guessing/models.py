@@ -9,13 +9,13 @@ from engine.data.guessing.agreement import complete_rows, follows, is_cut_from, 
 from engine.data.guessing.class_scores import ClassScores, named_class_scores, numbered_class_scores
 from engine.data.guessing.confidence import ROUNDING, looks_like_confidence, separation
 from engine.data.guessing.names import CONFIDENCE, Hint, Name
-from engine.data.guessing.sample import Profile, Sample
+from engine.data.guessing.row_sample import RowSample, SampledColumn
 from engine.data.labels import code_labels
 from engine.data.numbers import read_numbers
 from engine.data.positive import without_index
 from engine.settings import ModelColumns
 
-Scoring = Profile | ClassScores
+Scoring = SampledColumn | ClassScores
 _AGREES = 0.9
 _ENOUGH_ROWS = 30  # of the rarer predicted class, for a cut-off that fits to be no accident
 
@@ -23,11 +23,11 @@ _ENOUGH_ROWS = 30  # of the rarer predicted class, for a cut-off that fits to be
 @dataclass(frozen=True)
 class Models:
     evident: list[ModelColumns]
-    markers: list[Profile]  # other columns of numbers: measurements, or a model's inputs
+    markers: list[SampledColumn]  # other columns of numbers: measurements, or a model's inputs
 
 
 def find_models(
-    sample: Sample, truth: Profile | None, predictions: Sequence[Profile], used: Collection[str] = ()
+    sample: RowSample, truth: SampledColumn | None, predictions: Sequence[SampledColumn], used: Collection[str] = ()
 ) -> Models:
     """The likeliest first. Columns named in `used` are left out."""
     predictions = [column for column in predictions if column.name not in used]
@@ -45,10 +45,10 @@ def find_models(
     left = [scoring for scoring in free if all(scoring is not paired for paired in pairs.values())]
     scores = [scoring for scoring in left if isinstance(scoring, ClassScores) or is_named_score(scoring)]
     evident += [_model(sample, None, scoring, len(classes)) for scoring in scores]
-    return Models(evident, [c for c in left if isinstance(c, Profile) and not is_named_score(c)])
+    return Models(evident, [c for c in left if isinstance(c, SampledColumn) and not is_named_score(c)])
 
 
-def is_named_score(column: Profile) -> bool:
+def is_named_score(column: SampledColumn) -> bool:
     """`credit_score` and `P` are as likely to be a model's inputs, unless they hold probabilities."""
     says = column.says
     if says.score == Hint.FAIR and (says.names_a_method or says.words == ("s",)):
@@ -56,14 +56,14 @@ def is_named_score(column: Profile) -> bool:
     return says.score == Hint.CLEAR or (says.score > Hint.NONE and column.is_probability)
 
 
-def _likelihood(column: Profile) -> tuple[bool, bool, Hint, bool, bool]:
+def _likelihood(column: SampledColumn) -> tuple[bool, bool, Hint, bool, bool]:
     # Of `proba_0` and `proba_1`, the second is the one for the class that is looked for.
     not_of_zero = column.says.words[-1:] != ("0",)
     return is_named_score(column), column.is_probability, column.says.score, column.has_fractions, not_of_zero
 
 
 def _class_scores(
-    sample: Sample, truth: Profile | None, classes: Sequence[str], predictions: Sequence[Profile]
+    sample: RowSample, truth: SampledColumn | None, classes: Sequence[str], predictions: Sequence[SampledColumn]
 ) -> list[ClassScores]:
     first = next(iter(predictions), None)
     families = []
@@ -77,7 +77,9 @@ def _class_scores(
     return families
 
 
-def _pair(predictions: Sequence[Profile], scorings: Sequence[Scoring], classes: int) -> dict[Profile, Scoring]:
+def _pair(
+    predictions: Sequence[SampledColumn], scorings: Sequence[Scoring], classes: int
+) -> dict[SampledColumn, Scoring]:
     offers = []
     for rank, prediction in enumerate(predictions):
         for place, scoring in enumerate(scorings):
@@ -85,7 +87,7 @@ def _pair(predictions: Sequence[Profile], scorings: Sequence[Scoring], classes: 
             agrees = _agrees(prediction, scoring, classes)
             if by_name or agrees or (rank == 0 and _may_belong(prediction, scoring, classes)):
                 offers.append((not by_name, not agrees, place, rank))
-    pairs: dict[Profile, Scoring] = {}
+    pairs: dict[SampledColumn, Scoring] = {}
     paired = set()
     for _, _, place, rank in sorted(offers):
         if predictions[rank] not in pairs and place not in paired:
@@ -99,7 +101,7 @@ def _same_model(prediction: Name, score: Name) -> bool:
     return is_score and bool(prediction.own_words) and prediction.own_words <= score.own_words
 
 
-def _agrees(prediction: Profile, scoring: Scoring, classes: int) -> bool:
+def _agrees(prediction: SampledColumn, scoring: Scoring, classes: int) -> bool:
     if isinstance(scoring, ClassScores):
         return scoring.agreement(prediction) > 0.99
     if not scoring.says.score:
@@ -109,7 +111,7 @@ def _agrees(prediction: Profile, scoring: Scoring, classes: int) -> bool:
     return follows(prediction, scoring) > _AGREES or _is_confidence(prediction, scoring, classes)
 
 
-def _may_belong(prediction: Profile, scoring: Scoring, classes: int) -> bool:
+def _may_belong(prediction: SampledColumn, scoring: Scoring, classes: int) -> bool:
     """With nothing for it, a score still goes with the prediction unless it bears another model's name."""
     if prediction.says.own_words and scoring.says.own_words and scoring.says.score > Hint.FAINT:
         return False
@@ -118,7 +120,7 @@ def _may_belong(prediction: Profile, scoring: Scoring, classes: int) -> bool:
     return is_named_score(scoring) and (scoring.says.score == Hint.CLEAR or classes <= 2)
 
 
-def _is_confidence(prediction: Profile, score: Profile, classes: int) -> bool:
+def _is_confidence(prediction: SampledColumn, score: SampledColumn, classes: int) -> bool:
     values, predicted = complete_rows(score, prediction)
     if looks_like_confidence(values, predicted, max(classes, len(prediction.labels))):
         return (
@@ -138,7 +140,7 @@ def _is_confidence(prediction: Profile, score: Profile, classes: int) -> bool:
     return bool(sum(lowest) >= 1 - 2 * ROUNDING) and not is_real_score
 
 
-def _named_confidence(prediction: Profile, score: Profile) -> bool:
+def _named_confidence(prediction: SampledColumn, score: SampledColumn) -> bool:
     """By its own name, or by the shape of a Weka or PyCaret export."""
     words = prediction.says.words
     is_weka = score.says.words == ("prediction",) and any(without_index(n) != n for n in prediction.coded.names)
@@ -146,7 +148,7 @@ def _named_confidence(prediction: Profile, score: Profile) -> bool:
     return is_weka or is_pycaret or not CONFIDENCE.isdisjoint(score.says.words)
 
 
-def _is_confidence_in_file(sample: Sample, prediction: Profile, score: Profile, classes: int) -> bool:
+def _is_confidence_in_file(sample: RowSample, prediction: SampledColumn, score: SampledColumn, classes: int) -> bool:
     """The sample decides, unless it holds too few rows of one predicted class."""
     if _is_confidence(prediction, score, classes):
         return True
@@ -160,7 +162,7 @@ def _is_confidence_in_file(sample: Sample, prediction: Profile, score: Profile, 
     return looks_like_confidence(values[complete], predicted[complete], classes)
 
 
-def _model(sample: Sample, prediction: Profile | None, scoring: Scoring | None, classes: int) -> ModelColumns:
+def _model(sample: RowSample, prediction: SampledColumn | None, scoring: Scoring | None, classes: int) -> ModelColumns:
     model = ModelColumns(predicted=prediction.name if prediction else None)
     if isinstance(scoring, ClassScores):
         return model.but(class_scores=tuple((label, c.name) for label, c in scoring.columns.items()))

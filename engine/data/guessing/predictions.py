@@ -1,22 +1,15 @@
 """Which columns of labels came out of a model."""
 
-from engine.data.guessing.agreement import (
-    CHANCE,
-    STRONG,
-    association,
-    has_common_labels,
-    is_cut_from,
-    share_labels,
-)
+from engine.data.guessing.agreement import CHANCE, STRONG, association, has_common_labels, is_cut_from, share_labels
 from engine.data.guessing.class_scores import named_class_scores
 from engine.data.guessing.confidence import ROUNDING
 from engine.data.guessing.names import Hint
-from engine.data.guessing.sample import FEW_VALUES, Profile, Sample
+from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
 
 _MOST_PREDICTIONS = 30
 
 
-def evident_predictions(sample: Sample) -> list[Profile]:
+def evident_predictions(sample: RowSample) -> list[SampledColumn]:
     """Those that can be told before the truth is known, the clearest first."""
     columns = [column for column in sample.label_columns if column.says.truth < Hint.CLEAR]
     # Orange names a prediction after its model, and each probability `Model (class)`.
@@ -32,7 +25,7 @@ def evident_predictions(sample: Sample) -> list[Profile]:
     return found[:_MOST_PREDICTIONS]
 
 
-def predictions_of(sample: Sample, truth: Profile) -> list[Profile]:
+def predictions_of(sample: RowSample, truth: SampledColumn) -> list[SampledColumn]:
     """The clearest first, then in the file's order: the guess never shops for the best result."""
     evident = [column for column in evident_predictions(sample) if column is not truth]
     others = [column for column in sample.label_columns if column is not truth and column not in evident]
@@ -46,18 +39,18 @@ def predictions_of(sample: Sample, truth: Profile) -> list[Profile]:
     return (found or _only_other_labels(sample, others, truth))[:_MOST_PREDICTIONS]
 
 
-def _twins(sample: Sample, column: Profile) -> list[Profile]:
+def _twins(sample: RowSample, column: SampledColumn) -> list[SampledColumn]:
     return [other for other in sample.label_columns if other is not column and share_labels(column, other)]
 
 
-def _is_quantity(sample: Sample, column: Profile) -> bool:
+def _is_quantity(sample: RowSample, column: SampledColumn) -> bool:
     """`estimated_salary`, or a `prediction` from 0 to 100."""
     if column.numbers is None or len(column.labels) <= FEW_VALUES:
         return False
     return not any(twin.says.truth for twin in _twins(sample, column))
 
 
-def _is_named_for_a_model(sample: Sample, column: Profile) -> bool:
+def _is_named_for_a_model(sample: RowSample, column: SampledColumn) -> bool:
     if column.says.prediction != Hint.FAIR or _is_quantity(sample, column):
         return False
     twins = _twins(sample, column)
@@ -66,7 +59,7 @@ def _is_named_for_a_model(sample: Sample, column: Profile) -> bool:
     return any(twin.says.truth >= Hint.FAIR for twin in twins)
 
 
-def _made_from_scores(sample: Sample, column: Profile) -> bool:
+def _made_from_scores(sample: RowSample, column: SampledColumn) -> bool:
     """Scores settle a prediction in every row, as they hardly ever settle the truth."""
     if _is_label_beside_its_confidence(sample, column):
         return bool(_twins(sample, column))
@@ -82,7 +75,7 @@ def _made_from_scores(sample: Sample, column: Profile) -> bool:
     return any(family.agreement(column) > 0.99 >= family.agreement(twins[0]) for family in families)
 
 
-def _is_label_beside_its_confidence(sample: Sample, column: Profile) -> bool:
+def _is_label_beside_its_confidence(sample: RowSample, column: SampledColumn) -> bool:
     """Older PyCaret ends a table with `Label` and `Score`, where `Label` is the prediction."""
     after = sample.columns[column.place + 1 : column.place + 2]
     if column.says.words != ("label",) or not after or after[0].says.words != ("score",):
@@ -91,12 +84,12 @@ def _is_label_beside_its_confidence(sample: Sample, column: Profile) -> bool:
     return len(scores) > 0 and 1 / len(column.labels) - ROUNDING <= scores.min() <= scores.max() <= 1
 
 
-def _could_recode(column: Profile, truth: Profile) -> bool:
+def _could_recode(column: SampledColumn, truth: SampledColumn) -> bool:
     """Many different numbers under a name like `prediction` are a score."""
     return column.numbers is None or 1 < len(column.labels) <= len(truth.labels) + 1
 
 
-def _predicts(sample: Sample, column: Profile, truth: Profile) -> bool:
+def _predicts(sample: RowSample, column: SampledColumn, truth: SampledColumn) -> bool:
     if column.says.truth == Hint.CLEAR or not share_labels(column, truth):
         return False
     if column.says.prediction >= Hint.FAIR:
@@ -113,7 +106,7 @@ def _predicts(sample: Sample, column: Profile, truth: Profile) -> bool:
     return expects_one and association(column, truth) >= (STRONG if has_features else CHANCE)
 
 
-def _only_other_labels(sample: Sample, others: list[Profile], truth: Profile) -> list[Profile]:
+def _only_other_labels(sample: RowSample, others: list[SampledColumn], truth: SampledColumn) -> list[SampledColumn]:
     """A prediction that is coded otherwise than the truth and has no clear name."""
     alike = [column for column in others if len(column.labels) == len(truth.labels)]
     alike = [column for column in alike if column.says.score < Hint.CLEAR and not column.says.truth]

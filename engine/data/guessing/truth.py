@@ -6,19 +6,21 @@ from dataclasses import dataclass
 from engine.data.guessing.agreement import CHANCE, STRONG, association, has_common_labels, share_labels
 from engine.data.guessing.class_scores import named_class_scores
 from engine.data.guessing.names import Hint
-from engine.data.guessing.sample import FEW_VALUES, Profile, Sample
+from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
 from engine.data.positive import is_negative
 
 
 @dataclass(frozen=True)
-class Choice:
+class TruthGuess:
     """The truth, where it can be told, and the other columns that could be it."""
 
-    truth: Profile | None
-    rivals: Sequence[Profile] = ()
+    truth: SampledColumn | None
+    rivals: Sequence[SampledColumn] = ()
 
 
-def choose_truth(sample: Sample, predictions: Sequence[Profile], scores: Sequence[Profile]) -> Choice:
+def choose_truth(
+    sample: RowSample, predictions: Sequence[SampledColumn], scores: Sequence[SampledColumn]
+) -> TruthGuess:
     columns = [column for column in sample.label_columns if column not in (*predictions, *scores)]
     prediction = predictions[0] if predictions else None
     named = [column for column in columns if column.says.truth == Hint.CLEAR]
@@ -30,7 +32,7 @@ def choose_truth(sample: Sample, predictions: Sequence[Profile], scores: Sequenc
     return _beside_scores(sample, columns) if scores else _alone(sample, columns)
 
 
-def _is_cited(column: Profile, outputs: Sequence[Profile], prediction: Profile | None) -> bool:
+def _is_cited(column: SampledColumn, outputs: Sequence[SampledColumn], prediction: SampledColumn | None) -> bool:
     """`Prediction (churn)` and `prob_churn` say what was predicted."""
     words = column.says.own_words
     if not any(len(word) > 2 for word in words) or column.says.prediction:
@@ -40,19 +42,19 @@ def _is_cited(column: Profile, outputs: Sequence[Profile], prediction: Profile |
     return any(words == output.says.own_words and output.is_probability for output in outputs)
 
 
-def _one_of(columns: Sequence[Profile]) -> Choice:
+def _one_of(columns: Sequence[SampledColumn]) -> TruthGuess:
     """Several columns that say the same in other words are no coin toss."""
     if columns and all(association(columns[0], other) > 0.999 for other in columns[1:]):
-        return Choice(columns[0])
-    return Choice(None, columns)
+        return TruthGuess(columns[0])
+    return TruthGuess(None, columns)
 
 
-def _best_named(columns: Sequence[Profile], least: Hint) -> list[Profile]:
+def _best_named(columns: Sequence[SampledColumn], least: Hint) -> list[SampledColumn]:
     best = max([least, *(column.says.truth for column in columns)])
     return [column for column in columns if column.says.truth == best]
 
 
-def _beside_prediction(columns: list[Profile], prediction: Profile) -> Choice:
+def _beside_prediction(columns: list[SampledColumn], prediction: SampledColumn) -> TruthGuess:
     sharing = [column for column in columns if share_labels(column, prediction)]
     if named := _best_named(sharing, Hint.FAIR):
         return _one_of(named)
@@ -66,10 +68,10 @@ def _beside_prediction(columns: list[Profile], prediction: Profile) -> Choice:
         return _by_agreement(pool, prediction)
     named = _best_named(columns, Hint.FAIR)
     close = [column for column in alike if association(column, prediction) >= STRONG]
-    return _one_of(named or close) if named or close else Choice(None, alike)
+    return _one_of(named or close) if named or close else TruthGuess(None, alike)
 
 
-def _by_agreement(pool: list[Profile], prediction: Profile) -> Choice:
+def _by_agreement(pool: list[SampledColumn], prediction: SampledColumn) -> TruthGuess:
     """Among yes/no columns a feature can match the predictions best, so that alone is never enough."""
     strength = {column: association(column, prediction) for column in pool}
     pool = sorted(pool, key=lambda column: -strength[column])
@@ -77,20 +79,20 @@ def _by_agreement(pool: list[Profile], prediction: Profile) -> Choice:
     neighbours = [column for column in pool if column.place == prediction.place - 1]
     if len(pool) == 1:
         is_plausible = related or neighbours or pool[0].says.truth
-        return Choice(pool[0]) if is_plausible else Choice(None, pool)
+        return TruthGuess(pool[0]) if is_plausible else TruthGuess(None, pool)
     if len(named := _best_named(related or pool, Hint.FAINT)) == 1:
         truth = named[0]
     elif len(related) == 1 or (related and related[0] in neighbours):
         truth = related[0]
     else:
-        return Choice(None, related or pool)
-    return Choice(
+        return TruthGuess(None, related or pool)
+    return TruthGuess(
         truth,
         [column for column in related if strength[column] > strength[truth] / 2 and column is not truth],
     )
 
 
-def _beside_scores(sample: Sample, columns: list[Profile]) -> Choice:
+def _beside_scores(sample: RowSample, columns: list[SampledColumn]) -> TruthGuess:
     few = [column for column in columns if len(column.labels) <= FEW_VALUES or column.says.truth]
     wordy = [column for column in few if not has_common_labels(column)]
     if scored := [column for column in wordy[:FEW_VALUES] if named_class_scores(sample, column.coded.names)]:
@@ -101,22 +103,22 @@ def _beside_scores(sample: Sample, columns: list[Profile]) -> Choice:
     pool = two_classes or few
     # In a list of new cases and their scores, the only two-valued column may be the sex.
     is_plausible = len(pool) == 1 and (sample.width == 2 or has_common_labels(pool[0]) or _is_verdict(pool[0]))
-    return Choice(pool[0]) if is_plausible else Choice(None, pool)
+    return TruthGuess(pool[0]) if is_plausible else TruthGuess(None, pool)
 
 
-def _alone(sample: Sample, columns: list[Profile]) -> Choice:
+def _alone(sample: RowSample, columns: list[SampledColumn]) -> TruthGuess:
     if named := _best_named(columns, Hint.FAIR):
         return _one_of(named)
     few = [column for column in columns if len(column.labels) <= FEW_VALUES]
     twins = [one for one in few if any(other is not one and _look_paired(sample, one, other) for other in few)]
     if twins:
         named = _best_named(twins, Hint.FAINT)
-        return Choice(named[0]) if len(named) == 1 else Choice(None, twins)
+        return TruthGuess(named[0]) if len(named) == 1 else TruthGuess(None, twins)
     two_classes = [column for column in few if len(column.labels) == 2]
-    return Choice(two_classes[0] if len(two_classes) == 1 and sample.width == 2 else None)
+    return TruthGuess(two_classes[0] if len(two_classes) == 1 and sample.width == 2 else None)
 
 
-def _look_paired(sample: Sample, one: Profile, other: Profile) -> bool:
+def _look_paired(sample: RowSample, one: SampledColumn, other: SampledColumn) -> bool:
     """A truth and a prediction, rather than two features that both say low, medium or high."""
     if not share_labels(one, other):
         return False
@@ -125,5 +127,5 @@ def _look_paired(sample: Sample, one: Profile, other: Profile) -> bool:
     return one.labels == other.labels and not has_common_labels(one) and association(one, other) >= STRONG
 
 
-def _is_verdict(column: Profile) -> bool:
+def _is_verdict(column: SampledColumn) -> bool:
     return any(map(is_negative, column.labels))

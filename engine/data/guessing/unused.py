@@ -3,7 +3,7 @@
 from engine.data.guessing.models import find_models, is_named_score
 from engine.data.guessing.names import Hint
 from engine.data.guessing.predictions import evident_predictions, predictions_of
-from engine.data.guessing.sample import FEW_VALUES, Profile, Sample
+from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
 from engine.data.guessing.truth import choose_truth
 from engine.data.table import Table
 from engine.settings import LabelRules, ModelColumns, Setup
@@ -13,7 +13,7 @@ _MOST_GROUPS = 50
 
 def other_models(table: Table, setup: Setup) -> tuple[ModelColumns, ...]:
     """The unused predictions and scores, the likeliest first."""
-    sample = Sample(table, setup.labels)
+    sample = RowSample(table, setup.labels)
     truth = None if setup.truth is None else sample.column(setup.truth)
     predictions = predictions_of(sample, truth) if truth else evident_predictions(sample)
     models = find_models(sample, truth, predictions, {table.column(name).name for name in setup.columns})
@@ -27,7 +27,7 @@ def other_models(table: Table, setup: Setup) -> tuple[ModelColumns, ...]:
 
 def guess_target(table: Table) -> str | None:
     """The column that a tree should learn: the one named like a class, else the last with few values."""
-    sample = Sample(table, LabelRules())
+    sample = RowSample(table, LabelRules())
     predictions = evident_predictions(sample)
     if predictions and (truth := choose_truth(sample, predictions, ()).truth):
         return truth.name
@@ -42,7 +42,7 @@ def guess_target(table: Table) -> str | None:
 
 def group_columns(table: Table, setup: Setup) -> tuple[str, ...]:
     """The unused columns with few values, in the file's order."""
-    sample = Sample(table, setup.labels)
+    sample = RowSample(table, setup.labels)
     used = {table.column(name).name for name in setup.columns}
     return tuple(
         column.name
@@ -51,7 +51,7 @@ def group_columns(table: Table, setup: Setup) -> tuple[str, ...]:
     )
 
 
-def _has_few_values(sample: Sample, column: Profile, most: int) -> bool:
+def _has_few_values(sample: RowSample, column: SampledColumn, most: int) -> bool:
     """Values must repeat, and more so for numbers: 40 different ages are a measurement."""
     values = len(column.cells.spellings.values)
     if values > most or values == len(sample.rows) or column.has_fractions:

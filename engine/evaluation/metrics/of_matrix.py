@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from engine.data.table import Floats
-from engine.evaluation.margins import Margins
+from engine.array_types import Floats
+from engine.evaluation.counts.confusion_matrix import OneVsRest
+from engine.evaluation.counts.margins import Margins
 from engine.evaluation.metrics.definition import DRAWN, WILSON, Estimate, Metric, drawn, proportion
-from engine.evaluation.tally import Tally
-from engine.formats import Number
+from engine.number_format import Number
 from engine.text import Joined, Text
 
 _MOST_TERMS = 6
@@ -21,7 +21,7 @@ def added_up(terms: Sequence[object]) -> Text:
     return Joined(*shown or ["0"], between=" + ")
 
 
-def class_average(t: Tally, by_class: Callable[[Margins], Floats], weighted: bool = False) -> Estimate:
+def class_average(t: OneVsRest, by_class: Callable[[Margins], Floats], weighted: bool = False) -> Estimate:
     margins = t.matrix.margins
     values, totals = by_class(margins)[margins.occurs].tolist(), margins.true[margins.occurs].tolist()
     lacking = Text("it cannot be computed for one of the classes")
@@ -33,7 +33,7 @@ def class_average(t: Tally, by_class: Callable[[Margins], Floats], weighted: boo
     return drawn(t, lambda m: m.plain_mean(by_class(m)), working, lacking)
 
 
-def _total_cost(t: Tally) -> Estimate:
+def _total_cost(t: OneVsRest) -> Estimate:
     matrix = t.matrix
     counts, costs = matrix.counts.ravel(), matrix.costs.ravel()
     charged = np.flatnonzero((counts > 0) & (costs != 0))[: _MOST_TERMS + 1]
@@ -43,13 +43,13 @@ def _total_cost(t: Tally) -> Estimate:
     return Estimate(total, (min(low, total), max(high, total)), added_up(terms))
 
 
-def _mean_cost(t: Tally) -> Estimate:
+def _mean_cost(t: OneVsRest) -> Estimate:
     matrix = t.matrix
     working = Text("{part} / {whole}", part=matrix.total_cost, whole=matrix.rows)
     return Estimate(matrix.total_cost / matrix.rows, matrix.mean_cost_interval, working)
 
 
-def _kappa(t: Tally) -> Estimate:
+def _kappa(t: OneVsRest) -> Estimate:
     margins = t.matrix.margins
     working = Text(
         "({accuracy:ratio} − {chance:ratio}) / (1 − {chance:ratio})",
@@ -59,7 +59,7 @@ def _kappa(t: Tally) -> Estimate:
     return drawn(t, Margins.kappa, working, Text("only one class occurs"))
 
 
-def _mcc(t: Tally) -> Estimate:
+def _mcc(t: OneVsRest) -> Estimate:
     matrix = t.matrix
     true, predicted = matrix.true_totals, matrix.predicted_totals
     working = Text(

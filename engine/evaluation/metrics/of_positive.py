@@ -2,47 +2,47 @@
 
 import math
 
-from engine.evaluation.intervals import around_f1, ratio_of_shares
+from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.metrics.definition import DRAWN, WILSON, Estimate, Metric, proportion, undefined
-from engine.evaluation.tally import Tally
+from engine.evaluation.uncertainty.intervals import f1_interval, risk_ratio_interval
 from engine.text import Text
 
 _LOG_METHOD = Text("log method")
 
 
-def no_positives(tally: Tally) -> Text:
-    return Text("no row is truly {label:q}", label=tally.label)
+def no_positives(one_vs_rest: OneVsRest) -> Text:
+    return Text("no row is truly {label:q}", label=one_vs_rest.label)
 
 
-def no_negatives(tally: Tally) -> Text:
-    return Text("every row is truly {label:q}", label=tally.label)
+def no_negatives(one_vs_rest: OneVsRest) -> Text:
+    return Text("every row is truly {label:q}", label=one_vs_rest.label)
 
 
-def _none_flagged(tally: Tally) -> Text:
-    return Text("nothing was predicted {label:q}", label=tally.label)
+def _none_flagged(one_vs_rest: OneVsRest) -> Text:
+    return Text("nothing was predicted {label:q}", label=one_vs_rest.label)
 
 
-def _all_flagged(tally: Tally) -> Text:
-    return Text("everything was predicted {label:q}", label=tally.label)
+def _all_flagged(one_vs_rest: OneVsRest) -> Text:
+    return Text("everything was predicted {label:q}", label=one_vs_rest.label)
 
 
-def _f1(t: Tally) -> Estimate:
+def _f1(t: OneVsRest) -> Estimate:
     working = Text("2 × {tp} / (2 × {tp} + {fp} + {fn})", tp=t.tp, fp=t.fp, fn=t.fn)
     wrong = t.fp + t.fn
     if not t.tp + wrong:
         return undefined(no_positives(t))
     # A class that no row truly has can only score 0.
-    return Estimate(2 * t.tp / (2 * t.tp + wrong), around_f1(t.tp, wrong) if t.tp + t.fn else None, working)
+    return Estimate(2 * t.tp / (2 * t.tp + wrong), f1_interval(t.tp, wrong) if t.tp + t.fn else None, working)
 
 
-def _likelihood_ratio(t: Tally, of_positives: int, of_negatives: int, if_infinite: Text) -> Estimate:
+def _likelihood_ratio(t: OneVsRest, of_positives: int, of_negatives: int, if_infinite: Text) -> Estimate:
     positives, negatives = t.tp + t.fn, t.fp + t.tn
     if not positives or not negatives:
         return undefined(no_negatives(t) if positives else no_positives(t))
     if not of_negatives:
         return undefined(if_infinite)
     working = Text("({a} / {b}) / ({c} / {d})", a=of_positives, b=positives, c=of_negatives, d=negatives)
-    interval = ratio_of_shares(of_positives, positives, of_negatives, negatives) if of_positives else None
+    interval = risk_ratio_interval(of_positives, positives, of_negatives, negatives) if of_positives else None
     return Estimate((of_positives / positives) / (of_negatives / negatives), interval, working)
 
 

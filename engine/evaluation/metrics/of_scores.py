@@ -3,26 +3,26 @@
 import math
 from dataclasses import replace
 
-from engine.evaluation.intervals import around_auc
+from engine.evaluation.counts.confusion_matrix import OneVsRest
+from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.metrics.definition import Estimate, Metric, undefined
 from engine.evaluation.metrics.of_matrix import added_up
 from engine.evaluation.metrics.of_positive import no_negatives, no_positives
-from engine.evaluation.ranking import Ranking
-from engine.evaluation.tally import Tally
-from engine.formats import Number
+from engine.evaluation.uncertainty.intervals import auc_interval
+from engine.number_format import Number
 from engine.text import Text
 
 _FEW_OUT_OF_ORDER = 3
 
 
-def _auc_of(ranking: Ranking, tally: Tally) -> Estimate:
+def _auc_of(ranking: Ranking, one_vs_rest: OneVsRest) -> Estimate:
     if ranking.auc is None:
-        return undefined(no_negatives(tally) if tally.tp + tally.fn else no_positives(tally))
-    interval = None if ranking.variance is None else around_auc(ranking.auc, ranking.variance)
+        return undefined(no_negatives(one_vs_rest) if one_vs_rest.tp + one_vs_rest.fn else no_positives(one_vs_rest))
+    interval = None if ranking.variance is None else auc_interval(ranking.auc, ranking.variance)
     return Estimate(ranking.auc, interval, Text("{part} / {whole}", part=ranking.pairs_won, whole=ranking.pairs))
 
 
-def class_auc(t: Tally, place: int) -> Estimate:
+def class_auc(t: OneVsRest, place: int) -> Estimate:
     """One class against the rest. An easy class is common and deserves no finding, so it goes without an interval."""
     assert t.model
     estimate = _auc_of(t.model.class_rankings[place], t.against_rest(place))
@@ -35,22 +35,22 @@ def few_out_of_order(auc: Estimate, rows: float) -> bool:
     return auc.value is not None and min(auc.value, 1 - auc.value) * rows < _FEW_OUT_OF_ORDER
 
 
-def _auc(t: Tally) -> Estimate:
+def _auc(t: OneVsRest) -> Estimate:
     assert t.model and t.model.ranking
     return _auc_of(t.model.ranking, t)
 
 
-def _mean_auc(t: Tally) -> Estimate:
+def _mean_auc(t: OneVsRest) -> Estimate:
     assert t.model
     aucs = [ranking.auc for ranking in t.model.class_rankings.values() if ranking.auc is not None]
     if not aucs:
         return undefined(Text("only one class occurs"))
     working = Text("({terms}) / {n}", terms=added_up([Number(auc, "ratio") for auc in aucs]), n=len(aucs))
     mean, variance = sum(aucs) / len(aucs), t.model.mean_auc_variance
-    return Estimate(mean, None if variance is None else around_auc(mean, variance), working)
+    return Estimate(mean, None if variance is None else auc_interval(mean, variance), working)
 
 
-def _average_precision(t: Tally) -> Estimate:
+def _average_precision(t: OneVsRest) -> Estimate:
     assert t.model and t.model.ranking
     value, positives = t.model.ranking.average_precision, t.tp + t.fn
     if value is None:
@@ -58,7 +58,7 @@ def _average_precision(t: Tally) -> Estimate:
     return Estimate(value, None, Text("{part} / {whole}", part=value * positives, whole=positives))
 
 
-def _mean_loss(t: Tally, logarithmic: bool) -> Estimate:
+def _mean_loss(t: OneVsRest, logarithmic: bool) -> Estimate:
     assert t.model and t.model.losses
     total = t.model.losses.logarithmic if logarithmic else t.model.losses.squared
     if math.isinf(total):

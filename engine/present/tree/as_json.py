@@ -5,11 +5,11 @@ from typing import Any
 
 from engine.tree.learning import Learned
 from engine.tree.results import Spread
-from engine.tree.working import working_at
+from engine.tree.split_explanation import explain_split
 
 
 def tree_json(learned: Learned) -> dict[str, Any]:
-    tree, results, working = learned.tree, learned.results, working_at(learned, 0)
+    tree, results, working = learned.tree, learned.results, explain_split(learned, 0)
     root = tree.asks(0)
     folds = zip(results.right[0].tolist(), results.tested[0].tolist(), strict=True)
     has_folds = learned.method == "cv"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from engine.present.drawing import legend
-from engine.present.theme import Theme, blend
+from engine.present.charts.drawing import legend
+from engine.present.charts.theme import Theme, blend
 
 
 def training_colour(theme: Theme) -> str:

@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from engine.data.table import Flags
-from engine.formats import Number
+from engine.array_types import Flags
+from engine.number_format import Number
 from engine.present.blocks import Chart
-from engine.present.drawing import literal, new_axes
-from engine.present.theme import Theme
+from engine.present.charts.drawing import literal, new_axes
+from engine.present.charts.theme import Theme
 from engine.present.tree.chart_style import legend_above, tested_colour, training_colour
 from engine.text import Text
 from engine.tree.learning import Learned

@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass, field
 
-from engine.present.theme import Theme
+from engine.present.charts.theme import Theme
 from engine.present.tree.wording import branch_label
 from engine.text import Joined, Plural, Text
 from engine.tree.rules import last_condition

@@ -8,15 +8,15 @@ import numpy as np
 import pyarrow as pa
 
 from engine.data.table import name_key
-from engine.formats import Number
+from engine.number_format import Number
 from engine.present.blocks import Grid, Listing
 from engine.present.tree.wording import RuleWriter, all_of
 from engine.text import Plural, Text
 from engine.tree.applying import Applied
 from engine.tree.results import free_name
 from engine.tree.rules import Conditions, every_node, rules
+from engine.tree.split_explanation import SplitExplanation
 from engine.tree.tree import Tree
-from engine.tree.working import Working
 
 _BATCH = 20_000
 _RULES_HEADER = (Text("Rule"), Text("If"), Text("Then"), Text("Rows"), Text("Errors"))
@@ -106,7 +106,7 @@ def predictions_preview(applied: Applied, most: int) -> Grid:
     return Grid(listing.key, listing.title, listing.header, rows, _first_of(most, len(applied.rows)))
 
 
-def node_rows(working: Working, most: int) -> Grid:
+def node_rows(working: SplitExplanation, most: int) -> Grid:
     table = working.learned.examples.table.take(working.rows[:most])
     columns = [column.cells.to_pylist() for column in table.columns]
     rows = [(Number(int(line), "plain"), *cells) for line, *cells in zip(table.lines, *columns, strict=True)]

@@ -3,19 +3,13 @@
 from engine.present.blocks import Block, Section
 from engine.present.tree.layout import top_levels
 from engine.present.tree.listings import first_rules, rules_grid, rules_listing
-from engine.present.tree.validation import (
-    costs_sentence,
-    folds_grid,
-    origin_sentence,
-    scores,
-    spread_sentence,
-)
+from engine.present.tree.split_explanation import entropy_formula, gains_grid, verdict
+from engine.present.tree.validation import costs_sentence, folds_grid, origin_sentence, scores, spread_sentence
 from engine.present.tree.wording import tree_summary
-from engine.present.tree.working import entropy_formula, gains_grid, verdict
 from engine.text import Joined, Text
 from engine.tree.learning import Learned
-from engine.tree.occam import sizes_of
-from engine.tree.working import working_at
+from engine.tree.size_selection import error_by_size
+from engine.tree.split_explanation import explain_split
 
 # What stays readable on a page.
 _WIDEST, _DEEPEST, _MOST_RULES, _MOST_FOLDS = 9, 5, 60, 1000
@@ -23,10 +17,10 @@ _WIDEST, _DEEPEST, _MOST_RULES, _MOST_FOLDS = 9, 5, 60, 1000
 
 def tree_section(learned: Learned) -> Section:
     # These import matplotlib, which a run that only prints JSON should not wait for.
-    from engine.present.tree.occam import offer, sizes_chart
+    from engine.present.tree.size_selection import offer, sizes_chart
     from engine.present.tree.tree_chart import tree_chart
 
-    tree, root = learned.tree, working_at(learned, 0)
+    tree, root = learned.tree, explain_split(learned, 0)
     blocks: list[Block] = [
         Joined(tree_summary(tree), origin_sentence(learned), costs_sentence(learned)),
         Joined(
@@ -41,6 +35,6 @@ def tree_section(learned: Learned) -> Section:
     blocks += [Joined(entropy_formula(root.group), verdict(root), between=". "), gains_grid(root)]
     if learned.method == "cv":
         blocks.append(folds_grid(learned, _MOST_FOLDS))
-    if learned.settings.chosen_depth is not None and (sizes := sizes_of(learned)) is not None:
+    if learned.settings.chosen_depth is not None and (sizes := error_by_size(learned)) is not None:
         blocks += [offer(sizes), sizes_chart(sizes)]
     return Section("tree", Text("Decision tree"), blocks)

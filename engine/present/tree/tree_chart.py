@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, get_font
 from matplotlib.patches import FancyBboxPatch, Rectangle
 
-from engine.formats import Number
+from engine.number_format import Number
 from engine.present.blocks import Chart
-from engine.present.drawing import literal
-from engine.present.theme import Theme, blend
+from engine.present.charts.drawing import literal
+from engine.present.charts.theme import Theme, blend
 from engine.present.tree.layout import MOST_LINES, Box, Unfolded, class_colour, lay_out, top_levels
 from engine.text import Plural, Text, shorten
 from engine.tree.tree import Tree

@@ -1,13 +1,13 @@
 """How the tree was validated, and how it did."""
 
-from engine.formats import Number
+from engine.number_format import Number
 from engine.present.blocks import Grid
-from engine.settings.tree import Method
+from engine.settings.tree import ValidationMethod
 from engine.text import Joined, Plural, Text
 from engine.tree.learning import Learned
-from engine.tree.results import Score
+from engine.tree.results import FoldScore
 
-METHODS: dict[Method, tuple[Text, Text]] = {
+METHODS: dict[ValidationMethod, tuple[Text, Text]] = {
     "cv": (
         Text("Cross-validation"),
         Text("Deals the rows into folds, and tests each fold with a tree grown on the others."),
@@ -43,7 +43,7 @@ def scores(learned: Learned) -> list[tuple[Text, Text]]:
     return [(name, _score_text(learned.results.score, learned.validated_cost)), training]
 
 
-def _score_text(score: Score, cost: float | None) -> Text:
+def _score_text(score: FoldScore, cost: float | None) -> Text:
     if cost is not None:
         return Text("cost {cost} a row, {share:percent} right", cost=cost, share=score.accuracy)
     return Text(
@@ -108,7 +108,7 @@ def folds_grid(learned: Learned, most: int | None = None) -> Grid:
     rows = []
     for place in range(min(repeats * folds, most or repeats * folds)):
         repeat, fold = divmod(place, folds)
-        score = Score(int(results.right[repeat, fold]), int(results.tested[repeat, fold]))
+        score = FoldScore(int(results.right[repeat, fold]), int(results.tested[repeat, fold]))
         held_out = 0 if learned.method in ("training", "test") else score.tested
         counts = (repeat + 1, fold + 1, learned.rows_used - held_out, score.tested, score.right)
         rows.append((*(Number(count, "count") for count in counts), Number(score.accuracy, "percent")))

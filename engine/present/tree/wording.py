@@ -1,6 +1,6 @@
 """Conditions and rules in words."""
 
-from engine.formats import Number
+from engine.number_format import Number
 from engine.text import Joined, Plural, Text
 from engine.tree.rules import Condition, Conditions, conditions_at
 from engine.tree.tree import Tree

@@ -22,8 +22,8 @@ from reportlab.platypus import (
 
 from engine.findings import Finding, Severity
 from engine.present.blocks import Block, Chart, Grid, Listing, Section
-from engine.present.drawing import printable
-from engine.present.theme import LIGHT, blend
+from engine.present.charts.drawing import printable
+from engine.present.charts.theme import LIGHT, blend
 from engine.progress import Checkpoint
 from engine.report.document import SEVERITIES, Document
 from engine.report.pdf.tables import grid_tables, too_large_note, unusual_costs
@@ -107,7 +107,7 @@ class _Pages(BaseDocTemplate):  # type: ignore[misc]
         if not isinstance(block, Grid):
             return not isinstance(block, Listing)
         if block.key == "costs":  # the facts say in a line that every mistake costs 1
-            return self._document.outcome.matrix.has_own_costs or len(block.rows) <= 6
+            return self._document.model_result.matrix.has_own_costs or len(block.rows) <= 6
         return block.key not in self._pictures or block.key in _SHOWS_MORE_THAN_ITS_PICTURE
 
     def _block(self, block: Block, section: Section) -> Iterator[Flowable]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from reportlab.platypus import Flowable, LongTable, Paragraph
 
-from engine.formats import Number
+from engine.number_format import Number
 from engine.present.blocks import Cell, Grid, Ranged, interval_text
-from engine.present.matrix import PREDICTED_AXIS, TRUE_AXIS
-from engine.present.theme import LIGHT, blend
+from engine.present.charts.theme import LIGHT, blend
+from engine.present.overview.matrix import PREDICTED_AXIS, TRUE_AXIS
 from engine.report.pdf.typesetting import BOLD, CELL, NUMBER, REGULAR, Typesetter
 from engine.text import Joined, Text, shorten
 

@@ -11,8 +11,8 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from reportlab.platypus import Paragraph
 
-from engine.present.drawing import font_families, printable
-from engine.present.theme import LIGHT
+from engine.present.charts.drawing import font_families, printable
+from engine.present.charts.theme import LIGHT
 
 REGULAR, BOLD = "DejaVu Sans", "DejaVu Sans Bold"
 _BOX = "□"

@@ -3,9 +3,11 @@ import pytest
 from pytest import approx
 from sklearn import metrics as sk
 
-from engine.evaluation.curves import calibration, gains, histogram
-from engine.evaluation.groups import split_into_groups
-from engine.evaluation.sweep import Sweep
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.calibration import calibration
+from engine.evaluation.curves.gains import gains
+from engine.evaluation.curves.histogram import histogram
+from engine.evaluation.groups.breakdown import split_into_groups
 from engine.problems import Problem
 
 
@@ -17,7 +19,7 @@ def test_calibration_against_counting_each_band(two_models, lower):
     bands = calibration(Sweep.of(np.round(1 - chance, 2) if lower else chance, y == 1, lower))
     place = np.minimum(np.round(chance * 100) // 10, 9)
     wanted = [(n / 10, sum(place == n), y[place == n].mean(), chance[place == n].mean()) for n in np.unique(place)]
-    assert np.array([(b.start, b.rows, b.observed, b.promised) for b in bands]) == approx(np.array(wanted))
+    assert np.array([(b.start, b.rows, b.observed, b.mean_predicted) for b in bands]) == approx(np.array(wanted))
 
 
 def test_gains_share_a_tied_score_in_proportion(two_models):
@@ -45,8 +47,8 @@ def test_each_group_against_its_own_rows(judged, two_models):
     site = np.array(["North", "north ", "South", "NA", ""] * 59 + ["Island"] * 5)
     y, p, s = columns["y"], columns["p"], columns["s"]
     scores = ["", *s[1:]]  # a row that is left out belongs to no group
-    outcome = judged({"y": y, "p": p, "s": scores, "site": site}, costs=[("1", "0", 20.0)]).shown
-    groups = {group.name: group for group in split_into_groups(outcome, "SITE").groups}
+    model_result = judged({"y": y, "p": p, "s": scores, "site": site}, costs=[("1", "0", 20.0)]).shown
+    groups = {group.name: group for group in split_into_groups(model_result, "SITE").groups}
     assert [(name, group.small) for name, group in groups.items()] == [
         ("North", False),
         ("South", False),
@@ -105,10 +107,10 @@ def test_groups_among_many_classes_get_the_numbers_of_the_whole_matrix(judged, m
     p = np.where(random.random(400) < 0.6, y, guess)
     columns = {"y": np.char.add("c", y.astype(str)), "p": np.char.add("c", p.astype(str))}
     columns["site"] = random.integers(12, size=400)
-    outcome = judged(columns, positive=positive, costs=[("c7", "c3", 50.0), ("c2", "c59", -4.0)]).shown
-    narrowed = split_into_groups(outcome, "site")
-    monkeypatch.setattr("engine.evaluation.groups._MANY_CLASSES", 100)
-    for group, wanted in zip(narrowed.groups, split_into_groups(outcome, "site").groups, strict=True):
+    model_result = judged(columns, positive=positive, costs=[("c7", "c3", 50.0), ("c2", "c59", -4.0)]).shown
+    narrowed = split_into_groups(model_result, "site")
+    monkeypatch.setattr("engine.evaluation.groups.breakdown._MANY_CLASSES", 100)
+    for group, wanted in zip(narrowed.groups, split_into_groups(model_result, "site").groups, strict=True):
         assert (group.name, group.cells, group.stands_out) == (wanted.name, wanted.cells, wanted.stands_out)
         for key, estimate in wanted.estimates.items():
             assert (group.estimates[key].value, group.estimates[key].interval) == (estimate.value, estimate.interval)

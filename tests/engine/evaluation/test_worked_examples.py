@@ -17,7 +17,7 @@ def codes(evaluation):
 
 def test_rain_forecast():
     evaluation = example("rain")
-    t = evaluation.shown.tally
+    t = evaluation.shown.one_vs_rest
     assert (evaluation.positive, t.tp, t.fp, t.fn, t.tn) == ("rain", 40, 15, 10, 35)
     wanted = {"accuracy": 0.75, "sensitivity": 0.8, "specificity": 0.7, "precision": 40 / 55, "f1": 80 / 105}
     assert {key: evaluation.shown.metric(key).value for key in wanted} == pytest.approx(wanted)
@@ -36,7 +36,7 @@ def test_high_accuracy_on_a_rare_class_is_an_alarm():
 
 def test_the_more_accurate_matrix_costs_more():
     evaluation = example("m1_m2")
-    found = [(o.metric("accuracy").value, o.metric("total_cost").value) for o in evaluation.outcomes]
+    found = [(o.metric("accuracy").value, o.metric("total_cost").value) for o in evaluation.model_results]
     assert found == [(0.8, 3910), (0.9, 4255)]
     assert "class_totals_differ" in codes(evaluation)
 

@@ -1,19 +1,19 @@
 import numpy as np
 import pytest
 
-from engine.evaluation.comparison import compare
-from engine.evaluation.rows import RowFilter
+from engine.evaluation.comparison.paired_tests import compare
+from engine.evaluation.row_outcomes import RowFilter
 from engine.examples import EXAMPLES
 from engine.opening import open_example
 from engine.present.blocks import Grid
-from engine.present.compare import compared
-from engine.present.contents import section, section_titles
-from engine.present.cutoff import choices_grid, savings
-from engine.present.matrix import confusion_grid
-from engine.present.rows import RowsView
-from engine.present.slider import Stops, typed_cutoff
-from engine.present.summary import cheaper_cutoff, summary
-from engine.present.verdicts import headline, verdict
+from engine.present.compare.side_by_side import compared
+from engine.present.compare.verdicts import headline, verdict
+from engine.present.cutoff.advice import choices_grid, savings
+from engine.present.cutoff.slider import Stops, typed_cutoff
+from engine.present.overview.matrix import confusion_grid
+from engine.present.overview.summary import cheaper_cutoff, summary
+from engine.present.rows.rows_view import RowsView
+from engine.present.sections.contents import section, section_titles
 from engine.settings import Decision
 from engine.text import Text
 
@@ -43,10 +43,10 @@ def test_the_summary_and_matrix_of_the_worked_examples():
 
 
 def test_costs_beside_the_fixed_answers_and_the_cheaper_cutoff(judged):
-    outcome = judged(SMALL, costs=[("1", "0", 20.0)]).shown
-    assert "costs 21. Flagging everyone would cost 3, and flagging no one 40." in str(savings(outcome))
-    assert str(cheaper_cutoff(outcome).text) == "On these rows, “s” ≥ 0.4 would cost 1."
-    assert [row[2] for row in cells(choices_grid(outcome))] == ["21", "1", "1", "1", "3", "40"]
+    model_result = judged(SMALL, costs=[("1", "0", 20.0)]).shown
+    assert "costs 21. Flagging everyone would cost 3, and flagging no one 40." in str(savings(model_result))
+    assert str(cheaper_cutoff(model_result).text) == "On these rows, “s” ≥ 0.4 would cost 1."
+    assert [row[2] for row in cells(choices_grid(model_result))] == ["21", "1", "1", "1", "3", "40"]
     assert cheaper_cutoff(judged(SMALL).shown) is None
 
 
@@ -77,7 +77,7 @@ def test_a_cell_leads_to_its_rows(judged):
 
 
 def test_the_slider_runs_through_the_observed_scores(judged):
-    sweep = judged(SMALL).shown.cuttable
+    sweep = judged(SMALL).shown.cutoff_sweep
     assert [Stops(sweep).cutoff(stop) for stop in range(Stops(sweep).last + 1)] == [0.1, 0.2, 0.4, 0.6, 0.9, None]
     assert [typed_cutoff(typed, sweep) for typed in ("0,4", " ")] == [0.4, None]
 

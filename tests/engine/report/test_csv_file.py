@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.data.formats import read_table
 from engine.data.formula_guard import guarded, unguarded
-from engine.data.reading import read_table
 from engine.data.source import open_source
 from engine.data.table import Table
-from engine.evaluation.cost_file import read_costs
-from engine.formats import Number
+from engine.evaluation.costs.cost_file import read_costs
+from engine.number_format import Number
 from engine.present.blocks import Grid, Listing, Ranged
-from engine.present.rows import RowsView
+from engine.present.rows.rows_view import RowsView
 from engine.progress import Cancelled
 from engine.report.csv_file import as_clipboard_text, write_csv
 from engine.settings import LabelRules, ReadOptions

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from engine.analysis import Inputs, analyse
-from engine.present.contents import section_titles
+from engine.present.sections.contents import section_titles
 from engine.problems import Problem
 from engine.progress import Cancelled
 from engine.report import workbook
@@ -47,8 +47,8 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def test_every_format_has_the_numbers_and_names_the_input(analysed, rain, tmp_path):
-    analysis = analysed(rain, costs=Costs((("sim", "não", -2.5),)))
+def test_every_format_has_the_numbers_and_names_the_input(analysed_rows, rain, tmp_path):
+    analysis = analysed_rows(rain, costs=Costs((("sim", "não", -2.5),)))
     sections = ("summary", "matrix", "metrics", "roc", "rows")
     exported = export_report(choosing(analysis, EVERY_FORMAT, sections, title="Chuva"), tmp_path)
     checksum = analysis.inputs.source.checksum
@@ -83,10 +83,10 @@ def test_every_format_has_the_numbers_and_names_the_input(analysed, rain, tmp_pa
 
 
 @pytest.mark.filterwarnings("ignore:Glyph")  # pytest drops the product's own filter
-def test_hostile_text_stays_text_everywhere(analysed, tmp_path):
+def test_hostile_text_stays_text_everywhere(analysed_rows, tmp_path):
     labels = ["=cmd()", "<b>x</b> & y", "US$ 5% a US$ 9%", "../x", "<r>x</r>", "http://a.b", "w" * 500, "\U00013000"]
     rows = [("true", "predicted", "code"), *((true, said, "007") for true in labels for said in labels[:3])]
-    analysis = analysed(rows, "=<i>\x01.csv", setup=COLUMNS)
+    analysis = analysed_rows(rows, "=<i>\x01.csv", setup=COLUMNS)
     analysis = choosing(analysis, EVERY_FORMAT, ("matrix", "metrics", "rows"), title="<b>T</b>", notes="=1+1\x02")
     exported = export_report(analysis, tmp_path / "report")
     assert {path.parent for path in tmp_path.rglob("*.*")} == {tmp_path / "report"}
@@ -102,34 +102,34 @@ def test_hostile_text_stays_text_everywhere(analysed, tmp_path):
 
 
 @pytest.mark.parametrize("own_costs", [1, 900])
-def test_a_pdf_of_many_classes_has_every_class_and_cost(analysed, tmp_path, own_costs):
+def test_a_pdf_of_many_classes_has_every_class_and_cost(analysed_rows, tmp_path, own_costs):
     names = [f"A rather long name for class {number:02}" for number in range(30)]
     pairs = [(true, said) for true in names for said in names][::-1]
     costs = Costs(tuple((*pair, 7000 + at) for at, pair in enumerate(pairs[:own_costs])))
-    analysis = analysed([("true", "predicted"), *pairs], setup=COLUMNS, costs=costs)
+    analysis = analysed_rows([("true", "predicted"), *pairs], setup=COLUMNS, costs=costs)
     export_report(choosing(analysis, ("pdf",)), tmp_path, draw=blank)
     text = pdf_text(tmp_path)
     assert all(name in text for name in names)
     assert {str(7000 + at) for at in range(own_costs)} <= set(text.split())
 
 
-def test_trees_and_typed_matrices_export_too(analysed, rain, tmp_path):
+def test_trees_and_typed_matrices_export_too(analysed_rows, rain, tmp_path):
     typed = analyse(Inputs(), Settings(typed=TypedMatrices(("a", "b"), (("M", ((5, 1), (2, 9))),))))
-    for name, analysis in (("typed", typed), ("tree", analysed(rain, tree=TreeSettings("true")))):
+    for name, analysis in (("typed", typed), ("tree", analysed_rows(rain, tree=TreeSettings("true")))):
         export_report(choosing(analysis, EVERY_FORMAT), tmp_path / name, draw=blank)
     assert "Typed in, with no file" in pdf_text(tmp_path / "typed")
     assert {"tree.png", "tree_rules.csv"} <= set(contents(tmp_path / "tree"))
 
 
-def test_a_listing_too_long_for_a_sheet_is_left_out_and_said_so(analysed, rain, tmp_path, monkeypatch):
+def test_a_listing_too_long_for_a_sheet_is_left_out_and_said_so(analysed_rows, rain, tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "MOST_ROWS", 100)
-    (warning,) = export_report(choosing(analysed(rain), ("xlsx",), ("rows",)), tmp_path).warnings
+    (warning,) = export_report(choosing(analysed_rows(rain), ("xlsx",), ("rows",)), tmp_path).warnings
     assert "rows.csv" in str(warning)
     assert list(openpyxl.load_workbook(tmp_path / "report.xlsx").worksheets[-1].values) == [(str(warning),)]
 
 
-def test_nothing_is_overwritten_unasked(analysed, rain, tmp_path):
-    analysis = choosing(analysed(rain), ("csv",), ("metrics",))
+def test_nothing_is_overwritten_unasked(analysed_rows, rain, tmp_path):
+    analysis = choosing(analysed_rows(rain), ("csv",), ("metrics",))
     for name in ("metrics.csv", "groups.csv"):
         (tmp_path / name).write_text("earlier")
     with pytest.raises(FilesExist) as refusal:
@@ -142,8 +142,8 @@ def test_nothing_is_overwritten_unasked(analysed, rain, tmp_path):
 
 
 @pytest.mark.parametrize(("error", "raised"), [(Cancelled(), Cancelled), (OSError(errno.ENOSPC, "full"), Problem)])
-def test_a_stop_in_any_file_leaves_the_earlier_report_whole(analysed, rain, tmp_path, error, raised):
-    analysis = choosing(analysed(rain), EVERY_FORMAT, ("matrix",))
+def test_a_stop_in_any_file_leaves_the_earlier_report_whole(analysed_rows, rain, tmp_path, error, raised):
+    analysis = choosing(analysed_rows(rain), EVERY_FORMAT, ("matrix",))
     export_report(choosing(analysis, EVERY_FORMAT, ("matrix",), title="Earlier"), tmp_path / "old", draw=blank)
     earlier = contents(tmp_path / "old")
     for share in (0.0, 0.4, 0.8, 0.9, 1.0):
@@ -160,18 +160,18 @@ def test_a_stop_in_any_file_leaves_the_earlier_report_whole(analysed, rain, tmp_
         assert contents(tmp_path / "old") == earlier and not (tmp_path / "new").exists()
 
 
-def test_a_folder_that_cannot_be_made_is_named(analysed, rain, tmp_path):
+def test_a_folder_that_cannot_be_made_is_named(analysed_rows, rain, tmp_path):
     (tmp_path / "file").write_text("")
     with pytest.raises(Problem, match="Could not write"):
-        export_report(analysed(rain), tmp_path / "file" / "report")
+        export_report(analysed_rows(rain), tmp_path / "file" / "report")
 
 
 @pytest.mark.parametrize(
     ("file", "folder"),
     [("não é.csv", "não-é-report"), ("../x", "x-report"), ("CON.csv", "CON-report"), ("😀", "gabarito-report")],
 )
-def test_a_new_folder_has_a_harmless_name_that_is_free(analysed, rain, tmp_path, file, folder):
-    analysis = analysed(rain, file)
+def test_a_new_folder_has_a_harmless_name_that_is_free(analysed_rows, rain, tmp_path, file, folder):
+    analysis = analysed_rows(rain, file)
     new_folder(tmp_path, analysis).mkdir()
     assert (tmp_path / folder).is_dir()
     assert new_folder(tmp_path, analysis) == tmp_path / f"{folder}-2"

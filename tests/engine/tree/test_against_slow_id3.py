@@ -11,7 +11,7 @@ from engine.data.table import Table
 from engine.settings import Costs, LabelRules, TreeSettings
 from engine.tree import gains
 from engine.tree.learning import learn_tree
-from engine.tree.working import working_at
+from engine.tree.split_explanation import explain_split
 
 
 def entropy(rows):
@@ -95,7 +95,7 @@ def test_the_trees_are_the_same_node_for_node():
             children = {tree.step(child)[1]: child for child in tree.nodes.children(node)}
             assert children.keys() == slow["children"].keys(), seed
             if children:
-                best = working_at(learned, node).best[0]
+                best = explain_split(learned, node).best[0]
                 assert tree.asks(node).name == best.attribute.name == slow["name"], seed
                 assert best.gain == pytest.approx(slow["gain"], abs=1e-12)
                 assert slow["cut"] is None or tree.nodes.threshold[node] == slow["cut"]

@@ -7,9 +7,9 @@ from engine.progress import Cancelled
 from engine.settings import Costs, LabelRules, Settings, TreeSettings
 from engine.settings.tree import Edit
 from engine.tree.learning import learn_tree
-from engine.tree.results import Score
+from engine.tree.results import FoldScore
 from engine.tree.rules import Condition, rules
-from engine.tree.working import working_at
+from engine.tree.split_explanation import explain_split
 
 
 def codes(learned):
@@ -22,19 +22,19 @@ def answers(learned):
 
 def test_the_loans_as_worked_by_hand(learn, example):
     learned = learn(example("emprestimo"), "empréstimo")
-    root, tree = working_at(learned, 0), learned.tree
+    root, tree = explain_split(learned, 0), learned.tree
     assert root.group.entropy == pytest.approx(0.940286, abs=1e-6)
     gains = {candidate.attribute.name: round(candidate.gain, 3) for candidate in root.candidates}
     assert gains == {"montante": 0.247, "idade": 0.050, "salário": 0.152, "conta": 0.048}
     assert tree.asks(tree.follow([("montante", "médio")])).name == "salário"
     assert tree.asks(tree.follow([("montante", "alto")])).name == "conta"
-    assert (tree.leaves, learned.training) == (5, Score(14, 14))
-    assert working_at(learned, tree.follow([("montante", "médio")])).rows.tolist() == [0, 1, 7, 8, 10]
+    assert (tree.leaves, learned.training) == (5, FoldScore(14, 14))
+    assert explain_split(learned, tree.follow([("montante", "médio")])).rows.tolist() == [0, 1, 7, 8, 10]
 
 
 def test_the_loans_get_five_of_their_seven_test_rows(learn, example):
     learned = learn(example("emprestimo"), "empréstimo", "test", test=example("emprestimo_teste"))
-    assert learned.results.score == Score(5, 7)
+    assert learned.results.score == FoldScore(5, 7)
     assert answers(learned) == learned.table.column("predito").cells.to_pylist()
 
 
@@ -71,7 +71,7 @@ def test_a_number_may_be_asked_twice_or_taken_as_categories(learn):
 
 @pytest.mark.parametrize("pair", [("1", "1.0000000000000002"), ("5", "inf"), ("-inf", "5"), ("-inf", "inf")])
 def test_any_two_different_numbers_can_be_told_apart(learn, pair):
-    assert learn({"x": pair * 2, "y": "uvuv"}).results.score == Score(4, 4)
+    assert learn({"x": pair * 2, "y": "uvuv"}).results.score == FoldScore(4, 4)
 
 
 def test_stray_words_and_declared_markers_in_a_number_are_missing(learn):
@@ -84,7 +84,7 @@ def test_stray_words_and_declared_markers_in_a_number_are_missing(learn):
 
 def test_a_tree_deeper_than_the_recursion_limit(learn):
     learned = learn({"x": np.arange(1100) + 0.5, "y": "uv" * 550})
-    assert (learned.tree.depth, learned.results.score) == (1099, Score(1100, 1100))
+    assert (learned.tree.depth, learned.results.score) == (1099, FoldScore(1100, 1100))
     assert len(list(rules(learned.tree))) == 1100
 
 
@@ -98,7 +98,7 @@ def test_an_unseen_value_gets_the_nodes_answer_and_is_counted(learn):
     test = {" Y": ["YES", "no", "maybe", ""], "COLOUR": ["green", " Blue", "", "red"]}
     learned = learn({"colour": ["red", "red", "blue"], "y": ["yes", "yes", "no"]}, method="test", test=test)
     assert answers(learned) == ["yes", "no", "yes", ""]
-    assert (learned.truth, learned.results.score) == (" Y", Score(2, 3))
+    assert (learned.truth, learned.results.score) == (" Y", FoldScore(2, 3))
     assert str(next(f.text for f in learned.findings if f.code == "unseen_values")).startswith("2 rows")
 
 

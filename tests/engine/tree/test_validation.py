@@ -6,7 +6,7 @@ from engine.progress import unwatched
 from engine.settings import TreeSettings
 from engine.tree.folds import deal
 from engine.tree.growing import Limits
-from engine.tree.occam import Sizes, sizes_of
+from engine.tree.size_selection import ErrorBySize, error_by_size
 from engine.tree.validation import leave_one_out_seconds
 
 TRUTH = np.repeat([0, 1, 2], [60, 27, 3])
@@ -78,7 +78,7 @@ def test_each_point_of_the_size_curve_is_a_tree_grown_to_that_depth(learn, noisy
         pairs = zip(*(learned.table.column(name).cells.to_pylist() for name in ("y", "ID3")), strict=True)
         return np.array([4 if costs and pair == ("yes", "no") else pair[0] != pair[1] for pair in pairs], float)
 
-    sizes = sizes_of(learn(noisy, method="cv", costs=costs))
+    sizes = error_by_size(learn(noisy, method="cv", costs=costs))
     for depth in (0, 1, 3):
         limited = learn(noisy, method="cv", costs=costs, max_depth=depth)
         assert sizes.leaves[depth] == limited.tree.leaves
@@ -89,15 +89,15 @@ def test_each_point_of_the_size_curve_is_a_tree_grown_to_that_depth(learn, noisy
 
 
 def test_the_razor_finds_the_one_question_that_matters_and_marks_the_result(learn, noisy):
-    chosen = learn(noisy, method="cv", chosen_depth=sizes_of(learn(noisy, method="cv")).simplest)
+    chosen = learn(noisy, method="cv", chosen_depth=error_by_size(learn(noisy, method="cv")).simplest)
     assert (chosen.tree.depth, chosen.tree.asks(0).name) == (1, "a")
     assert "Optimistic" in str(chosen.caveat)
-    assert sizes_of(learn(noisy)) is None
+    assert error_by_size(learn(noisy)) is None
 
 
 def test_of_two_trees_with_the_same_error_the_smaller_wins():
     errors = np.array([0.5, 0.22, 0.2, 0.2])
-    sizes = Sizes(np.array([1, 2, 4, 8]), errors, errors, np.full(4, 0.03), in_costs=False)
+    sizes = ErrorBySize(np.array([1, 2, 4, 8]), errors, errors, np.full(4, 0.03), in_costs=False)
     assert (sizes.best, sizes.simplest) == (2, 1)
 
 

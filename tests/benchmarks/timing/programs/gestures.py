@@ -54,7 +54,9 @@ def edit_costs(user, _):
         user.type(field, str(miss), enter=False)
         yield timed(partial(QTest.keyClick, field, Qt.Key.Key_Return))
         shown = user.state.shown
-        assert shown.matrix.total_cost == miss * shown.tally.fn + shown.tally.fp, "the cost was not taken at once"
+        assert shown.matrix.total_cost == miss * shown.one_vs_rest.fn + shown.one_vs_rest.fp, (
+            "the cost was not taken at once"
+        )
         user.settle()
 
 

@@ -8,18 +8,18 @@ import pytest
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-from engine.data.reading import read_table
+from engine.data.formats import read_table
 from engine.data.source import open_source
 from engine.data.table import Table
 from engine.present.blocks import Chart, Grid, Listing
-from engine.present.drawing import paint
-from engine.present.theme import DARK, LIGHT
+from engine.present.charts.drawing import paint
+from engine.present.charts.theme import DARK, LIGHT
 from engine.present.tree import tree_json, tree_section
 from engine.present.tree.folds_chart import folds_chart
 from engine.present.tree.layout import beneath, class_colour, lay_out, top_levels
 from engine.present.tree.listings import predictions_listing, rules_listing
-from engine.present.tree.occam import sizes_chart
-from engine.present.tree.working import (
+from engine.present.tree.size_selection import sizes_chart
+from engine.present.tree.split_explanation import (
     branches_grid,
     entropy_formula,
     gain_formula,
@@ -30,8 +30,8 @@ from engine.present.tree.working import (
 from engine.settings import Costs, LabelRules, TreeSettings
 from engine.tree.applying import apply_tree
 from engine.tree.learning import learn_tree
-from engine.tree.occam import sizes_of
-from engine.tree.working import working_at
+from engine.tree.size_selection import error_by_size
+from engine.tree.split_explanation import explain_split
 from resources import FOLDER
 
 LOANS = read_table(open_source(FOLDER / "examples" / "emprestimo.csv"))
@@ -72,7 +72,7 @@ def test_the_json_needs_no_matplotlib():
 
 
 def test_the_working_has_the_counts_filled_in():
-    working = working_at(learn(), 0)
+    working = explain_split(learn(), 0)
     winner = working.best[0]
     formulas = [entropy_formula(working.group), gain_formula(working, winner)]
     assert [str(formula).replace("\u00a0", " ") for formula in formulas] == [
@@ -128,7 +128,7 @@ def test_each_prediction_comes_with_its_rule():
 
 def test_training_and_testing_keep_their_colours_from_chart_to_chart():
     learned, figures = learn(), (Figure(), Figure())
-    for chart, figure in zip((folds_chart(learned), sizes_chart(sizes_of(learned))), figures, strict=True):
+    for chart, figure in zip((folds_chart(learned), sizes_chart(error_by_size(learned))), figures, strict=True):
         paint(chart, figure, LIGHT)
     trains, tested = (to_hex(bars[0].get_facecolor()) for bars in figures[0].axes[0].containers)
     validated, training = (to_hex(line.get_color()) for line in figures[1].axes[0].lines[:2])
@@ -143,11 +143,11 @@ def test_the_first_classes_avoid_the_colours_of_right_and_wrong(theme):
 
 def test_a_threshold_has_every_digit_in_the_working_and_in_the_rules():
     learned = learn(Table.of({"x": [65.03, 65.03, 65.24, 65.24], "y": list("aabb")}), "y", method="training")
-    assert words(gains_grid(working_at(learned, 0)))[0][2] == "the winner, ≤ 65.135"
+    assert words(gains_grid(explain_split(learned, 0)))[0][2] == "the winner, ≤ 65.135"
     assert next(rules_listing(learned.tree).batches()).column(1).to_pylist() == ["x ≤ 65.135", "x > 65.135"]
 
 
 def test_a_split_into_like_leaves_is_said_to_add_nothing():
     learned = learn(Table.of({"x": list("pppqqq"), "y": list("aabaab")}), "y", method="training")
-    assert "adds nothing" in str(same_answer_note(working_at(learned, 0)))
-    assert same_answer_note(working_at(learned, 1)) is None
+    assert "adds nothing" in str(same_answer_note(explain_split(learned, 0)))
+    assert same_answer_note(explain_split(learned, 1)) is None

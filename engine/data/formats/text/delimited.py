@@ -1,0 +1,199 @@
+"""A text file's rows.
+
+pyarrow parses it piece by piece, on several threads. It cannot say on which line a
+row stood, so a piece whose lines are not one row each is split by Python's csv module.
+"""
+
+import io
+import re
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import islice
+from typing import BinaryIO
+
+import pyarrow as pa
+
+from engine.data import limits
+from engine.data.formats.text.dialect import SEPARATOR_LINE, OpenQuote, settle_dialect, unclosed_quote
+from engine.data.formats.text.encoding import count_lines, decode, pieces, settle_encoding
+from engine.data.formats.text.fast_path import parse_regular
+from engine.data.formats.weka import SECTION, find_weka_table
+from engine.data.layout.footer import notes_finding
+from engine.data.layout.raw_rows import HEAD_ROWS, Row, RowBatch, Shape
+from engine.data.source import Source
+from engine.data.threads import in_parallel
+from engine.findings import Finding
+from engine.problems import Problem
+from engine.settings import ReadOptions
+from engine.text import Text
+
+PIECE = 2**21
+_PIECE_PER_COLUMN = 2**11  # or a wide table would end up in millions of tiny arrays
+_HEAD_PIECE = 2**18
+_HEAD_LINES = 5000
+_SPLIT_ROWS = 4000
+_WEKA_SECTION = re.compile(rb"(?<![^\r\n])" + SECTION.encode())
+_COMMA_NUMBER = re.compile(r"\s*-?[\d.]+(?:,\d+)?%?\s*")
+
+
+class TextFile:
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self.sheets: tuple[str, ...] = ()
+        self.number_columns: set[int] = set()
+        self.findings: list[Finding] = []
+        self._source = source
+        self._encoding = settle_encoding(source, options.encoding)
+        self._top = self._lines_from(1)
+        self._weka = find_weka_table(self._top)
+        self._start = options.header_line or (self._weka.header_line if self._weka else 1)
+        lines = self._weka.lines if self._weka else self._top
+        self._dialect = settle_dialect(lines, options.separator or _one_column_of_numbers(lines))
+        self.reading = options.but(encoding=self._encoding, separator=self._dialect.separator, sheet=None)
+
+    def first_rows(self, count: int) -> list[Row]:
+        with suppress(Problem, OpenQuote):
+            return list(islice(self._dialect.rows(self._top, 1, self._source.name), count))
+        lines = enumerate(self._top[:count], 1)
+        return [Row(line, self._dialect.split(text.rstrip("\r\n")), line) for line, text in lines]
+
+    def head(self) -> list[Row]:
+        lines = self._top if self._start == 1 else self._lines_from(self._start)
+        rows: list[Row] = []
+        try:
+            for row in self._dialect.rows(lines, self._start, self._source.name):
+                text = lines[row.line - self._start]
+                if len(rows) == HEAD_ROWS or (self._weka and text.startswith(SECTION)):
+                    break
+                if any(map(str.strip, row.cells)) and not SEPARATOR_LINE.fullmatch(text):
+                    limits.check_columns(self._source.name, len(row.cells))
+                    rows.append(row)
+        except OpenQuote as quote:
+            if len(rows) < 2:  # further down, the rest of the file may close it
+                raise unclosed_quote(self._source.name, quote.line) from None
+        if rows and self._weka and self._weka.names and rows[0].line == self._weka.header_line:
+            rows[0] = rows[0]._replace(cells=self._weka.names)
+        return rows
+
+    def blocks(self, shape: Shape) -> Generator[RowBatch, None, None]:
+        def parse(part: tuple[bytes, float]) -> tuple[bytes, float, list[pa.Array] | None]:
+            return *part, parse_regular(part[0], self._dialect, shape)
+
+        self._refuse_too_many_lines()
+        line = shape.first_line
+        unfinished: list[str] = []
+        with closing(in_parallel(parse, self._body(shape))) as parsed:
+            for piece, done, columns in parsed:
+                if not unfinished and columns is not None:
+                    yield RowBatch(columns, range(line, line + len(columns[0])), done)
+                    line += len(columns[0])
+                else:
+                    text = decode(piece, line + len(unfinished), self._source.name, self._encoding)
+                    lines = unfinished + _split_lines(text)
+                    unfinished = yield from self._split(lines, line, shape, done)
+                    line += len(lines) - len(unfinished)
+        if unfinished:
+            raise unclosed_quote(self._source.name, line)
+
+    def check_limits(self, whole: BinaryIO) -> None:
+        """Passes once over the `whole` file, of which this is only the top, and keeps nothing."""
+        file = self._source.name
+
+        def with_short_cells() -> Iterator[bytes]:
+            line = 1
+            for piece, _ in pieces(file, whole, self._encoding, _HEAD_PIECE):
+                if len(piece) > limits.LONGEST_CELL:  # only a piece's first line can be that long
+                    with suppress(OpenQuote):
+                        next(self._dialect.rows(_split_lines(piece.decode(errors="replace")), line, file))
+                line += count_lines(piece)
+                yield piece
+
+        self.head()
+        limits.check_lines(file, with_short_cells())
+
+    def _refuse_too_many_lines(self) -> None:
+        """Counted ahead where the first lines make it likely. Any other file is refused when its rows get there."""
+        content = memoryview(self._source.content)
+        if len(content) * len(self._top) > sum(map(len, self._top)) * limits.MOST_ROWS // 2 > 0:
+            parts = (content[at : at + _HEAD_PIECE] for at in range(0, len(content), _HEAD_PIECE))
+            limits.check_lines(self._source.name, parts)
+
+    def _lines_from(self, line: int) -> list[str]:
+        lines: list[str] = []
+        size = 0
+        for piece, _ in self._pieces_from(line, _HEAD_PIECE, checked=False):
+            if lines or piece.strip():
+                size += len(piece)
+            lines += _split_lines(piece.decode(errors="replace"))
+            enough = size > limits.LONGEST_CELL + _HEAD_PIECE and len(lines) > 10
+            if enough or len(lines) > _HEAD_LINES or size > limits.LONGEST_LINE:
+                break
+        return lines
+
+    def _pieces_from(self, first_line: int, size: int, checked: bool) -> Iterator[tuple[bytes, float]]:
+        line = 1
+        for piece, done in pieces(self._source.name, io.BytesIO(self._source.content), self._encoding, size):
+            if line < first_line:
+                ends = list(islice(re.finditer(rb"\r\n?|\n", piece), first_line - line))
+                cut = ends[-1].end() if ends else 0
+                if checked:
+                    decode(piece[:cut], line, self._source.name, self._encoding)
+                piece, line = piece[cut:], line + len(ends)
+            if piece:
+                yield piece, done
+
+    def _body(self, shape: Shape) -> Iterator[tuple[bytes, float]]:
+        line = shape.first_line
+        for piece, done in self._pieces_from(line, max(PIECE, shape.width * _PIECE_PER_COLUMN), checked=True):
+            if self._weka:
+                section = _WEKA_SECTION.search(piece)
+                line += count_lines(piece[: section.start()] if section else piece)
+                if section:
+                    self.findings.append(notes_finding(line))
+                    yield piece[: section.start()], 1.0
+                    return
+            yield piece, done
+
+    def _split(
+        self, lines: list[str], first_line: int, shape: Shape, done: float
+    ) -> Generator[RowBatch, None, list[str]]:
+        """Returns the lines of a last row that goes on in the next piece."""
+        rows, unfinished = [], []
+        try:
+            for row in self._dialect.rows(lines, first_line, self._source.name):
+                if any(row.cells):
+                    if len(row.cells) < shape.width:
+                        self._check_short(row, shape)
+                    rows.append(row)
+                if len(rows) == _SPLIT_ROWS:
+                    yield RowBatch.of(rows, shape, done)
+                    rows = []
+        except OpenQuote as quote:
+            unfinished = lines[quote.line - first_line :]
+        yield RowBatch.of(rows, shape, done)
+        return unfinished
+
+    def _check_short(self, row: Row, shape: Shape) -> None:
+        if row.stray_quote and any(self._dialect.separator in cell for cell in row.cells):
+            raise unclosed_quote(self._source.name, row.line)
+        if self._dialect.separator == " " and len(row.cells) > 1:
+            raise Problem(
+                Text(
+                    "In {file}, line {line:plain} has too few cells, and with spaces between cells there is "
+                    "no telling which is missing. Choose another separator, or save the table as CSV.",
+                    file=self._source.name,
+                    line=row.line,
+                ),
+                "reading",
+            )
+
+
+def _split_lines(text: str) -> list[str]:
+    """Unlike `splitlines`, at CR and LF only."""
+    return io.StringIO(text, newline="").readlines()
+
+
+def _one_column_of_numbers(lines: Sequence[str]) -> str | None:
+    """Under a single name, 0,91 is one number: any separator but the comma will do."""
+    name, *cells = [line for line in lines[:HEAD_ROWS] if line.strip()] or [""]
+    alone = cells and not re.search(r"[,;\t|]", name) and all(map(_COMMA_NUMBER.fullmatch, cells))
+    return ";" if alone and not all(re.fullmatch(r"\d,\d\s*", cell) for cell in cells) else None

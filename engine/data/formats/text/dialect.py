@@ -1,0 +1,132 @@
+"""How a text file separates and quotes its cells, and splitting its lines accordingly."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.data import limits
+from engine.data.layout.raw_rows import Row
+from engine.problems import Problem
+from engine.text import Text
+
+SEPARATORS: tuple[tuple[str, Text], ...] = (
+    (",", Text("Comma")),
+    (";", Text("Semicolon")),
+    ("\t", Text("Tab")),
+    ("|", Text("Vertical bar")),
+    (" ", Text("Space")),
+)
+SEPARATOR_LINE = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t ]*[\r\n]*', re.IGNORECASE)
+_SAMPLE_LINES = 100
+_SAMPLE_LETTERS = 20_000
+
+
+class OpenQuote(Exception):
+    """The lines ended inside a quoted cell, which the lines after them may yet close."""
+
+    def __init__(self, line: int) -> None:
+        self.line = line
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quote: str = '"'
+    escape: str | None = None
+    padded: bool = False  # spaces follow the separators
+
+    def rows(self, lines: Sequence[str], first_line: int, file: str) -> Iterator[Row]:
+        csv.field_size_limit(limits.LONGEST_CELL)
+        reader = self._reader(lines, strict=True)
+        while (at := reader.line_num) < len(lines):
+            line, stray_quote = first_line + at, False
+            try:
+                cells = next(reader)
+            except csv.Error as error:
+                one_line = reader.line_num == at + 1
+                if "end of data" in str(error):
+                    raise OpenQuote(line) from None
+                if one_line and "field limit" in str(error):
+                    raise limits.long_cell(file, line) from None
+                cells, stray_quote = self.split(lines[at]), True
+                if not one_line or cells[-1].endswith(("\r", "\n")):
+                    raise unclosed_quote(file, line) from None
+            if self.separator == " " and cells and not cells[-1] and lines[at].rstrip("\r\n").endswith(" "):
+                cells.pop()
+            yield Row(line, cells, first_line + reader.line_num - 1, lines[at][0] == self.quote, stray_quote)
+
+    def split(self, line: str) -> list[str]:
+        """One line on its own, however badly it is quoted."""
+        try:
+            return next(self._reader([line], strict=False), [])
+        except csv.Error:
+            return line.split(self.separator)
+
+    def _reader(self, lines: Sequence[str], strict: bool) -> Any:
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            escapechar=self.escape,
+            skipinitialspace=self.padded,
+            strict=strict,
+        )
+
+
+def unclosed_quote(file: str, line: int) -> Problem:
+    return Problem(
+        Text(
+            "In {file}, a quote opened on line {line:plain} is not closed, or its cell is longer than "
+            "the limit of 1 MB. Close the quote, or remove it.",
+            file=file,
+            line=line,
+        ),
+        "reading",
+    )
+
+
+def settle_dialect(lines: Sequence[str], chosen: str | None) -> Dialect:
+    import clevercsv
+
+    if chosen is not None and (len(chosen) != 1 or not chosen.isascii() or chosen in '"\r\n\0'):
+        raise Problem(
+            Text("{separator:q} cannot separate cells. Choose one sign, such as a comma.", separator=chosen),
+            "reading",
+        )
+    declared = SEPARATOR_LINE.fullmatch(lines[0]) if lines and lines[0].isascii() else None
+    sample = _sample(lines[1:] if declared else lines)
+    text = re.sub(r"([,;\t|]) +", r"\1", "\n".join(sample))  # CleverCSV knows no space after a separator
+    found = clevercsv.Detector().detect(text, delimiters=_candidates(sample)) if text else None
+    separator = chosen or (declared and declared[1]) or (found and found.delimiter) or ","
+    quote, escape = '"', None
+    if found and found.delimiter == separator:
+        edge = re.escape(separator)
+        if found.quotechar == "'" and re.search(rf"(?m)(?:^|{edge}) *'[^'\n]*'(?:{edge}|$)", text):
+            quote = "'"  # Weka's
+        if found.escapechar == "\\" and f"\\{quote}" in text:
+            escape = "\\"  # R's
+    return Dialect(separator, quote, escape, separator == " " or _is_padded(sample, separator, quote))
+
+
+def _is_padded(sample: Sequence[str], separator: str, quote: str) -> bool:
+    bare = [re.sub(f"{quote}[^{quote}]*{quote}", quote, line).rstrip(separator) for line in sample]
+    spaced = [line.count(separator) == line.count(f"{separator} ") for line in bare if separator in line]
+    return 2 * sum(spaced) > len(spaced) or any(f"{separator} {quote}" in line for line in bare)
+
+
+def _sample(lines: Sequence[str]) -> list[str]:
+    """The first lines that hold anything, cut short where they are so long that detection would crawl."""
+    sample = [line.rstrip("\r\n") for line in lines if line.strip() and not line.startswith("# ")]
+    sample = [line[: _SAMPLE_LETTERS // 10] for line in sample[:_SAMPLE_LINES]]
+    while sum(map(len, sample)) > _SAMPLE_LETTERS:
+        sample.pop()
+    return sample
+
+
+def _candidates(sample: Sequence[str]) -> list[str]:
+    """Labels have spaces, so a space is on offer only if all lines have one and most nothing better."""
+    better = sum(bool(re.search(r"[;\t|]|(?<!\d),|,(?!\d)", line)) for line in sample)
+    spaced = 2 * better <= len(sample) and all(" " in line.strip() for line in sample)
+    return [separator for separator, _ in SEPARATORS if separator != " " or spaced]

@@ -1,0 +1,79 @@
+"""The quick way through a piece of a text file, open only when each line is one row."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from engine.data.arrays import from_texts
+from engine.data.formats.text.dialect import Dialect
+from engine.data.formats.text.encoding import count_lines
+from engine.data.layout.raw_rows import Shape
+
+_WIDE = 50
+_MOST_GROWTH = 3
+
+
+def parse_regular(piece: bytes, dialect: Dialect, shape: Shape) -> list[pa.Array] | None:
+    """The piece's columns, with one cell for each line; None if it needs a closer look."""
+    quoted = dialect.quote.encode() in piece
+    if quoted and dialect.padded and f"{dialect.separator} {dialect.quote}".encode() in piece:
+        return None
+    if (dialect.separator == " " and b"  " in piece) or (dialect.escape and b"\\" in piece):
+        return None
+    if shape.usual_cells > _WIDE and (b"\n\n" in piece or b"\n\r" in piece or b"\r\r" in piece):
+        return None  # pyarrow would fill each empty line with cells
+    columns = _parse(piece, dialect, shape, shape.usual_cells)
+    if columns is None and not quoted and dialect.separator != " ":
+        cells = max(shape.usual_cells, shape.width)
+        filled = _fill_short_lines(piece, dialect.separator, cells)
+        columns = _parse(filled, dialect, shape, cells) if filled else None
+    if columns is None or (quoted and _breaks_inside_cells(piece, columns)):
+        return None
+    return _fit(columns, dialect, shape)
+
+
+def _parse(piece: bytes, dialect: Dialect, shape: Shape, cells: int) -> list[pa.Array] | None:
+    few_valued = pa.string() if dialect.padded else pa.dictionary(pa.int32(), pa.string())
+    types = {str(at): few_valued if at in shape.few_valued else pa.string() for at in range(cells)}
+    quote = dialect.quote.encode() in piece and dialect.quote  # the parser is quicker with none to look for
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(piece),
+            pyarrow.csv.ReadOptions(column_names=list(types), block_size=len(piece) + 1, use_threads=False),
+            pyarrow.csv.ParseOptions(delimiter=dialect.separator, quote_char=quote, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=types, check_utf8=not piece.isascii()),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table]
+
+
+def _fill_short_lines(piece: bytes, separator: str, cells: int) -> bytes | None:
+    codes = np.frombuffer(piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), np.uint8)
+    ends = np.flatnonzero(codes == ord("\n"))
+    separators = np.searchsorted(np.flatnonzero(codes == ord(separator)), ends)
+    lacking = cells - 1 - np.diff(separators, prepend=0)
+    if not lacking.any() or lacking.min() < 0 or lacking.sum() > _MOST_GROWTH * len(piece):
+        return None
+    return np.insert(codes, np.repeat(ends, lacking), ord(separator)).tobytes()
+
+
+def _breaks_inside_cells(piece: bytes, columns: list[pa.Array]) -> bool:
+    return len(columns[0]) != count_lines(piece) or columns[-1][-1].as_py().endswith(("\r", "\n"))
+
+
+def _fit(columns: list[pa.Array], dialect: Dialect, shape: Shape) -> list[pa.Array] | None:
+    """As many columns as the table has, if the ones to spare are empty."""
+    if any(pc.max(pc.binary_length(extra)).as_py() for extra in columns[shape.width :]):
+        return None
+    if dialect.padded:
+        columns = [pc.ascii_ltrim(cells, " ") for cells in columns]
+    if len(columns) < shape.width:
+        if dialect.separator == " ":
+            return None
+        columns += [from_texts([""] * len(columns[0]))] * (shape.width - len(columns))
+    return [
+        pc.dictionary_encode(cells) if at in shape.few_valued else cells
+        for at, cells in enumerate(columns[: shape.width])
+    ]

@@ -1,0 +1,145 @@
+"""A workbook's sheet: .xlsx, .xlsb, .xls or .ods."""
+
+import datetime
+import io
+from collections import defaultdict
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from itertools import islice
+
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from engine.data import limits
+from engine.data.formats.workbook.workbook_limits import check_workbook_limits, damaged, protected
+from engine.data.layout.raw_rows import HEAD_ROWS, Row, RowBatch, Shape
+from engine.data.source import Source
+from engine.data.table import name_key
+from engine.findings import Finding, Remedy, Severity
+from engine.problems import Problem
+from engine.settings import ReadOptions
+from engine.text import Text
+
+_CELLS_A_BLOCK = 100_000
+_SURELY_A_TABLE = 20  # rows; a cover sheet or a cost matrix has fewer
+
+
+class Sheet:
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self.number_columns: set[int] = set()
+        self.findings: list[Finding] = []
+        self._file = source.name
+        if source.content.startswith(b"PK"):
+            check_workbook_limits(source)
+        with _opening(source), CalamineWorkbook.from_filelike(io.BytesIO(source.content)) as book:
+            sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            self.sheets = tuple(sheet.name for sheet in sheets)
+            shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+            if options.sheet is None:
+                self._sheet = _likeliest(book, shown or list(self.sheets))
+            else:
+                self._sheet = book.get_sheet_by_name(self._named(options.sheet))
+        limits.check_columns(self._file, self._sheet.width)
+        limits.check_rows(self._file, self._sheet.height - 1)
+        self.reading = options.but(encoding=None, separator=None, sheet=self._sheet.name)
+        if len(shown) > 1:
+            text = Text("The workbook has several sheets, and {sheet:q} was read.", sheet=self._sheet.name)
+            remedy = Remedy(Text("Choose the sheet"), "reading")
+            self.findings.append(Finding("sheet_chosen", Severity.NOTE, text, remedy))
+
+    def first_rows(self, count: int) -> list[Row]:
+        return [_row(line, values) for line, values in islice(_values(self._sheet, 1), count)]
+
+    def head(self) -> list[Row]:
+        return _head(self._sheet, self.reading.header_line or 1)
+
+    def blocks(self, shape: Shape) -> Generator[RowBatch, None, None]:
+        rows = _values(self._sheet, shape.first_line)
+        while some := list(islice(rows, max(100, _CELLS_A_BLOCK // shape.width))):
+            for at, column in enumerate(zip(*(values for _, values in some), strict=True)):
+                if at not in self.number_columns and any(_has_fraction(value) for value in column):
+                    self.number_columns.add(at)
+            done = min(1.0, some[-1][0] / (self._sheet.total_height + 1))
+            yield RowBatch.of([_row(line, values) for line, values in some], shape, done)
+
+    def _named(self, wanted: str) -> str:
+        alike = [name for name in self.sheets if name_key(name) == name_key(wanted)]
+        if not alike:
+            raise Problem(
+                Text(
+                    "{file} has no sheet {sheet:q}. Choose among its sheets: {sheets:q}.",
+                    file=self._file,
+                    sheet=wanted,
+                    sheets=self.sheets,
+                ),
+                "reading",
+            )
+        return wanted if wanted in alike else alike[0]
+
+
+@contextmanager
+def _opening(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except (Problem, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in calamine's Rust is no Exception
+        encrypted = "EncryptedPackage".encode("utf-16-le") in source.content
+        locked = encrypted or isinstance(error, PasswordError)
+        raise (protected if locked else damaged)(source.name) from error
+
+
+def _likeliest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
+    """The first sheet that is surely a table, else the one that looks most like one."""
+    candidates = []
+    for name in names:
+        sheet = book.get_sheet_by_name(name)
+        filled = [len(row.filled) for row in _head(sheet, 1)]
+        in_rows = [cells for cells in filled if cells > 1]
+        if len(in_rows) >= _SURELY_A_TABLE:
+            return sheet
+        candidates.append(((sum(in_rows), len(filled)), sheet))
+    return max(candidates, key=lambda candidate: candidate[0])[1]
+
+
+def _head(sheet: CalamineSheet, first_line: int) -> list[Row]:
+    rows = (_row(line, values) for line, values in _values(sheet, first_line))
+    return list(islice((row for row in rows if any(map(str.strip, row.cells))), HEAD_ROWS))
+
+
+def _values(sheet: CalamineSheet, first_line: int) -> Iterator[tuple[int, list[object]]]:
+    """Each row with its number. A cell merged downwards counts in each of its rows, as it is seen."""
+    if sheet.start is None:
+        return
+    merged_below = defaultdict(list)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        if bottom > top and 0 <= left - sheet.start[1] < sheet.width:
+            merged_below[top].append((left - sheet.start[1], bottom))
+    running: list[tuple[int, int, object]] = []
+    for index, cells in enumerate(sheet.iter_rows()):
+        values: list[object] = list(cells)
+        if running:
+            running = [(at, bottom, value) for at, bottom, value in running if bottom >= index]
+            if any(value != "" for value in values):
+                for at, _, value in running:
+                    values[at] = value
+        running += [(at, bottom, values[at]) for at, bottom in merged_below.get(index, ())]
+        if index + 1 >= first_line:
+            yield index + 1, values
+
+
+def _row(line: int, values: list[object]) -> Row:
+    return Row(line, [value if isinstance(value, str) else _text(value) for value in values], line)
+
+
+def _has_fraction(value: object) -> bool:
+    return isinstance(value, float) and not value.is_integer()
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    return str(value)

@@ -1,0 +1,166 @@
+"""What the columns hold, judged from rows spread over the whole file and only when asked."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from engine.array_types import Floats, Ints
+from engine.data.arrays import from_numpy, from_texts
+from engine.data.guessing.confidence import stray_value
+from engine.data.guessing.names import Hint, read_name
+from engine.data.labels import Labels, code_labels, label_key
+from engine.data.numbers import read_numbers
+from engine.data.positive import without_index
+from engine.data.table import Column, Table
+from engine.settings import LabelRules
+
+SAMPLE_ROWS = 2000
+MOST_GUESSED_CLASSES = 2000
+FEW_VALUES = 20
+_EDGE = 100  # exports put their own columns before or after the features, never among them
+_MOST_NAMED = 200
+_DIGITS = {"true": "1", "verdadeiro": "1", "verdadero": "1", "false": "0", "falso": "0"}
+
+
+class RowSample:
+    def __init__(self, table: Table, rules: LabelRules) -> None:
+        self.table = table
+        self.rules = rules
+        # At random, since a fixed step would meet only one class of a file whose classes alternate.
+        drawn = np.random.default_rng(0).choice(len(table), min(len(table), SAMPLE_ROWS), replace=False)
+        self.rows: Ints = np.setdiff1d(drawn, table.totals_rows).astype(np.int64)
+        self.columns = [SampledColumn(self, place) for place in range(len(table.columns))]
+
+    def column(self, name: str) -> "SampledColumn":
+        return self.columns[self.table.columns.index(self.table.column(name))]
+
+    @cached_property
+    def considered(self) -> list["SampledColumn"]:
+        """Every column or, in a very wide file, those at either end and those named for a part."""
+        middle = self.columns[_EDGE:-_EDGE]
+        named = sorted((column for column in middle if column.says.has_hint), key=_by_hint)[:_MOST_NAMED]
+        near = {*self.columns[:_EDGE], *named, *self.columns[-_EDGE:]}
+        return [column for column in self.columns if column in near]
+
+    @cached_property
+    def candidates(self) -> list["SampledColumn"]:
+        return [column for column in self.considered if not column.says.checks_model]
+
+    @cached_property
+    def label_columns(self) -> list["SampledColumn"]:
+        return [column for column in self.candidates if column.holds_labels]
+
+    @cached_property
+    def number_columns(self) -> list["SampledColumn"]:
+        return [column for column in self.candidates if column.could_score]
+
+    @cached_property
+    def width(self) -> int:
+        """How many columns hold anything but identifiers."""
+        return len({*self.label_columns, *self.number_columns})
+
+
+def _by_hint(column: "SampledColumn") -> int:
+    return -max(column.says.truth, column.says.prediction, column.says.score)
+
+
+class SampledColumn:
+    """One column of the sample."""
+
+    def __init__(self, sample: RowSample, place: int) -> None:
+        self.place = place
+        self.whole = sample.table.columns[place]
+        self.name = self.whole.name
+        self.says = read_name(self.name)
+        self._table, self._rows, self._rules = sample.table, sample.rows, sample.rules
+
+    @cached_property
+    def cells(self) -> Column:
+        # Chunk by chunk: taking from the whole column would first copy all of it.
+        parts, start = [], 0
+        for chunk in self.whole.cells.chunks:
+            first, last = np.searchsorted(self._rows, (start, start + len(chunk)))
+            if last > first:
+                parts.append(chunk.take(from_numpy(self._rows[first:last] - start)).cast(pa.string()))
+            start += len(chunk)
+        return Column(self.name, pa.chunked_array([pa.concat_arrays(parts or [from_texts([])])]))
+
+    @cached_property
+    def numbers(self) -> Floats | None:
+        """None for a column of words. A stray word is left for the analysis to point out."""
+        table = replace(self._table, columns=(self.cells,), lines=self._table.lines_of(self._rows))
+        read = read_numbers(replace(table, totals_rows=()), self.cells)
+        return read.values if np.count_nonzero(~np.isnan(read.values)) > 4 * read.words else None
+
+    @cached_property
+    def filled(self) -> Floats:
+        return np.empty(0) if self.numbers is None else self.numbers[~np.isnan(self.numbers)]
+
+    @cached_property
+    def has_fractions(self) -> bool:
+        return bool((self.filled != np.round(self.filled)).any())
+
+    @cached_property
+    def is_probability(self) -> bool:
+        """One stray value on a few rows, such as inf or -999, must not hand the column's part to another."""
+        within = bool(((self.filled >= 0) & (self.filled <= 1)).all())
+        return self.has_fractions and (within or stray_value(self.filled) is not None)
+
+    @cached_property
+    def is_identifier(self) -> bool:
+        if self.says.has_hint and not self.says.numbers_rows:
+            return False
+        if self.says.numbers_rows and not self.says.has_hint:
+            return True
+        values = len(self.cells.spellings.values)
+        if self.has_fractions or values < len(self._rows) or values < 4:
+            return False
+        return self.numbers is None or values > FEW_VALUES or bool((np.diff(self.filled) > 0).all())
+
+    @cached_property
+    def holds_labels(self) -> bool:
+        if self.has_fractions or self.is_identifier:
+            return False
+        values = len(self.cells.spellings.values)
+        return values <= max(FEW_VALUES, 0.7 * len(self._rows)) and bool(self.labels)
+
+    @cached_property
+    def could_score(self) -> bool:
+        if self.is_identifier or self.says.numbers_rows:
+            return False
+        only_a_score = self.says.score >= Hint.FAIR and not self.says.prediction
+        return len(np.unique(self.filled)) > (1 if self.has_fractions or only_a_score else 2)
+
+    @cached_property
+    def coded(self) -> Labels:
+        return code_labels([self.cells], self._rules)
+
+    @cached_property
+    def codes(self) -> Ints:
+        """Each sampled row's label; -1 is missing."""
+        return self.coded.codes().astype(np.int64)
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        """In the form by which two columns' labels are compared."""
+        names = self.coded.names
+        # A class as rare as fraud can be absent from the sample.
+        return frozenset(map(comparable, self.classes if len(names) < 2 else names))
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        """The labels of the whole column, as they are shown; none for an identifier."""
+        if self.whole.has_more_values_than(MOST_GUESSED_CLASSES):
+            return ()
+        labels = code_labels([self.whole], self._rules)
+        if not self._table.totals_rows:
+            return labels.names
+        used = np.unique(np.delete(labels.codes(), self._table.totals_rows))
+        return tuple(labels.names[code] for code in used.tolist() if code >= 0)
+
+
+def comparable(label: str) -> str:
+    key = label_key(without_index(label))
+    return _DIGITS.get(key, key)

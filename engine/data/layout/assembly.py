@@ -1,0 +1,162 @@
+"""Putting a table together from a file's blocks of rows."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from engine.array_types import Ints
+from engine.data import limits
+from engine.data.formats.detection import open_raw_rows
+from engine.data.formats.text.encoding import encoding_findings
+from engine.data.layout.footer import count_notes, notes_finding
+from engine.data.layout.raw_rows import RawRows, Row
+from engine.data.layout.row_filter import NonRowFilter, is_blank
+from engine.data.layout.single_column import as_text_file, is_single_column
+from engine.data.layout.table_layout import Layout, distinct_names, find_layout
+from engine.data.layout.totals import TAIL_ROWS, find_totals
+from engine.data.source import Source
+from engine.data.table import Column, Table, code_type
+from engine.problems import Problem
+from engine.progress import Checkpoint, unwatched
+from engine.settings import ReadOptions
+from engine.text import Text
+
+UNSET = ReadOptions()
+
+
+def read_table(source: Source, options: ReadOptions = UNSET, checkpoint: Checkpoint = unwatched) -> Table:
+    table = _read(source, options, checkpoint)
+    if not is_single_column(table):
+        return table
+    lines = as_text_file(_read(source, options.but(header_line=0), checkpoint))
+    split = _read(lines, options.but(encoding="utf-8", separator=None, sheet=None), checkpoint)
+    reading = table.reading.but(header_line=split.reading.header_line)
+    about_the_file = [finding for finding in table.findings if finding.code in ("sheet_chosen", "encoding_guessed")]
+    return replace(split, reading=reading, sheets=table.sheets, findings=(*split.findings, *about_the_file))
+
+
+def _read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
+    checkpoint(Text("Reading {file}", file=source.name))
+    grid = open_raw_rows(source, options)
+    if not (head := grid.head()):
+        raise _nothing_to_read(source.name, grid)
+    layout = find_layout(head, grid.reading)
+    table, overfull = _gather(source.name, grid, layout, checkpoint)
+    table = _without_notes(table, layout)
+    if overfull is not None and overfull.line <= table.lines[-1]:
+        raise _extra_cells(source.name, overfull, layout)
+    table = _named(table, layout)
+    pa.default_memory_pool().release_unused()
+    findings = (*table.findings, *encoding_findings(options.encoding, table.reading.encoding))
+    return replace(table, totals_rows=find_totals(table), findings=findings)
+
+
+def _gather(file: str, grid: RawRows, layout: Layout, checkpoint: Checkpoint) -> tuple[Table, Row | None]:
+    """Every row, and the first that has too many cells: near the end it may turn out to be a note."""
+    doing = Text("Reading {file}", file=file)
+    non_rows = NonRowFilter(file, layout)
+    chunks: list[list[pa.Array]] = [[] for _ in layout.names]
+    lines: list[range | Ints] = []
+    overfull, rows = None, 0
+    with closing(grid.blocks(layout.shape)) as blocks:
+        for block in map(non_rows.sift, blocks):
+            checkpoint(doing, block.done)
+            overfull = overfull or next(iter(block.overfull), None)
+            if len(block.lines):
+                limits.check_rows(file, rows := rows + len(block.lines))
+                lines.append(block.lines)
+                for some, cells in zip(chunks, block.columns, strict=True):
+                    some.append(cells)
+                if overfull and len(block.lines) > TAIL_ROWS and block.lines[-TAIL_ROWS] > overfull.line:
+                    break
+    if not lines:
+        raise _extra_cells(file, overfull, layout) if overfull else _no_rows(file)
+    columns = []
+    for at, name in enumerate(layout.names):
+        checkpoint(doing, 1.0)
+        columns.append(Column(name, _joined(chunks[at]), at in grid.number_columns))
+        chunks[at].clear()
+    reading = grid.reading.but(header_line=layout.header_line)
+    findings = (*layout.findings, *grid.findings)
+    return Table(file, tuple(columns), _line_numbers(lines), reading, grid.sheets, (), findings), overfull
+
+
+def _joined(chunks: list[pa.Array]) -> pa.ChunkedArray:
+    cells = pa.chunked_array(chunks)
+    if not pa.types.is_dictionary(cells.type):
+        return cells
+    if sum(len(chunk.dictionary) for chunk in chunks) > max(1000, len(cells) // 10):
+        return cells.cast(pa.string())  # the first rows were not typical
+    cells = cells.unify_dictionaries()
+    dictionary = cells.chunk(0).dictionary
+    small = pa.from_numpy_dtype(code_type(len(dictionary)))
+    return pa.chunked_array(
+        [pa.DictionaryArray.from_arrays(part.indices.cast(small), dictionary, safe=False) for part in cells.chunks]
+    )
+
+
+def _line_numbers(parts: Sequence[range | Ints]) -> range | Ints:
+    first, last = int(parts[0][0]), int(parts[-1][-1])
+    if last - first + 1 == sum(map(len, parts)):
+        return range(first, last + 1)
+    arrays = [np.arange(part.start, part.stop) if isinstance(part, range) else part for part in parts]
+    return np.concatenate(arrays, dtype=np.int32 if last < 2**31 else np.int64)
+
+
+def _without_notes(table: Table, layout: Layout) -> Table:
+    rows = len(table) - count_notes(table, layout.sample)
+    if rows == len(table):
+        return table
+    return replace(
+        table,
+        columns=tuple(replace(column, cells=column.cells.slice(0, rows)) for column in table.columns),
+        lines=_line_numbers([table.lines[:rows]]),
+        findings=(
+            *(finding for finding in table.findings if finding.code != "notes_below"),
+            notes_finding(int(table.lines[rows])),
+        ),
+    )
+
+
+def _named(table: Table, layout: Layout) -> Table:
+    """Without the columns that have neither a name nor a value."""
+    kept = {
+        at: name
+        for at, name in enumerate(layout.names)
+        if name or not all(is_blank(part.cast(pa.string())).all() for part in table.columns[at].cells.chunks)
+    }
+    names = distinct_names(kept)
+    columns = (replace(table.columns[at], name=name) for at, name in zip(kept, names, strict=True))
+    return replace(table, columns=tuple(columns))
+
+
+def _nothing_to_read(file: str, grid: RawRows) -> Problem:
+    if line := grid.reading.header_line:
+        text = Text("{file} is empty from line {line:plain} on. Choose an earlier header row.", file=file, line=line)
+        return Problem(text, "reading")
+    if len(grid.sheets) > 1:
+        text = Text("Sheet {sheet:q} of {file} is empty. Choose another.", sheet=grid.reading.sheet, file=file)
+        return Problem(text, "reading")
+    return Problem(Text("{file} is empty. Save or export the table again.", file=file))
+
+
+def _no_rows(file: str) -> Problem:
+    text = Text("{file} has a header but no rows below it. Export it again with its rows.", file=file)
+    return Problem(text, "reading")
+
+
+def _extra_cells(file: str, row: Row, layout: Layout) -> Problem:
+    return Problem(
+        Text(
+            "In {file}, line {line:plain} has {cells} cells, but the table has only {columns}. If a cell "
+            "holds the separator, put it in quotes; otherwise check the separator and the header row.",
+            file=file,
+            line=row.line,
+            cells=len(row.cells),
+            columns=layout.shape.width,
+        ),
+        "reading",
+    )

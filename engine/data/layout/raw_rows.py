@@ -1,0 +1,81 @@
+"""What a text file and a workbook's sheet have in common: rows of cells, each on a line."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import pyarrow as pa
+
+from engine.array_types import Ints
+from engine.data.arrays import from_texts
+from engine.findings import Finding
+from engine.settings import ReadOptions
+
+HEAD_ROWS = 400  # the header is looked for among so many rows
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    last_line: int  # a later one where a cell holds line breaks
+    quoted: bool = False  # it starts with a quote
+    stray_quote: bool = False  # it has text after a closing quote
+
+    @property
+    def filled(self) -> list[int]:
+        return [at for at, cell in enumerate(self.cells) if cell.strip()]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Where the rows are, and what to expect of them."""
+
+    first_line: int
+    width: int  # the table's columns
+    usual_cells: int  # the cells on most lines, which trailing separators make more or fewer
+    named_width: int  # up to the last column that has a name
+    few_valued: frozenset[int]
+
+
+@dataclass(frozen=True)
+class RowBatch:
+    """Some consecutive rows, by column."""
+
+    columns: list[pa.Array]
+    lines: range | Ints
+    done: float  # the share of the file that has been read
+    overfull: tuple[Row, ...] = ()  # rows that had more cells than the table has columns
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], shape: Shape, done: float) -> "RowBatch":
+        cells = list(zip_longest(*(row.cells[: shape.width] for row in rows), fillvalue=""))
+        cells += [("",) * len(rows)] * (shape.width - len(cells))
+        columns = [
+            from_texts(texts).dictionary_encode() if at in shape.few_valued else from_texts(texts)
+            for at, texts in enumerate(cells)
+        ]
+        overfull = tuple(row for row in rows if len(row.cells) > shape.width and _spills(row, shape))
+        return cls(columns, np.array([row.line for row in rows], np.int64), done, overfull)
+
+
+def _spills(row: Row, shape: Shape) -> bool:
+    """Extra cells are harmless when they are empty and have pushed nothing past the named columns."""
+    start = shape.named_width if len(row.cells) > shape.usual_cells else shape.width
+    return any(cell.strip() for cell in row.cells[start:])
+
+
+class RawRows(Protocol):
+    reading: ReadOptions  # settled, but for the header's line
+    sheets: tuple[str, ...]
+    number_columns: set[int]  # where a workbook stored numbers; known once the blocks are read
+    findings: list[Finding]
+
+    def first_rows(self, count: int) -> list[Row]:
+        """As they stand, empty ones included. Never refuses."""
+
+    def head(self) -> list[Row]:
+        """The first rows that are not empty, from the header's line on if that is known."""
+
+    def blocks(self, shape: Shape) -> Generator[RowBatch, None, None]: ...

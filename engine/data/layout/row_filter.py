@@ -1,0 +1,96 @@
+"""Taking out of a block the lines that are no rows: empty ones, and the header over again."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.array_types import Flags
+from engine.data import limits
+from engine.data.arrays import from_texts, pick, to_numpy
+from engine.data.layout.column_profile import has_letter
+from engine.data.layout.raw_rows import RowBatch
+from engine.data.layout.table_layout import Layout
+from engine.data.table import name_key
+from engine.problems import Problem
+from engine.text import Text
+
+
+class NonRowFilter:
+    def __init__(self, file: str, layout: Layout) -> None:
+        self._file = file
+        self._names = _keys(from_texts(layout.names))
+        self._header_stands_out = _stands_out(layout)
+
+    def sift(self, block: RowBatch) -> RowBatch:
+        self._check_cells(block)
+        dropped = _rows_where(block, is_blank)
+        if self._header_stands_out:
+            named = _rows_where(block, lambda cells: to_numpy(pc.is_in(_keys(cells), self._names)))
+            for row in np.flatnonzero(named & ~dropped).tolist():
+                dropped[row] = self._is_header(block, row)
+        if not dropped.any():
+            return block
+        columns = [pick(cells, ~dropped) for cells in block.columns]
+        return replace(block, columns=columns, lines=np.asarray(block.lines)[~dropped])
+
+    def _is_header(self, block: RowBatch, row: int) -> bool:
+        cells = _keys(from_texts([column[row].as_py() for column in block.columns])).to_pylist()
+        names = self._names.to_pylist()
+        if cells != names and sorted(cells) == sorted(names):
+            raise Problem(
+                Text(
+                    "In {file}, line {line:plain} repeats the header with the columns in another order. "
+                    "Put the columns of both parts in the same order.",
+                    file=self._file,
+                    line=int(block.lines[row]),
+                )
+            )
+        return bool(cells == names)
+
+    def _check_cells(self, block: RowBatch) -> None:
+        for cells in block.columns:
+            texts = cells.dictionary if pa.types.is_dictionary(cells.type) else cells
+            if texts.get_total_buffer_size() > limits.LONGEST_CELL:
+                long = _cells_where(cells, lambda some: to_numpy(pc.binary_length(some)) > limits.LONGEST_CELL)
+                if long.any():
+                    raise limits.long_cell(self._file, int(block.lines[int(long.argmax())]))
+
+
+def is_blank(cells: pa.Array) -> Flags:
+    return np.asarray(to_numpy(pc.binary_length(pc.utf8_trim_whitespace(cells))) == 0)
+
+
+def _stands_out(layout: Layout) -> bool:
+    """Columns named A and B may hold the classes A and B, and then such a row is a row."""
+    keys = [name_key(name) for name in layout.names]
+    words = {key for key in keys if has_letter(key)}
+    rows = ([name_key(cell) for cell in row.cells[: len(keys)]] for row in layout.sample[: 10**5 // len(keys)])
+    return bool(words.difference(*(cells for cells in rows if sorted(cells) != sorted(keys))))
+
+
+def _keys(cells: pa.Array) -> pa.Array:
+    return pc.utf8_lower(pc.utf8_trim_whitespace(cells))
+
+
+def _rows_where(block: RowBatch, test: Callable[[pa.Array], Flags]) -> Flags:
+    """The rows whose every cell passes. Few-valued columns go first, and as a rule settle it."""
+    rows = np.ones(len(block.lines), np.bool_)
+    for cells in sorted(block.columns, key=lambda cells: not pa.types.is_dictionary(cells.type)):
+        if not rows.any():
+            break
+        passed = _cells_where(pick(cells, rows), test)
+        if len(passed) == len(rows):
+            rows = passed.copy()
+        else:
+            rows[np.flatnonzero(rows)] = passed
+    return rows
+
+
+def _cells_where(cells: pa.Array, test: Callable[[pa.Array], Flags]) -> Flags:
+    if not pa.types.is_dictionary(cells.type):
+        return test(cells)
+    passed = test(cells.dictionary)
+    return passed[to_numpy(cells.indices)] if passed.any() else np.zeros(len(cells), np.bool_)

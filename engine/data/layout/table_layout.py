@@ -1,0 +1,141 @@
+"""What the first rows say about the table: its columns' names, and where its rows begin."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.data.layout.column_profile import PROFILED_ROWS, TableProfile
+from engine.data.layout.header import find_header, table_start, usual_cells
+from engine.data.layout.raw_rows import Row, Shape
+from engine.data.table import name_key
+from engine.findings import Finding, Remedy, Severity
+from engine.settings import ReadOptions
+from engine.text import Text
+
+_ORANGE_PREFIX = re.compile(r"(?:[cmi][CDST]?|[CDST][cmi]?)#(?=.)")
+_ORANGE_TYPE = re.compile(r"|[cdst]|continuous|discrete|string|text|time|numeric|categorical|\S+(?: \S+)+")
+_ORANGE_FLAGS = re.compile(r"(?:(?:[cmiw]|class|meta|ignore|weight|\S+=\S*)(?: +|$))*")
+_ORANGE_WORDS = {"continuous", "discrete", "string", "class", "meta", "ignore"}
+_UNIT = re.compile(r"[-–—:= ]*|[(\[].*[)\]]|[%#]")
+
+
+@dataclass(frozen=True)
+class Layout:
+    header_line: int  # 0 for no header
+    names: list[str]  # one a column, empty where the file gives none
+    shape: Shape
+    sample: Sequence[Row]
+    findings: tuple[Finding, ...] = ()
+
+
+def find_layout(rows: Sequence[Row], reading: ReadOptions) -> Layout:
+    """`rows` start at the header's line where `reading` gives one."""
+    if reading.header_line is None:
+        at, is_header = find_header(rows)
+    else:
+        at, is_header = (0, True) if reading.header_line else (table_start(rows), False)
+    if not is_header:
+        return _without_header(rows[at:])
+    header, below = rows[at], rows[at + 1 :]
+    types = _orange_rows(below)
+    skipped = types or _unit_rows(below)
+    first_line = rows[at + skipped].last_line + 1
+    sample = below[skipped : skipped + PROFILED_ROWS]
+    names = [" ".join(cell.strip().splitlines()) for cell in header.cells]
+    if any(re.match(r"[cmi]?[CDST]#.", name) for name in names):
+        names = [name[prefix.end() :] if (prefix := _ORANGE_PREFIX.match(name)) else name for name in names]
+    findings: tuple[Finding, ...] = (_units_finding(below[0].line),) if skipped and not types else ()
+    if names[0] == "inst#" and sample:  # Weka gives one name to all the classes' probabilities
+        names += [""] * (usual_cells(sample) - len(names))
+    elif _has_row_names(header, sample, reading.separator):
+        names.insert(0, "")
+        findings += () if header.quoted else (_row_names_finding(),)
+    return Layout(header.line, names, _shape(first_line, names, sample), sample, findings)
+
+
+def _without_header(rows: Sequence[Row]) -> Layout:
+    sample = rows[:PROFILED_ROWS]
+    names = [""] * max(usual_cells(sample), len(rows[0].cells))
+    text = Text("The table has no header, so its columns are named by their number.")
+    finding = Finding("no_header", Severity.NOTE, text, Remedy(Text("Choose the header row"), "reading"))
+    return Layout(0, names, _shape(rows[0].line, names, sample), sample, (finding,))
+
+
+def _shape(first_line: int, names: Sequence[str], sample: Sequence[Row]) -> Shape:
+    few_valued = frozenset(
+        at
+        for at in range(len(names))
+        if 4 * len({row.cells[at] for row in sample if at < len(row.cells)}) <= len(sample)
+    )
+    named = max((at + 1 for at, name in enumerate(names) if name), default=len(names))
+    return Shape(first_line, len(names), usual_cells(sample) if sample else len(names), named, few_valued)
+
+
+def _orange_rows(below: Sequence[Row]) -> int:
+    """Orange follows the names with a row of types and a row of roles, either of which may be empty."""
+    profile = TableProfile(below[2:])
+    count = 0
+    for pattern in (_ORANGE_TYPE, _ORANGE_FLAGS):
+        if count < len(below) and all(pattern.fullmatch(cell.strip()) for cell in below[count].cells):
+            count += not profile.fitting(below[count])
+    # Whole cells only: a label such as "class 0" also reads as a list of a column's values.
+    words = {cell.strip() for row in below[:count] for cell in row.cells}
+    by_letter = count and "c" in words and profile.words_among_numbers(below[0])
+    return count if words & _ORANGE_WORDS or by_letter else 0
+
+
+def _unit_rows(below: Sequence[Row]) -> int:
+    """A row of units, or a ruled line, under the names."""
+    if len(below) < 2:
+        return 0
+    profile = TableProfile(below[1:])
+    cells = profile.beside(below[0])
+    only_units = all(holds.measures or _UNIT.fullmatch(cell) for cell, holds in cells)
+    return int(bool(cells) and only_units and not profile.fitting(below[0]))
+
+
+def _units_finding(line: int) -> Finding:
+    text = Text("Line {line:plain} was taken for part of the header, such as a row of units.", line=line)
+    return Finding("units_row", Severity.NOTE, text, Remedy(Text("See how it was read"), "reading"))
+
+
+def _has_row_names(header: Row, sample: Sequence[Row], separator: str | None) -> bool:
+    """R's write.table puts a name before each row, and nothing above those names."""
+    width = len(header.cells) + 1
+    rows = [row.cells for row in sample if row.cells != header.cells]
+    if not rows or any(len(cells) != width for cells in rows) or not any(cells[-1].strip() for cells in rows):
+        return False
+    if header.quoted and all(row.quoted for row in sample):
+        return True
+    # An unquoted decimal comma also makes each row one cell longer.
+    split_number = separator == "," and any(
+        all(re.fullmatch(r" *-?\d+,\d+%?", f"{cells[at]},{cells[at + 1]}") for cells in rows)
+        for at in range(1, width - 1)
+    )
+    return not split_number and len({cells[0] for cells in rows}) == len(rows) > 1
+
+
+def _row_names_finding() -> Finding:
+    text = Text(
+        "The header has one name fewer than the rows have cells. The first column was taken to be the "
+        "one with no name, as R writes tables. Check that the names stand over the right columns."
+    )
+    return Finding("header_one_short", Severity.WARNING, text, Remedy(Text("See how it was read"), "reading"))
+
+
+def distinct_names(names: dict[int, str]) -> list[str]:
+    """Names by column position, made whole and distinct. They are not translated: settings refer to them."""
+    given = {name_key(name) for name in names.values()}
+    copies: dict[str, int] = {}
+    result = []
+    for at, name in names.items():
+        made = stem = name or f"column {at + 1}"
+        key = name_key(stem)
+        if key in copies or (not name and key in given):
+            while name_key(made) in given:
+                copies[key] = copies.get(key, 1) + 1
+                made = f"{stem} ({copies[key]})"
+        copies.setdefault(key, 1)
+        given.add(name_key(made))
+        result.append(made)
+    return result

@@ -1,0 +1,99 @@
+"""A table of costs: its first column is the true class, and its header the predicted class."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.data.formula_guard import unguarded
+from engine.data.labels import LabelFinder
+from engine.data.numbers import read_numbers
+from engine.data.table import Table
+from engine.evaluation.costs.cost_matrix import checked_cost
+from engine.problems import Problem
+from engine.settings import Costs, LabelRules
+from engine.text import Text
+
+
+def read_costs(
+    table: Table, true: Sequence[str], answers: Sequence[str], names: Sequence[str], rules: LabelRules
+) -> Costs:
+    """Of the classes in `names`, each in `true` needs a row and each in `answers` a column. Others are kept too."""
+    labels, *columns = table.columns
+    find = LabelFinder(names, rules)
+    # A label such as 0.5 is no evidence of how the costs are written.
+    table = replace(table, columns=tuple(columns))
+    every_label = [_label(labels.text(row), find) for row in range(len(table))]
+    rows = [row for row, label in enumerate(every_label) if row not in table.totals_rows or find(label) is not None]
+    row_labels = [every_label[row] for row in rows]
+    column_labels = [_label(column.name, find) for column in columns]
+    lacking_row = _lacking(table, row_labels, true, names, find)
+    lacking_column = _lacking(table, column_labels, answers, names, find)
+    if lacking_row or lacking_column:
+        text = Text(
+            "{file} has no costs for {lacking:q}. It needs the true classes in its first column "
+            "and the predicted classes in its header: {names:q}.",
+            file=table.name,
+            lacking=list(dict.fromkeys(lacking_row + lacking_column)),
+            names=list(names),
+        )
+        raise Problem(text)
+
+    def named(label: str) -> str:
+        place = find(label)
+        return label if place is None else names[place]
+
+    cells = []
+    for column, predicted in zip(columns, column_labels, strict=True):
+        numbers = read_numbers(table, column)
+        for finding in numbers.findings:
+            if finding.code == "number_ambiguous":
+                raise Problem(_ambiguous(table, column.name))
+        for row, label in zip(rows, row_labels, strict=True):
+            cost = float(numbers.values[row])
+            if not math.isnan(cost):
+                cells.append((named(label), named(predicted), checked_cost(cost, column.text(row))))
+            elif find(label) is not None and find(predicted) is not None:
+                raise Problem(_no_number(table, row, column.name, column.text(row)))
+    return Costs(tuple(cells))
+
+
+def _label(cell: str, find: LabelFinder) -> str:
+    """Without the apostrophe that an export puts before text such as =1+1, unless it is the class's own."""
+    label, bare = cell.strip(), unguarded(cell.strip())
+    return label if find(bare) is None and find(label) is not None else bare
+
+
+def _lacking(
+    table: Table, labels: Sequence[str], needed: Sequence[str], names: Sequence[str], find: LabelFinder
+) -> list[str]:
+    found = [names[place] for place in map(find, labels) if place is not None]
+    if len(set(found)) < len(found):
+        twice = next(name for name in found if found.count(name) > 1)
+        raise Problem(Text("{file} gives costs for {name:q} twice. Keep one.", file=table.name, name=twice))
+    return [name for name in needed if name not in found]
+
+
+def _ambiguous(table: Table, column: str) -> Text:
+    return Text(
+        "In {file}, the costs under {column:q} can be read two ways, with a decimal mark or with a "
+        "thousands mark. Write them without thousands marks, and with other than three decimals.",
+        file=table.name,
+        column=column,
+    )
+
+
+def _no_number(table: Table, row: int, column: str, cell: str) -> Text:
+    if not cell.strip():
+        return Text(
+            "In {file}, line {line:plain}, the cost under {column:q} is empty. Write 0 where an answer costs nothing.",
+            file=table.name,
+            line=int(table.lines[row]),
+            column=column,
+        )
+    return Text(
+        "In {file}, line {line:plain}, the cost under {column:q} is {cell:q}, which is not a number.",
+        file=table.name,
+        line=int(table.lines[row]),
+        column=column,
+        cell=cell,
+    )

@@ -1,0 +1,74 @@
+"""Metrics of a whole matrix. Each serves one matrix, or a stack of plausible ones for its interval."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.array_types import Flags, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Margins:
+    """The last axis is the class."""
+
+    right: Floats
+    true: Floats
+    predicted: Floats
+    occurs: Flags  # the classes that some row truly has; averages leave out the others
+
+    @classmethod
+    def of(cls, counts: Ints) -> "Margins":
+        cells = counts.astype(np.float64)
+        return cls(cells.diagonal().copy(), cells.sum(axis=1), cells.sum(axis=0), cells.sum(axis=1) > 0)
+
+    @property
+    def rows(self) -> Floats:
+        return _total(self.true)
+
+    def mean(self) -> "Margins":
+        """The average matrix of a stack."""
+        return Margins(self.right.mean(axis=0), self.true.mean(axis=0), self.predicted.mean(axis=0), self.occurs)
+
+    def sensitivities(self) -> Floats:
+        return _divide(self.right, self.true)
+
+    def precisions(self) -> Floats:
+        return _divide(self.right, self.predicted)
+
+    def specificities(self) -> Floats:
+        others = self.rows[..., None] - self.true
+        return _divide(others - (self.predicted - self.right), others)
+
+    def f1s(self) -> Floats:
+        return _divide(2 * self.right, self.true + self.predicted)
+
+    def plain_mean(self, by_class: Floats) -> Floats:
+        return _total(by_class[..., self.occurs]) / np.count_nonzero(self.occurs)
+
+    def weighted_mean(self, by_class: Floats) -> Floats:
+        return _total((by_class * self.true)[..., self.occurs]) / self.rows
+
+    def accuracy(self) -> Floats:
+        return _total(self.right) / self.rows
+
+    def chance_agreement(self) -> Floats:
+        return _total(self.true * self.predicted) / self.rows**2
+
+    def kappa(self) -> Floats:
+        return _divide(self._beyond_chance(), self.rows**2 - _total(self.true * self.predicted))
+
+    def mcc(self) -> Floats:
+        """Gorodkin's form, which is Matthews's for two classes."""
+        spreads = [np.maximum(self.rows**2 - _total(totals**2), 0) for totals in (self.true, self.predicted)]
+        return np.clip(_divide(self._beyond_chance(), np.sqrt(spreads[0] * spreads[1])), -1, 1)
+
+    def _beyond_chance(self) -> Floats:
+        return _total(self.right) * self.rows - _total(self.true * self.predicted)
+
+
+def _total(by_class: Floats) -> Floats:
+    return np.asarray(np.einsum("...i->...", by_class))
+
+
+def _divide(top: Floats, bottom: Floats) -> Floats:
+    return np.asarray(np.divide(top, bottom, out=np.full(np.shape(top), np.nan), where=bottom != 0))

@@ -1,0 +1,1 @@
+"""Views of a score other than its ROC curve, read from the sweep."""

@@ -1,0 +1,45 @@
+"""How firm the cheapest cut-off is, and what the model saves."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.evaluation.costs.cost_matrix import BinaryCosts
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.cutoffs.cheapest import cheapest_step
+
+NEARLY = 0.05  # of what the mistakes cost beyond right answers, so that negative costs do not distort it
+
+
+@dataclass(frozen=True)
+class CutoffStability:
+    near_steps: tuple[int, int]  # the first and the last step that cost nearly the least
+    ratio: float  # what a miss costs, in false alarms
+    ratios: tuple[float, float]  # over which the same step stays cheapest
+
+
+def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability | None:
+    """None where there is no trade-off: one class only, or a mistake that costs nothing extra."""
+    if not (sweep.has_both_classes and binary_costs.mistakes_cost_more):
+        return None
+    miss, false_alarm = binary_costs.extra_for_miss, binary_costs.extra_for_false_alarm
+    step = cheapest_step(sweep, binary_costs)
+    (_, missed), (false_alarms, _) = sweep.counts(step)
+    limit = (missed * miss + false_alarms * false_alarm) * (1 + NEARLY + 1e-12)
+    near = []
+    for start in sweep.block_starts:
+        tp, fp = sweep.block(start)
+        if (sweep.positives - tp[-1]) * miss + fp[0] * false_alarm <= limit:
+            places = np.flatnonzero((sweep.positives - tp) * miss + fp * false_alarm <= limit)
+            near += [start + int(place) for place in (*places[:1], *places[-1:])]
+
+    # Along an edge of the hull, both ends cost the same when a miss is worth run / rise false alarms.
+    rises, runs = np.diff(sweep.tp[sweep.hull]).tolist(), np.diff(sweep.fp[sweep.hull]).tolist()
+    trades = [
+        0.0,
+        *(run / rise if rise else math.inf for rise, run in zip(rises, runs, strict=True)),
+        math.inf,
+    ]
+    corner = int(np.searchsorted(sweep.hull, step))
+    return CutoffStability((min(near), max(near)), miss / false_alarm, (trades[corner], trades[corner + 1]))

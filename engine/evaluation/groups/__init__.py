@@ -1,0 +1,1 @@
+"""Results within groups of cases."""

@@ -1,0 +1,144 @@
+"""One model under one way of deciding: its matrix, and every metric of it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from engine.array_types import Floats, Ints
+from engine.evaluation.costs.cost_matrix import BinaryCosts
+from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
+from engine.evaluation.counts.counting import Counts
+from engine.evaluation.counts.model_counts import ModelCounts, confusion, least_cost_decisions
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.cutoffs.cheapest import cheapest_step
+from engine.evaluation.cutoffs.goals import best_step, youden_step
+from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate
+from engine.settings import Decision, Goal
+
+
+@dataclass(frozen=True, eq=False)
+class DecisionRule:
+    """The way of deciding that is in force, once defaults and goals are settled."""
+
+    by: Literal["answers", "cutoff", "least_cost"]
+    cutoff: float | None = None  # None flags no one
+    goal: Goal | None = None  # what chose the cut-off on these rows, which makes its numbers optimistic
+    unmet: Goal | None = None  # asked for, but out of reach
+
+
+@dataclass(frozen=True, eq=False)
+class ModelResult:
+    sample: Counts
+    model: ModelCounts
+    rule: DecisionRule
+    matrix: ConfusionMatrix
+    _estimates: dict[str, Estimate] = field(default_factory=dict, repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    @cached_property
+    def one_vs_rest(self) -> OneVsRest:
+        return OneVsRest(self.matrix, self.sample.classes.positive, self.model)
+
+    @property
+    def cutoff_sweep(self) -> Sweep | None:
+        """The sweep, where a cut-off on it can decide."""
+        return self.model.sweep if self.sample.classes.two_way else None
+
+    @property
+    def offers_least_cost(self) -> bool:
+        return _offers_least_cost(self.sample, self.model)
+
+    @property
+    def binary_costs(self) -> BinaryCosts:
+        return BinaryCosts.of(self.matrix.costs)
+
+    @property
+    def step(self) -> int | None:
+        """Its place on the sweep, when a cut-off decides."""
+        return self.cutoff_sweep.step_at(self.rule.cutoff) if self.cutoff_sweep and self.rule.by == "cutoff" else None
+
+    @cached_property
+    def cheapest_step(self) -> int | None:
+        return cheapest_step(self.cutoff_sweep, self.binary_costs) if self.cutoff_sweep else None
+
+    @cached_property
+    def youden_step(self) -> int | None:
+        sweep = self.model.sweep
+        return youden_step(sweep) if sweep and sweep.has_both_classes else None
+
+    def metric(self, key: str) -> Estimate:
+        if key not in self._estimates:
+            self._estimates[key] = METRICS[key].estimate(self.one_vs_rest)
+        return self._estimates[key]
+
+    def applies(self, key: str) -> bool:
+        return METRICS[key].lacks(self.one_vs_rest) is None
+
+    @cached_property
+    def per_class(self) -> list[dict[str, Estimate]]:
+        views = map(self.one_vs_rest.against_rest, range(len(self.matrix.names)))
+        return [{key: METRICS[key].estimate(one_vs_rest) for key in PER_CLASS} for one_vs_rest in views]
+
+    def decided(self) -> Ints:
+        """Each used row's answer. Unlike all the rest, this passes over the rows."""
+        return _decided(self.sample, self.model, self.rule, self.matrix.costs)
+
+
+def decide(sample: Counts, model: ModelCounts, decision: Decision, costs: Floats) -> ModelResult:
+    rule, names = _settle(sample, model, decision, costs), sample.classes.names
+    if rule.by == "cutoff":
+        assert model.sweep
+        counts = np.zeros(costs.shape, np.int64)
+        counts[:2, :2] = model.sweep.counts(model.sweep.step_at(rule.cutoff))
+        return ModelResult(sample, model, rule, ConfusionMatrix(names, counts, costs))
+    if rule.by == "least_cost":
+        assert sample.cases
+        counted = confusion(sample.cases.truth, _decided(sample, model, rule, costs), len(names))
+        return ModelResult(sample, model, rule, ConfusionMatrix(names, counted, costs))
+    assert model.counts is not None
+    return ModelResult(sample, model, rule, ConfusionMatrix(names, model.counts, costs))
+
+
+def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: Floats) -> DecisionRule:
+    """A decision that does not apply to this model gives way to the default."""
+    if decision.by == "least_cost" and _offers_least_cost(sample, model):
+        return DecisionRule("least_cost")
+    sweep = model.sweep
+    if sweep is None or not sample.classes.two_way:
+        return DecisionRule("answers")
+    if decision.by == "cutoff":
+        return DecisionRule("cutoff", None if decision.cutoff is None else float(decision.cutoff))
+    goal = decision.goal if decision.by == "goal" else None
+    if goal and (step := best_step(sweep, goal, BinaryCosts.of(costs))) is not None:
+        return DecisionRule("cutoff", sweep.cutoff(step), goal)
+    if model.counts is not None:
+        return DecisionRule("answers", unmet=goal)
+    if model.gives_probabilities:
+        return DecisionRule("cutoff", 0.5, unmet=goal)
+    if not sweep.has_both_classes:
+        return DecisionRule("cutoff", None, unmet=goal)  # Youden's index needs both classes
+    return DecisionRule("cutoff", sweep.cutoff(youden_step(sweep)), Goal("youden"), unmet=goal)
+
+
+def _offers_least_cost(sample: Counts, model: ModelCounts) -> bool:
+    return not sample.classes.two_way and bool(model.class_sweeps) and model.gives_probabilities
+
+
+def _decided(sample: Counts, model: ModelCounts, rule: DecisionRule, costs: Floats) -> Ints:
+    assert sample.cases and model.predictions
+    truth, score = sample.cases.truth, model.predictions.score
+    if rule.by == "least_cost":
+        return least_cost_decisions(model.predictions.class_scores, costs, truth)
+    if rule.by == "answers":
+        assert model.answers is not None
+        return model.answers
+    assert model.sweep and score is not None
+    if rule.cutoff is None:
+        return np.ones_like(truth)
+    left_alone = score < rule.cutoff if model.sweep.sign > 0 else score > rule.cutoff
+    return left_alone.astype(truth.dtype)

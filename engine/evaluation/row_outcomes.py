@@ -1,0 +1,63 @@
+"""Each row of the table with its outcome, and the filters that pick some of them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from engine.array_types import Flags, Ints
+from engine.evaluation.result import Evaluation
+
+LEFT_OUT = -1
+
+
+@dataclass(frozen=True)
+class RowFilter:
+    kind: Literal["all", "wrong", "right", "left_out", "cell", "disagree"] = "all"
+    names: tuple[str, str] = ("", "")  # a cell's true and predicted class, or two models
+
+
+@dataclass(frozen=True, eq=False)
+class RowOutcomes:
+    """Class codes for every row of the table, LEFT_OUT where the row is not used."""
+
+    truth: Ints
+    decided: Ints
+    picked: range | Ints
+    rival: Ints | None = None  # where two models are set side by side, `decided` is the first and this the second
+
+
+def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> RowOutcomes:
+    cases = evaluation.cases
+    assert cases
+    used = cases.left_out.used()
+
+    def spread(codes: Ints) -> Ints:
+        if isinstance(used, slice):
+            return codes
+        whole = np.full(len(used), LEFT_OUT, codes.dtype)
+        whole[used] = codes
+        return whole
+
+    truth, decided = spread(cases.truth), spread(evaluation.shown.decided())
+    classes = {name: place for place, name in enumerate(evaluation.classes.names)}
+    models = {model_result.name: model_result for model_result in evaluation.model_results}
+    first, second = wanted.names
+    flags: Flags
+    match wanted.kind:
+        case "wrong":
+            flags = truth != decided
+        case "right":
+            flags = (truth == decided) & (truth != LEFT_OUT)
+        case "left_out":
+            flags = truth == LEFT_OUT
+        case "cell" if first in classes and second in classes:
+            flags = (truth == classes[first]) & (decided == classes[second])
+        case "disagree" if first in models and second in models:
+            decided, rival = spread(models[first].decided()), spread(models[second].decided())
+            return RowOutcomes(truth, decided, np.flatnonzero(decided != rival), rival)
+        case "cell" | "disagree":
+            flags = np.zeros(0, np.bool_)
+        case "all":
+            return RowOutcomes(truth, decided, range(len(truth)))
+    return RowOutcomes(truth, decided, np.flatnonzero(flags))

@@ -1,0 +1,1 @@
+"""Intervals and tests, apart from the statistics that they qualify."""

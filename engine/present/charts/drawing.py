@@ -1,0 +1,116 @@
+"""What every chart shares: axes, legends, number formats, and text that stays text."""
+
+import logging
+import re
+import warnings
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from matplotlib import font_manager
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.text import Text as DrawnText
+from matplotlib.ticker import FuncFormatter
+
+from engine.number_format import Number
+from engine.present.blocks import Chart
+from engine.present.charts.theme import Theme
+from engine.text import Text, shorten
+
+FONT_SIZE = 9
+_DASHES = ("-", (0, (5, 2)), (0, (1, 1.4)), (0, (6, 2, 1, 2)), (0, (9, 3)))
+_MARKERS = "os^Dv"
+_FALLBACK_FONTS = (
+    *("Microsoft YaHei", "Malgun Gothic", "Yu Gothic", "Segoe UI Emoji", "Segoe UI Symbol"),
+    *("PingFang SC", "Hiragino Sans", "Arial Unicode MS"),
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
+    *("Noto Emoji", "Symbola"),
+)
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+# matplotlib would warn at every character and every redraw. An export says it once, in the user's words.
+warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from font", UserWarning)
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # a fallback font may have no bold
+
+
+def printable(text: object) -> str:
+    """Control characters have no shape, and would break an SVG or a PDF."""
+    return _UNPRINTABLE.sub(" ", str(text))
+
+
+def literal(text: object, longest: int | None = None) -> str:
+    """Pass all text through this: matplotlib takes whatever stands between two $ for mathematics."""
+    shown = str(text) if longest is None else shorten(str(text), longest)
+    return printable(shown).replace("$", r"\$")
+
+
+@cache
+def font_families() -> list[str]:
+    """matplotlib's own font, then those on this machine that have Chinese, Japanese, Korean or emoji."""
+    installed = set(font_manager.get_font_names())
+    return ["DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed)]
+
+
+def paint(chart: Chart, figure: Figure, theme: Theme) -> object:
+    """Draw a chart on an empty figure, and return what its function returns."""
+    figure.set_facecolor(theme.paper)
+    drawn = chart.draw(figure, theme)
+    for text in figure.findobj(DrawnText):
+        text.set_fontfamily(font_families())
+    return drawn
+
+
+def new_axes(figure: Figure, theme: Theme, x: Text | str = "", y: Text | str = "") -> Axes:
+    return style_axes(figure.add_subplot(), theme, x, y)
+
+
+def style_axes(axes: Axes, theme: Theme, x: Text | str = "", y: Text | str = "") -> Axes:
+    axes.set_facecolor(theme.paper)
+    axes.set_xlabel(literal(x), color=theme.ink, fontsize=FONT_SIZE)
+    axes.set_ylabel(literal(y), color=theme.ink, fontsize=FONT_SIZE)
+    axes.tick_params(color=theme.rule, labelcolor=theme.faint, labelsize=FONT_SIZE - 0.5)
+    axes.grid(color=theme.rule, linewidth=0.6)
+    axes.set_axisbelow(True)
+    for side, spine in axes.spines.items():
+        spine.set(color=theme.rule, visible=side in ("left", "bottom"))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
+    return axes
+
+
+def _tick(value: float) -> str:
+    value = float(f"{value:.8g}") if abs(value) > 1e-300 else 0.0
+    return str(Number(value, "count" if value.is_integer() and abs(value) < 1e12 else "exact"))
+
+
+def in_percent(*axes: Axis) -> None:
+    for axis in axes:
+        axis.set_major_formatter(FuncFormatter(lambda share, _: _tick(round(100 * share, 6)) + "%"))
+
+
+def line_style(index: int, theme: Theme) -> dict[str, Any]:
+    """Colour, dashes and marker all change together, so that lines differ in grey print too."""
+    return {
+        "color": theme.series[index % len(theme.series)],
+        "linestyle": _DASHES[index % len(_DASHES)],
+        "marker": _MARKERS[(index + index // len(_MARKERS)) % len(_MARKERS)],
+        "markersize": 4.5,
+        "markevery": 0.18,
+        "linewidth": 1.7,
+    }
+
+
+def legend(axes: Axes, theme: Theme, entries: Sequence[tuple[Artist, object]], **where: Any) -> None:
+    """Handles and labels are passed outright, since matplotlib hides a label that starts with _."""
+    axes.legend(
+        [handle for handle, _ in entries],
+        [literal(label) for _, label in entries],
+        fontsize=FONT_SIZE - 0.5,
+        labelcolor=theme.ink,
+        facecolor=theme.paper,
+        edgecolor=theme.rule,
+        **where,
+    )

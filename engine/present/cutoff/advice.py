@@ -1,0 +1,151 @@
+"""Which cut-off, and how firm the choice is: sentences and the arithmetic beneath them."""
+
+import math
+from collections.abc import Iterator
+
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
+from engine.evaluation.cutoffs.goals import best_step
+from engine.evaluation.cutoffs.stability import NEARLY, CutoffStability, cutoff_stability
+from engine.evaluation.metrics import METRICS
+from engine.evaluation.model_result import ModelResult, decide
+from engine.evaluation.wording import describe_cutoff, describe_goal, describe_rule
+from engine.number_format import Number
+from engine.present.blocks import Cell, Grid
+from engine.present.overview.matrix import TAG_MEANINGS
+from engine.present.overview.metrics import hint
+from engine.progress import Checkpoint, unwatched
+from engine.settings import Decision, Goal
+from engine.text import Joined, Text
+
+_RATES = ("sensitivity", "specificity", "precision")
+
+
+def savings(model_result: ModelResult) -> Text:
+    matrix = model_result.matrix
+    fixed, cost = matrix.fixed_answer_costs, matrix.total_cost
+    best = min(fixed)
+    if model_result.sample.classes.two_way:
+        beside = Text("Flagging everyone would cost {all}, and flagging no one {none}.", all=fixed[0], none=fixed[1])
+    else:
+        label = matrix.names[fixed.index(best)]
+        beside = Text("The cheapest fixed answer, {label:q}, would cost {cost}.", label=label, cost=best)
+    if cost < best:
+        gain = Text("So the model saves {amount} over the cheapest fixed answer.", amount=best - cost)
+    else:
+        gain = Text("So the model saves nothing as it is used now.")
+    return Joined(Text("Deciding by {rule} costs {cost}.", rule=describe_rule(model_result), cost=cost), beside, gain)
+
+
+def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> list[Text]:
+    """Depends on the costs and the goal, but not on where the cut-off stands. Passes over the sweep."""
+    sweep = model_result.cutoff_sweep
+    if sweep is None:
+        return [_least_cost(model_result)] if model_result.offers_least_cost else []
+    firm = cutoff_stability(sweep, model_result.binary_costs)
+    sentences: list[Text] = [Joined(*_firmness(model_result, sweep, firm))] if firm else []
+    cross_validated = cross_validated_cutoff(
+        sweep, model_result.rule.goal or Goal("cheapest"), model_result.binary_costs, checkpoint
+    )
+    if cross_validated:
+        sentences.append(
+            Text(
+                "A cut-off tuned on these rows flatters itself. The goal “{goal}” costs {apparent} here. Chosen "
+                "without the rows that it is counted on ({folds}-fold cross-validation), it costs {cost}, with a "
+                "sensitivity of {sensitivity:percent} and a specificity of {specificity:percent}.",
+                goal=describe_goal(cross_validated.goal),
+                apparent=cross_validated.apparent_cost,
+                folds=cross_validated.folds,
+                cost=cross_validated.cost,
+                sensitivity=cross_validated.sensitivity,
+                specificity=cross_validated.specificity,
+            )
+        )
+    return sentences
+
+
+def _firmness(model_result: ModelResult, sweep: Sweep, firm: CutoffStability) -> Iterator[Text]:
+    step = model_result.cheapest_step or 0
+    rule, cost = (
+        describe_cutoff(model_result, sweep.cutoff(step)),
+        float(cost_at(sweep, model_result.binary_costs, step)),
+    )
+    yield Text("The cheapest choice is {rule}, at {cost}.", rule=rule, cost=cost)
+    strictest, loosest = firm.near_steps
+    if strictest == loosest:
+        yield Text("No other cut-off comes within {near}% of it.", near=100 * NEARLY)
+    else:
+        low, high = sorted(sweep.cutoff(max(1, end)) or 0.0 for end in firm.near_steps)
+        yield Text(
+            "Cut-offs that cost within {near}% of it lie from {low:exact} to {high:exact}.",
+            near=100 * NEARLY,
+            low=low,
+            high=high,
+        )
+    low, high = firm.ratios
+    if math.isinf(high):
+        yield Text(
+            "It stays cheapest while a miss costs at least {low} times as much as a false alarm (now {now}).",
+            low=low,
+            now=firm.ratio,
+        )
+    else:
+        yield Text(
+            "It stays cheapest while a miss costs {low} to {high} times as much as a false alarm (now {now}).",
+            low=low,
+            high=high,
+            now=firm.ratio,
+        )
+
+
+def _least_cost(model_result: ModelResult) -> Text:
+    own, least = _over_classes(model_result)
+    return Text(
+        "Giving each row the answer of least expected cost (each class's probability times what the answer "
+        "would then cost) comes to {least}, against {own} for the model's own answers.",
+        least=least.matrix.total_cost,
+        own=own.matrix.total_cost,
+    )
+
+
+def _over_classes(model_result: ModelResult) -> tuple[ModelResult, ModelResult]:
+    sample, model, costs = model_result.sample, model_result.model, model_result.matrix.costs
+    return decide(sample, model, Decision(), costs), decide(sample, model, Decision("least_cost"), costs)
+
+
+def choices_grid(model_result: ModelResult) -> Grid | None:
+    sweep = model_result.cutoff_sweep
+    if sweep is None or not sweep.has_both_classes:
+        return None
+
+    def line(title: Text, choice: ModelResult) -> list[Cell]:
+        cutoff: Cell = Number(choice.rule.cutoff, "exact") if choice.rule.by == "cutoff" else ""
+        t = choice.one_vs_rest
+        rates = [Number(choice.metric(key).value, "percent") for key in _RATES]
+        return [title, cutoff, Number(choice.matrix.total_cost), *rates, Number(t.fn, "count"), Number(t.fp, "count")]
+
+    def at(step: int | None) -> ModelResult:
+        return decide(
+            model_result.sample, model_result.model, Decision.at(sweep.cutoff(step or 0)), model_result.matrix.costs
+        )
+
+    rows = [
+        line(Text("In use"), model_result),
+        line(Text("Cheapest"), at(model_result.cheapest_step)),
+        line(Text("Youden's best"), at(model_result.youden_step)),
+        line(Text("Best F1"), at(best_step(sweep, Goal("f1"), model_result.binary_costs))),
+        line(Text("Flag everyone"), at(sweep.last_step)),
+        line(Text("Flag no one"), at(0)),
+    ]
+    rates = (Text("Sensitivity"), Text("Specificity"), Text("Precision"))
+    header = (Text("Choice"), Text("Cut-off"), Text("Cost"), *rates, Text("FN"), Text("FP"))
+    hints = (
+        None,
+        None,
+        *(hint(METRICS[key]) for key in ("total_cost", *_RATES)),
+        TAG_MEANINGS[0][1],
+        TAG_MEANINGS[1][0],
+    )
+    note = Text("Youden's best has the greatest sensitivity plus specificity. Tuned cut-offs are optimistic.")
+    return Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)

@@ -1,0 +1,90 @@
+"""Cost and rates against the cut-off."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.histogram import finite_range
+from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.model_result import ModelResult
+from engine.present.blocks import Chart
+from engine.present.charts.drawing import in_percent, legend, line_style, style_axes
+from engine.present.charts.live import Live
+from engine.present.charts.theme import Theme
+from engine.text import Text, shorten
+
+_ABOVE = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4, "frameon": False, "borderaxespad": 0}
+
+
+def cutoff_chart(model_result: ModelResult) -> Chart | None:
+    sweep = model_result.cutoff_sweep
+    if sweep is None or not sweep.has_both_classes:
+        return None
+    return Chart(
+        "cost_by_cutoff", Text("Cost and rates at each cut-off"), partial(_draw, model_result, sweep), (7.2, 5.2)
+    )
+
+
+def _telling_range(costs: ArrayLike, *fixed: float) -> tuple[float, float]:
+    """Zoomed in on the costs that compete, which a ruinous fixed answer would flatten into one line."""
+    least, most = min(float(np.min(costs)), *fixed), max(float(np.max(costs)), *fixed)
+    enough_of_the_curve = float(np.quantile(np.asarray(costs), 0.25, method="higher")) - least
+    top = min(most, least + max(4 * (min(fixed) - least), 0.15 * (most - least), enough_of_the_curve))
+    margin = 0.07 * (top - least) or 1.0
+    return least - margin, top + margin
+
+
+def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> Live:
+    above, below = figure.subplots(2, sharex=True)
+    style_axes(above, theme, y=Text("Total cost"))
+    style_axes(below, theme, Text("Cut-off on {score:q}", score=shorten(model_result.model.score_name or "", 40)))
+    low, high = finite_range(sweep)
+    steps = sweep.drawn_steps[1:]
+    x = np.clip(sweep.cutoffs(steps), low, high)
+    # Between two observed scores, a cut-off flags the same rows as the stricter of them.
+    stairs = {"drawstyle": "steps-post"}
+
+    (cost,) = above.plot(x, cost_at(sweep, model_result.binary_costs, steps), color=theme.ink, linewidth=1.7, **stairs)
+    everyone, no_one = model_result.matrix.fixed_answer_costs[:2]
+    bottom, top = _telling_range(cost.get_ydata(), everyone, no_one)
+    entries: list[tuple[Artist, object]] = [(cost, Text("model"))]
+    for fixed, dashes, name in ((everyone, (5, 2), Text("flag everyone")), (no_one, (1, 1.5), Text("flag no one"))):
+        if fixed <= top:
+            entries.append((above.axhline(fixed, color=theme.faint, linewidth=1, linestyle=(0, dashes)), name))
+    if step := model_result.cheapest_step:
+        place = float(np.clip(sweep.cutoff(step) or 0, low, high))
+        (best,) = above.plot(
+            place, cost_at(sweep, model_result.binary_costs, step), "v", color=theme.series[2], markersize=8
+        )
+        entries.append((best, Text("cheapest")))
+    above.set_ylim(bottom, top)
+    legend(above, theme, entries, columnspacing=1.2, **_ABOVE)
+
+    false_alarms, caught = sweep.roc(steps)
+    precision = sweep.tp[steps] / (sweep.tp[steps] + sweep.fp[steps])
+    rates = (
+        (caught, Text("Sensitivity")),
+        (1 - false_alarms, Text("Specificity")),
+        (precision, Text("Precision")),
+    )
+    entries = [
+        (below.plot(x, y, **stairs, **line_style(style, theme) | {"marker": ""})[0], name)
+        for style, (y, name) in zip((0, 3, 2), rates, strict=True)
+    ]
+    legend(below, theme, entries, columnspacing=1.2, **_ABOVE)
+    below.set(ylim=(-0.03, 1.03), xlim=(low - (high - low) / 50, high + (high - low) / 50))
+    in_percent(below.yaxis)
+    marks = [axes.axvline(low, color=theme.wrong, linewidth=2) for axes in (above, below)]
+
+    def follow(now: ModelResult) -> None:
+        strictest = high if sweep.sign > 0 else low
+        place = strictest if now.rule.cutoff is None else min(max(now.rule.cutoff, low), high)
+        for mark in marks:
+            mark.set(xdata=[place, place], alpha=float(now.rule.by == "cutoff"))
+
+    follow(model_result)
+    return Live(marks, follow, lambda at, _: sweep.cutoff(int(steps[np.argmin(np.abs(x - at))])))

@@ -1,0 +1,60 @@
+"""The cut-off as the window sets it: the stops of the slider, and a typed number."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.data.numbers import TwoReadings, parse_typed
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.histogram import finite_range
+from engine.evaluation.model_result import ModelResult
+
+
+@dataclass(frozen=True)
+class Stops:
+    sweep: Sweep
+
+    @property
+    def last(self) -> int:
+        return len(self.sweep.drawn_steps) - 1
+
+    def cutoff(self, stop: int) -> float | None:
+        return self.sweep.cutoff(int(self.sweep.drawn_steps[self._mirrored(stop)]))
+
+    def of(self, model_result: ModelResult) -> int:
+        return self._mirrored(int(np.searchsorted(self.sweep.drawn_steps, nearest_step(model_result))))
+
+    def _mirrored(self, place: int) -> int:
+        return self.last - place if self.sweep.sign > 0 else place
+
+
+def nearest_step(model_result: ModelResult) -> int:
+    """The step in use or, while the predicted column decides, the one that flags as many rows."""
+    sweep, t = model_result.cutoff_sweep, model_result.one_vs_rest
+    assert sweep
+    if model_result.step is not None:
+        return model_result.step
+    return bisect_left(range(sweep.last_step), t.tp + t.fp, key=lambda step: int(sweep.tp[step] + sweep.fp[step]))
+
+
+def starting_cutoff(model_result: ModelResult) -> float | None:
+    sweep = model_result.cutoff_sweep
+    assert sweep
+    if model_result.rule.by == "cutoff":
+        return model_result.rule.cutoff
+    return 0.5 if model_result.model.gives_probabilities else sweep.cutoff(nearest_step(model_result))
+
+
+def typed_cutoff(typed: str, sweep: Sweep, reading: int | None = None) -> float | None:
+    """Nothing typed flags no one. Of two readings of 1.125, one that alone is among the scores needs no asking."""
+    if not typed.strip():
+        return None
+    try:
+        return parse_typed(typed.replace("∞", "inf"))
+    except TwoReadings as doubt:
+        low, high = finite_range(sweep)
+        posterior = [value for value in doubt.readings if low <= value <= high]
+        if reading is None and len(posterior) != 1:
+            raise
+        return posterior[0] if reading is None else doubt.readings[reading]

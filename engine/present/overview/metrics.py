@@ -1,0 +1,109 @@
+"""The metrics as lines to read and as grids."""
+
+from dataclasses import dataclass
+
+from engine.evaluation.counts.margins import Margins
+from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric
+from engine.evaluation.metrics.of_matrix import class_average
+from engine.evaluation.metrics.of_scores import class_auc
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import caveat
+from engine.number_format import Number
+from engine.present.blocks import Cell, Grid, Ranged, interval_text
+from engine.text import Joined, Text
+
+_FIRST = ("accuracy", "error_rate", "sensitivity", "specificity", "precision", "f1", "auc", "total_cost")
+_FIRST_OVER_CLASSES = (
+    *("accuracy", "error_rate", "balanced_accuracy", "macro_f1"),
+    *("weighted_f1", "kappa", "auc_ovr_macro", "total_cost"),
+)
+_BY_CLASS = (Margins.sensitivities, Margins.specificities, Margins.precisions, Margins.f1s)
+INTERVAL_HINT = Text("With other rows from the same source, the value would most likely fall in this range.")
+
+
+@dataclass(frozen=True)
+class MetricLine:
+    metric: Metric
+    estimate: Estimate
+    misleading: bool = False
+
+    @property
+    def name(self) -> Text:
+        return self.metric.name
+
+    @property
+    def value(self) -> Number:
+        return Number(self.estimate.value, self.metric.style)
+
+    @property
+    def interval(self) -> Text | str:
+        return interval_text(self.estimate.interval, self.metric.style) if self.estimate.interval else ""
+
+    @property
+    def worked(self) -> Text:
+        """The formula, then the formula with this file's counts."""
+        formula, working = self.metric.formula, self.estimate.working
+        if self.estimate.value is None:
+            return Text("{formula}. Undefined here: {reason}.", formula=formula, reason=working)
+        return Joined(formula, working, self.value, between=" = ")
+
+
+def metric_lines(model_result: ModelResult, everything: bool = True) -> list[MetricLine]:
+    """The main ones first. Those that the set-up rules out (an AUC with no score) come last, or not at all."""
+    first = _FIRST_OVER_CLASSES if model_result.one_vs_rest.positive is None else _FIRST
+    keys = [key for key in first if model_result.applies(key)]
+    if everything:
+        keys += sorted((key for key in METRICS if key not in keys), key=lambda key: not model_result.applies(key))
+    matrix = model_result.matrix
+    flattering = not matrix.has_own_costs and matrix.right <= max(matrix.true_totals)
+    return [
+        MetricLine(METRICS[key], model_result.metric(key), flattering and key in ("accuracy", "error_rate"))
+        for key in keys
+    ]
+
+
+def metrics_grid(model_result: ModelResult, everything: bool = True) -> Grid:
+    header = (Text("Metric"), Text("Value"), Text("With these counts"), Text("Formula"), Text("Meaning"))
+    rows = [
+        (
+            line.metric.name,
+            ranged(line.metric, line.estimate),
+            line.estimate.working,
+            line.metric.formula,
+            line.metric.meaning,
+        )
+        for line in metric_lines(model_result, everything)
+        if model_result.applies(line.metric.key)
+    ]
+    return Grid("metrics", Text("Metrics, with 95% intervals"), header, rows, caveat(model_result))
+
+
+def per_class_grid(model_result: ModelResult) -> Grid:
+    matrix, rankings = model_result.matrix, model_result.model.class_rankings
+    metrics = [METRICS[key] for key in (*PER_CLASS, *(["auc"] if rankings else []))]
+    rows: list[list[Cell]] = []
+    for place, estimates in enumerate(model_result.per_class):
+        auc = class_auc(model_result.one_vs_rest, place) if place in rankings else Estimate(None)
+        cells = [ranged(metric, estimates.get(metric.key, auc)) for metric in metrics]
+        rows.append([matrix.names[place], Number(matrix.true_totals[place], "count"), *cells])
+    for title, weighted in ((Text("Mean"), False), (Text("Weighted mean"), True)):
+        averages = [class_average(model_result.one_vs_rest, by_class, weighted) for by_class in _BY_CLASS]
+        averages.append(Estimate(None) if weighted else model_result.metric("auc_ovr_macro"))
+        rows.append([title, Number(matrix.rows, "count"), *map(ranged, metrics, averages)])
+    note = Text(
+        "Each class against all the others. A dash stands where there is nothing to divide by, "
+        "as in the precision of a class that was never predicted."
+    )
+    if rankings:
+        note = Joined(note, Text("An AUC has no interval where only a handful of rows are ranked out of order."))
+    header = (Text("Class"), Text("Rows"), *(metric.name for metric in metrics))
+    hints = (None, None, *(hint(metric) for metric in metrics))
+    return Grid("per_class", Text("Each class"), header, rows, note, hints)
+
+
+def ranged(metric: Metric, estimate: Estimate) -> Ranged:
+    return Ranged(estimate.value, estimate.interval, metric.style, estimate.working)
+
+
+def hint(metric: Metric) -> Text:
+    return Joined(metric.meaning, metric.formula, between="\n")

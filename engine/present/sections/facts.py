@@ -1,0 +1,98 @@
+"""What was analysed and how: enough for a reader to repeat it."""
+
+from collections.abc import Iterator
+
+from engine.analysis import Analysis
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
+from engine.evaluation.wording import caveat, describe_rule
+from engine.number_format import Number
+from engine.present.blocks import Cell, Grid
+from engine.text import Joined, Text
+from engine.version import VERSION
+
+Fact = tuple[Text, Cell]
+_MOST_COSTS_SPELT_OUT = 9
+
+
+def facts_grid(analysis: Analysis) -> Grid:
+    evaluation, inputs = analysis.evaluation, analysis.inputs
+    assert evaluation
+    facts: list[Fact] = []
+    if inputs.source and not analysis.settings.typed:
+        facts += [(Text("File"), inputs.source.name), (Text("Checksum (SHA-256)"), inputs.source.checksum)]
+    if analysis.tree and analysis.tree.method == "test" and inputs.test_source:
+        test = inputs.test_source
+        facts += [(Text("Test file"), test.name), (Text("Test file's checksum (SHA-256)"), test.checksum)]
+    if analysis.tree:
+        facts.append((Text("Validation"), analysis.tree.description))
+    facts += [*setup_facts(evaluation), (Text("Gabarito's version"), VERSION)]
+    return Grid("about", Text("About this analysis"), (Text("Item"), Text("Value")), facts)
+
+
+def setup_facts(evaluation: Evaluation) -> Iterator[Fact]:
+    cases, shown = evaluation.cases, evaluation.shown
+    if cases:
+        yield Text("True class"), str(cases.setup.truth)
+    yield Text("Looking for"), evaluation.positive or Text("no one class")
+    if len(evaluation.model_results) > 1 or not cases:
+        yield Text("Model"), shown.name
+    yield from _columns(shown)
+    yield Text("Decided by"), describe_rule(shown)
+    if warning := caveat(shown):
+        yield Text("Read with care"), warning
+    yield Text("Costs"), _costs(shown)
+    yield Text("Rows used"), Number(shown.matrix.rows, "count")
+    if cases and len(cases.left_out):
+        yield (
+            Text("Rows left out"),
+            Text("{n} ({reasons})", n=len(cases.left_out), reasons=cases.left_out.reasons()),
+        )
+    elif cases:
+        yield Text("Rows left out"), Number(0, "count")
+
+
+def stamp(analysis: Analysis) -> Text:
+    """One line for the foot of a picture that may travel alone."""
+    evaluation, source = analysis.evaluation, analysis.inputs.source
+    return Joined(
+        source.name if source and not analysis.settings.typed else None,
+        Text("looking for {label:q}", label=evaluation.positive) if evaluation and evaluation.positive else None,
+        Text("decided by {rule}", rule=describe_rule(evaluation.shown)) if evaluation else None,
+        caveat(evaluation.shown) if evaluation else None,
+        f"Gabarito {VERSION}",
+        between=" · ",
+    )
+
+
+def _columns(model_result: ModelResult) -> Iterator[Fact]:
+    predictions = model_result.model.predictions
+    if predictions is None or model_result.model.is_tree:
+        return
+    columns = predictions.columns
+    if columns.predicted is not None:
+        yield Text("Predicted"), columns.predicted
+    if columns.score_columns:
+        names = Text("{names}", names=columns.score_columns)
+        if columns.is_confidence:
+            names = Text("{names} (confidence in the predicted class)", names=names)
+        if columns.lower_is_positive:
+            names = Text("{names} (lower means positive)", names=names)
+        yield Text("Score"), names
+
+
+def _costs(model_result: ModelResult) -> Text:
+    matrix = model_result.matrix
+    if not matrix.has_own_costs:
+        return Text("0 when right, 1 when wrong")
+    if matrix.costs.size > _MOST_COSTS_SPELT_OUT:
+        return Text("as in the cost matrix")
+    charged = [
+        Text("{true:q} taken for {predicted:q}: {cost:exact}", true=true, predicted=predicted, cost=cost)
+        if true != predicted
+        else Text("{true:q} rightly answered: {cost:exact}", true=true, cost=cost)
+        for true, row in zip(matrix.names, matrix.costs.tolist(), strict=True)
+        for predicted, cost in zip(matrix.names, row, strict=True)
+        if cost or true != predicted
+    ]
+    return Joined(*charged, between="; ")

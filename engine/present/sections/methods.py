@@ -1,0 +1,68 @@
+"""A paragraph on the methods, ready to paste into a paper. It names only what this analysis used."""
+
+from collections.abc import Iterator
+
+from engine.analysis import Analysis
+from engine.evaluation.wording import describe_rule
+from engine.text import Joined, Plural, Text
+from engine.tree.learning import Learned
+from engine.version import VERSION
+
+
+def methods(analysis: Analysis) -> Text:
+    return Joined(*_sentences(analysis))
+
+
+def _sentences(analysis: Analysis) -> Iterator[Text]:
+    evaluation = analysis.evaluation
+    assert evaluation
+    shown, cases = evaluation.shown, evaluation.cases
+    if analysis.tree:
+        yield Text(
+            "A decision tree was grown with ID3, splitting on information gain (validation: {how}).",
+            how=analysis.tree.description,
+        )
+    yield Text(
+        "Performance on {n} cases was evaluated with Gabarito {version}.",
+        n=shown.matrix.rows,
+        version=VERSION,
+    )
+    if cases and len(cases.left_out):
+        yield Plural("{n} incomplete row was excluded.", "{n} incomplete rows were excluded.", len(cases.left_out))
+    if evaluation.positive:
+        yield Text("The positive class was {label:q}.", label=evaluation.positive)
+    if cases:
+        yield Text("Cases were classified by {rule}.", rule=describe_rule(shown))
+    if any(model_result.rule.goal for model_result in evaluation.model_results):
+        yield Text("The cut-off was selected on the same cases, so the estimates at that cut-off are optimistic.")
+    if shown.matrix.has_own_costs:
+        yield Text("Total cost is the sum, over the confusion matrix, of each count times its stated cost.")
+    yield Text(
+        "Intervals are 95%: Wilson score intervals for proportions, the log method for likelihood ratios, and "
+        "equal-tailed Dirichlet posterior intervals (total prior weight of one case) for F1 and cost and, with a "
+        "correction for bias, for balanced accuracy, Matthews correlation, kappa and class averages."
+    )
+    if shown.model.ranking or shown.model.class_rankings:
+        yield Text("The area under the ROC curve counts ties as half, and its interval uses DeLong's variance.")
+    if analysis.tree:
+        yield from _tree_cautions(analysis.tree)
+    if cases and len(evaluation.model_results) > 1:
+        yield Text("Models were compared on the same cases with the exact two-sided McNemar test.")
+        if sum(bool(model_result.model.ranking) for model_result in evaluation.model_results) > 1:
+            yield Text("Areas under the curve were compared with DeLong's paired test.")
+        if len(evaluation.model_results) > 2:
+            yield Text("P-values were adjusted across pairs by Holm's method.")
+    if cases and analysis.settings.group_by:
+        yield Text(
+            "Each group was compared with the others by Fisher's exact test (and, given scores, by a z-test on the "
+            "logit of the AUC), with Holm's adjustment, at the 1% level."
+        )
+
+
+def _tree_cautions(tree: Learned) -> Iterator[Text]:
+    if tree.method == "training":
+        yield Text("The tree was scored on the cases that it was grown on, so the estimates are optimistic.")
+    elif tree.settings.chosen_depth is not None:
+        yield Text("The tree's size was selected by the same validation, so the estimates are optimistic.")
+    if tree.method in ("cv", "loo"):
+        yield Text("Predictions were pooled over the folds, so the intervals are approximate.")

@@ -1,0 +1,1 @@
+"""What the sidebar's editors show."""

@@ -1,0 +1,1 @@
+"""What users keep between runs: saved analyses, tree files and recovery notes."""

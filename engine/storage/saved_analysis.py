@@ -1,0 +1,182 @@
+"""A saved analysis: one zip file with the settings and the tables' original bytes."""
+
+import io
+import re
+import zipfile
+import zlib
+from pathlib import Path
+
+import msgspec
+
+from engine.analysis import Analysis, Inputs
+from engine.data import limits
+from engine.data.source import Source, open_source
+from engine.evaluation.costs.cost_matrix import LARGEST_COST
+from engine.files import replacing
+from engine.problems import Problem
+from engine.progress import Checkpoint, unwatched
+from engine.settings import Settings
+from engine.settings.value import Value
+from engine.text import Text
+from engine.version import VERSION
+
+SUFFIX = ".gabarito"
+FORMAT_VERSION = 1
+_MANIFEST, _TABLE, _TEST_TABLE = "gabarito.json", "table", "test-table"
+_LARGEST_MANIFEST = 2**29  # room for a cost of each pair of the most classes
+_NAME_STARTS = 30  # where a zip file has its first member's name
+_STEP = 2**21
+# All that zipfile and msgspec raise on bytes that are not what they claim to be.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OverflowError, RuntimeError, ValueError)
+
+
+class _Stored(Value, frozen=True):
+    name: str
+    size: int
+    sha256: str
+
+
+class _Heading(msgspec.Struct, frozen=True):
+    """What the manifest of every version begins with."""
+
+    version: int
+    written_by: str
+
+
+class _Manifest(_Heading, frozen=True, forbid_unknown_fields=True):
+    table: _Stored | None
+    test_table: _Stored | None
+    settings: Settings
+
+
+def is_saved_analysis(path: Path) -> bool:
+    """By its name or, if it was renamed, by its first bytes."""
+    if path.suffix.lower() == SUFFIX:
+        return True
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            start = file.read(_NAME_STARTS + len(_MANIFEST))
+    except OSError:
+        return False
+    return start.startswith(b"PK\x03\x04") and start[_NAME_STARTS:] == _MANIFEST.encode()
+
+
+def save_analysis(analysis: Analysis, path: Path, checkpoint: Checkpoint = unwatched) -> None:
+    doing = Text("Saving {file}", file=path.name)
+    checkpoint(doing)
+    inputs = Inputs() if analysis.settings.typed else analysis.inputs
+    manifest = _Manifest(
+        FORMAT_VERSION, VERSION, _stored(inputs.source), _stored(inputs.test_source), _settled(analysis)
+    )
+    with (
+        replacing(path) as scratch,
+        zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        archive.writestr(_MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
+        for member, source in ((_TABLE, inputs.source), (_TEST_TABLE, inputs.test_source)):
+            if source:
+                content = memoryview(source.content)
+                with archive.open(member, "w", force_zip64=len(content) > 2**30) as packed:
+                    for start in range(0, len(content), _STEP):
+                        checkpoint(doing, start / len(content))
+                        packed.write(content[start : start + _STEP])
+
+
+def load_analysis(path: Path, checkpoint: Checkpoint = unwatched) -> tuple[Inputs, Settings]:
+    checkpoint(Text("Reading {file}", file=path.name))
+    content = open_source(path).content
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            manifest = _manifest(_unpacked(archive, _MANIFEST, _LARGEST_MANIFEST, path, checkpoint), path)
+            source, test_source = (
+                _source(archive, member, stored, path, checkpoint) if stored else None
+                for member, stored in ((_TABLE, manifest.table), (_TEST_TABLE, manifest.test_table))
+            )
+    except (*_DAMAGE, msgspec.DecodeError) as error:
+        raise _damaged(path) from error
+    return Inputs(source, test_source), manifest.settings
+
+
+def _stored(source: Source | None) -> _Stored | None:
+    if source is None:
+        return None
+    # A file's name may hold bytes that are not text, which JSON cannot.
+    return _Stored(source.name.encode(errors="replace").decode(), len(source.content), source.checksum)
+
+
+def _settled(analysis: Analysis) -> Settings:
+    """With today's guesses written down, since a later release may guess otherwise."""
+    settings, evaluation = analysis.settings, analysis.evaluation
+    if analysis.table is not None:
+        settings = settings.but(reading=analysis.table.reading)
+    # With one class only, the other is made up, and its name might be read back as a renamed label.
+    if evaluation and settings.setup.positive is None and evaluation.shown.matrix.margins.occurs.sum() > 1:
+        settings = settings.but(setup=settings.setup.but(positive=evaluation.positive))
+    return settings
+
+
+def _manifest(content: bytes, path: Path) -> _Manifest:
+    heading = msgspec.json.decode(content, type=_Heading)
+    if heading.version > FORMAT_VERSION:
+        raise _newer(path, heading)
+    try:
+        manifest = msgspec.json.decode(content, type=_Manifest)
+    except msgspec.ValidationError:
+        # A release may add a setting without a new format version.
+        if _release(heading.written_by) > _release(VERSION):
+            raise _newer(path, heading) from None
+        raise
+    settings = manifest.settings
+    has_data = manifest.table is not None or settings.typed is not None
+    if manifest.version < 1 or not has_data or any(abs(cost) > LARGEST_COST for *_, cost in settings.costs.cells):
+        raise _damaged(path)
+    return manifest
+
+
+def _release(version: str) -> list[int]:
+    return [int(part) for part in re.findall(r"[0-9]+", version)[:3]]
+
+
+def _source(archive: zipfile.ZipFile, member: str, stored: _Stored, path: Path, checkpoint: Checkpoint) -> Source:
+    limits.check_size(stored.name, stored.size)
+    source = Source(stored.name, _unpacked(archive, member, stored.size, path, checkpoint))
+    if source.checksum != stored.sha256:
+        raise _damaged(path)
+    return source
+
+
+def _unpacked(archive: zipfile.ZipFile, member: str, most: int, path: Path, checkpoint: Checkpoint) -> bytes:
+    entry = archive.getinfo(member)
+    # zipfile stops at the declared size, but only with these two methods does it unpack bit by bit.
+    if entry.file_size > most or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise _damaged(path)
+    content = io.BytesIO()
+    with archive.open(entry) as packed:
+        while part := packed.read(_STEP):
+            checkpoint(Text("Reading {file}", file=path.name), content.tell() / entry.file_size)
+            content.write(part)
+    return content.getvalue()
+
+
+def _damaged(path: Path) -> Problem:
+    return Problem(
+        Text(
+            "{file} is damaged, or is not an analysis saved by Gabarito. "
+            "Copy it again from where it came, or open the original table.",
+            file=path.name,
+        )
+    )
+
+
+def _newer(path: Path, heading: _Heading) -> Problem:
+    return Problem(
+        Text(
+            "{file} was saved by a newer version of Gabarito, {theirs:q}, and this is version {ours}. "
+            "Open it with the newer version.",
+            file=path.name,
+            theirs=heading.written_by,
+            ours=VERSION,
+        )
+    )

@@ -1,0 +1,77 @@
+"""Occam's razor: how the error changes as the tree is cut shorter, and how short it can be."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.array_types import Floats, Ints
+from engine.tree.learning import Learned
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorBySize:
+    """The tree cut at each depth, from 0. An error is a share of the rows, or a mean cost if `in_costs`."""
+
+    leaves: Ints
+    training: Floats
+    validated: Floats
+    standard_error: Floats
+    in_costs: bool
+
+    @property
+    def best(self) -> int:
+        """The depth with the least validated error; of equals, the smallest."""
+        return self._first_within(0)
+
+    @property
+    def limit(self) -> float:
+        return float(self.validated[self.best] + self.standard_error[self.best])
+
+    @property
+    def simplest(self) -> int:
+        """The smallest depth within one standard error of the best."""
+        return self._first_within(float(self.standard_error[self.best]))
+
+    @property
+    def deepest(self) -> int:
+        return len(self.leaves) - 1
+
+    def _first_within(self, margin: float) -> int:
+        least = self.validated.min()
+        return int(np.argmax(self.validated <= least + margin + 1e-12 * abs(least)))
+
+
+def error_by_size(learned: Learned) -> ErrorBySize | None:
+    """None for a tree that was edited by hand, or tested only on its training rows."""
+    if learned.method == "training" or learned.settings.edits:
+        return None
+    nodes, classes = learned.grown.nodes, len(learned.validation.classes)
+    costs = 1 - np.eye(classes) if learned.costs is None else learned.costs
+    answers = nodes.answers(learned.grown.first_seen, learned.leaf_costs)
+    loss = np.zeros(len(nodes))
+    for truth, counts in enumerate(nodes.counts.T):
+        loss += counts * costs[truth, answers]
+
+    def over_leaves(values: Floats) -> Floats:
+        """Cut at a depth, the leaves are all the nodes there and the true leaves above."""
+        true_leaves = np.bincount(nodes.depth, values * nodes.is_leaf)
+        return np.asarray(np.bincount(nodes.depth, values) + np.cumsum(true_leaves) - true_leaves, float)
+
+    leaves = over_leaves(np.ones(len(nodes))).astype(np.int64)
+    mean, square = _validated(learned, costs, len(leaves))
+    # Repeats test the same rows again, so they do not shrink the standard error.
+    error = np.sqrt(np.maximum(square - mean**2, 0) / learned.results.score.tested)
+    return ErrorBySize(leaves, over_leaves(loss) / learned.rows_used, mean, error, learned.costs is not None)
+
+
+def _validated(learned: Learned, costs: Floats, depths: int) -> Floats:
+    """By depth, the mean loss of a tested row and the mean of its square. The last depth is uncut."""
+    sums = np.zeros((2, depths))
+    for trial in learned.validation.trials:
+        answers, truth = trial.answers(learned.leaf_costs), learned.validation.truth[trial.rows]
+        ends = trial.grown.reached
+        for depth in reversed(range(depths)):
+            loss = costs[truth, answers[ends]]
+            sums[:, depth] += loss.sum(), (loss * loss).sum()
+            ends = trial.grown.nodes.lifted(ends, max(depth - 1, 0))
+    return sums / int(learned.results.tested.sum())

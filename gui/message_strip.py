@@ -1,0 +1,39 @@
+"""The strip that tells of a refusal or a finished action, above work that stays as it was."""
+
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QWidget
+
+from engine.text import Text
+from gui.state import Message, State
+from gui.widgets.basics import button, column, empty, framed, paragraph, row
+
+
+class MessageStrip(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.message: Message | None = None
+        self._layout = column()
+        self._layout.setContentsMargins(8, 6, 8, 0)
+        self.setLayout(self._layout)
+        self.hide()
+        state.message_changed.connect(self.tell)
+
+    def tell(self, message: Message | None) -> None:
+        if message is not self.message:
+            self.message = message
+            self.redraw()
+            if message:
+                QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, str(message.text)))
+
+    def redraw(self) -> None:
+        message = self.message
+        empty(self._layout)
+        self.setVisible(message is not None)
+        if message is None:
+            return
+        words = paragraph(f"⚠ {message.text}" if message.is_problem else message.text)
+        actions = [button(*message.action)] if message.action else []
+        dismiss = button(Text("Dismiss"), lambda: self.tell(None), "link")
+        line = row((column(None, words, None, gap=0), 1), *actions, dismiss)
+        line.setContentsMargins(10, 3, 6, 3)
+        self._layout.addWidget(framed(line, "problem" if message.is_problem else "notice"))

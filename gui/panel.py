@@ -1,0 +1,39 @@
+"""The base of every part of the window that shows the state."""
+
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from engine.analysis import Analysis
+from engine.text import Text
+from gui.state import State
+from gui.tabs.pictures import ask_to_save_picture, copy_picture
+from gui.widgets.chart_view import ChartView
+
+NEEDS_COLUMNS = Text("Nothing to show yet. Choose the true class and a predicted or score column on the left.")
+
+
+class Panel(QWidget):
+    """Redraws when the state changes or, if it is hidden then, when it is next shown."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self._stale = True
+        state.changed.connect(self.refresh)
+
+    def redraw(self, analysis: Analysis) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale and self.state.analysis:
+            self.redraw(self.state.analysis)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self.refresh()
+
+    def chart_view(self) -> ChartView:
+        return ChartView(partial(copy_picture, self.state), partial(ask_to_save_picture, self, self.state))

@@ -1,1 +1,0 @@
-"""The parts of the window, each redrawn from the state."""

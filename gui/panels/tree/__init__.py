@@ -1,5 +1,0 @@
-"""The Tree tab: grow a tree, see why it splits, validate it and use it."""
-
-from gui.panels.tree.tab import TreeTab
-
-__all__ = ["TreeTab"]

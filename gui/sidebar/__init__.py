@@ -1,0 +1,1 @@
+"""The set-up on the left of the window."""

@@ -1,0 +1,155 @@
+"""The cost matrix, to type or paste into, and what it adds up to."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView
+
+from engine.analysis import Analysis
+from engine.data.source import open_source
+from engine.evaluation.costs.cost_input import costs_from_source, entered_costs
+from engine.number_format import Number
+from engine.present.blocks import Grid
+from engine.present.charts.theme import blend
+from engine.present.overview.matrix import MatrixCells, cost_grid
+from engine.report.csv_file import write_csv
+from engine.settings import Costs
+from engine.text import Joined, Text
+from gui.dialogs.dialog import Dialog
+from gui.panel import Panel
+from gui.runner import Runner
+from gui.state import State
+from gui.style import theme
+from gui.widgets.basics import button, card, column, framed, label, paragraph, row, tooltip
+from gui.widgets.class_table import ClassTable, ClassTableModel
+from gui.widgets.file_dialogs import CSV, TABLES, ask_to_open, ask_to_save
+from gui.widgets.inline_error import InlineError
+from gui.widgets.table_view import CENTRE, Index, Role, TableView
+
+_ROWS_AT_THE_SIDE = 6
+_FEW_CLASSES = 3
+
+
+class _CostsModel(ClassTableModel):
+    def __init__(self, enter: Callable[[str, int, int], bool]) -> None:
+        super().__init__()
+        self._enter = enter
+        self.cells: MatrixCells | None = None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        assert self.cells
+        if role in (Role.DisplayRole, Role.EditRole):
+            return str(Number(float(self.cells.model_result.matrix.costs[index.row(), index.column()]), "exact"))
+        if role == Role.ToolTipRole:
+            return tooltip(self.cells.explanation(index.row(), index.column()))
+        if role == Role.BackgroundRole and index.row() != index.column():
+            return QColor(blend(theme().paper, theme().wrong, 0.07))
+        return CENTRE if role == Role.TextAlignmentRole else None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        return value != self.data(index) and self._enter(str(value), index.row(), index.column())
+
+
+class CostsPanel(Panel):
+    def __init__(self, state: State, enlarged: bool = False) -> None:
+        super().__init__(state)
+        self._enlarged = enlarged
+        self._loader = Runner(self)
+        self._model = _CostsModel(self._enter)
+        self.table = TableView(Text("Cost matrix"), self._model, self._grid)
+        triggers = QAbstractItemView.EditTrigger
+        self.table.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
+        self.table.clicked.connect(self.table.edit)
+        self.table.add_command(Text("Paste"), QKeySequence.StandardKey.Paste, self.paste)
+        self.inline_error, self.total = InlineError(), paragraph()
+        self.reset = button(Text("Reset"), self._reset, "link", Text("Back to 0 when right and 1 when wrong"))
+        self.load = button(Text("Load…"), self._ask_to_load, "link", Text("Read the costs from a table"))
+        self.save = button(Text("Save…"), self._ask_to_save, "link", Text("Write the costs as a CSV file"))
+        self.enlarge = button(Text("Enlarge…"), self._enlarge, "link")
+        title = label(Text("Costs"), "heading")
+        title.setToolTip(
+            tooltip(Text("What each answer costs, in any unit. Click a cell and type. A gain is negative."))
+        )
+        heading = row(title, None, self.reset, self.load, self.save, gap=0)
+        self._all = framed(
+            column(
+                heading,
+                (ClassTable(self.table, narrowest=38), 1),
+                self.inline_error,
+                row((self.total, 1), self.enlarge),
+                gap=3,
+            )
+        )
+        self.setLayout(column(self._all))
+
+    def redraw(self, analysis: Analysis) -> None:
+        evaluation = analysis.evaluation
+        self._all.setVisible(evaluation is not None)
+        self.inline_error.hide()
+        if evaluation is None:
+            self._model.set_titles(())
+            return
+        shown, names = evaluation.shown, evaluation.classes.names
+        self._model.cells = MatrixCells(shown)
+        self._model.set_titles(names)
+        if not self._enlarged:
+            bar = self.table.horizontalScrollBar().sizeHint().height() if len(names) > _FEW_CLASSES else 0
+            self.table.setFixedHeight(self.table.height_for(min(len(names), _ROWS_AT_THE_SIDE)) + bar)
+        self.enlarge.setVisible(len(names) > _FEW_CLASSES and not self._enlarged)
+        self.reset.setEnabled(shown.matrix.has_own_costs)
+        total, mean = shown.metric("total_cost").value, shown.metric("mean_cost").value
+        binary_costs = shown.binary_costs
+        each = Text(
+            "A miss costs {miss}, a false alarm {alarm}", miss=binary_costs.miss, alarm=binary_costs.false_alarm
+        )
+        added_up = Text("Total {total}, or {mean} a row", total=total, mean=mean)
+        self.total.setText(str(Joined(each if len(names) == 2 else None, added_up, between="\n")))
+
+    def paste(self) -> None:
+        at = self.table.currentIndex()
+        self._enter(QGuiApplication.clipboard().text(), max(at.row(), 0), max(at.column(), 0))
+
+    def load_from(self, path: Path) -> None:
+        if evaluation := self.state.evaluation:
+            self._loader.run(
+                lambda _: costs_from_source(open_source(path), evaluation), self._use, self.inline_error.refuse
+            )
+
+    def _enter(self, entered: str, row: int, column: int) -> bool:
+        return self.inline_error.attempt(partial(self._take, entered, (row, column)))
+
+    def _take(self, entered: str, corner: tuple[int, int], reading: int | None) -> None:
+        if evaluation := self.state.evaluation:
+            self._use(entered_costs(self.state.settings.costs, evaluation, entered, corner, reading))
+
+    def _use(self, costs: Costs) -> None:
+        self.state.change(self.state.settings.but(costs=costs))
+
+    def _reset(self) -> None:
+        self._use(Costs())
+
+    def _grid(self) -> Grid | None:
+        return cost_grid(self.state.shown) if self.state.shown else None
+
+    def _ask_to_load(self) -> None:
+        ask_to_open(self, Text("Load costs"), [TABLES], self.load_from)
+
+    def _ask_to_save(self) -> None:
+        if grid := self._grid():
+            decimal = self.state.settings.report.csv_decimal
+            ask_to_save(self, Text("Save the costs"), [CSV], "costs.csv", lambda path: write_csv(path, grid, decimal))
+
+    def _enlarge(self) -> None:
+        dialog = Dialog(self.window(), Text("Cost matrix"), 1000, 640)
+        close = button(Text("Close"), dialog.accept, "primary")
+        undo = button(Text("Undo"), self.state.undo)
+        undo.setShortcut(QKeySequence.StandardKey.Undo)
+        dialog.setLayout(column((card(CostsPanel(self.state, enlarged=True)), 1), row(undo, None, close), margin=12))
+        dialog.open()

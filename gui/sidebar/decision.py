@@ -1,0 +1,122 @@
+"""How the shown model decides: by its own answers, by a cut-off, or by least expected cost."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QSlider
+
+from engine.analysis import Analysis
+from engine.number_format import Number
+from engine.present.cutoff.slider import Stops, starting_cutoff, typed_cutoff
+from engine.settings import Decision
+from engine.text import Text
+from gui.cutoff_actions import decide, drag_to
+from gui.panel import Panel
+from gui.state import State
+from gui.widgets.basics import button, column, framed, label, named, row, tooltip
+from gui.widgets.inline_error import InlineError
+
+_NO_ONE = Text("no one")
+
+
+class _CutoffEdit(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """Once a cut-off is entered, Ctrl+Z is the window's again, and undoes the decision."""
+        is_undo = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
+        if is_undo and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            return False
+        return super().event(event)
+
+
+class DecisionPanel(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.by_answers, self.by_cutoff = QRadioButton(), QRadioButton()
+        self.by_least_cost = QRadioButton(str(Text("the least expected cost")))
+        self.by_least_cost.setToolTip(tooltip(Text("Each row gets the answer that its probabilities make cheapest.")))
+        self._radios = QButtonGroup(self)
+        for radio in (self.by_answers, self.by_cutoff, self.by_least_cost):
+            self._radios.addButton(radio)
+        self.cutoff = named(_CutoffEdit(placeholderText=str(_NO_ONE)), Text("Cut-off"))
+        self.cutoff.setAcceptDrops(False)
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), Text("Cut-off slider"))
+        self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        tip = Text("The cut-off with the greatest sum of sensitivity and specificity. It ignores costs.")
+        self.youden = button(Text("Youden's best"), partial(decide, state, Decision.aiming("youden")), tip=tip)
+        tip = Text("The cut-off with the least total cost. It follows each change to the costs.")
+        self.cheapest = button(Text("Cheapest"), partial(decide, state, Decision.aiming("cheapest")), tip=tip)
+        for goal in (self.youden, self.cheapest):
+            goal.setCheckable(True)
+        self.inline_error = InlineError()
+        self._cutting = framed(
+            column(
+                row(self.by_cutoff, (self.cutoff, 1)),
+                self.inline_error,
+                self.slider,
+                row(self.youden, self.cheapest),
+                gap=3,
+            )
+        )
+        self._all = framed(
+            column(label(Text("Decide by"), "heading"), self.by_answers, self.by_least_cost, self._cutting, gap=3)
+        )
+        self.setLayout(column(self._all))
+
+        self._radios.buttonClicked.connect(self._pick)
+        self.cutoff.editingFinished.connect(self._typed)
+        self.slider.valueChanged.connect(self._slid)
+        self.slider.sliderPressed.connect(partial(state.set_dragging, True))
+        self.slider.sliderReleased.connect(partial(state.set_dragging, False))
+
+    def redraw(self, analysis: Analysis) -> None:
+        shown = self.state.shown
+        self._all.setVisible(bool(shown and (shown.cutoff_sweep or shown.offers_least_cost)))
+        if shown is None or shown.model.predictions is None:
+            return
+        model, rule, sweep = shown.model, shown.rule, shown.cutoff_sweep
+        own = (
+            Text("the predicted column") if shown.model.predictions.columns.predicted else Text("the best-scored class")
+        )
+        self.by_answers.setText(str(Text("the tree's leaves") if model.is_tree else own))
+        self.by_answers.setVisible(model.counts is not None)
+        self.by_least_cost.setVisible(shown.offers_least_cost)
+        self._cutting.setVisible(sweep is not None)
+        {"answers": self.by_answers, "cutoff": self.by_cutoff, "least_cost": self.by_least_cost}[rule.by].setChecked(
+            True
+        )
+        self.inline_error.hide()
+        if sweep is None:
+            return
+        self.by_cutoff.setText(str(Text("score {sign}", sign="≥" if sweep.sign > 0 else "≤")))
+        cutoff = starting_cutoff(shown)
+        self.cutoff.setText("" if cutoff is None else str(Number(cutoff, "exact")))
+        self.cutoff.setCursorPosition(0)
+        stops = Stops(sweep)
+        self.slider.blockSignals(True)
+        self.slider.setRange(0, stops.last)
+        self.slider.setPageStep(max(1, stops.last // 20))
+        self.slider.setValue(stops.of(shown))
+        self.slider.blockSignals(False)
+        self.youden.setChecked(bool(rule.goal and rule.goal.kind == "youden"))
+        self.cheapest.setChecked(bool(rule.goal and rule.goal.kind == "cheapest"))
+
+    def _pick(self, radio: QRadioButton) -> None:
+        if radio is not self.by_cutoff:
+            decide(self.state, Decision("least_cost") if radio is self.by_least_cost else Decision())
+        elif self.state.shown and self.state.shown.rule.by != "cutoff":
+            decide(self.state, Decision.at(starting_cutoff(self.state.shown)))
+
+    def _typed(self) -> None:
+        typed = self.cutoff.text()
+        if self.cutoff.isModified():
+            self.cutoff.setModified(False)
+            self.inline_error.attempt(partial(self._enter, typed))
+
+    def _enter(self, typed: str, reading: int | None) -> None:
+        if self.state.shown and self.state.shown.cutoff_sweep:
+            decide(self.state, Decision.at(typed_cutoff(typed, self.state.shown.cutoff_sweep, reading)))
+
+    def _slid(self, stop: int) -> None:
+        if self.state.shown and self.state.shown.cutoff_sweep:
+            drag_to(self.state, Stops(self.state.shown.cutoff_sweep).cutoff(stop))

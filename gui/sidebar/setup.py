@@ -1,0 +1,252 @@
+"""The pickers: which columns play which part, and which class is being looked for."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFormLayout, QWidget
+
+from engine import editing
+from engine.analysis import Analysis
+from engine.data.predictions import model_names
+from engine.settings import ModelColumns
+from engine.suggestions import Suggestions
+from engine.text import Joined, Plural, Text, shorten
+from gui.dialogs.model import ModelDialog
+from gui.panel import Panel
+from gui.state import State
+from gui.style import SIDE_MARGIN, SIDE_WIDTH
+from gui.widgets.basics import ElidedLabel, button, caption, column, framed, label, paragraph, row, tooltip
+from gui.widgets.drop_down import DropDown
+
+NONE = Text("(none)")
+_EACH_CLASS = object()
+
+
+class SetupPanel(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._drawn_for: object = None
+        ask = state.asked_for.emit
+        self.file = ElidedLabel(role="heading")
+        self.rows = button("", lambda: ask("left_out"), "link", Text("List the rows that were left out"))
+        self.row_count = label(role="faint")
+        self.reading = button(
+            Text("Preview…"), lambda: ask("reading"), "link", Text("See or change how the file is read")
+        )
+        self.labels = button(Text("Labels…"), lambda: ask("labels"), "link", Text("Merge or rename labels"))
+        self.edit_typed = button(Text("Edit the counts…"), lambda: ask("typed"), "link")
+        self.guessed = paragraph(Text("Guessed from the file. Change if wrong."), "faint")
+
+        keeping_its_room = self.guessed.sizePolicy()  # lest the costs move under the mouse when it goes
+        keeping_its_room.setRetainSizeWhenHidden(True)
+        self.guessed.setSizePolicy(keeping_its_room)
+
+        self.truth = DropDown(Text("True class"), tip=Text("The column with the right answers"))
+        self.positive = DropDown(Text("Looking for"))
+        self.against_rest = QCheckBox(str(Text("Take the other classes as one")))
+        self.model = DropDown(Text("Model"), tip=Text("The model that the tabs show"))
+        self.remove = button("✕", self._remove, "link", Text("Remove this model"))
+        self.remove.setAccessibleName(str(Text("Remove this model")))
+        self.predicted = DropDown(Text("Predicted"), tip=Text("The column with the model's answers"))
+        self.score = DropDown(Text("Score"), tip=Text("A number that rises with the chance of the class you look for"))
+        self.more = button(
+            "⋯", self._edit_model, "link", Text("More about the score: its direction, or one for each class")
+        )
+        self.more.setAccessibleName(str(Text("Score options")))
+        self.rival = button("", self._compare_with_rival, "link")
+        self.add = button(Text("+ Add a model"), self.add_model, "link")
+
+        self._model_row, self._score_row = (
+            framed(row((self.model, 1), self.remove, gap=2)),
+            framed(row((self.score, 1), self.more, gap=2)),
+        )
+        self._form = QFormLayout(
+            horizontalSpacing=8,
+            verticalSpacing=4,
+            fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow,
+        )
+        self._form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
+        for field in (self.truth, self.positive):
+            self._form.addRow(label(field.accessibleName()), field)
+        self._form.addRow(self.against_rest)
+        for choice, line in (
+            (self.model, self._model_row),
+            (self.predicted, self.predicted),
+            (self.score, self._score_row),
+        ):
+            self._form.addRow(label(choice.accessibleName()), line)
+        heading = row((self.file, 1), self.reading, self.labels, self.edit_typed, gap=0)
+        counts, self._adding = row(self.row_count, self.rows, None, gap=0), row(self.add, None, self.rival, gap=0)
+        for link in (self.add, self.rival):
+            self._adding.setAlignment(link, Qt.AlignmentFlag.AlignLeft)
+        self.setLayout(column(heading, counts, self.guessed, self._form, self._adding, gap=3))
+
+        for choice in self.findChildren(DropDown):
+            choice.picked.connect(self._forget_drawn)
+        self.against_rest.clicked.connect(self._forget_drawn)
+        self.truth.picked.connect(self._pick_truth)
+        self.positive.picked.connect(self._pick_positive)
+        self.against_rest.clicked.connect(self._tick_against_rest)
+        self.model.picked.connect(self._pick_model)
+        self.predicted.picked.connect(self._pick_predicted)
+        self.score.picked.connect(self._pick_score)
+
+    def redraw(self, analysis: Analysis) -> None:
+        evaluation, settings, suggestions = analysis.evaluation, analysis.settings, self.state.suggestions
+        assert suggestions
+        # A drag changes none of this, and refilling the lists takes long when there are thousands of columns.
+        depends_on = (evaluation.sample if evaluation else analysis, settings.shown_model, suggestions)
+        if depends_on != self._drawn_for:
+            self._drawn_for = depends_on
+            self._fill(analysis, suggestions)
+
+    def _fill(self, analysis: Analysis, suggestions: Suggestions) -> None:
+        evaluation, settings = analysis.evaluation, analysis.settings
+        source, table = analysis.inputs.source, analysis.table
+        names = table.names if table is not None else ()
+        self.file.show_text(source.name if source else Text("Typed matrices"))
+        self._show_row_counts(analysis)
+        for part in (self.reading, self.labels):
+            part.setVisible(table is not None)
+        self.edit_typed.setVisible(table is None)
+        self.guessed.setVisible(analysis.guessed and evaluation is not None and not analysis.tree)
+
+        self.truth.fill_names(names, settings.tree.target if settings.tree else suggestions.setup.truth)
+        self.truth.setEnabled(settings.tree is None)
+        self._show_positive(analysis, suggestions.classes)
+        models = (
+            [model_result.name for model_result in evaluation.model_results]
+            if evaluation
+            else model_names(settings.setup.models)
+        )
+        self.model.fill_names(
+            models, settings.shown_model if settings.shown_model in models else next(iter(models), None)
+        )
+        self.remove.setVisible(table is not None)
+
+        model = self._shown_model()
+        self.predicted.fill_names(names, model.predicted if model else None, NONE)
+        each_class = [(_EACH_CLASS, Text("(one for each class)"))] if model and model.class_scores else []
+        options = [(None, NONE), *each_class, *((name, name) for name in names)]
+        self.score.fill(options, _EACH_CLASS if each_class else model and model.score)
+        shown: dict[QWidget, bool] = {
+            self.truth: table is not None,
+            self._model_row: len(models) > 1 or analysis.tree is not None,
+            self.predicted: model is not None,
+            self._score_row: model is not None,
+        }
+        for field, visible in shown.items():
+            self._form.setRowVisible(field, visible)
+        self.add.setVisible(table is not None and evaluation is not None)
+        self.rival.setVisible(bool(suggestions.models) and len(models) == 1 and evaluation is not None)
+        if suggestions.models:
+            self._offer_rival(suggestions.models[0].columns[0])
+
+    def _offer_rival(self, name: str) -> None:
+        self.rival.setText(caption(Text("Compare with {name}", name=shorten(name, 22))))
+        self.rival.setToolTip(tooltip(Text("Is this model better than {name:q}?", name=name)))
+        fits = self.add.sizeHint().width() + self.rival.sizeHint().width() <= SIDE_WIDTH - 2 * SIDE_MARGIN
+        self._adding.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
+
+    def _forget_drawn(self) -> None:
+        """A pick that is refused must be taken back, although the analysis is the same as before."""
+        self._drawn_for = None
+
+    def focus_what_is_open(self) -> None:
+        unset = (choice for choice in (self.truth, self.positive, self.predicted) if choice.value is None)
+        choice = next(unset, self.positive)
+        choice.setFocus()
+        choice.showPopup()
+
+    def add_model(self) -> None:
+        offered = self.state.suggestions.models if self.state.suggestions else ()
+        ModelDialog(self, self.state, next(iter(offered), ModelColumns()), self._add).open()
+
+    def _show_row_counts(self, analysis: Analysis) -> None:
+        evaluation = analysis.evaluation
+        rows = evaluation.shown.matrix.rows if evaluation else len(analysis.table or ())
+        left_out = len(evaluation.cases.left_out) if evaluation and evaluation.cases else 0
+        used = Plural("{n} row used,", "{n} rows used,", rows)
+        tested = Plural("{n} row tested", "{n} rows tested", rows)
+        if analysis.tree and analysis.tree.method in ("test", "holdout"):
+            self.row_count.setText(str(tested))
+        else:
+            self.row_count.setText(str(used if left_out else Plural("{n} row", "{n} rows", rows)))
+        self.rows.setText(str(Plural("{n} left out", "{n} left out", left_out)))
+        self.rows.setVisible(left_out > 0)
+
+    def _show_positive(self, analysis: Analysis, classes: tuple[str, ...]) -> None:
+        evaluation = analysis.evaluation
+        if evaluation and evaluation.classes.two_way and not evaluation.classes.collapsed:
+            classes = tuple(sorted(evaluation.classes.names[:2]))
+        many, positive = len(classes) > 2, evaluation.positive if evaluation else None
+        if positive is not None and positive not in classes:  # it has a score column, but no row
+            classes = (*classes, positive)
+        self.positive.fill_names(classes, positive, Text("(no one class)") if many else None)
+        reason = evaluation and evaluation.classes.positive_reason
+        tip = Text("The class that counts as positive.")
+        self.positive.setToolTip(tooltip(Joined(tip, reason and Text("Guessed: {reason}.", reason=reason))))
+        self._form.setRowVisible(
+            self.against_rest, bool(many and evaluation and evaluation.cases and evaluation.positive)
+        )
+        self.against_rest.setChecked(bool(evaluation and evaluation.classes.collapsed))
+
+    def _shown_model(self) -> ModelColumns | None:
+        """None for a tree or a typed matrix, which have no columns to pick."""
+        assert self.state.analysis
+        place, models = editing.shown_place(self.state.analysis), self.state.settings.setup.models
+        return None if place is None else models[place] if place < len(models) else ModelColumns()
+
+    def _set_model(self, model: ModelColumns | None) -> None:
+        assert self.state.analysis
+        place = editing.shown_place(self.state.analysis)
+        if place is not None:
+            self.state.change(editing.with_model(self.state.settings, place, model))
+
+    def _pick_truth(self, name: str) -> None:
+        settings = self.state.settings
+        self.state.change(settings if name == settings.setup.truth else editing.with_truth(settings, name))
+
+    def _pick_positive(self, name: str | None) -> None:
+        self.state.change(editing.with_positive(self.state.settings, name))
+
+    def _tick_against_rest(self, ticked: bool) -> None:
+        settings = self.state.settings
+        self.state.change(settings.but(setup=settings.setup.but(against_rest=ticked)))
+
+    def _pick_model(self, name: str) -> None:
+        self.state.change(self.state.settings.but(shown_model=name))
+
+    def _pick_predicted(self, name: str | None) -> None:
+        if (model := self._shown_model()) and name != model.predicted:
+            self._set_model(model.but(predicted=name, is_confidence=model.is_confidence and name is not None))
+
+    def _pick_score(self, name: object) -> None:
+        if name is _EACH_CLASS:
+            self._edit_model()
+        elif (model := self._shown_model()) and (name != model.score or model.class_scores):
+            self._set_model(ModelColumns(model.predicted).but(score=name))
+
+    def _edit_model(self) -> None:
+        if model := self._shown_model():
+            ModelDialog(self, self.state, model, self._set_model).open()
+
+    def _remove(self) -> None:
+        if self._shown_model() is None:
+            self.state.change(self.state.settings.but(tree=None, shown_model=None))
+        else:
+            self._set_model(None)
+
+    def _compare_with_rival(self) -> None:
+        assert self.state.suggestions
+        self._add(self.state.suggestions.models[0])
+
+    def _add(self, model: ModelColumns) -> None:
+        add_and_compare(self.state, model)
+
+
+def add_and_compare(state: State, *models: ModelColumns) -> None:
+    assert state.suggestions
+    settings, shown = state.settings, state.shown.name if state.shown else None
+    for model in models:
+        settings = editing.adding_model(settings, model, state.suggestions.setup.truth, shown)
+    state.change(settings)
+    state.asked_for.emit("compare")

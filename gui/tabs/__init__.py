@@ -1,0 +1,1 @@
+"""The tabs of results, each redrawn from the state."""

@@ -1,0 +1,122 @@
+"""Choosing the cut-off by a goal, with a short guide from the situation to the goal."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from engine.analysis import Analysis
+from engine.settings import Decision
+from engine.text import Text
+from gui.cutoff_actions import decide
+from gui.dialogs.dialog import Dialog
+from gui.panel import Panel
+from gui.state import State
+from gui.widgets.basics import ElidedLabel, button, card, column, label, named, paragraph, row
+from gui.widgets.drop_down import DropDown
+from gui.widgets.percent import PercentBox
+
+_GOALS = (
+    (None, Text("(no goal)")),
+    ("cheapest", Text("Cheapest")),
+    ("cheapest_at", Text("Cheapest where positives are")),
+    ("youden", Text("Youden's best")),
+    ("f1", Text("Best F1")),
+    ("sensitivity", Text("Sensitivity of at least")),
+    ("specificity", Text("Specificity of at least")),
+    ("precision", Text("Precision of at least")),
+    ("flag_at_most", Text("Flag at most")),
+)
+_WITH_A_SHARE = ("cheapest_at", "sensitivity", "specificity", "precision")
+_SITUATIONS = (
+    (
+        Text("I know what each mistake costs"),
+        Text("Type the costs on the left and watch the total cost. No other number is needed."),
+        Text("Take the cheapest"),
+        Decision.aiming("cheapest"),
+    ),
+    (
+        Text("A miss hurts most"),
+        Text("As in an aircraft inspection, where a crack must not get through. Watch sensitivity."),
+        Text("Catch at least 95%"),
+        Decision.aiming("sensitivity", 0.95),
+    ),
+    (
+        Text("A false alarm hurts most"),
+        Text("As in a spam filter, where a real letter must not be lost. Watch precision and specificity."),
+        Text("Flag rightly at least 90% of the time"),
+        Decision.aiming("precision", 0.9),
+    ),
+    (
+        Text("The class I look for is rare"),
+        Text("Accuracy will look good whatever the model does. Watch sensitivity and precision, which F1 joins."),
+        Text("Take the best F1"),
+        Decision.aiming("f1"),
+    ),
+    (
+        Text("Both classes matter equally"),
+        Text("Watch sensitivity and specificity together. Youden's cut-off has their greatest sum."),
+        Text("Take Youden's best"),
+        Decision.aiming("youden"),
+    ),
+)
+
+
+class GoalChooser(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.kind = DropDown(Text("Choose by goal"), _GOALS)
+        self.share = PercentBox(Text("The share to reach"), 0, 1, 0.9)
+        self.rows = named(QSpinBox(maximum=10**9, value=50), Text("Rows to flag"))
+        self.rows.setKeyboardTracking(False)
+        self.rows.setSuffix(f" {Text('rows')}")
+        self.unmet = ElidedLabel(Text("⚠ No cut-off meets this goal."), "warning")
+        guide = button(Text("Which number matters for me?"), self._show_guide, "link")
+        self.setLayout(
+            row(label(Text("Choose by goal"), "heading"), self.kind, self.share, self.rows, self.unmet, None, guide)
+        )
+        for signal in (self.kind.picked, self.share.entered, self.rows.valueChanged):
+            signal.connect(self._aim)
+
+    def redraw(self, analysis: Analysis) -> None:
+        if analysis.evaluation is None:
+            return
+        rule = analysis.evaluation.shown.rule
+        goal = rule.unmet or rule.goal
+        self.kind.select(goal and goal.kind)
+        self.share.setVisible(self.kind.value in _WITH_A_SHARE)
+        self.rows.setVisible(self.kind.value == "flag_at_most")
+        self.unmet.setVisible(rule.unmet is not None)
+        if goal and goal.kind in _WITH_A_SHARE:
+            self.share.show_share(goal.target)
+        elif goal and goal.kind == "flag_at_most":
+            self.rows.blockSignals(True)
+            self.rows.setValue(min(int(goal.target), self.rows.maximum()))
+            self.rows.blockSignals(False)
+
+    def _aim(self) -> None:
+        kind = self.kind.value
+        target = self.share.share if kind in _WITH_A_SHARE else self.rows.value() if kind == "flag_at_most" else 0
+        decide(self.state, Decision.aiming(kind, float(target)) if kind else Decision())
+
+    def _show_guide(self) -> None:
+        WhichNumberDialog(self.window(), self.state).open()
+
+
+class WhichNumberDialog(Dialog):
+    def __init__(self, parent: QWidget, state: State) -> None:
+        super().__init__(parent, Text("Which number matters for me?"), 820, 440)
+        self._state = state
+        situations = [
+            card(
+                row(
+                    (column(label(title, "heading"), paragraph(about), gap=2), 1),
+                    button(action, partial(self._take, goal)),
+                )
+            )
+            for title, about, action, goal in _SITUATIONS
+        ]
+        self.setLayout(column(*situations, None, row(None, button(Text("Close"), self.reject)), margin=12))
+
+    def _take(self, decision: Decision) -> None:
+        decide(self._state, decision)
+        self.accept()

@@ -1,0 +1,110 @@
+"""The confusion matrix. A click on a cell shows its rows."""
+
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QAbstractItemView, QMenu
+
+from engine.analysis import Analysis
+from engine.evaluation.row_outcomes import RowFilter
+from engine.present.blocks import Chart, Grid
+from engine.present.overview.matrix import SHOWINGS, TOTAL, MatrixCells, confusion_grid
+from engine.present.overview.matrix_chart import matrix_chart
+from engine.text import Joined, Text
+from gui.panel import Panel
+from gui.state import State
+from gui.style import theme
+from gui.tabs.pictures import ask_to_save_picture, copy_picture
+from gui.widgets.basics import UNBOUNDED, ElidedLabel, button, card, column, row, tooltip
+from gui.widgets.class_table import ClassTable, ClassTableModel
+from gui.widgets.drop_down import DropDown
+from gui.widgets.table_view import CENTRE, Index, Role, TableView
+
+_MOST_WITH_ZEROS = 12  # in a larger matrix they would hide the counts
+FEW_CLASSES = 4  # as many as fit without scrolling, with the metrics beneath
+
+
+class _MatrixModel(ClassTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.cells: MatrixCells | None = None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        cells, at = self.cells, (index.row(), index.column())
+        assert cells
+        is_total = len(cells.names) in at
+        match role:
+            case Role.DisplayRole if len(cells.names) > _MOST_WITH_ZEROS and not cells.number(*at).value:
+                return ""
+            case Role.DisplayRole:
+                return str(Joined(cells.number(*at), cells.tag(*at), between="  "))
+            case Role.TextAlignmentRole:
+                return CENTRE
+            case Role.BackgroundRole:
+                return QColor(cells.colour(*at, theme()))
+            case Role.ForegroundRole if is_total or not cells.number(*at).value:
+                return QColor(theme().faint)
+            case Role.FontRole if not is_total and cells.number(*at).value:
+                font = QFont()
+                font.setBold(True)
+                return font
+            case Role.ToolTipRole | Role.AccessibleDescriptionRole if not is_total:
+                more = Text("Click to see the rows.") if cells.model_result.sample.cases else None
+                text = Joined(cells.explanation(*at), more, between="\n")
+                return tooltip(text) if role == Role.ToolTipRole else str(text)
+        return None
+
+
+class MatrixPanel(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._model = _MatrixModel()
+        self.table = TableView(Text("Confusion matrix"), self._model, self._grid)
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.showing = DropDown(Text("Show the cells as"), list(SHOWINGS.items()))
+        self._square = ClassTable(self.table)
+        copy = button(Text("Copy"), lambda: None, "link", Text("Copy or save the matrix"))
+        menu = QMenu(copy)
+        menu.addAction(str(Text("Copy the table")), self.table.copy)
+        menu.addAction(str(Text("Copy as a picture")), lambda: copy_picture(state, self._chart()))
+        menu.addAction(str(Text("Save as a picture…")), lambda: ask_to_save_picture(self, state, self._chart()))
+        copy.setMenu(menu)
+        heading = row((ElidedLabel(Text("Confusion matrix"), "heading"), 1), self.showing, copy, gap=4)
+        self.setLayout(column(card(heading, (self._square, 1), gap=2)))
+        self.showing.picked.connect(self.refresh)
+        self.table.clicked.connect(self._show_rows)
+        self.table.activated.connect(self._show_rows)
+
+    def redraw(self, analysis: Analysis) -> None:
+        if analysis.evaluation is None:
+            self._model.set_titles(())
+            return
+        cells = self._model.cells = MatrixCells(analysis.evaluation.shown, self.showing.value)
+        classes, metrics = len(cells.names), self.fontMetrics()
+        titles = (*cells.names, TOTAL)
+        few = classes <= FEW_CLASSES
+        if titles != self._model.titles:
+            self.table.verticalHeader().setDefaultSectionSize(
+                metrics.height() + (7 if 2 < classes <= FEW_CLASSES or classes > _MOST_WITH_ZEROS else 15)
+            )
+        self._model.set_titles(titles)
+        self.table.setMinimumHeight(self.table.height_for(classes + 1 if few else 4))
+        self.table.setMaximumHeight(self.table.height_for(classes + 1) if few else UNBOUNDED)
+        narrowest = max(metrics.horizontalAdvance(str(cells.number(classes, classes))) + 12, 44)
+        if narrowest != self._square.narrowest:
+            self._square.narrowest = narrowest
+            self._square.share_width()
+
+    def _show_rows(self, index: QModelIndex) -> None:
+        cells = self._model.cells
+        if cells and cells.model_result.sample.cases and max(index.row(), index.column()) < len(cells.names):
+            self.state.asked_for.emit(RowFilter("cell", (cells.names[index.row()], cells.names[index.column()])))
+
+    def _grid(self) -> Grid | None:
+        return confusion_grid(self.state.shown, self.showing.value) if self.state.shown else None
+
+    def _chart(self) -> Chart:
+        assert self._model.cells
+        return matrix_chart(self._model.cells.model_result, self.showing.value)

@@ -1,0 +1,151 @@
+"""The metrics, and beneath them what the chosen one means and how it was worked out."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QHeaderView, QStackedWidget
+
+from engine.analysis import Analysis
+from engine.evaluation.wording import caveat
+from engine.present.blocks import Grid
+from engine.present.overview.metrics import INTERVAL_HINT, MetricLine, metric_lines, metrics_grid, per_class_grid
+from engine.text import Joined, Text
+from gui.panel import Panel
+from gui.state import State
+from gui.style import theme
+from gui.widgets.basics import ElidedLabel, button, card, column, framed, paragraph, row, tooltip
+from gui.widgets.drop_down import DropDown
+from gui.widgets.grid_view import GridView
+from gui.widgets.progress import Deferred
+from gui.widgets.table_view import CENTRE, LEFT, RIGHT, ROOT, Index, Role, TableView
+
+_HEADER = (Text("Metric"), Text("Value"), Text("95% interval"), Text("Counts"))
+_VIEWS = (("main", Text("Main")), ("all", Text("All")), ("classes", Text("Each class")))
+
+
+class _MetricsModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[MetricLine] = []
+
+    def set_lines(self, lines: list[MetricLine]) -> None:
+        if [line.metric for line in lines] == [line.metric for line in self.lines]:
+            self.lines = lines
+            self.dataChanged.emit(self.index(0, 0), self.index(len(lines) - 1, len(_HEADER) - 1))
+        else:
+            self.beginResetModel()
+            self.lines = lines
+            self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.lines)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(_HEADER)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        line, place = self.lines[index.row()], index.column()
+        match role:
+            case Role.DisplayRole:
+                value = f"⚠ {line.value}" if line.misleading else line.value
+                return str((line.metric.name, value, line.interval, line.estimate.working)[place])
+            case Role.TextAlignmentRole:
+                return (LEFT, RIGHT, CENTRE, LEFT)[place]
+            case Role.ForegroundRole if place > 1:
+                return QColor(theme().faint)
+            case Role.ForegroundRole if place == 1 and line.misleading:
+                return QColor(theme().wrong)
+            case Role.FontRole if place == 1:
+                font = QFont()
+                font.setBold(True)
+                return font
+            case Role.ToolTipRole if place == 2 and line.estimate.interval:
+                return tooltip(Joined(INTERVAL_HINT, Text("Method: {method}.", method=line.metric.method)))
+            case Role.ToolTipRole:
+                return tooltip(Joined(line.metric.meaning, line.worked, between="\n"))
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == Role.TextAlignmentRole:
+            return (LEFT, RIGHT, CENTRE, LEFT)[section]
+        if role == Role.ToolTipRole and section == 2:
+            return tooltip(INTERVAL_HINT)
+        return str(_HEADER[section]) if role == Role.DisplayRole else None
+
+
+class MetricsPanel(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._model = _MetricsModel()
+        self._chosen = "sensitivity"
+        self.table = TableView(Text("Metrics"), self._model, self._grid)
+        self.table.as_list()
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.table.setMinimumHeight(self.table.height_for(4))
+        self.classes = GridView(Text("Each class"), sortable=True, titled=False)
+        self._classes_page = Deferred(self.classes)
+        self.meaning, self.worked = paragraph(), paragraph(role="faint")
+        explanation = framed(column(self.meaning, self.worked, None, margin=6, gap=1), "notice")
+        explanation.setMinimumHeight(3 * self.fontMetrics().height() + 14)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(framed(column((self.table, 1000), explanation, None, gap=4)))
+        self._pages.addWidget(self._classes_page)
+        self.view = DropDown(Text("Which metrics"), _VIEWS)
+        self.caveat = ElidedLabel(role="warning")
+        copy = button(Text("Copy"), self._copy, "link", Text("Copy this table for a spreadsheet"))
+        heading = row(ElidedLabel(Text("Metrics"), "heading"), (self.caveat, 1), self.view, copy, gap=4)
+        self.setLayout(column(card(heading, (self._pages, 1), gap=2)))
+        self.view.picked.connect(self.refresh)
+        self.table.selectionModel().currentRowChanged.connect(self._choose)
+
+    def redraw(self, analysis: Analysis) -> None:
+        if analysis.evaluation is None:
+            return
+        shown = analysis.evaluation.shown
+        self.caveat.show_text(caveat(shown) or "")
+        self._pages.setCurrentIndex(int(self.view.value == "classes"))
+        if self.view.value == "classes":
+            self._classes_page.compute(lambda _: per_class_grid(shown), self.classes.show_grid)
+            return
+        lines = metric_lines(shown, self.view.value == "all")
+        self._model.set_lines(lines)
+        self.table.setMaximumHeight(self.table.height_for(len(lines)))
+        keys = [line.metric.key for line in lines]
+        place = keys.index(self._chosen) if self._chosen in keys else 0
+        if self.table.currentIndex().row() != place:
+            chosen = self._chosen
+            self.table.selectRow(place)
+            self._chosen = chosen
+        self._explain(lines[place])
+        self._size_columns(lines)
+
+    def _size_columns(self, lines: list[MetricLine]) -> None:
+        """By the longest text of each, which is much quicker than asking the view during a drag."""
+        names, values, intervals = (
+            [str(getattr(line, part)) for line in lines] for part in ("name", "value", "interval")
+        )
+        values.append("⚠ 00.0%" if any(line.misleading for line in lines) else "000.0%")
+        intervals += [str(_HEADER[2]), "00.00–100.0%"]
+        for place, (texts, extra) in enumerate(((names, 12), (values, 22), (intervals, 28))):
+            self.table.setColumnWidth(place, max(map(self.fontMetrics().horizontalAdvance, texts)) + extra)
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self._chosen = self._model.lines[index.row()].metric.key
+            self._explain(self._model.lines[index.row()])
+
+    def _explain(self, line: MetricLine) -> None:
+        self.meaning.setText(str(line.metric.meaning))
+        self.worked.setText(str(line.worked))
+
+    def _grid(self) -> Grid | None:
+        return metrics_grid(self.state.shown, self.view.value == "all") if self.state.shown else None
+
+    def _copy(self) -> None:
+        (self.classes.table if self.view.value == "classes" else self.table).copy()

@@ -1,0 +1,113 @@
+"""The first screen: what the result means, the matrix, the metrics and the ROC curve."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QSizePolicy
+
+from engine import editing
+from engine.analysis import Analysis
+from engine.evaluation.result import Evaluation
+from engine.present.overview.matrix import TAG_MEANINGS, TAGS
+from engine.present.overview.roc import roc_chart
+from engine.present.overview.summary import findings_to_show, summary
+from engine.present.sidebar.spellings import pairings
+from engine.present.tree.validation import repeats_sentence
+from engine.problems import Question
+from engine.settings import ModelColumns
+from engine.text import Joined, Text, shorten
+from gui.cutoff_actions import CutoffDrag
+from gui.panel import Panel
+from gui.state import State
+from gui.tabs.findings import FindingsList
+from gui.tabs.overview.matrix import FEW_CLASSES, MatrixPanel
+from gui.tabs.overview.metrics import MetricsPanel
+from gui.widgets.basics import card, column, framed, paragraph, row
+from gui.widgets.progress import Deferred
+
+_MOST_OFFERS = 4
+_WAYS_ON = {
+    "labels": Text("Match the labels…"),
+    "tree": Text("Grow a tree"),
+    "columns": Text("Choose"),
+    "reading": Text("How the file is read…"),
+}
+_KEY = [(TAGS[row][column], TAG_MEANINGS[row][column]) for row in (0, 1) for column in (0, 1)]
+
+
+class OverviewTab(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.summary, self.findings = paragraph(role="lead"), FindingsList(state)
+        self.matrix, self.metrics, self.roc = MatrixPanel(state), MetricsPanel(state), self.chart_view()
+        self._hint = paragraph(Text("Drag the point to move the cut-off. Nearer the top left is better."), "faint")
+        self._roc_card = card((self.roc, 1), self._hint)
+        self._left, self._right = column(self.matrix, self.metrics), column((self._roc_card, 1))
+        self._no_roc = paragraph(Text("A ROC curve and an AUC need a score column."), "faint")
+        self._key = framed(column(*(paragraph(Joined(*pair, between=" – ")) for pair in _KEY), gap=4))
+        self._spare = card(self._key, self._no_roc, None, gap=12)
+        self._left.addWidget(self._spare, 1)
+        self._sides = [framed(self._left), framed(self._right)]
+        for side in self._sides:
+            side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._body = row(*self._sides)
+        self._arranged_for: object = None
+        self._top = card(self.summary, self.findings)
+        self.page = Deferred(framed(column(self._top, (self._body, 1))))
+        self.setLayout(column(self.page))
+        self.metrics.view.picked.connect(self.refresh)
+        CutoffDrag(state, self.roc, self._top)
+
+    def redraw(self, analysis: Analysis) -> None:
+        evaluation = analysis.evaluation
+        if evaluation is None:
+            assert analysis.question
+            self._ask(analysis.question)
+            return
+        self.page.reveal()
+        shown = evaluation.shown
+        repeats = repeats_sentence(analysis.tree) if analysis.tree and shown.model.is_tree else None
+        self.summary.setText(str(Joined(summary(shown), repeats)))
+        self.findings.show_findings(findings_to_show(evaluation, shown))
+        chart = roc_chart(shown)
+        if chart:
+            self.roc.show_chart(chart, shown.model, shown)
+            self.roc.allow_dragging(shown.cutoff_sweep is not None)
+            self._hint.setVisible(shown.cutoff_sweep is not None)
+        self._arrange(evaluation, chart is not None)
+
+    def _ask(self, question: Question) -> None:
+        """The ways on: columns that look like a model, the question's own place, and a tree where there is none."""
+        state = self.state
+        no_model = not state.settings.setup.models and not state.settings.tree
+        offers = state.suggestions.models[:_MOST_OFFERS] if state.suggestions and no_model else ()
+        actions: list[tuple[object, Callable[[], object]]] = [
+            (Text("Use {name:q}", name=shorten(model.columns[0], 16)), partial(self._use, model)) for model in offers
+        ]
+        if question.place == "labels" and state.analysis:
+            actions += [(title, partial(state.change, settings)) for title, settings in pairings(state.analysis)]
+        ways = dict.fromkeys((question.place, "tree" if no_model else None, "reading"))
+        actions += [(_WAYS_ON[way], partial(state.asked_for.emit, way)) for way in ways if way in _WAYS_ON]
+        self.page.say(question.text, *actions)
+
+    def _use(self, model: ModelColumns) -> None:
+        self.state.change(editing.with_model(self.state.settings, 0, model))
+
+    def _arrange(self, evaluation: Evaluation, has_roc: bool) -> None:
+        """The metrics stand under a small matrix, and move to the right when it is large or there is no curve."""
+        many = len(evaluation.classes.names) > FEW_CLASSES
+        self._no_roc.setVisible(evaluation.shown.model.sweep is None and evaluation.cases is not None)
+        self._key.setVisible(len(evaluation.classes.names) == 2)
+        wide = self.metrics.view.value == "classes"
+        if (many, has_roc, wide) == self._arranged_for:
+            return
+        self._arranged_for = (many, has_roc, wide)
+        beneath = has_roc and not many
+        (self._left if beneath else self._right).insertWidget(int(beneath), self.metrics, 1)
+        self.metrics.show()
+        self._left.setStretchFactor(self.matrix, int(many))
+        self._spare.setVisible(not has_roc and not many)
+        self._roc_card.setVisible(has_roc)
+        shares = ((68, 32) if beneath else (36, 64)) if wide else (55, 45) if has_roc or many else (45, 55)
+        for place, share in enumerate(shares):
+            self._body.setStretch(place, share)

@@ -1,0 +1,138 @@
+"""The table's rows, with the mistakes marked and the reasons for leaving any out."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtGui import QColor, QFont
+
+from engine.analysis import Analysis
+from engine.evaluation.row_outcomes import RowFilter
+from engine.present.blocks import Listing
+from engine.present.charts.theme import blend
+from engine.present.rows.rows_view import RowsView
+from engine.report.csv_file import write_csv
+from engine.text import Plural, Text, shorten
+from gui.panel import Panel
+from gui.runner import Runner
+from gui.state import State
+from gui.style import theme
+from gui.widgets.basics import button, card, column, label, row, tooltip
+from gui.widgets.drop_down import DropDown
+from gui.widgets.file_dialogs import CSV, ask_to_save
+from gui.widgets.progress import Deferred, ProgressStrip
+from gui.widgets.table_view import LEFT, LONGEST_CELL, ROOT, Index, Role, TableView
+
+_FILTERS = (
+    (RowFilter(), Text("All rows")),
+    (RowFilter("wrong"), Text("Mistakes")),
+    (RowFilter("right"), Text("Right answers")),
+    (RowFilter("left_out"), Text("Left out")),
+)
+
+
+class RowsModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.view: RowsView | None = None
+        self.header: tuple[object, ...] = ()
+        self._rows = 0
+
+    def set_view(self, view: RowsView) -> None:
+        self.beginResetModel()
+        self.view, self.header, self._rows = view, (*view.leading, *view.table.names), len(view.picked)
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._rows
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.header)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        view, place = self.view, index.row()
+        assert view
+        match role:
+            case Role.DisplayRole:
+                mark = "✗ " if index.column() == 1 and view.is_wrong(place) else ""
+                return mark + shorten(str(view.cell(place, index.column())), LONGEST_CELL)
+            case Role.ToolTipRole:
+                return tooltip(view.cell(place, index.column()))
+            case Role.BackgroundRole if view.is_wrong(place):
+                return QColor(blend(theme().paper, theme().wrong, 0.13))
+            case Role.ForegroundRole if index.column() == 0 or view.is_left_out(place):
+                return QColor(theme().faint)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.header):
+            return None
+        if role == Role.FontRole and isinstance(self.header[section], Text):
+            font = QFont()
+            font.setItalic(True)
+            return font
+        if role == Role.TextAlignmentRole:
+            return LEFT
+        return shorten(str(self.header[section]), 40) if role == Role.DisplayRole else None
+
+
+class RowsTab(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._wanted = RowFilter()
+        self._model = RowsModel()
+        self._saver = Runner(self)
+        self.table = TableView(Text("Rows"), self._model, self._to_copy)
+        self.table.as_list()
+        self.filter = DropDown(Text("Which rows"))
+        self.filter.setMinimumWidth(380)
+        self.count = label(role="faint")
+        copy = button(Text("Copy"), self.table.copy, "link", Text("Copy this table for a spreadsheet"))
+        save = button(Text("Save…"), self._ask_to_save, "link", Text("Write these rows as a CSV file"))
+        heading = row(label(Text("Show")), self.filter, self.count, None, ProgressStrip(self._saver), copy, save)
+        self.page = Deferred(card(heading, (self.table, 1)))
+        self.setLayout(column(self.page))
+        self.filter.picked.connect(self.show_only)
+        state.opened.connect(self._show_all)
+
+    def show_only(self, wanted: RowFilter) -> None:
+        self._wanted = wanted
+        self.refresh()
+
+    def redraw(self, analysis: Analysis) -> None:
+        evaluation, wanted = analysis.evaluation, self._wanted
+        if analysis.table is None:
+            self.page.say(Text("A typed matrix has counts, but no rows."))
+        elif evaluation is None:
+            self.page.reveal()
+            self._show(RowsView(analysis.table))
+        else:
+            self.page.compute(lambda _: RowsView.of(evaluation, wanted), self._show)
+
+    def _show_all(self) -> None:
+        self.show_only(RowFilter())
+
+    def _show(self, view: RowsView) -> None:
+        wanted = self._wanted if view.evaluation else RowFilter()
+        first, second = wanted.names
+        special = {
+            "cell": Text("Truly {true:q}, predicted {predicted:q}", true=first, predicted=second),
+            "disagree": Text("Where {first:q} and {second:q} disagree", first=first, second=second),
+        }
+        self.filter.fill([*_FILTERS, *([(wanted, special[wanted.kind])] if wanted.kind in special else [])], wanted)
+        self.filter.setEnabled(view.evaluation is not None)
+        self._model.set_view(view)
+        self.table.fit_columns()
+        self.count.setText(str(Plural("{n} row", "{n} rows", len(view.picked))))
+
+    def _to_copy(self) -> Listing | None:
+        return self._model.view.listing() if self._model.view else None
+
+    def _ask_to_save(self) -> None:
+        ask_to_save(self, Text("Save the rows"), [CSV], "rows.csv", self._save)
+
+    def _save(self, path: Path) -> None:
+        assert self._model.view
+        listing, state = self._model.view.listing(), self.state
+        decimal, saved = state.settings.report.csv_decimal, Text("Saved as {path}.", path=str(path))
+        self._saver.run(lambda c: write_csv(path, listing, decimal, c), lambda _: state.tell(saved), state.refuse)

@@ -1,0 +1,119 @@
+"""The columns that a tree may ask about, to tick, and the numbers to take as categories."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from engine.data.table import Table, name_key
+from engine.settings import LabelRules, TreeSettings
+from engine.text import Plural, Text, shorten
+from engine.tree.training_data import AttributeKind, column_kinds
+from gui.style import theme
+from gui.widgets.basics import button, column, label, row, tooltip
+from gui.widgets.progress import Deferred
+
+Change = Callable[[TreeSettings], TreeSettings]
+_NAME, _KIND = 0, 1
+_TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class AttributeList(QWidget):
+    changed = Signal(object)  # a Change
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._kinds: dict[str, AttributeKind] = {}
+        self._kinds_for: object = None
+        self._settings: TreeSettings | None = None
+        self.list = QTableWidget(0, 2)
+        self.list.setAccessibleName(str(Text("Attributes")))
+        # In a dark theme Qt draws an empty tick box with no outline.
+        self.list.setStyleSheet(f"::indicator:unchecked {{ border: 1px solid {theme().faint}; }}")
+        self.list.setShowGrid(False)
+        self.list.setWordWrap(False)
+        self.list.setTabKeyNavigation(False)
+        self.list.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.list.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.list.verticalHeader().setMinimumSectionSize(self.fontMetrics().height())
+        self.list.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self.list.horizontalHeader().hide()
+        self.list.verticalHeader().hide()
+        self.list.itemChanged.connect(self._ticked)
+        self._deferred = Deferred(self.list)
+        self._deferred.setFixedHeight(6 * self.list.verticalHeader().defaultSectionSize() + 2)
+        every = button(Text("Tick all"), self._tick_all, "link")
+        self.only = button(Text("Only the selected"), self._tick_selected, "link")
+        heading = row(label(Text("Attributes"), "heading"), None, every, self.only, gap=2)
+        self.setLayout(column(heading, self._deferred, gap=2))
+
+    def show_columns(self, table: Table, settings: TreeSettings, rules: LabelRules) -> None:
+        self._settings = settings
+        if self._kinds_for == (table, settings.target, rules):
+            self._show_ticks()
+        else:
+            self._kinds_for = (table, settings.target, rules)
+            self._deferred.compute(partial(column_kinds, table, settings.target, rules), self._fill)
+
+    def _fill(self, kinds: dict[str, AttributeKind]) -> None:
+        assert self._settings
+        self._kinds = kinds
+        with QSignalBlocker(self.list):
+            self.list.setRowCount(len(kinds))
+            for place, (name, kind) in enumerate(kinds.items()):
+                is_target = name_key(name) == name_key(self._settings.target)
+                title = Text("{name} (the target)", name=name) if is_target else name
+                self.list.setItem(place, _NAME, _item(title, title, not is_target))
+                self.list.setItem(place, _KIND, _kind_item(kind))
+        self._show_ticks()
+
+    def _show_ticks(self) -> None:
+        assert self._settings
+        ignored, included, categorical = (
+            set(map(name_key, names))
+            for names in (self._settings.ignored, self._settings.included, self._settings.as_categories)
+        )
+        with QSignalBlocker(self.list):
+            for place, (name, kind) in enumerate(self._kinds.items()):
+                key = name_key(name)
+                used = key not in ignored and (key in included or not kind.is_identifier)
+                for part, ticked in ((_NAME, used), (_KIND, key in categorical)):
+                    item = self.list.item(place, part)
+                    if item and item.flags() & Qt.ItemFlag.ItemIsUserCheckable:
+                        item.setCheckState(_TICKED if ticked else _UNTICKED)
+
+    def _ticked(self, item: QTableWidgetItem) -> None:
+        name, ticked = list(self._kinds)[item.row()], item.checkState() == _TICKED
+        if item.column() == _NAME:
+            self.changed.emit(lambda settings: settings.using(name, ticked))
+        else:
+            self.changed.emit(lambda settings: settings.taking(name, ticked))
+
+    def _tick_all(self) -> None:
+        self.changed.emit(lambda settings: settings.but(ignored=()))
+
+    def _tick_selected(self) -> None:
+        if selected := {index.row() for index in self.list.selectedIndexes()}:
+            names = list(self._kinds)
+            kept = tuple(name for place, name in enumerate(names) if place in selected)
+            others = tuple(name for place, name in enumerate(names) if place not in selected)
+            self.changed.emit(lambda settings: settings.but(ignored=others, included=kept))
+
+
+def _kind_item(kind: AttributeKind) -> QTableWidgetItem:
+    if kind.is_identifier:
+        tip = Text("It differs on every row, so it is left out unless you tick it.")
+        return _item(Text("looks like an identifier"), tip, False)
+    if kind.is_number:
+        tip = Text("A number is split in two at a threshold. Tick this to give each value a branch instead.")
+        return _item(Text("take the numbers as categories"), tip, True)
+    return _item(Plural("{n} category", "{n} categories", kind.values), None, False)
+
+
+def _item(title: object, tip: object, tickable: bool) -> QTableWidgetItem:
+    item = QTableWidgetItem(shorten(str(title)))
+    item.setToolTip(tooltip(tip))
+    flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+    item.setFlags(flags | Qt.ItemFlag.ItemIsUserCheckable if tickable else flags)
+    return item

@@ -1,0 +1,171 @@
+"""Choosing what to grow. Until the first tree the choices are a draft; after it, each takes effect at once."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from engine.analysis import Analysis, Inputs
+from engine.data.guessing import guess_target
+from engine.data.source import Source, open_source
+from engine.data.table import Table, name_key
+from engine.present.tree.validation import METHODS, leave_one_out_warning
+from engine.problems import Problem
+from engine.settings import Decision, TreeSettings
+from engine.settings.tree import ValidationMethod
+from engine.text import Text, shorten
+from engine.tree.learning import leave_one_out_time, method_of
+from gui.runner import Runner
+from gui.state import State
+from gui.tabs.tree.attribute_list import Change
+from gui.tabs.tree.options import Options
+from gui.widgets.basics import ElidedLabel, button, caption, column, label, row
+from gui.widgets.drop_down import DropDown
+from gui.widgets.file_dialogs import TABLES, ask_to_open
+from gui.widgets.progress import ProgressStrip
+
+_NEVER_SLOW = 300  # rows for which leave-one-out needs no estimate
+_SECONDS_WORTH_ASKING = 5
+
+
+class Controls(QWidget):
+    growing = Signal()
+
+    def __init__(self, state: State, beside: QWidget) -> None:
+        super().__init__()
+        self.state = state
+        self.runner = Runner(self)
+        self._table: Table | None = None
+        self._draft = TreeSettings("")
+        self._draft_test: Source | None = None
+        self.target = DropDown(Text("Target"), tip=Text("The column of classes that the tree learns to predict."))
+        self.target.setMinimumContentsLength(14)
+        self.method = DropDown(Text("Validation"), [(method, name) for method, (name, _) in METHODS.items()])
+        self.test_file = button("", self._ask_for_test_file, "link", Text("Choose another test file"))
+        self.more = button("", self._toggle_options, "link")
+        self.grow = button(Text("Grow"), self._grow, "primary")
+        self.explanation = ElidedLabel(role="faint")
+        self.options = Options()
+        self.options.hide()
+        choices = (label(Text("Target")), self.target, label(Text("Validation")), self.method)
+        bar = row(*choices, self.grow, self.more, None, beside)
+        beneath = row(self.explanation, self.test_file, None, ProgressStrip(self.runner))
+        self.setLayout(column(bar, beneath, self.options, gap=3))
+        self.target.picked.connect(self._retarget)
+        self.method.picked.connect(self._validate_by)
+        self.options.changed.connect(self._change)
+        self.runner.cancelled.connect(self._show)
+        state.opened.connect(self.runner.drop)
+
+    @property
+    def settings(self) -> TreeSettings:
+        return self.state.settings.tree or self._draft
+
+    def show_analysis(self, analysis: Analysis, table: Table) -> None:
+        if table is not self._table:
+            self._table, self._draft_test = table, None
+            picked = None if analysis.guessed else analysis.settings.setup.truth
+            target = picked if picked and table.find(picked) else guess_target(table) or table.names[-1]
+            self._draft = TreeSettings(target, folds=max(2, min(10, len(table))))
+        self._draft = self.settings
+        self._show()
+
+    def _show(self) -> None:
+        assert self._table is not None
+        settings, test = self.settings, self._test
+        found = self._table.find(settings.target)
+        self.target.fill_names(self._table.names, found.name if found else None)
+        self.method.select(method_of(settings))
+        self.explanation.show_text(METHODS[method_of(settings)][1])
+        self.test_file.setText(caption(shorten(test.name, 30) if test else Text("Choose the test file…")))
+        self.test_file.setVisible(settings.method == "test")
+        self.grow.setVisible(self.state.settings.tree is None)
+        self.more.setText(f"{Text('Options')} {'▾' if self.options.isHidden() else '▴'}")
+        if not self.options.isHidden() and found:
+            self.options.show_settings(self._table, settings, self.state.settings.setup.labels)
+
+    @property
+    def _test(self) -> Source | None:
+        return self._draft_test or self.state.inputs.test_source
+
+    def _toggle_options(self) -> None:
+        self.options.setVisible(self.options.isHidden())
+        self._show()
+
+    def _retarget(self, target: str) -> None:
+        if target != self.settings.target:
+            self._change(lambda settings: settings.but(target=target, edits=(), chosen_depth=None))
+
+    def _validate_by(self, method: ValidationMethod) -> None:
+        if self.settings.edits and method not in ("training", "test"):
+            self._show()
+            text = Text("A tree edited by hand can only be scored on the training rows or on a test file.")
+            unedited = self.settings.unedited().but(method=method)
+            self.state.tell(text, (Text("Undo my edits"), partial(_put, self.state, unedited, None)))
+        elif method == "test" and self._test is None:
+            self._show()
+            self._ask_for_test_file()
+        else:
+            self._change(lambda settings: settings.but(method=method))
+
+    def _ask_for_test_file(self) -> None:
+        ask_to_open(self, Text("Choose the test file"), [TABLES], self.test_on)
+
+    def test_on(self, path: Path) -> None:
+        self._draft_test = open_source(path)
+        self._change(lambda settings: settings.but(method="test"))
+
+    def _change(self, change: Change) -> None:
+        if self.state.settings.tree is None:
+            self._draft = change(self._draft)
+            self._show()
+        else:
+            self._submit(change(self.settings))
+
+    def _grow(self) -> None:
+        self.growing.emit()
+        self._submit(self._draft)
+
+    def _submit(self, settings: TreeSettings) -> None:
+        assert self._table is not None
+        self.runner.drop()
+        start = partial(_put, self.state, settings, self._draft_test)
+        if self.state.settings.tree is not None:
+            self._draft_test = None
+        if method_of(settings) != "loo" or len(self._table) <= _NEVER_SLOW:
+            start()
+            return
+
+        def timed(estimate: tuple[int, float]) -> None:
+            if estimate[1] < _SECONDS_WORTH_ASKING:
+                start()
+            else:
+                self._show()
+                self.state.tell(leave_one_out_warning(*estimate), (Text("Start it"), start))
+
+        rules = self.state.settings.setup.labels
+        self.runner.run(partial(leave_one_out_time, self._table, settings, rules), timed, self._refused)
+
+    def _refused(self, problem: Problem) -> None:
+        self._show()
+        self.state.refuse(problem)
+
+
+def remove_tree(state: State) -> None:
+    _put(state, None, None)
+
+
+def _put(state: State, tree: TreeSettings | None, test: Source | None) -> None:
+    """The class looked for and the tree's cut-off belong to one target, and go when it changes."""
+    settings, inputs, learned = state.settings, state.inputs, state.analysis and state.analysis.tree
+    before, after = ((t.target if t else settings.setup.truth) or "" for t in (settings.tree, tree))
+    if name_key(before) != name_key(after):
+        settings = settings.but(setup=settings.setup.but(positive=None, against_rest=False))
+        if learned and learned.model.predicted:
+            settings = settings.deciding(learned.model.predicted, Decision())
+    if test is not None and test is not inputs.test_source:
+        inputs = Inputs(inputs.source, test)
+    if (settings.tree is None) != (tree is None):
+        settings = settings.but(shown_model=None)
+    state.change(settings.but(tree=tree), inputs)

@@ -1,0 +1,238 @@
+"""The drawn tree: zoom, pan, fold and choose a node, by mouse or keyboard."""
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QWidget
+
+from engine.present.charts.theme import LIGHT, Theme
+from engine.present.tree.layout import MOST_LINES, Unfolded, beneath, lay_out, top_levels
+from engine.tree.tree import Tree
+from gui.tabs.tree.node_item import NodeItem, box_size
+
+_FIRST_WIDTH, _FIRST_DEPTH = 6, 3
+_SHOWN_WHOLE = 10  # leaves
+_BRANCHES_AT_ONCE, _BOXES_AT_ONCE = 24, 1500
+_SMALLEST, _READABLE, _LARGEST, _STEP = 0.1, 0.6, 3.0, 1.25
+Key = Qt.Key
+
+
+class TreeDrawing(QGraphicsView):
+    chosen = Signal(int)
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.tree: Tree | None = None
+        self.node = 0
+        self.unfolded: Unfolded = {}
+        self.boxes: dict[int, NodeItem] = {}
+        self._theme = LIGHT
+        self._fits_itself = True  # until the user zooms
+        self.setScene(QGraphicsScene(self))
+        self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
+        self._trail = self.scene().addPath(QPainterPath())
+
+    def show_tree(self, tree: Tree, theme: Theme) -> None:
+        """The chosen node stays chosen, as far as the new tree has it."""
+        before, self.tree, self._theme = self.tree, tree, theme
+        if before is not None and before.nodes is tree.nodes:
+            self._draw()
+            return
+        self.node = tree.follow(before.steps(self.node)) if before else 0
+        room = (_SHOWN_WHOLE, _SHOWN_WHOLE) if tree.leaves <= _SHOWN_WHOLE else (_FIRST_WIDTH, _FIRST_DEPTH)
+        self.unfolded = top_levels(tree, *room)
+        self._open_way_to(self.node)
+        if not tree.nodes.is_leaf[self.node]:
+            self.unfolded.setdefault(self.node, _BRANCHES_AT_ONCE)
+        self._fits_itself = True
+        self._draw()
+        self._fit_readably()
+
+    def choose(self, node: int) -> None:
+        if node in self.boxes:
+            self._mark(node)
+        else:
+            self.node = node
+            self._open_way_to(node)
+            self._draw()
+            self._fit_readably()
+        self.ensureVisible(self.boxes[node], 10, 10)
+        self.chosen.emit(node)
+
+    def toggle(self, node: int) -> None:
+        if self.unfolded.pop(node, None) is None:
+            self.unfolded[node] = _BRANCHES_AT_ONCE
+        self._redraw_around(node)
+
+    def unfold_all(self) -> None:
+        """Everything beneath the chosen node."""
+        if self.tree is not None:
+            self.unfolded |= beneath(self.tree, self.node, _BOXES_AT_ONCE)
+            self._redraw_around(self.node)
+
+    def zoom_in(self) -> None:
+        self._zoom(_STEP)
+
+    def zoom_out(self) -> None:
+        self._zoom(1 / _STEP)
+
+    def fit(self) -> None:
+        self._fits_itself = self._whole() >= _READABLE
+        self._scale_to(self._whole())
+        self.centerOn(self.boxes[self.node])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        item = self._item_at(event.position().toPoint())
+        if item is None:
+            super().mousePressEvent(event)
+        elif item.box.node is None:
+            self._show_more(item)
+        elif self._on_sign(item, event):
+            self.toggle(item.box.node)
+        else:
+            self.choose(item.box.node)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        item = self._item_at(event.position().toPoint())
+        # On the sign, the first click has done it already.
+        if item is not None and item.box.node == self.node and not self._on_sign(item, event):
+            self.toggle(self.node)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not event.angleDelta().y():
+            super().wheelEvent(event)
+            return
+        pointer = event.position().toPoint()
+        under = self.mapToScene(pointer)
+        self._fits_itself = False
+        self._scale_to(self.transform().m11() * _STEP ** (event.angleDelta().y() / 120))
+        self._scroll(self.mapFromScene(under) - pointer)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.tree is None:
+            return
+        match event.key():
+            case Key.Key_Up:
+                self.choose(max(int(self.tree.nodes.parent[self.node]), 0))
+            case Key.Key_Down:
+                self.choose(next(iter(self.tree.nodes.children(self.node)), self.node))
+            case Key.Key_Left | Key.Key_Right:
+                self._choose_beside(1 if event.key() == Key.Key_Right else -1)
+            case Key.Key_Home:
+                self.choose(0)
+            case Key.Key_Space | Key.Key_Return | Key.Key_Enter:
+                self.toggle(self.node)
+            case Key.Key_Plus | Key.Key_Equal:
+                self.zoom_in()
+            case Key.Key_Minus:
+                self.zoom_out()
+            case Key.Key_0:
+                self.fit()
+            case _:
+                super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_readably()
+
+    def _draw(self) -> None:
+        assert self.tree is not None
+        scene, boxes = self.scene(), lay_out(self.tree, self.unfolded)
+        size = box_size(boxes, min(len(self.tree.classes), MOST_LINES), self.font())
+        self.boxes = {}
+        scene.clear()
+        self.setBackgroundBrush(QColor(self._theme.paper))
+        self._trail = scene.addPath(QPainterPath(), _line(self._theme.ink, 2.5))
+        self._trail.setZValue(-1)
+        for box in boxes:
+            scene.addItem(item := NodeItem(box, size, self._theme))
+            scene.addPath(item.branch_line(), _line(self._theme.faint, 1)).setZValue(-2)
+            if box.node is not None:
+                self.boxes[box.node] = item
+        scene.setSceneRect(scene.itemsBoundingRect().adjusted(-8, 14, 8, 4))
+        self._mark(next(n for n in reversed([0, *self.tree.nodes.path(self.node)]) if n in self.boxes))
+
+    def _mark(self, node: int) -> None:
+        assert self.tree is not None
+        for item, chosen in ((self.boxes.get(self.node), False), (self.boxes[node], True)):
+            if item is not None:
+                item.chosen = chosen
+                item.update()
+        self.node, trail = node, QPainterPath()
+        for step in self.tree.nodes.path(node):
+            trail.addPath(self.boxes[step].branch_line())
+        self._trail.setPath(trail)
+
+    def _redraw_around(self, node: int) -> None:
+        """The node stays where it is on the screen, unless the whole tree can be fitted."""
+        place, chosen = self.mapFromScene(self.boxes[node].pos()), self.node
+        self._draw()
+        if self._fits_itself:
+            self._scale_to(max(self._whole(), _READABLE))
+        self._scroll(self.mapFromScene(self.boxes[node].pos()) - place)
+        if self.node != chosen:
+            self.chosen.emit(self.node)
+
+    def _show_more(self, item: NodeItem) -> None:
+        assert item.box.parent is not None and item.box.parent.node is not None
+        self.unfolded[item.box.parent.node] += _BRANCHES_AT_ONCE
+        self._fits_itself = False
+        self._draw()
+
+    def _open_way_to(self, node: int) -> None:
+        assert self.tree is not None
+        for step in self.tree.nodes.path(node):
+            parent = int(self.tree.nodes.parent[step])
+            needed = self.tree.nodes.children(parent).index(step) + 1
+            self.unfolded[parent] = max(self.unfolded.get(parent, _BRANCHES_AT_ONCE), needed)
+
+    def _choose_beside(self, direction: int) -> None:
+        level = [n for n, item in self.boxes.items() if item.box.depth == self.boxes[self.node].box.depth]
+        self.choose(level[min(max(level.index(self.node) + direction, 0), len(level) - 1)])
+
+    def _item_at(self, point: QPoint) -> NodeItem | None:
+        return next((item for item in self.items(point) if isinstance(item, NodeItem)), None)
+
+    def _on_sign(self, item: NodeItem, event: QMouseEvent) -> bool:
+        return item.can_fold and item.sign.contains(item.mapFromScene(self.mapToScene(event.position().toPoint())))
+
+    def _whole(self) -> float:
+        """The scale at which everything shows, but never larger than life."""
+        scene, room = self.sceneRect(), self.maximumViewportSize()
+        return min(1.0, (room.width() - 4) / max(scene.width(), 1), (room.height() - 4) / max(scene.height(), 1))
+
+    def _fit_readably(self) -> None:
+        if self._fits_itself and self.tree is not None:
+            self._scale_to(max(self._whole(), _READABLE))
+            self.centerOn(self.boxes[self.node])
+
+    def _zoom(self, factor: float) -> None:
+        self._fits_itself = False
+        self._scale_to(self.transform().m11() * factor)
+        if self.tree is not None:
+            self.ensureVisible(self.boxes[self.node], 10, 10)
+
+    def _scale_to(self, scale: float) -> None:
+        scale = min(max(scale, _SMALLEST), _LARGEST)
+        self.setTransform(QTransform.fromScale(scale, scale))
+
+    def _scroll(self, by: QPoint) -> None:
+        for bar, step in ((self.horizontalScrollBar(), by.x()), (self.verticalScrollBar(), by.y())):
+            bar.setValue(bar.value() + step)
+
+
+def _line(colour: str, width: float) -> QPen:
+    """As wide at any zoom, so that a tree seen from afar keeps its shape."""
+    pen = QPen(QColor(colour), width)
+    pen.setCosmetic(True)
+    return pen

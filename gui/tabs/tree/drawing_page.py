@@ -1,0 +1,77 @@
+"""The drawn tree, with the chosen node's working beside it and its rows beneath."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSplitter, QWidget
+
+from engine.present.tree.listings import node_rows
+from engine.text import Text
+from engine.tree.learning import Learned
+from engine.tree.tree import Tree
+from gui.state import State
+from gui.style import GAP, theme
+from gui.tabs.tree.drawing import TreeDrawing
+from gui.tabs.tree.node_pane import NodePane
+from gui.widgets.basics import ElidedLabel, button, card, column, row
+from gui.widgets.grid_view import GridView
+
+_MOST_ROWS = 1000
+_HINT = Text("Click a node to see why it splits.")
+_KEYS = Text(
+    "The wheel zooms and dragging pans. "
+    "The arrow keys choose a node, Space folds it, + and - zoom, and 0 fits the tree."
+)
+
+
+class DrawingPage(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._learned: Learned | None = None
+        self.drawing, self.pane = TreeDrawing(), NodePane(state)
+        self.drawing.setFrameShape(QFrame.Shape.NoFrame)
+        self.drawing.setAccessibleName(str(Text("Drawing")))
+        self.drawing.setAccessibleDescription(str(_KEYS))
+        self.rows = GridView(Text("The rows at this node"))
+        self.rows.hide()
+        self.rows_toggle = button(Text("Show rows"), self._toggle_rows, "link", Text("The chosen node's rows"))
+        self.unfold = button(
+            Text("Unfold"), self.drawing.unfold_all, "link", Text("Unfold all beneath the chosen node")
+        )
+        zoom = [
+            button("−", self.drawing.zoom_out, "link", Text("Zoom out")),
+            button("+", self.drawing.zoom_in, "link", Text("Zoom in")),
+            button(Text("Fit"), self.drawing.fit, "link", _KEYS),
+        ]
+        tools = row((ElidedLabel(_HINT, "faint"), 1), self.rows_toggle, self.unfold, *zoom, gap=4)
+        stacked = _split(Qt.Orientation.Vertical, self.drawing, self.rows, 300, 170)
+        self.setLayout(column(_split(Qt.Orientation.Horizontal, card((stacked, 1), tools, gap=0), self.pane, 650, 380)))
+        self.drawing.chosen.connect(self._show_node)
+        self.pane.worked.connect(self._show_rows)
+
+    def show_tree(self, tree: Tree, learned: Learned | None) -> None:
+        if tree is not self.drawing.tree:
+            self._learned = learned
+            self.drawing.show_tree(tree, theme())
+            self.rows_toggle.setVisible(learned is not None)
+            self._show_node(self.drawing.node)
+
+    def _show_node(self, node: int) -> None:
+        assert self.drawing.tree
+        self.pane.show_node(self.drawing.tree, node, self._learned)
+
+    def _toggle_rows(self) -> None:
+        self.rows.setVisible(self.rows.isHidden())
+        self.rows_toggle.setText(str(Text("Show rows") if self.rows.isHidden() else Text("Hide rows")))
+        self._show_rows()
+
+    def _show_rows(self) -> None:
+        if self.pane.working is not None and not self.rows.isHidden():
+            self.rows.show_grid(node_rows(self.pane.working, _MOST_ROWS))
+
+
+def _split(direction: Qt.Orientation, main: QWidget, side: QWidget, *sizes: int) -> QSplitter:
+    splitter = QSplitter(direction, childrenCollapsible=False, handleWidth=GAP)
+    splitter.addWidget(main)
+    splitter.addWidget(side)
+    splitter.setStretchFactor(0, 1)
+    splitter.setSizes(sizes)
+    return splitter

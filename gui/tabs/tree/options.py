@@ -1,0 +1,80 @@
+"""The choices that most trees do without: attributes, limits, and the details of the validation."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
+
+from engine.data.table import Table
+from engine.present.tree.validation import REPEATS_HINT
+from engine.settings import LabelRules, TreeSettings
+from engine.settings.tree import MOST_REPEATS
+from engine.text import Text
+from gui.tabs.tree.attribute_list import AttributeList
+from gui.widgets.basics import card, column, label, row, tooltip
+
+_LARGEST = 10**9
+_NO_LIMIT = -1  # a depth of 0 is a single leaf
+
+
+class Options(QWidget):
+    changed = Signal(object)  # a function from the tree's settings to the new ones
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.attributes = AttributeList()
+        self.attributes.changed.connect(self.changed)
+        self.numbers: dict[str, QSpinBox] = {}
+        limits, self._validation = QFormLayout(), QFormLayout()
+        depth_tip = Text("The most questions that the tree may ask about one row.")
+        self._add(limits, "max_depth", Text("Depth at most"), _NO_LIMIT, depth_tip)
+        leaf_tip = Text("A node is not split in a way that leaves a branch with fewer rows than this.")
+        self._add(limits, "min_leaf", Text("Rows in a leaf, at least"), 1, leaf_tip)
+        self._add(self._validation, "folds", Text("Folds"), 2, Text("How many parts the rows are dealt into."))
+        self._add(self._validation, "repeats", Text("Repeats"), 1, REPEATS_HINT, MOST_REPEATS)
+        share_tip = Text("The share of the rows that is set aside for the test.")
+        self._add(self._validation, "holdout", Text("Rows tested"), 1, share_tip, 99)
+        self._add(self._validation, "seed", Text("Seed"), 0, Text("The same seed deals the rows the same way."))
+        self.numbers["max_depth"].setSpecialValueText(str(Text("no limit")))
+        self.numbers["holdout"].setSuffix("%")
+        self.stratified = QCheckBox(str(Text("Stratified")))
+        self.stratified.setToolTip(tooltip(Text("Gives each part the same mix of classes as the whole file.")))
+        self.stratified.clicked.connect(self._stratify)
+        self._validation.addRow(self.stratified)
+        self._validation.setVerticalSpacing(3)
+        limits.setVerticalSpacing(3)
+        self._dealing = QWidget()
+        self._dealing.setLayout(column(label(Text("Validation"), "heading"), self._validation, None, gap=6))
+        size = column(label(Text("Limits"), "heading"), limits, None, gap=6)
+        self.setLayout(column(card(row((self.attributes, 1), size, self._dealing, gap=24))))
+
+    def show_settings(self, table: Table, settings: TreeSettings, rules: LabelRules) -> None:
+        self.attributes.show_columns(table, settings, rules)
+        depths = [depth for depth in (settings.max_depth, settings.chosen_depth) if depth is not None]
+        shown = {"max_depth": min(depths, default=_NO_LIMIT), "holdout": round(100 * settings.holdout)}
+        for field, box in self.numbers.items():
+            with QSignalBlocker(box):
+                box.setValue(min(shown.get(field, getattr(settings, field)), _LARGEST))
+        self.stratified.setChecked(settings.stratified)
+        self._dealing.setVisible(settings.method in ("cv", "holdout"))
+        for field, method in (("folds", "cv"), ("repeats", "cv"), ("holdout", "holdout")):
+            self._validation.setRowVisible(self.numbers[field], settings.method == method)
+
+    def _add(self, form: QFormLayout, field: str, name: Text, least: int, tip: Text, most: int = _LARGEST) -> None:
+        box = self.numbers[field] = QSpinBox(minimum=least, maximum=most)
+        box.setKeyboardTracking(False)
+        box.setObjectName(field)
+        box.setAccessibleName(str(name))
+        box.setToolTip(tooltip(tip))
+        box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        box.setFixedWidth(100)
+        box.valueChanged.connect(self._typed)
+        form.addRow(label(name), box)
+
+    def _typed(self, number: int) -> None:
+        field = self.sender().objectName()
+        values: dict[str, object] = {field: number / 100 if field == "holdout" else number}
+        if field == "max_depth":  # it takes the place of a depth chosen under Size
+            values = {field: None if number == _NO_LIMIT else number, "chosen_depth": None}
+        self.changed.emit(lambda settings: settings.but(**values))
+
+    def _stratify(self, ticked: bool) -> None:
+        self.changed.emit(lambda settings: settings.but(stratified=ticked))

@@ -1,0 +1,47 @@
+"""A page for each way of looking at a tree. Each is filled when it is turned to."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QTabWidget
+
+from engine.text import Text
+from engine.tree.learning import Learned
+from engine.tree.tree import Tree
+from gui.state import State
+from gui.tabs.tree.drawing_page import DrawingPage
+from gui.tabs.tree.predictions_page import PredictionsPage
+from gui.tabs.tree.rules_page import RulesPage
+from gui.tabs.tree.size_page import SizePage
+from gui.tabs.tree.validation_page import ValidationPage
+from gui.widgets.chart_view import ChartView
+
+
+class Pages(QTabWidget):
+    def __init__(self, state: State, chart_view: Callable[[], ChartView]) -> None:
+        super().__init__()
+        self._shown: tuple[Tree, Learned | None] | None = None
+        self.drawing, self.rules, self.predictions = DrawingPage(state), RulesPage(), PredictionsPage(state)
+        self.validation, self.sizes = ValidationPage(state, chart_view()), SizePage(state, chart_view())
+        self._pages = (self.drawing, self.rules, self.validation, self.sizes, self.predictions)
+        titles = (Text("Drawing"), Text("Rules"), Text("Validation"), Text("Size"), Text("Apply to a file"))
+        for page, title in zip(self._pages, titles, strict=True):
+            self.addTab(page, str(title))
+        self.tabBar().setAccessibleName(str(Text("Views of the tree")))
+        self.currentChanged.connect(self._fill)
+        self.rules.asked_for.connect(self._show_leaf)
+
+    def show_tree(self, tree: Tree, learned: Learned | None) -> None:
+        """A saved tree comes without `learned`: it has no rows, and so no validation."""
+        self._shown = (tree, learned)
+        for page in (self.validation, self.sizes):
+            self.setTabVisible(self.indexOf(page), learned is not None)
+        self.drawing.show_tree(tree, learned)  # exports read its folding and its chosen node
+        self._fill()
+
+    def _fill(self) -> None:
+        if self._shown:
+            self._pages[self.currentIndex()].show_tree(*self._shown)
+
+    def _show_leaf(self, leaf: int) -> None:
+        self.setCurrentWidget(self.drawing)
+        self.drawing.drawing.choose(leaf)

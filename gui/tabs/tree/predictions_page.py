@@ -1,0 +1,92 @@
+"""The tree applied to a file that need not have the true class."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from engine.data.formats import read_table
+from engine.data.source import open_source
+from engine.data.table import Table
+from engine.present.blocks import Grid
+from engine.present.tree.decision import overruled, predictions_warning
+from engine.present.tree.listings import applied_summary, predictions_listing, predictions_preview
+from engine.progress import Checkpoint
+from engine.text import Joined, Text
+from engine.tree.applying import Applied, apply_tree
+from engine.tree.learning import Learned
+from engine.tree.tree import Tree
+from gui.state import State
+from gui.tabs.findings import FindingsList
+from gui.widgets.basics import button, card, column, framed, paragraph, row
+from gui.widgets.file_dialogs import TABLES, ask_to_open
+from gui.widgets.grid_view import GridView
+from gui.widgets.progress import Deferred
+
+_MOST_ROWS = 1000
+_INVITATION = Text(
+    "Choose a file with the same attribute columns. It needs no true class. "
+    "Each row gets the tree's answer and the rule behind it."
+)
+
+
+class PredictionsPage(QWidget):
+    exporting = Signal(object)  # a Listing
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self.applied: Applied | None = None
+        self._tree: Tree | None = None
+        self.table: Table | None = None  # each tree that is shown is applied to it
+        self.summary, self.warnings = paragraph(), paragraph(role="warning")
+        self.rows = GridView(Text("Predictions"), titled=False)
+        self.deferred = Deferred(framed(column(self.summary, self.warnings, (self.rows, 1))))
+        self.choose = button(Text("Choose a file…"), self._ask_for_file)
+        self.export = button(Text("Export the predictions…"), self._export, "primary")
+        self.ignored = FindingsList(state)
+        self.setLayout(
+            column(card(row(self.choose, self.export, (self.ignored, 100), None), (self.deferred, 1), gap=8))
+        )
+
+    def show_tree(self, tree: Tree, learned: Learned | None) -> None:
+        model_result = overruled(self.state.evaluation) if learned else None
+        self.ignored.show_findings([predictions_warning(model_result)] if model_result else [])
+        if tree is not self._tree:
+            self._tree, table = tree, self.table
+            if table is None:
+                self.export.setEnabled(False)
+                self.deferred.say(_INVITATION)
+            else:
+                self._apply(lambda _: table)
+
+    def apply_to(self, path: Path) -> None:
+        self.table = None
+        self._apply(lambda checkpoint: read_table(open_source(path), checkpoint=checkpoint))
+
+    def _ask_for_file(self) -> None:
+        ask_to_open(self, Text("Apply the tree to a file"), [TABLES], self.apply_to)
+
+    def _apply(self, read: Callable[[Checkpoint], Table]) -> None:
+        def work(checkpoint: Checkpoint) -> tuple[Applied, Grid]:
+            assert tree
+            applied = apply_tree(tree, read(checkpoint))
+            return applied, predictions_preview(applied, _MOST_ROWS)
+
+        tree = self._tree
+        self.export.setEnabled(False)
+        self.deferred.compute(work, self._show)
+
+    def _show(self, result: tuple[Applied, Grid]) -> None:
+        self.applied, preview = result
+        self.table = self.applied.table
+        self.summary.setText(str(applied_summary(self.applied)))
+        self.warnings.setText(str(Joined(*(finding.text for finding in self.applied.findings))))
+        self.warnings.setVisible(bool(self.applied.findings))
+        self.rows.show_grid(preview)
+        self.export.setEnabled(True)
+
+    def _export(self) -> None:
+        assert self.applied
+        self.exporting.emit(predictions_listing(self.applied))

@@ -1,0 +1,56 @@
+"""Occam's razor: the error against the tree's size, and the simplest tree that does about as well."""
+
+from PySide6.QtWidgets import QWidget
+
+from engine.present.tree.size_selection import NO_SIZES, RAZOR, offer, sizes_chart
+from engine.text import Text
+from engine.tree.learning import Learned
+from engine.tree.size_selection import ErrorBySize, error_by_size
+from engine.tree.tree import Tree
+from gui.state import State
+from gui.widgets.basics import button, card, column, framed, label, paragraph, row
+from gui.widgets.chart_view import ChartView
+from gui.widgets.progress import Deferred
+
+
+class SizePage(QWidget):
+    def __init__(self, state: State, chart: ChartView) -> None:
+        super().__init__()
+        self.state, self.chart = state, chart
+        self._learned: Learned | None = None
+        self._simplest = 0
+        self.offer = paragraph(role="lead")
+        self.use = button(Text("Use the simplest tree"), self._use_simplest, "primary")
+        self.restore = button(Text("Use the full tree"), self._use_full)
+        words = (label(Text("Occam's razor"), "heading"), paragraph(RAZOR, "faint"), self.offer)
+        side = card(*words, row(self.use, self.restore, None), None, gap=10)
+        self.deferred = Deferred(framed(row((card(chart), 5), (side, 3))))
+        self.setLayout(column(self.deferred))
+
+    def show_tree(self, tree: Tree, learned: Learned | None) -> None:
+        if learned is not None and learned is not self._learned:
+            self._learned = learned
+            self.use.setEnabled(False)
+            self.deferred.compute(lambda _: error_by_size(learned), self._show)
+
+    def _show(self, sizes: ErrorBySize | None) -> None:
+        assert self._learned
+        if sizes is None:
+            self.deferred.say(NO_SIZES)
+            return
+        self._simplest, chosen = sizes.simplest, self._learned.settings.chosen_depth
+        self.chart.show_chart(sizes_chart(sizes))
+        self.offer.setText(str(offer(sizes)))
+        self.use.setEnabled(True)
+        self.use.setVisible(sizes.simplest not in (sizes.deepest, chosen))
+        self.restore.setVisible(chosen is not None)
+
+    def _use_simplest(self) -> None:
+        self._cut(self._simplest)
+
+    def _use_full(self) -> None:
+        self._cut(None)
+
+    def _cut(self, depth: int | None) -> None:
+        if tree := self.state.settings.tree:
+            self.state.change(self.state.settings.but(tree=tree.but(chosen_depth=depth)))

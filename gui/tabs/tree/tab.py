@@ -1,0 +1,181 @@
+"""The tab itself: the controls and the headline above the pages, and the commands that work on files."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from engine.analysis import Analysis
+from engine.present.blocks import Listing
+from engine.present.tree.listings import rules_listing
+from engine.present.tree.split_explanation import gains_grid
+from engine.present.tree.tree_chart import tree_chart
+from engine.present.tree.validation import folds_grid
+from engine.storage.tree_file import open_tree
+from engine.text import Text
+from engine.tree.learning import Learned
+from engine.tree.split_explanation import explain_split
+from engine.tree.tree import Tree
+from gui.panel import Panel
+from gui.runner import Runner
+from gui.state import State
+from gui.tabs.pictures import ask_to_save_picture
+from gui.tabs.tree.controls import Controls, remove_tree
+from gui.tabs.tree.exports import TREES, Exports
+from gui.tabs.tree.headline import Headline
+from gui.tabs.tree.pages import Pages
+from gui.widgets.basics import button, column, framed, row
+from gui.widgets.file_dialogs import ask_to_open
+from gui.widgets.progress import Deferred
+
+_INVITATION = Text(
+    "A decision tree learns to predict the target from the other columns, as questions that you can read. "
+    "Check the target above and press Grow."
+)
+_NEEDS_A_FILE = Text("A tree learns from the rows of a file, and typed counts have none. Open a file first.")
+
+
+class TreeTab(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.exports = Exports(state)
+        self.controls = Controls(state, self._file_menu())
+        self.headline = Headline(state, self._close_opened, self._show_sizes)
+        self.pages: Pages | None = None
+        self._layout = column(self.headline, gap=4)
+        self.page = Deferred(framed(self._layout))
+        self.setLayout(column(self.controls, (self.page, 1), gap=4))
+        self.controls.growing.connect(self._close_opened)
+        state.opened.connect(self._start_afresh)
+
+    @property
+    def learned(self) -> Learned | None:
+        return self.state.analysis.tree if self.state.analysis and not self.state.opened_tree else None
+
+    @property
+    def tree(self) -> Tree | None:
+        if self.state.opened_tree:
+            return self.state.opened_tree[0]
+        return self.learned.tree if self.learned else None
+
+    def redraw(self, analysis: Analysis) -> None:
+        table, learned = analysis.table, self.learned
+        self.controls.setVisible(table is not None)
+        if table is not None:
+            self.controls.show_analysis(analysis, table)
+        if self.state.opened_tree:
+            self.headline.show_opened(*self.state.opened_tree)
+        elif learned:
+            self.headline.show_learned(learned)
+        else:
+            asked = analysis.question if analysis.settings.tree else None
+            self.page.say(_NEEDS_A_FILE if table is None else asked.text if asked else _INVITATION)
+        self._show_tree()
+
+    def heightForWidth(self, width: int) -> int:
+        """Wrapped text would make the window ask for every page's full height, and scroll."""
+        return self.minimumSizeHint().height()
+
+    def open_tree(self, path: Path) -> None:
+        tree, table = open_tree(path), self.state.analysis.table if self.state.analysis else None
+        self.state.opened_tree = (tree, path.name)
+        self._drop_pages()
+        self.refresh()
+        # Whoever opens a tree over a table that lacks its target has come for the predictions.
+        if self.pages and table is not None and table.find(tree.target) is None:
+            self.pages.setCurrentWidget(self.pages.predictions)
+
+    def _file_menu(self) -> QWidget:
+        menu = QMenu(self)
+        self.commands = {
+            key: menu.addAction(str(title), slot)
+            for key, title, slot in (
+                ("open", Text("Open a saved tree…"), self._ask_for_tree),
+                ("save", Text("Save the tree…"), self._save),
+                ("drawing", Text("Export the drawing as PNG…"), self._export_drawing),
+                ("rules", Text("Export the rules as CSV…"), self._export_rules),
+                ("gains", Text("Export the chosen node's gains as CSV…"), self._export_gains),
+                ("folds", Text("Export the folds as CSV…"), self._export_folds),
+                ("remove", Text("Remove the tree from this analysis"), self._remove),
+            )
+        }
+        for key in ("drawing", "remove"):
+            menu.insertSeparator(self.commands[key])
+        opener = button(Text("Open, save, export"), lambda: None)
+        opener.setMenu(menu)
+        return framed(row(self.exports, opener))
+
+    def _show_tree(self) -> None:
+        tree = self.tree
+        for key in ("save", "drawing", "rules"):
+            self.commands[key].setEnabled(tree is not None)
+        for key in ("gains", "folds", "remove"):
+            self.commands[key].setEnabled(self.learned is not None)
+        if tree is None:
+            self._drop_pages()
+            return
+        self.page.reveal()
+        if self.pages is None:
+            self.pages = Pages(self.state, self.chart_view)
+            self.pages.predictions.exporting.connect(self._export_listing)
+            if self.state.opened_tree and self.state.analysis:
+                self.pages.predictions.table = self.state.analysis.table
+            self._layout.addWidget(self.pages, 1)
+        self.pages.show_tree(tree, self.learned)
+
+    def _drop_pages(self) -> None:
+        """They hold a whole table, which must not outlive its file."""
+        if self.pages is not None:
+            for runner in self.pages.findChildren(Runner):
+                runner.drop()
+            self.pages.hide()
+            self.pages.deleteLater()
+            self.pages = None
+
+    def _start_afresh(self) -> None:
+        """An opened tree stays, since the new file may be the one to apply it to."""
+        if self.state.analysis and self.state.analysis.tree:
+            self.state.opened_tree = None
+        self._drop_pages()
+        self.refresh()
+
+    def _close_opened(self) -> None:
+        if self.state.opened_tree:
+            self.state.opened_tree = None
+            self._drop_pages()
+            self.refresh()
+
+    def _show_sizes(self) -> None:
+        assert self.pages
+        self.pages.setCurrentWidget(self.pages.sizes)
+
+    def _remove(self) -> None:
+        remove_tree(self.state)
+
+    def _ask_for_tree(self) -> None:
+        ask_to_open(self, Text("Open a saved tree"), [TREES], self.open_tree)
+
+    def _save(self) -> None:
+        assert self.tree
+        self.exports.tree(self.tree)
+
+    def _export_drawing(self) -> None:
+        assert self.tree and self.pages and self.state.analysis
+        chart = tree_chart(self.tree, self.pages.drawing.drawing.unfolded)
+        ask_to_save_picture(self, self.state, chart, stamped=self.learned is not None)
+
+    def _export_rules(self) -> None:
+        assert self.tree
+        self._export_listing(rules_listing(self.tree))
+
+    def _export_listing(self, listing: Listing) -> None:
+        self.exports.table(listing.key, lambda: listing)
+
+    def _export_gains(self) -> None:
+        assert self.learned and self.pages
+        learned, node = self.learned, self.pages.drawing.drawing.node
+        self.exports.table("tree_gains", lambda: gains_grid(explain_split(learned, node)))
+
+    def _export_folds(self) -> None:
+        learned = self.learned
+        assert learned
+        self.exports.table("tree_folds", lambda: folds_grid(learned))

@@ -1,0 +1,38 @@
+"""How the estimate was made: which rows trained and tested, each fold's result, and what to beware of."""
+
+from PySide6.QtWidgets import QWidget
+
+from engine.present.tree.folds_chart import folds_chart
+from engine.present.tree.validation import folds_grid, spread_sentence
+from engine.text import Text
+from engine.tree.learning import Learned
+from engine.tree.tree import Tree
+from gui.state import State
+from gui.tabs.findings import FindingsList
+from gui.widgets.basics import card, column, paragraph, row
+from gui.widgets.chart_view import ChartView
+from gui.widgets.grid_view import GridView
+
+_MOST_FOLDS = 1000
+
+
+class ValidationPage(QWidget):
+    def __init__(self, state: State, chart: ChartView) -> None:
+        super().__init__()
+        self._learned: Learned | None = None
+        self.picture = chart
+        self.picture.setMaximumHeight(280)
+        self.spread = paragraph()
+        self.folds = GridView(Text("Each fold"))
+        self.findings = FindingsList(state)
+        how = card((self.picture, 9), self.findings, None, gap=8)
+        self.setLayout(column(row((how, 3), (card(self.spread, (self.folds, 1), gap=8), 2))))
+
+    def show_tree(self, tree: Tree, learned: Learned | None) -> None:
+        if learned is not None and learned is not self._learned:
+            self._learned = learned
+            self.picture.show_chart(folds_chart(learned))
+            self.spread.setText(str(spread_sentence(learned) or ""))
+            self.findings.show_findings(learned.about_validation)
+            self.spread.setVisible(bool(self.spread.text()))
+            self.folds.show_grid(folds_grid(learned, _MOST_FOLDS))

@@ -1,0 +1,63 @@
+"""A drop-down list of values."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QStringListModel, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox
+
+from engine.text import Text, shorten
+from gui.widgets.basics import tooltip
+
+_LONGEST_ITEM = 70
+
+
+class DropDown(QComboBox):
+    """Emits `picked` only when the user picks, never when it is filled."""
+
+    picked = Signal(object)
+
+    def __init__(self, name: Text, options: Sequence[tuple[Any, object]] = (), tip: Text | None = None) -> None:
+        """Each option is a value and its title. Fixed options size the list; later ones must fit it."""
+        super().__init__()
+        self._titles = QStringListModel(self)
+        self._values: list[Any] = []
+        self.setModel(self._titles)
+        self.setAccessibleName(str(name))
+        self.setToolTip(tooltip(tip))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMaxVisibleItems(20)
+        if not options:
+            self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            self.setMinimumContentsLength(8)
+        self.fill(options, options[0][0] if options else None)
+        self.activated.connect(self._activated)
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def fill(self, options: Sequence[tuple[Any, object]], current: Any) -> None:
+        titles = [shorten(str(title), _LONGEST_ITEM) for _, title in options]
+        self._values = [value for value, _ in options]
+        if titles != self._titles.stringList():
+            self._titles.setStringList(titles)
+        self.select(current)
+
+    def fill_names(self, names: Sequence[str], current: str | None, nothing: Text | None = None) -> None:
+        self.fill([*([(None, nothing)] if nothing else []), *((name, name) for name in names)], current)
+
+    def select(self, value: Any) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 40)
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past a list must not change the analysis."""
+        event.ignore()
+
+    def _activated(self, index: int) -> None:
+        self.picked.emit(self._values[index])

@@ -1,0 +1,136 @@
+"""The open analysis: the set-up on the left, and the tabs of results beside it."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from engine.evaluation.row_outcomes import RowFilter
+from engine.text import Joined, Text
+from gui.dialogs.labels import LabelsDialog
+from gui.dialogs.reading import change_reading
+from gui.sidebar.costs import CostsPanel
+from gui.sidebar.decision import DecisionPanel
+from gui.sidebar.setup import SetupPanel
+from gui.state import State
+from gui.style import GAP, SIDE_MARGIN, SIDE_WIDTH
+from gui.tabs.compare import CompareTab
+from gui.tabs.curves import CurvesTab
+from gui.tabs.cutoff.tab import CutoffTab
+from gui.tabs.groups import GroupsTab
+from gui.tabs.overview.tab import OverviewTab
+from gui.tabs.rows import RowsTab
+from gui.tabs.tree import TreeTab
+from gui.widgets.basics import ElidedLabel, caption, column, framed, row
+from gui.widgets.progress import Deferred
+
+_SUBJECT_WIDTH = 280
+_SMALLEST = (1260, 560)  # below this, the window scrolls; a full HD screen at 150% is just above
+
+
+class Workspace(QWidget):
+    def __init__(self, state: State, tab: int = 0) -> None:
+        super().__init__()
+        self._state = state
+        self.setProperty("role", "clear")
+        self.setup, self.decision, self.costs = SetupPanel(state), DecisionPanel(state), CostsPanel(state)
+        side = self._side = framed(
+            column(self.setup, self.decision, self.costs, None, margin=SIDE_MARGIN, gap=10), "card"
+        )
+        side.setFixedWidth(SIDE_WIDTH)
+
+        self.tabs = QTabWidget()
+        self.overview, self.cutoff, self.compare = OverviewTab(state), CutoffTab(state), CompareTab(state)
+        self.curves, self.groups, self.rows, self.tree = (
+            CurvesTab(state),
+            GroupsTab(state),
+            RowsTab(state),
+            TreeTab(state),
+        )
+        pages = (
+            (self.overview, Text("Overview")),
+            (self.cutoff, Text("Cut-off & cost")),
+            (self.compare, Text("Compare")),
+            (self.curves, Text("Curves")),
+            (self.groups, Text("Groups")),
+            (self.rows, Text("Rows")),
+            (self.tree, Text("Tree")),
+        )
+        for number, (page, title) in enumerate(pages, 1):
+            page.setContentsMargins(0, 6, 0, 0)
+            self.tabs.addTab(page, caption(title))
+            QShortcut(QKeySequence(f"Ctrl+{number}"), self).activated.connect(
+                partial(self.tabs.setCurrentIndex, number - 1)
+            )
+        self.tabs.setCurrentIndex(tab)
+        self.tabs.tabBar().setAccessibleName(str(Text("Results")))
+        self.tabs.setMinimumWidth(_SMALLEST[0] - SIDE_WIDTH - 3 * GAP)
+        self.tabs.setMinimumHeight(_SMALLEST[1])
+        self.setLayout(row(side, (self.tabs, 1), margin=GAP))
+        self.subject = ElidedLabel(role="faint")
+        self.subject.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.subject.setFixedSize(_SUBJECT_WIDTH, self.tabs.tabBar().sizeHint().height())
+        self.tabs.setCornerWidget(self.subject)
+        state.opened.connect(self._start)
+        state.changed.connect(self._name_the_subject)
+        self._name_the_subject()
+
+    @property
+    def help_topic(self) -> str:
+        topics: dict[QWidget, str] = {
+            self.cutoff: "cutoff",
+            self.compare: "compare",
+            self.curves: "curves",
+            self.groups: "curves",
+            self.tree: "trees",
+        }
+        return topics.get(self.tabs.currentWidget(), "")
+
+    def heightForWidth(self, width: int) -> int:
+        """The least that will do. Qt would ask for the tallest tab's preferred height, and scroll for nothing."""
+        page, room = self.tabs.currentWidget(), max(width, _SMALLEST[0]) - SIDE_WIDTH - 3 * GAP
+        tab = _least_height(page, room) + self.tabs.tabBar().height()
+        return max(tab, self._side.heightForWidth(SIDE_WIDTH), _SMALLEST[1]) + 2 * GAP
+
+    def bring_forward(self, place: object) -> None:
+        tabs: dict[object, QWidget] = {
+            "overview": self.overview,
+            "cutoff": self.cutoff,
+            "compare": self.compare,
+            "groups": self.groups,
+            "tree": self.tree,
+        }
+        if place == "labels":
+            LabelsDialog(self._state, self.window()).open()
+        elif place == "reading":
+            change_reading(self.window(), self._state)
+        elif place == "columns":
+            self.setup.focus_what_is_open()
+        elif place in tabs:
+            self.tabs.setCurrentWidget(tabs[place])
+        else:
+            self.rows.show_only(place if isinstance(place, RowFilter) else RowFilter("left_out"))
+            self.tabs.setCurrentWidget(self.rows)
+
+    def _name_the_subject(self) -> None:
+        """Whose numbers these are, wherever that could be in doubt."""
+        shown, tree = self._state.shown, self._state.analysis.tree if self._state.analysis else None
+        if shown and tree and shown.model.is_tree:
+            self.subject.show_text(Joined(shown.name, tree.description, between=": "))
+        else:
+            several = shown and len(shown.sample.models) > 1
+            self.subject.show_text(Text("Model shown: {name}", name=shown.name) if shown and several else "")
+
+    def _start(self) -> None:
+        evaluation = self._state.evaluation
+        several_typed = evaluation and evaluation.cases is None and len(evaluation.model_results) > 1
+        self.tabs.setCurrentWidget(self.compare if several_typed else self.overview)
+
+
+def _least_height(page: QWidget, width: int) -> int:
+    """A widget's own minimum takes each of its wrapped sentences for one line."""
+    deferred = page.findChild(Deferred, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    layout = ((deferred and deferred.currentWidget()) or page).layout()
+    wrapped = layout.totalMinimumHeightForWidth(width) + page.contentsMargins().top() if layout else 0
+    return max(page.minimumSizeHint().height(), wrapped)

@@ -1,0 +1,84 @@
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+from engine.data.table import Table
+from engine.problems import Problem
+from engine.settings import LabelRules
+from engine.storage.tree_file import open_tree, save_tree
+from engine.tree.applying import apply_tree
+from engine.tree.rules import rules
+
+TRAINING = {"a": ["p", "p", "q", "q", "", "r.", "r"], "x": [1, 2, 3, "", 5, 6, 6], "y": "uvuvvuu"}
+NEW = Table.of({"X": [1, 9, "", 7, 1], " a": ["p", "P", "q", "r.", "new"]})
+
+
+@pytest.fixture
+def saved(learn, tmp_path):
+    tree = learn(TRAINING, rules=LabelRules(renames=(("r.", "r"),))).tree
+    save_tree(tree, tmp_path / "tree.json")
+    return tree, tmp_path / "tree.json"
+
+
+def test_a_saved_tree_answers_as_before(saved):
+    tree, path = saved
+    opened = open_tree(path)
+    assert list(rules(opened)) == list(rules(tree))
+    assert apply_tree(opened, NEW).reached.tolist() == apply_tree(tree, NEW).reached.tolist()
+
+
+def test_a_tree_file_of_version_1_still_opens(example):
+    tree = open_tree(Path(__file__).parent / "samples" / "v1-loans.json")
+    assert apply_tree(tree, example("emprestimo_teste")).totals == {"sim": 6, "não": 1}
+
+
+def test_an_endless_threshold_survives(learn, tmp_path):
+    save_tree(learn({"x": [4, 4, "", ""], "y": "uuvv"}).tree, tmp_path / "tree.json")
+    applied = apply_tree(open_tree(tmp_path / "tree.json"), Table.of({"x": [99, "NA", -3]}))
+    assert applied.totals == {"u": 2, "v": 1}
+
+
+def test_only_the_columns_that_the_tree_asks_about_are_needed(learn, example):
+    tree = learn(example("emprestimo"), "empréstimo").tree
+    row = {"montante": ["enorme"], "salário": ["alto"]}
+    with pytest.raises(Problem, match="lacks the column “conta”"):
+        apply_tree(tree, Table.of(row))
+    applied = apply_tree(tree, Table.of(row | {"conta": ["sim"]}))
+    assert (applied.totals["sim"], applied.findings[0].code) == (1, "unseen_values")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda text: text[:200], "damaged"),
+        (lambda text: "", "damaged"),
+        (lambda text: "{}", "not a tree"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer version"),
+        (lambda text: text.replace('"parent": 0', '"parent": 5'), "node 1 does not fit"),
+    ],
+)
+def test_a_damaged_file_names_the_cause(saved, change, cause):
+    path = saved[1]
+    path.write_text(change(path.read_text()))
+    with pytest.raises(Problem, match=cause):
+        open_tree(path)
+
+
+def test_any_changed_node_is_refused_or_still_works(saved):
+    tree, path = saved
+    text, chance, refused = path.read_text(), random.Random(0), 0
+    for _ in range(300):
+        content = json.loads(text)
+        field = chance.choice(["counts", "answer", "parent", "branch", "attribute", "threshold"])
+        chance.choice(content["nodes"])[field] = chance.choice([None, 0, 1, 2, 7, -1, 1.5, "x", [], [9, 9]])
+        path.write_text(json.dumps(content))
+        try:
+            opened = open_tree(path)
+        except Problem:
+            refused += 1
+        else:
+            assert len(apply_tree(opened, NEW).reached) == len(NEW)
+            assert len(list(rules(opened))) == opened.leaves == tree.leaves
+    assert 150 < refused < 300
