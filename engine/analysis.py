@@ -30,6 +30,10 @@ class Inputs:
     source: Source | None = None  # None for typed matrices
     test_source: Source | None = None  # a tree's separate test file
 
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return tuple(filter(None, (self.source, self.test_source)))
+
 
 @dataclass(frozen=True, eq=False)
 class Analysis:

@@ -17,6 +17,7 @@ class ReadOptions(Value, frozen=True):
     decimal: Literal[".", ","] | None = None
     header_line: Count | None = None  # the file's line or the sheet's row, from 1; 0 for no header
     sheet: str | None = None
+    skip_hidden: bool = False  # leave out the rows that a sheet hides or filters
 
 
 class LabelRules(Value, frozen=True):
