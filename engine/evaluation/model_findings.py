@@ -49,9 +49,9 @@ def _no_more_accurate(model_result: ModelResult) -> Finding | None:
         return None
     text = Text(
         "An accuracy of {accuracy:percent} is no achievement here: always answering {label:q} gives {share:percent}.",
-        accuracy=matrix.right / matrix.rows,
+        accuracy=matrix.right / matrix.cases,
         label=matrix.names[commonest],
-        share=matrix.true_totals[commonest] / matrix.rows,
+        share=matrix.true_totals[commonest] / matrix.cases,
     )
     return Finding("no_better_than_majority", Severity.ALARM, text)
 

@@ -99,7 +99,7 @@ def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[
             McNemar(*only, mcnemar_p(*only)),
             int(rows[of_first != of_second].sum()),
             first.matrix.total_cost - second.matrix.total_cost,
-            (low * first.matrix.rows, high * first.matrix.rows),
+            (low * first.matrix.cases, high * first.matrix.cases),
             rests_on_a_handful(differences, rows, possible),
             _cross(first.model.sweep, second.model.sweep),
         )

@@ -18,7 +18,7 @@ def costs_from_source(source: Source, evaluation: Evaluation) -> Costs:
     matrix = evaluation.shown.matrix
     true = [name for name, rows in zip(matrix.names, matrix.true_totals, strict=True) if rows]
     # A file with one class only is given a second by name, which needs no costs if nothing can answer it.
-    can_answer = any(o.model.sweep or o.matrix.right < o.matrix.rows for o in evaluation.model_results)
+    can_answer = any(o.model.sweep or o.matrix.right < o.matrix.cases for o in evaluation.model_results)
     answers = matrix.names if can_answer or len(true) > 1 else true
     return read_costs(read_table(source), true, answers, matrix.names, evaluation.settings.setup.labels)
 

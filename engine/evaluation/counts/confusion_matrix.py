@@ -30,8 +30,12 @@ class ConfusionMatrix:
         return list(self.counts.sum(axis=0).tolist())
 
     @cached_property
-    def rows(self) -> int:
+    def cases(self) -> int:
         return sum(self.true_totals)
+
+    @property
+    def rows(self) -> int:
+        return self.cases
 
     @cached_property
     def right(self) -> int:
@@ -93,7 +97,7 @@ class OneVsRest:
 
     @property
     def tn(self) -> int:
-        return self.matrix.rows - self.tp - self.fn - self.fp
+        return self.matrix.cases - self.tp - self.fn - self.fp
 
     @property
     def place(self) -> int:

@@ -14,7 +14,7 @@ class Margins:
     right: Floats
     true: Floats
     predicted: Floats
-    occurs: Flags  # the classes that some row truly has; averages leave out the others
+    occurs: Flags  # the classes that some case truly has; averages leave out the others
 
     @classmethod
     def of(cls, counts: Ints) -> "Margins":
@@ -22,7 +22,7 @@ class Margins:
         return cls(cells.diagonal().copy(), cells.sum(axis=1), cells.sum(axis=0), cells.sum(axis=1) > 0)
 
     @property
-    def rows(self) -> Floats:
+    def cases(self) -> Floats:
         return _total(self.true)
 
     def mean(self) -> "Margins":
@@ -36,7 +36,7 @@ class Margins:
         return _divide(self.right, self.predicted)
 
     def specificities(self) -> Floats:
-        others = self.rows[..., None] - self.true
+        others = self.cases[..., None] - self.true
         return _divide(others - (self.predicted - self.right), others)
 
     def f1s(self) -> Floats:
@@ -46,24 +46,24 @@ class Margins:
         return _total(by_class[..., self.occurs]) / np.count_nonzero(self.occurs)
 
     def weighted_mean(self, by_class: Floats) -> Floats:
-        return _total((by_class * self.true)[..., self.occurs]) / self.rows
+        return _total((by_class * self.true)[..., self.occurs]) / self.cases
 
     def accuracy(self) -> Floats:
-        return _total(self.right) / self.rows
+        return _total(self.right) / self.cases
 
     def chance_agreement(self) -> Floats:
-        return _total(self.true * self.predicted) / self.rows**2
+        return _total(self.true * self.predicted) / self.cases**2
 
     def kappa(self) -> Floats:
-        return _divide(self._beyond_chance(), self.rows**2 - _total(self.true * self.predicted))
+        return _divide(self._beyond_chance(), self.cases**2 - _total(self.true * self.predicted))
 
     def mcc(self) -> Floats:
         """Gorodkin's form, which is Matthews's for two classes."""
-        spreads = [np.maximum(self.rows**2 - _total(totals**2), 0) for totals in (self.true, self.predicted)]
+        spreads = [np.maximum(self.cases**2 - _total(totals**2), 0) for totals in (self.true, self.predicted)]
         return np.clip(_divide(self._beyond_chance(), np.sqrt(spreads[0] * spreads[1])), -1, 1)
 
     def _beyond_chance(self) -> Floats:
-        return _total(self.right) * self.rows - _total(self.true * self.predicted)
+        return _total(self.right) * self.cases - _total(self.true * self.predicted)
 
 
 def _total(by_class: Floats) -> Floats:

@@ -17,6 +17,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.uncertainty.significance import fisher_p, holm, normal_p
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
+from engine.settings import LabelRules
 from engine.text import Text
 
 MOST_GROUPS = 1_000
@@ -71,7 +72,7 @@ def split_into_groups(model_result: ModelResult, column_name: str, checkpoint: C
     cases = model_result.sample.cases
     assert cases
     column = group_column(cases.table, column_name)
-    labels = code_labels([column], cases.setup.labels)
+    labels = code_labels([column], LabelRules(exact=cases.setup.labels.exact))
     names: list[str | None] = [*labels.names, None]
     codes = (labels.codes()[cases.left_out.used()].astype(np.int16) % len(names)).astype(code_type(len(names)))
     members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes, minlength=len(names)))[:-1])
@@ -123,16 +124,16 @@ def _matrix(
 def _group(name: str | None, one_vs_rest: OneVsRest, metrics: tuple[str, ...]) -> Group:
     cells = None if one_vs_rest.positive is None else (one_vs_rest.tp, one_vs_rest.fn, one_vs_rest.fp, one_vs_rest.tn)
     fewest = min(whole for _, whole in _shares(one_vs_rest).values())
-    small = one_vs_rest.matrix.rows < SMALL_GROUP or fewest < FEW_OF_A_CLASS
+    small = one_vs_rest.matrix.cases < SMALL_GROUP or fewest < FEW_OF_A_CLASS
     return Group(
-        name, one_vs_rest.matrix.rows, cells, {key: METRICS[key].estimate(one_vs_rest) for key in metrics}, small
+        name, one_vs_rest.matrix.cases, cells, {key: METRICS[key].estimate(one_vs_rest) for key in metrics}, small
     )
 
 
 def _shares(one_vs_rest: OneVsRest) -> dict[str, tuple[int, int]]:
     """What is tested. Accuracy moves with a group's mix of classes, so it serves only when nothing else can."""
     if one_vs_rest.positive is None:
-        return {"accuracy": (one_vs_rest.matrix.right, one_vs_rest.matrix.rows)}
+        return {"accuracy": (one_vs_rest.matrix.right, one_vs_rest.matrix.cases)}
     return {
         "sensitivity": (one_vs_rest.tp, one_vs_rest.tp + one_vs_rest.fn),
         "specificity": (one_vs_rest.tn, one_vs_rest.tn + one_vs_rest.fp),

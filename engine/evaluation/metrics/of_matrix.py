@@ -27,7 +27,7 @@ def class_average(t: OneVsRest, by_class: Callable[[Margins], Floats], weighted:
     lacking = Text("it cannot be computed for one of the classes")
     if weighted:
         terms = [Text("{n:count} × {x:ratio}", n=n, x=x) for n, x in zip(totals, values, strict=True)]
-        working = Text("({terms}) / {n}", terms=added_up(terms), n=t.matrix.rows)
+        working = Text("({terms}) / {n}", terms=added_up(terms), n=t.matrix.cases)
         return drawn(t, lambda m: m.weighted_mean(by_class(m)), working, lacking)
     working = Text("({terms}) / {n}", terms=added_up([Number(x, "ratio") for x in values]), n=len(values))
     return drawn(t, lambda m: m.plain_mean(by_class(m)), working, lacking)
@@ -38,15 +38,15 @@ def _total_cost(t: OneVsRest) -> Estimate:
     counts, costs = matrix.counts.ravel(), matrix.costs.ravel()
     charged = np.flatnonzero((counts > 0) & (costs != 0))[: _MOST_TERMS + 1]
     terms = [Text("{n} × {cost}", n=int(counts[cell]), cost=float(costs[cell])) for cell in charged]
-    low, high = (limit * matrix.rows for limit in matrix.mean_cost_interval)
+    low, high = (limit * matrix.cases for limit in matrix.mean_cost_interval)
     total = matrix.total_cost
     return Estimate(total, (min(low, total), max(high, total)), added_up(terms))
 
 
 def _mean_cost(t: OneVsRest) -> Estimate:
     matrix = t.matrix
-    working = Text("{part} / {whole}", part=matrix.total_cost, whole=matrix.rows)
-    return Estimate(matrix.total_cost / matrix.rows, matrix.mean_cost_interval, working)
+    working = Text("{part} / {whole}", part=matrix.total_cost, whole=matrix.cases)
+    return Estimate(matrix.total_cost / matrix.cases, matrix.mean_cost_interval, working)
 
 
 def _kappa(t: OneVsRest) -> Estimate:
@@ -65,12 +65,12 @@ def _mcc(t: OneVsRest) -> Estimate:
     working = Text(
         "({right} × {n} − {both}) / √(({n}² − {true}) × ({n}² − {predicted}))",
         right=matrix.right,
-        n=matrix.rows,
+        n=matrix.cases,
         both=sum(a * b for a, b in zip(true, predicted, strict=True)),
         true=sum(a * a for a in true),
         predicted=sum(b * b for b in predicted),
     )
-    one_true_class = max(true) == matrix.rows
+    one_true_class = max(true) == matrix.cases
     reason = Text("only one class occurs") if one_true_class else Text("only one class was predicted")
     return drawn(t, Margins.mcc, working, reason)
 
@@ -81,7 +81,7 @@ METRICS = (
         Text("Accuracy"),
         Text("The share of all rows that the model gets right. It flatters a model when one class is rare."),
         Text("right / all rows"),
-        lambda t: proportion(t.matrix.right, t.matrix.rows, _NO_ROWS),
+        lambda t: proportion(t.matrix.right, t.matrix.cases, _NO_ROWS),
         method=WILSON,
     ),
     Metric(
@@ -89,7 +89,7 @@ METRICS = (
         Text("Error rate"),
         Text("The share of all rows that the model gets wrong."),
         Text("wrong / all rows"),
-        lambda t: proportion(t.matrix.rows - t.matrix.right, t.matrix.rows, _NO_ROWS),
+        lambda t: proportion(t.matrix.cases - t.matrix.right, t.matrix.cases, _NO_ROWS),
         higher_is_better=False,
         method=WILSON,
     ),

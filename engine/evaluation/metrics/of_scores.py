@@ -27,7 +27,7 @@ def class_auc(t: OneVsRest, place: int) -> Estimate:
     assert t.model
     estimate = _auc_of(t.model.class_rankings[place], t.against_rest(place))
     rows = t.matrix.true_totals[place]
-    return replace(estimate, interval=None) if few_out_of_order(estimate, min(rows, t.matrix.rows - rows)) else estimate
+    return replace(estimate, interval=None) if few_out_of_order(estimate, min(rows, t.matrix.cases - rows)) else estimate
 
 
 def few_out_of_order(auc: Estimate, rows: float) -> bool:
@@ -63,7 +63,7 @@ def _mean_loss(t: OneVsRest, logarithmic: bool) -> Estimate:
     total = t.model.losses.logarithmic if logarithmic else t.model.losses.squared
     if math.isinf(total):
         return undefined(Text("it is infinite, since a row's true class was given probability 0"))
-    return Estimate(total / t.matrix.rows, None, Text("{part} / {whole}", part=total, whole=t.matrix.rows))
+    return Estimate(total / t.matrix.cases, None, Text("{part} / {whole}", part=total, whole=t.matrix.cases))
 
 
 _DELONG = Text("DeLong's method")

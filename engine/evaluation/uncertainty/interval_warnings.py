@@ -28,9 +28,9 @@ def _why_matrix_unreliable(matrix: ConfusionMatrix) -> Text | None:
     rows, label = min((n, name) for n, name in zip(matrix.true_totals, matrix.names, strict=True) if n)
     if rows < SMALLEST_CLASS:
         return Plural("{label:q} has only {n} row", "{label:q} has only {n} rows", rows, label=label)
-    if rows == matrix.rows:
+    if rows == matrix.cases:
         return Text("only one class occurs")
-    if matrix.rows - matrix.right <= A_HANDFUL:
+    if matrix.cases - matrix.right <= A_HANDFUL:
         return Text("they rest on a handful of mistakes, or none")
     if np.count_nonzero(matrix.margins.occurs) == 2 and min(matrix.predicted_totals[:2]) <= A_HANDFUL:
         return Text("one of the two answers is given to a handful of rows, or none")

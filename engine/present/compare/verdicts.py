@@ -131,7 +131,7 @@ def details(pair: Comparison) -> Iterator[Text]:
 def accurate_but_dearer(first: ModelResult, second: ModelResult) -> Text | None:
     def standing(model_result: ModelResult) -> tuple[float, float]:
         matrix = model_result.matrix
-        return matrix.right / matrix.rows, matrix.total_cost / matrix.rows
+        return matrix.right / matrix.cases, matrix.total_cost / matrix.cases
 
     less, more = sorted((first, second), key=standing)
     if not all(high > low for low, high in zip(standing(less), standing(more), strict=True)):

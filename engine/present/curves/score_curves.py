@@ -41,7 +41,7 @@ def curves(model_result: ModelResult) -> list[Curve]:
 
 
 def _precision_recall(model_result: ModelResult, sweep: Sweep) -> Curve:
-    title, baseline = Text("Precision and recall"), sweep.positives / model_result.matrix.rows
+    title, baseline = Text("Precision and recall"), sweep.positives / model_result.matrix.cases
 
     def draw(figure: Figure, theme: Theme) -> None:
         axes = new_axes(figure, theme, Text("Sensitivity (recall)"), Text("Precision"))
@@ -80,9 +80,9 @@ def _calibration(model_result: ModelResult, sweep: Sweep) -> Curve:
     sentence = Text(
         "The scores promise {promised:percent} {label:q} on average, and {observed:percent} are. "
         "Brier score {brier:ratio} and log loss {loss:ratio}; lower is better.",
-        promised=sum(band.mean_predicted * band.rows for band in bands) / model_result.matrix.rows,
+        promised=sum(band.mean_predicted * band.rows for band in bands) / model_result.matrix.cases,
         label=model_result.one_vs_rest.label,
-        observed=sweep.positives / model_result.matrix.rows,
+        observed=sweep.positives / model_result.matrix.cases,
         brier=model_result.metric("brier").value,
         loss=np.inf if (loss := model_result.metric("log_loss").value) is None else loss,
     )

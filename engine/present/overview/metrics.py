@@ -89,7 +89,7 @@ def per_class_grid(model_result: ModelResult) -> Grid:
     for title, weighted in ((Text("Mean"), False), (Text("Weighted mean"), True)):
         averages = [class_average(model_result.one_vs_rest, by_class, weighted) for by_class in _BY_CLASS]
         averages.append(Estimate(None) if weighted else model_result.metric("auc_ovr_macro"))
-        rows.append([title, Number(matrix.rows, "count"), *map(ranged, metrics, averages)])
+        rows.append([title, Number(matrix.cases, "count"), *map(ranged, metrics, averages)])
     note = Text(
         "Each class against all the others. A dash stands where there is nothing to divide by, "
         "as in the precision of a class that was never predicted."

@@ -74,10 +74,10 @@ def _over_classes(model_result: ModelResult) -> tuple[Text, Text | None]:
     overall = Text(
         "Gets {right} of {rows} rows right, over {classes} classes.",
         right=matrix.right,
-        rows=matrix.rows,
+        rows=matrix.cases,
         classes=int(matrix.margins.occurs.sum()),
     )
-    if matrix.right == matrix.rows:
+    if matrix.right == matrix.cases:
         return overall, None
     weakest = int(np.nanargmin(matrix.margins.sensitivities()))
     mistakes = matrix.counts[weakest] * (np.arange(len(matrix.names)) != weakest)
@@ -106,7 +106,7 @@ def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:
         )
     return Text(
         "Its accuracy is {accuracy:percent}, against {share:percent} for always answering {label:q}.",
-        accuracy=matrix.right / matrix.rows,
-        share=matrix.true_totals[best] / matrix.rows,
+        accuracy=matrix.right / matrix.cases,
+        share=matrix.true_totals[best] / matrix.cases,
         label=matrix.names[best],
     )

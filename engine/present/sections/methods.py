@@ -24,7 +24,7 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
         )
     yield Text(
         "Performance on {n} cases was evaluated with Gabarito {version}.",
-        n=shown.matrix.rows,
+        n=shown.matrix.cases,
         version=VERSION,
     )
     if cases and len(cases.left_out):
