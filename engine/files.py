@@ -1,30 +1,88 @@
-"""Writing a file whole or not at all."""
+"""Writing a file whole or not at all, and never over a table that is being read."""
 
 import errno
 import os
 import secrets
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from engine.problems import Problem
 from engine.text import Text
+
+T = TypeVar("T")
+_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.7)  # in seconds
+
+
+def protect_inputs(read: Iterable[Path | None], *written: Path) -> None:
+    """Refuse if a path to be written is, by whatever name, one of the tables that are read."""
+    for table in filter(None, read):
+        for path in written:
+            if _same_file(table, path):
+                text = Text(
+                    "{path} is a table that this analysis reads, so Gabarito will not replace it. "
+                    "Choose another name or folder.",
+                    path=str(path),
+                )
+                raise Problem(text)
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    # Resolved first, since `new/..` leads nowhere until the folder `new` is made.
+    first, second = (Path(os.path.realpath(path)) for path in (one, other))
+    try:
+        # Some network drives give every file the number 0.
+        return first.samefile(second) if first.stat().st_ino else first == second
+    except OSError:
+        return False
+
+
+def check_file_name(path: Path) -> None:
+    if path.name in ("", "..") or os.path.isdir(path):
+        raise Problem(Text("{path} is a folder. Give the name of a file to write.", path=str(path)))
+
+
+def scratch_in(folder: Path) -> Path:
+    return folder / f".gabarito-{secrets.token_hex(6)}.part"
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path beside `path`, which takes its place only once it is fully written."""
-    scratch = path.with_name(f".gabarito-{secrets.token_hex(6)}.part")
+    check_file_name(path)
+    scratch = scratch_in(path.parent)
     try:
         yield scratch
-        with scratch.open("rb+") as written:
-            os.fsync(written.fileno())
-        scratch.replace(path)
+        flush_to_disk(scratch)
+        move(scratch, path)
     except OSError as error:
         raise write_problem(path, error) from error
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def flush_to_disk(path: Path) -> None:
+    with retrying(lambda: path.open("rb+")) as written:
+        os.fsync(written.fileno())
+
+
+def move(path: Path, to: Path) -> None:
+    retrying(lambda: path.replace(to))
+
+
+def retrying(attempt: Callable[[], T]) -> T:
+    """On Windows a virus scanner or an indexer holds a new file for a moment."""
+    for pause in _PAUSES:
+        try:
+            return attempt()
+        except OSError as error:
+            if error.errno not in (errno.EACCES, errno.EPERM, errno.EBUSY):
+                raise
+        time.sleep(pause)
+    return attempt()
 
 
 def write_bytes(path: Path, content: bytes) -> None:
