@@ -9,8 +9,6 @@ import pyarrow as pa
 
 from engine.array_types import Ints
 from engine.data import limits
-from engine.data.formats.detection import open_raw_rows
-from engine.data.formats.text.encoding import encoding_findings
 from engine.data.layout.footer import count_notes, notes_finding
 from engine.data.layout.raw_rows import RawRows, Row
 from engine.data.layout.row_filter import NonRowFilter, is_blank
@@ -39,19 +37,25 @@ def read_table(source: Source, options: ReadOptions = UNSET, checkpoint: Checkpo
 
 
 def _read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
+    from engine.data.formats.detection import open_raw_rows
+    from engine.data.formats.text.encoding import encoding_findings
+
     checkpoint(Text("Reading {file}", file=source.name))
-    grid = open_raw_rows(source, options)
+    table = assemble_table(source.name, open_raw_rows(source, options), checkpoint)
+    return replace(table, findings=(*table.findings, *encoding_findings(options.encoding, table.reading.encoding)))
+
+
+def assemble_table(file: str, grid: RawRows, checkpoint: Checkpoint) -> Table:
     if not (head := grid.head()):
-        raise _nothing_to_read(source.name, grid)
+        raise _nothing_to_read(file, grid)
     layout = find_layout(head, grid.reading)
-    table, overfull = _gather(source.name, grid, layout, checkpoint)
+    table, overfull = _gather(file, grid, layout, checkpoint)
     table = _without_notes(table, layout)
     if overfull is not None and overfull.line <= table.lines[-1]:
-        raise _extra_cells(source.name, overfull, layout)
+        raise _extra_cells(file, overfull, layout)
     table = _named(table, layout)
     pa.default_memory_pool().release_unused()
-    findings = (*table.findings, *encoding_findings(options.encoding, table.reading.encoding))
-    return replace(table, totals_rows=find_totals(table), findings=findings)
+    return replace(table, totals_rows=find_totals(table))
 
 
 def _gather(file: str, grid: RawRows, layout: Layout, checkpoint: Checkpoint) -> tuple[Table, Row | None]:
