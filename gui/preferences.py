@@ -1,5 +1,6 @@
 """What the window remembers between runs, in the user's own settings folder."""
 
+import os.path
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
@@ -35,7 +36,8 @@ def folder(purpose: str) -> Path:
     """The folder last used for a purpose ("open", "save", "export"), else the last one opened from."""
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     candidates = (text(f"folders/{purpose}"), text("folders/open"), documents)
-    return next((Path(name) for name in candidates if name and Path(name).is_dir()), Path.home())
+    # Path.is_dir raises for a folder that is denied.
+    return next((Path(name) for name in candidates if name and os.path.isdir(name)), Path.home())
 
 
 def set_folder(purpose: str, path: Path) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QTabBar, QWidget
 
 from engine.evaluation.counts.typed_matrices import MOST_TYPED_CLASSES, check_matrices
@@ -14,14 +13,14 @@ from engine.text import Text, shorten
 from gui.dialogs.dialog import Dialog
 from gui.widgets.basics import button, caption, card, column, empty, framed, label, named, paragraph, row, scrolling
 from gui.widgets.class_table import ClassTable, ClassTableModel
-from gui.widgets.inline_error import InlineError
-from gui.widgets.table_view import CENTRE, Index, Role, TableView
+from gui.widgets.editable_table import EditableTable
+from gui.widgets.pending_edit import commit_pending_edit
+from gui.widgets.table_view import CENTRE, Index, Role
 
 
 class _CountsModel(ClassTableModel):
-    def __init__(self, enter: Callable[[str, int, int], bool]) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._enter = enter
         self.counts: list[list[int]] = []
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -31,9 +30,6 @@ class _CountsModel(ClassTableModel):
         if role in (Role.DisplayRole, Role.EditRole):
             return str(self.counts[index.row()][index.column()])
         return CENTRE if role == Role.TextAlignmentRole else None
-
-    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        return self._enter(str(value), index.row(), index.column())
 
 
 class TypedDialog(Dialog):
@@ -51,11 +47,9 @@ class TypedDialog(Dialog):
             button(Text("+ Add a matrix"), self._add, "link"),
             button(Text("Remove"), self._remove, "link"),
         )
-        self._model = _CountsModel(self._enter)
-        self.table = TableView(Text("Counts"), self._model, lambda: None)
-        self.table.add_command(Text("Paste"), QKeySequence.StandardKey.Paste, self._paste)
-        self.table.clicked.connect(self.table.edit)
-        self.inline_error = InlineError()
+        self._model = _CountsModel()
+        self.table = EditableTable(Text("Counts"), self._model, lambda: None, self._enter)
+        self.inline_error = self.table.inline_error
         self.use = button(Text("Show the results"), self._use, "primary")
 
         classes = card(
@@ -73,6 +67,7 @@ class TypedDialog(Dialog):
             column(paragraph(about), (row(classes, (matrices, 1)), 1), self.inline_error, buttons, margin=12)
         )
         self.size_box.valueChanged.connect(self._resize)
+        self.tabs.tabBarClicked.connect(self.table.commit)  # into the matrix that it was typed in
         self.tabs.currentChanged.connect(self._show_matrix)
         self.name.textEdited.connect(self._rename_matrix)
         self._resize(len(self._draft.classes))
@@ -107,7 +102,8 @@ class TypedDialog(Dialog):
         self.remove.setEnabled(len(self._draft.names) > 1)
 
     def _add(self) -> None:
-        self.tabs.setCurrentIndex(self.tabs.addTab(self._draft.add()))
+        if commit_pending_edit(self):
+            self.tabs.setCurrentIndex(self.tabs.addTab(self._draft.add()))
 
     def _remove(self) -> None:
         place = self.tabs.currentIndex()
@@ -115,17 +111,13 @@ class TypedDialog(Dialog):
         self.tabs.removeTab(place)
         self._show_matrix()
 
-    def _enter(self, entered: str, row: int, column: int) -> bool:
-        taken = self.inline_error.attempt(lambda _: self._draft.enter(self.tabs.currentIndex(), entered, (row, column)))
+    def _enter(self, entered: str, corner: tuple[int, int], _: int | None) -> None:
+        self._draft.enter(self.tabs.currentIndex(), entered, corner)
         self._show_matrix()
-        return taken
-
-    def _paste(self) -> None:
-        at = self.table.currentIndex()
-        self._enter(QGuiApplication.clipboard().text(), max(at.row(), 0), max(at.column(), 0))
 
     def _use(self) -> None:
-        self.use.setFocus()  # takes in a cell that is still being typed
+        if not commit_pending_edit(self):
+            return
         typed = self._draft.typed()
         if self.inline_error.attempt(lambda _: check_matrices(typed)):
             self._then(typed)

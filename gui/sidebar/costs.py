@@ -1,13 +1,10 @@
 """The cost matrix, to type or paste into, and what it adds up to."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtGui import QColor, QKeySequence
 
 from engine.analysis import Analysis
 from engine.data.source import open_source
@@ -26,19 +23,17 @@ from gui.state import State
 from gui.style import theme
 from gui.widgets.basics import button, card, column, framed, label, paragraph, row, tooltip
 from gui.widgets.class_table import ClassTable, ClassTableModel
+from gui.widgets.editable_table import EditableTable
 from gui.widgets.file_dialogs import CSV, TABLES, ask_to_open, ask_to_save
-from gui.widgets.inline_error import InlineError
-from gui.widgets.table_view import CENTRE, Index, Role, TableView
+from gui.widgets.pending_edit import commit_pending_edit
+from gui.widgets.table_view import CENTRE, Index, Role
 
 _ROWS_AT_THE_SIDE = 6
 _FEW_CLASSES = 3
 
 
 class _CostsModel(ClassTableModel):
-    def __init__(self, enter: Callable[[str, int, int], bool]) -> None:
-        super().__init__()
-        self._enter = enter
-        self.cells: MatrixCells | None = None
+    cells: MatrixCells | None = None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
@@ -53,22 +48,15 @@ class _CostsModel(ClassTableModel):
             return QColor(blend(theme().paper, theme().wrong, 0.07))
         return CENTRE if role == Role.TextAlignmentRole else None
 
-    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        return value != self.data(index) and self._enter(str(value), index.row(), index.column())
-
 
 class CostsPanel(Panel):
     def __init__(self, state: State, enlarged: bool = False) -> None:
         super().__init__(state)
         self._enlarged = enlarged
         self._loader = Runner(self)
-        self._model = _CostsModel(self._enter)
-        self.table = TableView(Text("Cost matrix"), self._model, self._grid)
-        triggers = QAbstractItemView.EditTrigger
-        self.table.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
-        self.table.clicked.connect(self.table.edit)
-        self.table.add_command(Text("Paste"), QKeySequence.StandardKey.Paste, self.paste)
-        self.inline_error, self.total = InlineError(), paragraph()
+        self._model = _CostsModel()
+        self.table = EditableTable(Text("Cost matrix"), self._model, self._grid, self._enter)
+        self.inline_error, self.total = self.table.inline_error, paragraph()
         self.reset = button(Text("Reset"), self._reset, "link", Text("Back to 0 when right and 1 when wrong"))
         self.load = button(Text("Load…"), self._ask_to_load, "link", Text("Read the costs from a table"))
         self.save = button(Text("Save…"), self._ask_to_save, "link", Text("Write the costs as a CSV file"))
@@ -112,20 +100,13 @@ class CostsPanel(Panel):
         added_up = Text("Total {total}, or {mean} a row", total=total, mean=mean)
         self.total.setText(str(Joined(each if len(names) == 2 else None, added_up, between="\n")))
 
-    def paste(self) -> None:
-        at = self.table.currentIndex()
-        self._enter(QGuiApplication.clipboard().text(), max(at.row(), 0), max(at.column(), 0))
-
     def load_from(self, path: Path) -> None:
         if evaluation := self.state.evaluation:
             self._loader.run(
                 lambda _: costs_from_source(open_source(path), evaluation), self._use, self.inline_error.refuse
             )
 
-    def _enter(self, entered: str, row: int, column: int) -> bool:
-        return self.inline_error.attempt(partial(self._take, entered, (row, column)))
-
-    def _take(self, entered: str, corner: tuple[int, int], reading: int | None) -> None:
+    def _enter(self, entered: str, corner: tuple[int, int], reading: int | None) -> None:
         if evaluation := self.state.evaluation:
             self._use(entered_costs(self.state.settings.costs, evaluation, entered, corner, reading))
 
@@ -142,13 +123,13 @@ class CostsPanel(Panel):
         ask_to_open(self, Text("Load costs"), [TABLES], self.load_from)
 
     def _ask_to_save(self) -> None:
-        if grid := self._grid():
+        if commit_pending_edit(self) and (grid := self._grid()):
             decimal = self.state.settings.report.csv_decimal
             ask_to_save(self, Text("Save the costs"), [CSV], "costs.csv", lambda path: write_csv(path, grid, decimal))
 
     def _enlarge(self) -> None:
         dialog = Dialog(self.window(), Text("Cost matrix"), 1000, 640)
-        close = button(Text("Close"), dialog.accept, "primary")
+        close = button(Text("Close"), lambda: commit_pending_edit(dialog) and dialog.close(), "primary")
         undo = button(Text("Undo"), self.state.undo)
         undo.setShortcut(QKeySequence.StandardKey.Undo)
         dialog.setLayout(column((card(CostsPanel(self.state, enlarged=True)), 1), row(undo, None, close), margin=12))

@@ -1,5 +1,6 @@
 """How the shown model decides: by its own answers, by a cut-off, or by least expected cost."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
@@ -16,11 +17,30 @@ from gui.panel import Panel
 from gui.state import State
 from gui.widgets.basics import button, column, framed, label, named, row, tooltip
 from gui.widgets.inline_error import InlineError
+from gui.widgets.pending_edit import TypedInput
 
 _NO_ONE = Text("no one")
 
 
-class _CutoffEdit(QLineEdit):
+class _CutoffEdit(QLineEdit, TypedInput):
+    def __init__(self, enter: Callable[[str, int | None], None]) -> None:
+        super().__init__(placeholderText=str(_NO_ONE))
+        self._enter = enter
+        self._refused = False
+        self.inline_error = InlineError()
+        self.returnPressed.connect(self.commit)
+        self.editingFinished.connect(self._take)
+
+    def commit(self) -> bool:
+        self._take()
+        refused, self._refused = self._refused, False
+        return not (refused and self.inline_error.isVisible())
+
+    def _take(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self._refused = not self.inline_error.attempt(partial(self._enter, self.text()))
+
     def event(self, event: QEvent) -> bool:
         """Once a cut-off is entered, Ctrl+Z is the window's again, and undoes the decision."""
         is_undo = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
@@ -38,7 +58,7 @@ class DecisionPanel(Panel):
         self._radios = QButtonGroup(self)
         for radio in (self.by_answers, self.by_cutoff, self.by_least_cost):
             self._radios.addButton(radio)
-        self.cutoff = named(_CutoffEdit(placeholderText=str(_NO_ONE)), Text("Cut-off"))
+        self.cutoff = named(_CutoffEdit(self._enter), Text("Cut-off"))
         self.cutoff.setAcceptDrops(False)
         self.slider = named(QSlider(Qt.Orientation.Horizontal), Text("Cut-off slider"))
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -48,7 +68,7 @@ class DecisionPanel(Panel):
         self.cheapest = button(Text("Cheapest"), partial(decide, state, Decision.aiming("cheapest")), tip=tip)
         for goal in (self.youden, self.cheapest):
             goal.setCheckable(True)
-        self.inline_error = InlineError()
+        self.inline_error = self.cutoff.inline_error
         self._cutting = framed(
             column(
                 row(self.by_cutoff, (self.cutoff, 1)),
@@ -64,7 +84,6 @@ class DecisionPanel(Panel):
         self.setLayout(column(self._all))
 
         self._radios.buttonClicked.connect(self._pick)
-        self.cutoff.editingFinished.connect(self._typed)
         self.slider.valueChanged.connect(self._slid)
         self.slider.sliderPressed.connect(partial(state.set_dragging, True))
         self.slider.sliderReleased.connect(partial(state.set_dragging, False))
@@ -106,12 +125,6 @@ class DecisionPanel(Panel):
             decide(self.state, Decision("least_cost") if radio is self.by_least_cost else Decision())
         elif self.state.shown and self.state.shown.rule.by != "cutoff":
             decide(self.state, Decision.at(starting_cutoff(self.state.shown)))
-
-    def _typed(self) -> None:
-        typed = self.cutoff.text()
-        if self.cutoff.isModified():
-            self.cutoff.setModified(False)
-            self.inline_error.attempt(partial(self._enter, typed))
 
     def _enter(self, typed: str, reading: int | None) -> None:
         if self.state.shown and self.state.shown.cutoff_sweep:

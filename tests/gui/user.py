@@ -89,12 +89,21 @@ class User:
         field.setFocus()
         QTest.keyClick(field, Key.Key_A, Qt.KeyboardModifier.ControlModifier)
         QTest.keyClick(field, Key.Key_Delete)
-        for letter in text:
-            # QTest maps only Latin-1 to keys, so each letter goes as the text of a key event.
-            QTest.sendKeyEvent(QTest.KeyAction.Click, field, Key.Key_unknown, letter, Qt.KeyboardModifier.NoModifier)
+        self.write(text, field)
         if enter:
             QTest.keyClick(field, Key.Key_Return)
         self.settle()
+
+    def write(self, text, field=None):
+        """Letter by letter, into whatever has the focus unless a field is given."""
+        for letter in text:
+            target = field or QApplication.focusWidget()
+            # QTest maps only Latin-1 to keys, so each letter goes as the text of a key event.
+            QTest.sendKeyEvent(QTest.KeyAction.Click, target, Key.Key_unknown, letter, Qt.KeyboardModifier.NoModifier)
+
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        self.press("Ctrl+V")
 
     def pick(self, choice, title):
         assert choice.isVisible() and choice.isEnabled()
@@ -116,9 +125,15 @@ class User:
         QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(index).center())
         self.settle()
 
-    def type_cell(self, table, row, column, text):
+    def type_cell(self, table, row, column, text, enter=True):
         self.click_cell(table, row, column)
-        self.type(table.findChild(QLineEdit), text)
+        self.type(table.findChild(QLineEdit), text, enter)
+
+    def click_heading(self, header, section):
+        middle = header.sectionViewportPosition(section) + header.sectionSize(section) // 2
+        across = header.orientation() == Qt.Orientation.Horizontal
+        QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(middle, 8) if across else QPoint(8, middle))
+        self.settle()
 
     def drag(self, chart, *points):
         """Through points of the chart's first axes."""

@@ -1,0 +1,123 @@
+"""A table of numbers to type or paste into."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QEvent, QObject, Signal
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from engine.present.blocks import Grid
+from engine.text import Text
+from gui.widgets.basics import UNBOUNDED
+from gui.widgets.inline_error import InlineError
+from gui.widgets.pending_edit import TypedInput
+from gui.widgets.table_view import Index, TableView
+
+Enter = Callable[[str, tuple[int, int], int | None], object]
+"""Takes a number or a block, the cell of its corner, and which of two readings is meant. May raise a Problem."""
+_NO_HINT = QAbstractItemDelegate.EndEditHint.NoHint
+
+
+class EditableTable(TableView, TypedInput):
+    """Its model only shows the cells, and flags them as editable. What is entered goes to `enter`."""
+
+    def __init__(self, name: Text, model: QAbstractTableModel, copied: Callable[[], Grid | None], enter: Enter) -> None:
+        super().__init__(name, model, copied)
+        self._enter = enter
+        self._refused = False
+        self.inline_error = InlineError()  # for the owner to lay out
+        delegate = _CellDelegate(self)
+        delegate.entered.connect(self._typed)
+        self.setItemDelegate(delegate)
+        trigger = self.EditTrigger
+        self.setEditTriggers(trigger.DoubleClicked | trigger.EditKeyPressed | trigger.AnyKeyPressed)
+        self.clicked.connect(self.edit)
+        self.add_command(Text("Paste"), QKeySequence.StandardKey.Paste, self.paste)
+        self._watch(self.verticalHeader())
+
+    def setHorizontalHeader(self, header: QHeaderView) -> None:
+        super().setHorizontalHeader(header)
+        self._watch(header)
+
+    def paste(self) -> None:
+        at = self.currentIndex()
+        self._take(QGuiApplication.clipboard().text(), max(at.row(), 0), max(at.column(), 0))
+
+    def commit(self) -> bool:
+        self._finish_edit()
+        refused, self._refused = self._refused, False
+        return not (refused and self.inline_error.isVisible())
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        if hint != _NO_HINT:  # closed by a key, so a refusal is seen before the next command
+            self._refused = False
+        super().closeEditor(editor, hint)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt would spend a number's first digit on jumping to a cell that starts with it."""
+
+    def _watch(self, header: QHeaderView) -> None:
+        header.viewport().installEventFilter(_HeadingClicks(header, self._leave_cell))
+
+    def _leave_cell(self) -> None:
+        self._finish_edit()
+        self.selectionModel().clear()
+
+    def _finish_edit(self) -> None:
+        if editor := self.indexWidget(self.currentIndex()):
+            self.commitData(editor)
+            self.closeEditor(editor, _NO_HINT)
+
+    def _typed(self, entered: str, row: int, column: int) -> None:
+        self._refused = not self._take(entered, row, column)
+
+    def _take(self, entered: str, row: int, column: int) -> bool:
+        return self.inline_error.attempt(partial(self._enter, entered, (row, column)))
+
+
+class _CellDelegate(QStyledItemDelegate):
+    entered = Signal(str, int, int)
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        editor = super().createEditor(parent, option, index)
+        assert isinstance(editor, QLineEdit)
+        editor.setMaxLength(UNBOUNDED)
+        editor.textEdited.connect(self._take_block)
+        return editor
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(editor, QLineEdit)
+        if editor.text() != index.data():
+            self.entered.emit(editor.text(), index.row(), index.column())
+
+    def _take_block(self, text: str) -> None:
+        """Tabs and line ends cannot be typed, so they were pasted: the block goes in without the cell's own text."""
+        editor = self.sender()
+        assert isinstance(editor, QLineEdit)
+        if any(mark in text for mark in "\t\r\n"):
+            copied = QGuiApplication.clipboard().text()
+            editor.setText(copied if copied.strip() and copied in text else text)
+            self.commitData.emit(editor)
+            self.closeEditor.emit(editor, QAbstractItemDelegate.EndEditHint.SubmitModelCache)
+
+
+class _HeadingClicks(QObject):
+    """A heading is no cell, so that what is typed after a click on it goes nowhere."""
+
+    def __init__(self, header: QHeaderView, clicked: Callable[[], None]) -> None:
+        super().__init__(header)
+        self._clicked = clicked
+        header.setSectionsClickable(False)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseButtonPress:
+            self._clicked()
+        return False
