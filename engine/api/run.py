@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
 from engine.api.options import Options, apply_options, wanted_decision
 from engine.data.formats import read_table
-from engine.data.source import open_source
+from engine.data.loading import open_source
 from engine.evaluation.costs.cost_input import costs_from_source
 from engine.evaluation.result import Evaluation
 from engine.problems import Problem

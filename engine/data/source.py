@@ -55,7 +55,7 @@ def _content(path: Path, name: str) -> bytes:
     limits.check_size(name, status.st_size)
     with path.open("rb") as file:
         if status.st_size > _CHECKED_FIRST:
-            from engine.data.formats.detection import refuse_before_loading
+            from engine.data.formats import refuse_before_loading
 
             refuse_before_loading(name, file)
             file.seek(0)

@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QTableWidget, QTableWidgetItem, QWidget
 
 from engine.data.formats import ENCODINGS, SEPARATORS, Preview, decimal_mark, preview
-from engine.data.source import Source, open_source
+from engine.data.loading import open_source
+from engine.data.source import Source
 from engine.data.table import Table
 from engine.problems import Problem
 from engine.progress import Checkpoint
@@ -95,14 +96,14 @@ class ReadingDialog(Dialog):
         self.page.compute(look, lambda found: self._show(*found))
 
     def _show(self, found: Preview, mark: str | None) -> None:
-        header = found.reading.header_line or 0
+        header = 0 if found.declared else found.reading.header_line or 0
         lines = [(line, Text("On line {n:plain}", n=line)) for line, _ in found.rows]
         offered: dict[str, Sequence[tuple[Any, object]]] = {
             "sheet": [(name, name) for name in found.sheets],
-            "encoding": () if found.sheets else ENCODINGS,
-            "separator": () if found.sheets else SEPARATORS,
-            "decimal": _MARKS,
-            "header_line": [(0, Text("None: the data starts at once")), *lines],
+            "encoding": ENCODINGS if found.reading.encoding else (),
+            "separator": () if found.sheets or found.declared else SEPARATORS,
+            "decimal": () if found.declared else _MARKS,
+            "header_line": () if found.declared else [(0, Text("None: the data starts at once")), *lines],
         }
         for field, options in offered.items():
             chosen, settled = getattr(self._options, field), getattr(found.reading.but(decimal=mark), field)
@@ -113,6 +114,9 @@ class ReadingDialog(Dialog):
             self.choices[field].fill([(None, automatic), *options], chosen)
             self._form.setRowVisible(self.choices[field], bool(options))
         self._show_lines(found, header)
+        if found.declared:
+            self.about.setText(str(Text("This kind of file says itself what its columns and rows are.")))
+            self.use.setVisible(any(offered.values()))
 
     def _show_lines(self, found: Preview, header: int) -> None:
         bold = QFont()
@@ -120,7 +124,7 @@ class ReadingDialog(Dialog):
         self.lines.clear()
         self.lines.setRowCount(len(found.rows))
         self.lines.setColumnCount(max((len(cells) for _, cells in found.rows), default=0))
-        self.lines.setVerticalHeaderLabels([str(line) for line, _ in found.rows])
+        self.lines.setVerticalHeaderLabels([str(line or "") for line, _ in found.rows])
         for place, (line, cells) in enumerate(found.rows):
             for at, cell in enumerate(cells):
                 item = QTableWidgetItem(cell)

@@ -1,9 +1,63 @@
-"""From a file's bytes to a table: text files and workbooks, as people and programs save them."""
+"""From a file's bytes to a table, one module a format. The bytes decide which, since extensions lie."""
 
-from engine.data.formats.preview import Preview, preview
+from collections.abc import Callable
+from typing import BinaryIO, Protocol
+
+from engine.data import limits
+from engine.data.formats import text, workbook
+from engine.data.formats.detection import refuse_foreign
+from engine.data.formats.preview import Preview, first_lines
+from engine.data.formats.text.delimited import TextFile
 from engine.data.formats.text.dialect import SEPARATORS
 from engine.data.formats.text.encoding import ENCODINGS
-from engine.data.layout.assembly import read_table
+from engine.data.formats.workbook.sheet import Sheet
+from engine.data.layout.raw_rows import RawRows
 from engine.data.numbers import decimal_mark
+from engine.data.source import Source
+from engine.data.table import Table
+from engine.progress import Checkpoint, unwatched
+from engine.settings import ReadOptions
+from engine.text import Text
 
-__all__ = ["ENCODINGS", "SEPARATORS", "Preview", "decimal_mark", "preview", "read_table"]
+__all__ = ["ENCODINGS", "SEPARATORS", "Preview", "decimal_mark", "preview", "read_table", "refuse_before_loading"]
+
+
+class Format(Protocol):
+    """A module. Its files' endings go in `engine.data.file_types`."""
+
+    def recognises(self, source: Source) -> bool:
+        """By the first bytes: of a large file, only the top is shown at first."""
+
+    def read(self, source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table: ...
+
+
+FORMATS: tuple[Format, ...] = (
+    workbook,
+    text,  # last, since it takes anything
+)
+# These are previewed as they stand, titles and all, and any other format as its table.
+_RAW_ROWS: dict[Format, Callable[[Source, ReadOptions], RawRows | Table]] = {text: TextFile, workbook: Sheet}
+
+
+def _format_of(source: Source) -> Format:
+    limits.check_size(source.name, len(source.content))
+    refuse_foreign(source)
+    return next(candidate for candidate in FORMATS if candidate.recognises(source))
+
+
+def read_table(source: Source, options: ReadOptions = ReadOptions(), checkpoint: Checkpoint = unwatched) -> Table:
+    checkpoint(Text("Reading {file}", file=source.name))
+    return _format_of(source).read(source, options, checkpoint)
+
+
+def preview(source: Source, options: ReadOptions = ReadOptions()) -> Preview:
+    """Refuses only a file that no option could make readable, such as a picture."""
+    open_it = _RAW_ROWS.get(_format_of(source), read_table)
+    return first_lines(lambda attempt: open_it(source, attempt), options)
+
+
+def refuse_before_loading(file: str, whole: BinaryIO) -> None:
+    """What the reader would refuse in a large text file for its size, found in little memory."""
+    top = Source(file, whole.read(2 * limits.LONGEST_LINE))
+    if _format_of(top) is text:
+        TextFile(top, ReadOptions()).check_limits(whole)

@@ -1,13 +1,12 @@
 """A look at the top of a file, for choosing how to read it."""
 
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from engine.data.formats.detection import open_raw_rows
-from engine.data.layout.assembly import UNSET
 from engine.data.layout.raw_rows import RawRows
 from engine.data.layout.table_layout import find_layout
-from engine.data.source import Source
+from engine.data.table import Table
 from engine.problems import Problem
 from engine.settings import ReadOptions
 from engine.text import shorten
@@ -17,36 +16,50 @@ _MOST_LINES = 1000
 _MOST_CELLS = 200
 _LONGEST_CELL = 200
 
+Lines = tuple[tuple[int, tuple[str, ...]], ...]
+
 
 @dataclass(frozen=True)
 class Preview:
-    reading: ReadOptions  # what the reader would settle on; a workbook has no encoding or separator
+    reading: ReadOptions  # what the reader would settle on; `None` where the format has no such option
     sheets: tuple[str, ...]
-    rows: tuple[tuple[int, tuple[str, ...]], ...]  # (line, cells), titles and empty lines included
+    rows: Lines  # (line, cells), titles and empty lines included
+    declared: bool = False  # the format itself says where the names and cells are; the first row holds the names
 
 
-def preview(source: Source, options: ReadOptions = UNSET) -> Preview:
-    """Refuses only a file that no option could make readable, such as a picture."""
-    grid = _open_anyhow(source, options)
+def first_lines(open_with: Callable[[ReadOptions], RawRows | Table], options: ReadOptions) -> Preview:
+    opened = _open_anyhow(open_with, options)
+    return _of_table(opened) if isinstance(opened, Table) else _of_rows(opened)
+
+
+def _open_anyhow(open_with: Callable[[ReadOptions], RawRows | Table], options: ReadOptions) -> RawRows | Table:
+    """An option that cannot be used, such as a sheet that is gone, is left to the reader."""
+    usable = ReadOptions(decimal=options.decimal, header_line=options.header_line)
+    for attempt in dict.fromkeys((options, usable)):
+        try:
+            return open_with(attempt)
+        except Problem as problem:
+            if problem.place != "reading":
+                raise
+    return open_with(usable.but(encoding="cp1252"))
+
+
+def _of_rows(grid: RawRows) -> Preview:
     reading = grid.reading
     with suppress(Problem):
         if head := grid.head():
             reading = reading.but(header_line=find_layout(head, reading).header_line)
     count = min(_MOST_LINES, max(_LINES, (reading.header_line or 0) + _LINES // 2))
-    rows = tuple(
-        (row.line, tuple(shorten(cell, _LONGEST_CELL) for cell in row.cells[:_MOST_CELLS]))
-        for row in grid.first_rows(count)
-    )
-    return Preview(reading, grid.sheets, rows)
+    return Preview(reading, grid.sheets, _shortened((row.line, row.cells) for row in grid.first_rows(count)))
 
 
-def _open_anyhow(source: Source, options: ReadOptions) -> RawRows:
-    """An option that cannot be used, such as a sheet that is gone, is left to the reader."""
-    usable = ReadOptions(decimal=options.decimal, header_line=options.header_line)
-    for attempt in dict.fromkeys((options, usable)):
-        try:
-            return open_raw_rows(source, attempt)
-        except Problem as problem:
-            if problem.place != "reading":
-                raise
-    return open_raw_rows(source, usable.but(encoding="cp1252"))
+def _of_table(table: Table) -> Preview:
+    rows = [
+        (int(line), [column.text(row) for column in table.columns[:_MOST_CELLS]])
+        for row, line in enumerate(table.lines[:_LINES])
+    ]
+    return Preview(table.reading, (), _shortened([(0, table.names), *rows]), declared=True)
+
+
+def _shortened(rows: Iterable[tuple[int, Sequence[str]]]) -> Lines:
+    return tuple((line, tuple(shorten(cell, _LONGEST_CELL) for cell in cells[:_MOST_CELLS])) for line, cells in rows)

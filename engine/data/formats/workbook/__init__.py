@@ -1,1 +1,16 @@
-"""Spreadsheet files."""
+"""Spreadsheet files: .xlsx, .xlsb, .xls and .ods."""
+
+from engine.data.formats.text import read_splitting_cells
+from engine.data.formats.workbook.sheet import Sheet
+from engine.data.source import Source
+from engine.data.table import Table
+from engine.progress import Checkpoint
+from engine.settings import ReadOptions
+
+
+def recognises(source: Source) -> bool:
+    return source.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
+    return read_splitting_cells(Sheet, source, options, checkpoint)

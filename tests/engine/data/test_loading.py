@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.data import limits, source
-from engine.data.source import open_source
+from engine.data import limits, loading
+from engine.data.loading import open_source
 from engine.problems import Problem
 
 
@@ -39,7 +39,7 @@ def test_a_file_that_is_locked_or_vanishes(tmp_path, monkeypatch, code, words):
 def test_size_and_rows_are_refused_before_the_file_is_held(tmp_path, monkeypatch):
     path = tmp_path / "a.csv"
     path.write_bytes(b"y\r\n" + b"a\r\n\r\n" * 10)
-    monkeypatch.setattr(source, "_CHECKED_FIRST", 0)
+    monkeypatch.setattr(loading, "_CHECKED_FIRST", 0)
     monkeypatch.setattr(limits, "MOST_ROWS", 10)
     assert open_source(path).content == path.read_bytes()
     monkeypatch.setattr(limits, "MOST_ROWS", 9)
@@ -61,7 +61,7 @@ def test_size_and_rows_are_refused_before_the_file_is_held(tmp_path, monkeypatch
 )
 def test_columns_and_cells_are_refused_before_the_file_is_held(tmp_path, monkeypatch, text, words, encoding):
     (tmp_path / "a.csv").write_bytes(text.encode(encoding))
-    monkeypatch.setattr(source, "_CHECKED_FIRST", 0)
+    monkeypatch.setattr(loading, "_CHECKED_FIRST", 0)
     with pytest.raises(Problem, match=words):
         open_source(tmp_path / "a.csv")
 
@@ -69,5 +69,5 @@ def test_columns_and_cells_are_refused_before_the_file_is_held(tmp_path, monkeyp
 def test_a_long_line_of_short_cells_is_within_the_limits(tmp_path, monkeypatch):
     content = b"a,b,c\n" + b"1,2,3\n" * 50 + b",".join([b"x" * 2**19] * 3) + b"\n"
     (tmp_path / "a.csv").write_bytes(content)
-    monkeypatch.setattr(source, "_CHECKED_FIRST", 0)
+    monkeypatch.setattr(loading, "_CHECKED_FIRST", 0)
     assert open_source(tmp_path / "a.csv").content == content
