@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,6 +18,13 @@ EMPTY_LABEL = "∅"  # the name of empty cells, once the user has declared them 
 _WHOLE_NUMBER = re.compile(r"(?:\+|([-−]))?(0|[1-9]\d*)(?:[.,]0+(?:e\+?0+)?)?")
 _INVISIBLE = {0x00A0: " ", 0x200B: None, 0xFEFF: None}
 _BOOLEANS = {"true": "1", "verdadeiro": "1", "verdadero": "1", "false": "0", "falso": "0"}
+_ANSWERS = (
+    _BOOLEANS
+    | dict.fromkeys(("1", "yes", "y", "sim", "sí", "si", "s", "positive", "positivo", "pos"), "1")
+    | dict.fromkeys(("0", "no", "n", "não", "nao", "negative", "negativo", "neg"), "0")
+)
+_INITIALS = frozenset("ysn")
+_WRAPPED = re.compile(r"(?:\[+|tensor\(\[*)\s*(-?\d+|true|false)(?:\.0*)?\s*[\])]+")  # as NumPy and PyTorch print one
 
 
 def label_key(spelling: str, exact: bool = False) -> str:
@@ -25,8 +32,21 @@ def label_key(spelling: str, exact: bool = False) -> str:
     if exact:
         return spelling
     key = unicodedata.normalize("NFC", spelling.translate(_INVISIBLE).strip().casefold())
+    if wrapped := _WRAPPED.fullmatch(key):
+        key = wrapped[1]
     whole = _WHOLE_NUMBER.fullmatch(key)
     return f"{'-' if whole[1] else ''}{whole[2]}" if whole else key
+
+
+def answer_digit(key: str) -> str | None:
+    """1 for a label that says yes, and 0 for one that says no."""
+    return _ANSWERS.get(key)
+
+
+def are_answers(keys: Collection[str]) -> bool:
+    """One way of saying yes, one of saying no, and nothing else. A lone initial could stand for anything."""
+    digits = {_ANSWERS.get(key) for key in keys}
+    return None not in digits and len(digits) == len(keys) and (len(keys) == 2 or _INITIALS.isdisjoint(keys))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +84,8 @@ class LabelFinder:
         if not self._exact:
             digit = _BOOLEANS.get(key, key)
             candidates += [digit, *(word for word, value in _BOOLEANS.items() if value == digit)]
+            if key in _ANSWERS and are_answers(self._places):
+                candidates += [own for own in self._places if _ANSWERS[own] == _ANSWERS[key]]
         return next((self._places[key] for key in candidates if key in self._places), None)
 
     def same(self, first: str, second: str) -> bool:
@@ -81,6 +103,8 @@ def code_labels(columns: Sequence[Column], rules: LabelRules) -> Labels:
     keys = [[None if text is None else label_key(text, rules.exact) for text in texts] for texts in meant]
     if not rules.exact and _booleans_meet_digits([set(filter(None, some)) for some in keys]):
         keys = [[key and _BOOLEANS.get(key, key) for key in some] for some in keys]
+    if not rules.exact and _answers_meet_digits([set(filter(None, some)) for some in keys]):
+        keys = [[key and _ANSWERS[key] for key in some] for some in keys]
 
     places: dict[str, int] = {}
     names: list[str] = []
@@ -129,3 +153,9 @@ def _booleans_meet_digits(columns: list[set[str]]) -> bool:
     """TRUE is 1, unless a column uses both beside other labels, where they may well differ."""
     digits, words = {"0", "1"}, set(_BOOLEANS)
     return all(keys <= digits | words or not (keys & digits and keys & words) for keys in columns)
+
+
+def _answers_meet_digits(columns: list[set[str]]) -> bool:
+    """Yes is 1 where one column has only 0 and 1, and another only no and yes."""
+    in_digits = [keys <= {"0", "1"} for keys in columns]
+    return any(in_digits) and not all(in_digits) and all(map(are_answers, columns))

@@ -1,0 +1,125 @@
+"""Columns worked out from the file's own: a class from one-hot columns, probabilities from logits or a list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.array_types import Floats
+from engine.data.arrays import from_numpy, from_texts
+from engine.data.labels import EMPTY_LABEL, answer_digit, label_key
+from engine.data.numbers import read_numbers
+from engine.data.table import Column, Table
+from engine.findings import Finding, Severity
+from engine.settings import Derived, ReadOptions
+from engine.text import Text
+
+
+@dataclass(frozen=True, eq=False)
+class DerivedTable(Table):
+    """The file's columns, then the derived ones."""
+
+    as_read: Table = field(kw_only=True)
+    derived: tuple[Derived, ...] = field(kw_only=True)
+
+
+def as_read(table: Table) -> Table:
+    return table.as_read if isinstance(table, DerivedTable) else table
+
+
+def with_derived(table: Table, derived: tuple[Derived, ...]) -> Table:
+    """The same object when it already has just these. What needs a column that the file lacks is passed over."""
+    read = as_read(table)
+    derived = tuple(one for one in derived if _fits(read, one))
+    if not derived:
+        return read
+    if isinstance(table, DerivedTable) and table.derived == derived:
+        return table
+    # As attributes, the parts of a one-hot class would give a tree the answer.
+    parts = {read.column(name) for one in derived for name in one.sources}
+    columns = [replace(column, role="meta") if column in parts else column for column in read.columns]
+    columns += [column for one in derived for column in _columns(read, one)]
+    kept = {part.name: getattr(read, part.name) for part in fields(Table)}
+    kept |= {"columns": tuple(columns), "findings": (*read.findings, *map(_finding, derived))}
+    return DerivedTable(**kept, as_read=read, derived=derived)
+
+
+def ones(column: Column) -> Floats:
+    """1 and 0, however they are written, and NaN for anything else."""
+    digits = [float(answer_digit(label_key(text)) or "nan") for text in column.spellings.values]
+    return np.array(digits)[column.spellings.codes]
+
+
+def list_items(column: Column, count: int) -> list[Column]:
+    """The numbers of cells such as `[0.3, 0.7]`. A list of another length gives empty cells."""
+    items = r"[\s,]+".join(rf"(?P<n{place}>[^\s,\]]+)" for place in range(count))
+    found = pc.extract_regex(column.cells.cast(pa.string()), rf"^\s*\[\s*{items}\s*\]\s*$")
+    empty = from_texts([""])[0]
+    return [Column(column.name, pc.coalesce(pc.struct_field(found, f"n{place}"), empty)) for place in range(count)]
+
+
+def _fits(table: Table, derived: Derived) -> bool:
+    sizes = {"softmax": len(derived.names), "list": 1}
+    is_whole = len(derived.sources) == sizes.get(derived.kind, len(derived.labels)) > 0 and bool(derived.names)
+    return is_whole and all(map(table.find, derived.sources)) and not any(map(table.find, derived.names))
+
+
+def _columns(table: Table, derived: Derived) -> list[Column]:
+    sources = [table.column(name) for name in derived.sources]
+    if derived.kind == "softmax":
+        values = _softmax(np.array([read_numbers(table, column).values for column in sources]))
+    elif derived.kind == "list":
+        pointed = replace(table, reading=ReadOptions(decimal="."))
+        values = np.array([read_numbers(pointed, item).values for item in list_items(sources[0], len(derived.names))])
+    else:
+        is_truth = derived.kind == "one_hot_truth"
+        cells = _marked(sources, derived.labels, is_truth)
+        return [Column(derived.names[0], cells, role="class" if is_truth else "meta")]
+    return [
+        Column(name, pa.chunked_array([from_numpy(row)]), role="meta")
+        for name, row in zip(derived.names, values, strict=True)
+    ]
+
+
+def _softmax(logits: Floats) -> Floats:
+    with np.errstate(invalid="ignore"):
+        powers = np.exp(logits - logits.max(axis=0))
+    return np.asarray(powers / powers.sum(axis=0))
+
+
+def _marked(sources: Sequence[Column], labels: Sequence[str], is_truth: bool) -> pa.ChunkedArray:
+    """An answer that marks no class, or several, is wrong. Leaving its row out would flatter the model."""
+    marks, codes = np.zeros(len(sources[0].cells)), np.zeros(len(sources[0].cells), np.int32)
+    for place, column in enumerate(sources):
+        marked = ones(column)
+        marks += marked
+        codes[marked == 1] = place
+    codes[marks != 1] = len(labels)
+    codes[np.isnan(marks)] = len(labels) + 1
+    texts = from_texts([*labels, "" if is_truth else EMPTY_LABEL, ""])
+    return pa.chunked_array([texts.take(from_numpy(codes))])
+
+
+def _finding(derived: Derived) -> Finding:
+    made = {"name": derived.names[0], "names": derived.names, "sources": derived.sources, "none": EMPTY_LABEL}
+    texts = {
+        "one_hot_truth": Text(
+            "{name:q} was made from {sources:q}: each row's class is the one marked 1. "
+            "A row that marks none, or several, is left out.",
+            **made,
+        ),
+        "one_hot_answers": Text(
+            "{name:q} was made from {sources:q}: each row's answer is the one marked 1. "
+            "A row that marks none, or several, answers {none:q} and counts as wrong.",
+            **made,
+        ),
+        "softmax": Text(
+            "{sources:q} were taken as logits, a model's raw outputs, and converted to the probabilities "
+            "{names:q} (softmax).",
+            **made,
+        ),
+        "list": Text("The lists of numbers in {sources:q} were split into {names:q}.", **made),
+    }
+    return Finding("column_derived", Severity.NOTE, texts[derived.kind])
