@@ -1,6 +1,6 @@
 """What the window remembers between runs, in the user's own settings folder."""
 
-import os.path
+import os
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
@@ -36,8 +36,15 @@ def folder(purpose: str) -> Path:
     """The folder last used for a purpose ("open", "save", "export"), else the last one opened from."""
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     candidates = (text(f"folders/{purpose}"), text("folders/open"), documents)
-    # Path.is_dir raises for a folder that is denied.
-    return next((Path(name) for name in candidates if name and os.path.isdir(name)), Path.home())
+    return next((Path(name) for name in candidates if name and _can_be_listed(name)), Path.home())
+
+
+def _can_be_listed(folder: str) -> bool:
+    try:
+        with os.scandir(folder):
+            return True
+    except (OSError, ValueError):
+        return False
 
 
 def set_folder(purpose: str, path: Path) -> None:

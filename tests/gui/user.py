@@ -69,11 +69,11 @@ class User:
         if wait:
             self.settle()
 
-    def click(self, target, within=None):
+    def click(self, target, within=None, at=None):
         """A widget, or the visible button with this text."""
         widget = self.button(target, within) if isinstance(target, str) else target
         assert widget.isVisible() and widget.isEnabled()
-        QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
+        QTest.mouseClick(widget, LEFT, pos=at or QPoint(8, widget.height() // 2))
         self.settle()
 
     def button(self, text, within=None):
@@ -84,6 +84,11 @@ class User:
         self.focus()
         QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
         self.settle()
+
+    def press_in(self, widget, *keys):
+        for key in keys:
+            QTest.keyClick(widget, key)
+            self.settle()
 
     def type(self, field, text, enter=True):
         field.setFocus()
@@ -115,9 +120,30 @@ class User:
         self.settle()
 
     def tab(self, page):
-        bar = self.work.tabs.tabBar()
-        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(self.work.tabs.indexOf(page)).center())
-        self.settle()
+        """One of the window's tabs, or of the pages within one."""
+        tabs = page.parent().parent()
+        self.click(tabs.tabBar(), at=tabs.tabBar().tabRect(tabs.indexOf(page)).center())
+
+    def open_typed_dialog(self):
+        self.press("Ctrl+M")
+        return self.dialog()
+
+    def open_for_tree(self, file):
+        """A path, or the name of an example's file."""
+        self.drop(EXAMPLES / file)
+        self.tab(self.work.tree)
+
+    def grow(self, file):
+        self.open_for_tree(file)
+        self.click(self.work.tree.controls.grow)
+
+    def click_node(self, *steps):
+        drawing = self.work.tree.pages.drawing.drawing
+        node = drawing.tree.follow(steps)
+        assert drawing.tree.steps(node) == steps
+        item = drawing.boxes[node]
+        drawing.ensureVisible(item)
+        self.click(drawing.viewport(), at=drawing.mapFromScene(item.mapToScene(item.frame.center())))
 
     def click_cell(self, table, row, column):
         index = table.model().index(row, column)

@@ -8,14 +8,18 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLabel, QMessageBox
 
 from engine.settings import Costs, Decision
-from gui.tabs.tree import TreeTab, controls
-from resources import FOLDER
+from gui.tabs.tree import controls
+from tests.gui.user import EXAMPLES
 
 Key = Qt.Key
 
 
 def cells(view):
     return [[str(cell) for cell in row] for row in view.model.grid.rows]
+
+
+def learned(user):
+    return user.state.analysis.tree
 
 
 def matrix(user):
@@ -30,10 +34,10 @@ def read(path):
 
 
 def tick(user, name, part=0):
-    table = user.tab.controls.options.attributes.list
+    table = user.work.tree.controls.options.attributes.list
     place = table.findItems(name, Qt.MatchFlag.MatchExactly)[0].row()
     area = table.visualItemRect(table.item(place, part))
-    user.click(table.viewport(), QPoint(area.left() + 9, area.center().y()))
+    user.click(table.viewport(), at=QPoint(area.left() + 9, area.center().y()))
 
 
 @pytest.fixture
@@ -48,9 +52,9 @@ def noisy(tmp_path):
 
 def test_the_loans_go_from_file_to_a_drawn_validated_tree(user):
     user.grow("emprestimo.csv")
-    pane = user.tab.pages.drawing.pane
-    assert (user.tab.controls.target.value, len(user.tab.pages.drawing.drawing.boxes)) == ("empréstimo", 8)
-    figures = [figure.text() for figure in user.tab.headline.figures]
+    pane = user.work.tree.pages.drawing.pane
+    assert (user.work.tree.controls.target.value, len(user.work.tree.pages.drawing.drawing.boxes)) == ("empréstimo", 8)
+    figures = [figure.text() for figure in user.work.tree.headline.figures]
     assert figures == ["78.6% right (11 of 14)", "100.0% right (14 of 14)", "5 leaves, depth 2"]
     assert pane.entropy.text().endswith("= 0.940")
     assert [row[1] for row in cells(pane.gains)] == ["0.247", "0.152", "0.050", "0.048"]
@@ -59,62 +63,62 @@ def test_the_loans_go_from_file_to_a_drawn_validated_tree(user):
 
 def test_a_node_shows_its_working_and_its_rows(user):
     user.grow("emprestimo.csv")
-    page = user.tab.pages.drawing
+    page = user.work.tree.pages.drawing
     user.click_node(("montante", "médio"))
     user.click(page.rows_toggle)
     assert page.pane.verdict.text().startswith("“salário” wins")
     assert [row[1] for row in cells(page.rows)] == ["1", "2", "8", "9", "11"]
-    user.press(page.pane.gains.table, Key.Key_Down)
+    user.press_in(page.pane.gains.table, Key.Key_Down)
     assert page.pane.gain.text().startswith("Gain of “idade”")
     assert [row[-1] for row in cells(page.pane.branches)] == ["0.000", "1.000", "0.000"]
 
 
 def test_the_keyboard_walks_folds_and_zooms(user):
     user.grow("emprestimo.csv")
-    drawing = user.tab.pages.drawing.drawing
-    user.press(drawing, Key.Key_Down, Key.Key_Right, Key.Key_Right)
-    assert user.tab.pages.drawing.pane.place.text() == "montante = alto"
-    user.press(drawing, Key.Key_Space)
+    drawing = user.work.tree.pages.drawing.drawing
+    user.press_in(drawing, Key.Key_Down, Key.Key_Right, Key.Key_Right)
+    assert user.work.tree.pages.drawing.pane.place.text() == "montante = alto"
+    user.press_in(drawing, Key.Key_Space)
     assert len(drawing.boxes) == 6
-    user.press(drawing, Key.Key_Down)
+    user.press_in(drawing, Key.Key_Down)
     assert len(drawing.boxes) == 8
     fitted = drawing.transform().m11()
-    user.press(drawing, Key.Key_Plus)
+    user.press_in(drawing, Key.Key_Plus)
     assert drawing.transform().m11() > fitted
-    user.press(drawing, Key.Key_0)
+    user.press_in(drawing, Key.Key_0)
     assert drawing.transform().m11() == fitted
 
 
 def test_the_test_file_gives_five_of_seven(user):
     user.grow("emprestimo.csv")
-    user.pick(user.tab.controls.method, "Test file")
-    user.name_file(FOLDER / "examples" / "lentes.csv")
-    assert "lacks the column" in str(user.messages[-1].text)
-    assert user.tab.controls.method.value == "cv"
-    user.pick(user.tab.controls.method, "Test file")
-    user.name_file(FOLDER / "examples" / "emprestimo_teste.csv")
+    user.pick(user.work.tree.controls.method, "Test file")
+    user.choose_file(EXAMPLES / "lentes.csv")
+    assert "lacks the column" in user.message
+    assert user.work.tree.controls.method.value == "cv"
+    user.pick(user.work.tree.controls.method, "Test file")
+    user.choose_file(EXAMPLES / "emprestimo_teste.csv")
     assert matrix(user) == {("não", "não"): 1, ("não", "sim"): 2, ("sim", "sim"): 4}
 
 
 def test_the_bad_payer_exercise_is_rebuilt_by_hand(user):
     user.grow("mau_pagador.csv")
-    pane, rents = user.tab.pages.drawing.pane, ("casa_própria", "não")
+    pane, rents = user.work.tree.pages.drawing.pane, ("casa_própria", "não")
     user.pick(pane.split, "casa_própria")
     user.click_node(rents)
     user.pick(pane.split, "estado_civil")
     user.click_node(rents, ("estado_civil", "solteiro"))
     user.click(pane.leaf)
     assert matrix(user) == {("Não", "Não"): 6, ("Não", "Sim"): 1, ("Sim", "Sim"): 3}
-    assert "no cross-validation" in user.tab.headline.origin.text()
+    assert "no cross-validation" in user.work.tree.headline.origin.text()
 
-    grown = user.learned.grown
+    grown = learned(user).grown
     user.state.change(user.state.settings.but(costs=Costs((("Não", "Sim", 5.0),))))
-    user.wait()
+    user.settle()
     assert matrix(user) == {("Não", "Não"): 7, ("Sim", "Não"): 2, ("Sim", "Sim"): 1}
-    assert user.learned.grown is grown
+    assert learned(user).grown is grown
     user.click_node()
     user.click(pane.undo)
-    assert user.tab.controls.method.value == "cv"
+    assert user.work.tree.controls.method.value == "cv"
 
 
 @pytest.mark.parametrize(
@@ -126,7 +130,7 @@ def test_the_bad_payer_exercise_is_rebuilt_by_hand(user):
 )
 def test_the_lenses_exercise_is_rebuilt_by_hand(user, leaf, split, answers):
     user.grow("lentes.csv")
-    pane, normal = user.tab.pages.drawing.pane, ("lágrimas", "normal")
+    pane, normal = user.work.tree.pages.drawing.pane, ("lágrimas", "normal")
     user.pick(pane.split, "lágrimas")
     user.click_node(normal)
     user.pick(pane.split, "astigmatismo")
@@ -134,81 +138,81 @@ def test_the_lenses_exercise_is_rebuilt_by_hand(user, leaf, split, answers):
     user.pick(pane.split, "prescrição")
     user.click_node(normal, ("astigmatismo", leaf))
     user.click(pane.leaf)
-    truth = user.learned.table.column("LENTES").cells.to_pylist()
+    truth = learned(user).table.column("LENTES").cells.to_pylist()
     assert matrix(user) == Counter(zip(truth, answers.split(), strict=True))
 
 
 def test_options_are_a_draft_until_the_first_tree_and_then_act_at_once(user):
-    user.open("mau_pagador.csv")
-    user.click(user.tab.controls.more)
+    user.open_for_tree("mau_pagador.csv")
+    user.click(user.work.tree.controls.more)
     tick(user, "estado_civil")
-    assert user.learned is None
-    user.click(user.tab.controls.grow)
-    assert [a.name for a in user.learned.tree.attributes] == ["casa_própria", "renda"]
+    assert learned(user) is None
+    user.click(user.work.tree.controls.grow)
+    assert [a.name for a in learned(user).tree.attributes] == ["casa_própria", "renda"]
     tick(user, "renda", part=1)
-    assert user.learned.tree.leaves == 10
-    user.press(user.tab.controls.options.numbers["repeats"], Key.Key_Up)
-    user.turn_to(user.tab.pages.validation)
-    assert len(cells(user.tab.pages.validation.folds)) == 20
-    assert "all 2 repeats" in user.tab.pages.validation.spread.text()
-    user.press(user.tab.controls.options.numbers["folds"], Key.Key_Up)
-    assert "more folds" in str(user.messages[-1].text)
-    assert user.tab.controls.options.numbers["folds"].value() == 10
+    assert learned(user).tree.leaves == 10
+    user.press_in(user.work.tree.controls.options.numbers["repeats"], Key.Key_Up)
+    user.tab(user.work.tree.pages.validation)
+    assert len(cells(user.work.tree.pages.validation.folds)) == 20
+    assert "all 2 repeats" in user.work.tree.pages.validation.spread.text()
+    user.press_in(user.work.tree.controls.options.numbers["folds"], Key.Key_Up)
+    assert "more folds" in user.message
+    assert user.work.tree.controls.options.numbers["folds"].value() == 10
 
 
 def test_a_large_tree_opens_folded_and_the_razor_cuts_it(user, noisy):
     user.grow(noisy)
-    drawing = user.tab.pages.drawing.drawing
-    assert user.learned.tree.leaves > 300 and len(drawing.boxes) == 5
-    user.turn_to(user.tab.pages.rules)
-    table = user.tab.pages.rules.rules.table
+    drawing = user.work.tree.pages.drawing.drawing
+    assert learned(user).tree.leaves > 300 and len(drawing.boxes) == 5
+    user.tab(user.work.tree.pages.rules)
+    table = user.work.tree.pages.rules.rules.table
     table.selectRow(200)
-    rule = cells(user.tab.pages.rules.rules)[200][1]
-    user.press(table, Key.Key_Return)
-    assert user.tab.pages.drawing.pane.place.text() == rule
+    rule = cells(user.work.tree.pages.rules.rules)[200][1]
+    user.press_in(table, Key.Key_Return)
+    assert user.work.tree.pages.drawing.pane.place.text() == rule
     user.click_node()
-    user.click(user.tab.pages.drawing.unfold)
-    assert len(drawing.boxes) == len(user.learned.tree.nodes)
-    user.turn_to(user.tab.pages.sizes)
-    user.click(user.tab.pages.sizes.use)
-    user.tab.pages.sizes.chart.canvas.draw()
-    assert user.learned.tree.leaves == 4
+    user.click(user.work.tree.pages.drawing.unfold)
+    assert len(drawing.boxes) == len(learned(user).tree.nodes)
+    user.tab(user.work.tree.pages.sizes)
+    user.click(user.work.tree.pages.sizes.use)
+    user.work.tree.pages.sizes.chart.canvas.draw()
+    assert learned(user).tree.leaves == 4
     assert "Optimistic" in str(user.state.evaluation.shown.model.caveat)
 
 
 def test_an_overfitted_tree_leads_to_a_smaller_one_whose_depth_shows_in_the_options(user, noisy):
     user.grow(noisy)
-    headline, depth = user.tab.headline, user.tab.controls.options.numbers["max_depth"]
-    user.click(user.tab.controls.more)
+    headline, depth = user.work.tree.headline, user.work.tree.controls.options.numbers["max_depth"]
+    user.click(user.work.tree.controls.more)
     assert depth.text() == "no limit"
     user.click(headline.smaller)
-    user.click(user.tab.pages.sizes.use)
+    user.click(user.work.tree.pages.sizes.use)
     assert depth.text() == "1" and not headline.smaller.isVisible()
-    user.press(depth, Key.Key_Up)
-    assert user.learned.tree.depth == 2
-    user.press(depth, Key.Key_Down, Key.Key_Down)
-    assert (depth.text(), user.learned.tree.leaves) == ("0", 1)
-    user.press(depth, Key.Key_Down)
-    assert depth.text() == "no limit" and user.learned.tree.leaves > 300
+    user.press_in(depth, Key.Key_Up)
+    assert learned(user).tree.depth == 2
+    user.press_in(depth, Key.Key_Down, Key.Key_Down)
+    assert (depth.text(), learned(user).tree.leaves) == ("0", 1)
+    user.press_in(depth, Key.Key_Down)
+    assert depth.text() == "no limit" and learned(user).tree.leaves > 300
 
 
 def test_the_loans_raise_no_hint_and_lead_to_their_matrix(user):
     places = []
     user.state.asked_for.connect(places.append)
     user.grow("emprestimo.csv")
-    assert not user.tab.headline.smaller.isVisible()
-    user.click(user.tab.headline.matrix)
+    assert not user.work.tree.headline.smaller.isVisible()
+    user.click(user.work.tree.headline.matrix)
     assert places == ["overview"]
 
 
 def test_a_cutoff_that_the_tab_does_not_follow_is_named_with_a_way_back(user):
     user.grow("emprestimo.csv")
-    above, page = user.tab.headline.findings, user.tab.pages.predictions
-    user.turn_to(page)
+    above, page = user.work.tree.headline.findings, user.work.tree.pages.predictions
+    user.tab(page)
     for warning in (above, page.ignored):
         assert not page.ignored.isVisible()
         user.state.change(user.state.settings.deciding("ID3", Decision.at(0.1)))
-        user.wait()
+        user.settle()
         assert "leaves" in warning.lines[0].words.text() and "≥ 0.1" in warning.lines[0].words.text()
         user.click(warning.lines[0].remedy)
         assert user.state.shown.rule.by == "answers"
@@ -216,19 +220,19 @@ def test_a_cutoff_that_the_tab_does_not_follow_is_named_with_a_way_back(user):
 
 def test_costs_are_named_and_counted_above_the_tree(user, noisy):
     user.grow(noisy)
-    assert "cheapest" not in user.tab.headline.origin.text()
+    assert "cheapest" not in user.work.tree.headline.origin.text()
     user.state.change(user.state.settings.but(costs=Costs((("yes", "no", 20.0),))))
-    user.wait()
+    user.settle()
     cost = (20 * matrix(user)["yes", "no"] + matrix(user)["no", "yes"]) / 900
-    assert "cheapest class for your costs" in user.tab.headline.origin.text()
-    assert user.tab.headline.figures[0].text().startswith(f"cost {cost:.3g} a row")
+    assert "cheapest class for your costs" in user.work.tree.headline.origin.text()
+    assert user.work.tree.headline.figures[0].text().startswith(f"cost {cost:.3g} a row")
 
 
 def test_a_node_says_what_its_numbers_mean_and_why_an_idle_split_stays(user, noisy):
     user.grow(noisy)
-    pane = user.tab.pages.drawing.pane
+    pane = user.work.tree.pages.drawing.pane
     user.state.change(user.state.settings.but(tree=user.state.settings.tree.but(chosen_depth=2)))
-    user.wait()
+    user.settle()
     words = " ".join(label.text() for label in pane.findChildren(QLabel) if label.isVisible())
     assert "how mixed the classes are" in words and "lowers the entropy" in words
     assert not pane.same_answer.isVisible()
@@ -239,20 +243,20 @@ def test_a_node_says_what_its_numbers_mean_and_why_an_idle_split_stays(user, noi
 def test_a_long_leave_one_out_asks_first(user, noisy, monkeypatch):
     monkeypatch.setattr(controls, "_SECONDS_WORTH_ASKING", 0)
     user.grow(noisy)
-    user.pick(user.tab.controls.method, "Leave-one-out")
-    message = user.messages[-1]
+    user.pick(user.work.tree.controls.method, "Leave-one-out")
+    message = user.window.message.message
     assert "900 trees" in str(message.text)
-    assert user.learned.method == user.tab.controls.method.value == "cv"
+    assert learned(user).method == user.work.tree.controls.method.value == "cv"
     message.action[1]()
-    user.wait()
-    assert user.learned.method == "loo"
+    user.settle()
+    assert learned(user).method == "loo"
 
 
 def test_the_drawing_and_the_tables_are_exported(user, tmp_path):
     user.grow("emprestimo.csv")
     for command in ("drawing", "rules", "gains", "folds"):
-        user.tab.commands[command].trigger()
-        user.name_file(tmp_path / command)
+        user.work.tree.commands[command].trigger()
+        user.choose_file(tmp_path / command)
     assert QImage(str(tmp_path / "drawing.png")).width() > 1000
     assert read(tmp_path / "rules.csv")[3] == ["3", "montante = baixo", "sim", "4", "0"]
     assert float(read(tmp_path / "gains.csv")[1][1]) == pytest.approx(0.24674981977444)
@@ -261,33 +265,34 @@ def test_the_drawing_and_the_tables_are_exported(user, tmp_path):
 
 def test_a_saved_tree_is_applied_to_a_file_with_no_labels(user, tmp_path):
     user.grow("emprestimo.csv")
-    user.tab.commands["save"].trigger()
-    user.name_file(tmp_path / "tree")
+    user.work.tree.commands["save"].trigger()
+    user.choose_file(tmp_path / "tree")
     (tmp_path / "new.csv").write_text("Conta;Salário;Montante\nnão;alto;alto\nsim;alto;médio\n", "cp1252")
-    user.open(tmp_path / "new.csv")
-    user.tab.commands["open"].trigger()
-    user.name_file(tmp_path / "tree.json")
-    user.click(user.tab.pages.predictions.export)
-    user.name_file(tmp_path / "answers")
+    user.open_for_tree(tmp_path / "new.csv")
+    user.work.tree.commands["open"].trigger()
+    user.choose_file(tmp_path / "tree.json")
+    user.click(user.work.tree.pages.predictions.export)
+    user.choose_file(tmp_path / "answers")
     assert [row[:4] for row in read(tmp_path / "answers.csv")[1:]] == [
         ["não", "1", "5", "montante = alto and conta = não"],
         ["sim", "1", "2", "montante = médio and salário = alto"],
     ]
-    user.click(user.tab.pages.predictions.choose)
-    user.name_file(FOLDER / "examples" / "lentes.csv")
-    assert "lacks the columns" in user.tab.pages.predictions.deferred.reason.text()
+    user.click(user.work.tree.pages.predictions.choose)
+    user.choose_file(EXAMPLES / "lentes.csv")
+    assert "lacks the columns" in user.work.tree.pages.predictions.deferred.reason.text()
 
 
 def test_an_opened_tree_outlasts_the_tab_being_rebuilt(user, tmp_path):
     user.grow("emprestimo.csv")
-    user.tab.commands["save"].trigger()
-    user.name_file(tmp_path / "tree")
-    user.open("lentes.csv")
-    user.tab.open_tree(tmp_path / "tree.json")
-    rebuilt = TreeTab(user.state)
-    user.window.layout().addWidget(rebuilt)
-    rebuilt.show()
-    user.wait()
+    user.work.tree.commands["save"].trigger()
+    user.choose_file(tmp_path / "tree")
+    user.open_for_tree("lentes.csv")
+    user.work.tree.open_tree(tmp_path / "tree.json")
+    earlier = user.work.tree
+    user.window.switch_language("pt_BR")
+    user.settle()
+    rebuilt = user.work.tree
+    assert rebuilt is not earlier
     assert "tree.json" in rebuilt.headline.origin.text()
     assert rebuilt.pages.drawing.drawing.tree.target == "empréstimo"
 
@@ -295,11 +300,11 @@ def test_an_opened_tree_outlasts_the_tab_being_rebuilt(user, tmp_path):
 def test_a_damaged_tree_file_leaves_the_tree_in_place(user, tmp_path):
     user.grow("emprestimo.csv")
     (tmp_path / "tree.json").write_text('{"format": "gabarito-tree", "vers')
-    user.tab.commands["open"].trigger()
-    user.name_file(tmp_path / "tree.json")
+    user.work.tree.commands["open"].trigger()
+    user.choose_file(tmp_path / "tree.json")
     assert "damaged" in user.window.findChild(QMessageBox).text()
-    assert user.tab.tree is user.learned.tree
-    user.tab.commands["remove"].trigger()
-    user.wait()
-    assert user.tab.controls.grow.isVisible() and user.tab.page.reason.isVisible()
-    assert "press Grow" in user.tab.page.reason.text()
+    assert user.work.tree.tree is learned(user).tree
+    user.work.tree.commands["remove"].trigger()
+    user.settle()
+    assert user.work.tree.controls.grow.isVisible() and user.work.tree.page.reason.isVisible()
+    assert "press Grow" in user.work.tree.page.reason.text()
