@@ -1,0 +1,19 @@
+"""Keeping a user's own matplotlib settings out of the program, where they could restyle or break its charts."""
+
+import contextlib
+import importlib
+import os
+from pathlib import Path
+
+import resources
+
+
+def ignore_matplotlib_configuration() -> None:
+    """Call before matplotlib is imported and before any thread starts. A caller of the Python API keeps its own."""
+    os.environ.pop("MPLBACKEND", None)
+    os.environ["MATPLOTLIBRC"] = os.devnull
+    # A file in the working folder outranks the variable, and is read on import.
+    with contextlib.suppress(PermissionError):
+        if Path("matplotlibrc").exists():
+            with contextlib.chdir(resources.FOLDER):
+                importlib.import_module("matplotlib")
