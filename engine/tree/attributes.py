@@ -34,7 +34,7 @@ class Attribute:
 
 
 @dataclass(frozen=True, eq=False)
-class Coded:
+class EncodedColumn:
     """One column's codes. A number's code is its rank among the column's different values."""
 
     attribute: Attribute
@@ -50,10 +50,10 @@ class Coded:
         return len(self.numbers) if categories is None else len(categories) + 1
 
 
-class Cells:
+class EncodedTable:
     """The coded columns of one table, side by side."""
 
-    def __init__(self, columns: Sequence[Coded], rows: int) -> None:
+    def __init__(self, columns: Sequence[EncodedColumn], rows: int) -> None:
         self.columns = tuple(columns)
         self.attributes = tuple(column.attribute for column in columns)
         widest = max((column.width for column in columns), default=0)
@@ -76,12 +76,12 @@ class Cells:
         return np.concatenate(numbers), np.cumsum([0, *map(len, numbers)])
 
 
-def as_categories(column: Column, rules: LabelRules) -> Coded:
+def as_categories(column: Column, rules: LabelRules) -> EncodedColumn:
     labels = code_labels([column], rules)
-    return Coded(Attribute(column.name, labels.names), labels.codes() + 1, labels=labels)
+    return EncodedColumn(Attribute(column.name, labels.names), labels.codes() + 1, labels=labels)
 
 
-def as_numbers(table: Table, column: Column, rules: LabelRules) -> Coded | None:
+def as_numbers(table: Table, column: Column, rules: LabelRules) -> EncodedColumn | None:
     """None for a column of words, or of codes such as 007."""
     values, words, findings = _read(table, column, rules)
     filled = np.count_nonzero(~np.isnan(values))
@@ -91,7 +91,7 @@ def as_numbers(table: Table, column: Column, rules: LabelRules) -> Coded | None:
     return None if words and coded.width <= _FEW_VALUES else coded
 
 
-def coded_like(attribute: Attribute, table: Table, rules: LabelRules) -> Coded:
+def encode_like(attribute: Attribute, table: Table, rules: LabelRules) -> EncodedColumn:
     """Another table's column in a known attribute's codes. A new category gets a code past them all."""
     column = table.column(attribute.name)
     if attribute.categories is None:
@@ -111,10 +111,10 @@ def coded_like(attribute: Attribute, table: Table, rules: LabelRules) -> Coded:
     for code, category in reversed(list(enumerate(attribute.categories, 1))):
         if (found := labels.find(category)) is not None:
             known[found] = code
-    return Coded(attribute, known[labels.codes()], labels=labels)
+    return EncodedColumn(attribute, known[labels.codes()], labels=labels)
 
 
-def is_identifier(coded: Coded, rows: Ints) -> bool:
+def is_identifier(coded: EncodedColumn, rows: Ints) -> bool:
     """A row number, or text that differs on every row: either fits these rows and no others."""
     codes = coded.codes[rows]
     codes = codes[codes != MISSING]
@@ -151,12 +151,12 @@ def _read(table: Table, column: Column, rules: LabelRules) -> tuple[Floats, int,
     return values, words, findings
 
 
-def _ranked(name: str, values: Floats, findings: tuple[Finding, ...]) -> Coded:
+def _ranked(name: str, values: Floats, findings: tuple[Finding, ...]) -> EncodedColumn:
     filled = ~np.isnan(values)
     different, ranks = np.unique(values[filled], return_inverse=True)
     codes = np.zeros(len(values), code_type(len(different) + 1))
     codes[filled] = ranks + 1
-    return Coded(Attribute(name, None), codes, np.concatenate([[np.nan], different]), findings=findings)
+    return EncodedColumn(Attribute(name, None), codes, np.concatenate([[np.nan], different]), findings=findings)
 
 
 def _has_leading_zeros(column: Column) -> bool:

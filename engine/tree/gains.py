@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.array_types import Floats, Ints
-from engine.tree.attributes import MISSING, Coded
+from engine.tree.attributes import MISSING, EncodedColumn
 
 EQUAL = 1e-12  # gains closer than this are a tie
 _CELLS_A_ROW = 8
@@ -34,7 +34,7 @@ class Split(NamedTuple):
 
 
 @dataclass(eq=False)
-class Level:
+class OpenNodes:
     rows: Ints
     node: Ints  # by row
     truth: Ints  # by row
@@ -44,16 +44,16 @@ class Level:
     def __post_init__(self) -> None:
         self.classes, self.nodes = self.counts.shape
         self.sizes = self.counts.sum(axis=0)
-        self.disorder = self.f[self.sizes] - self.f[self.counts].sum(axis=0)
+        self.total_entropy = self.f[self.sizes] - self.f[self.counts].sum(axis=0)
         self._cell = self.truth * self.nodes + self.node
 
-    def split(self, column: Coded, min_leaf: int) -> Split:
+    def split(self, column: EncodedColumn, min_leaf: int) -> Split:
         codes = column.codes.take(self.rows).astype(np.int64)
         numeric = column.attribute.categories is None
         if column.width < 2:
             return Split(np.full(self.nodes, -np.inf))
         if column.width > _WIDEST_TABLE or column.width * self.counts.size > _CELLS_A_ROW * len(codes):
-            runs = _Runs(self, codes, column.width)
+            runs = _SortedCounts(self, codes, column.width)
             return runs.cut(min_leaf) if numeric else runs.divide(min_leaf)
         codes *= self.counts.size
         codes += self._cell
@@ -61,27 +61,27 @@ class Level:
         table = table.reshape(column.width, self.classes, self.nodes)
         return self._cut(table, min_leaf) if numeric else self._divide(table, min_leaf)
 
-    def _disorder(self, table: Ints, sizes: Ints) -> Floats:
-        disorder: Floats = self.f.take(sizes) - self.f.take(table).sum(axis=-2)
-        return disorder
+    def _total_entropy(self, table: Ints, sizes: Ints) -> Floats:
+        total_entropy: Floats = self.f.take(sizes) - self.f.take(table).sum(axis=-2)
+        return total_entropy
 
     def _divide(self, table: Ints, min_leaf: int) -> Split:
         sizes = table.sum(axis=1)
         allowed = sizes.max(axis=0) < self.sizes
         if min_leaf > 1:
             allowed &= ((sizes == 0) | (sizes >= min_leaf)).all(axis=0)
-        gain = (self.disorder - self._disorder(table, sizes).sum(axis=0)) / self.sizes
+        gain = (self.total_entropy - self._total_entropy(table, sizes).sum(axis=0)) / self.sizes
         return Split(np.where(allowed, gain, -np.inf))
 
     def _cut(self, table: Ints, min_leaf: int) -> Split:
         missing, left = table[MISSING], _running_sum(table[1:])
         absent, on_left = missing.sum(axis=0), left.sum(axis=1)
-        unexplained, cuts = self.disorder, max(len(left) - 1, 1)
+        unexplained, cuts = self.total_entropy, max(len(left) - 1, 1)
         if absent.any():  # then a cut past the last number divides the rows too
-            unexplained, cuts = unexplained - self._disorder(missing, absent), len(left)
+            unexplained, cuts = unexplained - self._total_entropy(missing, absent), len(left)
         on_right = on_left[-1] - on_left[:cuts]
-        gain = unexplained - self._disorder(left[:cuts], on_left[:cuts])
-        gain -= self._disorder(left[-1] - left[:cuts], on_right)
+        gain = unexplained - self._total_entropy(left[:cuts], on_left[:cuts])
+        gain -= self._total_entropy(left[-1] - left[:cuts], on_right)
         gain /= self.sizes
         # A value that a node lacks repeats the cut before it, and so loses the tie.
         gain = np.where(_allowed(on_left[:cuts], on_right, absent, min_leaf), gain, -np.inf)
@@ -91,10 +91,10 @@ class Level:
         return Split(gain.take(at), best + 1, np.where(passed < len(left), passed + 1, MISSING))
 
 
-class _Runs:
+class _SortedCounts:
     """The (node, value, class) triples that occur, in that order, and their groups by (node, value)."""
 
-    def __init__(self, level: Level, codes: Ints, width: int) -> None:
+    def __init__(self, level: OpenNodes, codes: Ints, width: int) -> None:
         self.level = level
         class_bits, code_bits = level.classes.bit_length(), width.bit_length()
         keys = (level.node << code_bits | codes) << class_bits | level.truth
@@ -113,10 +113,10 @@ class _Runs:
 
     def divide(self, min_leaf: int) -> Split:
         level = self.level
-        left_over = np.add.reduceat(self._disorder(), self.first_group)
+        left_over = np.add.reduceat(self._total_entropy(), self.first_group)
         smallest = np.minimum.reduceat(self.group_size, self.first_group)
         allowed = (smallest < level.sizes) & (smallest >= min_leaf)
-        return Split(np.where(allowed, (level.disorder - left_over) / level.sizes, -np.inf))
+        return Split(np.where(allowed, (level.total_entropy - left_over) / level.sizes, -np.inf))
 
     def cut(self, min_leaf: int) -> Split:
         level, node, first = self.level, self.group_node, self.first_group
@@ -125,12 +125,12 @@ class _Runs:
         on_left = np.cumsum(self.group_size) - (np.cumsum(level.sizes) - level.sizes + absent)[node]
         on_right = (level.sizes - absent)[node] - on_left
         counted, known = self.count, level.counts
-        unexplained = level.disorder
+        unexplained = level.total_entropy
         if has_missing.any():
             missing = np.repeat(self.group_code == MISSING, np.diff(self.groups, append=len(counted)))
             counted, known = np.where(missing, 0, counted), known.copy()
             known[self.truth[missing], self.node[missing]] -= self.count[missing]
-            unexplained = unexplained - np.where(has_missing, self._disorder()[first], 0)
+            unexplained = unexplained - np.where(has_missing, self._total_entropy()[first], 0)
         unexplained = unexplained + level.f[known].sum(axis=0)
         gain = (unexplained[node] - level.f[on_left] - level.f[on_right]) / level.sizes[node]
         gain += self._moved(counted, known)
@@ -140,7 +140,7 @@ class _Runs:
         above = np.where(on_right[best] > 0, self.group_code.take(best + 1, mode="clip"), MISSING)
         return Split(gain[best], self.group_code[best], above)
 
-    def _disorder(self) -> Floats:
+    def _total_entropy(self) -> Floats:
         return self.level.f[self.group_size] - np.add.reduceat(self.level.f[self.count], self.groups)
 
     def _moved(self, counted: Ints, known: Ints) -> Floats:

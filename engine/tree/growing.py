@@ -10,7 +10,7 @@ from engine.array_types import Flags, Floats, Ints
 from engine.data.threads import in_parallel
 from engine.problems import Problem
 from engine.text import Text
-from engine.tree.gains import Level, Split, first_best, midpoints, x_log_x
+from engine.tree.gains import OpenNodes, Split, first_best, midpoints, x_log_x
 from engine.tree.nodes import BRANCH_BITS, LEAF, Nodes, find_children
 from engine.tree.training_data import TrainingData
 
@@ -22,42 +22,42 @@ _ROWS_FOR_THREADS = range(30_000, 2_000_000)  # fewer gain nothing, and more wou
 
 
 @dataclass(frozen=True)
-class Limits:
+class GrowthLimits:
     max_depth: int | None = None
     min_leaf: int = 1
     by_hand: Mapping[Route, int] = field(default_factory=dict)  # an attribute or LEAF; overrides the limits
 
 
 @dataclass(frozen=True, eq=False)
-class Grown:
+class GrownTrees:
     nodes: Nodes
     first_seen: Ints  # sample × class: where the class first appears among the sample's rows
     reached: Ints  # the node at which each followed row ends
 
 
 def grow(
-    examples: TrainingData,
+    data: TrainingData,
     samples: Sequence[Ints],
-    limits: Limits,
-    pulse: Callable[[], None],
+    limits: GrowthLimits,
+    check_cancelled: Callable[[], None],
     followed: Sequence[Ints] = (),
-) -> Grown:
+) -> GrownTrees:
     """One tree a sample. With rows to follow down each tree, only the nodes that they reach are split.
 
     That gives those rows the answers of the whole tree, and makes leave-one-out grow one path a row.
     """
-    growth = _Growth(examples, samples, limits, followed, pulse)
+    growth = _Growth(data, samples, limits, followed, check_cancelled)
     while growth.split_level():
         pass
     nodes = Nodes(*(np.concatenate(parts) for parts in zip(*growth.levels, strict=True)))
-    return Grown(nodes, growth.first_seen, growth.reached)
+    return GrownTrees(nodes, growth.first_seen, growth.reached)
 
 
-def thresholds(examples: TrainingData, attribute: Ints, splits: Mapping[int, Split]) -> Floats:
+def thresholds(data: TrainingData, attribute: Ints, splits: Mapping[int, Split]) -> Floats:
     """For each node, given the attribute that it asks about. NaN unless that is a number."""
     below, above = np.full((2, len(attribute)), np.nan)
     for place in np.unique(attribute[attribute != LEAF]).tolist():
-        split, numbers = splits[place], examples.cells.columns[place].numbers
+        split, numbers = splits[place], data.encoded.columns[place].numbers
         if split.below is not None and split.above is not None:
             at = np.flatnonzero(attribute == place)
             below[at], above[at] = numbers[split.below[at]], numbers[split.above[at]]
@@ -69,22 +69,22 @@ class _Growth:
 
     def __init__(
         self,
-        examples: TrainingData,
+        data: TrainingData,
         samples: Sequence[Ints],
-        limits: Limits,
+        limits: GrowthLimits,
         followed: Sequence[Ints],
-        pulse: Callable[[], None],
+        check_cancelled: Callable[[], None],
     ) -> None:
-        self.examples, self.limits, self.pulse = examples, limits, pulse
-        self.classes = len(examples.classes)
-        self.f = x_log_x(len(examples.rows))
+        self.data, self.limits, self.check_cancelled = data, limits, check_cancelled
+        self.classes = len(data.classes)
+        self.f = x_log_x(len(data.rows))
         self.levels: list[tuple[Ints, Ints, Ints, Ints, Floats, Ints]] = []
         self.start = 0
         self.parent = np.full(len(samples), -1, np.int32)
         self.branch = np.zeros(len(samples), np.int32)
         self.rows, self.node = _stacked(samples)
-        self.truth = examples.truth[self.rows].astype(np.int64)
-        self.first_seen = np.full((len(samples), self.classes), len(examples.truth))
+        self.truth = data.truth[self.rows].astype(np.int64)
+        self.first_seen = np.full((len(samples), self.classes), len(data.truth))
         np.minimum.at(self.first_seen.ravel(), self.node * self.classes + self.truth, self.rows)
         self.followed, self.reached = _stacked(followed)
         self.moving = np.arange(len(self.followed))
@@ -108,10 +108,10 @@ class _Growth:
         for node, wanted in by_hand.items():
             if wanted != LEAF:
                 level = self._level(np.arange(nodes) == node, counts)
-                split = level.split(self.examples.cells.columns[wanted], 1)
+                split = level.split(self.data.encoded.columns[wanted], 1)
                 if split.gain[0] > -np.inf:
                     attribute[node] = wanted
-                    threshold[node] = thresholds(self.examples, np.array([wanted]), {wanted: split})[0]
+                    threshold[node] = thresholds(self.data, np.array([wanted]), {wanted: split})[0]
         if (attribute == LEAF).all():
             return False
         self._descend(attribute, threshold)
@@ -126,10 +126,10 @@ class _Growth:
             is_open &= np.bincount(self.reached[self.moving] - self.start, minlength=len(sizes)) > 0
         return is_open
 
-    def _level(self, chosen: Flags, counts: Ints) -> Level:
+    def _level(self, chosen: Flags, counts: Ints) -> OpenNodes:
         kept = self._rows_in(chosen)
         node = (np.cumsum(chosen) - 1).take(self.node[kept])
-        return Level(self.rows[kept], node, self.truth[kept], counts.compress(chosen, axis=1), self.f)
+        return OpenNodes(self.rows[kept], node, self.truth[kept], counts.compress(chosen, axis=1), self.f)
 
     def _keep(self, chosen: Flags) -> None:
         kept = self._rows_in(chosen)
@@ -139,25 +139,27 @@ class _Growth:
         inside = chosen.take(self.node)
         return slice(None) if inside.all() else np.flatnonzero(inside)
 
-    def _best(self, level: Level) -> tuple[Ints, Floats]:
+    def _best(self, level: OpenNodes) -> tuple[Ints, Floats]:
         splits = []
         each = in_parallel if len(level.rows) in _ROWS_FOR_THREADS else map
-        for split in each(partial(level.split, min_leaf=self.limits.min_leaf), self.examples.cells.columns):
-            self.pulse()
+        for split in each(partial(level.split, min_leaf=self.limits.min_leaf), self.data.encoded.columns):
+            self.check_cancelled()
             splits.append(split)
         gains = np.array([split.gain for split in splits])
         attribute = np.where(gains.max(axis=0) > -np.inf, first_best(gains), LEAF)
-        return attribute, thresholds(self.examples, attribute, dict(enumerate(splits)))
+        return attribute, thresholds(self.data, attribute, dict(enumerate(splits)))
 
     def _descend(self, attribute: Ints, threshold: Floats) -> None:
-        cells, next_start = self.examples.cells, self.start + len(attribute)
+        encoded, next_start = self.data.encoded, self.start + len(attribute)
         self._keep(attribute != LEAF)
         node = self.node
-        parent, branch, self.node = _group(node, cells.branches(self.rows, attribute.take(node), threshold.take(node)))
+        parent, branch, self.node = _group(
+            node, encoded.branches(self.rows, attribute.take(node), threshold.take(node))
+        )
 
         moving = self.moving[attribute[self.reached[self.moving] - self.start] != LEAF]
         node = self.reached[moving] - self.start
-        taken = cells.branches(self.followed[moving], attribute[node], threshold[node])
+        taken = encoded.branches(self.followed[moving], attribute[node], threshold[node])
         child, found = find_children((parent << BRANCH_BITS) + branch, node, taken)
         self.moving = moving[found]
         self.reached[self.moving] = child[found] + next_start

@@ -15,33 +15,33 @@ from engine.progress import Checkpoint, unwatched
 from engine.settings import Costs, LabelRules, ModelColumns, TreeSettings
 from engine.settings.tree import ValidationMethod
 from engine.text import Text
-from engine.tree import tree_findings
-from engine.tree.growing import Grown, Limits, grow
-from engine.tree.results import FoldScore, Results, as_table
+from engine.tree.findings import caveat, describe, method_findings, stale_edits, unseen_values
+from engine.tree.growing import GrownTrees, GrowthLimits, grow
 from engine.tree.training_data import TrainingData, read_training_data, training_data_findings
 from engine.tree.tree import Tree, routes_of
 from engine.tree.validation import Validation, leave_one_out_seconds, on_folds, on_test_file, on_training_rows
+from engine.tree.validation_result import FoldScore, ValidationResult, as_table
 
 _FEWEST_TO_JUDGE, _CLEAR_GAP = 30, 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class Learned:
+class FittedTree:
     settings: TreeSettings
-    examples: TrainingData
-    grown: Grown  # on all the rows, before it is cut to the chosen depth
+    data: TrainingData
+    grown: GrownTrees  # on all the rows, before it is cut to the chosen depth
     tree: Tree
     validation: Validation
     costs: Floats | None  # over the validation's classes; None when every mistake costs 1
-    results: Results
+    validated: ValidationResult
     table: Table  # the tested rows, with the tree's answers
     model: ModelColumns
-    about_data: tuple[Finding, ...]
-    about_validation: tuple[Finding, ...]
+    data_findings: tuple[Finding, ...]
+    validation_findings: tuple[Finding, ...]
 
     @property
     def findings(self) -> tuple[Finding, ...]:
-        return (*self.about_data, *self.about_validation)
+        return (*self.data_findings, *self.validation_findings)
 
     @property
     def method(self) -> ValidationMethod:
@@ -49,27 +49,27 @@ class Learned:
 
     @property
     def truth(self) -> str:
-        return self.table.column(self.examples.target_name).name
+        return self.table.column(self.data.target_name).name
 
     @property
     def description(self) -> Text:
-        return tree_findings.describe(self.settings, self.method, self.table.name)
+        return describe(self.settings, self.method, self.table.name)
 
     @property
     def caveat(self) -> Text | None:
-        return tree_findings.caveat(self.settings, self.method)
+        return caveat(self.settings, self.method)
 
     @property
     def rows_used(self) -> int:
-        return len(self.examples.rows)
+        return len(self.data.rows)
 
     @property
     def rows_skipped(self) -> int:
-        return len(self.examples.table) - self.rows_used
+        return len(self.data.table) - self.rows_used
 
     @property
     def leaf_costs(self) -> Floats | None:
-        return _among(self.costs, self.examples)
+        return _among(self.costs, self.data)
 
     @cached_property
     def training(self) -> FoldScore:
@@ -89,13 +89,13 @@ class Learned:
         """Likewise, over the first repeat's tested rows."""
         if self.costs is None:
             return None
-        tested = self.results.predicted >= 0
-        return float(self.costs[self.validation.truth[tested], self.results.predicted[tested]].mean())
+        tested = self.validated.predicted >= 0
+        return float(self.costs[self.validation.truth[tested], self.validated.predicted[tested]].mean())
 
     @property
     def overfits(self) -> bool:
         """Its training accuracy is above the validated one by a gap that matters, and that luck does not explain."""
-        score = self.results.score
+        score = self.validated.score
         standard_error = math.sqrt(score.accuracy * (1 - score.accuracy) / score.tested)
         gap = self.training.accuracy - score.accuracy
         return score.tested >= _FEWEST_TO_JUDGE and gap > max(_CLEAR_GAP, 2 * standard_error)
@@ -112,30 +112,30 @@ def learn_tree(
     rules: LabelRules,
     costs: Costs,
     test: Table | None,
-    previous: Learned | None = None,
+    previous: FittedTree | None = None,
     checkpoint: Checkpoint = unwatched,
-) -> Learned:
+) -> FittedTree:
     """Whatever `previous` has that still holds is used again; if all of it does, it is returned."""
     method = method_of(settings)
     if method == "test" and test is None:
         raise Question(Text("Choose the test file, or another way to validate the tree."), "tree")
-    if previous is not None and not _same_examples(previous, table, settings, rules):
+    if previous is not None and not _same_data(previous, table, settings, rules):
         previous = None
-    examples = previous.examples if previous else read_training_data(table, settings, rules, checkpoint)
-    limits = limits_of(settings, examples)
-    if previous is not None and limits_of(previous.settings, examples) != limits:
+    data = previous.data if previous else read_training_data(table, settings, rules, checkpoint)
+    limits = limits_of(settings, data)
+    if previous is not None and limits_of(previous.settings, data) != limits:
         previous = None
-    pulse = partial(checkpoint, Text("Growing the tree"), None)
-    grown = previous.grown if previous else grow(examples, [examples.rows], limits, pulse)
+    check_cancelled = partial(checkpoint, Text("Growing the tree"), None)
+    grown = previous.grown if previous else grow(data, [data.rows], limits, check_cancelled)
 
     if previous is not None and _same_validation(previous, settings, test):
         validation = previous.validation
     elif method == "test" and test is not None:
-        validation = on_test_file(examples, grown, test, rules)
+        validation = on_test_file(data, grown, test, rules)
     elif method == "training":
-        validation = on_training_rows(examples, grown)
+        validation = on_training_rows(data, grown)
     else:
-        validation = on_folds(examples, settings, limits, checkpoint)
+        validation = on_folds(data, settings, limits, checkpoint)
 
     matrix = cost_matrix(costs, validation.classes, rules) if costs.cells else None
     if matrix is not None and np.array_equal(matrix, 1 - np.eye(len(matrix))):
@@ -145,61 +145,61 @@ def learn_tree(
         if matrix is previous.costs or (both and np.array_equal(np.array(matrix), np.array(previous.costs))):
             return previous
     checkpoint(Text("Scoring the tree"))
-    return _finish(settings, rules, examples, grown, validation, matrix)
+    return _finish(settings, rules, data, grown, validation, matrix)
 
 
 def leave_one_out_time(
     table: Table, settings: TreeSettings, rules: LabelRules, checkpoint: Checkpoint
 ) -> tuple[int, float]:
     """How many trees leave-one-out would grow, and in about how many seconds."""
-    examples = read_training_data(table, settings, rules, checkpoint)
-    return len(examples.rows), leave_one_out_seconds(examples, limits_of(settings, examples), checkpoint)
+    data = read_training_data(table, settings, rules, checkpoint)
+    return len(data.rows), leave_one_out_seconds(data, limits_of(settings, data), checkpoint)
 
 
-def limits_of(settings: TreeSettings, examples: TrainingData) -> Limits:
+def limits_of(settings: TreeSettings, data: TrainingData) -> GrowthLimits:
     depths = [settings.max_depth, settings.chosen_depth if settings.edits else None]
     depth = min((depth for depth in depths if depth is not None), default=None)
-    return Limits(depth, settings.min_leaf, routes_of(settings.edits, examples.cells.attributes))
+    return GrowthLimits(depth, settings.min_leaf, routes_of(settings.edits, data.encoded.attributes))
 
 
 def _finish(
     settings: TreeSettings,
     rules: LabelRules,
-    examples: TrainingData,
-    grown: Grown,
+    data: TrainingData,
+    grown: GrownTrees,
     validation: Validation,
     costs: Floats | None,
-) -> Learned:
+) -> FittedTree:
     # An edit may go deeper than the chosen depth, so an edited tree was limited as it grew.
     depth = None if settings.edits else settings.chosen_depth
-    method, leaf_costs = method_of(settings), _among(costs, examples)
+    method, leaf_costs = method_of(settings), _among(costs, data)
     nodes = grown.nodes if depth is None else grown.nodes.cut(depth)
     answers = nodes.answers(grown.first_seen, leaf_costs)
-    tree = Tree(examples.target_name, examples.classes, examples.cells.attributes, rules, nodes, answers)
-    results = Results.of(validation, leaf_costs, depth)
-    table, model = as_table(examples, validation, results, depth, scored=method != "loo", whole=method != "holdout")
-    others = [validation.cells] if method == "test" else []
-    about_data = (*training_data_findings(examples, *others), *tree_findings.stale_edits(settings, tree))
-    about_validation = (
-        *tree_findings.method_findings(settings, method, validation),
-        *tree_findings.unseen_values(validation, depth, from_file=method == "test"),
+    tree = Tree(data.target_name, data.classes, data.encoded.attributes, rules, nodes, answers)
+    validated = ValidationResult.of(validation, leaf_costs, depth)
+    table, model = as_table(data, validation, validated, depth, scored=method != "loo", whole=method != "holdout")
+    others = [validation.encoded] if method == "test" else []
+    data_findings = (*training_data_findings(data, *others), *stale_edits(settings, tree))
+    validation_findings = (
+        *method_findings(settings, method, validation),
+        *unseen_values(validation, depth, from_file=method == "test"),
     )
-    return Learned(
-        settings, examples, grown, tree, validation, costs, results, table, model, about_data, about_validation
+    return FittedTree(
+        settings, data, grown, tree, validation, costs, validated, table, model, data_findings, validation_findings
     )
 
 
-def _among(costs: Floats | None, examples: TrainingData) -> Floats | None:
+def _among(costs: Floats | None, data: TrainingData) -> Floats | None:
     """The costs among the classes that the tree knows."""
-    return None if costs is None else costs[: len(examples.classes), : len(examples.classes)]
+    return None if costs is None else costs[: len(data.classes), : len(data.classes)]
 
 
-def _same_examples(previous: Learned, table: Table, settings: TreeSettings, rules: LabelRules) -> bool:
+def _same_data(previous: FittedTree, table: Table, settings: TreeSettings, rules: LabelRules) -> bool:
     same = _agree(previous.settings, settings, "target", "ignored", "included", "as_categories")
-    return same and previous.examples.table is table and previous.tree.rules == rules
+    return same and previous.data.table is table and previous.tree.rules == rules
 
 
-def _same_validation(previous: Learned, settings: TreeSettings, test: Table | None) -> bool:
+def _same_validation(previous: FittedTree, settings: TreeSettings, test: Table | None) -> bool:
     if previous.method != method_of(settings):
         return False
     if previous.method == "test":
@@ -209,3 +209,6 @@ def _same_validation(previous: Learned, settings: TreeSettings, test: Table | No
 
 def _agree(first: TreeSettings, second: TreeSettings, *fields: str) -> bool:
     return all(getattr(first, name) == getattr(second, name) for name in fields)
+
+
+Learned = FittedTree

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.array_types import Flags, Floats, Ints
-from engine.tree.attributes import MISSING, Cells
+from engine.tree.attributes import MISSING, EncodedTable
 
 LEAF = -1
 BRANCH_BITS = 32
@@ -52,20 +52,20 @@ class Nodes:
             node = int(self.parent[node])
         return path[::-1]
 
-    def reach(self, cells: Cells, rows: Ints) -> Ints:
+    def reach(self, encoded: EncodedTable, rows: Ints) -> Ints:
         """Where each row ends: at a leaf, or at a node that never saw its value."""
         keys = (self.parent.astype(np.int64) << BRANCH_BITS) + self.branch
         reached = np.zeros(len(rows), np.int64)
         moving = np.arange(len(rows))
         while len(moving := moving[~self.is_leaf[reached[moving]]]):
             node = reached[moving]
-            branch = cells.branches(rows[moving], self.attribute[node], self.threshold[node])
+            branch = encoded.branches(rows[moving], self.attribute[node], self.threshold[node])
             child, found = find_children(keys, node, branch)
             moving = moving[found]
             reached[moving] = child[found]
         return reached
 
-    def lifted(self, nodes: Ints, depth: int) -> Ints:
+    def ancestors_at(self, nodes: Ints, depth: int) -> Ints:
         """Each node, or its ancestor at that depth."""
         nodes = nodes.copy()
         deeper = np.arange(len(nodes))

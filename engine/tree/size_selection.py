@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.array_types import Floats, Ints
-from engine.tree.learning import Learned
+from engine.tree.learning import FittedTree
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,13 +41,13 @@ class ErrorBySize:
         return int(np.argmax(self.validated <= least + margin + 1e-12 * abs(least)))
 
 
-def error_by_size(learned: Learned) -> ErrorBySize | None:
+def error_by_size(fitted: FittedTree) -> ErrorBySize | None:
     """None for a tree that was edited by hand, or tested only on its training rows."""
-    if learned.method == "training" or learned.settings.edits:
+    if fitted.method == "training" or fitted.settings.edits:
         return None
-    nodes, classes = learned.grown.nodes, len(learned.validation.classes)
-    costs = 1 - np.eye(classes) if learned.costs is None else learned.costs
-    answers = nodes.answers(learned.grown.first_seen, learned.leaf_costs)
+    nodes, classes = fitted.grown.nodes, len(fitted.validation.classes)
+    costs = 1 - np.eye(classes) if fitted.costs is None else fitted.costs
+    answers = nodes.answers(fitted.grown.first_seen, fitted.leaf_costs)
     loss = np.zeros(len(nodes))
     for truth, counts in enumerate(nodes.counts.T):
         loss += counts * costs[truth, answers]
@@ -58,20 +58,20 @@ def error_by_size(learned: Learned) -> ErrorBySize | None:
         return np.asarray(np.bincount(nodes.depth, values) + np.cumsum(true_leaves) - true_leaves, float)
 
     leaves = over_leaves(np.ones(len(nodes))).astype(np.int64)
-    mean, square = _validated(learned, costs, len(leaves))
+    mean, square = _validated(fitted, costs, len(leaves))
     # Repeats test the same rows again, so they do not shrink the standard error.
-    error = np.sqrt(np.maximum(square - mean**2, 0) / learned.results.score.tested)
-    return ErrorBySize(leaves, over_leaves(loss) / learned.rows_used, mean, error, learned.costs is not None)
+    error = np.sqrt(np.maximum(square - mean**2, 0) / fitted.validated.score.tested)
+    return ErrorBySize(leaves, over_leaves(loss) / fitted.rows_used, mean, error, fitted.costs is not None)
 
 
-def _validated(learned: Learned, costs: Floats, depths: int) -> Floats:
+def _validated(fitted: FittedTree, costs: Floats, depths: int) -> Floats:
     """By depth, the mean loss of a tested row and the mean of its square. The last depth is uncut."""
     sums = np.zeros((2, depths))
-    for trial in learned.validation.trials:
-        answers, truth = trial.answers(learned.leaf_costs), learned.validation.truth[trial.rows]
-        ends = trial.grown.reached
+    for batch in fitted.validation.batches:
+        answers, truth = batch.answers(fitted.leaf_costs), fitted.validation.truth[batch.rows]
+        ends = batch.grown.reached
         for depth in reversed(range(depths)):
             loss = costs[truth, answers[ends]]
             sums[:, depth] += loss.sum(), (loss * loss).sum()
-            ends = trial.grown.nodes.lifted(ends, max(depth - 1, 0))
-    return sums / int(learned.results.tested.sum())
+            ends = batch.grown.nodes.ancestors_at(ends, max(depth - 1, 0))
+    return sums / int(fitted.validated.tested.sum())

@@ -16,7 +16,7 @@ from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.settings import LabelRules, Settings, TreeSettings
 from engine.text import Plural, Text
-from engine.tree.attributes import Cells, Coded, as_categories, as_numbers, is_identifier
+from engine.tree.attributes import EncodedColumn, EncodedTable, as_categories, as_numbers, is_identifier
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class TrainingData:
     spellings: tuple[str, ...]  # each class as the file has it, before any renaming
     truth: Ints  # the class of every row of the table; -1 where it has none
     rows: Ints  # those that have one
-    cells: Cells
+    encoded: EncodedTable
     identifiers: tuple[str, ...]  # left out without being asked
 
     @property
@@ -69,7 +69,7 @@ def read_training_data(table: Table, settings: TreeSettings, rules: LabelRules, 
         tuple(written[code] for code in used),
         truth,
         rows,
-        Cells(columns, len(table)),
+        EncodedTable(columns, len(table)),
         tuple(identifiers),
     )
 
@@ -94,12 +94,12 @@ def labelled_codes(table: Table, labels: Labels) -> Ints:
     return codes
 
 
-def training_data_findings(examples: TrainingData, *others: Cells) -> Iterator[Finding]:
-    columns = [column for cells in (examples.cells, *others) for column in cells.columns]
-    yield from label_findings(examples.target, *(c.labels for c in columns if c.labels is not None))
+def training_data_findings(data: TrainingData, *others: EncodedTable) -> Iterator[Finding]:
+    columns = [column for encoded in (data.encoded, *others) for column in encoded.columns]
+    yield from label_findings(data.target, *(c.labels for c in columns if c.labels is not None))
     for column in columns:
         yield from column.findings
-    if names := examples.identifiers:
+    if names := data.identifiers:
         text = Plural(
             "{names:q} was left out of the tree: it differs on every row, like a row number or a name, "
             "so it says nothing about new rows.",
@@ -110,13 +110,13 @@ def training_data_findings(examples: TrainingData, *others: Cells) -> Iterator[F
         )
         remedy = Remedy(Text("Use anyway"), partial(_including, names))
         yield Finding("identifier_ignored", Severity.NOTE, text, remedy)
-    if skipped := len(examples.table) - len(examples.rows):
+    if skipped := len(data.table) - len(data.rows):
         text = Plural(
             "The tree did not learn from {n} row of {file}, which has no class in {target:q} or is a total.",
             "The tree did not learn from {n} rows of {file}, which have no class in {target:q} or are totals.",
             skipped,
-            file=examples.table.name,
-            target=examples.target_name,
+            file=data.table.name,
+            target=data.target_name,
         )
         # With a test file, the rows on show are that file's.
         yield Finding("rows_skipped", Severity.WARNING, text, None if others else Remedy(Text("List them"), "left_out"))
@@ -194,7 +194,7 @@ def _require_classes(column: Column, classes: list[str], rows: int) -> None:
 
 
 def _require_an_attribute(
-    table: Table, target: Column, columns: list[Coded], identifiers: list[str], rows: Ints
+    table: Table, target: Column, columns: list[EncodedColumn], identifiers: list[str], rows: Ints
 ) -> None:
     if any(np.ptp(column.codes[rows]) for column in columns):
         return

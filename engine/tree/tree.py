@@ -12,7 +12,7 @@ from engine.problems import Problem
 from engine.settings import LabelRules
 from engine.settings.tree import Edit, Step
 from engine.text import Plural
-from engine.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute, Cells, Coded, coded_like
+from engine.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute, EncodedColumn, EncodedTable, encode_like
 from engine.tree.growing import Route
 from engine.tree.nodes import LEAF, Nodes
 
@@ -42,7 +42,7 @@ class Tree:
         errors: Ints = self.nodes.sizes - self.nodes.counts[np.arange(len(self.nodes)), self.answers]
         return errors
 
-    def asks(self, node: int) -> Attribute | None:
+    def split_attribute(self, node: int) -> Attribute | None:
         return None if self.nodes.is_leaf[node] else self.attributes[self.nodes.attribute[node]]
 
     def answer(self, node: int) -> str:
@@ -50,7 +50,7 @@ class Tree:
 
     def leaves_under(self, node: int) -> Ints:
         leaves = np.flatnonzero(self.nodes.is_leaf)
-        under: Ints = leaves[self.nodes.lifted(leaves, int(self.nodes.depth[node])) == node]
+        under: Ints = leaves[self.nodes.ancestors_at(leaves, int(self.nodes.depth[node])) == node]
         return under
 
     def step(self, node: int) -> Step:
@@ -76,19 +76,19 @@ class Tree:
 
     def holds(self, edit: Edit) -> bool:
         node = self.follow(edit.path)
-        asked = self.asks(node)
+        asked = self.split_attribute(node)
         return self.steps(node) == edit.path and (asked and asked.name) == edit.attribute
 
-    def read(self, table: Table) -> Cells:
+    def read(self, table: Table) -> EncodedTable:
         """A table's cells. Only the columns that the tree asks about must be there."""
         asked = set(self.nodes.attribute.tolist())
         require_columns(table, [a.name for place, a in enumerate(self.attributes) if place in asked])
         unused = np.zeros(len(table), np.int8)
         columns = [
-            coded_like(attribute, table, self.rules) if place in asked else Coded(attribute, unused)
+            encode_like(attribute, table, self.rules) if place in asked else EncodedColumn(attribute, unused)
             for place, attribute in enumerate(self.attributes)
         ]
-        return Cells(columns, len(table))
+        return EncodedTable(columns, len(table))
 
 
 def require_columns(table: Table, names: Sequence[str]) -> None:

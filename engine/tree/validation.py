@@ -14,9 +14,9 @@ from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.settings import LabelRules, TreeSettings
 from engine.text import Text
-from engine.tree.attributes import Cells, coded_like
+from engine.tree.attributes import EncodedTable, encode_like
 from engine.tree.folds import deal
-from engine.tree.growing import Grown, Limits, grow
+from engine.tree.growing import GrownTrees, GrowthLimits, grow
 from engine.tree.training_data import TrainingData, labelled_codes
 from engine.tree.tree import require_columns
 
@@ -27,18 +27,18 @@ _ROWS_AT_ONCE = 60_000  # small training samples are grown together, up to this 
 class FoldPredictions:
     """Some trees, and the rows that were sent down them."""
 
-    grown: Grown
+    grown: GrownTrees
     rows: Ints
     fold: Ints  # by row
     repeat: int = 0
 
     def ends(self, depth: int | None) -> Ints:
-        return self.grown.reached if depth is None else self.grown.nodes.lifted(self.grown.reached, depth)
+        return self.grown.reached if depth is None else self.grown.nodes.ancestors_at(self.grown.reached, depth)
 
     def answers(self, costs: Floats | None) -> Ints:
         return self.grown.nodes.answers(self.grown.first_seen, costs)
 
-    def stranded(self, depth: int | None) -> Flags:
+    def unseen(self, depth: int | None) -> Flags:
         """The rows that stopped at a node that never saw their value."""
         nodes, reached = self.grown.nodes, self.grown.reached
         return ~nodes.is_leaf[reached] & (True if depth is None else nodes.depth[reached] < depth)
@@ -47,86 +47,86 @@ class FoldPredictions:
 @dataclass(frozen=True, eq=False)
 class Validation:
     table: Table  # the one that the tested rows are in
-    cells: Cells
+    encoded: EncodedTable
     classes: tuple[str, ...]  # the tree's, then any that only a test file has
     truth: Ints  # by row of that table
-    trials: tuple[FoldPredictions, ...]
+    batches: tuple[FoldPredictions, ...]
 
 
-def on_training_rows(examples: TrainingData, final: Grown) -> Validation:
-    trial = _sent_down(final, examples.cells, examples.rows)
-    return Validation(examples.table, examples.cells, examples.classes, examples.truth, (trial,))
+def on_training_rows(data: TrainingData, final: GrownTrees) -> Validation:
+    batch = _predict(final, data.encoded, data.rows)
+    return Validation(data.table, data.encoded, data.classes, data.truth, (batch,))
 
 
-def on_test_file(examples: TrainingData, final: Grown, test: Table, rules: LabelRules) -> Validation:
-    if test.find(examples.target_name) is None:
+def on_test_file(data: TrainingData, final: GrownTrees, test: Table, rules: LabelRules) -> Validation:
+    if test.find(data.target_name) is None:
         text = Text(
             "{file} lacks the column {target:q}, so there is nothing to check the tree's answers against. "
             "Choose a test file that has the true class.",
             file=test.name,
-            target=examples.target_name,
+            target=data.target_name,
         )
         raise Problem(text, "tree")
-    require_columns(test, [attribute.name for attribute in examples.cells.attributes])
-    cells = Cells([coded_like(attribute, test, rules) for attribute in examples.cells.attributes], len(test))
-    labels = code_labels([test.column(examples.target_name)], rules)
+    require_columns(test, [attribute.name for attribute in data.encoded.attributes])
+    encoded = EncodedTable([encode_like(attribute, test, rules) for attribute in data.encoded.attributes], len(test))
+    labels = code_labels([test.column(data.target_name)], rules)
     codes = labelled_codes(test, labels)
     rows = np.flatnonzero(codes >= 0)
     if not len(rows):
         text = Text(
             "{target:q} is empty on every row of {file}. Choose a test file that has the true class.",
             file=test.name,
-            target=examples.target_name,
+            target=data.target_name,
         )
         raise Problem(text, "tree")
-    known = {labels.find(name): code for code, name in enumerate(examples.classes)}
+    known = {labels.find(name): code for code, name in enumerate(data.classes)}
     new = [code for code in np.unique(codes[rows]).tolist() if code not in known]
-    known |= {code: place for place, code in enumerate(new, len(examples.classes))}
+    known |= {code: place for place, code in enumerate(new, len(data.classes))}
     truth = np.array([*(known.get(code, -1) for code in range(len(labels.names))), -1])[codes]
-    classes = (*examples.classes, *(labels.names[code] for code in new))
-    return Validation(test, cells, classes, truth, (_sent_down(final, cells, rows),))
+    classes = (*data.classes, *(labels.names[code] for code in new))
+    return Validation(test, encoded, classes, truth, (_predict(final, encoded, rows),))
 
 
-def on_folds(examples: TrainingData, settings: TreeSettings, limits: Limits, checkpoint: Checkpoint) -> Validation:
-    repeats = deal(examples.truth[examples.rows], settings)
+def on_folds(data: TrainingData, settings: TreeSettings, limits: GrowthLimits, checkpoint: Checkpoint) -> Validation:
+    repeats = deal(data.truth[data.rows], settings)
     each = int(repeats[0].max()) + 1
-    trials = []
+    batches = []
     for repeat, folds in enumerate(repeats):
-        for batch in _batches(each, len(folds)):
-            done, total = repeat * each + batch.start, each * len(repeats)
+        for fold_range in _fold_ranges(each, len(folds)):
+            done, total = repeat * each + fold_range.start, each * len(repeats)
             doing = Text("Validating: tree {done} of {total}", done=done + 1, total=total)
-            grown, tested = _grow_folds(examples, folds, batch, limits, partial(checkpoint, doing, done / total))
-            fold = np.repeat(np.array(batch, np.int32), [len(rows) for rows in tested])
-            trials.append(FoldPredictions(grown, np.concatenate(tested), fold, repeat))
-    return Validation(examples.table, examples.cells, examples.classes, examples.truth, tuple(trials))
+            grown, tested = _grow_folds(data, folds, fold_range, limits, partial(checkpoint, doing, done / total))
+            fold = np.repeat(np.array(fold_range, np.int32), [len(rows) for rows in tested])
+            batches.append(FoldPredictions(grown, np.concatenate(tested), fold, repeat))
+    return Validation(data.table, data.encoded, data.classes, data.truth, tuple(batches))
 
 
-def leave_one_out_seconds(examples: TrainingData, limits: Limits, checkpoint: Checkpoint) -> float:
+def leave_one_out_seconds(data: TrainingData, limits: GrowthLimits, checkpoint: Checkpoint) -> float:
     """How long leave-one-out would take on this machine, from timing a few of its trees."""
-    rows = len(examples.rows)
+    rows = len(data.rows)
     folds = np.random.RandomState(0).permutation(rows)
-    pulse = partial(checkpoint, Text("Estimating how long leave-one-out will take"), None)
+    check_cancelled = partial(checkpoint, Text("Estimating how long leave-one-out will take"), None)
     started, done = time.perf_counter(), 0
-    for batch in _batches(rows, rows):
-        _grow_folds(examples, folds, batch, limits, pulse)
-        done = batch.stop
+    for fold_range in _fold_ranges(rows, rows):
+        _grow_folds(data, folds, fold_range, limits, check_cancelled)
+        done = fold_range.stop
         if time.perf_counter() - started > 0.2:
             break
     return (time.perf_counter() - started) * rows / done
 
 
-def _batches(folds: int, rows: int) -> Iterator[range]:
+def _fold_ranges(folds: int, rows: int) -> Iterator[range]:
     step = max(1, _ROWS_AT_ONCE // rows)
     return (range(start, min(start + step, folds)) for start in range(0, folds, step))
 
 
 def _grow_folds(
-    examples: TrainingData, folds: Ints, batch: range, limits: Limits, pulse: "partial[None]"
-) -> tuple[Grown, Sequence[Ints]]:
-    tested = [examples.rows[folds == fold] for fold in batch]
-    return grow(examples, [examples.rows[folds != fold] for fold in batch], limits, pulse, tested), tested
+    data: TrainingData, folds: Ints, fold_range: range, limits: GrowthLimits, check_cancelled: "partial[None]"
+) -> tuple[GrownTrees, Sequence[Ints]]:
+    tested = [data.rows[folds == fold] for fold in fold_range]
+    return grow(data, [data.rows[folds != fold] for fold in fold_range], limits, check_cancelled, tested), tested
 
 
-def _sent_down(final: Grown, cells: Cells, rows: Ints) -> FoldPredictions:
-    grown = Grown(final.nodes, final.first_seen, final.nodes.reach(cells, rows))
+def _predict(final: GrownTrees, encoded: EncodedTable, rows: Ints) -> FoldPredictions:
+    grown = GrownTrees(final.nodes, final.first_seen, final.nodes.reach(encoded, rows))
     return FoldPredictions(grown, rows, np.zeros(len(rows), np.int32))

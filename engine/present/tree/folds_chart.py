@@ -13,33 +13,33 @@ from engine.present.charts.drawing import literal, new_axes
 from engine.present.charts.theme import Theme
 from engine.present.tree.chart_style import legend_above, tested_colour, training_colour
 from engine.text import Text
-from engine.tree.learning import Learned
+from engine.tree.learning import FittedTree
 
 _MOST_ROWS, _MOST_TREES = 60, 10
 
 
-def folds_chart(learned: Learned) -> Chart:
-    return Chart("tree_folds_picture", Text("Which rows train and which test"), partial(_draw, learned), (6.4, 2.6))
+def folds_chart(fitted: FittedTree) -> Chart:
+    return Chart("tree_folds_picture", Text("Which rows train and which test"), partial(_draw, fitted), (6.4, 2.6))
 
 
-def _strips(learned: Learned) -> tuple[list[object], Flags, Flags, int]:
+def _strips(fitted: FittedTree) -> tuple[list[object], Flags, Flags, int]:
     """Each strip's name; by strip and row, whether it trains and whether it tests; the rows in all."""
-    rows, tested = learned.rows_used, learned.results.score.tested
-    if learned.method in ("training", "test"):
+    rows, tested = fitted.rows_used, fitted.validated.score.tested
+    if fitted.method in ("training", "test"):
         columns = np.arange(min(max(rows, tested), _MOST_ROWS))
         trains = np.array([columns < rows, columns < 0])
-        second = Text("test file") if learned.method == "test" else Text("the same rows")
+        second = Text("test file") if fitted.method == "test" else Text("the same rows")
         tests = np.array([columns < 0, columns < tested])
         return [Text("this file"), second], trains, tests, max(rows, tested)
-    folds = learned.results.fold[learned.examples.rows[:_MOST_ROWS]]
-    trees = np.arange(min(learned.results.tested.shape[1], _MOST_TREES))
+    folds = fitted.validated.fold[fitted.data.rows[:_MOST_ROWS]]
+    trees = np.arange(min(fitted.validated.tested.shape[1], _MOST_TREES))
     tests = folds == trees[:, None]
     return [Number(tree + 1, "count") for tree in trees.tolist()], ~tests, tests, rows
 
 
-def _draw(learned: Learned, figure: Figure, theme: Theme) -> None:
-    names, trains, tests, rows = _strips(learned)
-    shown, folds = trains.shape[1], learned.results.tested.shape[1]
+def _draw(fitted: FittedTree, figure: Figure, theme: Theme) -> None:
+    names, trains, tests, rows = _strips(fitted)
+    shown, folds = trains.shape[1], fitted.validated.tested.shape[1]
     across = Text("Rows, in the file's order")
     if shown < rows:
         across = Text("The first {shown} of {all} rows", shown=shown, all=rows)

@@ -92,7 +92,7 @@ def lay_out(tree: Tree, unfolded: Unfolded) -> list[Box]:
 
 
 def _box(tree: Tree, node: int, parent: Box | None) -> Box:
-    asked = tree.asks(node)
+    asked = tree.split_attribute(node)
     return Box(
         node,
         parent,

@@ -12,11 +12,11 @@ from engine.number_format import Number
 from engine.present.blocks import Grid, Listing
 from engine.present.tree.wording import RuleWriter, all_of
 from engine.text import Plural, Text
-from engine.tree.applying import Applied
-from engine.tree.results import free_name
+from engine.tree.prediction import TreePredictions
 from engine.tree.rules import Conditions, every_node, rules
 from engine.tree.split_explanation import SplitExplanation
 from engine.tree.tree import Tree
+from engine.tree.validation_result import free_name
 
 _BATCH = 20_000
 _RULES_HEADER = (Text("Rule"), Text("If"), Text("Then"), Text("Rows"), Text("Errors"))
@@ -74,16 +74,16 @@ def rules_listing(tree: Tree) -> Listing:
     return Listing("tree_rules", Text("Rules"), _RULES_HEADER, tree.leaves, batches)
 
 
-def predictions_listing(applied: Applied) -> Listing:
-    tree, table = applied.tree, applied.table
+def predictions_listing(predictions: TreePredictions) -> Listing:
+    tree, table = predictions.tree, predictions.table
     taken = set(map(name_key, table.names))
     added = (Text("Predicted class"), Text("Share in training"), Text("Rule"), Text("Because"))
 
     def batches() -> Iterator[pa.Table]:
-        numbers, reasons = _reasons(applied)
+        numbers, reasons = _reasons(predictions)
         shares = tree.nodes.counts[np.arange(len(tree.nodes)), tree.answers] / tree.nodes.sizes
-        for start in range(0, len(applied.rows), _BATCH):
-            rows, ends = applied.rows[start : start + _BATCH], applied.reached[start : start + _BATCH]
+        for start in range(0, len(predictions.rows), _BATCH):
+            rows, ends = predictions.rows[start : start + _BATCH], predictions.reached[start : start + _BATCH]
             yield _batch(
                 pa.array(tree.classes).take(tree.answers[ends]),
                 shares[ends],
@@ -93,34 +93,36 @@ def predictions_listing(applied: Applied) -> Listing:
             )
 
     header = (*(free_name(str(name), taken) for name in added), *table.names)
-    return Listing("tree_predictions", Text("Predictions"), header, len(applied.rows), batches, table)
+    return Listing("tree_predictions", Text("Predictions"), header, len(predictions.rows), batches, table)
 
 
-def predictions_preview(applied: Applied, most: int) -> Grid:
-    listing = predictions_listing(replace(applied, rows=applied.rows[:most], reached=applied.reached[:most]))
+def predictions_preview(predictions: TreePredictions, most: int) -> Grid:
+    listing = predictions_listing(
+        replace(predictions, rows=predictions.rows[:most], reached=predictions.reached[:most])
+    )
     rows = [
         (answer, Number(share, "percent"), Number(rule, "plain"), *cells)
         for batch in listing.batches()
         for answer, share, rule, *cells in zip(*(c.to_pylist() for c in batch.columns), strict=True)
     ]
-    return Grid(listing.key, listing.title, listing.header, rows, _first_of(most, len(applied.rows)))
+    return Grid(listing.key, listing.title, listing.header, rows, _first_of(most, len(predictions.rows)))
 
 
-def node_rows(working: SplitExplanation, most: int) -> Grid:
-    table = working.learned.examples.table.take(working.rows[:most])
+def node_rows(explanation: SplitExplanation, most: int) -> Grid:
+    table = explanation.fitted.data.table.take(explanation.rows[:most])
     columns = [column.cells.to_pylist() for column in table.columns]
     rows = [(Number(int(line), "plain"), *cells) for line, *cells in zip(table.lines, *columns, strict=True)]
     title = Text("The rows at this node")
-    return Grid("tree_rows", title, (Text("Line"), *table.names), rows, _first_of(most, len(working.rows)))
+    return Grid("tree_rows", title, (Text("Line"), *table.names), rows, _first_of(most, len(explanation.rows)))
 
 
-def applied_summary(applied: Applied) -> Text:
-    totals = sorted(applied.totals.items(), key=lambda pair: -pair[1])
+def predictions_summary(predictions: TreePredictions) -> Text:
+    totals = sorted(predictions.totals.items(), key=lambda pair: -pair[1])
     return Plural(
         "The tree answered for {n} row of {file}: {totals}.",
         "The tree answered for {n} rows of {file}: {totals}.",
-        len(applied.rows),
-        file=applied.table.name,
+        len(predictions.rows),
+        file=predictions.table.name,
         totals=[Text("{n} {label:q}", n=count, label=name) for name, count in totals if count],
     )
 
@@ -129,14 +131,14 @@ def _first_of(shown: int, rows: int) -> Text | None:
     return Text("The first {shown} of {all} rows", shown=shown, all=rows) if rows > shown else None
 
 
-def _reasons(applied: Applied) -> tuple[pa.Array, pa.Array]:
+def _reasons(predictions: TreePredictions) -> tuple[pa.Array, pa.Array]:
     """By node, the rule's number and its words. A row that stops short of a leaf has no numbered rule."""
-    tree, write, number = applied.tree, RuleWriter(), 0
-    reached = set(np.unique(applied.reached).tolist())
+    tree, write, number = predictions.tree, RuleWriter(), 0
+    reached = set(np.unique(predictions.reached).tolist())
     numbers: list[int | None] = [None] * len(tree.nodes)
     reasons = [""] * len(tree.nodes)
     for node, conditions in every_node(tree):
-        if (asked := tree.asks(node)) is None:
+        if (asked := tree.split_attribute(node)) is None:
             numbers[node] = (number := number + 1)
         if node in reached:
             reasons[node] = write(conditions)

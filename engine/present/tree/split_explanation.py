@@ -6,7 +6,7 @@ from engine.present.tree.wording import branch_label, where
 from engine.text import Joined, Text
 from engine.tree.attributes import AT_MOST
 from engine.tree.rules import condition
-from engine.tree.split_explanation import Candidate, ClassCounts, SplitExplanation
+from engine.tree.split_explanation import CandidateSplit, ClassCounts, SplitExplanation
 
 _MOST_TERMS = 6
 _MOST_BRANCHES = 50
@@ -25,9 +25,9 @@ def entropy_formula(group: ClassCounts) -> Text:
     return Text("Entropy = {terms} = {value:ratio}", terms=_terms(terms), value=group.entropy)
 
 
-def gain_formula(working: SplitExplanation, candidate: Candidate) -> Text:
-    groups, _ = working.branches(candidate, _MOST_TERMS + 1)
-    size = Number(working.group.size, "count")
+def gain_formula(explanation: SplitExplanation, candidate: CandidateSplit) -> Text:
+    groups, _ = explanation.branches(candidate, _MOST_TERMS + 1)
+    size = Number(explanation.group.size, "count")
     terms = [
         Joined(
             "−",
@@ -41,19 +41,19 @@ def gain_formula(working: SplitExplanation, candidate: Candidate) -> Text:
     return Text(
         "Gain of {attribute:q} = {entropy:ratio} {terms} = {gain:ratio}",
         attribute=candidate.attribute.name,
-        entropy=working.group.entropy,
+        entropy=explanation.group.entropy,
         terms=_terms(terms),
         gain=candidate.gain,
     )
 
 
-def verdict(working: SplitExplanation) -> Text:
+def verdict(explanation: SplitExplanation) -> Text:
     """Why the node splits as it does, or why it is a leaf."""
-    asked, best = working.learned.tree.asks(working.node), working.best
+    asked, best = explanation.fitted.tree.split_attribute(explanation.node), explanation.best
     if asked is None:
-        return Joined(_why_a_leaf(working), _why_this_answer(working))
+        return Joined(_why_a_leaf(explanation), _why_this_answer(explanation))
     winner = best[0].attribute.name
-    if working.by_hand and asked.name != winner:
+    if explanation.by_hand and asked.name != winner:
         return Text("You split on {name:q}. The greatest gain is in {winner:q}.", name=asked.name, winner=winner)
     if best[0].gain == 0:
         return Text(
@@ -71,10 +71,10 @@ def verdict(working: SplitExplanation) -> Text:
     return Text("{winner:q} wins, with the greatest gain: {gain:ratio}.", winner=winner, gain=best[0].gain)
 
 
-def same_answer_note(working: SplitExplanation) -> Text | None:
+def same_answer_note(explanation: SplitExplanation) -> Text | None:
     """Why a split stays although it changes no answer."""
-    tree = working.learned.tree
-    leaves = tree.leaves_under(working.node)
+    tree = explanation.fitted.tree
+    leaves = tree.leaves_under(explanation.node)
     if len(leaves) < 2 or (tree.answers[leaves] != tree.answers[leaves[0]]).any():
         return None
     answer, shares = tree.answer(leaves[0]), tree.nodes.counts[leaves] / tree.nodes.sizes[leaves, None]
@@ -86,14 +86,14 @@ def same_answer_note(working: SplitExplanation) -> Text | None:
     )
 
 
-def gains_grid(working: SplitExplanation) -> Grid:
+def gains_grid(explanation: SplitExplanation) -> Grid:
     rows = [
-        (candidate.attribute.name, Number(candidate.gain, "ratio"), _remark(working, candidate))
-        for candidate in working.ranked
+        (candidate.attribute.name, Number(candidate.gain, "ratio"), _remark(explanation, candidate))
+        for candidate in explanation.ranked
     ]
     title = Text("Information gain at the root")
-    if working.node:
-        title = Text("Information gain where {conditions}", conditions=where(working.learned.tree, working.node))
+    if explanation.node:
+        title = Text("Information gain where {conditions}", conditions=where(explanation.fitted.tree, explanation.node))
     return Grid(
         "tree_gains",
         title,
@@ -104,9 +104,9 @@ def gains_grid(working: SplitExplanation) -> Grid:
     )
 
 
-def branches_grid(working: SplitExplanation, candidate: Candidate) -> Grid:
-    groups, count = working.branches(candidate, _MOST_BRANCHES)
-    present = [code for code, rows in enumerate(working.group.counts) if rows]
+def branches_grid(explanation: SplitExplanation, candidate: CandidateSplit) -> Grid:
+    groups, count = explanation.branches(candidate, _MOST_BRANCHES)
+    present = [code for code, rows in enumerate(explanation.group.counts) if rows]
     shown = present if len(present) <= _MOST_CLASS_COLUMNS else []
     rows = [
         (
@@ -117,7 +117,7 @@ def branches_grid(working: SplitExplanation, candidate: Candidate) -> Grid:
         )
         for branch, group in groups.items()
     ]
-    name, classes = candidate.attribute.name, working.learned.tree.classes
+    name, classes = candidate.attribute.name, explanation.fitted.tree.classes
     header: list[Cell] = [name, Text("Rows"), *(classes[code] for code in shown), Text("Entropy")]
     note = Text("The first {shown} of {all} values.", shown=len(rows), all=count) if count > len(rows) else None
     hints = [*[None] * (len(header) - 1), ENTROPY_HINT]
@@ -128,7 +128,7 @@ def _terms(terms: list[Joined]) -> Text:
     return Joined(*terms[:_MOST_TERMS], "− …" if len(terms) > _MOST_TERMS else None)
 
 
-def _remark(working: SplitExplanation, candidate: Candidate) -> Cell:
+def _remark(explanation: SplitExplanation, candidate: CandidateSplit) -> Cell:
     if not candidate.divides:
         return Text("one value here")
     if not candidate.allowed:
@@ -136,26 +136,26 @@ def _remark(working: SplitExplanation, candidate: Candidate) -> Cell:
     cut = None
     if candidate.attribute.categories is None:
         cut = branch_label(condition(candidate.attribute, AT_MOST, candidate.threshold))
-    if candidate.attribute == working.learned.tree.asks(working.node):
-        return Joined(Text("your choice") if working.by_hand else Text("the winner"), cut, between=", ")
+    if candidate.attribute == explanation.fitted.tree.split_attribute(explanation.node):
+        return Joined(Text("your choice") if explanation.by_hand else Text("the winner"), cut, between=", ")
     return cut or ""
 
 
-def _why_a_leaf(working: SplitExplanation) -> Text:
-    if working.by_hand:
+def _why_a_leaf(explanation: SplitExplanation) -> Text:
+    if explanation.by_hand:
         return Text("You made this node a leaf.")
-    if working.group.entropy == 0:
+    if explanation.group.entropy == 0:
         return Text("All its rows have one class, so this is a leaf.")
-    if working.best:
+    if explanation.best:
         return Text("The limit on depth makes this a leaf.")
-    if any(candidate.divides for candidate in working.candidates):
+    if any(candidate.divides for candidate in explanation.candidates):
         return Text("Every split would leave a branch with too few rows, so this is a leaf.")
     return Text("Its rows are alike in every attribute, so this is a leaf.")
 
 
-def _why_this_answer(working: SplitExplanation) -> Text:
-    answer, counts = working.learned.tree.answer(working.node), working.group.counts
-    if working.learned.costs is not None:
+def _why_this_answer(explanation: SplitExplanation) -> Text:
+    answer, counts = explanation.fitted.tree.answer(explanation.node), explanation.group.counts
+    if explanation.fitted.costs is not None:
         return Text("It answers {answer:q}, the cheapest class with your costs.", answer=answer)
     if counts.count(max(counts)) > 1:
         return Text(
@@ -163,6 +163,6 @@ def _why_this_answer(working: SplitExplanation) -> Text:
             "or else because that class comes first in the file.",
             answer=answer,
         )
-    if working.group.entropy == 0:
+    if explanation.group.entropy == 0:
         return Text("It answers {answer:q}.", answer=answer)
     return Text("It answers {answer:q}, which makes the fewest errors.", answer=answer)

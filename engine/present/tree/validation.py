@@ -4,8 +4,8 @@ from engine.number_format import Number
 from engine.present.blocks import Grid
 from engine.settings.tree import ValidationMethod
 from engine.text import Joined, Plural, Text
-from engine.tree.learning import Learned
-from engine.tree.results import FoldScore
+from engine.tree.learning import FittedTree
+from engine.tree.validation_result import FoldScore
 
 METHODS: dict[ValidationMethod, tuple[Text, Text]] = {
     "cv": (
@@ -32,15 +32,15 @@ METHODS: dict[ValidationMethod, tuple[Text, Text]] = {
 REPEATS_HINT = Text("Repeating deals the folds afresh each time, to show how much the result owes to luck.")
 
 
-def scores(learned: Learned) -> list[tuple[Text, Text]]:
+def scores(fitted: FittedTree) -> list[tuple[Text, Text]]:
     """What each score is, and the score: the validated one if there is one, then the training rows'."""
-    training = (Text("On its training rows (optimistic)"), _score_text(learned.training, learned.training_cost))
-    if learned.method == "training":
+    training = (Text("On its training rows (optimistic)"), _score_text(fitted.training, fitted.training_cost))
+    if fitted.method == "training":
         return [training]
-    name = Text("Validated with {method}", method=learned.description)
-    if learned.settings.chosen_depth is not None:
-        name = Text("Validated with {method} (optimistic)", method=learned.description)
-    return [(name, _score_text(learned.results.score, learned.validated_cost)), training]
+    name = Text("Validated with {method}", method=fitted.description)
+    if fitted.settings.chosen_depth is not None:
+        name = Text("Validated with {method} (optimistic)", method=fitted.description)
+    return [(name, _score_text(fitted.validated.score, fitted.validated_cost)), training]
 
 
 def _score_text(score: FoldScore, cost: float | None) -> Text:
@@ -54,63 +54,63 @@ def _score_text(score: FoldScore, cost: float | None) -> Text:
     )
 
 
-def origin_sentence(learned: Learned) -> Text:
+def origin_sentence(fitted: FittedTree) -> Text:
     """What the estimate is an estimate of."""
-    rows = learned.rows_used
-    if learned.method == "training" and learned.settings.edits:
+    rows = fitted.rows_used
+    if fitted.method == "training" and fitted.settings.edits:
         return Text("A tree edited by hand has no cross-validation: you saw every row while choosing its splits.")
-    if learned.method == "training":
+    if fitted.method == "training":
         return Text("The tree was grown on all {rows} rows, and has not been tested on new ones.", rows=rows)
-    if learned.method == "test":
+    if fitted.method == "test":
         return Text("The tree was grown on all {rows} rows. The estimate comes from the test file.", rows=rows)
     return Text("The tree was grown on all {rows} rows. The estimate comes from validation.", rows=rows)
 
 
-def costs_sentence(learned: Learned) -> Text | None:
-    return None if learned.costs is None else Text("Leaves take the cheapest class for your costs.")
+def costs_sentence(fitted: FittedTree) -> Text | None:
+    return None if fitted.costs is None else Text("Leaves take the cheapest class for your costs.")
 
 
-def overfitting_hint(learned: Learned) -> Text | None:
+def overfitting_hint(fitted: FittedTree) -> Text | None:
     """Only while there is a size left to choose."""
-    if learned.settings.edits or learned.settings.chosen_depth is not None or not learned.overfits:
+    if fitted.settings.edits or fitted.settings.chosen_depth is not None or not fitted.overfits:
         return None
     return Text("It does much better on its training rows than on new ones, so it may have learned noise.")
 
 
-def spread_sentence(learned: Learned) -> Text | None:
-    folds, repeats = learned.results.over_folds, learned.results.over_repeats
-    if learned.method != "cv" or folds is None:
+def spread_sentence(fitted: FittedTree) -> Text | None:
+    folds, repeats = fitted.validated.over_folds, fitted.validated.over_repeats
+    if fitted.method != "cv" or folds is None:
         return None
     over_folds = Text(
         "Over the folds, the accuracy averages {mean:percent}, with a standard deviation of "
         "{deviation:percent} (from {lowest:percent} to {highest:percent}).",
         **vars(folds),
     )
-    return Joined(over_folds, repeats_sentence(learned)) if repeats else over_folds
+    return Joined(over_folds, repeats_sentence(fitted)) if repeats else over_folds
 
 
-def repeats_sentence(learned: Learned) -> Text | None:
-    if (spread := learned.results.over_repeats) is None:
+def repeats_sentence(fitted: FittedTree) -> Text | None:
+    if (spread := fitted.validated.over_repeats) is None:
         return None
     return Text(
         "Over all {repeats} repeats, the accuracy averages {mean:percent}, with a standard deviation of "
         "{deviation:percent}. The other numbers are the first repeat's, so that no row counts twice.",
-        repeats=learned.settings.repeats,
+        repeats=fitted.settings.repeats,
         mean=spread.mean,
         deviation=spread.deviation,
     )
 
 
-def folds_grid(learned: Learned, most: int | None = None) -> Grid:
+def folds_grid(fitted: FittedTree, most: int | None = None) -> Grid:
     """Every fold of every repeat, or the first so many."""
-    results = learned.results
-    repeats, folds = results.tested.shape
+    validated = fitted.validated
+    repeats, folds = validated.tested.shape
     rows = []
     for place in range(min(repeats * folds, most or repeats * folds)):
         repeat, fold = divmod(place, folds)
-        score = FoldScore(int(results.right[repeat, fold]), int(results.tested[repeat, fold]))
-        held_out = 0 if learned.method in ("training", "test") else score.tested
-        counts = (repeat + 1, fold + 1, learned.rows_used - held_out, score.tested, score.right)
+        score = FoldScore(int(validated.right[repeat, fold]), int(validated.tested[repeat, fold]))
+        held_out = 0 if fitted.method in ("training", "test") else score.tested
+        counts = (repeat + 1, fold + 1, fitted.rows_used - held_out, score.tested, score.right)
         rows.append((*(Number(count, "count") for count in counts), Number(score.accuracy, "percent")))
     header = (Text("Repeat"), Text("Fold"), Text("Trained"), Text("Tested"), Text("Right"), Text("Accuracy"))
     hints = (

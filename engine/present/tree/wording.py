@@ -67,7 +67,7 @@ def size_figure(tree: Tree) -> tuple[Text, Text]:
 
 
 def tree_summary(tree: Tree) -> Text:
-    root = tree.asks(0)
+    root = tree.split_attribute(0)
     if root is None:
         return Text("The tree is a single leaf: it always answers {answer:q}.", answer=tree.answer(0))
     return Plural(

@@ -158,12 +158,12 @@ def remove_tree(state: State) -> None:
 
 def _put(state: State, tree: TreeSettings | None, test: Source | None) -> None:
     """The class looked for and the tree's cut-off belong to one target, and go when it changes."""
-    settings, inputs, learned = state.settings, state.inputs, state.analysis and state.analysis.tree
+    settings, inputs, fitted = state.settings, state.inputs, state.analysis and state.analysis.tree
     before, after = ((t.target if t else settings.setup.truth) or "" for t in (settings.tree, tree))
     if name_key(before) != name_key(after):
         settings = settings.but(setup=settings.setup.but(positive=None, against_rest=False))
-        if learned and learned.model.predicted:
-            settings = settings.deciding(learned.model.predicted, Decision())
+        if fitted and fitted.model.predicted:
+            settings = settings.deciding(fitted.model.predicted, Decision())
     if test is not None and test is not inputs.test_source:
         inputs = Inputs(inputs.source, test)
     if (settings.tree is None) != (tree is None):

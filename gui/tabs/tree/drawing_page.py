@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
 from engine.present.tree.listings import node_rows
 from engine.text import Text
-from engine.tree.learning import Learned
+from engine.tree.learning import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
 from gui.style import GAP, theme
@@ -25,7 +25,7 @@ _KEYS = Text(
 class DrawingPage(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
-        self._learned: Learned | None = None
+        self._learned: FittedTree | None = None
         self.drawing, self.pane = TreeDrawing(), NodePane(state)
         self.drawing.setFrameShape(QFrame.Shape.NoFrame)
         self.drawing.setAccessibleName(str(Text("Drawing")))
@@ -45,13 +45,13 @@ class DrawingPage(QWidget):
         stacked = _split(Qt.Orientation.Vertical, self.drawing, self.rows, 300, 170)
         self.setLayout(column(_split(Qt.Orientation.Horizontal, card((stacked, 1), tools, gap=0), self.pane, 650, 380)))
         self.drawing.chosen.connect(self._show_node)
-        self.pane.worked.connect(self._show_rows)
+        self.pane.explained.connect(self._show_rows)
 
-    def show_tree(self, tree: Tree, learned: Learned | None) -> None:
+    def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         if tree is not self.drawing.tree:
-            self._learned = learned
+            self._learned = fitted
             self.drawing.show_tree(tree, theme())
-            self.rows_toggle.setVisible(learned is not None)
+            self.rows_toggle.setVisible(fitted is not None)
             self._show_node(self.drawing.node)
 
     def _show_node(self, node: int) -> None:
@@ -64,8 +64,8 @@ class DrawingPage(QWidget):
         self._show_rows()
 
     def _show_rows(self) -> None:
-        if self.pane.working is not None and not self.rows.isHidden():
-            self.rows.show_grid(node_rows(self.pane.working, _MOST_ROWS))
+        if self.pane.explanation is not None and not self.rows.isHidden():
+            self.rows.show_grid(node_rows(self.pane.explanation, _MOST_ROWS))
 
 
 def _split(direction: Qt.Orientation, main: QWidget, side: QWidget, *sizes: int) -> QSplitter:

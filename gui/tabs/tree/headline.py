@@ -9,7 +9,7 @@ from engine.present.tree.decision import overruled, scores_warning
 from engine.present.tree.validation import costs_sentence, origin_sentence, overfitting_hint, repeats_sentence, scores
 from engine.present.tree.wording import size_figure
 from engine.text import Joined, Text
-from engine.tree.learning import Learned
+from engine.tree.learning import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
 from gui.tabs.findings import FindingsList
@@ -33,13 +33,13 @@ class Headline(QWidget):
         top = row(self._figures, None, self.close_opened)
         self.setLayout(column(card(top, row((self.origin, 1), self.matrix), self._overfitting, self.findings, gap=0)))
 
-    def show_learned(self, learned: Learned) -> None:
-        self._show_figures([*scores(learned), size_figure(learned.tree)])
-        self.origin.setText(str(Joined(costs_sentence(learned), origin_sentence(learned), repeats_sentence(learned))))
-        self.hint.setText(str(overfitting_hint(learned) or ""))
+    def show_fitted(self, fitted: FittedTree) -> None:
+        self._show_figures([*scores(fitted), size_figure(fitted.tree)])
+        self.origin.setText(str(Joined(costs_sentence(fitted), origin_sentence(fitted), repeats_sentence(fitted))))
+        self.hint.setText(str(overfitting_hint(fitted) or ""))
         self._overfitting.setVisible(bool(self.hint.text()))
         warnings = [scores_warning(model_result)] if (model_result := overruled(self.state.evaluation)) else []
-        self.findings.show_findings(sorted([*warnings, *learned.about_data], key=lambda finding: finding.severity))
+        self.findings.show_findings(sorted([*warnings, *fitted.data_findings], key=lambda finding: finding.severity))
         self.matrix.show()
         self.close_opened.hide()
 

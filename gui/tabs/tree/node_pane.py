@@ -19,7 +19,7 @@ from engine.present.tree.split_explanation import (
 from engine.present.tree.wording import node_summary, where
 from engine.settings.tree import Edit, Step
 from engine.text import Text, shorten
-from engine.tree.learning import Learned
+from engine.tree.learning import FittedTree
 from engine.tree.split_explanation import SplitExplanation, explain_split
 from engine.tree.tree import Tree
 from gui.state import State
@@ -33,12 +33,12 @@ _NO_ROWS = Text("A saved tree holds no rows, so it has no working to show. Grow 
 
 
 class NodePane(QWidget):
-    worked = Signal(object)  # the Working, once it is ready
+    explained = Signal(object)  # the Working, once it is ready
 
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
-        self.working: SplitExplanation | None = None
+        self.explanation: SplitExplanation | None = None
         self._path: tuple[Step, ...] = ()
         self.place, self.counts = paragraph(role="heading"), paragraph()
         self.entropy, self.verdict, self.gain = paragraph(), paragraph(role="heading"), paragraph()
@@ -63,40 +63,40 @@ class NodePane(QWidget):
         self._own = framed(column(heading, row((self.split, 1), self.leaf), gap=2))
         self.setLayout(column(card(self.place, self.counts, (self.deferred, 1), self._own)))
 
-    def show_node(self, tree: Tree, node: int, learned: Learned | None) -> None:
-        self._path, self.working = tree.steps(node), None
+    def show_node(self, tree: Tree, node: int, fitted: FittedTree | None) -> None:
+        self._path, self.explanation = tree.steps(node), None
         self.place.setText(shorten(str(where(tree, node)), 200))
         self.place.setToolTip(tooltip(where(tree, node)))
         self.counts.setText(str(node_summary(tree, node)))
-        self._own.setVisible(learned is not None)
-        if learned is None:
+        self._own.setVisible(fitted is not None)
+        if fitted is None:
             self.deferred.say(_NO_ROWS)
             return
-        self.leaf.setEnabled(tree.asks(node) is not None)
-        self.undo.setEnabled(learned.settings.unedited(self._path) != learned.settings)
-        self.deferred.compute(lambda _: explain_split(learned, node), self._show_working)
+        self.leaf.setEnabled(tree.split_attribute(node) is not None)
+        self.undo.setEnabled(fitted.settings.unedited(self._path) != fitted.settings)
+        self.deferred.compute(lambda _: explain_split(fitted, node), self._show_explanation)
 
-    def _show_working(self, working: SplitExplanation) -> None:
-        self.working = working
-        self.entropy.setText(str(entropy_formula(working.group)))
-        self.verdict.setText(str(verdict(working)))
-        self.same_answer.setText(str(same_answer_note(working) or ""))
+    def _show_explanation(self, explanation: SplitExplanation) -> None:
+        self.explanation = explanation
+        self.entropy.setText(str(entropy_formula(explanation.group)))
+        self.verdict.setText(str(verdict(explanation)))
+        self.same_answer.setText(str(same_answer_note(explanation) or ""))
         self.same_answer.setVisible(bool(self.same_answer.text()))
-        asked, ranked = working.learned.tree.asks(working.node), working.ranked
+        asked, ranked = explanation.fitted.tree.split_attribute(explanation.node), explanation.ranked
         names = [candidate.attribute.name for candidate in ranked if candidate.divides]
         self.split.fill_names(names, None)
         self.split.setEnabled(bool(names))
         for part in (self._gain_meaning, self.gains, self.branches, self.gain):
-            part.setVisible(asked is not None or (bool(names) and working.group.entropy > 0))
-        _show(self.gains, gains_grid(working), 6)
+            part.setVisible(asked is not None or (bool(names) and explanation.group.entropy > 0))
+        _show(self.gains, gains_grid(explanation), 6)
         self.gains.table.selectRow(names.index(asked.name) if asked else 0)
-        self.worked.emit(working)
+        self.explained.emit(explanation)
 
     def _explain(self, current: QModelIndex) -> None:
-        if self.working is not None and current.isValid():
-            candidate = self.working.ranked[current.row()]
-            _show(self.branches, branches_grid(self.working, candidate), 8)
-            self.gain.setText(str(gain_formula(self.working, candidate)))
+        if self.explanation is not None and current.isValid():
+            candidate = self.explanation.ranked[current.row()]
+            _show(self.branches, branches_grid(self.explanation, candidate), 8)
+            self.gain.setText(str(gain_formula(self.explanation, candidate)))
 
     def _make_leaf(self) -> None:
         self._edit(None)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QTabWidget
 
 from engine.text import Text
-from engine.tree.learning import Learned
+from engine.tree.learning import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
 from gui.tabs.tree.drawing_page import DrawingPage
@@ -19,7 +19,7 @@ from gui.widgets.chart_view import ChartView
 class Pages(QTabWidget):
     def __init__(self, state: State, chart_view: Callable[[], ChartView]) -> None:
         super().__init__()
-        self._shown: tuple[Tree, Learned | None] | None = None
+        self._shown: tuple[Tree, FittedTree | None] | None = None
         self.drawing, self.rules, self.predictions = DrawingPage(state), RulesPage(), PredictionsPage(state)
         self.validation, self.sizes = ValidationPage(state, chart_view()), SizePage(state, chart_view())
         self._pages = (self.drawing, self.rules, self.validation, self.sizes, self.predictions)
@@ -30,12 +30,12 @@ class Pages(QTabWidget):
         self.currentChanged.connect(self._fill)
         self.rules.asked_for.connect(self._show_leaf)
 
-    def show_tree(self, tree: Tree, learned: Learned | None) -> None:
+    def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         """A saved tree comes without `learned`: it has no rows, and so no validation."""
-        self._shown = (tree, learned)
+        self._shown = (tree, fitted)
         for page in (self.validation, self.sizes):
-            self.setTabVisible(self.indexOf(page), learned is not None)
-        self.drawing.show_tree(tree, learned)  # exports read its folding and its chosen node
+            self.setTabVisible(self.indexOf(page), fitted is not None)
+        self.drawing.show_tree(tree, fitted)  # exports read its folding and its chosen node
         self._fill()
 
     def _fill(self) -> None:

@@ -11,11 +11,11 @@ from engine.data.source import open_source
 from engine.data.table import Table
 from engine.present.blocks import Grid
 from engine.present.tree.decision import overruled, predictions_warning
-from engine.present.tree.listings import applied_summary, predictions_listing, predictions_preview
+from engine.present.tree.listings import predictions_listing, predictions_preview, predictions_summary
 from engine.progress import Checkpoint
 from engine.text import Joined, Text
-from engine.tree.applying import Applied, apply_tree
-from engine.tree.learning import Learned
+from engine.tree.learning import FittedTree
+from engine.tree.prediction import TreePredictions, apply_tree
 from engine.tree.tree import Tree
 from gui.state import State
 from gui.tabs.findings import FindingsList
@@ -37,7 +37,7 @@ class PredictionsPage(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
-        self.applied: Applied | None = None
+        self.predictions: TreePredictions | None = None
         self._tree: Tree | None = None
         self.table: Table | None = None  # each tree that is shown is applied to it
         self.summary, self.warnings = paragraph(), paragraph(role="warning")
@@ -50,8 +50,8 @@ class PredictionsPage(QWidget):
             column(card(row(self.choose, self.export, (self.ignored, 100), None), (self.deferred, 1), gap=8))
         )
 
-    def show_tree(self, tree: Tree, learned: Learned | None) -> None:
-        model_result = overruled(self.state.evaluation) if learned else None
+    def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
+        model_result = overruled(self.state.evaluation) if fitted else None
         self.ignored.show_findings([predictions_warning(model_result)] if model_result else [])
         if tree is not self._tree:
             self._tree, table = tree, self.table
@@ -69,24 +69,24 @@ class PredictionsPage(QWidget):
         ask_to_open(self, Text("Apply the tree to a file"), [TABLES], self.apply_to)
 
     def _apply(self, read: Callable[[Checkpoint], Table]) -> None:
-        def work(checkpoint: Checkpoint) -> tuple[Applied, Grid]:
+        def work(checkpoint: Checkpoint) -> tuple[TreePredictions, Grid]:
             assert tree
-            applied = apply_tree(tree, read(checkpoint))
-            return applied, predictions_preview(applied, _MOST_ROWS)
+            predictions = apply_tree(tree, read(checkpoint))
+            return predictions, predictions_preview(predictions, _MOST_ROWS)
 
         tree = self._tree
         self.export.setEnabled(False)
         self.deferred.compute(work, self._show)
 
-    def _show(self, result: tuple[Applied, Grid]) -> None:
-        self.applied, preview = result
-        self.table = self.applied.table
-        self.summary.setText(str(applied_summary(self.applied)))
-        self.warnings.setText(str(Joined(*(finding.text for finding in self.applied.findings))))
-        self.warnings.setVisible(bool(self.applied.findings))
+    def _show(self, result: tuple[TreePredictions, Grid]) -> None:
+        self.predictions, preview = result
+        self.table = self.predictions.table
+        self.summary.setText(str(predictions_summary(self.predictions)))
+        self.warnings.setText(str(Joined(*(finding.text for finding in self.predictions.findings))))
+        self.warnings.setVisible(bool(self.predictions.findings))
         self.rows.show_grid(preview)
         self.export.setEnabled(True)
 
     def _export(self) -> None:
-        assert self.applied
-        self.exporting.emit(predictions_listing(self.applied))
+        assert self.predictions
+        self.exporting.emit(predictions_listing(self.predictions))

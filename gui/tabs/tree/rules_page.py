@@ -8,7 +8,7 @@ from engine.present.tree.listings import first_rules, rules_grid
 from engine.present.tree.wording import tree_summary
 from engine.progress import Checkpoint
 from engine.text import Joined, Text
-from engine.tree.learning import Learned
+from engine.tree.learning import FittedTree
 from engine.tree.tree import Tree
 from gui.widgets.basics import card, column, paragraph
 from gui.widgets.grid_view import GridView
@@ -30,7 +30,7 @@ class RulesPage(QWidget):
         self.deferred = Deferred(self.rules)
         self.setLayout(column(card(self.summary, (self.deferred, 1))))
 
-    def show_tree(self, tree: Tree, learned: Learned | None) -> None:
+    def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         def work(_: Checkpoint) -> tuple[Grid, list[int]]:
             chosen = first_rules(tree, _MOST_RULES)
             return rules_grid(tree, chosen), [leaf for _, leaf, _ in chosen]

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.present.tree.size_selection import NO_SIZES, RAZOR, offer, sizes_chart
 from engine.text import Text
-from engine.tree.learning import Learned
+from engine.tree.learning import FittedTree
 from engine.tree.size_selection import ErrorBySize, error_by_size
 from engine.tree.tree import Tree
 from gui.state import State
@@ -17,7 +17,7 @@ class SizePage(QWidget):
     def __init__(self, state: State, chart: ChartView) -> None:
         super().__init__()
         self.state, self.chart = state, chart
-        self._learned: Learned | None = None
+        self._learned: FittedTree | None = None
         self._simplest = 0
         self.offer = paragraph(role="lead")
         self.use = button(Text("Use the simplest tree"), self._use_simplest, "primary")
@@ -27,11 +27,11 @@ class SizePage(QWidget):
         self.deferred = Deferred(framed(row((card(chart), 5), (side, 3))))
         self.setLayout(column(self.deferred))
 
-    def show_tree(self, tree: Tree, learned: Learned | None) -> None:
-        if learned is not None and learned is not self._learned:
-            self._learned = learned
+    def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
+        if fitted is not None and fitted is not self._learned:
+            self._learned = fitted
             self.use.setEnabled(False)
-            self.deferred.compute(lambda _: error_by_size(learned), self._show)
+            self.deferred.compute(lambda _: error_by_size(fitted), self._show)
 
     def _show(self, sizes: ErrorBySize | None) -> None:
         assert self._learned

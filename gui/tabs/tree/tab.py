@@ -12,7 +12,7 @@ from engine.present.tree.tree_chart import tree_chart
 from engine.present.tree.validation import folds_grid
 from engine.storage.tree_file import open_tree
 from engine.text import Text
-from engine.tree.learning import Learned
+from engine.tree.learning import FittedTree
 from engine.tree.split_explanation import explain_split
 from engine.tree.tree import Tree
 from gui.panel import Panel
@@ -48,24 +48,24 @@ class TreeTab(Panel):
         state.opened.connect(self._start_afresh)
 
     @property
-    def learned(self) -> Learned | None:
+    def fitted(self) -> FittedTree | None:
         return self.state.analysis.tree if self.state.analysis and not self.state.opened_tree else None
 
     @property
     def tree(self) -> Tree | None:
         if self.state.opened_tree:
             return self.state.opened_tree[0]
-        return self.learned.tree if self.learned else None
+        return self.fitted.tree if self.fitted else None
 
     def redraw(self, analysis: Analysis) -> None:
-        table, learned = analysis.table, self.learned
+        table, fitted = analysis.table, self.fitted
         self.controls.setVisible(table is not None)
         if table is not None:
             self.controls.show_analysis(analysis, table)
         if self.state.opened_tree:
             self.headline.show_opened(*self.state.opened_tree)
-        elif learned:
-            self.headline.show_learned(learned)
+        elif fitted:
+            self.headline.show_fitted(fitted)
         else:
             asked = analysis.question if analysis.settings.tree else None
             self.page.say(_NEEDS_A_FILE if table is None else asked.text if asked else _INVITATION)
@@ -109,7 +109,7 @@ class TreeTab(Panel):
         for key in ("save", "drawing", "rules"):
             self.commands[key].setEnabled(tree is not None)
         for key in ("gains", "folds", "remove"):
-            self.commands[key].setEnabled(self.learned is not None)
+            self.commands[key].setEnabled(self.fitted is not None)
         if tree is None:
             self._drop_pages()
             return
@@ -120,7 +120,7 @@ class TreeTab(Panel):
             if self.state.opened_tree and self.state.analysis:
                 self.pages.predictions.table = self.state.analysis.table
             self._layout.addWidget(self.pages, 1)
-        self.pages.show_tree(tree, self.learned)
+        self.pages.show_tree(tree, self.fitted)
 
     def _drop_pages(self) -> None:
         """They hold a whole table, which must not outlive its file."""
@@ -161,7 +161,7 @@ class TreeTab(Panel):
     def _export_drawing(self) -> None:
         assert self.tree and self.pages and self.state.analysis
         chart = tree_chart(self.tree, self.pages.drawing.drawing.unfolded)
-        ask_to_save_picture(self, self.state, chart, stamped=self.learned is not None)
+        ask_to_save_picture(self, self.state, chart, stamped=self.fitted is not None)
 
     def _export_rules(self) -> None:
         assert self.tree
@@ -171,11 +171,11 @@ class TreeTab(Panel):
         self.exports.table(listing.key, lambda: listing)
 
     def _export_gains(self) -> None:
-        assert self.learned and self.pages
-        learned, node = self.learned, self.pages.drawing.drawing.node
-        self.exports.table("tree_gains", lambda: gains_grid(explain_split(learned, node)))
+        assert self.fitted and self.pages
+        fitted, node = self.fitted, self.pages.drawing.drawing.node
+        self.exports.table("tree_gains", lambda: gains_grid(explain_split(fitted, node)))
 
     def _export_folds(self) -> None:
-        learned = self.learned
-        assert learned
-        self.exports.table("tree_folds", lambda: folds_grid(learned))
+        fitted = self.fitted
+        assert fitted
+        self.exports.table("tree_folds", lambda: folds_grid(fitted))

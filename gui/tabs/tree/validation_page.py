@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from engine.present.tree.folds_chart import folds_chart
 from engine.present.tree.validation import folds_grid, spread_sentence
 from engine.text import Text
-from engine.tree.learning import Learned
+from engine.tree.learning import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
 from gui.tabs.findings import FindingsList
@@ -19,7 +19,7 @@ _MOST_FOLDS = 1000
 class ValidationPage(QWidget):
     def __init__(self, state: State, chart: ChartView) -> None:
         super().__init__()
-        self._learned: Learned | None = None
+        self._learned: FittedTree | None = None
         self.picture = chart
         self.picture.setMaximumHeight(280)
         self.spread = paragraph()
@@ -28,11 +28,11 @@ class ValidationPage(QWidget):
         how = card((self.picture, 9), self.findings, None, gap=8)
         self.setLayout(column(row((how, 3), (card(self.spread, (self.folds, 1), gap=8), 2))))
 
-    def show_tree(self, tree: Tree, learned: Learned | None) -> None:
-        if learned is not None and learned is not self._learned:
-            self._learned = learned
-            self.picture.show_chart(folds_chart(learned))
-            self.spread.setText(str(spread_sentence(learned) or ""))
-            self.findings.show_findings(learned.about_validation)
+    def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
+        if fitted is not None and fitted is not self._learned:
+            self._learned = fitted
+            self.picture.show_chart(folds_chart(fitted))
+            self.spread.setText(str(spread_sentence(fitted) or ""))
+            self.findings.show_findings(fitted.validation_findings)
             self.spread.setVisible(bool(self.spread.text()))
-            self.folds.show_grid(folds_grid(learned, _MOST_FOLDS))
+            self.folds.show_grid(folds_grid(fitted, _MOST_FOLDS))

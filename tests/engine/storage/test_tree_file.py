@@ -8,7 +8,7 @@ from engine.data.table import Table
 from engine.problems import Problem
 from engine.settings import LabelRules
 from engine.storage.tree_file import open_tree, save_tree
-from engine.tree.applying import apply_tree
+from engine.tree.prediction import apply_tree
 from engine.tree.rules import rules
 
 TRAINING = {"a": ["p", "p", "q", "q", "", "r.", "r"], "x": [1, 2, 3, "", 5, 6, 6], "y": "uvuvvuu"}
@@ -36,8 +36,8 @@ def test_a_tree_file_of_version_1_still_opens(example):
 
 def test_an_endless_threshold_survives(learn, tmp_path):
     save_tree(learn({"x": [4, 4, "", ""], "y": "uuvv"}).tree, tmp_path / "tree.json")
-    applied = apply_tree(open_tree(tmp_path / "tree.json"), Table.of({"x": [99, "NA", -3]}))
-    assert applied.totals == {"u": 2, "v": 1}
+    predictions = apply_tree(open_tree(tmp_path / "tree.json"), Table.of({"x": [99, "NA", -3]}))
+    assert predictions.totals == {"u": 2, "v": 1}
 
 
 def test_only_the_columns_that_the_tree_asks_about_are_needed(learn, example):
@@ -45,8 +45,8 @@ def test_only_the_columns_that_the_tree_asks_about_are_needed(learn, example):
     row = {"montante": ["enorme"], "salário": ["alto"]}
     with pytest.raises(Problem, match="lacks the column “conta”"):
         apply_tree(tree, Table.of(row))
-    applied = apply_tree(tree, Table.of(row | {"conta": ["sim"]}))
-    assert (applied.totals["sim"], applied.findings[0].code) == (1, "unseen_values")
+    predictions = apply_tree(tree, Table.of(row | {"conta": ["sim"]}))
+    assert (predictions.totals["sim"], predictions.findings[0].code) == (1, "unseen_values")
 
 
 @pytest.mark.parametrize(

@@ -87,16 +87,16 @@ def either_way_of_counting(request, monkeypatch):
 def test_the_trees_are_the_same_node_for_node():
     for seed in range(60):
         table, rows, names, settings, costs, cost = random_case(seed)
-        learned = learn_tree(table, settings.but(method="training"), LabelRules(), costs, None)
-        tree = learned.tree
+        fitted = learn_tree(table, settings.but(method="training"), LabelRules(), costs, None)
+        tree = fitted.tree
         pairs = [(0, slow_id3(rows, names, settings, cost))]
         for node, slow in pairs:
             assert (tree.answer(node), tree.nodes.sizes[node]) == (slow["answer"], len(slow["rows"])), seed
             children = {tree.step(child)[1]: child for child in tree.nodes.children(node)}
             assert children.keys() == slow["children"].keys(), seed
             if children:
-                best = explain_split(learned, node).best[0]
-                assert tree.asks(node).name == best.attribute.name == slow["name"], seed
+                best = explain_split(fitted, node).best[0]
+                assert tree.split_attribute(node).name == best.attribute.name == slow["name"], seed
                 assert best.gain == pytest.approx(slow["gain"], abs=1e-12)
                 assert slow["cut"] is None or tree.nodes.threshold[node] == slow["cut"]
             pairs += [(child, slow["children"][key]) for key, child in children.items()]
@@ -106,11 +106,11 @@ def test_the_trees_are_the_same_node_for_node():
 def test_each_tested_row_gets_the_answer_of_a_tree_grown_without_its_fold(method, seeds):
     for seed in range(seeds):
         table, rows, names, settings, costs, cost = random_case(seed)
-        learned = learn_tree(table, settings.but(method=method), LabelRules(), costs, None)
-        folds = learned.results.fold.tolist()
+        fitted = learn_tree(table, settings.but(method=method), LabelRules(), costs, None)
+        folds = fitted.validated.fold.tolist()
         trees = {
             fold: slow_id3([r for r, f in zip(rows, folds, strict=True) if f != fold], names, settings, cost)
             for fold in set(folds) - {-1}
         }
         expected = [slow_answer(trees[f], row) for row, f in zip(rows, folds, strict=True) if f >= 0]
-        assert learned.table.column("ID3").cells.to_pylist() == expected, seed
+        assert fitted.table.column("ID3").cells.to_pylist() == expected, seed

@@ -7,35 +7,35 @@ from engine.progress import Cancelled
 from engine.settings import Costs, LabelRules, Settings, TreeSettings
 from engine.settings.tree import Edit
 from engine.tree.learning import learn_tree
-from engine.tree.results import FoldScore
 from engine.tree.rules import Condition, rules
 from engine.tree.split_explanation import explain_split
+from engine.tree.validation_result import FoldScore
 
 
-def codes(learned):
-    return {finding.code for finding in learned.findings}
+def codes(fitted):
+    return {finding.code for finding in fitted.findings}
 
 
-def answers(learned):
-    return learned.table.column(learned.model.predicted).cells.to_pylist()
+def answers(fitted):
+    return fitted.table.column(fitted.model.predicted).cells.to_pylist()
 
 
 def test_the_loans_as_worked_by_hand(learn, example):
-    learned = learn(example("emprestimo"), "empréstimo")
-    root, tree = explain_split(learned, 0), learned.tree
+    fitted = learn(example("emprestimo"), "empréstimo")
+    root, tree = explain_split(fitted, 0), fitted.tree
     assert root.group.entropy == pytest.approx(0.940286, abs=1e-6)
     gains = {candidate.attribute.name: round(candidate.gain, 3) for candidate in root.candidates}
     assert gains == {"montante": 0.247, "idade": 0.050, "salário": 0.152, "conta": 0.048}
-    assert tree.asks(tree.follow([("montante", "médio")])).name == "salário"
-    assert tree.asks(tree.follow([("montante", "alto")])).name == "conta"
-    assert (tree.leaves, learned.training) == (5, FoldScore(14, 14))
-    assert explain_split(learned, tree.follow([("montante", "médio")])).rows.tolist() == [0, 1, 7, 8, 10]
+    assert tree.split_attribute(tree.follow([("montante", "médio")])).name == "salário"
+    assert tree.split_attribute(tree.follow([("montante", "alto")])).name == "conta"
+    assert (tree.leaves, fitted.training) == (5, FoldScore(14, 14))
+    assert explain_split(fitted, tree.follow([("montante", "médio")])).rows.tolist() == [0, 1, 7, 8, 10]
 
 
 def test_the_loans_get_five_of_their_seven_test_rows(learn, example):
-    learned = learn(example("emprestimo"), "empréstimo", "test", test=example("emprestimo_teste"))
-    assert learned.results.score == FoldScore(5, 7)
-    assert answers(learned) == learned.table.column("predito").cells.to_pylist()
+    fitted = learn(example("emprestimo"), "empréstimo", "test", test=example("emprestimo_teste"))
+    assert fitted.validated.score == FoldScore(5, 7)
+    assert answers(fitted) == fitted.table.column("predito").cells.to_pylist()
 
 
 @pytest.mark.parametrize(
@@ -51,9 +51,9 @@ def test_the_loans_get_five_of_their_seven_test_rows(learn, example):
 )
 def test_identifiers_are_left_out_unless_asked_for(learn, name, cells, left_out):
     table = {name: cells, "a": "pppqqq", "y": "uuvvvu"}
-    learned = learn(table)
-    assert ("identifier_ignored" in codes(learned)) == left_out
-    assert len(learned.tree.attributes) == 2 - left_out
+    fitted = learn(table)
+    assert ("identifier_ignored" in codes(fitted)) == left_out
+    assert len(fitted.tree.attributes) == 2 - left_out
     assert len(learn(table, included=(name,)).tree.attributes) == 2
 
 
@@ -71,44 +71,44 @@ def test_a_number_may_be_asked_twice_or_taken_as_categories(learn):
 
 @pytest.mark.parametrize("pair", [("1", "1.0000000000000002"), ("5", "inf"), ("-inf", "5"), ("-inf", "inf")])
 def test_any_two_different_numbers_can_be_told_apart(learn, pair):
-    assert learn({"x": pair * 2, "y": "uvuv"}).results.score == FoldScore(4, 4)
+    assert learn({"x": pair * 2, "y": "uvuv"}).validated.score == FoldScore(4, 4)
 
 
 def test_stray_words_and_declared_markers_in_a_number_are_missing(learn):
     cells = [*(f"{n}.5" for n in range(30)), "oops", "-999"]
-    learned = learn({"x": cells, "y": "u" * 30 + "vv"}, rules=LabelRules(missing=("-999",)))
-    assert [c["x"] for _, c in rules(learned.tree)][-1] == Condition("x", missing=True)
-    assert learned.tree.nodes.sizes[learned.tree.follow([("x", None)])] == 2
-    assert "words_among_numbers" in codes(learned)
+    fitted = learn({"x": cells, "y": "u" * 30 + "vv"}, rules=LabelRules(missing=("-999",)))
+    assert [c["x"] for _, c in rules(fitted.tree)][-1] == Condition("x", missing=True)
+    assert fitted.tree.nodes.sizes[fitted.tree.follow([("x", None)])] == 2
+    assert "words_among_numbers" in codes(fitted)
 
 
 def test_a_tree_deeper_than_the_recursion_limit(learn):
-    learned = learn({"x": np.arange(1100) + 0.5, "y": "uv" * 550})
-    assert (learned.tree.depth, learned.results.score) == (1099, FoldScore(1100, 1100))
-    assert len(list(rules(learned.tree))) == 1100
+    fitted = learn({"x": np.arange(1100) + 0.5, "y": "uv" * 550})
+    assert (fitted.tree.depth, fitted.validated.score) == (1099, FoldScore(1100, 1100))
+    assert len(list(rules(fitted.tree))) == 1100
 
 
 def test_many_values_and_many_classes(learn):
-    learned = learn({"a": [f"v{n // 2}" for n in range(3000)], "y": [f"k{n // 10}" for n in range(3000)]})
-    assert (learned.tree.leaves, learned.training.accuracy) == (1500, 1)
-    assert learned.model.class_scores == ()
+    fitted = learn({"a": [f"v{n // 2}" for n in range(3000)], "y": [f"k{n // 10}" for n in range(3000)]})
+    assert (fitted.tree.leaves, fitted.training.accuracy) == (1500, 1)
+    assert fitted.model.class_scores == ()
 
 
 def test_an_unseen_value_gets_the_nodes_answer_and_is_counted(learn):
     test = {" Y": ["YES", "no", "maybe", ""], "COLOUR": ["green", " Blue", "", "red"]}
-    learned = learn({"colour": ["red", "red", "blue"], "y": ["yes", "yes", "no"]}, method="test", test=test)
-    assert answers(learned) == ["yes", "no", "yes", ""]
-    assert (learned.truth, learned.results.score) == (" Y", FoldScore(2, 3))
-    assert str(next(f.text for f in learned.findings if f.code == "unseen_values")).startswith("2 rows")
+    fitted = learn({"colour": ["red", "red", "blue"], "y": ["yes", "yes", "no"]}, method="test", test=test)
+    assert answers(fitted) == ["yes", "no", "yes", ""]
+    assert (fitted.truth, fitted.validated.score) == (" Y", FoldScore(2, 3))
+    assert str(next(f.text for f in fitted.findings if f.code == "unseen_values")).startswith("2 rows")
 
 
 def test_added_columns_never_take_a_users_name_and_survive_renaming(learn):
     swap = LabelRules(renames=(("u", "v"), ("v", "u")))
-    learned = learn({"id3": "ppqqq", "y": ["u", "u", "v", "v", "NA"]}, rules=swap)
-    assert learned.model.predicted == "ID3 (2)"
-    assert answers(learned) == ["u", "u", "v", "v", ""]
-    assert (learned.rows_used, learned.rows_skipped) == (4, 1)
-    assert "rows_skipped" in codes(learned)
+    fitted = learn({"id3": "ppqqq", "y": ["u", "u", "v", "v", "NA"]}, rules=swap)
+    assert fitted.model.predicted == "ID3 (2)"
+    assert answers(fitted) == ["u", "u", "v", "v", ""]
+    assert (fitted.rows_used, fitted.rows_skipped) == (4, 1)
+    assert "rows_skipped" in codes(fitted)
 
 
 def test_only_what_changed_is_done_again(noisy):
@@ -135,12 +135,12 @@ def test_a_run_reports_progress_and_can_be_cancelled(noisy):
 
 def test_an_edited_tree_is_not_cross_validated_and_says_why(learn, example):
     edits = (Edit((), "idade"), Edit((("idade", "jovem"),), None), Edit((("gone", "x"),), None))
-    learned = learn(example("emprestimo"), "empréstimo", "cv", edits=edits)
-    assert (learned.method, learned.tree.asks(0).name) == ("training", "idade")
-    assert learned.tree.asks(learned.tree.follow([("idade", "jovem")])) is None
-    assert {"edited_by_hand", "edits_do_not_fit"} <= codes(learned)
-    remedy = next(f.remedy for f in learned.findings if f.code == "edited_by_hand")
-    assert remedy.does(Settings(tree=learned.settings)).tree.edits == ()
+    fitted = learn(example("emprestimo"), "empréstimo", "cv", edits=edits)
+    assert (fitted.method, fitted.tree.split_attribute(0).name) == ("training", "idade")
+    assert fitted.tree.split_attribute(fitted.tree.follow([("idade", "jovem")])) is None
+    assert {"edited_by_hand", "edits_do_not_fit"} <= codes(fitted)
+    remedy = next(f.remedy for f in fitted.findings if f.code == "edited_by_hand")
+    assert remedy.does(Settings(tree=fitted.settings)).tree.edits == ()
 
 
 @pytest.mark.parametrize(

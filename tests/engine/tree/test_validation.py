@@ -5,7 +5,7 @@ from sklearn.metrics import roc_auc_score
 from engine.progress import unwatched
 from engine.settings import TreeSettings
 from engine.tree.folds import deal
-from engine.tree.growing import Limits
+from engine.tree.growing import GrowthLimits
 from engine.tree.size_selection import ErrorBySize, error_by_size
 from engine.tree.validation import leave_one_out_seconds
 
@@ -33,18 +33,18 @@ def test_a_holdout_tests_a_third():
 
 
 def test_a_holdouts_table_keeps_the_files_lines(learn, noisy):
-    learned = learn(noisy, method="holdout")
-    tested = np.flatnonzero(learned.results.fold == 0)
-    assert list(learned.table.lines) == (tested + 2).tolist()
-    assert learned.table.column("x").cells.to_pylist() == [noisy.column("x").text(row) for row in tested]
+    fitted = learn(noisy, method="holdout")
+    tested = np.flatnonzero(fitted.validated.fold == 0)
+    assert list(fitted.table.lines) == (tested + 2).tolist()
+    assert fitted.table.column("x").cells.to_pylist() == [noisy.column("x").text(row) for row in tested]
 
 
 def test_repeats_stand_beside_the_first_and_count_no_row_twice(learn, noisy):
     once, thrice = learn(noisy, method="cv"), learn(noisy, method="cv", repeats=3)
-    assert thrice.results.score == once.results.score
+    assert thrice.validated.score == once.validated.score
     assert thrice.table.column("ID3").cells == once.table.column("ID3").cells
-    assert once.results.over_repeats is None
-    assert thrice.results.over_repeats.mean == pytest.approx(thrice.results.right.sum() / 1800)
+    assert once.validated.over_repeats is None
+    assert thrice.validated.over_repeats.mean == pytest.approx(thrice.validated.right.sum() / 1800)
     assert "approximate" in str(thrice.caveat)
 
 
@@ -52,30 +52,30 @@ def test_shuffled_labels_give_chance_performance(learn):
     random = np.random.default_rng(0)
     truth = random.permutation(["u", "v"] * 1000)
     table = {"a": random.integers(0, 300, 2000), "x": random.random(2000), "y": truth}
-    learned = learn(table, method="cv", as_categories=("a",))
-    scores = learned.table.column(dict(learned.model.class_scores)["v"]).cells.to_numpy()
-    assert learned.training.accuracy == 1
-    assert learned.results.score.accuracy == pytest.approx(0.5, abs=0.04)
+    fitted = learn(table, method="cv", as_categories=("a",))
+    scores = fitted.table.column(dict(fitted.model.class_scores)["v"]).cells.to_numpy()
+    assert fitted.training.accuracy == 1
+    assert fitted.validated.score.accuracy == pytest.approx(0.5, abs=0.04)
     assert roc_auc_score(truth == "v", scores) == pytest.approx(0.5, abs=0.04)
 
 
 def test_scores_are_the_leafs_proportions(learn):
-    learned = learn({"a": "pppq", "y": "uuvv"})
-    shares = {label: learned.table.column(name).cells.to_pylist() for label, name in learned.model.class_scores}
+    fitted = learn({"a": "pppq", "y": "uuvv"})
+    shares = {label: fitted.table.column(name).cells.to_pylist() for label, name in fitted.model.class_scores}
     assert shares == {"u": [2 / 3] * 3 + [0], "v": [1 / 3] * 3 + [1]}
 
 
 def test_leave_one_out_has_no_scores_and_says_why(learn, example):
-    learned = learn(example("emprestimo"), "empréstimo", "loo")
-    assert learned.model.class_scores == ()
-    assert "no_roc_for_leave_one_out" in [finding.code for finding in learned.findings]
-    assert leave_one_out_seconds(learned.examples, Limits(), unwatched) > 0
+    fitted = learn(example("emprestimo"), "empréstimo", "loo")
+    assert fitted.model.class_scores == ()
+    assert "no_roc_for_leave_one_out" in [finding.code for finding in fitted.findings]
+    assert leave_one_out_seconds(fitted.data, GrowthLimits(), unwatched) > 0
 
 
 @pytest.mark.parametrize("costs", [(), (("yes", "no", 4.0),)])
 def test_each_point_of_the_size_curve_is_a_tree_grown_to_that_depth(learn, noisy, costs):
-    def loss(learned):
-        pairs = zip(*(learned.table.column(name).cells.to_pylist() for name in ("y", "ID3")), strict=True)
+    def loss(fitted):
+        pairs = zip(*(fitted.table.column(name).cells.to_pylist() for name in ("y", "ID3")), strict=True)
         return np.array([4 if costs and pair == ("yes", "no") else pair[0] != pair[1] for pair in pairs], float)
 
     sizes = error_by_size(learn(noisy, method="cv", costs=costs))
@@ -90,7 +90,7 @@ def test_each_point_of_the_size_curve_is_a_tree_grown_to_that_depth(learn, noisy
 
 def test_the_razor_finds_the_one_question_that_matters_and_marks_the_result(learn, noisy):
     chosen = learn(noisy, method="cv", chosen_depth=error_by_size(learn(noisy, method="cv")).simplest)
-    assert (chosen.tree.depth, chosen.tree.asks(0).name) == (1, "a")
+    assert (chosen.tree.depth, chosen.tree.split_attribute(0).name) == (1, "a")
     assert "Optimistic" in str(chosen.caveat)
     assert error_by_size(learn(noisy)) is None
 
@@ -116,9 +116,9 @@ def test_only_a_clear_gap_counts_as_overfitting(learn, noisy, example):
 @pytest.mark.parametrize("method", ["training", "holdout", "cv"])
 def test_the_cost_per_row_is_that_of_the_answers(learn, noisy, method):
     costs = (("yes", "no", 3.0),)
-    learned = learn(noisy, method=method, costs=costs, max_depth=3)
-    pairs = list(zip(*(learned.table.column(name).cells.to_pylist() for name in ("y", "ID3")), strict=True))
-    assert learned.validated_cost == pytest.approx(
+    fitted = learn(noisy, method=method, costs=costs, max_depth=3)
+    pairs = list(zip(*(fitted.table.column(name).cells.to_pylist() for name in ("y", "ID3")), strict=True))
+    assert fitted.validated_cost == pytest.approx(
         (3 * pairs.count(("yes", "no")) + pairs.count(("no", "yes"))) / len(pairs)
     )
-    assert learned.training_cost == pytest.approx(learn(noisy, costs=costs, max_depth=3).validated_cost)
+    assert fitted.training_cost == pytest.approx(learn(noisy, costs=costs, max_depth=3).validated_cost)

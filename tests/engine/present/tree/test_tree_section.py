@@ -28,8 +28,8 @@ from engine.present.tree.split_explanation import (
     verdict,
 )
 from engine.settings import Costs, LabelRules, TreeSettings
-from engine.tree.applying import apply_tree
 from engine.tree.learning import learn_tree
+from engine.tree.prediction import apply_tree
 from engine.tree.size_selection import error_by_size
 from engine.tree.split_explanation import explain_split
 from resources import FOLDER
@@ -72,15 +72,15 @@ def test_the_json_needs_no_matplotlib():
 
 
 def test_the_working_has_the_counts_filled_in():
-    working = explain_split(learn(), 0)
-    winner = working.best[0]
-    formulas = [entropy_formula(working.group), gain_formula(working, winner)]
+    explanation = explain_split(learn(), 0)
+    winner = explanation.best[0]
+    formulas = [entropy_formula(explanation.group), gain_formula(explanation, winner)]
     assert [str(formula).replace("\u00a0", " ") for formula in formulas] == [
         "Entropy = − 5/14 log₂ 5/14 − 9/14 log₂ 9/14 = 0.940",
         "Gain of “montante” = 0.940 − 5/14 × 0.971 − 4/14 × 0.000 − 5/14 × 0.971 = 0.247",
     ]
-    assert words(branches_grid(working, winner))[0] == ["médio", "5", "3", "2", "0.971"]
-    assert str(verdict(working)).startswith("“montante” wins")
+    assert words(branches_grid(explanation, winner))[0] == ["médio", "5", "3", "2", "0.971"]
+    assert str(verdict(explanation)).startswith("“montante” wins")
 
 
 def test_the_section_of_a_small_tree_has_every_rule():
@@ -90,11 +90,11 @@ def test_the_section_of_a_small_tree_has_every_rule():
 
 
 def test_the_section_of_a_large_tree_draws_the_top_and_lists_the_rest():
-    learned = learn(bushy(), "y", chosen_depth=4)
-    blocks = tree_section(learned).blocks
+    fitted = learn(bushy(), "y", chosen_depth=4)
+    blocks = tree_section(fitted).blocks
     drawing, sizes = (drawn(block) for block in blocks if isinstance(block, Chart))
     assert "Only the top" in drawing.texts[-1].get_text()
-    assert sizes.lines[0].get_xdata()[-1] == learned.tree.leaves > 300
+    assert sizes.lines[0].get_xdata()[-1] == fitted.tree.leaves > 300
     (listing,) = (block for block in blocks if isinstance(block, Listing))
     assert sum(sum(batch.column(3).to_pylist()) for batch in listing.batches()) == 800
 
@@ -127,8 +127,8 @@ def test_each_prediction_comes_with_its_rule():
 
 
 def test_training_and_testing_keep_their_colours_from_chart_to_chart():
-    learned, figures = learn(), (Figure(), Figure())
-    for chart, figure in zip((folds_chart(learned), sizes_chart(error_by_size(learned))), figures, strict=True):
+    fitted, figures = learn(), (Figure(), Figure())
+    for chart, figure in zip((folds_chart(fitted), sizes_chart(error_by_size(fitted))), figures, strict=True):
         paint(chart, figure, LIGHT)
     trains, tested = (to_hex(bars[0].get_facecolor()) for bars in figures[0].axes[0].containers)
     validated, training = (to_hex(line.get_color()) for line in figures[1].axes[0].lines[:2])
@@ -142,12 +142,12 @@ def test_the_first_classes_avoid_the_colours_of_right_and_wrong(theme):
 
 
 def test_a_threshold_has_every_digit_in_the_working_and_in_the_rules():
-    learned = learn(Table.of({"x": [65.03, 65.03, 65.24, 65.24], "y": list("aabb")}), "y", method="training")
-    assert words(gains_grid(explain_split(learned, 0)))[0][2] == "the winner, ≤ 65.135"
-    assert next(rules_listing(learned.tree).batches()).column(1).to_pylist() == ["x ≤ 65.135", "x > 65.135"]
+    fitted = learn(Table.of({"x": [65.03, 65.03, 65.24, 65.24], "y": list("aabb")}), "y", method="training")
+    assert words(gains_grid(explain_split(fitted, 0)))[0][2] == "the winner, ≤ 65.135"
+    assert next(rules_listing(fitted.tree).batches()).column(1).to_pylist() == ["x ≤ 65.135", "x > 65.135"]
 
 
 def test_a_split_into_like_leaves_is_said_to_add_nothing():
-    learned = learn(Table.of({"x": list("pppqqq"), "y": list("aabaab")}), "y", method="training")
-    assert "adds nothing" in str(same_answer_note(explain_split(learned, 0)))
-    assert same_answer_note(explain_split(learned, 1)) is None
+    fitted = learn(Table.of({"x": list("pppqqq"), "y": list("aabaab")}), "y", method="training")
+    assert "adds nothing" in str(same_answer_note(explain_split(fitted, 0)))
+    assert same_answer_note(explain_split(fitted, 1)) is None

@@ -7,12 +7,12 @@ import numpy as np
 from engine.array_types import Ints
 from engine.data.table import Table
 from engine.findings import Finding, Severity
+from engine.tree.findings import unseen_finding
 from engine.tree.tree import Tree
-from engine.tree.tree_findings import unseen_finding
 
 
 @dataclass(frozen=True, eq=False)
-class Applied:
+class TreePredictions:
     tree: Tree
     table: Table
     rows: Ints  # all but those that sum up the others
@@ -26,12 +26,12 @@ class Applied:
         return dict(zip(self.tree.classes, counts.tolist(), strict=True))
 
 
-def apply_tree(tree: Tree, table: Table) -> Applied:
-    cells = tree.read(table)
+def apply_tree(tree: Tree, table: Table) -> TreePredictions:
+    encoded = tree.read(table)
     rows = np.delete(np.arange(len(table)), list(table.totals_rows))
-    reached = tree.nodes.reach(cells, rows)
-    findings = [*table.findings, *(finding for column in cells.columns for finding in column.findings)]
-    if len(stranded := reached[~tree.nodes.is_leaf[reached]]):
-        names = [tree.attributes[place].name for place in np.unique(tree.nodes.attribute[stranded])]
-        findings.append(unseen_finding(len(stranded), names, Severity.WARNING))
-    return Applied(tree, table, rows, reached, tuple(findings))
+    reached = tree.nodes.reach(encoded, rows)
+    findings = [*table.findings, *(finding for column in encoded.columns for finding in column.findings)]
+    if len(unseen := reached[~tree.nodes.is_leaf[reached]]):
+        names = [tree.attributes[place].name for place in np.unique(tree.nodes.attribute[unseen])]
+        findings.append(unseen_finding(len(unseen), names, Severity.WARNING))
+    return TreePredictions(tree, table, rows, reached, tuple(findings))

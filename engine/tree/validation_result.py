@@ -28,37 +28,37 @@ class FoldScore:
 
 
 @dataclass(frozen=True)
-class Spread:
+class AccuracySummary:
     mean: float
     deviation: float  # the sample standard deviation
     lowest: float
     highest: float
 
     @classmethod
-    def of(cls, values: Floats) -> "Spread | None":
+    def of(cls, values: Floats) -> "AccuracySummary | None":
         if len(values) < 2:
             return None
         return cls(float(values.mean()), float(values.std(ddof=1)), float(values.min()), float(values.max()))
 
 
 @dataclass(frozen=True, eq=False)
-class Results:
+class ValidationResult:
     right: Ints  # repeat × fold
     tested: Ints  # repeat × fold
     predicted: Ints  # the first repeat's class for each row of the tested table; -1 where not tested
     fold: Ints  # likewise
 
     @classmethod
-    def of(cls, validation: Validation, costs: Floats | None, depth: int | None) -> "Results":
-        last = validation.trials[-1]
+    def of(cls, validation: Validation, costs: Floats | None, depth: int | None) -> "ValidationResult":
+        last = validation.batches[-1]
         right, tested = np.zeros((2, last.repeat + 1, int(last.fold[-1]) + 1), np.int64)
         predicted, fold = np.full((2, len(validation.truth)), -1, np.int32)
-        for trial in validation.trials:
-            answers = trial.answers(costs)[trial.ends(depth)]
-            np.add.at(tested[trial.repeat], trial.fold, 1)
-            np.add.at(right[trial.repeat], trial.fold[answers == validation.truth[trial.rows]], 1)
-            if trial.repeat == 0:
-                predicted[trial.rows], fold[trial.rows] = answers, trial.fold
+        for batch in validation.batches:
+            answers = batch.answers(costs)[batch.ends(depth)]
+            np.add.at(tested[batch.repeat], batch.fold, 1)
+            np.add.at(right[batch.repeat], batch.fold[answers == validation.truth[batch.rows]], 1)
+            if batch.repeat == 0:
+                predicted[batch.rows], fold[batch.rows] = answers, batch.fold
         return cls(right, tested, predicted, fold)
 
     @property
@@ -67,18 +67,18 @@ class Results:
         return FoldScore(int(self.right[0].sum()), int(self.tested[0].sum()))
 
     @property
-    def over_folds(self) -> Spread | None:
-        return Spread.of(self.right[0] / self.tested[0])
+    def over_folds(self) -> AccuracySummary | None:
+        return AccuracySummary.of(self.right[0] / self.tested[0])
 
     @property
-    def over_repeats(self) -> Spread | None:
-        return Spread.of(self.right.sum(axis=1) / self.tested.sum(axis=1))
+    def over_repeats(self) -> AccuracySummary | None:
+        return AccuracySummary.of(self.right.sum(axis=1) / self.tested.sum(axis=1))
 
 
 def as_table(
-    examples: TrainingData,
+    data: TrainingData,
     validation: Validation,
-    results: Results,
+    validated: ValidationResult,
     depth: int | None,
     *,
     scored: bool,
@@ -89,18 +89,18 @@ def as_table(
     Rows with no class stay in either way, so that they can be listed as left out.
     """
     table = validation.table
-    rows = np.arange(len(table)) if whole else np.flatnonzero((results.fold >= 0) | (validation.truth < 0))
+    rows = np.arange(len(table)) if whole else np.flatnonzero((validated.fold >= 0) | (validation.truth < 0))
     taken = set(map(name_key, table.names))
-    predicted = coded_column(free_name(MODEL_NAME, taken), examples.spellings, results.predicted[rows])
+    predicted = coded_column(free_name(MODEL_NAME, taken), data.spellings, validated.predicted[rows])
     added, scores = [predicted], []
     if scored and len(validation.classes) <= MOST_SCORED_CLASSES:
         for label, shares in zip(validation.classes, _proportions(validation, depth), strict=True):
             name = free_name(f"{predicted.name} p({label})", taken)
             added.append(Column(name, pa.chunked_array([from_numpy(shares[rows])])))
             scores.append((label, name))
-    if (folds := results.tested.shape[1]) > 1:
+    if (folds := validated.tested.shape[1]) > 1:
         numbers = [str(fold + 1) for fold in range(folds)]
-        added.append(coded_column(free_name(f"{predicted.name} fold", taken), numbers, results.fold[rows]))
+        added.append(coded_column(free_name(f"{predicted.name} fold", taken), numbers, validated.fold[rows]))
     model = ModelColumns(predicted.name, class_scores=tuple(scores))
     return with_columns(table if whole else table.take(rows), added), model
 
@@ -128,9 +128,9 @@ def coded_column(name: str, values: Sequence[str], codes: Ints) -> Column:
 def _proportions(validation: Validation, depth: int | None) -> Floats:
     """Class × row: the class's share of the training rows where the row ended."""
     shares = np.full((len(validation.classes), len(validation.truth)), np.nan)
-    for trial in validation.trials:
-        if trial.repeat == 0:
-            counts = trial.grown.nodes.counts[trial.ends(depth)].T
-            shares[:, trial.rows] = 0
-            shares[: len(counts), trial.rows] = counts / counts.sum(axis=0)
+    for batch in validation.batches:
+        if batch.repeat == 0:
+            counts = batch.grown.nodes.counts[batch.ends(depth)].T
+            shares[:, batch.rows] = 0
+            shares[: len(counts), batch.rows] = counts / counts.sum(axis=0)
     return shares

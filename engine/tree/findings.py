@@ -8,9 +8,9 @@ from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings, TreeSettings
 from engine.settings.tree import ValidationMethod
 from engine.text import Plural, Text
-from engine.tree.results import MOST_SCORED_CLASSES
 from engine.tree.tree import Tree
 from engine.tree.validation import Validation
+from engine.tree.validation_result import MOST_SCORED_CLASSES
 
 _MANY_UNSEEN = 0.1
 
@@ -92,11 +92,11 @@ def stale_edits(settings: TreeSettings, tree: Tree) -> Iterator[Finding]:
 
 
 def unseen_values(validation: Validation, depth: int | None, from_file: bool) -> Iterator[Finding]:
-    trials = [trial for trial in validation.trials if trial.repeat == 0]
-    asked = np.concatenate([t.grown.nodes.attribute[t.grown.reached[t.stranded(depth)]] for t in trials])
+    batches = [batch for batch in validation.batches if batch.repeat == 0]
+    asked = np.concatenate([t.grown.nodes.attribute[t.grown.reached[t.unseen(depth)]] for t in batches])
     if len(asked):
-        names = [validation.cells.attributes[place].name for place in np.unique(asked)]
-        many = from_file and len(asked) > _MANY_UNSEEN * len(trials[0].rows)
+        names = [validation.encoded.attributes[place].name for place in np.unique(asked)]
+        many = from_file and len(asked) > _MANY_UNSEEN * len(batches[0].rows)
         yield unseen_finding(len(asked), names, Severity.WARNING if many else Severity.NOTE)
 
 
