@@ -1,7 +1,7 @@
 """One model under one way of deciding: its matrix, and every metric of it."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -10,11 +10,12 @@ from engine.array_types import Floats, Ints
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.counting import Counts
-from engine.evaluation.counts.model_counts import ModelCounts, confusion, least_cost_decisions
+from engine.evaluation.counts.model_counts import ModelCounts, least_cost_decisions
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cheapest_step
 from engine.evaluation.cutoffs.goals import best_step, youden_step
 from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate
+from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.settings import Decision, Goal
 
 
@@ -34,6 +35,7 @@ class ModelResult:
     model: ModelCounts
     rule: DecisionRule
     matrix: ConfusionMatrix
+    uncertainty: Uncertainty
     _estimates: dict[str, Estimate] = field(default_factory=dict, repr=False)
 
     @property
@@ -73,7 +75,7 @@ class ModelResult:
 
     def metric(self, key: str) -> Estimate:
         if key not in self._estimates:
-            self._estimates[key] = METRICS[key].estimate(self.one_vs_rest)
+            self._estimates[key] = METRICS[key].estimate(self.one_vs_rest, self.uncertainty)
         return self._estimates[key]
 
     def applies(self, key: str) -> bool:
@@ -82,26 +84,31 @@ class ModelResult:
     @cached_property
     def per_class(self) -> list[dict[str, Estimate]]:
         views = map(self.one_vs_rest.against_rest, range(len(self.matrix.names)))
-        return [{key: METRICS[key].estimate(one_vs_rest) for key in PER_CLASS} for one_vs_rest in views]
+        return [{metric.key: metric.estimate(t, self.uncertainty) for metric in PER_CLASS} for t in views]
 
     def decided(self) -> Ints:
         """Each used row's answer. Unlike all the rest, this passes over the rows."""
-        return _decided(self.sample, self.model, self.rule, self.matrix.costs)
+        assert self.matrix.decided
+        return self.matrix.decided()
+
+    def deciding(self, decision: Decision) -> "ModelResult":
+        return decide(self.sample, self.model, decision, self.matrix.costs, self.uncertainty)
 
 
-def decide(sample: Counts, model: ModelCounts, decision: Decision, costs: Floats) -> ModelResult:
-    rule, names = _settle(sample, model, decision, costs), sample.classes.names
+def decide(
+    sample: Counts, model: ModelCounts, decision: Decision, costs: Floats, uncertainty: Uncertainty
+) -> ModelResult:
+    rule, names, counts = _settle(sample, model, decision, costs), sample.classes.names, model.counts
+    decided = partial(_decided, sample, model, rule, costs) if sample.rows else None
     if rule.by == "cutoff":
         assert model.sweep
         counts = np.zeros(costs.shape, np.int64)
         counts[:2, :2] = model.sweep.counts(model.sweep.step_at(rule.cutoff))
-        return ModelResult(sample, model, rule, ConfusionMatrix(names, counts, costs))
-    if rule.by == "least_cost":
-        assert sample.cases
-        counted = confusion(sample.cases.truth, _decided(sample, model, rule, costs), len(names))
-        return ModelResult(sample, model, rule, ConfusionMatrix(names, counted, costs))
-    assert model.counts is not None
-    return ModelResult(sample, model, rule, ConfusionMatrix(names, model.counts, costs))
+    elif rule.by == "least_cost":
+        assert sample.rows and decided
+        counts = sample.rows.confusion(decided(), len(names))
+    assert counts is not None
+    return ModelResult(sample, model, rule, ConfusionMatrix(names, counts, costs, sample.rows, decided), uncertainty)
 
 
 def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: Floats) -> DecisionRule:
@@ -126,7 +133,7 @@ def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: Float
 
 
 def _offers_least_cost(sample: Counts, model: ModelCounts) -> bool:
-    return not sample.classes.two_way and bool(model.class_sweeps) and model.gives_probabilities
+    return not sample.classes.two_way and bool(model.class_rankings) and model.gives_probabilities
 
 
 def _decided(sample: Counts, model: ModelCounts, rule: DecisionRule, costs: Floats) -> Ints:

@@ -10,6 +10,8 @@ from engine.evaluation.counts.counting import Counts
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_findings import model_findings
 from engine.evaluation.model_result import ModelResult, decide
+from engine.evaluation.uncertainty.choice import choose_uncertainty
+from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.findings import Finding
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Settings
@@ -22,6 +24,7 @@ class Evaluation:
     settings: Settings
     costs: Floats
     model_results: tuple[ModelResult, ...]
+    uncertainty: Uncertainty
 
     @property
     def classes(self) -> Classes:
@@ -59,8 +62,9 @@ class Evaluation:
 
 def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatched) -> Evaluation:
     costs = cost_matrix(settings.costs, sample.classes.names, settings.setup.labels)
-    model_results = []
+    uncertainty, model_results = choose_uncertainty(sample, settings), []
     for model in sample.models:
         checkpoint(Text("Counting"))
-        model_results.append(decide(sample, model, settings.decision(model.name), costs))
-    return Evaluation(sample, settings, costs, tuple(model_results))
+        uncertainty.prepare(model, checkpoint)
+        model_results.append(decide(sample, model, settings.decision(model.name), costs, uncertainty))
+    return Evaluation(sample, settings, costs, tuple(model_results), uncertainty)

@@ -1,10 +1,11 @@
-"""Four more views of the score, each with its sentence."""
+"""More views of the score, each with its sentence."""
 
-from PySide6.QtWidgets import QGridLayout, QSizePolicy
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy
 
 from engine.analysis import Analysis
 from engine.evaluation.model_result import ModelResult
-from engine.present.curves.score_curves import Curve, curves
+from engine.present.curves.curve import Curve
+from engine.present.curves.score_curves import CURVES, curves
 from engine.text import Text
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import State
@@ -12,15 +13,15 @@ from gui.style import GAP
 from gui.widgets.basics import card, column, framed, label, paragraph
 from gui.widgets.progress import Deferred
 
-_VIEWS = 4
+_LEAST_HEIGHT = 220
 
 
 class CurvesTab(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.charts = [self.chart_view() for _ in range(_VIEWS)]
-        self.sentences = [paragraph() for _ in range(_VIEWS)]
-        self._titles = [label(role="heading") for _ in range(_VIEWS)]
+        self.charts = [self.chart_view() for _ in CURVES]
+        self.sentences = [paragraph() for _ in CURVES]
+        self._titles = [label(role="heading") for _ in CURVES]
         grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(GAP)
@@ -28,7 +29,11 @@ class CurvesTab(Panel):
             view = card(title, (chart, 100), (sentence, 1))
             view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             grid.addWidget(view, *divmod(place, 2))
-        self.page = Deferred(framed(grid))
+            grid.setRowMinimumHeight(place // 2, _LEAST_HEIGHT)
+        scrolled = QScrollArea(widgetResizable=True)
+        scrolled.setFrameShape(QFrame.Shape.NoFrame)
+        scrolled.setWidget(framed(grid))
+        self.page = Deferred(scrolled)
         self.setLayout(column(self.page))
 
     def redraw(self, analysis: Analysis) -> None:

@@ -121,18 +121,18 @@ class Population:
 
 
 def _estimates(model_result):
-    one_vs_rest = model_result.one_vs_rest
+    one_vs_rest, uncertainty = model_result.one_vs_rest, model_result.uncertainty
     yield from ((key, model_result.metric(key)) for key in METRICS if not key.endswith("_cost"))
     for measure in (Margins.precisions, Margins.specificities):
-        yield f"mean of {measure.__name__}", class_average(one_vs_rest, measure)
+        yield f"mean of {measure.__name__}", uncertainty.estimate(class_average(measure), one_vs_rest)
     for measure in (Margins.sensitivities, Margins.precisions, Margins.specificities):
-        yield f"weighted {measure.__name__}", class_average(one_vs_rest, measure, weighted=True)
+        yield f"weighted {measure.__name__}", uncertainty.estimate(class_average(measure, weighted=True), one_vs_rest)
     for place, which in ((0, "first"), (len(model_result.matrix.names) - 1, "last")):
         yield from (
-            (f"{key}, {which} class", METRICS[key].estimate(one_vs_rest.against_rest(place))) for key in PER_CLASS
+            (f"{m.key}, {which} class", m.estimate(one_vs_rest.against_rest(place), uncertainty)) for m in PER_CLASS
         )
         if model_result.model.class_rankings:
-            yield f"auc, {which} class", class_auc(one_vs_rest, place)
+            yield f"auc, {which} class", class_auc(one_vs_rest, place, uncertainty)
 
 
 def simulate(scenario, samples, size=POPULATION):

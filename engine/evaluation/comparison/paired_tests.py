@@ -1,22 +1,19 @@
 """Paired comparisons of models that answered the same rows."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
-from engine.data.threads import in_parallel
-from engine.evaluation.comparison.joint_counts import pairing
-from engine.evaluation.counts.ranking import placements
+from engine.array_types import Floats
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
+from engine.evaluation.statistic import Interval
 from engine.evaluation.uncertainty.interval_warnings import rests_on_a_handful
-from engine.evaluation.uncertainty.intervals import Interval, Z, mean_interval
-from engine.evaluation.uncertainty.significance import holm, mcnemar_p, normal_p
+from engine.evaluation.uncertainty.intervals import Z
+from engine.evaluation.uncertainty.significance import holm, normal_p
 from engine.findings import Finding, Severity
 from engine.progress import Checkpoint, unwatched
 from engine.text import Text
@@ -38,7 +35,7 @@ class DeLong:
 
 @dataclass(frozen=True)
 class McNemar:
-    only_first: int  # rows that only the first model gets right
+    only_first: int  # cases that only the first model gets right
     only_second: int
     p: float
     p_holm: float | None = None
@@ -77,70 +74,47 @@ class Comparison:
 
 def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[Comparison]:
     """Each pair, in the order given. Typed matrices have no rows to pair."""
-    model_results = evaluation.model_results
-    if evaluation.cases is None or len(model_results) < 2:
+    model_results, rows, costs = evaluation.model_results, evaluation.sample.rows, evaluation.costs
+    if rows is None or len(model_results) < 2:
         return []
-    variances = _auc_difference_variances(evaluation, checkpoint)
-    paired = pairing(evaluation.cases.truth, _answers(evaluation, checkpoint), len(evaluation.classes.names))
-    possible = _possible_differences(evaluation.costs[model_results[0].matrix.margins.occurs])
-
-    def compare_pair(places: tuple[int, int]) -> Comparison:
-        a, b = places
-        first, second = model_results[a], model_results[b]
-        rows, truth, of_first, of_second = paired(a, b)
-        first_right, second_right = of_first == truth, of_second == truth
-        only = int(rows[first_right & ~second_right].sum()), int(rows[second_right & ~first_right].sum())
-        differences = evaluation.costs[truth, of_first] - evaluation.costs[truth, of_second]
-        low, high = mean_interval(differences, rows, possible)
-        return Comparison(
+    uncertainty, variances = evaluation.uncertainty, _auc_difference_variances(evaluation, checkpoint)
+    possible = _possible_differences(costs[model_results[0].matrix.margins.occurs])
+    decided = []
+    for model_result in model_results:
+        checkpoint(_COMPARING)
+        decided.append(model_result.decided())
+    pairs = list(combinations(enumerate(model_results), 2))
+    comparisons: list[Comparison] = []
+    for (a, first), (b, second) in pairs:
+        checkpoint(_COMPARING, len(comparisons) / len(pairs))
+        joint = rows.joint_counts(decided[a], decided[b], len(costs))
+        low, high = uncertainty.mean_cost_difference(joint, costs, possible)
+        comparison = Comparison(
             first,
             second,
             _delong(first, second, variances[a, b]),
-            McNemar(*only, mcnemar_p(*only)),
-            int(rows[of_first != of_second].sum()),
+            McNemar(*joint.only_one_right, uncertainty.paired_accuracy_p(joint)),
+            int(joint.cases[joint.first != joint.second].sum()),
             first.matrix.total_cost - second.matrix.total_cost,
             (low * first.matrix.cases, high * first.matrix.cases),
-            rests_on_a_handful(differences, rows, possible),
+            rests_on_a_handful(joint.cost_differences(costs), joint.cases, possible),
             _cross(first.model.sweep, second.model.sweep),
         )
-
-    pairs = list(combinations(range(len(model_results)), 2))
-    comparisons: list[Comparison] = []
-    for comparison in in_parallel(compare_pair, pairs):
-        checkpoint(_COMPARING, len(comparisons) / len(pairs))
         comparisons.append(comparison)
     return _corrected(comparisons)
 
 
 def _auc_difference_variances(evaluation: Evaluation, checkpoint: Checkpoint) -> Floats:
     """NaN for a pair in which a model has no AUC interval."""
-    assert evaluation.cases
-    models = evaluation.sample.models
-    variances = np.full((len(models), len(models)), np.nan)
-    scored = [place for place, model in enumerate(models) if model.ranking and model.ranking.variance is not None]
-    if len(scored) < 2:
-        return variances
-    is_positive = evaluation.cases.truth == evaluation.classes.positive
-    positives = int(is_positive.sum())
-    by_class = np.empty((len(scored), positives)), np.empty((len(scored), len(is_positive) - positives))
-    for row, place in enumerate(scored):
-        checkpoint(_COMPARING, row / len(scored))
-        sweep, predictions = models[place].sweep, models[place].predictions
-        assert sweep and predictions and predictions.score is not None
-        shares = placements(sweep, predictions.score, is_positive)
-        shares.compress(is_positive, out=by_class[0][row])
-        shares.compress(~is_positive, out=by_class[1][row])
-    covariance = _covariance(by_class[0]) / positives + _covariance(by_class[1]) / (len(is_positive) - positives)
-    own = np.add.outer(np.diag(covariance), np.diag(covariance))
-    of_difference = own - 2 * covariance
-    variances[np.ix_(scored, scored)] = np.where(of_difference > 1e-13 * own, of_difference, 0)
+    rankings, uncertainty = [model.ranking for model in evaluation.sample.models], evaluation.uncertainty
+    variances = np.full((len(rankings), len(rankings)), np.nan)
+    scored = {place: r for place, r in enumerate(rankings) if r and uncertainty.auc_variance(r) is not None}
+    if len(scored) > 1:
+        covariance = uncertainty.auc_covariances(list(scored.values()), checkpoint)
+        own = np.add.outer(np.diag(covariance), np.diag(covariance))
+        of_difference = own - 2 * covariance
+        variances[np.ix_(list(scored), list(scored))] = np.where(of_difference > 1e-13 * own, of_difference, 0)
     return variances
-
-
-def _covariance(shares: Floats) -> Floats:
-    """Centres them in place. np.cov would wake linear-algebra threads, which spin for longer than this takes."""
-    shares -= shares.mean(axis=1, keepdims=True)
-    return np.asarray(np.einsum("ar,br->ab", shares, shares) / (shares.shape[1] - 1))
 
 
 def _delong(first: ModelResult, second: ModelResult, variance: float) -> DeLong | None:
@@ -151,12 +125,6 @@ def _delong(first: ModelResult, second: ModelResult, variance: float) -> DeLong 
     z = difference / error if error else None if difference else 0.0
     interval = (max(-1.0, difference - Z * error), min(1.0, difference + Z * error))
     return DeLong(difference, interval, z, None if z is None else normal_p(z))
-
-
-def _answers(evaluation: Evaluation, checkpoint: Checkpoint) -> Iterator[Ints]:
-    for model_result in evaluation.model_results:
-        checkpoint(_COMPARING)
-        yield model_result.decided()
 
 
 def _possible_differences(costs: Floats) -> Floats:

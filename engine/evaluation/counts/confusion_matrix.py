@@ -1,5 +1,6 @@
 """A confusion matrix with its costs: all that most metrics need."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,7 +10,7 @@ from engine.array_types import Floats, Ints
 from engine.evaluation.costs.cost_matrix import default_costs
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.counts.model_counts import ModelCounts
-from engine.evaluation.uncertainty.intervals import Interval, mean_interval, posterior_draws
+from engine.evaluation.counts.rows import Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,9 @@ class ConfusionMatrix:
     names: tuple[str, ...]
     counts: Ints
     costs: Floats
-    possible_costs: Floats | None = None  # of every answer to its rows, where it holds only some of the classes
+    source: Rows | None = None  # None for a typed matrix
+    decided: Callable[[], Ints] | None = None  # each of those rows' answer
+    possible_costs: Floats | None = None  # of every answer to its cases, where it holds only some of the classes
 
     @cached_property
     def true_totals(self) -> list[int]:
@@ -46,10 +49,6 @@ class ConfusionMatrix:
         return Margins.of(self.counts)
 
     @cached_property
-    def posterior(self) -> Margins | None:
-        return posterior_draws(self.counts)
-
-    @cached_property
     def has_own_costs(self) -> bool:
         return not np.array_equal(self.costs, default_costs(len(self.costs)))
 
@@ -58,13 +57,8 @@ class ConfusionMatrix:
         return float((self.counts * self.costs).sum()) + 0.0
 
     @cached_property
-    def mean_cost_interval(self) -> Interval:
-        possible = self.costs[self.margins.occurs] if self.possible_costs is None else self.possible_costs
-        return mean_interval(self.costs.ravel(), self.counts.ravel(), possible)
-
-    @cached_property
     def fixed_answer_costs(self) -> list[float]:
-        """What it would cost to give every row the same answer, for each answer."""
+        """What it would cost to give every case the same answer, for each answer."""
         return list((self.margins.true[:, None] * self.costs).sum(axis=0).tolist())
 
 
@@ -82,6 +76,14 @@ class OneVsRest:
     @property
     def label(self) -> str:
         return "" if self.positive is None else self.matrix.names[self.positive]
+
+    @property
+    def cases(self) -> int:
+        return self.matrix.cases
+
+    @property
+    def right(self) -> int:
+        return self.matrix.right
 
     @property
     def tp(self) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 from engine.data.cases import Cases
 from engine.data.classes import Classes, typed_classes
 from engine.evaluation.counts.model_counts import ModelCounts, count_model
+from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.typed_matrices import check_matrices
 from engine.findings import Finding, Severity
 from engine.progress import Checkpoint, unwatched
@@ -20,11 +21,13 @@ class Counts:
     models: tuple[ModelCounts, ...]
     cases: Cases | None  # None for typed matrices
     findings: tuple[Finding, ...]
+    rows: Rows | None = None
 
 
 def count_cases(cases: Cases, checkpoint: Checkpoint = unwatched) -> Counts:
-    models = tuple(count_model(cases, predictions, checkpoint) for predictions in cases.models)
-    return Counts(cases.classes, models, cases, cases.findings)
+    rows = Rows.of(cases)
+    models = tuple(count_model(rows, cases.classes, predictions, checkpoint) for predictions in cases.models)
+    return Counts(cases.classes, models, cases, cases.findings, rows)
 
 
 def count_matrices(typed: TypedMatrices, setup: Setup) -> Counts:

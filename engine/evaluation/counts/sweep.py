@@ -1,20 +1,41 @@
 """One score, sorted once into cumulative counts. Every curve and cut-off is read from it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
 from engine.array_types import Flags, Floats, Ints
-from engine.data.threads import in_parallel
+from engine.evaluation.counts.hull import convex_hull
 
 _BLOCK = 1 << 16  # small enough for a block's temporaries to stay in the processor's cache
 _DRAWN_LEVELS = 500
 
 
 @dataclass(frozen=True, eq=False)
+class Steps:
+    """A run of a sweep's steps, from step 1 on, with counts wide enough to be multiplied."""
+
+    scores: Floats
+    tp: Ints
+    fp: Ints
+    tp_before: Ints
+    fp_before: Ints
+
+    @property
+    def positives(self) -> Ints:
+        """Those that have each step's score."""
+        return self.tp - self.tp_before
+
+    @property
+    def negatives(self) -> Ints:
+        return self.fp - self.fp_before
+
+
+@dataclass(frozen=True, eq=False)
 class Sweep:
-    """A *step* is a possible decision: step 0 flags no one, and each next one adds the rows of one score."""
+    """A *step* is a possible decision: step 0 flags no one, and each next one adds the cases of one score."""
 
     thresholds: Floats  # the different scores, rising; negated when lower means positive
     tp: Ints  # positives flagged at each step
@@ -23,7 +44,7 @@ class Sweep:
 
     @classmethod
     def of(cls, score: Floats, is_positive: Flags, lower_is_positive: bool = False) -> "Sweep":
-        # Sorting values is several times faster than argsort, so the positives are sorted apart.
+        # Sorting values is twice as fast as argsort, so the positives are sorted apart.
         sign = -1 if lower_is_positive else 1
         ordered = score * sign
         positives = ordered.compress(is_positive)
@@ -37,9 +58,7 @@ class Sweep:
         flagged = np.zeros(len(thresholds) + 1, np.int32)
         flagged[:0:-1] = np.arange(len(score), 0, -1, dtype=np.int32)[starts_a_run]
         tp = np.zeros(len(thresholds) + 1, np.int32)
-        blocks = (positives[start : start + _BLOCK] for start in range(0, len(positives), _BLOCK))
-        for places in in_parallel(partial(_places_among, thresholds), blocks):
-            np.add.at(tp, len(thresholds) - places, np.int32(1))
+        np.add.at(tp, len(thresholds) - np.searchsorted(thresholds, positives), np.int32(1))
         np.cumsum(tp, out=tp)
         flagged -= tp
         return cls(thresholds, tp, flagged, sign)
@@ -75,38 +94,18 @@ class Sweep:
         tp, fp = int(self.tp[step]), int(self.fp[step])
         return [[tp, self.positives - tp], [fp, self.negatives - fp]]
 
-    @property
-    def block_starts(self) -> range:
-        return range(0, self.last_step, _BLOCK)
+    def steps(self, after: int = 0, most: int | None = None) -> Steps:
+        last = min(after + (most or self.last_step), self.last_step)
+        tp, fp = self.tp[after : last + 1].astype(np.int64), self.fp[after : last + 1].astype(np.int64)
+        return Steps(self.thresholds[::-1][after:last] * self.sign, tp[1:], fp[1:], tp[:-1], fp[:-1])
 
-    def block(self, start: int) -> tuple[Ints, Ints]:
-        """tp and fp up to the next block's first step, wide enough to be multiplied."""
-        run = slice(start, start + _BLOCK + 1)
-        return self.tp[run].astype(np.int64), self.fp[run].astype(np.int64)
+    def total(self, term: Callable[[Steps], Floats | Ints]) -> float:
+        """The sum of a term over the steps. A block at a time, its temporaries take almost no memory."""
+        return float(sum(term(self.steps(after, _BLOCK)).sum() for after in range(0, self.last_step, _BLOCK)))
 
     @cached_property
     def hull(self) -> Ints:
-        """The steps at the corners of the ROC curve's convex hull, where every best trade-off lies."""
-        steps = np.unique(np.concatenate([self._outer_steps(start) for start in self.block_starts]))
-        corners: list[tuple[int, int, int]] = []
-        for step, y, x in zip(steps.tolist(), self.tp[steps].tolist(), self.fp[steps].tolist(), strict=True):
-            if corners and corners[-1][1:] == (y, x):
-                continue  # in a training fold, a step may add only held-out rows
-            while len(corners) > 1:
-                (_, y0, x0), (_, y1, x1) = corners[-2:]
-                if (y1 - y0) * (x - x1) > (y - y1) * (x1 - x0):
-                    break
-                corners.pop()
-            corners.append((step, y, x))
-        return np.array([step for step, _, _ in corners])
-
-    def _outer_steps(self, start: int) -> Ints:
-        """One block's ends, and its steps that may be corners: the curve rises to them, and not straight on."""
-        tp, fp = self.tp[start : start + _BLOCK + 1], self.fp[start : start + _BLOCK + 1]
-        rises, turns = tp[1:] > tp[:-1], np.ones(len(tp), np.bool_)
-        turns[1:-1] = rises[:-1] & ((fp[2:] > fp[1:-1]) | ~rises[1:])
-        places = np.flatnonzero(turns)
-        return start + places[_outer(tp[places].astype(np.int64), fp[places].astype(np.int64))]
+        return convex_hull(self.tp, self.fp)
 
     @cached_property
     def drawn_steps(self) -> Ints:
@@ -129,23 +128,3 @@ class Sweep:
     def nearest_step(self, false_positive_rate: float, sensitivity: float) -> int:
         x, y = self.roc(self.drawn_steps)
         return int(self.drawn_steps[np.argmin(np.hypot(x - false_positive_rate, y - sensitivity))])
-
-
-def _places_among(thresholds: Floats, rising: Floats) -> Ints:
-    first, last = np.searchsorted(thresholds, (rising[0], rising[-1]))
-    return np.asarray(first + np.searchsorted(thresholds[first:last], rising))
-
-
-def _outer(tp: Ints, fp: Ints) -> Ints:
-    """Drop points that lie under the line between their neighbours, for as long as that pays."""
-    places = np.arange(len(tp))
-    while len(places) > 2:
-        rise, run = np.diff(tp), np.diff(fp)
-        keep = np.ones(len(places), np.bool_)
-        # A repeated point (no rise, no run) is dropped in favour of its first copy.
-        keep[1:-1] = (rise[:-1] * run[1:] > rise[1:] * run[:-1]) | ((rise[1:] + run[1:] == 0) & (rise[:-1] > 0))
-        if keep.mean() > 0.9:
-            break
-        kept = np.flatnonzero(keep)
-        places, tp, fp = places[kept], tp[kept], fp[kept]
-    return places

@@ -11,21 +11,25 @@ TOP_SHARES = (0.01, 0.05, 0.1, 0.2, 0.3, 0.5)
 
 @dataclass(frozen=True)
 class Gain:
-    share_of_rows: float
+    share_of_cases: float
     share_caught: float
 
     @property
+    def share_of_rows(self) -> float:
+        return self.share_of_cases
+
+    @property
     def lift(self) -> float:
-        return self.share_caught / self.share_of_rows
+        return self.share_caught / self.share_of_cases
 
 
 def gains(sweep: Sweep) -> list[Gain]:
-    """What the best-scored rows hold. A tied score that straddles the line counts in proportion."""
+    """What the best-scored cases hold. A tied score that straddles the line counts in proportion."""
     flagged = sweep.tp + sweep.fp
     found = []
     for share in TOP_SHARES:
-        rows = share * int(flagged[-1])
-        after = int(np.searchsorted(flagged, flagged.dtype.type(rows), side="right"))
+        cases = share * int(flagged[-1])
+        after = int(np.searchsorted(flagged, flagged.dtype.type(cases), side="right"))
         around = slice(after - 1, after + 1)
-        found.append(Gain(share, float(np.interp(rows, flagged[around], sweep.tp[around])) / sweep.positives))
+        found.append(Gain(share, float(np.interp(cases, flagged[around], sweep.tp[around])) / sweep.positives))
     return found

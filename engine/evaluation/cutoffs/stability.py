@@ -1,4 +1,4 @@
-"""How firm the cheapest cut-off is, and what the model saves."""
+"""How stable the cheapest cut-off is, and what the model saves."""
 
 import math
 from dataclasses import dataclass
@@ -27,12 +27,7 @@ def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability
     step = cheapest_step(sweep, binary_costs)
     (_, missed), (false_alarms, _) = sweep.counts(step)
     limit = (missed * miss + false_alarms * false_alarm) * (1 + NEARLY + 1e-12)
-    near = []
-    for start in sweep.block_starts:
-        tp, fp = sweep.block(start)
-        if (sweep.positives - tp[-1]) * miss + fp[0] * false_alarm <= limit:
-            places = np.flatnonzero((sweep.positives - tp) * miss + fp * false_alarm <= limit)
-            near += [start + int(place) for place in (*places[:1], *places[-1:])]
+    near = np.flatnonzero((sweep.positives - sweep.tp) * miss + sweep.fp * false_alarm <= limit)
 
     # Along an edge of the hull, both ends cost the same when a miss is worth run / rise false alarms.
     rises, runs = np.diff(sweep.tp[sweep.hull]).tolist(), np.diff(sweep.fp[sweep.hull]).tolist()
@@ -42,4 +37,4 @@ def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability
         math.inf,
     ]
     corner = int(np.searchsorted(sweep.hull, step))
-    return CutoffStability((min(near), max(near)), miss / false_alarm, (trades[corner], trades[corner + 1]))
+    return CutoffStability((int(near[0]), int(near[-1])), miss / false_alarm, (trades[corner], trades[corner + 1]))

@@ -8,12 +8,13 @@ import numpy as np
 from engine.array_types import Floats
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.margins import Margins
-from engine.evaluation.metrics.definition import DRAWN, WILSON, Estimate, Metric, drawn, proportion
+from engine.evaluation.metrics.definition import Metric
+from engine.evaluation.statistic import Estimate, MeanCost, OfMatrix, Proportion, TotalCost, quotient
 from engine.number_format import Number
 from engine.text import Joined, Text
 
 _MOST_TERMS = 6
-_NO_ROWS = Text("there are no rows")
+ACCURACY = Proportion(lambda t: (t.right, t.cases), lambda _: Text("there are no rows"))
 
 
 def added_up(terms: Sequence[object]) -> Text:
@@ -21,16 +22,22 @@ def added_up(terms: Sequence[object]) -> Text:
     return Joined(*shown or ["0"], between=" + ")
 
 
-def class_average(t: OneVsRest, by_class: Callable[[Margins], Floats], weighted: bool = False) -> Estimate:
-    margins = t.matrix.margins
-    values, totals = by_class(margins)[margins.occurs].tolist(), margins.true[margins.occurs].tolist()
-    lacking = Text("it cannot be computed for one of the classes")
-    if weighted:
+def class_average(by_class: Callable[[Margins], Floats], weighted: bool = False) -> OfMatrix:
+    def working(t: OneVsRest) -> Text:
+        margins = t.matrix.margins
+        values, totals = by_class(margins)[margins.occurs].tolist(), margins.true[margins.occurs].tolist()
+        if not weighted:
+            return mean_of(values)
         terms = [Text("{n:count} × {x:ratio}", n=n, x=x) for n, x in zip(totals, values, strict=True)]
-        working = Text("({terms}) / {n}", terms=added_up(terms), n=t.matrix.cases)
-        return drawn(t, lambda m: m.weighted_mean(by_class(m)), working, lacking)
-    working = Text("({terms}) / {n}", terms=added_up([Number(x, "ratio") for x in values]), n=len(values))
-    return drawn(t, lambda m: m.plain_mean(by_class(m)), working, lacking)
+        return Text("({terms}) / {n}", terms=added_up(terms), n=t.cases)
+
+    mean = Margins.weighted_mean if weighted else Margins.plain_mean
+    lacking = Text("it cannot be computed for one of the classes")
+    return OfMatrix(lambda margins: mean(margins, by_class(margins)), working, lambda _: lacking)
+
+
+def mean_of(values: Sequence[float]) -> Text:
+    return Text("({terms}) / {n}", terms=added_up([Number(value, "ratio") for value in values]), n=len(values))
 
 
 def _total_cost(t: OneVsRest) -> Estimate:
@@ -38,31 +45,22 @@ def _total_cost(t: OneVsRest) -> Estimate:
     counts, costs = matrix.counts.ravel(), matrix.costs.ravel()
     charged = np.flatnonzero((counts > 0) & (costs != 0))[: _MOST_TERMS + 1]
     terms = [Text("{n} × {cost}", n=int(counts[cell]), cost=float(costs[cell])) for cell in charged]
-    low, high = (limit * matrix.cases for limit in matrix.mean_cost_interval)
-    total = matrix.total_cost
-    return Estimate(total, (min(low, total), max(high, total)), added_up(terms))
+    return Estimate(matrix.total_cost, None, added_up(terms))
 
 
-def _mean_cost(t: OneVsRest) -> Estimate:
-    matrix = t.matrix
-    working = Text("{part} / {whole}", part=matrix.total_cost, whole=matrix.cases)
-    return Estimate(matrix.total_cost / matrix.cases, matrix.mean_cost_interval, working)
-
-
-def _kappa(t: OneVsRest) -> Estimate:
+def _kappa_working(t: OneVsRest) -> Text:
     margins = t.matrix.margins
-    working = Text(
+    return Text(
         "({accuracy:ratio} − {chance:ratio}) / (1 − {chance:ratio})",
         accuracy=float(margins.accuracy()),
         chance=float(margins.chance_agreement()),
     )
-    return drawn(t, Margins.kappa, working, Text("only one class occurs"))
 
 
-def _mcc(t: OneVsRest) -> Estimate:
+def _mcc_working(t: OneVsRest) -> Text:
     matrix = t.matrix
     true, predicted = matrix.true_totals, matrix.predicted_totals
-    working = Text(
+    return Text(
         "({right} × {n} − {both}) / √(({n}² − {true}) × ({n}² − {predicted}))",
         right=matrix.right,
         n=matrix.cases,
@@ -70,9 +68,11 @@ def _mcc(t: OneVsRest) -> Estimate:
         true=sum(a * a for a in true),
         predicted=sum(b * b for b in predicted),
     )
-    one_true_class = max(true) == matrix.cases
-    reason = Text("only one class occurs") if one_true_class else Text("only one class was predicted")
-    return drawn(t, Margins.mcc, working, reason)
+
+
+def _one_class(t: OneVsRest) -> Text:
+    truly = max(t.matrix.true_totals) == t.cases
+    return Text("only one class occurs") if truly else Text("only one class was predicted")
 
 
 METRICS = (
@@ -81,84 +81,84 @@ METRICS = (
         Text("Accuracy"),
         Text("The share of all rows that the model gets right. It flatters a model when one class is rare."),
         Text("right / all rows"),
-        lambda t: proportion(t.matrix.right, t.matrix.cases, _NO_ROWS),
-        method=WILSON,
+        ACCURACY,
+        places={"all": 1, "main": 1, "main_classes": 1, "compare": 2, "compare_classes": 2, "groups": 1},
     ),
     Metric(
         "error_rate",
         Text("Error rate"),
         Text("The share of all rows that the model gets wrong."),
         Text("wrong / all rows"),
-        lambda t: proportion(t.matrix.cases - t.matrix.right, t.matrix.cases, _NO_ROWS),
+        Proportion(lambda t: (t.cases - t.right, t.cases), ACCURACY.if_none),
         higher_is_better=False,
-        method=WILSON,
+        places={"all": 2, "main": 2, "main_classes": 2},
     ),
     Metric(
         "total_cost",
         Text("Total cost"),
         Text("What the model's answers cost on these rows, by your cost matrix."),
         Text("sum of count × cost, over the cells"),
-        _total_cost,
+        TotalCost(_total_cost),
         style="amount",
         higher_is_better=False,
         limits=(-math.inf, math.inf),
-        method=DRAWN,
+        places={"all": 8, "main": 8, "main_classes": 8, "compare": 3, "compare_classes": 3, "groups": 6},
     ),
     Metric(
         "mean_cost",
         Text("Cost per row"),
         Text("What the model's answer costs on an average row, by your cost matrix."),
         Text("total cost / all rows"),
-        _mean_cost,
+        MeanCost(lambda t: quotient(t.matrix.total_cost, t.cases)),
         style="amount",
         higher_is_better=False,
         limits=(-math.inf, math.inf),
-        method=DRAWN,
+        places={"all": 9, "groups": 7},
     ),
     Metric(
         "balanced_accuracy",
         Text("Balanced accuracy"),
         Text("Accuracy as if the classes were equally common, so that a rare class counts as much as any."),
         Text("mean of the classes' sensitivities"),
-        lambda t: class_average(t, Margins.sensitivities),
-        method=DRAWN,
+        class_average(Margins.sensitivities),
+        places={"all": 13, "main_classes": 3, "compare_classes": 4},
     ),
     Metric(
         "mcc",
         Text("Matthews correlation"),
         Text("How closely the answers follow the truth: 1 is perfect, 0 is chance and −1 is always opposite."),
         Text("(right × n − Σ true × predicted) / √((n² − Σ true²) × (n² − Σ predicted²)), over the class totals"),
-        _mcc,
+        OfMatrix(Margins.mcc, _mcc_working, _one_class),
         style="ratio",
         limits=(-1, 1),
-        method=DRAWN,
+        places={"all": 14},
     ),
     Metric(
         "kappa",
         Text("Cohen's kappa"),
         Text("Agreement with the truth beyond what chance would give: 1 is perfect and 0 is chance."),
         Text("(accuracy − chance) / (1 − chance)"),
-        _kappa,
+        OfMatrix(Margins.kappa, _kappa_working, _one_class),
         style="ratio",
         limits=(-1, 1),
-        method=DRAWN,
+        places={"all": 15, "main_classes": 6, "compare_classes": 6},
     ),
     Metric(
         "macro_f1",
         Text("Mean F1 (macro)"),
         Text("The classes' F1, averaged so that every class counts the same."),
         Text("mean of the classes' F1"),
-        lambda t: class_average(t, Margins.f1s),
+        class_average(Margins.f1s),
         style="ratio",
-        method=DRAWN,
+        places={"all": 18, "main_classes": 4, "compare_classes": 5},
     ),
     Metric(
         "weighted_f1",
         Text("Weighted F1"),
         Text("The classes' F1, averaged so that larger classes count for more."),
         Text("sum of class rows × class F1, over all rows"),
-        lambda t: class_average(t, Margins.f1s, weighted=True),
+        class_average(Margins.f1s, weighted=True),
         style="ratio",
-        method=DRAWN,
+        places={"all": 19, "main_classes": 5},
     ),
 )

@@ -3,11 +3,10 @@
 import math
 
 from engine.evaluation.counts.confusion_matrix import OneVsRest
-from engine.evaluation.metrics.definition import DRAWN, WILSON, Estimate, Metric, proportion, undefined
-from engine.evaluation.uncertainty.intervals import f1_interval, risk_ratio_interval
+from engine.evaluation.counts.margins import Margins
+from engine.evaluation.metrics.definition import Metric
+from engine.evaluation.statistic import Estimate, FScore, Proportion, RatioOfProportions, undefined
 from engine.text import Text
-
-_LOG_METHOD = Text("log method")
 
 
 def no_positives(one_vs_rest: OneVsRest) -> Text:
@@ -31,20 +30,13 @@ def _f1(t: OneVsRest) -> Estimate:
     wrong = t.fp + t.fn
     if not t.tp + wrong:
         return undefined(no_positives(t))
-    # A class that no row truly has can only score 0.
-    return Estimate(2 * t.tp / (2 * t.tp + wrong), f1_interval(t.tp, wrong) if t.tp + t.fn else None, working)
+    return Estimate(2 * t.tp / (2 * t.tp + wrong), None, working)
 
 
-def _likelihood_ratio(t: OneVsRest, of_positives: int, of_negatives: int, if_infinite: Text) -> Estimate:
-    positives, negatives = t.tp + t.fn, t.fp + t.tn
-    if not positives or not negatives:
-        return undefined(no_negatives(t) if positives else no_positives(t))
-    if not of_negatives:
-        return undefined(if_infinite)
-    working = Text("({a} / {b}) / ({c} / {d})", a=of_positives, b=positives, c=of_negatives, d=negatives)
-    interval = risk_ratio_interval(of_positives, positives, of_negatives, negatives) if of_positives else None
-    return Estimate((of_positives / positives) / (of_negatives / negatives), interval, working)
-
+SENSITIVITY = Proportion(lambda t: (t.tp, t.tp + t.fn), no_positives)
+SPECIFICITY = Proportion(lambda t: (t.tn, t.tn + t.fp), no_negatives)
+_FALSE_POSITIVE_RATE = Proportion(lambda t: (t.fp, t.fp + t.tn), no_negatives)
+_FALSE_NEGATIVE_RATE = Proportion(lambda t: (t.fn, t.fn + t.tp), no_positives)
 
 METRICS = (
     Metric(
@@ -52,88 +44,93 @@ METRICS = (
         Text("Sensitivity (recall)"),
         Text("Of the rows that truly are the class you look for, the share that the model catches."),
         Text("TP / (TP + FN)"),
-        lambda t: proportion(t.tp, t.tp + t.fn, no_positives(t)),
+        SENSITIVITY,
         needs="positive",
-        method=WILSON,
+        places={"all": 3, "main": 3, "compare": 4, "cutoffs": 1, "groups": 2},
+        by_class=Margins.sensitivities,
+        short_name=Text("Sensitivity"),
     ),
     Metric(
         "specificity",
         Text("Specificity"),
         Text("Of the rows that are not the class you look for, the share that the model rightly leaves alone."),
         Text("TN / (TN + FP)"),
-        lambda t: proportion(t.tn, t.tn + t.fp, no_negatives(t)),
+        SPECIFICITY,
         needs="positive",
-        method=WILSON,
+        places={"all": 4, "main": 4, "compare": 5, "cutoffs": 2, "groups": 3},
+        by_class=Margins.specificities,
     ),
     Metric(
         "precision",
         Text("Precision"),
         Text("Of the rows that the model flags, the share that truly are the class you look for."),
         Text("TP / (TP + FP)"),
-        lambda t: proportion(t.tp, t.tp + t.fp, _none_flagged(t)),
+        Proportion(lambda t: (t.tp, t.tp + t.fp), _none_flagged),
         needs="positive",
-        method=WILSON,
+        places={"all": 5, "main": 5, "compare": 6, "cutoffs": 3, "groups": 4},
+        by_class=Margins.precisions,
     ),
     Metric(
         "npv",
         Text("Negative predictive value"),
         Text("Of the rows that the model leaves alone, the share that truly are not the class you look for."),
         Text("TN / (TN + FN)"),
-        lambda t: proportion(t.tn, t.tn + t.fn, _all_flagged(t)),
+        Proportion(lambda t: (t.tn, t.tn + t.fn), _all_flagged),
         needs="positive",
-        method=WILSON,
+        places={"all": 10},
     ),
     Metric(
         "f1",
         Text("F1"),
         Text("Sensitivity and precision in one number, which is high only when both are."),
         Text("2 × TP / (2 × TP + FP + FN)"),
-        _f1,
+        FScore(_f1),
         needs="positive",
         style="ratio",
-        method=DRAWN,
+        places={"all": 6, "main": 6, "compare": 7},
+        by_class=Margins.f1s,
     ),
     Metric(
         "false_positive_rate",
         Text("False positive rate"),
         Text("Of the rows that are not the class you look for, the share that raise a false alarm."),
         Text("FP / (FP + TN)"),
-        lambda t: proportion(t.fp, t.fp + t.tn, no_negatives(t)),
+        _FALSE_POSITIVE_RATE,
         needs="positive",
         higher_is_better=False,
-        method=WILSON,
+        places={"all": 11},
     ),
     Metric(
         "false_negative_rate",
         Text("False negative rate"),
         Text("Of the rows that truly are the class you look for, the share that the model misses."),
         Text("FN / (FN + TP)"),
-        lambda t: proportion(t.fn, t.fn + t.tp, no_positives(t)),
+        _FALSE_NEGATIVE_RATE,
         needs="positive",
         higher_is_better=False,
-        method=WILSON,
+        places={"all": 12},
     ),
     Metric(
         "lr_positive",
         Text("Positive likelihood ratio"),
         Text("How many times a flag multiplies the odds of the class you look for. At 1, a flag says nothing."),
         Text("sensitivity / (1 − specificity)"),
-        lambda t: _likelihood_ratio(t, t.tp, t.fp, Text("there is no false alarm to divide by")),
+        RatioOfProportions(SENSITIVITY, _FALSE_POSITIVE_RATE, Text("there is no false alarm to divide by")),
         needs="positive",
         style="amount",
         limits=(0, math.inf),
-        method=_LOG_METHOD,
+        places={"all": 16},
     ),
     Metric(
         "lr_negative",
         Text("Negative likelihood ratio"),
         Text("What the odds of the class you look for are multiplied by when a row is left alone. Best near 0."),
         Text("(1 − sensitivity) / specificity"),
-        lambda t: _likelihood_ratio(t, t.fn, t.tn, Text("there is no true negative to divide by")),
+        RatioOfProportions(_FALSE_NEGATIVE_RATE, SPECIFICITY, Text("there is no true negative to divide by")),
         needs="positive",
         style="amount",
         higher_is_better=False,
         limits=(0, math.inf),
-        method=_LOG_METHOD,
+        places={"all": 17},
     ),
 )

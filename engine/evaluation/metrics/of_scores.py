@@ -4,40 +4,34 @@ import math
 from dataclasses import replace
 
 from engine.evaluation.counts.confusion_matrix import OneVsRest
-from engine.evaluation.counts.ranking import Ranking
-from engine.evaluation.metrics.definition import Estimate, Metric, undefined
-from engine.evaluation.metrics.of_matrix import added_up
+from engine.evaluation.metrics.definition import Metric
+from engine.evaluation.metrics.of_matrix import mean_of
 from engine.evaluation.metrics.of_positive import no_negatives, no_positives
-from engine.evaluation.uncertainty.intervals import auc_interval
-from engine.number_format import Number
+from engine.evaluation.statistic import Auc, Computed, Estimate, MeanAuc, quotient, undefined
+from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.text import Text
 
 _FEW_OUT_OF_ORDER = 3
 
 
-def _auc_of(ranking: Ranking, one_vs_rest: OneVsRest) -> Estimate:
-    if ranking.auc is None:
-        return undefined(no_negatives(one_vs_rest) if one_vs_rest.tp + one_vs_rest.fn else no_positives(one_vs_rest))
-    interval = None if ranking.variance is None else auc_interval(ranking.auc, ranking.variance)
-    return Estimate(ranking.auc, interval, Text("{part} / {whole}", part=ranking.pairs_won, whole=ranking.pairs))
-
-
-def class_auc(t: OneVsRest, place: int) -> Estimate:
+def class_auc(t: OneVsRest, place: int, uncertainty: Uncertainty) -> Estimate:
     """One class against the rest. An easy class is common and deserves no finding, so it goes without an interval."""
     assert t.model
-    estimate = _auc_of(t.model.class_rankings[place], t.against_rest(place))
-    rows = t.matrix.true_totals[place]
-    return replace(estimate, interval=None) if few_out_of_order(estimate, min(rows, t.matrix.cases - rows)) else estimate
+    ranked = OneVsRest(t.matrix, place, replace(t.model, ranking=t.model.class_rankings[place]))
+    estimate, cases = uncertainty.estimate(Auc(_auc), ranked), t.matrix.true_totals[place]
+    return replace(estimate, interval=None) if few_out_of_order(estimate, min(cases, t.cases - cases)) else estimate
 
 
-def few_out_of_order(auc: Estimate, rows: float) -> bool:
-    """Near 1, DeLong's interval rests on those few of the rarer class's `rows` that are ranked wrongly."""
-    return auc.value is not None and min(auc.value, 1 - auc.value) * rows < _FEW_OUT_OF_ORDER
+def few_out_of_order(auc: Estimate, cases: float) -> bool:
+    """Near 1, DeLong's interval rests on those few of the rarer class's `cases` that are ranked wrongly."""
+    return auc.value is not None and min(auc.value, 1 - auc.value) * cases < _FEW_OUT_OF_ORDER
 
 
 def _auc(t: OneVsRest) -> Estimate:
     assert t.model and t.model.ranking
-    return _auc_of(t.model.ranking, t)
+    if not t.model.ranking.pairs:
+        return undefined(no_negatives(t) if t.tp + t.fn else no_positives(t))
+    return quotient(t.model.ranking.pairs_won, t.model.ranking.pairs)
 
 
 def _mean_auc(t: OneVsRest) -> Estimate:
@@ -45,9 +39,7 @@ def _mean_auc(t: OneVsRest) -> Estimate:
     aucs = [ranking.auc for ranking in t.model.class_rankings.values() if ranking.auc is not None]
     if not aucs:
         return undefined(Text("only one class occurs"))
-    working = Text("({terms}) / {n}", terms=added_up([Number(auc, "ratio") for auc in aucs]), n=len(aucs))
-    mean, variance = sum(aucs) / len(aucs), t.model.mean_auc_variance
-    return Estimate(mean, None if variance is None else auc_interval(mean, variance), working)
+    return Estimate(sum(aucs) / len(aucs), None, mean_of(aucs))
 
 
 def _average_precision(t: OneVsRest) -> Estimate:
@@ -63,10 +55,8 @@ def _mean_loss(t: OneVsRest, logarithmic: bool) -> Estimate:
     total = t.model.losses.logarithmic if logarithmic else t.model.losses.squared
     if math.isinf(total):
         return undefined(Text("it is infinite, since a row's true class was given probability 0"))
-    return Estimate(total / t.matrix.cases, None, Text("{part} / {whole}", part=total, whole=t.matrix.cases))
+    return quotient(total, t.cases)
 
-
-_DELONG = Text("DeLong's method")
 
 METRICS = (
     Metric(
@@ -77,20 +67,20 @@ METRICS = (
             "another. 1 is perfect and 0.5 is a coin toss."
         ),
         Text("pairs ranked rightly (a tie is half) / all pairs"),
-        _auc,
+        Auc(_auc),
         needs="score",
         style="ratio",
-        method=_DELONG,
+        places={"all": 7, "main": 7, "compare": 1, "groups": 5},
     ),
     Metric(
         "auc_ovr_macro",
         Text("Mean AUC over classes"),
         Text("Each class's AUC against all the others, averaged so that every class counts the same."),
         Text("mean of the classes' AUC"),
-        _mean_auc,
+        MeanAuc(_mean_auc),
         needs="class_scores",
         style="ratio",
-        method=_DELONG,
+        places={"all": 20, "main_classes": 7, "compare_classes": 1},
     ),
     Metric(
         "average_precision",
@@ -100,30 +90,33 @@ METRICS = (
             "Chance gives the share of positive rows."
         ),
         Text("sum of the precision at each positive row / positive rows"),
-        _average_precision,
+        Computed(_average_precision),
         needs="score",
         style="ratio",
+        places={"all": 21},
     ),
     Metric(
         "brier",
         Text("Brier score"),
         Text("How far the probabilities are from what happened. 0 is perfect."),
         Text("sum of (probability − outcome)² / all rows"),
-        lambda t: _mean_loss(t, logarithmic=False),
+        Computed(lambda t: _mean_loss(t, logarithmic=False)),
         needs="probabilities",
         style="ratio",
         higher_is_better=False,
         limits=(0, 2),
+        places={"all": 22},
     ),
     Metric(
         "log_loss",
         Text("Log loss"),
         Text("How surprised the model is by the truth. It punishes confident mistakes most, and 0 is perfect."),
         Text("sum of −ln(probability of the true class) / all rows"),
-        lambda t: _mean_loss(t, logarithmic=True),
+        Computed(lambda t: _mean_loss(t, logarithmic=True)),
         needs="probabilities",
         style="ratio",
         higher_is_better=False,
         limits=(0, math.inf),
+        places={"all": 23},
     ),
 )

@@ -12,7 +12,7 @@ from engine.text import Plural, Text
 
 A_HANDFUL = 5
 SMALLEST_CLASS = 10
-_HEAVY = 0.5  # a row is costly when one more like it would move the total by this share of its standard error
+_HEAVY = 0.5  # a case is costly when one more like it would move the total by this share of its standard error
 
 
 def why_unreliable(model_result: ModelResult) -> Text | None:
@@ -25,10 +25,10 @@ def why_unreliable(model_result: ModelResult) -> Text | None:
 
 
 def _why_matrix_unreliable(matrix: ConfusionMatrix) -> Text | None:
-    rows, label = min((n, name) for n, name in zip(matrix.true_totals, matrix.names, strict=True) if n)
-    if rows < SMALLEST_CLASS:
-        return Plural("{label:q} has only {n} row", "{label:q} has only {n} rows", rows, label=label)
-    if rows == matrix.cases:
+    cases, label = min((n, name) for n, name in zip(matrix.true_totals, matrix.names, strict=True) if n)
+    if cases < SMALLEST_CLASS:
+        return Plural("{label:q} has only {n} row", "{label:q} has only {n} rows", cases, label=label)
+    if cases == matrix.cases:
         return Text("only one class occurs")
     if matrix.cases - matrix.right <= A_HANDFUL:
         return Text("they rest on a handful of mistakes, or none")
@@ -40,14 +40,14 @@ def _why_matrix_unreliable(matrix: ConfusionMatrix) -> Text | None:
 
 
 def rests_on_a_handful(values: Floats, counts: Ints, possible: Floats) -> bool:
-    """Whether a total, with `counts` rows at each of `values`, turns on a few rows that it has or could have had."""
+    """Whether a total, with `counts` cases at each of `values`, turns on a few that it has or could have had."""
     mean = (values * counts).sum() / counts.sum()
     standard_error = np.sqrt((counts * (values - mean) ** 2).sum())
     return bool(max(possible.max() - mean, mean - possible.min()) > _HEAVY * standard_error)
 
 
 def _auc_rests_on_few(model_result: ModelResult) -> bool:
-    sweep, totals = model_result.model.sweep, [rows for rows in model_result.matrix.true_totals if rows]
+    sweep, totals = model_result.model.sweep, [n for n in model_result.matrix.true_totals if n]
     if sweep and few_out_of_order(model_result.metric("auc"), min(sweep.positives, sweep.negatives)):
         return True
     # A mean of AUCs counts each class alike, and with two classes it counts each pair of rows twice.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, compress
 
 from engine.evaluation.comparison.paired_tests import Comparison, compare
-from engine.evaluation.metrics import METRICS
+from engine.evaluation.metrics import shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import caveat, describe_rule
@@ -16,8 +16,6 @@ from engine.present.overview.metrics import hint, ranged
 from engine.progress import Checkpoint, unwatched
 from engine.text import Joined, Text
 
-_TWO_WAY = ("auc", "accuracy", "total_cost", "sensitivity", "specificity", "precision", "f1")
-_OVER_CLASSES = ("auc_ovr_macro", "accuracy", "total_cost", "balanced_accuracy", "macro_f1", "kappa")
 MOST_VERDICTS = 10
 _ONLY_ONE_RIGHT = (Text("Only first right"), Text("Only second right"))
 
@@ -56,8 +54,8 @@ def compared(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> Comp
 
 def _models_grid(evaluation: Evaluation) -> Grid:
     model_results = evaluation.model_results
-    keys = _OVER_CLASSES if evaluation.positive is None else _TWO_WAY
-    metrics = [METRICS[key] for key in keys if any(model_result.applies(key) for model_result in model_results)]
+    shown = shown_in("compare_classes" if evaluation.positive is None else "compare")
+    metrics = [metric for metric in shown if any(model_result.applies(metric.key) for model_result in model_results)]
     rows: list[tuple[Cell, ...]] = [
         (model_title(o), *(ranged(metric, o.metric(metric.key)) for metric in metrics), describe_rule(o))
         for o in model_results
@@ -81,17 +79,17 @@ def _caveats(model_results: Sequence[ModelResult]) -> Text | None:
 
 
 def _tests_grid(pairs: list[Comparison]) -> Grid:
-    scored = any(pair.delong for pair in pairs)
+    scored, uncertainty = any(pair.delong for pair in pairs), pairs[0].first.uncertainty
     columns: list[tuple[Text, Text | None]] = [(Text("First"), None), (Text("Second"), None)]
     if scored:
         columns += [
             (Text("AUC difference"), Text("The first model's AUC minus the second's.")),
-            (Text("p (DeLong)"), Text("How often chance alone would give so large a difference in AUC.")),
+            (uncertainty.auc_p_title, Text("How often chance alone would give so large a difference in AUC.")),
         ]
     columns += [
         (_ONLY_ONE_RIGHT[0], Text("Rows that only the first model gets right.")),
         (_ONLY_ONE_RIGHT[1], Text("Rows that only the second model gets right.")),
-        (Text("p (McNemar)"), Text("How often chance alone would split those rows so unevenly.")),
+        (uncertainty.accuracy_p_title, Text("How often chance alone would split those rows so unevenly.")),
         (Text("Cost difference"), Text("The first model's total cost minus the second's.")),
     ]
     note = Joined(

@@ -1,4 +1,4 @@
-"""Which cut-off, and how firm the choice is: sentences and the arithmetic beneath them."""
+"""Which cut-off, and how stable the choice is: sentences and the arithmetic beneath them."""
 
 import math
 from collections.abc import Iterator
@@ -8,8 +8,8 @@ from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.cutoffs.stability import NEARLY, CutoffStability, cutoff_stability
-from engine.evaluation.metrics import METRICS
-from engine.evaluation.model_result import ModelResult, decide
+from engine.evaluation.metrics import METRICS, shown_in
+from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import describe_cutoff, describe_goal, describe_rule
 from engine.number_format import Number
 from engine.present.blocks import Cell, Grid
@@ -18,8 +18,6 @@ from engine.present.overview.metrics import hint
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Decision, Goal
 from engine.text import Joined, Text
-
-_RATES = ("sensitivity", "specificity", "precision")
 
 
 def savings(model_result: ModelResult) -> Text:
@@ -43,8 +41,8 @@ def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> lis
     sweep = model_result.cutoff_sweep
     if sweep is None:
         return [_least_cost(model_result)] if model_result.offers_least_cost else []
-    firm = cutoff_stability(sweep, model_result.binary_costs)
-    sentences: list[Text] = [Joined(*_firmness(model_result, sweep, firm))] if firm else []
+    stability = cutoff_stability(sweep, model_result.binary_costs)
+    sentences: list[Text] = [Joined(*_stability(model_result, sweep, stability))] if stability else []
     cross_validated = cross_validated_cutoff(
         sweep, model_result.rule.goal or Goal("cheapest"), model_result.binary_costs, checkpoint
     )
@@ -65,42 +63,42 @@ def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> lis
     return sentences
 
 
-def _firmness(model_result: ModelResult, sweep: Sweep, firm: CutoffStability) -> Iterator[Text]:
+def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStability) -> Iterator[Text]:
     step = model_result.cheapest_step or 0
     rule, cost = (
         describe_cutoff(model_result, sweep.cutoff(step)),
         float(cost_at(sweep, model_result.binary_costs, step)),
     )
     yield Text("The cheapest choice is {rule}, at {cost}.", rule=rule, cost=cost)
-    strictest, loosest = firm.near_steps
+    strictest, loosest = stability.near_steps
     if strictest == loosest:
         yield Text("No other cut-off comes within {near}% of it.", near=100 * NEARLY)
     else:
-        low, high = sorted(sweep.cutoff(max(1, end)) or 0.0 for end in firm.near_steps)
+        low, high = sorted(sweep.cutoff(max(1, end)) or 0.0 for end in stability.near_steps)
         yield Text(
             "Cut-offs that cost within {near}% of it lie from {low:exact} to {high:exact}.",
             near=100 * NEARLY,
             low=low,
             high=high,
         )
-    low, high = firm.ratios
+    low, high = stability.ratios
     if math.isinf(high):
         yield Text(
             "It stays cheapest while a miss costs at least {low} times as much as a false alarm (now {now}).",
             low=low,
-            now=firm.ratio,
+            now=stability.ratio,
         )
     else:
         yield Text(
             "It stays cheapest while a miss costs {low} to {high} times as much as a false alarm (now {now}).",
             low=low,
             high=high,
-            now=firm.ratio,
+            now=stability.ratio,
         )
 
 
 def _least_cost(model_result: ModelResult) -> Text:
-    own, least = _over_classes(model_result)
+    own, least = model_result.deciding(Decision()), model_result.deciding(Decision("least_cost"))
     return Text(
         "Giving each row the answer of least expected cost (each class's probability times what the answer "
         "would then cost) comes to {least}, against {own} for the model's own answers.",
@@ -109,26 +107,20 @@ def _least_cost(model_result: ModelResult) -> Text:
     )
 
 
-def _over_classes(model_result: ModelResult) -> tuple[ModelResult, ModelResult]:
-    sample, model, costs = model_result.sample, model_result.model, model_result.matrix.costs
-    return decide(sample, model, Decision(), costs), decide(sample, model, Decision("least_cost"), costs)
-
-
 def choices_grid(model_result: ModelResult) -> Grid | None:
     sweep = model_result.cutoff_sweep
     if sweep is None or not sweep.has_both_classes:
         return None
+    metrics = shown_in("cutoffs")
 
     def line(title: Text, choice: ModelResult) -> list[Cell]:
         cutoff: Cell = Number(choice.rule.cutoff, "exact") if choice.rule.by == "cutoff" else ""
         t = choice.one_vs_rest
-        rates = [Number(choice.metric(key).value, "percent") for key in _RATES]
+        rates = [Number(choice.metric(metric.key).value, metric.style) for metric in metrics]
         return [title, cutoff, Number(choice.matrix.total_cost), *rates, Number(t.fn, "count"), Number(t.fp, "count")]
 
     def at(step: int | None) -> ModelResult:
-        return decide(
-            model_result.sample, model_result.model, Decision.at(sweep.cutoff(step or 0)), model_result.matrix.costs
-        )
+        return model_result.deciding(Decision.at(sweep.cutoff(step or 0)))
 
     rows = [
         line(Text("In use"), model_result),
@@ -138,14 +130,8 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
         line(Text("Flag everyone"), at(sweep.last_step)),
         line(Text("Flag no one"), at(0)),
     ]
-    rates = (Text("Sensitivity"), Text("Specificity"), Text("Precision"))
-    header = (Text("Choice"), Text("Cut-off"), Text("Cost"), *rates, Text("FN"), Text("FP"))
-    hints = (
-        None,
-        None,
-        *(hint(METRICS[key]) for key in ("total_cost", *_RATES)),
-        TAG_MEANINGS[0][1],
-        TAG_MEANINGS[1][0],
-    )
+    names = (metric.short_name or metric.name for metric in metrics)
+    header = (Text("Choice"), Text("Cut-off"), Text("Cost"), *names, Text("FN"), Text("FP"))
+    hints = (None, None, *map(hint, (METRICS["total_cost"], *metrics)), TAG_MEANINGS[0][1], TAG_MEANINGS[1][0])
     note = Text("Youden's best has the greatest sensitivity plus specificity. Tuned cut-offs are optimistic.")
     return Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)

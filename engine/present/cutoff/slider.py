@@ -54,7 +54,7 @@ def typed_cutoff(typed: str, sweep: Sweep, reading: int | None = None) -> float 
         return parse_typed(typed.replace("∞", "inf"))
     except TwoReadings as doubt:
         low, high = finite_range(sweep)
-        posterior = [value for value in doubt.readings if low <= value <= high]
-        if reading is None and len(posterior) != 1:
+        in_range = [value for value in doubt.readings if low <= value <= high]
+        if reading is None and len(in_range) != 1:
             raise
-        return posterior[0] if reading is None else doubt.readings[reading]
+        return in_range[0] if reading is None else doubt.readings[reading]

@@ -35,31 +35,29 @@ def grouped(model_result: ModelResult, column: str, checkpoint: Checkpoint = unw
     drawn = groups.groups
     title = Text("Each {column:q}, with 95% intervals", column=groups.column)
     if len(drawn) > _MOST_DRAWN:
-        drawn = tuple(sorted(drawn, key=lambda group: (not group.stands_out, -group.rows))[:_MOST_DRAWN])
+        drawn = tuple(sorted(drawn, key=lambda group: (not group.stands_out, -group.cases))[:_MOST_DRAWN])
         title = Text(
             "{n} of the {all} groups: those that stand out, then the largest",
             n=len(drawn),
             all=len(groups.groups),
         )
-    wanted = ("accuracy",) if model_result.one_vs_rest.positive is None else ("sensitivity", "specificity", "auc")
-    tested = [key for key in wanted if key in groups.metrics]
-    keys = (*tested, "mean_cost")
+    keys = (*groups.tested, "mean_cost")
     chart = Chart("groups", title, partial(_draw, model_result, drawn, keys), (7.6, 1.6 + 0.28 * len(drawn)))
-    return Grouped(_sentence(groups, tested), chart, _grid(groups, model_result))
+    return Grouped(_sentence(groups), chart, _grid(groups, model_result))
 
 
 def _name(group: Group) -> str | Text:
     return Text("(missing)") if group.name is None else group.name
 
 
-def _sentence(groups: Groups, tested: Sequence[str]) -> Text:
+def _sentence(groups: Groups) -> Text:
     if len(groups.groups) == 1:
         return Text("Every row has the same {column:q}, so there is nothing to compare.", column=groups.column)
     found = sorted(((d, group) for group in groups.groups for d in group.stands_out), key=lambda pair: pair[0].p)
     if not found:
         return Text(
             "No {column:q} stands out clearly: chance alone can give such differences in {metrics}.",
-            metrics=[METRICS[key].name for key in tested],
+            metrics=[METRICS[key].name for key in groups.tested],
             column=groups.column,
         )
     # Of two groups that differ, both stand out from the other. The weaker is the one to look into.
@@ -88,7 +86,7 @@ def _grid(groups: Groups, model_result: ModelResult) -> Grid:
             Text("small") if group.small else None,
             between=", ",
         )
-        counts = [Number(count, "count") for count in (group.rows, *(group.cells or ()))]
+        counts = [Number(count, "count") for count in (group.cases, *(group.cells or ()))]
         rows.append([_name(group), marks, *counts, *(ranged(m, group.estimates[m.key]) for m in metrics)])
     header: tuple[Cell, ...] = (groups.column, Text("Note"), Text("Rows"), *tags, *(metric.name for metric in metrics))
     small = Text(

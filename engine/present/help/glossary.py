@@ -3,6 +3,7 @@
 import math
 
 from engine.evaluation.metrics import METRICS, Metric
+from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.text import Text
 
 
@@ -11,11 +12,12 @@ def metrics_glossary() -> str:
 
 
 def _entry(metric: Metric) -> str:
+    method = Uncertainty.methods.get(type(metric.statistic))
     facts = (
         Text("Formula: {formula}", formula=metric.formula),
         _range(metric),
         Text("Higher is better.") if metric.higher_is_better else Text("Lower is better."),
-        Text("95% interval: {method}.", method=metric.method) if metric.method else Text("No interval is given."),
+        Text("95% interval: {method}.", method=method.name) if method else Text("No interval is given."),
     )
     return "\n".join((f"### {metric.name}", "", str(metric.meaning), "", *(f"- {fact}" for fact in facts)))
 

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.evaluation.counts.margins import Margins
-from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric
+from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric, shown_in
 from engine.evaluation.metrics.of_matrix import class_average
 from engine.evaluation.metrics.of_scores import class_auc
 from engine.evaluation.model_result import ModelResult
@@ -12,12 +11,6 @@ from engine.number_format import Number
 from engine.present.blocks import Cell, Grid, Ranged, interval_text
 from engine.text import Joined, Text
 
-_FIRST = ("accuracy", "error_rate", "sensitivity", "specificity", "precision", "f1", "auc", "total_cost")
-_FIRST_OVER_CLASSES = (
-    *("accuracy", "error_rate", "balanced_accuracy", "macro_f1"),
-    *("weighted_f1", "kappa", "auc_ovr_macro", "total_cost"),
-)
-_BY_CLASS = (Margins.sensitivities, Margins.specificities, Margins.precisions, Margins.f1s)
 INTERVAL_HINT = Text("With other rows from the same source, the value would most likely fall in this range.")
 
 
@@ -50,8 +43,8 @@ class MetricLine:
 
 def metric_lines(model_result: ModelResult, everything: bool = True) -> list[MetricLine]:
     """The main ones first. Those that the set-up rules out (an AUC with no score) come last, or not at all."""
-    first = _FIRST_OVER_CLASSES if model_result.one_vs_rest.positive is None else _FIRST
-    keys = [key for key in first if model_result.applies(key)]
+    first = shown_in("main_classes" if model_result.one_vs_rest.positive is None else "main")
+    keys = [metric.key for metric in first if model_result.applies(metric.key)]
     if everything:
         keys += sorted((key for key in METRICS if key not in keys), key=lambda key: not model_result.applies(key))
     matrix = model_result.matrix
@@ -80,14 +73,15 @@ def metrics_grid(model_result: ModelResult, everything: bool = True) -> Grid:
 
 def per_class_grid(model_result: ModelResult) -> Grid:
     matrix, rankings = model_result.matrix, model_result.model.class_rankings
-    metrics = [METRICS[key] for key in (*PER_CLASS, *(["auc"] if rankings else []))]
+    t, uncertainty = model_result.one_vs_rest, model_result.uncertainty
+    metrics = [*PER_CLASS, *([METRICS["auc"]] if rankings else [])]
     rows: list[list[Cell]] = []
     for place, estimates in enumerate(model_result.per_class):
-        auc = class_auc(model_result.one_vs_rest, place) if place in rankings else Estimate(None)
+        auc = class_auc(t, place, uncertainty) if place in rankings else Estimate(None)
         cells = [ranged(metric, estimates.get(metric.key, auc)) for metric in metrics]
         rows.append([matrix.names[place], Number(matrix.true_totals[place], "count"), *cells])
     for title, weighted in ((Text("Mean"), False), (Text("Weighted mean"), True)):
-        averages = [class_average(model_result.one_vs_rest, by_class, weighted) for by_class in _BY_CLASS]
+        averages = [uncertainty.estimate(class_average(m.by_class, weighted), t) for m in PER_CLASS if m.by_class]
         averages.append(Estimate(None) if weighted else model_result.metric("auc_ovr_macro"))
         rows.append([title, Number(matrix.cases, "count"), *map(ranged, metrics, averages)])
     note = Text(

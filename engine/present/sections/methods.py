@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.analysis import Analysis
 from engine.evaluation.wording import describe_rule
 from engine.text import Joined, Plural, Text
-from engine.tree.learning import Learned
+from engine.tree.learning import FittedTree
 from engine.version import VERSION
 
 
@@ -16,7 +16,7 @@ def methods(analysis: Analysis) -> Text:
 def _sentences(analysis: Analysis) -> Iterator[Text]:
     evaluation = analysis.evaluation
     assert evaluation
-    shown, cases = evaluation.shown, evaluation.cases
+    shown, cases, uncertainty = evaluation.shown, evaluation.cases, evaluation.uncertainty
     if analysis.tree:
         yield Text(
             "A decision tree was grown with ID3, splitting on information gain (validation: {how}).",
@@ -37,29 +37,22 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
         yield Text("The cut-off was selected on the same cases, so the estimates at that cut-off are optimistic.")
     if shown.matrix.has_own_costs:
         yield Text("Total cost is the sum, over the confusion matrix, of each count times its stated cost.")
-    yield Text(
-        "Intervals are 95%: Wilson score intervals for proportions, the log method for likelihood ratios, and "
-        "equal-tailed Dirichlet posterior intervals (total prior weight of one case) for F1 and cost and, with a "
-        "correction for bias, for balanced accuracy, Matthews correlation, kappa and class averages."
-    )
+    yield uncertainty.on_intervals
     if shown.model.ranking or shown.model.class_rankings:
-        yield Text("The area under the ROC curve counts ties as half, and its interval uses DeLong's variance.")
+        yield uncertainty.on_auc
     if analysis.tree:
         yield from _tree_cautions(analysis.tree)
     if cases and len(evaluation.model_results) > 1:
-        yield Text("Models were compared on the same cases with the exact two-sided McNemar test.")
+        yield uncertainty.on_paired_accuracy
         if sum(bool(model_result.model.ranking) for model_result in evaluation.model_results) > 1:
-            yield Text("Areas under the curve were compared with DeLong's paired test.")
+            yield uncertainty.on_paired_auc
         if len(evaluation.model_results) > 2:
             yield Text("P-values were adjusted across pairs by Holm's method.")
     if cases and analysis.settings.group_by:
-        yield Text(
-            "Each group was compared with the others by Fisher's exact test (and, given scores, by a z-test on the "
-            "logit of the AUC), with Holm's adjustment, at the 1% level."
-        )
+        yield uncertainty.on_groups
 
 
-def _tree_cautions(tree: Learned) -> Iterator[Text]:
+def _tree_cautions(tree: FittedTree) -> Iterator[Text]:
     if tree.method == "training":
         yield Text("The tree was scored on the cases that it was grown on, so the estimates are optimistic.")
     elif tree.settings.chosen_depth is not None:

@@ -61,7 +61,7 @@ class _MetricsModel(QAbstractTableModel):
                 font.setBold(True)
                 return font
             case Role.ToolTipRole if place == 2 and line.estimate.interval:
-                return tooltip(Joined(INTERVAL_HINT, Text("Method: {method}.", method=line.metric.method)))
+                return tooltip(Joined(INTERVAL_HINT, Text("Method: {method}.", method=line.estimate.method)))
             case Role.ToolTipRole:
                 return tooltip(Joined(line.metric.meaning, line.worked, between="\n"))
         return None

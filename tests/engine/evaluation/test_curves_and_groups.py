@@ -9,6 +9,7 @@ from engine.evaluation.curves.gains import gains
 from engine.evaluation.curves.histogram import histogram
 from engine.evaluation.groups.breakdown import split_into_groups
 from engine.problems import Problem
+from engine.settings import LabelRules
 
 
 @pytest.mark.parametrize("lower", [False, True])
@@ -19,7 +20,7 @@ def test_calibration_against_counting_each_band(two_models, lower):
     bands = calibration(Sweep.of(np.round(1 - chance, 2) if lower else chance, y == 1, lower))
     place = np.minimum(np.round(chance * 100) // 10, 9)
     wanted = [(n / 10, sum(place == n), y[place == n].mean(), chance[place == n].mean()) for n in np.unique(place)]
-    assert np.array([(b.start, b.rows, b.observed, b.mean_predicted) for b in bands]) == approx(np.array(wanted))
+    assert np.array([(b.start, b.cases, b.observed, b.mean_predicted) for b in bands]) == approx(np.array(wanted))
 
 
 def test_gains_share_a_tied_score_in_proportion(two_models):
@@ -27,8 +28,8 @@ def test_gains_share_a_tied_score_in_proportion(two_models):
     y, s = columns["y"], columns["s"]
     caught = np.cumsum([0, *(y[s == score].mean() for score in sorted(s, reverse=True))])
     for gain in gains(Sweep.of(s, y == 1)):
-        wanted = np.interp(gain.share_of_rows * 333, np.arange(334), caught) / y.sum()
-        assert (gain.share_caught, gain.lift) == approx((wanted, wanted / gain.share_of_rows))
+        wanted = np.interp(gain.share_of_cases * 333, np.arange(334), caught) / y.sum()
+        assert (gain.share_caught, gain.lift) == approx((wanted, wanted / gain.share_of_cases))
 
 
 @pytest.mark.parametrize("lower", [False, True])
@@ -109,8 +110,14 @@ def test_groups_among_many_classes_get_the_numbers_of_the_whole_matrix(judged, m
     columns["site"] = random.integers(12, size=400)
     model_result = judged(columns, positive=positive, costs=[("c7", "c3", 50.0), ("c2", "c59", -4.0)]).shown
     narrowed = split_into_groups(model_result, "site")
-    monkeypatch.setattr("engine.evaluation.groups.breakdown._MANY_CLASSES", 100)
+    monkeypatch.setattr("engine.evaluation.counts.subset._MANY_CLASSES", 100)
     for group, wanted in zip(narrowed.groups, split_into_groups(model_result, "site").groups, strict=True):
         assert (group.name, group.cells, group.stands_out) == (wanted.name, wanted.cells, wanted.stands_out)
         for key, estimate in wanted.estimates.items():
             assert (group.estimates[key].value, group.estimates[key].interval) == (estimate.value, estimate.interval)
+
+
+def test_rules_about_the_classes_leave_the_groups_alone(judged):
+    columns = {"y": [0, 1] * 3, "p": [0, 1] * 3, "site": [0, 1, 2] * 2}
+    evaluation = judged(columns, labels=LabelRules(renames=(("1", "sick"), ("0", "well")), missing=("2",)))
+    assert [group.name for group in split_into_groups(evaluation.shown, "site").groups] == ["0", "1", "2"]

@@ -9,6 +9,7 @@ from statsmodels.stats.multitest import multipletests
 
 from engine.evaluation.comparison.paired_tests import compare
 from engine.evaluation.row_outcomes import RowFilter, row_outcomes
+from engine.evaluation.uncertainty.delong import mean_auc_variance
 from engine.evaluation.uncertainty.significance import fisher_p, holm, mcnemar_p
 from engine.settings import ModelColumns
 
@@ -50,7 +51,7 @@ def test_the_mean_auc_s_variance_against_a_jackknife_within_each_class(judged, s
 
     without = np.array([mean_auc(np.arange(150) != row) for row in range(150)])
     variance = sum(without[y == name].var() * (np.sum(y == name) - 1) for name, _ in model.class_scores)
-    assert judged(columns, [model]).shown.model.mean_auc_variance == approx(variance, rel=0.03)
+    assert mean_auc_variance(judged(columns, [model]).shown.model) == approx(variance, rel=0.03)
 
 
 def test_with_two_classes_the_mean_auc_is_the_auc(judged, several_classes):

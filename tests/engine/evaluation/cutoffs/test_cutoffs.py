@@ -11,15 +11,16 @@ from sklearn import metrics as sk
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts import sweep as sweep_module
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.cutoffs import cross_validation
+from engine.evaluation.cutoffs import training_fold
 from engine.evaluation.cutoffs.cheapest import cheapest_step
-from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff, deal_folds
+from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.cutoffs.stability import cutoff_stability
+from engine.evaluation.folds import deal_by_score
 from engine.evaluation.prevalence import rates_at_prevalence
 from engine.settings import Decision, Goal, ModelColumns
 
-STAKES = [
+COSTS = [
     BinaryCosts(0, 1, 1, 0),
     BinaryCosts(0, 20, 1, 0),
     BinaryCosts(0, 0.1, 0.3, 0),  # ties that floats miss
@@ -41,7 +42,7 @@ GOALS = [
 def short_blocks(monkeypatch):
     """So that a few dozen rows cross the boundaries that millions do."""
     monkeypatch.setattr(sweep_module, "_BLOCK", 7)
-    monkeypatch.setattr(cross_validation, "_STRIDE", 4)
+    monkeypatch.setattr(training_fold, "_STRIDE", 4)
 
 
 def invent(seed):
@@ -120,8 +121,8 @@ def test_every_goal_picks_the_best_cutoff_that_flags_fewest(seed):
     score, positive = invent(seed)
     sweep = Sweep.of(score, positive)
     for goal, binary_costs in [
-        *((goal, STAKES[0]) for goal in GOALS),
-        *((GOALS[0], binary_costs) for binary_costs in STAKES),
+        *((goal, COSTS[0]) for goal in GOALS),
+        *((GOALS[0], binary_costs) for binary_costs in COSTS),
     ]:
         step = best_step(sweep, goal, binary_costs)
         if step is None:
@@ -133,25 +134,25 @@ def test_every_goal_picks_the_best_cutoff_that_flags_fewest(seed):
 
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("miss", [1, 3.5])
-def test_firmness(seed, miss):
+def test_stability(seed, miss):
     score, positive = invent(seed)
     sweep, binary_costs = Sweep.of(score, positive), BinaryCosts(0, miss, 1, 0)
-    firm, step = cutoff_stability(sweep, binary_costs), cheapest_step(sweep, binary_costs)
+    stability, step = cutoff_stability(sweep, binary_costs), cheapest_step(sweep, binary_costs)
     costs = [cost_of(counts_at(score, positive, cutoff), binary_costs) for cutoff in every_cutoff(score)]
     near = [place for place, cost in enumerate(costs) if cost <= min(costs) * Fraction(105, 100)]
-    assert firm.near_steps == (near[0], near[-1])
+    assert stability.near_steps == (near[0], near[-1])
 
     def still_cheapest(ratio):
         return slow_best(score, positive, Goal("cheapest"), BinaryCosts(0, ratio, 1, 0)) == sweep.cutoff(step)
 
-    low, high = firm.ratios
+    low, high = stability.ratios
     assert low <= miss <= high
     assert still_cheapest(low + 1e-6) and still_cheapest(min(high, 1e6) - 1e-6)
     assert low == 0 or not still_cheapest(low - 1e-6)
     assert high == np.inf or not still_cheapest(high + 1e-6)
 
 
-def test_there_is_no_firmness_without_a_trade_off():
+def test_there_is_no_stability_without_a_trade_off():
     assert cutoff_stability(Sweep.of(*invent(0)), BinaryCosts(0, 0, 1, 0)) is None
 
 
@@ -159,9 +160,9 @@ def test_there_is_no_firmness_without_a_trade_off():
 @pytest.mark.parametrize(
     ("goal", "binary_costs"),
     [
-        *((GOALS[0], binary_costs) for binary_costs in STAKES[:4]),
-        *((goal, STAKES[1]) for goal in GOALS[1:12:2]),
-        (GOALS[2], STAKES[0]),
+        *((GOALS[0], binary_costs) for binary_costs in COSTS[:4]),
+        *((goal, COSTS[1]) for goal in GOALS[1:12:2]),
+        (GOALS[2], COSTS[0]),
     ],
 )
 def test_the_cross_validated_cutoff_against_choosing_on_each_fold_s_rows(seed, goal, binary_costs):
@@ -173,7 +174,7 @@ def test_the_cross_validated_cutoff_against_choosing_on_each_fold_s_rows(seed, g
         return
     fold = np.empty(len(score), int)
     for members, dealt in zip(
-        (positive, ~positive), deal_folds(sweep.positives, sweep.negatives, found.folds), strict=True
+        (positive, ~positive), deal_by_score(sweep.positives, sweep.negatives, found.folds), strict=True
     ):
         rows = np.flatnonzero(members)
         fold[rows[np.argsort(-score[rows])]] = dealt

@@ -10,7 +10,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.metrics import METRICS
-from engine.evaluation.uncertainty.intervals import f1_interval, mean_interval, posterior_draws
+from engine.evaluation.uncertainty.dirichlet import f1_interval, mean_interval, posterior_draws
 from engine.settings import ModelColumns
 
 COSTS = (("1", "1", -1.0), ("1", "0", 20.5), ("0", "1", 2.0), ("0", "0", 0.25))

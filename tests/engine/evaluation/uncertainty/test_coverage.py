@@ -5,8 +5,8 @@ import pytest
 
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.metrics.of_scores import class_auc
+from engine.evaluation.uncertainty.dirichlet import posterior_draws, posterior_interval
 from engine.evaluation.uncertainty.interval_warnings import why_unreliable
-from engine.evaluation.uncertainty.intervals import posterior_draws, posterior_interval
 from tests.benchmarks.coverage import Scenario, simulate
 
 
@@ -60,7 +60,9 @@ def test_why_an_interval_is_unreliable(judged, columns, miss, reason):
 def test_one_easy_class_loses_its_auc_s_interval_and_raises_nothing(judged, several_classes):
     columns, model = several_classes(0)
     model_result = judged(columns | {"of_c0": (columns["y"] == "c0") * 1}, [model]).shown
-    assert [class_auc(model_result.one_vs_rest, place).interval is None for place in range(4)] == [
+    assert [
+        class_auc(model_result.one_vs_rest, place, model_result.uncertainty).interval is None for place in range(4)
+    ] == [
         True,
         False,
         False,

@@ -1,0 +1,37 @@
+"""The convex hull of a ROC curve, on which every best trade-off lies."""
+
+import numpy as np
+
+from engine.array_types import Ints
+
+
+def convex_hull(tp: Ints, fp: Ints) -> Ints:
+    """The steps at its corners, by the monotone chain."""
+    steps = _candidates(tp, fp)
+    corners: list[tuple[int, int, int]] = []
+    for step, y, x in zip(steps.tolist(), tp[steps].tolist(), fp[steps].tolist(), strict=True):
+        if corners and corners[-1][1:] == (y, x):
+            continue  # in a training fold, a step may add only held-out cases
+        while len(corners) > 1:
+            (_, y0, x0), (_, y1, x1) = corners[-2:]
+            if (y1 - y0) * (x - x1) > (y - y1) * (x1 - x0):
+                break
+            corners.pop()
+        corners.append((step, y, x))
+    return np.array([step for step, _, _ in corners])
+
+
+def _candidates(tp: Ints, fp: Ints) -> Ints:
+    """For speed alone: drop the points that lie under the line between their neighbours, for as long as that pays."""
+    rises, turns = tp[1:] > tp[:-1], np.ones(len(tp), np.bool_)
+    turns[1:-1] = rises[:-1] & ((fp[2:] > fp[1:-1]) | ~rises[1:])
+    steps = np.flatnonzero(turns)
+    while len(steps) > 2:
+        rise, run = np.diff(tp[steps]).astype(np.int64), np.diff(fp[steps])
+        keep = np.ones(len(steps), np.bool_)
+        # A repeated point (no rise, no run) is dropped in favour of its first copy.
+        keep[1:-1] = (rise[:-1] * run[1:] > rise[1:] * run[:-1]) | ((rise[1:] + run[1:] == 0) & (rise[:-1] > 0))
+        if keep.mean() > 0.9:
+            break
+        steps = steps.compress(keep)
+    return steps

@@ -1,0 +1,60 @@
+"""The sums behind the Brier score and the log loss, for scores that are probabilities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.array_types import Floats, Ints
+from engine.evaluation.counts.ranking import Ranking, cover_every_class
+from engine.evaluation.counts.sweep import Steps, Sweep
+
+
+@dataclass(frozen=True)
+class Losses:
+    squared: float
+    logarithmic: float  # infinite when some case's true class was given no chance
+
+
+def binary_losses(sweep: Sweep) -> Losses | None:
+    if not _from_0_to_1(sweep):
+        return None
+
+    def log_loss(at: Steps) -> Floats:
+        own, others = _scored_class_first(sweep, at)
+        return _log_losses(own, at.scores) + _log_losses(others, 1 - at.scores)
+
+    return Losses(_squared_error(sweep), sweep.total(log_loss))
+
+
+def losses_over_classes(rankings: Sequence[Ranking]) -> Losses | None:
+    sweeps = [ranking.sweep for ranking in rankings]
+    if not cover_every_class(rankings) or not all(sweep.sign > 0 and _from_0_to_1(sweep) for sweep in sweeps):
+        return None
+    # Probabilities printed with two decimals can each be off by 0.005.
+    if np.abs(sum(ranking.score for ranking in rankings) - 1).max() > min(0.1, 0.005 * len(sweeps) + 1e-9):
+        return None
+    logarithmic = sum(sweep.total(lambda at: _log_losses(at.positives, at.scores)) for sweep in sweeps)
+    return Losses(sum(map(_squared_error, sweeps)), logarithmic)
+
+
+def _from_0_to_1(sweep: Sweep) -> bool:
+    return all(0 <= end * sweep.sign <= 1 for end in sweep.thresholds[[0, -1]])
+
+
+def _scored_class_first(sweep: Sweep, at: Steps) -> tuple[Ints, Ints]:
+    """Where lower means positive, the score is the probability of the other class."""
+    return (at.positives, at.negatives) if sweep.sign > 0 else (at.negatives, at.positives)
+
+
+def _squared_error(sweep: Sweep) -> float:
+    def squares(at: Steps) -> Floats:
+        own, others = _scored_class_first(sweep, at)
+        return np.asarray(own * (1 - at.scores) ** 2 + others * at.scores**2)
+
+    return sweep.total(squares)
+
+
+def _log_losses(cases: Ints, chances: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.asarray(-cases * np.log(chances + (cases == 0)))  # a chance of 0 costs nothing where no case has it

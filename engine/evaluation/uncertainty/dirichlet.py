@@ -1,0 +1,92 @@
+"""95% intervals from seeded draws of the Dirichlet posterior of some counts."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.array_types import Floats, Ints
+from engine.evaluation.counts.margins import Margins
+from engine.evaluation.statistic import Interval
+
+_MOST_CELLS = 10_000  # that are not empty; the draws' time grows with them
+_SEED = 1
+_DRAWS = 4_000
+_FEWEST_DRAWS = 1_000
+_CELLS_DRAWN = 500_000
+_PRIOR_VALUES = 512
+
+
+def f1_interval(right: int, wrong: int) -> Interval:
+    """From one class's own counts: its true positives, and its misses and false alarms together.
+
+    The prior's one case goes half to each. Spread over a whole matrix of many classes, it would leave
+    a class that has no mistake with an interval of no width.
+    """
+    shares = np.random.default_rng(_SEED).beta(right + 0.5, wrong + 0.5, _DRAWS)
+    return _middle_of(2 * shares / (1 + shares), 2 * right / (2 * right + wrong))
+
+
+def posterior_draws(counts: Ints) -> Margins | None:
+    """Seeded draws from the Dirichlet posterior of the matrix, whose prior weighs one case in all.
+
+    Half of that case is right and half is wrong. The metrics read only the diagonal and the totals, so
+    one wrong cell a class can stand for all of them, and the other empty cells need no draws.
+    """
+    filled, classes = int(np.count_nonzero(counts)), len(counts)
+    if filled > _MOST_CELLS:
+        return None
+    occurs = counts.sum(axis=1) > 0
+    draws, random = _draws_for(filled + classes), np.random.default_rng(_SEED)
+    right, true, predicted = np.zeros((3, classes, draws))
+    for place in np.flatnonzero(occurs):
+        weights = counts[place].astype(np.float64)
+        weights[[place, (place + 1) % classes]] += 0.5 / occurs.sum()
+        answers = np.flatnonzero(weights)
+        cells = random.standard_gamma(weights[answers, None], (len(answers), draws))
+        right[place], true[place] = cells[np.searchsorted(answers, place)], cells.sum(axis=0)
+        predicted[answers] += cells
+    return Margins(right.T, true.T, predicted.T, occurs)
+
+
+def posterior_interval(measure: Callable[[Margins], Floats], posterior: Margins, value: float) -> Interval:
+    """Noise in the counts biases a ratio of them once in the sample, and once more in the draws.
+
+    Averaging over many classes shrinks the noise but not that bias, so the draws are moved back by twice it.
+    """
+    draws = measure(posterior)
+    draws = draws[np.isfinite(draws)]
+    bias = draws.mean() - measure(posterior.mean())
+    return _middle_of(np.clip(draws - 2 * bias, draws.min(), draws.max()), value)
+
+
+def mean_interval(values: Floats, counts: Ints, possible: Floats) -> Interval:
+    """The same posterior, for a mean over cases such as the cost.
+
+    `counts` says how many cases had each of `values`; the prior's one case is spread over all that were
+    `possible`. Cells of equal value are drawn as one, which a Dirichlet allows.
+    """
+    prior = np.sort(possible, axis=None)
+    if len(prior) > _PRIOR_VALUES:
+        prior = prior[np.linspace(0, len(prior) - 1, _PRIOR_VALUES).round().astype(np.int64)]
+    seen = counts > 0
+    different, place = np.unique(np.concatenate([values[seen], prior]), return_inverse=True)
+    weights = np.bincount(place, np.concatenate([counts[seen], np.full(len(prior), 1 / len(prior))]))
+    draws = _draws_for(len(weights))
+    random, totals, sums = np.random.default_rng(_SEED), np.zeros(draws), np.zeros(draws)
+    for start in range(0, len(weights), _FEWEST_DRAWS):
+        some = slice(start, start + _FEWEST_DRAWS)
+        cases = random.standard_gamma(weights[some], (draws, len(weights[some])))
+        totals += cases.sum(axis=1)
+        sums += (cases * different[some]).sum(axis=1)
+    return _middle_of(sums / totals, float((values * counts).sum() / counts.sum()))
+
+
+def _middle_of(draws: Floats, value: float) -> Interval:
+    """The central 95% of the draws, stretched to hold the value that the cases gave."""
+    ordered = np.sort(draws)
+    tail = int(0.025 * len(ordered))
+    return min(value, float(ordered[tail])), max(value, float(ordered[-1 - tail]))
+
+
+def _draws_for(cells: int) -> int:
+    return min(_DRAWS, max(_FEWEST_DRAWS, _CELLS_DRAWN // cells))

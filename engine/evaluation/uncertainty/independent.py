@@ -1,0 +1,137 @@
+"""The intervals and tests for cases that are independent of each other."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from engine.array_types import Floats
+from engine.evaluation import statistic as kinds
+from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
+from engine.evaluation.counts.margins import Margins
+from engine.evaluation.counts.model_counts import ModelCounts
+from engine.evaluation.counts.ranking import Ranking
+from engine.evaluation.counts.rows import JointCounts
+from engine.evaluation.curves.calibration import CalibrationBin
+from engine.evaluation.statistic import Estimate, Interval, Statistic
+from engine.evaluation.uncertainty import delong, dirichlet
+from engine.evaluation.uncertainty.intervals import risk_ratio_interval, wilson
+from engine.evaluation.uncertainty.remembered import remembered
+from engine.evaluation.uncertainty.significance import fisher_p, mcnemar_p
+from engine.progress import Checkpoint
+from engine.text import Text
+
+
+@dataclass(frozen=True)
+class Method:
+    name: Text
+    interval: Callable[[Any, OneVsRest, float], Interval | None]  # from the statistic, its counts and its value
+
+
+@remembered
+def _draws(matrix: ConfusionMatrix) -> Margins | None:
+    return dirichlet.posterior_draws(matrix.counts)
+
+
+@remembered
+def _mean_cost(matrix: ConfusionMatrix) -> Interval:
+    possible = matrix.costs[matrix.margins.occurs] if matrix.possible_costs is None else matrix.possible_costs
+    return dirichlet.mean_interval(matrix.costs.ravel(), matrix.counts.ravel(), possible)
+
+
+def _total_cost(_: Statistic, t: OneVsRest, total: float) -> Interval:
+    low, high = (limit * t.cases for limit in _mean_cost(t.matrix))
+    return min(low, total), max(high, total)
+
+
+def _ratio(ratio: kinds.RatioOfProportions, t: OneVsRest, value: float) -> Interval | None:
+    return risk_ratio_interval(*ratio.top.counts(t), *ratio.bottom.counts(t)) if value else None
+
+
+def _of_matrix(statistic: kinds.OfMatrix, t: OneVsRest, value: float) -> Interval | None:
+    draws = _draws(t.matrix)
+    return dirichlet.posterior_interval(statistic.measure, draws, value) if draws else None
+
+
+def _f_score(_: Statistic, t: OneVsRest, __: float) -> Interval | None:
+    """A class that no case truly has can only score 0."""
+    return dirichlet.f1_interval(t.tp, t.fp + t.fn) if t.tp + t.fn else None
+
+
+def _auc(_: Statistic, t: OneVsRest, auc: float) -> Interval | None:
+    assert t.model and t.model.ranking
+    return delong.auc_interval(auc, delong.auc_variance(t.model.ranking))
+
+
+def _mean_auc(_: Statistic, t: OneVsRest, auc: float) -> Interval | None:
+    assert t.model
+    return delong.auc_interval(auc, delong.mean_auc_variance(t.model))
+
+
+_DRAWN = Text("drawn from the matrix's counts (Dirichlet posterior)")
+_DELONG = Text("DeLong's method")
+
+
+class Uncertainty:
+    """Every interval and test of an evaluation, and their names.
+
+    Another way is a subclass that `choice.py` picks. One that needs the rows finds them as the `source` of a
+    matrix, a ranking or joint counts.
+    """
+
+    # A kind that is not listed has no interval.
+    methods: Mapping[type[Statistic], Method] = {
+        kinds.Proportion: Method(Text("Wilson's score interval"), lambda share, t, _: wilson(*share.counts(t))),
+        kinds.RatioOfProportions: Method(Text("log method"), _ratio),
+        kinds.OfMatrix: Method(_DRAWN, _of_matrix),
+        kinds.FScore: Method(_DRAWN, _f_score),
+        kinds.MeanCost: Method(_DRAWN, lambda _, t, __: _mean_cost(t.matrix)),
+        kinds.TotalCost: Method(_DRAWN, _total_cost),
+        kinds.Auc: Method(_DELONG, _auc),
+        kinds.MeanAuc: Method(_DELONG, _mean_auc),
+    }
+    auc_p_title = Text("p (DeLong)")
+    accuracy_p_title = Text("p (McNemar)")
+    on_intervals = Text(
+        "Intervals are 95%: Wilson score intervals for proportions, the log method for likelihood ratios, and "
+        "equal-tailed Dirichlet posterior intervals (total prior weight of one case) for F1 and cost and, with a "
+        "correction for bias, for balanced accuracy, Matthews correlation, kappa and class averages."
+    )
+    on_auc = Text("The area under the ROC curve counts ties as half, and its interval uses DeLong's variance.")
+    on_paired_accuracy = Text("Models were compared on the same cases with the exact two-sided McNemar test.")
+    on_paired_auc = Text("Areas under the curve were compared with DeLong's paired test.")
+    on_groups = Text(
+        "Each group was compared with the others by Fisher's exact test (and, given scores, by a z-test on the "
+        "logit of the AUC), with Holm's adjustment, at the 1% level."
+    )
+
+    def estimate(self, statistic: Statistic, t: OneVsRest) -> Estimate:
+        point, method = statistic.point(t), self.methods.get(type(statistic))
+        if point.value is None or method is None:
+            return point
+        return replace(point, interval=method.interval(statistic, t, point.value), method=method.name)
+
+    def prepare(self, model: ModelCounts, checkpoint: Checkpoint) -> None:
+        """Make the passes over the rows that no cost or cut-off changes, where they can be cancelled."""
+        delong.mean_auc_variance(model, checkpoint)
+        for ranking in filter(None, (model.ranking, *model.class_rankings.values())):
+            self.auc_variance(ranking)
+
+    def observed_interval(self, ranking: Ranking, calibration_bin: CalibrationBin) -> Interval:
+        return wilson(calibration_bin.positives, calibration_bin.cases)
+
+    def auc_variance(self, ranking: Ranking) -> float | None:
+        return delong.auc_variance(ranking)
+
+    def auc_covariances(self, rankings: Sequence[Ranking], checkpoint: Checkpoint) -> Floats:
+        return delong.auc_covariances(rankings, checkpoint)
+
+    def paired_accuracy_p(self, joint: JointCounts) -> float:
+        return mcnemar_p(*joint.only_one_right)
+
+    def mean_cost_difference(self, joint: JointCounts, costs: Floats, possible: Floats) -> Interval:
+        """`possible` holds the differences that a case could have made."""
+        return dirichlet.mean_interval(joint.cost_differences(costs), joint.cases, possible)
+
+    def group_p(self, share: kinds.Proportion, group: OneVsRest, everyone: OneVsRest) -> float:
+        """Of a group's proportion against that of all the other cases."""
+        return fisher_p(*share.counts(group), *share.counts(everyone))

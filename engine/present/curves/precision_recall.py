@@ -1,0 +1,44 @@
+"""The precision-recall curve."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.model_result import ModelResult
+from engine.present.blocks import Chart
+from engine.present.charts.drawing import in_percent, legend, new_axes
+from engine.present.charts.theme import Theme
+from engine.present.curves.curve import DASHED, UNIT, Curve
+from engine.text import Text
+
+
+def precision_recall_curve(model_result: ModelResult, sweep: Sweep) -> Curve:
+    title, baseline = Text("Precision and recall"), sweep.positives / model_result.matrix.cases
+
+    def draw(figure: Figure, theme: Theme) -> None:
+        axes = new_axes(figure, theme, Text("Sensitivity (recall)"), Text("Precision"))
+        steps = sweep.drawn_steps[1:]
+        precision = sweep.tp[steps] / (sweep.tp[steps] + sweep.fp[steps])
+        x, y = np.append(0, sweep.roc(steps)[1]), np.append(precision[0], precision)
+        axes.plot(x, y, color=theme.right, linewidth=1.7, drawstyle="steps-pre")
+        entries = [(axes.axhline(baseline, color=theme.faint, **DASHED), Text("chance"))]
+        here = model_result.metric("sensitivity").value, model_result.metric("precision").value
+        if None not in here:
+            entries.append((axes.plot(*np.array(here), "o", color=theme.wrong)[0], Text("decision in use")))
+        axes.set(xlim=UNIT, ylim=UNIT)
+        in_percent(axes.xaxis, axes.yaxis)
+        legend(axes, theme, entries, loc="best")
+
+    sentence = Text(
+        "The average precision is {value:ratio}. Chance would give {baseline:ratio}, the share of {label:q}.",
+        value=model_result.metric("average_precision").value,
+        baseline=baseline,
+        label=model_result.one_vs_rest.label,
+    )
+    return Curve(
+        title,
+        sentence,
+        Chart("precision_recall", title, draw),
+        None,
+        (sweep, model_result.one_vs_rest.tp, model_result.one_vs_rest.fp),
+    )
