@@ -46,7 +46,7 @@ def label_findings(*groups: Labels) -> Iterator[Finding]:
 
 
 def look_alikes(labels: Labels) -> list[tuple[int, int]]:
-    """Pairs (rarer, commoner) that differ in punctuation, accents or spacing, or by one slip of a key."""
+    """Pairs (rarer, commoner) that differ in punctuation, accents, encoding or spacing, or by one slip of a key."""
     counts = np.zeros(len(labels.names) + 1, np.int64)
     for column, codes in zip(labels.columns, labels.spelling_codes, strict=True):
         np.add.at(counts, codes, column.spellings.counts)
@@ -74,9 +74,18 @@ def look_alikes(labels: Labels) -> list[tuple[int, int]]:
 
 def _skeleton(name: str) -> str:
     """Without accents, case, spacing and idle punctuation. Signs stay: A+ is not A-, nor 1.5 15."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not "\u0300" <= c <= "\u036f")
+    letters = unicodedata.normalize("NFKD", _as_typed(name).casefold())
+    plain = "".join(c for c in letters if not "\u0300" <= c <= "\u036f")
     plain = re.sub(r"(?<=[^\W\d])-(?=\w)", "", plain)
     return re.sub(r"(?<!\d)[\s_.,;:!'\"]+(?!\d)|[\s_.,;:!'\"]+$|(?<=[^\W\d])[\s_]+|(?<=\d)\s+(?!\d)", "", plain)
+
+
+def _as_typed(name: str) -> str:
+    """Where files in two encodings were joined, one half has nÃ£o for não."""
+    try:
+        return name.encode("cp1252").decode()
+    except UnicodeError:
+        return name
 
 
 def _differ_in_numeral(first: str, second: str) -> bool:

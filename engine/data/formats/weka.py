@@ -1,27 +1,204 @@
-"""Where the table is in Weka's files: its printed predictions, and its ARFF data sets."""
+"""The predictions that Weka prints, as plain text or CSV, alone or among the rest of its output."""
 
+import csv
+import io
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-SECTION = "=== "
-_PREDICTIONS = re.compile(r"\s*inst#[,;\t ]")
-_ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""")
+import numpy as np
+
+from engine.data import limits
+from engine.data.formats import text as delimited_text
+from engine.data.formats.text.encoding import decode, encoding_findings, pieces, settle_encoding
+from engine.data.layout.footer import notes_finding
+from engine.data.layout.table_layout import distinct_names
+from engine.data.source import Source
+from engine.data.table import Column, Table
+from engine.findings import Finding, Severity
+from engine.problems import Problem
+from engine.progress import Checkpoint
+from engine.settings import ReadOptions
+from engine.text import Text
+
+_SEARCHED = 2**22  # a printed model may come first
+_PIECE = 2**18
+_FIXED = ("inst#", "actual", "predicted", "error")
+_HEADER = re.compile(
+    r'\s*"?inst#"?(?P<between>,? +|[,;\t])"?actual"?(?:[,;\t]| |, ) *"?predicted"?[,;\t ] *"?error"?[,;\t ] *'
+    r'(?P<names>"?(?:prediction|distribution|probability distribution).*)'
+)
+_LABEL = r"""(["']?\d+:.+?|"?\?"?)"""
+_NUMBER = r"(?:\*?\d[\d.E-]*|\?|NaN)"
+_ATTRIBUTES = r"\s*(?:\((.*)\))?\s*"
+_PLAIN_ROW = re.compile(rf"\s*(\d+)\s+{_LABEL}\s+{_LABEL}\s+(?:(\+)\s+)?({_NUMBER}(?:,{_NUMBER})*){_ATTRIBUTES}")
+# The Explorer of Weka 3.6 puts spaces between the probabilities.
+_SPACED_ROW = re.compile(rf"\s*(\d+)\s+{_LABEL}\s+{_LABEL}\s\s+(?:(\+)\s+)?({_NUMBER}(?: +{_NUMBER})*){_ATTRIBUTES}")
+_MATRIX_ROW = re.compile(r"[\d\s.]+\|\s+[a-z]+ = (.*)")
 
 
 @dataclass(frozen=True)
-class WekaTable:
-    header_line: int
-    lines: Sequence[str]  # the first ones that are made of cells
-    names: list[str] | None = None  # ARFF declares them one a line, above the line "@data"
+class _Listing:
+    """What a header says of the rows below it."""
+
+    row: re.Pattern[str]
+    separator: str | None  # None for plain text
+    probability: str  # the one name over all the probabilities
+    attributes: list[str]
+
+    @classmethod
+    def under(cls, line: str) -> "_Listing | None":
+        if "inst#" not in line or not (header := _HEADER.match(line)):
+            return None
+        between, names = header["between"], header["names"].strip()
+        if not between.endswith(" "):
+            row = between.join((r'"?(\d+)"?', _LABEL, _LABEL, r'"?(\+?)"?', "(.*)"))
+            probability, *attributes = _split(names, between)
+            return cls(re.compile(row), between, probability, [name for name in attributes if name])
+        probability, _, listed = names.partition("(")
+        pattern = _SPACED_ROW if between.startswith(",") else _PLAIN_ROW
+        return cls(pattern, None, probability.split()[-1], _split(listed.removesuffix(")"), ","))
+
+    def cells(self, line: str) -> list[str] | None:
+        if not (row := self.row.fullmatch(line)):
+            return None
+        fixed = list(row.groups("")[: len(_FIXED)])
+        if self.separator:
+            return fixed + _split(row[5], self.separator)
+        return fixed + row[5].replace(",", " ").split() + _split(row[6] or "", ",")
 
 
-def find_weka_table(lines: Sequence[str]) -> WekaTable | None:
-    for at, line in enumerate(lines):
-        if _PREDICTIONS.match(line):
-            ends = (end for end in range(at, len(lines)) if lines[end].startswith(SECTION))
-            return WekaTable(at + 1, lines[at : next(ends, None)])
-        if line.strip().casefold() == "@data":
-            names = ["".join(found.groups("")) for found in map(_ATTRIBUTE.match, lines[:at]) if found]
-            return WekaTable(at + 1, [row for row in lines[at + 1 :] if not row.startswith("%")], names or None)
-    return None
+def recognises(source: Source) -> bool:
+    """By a header with a row of classes below it. Predicted quantities are left to the text reader."""
+    top = source.content[:_SEARCHED].replace(b"\0", b"")  # PowerShell redirects output as UTF-16
+    found = re.search(rb"inst#[^\r\n]*[\r\n]+[^\r\n]*", top)
+    header, *below = re.split(r"[\r\n]+", found[0].decode("latin-1")) if found else ("",)
+    listing = _Listing.under(header)
+    return listing is not None and listing.cells(below[0]) is not None
+
+
+def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
+    encoding = settle_encoding(source, options.encoding)
+    lines = _lines(source, encoding, checkpoint)
+    headers = ((line, _Listing.under(text)) for line, text in lines if options.header_line in (None, line))
+    header_line, listing = next((header for header in headers if header[1]), (0, None))
+    if listing is None or options.separator not in (None, listing.separator):
+        return delimited_text.read(source, options, checkpoint)
+    rows, below = _rows(source.name, listing, lines)
+    if not rows:
+        return delimited_text.read(source, options, checkpoint)
+    return Table(
+        source.name,
+        _columns(source.name, listing, rows, _declared_classes(below)),
+        np.fromiter(rows, np.int64),
+        options.but(encoding=encoding, separator=listing.separator, header_line=header_line, sheet=None),
+        findings=(*_findings(below), *encoding_findings(options.encoding, encoding)),
+    )
+
+
+def _lines(source: Source, encoding: str, checkpoint: Checkpoint) -> Iterator[tuple[int, str]]:
+    line = 1
+    for piece, done in pieces(source.name, io.BytesIO(source.content), encoding, _PIECE):
+        checkpoint(Text("Reading {file}", file=source.name), done)
+        for text in io.StringIO(decode(piece, line, source.name, encoding), newline=None):
+            if text.strip(' ,;\t\n"'):
+                yield line, text.removesuffix("\n")
+            line += 1
+
+
+def _rows(
+    file: str, listing: _Listing, lines: Iterator[tuple[int, str]]
+) -> tuple[dict[int, list[str]], list[tuple[int, str]]]:
+    """Each row's cells by its line, and the lines that follow the rows."""
+    rows: dict[int, list[str]] = {}
+    for line, text in lines:
+        if cells := listing.cells(text):
+            rows[line] = cells
+            limits.check_rows(file, len(rows))
+        elif _Listing.under(text) != listing:  # the same header again is where files were joined
+            below = [(line, text), *lines]
+            following = next((later for _, later in below if listing.cells(later) or "inst#" in later), "")
+            if text.lstrip()[0].isdigit() or listing.cells(following):
+                raise _not_a_prediction(file, line)
+            return rows, below
+    return rows, []
+
+
+def _columns(file: str, listing: _Listing, rows: dict[int, list[str]], declared: Sequence[str]) -> tuple[Column, ...]:
+    width = max(len(_FIXED) + 1 + len(listing.attributes), *map(len, rows.values()))
+    limits.check_columns(file, width)
+    unnamed = width - len(_FIXED) - 1 - len(listing.attributes)
+    if listing.probability == "prediction":
+        names = [*_FIXED, listing.probability, *listing.attributes, *[""] * unnamed]
+    else:
+        names = [*_FIXED, listing.probability, *[""] * unnamed, *listing.attributes]
+    for line, cells in rows.items():
+        if len(cells) < width and cells[2] != "?" and (unnamed or not listing.separator):
+            raise _not_a_prediction(file, line)
+        cells += [""] * (width - len(cells))
+    by_column: list[Sequence[str]] = list(zip(*rows.values(), strict=True))
+    classes = _classes({*by_column[1], *by_column[2]}, declared)
+    by_column[1:3] = ([classes[cell] for cell in cells] for cells in by_column[1:3])
+    kept = {at: name for at, name in enumerate(names) if name or any(by_column[at])}
+    columns = [Column.of(name, by_column[at]) for at, name in zip(kept, distinct_names(kept), strict=True)]
+    columns[1] = replace(columns[1], role="class")
+    return tuple(columns)
+
+
+def _classes(spellings: set[str], declared: Sequence[str]) -> dict[str, str]:
+    """One name a class. Weka quotes a true class but not a predicted one, and cuts both to the column's width."""
+    parts = {spelling: _unquoted(spelling).partition(":")[::2] for spelling in spellings}
+    known = defaultdict(set, {str(index): {name} for index, name in enumerate(declared, 1)})
+    for index, name in parts.values():
+        known[index].add(_unquoted(name))
+    classes = {}
+    for spelling, (index, name) in parts.items():
+        whole = max(sorted(other for other in known[index] if other.startswith(_unquoted(name))), key=len)
+        classes[spelling] = "?" if name in ("", "?") else f"{index}:{whole}"
+    return classes
+
+
+def _unquoted(text: str) -> str:
+    """The closing quote may have been cut off."""
+    if text.startswith('"'):
+        return text[1:].removesuffix('"').replace('""', '"')
+    quoted = re.match(r"'((?:\\.|[^'\\])*)", text)
+    return (re.sub(r"\\(.)", r"\1", quoted[1]) if quoted else text).strip()
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Weka quotes with apostrophes, and a spreadsheet that saved the file again with double quotes."""
+    quote = '"' if text.startswith('"') or f'{separator}"' in text else "'"
+    try:
+        return next(csv.reader([text], delimiter=separator, quotechar=quote, escapechar="\\"), [])
+    except csv.Error:
+        return text.split(separator)
+
+
+def _declared_classes(below: Sequence[tuple[int, str]]) -> list[str]:
+    """The confusion matrix in the summary names every class in full, in order."""
+    return [row[1].strip() for _, text in below if (row := _MATRIX_ROW.fullmatch(text))]
+
+
+def _findings(below: Sequence[tuple[int, str]]) -> Iterator[Finding]:
+    if other := next((line for line, text in below if _Listing.under(text)), None):
+        text = Text(
+            "Only the first list of predictions was read. Another starts on line {line:plain}: "
+            "to evaluate it, copy it to a file of its own.",
+            line=other,
+        )
+        yield Finding("notes_below", Severity.WARNING, text)
+    elif below:
+        yield notes_finding(below[0][0])
+
+
+def _not_a_prediction(file: str, line: int) -> Problem:
+    return Problem(
+        Text(
+            "In {file}, line {line:plain} stands among Weka's predictions but is not a whole one. "
+            "Remove that line, or copy the predictions again.",
+            file=file,
+            line=line,
+        )
+    )

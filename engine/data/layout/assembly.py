@@ -10,39 +10,15 @@ import pyarrow as pa
 from engine.array_types import Ints
 from engine.data import limits
 from engine.data.layout.footer import count_notes, notes_finding
+from engine.data.layout.lost_rows import header_too_long
 from engine.data.layout.raw_rows import RawRows, Row
 from engine.data.layout.row_filter import NonRowFilter, is_blank
-from engine.data.layout.single_column import as_text_file, is_single_column
 from engine.data.layout.table_layout import Layout, distinct_names, find_layout
 from engine.data.layout.totals import TAIL_ROWS, find_totals
-from engine.data.source import Source
 from engine.data.table import Column, Table, code_type
 from engine.problems import Problem
-from engine.progress import Checkpoint, unwatched
-from engine.settings import ReadOptions
+from engine.progress import Checkpoint
 from engine.text import Text
-
-UNSET = ReadOptions()
-
-
-def read_table(source: Source, options: ReadOptions = UNSET, checkpoint: Checkpoint = unwatched) -> Table:
-    table = _read(source, options, checkpoint)
-    if not is_single_column(table):
-        return table
-    lines = as_text_file(_read(source, options.but(header_line=0), checkpoint))
-    split = _read(lines, options.but(encoding="utf-8", separator=None, sheet=None), checkpoint)
-    reading = table.reading.but(header_line=split.reading.header_line)
-    about_the_file = [finding for finding in table.findings if finding.code in ("sheet_chosen", "encoding_guessed")]
-    return replace(split, reading=reading, sheets=table.sheets, findings=(*split.findings, *about_the_file))
-
-
-def _read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
-    from engine.data.formats.detection import open_raw_rows
-    from engine.data.formats.text.encoding import encoding_findings
-
-    checkpoint(Text("Reading {file}", file=source.name))
-    table = assemble_table(source.name, open_raw_rows(source, options), checkpoint)
-    return replace(table, findings=(*table.findings, *encoding_findings(options.encoding, table.reading.encoding)))
 
 
 def assemble_table(file: str, grid: RawRows, checkpoint: Checkpoint) -> Table:
@@ -53,7 +29,7 @@ def assemble_table(file: str, grid: RawRows, checkpoint: Checkpoint) -> Table:
     table = _without_notes(table, layout)
     if overfull is not None and overfull.line <= table.lines[-1]:
         raise _extra_cells(file, overfull, layout)
-    table = _named(table, layout)
+    table = _named(_with_header_checked(table, layout), layout)
     pa.default_memory_pool().release_unused()
     return replace(table, totals_rows=find_totals(table))
 
@@ -125,16 +101,26 @@ def _without_notes(table: Table, layout: Layout) -> Table:
     )
 
 
+def _with_header_checked(table: Table, layout: Layout) -> Table:
+    """A name that no row reaches may be one too many anywhere in the header, and shift those after it."""
+    last = table.columns[layout.shape.named_width - 1]
+    if layout.shape.usual_cells < layout.shape.named_width and last.name and _is_empty(last):
+        return replace(table, findings=(*table.findings, header_too_long(last.name)))
+    return table
+
+
 def _named(table: Table, layout: Layout) -> Table:
-    """Without the columns that have neither a name nor a value."""
-    kept = {
-        at: name
-        for at, name in enumerate(layout.names)
-        if name or not all(is_blank(part.cast(pa.string())).all() for part in table.columns[at].cells.chunks)
-    }
-    names = distinct_names(kept)
-    columns = (replace(table.columns[at], name=name) for at, name in zip(kept, names, strict=True))
-    return replace(table, columns=tuple(columns))
+    """As declared, and without the columns that have neither a name nor a value."""
+    columns = list(table.columns)
+    for at, declaration in enumerate(layout.declarations[: len(columns)]):
+        columns[at] = declaration.applied_to(columns[at])
+    kept = {at: name for at, name in enumerate(layout.names) if name or not _is_empty(columns[at])}
+    named = zip(kept, distinct_names(kept), strict=True)
+    return replace(table, columns=tuple(replace(columns[at], name=name) for at, name in named))
+
+
+def _is_empty(column: Column) -> bool:
+    return all(is_blank(part.cast(pa.string())).all() for part in column.cells.chunks)
 
 
 def _nothing_to_read(file: str, grid: RawRows) -> Problem:

@@ -91,7 +91,7 @@ def _is_better_header(rows: Sequence[Row], at: int, current: int) -> bool:
 
 
 def _has_prose_commas(row: Row) -> bool:
-    return any(cell.startswith(" ") for cell in row.cells[1:])
+    return row.spaced or any(cell.startswith(" ") for cell in row.cells[1:])
 
 
 def _details(rows: Sequence[Row]) -> int:

@@ -22,6 +22,7 @@ class Row(NamedTuple):
     last_line: int  # a later one where a cell holds line breaks
     quoted: bool = False  # it starts with a quote
     stray_quote: bool = False  # it has text after a closing quote
+    spaced: bool = False  # a space follows a separator, and is not in the cell
 
     @property
     def filled(self) -> list[int]:

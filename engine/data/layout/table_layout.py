@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.data.layout.column_profile import PROFILED_ROWS, TableProfile
 from engine.data.layout.header import find_header, table_start, usual_cells
+from engine.data.layout.lost_rows import header_too_long, rows_above_header
+from engine.data.layout.orange import Declaration, declared_in_names, declared_in_rows
 from engine.data.layout.raw_rows import Row, Shape
 from engine.data.table import name_key
 from engine.findings import Finding, Remedy, Severity
 from engine.settings import ReadOptions
 from engine.text import Text
 
-_ORANGE_PREFIX = re.compile(r"(?:[cmi][CDST]?|[CDST][cmi]?)#(?=.)")
-_ORANGE_TYPE = re.compile(r"|[cdst]|continuous|discrete|string|text|time|numeric|categorical|\S+(?: \S+)+")
-_ORANGE_FLAGS = re.compile(r"(?:(?:[cmiw]|class|meta|ignore|weight|\S+=\S*)(?: +|$))*")
-_ORANGE_WORDS = {"continuous", "discrete", "string", "class", "meta", "ignore"}
 _UNIT = re.compile(r"[-–—:= ]*|[(\[].*[)\]]|[%#]")
 
 
@@ -26,31 +24,38 @@ class Layout:
     shape: Shape
     sample: Sequence[Row]
     findings: tuple[Finding, ...] = ()
+    declarations: Sequence[Declaration] = ()
 
 
 def find_layout(rows: Sequence[Row], reading: ReadOptions) -> Layout:
     """`rows` start at the header's line where `reading` gives one."""
-    if reading.header_line is None:
-        at, is_header = find_header(rows)
-    else:
+    if reading.header_line is not None:
         at, is_header = (0, True) if reading.header_line else (table_start(rows), False)
-    if not is_header:
-        return _without_header(rows[at:])
-    header, below = rows[at], rows[at + 1 :]
-    types = _orange_rows(below)
-    skipped = types or _unit_rows(below)
-    first_line = rows[at + skipped].last_line + 1
+    elif declared_in_rows(rows[0], rows[1:])[0]:
+        at, is_header = 0, True
+    else:
+        at, is_header = find_header(rows)
+    layout = _with_header(rows[at:], reading.separator) if is_header else _without_header(rows[at:])
+    return replace(layout, findings=(*rows_above_header(rows[:at], rows[at], layout.sample), *layout.findings))
+
+
+def _with_header(rows: Sequence[Row], separator: str | None) -> Layout:
+    header, below = rows[0], rows[1:]
+    declaring, declarations = declared_in_rows(header, below)
+    skipped = declaring or _unit_rows(below)
     sample = below[skipped : skipped + PROFILED_ROWS]
-    names = [" ".join(cell.strip().splitlines()) for cell in header.cells]
-    if any(re.match(r"[cmi]?[CDST]#.", name) for name in names):
-        names = [name[prefix.end() :] if (prefix := _ORANGE_PREFIX.match(name)) else name for name in names]
-    findings: tuple[Finding, ...] = (_units_finding(below[0].line),) if skipped and not types else ()
-    if names[0] == "inst#" and sample:  # Weka gives one name to all the classes' probabilities
-        names += [""] * (usual_cells(sample) - len(names))
-    elif _has_row_names(header, sample, reading.separator):
-        names.insert(0, "")
-        findings += () if header.quoted else (_row_names_finding(),)
-    return Layout(header.line, names, _shape(first_line, names, sample), sample, findings)
+    names, in_names = declared_in_names([" ".join(cell.strip().splitlines()) for cell in header.cells])
+    declarations = declarations or in_names
+    findings = [_units_finding(below[0].line)] if skipped and not declaring else []
+    longest = max((len(row.cells) for row in below[skipped:] if row.cells != header.cells), default=len(names))
+    if _has_row_names(header, sample, separator):
+        names, declarations = ["", *names], [Declaration(), *declarations]
+        findings += [] if header.quoted else [_row_names_finding()]
+    elif len(names) == longest + 1 and not names[0] and names[-1]:
+        names, declarations = names[1:], declarations[1:]
+        findings.append(header_too_long(None))
+    shape = _shape(rows[skipped].last_line + 1, names, sample)
+    return Layout(header.line, names, shape, sample, tuple(findings), declarations)
 
 
 def _without_header(rows: Sequence[Row]) -> Layout:
@@ -69,19 +74,6 @@ def _shape(first_line: int, names: Sequence[str], sample: Sequence[Row]) -> Shap
     )
     named = max((at + 1 for at, name in enumerate(names) if name), default=len(names))
     return Shape(first_line, len(names), usual_cells(sample) if sample else len(names), named, few_valued)
-
-
-def _orange_rows(below: Sequence[Row]) -> int:
-    """Orange follows the names with a row of types and a row of roles, either of which may be empty."""
-    profile = TableProfile(below[2:])
-    count = 0
-    for pattern in (_ORANGE_TYPE, _ORANGE_FLAGS):
-        if count < len(below) and all(pattern.fullmatch(cell.strip()) for cell in below[count].cells):
-            count += not profile.fitting(below[count])
-    # Whole cells only: a label such as "class 0" also reads as a list of a column's values.
-    words = {cell.strip() for row in below[:count] for cell in row.cells}
-    by_letter = count and "c" in words and profile.words_among_numbers(below[0])
-    return count if words & _ORANGE_WORDS or by_letter else 0
 
 
 def _unit_rows(below: Sequence[Row]) -> int:

@@ -13,8 +13,6 @@ from engine.data.table import Table
 from engine.progress import Checkpoint
 from engine.settings import ReadOptions
 
-_ABOUT_THE_FILE = ("sheet_chosen", "rows_hidden")
-
 
 def recognises(source: Source) -> bool:
     """Text has no signature: it is whatever no other format claims."""
@@ -40,5 +38,5 @@ def read_splitting_cells(
     split = assemble_table(source.name, TextFile(lines, options.but(encoding="utf-8")), checkpoint)
     # No one separator reads such a file, so none is settled on.
     reading = table.reading.but(header_line=split.reading.header_line, separator=options.separator)
-    about_the_file = [finding for finding in table.findings if finding.code in _ABOUT_THE_FILE]
+    about_the_file = [finding for finding in table.findings if finding.code == "sheet_chosen"]
     return replace(split, reading=reading, sheets=table.sheets, findings=(*split.findings, *about_the_file))

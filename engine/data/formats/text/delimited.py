@@ -17,8 +17,8 @@ from engine.data import limits
 from engine.data.formats.text.dialect import SEPARATOR_LINE, OpenQuote, settle_dialect, unclosed_quote
 from engine.data.formats.text.encoding import count_lines, decode, pieces, settle_encoding
 from engine.data.formats.text.fast_path import parse_regular
-from engine.data.formats.weka import SECTION, find_weka_table
-from engine.data.layout.footer import notes_finding
+from engine.data.layout.column_profile import TableProfile
+from engine.data.layout.lost_rows import rows_inside, rows_inside_cell
 from engine.data.layout.raw_rows import HEAD_ROWS, Row, RowBatch, Shape
 from engine.data.source import Source
 from engine.data.threads import in_parallel
@@ -32,8 +32,6 @@ _PIECE_PER_COLUMN = 2**11  # or a wide table would end up in millions of tiny ar
 _HEAD_PIECE = 2**18
 _HEAD_LINES = 5000
 _SPLIT_ROWS = 4000
-_WEKA_SECTION = re.compile(rb"(?<![^\r\n])" + SECTION.encode())
-_COMMA_NUMBER = re.compile(r"\s*-?[\d.]+(?:,\d+)?%?\s*")
 
 
 class TextFile:
@@ -44,10 +42,10 @@ class TextFile:
         self._source = source
         self._encoding = settle_encoding(source, options.encoding)
         self._top = self._lines_from(1)
-        self._weka = find_weka_table(self._top)
-        self._start = options.header_line or (self._weka.header_line if self._weka else 1)
-        lines = self._weka.lines if self._weka else self._top
-        self._dialect = settle_dialect(lines, options.separator or _one_column_of_numbers(lines))
+        self._start = options.header_line or 1
+        self._dialect = settle_dialect(self._top, options.separator)
+        self._unquoted_profile: TableProfile | None = None
+        self._swallowing: list[tuple[Row, int]] = []  # rows with other rows inside a cell, and how many
         self.reading = options.but(encoding=self._encoding, separator=self._dialect.separator, sheet=None)
 
     def first_rows(self, count: int) -> list[Row]:
@@ -62,7 +60,7 @@ class TextFile:
         try:
             for row in self._dialect.rows(lines, self._start, self._source.name):
                 text = lines[row.line - self._start]
-                if len(rows) == HEAD_ROWS or (self._weka and text.startswith(SECTION)):
+                if len(rows) == HEAD_ROWS:
                     break
                 if any(map(str.strip, row.cells)) and not SEPARATOR_LINE.fullmatch(text):
                     limits.check_columns(self._source.name, len(row.cells))
@@ -70,8 +68,6 @@ class TextFile:
         except OpenQuote as quote:
             if len(rows) < 2:  # further down, the rest of the file may close it
                 raise unclosed_quote(self._source.name, quote.line) from None
-        if rows and self._weka and self._weka.names and rows[0].line == self._weka.header_line:
-            rows[0] = rows[0]._replace(cells=self._weka.names)
         return rows
 
     def blocks(self, shape: Shape) -> Generator[RowBatch, None, None]:
@@ -81,7 +77,8 @@ class TextFile:
         self._refuse_too_many_lines()
         line = shape.first_line
         unfinished: list[str] = []
-        with closing(in_parallel(parse, self._body(shape))) as parsed:
+        body = self._pieces_from(line, max(PIECE, shape.width * _PIECE_PER_COLUMN), checked=True)
+        with closing(in_parallel(parse, body)) as parsed:
             for piece, done, columns in parsed:
                 if not unfinished and columns is not None:
                     yield RowBatch(columns, range(line, line + len(columns[0])), done)
@@ -93,6 +90,8 @@ class TextFile:
                     line += len(lines) - len(unfinished)
         if unfinished:
             raise unclosed_quote(self._source.name, line)
+        if self._swallowing:
+            self.findings.append(rows_inside_cell(self._swallowing[0][0], sum(rows for _, rows in self._swallowing)))
 
     def check_limits(self, whole: BinaryIO) -> None:
         """Passes once over the `whole` file, of which this is only the top, and keeps nothing."""
@@ -141,18 +140,6 @@ class TextFile:
             if piece:
                 yield piece, done
 
-    def _body(self, shape: Shape) -> Iterator[tuple[bytes, float]]:
-        line = shape.first_line
-        for piece, done in self._pieces_from(line, max(PIECE, shape.width * _PIECE_PER_COLUMN), checked=True):
-            if self._weka:
-                section = _WEKA_SECTION.search(piece)
-                line += count_lines(piece[: section.start()] if section else piece)
-                if section:
-                    self.findings.append(notes_finding(line))
-                    yield piece[: section.start()], 1.0
-                    return
-            yield piece, done
-
     def _split(
         self, lines: list[str], first_line: int, shape: Shape, done: float
     ) -> Generator[RowBatch, None, list[str]]:
@@ -163,6 +150,8 @@ class TextFile:
                 if any(row.cells):
                     if len(row.cells) < shape.width:
                         self._check_short(row, shape)
+                    if row.last_line > row.line:
+                        self._check_breaks(row, lines[row.line - first_line : row.last_line - first_line + 1], shape)
                     rows.append(row)
                 if len(rows) == _SPLIT_ROWS:
                     yield RowBatch.of(rows, shape, done)
@@ -171,6 +160,14 @@ class TextFile:
             unfinished = lines[quote.line - first_line :]
         yield RowBatch.of(rows, shape, done)
         return unfinished
+
+    def _check_breaks(self, row: Row, lines: Sequence[str], shape: Shape) -> None:
+        """Two stray quotes make one cell of all that lies between them."""
+        if self._unquoted_profile is None:
+            top = map(self._dialect.split_ignoring_quotes, self._lines_from(shape.first_line))
+            self._unquoted_profile = TableProfile([Row(0, cells, 0) for cells in top if len(cells) == shape.width])
+        if inside := rows_inside(list(map(self._dialect.split_ignoring_quotes, lines)), self._unquoted_profile):
+            self._swallowing.append((row, inside))
 
     def _check_short(self, row: Row, shape: Shape) -> None:
         if row.stray_quote and any(self._dialect.separator in cell for cell in row.cells):
@@ -190,10 +187,3 @@ class TextFile:
 def _split_lines(text: str) -> list[str]:
     """Unlike `splitlines`, at CR and LF only."""
     return io.StringIO(text, newline="").readlines()
-
-
-def _one_column_of_numbers(lines: Sequence[str]) -> str | None:
-    """Under a single name, 0,91 is one number: any separator but the comma will do."""
-    name, *cells = [line for line in lines[:HEAD_ROWS] if line.strip()] or [""]
-    alone = cells and not re.search(r"[,;\t|]", name) and all(map(_COMMA_NUMBER.fullmatch, cells))
-    return ";" if alone and not all(re.fullmatch(r"\d,\d\s*", cell) for cell in cells) else None

@@ -35,7 +35,6 @@ class Dialect:
     separator: str
     quote: str = '"'
     escape: str | None = None
-    padded: bool = False  # spaces follow the separators
 
     def rows(self, lines: Sequence[str], first_line: int, file: str) -> Iterator[Row]:
         csv.field_size_limit(limits.LONGEST_CELL)
@@ -55,7 +54,8 @@ class Dialect:
                     raise unclosed_quote(file, line) from None
             if self.separator == " " and cells and not cells[-1] and lines[at].rstrip("\r\n").endswith(" "):
                 cells.pop()
-            yield Row(line, cells, first_line + reader.line_num - 1, lines[at][0] == self.quote, stray_quote)
+            quoted, spaced = lines[at][0] == self.quote, f"{self.separator} " in lines[at]
+            yield Row(line, cells, first_line + reader.line_num - 1, quoted, stray_quote, spaced)
 
     def split(self, line: str) -> list[str]:
         """One line on its own, however badly it is quoted."""
@@ -64,13 +64,16 @@ class Dialect:
         except csv.Error:
             return line.split(self.separator)
 
+    def split_ignoring_quotes(self, line: str) -> list[str]:
+        return line.rstrip("\r\n").replace(self.quote, "").split(self.separator)
+
     def _reader(self, lines: Sequence[str], strict: bool) -> Any:
         return csv.reader(
             lines,
             delimiter=self.separator,
             quotechar=self.quote,
             escapechar=self.escape,
-            skipinitialspace=self.padded,
+            skipinitialspace=True,
             strict=strict,
         )
 
@@ -88,7 +91,8 @@ def unclosed_quote(file: str, line: int) -> Problem:
 
 
 def settle_dialect(lines: Sequence[str], chosen: str | None) -> Dialect:
-    import clevercsv
+    from clevercsv.detect import Detector
+    from clevercsv.dialect import SimpleDialect
 
     if chosen is not None and (len(chosen) != 1 or not chosen.isascii() or chosen in '"\r\n\0'):
         raise Problem(
@@ -96,37 +100,19 @@ def settle_dialect(lines: Sequence[str], chosen: str | None) -> Dialect:
             "reading",
         )
     declared = SEPARATOR_LINE.fullmatch(lines[0]) if lines and lines[0].isascii() else None
-    sample = _sample(lines[1:] if declared else lines)
-    text = re.sub(r"([,;\t|]) +", r"\1", "\n".join(sample))  # CleverCSV knows no space after a separator
-    found = clevercsv.Detector().detect(text, delimiters=_candidates(sample)) if text else None
-    separator = chosen or (declared and declared[1]) or (found and found.delimiter) or ","
-    quote, escape = '"', None
-    if found and found.delimiter == separator:
-        edge = re.escape(separator)
-        if found.quotechar == "'" and re.search(rf"(?m)(?:^|{edge}) *'[^'\n]*'(?:{edge}|$)", text):
-            quote = "'"  # Weka's
-        if found.escapechar == "\\" and f"\\{quote}" in text:
-            escape = "\\"  # R's
-    return Dialect(separator, quote, escape, separator == " " or _is_padded(sample, separator, quote))
+    given = chosen or (declared and declared[1])
+    offered = [given] if given else [separator for separator, _ in SEPARATORS]
+    found = Detector().detect(_sample(lines), delimiters=offered) or SimpleDialect("", "", "")
+    # Weka quotes with apostrophes, and R escapes a quote with a backslash.
+    quote = "'" if found.quotechar == "'" else '"'
+    escape = "\\" if found.quotechar and found.escapechar == "\\" else None
+    return Dialect(given or found.delimiter or ",", quote, escape)
 
 
-def _is_padded(sample: Sequence[str], separator: str, quote: str) -> bool:
-    bare = [re.sub(f"{quote}[^{quote}]*{quote}", quote, line).rstrip(separator) for line in sample]
-    spaced = [line.count(separator) == line.count(f"{separator} ") for line in bare if separator in line]
-    return 2 * sum(spaced) > len(spaced) or any(f"{separator} {quote}" in line for line in bare)
-
-
-def _sample(lines: Sequence[str]) -> list[str]:
+def _sample(lines: Sequence[str]) -> str:
     """The first lines that hold anything, cut short where they are so long that detection would crawl."""
     sample = [line.rstrip("\r\n") for line in lines if line.strip() and not line.startswith("# ")]
     sample = [line[: _SAMPLE_LETTERS // 10] for line in sample[:_SAMPLE_LINES]]
     while sum(map(len, sample)) > _SAMPLE_LETTERS:
         sample.pop()
-    return sample
-
-
-def _candidates(sample: Sequence[str]) -> list[str]:
-    """Labels have spaces, so a space is on offer only if all lines have one and most nothing better."""
-    better = sum(bool(re.search(r"[;\t|]|(?<!\d),|,(?!\d)", line)) for line in sample)
-    spaced = 2 * better <= len(sample) and all(" " in line.strip() for line in sample)
-    return [separator for separator, _ in SEPARATORS if separator != " " or spaced]
+    return re.sub(r"([,;\t|]) +", r"\1", "\n".join(sample))  # as the reader will see them

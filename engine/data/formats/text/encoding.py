@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import sys
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -33,6 +34,8 @@ _DETECTED = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("cp1252", "cp1254", *_EASILY_CONFUSED),
 )
+# Names of a first column, such as BMI or ID3, by which chardet would take the file for a picture or a song.
+_SIGNATURE = re.compile(rb"\A(?:BM|MZ|ID3|BZh|PAR1|OTTO|ARROW1|GIF8|dex)")
 
 # An undecodable byte goes on as invalid UTF-8, to be refused where its line is known.
 _MARK_INVALID = "gabarito.mark-invalid"
@@ -40,7 +43,7 @@ codecs.register_error(_MARK_INVALID, lambda error: ("\udcff", error.end))
 
 
 def settle_encoding(source: Source, chosen: str | None) -> str:
-    name = chosen or _detect(source.content)
+    name = chosen or _detect(source)
     try:
         b"\n\n\n\n".decode(name, _MARK_INVALID)
         name = codecs.lookup(name).name
@@ -67,12 +70,19 @@ def encoding_findings(chosen: str | None, settled: str | None) -> tuple[Finding,
     return (Finding("encoding_guessed", Severity.NOTE, text, Remedy(Text("Choose it"), "reading")),)
 
 
-def _detect(content: bytes) -> str:
+def _detect(source: Source) -> str:
     import chardet
 
+    content = _SIGNATURE.sub(b"", source.content)
     # With any ordinary limit, however large, chardet's compiled code copies the whole file twice.
     found = chardet.detect(content, max_bytes=sys.maxsize, include_encodings=_DETECTED, compat_names=False)
-    return found["encoding"] or "utf-8"  # chardet names none for a first column BMI, which it takes for a bitmap
+    if found["encoding"] is None:
+        text = Text(
+            "{file} does not look like text. If it is a table, choose its encoding, or save it again as CSV.",
+            file=source.name,
+        )
+        raise Problem(text, "reading")
+    return found["encoding"]
 
 
 def pieces(file: str, stream: BinaryIO, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:

@@ -17,7 +17,7 @@ _MOST_GROWTH = 3
 def parse_regular(piece: bytes, dialect: Dialect, shape: Shape) -> list[pa.Array] | None:
     """The piece's columns, with one cell for each line; None if it needs a closer look."""
     quoted = dialect.quote.encode() in piece
-    if quoted and dialect.padded and f"{dialect.separator} {dialect.quote}".encode() in piece:
+    if quoted and b" " in piece and f"{dialect.separator} {dialect.quote}".encode() in piece:
         return None
     if (dialect.separator == " " and b"  " in piece) or (dialect.escape and b"\\" in piece):
         return None
@@ -30,11 +30,11 @@ def parse_regular(piece: bytes, dialect: Dialect, shape: Shape) -> list[pa.Array
         columns = _parse(filled, dialect, shape, cells) if filled else None
     if columns is None or (quoted and _breaks_inside_cells(piece, columns)):
         return None
-    return _fit(columns, dialect, shape)
+    return _fit(list(map(_trimmed, columns)) if b" " in piece else columns, dialect, shape)
 
 
 def _parse(piece: bytes, dialect: Dialect, shape: Shape, cells: int) -> list[pa.Array] | None:
-    few_valued = pa.string() if dialect.padded else pa.dictionary(pa.int32(), pa.string())
+    few_valued = pa.dictionary(pa.int32(), pa.string())
     types = {str(at): few_valued if at in shape.few_valued else pa.string() for at in range(cells)}
     quote = dialect.quote.encode() in piece and dialect.quote  # the parser is quicker with none to look for
     try:
@@ -63,12 +63,16 @@ def _breaks_inside_cells(piece: bytes, columns: list[pa.Array]) -> bool:
     return len(columns[0]) != count_lines(piece) or columns[-1][-1].as_py().endswith(("\r", "\n"))
 
 
+def _trimmed(cells: pa.Array) -> pa.Array:
+    """Without the spaces that follow a separator."""
+    texts = cells.dictionary if pa.types.is_dictionary(cells.type) else cells
+    return pc.ascii_ltrim(cells.cast(pa.string()), " ") if pc.any(pc.starts_with(texts, " ")).as_py() else cells
+
+
 def _fit(columns: list[pa.Array], dialect: Dialect, shape: Shape) -> list[pa.Array] | None:
     """As many columns as the table has, if the ones to spare are empty."""
     if any(pc.max(pc.binary_length(extra)).as_py() for extra in columns[shape.width :]):
         return None
-    if dialect.padded:
-        columns = [pc.ascii_ltrim(cells, " ") for cells in columns]
     if len(columns) < shape.width:
         if dialect.separator == " ":
             return None

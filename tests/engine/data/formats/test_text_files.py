@@ -53,7 +53,6 @@ def codes(table):
         ("y\ts\nnão sim\tcontinuous\nclass\tmeta\n" + TABS, 4, []),
         ("y\ts\nd\tc\n\t\n" + TABS, 4, []),
         ("cD#y\tC#s\n" + TABS, 2, []),
-        ("@relation r\n@attribute y {sim,não}\n@attribute 's' numeric\n@data\n" + ROWS, 5, []),
     ],
 )
 def test_what_surrounds_the_table_is_left_out(text, first_line, findings):
@@ -92,8 +91,10 @@ def test_an_accent_late_in_the_file():
     assert table.column("real").spellings.values == ["sim", "não"]
 
 
-def test_a_first_name_that_is_also_a_file_signature():
-    assert read("BMI,y\n20,a\n22,b\n").names == ("BMI", "y")
+@pytest.mark.parametrize("name", ["BMI", "ID3", "MZ", "PAR1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_first_name_that_is_also_a_file_signature(name, encoding):
+    assert cells(read(f"{name},y\n20,não\n22,sim\n".encode(encoding))) == {name: ["20", "22"], "y": ["não", "sim"]}
 
 
 def test_lines_count_blank_lines_and_breaks_inside_cells():
@@ -122,8 +123,6 @@ def test_no_header(text):
         (",s\n0,0.5\n1,0.2\n", ("column 1", "s")),
         ("id,,,s\n1,a,a,0.5\n2,b,a,0.3\n", ("id", "column 2", "column 3", "s")),
         ("y,Y,y (2),\na,b,c,d\ne,f,g,h\n", ("y", "Y (3)", "y (2)", "column 4")),
-        ("class\nvery sick\nnot sick\n", ("class",)),
-        ("escore\n0,91\n0,62\n", ("escore",)),
     ],
 )
 def test_unusual_headers_are_still_headers(text, names):
@@ -141,16 +140,6 @@ def test_row_names_from_r_do_not_shift_the_columns():
     assert table.findings == ()
     unquoted = read("y\ts\n1\ta\t0.5\n2\tb\t0.2\n")
     assert (cells(unquoted)["y"], codes(unquoted)) == (["a", "b"], ["header_one_short"])
-
-
-def test_predictions_among_the_text_that_weka_prints():
-    table = read(
-        "=== Run information ===\n\n" + "outlook = sunny: no (3.0)\n" * 500 + "\n"
-        "inst#,actual,predicted,error,distribution\n1,'1:a b','1:a b',,*0.9,0.1\n2,2:c,'1:a b',+,*0.6,0.4\n"
-        "\n=== Summary ===\n\n" + "Correctly Classified Instances 1 50 %\n" * 100
-    )
-    assert table.lines == range(505, 507)
-    assert (cells(table)["actual"], cells(table)["column 6"]) == (["1:a b", "2:c"], ["0.1", "0.4"])
 
 
 def test_files_joined_end_to_end():
@@ -198,7 +187,7 @@ def test_the_options_overrule_the_reader():
         (b"\x1f\x8b\x08\0", "archive"),
         ("<html><table><tr><td>y</td></tr></table>", "web page"),
         ('[{"y": 1, "p": 0}]', "JSON"),
-        (bytes(range(256)), "not valid utf-8 text"),
+        (bytes(range(256)), "does not look like text"),
         ("y,s\n" + ROWS + "\nsim,0.5,x\n" + ROWS * 50, "line 6 has 3 cells"),
         ("y,s\n" + ROWS + "sim,0.5,x\n", "line 5 has 3 cells"),
         ("id,y,s\n1,a,0,91\n2,b,0,5\n", "line 2 has 4 cells"),
@@ -287,6 +276,12 @@ def test_rows_that_a_spreadsheet_left_in_one_cell_are_split(title, separator):
     table = read(crammed)
     assert (cells(table), list(table.lines), codes(table)) == (CLEAN, list(read(clean).lines), [])
     assert cells(read_table(source(crammed), table.reading)) == CLEAN
+
+
+def test_a_chosen_separator_is_obeyed_though_it_leaves_one_column():
+    assert cells(read("y,p\na,b\nb,b\n", separator=";")) == {"y,p": ["a,b", "b,b"]}
+    assert cells(read("escore\n0,91\n0,62\n", separator=";")) == {"escore": ["0,91", "0,62"]}
+    assert read("sep=,\ny;p,q\na;b,1\nb;b,2\n", separator=";").names == ("y", "p,q")
 
 
 def test_one_column_with_commas_in_its_cells_stays_whole():

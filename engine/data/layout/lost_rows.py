@@ -1,0 +1,87 @@
+"""Warnings of rows that the table's layout may have lost or shifted."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from engine.data.layout.column_profile import TableProfile
+from engine.data.layout.raw_rows import Row
+from engine.data.table import name_key
+from engine.findings import Finding, Remedy, Severity
+from engine.text import Plural, Text
+
+_SEE = Remedy(Text("See how it was read"), "reading")
+_FEWEST_ROWS = 3  # fewer are told from titles only by fitting the table below
+
+
+def rows_above_header(above: Sequence[Row], header: Row, sample: Sequence[Row]) -> Iterator[Finding]:
+    profile = TableProfile(sample)
+    lost = [row for row in above if 1 < len(row.filled) == profile.fitting(row)]
+    runs = (list(run) for _, run in groupby(above, lambda row: row.filled[-1]))
+    lost += [row for run in runs if _is_table(run) for row in run]
+    if lost:
+        text = Text(
+            "The table was read from line {line:plain} on. Lines {first:plain} to {last:plain}, above it, look like "
+            "data but were not read. If they belong to it, give all rows the same columns under one header.",
+            line=header.line,
+            first=min(row.line for row in lost),
+            last=max(row.line for row in lost),
+        )
+        yield Finding("rows_above_header", Severity.WARNING, text, Remedy(Text("Choose the header row"), "reading"))
+
+
+def _is_table(rows: Sequence[Row]) -> bool:
+    """An export's details are a list of different names, each with a value of its own kind."""
+    if len(rows) < _FEWEST_ROWS:
+        return False
+    columns = [holds for holds in TableProfile(rows[1:]).columns if holds.values]
+    typed = [holds.numbers or holds.labels for holds in columns]
+    identifiers = bool(columns) and all(any(map(str.isdigit, value)) for value in columns[0].values)
+    return any(typed[:1]) or sum(typed) + identifiers > 1
+
+
+def _is_row(cells: Sequence[str], profile: TableProfile) -> bool:
+    """It has a cell for each column, and fits half of those that hold numbers or labels."""
+    # A label that is there only once may be this very cell.
+    fits = [
+        holds.fits(cell.strip()) if holds.numbers else holds.values[name_key(cell)] > 1
+        for cell, holds in zip(cells, profile.columns, strict=False)
+        if holds.numbers or holds.labels
+    ]
+    return len(cells) >= len(profile.columns) and 2 * sum(fits) >= len(fits) > 0
+
+
+def rows_inside(lines: Sequence[Sequence[str]], profile: TableProfile) -> int:
+    """How many rows one quoted cell has swallowed, given its row's lines split as if they had no quotes."""
+    if not _is_row(lines[0], profile):
+        return 0
+    rows = sum(_is_row(cells, profile) for cells in lines[1:])
+    return rows if 2 * rows >= sum(any(cells) for cells in lines[1:]) else 0
+
+
+def rows_inside_cell(first: Row, count: int) -> Finding:
+    text = Plural(
+        "{n} line that looks like a row was read as text inside a cell, and not counted. A quote opens on line "
+        "{first:plain} and closes only on line {last:plain}. If it is a stray one, remove it from the file.",
+        "{n} lines that look like rows were read as text inside a cell, and not counted. A quote opens on line "
+        "{first:plain} and closes only on line {last:plain}. If it is a stray one, remove it from the file.",
+        count,
+        first=first.line,
+        last=first.last_line,
+    )
+    return Finding("rows_inside_cell", Severity.WARNING, text, _SEE)
+
+
+def header_too_long(last_name: str | None) -> Finding:
+    """`last_name` is left without values; None where the header's empty first cell was dropped instead."""
+    if last_name is None:
+        text = Text(
+            "The header has one cell more than the rows, so its first one, which is empty, was passed over. "
+            "Check that the names stand over the right columns."
+        )
+    else:
+        text = Text(
+            "The header has more names than the rows have cells, so {name:q} has no values. "
+            "Check that the other names stand over the right columns.",
+            name=last_name,
+        )
+    return Finding("header_too_long", Severity.WARNING, text, _SEE)

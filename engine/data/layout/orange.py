@@ -1,0 +1,70 @@
+"""What Orange declares of each column: in two rows under the names, or in a prefix to each name."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+from engine.data.layout.column_profile import ColumnProfile, TableProfile
+from engine.data.layout.raw_rows import Row
+from engine.data.table import Column, name_key
+
+_PREFIX = re.compile(r"([cmi]?)([CDST]?)([cmi]?)(?<=.)#(?=\S)")
+_TYPE = re.compile(r"|[cdst]|continuous|discrete|string|text|time|numeric|categorical|\S+(?: \S+)+")
+_FLAGS = re.compile(r"(?:(?:[cmiw]|class|meta|ignore|weight|(?:\\ |[^\s=])+=(?:\\ |\S)*)(?: +|$))*")
+_DISCRETE = ("d", "discrete", "categorical")
+_NO_ATTRIBUTE = {"m", "meta", "i", "ignore", "w", "weight"}
+
+
+@dataclass(frozen=True)
+class Declaration:
+    type: str = ""
+    flags: str = ""
+
+    def applied_to(self, column: Column) -> Column:
+        flags, values = set(_words(self.flags)), _words(self.type)
+        if flags & {"c", "class"}:
+            column = replace(column, role="class")
+        elif flags & _NO_ATTRIBUTE or self.type in ("s", "string", "text"):
+            column = replace(column, role="meta")
+        if len(values) > 1:
+            return replace(column, categories=tuple(values))
+        return replace(column, categories=()) if self.type in _DISCRETE else column
+
+
+def declared_in_rows(header: Row, below: Sequence[Row]) -> tuple[int, list[Declaration]]:
+    """How many rows hold types and flags, and what they declare. Either may be empty, and so not in `below`."""
+    rows = {row.line - header.last_line: row for row in below[:2]}
+    types, flags = ([cell.strip() for cell in rows[at].cells] if at in rows else [] for at in (1, 2))
+    if not all(map(_TYPE.fullmatch, types)):
+        return 0, []
+    profile = TableProfile(below[2:])
+    has_flags = all(map(_FLAGS.fullmatch, flags)) and not (flags and profile.fitting(rows[2]))
+    # A label such as "class 0" also reads as a list of values, but is then found again further down.
+    typed = [(cell, holds) for cell, holds in zip(types, profile.columns, strict=False) if cell]
+    if any(holds.has(cell) for cell, holds in typed):
+        return 0, []
+    sure = any(cell in ("continuous", "discrete", "string") or (cell == "c" and holds.numbers) for cell, holds in typed)
+    if has_flags:
+        sure |= any(word in ("class", "meta", "ignore") for cell in flags for word in _words(cell))
+        sure |= bool(typed) and all(_describes(cell, holds) for cell, holds in typed)
+    if not sure:
+        return 0, []
+    flags = flags if has_flags else []
+    return bool(types) + bool(flags), [Declaration(*cells) for cells in zip_longest(types, flags, fillvalue="")]
+
+
+def declared_in_names(names: Sequence[str]) -> tuple[list[str], list[Declaration]]:
+    """The names without prefixes such as `mD#`, and what those declare."""
+    prefixes = [_PREFIX.match(name) for name in names]
+    bare = [name[prefix.end() :] if prefix else name for name, prefix in zip(names, prefixes, strict=True)]
+    return bare, [Declaration(found[2].lower(), found[1] or found[3]) if found else Declaration() for found in prefixes]
+
+
+def _describes(type_cell: str, holds: ColumnProfile) -> bool:
+    return bool(holds.values) and (type_cell == "d" or set(holds.values) <= set(map(name_key, _words(type_cell))))
+
+
+def _words(cell: str) -> list[str]:
+    """A backslash keeps a space inside a word."""
+    return [word.replace("\\ ", " ") for word in re.findall(r"(?:\\ |\S)+", cell)]
