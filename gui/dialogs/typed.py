@@ -36,6 +36,7 @@ class TypedDialog(Dialog):
     def __init__(self, parent: QWidget, typed: TypedMatrices | None, then: Callable[[TypedMatrices], None]) -> None:
         super().__init__(parent, Text("Type a confusion matrix"), 720, 420)
         self._then, self._draft = then, MatrixDraft.of(typed)
+        self._place = 0  # of the matrix on show
         self.size_box = named(QSpinBox(minimum=2, maximum=MOST_TYPED_CLASSES), Text("Classes"))
         self.size_box.setKeyboardTracking(False)
         self.size_box.setValue(len(self._draft.classes))
@@ -67,8 +68,7 @@ class TypedDialog(Dialog):
             column(paragraph(about), (row(classes, (matrices, 1)), 1), self.inline_error, buttons, margin=12)
         )
         self.size_box.valueChanged.connect(self._resize)
-        self.tabs.tabBarClicked.connect(self.table.commit)  # into the matrix that it was typed in
-        self.tabs.currentChanged.connect(self._show_matrix)
+        self.tabs.currentChanged.connect(self._switch_matrix)
         self.name.textEdited.connect(self._rename_matrix)
         self._resize(len(self._draft.classes))
         for name in self._draft.names:
@@ -94,8 +94,12 @@ class TypedDialog(Dialog):
         self._draft.names[self.tabs.currentIndex()] = name
         self.tabs.setTabText(self.tabs.currentIndex(), caption(shorten(name, 20)))
 
+    def _switch_matrix(self) -> None:
+        self.table.commit()  # into the matrix that it was typed in
+        self._show_matrix()
+
     def _show_matrix(self) -> None:
-        place = max(self.tabs.currentIndex(), 0)
+        place = self._place = max(self.tabs.currentIndex(), 0)
         self._model.counts = self._draft.counts[place]
         self._model.set_titles(tuple(self._draft.classes))
         self.name.setText(self._draft.names[place])
@@ -106,13 +110,14 @@ class TypedDialog(Dialog):
             self.tabs.setCurrentIndex(self.tabs.addTab(self._draft.add()))
 
     def _remove(self) -> None:
+        self.table.commit()
         place = self.tabs.currentIndex()
         self._draft.remove(place)
         self.tabs.removeTab(place)
         self._show_matrix()
 
     def _enter(self, entered: str, corner: tuple[int, int], _: int | None) -> None:
-        self._draft.enter(self.tabs.currentIndex(), entered, corner)
+        self._draft.enter(self._place, entered, corner)
         self._show_matrix()
 
     def _use(self) -> None:

@@ -66,7 +66,7 @@ class CostsPanel(Panel):
             tooltip(Text("What each answer costs, in any unit. Click a cell and type. A gain is negative."))
         )
         heading = row(title, None, self.reset, self.load, self.save, gap=0)
-        self._all = framed(
+        self._contents = framed(
             column(
                 heading,
                 (ClassTable(self.table, narrowest=38), 1),
@@ -75,11 +75,11 @@ class CostsPanel(Panel):
                 gap=3,
             )
         )
-        self.setLayout(column(self._all))
+        self.setLayout(column(self._contents))
 
     def redraw(self, analysis: Analysis) -> None:
         evaluation = analysis.evaluation
-        self._all.setVisible(evaluation is not None)
+        self._contents.setVisible(evaluation is not None)
         self.inline_error.hide()
         if evaluation is None:
             self._model.set_titles(())
@@ -103,18 +103,18 @@ class CostsPanel(Panel):
     def load_from(self, path: Path) -> None:
         if evaluation := self.state.evaluation:
             self._loader.run(
-                lambda _: costs_from_source(open_source(path), evaluation), self._use, self.inline_error.refuse
+                lambda _: costs_from_source(open_source(path), evaluation), self._set_costs, self.inline_error.refuse
             )
 
     def _enter(self, entered: str, corner: tuple[int, int], reading: int | None) -> None:
         if evaluation := self.state.evaluation:
-            self._use(entered_costs(self.state.settings.costs, evaluation, entered, corner, reading))
+            self._set_costs(entered_costs(self.state.settings.costs, evaluation, entered, corner, reading))
 
-    def _use(self, costs: Costs) -> None:
+    def _set_costs(self, costs: Costs) -> None:
         self.state.change(self.state.settings.but(costs=costs))
 
     def _reset(self) -> None:
-        self._use(Costs())
+        self._set_costs(Costs())
 
     def _grid(self) -> Grid | None:
         return cost_grid(self.state.shown) if self.state.shown else None

@@ -27,9 +27,17 @@ class _CutoffEdit(QLineEdit, TypedInput):
         super().__init__(placeholderText=str(_NO_ONE))
         self._enter = enter
         self._refused = False
+        self._shown = ""
         self.inline_error = InlineError()
         self.returnPressed.connect(self.commit)
         self.editingFinished.connect(self._take)
+
+    def show_text(self, text: str) -> None:
+        """What is being typed stays, unless the cut-off itself has moved."""
+        if text != self._shown or not self.isModified():
+            self._shown = text
+            self.setText(text)
+            self.setCursorPosition(0)
 
     def commit(self) -> bool:
         self._take()
@@ -69,7 +77,7 @@ class DecisionPanel(Panel):
         for goal in (self.youden, self.cheapest):
             goal.setCheckable(True)
         self.inline_error = self.cutoff.inline_error
-        self._cutting = framed(
+        self._cutoff_controls = framed(
             column(
                 row(self.by_cutoff, (self.cutoff, 1)),
                 self.inline_error,
@@ -78,19 +86,19 @@ class DecisionPanel(Panel):
                 gap=3,
             )
         )
-        self._all = framed(
-            column(label(Text("Decide by"), "heading"), self.by_answers, self.by_least_cost, self._cutting, gap=3)
+        self._contents = framed(
+            column(label(Text("Decide by"), "heading"), self.by_answers, self.by_least_cost, self._cutoff_controls, gap=3)
         )
-        self.setLayout(column(self._all))
+        self.setLayout(column(self._contents))
 
         self._radios.buttonClicked.connect(self._pick)
-        self.slider.valueChanged.connect(self._slid)
+        self.slider.valueChanged.connect(self._slider_moved)
         self.slider.sliderPressed.connect(partial(state.set_dragging, True))
         self.slider.sliderReleased.connect(partial(state.set_dragging, False))
 
     def redraw(self, analysis: Analysis) -> None:
         shown = self.state.shown
-        self._all.setVisible(bool(shown and (shown.cutoff_sweep or shown.offers_least_cost)))
+        self._contents.setVisible(bool(shown and (shown.cutoff_sweep or shown.offers_least_cost)))
         if shown is None or shown.model.predictions is None:
             return
         model, rule, sweep = shown.model, shown.rule, shown.cutoff_sweep
@@ -100,7 +108,7 @@ class DecisionPanel(Panel):
         self.by_answers.setText(str(Text("the tree's leaves") if model.is_tree else own))
         self.by_answers.setVisible(model.counts is not None)
         self.by_least_cost.setVisible(shown.offers_least_cost)
-        self._cutting.setVisible(sweep is not None)
+        self._cutoff_controls.setVisible(sweep is not None)
         {"answers": self.by_answers, "cutoff": self.by_cutoff, "least_cost": self.by_least_cost}[rule.by].setChecked(
             True
         )
@@ -109,8 +117,7 @@ class DecisionPanel(Panel):
             return
         self.by_cutoff.setText(str(Text("score {sign}", sign="≥" if sweep.sign > 0 else "≤")))
         cutoff = starting_cutoff(shown)
-        self.cutoff.setText("" if cutoff is None else str(Number(cutoff, "exact")))
-        self.cutoff.setCursorPosition(0)
+        self.cutoff.show_text("" if cutoff is None else str(Number(cutoff, "exact")))
         stops = Stops(sweep)
         self.slider.blockSignals(True)
         self.slider.setRange(0, stops.last)
@@ -130,6 +137,6 @@ class DecisionPanel(Panel):
         if self.state.shown and self.state.shown.cutoff_sweep:
             decide(self.state, Decision.at(typed_cutoff(typed, self.state.shown.cutoff_sweep, reading)))
 
-    def _slid(self, stop: int) -> None:
+    def _slider_moved(self, stop: int) -> None:
         if self.state.shown and self.state.shown.cutoff_sweep:
             drag_to(self.state, Stops(self.state.shown.cutoff_sweep).cutoff(stop))

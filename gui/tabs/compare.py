@@ -26,7 +26,7 @@ class CompareTab(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._pairs: list[Comparison] = []
-        self._chosen = 0
+        self._selected_pair = 0
         self.headline, self.notes, self.details = paragraph(role="lead"), paragraph(), paragraph()
         self.cheapest = button(Text("Give each its cheapest cut-off"), self._cheapest_for_all, "link")
         self.disagreements = button("", self._show_disagreements, "link")
@@ -37,12 +37,12 @@ class CompareTab(Panel):
             card(self.roc),
             card((self.tests, 1), self.details, row(self.disagreements, None)),
         )
-        self._spare = framed(column(None))
+        self._filler = framed(column(None))
         top = card(self.headline, self.notes, row(self.cheapest, None, self._offers))
         self._bottom = framed(row((self._tests_card, 65), (self._roc_card, 35)))
-        self.page = Deferred(framed(column(top, card(self.models), (self._bottom, 1), (self._spare, 1))))
+        self.page = Deferred(framed(column(top, card(self.models), (self._bottom, 1), (self._filler, 1))))
         self.setLayout(column(self.page))
-        self.tests.table.selectionModel().currentRowChanged.connect(self._choose)
+        self.tests.table.selectionModel().currentRowChanged.connect(self._select_pair)
 
     def redraw(self, analysis: Analysis) -> None:
         evaluation = analysis.evaluation
@@ -52,7 +52,7 @@ class CompareTab(Panel):
             self.page.compute(partial(compared, evaluation), partial(self._show, evaluation))
         elif evaluation.cases is None:
             self.page.say(Text("Add a second matrix to compare."), self._edit_typed())
-        elif offers := self._offered():
+        elif offers := self._suggested_models():
             self.page.say(Text("Add a second model. These columns look like one:"), *offers)
         else:
             self.page.say(
@@ -62,7 +62,7 @@ class CompareTab(Panel):
     def _edit_typed(self) -> tuple[Text, partial[None]]:
         return Text("Edit the counts…"), partial(self.state.asked_for.emit, "typed")
 
-    def _offered(self) -> list[tuple[object, partial[None]]]:
+    def _suggested_models(self) -> list[tuple[object, partial[None]]]:
         models = self.state.suggestions.models if self.state.suggestions else ()
         offers: list[tuple[object, partial[None]]] = [
             (f"+ {shorten(model.columns[0], 20)}", partial(add_and_compare, self.state, model))
@@ -81,12 +81,12 @@ class CompareTab(Panel):
         if chart:
             self.roc.show_chart(chart, evaluation.sample)
         self._bottom.setVisible(result.tests is not None)
-        self._spare.setVisible(result.tests is None)
+        self._filler.setVisible(result.tests is None)
         tunable = [model_result for model_result in evaluation.model_results if model_result.cutoff_sweep]
         self.cheapest.setVisible(any(model_result.rule.goal != Goal("cheapest") for model_result in tunable))
         self.details.setVisible(len(result.pairs) > 1)
         empty(self._offers)
-        offers = self._offered() if evaluation.cases else [self._edit_typed()]
+        offers = self._suggested_models() if evaluation.cases else [self._edit_typed()]
         if offers and evaluation.cases:
             self._offers.addWidget(label(Text("Also in the file:"), "faint"))
         for title, action in offers:
@@ -101,10 +101,10 @@ class CompareTab(Panel):
             self.headline.setText(str(result.notes[0]))
             self.notes.setText(str(Joined(*result.notes[1:])))
 
-    def _choose(self) -> None:
+    def _select_pair(self) -> None:
         place = self.tests.table.currentIndex().row()
         if 0 <= place < len(self._pairs):
-            self._chosen, pair = place, self._pairs[place]
+            self._selected_pair, pair = place, self._pairs[place]
             self.details.setText(str(verdict(pair)))
             title = Plural(
                 "List the {n} row where they disagree", "List the {n} rows where they disagree", pair.disagreements
@@ -118,5 +118,5 @@ class CompareTab(Panel):
         self.state.change(settings)
 
     def _show_disagreements(self) -> None:
-        pair = self._pairs[self._chosen]
+        pair = self._pairs[self._selected_pair]
         self.state.asked_for.emit(RowFilter("disagree", (pair.first.name, pair.second.name)))

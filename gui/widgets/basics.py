@@ -84,14 +84,14 @@ def button(
 
 
 def row(*parts: Part, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), parts, margin, gap)
+    return _add_parts(QHBoxLayout(), parts, margin, gap)
 
 
 def column(*parts: Part, margin: int = 0, gap: int = GAP) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), parts, margin, gap)
+    return _add_parts(QVBoxLayout(), parts, margin, gap)
 
 
-def _filled(box: Box, parts: tuple[Part, ...], margin: int, gap: int) -> Box:
+def _add_parts(box: Box, parts: tuple[Part, ...], margin: int, gap: int) -> Box:
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(gap)
     for part in parts:

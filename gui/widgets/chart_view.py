@@ -16,6 +16,7 @@ from engine.present.charts.live import Live
 from engine.text import Text
 from gui.style import theme
 from gui.widgets.basics import ElidedLabel, button, column, row
+from gui.widgets.pending_edit import commit_pending_edit
 
 
 class ChartView(QWidget):
@@ -26,7 +27,7 @@ class ChartView(QWidget):
         super().__init__()
         self.chart: Chart | None = None
         self.live: Live | None = None
-        self._drawn_for: object = None
+        self._cache_key: object = None
         self._background: Any = None
         self._dragging = False
         self.title = ElidedLabel(role="heading")
@@ -34,23 +35,23 @@ class ChartView(QWidget):
         self.canvas.setMinimumSize(240, 150)
         self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        copy = button(Text("Copy"), lambda: self._hand_to(copy_chart), "link", Text("Copy this chart as a picture"))
-        save = button(Text("Save…"), lambda: self._hand_to(save_chart), "link", Text("Save this chart as a picture"))
+        copy = button(Text("Copy"), lambda: self._export(copy_chart), "link", Text("Copy this chart as a picture"))
+        save = button(Text("Save…"), lambda: self._export(save_chart), "link", Text("Save this chart as a picture"))
         self.setLayout(column(row((self.title, 1), copy, save, gap=2), (self.canvas, 1), gap=0))
-        self.canvas.mpl_connect("draw_event", self._drawn)
+        self.canvas.mpl_connect("draw_event", self._on_draw)
         for event in ("button_press_event", "motion_notify_event", "button_release_event"):
-            self.canvas.mpl_connect(event, self._mouse)
+            self.canvas.mpl_connect(event, self._on_mouse)
 
     def show_chart(self, chart: Chart, depends_on: object = None, model_result: ModelResult | None = None) -> None:
-        """While `depends_on` stays equal, only the cut-off's mark moves to `outcome`."""
+        """While `depends_on` stays equal, only the cut-off's mark moves to `model_result`."""
         self.chart = chart
         self.title.show_text(chart.title)
-        if depends_on is not None and depends_on == self._drawn_for:
+        if depends_on is not None and depends_on == self._cache_key:
             if self.live and model_result:
                 self.live.follow(model_result)
                 self._blit()
             return
-        self._drawn_for, self._background = depends_on, None
+        self._cache_key, self._background = depends_on, None
         self.canvas.setAccessibleName(str(chart.title))
         self.canvas.figure.clear()
         drawn = paint(chart, self.canvas.figure, theme())
@@ -62,11 +63,11 @@ class ChartView(QWidget):
     def allow_dragging(self, allowed: bool) -> None:
         self.canvas.setCursor(Qt.CursorShape.OpenHandCursor if allowed else Qt.CursorShape.ArrowCursor)
 
-    def _hand_to(self, use: Callable[[Chart], None]) -> None:
-        if self.chart:
+    def _export(self, use: Callable[[Chart], None]) -> None:
+        if commit_pending_edit(self) and self.chart:
             use(self.chart)
 
-    def _drawn(self, _: Event) -> None:
+    def _on_draw(self, _: Event) -> None:
         self._background = self.canvas.copy_from_bbox(self.canvas.figure.bbox)
         self._draw_marks()
 
@@ -80,7 +81,7 @@ class ChartView(QWidget):
             self._draw_marks()
             self.canvas.update()
 
-    def _mouse(self, event: Event) -> None:
+    def _on_mouse(self, event: Event) -> None:
         assert isinstance(event, MouseEvent)
         if event.name != "motion_notify_event" and event.button == MouseButton.LEFT:
             self._dragging = event.name == "button_press_event" and event.inaxes is not None

@@ -10,7 +10,7 @@ from engine.present.overview.matrix import PREDICTED_AXIS, TRUE_AXIS
 from engine.text import shorten
 from gui.style import theme
 from gui.widgets.basics import label, tooltip
-from gui.widgets.table_view import CENTRE, RIGHT, ROOT, Index, Role, TableView
+from gui.widgets.table_view import CENTRE, RIGHT, ROOT, Index, Role, TableView, wrap_header
 
 _NARROWEST_COLUMN = 46
 _MOST_NAMED_COLUMNS = 4
@@ -54,21 +54,12 @@ class ClassTableModel(QAbstractTableModel):
             return number if orientation == Qt.Orientation.Horizontal else f"{shorten(title)}  {number}"
         if role == Role.DisplayRole:
             name = shorten(str(title))
-            return _on_two_lines(name) if orientation == Qt.Orientation.Horizontal else name
+            return wrap_header(name, _LONGEST_LINE) if orientation == Qt.Orientation.Horizontal else name
         if role == Role.ForegroundRole:
             return QColor(theme().ink)
         if role == Role.TextAlignmentRole:
             return CENTRE if orientation == Qt.Orientation.Horizontal else RIGHT
         return tooltip(title) if role == Role.ToolTipRole else None
-
-
-def _on_two_lines(name: str) -> str:
-    """Broken at the space nearest its middle, if it is long."""
-    spaces = [at for at, letter in enumerate(name) if letter == " "]
-    if len(name) <= _LONGEST_LINE or not spaces:
-        return name
-    at = min(spaces, key=lambda at: abs(2 * at - len(name)))
-    return f"{name[:at]}\n{name[at + 1 :]}"
 
 
 class ClassTable(QWidget):
@@ -78,7 +69,7 @@ class ClassTable(QWidget):
         super().__init__()
         self.table = table
         self.narrowest = narrowest
-        table.setHorizontalHeader(_Titles(table))
+        table.setHorizontalHeader(_ElidingHeader(table))
         table.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._above = label(PREDICTED_AXIS, "faint")
         self._above.setAlignment(CENTRE)
@@ -86,14 +77,14 @@ class ClassTable(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self._above, 0, 1)
-        layout.addWidget(_Upright(str(TRUE_AXIS), table), 1, 0)
+        layout.addWidget(_VerticalLabel(str(TRUE_AXIS), table), 1, 0)
         layout.addWidget(table, 1, 1)
-        table.model().modelReset.connect(self.share_width)
+        table.model().modelReset.connect(self._size_columns)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.share_width()
+        self._size_columns()
 
-    def share_width(self) -> None:
+    def _size_columns(self) -> None:
         table, columns = self.table, self.table.model().columnCount()
         if not columns:
             return
@@ -110,7 +101,7 @@ class ClassTable(QWidget):
         table.horizontalHeader().setDefaultSectionSize(max(self.narrowest, room // columns))
 
 
-class _Titles(QHeaderView):
+class _ElidingHeader(QHeaderView):
     """Shortens each line of a title on its own. Qt would measure the lines as if they stood end to end."""
 
     def __init__(self, table: TableView) -> None:
@@ -122,7 +113,7 @@ class _Titles(QHeaderView):
         option.text = "\n".join(elide(line, Qt.TextElideMode.ElideMiddle, room) for line in option.text.split("\n"))
 
 
-class _Upright(QWidget):
+class _VerticalLabel(QWidget):
     def __init__(self, text: str, table: TableView) -> None:
         super().__init__()
         self._text, self._table = text, table

@@ -29,8 +29,8 @@ _NO_HINT = QAbstractItemDelegate.EndEditHint.NoHint
 class EditableTable(TableView, TypedInput):
     """Its model only shows the cells, and flags them as editable. What is entered goes to `enter`."""
 
-    def __init__(self, name: Text, model: QAbstractTableModel, copied: Callable[[], Grid | None], enter: Enter) -> None:
-        super().__init__(name, model, copied)
+    def __init__(self, name: Text, model: QAbstractTableModel, block_to_copy: Callable[[], Grid | None], enter: Enter) -> None:
+        super().__init__(name, model, block_to_copy)
         self._enter = enter
         self._refused = False
         self.inline_error = InlineError()  # for the owner to lay out
@@ -93,6 +93,12 @@ class _CellDelegate(QStyledItemDelegate):
         editor.textEdited.connect(self._take_block)
         return editor
 
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """A result that arrives from the background must not wipe out half a number."""
+        if editor.property("shown") != index.data():
+            editor.setProperty("shown", index.data())
+            super().setEditorData(editor, index)
+
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, QLineEdit)
         if editor.text() != index.data():
@@ -103,8 +109,8 @@ class _CellDelegate(QStyledItemDelegate):
         editor = self.sender()
         assert isinstance(editor, QLineEdit)
         if any(mark in text for mark in "\t\r\n"):
-            copied = QGuiApplication.clipboard().text()
-            editor.setText(copied if copied.strip() and copied in text else text)
+            pasted = QGuiApplication.clipboard().text()
+            editor.setText(pasted if pasted.strip() and pasted in text else text)
             self.commitData.emit(editor)
             self.closeEditor.emit(editor, QAbstractItemDelegate.EndEditHint.SubmitModelCache)
 

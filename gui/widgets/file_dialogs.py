@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from engine.problems import Problem
 from engine.text import Text
 from gui import preferences
+from gui.widgets.pending_edit import commit_pending_edit
 
 Kind = tuple[Text, str]
 """A kind of file: its name, and its patterns such as "*.csv *.tsv"."""
-TABLES: Kind = (Text("Tables"), "*.csv *.tsv *.tab *.txt *.xlsx *.xlsm *.xls *.ods")
+TABLES: Kind = (Text("Tables"), "*.csv *.tsv *.tab *.txt *.xlsx *.xlsm *.xls *.ods *.arff *.parquet")
 CSV: Kind = (Text("CSV table"), "*.csv")
 
 
@@ -24,6 +25,8 @@ def ask_to_open(parent: QWidget, title: Text, kinds: Sequence[Kind], then: Calla
 
 def ask_to_save(parent: QWidget, title: Text, kinds: Sequence[Kind], name: str, then: Callable[[Path], object]) -> None:
     """The dialog asks before an existing file is replaced. A Problem raised by `then` is shown."""
+    if not commit_pending_edit(parent):
+        return
     dialog = _dialog(parent, title, kinds, "save", then)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     suffixes = {

@@ -11,7 +11,7 @@ from engine.present.blocks import Cell, Grid, Ranged, interval_text
 from engine.text import Joined, Text, shorten
 from gui.style import theme
 from gui.widgets.basics import ElidedLabel, button, column, paragraph, row, tooltip
-from gui.widgets.table_view import LEFT, LONGEST_CELL, RIGHT, ROOT, Index, Role, TableView
+from gui.widgets.table_view import LEFT, LONGEST_CELL, RIGHT, ROOT, Index, Role, TableView, wrap_header
 
 _LONGEST_TITLE_LINE = 9
 _PADDING = 4
@@ -53,22 +53,13 @@ class GridModel(QAbstractTableModel):
         if self.grid is None or orientation != Qt.Orientation.Horizontal:
             return None
         if role == Role.DisplayRole:
-            return _in_two_lines(shorten(str(self.grid.header[section]), 40))
+            return wrap_header(shorten(str(self.grid.header[section]), 40), _LONGEST_TITLE_LINE)
         if role == Role.TextAlignmentRole and self.grid.rows:
             return _alignment(self.grid.rows[-1][section])
         return tooltip(self._hint(section)) if role == Role.ToolTipRole else None
 
     def _hint(self, place: int) -> Text | None:
         return self.grid.hints[place] if self.grid and self.grid.hints else None
-
-
-def _in_two_lines(title: str) -> str:
-    """A long title is broken at the space nearest its middle, so that a wide table needs no scrolling."""
-    spaces = [at for at, letter in enumerate(title) if letter == " "]
-    if len(title) <= _LONGEST_TITLE_LINE or not spaces:
-        return title
-    at = min(spaces, key=lambda space: abs(2 * space - len(title)))
-    return f"{title[:at]}\n{title[at + 1 :]}"
 
 
 class _ValueOverInterval(QStyledItemDelegate):
@@ -129,7 +120,7 @@ class GridView(QWidget):
         self.note.setVisible(grid.note is not None)
         line = self.fontMetrics().height()
         has_intervals = any(isinstance(cell, Ranged) and cell.interval for row in grid.rows[:20] for cell in row)
-        long_titles = any("\n" in _in_two_lines(str(title)) for title in grid.header)
+        long_titles = any("\n" in wrap_header(str(title), _LONGEST_TITLE_LINE) for title in grid.header)
         self.table.verticalHeader().setDefaultSectionSize(line * (2 if has_intervals else 1) + 6)
         self.table.horizontalHeader().setFixedHeight(line * (2 if long_titles else 1) + 8)
         self._fill()

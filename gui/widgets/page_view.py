@@ -13,7 +13,7 @@ class PageView(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self._marks: list[QTextCursor] = []
-        self._at = -1
+        self._current = -1
         self.document().setDocumentMargin(16)
         self.document().setIndentWidth(24)
 
@@ -30,35 +30,35 @@ class PageView(QTextBrowser):
             block = block.next()
         for frame in self.document().rootFrame().childFrames():
             if isinstance(frame, QTextTable):
-                _rule(frame)
+                _add_borders(frame)
 
     def mark(self, places: Sequence[tuple[int, int]]) -> None:
-        self._marks, self._at = [self._selecting(*place) for place in places], -1
+        self._marks, self._current = [self._selection(*place) for place in places], -1
         self.next_mark()
 
     def next_mark(self) -> None:
         if self._marks:
-            self._at = (self._at + 1) % len(self._marks)
-            start = self._marks[self._at].selectionStart()
-            self.setTextCursor(self._selecting(start, start))
+            self._current = (self._current + 1) % len(self._marks)
+            start = self._marks[self._current].selectionStart()
+            self.setTextCursor(self._selection(start, start))
             self.verticalScrollBar().setValue(
                 self.verticalScrollBar().value() + self.cursorRect().top() - self.viewport().height() // 3
             )
-        self.setExtraSelections([_lit(cursor, place == self._at) for place, cursor in enumerate(self._marks)])
+        self.setExtraSelections([_highlight(cursor, place == self._current) for place, cursor in enumerate(self._marks)])
 
-    def _selecting(self, start: int, end: int) -> QTextCursor:
+    def _selection(self, start: int, end: int) -> QTextCursor:
         cursor = QTextCursor(self.document())
         cursor.setPosition(start)
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         return cursor
 
 
-def _lit(cursor: QTextCursor, current: bool) -> QTextEdit.ExtraSelection:
-    t, lit = theme(), QTextEdit.ExtraSelection()
-    lit.cursor = cursor
-    lit.format.setBackground(QColor(t.wrong if current else blend(t.paper, t.wrong, 0.25)))
-    lit.format.setForeground(QColor(t.paper if current else t.ink))
-    return lit
+def _highlight(cursor: QTextCursor, current: bool) -> QTextEdit.ExtraSelection:
+    t, selection = theme(), QTextEdit.ExtraSelection()
+    selection.cursor = cursor
+    selection.format.setBackground(QColor(t.wrong if current else blend(t.paper, t.wrong, 0.25)))
+    selection.format.setForeground(QColor(t.paper if current else t.ink))
+    return selection
 
 
 def _colour_links(block: QTextBlock) -> None:
@@ -73,7 +73,7 @@ def _colour_links(block: QTextBlock) -> None:
             cursor.setCharFormat(form)
 
 
-def _rule(table: QTextTable) -> None:
+def _add_borders(table: QTextTable) -> None:
     form = table.format()
     form.setBorder(1)
     form.setBorderCollapse(True)

@@ -1,6 +1,6 @@
 """A box for a percentage."""
 
-from PySide6.QtCore import QLocale, Signal
+from PySide6.QtCore import QLocale, QSignalBlocker, Signal
 from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QDoubleSpinBox
 
@@ -27,9 +27,9 @@ class PercentBox(QDoubleSpinBox):
         return round(self.value() / _PERCENT, 4)
 
     def show_share(self, share: float) -> None:
-        self.blockSignals(True)
-        self.setValue(share * _PERCENT)
-        self.blockSignals(False)
+        if round(share, 4) != self.share:  # or what is being typed would be wiped out
+            with QSignalBlocker(self):
+                self.setValue(share * _PERCENT)
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         mark = self.locale().decimalPoint()

@@ -13,7 +13,7 @@ from gui.runner import Runner
 from gui.widgets.basics import ElidedLabel, button, column, empty, framed, label, row
 
 T = TypeVar("T")
-PATIENCE_MS = 200  # work that ends sooner shows no progress, which would only flicker
+_PROGRESS_DELAY_MS = 200  # work that ends sooner shows no progress, which would only flicker
 _STEPS = 1000
 
 
@@ -22,14 +22,14 @@ class ProgressStrip(QWidget):
 
     def __init__(self, runner: Runner) -> None:
         super().__init__()
-        self._doing, self._bar = ElidedLabel(Text("Working"), "faint"), QProgressBar()
+        self._activity, self._bar = ElidedLabel(Text("Working"), "faint"), QProgressBar()
         self._bar.setTextVisible(False)
         self._bar.setFixedSize(160, 10)
         self._bar.setAccessibleName(str(Text("Progress")))
         self.cancel = button(Text("Cancel"), runner.cancel, "link")
-        self._contents = framed(row(self._doing, self._bar, self.cancel))
+        self._contents = framed(row(self._activity, self._bar, self.cancel))
         self.setLayout(row(self._contents))
-        self._delay = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._delay = QTimer(self, singleShot=True, interval=_PROGRESS_DELAY_MS)
         self._delay.timeout.connect(self._contents.show)
         runner.busy_changed.connect(self._busy_changed)
         runner.progressed.connect(self._progressed)
@@ -44,7 +44,7 @@ class ProgressStrip(QWidget):
             self._delay.stop()
 
     def _progressed(self, doing: Text, done: float | None) -> None:
-        self._doing.show_text(f"{doing}…")
+        self._activity.show_text(f"{doing}…")
         self._bar.setRange(0, 0 if done is None else _STEPS)
         self._bar.setValue(round(_STEPS * (done or 0)))
 
@@ -60,13 +60,13 @@ class Deferred(QStackedWidget):
         self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._actions = row()
         self._progress = framed(column(None, row(None, ProgressStrip(self.runner), None), None))
-        self._instead = framed(
+        self._placeholder = framed(
             column(None, row(None, (self.reason, 4), None), row(None, self._actions, None), None, margin=12, gap=14)
         )
-        for page in (content, self._progress, self._instead):
+        for page in (content, self._progress, self._placeholder):
             self.addWidget(page)
-        self._again: Callable[[], None] | None = None
-        self._delay = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._retry: Callable[[], None] | None = None
+        self._delay = QTimer(self, singleShot=True, interval=_PROGRESS_DELAY_MS)
         self._delay.timeout.connect(self._show_progress)
         self.runner.cancelled.connect(self._cancelled)
 
@@ -75,13 +75,13 @@ class Deferred(QStackedWidget):
             self.reveal()
             show(result)
 
-        self._again = lambda: self.compute(work, show)
+        self._retry = lambda: self.compute(work, show)
         if not self._delay.isActive():
             self._delay.start()
         self.runner.run(work, done, self._refused)
 
     def reveal(self) -> None:
-        self._settle(self.content)
+        self._switch_to(self.content)
 
     def say(self, reason: Text, *actions: tuple[object, Callable[[], object]]) -> None:
         """In place of the content: why there is none, and what would bring it."""
@@ -89,12 +89,12 @@ class Deferred(QStackedWidget):
         empty(self._actions)
         for title, action in actions:
             self._actions.addWidget(button(title, action))
-        self._settle(self._instead)
+        self._switch_to(self._placeholder)
 
-    def _settle(self, page: QWidget) -> None:
+    def _switch_to(self, page: QWidget) -> None:
         self.runner.drop()
         self._delay.stop()
-        self._again = None
+        self._retry = None
         self.setCurrentWidget(page)
 
     def _show_progress(self) -> None:
@@ -104,5 +104,5 @@ class Deferred(QStackedWidget):
         self.say(problem.text)
 
     def _cancelled(self) -> None:
-        assert self._again
-        self.say(Text("Stopped before the end."), (Text("Try again"), self._again))
+        assert self._retry
+        self.say(Text("Stopped before the end."), (Text("Try again"), self._retry))

@@ -26,12 +26,21 @@ _WIDEST_COLUMN = 330
 _MOST_CELLS_COPIED = 500_000
 
 
-class TableView(QTableView):
-    """The look and the keys that every table shares. Copying takes the whole of `copied()`."""
+def wrap_header(title: str, longest: int) -> str:
+    """A long title is broken at the space nearest its middle, so that a wide table needs no scrolling."""
+    spaces = [at for at, letter in enumerate(title) if letter == " "]
+    if len(title) <= longest or not spaces:
+        return title
+    at = min(spaces, key=lambda space: abs(2 * space - len(title)))
+    return f"{title[:at]}\n{title[at + 1 :]}"
 
-    def __init__(self, name: Text, model: QAbstractTableModel, copied: Callable[[], Grid | Listing | None]) -> None:
+
+class TableView(QTableView):
+    """The look and the keys that every table shares. Copying takes the whole of `block_to_copy()`."""
+
+    def __init__(self, name: Text, model: QAbstractTableModel, block_to_copy: Callable[[], Grid | Listing | None]) -> None:
         super().__init__()
-        self._copied = copied
+        self._block_to_copy = block_to_copy
         model.setParent(self)
         self.setModel(model)
         self.setAccessibleName(str(name))
@@ -86,5 +95,5 @@ class TableView(QTableView):
 
         if self.model().rowCount() * self.model().columnCount() > _MOST_CELLS_COPIED:
             show_problem(self, Problem(Text("This table is too large for the clipboard. Save or export it as a file.")))
-        elif block := self._copied():
+        elif block := self._block_to_copy():
             QGuiApplication.clipboard().setText(as_clipboard_text(block))

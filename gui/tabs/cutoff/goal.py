@@ -75,7 +75,7 @@ class GoalChooser(Panel):
             row(label(Text("Choose by goal"), "heading"), self.kind, self.share, self.rows, self.unmet, None, guide)
         )
         for signal in (self.kind.picked, self.share.entered, self.rows.valueChanged):
-            signal.connect(self._aim)
+            signal.connect(self._set_goal)
 
     def redraw(self, analysis: Analysis) -> None:
         if analysis.evaluation is None:
@@ -88,12 +88,12 @@ class GoalChooser(Panel):
         self.unmet.setVisible(rule.unmet is not None)
         if goal and goal.kind in _WITH_A_SHARE:
             self.share.show_share(goal.target)
-        elif goal and goal.kind == "flag_at_most":
+        elif goal and goal.kind == "flag_at_most" and goal.target != self.rows.value():
             self.rows.blockSignals(True)
             self.rows.setValue(min(int(goal.target), self.rows.maximum()))
             self.rows.blockSignals(False)
 
-    def _aim(self) -> None:
+    def _set_goal(self) -> None:
         kind = self.kind.value
         target = self.share.share if kind in _WITH_A_SHARE else self.rows.value() if kind == "flag_at_most" else 0
         decide(self.state, Decision.aiming(kind, float(target)) if kind else Decision())
@@ -110,13 +110,13 @@ class WhichNumberDialog(Dialog):
             card(
                 row(
                     (column(label(title, "heading"), paragraph(about), gap=2), 1),
-                    button(action, partial(self._take, goal)),
+                    button(action, partial(self._apply, goal)),
                 )
             )
             for title, about, action, goal in _SITUATIONS
         ]
         self.setLayout(column(*situations, None, row(None, button(Text("Close"), self.reject)), margin=12))
 
-    def _take(self, decision: Decision) -> None:
+    def _apply(self, decision: Decision) -> None:
         decide(self._state, decision)
         self.accept()

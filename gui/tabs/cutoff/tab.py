@@ -1,4 +1,4 @@
-"""Which cut-off? By goal or by dragging, with what it saves and how firm the choice is."""
+"""Which cut-off? By goal or by dragging, with what it saves and how stable the choice is."""
 
 from functools import partial
 
@@ -31,32 +31,32 @@ _FINDINGS_SHOWN = ("score_reversed", "right_costs_more", "cheaper_at_prevalence"
 class CutoffTab(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._advised_on: object = None
+        self._advice_key: object = None
         self.goal, self.matrix, self.chart = GoalChooser(state), MatrixPanel(state), self.chart_view()
         self.chart.allow_dragging(True)
         self.chart.canvas.setMinimumHeight(_LOWEST_CHART)
         self.choices = GridView(Text("Cut-offs side by side"))
-        self.savings, self.advice, self.there, self.arithmetic = (
+        self.savings, self.advice, self.prevalence_effect, self.prevalence_formula = (
             paragraph(role=role) for role in ("lead", "", "", "faint")
         )
         self._advice_page = Deferred(self.advice)
         self.least_cost = button(Text("Decide by least expected cost"), partial(decide, state, Decision("least_cost")))
-        self.elsewhere = QCheckBox(str(Text("Where I will use it, positives are")))
+        self.use_prevalence = QCheckBox(str(Text("Where I will use it, positives are")))
         self.prevalence = PercentBox(Text("Share of positives where the model will be used"), 0.0001, 0.9999)
-        self._prevalence_row = framed(row(self.elsewhere, self.prevalence, None, gap=4))
+        self._prevalence_row = framed(row(self.use_prevalence, self.prevalence, None, gap=4))
         words = column(
-            self._advice_page, row(self.least_cost, None), self._prevalence_row, self.there, self.arithmetic, None
+            self._advice_page, row(self.least_cost, None), self._prevalence_row, self.prevalence_effect, self.prevalence_formula, None
         )
         self._side = framed(column(self.matrix, (card(scrolling(framed(words))), 1)))
         self._side.setMinimumWidth(_SIDE_WIDTH)
         self.findings = FindingsList(state)
-        self._needs = paragraph(role="faint")
-        self._cutting = framed(column((card(self.chart), 1), card(self.choices)))
-        self._top = card(self.goal, self.savings, self.findings, self._needs)
-        self.page = Deferred(framed(column(self._top, (row((self._cutting, 62), (self._side, 38)), 1))))
+        self._missing = paragraph(role="faint")
+        self._cutoff_area = framed(column((card(self.chart), 1), card(self.choices)))
+        self._top = card(self.goal, self.savings, self.findings, self._missing)
+        self.page = Deferred(framed(column(self._top, (row((self._cutoff_area, 62), (self._side, 38)), 1))))
         self.setLayout(column(self.page))
         CutoffDrag(state, self.chart, self._top)
-        self.elsewhere.clicked.connect(self._set_prevalence)
+        self.use_prevalence.clicked.connect(self._set_prevalence)
         self.prevalence.entered.connect(self._typed_prevalence)
 
     def redraw(self, analysis: Analysis) -> None:
@@ -69,18 +69,18 @@ class CutoffTab(Panel):
         self.savings.setText(str(savings(shown)))
         self.findings.show_findings([f for f in findings_to_show(evaluation, shown) if f.code in _FINDINGS_SHOWN])
         chart, grid = cutoff_chart(shown), choices_grid(shown)
-        self._cutting.setVisible(chart is not None)
+        self._cutoff_area.setVisible(chart is not None)
         self.goal.setVisible(chart is not None)
-        self._needs.setVisible(chart is None and not shown.offers_least_cost)
-        self._needs.setText(str(_what_it_needs(shown)))
+        self._missing.setVisible(chart is None and not shown.offers_least_cost)
+        self._missing.setText(str(_missing_input(shown)))
         if chart and grid:
             self.chart.show_chart(chart, (shown.model, costs), shown)
             self.choices.show_grid(grid)
             self.choices.fit_height(len(grid.rows))
         self.least_cost.setVisible(shown.offers_least_cost and shown.rule.by != "least_cost")
         self._show_prevalence(shown, analysis.settings.prevalence)
-        if (shown.model, costs, shown.rule.goal) != self._advised_on:
-            self._advised_on = (shown.model, costs, shown.rule.goal)
+        if (shown.model, costs, shown.rule.goal) != self._advice_key:
+            self._advice_key = (shown.model, costs, shown.rule.goal)
             self._advice_page.compute(partial(advice, shown), self._show_advice)
 
     def _show_advice(self, sentences: list[Text]) -> None:
@@ -88,11 +88,11 @@ class CutoffTab(Panel):
 
     def _show_prevalence(self, shown: ModelResult, prevalence: float | None) -> None:
         self._prevalence_row.setVisible(shown.one_vs_rest.positive is not None)
-        self.elsewhere.setChecked(prevalence is not None)
+        self.use_prevalence.setChecked(prevalence is not None)
         if prevalence is not None:
             self.prevalence.show_share(prevalence)
         sentences = at_prevalence(shown, prevalence)
-        for place, words in enumerate((self.there, self.arithmetic)):
+        for place, words in enumerate((self.prevalence_effect, self.prevalence_formula)):
             words.setVisible(bool(sentences))
             words.setText(str(sentences[place]) if sentences else "")
 
@@ -103,7 +103,7 @@ class CutoffTab(Panel):
         self._set_prevalence(True)
 
 
-def _what_it_needs(shown: ModelResult) -> Text:
+def _missing_input(shown: ModelResult) -> Text:
     if shown.sample.cases is None:
         return Text("A typed matrix has no scores, so it has no cut-off to move.")
     if shown.sample.classes.two_way:

@@ -26,13 +26,13 @@ from gui.widgets.basics import card, column, framed, paragraph, row
 from gui.widgets.progress import Deferred
 
 _MOST_OFFERS = 4
-_WAYS_ON = {
+_NEXT_STEPS = {
     "labels": Text("Match the labels…"),
     "tree": Text("Grow a tree"),
     "columns": Text("Choose"),
     "reading": Text("How the file is read…"),
 }
-_KEY = [(TAGS[row][column], TAG_MEANINGS[row][column]) for row in (0, 1) for column in (0, 1)]
+_LEGEND = [(TAGS[row][column], TAG_MEANINGS[row][column]) for row in (0, 1) for column in (0, 1)]
 
 
 class OverviewTab(Panel):
@@ -44,14 +44,14 @@ class OverviewTab(Panel):
         self._roc_card = card((self.roc, 1), self._hint)
         self._left, self._right = column(self.matrix, self.metrics), column((self._roc_card, 1))
         self._no_roc = paragraph(Text("A ROC curve and an AUC need a score column."), "faint")
-        self._key = framed(column(*(paragraph(Joined(*pair, between=" – ")) for pair in _KEY), gap=4))
-        self._spare = card(self._key, self._no_roc, None, gap=12)
-        self._left.addWidget(self._spare, 1)
+        self._legend = framed(column(*(paragraph(Joined(*pair, between=" – ")) for pair in _LEGEND), gap=4))
+        self._filler = card(self._legend, self._no_roc, None, gap=12)
+        self._left.addWidget(self._filler, 1)
         self._sides = [framed(self._left), framed(self._right)]
         for side in self._sides:
             side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._body = row(*self._sides)
-        self._arranged_for: object = None
+        self._layout_key: object = None
         self._top = card(self.summary, self.findings)
         self.page = Deferred(framed(column(self._top, (self._body, 1))))
         self.setLayout(column(self.page))
@@ -62,7 +62,7 @@ class OverviewTab(Panel):
         evaluation = analysis.evaluation
         if evaluation is None:
             assert analysis.question
-            self._ask(analysis.question)
+            self._show_question(analysis.question)
             return
         self.page.reveal()
         shown = evaluation.shown
@@ -76,37 +76,37 @@ class OverviewTab(Panel):
             self._hint.setVisible(shown.cutoff_sweep is not None)
         self._arrange(evaluation, chart is not None)
 
-    def _ask(self, question: Question) -> None:
-        """The ways on: columns that look like a model, the question's own place, and a tree where there is none."""
+    def _show_question(self, question: Question) -> None:
+        """The next steps: columns that look like a model, the question's own place, and a tree where there is none."""
         state = self.state
         no_model = not state.settings.setup.models and not state.settings.tree
         offers = state.suggestions.models[:_MOST_OFFERS] if state.suggestions and no_model else ()
         actions: list[tuple[object, Callable[[], object]]] = [
-            (Text("Use {name:q}", name=shorten(model.columns[0], 16)), partial(self._use, model)) for model in offers
+            (Text("Use {name:q}", name=shorten(model.columns[0], 16)), partial(self._use_model, model)) for model in offers
         ]
         if question.place == "labels" and state.analysis:
             actions += [(title, partial(state.change, settings)) for title, settings in pairings(state.analysis)]
-        ways = dict.fromkeys((question.place, "tree" if no_model else None, "reading"))
-        actions += [(_WAYS_ON[way], partial(state.asked_for.emit, way)) for way in ways if way in _WAYS_ON]
+        places = dict.fromkeys((question.place, "tree" if no_model else None, "reading"))
+        actions += [(_NEXT_STEPS[place], partial(state.asked_for.emit, place)) for place in places if place in _NEXT_STEPS]
         self.page.say(question.text, *actions)
 
-    def _use(self, model: ModelColumns) -> None:
+    def _use_model(self, model: ModelColumns) -> None:
         self.state.change(editing.with_model(self.state.settings, 0, model))
 
     def _arrange(self, evaluation: Evaluation, has_roc: bool) -> None:
         """The metrics stand under a small matrix, and move to the right when it is large or there is no curve."""
         many = len(evaluation.classes.names) > FEW_CLASSES
         self._no_roc.setVisible(evaluation.shown.model.sweep is None and evaluation.cases is not None)
-        self._key.setVisible(len(evaluation.classes.names) == 2)
+        self._legend.setVisible(len(evaluation.classes.names) == 2)
         wide = self.metrics.view.value == "classes"
-        if (many, has_roc, wide) == self._arranged_for:
+        if (many, has_roc, wide) == self._layout_key:
             return
-        self._arranged_for = (many, has_roc, wide)
+        self._layout_key = (many, has_roc, wide)
         beneath = has_roc and not many
         (self._left if beneath else self._right).insertWidget(int(beneath), self.metrics, 1)
         self.metrics.show()
         self._left.setStretchFactor(self.matrix, int(many))
-        self._spare.setVisible(not has_roc and not many)
+        self._filler.setVisible(not has_roc and not many)
         self._roc_card.setVisible(has_roc)
         shares = ((68, 32) if beneath else (36, 64)) if wide else (55, 45) if has_roc or many else (45, 55)
         for place, share in enumerate(shares):

@@ -69,7 +69,7 @@ def test_another_prevalence(biopsies):
     tab = biopsies.work.cutoff
     biopsies.tab(tab)
     biopsies.type(tab.prevalence, "1")
-    assert f"precision would be {0.54 * 0.01 / (0.54 * 0.01 + 15 / 400 * 0.99):.1%}" in tab.there.text()
+    assert f"precision would be {0.54 * 0.01 / (0.54 * 0.01 + 15 / 400 * 0.99):.1%}" in tab.prevalence_effect.text()
 
 
 def test_the_cheapest_cut_off_for_another_prevalence_is_one_click(biopsies):
