@@ -87,7 +87,9 @@ class DecisionPanel(Panel):
             )
         )
         self._contents = framed(
-            column(label(Text("Decide by"), "heading"), self.by_answers, self.by_least_cost, self._cutoff_controls, gap=3)
+            column(
+                label(Text("Decide by"), "heading"), self.by_answers, self.by_least_cost, self._cutoff_controls, gap=3
+            )
         )
         self.setLayout(column(self._contents))
 

@@ -79,12 +79,12 @@ class ClassTable(QWidget):
         layout.addWidget(self._above, 0, 1)
         layout.addWidget(_VerticalLabel(str(TRUE_AXIS), table), 1, 0)
         layout.addWidget(table, 1, 1)
-        table.model().modelReset.connect(self._size_columns)
+        table.model().modelReset.connect(self.size_columns)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._size_columns()
+        self.size_columns()
 
-    def _size_columns(self) -> None:
+    def size_columns(self) -> None:
         table, columns = self.table, self.table.model().columnCount()
         if not columns:
             return

@@ -29,7 +29,9 @@ _NO_HINT = QAbstractItemDelegate.EndEditHint.NoHint
 class EditableTable(TableView, TypedInput):
     """Its model only shows the cells, and flags them as editable. What is entered goes to `enter`."""
 
-    def __init__(self, name: Text, model: QAbstractTableModel, block_to_copy: Callable[[], Grid | None], enter: Enter) -> None:
+    def __init__(
+        self, name: Text, model: QAbstractTableModel, block_to_copy: Callable[[], Grid | None], enter: Enter
+    ) -> None:
         super().__init__(name, model, block_to_copy)
         self._enter = enter
         self._refused = False

@@ -44,7 +44,9 @@ class PageView(QTextBrowser):
             self.verticalScrollBar().setValue(
                 self.verticalScrollBar().value() + self.cursorRect().top() - self.viewport().height() // 3
             )
-        self.setExtraSelections([_highlight(cursor, place == self._current) for place, cursor in enumerate(self._marks)])
+        self.setExtraSelections(
+            [_highlight(cursor, place == self._current) for place, cursor in enumerate(self._marks)]
+        )
 
     def _selection(self, start: int, end: int) -> QTextCursor:
         cursor = QTextCursor(self.document())

@@ -38,7 +38,9 @@ def wrap_header(title: str, longest: int) -> str:
 class TableView(QTableView):
     """The look and the keys that every table shares. Copying takes the whole of `block_to_copy()`."""
 
-    def __init__(self, name: Text, model: QAbstractTableModel, block_to_copy: Callable[[], Grid | Listing | None]) -> None:
+    def __init__(
+        self, name: Text, model: QAbstractTableModel, block_to_copy: Callable[[], Grid | Listing | None]
+    ) -> None:
         super().__init__()
         self._block_to_copy = block_to_copy
         model.setParent(self)

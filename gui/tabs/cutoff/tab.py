@@ -45,7 +45,12 @@ class CutoffTab(Panel):
         self.prevalence = PercentBox(Text("Share of positives where the model will be used"), 0.0001, 0.9999)
         self._prevalence_row = framed(row(self.use_prevalence, self.prevalence, None, gap=4))
         words = column(
-            self._advice_page, row(self.least_cost, None), self._prevalence_row, self.prevalence_effect, self.prevalence_formula, None
+            self._advice_page,
+            row(self.least_cost, None),
+            self._prevalence_row,
+            self.prevalence_effect,
+            self.prevalence_formula,
+            None,
         )
         self._side = framed(column(self.matrix, (card(scrolling(framed(words))), 1)))
         self._side.setMinimumWidth(_SIDE_WIDTH)

@@ -64,7 +64,7 @@ class MatrixPanel(Panel):
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.showing = DropDown(Text("Show the cells as"), list(SHOWINGS.items()))
-        self._square = ClassTable(self.table)
+        self._class_table = ClassTable(self.table)
         copy = button(Text("Copy"), lambda: None, "link", Text("Copy or save the matrix"))
         menu = QMenu(copy)
         menu.addAction(str(Text("Copy the table")), self.table.copy)
@@ -72,7 +72,7 @@ class MatrixPanel(Panel):
         menu.addAction(str(Text("Save as a picture…")), lambda: ask_to_save_picture(self, state, self._chart()))
         copy.setMenu(menu)
         heading = row((ElidedLabel(Text("Confusion matrix"), "heading"), 1), self.showing, copy, gap=4)
-        self.setLayout(column(card(heading, (self._square, 1), gap=2)))
+        self.setLayout(column(card(heading, (self._class_table, 1), gap=2)))
         self.showing.picked.connect(self.refresh)
         self.table.clicked.connect(self._show_rows)
         self.table.activated.connect(self._show_rows)
@@ -93,9 +93,9 @@ class MatrixPanel(Panel):
         self.table.setMinimumHeight(self.table.height_for(classes + 1 if few else 4))
         self.table.setMaximumHeight(self.table.height_for(classes + 1) if few else UNBOUNDED)
         narrowest = max(metrics.horizontalAdvance(str(cells.number(classes, classes))) + 12, 44)
-        if narrowest != self._square.narrowest:
-            self._square.narrowest = narrowest
-            self._square.share_width()
+        if narrowest != self._class_table.narrowest:
+            self._class_table.narrowest = narrowest
+            self._class_table.size_columns()
 
     def _show_rows(self, index: QModelIndex) -> None:
         cells = self._model.cells

@@ -82,12 +82,15 @@ class OverviewTab(Panel):
         no_model = not state.settings.setup.models and not state.settings.tree
         offers = state.suggestions.models[:_MOST_OFFERS] if state.suggestions and no_model else ()
         actions: list[tuple[object, Callable[[], object]]] = [
-            (Text("Use {name:q}", name=shorten(model.columns[0], 16)), partial(self._use_model, model)) for model in offers
+            (Text("Use {name:q}", name=shorten(model.columns[0], 16)), partial(self._use_model, model))
+            for model in offers
         ]
         if question.place == "labels" and state.analysis:
             actions += [(title, partial(state.change, settings)) for title, settings in pairings(state.analysis)]
         places = dict.fromkeys((question.place, "tree" if no_model else None, "reading"))
-        actions += [(_NEXT_STEPS[place], partial(state.asked_for.emit, place)) for place in places if place in _NEXT_STEPS]
+        actions += [
+            (_NEXT_STEPS[place], partial(state.asked_for.emit, place)) for place in places if place in _NEXT_STEPS
+        ]
         self.page.say(question.text, *actions)
 
     def _use_model(self, model: ModelColumns) -> None:

@@ -1,0 +1,44 @@
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.user import cells, metrics
+
+
+def test_a_typed_matrix_gets_its_metrics(user):
+    user.press("Ctrl+M")
+    dialog = user.dialog()
+    user.click(dialog.use)
+    assert "no counts yet" in user.words(dialog)
+    user.type_cell(dialog.table, 0, 0, "1,5")
+    assert "not a count" in user.words(dialog)
+    QApplication.clipboard().setText("40\t10\n15\t30")
+    dialog.table.setFocus()
+    user.press("Ctrl+V")
+    user.type_cell(dialog.table, 1, 1, "35")
+    user.click(dialog.use)
+    assert (metrics(user)["Accuracy"], metrics(user)["F1"]) == ("75.0%", "0.762")
+    for page in (user.work.cutoff, user.work.curves, user.work.groups, user.work.rows):
+        user.tab(page)
+        assert "typed matrix" in user.words(page)
+
+
+def test_a_refused_count_keeps_the_dialog_open(user):
+    dialog = user.open_typed_dialog()
+    user.type_cell(dialog.table, 0, 0, "40")
+    user.type_cell(dialog.table, 1, 1, "3o", enter=False)
+    user.click(dialog.use)
+    assert user.dialogs() == [dialog] and "“3o” is not a number" in user.words(dialog)
+    user.type_cell(dialog.table, 1, 1, "30", enter=False)
+    user.click(dialog.use)
+    assert user.state.settings.typed.matrices == (("M1", ((40, 0), (0, 30))),)
+
+
+def test_a_count_being_typed_stays_with_its_matrix(user):
+    dialog = user.open_typed_dialog()
+    user.type_cell(dialog.table, 0, 0, "11", enter=False)
+    user.click(dialog.add)
+    user.type_cell(dialog.table, 1, 1, "22", enter=False)
+    user.click(dialog.tabs, at=dialog.tabs.tabRect(0).center())
+    assert cells(dialog.table) == [["11", "0"], ["0", "0"]]
+    user.type_cell(dialog.table, 0, 1, "33", enter=False)
+    user.click(dialog.remove)
+    assert cells(dialog.table) == [["0", "0"], ["0", "22"]]

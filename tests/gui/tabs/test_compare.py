@@ -1,0 +1,46 @@
+import pandas as pd
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+from tests.gui.user import BIOPSIES, LEFT, cells
+
+
+def test_is_a_better_than_b_takes_one_click(biopsies):
+    biopsies.click("Compare with score_b")
+    compare = biopsies.work.compare
+    assert compare.headline.text().startswith("“predicted + score_a” is better than “score_b”")
+    biopsies.click(compare.disagreements)
+    rows = pd.read_csv(BIOPSIES).dropna()
+    disagree = rows.biopsy[(rows.predicted == "sick") != (rows.score_b >= 0.5)]
+    table = cells(biopsies.work.rows.table)
+    assert [row[4] for row in table] == list(disagree)
+    assert all(row[1] == ("“predicted” is right" if row[2] == row[6] else "“score_b” is right") for row in table)
+
+
+def test_models_are_added_sorted_shown_and_removed(user, table_file):
+    lines = [f"{n % 2},{(n % 2 + n % 7 / 3) / 4},{(n % 2 + n % 5) / 6},{n % 11 / 11}" for n in range(200)]
+    user.drop(table_file("\n".join(["y_true,score_1,score_2,score_3", *lines])))
+    compare, setup = user.work.compare, user.work.setup
+    user.tab(compare)
+    assert "Add a second model" in user.words()
+    user.click("Add them all")
+    assert compare.headline.text() == "“score_1” is better than each of the other models."
+    header = compare.models.table.horizontalHeader()
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(1) + 20, 5))
+    assert [row[0] for row in cells(compare.models.table)] == ["score_3", "score_2", "score_1"]
+    user.click_cell(compare.tests.table, 2, 0)
+    assert "“score_2”" in compare.details.text()
+    user.pick(setup.model, "score_2")
+    user.click(setup.remove)
+    assert sorted(row[0] for row in cells(compare.models.table)) == ["score_1", "score_3"]
+
+
+def test_m1_and_m2(user):
+    user.click("M1 against M2")
+    compare = user.work.compare
+    assert [[cell.split("\n")[0] for cell in row[:3]] for row in cells(compare.models.table)] == [
+        ["M1", "80.0%", "3,910"],
+        ["M2", "90.0%", "4,255"],
+    ]
+    assert "the dearer one" in compare.headline.text()
+    assert "do not come from the same rows" in user.words()
