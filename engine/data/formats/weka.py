@@ -3,15 +3,15 @@
 import csv
 import io
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from engine.data import limits
 from engine.data.formats import text as delimited_text
 from engine.data.formats.text.encoding import decode, encoding_findings, pieces, settle_encoding
+from engine.data.formats.weka_classes import with_whole_classes
 from engine.data.layout.footer import notes_finding
 from engine.data.layout.table_layout import distinct_names
 from engine.data.source import Source
@@ -26,10 +26,10 @@ _SEARCHED = 2**22  # a printed model may come first
 _PIECE = 2**18
 _FIXED = ("inst#", "actual", "predicted", "error")
 _HEADER = re.compile(
-    r'\s*"?inst#"?(?P<between>,? +|[,;\t])"?actual"?(?:[,;\t]| |, ) *"?predicted"?[,;\t ] *"?error"?[,;\t ] *'
+    r'\s*(?:inst#|"inst#")(?P<between>,? +|[,;\t])"?actual"?(?:[,;\t]| |, ) *"?predicted"?[,;\t ] *"?error"?[,;\t ] *'
     r'(?P<names>"?(?:prediction|distribution|probability distribution).*)'
 )
-_LABEL = r"""(["']?\d+:.+?|"?\?"?)"""
+_LABEL = r"(\d+:.+?|\?)"
 _NUMBER = r"(?:\*?\d[\d.E-]*|\?|NaN)"
 _ATTRIBUTES = r"\s*(?:\((.*)\))?\s*"
 _PLAIN_ROW = re.compile(rf"\s*(\d+)\s+{_LABEL}\s+{_LABEL}\s+(?:(\+)\s+)?({_NUMBER}(?:,{_NUMBER})*){_ATTRIBUTES}")
@@ -53,7 +53,8 @@ class _Listing:
             return None
         between, names = header["between"], header["names"].strip()
         if not between.endswith(" "):
-            row = between.join((r'"?(\d+)"?', _LABEL, _LABEL, r'"?(\+?)"?', "(.*)"))
+            label = rf"""(["']?\d+:.+?|[^{between}]*)"""  # Weka does not quote a predicted class that holds a comma
+            row = between.join((r'"?(\d+)"?', label, label, r'"?(\+?)"?', "(.*)"))
             probability, *attributes = _split(names, between)
             return cls(re.compile(row), between, probability, [name for name in attributes if name])
         probability, _, listed = names.partition("(")
@@ -72,7 +73,7 @@ class _Listing:
 def recognises(source: Source) -> bool:
     """By a header with a row of classes below it. Predicted quantities are left to the text reader."""
     top = source.content[:_SEARCHED].replace(b"\0", b"")  # PowerShell redirects output as UTF-16
-    found = re.search(rb"inst#[^\r\n]*[\r\n]+[^\r\n]*", top)
+    found = re.search(rb'"?inst#[^\r\n]*[\r\n]+[^\r\n]*', top) if b"inst#" in top else None
     header, *below = re.split(r"[\r\n]+", found[0].decode("latin-1")) if found else ("",)
     listing = _Listing.under(header)
     return listing is not None and listing.cells(below[0]) is not None
@@ -88,13 +89,14 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
     rows, below = _rows(source.name, listing, lines)
     if not rows:
         return delimited_text.read(source, options, checkpoint)
-    return Table(
+    table = Table(
         source.name,
-        _columns(source.name, listing, rows, _declared_classes(below)),
+        _columns(source.name, listing, rows),
         np.fromiter(rows, np.int64),
         options.but(encoding=encoding, separator=listing.separator, header_line=header_line, sheet=None),
         findings=(*_findings(below), *encoding_findings(options.encoding, encoding)),
     )
+    return with_whole_classes(table, _declared_classes(below))
 
 
 def _lines(source: Source, encoding: str, checkpoint: Checkpoint) -> Iterator[tuple[int, str]]:
@@ -125,7 +127,7 @@ def _rows(
     return rows, []
 
 
-def _columns(file: str, listing: _Listing, rows: dict[int, list[str]], declared: Sequence[str]) -> tuple[Column, ...]:
+def _columns(file: str, listing: _Listing, rows: dict[int, list[str]]) -> tuple[Column, ...]:
     width = max(len(_FIXED) + 1 + len(listing.attributes), *map(len, rows.values()))
     limits.check_columns(file, width)
     unnamed = width - len(_FIXED) - 1 - len(listing.attributes)
@@ -137,34 +139,9 @@ def _columns(file: str, listing: _Listing, rows: dict[int, list[str]], declared:
         if len(cells) < width and cells[2] != "?" and (unnamed or not listing.separator):
             raise _not_a_prediction(file, line)
         cells += [""] * (width - len(cells))
-    by_column: list[Sequence[str]] = list(zip(*rows.values(), strict=True))
-    classes = _classes({*by_column[1], *by_column[2]}, declared)
-    by_column[1:3] = ([classes[cell] for cell in cells] for cells in by_column[1:3])
+    by_column = list(zip(*rows.values(), strict=True))
     kept = {at: name for at, name in enumerate(names) if name or any(by_column[at])}
-    columns = [Column.of(name, by_column[at]) for at, name in zip(kept, distinct_names(kept), strict=True)]
-    columns[1] = replace(columns[1], role="class")
-    return tuple(columns)
-
-
-def _classes(spellings: set[str], declared: Sequence[str]) -> dict[str, str]:
-    """One name a class. Weka quotes a true class but not a predicted one, and cuts both to the column's width."""
-    parts = {spelling: _unquoted(spelling).partition(":")[::2] for spelling in spellings}
-    known = defaultdict(set, {str(index): {name} for index, name in enumerate(declared, 1)})
-    for index, name in parts.values():
-        known[index].add(_unquoted(name))
-    classes = {}
-    for spelling, (index, name) in parts.items():
-        whole = max(sorted(other for other in known[index] if other.startswith(_unquoted(name))), key=len)
-        classes[spelling] = "?" if name in ("", "?") else f"{index}:{whole}"
-    return classes
-
-
-def _unquoted(text: str) -> str:
-    """The closing quote may have been cut off."""
-    if text.startswith('"'):
-        return text[1:].removesuffix('"').replace('""', '"')
-    quoted = re.match(r"'((?:\\.|[^'\\])*)", text)
-    return (re.sub(r"\\(.)", r"\1", quoted[1]) if quoted else text).strip()
+    return tuple(Column.of(name, by_column[at]) for at, name in zip(kept, distinct_names(kept), strict=True))
 
 
 def _split(text: str, separator: str) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from engine.data.formats.text.delimited import TextFile
 from engine.data.formats.text.encoding import encoding_findings
+from engine.data.formats.weka_classes import with_whole_classes
 from engine.data.layout.assembly import assemble_table
 from engine.data.layout.raw_rows import RawRows
 from engine.data.layout.single_column import as_text_file, is_single_column
@@ -21,7 +22,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
     if options.separator:
-        table = assemble_table(source.name, TextFile(source, options), checkpoint)
+        table = _table_in(source, TextFile(source, options), checkpoint)
     else:
         table = read_splitting_cells(TextFile, source, options, checkpoint)
     return replace(table, findings=(*table.findings, *encoding_findings(options.encoding, table.reading.encoding)))
@@ -31,12 +32,16 @@ def read_splitting_cells(
     open_rows: Callable[[Source, ReadOptions], RawRows], source: Source, options: ReadOptions, checkpoint: Checkpoint
 ) -> Table:
     """The table in those rows. Where each of its rows stands in one cell, those cells are read as lines of text."""
-    table = assemble_table(source.name, open_rows(source, options), checkpoint)
+    table = _table_in(source, open_rows(source, options), checkpoint)
     if not is_single_column(table):
         return table
-    lines = as_text_file(assemble_table(source.name, open_rows(source, options.but(header_line=0)), checkpoint))
-    split = assemble_table(source.name, TextFile(lines, options.but(encoding="utf-8")), checkpoint)
+    lines = as_text_file(_table_in(source, open_rows(source, options.but(header_line=0)), checkpoint))
+    split = _table_in(source, TextFile(lines, options.but(encoding="utf-8")), checkpoint)
     # No one separator reads such a file, so none is settled on.
     reading = table.reading.but(header_line=split.reading.header_line, separator=options.separator)
     about_the_file = [finding for finding in table.findings if finding.code == "sheet_chosen"]
     return replace(split, reading=reading, sheets=table.sheets, findings=(*split.findings, *about_the_file))
+
+
+def _table_in(source: Source, rows: RawRows, checkpoint: Checkpoint) -> Table:
+    return with_whole_classes(assemble_table(source.name, rows, checkpoint))

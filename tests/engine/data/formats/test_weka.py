@@ -1,6 +1,6 @@
 import pytest
 
-from engine.data.formats import weka
+from engine.data.formats import read_table, weka
 from engine.data.source import Source
 from engine.problems import Problem
 from engine.progress import unwatched
@@ -112,6 +112,18 @@ def test_a_broken_row_is_refused_with_its_line(broken):
 
 def test_a_chosen_separator_is_obeyed():
     assert len(read(CSV, separator=";").columns) == 1
+
+
+def test_predictions_that_a_spreadsheet_rearranged_keep_their_classes():
+    in_one_cell = "".join(f'"{line}"\n' for line in CSV.splitlines())
+    with_ids = "".join(f"x{at},{line}\n" for at, line in enumerate(CSV.splitlines()))
+    for text in (in_one_cell, with_ids):
+        assert cells(read_table(Source("f.csv", text.encode()))).items() >= CLEAN.items()
+
+
+def test_classes_without_their_numbers():
+    table = read("inst#,actual,predicted,error,distribution\n1,no,no,,*0.9,0.1\n2,,yes,,0.2,*0.8\n")
+    assert (cells(table)["actual"], cells(table)["column 6"]) == (["no", ""], ["0.1", "*0.8"])
 
 
 def test_predicted_quantities_are_ordinary_text():

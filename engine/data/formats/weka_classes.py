@@ -1,0 +1,50 @@
+"""Weka's ways of writing a class, which outlive a trip through a spreadsheet."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import pyarrow as pa
+
+from engine.data.arrays import from_numpy, from_texts
+from engine.data.table import Column, Table
+
+_INDEXED = re.compile(r"(\d+):(.+)")
+
+
+def with_whole_classes(table: Table, declared: Sequence[str] = ()) -> Table:
+    """Any table but Weka's is left as it is. `declared` names the classes in full, in order."""
+    actual, predicted = table.find("actual"), table.find("predicted")
+    if not (actual and predicted and table.find("inst#")):
+        return table
+    classes = _classes({*actual.spellings.values, *predicted.spellings.values}, declared)
+    renamed = {actual: replace(_renamed(actual, classes), role="class"), predicted: _renamed(predicted, classes)}
+    return replace(table, columns=tuple(renamed.get(column, column) for column in table.columns))
+
+
+def _renamed(column: Column, classes: dict[str, str]) -> Column:
+    names = from_texts([classes[spelling] for spelling in column.spellings.values])
+    return replace(column, cells=pa.chunked_array([names.take(from_numpy(column.spellings.codes))]))
+
+
+def _classes(spellings: Collection[str], declared: Sequence[str]) -> dict[str, str]:
+    """One name a class. Weka quotes a true class but not a predicted one, and cuts both to the column's width."""
+    classes = {spelling: _unquoted(spelling) for spelling in spellings}
+    indexed = ((spelling, _INDEXED.fullmatch(text)) for spelling, text in classes.items())
+    parts = {spelling: (found[1], _unquoted(found[2])) for spelling, found in indexed if found}
+    known = defaultdict(set, {str(index): {name} for index, name in enumerate(declared, 1)})
+    for index, name in parts.values():
+        known[index].add(name)
+    for spelling, (index, name) in parts.items():
+        whole = max(sorted(other for other in known[index] if other.startswith(name)), key=len)
+        classes[spelling] = "?" if name == "?" else f"{index}:{whole}"
+    return classes
+
+
+def _unquoted(text: str) -> str:
+    """The closing quote may have been cut off."""
+    if text.startswith('"'):
+        return text[1:].removesuffix('"').replace('""', '"')
+    quoted = re.match(r"'((?:\\.|[^'\\])*)", text)
+    return (re.sub(r"\\(.)", r"\1", quoted[1]) if quoted else text).strip()
