@@ -13,7 +13,7 @@ from gui.style import GAP
 from gui.widgets.basics import card, column, framed, label, paragraph
 from gui.widgets.progress import Deferred
 
-_LEAST_HEIGHT = 220
+_LEAST_HEIGHT = 270
 
 
 class CurvesTab(Panel):

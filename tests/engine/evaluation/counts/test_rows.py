@@ -3,7 +3,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from engine.data.classes import Classes
+from engine.data.predictions import Predictions
+from engine.evaluation.counts.model_counts import count_scores
 from engine.evaluation.counts.rows import Rows
+from engine.evaluation.uncertainty.delong import mean_auc_variance
+from engine.settings import ModelColumns
 
 
 @pytest.mark.parametrize("classes", [1, 2, 4, 5, 6, 12, 101, 102])
@@ -15,3 +20,13 @@ def test_each_pair_has_the_combinations_that_counting_the_rows_gives(classes, ro
         for count, *combination in zip(joint.cases, joint.truth, joint.first, joint.second, strict=True):
             found[tuple(combination)] += count
         assert found == Counter(zip(truth, answers[a], answers[b], strict=True))
+
+
+def test_a_class_with_no_score_leaves_no_loss_and_no_variance_that_would_skip_its_cases():
+    truth, chance = np.arange(30) % 3, np.linspace(0.1, 0.9, 30)
+    predictions = Predictions("p", ModelColumns("p"), None, class_scores={0: chance, 1: 1 - chance})
+    classes = Classes(("a", "b", "c"), None, False)
+    partly, wholly = (count_scores(Rows(known), classes, predictions) for known in (truth, truth % 2))
+    assert (partly.losses, mean_auc_variance(partly)) == (None, None)
+    assert wholly.losses.logarithmic == pytest.approx(-np.log(np.where(truth % 2, 1 - chance, chance)).sum())
+    assert mean_auc_variance(wholly) > 0
