@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from engine.data.cases import build_cases
+from engine.data.derived import as_read, with_derived
 from engine.data.formats import read_table
 from engine.data.guessing import guess_setup
 from engine.data.source import Source
@@ -16,11 +17,11 @@ from engine.evaluation.result import Evaluation, evaluate
 from engine.findings import Finding
 from engine.problems import Problem, Question
 from engine.progress import Checkpoint, unwatched
-from engine.settings import ReadOptions, Settings, Setup
+from engine.settings import ReadOptions, Settings, Setup, Stage
 from engine.text import Text
 
 if TYPE_CHECKING:
-    from engine.tree.learning import Learned
+    from engine.tree.learning import FittedTree
 
 _MOST_CLASSES_AT_ONCE = 6
 
@@ -29,10 +30,11 @@ _MOST_CLASSES_AT_ONCE = 6
 class Inputs:
     source: Source | None = None  # None for typed matrices
     test_source: Source | None = None  # a tree's separate test file
+    added: tuple[Source, ...] = ()  # joined or appended, as the preparation says
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        return tuple(filter(None, (self.source, self.test_source)))
+        return tuple(filter(None, (self.source, self.test_source, *self.added)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class Analysis:
     settings: Settings
     table: Table | None = None
     test_table: Table | None = None
-    tree: "Learned | None" = None
+    tree: "FittedTree | None" = None
     evaluation: Evaluation | None = None
     question: Question | None = None
     guessed: bool = False  # the columns are Gabarito's guess, not yet changed by the user
@@ -56,7 +58,7 @@ def open_analysis(source: Source, checkpoint: Checkpoint = unwatched, earlier: A
     table = None
     if earlier and earlier.table is not None:
         inputs, chosen = Inputs(source, earlier.inputs.test_source), earlier.settings.reading
-        columns = set(map(name_key, earlier.table.names))
+        columns = set(map(name_key, as_read(earlier.table).names))
         for reading in dict.fromkeys((ReadOptions(decimal=chosen.decimal), chosen)):
             # The same names may stand over other contents, which a fresh guess serves better.
             with suppress(Problem):
@@ -124,8 +126,7 @@ def is_instant(previous: Analysis, settings: Settings) -> bool:
     before, evaluation = previous.settings, previous.evaluation
     if evaluation is None or len(evaluation.classes.names) > _MOST_CLASSES_AT_ONCE:
         return False
-    heavy = ("reading", "setup", "typed", "tree", "group_by")
-    same_rows = all(getattr(before, name) == getattr(settings, name) for name in heavy)
+    same_rows = before.first_stage_changed(settings) >= Stage.DECIDE
     relabels_tree = settings.tree is not None and before.costs != settings.costs
     searches = any(
         decision.by == "least_cost" or (decision.goal and decision.goal.kind not in QUICK_GOALS)
@@ -146,7 +147,7 @@ def _with_tables(inputs: Inputs, settings: Settings, previous: Analysis, checkpo
         table = read_table(inputs.source, settings.reading, checkpoint)
     if test_table is None or inputs.test_source is not previous.inputs.test_source:
         test_table = read_table(inputs.test_source, checkpoint=checkpoint) if inputs.test_source else None
-    analysis = Analysis(inputs, settings, table, test_table)
+    analysis = Analysis(inputs, settings, with_derived(table, settings.setup.derived), test_table)
     setup, before = settings.setup, previous.settings.setup
     if previous.guessed and (setup.truth, setup.models) == (before.truth, before.models):
         return replace(analysis, guessed=True, guess_findings=previous.guess_findings)
@@ -174,7 +175,7 @@ def _with_tree(analysis: Analysis, previous: Analysis, checkpoint: Checkpoint) -
 
 def _reusable_counts(analysis: Analysis, previous: Analysis) -> Counts | None:
     same = analysis.table is previous.table and analysis.tree is previous.tree
-    if previous.evaluation and same and analysis.settings.setup == previous.settings.setup:
+    if previous.evaluation and same and analysis.settings.first_stage_changed(previous.settings) > Stage.COUNT:
         return previous.evaluation.sample
     return None
 
@@ -195,8 +196,8 @@ def _sample(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
     )
 
 
-def _beside_tree(setup: Setup, tree: "Learned") -> Setup:
+def _beside_tree(setup: Setup, tree: "FittedTree") -> Setup:
     """The tree, then those of the file's own models that predict the same thing on the same rows."""
     same_truth = name_key(setup.truth or "") == name_key(tree.truth)
-    others = [model for model in setup.models if same_truth and all(map(tree.table.find, model.columns))]
+    others = [model for model in setup.identified().models if same_truth and all(map(tree.table.find, model.columns))]
     return setup.but(truth=tree.truth, models=(tree.model, *others))

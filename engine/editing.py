@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from engine.analysis import Analysis
 from engine.data.labels import label_key
 from engine.data.missing import is_missing
-from engine.data.predictions import model_names
-from engine.settings import Costs, LabelRules, ModelColumns, Settings
+from engine.settings import Costs, Decision, LabelRules, ModelColumns, Settings
 
 
 def shown_place(analysis: Analysis) -> int | None:
@@ -14,13 +13,13 @@ def shown_place(analysis: Analysis) -> int | None:
     settings, evaluation = analysis.settings, analysis.evaluation
     if settings.typed or (settings.tree and (evaluation is None or evaluation.shown.model.is_tree)):
         return None
-    names = model_names(settings.setup.models)
-    return names.index(settings.shown_model) if settings.shown_model in names else 0
+    ids = [model.id for model in settings.setup.identified().models]
+    return ids.index(settings.shown_model) if settings.shown_model in ids else 0
 
 
 def with_truth(settings: Settings, column: str | None) -> Settings:
     """Picking a model's column as the truth swaps the two, since that is what a wrong guess needs."""
-    setup = settings.setup
+    setup = settings.setup.identified()
     models = tuple(m.but(predicted=setup.truth) if column and m.predicted == column else m for m in setup.models)
     kept = tuple(model for model in models if model.columns)
     return settings.but(setup=setup.but(truth=column, models=kept, positive=None, against_rest=False))
@@ -33,15 +32,13 @@ def with_positive(settings: Settings, label: str | None) -> Settings:
 
 def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Settings:
     """Replace, append or remove a model. A cut-off on the old score means nothing on a new one."""
-    old = settings.setup.models
+    old = settings.setup.identified().models
     model = model if model and model.columns else None
     setup = settings.setup.with_model(place, model)
     settings = settings.but(setup=setup)
     if place >= len(old):
         return settings
-    name = model_names(old)[place]
-    decisions = tuple(pair for pair in settings.decisions if pair[0] != name)
-    return settings.but(decisions=decisions, shown_model=model and model_names(setup.models)[place])
+    return settings.deciding(old[place].id, Decision()).but(shown_model=model and old[place].id)
 
 
 def adding_model(settings: Settings, model: ModelColumns, truth: str | None, rival: str | None) -> Settings:
@@ -53,7 +50,7 @@ def adding_model(settings: Settings, model: ModelColumns, truth: str | None, riv
         settings = settings.but(setup=settings.setup.but(truth=truth, models=()))
     settings = with_model(settings, len(settings.setup.models), model)
     decision = settings.decision(rival or "")
-    return settings.deciding(model_names(settings.setup.models)[-1], decision) if decision.goal else settings
+    return settings.deciding(settings.setup.models[-1].id, decision if decision.goal else Decision())
 
 
 def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label: str | None = None) -> Settings:

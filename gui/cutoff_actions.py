@@ -11,7 +11,7 @@ from gui.widgets.chart_view import ChartView
 
 def decide(state: State, decision: Decision, gesture: object = None) -> None:
     if state.shown:
-        state.change(state.settings.deciding(state.shown.name, decision), gesture=gesture)
+        state.change(state.settings.deciding(state.shown.identity, decision), gesture=gesture)
 
 
 def drag_to(state: State, cutoff: float | None) -> None:

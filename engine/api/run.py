@@ -62,14 +62,15 @@ def _deciding(analysis: Analysis, decision: Decision) -> Analysis:
     if not least_cost and not evaluation.classes.two_way and evaluation.positive is not None:
         setup = analysis.settings.setup.but(against_rest=True)
         analysis = _changed(analysis, analysis.settings.but(setup=setup))
-    able = [o.name for o in _answer(analysis).model_results if (o.offers_least_cost if least_cost else o.cutoff_sweep)]
+    results = _answer(analysis).model_results
+    able = [o.identity for o in results if (o.offers_least_cost if least_cost else o.cutoff_sweep)]
     if not able and least_cost:
         raise Problem(Text("The least expected cost needs more than two classes, and one probability for each."))
     if not able:
         raise Problem(Text("A cut-off needs a score column and a class to look for. Use --score and --positive."))
     settings = analysis.settings
-    for name in able:
-        settings = settings.deciding(name, decision)
+    for identity in able:
+        settings = settings.deciding(identity, decision)
     return _changed(analysis, settings)
 
 

@@ -28,7 +28,8 @@ def resolve_columns(table: Table, setup: Setup) -> Setup:
         class_scores = tuple((label, table.column(name).name) for label, name in model.class_scores)
         return model.but(predicted=spelt(model.predicted), score=spelt(model.score), class_scores=class_scores)
 
-    setup = setup.but(truth=spelt(setup.truth), models=tuple(resolved(m) for m in setup.models if m.columns))
+    models = tuple(resolved(model) for model in setup.identified().models if model.columns)
+    setup = setup.but(truth=spelt(setup.truth), models=models)
     if setup.truth is None:
         text = Text("Which column holds the true class? Choose among {names:q}.", names=table.names)
         raise Question(text, "columns")

@@ -42,6 +42,11 @@ class ModelResult:
     def name(self) -> str:
         return self.model.name
 
+    @property
+    def identity(self) -> str:
+        """What the settings know it by. Its name is only for show."""
+        return self.model.identity
+
     @cached_property
     def one_vs_rest(self) -> OneVsRest:
         return OneVsRest(self.matrix, self.sample.classes.positive, self.model)

@@ -37,7 +37,8 @@ class Evaluation:
     @property
     def shown(self) -> ModelResult:
         """The model that the single-model views are about."""
-        return next((o for o in self.model_results if o.name == self.settings.shown_model), self.model_results[0])
+        wanted = self.settings.shown_model
+        return next((result for result in self.model_results if result.identity == wanted), self.model_results[0])
 
     @property
     def positive(self) -> str | None:
@@ -66,5 +67,5 @@ def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatc
     for model in sample.models:
         checkpoint(Text("Counting"))
         uncertainty.prepare(model, checkpoint)
-        model_results.append(decide(sample, model, settings.decision(model.name), costs, uncertainty))
+        model_results.append(decide(sample, model, settings.decision(model.identity), costs, uncertainty))
     return Evaluation(sample, settings, costs, tuple(model_results), uncertainty)

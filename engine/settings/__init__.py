@@ -6,19 +6,27 @@ one, or changing what it means, needs a new format version and a migration.
 
 from engine.settings.analysis import ReportChoices, Settings
 from engine.settings.decisions import Costs, Decision, Goal
-from engine.settings.setup import LabelRules, ModelColumns, ReadOptions, Setup, TypedMatrices
+from engine.settings.preparation import AddedFile, Condition, Preparation, Stacking
+from engine.settings.setup import Derived, LabelRules, ModelColumns, ReadOptions, Setup, TypedMatrices
+from engine.settings.stage import Stage
 from engine.settings.tree import TreeSettings
 
 __all__ = [
+    "AddedFile",
+    "Condition",
     "Costs",
     "Decision",
+    "Derived",
     "Goal",
     "LabelRules",
     "ModelColumns",
+    "Preparation",
     "ReadOptions",
     "ReportChoices",
     "Settings",
     "Setup",
+    "Stacking",
+    "Stage",
     "TreeSettings",
     "TypedMatrices",
 ]

@@ -1,11 +1,13 @@
 """All the settings of one analysis."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_type_hints
 
 from msgspec import Meta
 
 from engine.settings.decisions import Costs, Decision
+from engine.settings.preparation import Preparation
 from engine.settings.setup import LabelRules, ReadOptions, Setup, TypedMatrices
+from engine.settings.stage import Stage
 from engine.settings.tree import TreeSettings
 from engine.settings.value import Value
 
@@ -21,16 +23,23 @@ class ReportChoices(Value, frozen=True):
 
 
 class Settings(Value, frozen=True):
-    reading: ReadOptions = ReadOptions()
-    setup: Setup = Setup()
-    typed: TypedMatrices | None = None  # judged in place of a file
-    tree: TreeSettings | None = None  # its validated predictions join the set-up as the first model
-    costs: Costs = Costs()
-    decisions: tuple[tuple[str, Decision], ...] = ()  # by model name
-    shown_model: str | None = None  # None: the first
-    prevalence: Annotated[float, Meta(gt=0, lt=1)] | None = None
-    group_by: str | None = None
-    report: ReportChoices = ReportChoices()
+    """Each field is annotated with the first stage that reads it."""
+
+    reading: Annotated[ReadOptions, Stage.READ] = ReadOptions()
+    preparation: Annotated[Preparation, Stage.PREPARE] = Preparation()
+    setup: Annotated[Setup, Stage.COUNT] = Setup()
+    typed: Annotated[TypedMatrices | None, Stage.COUNT] = None  # judged in place of a file
+    tree: Annotated[TreeSettings | None, Stage.COUNT] = None  # its validated predictions are the first model
+    costs: Annotated[Costs, Stage.DECIDE] = Costs()
+    decisions: Annotated[tuple[tuple[str, Decision], ...], Stage.DECIDE] = ()  # by the model's identity
+    shown_model: Annotated[str | None, Stage.SHOW] = None  # an identity. None: the first
+    prevalence: Annotated[Annotated[float, Meta(gt=0, lt=1)] | None, Stage.SHOW] = None
+    group_by: Annotated[str | None, Stage.GROUP] = None
+    report: Annotated[ReportChoices, Stage.SHOW] = ReportChoices()
+
+    def first_stage_changed(self, other: "Settings") -> Stage:
+        changed = (stage for name, stage in _STAGES.items() if getattr(self, name) != getattr(other, name))
+        return min(changed, default=Stage.SHOW)
 
     def decision(self, model: str) -> Decision:
         return dict(self.decisions).get(model, Decision())
@@ -41,3 +50,7 @@ class Settings(Value, frozen=True):
 
     def with_labels(self, labels: LabelRules) -> "Settings":
         return self.but(setup=self.setup.but(labels=labels))
+
+
+# A field that names no stage fails here, on import.
+_STAGES = {name: Stage(kind.__metadata__[0]) for name, kind in get_type_hints(Settings, include_extras=True).items()}

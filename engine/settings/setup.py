@@ -33,6 +33,7 @@ class ModelColumns(Value, frozen=True):
     is_confidence: bool = False  # `score` is the probability of whichever class was predicted
     lower_is_positive: bool = False
     class_scores: tuple[tuple[str, str], ...] = ()  # (label, column)
+    id: str = ""  # what its cut-off is kept under, whichever models come and go. See `Setup.identified`.
 
     @property
     def score_columns(self) -> tuple[str, ...]:
@@ -43,22 +44,49 @@ class ModelColumns(Value, frozen=True):
         return self.score_columns if self.predicted is None else (self.predicted, *self.score_columns)
 
 
+class Derived(Value, frozen=True):
+    """Columns to work out from the file's own."""
+
+    kind: Literal["one_hot_truth", "one_hot_answers", "softmax", "list"]
+    names: tuple[str, ...]
+    sources: tuple[str, ...]
+    labels: tuple[str, ...] = ()
+
+
 class Setup(Value, frozen=True):
     truth: str | None = None
     models: tuple[ModelColumns, ...] = ()
     positive: str | None = None  # None: guessed
     against_rest: bool = False  # take every class but the positive one as a single class
     labels: LabelRules = LabelRules()
+    derived: tuple[Derived, ...] = ()
+    count: str | None = None  # the column that says how many cases each row stands for
+    subject: str | None = None  # rows that share this column's value come from one subject
+    amount: str | None = None  # what a cost that is a share is a share of
+    grades: tuple[tuple[str, tuple[str, ...]], ...] = ()  # (score column, its grades from the lowest)
+    no_result: tuple[str, ...] | None = None  # the answers that are no verdict. None: the usual words
 
     @property
     def columns(self) -> tuple[str, ...]:
         chosen = (self.truth, *(name for model in self.models for name in model.columns))
         return tuple(dict.fromkeys(name for name in chosen if name is not None))
 
+    def identified(self) -> "Setup":
+        """A model with no id yet takes its first column's name, numbered where that is taken."""
+        taken, models = {model.id for model in self.models if model.id}, []
+        for place, model in enumerate(self.models):
+            name = model.id or next(iter(model.columns), "")
+            while not model.id and name in taken:
+                name = f"{name} ({place + 1})"
+            taken.add(name)
+            models.append(model.but(id=name))
+        return self.but(models=tuple(models))
+
     def with_model(self, index: int, model: ModelColumns | None) -> "Setup":
         """Replace, append (at the index past the last) or, with `None`, remove a model."""
-        new = () if model is None else (model,)
-        return self.but(models=(*self.models[:index], *new, *self.models[index + 1 :]))
+        old = self.identified().models
+        new = () if model is None else (model.but(id=old[index].id if index < len(old) else ""),)
+        return self.but(models=(*old[:index], *new, *old[index + 1 :])).identified()
 
 
 class TypedMatrices(Value, frozen=True):

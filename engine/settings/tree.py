@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from engine.settings.setup import LabelRules
 from engine.settings.value import Value
 
 ValidationMethod = Literal["training", "test", "holdout", "cv", "loo"]
@@ -31,12 +32,14 @@ class TreeSettings(Value, frozen=True):
     seed: Annotated[int, Meta(ge=0, le=LARGEST_SEED)] = 1
     holdout: Annotated[float, Meta(gt=0, lt=1)] = 1 / 3  # the share of the rows that is tested
     stratified: bool = True
-    included: tuple[str, ...] = ()  # used although they look like identifiers
+    included: tuple[str, ...] = ()  # used although they look like identifiers, or the file marks them as remarks
     as_categories: tuple[str, ...] = ()  # columns of numbers that get one branch a value
     max_depth: Depth | None = None
     min_leaf: Annotated[int, Meta(ge=1, le=10**9)] = 1
     chosen_depth: Depth | None = None  # picked from the validated errors, which makes them optimistic
     edits: tuple[Edit, ...] = ()
+    attribute_rules: tuple[tuple[str, LabelRules], ...] = ()  # by column; the classes' rules never touch these
+    inherited_rules: LabelRules = LabelRules()  # for every attribute: from format 1, whose label rules held for all
 
     def editing(self, edit: Edit) -> "TreeSettings":
         return self.but(edits=(*self.unedited(edit.path).edits, edit))

@@ -10,18 +10,20 @@ import msgspec
 
 from engine.analysis import Analysis, Inputs
 from engine.data import limits
-from engine.data.source import Source, open_source
+from engine.data.loading import open_source
+from engine.data.source import Source
 from engine.evaluation.costs.cost_matrix import LARGEST_COST
-from engine.files import replacing
+from engine.files import protect_inputs, replacing
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Settings
 from engine.settings.value import Value
+from engine.storage.migrations import migrated
 from engine.text import Text
 from engine.version import VERSION
 
 SUFFIX = ".gabarito"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MANIFEST, _TABLE, _TEST_TABLE = "gabarito.json", "table", "test-table"
 _LARGEST_MANIFEST = 2**29  # room for a cost of each pair of the most classes
 _NAME_STARTS = 30  # where a zip file has its first member's name
@@ -64,6 +66,7 @@ def is_saved_analysis(path: Path) -> bool:
 
 
 def save_analysis(analysis: Analysis, path: Path, checkpoint: Checkpoint = unwatched) -> None:
+    protect_inputs((source.path for source in analysis.inputs.sources), path)
     doing = Text("Saving {file}", file=path.name)
     checkpoint(doing)
     inputs = Inputs() if analysis.settings.typed else analysis.inputs
@@ -96,7 +99,7 @@ def load_analysis(path: Path, checkpoint: Checkpoint = unwatched) -> tuple[Input
             )
     except (*_DAMAGE, msgspec.DecodeError) as error:
         raise _damaged(path) from error
-    return Inputs(source, test_source), manifest.settings
+    return Inputs(source, test_source), migrated(manifest.settings, manifest.version)
 
 
 def _stored(source: Source | None) -> _Stored | None:

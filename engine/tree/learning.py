@@ -209,6 +209,3 @@ def _same_validation(previous: FittedTree, settings: TreeSettings, test: Table |
 
 def _agree(first: TreeSettings, second: TreeSettings, *fields: str) -> bool:
     return all(getattr(first, name) == getattr(second, name) for name in fields)
-
-
-Learned = FittedTree

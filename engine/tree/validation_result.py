@@ -101,7 +101,7 @@ def as_table(
     if (folds := validated.tested.shape[1]) > 1:
         numbers = [str(fold + 1) for fold in range(folds)]
         added.append(coded_column(free_name(f"{predicted.name} fold", taken), numbers, validated.fold[rows]))
-    model = ModelColumns(predicted.name, class_scores=tuple(scores))
+    model = ModelColumns(predicted.name, class_scores=tuple(scores), id=predicted.name)
     return with_columns(table if whole else table.take(rows), added), model
 
 

@@ -112,14 +112,13 @@ class SetupPanel(Panel):
         self.truth.fill_names(names, settings.tree.target if settings.tree else suggestions.setup.truth)
         self.truth.setEnabled(settings.tree is None)
         self._show_positive(analysis, suggestions.classes)
-        models = (
-            [model_result.name for model_result in evaluation.model_results]
-            if evaluation
-            else model_names(settings.setup.models)
-        )
-        self.model.fill_names(
-            models, settings.shown_model if settings.shown_model in models else next(iter(models), None)
-        )
+        if evaluation:
+            models = {result.identity: result.name for result in evaluation.model_results}
+        else:
+            chosen = settings.setup.identified().models
+            models = {model.id: name for model, name in zip(chosen, model_names(chosen), strict=True)}
+        shown_model = settings.shown_model if settings.shown_model in models else next(iter(models), None)
+        self.model.fill(list(models.items()), shown_model)
         self.remove.setVisible(table is not None)
 
         model = self._shown_model()
@@ -212,8 +211,8 @@ class SetupPanel(Panel):
         settings = self.state.settings
         self.state.change(settings.but(setup=settings.setup.but(against_rest=ticked)))
 
-    def _pick_model(self, name: str) -> None:
-        self.state.change(self.state.settings.but(shown_model=name))
+    def _pick_model(self, identity: str) -> None:
+        self.state.change(self.state.settings.but(shown_model=identity))
 
     def _pick_predicted(self, name: str | None) -> None:
         if (model := self._shown_model()) and name != model.predicted:
@@ -245,7 +244,7 @@ class SetupPanel(Panel):
 
 def add_and_compare(state: State, *models: ModelColumns) -> None:
     assert state.suggestions
-    settings, shown = state.settings, state.shown.name if state.shown else None
+    settings, shown = state.settings, state.shown.identity if state.shown else None
     for model in models:
         settings = editing.adding_model(settings, model, state.suggestions.setup.truth, shown)
     state.change(settings)

@@ -114,7 +114,7 @@ class CompareTab(Panel):
     def _cheapest_for_all(self) -> None:
         settings = self.state.settings
         for model_result in self.state.evaluation.model_results if self.state.evaluation else ():
-            settings = settings.deciding(model_result.name, Decision.aiming("cheapest"))
+            settings = settings.deciding(model_result.identity, Decision.aiming("cheapest"))
         self.state.change(settings)
 
     def _show_disagreements(self) -> None:

@@ -31,6 +31,10 @@ class ModelCounts:
     caveat: Text | None = None  # shown beside its numbers wherever they appear
 
     @property
+    def identity(self) -> str:
+        return self.predictions.columns.id if self.predictions else self.name
+
+    @property
     def sweep(self) -> Sweep | None:
         return self.ranking.sweep if self.ranking else None
 

@@ -34,6 +34,6 @@ def predictions_warning(model_result: ModelResult) -> Finding:
 
 
 def _with_way_back(text: Text, model_result: ModelResult) -> Finding:
-    name = model_result.name
-    remedy = Remedy(Text("Use the leaves"), lambda settings: settings.deciding(name, Decision()))
+    identity = model_result.identity
+    remedy = Remedy(Text("Use the leaves"), lambda settings: settings.deciding(identity, Decision()))
     return Finding("leaves_do_not_decide", Severity.WARNING, text, remedy)

@@ -162,8 +162,8 @@ def _put(state: State, tree: TreeSettings | None, test: Source | None) -> None:
     before, after = ((t.target if t else settings.setup.truth) or "" for t in (settings.tree, tree))
     if name_key(before) != name_key(after):
         settings = settings.but(setup=settings.setup.but(positive=None, against_rest=False))
-        if fitted and fitted.model.predicted:
-            settings = settings.deciding(fitted.model.predicted, Decision())
+        if fitted:
+            settings = settings.deciding(fitted.model.id, Decision())
     if test is not None and test is not inputs.test_source:
         inputs = Inputs(inputs.source, test)
     if (settings.tree is None) != (tree is None):

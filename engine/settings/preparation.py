@@ -1,0 +1,34 @@
+"""How the table that is judged is made from the files: rows added, columns joined, models unstacked, rows kept."""
+
+from typing import Literal
+
+from engine.settings.setup import ReadOptions
+from engine.settings.value import Value
+
+Operator = Literal["=", "!=", "<", "<=", ">", ">="]
+
+
+class Condition(Value, frozen=True):
+    column: str
+    operator: Operator
+    value: str  # a label, a number with a point, or a date as 2025-01-31
+
+
+class AddedFile(Value, frozen=True):
+    """What is done with one of the further files: without `ids`, its rows are appended."""
+
+    ids: tuple[str, str] | None = None  # join its columns by these: the table's id column, and its own
+    reading: ReadOptions = ReadOptions()
+
+
+class Stacking(Value, frozen=True):
+    """The rows of several models stand one under another."""
+
+    models_in: str
+    id: str  # which rows are the same case
+
+
+class Preparation(Value, frozen=True):
+    added: tuple[AddedFile, ...] = ()  # one for each of the inputs' added sources, in their order
+    stacking: Stacking | None = None
+    where: tuple[Condition, ...] = ()  # several "=" on one column are alternatives; all else must hold together

@@ -1,0 +1,35 @@
+import pytest
+
+from engine import editing
+from engine.analysis import Inputs, analyse, analyse_table
+from engine.data.table import Table
+from engine.settings import Decision, ModelColumns, Settings, Setup, TreeSettings
+from engine.storage.migrations import migrated
+
+
+def _cutoffs(analysis):
+    return {result.model.score_name: result.rule.cutoff for result in analysis.evaluation.model_results}
+
+
+@pytest.fixture
+def namesakes():
+    """Three models that are all named after one predicted column, each with its own cut-off."""
+    scores = {name: [0.1, 0.4, 0.6, 0.9] for name in "abc"}
+    table = Table.of({"truth": [0, 0, 1, 1], "p": [0, 1, 0, 1], **scores})
+    decisions = (("p", Decision.at(0.2)), ("p (2)", Decision.at(0.5)), ("p (3)", Decision.at(0.7)))
+    settings = Settings(setup=Setup("truth", tuple(ModelColumns("p", name) for name in "abc")), decisions=decisions)
+    return analyse_table(Inputs(), table, settings)
+
+
+def test_a_cutoff_stays_with_its_model_when_another_is_removed_or_added(namesakes):
+    fewer = editing.with_model(namesakes.settings, 0, None)
+    assert _cutoffs(analyse(namesakes.inputs, fewer, namesakes)) == {"b": 0.5, "c": 0.7}
+    more = editing.adding_model(fewer, ModelColumns("p", "a"), "truth", None)
+    assert _cutoffs(analyse(namesakes.inputs, more, namesakes)) == {"b": 0.5, "c": 0.7, "a": None}
+
+
+def test_version_1_kept_cutoffs_under_names_spelt_as_in_the_file_and_numbered_after_a_tree():
+    setup = Setup("truth", (ModelColumns("P", "a"), ModelColumns("P", "b")))
+    stored = Settings(setup=setup, tree=TreeSettings("truth"), decisions=(("p (3)", Decision.at(0.5)),))
+    settings = migrated(stored, 1)
+    assert [settings.decision(model.id).cutoff for model in settings.setup.models] == [None, "0.5"]
