@@ -8,7 +8,7 @@ from engine.array_types import Flags, Ints
 from engine.data.classes import Classes, arrange_classes
 from engine.data.label_findings import label_findings
 from engine.data.labels import Labels, code_labels
-from engine.data.left_out import Gap, LeftOut
+from engine.data.left_out import LeftOut, without_label, without_score
 from engine.data.numbers import Numbers, read_numbers
 from engine.data.predictions import Predictions, gather_predictions, model_names
 from engine.data.roles import check_label_columns, check_labels_meet, resolve_columns
@@ -79,15 +79,8 @@ def _read_scores(table: Table, setup: Setup, checkpoint: Checkpoint) -> dict[str
 
 
 def _left_out(table: Table, labels: Labels, numbers: dict[str, Numbers]) -> LeftOut:
-    gaps = [
-        Gap(column, np.flatnonzero(labels.codes(place) < 0), is_score=False)
-        for place, column in enumerate(labels.columns)
-        if (labels.spelling_codes[place] < 0).any()
-    ]
-    gaps += [
-        Gap(table.column(name), np.flatnonzero(np.isnan(read.values)), is_score=True) for name, read in numbers.items()
-    ]
-    left_out = LeftOut.of(table, gaps)
+    unscored = (without_score(table.column(name), read.values) for name, read in numbers.items())
+    left_out = LeftOut.of(table, (*without_label(labels), *unscored))
     if len(left_out) == len(table):
         text = Text(
             "No row is complete in the chosen columns: {reasons}. Choose other columns, or edit the labels.",

@@ -1,10 +1,14 @@
-"""The rows that an analysis cannot use, and why."""
+"""The one account of a table's rows, for evaluations and trees: which are used, and why each other is left out."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import Literal
 
 import numpy as np
 
-from engine.array_types import Flags, Ints
+from engine.array_types import Flags, Floats, Ints
+from engine.data.labels import Labels
 from engine.data.missing import is_missing
 from engine.data.table import Column, Table
 from engine.findings import Finding, Remedy, Severity
@@ -15,31 +19,44 @@ _CELLS_SAMPLED = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Gap:
-    """The rows that have no usable value in one column."""
+class Exclusion:
+    """The rows that one cause leaves out."""
 
-    column: Column
-    rows: Ints
-    is_score: bool
+    cause: Literal["total", "no_label", "no_score"]
+    rows: Ints  # ascending
+    reason: Callable[[int], Text]  # for one of those rows
 
     def holds(self, row: int) -> bool:
         place = np.searchsorted(self.rows, row)
         return bool(place < len(self.rows) and self.rows[place] == row)
 
 
+def without_label(labels: Labels) -> Iterator[Exclusion]:
+    for place, column in enumerate(labels.columns):
+        if (labels.spelling_codes[place] < 0).any():
+            yield Exclusion("no_label", np.flatnonzero(labels.codes(place) < 0), partial(_unusable, column, False))
+
+
+def without_score(column: Column, values: Floats) -> Exclusion:
+    return Exclusion("no_score", np.flatnonzero(np.isnan(values)), partial(_unusable, column, True))
+
+
 @dataclass(frozen=True, eq=False)
 class LeftOut:
     table: Table
-    gaps: tuple[Gap, ...]
+    exclusions: tuple[Exclusion, ...]  # no row is in two, so their sizes add up
     rows: Ints
 
     @classmethod
-    def of(cls, table: Table, gaps: list[Gap]) -> "LeftOut":
-        flags = np.zeros(len(table), np.bool_)
-        flags[list(table.totals_rows)] = True
-        for gap in gaps:
-            flags[gap.rows] = True
-        return cls(table, tuple(gap for gap in gaps if len(gap.rows)), np.flatnonzero(flags))
+    def of(cls, table: Table, exclusions: Iterable[Exclusion] = ()) -> "LeftOut":
+        """Totals go first. A row is put down to the first cause that leaves it out."""
+        totals = Exclusion("total", np.array(sorted(table.totals_rows), np.int64), lambda _: Text("a row of totals"))
+        flags, disjoint = np.zeros(len(table), np.bool_), []
+        for exclusion in (totals, *exclusions):
+            if len(rows := exclusion.rows[~flags[exclusion.rows]]):
+                flags[rows] = True
+                disjoint.append(Exclusion(exclusion.cause, rows, exclusion.reason))
+        return cls(table, tuple(disjoint), np.flatnonzero(flags))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -52,16 +69,11 @@ class LeftOut:
         flags[self.rows] = False
         return flags
 
+    def used_rows(self) -> Ints:
+        return np.arange(len(self.table))[self.used()]
+
     def reason(self, row: int) -> Text:
-        if row in self.table.totals_rows:
-            return Text("a row of totals")
-        gap = next(gap for gap in self.gaps if gap.holds(row))
-        cell = gap.column.text(row).strip()
-        if not cell:
-            return Text("{column:q} is empty", column=gap.column.name)
-        if gap.is_score and not is_missing(cell):
-            return Text("{cell:q} in {column:q} is not a number", cell=cell, column=gap.column.name)
-        return Text("{cell:q} in {column:q} means missing", cell=cell, column=gap.column.name)
+        return next(exclusion for exclusion in self.exclusions if exclusion.holds(row)).reason(row)
 
     def reasons(self) -> Text:
         """The different reasons, from rows spread over those left out."""
@@ -69,7 +81,7 @@ class LeftOut:
         different = {repr(reason): reason for reason in map(self.reason, sample)}
         return Joined(*list(different.values())[:3], "…" if len(different) > 3 else None, between="; ")
 
-    def finding(self, words_among_scores: bool) -> Finding:
+    def finding(self, words_among_scores: bool = False) -> Finding:
         text = Plural(
             "{n} row of {total} was left out: {reasons}.",
             "{n} rows of {total} were left out: {reasons}.",
@@ -80,3 +92,12 @@ class LeftOut:
         notable = words_among_scores or len(self) > _A_LARGE_SHARE * len(self.table)
         severity = Severity.WARNING if notable else Severity.NOTE
         return Finding("rows_skipped", severity, text, Remedy(Text("List them"), "left_out"))
+
+
+def _unusable(column: Column, is_score: bool, row: int) -> Text:
+    cell = column.text(row).strip()
+    if not cell:
+        return Text("{column:q} is empty", column=column.name)
+    if is_score and not is_missing(cell):
+        return Text("{cell:q} in {column:q} is not a number", cell=cell, column=column.name)
+    return Text("{cell:q} in {column:q} means missing", cell=cell, column=column.name)

@@ -1,6 +1,7 @@
 """A tree saved as JSON, and checked when it is opened again."""
 
 import math
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -18,7 +19,7 @@ from engine.tree.nodes import LEAF, Nodes
 from engine.tree.tree import Tree
 
 FORMAT = "gabarito-tree"
-VERSION = 1
+VERSION = 2
 _Whole = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
@@ -36,12 +37,18 @@ class _Node(Value, frozen=True, omit_defaults=True):
     threshold: float | Literal["inf", "-inf"] | None = None  # JSON has no infinity
 
 
+class _Attribute(Value, frozen=True, omit_defaults=True):
+    name: str
+    categories: tuple[str, ...] | None
+    labels: LabelRules | None = None  # in place of the file's common ones
+
+
 class _Saved(Value, frozen=True):
     format: str
     version: int
     target: str
     classes: tuple[str, ...]
-    attributes: tuple[Attribute, ...]
+    attributes: tuple[_Attribute, ...]
     labels: LabelRules
     nodes: Annotated[list[_Node], Meta(min_length=1)]
 
@@ -55,7 +62,14 @@ def save_tree(tree: Tree, path: Path) -> None:
             *(column.tolist() for column in columns), strict=True
         )
     ]
-    saved = _Saved(FORMAT, VERSION, tree.target, tree.classes, tree.attributes, tree.rules, listed)
+    common = Counter(attribute.label_rules for attribute in tree.attributes).most_common(1)
+    labels = common[0][0] if common else LabelRules()
+    attributes = tuple(
+        _Attribute(a.name, a.categories, None if a.label_rules == labels else a.label_rules) for a in tree.attributes
+    )
+    # The lowest version that can hold the tree, so that earlier releases open it too.
+    version = VERSION if any(attribute.labels for attribute in attributes) else 1
+    saved = _Saved(FORMAT, version, tree.target, tree.classes, attributes, labels, listed)
     write_bytes(path, msgspec.json.format(msgspec.json.encode(saved), indent=1))
 
 
@@ -115,7 +129,8 @@ def _as_tree(saved: _Saved) -> Tree:
     if (below != nodes.counts)[~nodes.is_leaf].any():
         raise _Damaged(Text("the branches' counts do not add up"))
     answers = np.array([node.answer for node in saved.nodes])
-    return Tree(saved.target, saved.classes, saved.attributes, saved.labels, nodes, answers)
+    attributes = tuple(Attribute(a.name, a.categories, a.labels or saved.labels) for a in saved.attributes)
+    return Tree(saved.target, saved.classes, attributes, nodes, answers)
 
 
 def _is_whole(node: _Node, saved: _Saved) -> bool:

@@ -22,15 +22,16 @@ MISSING = 0  # the code, and the branch, of a missing value
 AT_MOST, ABOVE = 1, 2  # a number's branches
 _FEW_VALUES = 12
 _STRAY_WORDS = 0.1  # a column of numbers may hold this share of words and still be one
-_NAMED_AS_IDENTIFIER = re.compile(
-    r"(.*[\W_])?(id|key|index|[ií]ndice|row|linha|case|caso|matr[ií]cula|cpf|cnpj)|id[\W_].*|#|n[oº°]\.?"
-)
+_NAMED_AS_IDENTIFIER = re.compile(r"(.*[\W_])?(id|key|matr[ií]cula|cpf|cnpj|ticket)|id[\W_].*")
+# These may also name a measurement, as "body mass index" does.
+_NAMED_AS_ROW_NUMBER = re.compile(r"(.*[\W_])?(index|[ií]ndice|row|linha|case|caso)|#|n[oº°]\.?")
 
 
 @dataclass(frozen=True)
 class Attribute:
     name: str
     categories: tuple[str, ...] | None  # coded from 1, in this order; None for a number
+    label_rules: LabelRules  # how its cells were read; another table is read alike
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,22 +79,24 @@ class EncodedTable:
 
 def as_categories(column: Column, rules: LabelRules) -> EncodedColumn:
     labels = code_labels([column], rules)
-    return EncodedColumn(Attribute(column.name, labels.names), labels.codes() + 1, labels=labels)
+    return EncodedColumn(Attribute(column.name, labels.names, rules), labels.codes() + 1, labels=labels)
 
 
 def as_numbers(table: Table, column: Column, rules: LabelRules) -> EncodedColumn | None:
-    """None for a column of words, or of codes such as 007."""
+    """None for a column of words, of codes such as 007, or that the file declares nominal."""
+    if column.categories is not None:
+        return None
     values, words, findings = _read(table, column, rules)
     filled = np.count_nonzero(~np.isnan(values))
     if not filled or words > _STRAY_WORDS * filled or _has_leading_zeros(column):
         return None
-    coded = _ranked(column.name, values, findings)
+    coded = _ranked(Attribute(column.name, None, rules), values, findings)
     return None if words and coded.width <= _FEW_VALUES else coded
 
 
-def encode_like(attribute: Attribute, table: Table, rules: LabelRules) -> EncodedColumn:
+def encode_like(attribute: Attribute, table: Table) -> EncodedColumn:
     """Another table's column in a known attribute's codes. A new category gets a code past them all."""
-    column = table.column(attribute.name)
+    column, rules = table.column(attribute.name), attribute.label_rules
     if attribute.categories is None:
         values, words, findings = _read(table, column, rules)
         if words and np.isnan(values).all():
@@ -104,7 +107,7 @@ def encode_like(attribute: Attribute, table: Table, rules: LabelRules) -> Encode
                 file=table.name,
             )
             raise Problem(text, "tree")
-        return _ranked(attribute.name, values, findings)
+        return _ranked(attribute, values, findings)
     labels = code_labels([column], rules)
     known = np.full(len(labels.names) + 1, len(attribute.categories) + 1)
     known[-1] = MISSING
@@ -115,18 +118,22 @@ def encode_like(attribute: Attribute, table: Table, rules: LabelRules) -> Encode
 
 
 def is_identifier(coded: EncodedColumn, rows: Ints) -> bool:
-    """A row number, or text that differs on every row: either fits these rows and no others."""
+    """A row number, or codes that mostly differ: either fits these rows and no others."""
     codes = coded.codes[rows]
     codes = codes[codes != MISSING]
-    if len(codes) < max(3, len(rows) / 2) or coded.width <= len(codes) or np.bincount(codes).max() > 1:
-        return False
-    if coded.attribute.categories is not None:
-        return True
-    values = coded.numbers[codes]
+    distinct = np.count_nonzero(np.bincount(codes))
+    all_differ = distinct == len(codes) >= max(3, len(rows) / 2)
+    # Among a few rows a true category may well differ on half of them, so there it takes more.
+    mostly_differ = distinct > max(_FEW_VALUES, len(codes) / 2) or distinct >= max(7, 0.8 * len(codes))
+    if coded.attribute.categories is not None or not (all_differ or mostly_differ):
+        return bool(all_differ or mostly_differ)
+    values, name = coded.numbers[codes], name_key(coded.attribute.name)
     if not np.isfinite(values).all() or (values != np.round(values)).any():
         return False
-    if _NAMED_AS_IDENTIFIER.fullmatch(name_key(coded.attribute.name)):
+    if _NAMED_AS_IDENTIFIER.fullmatch(name) or (all_differ and _NAMED_AS_ROW_NUMBER.fullmatch(name)):
         return True
+    if not all_differ:
+        return False
     counts_the_rows = (np.diff(values) == np.diff(rows[coded.codes[rows] != MISSING])).all()
     gapless = np.ptp(values) == len(values) - 1
     return bool(counts_the_rows or (gapless and (values.min() in (0, 1) or (np.diff(values) > 0).all())))
@@ -151,12 +158,12 @@ def _read(table: Table, column: Column, rules: LabelRules) -> tuple[Floats, int,
     return values, words, findings
 
 
-def _ranked(name: str, values: Floats, findings: tuple[Finding, ...]) -> EncodedColumn:
+def _ranked(attribute: Attribute, values: Floats, findings: tuple[Finding, ...]) -> EncodedColumn:
     filled = ~np.isnan(values)
     different, ranks = np.unique(values[filled], return_inverse=True)
     codes = np.zeros(len(values), code_type(len(different) + 1))
     codes[filled] = ranks + 1
-    return EncodedColumn(Attribute(name, None), codes, np.concatenate([[np.nan], different]), findings=findings)
+    return EncodedColumn(attribute, codes, np.concatenate([[np.nan], different]), findings=findings)
 
 
 def _has_leading_zeros(column: Column) -> bool:

@@ -77,6 +77,8 @@ def method_findings(settings: TreeSettings, method: ValidationMethod, validation
             most=MOST_SCORED_CLASSES,
         )
         yield Finding("too_many_classes_for_scores", Severity.NOTE, text)
+    if method == "test" and len(validation.left_out):
+        yield validation.left_out.finding()
     if method == "cv":
         yield from _rare_classes(validation, settings.folds)
 

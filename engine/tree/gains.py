@@ -1,7 +1,7 @@
 """An attribute's information gain at every open node of one level, all at once.
 
-With f(x) = x log2 x, a group of n rows with class counts c has n × entropy = f(n) - Σ f(c), called its
-disorder here. A split's gain is the disorder that it removes, over n. Counts go in a full table where that
+With f(x) = x log2 x, a group of n cases with class counts c has n × entropy = f(n) - Σ f(c), called its
+total entropy here. A split's gain is the total entropy that it removes, over n. Counts go in a full table where that
 is small, and are otherwise found by sorting, so that memory follows the rows whatever the values and classes.
 """
 

@@ -77,7 +77,7 @@ class _Growth:
     ) -> None:
         self.data, self.limits, self.check_cancelled = data, limits, check_cancelled
         self.classes = len(data.classes)
-        self.f = x_log_x(len(data.rows))
+        self.f = x_log_x(data.cases)
         self.levels: list[tuple[Ints, Ints, Ints, Ints, Floats, Ints]] = []
         self.start = 0
         self.parent = np.full(len(samples), -1, np.int32)

@@ -65,7 +65,7 @@ class FittedTree:
 
     @property
     def rows_skipped(self) -> int:
-        return len(self.data.table) - self.rows_used
+        return len(self.data.left_out)
 
     @property
     def leaf_costs(self) -> Floats | None:
@@ -74,19 +74,19 @@ class FittedTree:
     @cached_property
     def training(self) -> FoldScore:
         wrong = int(self.tree.errors[self.tree.nodes.is_leaf].sum())
-        return FoldScore(self.rows_used - wrong, self.rows_used)
+        return FoldScore(self.data.cases - wrong, self.data.cases)
 
     @cached_property
     def training_cost(self) -> float | None:
-        """Per row; None without the user's own costs."""
+        """Per case; None without the user's own costs."""
         if (costs := self.leaf_costs) is None:
             return None
         leaves = self.tree.nodes.is_leaf
-        return float((self.tree.nodes.counts[leaves] * costs.T[self.tree.answers[leaves]]).sum()) / self.rows_used
+        return float((self.tree.nodes.counts[leaves] * costs.T[self.tree.answers[leaves]]).sum()) / self.data.cases
 
     @cached_property
     def validated_cost(self) -> float | None:
-        """Likewise, over the first repeat's tested rows."""
+        """Likewise, over the first repeat's tested cases."""
         if self.costs is None:
             return None
         tested = self.validated.predicted >= 0
@@ -131,7 +131,7 @@ def learn_tree(
     if previous is not None and _same_validation(previous, settings, test):
         validation = previous.validation
     elif method == "test" and test is not None:
-        validation = on_test_file(data, grown, test, rules)
+        validation = on_test_file(data, grown, test)
     elif method == "training":
         validation = on_training_rows(data, grown)
     else:
@@ -145,7 +145,7 @@ def learn_tree(
         if matrix is previous.costs or (both and np.array_equal(np.array(matrix), np.array(previous.costs))):
             return previous
     checkpoint(Text("Scoring the tree"))
-    return _finish(settings, rules, data, grown, validation, matrix)
+    return _finish(settings, data, grown, validation, matrix)
 
 
 def leave_one_out_time(
@@ -164,7 +164,6 @@ def limits_of(settings: TreeSettings, data: TrainingData) -> GrowthLimits:
 
 def _finish(
     settings: TreeSettings,
-    rules: LabelRules,
     data: TrainingData,
     grown: GrownTrees,
     validation: Validation,
@@ -175,11 +174,11 @@ def _finish(
     method, leaf_costs = method_of(settings), _among(costs, data)
     nodes = grown.nodes if depth is None else grown.nodes.cut(depth)
     answers = nodes.answers(grown.first_seen, leaf_costs)
-    tree = Tree(data.target_name, data.classes, data.encoded.attributes, rules, nodes, answers)
+    tree = Tree(data.target_name, data.classes, data.encoded.attributes, nodes, answers)
     validated = ValidationResult.of(validation, leaf_costs, depth)
     table, model = as_table(data, validation, validated, depth, scored=method != "loo", whole=method != "holdout")
-    others = [validation.encoded] if method == "test" else []
-    data_findings = (*training_data_findings(data, *others), *stale_edits(settings, tree))
+    test = validation.encoded if method == "test" else None
+    data_findings = (*training_data_findings(data, test), *stale_edits(settings, tree))
     validation_findings = (
         *method_findings(settings, method, validation),
         *unseen_values(validation, depth, from_file=method == "test"),
@@ -195,8 +194,17 @@ def _among(costs: Floats | None, data: TrainingData) -> Floats | None:
 
 
 def _same_data(previous: FittedTree, table: Table, settings: TreeSettings, rules: LabelRules) -> bool:
-    same = _agree(previous.settings, settings, "target", "ignored", "included", "as_categories")
-    return same and previous.data.table is table and previous.tree.rules == rules
+    same = _agree(
+        previous.settings,
+        settings,
+        "target",
+        "ignored",
+        "included",
+        "as_categories",
+        "attribute_rules",
+        "inherited_rules",
+    )
+    return same and previous.data.table is table and previous.data.target.rules == rules
 
 
 def _same_validation(previous: FittedTree, settings: TreeSettings, test: Table | None) -> bool:

@@ -22,7 +22,7 @@ class Nodes:
     depth: Ints
     attribute: Ints  # the one asked about, or LEAF
     threshold: Floats  # NaN unless that attribute is a number
-    counts: Ints  # node × class, of the training rows
+    counts: Ints  # node × class, of the training cases
 
     def __len__(self) -> int:
         return len(self.parent)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.array_types import Ints
+from engine.data.left_out import LeftOut
 from engine.data.table import Table
 from engine.findings import Finding, Severity
 from engine.tree.findings import unseen_finding
@@ -28,7 +29,7 @@ class TreePredictions:
 
 def apply_tree(tree: Tree, table: Table) -> TreePredictions:
     encoded = tree.read(table)
-    rows = np.delete(np.arange(len(table)), list(table.totals_rows))
+    rows = LeftOut.of(table).used_rows()
     reached = tree.nodes.reach(encoded, rows)
     findings = [*table.findings, *(finding for column in encoded.columns for finding in column.findings)]
     if len(unseen := reached[~tree.nodes.is_leaf[reached]]):

@@ -10,7 +10,7 @@ from engine.tree.learning import FittedTree
 
 @dataclass(frozen=True, eq=False)
 class ErrorBySize:
-    """The tree cut at each depth, from 0. An error is a share of the rows, or a mean cost if `in_costs`."""
+    """The tree cut at each depth, from 0. An error is a share of the cases, or a mean cost if `in_costs`."""
 
     leaves: Ints
     training: Floats
@@ -61,11 +61,11 @@ def error_by_size(fitted: FittedTree) -> ErrorBySize | None:
     mean, square = _validated(fitted, costs, len(leaves))
     # Repeats test the same rows again, so they do not shrink the standard error.
     error = np.sqrt(np.maximum(square - mean**2, 0) / fitted.validated.score.tested)
-    return ErrorBySize(leaves, over_leaves(loss) / fitted.rows_used, mean, error, fitted.costs is not None)
+    return ErrorBySize(leaves, over_leaves(loss) / fitted.data.cases, mean, error, fitted.costs is not None)
 
 
 def _validated(fitted: FittedTree, costs: Floats, depths: int) -> Floats:
-    """By depth, the mean loss of a tested row and the mean of its square. The last depth is uncut."""
+    """By depth, the mean loss of a tested case and the mean of its square. The last depth is uncut."""
     sums = np.zeros((2, depths))
     for batch in fitted.validation.batches:
         answers, truth = batch.answers(fitted.leaf_costs), fitted.validation.truth[batch.rows]

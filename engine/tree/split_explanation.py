@@ -13,7 +13,7 @@ from engine.tree.learning import FittedTree
 
 @dataclass(frozen=True)
 class ClassCounts:
-    """Some rows, counted by class."""
+    """Some cases, counted by class."""
 
     counts: tuple[int, ...]
 
@@ -85,7 +85,7 @@ def explain_split(fitted: FittedTree, node: int) -> SplitExplanation:
     data, rows = fitted.data, rows_at(fitted, node)
     counts = fitted.tree.nodes.counts[node].astype(np.int64)
     truth = data.truth[rows].astype(np.int64)
-    level = OpenNodes(rows, np.zeros(len(rows), np.int64), truth, counts[:, None], x_log_x(len(rows)))
+    level = OpenNodes(rows, np.zeros(len(rows), np.int64), truth, counts[:, None], x_log_x(int(counts.sum())))
     steps = fitted.tree.steps(node)
     by_hand = any(edit.path == steps and fitted.tree.holds(edit) for edit in fitted.settings.edits)
     min_leaf = 1 if by_hand else fitted.settings.min_leaf

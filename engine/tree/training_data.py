@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 import numpy as np
 
 from engine.array_types import Ints
-from engine.data.label_findings import label_findings
 from engine.data.labels import Labels, code_labels
+from engine.data.left_out import LeftOut, without_label
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Column, Table
 from engine.findings import Finding, Remedy, Severity
@@ -16,13 +17,17 @@ from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.settings import LabelRules, Settings, TreeSettings
 from engine.text import Plural, Text
+from engine.tree.attribute_rules import rule_findings, rules_for, spelling_findings
 from engine.tree.attributes import EncodedColumn, EncodedTable, as_categories, as_numbers, is_identifier
+
+Unfit = Literal["identifier", "meta"]
+"""Why a column is no attribute unless the user asks for it."""
 
 
 @dataclass(frozen=True)
 class AttributeKind:
     is_number: bool
-    is_identifier: bool
+    unfit: Unfit | None
     values: int  # how many different ones
 
 
@@ -32,10 +37,16 @@ class TrainingData:
     target: Labels
     classes: tuple[str, ...]  # in the order first seen
     spellings: tuple[str, ...]  # each class as the file has it, before any renaming
-    truth: Ints  # the class of every row of the table; -1 where it has none
-    rows: Ints  # those that have one
+    left_out: LeftOut
+    rows: Ints  # the others
+    truth: Ints  # the class of every row of the table; -1 where it is left out
     encoded: EncodedTable
-    identifiers: tuple[str, ...]  # left out without being asked
+    unfit: dict[str, Unfit]  # the columns left out without being asked
+
+    @property
+    def cases(self) -> int:
+        """How many there are in the rows used. Rows are places in the table; cases are what is counted."""
+        return len(self.rows)
 
     @property
     def target_name(self) -> str:
@@ -48,78 +59,90 @@ def read_training_data(table: Table, settings: TreeSettings, rules: LabelRules, 
         for names in (settings.ignored, settings.included, settings.as_categories)
     )
     column = table.column(settings.target)
-    target, used, truth = _read_target(table, column, rules, column.name in categorical)
-    rows = np.flatnonzero(truth >= 0)
-    columns, identifiers = [], []
+    target, left_out = _read_target(table, column, rules, column.name in categorical)
+    rows = left_out.used_rows()
+    used, truth = _number_classes(target, rows)
+    columns, unfit = [], {}
     for place, other in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
         if other is column or other.name in ignored:
             continue
-        coded = as_numbers(table, other, rules) or as_categories(other, rules)
-        if other.name not in included and is_identifier(coded, rows):
-            identifiers.append(other.name)
+        own = rules_for(other, settings, target)
+        coded = as_numbers(table, other, own) or as_categories(other, own)
+        if other.name not in included and (why := _unfit(other, coded, rows)):
+            unfit[other.name] = why
         else:
-            columns.append(as_categories(other, rules) if other.name in categorical else coded)
-    _require_an_attribute(table, column, columns, identifiers, rows)
+            columns.append(as_categories(other, own) if other.name in categorical else coded)
+    _require_an_attribute(table, column, columns, unfit, rows)
     written = dict(zip(target.spelling_codes[0].tolist(), column.spellings.values, strict=True))
-    return TrainingData(
-        table,
-        target,
-        tuple(target.names[code] for code in used),
-        tuple(written[code] for code in used),
-        truth,
-        rows,
-        EncodedTable(columns, len(table)),
-        tuple(identifiers),
-    )
+    classes, spellings = tuple(target.names[code] for code in used), tuple(written[code] for code in used)
+    encoded = EncodedTable(columns, len(table))
+    return TrainingData(table, target, classes, spellings, left_out, rows, truth, encoded, unfit)
 
 
-def column_kinds(table: Table, target: str, rules: LabelRules, checkpoint: Checkpoint) -> dict[str, AttributeKind]:
+def column_kinds(
+    table: Table, settings: TreeSettings, rules: LabelRules, checkpoint: Checkpoint
+) -> dict[str, AttributeKind]:
     """How a tree takes each column unless it is told otherwise."""
-    rows = np.flatnonzero(labelled_codes(table, code_labels([table.column(target)], rules)) >= 0)
-    kinds = {}
+    target, left_out = read_labels(table, settings.target, rules)
+    rows, kinds = left_out.used_rows(), {}
     for place, column in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
-        coded = as_numbers(table, column, rules) or as_categories(column, rules)
-        kinds[column.name] = AttributeKind(
-            coded.attribute.categories is None, is_identifier(coded, rows), coded.width - 1
-        )
+        own = rules if column is target.columns[0] else rules_for(column, settings, target)
+        coded = as_numbers(table, column, own) or as_categories(column, own)
+        is_number = coded.attribute.categories is None
+        kinds[column.name] = AttributeKind(is_number, _unfit(column, coded, rows), coded.width - 1)
     return kinds
 
 
-def labelled_codes(table: Table, labels: Labels) -> Ints:
-    """Each row's label, or -1 for a row that has none or that sums up the others."""
-    codes = labels.codes().astype(np.int64)
-    codes[list(table.totals_rows)] = -1
-    return codes
+def read_labels(table: Table, target: str, rules: LabelRules) -> tuple[Labels, LeftOut]:
+    labels = code_labels([table.column(target)], rules)
+    return labels, LeftOut.of(table, without_label(labels))
 
 
-def training_data_findings(data: TrainingData, *others: EncodedTable) -> Iterator[Finding]:
-    columns = [column for encoded in (data.encoded, *others) for column in encoded.columns]
-    yield from label_findings(data.target, *(c.labels for c in columns if c.labels is not None))
+def training_data_findings(data: TrainingData, test: EncodedTable | None) -> Iterator[Finding]:
+    columns = (*data.encoded.columns, *(test.columns if test else ()))
+    yield from spelling_findings(data.target, [column.labels for column in columns if column.labels is not None])
+    yield from rule_findings(data.target, data.table, data.encoded.attributes)
     for column in columns:
         yield from column.findings
-    if names := data.identifiers:
+    yield from _unfit_findings(data.unfit)
+    if len(data.left_out):
         text = Plural(
-            "{names:q} was left out of the tree: it differs on every row, like a row number or a name, "
-            "so it says nothing about new rows.",
-            "{names:q} were left out of the tree: they differ on every row, like a row number or a name, "
-            "so they say nothing about new rows.",
-            len(names),
-            names=names,
-        )
-        remedy = Remedy(Text("Use anyway"), partial(_including, names))
-        yield Finding("identifier_ignored", Severity.NOTE, text, remedy)
-    if skipped := len(data.table) - len(data.rows):
-        text = Plural(
-            "The tree did not learn from {n} row of {file}, which has no class in {target:q} or is a total.",
-            "The tree did not learn from {n} rows of {file}, which have no class in {target:q} or are totals.",
-            skipped,
+            "The tree did not learn from {n} row of {file}: {reasons}.",
+            "The tree did not learn from {n} rows of {file}: {reasons}.",
+            len(data.left_out),
             file=data.table.name,
-            target=data.target_name,
+            reasons=data.left_out.reasons(),
         )
         # With a test file, the rows on show are that file's.
-        yield Finding("rows_skipped", Severity.WARNING, text, None if others else Remedy(Text("List them"), "left_out"))
+        yield Finding("rows_skipped", Severity.WARNING, text, None if test else Remedy(Text("List them"), "left_out"))
+
+
+def _unfit(column: Column, coded: EncodedColumn, rows: Ints) -> Unfit | None:
+    return "meta" if column.role == "meta" else "identifier" if is_identifier(coded, rows) else None
+
+
+def _unfit_findings(unfit: dict[str, Unfit]) -> Iterator[Finding]:
+    for why in dict.fromkeys(unfit.values()):
+        names = tuple(name for name in unfit if unfit[name] == why)
+        if why == "identifier":
+            text = Plural(
+                "{names:q} was left out of the tree: its values mostly differ, like names or codes, "
+                "so a split on it would fit these rows and few new ones.",
+                "{names:q} were left out of the tree: their values mostly differ, like names or codes, "
+                "so a split on them would fit these rows and few new ones.",
+                len(names),
+                names=names,
+            )
+        else:
+            text = Plural(
+                "{names:q} was left out of the tree: the file marks it as meta, a remark about each row.",
+                "{names:q} were left out of the tree: the file marks them as meta, remarks about each row.",
+                len(names),
+                names=names,
+            )
+        yield Finding(f"{why}_ignored", Severity.NOTE, text, Remedy(Text("Use anyway"), partial(_including, names)))
 
 
 def _including(names: tuple[str, ...], settings: Settings) -> Settings:
@@ -127,7 +150,7 @@ def _including(names: tuple[str, ...], settings: Settings) -> Settings:
     return settings if tree is None else settings.but(tree=tree.but(included=(*tree.included, *names)))
 
 
-def _read_target(table: Table, column: Column, rules: LabelRules, categorical: bool) -> tuple[Labels, list[int], Ints]:
+def _read_target(table: Table, column: Column, rules: LabelRules, categorical: bool) -> tuple[Labels, LeftOut]:
     if not categorical and _is_continuous(table, column, rules):
         text = Text(
             "{target:q} holds continuous numbers, and a tree predicts classes. Choose a column of classes "
@@ -138,14 +161,19 @@ def _read_target(table: Table, column: Column, rules: LabelRules, categorical: b
     # Several spellings may be one class, so the quick look allows for more than the limit.
     if column.has_more_values_than(10 * MOST_CLASSES):
         raise _too_many_classes(column)
-    labels = code_labels([column], rules)
-    codes = labelled_codes(table, labels)
-    present, first = np.unique(codes, return_index=True)
-    used = [code for code in present[np.argsort(first)].tolist() if code >= 0]
-    _require_classes(column, [labels.names[code] for code in used], int((codes >= 0).sum()))
-    renumbered = np.full(len(labels.names) + 1, -1, np.int16)
+    return read_labels(table, column.name, rules)
+
+
+def _number_classes(target: Labels, rows: Ints) -> tuple[list[int], Ints]:
+    """The labels that the rows have, in the order first seen, and each row's place among them."""
+    codes = target.codes()
+    present, first = np.unique(codes[rows], return_index=True)
+    used = present[np.argsort(first)].tolist()
+    _require_classes(target.columns[0], [target.names[code] for code in used], len(rows))
+    renumbered, truth = np.full(len(target.names), -1, np.int16), np.full(len(codes), -1, np.int16)
     renumbered[used] = np.arange(len(used))
-    return labels, used, renumbered[codes]
+    truth[rows] = renumbered[codes[rows]]
+    return used, truth
 
 
 def _is_continuous(table: Table, column: Column, rules: LabelRules) -> bool:
@@ -194,16 +222,16 @@ def _require_classes(column: Column, classes: list[str], rows: int) -> None:
 
 
 def _require_an_attribute(
-    table: Table, target: Column, columns: list[EncodedColumn], identifiers: list[str], rows: Ints
+    table: Table, target: Column, columns: list[EncodedColumn], unfit: dict[str, Unfit], rows: Ints
 ) -> None:
     if any(np.ptp(column.codes[rows]) for column in columns):
         return
-    if identifiers:
+    if unfit:
         text = Text(
-            "There is no usable attribute to learn {target:q} from. Columns that differ on every row, like a "
-            "row number or a name, are left out: {names:q}. Add or tick a column that describes the rows.",
+            "There is no usable attribute to learn {target:q} from. Columns of names or codes that mostly differ, "
+            "and those marked as meta, are left out: {names:q}. Add or tick a column that describes the rows.",
             target=target.name,
-            names=identifiers,
+            names=list(unfit),
         )
     elif columns:
         text = Text(

@@ -9,7 +9,6 @@ import numpy as np
 from engine.array_types import Ints
 from engine.data.table import Table
 from engine.problems import Problem
-from engine.settings import LabelRules
 from engine.settings.tree import Edit, Step
 from engine.text import Plural
 from engine.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute, EncodedColumn, EncodedTable, encode_like
@@ -24,7 +23,6 @@ class Tree:
     target: str
     classes: tuple[str, ...]
     attributes: tuple[Attribute, ...]
-    rules: LabelRules  # how the training table's spellings were read; a new table is read alike
     nodes: Nodes
     answers: Ints  # each node's class
 
@@ -38,7 +36,7 @@ class Tree:
 
     @cached_property
     def errors(self) -> Ints:
-        """By node, the training rows that its answer gets wrong."""
+        """By node, the training cases that its answer gets wrong."""
         errors: Ints = self.nodes.sizes - self.nodes.counts[np.arange(len(self.nodes)), self.answers]
         return errors
 
@@ -85,7 +83,7 @@ class Tree:
         require_columns(table, [a.name for place, a in enumerate(self.attributes) if place in asked])
         unused = np.zeros(len(table), np.int8)
         columns = [
-            encode_like(attribute, table, self.rules) if place in asked else EncodedColumn(attribute, unused)
+            encode_like(attribute, table) if place in asked else EncodedColumn(attribute, unused)
             for place, attribute in enumerate(self.attributes)
         ]
         return EncodedTable(columns, len(table))

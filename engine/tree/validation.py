@@ -1,23 +1,23 @@
 """Testing trees on rows that they did not learn from. What is kept holds for any costs and any depth."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from engine.array_types import Flags, Floats, Ints
-from engine.data.labels import code_labels
+from engine.data.left_out import LeftOut
 from engine.data.table import Table
 from engine.problems import Problem
 from engine.progress import Checkpoint
-from engine.settings import LabelRules, TreeSettings
+from engine.settings import TreeSettings
 from engine.text import Text
 from engine.tree.attributes import EncodedTable, encode_like
 from engine.tree.folds import deal
 from engine.tree.growing import GrownTrees, GrowthLimits, grow
-from engine.tree.training_data import TrainingData, labelled_codes
+from engine.tree.training_data import TrainingData, read_labels
 from engine.tree.tree import require_columns
 
 _ROWS_AT_ONCE = 60_000  # small training samples are grown together, up to this many rows in all
@@ -47,6 +47,7 @@ class FoldPredictions:
 @dataclass(frozen=True, eq=False)
 class Validation:
     table: Table  # the one that the tested rows are in
+    left_out: LeftOut
     encoded: EncodedTable
     classes: tuple[str, ...]  # the tree's, then any that only a test file has
     truth: Ints  # by row of that table
@@ -55,10 +56,10 @@ class Validation:
 
 def on_training_rows(data: TrainingData, final: GrownTrees) -> Validation:
     batch = _predict(final, data.encoded, data.rows)
-    return Validation(data.table, data.encoded, data.classes, data.truth, (batch,))
+    return Validation(data.table, data.left_out, data.encoded, data.classes, data.truth, (batch,))
 
 
-def on_test_file(data: TrainingData, final: GrownTrees, test: Table, rules: LabelRules) -> Validation:
+def on_test_file(data: TrainingData, final: GrownTrees, test: Table) -> Validation:
     if test.find(data.target_name) is None:
         text = Text(
             "{file} lacks the column {target:q}, so there is nothing to check the tree's answers against. "
@@ -68,10 +69,9 @@ def on_test_file(data: TrainingData, final: GrownTrees, test: Table, rules: Labe
         )
         raise Problem(text, "tree")
     require_columns(test, [attribute.name for attribute in data.encoded.attributes])
-    encoded = EncodedTable([encode_like(attribute, test, rules) for attribute in data.encoded.attributes], len(test))
-    labels = code_labels([test.column(data.target_name)], rules)
-    codes = labelled_codes(test, labels)
-    rows = np.flatnonzero(codes >= 0)
+    encoded = EncodedTable([encode_like(attribute, test) for attribute in data.encoded.attributes], len(test))
+    labels, left_out = read_labels(test, data.target_name, data.target.rules)
+    codes, rows = labels.codes(), left_out.used_rows()
     if not len(rows):
         text = Text(
             "{target:q} is empty on every row of {file}. Choose a test file that has the true class.",
@@ -83,8 +83,9 @@ def on_test_file(data: TrainingData, final: GrownTrees, test: Table, rules: Labe
     new = [code for code in np.unique(codes[rows]).tolist() if code not in known]
     known |= {code: place for place, code in enumerate(new, len(data.classes))}
     truth = np.array([*(known.get(code, -1) for code in range(len(labels.names))), -1])[codes]
+    truth[left_out.rows] = -1
     classes = (*data.classes, *(labels.names[code] for code in new))
-    return Validation(test, encoded, classes, truth, (_predict(final, encoded, rows),))
+    return Validation(test, left_out, encoded, classes, truth, (_predict(final, encoded, rows),))
 
 
 def on_folds(data: TrainingData, settings: TreeSettings, limits: GrowthLimits, checkpoint: Checkpoint) -> Validation:
@@ -98,7 +99,7 @@ def on_folds(data: TrainingData, settings: TreeSettings, limits: GrowthLimits, c
             grown, tested = _grow_folds(data, folds, fold_range, limits, partial(checkpoint, doing, done / total))
             fold = np.repeat(np.array(fold_range, np.int32), [len(rows) for rows in tested])
             batches.append(FoldPredictions(grown, np.concatenate(tested), fold, repeat))
-    return Validation(data.table, data.encoded, data.classes, data.truth, tuple(batches))
+    return Validation(data.table, data.left_out, data.encoded, data.classes, data.truth, tuple(batches))
 
 
 def leave_one_out_seconds(data: TrainingData, limits: GrowthLimits, checkpoint: Checkpoint) -> float:
@@ -121,7 +122,7 @@ def _fold_ranges(folds: int, rows: int) -> Iterator[range]:
 
 
 def _grow_folds(
-    data: TrainingData, folds: Ints, fold_range: range, limits: GrowthLimits, check_cancelled: "partial[None]"
+    data: TrainingData, folds: Ints, fold_range: range, limits: GrowthLimits, check_cancelled: Callable[[], None]
 ) -> tuple[GrownTrees, Sequence[Ints]]:
     tested = [data.rows[folds == fold] for fold in fold_range]
     return grow(data, [data.rows[folds != fold] for fold in fold_range], limits, check_cancelled, tested), tested

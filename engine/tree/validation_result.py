@@ -19,6 +19,8 @@ MOST_SCORED_CLASSES = 50
 
 @dataclass(frozen=True)
 class FoldScore:
+    """In cases."""
+
     right: int
     tested: int
 
@@ -126,7 +128,7 @@ def coded_column(name: str, values: Sequence[str], codes: Ints) -> Column:
 
 
 def _proportions(validation: Validation, depth: int | None) -> Floats:
-    """Class × row: the class's share of the training rows where the row ended."""
+    """Class × row: the class's share of the training cases where the row ended."""
     shares = np.full((len(validation.classes), len(validation.truth)), np.nan)
     for batch in validation.batches:
         if batch.repeat == 0:

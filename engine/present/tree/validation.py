@@ -110,7 +110,7 @@ def folds_grid(fitted: FittedTree, most: int | None = None) -> Grid:
         repeat, fold = divmod(place, folds)
         score = FoldScore(int(validated.right[repeat, fold]), int(validated.tested[repeat, fold]))
         held_out = 0 if fitted.method in ("training", "test") else score.tested
-        counts = (repeat + 1, fold + 1, fitted.rows_used - held_out, score.tested, score.right)
+        counts = (repeat + 1, fold + 1, fitted.data.cases - held_out, score.tested, score.right)
         rows.append((*(Number(count, "count") for count in counts), Number(score.accuracy, "percent")))
     header = (Text("Repeat"), Text("Fold"), Text("Trained"), Text("Tested"), Text("Right"), Text("Accuracy"))
     hints = (

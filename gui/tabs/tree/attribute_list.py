@@ -50,11 +50,12 @@ class AttributeList(QWidget):
 
     def show_columns(self, table: Table, settings: TreeSettings, rules: LabelRules) -> None:
         self._settings = settings
-        if self._kinds_for == (table, settings.target, rules):
+        wanted = (table, settings.target, settings.attribute_rules, settings.inherited_rules, rules)
+        if self._kinds_for == wanted:
             self._show_ticks()
         else:
-            self._kinds_for = (table, settings.target, rules)
-            self._deferred.compute(partial(column_kinds, table, settings.target, rules), self._fill)
+            self._kinds_for = wanted
+            self._deferred.compute(partial(column_kinds, table, settings, rules), self._fill)
 
     def _fill(self, kinds: dict[str, AttributeKind]) -> None:
         assert self._settings
@@ -77,7 +78,7 @@ class AttributeList(QWidget):
         with QSignalBlocker(self.list):
             for place, (name, kind) in enumerate(self._kinds.items()):
                 key = name_key(name)
-                used = key not in ignored and (key in included or not kind.is_identifier)
+                used = key not in ignored and (key in included or not kind.unfit)
                 for part, ticked in ((_NAME, used), (_KIND, key in categorical)):
                     item = self.list.item(place, part)
                     if item and item.flags() & Qt.ItemFlag.ItemIsUserCheckable:
@@ -102,8 +103,11 @@ class AttributeList(QWidget):
 
 
 def _kind_item(kind: AttributeKind) -> QTableWidgetItem:
-    if kind.is_identifier:
-        tip = Text("It differs on every row, so it is left out unless you tick it.")
+    if kind.unfit == "meta":
+        tip = Text("The file marks it as a remark about each row, so it is left out unless you tick it.")
+        return _item(Text("marked as meta"), tip, False)
+    if kind.unfit:
+        tip = Text("Its values mostly differ, so it is left out unless you tick it.")
         return _item(Text("looks like an identifier"), tip, False)
     if kind.is_number:
         tip = Text("A number is split in two at a threshold. Tick this to give each value a branch instead.")

@@ -17,7 +17,7 @@ NEW = Table.of({"X": [1, 9, "", 7, 1], " a": ["p", "P", "q", "r.", "new"]})
 
 @pytest.fixture
 def saved(learn, tmp_path):
-    tree = learn(TRAINING, rules=LabelRules(renames=(("r.", "r"),))).tree
+    tree = learn(TRAINING, attribute_rules=(("a", LabelRules(renames=(("r.", "r"),))),)).tree
     save_tree(tree, tmp_path / "tree.json")
     return tree, tmp_path / "tree.json"
 
@@ -32,6 +32,20 @@ def test_a_saved_tree_answers_as_before(saved):
 def test_a_tree_file_of_version_1_still_opens(example):
     tree = open_tree(Path(__file__).parent / "samples" / "v1-loans.json")
     assert apply_tree(tree, example("emprestimo_teste")).totals == {"sim": 6, "não": 1}
+
+
+def test_the_renamed_categories_of_a_version_1_tree_are_still_reached():
+    tree = open_tree(Path(__file__).parent / "samples" / "v1-renamed-tree.json")
+    predictions = apply_tree(tree, Table.of({"smokes": ["1", "0", "sick"]}))
+    assert [tree.answer(node) for node in predictions.reached] == ["sick", "well", "sick"]
+    assert not predictions.findings
+
+
+def test_class_rules_are_not_saved_for_the_attributes(learn, tmp_path):
+    tree = learn({"a": "ppqq", "y": "ppqq"}, rules=LabelRules(renames=(("p", "q"), ("q", "p")))).tree
+    save_tree(tree, tmp_path / "tree.json")
+    assert json.loads((tmp_path / "tree.json").read_text())["version"] == 1
+    assert apply_tree(open_tree(tmp_path / "tree.json"), Table.of({"a": "p"})).totals == {"q": 1, "p": 0}
 
 
 def test_an_endless_threshold_survives(learn, tmp_path):
@@ -55,7 +69,7 @@ def test_only_the_columns_that_the_tree_asks_about_are_needed(learn, example):
         (lambda text: text[:200], "damaged"),
         (lambda text: "", "damaged"),
         (lambda text: "{}", "not a tree"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer version"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "newer version"),
         (lambda text: text.replace('"parent": 0', '"parent": 5'), "node 1 does not fit"),
     ],
 )

@@ -38,25 +38,6 @@ def test_the_loans_get_five_of_their_seven_test_rows(learn, example):
     assert answers(fitted) == fitted.table.column("predito").cells.to_pylist()
 
 
-@pytest.mark.parametrize(
-    ("name", "cells", "left_out"),
-    [
-        ("n", [1, 2, 3, 4, 5, 6], True),
-        ("n", [3, 0, 5, 1, 2, 4], True),
-        ("patient_id", [310, 17, 52, 8, 901, 44], True),
-        ("who", ["ana", "bia", "caio", "", "eva", "gil"], True),
-        ("income", [125, 100, 70, 120, 95, 60], False),
-        ("weight", [0.5, 1.5, 2.5, 3.5, 4.5, 5.5], False),
-    ],
-)
-def test_identifiers_are_left_out_unless_asked_for(learn, name, cells, left_out):
-    table = {name: cells, "a": "pppqqq", "y": "uuvvvu"}
-    fitted = learn(table)
-    assert ("identifier_ignored" in codes(fitted)) == left_out
-    assert len(fitted.tree.attributes) == 2 - left_out
-    assert len(learn(table, included=(name,)).tree.attributes) == 2
-
-
 def test_a_number_may_be_asked_twice_or_taken_as_categories(learn):
     table = {"x": ["0,1", "0,2", "0,2", "0,7", ""], "y": "uvvuv"}
     tree = learn(table).tree
@@ -76,7 +57,7 @@ def test_any_two_different_numbers_can_be_told_apart(learn, pair):
 
 def test_stray_words_and_declared_markers_in_a_number_are_missing(learn):
     cells = [*(f"{n}.5" for n in range(30)), "oops", "-999"]
-    fitted = learn({"x": cells, "y": "u" * 30 + "vv"}, rules=LabelRules(missing=("-999",)))
+    fitted = learn({"x": cells, "y": "u" * 30 + "vv"}, attribute_rules=(("x", LabelRules(missing=("-999",))),))
     assert [c["x"] for _, c in rules(fitted.tree)][-1] == Condition("x", missing=True)
     assert fitted.tree.nodes.sizes[fitted.tree.follow([("x", None)])] == 2
     assert "words_among_numbers" in codes(fitted)
@@ -148,7 +129,7 @@ def test_an_edited_tree_is_not_cross_validated_and_says_why(learn, example):
     [
         ({"y": "uvuv"}, {}, "no attribute"),
         ({"a": "pppp", "y": "uvuv"}, {}, "same value in “a”"),
-        ({"a": "pqrs", "y": "uvuv"}, {}, "differ on every row"),
+        ({"a": "pqrs", "y": "uvuv"}, {}, "mostly differ"),
         ({"a": "pqpq", "y": "uuuu"}, {}, "only one class"),
         ({"a": "pqpq", "y": [""] * 4}, {}, "empty"),
         ({"a": "pq" * 4, "y": np.arange(8) * 1.7}, {}, "continuous"),

@@ -1,0 +1,112 @@
+"""How each attribute's values are renamed or taken as missing. The classes' label rules have no say in it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from engine.data.label_findings import label_findings, look_alikes
+from engine.data.labels import Labels, label_key
+from engine.data.missing import is_missing
+from engine.data.table import Column, Table, name_key
+from engine.findings import Finding, Remedy, Severity
+from engine.settings import LabelRules, Settings, TreeSettings
+from engine.text import Text
+from engine.tree.attributes import Attribute
+
+ByColumn = tuple[tuple[str, LabelRules], ...]
+
+
+def rules_for(column: Column, settings: TreeSettings, target: Labels) -> LabelRules:
+    """Declared categories are values as they stand: NA is not missing, nor is Aa the same as AA."""
+    declared = tuple(dict.fromkeys(value for value in column.categories or () if value.strip() not in ("", "?")))
+    exact = target.rules.exact or len(set(map(label_key, declared))) < len(declared)
+    own = (rules for name, rules in settings.attribute_rules if name_key(name) == name_key(column.name))
+    inherited = _without(settings.inherited_rules, target.columns[0].spellings.values)
+    return _joined(LabelRules(keep=tuple(filter(is_missing, declared)), exact=exact), inherited, *own)
+
+
+def spelling_findings(target: Labels, attributes: Sequence[Labels]) -> Iterator[Finding]:
+    """A merge of look-alikes holds only for the column that has them."""
+    for finding in label_findings(target, *attributes):
+        if finding.code == "labels_look_alike" and finding.remedy:
+            merges = tuple((labels.columns[0].name, _merges(labels)) for labels in attributes)
+            yield replace(finding, remedy=replace(finding.remedy, does=partial(_adding, _merges(target), merges)))
+        else:
+            yield finding
+
+
+def rule_findings(target: Labels, table: Table, attributes: Sequence[Attribute]) -> Iterator[Finding]:
+    """The values that an attribute's own rules change, and those that a class rule seems meant for."""
+    stray = _without(target.rules, target.columns[0].spellings.values)
+    changed, spared = [], []
+    for attribute in attributes:
+        name, column = attribute.name, table.column(attribute.name)
+        if values := _named(_met_in(column, attribute, attribute.label_rules)):
+            changed.append(Text("{values:q} in {column:q}", values=values, column=name))
+        if _named(met := _met_in(column, attribute, _without(stray, values))):
+            spared.append((name, met))
+    if changed:
+        text = Text("The tree renames these values, or takes them as missing: {values}.", values=changed)
+        remedy = Remedy(Text("Use the file's values"), _cleared)
+        yield Finding("attribute_values_changed", Severity.NOTE, text, remedy)
+    if spared:
+        text = Text(
+            "Label edits apply to the classes only, so the tree takes these values as they are: {values}.",
+            values=[Text("{values:q} in {column:q}", values=_named(met), column=name) for name, met in spared],
+        )
+        remedy = Remedy(Text("Edit these too"), partial(_adding, LabelRules(), tuple(spared)))
+        yield Finding("label_rule_names_attribute", Severity.WARNING, text, remedy)
+
+
+def _named(rules: LabelRules) -> list[str]:
+    return list(dict.fromkeys([*(old for old, _ in rules.renames), *rules.missing]))
+
+
+def _without(rules: LabelRules, values: Iterable[str]) -> LabelRules:
+    """Less the rules about some values."""
+    if not (rules.renames or rules.keep or rules.missing):
+        return rules
+    keys = {label_key(value, rules.exact) for value in values}
+    renames = tuple((old, new) for old, new in rules.renames if label_key(old, rules.exact) not in keys)
+    keep, missing = (
+        tuple(value for value in some if label_key(value, rules.exact) not in keys)
+        for some in (rules.keep, rules.missing)
+    )
+    return LabelRules(renames, keep, missing, rules.exact)
+
+
+def _met_in(column: Column, attribute: Attribute, rules: LabelRules) -> LabelRules:
+    """The rules that would change a cell of the column. Numbers are not renamed."""
+    rules = rules.but(keep=(), renames=() if attribute.categories is None else rules.renames)
+    return _without(rules, _named(_without(rules, column.spellings.values))) if _named(rules) else rules
+
+
+def _joined(rules: LabelRules, *others: LabelRules) -> LabelRules:
+    for more in others:
+        rules = LabelRules(
+            rules.renames + more.renames, rules.keep + more.keep, rules.missing + more.missing, rules.exact
+        )
+    return rules
+
+
+def _merges(labels: Labels) -> LabelRules:
+    spellings = labels.columns[0].spellings.values
+    return LabelRules(
+        tuple(
+            (spellings[place], labels.names[common])
+            for rare, common in look_alikes(labels)
+            for place in np.flatnonzero(labels.spelling_codes[0] == rare)
+        )
+    )
+
+
+def _adding(for_classes: LabelRules, by_column: ByColumn, settings: Settings) -> Settings:
+    tree, added = settings.tree, tuple(pair for pair in by_column if _named(pair[1]))
+    settings = settings.but(tree=tree and tree.but(attribute_rules=tree.attribute_rules + added))
+    return settings.with_labels(_joined(settings.setup.labels, for_classes)) if for_classes.renames else settings
+
+
+def _cleared(settings: Settings) -> Settings:
+    return settings.but(tree=settings.tree and settings.tree.but(attribute_rules=(), inherited_rules=LabelRules()))
