@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from engine.analysis import Analysis, Inputs
 from engine.data.guessing import guess_target
-from engine.data.source import Source, open_source
+from engine.data.loading import open_source
+from engine.data.source import Source
 from engine.data.table import Table, name_key
 from engine.present.tree.validation import METHODS, leave_one_out_warning
 from engine.problems import Problem

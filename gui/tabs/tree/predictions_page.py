@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.data.formats import read_table
-from engine.data.source import open_source
+from engine.data.loading import open_source
 from engine.data.table import Table
 from engine.present.blocks import Grid
 from engine.present.tree.decision import overruled, predictions_warning

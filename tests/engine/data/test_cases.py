@@ -87,7 +87,7 @@ def test_all_models_share_the_complete_rows_and_each_other_row_has_its_reason(ju
         }
     )
     left_out = evaluation.cases.left_out
-    assert [model_result.matrix.rows for model_result in evaluation.model_results] == [2, 2]
+    assert [model_result.matrix.cases for model_result in evaluation.model_results] == [2, 2]
     assert [str(left_out.reason(row)) for row in left_out.rows] == [
         "“N/A” in “y” means missing",
         "“p” is empty",

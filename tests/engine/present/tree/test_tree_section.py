@@ -9,15 +9,16 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from engine.data.formats import read_table
-from engine.data.source import open_source
+from engine.data.loading import open_source
 from engine.data.table import Table
 from engine.present.blocks import Chart, Grid, Listing
 from engine.present.charts.drawing import paint
 from engine.present.charts.theme import DARK, LIGHT
-from engine.present.tree import tree_json, tree_section
+from engine.present.tree.as_json import tree_json
 from engine.present.tree.folds_chart import folds_chart
 from engine.present.tree.layout import beneath, class_colour, lay_out, top_levels
 from engine.present.tree.listings import predictions_listing, rules_listing
+from engine.present.tree.section import tree_section
 from engine.present.tree.size_selection import sizes_chart
 from engine.present.tree.split_explanation import (
     branches_grid,
@@ -67,7 +68,7 @@ def test_the_json_names_the_root_and_every_gain():
 
 
 def test_the_json_needs_no_matplotlib():
-    check = "import sys, engine.present.tree; sys.exit('matplotlib' in sys.modules)"
+    check = "import sys, engine.present.tree.as_json; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], cwd=FOLDER.parent).returncode == 0
 
 
