@@ -25,7 +25,7 @@ _KEYS = Text(
 class DrawingPage(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
-        self._learned: FittedTree | None = None
+        self._fitted: FittedTree | None = None
         self.drawing, self.pane = TreeDrawing(), NodePane(state)
         self.drawing.setFrameShape(QFrame.Shape.NoFrame)
         self.drawing.setAccessibleName(str(Text("Drawing")))
@@ -49,14 +49,14 @@ class DrawingPage(QWidget):
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         if tree is not self.drawing.tree:
-            self._learned = fitted
+            self._fitted = fitted
             self.drawing.show_tree(tree, theme())
             self.rows_toggle.setVisible(fitted is not None)
             self._show_node(self.drawing.node)
 
     def _show_node(self, node: int) -> None:
         assert self.drawing.tree
-        self.pane.show_node(self.drawing.tree, node, self._learned)
+        self.pane.show_node(self.drawing.tree, node, self._fitted)
 
     def _toggle_rows(self) -> None:
         self.rows.setVisible(self.rows.isHidden())

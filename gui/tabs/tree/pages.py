@@ -31,7 +31,7 @@ class Pages(QTabWidget):
         self.rules.asked_for.connect(self._show_leaf)
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
-        """A saved tree comes without `learned`: it has no rows, and so no validation."""
+        """A saved tree comes without `fitted`: it has no rows, and so no validation."""
         self._shown = (tree, fitted)
         for page in (self.validation, self.sizes):
             self.setTabVisible(self.indexOf(page), fitted is not None)

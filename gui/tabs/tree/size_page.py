@@ -17,7 +17,7 @@ class SizePage(QWidget):
     def __init__(self, state: State, chart: ChartView) -> None:
         super().__init__()
         self.state, self.chart = state, chart
-        self._learned: FittedTree | None = None
+        self._fitted: FittedTree | None = None
         self._simplest = 0
         self.offer = paragraph(role="lead")
         self.use = button(Text("Use the simplest tree"), self._use_simplest, "primary")
@@ -28,17 +28,17 @@ class SizePage(QWidget):
         self.setLayout(column(self.deferred))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
-        if fitted is not None and fitted is not self._learned:
-            self._learned = fitted
+        if fitted is not None and fitted is not self._fitted:
+            self._fitted = fitted
             self.use.setEnabled(False)
             self.deferred.compute(lambda _: error_by_size(fitted), self._show)
 
     def _show(self, sizes: ErrorBySize | None) -> None:
-        assert self._learned
+        assert self._fitted
         if sizes is None:
             self.deferred.say(NO_SIZES)
             return
-        self._simplest, chosen = sizes.simplest, self._learned.settings.chosen_depth
+        self._simplest, chosen = sizes.simplest, self._fitted.settings.chosen_depth
         self.chart.show_chart(sizes_chart(sizes))
         self.offer.setText(str(offer(sizes)))
         self.use.setEnabled(True)

@@ -19,7 +19,7 @@ _MOST_FOLDS = 1000
 class ValidationPage(QWidget):
     def __init__(self, state: State, chart: ChartView) -> None:
         super().__init__()
-        self._learned: FittedTree | None = None
+        self._fitted: FittedTree | None = None
         self.picture = chart
         self.picture.setMaximumHeight(280)
         self.spread = paragraph()
@@ -29,8 +29,8 @@ class ValidationPage(QWidget):
         self.setLayout(column(row((how, 3), (card(self.spread, (self.folds, 1), gap=8), 2))))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
-        if fitted is not None and fitted is not self._learned:
-            self._learned = fitted
+        if fitted is not None and fitted is not self._fitted:
+            self._fitted = fitted
             self.picture.show_chart(folds_chart(fitted))
             self.spread.setText(str(spread_sentence(fitted) or ""))
             self.findings.show_findings(fitted.validation_findings)

@@ -73,6 +73,7 @@ def random_case(seed):
     settings = TreeSettings(
         "y", folds=3, seed=seed, max_depth=[None, None, 2][seed % 3], min_leaf=[1, 1, 1, 2, 4][seed % 5]
     )
+    settings = settings.but(included=tuple(columns))
     prices = {("k0", "k1"): 3.0, ("k1", "k1"): -1.0} if seed % 4 == 0 else {}
     costs = Costs(tuple((*pair, price) for pair, price in prices.items()))
     return table, rows, list(columns)[1:], settings, costs, lambda *pair: prices.get(pair, pair[0] != pair[1])

@@ -18,7 +18,7 @@ def cells(view):
     return [[str(cell) for cell in row] for row in view.model.grid.rows]
 
 
-def learned(user):
+def fitted(user):
     return user.state.analysis.tree
 
 
@@ -111,11 +111,11 @@ def test_the_bad_payer_exercise_is_rebuilt_by_hand(user):
     assert matrix(user) == {("Não", "Não"): 6, ("Não", "Sim"): 1, ("Sim", "Sim"): 3}
     assert "no cross-validation" in user.work.tree.headline.origin.text()
 
-    grown = learned(user).grown
+    grown = fitted(user).grown
     user.state.change(user.state.settings.but(costs=Costs((("Não", "Sim", 5.0),))))
     user.settle()
     assert matrix(user) == {("Não", "Não"): 7, ("Sim", "Não"): 2, ("Sim", "Sim"): 1}
-    assert learned(user).grown is grown
+    assert fitted(user).grown is grown
     user.click_node()
     user.click(pane.undo)
     assert user.work.tree.controls.method.value == "cv"
@@ -138,19 +138,29 @@ def test_the_lenses_exercise_is_rebuilt_by_hand(user, leaf, split, answers):
     user.pick(pane.split, "prescrição")
     user.click_node(normal, ("astigmatismo", leaf))
     user.click(pane.leaf)
-    truth = learned(user).table.column("LENTES").cells.to_pylist()
+    truth = fitted(user).table.column("LENTES").cells.to_pylist()
     assert matrix(user) == Counter(zip(truth, answers.split(), strict=True))
+
+
+def test_a_column_of_codes_is_unticked_and_can_be_ticked(user, tmp_path):
+    lines = [f"T{n % 25},{'pq'[n % 2]},{'uv'[n % 2]}" for n in range(30)]
+    (tmp_path / "tickets.csv").write_text("\n".join(["code,a,class", *lines]))
+    user.grow(tmp_path / "tickets.csv")
+    assert [a.name for a in fitted(user).tree.attributes] == ["a"]
+    user.click(user.work.tree.controls.more)
+    tick(user, "code")
+    assert [a.name for a in fitted(user).tree.attributes] == ["code", "a"]
 
 
 def test_options_are_a_draft_until_the_first_tree_and_then_act_at_once(user):
     user.open_for_tree("mau_pagador.csv")
     user.click(user.work.tree.controls.more)
     tick(user, "estado_civil")
-    assert learned(user) is None
+    assert fitted(user) is None
     user.click(user.work.tree.controls.grow)
-    assert [a.name for a in learned(user).tree.attributes] == ["casa_própria", "renda"]
+    assert [a.name for a in fitted(user).tree.attributes] == ["casa_própria", "renda"]
     tick(user, "renda", part=1)
-    assert learned(user).tree.leaves == 10
+    assert fitted(user).tree.leaves == 10
     user.press_in(user.work.tree.controls.options.numbers["repeats"], Key.Key_Up)
     user.tab(user.work.tree.pages.validation)
     assert len(cells(user.work.tree.pages.validation.folds)) == 20
@@ -163,7 +173,7 @@ def test_options_are_a_draft_until_the_first_tree_and_then_act_at_once(user):
 def test_a_large_tree_opens_folded_and_the_razor_cuts_it(user, noisy):
     user.grow(noisy)
     drawing = user.work.tree.pages.drawing.drawing
-    assert learned(user).tree.leaves > 300 and len(drawing.boxes) == 5
+    assert fitted(user).tree.leaves > 300 and len(drawing.boxes) == 5
     user.tab(user.work.tree.pages.rules)
     table = user.work.tree.pages.rules.rules.table
     table.selectRow(200)
@@ -172,11 +182,11 @@ def test_a_large_tree_opens_folded_and_the_razor_cuts_it(user, noisy):
     assert user.work.tree.pages.drawing.pane.place.text() == rule
     user.click_node()
     user.click(user.work.tree.pages.drawing.unfold)
-    assert len(drawing.boxes) == len(learned(user).tree.nodes)
+    assert len(drawing.boxes) == len(fitted(user).tree.nodes)
     user.tab(user.work.tree.pages.sizes)
     user.click(user.work.tree.pages.sizes.use)
     user.work.tree.pages.sizes.chart.canvas.draw()
-    assert learned(user).tree.leaves == 4
+    assert fitted(user).tree.leaves == 4
     assert "Optimistic" in str(user.state.evaluation.shown.model.caveat)
 
 
@@ -189,11 +199,11 @@ def test_an_overfitted_tree_leads_to_a_smaller_one_whose_depth_shows_in_the_opti
     user.click(user.work.tree.pages.sizes.use)
     assert depth.text() == "1" and not headline.smaller.isVisible()
     user.press_in(depth, Key.Key_Up)
-    assert learned(user).tree.depth == 2
+    assert fitted(user).tree.depth == 2
     user.press_in(depth, Key.Key_Down, Key.Key_Down)
-    assert (depth.text(), learned(user).tree.leaves) == ("0", 1)
+    assert (depth.text(), fitted(user).tree.leaves) == ("0", 1)
     user.press_in(depth, Key.Key_Down)
-    assert depth.text() == "no limit" and learned(user).tree.leaves > 300
+    assert depth.text() == "no limit" and fitted(user).tree.leaves > 300
 
 
 def test_the_loans_raise_no_hint_and_lead_to_their_matrix(user):
@@ -246,10 +256,10 @@ def test_a_long_leave_one_out_asks_first(user, noisy, monkeypatch):
     user.pick(user.work.tree.controls.method, "Leave-one-out")
     message = user.window.message.message
     assert "900 trees" in str(message.text)
-    assert learned(user).method == user.work.tree.controls.method.value == "cv"
+    assert fitted(user).method == user.work.tree.controls.method.value == "cv"
     message.action[1]()
     user.settle()
-    assert learned(user).method == "loo"
+    assert fitted(user).method == "loo"
 
 
 def test_the_drawing_and_the_tables_are_exported(user, tmp_path):
@@ -303,7 +313,7 @@ def test_a_damaged_tree_file_leaves_the_tree_in_place(user, tmp_path):
     user.work.tree.commands["open"].trigger()
     user.choose_file(tmp_path / "tree.json")
     assert "damaged" in user.window.findChild(QMessageBox).text()
-    assert user.work.tree.tree is learned(user).tree
+    assert user.work.tree.tree is fitted(user).tree
     user.work.tree.commands["remove"].trigger()
     user.settle()
     assert user.work.tree.controls.grow.isVisible() and user.work.tree.page.reason.isVisible()
