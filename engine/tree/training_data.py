@@ -8,9 +8,8 @@ from typing import Literal
 import numpy as np
 
 from engine.array_types import Ints
-from engine.data.labels import Labels, code_labels
-from engine.data.left_out import LeftOut, without_label
-from engine.data.roles import MOST_CLASSES
+from engine.data.labels import Labels
+from engine.data.left_out import LeftOut
 from engine.data.table import Column, Table
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem
@@ -19,6 +18,7 @@ from engine.settings import LabelRules, Settings, TreeSettings
 from engine.text import Plural, Text
 from engine.tree.attribute_rules import rule_findings, rules_for, spelling_findings
 from engine.tree.attributes import EncodedColumn, EncodedTable, as_categories, as_numbers, is_identifier
+from engine.tree.target import number_classes, read_labels, read_target
 
 Unfit = Literal["identifier", "meta"]
 """Why a column is no attribute unless the user asks for it."""
@@ -59,9 +59,9 @@ def read_training_data(table: Table, settings: TreeSettings, rules: LabelRules, 
         for names in (settings.ignored, settings.included, settings.as_categories)
     )
     column = table.column(settings.target)
-    target, left_out = _read_target(table, column, rules, column.name in categorical)
+    target, left_out = read_target(table, column, rules, column.name in categorical)
     rows = left_out.used_rows()
-    used, truth = _number_classes(target, rows)
+    used, truth = number_classes(target, rows)
     columns, unfit = [], {}
     for place, other in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
@@ -93,11 +93,6 @@ def column_kinds(
         is_number = coded.attribute.categories is None
         kinds[column.name] = AttributeKind(is_number, _unfit(column, coded, rows), coded.width - 1)
     return kinds
-
-
-def read_labels(table: Table, target: str, rules: LabelRules) -> tuple[Labels, LeftOut]:
-    labels = code_labels([table.column(target)], rules)
-    return labels, LeftOut.of(table, without_label(labels))
 
 
 def training_data_findings(data: TrainingData, test: EncodedTable | None) -> Iterator[Finding]:
@@ -148,77 +143,6 @@ def _unfit_findings(unfit: dict[str, Unfit]) -> Iterator[Finding]:
 def _including(names: tuple[str, ...], settings: Settings) -> Settings:
     tree = settings.tree
     return settings if tree is None else settings.but(tree=tree.but(included=(*tree.included, *names)))
-
-
-def _read_target(table: Table, column: Column, rules: LabelRules, categorical: bool) -> tuple[Labels, LeftOut]:
-    if not categorical and _is_continuous(table, column, rules):
-        text = Text(
-            "{target:q} holds continuous numbers, and a tree predicts classes. Choose a column of classes "
-            "as the target, or group the numbers into ranges first.",
-            target=column.name,
-        )
-        raise Problem(text, "tree")
-    # Several spellings may be one class, so the quick look allows for more than the limit.
-    if column.has_more_values_than(10 * MOST_CLASSES):
-        raise _too_many_classes(column)
-    return read_labels(table, column.name, rules)
-
-
-def _number_classes(target: Labels, rows: Ints) -> tuple[list[int], Ints]:
-    """The labels that the rows have, in the order first seen, and each row's place among them."""
-    codes = target.codes()
-    present, first = np.unique(codes[rows], return_index=True)
-    used = present[np.argsort(first)].tolist()
-    _require_classes(target.columns[0], [target.names[code] for code in used], len(rows))
-    renumbered, truth = np.full(len(target.names), -1, np.int16), np.full(len(codes), -1, np.int16)
-    renumbered[used] = np.arange(len(used))
-    truth[rows] = renumbered[codes[rows]]
-    return used, truth
-
-
-def _is_continuous(table: Table, column: Column, rules: LabelRules) -> bool:
-    if not column.has_more_values_than(5) or (coded := as_numbers(table, column, rules)) is None:
-        return False
-    values = coded.numbers[1:]
-    if len(values) > max(5, np.count_nonzero(coded.codes) / 2):
-        return True
-    if (values != np.round(values)).any():
-        return len(values) > 10
-    numbered_classes = values[0] in (0, 1) and values[-1] - values[0] == len(values) - 1
-    return len(values) > 30 and not numbered_classes
-
-
-def _too_many_classes(column: Column) -> Problem:
-    text = Text(
-        "{target:q} has more than {most} different values, the most classes that Gabarito takes. "
-        "Choose another column as the target.",
-        target=column.name,
-        most=MOST_CLASSES,
-    )
-    return Problem(text, "tree")
-
-
-def _require_classes(column: Column, classes: list[str], rows: int) -> None:
-    if len(classes) > MOST_CLASSES:
-        raise _too_many_classes(column)
-    if not classes:
-        text = Text("{target:q} is empty on every row. Choose another column as the target.", target=column.name)
-    elif len(classes) == 1:
-        text = Text(
-            "{target:q} has only one class, {label:q}, so there is nothing for a tree to tell apart. "
-            "Choose a column with two classes or more.",
-            target=column.name,
-            label=classes[0],
-        )
-    elif len(classes) == rows > 5:
-        text = Text(
-            "{target:q} is different on every row, like an identifier, so it has no classes to learn. "
-            "Choose another column as the target.",
-            target=column.name,
-        )
-    else:
-        return
-    raise Problem(text, "tree")
 
 
 def _require_an_attribute(

@@ -17,7 +17,8 @@ from engine.text import Text
 from engine.tree.attributes import EncodedTable, encode_like
 from engine.tree.folds import deal
 from engine.tree.growing import GrownTrees, GrowthLimits, grow
-from engine.tree.training_data import TrainingData, read_labels
+from engine.tree.target import read_labels
+from engine.tree.training_data import TrainingData
 from engine.tree.tree import require_columns
 
 _ROWS_AT_ONCE = 60_000  # small training samples are grown together, up to this many rows in all

@@ -67,7 +67,7 @@ class _Pen:
 
     def write(self, x: float, y: float, text: object, room: float, size: float = _FONT, **style: Any) -> None:
         style = {"ha": "center", "color": self.theme.ink, "fontsize": size * self.scale, **style}
-        self.axes.text(x, y, literal(_fitted(str(text), room / size)), va="center", in_layout=False, **style)
+        self.axes.text(x, y, literal(_truncated(str(text), room / size)), va="center", in_layout=False, **style)
 
     def branch(self, box: Box) -> None:
         if box.parent is not None:
@@ -114,7 +114,7 @@ class _Pen:
         return box.depth * (self.height + _GAP)
 
 
-def _fitted(text: str, ems: float) -> str:
+def _truncated(text: str, ems: float) -> str:
     """Shortened to a width, which is given in multiples of the font's size."""
     longest = min(len(text), int(4 * ems))
     while longest > 3 and sum(map(_width, shorten(text, longest))) > ems:
