@@ -10,12 +10,12 @@ import numpy as np
 from engine.array_types import Flags, Floats, Ints
 from engine.data.left_out import LeftOut
 from engine.data.table import Table
+from engine.evaluation.folds import deal
 from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.settings import TreeSettings
 from engine.text import Text
 from engine.tree.attributes import EncodedTable, encode_like
-from engine.tree.folds import deal
 from engine.tree.growing import GrownTrees, GrowthLimits, grow
 from engine.tree.target import read_labels
 from engine.tree.training_data import TrainingData

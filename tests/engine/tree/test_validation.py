@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from engine.evaluation.folds import deal
 from engine.progress import unwatched
 from engine.settings import TreeSettings
-from engine.tree.folds import deal
 from engine.tree.growing import GrowthLimits
 from engine.tree.size_selection import ErrorBySize, error_by_size
 from engine.tree.validation import leave_one_out_seconds
