@@ -18,15 +18,18 @@ _PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.7)  # in seconds
 
 def protect_inputs(read: Iterable[Path | None], *written: Path) -> None:
     """Refuse if a path to be written is, by whatever name, one of the tables that are read."""
-    for table in filter(None, read):
-        for path in written:
-            if _same_file(table, path):
-                text = Text(
-                    "{path} is a table that this analysis reads, so Gabarito will not replace it. "
-                    "Choose another name or folder.",
-                    path=str(path),
-                )
-                raise Problem(text)
+    tables = list(read)
+    if path := next((path for path in written if is_among(path, tables)), None):
+        text = Text(
+            "{path} is a table that this analysis reads, so Gabarito will not replace it. "
+            "Choose another name or folder.",
+            path=str(path),
+        )
+        raise Problem(text)
+
+
+def is_among(path: Path, files: Iterable[Path | None]) -> bool:
+    return any(_same_file(file, path) for file in files if file)
 
 
 def _same_file(one: Path, other: Path) -> bool:
@@ -91,14 +94,16 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 
 def write_problem(path: Path, error: OSError) -> Problem:
+    return Problem(Text("Could not write {path}: {cause}", path=str(path), cause=write_cause(error)))
+
+
+def write_cause(error: OSError) -> Text:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        cause = Text("the disk is full. Free some space or choose another disk.")
-    elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
-        cause = Text(
+        return Text("the disk is full. Free some space or choose another disk.")
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return Text(
             "the folder is read-only, or the file is open in another program. Close the file or choose another folder."
         )
-    elif error.errno in (errno.ENOENT, errno.ENOTDIR, errno.EEXIST):
-        cause = Text("its folder does not exist, or a file has the folder's name. Choose another folder.")
-    else:
-        cause = Text("{reason}. Choose another name or folder.", reason=error.strerror or str(error))
-    return Problem(Text("Could not write {path}: {cause}", path=str(path), cause=cause))
+    if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.EEXIST):
+        return Text("its folder does not exist, or a file has the folder's name. Choose another folder.")
+    return Text("{reason}. Choose another name or folder.", reason=error.strerror or str(error))

@@ -53,6 +53,9 @@ class Grid:
     rows: Sequence[Sequence[Cell]]
     note: Text | None = None  # shown beneath
     hints: Sequence[Text | None] = ()  # what each column means, for tooltips
+    printed: bool = True  # on a page, which leaves out what a picture or a fact already shows
+    abridge: "Callable[[Grid], Grid] | None" = None  # gives a shorter form, for a page
+    explains: bool = False  # its columns are a name, a value, the working, the formula and the meaning
 
     def sorted_by(self, column: int, falling: bool = False) -> "Grid":
         """Numbers sort as numbers, and undefined ones come last either way."""
@@ -109,6 +112,7 @@ class Chart:
 
 
 Block = Text | Finding | Grid | Listing | Chart
+Blocks = Iterator[Block | None]
 
 
 @dataclass(frozen=True)

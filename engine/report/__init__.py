@@ -1,1 +1,1 @@
-"""What is written to disk: reports in each format, and the saved analysis."""
+"""Writers: each turns what `engine.present` made into one format, and computes nothing."""

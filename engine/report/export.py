@@ -1,18 +1,18 @@
 """Writing a report's folder, in the chosen formats."""
 
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import get_args
 
 from engine.analysis import Analysis
+from engine.files import protect_inputs
 from engine.present.blocks import Chart, Grid, Listing
+from engine.present.sections.document import Document, build_document
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.report.csv_file import stream_csv
-from engine.report.document import Document, build_document
 from engine.report.folder import filling, leftovers_warning
 from engine.report.fonts import missing_letters_warning
 from engine.report.pictures import Picture, bare_picture, picture
@@ -43,16 +43,19 @@ def export_report(
     overwrite: bool = False,
     checkpoint: Checkpoint = unwatched,
     draw: Drawer = _here,
+    also_read: Iterable[Path | None] = (),
 ) -> Exported:
     """Write what `analysis.settings.report` asks for. Raises `FilesExist` in place of overwriting unasked.
 
     Each figure goes through `draw`, which the window uses to keep matplotlib on its own thread.
+    `also_read` has the tables that the analysis reads and does not hold, such as the cost file.
     """
     files = _Files(build_document(analysis, checkpoint), draw)
     writers = files.writers(analysis.settings.report.formats)
     if not writers:
         raise Problem(Text("The chosen sections have nothing in the chosen formats. Choose more of either."))
-    replaces = any(os.path.lexists(folder / name) for name in writers)
+    read = [*(source.path for source in analysis.inputs.sources), *also_read]
+    protect_inputs(read, *(folder / name for name in writers))
     with filling(folder, list(writers), overwrite) as scratch:
         for place, (name, write) in enumerate(writers.items()):
             doing = Text("Writing {name}", name=name)
@@ -63,7 +66,7 @@ def export_report(
     warnings = [
         *files.warnings,
         missing_letters_warning(files.missing_letters) if files.missing_letters else None,
-        leftovers_warning(folder, list(writers), get_args(Format)) if replaces else None,
+        leftovers_warning(folder, list(writers), get_args(Format), read),
     ]
     return Exported(folder, tuple(folder / name for name in writers), tuple(filter(None, warnings)))
 
@@ -86,7 +89,7 @@ class _Files:
     def writers(self, formats: tuple[Format, ...]) -> dict[str, Writer]:
         document = self._document
         writers: dict[str, Writer] = {}
-        if "png" in formats and document.section("summary"):
+        if "png" in formats and document.summary:
             writers["summary.png"] = partial(self._picture, partial(summary_picture, document))
         for kind in ("png", "svg"):
             for chart in document.blocks(Chart) if kind in formats else ():

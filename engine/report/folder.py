@@ -2,19 +2,20 @@
 
 import os
 import re
-import secrets
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from engine.analysis import Analysis
-from engine.files import write_problem
+from engine.files import flush_to_disk, is_among, move, retrying, scratch_in, write_problem
 from engine.problems import Problem
 from engine.text import Plural, Text
 
 _LONGEST_STEM = 40
+_REPORT_STEM = re.compile(r"[a-z][a-z0-9_]*")
 
 
 class FilesExist(Problem):
@@ -45,17 +46,14 @@ def new_folder(place: Path, analysis: Analysis) -> Path:
 def filling(folder: Path, names: Sequence[str], overwrite: bool) -> Iterator[Path]:
     """Yield a scratch folder. The named files move from it to `folder` once all of them are written."""
     made = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
-    scratch = folder / f".gabarito-{secrets.token_hex(6)}.part"
+    scratch = scratch_in(folder)
     try:
-        _check(folder, names, overwrite)
+        _taken(folder, names, overwrite)
         scratch.mkdir(parents=True)
         yield scratch
         for name in names:
-            with (scratch / name).open("rb+") as written:
-                os.fsync(written.fileno())
-        _check(folder, names, overwrite)
-        for name in names:
-            (scratch / name).replace(folder / name)
+            flush_to_disk(scratch / name)
+        _swap(scratch, folder, names, _taken(folder, names, overwrite))
     except OSError as error:
         raise write_problem(folder, error) from error
     finally:
@@ -65,10 +63,12 @@ def filling(folder: Path, names: Sequence[str], overwrite: bool) -> Iterator[Pat
                 path.rmdir()  # only if it is still empty
 
 
-def leftovers_warning(folder: Path, names: Sequence[str], endings: Sequence[str]) -> Text | None:
-    """After overwriting, files of the earlier report could be taken for part of this one."""
-    others = sorted(path.name for ending in endings for path in folder.glob(f"*.{ending}"))
-    if not (others := [name for name in others if name not in names]):
+def leftovers_warning(
+    folder: Path, names: Sequence[str], endings: Sequence[str], read: Sequence[Path | None]
+) -> Text | None:
+    """Files named as a report names its own could be taken for part of this one."""
+    alike = (path for ending in endings for path in folder.glob(f"*.{ending}") if _REPORT_STEM.fullmatch(path.stem))
+    if not (others := sorted(path.name for path in alike if path.name not in names and not is_among(path, read))):
         return None
     return Plural(
         "The folder also has {names}, which is not part of this report.",
@@ -78,13 +78,50 @@ def leftovers_warning(folder: Path, names: Sequence[str], endings: Sequence[str]
     )
 
 
-def _check(folder: Path, names: Sequence[str], overwrite: bool) -> None:
+def _taken(folder: Path, names: Sequence[str], overwrite: bool) -> list[str]:
     taken = [name for name in names if os.path.lexists(folder / name)]
     if taken and not overwrite:
         raise FilesExist(folder, taken)
     for name in taken:
-        # A file that is open in Excel would stop the moves halfway, between two reports.
+        # Better to learn that a file is open in Excel before the whole report is drawn.
         try:
-            (folder / name).open("rb+").close()
+            retrying(partial((folder / name).open, "rb+")).close()
         except OSError as error:
             raise write_problem(folder / name, error) from error
+    return taken
+
+
+def _swap(scratch: Path, folder: Path, names: Sequence[str], taken: Sequence[str]) -> None:
+    """Every earlier file steps aside before a new one comes in, so that not even a kill mixes the two."""
+    aside = scratch_in(folder).with_suffix(".earlier")
+    aside.mkdir()
+    try:
+        for name in taken:
+            move(folder / name, aside / name)
+        for name in names:
+            move(scratch / name, folder / name)
+    except BaseException as error:
+        _put_back(aside, folder, [name for name in names if not os.path.lexists(scratch / name)])
+        if isinstance(error, OSError):
+            raise write_problem(folder / name, error) from error
+        raise
+    shutil.rmtree(aside, ignore_errors=True)
+
+
+def _put_back(aside: Path, folder: Path, arrived: Sequence[str]) -> None:
+    try:
+        for name in arrived:
+            retrying((folder / name).unlink)
+        for path in list(aside.iterdir()):
+            move(path, folder / path.name)
+    except OSError as error:
+        text = Text(
+            "The export failed, and {folder} could not be put back as it was: do not use the report there. "
+            "Any earlier files that it lacks are in {aside}.",
+            folder=str(folder),
+            aside=str(aside),
+        )
+        raise Problem(text) from error
+    finally:
+        with suppress(OSError):
+            aside.rmdir()

@@ -6,15 +6,12 @@ from functools import partial
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from engine.evaluation.wording import caveat
 from engine.findings import Finding, Severity
-from engine.present.blocks import Chart
+from engine.present.blocks import Block, Chart
 from engine.present.charts.drawing import paint, printable
 from engine.present.charts.theme import LIGHT, blend
-from engine.present.overview.matrix_chart import matrix_chart
-from engine.present.overview.metrics import metric_lines
-from engine.present.overview.roc import roc_chart
-from engine.report.document import SEVERITIES, Document
+from engine.present.overview.section import Highlights
+from engine.present.sections.document import SEVERITIES, Document
 from engine.report.fonts import wrapped
 from engine.report.pictures import LINE_SPACING, Picture, inset, rendered, write
 from engine.text import Joined, Plural, Text, shorten
@@ -70,11 +67,12 @@ class _Page:
 
 
 def summary_picture(document: Document) -> Picture:
+    assert document.summary and document.highlights
     page = _Page()
-    _opening(page, document)
-    _charts(page, [matrix_chart(document.model_result), *filter(None, [roc_chart(document.model_result)])])
+    _opening(page, document, document.summary.blocks)
+    _charts(page, document.highlights.charts)
     start = page.top
-    _metrics(page, document)
+    _metrics(page, document.highlights)
     page.top, metrics_end = start, page.top
     _facts(page, document)
     page.top = max(page.top + 0.15, metrics_end + 0.15, _HEIGHT - _MARGIN - 0.25)
@@ -85,7 +83,7 @@ def summary_picture(document: Document) -> Picture:
     return rendered(figure, "png", document.title, document.origin)
 
 
-def _opening(page: _Page, document: Document) -> None:
+def _opening(page: _Page, document: Document, blocks: Sequence[Block]) -> None:
     page.top += page.text(shorten(str(document.title), _LONGEST_TITLE), 18, bold=True)
     page.top += page.text(document.stamp, 8, colour=LIGHT.faint) + 0.07
     page.box(_MARGIN, page.top, _ROOM, 0.025, LIGHT.right)
@@ -93,12 +91,10 @@ def _opening(page: _Page, document: Document) -> None:
     if notes := " ".join(document.notes.split()):
         cut = notes if len(notes) <= _LONGEST_NOTES else notes[:_LONGEST_NOTES] + "…"
         page.top += page.text(cut, 9, colour=LIGHT.faint) + 0.1
-    section = document.section("summary")
-    assert section
-    for block in section.blocks:
+    for block in blocks:
         if isinstance(block, Text):
             page.top += page.text(block, 11) + 0.1
-    _findings(page, [block for block in section.blocks if isinstance(block, Finding)])
+    _findings(page, [block for block in blocks if isinstance(block, Finding)])
     page.top += 0.14
 
 
@@ -127,9 +123,9 @@ def _charts(page: _Page, charts: Sequence[Chart]) -> None:
     page.top += height + 0.2
 
 
-def _metrics(page: _Page, document: Document) -> None:
+def _metrics(page: _Page, highlights: Highlights) -> None:
     page.top += page.heading(Text("Metrics, with 95% intervals"), _MARGIN, _HALF)
-    for line in metric_lines(document.model_result, everything=False):
+    for line in highlights.metrics:
         colour = LIGHT.wrong if line.misleading else LIGHT.ink
         beside = line.estimate.working if line.estimate.value is None else line.interval
         beside = Joined(beside, Text("misleads here"), between="\n") if line.misleading else beside
@@ -139,8 +135,8 @@ def _metrics(page: _Page, document: Document) -> None:
             page.text(beside, 8, _MARGIN + 2.15, _HALF - 2.15, LIGHT.faint),
         )
         _end_row(page, _MARGIN, max(heights))
-    if warning := caveat(document.model_result):
-        page.top += page.text(warning, 7.5, _MARGIN, _HALF, LIGHT.wrong)
+    if highlights.caveat:
+        page.top += page.text(highlights.caveat, 7.5, _MARGIN, _HALF, LIGHT.wrong)
 
 
 def _facts(page: _Page, document: Document) -> None:

@@ -20,8 +20,8 @@ from engine.number_format import Number
 from engine.present.blocks import Cell, Grid, Listing
 from engine.present.charts.drawing import printable
 from engine.present.charts.theme import LIGHT, blend
+from engine.present.sections.document import Document
 from engine.progress import Checkpoint, unwatched
-from engine.report.document import Document
 from engine.report.listing_cells import batches_of, number_marks, with_mark
 from engine.text import Text, shorten
 from engine.version import VERSION

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QGridLayout, 
 from engine.analysis import Analysis
 from engine.number_format import decimal_mark
 from engine.present.sections.contents import section_titles
+from engine.present.sections.document import default_title
 from engine.problems import Problem
-from engine.report.document import default_title
 from engine.report.folder import new_folder
 from engine.settings import ReportChoices
 from engine.settings.analysis import Format

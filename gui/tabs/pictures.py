@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from engine.files import write_bytes
 from engine.present.blocks import Chart
+from engine.present.sections.document import origin
 from engine.present.sections.facts import stamp
-from engine.report.document import origin
 from engine.report.fonts import missing_letters_warning
 from engine.report.pictures import Kind, picture
 from engine.text import Text

@@ -1,129 +1,57 @@
-"""The sections of a report, each computed only if it is wanted."""
+"""The sections of a report, in order, each computed only if it is wanted."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 
 from engine.analysis import Analysis
-from engine.evaluation.result import Evaluation
 from engine.evaluation.row_outcomes import RowFilter
-from engine.evaluation.wording import describe_rule
 from engine.present.blocks import Block, Section
-from engine.present.compare.side_by_side import compared
-from engine.present.curves.score_curves import curves
-from engine.present.cutoff.advice import advice, choices_grid, savings
-from engine.present.cutoff.chart import cutoff_chart
-from engine.present.groups.breakdown import grouped
-from engine.present.overview.matrix import confusion_grid, cost_grid
-from engine.present.overview.matrix_chart import matrix_chart
-from engine.present.overview.metrics import metrics_grid, per_class_grid
-from engine.present.overview.prevalence import at_prevalence
-from engine.present.overview.roc import models_roc_chart, roc_chart
-from engine.present.overview.summary import findings_to_show, summary
-from engine.present.rows.rows_view import RowsView, roc_listing
-from engine.present.sections.facts import facts_grid
+from engine.present.compare.section import compare_blocks
+from engine.present.curves.section import curves_blocks
+from engine.present.cutoff.section import cutoff_blocks
+from engine.present.groups.section import groups_blocks
+from engine.present.overview.roc import roc_chart
+from engine.present.overview.section import matrix_blocks, metrics_blocks, roc_blocks, summary_blocks
+from engine.present.rows.rows_view import RowsView
 from engine.present.sections.methods import methods
+from engine.present.tree.section import tree_section
 from engine.progress import Checkpoint, unwatched
 from engine.text import Text
 
-Blocks = Iterator[Block | None]
+_Entry = tuple[Text, Callable[[], Iterable[Block | None]]]
 
 
 def section_titles(analysis: Analysis) -> dict[str, Text]:
-    """The sections that apply to this analysis, in order."""
-    evaluation = analysis.evaluation
-    assert evaluation
-    shown, has_rows = evaluation.shown, evaluation.cases is not None
-    prevalence = analysis.settings.prevalence
-    sections = (
-        ("summary", Text("Summary"), True),
-        ("matrix", Text("Confusion matrix and costs"), True),
-        ("metrics", Text("Metrics"), True),
-        ("roc", Text("ROC curve"), roc_chart(shown) is not None),
-        ("cutoff", Text("Cut-off and cost"), bool(shown.cutoff_sweep or shown.offers_least_cost or prevalence)),
-        ("compare", Text("Comparison"), len(evaluation.model_results) > 1),
-        ("curves", Text("Curves"), bool(shown.model.sweep and shown.model.sweep.has_both_classes)),
-        ("groups", Text("Groups"), has_rows and analysis.settings.group_by is not None),
-        ("tree", Text("Tree"), analysis.tree is not None),
-        ("methods", Text("Methods"), True),
-        ("rows", Text("Rows"), has_rows),
-    )
-    return {key: title for key, title, applies in sections if applies}
+    """Of the sections that apply to this analysis."""
+    return {key: title for key, (title, _) in _contents(analysis, unwatched).items()}
 
 
 def section(analysis: Analysis, key: str, checkpoint: Checkpoint = unwatched) -> Section:
-    assert analysis.evaluation
-    blocks = _BLOCKS[key](analysis, analysis.evaluation, checkpoint)
-    return Section(key, section_titles(analysis)[key], [block for block in blocks if block is not None])
+    title, blocks = _contents(analysis, checkpoint)[key]
+    return Section(key, title, [block for block in blocks() if block is not None])
 
 
-def _summary(analysis: Analysis, evaluation: Evaluation, _: Checkpoint) -> Blocks:
-    yield summary(evaluation.shown)
-    if evaluation.shown.rule.by != "answers":
-        yield Text("It decides by {rule}.", rule=describe_rule(evaluation.shown))
-    yield from at_prevalence(evaluation.shown, analysis.settings.prevalence)[:1]
-    yield from findings_to_show(evaluation)
-    yield facts_grid(analysis)
-
-
-def _matrix(_: Analysis, evaluation: Evaluation, __: Checkpoint) -> Blocks:
-    yield from (view(evaluation.shown) for view in (matrix_chart, confusion_grid, cost_grid))
-
-
-def _metrics(_: Analysis, evaluation: Evaluation, __: Checkpoint) -> Blocks:
-    yield metrics_grid(evaluation.shown)
-    if len(evaluation.classes.names) > 2:
-        yield per_class_grid(evaluation.shown)
-
-
-def _roc(_: Analysis, evaluation: Evaluation, __: Checkpoint) -> Blocks:
-    yield from (roc_chart(evaluation.shown), roc_listing(evaluation.shown))
-
-
-def _cutoff(analysis: Analysis, evaluation: Evaluation, checkpoint: Checkpoint) -> Blocks:
+def _contents(analysis: Analysis, checkpoint: Checkpoint) -> dict[str, _Entry]:
+    evaluation, tree, prevalence = analysis.evaluation, analysis.tree, analysis.settings.prevalence
+    assert evaluation
     shown = evaluation.shown
-    yield from (savings(shown), *advice(shown, checkpoint), cutoff_chart(shown), choices_grid(shown))
-    yield from at_prevalence(shown, analysis.settings.prevalence)
-
-
-def _compare(_: Analysis, evaluation: Evaluation, checkpoint: Checkpoint) -> Blocks:
-    yield from (*compared(evaluation, checkpoint).blocks(), models_roc_chart(evaluation.model_results))
-
-
-def _curves(_: Analysis, evaluation: Evaluation, __: Checkpoint) -> Blocks:
-    for curve in curves(evaluation.shown):
-        if curve.chart:
-            yield from (curve.sentence, curve.chart, curve.grid)
-
-
-def _groups(analysis: Analysis, evaluation: Evaluation, checkpoint: Checkpoint) -> Blocks:
-    groups = grouped(evaluation.shown, str(analysis.settings.group_by), checkpoint)
-    yield from (groups.sentence, groups.chart, groups.grid)
-
-
-def _tree(analysis: Analysis, _: Evaluation, __: Checkpoint) -> Blocks:
-    from engine.present.tree import tree_section
-
-    assert analysis.tree
-    yield from tree_section(analysis.tree).blocks
-
-
-def _methods(analysis: Analysis, _: Evaluation, __: Checkpoint) -> Blocks:
-    yield methods(analysis)
-
-
-def _rows(_: Analysis, evaluation: Evaluation, __: Checkpoint) -> Blocks:
-    yield RowsView.of(evaluation, RowFilter()).listing()
-
-
-_BLOCKS: dict[str, Callable[[Analysis, Evaluation, Checkpoint], Blocks]] = {
-    "summary": _summary,
-    "matrix": _matrix,
-    "metrics": _metrics,
-    "roc": _roc,
-    "cutoff": _cutoff,
-    "compare": _compare,
-    "curves": _curves,
-    "groups": _groups,
-    "tree": _tree,
-    "methods": _methods,
-    "rows": _rows,
-}
+    contents: dict[str, _Entry] = {
+        "summary": (Text("Summary"), lambda: summary_blocks(evaluation)),
+        "matrix": (Text("Confusion matrix and costs"), lambda: matrix_blocks(shown)),
+        "metrics": (Text("Metrics"), lambda: metrics_blocks(evaluation)),
+    }
+    if roc_chart(shown):
+        contents["roc"] = Text("ROC curve"), lambda: roc_blocks(shown)
+    if shown.cutoff_sweep or shown.offers_least_cost or prevalence:
+        contents["cutoff"] = Text("Cut-off and cost"), lambda: cutoff_blocks(shown, prevalence, checkpoint)
+    if len(evaluation.model_results) > 1:
+        contents["compare"] = Text("Comparison"), lambda: compare_blocks(evaluation, checkpoint)
+    if shown.model.sweep and shown.model.sweep.has_both_classes:
+        contents["curves"] = Text("Curves"), lambda: curves_blocks(shown)
+    if evaluation.cases is not None and analysis.settings.group_by is not None:
+        contents["groups"] = Text("Groups"), lambda: groups_blocks(evaluation, checkpoint)
+    if tree:
+        contents["tree"] = Text("Tree"), lambda: tree_section(tree).blocks
+    contents["methods"] = Text("Methods"), lambda: [methods(analysis)]
+    if evaluation.cases is not None:
+        contents["rows"] = Text("Rows"), lambda: [RowsView.of(evaluation, RowFilter()).listing()]
+    return contents

@@ -24,9 +24,9 @@ from engine.findings import Finding, Severity
 from engine.present.blocks import Block, Chart, Grid, Listing, Section
 from engine.present.charts.drawing import printable
 from engine.present.charts.theme import LIGHT, blend
+from engine.present.sections.document import SEVERITIES, Document
 from engine.progress import Checkpoint
-from engine.report.document import SEVERITIES, Document
-from engine.report.pdf.tables import grid_tables, too_large_note, unusual_costs
+from engine.report.pdf.tables import grid_tables, too_large_note
 from engine.report.pdf.typesetting import BODY, BOLD, CAPTION, CELL, FOOT, HEADING, LEAD, NOTE, TITLE, Typesetter
 from engine.text import Text, shorten
 from engine.version import VERSION
@@ -38,7 +38,6 @@ _TALLEST_PICTURE = 290  # two fit on a page, with their sentences
 _SMALLEST_SCALE, _LARGEST_SCALE = 0.7, 0.9
 _KEPT_WHOLE = 260  # a table up to this height is not split between pages
 _MOST_CELLS = 8000
-_SHOWS_MORE_THAN_ITS_PICTURE = ("groups",)
 
 
 def write_pdf(path: Path, document: Document, pictures: Mapping[str, bytes], checkpoint: Checkpoint) -> set[str]:
@@ -69,7 +68,7 @@ class _Pages(BaseDocTemplate):  # type: ignore[misc]
         yield paragraph(document.stamp, NOTE)
         yield HRFlowable("100%", 1.8, "butt", LIGHT.right, spaceAfter=8)
         yield from (paragraph(line, BODY) for line in document.notes.splitlines() if line.strip())
-        if not document.section("summary"):
+        if not document.summary:
             yield from self._grid(document.about)
         for section in document.sections:
             yield from self._section(section)
@@ -81,8 +80,8 @@ class _Pages(BaseDocTemplate):  # type: ignore[misc]
             self.canv.addOutlineEntry(str(section.title), section.key)
 
     def _section(self, section: Section) -> Iterator[Flowable]:
-        blocks = [block for block in section.blocks if self._is_printed(block)]
-        blocks += [self._document.about] if section.key == "summary" else []
+        blocks = [block for block in section.blocks if _is_printed(block)]
+        blocks += [self._document.about] if section is self._document.summary else []
         flowables: list[Flowable] = []
         for before, block in zip([None, *blocks], blocks, strict=False):
             first, *rest = self._block(block, section)
@@ -103,23 +102,16 @@ class _Pages(BaseDocTemplate):  # type: ignore[misc]
             yield CondPageBreak(50 + (flowables[0].height if isinstance(flowables[0], CondPageBreak) else 70))
         yield from (heading, *flowables)
 
-    def _is_printed(self, block: Block) -> bool:
-        if not isinstance(block, Grid):
-            return not isinstance(block, Listing)
-        if block.key == "costs":  # the facts say in a line that every mistake costs 1
-            return self._document.model_result.matrix.has_own_costs or len(block.rows) <= 6
-        return block.key not in self._pictures or block.key in _SHOWS_MORE_THAN_ITS_PICTURE
-
     def _block(self, block: Block, section: Section) -> Iterator[Flowable]:
         self._checkpoint(section.title)
         if isinstance(block, Finding):
             yield self._finding(block)
         elif isinstance(block, Grid):
-            yield from self._grid(unusual_costs(block) if block.key == "costs" else block)
+            yield from self._grid(block.abridge(block) if block.abridge else block)
         elif isinstance(block, Chart):
             yield from self._chart(block)
         else:
-            yield self.setter.paragraph(block, LEAD if section.key == "summary" else BODY)
+            yield self.setter.paragraph(block, LEAD if section is self._document.summary else BODY)
 
     def _finding(self, finding: Finding) -> Flowable:
         colour = LIGHT.right if finding.severity == Severity.NOTE else LIGHT.wrong
@@ -180,6 +172,10 @@ class _Pages(BaseDocTemplate):  # type: ignore[misc]
         canvas.setFont(FOOT.fontName, 7.5)
         canvas.setFillColor(LIGHT.faint)
         canvas.drawRightString(right, top - 11, str(Text("Page {n:plain}", n=self.page)))
+
+
+def _is_printed(block: Block) -> bool:
+    return block.printed if isinstance(block, Grid) else not isinstance(block, Listing)
 
 
 def _scale(chart: Chart, page: tuple[float, float]) -> float:

@@ -8,7 +8,6 @@ from reportlab.platypus import Flowable, LongTable, Paragraph
 from engine.number_format import Number
 from engine.present.blocks import Cell, Grid, Ranged, interval_text
 from engine.present.charts.theme import LIGHT, blend
-from engine.present.overview.matrix import PREDICTED_AXIS, TRUE_AXIS
 from engine.report.pdf.typesetting import BOLD, CELL, NUMBER, REGULAR, Typesetter
 from engine.text import Joined, Text, shorten
 
@@ -36,8 +35,8 @@ class _Column:
 
 def grid_tables(grid: Grid, setter: Typesetter, room: float) -> Iterator[Flowable]:
     """Columns that do not fit go on in a further table, with the first column repeated."""
-    if grid.key == "metrics":
-        yield _metrics_table(grid, setter, room)
+    if grid.explains:
+        yield _explained_table(grid, setter, room)
         return
     numbered = _numbered(grid)
     first, *others = (_column(cells, setter) for cells in zip(numbered.header, *numbered.rows, strict=True))
@@ -99,7 +98,7 @@ def _fitted(columns: Sequence[_Column], room: float) -> Flowable:
     return _table(list(zip(*(column.cells for column in columns), strict=True)), widths)
 
 
-def _metrics_table(grid: Grid, setter: Typesetter, room: float) -> Flowable:
+def _explained_table(grid: Grid, setter: Typesetter, room: float) -> Flowable:
     """Five columns of prose would be slivers, so the meaning goes under the name and the counts under the formula."""
     name, value, _, formula, _ = (setter.markup(cell, BOLD) for cell in grid.header)
     rows = [(Paragraph(name, CELL), Paragraph(value, NUMBER), Paragraph(formula, CELL))]
@@ -115,22 +114,6 @@ def _metrics_table(grid: Grid, setter: Typesetter, room: float) -> Flowable:
 
 def _table(rows: Sequence[Sequence[Paragraph]], widths: Sequence[float]) -> LongTable:
     return LongTable(rows, widths, style=_LOOK, repeatRows=1, splitInRow=200, hAlign="LEFT", spaceAfter=6)
-
-
-def unusual_costs(grid: Grid) -> Grid:
-    """Among many classes, a few costs of the user's own would be lost in pages of zeros and ones."""
-    if len(grid.rows) <= _MOST_NAMED_ACROSS:
-        return grid
-    unusual = [
-        (true, grid.header[column + 1], cost)
-        for row, (true, *costs) in enumerate(grid.rows)
-        for column, cost in enumerate(costs)
-        if isinstance(cost, Number) and cost.value != (row != column)
-    ]
-    if len(unusual) > 2 * len(grid.rows):
-        return grid
-    note = Text("Unless it is listed here, a mistake costs 1 and a right answer costs 0.")
-    return replace(grid, header=(TRUE_AXIS, PREDICTED_AXIS, Text("Cost")), rows=unusual, note=note)
 
 
 def too_large_note(grid: Grid) -> Text:

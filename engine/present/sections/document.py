@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from engine.analysis import Analysis
 from engine.data.notation import Mark
-from engine.evaluation.model_result import ModelResult
 from engine.findings import Finding, Severity
 from engine.present.blocks import Cell, Grid, Listing, Section
+from engine.present.overview.section import Highlights, highlights
 from engine.present.sections import contents
 from engine.present.sections.facts import facts_grid, stamp
 from engine.progress import Checkpoint, unwatched
@@ -26,11 +26,9 @@ class Document:
     stamp: Text
     about: Grid  # in every format, whichever sections were chosen
     sections: tuple[Section, ...]
-    model_result: ModelResult  # of the model that the report is about
+    summary: Section | None  # the one among them that opens the report
+    highlights: Highlights | None  # they go with the summary
     csv_decimal: Mark | None
-
-    def section(self, key: str) -> Section | None:
-        return next((section for section in self.sections if section.key == key), None)
 
     def blocks(self, kind: type[Kind]) -> list[Kind]:
         return [block for section in self.sections for block in section.blocks if isinstance(block, kind)]
@@ -57,28 +55,21 @@ class Document:
 def build_document(analysis: Analysis, checkpoint: Checkpoint = unwatched) -> Document:
     assert analysis.evaluation
     choices = analysis.settings.report
-    checkpoint(Text("Preparing the report"))
-    about, sections = facts_grid(analysis), []
+    sections = {}
     for key in contents.section_titles(analysis):
         if key not in choices.left_out:
             checkpoint(Text("Preparing the report"))
-            section = contents.section(analysis, key, checkpoint)
-            blocks = [block for block in section.blocks if getattr(block, "key", None) != about.key]
-            if key == "summary" and len(analysis.evaluation.model_results) > 1:
-                name = analysis.evaluation.shown.name
-                blocks.insert(
-                    0, Text("Except where another model is named, the results are those of {name:q}.", name=name)
-                )
-            sections += [replace(section, blocks=blocks)] if blocks else []
+            sections[key] = contents.section(analysis, key, checkpoint)
     title = " ".join(choices.title.split()) or default_title(analysis)
     return Document(
         title,
         choices.notes.strip(),
         origin(analysis),
         stamp(analysis),
-        about,
-        tuple(sections),
-        analysis.evaluation.shown,
+        facts_grid(analysis),
+        tuple(section for section in sections.values() if section.blocks),
+        sections.get("summary"),
+        highlights(analysis.evaluation.shown) if "summary" in sections else None,
         choices.csv_decimal,
     )
 

@@ -1,0 +1,64 @@
+"""What `evaluate` and `learn` do with their arguments: analyse, write the files, and give what to print."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from engine.api.options import Options, given
+from engine.api.run import run
+from engine.files import check_file_name, protect_inputs
+from engine.problems import Problem
+from engine.report.json_result import json_text
+from engine.storage.saved_analysis import is_saved_analysis, save_analysis
+from engine.text import Text
+
+
+def carry_out(wanted: argparse.Namespace, learning: bool) -> str:
+    options = _options(wanted)
+    read = [wanted.file, *(Path(file) for file in (options.test, options.costs) if file)]
+    if wanted.save:
+        check_file_name(wanted.save)
+        protect_inputs(read[1:] if is_saved_analysis(wanted.file) else read, wanted.save)
+        if os.path.lexists(wanted.save) and not wanted.overwrite:
+            text = Text("{path} already exists. Choose another name, or add --overwrite.", path=str(wanted.save))
+            raise Problem(text)
+    if wanted.formats and not (wanted.out or wanted.save):
+        raise Problem(Text("--formats needs --out, to say which folder the report goes in."))
+    analysis = run(wanted.file, options, learning, keep_bytes=bool(wanted.out or wanted.save))
+    choices = {name: getattr(wanted, name) for name in ("formats", "title", "notes", "csv_decimal")}
+    analysis = replace(analysis, settings=analysis.settings.but(report=given(analysis.settings.report, **choices)))
+
+    # The readable summary and the report load matplotlib, which JSON alone should not wait for.
+    if wanted.json:
+        result = json_text(analysis)
+    else:
+        from engine.report.terminal import readable_summary
+
+        result = readable_summary(analysis)
+    if wanted.out:
+        from engine.report.export import export_report
+
+        for warning in export_report(analysis, wanted.out, wanted.overwrite, also_read=read).warnings:
+            print(warning, file=sys.stderr)
+    if wanted.save:
+        save_analysis(analysis, wanted.save)
+    return result
+
+
+def _options(wanted: argparse.Namespace) -> Options:
+    options = {k: v for k, v in vars(wanted).items() if k in Options.__dataclass_fields__ and v is not None}
+    for name in {"map", "class_score"} & set(options):
+        options[name] = _one_each(options[name])
+    return Options(**options)
+
+
+def _one_each(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
+    meanings = dict(pairs)
+    for label, meaning in pairs:
+        if meanings[label] != meaning:
+            both = [meaning, meanings[label]]
+            raise Problem(Text("{label:q} is given twice, with {both:q}. Keep one.", label=label, both=both))
+    return meanings

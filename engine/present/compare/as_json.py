@@ -1,0 +1,39 @@
+"""The tests between models, in the JSON result."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from engine.evaluation.comparison.paired_tests import Comparison, compare
+from engine.evaluation.metrics import Estimate
+from engine.evaluation.result import Evaluation
+from engine.findings import Finding
+from engine.present.compare.verdicts import verdict
+from engine.present.json_values import Json, estimate_json, fields
+
+
+def comparisons_json(evaluation: Evaluation) -> tuple[Json, list[Finding]]:
+    pairs = compare(evaluation)
+    keys = _numbered_apart([f"{pair.first.name}|{pair.second.name}" for pair in pairs])
+    return dict(zip(keys, map(_pair, pairs), strict=True)), [pair.finding for pair in pairs if pair.finding]
+
+
+def _numbered_apart(keys: Sequence[str]) -> list[str]:
+    """`a|b` against `c` and `a` against `b|c` would share one key."""
+    apart: list[str] = []
+    for key in keys:
+        numbered = (f"{key} ({number})" for number in count(2))
+        apart.append(next(k for k in numbered if k not in keys and k not in apart) if key in apart else key)
+    return apart
+
+
+def _pair(pair: Comparison) -> Json:
+    low, high = pair.delong.interval if pair.delong else (None, None)
+    return {
+        "delong": fields(pair.delong, "z", "p", "p_holm", "difference") | {"low": low, "high": high},
+        "mcnemar": fields(pair.mcnemar, "p", "p_holm", "only_first", "only_second"),
+        "cost_difference": estimate_json(Estimate(pair.cost_difference, pair.cost_interval)),
+        **fields(pair, "disagreements", "curves_cross", "tuned"),
+        "verdict": str(verdict(pair)),
+        "first": pair.first.name,
+        "second": pair.second.name,
+    }

@@ -1,0 +1,13 @@
+"""The cut-off's section of a report."""
+
+from engine.evaluation.model_result import ModelResult
+from engine.present.blocks import Blocks
+from engine.present.cutoff.advice import advice, choices_grid, savings
+from engine.present.cutoff.chart import cutoff_chart
+from engine.present.overview.prevalence import at_prevalence
+from engine.progress import Checkpoint
+
+
+def cutoff_blocks(shown: ModelResult, prevalence: float | None, checkpoint: Checkpoint) -> Blocks:
+    yield from (savings(shown), *advice(shown, checkpoint), cutoff_chart(shown), choices_grid(shown))
+    yield from at_prevalence(shown, prevalence)

@@ -1,0 +1,77 @@
+"""The overview's sections of a report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
+from engine.evaluation.wording import caveat, describe_rule
+from engine.number_format import Number
+from engine.present.blocks import Blocks, Chart, Grid
+from engine.present.overview.matrix import PREDICTED_AXIS, TRUE_AXIS, confusion_grid, cost_grid
+from engine.present.overview.matrix_chart import matrix_chart
+from engine.present.overview.metrics import MetricLine, metric_lines, metrics_grid, per_class_grid
+from engine.present.overview.prevalence import at_prevalence
+from engine.present.overview.roc import roc_chart
+from engine.present.overview.summary import findings_to_show, summary
+from engine.present.rows.rows_view import roc_listing
+from engine.text import Text
+
+_FEW_CLASSES = 6
+
+
+@dataclass(frozen=True)
+class Highlights:
+    """What the one-page summary shows beside its sentences."""
+
+    charts: Sequence[Chart]
+    metrics: Sequence[MetricLine]
+    caveat: Text | None
+
+
+def highlights(shown: ModelResult) -> Highlights:
+    charts = [matrix_chart(shown), *filter(None, [roc_chart(shown)])]
+    return Highlights(charts, metric_lines(shown, everything=False), caveat(shown))
+
+
+def summary_blocks(evaluation: Evaluation) -> Blocks:
+    shown = evaluation.shown
+    if len(evaluation.model_results) > 1:
+        yield Text("Except where another model is named, the results are those of {name:q}.", name=shown.name)
+    yield summary(shown)
+    if shown.rule.by != "answers":
+        yield Text("It decides by {rule}.", rule=describe_rule(shown))
+    yield from at_prevalence(shown, evaluation.settings.prevalence)[:1]
+    yield from findings_to_show(evaluation)
+
+
+def matrix_blocks(shown: ModelResult) -> Blocks:
+    yield from (matrix_chart(shown), replace(confusion_grid(shown), printed=False))
+    if len(shown.matrix.names) <= _FEW_CLASSES:
+        yield cost_grid(shown)
+    else:  # the facts say in a line that every mistake costs 1
+        yield replace(cost_grid(shown), printed=shown.matrix.has_own_costs, abridge=_unusual_costs)
+
+
+def metrics_blocks(evaluation: Evaluation) -> Blocks:
+    yield replace(metrics_grid(evaluation.shown), explains=True)
+    if len(evaluation.classes.names) > 2:
+        yield per_class_grid(evaluation.shown)
+
+
+def roc_blocks(shown: ModelResult) -> Blocks:
+    yield from (roc_chart(shown), roc_listing(shown))
+
+
+def _unusual_costs(grid: Grid) -> Grid:
+    """Among many classes, a few costs of the user's own would be lost in pages of zeros and ones."""
+    unusual = [
+        (true, grid.header[column + 1], cost)
+        for row, (true, *costs) in enumerate(grid.rows)
+        for column, cost in enumerate(costs)
+        if isinstance(cost, Number) and cost.value != (row != column)
+    ]
+    if len(unusual) > 2 * len(grid.rows):
+        return grid
+    note = Text("Unless it is listed here, a mistake costs 1 and a right answer costs 0.")
+    return replace(grid, header=(TRUE_AXIS, PREDICTED_AXIS, Text("Cost")), rows=unusual, note=note)

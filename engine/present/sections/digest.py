@@ -1,0 +1,50 @@
+"""What the command line prints when it is not asked for JSON: grids, and paragraphs of text."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine.analysis import Analysis
+from engine.evaluation.model_result import ModelResult
+from engine.findings import Severity
+from engine.present.compare.side_by_side import compared
+from engine.present.cutoff.advice import advice, choices_grid
+from engine.present.groups.breakdown import grouped
+from engine.present.overview.matrix import confusion_grid
+from engine.present.overview.metrics import metrics_grid, per_class_grid
+from engine.present.overview.prevalence import at_prevalence
+from engine.present.overview.summary import summary
+from engine.present.sections.facts import setup_facts
+from engine.present.tree.section import tree_section
+from engine.text import Joined, Text
+
+_MOST_CLASSES_PRINTED = 20
+
+
+def digest(analysis: Analysis) -> Iterator[object]:
+    evaluation = analysis.evaluation
+    assert evaluation
+    yield summary(evaluation.shown)
+    marked = (Joined("-" if f.severity == Severity.NOTE else "!", f.text) for f in evaluation.findings())
+    yield "\n".join(map(str, marked))
+    yield "\n".join(f"{name}: {value}" for name, value in setup_facts(evaluation))
+    if analysis.tree:
+        yield from (block for block in tree_section(analysis.tree).blocks if isinstance(block, Text))
+    yield from _of_model(evaluation.shown)
+    yield from at_prevalence(evaluation.shown, analysis.settings.prevalence)
+    if len(evaluation.model_results) > 1:
+        yield from compared(evaluation).blocks()
+    if analysis.settings.group_by and evaluation.cases:
+        groups = grouped(evaluation.shown, analysis.settings.group_by)
+        yield from (groups.sentence, groups.grid)
+
+
+def _of_model(model_result: ModelResult) -> Iterator[object]:
+    classes = len(model_result.matrix.names)
+    if classes <= _MOST_CLASSES_PRINTED:
+        yield confusion_grid(model_result)
+    metrics = metrics_grid(model_result)
+    yield replace(metrics, header=metrics.header[:3], rows=[row[:3] for row in metrics.rows])
+    if classes > 2:
+        yield per_class_grid(model_result)
+    yield choices_grid(model_result)
+    yield from advice(model_result)
