@@ -43,7 +43,7 @@ def _same_file(one: Path, other: Path) -> bool:
 
 
 def check_file_name(path: Path) -> None:
-    if path.name in ("", "..") or os.path.isdir(path):
+    if path.name in ("", "..") or os.path.isdir(path):  # noqa: PTH112  Path.is_dir raises where access is denied
         raise Problem(Text("{path} is a folder. Give the name of a file to write.", path=str(path)))
 
 
