@@ -17,6 +17,17 @@ def check_size(file: str, size: int) -> None:
         raise Problem(Text("{file} is larger than the limit of 4 GB. Keep only the columns that you need.", file=file))
 
 
+def check_unpacked(file: str, size: int) -> None:
+    if size > MOST_BYTES:
+        raise Problem(
+            Text("Unpacked, {file} is larger than the limit of 4 GB. Keep only the columns that you need.", file=file)
+        )
+
+
+def check_cells(file: str, cells: int) -> None:
+    check_unpacked(file, 4 * cells)  # the least that a cell takes once it is read
+
+
 def check_rows(file: str, rows: int) -> None:
     if rows > MOST_ROWS:
         raise Problem(Text("{file} has more than the limit of 50 million rows. Split it, or use a sample.", file=file))

@@ -24,12 +24,14 @@ from gui.widgets.drop_down import DropDown
 from gui.widgets.progress import Deferred
 
 _MARKS = ((".", Text("Point (1.5)")), (",", Text("Comma (1,5)")))
+_HIDDEN = ((False, Text("Read them")), (True, Text("Leave them out")))
 _FIELDS = {
     "sheet": Text("Sheet"),
     "encoding": Text("Encoding"),
     "separator": Text("Separator"),
     "decimal": Text("Decimal mark"),
     "header_line": Text("Column names"),
+    "skip_hidden": Text("Hidden rows"),
 }
 
 
@@ -113,6 +115,8 @@ class ReadingDialog(Dialog):
             )
             self.choices[field].fill([(None, automatic), *options], chosen)
             self._form.setRowVisible(self.choices[field], bool(options))
+        self.choices["skip_hidden"].fill(_HIDDEN, self._options.skip_hidden)
+        self._form.setRowVisible(self.choices["skip_hidden"], bool(found.hidden))
         self._show_lines(found, header)
         if found.declared:
             self.about.setText(str(Text("This kind of file says itself what its columns and rows are.")))
@@ -130,7 +134,7 @@ class ReadingDialog(Dialog):
                 item = QTableWidgetItem(cell)
                 if line == header:
                     item.setFont(bold)
-                elif line < header:
+                elif line < header or (self._options.skip_hidden and any(line in some for some in found.hidden)):
                     item.setForeground(QColor(theme().faint))
                 self.lines.setItem(place, at, item)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import BinaryIO, Protocol
 
 from engine.data import limits
-from engine.data.formats import text, workbook
+from engine.data.formats import arff, parquet, text, workbook
 from engine.data.formats.detection import refuse_foreign
 from engine.data.formats.preview import Preview, first_lines
 from engine.data.formats.text.delimited import TextFile
@@ -33,6 +33,8 @@ class Format(Protocol):
 
 FORMATS: tuple[Format, ...] = (
     workbook,
+    parquet,
+    arff,
     text,  # last, since it takes anything
 )
 # These are previewed as they stand, titles and all, and any other format as its table.

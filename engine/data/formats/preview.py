@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from engine.data.formats.workbook.sheet import Sheet
 from engine.data.layout.raw_rows import RawRows
 from engine.data.layout.table_layout import find_layout
 from engine.data.table import Table
@@ -25,6 +26,7 @@ class Preview:
     sheets: tuple[str, ...]
     rows: Lines  # (line, cells), titles and empty lines included
     declared: bool = False  # the format itself says where the names and cells are; the first row holds the names
+    hidden: Sequence[range] = ()  # the lines that a sheet hides
 
 
 def first_lines(open_with: Callable[[ReadOptions], RawRows | Table], options: ReadOptions) -> Preview:
@@ -50,7 +52,8 @@ def _of_rows(grid: RawRows) -> Preview:
         if head := grid.head():
             reading = reading.but(header_line=find_layout(head, reading).header_line)
     count = min(_MOST_LINES, max(_LINES, (reading.header_line or 0) + _LINES // 2))
-    return Preview(reading, grid.sheets, _shortened((row.line, row.cells) for row in grid.first_rows(count)))
+    rows = _shortened((row.line, row.cells) for row in grid.first_rows(count))
+    return Preview(reading, grid.sheets, rows, hidden=grid.markup.hidden if isinstance(grid, Sheet) else ())
 
 
 def _of_table(table: Table) -> Preview:

@@ -1,7 +1,10 @@
 """Spreadsheet files: .xlsx, .xlsb, .xls and .ods."""
 
+from functools import cache
+
 from engine.data.formats.text import read_splitting_cells
 from engine.data.formats.workbook.sheet import Sheet
+from engine.data.formats.workbook.unseen import with_formulas_checked, with_hidden_rows
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.progress import Checkpoint
@@ -13,4 +16,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
-    return read_splitting_cells(Sheet, source, options, checkpoint)
+    open_sheet = cache(Sheet)
+    table = read_splitting_cells(open_sheet, source, options, checkpoint)
+    sheet = open_sheet(source, options)
+    return with_formulas_checked(with_hidden_rows(table, sheet.markup.hidden, options.skip_hidden), sheet)

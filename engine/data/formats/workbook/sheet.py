@@ -3,14 +3,16 @@
 import datetime
 import io
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from itertools import islice
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from engine.data import limits
-from engine.data.formats.workbook.workbook_limits import check_workbook_limits, damaged, protected
+from engine.data.formats.workbook import ods, xlsx
+from engine.data.formats.workbook.markup import Markup
+from engine.data.formats.workbook.workbook_limits import checked_archive, damaged, protected
 from engine.data.layout.raw_rows import HEAD_ROWS, Row, RowBatch, Shape
 from engine.data.source import Source
 from engine.data.table import name_key
@@ -28,8 +30,7 @@ class Sheet:
         self.number_columns: set[int] = set()
         self.findings: list[Finding] = []
         self._file = source.name
-        if source.content.startswith(b"PK"):
-            check_workbook_limits(source)
+        markup_of = _markup_by_sheet(source)
         with _opening(source), CalamineWorkbook.from_filelike(io.BytesIO(source.content)) as book:
             sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             self.sheets = tuple(sheet.name for sheet in sheets)
@@ -40,6 +41,7 @@ class Sheet:
                 self._sheet = book.get_sheet_by_name(self._named(options.sheet))
         limits.check_columns(self._file, self._sheet.width)
         limits.check_rows(self._file, self._sheet.height - 1)
+        self.markup = markup_of(self._sheet.name)
         self.reading = options.but(encoding=None, separator=None, sheet=self._sheet.name)
         if len(shown) > 1:
             text = Text("The workbook has several sheets, and {sheet:q} was read.", sheet=self._sheet.name)
@@ -47,19 +49,25 @@ class Sheet:
             self.findings.append(Finding("sheet_chosen", Severity.NOTE, text, remedy))
 
     def first_rows(self, count: int) -> list[Row]:
-        return [_row(line, values) for line, values in islice(_values(self._sheet, 1), count)]
+        return [_row(line, values) for line, values in islice(_values(self._sheet, 1, self.markup), count)]
 
     def head(self) -> list[Row]:
-        return _head(self._sheet, self.reading.header_line or 1)
+        return _head(self._sheet, self.reading.header_line or 1, self.markup)
 
     def blocks(self, shape: Shape) -> Generator[RowBatch, None, None]:
-        rows = _values(self._sheet, shape.first_line)
+        rows = _values(self._sheet, shape.first_line, self.markup)
         while some := list(islice(rows, max(100, _CELLS_A_BLOCK // shape.width))):
             for at, column in enumerate(zip(*(values for _, values in some), strict=True)):
                 if at not in self.number_columns and any(_has_fraction(value) for value in column):
                     self.number_columns.add(at)
             done = min(1.0, some[-1][0] / (self._sheet.total_height + 1))
             yield RowBatch.of([_row(line, values) for line, values in some], shape, done)
+
+    def heading(self, line: int, column: int) -> str:
+        """The cell on that line, in a column counted from the sheet's left edge."""
+        at = column - (self._sheet.start or (0, 0))[1]
+        cells = self.first_rows(line)[-1].cells if line else []
+        return " ".join(cells[at].strip().splitlines()) if 0 <= at < len(cells) else ""
 
     def _named(self, wanted: str) -> str:
         alike = [name for name in self.sheets if name_key(name) == name_key(wanted)]
@@ -74,6 +82,23 @@ class Sheet:
                 "reading",
             )
         return wanted if wanted in alike else alike[0]
+
+
+def _markup_by_sheet(source: Source) -> Callable[[str], Markup]:
+    """Also refuses what calamine could not hold. Only the formats that are XML have their markup read."""
+    if not source.content.startswith(b"PK"):
+        return lambda _: Markup()
+    with checked_archive(source) as archive:
+        if "content.xml" in archive.namelist():
+            sheets = ods.read_markup(source.name, archive)
+            return lambda name: sheets.get(name, Markup())
+        xlsx.check_spans(source.name, archive)
+
+    def of_xlsx(name: str) -> Markup:
+        with checked_archive(source) as archive:
+            return xlsx.read_markup(archive, name)
+
+    return of_xlsx
 
 
 @contextmanager
@@ -93,7 +118,7 @@ def _likeliest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     candidates = []
     for name in names:
         sheet = book.get_sheet_by_name(name)
-        filled = [len(row.filled) for row in _head(sheet, 1)]
+        filled = [len(row.filled) for row in _head(sheet, 1, Markup())]
         in_rows = [cells for cells in filled if cells > 1]
         if len(in_rows) >= _SURELY_A_TABLE:
             return sheet
@@ -101,22 +126,25 @@ def _likeliest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     return max(candidates, key=lambda candidate: candidate[0])[1]
 
 
-def _head(sheet: CalamineSheet, first_line: int) -> list[Row]:
-    rows = (_row(line, values) for line, values in _values(sheet, first_line))
+def _head(sheet: CalamineSheet, first_line: int, markup: Markup) -> list[Row]:
+    rows = (_row(line, values) for line, values in _values(sheet, first_line, markup))
     return list(islice((row for row in rows if any(map(str.strip, row.cells))), HEAD_ROWS))
 
 
-def _values(sheet: CalamineSheet, first_line: int) -> Iterator[tuple[int, list[object]]]:
+def _values(sheet: CalamineSheet, first_line: int, markup: Markup) -> Iterator[tuple[int, list[object]]]:
     """Each row with its number. A cell merged downwards counts in each of its rows, as it is seen."""
     if sheet.start is None:
         return
     merged_below = defaultdict(list)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or markup.merged:
         if bottom > top and 0 <= left - sheet.start[1] < sheet.width:
             merged_below[top].append((left - sheet.start[1], bottom))
     running: list[tuple[int, int, object]] = []
     for index, cells in enumerate(sheet.iter_rows()):
         values: list[object] = list(cells)
+        for column in markup.uncalculated.get(index + 1, ()):
+            if 0 <= column - sheet.start[1] < len(values):
+                values[column - sheet.start[1]] = ""  # some writers leave a zero in place of the result
         if running:
             running = [(at, bottom, value) for at, bottom, value in running if bottom >= index]
             if any(value != "" for value in values):

@@ -1,10 +1,11 @@
 """Checking a zipped workbook before it is unpacked."""
 
 import io
-import re
 import zipfile
 import zlib
-from typing import IO
+from collections.abc import Iterator
+from contextlib import contextmanager
+from xml.parsers.expat import ExpatError
 
 from engine.data import limits
 from engine.data.source import Source
@@ -14,15 +15,15 @@ from engine.text import Text
 # calamine sets memory aside for the whole rectangle that a sheet's cells span, 32 bytes a cell, and
 # ends the process when there is not enough.
 _MOST_EMPTY_CELLS = 20_000_000
-_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]*\d*:?([A-Z]+)(\d+)"')
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
 
-def check_workbook_limits(source: Source) -> None:
+@contextmanager
+def checked_archive(source: Source) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(io.BytesIO(source.content)) as archive:
             _check_members(source.name, archive)
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, RuntimeError) as error:
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, ExpatError, EOFError, KeyError, ValueError, OSError, RuntimeError) as error:
         raise damaged(source.name) from error
 
 
@@ -45,38 +46,23 @@ def _check_members(file: str, archive: zipfile.ZipFile) -> None:
                 file=file,
             )
         )
-    for member in members:
-        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
-            with archive.open(member) as sheet:
-                _check_span(file, sheet, most=_MOST_EMPTY_CELLS + member.file_size // 10)
 
 
-def _check_span(file: str, sheet: IO[bytes], most: int) -> None:
-    part = sheet.read(2**20)
-    stated = _DIMENSION.search(part)
-    if stated and _column_number(stated[1]) * int(stated[2]) <= most:
-        return
-    # The stated size also counts cells that only have a colour, so look at the filled ones.
-    columns = rows = 0
-    while part:
-        for letters, row in dict(_FILLED_CELL.findall(part)).items():
-            columns, rows = max(columns, _column_number(letters)), max(rows, int(row))
-        if columns * rows > most:
-            raise Problem(
-                Text(
-                    "A sheet of {file} has stray cells as far as row {row:plain} and column {column:plain}. "
-                    "Delete them, or copy the table into a new workbook.",
-                    file=file,
-                    row=rows,
-                    column=columns,
-                )
-            )
-        more = sheet.read(2**20)
-        part = more and part[-200:] + more
+def most_cells(member: zipfile.ZipInfo) -> int:
+    """The largest rectangle that the cells in this part of a workbook may span."""
+    return _MOST_EMPTY_CELLS + member.file_size // 10
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+def stray_cells(file: str, rows: int, columns: int) -> Problem:
+    return Problem(
+        Text(
+            "A sheet of {file} has stray cells as far as row {row:plain} and column {column:plain}. "
+            "Delete them, or copy the table into a new workbook.",
+            file=file,
+            row=rows,
+            column=columns,
+        )
+    )
 
 
 def damaged(file: str) -> Problem:

@@ -1,0 +1,201 @@
+"""Weka's ARFF data sets: declared attributes, then one instance a line, dense or sparse."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+
+from engine.data import limits
+from engine.data.arrays import from_texts
+from engine.data.formats.text.encoding import decode, encoding_findings, pieces, settle_encoding
+from engine.data.layout.table_layout import distinct_names
+from engine.data.source import Source
+from engine.data.table import Column, Table
+from engine.findings import Finding, Severity
+from engine.problems import Problem
+from engine.progress import Checkpoint
+from engine.settings import ReadOptions
+from engine.text import Text, shorten
+
+_PIECE = 2**20
+_CELLS_A_BATCH = 200_000
+_START = re.compile(rb"(?i)(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|%[^\r\n]*+)*+@(?:relation|attribute)\s")
+# Commas and spaces only part the tokens. A lone quote is one that is never closed.
+_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[^\0- ,{}%'"]+|[{}'"]""")
+_NOT_PLAIN = re.compile(r"""[\0- {}%'"]|,,|^,|,$""")
+_ESCAPE = re.compile(r"\\(?:([0-3]?[0-7]{1,2})|u([0-9a-cA-Ce-fE-F][0-9a-fA-F]{3})|(.))")
+_ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+_NUMERIC = ("numeric", "real", "integer")
+_MISSING = "?"
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    name: str
+    kind: str
+    values: tuple[str, ...] = ()
+
+    @property
+    def categories(self) -> tuple[str, ...] | None:
+        return self.values if self.kind in ("nominal", "string") else None
+
+    @cached_property
+    def omitted(self) -> str:
+        """What a sparse instance means by leaving it out."""
+        return "0" if self.kind in _NUMERIC else next(iter(self.values), _MISSING)
+
+
+Lines = Iterator[tuple[int, list[str]]]
+
+
+def recognises(source: Source) -> bool:
+    return bool(_START.match(source.content[:_PIECE].replace(b"\0", b"")))  # zeros are half of UTF-16
+
+
+def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
+    file, encoding = source.name, settle_encoding(source, options.encoding)
+    lines = _tokenised(source, encoding, checkpoint)
+    attributes = _header(file, lines)
+    chunks: list[list[pa.Array]] = [[] for _ in range(len(attributes) + 1)]  # the last is for the weights
+    numbers: list[int] = []
+    while batch := list(islice(lines, max(1000, _CELLS_A_BATCH // len(attributes)))):
+        checkpoint(Text("Reading {file}", file=file))
+        numbers += (line for line, _ in batch)
+        limits.check_rows(file, len(numbers))
+        limits.check_cells(file, len(numbers) * len(attributes))
+        rows = (_instance(file, line, tokens, attributes) for line, tokens in batch)
+        for at, cells in enumerate(zip(*rows, strict=True)):
+            if at < len(attributes) and attributes[at].kind == "nominal":
+                _check_declared(file, attributes[at], cells, numbers[-len(batch) :])
+            chunks[at].append(from_texts(cells).dictionary_encode())
+    if not numbers:
+        raise Problem(Text("{file} has a header but no rows below it. Export it again with its rows.", file=file))
+    *names, weight_name = distinct_names(dict(enumerate([*(attribute.name for attribute in attributes), "weight"])))
+    columns = [
+        Column(name, _joined(some), attribute.kind in _NUMERIC, categories=attribute.categories)
+        for name, attribute, some in zip(names, attributes, chunks, strict=False)
+    ]
+    findings = encoding_findings(options.encoding, encoding)
+    weights = Column(weight_name, _joined(chunks[-1]), holds_sheet_numbers=True, role="meta")
+    if not all(re.fullmatch(r"1(\.0*)?", weight) for weight in weights.spellings.values):
+        columns.append(weights)
+        text = Text(
+            "The file gives its rows weights, shown in column {name:q}. They are not used: each row counts once.",
+            name=weight_name,
+        )
+        findings += (Finding("weights_unused", Severity.WARNING, text),)
+    return Table(file, tuple(columns), np.array(numbers), ReadOptions(encoding=encoding), findings=findings)
+
+
+def _joined(chunks: list[pa.Array]) -> pa.ChunkedArray:
+    cells = pa.chunked_array(chunks)
+    few_valued = 4 * sum(len(chunk.dictionary) for chunk in chunks) <= len(cells)
+    return cells.unify_dictionaries() if few_valued else cells.cast(pa.string())
+
+
+def _tokenised(source: Source, encoding: str, checkpoint: Checkpoint) -> Lines:
+    """Each line that holds more than a comment. Tokens keep their quotes, so that '{' is no brace."""
+    line = 0
+    for piece, done in pieces(source.name, io.BytesIO(source.content), encoding, _PIECE):
+        checkpoint(Text("Reading {file}", file=source.name), done)
+        for ended in io.StringIO(decode(piece, line + 1, source.name, encoding), newline=None):
+            line, text = line + 1, ended[:-1]
+            tokens = _TOKEN.findall(text) if not text or _NOT_PLAIN.search(text) else text.split(",")
+            if tokens and tokens[-1].startswith("%"):
+                tokens.pop()
+            if "'" in tokens or '"' in tokens:
+                raise _refusal(source.name, line, Text("A quote is never closed."))
+            if len(text) > limits.LONGEST_CELL and any(len(token) > limits.LONGEST_CELL for token in tokens):
+                raise limits.long_cell(source.name, line)
+            if tokens:
+                yield line, tokens
+
+
+def _unquoted(token: str) -> str:
+    def meant(escape: re.Match[str]) -> str:
+        octal, hexadecimal, letter = escape.groups()
+        return _ESCAPED.get(letter, letter) if letter else chr(int(octal, 8) if octal else int(hexadecimal, 16))
+
+    return _ESCAPE.sub(meant, token[1:-1]) if token[0] in "'\"" else token
+
+
+def _header(file: str, lines: Lines) -> list[_Attribute]:
+    attributes: list[_Attribute] = []
+    for line, (first, *rest) in lines:
+        keyword = first.lower()
+        if keyword == "@data" and attributes and not rest:
+            limits.check_columns(file, len(attributes))
+            return attributes
+        if keyword == "@attribute" and len(rest) > 1:
+            attributes.append(_attribute(file, line, _unquoted(rest[0]), rest[1:]))
+        elif keyword != "@relation":
+            raise _refusal(file, line, Text("It should declare an attribute, with a name and a type."))
+    raise Problem(Text("{file} has a header but no rows below it. Export it again with its rows.", file=file))
+
+
+def _attribute(file: str, line: int, name: str, declared: list[str]) -> _Attribute:
+    kind = declared[0].lower().partition("[")[0]  # older files give a range after the type
+    if kind == "{" and "}" in declared:
+        return _Attribute(name, "nominal", tuple(dict.fromkeys(map(_unquoted, declared[1 : declared.index("}")]))))
+    if kind in (*_NUMERIC, "string", "date"):
+        return _Attribute(name, kind)
+    if kind == "relational":
+        raise Problem(
+            Text(
+                "In {file}, attribute {name:q} is relational: each of its cells holds a table of its own. "
+                "Flatten it in Weka, and save the file again.",
+                file=file,
+                name=name,
+            )
+        )
+    fault = Text("The type of {name:q} should be numeric, string, date, or a list of values in braces.", name=name)
+    raise _refusal(file, line, fault)
+
+
+def _instance(file: str, line: int, tokens: list[str], attributes: list[_Attribute]) -> list[str]:
+    """Its values, and then its weight."""
+    weight = "1"
+    if len(tokens) > 3 and tokens[-1] == "}" and tokens[-3] == "{":
+        tokens, weight = tokens[:-3], tokens[-2]
+    if tokens[0] == "{":
+        return [*_sparse(file, line, tokens, attributes), weight]
+    if len(tokens) != len(attributes):
+        fault = Text(
+            "The number of its values is {values}, and that of the attributes is {attributes}. "
+            "A value with a space or a comma needs quotes, and a missing one is written as a question mark.",
+            values=len(tokens),
+            attributes=len(attributes),
+        )
+        raise _refusal(file, line, fault)
+    return [*(_unquoted(token) if token[0] in "'\"" else token for token in tokens), weight]
+
+
+def _sparse(file: str, line: int, tokens: list[str], attributes: list[_Attribute]) -> list[str]:
+    places = [int(token) if token.isdecimal() and len(token) < 10 else len(attributes) for token in tokens[1:-1:2]]
+    if tokens[-1] != "}" or len(tokens) % 2 or len({at for at in places if at < len(attributes)}) < len(places):
+        fault = Text("A sparse row lists, in braces, pairs of an attribute's number (from 0) and its value.")
+        raise _refusal(file, line, fault)
+    cells = [attribute.omitted for attribute in attributes]
+    for at, token in zip(places, tokens[2:-1:2], strict=True):
+        cells[at] = _unquoted(token)
+    return cells
+
+
+def _check_declared(file: str, attribute: _Attribute, cells: tuple[str, ...], lines: list[int]) -> None:
+    if strange := set(cells).difference(attribute.values, (_MISSING,)):
+        row = next(row for row, cell in enumerate(cells) if cell in strange)
+        fault = Text(
+            "{value:q} is not among the values declared for {name:q}.",
+            value=shorten(cells[row], 60),
+            name=attribute.name,
+        )
+        raise _refusal(file, lines[row], fault)
+
+
+def _refusal(file: str, line: int, fault: Text) -> Problem:
+    return Problem(Text("In {file}, line {line:plain} is not valid ARFF. {fault}", file=file, line=line, fault=fault))

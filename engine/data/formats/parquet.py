@@ -1,0 +1,131 @@
+"""Parquet files. Their typed columns become the text that a CSV file of them would hold."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.data import limits
+from engine.data.arrays import from_texts
+from engine.data.layout.table_layout import distinct_names
+from engine.data.source import Source
+from engine.data.table import Column, Table
+from engine.findings import Finding, Severity
+from engine.problems import Problem
+from engine.progress import Checkpoint
+from engine.settings import ReadOptions
+from engine.text import Text
+
+_CELLS_A_BATCH = 2**20
+_EMPTY, _TRUE, _FALSE = from_texts(["", "True", "False"])
+_UNNAMED_INDEX = "__index_level_"  # the row numbers that pandas keeps
+
+
+def recognises(source: Source) -> bool:
+    """A text file may start with a column named PAR1, but has no zeros in a footer's length."""
+    content = source.content
+    return content.startswith(b"PAR1\x15") or (content[:4] in (b"PAR1", b"PARE") and content[-5:-1] == b"\0PAR")
+
+
+def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
+    from pyarrow.parquet import ParquetFile  # slow to load, and no other format needs it
+
+    file = source.name
+    with _decoding(file):
+        parquet = ParquetFile(pa.BufferReader(source.content))
+        schema, rows = parquet.schema_arrow, parquet.metadata.num_rows
+        _check_limits(file, parquet.metadata, len(schema))
+        kept = {at: field.name for at, field in enumerate(schema) if not field.name.startswith(_UNNAMED_INDEX)}
+        # pandas says here which columns of numbers are categories: Parquet itself keeps that only for text.
+        described = (schema.pandas_metadata or {}).get("columns", ())
+        nominal = {column.get("field_name") for column in described if column.get("pandas_type") == "categorical"}
+        columns = {
+            at: _TypedColumn(name, schema.field(at).type, kept[at] in nominal)
+            for at, name in zip(kept, distinct_names({at: name.strip() for at, name in kept.items()}), strict=True)
+        }
+        done = size = 0
+        for batch in parquet.iter_batches(max(1000, _CELLS_A_BATCH // len(schema))):
+            size += sum(column.add(batch.column(at)) for at, column in columns.items())
+            limits.check_unpacked(file, size)
+            checkpoint(Text("Reading {file}", file=file), (done := done + len(batch)) / rows)
+    plain = tuple(column.finished() for column in columns.values() if column.is_plain)
+    others = [column.name for column in columns.values() if not column.is_plain]
+    nested = Text(
+        "These columns of {file} hold lists, records or raw bytes, and cannot be read: {names:q}. "
+        "To use one, export it with one plain value a cell.",
+        file=file,
+        names=others,
+    )
+    if not plain:
+        raise Problem(nested)
+    findings = (Finding("columns_nested", Severity.WARNING, nested),) if others else ()
+    # Numbered as in a spreadsheet, where the names take the first line.
+    return Table(file, plain, range(2, 2 + done), ReadOptions(decimal=options.decimal), findings=findings)
+
+
+def _check_limits(file: str, metadata: Any, columns: int) -> None:
+    if not (metadata.num_rows and columns):
+        raise Problem(Text("{file} has a header but no rows below it. Export it again with its rows.", file=file))
+    limits.check_columns(file, columns)
+    limits.check_rows(file, metadata.num_rows)
+    limits.check_cells(file, metadata.num_rows * columns)
+    limits.check_unpacked(file, sum(metadata.row_group(at).total_byte_size for at in range(metadata.num_row_groups)))
+
+
+@contextmanager
+def _decoding(file: str) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except (pa.ArrowException, OSError, ValueError) as error:
+        text = Text("{file} is a Parquet file that is damaged, cut off or encrypted. Export it again.", file=file)
+        raise Problem(text) from error
+
+
+class _TypedColumn:
+    """Gathers a column's batches as text."""
+
+    def __init__(self, name: str, kind: pa.DataType, nominal: bool) -> None:
+        self.name = name
+        self.is_plain = not pa.types.is_nested(kind)
+        self._has_fractions = pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+        self._categories: dict[str, None] | None = {} if nominal or pa.types.is_dictionary(kind) else None
+        self._few_valued: bool | None = None
+        self._chunks: list[pa.Array] = []
+
+    def add(self, values: pa.Array) -> int:
+        """Returns the bytes that it holds for them."""
+        if not self.is_plain:
+            return 0
+        try:
+            if self._categories is not None and pa.types.is_dictionary(values.type):
+                self._categories |= dict.fromkeys(_as_text(values.dictionary).to_pylist())
+            cells = _as_text(values)
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            self.is_plain, self._chunks = False, []
+            return 0
+        if self._few_valued is None:
+            self._few_valued = 4 * len(pc.unique(cells)) <= len(cells)
+        self._chunks.append(cells.dictionary_encode() if self._few_valued else cells)
+        return int(self._chunks[-1].nbytes)
+
+    def finished(self) -> Column:
+        cells = pa.chunked_array(self._chunks).unify_dictionaries()
+        categories = None if self._categories is None else tuple(self._categories)
+        return Column(self.name, cells, self._has_fractions, categories=categories)
+
+
+def _as_text(values: pa.Array) -> pa.Array:
+    if pa.types.is_dictionary(values.type):
+        return _as_text(values.dictionary).take(values.indices).fill_null(_EMPTY)
+    if pa.types.is_boolean(values.type):
+        cells = pc.if_else(values, _TRUE, _FALSE)
+    elif pa.types.is_timestamp(values.type):
+        cells = pc.replace_substring_regex(pc.local_timestamp(values).cast(pa.string()), r"( 00:00:00)?(\.0+)?$", "")
+    else:
+        cells = values.cast(pa.string())
+        cells.validate(full=True)
+    return cells.fill_null(_EMPTY)

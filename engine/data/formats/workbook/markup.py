@@ -1,0 +1,16 @@
+"""What a sheet's XML says that calamine does not pass on."""
+
+from dataclasses import dataclass, field
+
+Corner = tuple[int, int]  # row and column, both from 0
+
+
+@dataclass(frozen=True)
+class Markup:
+    hidden: list[range] = field(default_factory=list)  # of lines, from 1 and in order
+    uncalculated: dict[int, list[int]] = field(default_factory=dict)  # by line, the columns of formulas with no result
+    merged: list[tuple[Corner, Corner]] = field(default_factory=list)
+
+
+def local_name(tag: str) -> str:
+    return tag.rpartition(":")[2]

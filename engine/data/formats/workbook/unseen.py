@@ -1,0 +1,78 @@
+"""Where a sheet holds other than what its user sees: hidden rows, and formulas with no result."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from engine.data.formats.workbook.sheet import Sheet
+from engine.data.table import Table
+from engine.findings import Finding, Remedy, Severity
+from engine.problems import Problem
+from engine.settings import Settings
+from engine.text import Plural, Text
+
+
+def with_hidden_rows(table: Table, hidden: Sequence[range], skip: bool) -> Table:
+    if not hidden:
+        return table
+    by_line = np.zeros(table.lines[-1] + 1, np.bool_)
+    for lines in hidden:
+        by_line[lines.start : lines.stop] = True
+    is_hidden = by_line[table.lines_of(np.arange(len(table)))]
+    is_hidden[list(table.totals_rows)] = False  # those are left out anyway
+    if not (count := int(is_hidden.sum())):
+        return table
+    can_skip = count < len(table) - len(table.totals_rows)
+    if skip and can_skip:
+        table = table.take(np.flatnonzero(~is_hidden))
+        text = Plural(
+            "{n} row that the sheet hides or filters was left out.",
+            "{n} rows that the sheet hides or filters were left out.",
+            n=count,
+        )
+        remedy = Remedy(Text("Read the hidden rows"), partial(_skipping, False))
+        finding = Finding("rows_hidden_left_out", Severity.NOTE, text, remedy)
+    else:
+        text = Plural(
+            "{n} row is hidden or filtered in the sheet. It was read with the others.",
+            "{n} rows are hidden or filtered in the sheet. They were read with the others.",
+            n=count,
+        )
+        remedy = Remedy(Text("Leave out the hidden rows"), partial(_skipping, True))
+        finding = Finding("rows_hidden", Severity.WARNING, text, remedy if can_skip else None)
+    return replace(table, findings=(*table.findings, finding))
+
+
+def _skipping(skip: bool, settings: Settings) -> Settings:
+    return settings.but(reading=settings.reading.but(skip_hidden=skip))
+
+
+def with_formulas_checked(table: Table, sheet: Sheet) -> Table:
+    """A column of nothing else is refused: passed over as empty, it would let another be judged in its place."""
+    if not sheet.markup.uncalculated:
+        return table
+    lines = np.delete(table.lines_of(np.arange(len(table))), list(table.totals_rows)).tolist()
+    counts = Counter(column for line in lines for column in sheet.markup.uncalculated.get(line, ()))
+    names = {at: sheet.heading(table.reading.header_line or 0, at) or f"column {at + 1}" for at in sorted(counts)}
+    if whole := [name for at, name in names.items() if counts[at] == len(lines)]:
+        text = Text(
+            "In {file}, the formulas under {names:q} were never calculated, so the file does not hold their "
+            "results. Open it in a spreadsheet program, recalculate, and save it again.",
+            file=table.name,
+            names=whole,
+        )
+        raise Problem(text, "reading" if len(table.sheets) > 1 else None)
+    if not counts:
+        return table
+    text = Plural(
+        "{n} formula under {names:q} was never calculated, and was read as missing. "
+        "Open the file in a spreadsheet program, recalculate, and save it again.",
+        "{n} formulas under {names:q} were never calculated, and were read as missing. "
+        "Open the file in a spreadsheet program, recalculate, and save it again.",
+        n=counts.total(),
+        names=list(names.values()),
+    )
+    return replace(table, findings=(*table.findings, Finding("formulas_uncalculated", Severity.WARNING, text)))

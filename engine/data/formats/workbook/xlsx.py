@@ -1,0 +1,123 @@
+"""The XML inside an .xlsx file: how far its cells reach, its hidden rows, and its formulas with no result."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from engine.data.formats.workbook.markup import Markup, local_name
+from engine.data.formats.workbook.workbook_limits import most_cells, stray_cells
+
+_TRUE = ("1", "true")
+_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]*\d*:([A-Z]+)(\d+)"')  # a lone A1 is stated for any sheet
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_SIGNS = (b'hidden="1', b'hidden="t', b"hidden='", b' ht="0', b"<f ", b":f ", b"f>")
+
+
+def check_spans(file: str, archive: ZipFile) -> None:
+    for member in archive.infolist():
+        if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
+            continue
+        columns = rows = 0
+        for part in _parts(archive, member.filename):
+            stated = None if rows else _DIMENSION.search(part)
+            if stated and _column_number(stated[1].decode()) * int(stated[2]) <= most_cells(member):
+                break
+            # The stated size also counts cells that only have a colour, so look at the filled ones.
+            for letters, row in dict(_FILLED_CELL.findall(part)).items():
+                columns, rows = max(columns, _column_number(letters.decode())), max(rows, int(row))
+            if columns * rows > most_cells(member):
+                raise stray_cells(file, rows, columns)
+
+
+def read_markup(archive: ZipFile, sheet: str) -> Markup:
+    members = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+    if "xl/workbook.xml" not in members:  # an .xlsb file
+        return Markup()
+    book = _elements(archive, members["xl/workbook.xml"])
+    link = next((found["id"] for tag, found in book if tag == "sheet" and found["name"] == sheet), None)
+    links = _elements(archive, members["xl/_rels/workbook.xml.rels"])
+    target = {found.get("Id"): found.get("Target", "") for _, found in links}[link]
+    member = members[posixpath.normpath(posixpath.join("/xl", target)).lstrip("/").lower()]
+    # Parsing takes longer than calamine's whole reading, and most sheets have nothing to find.
+    if not any(sign in part for part in _parts(archive, member) for sign in _SIGNS):
+        return Markup()
+    scan = _Scan(archive, member)
+    # XlsxWriter stores 0 as every formula's result, and asks whoever opens the file to calculate them.
+    if any(found.get("fullCalcOnLoad") in _TRUE for _, found in book) and not scan.has_results:
+        scan.blank += scan.zeros
+    markup = Markup(scan.hidden)
+    for line, column in scan.blank:
+        markup.uncalculated.setdefault(line, []).append(column)
+    return markup
+
+
+class _Scan:
+    def __init__(self, archive: ZipFile, member: str) -> None:
+        self.hidden: list[range] = []
+        self.blank: list[tuple[int, int]] = []  # the line and column of each formula with no result
+        self.zeros: list[tuple[int, int]] = []
+        self.has_results = False  # other than zero
+        self._line, self._in_cells = 0, False
+        self._cell: dict[str, str] = {}
+        self._reference, self._cells_since = "", 0  # a cell need not say where it is
+        self._result: list[str] | None = None
+        self._parser = expat.ParserCreate()
+        self._parser.StartElementHandler = self._start
+        with archive.open(member) as content:
+            self._parser.ParseFile(content)
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = local_name(tag)
+        if tag == "c":
+            self._cell, self._cells_since = attributes, self._cells_since + 1
+            if "r" in attributes:
+                self._reference, self._cells_since = attributes["r"], 0
+        elif tag == "row":
+            self._line = int(attributes.get("r", self._line + 1))
+            self._reference, self._cells_since = "", 0
+            if attributes.get("hidden") in _TRUE or attributes.get("ht") in ("0", "0.0"):
+                self.hidden.append(range(self._line, self._line + 1))
+        elif tag == "f" and self._in_cells:
+            self._result, self._parser.EndElementHandler = None, self._end_in_formula
+        elif tag in ("sheetData", "extLst"):  # the latter has formulas too, of validation and colouring
+            self._in_cells = tag == "sheetData"
+        elif tag in ("v", "is") and self._parser.EndElementHandler:
+            self._result = []
+            self._parser.CharacterDataHandler = self._result.append
+
+    def _end_in_formula(self, tag: str) -> None:
+        if local_name(tag) != "c":
+            return
+        self._parser.EndElementHandler = self._parser.CharacterDataHandler = None
+        result, kind = "".join(self._result or ()).strip(), self._cell.get("t", "n")
+        place = self._line, _column_number(self._reference.rstrip("0123456789")) + self._cells_since - 1
+        if self._result is None or (not result and kind == "n"):
+            self.blank.append(place)
+        elif result == "0" and kind == "n":
+            self.zeros.append(place)
+        else:
+            self.has_results = True
+
+
+def _elements(archive: ZipFile, member: str) -> list[tuple[str, dict[str, str]]]:
+    found: list[tuple[str, dict[str, str]]] = []
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = lambda tag, attributes: found.append(
+        (local_name(tag), {local_name(name): value for name, value in attributes.items()})
+    )
+    parser.Parse(archive.read(member), True)
+    return found
+
+
+def _parts(archive: ZipFile, member: str) -> Iterator[bytes]:
+    """Each overlaps the last, so that no tag is seen only in halves."""
+    with archive.open(member) as content:
+        part = b""
+        while more := content.read(2**20):
+            yield (part := part[-200:] + more)
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
