@@ -3,8 +3,8 @@
 The names in `__all__` keep working in every later release. Every module inside is private, and may change.
 """
 
-from engine.api import evaluate, learn
+from engine.api import evaluate, learn, tables
 from engine.problems import Problem
 from engine.version import VERSION as __version__
 
-__all__ = ["Problem", "__version__", "evaluate", "learn"]
+__all__ = ["Problem", "__version__", "evaluate", "learn", "tables"]

@@ -1,28 +1,32 @@
 """An analysis in one call, for scripts. Importing this loads nothing heavy."""
 
+from importlib import import_module
 from os import PathLike
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Rows: TypeAlias = "str | PathLike[str] | DataFrame"
 
 
-def evaluate(file: str | PathLike[str], **options: Any) -> dict[str, Any]:
-    """Judge the predictions in a file, and return what `gabarito evaluate --json` prints.
+def evaluate(file: Rows, **options: Any) -> dict[str, Any]:
+    """Judge the predictions in a file or a DataFrame, and return what `gabarito evaluate --json` prints.
 
     The options are those of `engine.api.options.Options`, which docs/command-line.md lists. Raises Problem.
     """
-    return _result(file, options, learning=False)
+    return dict(_calls().result(file, options, learning=False))
 
 
-def learn(file: str | PathLike[str], **options: Any) -> dict[str, Any]:
+def learn(file: Rows, **options: Any) -> dict[str, Any]:
     """Grow and validate a tree, and return what `gabarito learn --json` prints. Raises Problem."""
-    return _result(file, options, learning=True)
+    return dict(_calls().result(file, options, learning=True))
 
 
-def _result(file: str | PathLike[str], options: dict[str, Any], learning: bool) -> dict[str, Any]:
-    from engine.api.options import ONLY_TO_EVALUATE, ONLY_TO_LEARN, Options
-    from engine.api.run import run
-    from engine.report.json_result import json_result
+def tables(file: Rows, **options: Any) -> "dict[str, DataFrame]":
+    """The report's tables, under the names of their CSV files. With `target` they are a tree's. Raises Problem."""
+    return dict(_calls().tables(file, options, learning=options.get("target") is not None))
 
-    if foreign := [name for name in (ONLY_TO_EVALUATE if learning else ONLY_TO_LEARN) if name in options]:
-        raise TypeError(f"{'learn' if learning else 'evaluate'}() has no option {foreign[0]!r}")
-    return json_result(run(Path(file), Options(**options), learning))
+
+def _calls() -> Any:
+    return import_module("engine.api.calls")

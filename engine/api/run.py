@@ -3,12 +3,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib import import_module
+from os import PathLike
 from pathlib import Path
 
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
 from engine.api.options import Options, apply_options, wanted_decision
 from engine.data.formats import read_table
 from engine.data.loading import open_source
+from engine.data.source import Source
 from engine.evaluation.costs.cost_input import costs_from_source
 from engine.evaluation.result import Evaluation
 from engine.problems import Problem
@@ -23,7 +25,7 @@ _ON_THE_COMMAND_LINE = {
 }
 
 
-def run(file: Path, options: Options, learning: bool, keep_bytes: bool = False) -> Analysis:
+def run(file: Path | Source, options: Options, learning: bool, keep_bytes: bool = False) -> Analysis:
     """The file's bytes are needed only to save the analysis or to give its checksum."""
     decision = wanted_decision(options)
     analysis = _first_analysis(file, options, learning, keep_bytes)
@@ -35,18 +37,21 @@ def run(file: Path, options: Options, learning: bool, keep_bytes: bool = False) 
         analysis = _deciding(analysis, decision)
     evaluation = _answer(analysis)
     if options.costs is not None:
-        costs = costs_from_source(open_source(Path(options.costs)), evaluation)
+        costs = costs_from_source(_source(options.costs), evaluation)
         analysis = _changed(analysis, analysis.settings.but(costs=costs))
     return analysis
 
 
-def _first_analysis(file: Path, options: Options, learning: bool, keep_bytes: bool) -> Analysis:
+def _first_analysis(file: Path | Source, options: Options, learning: bool, keep_bytes: bool) -> Analysis:
     with ThreadPoolExecutor(1) as beside:
         beside.submit(import_module, "clevercsv")  # which takes as long as reading ten million rows from the disk
-        inputs, settings = load_analysis(file) if is_saved_analysis(file) else (Inputs(open_source(file)), Settings())
+        if isinstance(file, Path) and is_saved_analysis(file):
+            inputs, settings = load_analysis(file)
+        else:
+            inputs, settings = Inputs(_source(file)), Settings()
     settings = apply_options(settings, options, learning)
     if options.test is not None:
-        inputs = replace(inputs, test_source=open_source(Path(options.test)))
+        inputs = replace(inputs, test_source=_source(options.test))
     if inputs.source is None:
         if learning:
             raise Problem(Text("{file} holds typed matrices, and no rows to grow a tree on.", file=file.name))
@@ -55,6 +60,10 @@ def _first_analysis(file: Path, options: Options, learning: bool, keep_bytes: bo
     if not keep_bytes:
         inputs = replace(inputs, source=replace(inputs.source, content=b""))
     return analyse_table(inputs, table, settings)
+
+
+def _source(given: str | PathLike[str] | Source) -> Source:
+    return given if isinstance(given, Source) else open_source(Path(given))
 
 
 def _deciding(analysis: Analysis, decision: Decision) -> Analysis:

@@ -15,7 +15,7 @@ _UNUSED = {
     "PIL.": "AvifImagePlugin ImageCms ImageQt ImageTk _avif _imagingcms _imagingft _imagingtk _webp",
     "PySide6.": "QtDBus QtNetwork QtOpenGL QtTest",
     "pandas.": "io.clipboard io.formats.style plotting._matplotlib",
-    "pyarrow.": "_hdfs acero cuda dataset feather flight fs json orc parquet substrait",
+    "pyarrow.": "_azurefs _gcsfs _hdfs _s3fs acero cuda dataset feather flight json orc parquet.encryption substrait",
     "reportlab.": "graphics",
     "scipy.": "cluster constants datasets differentiate fft fftpack integrate interpolate io linalg ndimage odr "
     "optimize signal sparse spatial special.cython_special stats",

@@ -6,7 +6,8 @@ import pytest
 
 from engine.analysis import Inputs, analyse_table
 from engine.data.formats import read_table
-from engine.data.source import Source, open_source
+from engine.data.loading import open_source
+from engine.data.source import Source
 from engine.data.table import Table
 from engine.settings import Costs, LabelRules, ModelColumns, Settings, Setup, TreeSettings
 from engine.tree.learning import learn_tree

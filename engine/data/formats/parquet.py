@@ -125,6 +125,8 @@ def _as_text(values: pa.Array) -> pa.Array:
         cells = pc.if_else(values, _TRUE, _FALSE)
     elif pa.types.is_timestamp(values.type):
         cells = pc.replace_substring_regex(pc.local_timestamp(values).cast(pa.string()), r"( 00:00:00)?(\.0+)?$", "")
+    elif pa.types.is_floating(values.type):
+        cells = pc.replace_substring_regex(values.cast(pa.string()), r"^(-?\d+)$", r"\1.0")
     else:
         cells = values.cast(pa.string())
         cells.validate(full=True)

@@ -50,7 +50,7 @@ def file(saved_as_csv):
 
 
 def test_the_names_in_the_package():
-    assert sorted(engine.__all__) == ["Problem", "__version__", "evaluate", "learn"]
+    assert sorted(engine.__all__) == ["Problem", "__version__", "evaluate", "learn", "tables"]
 
 
 @pytest.mark.parametrize("learning", [False, True])

@@ -31,7 +31,7 @@ def with_hidden_rows(table: Table, hidden: Sequence[range], skip: bool) -> Table
         text = Plural(
             "{n} row that the sheet hides or filters was left out.",
             "{n} rows that the sheet hides or filters were left out.",
-            n=count,
+            count,
         )
         remedy = Remedy(Text("Read the hidden rows"), partial(_skipping, False))
         finding = Finding("rows_hidden_left_out", Severity.NOTE, text, remedy)
@@ -39,7 +39,7 @@ def with_hidden_rows(table: Table, hidden: Sequence[range], skip: bool) -> Table
         text = Plural(
             "{n} row is hidden or filtered in the sheet. It was read with the others.",
             "{n} rows are hidden or filtered in the sheet. They were read with the others.",
-            n=count,
+            count,
         )
         remedy = Remedy(Text("Leave out the hidden rows"), partial(_skipping, True))
         finding = Finding("rows_hidden", Severity.WARNING, text, remedy if can_skip else None)
@@ -72,7 +72,7 @@ def with_formulas_checked(table: Table, sheet: Sheet) -> Table:
         "Open the file in a spreadsheet program, recalculate, and save it again.",
         "{n} formulas under {names:q} were never calculated, and were read as missing. "
         "Open the file in a spreadsheet program, recalculate, and save it again.",
-        n=counts.total(),
+        counts.total(),
         names=list(names.values()),
     )
     return replace(table, findings=(*table.findings, Finding("formulas_uncalculated", Severity.WARNING, text)))

@@ -1,0 +1,101 @@
+"""DataFrames in and out. One that comes in is packed as Parquet, and then read like any such file."""
+
+import io
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from pandas.api import types
+from pyarrow import parquet
+
+from engine.analysis import Analysis
+from engine.data.layout.table_layout import distinct_names
+from engine.data.missing import MISSING
+from engine.data.notation import Mark
+from engine.data.source import Source
+from engine.number_format import Number
+from engine.present.blocks import Cell, Grid, Listing
+from engine.report.document import build_document
+from engine.report.listing_cells import batches_of, number_marks, with_mark
+
+_CODE = r"\s*[-+]?(?:0\d|\d{16,}$)"  # as numbers, 007 and long identifiers would lose digits
+
+
+def rows_source(frame: object, name: str) -> Source:
+    """An index with a name is a column. One without only numbers the rows."""
+    frame = _checked(frame)
+    levels = [at for at, level in enumerate(frame.index.names) if level is not None and level not in list(frame)]
+    columns = [(frame.index.names[at], frame.index.get_level_values(at).to_series()) for at in levels]
+    columns += frame.items()
+    packed = io.BytesIO()
+    table = pa.table([_typed(values) for _, values in columns], _names([label for label, _ in columns]))
+    parquet.write_table(table, packed, compression="none")
+    return Source(name, packed.getvalue())
+
+
+def costs_source(frame: object) -> Source:
+    """The true classes are its index or, where it has one column more than rows, may be its first column."""
+    frame = _checked(frame)
+    in_first_column = frame.shape[1] > len(frame) and frame.index.equals(pd.RangeIndex(len(frame)))
+    if in_first_column or not (frame.empty or types.is_numeric_dtype(frame.iloc[:, 0])):
+        frame = frame.set_index(frame.columns[0])
+    return rows_source(frame.rename_axis(index="true class"), "costs DataFrame")
+
+
+def report_tables(analysis: Analysis) -> dict[str, pd.DataFrame]:
+    tables = build_document(analysis).tables()
+    return {table.key: _of_grid(table) if isinstance(table, Grid) else _of_listing(table) for table in tables}
+
+
+def _checked(frame: object) -> pd.DataFrame:
+    if not isinstance(frame, pd.DataFrame):
+        raise TypeError(f"expected a path or a pandas DataFrame, not {type(frame).__name__}")
+    return frame
+
+
+def _names(labels: Any) -> list[str]:
+    names = (" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in labels)
+    return distinct_names({at: name.strip() for at, name in enumerate(names)})
+
+
+def _typed(values: "pd.Series[Any]") -> pa.Array:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        codes = values.cat.codes.to_numpy()
+        return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), list(map(str, values.cat.categories)))
+    if isinstance(values.dtype, pd.SparseDtype):
+        values = values.sparse.to_dense()
+    return pa.array(values if values.dtype.kind in "biufM" else values.astype("string"), from_pandas=True)
+
+
+def _of_grid(grid: Grid) -> pd.DataFrame:
+    def plain(cell: Cell) -> object:
+        return cell.value if isinstance(cell, Number) else str(cell) or None
+
+    grid = grid.for_spreadsheets()
+    frame = pd.DataFrame([list(map(plain, row)) for row in grid.rows], columns=_names(grid.header))
+    return frame.astype({name: float for name, values in frame.items() if values.isna().all()})
+
+
+def _of_listing(listing: Listing) -> pd.DataFrame:
+    names = _names(listing.header)
+    parts = [pa.table(batch, names) for batch in batches_of(listing)]
+    if not parts:
+        return pd.DataFrame(columns=names)
+    columns = zip(names, pa.concat_tables(parts).columns, number_marks(listing), strict=True)
+    return pd.DataFrame({name: _series(cells, mark) for name, cells, mark in columns})
+
+
+def _series(cells: pa.ChunkedArray, mark: Mark | None) -> Any:
+    """The user's own columns are text: each becomes numbers if that loses nothing."""
+    values = cells.to_pandas()
+    if not pa.types.is_string(cells.type):
+        return values
+    if mark and not values.str.match(_CODE).any():
+        pointed = pa.chunked_array([with_mark(chunk, mark, ".") for chunk in cells.chunks]).to_pandas()
+        numbers = pointed.mask(values.str.strip().str.lower().isin(MISSING))
+        for kind in ("int64", "float64"):
+            try:
+                return numbers.astype(kind)
+            except (ValueError, TypeError):
+                continue
+    return values.mask(values == "")

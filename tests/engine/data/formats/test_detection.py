@@ -1,0 +1,48 @@
+import bz2
+import gzip
+import io
+import lzma
+
+import pandas as pd
+import pytest
+
+from engine.data.formats import read_table
+from engine.data.source import Source
+from engine.problems import Problem
+
+RDS, RDATA = b"X\n\0\0\0\3\0\4\3\1", b"RDX3\nX\n\0\0\0\3"
+
+
+def stata(version):
+    out = io.BytesIO()
+    pd.DataFrame({"a": [1]}).to_stata(out, version=version)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("program", "content"),
+    [
+        ("SPSS", b"$FL2@(#) IBM SPSS STATISTICS"),
+        ("SPSS", b"$FL3@(#) SPSS DATA FILE"),
+        ("Stata", stata(114)),
+        ("Stata", stata(118)),
+        ("SAS", bytes(12) + bytes.fromhex("c2ea8160b31411cf")),
+        ("SAS", b"HEADER RECORD*******LIBRARY HEADER RECORD!!!!!!!"),
+        *(("R", pack(start)) for pack in (bytes, gzip.compress, lzma.compress, bz2.compress) for start in (RDS, RDATA)),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_statistics_package_is_named(program, content):
+    with pytest.raises(Problem, match=f"data file of {program},"):
+        read_table(Source("data.csv", content))
+
+
+@pytest.mark.parametrize("content", [gzip.compress(b"a,b\n1,2\n"), b"\x1f\x8bbroken", b"\xfd7zXZbroken and long"], ids=len)
+def test_any_other_compressed_file_is_an_archive(content):
+    with pytest.raises(Problem, match="compressed archive"):
+        read_table(Source("data.rds", content))
+
+
+@pytest.mark.parametrize("name", ["BMI", "GIF89a", "PAR1", "RIFF_in_WEBP", "BZh91AY", "RDX3", "$FL2", "@relational"])
+def test_a_first_column_that_resembles_a_signature(name):
+    assert read_table(Source("a.csv", f"{name},y\n1,a\n2,PAR1".encode())).names == (name, "y")
