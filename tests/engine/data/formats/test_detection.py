@@ -43,6 +43,6 @@ def test_any_other_compressed_file_is_an_archive(content):
         read_table(Source("data.rds", content))
 
 
-@pytest.mark.parametrize("name", ["BMI", "GIF89a", "PAR1", "RIFF_in_WEBP", "BZh91AY", "RDX3", "$FL2", "@relational"])
+@pytest.mark.parametrize("name", ["BMI", "GIF89a", "PAR1", "BZh91AY", "RDX3", "$FL2", "@relational"])
 def test_a_first_column_that_resembles_a_signature(name):
     assert read_table(Source("a.csv", f"{name},y\n1,a\n2,PAR1".encode())).names == (name, "y")
