@@ -13,7 +13,7 @@ from gui.widgets.pending_edit import commit_pending_edit
 
 Kind = tuple[Text, str]
 """A kind of file: its name, and its patterns such as "*.csv *.tsv"."""
-TABLES: Kind = (Text("Tables"), "*.csv *.tsv *.tab *.txt *.xlsx *.xlsm *.xls *.ods *.arff *.parquet")
+TABLES: Kind = (Text("Tables"), "*.csv *.tsv *.tab *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.arff *.parquet *.pq")
 CSV: Kind = (Text("CSV table"), "*.csv")
 
 

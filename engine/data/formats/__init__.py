@@ -23,7 +23,7 @@ __all__ = ["ENCODINGS", "SEPARATORS", "Preview", "decimal_mark", "preview", "rea
 
 
 class Format(Protocol):
-    """A module. Its files' endings go in `engine.data.file_types`."""
+    """A module. Its files' endings go in the Open dialog's `TABLES`."""
 
     def recognises(self, source: Source) -> bool:
         """By the first bytes: of a large file, only the top is shown at first."""
