@@ -15,7 +15,7 @@ from engine.data.notation import Mark
 from engine.data.source import Source
 from engine.number_format import Number
 from engine.present.blocks import Cell, Grid, Listing
-from engine.report.document import build_document
+from engine.present.sections.document import build_document
 from engine.report.listing_cells import batches_of, number_marks, with_mark
 
 _CODE = r"\s*[-+]?(?:0\d|\d{16,}$)"  # as numbers, 007 and long identifiers would lose digits

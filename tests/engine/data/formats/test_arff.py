@@ -18,7 +18,9 @@ def cells(table):
     return {column.name: column.cells.to_pylist() for column in table.columns}
 
 
-@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r"), ("cp1252", "\n")])
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r"), ("cp1252", "\n")]
+)
 def test_comments_quotes_and_types(encoding, end):
     text = r"""% Avaliação de crédito, it's invented
 @RELATION 'two words'

@@ -37,7 +37,9 @@ def test_a_statistics_package_is_named(program, content):
         read_table(Source("data.csv", content))
 
 
-@pytest.mark.parametrize("content", [gzip.compress(b"a,b\n1,2\n"), b"\x1f\x8bbroken", b"\xfd7zXZbroken and long"], ids=len)
+@pytest.mark.parametrize(
+    "content", [gzip.compress(b"a,b\n1,2\n"), b"\x1f\x8bbroken", b"\xfd7zXZbroken and long"], ids=len
+)
 def test_any_other_compressed_file_is_an_archive(content):
     with pytest.raises(Problem, match="compressed archive"):
         read_table(Source("data.rds", content))

@@ -74,7 +74,9 @@ def test_a_file_that_is_cut_off_or_damaged():
             read_table(Source("a.parquet", broken))
 
 
-@pytest.mark.parametrize(("limit", "words"), [("MOST_ROWS", "rows"), ("MOST_COLUMNS", "columns"), ("MOST_BYTES", "Unpacked")])
+@pytest.mark.parametrize(
+    ("limit", "words"), [("MOST_ROWS", "rows"), ("MOST_COLUMNS", "columns"), ("MOST_BYTES", "Unpacked")]
+)
 def test_the_limits_hold_for_what_is_unpacked(monkeypatch, limit, words):
     source = packed({"a": [0] * 10_000, "b": [1] * 10_000})
     monkeypatch.setattr(limits, limit, len(source.content) if limit == "MOST_BYTES" else 1)
