@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.analysis import Analysis
 from engine.data.classes import natural_order
-from engine.data.guessing import group_columns, other_models
+from engine.data.guessing import group_columns, other_models, truth_candidates
 from engine.data.labels import code_labels
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Table
@@ -18,6 +18,11 @@ class Suggestions:
     classes: tuple[str, ...] = ()
     models: tuple[ModelColumns, ...] = ()
     groups: tuple[str, ...] = ()
+    likeliest: tuple[str, ...] = ()  # the columns, by their chance of holding the true class, while none is chosen
+
+    @property
+    def truths(self) -> tuple[str, ...]:
+        return self.likeliest or (() if self.table is None else self.table.names)
 
 
 def suggest(analysis: Analysis, earlier: Suggestions | None = None) -> Suggestions:
@@ -28,6 +33,8 @@ def suggest(analysis: Analysis, earlier: Suggestions | None = None) -> Suggestio
     if earlier and earlier.table is table and earlier.setup == setup:
         return earlier
     truth = table.find(setup.truth) if setup.truth is not None else None
+    if setup.truth is None:
+        return Suggestions(table, setup, likeliest=truth_candidates(table, setup))
     if truth is None or truth.has_more_values_than(10 * MOST_CLASSES):
         return Suggestions(table, setup)
     classes = tuple(sorted(code_labels([truth], setup.labels).names, key=natural_order))

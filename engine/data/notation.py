@@ -17,10 +17,15 @@ _SPACE = "[\\s\u00a0\u2009\u202f\u3000]"
 _DASH = "[−–‐‑]"
 _CURRENCY = r"(?:R\$|US\$|[$€£])"
 # The star is Weka's mark on the probability of the predicted class.
-_ROUGHLY = (
-    rf"^(?:{_SPACE}|{_DASH}|{_CURRENCY}|[-+－＋*])*"
-    rf"(?:[.,．，]?[0-9０-９](?:{_SPACE}|{_DASH}|[-+0-9０-９.,．，'’eE%％€])*|(?i:inf|infinity|∞){_SPACE}*)$"
+_BARE = (
+    rf"(?:{_SPACE}|{_DASH}|{_CURRENCY}|[-+－＋*])*"
+    rf"(?:[.,．，]?[0-9０-９](?:{_SPACE}|{_DASH}|[-+0-9０-９.,．，'’eE%％€])*|(?i:inf|infinity|∞){_SPACE}*)"
 )
+# One number as NumPy and PyTorch print it: [0.66], tensor(0.66, device='cpu'), np.float32(0.66).
+_WRAPPED = (
+    r"\s*(?:\[+|(?:tensor|array|np\.float\d+)\(\[*)\s*(-?\d+\.?\d*(?:e[-+]?\d+)?)\s*\]*(?:, [a-z_]+=[^)]*)?[\])]\s*"
+)
+_ROUGHLY = rf"^(?:{_BARE}|{_WRAPPED})$"
 _ROUGHLY_ONE = re.compile(_ROUGHLY)
 
 
@@ -41,6 +46,7 @@ def tidy(cells: pa.Array) -> tuple[Flags, pa.Array]:
     if matches(texts, r"[^-+0-9.,eE%]").any():
         texts = pc.utf8_normalize(texts, "NFKC")
         for old, new in (
+            (f"^{_WRAPPED}$", r"\1"),
             (_DASH, "-"),
             ("’", "'"),
             ("∞", "inf"),

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.data.labels import label_key
 from engine.text import Text
 
 
@@ -31,6 +32,9 @@ _CONDITIONS = _pairs(
 _INITIALS = frozenset("nysftv")
 _NEGATIONS = frozenset({"no", "non", "not", "nao", "sem", "sin", "without"})
 _NEGATING_PREFIXES = ("non", "not", "no", "nao", "un")
+# What departs from one of these is the thing looked for, however the departure is spelt.
+_USUAL = re.compile(r"norm|t[iy]pic|regular|conform|complian|saud|healt")
+_DEPARTURES = (*_NEGATING_PREFIXES, "ab", "a", "an", "ir", "in", "des", "dis", "para", "sub")
 _BEFORE_A_CLASS = frozenset(
     {"p", "pr", "prob", "proba", "probability", "probabilidade", "probabilidad", "pred", "class", "classe"}
 )
@@ -71,10 +75,8 @@ _PLAIN_ANSWERS, _PLAIN_CONDITIONS = (
 
 def guess_positive(names: Sequence[str], counts: Sequence[int], score_names: Sequence[str]) -> PositiveGuess:
     """`names` are in the order first seen, and `counts` are their numbers of rows."""
-    if (index := _by_word(names)) is not None:
-        return PositiveGuess(index, Text("its name"))
-    if (index := _beside_its_negation(names)) is not None:
-        return PositiveGuess(index, Text("the other class is its negation"))
+    if by_words := positive_by_words(names):
+        return by_words
     if (index := _named_by_score(names, score_names)) is not None:
         return PositiveGuess(index, Text("the score column's name"))
     fewest = min(counts)
@@ -82,6 +84,14 @@ def guess_positive(names: Sequence[str], counts: Sequence[int], score_names: Seq
     if len(rarest) == 1:
         return PositiveGuess(rarest[0], Text("the rarer class"))
     return PositiveGuess(rarest[0], Text("the first class in the file"), arbitrary=True)
+
+
+def positive_by_words(names: Sequence[str]) -> PositiveGuess | None:
+    if (index := _by_word(names)) is not None or (index := _departure(names)) is not None:
+        return PositiveGuess(index, Text("its name"))
+    if (index := _beside_its_negation(names)) is not None:
+        return PositiveGuess(index, Text("the other class is its negation"))
+    return None
 
 
 def is_negative(name: str) -> bool:
@@ -99,7 +109,7 @@ def opposite(name: str) -> str | None:
 
 
 def _word(name: str) -> str:
-    word = plain(without_index(name))
+    word = plain(label_key(without_index(name)))
     whole = _WHOLE_NUMBER.fullmatch(word)
     return whole[1] if whole else word
 
@@ -135,6 +145,16 @@ def _by_word(names: Sequence[str]) -> int | None:
     top = max(leanings)
     if leanings.count(top) == 1 and (top > 0 or (len(names) == 2 and min(leanings) < 0 <= top)):
         return leanings.index(top)
+    return None
+
+
+def _departure(names: Sequence[str]) -> int | None:
+    """`abnorm` beside `norm`, and `atypical` beside `typical`."""
+    words = ["".join(words_of(without_index(name))) for name in names]
+    for index in (0, 1) if len(names) == 2 else ():
+        usual = words[1 - index]
+        if _USUAL.match(usual) and any(words[index] == prefix + usual for prefix in _DEPARTURES):
+            return index
     return None
 
 

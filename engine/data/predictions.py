@@ -14,7 +14,7 @@ from engine.data.table import name_key
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem, Question
 from engine.settings import ModelColumns, Settings
-from engine.text import Text
+from engine.text import Plural, Text
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,15 +50,14 @@ def gather_predictions(
     predicted = None if columns.predicted is None else coded[columns.predicted]
     if columns.score is None:
         named = {scored_class(labels, label): column for label, column in columns.class_scores}
-        if named:
-            _check_class_scores(named, classes, coded[labels.columns[0].name])
+        unscored = _unscored_classes(named, classes, labels, coded[labels.columns[0].name]) if named else ()
         # In the columns' order, which settles a tie between two classes' scores whatever they are called.
         places = {label: place for place, label in enumerate(classes.names)}
         by_class = {places[label]: scores[column] for label, column in named.items() if label in places}
         score_name = None if classes.positive is None else named.get(classes.names[classes.positive])
         score = None if score_name is None else scores[score_name]
         complete = len(by_class) == len(named) > 1
-        return Predictions(name, columns, predicted, score, score_name, by_class if complete else {})
+        return Predictions(name, columns, predicted, score, score_name, by_class if complete else {}, unscored)
 
     score = scores[columns.score]
     if columns.is_confidence:
@@ -89,15 +88,35 @@ def changing_model(columns: ModelColumns, settings: Settings, **changes: bool) -
     return settings.but(setup=settings.setup.but(models=models))
 
 
-def _check_class_scores(named: dict[str, str], classes: Classes, truth: Ints) -> None:
+def _unscored_classes(named: dict[str, str], classes: Classes, labels: Labels, truth: Ints) -> tuple[Finding, ...]:
     needed = [0] if classes.two_way else np.flatnonzero(np.bincount(truth)).tolist()
-    if lacking := [classes.names[place] for place in needed if classes.names[place] not in named]:
+    lacking = [classes.names[place] for place in needed if classes.names[place] not in named]
+    if not lacking:
+        return ()
+    if classes.two_way or len(named) < 2:
         text = Text(
             "There are score columns for {scored:q}, but none for {lacking:q}. Choose one for each class.",
             scored=list(named),
             lacking=lacking,
         )
         raise Question(text, "columns")
+    text = Plural(
+        "{n} row has a true class with no score column: {lacking:q}. It is still counted, and the mean AUC is that "
+        "of the classes with a score.",
+        "{n} rows have a true class with no score column: {lacking:q}. They are still counted, and the mean AUC is "
+        "that of the classes with a score.",
+        int(np.isin(truth, [classes.names.index(name) for name in lacking]).sum()),
+        lacking=lacking,
+    )
+    spellings = zip(labels.columns[0].spellings.values, labels.spelling_codes[0].tolist(), strict=True)
+    strays = tuple(spelling for spelling, code in spellings if code >= 0 and labels.names[code] in lacking)
+    remedy = Remedy(Text("Leave those rows out"), partial(_as_missing, strays))
+    return (Finding("class_without_score", Severity.WARNING, text, remedy),)
+
+
+def _as_missing(spellings: tuple[str, ...], settings: Settings) -> Settings:
+    rules = settings.setup.labels
+    return settings.with_labels(rules.but(missing=(*rules.missing, *spellings)))
 
 
 def _stray_confidence(column: str | None, stray: float) -> Text:

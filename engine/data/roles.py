@@ -1,11 +1,12 @@
 """Whether the chosen columns can play the parts that they were given."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from engine.array_types import Ints
-from engine.data.labels import Labels
+from engine.data.labels import Labels, label_key
 from engine.data.table import Column, Table
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem, Question
@@ -100,6 +101,16 @@ def check_labels_meet(labels: Labels, counts: Sequence[Ints], lenient: bool) -> 
                 predicted=unknown,
             )
             raise Question(text, "labels")
+        if not lenient and unknown and _coded_otherwise(names(is_true), names(predicted > 0)):
+            text = Text(
+                "The true classes are {true:q}, but {column:q} says {predicted:q}, so the two number the classes "
+                "differently. Say which label means which. If one number means a different class in each column, "
+                "correct one of them in the file.",
+                true=sorted(names(is_true), key=_number),
+                column=column.name,
+                predicted=sorted(names(predicted > 0), key=_number),
+            )
+            raise Question(text, "labels")
         if unknown:
             text = Text(
                 "{column:q} answers {labels:q}, which no row has as its true class. These answers count as wrong.",
@@ -107,6 +118,21 @@ def check_labels_meet(labels: Labels, counts: Sequence[Ints], lenient: bool) -> 
                 labels=unknown,
             )
             yield Finding("unknown_predicted_label", Severity.WARNING, text, Remedy(Text("Edit labels"), "labels"))
+
+
+def _coded_otherwise(true: list[str], predicted: list[str]) -> bool:
+    """-1 and 1 against 0 and 1, or classes counted from 0 against the same counted from 1."""
+    first, second = (sorted(map(_number, names)) for names in (true, predicted))
+    if len(first) != len(second) or len(first) < 2 or np.isnan([*first, *second]).any():
+        return False
+    counted = [list(range(start, start + len(first))) for start in (0, 1)]
+    codings = [*counted, [-1, 1]]
+    return first in codings and second in codings
+
+
+def _number(label: str) -> float:
+    key = label_key(label)
+    return float(key) if re.fullmatch(r"-?[0-9]+", key) else np.nan
 
 
 def _too_many_classes(column: Column) -> Problem:

@@ -1,7 +1,15 @@
 """Guessing which columns play which part, from their names and from what they hold."""
 
 from engine.data.guessing.confidence import looks_like_confidence
-from engine.data.guessing.guess import Guess, guess_setup
+from engine.data.guessing.guess import Guess, guess_setup, truth_candidates
 from engine.data.guessing.unused import group_columns, guess_target, other_models
 
-__all__ = ["Guess", "group_columns", "guess_setup", "guess_target", "looks_like_confidence", "other_models"]
+__all__ = [
+    "Guess",
+    "group_columns",
+    "guess_setup",
+    "guess_target",
+    "looks_like_confidence",
+    "other_models",
+    "truth_candidates",
+]

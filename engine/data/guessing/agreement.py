@@ -58,3 +58,8 @@ def follows(labels: SampledColumn, score: SampledColumn) -> float:
 
 def is_cut_from(labels: SampledColumn, score: SampledColumn) -> bool:
     return len(labels.codes) >= _FEWEST_ROWS and follows(labels, score) > 0.99
+
+
+def say_the_same(one: SampledColumn, other: SampledColumn) -> bool:
+    """The same classes in other words, as a label and its code."""
+    return len(one.labels) == len(other.labels) and association(one, other) > 0.999

@@ -1,5 +1,6 @@
 """Finding sets of columns that hold one score a class."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.array_types import Floats, Ints
+from engine.data.classes import natural_order
 from engine.data.guessing.names import Hint, Name, read_name
 from engine.data.guessing.row_sample import RowSample, SampledColumn, comparable
 from engine.data.labels import label_key
@@ -19,6 +21,10 @@ _LONGEST_NAME = 200
 class ClassScores:
     says: Name  # what the columns' names have in common
     columns: dict[str, SampledColumn]  # by label
+
+    @property
+    def sums_to_one(self) -> bool:
+        return _sum_to_one(list(self.columns.values()))
 
     def agreement(self, prediction: SampledColumn) -> float:
         """The share of rows whose predicted class has the highest score."""
@@ -37,8 +43,11 @@ def named_class_scores(sample: RowSample, classes: Sequence[str]) -> list[ClassS
     taken: set[SampledColumn] = set()
     for form in (_as_written, _letters_only, _backwards):
         for columns in _families(sample, classes, form):
-            family = ClassScores(_shared_name(list(columns.values())), columns)
-            if taken.isdisjoint(columns.values()) and _holds_scores(family):
+            if not taken.isdisjoint(columns.values()) or any(c.numbers is None for c in columns.values()):
+                continue
+            lacking = len(classes) - len(columns)
+            family = ClassScores(_shared_name(list(columns.values())), _with_absent_classes(sample, columns))
+            if _holds_scores(family) and (not lacking or _stands_without(family, lacking)):
                 found.append(family)
                 taken.update(columns.values())
     return found
@@ -49,14 +58,66 @@ def numbered_class_scores(sample: RowSample, classes: Sequence[str], prediction:
     if weka := _weka_distribution(sample, classes):
         return [weka]
     found = []
-    for start in (0, 1):
-        numbers = [str(start + place) for place in range(len(classes))]
-        for family in named_class_scores(sample, numbers):
-            columns = list(family.columns.values())
-            labels = _labels_by_highest(columns, classes, prediction) if _sum_to_one(columns) else None
-            if labels is not None:
-                found.append(ClassScores(family.says, dict(zip(labels, columns, strict=True))))
+    for family in numbered_families(sample, len(classes)):
+        columns = list(family.columns.values())
+        labels = _labels_by_highest(columns, classes, prediction) if family.sums_to_one else None
+        if labels is not None:
+            found.append(ClassScores(family.says, dict(zip(labels, columns, strict=True))))
     return found
+
+
+def numbered_families(sample: RowSample, classes: int) -> list[ClassScores]:
+    """One score a class, numbered from 0 or from 1, in the order of their numbers."""
+    found = []
+    for start in (0, 1):
+        numbers = [str(start + place) for place in range(classes)]
+        for family in named_class_scores(sample, numbers):
+            if set(family.columns) == set(numbers):
+                found.append(ClassScores(family.says, {number: family.columns[number] for number in numbers}))
+    return found
+
+
+def in_sorted_order(family: ClassScores, truth: SampledColumn) -> ClassScores | None:
+    """Numbered scores as most tools number them. None where the rows give reason to doubt it, so as to ask."""
+    columns = dict(zip(sorted(truth.classes, key=natural_order), family.columns.values(), strict=True))
+    scores = _matrix(list(columns.values()))
+    complete = ~np.isnan(scores).any(axis=1) & (truth.codes >= 0)
+    codes = np.unique(truth.codes[complete]).tolist()
+    if len(codes) < 2:
+        return None
+    means = np.array([scores[complete & (truth.codes == code)].mean(axis=0) for code in codes])
+    highest = [comparable(truth.coded.names[codes[place]]) for place in means.argmax(axis=0).tolist()]
+    fits = all(own == comparable(label) for own, label in zip(highest, columns, strict=True))
+    return ClassScores(family.says, columns) if fits else None
+
+
+def _stands_without(family: ClassScores, lacking: int) -> bool:
+    """A stray true label has no score column, and must not cost the other classes theirs."""
+    if any(label.lstrip("-").isdigit() for label in family.columns) and lacking >= len(family.columns) - 1:
+        return False  # `p0` and `p1` beside the classes 0, 1 and 2 may be anything
+    return family.sums_to_one or (len(family.columns) > max(2, lacking) and family.says.score >= Hint.FAIR)
+
+
+def _with_absent_classes(sample: RowSample, columns: dict[str, SampledColumn]) -> dict[str, SampledColumn]:
+    """With the columns of classes that no row has, where they make the probabilities add up."""
+    if not all(len(c.filled) and (c.is_probability or c.filled.max() <= 100) for c in columns.values()):
+        return columns
+    names = [column.name for column in columns.values()]
+    start = os.path.commonprefix(names)
+    start = start.removesuffix(os.path.commonprefix(list(columns)))
+    end = os.path.commonprefix([name[::-1] for name in names])[::-1]
+    end = end.removeprefix(os.path.commonprefix([label[::-1] for label in columns])[::-1])
+    more = {
+        c.name.removeprefix(start).removesuffix(end): c
+        for c in sample.candidates
+        if c.name.startswith(start) and c.name.endswith(end) and c not in columns.values() and len(c.filled)
+        if c.is_probability or not c.filled.any() or ((start or end) and c.has_fractions)
+    }
+    if not more or "" in more or not more.keys().isdisjoint(columns):
+        return columns
+    whole = dict(sorted((columns | more).items(), key=lambda pair: pair[1].place))
+    adds_up = _sum_to_one(list(whole.values())) and not _sum_to_one(list(columns.values()))
+    return whole if adds_up else columns
 
 
 def _as_written(text: str) -> str:
@@ -86,7 +147,7 @@ def _families(
             by_stem[name.removesuffix(ending)][endings[ending]] = column
     eligible = set(sample.candidates)
     for columns in by_stem.values():
-        if len(columns) == len(classes) and not eligible.isdisjoint(columns.values()):
+        if len(columns) > 1 and not eligible.isdisjoint(columns.values()):
             yield columns
 
 
@@ -97,14 +158,13 @@ def _shared_name(columns: Sequence[SampledColumn]) -> Name:
 
 def _holds_scores(family: ClassScores) -> bool:
     columns = list(family.columns.values())
-    if any(column.numbers is None for column in columns):
-        return False
     has_fractions = any(column.has_fractions for column in columns)
     if _sum_to_one(columns):
         return has_fractions or family.says.score > Hint.NONE  # else it is a class spread over 0/1 columns
     # `score_a` and `score_b` are two models, even where the classes are A and B.
     may_be_models = len(columns) == 2 and all(len(comparable(label)) == 1 for label in family.columns)
-    return has_fractions and family.says.score >= Hint.FAIR and not may_be_models
+    are_outputs = not {"logit", "logits", "logprob", "class", "raw"}.isdisjoint(family.says.words)
+    return has_fractions and family.says.score >= Hint.FAIR and (are_outputs or not may_be_models)
 
 
 def _matrix(columns: Sequence[SampledColumn]) -> Floats:

@@ -6,11 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.data.guessing.agreement import complete_rows, follows, is_cut_from, share_labels
-from engine.data.guessing.class_scores import ClassScores, named_class_scores, numbered_class_scores
+from engine.data.guessing.class_scores import (
+    ClassScores,
+    in_sorted_order,
+    named_class_scores,
+    numbered_class_scores,
+    numbered_families,
+)
 from engine.data.guessing.confidence import ROUNDING, looks_like_confidence, separation
 from engine.data.guessing.names import CONFIDENCE, Hint, Name
 from engine.data.guessing.row_sample import RowSample, SampledColumn
-from engine.data.labels import code_labels
+from engine.data.labels import are_answers, code_labels
 from engine.data.numbers import read_numbers
 from engine.data.positive import without_index
 from engine.settings import ModelColumns
@@ -24,6 +30,7 @@ _ENOUGH_ROWS = 30  # of the rarer predicted class, for a cut-off that fits to be
 class Models:
     evident: list[ModelColumns]
     markers: list[SampledColumn]  # other columns of numbers: measurements, or a model's inputs
+    numbered: ClassScores | None = None  # scores that go by number, with no predictions to say which is whose
 
 
 def find_models(
@@ -34,7 +41,10 @@ def find_models(
     labelled = truth or next(iter(predictions), None)
     classes = labelled.classes if labelled else ()
     families = _class_scores(sample, truth, classes, predictions)
-    taken = {truth, *predictions, *(column for family in families for column in family.columns.values())}
+    numbered = [] if families or predictions or not truth else numbered_families(sample, len(classes))
+    numbered = [family for family in numbered if family.sums_to_one]
+    families += [placed for family in numbered if truth and (placed := in_sorted_order(family, truth))]
+    taken = {truth, *predictions, *(column for f in (*families, *numbered) for column in f.columns.values())}
     numbers = [c for c in sample.number_columns if c not in taken and c.name not in used]
     numbers.sort(key=_likelihood, reverse=True)
     free: list[Scoring] = [f for f in families if all(c.name not in used for c in f.columns.values())]
@@ -45,7 +55,8 @@ def find_models(
     left = [scoring for scoring in free if all(scoring is not paired for paired in pairs.values())]
     scores = [scoring for scoring in left if isinstance(scoring, ClassScores) or is_named_score(scoring)]
     evident += [_model(sample, None, scoring, len(classes)) for scoring in scores]
-    return Models(evident, [c for c in left if isinstance(c, SampledColumn) and not is_named_score(c)])
+    markers = [c for c in left if isinstance(c, SampledColumn) and not is_named_score(c)]
+    return Models(evident, markers, next(iter(numbered), None))
 
 
 def is_named_score(column: SampledColumn) -> bool:
@@ -70,6 +81,8 @@ def _class_scores(
     if truth and first and share_labels(truth, first) and not first.labels <= truth.labels and first.classes:
         families = named_class_scores(sample, code_labels([truth.whole, first.whole], sample.rules).names)
     families = families or named_class_scores(sample, classes)
+    if not families and truth and first and are_answers(truth.labels) and are_answers(first.labels):
+        families = named_class_scores(sample, first.classes)
     for prediction in () if families else predictions:
         for family in numbered_class_scores(sample, classes, prediction):
             if all(set(family.columns.values()) != set(other.columns.values()) for other in families):
@@ -85,6 +98,8 @@ def _pair(
         for place, scoring in enumerate(scorings):
             by_name = _same_model(prediction.says, scoring.says)
             agrees = _agrees(prediction, scoring, classes)
+            if agrees and isinstance(scoring, ClassScores) and scoring.says.own_words:
+                by_name = by_name or scoring.says.own_words <= prediction.says.own_words
             if by_name or agrees or (rank == 0 and _may_belong(prediction, scoring, classes)):
                 offers.append((not by_name, not agrees, place, rank))
     pairs: dict[SampledColumn, Scoring] = {}

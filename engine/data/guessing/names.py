@@ -1,6 +1,7 @@
 """What a column's name says about its part, in English, Portuguese and Spanish."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -19,11 +20,18 @@ _CLASS = _words(
     "y class classes label labels target outcome diagnosis obs ref expected answer classe rotulo alvo "
     "desfecho diagnostico esperado esperada resposta clase etiqueta objetivo desenlace respuesta"
 )
-_OUTCOME = _words(
-    "result status response category type species condition disease sick churn churned exited survived died "
-    "death fraud default spam resultado situacao categoria tipo especie condicao doenca doente obito fraude "
-    "inadimplente evasao enfermedad enfermo condicion"
+_DEFAULT = _words("default defaulted defaulter delinquent inadimplente inadimplencia inadimpliu mau moroso impago")
+# What a model is built to foresee. Among many yes/no columns, these are hardly ever the features.
+_EVENT = _DEFAULT | _words(
+    "disease sick churn churned exited attrition survived died death fraud spam doenca doente obito fraude "
+    "evasao cancelou sobreviveu enfermedad enfermo"
 )
+_OUTCOME = _EVENT | _words(
+    "result status response category type species condition resultado situacao categoria tipo especie condicao "
+    "condicion"
+)
+_FLAG = _words("is has flag fl flg yn value pagador cliente customer")
+_BUREAU = _words("serasa spc quod boavista fico experian equifax transunion vantage bureau")
 _PREDICTION = _words(
     "pred preds predict predicted prediction predictions ypred yhat hat forecast estimate estimated "
     "classified scored guess previsto prevista previsao predito predita predicao estimado estimada "
@@ -57,6 +65,17 @@ _CHECKING = _words(
 _RIGHT = _words("correct correto correta correcto correcta")
 _GENE = re.compile(r"[a-z]\d{2,}[a-z]?")  # p53 and s100b are markers, and y2024 is a year
 _PARTS = _TRUTH | _CLASS | _PREDICTION | _SCORE | _SHORT_SCORE | _FILLER
+_KNOWN = _PARTS | _OUTCOME | _MODEL | _NUMBERING | _CHECKING
+_JOINABLE = frozenset(word for word in _TRUTH | _CLASS | _PREDICTION | _SCORE | _OUTCOME | _RIGHT if len(word) > 2) | {
+    *("y", "value", "valor", "test", "model", "ground")
+}
+_OPENINGS = ("predicted", "prediction", "probability")
+_LONGEST_JOINED = 40
+# SPSS Modeler writes `$R-churn` for the answers of model R, `$RC-churn` for their confidence, and so on.
+_MODELER = re.compile(r"\$([A-Z]+?)(C|P|RP|AP|I)?(\d*)-(.+)")
+_MODELER_PARTS = {None: "predicted", "C": "confidence", "P": "confidence", "RP": "propensity", "AP": "propensity"}
+_SPSS = re.compile(r"(PRE|PGR)_(\d+)")
+_SPSS_PARTS = {"PRE": "probability", "PGR": "predicted"}
 
 
 class Hint(IntEnum):
@@ -85,18 +104,66 @@ class Name:
         return not (_MODEL - _TWO_FACED).isdisjoint(self.words)
 
     @property
+    def names_an_event(self) -> bool:
+        """`Churn` and `is_fraud`, but not `churn_reason`."""
+        return bool(rest := set(self.words) - _FLAG) and rest <= _EVENT
+
+    @property
+    def names_a_default(self) -> bool:
+        return self.names_an_event and not _DEFAULT.isdisjoint(self.words)
+
+    @property
+    def names_a_rating(self) -> bool:
+        return not (_BUREAU | {"score", "escore", "pontuacao", "puntaje"}).isdisjoint(self.words)
+
+    @property
+    def says_only_correct(self) -> bool:
+        """OpenML's name for the true class, and other people's for whether the answer was right."""
+        return len(self.words) == 1 and self.words[0] in _RIGHT
+
+    @property
     def has_hint(self) -> bool:
         return bool(self.truth or self.prediction or self.score)
 
 
 def read_name(name: str) -> Name:
-    ordered = words_of(name)
+    ordered = tuple(part for word in words_of(_spelt_out(name.strip())) for part in _apart(word))
     words = frozenset(word for word in ordered if not word.isdigit())
     if _GENE.fullmatch("".join(ordered)):
         words = frozenset()
     truth = _truth(words)
     checks_model = bool(words & _CHECKING) and truth < Hint.CLEAR
     return Name(ordered, truth, _prediction(words), _score(words), bool(words & _NUMBERING), checks_model)
+
+
+def is_plain_score_name(words: Sequence[str]) -> bool:
+    """Whether these words say that it is a score, and nothing more."""
+    return not (_SCORE | _PREDICTION | _SHORT_SCORE).isdisjoint(words) and set(words) <= _PARTS | _MODEL
+
+
+def _spelt_out(name: str) -> str:
+    if modeler := _MODELER.fullmatch(name):
+        model, part, number, subject = modeler.groups()
+        return f"{_MODELER_PARTS.get(part, 'id')} {model} {number} {subject}"
+    spss = _SPSS.fullmatch(name)
+    return f"{_SPSS_PARTS[spss[1]]} {spss[2]}" if spss else name
+
+
+def _apart(word: str) -> tuple[str, ...]:
+    """`trueclass` is two words."""
+    if word in _KNOWN or len(word) > _LONGEST_JOINED:
+        return (word,)
+    opening = next((opening for opening in _OPENINGS if word.startswith(opening)), None)
+    return _joined(word) or ((opening, word.removeprefix(opening)) if opening else (word,))
+
+
+def _joined(word: str) -> tuple[str, ...]:
+    if word in _JOINABLE:
+        return (word,)
+    for cut in range(len(word) - 3, 0, -1):
+        if word[:cut] in _JOINABLE and (rest := _joined(word[cut:])):
+            return (word[:cut], *rest)
+    return ()
 
 
 def _truth(words: frozenset[str]) -> Hint:

@@ -1,6 +1,14 @@
 """Which columns of labels came out of a model."""
 
-from engine.data.guessing.agreement import CHANCE, STRONG, association, has_common_labels, is_cut_from, share_labels
+from engine.data.guessing.agreement import (
+    CHANCE,
+    STRONG,
+    association,
+    has_common_labels,
+    is_cut_from,
+    say_the_same,
+    share_labels,
+)
 from engine.data.guessing.class_scores import named_class_scores
 from engine.data.guessing.confidence import ROUNDING
 from engine.data.guessing.names import Hint
@@ -11,7 +19,9 @@ _MOST_PREDICTIONS = 30
 
 def evident_predictions(sample: RowSample) -> list[SampledColumn]:
     """Those that can be told before the truth is known, the clearest first."""
-    columns = [column for column in sample.label_columns if column.says.truth < Hint.CLEAR]
+    columns = [
+        column for column in sample.label_columns if column.says.truth < Hint.CLEAR and not column.is_declared_class
+    ]
     # Orange names a prediction after its model, and each probability `Model (class)`.
     stems = {column.name.rpartition(" (")[0] for column in sample.candidates if column.numbers is not None}
     named = [column for column in columns if column.says.prediction == Hint.CLEAR or column.name in stems]
@@ -29,6 +39,7 @@ def predictions_of(sample: RowSample, truth: SampledColumn) -> list[SampledColum
     """The clearest first, then in the file's order: the guess never shops for the best result."""
     evident = [column for column in evident_predictions(sample) if column is not truth]
     others = [column for column in sample.label_columns if column is not truth and column not in evident]
+    others = [c for c in others if c.says.prediction or not (c.says.truth and say_the_same(c, truth))]
     sharing = [column for column in evident if share_labels(column, truth)]
     recoded = [column for column in evident if column not in sharing and _could_recode(column, truth)]
     likely = [column for column in others if _predicts(sample, column, truth)]
@@ -94,6 +105,9 @@ def _predicts(sample: RowSample, column: SampledColumn, truth: SampledColumn) ->
         return False
     if column.says.prediction >= Hint.FAIR:
         return True
+    if truth.is_declared_class and column.whole.role == "meta" and column.labels <= truth.labels:
+        if not has_common_labels(truth) or association(column, truth) >= CHANCE:
+            return True
     if not has_common_labels(truth):
         return truth.says.truth == Hint.CLEAR or sample.width == 2 or association(column, truth) >= CHANCE
     if column.says.score >= Hint.FAIR and len(column.labels) > len(truth.labels):

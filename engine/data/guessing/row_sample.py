@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from engine.array_types import Floats, Ints
 from engine.data.arrays import from_numpy, from_texts
+from engine.data.derived import DerivedTable
 from engine.data.guessing.confidence import stray_value
 from engine.data.guessing.names import Hint, read_name
 from engine.data.labels import Labels, code_labels, label_key
@@ -40,13 +41,18 @@ class RowSample:
     def considered(self) -> list["SampledColumn"]:
         """Every column or, in a very wide file, those at either end and those named for a part."""
         middle = self.columns[_EDGE:-_EDGE]
-        named = sorted((column for column in middle if column.says.has_hint), key=_by_hint)[:_MOST_NAMED]
+        named = sorted((column for column in middle if column.says.has_hint or column.whole.role), key=_by_hint)[
+            :_MOST_NAMED
+        ]
         near = {*self.columns[:_EDGE], *named, *self.columns[-_EDGE:]}
         return [column for column in self.columns if column in near]
 
     @cached_property
     def candidates(self) -> list["SampledColumn"]:
-        return [column for column in self.considered if not column.says.checks_model]
+        derived = self.table.derived if isinstance(self.table, DerivedTable) else ()
+        parts = {name for one in derived for name in one.sources}
+        columns = [column for column in self.considered if column.name not in parts]
+        return [column for column in columns if column.is_declared_class or not column.says.checks_model]
 
     @cached_property
     def label_columns(self) -> list["SampledColumn"]:
@@ -75,6 +81,10 @@ class SampledColumn:
         self.name = self.whole.name
         self.says = read_name(self.name)
         self._table, self._rows, self._rules = sample.table, sample.rows, sample.rules
+
+    @property
+    def is_declared_class(self) -> bool:
+        return self.whole.role == "class" and self.says.prediction < Hint.CLEAR and not self.has_fractions
 
     @cached_property
     def cells(self) -> Column:
@@ -121,6 +131,8 @@ class SampledColumn:
 
     @cached_property
     def holds_labels(self) -> bool:
+        if self.is_declared_class:
+            return bool(self.labels)
         if self.has_fractions or self.is_identifier:
             return False
         values = len(self.cells.spellings.values)

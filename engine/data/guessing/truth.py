@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.data.guessing.agreement import CHANCE, STRONG, association, has_common_labels, share_labels
+import numpy as np
+
+from engine.data.guessing.agreement import CHANCE, STRONG, association, has_common_labels, say_the_same, share_labels
 from engine.data.guessing.class_scores import named_class_scores
 from engine.data.guessing.names import Hint
 from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
+from engine.data.labels import answer_digit, are_answers
 from engine.data.positive import is_negative
 
 
@@ -16,6 +19,7 @@ class TruthGuess:
 
     truth: SampledColumn | None
     rivals: Sequence[SampledColumn] = ()
+    may_be_a_check: bool = False  # `correct` could also say whether the answer was right
 
 
 def choose_truth(
@@ -23,12 +27,47 @@ def choose_truth(
 ) -> TruthGuess:
     columns = [column for column in sample.label_columns if column not in (*predictions, *scores)]
     prediction = predictions[0] if predictions else None
+    choice = _choose(sample, columns, predictions, scores)
+    if choice.truth is None:
+        return TruthGuess(None, likeliest_first(choice.rivals, prediction))
+    truth = choice.truth
+    twins = [c for c in columns if c is not truth and c.says.truth and say_the_same(c, truth)]
+    if prediction and not share_labels(truth, prediction):
+        truth = next((twin for twin in twins if share_labels(twin, prediction)), truth)
+    elif twins and not prediction and not named_class_scores(sample, truth.classes):
+        # A score is that of class 1, and only the codes say which class that is.
+        truth = next((twin for twin in twins if scores and twin.numbers is not None), truth)
+    rivals = [rival for rival in choice.rivals if rival not in twins]
+    return TruthGuess(truth, rivals, choice.may_be_a_check)
+
+
+def likeliest_first(columns: Sequence[SampledColumn], prediction: SampledColumn | None = None) -> list[SampledColumn]:
+    """By name, then by likeness to the predictions. Failing both, a class tends to stand last among features."""
+
+    def likelihood(column: SampledColumn) -> tuple[Hint, bool, bool, float, int]:
+        likeness = association(column, prediction) if prediction else 0
+        is_related = likeness >= CHANCE and likeness < 1  # a perfect match is what drives the model
+        place = column.place if len(columns) > 2 else -column.place
+        return column.says.truth, column.says.names_an_event, is_related, likeness, place
+
+    return sorted(columns, key=likelihood, reverse=True)
+
+
+def _choose(
+    sample: RowSample,
+    columns: list[SampledColumn],
+    predictions: Sequence[SampledColumn],
+    scores: Sequence[SampledColumn],
+) -> TruthGuess:
+    prediction = predictions[0] if predictions else None
+    if declared := [column for column in columns if column.is_declared_class]:
+        return _one_of(declared)
     named = [column for column in columns if column.says.truth == Hint.CLEAR]
     cited = [column for column in columns if _is_cited(column, (*predictions, *scores), prediction)]
     if sure := named or cited:
         return _one_of([c for c in sure if prediction and share_labels(c, prediction)] or sure)
     if prediction is not None:
-        return _beside_prediction(columns, prediction)
+        return _named_correct(sample, columns, prediction) or _beside_prediction(columns, prediction)
     return _beside_scores(sample, columns) if scores else _alone(sample, columns)
 
 
@@ -42,6 +81,26 @@ def _is_cited(column: SampledColumn, outputs: Sequence[SampledColumn], predictio
     return any(words == output.says.own_words and output.is_probability for output in outputs)
 
 
+def _named_correct(sample: RowSample, columns: list[SampledColumn], prediction: SampledColumn) -> TruthGuess | None:
+    correct = next((column for column in sample.considered if column.says.says_only_correct), None)
+    if correct is None or not correct.holds_labels or not share_labels(correct, prediction):
+        return None
+    if not are_answers(correct.labels):
+        return TruthGuess(correct)
+    is_spelt_alike = not set(correct.coded.keys).isdisjoint(prediction.coded.keys)
+    if not is_spelt_alike or any(c.says.truth >= Hint.FAIR or _is_checked(c, prediction, correct) for c in columns):
+        return None
+    is_openml = any(column.says.words == ("row", "id") for column in sample.columns)
+    return TruthGuess(correct, may_be_a_check=not is_openml)
+
+
+def _is_checked(column: SampledColumn, prediction: SampledColumn, check: SampledColumn) -> bool:
+    def digits(one: SampledColumn) -> np.ndarray:
+        return np.array([*(answer_digit(key) or key for key in one.coded.keys), ""])[one.codes]
+
+    return bool(np.mean((digits(column) == digits(prediction)) == (digits(check) == "1")) > 0.99)
+
+
 def _one_of(columns: Sequence[SampledColumn]) -> TruthGuess:
     """Several columns that say the same in other words are no coin toss."""
     if columns and all(association(columns[0], other) > 0.999 for other in columns[1:]):
@@ -51,7 +110,8 @@ def _one_of(columns: Sequence[SampledColumn]) -> TruthGuess:
 
 def _best_named(columns: Sequence[SampledColumn], least: Hint) -> list[SampledColumn]:
     best = max([least, *(column.says.truth for column in columns)])
-    return [column for column in columns if column.says.truth == best]
+    named = [column for column in columns if column.says.truth == best]
+    return [column for column in named if best == Hint.FAINT and column.says.names_an_event] or named
 
 
 def _beside_prediction(columns: list[SampledColumn], prediction: SampledColumn) -> TruthGuess:
@@ -110,6 +170,9 @@ def _alone(sample: RowSample, columns: list[SampledColumn]) -> TruthGuess:
     if named := _best_named(columns, Hint.FAIR):
         return _one_of(named)
     few = [column for column in columns if len(column.labels) <= FEW_VALUES]
+    if events := [column for column in few if column.says.names_an_event and len(column.labels) == 2]:
+        if len(events) == 1 or events[-1] is columns[-1]:
+            return TruthGuess(events[-1])
     twins = [one for one in few if any(other is not one and _look_paired(sample, one, other) for other in few)]
     if twins:
         named = _best_named(twins, Hint.FAINT)

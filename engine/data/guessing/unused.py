@@ -1,5 +1,6 @@
 """What the columns outside the set-up are good for: more models, groups, or a tree's target."""
 
+from engine.data.guessing.direction import positive_place, scored_class
 from engine.data.guessing.models import find_models, is_named_score
 from engine.data.guessing.names import Hint
 from engine.data.guessing.predictions import evident_predictions, predictions_of
@@ -22,21 +23,30 @@ def other_models(table: Table, setup: Setup) -> tuple[ModelColumns, ...]:
         return tuple(model for model in models.evident if model.predicted or model.class_scores)
     has_named_score = any(map(is_named_score, sample.number_columns))
     markers = [] if has_named_score else models.markers
-    return (*models.evident, *(ModelColumns(score=column.name) for column in markers))
+    evident = [_turned(sample, truth, setup, model) if truth else model for model in models.evident]
+    return (*evident, *(ModelColumns(score=column.name) for column in markers))
+
+
+def _turned(sample: RowSample, truth: SampledColumn, setup: Setup, model: ModelColumns) -> ModelColumns:
+    scored = scored_class(sample, truth, model)
+    return model.but(lower_is_positive=True) if scored and 1 - scored[0] == positive_place(truth, setup) else model
 
 
 def guess_target(table: Table) -> str | None:
     """The column that a tree should learn: the one named like a class, else the last with few values."""
     sample = RowSample(table, LabelRules())
+    if declared := [column for column in sample.considered if column.is_declared_class]:
+        return declared[0].name
     predictions = evident_predictions(sample)
     if predictions and (truth := choose_truth(sample, predictions, ()).truth):
         return truth.name
-    columns = [c for c in sample.label_columns if c not in predictions and len(c.labels) > 1]
+    columns = [c for c in sample.label_columns if c not in predictions and len(c.labels) > 1 and c.whole.role != "meta"]
     if named := [column for column in columns if column.says.truth >= Hint.FAIR]:
         return max(reversed(named), key=lambda column: column.says.truth).name
     few = [column for column in columns if _has_few_values(sample, column, FEW_VALUES)]
     # `chest_pain_type` is a feature, but `Survived` is a class wherever it stands.
     named = [column for column in few if column.says.truth and len(column.says.words) == 1]
+    named = [column for column in few if column.says.names_an_event] or named
     return (named or few)[-1].name if few else None
 
 

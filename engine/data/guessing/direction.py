@@ -1,0 +1,86 @@
+"""Whose score it is, by what the file itself says. The true classes are never asked."""
+
+import numpy as np
+
+from engine.data.guessing.agreement import complete_rows, is_cut_from
+from engine.data.guessing.names import is_plain_score_name
+from engine.data.guessing.row_sample import RowSample, SampledColumn, comparable
+from engine.data.labels import LabelFinder, code_labels
+from engine.data.positive import guess_positive, positive_by_words, without_index, words_of
+from engine.findings import Finding, Severity
+from engine.settings import ModelColumns, Setup
+from engine.text import Text
+
+_FEWEST_OF_A_CLASS = 3  # with fewer, they may lie at either end by luck
+
+
+def scored_class(sample: RowSample, truth: SampledColumn, model: ModelColumns) -> tuple[int, Text] | None:
+    """Which of two classes a single score rises with, and how that is known."""
+    if model.score is None or model.is_confidence or len(truth.classes) != 2:
+        return None
+    score = sample.column(model.score)
+    if model.predicted is not None:
+        place = _predicted_when_high(sample, truth, sample.column(model.predicted), score)
+        if place is not None:
+            return place, Text("it gives the answers in {column:q} exactly", column=model.predicted)
+    place = _named_class(sample, truth, score)
+    return None if place is None else (place, Text("its name"))
+
+
+def with_direction(sample: RowSample, truth: SampledColumn, setup: Setup) -> tuple[Setup, tuple[Finding, ...]]:
+    """A score of the other class is reversed. Where only rarity chose the class, the score's own is looked for."""
+    model = setup.models[0]
+    if (scored := scored_class(sample, truth, model)) is None or scored[0] == positive_place(truth, setup):
+        return setup, ()
+    place, reason = scored
+    said = {"score": model.score, "own": truth.classes[place], "other": truth.classes[1 - place], "reason": reason}
+    if setup.positive is None and positive_by_words(truth.classes) is None:
+        text = Text("{score:q} rises with {own:q} ({reason}), so that is the class looked for.", **said)
+        setup = setup.but(positive=truth.classes[place])
+    else:
+        text = Text("{score:q} rises with {own:q} ({reason}), so a lower score was taken to mean {other:q}.", **said)
+        setup = setup.with_model(0, model.but(lower_is_positive=True))
+    return setup, (Finding("score_of_other_class", Severity.NOTE, text),)
+
+
+def positive_place(truth: SampledColumn, setup: Setup) -> int | None:
+    if setup.positive is not None:
+        return LabelFinder(truth.classes, setup.labels)(setup.positive)
+    labels = code_labels([truth.whole], setup.labels)
+    spellings = truth.whole.spellings.counts
+    counts = [int(spellings[labels.spelling_codes[0] == labels.names.index(name)].sum()) for name in truth.classes]
+    return guess_positive(truth.classes, counts, [m.score for m in setup.models if m.score is not None]).index
+
+
+def _predicted_when_high(
+    sample: RowSample, truth: SampledColumn, prediction: SampledColumn, score: SampledColumn
+) -> int | None:
+    values, predicted = complete_rows(score, prediction)
+    if not is_cut_from(prediction, score) or np.bincount(predicted).min() < _FEWEST_OF_A_CLASS:
+        return None
+    places = [LabelFinder(truth.classes, sample.rules)(name) for name in prediction.coded.names]
+    high = int(np.median(values[predicted == 1]) > np.median(values[predicted == 0]))
+    return places[high] if set(places) == {0, 1} else None
+
+
+def _named_class(sample: RowSample, truth: SampledColumn, score: SampledColumn) -> int | None:
+    """`prob_no` names a class. `prob_no_show` may not, and `prob_0` beside `prob_1` may be a model's number."""
+    words, named = score.says.words, []
+    for place, name in enumerate(truth.classes):
+        for label in {words_of(without_index(name)), (comparable(name),)}:
+            rests = (
+                words[:at] + words[at + len(label) :] for at in range(len(words)) if words[at:][: len(label)] == label
+            )
+            rest = next(rests, None)
+            if not label or rest is None or not set(label).isdisjoint(truth.says.words):
+                continue
+            is_short = len("".join(label)) == 1
+            if is_short and (not score.is_probability or _has_siblings(sample, score)):
+                continue
+            if is_plain_score_name([word for word in rest if word not in truth.says.words]):
+                named.append(place)
+    return named[0] if len(set(named)) == 1 else None
+
+
+def _has_siblings(sample: RowSample, score: SampledColumn) -> bool:
+    return any(c is not score and c.says.words[:-1] == score.says.words[:-1] for c in sample.number_columns)
