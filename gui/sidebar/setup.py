@@ -109,7 +109,7 @@ class SetupPanel(Panel):
         self.edit_typed.setVisible(table is None)
         self.guessed.setVisible(analysis.guessed and evaluation is not None and not analysis.tree)
 
-        self.truth.fill_names(names, settings.tree.target if settings.tree else suggestions.setup.truth)
+        self.truth.fill_names(suggestions.truths, settings.tree.target if settings.tree else suggestions.setup.truth)
         self.truth.setEnabled(settings.tree is None)
         self._show_positive(analysis, suggestions.classes)
         if evaluation:

@@ -1,9 +1,9 @@
 """Finding sets of columns that hold one score a class."""
 
-import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -41,15 +41,18 @@ def named_class_scores(sample: RowSample, classes: Sequence[str]) -> list[ClassS
     if len(classes) < 2:
         return found
     taken: set[SampledColumn] = set()
-    for form in (_as_written, _letters_only, _backwards):
-        for columns in _families(sample, classes, form):
-            if not taken.isdisjoint(columns.values()) or any(c.numbers is None for c in columns.values()):
-                continue
-            lacking = len(classes) - len(columns)
-            family = ClassScores(_shared_name(list(columns.values())), _with_absent_classes(sample, columns))
-            if _holds_scores(family) and (not lacking or _stands_without(family, lacking)):
-                found.append(family)
-                taken.update(columns.values())
+    stems = [_by_ending(sample, classes, form) for form in (_as_written, _letters_only, _backwards)]
+    families = [columns for some in (*stems, _by_inner_word(sample, classes)) for columns in some if len(columns) > 1]
+    eligible = set(sample.candidates)
+    for columns in sorted(families, key=len, reverse=True):
+        own = list(columns.values())
+        if eligible.isdisjoint(own) or not taken.isdisjoint(own) or any(c.numbers is None for c in own):
+            continue
+        lacking = len(classes) - len(columns)
+        family = ClassScores(_shared_name(own), _with_absent_classes(sample, columns))
+        if _holds_scores(family) and (not lacking or _stands_without(family, lacking)):
+            found.append(family)
+            taken.update(own)
     return found
 
 
@@ -103,10 +106,8 @@ def _with_absent_classes(sample: RowSample, columns: dict[str, SampledColumn]) -
     if not all(len(c.filled) and (c.is_probability or c.filled.max() <= 100) for c in columns.values()):
         return columns
     names = [column.name for column in columns.values()]
-    start = os.path.commonprefix(names)
-    start = start.removesuffix(os.path.commonprefix(list(columns)))
-    end = os.path.commonprefix([name[::-1] for name in names])[::-1]
-    end = end.removeprefix(os.path.commonprefix([label[::-1] for label in columns])[::-1])
+    start = _common_start(names).removesuffix(_common_start(list(columns)))
+    end = _common_start([name[::-1] for name in names]).removesuffix(_common_start([c[::-1] for c in columns]))[::-1]
     more = {
         c.name.removeprefix(start).removesuffix(end): c
         for c in sample.candidates
@@ -118,6 +119,10 @@ def _with_absent_classes(sample: RowSample, columns: dict[str, SampledColumn]) -
     whole = dict(sorted((columns | more).items(), key=lambda pair: pair[1].place))
     adds_up = _sum_to_one(list(whole.values())) and not _sum_to_one(list(columns.values()))
     return whole if adds_up else columns
+
+
+def _common_start(texts: Sequence[str]) -> str:
+    return "".join(same[0] for same in takewhile(lambda same: len(set(same)) == 1, zip(*texts, strict=False)))
 
 
 def _as_written(text: str) -> str:
@@ -135,9 +140,7 @@ def _backwards(text: str) -> str:
     return _letters_only(text)[::-1]
 
 
-def _families(
-    sample: RowSample, classes: Sequence[str], form: Callable[[str], str]
-) -> Iterator[dict[str, SampledColumn]]:
+def _by_ending(sample: RowSample, classes: Sequence[str], form: Callable[[str], str]) -> list[dict[str, SampledColumn]]:
     endings = {form(text): label for label in classes for text in (label, label_key(without_index(label)))}
     lengths = sorted({len(ending) for ending in endings if ending}, reverse=True)
     by_stem: dict[str, dict[str, SampledColumn]] = defaultdict(dict)
@@ -145,10 +148,19 @@ def _families(
         name = form(column.name[:_LONGEST_NAME])
         if ending := next((name[-length:] for length in lengths if name[-length:] in endings), None):
             by_stem[name.removesuffix(ending)][endings[ending]] = column
-    eligible = set(sample.candidates)
-    for columns in by_stem.values():
-        if len(columns) > 1 and not eligible.isdisjoint(columns.values()):
-            yield columns
+    return list(by_stem.values())
+
+
+def _by_inner_word(sample: RowSample, classes: Sequence[str]) -> list[dict[str, SampledColumn]]:
+    """`class_0_logit`, and `prob_yes_svm`."""
+    labels = {_letters_only(without_index(label)): label for label in classes}
+    by_stem: dict[tuple[tuple[str, ...], ...], dict[str, SampledColumn]] = defaultdict(dict)
+    for column in sample.candidates:
+        words = column.says.words
+        for at in range(1, len(words) - 1):
+            if words[at] in labels:
+                by_stem[words[:at], words[at + 1 :]][labels[words[at]]] = column
+    return list(by_stem.values())
 
 
 def _shared_name(columns: Sequence[SampledColumn]) -> Name:

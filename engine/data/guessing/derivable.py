@@ -8,12 +8,11 @@ import numpy as np
 
 from engine.data.derived import ones
 from engine.data.guessing.class_scores import ClassScores, named_class_scores, numbered_families
-from engine.data.guessing.names import Hint, read_name
+from engine.data.guessing.names import LOGIT, Hint, read_name
 from engine.data.guessing.row_sample import RowSample, SampledColumn, comparable
 from engine.settings import Derived
 
 _BETWEEN_WORDS = re.compile(r"[\s_.:=-]+|(?<=[^\W\d_])(?=\d)")
-_LOGIT = re.compile(r"logits?|log[\s_.-]?prob(?:abilit(?:y|ies)|as?|s)?", re.IGNORECASE)
 _LIST = re.compile(r"\s*\[([-+.\deE\s,]+)\]\s*")
 _LONGEST_NAME = 200
 _LONGEST_LIST = 100
@@ -44,10 +43,16 @@ def one_hot_classes(sample: RowSample) -> list[Derived]:
         labels = frozenset(map(comparable, group))
         # `pred_0` and `pred_1` beside a 0/1 class are as likely two models, unless they never agree.
         is_whole = len(group) > 2 or bool(found) or _marks_one(group) == 1
-        if is_whole and taken.isdisjoint(group.values()) and any(1 < len(own) and own <= labels for own in known):
+        if is_whole and taken.isdisjoint(group.values()) and any(len(own) > 1 and own <= labels for own in known):
             found.append(Derived("one_hot_answers", (name,), _names(group), tuple(group)))
             taken.update(group.values())
     return found
+
+
+def dummies(columns: Sequence[SampledColumn]) -> set[SampledColumn]:
+    """`class_1`, `class_2` and `class_3` spell out one category, so none of them is a class by itself."""
+    groups = _groups([column for column in columns if column.says.truth and _holds_marks(column)]).values()
+    return {column for group in groups if len(group) > 2 and _marks_one(group) == 1 for column in group.values()}
 
 
 def listed_scores(sample: RowSample) -> Iterator[Derived]:
@@ -64,8 +69,8 @@ def logits(sample: RowSample, classes: Sequence[str]) -> Iterator[Derived]:
     """One logit says nothing without the others: it is their difference that decides."""
     for family in named_class_scores(sample, classes) or numbered_families(sample, len(classes)):
         sources = _names(family.columns)
-        if all(map(_LOGIT.search, sources)) and not family.sums_to_one:
-            yield Derived("softmax", tuple(_LOGIT.sub("probability", name) for name in sources), sources)
+        if all(map(LOGIT.search, sources)) and not family.sums_to_one:
+            yield Derived("softmax", tuple(LOGIT.sub("probability", name) for name in sources), sources)
         elif _is_raw_pair(family):
             yield Derived("softmax", tuple(f"probability {name}" for name in sources), sources)
 
@@ -89,7 +94,7 @@ def _groups(columns: Sequence[SampledColumn]) -> dict[str, Group]:
     for column in columns:
         name = column.name.strip()
         for gap in _BETWEEN_WORDS.finditer(name[:_LONGEST_NAME]):
-            if 0 < gap.start() and gap.end() < len(name):
+            if gap.start() > 0 and gap.end() < len(name):
                 groups[f"{name[: gap.end()]}*"][name[gap.end() :]] = column
                 groups[f"*{name[gap.start() :]}"][name[: gap.start()]] = column
     return groups

@@ -74,6 +74,7 @@ _LONGEST_JOINED = 40
 # SPSS Modeler writes `$R-churn` for the answers of model R, `$RC-churn` for their confidence, and so on.
 _MODELER = re.compile(r"\$([A-Z]+?)(C|P|RP|AP|I)?(\d*)-(.+)")
 _MODELER_PARTS = {None: "predicted", "C": "confidence", "P": "confidence", "RP": "propensity", "AP": "propensity"}
+LOGIT = re.compile(r"logits?|log[\s_.-]?prob(?:abilit(?:y|ies)|as?|s)?", re.IGNORECASE)
 _SPSS = re.compile(r"(PRE|PGR)_(\d+)")
 _SPSS_PARTS = {"PRE": "probability", "PGR": "predicted"}
 
@@ -146,7 +147,7 @@ def _spelt_out(name: str) -> str:
         model, part, number, subject = modeler.groups()
         return f"{_MODELER_PARTS.get(part, 'id')} {model} {number} {subject}"
     spss = _SPSS.fullmatch(name)
-    return f"{_SPSS_PARTS[spss[1]]} {spss[2]}" if spss else name
+    return f"{_SPSS_PARTS[spss[1]]} {spss[2]}" if spss else LOGIT.sub("logit", name)
 
 
 def _apart(word: str) -> tuple[str, ...]:

@@ -105,9 +105,9 @@ def _predicts(sample: RowSample, column: SampledColumn, truth: SampledColumn) ->
         return False
     if column.says.prediction >= Hint.FAIR:
         return True
-    if truth.is_declared_class and column.whole.role == "meta" and column.labels <= truth.labels:
-        if not has_common_labels(truth) or association(column, truth) >= CHANCE:
-            return True
+    is_declared = truth.is_declared_class and column.whole.role == "meta" and column.labels <= truth.labels
+    if is_declared and (not has_common_labels(truth) or association(column, truth) >= CHANCE):
+        return True
     if not has_common_labels(truth):
         return truth.says.truth == Hint.CLEAR or sample.width == 2 or association(column, truth) >= CHANCE
     if column.says.score >= Hint.FAIR and len(column.labels) > len(truth.labels):

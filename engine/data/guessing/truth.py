@@ -7,9 +7,10 @@ import numpy as np
 
 from engine.data.guessing.agreement import CHANCE, STRONG, association, has_common_labels, say_the_same, share_labels
 from engine.data.guessing.class_scores import named_class_scores
+from engine.data.guessing.derivable import dummies
 from engine.data.guessing.names import Hint
 from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
-from engine.data.labels import answer_digit, are_answers
+from engine.data.labels import answer_digit, are_answers, label_key
 from engine.data.positive import is_negative
 
 
@@ -25,7 +26,8 @@ class TruthGuess:
 def choose_truth(
     sample: RowSample, predictions: Sequence[SampledColumn], scores: Sequence[SampledColumn]
 ) -> TruthGuess:
-    columns = [column for column in sample.label_columns if column not in (*predictions, *scores)]
+    taken = {*predictions, *scores, *dummies(sample.label_columns)}
+    columns = [column for column in sample.label_columns if column not in taken]
     prediction = predictions[0] if predictions else None
     choice = _choose(sample, columns, predictions, scores)
     if choice.truth is None:
@@ -87,7 +89,7 @@ def _named_correct(sample: RowSample, columns: list[SampledColumn], prediction: 
         return None
     if not are_answers(correct.labels):
         return TruthGuess(correct)
-    is_spelt_alike = not set(correct.coded.keys).isdisjoint(prediction.coded.keys)
+    is_spelt_alike = not set(map(label_key, correct.coded.names)).isdisjoint(map(label_key, prediction.coded.names))
     if not is_spelt_alike or any(c.says.truth >= Hint.FAIR or _is_checked(c, prediction, correct) for c in columns):
         return None
     is_openml = any(column.says.words == ("row", "id") for column in sample.columns)
@@ -170,9 +172,9 @@ def _alone(sample: RowSample, columns: list[SampledColumn]) -> TruthGuess:
     if named := _best_named(columns, Hint.FAIR):
         return _one_of(named)
     few = [column for column in columns if len(column.labels) <= FEW_VALUES]
-    if events := [column for column in few if column.says.names_an_event and len(column.labels) == 2]:
-        if len(events) == 1 or events[-1] is columns[-1]:
-            return TruthGuess(events[-1])
+    events = [column for column in few if column.says.names_an_event and len(column.labels) == 2]
+    if events and (len(events) == 1 or events[-1] is columns[-1]):
+        return TruthGuess(events[-1])
     twins = [one for one in few if any(other is not one and _look_paired(sample, one, other) for other in few)]
     if twins:
         named = _best_named(twins, Hint.FAINT)

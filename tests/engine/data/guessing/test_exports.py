@@ -59,7 +59,8 @@ def accuracy(study):
 
 
 @pytest.mark.parametrize(
-    ("true", "predicted"), [("true_{}", "pred_{}"), ("{}_actual", "{}_predicted"), ("{}", "pred {}"), ("y.{}", "pred.{}")]
+    ("true", "predicted"),
+    [("true_{}", "pred_{}"), ("{}_actual", "{}_predicted"), ("{}", "pred {}"), ("y.{}", "pred.{}")],
 )
 @pytest.mark.parametrize("kind", [int, float, bool])
 def test_one_hot_truth(judge, forest, true, predicted, kind):
@@ -88,7 +89,9 @@ def test_a_features_dummies_are_no_truth(judge, study):
 
 def test_derived_columns_are_offered_saved_and_inherited(tmp_path, forest):
     truth, logits, scores = forest
-    source = Source("a.csv", as_csv(spread("true_{}", np.eye(3, dtype=int)[truth]) | spread("logit_{}", logits)).encode())
+    source = Source(
+        "a.csv", as_csv(spread("true_{}", np.eye(3, dtype=int)[truth]) | spread("logit_{}", logits)).encode()
+    )
     first = open_analysis(source)
     assert "true_*" in suggest(first).truths
     assert analyse(first.inputs, first.settings.but(prevalence=0.1), first).table is first.table
@@ -105,10 +108,15 @@ def test_a_pair_of_logits(judge, study, name):
     base = np.round(study.ratio * 8 - 6, 3)
     logits = np.column_stack([base, base + np.log(study.score / study.rest)])
     got = judge({"label": study.truth} | spread(name, logits, "01"))
-    assert (got["accuracy"], got["auc"]) == (accuracy(study), pytest.approx(auc(study.score, study.truth).expected, 1e-3))
+    assert (got["accuracy"], got["auc"]) == (
+        accuracy(study),
+        pytest.approx(auc(study.score, study.truth).expected, 1e-3),
+    )
 
 
-@pytest.mark.parametrize("cell", ["[{1}]", "[[{1}]]", "tensor({1})", "tensor([{1}], device='cpu')", "[{0} {1}]", "[{0},{1}]"])
+@pytest.mark.parametrize(
+    "cell", ["[{1}]", "[[{1}]]", "tensor({1})", "tensor([{1}], device='cpu')", "[{0} {1}]", "[{0},{1}]"]
+)
 def test_scores_in_brackets(judge, study, cell):
     cells = [cell.format(*pair) for pair in zip(study.rest, study.score, strict=True)]
     got = judge({"y_true": [f"[{label}]" for label in study.truth], "probability": cells})
@@ -124,7 +132,9 @@ def test_numbered_scores_are_taken_in_order_with_a_warning_or_asked_about(judge,
         judge({"true_label": KINDS[::-1][truth]} | spread("prob_{}", scores, "012"))
 
 
-@pytest.mark.parametrize(("name", "labels"), [("prob_{}", KINDS), ("P({})", KINDS), ("{}", KINDS), ("p{}", list("012"))])
+@pytest.mark.parametrize(
+    ("name", "labels"), [("prob_{}", KINDS), ("P({})", KINDS), ("{}", KINDS), ("p{}", list("012"))]
+)
 def test_a_scored_class_that_no_row_has(judge, forest, name, labels):
     truth, _, scores = (part[forest[0] < 2] for part in forest)
     got = judge({"truth": np.array(labels)[truth]} | spread(name, scores, labels))

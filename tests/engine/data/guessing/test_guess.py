@@ -151,7 +151,7 @@ def test_a_feature_that_drives_the_model_is_not_taken_for_the_truth(study):
     columns = {"female": study.predicted, "saved": study.truth, "prediction": study.predicted}
     guess = guess_setup(Table.of(columns))
     assert guess.setup.truth is None
-    assert "“female” and “saved”" in str(guess.question)
+    assert "“saved” and “female”" in str(guess.question)
 
 
 def test_a_close_call_is_pointed_out(study):
