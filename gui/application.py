@@ -4,16 +4,15 @@ import gc
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
 from engine.language import LANGUAGES, closest_language
-from gui import preferences
+from gui import lazy, preferences
 from gui.dialogs.error import catch_errors
 from gui.language import set_ui_language, system_language_name
-from gui.state import load_libraries
 from gui.window import Window
 
 _COLLECT_EVERY_MS = 1000
@@ -27,9 +26,7 @@ def run(file: Path | None, language: str | None, self_check: Path | None = None)
     application.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "gabarito.png")))
     _collect_on_this_thread(application)
     if self_check:
-        from gui.self_check import check_everything
-
-        return check_everything(self_check)
+        return lazy.self_check.check_everything(self_check)
 
     preferred = preferences.text("language")
     set_ui_language(language or (preferred if preferred in LANGUAGES else closest_language(system_language_name())))
@@ -38,12 +35,10 @@ def run(file: Path | None, language: str | None, self_check: Path | None = None)
     window.show()
     if file:
         window.files.open_path(file)
-        # Opening clears the message strip, so the offer waits for it.
-        window.state.opened.connect(window.recovery.offer, Qt.ConnectionType.SingleShotConnection)
     else:
         # While the user looks for a file, import what will read and draw it.
-        QTimer.singleShot(_PRELOAD_AFTER_MS, window, lambda: window.state.runner.warm_up(load_libraries))
-        window.recovery.offer()
+        QTimer.singleShot(_PRELOAD_AFTER_MS, window, lambda: window.state.runner.warm_up(lazy.load_libraries))
+    window.recovery.offer()
     return application.exec()
 
 

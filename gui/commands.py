@@ -1,48 +1,58 @@
 """The menus and the toolbar: every command, with its keys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QDateTime, QLocale, QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar
 
 from engine.examples import EXAMPLES
 from engine.language import LANGUAGES, current_language
 from engine.text import Text
 from gui import preferences
+from gui.files import Files
+from gui.recovery import Recovery
+from gui.saving import Saving
+from gui.state import State
 from gui.widgets.basics import caption, framed, row, tooltip
 from gui.widgets.progress import ProgressStrip
-
-if TYPE_CHECKING:
-    from gui.window import Window
 
 Key = QKeySequence.StandardKey
 
 
 class Commands(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(
+        self,
+        window: QMainWindow,
+        state: State,
+        files: Files,
+        saving: Saving,
+        recovery: Recovery,
+        *,
+        export: Callable[[], None],
+        type_matrices: Callable[[], None],
+        show_help: Callable[[str], None],
+        switch_language: Callable[[str], None],
+    ) -> None:
         super().__init__(window)
-        self._window, self._state = window, window.state
-        files, state = window.files, window.state
+        self._window, self._state, self._files, self._recovery = window, state, files, recovery
         self.open = self._action(Text("Open…"), files.ask_to_open, Key.Open)
         self.paste = self._action(Text("Paste a table"), files.paste, Key.Paste)
-        self.type_matrix = self._action(Text("Type a confusion matrix…"), window.type_matrices, "Ctrl+M")
+        self.type_matrix = self._action(Text("Type a confusion matrix…"), type_matrices, "Ctrl+M")
         self.reload = self._action(Text("Reload the file"), files.reload, "F5")
-        self.go_back = self._action(Text("Go back to the unsaved analysis"), files.go_back)
-        self.save = self._action(Text("Save"), files.save, Key.Save)
-        self.save_as = self._action(Text("Save as…"), files.save_as, "Ctrl+Shift+S")
-        self.export = self._action(Text("Export report…"), window.export, "Ctrl+E")
+        self.save = self._action(Text("Save"), saving.save, Key.Save)
+        self.save_as = self._action(Text("Save as…"), saving.save_as, "Ctrl+Shift+S")
+        self.export = self._action(Text("Export report…"), export, "Ctrl+E")
         self.undo = self._action(Text("Undo"), state.undo, Key.Undo)
         self.redo = self._action(Text("Redo"), state.redo, "Ctrl+Y", "Ctrl+Shift+Z")
         self.labels = self._action(Text("Labels…"), partial(state.asked_for.emit, "labels"), "Ctrl+L")
         self.reading = self._action(Text("How the file is read…"), partial(state.asked_for.emit, "reading"), "Ctrl+I")
-        self.guide = self._action(Text("Guide"), window.show_help, "F1")
+        self.guide = self._action(Text("Guide"), partial(show_help, ""), "F1")
+        self.about = self._action(Text("About Gabarito"), partial(show_help, "about"))
         self.save.setToolTip(tooltip(Text("Save the data and every setting in one file")))
-        self._menus = self._fill_menus()
-        self._toolbar = self._fill_toolbar()
+        self._menus = self._fill_menus(switch_language)
+        self._toolbar = self._fill_toolbar(saving)
         for signal in (state.changed, state.runner.busy_changed):
             signal.connect(self._enable)
         self._enable()
@@ -61,17 +71,18 @@ class Commands(QObject):
         action.triggered.connect(lambda: slot())
         return action
 
-    def _fill_menus(self) -> list[QMenu]:
+    def _fill_menus(self, switch_language: Callable[[str], None]) -> list[QMenu]:
         window, bar = self._window, self._window.menuBar()
         titles = (Text("&File"), Text("&Edit"), Text("&Language"), Text("&Help"))
         file, edit, language, help_menu = menus = [bar.addMenu(str(title)) for title in titles]
         file.addAction(self.open)
         self._recent = file.addMenu(str(Text("Recent files")))
-        file.aboutToShow.connect(self._list_recent)
+        self._left = file.addMenu(str(Text("Recover unsaved work")))
+        file.aboutToShow.connect(self._list_files)
         file.addMenu(str(Text("Examples"))).addActions(
-            [self._action(example.title, partial(window.files.open_example, example)) for example in EXAMPLES]
+            [self._action(example.title, partial(self._files.open_example, example)) for example in EXAMPLES]
         )
-        file.addActions([self.paste, self.type_matrix, self.reload, self.go_back])
+        file.addActions([self.paste, self.type_matrix, self.reload])
         file.addSeparator()
         file.addActions([self.save, self.save_as, self.export])
         file.addSeparator()
@@ -81,14 +92,14 @@ class Commands(QObject):
         edit.addActions([self.labels, self.reading])
         languages = QActionGroup(self)
         for code, name in LANGUAGES.items():
-            action = languages.addAction(self._action(name, partial(window.switch_language, code)))
+            action = languages.addAction(self._action(name, partial(switch_language, code)))
             action.setCheckable(True)
             action.setChecked(code == current_language())
         language.addActions(languages.actions())
-        help_menu.addActions([self.guide, self._action(Text("About Gabarito"), partial(window.show_help, "about"))])
+        help_menu.addActions([self.guide, self.about])
         return menus
 
-    def _fill_toolbar(self) -> QToolBar:
+    def _fill_toolbar(self, saving: Saving) -> QToolBar:
         bar = QToolBar(str(Text("Commands")), self._window)
         bar.setMovable(False)
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -96,31 +107,39 @@ class Commands(QObject):
         bar.addActions([self.open, self.save, self.export])
         bar.addSeparator()
         bar.addActions([self.undo, self.redo])
-        progress = framed(row(None, ProgressStrip(self._state.runner), ProgressStrip(self._window.files.saver)))
+        progress = framed(row(None, ProgressStrip(self._state.runner), ProgressStrip(saving.runner)))
         progress.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(progress)
         bar.addAction(self.guide)
         self._window.addToolBar(bar)
         return bar
 
-    def _list_recent(self) -> None:
-        self._recent.clear()
-        for path in preferences.recent_files():
-            self._recent.addAction(caption(path)).triggered.connect(partial(self._open_recent, path))
-        self._recent.setEnabled(not self._recent.isEmpty())
-
-    def _open_recent(self, path: Path, *_: object) -> None:
-        self._window.files.open_path(path)
+    def _list_files(self) -> None:
+        _fill(self._recent, [(path, partial(self._files.open_path, path)) for path in preferences.recent_files()])
+        left, restore = self._recovery.left_work(), self._recovery.restore
+        _fill(self._left, [(f"{work.name} ({_when(work.written)})", partial(restore, work)) for work in left])
 
     def _enable(self) -> None:
         state, analysis = self._state, self._state.analysis
         source = analysis and analysis.inputs.source
+        reading = state.opening and state.runner.busy
         for action in (self.save, self.save_as):
-            action.setEnabled(analysis is not None and not state.runner.busy)
-        self.export.setEnabled(state.evaluation is not None and not state.runner.busy)
+            action.setEnabled(analysis is not None and not reading)
+        self.export.setEnabled(state.evaluation is not None and not reading)
         self.reload.setEnabled(bool(source and source.path))
-        self.go_back.setVisible(self._window.files.put_aside is not None)
         self.labels.setEnabled(source is not None)
         self.reading.setEnabled(source is not None)
         self.undo.setEnabled(state.can_undo)
         self.redo.setEnabled(state.can_redo)
+
+
+def _fill(menu: QMenu, entries: Sequence[tuple[object, Callable[[], object]]]) -> None:
+    menu.clear()
+    for title, chosen in entries:
+        menu.addAction(caption(title)).triggered.connect(lambda _=False, chosen=chosen: chosen())
+    menu.setEnabled(bool(entries))
+
+
+def _when(seconds: float) -> str:
+    moment = QDateTime.fromSecsSinceEpoch(int(seconds))
+    return QLocale(current_language()).toString(moment, "d MMM yyyy, HH:mm")

@@ -1,4 +1,4 @@
-"""Opening, reloading and saving: the ways in which an analysis comes and goes."""
+"""The ways in which another analysis takes the place of the open one."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,46 +9,51 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from engine import opening
 from engine.examples import Example
 from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.settings import ReadOptions, Settings, TypedMatrices
+from engine.storage.saved_file import SavedFile
 from engine.text import Text
-from gui import preferences
-from gui.runner import Runner
+from gui import lazy, preferences
+from gui.saving import ANALYSES, Saving
 from gui.state import State
-from gui.widgets.file_dialogs import TABLES, ask_to_open, ask_to_save
+from gui.widgets.file_dialogs import TABLES, ask_to_open
 
 if TYPE_CHECKING:
     from engine.analysis import Analysis, Inputs
 
-_SAVED = (Text("Gabarito analysis"), "*.gabarito")
-Work = Callable[[Checkpoint], "Analysis"]
+Work = Callable[[Checkpoint, "Analysis | None"], "Analysis"]
+"""Given the open analysis, if it has settings worth handing on to a file with the same columns."""
+Opened = Callable[["Analysis"], None]
 
 
 class Files(QObject):
-    def __init__(self, state: State, window: QWidget) -> None:
+    def __init__(self, state: State, saving: Saving, window: QWidget) -> None:
         super().__init__(window)
-        self._state, self._window = state, window
+        self._state, self._saving, self._window = state, saving, window
         self._untouched: Settings | None = None  # the settings that the open file got unasked
-        self.put_aside: tuple[Inputs, Settings] | None = None  # the last unsaved analysis that another replaced
-        self.saver = Runner(self)
 
     def ask_to_open(self) -> None:
-        both = (Text("Tables and analyses"), f"{TABLES[1]} {_SAVED[1]}")
-        ask_to_open(self._window, Text("Open"), [both], self.open_path)
+        if self._saving.take_what_is_typed():
+            both = (Text("Tables and analyses"), f"{TABLES[1]} {ANALYSES[1]}")
+            ask_to_open(self._window, Text("Open"), [both], self.open_path)
 
     def open_path(self, path: Path, reading: ReadOptions | None = None) -> None:
-        earlier = self._earlier()
+        file = SavedFile(path, None)
+
+        def work(checkpoint: Checkpoint, earlier: "Analysis | None") -> "Analysis":
+            nonlocal file
+            file = SavedFile.at(path)  # before it is read, so that no change goes unseen
+            return lazy.opening.open_file(path, checkpoint, earlier, reading)
 
         def opened(analysis: "Analysis") -> None:
             preferences.add_recent_file(path)
             if analysis.inputs.source is None or analysis.inputs.source.path is None:
                 self._untouched = None
-                self._state.mark_stored(analysis, path)
+                self._state.mark_stored(analysis, file)
 
-        self._open(lambda c: opening.open_file(path, c, earlier, reading), opened, partial(self._refused, path))
+        self._open(work, opened, partial(self._refused, path))
 
     def open_example(self, example: Example) -> None:
         def opened(_: "Analysis") -> None:
@@ -56,101 +61,94 @@ class Files(QObject):
             if example.for_tree:
                 self._state.asked_for.emit("tree")
 
-        self._open(lambda checkpoint: opening.open_example(example, checkpoint), opened)
+        self._open(lambda checkpoint, _: lazy.opening.open_example(example, checkpoint), opened)
 
     def paste(self) -> None:
-        text, earlier = QGuiApplication.clipboard().text(), self._earlier()
-        self._open(lambda checkpoint: opening.open_pasted(text, checkpoint, earlier), self._nowhere_stored)
+        text = QGuiApplication.clipboard().text()
+        self.open_unsaved(lambda checkpoint, earlier: lazy.opening.open_pasted(text, checkpoint, earlier))
 
     def open_typed(self, typed: TypedMatrices) -> None:
-        self._open(lambda _: opening.open_typed(typed), self._nowhere_stored)
+        self.open_unsaved(lambda *_: lazy.opening.open_typed(typed))
 
-    def restore(self, work: Work) -> None:
-        """Bring back work that was never saved."""
-        self._open(work, self._nowhere_stored)
+    def open_unsaved(
+        self, work: Work, then: Opened | None = None, failed: Callable[[Problem], None] | None = None
+    ) -> None:
+        """An analysis that no file holds."""
+
+        def opened(analysis: "Analysis") -> None:
+            self._untouched = None
+            self._state.mark_stored(None)
+            if then:
+                then(analysis)
+
+        self._open(work, opened, failed)
 
     def reload(self) -> None:
-        inputs, settings, saved_path = self._state.inputs, self._state.settings, self._state.saved_path
-        was_unsaved = self._state.unsaved
+        if self._saving.take_what_is_typed():
+            self._state.when_computed(self._reload)
+
+    def _reload(self) -> None:
+        state = self._state
+        inputs, settings, before = state.inputs, state.settings, (state.unsaved, state.saved_file)
+
+        def permit(_: "Analysis", replace: Callable[[], None]) -> None:
+            nonlocal before
+            before = (state.unsaved, state.saved_file)
+            replace()
 
         def reloaded(analysis: "Analysis") -> None:
-            self._state.mark_stored(None if was_unsaved or saved_path else analysis, saved_path)
-            self._state.tell(Text("The file was read again, with the same set-up."))
+            was_unsaved, file = before
+            state.mark_stored(None if was_unsaved or file else analysis, file)
+            state.tell(Text("The file was read again, with the same set-up."))
 
-        self._state.open(lambda checkpoint: opening.reopen(inputs, settings, checkpoint), reloaded)
+        state.open(lambda checkpoint: lazy.opening.reopen(inputs, settings, checkpoint), reloaded, permit=permit)
 
-    def save(self, then: Callable[[], object] | None = None) -> None:
-        if self._state.saved_path:
-            self.save_to(self._state.saved_path, then)
-        else:
-            self.save_as(then)
-
-    def save_as(self, then: Callable[[], object] | None = None) -> None:
-        source = self._state.inputs.source
-        name = source.path.stem if source and source.path else str(Text("analysis"))
-        ask_to_save(
-            self._window, Text("Save the analysis"), [_SAVED], f"{name}.gabarito", partial(self.save_to, then=then)
-        )
-
-    def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        from engine.storage.saved_analysis import save_analysis
-
-        analysis = self._state.analysis
-        assert analysis
-
-        def saved(_: None) -> None:
-            preferences.add_recent_file(path)
-            if self._state.inputs.source is analysis.inputs.source:
-                self._state.mark_stored(analysis, path)
-            self._state.tell(Text("Saved as {path}.", path=str(path)))
-            if then:
-                then()
-
-        self.saver.run(partial(save_analysis, analysis, path), saved, self._state.refuse)
-
-    def _earlier(self) -> "Analysis | None":
-        """The open analysis, if it has settings worth handing on to a file with the same columns."""
-        analysis = self._state.analysis
-        return analysis if analysis and analysis.settings != self._untouched else None
-
-    def _open(
-        self, work: Work, then: Callable[["Analysis"], None], failed: Callable[[Problem], None] | None = None
-    ) -> None:
+    def _open(self, work: Work, then: Opened | None = None, failed: Callable[[Problem], None] | None = None) -> None:
+        """The question comes once the new analysis is ready, so that a file that is refused asks none."""
         state = self._state
-        unsaved = (state.inputs, state.settings) if state.unsaved else self.put_aside
+
+        def start() -> None:
+            earlier = state.analysis if state.settings != self._untouched else None
+            state.open(lambda checkpoint: work(checkpoint, earlier), opened, failed, partial(permit, state.settings))
+
+        def permit(handed_on: Settings, analysis: "Analysis", replace: Callable[[], None]) -> None:
+            if not self._saving.take_what_is_typed():  # typed while the file was read
+                return
+            if analysis.inherited and state.settings == handed_on and self._only_settings_are_unsaved():
+                replace()
+            else:
+                question = Text("Save the changes to {name:q} before opening another analysis?", name=state.name)
+                self._saving.before_leaving(question, replace)
 
         def opened(analysis: "Analysis") -> None:
             self._untouched = None if analysis.inherited else analysis.settings
-            then(analysis)
-            if not analysis.inherited:
-                self.put_aside = None if unsaved == (analysis.inputs, analysis.settings) else unsaved
+            if then:
+                then(analysis)
             if analysis.inherited:
+                state.mark_stored(None)  # its file alone would not bring these settings back
                 text = Text("This file has the same columns as the last, so its set-up and costs were kept.")
                 state.tell(text, (Text("Start afresh"), partial(self._start_afresh, analysis.inputs)))
-            elif self.put_aside:
-                source = self.put_aside[0].source
-                text = Text(
-                    "The analysis of {name:q} has unsaved changes.",
-                    name=source.name if source else Text("Typed matrices"),
-                )
-                state.tell(text, (Text("Go back to it"), self.go_back))
 
-        state.open(work, opened, failed)
+        if self._saving.take_what_is_typed():
+            state.when_computed(start)
+
+    def _only_settings_are_unsaved(self) -> bool:
+        """Then an analysis that inherits them loses nothing."""
+        state = self._state
+        on_disk = all(source.path for source in state.inputs.sources)
+        return on_disk and state.saved_file is None and not self._saving.runner.busy
 
     def _start_afresh(self, inputs: "Inputs") -> None:
-        self._open(lambda checkpoint: opening.open_afresh(inputs, checkpoint), lambda _: None)
+        def work(checkpoint: Checkpoint, _: object) -> "Analysis":
+            return lazy.opening.open_afresh(inputs, checkpoint)
 
-    def go_back(self) -> None:
-        assert self.put_aside
-        inputs, settings = self.put_aside
-        self.restore(lambda checkpoint: opening.resume(inputs, settings, checkpoint))
-
-    def _nowhere_stored(self, _: "Analysis") -> None:
-        self._untouched = None
-        self._state.mark_stored(None)
+        if all(source.path for source in inputs.sources):
+            self._open(work)
+        else:
+            self.open_unsaved(work)
 
     def _refused(self, path: Path, problem: Problem) -> None:
-        from gui.dialogs.reading import read_another_way
+        def other_way() -> None:
+            lazy.reading.read_another_way(self._window, path, problem, partial(self.open_path, path))
 
-        other_way = partial(read_another_way, self._window, path, problem, partial(self.open_path, path))
         self._state.refuse(problem, (Text("Read it another way"), other_way) if problem.place == "reading" else None)

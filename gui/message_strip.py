@@ -1,22 +1,24 @@
 """The strip that tells of a refusal or a finished action, above work that stays as it was."""
 
+from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.text import Text
-from gui.state import Message, State
+from gui.state import Message
 from gui.widgets.basics import button, column, empty, framed, paragraph, row
 
 
 class MessageStrip(QWidget):
-    def __init__(self, state: State) -> None:
+    def __init__(self, messages: SignalInstance, dismissal: Text) -> None:
         super().__init__()
+        self._dismissal = dismissal
         self.message: Message | None = None
         self._layout = column()
         self._layout.setContentsMargins(8, 6, 8, 0)
         self.setLayout(self._layout)
         self.hide()
-        state.message_changed.connect(self.tell)
+        messages.connect(self.tell)
 
     def tell(self, message: Message | None) -> None:
         if message is not self.message:
@@ -32,8 +34,8 @@ class MessageStrip(QWidget):
         if message is None:
             return
         words = paragraph(f"⚠ {message.text}" if message.is_problem else message.text)
-        actions = [button(*message.action)] if message.action else []
-        dismiss = button(Text("Dismiss"), lambda: self.tell(None), "link")
+        actions = [button(*action) for action in (message.action, message.other_action) if action]
+        dismiss = button(self._dismissal, lambda: self.tell(None), "link")
         line = row((column(None, words, None, gap=0), 1), *actions, dismiss)
         line.setContentsMargins(10, 3, 6, 3)
         self._layout.addWidget(framed(line, "problem" if message.is_problem else "notice"))

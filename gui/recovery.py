@@ -5,16 +5,20 @@ import shutil
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from engine import opening
-from engine.storage.recovery_note import RecoveryNote, find_recovery_note, inputs_of, write_recovery_note
+from engine.problems import Problem
+from engine.storage.recovery_note import LeftWork, find_left_work, write_recovery_note
 from engine.text import Text
-from gui import preferences
+from gui import lazy, preferences
 from gui.files import Files
 from gui.runner import Runner
-from gui.state import State
+from gui.state import Message, State
+
+if TYPE_CHECKING:
+    from engine.analysis import Analysis
 
 _QUIET_MS = 1000
 
@@ -22,12 +26,13 @@ _QUIET_MS = 1000
 class Recovery(QObject):
     """Each window has a locked folder of its own. One whose lock is free was left by a crash."""
 
+    offered = Signal(object)  # a Message, or None to withdraw it
+
     def __init__(self, state: State, files: Files, parent: QObject) -> None:
         super().__init__(parent)
         self._state, self._files = state, files
         self._folder = preferences.own_folder() / "unsaved" / secrets.token_hex(8)
         self._lock = _lock_of(self._folder)
-        self._offered: Path | None = None
         self.runner = Runner(self)
         self._timer = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._timer.timeout.connect(self.keep)
@@ -35,41 +40,74 @@ class Recovery(QObject):
         state.stored.connect(self._timer.start)
 
     def keep(self) -> None:
+        folder = self._folder
         if not self._state.unsaved:
-            self.runner.run(lambda _: shutil.rmtree(self._folder, ignore_errors=True), _ignore, _ignore)
+            self.runner.run(lambda _: shutil.rmtree(folder, ignore_errors=True), _ignore, _ignore)
             return
         # A note that cannot be written, on a locked-down machine, must not get in the way of the work.
         with suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(parents=True, exist_ok=True)
             if self._lock.isLocked() or self._lock.tryLock(0):
-                work = partial(write_recovery_note, self._folder, self._state.inputs, self._state.settings)
+                inputs = self._state.inputs
+                sources = (inputs.source, inputs.test_source, *inputs.added)
+                work = partial(write_recovery_note, folder, sources, self._state.settings)
                 self.runner.run(lambda _: work(), _ignore, _ignore)
 
-    def offer(self) -> None:
-        folders = (path for path in self._folder.parent.glob("*") if path.is_dir())
-        for folder in sorted(folders, key=lambda path: path.stat().st_mtime, reverse=True):
-            lock = _lock_of(folder)
-            if lock.tryLock(0) and (unsaved := find_recovery_note(folder)):
-                self._offered = folder
+    def left_work(self) -> list[LeftWork]:
+        """The newest first."""
+        return [left for left in find_left_work(self._folder.parent) if _lock_of(left.folder).tryLock(0)]
+
+    def offer(self, left: LeftWork | None = None) -> None:
+        left = left or next(iter(self.left_work()), None)
+        if left is None:
+            self.offered.emit(None)
+            return
+        text = Text("Gabarito did not close properly, and {name:q} had unsaved changes.", name=left.name)
+        restore, discard = partial(self.restore, left), partial(self._discard, left)
+        self.offered.emit(Message(text, False, (Text("Bring them back"), restore), (Text("Discard"), discard)))
+
+    def restore(self, left: LeftWork) -> None:
+        def restored(analysis: "Analysis") -> None:
+            self._adopt(left.folder)
+            self.offer()
+            if changed := left.changed_among(analysis.inputs.sources):
                 text = Text(
-                    "Gabarito did not close properly, and {name:q} had unsaved changes.",
-                    name=unsaved.name or Text("Typed matrices"),
+                    "Your settings are back, but {names} changed after they were made. "
+                    "The numbers are those of today's rows, so check the columns and cut-offs.",
+                    names=changed,
                 )
-                self._state.tell(text, (Text("Bring them back"), partial(self._restore, unsaved, folder)))
-                return
+                self._state.refuse(Problem(text))
+
+        def failed(problem: Problem) -> None:
+            self.offer(left)
+            self._state.refuse(problem)
+
+        self._files.open_unsaved(lambda checkpoint, _: lazy.opening.recover(left, checkpoint), restored, failed)
 
     def forget(self) -> None:
-        """On an orderly close. An offer that was not taken is not made again."""
+        """Once this window's own work is saved or discarded."""
         self._timer.stop()
+        self.runner.drop()
+        shutil.rmtree(self._folder, ignore_errors=True)
         self._lock.unlock()
-        for folder in filter(None, (self._folder, self._offered)):
-            shutil.rmtree(folder, ignore_errors=True)
 
-    def _restore(self, unsaved: RecoveryNote, folder: Path) -> None:
-        self._files.restore(lambda checkpoint: opening.resume(inputs_of(unsaved, folder), unsaved.settings, checkpoint))
+    def _adopt(self, folder: Path) -> None:
+        """The note that was used becomes this window's own, so that a second crash loses nothing."""
+        lock = _lock_of(folder)
+        if lock.tryLock(0):
+            self.forget()
+            self._folder, self._lock = folder, lock
+
+    def _discard(self, left: LeftWork) -> None:
+        lock = _lock_of(left.folder)
+        if lock.tryLock(0):  # another window may have taken up the offer
+            shutil.rmtree(left.folder, ignore_errors=True)
+            lock.unlock()
+        self.offer()
 
 
 def _lock_of(folder: Path) -> QLockFile:
+    """It is released when the last reference to it goes."""
     lock = QLockFile(str(folder.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # stale only when its process is gone, however old it is
     return lock

@@ -217,19 +217,25 @@ class _Tour:
 
     def _save(self) -> None:
         path, before = self._folder / "analysis.gabarito", json_result(self._analysis)
-        self.window.files.save_to(path)
+        self.window.saving.save_to(path)
         self._wait()
         self._open_example("m1_m2")
         self._open(path)
         _expect(json_result(self._analysis), before)
 
     def _open(self, path: Path) -> None:
+        self._discard()
         self.window.files.open_path(path)
         self._wait()
 
     def _open_example(self, key: str) -> None:
+        self._discard()
         self.window.files.open_example(next(example for example in EXAMPLES if example.key == key))
         self._wait()
+
+    def _discard(self) -> None:
+        """So that nothing is asked before the next file."""
+        self.window.state.mark_stored(self.window.state.analysis)
 
     def _expect_counts(self, file: str, counts: list[int]) -> None:
         source = self._analysis.inputs.source

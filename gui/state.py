@@ -1,9 +1,5 @@
-"""The only mutable state: the open analysis, the settings asked for, and their history.
+"""The only mutable state: the open analysis, the settings asked for, and their history."""
 
-The engine's heavy modules are imported on first use, so that the empty window opens at once.
-"""
-
-import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +11,9 @@ from engine.findings import Remedy
 from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.settings import Settings
+from engine.storage.saved_file import SavedFile
 from engine.text import Text
+from gui import lazy
 from gui.runner import Runner
 
 if TYPE_CHECKING:
@@ -26,6 +24,7 @@ if TYPE_CHECKING:
     from engine.tree.tree import Tree
 
     Step = tuple[Inputs, Settings]
+    Result = tuple[Analysis, Suggestions]
 
 Action = tuple[Text, Callable[[], object]]
 _MOST_UNDO_STEPS = 200
@@ -38,12 +37,7 @@ class Message:
     text: Text
     is_problem: bool = False
     action: Action | None = None
-
-
-def load_libraries() -> None:
-    """On a worker, so that the window's own thread finds them loaded when it first shows a result."""
-    for name in ("engine.suggestions", "engine.present.sections.contents", "matplotlib.backends.backend_agg"):
-        importlib.import_module(name)
+    other_action: Action | None = None
 
 
 class State(QObject):
@@ -62,13 +56,18 @@ class State(QObject):
         self.runner.cancelled.connect(self._fall_back)
         self.analysis: Analysis | None = None
         self.suggestions: Suggestions | None = None
-        self.saved_path: Path | None = None
+        self.saved_file: SavedFile | None = None
+        self.cost_file: Path | None = None  # where the costs were loaded from
+        self.applied_file: Path | None = None  # the table that a tree is applied to
+        self.opening = False  # another analysis is being read, and the open one takes no changes
         self.opened_tree: tuple[Tree, str] | None = None  # a saved tree and its file's name; not in the analysis
         self._stored: Step | None = None  # what could be had again without the user's work
         self._wanted: Step | None = None
-        self._opening = False
-        self._undo: list[Step] = []
-        self._redo: list[Step] = []
+        self._undo: tuple[Step, ...] = ()
+        self._redo: tuple[Step, ...] = ()
+        self._shown_history = (self._undo, self._redo)  # as it was when the numbers on show arrived
+        self._waiting: list[Callable[[], object]] = []
+        self._openings = 0
         self._gesture: object = None
 
     @property
@@ -90,6 +89,17 @@ class State(QObject):
         return self.evaluation.shown if self.evaluation else None
 
     @property
+    def name(self) -> str | Text:
+        source = self.analysis and self.analysis.inputs.source
+        return self.saved_file.path.name if self.saved_file else source.name if source else Text("Typed matrices")
+
+    @property
+    def tables_read(self) -> list[Path | None]:
+        """What no save or export may replace."""
+        sources = self.inputs.sources if self._wanted else ()
+        return [*(source.path for source in sources), self.cost_file, self.applied_file]
+
+    @property
     def unsaved(self) -> bool:
         return self._wanted != self._stored
 
@@ -106,25 +116,44 @@ class State(QObject):
         work: "Callable[[Checkpoint], Analysis]",
         then: "Callable[[Analysis], None] | None" = None,
         failed: Callable[[Problem], None] | None = None,
+        permit: "Callable[[Analysis, Callable[[], None]], None]" = lambda _, replace: replace(),
     ) -> None:
-        """Put another analysis in the place of the open one, if `work` succeeds."""
+        """Put another analysis in the place of the open one, if `work` succeeds and `permit` calls for it."""
+        self._openings += 1
+        turn = self._openings
 
-        def done(analysis: "Analysis") -> None:
-            self._undo, self._redo, self._gesture, self.saved_path = [], [], None, None
-            self._stored = self._wanted
+        def replace(result: "Result") -> None:
+            if turn != self._openings:
+                return
+            self.runner.drop()
+            self._undo, self._redo, self._gesture, self._waiting = (), (), None, []
+            analysis = self._take(result)
+            self._stored, self.saved_file = self._wanted, None
+            self.cost_file = self.cost_file if analysis.inherited else None
             self.message_changed.emit(None)
             if then:
                 then(analysis)
             self.changed.emit()
             self.opened.emit()
 
+        def ready(result: "Result") -> None:
+            self.opening = False
+            permit(result[0], lambda: replace(result))
+
         self._fall_back()
-        self._opening = True
-        self._run(work, done, failed)
+        self.opening = True
+        self._run(work, ready, failed)
+
+    def when_computed(self, then: Callable[[], object]) -> None:
+        """Once `analysis` has the newest settings asked for; never, if they are refused or cancelled."""
+        if self._wanted == _step_of(self.analysis):
+            then()
+        elif then not in self._waiting:
+            self._waiting.append(then)
 
     def change(self, settings: Settings, inputs: "Inputs | None" = None, gesture: object = None) -> None:
         """Changes in a row that name the same `gesture`, as in one drag, are undone as one."""
-        if self._wanted is None or self._opening:
+        if self._wanted is None or self.opening:
             self.changed.emit()
             return
         step = (inputs or self.inputs, settings)
@@ -132,8 +161,8 @@ class State(QObject):
             self.changed.emit()
             return
         if gesture is None or gesture != self._gesture:
-            self._undo = [*self._undo[1 - _MOST_UNDO_STEPS :], self._wanted]
-        self._redo, self._gesture = [], gesture
+            self._undo = (*self._undo[1 - _MOST_UNDO_STEPS :], self._wanted)
+        self._redo, self._gesture = (), gesture
         self._go_to(step)
 
     def set_dragging(self, held: bool) -> None:
@@ -141,10 +170,12 @@ class State(QObject):
         self.dragging_changed.emit(held)
 
     def undo(self) -> None:
-        self._retrace(self._undo, self._redo)
+        if self._undo and self._wanted and not self.opening:
+            self._retrace(self._undo[:-1], self._undo[-1], (*self._redo, self._wanted))
 
     def redo(self) -> None:
-        self._retrace(self._redo, self._undo)
+        if self._redo and self._wanted and not self.opening:
+            self._retrace((*self._undo, self._wanted), self._redo[-1], self._redo[:-1])
 
     def follow(self, remedy: Remedy) -> None:
         if callable(remedy.does):
@@ -152,9 +183,9 @@ class State(QObject):
         else:
             self.asked_for.emit(remedy.does)
 
-    def mark_stored(self, analysis: "Analysis | None", path: Path | None = None) -> None:
+    def mark_stored(self, analysis: "Analysis | None", file: SavedFile | None = None) -> None:
         """Say what is safe on disk; None when nothing of the open analysis is."""
-        self._stored, self.saved_path = _step_of(analysis), path
+        self._stored, self.saved_file = _step_of(analysis), file
         self.stored.emit()
 
     def tell(self, text: Text, action: Action | None = None) -> None:
@@ -163,65 +194,62 @@ class State(QObject):
     def refuse(self, problem: Problem, action: Action | None = None) -> None:
         self.message_changed.emit(Message(problem.text, True, action))
 
-    def _retrace(self, source: "list[Step]", target: "list[Step]") -> None:
-        if source and self._wanted and not self._opening:
-            target.append(self._wanted)
-            self._gesture = None
-            self._go_to(source.pop())
+    def _retrace(self, undo: "tuple[Step, ...]", step: "Step", redo: "tuple[Step, ...]") -> None:
+        self._undo, self._redo, self._gesture = undo, redo, None
+        self._go_to(step)
 
     def _go_to(self, step: "Step") -> None:
-        from engine.analysis import analyse, is_instant
-
         previous = self.analysis
-        assert previous
+        assert previous and self.suggestions is not None
         self._wanted = step
         self.message_changed.emit(None)
-        if step[0] is previous.inputs and is_instant(previous, step[1]):
+        if step[0] is previous.inputs and lazy.analysis.is_instant(previous, step[1]):
             self.runner.drop()
-            self.analysis = analyse(*step, previous)
-            self.changed.emit()
+            self._computed((lazy.analysis.analyse(*step, previous), self.suggestions))
         else:
-            self._run(lambda checkpoint: analyse(*step, previous, checkpoint), lambda _: self.changed.emit())
+            self._run(lambda checkpoint: lazy.analysis.analyse(*step, previous, checkpoint), self._computed)
 
     def _run(
         self,
         work: "Callable[[Checkpoint], Analysis]",
-        done: "Callable[[Analysis], None]",
+        done: "Callable[[Result], None]",
         failed: Callable[[Problem], None] | None = None,
     ) -> None:
         earlier = self.suggestions
 
-        def ready_to_show(checkpoint: Checkpoint) -> "tuple[Analysis, Suggestions]":
-            from engine.suggestions import suggest
-
+        def ready_to_show(checkpoint: Checkpoint) -> "Result":
             analysis = work(checkpoint)
-            load_libraries()
+            lazy.load_libraries()
             if analysis.evaluation:
                 analysis.evaluation.count_ahead(checkpoint)
-            return analysis, suggest(analysis, earlier)
-
-        def arrived(result: "tuple[Analysis, Suggestions]") -> None:
-            self.analysis, self.suggestions = result
-            self._opening = False
-            self._wanted = _step_of(self.analysis)
-            done(self.analysis)
+            return analysis, lazy.suggestions.suggest(analysis, earlier)
 
         def refused(problem: Problem) -> None:
             self._fall_back()
             (failed or self.refuse)(problem)
 
-        self.runner.run(ready_to_show, arrived, refused)
+        self.runner.run(ready_to_show, done, refused)
+
+    def _take(self, result: "Result") -> "Analysis":
+        self.analysis, self.suggestions = result
+        self._wanted, self._shown_history = _step_of(self.analysis), (self._undo, self._redo)
+        return self.analysis
+
+    def _computed(self, result: "Result") -> None:
+        self._take(result)
+        self.changed.emit()
+        waiting, self._waiting = self._waiting, []
+        for then in waiting:
+            self.when_computed(then)
 
     def _fall_back(self) -> None:
-        """After a refusal or a cancel, the settings are again those of the numbers on show."""
-        self._opening = False
-        shown = _step_of(self.analysis)
-        if self._wanted == shown:
-            return
-        if shown in self._undo:
-            del self._undo[len(self._undo) - 1 - self._undo[::-1].index(shown) :]
-        self._wanted, self._redo, self._gesture = shown, [], None
-        self.changed.emit()
+        """After a refusal or a cancel, the settings and their history are again those of the numbers on show."""
+        self.opening, self._waiting = False, []
+        shown = (_step_of(self.analysis), *self._shown_history)
+        if (self._wanted, self._undo, self._redo) != shown:
+            self._wanted, self._undo, self._redo = shown
+            self._gesture = None
+            self.changed.emit()
 
 
 def _step_of(analysis: "Analysis | None") -> "Step | None":

@@ -4,28 +4,29 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from engine.problems import Problem
 from engine.settings import TypedMatrices
 from engine.text import Text
-from gui import preferences
+from gui import lazy, preferences
 from gui.commands import Commands
 from gui.files import Files
 from gui.language import set_ui_language
 from gui.message_strip import MessageStrip
 from gui.recovery import Recovery
 from gui.runner import finish_jobs
+from gui.saving import Saving
 from gui.state import State
 from gui.style import style_sheet, theme
 from gui.welcome import Welcome
 from gui.widgets.basics import column, framed, scrolling
+from gui.widgets.pending_edit import commit_pending_edit
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
-Button = QMessageBox.StandardButton
 _PREFERRED_SIZE = (1366, 768)
 
 
@@ -33,16 +34,18 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.state = State(self)
-        self.files = Files(self.state, self)
+        self.saving = Saving(self.state, self)
+        self.files = Files(self.state, self.saving, self)
         self.recovery = Recovery(self.state, self.files, self)
         self.workspace: Workspace | None = None
         self._theme = theme()
         self._may_close = False
         self.setStyleSheet(style_sheet())
-        self.commands = Commands(self)
-        self.message = MessageStrip(self.state)
+        self.commands = self._make_commands()
+        self.message = MessageStrip(self.state.message_changed, Text("Dismiss"))
+        self.recovery_offer = MessageStrip(self.recovery.offered, Text("Later"))
         self._page = scrolling(Welcome(self.files, self.type_matrices))
-        self.setCentralWidget(framed(column(self.message, (self._page, 1), gap=0)))
+        self.setCentralWidget(framed(column(self.recovery_offer, self.message, (self._page, 1), gap=0)))
         self.setAcceptDrops(True)
         self.state.changed.connect(self._show_analysis)
         self.state.stored.connect(self._show_title)
@@ -60,35 +63,32 @@ class Window(QMainWindow):
         self._rebuild()
 
     def export(self) -> None:
-        from gui.dialogs.export import ExportDialog
-
-        ExportDialog(self.state, self).open()
+        if self.saving.take_what_is_typed():
+            self.state.when_computed(self._ask_to_export)
 
     def type_matrices(self) -> None:
-        from gui.dialogs.typed import TypedDialog
-
         state = self.state
 
         def changed(typed: TypedMatrices) -> None:
             state.change(state.settings.but(typed=typed))
 
-        TypedDialog(self, state.settings.typed, changed if state.settings.typed else self.files.open_typed).open()
+        typed = state.settings.typed
+        lazy.typed.TypedDialog(self, typed, changed if typed else self.files.open_typed).open()
 
     def show_help(self, topic: str = "") -> None:
-        from gui.dialogs.guide import show_guide
-
-        show_guide(self, topic or (self.workspace.help_topic if self.workspace else ""))
+        lazy.guide.show_guide(self, topic or (self.workspace.help_topic if self.workspace else ""))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.acceptProposedAction()
+        _accept_as_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        _accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        event.acceptProposedAction()
+        paths = _accept_as_copy(event)
         if len(paths) > 1:
             self.state.refuse(Problem(Text("Several files were dropped. Drop one at a time.")))
-        else:
+        elif paths:
             self.files.open_path(paths[0])
 
     def event(self, event: QEvent) -> bool:
@@ -97,10 +97,17 @@ class Window(QMainWindow):
         return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.state.unsaved and not self._may_close:
-            event.ignore()
-            self._ask_to_save()
-            return
+        if not self._may_close:
+            if self.state.opening:
+                self.state.runner.cancel()
+            if not self.saving.take_what_is_typed():
+                event.ignore()
+                return
+            if self.state.unsaved or self.saving.runner.busy:
+                event.ignore()
+                question = Text("Save the changes to {name:q} before closing?", name=self.state.name)
+                self.saving.before_leaving(question, self.close_without_asking)
+                return
         preferences.set_geometry(self.saveGeometry())
         self.hide()
         finish_jobs(self)
@@ -110,21 +117,22 @@ class Window(QMainWindow):
         self._may_close = True
         self.close()
 
-    def _ask_to_save(self) -> None:
-        question = str(Text("Save the changes to this analysis before closing?"))
-        box = QMessageBox(
-            QMessageBox.Icon.Question, "Gabarito", question, Button.Save | Button.Discard | Button.Cancel, self
+    def _make_commands(self) -> Commands:
+        return Commands(
+            self,
+            self.state,
+            self.files,
+            self.saving,
+            self.recovery,
+            export=self.export,
+            type_matrices=self.type_matrices,
+            show_help=self.show_help,
+            switch_language=self.switch_language,
         )
-        box.button(Button.Discard).setText(str(Text("Discard")))  # Qt leaves it in English on GNOME and macOS
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.finished.connect(self._answered)
-        box.open()
 
-    def _answered(self, answer: int) -> None:
-        if answer == Button.Save:
-            self.files.save(then=self.close_without_asking)
-        elif answer == Button.Discard:
-            self.close_without_asking()
+    def _ask_to_export(self) -> None:
+        if self.state.evaluation:
+            lazy.export.ExportDialog(self.state, self).open()
 
     def _show_analysis(self) -> None:
         self._show_title()
@@ -132,17 +140,16 @@ class Window(QMainWindow):
             self._fill_page()
 
     def _show_title(self) -> None:
-        analysis, path = self.state.analysis, self.state.saved_path
-        source = analysis and analysis.inputs.source
-        name = path.name if path else source.name if source else str(Text("Typed matrices"))
-        self.setWindowTitle(f"{name}{' *' if self.state.unsaved else ''} – Gabarito" if analysis else "Gabarito")
+        state = self.state
+        title = f"{state.name}{' *' if state.unsaved else ''} – Gabarito"
+        self.setWindowTitle(title if state.analysis else "Gabarito")
 
     def _fill_page(self) -> None:
         old, earlier = self._page.takeWidget(), self.workspace
         if self.state.analysis:
-            from gui.workspace import Workspace
-
-            self.workspace = Workspace(self.state, earlier.tabs.currentIndex() if earlier else 0)
+            self.workspace = lazy.workspace.Workspace(self.state, earlier.tabs.currentIndex() if earlier else 0)
+            for field in self.workspace.findChildren(QWidget):
+                field.setAcceptDrops(False)  # it would take a file's name as text, and accept a move
         self._page.setWidget(self.workspace or Welcome(self.files, self.type_matrices))
         old.setParent(self)  # so that Qt deletes it later, and not Python while one of its slots runs
         old.deleteLater()
@@ -155,9 +162,11 @@ class Window(QMainWindow):
 
     def _rebuild(self) -> None:
         """Widgets take their words and colours when they are made. The state is all that must last."""
+        commit_pending_edit(self)
         self.commands.remove()
-        self.commands = Commands(self)
+        self.commands = self._make_commands()
         self.message.redraw()
+        self.recovery_offer.redraw()
         self._fill_page()
         self._show_title()
 
@@ -166,3 +175,14 @@ class Window(QMainWindow):
             self.type_matrices()
         elif self.workspace:
             self.workspace.bring_forward(place)
+
+
+def _accept_as_copy(event: QDropEvent) -> list[Path]:
+    """The files that are dragged. Were a move accepted, the file manager could delete the originals."""
+    paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+    if paths and event.possibleActions() & Qt.DropAction.CopyAction:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        return paths
+    event.ignore()
+    return []

@@ -3,18 +3,19 @@
 It names the files and does not copy them, so that it is quick to rewrite after every change.
 """
 
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from engine.data.source import Source, open_source
 from engine.files import write_bytes
 from engine.settings import Settings
-
-if TYPE_CHECKING:
-    from engine.analysis import Inputs
-
+from engine.text import Text
+from engine.version import FORMAT_VERSION
 
 _NOTE = "unsaved.json"
 
@@ -23,47 +24,68 @@ class _Origin(msgspec.Struct):
     name: str
     path: str | None
     copy: str = ""  # where bytes with no file of their own are kept, beside the note
+    sha256: str | None = None  # of the file at `path`; older notes lack it
 
 
-class RecoveryNote(msgspec.Struct):
+class _Note(msgspec.Struct):
     settings: Settings
-    origins: tuple[_Origin | None, _Origin | None]  # of the table and of the test file
+    origins: tuple[_Origin | None, ...]  # the table, the test table, then the added files
+    version: int = 1
+
+
+@dataclass(frozen=True)
+class LeftWork:
+    folder: Path
+    written: float  # in seconds since the epoch
+    settings: Settings
+    origins: tuple[_Origin | None, ...]
+    version: int  # of the settings' format
 
     @property
-    def name(self) -> str | None:
-        return self.origins[0].name if self.origins[0] else None
+    def name(self) -> str | Text:
+        return next((origin.name for origin in self.origins if origin), Text("Typed matrices"))
+
+    def read_sources(self) -> list[Source | None]:
+        return [origin and self._read(origin) for origin in self.origins]
+
+    def changed_among(self, sources: Sequence[Source]) -> tuple[str, ...]:
+        """The names of the files that are not as they were when the note was written."""
+        pairs = zip(filter(None, self.origins), sources, strict=True)
+        return tuple(source.name for origin, source in pairs if self._differs(origin, source))
+
+    def _read(self, origin: _Origin) -> Source:
+        if origin.path:
+            return open_source(Path(origin.path))
+        return Source(origin.name, open_source(self.folder / Path(origin.copy).name).content)
+
+    def _differs(self, origin: _Origin, source: Source) -> bool:
+        if origin.sha256:
+            return origin.sha256 != source.checksum
+        with suppress(OSError):
+            return source.path is not None and source.path.stat().st_mtime > self.written
+        return False
 
 
-def write_recovery_note(folder: Path, inputs: "Inputs", settings: Settings) -> None:
-    def origin(source: Source | None) -> _Origin | None:
-        if source is None:
-            return None
+def write_recovery_note(folder: Path, sources: Sequence[Source | None], settings: Settings) -> None:
+    def origin(source: Source) -> _Origin:
         if source.path:
-            return _Origin(source.name, str(source.path.absolute()))
+            return _Origin(source.name, str(source.path.absolute()), sha256=source.checksum)
         copy = folder / source.checksum
-        if not copy.exists():
+        if not os.path.exists(copy):  # noqa: PTH110 (Path.exists raises in a denied folder)
             write_bytes(copy, source.content)
         return _Origin(source.name, None, source.checksum)
 
-    note = RecoveryNote(settings, (origin(inputs.source), origin(inputs.test_source)))
-    write_bytes(folder / _NOTE, msgspec.json.encode(note))
+    origins = tuple(source and origin(source) for source in sources)
+    write_bytes(folder / _NOTE, msgspec.json.encode(_Note(settings, origins, FORMAT_VERSION)))
 
 
-def find_recovery_note(folder: Path) -> RecoveryNote | None:
-    try:
-        return msgspec.json.decode((folder / _NOTE).read_bytes(), type=RecoveryNote)
-    except (OSError, msgspec.DecodeError):
-        return None
-
-
-def inputs_of(unsaved: RecoveryNote, folder: Path) -> "Inputs":
-    from engine.analysis import Inputs
-
-    def source(origin: _Origin | None) -> Source | None:
-        if origin is None:
-            return None
-        if origin.path:
-            return open_source(Path(origin.path))
-        return Source(origin.name, open_source(folder / Path(origin.copy).name).content)
-
-    return Inputs(*map(source, unsaved.origins))
+def find_left_work(parent: Path) -> list[LeftWork]:
+    """In the folders of `parent`, the newest first."""
+    found = []
+    with suppress(OSError):
+        for folder in parent.iterdir():
+            with suppress(OSError, msgspec.DecodeError):
+                path = folder / _NOTE
+                note = msgspec.json.decode(path.read_bytes(), type=_Note)
+                found.append(LeftWork(folder, path.stat().st_mtime, note.settings, note.origins, note.version))
+    return sorted(found, key=lambda left: left.written, reverse=True)

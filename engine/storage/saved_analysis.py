@@ -20,10 +20,9 @@ from engine.settings import Settings
 from engine.settings.value import Value
 from engine.storage.migrations import migrated
 from engine.text import Text
-from engine.version import VERSION
+from engine.version import FORMAT_VERSION, VERSION
 
 SUFFIX = ".gabarito"
-FORMAT_VERSION = 2
 _MANIFEST, _TABLE, _TEST_TABLE = "gabarito.json", "table", "test-table"
 _LARGEST_MANIFEST = 2**29  # room for a cost of each pair of the most classes
 _NAME_STARTS = 30  # where a zip file has its first member's name

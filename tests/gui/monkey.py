@@ -5,7 +5,7 @@ import threading
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QMessageBox
 
 from engine.analysis import Analysis, analyse
 from engine.examples import EXAMPLES as SHIPPED
@@ -17,6 +17,7 @@ from engine.present.cutoff.advice import advice, savings
 from engine.present.groups.breakdown import grouped
 from engine.present.overview.metrics import metric_lines
 from engine.present.overview.summary import summary
+from engine.storage.saved_analysis import load_analysis
 from engine.text import Joined
 from gui.dialogs.export import ExportDialog
 from tests.gui.user import BIOPSIES, EXAMPLES, User, cells
@@ -51,10 +52,58 @@ def write_files(folder):
     return [*(folder / name for name in contents), BIOPSIES, BIOPSIES, EXAMPLES / "lentes.csv", folder / "gone.csv"]
 
 
+class Ledger:
+    """Its own account of the user's work, which takes no notice of what the window calls unsaved."""
+
+    def __init__(self, state):
+        self.state, self.lost, self.discarding, self.typed = state, [], False, None
+        self.last = self.before = self.first = None  # the analysis on show, the one before, and as it was opened
+        self.saved = []
+        state.changed.connect(self.changed)
+        state.opened.connect(self.opened)
+        state.message_changed.connect(self.told)
+
+    def changed(self):
+        analysis = self.state.analysis
+        if self.last is None or analysis is not self.last:
+            self.before, self.last = self.last, analysis
+        if any(cost == self.typed for *_, cost in self.state.settings.costs.cells):
+            self.typed = None
+
+    def told(self, message):
+        if message and message.text.message.startswith("Saved as"):
+            self.saved.append(self.last.settings)
+
+    def opened(self):
+        new = self.state.analysis
+        if self.before and self.is_work(self.before):
+            rows = [source.content for source in self.before.inputs.sources if source.path is None]
+            same = self.before.settings.but(reading=new.settings.reading) == new.settings
+            if same and set(rows) <= {source.content for source in new.inputs.sources}:
+                self.first, self.saved = None, []  # handed on, and still to be saved
+                return
+            self.lost.append(self.before.settings)
+        from_file = self.state.saved_file or all(source.path for source in new.inputs.sources)
+        self.first, self.saved = new if from_file else None, []
+
+    def leave(self):
+        if self.is_work(self.last):
+            self.lost.append(self.last.settings)
+
+    def is_work(self, analysis):
+        untouched = self.first and self.first.settings == analysis.settings
+        return not (self.discarding or untouched or analysis.settings in self.saved[-1:])
+
+
 class Monkey:
     def __init__(self, seed, folder):
         self.draw, self.folder, self.files = random.Random(seed), folder, write_files(folder)
-        self.user, self.log = User(), []
+        self.log = []
+        self.start()
+
+    def start(self):
+        self.user = User()
+        self.ledger = Ledger(self.user.state)
         self.user.drop(BIOPSIES)
 
     def step(self):
@@ -62,12 +111,17 @@ class Monkey:
             self.open: 4, self.open_while_loading: 1, self.example: 2, self.repick: 14, self.press_a_button: 14,
             self.edit_cost: 8, self.type_cutoff: 3, self.drag: 6, self.slide: 3, self.switch_tab: 12,
             self.switch_language: 1, self.cancel: 2, self.undo: 6, self.save_and_reopen: 2, self.export: 0.4,
-            self.click_matrix: 2, self.close_while_busy: 0.6,
+            self.click_matrix: 2, self.close_while_busy: 0.6, self.type_and_go_on: 6, self.paste: 1, self.quit: 1,
         }  # fmt: skip
         (action,) = self.draw.choices(list(actions), list(actions.values()))
         self.log.append(action.__name__)
         action()
         self.leave_dialogs()
+        if not self.user.window.isVisible():
+            self.ledger.leave()
+            assert not self.ledger.lost
+            self.user.leave()
+            self.start()
         self.check()
 
     def usable(self, kind, within):
@@ -110,6 +164,50 @@ class Monkey:
         if self.user.work.decision.cutoff.isVisible():
             self.user.type(self.user.work.decision.cutoff, self.draw.choice(TYPED))
 
+    def type_and_go_on(self):
+        """Without Enter."""
+        user, cost = self.user, self.draw.randrange(2, 900)
+        table = user.work.costs.table
+        if not table.isVisible() or table.model().rowCount() < 2:
+            return
+        user.window.saving.take_what_is_typed()
+        user.type_cell(table, 0, 1, str(cost), enter=False)
+        self.ledger.typed = cost
+        then = self.draw.choice([self.open, self.example, self.quit, self.save, self.save])
+        self.log.append(f"  {cost}, then {then.__name__}")
+        then()
+        user.settle()
+        assert self.ledger.typed is None
+        if then == self.save:
+            inputs, settings = load_analysis(user.state.saved_file.path)
+            assert analyse(inputs, settings).evaluation.shown.matrix.costs[0, 1] == cost
+
+    def save(self):
+        self.user.press("Ctrl+S")
+        self.answer_questions()
+
+    def paste(self):
+        QApplication.clipboard().setText(self.draw.choice(self.files[:4]).read_text("utf-8"))
+        self.user.window.commands.paste.trigger()
+
+    def quit(self):
+        self.user.press("Ctrl+Q")
+
+    def answer_questions(self):
+        while dialogs := self.user.dialogs():
+            dialog = dialogs[-1]
+            if isinstance(dialog, QFileDialog) and dialog.nameFilters()[0].endswith("(*.gabarito)"):
+                self.user.choose_file(self.folder / f"work {len(self.log)}.gabarito")
+            elif isinstance(dialog, QMessageBox):
+                discards = [b for b in dialog.buttons() if dialog.buttonRole(b) == dialog.ButtonRole.DestructiveRole]
+                button = self.draw.choice([*dialog.buttons(), *discards * 2])
+                self.log.append(f"  {button.text()}")
+                self.ledger.discarding = button in discards
+                self.user.click(button)
+                self.ledger.discarding &= not self.user.window.isVisible()
+            else:
+                return
+
     def drag(self):
         for chart in (self.user.work.overview.roc, self.user.work.cutoff.chart):
             if chart.isVisible():
@@ -147,14 +245,16 @@ class Monkey:
     def save_and_reopen(self):
         state, path = self.user.state, self.folder / "saved.gabarito"
         before = numbers(state.analysis)
-        self.user.window.files.save_to(path)
+        self.user.window.saving.take_what_is_typed()
+        self.user.window.saving.save_to(path)
         self.user.settle()
         self.user.drop(path)
-        assert state.saved_path == path, self.user.message
+        assert state.saved_file.path == path, self.user.message
         assert numbers(state.analysis) == before
 
     def export(self):
         if self.user.state.evaluation:
+            self.user.window.saving.take_what_is_typed()
             self.user.press("Ctrl+E")
             dialog = self.user.dialog()
             self.user.type(dialog.form.folder, str(self.folder / f"report {len(self.log)}"))
@@ -164,11 +264,11 @@ class Monkey:
         self.user.drop(BIOPSIES, wait=False)
         self.user.leave()
         assert threading.active_count() == 1
-        self.user = User()
-        self.user.drop(BIOPSIES)
+        self.start()
 
     def leave_dialogs(self):
         self.user.settle()
+        self.answer_questions()
         for _ in range(3):
             dialogs = [d for d in self.user.dialogs() if type(d).__module__.startswith("gui.")]
             if dialogs and not isinstance(dialogs[-1], ExportDialog):
@@ -181,6 +281,7 @@ class Monkey:
         """Against an analysis made from the table alone, for the settings that the controls show."""
         user, state, work = self.user, self.user.state, self.user.work
         user.window.grab()
+        assert not self.ledger.lost
         assert state.settings == state.analysis.settings
         just_read = Analysis(state.inputs, state.settings, state.analysis.table)
         fresh = analyse(state.inputs, state.settings, just_read)

@@ -125,16 +125,8 @@ def test_reload_and_next_month_keep_the_set_up(user, table_file):
     user.drop(table_file(BRAZILIAN + 2 * "sim;não;0,1\r\n", "april.csv"))
     assert metrics(user)["Total cost"] == "30"
     user.click("Start afresh")
+    user.click("Discard")
     assert metrics(user)["Total cost"] == "3"
-
-
-def test_unsaved_work_can_be_gone_back_to(biopsies):
-    biopsies.type_cell(biopsies.work.costs.table, 0, 1, "10")
-    biopsies.drop(EXAMPLES / "rain.csv")
-    biopsies.drop(EXAMPLES / "rare_class.csv")
-    assert metrics(biopsies)["Total cost"] == "10"
-    biopsies.click("Go back to it")
-    assert metrics(biopsies)["Total cost"] == "475"
 
 
 def test_a_recent_file_is_offered_by_the_next_window(biopsies):

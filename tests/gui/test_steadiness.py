@@ -56,7 +56,7 @@ def test_no_connection_is_ever_opened(user, tmp_path):
         for place in range(user.work.tabs.count()):
             user.tab(user.work.tabs.widget(place))
         user.click("Grow")
-        user.window.files.save_to(tmp_path / "work.gabarito")
+        user.window.saving.save_to(tmp_path / "work.gabarito")
         user.press("Ctrl+E")
         user.type(user.dialog().form.folder, str(tmp_path / "report"))
         user.click("Close")

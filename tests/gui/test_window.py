@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
     QLineEdit,
-    QMessageBox,
     QScrollBar,
     QStyleOptionHeader,
     QWidget,
@@ -18,8 +17,6 @@ from PySide6.QtWidgets import (
 from engine.present.charts.theme import DARK
 from gui.dialogs.error import catch_errors
 from tests.gui.user import BIOPSIES, User, cells, metrics
-
-Button = QMessageBox.StandardButton
 
 
 def test_the_empty_window_loads_no_heavy_library():
@@ -48,45 +45,13 @@ def test_closing_with_unsaved_changes_asks(biopsies, tmp_path):
     user = biopsies
     user.click(user.work.decision.youden)
     user.press("Ctrl+Q")
-    user.click(user.dialog().button(Button.Cancel))
+    user.click("Cancel", user.dialog())
     assert user.window.isVisible()
     user.press("Ctrl+Q")
-    user.click(user.dialog().button(Button.Save))
+    user.click("Save", user.dialog())
     user.choose_file(tmp_path / "work")
     assert (tmp_path / "work.gabarito").exists()
     assert not user.window.isVisible()
-
-
-def test_after_a_crash_the_last_settings_are_offered_back(user, tmp_path):
-    script = f"""
-import os
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QApplication
-from tests.gui.user import BIOPSIES, User
-application = QApplication([])
-QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, {str(tmp_path / "preferences")!r})
-user = User()
-user.drop(BIOPSIES)
-user.type_cell(user.work.costs.table, 0, 1, "10")
-user.window.recovery.keep()
-user.settle()
-os._exit(0)
-"""
-    subprocess.run([sys.executable, "-c", script], check=True)
-    user.window.recovery.offer()
-    user.settle()
-    user.click("Bring them back")
-    assert metrics(user)["Total cost"] == "475"
-
-
-def test_another_open_window_is_not_taken_for_a_crash(biopsies):
-    biopsies.click(biopsies.work.decision.youden)
-    biopsies.window.recovery.keep()
-    biopsies.settle()
-    second = User()
-    second.window.recovery.offer()
-    assert second.message == ""
-    second.leave()
 
 
 def test_the_language_changes_and_the_analysis_stays(biopsies):

@@ -1,0 +1,31 @@
+"""A question whose wrong answer would lose work."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from engine.text import Text
+
+Answer = tuple[Text, Callable[[], object]]
+
+
+def ask(parent: QWidget, question: Text, safe: Answer, destructive: Answer) -> None:
+    """Enter gives the safe answer, and Esc or Cancel gives neither."""
+    box = QMessageBox(QMessageBox.Icon.Question, "Gabarito", "", QMessageBox.StandardButton.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(str(question))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    default = box.addButton(str(safe[0]), QMessageBox.ButtonRole.AcceptRole)
+    box.addButton(str(destructive[0]), QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(default)
+
+    def answered() -> None:
+        role = box.buttonRole(box.clickedButton())
+        if role == QMessageBox.ButtonRole.AcceptRole:
+            safe[1]()
+        elif role == QMessageBox.ButtonRole.DestructiveRole:
+            destructive[1]()
+
+    box.finished.connect(answered)
+    box.open()

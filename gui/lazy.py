@@ -1,0 +1,45 @@
+"""The modules that bring numpy, pyarrow or matplotlib with them, each loaded when it is first named.
+
+What stands behind the empty window reaches them through here, so that it opens at once. Name an engine module
+inside a job, not beside it, so that the worker does the loading.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = [
+    "analysis",
+    "export",
+    "guide",
+    "opening",
+    "reading",
+    "saved_analysis",
+    "self_check",
+    "suggestions",
+    "typed",
+    "workspace",
+]
+
+if TYPE_CHECKING:
+    from engine import analysis, opening, suggestions
+    from engine.storage import saved_analysis
+    from gui import self_check, workspace
+    from gui.dialogs import export, guide, reading, typed
+else:
+    _PACKAGES = {
+        **dict.fromkeys(("analysis", "opening", "suggestions"), "engine"),
+        "saved_analysis": "engine.storage",
+        **dict.fromkeys(("self_check", "workspace"), "gui"),
+        **dict.fromkeys(("export", "guide", "reading", "typed"), "gui.dialogs"),
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _PACKAGES:
+            raise AttributeError(name)
+        return import_module(f"{_PACKAGES[name]}.{name}")
+
+
+def load_libraries() -> None:
+    """On a worker, so that the window's own thread finds them loaded when it first shows a result."""
+    for name in ("engine.suggestions", "engine.present.sections.contents", "matplotlib.backends.backend_agg"):
+        import_module(name)

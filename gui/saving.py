@@ -1,0 +1,106 @@
+"""Saving the analysis, and seeing that none is left unsaved without a question."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from engine.files import protect_inputs
+from engine.problems import Problem
+from engine.progress import Checkpoint
+from engine.storage.saved_file import SavedFile
+from engine.text import Text
+from gui import lazy, preferences
+from gui.dialogs.question import ask
+from gui.runner import Runner
+from gui.state import State
+from gui.widgets.file_dialogs import ask_to_save
+from gui.widgets.pending_edit import commit_pending_edit
+
+ANALYSES = (Text("Gabarito analysis"), "*.gabarito")
+_NOT_SAVED = Text("Nothing was saved, because what you typed was not accepted. Correct it, and save again.")
+_NOT_TAKEN = Text("What you typed was not accepted. Correct it, or repeat the command to go on without it.")
+Then = Callable[[], object]
+
+
+class Saving(QObject):
+    """Each `then` runs only once the file is written. A failure or a cancel drops all that waited for it."""
+
+    def __init__(self, state: State, window: QWidget) -> None:
+        super().__init__(window)
+        self._state, self._window = state, window
+        self._waiting: list[Then] = []
+        self.runner = Runner(self)
+        self.runner.cancelled.connect(self._waiting.clear)
+
+    def save(self, then: Then | None = None) -> None:
+        if self._state.saved_file:
+            self.save_to(self._state.saved_file.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Then | None = None) -> None:
+        if self.take_what_is_typed(_NOT_SAVED):
+            source = self._state.inputs.source
+            name = source.path.stem if source and source.path else str(Text("analysis"))
+            chosen = partial(self.save_to, then=then)
+            ask_to_save(self._window, Text("Save the analysis"), [ANALYSES], f"{name}.gabarito", chosen)
+
+    def save_to(self, path: Path, then: Then | None = None) -> None:
+        if self.take_what_is_typed(_NOT_SAVED):
+            self._state.when_computed(partial(self._write, path, then))
+
+    def before_leaving(self, question: Text, leave: Then) -> None:
+        """Call `leave` once the open analysis is saved or knowingly discarded."""
+        again = partial(self.before_leaving, question, leave)
+        if not self.take_what_is_typed():
+            return
+        if self.runner.busy:
+            self._waiting.append(again)
+        elif self._state.unsaved:
+            ask(self._window, question, (Text("Save"), partial(self.save, again)), (Text("Discard"), leave))
+        else:
+            leave()
+
+    def take_what_is_typed(self, otherwise: Text = _NOT_TAKEN) -> bool:
+        if not (taken := commit_pending_edit(self._window)):
+            self._state.refuse(Problem(otherwise))
+        return taken
+
+    def _write(self, path: Path, then: Then | None, over_changes: bool = False) -> None:
+        state = self._state
+        if self.runner.busy:
+            self._waiting.append(partial(self.save_to, path, then))
+            return
+        if not over_changes and state.saved_file and state.saved_file.has_changed_at(path):
+            question = Text(
+                "{file} has changed on disk since it was opened or saved here. Replacing it loses those changes.",
+                file=path.name,
+            )
+            replace = partial(self._write, path, then, over_changes=True)
+            ask(self._window, question, (Text("Save as…"), partial(self.save_as, then)), (Text("Replace it"), replace))
+            return
+        analysis, tables = state.analysis, state.tables_read
+        assert analysis
+
+        def work(checkpoint: Checkpoint) -> SavedFile:
+            protect_inputs(tables, path)
+            lazy.saved_analysis.save_analysis(analysis, path, checkpoint)
+            return SavedFile.at(path)
+
+        def saved(file: SavedFile) -> None:
+            preferences.add_recent_file(path)
+            state.mark_stored(analysis, file)
+            state.tell(Text("Saved as {path}.", path=str(path)))
+            waiting = [*self._waiting, *filter(None, [then])]
+            self._waiting.clear()
+            for go_on in waiting:
+                go_on()
+
+        self.runner.run(work, saved, self._failed)
+
+    def _failed(self, problem: Problem) -> None:
+        self._waiting.clear()
+        self._state.refuse(problem)
