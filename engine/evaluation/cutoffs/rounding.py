@@ -1,0 +1,20 @@
+"""A cut-off with the fewest digits that flag the same cases."""
+
+import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+
+from engine.evaluation.counts.sweep import Sweep
+
+
+def short_cutoff(sweep: Sweep, cutoff: float | None) -> float | None:
+    """Only decimals are dropped: 1,234 stays 1,234, even where the next score is 900."""
+    if cutoff is None or not math.isfinite(cutoff):
+        return cutoff
+    exact, step = Decimal(repr(float(cutoff))), sweep.step_at(cutoff)
+    outwards = (ROUND_FLOOR, ROUND_CEILING)[:: sweep.sign]
+    for digits in range(max(1, exact.adjusted() + 1), 18):
+        for rounding in outwards:
+            short = float(Context(digits, rounding).create_decimal(exact)) + 0.0
+            if sweep.step_at(short) == step:
+                return short
+    return cutoff

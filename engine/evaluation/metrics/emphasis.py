@@ -1,0 +1,30 @@
+"""Which metrics each field reads first. A view that a field does not list shows it the general ones."""
+
+from engine.evaluation.metrics.definition import View
+from engine.vocabulary import Vocabulary
+
+_PREDICTIVE = ("sensitivity", "specificity", "precision", "npv")
+_AGREEING = ("sensitivity", "specificity", "accuracy")
+
+EMPHASIS: dict[Vocabulary, dict[View, tuple[str, ...]]] = {
+    "general": {},
+    "laboratory": {
+        "main": (*_PREDICTIVE, "lr_positive", "lr_negative", "auc", "total_cost"),
+        "compare": ("auc", *_PREDICTIVE, "total_cost"),
+        "cutoffs": _PREDICTIVE,
+        "groups": (*_PREDICTIVE, "auc", "mean_cost"),
+    },
+    # Predictive values and likelihood ratios speak of the disease, which such a comparator does not establish.
+    "agreement": {
+        "main": (*_AGREEING, "kappa", "total_cost"),
+        "compare": ("auc", *_AGREEING, "kappa", "total_cost"),
+        "cutoffs": _AGREEING,
+        "groups": (*_AGREEING, "mean_cost"),
+    },
+    "credit": {
+        "main": ("ks", "gini", "auc", "bad_rate", "approval_rate", "bad_rate_approved", "sensitivity", "total_cost"),
+        "compare": ("auc", "gini", "ks", "approval_rate", "bad_rate_approved", "total_cost"),
+        "cutoffs": ("approval_rate", "bad_rate_approved", "sensitivity"),
+        "groups": ("bad_rate", "approval_rate", "bad_rate_approved", "ks", "gini", "total_cost"),
+    },
+}

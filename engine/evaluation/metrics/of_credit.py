@@ -1,0 +1,38 @@
+"""A lender's reading of the matrix: the class looked for is the bad one, and a row that is not flagged is approved."""
+
+from engine.evaluation.metrics.definition import Metric
+from engine.evaluation.metrics.of_matrix import ACCURACY
+from engine.evaluation.statistic import Proportion
+from engine.text import Text
+
+METRICS = (
+    Metric(
+        "bad_rate",
+        Text("Bad rate"),
+        Text("Of all the rows, the share that truly are the class you look for, which is taken as the bad one."),
+        Text("(TP + FN) / all rows"),
+        Proportion(lambda t: (t.tp + t.fn, t.cases), ACCURACY.if_none),
+        needs="positive",
+        higher_is_better=False,
+        only_in="credit",
+    ),
+    Metric(
+        "approval_rate",
+        Text("Approval rate"),
+        Text("Of all the rows, the share that the model does not take for the bad class, and so approves."),
+        Text("(TN + FN) / all rows"),
+        Proportion(lambda t: (t.tn + t.fn, t.cases), ACCURACY.if_none),
+        needs="positive",
+        only_in="credit",
+    ),
+    Metric(
+        "bad_rate_approved",
+        Text("Bad rate of the approved"),
+        Text("Of the rows that the model approves, the share that turn out bad. Set it against the bad rate of all."),
+        Text("FN / (TN + FN)"),
+        Proportion(lambda t: (t.fn, t.tn + t.fn), lambda _: Text("no row was approved")),
+        needs="positive",
+        higher_is_better=False,
+        only_in="credit",
+    ),
+)

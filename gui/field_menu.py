@@ -1,0 +1,54 @@
+"""The Field menu: whose words and main metrics the window uses."""
+
+from functools import partial
+from typing import get_args
+
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu, QWidget
+
+from engine.settings import Settings
+from engine.text import Text
+from engine.vocabulary import Field
+from gui import preferences
+from gui.state import State
+
+_FIELDS: dict[Field, Text] = {
+    "general": Text("General"),
+    "laboratory": Text("Laboratory"),
+    "credit": Text("Credit and business"),
+}
+
+
+def in_remembered_field(settings: Settings) -> Settings:
+    """Settings that name no field take the one last chosen."""
+    remembered = preferences.text("field")
+    return settings.but(field=settings.field or (remembered if remembered in get_args(Field) else "general"))
+
+
+class FieldMenu(QMenu):
+    def __init__(self, state: State, parent: QWidget) -> None:
+        super().__init__(str(Text("Fiel&d")), parent)
+        self._state, group = state, QActionGroup(self)
+        self.fields = {field: group.addAction(self.addAction(str(name))) for field, name in _FIELDS.items()}
+        for field, action in self.fields.items():
+            action.triggered.connect(partial(self._choose, field))
+        self.addSeparator()
+        self.no_gold_standard = self.addAction(str(Text("The comparator is no gold standard")))
+        self.no_gold_standard.triggered.connect(self._doubt_the_comparator)
+        for action in (*self.fields.values(), self.no_gold_standard):
+            action.setCheckable(True)
+        state.changed.connect(self._tick)
+        self._tick()
+
+    def _tick(self) -> None:
+        settings = in_remembered_field(self._state.settings)
+        self.fields[settings.field or "general"].setChecked(True)
+        self.no_gold_standard.setChecked(settings.vocabulary == "agreement")
+        self.no_gold_standard.setEnabled(settings.field == "laboratory" and self._state.analysis is not None)
+
+    def _choose(self, field: Field, *_: object) -> None:
+        preferences.set_text("field", field)
+        self._state.change(self._state.settings.but(field=field))
+
+    def _doubt_the_comparator(self, ticked: bool) -> None:
+        self._state.change(self._state.settings.but(gold_standard=not ticked))
