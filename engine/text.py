@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from engine.language import catalogue, current_language
 from engine.number_format import Number, Style, decimal_mark
+from engine.vocabulary import current_vocabulary, reworded
 
 LONGEST_QUOTE = 60
 LONGEST_LIST = 8
@@ -14,7 +15,7 @@ _COMMA_IN_NUMBER = re.compile(r"\d,\d")
 
 
 class Text:
-    """A message and its values. `str()` gives it in the current language.
+    """A message and its values. `str()` gives it in the current language, and in the current field's words.
 
     The message must be a literal, so that it can be extracted. A placeholder may name a style:
     any of `Number`'s (`{share:percent}`), or `q` to quote the user's own text (`{label:q}`).
@@ -28,7 +29,8 @@ class Text:
         self.values = values
 
     def __str__(self) -> str:
-        return _FORMATTER.vformat(self._translated(), (), self.values)
+        message = reworded(self._translated(), current_language(), current_vocabulary())
+        return _FORMATTER.vformat(message, (), self.values)
 
     def __repr__(self) -> str:
         return f"Text({self.message!r}, {self.values!r})"

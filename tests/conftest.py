@@ -4,6 +4,7 @@ import pytest
 
 from engine.language import set_language
 from engine.problems import Problem
+from engine.vocabulary import set_vocabulary
 from gui.launch import check_system
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -20,4 +21,5 @@ except Problem as problem:
 def english():
     set_language("en")
     yield
+    set_vocabulary("general")
     set_language("en")

@@ -14,7 +14,9 @@ from engine.evaluation.counts.model_counts import ModelCounts, least_cost_decisi
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cheapest_step
 from engine.evaluation.cutoffs.goals import best_step, youden_step
-from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate
+from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric, shown_in
+from engine.evaluation.metrics.definition import View
+from engine.evaluation.statistic import MeanCost, TotalCost
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.settings import Decision, Goal
 
@@ -27,6 +29,7 @@ class DecisionRule:
     cutoff: float | None = None  # None flags no one
     goal: Goal | None = None  # what chose the cut-off on these rows, which makes its numbers optimistic
     unmet: Goal | None = None  # asked for, but out of reach
+    is_default: bool = False  # a cut-off that neither the file nor the user chose
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +81,12 @@ class ModelResult:
         sweep = self.model.sweep
         return youden_step(sweep) if sweep and sweep.has_both_classes else None
 
+    @property
+    def accuracy_flatters(self) -> bool:
+        """The commonest class is as accurate. A cut-off that was chosen may give up accuracy on purpose."""
+        matrix, on_purpose = self.matrix, self.rule.by == "cutoff" and (self.rule.goal or not self.rule.is_default)
+        return not (matrix.has_own_costs or on_purpose) and matrix.right <= max(matrix.true_totals)
+
     def metric(self, key: str) -> Estimate:
         if key not in self._estimates:
             self._estimates[key] = METRICS[key].estimate(self.one_vs_rest, self.uncertainty)
@@ -85,6 +94,11 @@ class ModelResult:
 
     def applies(self, key: str) -> bool:
         return METRICS[key].lacks(self.one_vs_rest) is None
+
+    def shown(self, view: View) -> list[Metric]:
+        """Those of the view's metrics that apply. A cost is shown once costs are typed."""
+        unchosen = () if self.matrix.has_own_costs else (MeanCost, TotalCost)
+        return [m for m in shown_in(view) if self.applies(m.key) and not isinstance(m.statistic, unchosen)]
 
     @cached_property
     def per_class(self) -> list[dict[str, Estimate]]:
@@ -131,10 +145,10 @@ def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: Float
     if model.counts is not None:
         return DecisionRule("answers", unmet=goal)
     if model.gives_probabilities:
-        return DecisionRule("cutoff", 0.5, unmet=goal)
+        return DecisionRule("cutoff", 0.5, unmet=goal, is_default=True)
     if not sweep.has_both_classes:
-        return DecisionRule("cutoff", None, unmet=goal)  # Youden's index needs both classes
-    return DecisionRule("cutoff", sweep.cutoff(youden_step(sweep)), Goal("youden"), unmet=goal)
+        return DecisionRule("cutoff", None, unmet=goal, is_default=True)  # Youden's index needs both classes
+    return DecisionRule("cutoff", sweep.cutoff(youden_step(sweep)), Goal("youden"), unmet=goal, is_default=True)
 
 
 def _offers_least_cost(sample: Counts, model: ModelCounts) -> bool:

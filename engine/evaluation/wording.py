@@ -1,8 +1,23 @@
 """Ways of deciding, put into words. Findings, tabs and reports all use these."""
 
+from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.model_result import ModelResult
+from engine.number_format import Number
 from engine.settings import Goal
 from engine.text import Joined, Plural, Text
+
+_MOST_TYPED_DIGITS = 6
+
+
+def class_title(model_result: ModelResult, place: int) -> str:
+    """A class that is only a code is named with its column: “Survived = 1”."""
+    name, cases = model_result.matrix.names[place], model_result.sample.cases
+    is_code = name.lstrip("+-").isdigit() or name.casefold() in ("true", "false")
+    return f"{cases.setup.truth} = {name}" if cases and is_code else name
+
+
+def positive_title(model_result: ModelResult) -> str:
+    return class_title(model_result, model_result.one_vs_rest.place)
 
 
 def describe_goal(goal: Goal) -> Text:
@@ -25,12 +40,20 @@ def describe_goal(goal: Goal) -> Text:
             return Plural("at most {n} row flagged", "at most {n} rows flagged", int(goal.target))
 
 
+def shown_cutoff(model_result: ModelResult, cutoff: float | None) -> Number:
+    """With the fewest digits that give the same matrix, unless it is the number that the user gave."""
+    rule, sweep = model_result.rule, model_result.model.sweep
+    typed = cutoff is not None and cutoff == rule.cutoff == float(f"{cutoff:.{_MOST_TYPED_DIGITS}g}") and not rule.goal
+    return Number(cutoff if typed or sweep is None else short_cutoff(sweep, cutoff), "exact")
+
+
 def describe_cutoff(model_result: ModelResult, cutoff: float | None) -> Text:
     if cutoff is None:
         return Text("flagging no one")
     sweep = model_result.model.sweep
     sign = "≤" if sweep and sweep.sign < 0 else "≥"
-    return Text("{score:q} {sign} {cutoff:exact}", score=model_result.model.score_name, sign=sign, cutoff=cutoff)
+    shown = shown_cutoff(model_result, cutoff)
+    return Text("{score:q} {sign} {cutoff}", score=model_result.model.score_name, sign=sign, cutoff=shown)
 
 
 def describe_rule(model_result: ModelResult) -> Text:

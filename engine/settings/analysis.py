@@ -10,6 +10,7 @@ from engine.settings.setup import LabelRules, ReadOptions, Setup, TypedMatrices
 from engine.settings.stage import Stage
 from engine.settings.tree import TreeSettings
 from engine.settings.value import Value
+from engine.vocabulary import Field, Vocabulary
 
 Format = Literal["png", "csv", "svg", "pdf", "xlsx"]
 
@@ -36,6 +37,12 @@ class Settings(Value, frozen=True):
     prevalence: Annotated[Annotated[float, Meta(gt=0, lt=1)] | None, Stage.SHOW] = None
     group_by: Annotated[str | None, Stage.GROUP] = None
     report: Annotated[ReportChoices, Stage.SHOW] = ReportChoices()
+    field: Annotated[Field | None, Stage.SHOW] = None  # None: general or, in the window, the one last chosen
+    gold_standard: Annotated[bool, Stage.SHOW] = True  # whether a laboratory's comparator is one
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return "agreement" if self.field == "laboratory" and not self.gold_standard else self.field or "general"
 
     def first_stage_changed(self, other: "Settings") -> Stage:
         changed = (stage for name, stage in _STAGES.items() if getattr(self, name) != getattr(other, name))

@@ -2,16 +2,24 @@
 
 import math
 
-from engine.evaluation.metrics import of_matrix, of_positive, of_scores
+from engine.evaluation.metrics import of_credit, of_matrix, of_positive, of_scores
 from engine.evaluation.metrics.definition import Metric, View
+from engine.evaluation.metrics.emphasis import EMPHASIS
 from engine.evaluation.statistic import Estimate
+from engine.vocabulary import Vocabulary, current_vocabulary
 
-_DEFINED = (*of_matrix.METRICS, *of_positive.METRICS, *of_scores.METRICS)
+_DEFINED = (*of_matrix.METRICS, *of_positive.METRICS, *of_scores.METRICS, *of_credit.METRICS)
 METRICS = {metric.key: metric for metric in sorted(_DEFINED, key=lambda metric: metric.places.get("all", math.inf))}
 PER_CLASS = [metric for metric in METRICS.values() if metric.by_class]
 
 
-def shown_in(view: View) -> list[Metric]:
+def shown_in(view: View, vocabulary: Vocabulary | None = None) -> list[Metric]:
+    """In the current field, unless another is named."""
+    vocabulary = vocabulary or current_vocabulary()
+    if view == "all":
+        return [metric for metric in METRICS.values() if metric.only_in in (None, vocabulary)]
+    if keys := EMPHASIS[vocabulary].get(view):
+        return [METRICS[key] for key in keys if key in METRICS]
     return sorted((metric for metric in METRICS.values() if view in metric.places), key=lambda m: m.places[view])
 
 

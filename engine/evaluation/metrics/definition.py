@@ -11,6 +11,7 @@ from engine.evaluation.statistic import Estimate, Statistic, undefined
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.number_format import Style
 from engine.text import Text
+from engine.vocabulary import Vocabulary
 
 # "all" is the full list, where a metric with no place comes last. "…_classes" is for when no class is looked for.
 View = Literal["all", "main", "main_classes", "compare", "compare_classes", "cutoffs", "groups"]
@@ -31,6 +32,7 @@ class Metric:
     places: Mapping[View, float] = field(default_factory=dict)  # the views that show it, and where in each
     by_class: Callable[[Margins], Floats] | None = None  # with this, it is given for each class and averaged
     short_name: Text | None = None  # for a narrow column
+    only_in: Vocabulary | None = None  # other fields do not list it
 
     def lacks(self, one_vs_rest: OneVsRest) -> Text | None:
         """What the set-up would need for this metric to apply."""

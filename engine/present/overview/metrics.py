@@ -43,12 +43,12 @@ class MetricLine:
 
 def metric_lines(model_result: ModelResult, everything: bool = True) -> list[MetricLine]:
     """The main ones first. Those that the set-up rules out (an AUC with no score) come last, or not at all."""
-    first = shown_in("main_classes" if model_result.one_vs_rest.positive is None else "main")
-    keys = [metric.key for metric in first if model_result.applies(metric.key)]
+    first = model_result.shown("main_classes" if model_result.one_vs_rest.positive is None else "main")
+    keys = [metric.key for metric in first]
     if everything:
-        keys += sorted((key for key in METRICS if key not in keys), key=lambda key: not model_result.applies(key))
-    matrix = model_result.matrix
-    flattering = not matrix.has_own_costs and matrix.right <= max(matrix.true_totals)
+        rest = (metric.key for metric in shown_in("all") if metric not in first)
+        keys += sorted(rest, key=lambda key: not model_result.applies(key))
+    flattering = model_result.accuracy_flatters
     return [
         MetricLine(METRICS[key], model_result.metric(key), flattering and key in ("accuracy", "error_rate"))
         for key in keys
