@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.array_types import Flags, Ints
+from engine.array_types import Flags, Floats, Ints
+from engine.data.case_columns import read_case_columns
 from engine.data.classes import Classes, arrange_classes
 from engine.data.label_findings import label_findings
 from engine.data.labels import Labels, code_labels
-from engine.data.left_out import LeftOut, without_label, without_score
+from engine.data.left_out import Exclusion, LeftOut, without_label, without_score
 from engine.data.numbers import Numbers, read_numbers
 from engine.data.predictions import Predictions, gather_predictions, model_names
 from engine.data.roles import check_label_columns, check_labels_meet, resolve_columns
@@ -29,9 +30,22 @@ class Cases:
     models: tuple[Predictions, ...]
     left_out: LeftOut
     findings: tuple[Finding, ...]
+    counts: Ints | None = None  # how many cases each row stands for, at least 1
+    subjects: Ints | None = None  # codes from 0
+    amounts: Floats | None = None  # of each of a row's cases
 
     def __len__(self) -> int:
+        """The rows used."""
         return len(self.truth)
+
+    @property
+    def total(self) -> int:
+        """The cases that they stand for."""
+        return len(self) if self.counts is None else int(self.counts.sum())
+
+    @property
+    def subject_total(self) -> int | None:
+        return None if self.subjects is None else int(self.subjects.max()) + 1
 
 
 def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, *, from_tree: bool = False) -> Cases:
@@ -46,9 +60,10 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
     numbers = _read_scores(table, setup, checkpoint)
 
     checkpoint(Text("Reading the classes"))
-    left_out = _left_out(table, labels, numbers)
+    per_row = read_case_columns(table, setup)
+    left_out = _left_out(table, labels, numbers, per_row.exclusions)
     used = left_out.used()
-    counts = [_label_counts(labels, place, left_out) for place in range(len(columns))]
+    counts = [_label_counts(labels, place, left_out, per_row.counts) for place in range(len(columns))]
     findings = list(check_labels_meet(labels, counts, lenient=from_tree))
     classes, class_of_label = arrange_classes(labels, counts, setup)
     coded = {column.name: _classes_of(labels, place, class_of_label, used) for place, column in enumerate(columns)}
@@ -62,9 +77,12 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
         findings.append(left_out.finding(any(read.words for read in numbers.values())))
     if np.count_nonzero(counts[0]) == 1:
         findings.append(_one_class(labels.names[int(np.argmax(counts[0]))]))
-    findings += [*classes.findings, *label_findings(labels), *table.findings]
+    findings += [*classes.findings, *label_findings(labels), *table.findings, *per_row.findings]
     findings += [finding for read in numbers.values() for finding in read.findings]
-    return Cases(table, setup, classes, coded[columns[0].name], tuple(models), left_out, tuple(findings))
+    truth, own = coded[columns[0].name], per_row.among(used)
+    return Cases(
+        table, setup, classes, truth, tuple(models), left_out, tuple(findings), own.counts, own.subjects, own.amounts
+    )
 
 
 def _read_scores(table: Table, setup: Setup, checkpoint: Checkpoint) -> dict[str, Numbers]:
@@ -78,9 +96,9 @@ def _read_scores(table: Table, setup: Setup, checkpoint: Checkpoint) -> dict[str
     return numbers
 
 
-def _left_out(table: Table, labels: Labels, numbers: dict[str, Numbers]) -> LeftOut:
+def _left_out(table: Table, labels: Labels, numbers: dict[str, Numbers], others: tuple[Exclusion, ...]) -> LeftOut:
     unscored = (without_score(table.column(name), read.values) for name, read in numbers.items())
-    left_out = LeftOut.of(table, (*without_label(labels), *unscored))
+    left_out = LeftOut.of(table, (*without_label(labels), *unscored, *others))
     if len(left_out) == len(table):
         text = Text(
             "No row is complete in the chosen columns: {reasons}. Choose other columns, or edit the labels.",
@@ -90,10 +108,14 @@ def _left_out(table: Table, labels: Labels, numbers: dict[str, Numbers]) -> Left
     return left_out
 
 
-def _label_counts(labels: Labels, place: int, left_out: LeftOut) -> Ints:
+def _label_counts(labels: Labels, place: int, left_out: LeftOut, cases: Ints | None) -> Ints:
     """Counted by spelling, less the rows left out, which spares a pass over the rows."""
     spellings = labels.columns[place].spellings
-    used = spellings.counts - np.bincount(spellings.codes[left_out.rows], minlength=len(spellings.values))
+    if cases is None:
+        used = spellings.counts - np.bincount(spellings.codes[left_out.rows], minlength=len(spellings.values))
+    else:
+        rows = left_out.used()
+        used = np.bincount(spellings.codes[rows], cases[rows], len(spellings.values)).astype(np.int64)
     counts = np.zeros(len(labels.names) + 1, np.int64)
     np.add.at(counts, labels.spelling_codes[place], used)
     return counts[:-1]

@@ -22,7 +22,7 @@ _CELLS_SAMPLED = 200
 class Exclusion:
     """The rows that one cause leaves out."""
 
-    cause: Literal["total", "no_label", "no_score"]
+    cause: Literal["total", "no_label", "no_score", "no_count", "no_amount"]
     rows: Ints  # ascending
     reason: Callable[[int], Text]  # for one of those rows
 
@@ -39,6 +39,19 @@ def without_label(labels: Labels) -> Iterator[Exclusion]:
 
 def without_score(column: Column, values: Floats) -> Exclusion:
     return Exclusion("no_score", np.flatnonzero(np.isnan(values)), partial(_unusable, column, True))
+
+
+def without_count(column: Column, counts: Ints) -> Exclusion:
+    def reason(row: int) -> Text:
+        if is_missing(column.text(row)):
+            return _unusable(column, True, row)
+        return Text("its count in {column:q} is 0", column=column.name)
+
+    return Exclusion("no_count", np.flatnonzero(counts == 0), reason)
+
+
+def without_amount(column: Column, amounts: Floats) -> Exclusion:
+    return Exclusion("no_amount", np.flatnonzero(np.isnan(amounts)), partial(_unusable, column, True))
 
 
 @dataclass(frozen=True, eq=False)

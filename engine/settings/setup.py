@@ -68,7 +68,8 @@ class Setup(Value, frozen=True):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        chosen = (self.truth, *(name for model in self.models for name in model.columns))
+        answers = (name for model in self.models for name in model.columns)
+        chosen = (self.truth, *answers, self.count, self.subject, self.amount)
         return tuple(dict.fromkeys(name for name in chosen if name is not None))
 
     def identified(self) -> "Setup":

@@ -27,7 +27,7 @@ def _candidates(tp: Ints, fp: Ints) -> Ints:
     turns[1:-1] = rises[:-1] & ((fp[2:] > fp[1:-1]) | ~rises[1:])
     steps = np.flatnonzero(turns)
     while len(steps) > 2:
-        rise, run = np.diff(tp[steps]).astype(np.int64), np.diff(fp[steps])
+        rise, run = np.diff(tp[steps]).astype(np.float64), np.diff(fp[steps])
         keep = np.ones(len(steps), np.bool_)
         # A repeated point (no rise, no run) is dropped in favour of its first copy.
         keep[1:-1] = (rise[:-1] * run[1:] > rise[1:] * run[:-1]) | ((rise[1:] + run[1:] == 0) & (rise[:-1] > 0))

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.array_types import Floats
+import numpy as np
+
+from engine.array_types import Floats, Ints
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.sweep import Sweep
 
@@ -28,10 +30,17 @@ class Ranking:
     def auc(self) -> float | None:
         return self.pairs_won / self.pairs if self.pairs else None
 
+    def row_steps(self) -> Ints:
+        """The step that first flags each row. This sorts the rows."""
+        order = np.argsort(self.score * -self.sweep.sign)
+        ordered, steps = self.score[order], np.empty(len(order), np.int64)
+        steps[order] = np.cumsum(np.append(True, ordered[1:] != ordered[:-1]))
+        return steps
+
 
 def rank(rows: Rows, score: Floats, positive: int, lower_is_positive: bool) -> Ranking:
     sweep = rows.sweep(score, positive, lower_is_positive)
-    won = sweep.total(lambda at: at.negatives * (at.tp + at.tp_before)) / 2
+    won = sweep.total(lambda at: at.negatives * ((at.tp + at.tp_before) / 2))
     precisions = sweep.total(lambda at: at.positives * (at.tp / (at.tp + at.fp)))
     return Ranking(rows, score, positive, sweep, won, precisions / sweep.positives if sweep.positives else None)
 

@@ -1,6 +1,7 @@
 """Where rows become cases. Every count or average over rows is made here, and all else reads the counts."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -37,34 +38,56 @@ class Rows:
     """What is known of each row, whichever model answers it."""
 
     truth: Ints
+    counts: Ints | None = None  # how many cases each stands for. None: one
+    subjects: Ints | None = None  # codes from 0, which some of the rows need not all have
+    amounts: Floats | None = None  # of each of a row's cases
 
     @classmethod
     def of(cls, cases: Cases) -> "Rows":
-        return cls(cases.truth)
+        return cls(cases.truth, cases.counts, cases.subjects, cases.amounts)
 
     def take(self, places: Ints) -> "Rows":
-        return Rows(self.truth[places])
+        counts, subjects = (None if values is None else values[places] for values in (self.counts, self.subjects))
+        return Rows(self.truth[places], counts, subjects, None if self.amounts is None else self.amounts[places])
+
+    @cached_property
+    def cases(self) -> int:
+        return len(self.truth) if self.counts is None else int(self.counts.sum())
+
+    def weighted(self, values: Floats) -> Floats:
+        """From a value for each of a row's cases, their sum."""
+        return values if self.counts is None else values * self.counts
+
+    def tally(self, codes: Ints, size: int = 0) -> Ints:
+        """The cases that have each code, given one code a row."""
+        return np.bincount(codes, self.counts, size).astype(np.int64, copy=False)
 
     def confusion(self, decided: Ints, classes: int) -> Ints:
-        return np.bincount(self._cells(classes, decided), minlength=classes**2).reshape(classes, classes)
+        return self.tally(self._cells(classes, decided), classes**2).reshape(classes, classes)
 
     def joint_counts(self, first: Ints, second: Ints, classes: int) -> JointCounts:
         cells = self._cells(classes, first, second)
         if classes**3 > _MOST_CELLS:
-            met, cases = np.unique(cells, return_counts=True)
+            met, places = np.unique(cells, return_inverse=True)
+            cases = self.tally(places)
         else:
-            counts = np.bincount(cells)
+            counts = self.tally(cells)
             met, cases = np.flatnonzero(counts), counts[counts > 0]
         return JointCounts(cases, met // classes**2, met // classes % classes, met % classes, self, (first, second))
 
     def sweep(self, score: Floats, positive: int, lower_is_positive: bool) -> Sweep:
-        return Sweep.of(score, self.truth == positive, lower_is_positive)
+        if self.counts is None and self.amounts is None:
+            return Sweep.of(score, self.truth == positive, lower_is_positive)
+        at_stake = None if self.amounts is None else self.weighted(self.amounts)
+        return Sweep.weighted(score, self.truth == positive, lower_is_positive, self.counts, at_stake)
 
     def covariance(self, variables: Floats, members: Flags) -> Floats:
         """Among some cases, of variables that have one value a row. np.cov would wake threads that outlast it."""
         centred = variables.compress(members, axis=1)
-        centred -= centred.mean(axis=1, keepdims=True)
-        return np.asarray(np.einsum("ar,br->ab", centred, centred) / (centred.shape[1] - 1))
+        counts = None if self.counts is None else self.counts[members]
+        centred -= np.average(centred, axis=1, weights=counts, keepdims=True)
+        weighted, cases = (centred, centred.shape[1]) if counts is None else (centred * counts, counts.sum())
+        return np.asarray(np.einsum("ar,br->ab", weighted, centred) / (cases - 1))
 
     def _cells(self, classes: int, *answers: Ints) -> Ints:
         combinations = classes ** (len(answers) + 1)

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.array_types import Flags, Floats, Ints
 from engine.evaluation.counts.hull import convex_hull
@@ -15,7 +17,7 @@ _DRAWN_LEVELS = 500
 
 @dataclass(frozen=True, eq=False)
 class Steps:
-    """A run of a sweep's steps, from step 1 on, with counts wide enough to be multiplied."""
+    """A run of a sweep's steps, from step 1 on, with 64-bit counts. A product of two needs floats."""
 
     scores: Floats
     tp: Ints
@@ -41,6 +43,7 @@ class Sweep:
     tp: Ints  # positives flagged at each step
     fp: Ints  # negatives flagged at each step
     sign: int = 1
+    amounts: tuple[Floats, Floats] | None = None  # at stake among those positives, and among those negatives
 
     @classmethod
     def of(cls, score: Floats, is_positive: Flags, lower_is_positive: bool = False) -> "Sweep":
@@ -62,6 +65,25 @@ class Sweep:
         np.cumsum(tp, out=tp)
         flagged -= tp
         return cls(thresholds, tp, flagged, sign)
+
+    @classmethod
+    def weighted(
+        cls, score: Floats, is_positive: Flags, lower_is_positive: bool, counts: Ints | None, amounts: Floats | None
+    ) -> "Sweep":
+        """Where a row stands for `counts` cases, which have `amounts` at stake in all."""
+        sign = -1 if lower_is_positive else 1
+        order = np.argsort(score * -sign)
+        ordered, positive = score[order] * sign, is_positive[order]
+        ends = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True))
+
+        def flagged(values: NDArray[Any]) -> NDArray[Any]:
+            return np.concatenate([[0], np.cumsum(values)[ends]])
+
+        def by_class(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+            return flagged(values * positive), flagged(values * ~positive)
+
+        tp, fp = (flagged(positive), flagged(~positive)) if counts is None else by_class(counts[order])
+        return cls(ordered[ends[::-1]], tp, fp, sign, None if amounts is None else by_class(amounts[order]))
 
     @property
     def positives(self) -> int:

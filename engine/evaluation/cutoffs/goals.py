@@ -11,7 +11,7 @@ QUICK_GOALS = ("cheapest", "cheapest_at", "youden")  # read off the hull, whatev
 
 
 def youden_step(sweep: Sweep) -> int:
-    tp, fp = sweep.tp[sweep.hull].astype(np.int64), sweep.fp[sweep.hull].astype(np.int64)
+    tp, fp = sweep.tp[sweep.hull].astype(object), sweep.fp[sweep.hull].astype(object)  # cannot overflow
     return int(sweep.hull[np.argmax(tp * sweep.negatives - fp * sweep.positives)])
 
 

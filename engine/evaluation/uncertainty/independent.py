@@ -4,17 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from engine.array_types import Floats
 from engine.evaluation import statistic as kinds
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.ranking import Ranking
-from engine.evaluation.counts.rows import JointCounts
+from engine.evaluation.counts.rows import JointCounts, Rows
 from engine.evaluation.curves.calibration import CalibrationBin
 from engine.evaluation.statistic import Estimate, Interval, Statistic
 from engine.evaluation.uncertainty import delong, dirichlet
-from engine.evaluation.uncertainty.intervals import risk_ratio_interval, wilson
+from engine.evaluation.uncertainty.intervals import Z, risk_ratio_interval, wilson
 from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.uncertainty.significance import fisher_p, mcnemar_p
 from engine.progress import Checkpoint
@@ -116,8 +118,23 @@ class Uncertainty:
         for ranking in filter(None, (model.ranking, *model.class_rankings.values())):
             self.auc_variance(ranking)
 
+    def proportion_interval(self, part: float, whole: float) -> Interval:
+        """Of independent cases, or of the fractional number of them that some subjects are worth."""
+        return wilson(part, whole)
+
+    def covariance_of_sums(self, rows: Rows, influences: Floats) -> Floats | None:
+        """Of statistics that are, to first order, the sums over the cases of these influences (statistics by rows).
+
+        Each influence is that of one of the row's cases, and they add up to 0. None where it cannot be told.
+        """
+        return np.asarray(np.einsum("ar,br->ab", rows.weighted(influences), influences))
+
+    def critical_value(self, rows: Rows) -> float:
+        """How many standard errors from `covariance_of_sums` a 95% interval reaches."""
+        return Z
+
     def observed_interval(self, ranking: Ranking, calibration_bin: CalibrationBin) -> Interval:
-        return wilson(calibration_bin.positives, calibration_bin.cases)
+        return self.proportion_interval(calibration_bin.positives, calibration_bin.cases)
 
     def auc_variance(self, ranking: Ranking) -> float | None:
         return delong.auc_variance(ranking)

@@ -8,7 +8,7 @@ from engine.evaluation.statistic import Interval
 Z = NormalDist().inv_cdf(0.975)
 
 
-def wilson(part: int, whole: int) -> Interval:
+def wilson(part: float, whole: float) -> Interval:
     share, z2 = part / whole, Z * Z / whole
     centre = (share + z2 / 2) / (1 + z2)
     half = math.sqrt(z2 * share * (1 - share) + z2 * z2 / 4) / (1 + z2)

@@ -1,0 +1,138 @@
+"""The columns that say what a row stands for: how many cases, whose they are, and the amount at stake."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.array_types import Flags, Floats, Ints
+from engine.data.arrays import from_texts, to_numpy
+from engine.data.left_out import Exclusion, without_amount, without_count
+from engine.data.missing import MISSING, is_missing
+from engine.data.numbers import Numbers, read_numbers
+from engine.data.table import Column, Table
+from engine.findings import Finding, Severity
+from engine.problems import Problem
+from engine.settings import Setup
+from engine.text import Plural, Text
+
+MOST_CASES = 10**12
+LARGEST_AMOUNT = 1e15
+
+
+@dataclass(frozen=True, eq=False)
+class CaseColumns:
+    """Each array has one value a row, and is None where no column was chosen."""
+
+    counts: Ints | None = None
+    subjects: Ints | None = None  # codes from 0
+    amounts: Floats | None = None
+    exclusions: tuple[Exclusion, ...] = ()  # the rows that stand for no case, or lack a count or an amount
+    findings: tuple[Finding, ...] = ()
+
+    def among(self, used: Flags | Ints | slice) -> "CaseColumns":
+        """With the subjects numbered afresh, in the order of their first rows in the table."""
+        counts, subjects = (None if values is None else values[used] for values in (self.counts, self.subjects))
+        if subjects is not None:
+            subjects = (np.cumsum(np.bincount(subjects) > 0) - 1)[subjects]
+        return replace(
+            self, counts=counts, subjects=subjects, amounts=None if self.amounts is None else self.amounts[used]
+        )
+
+
+def read_case_columns(table: Table, setup: Setup) -> CaseColumns:
+    """Over every row of the table. A cell that cannot be what its column is for raises a Problem."""
+    counts = subjects = amounts = None
+    exclusions: list[Exclusion] = []
+    findings: list[Finding] = []
+    if setup.count is not None:
+        column = table.column(setup.count)
+        counts, numbers = _read_counts(table, column)
+        exclusions.append(without_count(column, counts))
+        findings += numbers.findings
+    if setup.amount is not None:
+        column = table.column(setup.amount)
+        amounts, numbers = _read_amounts(table, column)
+        exclusions.append(without_amount(column, amounts))
+        findings += numbers.findings
+    if setup.subject is not None:
+        column = table.column(setup.subject)
+        subjects = subject_codes(column)
+        unnamed = np.flatnonzero(subjects < 0)
+        subjects[unnamed] = subjects.max(initial=-1) + 1 + np.arange(len(unnamed))
+        if rows := len(np.setdiff1d(unnamed, table.totals_rows)):
+            findings.append(_unnamed_subjects(column, rows))
+    return CaseColumns(counts, subjects, amounts, tuple(exclusions), tuple(findings))
+
+
+def subject_codes(column: Column) -> Ints:
+    """Ids are text, whatever their letter case and surrounding spaces: 007 is not 7. A missing one is -1."""
+    if not len(column.cells):
+        return np.empty(0, np.int64)
+    spelt = pc.dictionary_encode(column.cells.cast(pa.string())).unify_dictionaries()
+    ids = pc.dictionary_encode(pc.utf8_lower(pc.utf8_trim_whitespace(spelt.chunk(0).dictionary)))
+    missing = to_numpy(pc.is_in(ids.dictionary, value_set=from_texts(sorted(MISSING))))
+    codes = np.where(missing, -1, np.cumsum(~missing) - 1)[to_numpy(ids.indices)]
+    return codes[np.concatenate([to_numpy(chunk.indices) for chunk in spelt.chunks if len(chunk)])]
+
+
+def _read_counts(table: Table, column: Column) -> tuple[Ints, Numbers]:
+    """0 where the cell is missing."""
+    numbers = read_numbers(table, column)
+    values = numbers.values
+    odd = (values < 0) | (values > np.floor(values))
+    if (row := _first_fault(table, column, numbers, odd)) is not None:
+        text = Text(
+            "On line {line:plain}, the count in {column:q} is {cell:q}. A count is a whole number of cases, 0 or "
+            "more. Correct it, or choose another column.",
+            line=int(table.lines[row]),
+            column=column.name,
+            cell=column.text(row).strip(),
+        )
+        raise Problem(text)
+    values = np.where(np.isnan(values), 0, values)
+    values[list(table.totals_rows)] = 0
+    if values.sum() > MOST_CASES:
+        text = Text(
+            "The counts in {column:q} add up to more than {limit} cases, which is the limit. Choose another column.",
+            column=column.name,
+            limit=MOST_CASES,
+        )
+        raise Problem(text)
+    if not values.any():
+        raise Problem(Text("{column:q} has no count above 0. Choose another column.", column=column.name))
+    return values.astype(np.int64), numbers
+
+
+def _read_amounts(table: Table, column: Column) -> tuple[Floats, Numbers]:
+    numbers = read_numbers(table, column)
+    if (row := _first_fault(table, column, numbers, np.abs(numbers.values) > LARGEST_AMOUNT)) is not None:
+        text = Text(
+            "On line {line:plain}, the amount in {column:q} is {cell:q}, which is not a number that can be used. "
+            "Correct it, or choose another column.",
+            line=int(table.lines[row]),
+            column=column.name,
+            cell=column.text(row).strip(),
+        )
+        raise Problem(text)
+    if np.isnan(numbers.values).all():
+        raise Problem(Text("{column:q} holds no amounts. Choose another column.", column=column.name))
+    return numbers.values, numbers
+
+
+def _first_fault(table: Table, column: Column, numbers: Numbers, odd: Flags) -> int | None:
+    """The first row that is `odd` or holds a word. A row of totals may hold anything."""
+    suspects = np.flatnonzero(odd | np.isnan(numbers.values) if numbers.words else odd)
+    rows = map(int, suspects)
+    return next((row for row in rows if row not in table.totals_rows and not is_missing(column.text(row))), None)
+
+
+def _unnamed_subjects(column: Column, rows: int) -> Finding:
+    text = Plural(
+        "{n} row has no id in {column:q}, so it is taken as a subject of its own.",
+        "{n} rows have no id in {column:q}, so each is taken as a subject of its own.",
+        rows,
+        column=column.name,
+    )
+    return Finding("subjects_unnamed", Severity.NOTE, text)
