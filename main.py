@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from engine.api.arguments import Parser, analysis_parser, window_parser, with_negative_values
 from engine.files import write_cause
 from engine.language import LANGUAGES, set_language, system_language
+from engine.present.charts.user_configuration import ignore_matplotlib_configuration
 from engine.problems import Problem, out_of_memory
 from engine.text import Text
 
@@ -19,6 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    ignore_matplotlib_configuration()
     try:
         try:
             return _dispatch(sys.argv[1:] if arguments is None else arguments)

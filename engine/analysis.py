@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.data.cases import build_cases
@@ -31,10 +32,16 @@ class Inputs:
     source: Source | None = None  # None for typed matrices
     test_source: Source | None = None  # a tree's separate test file
     added: tuple[Source, ...] = ()  # joined or appended, as the preparation says
+    cost_file: Path | None = None  # where the costs were read from
 
     @property
     def sources(self) -> tuple[Source, ...]:
         return tuple(filter(None, (self.source, self.test_source, *self.added)))
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """The files that were read, which nothing may be written over."""
+        return tuple(filter(None, (*(source.path for source in self.sources), self.cost_file)))
 
 
 @dataclass(frozen=True, eq=False)

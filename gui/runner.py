@@ -40,9 +40,12 @@ class Runner(QObject):
         self, work: Callable[[Checkpoint], T], done: Callable[[T], None], failed: Callable[[Problem], None]
     ) -> None:
         """`work` runs on another thread, so it must not touch Qt or draw with matplotlib."""
-        self._start(_Job(self, work, done, failed))
-        assert self._job
-        threading.Thread(target=self._job.run, args=(self._turn, _mailbox()), name=_THREAD_NAME).start()
+        job = _Job(self, work, done, failed)
+        self._start(job)
+        try:
+            threading.Thread(target=job.run, args=(self._turn, _mailbox()), name=_THREAD_NAME).start()
+        except RuntimeError:  # no room for the thread's stack, and the runner would stay busy for good
+            job.arrive("failed", out_of_memory())
 
     def warm_up(self, work: Callable[[], object]) -> None:
         """Unseen work with no result, which the next job waits for."""

@@ -5,29 +5,28 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from engine.api.options import Options, given
 from engine.api.run import run
 from engine.files import check_file_name, protect_inputs
 from engine.problems import Problem
 from engine.report.json_result import json_text
-from engine.storage.saved_analysis import is_saved_analysis, save_analysis
+from engine.storage.saved_analysis import save_analysis
 from engine.text import Text
 
 
 def carry_out(wanted: argparse.Namespace, learning: bool) -> str:
     options = _options(wanted)
-    read = [wanted.file, *(Path(file) for file in (options.test, options.costs) if file)]
     if wanted.save:
         check_file_name(wanted.save)
-        protect_inputs(read[1:] if is_saved_analysis(wanted.file) else read, wanted.save)
-        if os.path.lexists(wanted.save) and not wanted.overwrite:
-            text = Text("{path} already exists. Choose another name, or add --overwrite.", path=str(wanted.save))
-            raise Problem(text)
     if wanted.formats and not (wanted.out or wanted.save):
         raise Problem(Text("--formats needs --out, to say which folder the report goes in."))
     analysis = run(wanted.file, options, learning, keep_bytes=bool(wanted.out or wanted.save))
+    if wanted.save:
+        protect_inputs(analysis.inputs.paths, wanted.save)
+        if os.path.lexists(wanted.save) and not wanted.overwrite:
+            text = Text("{path} already exists. Choose another name, or add --overwrite.", path=str(wanted.save))
+            raise Problem(text)
     choices = {name: getattr(wanted, name) for name in ("formats", "title", "notes", "csv_decimal")}
     analysis = replace(analysis, settings=analysis.settings.but(report=given(analysis.settings.report, **choices)))
 
@@ -41,7 +40,7 @@ def carry_out(wanted: argparse.Namespace, learning: bool) -> str:
     if wanted.out:
         from engine.report.export import export_report
 
-        for warning in export_report(analysis, wanted.out, wanted.overwrite, also_read=read).warnings:
+        for warning in export_report(analysis, wanted.out, wanted.overwrite).warnings:
             print(warning, file=sys.stderr)
     if wanted.save:
         save_analysis(analysis, wanted.save)

@@ -37,8 +37,9 @@ def run(file: Path | Source, options: Options, learning: bool, keep_bytes: bool 
         analysis = _deciding(analysis, decision)
     evaluation = _answer(analysis)
     if options.costs is not None:
-        costs = costs_from_source(_source(options.costs), evaluation)
-        analysis = _changed(analysis, analysis.settings.but(costs=costs))
+        source = _source(options.costs)
+        settings = analysis.settings.but(costs=costs_from_source(source, evaluation))
+        analysis = analyse(replace(analysis.inputs, cost_file=source.path), settings, analysis)
     return analysis
 
 

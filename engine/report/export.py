@@ -1,6 +1,6 @@
 """Writing a report's folder, in the chosen formats."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -43,18 +43,16 @@ def export_report(
     overwrite: bool = False,
     checkpoint: Checkpoint = unwatched,
     draw: Drawer = _here,
-    also_read: Iterable[Path | None] = (),
 ) -> Exported:
     """Write what `analysis.settings.report` asks for. Raises `FilesExist` in place of overwriting unasked.
 
     Each figure goes through `draw`, which the window uses to keep matplotlib on its own thread.
-    `also_read` has the tables that the analysis reads and does not hold, such as the cost file.
     """
     files = _Files(build_document(analysis, checkpoint), draw)
     writers = files.writers(analysis.settings.report.formats)
     if not writers:
         raise Problem(Text("The chosen sections have nothing in the chosen formats. Choose more of either."))
-    read = [*(source.path for source in analysis.inputs.sources), *also_read]
+    read = analysis.inputs.paths
     protect_inputs(read, *(folder / name for name in writers))
     with filling(folder, list(writers), overwrite) as scratch:
         for place, (name, write) in enumerate(writers.items()):

@@ -1,5 +1,7 @@
 """The cost matrix, to type or paste into, and what it adds up to."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -101,9 +103,12 @@ class CostsPanel(Panel):
         self.total.setText(str(Joined(each if len(names) == 2 else None, added_up, between="\n")))
 
     def load_from(self, path: Path) -> None:
+        def loaded(costs: Costs) -> None:
+            self.state.change(self.state.settings.but(costs=costs), replace(self.state.inputs, cost_file=path))
+
         if evaluation := self.state.evaluation:
             self._loader.run(
-                lambda _: costs_from_source(open_source(path), evaluation), self._set_costs, self.inline_error.refuse
+                lambda _: costs_from_source(open_source(path), evaluation), loaded, self.inline_error.refuse
             )
 
     def _enter(self, entered: str, corner: tuple[int, int], reading: int | None) -> None:
@@ -124,8 +129,8 @@ class CostsPanel(Panel):
 
     def _ask_to_save(self) -> None:
         if commit_pending_edit(self) and (grid := self._grid()):
-            decimal = self.state.settings.report.csv_decimal
-            ask_to_save(self, Text("Save the costs"), [CSV], "costs.csv", lambda path: write_csv(path, grid, decimal))
+            write = partial(write_csv, block=grid, decimal=self.state.settings.report.csv_decimal)
+            ask_to_save(self, Text("Save the costs"), [CSV], "costs.csv", write, self.state.inputs.paths)
 
     def _enlarge(self) -> None:
         dialog = Dialog(self.window(), Text("Cost matrix"), 1000, 640)

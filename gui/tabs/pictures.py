@@ -28,7 +28,7 @@ def ask_to_save_picture(parent: QWidget, state: State, chart: Chart, stamped: bo
     def save(path: Path) -> None:
         write_bytes(path, _drawn(state, chart, "svg" if path.suffix.lower() == ".svg" else "png", stamped))
 
-    ask_to_save(parent, Text("Save the chart"), _KINDS, chart.key, save)
+    ask_to_save(parent, Text("Save the chart"), _KINDS, chart.key, save, state.inputs.paths)
 
 
 def _drawn(state: State, chart: Chart, kind: Kind, stamped: bool) -> bytes:

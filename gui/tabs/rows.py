@@ -129,7 +129,7 @@ class RowsTab(Panel):
         return self._model.view.listing() if self._model.view else None
 
     def _ask_to_save(self) -> None:
-        ask_to_save(self, Text("Save the rows"), [CSV], "rows.csv", self._save)
+        ask_to_save(self, Text("Save the rows"), [CSV], "rows.csv", self._save, self.state.inputs.paths)
 
     def _save(self, path: Path) -> None:
         assert self._model.view

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from engine.files import protect_inputs
 from engine.problems import Problem
 from engine.text import Text
 from gui import preferences
@@ -23,11 +24,23 @@ def ask_to_open(parent: QWidget, title: Text, kinds: Sequence[Kind], then: Calla
     dialog.open()
 
 
-def ask_to_save(parent: QWidget, title: Text, kinds: Sequence[Kind], name: str, then: Callable[[Path], object]) -> None:
-    """The dialog asks before an existing file is replaced. A Problem raised by `then` is shown."""
+def ask_to_save(
+    parent: QWidget,
+    title: Text,
+    kinds: Sequence[Kind],
+    name: str,
+    then: Callable[[Path], object],
+    read: Sequence[Path | None] = (),
+) -> None:
+    """Asks before a file is replaced, and refuses those in `read`. A Problem raised by `then` is shown."""
+
+    def chosen(path: Path) -> None:
+        protect_inputs(read, path)
+        then(path)
+
     if not commit_pending_edit(parent):
         return
-    dialog = _dialog(parent, title, kinds, "save", then)
+    dialog = _dialog(parent, title, kinds, "save", chosen)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     suffixes = {
         shown: pattern.removeprefix("*.") for shown, (_, pattern) in zip(dialog.nameFilters(), kinds, strict=True)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+import numpy as np
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -21,6 +22,7 @@ from engine.present.charts.theme import Theme
 from engine.text import Text, shorten
 
 FONT_SIZE = 9
+_BLAS_BUFFER = 130 * 2**20  # bytes, in the builds that take most
 _DASHES = ("-", (0, (5, 2)), (0, (1, 1.4)), (0, (6, 2, 1, 2)), (0, (9, 3)))
 _MARKERS = "os^Dv"
 _FALLBACK_FONTS = (
@@ -56,11 +58,22 @@ def font_families() -> list[str]:
 
 def paint(chart: Chart, figure: Figure, theme: Theme) -> object:
     """Draw a chart on an empty figure, and return what its function returns."""
+    _reserve_blas_buffer()
     figure.set_facecolor(theme.paper)
     drawn = chart.draw(figure, theme)
     for text in figure.findobj(DrawnText):
         text.set_fontfamily(font_families())
     return drawn
+
+
+@cache
+def _reserve_blas_buffer() -> None:
+    """OpenBLAS takes its buffer at a chart's first transform, and hangs or ends the process if it cannot.
+
+    Asking NumPy for the room first turns that into a MemoryError.
+    """
+    np.empty(_BLAS_BUFFER, np.uint8)
+    np.linalg.inv(np.eye(3))
 
 
 def new_axes(figure: Figure, theme: Theme, x: Text | str = "", y: Text | str = "") -> Axes:

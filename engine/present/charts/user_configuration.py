@@ -15,5 +15,5 @@ def ignore_matplotlib_configuration() -> None:
     # A file in the working folder outranks the variable, and is read on import.
     with contextlib.suppress(PermissionError):
         if Path("matplotlibrc").exists():
-            with contextlib.chdir(resources.FOLDER):
+            with contextlib.chdir(resources.FOLDER / "icons"):  # any folder with nothing to import
                 importlib.import_module("matplotlib")

@@ -24,20 +24,23 @@ TREES: Kind = (Text("Gabarito tree"), "*.json")
 class Exports(QWidget):
     """Shows its own progress."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, applied_to: Callable[[], Path | None]) -> None:
         super().__init__()
-        self.state = state
+        self.state, self._applied_to = state, applied_to
         self.runner = Runner(self)
         self.setLayout(row(ProgressStrip(self.runner)))
 
     def tree(self, tree: Tree) -> None:
         write = partial(self._write, lambda path, _: save_tree(tree, path))
-        ask_to_save(self, Text("Save the tree"), [TREES], "tree", write)
+        ask_to_save(self, Text("Save the tree"), [TREES], "tree", write, self._read())
 
     def table(self, key: str, make: Callable[[], Grid | Listing]) -> None:
         decimal = self.state.settings.report.csv_decimal
         write = partial(self._write, lambda path, checkpoint: write_csv(path, make(), decimal, checkpoint))
-        ask_to_save(self, Text("Export the table"), [CSV], key, write)
+        ask_to_save(self, Text("Export the table"), [CSV], key, write, self._read())
+
+    def _read(self) -> list[Path | None]:
+        return [*self.state.inputs.paths, self._applied_to()]
 
     def _write(self, write: Callable[[Path, Checkpoint], None], path: Path) -> None:
         if self.runner.busy:  # a new job would cancel it without a word

@@ -37,7 +37,7 @@ _NEEDS_A_FILE = Text("A tree learns from the rows of a file, and typed counts ha
 class TreeTab(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.exports = Exports(state)
+        self.exports = Exports(state, lambda: self.pages.predictions.path if self.pages else None)
         self.controls = Controls(state, self._file_menu())
         self.headline = Headline(state, self._close_opened, self._show_sizes)
         self.pages: Pages | None = None

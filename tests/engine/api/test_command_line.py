@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -118,7 +119,8 @@ def test_a_saved_analysis_stands_for_the_file_and_its_options(result, capsys):
         (f"{COLUMNS} --map 1=a --map 1=b", "given twice"),
         ("--truth y --class-score 1=s --class-score 1=t", "given twice"),
         (f"{COLUMNS} --costs nowhere.csv", "nowhere.csv"),
-        (f"{COLUMNS} --save results.csv", "already exists"),
+        (f"{COLUMNS} --save results.csv --overwrite", "a table that this analysis reads"),
+        (f"{COLUMNS} --save .", "is a folder"),
         pytest.param(f"{COLUMNS} --save {'x' * 300}", "Could not write", id="long name"),
         (f"{COLUMNS} --out report --formats doc", "not a report format"),
         ("--trut y", "--trut"),
@@ -130,12 +132,48 @@ def test_a_refusal_is_one_message_and_status_2(command, options, cause):
     assert cause in complaint
 
 
-def test_a_real_process_prints_utf8_json_and_loads_no_qt(saved_as_csv):
+def test_a_real_process_prints_json_for_any_code_page_and_loads_no_qt(saved_as_csv):
     file = saved_as_csv("real,previsto|sim,sim|não,não")
     arguments = [sys.executable, "-X", "importtime", Path(main.__file__), "evaluate", file, "--json"]
     run = subprocess.run(arguments, capture_output=True, check=True)
-    assert json.loads(run.stdout.decode())["setup"]["classes"] == ["sim", "não"]
+    assert json.loads(run.stdout.decode("cp850"))["setup"]["classes"] == ["sim", "não"]
     assert b"numpy" in run.stderr and b"PySide6" not in run.stderr
+
+
+@pytest.mark.parametrize(
+    "options", ["--costs costs.csv --out .", "--costs costs.csv --out new/..", "--costs costs.csv --save costs.csv"]
+)
+def test_the_cost_file_is_never_replaced(command, saved_as_csv, options):
+    before = saved_as_csv("y,0,1|0,0,1|1,20,0", "costs.csv").read_bytes()
+    status, _, complaint = command(f"{COLUMNS} {options} --formats csv --overwrite")
+    assert (status, Path("costs.csv").read_bytes()) == (2, before) and "will not replace it" in complaint
+
+
+def test_a_report_does_not_replace_its_own_table(saved_as_csv, tmp_path):
+    file = saved_as_csv(LINES, "metrics.csv")
+    before = file.read_bytes()
+    assert main.main(["evaluate", str(file), *COLUMNS.split(), "--out", str(tmp_path), "--overwrite"]) == 2
+    assert (file.read_bytes(), list(tmp_path.iterdir())) == (before, [file])
+
+
+def test_saving_over_a_file_needs_overwrite(command, saved_as_csv):
+    saved_as_csv("earlier", "kept.gabarito")
+    assert "already exists" in command(f"{COLUMNS} --save kept.gabarito")[2]
+
+
+@pytest.mark.skipif(os.name == "nt" or sys.platform == "darwin", reason="needs /dev/full")
+def test_a_full_standard_output_is_one_message():
+    with Path("/dev/full").open("w") as full:
+        run = subprocess.run([sys.executable, main.__file__, "--version"], stdout=full, stderr=subprocess.PIPE)
+    assert (run.returncode, run.stderr.count(b"\n")) == (2, 1) and b"the disk is full" in run.stderr
+
+
+def test_models_with_bars_in_their_names_keep_every_comparison(saved_as_csv):
+    names = ["a|b", "c", "a", "b|c"]
+    file = saved_as_csv({"y": [1, 0, 1], **{name: [1, 0, place % 2] for place, name in enumerate(names)}})
+    found = engine.evaluate(file, truth="y", predicted=names)
+    assert len({(pair["first"], pair["second"]) for pair in found["comparisons"].values()}) == 6
+    assert found["rows"]["cases"] == 3
 
 
 def test_the_python_call_returns_what_the_command_prints(result, saved_as_csv):

@@ -1,6 +1,9 @@
 import csv
 import errno
 import io
+import subprocess
+import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import openpyxl
@@ -8,6 +11,8 @@ import pypdf
 import pytest
 from PIL import Image
 
+import main
+from engine import files
 from engine.analysis import Inputs, analyse
 from engine.present.sections.contents import section_titles
 from engine.problems import Problem
@@ -158,6 +163,59 @@ def test_a_stop_in_any_file_leaves_the_earlier_report_whole(analysed_rows, rain,
             with pytest.raises(raised):
                 export_report(analysis, tmp_path / folder, True, stop, blank)
         assert contents(tmp_path / "old") == earlier and not (tmp_path / "new").exists()
+
+
+def test_files_of_another_report_are_named_though_none_is_replaced(analysed_rows, rain, tmp_path):
+    for name in ("groups.csv", "My notes.csv"):
+        (tmp_path / name).write_text("earlier")
+    (warning,) = export_report(choosing(analysed_rows(rain), ("csv",), ("metrics",)), tmp_path).warnings
+    assert "groups.csv" in str(warning) and "notes" not in str(warning)
+
+
+@pytest.mark.parametrize("refusals", [2, 100])
+def test_a_held_file_is_retried_and_then_the_earlier_report_is_put_back(
+    analysed_rows, rain, tmp_path, monkeypatch, refusals
+):
+    analysis, move, left = analysed_rows(rain), Path.replace, iter(range(refusals))
+    export_report(choosing(analysis, ("csv",), ("matrix",), title="Earlier"), tmp_path)
+    earlier = contents(tmp_path)
+
+    def held(path, to):
+        if path.name == "metrics.csv" and next(left, None) is not None:
+            raise PermissionError(errno.EACCES, "held")
+        return move(path, to)
+
+    monkeypatch.setattr(Path, "replace", held)
+    monkeypatch.setattr(files.time, "sleep", lambda _: None)
+    if refusals == 2:
+        export_report(choosing(analysis, ("csv",)), tmp_path, overwrite=True)
+        assert contents(tmp_path)["about.csv"] != earlier["about.csv"] and (tmp_path / "metrics.csv").exists()
+    else:
+        with pytest.raises(Problem, match=r"metrics\.csv"):
+            export_report(choosing(analysis, ("csv",)), tmp_path, overwrite=True)
+        assert contents(tmp_path) == earlier
+
+
+SHORT_OF_MEMORY = """
+import resource, sys, pathlib
+from engine.analysis import open_analysis
+from engine.data.source import Source
+from engine.report.export import export_report
+analysis = open_analysis(Source("a.csv", b"true,predicted\\na,a\\nb,a\\nb,b"))
+held = int(pathlib.Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (held + 25 * 2**20,) * 2)
+try:
+    export_report(analysis, pathlib.Path(sys.argv[1]))
+except MemoryError:
+    print("refused", end="")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
+def test_an_export_short_of_memory_raises_and_leaves_nothing(tmp_path):
+    arguments = [sys.executable, "-c", SHORT_OF_MEMORY, tmp_path / "report"]
+    run = subprocess.run(arguments, cwd=Path(main.__file__).parent, capture_output=True, timeout=120)
+    assert (run.stdout, list(tmp_path.iterdir())) == (b"refused", [])
 
 
 def test_a_folder_that_cannot_be_made_is_named(analysed_rows, rain, tmp_path):
