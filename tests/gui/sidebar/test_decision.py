@@ -44,3 +44,33 @@ def test_a_cut_off_that_is_no_number_changes_nothing(biopsies):
     biopsies.type(biopsies.work.decision.cutoff, "half")
     assert "“half”" in biopsies.words(biopsies.work.decision)
     assert not biopsies.state.unsaved
+
+
+def test_a_cut_off_stays_with_its_model_as_others_come_and_go(biopsies):
+    user, setup, cutoff = biopsies, biopsies.work.setup, biopsies.work.decision.cutoff
+
+    def add(score):
+        user.click(setup.add)
+        dialog = user.dialog()
+        user.pick(dialog.predicted, "predicted")
+        user.pick(dialog.score, score)
+        user.click(dialog.use)
+
+    def cutoffs():
+        shown = []
+        for place in range(setup.model.count()):
+            user.pick(setup.model, place)
+            shown.append((setup.score.currentText(), cutoff.text()))
+        return shown
+
+    user.type(cutoff, "0.2")
+    add("score_b")  # both are now named after "predicted"
+    user.pick(setup.model, 1)
+    user.type(cutoff, "0.7")
+    assert cutoffs() == [("score_a", "0.2"), ("score_b", "0.7")]
+    user.pick(setup.model, 0)
+    user.click(setup.remove)
+    assert (setup.score.currentText(), cutoff.text()) == ("score_b", "0.7")
+    add("score_a")
+    first, second = cutoffs()
+    assert first == ("score_b", "0.7") and second[1] not in ("0.2", "0.7")
