@@ -4,7 +4,8 @@ from pathlib import Path
 
 from engine.analysis import Analysis, Inputs, analyse, analyse_table, open_analysis
 from engine.data.formats import read_table
-from engine.data.source import Source, open_source
+from engine.data.loading import open_source
+from engine.data.source import Source
 from engine.examples import Example, example_path
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched

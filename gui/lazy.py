@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 __all__ = [
     "analysis",
+    "csv_file",
     "export",
     "guide",
     "opening",
@@ -22,12 +23,14 @@ __all__ = [
 
 if TYPE_CHECKING:
     from engine import analysis, opening, suggestions
+    from engine.report import csv_file
     from engine.storage import saved_analysis
     from gui import self_check, workspace
     from gui.dialogs import export, guide, reading, typed
 else:
     _PACKAGES = {
         **dict.fromkeys(("analysis", "opening", "suggestions"), "engine"),
+        "csv_file": "engine.report",
         "saved_analysis": "engine.storage",
         **dict.fromkeys(("self_check", "workspace"), "gui"),
         **dict.fromkeys(("export", "guide", "reading", "typed"), "gui.dialogs"),

@@ -1,16 +1,9 @@
 """A table's bytes, held in memory so that the analysis outlives the file."""
 
 import hashlib
-import stat
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-
-from engine.data import limits
-from engine.problems import Problem
-from engine.text import Text
-
-_CHECKED_FIRST = 384 * 2**20  # reading a larger file up to a limit could take more than 1 GB of memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,43 +16,3 @@ class Source:
     def checksum(self) -> str:
         """SHA-256, in hexadecimal."""
         return hashlib.sha256(self.content).hexdigest()
-
-
-def open_source(path: Path) -> Source:
-    name = path.name or str(path)
-    try:
-        return Source(name, _content(path, name), path)
-    except (FileNotFoundError, NotADirectoryError):
-        text = Text("{file} was not found. It may have been moved, renamed or deleted.", file=str(path))
-    except PermissionError:
-        text = Text(
-            "{file} is locked by another program, or you have no permission to read it. "
-            "Close it there, or open a copy.",
-            file=name,
-        )
-    except OSError as error:
-        text = Text(
-            "{file} could not be read: {reason}. Check that its disk is connected, and try again.",
-            file=name,
-            reason=error.strerror or str(error),
-        )
-    raise Problem(text)
-
-
-def _content(path: Path, name: str) -> bytes:
-    status = path.stat()
-    if stat.S_ISDIR(status.st_mode):
-        raise Problem(Text("{file} is a folder. Choose a file inside it.", file=name))
-    if not stat.S_ISREG(status.st_mode):  # a device or a pipe may never end
-        raise Problem(Text("{file} is not an ordinary file. Save the table to a file first.", file=name))
-    limits.check_size(name, status.st_size)
-    with path.open("rb") as file:
-        if status.st_size > _CHECKED_FIRST:
-            from engine.data.formats import refuse_before_loading
-
-            refuse_before_loading(name, file)
-            file.seek(0)
-        content = file.read()
-    if len(content) != status.st_size:
-        raise Problem(Text("{file} changed while it was read. Wait until it is saved, and open it again.", file=name))
-    return content

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import msgspec
 
-from engine.data.source import Source, open_source
+from engine.data.loading import open_source
+from engine.data.source import Source
 from engine.files import write_bytes
 from engine.settings import Settings
 from engine.text import Text

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeySequence
 
 from engine.analysis import Analysis
-from engine.data.source import open_source
+from engine.data.loading import open_source
 from engine.evaluation.costs.cost_input import costs_from_source, entered_costs
 from engine.number_format import Number
 from engine.present.blocks import Grid

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 from engine.present.blocks import Grid, Listing
 from engine.problems import Problem
 from engine.text import Text
+from gui import lazy
 from gui.widgets.file_dialogs import show_problem
 
 Index = QModelIndex | QPersistentModelIndex
@@ -93,9 +94,7 @@ class TableView(QTableView):
         return self.horizontalHeader().height() + rows * self.verticalHeader().defaultSectionSize() + 2
 
     def copy(self) -> None:
-        from engine.report.csv_file import as_clipboard_text
-
         if self.model().rowCount() * self.model().columnCount() > _MOST_CELLS_COPIED:
             show_problem(self, Problem(Text("This table is too large for the clipboard. Save or export it as a file.")))
         elif block := self._block_to_copy():
-            QGuiApplication.clipboard().setText(as_clipboard_text(block))
+            QGuiApplication.clipboard().setText(lazy.csv_file.as_clipboard_text(block))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from engine.data.formats import read_table
 from engine.data.formula_guard import guarded, unguarded
-from engine.data.source import open_source
+from engine.data.loading import open_source
 from engine.data.table import Table
 from engine.evaluation.costs.cost_file import read_costs
 from engine.number_format import Number
