@@ -65,7 +65,7 @@ def is_saved_analysis(path: Path) -> bool:
 
 
 def save_analysis(analysis: Analysis, path: Path, checkpoint: Checkpoint = unwatched) -> None:
-    protect_inputs((source.path for source in analysis.inputs.sources), path)
+    protect_inputs(analysis.inputs.paths, path)
     doing = Text("Saving {file}", file=path.name)
     checkpoint(doing)
     inputs = Inputs() if analysis.settings.typed else analysis.inputs
