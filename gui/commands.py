@@ -15,6 +15,7 @@ from gui.files import Files
 from gui.recovery import Recovery
 from gui.saving import Saving
 from gui.state import State
+from gui.field_menu import FieldMenu
 from gui.widgets.basics import caption, framed, row, tooltip
 from gui.widgets.progress import ProgressStrip
 
@@ -97,7 +98,9 @@ class Commands(QObject):
             action.setChecked(code == current_language())
         language.addActions(languages.actions())
         help_menu.addActions([self.guide, self.about])
-        return menus
+        self.field = FieldMenu(self._state, bar)
+        bar.insertMenu(language.menuAction(), self.field)
+        return [*menus, self.field]
 
     def _fill_toolbar(self, saving: Saving) -> QToolBar:
         bar = QToolBar(str(Text("Commands")), self._window)

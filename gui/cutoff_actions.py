@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.settings import Decision
 from gui.state import State
 from gui.widgets.basics import UNBOUNDED
@@ -16,7 +17,7 @@ def decide(state: State, decision: Decision, gesture: object = None) -> None:
 
 def drag_to(state: State, cutoff: float | None) -> None:
     if state.shown and state.shown.cutoff_sweep:
-        decide(state, Decision.at(cutoff), gesture="drag")
+        decide(state, Decision.at(short_cutoff(state.shown.cutoff_sweep, cutoff)), gesture="drag")
 
 
 class CutoffDrag(QObject):

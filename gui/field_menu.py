@@ -1,12 +1,10 @@
 """The Field menu: whose words and main metrics the window uses."""
 
 from functools import partial
-from typing import get_args
 
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.settings import Settings
 from engine.text import Text
 from engine.vocabulary import Field
 from gui import preferences
@@ -17,12 +15,6 @@ _FIELDS: dict[Field, Text] = {
     "laboratory": Text("Laboratory"),
     "credit": Text("Credit and business"),
 }
-
-
-def in_remembered_field(settings: Settings) -> Settings:
-    """Settings that name no field take the one last chosen."""
-    remembered = preferences.text("field")
-    return settings.but(field=settings.field or (remembered if remembered in get_args(Field) else "general"))
 
 
 class FieldMenu(QMenu):
@@ -41,7 +33,7 @@ class FieldMenu(QMenu):
         self._tick()
 
     def _tick(self) -> None:
-        settings = in_remembered_field(self._state.settings)
+        settings = preferences.with_field(self._state.settings)
         self.fields[settings.field or "general"].setChecked(True)
         self.no_gold_standard.setChecked(settings.vocabulary == "agreement")
         self.no_gold_standard.setEnabled(settings.field == "laboratory" and self._state.analysis is not None)

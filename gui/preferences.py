@@ -2,8 +2,12 @@
 
 import os
 from pathlib import Path
+from typing import get_args
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
+
+from engine.settings import Settings
+from engine.vocabulary import Field
 
 _MOST_RECENT = 6
 
@@ -22,6 +26,12 @@ def text(key: str) -> str:
 
 def set_text(key: str, value: str) -> None:
     _store().setValue(key, value)
+
+
+def with_field(settings: Settings) -> Settings:
+    """Settings that name no field take the one last chosen."""
+    remembered = text("field")
+    return settings.but(field=settings.field or (remembered if remembered in get_args(Field) else "general"))
 
 
 def geometry() -> QByteArray:

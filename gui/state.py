@@ -1,7 +1,7 @@
 """The only mutable state: the open analysis, the settings asked for, and their history."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ from engine.progress import Checkpoint
 from engine.settings import Settings
 from engine.storage.saved_file import SavedFile
 from engine.text import Text
-from gui import lazy
+from gui import lazy, preferences
 from gui.runner import Runner
 
 if TYPE_CHECKING:
@@ -116,18 +116,18 @@ class State(QObject):
         work: "Callable[[Checkpoint], Analysis]",
         then: "Callable[[Analysis], None] | None" = None,
         failed: Callable[[Problem], None] | None = None,
-        permit: "Callable[[Analysis, Callable[[], None]], None]" = lambda _, replace: replace(),
+        permit: "Callable[[Analysis, Callable[[], None]], None]" = lambda _, go_on: go_on(),
     ) -> None:
         """Put another analysis in the place of the open one, if `work` succeeds and `permit` calls for it."""
         self._openings += 1
         turn = self._openings
 
-        def replace(result: "Result") -> None:
+        def take_its_place(result: "Result") -> None:
             if turn != self._openings:
                 return
             self.runner.drop()
             self._undo, self._redo, self._gesture, self._waiting = (), (), None, []
-            analysis = self._take(result)
+            analysis = self._take((_in_remembered_field(result[0]), result[1]))
             self._stored, self.saved_file = self._wanted, None
             self.cost_file = self.cost_file if analysis.inherited else None
             self.message_changed.emit(None)
@@ -138,7 +138,7 @@ class State(QObject):
 
         def ready(result: "Result") -> None:
             self.opening = False
-            permit(result[0], lambda: replace(result))
+            permit(result[0], lambda: take_its_place(result))
 
         self._fall_back()
         self.opening = True
@@ -250,6 +250,10 @@ class State(QObject):
             self._wanted, self._undo, self._redo = shown
             self._gesture = None
             self.changed.emit()
+
+
+def _in_remembered_field(analysis: "Analysis") -> "Analysis":
+    return replace(analysis, settings=preferences.with_field(analysis.settings))
 
 
 def _step_of(analysis: "Analysis | None") -> "Step | None":

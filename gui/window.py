@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from engine.problems import Problem
 from engine.settings import TypedMatrices
 from engine.text import Text
+from engine.vocabulary import set_vocabulary
 from gui import lazy, preferences
 from gui.commands import Commands
 from gui.files import Files
@@ -39,6 +40,8 @@ class Window(QMainWindow):
         self.recovery = Recovery(self.state, self.files, self)
         self.workspace: Workspace | None = None
         self._theme = theme()
+        self._vocabulary = preferences.with_field(self.state.settings).vocabulary
+        set_vocabulary(self._vocabulary)
         self._may_close = False
         self.setStyleSheet(style_sheet())
         self.commands = self._make_commands()
@@ -136,7 +139,12 @@ class Window(QMainWindow):
 
     def _show_analysis(self) -> None:
         self._show_title()
-        if self.workspace is None and self.state.analysis:
+        vocabulary = preferences.with_field(self.state.settings).vocabulary
+        set_vocabulary(vocabulary)
+        if vocabulary != self._vocabulary:
+            self._vocabulary = vocabulary
+            self._rebuild()
+        elif self.workspace is None and self.state.analysis:
             self._fill_page()
 
     def _show_title(self) -> None:

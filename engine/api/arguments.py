@@ -15,6 +15,7 @@ from engine.settings.analysis import Format
 from engine.settings.tree import ValidationMethod
 from engine.text import Text
 from engine.version import VERSION
+from engine.vocabulary import Field
 
 _NEGATIVE = re.compile(r"-([\d.,=]|inf)", re.IGNORECASE)
 
@@ -142,6 +143,9 @@ def _reading_options(parser: Parser) -> None:
 def _output_options(parser: Parser) -> None:
     parser.section(Text("output"))
     parser.option("--json", Text("Print JSON in place of the summary."), action="store_true")
+    parser.option("--field", Text("Whose words and main metrics to use. No number changes."), choices=get_args(Field))
+    about = Text("The true class is only a comparator's result: report percent agreement.")
+    parser.option("--no-gold-standard", about, action="store_true")
     parser.option("--out", Text("Write the report in this folder."), type=Path, metavar="DIR")
     about = Text("What --out writes, from {formats}.", formats=",".join(get_args(Format)))
     parser.option("--formats", about, type=_formats, metavar="LIST")

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import dataclasses
+from dataclasses import dataclass
 from itertools import zip_longest
 from os import PathLike
 from typing import Any, TypeVar, get_args
@@ -37,19 +38,21 @@ class Options:
     predicted: str | Sequence[str] = ()
     score: str | Sequence[str] = ()
     confidence: str | Sequence[str] = ()
-    class_score: Mapping[str, str] = field(default_factory=dict)
+    class_score: Mapping[str, str] = dataclasses.field(default_factory=dict)
     lower_is_positive: bool = False
     threshold: float | None = None
     goal: str | None = None
 
     positive: str | int | None = None
     costs: str | PathLike[str] | None = None
-    map: Mapping[str, str] = field(default_factory=dict)
+    map: Mapping[str, str] = dataclasses.field(default_factory=dict)
     keep_label: str | Sequence[str] = ()
     missing_label: str | Sequence[str] = ()
     exact_labels: bool = False
     prevalence: float | None = None
     group: str | None = None
+    field: str | None = None
+    no_gold_standard: bool = False
 
     target: str | None = None
     ignore: str | Sequence[str] = ()
@@ -91,8 +94,17 @@ def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
     )
     positive = None if o.positive is None else str(o.positive)
     setup = given(settings.setup, truth=o.truth, models=_models(o) or None, positive=positive, labels=labels)
+    settings = _in_field(settings, o)
     tree = _tree(settings.tree, o) if learning else settings.tree
     return given(settings, reading=reading, setup=setup, tree=tree, prevalence=o.prevalence, group_by=o.group)
+
+
+def _in_field(settings: Settings, o: Options) -> Settings:
+    if not o.no_gold_standard:
+        return given(settings, field=o.field)
+    if o.field not in (None, "laboratory"):
+        raise Problem(Text("--no-gold-standard goes only with --field laboratory."))
+    return settings.but(field="laboratory", gold_standard=False)
 
 
 def given(value: V, **changes: Any) -> V:

@@ -17,6 +17,7 @@ from engine.problems import Problem
 from engine.settings import Decision, Settings
 from engine.storage.saved_analysis import is_saved_analysis, load_analysis
 from engine.text import Joined, Text
+from engine.vocabulary import set_vocabulary
 
 _ON_THE_COMMAND_LINE = {
     "labels": Text("Use --map OLD=NEW to rename a label, or --keep-label to take a marker as a class."),
@@ -51,6 +52,7 @@ def _first_analysis(file: Path | Source, options: Options, learning: bool, keep_
         else:
             inputs, settings = Inputs(_source(file)), Settings()
     settings = apply_options(settings, options, learning)
+    set_vocabulary(settings.vocabulary)
     if options.test is not None:
         inputs = replace(inputs, test_source=_source(options.test))
     if inputs.source is None:

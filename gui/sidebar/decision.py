@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QSlider
 
 from engine.analysis import Analysis
-from engine.number_format import Number
+from engine.evaluation.wording import shown_cutoff
 from engine.present.cutoff.slider import Stops, starting_cutoff, typed_cutoff
 from engine.settings import Decision
 from engine.text import Text
@@ -119,7 +119,7 @@ class DecisionPanel(Panel):
             return
         self.by_cutoff.setText(str(Text("score {sign}", sign="≥" if sweep.sign > 0 else "≤")))
         cutoff = starting_cutoff(shown)
-        self.cutoff.show_text("" if cutoff is None else str(Number(cutoff, "exact")))
+        self.cutoff.show_text("" if cutoff is None else str(shown_cutoff(shown, cutoff)))
         stops = Stops(sweep)
         self.slider.blockSignals(True)
         self.slider.setRange(0, stops.last)

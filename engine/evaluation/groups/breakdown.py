@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import get_args
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.settings import LabelRules
 from engine.text import Text
+from engine.vocabulary import Vocabulary
 
 MOST_GROUPS = 1_000
 SMALL_GROUP = 30
@@ -84,7 +86,9 @@ def split_into_groups(model_result: ModelResult, column_name: str, checkpoint: C
     members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes, minlength=len(names)))[:-1])
 
     everyone, uncertainty, decided = model_result.one_vs_rest, model_result.uncertainty, model_result.decided()
-    metrics = [metric for metric in shown_in("groups") if model_result.applies(metric.key)]
+    # Those of every field, so that the JSON has the same keys in each.
+    of_any_field = dict.fromkeys(metric for field in get_args(Vocabulary) for metric in shown_in("groups", field))
+    metrics = [metric for metric in of_any_field if model_result.applies(metric.key)]
     by_class = any(metric.needs in ("class_scores", "probabilities") for metric in metrics)
     groups, tests, aucs = [], [], []
     for done, (name, places) in enumerate(zip(names, members, strict=True)):
@@ -101,7 +105,7 @@ def split_into_groups(model_result: ModelResult, column_name: str, checkpoint: C
         adjusted = [replace(test, p=next(corrected) or 0.0) for test in own]
         groups[place] = replace(groups[place], stands_out=tuple(test for test in adjusted if test.p < STANDS_OUT))
     tested = (*_shares(everyone), *(["auc"] if model_result.applies("auc") else []))
-    return Groups(column.name, tuple(metric.key for metric in metrics), tested, tuple(groups))
+    return Groups(column.name, tuple(metric.key for metric in model_result.shown("groups")), tested, tuple(groups))
 
 
 def _group(name: str | None, t: OneVsRest, metrics: list[Metric], uncertainty: Uncertainty) -> Group:

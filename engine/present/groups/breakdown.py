@@ -41,7 +41,7 @@ def grouped(model_result: ModelResult, column: str, checkpoint: Checkpoint = unw
             n=len(drawn),
             all=len(groups.groups),
         )
-    keys = (*groups.tested, "mean_cost")
+    keys = (*groups.tested, "mean_cost") if model_result.matrix.has_own_costs else groups.tested
     chart = Chart("groups", title, partial(_draw, model_result, drawn, keys), (7.6, 1.6 + 0.28 * len(drawn)))
     return Grouped(_sentence(groups), chart, _grid(groups, model_result))
 
@@ -101,7 +101,7 @@ def _grid(groups: Groups, model_result: ModelResult) -> Grid:
 def _draw(
     model_result: ModelResult, groups: Sequence[Group], keys: Sequence[str], figure: Figure, theme: Theme
 ) -> None:
-    panels = figure.subplots(1, len(keys), sharey=True)
+    panels = figure.subplots(1, len(keys), sharey=True, squeeze=False)[0]
     for axes, key in zip(panels, keys, strict=True):
         style_axes(axes, theme, METRICS[key].name)
         axes.axvline(model_result.metric(key).value or 0, color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
