@@ -11,11 +11,11 @@ from engine.examples import EXAMPLES
 from engine.language import LANGUAGES, current_language
 from engine.text import Text
 from gui import preferences
+from gui.field_menu import FieldMenu
 from gui.files import Files
 from gui.recovery import Recovery
 from gui.saving import Saving
 from gui.state import State
-from gui.field_menu import FieldMenu
 from gui.widgets.basics import caption, framed, row, tooltip
 from gui.widgets.progress import ProgressStrip
 

@@ -1,8 +1,8 @@
 """The options of the command line and of the Python calls, and the settings that they stand for."""
 
+import dataclasses
 import math
 from collections.abc import Mapping, Sequence
-import dataclasses
 from dataclasses import dataclass
 from itertools import zip_longest
 from os import PathLike
