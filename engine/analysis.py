@@ -9,6 +9,8 @@ from engine.data.cases import build_cases
 from engine.data.derived import as_read, with_derived
 from engine.data.formats import read_table
 from engine.data.guessing import guess_setup
+from engine.data.guessing.case_findings import case_findings
+from engine.data.guessing.case_roles import guess_count
 from engine.data.source import Source
 from engine.data.table import Table, name_key
 from engine.evaluation.counts.counting import Counts, count_cases, count_matrices
@@ -72,7 +74,9 @@ def open_analysis(source: Source, checkpoint: Checkpoint = unwatched, earlier: A
                 read = read_table(source, reading, checkpoint)
                 table = read if reading == ReadOptions() else table
                 if set(map(name_key, read.names)) == columns:
-                    kept = analyse_table(inputs, read, earlier.settings.but(reading=reading), checkpoint)
+                    kept = analyse_table(
+                        inputs, read, earlier.settings.but(reading=reading), checkpoint, may_count=False
+                    )
                     if kept.evaluation:
                         return replace(kept, inherited=True)
     if table is None:
@@ -80,8 +84,16 @@ def open_analysis(source: Source, checkpoint: Checkpoint = unwatched, earlier: A
     return analyse_table(Inputs(source), table, Settings(), checkpoint)
 
 
-def analyse_table(inputs: Inputs, table: Table, settings: Settings, checkpoint: Checkpoint = unwatched) -> Analysis:
-    """Guess what the settings leave open, and analyse a table that was read with their options."""
+def analyse_table(
+    inputs: Inputs, table: Table, settings: Settings, checkpoint: Checkpoint = unwatched, *, may_count: bool = True
+) -> Analysis:
+    """Guess what the settings leave open, and analyse a table that was read with their options.
+
+    Unless it `may_count`, a column of counts is only offered.
+    """
+    if may_count and settings.setup.count is None:
+        known = settings.setup.but(truth=settings.tree.target) if settings.tree else settings.setup
+        settings = settings.but(setup=settings.setup.but(count=guess_count(table, known)))
     if settings.tree or (settings.setup.truth and settings.setup.models):
         return analyse(inputs, settings, Analysis(inputs, settings, table), checkpoint)
     if len(table.columns) == 1:
@@ -192,14 +204,20 @@ def _sample(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
     setup, tree = analysis.settings.setup, analysis.tree
     if tree is None:
         sample = count_cases(build_cases(analysis.table, setup, checkpoint), checkpoint)
-        return replace(sample, findings=(*sample.findings, *analysis.guess_findings))
+        assert sample.cases
+        of_cases = case_findings(analysis.table, setup, sample.cases.total, sample.findings)
+        return replace(sample, findings=(*sample.findings, *of_cases, *analysis.guess_findings))
     sample = count_cases(build_cases(tree.table, _beside_tree(setup, tree), checkpoint, from_tree=True), checkpoint)
     own, *others = sample.models
     raised = {finding.code for finding in tree.findings}
+    of_cases = case_findings(analysis.table, setup.but(truth=tree.truth), None, sample.findings)
     return replace(
         sample,
         models=(replace(own, is_tree=True, caveat=tree.caveat), *others),
-        findings=(*tree.findings, *(finding for finding in sample.findings if finding.code not in raised)),
+        findings=(
+            *tree.findings,
+            *(finding for finding in (*sample.findings, *of_cases) if finding.code not in raised),
+        ),
     )
 
 

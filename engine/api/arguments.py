@@ -78,7 +78,8 @@ def analysis_parser(learning: bool) -> Parser:
     else:
         parser = Parser("gabarito evaluate", Text("Judge the predictions in a file."))
     parser.option("file", Text("A table or a saved analysis."), type=Path, metavar="FILE")
-    for add in (_tree_options if learning else _model_options, _class_options, _reading_options, _output_options):
+    first = _tree_options if learning else _model_options
+    for add in (first, _case_options, _class_options, _reading_options, _output_options):
         add(parser)
     return parser
 
@@ -113,6 +114,14 @@ def _tree_options(parser: Parser) -> None:
     parser.option("--holdout", Text("The share of rows held out. By default, a third."), type=_number, metavar="X")
     parser.option("--unstratified", Text("Draw folds without regard to the class."), action="store_true")
     parser.option("--seed", Text("The same seed gives the same folds."), type=int, metavar="N")
+
+
+def _case_options(parser: Parser) -> None:
+    parser.section(Text("what a row stands for"))
+    parser.option("--count", Text("Each row stands for this many cases."), metavar="COL")
+    parser.option("--no-count", Text("Count each row once: guess no such column."), action="store_true")
+    parser.option("--subject", Text("Rows that share this value come from one subject."), metavar="COL")
+    parser.option("--amount", Text("What a cost written with % is a share of."), metavar="COL")
 
 
 def _class_options(parser: Parser) -> None:

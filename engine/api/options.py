@@ -43,6 +43,11 @@ class Options:
     threshold: float | None = None
     goal: str | None = None
 
+    count: str | None = None
+    no_count: bool = False
+    subject: str | None = None
+    amount: str | None = None
+
     positive: str | int | None = None
     costs: str | PathLike[str] | None = None
     map: Mapping[str, str] = dataclasses.field(default_factory=dict)
@@ -94,6 +99,9 @@ def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
     )
     positive = None if o.positive is None else str(o.positive)
     setup = given(settings.setup, truth=o.truth, models=_models(o) or None, positive=positive, labels=labels)
+    if o.no_count and o.count is not None:
+        raise Problem(Text("Give either --count or --no-count, not both."))
+    setup = given(setup.but(count=None) if o.no_count else setup, count=o.count, subject=o.subject, amount=o.amount)
     settings = _in_field(settings, o)
     tree = _tree(settings.tree, o) if learning else settings.tree
     return given(settings, reading=reading, setup=setup, tree=tree, prevalence=o.prevalence, group_by=o.group)

@@ -47,8 +47,9 @@ def run(file: Path | Source, options: Options, learning: bool, keep_bytes: bool 
 def _first_analysis(file: Path | Source, options: Options, learning: bool, keep_bytes: bool) -> Analysis:
     with ThreadPoolExecutor(1) as beside:
         beside.submit(import_module, "clevercsv")  # which takes as long as reading ten million rows from the disk
-        if isinstance(file, Path) and is_saved_analysis(file):
-            inputs, settings = load_analysis(file)
+        saved = file if isinstance(file, Path) and is_saved_analysis(file) else None
+        if saved:
+            inputs, settings = load_analysis(saved)
         else:
             inputs, settings = Inputs(_source(file)), Settings()
     settings = apply_options(settings, options, learning)
@@ -62,7 +63,7 @@ def _first_analysis(file: Path | Source, options: Options, learning: bool, keep_
     table = read_table(inputs.source, settings.reading)
     if not keep_bytes:
         inputs = replace(inputs, source=replace(inputs.source, content=b""))
-    return analyse_table(inputs, table, settings)
+    return analyse_table(inputs, table, settings, may_count=not (saved or options.no_count))
 
 
 def _source(given: str | PathLike[str] | Source) -> Source:

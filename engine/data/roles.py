@@ -31,6 +31,7 @@ def resolve_columns(table: Table, setup: Setup) -> Setup:
 
     models = tuple(resolved(model) for model in setup.identified().models if model.columns)
     setup = setup.but(truth=spelt(setup.truth), models=models)
+    setup = setup.but(count=spelt(setup.count), subject=spelt(setup.subject), amount=spelt(setup.amount))
     if setup.truth is None:
         text = Text("Which column holds the true class? Choose among {names:q}.", names=table.names)
         raise Question(text, "columns")
@@ -46,7 +47,22 @@ def resolve_columns(table: Table, setup: Setup) -> Setup:
             column=setup.truth,
         )
         raise Question(text, "columns")
+    _check_case_columns(setup)
     return setup
+
+
+def _check_case_columns(setup: Setup) -> None:
+    """Only the amount can be a score as well."""
+    parts = [setup.truth, *{model.predicted for model in setup.models}, setup.count, setup.subject, setup.amount]
+    scores = {name for model in setup.models for name in model.score_columns}
+    for name in filter(None, (setup.count, setup.subject, setup.amount)):
+        if parts.count(name) > 1 or (name in scores and name != setup.amount):
+            text = Text(
+                "{column:q} already has another part, so it cannot also be the count, the subject or the amount. "
+                "Choose another column.",
+                column=name,
+            )
+            raise Problem(text)
 
 
 def check_label_columns(table: Table, columns: Sequence[Column]) -> None:

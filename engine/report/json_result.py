@@ -34,9 +34,15 @@ def json_result(analysis: Analysis) -> Json:
         "setup": {
             "truth": cases.setup.truth if cases else None,
             "positive": evaluation.positive,
+            **{part: getattr(cases.setup, part) if cases else None for part in ("count", "subject", "amount")},
             "classes": list(evaluation.classes.names),
         },
-        "rows": {"used": counted, "skipped": len(cases.left_out) if cases else 0, "cases": counted},
+        "rows": {
+            "used": len(cases) if cases else counted,
+            "skipped": len(cases.left_out) if cases else 0,
+            "cases": counted,
+            "subjects": cases.subject_total if cases else None,
+        },
         "findings": [
             {"code": finding.code, "text": str(finding.text), "severity": finding.severity.name.lower()}
             for finding in (*evaluation.findings(), *of_pairs)

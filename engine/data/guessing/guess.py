@@ -33,6 +33,9 @@ def guess_setup(table: Table, known: Setup = _NOTHING_KNOWN) -> Guess:
     """Keeps whatever `known` fixes. The guess holds one model; `other_models` gives the rest."""
     if known.truth is not None and known.models:
         return Guess(known)
+    judged = set(map(table.find, known.but(count=None, subject=None, amount=None).columns))
+    if taken := set(map(table.find, known.columns)) - judged:
+        table = replace(table, columns=tuple(column for column in table.columns if column not in taken))
     sample = RowSample(with_derived(table, known.derived), known.labels)
     guess = _guess(sample, known)
     if known.derived:

@@ -26,11 +26,12 @@ _DIGITS = {"true": "1", "verdadeiro": "1", "verdadero": "1", "false": "0", "fals
 
 
 class RowSample:
-    def __init__(self, table: Table, rules: LabelRules) -> None:
+    def __init__(self, table: Table, rules: LabelRules, drawn: Ints | None = None) -> None:
         self.table = table
         self.rules = rules
-        # At random, since a fixed step would meet only one class of a file whose classes alternate.
-        drawn = np.random.default_rng(0).choice(len(table), min(len(table), SAMPLE_ROWS), replace=False)
+        if drawn is None:
+            # At random, since a fixed step would meet only one class of a file whose classes alternate.
+            drawn = np.random.default_rng(0).choice(len(table), min(len(table), SAMPLE_ROWS), replace=False)
         self.rows: Ints = np.setdiff1d(drawn, table.totals_rows).astype(np.int64)
         self.columns = [SampledColumn(self, place) for place in range(len(table.columns))]
 
@@ -80,7 +81,7 @@ class SampledColumn:
         self.whole = sample.table.columns[place]
         self.name = self.whole.name
         self.says = read_name(self.name)
-        self._table, self._rows, self._rules = sample.table, sample.rows, sample.rules
+        self._table, self.rows, self._rules = sample.table, sample.rows, sample.rules
 
     @property
     def is_declared_class(self) -> bool:
@@ -91,16 +92,16 @@ class SampledColumn:
         # Chunk by chunk: taking from the whole column would first copy all of it.
         parts, start = [], 0
         for chunk in self.whole.cells.chunks:
-            first, last = np.searchsorted(self._rows, (start, start + len(chunk)))
+            first, last = np.searchsorted(self.rows, (start, start + len(chunk)))
             if last > first:
-                parts.append(chunk.take(from_numpy(self._rows[first:last] - start)).cast(pa.string()))
+                parts.append(chunk.take(from_numpy(self.rows[first:last] - start)).cast(pa.string()))
             start += len(chunk)
         return Column(self.name, pa.chunked_array([pa.concat_arrays(parts or [from_texts([])])]))
 
     @cached_property
     def numbers(self) -> Floats | None:
         """None for a column of words. A stray word is left for the analysis to point out."""
-        table = replace(self._table, columns=(self.cells,), lines=self._table.lines_of(self._rows))
+        table = replace(self._table, columns=(self.cells,), lines=self._table.lines_of(self.rows))
         read = read_numbers(replace(table, totals_rows=()), self.cells)
         return read.values if np.count_nonzero(~np.isnan(read.values)) > 4 * read.words else None
 
@@ -125,7 +126,7 @@ class SampledColumn:
         if self.says.numbers_rows and not self.says.has_hint:
             return True
         values = len(self.cells.spellings.values)
-        if self.has_fractions or values < len(self._rows) or values < 4:
+        if self.has_fractions or values < len(self.rows) or values < 4:
             return False
         return self.numbers is None or values > FEW_VALUES or bool((np.diff(self.filled) > 0).all())
 
@@ -136,7 +137,7 @@ class SampledColumn:
         if self.has_fractions or self.is_identifier:
             return False
         values = len(self.cells.spellings.values)
-        return values <= max(FEW_VALUES, 0.7 * len(self._rows)) and bool(self.labels)
+        return values <= max(FEW_VALUES, 0.7 * len(self.rows)) and bool(self.labels)
 
     @cached_property
     def could_score(self) -> bool:

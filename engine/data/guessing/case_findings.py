@@ -1,0 +1,98 @@
+"""What the user should know about counts, weights and repeated ids, with the click that applies them."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from engine.data.case_columns import subject_codes
+from engine.data.guessing.case_roles import (
+    holds_counts,
+    is_a_measurement,
+    named_for,
+    numbers_rows,
+    role_by_name,
+)
+from engine.data.guessing.row_sample import RowSample, SampledColumn
+from engine.data.table import Table
+from engine.findings import Finding, Remedy, Severity
+from engine.settings import Settings, Setup
+from engine.text import Joined, Text
+
+_ROWS_SEARCHED = 10_000  # for a repeated id: so many from the top, and as many at random
+_FEWEST_IDS = 8  # with fewer values, a column called `patient` or `client` holds a kind of them
+_MANY_REPEATS = 0.05
+_NARROW = 6  # columns. In a wider table, `frequency` or `total` is more likely one of the features.
+
+
+def case_findings(table: Table, setup: Setup, cases: int | None, raised: Sequence[Finding]) -> Iterator[Finding]:
+    """`cases` is how many were judged, where one number says it."""
+    if setup.count is not None:
+        each = Text("Each row stands for as many cases as {column:q} says.", column=table.column(setup.count).name)
+        text = Joined(each, None if cases is None else Text("They add up to {cases}.", cases=cases))
+        yield Finding("rows_are_counts", Severity.NOTE, text, Remedy(Text("Count each row once"), using(count=None)))
+    if named := named_for(table, setup, "weight", *([] if setup.count else ["count"])):
+        sample = RowSample(table, setup.labels)
+        yield from filter(None, (_unused(table, sample.column(column.name), setup) for column in named))
+    # Where the rows of several models are pooled, that is why the ids repeat.
+    is_pooled = any(finding.code == "rows_mixed" for finding in raised)
+    if setup.subject is None and not is_pooled and (named := named_for(table, setup, "subject")):
+        sample = _searched(table, setup)
+        repeats = list(filter(None, (_repeats(sample.column(column.name)) for column in named)))
+        yield from sorted(repeats, key=lambda finding: finding.severity)[:1]
+
+
+def likeliest_amount(table: Table, setup: Setup) -> str | None:
+    named = named_for(table, setup, "amount")
+    sample = RowSample(table, setup.labels) if named else None
+    return next((column.name for column in named if sample and len(sample.column(column.name).filled)), None)
+
+
+def using(**columns: str | None) -> partial[Settings]:
+    return partial(_with_columns, columns)
+
+
+def _with_columns(columns: dict[str, str | None], settings: Settings) -> Settings:
+    return settings.but(setup=settings.setup.but(**columns))
+
+
+def _unused(table: Table, column: SampledColumn, setup: Setup) -> Finding | None:
+    values = column.filled
+    if not len(values) or (values == 1).all() or numbers_rows(column) or is_a_measurement(table, column):
+        return None
+    is_weight = role_by_name(column.name) == "weight"
+    is_plain = len(table.columns) <= _NARROW or (is_weight and len(column.says.words) > 1)
+    severity = Severity.WARNING if is_plain else Severity.NOTE
+    if column.has_fractions or setup.count or (is_weight and not holds_counts(column)):
+        text = Text(
+            "{column:q} looks like a weight, but it is not applied: Gabarito counts whole cases only.",
+            column=column.name,
+        )
+        return Finding("weights_unused", severity, text)
+    text = Text(
+        "{column:q} may say how many cases each row stands for, but each row is counted once.", column=column.name
+    )
+    return Finding("weights_unused", severity, text, Remedy(Text("Use it as the count"), using(count=column.name)))
+
+
+def _searched(table: Table, setup: Setup) -> RowSample:
+    """Repeats stand together, or far apart. Hashing ten million ids would take longer than the whole evaluation."""
+    drawn = np.random.default_rng(0).integers(len(table), size=_ROWS_SEARCHED)
+    rows = np.union1d(np.arange(min(len(table), _ROWS_SEARCHED)), drawn)
+    return RowSample(table, setup.labels, rows)
+
+
+def _repeats(column: SampledColumn) -> Finding | None:
+    codes = subject_codes(column.cells)
+    sizes = np.bincount(codes[codes >= 0])
+    fewest = 3 if len(column.says.words) > 1 else _FEWEST_IDS
+    if len(sizes) < fewest or sizes.max() == 1 or column.has_fractions:
+        return None
+    text = Text(
+        "Some rows share a value of {column:q}, such as {example:q}. If they come from one subject, the intervals "
+        "and tests are too sure of themselves, since they take every row as independent.",
+        column=column.name,
+        example=column.cells.text(int(np.argmax(codes == np.argmax(sizes)))).strip(),
+    )
+    severity = Severity.WARNING if len(sizes) < (1 - _MANY_REPEATS) * sizes.sum() else Severity.NOTE
+    return Finding("subjects_repeat", severity, text, Remedy(Text("Use it as the subject"), using(subject=column.name)))

@@ -1,0 +1,160 @@
+"""Which columns could say how many cases a row stands for, whose they are, and the amount at stake."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from engine.data.case_columns import read_case_columns
+from engine.data.guessing.row_sample import RowSample, SampledColumn
+from engine.data.positive import words_of
+from engine.data.table import Column, Table
+from engine.problems import Problem
+from engine.settings import Setup
+
+Role = Literal["count", "weight", "subject", "amount"]
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_FILLER = _words("of the de do da del la")
+_CASES = _words(
+    "cases patients subjects samples rows records obs observations people customers casos pacientes amostras "
+    "linhas registros observacoes pessoas clientes muestras personas"
+)
+_COUNT = _words("n count counts cnt freq frequency cases casos contagem frequencia frecuencia recuento conteo")
+_QUANTITY = _words("total quantity qty quantidade quant qtd qtde qt cantidad ocorrencias")
+_NUMBER = _words("number num numero no nr")
+_WEIGHT = _words("weight weights wt wgt peso pesos ponderacao ponderacion")
+_OF_A_SAMPLE = _words("sample sampling case row instance survey amostra amostral muestra muestral caso freq frequency")
+_BODY = _words("height altura estatura talla bmi imc")
+_SUBJECT = _words(
+    "patient subject subj participant person individual donor animal customer client user borrower student "
+    "paciente sujeito participante pessoa individuo doador cliente usuario aluno sujeto persona mrn cpf prontuario"
+)
+_ID = _NUMBER | _words("id code codigo cod identifier identificador name nome nombre key")
+_WITH_AN_ID = _words("sample case account specimen record pt pat cust amostra caso conta muestra cuenta")
+_AMOUNT = _words(
+    "amount amt amnt exposure ead balance principal value revenue price valor montante saldo exposicao receita "
+    "preco importe monto"
+)
+_SHARE = _words("percent percentage pct perc prop proportion percentual porcentagem porcentaje proporcao")
+_FEWEST_CELLS_FILLED = 0.1  # of all the combinations of a cross-table's values
+_MOST_VALUES = 0.75  # of a cross-table's rows, in any one of its columns
+
+
+@dataclass(frozen=True)
+class RoleCandidates:
+    """Column names, the likeliest first."""
+
+    counts: tuple[str, ...] = ()
+    subjects: tuple[str, ...] = ()
+    amounts: tuple[str, ...] = ()
+
+
+def role_by_name(name: str) -> Role | None:
+    """`platelet_count` and `weight_kg` are measurements, and `site_id` is no subject."""
+    words = frozenset(words_of(name)) - _FILLER
+    words = {part for word in words for part in _without_id(word)}
+    if words <= _COUNT | _QUANTITY | _NUMBER | _CASES and (
+        words & (_COUNT | _QUANTITY) or (words & _NUMBER and words & _CASES)
+    ):
+        return "count"
+    if words & _WEIGHT and words <= _WEIGHT | _OF_A_SAMPLE:
+        return "weight"
+    if words <= _SUBJECT | _ID | _WITH_AN_ID and (words & _SUBJECT or "id" in words):
+        return "subject"
+    return "amount" if words & _AMOUNT and words.isdisjoint({"p", "true", "predicted", "real", "previsto"}) else None
+
+
+def _without_id(word: str) -> tuple[str, ...]:
+    """`patientid` and `idcliente` are two words."""
+    stem = word.removesuffix("id").removeprefix("id")
+    return (stem, "id") if stem != word and stem in _SUBJECT | _WITH_AN_ID else (word,)
+
+
+def named_for(table: Table, setup: Setup, *roles: Role) -> list[Column]:
+    """Among the columns that have no part yet."""
+    used = set(map(table.find, setup.columns))
+    return [column for column in table.columns if role_by_name(column.name) in roles and column not in used]
+
+
+def role_candidates(table: Table, setup: Setup) -> RoleCandidates:
+    """Every column whose contents allow a role. A score may be the amount too."""
+    sample = RowSample(table, setup.labels)
+    judged = set(map(table.find, setup.but(count=None, subject=None, amount=None).columns))
+    scores = {table.find(name) for model in setup.models for name in model.score_columns}
+    free = [column for column in sample.considered if column.whole not in judged]
+    numbers = [c for c in sample.considered if c.whole not in judged - scores and len(c.filled)]
+
+    def ranked(columns: list[SampledColumn], chosen: str | None, *roles: Role) -> tuple[str, ...]:
+        columns = sorted(columns, key=lambda c: (role_by_name(c.name) not in roles, c.whole in scores))
+        return tuple(dict.fromkeys([*(c.name for c in columns), *([table.column(chosen).name] if chosen else [])]))
+
+    subjects = [c for c in free if not c.has_fractions and len(c.cells.spellings.values) > 1]
+    return RoleCandidates(
+        ranked([c for c in free if holds_counts(c) and not numbers_rows(c)], setup.count, "count", "weight"),
+        ranked(sorted(subjects, key=lambda c: -len(c.cells.spellings.values)), setup.subject, "subject"),
+        ranked([c for c in numbers if not c.says.numbers_rows], setup.amount, "amount"),
+    )
+
+
+def holds_counts(column: SampledColumn) -> bool:
+    return len(column.filled) > 0 and not column.has_fractions and column.filled.min() >= 0
+
+
+def numbers_rows(column: SampledColumn) -> bool:
+    """It runs 1, 2, 3 down the file."""
+    numbers = column.numbers
+    return numbers is not None and len(numbers) > 3 and len(np.unique(numbers - column.rows)) == 1
+
+
+def is_a_measurement(table: Table, column: SampledColumn) -> bool:
+    """A bare `weight` is a person's where it looks like one, and a `total` with cents is money."""
+    words = frozenset(column.says.words)
+    if words <= _WEIGHT:
+        beside_height = any(not _BODY.isdisjoint(words_of(name)) for name in table.names)
+        return beside_height or (column.filled.min() >= 20 and 40 <= np.median(column.filled) <= 250)
+    return words <= _QUANTITY | {"n", "frequency", "frequencia", "frecuencia"} and column.has_fractions
+
+
+def guess_count(table: Table, known: Setup) -> str | None:
+    """Only where the name says so, the cells are whole numbers, and the other columns form a cross-table."""
+    named = named_for(table, known, "count")
+    if len(named) != 1:
+        return None
+    sample = RowSample(table, known.labels)
+    count = sample.column(named[0].name)
+    if not holds_counts(count) or numbers_rows(count) or not _is_cross_table(sample, count):
+        return None
+    try:
+        read_case_columns(table, Setup(count=count.name))
+    except Problem:
+        return None
+    return count.name
+
+
+def _is_cross_table(sample: RowSample, count: SampledColumn) -> bool:
+    """Each row is another combination of a few values. Row numbers and percentages beside the counts play no part."""
+    table = sample.table
+    rows = len(table) - len(table.totals_rows)
+    others = [
+        column.whole
+        for column in sample.columns
+        if column is not count and not numbers_rows(column) and _SHARE.isdisjoint(column.says.words)
+        if "%" not in column.name
+    ]
+    most = int(_MOST_VALUES * rows) + len(table.totals_rows)
+    if len(others) < 2 or any(column.has_more_values_than(max(most, 2)) for column in others):
+        return False
+    coded = [np.unique(np.delete(c.spellings.codes, table.totals_rows), return_inverse=True) for c in others]
+    sizes = [len(values) for values, _ in coded]
+    if rows < _FEWEST_CELLS_FILLED * math.prod(sizes):
+        return False
+    cells = np.zeros(rows, np.int64)
+    for size, (_, codes) in zip(sizes, coded, strict=True):
+        cells = cells * size + codes
+    return bool(np.bincount(cells).max() == 1)
