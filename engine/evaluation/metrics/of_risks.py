@@ -1,0 +1,90 @@
+"""Metrics of calibration: whether the probabilities of the class being looked for match what happened."""
+
+import math
+
+import numpy as np
+
+from engine.evaluation.counts.confusion_matrix import OneVsRest
+from engine.evaluation.metrics.definition import Metric
+from engine.evaluation.metrics.of_positive import no_negatives, no_positives
+from engine.evaluation.risks.pooling import pooled_risks
+from engine.evaluation.risks.recalibration import Recalibration, recalibration
+from engine.evaluation.statistic import Coefficient, Estimate, Fit, OnLogScale, undefined
+from engine.text import Plural, Text
+
+
+def _found(t: OneVsRest) -> Recalibration:
+    assert t.model and t.model.ranking
+    return recalibration(t.model.ranking)
+
+
+def _observed_over_expected(t: OneVsRest) -> Estimate:
+    found = _found(t)
+    if found.ratio is None:
+        return undefined(Text("every row was given probability 0"))
+    working = Text("{part} / {whole}", part=found.observed, whole=found.expected)
+    return Estimate(found.observed / found.expected, None, working)
+
+
+def _coefficient(t: OneVsRest, fit: Fit | None) -> Estimate:
+    assert t.model and t.model.sweep
+    sweep, certain = t.model.sweep, _found(t).certain
+    if not sweep.has_both_classes:
+        return undefined(no_negatives(t) if sweep.positives else no_positives(t))
+    if certain:
+        reason: Text = Plural(
+            "{n} row has a probability of exactly 0 or 1, whose logit is infinite",
+            "{n} rows have a probability of exactly 0 or 1, whose logit is infinite",
+            certain,
+        )
+        if fit:
+            reason = Text("{reason}; the other rows give {value:ratio}", reason=reason, value=float(fit.values[-1]))
+        return undefined(reason)
+    if fit:
+        return Estimate(float(fit.values[-1]), None, Text("fitted to {n} cases", n=t.cases))
+    risks = pooled_risks(sweep)
+    if np.ptp(risks.logits) == 0:
+        return undefined(Text("every row has the same probability"))
+    if risks.separated:
+        return undefined(Text("the score separates the classes perfectly, so no finite slope fits best"))
+    return undefined(Text("the regression does not settle on a value"))
+
+
+METRICS = (
+    Metric(
+        "observed_expected",
+        Text("Observed over expected"),
+        Text("The positives that occurred, for each one predicted. Above 1 the risks are too low; below 1, too high."),
+        Text("positive rows / sum of the probabilities"),
+        OnLogScale(_observed_over_expected, lambda t: _found(t).ratio),
+        needs="risks",
+        style="ratio",
+        ideal=1,
+        limits=(0, math.inf),
+        places={"all": 24, "calibration": 1},
+    ),
+    Metric(
+        "calibration_intercept",
+        Text("Calibration intercept"),
+        Text("How far the risks are off overall, in log odds. Above 0 they are too low; below 0, too high."),
+        Text("a, in the regression logit(truth) = a + logit(probability)"),
+        Coefficient(lambda t: _coefficient(t, _found(t).intercept), lambda t: _found(t).intercept),
+        needs="risks",
+        style="ratio",
+        ideal=0,
+        limits=(-math.inf, math.inf),
+        places={"all": 25, "calibration": 2},
+    ),
+    Metric(
+        "calibration_slope",
+        Text("Calibration slope"),
+        Text("Whether the risks spread as they should. Below 1 they are too extreme; above 1, too cautious."),
+        Text("b, in the regression logit(truth) = a + b × logit(probability)"),
+        Coefficient(lambda t: _coefficient(t, _found(t).slope), lambda t: _found(t).slope),
+        needs="risks",
+        style="ratio",
+        ideal=1,
+        limits=(-math.inf, math.inf),
+        places={"all": 26, "calibration": 3},
+    ),
+)

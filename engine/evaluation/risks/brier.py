@@ -1,0 +1,35 @@
+"""How the Brier score varies from case to case."""
+
+import numpy as np
+
+from engine.array_types import Floats
+from engine.evaluation.counts.model_counts import ModelCounts
+from engine.evaluation.risks.pooling import pooled_risks
+from engine.evaluation.statistic import Fit
+from engine.evaluation.uncertainty.remembered import remembered
+
+
+@remembered
+def brier_fit(model: ModelCounts) -> Fit | None:
+    """None with a single case."""
+    assert model.losses
+    rankings = list(model.class_rankings.values()) if model.losses.over_classes else [*filter(None, [model.ranking])]
+    rows, sweep = rankings[0].source, rankings[0].sweep
+    cases = sweep.positives + sweep.negatives
+    if cases < 2:
+        return None
+    mean = model.losses.squared / cases
+
+    def influence() -> Floats:
+        # Where lower means positive, the score is the probability of the other class.
+        squares = sum((r.score - ((rows.truth == r.positive) == (r.sweep.sign > 0))) ** 2 for r in rankings)
+        return np.atleast_2d((squares - mean) / cases)
+
+    if model.losses.over_classes:
+        variance = rows.covariance(influence(), np.ones(len(rows.truth), np.bool_)).item() * cases
+    else:
+        risks = pooled_risks(sweep)
+        chances = risks.chances
+        squares = risks.positives * ((1 - chances) ** 2 - mean) ** 2 + risks.negatives * (chances**2 - mean) ** 2
+        variance = squares.sum() / (cases - 1) / cases
+    return Fit(np.array([mean]), np.array([[variance]]), rows, influence)

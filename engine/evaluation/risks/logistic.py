@@ -1,0 +1,63 @@
+"""Logistic regression of the truth on terms made from the logit of the probability."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.array_types import Floats
+from engine.evaluation.counts.ranking import Ranking
+from engine.evaluation.risks.pooling import Risks, expit, logit
+from engine.evaluation.statistic import Fit
+
+Terms = Callable[[Floats], Floats]  # from logits, one line a coefficient
+_MOST_STEPS = 60
+_SETTLED = 1e-7  # the error left after a Newton step this small is about its square
+_LONGEST_STEP = 20.0
+
+
+def regress(ranking: Ranking, risks: Risks, terms: Terms, slope_held: bool = False) -> Fit | None:
+    """With `slope_held`, the logit itself is added to the terms. None where no finite coefficients fit best."""
+    found = _maximise(terms(risks.logits), risks.logits if slope_held else 0.0, risks)
+    if found is None:
+        return None
+    coefficients, covariance = found
+    rows, score, positive, sign = ranking.source, ranking.score, ranking.positive, ranking.sweep.sign
+    fits_the_certain = risks.certain > 0
+
+    def influence() -> Floats:
+        logits = sign * logit(score)
+        fitted_to = np.isfinite(logits) | fits_the_certain
+        logits[~fitted_to] = 0
+        x = terms(logits)
+        predicted = expit(np.einsum("a,ar->r", coefficients, x) + (logits if slope_held else 0))
+        return np.asarray(np.einsum("ab,br->ar", covariance, x) * ((rows.truth == positive) - predicted) * fitted_to)
+
+    return Fit(coefficients, covariance, rows, influence)
+
+
+def _maximise(x: Floats, offset: Floats | float, risks: Risks) -> tuple[Floats, Floats] | None:
+    """Newton's method, halving a step that overshoots. Gives the coefficients and the inverse information."""
+
+    def likelihood(coefficients: Floats) -> tuple[float, Floats]:
+        linear = np.einsum("a,ar->r", coefficients, x) + offset
+        return float((risks.positives * linear - risks.cases * np.logaddexp(0, linear)).sum()), expit(linear)
+
+    coefficients = np.zeros(len(x))
+    best, fitted = likelihood(coefficients)
+    for _ in range(_MOST_STEPS):
+        information = np.einsum("ar,br->ab", x * (risks.cases * fitted * (1 - fitted)), x)
+        try:
+            covariance = np.linalg.inv(information)
+        except np.linalg.LinAlgError:
+            return None
+        step = covariance @ np.einsum("ar,r->a", x, risks.positives - risks.cases * fitted)
+        length = np.abs(step).max()
+        if not np.isfinite(length) or (covariance.diagonal() <= 0).any():
+            return None
+        if length < _SETTLED * max(1, np.abs(coefficients).max()):
+            return coefficients + step, covariance
+        step *= min(1, max(_LONGEST_STEP, np.abs(coefficients).max()) / length)
+        while (tried := likelihood(coefficients + step))[0] < best - 1e-12 * abs(best):
+            step /= 2
+        coefficients, (best, fitted) = coefficients + step, tried
+    return None

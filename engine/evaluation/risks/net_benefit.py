@@ -1,0 +1,37 @@
+"""The decision curve: what flagging by the probability gains, for each risk at which one would act."""
+
+from dataclasses import dataclass
+
+from engine.evaluation.counts.sweep import Sweep
+
+
+@dataclass(frozen=True)
+class NetBenefit:
+    """True positives a case, less the false ones weighed by the threshold's odds. Flagging no one gains 0."""
+
+    threshold: float
+    model: float
+    flag_everyone: float
+
+
+def net_benefits(sweep: Sweep) -> list[NetBenefit]:
+    """At 1%, 2% … 99%. Where lower means positive, the score is the probability of the other class."""
+
+    def gained(step: int, percent: int) -> float:
+        odds = percent / (100 - percent)
+        return (int(sweep.tp[step]) - odds * int(sweep.fp[step])) / (sweep.positives + sweep.negatives)
+
+    steps = {at: sweep.step_at((at if sweep.sign > 0 else 100 - at) / 100) for at in range(1, 100)}
+    return [NetBenefit(at / 100, gained(step, at), gained(sweep.last_step, at)) for at, step in steps.items()]
+
+
+def useful_range(benefits: list[NetBenefit]) -> tuple[float, float] | None:
+    """The longest run of thresholds over which the model beats both flagging everyone and flagging no one."""
+    runs: list[list[float]] = [[]]
+    for benefit in benefits:
+        if benefit.model > max(benefit.flag_everyone, 0) + 1e-12:
+            runs[-1].append(benefit.threshold)
+        else:
+            runs.append([])
+    longest = max(runs, key=len)
+    return (longest[0], longest[-1]) if longest else None

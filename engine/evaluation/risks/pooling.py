@@ -1,0 +1,80 @@
+"""A sweep's probabilities as a table short enough to fit a regression to, however many rows there are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.array_types import Flags, Floats, Ints
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.uncertainty.remembered import remembered
+
+MOST_UNPOOLED = 100_000  # different probabilities
+POOL_WIDTH = 1 / 4096  # of a logit. Pooling moves no case by more than half of it.
+
+
+@dataclass(frozen=True, eq=False)
+class Risks:
+    """The cases at each probability of the positive class, from the lowest."""
+
+    logits: Floats  # infinite for 0 and 1
+    positives: Floats
+    cases: Floats
+
+    @property
+    def chances(self) -> Floats:
+        return expit(self.logits)
+
+    @property
+    def negatives(self) -> Floats:
+        return self.cases - self.positives
+
+    @property
+    def certain(self) -> int:
+        """The cases given exactly 0 or 1."""
+        return int(self.cases[np.isinf(self.logits)].sum())
+
+    @property
+    def separated(self) -> bool:
+        """Whether one cut-off parts the classes, ties on it aside. No finite slope then fits best."""
+        own, others = self.logits[self.positives > 0], self.logits[self.negatives > 0]
+        return not len(own) or not len(others) or bool(own[0] >= others[-1] or others[0] >= own[-1])
+
+    def take(self, kept: Flags) -> "Risks":
+        return Risks(self.logits[kept], self.positives[kept], self.cases[kept])
+
+    def quantiles(self, shares: Floats) -> Floats:
+        """Of the cases' logits."""
+        below = np.cumsum(self.cases)
+        return self.logits[np.searchsorted(below, shares * below[-1])]
+
+
+def logit(chances: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(chances) - np.log1p(-chances))
+
+
+def expit(logits: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        return np.asarray(1 / (1 + np.exp(-logits)))
+
+
+@remembered
+def pooled_risks(sweep: Sweep) -> Risks:
+    """Where lower means positive, the score is the probability of the other class."""
+    starts = np.arange(sweep.last_step + 1) if sweep.last_step <= MOST_UNPOOLED else _pool_starts(sweep)
+    middle = (_logits(sweep, starts[:-1]) + _logits(sweep, starts[1:] - 1)) / 2
+    tp, fp = (flagged[sweep.last_step - starts].astype(np.float64) for flagged in (sweep.tp, sweep.fp))
+    return Risks(middle, -np.diff(tp), -np.diff(tp + fp))
+
+
+def _logits(sweep: Sweep, places: Ints) -> Floats:
+    return sweep.sign * logit(np.abs(sweep.thresholds[places]))
+
+
+def _pool_starts(sweep: Sweep) -> Ints:
+    """Found by searching, with no pass over the scores. The two ends stay alone, as they may be 0 and 1."""
+    last = sweep.last_step
+    low, high = _logits(sweep, np.array([1, last - 2]))
+    edges = sweep.sign * expit(sweep.sign * np.arange(low, high, POOL_WIDTH))
+    starts = np.concatenate([[0, 1], np.searchsorted(sweep.thresholds, edges).clip(1, last - 1), [last - 1, last]])
+    return starts[np.diff(starts, prepend=-1) > 0]

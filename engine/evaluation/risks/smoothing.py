@@ -1,0 +1,72 @@
+"""The smooth calibration curve: a logistic regression on a restricted cubic spline of the logit."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from engine.array_types import Floats
+from engine.evaluation.counts.ranking import Ranking
+from engine.evaluation.risks.logistic import regress
+from engine.evaluation.risks.pooling import Risks, expit, logit, pooled_risks
+from engine.evaluation.statistic import Fit
+from engine.evaluation.uncertainty.independent import Uncertainty
+from engine.evaluation.uncertainty.remembered import remembered
+
+_FEWEST_VALUES = 8  # different probabilities. With fewer, a curve would only join the dots.
+# The cases that the rarer class needs, and the quantiles at which the knots then stand. With no knots it is a line.
+_KNOTS = ((500, (0.05, 0.275, 0.5, 0.725, 0.95)), (100, (0.05, 0.35, 0.65, 0.95)), (20, (0.1, 0.5, 0.9)), (5, ()))
+_DRAWN_BETWEEN = np.array([0.005, 0.995])  # quantiles of the probabilities
+_POINTS = 120
+
+
+@dataclass(frozen=True, eq=False)
+class SmoothCalibration:
+    chances: Floats
+    observed: Floats
+    band: tuple[Floats, Floats] | None  # the 95% interval at each point
+
+
+@dataclass(frozen=True, eq=False)
+class _Spline:
+    fit: Fit
+    chances: Floats  # where it is drawn
+    terms: Floats  # there
+
+
+def smooth_calibration(ranking: Ranking, uncertainty: Uncertainty) -> SmoothCalibration | None:
+    """None with too few cases or different probabilities, or where the score separates the classes."""
+    if (spline := _spline(ranking)) is None:
+        return None
+    logits, half = spline.fit.values @ spline.terms, uncertainty.half_widths(spline.fit, spline.terms)
+    band = None if half is None else (expit(logits - half), expit(logits + half))
+    return SmoothCalibration(spline.chances, expit(logits), band)
+
+
+@remembered
+def _spline(ranking: Ranking) -> _Spline | None:
+    risks, rarer = pooled_risks(ranking.sweep), min(ranking.sweep.positives, ranking.sweep.negatives)
+    finite = risks.logits[np.isfinite(risks.logits)]
+    if len(finite) < _FEWEST_VALUES or risks.separated:
+        return None
+    ends = finite[0] - np.log(2), finite[-1] + np.log(2)  # 0 and 1 stand at half and twice the outermost odds
+    for needed, quantiles in _KNOTS:
+        knots = np.unique(risks.quantiles(np.array(quantiles)).clip(*ends))
+        terms = partial(_terms, knots, ends)
+        if rarer >= needed and (fit := regress(ranking, risks, terms)):
+            chances = _drawn_chances(risks, ends)
+            return _Spline(fit, chances, terms(logit(chances)))
+    return None
+
+
+def _drawn_chances(risks: Risks, ends: tuple[float, float]) -> Floats:
+    low, high = expit(risks.quantiles(_DRAWN_BETWEEN).clip(*ends))
+    return np.linspace(low, high, _POINTS)
+
+
+def _terms(knots: Floats, ends: tuple[float, float], logits: Floats) -> Floats:
+    """Cubic between the knots, and straight beyond them."""
+    x = logits.clip(*ends)
+    cubes = [np.maximum(x - knot, 0) ** 3 for knot in knots]
+    bends = [(cube - cubes[-1]) / (knots[-1] - knot) for cube, knot in zip(cubes[:-1], knots, strict=False)]
+    return np.stack([np.ones_like(x), x, *((bend - bends[-1]) / (knots[-1] - knots[0]) for bend in bends[:-1])])

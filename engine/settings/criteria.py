@@ -1,0 +1,16 @@
+"""What a model must achieve to pass."""
+
+from typing import Literal
+
+from engine.settings.value import Value
+
+IntervalMethod = Literal["wilson", "exact"]  # for proportions
+Bound = Literal["value", "low", "high"]  # the estimate itself, or an end of its 95% interval
+Relation = Literal[">=", ">", "<=", "<"]
+
+
+class Criterion(Value, frozen=True):
+    metric: str  # its key
+    bound: Bound
+    relation: Relation
+    target: float
