@@ -1,0 +1,127 @@
+"""Score bands: the cases between two cut-offs, and what a score there says."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from engine.array_types import Ints
+from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.metrics import METRICS
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Estimate, Proportion
+from engine.text import Text
+
+_TENTHS = 10
+_FLAGGED = Proportion(lambda t: (t.tp + t.fp, t.cases), lambda _: Text("there are no rows"))
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """The cases that the sweep flags at step `last` and not yet at step `after`."""
+
+    model_result: ModelResult
+    after: int
+    last: int
+    edges: tuple[float | None, float | None] | None = None  # the user's own, the lower first; None is no limit
+
+    @property
+    def sweep(self) -> Sweep:
+        assert self.model_result.model.sweep
+        return self.model_result.model.sweep
+
+    @property
+    def positives(self) -> int:
+        return int(self.sweep.tp[self.last] - self.sweep.tp[self.after])
+
+    @property
+    def negatives(self) -> int:
+        return int(self.sweep.fp[self.last] - self.sweep.fp[self.after])
+
+    @property
+    def cases(self) -> int:
+        return self.positives + self.negatives
+
+    @property
+    def scores(self) -> list[float | None]:
+        """The lowest and the highest that occur in it."""
+        return sorted(self.sweep.cutoffs(np.array([self.after + 1, self.last])).tolist()) if self.cases else [None] * 2
+
+    @property
+    def share(self) -> Estimate:
+        return self.model_result.uncertainty.estimate(_FLAGGED, self._as_flagged)
+
+    @property
+    def rate(self) -> Estimate:
+        return self._estimate("precision")
+
+    @property
+    def likelihood_ratio(self) -> Estimate:
+        """The share of the positives that fall in it, over that of the negatives."""
+        return self._estimate("lr_positive")
+
+    @property
+    def lift(self) -> float | None:
+        sweep = self.sweep
+        return self.positives / self.cases * (1 + sweep.negatives / sweep.positives) if self.cases else None
+
+    @property
+    def cumulative(self) -> tuple[float, float, float]:
+        """The shares of all cases, of the positives and of the negatives that lie in it or in a band before it."""
+        sweep = self.sweep
+        tp, fp = int(sweep.tp[self.last]), int(sweep.fp[self.last])
+        return (tp + fp) / (sweep.positives + sweep.negatives), tp / sweep.positives, fp / sweep.negatives
+
+    def _estimate(self, key: str) -> Estimate:
+        return METRICS[key].estimate(self._as_flagged, self.model_result.uncertainty)
+
+    @cached_property
+    def _as_flagged(self) -> OneVsRest:
+        """Flagging this band alone makes a matrix, whose metrics and intervals are the band's."""
+        sweep, ranking, steps = self.sweep, self.model_result.model.ranking, (self.after, self.last)
+        assert ranking
+        rows = ranking.source
+        if rows.subjects is not None and not self.model_result.sample.classes.two_way:
+            rows = replace(rows, truth=(rows.truth != ranking.positive).astype(rows.truth.dtype))
+
+        def decided() -> Ints:
+            before, now = (ranking.flagged(sweep.cutoff(step)) for step in steps)
+            return (before | ~now).astype(rows.truth.dtype)
+
+        inside = np.array([self.positives, self.negatives])
+        counts = np.column_stack([inside, [sweep.positives, sweep.negatives] - inside])
+        names = (self.model_result.one_vs_rest.label, "")
+        return OneVsRest(ConfusionMatrix(names, counts, 1 - np.eye(2), rows, decided), 0)
+
+
+def score_bands(model_result: ModelResult, edges: Sequence[float] = ()) -> list[Band]:
+    """From the band that points most to the positive class. An edge belongs to the band above it."""
+    sweep = model_result.model.sweep
+    assert sweep and sweep.has_both_classes
+    if not edges:
+        return [Band(model_result, *steps) for steps in pairwise(_tenths(sweep))]
+    rising = sorted(set(edges))
+    inner = [sweep.step_at(edge if sweep.sign > 0 else float(np.nextafter(edge, -np.inf))) for edge in rising]
+    limits = list(pairwise([None, *rising, None]))[:: -sweep.sign]
+    steps = pairwise([0, *sorted(inner), sweep.last_step])
+    return [Band(model_result, after, last, ends) for (after, last), ends in zip(steps, limits, strict=True)]
+
+
+def _tenths(sweep: Sweep) -> Sequence[int]:
+    """Equal scores are never parted, so ties leave fewer bands, of unequal sizes."""
+    steps = range(sweep.last_step + 1)
+    if sweep.last_step <= _TENTHS:
+        return steps
+
+    def flagged(step: int) -> int:
+        return int(sweep.tp[step]) + int(sweep.fp[step])
+
+    def nearest(cases: float) -> int:
+        after = bisect_left(steps, cases, key=flagged)
+        return min(after, max(after - 1, 0), key=lambda step: abs(flagged(step) - cases))
+
+    return sorted({nearest(flagged(sweep.last_step) * tenth / _TENTHS) for tenth in range(_TENTHS + 1)})

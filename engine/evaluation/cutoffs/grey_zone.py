@@ -1,0 +1,43 @@
+"""Two cut-offs: one that rules the positive class out, one that rules it in, and the grey zone between them."""
+
+from dataclasses import dataclass
+
+from engine.evaluation.curves.bands import Band
+from engine.evaluation.cutoffs.goals import best_step
+from engine.evaluation.model_result import ModelResult
+from engine.settings import Decision, TwoCutoffs
+
+
+@dataclass(frozen=True, eq=False)
+class GreyZone:
+    """Grey is `rule_out` ≤ score < `rule_in`, or the mirror of that where lower means positive."""
+
+    chosen: TwoCutoffs
+    rule_out: float | None
+    rule_in: float | None  # None where no cut-off meets its goal
+    ruled_in: Band
+    grey: Band
+    ruled_out: Band
+    crossed: bool  # some scores would be ruled both out and in, so the rule-out cut-off parts them alone
+
+    @property
+    def tuned(self) -> bool:
+        return bool(self.chosen.rule_out.goal or self.chosen.rule_in.goal)
+
+
+def grey_zone(model_result: ModelResult, chosen: TwoCutoffs | None) -> GreyZone | None:
+    sweep = model_result.model.sweep
+    if chosen is None or sweep is None or not sweep.has_both_classes:
+        return None
+
+    def cutoff(decision: Decision) -> float | None:
+        if decision.goal:
+            return sweep.cutoff(best_step(sweep, decision.goal, model_result.binary_costs) or 0)
+        return None if decision.cutoff is None else float(decision.cutoff)
+
+    rule_out, rule_in = cutoff(chosen.rule_out), cutoff(chosen.rule_in)
+    not_out, wanted_in = sweep.step_at(rule_out), sweep.step_at(rule_in)
+    last_in = min(wanted_in, not_out)
+    bands = (Band(model_result, *steps) for steps in ((0, last_in), (last_in, not_out), (not_out, sweep.last_step)))
+    ruled_in, grey, ruled_out = bands
+    return GreyZone(chosen, rule_out, rule_in, ruled_in, grey, ruled_out, wanted_in > not_out)
