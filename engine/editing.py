@@ -38,6 +38,7 @@ def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Se
     settings = settings.but(setup=setup)
     if place >= len(old):
         return settings
+    settings = settings.with_two_cutoffs(old[place].id, None).with_edges(old[place].id, ())
     return settings.deciding(old[place].id, Decision()).but(shown_model=model and old[place].id)
 
 

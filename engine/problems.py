@@ -4,7 +4,7 @@ from typing import Literal
 
 from engine.text import Text
 
-Place = Literal["labels", "reading", "left_out", "columns", "tree", "compare", "cutoff", "groups"]
+Place = Literal["labels", "reading", "left_out", "columns", "tree", "compare", "cutoff", "groups", "calibration"]
 """A part of the window where something can be looked at or put right."""
 
 

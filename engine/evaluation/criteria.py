@@ -43,13 +43,17 @@ def parse_criterion(typed: str) -> Criterion:
         raise Problem(Text("{typed:q} is not a criterion. Write one like {example:q}.", typed=typed, example=example))
     key, bound, relation, number, percent = match.groups()
     target = float(Decimal(number) / (100 if percent else 1))
-    return checked(Criterion(_OTHER_NAMES.get(key, key), cast(Bound, bound or "value"), cast(Relation, relation), target))
+    return checked(
+        Criterion(_OTHER_NAMES.get(key, key), cast(Bound, bound or "value"), cast(Relation, relation), target)
+    )
 
 
 def checked(criterion: Criterion) -> Criterion:
     metric = METRICS.get(criterion.metric)
     if metric is None:
-        raise Problem(Text("{name:q} is not a metric. They are: {known}.", name=criterion.metric, known=", ".join(METRICS)))
+        raise Problem(
+            Text("{name:q} is not a metric. They are: {known}.", name=criterion.metric, known=", ".join(METRICS))
+        )
     low, high = metric.limits
     if not math.isfinite(criterion.target) or not low <= criterion.target <= high:
         text = Text(

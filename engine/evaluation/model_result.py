@@ -157,14 +157,11 @@ def _offers_least_cost(sample: Counts, model: ModelCounts) -> bool:
 
 def _decided(sample: Counts, model: ModelCounts, rule: DecisionRule, costs: Floats) -> Ints:
     assert sample.cases and model.predictions
-    truth, score = sample.cases.truth, model.predictions.score
+    truth = sample.cases.truth
     if rule.by == "least_cost":
         return least_cost_decisions(model.predictions.class_scores, costs, truth)
     if rule.by == "answers":
         assert model.answers is not None
         return model.answers
-    assert model.sweep and score is not None
-    if rule.cutoff is None:
-        return np.ones_like(truth)
-    left_alone = score < rule.cutoff if model.sweep.sign > 0 else score > rule.cutoff
-    return left_alone.astype(truth.dtype)
+    assert model.ranking
+    return (~model.ranking.flagged(rule.cutoff)).astype(truth.dtype)

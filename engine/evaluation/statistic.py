@@ -8,6 +8,7 @@ from typing import Any
 from engine.array_types import Floats
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.margins import Margins
+from engine.evaluation.counts.rows import Rows
 from engine.text import Text
 
 Interval = tuple[float, float]
@@ -28,6 +29,16 @@ class Estimate:
     @property
     def high(self) -> float | None:
         return self.interval and self.interval[1]
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Estimates that are close to normal, with what it takes to tell their spread."""
+
+    values: Floats
+    covariance: Floats  # were the cases independent
+    source: Rows
+    influence: Callable[[], Floats]  # of one case of each row, on each estimate. This passes over the rows.
 
 
 def undefined(reason: Text | str) -> Estimate:
@@ -109,5 +120,24 @@ class Auc(Computed):
     """Of the model's ranking."""
 
 
+class Gini(Computed):
+    """Twice that AUC, less 1."""
+
+
 class MeanAuc(Computed):
     """The mean over its class rankings, which share their cases."""
+
+
+@dataclass(frozen=True)
+class Fitted(Computed):
+    """The last of a fit's estimates."""
+
+    fit: Callable[[OneVsRest], Fit | None]
+
+
+class Coefficient(Fitted):
+    """Of a regression."""
+
+
+class OnLogScale(Fitted):
+    """One that is never negative."""

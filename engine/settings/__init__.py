@@ -5,7 +5,8 @@ one, or changing what it means, needs a new format version and a migration.
 """
 
 from engine.settings.analysis import ReportChoices, Settings
-from engine.settings.decisions import Costs, Decision, Goal
+from engine.settings.criteria import Criterion
+from engine.settings.decisions import Costs, Decision, Goal, TwoCutoffs
 from engine.settings.preparation import AddedFile, Condition, Preparation, Stacking
 from engine.settings.setup import Derived, LabelRules, ModelColumns, ReadOptions, Setup, TypedMatrices
 from engine.settings.stage import Stage
@@ -15,6 +16,7 @@ __all__ = [
     "AddedFile",
     "Condition",
     "Costs",
+    "Criterion",
     "Decision",
     "Derived",
     "Goal",
@@ -28,5 +30,6 @@ __all__ = [
     "Stacking",
     "Stage",
     "TreeSettings",
+    "TwoCutoffs",
     "TypedMatrices",
 ]

@@ -1,10 +1,12 @@
 """All the settings of one analysis."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, get_type_hints
 
 from msgspec import Meta
 
-from engine.settings.decisions import Costs, Decision
+from engine.settings.criteria import Criterion, IntervalMethod
+from engine.settings.decisions import Costs, Decision, TwoCutoffs
 from engine.settings.preparation import Preparation
 from engine.settings.setup import LabelRules, ReadOptions, Setup, TypedMatrices
 from engine.settings.stage import Stage
@@ -39,6 +41,10 @@ class Settings(Value, frozen=True):
     report: Annotated[ReportChoices, Stage.SHOW] = ReportChoices()
     field: Annotated[Field | None, Stage.SHOW] = None  # None: general or, in the window, the one last chosen
     gold_standard: Annotated[bool, Stage.SHOW] = True  # whether a laboratory's comparator is one
+    interval: Annotated[IntervalMethod, Stage.DECIDE] = "wilson"
+    criteria: Annotated[tuple[Criterion, ...], Stage.SHOW] = ()
+    grey_zones: Annotated[tuple[tuple[str, TwoCutoffs], ...], Stage.SHOW] = ()  # by the model's identity
+    score_edges: Annotated[tuple[tuple[str, tuple[float, ...]], ...], Stage.SHOW] = ()  # the same. None: tenths
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -54,6 +60,20 @@ class Settings(Value, frozen=True):
     def deciding(self, model: str, decision: Decision) -> "Settings":
         decisions = dict(self.decisions) | {model: decision}
         return self.but(decisions=tuple(pair for pair in decisions.items() if pair[1] != Decision()))
+
+    def two_cutoffs(self, model: str) -> TwoCutoffs | None:
+        return dict(self.grey_zones).get(model)
+
+    def with_two_cutoffs(self, model: str, cutoffs: TwoCutoffs | None) -> "Settings":
+        zones = dict(self.grey_zones) | {model: cutoffs}
+        return self.but(grey_zones=tuple(pair for pair in zones.items() if pair[1]))
+
+    def edges(self, model: str) -> tuple[float, ...]:
+        return dict(self.score_edges).get(model, ())
+
+    def with_edges(self, model: str, edges: Iterable[float]) -> "Settings":
+        chosen = dict(self.score_edges) | {model: tuple(sorted(set(edges)))}
+        return self.but(score_edges=tuple(pair for pair in chosen.items() if pair[1]))
 
     def with_labels(self, labels: LabelRules) -> "Settings":
         return self.but(setup=self.setup.but(labels=labels))

@@ -35,6 +35,17 @@ class Decision(Value, frozen=True):
             raise ValueError("a decision by goal needs the goal")
 
 
+class TwoCutoffs(Value, frozen=True):
+    """The ends of a grey zone, each a number or a goal."""
+
+    rule_out: Decision
+    rule_in: Decision
+
+    @classmethod
+    def aiming(cls, sensitivity: float, specificity: float) -> "TwoCutoffs":
+        return cls(Decision.aiming("sensitivity", sensitivity), Decision.aiming("specificity", specificity))
+
+
 class Costs(Value, frozen=True):
     """Costs belong to labels. A pair that is not listed costs 0 when right and 1 when wrong."""
 

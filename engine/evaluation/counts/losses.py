@@ -14,6 +14,7 @@ from engine.evaluation.counts.sweep import Steps, Sweep
 class Losses:
     squared: float
     logarithmic: float  # infinite when some case's true class was given no chance
+    over_classes: bool = False  # from one probability a class
 
 
 def binary_losses(sweep: Sweep) -> Losses | None:
@@ -35,7 +36,7 @@ def losses_over_classes(rankings: Sequence[Ranking]) -> Losses | None:
     if np.abs(sum(ranking.score for ranking in rankings) - 1).max() > min(0.1, 0.005 * len(sweeps) + 1e-9):
         return None
     logarithmic = sum(sweep.total(lambda at: _log_losses(at.positives, at.scores)) for sweep in sweeps)
-    return Losses(sum(map(_squared_error, sweeps)), logarithmic)
+    return Losses(sum(map(_squared_error, sweeps)), logarithmic, over_classes=True)
 
 
 def _from_0_to_1(sweep: Sweep) -> bool:

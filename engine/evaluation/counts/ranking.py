@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.array_types import Flags, Floats, Ints
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.sweep import Sweep
 
@@ -29,6 +29,12 @@ class Ranking:
     @property
     def auc(self) -> float | None:
         return self.pairs_won / self.pairs if self.pairs else None
+
+    def flagged(self, cutoff: float | None) -> Flags:
+        """Each row's answer at a cut-off."""
+        if cutoff is None:
+            return np.zeros(len(self.score), np.bool_)
+        return self.score >= cutoff if self.sweep.sign > 0 else self.score <= cutoff
 
     def row_steps(self) -> Ints:
         """The step that first flags each row. This sorts the rows."""

@@ -1,5 +1,7 @@
 """Choosing a cut-off by goal. Among equally good ones, the one that flags fewest wins."""
 
+from bisect import bisect_left, bisect_right
+
 import numpy as np
 
 from engine.evaluation.costs.cost_matrix import BinaryCosts
@@ -7,7 +9,8 @@ from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import _TIE, cheapest_step, costs_at_prevalence
 from engine.settings import Goal
 
-QUICK_GOALS = ("cheapest", "cheapest_at", "youden")  # read off the hull, whatever the number of rows
+# Read off the hull or found by bisection, whatever the number of rows.
+QUICK_GOALS = ("cheapest", "cheapest_at", "youden", "sensitivity", "specificity", "flag_at_most")
 
 
 def youden_step(sweep: Sweep) -> int:
@@ -32,14 +35,14 @@ def best_step(sweep: Sweep, goal: Goal, binary_costs: BinaryCosts) -> int | None
             hull = sweep.hull
             return int(hull[np.argmax(tp[hull] / (tp[hull] + fp[hull] + float(sweep.positives)))])
         case "sensitivity":
-            enough = tp >= goal.target * sweep.positives * (1 - _TIE)
+            enough = bisect_left(tp, goal.target * sweep.positives * (1 - _TIE))
             # The fewest false alarms that reach the target; then every positive that comes free with them.
-            allowed = fp <= fp[np.argmax(enough)] if enough.any() else enough
+            allowed = bisect_right(fp, fp[enough]) - 1 if enough <= sweep.last_step else 0
         case "specificity":
-            allowed = sweep.negatives - fp >= goal.target * sweep.negatives * (1 - _TIE)
+            allowed = bisect_right(fp, sweep.negatives - goal.target * sweep.negatives * (1 - _TIE)) - 1
         case "precision":
-            allowed = tp >= goal.target * (tp + fp) * (1 - _TIE)
+            allowed = int(np.argmax(np.where(tp >= goal.target * (tp + fp) * (1 - _TIE), tp, -1)))
         case "flag_at_most":
-            allowed = tp + fp <= goal.target
-    most_caught = int(np.argmax(np.where(allowed, tp, -1)))
+            allowed = bisect_right(range(len(tp)), goal.target, key=lambda step: tp[step] + fp[step]) - 1
+    most_caught = bisect_left(tp, tp[max(allowed, 0)])
     return most_caught if most_caught > 0 or goal == Goal("sensitivity", 0) else None

@@ -2,13 +2,13 @@
 
 import math
 
-from engine.evaluation.metrics import of_credit, of_matrix, of_positive, of_scores
+from engine.evaluation.metrics import of_credit, of_matrix, of_positive, of_risks, of_scores
 from engine.evaluation.metrics.definition import Metric, View
 from engine.evaluation.metrics.emphasis import EMPHASIS
 from engine.evaluation.statistic import Estimate
 from engine.vocabulary import Vocabulary, current_vocabulary
 
-_DEFINED = (*of_matrix.METRICS, *of_positive.METRICS, *of_scores.METRICS, *of_credit.METRICS)
+_DEFINED = (*of_matrix.METRICS, *of_positive.METRICS, *of_scores.METRICS, *of_risks.METRICS, *of_credit.METRICS)
 METRICS = {metric.key: metric for metric in sorted(_DEFINED, key=lambda metric: metric.places.get("all", math.inf))}
 PER_CLASS = [metric for metric in METRICS.values() if metric.by_class]
 

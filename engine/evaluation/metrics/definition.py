@@ -14,8 +14,10 @@ from engine.text import Text
 from engine.vocabulary import Vocabulary
 
 # "all" is the full list, where a metric with no place comes last. "…_classes" is for when no class is looked for.
-View = Literal["all", "main", "main_classes", "compare", "compare_classes", "cutoffs", "groups"]
-Needs = Literal["matrix", "positive", "score", "class_scores", "probabilities"]
+View = Literal[
+    "all", "main", "main_classes", "compare", "compare_classes", "cutoffs", "every_cutoff", "calibration", "groups"
+]
+Needs = Literal["matrix", "positive", "score", "class_scores", "probabilities", "risks"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,7 @@ class Metric:
     needs: Needs = "matrix"
     style: Style = "percent"
     higher_is_better: bool = True
+    ideal: float | None = None  # the best value, where that is neither end
     limits: tuple[float, float] = (0, 1)
     places: Mapping[View, float] = field(default_factory=dict)  # the views that show it, and where in each
     by_class: Callable[[Margins], Floats] | None = None  # with this, it is given for each class and averaged
@@ -37,13 +40,13 @@ class Metric:
     def lacks(self, one_vs_rest: OneVsRest) -> Text | None:
         """What the set-up would need for this metric to apply."""
         model = one_vs_rest.model
-        if self.needs == "probabilities" and not (model and model.gives_probabilities):
+        if self.needs in ("probabilities", "risks") and not (model and model.gives_probabilities):
             return Text("it needs scores that are probabilities")
         if self.needs == "class_scores" and not (model and model.class_rankings):
             return Text("it needs one score column for each class")
-        if self.needs in ("positive", "score") and one_vs_rest.positive is None:
+        if self.needs in ("positive", "score", "risks") and one_vs_rest.positive is None:
             return Text("it needs a class to look for")
-        if self.needs == "score" and not (model and model.ranking):
+        if self.needs in ("score", "risks") and not (model and model.ranking):
             return Text("it needs a score column")
         return None
 

@@ -4,14 +4,16 @@ from engine.evaluation.metrics.definition import View
 from engine.vocabulary import Vocabulary
 
 _PREDICTIVE = ("sensitivity", "specificity", "precision", "npv")
+_DIAGNOSTIC = (*_PREDICTIVE, "lr_positive", "lr_negative")
 _AGREEING = ("sensitivity", "specificity", "accuracy")
 
 EMPHASIS: dict[Vocabulary, dict[View, tuple[str, ...]]] = {
-    "general": {},
+    "general": {"every_cutoff": _DIAGNOSTIC},
     "laboratory": {
-        "main": (*_PREDICTIVE, "lr_positive", "lr_negative", "auc", "total_cost"),
+        "main": (*_DIAGNOSTIC, "auc", "total_cost"),
         "compare": ("auc", *_PREDICTIVE, "total_cost"),
         "cutoffs": _PREDICTIVE,
+        "every_cutoff": _DIAGNOSTIC,
         "groups": (*_PREDICTIVE, "auc", "mean_cost"),
     },
     # Predictive values and likelihood ratios speak of the disease, which such a comparator does not establish.
@@ -19,12 +21,14 @@ EMPHASIS: dict[Vocabulary, dict[View, tuple[str, ...]]] = {
         "main": (*_AGREEING, "kappa", "total_cost"),
         "compare": ("auc", *_AGREEING, "kappa", "total_cost"),
         "cutoffs": _AGREEING,
+        "every_cutoff": _AGREEING,
         "groups": (*_AGREEING, "mean_cost"),
     },
     "credit": {
         "main": ("ks", "gini", "auc", "bad_rate", "approval_rate", "bad_rate_approved", "sensitivity", "total_cost"),
         "compare": ("auc", "gini", "ks", "approval_rate", "bad_rate_approved", "total_cost"),
         "cutoffs": ("approval_rate", "bad_rate_approved", "sensitivity"),
+        "every_cutoff": ("approval_rate", "bad_rate_approved", "sensitivity", "specificity", "precision"),
         "groups": ("bad_rate", "approval_rate", "bad_rate_approved", "ks", "gini", "total_cost"),
     },
 }

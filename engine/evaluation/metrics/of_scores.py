@@ -4,10 +4,12 @@ import math
 from dataclasses import replace
 
 from engine.evaluation.counts.confusion_matrix import OneVsRest
+from engine.evaluation.curves.ks import ks_step
 from engine.evaluation.metrics.definition import Metric
 from engine.evaluation.metrics.of_matrix import mean_of
 from engine.evaluation.metrics.of_positive import no_negatives, no_positives
-from engine.evaluation.statistic import Auc, Computed, Estimate, MeanAuc, quotient, undefined
+from engine.evaluation.risks.brier import brier_fit
+from engine.evaluation.statistic import Auc, Computed, Estimate, Gini, MeanAuc, OnLogScale, quotient, undefined
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.text import Text
 
@@ -32,6 +34,21 @@ def _auc(t: OneVsRest) -> Estimate:
     if not t.model.ranking.pairs:
         return undefined(no_negatives(t) if t.tp + t.fn else no_positives(t))
     return quotient(t.model.ranking.pairs_won, t.model.ranking.pairs)
+
+
+def _gini(t: OneVsRest) -> Estimate:
+    auc = _auc(t)
+    return auc if auc.value is None else Estimate(2 * auc.value - 1, None, Text("2 × {auc:ratio} − 1", auc=auc.value))
+
+
+def _ks(t: OneVsRest) -> Estimate:
+    assert t.model and t.model.sweep
+    sweep = t.model.sweep
+    if not sweep.has_both_classes:
+        return _auc(t)
+    (tp, _), (fp, _) = sweep.counts(ks_step(sweep))
+    m, n = sweep.positives, sweep.negatives
+    return Estimate(abs(tp * n - fp * m) / (m * n), None, Text("|{a} / {b} − {c} / {d}|", a=tp, b=m, c=fp, d=n))
 
 
 def _mean_auc(t: OneVsRest) -> Estimate:
@@ -73,6 +90,30 @@ METRICS = (
         places={"all": 7, "main": 7, "compare": 1, "groups": 5},
     ),
     Metric(
+        "ks",
+        Text("KS"),
+        Text(
+            "The Kolmogorov-Smirnov statistic: the widest gap that any cut-off opens between the shares of the "
+            "two classes that it flags. 0 is no separation and 1 is perfect."
+        ),
+        Text("greatest |TP / (TP + FN) − FP / (FP + TN)|, over the cut-offs"),
+        Computed(_ks),
+        needs="score",
+        style="ratio",
+        places={"all": 20.1},
+    ),
+    Metric(
+        "gini",
+        Text("Gini"),
+        Text("The AUC on another scale, also called the accuracy ratio: 1 is perfect and 0 is a coin toss."),
+        Text("2 × AUC − 1"),
+        Gini(_gini),
+        needs="score",
+        style="ratio",
+        limits=(-1, 1),
+        places={"all": 20.2},
+    ),
+    Metric(
         "auc_ovr_macro",
         Text("Mean AUC over classes"),
         Text("Each class's AUC against all the others, averaged so that every class counts the same."),
@@ -100,12 +141,12 @@ METRICS = (
         Text("Brier score"),
         Text("How far the probabilities are from what happened. 0 is perfect."),
         Text("sum of (probability − outcome)² / all rows"),
-        Computed(lambda t: _mean_loss(t, logarithmic=False)),
+        OnLogScale(lambda t: _mean_loss(t, logarithmic=False), lambda t: t.model and brier_fit(t.model)),
         needs="probabilities",
         style="ratio",
         higher_is_better=False,
         limits=(0, 2),
-        places={"all": 22},
+        places={"all": 22, "calibration": 4},
     ),
     Metric(
         "log_loss",

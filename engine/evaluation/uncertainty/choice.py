@@ -6,4 +6,4 @@ from engine.settings import Settings
 
 
 def choose_uncertainty(sample: Counts, settings: Settings) -> Uncertainty:
-    return Uncertainty()
+    return Uncertainty(settings.interval)

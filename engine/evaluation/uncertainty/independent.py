@@ -1,7 +1,9 @@
 """The intervals and tests for cases that are independent of each other."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,12 +16,13 @@ from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.counts.rows import JointCounts, Rows
 from engine.evaluation.curves.calibration import CalibrationBin
-from engine.evaluation.statistic import Estimate, Interval, Statistic
+from engine.evaluation.statistic import Estimate, Fit, Interval, Statistic
 from engine.evaluation.uncertainty import delong, dirichlet
-from engine.evaluation.uncertainty.intervals import Z, risk_ratio_interval, wilson
+from engine.evaluation.uncertainty.intervals import Z, clopper_pearson, risk_ratio_interval, wilson
 from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.uncertainty.significance import fisher_p, mcnemar_p
 from engine.progress import Checkpoint
+from engine.settings.criteria import IntervalMethod
 from engine.text import Text
 
 
@@ -64,6 +67,11 @@ def _auc(_: Statistic, t: OneVsRest, auc: float) -> Interval | None:
     return delong.auc_interval(auc, delong.auc_variance(t.model.ranking))
 
 
+def _gini(statistic: Statistic, t: OneVsRest, gini: float) -> Interval | None:
+    ends = _auc(statistic, t, (gini + 1) / 2)
+    return ends and (2 * ends[0] - 1, 2 * ends[1] - 1)
+
+
 def _mean_auc(_: Statistic, t: OneVsRest, auc: float) -> Interval | None:
     assert t.model
     return delong.auc_interval(auc, delong.mean_auc_variance(t.model))
@@ -80,24 +88,8 @@ class Uncertainty:
     matrix, a ranking or joint counts.
     """
 
-    # A kind that is not listed has no interval.
-    methods: Mapping[type[Statistic], Method] = {
-        kinds.Proportion: Method(Text("Wilson's score interval"), lambda share, t, _: wilson(*share.counts(t))),
-        kinds.RatioOfProportions: Method(Text("log method"), _ratio),
-        kinds.OfMatrix: Method(_DRAWN, _of_matrix),
-        kinds.FScore: Method(_DRAWN, _f_score),
-        kinds.MeanCost: Method(_DRAWN, lambda _, t, __: _mean_cost(t.matrix)),
-        kinds.TotalCost: Method(_DRAWN, _total_cost),
-        kinds.Auc: Method(_DELONG, _auc),
-        kinds.MeanAuc: Method(_DELONG, _mean_auc),
-    }
     auc_p_title = Text("p (DeLong)")
     accuracy_p_title = Text("p (McNemar)")
-    on_intervals = Text(
-        "Intervals are 95%: Wilson score intervals for proportions, the log method for likelihood ratios, and "
-        "equal-tailed Dirichlet posterior intervals (total prior weight of one case) for F1 and cost and, with a "
-        "correction for bias, for balanced accuracy, Matthews correlation, kappa and class averages."
-    )
     on_auc = Text("The area under the ROC curve counts ties as half, and its interval uses DeLong's variance.")
     on_paired_accuracy = Text("Models were compared on the same cases with the exact two-sided McNemar test.")
     on_paired_auc = Text("Areas under the curve were compared with DeLong's paired test.")
@@ -105,6 +97,36 @@ class Uncertainty:
         "Each group was compared with the others by Fisher's exact test (and, given scores, by a z-test on the "
         "logit of the AUC), with Holm's adjustment, at the 1% level."
     )
+
+    def __init__(self, proportions: IntervalMethod = "wilson") -> None:
+        self.exact = proportions == "exact"
+
+    @cached_property
+    def methods(self) -> Mapping[type[Statistic], Method]:
+        """A kind that is not listed has no interval."""
+        by_share = Text("Clopper and Pearson's exact interval") if self.exact else Text("Wilson's score interval")
+        return {
+            kinds.Proportion: Method(by_share, lambda share, t, _: self.proportion_interval(*share.counts(t))),
+            kinds.RatioOfProportions: Method(Text("log method"), _ratio),
+            kinds.OfMatrix: Method(_DRAWN, _of_matrix),
+            kinds.FScore: Method(_DRAWN, _f_score),
+            kinds.MeanCost: Method(_DRAWN, lambda _, t, __: _mean_cost(t.matrix)),
+            kinds.TotalCost: Method(_DRAWN, _total_cost),
+            kinds.Auc: Method(_DELONG, _auc),
+            kinds.Gini: Method(_DELONG, _gini),
+            kinds.MeanAuc: Method(_DELONG, _mean_auc),
+            kinds.Coefficient: Method(Text("Wald's interval"), self._fitted),
+            kinds.OnLogScale: Method(Text("normal on the log scale"), self._fitted),
+        }
+
+    @property
+    def on_intervals(self) -> Text:
+        return Text(
+            "Intervals are 95%: {method} for proportions, the log method for likelihood ratios, and "
+            "equal-tailed Dirichlet posterior intervals (total prior weight of one case) for F1 and cost and, with a "
+            "correction for bias, for balanced accuracy, Matthews correlation, kappa and class averages.",
+            method=Text("exact Clopper-Pearson intervals") if self.exact else Text("Wilson score intervals"),
+        )
 
     def estimate(self, statistic: Statistic, t: OneVsRest) -> Estimate:
         point, method = statistic.point(t), self.methods.get(type(statistic))
@@ -120,7 +142,7 @@ class Uncertainty:
 
     def proportion_interval(self, part: float, whole: float) -> Interval:
         """Of independent cases, or of the fractional number of them that some subjects are worth."""
-        return wilson(part, whole)
+        return (clopper_pearson if self.exact else wilson)(part, whole)
 
     def covariance_of_sums(self, rows: Rows, influences: Floats) -> Floats | None:
         """Of statistics that are, to first order, the sums over the cases of these influences (statistics by rows).
@@ -132,6 +154,25 @@ class Uncertainty:
     def critical_value(self, rows: Rows) -> float:
         """How many standard errors from `covariance_of_sums` a 95% interval reaches."""
         return Z
+
+    def fit_covariance(self, fit: Fit) -> Floats | None:
+        return fit.covariance
+
+    def half_widths(self, fit: Fit, weights: Floats) -> Floats | None:
+        """Of the intervals of some weighted sums of a fit's estimates, one for each column of weights."""
+        if (covariance := self.fit_covariance(fit)) is None:
+            return None
+        variances = np.einsum("ap,ab,bp->p", weights, covariance, weights)
+        return np.asarray(self.critical_value(fit.source) * np.sqrt(variances.clip(0)))
+
+    def _fitted(self, statistic: kinds.Fitted, t: OneVsRest, value: float) -> Interval | None:
+        fit = statistic.fit(t)
+        halves = self.half_widths(fit, np.eye(len(fit.values))) if fit else None
+        if halves is None or (half := float(halves[-1])) <= 1e-9 * abs(value):
+            return None
+        if isinstance(statistic, kinds.Coefficient):
+            return value - half, value + half
+        return (value / math.exp(half / value), value * math.exp(half / value)) if value else None
 
     def observed_interval(self, ranking: Ranking, calibration_bin: CalibrationBin) -> Interval:
         return self.proportion_interval(calibration_bin.positives, calibration_bin.cases)

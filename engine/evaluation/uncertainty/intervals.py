@@ -15,6 +15,16 @@ def wilson(part: float, whole: float) -> Interval:
     return (0.0 if part == 0 else centre - half, 1.0 if part == whole else centre + half)
 
 
+def clopper_pearson(part: float, whole: float) -> Interval:
+    from scipy.special import betaincinv
+
+    rest = whole - part
+    return (
+        float(betaincinv(part, rest + 1, 0.025)) if part > 0 else 0.0,
+        float(betaincinv(part + 1, rest, 0.975)) if rest > 0 else 1.0,
+    )
+
+
 def risk_ratio_interval(part: int, whole: int, other_part: int, other_whole: int) -> Interval:
     """The log method, for (part / whole) / (other_part / other_whole). Both parts must exceed 0."""
     ratio = (part / whole) / (other_part / other_whole)

@@ -12,14 +12,20 @@ def metrics_glossary() -> str:
 
 
 def _entry(metric: Metric) -> str:
-    method = Uncertainty.methods.get(type(metric.statistic))
+    method = Uncertainty().methods.get(type(metric.statistic))
     facts = (
         Text("Formula: {formula}", formula=metric.formula),
         _range(metric),
-        Text("Higher is better.") if metric.higher_is_better else Text("Lower is better."),
+        _best(metric),
         Text("95% interval: {method}.", method=method.name) if method else Text("No interval is given."),
     )
     return "\n".join((f"### {metric.name}", "", str(metric.meaning), "", *(f"- {fact}" for fact in facts)))
+
+
+def _best(metric: Metric) -> Text:
+    if metric.ideal is not None:
+        return Text("Nearer {ideal} is better.", ideal=metric.ideal)
+    return Text("Higher is better.") if metric.higher_is_better else Text("Lower is better.")
 
 
 def _range(metric: Metric) -> Text:

@@ -12,7 +12,7 @@ from engine.text import Joined
 
 
 class Widest(Uncertainty):
-    methods = Uncertainty.methods | {Proportion: Method(Joined("widest"), lambda *_: (0, 1))}
+    methods = Uncertainty().methods | {Proportion: Method(Joined("widest"), lambda *_: (0, 1))}
 
     def paired_accuracy_p(self, joint):
         return 0.25
