@@ -12,6 +12,7 @@ from engine.api.parser_words import translate_argparse, translated
 from engine.language import LANGUAGES
 from engine.problems import Problem
 from engine.settings.analysis import Format
+from engine.settings.criteria import IntervalMethod
 from engine.settings.tree import ValidationMethod
 from engine.text import Text
 from engine.version import VERSION
@@ -79,7 +80,7 @@ def analysis_parser(learning: bool) -> Parser:
         parser = Parser("gabarito evaluate", Text("Judge the predictions in a file."))
     parser.option("file", Text("A table or a saved analysis."), type=Path, metavar="FILE")
     first = _tree_options if learning else _model_options
-    for add in (first, _case_options, _class_options, _reading_options, _output_options):
+    for add in (first, _case_options, _class_options, _verification_options, _reading_options, _output_options):
         add(parser)
     return parser
 
@@ -138,6 +139,20 @@ def _class_options(parser: Parser) -> None:
     parser.option("--keep-label", Text("Take NA or the like as a class."), action="append", metavar="TEXT")
     parser.option("--missing-label", Text("Take a label as missing."), action="append", metavar="TEXT")
     parser.option("--exact-labels", Text("Merge no spellings."), action="store_true")
+
+
+def _verification_options(parser: Parser) -> None:
+    parser.section(Text("bands, criteria and intervals"))
+    about = Text("With --rule-in: the sensitivity that the rule-out cut-off must reach.")
+    parser.option("--rule-out", about, type=_number, metavar="SENS")
+    about = Text("With --rule-out: the specificity that the rule-in cut-off must reach.")
+    parser.option("--rule-in", about, type=_number, metavar="SPEC")
+    about = Text("An edge of the score bands. By default, they are tenths.")
+    parser.option("--score-bands", about, action="append", type=_number, metavar="X")
+    about = Text("A criterion to pass, such as {example:q}.", example="sensitivity.low>=0.9")
+    parser.option("--require", about, action="append", metavar="TEXT")
+    about = Text("The intervals of proportions. By default, wilson.")
+    parser.option("--interval", about, choices=get_args(IntervalMethod))
 
 
 def _reading_options(parser: Parser) -> None:

@@ -10,8 +10,9 @@ from typing import Any, TypeVar, get_args
 
 import msgspec
 
+from engine.evaluation.criteria import parse_criterion
 from engine.problems import Problem
-from engine.settings import Decision, ModelColumns, Settings, TreeSettings
+from engine.settings import Decision, ModelColumns, Settings, TreeSettings, TwoCutoffs
 from engine.settings.decisions import GoalKind
 from engine.settings.value import Value
 from engine.text import Text
@@ -59,6 +60,12 @@ class Options:
     field: str | None = None
     no_gold_standard: bool = False
 
+    rule_out: float | None = None
+    rule_in: float | None = None
+    score_bands: Sequence[float] = ()
+    require: str | Sequence[str] = ()
+    interval: str | None = None
+
     target: str | None = None
     ignore: str | Sequence[str] = ()
     as_category: str | Sequence[str] = ()
@@ -102,7 +109,8 @@ def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
     if o.no_count and o.count is not None:
         raise Problem(Text("Give either --count or --no-count, not both."))
     setup = given(setup.but(count=None) if o.no_count else setup, count=o.count, subject=o.subject, amount=o.amount)
-    settings = _in_field(settings, o)
+    criteria = tuple(map(parse_criterion, _several(o.require)))
+    settings = given(_in_field(settings, o), criteria=criteria or None, interval=o.interval)
     tree = _tree(settings.tree, o) if learning else settings.tree
     return given(settings, reading=reading, setup=setup, tree=tree, prevalence=o.prevalence, group_by=o.group)
 
@@ -147,6 +155,19 @@ def wanted_decision(o: Options) -> Decision | None:
     if kind in get_args(GoalKind) and 0 <= number <= highest and bool(target) == bool(highest):
         return Decision.aiming(kind, number)  # type: ignore[arg-type]
     raise Problem(Text("{goal:q} is not a goal. The goals are written like this: {goals}.", goal=o.goal, goals=GOALS))
+
+
+def wanted_cutoffs(o: Options) -> TwoCutoffs | None:
+    if o.rule_out is None and o.rule_in is None:
+        return None
+    if o.rule_out is None or o.rule_in is None or not (0 < o.rule_out <= 1 and 0 < o.rule_in <= 1):
+        raise Problem(
+            Text(
+                "Give --rule-out a sensitivity and --rule-in a specificity, both above 0 and at most 1, "
+                "as in --rule-out 0.95 --rule-in 0.9."
+            )
+        )
+    return TwoCutoffs.aiming(o.rule_out, o.rule_in)
 
 
 GOALS = (

@@ -1,5 +1,6 @@
 """From a file and options to an analysis, through the same calls as the window."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib import import_module
@@ -7,18 +8,20 @@ from os import PathLike
 from pathlib import Path
 
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
-from engine.api.options import Options, apply_options, wanted_decision
+from engine.api.options import Options, apply_options, wanted_cutoffs, wanted_decision
 from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.evaluation.costs.cost_input import costs_from_source
+from engine.evaluation.curves.bands import checked_edges
 from engine.evaluation.result import Evaluation
 from engine.problems import Problem
-from engine.settings import Decision, Settings
+from engine.settings import Decision, Settings, TwoCutoffs
 from engine.storage.saved_analysis import is_saved_analysis, load_analysis
 from engine.text import Joined, Text
 from engine.vocabulary import set_vocabulary
 
+_NEEDS_A_SCORE = Text("A cut-off needs a score column and a class to look for. Use --score and --positive.")
 _ON_THE_COMMAND_LINE = {
     "labels": Text("Use --map OLD=NEW to rename a label, or --keep-label to take a marker as a class."),
     "columns": Text("Name them with --truth, --predicted, --score and --positive."),
@@ -28,7 +31,7 @@ _ON_THE_COMMAND_LINE = {
 
 def run(file: Path | Source, options: Options, learning: bool, keep_bytes: bool = False) -> Analysis:
     """The file's bytes are needed only to save the analysis or to give its checksum."""
-    decision = wanted_decision(options)
+    decision, cutoffs = wanted_decision(options), wanted_cutoffs(options)
     analysis = _first_analysis(file, options, learning, keep_bytes)
     if options.lower_is_positive:
         setup = analysis.settings.setup
@@ -36,6 +39,8 @@ def run(file: Path | Source, options: Options, learning: bool, keep_bytes: bool 
         analysis = _changed(analysis, analysis.settings.but(setup=setup.but(models=models)))
     if decision:
         analysis = _deciding(analysis, decision)
+    if cutoffs or options.score_bands:
+        analysis = _banded(analysis, cutoffs, options.score_bands)
     evaluation = _answer(analysis)
     if options.costs is not None:
         source = _source(options.costs)
@@ -80,10 +85,21 @@ def _deciding(analysis: Analysis, decision: Decision) -> Analysis:
     if not able and least_cost:
         raise Problem(Text("The least expected cost needs more than two classes, and one probability for each."))
     if not able:
-        raise Problem(Text("A cut-off needs a score column and a class to look for. Use --score and --positive."))
+        raise Problem(_NEEDS_A_SCORE)
     settings = analysis.settings
     for identity in able:
         settings = settings.deciding(identity, decision)
+    return _changed(analysis, settings)
+
+
+def _banded(analysis: Analysis, cutoffs: TwoCutoffs | None, edges: Sequence[float]) -> Analysis:
+    scored = [result.identity for result in _answer(analysis).model_results if result.model.sweep]
+    if not scored:
+        raise Problem(_NEEDS_A_SCORE)
+    settings = analysis.settings
+    for identity in scored:
+        settings = settings.with_two_cutoffs(identity, cutoffs or settings.two_cutoffs(identity))
+        settings = settings.with_edges(identity, checked_edges(edges) or settings.edges(identity))
     return _changed(analysis, settings)
 
 

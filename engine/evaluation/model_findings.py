@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.data.predictions import changing_model
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.risks.verdict import miscalibrated
 from engine.evaluation.uncertainty.interval_warnings import why_unreliable
 from engine.evaluation.wording import describe_goal
 from engine.findings import Finding, Remedy, Severity
@@ -18,6 +19,7 @@ def model_findings(model_result: ModelResult) -> Iterator[Finding]:
     found = [
         *(model.predictions.findings if model.predictions else ()),
         _reversed(model_result),
+        miscalibrated(model_result),
         _right_costs_more(model_result),
         _no_cheaper(model_result) if model_result.matrix.has_own_costs else _no_more_accurate(model_result),
     ]

@@ -7,6 +7,7 @@ from engine.data.cases import Cases
 from engine.data.classes import Classes
 from engine.evaluation.costs.cost_matrix import cost_matrix
 from engine.evaluation.counts.counting import Counts
+from engine.evaluation.criteria import checked
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_findings import model_findings
 from engine.evaluation.model_result import ModelResult, decide
@@ -62,6 +63,8 @@ class Evaluation:
 
 
 def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatched) -> Evaluation:
+    for criterion in settings.criteria:
+        checked(criterion)
     costs = cost_matrix(settings.costs, sample.classes.names, settings.setup.labels)
     uncertainty, model_results = choose_uncertainty(sample, settings), []
     for model in sample.models:

@@ -15,6 +15,7 @@ from engine.present.cutoff.as_json import cross_validated_json, cutoffs_json
 from engine.present.groups.as_json import groups_json
 from engine.present.json_values import Json
 from engine.present.overview.as_json import overview_json
+from engine.settings import Settings
 from engine.version import VERSION
 
 
@@ -47,7 +48,7 @@ def json_result(analysis: Analysis) -> Json:
             {"code": finding.code, "text": str(finding.text), "severity": finding.severity.name.lower()}
             for finding in (*evaluation.findings(), *of_pairs)
         ],
-        "models": {model.name: _model(model, analysis.settings.prevalence) for model in evaluation.model_results},
+        "models": {model.name: _model(model, analysis.settings) for model in evaluation.model_results},
         "comparisons": comparisons,
         "groups": groups_json(evaluation),
     }
@@ -60,11 +61,12 @@ def json_result(analysis: Analysis) -> Json:
     return dict(_finite(result))
 
 
-def _model(model_result: ModelResult, prevalence: float | None) -> Json:
+def _model(model_result: ModelResult, settings: Settings) -> Json:
     # Cross-validating the cut-off takes as long as all the rest.
     with ThreadPoolExecutor(1) as beside:
         cross_validated = beside.submit(cross_validated_json, model_result)
-        as_counted = overview_json(model_result) | cutoffs_json(model_result, prevalence) | curves_json(model_result)
+        as_counted = overview_json(model_result, settings) | cutoffs_json(model_result, settings)
+        as_counted |= curves_json(model_result, settings)
         return as_counted | cross_validated.result()
 
 

@@ -14,9 +14,11 @@ from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate, Proportion
+from engine.problems import Problem
 from engine.text import Text
 
 _TENTHS = 10
+_MOST_EDGES = 100
 _FLAGGED = Proportion(lambda t: (t.tp + t.fp, t.cases), lambda _: Text("there are no rows"))
 
 
@@ -96,6 +98,12 @@ class Band:
         counts = np.column_stack([inside, [sweep.positives, sweep.negatives] - inside])
         names = (self.model_result.one_vs_rest.label, "")
         return OneVsRest(ConfusionMatrix(names, counts, 1 - np.eye(2), rows, decided), 0)
+
+
+def checked_edges(edges: Sequence[float]) -> list[float]:
+    if len(edges) > _MOST_EDGES or not np.isfinite(edges).all():
+        raise Problem(Text("The edges of score bands must be finite numbers, and at most {n} of them.", n=_MOST_EDGES))
+    return [float(edge) for edge in edges]
 
 
 def score_bands(model_result: ModelResult, edges: Sequence[float] = ()) -> list[Band]:

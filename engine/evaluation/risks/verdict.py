@@ -12,6 +12,7 @@ from engine.evaluation.statistic import Fit
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.intervals import Z
 from engine.evaluation.uncertainty.significance import normal_p
+from engine.evaluation.wording import positive_title
 from engine.findings import Finding, Remedy, Severity
 from engine.text import Joined, Text
 
@@ -80,7 +81,7 @@ def _counted(model_result: ModelResult, found: Recalibration) -> Text:
     return Text(
         "predict {expected:rough} {label:q} where there were {observed}",
         expected=found.expected,
-        label=model_result.one_vs_rest.label,
+        label=positive_title(model_result),
         observed=found.observed,
     )
 

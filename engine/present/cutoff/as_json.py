@@ -2,20 +2,23 @@
 
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
+from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.cutoffs.stability import cutoff_stability
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.prevalence import cheapest_at_prevalence, rates_at_prevalence
-from engine.present.json_values import Json, fields
-from engine.settings import Goal
+from engine.present.curves.as_json import band_json
+from engine.present.json_values import Json, estimate_json, fields
+from engine.settings import Goal, Settings
 
 
-def cutoffs_json(model_result: ModelResult, prevalence: float | None) -> Json:
+def cutoffs_json(model_result: ModelResult, settings: Settings) -> Json:
     return {
         "cutoffs": {
             "youden": _cutoff(model_result, model_result.youden_step),
             "min_cost": _cutoff(model_result, model_result.cheapest_step) | _stability(model_result),
         },
-        "at_prevalence": _at_prevalence(model_result, prevalence),
+        "at_prevalence": _at_prevalence(model_result, settings.prevalence),
+        "grey_zone": _grey_zone(model_result, settings),
     }
 
 
@@ -57,3 +60,10 @@ def _at_prevalence(model_result: ModelResult, prevalence: float | None) -> Json 
     threshold, cost = cheapest_at_prevalence(model_result, prevalence) or (None, None)
     cheapest = {"min_cost": {"threshold": threshold, "mean_cost": cost}}
     return fields(there, "prevalence", "precision", "npv", "mean_cost") | cheapest
+
+
+def _grey_zone(model_result: ModelResult, settings: Settings) -> Json | None:
+    if (zone := grey_zone(model_result, settings.two_cutoffs(model_result.identity))) is None:
+        return None
+    parts = {name: band_json(getattr(zone, name)) for name in ("ruled_out", "grey", "ruled_in")}
+    return fields(zone, "rule_out", "rule_in") | {"share": estimate_json(zone.grey.share)} | parts
