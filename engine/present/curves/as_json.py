@@ -22,8 +22,7 @@ def curves_json(model_result: ModelResult, settings: Settings) -> Json:
     if sweep and sweep.has_both_classes:
         curves["gains"] = [fields(gain, "share_of_rows", "share_caught", "lift") for gain in gains(sweep)]
         curves["score_bands"] = [
-            band_json(band)
-            | {"lift": band.lift, "cumulative": dict(zip(_SHARES, band.cumulative, strict=True))}
+            band_json(band) | {"lift": band.lift, "cumulative": dict(zip(_SHARES, band.cumulative, strict=True))}
             for band in score_bands(model_result, settings.edges(model_result.identity))
         ]
     return curves
