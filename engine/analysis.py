@@ -11,6 +11,7 @@ from engine.data.formats import read_table
 from engine.data.guessing import guess_setup
 from engine.data.guessing.case_findings import case_findings
 from engine.data.guessing.case_roles import guess_count
+from engine.data.matrix_file import typed_from
 from engine.data.source import Source
 from engine.data.table import Table, name_key
 from engine.evaluation.counts.counting import Counts, count_cases, count_matrices
@@ -61,6 +62,11 @@ class Analysis:
     guess_findings: tuple[Finding, ...] = ()
     inherited: bool = False  # just opened, with the settings of the file before it
 
+    @property
+    def is_typed_in(self) -> bool:
+        """Whether its counts are the user's own, and no file's."""
+        return self.settings.typed is not None and self.settings.typed.origin is None
+
 
 def open_analysis(source: Source, checkpoint: Checkpoint = unwatched, earlier: Analysis | None = None) -> Analysis:
     """A file with the same columns as the `earlier` one keeps its settings. Any other gets a fresh guess."""
@@ -91,6 +97,8 @@ def analyse_table(
 
     Unless it `may_count`, a column of counts is only offered.
     """
+    if table.matrix and not (settings.tree or settings.setup.columns):
+        return analyse(inputs, settings.but(typed=settings.typed or typed_from(table)))
     if may_count and settings.setup.count is None:
         known = settings.setup.but(truth=settings.tree.target) if settings.tree else settings.setup
         settings = settings.but(setup=settings.setup.but(count=guess_count(table, known)))

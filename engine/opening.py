@@ -5,6 +5,7 @@ from pathlib import Path
 from engine.analysis import Analysis, Inputs, analyse, analyse_table, open_analysis
 from engine.data.formats import read_table
 from engine.data.loading import open_source
+from engine.data.matrix_file import typed_from
 from engine.data.source import Source
 from engine.examples import Example, example_path
 from engine.problems import Problem
@@ -60,6 +61,8 @@ def reopen(inputs: Inputs, settings: Settings, checkpoint: Checkpoint = unwatche
         return open_source(source.path) if source.path else source
 
     source, test_source = (source and again(source) for source in (inputs.source, inputs.test_source))
+    if source and settings.typed and settings.typed.origin:
+        settings = settings.but(typed=typed_from(read_table(source, settings.reading, checkpoint), settings.typed))
     return analyse(Inputs(source, test_source, tuple(map(again, inputs.added))), settings, checkpoint=checkpoint)
 
 

@@ -129,9 +129,9 @@ class Commands(QObject):
         for action in (self.save, self.save_as):
             action.setEnabled(analysis is not None and not reading)
         self.export.setEnabled(state.evaluation is not None and not reading)
-        self.reload.setEnabled(bool(source and source.path))
-        self.labels.setEnabled(source is not None)
-        self.reading.setEnabled(source is not None)
+        self.reload.setEnabled(bool(analysis and source and source.path and not analysis.is_typed_in))
+        for action in (self.labels, self.reading):
+            action.setEnabled(analysis is not None and analysis.table is not None)
         self.undo.setEnabled(state.can_undo)
         self.redo.setEnabled(state.can_redo)
 

@@ -73,6 +73,14 @@ class Column:
         return Spellings(dictionary.take(seen).to_pylist(), codes, counts)
 
 
+@dataclass(frozen=True)
+class SavedMatrix:
+    classes: tuple[str, ...]
+    counts: tuple[tuple[int, ...], ...]  # a row for each true class; none where the file holds shares
+    is_transposed: bool = False  # in the file, the true classes are the columns
+    is_titled: bool = False  # the file says which side is which
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
@@ -83,6 +91,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     totals_rows: tuple[int, ...] = ()  # rows that sum up the others; every analysis leaves them out
     findings: tuple[Finding, ...] = ()
+    matrix: SavedMatrix | None = None  # where the file has the shape of a confusion matrix
 
     @classmethod
     def of(cls, columns: Mapping[str, Sequence[object]], name: str = "table") -> "Table":

@@ -34,7 +34,7 @@ class FilesExist(Problem):
 
 def new_folder(place: Path, analysis: Analysis) -> Path:
     """A folder that does not exist yet. Its ending keeps a file named CON from naming a device."""
-    source = None if analysis.settings.typed else analysis.inputs.source
+    source = None if analysis.is_typed_in else analysis.inputs.source
     stem = re.sub(r"\.\w{1,8}$", "", source.name) if source else ""
     stem = re.sub(r"\W+", "-", stem)[:_LONGEST_STEM].strip("-") or "gabarito"
     name = str(Text("{name}-report", name=stem))

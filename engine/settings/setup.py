@@ -7,6 +7,7 @@ from msgspec import Meta
 from engine.settings.value import Value
 
 Count = Annotated[int, Meta(ge=0, le=10**12)]
+MOST_TYPED_CLASSES = 100
 
 
 class ReadOptions(Value, frozen=True):
@@ -90,8 +91,16 @@ class Setup(Value, frozen=True):
         return self.but(models=(*old[:index], *new, *old[index + 1 :])).identified()
 
 
+class MatrixOrigin(Value, frozen=True):
+    """How the first matrix was read from a file."""
+
+    truth_in: Literal["rows", "columns"]
+    is_settled: bool  # by its titles, or by the user
+
+
 class TypedMatrices(Value, frozen=True):
-    """Confusion matrices typed in with no file. Rows are the true class, in the order of `classes`."""
+    """Confusion matrices typed in, or read from a file. Rows are the true class, in the order of `classes`."""
 
     classes: tuple[str, ...]
     matrices: tuple[tuple[str, tuple[tuple[Count, ...], ...]], ...]  # (name, counts)
+    origin: MatrixOrigin | None = None  # None once the counts are the user's own

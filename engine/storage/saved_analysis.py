@@ -68,7 +68,7 @@ def save_analysis(analysis: Analysis, path: Path, checkpoint: Checkpoint = unwat
     protect_inputs(analysis.inputs.paths, path)
     doing = Text("Saving {file}", file=path.name)
     checkpoint(doing)
-    inputs = Inputs() if analysis.settings.typed else analysis.inputs
+    inputs = Inputs() if analysis.is_typed_in else analysis.inputs
     manifest = _Manifest(
         FORMAT_VERSION, VERSION, _stored(inputs.source), _stored(inputs.test_source), _settled(analysis)
     )

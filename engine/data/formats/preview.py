@@ -36,14 +36,12 @@ def first_lines(open_with: Callable[[ReadOptions], RawRows | Table], options: Re
 
 def _open_anyhow(open_with: Callable[[ReadOptions], RawRows | Table], options: ReadOptions) -> RawRows | Table:
     """An option that cannot be used, such as a sheet that is gone, is left to the reader."""
-    usable = ReadOptions(decimal=options.decimal, header_line=options.header_line)
-    for attempt in dict.fromkeys((options, usable)):
-        try:
-            return open_with(attempt)
-        except Problem as problem:
-            if problem.place != "reading":
-                raise
-    return open_with(usable.but(encoding="cp1252"))
+    try:
+        return open_with(options)
+    except Problem as problem:
+        if problem.place != "reading":
+            raise
+    return open_with(ReadOptions(decimal=options.decimal, header_line=options.header_line))
 
 
 def _of_rows(grid: RawRows) -> Preview:

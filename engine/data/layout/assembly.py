@@ -13,6 +13,7 @@ from engine.data.layout.footer import count_notes, notes_finding
 from engine.data.layout.lost_rows import header_too_long
 from engine.data.layout.raw_rows import RawRows, Row
 from engine.data.layout.row_filter import NonRowFilter, is_blank
+from engine.data.layout.saved_matrix import find_matrix
 from engine.data.layout.table_layout import Layout, distinct_names, find_layout
 from engine.data.layout.totals import TAIL_ROWS, find_totals
 from engine.data.table import Column, Table, code_type
@@ -24,7 +25,17 @@ from engine.text import Text
 def assemble_table(file: str, grid: RawRows, checkpoint: Checkpoint) -> Table:
     if not (head := grid.head()):
         raise _nothing_to_read(file, grid)
-    layout = find_layout(head, grid.reading)
+    matrix = find_matrix(head)
+    try:
+        return replace(_assembled(file, grid, find_layout(head, grid.reading), checkpoint), matrix=matrix)
+    except Problem:
+        if matrix is None:
+            raise
+        # The titles of a matrix need not line up as a table's header must.
+        return replace(Table.of({"class": matrix.classes}, file), reading=grid.reading, matrix=matrix)
+
+
+def _assembled(file: str, grid: RawRows, layout: Layout, checkpoint: Checkpoint) -> Table:
     table, overfull = _gather(file, grid, layout, checkpoint)
     table = _without_notes(table, layout)
     if overfull is not None and overfull.line <= table.lines[-1]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.data.cases import Cases
 from engine.data.classes import Classes, typed_classes
+from engine.data.matrix_file import matrix_finding
 from engine.evaluation.counts.model_counts import ModelCounts, count_model
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.typed_matrices import check_matrices
@@ -37,7 +38,7 @@ def count_matrices(typed: TypedMatrices, setup: Setup) -> Counts:
     classes = typed_classes(typed.classes, next(iter(totals.values())), setup)
     order = [typed.classes.index(name) for name in classes.names]
     models = tuple(ModelCounts(name, counts[np.ix_(order, order)]) for name, counts in matrices.items())
-    findings = classes.findings
+    findings = (*matrix_finding(typed), *classes.findings)
     if len(set(map(tuple, totals.values()))) > 1:
         each = [Text("{name:q} has {totals}", name=name, totals=counts) for name, counts in totals.items()]
         text = Text(

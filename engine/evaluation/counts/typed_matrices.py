@@ -5,8 +5,6 @@ from engine.problems import Problem
 from engine.settings import TypedMatrices
 from engine.text import Text
 
-MOST_TYPED_CLASSES = 100
-
 
 def check_matrices(typed: TypedMatrices) -> None:
     size = len(typed.classes)

@@ -84,7 +84,7 @@ def default_title(analysis: Analysis) -> Text:
 
 def origin(analysis: Analysis) -> Text:
     """Hashes the files the first time, so call it off the window's thread."""
-    if analysis.settings.typed:
+    if analysis.is_typed_in:
         return Text("Typed in, with no file")
     tested = analysis.tree is not None and analysis.tree.method == "test"
     sources = filter(None, (analysis.inputs.source, analysis.inputs.test_source if tested else None))

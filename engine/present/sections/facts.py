@@ -19,7 +19,7 @@ def facts_grid(analysis: Analysis) -> Grid:
     evaluation, inputs = analysis.evaluation, analysis.inputs
     assert evaluation
     facts: list[Fact] = []
-    if inputs.source and not analysis.settings.typed:
+    if inputs.source and not analysis.is_typed_in:
         facts += [(Text("File"), inputs.source.name), (Text("Checksum (SHA-256)"), inputs.source.checksum)]
     if analysis.tree and analysis.tree.method == "test" and inputs.test_source:
         test = inputs.test_source
@@ -56,7 +56,7 @@ def stamp(analysis: Analysis) -> Text:
     """One line for the foot of a picture that may travel alone."""
     evaluation, source = analysis.evaluation, analysis.inputs.source
     return Joined(
-        source.name if source and not analysis.settings.typed else None,
+        source.name if source and not analysis.is_typed_in else None,
         Text("looking for {label:q}", label=evaluation.positive) if evaluation and evaluation.positive else None,
         Text("decided by {rule}", rule=describe_rule(evaluation.shown)) if evaluation else None,
         caveat(evaluation.shown) if evaluation else None,

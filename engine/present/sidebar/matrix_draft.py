@@ -17,18 +17,22 @@ class MatrixDraft:
     classes: list[str]
     names: list[str]
     counts: list[list[list[int]]]
+    before: TypedMatrices | None = None
 
     @classmethod
     def of(cls, typed: TypedMatrices | None) -> "MatrixDraft":
         if typed is None:
             return cls([str(Text("Yes")), str(Text("No"))], ["M1"], [[[0, 0], [0, 0]]])
         counts = [[list(row) for row in rows] for _, rows in typed.matrices]
-        return cls(list(typed.classes), [name for name, _ in typed.matrices], counts)
+        return cls(list(typed.classes), [name for name, _ in typed.matrices], counts, typed)
 
     def typed(self) -> TypedMatrices:
         matrices = zip(self.names, self.counts, strict=True)
         classes = tuple(name.strip() for name in self.classes)
-        return TypedMatrices(classes, tuple((name.strip(), tuple(map(tuple, rows))) for name, rows in matrices))
+        typed = TypedMatrices(classes, tuple((name.strip(), tuple(map(tuple, rows))) for name, rows in matrices))
+        if self.before and (classes, typed.matrices[0][1]) == (self.before.classes, self.before.matrices[0][1]):
+            return typed.but(origin=self.before.origin)
+        return typed
 
     def resize(self, size: int) -> None:
         added = range(len(self.classes), size)

@@ -42,3 +42,14 @@ def test_a_count_being_typed_stays_with_its_matrix(user):
     user.type_cell(dialog.table, 0, 1, "33", enter=False)
     user.click(dialog.remove)
     assert cells(dialog.table) == [["0", "0"], ["0", "22"]]
+
+
+def test_a_saved_matrix_opens_as_a_typed_one_and_is_swapped_in_one_click(user, table_file):
+    user.drop(path := table_file(",no,yes\nno,140,10\nyes,5,45\n"))
+    assert metrics(user)["Precision"] == "81.8%"
+    user.click("Swap them")
+    assert metrics(user)["Precision"] == "90.0%"
+    path.write_text(",no,yes\nno,140,10\nyes,15,45\n")
+    user.window.commands.reload.trigger()
+    user.settle()
+    assert metrics(user)["Precision"] == "75.0%"

@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import re
 import sys
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -34,8 +33,6 @@ _DETECTED = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("cp1252", "cp1254", *_EASILY_CONFUSED),
 )
-# Names of a first column, such as BMI or ID3, by which chardet would take the file for a picture or a song.
-_SIGNATURE = re.compile(rb"\A(?:BM|MZ|ID3|BZh|PAR1|OTTO|ARROW1|GIF8|dex)")
 
 # An undecodable byte goes on as invalid UTF-8, to be refused where its line is known.
 _MARK_INVALID = "gabarito.mark-invalid"
@@ -73,16 +70,9 @@ def encoding_findings(chosen: str | None, settled: str | None) -> tuple[Finding,
 def _detect(source: Source) -> str:
     import chardet
 
-    content = _SIGNATURE.sub(b"", source.content)
     # With any ordinary limit, however large, chardet's compiled code copies the whole file twice.
-    found = chardet.detect(content, max_bytes=sys.maxsize, include_encodings=_DETECTED, compat_names=False)
-    if found["encoding"] is None:
-        text = Text(
-            "{file} does not look like text. If it is a table, choose its encoding, or save it again as CSV.",
-            file=source.name,
-        )
-        raise Problem(text, "reading")
-    return found["encoding"]
+    found = chardet.detect(source.content, max_bytes=sys.maxsize, include_encodings=_DETECTED, compat_names=False)
+    return found["encoding"] or "utf-8"  # it names none where the first column is BMI, as a bitmap begins
 
 
 def pieces(file: str, stream: BinaryIO, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:

@@ -92,9 +92,11 @@ def test_an_accent_late_in_the_file():
 
 
 @pytest.mark.parametrize("name", ["BMI", "ID3", "MZ", "PAR1"])
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_a_first_name_that_is_also_a_file_signature(name, encoding):
-    assert cells(read(f"{name},y\n20,não\n22,sim\n".encode(encoding))) == {name: ["20", "22"], "y": ["não", "sim"]}
+def test_a_first_name_that_is_also_a_file_signature(name):
+    text = f"{name},y\n20,não\n22,sim\n"
+    assert cells(read(text)) == {name: ["20", "22"], "y": ["não", "sim"]}
+    with pytest.raises(Problem, match="Choose another encoding"):
+        read(text.encode("cp1252"))
 
 
 def test_lines_count_blank_lines_and_breaks_inside_cells():
@@ -187,7 +189,7 @@ def test_the_options_overrule_the_reader():
         (b"\x1f\x8b\x08\0", "archive"),
         ("<html><table><tr><td>y</td></tr></table>", "web page"),
         ('[{"y": 1, "p": 0}]', "JSON"),
-        (bytes(range(256)), "does not look like text"),
+        (bytes(range(256)), "is not valid utf-8 text"),
         ("y,s\n" + ROWS + "\nsim,0.5,x\n" + ROWS * 50, "line 6 has 3 cells"),
         ("y,s\n" + ROWS + "sim,0.5,x\n", "line 5 has 3 cells"),
         ("id,y,s\n1,a,0,91\n2,b,0,5\n", "line 2 has 4 cells"),

@@ -1,0 +1,129 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from engine import Problem, evaluate
+from engine.analysis import analyse, open_analysis
+from engine.data.formats import read_table
+from engine.data.source import Source
+from engine.opening import open_file, reopen
+from engine.storage.saved_analysis import save_analysis
+
+COUNTS = {"no": {"no": 140, "yes": 10}, "yes": {"no": 5, "yes": 45}}
+PLAIN = ",no,yes\nno,140,10\nyes,5,45\n"
+
+
+def counted(analysis):
+    matrix = analysis.evaluation.shown.matrix
+    rows = zip(matrix.names, matrix.counts.tolist(), strict=True)
+    return {true.lower(): dict(zip(map(str.lower, matrix.names), row, strict=True)) for true, row in rows}
+
+
+def opened(text):
+    return open_analysis(Source("m.csv", text.encode()))
+
+
+def finding(analysis):
+    return next(finding for finding in analysis.evaluation.findings() if finding.code == "matrix_read")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",Predicted no,Predicted yes\nActual no,140,10\nActual yes,5,45",
+        ",pred_yes,pred_no\ntrue_no,10,140\ntrue_yes,45,5",
+        ",no (actual),yes (actual)\nno (predicted),140,5\nyes (predicted),10,45",
+        ";Real: no;Real: yes\nPrevisto: no;140;5\nPrevisto: yes;10;45",
+        "Real \\ Previsto;no;yes;Total\nno;140;10;150\nyes;5;45;50\nTotal;145;55;200",
+        "Predicted/Actual,no,yes\nno,140,5\nyes,10,45",
+        "Confusion matrix on real data\n\nActual,no,yes,All\nno,140,10,150\nyes,5,45,50\nAll,145,55,200\n\nSource: lab",
+        ",,Reference,\n,,no,yes\nTest,no,140,5\n,yes,10,45",
+        "          Reference\nPrediction  no yes\n       no  140   5\n       yes  10  45\n",
+        "Predicted   no  yes\nActual\nno         140   10\nyes          5   45\n",
+        ",true no,true yes,class precision\npred. no,140,5,96.55%\npred. yes,10,45,81.82%\nclass recall,93.33%,90.00%,",
+        ",Disease yes,Disease no\nTest +,45,10\nTest -,5,140",
+        "Predicted no,Predicted yes\n140,10\n5,45",
+    ],
+)
+def test_titles_say_which_side_is_true(text):
+    analysis = opened(text)
+    assert (counted(analysis), finding(analysis).severity.name) == (COUNTS, "NOTE")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN,
+        '"no" "yes"\n"no" 140 10\n"yes" 5 45\n',
+        '"","no","yes","class.error"\n"no",140,10,0.0667\n"yes",5,45,0.1\n',
+        "\tNo\tYes\nno\t140.0\t10.0\nyes\t5.0\t45.0\n",
+        "no,yes\n140,10\n5,45",
+    ],
+)
+def test_without_titles_rows_are_true_with_a_warning_and_a_swap(text):
+    analysis = opened(text)
+    assert (counted(analysis), finding(analysis).severity.name) == (COUNTS, "WARNING")
+    swapped = analyse(analysis.inputs, finding(analysis).remedy.does(analysis.settings), analysis)
+    assert (counted(swapped)["no"]["yes"], finding(swapped).severity.name) == (5, "NOTE")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,1\n9990,10\n5,45",
+        "9.99e+03 1.0e+01\n5.0e+00 4.5e+01",
+        ";0;1\n0;9.990;10\n1;5;45",
+        ",X0,X1\n0,9990,10\n1,5,45",
+    ],
+)
+def test_classes_in_digits(text):
+    assert counted(opened(text)) == {"0": {"0": 9990, "1": 10}, "1": {"0": 5, "1": 45}}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_crosstab_gives_what_its_rows_give(tmp_path, order, suffix):
+    rng = np.random.default_rng(1)
+    rows = pd.DataFrame({"actual": rng.integers(0, 4, 200), "predicted": rng.integers(0, 3, 200)})
+    table = pd.crosstab(*[rows[name] for name in rows.columns[::order]], margins=True)
+    (table.to_csv if suffix == "csv" else table.to_excel)(tmp_path / f"m.{suffix}")
+    got, wanted = evaluate(tmp_path / f"m.{suffix}")["models"]["m"], evaluate(rows)["models"]["predicted"]
+    assert (got["confusion"], got["metrics"]["kappa"]) == (wanted["confusion"], wanted["metrics"]["kappa"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "truth,predicted\n1,0\n0,1",
+        "truth,score\n10,3\n4,80",
+        "0,0,1\n0,1,1\n1,0,1",
+        "truth,cat,dog\ncat,1,0\ndog,0,1",
+        "truth,cat,dog\ncat,0.9,0.1\ndog,0.2,0.8",
+        "truth,cat,dog\ncat,90,10\ndog,20,80\ncat,70,30",
+        ",no,yes\nno,0,1\nyes,5,0",
+        ",age,size\nage,1,0.4\nsize,0.4,1",
+        "id,Q1,Q2\nP1,40,3\nP2,5,60",
+        "truth,predicted,count\nno,no,140\nno,yes,10\nyes,no,5\nyes,yes,45",
+    ],
+)
+def test_other_tables_are_no_matrix(text):
+    assert read_table(Source("t.csv", text.encode())).matrix is None
+
+
+@pytest.mark.parametrize("text", [",no,yes\nno,0.93,0.07\nyes,0.1,0.9", ",no,yes\nno,93%,7%\nyes,10%,90%"])
+def test_shares_are_refused_by_name(text):
+    with pytest.raises(Problem, match="with its counts"):
+        opened(text)
+
+
+def test_it_is_read_again_saved_and_never_written_over(tmp_path):
+    (path := tmp_path / "m.csv").write_text(PLAIN)
+    first = open_file(path)
+    path.write_text(PLAIN.replace("10", "11"))
+    again = reopen(first.inputs, finding(first).remedy.does(first.settings))
+    assert counted(again)["yes"]["no"] == 11
+    with pytest.raises(Problem):
+        save_analysis(again, path)
+    save_analysis(again, tmp_path / "a.gabarito")
+    assert counted(open_file(tmp_path / "a.gabarito")) == counted(again)
+    assert evaluate(tmp_path / "a.gabarito")["models"]["m"]["confusion"] == counted(again)
