@@ -1,0 +1,114 @@
+"""Which of two models is better. One question decides, and never one that rests on a default."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from engine.evaluation.comparison.paired_tests import Comparison
+from engine.evaluation.direction import auc_of, runs_backwards
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Interval
+from engine.evaluation.uncertainty.intervals import Z
+from engine.evaluation.uncertainty.significance import holm, normal_p
+
+SIGNIFICANT = 0.05
+Criterion = Literal["cost", "auc", "accuracy"]  # in the order in which they decide
+
+
+@dataclass(frozen=True)
+class Lead:
+    """By how much one model of a pair is ahead on one criterion."""
+
+    criterion: Criterion
+    ahead: ModelResult
+    behind: ModelResult
+    margin: float
+    interval: Interval | None
+    p: float | None
+    p_holm: float | None
+
+    @property
+    def clear(self) -> bool:
+        return self.p_holm is not None and self.p_holm < SIGNIFICANT
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    pair: Comparison
+    leads: Mapping[Criterion, Lead]  # on each criterion that rests on no default; the first decides
+
+    @property
+    def deciding(self) -> Lead | None:
+        """None when a model that has only answers meets one that has only a default cut-off."""
+        return next(iter(self.leads.values()), None)
+
+    @property
+    def backwards(self) -> list[ModelResult]:
+        """Those whose score would decide, but clearly runs the other way."""
+        by_auc = self.deciding is not None and self.deciding.criterion == "auc"
+        models = (self.pair.first, self.pair.second)
+        return [model for model in models if (by_auc or model.rule.by == "cutoff") and runs_backwards(model)]
+
+    @property
+    def better(self) -> ModelResult | None:
+        return self.deciding.ahead if self.deciding and self.deciding.clear and not self.backwards else None
+
+
+def judge(pairs: Sequence[Comparison]) -> list[Verdict]:
+    costs = [_cost_lead(pair) for pair in pairs]
+    corrected = holm([lead and lead.p for lead in costs])
+    verdicts = []
+    for pair, cost, p_holm in zip(pairs, costs, corrected, strict=True):
+        leads = (cost and replace(cost, p_holm=p_holm), _auc_lead(pair), _accuracy_lead(pair))
+        verdicts.append(Verdict(pair, {lead.criterion: lead for lead in leads if lead}))
+    return verdicts
+
+
+def beats_no_model(model: ModelResult, criterion: Criterion) -> bool:
+    matrix, auc = model.matrix, auc_of(model)
+    if criterion == "cost":
+        return matrix.total_cost < min(matrix.fixed_answer_costs)
+    if criterion == "auc":
+        return (auc.low or auc.value or 0) > 0.5
+    return not model.accuracy_flatters
+
+
+def _cost_lead(pair: Comparison) -> Lead | None:
+    if not (pair.first.matrix.has_own_costs and pair.decisions_chosen):
+        return None
+    lead = _lead("cost", pair, -pair.cost_difference, _negated(pair.cost_interval), None, None)
+    return replace(lead, p=_p_from_interval(lead.margin, lead.interval))
+
+
+def _auc_lead(pair: Comparison) -> Lead | None:
+    if delong := pair.delong:
+        return _lead("auc", pair, delong.difference, delong.interval, delong.p, delong.p_holm)
+    first, second = auc_of(pair.first).value, auc_of(pair.second).value
+    return None if first is None or second is None else _lead("auc", pair, first - second, None, None, None)
+
+
+def _accuracy_lead(pair: Comparison) -> Lead | None:
+    test = pair.mcnemar
+    margin = (test.only_first - test.only_second) / pair.first.matrix.cases
+    return _lead("accuracy", pair, margin, None, test.p, test.p_holm) if pair.decisions_chosen else None
+
+
+def _lead(
+    criterion: Criterion, pair: Comparison, margin: float, interval: Interval | None, p: float | None, p_holm: float | None
+) -> Lead:
+    """From the first model's margin over the second."""
+    if margin < 0:
+        return Lead(criterion, pair.second, pair.first, -margin, _negated(interval), p, p_holm)
+    return Lead(criterion, pair.first, pair.second, margin + 0.0, interval, p, p_holm)
+
+
+def _negated(interval: Interval | None) -> Interval | None:
+    return interval and (-interval[1], -interval[0])
+
+
+def _p_from_interval(margin: float, interval: Interval | None) -> float | None:
+    """From the interval's reach towards 0, so that p is under 0.05 just when the interval leaves 0 out."""
+    if interval is None:
+        return None
+    reach = margin - interval[0]
+    return normal_p(Z * margin / reach) if reach > 0 else float(margin == 0)

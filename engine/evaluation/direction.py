@@ -1,0 +1,55 @@
+"""Whether a score runs the other way. It is never turned unasked."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from engine.data.predictions import changing_model
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Estimate
+from engine.findings import Finding, Remedy, Severity
+from engine.settings import ModelColumns, Settings
+from engine.text import Plural, Text
+
+_SUSPECT_AUC = 0.4  # between this and 0.5, a useless score is likelier than a reversed one
+_FEW_CASES = 30
+
+
+def auc_of(model_result: ModelResult) -> Estimate:
+    """Of the class looked for or, with none, the mean over the classes."""
+    return model_result.metric("auc" if model_result.model.ranking else "auc_ovr_macro")
+
+
+def runs_backwards(model_result: ModelResult) -> bool:
+    """Clearly: the AUC's whole interval is under 0.5."""
+    high = auc_of(model_result).high
+    return high is not None and high < 0.5 and not model_result.model.is_tree
+
+
+def may_run_backwards(model_result: ModelResult) -> bool:
+    auc = auc_of(model_result).value
+    if auc is None or auc >= 0.5 or model_result.model.is_tree:
+        return False
+    return runs_backwards(model_result) or auc <= _SUSPECT_AUC or model_result.matrix.cases <= _FEW_CASES
+
+
+def reversed_scores(model_results: Sequence[ModelResult]) -> Finding | None:
+    """One finding, and one click, for all of them."""
+    suspects = list(filter(may_run_backwards, model_results))
+    if not suspects:
+        return None
+    text = Plural(
+        "{names:q} seems to run the other way, or to belong to another class: its AUC is {aucs:ratio}, under 0.5.",
+        "{names:q} seem to run the other way, or to belong to another class: their AUCs are {aucs:ratio}, under 0.5.",
+        len(suspects),
+        names=[suspect.model.score_name or suspect.name for suspect in suspects],
+        aucs=[auc_of(suspect).value for suspect in suspects],
+    )
+    title = Text("Reverse the score") if len(suspects) == 1 else Text("Reverse all {n}", n=len(suspects))
+    columns = [suspect.model.predictions.columns for suspect in suspects if suspect.model.predictions]
+    return Finding("score_reversed", Severity.ALARM, text, Remedy(title, partial(_reversing, columns)))
+
+
+def _reversing(models: Sequence[ModelColumns], settings: Settings) -> Settings:
+    for columns in models:
+        settings = changing_model(columns, settings, lower_is_positive=not columns.lower_is_positive)
+    return settings

@@ -1,0 +1,25 @@
+"""Adding models to compare: one, several, or every marker of a table of measurements."""
+
+from functools import partial
+
+from engine import editing
+from engine.settings import ModelColumns
+from engine.text import Text
+from gui.state import Action, State
+
+
+def add_and_compare(state: State, *models: ModelColumns) -> None:
+    assert state.suggestions
+    settings, shown = state.settings, state.shown.identity if state.shown else None
+    for model in models:
+        settings = editing.adding_model(settings, model, state.suggestions.setup.truth, shown)
+    state.change(settings)
+    state.asked_for.emit("compare")
+
+
+def ranking_offer(state: State) -> Action | None:
+    suggestions = state.suggestions
+    if suggestions is None or len(suggestions.markers) < 2:
+        return None
+    count = len(suggestions.markers) + len(suggestions.setup.models)
+    return Text("Rank all {n} markers", n=count), partial(add_and_compare, state, *suggestions.markers)
