@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.analysis import Analysis
 from engine.data.classes import natural_order
-from engine.data.guessing import group_columns, other_models, truth_candidates
+from engine.data.guessing import group_columns, other_markers, other_models, truth_candidates
 from engine.data.labels import code_labels
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Table
@@ -19,6 +19,17 @@ class Suggestions:
     models: tuple[ModelColumns, ...] = ()
     groups: tuple[str, ...] = ()
     likeliest: tuple[str, ...] = ()  # the columns, by their chance of holding the true class, while none is chosen
+    markers: tuple[ModelColumns, ...] = ()  # every unused measurement, even beside a model's own score
+
+    @property
+    def to_rank(self) -> tuple[ModelColumns, ...]:
+        """The unused models and markers, each once; none unless there is a marker among them."""
+        offered = {name for model in self.models for name in model.columns}
+        return (*self.models, *(m for m in self.markers if m.score not in offered)) if self.markers else ()
+
+    @property
+    def only_markers(self) -> bool:
+        return set(self.models) <= set(self.markers)
 
     @property
     def truths(self) -> tuple[str, ...]:
@@ -41,5 +52,7 @@ def suggest(analysis: Analysis, earlier: Suggestions | None = None) -> Suggestio
     if not all(map(table.find, setup.columns)):
         return Suggestions(table, setup, classes)
     # A tree's attributes may look like predictions, but offering them as rivals would only confuse.
-    models = () if analysis.tree and not analysis.settings.setup.models else other_models(table, setup)
-    return Suggestions(table, setup, classes, models, group_columns(table, setup))
+    groups = group_columns(table, setup)
+    if analysis.tree and not analysis.settings.setup.models:
+        return Suggestions(table, setup, classes, groups=groups)
+    return Suggestions(table, setup, classes, other_models(table, setup), groups, markers=other_markers(table, setup))

@@ -19,7 +19,7 @@ def add_and_compare(state: State, *models: ModelColumns) -> None:
 
 def ranking_offer(state: State) -> Action | None:
     suggestions = state.suggestions
-    if suggestions is None or len(suggestions.markers) < 2:
+    if suggestions is None or len(suggestions.to_rank) < 2:
         return None
-    count = len(suggestions.markers) + len(suggestions.setup.models)
-    return Text("Rank all {n} markers", n=count), partial(add_and_compare, state, *suggestions.markers)
+    count = len(suggestions.to_rank) + len(suggestions.setup.models)
+    return Text("Rank all {n} markers", n=count), partial(add_and_compare, state, *suggestions.to_rank)

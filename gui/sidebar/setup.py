@@ -9,9 +9,10 @@ from engine.data.predictions import model_names
 from engine.settings import ModelColumns
 from engine.suggestions import Suggestions
 from engine.text import Joined, Plural, Text, shorten
+from gui.adding_models import add_and_compare, ranking_offer
 from gui.dialogs.model import ModelDialog
 from gui.panel import Panel
-from gui.state import State
+from gui.state import Action, State
 from gui.style import SIDE_MARGIN, SIDE_WIDTH
 from gui.widgets.basics import ElidedLabel, button, caption, column, framed, label, paragraph, row, tooltip
 from gui.widgets.drop_down import DropDown
@@ -135,13 +136,23 @@ class SetupPanel(Panel):
         for field, visible in shown.items():
             self._form.setRowVisible(field, visible)
         self.add.setVisible(table is not None and evaluation is not None)
-        self.rival.setVisible(bool(suggestions.models) and len(models) == 1 and evaluation is not None)
-        if suggestions.models:
-            self._offer_rival(suggestions.models[0].columns[0])
+        self.rival.setVisible(len(models) == 1 and evaluation is not None and bool(suggestions.models or self._ranking()))
+        if ranking := self._ranking():
+            self._offer(ranking[0], Text("Which column tells the classes apart best?"))
+        elif suggestions.models:
+            name = suggestions.models[0].columns[0]
+            about = Text("Is this model better than {name:q}?", name=name)
+            self._offer(Text("Compare with {name}", name=shorten(name, 22)), about)
 
-    def _offer_rival(self, name: str) -> None:
-        self.rival.setText(caption(Text("Compare with {name}", name=shorten(name, 22))))
-        self.rival.setToolTip(tooltip(Text("Is this model better than {name:q}?", name=name)))
+    def _ranking(self) -> Action | None:
+        """Offered here only beside a marker: next to a model's answers, the other numbers are its inputs."""
+        shown = self.state.shown
+        is_marker = shown and shown.model.counts is None and not shown.model.gives_probabilities
+        return ranking_offer(self.state) if is_marker else None
+
+    def _offer(self, title: Text, about: Text) -> None:
+        self.rival.setText(caption(title))
+        self.rival.setToolTip(tooltip(about))
         fits = self.add.sizeHint().width() + self.rival.sizeHint().width() <= SIDE_WIDTH - 2 * SIDE_MARGIN
         self._adding.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
 
@@ -236,16 +247,10 @@ class SetupPanel(Panel):
 
     def _compare_with_rival(self) -> None:
         assert self.state.suggestions
-        self._add(self.state.suggestions.models[0])
+        if ranking := self._ranking():
+            ranking[1]()
+        else:
+            self._add(self.state.suggestions.models[0])
 
     def _add(self, model: ModelColumns) -> None:
         add_and_compare(self.state, model)
-
-
-def add_and_compare(state: State, *models: ModelColumns) -> None:
-    assert state.suggestions
-    settings, shown = state.settings, state.shown.identity if state.shown else None
-    for model in models:
-        settings = editing.adding_model(settings, model, state.suggestions.setup.truth, shown)
-    state.change(settings)
-    state.asked_for.emit("compare")

@@ -1,5 +1,6 @@
 """A Grid in the window, with its title and note. It can be sorted and copied."""
 
+from collections.abc import Collection
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt
@@ -21,6 +22,7 @@ class GridModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.grid: Grid | None = None
+        self.intervals_beside: Collection[int] | None = None
 
     def set_grid(self, grid: Grid) -> None:
         self.beginResetModel()
@@ -37,6 +39,8 @@ class GridModel(QAbstractTableModel):
         assert self.grid
         cell = self.grid.rows[index.row()][index.column()]
         if role == Role.DisplayRole and isinstance(cell, Ranged) and cell.interval:
+            if self.intervals_beside is not None:
+                return str(cell if index.column() in self.intervals_beside else Number(cell.value, cell.style))
             return f"{Number(cell.value, cell.style)}\n{interval_text(cell.interval, cell.style)}"
         if role == Role.DisplayRole:
             return shorten(str(cell), LONGEST_CELL)
@@ -113,15 +117,16 @@ class GridView(QWidget):
         header.setSectionsClickable(sortable)
         header.sortIndicatorChanged.connect(self._sort)
 
-    def show_grid(self, grid: Grid) -> None:
-        self._grid = grid
+    def show_grid(self, grid: Grid, intervals_beside: Collection[int] | None = None) -> None:
+        """Naming the columns that keep their intervals puts each row on one line. The rest are in tooltips."""
+        self._grid, self.model.intervals_beside = grid, intervals_beside
         self.title.show_text(grid.title)
         self.note.setText(str(grid.note or ""))
         self.note.setVisible(grid.note is not None)
         line = self.fontMetrics().height()
         has_intervals = any(isinstance(cell, Ranged) and cell.interval for row in grid.rows[:20] for cell in row)
         long_titles = any("\n" in wrap_header(str(title), _LONGEST_TITLE_LINE) for title in grid.header)
-        self.table.verticalHeader().setDefaultSectionSize(line * (2 if has_intervals else 1) + 6)
+        self.table.verticalHeader().setDefaultSectionSize(line * (2 if has_intervals and intervals_beside is None else 1) + 6)
         self.table.horizontalHeader().setFixedHeight(line * (2 if long_titles else 1) + 8)
         self._fill()
         self.table.fit_columns()

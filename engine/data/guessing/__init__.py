@@ -2,6 +2,7 @@
 
 from engine.data.guessing.confidence import looks_like_confidence
 from engine.data.guessing.guess import Guess, guess_setup, truth_candidates
+from engine.data.guessing.markers import other_markers
 from engine.data.guessing.unused import group_columns, guess_target, other_models
 
 __all__ = [
@@ -10,6 +11,7 @@ __all__ = [
     "guess_setup",
     "guess_target",
     "looks_like_confidence",
+    "other_markers",
     "other_models",
     "truth_candidates",
 ]

@@ -62,6 +62,7 @@ _CHECKING = _words(
     "error erro errors correct correto correta correcto correcta acerto acertou acierto wrong hit match "
     "residual loss weight threshold cutoff limiar corte umbral selected date time"
 )
+_RECORDS = _words("id ids rowid unnamed codigo code date data fecha prontuario mrn")
 _RIGHT = _words("correct correto correta correcto correcta")
 _GENE = re.compile(r"[a-z]\d{2,}[a-z]?")  # p53 and s100b are markers, and y2024 is a year
 _PARTS = _TRUTH | _CLASS | _PREDICTION | _SCORE | _SHORT_SCORE | _FILLER
@@ -121,6 +122,12 @@ class Name:
     def says_only_correct(self) -> bool:
         """OpenML's name for the true class, and other people's for whether the answer was right."""
         return len(self.words) == 1 and self.words[0] in _RIGHT
+
+    @property
+    def keeps_records(self) -> bool:
+        """An id, a date or a fold, by the whole of its name."""
+        words = {word for word in self.words if not word.isdigit()}
+        return bool(words & _RECORDS) or (bool(words) and words <= (_NUMBERING | _CHECKING) - {"weight"})
 
     @property
     def has_hint(self) -> bool:

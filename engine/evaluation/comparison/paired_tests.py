@@ -7,7 +7,9 @@ from itertools import combinations
 import numpy as np
 
 from engine.array_types import Floats
+from engine.evaluation.comparison.mean_auc import mean_auc_influences
 from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.direction import auc_of
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.statistic import Interval
@@ -18,7 +20,6 @@ from engine.findings import Finding, Severity
 from engine.progress import Checkpoint, unwatched
 from engine.text import Text
 
-SIGNIFICANT = 0.05
 _CLEAR_LEAD = 0.03  # in sensitivity; curves that swap by less than this merely touch
 _MOST_CLASSES_PAIRED = 100  # the pairs of answers to a row grow with the cube of the classes
 _COMPARING = Text("Comparing the models")
@@ -56,12 +57,21 @@ class Comparison:
     curves_cross: bool
 
     @property
+    def models(self) -> tuple[ModelResult, ModelResult]:
+        return self.first, self.second
+
+    @property
+    def decisions_chosen(self) -> bool:
+        """Whether both sets of answers come from the file or the user, and neither from a default cut-off."""
+        return not (self.first.rule.is_default or self.second.rule.is_default)
+
+    @property
     def tuned(self) -> bool:
         return bool(self.first.rule.goal or self.second.rule.goal)
 
     @property
     def finding(self) -> Finding | None:
-        if not self.cost_unreliable:
+        if not (self.cost_unreliable and self.first.matrix.has_own_costs and self.decisions_chosen):
             return None
         text = Text(
             "The difference in cost between {first:q} and {second:q} rests on a handful of costly disagreements, "
@@ -109,16 +119,27 @@ def _auc_difference_variances(evaluation: Evaluation, checkpoint: Checkpoint) ->
     rankings, uncertainty = [model.ranking for model in evaluation.sample.models], evaluation.uncertainty
     variances = np.full((len(rankings), len(rankings)), np.nan)
     scored = {place: r for place, r in enumerate(rankings) if r and uncertainty.auc_variance(r) is not None}
+    by_class = {
+        place: result.model
+        for place, result in enumerate(evaluation.model_results)
+        if not result.model.ranking and auc_of(result).interval
+    }
+
+    def fill(places: list[int], covariance: Floats | None) -> None:
+        if covariance is not None:
+            own = np.add.outer(np.diag(covariance), np.diag(covariance))
+            of_difference = own - 2 * covariance
+            variances[np.ix_(places, places)] = np.where(of_difference > 1e-13 * own, of_difference, 0)
+
     if len(scored) > 1:
-        covariance = uncertainty.auc_covariances(list(scored.values()), checkpoint)
-        own = np.add.outer(np.diag(covariance), np.diag(covariance))
-        of_difference = own - 2 * covariance
-        variances[np.ix_(list(scored), list(scored))] = np.where(of_difference > 1e-13 * own, of_difference, 0)
+        fill(list(scored), uncertainty.auc_covariances(list(scored.values()), checkpoint))
+    if len(by_class) > 1 and (rows := evaluation.sample.rows):
+        fill(list(by_class), uncertainty.covariance_of_sums(rows, mean_auc_influences(list(by_class.values()))))
     return variances
 
 
 def _delong(first: ModelResult, second: ModelResult, variance: float) -> DeLong | None:
-    first_auc, second_auc = first.metric("auc").value, second.metric("auc").value
+    first_auc, second_auc = auc_of(first).value, auc_of(second).value
     if math.isnan(variance) or first_auc is None or second_auc is None:
         return None
     difference, error = first_auc - second_auc, math.sqrt(variance)

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from itertools import count
 
-from engine.evaluation.comparison.paired_tests import Comparison, compare
+from engine.evaluation.comparison.paired_tests import compare
+from engine.evaluation.comparison.winner import Verdict, judge
 from engine.evaluation.metrics import Estimate
 from engine.evaluation.result import Evaluation
 from engine.findings import Finding
-from engine.present.compare.verdicts import verdict
+from engine.present.compare.verdicts import in_full
 from engine.present.json_values import Json, estimate_json, fields
 
 
 def comparisons_json(evaluation: Evaluation) -> tuple[Json, list[Finding]]:
     pairs = compare(evaluation)
     keys = _numbered_apart([f"{pair.first.name}|{pair.second.name}" for pair in pairs])
-    return dict(zip(keys, map(_pair, pairs), strict=True)), [pair.finding for pair in pairs if pair.finding]
+    return dict(zip(keys, map(_pair, judge(pairs)), strict=True)), [p.finding for p in pairs if p.finding][:1]
 
 
 def _numbered_apart(keys: Sequence[str]) -> list[str]:
@@ -26,14 +27,17 @@ def _numbered_apart(keys: Sequence[str]) -> list[str]:
     return apart
 
 
-def _pair(pair: Comparison) -> Json:
+def _pair(verdict: Verdict) -> Json:
+    pair = verdict.pair
     low, high = pair.delong.interval if pair.delong else (None, None)
     return {
         "delong": fields(pair.delong, "z", "p", "p_holm", "difference") | {"low": low, "high": high},
         "mcnemar": fields(pair.mcnemar, "p", "p_holm", "only_first", "only_second"),
         "cost_difference": estimate_json(Estimate(pair.cost_difference, pair.cost_interval)),
         **fields(pair, "disagreements", "curves_cross", "tuned"),
-        "verdict": str(verdict(pair)),
+        "verdict": str(in_full(verdict)),
+        "better": verdict.better.name if verdict.better else None,
+        "decided_by": verdict.deciding.criterion if verdict.deciding else None,
         "first": pair.first.name,
         "second": pair.second.name,
     }

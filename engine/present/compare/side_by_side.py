@@ -1,119 +1,121 @@
-"""Several models side by side, and the tests between them."""
+"""Several models side by side: ranked, and judged pair by pair."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, compress
+from itertools import combinations
 
-from engine.evaluation.comparison.paired_tests import Comparison, compare
+from engine.evaluation.comparison.paired_tests import compare
+from engine.evaluation.comparison.winner import Verdict, judge
+from engine.evaluation.direction import auc_of, may_run_backwards, reversed_scores
 from engine.evaluation.metrics import shown_in
+from engine.evaluation.metrics.definition import View
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
-from engine.evaluation.wording import caveat, describe_rule
-from engine.number_format import Number
-from engine.present.blocks import Block, Cell, Grid, Ranged
-from engine.present.compare.verdicts import accurate_but_dearer, model_title, overall, verdict
+from engine.evaluation.wording import caveat, describe_rule, positive_title, shown_cutoff
+from engine.findings import Finding
+from engine.present.blocks import Block, Cell, Grid
+from engine.present.compare.pairs import tests_grid, verdicts_grid
+from engine.present.compare.verdicts import CRITERIA, accurate_but_dearer, details, overall, ranked, shared_criterion
 from engine.present.overview.metrics import hint, ranged
 from engine.progress import Checkpoint, unwatched
-from engine.text import Joined, Text
-
-MOST_VERDICTS = 10
-_ONLY_ONE_RIGHT = (Text("Only first right"), Text("Only second right"))
+from engine.text import Joined, Plural, Text
 
 
 @dataclass(frozen=True)
 class Compared:
-    pairs: list[Comparison]
-    notes: list[Text]  # what can be said of typed matrices, which have no paired tests
+    headline: Text
+    notes: list[Text]
+    reversal: Finding | None
+    order: Sequence[ModelResult]
     models: Grid
-    tests: Grid | None
-
-    @property
-    def narrow_tests(self) -> Grid | None:
-        """For the window, which has no room for the two counts that each verdict gives anyway."""
-        if self.tests is None:
-            return None
-        kept = [title not in _ONLY_ONE_RIGHT for title in self.tests.header]
-        rows = [list(compress(row, kept)) for row in self.tests.rows]
-        header, hints = list(compress(self.tests.header, kept)), list(compress(self.tests.hints, kept))
-        return replace(self.tests, header=header, rows=rows, hints=hints)
+    verdicts: list[Verdict]  # the leader's pairs first; none for typed matrices, which have no rows to pair
+    pairs: Grid | None = None
+    tests: Grid | None = None
 
     def blocks(self) -> list[Block]:
-        verdicts = [verdict(pair) for pair in self.pairs[:MOST_VERDICTS]]
-        leader = [overall(self.pairs)] if len(self.pairs) > 1 else []
-        return [*leader, *verdicts, *self.notes, self.models, *filter(None, [self.tests])]
+        """The table of every test is printed only where it adds to the verdicts."""
+        several_tests = any(len(verdict.leads) > 1 for verdict in self.verdicts)
+        pairs = self.pairs if len(self.verdicts) > 1 else None
+        tests = self.tests and replace(self.tests, printed=several_tests or pairs is None)
+        return [Joined(self.headline, *self.notes), self.models, *filter(None, [pairs, tests])]
 
 
 def compared(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> Compared:
-    pairs, notes = compare(evaluation, checkpoint), []
-    if evaluation.cases is None:
-        notes = list(filter(None, (accurate_but_dearer(*pair) for pair in combinations(evaluation.model_results, 2))))
+    verdicts, models = judge(compare(evaluation, checkpoint)), evaluation.model_results
+    if not verdicts:
+        notes = list(filter(None, (accurate_but_dearer(*pair) for pair in combinations(models, 2))))
         notes += [finding.text for finding in evaluation.sample.findings if finding.code == "class_totals_differ"]
         notes.append(Text("Typed matrices do not say which rows each model got right, so there are no paired tests."))
-    return Compared(pairs, notes, _models_grid(evaluation), _tests_grid(pairs) if pairs else None)
+        return Compared(notes[0], notes[1:], None, models, _models_grid(models), [])
+    criterion = shared_criterion(verdicts) if len(models) > 2 else None
+    order = ranked(verdicts) if criterion else models
+    grid = _models_grid(order)
+    if criterion:
+        grid = replace(grid, title=Text("Ranked by {criterion}, with 95% intervals", criterion=CRITERIA[criterion]))
+    places = {model: place for place, model in enumerate(order)}
+    by_rank = sorted(verdicts, key=lambda verdict: sorted(places[model] for model in verdict.pair.models))
+    notes = [*(details(verdicts[0]) if len(verdicts) == 1 else ()), *_same_rows(evaluation)]
+    reversal = reversed_scores(order)
+    return Compared(overall(verdicts), notes, reversal, order, grid, by_rank, verdicts_grid(by_rank), tests_grid(verdicts))
 
 
-def _models_grid(evaluation: Evaluation) -> Grid:
-    model_results = evaluation.model_results
-    shown = shown_in("compare_classes" if evaluation.positive is None else "compare")
-    metrics = [metric for metric in shown if any(model_result.applies(metric.key) for model_result in model_results)]
-    rows: list[tuple[Cell, ...]] = [
-        (model_title(o), *(ranged(metric, o.metric(metric.key)) for metric in metrics), describe_rule(o))
-        for o in model_results
+def _same_rows(evaluation: Evaluation) -> Iterator[Text]:
+    """One marker with many gaps costs every other those rows."""
+    if evaluation.cases and len(evaluation.cases.left_out):
+        yield Plural(
+            "All are judged on the same rows, so {n} incomplete row is left out for all.",
+            "All are judged on the same rows, so {n} incomplete rows are left out for all.",
+            len(evaluation.cases.left_out),
+        )
+
+
+def _models_grid(models: Sequence[ModelResult]) -> Grid:
+    view: View = "compare_classes" if models[0].one_vs_rest.positive is None else "compare"
+    shown = {metric for model in models for metric in model.shown(view)}
+    metrics = [metric for metric in shown_in(view) if metric in shown]
+    columns: list[tuple[Text, Text | None, Sequence[Cell]]] = [
+        (Text("Model"), None, [model.name for model in models]),
+        *((m.short_name or m.name, hint(m), [ranged(m, model.metric(m.key)) for model in models]) for m in metrics),
     ]
-    header = (Text("Model"), *(metric.name for metric in metrics), Text("Decided by"))
-    hints = (None, *map(hint, metrics), None)
-    return Grid("models", Text("Models, with 95% intervals"), header, rows, _caveats(model_results), hints)
+    if all(model.rule.by == "cutoff" for model in models):
+        columns.append((Text("Cut-off"), None, list(map(_cutoff, models))))
+    else:
+        columns.append((Text("Decided by"), None, list(map(describe_rule, models))))
+    if any(model.cutoff_sweep and (may_run_backwards(model) or not model.model.gives_probabilities) for model in models):
+        about = Text("Which values point to {label:q}.", label=positive_title(models[0]))
+        columns.insert(2, (Text("Direction"), about, list(map(_direction, models))))
+    header, hints, cells = zip(*columns, strict=True)
+    rows = list(zip(*cells, strict=True))
+    return Grid("models", Text("Models, with 95% intervals"), header, rows, Joined(*_notes(models)), hints)
 
 
-def _caveats(model_results: Sequence[ModelResult]) -> Text | None:
-    """Each caveat once, after the models that it concerns."""
+def _direction(model: ModelResult) -> Cell:
+    if model.cutoff_sweep is None:
+        return ""
+    if may_run_backwards(model):
+        return Text("⚠ reversed?")
+    if (auc_of(model).low or 0) <= 0.5:
+        return Text("↑ unclear") if model.cutoff_sweep.sign > 0 else Text("↓ unclear")
+    return Text("↑ higher") if model.cutoff_sweep.sign > 0 else Text("↓ lower")
+
+
+def _cutoff(model: ModelResult) -> Cell:
+    if model.rule.cutoff is None or model.cutoff_sweep is None:
+        return Text("no one")
+    return Joined("≥" if model.cutoff_sweep.sign > 0 else "≤", shown_cutoff(model, model.rule.cutoff))
+
+
+def _notes(models: Sequence[ModelResult]) -> Iterator[Text]:
+    """Each caveat once, after the models that it concerns unless it concerns them all."""
     concerned: dict[str, list[ModelResult]] = {}
-    for model_result in model_results:
-        if warning := caveat(model_result):
-            concerned.setdefault(str(warning), []).append(model_result)
-    notes = [
-        Text("{names:q}: {caveat}", names=[model_title(model_result) for model_result in some], caveat=caveat(some[0]))
-        for some in concerned.values()
-    ]
-    return Joined(*notes) if notes else None
-
-
-def _tests_grid(pairs: list[Comparison]) -> Grid:
-    scored, uncertainty = any(pair.delong for pair in pairs), pairs[0].first.uncertainty
-    columns: list[tuple[Text, Text | None]] = [(Text("First"), None), (Text("Second"), None)]
-    if scored:
-        columns += [
-            (Text("AUC difference"), Text("The first model's AUC minus the second's.")),
-            (uncertainty.auc_p_title, Text("How often chance alone would give so large a difference in AUC.")),
-        ]
-    columns += [
-        (_ONLY_ONE_RIGHT[0], Text("Rows that only the first model gets right.")),
-        (_ONLY_ONE_RIGHT[1], Text("Rows that only the second model gets right.")),
-        (uncertainty.accuracy_p_title, Text("How often chance alone would split those rows so unevenly.")),
-        (Text("Cost difference"), Text("The first model's total cost minus the second's.")),
-    ]
-    note = Joined(
-        Text("A p under 0.05 is taken as a real difference."),
-        Text("Each p is corrected for the number of pairs (Holm); the intervals are not.") if len(pairs) > 1 else None,
-        Text("Tuned cut-offs make the tests of accuracy and cost optimistic.")
-        if any(pair.tuned for pair in pairs)
-        else None,
-    )
-    header, hints = zip(*columns, strict=True)
-    return Grid("paired_tests", Text("Paired tests"), header, [_test_row(pair, scored) for pair in pairs], note, hints)
-
-
-def _test_row(pair: Comparison, scored: bool) -> list[Cell]:
-    delong, mcnemar = pair.delong, pair.mcnemar
-    of_auc: list[Cell] = ["", ""] if scored else []
-    if delong:
-        of_auc = [Ranged(delong.difference, delong.interval, "ratio"), Number(delong.p_holm, "p")]
-    return [
-        pair.first.name,
-        pair.second.name,
-        *of_auc,
-        Number(mcnemar.only_first, "count"),
-        Number(mcnemar.only_second, "count"),
-        Number(mcnemar.p_holm, "p"),
-        Ranged(pair.cost_difference, pair.cost_interval, "amount"),
-    ]
+    for model in models:
+        if warning := caveat(model):
+            concerned.setdefault(str(warning), []).append(model)
+    for some in concerned.values():
+        named = Text("{names:q}: {caveat}", names=[model.name for model in some], caveat=caveat(some[0]))
+        yield Joined(caveat(some[0])) if len(some) == len(models) else named
+    if any(model.rule.is_default for model in models):
+        yield Text("A default cut-off decides no verdict.")
+    for model in models:
+        if model.model.score_name not in (None, model.name) and model.model.ranking and not model.model.is_tree:
+            yield Text("The score of {name:q} is {score:q}.", name=model.name, score=model.model.score_name)

@@ -1,131 +1,153 @@
-"""Which of two models is better, in sentences."""
+"""Which model is better, in sentences that name the question that decided."""
 
 from collections.abc import Iterator, Sequence
 
-from engine.evaluation.comparison.paired_tests import SIGNIFICANT, Comparison
+from engine.evaluation.comparison.winner import Criterion, Lead, Verdict, beats_no_model
+from engine.evaluation.direction import auc_of
 from engine.evaluation.model_result import ModelResult
 from engine.number_format import Number
-from engine.text import Joined, Text
+from engine.text import Joined, Plural, Text
+
+CRITERIA: dict[Criterion, Text] = {"cost": Text("cost"), "auc": Text("AUC"), "accuracy": Text("accuracy")}
+_WINS: dict[Criterion, Text] = {
+    "cost": Text("does better by your costs"),
+    "auc": Text("ranks the cases better"),
+    "accuracy": Text("gets more cases right"),
+}
 
 
-def verdict(pair: Comparison) -> Text:
-    return Joined(headline(pair), *details(pair))
+def in_full(verdict: Verdict) -> Text:
+    return Joined(headline(verdict), *details(verdict))
 
 
-def model_title(model_result: ModelResult) -> str:
-    """A model goes by its predicted column, but its AUC and cut-off come from its score, so both are named."""
-    columns = model_result.model.predictions and model_result.model.predictions.columns
-    return (
-        f"{model_result.name} + {columns.score}"
-        if columns and columns.predicted and columns.score
-        else model_result.name
-    )
+def overall(verdicts: Sequence[Verdict]) -> Text:
+    """The leader of all the models, and which of the others it clearly beats."""
+    if len(verdicts) == 1:
+        return headline(verdicts[0])
+    if backwards := list(dict.fromkeys(model for verdict in verdicts for model in verdict.backwards)):
+        return _direction_first(backwards)
+    criterion, leader = shared_criterion(verdicts), ranked(verdicts)[0]
+    own = {v.pair.second if v.pair.first is leader else v.pair.first: v for v in verdicts if leader in v.pair.models}
+    beaten = [rival.name for rival, verdict in own.items() if verdict.better is leader]
+    level = [rival.name for rival, verdict in own.items() if verdict.better is not leader]
+    if criterion is None:
+        mixed = Text("No one question decides between all these models, so the table names the one for each pair.")
+        return Joined(None if level else Text("{name:q} is better than each of the others.", name=leader.name), mixed)
+    values = {"name": leader.name, "criterion": CRITERIA[criterion], "value": _value(leader, criterion)}
+    if not level:
+        standing = Text("By {criterion}, {name:q} ({value}) is better than each of the others.", **values)
+    elif not beaten:
+        standing = Text("By {criterion}, {name:q} ({value}) leads, but these rows cannot tell it from any other.", **values)
+    else:
+        standing = Text(
+            "By {criterion}, {name:q} ({value}) is better than {beaten:q}. These rows cannot tell it from {level:q}.",
+            beaten=beaten,
+            level=level,
+            **values,
+        )
+    return Joined(standing, _even_so(leader, criterion))
 
 
-def overall(pairs: Sequence[Comparison]) -> Text:
-    """Which of all the models no other beats."""
-    if len(pairs) == 1:
-        return headline(pairs[0])
-    models = list(dict.fromkeys(model for pair in pairs for model in (pair.first, pair.second)))
-    victories = [found for found in map(_victory, pairs) if found]
-    beaten = {worse for _, worse in victories}
-    standing = [model_title(model) for model in models if model not in beaten]
-    if len(standing) in (0, len(models)):
-        return Text("These rows single out none of the {n} models.", n=len(models))
-    if len(standing) > 1:
+def shared_criterion(verdicts: Sequence[Verdict]) -> Criterion | None:
+    criteria = {verdict.deciding.criterion if verdict.deciding else None for verdict in verdicts}
+    return criteria.pop() if len(criteria) == 1 else None
+
+
+def ranked(verdicts: Sequence[Verdict]) -> list[ModelResult]:
+    """The best first. A score that runs backwards stands where it would once reversed."""
+    models = list(dict.fromkeys(model for verdict in verdicts for model in verdict.pair.models))
+    if shared_criterion(verdicts) == "auc":
+        backwards = {model for verdict in verdicts for model in verdict.backwards}
+        return sorted(models, key=lambda model: abs((model not in backwards) - (auc_of(model).value or 0)))
+    ahead = [verdict.deciding.ahead for verdict in verdicts if verdict.deciding]
+    return sorted(models, key=ahead.count, reverse=True)
+
+
+def headline(verdict: Verdict) -> Text:
+    lead, pair = verdict.deciding, verdict.pair
+    if verdict.backwards:
+        return _direction_first(verdict.backwards)
+    if lead is None:
+        unset, other = pair.models if pair.first.rule.is_default else pair.models[::-1]
         return Text(
-            "These rows rule out {beaten:q}, and do not settle between {names:q}.",
-            beaten=[model_title(model) for model in models if model in beaten],
-            names=standing,
+            "No verdict yet: {other:q} has no score to rank by, and {unset:q} has only a default cut-off. "
+            "Choose one to compare their answers.",
+            other=other.name,
+            unset=unset.name,
         )
-    if sum(better not in beaten for better, _ in victories) == len(models) - 1:
-        return Text("{name:q} is better than each of the other models.", name=standing[0])
-    return Text("{name:q} is the only model that no other beats.", name=standing[0])
+    names = {"ahead": lead.ahead.name, "behind": lead.behind.name, "evidence": _evidence(lead)}
+    if lead.clear:
+        return Text("{ahead:q} is better than {behind:q}: it {wins} ({evidence}).", wins=_WINS[lead.criterion], **names)
+    return Text("These rows cannot tell {ahead:q} and {behind:q} apart ({evidence}).", **names)
 
 
-def closest_call(pairs: Sequence[Comparison]) -> int:
-    """The place of the pair to read first: one between models that no other beats, if there is any."""
-    beaten = {found[1] for found in map(_victory, pairs) if found}
-    return min(range(len(pairs)), key=lambda place: len({pairs[place].first, pairs[place].second} & beaten))
-
-
-def headline(pair: Comparison) -> Text:
-    wins = _wins(pair)
-    first, second = pair.first, pair.second
-    if victory := _victory(pair):
-        better, worse = victory
-        names = {"better": model_title(better), "worse": model_title(worse)}
-        return Text("{better:q} is better than {worse:q}: it {wins}.", wins=wins[better], **names)
-    names = {"first": model_title(first), "second": model_title(second)}
-    if not wins[first]:
-        return Text("These rows cannot tell {first:q} and {second:q} apart.", **names)
-    return Text(
-        "Neither wins outright: {first:q} {first_wins}, while {second:q} {second_wins}.",
-        first_wins=wins[first],
-        second_wins=wins[second],
-        **names,
-    )
-
-
-def _victory(pair: Comparison) -> tuple[ModelResult, ModelResult] | None:
-    """The better and the worse, when one wins on something and loses on nothing."""
-    wins = _wins(pair)
-    if bool(wins[pair.first]) == bool(wins[pair.second]):
-        return None
-    return (pair.first, pair.second) if wins[pair.first] else (pair.second, pair.first)
-
-
-def _wins(pair: Comparison) -> dict[ModelResult, list[Text]]:
-    """Each claim rests on its own test. With the default costs, cost is accuracy again and is not repeated."""
-    wins: dict[ModelResult, list[Text]] = {pair.first: [], pair.second: []}
-    if pair.delong and _significant(pair.delong.p_holm):
-        wins[pair.first if pair.delong.difference > 0 else pair.second].append(Text("ranks the rows better"))
-    if _significant(pair.mcnemar.p_holm):
-        first_wins = pair.mcnemar.only_first > pair.mcnemar.only_second
-        wins[pair.first if first_wins else pair.second].append(Text("gets more rows right"))
-    low, high = pair.cost_interval
-    if pair.first.matrix.has_own_costs and (high < 0 or low > 0):
-        wins[pair.first if high < 0 else pair.second].append(Text("costs less"))
-    return wins
-
-
-def details(pair: Comparison) -> Iterator[Text]:
-    """The numbers stand in the order in which the headline names the models."""
-    first, second = _victory(pair) or (pair.first, pair.second)
-    only, (low, high) = (pair.mcnemar.only_first, pair.mcnemar.only_second), pair.cost_interval
-    if first is pair.second:
-        only, low, high = (only[1], only[0]), -high, -low
-    if pair.delong and pair.delong.p_holm is not None:
-        yield Text(
-            "AUC {first:ratio} against {second:ratio} ({p}).",
-            first=first.metric("auc").value,
-            second=second.metric("auc").value,
-            p=p_value(pair.delong.p_holm),
-        )
-    yield Text(
-        "Accuracy {first:percent} against {second:percent}; where only one is right, {won} rows against {lost} ({p}).",
-        first=first.metric("accuracy").value,
-        second=second.metric("accuracy").value,
-        won=only[0],
-        lost=only[1],
-        p=p_value(pair.mcnemar.p_holm),
-    )
-    if first.matrix.has_own_costs:
-        yield Text(
-            "Cost {first} against {second} (the difference lies between {low} and {high}).",
-            first=first.matrix.total_cost,
-            second=second.matrix.total_cost,
-            low=Number(low, "rough"),
-            high=Number(high, "rough"),
-        )
+def details(verdict: Verdict) -> Iterator[Text]:
+    """What qualifies the verdict, then the tests that did not decide it."""
+    deciding, pair = verdict.deciding, verdict.pair
+    if deciding is None or verdict.backwards:
+        return
+    if verdict.better and (even_so := _even_so(verdict.better, deciding.criterion)):
+        yield even_so
+    for lead in list(verdict.leads.values())[1:]:
+        values = {"name": lead.ahead.name, "wins": _WINS[lead.criterion], "evidence": _evidence(lead)}
+        if lead.clear and lead.ahead is verdict.better:
+            yield Text("It also {wins} ({evidence}).", **values)
+        elif lead.clear:
+            yield Text("However, {name:q} {wins} ({evidence}).", **values)
+        else:
+            yield Text("No clear difference in {evidence}.", evidence=_evidence(lead, deciding.ahead))
+    if pair.first.matrix.has_own_costs and not pair.decisions_chosen:
+        yield Text("Your costs will decide once each model has a cut-off that you chose.")
     if pair.finding:
         yield pair.finding.text
-    if dearer := accurate_but_dearer(first, second):
-        yield dearer
     if pair.curves_cross:
         yield Text("Their ROC curves cross, so which is ahead depends on the cut-off.")
-    if pair.tuned:
-        yield Text("A cut-off chosen on these rows flatters its model's accuracy and cost, in these tests too.")
+    if pair.tuned and pair.decisions_chosen:
+        yield Text("A cut-off chosen on these rows flatters its model in every test but the AUC's.")
+
+
+def _direction_first(backwards: Sequence[ModelResult]) -> Text:
+    return Plural(
+        "No verdict yet: {names:q} runs the other way. Settle its direction first.",
+        "No verdict yet: {names:q} run the other way. Settle their direction first.",
+        len(backwards),
+        names=[model.name for model in backwards],
+    )
+
+
+def _even_so(best: ModelResult, criterion: Criterion) -> Text | None:
+    if beats_no_model(best, criterion):
+        return None
+    if criterion == "auc":
+        return Text("Even {name:q} is not clearly better than a coin toss.", name=best.name)
+    return Text("Even {name:q} is no better than giving every case the same answer.", name=best.name)
+
+
+def _value(model: ModelResult, criterion: Criterion) -> object:
+    if criterion == "cost":
+        return Number(model.matrix.total_cost)
+    if criterion == "auc":
+        return Number(auc_of(model).value, "ratio")
+    return Number(model.metric("accuracy").value, "percent")
+
+
+def _evidence(lead: Lead, first: ModelResult | None = None) -> Text:
+    """The one ahead comes first, unless another is named."""
+    order = (lead.behind, lead.ahead) if first is lead.behind else (lead.ahead, lead.behind)
+    one, other = (_value(model, lead.criterion) for model in order)
+    return Joined(
+        Text("{criterion}: {one} against {other}", criterion=CRITERIA[lead.criterion], one=one, other=other),
+        _tested(lead),
+        between=", ",
+    )
+
+
+def _tested(lead: Lead) -> Text:
+    if lead.p_holm is None:
+        return Text("which cannot be tested here")
+    if str(p_value(lead.p)) == str(p_value(lead.p_holm)):
+        return p_value(lead.p)
+    return Text("{p} after Holm's correction", p=p_value(lead.p_holm))
 
 
 def accurate_but_dearer(first: ModelResult, second: ModelResult) -> Text | None:
@@ -139,10 +161,10 @@ def accurate_but_dearer(first: ModelResult, second: ModelResult) -> Text | None:
     return Text(
         "The more accurate model is the dearer one: {more:q} is {more_right:percent} right at a cost of "
         "{more_cost}, and {less:q} is {less_right:percent} right at {less_cost}.",
-        more=model_title(more),
+        more=more.name,
         more_right=standing(more)[0],
         more_cost=more.matrix.total_cost,
-        less=model_title(less),
+        less=less.name,
         less_right=standing(less)[0],
         less_cost=less.matrix.total_cost,
     )
@@ -150,7 +172,3 @@ def accurate_but_dearer(first: ModelResult, second: ModelResult) -> Text | None:
 
 def p_value(p: float | None) -> Text:
     return Text("p {p:p}", p=p) if p is not None and p < 0.001 else Text("p = {p:p}", p=p)
-
-
-def _significant(p: float | None) -> bool:
-    return p is not None and p < SIGNIFICANT

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import positive_title
 from engine.number_format import Number
 from engine.present.blocks import Chart, Ranged
 from engine.present.charts.drawing import in_percent, legend, line_style, new_axes
@@ -18,6 +19,8 @@ from engine.present.charts.theme import Theme
 from engine.text import Text, shorten
 
 _INCHES = (5.6, 5.2)
+_WITHIN = {"loc": "lower right", "handlelength": 3.2}
+_BESIDE = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False, "handlelength": 2.4}
 _MOST_NAMED = 7
 _NAMED_AMONG_MANY = 3
 
@@ -44,17 +47,14 @@ def roc_chart(model_result: ModelResult) -> Chart | None:
 
 def models_roc_chart(model_results: Sequence[ModelResult]) -> Chart | None:
     curves = [
-        (
-            model_result.name if model_result.model.is_tree else str(model_result.model.score_name),
-            model_result.model.sweep,
-            auc,
-        )
+        (model_result.name, model_result.model.sweep, auc)
         for model_result in model_results
         if model_result.model.sweep and (auc := model_result.metric("auc").value) is not None
     ]
     if len(curves) > _MOST_NAMED:
         curves.sort(key=lambda curve: -curve[2])
-    return Chart("roc_curves_compared", Text("ROC curves"), partial(_draw_several, curves), _INCHES) if curves else None
+    draw = partial(_draw_several, curves, beside=True)
+    return Chart("roc_curves_compared", Text("ROC curves"), draw, (7.0, 4.8)) if curves else None
 
 
 def _frame(figure: Figure, theme: Theme, label: str = "") -> tuple[Axes, Artist]:
@@ -67,7 +67,7 @@ def _frame(figure: Figure, theme: Theme, label: str = "") -> tuple[Axes, Artist]
 
 
 def _draw_one(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> Live:
-    axes, chance = _frame(figure, theme, model_result.one_vs_rest.label)
+    axes, chance = _frame(figure, theme, positive_title(model_result))
     x, y = sweep.roc(sweep.drawn_steps)
     axes.fill_between(x, y, color=theme.right, alpha=0.08, linewidth=0)
     (curve,) = axes.plot(x, y, color=theme.right, linewidth=2)
@@ -84,7 +84,7 @@ def _draw_one(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Th
     return Live([point], follow, lambda x, y: sweep.cutoff(sweep.nearest_step(x, y)))
 
 
-def _draw_several(curves: Sequence[tuple[str, Sweep, float]], figure: Figure, theme: Theme) -> None:
+def _draw_several(curves: Sequence[tuple[str, Sweep, float]], figure: Figure, theme: Theme, beside: bool = False) -> None:
     axes, chance = _frame(figure, theme)
     entries: list[tuple[Artist, object]] = []
     most = len(curves) if len(curves) <= _MOST_NAMED else _NAMED_AMONG_MANY
@@ -95,7 +95,7 @@ def _draw_several(curves: Sequence[tuple[str, Sweep, float]], figure: Figure, th
         )
         (line,) = axes.plot(*sweep.roc(sweep.drawn_steps), **style)
         if named:
-            entries.append((line, f"{shorten(name, 24)} ({Number(auc, 'ratio')})"))
+            entries.append((line, f"{shorten(name, 18 if beside else 24)} ({Number(auc, 'ratio')})"))
         elif index == most:
             entries.append((line, Text("{n} more", n=len(curves) - most)))
-    legend(axes, theme, [*entries, (chance, Text("chance"))], loc="lower right", handlelength=3.2)
+    legend(axes, theme, [*entries, (chance, Text("chance"))], **(_BESIDE if beside else _WITHIN))

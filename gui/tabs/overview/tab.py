@@ -16,6 +16,7 @@ from engine.present.tree.validation import repeats_sentence
 from engine.problems import Question
 from engine.settings import ModelColumns
 from engine.text import Joined, Text, shorten
+from gui.adding_models import ranking_offer
 from gui.cutoff_actions import CutoffDrag
 from gui.panel import Panel
 from gui.state import State
@@ -26,6 +27,7 @@ from gui.widgets.basics import card, column, framed, paragraph, row
 from gui.widgets.progress import Deferred
 
 _MOST_OFFERS = 4
+_MOST_BESIDE_RANKING = 2
 _NEXT_STEPS = {
     "labels": Text("Match the labels…"),
     "tree": Text("Grow a tree"),
@@ -85,6 +87,8 @@ class OverviewTab(Panel):
             (Text("Use {name:q}", name=shorten(model.columns[0], 16)), partial(self._use_model, model))
             for model in offers
         ]
+        if no_model and (ranking := ranking_offer(state)):
+            actions = [ranking, *actions[:_MOST_BESIDE_RANKING]]
         if question.place == "labels" and state.analysis:
             actions += [(title, partial(state.change, settings)) for title, settings in pairings(state.analysis)]
         places = dict.fromkeys((question.place, "tree" if no_model else None, "reading"))
