@@ -42,6 +42,11 @@ def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Se
     return settings.deciding(old[place].id, Decision()).but(shown_model=model and old[place].id)
 
 
+def without_model(settings: Settings, identity: str) -> Settings:
+    ids = [model.id for model in settings.setup.identified().models]
+    return with_model(settings, ids.index(identity), None) if identity in ids else settings
+
+
 def adding_model(settings: Settings, model: ModelColumns, truth: str | None, rival: str | None) -> Settings:
     """`truth` is the column on show, which is a tree's target when there is a tree.
 

@@ -136,7 +136,9 @@ class SetupPanel(Panel):
         for field, visible in shown.items():
             self._form.setRowVisible(field, visible)
         self.add.setVisible(table is not None and evaluation is not None)
-        self.rival.setVisible(len(models) == 1 and evaluation is not None and bool(suggestions.models or self._ranking()))
+        self.rival.setVisible(
+            len(models) == 1 and evaluation is not None and bool(suggestions.models or self._ranking())
+        )
         if ranking := self._ranking():
             self._offer(ranking[0], Text("Which column tells the classes apart best?"))
         elif suggestions.models:

@@ -6,6 +6,7 @@ from engine.analysis import Analysis
 from engine.evaluation.comparison.winner import Verdict
 from engine.evaluation.result import Evaluation
 from engine.evaluation.row_outcomes import RowFilter
+from engine.present.blocks import Grid
 from engine.present.compare.side_by_side import Compared, compared
 from engine.present.compare.verdicts import in_full
 from engine.present.overview.roc import models_roc_chart
@@ -22,6 +23,7 @@ from gui.widgets.progress import Deferred
 _MOST_OFFERS = 3
 _MOST_MODELS_IN_VIEW = 7
 _MOST_ON_TWO_LINES = 3
+_TABLE_MARGINS = 40
 
 
 class CompareTab(Panel):
@@ -81,9 +83,8 @@ class CompareTab(Panel):
         self.headline.setText(str(result.headline))
         self.notes.setText(str(Joined(*result.notes)))
         self.notes.setVisible(bool(result.notes))
-        self.findings.show_findings([result.reversal] if result.reversal else [])
-        self.models.show_grid(result.models, intervals_beside=None if len(models) <= _MOST_ON_TWO_LINES else (1,))
-        self.models.fit_height(_MOST_MODELS_IN_VIEW)
+        self.findings.show_findings(result.findings)
+        self._show_models(result.models)
         chart = models_roc_chart(models)
         self._roc_card.setVisible(chart is not None)
         if chart:
@@ -97,6 +98,15 @@ class CompareTab(Panel):
         if result.pairs:
             self.tests.show_grid(result.pairs, intervals_beside=range(len(result.pairs.header)))
             self.tests.table.selectRow(0)
+
+    def _show_models(self, grid: Grid) -> None:
+        """Many models take a line each, with as many of their intervals as fit."""
+        few = len(grid.rows) <= _MOST_ON_TWO_LINES
+        for columns in range(len(grid.header), 1, -1):
+            self.models.show_grid(grid, intervals_beside=None if few else range(columns))
+            if few or self.models.table.horizontalHeader().length() <= self.width() - _TABLE_MARGINS:
+                break
+        self.models.fit_height(_MOST_MODELS_IN_VIEW)
 
     def _show_offers(self, evaluation: Evaluation) -> None:
         empty(self._offers)

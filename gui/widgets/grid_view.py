@@ -126,7 +126,9 @@ class GridView(QWidget):
         line = self.fontMetrics().height()
         has_intervals = any(isinstance(cell, Ranged) and cell.interval for row in grid.rows[:20] for cell in row)
         long_titles = any("\n" in wrap_header(str(title), _LONGEST_TITLE_LINE) for title in grid.header)
-        self.table.verticalHeader().setDefaultSectionSize(line * (2 if has_intervals and intervals_beside is None else 1) + 6)
+        self.table.verticalHeader().setDefaultSectionSize(
+            line * (2 if has_intervals and intervals_beside is None else 1) + 6
+        )
         self.table.horizontalHeader().setFixedHeight(line * (2 if long_titles else 1) + 8)
         self._fill()
         self.table.fit_columns()

@@ -12,7 +12,6 @@ from engine.examples import EXAMPLES as SHIPPED
 from engine.language import current_language
 from engine.number_format import Number
 from engine.present.compare.side_by_side import compared
-from engine.present.compare.verdicts import overall
 from engine.present.cutoff.advice import advice, savings
 from engine.present.groups.breakdown import grouped
 from engine.present.overview.metrics import metric_lines
@@ -322,7 +321,7 @@ class Monkey:
             assert work.cutoff.savings.text() == str(savings(shown))
             assert work.cutoff.advice.text() == str(Joined(*advice(shown), between="\n\n"))
         if work.compare.headline.isVisible() and fresh.evaluation.cases:
-            assert work.compare.headline.text() == str(overall(compared(fresh.evaluation).pairs))
+            assert work.compare.headline.text() == str(compared(fresh.evaluation).headline)
         if work.groups.sentence.isVisible():
             assert work.groups.sentence.text() == str(grouped(shown, fresh.settings.group_by).sentence)
 

@@ -94,7 +94,12 @@ def _accuracy_lead(pair: Comparison) -> Lead | None:
 
 
 def _lead(
-    criterion: Criterion, pair: Comparison, margin: float, interval: Interval | None, p: float | None, p_holm: float | None
+    criterion: Criterion,
+    pair: Comparison,
+    margin: float,
+    interval: Interval | None,
+    p: float | None,
+    p_holm: float | None,
 ) -> Lead:
     """From the first model's margin over the second."""
     if margin < 0:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
+from engine.editing import without_model
 from engine.evaluation.comparison.paired_tests import compare
 from engine.evaluation.comparison.winner import Verdict, judge
 from engine.evaluation.direction import auc_of, may_run_backwards, reversed_scores
@@ -11,8 +13,9 @@ from engine.evaluation.metrics import shown_in
 from engine.evaluation.metrics.definition import View
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
+from engine.evaluation.uncertainty.interval_warnings import SMALLEST_CLASS
 from engine.evaluation.wording import caveat, describe_rule, positive_title, shown_cutoff
-from engine.findings import Finding
+from engine.findings import Finding, Remedy, Severity
 from engine.present.blocks import Block, Cell, Grid
 from engine.present.compare.pairs import tests_grid, verdicts_grid
 from engine.present.compare.verdicts import CRITERIA, accurate_but_dearer, details, overall, ranked, shared_criterion
@@ -25,7 +28,7 @@ from engine.text import Joined, Plural, Text
 class Compared:
     headline: Text
     notes: list[Text]
-    reversal: Finding | None
+    findings: list[Finding]
     order: Sequence[ModelResult]
     models: Grid
     verdicts: list[Verdict]  # the leader's pairs first; none for typed matrices, which have no rows to pair
@@ -37,7 +40,8 @@ class Compared:
         several_tests = any(len(verdict.leads) > 1 for verdict in self.verdicts)
         pairs = self.pairs if len(self.verdicts) > 1 else None
         tests = self.tests and replace(self.tests, printed=several_tests or pairs is None)
-        return [Joined(self.headline, *self.notes), self.models, *filter(None, [pairs, tests])]
+        unsaid = [finding.text for finding in self.findings if finding.code != "score_reversed"]
+        return [Joined(self.headline, *self.notes, *unsaid), self.models, *filter(None, [pairs, tests])]
 
 
 def compared(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> Compared:
@@ -46,17 +50,34 @@ def compared(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> Comp
         notes = list(filter(None, (accurate_but_dearer(*pair) for pair in combinations(models, 2))))
         notes += [finding.text for finding in evaluation.sample.findings if finding.code == "class_totals_differ"]
         notes.append(Text("Typed matrices do not say which rows each model got right, so there are no paired tests."))
-        return Compared(notes[0], notes[1:], None, models, _models_grid(models), [])
+        return Compared(notes[0], notes[1:], [], models, _models_grid(models), [])
     criterion = shared_criterion(verdicts) if len(models) > 2 else None
     order = ranked(verdicts) if criterion else models
     grid = _models_grid(order)
     if criterion:
         grid = replace(grid, title=Text("Ranked by {criterion}, with 95% intervals", criterion=CRITERIA[criterion]))
     places = {model: place for place, model in enumerate(order)}
-    by_rank = sorted(verdicts, key=lambda verdict: sorted(places[model] for model in verdict.pair.models))
+    by_rank = sorted(verdicts, key=lambda v: (bool(v.backwards), sorted(places[model] for model in v.pair.models)))
     notes = [*(details(verdicts[0]) if len(verdicts) == 1 else ()), *_same_rows(evaluation)]
-    reversal = reversed_scores(order)
-    return Compared(overall(verdicts), notes, reversal, order, grid, by_rank, verdicts_grid(by_rank), tests_grid(verdicts))
+    findings = list(filter(None, (reversed_scores(order), _too_good(evaluation))))
+    return Compared(
+        overall(verdicts), notes, findings, order, grid, by_rank, verdicts_grid(by_rank), tests_grid(verdicts)
+    )
+
+
+def _too_good(evaluation: Evaluation) -> Finding | None:
+    """A table of measurements often holds the very one that the diagnosis was made from."""
+    markers = [model for model in evaluation.model_results if model.model.counts is None]
+    perfect = next((model for model in markers if auc_of(model).value == 1), None)
+    if perfect is None or evaluation.cases is None or min(perfect.matrix.true_totals[:2]) < SMALLEST_CLASS:
+        return None
+    text = Text(
+        "{name:q} separates the classes perfectly. If {truth:q} was defined from it, it is no fair rival.",
+        name=perfect.name,
+        truth=evaluation.cases.setup.truth,
+    )
+    remedy = Remedy(Text("Leave it out"), partial(without_model, identity=perfect.identity))
+    return Finding("perfect_separation", Severity.WARNING, text, remedy)
 
 
 def _same_rows(evaluation: Evaluation) -> Iterator[Text]:
@@ -81,7 +102,9 @@ def _models_grid(models: Sequence[ModelResult]) -> Grid:
         columns.append((Text("Cut-off"), None, list(map(_cutoff, models))))
     else:
         columns.append((Text("Decided by"), None, list(map(describe_rule, models))))
-    if any(model.cutoff_sweep and (may_run_backwards(model) or not model.model.gives_probabilities) for model in models):
+    if any(
+        model.cutoff_sweep and (may_run_backwards(model) or not model.model.gives_probabilities) for model in models
+    ):
         about = Text("Which values point to {label:q}.", label=positive_title(models[0]))
         columns.insert(2, (Text("Direction"), about, list(map(_direction, models))))
     header, hints, cells = zip(*columns, strict=True)

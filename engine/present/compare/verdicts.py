@@ -37,7 +37,9 @@ def overall(verdicts: Sequence[Verdict]) -> Text:
     if not level:
         standing = Text("By {criterion}, {name:q} ({value}) is better than each of the others.", **values)
     elif not beaten:
-        standing = Text("By {criterion}, {name:q} ({value}) leads, but these rows cannot tell it from any other.", **values)
+        standing = Text(
+            "By {criterion}, {name:q} ({value}) leads, but these rows cannot tell it from any other.", **values
+        )
     else:
         standing = Text(
             "By {criterion}, {name:q} ({value}) is better than {beaten:q}. These rows cannot tell it from {level:q}.",
@@ -108,8 +110,8 @@ def details(verdict: Verdict) -> Iterator[Text]:
 
 def _direction_first(backwards: Sequence[ModelResult]) -> Text:
     return Plural(
-        "No verdict yet: {names:q} runs the other way. Settle its direction first.",
-        "No verdict yet: {names:q} run the other way. Settle their direction first.",
+        "No verdict until the direction of {names:q} is settled.",
+        "No verdict until the directions of {names:q} are settled.",
         len(backwards),
         names=[model.name for model in backwards],
     )

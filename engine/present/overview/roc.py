@@ -84,7 +84,9 @@ def _draw_one(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Th
     return Live([point], follow, lambda x, y: sweep.cutoff(sweep.nearest_step(x, y)))
 
 
-def _draw_several(curves: Sequence[tuple[str, Sweep, float]], figure: Figure, theme: Theme, beside: bool = False) -> None:
+def _draw_several(
+    curves: Sequence[tuple[str, Sweep, float]], figure: Figure, theme: Theme, beside: bool = False
+) -> None:
     axes, chance = _frame(figure, theme)
     entries: list[tuple[Artist, object]] = []
     most = len(curves) if len(curves) <= _MOST_NAMED else _NAMED_AMONG_MANY

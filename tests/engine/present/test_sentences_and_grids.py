@@ -1,20 +1,17 @@
 import numpy as np
 import pytest
 
-from engine.evaluation.comparison.paired_tests import compare
 from engine.evaluation.row_outcomes import RowFilter
 from engine.examples import EXAMPLES
 from engine.opening import open_example
 from engine.present.blocks import Grid
 from engine.present.compare.side_by_side import compared
-from engine.present.compare.verdicts import headline, verdict
 from engine.present.cutoff.advice import choices_grid, savings
 from engine.present.cutoff.slider import Stops, typed_cutoff
 from engine.present.overview.matrix import confusion_grid
 from engine.present.overview.summary import cheaper_cutoff, summary
 from engine.present.rows.rows_view import RowsView
 from engine.present.sections.contents import section, section_titles
-from engine.settings import Decision
 from engine.text import Text
 
 SMALL = {"y": [1, 1, 0, 0, 0], "p": [1, 0, 1, 0, 0], "s": [0.9, 0.4, 0.6, 0.1, 0.2]}
@@ -39,7 +36,7 @@ def test_the_summary_and_matrix_of_the_worked_examples():
     assert cells(confusion_grid(rain, "of_true"))[0][1:] == ["80.0%", "20.0%", "100.0%"]
     rare = str(summary(example("rare").shown))
     assert rare.startswith("Misses every “1” (0 of 10 caught)") and "99.9" not in rare
-    assert "The more accurate model is the dearer one: “M2”" in str(compared(example("m1_m2")).notes[0])
+    assert "The more accurate model is the dearer one: “M2”" in str(compared(example("m1_m2")).headline)
 
 
 def test_costs_beside_the_fixed_answers_and_the_cheaper_cutoff(judged):
@@ -48,25 +45,6 @@ def test_costs_beside_the_fixed_answers_and_the_cheaper_cutoff(judged):
     assert str(cheaper_cutoff(model_result).text) == "On these rows, “s” ≥ 0.4 would cost 1."
     assert [row[2] for row in cells(choices_grid(model_result))] == ["21", "1", "1", "1", "3", "40"]
     assert cheaper_cutoff(judged(SMALL).shown) is None
-
-
-def test_verdicts(judged, two_models):
-    columns = two_models(0, rows=3000)
-    assert str(headline(*compare(judged(columns)))).startswith("“p + s” is better than “q + t”: it ranks the rows")
-    twins = str(verdict(*compare(judged(columns | {"q": columns["p"], "t": columns["s"]}))))
-    assert twins.startswith("These rows cannot tell “p + s” and “q + t” apart.")
-    tuned = judged(columns, decisions=(("q", Decision.aiming("youden")),))
-    assert "flatters" in str(verdict(*compare(tuned)))
-
-
-def test_a_verdict_on_accuracy_against_cost(judged):
-    y = np.repeat([1, 0], [200, 800])
-    p, q = np.repeat([1, 0], [120, 880]), np.repeat([1, 0], [400, 600])
-    (pair,) = compare(judged({"y": y, "p": p, "q": q}, costs=[("1", "0", 20.0)]))
-    assert str(headline(pair)) == "Neither wins outright: “p” gets more rows right, while “q” costs less."
-    assert "handful" not in str(verdict(pair))
-    (few,) = compare(judged({"y": y, "p": np.repeat([1, 0], [198, 802]), "q": q}, costs=[("1", "0", 500.0)]))
-    assert "handful of costly disagreements" in str(verdict(few))
 
 
 def test_a_cell_leads_to_its_rows(judged):

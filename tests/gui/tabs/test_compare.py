@@ -8,7 +8,7 @@ from tests.gui.user import BIOPSIES, LEFT, cells
 def test_is_a_better_than_b_takes_one_click(biopsies):
     biopsies.click("Compare with score_b")
     compare = biopsies.work.compare
-    assert compare.headline.text().startswith("“predicted + score_a” is better than “score_b”")
+    assert compare.headline.text().startswith("“predicted” is better than “score_b”")
     biopsies.click(compare.disagreements)
     rows = pd.read_csv(BIOPSIES).dropna()
     disagree = rows.biopsy[(rows.predicted == "sick") != (rows.score_b >= 0.5)]
@@ -24,7 +24,7 @@ def test_models_are_added_sorted_shown_and_removed(user, table_file):
     user.tab(compare)
     assert "Add a second model" in user.words()
     user.click("Add them all")
-    assert compare.headline.text() == "“score_1” is better than each of the other models."
+    assert compare.headline.text() == "By AUC, “score_1” (0.829) is better than each of the others."
     header = compare.models.table.horizontalHeader()
     QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(1) + 20, 5))
     assert [row[0] for row in cells(compare.models.table)] == ["score_3", "score_2", "score_1"]
