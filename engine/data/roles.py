@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from engine.array_types import Ints
+from engine.data.guessing import truth_candidates
 from engine.data.labels import Labels, label_key
 from engine.data.table import Column, Table
 from engine.findings import Finding, Remedy, Severity
@@ -33,7 +34,7 @@ def resolve_columns(table: Table, setup: Setup) -> Setup:
     setup = setup.but(truth=spelt(setup.truth), models=models)
     setup = setup.but(count=spelt(setup.count), subject=spelt(setup.subject), amount=spelt(setup.amount))
     if setup.truth is None:
-        text = Text("Which column holds the true class? Choose among {names:q}.", names=table.names)
+        text = Text("Which column holds the true class? Choose among {names:q}.", names=truth_candidates(table, setup))
         raise Question(text, "columns")
     if not setup.models:
         text = Text(

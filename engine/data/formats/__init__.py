@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import BinaryIO, Protocol
 
 from engine.data import limits
-from engine.data.formats import arff, parquet, text, workbook
+from engine.data.formats import arff, parquet, text, weka, workbook
 from engine.data.formats.detection import refuse_foreign
 from engine.data.formats.preview import Preview, first_lines
 from engine.data.formats.text.delimited import TextFile
@@ -35,6 +35,7 @@ FORMATS: tuple[Format, ...] = (
     workbook,
     parquet,
     arff,
+    weka,
     text,  # last, since it takes anything
 )
 # These are previewed as they stand, titles and all, and any other format as its table.

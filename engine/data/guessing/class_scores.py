@@ -77,7 +77,15 @@ def numbered_families(sample: RowSample, classes: int) -> list[ClassScores]:
         for family in named_class_scores(sample, numbers):
             if set(family.columns) == set(numbers):
                 found.append(ClassScores(family.says, {number: family.columns[number] for number in numbers}))
-    return found
+    return found or _named_otherwise(sample, classes)
+
+
+def _named_otherwise(sample: RowSample, classes: int) -> list[ClassScores]:
+    """`P(Normal)` and `P(Benign)`, where the classes are codes. Their places in the file are their numbers."""
+    columns = [column for column in sample.number_columns if column.is_probability and column.says.score]
+    if len(columns) != classes or classes < 2 or not _sum_to_one(columns):
+        return []
+    return [ClassScores(_shared_name(columns), {str(place): column for place, column in enumerate(columns)})]
 
 
 def in_sorted_order(family: ClassScores, truth: SampledColumn) -> ClassScores | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.data.derived import as_read, with_derived
+from engine.data.guessing.agreement import follows
 from engine.data.guessing.class_scores import ClassScores
 from engine.data.guessing.derivable import listed_scores, logits, one_hot_classes
 from engine.data.guessing.direction import with_direction
@@ -15,9 +16,10 @@ from engine.data.labels import EMPTY_LABEL
 from engine.data.table import Table
 from engine.findings import Finding, Severity
 from engine.settings import Derived, ModelColumns, Setup
-from engine.text import Text
+from engine.text import Joined, Text
 
 _NOTHING_KNOWN = Setup()
+_FEWEST_TO_BE_SUSPECT = 50
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ def _guess(sample: RowSample, known: Setup) -> Guess:
     setup = setup.but(truth=known.truth or truth.name)
     findings: tuple[Finding, ...] = (_close_call(truth, choice),) if choice.rivals else ()
     findings += (_may_be_a_check(truth),) if choice.may_be_a_check else ()
+    if not known.truth and truth.says.truth < Hint.CLEAR and (score := _settled_by(sample, truth, models)):
+        findings += (_may_be_the_answer(truth, score),)
     guess = Guess(setup, None, findings)
     if numbered:
         return _with_numbered_scores(guess, truth, numbered)
@@ -90,6 +94,13 @@ def _guess(sample: RowSample, known: Setup) -> Guess:
         setup, turned = with_direction(sample, truth, setup)
         return Guess(setup, None, findings + turned)
     return guess
+
+
+def _settled_by(sample: RowSample, truth: SampledColumn, models: tuple[ModelColumns, ...]) -> str | None:
+    """A lone score that gives the supposed truth in every row, as it would give the model's own answers."""
+    score = models[0].score if models and models[0].predicted is None else None
+    is_exact = score and len(sample.rows) >= _FEWEST_TO_BE_SUSPECT and follows(truth, sample.column(score)) == 1
+    return score if is_exact else None
 
 
 def _with_numbered_scores(guess: Guess, truth: SampledColumn, numbered: ClassScores) -> Guess:
@@ -148,24 +159,29 @@ def _only_marker(sample: RowSample, truth: SampledColumn, markers: list[SampledC
 
 def _candidates(sample: RowSample, choice: TruthGuess, setup: Setup) -> tuple[str, ...]:
     few = [c for c in sample.label_columns if 1 < len(c.labels) <= FEW_VALUES and c.name not in setup.columns]
+    few = [column for column in few if column.says.prediction < Hint.CLEAR]
     likely = (*filter(None, [choice.truth]), *choice.rivals, *likeliest_first(few))
     return tuple(dict.fromkeys((*(column.name for column in likely), *sample.table.names)))
 
 
 def _ask_for_truth(sample: RowSample, choice: TruthGuess, setup: Setup) -> Text:
     table = sample.table
+    is_named = any(column.says.truth for column in choice.rivals)
+    or_add_it = None if is_named else Text("If the file has only the model's answers, add the right ones to it.")
     if len(choice.rivals) > 1:
-        return Text(
+        text = Text(
             "Choose the column of {file} that holds the true class. The candidates are {names:q}.",
             file=table.name,
             names=[column.name for column in choice.rivals],
         )
+        return Joined(text, or_add_it)
     if choice.rivals:
-        return Text(
+        text = Text(
             "Choose the column of {file} that holds the true class. The only candidate is {name:q}.",
             file=table.name,
             name=choice.rivals[0].name,
         )
+        return Joined(text, or_add_it)
     return Text(
         "No column of {file} seems to hold the true class, which a model is judged against. "
         "Choose it among {names:q}, or add it to the file.",
@@ -188,5 +204,15 @@ def _may_be_a_check(truth: SampledColumn) -> Finding:
     text = Text(
         "{name:q} was taken as the true class. If it says whether each answer was right, these numbers mean nothing.",
         name=truth.name,
+    )
+    return Finding("truth_guessed", Severity.WARNING, text)
+
+
+def _may_be_the_answer(truth: SampledColumn, score: str) -> Finding:
+    text = Text(
+        "{name:q} was taken as the true class, but one cut-off on {score:q} gives it in every row. "
+        "If it is the model's own answer, these numbers mean nothing.",
+        name=truth.name,
+        score=score,
     )
     return Finding("truth_guessed", Severity.WARNING, text)

@@ -66,10 +66,12 @@ def _choose(
         return _one_of(declared)
     named = [column for column in columns if column.says.truth == Hint.CLEAR]
     cited = [column for column in columns if _is_cited(column, (*predictions, *scores), prediction)]
+    if prediction and prediction.says.own_words:  # `dir_true` goes with `dir_pred`, even beside `label_true`
+        named = [c for c in cited if c.says.truth and c.says.own_words == prediction.says.own_words] or named
     if sure := named or cited:
         return _one_of([c for c in sure if prediction and share_labels(c, prediction)] or sure)
     if prediction is not None:
-        return _named_correct(sample, columns, prediction) or _beside_prediction(columns, prediction)
+        return _named_correct(sample, columns, prediction) or _beside_prediction(sample, columns, prediction)
     return _beside_scores(sample, columns) if scores else _alone(sample, columns)
 
 
@@ -116,7 +118,7 @@ def _best_named(columns: Sequence[SampledColumn], least: Hint) -> list[SampledCo
     return [column for column in named if best == Hint.FAINT and column.says.names_an_event] or named
 
 
-def _beside_prediction(columns: list[SampledColumn], prediction: SampledColumn) -> TruthGuess:
+def _beside_prediction(sample: RowSample, columns: list[SampledColumn], prediction: SampledColumn) -> TruthGuess:
     sharing = [column for column in columns if share_labels(column, prediction)]
     if named := _best_named(sharing, Hint.FAIR):
         return _one_of(named)
@@ -130,7 +132,9 @@ def _beside_prediction(columns: list[SampledColumn], prediction: SampledColumn) 
         return _by_agreement(pool, prediction)
     named = _best_named(columns, Hint.FAIR)
     close = [column for column in alike if association(column, prediction) >= STRONG]
-    return _one_of(named or close) if named or close else TruthGuess(None, alike)
+    if named or (close and sample.width <= 3):  # among new cases' features, it may be the sex that drives the model
+        return _one_of(named or close)
+    return TruthGuess(None, close or alike)
 
 
 def _by_agreement(pool: list[SampledColumn], prediction: SampledColumn) -> TruthGuess:

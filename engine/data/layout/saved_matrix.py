@@ -17,6 +17,7 @@ from engine.data.notation import looks_like_number
 from engine.data.positive import positive_by_words, words_of
 from engine.data.table import SavedMatrix
 from engine.settings.setup import MOST_TYPED_CLASSES, LabelRules
+from engine.text import Text
 
 _MOST_TITLES = 8
 _LARGEST_COUNT = 10**12
@@ -27,6 +28,18 @@ _MARGIN = re.compile(
     r"all|todos|support|suporte|n|.*(?:total|precis|recall|revoca|sensi[bt]|specific|accura|acur[aá]c|erro|rate|f1).*"
 )
 _CONDITION = {("condition",), ("condicao",), ("obs",), ("ref",), ("expected",), ("esperado",)}
+_CELLS = {
+    name.replace("s", ""): place  # so that a plural matches too
+    for place, names in enumerate(
+        (
+            "tp vp truepositive verdadeiropositivo",
+            "fn falsenegative falsonegativo",
+            "fp falsepositive falsopositivo",
+            "tn vn truenegative verdadeironegativo",
+        )
+    )
+    for name in names.split()
+}
 
 Role = Literal["truth", "prediction"]
 
@@ -47,7 +60,7 @@ def find_matrix(rows: Sequence[Row]) -> SavedMatrix | None:
     for top, left in product(range(min(_MOST_TITLES, len(lines) - 2)), range(3)):
         if matrix := _labelled(lines[:top], lines[top], lines[top + 1 :], left):
             return matrix
-    return _unlabelled(lines)
+    return _four_counts(lines) or _unlabelled(lines)
 
 
 def _labelled(above: list[list[str]], header: list[str], below: list[list[str]], left: int) -> SavedMatrix | None:
@@ -139,6 +152,17 @@ def _placed(rows: _Axis, columns: _Axis, is_titled: bool) -> tuple[list[str], li
 
 def _is_transposed(rows: Role | None, columns: Role | None) -> bool:
     return rows != columns and (rows == "prediction" or columns == "truth")
+
+
+def _four_counts(lines: list[list[str]]) -> SavedMatrix | None:
+    """TP, FN, FP and TN, each beside its count or above it."""
+    pairs = zip(*lines, strict=False) if len(lines) == 2 else [line[-2:] for line in lines if len(line) > 1]
+    named = [(_CELLS.get("".join(words_of(name)).replace("s", "")), count) for name, count in pairs]
+    counts = sorted((place, count) for place, count in named if place is not None)
+    if [place for place, _ in counts] != [0, 1, 2, 3]:
+        return None
+    cells = _numbers([[count for _, count in counts]]).reshape(2, 2)
+    return _matrix([str(Text("Yes")), str(Text("No"))], [0, 1], [0, 1], cells, "truth", "prediction")
 
 
 def _unlabelled(lines: list[list[str]]) -> SavedMatrix | None:

@@ -70,9 +70,11 @@ def encoding_findings(chosen: str | None, settled: str | None) -> tuple[Finding,
 def _detect(source: Source) -> str:
     import chardet
 
+    # chardet takes a file whose first column is BMI, ID3 or MZ for a picture, a song or a program.
+    content = source.content[1:] if source.content.startswith((b"BM", b"ID3", b"MZ", b"PAR1")) else source.content
     # With any ordinary limit, however large, chardet's compiled code copies the whole file twice.
-    found = chardet.detect(source.content, max_bytes=sys.maxsize, include_encodings=_DETECTED, compat_names=False)
-    return found["encoding"] or "utf-8"  # it names none where the first column is BMI, as a bitmap begins
+    found = chardet.detect(content, max_bytes=sys.maxsize, include_encodings=_DETECTED, compat_names=False)
+    return found["encoding"] or "utf-8"
 
 
 def pieces(file: str, stream: BinaryIO, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:

@@ -92,11 +92,9 @@ def test_an_accent_late_in_the_file():
 
 
 @pytest.mark.parametrize("name", ["BMI", "ID3", "MZ", "PAR1"])
-def test_a_first_name_that_is_also_a_file_signature(name):
-    text = f"{name},y\n20,não\n22,sim\n"
-    assert cells(read(text)) == {name: ["20", "22"], "y": ["não", "sim"]}
-    with pytest.raises(Problem, match="Choose another encoding"):
-        read(text.encode("cp1252"))
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_first_name_that_is_also_a_file_signature(name, encoding):
+    assert cells(read(f"{name},y\n20,não\n22,sim\n".encode(encoding))) == {name: ["20", "22"], "y": ["não", "sim"]}
 
 
 def test_lines_count_blank_lines_and_breaks_inside_cells():

@@ -3,7 +3,6 @@ import pytest
 from engine.data.formats import read_table, weka
 from engine.data.source import Source
 from engine.problems import Problem
-from engine.progress import unwatched
 from engine.settings import ReadOptions
 
 PLAIN = """
@@ -27,7 +26,7 @@ CLEAN = {
 def read(text, encoding="utf-8", **options):
     source = Source("f.txt", text.encode(encoding))
     assert weka.recognises(source)
-    return weka.read(source, ReadOptions(**options), unwatched)
+    return read_table(source, ReadOptions(**options))
 
 
 def cells(table):
@@ -50,7 +49,7 @@ def cells(table):
 def test_every_form_gives_the_same_table(text, encoding):
     table = read(text, encoding)
     assert (cells(table), table.findings, table.column("actual").role) == (CLEAN, (), "class")
-    assert cells(weka.read(Source("f.txt", text.encode(encoding)), table.reading, unwatched)) == CLEAN
+    assert cells(read_table(Source("f.txt", text.encode(encoding)), table.reading)) == CLEAN
 
 
 def test_predictions_among_the_rest_of_the_output():

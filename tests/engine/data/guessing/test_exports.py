@@ -159,7 +159,7 @@ def test_a_score_named_for_the_other_class(judge, study, labels, name):
     columns = {"truth": study.words(study.truth, *labels), name: study.rest}
     got = judge(columns)
     assert (got["positive"], got["auc"], got["accuracy"]) == (labels[1], auc(study.score, study.truth), accuracy(study))
-    assert got["codes"] == {"score_of_other_class"}
+    assert got["codes"] - {"miscalibrated"} == {"score_of_other_class"}
     assert judge(columns, positive=labels[0])["auc"] == auc(study.score, study.truth)
 
 
@@ -259,3 +259,23 @@ def test_declared_roles_outrank_names(study):
     roles = zip(plain.columns, ("class", None, "meta"), strict=True)
     table = Table("a", tuple(Column(column.name, column.cells, role=role) for column, role in roles), plain.lines)
     assert (guess_setup(table).setup.columns, guess_target(table)) == (("left", "Mine"), "left")
+
+
+def test_scores_named_in_words_beside_classes_in_codes(judge, forest):
+    truth, _, scores = forest
+    got = judge({"class": truth} | spread("P({})", scores))
+    assert (got["auc_ovr_macro"], "scores_numbered" in got["codes"]) == (mean_auc(truth, scores), True)
+    with pytest.raises(Problem, match="nothing says which"):
+        judge({"class": 2 - truth} | spread("P({})", scores))
+
+
+def test_a_prediction_goes_with_the_truth_that_shares_its_name(judge, study):
+    columns = {"label_true": study.site, "dir_true": study.truth, "dir_pred": study.predicted}
+    assert judge(columns)["accuracy"] == accuracy(study)
+
+
+def test_answers_for_new_cases_are_not_judged_against_a_feature_or_themselves(judge, study):
+    features = {"age": study.age, "site": study.site, "sex": study.words(study.predicted, "male", "female")}
+    with pytest.raises(Problem, match="add the right ones"):
+        judge(features | {"Survived_pred": study.predicted})
+    assert "truth_guessed" in judge({"outcome": study.predicted, "probability": study.score})["codes"]

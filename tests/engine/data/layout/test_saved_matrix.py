@@ -42,6 +42,8 @@ def finding(analysis):
         "Predicted   no  yes\nActual\nno         140   10\nyes          5   45\n",
         ",true no,true yes,class precision\npred. no,140,5,96.55%\npred. yes,10,45,81.82%\nclass recall,93.33%,90.00%,",
         ",Disease yes,Disease no\nTest +,45,10\nTest -,5,140",
+        "Metric,Count\nTrue Negatives,140\nFalse Positives,10\nFalse Negatives,5\nTrue Positives,45",
+        "VP;FP;FN;VN\n45;10;5;140",
         "Predicted no,Predicted yes\n140,10\n5,45",
     ],
 )
