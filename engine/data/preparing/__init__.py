@@ -1,0 +1,65 @@
+"""From the files' tables to the one that is judged: rows added, columns joined, rows kept, models unstacked.
+
+pandas is slow to import, so the modules that use it are loaded only when their step is asked for.
+"""
+
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import Any
+
+from engine.data.derived import with_derived
+from engine.data.preparing.conditions import keep_rows
+from engine.data.preparing.results import Matches, Removal, Spread
+from engine.data.table import Table
+from engine.progress import Checkpoint, unwatched
+from engine.settings import Derived, Preparation
+from engine.text import Text
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    preparation: Preparation
+    files: tuple[Table, ...]  # as they were read: the first, then the added ones
+    combined: Table  # with the added files' rows and columns. Conditions are about this one.
+    joins: tuple[Matches, ...]
+    kept: Table  # its rows that meet the conditions
+    table: Table  # with stacked models set side by side
+    removals: tuple[Removal, ...]  # from the rows of `combined` to those of `table`
+    spread: Spread | None = None
+
+    @property
+    def row_files(self) -> tuple[Table, ...]:
+        """Those that bring rows, and not columns."""
+        first, *others = self.files
+        return first, *(table for table, added in zip(others, self.preparation.added, strict=True) if not added.ids)
+
+
+def prepare(
+    files: tuple[Table, ...],
+    preparation: Preparation,
+    derived: tuple[Derived, ...] = (),
+    previous: Prepared | None = None,
+    checkpoint: Checkpoint = unwatched,
+) -> Prepared:
+    """Reuses each step that is as it was. `derived` matters only to stacked models, which each need their own."""
+    if previous and (previous.files, previous.preparation.added) == (files, preparation.added):
+        if previous.preparation == preparation and (not previous.spread or previous.spread.derived == derived):
+            return previous
+        combined, joins = previous.combined, previous.joins
+    elif preparation.added:
+        combined, joins = with_pandas("combining").combine(files, preparation.added, checkpoint)
+    else:
+        combined, joins = files[0], ()
+    if preparation.where:
+        checkpoint(Text("Choosing the rows"))
+    kept, removals = keep_rows(combined, preparation)
+    if preparation.stacking is None:
+        return Prepared(preparation, files, combined, joins, kept, kept, removals)
+    checkpoint(Text("Setting the models side by side"))
+    table, spread, merged = with_pandas("unstacking").unstack(with_derived(kept, derived), preparation.stacking)
+    spread = replace(spread, derived=derived)
+    return Prepared(preparation, files, combined, joins, kept, table, (*removals, *merged), spread)
+
+
+def with_pandas(module: str) -> Any:
+    return import_module(f"{__name__}.{module}")

@@ -1,0 +1,214 @@
+"""Only some rows: what a column offers for a condition, and which rows meet the conditions."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from importlib import import_module
+from typing import Any, Literal, get_args
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from engine.array_types import Flags
+from engine.data.arrays import from_numpy, from_texts
+from engine.data.classes import natural_order
+from engine.data.labels import find_label, label_key
+from engine.data.missing import is_missing
+from engine.data.numbers import read_numbers
+from engine.data.preparing.results import Removal
+from engine.data.preparing.wording import alternatives, describe
+from engine.data.table import Column, Table
+from engine.findings import Finding, Severity
+from engine.problems import Problem
+from engine.settings import Condition, LabelRules, Preparation
+from engine.settings.preparation import Operator
+from engine.text import Joined, Text
+
+Kind = Literal["text", "number", "date"]
+_COMPARE = {"=": np.equal, "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
+_MOST_LISTED = {"text": 2000, "number": 20, "date": 0}
+_GLANCE = 200  # cells enough to tell a column's kind
+_CODE = re.compile(r"0\d+|\d{16,}")  # as numbers, 007 and long identifiers would lose digits
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Its values are written as a condition takes them. An empty one stands for the missing cells."""
+
+    kind: Kind
+    operators: tuple[Operator, ...]
+    values: tuple[str, ...] = ()  # none where there are too many to pick from
+    lowest: str | None = None
+    highest: str | None = None
+
+
+def offer(table: Table, name: str, month_first: bool = False) -> Offer:
+    return _Values(table, table.column(name), month_first).offer()
+
+
+def rows_kept(table: Table, preparation: Preparation) -> int:
+    return int(np.count_nonzero(_meeting(table, preparation)[0]))
+
+
+def keep_rows(table: Table, preparation: Preparation) -> tuple[Table, tuple[Removal, ...]]:
+    if not preparation.where:
+        return table, ()
+    flags, removals, findings = _meeting(table, preparation)
+    if not flags.any():
+        raise _no_row(table, preparation)
+    kept = table.take(np.flatnonzero(flags))
+    columns = tuple(replace(part, taken_from=whole) for part, whole in zip(kept.columns, table.columns, strict=True))
+    return replace(kept, columns=columns, findings=(*table.findings, *findings)), removals
+
+
+def _meeting(table: Table, preparation: Preparation) -> tuple[Flags, tuple[Removal, ...], list[Finding]]:
+    """A row is put down to the first condition that it fails."""
+    flags = np.ones(len(table), np.bool_)
+    flags[list(table.totals_rows)] = False
+    removals = [Removal("total", Text("a row of totals"), len(table.totals_rows))]
+    read: dict[Column, _Values] = {}
+
+    def require(meets: Flags, reason: Text) -> None:
+        removals.append(Removal("filtered", reason, int(np.count_nonzero(flags & ~meets))))
+        np.logical_and(flags, meets, out=flags)
+
+    for conditions in alternatives(preparation.where):
+        column = table.column(conditions[0].column)
+        values = read.setdefault(column, _Values(table, column, preparation.month_first))
+        meets = np.logical_or.reduce([values.meet(condition) for condition in conditions])
+        if conditions[0].operator not in ("=", "!="):
+            if isinstance(wanted := values.comparable(conditions[0]), float):
+                reason = Text("{column:q} holds no number for the condition", column=column.name)
+            else:
+                reason = Text("{column:q} holds no date for the condition", column=column.name)
+            require(~np.isnan(values.like(wanted)), reason)
+        require(meets, Text("outside the condition: {condition}", condition=describe(conditions)))
+    findings = [finding for values in read.values() for finding in values.findings]
+    return flags, tuple(removal for removal in removals if removal.rows), findings
+
+
+class _Values:
+    """A column, read as each kind of value only when that is asked for."""
+
+    def __init__(self, table: Table, column: Column, month_first: bool) -> None:
+        self._table, self._column, self._month_first = table, column, month_first
+        self.findings: list[Finding] = []
+
+    @cached_property
+    def kind(self) -> Kind:
+        cells = self._column.cells
+        drawn = np.unique(np.linspace(0, len(cells) - 1, 10 * _GLANCE).astype(np.int64))
+        filled = [cell.strip() for cell in cells.take(from_numpy(drawn)).cast(pa.string()).to_pylist()]
+        filled = [cell for cell in dict.fromkeys(filled) if not is_missing(cell)][:_GLANCE]
+        if not any(map(re.compile(r"\d").search, filled)) or any(map(_CODE.fullmatch, filled)):
+            return "text"
+        glance = replace(self._column, cells=pa.chunked_array([from_texts(filled)]))
+        if 2 * read_numbers(self._table, glance).words < len(filled):
+            return "number"
+        return "date" if 2 * np.isnat(_read_dates(glance, False).days).sum() < len(filled) else "text"
+
+    @cached_property
+    def numbers(self) -> NDArray[Any]:
+        read = read_numbers(self._table, self._column)
+        self.findings += read.findings
+        return read.values
+
+    @cached_property
+    def days(self) -> NDArray[Any]:
+        read = _read_dates(self._column, self._month_first)
+        self.findings += read.findings
+        return np.asarray(read.days)
+
+    def like(self, value: float | np.datetime64) -> NDArray[Any]:
+        return self.numbers if isinstance(value, float) else self.days
+
+    def comparable(self, condition: Condition) -> float | np.datetime64:
+        value = _parsed(condition.value)
+        if value is None or (self.kind == "date" and isinstance(value, float)):
+            text = Text(
+                "The condition on {column:q} cannot compare it with {value:q}. "
+                "Use a number for numbers, or a date written as 2025-01-31 for dates.",
+                column=self._column.name,
+                value=condition.value,
+            )
+            raise Problem(text)
+        return value
+
+    def meet(self, condition: Condition) -> Flags:
+        if condition.operator not in ("=", "!="):
+            value = self.comparable(condition)
+            return np.asarray(_COMPARE[condition.operator](self.like(value), value))
+        equal = self._equal(condition.value)
+        if not equal.any():
+            text = Text(
+                "A condition names {value:q}, which no row has in {column:q}. Check its spelling.",
+                value=condition.value,
+                column=self._column.name,
+            )
+            self.findings.append(Finding("condition_unmatched", Severity.WARNING, text))
+        return equal if condition.operator == "=" else ~equal
+
+    def _equal(self, typed: str) -> Flags:
+        value = _parsed(typed)
+        if value is not None and self.kind == ("number" if isinstance(value, float) else "date"):
+            return np.asarray(self.like(value) == value)
+        spellings = self._column.spellings
+        if not typed.strip():
+            return np.array(list(map(is_missing, spellings.values)))[spellings.codes]
+        keys = list(map(label_key, spellings.values))
+        labels = [key for key in dict.fromkeys(keys) if key == label_key(typed) or not is_missing(key)]
+        place = find_label(typed, labels, LabelRules())
+        return np.array([place is not None and key == labels[place] for key in keys])[spellings.codes]
+
+    def offer(self) -> Offer:
+        column, kind = self._column, self.kind
+        few = not column.has_more_values_than(_MOST_LISTED[kind])
+        if kind == "text":
+            cells = column.spellings.values if few else []
+            labels = {label_key(cell): cell.strip() for cell in reversed(cells) if not is_missing(cell)}
+            missing = ("",) if any(map(is_missing, cells)) else ()
+            return Offer(kind, ("=", "!="), (*sorted(labels.values(), key=natural_order), *missing))
+        values = self.numbers if kind == "number" else self.days
+        values = np.delete(values, list(self._table.totals_rows))
+        values = values[~np.isnan(values)]
+        listed = tuple(map(_written, np.unique(values))) if few else ()
+        ends = (_written(values.min()), _written(values.max())) if len(values) else ()
+        operators = tuple(dict.fromkeys((">=", "<=", ">", "<", *get_args(Operator))))
+        return Offer(kind, operators, listed, *ends)
+
+
+def _parsed(typed: str) -> float | np.datetime64 | None:
+    typed = typed.strip()
+    try:
+        if re.fullmatch(r"\d{4}-\d\d-\d\d", typed):
+            return np.datetime64(date.fromisoformat(typed))
+        number = float(typed.replace(",", ".").replace("%", "e-2"))
+    except ValueError:
+        return None
+    return None if math.isnan(number) else number
+
+
+def _written(value: object) -> str:
+    return str(value).removesuffix(".0")
+
+
+def _read_dates(column: Column, month_first: bool) -> Any:
+    return import_module("engine.data.preparing.dates").read_dates(column, month_first)  # which loads pandas
+
+
+def _no_row(table: Table, preparation: Preparation) -> Problem:
+    groups: Sequence[tuple[Condition, ...]] = alternatives(preparation.where)
+    alone = next((some for some in groups if not rows_kept(table, preparation.but(where=some))), None)
+    if alone is None:
+        return Problem(Text("No row meets all of these conditions: {all}. Loosen one.", all=describe(preparation.where)))
+    name = table.column(alone[0].column).name
+    held, hint = offer(table, name, preparation.month_first), None
+    if held.lowest is not None:
+        hint = Text("{column:q} runs from {lowest} to {highest}.", column=name, lowest=held.lowest, highest=held.highest)
+    elif held.values:
+        hint = Text("{column:q} holds {values:q}.", column=name, values=held.values)
+    return Problem(Joined(Text("No row meets the condition: {condition}.", condition=describe(alone)), hint))

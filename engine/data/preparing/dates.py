@@ -1,0 +1,135 @@
+"""Reading a column as dates. Whether the day or the month comes first is settled once, for the whole column."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from engine.data.table import Column
+from engine.findings import Finding, Remedy, Severity
+from engine.settings import Settings
+from engine.text import Text
+
+_MONTH_NAMES = (  # in English, Portuguese and Spanish
+    "january janeiro enero",
+    "february fevereiro febrero",
+    "march março marco marzo",
+    "april abril",
+    "may maio mayo",
+    "june junho junio",
+    "july julho julio",
+    "august agosto",
+    "september setembro septiembre sept",
+    "october outubro octubre",
+    "november novembro noviembre",
+    "december dezembro diciembre",
+)
+MONTHS = {
+    word: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split() for word in (name, name[:3])
+}
+_TIME = r"(?:[T\s,]+|:)\d{1,2}[:h]\d\d.*$"
+_GAP = r"(?:\s+del?\s+|[-/.,\s]*)"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_SPELLINGS = tuple(
+    map(
+        re.compile,
+        (
+            r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+            rf"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.]{_YEAR}",
+            r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)",
+            r"(?P<year>\d{4})[-/](?P<month>\d\d?)",
+            r"(?P<month>\d\d?)[-/](?P<year>\d{4})",
+            rf"(?P<day>\d\d?){_GAP}(?P<month>[a-zç]+){_GAP}{_YEAR}",
+            rf"(?P<month>[a-zç]+){_GAP}(?P<day>\d\d?)[-/.,\s]+{_YEAR}",
+            rf"(?P<month>[a-zç]+){_GAP}{_YEAR}",
+        ),
+    )
+)
+_LAST_SHORT_YEAR = 68  # 68 is 2068, and 69 is 1969
+
+
+@dataclass(frozen=True, eq=False)
+class Dates:
+    days: NDArray[np.datetime64]  # NaT where the cell is no date. A month alone is its first day.
+    findings: tuple[Finding, ...] = ()
+
+
+class _Parts(NamedTuple):
+    year: int = 0
+    month: int = 0
+    day: int = 0
+    either_way: bool = False  # the day and the month are two bare numbers, here taken with the day first
+
+
+def read_dates(column: Column, month_first: bool = False) -> Dates:
+    """`month_first` decides only where the cells cannot. The time of day is dropped."""
+    texts, codes = _distinct_dates(column)
+    parts = _parts(texts)
+    whole = column.taken_from
+    evidence = _parts(_distinct_dates(whole)[0]) if whole else parts
+    month_first, doubt = _settle_order(column.name, evidence[evidence["either_way"]], month_first)
+    swapped = parts["either_way"] & ((parts["month"] > 12) | (month_first & (parts["day"] <= 12)))
+    month, day = parts["month"].mask(swapped, parts["day"]), parts["day"].mask(swapped, parts["month"])
+    days = pd.to_datetime(pd.DataFrame({"year": parts["year"], "month": month, "day": day}), errors="coerce")
+    return Dates(days.to_numpy("datetime64[D]")[codes], () if doubt is None else (doubt,))
+
+
+def _distinct_dates(column: Column) -> tuple[list[str], NDArray[np.int32]]:
+    encoded = pc.dictionary_encode(column.cells).unify_dictionaries().combine_chunks()
+    cells = pc.utf8_trim_whitespace(encoded.dictionary.cast(pa.string()))
+    dates = pc.replace_substring_regex(cells, _TIME, "").dictionary_encode()
+    return dates.dictionary.to_pylist(), dates.indices.to_numpy()[encoded.indices.to_numpy()]
+
+
+def _parts(texts: list[str]) -> pd.DataFrame:
+    return pd.DataFrame([_parse(text.lower()) for text in texts], index=texts, columns=list(_Parts._fields))
+
+
+def _parse(text: str) -> _Parts:
+    found = next(filter(None, (spelling.fullmatch(text) for spelling in _SPELLINGS)), None)
+    if found is None:
+        return _Parts()
+    named = found.groupdict()
+    year, month = int(named["year"]), named.get("month") or named["second"]
+    if len(named["year"]) == 2:
+        year += 2000 if year <= _LAST_SHORT_YEAR else 1900
+    day = int(named.get("day") or named.get("first") or 1)
+    return _Parts(year, int(month) if month.isdigit() else MONTHS.get(month, 0), day, "first" in named)
+
+
+def _settle_order(column: str, dates: pd.DataFrame, month_first: bool) -> tuple[bool, Finding | None]:
+    late_day, late_month = dates["day"] > 12, dates["month"] > 12
+    by_day, by_month = dates.index[late_day & ~late_month], dates.index[late_month & ~late_day]
+    doubtful = dates.index[~late_day & ~late_month & (dates["day"] != dates["month"])]
+    if doubtful.empty or by_day.empty != by_month.empty:
+        return not by_month.empty, None
+    order = Text("month first") if month_first else Text("day first")
+    if by_day.empty:
+        text = Text(
+            "In column {column:q}, no date tells the day from the month. Those such as {cell:q} were read {order}.",
+            column=column,
+            cell=doubtful[0],
+            order=order,
+        )
+    else:
+        text = Text(
+            "Column {column:q} has dates with the day first ({day:q}) and with the month first ({month:q}). "
+            "Those that could be either, such as {cell:q}, were read {order}, and some may be wrong.",
+            column=column,
+            day=by_day[0],
+            month=by_month[0],
+            cell=doubtful[0],
+            order=order,
+        )
+    label = Text("Read the day first") if month_first else Text("Read the month first")
+    return month_first, Finding("date_ambiguous", Severity.WARNING, text, Remedy(label, partial(_order, not month_first)))
+
+
+def _order(month_first: bool, settings: Settings) -> Settings:
+    return settings.but(preparation=settings.preparation.but(month_first=month_first))

@@ -1,0 +1,56 @@
+"""What each step of the preparation tells of itself, besides its table."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from engine.settings import Derived
+from engine.text import Joined, Plural, Text
+
+
+@dataclass(frozen=True)
+class Removal:
+    """So many rows went for one reason."""
+
+    cause: str
+    reason: Text
+    rows: int
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """How a join's ids met. "Here" is the table, and "there" the joined file."""
+
+    file: str
+    ids: tuple[str, str]
+    rows: int
+    matched: int  # of those rows
+    only_here: pa.Array  # the ids with no partner, each once
+    only_there: pa.Array
+    spare_rows: int  # of the joined file, which were not used
+
+    @property
+    def summary(self) -> Text:
+        found = Plural(
+            "{n} row of {total} found its id in {file}.",
+            "{n} rows of {total} found their id in {file}.",
+            self.matched,
+            total=self.rows,
+            file=self.file,
+        )
+        spare = Plural(
+            "{n} row of that file has no partner, and was not used.",
+            "{n} rows of that file have no partner, and were not used.",
+            self.spare_rows,
+        )
+        return Joined(found, spare if self.spare_rows else None)
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The columns that differ between stacked models, each of which became one column a model."""
+
+    models: tuple[str, ...]
+    columns: dict[str, tuple[str, ...]]  # by the stacked column's name, in the order of `models`
+    differs_at: dict[str, str]  # for each of them, an id whose rows differ there
+    derived: tuple[Derived, ...] = ()  # worked out before unstacking

@@ -1,0 +1,108 @@
+"""The rows of several models, one under another, turned into one row a case with columns for each model."""
+
+from dataclasses import fields, replace
+
+import numpy as np
+import pandas as pd
+
+from engine.array_types import Ints
+from engine.data.labels import code_labels
+from engine.data.layout.table_layout import distinct_names
+from engine.data.preparing.mixed import MOST_MODELS
+from engine.data.preparing.results import Removal, Spread
+from engine.data.preparing.series import ids_of, picked, series, with_cells
+from engine.data.table import Absence, Column, Table
+from engine.problems import Problem
+from engine.settings import LabelRules, Stacking
+from engine.text import Text
+
+_MOST_LABELS = 10_000
+
+
+def unstack(table: Table, stacking: Stacking) -> tuple[Table, Spread, tuple[Removal, ...]]:
+    """A column that is the same in all of a case's rows stays one column."""
+    models_in, id_column = table.column(stacking.models_in), table.column(stacking.id)
+    _check_columns(models_in, id_column)
+    labels, ids = code_labels([models_in], LabelRules()), ids_of(table, stacking.id)
+    long = pd.DataFrame({"case": ids.factorize()[0], "model": labels.codes(), "row": np.arange(len(table))})
+    long = long[(long["case"] >= 0) & (long["model"] >= 0)]
+    if len(twice := long["row"][long.duplicated(["case", "model"])]):
+        row = int(twice.iloc[0])
+        text = Text(
+            "Model {model:q} has the id {id:q} more than once in {column:q}, again on line {line:plain}. "
+            "Choose a column that tells the cases apart, or keep only some rows.",
+            model=models_in.text(row),
+            id=ids[row],
+            column=id_column.name,
+            line=int(table.lines[row]),
+        )
+        raise Problem(text)
+    wide = long.pivot(index="case", columns="model", values="row")  # noqa: PD010  nothing is to be aggregated
+    if wide.empty or (wide.shape[1] > 1 and len(wide) == len(long)):
+        text = Text(
+            "No id in {column:q} is shared by the models in {models:q}, so they were not tried on the same cases. "
+            "Choose another id, or see the results by group.",
+            column=id_column.name,
+            models=models_in.name,
+        )
+        raise Problem(text)
+    models = tuple(labels.names[int(code)] for code in wide.columns)
+    rows, first = wide.fillna(-1).to_numpy(np.int64), wide.min(axis=1).to_numpy(np.int64)
+    differing = {
+        column.name: str(ids[row])
+        for column in table.columns
+        if column not in (models_in, id_column)
+        and (row := _first_difference(column, long["row"].to_numpy(), first[wide.index.get_indexer(long["case"])])) >= 0
+    }
+    cases = table.take(first)
+    shared = [column for column in cases.columns if column.name not in (*differing, models_in.name)]
+    wanted = [*(column.name for column in shared), *(f"{name} ({model})" for name in differing for model in models)]
+    free = iter(distinct_names(dict(enumerate(wanted)))[len(shared) :])
+    names = {name: tuple(next(free) for _ in models) for name in differing}
+    own = [
+        _of_model(table.column(name), names[name][at], model, rows[:, at])
+        for name in differing
+        for at, model in enumerate(models)
+    ]
+    parts = {part.name: getattr(cases, part.name) for part in fields(Table)} | {"columns": (*shared, *own)}
+    return Table(**parts), Spread(models, names, differing), _removals(table, stacking, len(long), len(wide))
+
+
+def _check_columns(models_in: Column, id_column: Column) -> None:
+    if models_in is id_column:
+        raise Problem(Text("{column:q} cannot name both the model and the case.", column=models_in.name))
+    if models_in.has_more_values_than(MOST_MODELS):
+        text = Text(
+            "{column:q} has more than {limit} different values, which is too many models to compare. "
+            "Choose the column with the models' names.",
+            column=models_in.name,
+            limit=MOST_MODELS,
+        )
+        raise Problem(text)
+
+
+def _first_difference(column: Column, rows: Ints, firsts: Ints) -> int:
+    """A row that differs from its case's first, or -1."""
+    if column.has_more_values_than(_MOST_LABELS):
+        codes = series(column).factorize()[0]
+    else:
+        codes = code_labels([column], LabelRules()).codes()
+    differs = codes[rows] != codes[firsts]
+    return int(rows[differs.argmax()]) if differs.any() else -1
+
+
+def _of_model(column: Column, name: str, model: str, rows: Ints) -> Column:
+    absent = Absence(rows < 0, Text("{model:q} has no row with its id", model=model))
+    absences = (absent, *(replace(gap, rows=gap.rows[rows]) for gap in column.absences))
+    return with_cells(replace(column, name=name), picked(series(column), rows), absences)
+
+
+def _removals(table: Table, stacking: Stacking, placed: int, cases: int) -> tuple[Removal, ...]:
+    totals = len(table.totals_rows)
+    unplaced = Text("{model:q} or {id:q} is missing", model=stacking.models_in, id=stacking.id)
+    removals = (
+        Removal("total", Text("a row of totals"), totals),
+        Removal("no_id", unplaced, len(table) - totals - placed),
+        Removal("merged", Text("another model's row for the same case"), placed - cases),
+    )
+    return tuple(removal for removal in removals if removal.rows)

@@ -1,0 +1,52 @@
+"""Conditions in words."""
+
+import re
+from collections.abc import Sequence
+
+from engine.data.table import name_key
+from engine.number_format import Number
+from engine.settings import Condition
+from engine.settings.preparation import Operator
+from engine.text import Joined, Text
+
+_OF_ANY = {"=": Text("is"), "!=": Text("is not")}
+_OF_NUMBERS = {"<": Text("is below"), "<=": Text("is at most"), ">": Text("is above"), ">=": Text("is at least")}
+_OF_DATES = {"<": Text("is before"), "<=": Text("is on or before"), ">": Text("is after"), ">=": Text("is on or after")}
+
+
+def operator_words(kind: str, operator: Operator) -> Text:
+    return (_OF_ANY | (_OF_DATES if kind == "date" else _OF_NUMBERS))[operator]
+
+
+def alternatives(where: Sequence[Condition]) -> list[tuple[Condition, ...]]:
+    """A row must meet one condition of each group. Only the "=" on one column share a group."""
+    groups: dict[object, tuple[Condition, ...]] = {}
+    for condition in dict.fromkeys(where):
+        key = name_key(condition.column) if condition.operator == "=" else condition
+        groups[key] = (*groups.get(key, ()), condition)
+    return list(groups.values())
+
+
+def describe(where: Sequence[Condition]) -> Text:
+    return Joined(*map(_one_of, alternatives(where)), between="; ")
+
+
+def _one_of(conditions: Sequence[Condition]) -> Text:
+    *others, last = map(_value, conditions)
+    values = Text("{first} or {last}", first=Joined(*others, between=", "), last=last) if others else last
+    first = conditions[0]
+    words = operator_words("date" if _is_date(first.value) else "number", first.operator)
+    return Joined(Text("{names:q}", names=first.column), words, values)
+
+
+def _value(condition: Condition) -> object:
+    value = condition.value.strip()
+    if not value:
+        return Text("missing")
+    if re.fullmatch(r"-?(0|[1-9]\d{0,14})[.,]\d+", value):
+        return Number(float(value.replace(",", ".")), "exact")
+    return value if _is_date(value) or re.fullmatch(r"-?\d+", value) else Text("{names:q}", names=value)
+
+
+def _is_date(value: str) -> bool:
+    return bool(re.fullmatch(r"\d{4}-\d\d-\d\d", value.strip()))
