@@ -9,7 +9,8 @@ from typing import Any
 
 from engine.data.derived import with_derived
 from engine.data.preparing.conditions import keep_rows
-from engine.data.preparing.results import Matches, Removal, Spread
+from engine.data.preparing.results import Matches, Spread
+from engine.data.left_out import Removal
 from engine.data.table import Table
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Derived, Preparation

@@ -19,7 +19,7 @@ from engine.data.classes import natural_order
 from engine.data.labels import find_label, label_key
 from engine.data.missing import is_missing
 from engine.data.numbers import read_numbers
-from engine.data.preparing.results import Removal
+from engine.data.left_out import Removal
 from engine.data.preparing.wording import alternatives, describe
 from engine.data.table import Column, Table
 from engine.findings import Finding, Severity

@@ -8,15 +8,6 @@ from engine.settings import Derived
 from engine.text import Joined, Plural, Text
 
 
-@dataclass(frozen=True)
-class Removal:
-    """So many rows went for one reason."""
-
-    cause: str
-    reason: Text
-    rows: int
-
-
 @dataclass(frozen=True, eq=False)
 class Matches:
     """How a join's ids met. "Here" is the table, and "there" the joined file."""

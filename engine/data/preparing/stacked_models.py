@@ -25,7 +25,7 @@ def following(settings: Settings, spread: Spread | None, before: Spread | None) 
 
 def _restacked(model: ModelColumns, stacked: dict[str, str]) -> ModelColumns:
     back = _renamed(model, lambda name: stacked.get(name_key(name), name))
-    return model if back == model else back.but(id="", name="")
+    return model if back == model else back.but(id="")
 
 
 def _one_for_each(model: ModelColumns, spread: Spread) -> list[ModelColumns]:
@@ -35,7 +35,7 @@ def _one_for_each(model: ModelColumns, spread: Spread) -> list[ModelColumns]:
 
     def of(at: int) -> ModelColumns:
         one = _renamed(model, lambda name: own[name_key(name)][at] if name_key(name) in own else name)
-        return one.but(id="", name=spread.models[at])
+        return one.but(id="")
 
     return [of(at) for at in range(len(spread.models))]
 

@@ -9,7 +9,8 @@ from engine.array_types import Ints
 from engine.data.labels import code_labels
 from engine.data.layout.table_layout import distinct_names
 from engine.data.preparing.mixed import MOST_MODELS
-from engine.data.preparing.results import Removal, Spread
+from engine.data.left_out import Removal
+from engine.data.preparing.results import Spread
 from engine.data.preparing.series import ids_of, picked, series, with_cells
 from engine.data.table import Absence, Column, Table
 from engine.problems import Problem
@@ -94,7 +95,7 @@ def _first_difference(column: Column, rows: Ints, firsts: Ints) -> int:
 def _of_model(column: Column, name: str, model: str, rows: Ints) -> Column:
     absent = Absence(rows < 0, Text("{model:q} has no row with its id", model=model))
     absences = (absent, *(replace(gap, rows=gap.rows[rows]) for gap in column.absences))
-    return with_cells(replace(column, name=name), picked(series(column), rows), absences)
+    return with_cells(replace(column, name=name, model=model), picked(series(column), rows), absences)
 
 
 def _removals(table: Table, stacking: Stacking, placed: int, cases: int) -> tuple[Removal, ...]:

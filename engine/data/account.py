@@ -1,0 +1,53 @@
+"""The one account that leads from the files' rows to the cases judged, with a count for each reason."""
+
+from dataclasses import dataclass
+
+from engine.data.cases import Cases
+from engine.data.left_out import Removal
+from engine.data.preparing import Prepared
+from engine.text import Text
+
+_BY_CHOICE = ("hidden", "filtered")
+_NO_LOSS = ("merged", "training")
+
+
+@dataclass(frozen=True)
+class RowAccount:
+    """The files' rows, less the removals, are the rows used."""
+
+    files: tuple[tuple[str, int], ...]  # each that brings rows: its name, and how many
+    removals: tuple[Removal, ...]  # in the order that they happen; no row is in two
+    used: int
+    cases: int
+    subjects: int | None
+
+    @property
+    def rows(self) -> int:
+        return sum(rows for _, rows in self.files)
+
+    @property
+    def filtered(self) -> int:
+        """The rows that the user chose to leave out."""
+        return sum(removal.rows for removal in self.removals if removal.cause in _BY_CHOICE)
+
+    @property
+    def skipped(self) -> int:
+        """The rows that could not be used."""
+        return sum(removal.rows for removal in self.removals if removal.cause not in (*_BY_CHOICE, *_NO_LOSS))
+
+
+def account_of(prepared: Prepared, cases: Cases) -> RowAccount:
+    files = prepared.row_files
+    removals = (
+        Removal("hidden", Text("hidden or filtered in the sheet"), sum(file.hidden_rows for file in files)),
+        *prepared.removals,
+        Removal("training", Text("used to grow the tree, not to test it"), len(prepared.table) - len(cases.table)),
+        *cases.left_out.removals,
+    )
+    return RowAccount(
+        tuple((file.name, len(file) + file.hidden_rows) for file in files),
+        tuple(removal for removal in removals if removal.rows > 0),
+        len(cases),
+        cases.total,
+        cases.subject_total,
+    )

@@ -1,0 +1,95 @@
+"""Next month's file: one that still has the columns in use keeps the set-up, and each cut-off's value."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from engine.analysis import Analysis, Inputs, analyse_table
+from engine.data.formats import read_table
+from engine.data.source import Source
+from engine.data.table import Table
+from engine.editing import keeping_cutoffs, keeping_positive
+from engine.findings import Finding, Severity
+from engine.problems import Problem
+from engine.progress import Checkpoint, unwatched
+from engine.settings import ReadOptions, Settings
+from engine.text import Text
+
+
+def open_analysis(source: Source, checkpoint: Checkpoint = unwatched, earlier: Analysis | None = None) -> Analysis:
+    """With the settings of the `earlier` analysis if they still serve, and else with a fresh guess."""
+    table = None
+    if earlier and earlier.prepared:
+        inputs, chosen = Inputs(source, earlier.inputs.test_source), earlier.settings.reading
+        for reading in dict.fromkeys((ReadOptions(decimal=chosen.decimal), chosen)):
+            with suppress(Problem):
+                read = read_table(source, reading, checkpoint)
+                table = read if reading == ReadOptions() else table
+                if kept := _inheriting(inputs, read, reading, earlier, checkpoint):
+                    return replace(kept, inherited=True)
+    if table is None:
+        table = read_table(source, checkpoint=checkpoint)
+    return analyse_table(Inputs(source), table, Settings(), checkpoint)
+
+
+def has_columns_in_use(table: Table, analysis: Analysis) -> bool:
+    return analysis.evaluation is not None and all(map(table.find, _columns_in_use(analysis)))
+
+
+def _columns_in_use(analysis: Analysis) -> list[str]:
+    """As the files have them: before any was derived, or spread over stacked models."""
+    settings, prepared = analysis.settings, analysis.prepared
+    assert prepared
+    names = list(settings.setup.columns)
+    if analysis.tree:
+        names += (analysis.tree.data.target_name, *(one.name for one in analysis.tree.data.encoded.attributes))
+    if prepared.spread and (stacking := settings.preparation.stacking):
+        stacked = {own: name for name, columns in prepared.spread.columns.items() for own in columns}
+        names = [*(stacked.get(name, name) for name in names), stacking.models_in, stacking.id]
+    sources = {name: derived.sources for derived in settings.setup.derived for name in derived.names}
+    return [source for name in names for source in sources.get(name, (name,))]
+
+
+def _inheriting(
+    inputs: Inputs, table: Table, reading: ReadOptions, earlier: Analysis, checkpoint: Checkpoint
+) -> Analysis | None:
+    if not has_columns_in_use(table, earlier) and not _awaits_a_join(table, earlier):
+        return None
+    for settings, findings in _attempts(table, earlier):
+        # The same names may stand over other contents, which a fresh guess serves better.
+        with suppress(Problem):
+            kept = analyse_table(
+                inputs,
+                replace(table, findings=(*table.findings, *findings)),
+                settings.but(reading=reading),
+                checkpoint,
+                may_count=False,
+            )
+            if kept.evaluation or settings.preparation.awaited:
+                return kept
+    return None
+
+
+def _awaits_a_join(table: Table, earlier: Analysis) -> bool:
+    """It is like the first file, whose other columns a joined file brought."""
+    assert earlier.prepared
+    first = earlier.prepared.files[0]
+    ids = [matches.ids[0] for matches in earlier.prepared.joins if first.find(matches.ids[0])]
+    return bool(earlier.evaluation and ids) and all(map(table.find, (*ids, *filter(first.find, _columns_in_use(earlier)))))
+
+
+def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple[Finding, ...]]]:
+    """Last month's added files never come along: numbered afresh each month, their ids would match other cases."""
+    assert earlier.prepared
+    settings, before = keeping_cutoffs(keeping_positive(earlier), earlier), earlier.prepared.combined
+    awaited = tuple(name for name in dict.fromkeys(_columns_in_use(earlier)) if not table.find(name))
+    preparation = settings.preparation.but(added=(), awaited=awaited)
+    if settings.group_by and not (awaited or table.find(settings.group_by)):
+        settings = settings.but(group_by=None)
+    if (tree := settings.tree) and not awaited:
+        ignored = (*filter(table.find, tree.ignored), *(name for name in table.names if not before.find(name)))
+        settings = settings.but(tree=tree.but(ignored=ignored))
+    yield settings.but(preparation=preparation), ()
+    if preparation.where:
+        text = Text("The last file's conditions on the rows do not fit this file, so they were dropped.")
+        yield settings.but(preparation=preparation.but(where=())), (Finding("conditions_dropped", Severity.WARNING, text),)

@@ -1,0 +1,96 @@
+"""How the files' rows became the cases judged, in words: for the window, the reports and the methods paragraph."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from engine.analysis import Analysis
+from engine.data.preparing.wording import describe
+from engine.number_format import Number
+from engine.present.blocks import Grid, Listing
+from engine.text import Joined, Plural, Text
+
+
+def account_lines(analysis: Analysis) -> list[tuple[Text, int]]:
+    """The rows that leave have a negative count."""
+    if (account := analysis.account) is None:
+        return []
+    lines = [(Text("Rows in {file}", file=file), rows) for file, rows in account.files]
+    lines += [(removal.reason, -removal.rows) for removal in account.removals]
+    lines.append((Text("Rows used"), account.used))
+    if account.cases != account.used:
+        lines.append((Text("Cases that they stand for"), account.cases))
+    if account.subjects is not None:
+        lines.append((Text("Subjects"), account.subjects))
+    return lines
+
+
+def in_force(analysis: Analysis) -> list[Text]:
+    """One short line for each step of the preparation."""
+    preparation, lines = analysis.settings.preparation, []
+    for source, added in zip(analysis.inputs.added, preparation.added, strict=True):
+        if added.ids:
+            lines.append(Text("Joined to {file} by {id:q}", file=source.name, id=added.ids[0]))
+        else:
+            lines.append(Text("With the rows of {file}", file=source.name))
+    if preparation.where:
+        lines.append(Text("Only rows where {conditions}", conditions=describe(preparation.where)))
+    if stacking := preparation.stacking:
+        lines.append(Text("Models named in {column:q}, matched by {id:q}", column=stacking.models_in, id=stacking.id))
+    return lines
+
+
+def account_grid(analysis: Analysis) -> Grid | None:
+    """None when every row of one file is one case."""
+    if len(lines := account_lines(analysis)) <= 2:
+        return None
+    rows = [(text, Number(count, "count")) for text, count in lines]
+    return Grid("row_account", Text("From the file's rows to the cases judged"), (Text("Item"), Text("Count")), rows)
+
+
+def unmatched_listing(analysis: Analysis) -> Listing | None:
+    prepared = analysis.prepared
+    sides = [
+        (ids, Text("not in {file}", file=matches.file) if here else Text("only in {file}", file=matches.file))
+        for matches in (prepared.joins if prepared else ())
+        for here, ids in ((True, matches.only_here), (False, matches.only_there))
+        if len(ids)
+    ]
+    if not sides:
+        return None
+
+    def batches() -> Iterator[pa.Table]:
+        return (pa.table([ids, pa.repeat(str(side), len(ids))], names=["0", "1"]) for ids, side in sides)
+
+    length = sum(len(ids) for ids, _ in sides)
+    return Listing("unmatched_ids", Text("Ids with no partner"), (Text("Id"), Text("Where")), length, batches)
+
+
+def method_sentences(analysis: Analysis) -> Iterator[Text]:
+    prepared, account = analysis.prepared, analysis.account
+    if prepared is None or account is None:
+        return
+    preparation = prepared.preparation
+    if len(prepared.row_files) > 1:
+        yield Text("The rows of {files} were pooled.", files=[file.name for file in prepared.row_files])
+    for matches in prepared.joins:
+        yield Text(
+            "Records were linked to {file} by {id:q}; {matched} of {rows} found a match.",
+            file=matches.file,
+            id=matches.ids[0],
+            matched=matches.matched,
+            rows=matches.rows,
+        )
+    if preparation.where:
+        yield Text("The analysis was restricted to rows where {conditions}.", conditions=describe(preparation.where))
+    if preparation.stacking:
+        yield Text("The models' results were paired by {id:q}.", id=preparation.stacking.id)
+    if lost := [removal for removal in account.removals if removal.cause not in ("merged", "training")]:
+        reasons = (Text("{reason} ({n})", reason=removal.reason, n=removal.rows) for removal in lost)
+        yield Plural(
+            "Of {total} rows, {n} was excluded: {reasons}.",
+            "Of {total} rows, {n} were excluded: {reasons}.",
+            account.filtered + account.skipped,
+            total=account.rows,
+            reasons=Joined(*reasons, between="; ") if len(lost) > 1 else lost[0].reason,
+        )

@@ -1,0 +1,113 @@
+"""A second file beside the open one: what could be done with it, and the change that does it."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from engine.analysis import Analysis, Inputs
+from engine.data.formats import read_table
+from engine.data.preparing import with_pandas
+from engine.data.preparing.results import Matches
+from engine.data.source import Source
+from engine.data.table import Table, name_key
+from engine.editing import keeping_cutoffs, keeping_positive
+from engine.next_file import has_columns_in_use
+from engine.problems import Problem
+from engine.progress import Checkpoint, unwatched
+from engine.settings import AddedFile, Settings
+from engine.text import Text
+
+
+@dataclass(frozen=True, eq=False)
+class JoinOffer:
+    ids: tuple[str, str]
+    matched: int = 0
+    rows: int = 0
+    problem: Problem | None = None  # the ids meet, but cannot be joined as they are
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    table: Table
+    joins: tuple[JoinOffer, ...]  # the likeliest first
+    can_append: bool  # most of the columns are the same, or all of those in use
+    keeps_setup: bool  # if it were opened in place of the first
+    best: Literal["join", "append", "open"]
+
+
+def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched) -> Fit:
+    other = read_table(source, checkpoint=checkpoint)
+    if analysis.prepared is None:
+        return Fit(other, (), False, False, "open")
+    checkpoint(Text("Looking for ids in common"))
+    table, first, joins = analysis.prepared.combined, analysis.prepared.files[0], []
+    brings_columns = not all(map(table.find, other.names))
+    # Next month's results fill in a column that last month's brought.
+    if brings_columns or any(column.absences for column in map(table.column, other.names)):
+        for ids in with_pandas("id_guess").likely_ids(table, other):
+            try:
+                matches = try_join(analysis, other, ids)
+                joins.append(JoinOffer(ids, matches.matched, matches.rows))
+            except Problem as problem:
+                joins.append(JoinOffer(ids, problem=problem))
+    joins.sort(key=lambda join: join.problem is not None)
+    keeps_setup = has_columns_in_use(other, analysis)
+    shared = sum(first.find(name) is not None for name in other.names)
+    can_append = keeps_setup or (shared > 1 and 3 * shared > 2 * max(len(first.names), len(other.names)))
+    # A file that is whole by itself may share its row numbers with the first, and none of its cases.
+    best: Literal["join", "append", "open"] = "append" if can_append else "join" if joins else "open"
+    return Fit(other, tuple(joins), can_append, keeps_setup, best)
+
+
+def try_join(analysis: Analysis, other: Table, ids: tuple[str, str]) -> Matches:
+    assert analysis.prepared
+    matches: Matches = with_pandas("joining").match_ids(analysis.prepared.combined, other, ids)[1]
+    return matches
+
+
+def adding_file(analysis: Analysis, source: Source, ids: tuple[str, str] | None = None) -> tuple[Inputs, Settings]:
+    """Without `ids`, its rows are added. Columns that were only guessed are guessed again after a join."""
+    settings = keeping_positive(analysis)
+    if ids is None:
+        settings = keeping_cutoffs(settings, analysis)
+    elif analysis.guessed:
+        settings = analysis.settings.but(setup=analysis.settings.setup.but(truth=None, models=(), derived=()))
+    preparation = settings.preparation.but(added=(*settings.preparation.added, AddedFile(ids)))
+    return replace(analysis.inputs, added=(*analysis.inputs.added, source)), settings.but(preparation=preparation)
+
+
+def removing_file(analysis: Analysis, place: int) -> tuple[Inputs, Settings]:
+    """What named one of its columns goes with it."""
+    assert analysis.prepared
+    prepared, settings = analysis.prepared, analysis.settings
+    added, sources, files = list(settings.preparation.added), list(analysis.inputs.added), list(prepared.files)
+    del added[place], sources[place], files[place + 1]
+    staying = [name for file in files for name in file.names]
+    if not all(one.ids for one in added):
+        staying.append(prepared.combined.names[-1])  # the column that names each row's file
+    gone = set(map(name_key, prepared.combined.names)) - set(map(name_key, staying))
+    spread = prepared.spread.columns if prepared.spread else {}
+    gone |= {name_key(own) for name, columns in spread.items() if name_key(name) in gone for own in columns}
+    settings = settings.but(preparation=settings.preparation.but(added=tuple(added)))
+    return replace(analysis.inputs, added=tuple(sources)), _without_columns(settings, gone)
+
+
+def _without_columns(settings: Settings, gone: set[str]) -> Settings:
+    def stay(*names: str | None) -> bool:
+        return gone.isdisjoint(name_key(name) for name in names if name)
+
+    setup, preparation, tree = settings.setup, settings.preparation, settings.tree
+    roles = {role: None for role in ("truth", "count", "subject", "amount") if not stay(getattr(setup, role))}
+    setup = setup.but(models=tuple(model for model in setup.models if stay(*model.columns)), **roles)
+    stacking = preparation.stacking
+    if tree:
+        lists = {name: tuple(filter(stay, getattr(tree, name))) for name in ("ignored", "included", "as_categories")}
+        tree = tree.but(**lists) if stay(tree.target) else None
+    return settings.but(
+        setup=setup,
+        preparation=preparation.but(
+            where=tuple(condition for condition in preparation.where if stay(condition.column)),
+            stacking=stacking if stacking and stay(stacking.models_in, stacking.id) else None,
+        ),
+        tree=tree,
+        group_by=settings.group_by if stay(settings.group_by) else None,
+    )
