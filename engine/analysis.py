@@ -1,17 +1,21 @@
 """From inputs and settings to a result, redoing only the stages that a change touches."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.data.account import RowAccount, account_of
 from engine.data.cases import build_cases
-from engine.data.derived import as_read, with_derived
+from engine.data.derived import with_derived
 from engine.data.formats import read_table
 from engine.data.guessing import guess_setup
 from engine.data.guessing.case_findings import case_findings
 from engine.data.guessing.case_roles import guess_count
 from engine.data.matrix_file import typed_from
+from engine.data.preparing import Prepared, prepare, prepare_test_file
+from engine.data.preparing.mixed import mixed_rows
+from engine.data.preparing.stacked_models import following
 from engine.data.source import Source
 from engine.data.table import Table, name_key
 from engine.evaluation.counts.counting import Counts, count_cases, count_matrices
@@ -19,9 +23,9 @@ from engine.evaluation.cutoffs.goals import QUICK_GOALS
 from engine.evaluation.groups.breakdown import group_column
 from engine.evaluation.result import Evaluation, evaluate
 from engine.findings import Finding
-from engine.problems import Problem, Question
+from engine.problems import Question
 from engine.progress import Checkpoint, unwatched
-from engine.settings import ReadOptions, Settings, Setup, Stage
+from engine.settings import Preparation, Settings, Setup, Stage
 from engine.text import Text
 
 if TYPE_CHECKING:
@@ -53,8 +57,9 @@ class Analysis:
 
     inputs: Inputs
     settings: Settings
-    table: Table | None = None
-    test_table: Table | None = None
+    table: Table | None = None  # as prepared, with its derived columns
+    prepared: Prepared | None = None
+    test_rows: Prepared | None = None  # of a tree's separate test file
     tree: "FittedTree | None" = None
     evaluation: Evaluation | None = None
     question: Question | None = None
@@ -63,31 +68,24 @@ class Analysis:
     inherited: bool = False  # just opened, with the settings of the file before it
 
     @property
+    def test_table(self) -> Table | None:
+        return self.test_rows.table if self.test_rows else None
+
+    @cached_property
+    def account(self) -> RowAccount | None:
+        """Of the rows that were judged, which for a tree may be the test file's."""
+        prepared = self.test_rows if self.tree and self.tree.method == "test" else self.prepared
+        cases = self.evaluation.cases if self.evaluation else None
+        return account_of(prepared, cases) if prepared and cases else None
+
+    @property
     def is_typed_in(self) -> bool:
         """Whether its counts are the user's own, and no file's."""
         return self.settings.typed is not None and self.settings.typed.origin is None
 
 
-def open_analysis(source: Source, checkpoint: Checkpoint = unwatched, earlier: Analysis | None = None) -> Analysis:
-    """A file with the same columns as the `earlier` one keeps its settings. Any other gets a fresh guess."""
-    table = None
-    if earlier and earlier.table is not None:
-        inputs, chosen = Inputs(source, earlier.inputs.test_source), earlier.settings.reading
-        columns = set(map(name_key, as_read(earlier.table).names))
-        for reading in dict.fromkeys((ReadOptions(decimal=chosen.decimal), chosen)):
-            # The same names may stand over other contents, which a fresh guess serves better.
-            with suppress(Problem):
-                read = read_table(source, reading, checkpoint)
-                table = read if reading == ReadOptions() else table
-                if set(map(name_key, read.names)) == columns:
-                    kept = analyse_table(
-                        inputs, read, earlier.settings.but(reading=reading), checkpoint, may_count=False
-                    )
-                    if kept.evaluation:
-                        return replace(kept, inherited=True)
-    if table is None:
-        table = read_table(source, checkpoint=checkpoint)
-    return analyse_table(Inputs(source), table, Settings(), checkpoint)
+def open_analysis(source: Source, checkpoint: Checkpoint = unwatched) -> Analysis:
+    return analyse_table(Inputs(source), read_table(source, checkpoint=checkpoint), Settings(), checkpoint)
 
 
 def analyse_table(
@@ -97,13 +95,21 @@ def analyse_table(
 
     Unless it `may_count`, a column of counts is only offered.
     """
-    if table.matrix and not (settings.tree or settings.setup.columns):
+    if table.matrix and not (settings.tree or settings.setup.columns or settings.preparation != Preparation()):
         return analyse(inputs, settings.but(typed=settings.typed or typed_from(table)))
-    if may_count and settings.setup.count is None:
+    start = _with_tables(inputs, settings, table, Analysis(inputs, settings), checkpoint)
+    return _guessing(replace(start, settings=settings), checkpoint, may_count)
+
+
+def _guessing(start: Analysis, checkpoint: Checkpoint, may_count: bool = True) -> Analysis:
+    """Stacked models are guessed as one, before they are set side by side."""
+    assert start.prepared
+    inputs, settings, table = start.inputs, start.settings, start.prepared.kept
+    if may_count and settings.setup.count is None and all(map(table.find, settings.setup.columns)):
         known = settings.setup.but(truth=settings.tree.target) if settings.tree else settings.setup
         settings = settings.but(setup=settings.setup.but(count=guess_count(table, known)))
     if settings.tree or (settings.setup.truth and settings.setup.models):
-        return analyse(inputs, settings, Analysis(inputs, settings, table), checkpoint)
+        return analyse(inputs, settings, replace(start, settings=settings), checkpoint)
     if len(table.columns) == 1:
         text = Text(
             "{file} was read as one column, {name:q}, and an analysis needs at least two. "
@@ -111,11 +117,11 @@ def analyse_table(
             file=table.name,
             name=table.names[0],
         )
-        return Analysis(inputs, settings, table, question=Question(text, "reading"))
+        return replace(start, settings=settings, question=Question(text, "reading"))
     checkpoint(Text("Guessing the columns"))
     guess = guess_setup(table, settings.setup)
     settings = settings.but(setup=guess.setup)
-    start = Analysis(inputs, settings, table, guessed=True, guess_findings=guess.findings)
+    start = replace(start, settings=settings, guessed=True, guess_findings=guess.findings)
     if guess.question:
         return replace(start, question=Question(guess.question, "columns"))
     return analyse(inputs, settings, start, checkpoint)
@@ -132,12 +138,20 @@ def analyse(
             settings,
             evaluation=evaluate(count_matrices(settings.typed, settings.setup), settings),
         )
-    analysis = _with_tables(inputs, settings, previous, checkpoint)
+    first, before = _first_file(inputs, settings, previous, checkpoint), previous.prepared
+    if before and settings.reading != previous.settings.reading and first.names != before.files[0].names:
+        # Read another way, a file has other columns than those that the settings name.
+        fresh = settings.but(
+            preparation=Preparation(), setup=Setup(labels=settings.setup.labels), tree=None, group_by=None
+        )
+        return analyse_table(replace(inputs, added=()), first, fresh, checkpoint)
+    analysis = _with_tables(inputs, settings, first, previous, checkpoint)
     assert analysis.table is not None
-    if settings.reading != previous.settings.reading and _needs_a_new_guess(analysis.table, previous):
-        fresh = settings.but(setup=Setup(labels=settings.setup.labels), tree=None, group_by=None)
-        return analyse_table(inputs, analysis.table, fresh, checkpoint)
+    settings = analysis.settings
+    if before and inputs.added != previous.inputs.added and not (settings.setup.truth and settings.setup.models):
+        return _guessing(analysis, checkpoint)
     try:
+        _check_awaited(analysis.table, settings)
         analysis = _with_tree(analysis, previous, checkpoint)
         sample = _reusable_counts(analysis, previous) or _sample(analysis, checkpoint)
     except Question as question:
@@ -156,29 +170,68 @@ def is_instant(previous: Analysis, settings: Settings) -> bool:
     same_rows = before.first_stage_changed(settings) >= Stage.DECIDE
     relabels_tree = settings.tree is not None and before.costs != settings.costs
     searches = any(
-        decision.by == "least_cost" or (decision.goal and decision.goal.kind not in QUICK_GOALS)
+        decision.by == "least_cost"
+        or (decision.by == "goal" and decision.goal and decision.goal.kind not in QUICK_GOALS)
         for _, decision in settings.decisions
     )
     return same_rows and not relabels_tree and not searches
 
 
-def _needs_a_new_guess(table: Table, previous: Analysis) -> bool:
-    """Read another way, a file may have other columns than those that the settings name."""
-    return previous.table is not None and table.names != previous.table.names
+def _first_file(inputs: Inputs, settings: Settings, previous: Analysis, checkpoint: Checkpoint) -> Table:
+    if previous.prepared and inputs.source is previous.inputs.source and settings.reading == previous.settings.reading:
+        return previous.prepared.files[0]
+    assert inputs.source
+    return read_table(inputs.source, settings.reading, checkpoint)
 
 
-def _with_tables(inputs: Inputs, settings: Settings, previous: Analysis, checkpoint: Checkpoint) -> Analysis:
-    table, test_table = previous.table, previous.test_table
-    if table is None or inputs.source is not previous.inputs.source or settings.reading != previous.settings.reading:
-        assert inputs.source
-        table = read_table(inputs.source, settings.reading, checkpoint)
-    if test_table is None or inputs.test_source is not previous.inputs.test_source:
-        test_table = read_table(inputs.test_source, checkpoint=checkpoint) if inputs.test_source else None
-    analysis = Analysis(inputs, settings, with_derived(table, settings.setup.derived), test_table)
-    setup, before = settings.setup, previous.settings.setup
-    if previous.guessed and (setup.truth, setup.models) == (before.truth, before.models):
-        return replace(analysis, guessed=True, guess_findings=previous.guess_findings)
-    return analysis
+def _with_tables(
+    inputs: Inputs, settings: Settings, first: Table, previous: Analysis, checkpoint: Checkpoint
+) -> Analysis:
+    before, preparation = previous.prepared, settings.preparation
+    read = {}
+    if before:
+        readings = (added.reading for added in before.preparation.added)
+        read = dict(zip(zip(previous.inputs.added, readings, strict=True), before.files[1:], strict=True))
+    files = (
+        first,
+        *(
+            read.get((source, added.reading)) or read_table(source, added.reading, checkpoint)
+            for source, added in zip(inputs.added, preparation.added, strict=True)
+        ),
+    )
+    prepared = prepare(files, preparation, settings.setup.derived, before, checkpoint)
+    table = previous.table if prepared is before and previous.table else prepared.table
+    setup, guess = settings.setup, previous.settings.setup
+    guessed = previous.guessed and (setup.truth, setup.models) == (guess.truth, guess.models)
+    return Analysis(
+        inputs,
+        following(settings, prepared.spread, before.spread if before else None),
+        with_derived(table, setup.derived),
+        prepared,
+        _test_rows(inputs, preparation, previous, checkpoint),
+        guessed=guessed,
+        guess_findings=previous.guess_findings if guessed else (),
+    )
+
+
+def _test_rows(inputs: Inputs, preparation: Preparation, previous: Analysis, checkpoint: Checkpoint) -> Prepared | None:
+    if inputs.test_source is None:
+        return None
+    before = previous.test_rows if inputs.test_source is previous.inputs.test_source else None
+    table = before.files[0] if before else read_table(inputs.test_source, checkpoint=checkpoint)
+    return prepare_test_file(table, preparation, before)
+
+
+def _check_awaited(table: Table, settings: Settings) -> None:
+    if lacking := [
+        name for name in settings.preparation.awaited if name in settings.setup.columns and not table.find(name)
+    ]:
+        text = Text(
+            "The set-up and the cut-off were kept, and need {names:q}, which came from a second file. "
+            "Drop this month's second file on the window to join it.",
+            names=lacking,
+        )
+        raise Question(text, "columns")
 
 
 def _with_tree(analysis: Analysis, previous: Analysis, checkpoint: Checkpoint) -> Analysis:
@@ -214,7 +267,8 @@ def _sample(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
         sample = count_cases(build_cases(analysis.table, setup, checkpoint), checkpoint)
         assert sample.cases
         of_cases = case_findings(analysis.table, setup, sample.cases.total, sample.findings)
-        return replace(sample, findings=(*sample.findings, *of_cases, *analysis.guess_findings))
+        mixed = mixed_rows(analysis.table, sample.cases.setup)
+        return replace(sample, findings=(*mixed, *sample.findings, *of_cases, *analysis.guess_findings))
     sample = count_cases(build_cases(tree.table, _beside_tree(setup, tree), checkpoint, from_tree=True), checkpoint)
     own, *others = sample.models
     raised = {finding.code for finding in tree.findings}

@@ -30,6 +30,29 @@ def with_positive(settings: Settings, label: str | None) -> Settings:
     return settings.but(setup=setup.but(positive=label, against_rest=setup.against_rest and label is not None))
 
 
+def keeping_positive(analysis: Analysis) -> Settings:
+    """With the guessed positive class written down, since other rows might lead to another guess."""
+    settings, evaluation = analysis.settings, analysis.evaluation
+    # With one class only, the other is made up, and its name might be read back as a renamed label.
+    if evaluation and settings.setup.positive is None and evaluation.shown.matrix.margins.occurs.sum() > 1:
+        return settings.but(setup=settings.setup.but(positive=evaluation.positive))
+    return settings
+
+
+def keeping_cutoffs(settings: Settings, analysis: Analysis) -> Settings:
+    """Each cut-off that a goal found becomes a number. A tree is grown anew, so its old scores mean nothing."""
+    for result in analysis.evaluation.model_results if analysis.evaluation else ():
+        if result.rule.goal and not result.model.is_tree:
+            settings = settings.deciding(result.identity, Decision.at(result.rule.cutoff).but(goal=result.rule.goal))
+    return settings
+
+
+def preparing(analysis: Analysis, **changes: object) -> Settings:
+    """Change fields of the preparation, such as `where` or `stacking`."""
+    settings = keeping_positive(analysis)
+    return settings.but(preparation=settings.preparation.but(**changes))
+
+
 def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Settings:
     """Replace, append or remove a model. A cut-off on the old score means nothing on a new one."""
     old = settings.setup.identified().models
@@ -56,7 +79,7 @@ def adding_model(settings: Settings, model: ModelColumns, truth: str | None, riv
         settings = settings.but(setup=settings.setup.but(truth=truth, models=()))
     settings = with_model(settings, len(settings.setup.models), model)
     decision = settings.decision(rival or "")
-    return settings.deciding(settings.setup.models[-1].id, decision if decision.goal else Decision())
+    return settings.deciding(settings.setup.models[-1].id, decision if decision.by == "goal" else Decision())
 
 
 def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label: str | None = None) -> Settings:

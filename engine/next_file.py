@@ -16,7 +16,7 @@ from engine.settings import ReadOptions, Settings
 from engine.text import Text
 
 
-def open_analysis(source: Source, checkpoint: Checkpoint = unwatched, earlier: Analysis | None = None) -> Analysis:
+def open_next(source: Source, earlier: Analysis | None, checkpoint: Checkpoint = unwatched) -> Analysis:
     """With the settings of the `earlier` analysis if they still serve, and else with a fresh guess."""
     table = None
     if earlier and earlier.prepared:
@@ -75,7 +75,9 @@ def _awaits_a_join(table: Table, earlier: Analysis) -> bool:
     assert earlier.prepared
     first = earlier.prepared.files[0]
     ids = [matches.ids[0] for matches in earlier.prepared.joins if first.find(matches.ids[0])]
-    return bool(earlier.evaluation and ids) and all(map(table.find, (*ids, *filter(first.find, _columns_in_use(earlier)))))
+    if not (earlier.evaluation and ids) or earlier.tree or earlier.prepared.spread or earlier.settings.setup.derived:
+        return False
+    return all(map(table.find, (*ids, *filter(first.find, _columns_in_use(earlier)))))
 
 
 def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple[Finding, ...]]]:
@@ -84,12 +86,15 @@ def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple
     settings, before = keeping_cutoffs(keeping_positive(earlier), earlier), earlier.prepared.combined
     awaited = tuple(name for name in dict.fromkeys(_columns_in_use(earlier)) if not table.find(name))
     preparation = settings.preparation.but(added=(), awaited=awaited)
-    if settings.group_by and not (awaited or table.find(settings.group_by)):
+    if settings.group_by and not table.find(settings.group_by):
         settings = settings.but(group_by=None)
-    if (tree := settings.tree) and not awaited:
+    if tree := settings.tree:
         ignored = (*filter(table.find, tree.ignored), *(name for name in table.names if not before.find(name)))
         settings = settings.but(tree=tree.but(ignored=ignored))
     yield settings.but(preparation=preparation), ()
     if preparation.where:
         text = Text("The last file's conditions on the rows do not fit this file, so they were dropped.")
-        yield settings.but(preparation=preparation.but(where=())), (Finding("conditions_dropped", Severity.WARNING, text),)
+        yield (
+            settings.but(preparation=preparation.but(where=())),
+            (Finding("conditions_dropped", Severity.WARNING, text),),
+        )

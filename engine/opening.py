@@ -1,13 +1,15 @@
 """Each way of starting an analysis from the window."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from engine.analysis import Analysis, Inputs, analyse, analyse_table, open_analysis
+from engine.analysis import Analysis, Inputs, analyse, analyse_table
 from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.matrix_file import typed_from
 from engine.data.source import Source
 from engine.examples import Example, example_path
+from engine.next_file import open_next
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.settings import ReadOptions, Settings, TypedMatrices
@@ -29,11 +31,12 @@ def open_file(
     checkpoint(Text("Reading the file"))
     if reading:
         return open_afresh(Inputs(open_source(path)), checkpoint, reading)
-    return open_analysis(open_source(path), checkpoint, earlier)
+    return open_next(open_source(path), earlier, checkpoint)
 
 
 def open_afresh(inputs: Inputs, checkpoint: Checkpoint = unwatched, reading: ReadOptions = ReadOptions()) -> Analysis:
     assert inputs.source
+    inputs = replace(inputs, added=())
     return analyse_table(inputs, read_table(inputs.source, reading, checkpoint), Settings(reading), checkpoint)
 
 
@@ -47,7 +50,7 @@ def open_example(example: Example, checkpoint: Checkpoint = unwatched) -> Analys
 def open_pasted(text: str, checkpoint: Checkpoint = unwatched, earlier: Analysis | None = None) -> Analysis:
     if len(text.strip().splitlines()) < 2:
         raise Problem(Text("The clipboard holds no table. Copy the rows, with their column names, and paste again."))
-    return open_analysis(Source(str(Text("Pasted table")), text.encode(errors="replace")), checkpoint, earlier)
+    return open_next(Source(str(Text("Pasted table")), text.encode(errors="replace")), earlier, checkpoint)
 
 
 def open_typed(typed: TypedMatrices) -> Analysis:

@@ -13,6 +13,7 @@ from engine.data.left_out import Exclusion, LeftOut, without_label, without_scor
 from engine.data.numbers import Numbers, read_numbers
 from engine.data.predictions import Predictions, gather_predictions, model_names
 from engine.data.roles import check_label_columns, check_labels_meet, resolve_columns
+from engine.data.shared_rows import rows_lost_to_models
 from engine.data.table import Table
 from engine.findings import Finding, Severity
 from engine.problems import Problem, Question
@@ -70,11 +71,13 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
     scores = {name: read.values[used] for name, read in numbers.items()}
 
     models = []
-    for place, name in enumerate(model_names(setup.models)):
+    named = dict(zip(model_names(setup.models, table), setup.models, strict=True))
+    for name, model in named.items():
         checkpoint(Text("Reading the scores"))
-        models.append(gather_predictions(name, setup.models[place], classes, labels, coded, scores))
+        models.append(gather_predictions(name, model, classes, labels, coded, scores))
     if len(left_out):
         findings.append(left_out.finding(any(read.words for read in numbers.values())))
+    findings += rows_lost_to_models(named, labels, numbers, left_out)
     if np.count_nonzero(counts[0]) == 1:
         findings.append(_one_class(labels.names[int(np.argmax(counts[0]))]))
     findings += [*classes.findings, *label_findings(labels), *table.findings, *per_row.findings]

@@ -1,8 +1,8 @@
 """The one account of a table's rows, for evaluations and trees: which are used, and why each other is left out."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -15,7 +15,16 @@ from engine.findings import Finding, Remedy, Severity
 from engine.text import Joined, Plural, Text
 
 _A_LARGE_SHARE = 0.05
-_CELLS_SAMPLED = 200
+_MOST_CELLS_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Removal:
+    """So many rows went for one reason."""
+
+    cause: str
+    reason: Text
+    rows: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,20 +34,45 @@ class Exclusion:
     cause: Literal["total", "no_label", "no_score", "no_count", "no_amount"]
     rows: Ints  # ascending
     reason: Callable[[int], Text]  # for one of those rows
+    column: Column | None = None  # where the reason follows the cell. Else it is the same for every row.
 
     def holds(self, row: int) -> bool:
         place = np.searchsorted(self.rows, row)
         return bool(place < len(self.rows) and self.rows[place] == row)
 
+    def by_absence(self) -> Iterator["Exclusion"]:
+        """A cell that is empty because no file had it is put down to that."""
+        rows = self.rows
+        for absence in self.column.absences if self.column else ():
+            absent = absence.rows[rows]
+            yield Exclusion(self.cause, rows[absent], partial(_always, absence.reason))
+            rows = rows[~absent]
+        yield replace(self, rows=rows)
+
+    def removals(self) -> Iterator[Removal]:
+        """One for each different cell. Where they are many, the rarer ones are counted together."""
+        if self.column is None:
+            yield Removal(self.cause, self.reason(int(self.rows[0])), len(self.rows))
+            return
+        spellings = self.column.take(self.rows).spellings
+        commonest = np.argsort(-spellings.counts, kind="stable")
+        named = commonest if len(commonest) <= _MOST_CELLS_NAMED else commonest[: _MOST_CELLS_NAMED // 2]
+        for code in named.tolist():
+            row = int(self.rows[np.argmax(spellings.codes == code)])
+            yield Removal(self.cause, self.reason(row), int(spellings.counts[code]))
+        if others := len(self.rows) - int(spellings.counts[named].sum()):
+            yield Removal(self.cause, Text("other unusable cells in {column:q}", column=self.column.name), others)
+
 
 def without_label(labels: Labels) -> Iterator[Exclusion]:
     for place, column in enumerate(labels.columns):
         if (labels.spelling_codes[place] < 0).any():
-            yield Exclusion("no_label", np.flatnonzero(labels.codes(place) < 0), partial(_unusable, column, False))
+            rows = np.flatnonzero(labels.codes(place) < 0)
+            yield Exclusion("no_label", rows, partial(_unusable, column, False), column)
 
 
 def without_score(column: Column, values: Floats) -> Exclusion:
-    return Exclusion("no_score", np.flatnonzero(np.isnan(values)), partial(_unusable, column, True))
+    return Exclusion("no_score", np.flatnonzero(np.isnan(values)), partial(_unusable, column, True), column)
 
 
 def without_count(column: Column, counts: Ints) -> Exclusion:
@@ -47,11 +81,11 @@ def without_count(column: Column, counts: Ints) -> Exclusion:
             return _unusable(column, True, row)
         return Text("its count in {column:q} is 0", column=column.name)
 
-    return Exclusion("no_count", np.flatnonzero(counts == 0), reason)
+    return Exclusion("no_count", np.flatnonzero(counts == 0), reason, column)
 
 
 def without_amount(column: Column, amounts: Floats) -> Exclusion:
-    return Exclusion("no_amount", np.flatnonzero(np.isnan(amounts)), partial(_unusable, column, True))
+    return Exclusion("no_amount", np.flatnonzero(np.isnan(amounts)), partial(_unusable, column, True), column)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +99,10 @@ class LeftOut:
         """Totals go first. A row is put down to the first cause that leaves it out."""
         totals = Exclusion("total", np.array(sorted(table.totals_rows), np.int64), lambda _: Text("a row of totals"))
         flags, disjoint = np.zeros(len(table), np.bool_), []
-        for exclusion in (totals, *exclusions):
+        for exclusion in (part for whole in (totals, *exclusions) for part in whole.by_absence()):
             if len(rows := exclusion.rows[~flags[exclusion.rows]]):
                 flags[rows] = True
-                disjoint.append(Exclusion(exclusion.cause, rows, exclusion.reason))
+                disjoint.append(replace(exclusion, rows=rows))
         return cls(table, tuple(disjoint), np.flatnonzero(flags))
 
     def __len__(self) -> int:
@@ -88,11 +122,17 @@ class LeftOut:
     def reason(self, row: int) -> Text:
         return next(exclusion for exclusion in self.exclusions if exclusion.holds(row)).reason(row)
 
+    @cached_property
+    def removals(self) -> tuple[Removal, ...]:
+        """Each different reason once, with its count."""
+        merged: dict[str, Removal] = {}
+        for removal in (removal for exclusion in self.exclusions for removal in exclusion.removals()):
+            earlier = merged.get(key := repr(removal.reason))
+            merged[key] = replace(earlier, rows=earlier.rows + removal.rows) if earlier else removal
+        return tuple(merged.values())
+
     def reasons(self) -> Text:
-        """The different reasons, from rows spread over those left out."""
-        sample = self.rows[:: max(1, len(self) // _CELLS_SAMPLED)].tolist()
-        different = {repr(reason): reason for reason in map(self.reason, sample)}
-        return Joined(*list(different.values())[:3], "…" if len(different) > 3 else None, between="; ")
+        return listed(self.removals)
 
     def finding(self, words_among_scores: bool = False) -> Finding:
         text = Plural(
@@ -105,6 +145,17 @@ class LeftOut:
         notable = words_among_scores or len(self) > _A_LARGE_SHARE * len(self.table)
         severity = Severity.WARNING if notable else Severity.NOTE
         return Finding("rows_skipped", severity, text, Remedy(Text("List them"), "left_out"))
+
+
+def listed(removals: Sequence[Removal]) -> Text:
+    """Every reason and, where there are several, its count."""
+    if len(removals) == 1:
+        return removals[0].reason
+    return Joined(*(Text("{reason} ({n})", reason=one.reason, n=one.rows) for one in removals), between="; ")
+
+
+def _always(reason: Text, _: int) -> Text:
+    return reason
 
 
 def _unusable(column: Column, is_score: bool, row: int) -> Text:

@@ -60,7 +60,7 @@ def read_numbers(table: Table, column: Column) -> Numbers:
     """Never fails: a column of words gives all NaN."""
     if pa.types.is_floating(column.cells.type):
         return Numbers(np.concatenate([np.empty(0), *map(to_numpy, column.cells.chunks)]))
-    mark, doubt = _settle_mark(table, column)
+    mark, doubt = settle_mark(table, column)
     values = np.empty(len(column.cells))
     start, words, stray = 0, 0, None
     for part in _parts(column, mark):
@@ -99,13 +99,13 @@ def parse_typed(typed: str) -> float:
     return readings.pop()
 
 
-def _settle_mark(table: Table, column: Column) -> tuple[Mark, Finding | None]:
+def settle_mark(table: Table, column: Column) -> tuple[Mark, Finding | None]:
     if column.holds_sheet_numbers:
         return ".", None
     if table.reading.decimal is not None:
         return table.reading.decimal, None
     two_way = None
-    for cells in _distinct_or_all(column):
+    for cells in _distinct_or_all(column.taken_from or column):
         mark, example = _evidence(cells)
         if mark is not None:
             return mark, None

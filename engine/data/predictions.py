@@ -10,7 +10,7 @@ from engine.array_types import Floats, Ints
 from engine.data.classes import Classes, scored_class
 from engine.data.guessing.confidence import looks_like_confidence, stray_value
 from engine.data.labels import Labels
-from engine.data.table import name_key
+from engine.data.table import Table, name_key
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem, Question
 from engine.settings import ModelColumns, Settings
@@ -28,11 +28,13 @@ class Predictions:
     findings: tuple[Finding, ...] = ()
 
 
-def model_names(models: Sequence[ModelColumns]) -> list[str]:
-    """Each model is named after its first column, and numbered where two would share a name."""
+def model_names(models: Sequence[ModelColumns], table: Table | None = None) -> list[str]:
+    """The name that it was stacked under, else its first column's, numbered where two models would share one."""
     names: list[str] = []
     for place, model in enumerate(models):
-        name = model.columns[0] if model.columns else ""
+        columns = filter(None, map(table.find, model.columns)) if table else ()
+        stacked = {column.model for column in columns if column.model}
+        name = stacked.pop() if len(stacked) == 1 else next(iter(model.columns), "")
         while name in names:
             name = f"{name} ({place + 1})"
         names.append(name)

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.array_types import Ints
+from engine.array_types import Flags, Ints
 from engine.data.arrays import from_numpy, from_texts, to_numpy
 from engine.findings import Finding
 from engine.problems import Problem
@@ -28,6 +28,14 @@ class Spellings:
 
 
 @dataclass(frozen=True, eq=False)
+class Absence:
+    """Why a column that was put together from several files or rows has nothing for some rows."""
+
+    rows: Flags
+    reason: Text
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     name: str
     # Text with no nulls, plain or dictionary-encoded. A column computed by Gabarito may hold floats.
@@ -36,6 +44,10 @@ class Column:
     # What the file itself declares, as ARFF and Orange's files do.
     role: Literal["class", "meta"] | None = None  # the true class; or a remark that is no attribute
     categories: tuple[str, ...] | None = None  # it is nominal, even in digits; empty where its values are not listed
+    # What preparing the table leaves behind.
+    absences: tuple[Absence, ...] = ()
+    taken_from: "Column | None" = None  # before rows were filtered out; all its cells say how it is written
+    model: str | None = None  # the stacked model that it belongs to
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str]) -> "Column":
@@ -43,6 +55,10 @@ class Column:
 
     def text(self, row: int) -> str:
         return str(self.cells[row].as_py())
+
+    def take(self, rows: Ints) -> "Column":
+        absences = tuple(replace(absence, rows=absence.rows[rows]) for absence in self.absences)
+        return replace(self, cells=self.cells.take(from_numpy(rows)), absences=absences)
 
     def has_more_values_than(self, limit: int) -> bool:
         """Stops early on an identifier, where listing every value would take seconds."""
@@ -91,6 +107,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     totals_rows: tuple[int, ...] = ()  # rows that sum up the others; every analysis leaves them out
     findings: tuple[Finding, ...] = ()
+    hidden_rows: int = 0  # those of the sheet that were left out at the user's wish
     matrix: SavedMatrix | None = None  # where the file has the shape of a confusion matrix
 
     @classmethod
@@ -124,10 +141,10 @@ class Table:
         return rows + self.lines.start if isinstance(self.lines, range) else self.lines[rows]
 
     def take(self, rows: Ints) -> "Table":
-        places = from_numpy(np.asarray(rows, np.int64))
+        rows = np.asarray(rows, np.int64)
         return replace(
             self,
-            columns=tuple(replace(column, cells=column.cells.take(places)) for column in self.columns),
+            columns=tuple(column.take(rows) for column in self.columns),
             lines=self.lines_of(rows),
             totals_rows=tuple(np.flatnonzero(np.isin(rows, self.totals_rows)).tolist()),
         )

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from engine.data.predictions import changing_model
+from engine.evaluation.kept_cutoff import kept_cutoff
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.risks.verdict import miscalibrated
 from engine.evaluation.uncertainty.interval_warnings import why_unreliable
@@ -20,6 +21,7 @@ def model_findings(model_result: ModelResult) -> Iterator[Finding]:
         *(model.predictions.findings if model.predictions else ()),
         _reversed(model_result),
         miscalibrated(model_result),
+        kept_cutoff(model_result),
         _right_costs_more(model_result),
         _no_cheaper(model_result) if model_result.matrix.has_own_costs else _no_more_accurate(model_result),
     ]

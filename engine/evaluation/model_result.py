@@ -29,6 +29,7 @@ class DecisionRule:
     cutoff: float | None = None  # None flags no one
     goal: Goal | None = None  # what chose the cut-off on these rows, which makes its numbers optimistic
     unmet: Goal | None = None  # asked for, but out of reach
+    kept_from: Goal | None = None  # what chose the cut-off on other rows
     is_default: bool = False  # a cut-off that neither the file nor the user chose
 
 
@@ -138,7 +139,9 @@ def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: Float
     if sweep is None or not sample.classes.two_way:
         return DecisionRule("answers")
     if decision.by == "cutoff":
-        return DecisionRule("cutoff", None if decision.cutoff is None else float(decision.cutoff))
+        return DecisionRule(
+            "cutoff", None if decision.cutoff is None else float(decision.cutoff), kept_from=decision.goal
+        )
     goal = decision.goal if decision.by == "goal" else None
     if goal and (step := best_step(sweep, goal, BinaryCosts.of(costs))) is not None:
         return DecisionRule("cutoff", sweep.cutoff(step), goal)

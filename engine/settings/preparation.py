@@ -32,3 +32,5 @@ class Preparation(Value, frozen=True):
     added: tuple[AddedFile, ...] = ()  # one for each of the inputs' added sources, in their order
     stacking: Stacking | None = None
     where: tuple[Condition, ...] = ()  # several "=" on one column are alternatives; all else must hold together
+    month_first: bool = False  # how to read a column of dates in which no cell tells the day from the month
+    awaited: tuple[str, ...] = ()  # columns of an inherited set-up that a file yet to be joined should bring

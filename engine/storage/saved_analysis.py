@@ -4,6 +4,8 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from itertools import chain, count
 from pathlib import Path
 
 import msgspec
@@ -12,6 +14,7 @@ from engine.analysis import Analysis, Inputs
 from engine.data import limits
 from engine.data.loading import open_source
 from engine.data.source import Source
+from engine.editing import keeping_positive
 from engine.evaluation.costs.cost_matrix import LARGEST_COST
 from engine.files import protect_inputs, replacing
 from engine.problems import Problem
@@ -23,7 +26,7 @@ from engine.text import Text
 from engine.version import FORMAT_VERSION, VERSION
 
 SUFFIX = ".gabarito"
-_MANIFEST, _TABLE, _TEST_TABLE = "gabarito.json", "table", "test-table"
+_MANIFEST = "gabarito.json"
 _LARGEST_MANIFEST = 2**29  # room for a cost of each pair of the most classes
 _NAME_STARTS = 30  # where a zip file has its first member's name
 _STEP = 2**21
@@ -48,6 +51,7 @@ class _Manifest(_Heading, frozen=True, forbid_unknown_fields=True):
     table: _Stored | None
     test_table: _Stored | None
     settings: Settings
+    added: tuple[_Stored, ...] = ()
 
 
 def is_saved_analysis(path: Path) -> bool:
@@ -69,15 +73,14 @@ def save_analysis(analysis: Analysis, path: Path, checkpoint: Checkpoint = unwat
     doing = Text("Saving {file}", file=path.name)
     checkpoint(doing)
     inputs = Inputs() if analysis.is_typed_in else analysis.inputs
-    manifest = _Manifest(
-        FORMAT_VERSION, VERSION, _stored(inputs.source), _stored(inputs.test_source), _settled(analysis)
-    )
+    first, test = (source and _stored(source) for source in (inputs.source, inputs.test_source))
+    manifest = _Manifest(FORMAT_VERSION, VERSION, first, test, _settled(analysis), tuple(map(_stored, inputs.added)))
     with (
         replacing(path) as scratch,
         zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         archive.writestr(_MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
-        for member, source in ((_TABLE, inputs.source), (_TEST_TABLE, inputs.test_source)):
+        for member, source in zip(_members(), (inputs.source, inputs.test_source, *inputs.added), strict=False):
             if source:
                 content = memoryview(source.content)
                 with archive.open(member, "w", force_zip64=len(content) > 2**30) as packed:
@@ -92,31 +95,34 @@ def load_analysis(path: Path, checkpoint: Checkpoint = unwatched) -> tuple[Input
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             manifest = _manifest(_unpacked(archive, _MANIFEST, _LARGEST_MANIFEST, path, checkpoint), path)
-            source, test_source = (
+            source, test_source, *added = (
                 _source(archive, member, stored, path, checkpoint) if stored else None
-                for member, stored in ((_TABLE, manifest.table), (_TEST_TABLE, manifest.test_table))
+                for member, stored in zip(
+                    _members(), (manifest.table, manifest.test_table, *manifest.added), strict=False
+                )
             )
     except (*_DAMAGE, msgspec.DecodeError) as error:
         raise _damaged(path) from error
-    return Inputs(source, test_source), migrated(manifest.settings, manifest.version)
+    return Inputs(source, test_source, tuple(filter(None, added))), migrated(manifest.settings, manifest.version)
 
 
-def _stored(source: Source | None) -> _Stored | None:
-    if source is None:
-        return None
+def _members() -> Iterator[str]:
+    return chain(("table", "test-table"), (f"added-{number}" for number in count(1)))
+
+
+def _stored(source: Source) -> _Stored:
     # A file's name may hold bytes that are not text, which JSON cannot.
     return _Stored(source.name.encode(errors="replace").decode(), len(source.content), source.checksum)
 
 
 def _settled(analysis: Analysis) -> Settings:
     """With today's guesses written down, since a later release may guess otherwise."""
-    settings, evaluation = analysis.settings, analysis.evaluation
-    if analysis.table is not None:
-        settings = settings.but(reading=analysis.table.reading)
-    # With one class only, the other is made up, and its name might be read back as a renamed label.
-    if evaluation and settings.setup.positive is None and evaluation.shown.matrix.margins.occurs.sum() > 1:
-        settings = settings.but(setup=settings.setup.but(positive=evaluation.positive))
-    return settings
+    settings = keeping_positive(analysis)
+    if analysis.prepared is None:
+        return settings
+    first, *others = analysis.prepared.files
+    added = tuple(how.but(reading=table.reading) for how, table in zip(settings.preparation.added, others, strict=True))
+    return settings.but(reading=first.reading, preparation=settings.preparation.but(added=added))
 
 
 def _manifest(content: bytes, path: Path) -> _Manifest:
@@ -132,6 +138,7 @@ def _manifest(content: bytes, path: Path) -> _Manifest:
         raise
     settings = manifest.settings
     has_data = manifest.table is not None or settings.typed is not None
+    has_data &= len(manifest.added) == len(settings.preparation.added)
     if manifest.version < 1 or not has_data or any(abs(cost) > LARGEST_COST for *_, cost in settings.costs.cells):
         raise _damaged(path)
     return manifest

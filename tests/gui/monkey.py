@@ -282,7 +282,7 @@ class Monkey:
         user.window.grab()
         assert not self.ledger.lost
         assert state.settings == state.analysis.settings
-        just_read = Analysis(state.inputs, state.settings, state.analysis.table)
+        just_read = Analysis(state.inputs, state.settings, prepared=state.analysis.prepared)
         fresh = analyse(state.inputs, state.settings, just_read)
         assert numbers(fresh) == numbers(state.analysis)
         if fresh.evaluation is None:

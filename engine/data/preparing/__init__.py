@@ -8,10 +8,12 @@ from importlib import import_module
 from typing import Any
 
 from engine.data.derived import with_derived
+from engine.data.left_out import Removal
 from engine.data.preparing.conditions import keep_rows
 from engine.data.preparing.results import Matches, Spread
-from engine.data.left_out import Removal
 from engine.data.table import Table
+from engine.findings import Finding, Severity
+from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Derived, Preparation
 from engine.text import Text
@@ -60,6 +62,19 @@ def prepare(
     table, spread, merged = with_pandas("unstacking").unstack(with_derived(kept, derived), preparation.stacking)
     spread = replace(spread, derived=derived)
     return Prepared(preparation, files, combined, joins, kept, table, (*removals, *merged), spread)
+
+
+def prepare_test_file(table: Table, preparation: Preparation, previous: Prepared | None) -> Prepared:
+    """A tree is tested on the kind of rows that it was grown on, where the test file has any such."""
+    wanted = Preparation(where=preparation.where, month_first=preparation.month_first)
+    if previous and previous.preparation == wanted:
+        return previous
+    try:
+        return prepare((table,), wanted)
+    except Problem as problem:
+        text = Text("The conditions were not applied to the test file, which was used whole. {why}", why=problem.text)
+        whole = replace(table, findings=(*table.findings, Finding("conditions_dropped", Severity.WARNING, text)))
+        return Prepared(wanted, (table,), table, (), whole, whole, ())
 
 
 def with_pandas(module: str) -> Any:

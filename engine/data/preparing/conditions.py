@@ -17,9 +17,9 @@ from engine.array_types import Flags
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.classes import natural_order
 from engine.data.labels import find_label, label_key
+from engine.data.left_out import Removal
 from engine.data.missing import is_missing
 from engine.data.numbers import read_numbers
-from engine.data.left_out import Removal
 from engine.data.preparing.wording import alternatives, describe
 from engine.data.table import Column, Table
 from engine.findings import Finding, Severity
@@ -204,11 +204,15 @@ def _no_row(table: Table, preparation: Preparation) -> Problem:
     groups: Sequence[tuple[Condition, ...]] = alternatives(preparation.where)
     alone = next((some for some in groups if not rows_kept(table, preparation.but(where=some))), None)
     if alone is None:
-        return Problem(Text("No row meets all of these conditions: {all}. Loosen one.", all=describe(preparation.where)))
+        return Problem(
+            Text("No row meets all of these conditions: {all}. Loosen one.", all=describe(preparation.where))
+        )
     name = table.column(alone[0].column).name
     held, hint = offer(table, name, preparation.month_first), None
     if held.lowest is not None:
-        hint = Text("{column:q} runs from {lowest} to {highest}.", column=name, lowest=held.lowest, highest=held.highest)
+        hint = Text(
+            "{column:q} runs from {lowest} to {highest}.", column=name, lowest=held.lowest, highest=held.highest
+        )
     elif held.values:
         hint = Text("{column:q} holds {values:q}.", column=name, values=held.values)
     return Problem(Joined(Text("No row meets the condition: {condition}.", condition=describe(alone)), hint))

@@ -128,7 +128,9 @@ def _settle_order(column: str, dates: pd.DataFrame, month_first: bool) -> tuple[
             order=order,
         )
     label = Text("Read the day first") if month_first else Text("Read the month first")
-    return month_first, Finding("date_ambiguous", Severity.WARNING, text, Remedy(label, partial(_order, not month_first)))
+    return month_first, Finding(
+        "date_ambiguous", Severity.WARNING, text, Remedy(label, partial(_order, not month_first))
+    )
 
 
 def _order(month_first: bool, settings: Settings) -> Settings:

@@ -32,12 +32,16 @@ def join(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Table, Match
             continue
         cells = picked(series(column), partners)
         if (ours := table.find(column.name)) and (merged := _merged(ours, cells)) is not None:
-            columns[ours.name] = with_cells(ours, merged, (*absences, *ours.absences))
+            empty = (merged.fillna("") == "").to_numpy(bool)
+            gaps = tuple(replace(gap, rows=gap.rows & empty) for gap in (*absences, *ours.absences))
+            columns[ours.name] = with_cells(ours, merged, gaps)
         else:
             brought.append(with_cells(column, cells, absences))
     every = [*columns.values(), *brought]
     names = distinct_names({at: column.name for at, column in enumerate(every)})
-    named = (column if column.name == name else replace(column, name=name) for column, name in zip(every, names, strict=True))
+    named = (
+        column if column.name == name else replace(column, name=name) for column, name in zip(every, names, strict=True)
+    )
     return replace(table, columns=tuple(named)), matches
 
 

@@ -29,7 +29,9 @@ def with_points(table: Table, keep: str | None = None) -> Table:
             continue
         mark, doubt = settle_mark(table, column)
         findings += filter(None, [doubt])
-        columns.append(replace(column, cells=_pointed(column) if mark == "," else column.cells, holds_sheet_numbers=True))
+        columns.append(
+            replace(column, cells=_pointed(column) if mark == "," else column.cells, holds_sheet_numbers=True)
+        )
     return replace(table, columns=tuple(columns), findings=tuple(findings))
 
 

@@ -20,15 +20,32 @@ from engine.text import Text
 MOST_MODELS = 50
 _EDGE = 100  # an export puts its own columns before or after the features
 _MOST_IDS_TRIED = 10
-_TRAINING = frozenset("train training trainset treino treinamento entrenamiento derivation derivacao".split())
-_DEVELOPMENT = frozenset("dev development desenvolvimento desarrollo".split())  # a credit model's training rows
-_TEST = frozenset("test testing testset teste prueba holdout oot".split())
-_VALIDATION = frozenset("val valid validate validation validacao validacion eval evaluation".split())
+_TRAINING = frozenset(
+    ["train", "training", "trainset", "treino", "treinamento", "entrenamiento", "derivation", "derivacao"]
+)
+_DEVELOPMENT = frozenset(["dev", "development", "desenvolvimento", "desarrollo"])  # a credit model's training rows
+_TEST = frozenset(["test", "testing", "testset", "teste", "prueba", "holdout", "oot"])
+_VALIDATION = frozenset(["val", "valid", "validate", "validation", "validacao", "validacion", "eval", "evaluation"])
 _PARTS = _TRAINING | _DEVELOPMENT | _TEST | _VALIDATION
-_SPLIT = frozenset("split set partition subset conjunto particao particion".split())
+_SPLIT = frozenset(["split", "set", "partition", "subset", "conjunto", "particao", "particion"])
 _MODEL = frozenset(
-    "model models modelo classifier classificador clasificador algorithm algoritmo learner estimator method metodo "
-    "wflow clf algo".split()
+    [
+        "model",
+        "models",
+        "modelo",
+        "classifier",
+        "classificador",
+        "clasificador",
+        "algorithm",
+        "algoritmo",
+        "learner",
+        "estimator",
+        "method",
+        "metodo",
+        "wflow",
+        "clf",
+        "algo",
+    ]
 )
 
 
@@ -56,7 +73,11 @@ def _training_rows(labels: Labels) -> Finding | None:
     training, held_out = named(_TRAINING) or named(_DEVELOPMENT), named(_TEST) or named(_VALIDATION)
     answers = {answer_digit(key): name for key, name in zip(labels.keys, labels.names, strict=True)}
     flag = set(words_of(column.name)) - {"is", "in", "set"}
-    if answers.keys() == {"0", "1"} and flag and (flag <= _TRAINING or (flag <= _TEST and len(words_of(column.name)) > 1)):
+    if (
+        answers.keys() == {"0", "1"}
+        and flag
+        and (flag <= _TRAINING or (flag <= _TEST and len(words_of(column.name)) > 1))
+    ):
         training, held_out = ([answers[digit]] for digit in ("10" if flag <= _TRAINING else "01"))
     if not training or not held_out or set(training) & set(held_out):
         return None

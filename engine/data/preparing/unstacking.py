@@ -8,8 +8,8 @@ import pandas as pd
 from engine.array_types import Ints
 from engine.data.labels import code_labels
 from engine.data.layout.table_layout import distinct_names
-from engine.data.preparing.mixed import MOST_MODELS
 from engine.data.left_out import Removal
+from engine.data.preparing.mixed import MOST_MODELS
 from engine.data.preparing.results import Spread
 from engine.data.preparing.series import ids_of, picked, series, with_cells
 from engine.data.table import Absence, Column, Table
@@ -38,7 +38,7 @@ def unstack(table: Table, stacking: Stacking) -> tuple[Table, Spread, tuple[Remo
             line=int(table.lines[row]),
         )
         raise Problem(text)
-    wide = long.pivot(index="case", columns="model", values="row")  # noqa: PD010  nothing is to be aggregated
+    wide = long.pivot(index="case", columns="model", values="row")
     if wide.empty or (wide.shape[1] > 1 and len(wide) == len(long)):
         text = Text(
             "No id in {column:q} is shared by the models in {models:q}, so they were not tried on the same cases. "

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import pyarrow as pa
 
 from engine.analysis import Analysis
+from engine.data.left_out import listed
 from engine.data.preparing.wording import describe
 from engine.number_format import Number
 from engine.present.blocks import Grid, Listing
-from engine.text import Joined, Plural, Text
+from engine.text import Plural, Text
 
 
 def account_lines(analysis: Analysis) -> list[tuple[Text, int]]:
@@ -86,11 +87,10 @@ def method_sentences(analysis: Analysis) -> Iterator[Text]:
     if preparation.stacking:
         yield Text("The models' results were paired by {id:q}.", id=preparation.stacking.id)
     if lost := [removal for removal in account.removals if removal.cause not in ("merged", "training")]:
-        reasons = (Text("{reason} ({n})", reason=removal.reason, n=removal.rows) for removal in lost)
         yield Plural(
             "Of {total} rows, {n} was excluded: {reasons}.",
             "Of {total} rows, {n} were excluded: {reasons}.",
             account.filtered + account.skipped,
             total=account.rows,
-            reasons=Joined(*reasons, between="; ") if len(lost) > 1 else lost[0].reason,
+            reasons=listed(lost),
         )

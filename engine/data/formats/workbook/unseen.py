@@ -27,7 +27,7 @@ def with_hidden_rows(table: Table, hidden: Sequence[range], skip: bool) -> Table
         return table
     can_skip = count < len(table) - len(table.totals_rows)
     if skip and can_skip:
-        table = table.take(np.flatnonzero(~is_hidden))
+        table = replace(table.take(np.flatnonzero(~is_hidden)), hidden_rows=count)
         text = Plural(
             "{n} row that the sheet hides or filters was left out.",
             "{n} rows that the sheet hides or filters were left out.",

@@ -8,6 +8,7 @@ from engine.analysis import Inputs, analyse, analyse_table, open_analysis
 from engine.data.guessing import guess_setup, guess_target, other_models
 from engine.data.source import Source
 from engine.data.table import Column, Table
+from engine.next_file import open_next
 from engine.opening import open_file
 from engine.settings import Settings, Setup
 from engine.storage.saved_analysis import save_analysis
@@ -96,7 +97,7 @@ def test_derived_columns_are_offered_saved_and_inherited(tmp_path, forest):
     assert "true_*" in suggest(first).truths
     assert analyse(first.inputs, first.settings.but(prevalence=0.1), first).table is first.table
     save_analysis(first, tmp_path / "a.gabarito")
-    inherited = open_analysis(Source("b.csv", source.content), earlier=first)
+    inherited = open_next(Source("b.csv", source.content), first)
     assert inherited.inherited
     for analysis in (first, open_file(tmp_path / "a.gabarito"), inherited):
         assert analysis.evaluation.shown.metric("auc_ovr_macro").value == mean_auc(truth, scores)
