@@ -1,0 +1,90 @@
+"""A model against having none: giving every case the same answer. No default decides this."""
+
+import numpy as np
+
+from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import class_title, positive_title
+from engine.findings import Finding, Remedy, Severity
+from engine.text import Text
+
+_CODE = "no_better_than_majority"
+_SCREENS = 0.8  # answers that catch this share of the positives give up accuracy on purpose
+
+
+def against_no_model(model_result: ModelResult) -> Finding | None:
+    if model_result.matrix.has_own_costs:
+        return _no_cutoff_saves(model_result) if model_result.rule.is_default else _saves_nothing(model_result)
+    return _unsuitable_default(model_result) if model_result.rule.is_default else _no_more_accurate(model_result)
+
+
+def accuracy_flatters(model_result: ModelResult) -> bool:
+    """Always answering the commonest class is as accurate, and not because accuracy was given up on purpose."""
+    matrix, rule = model_result.matrix, model_result.rule
+    if matrix.has_own_costs or matrix.right > max(matrix.true_totals):
+        return False
+    if rule.by == "cutoff" and (rule.goal or not rule.is_default):
+        return not (model_result.one_vs_rest.tp and model_result.one_vs_rest.tn)
+    return not _screens(model_result)
+
+
+def _screens(model_result: ModelResult) -> bool:
+    """Catches most of the positives, and clearly not by flagging at random."""
+    if not model_result.sample.classes.two_way:
+        return False
+    caught, cleared = model_result.metric("sensitivity"), model_result.metric("specificity")
+    return (caught.value or 0) >= _SCREENS and (caught.low or 0) + (cleared.low or 0) > 1
+
+
+def _no_more_accurate(model_result: ModelResult) -> Finding | None:
+    if not accuracy_flatters(model_result) or model_result.rule.goal:
+        return None
+    matrix = model_result.matrix
+    commonest = int(np.argmax(matrix.true_totals))
+    text = Text(
+        "An accuracy of {accuracy:percent} is no achievement here: always answering {label:q} gives {share:percent}.",
+        accuracy=matrix.right / matrix.cases,
+        label=class_title(model_result, commonest),
+        share=matrix.true_totals[commonest] / matrix.cases,
+    )
+    return Finding(_CODE, Severity.ALARM, text)
+
+
+def _unsuitable_default(model_result: ModelResult) -> Finding | None:
+    if model_result.rule.goal or not accuracy_flatters(model_result) or model_result.metric("auc").value is None:
+        return None
+    text = Text(
+        "The cut-off of 0.5 is only a default, and does not suit {label:q} here.", label=positive_title(model_result)
+    )
+    return Finding("cutoff_is_default", Severity.NOTE, text, Remedy(Text("Choose a cut-off"), "cutoff"))
+
+
+def _saves_nothing(model_result: ModelResult) -> Finding | None:
+    label, fixed = _cheapest_fixed_answer(model_result)
+    if _is_under(model_result.matrix.total_cost, fixed):
+        return None
+    text = Text(
+        "The model saves nothing: it costs {cost}, and always answering {label:q} costs {fixed}.",
+        cost=model_result.matrix.total_cost,
+        label=label,
+        fixed=fixed,
+    )
+    return Finding(_CODE, Severity.ALARM, text)
+
+
+def _no_cutoff_saves(model_result: ModelResult) -> Finding | None:
+    sweep, step = model_result.cutoff_sweep, model_result.cheapest_step
+    label, fixed = _cheapest_fixed_answer(model_result)
+    if sweep is None or step is None or _is_under(float(cost_at(sweep, model_result.binary_costs, step)), fixed):
+        return None
+    text = Text("By your costs, no cut-off does better than always answering {label:q}.", label=label)
+    return Finding(_CODE, Severity.ALARM, text)
+
+
+def _cheapest_fixed_answer(model_result: ModelResult) -> tuple[str, float]:
+    costs = model_result.matrix.fixed_answer_costs
+    return class_title(model_result, costs.index(min(costs))), min(costs)
+
+
+def _is_under(cost: float, fixed: float) -> bool:
+    return cost < fixed - 1e-12 * abs(fixed)
