@@ -271,11 +271,13 @@ def _sample(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
         return replace(sample, findings=(*mixed, *sample.findings, *of_cases, *analysis.guess_findings))
     sample = count_cases(build_cases(tree.table, _beside_tree(setup, tree), checkpoint, from_tree=True), checkpoint)
     own, *others = sample.models
+    spread = tree.validated.over_repeats
+    repeated = (tree.settings.repeats, spread.mean, spread.deviation) if spread else None
     raised = {finding.code for finding in tree.findings}
     of_cases = case_findings(analysis.table, setup.but(truth=tree.truth), None, sample.findings)
     return replace(
         sample,
-        models=(replace(own, is_tree=True, caveat=tree.caveat), *others),
+        models=(replace(own, is_tree=True, caveat=tree.caveat, repeated=repeated), *others),
         findings=(
             *tree.findings,
             *(finding for finding in (*sample.findings, *of_cases) if finding.code not in raised),

@@ -1,78 +1,73 @@
-"""What the user should know about one model's numbers before trusting them."""
+"""What the user should know about the models' numbers before trusting them. Each thing is said once."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from engine.data.predictions import changing_model
+from engine.evaluation.baseline import against_no_model
+from engine.evaluation.direction import may_run_backwards, reversed_scores
 from engine.evaluation.kept_cutoff import kept_cutoff
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.risks.verdict import miscalibrated
 from engine.evaluation.uncertainty.interval_warnings import why_unreliable
-from engine.evaluation.wording import describe_goal
+from engine.evaluation.wording import class_title, describe_goal
 from engine.findings import Finding, Remedy, Severity
-from engine.text import Text
+from engine.settings import Settings
+from engine.text import Joined, Text
+from engine.vocabulary import current_vocabulary
+
+_GOOD_PAYERS = ("good", "paid", "fully paid", "approved", "bom", "boa", "pago", "adimplente", "aprovado", "bueno")
 
 
-def model_findings(model_result: ModelResult) -> Iterator[Finding]:
+def model_findings(model_results: Sequence[ModelResult]) -> Iterator[Finding]:
+    first = model_results[0]
+    yield from filter(None, (reversed_scores(model_results), _right_costs_more(first), _refuses_the_good(first)))
+    alike: dict[Hashable, list[tuple[str, Finding]]] = {}
+    for model_result in model_results:
+        for finding in filter(None, _of_one(model_result)):
+            own_click = finding.remedy and callable(finding.remedy.does)
+            key = id(finding) if own_click else (finding.code, _wording(finding.text))
+            alike.setdefault(key, []).append((model_result.name, finding))
+    for named in alike.values():
+        yield _said_once(named, len(first.sample.models))
+
+
+def _wording(text: object) -> Hashable:
+    """What is said, whatever the numbers."""
+    if not isinstance(text, Text):
+        return None
+    return text.message, *map(_wording, text.parts if isinstance(text, Joined) else text.values.values())
+
+
+def _said_once(named: Sequence[tuple[str, Finding]], models: int) -> Finding:
+    finding = named[0][1]
+    same = [other for other, its in named if str(its.text) == str(finding.text)]
+    if len(same) == models:
+        return finding
+    others = [other for other, _ in named if other not in same]
+    text = Text("{model:q}: {finding}", model=same, finding=finding.text)
+    return replace(finding, text=Joined(text, Text("Likewise for {names:q}.", names=others) if others else None))
+
+
+def _of_one(model_result: ModelResult) -> Iterator[Finding | None]:
     model, rule = model_result.model, model_result.rule
-    found = [
-        *(model.predictions.findings if model.predictions else ()),
-        _reversed(model_result),
-        miscalibrated(model_result),
-        kept_cutoff(model_result),
-        _right_costs_more(model_result),
-        _no_cheaper(model_result) if model_result.matrix.has_own_costs else _no_more_accurate(model_result),
-    ]
+    yield from model.predictions.findings if model.predictions else ()
+    yield from (miscalibrated(model_result), kept_cutoff(model_result))
+    if rule.by != "cutoff" or not may_run_backwards(model_result):
+        yield against_no_model(model_result)
     if rule.unmet:
         text = Text(
             "No cut-off catches any row and meets the goal “{goal}”, so the decision is back at its default.",
             goal=describe_goal(rule.unmet),
         )
-        found.append(Finding("goal_unmet", Severity.WARNING, text, Remedy(Text("Change the goal"), "cutoff")))
+        yield Finding("goal_unmet", Severity.WARNING, text, Remedy(Text("Change the goal"), "cutoff"))
     if rule.goal:
         text = Text("The cut-off was chosen on these same rows, so its numbers are optimistic.")
-        found.append(Finding("cutoff_tuned", Severity.NOTE, text, Remedy(Text("See by how much"), "cutoff")))
+        yield Finding("cutoff_tuned", Severity.NOTE, text, Remedy(Text("See by how much"), "cutoff"))
     if reason := why_unreliable(model_result):
         text = Text("Take the 95% intervals as rough: {reason}.", reason=reason)
-        found.append(Finding("interval_unreliable", Severity.NOTE, text))
-
-    for finding in filter(None, found):
-        if len(model_result.sample.models) == 1:
-            yield finding
-        else:
-            named = Text("{model:q}: {finding}", model=model_result.name, finding=finding.text)
-            yield Finding(finding.code, finding.severity, named, finding.remedy)
-
-
-def _no_more_accurate(model_result: ModelResult) -> Finding | None:
-    matrix = model_result.matrix
-    commonest = int(np.argmax(matrix.true_totals))
-    if matrix.right > matrix.true_totals[commonest]:
-        return None
-    text = Text(
-        "An accuracy of {accuracy:percent} is no achievement here: always answering {label:q} gives {share:percent}.",
-        accuracy=matrix.right / matrix.cases,
-        label=matrix.names[commonest],
-        share=matrix.true_totals[commonest] / matrix.cases,
-    )
-    return Finding("no_better_than_majority", Severity.ALARM, text)
-
-
-def _no_cheaper(model_result: ModelResult) -> Finding | None:
-    matrix = model_result.matrix
-    cheapest = int(np.argmin(matrix.fixed_answer_costs))
-    fixed = matrix.fixed_answer_costs[cheapest]
-    if matrix.total_cost < fixed - 1e-12 * abs(fixed):
-        return None
-    text = Text(
-        "The model saves nothing: it costs {cost}, and always answering {label:q} costs {fixed}.",
-        cost=matrix.total_cost,
-        label=matrix.names[cheapest],
-        fixed=fixed,
-    )
-    return Finding("no_better_than_majority", Severity.ALARM, text)
+        yield Finding("interval_unreliable", Severity.NOTE, text)
 
 
 def _right_costs_more(model_result: ModelResult) -> Finding | None:
@@ -83,21 +78,22 @@ def _right_costs_more(model_result: ModelResult) -> Finding | None:
         return None
     text = Text(
         "A right answer for {label:q} costs more than a wrong one. Check that each cost is in its cell.",
-        label=matrix.names[odd[0]],
+        label=class_title(model_result, odd[0]),
     )
     return Finding("right_costs_more", Severity.ALARM, text)
 
 
-def _reversed(model_result: ModelResult) -> Finding | None:
-    model = model_result.model
-    auc = model_result.metric("auc" if model.ranking else "auc_ovr_macro").value
-    if model.is_tree or model.predictions is None or auc is None or auc >= 0.5:
+def _refuses_the_good(model_result: ModelResult) -> Finding | None:
+    classes = model_result.sample.classes
+    if current_vocabulary() != "credit" or not classes.two_way or classes.names[0].casefold() not in _GOOD_PAYERS:
         return None
-    columns = model.predictions.columns
+    good, bad = classes.names[:2]
+
+    def looking_for_the_bad(settings: Settings) -> Settings:
+        return settings.but(setup=settings.setup.but(positive=bad))
+
     text = Text(
-        "The score seems to run the other way, or to belong to another class: "
-        "its AUC is {auc:ratio}, worse than a coin toss.",
-        auc=auc,
+        "The bad rate and the approval rate take the class you look for, {label:q}, as the bad one.", label=good
     )
-    flip = partial(changing_model, columns, lower_is_positive=not columns.lower_is_positive)
-    return Finding("score_reversed", Severity.ALARM, text, Remedy(Text("Reverse the score"), flip))
+    remedy = None if classes.collapsed else Remedy(Text("Look for {label:q}", label=bad), looking_for_the_bad)
+    return Finding("positive_is_good", Severity.ALARM, text, remedy)

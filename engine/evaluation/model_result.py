@@ -16,7 +16,6 @@ from engine.evaluation.cutoffs.cheapest import cheapest_step
 from engine.evaluation.cutoffs.goals import best_step, youden_step
 from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric, shown_in
 from engine.evaluation.metrics.definition import View
-from engine.evaluation.statistic import MeanCost, TotalCost
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.settings import Decision, Goal
 
@@ -82,12 +81,6 @@ class ModelResult:
         sweep = self.model.sweep
         return youden_step(sweep) if sweep and sweep.has_both_classes else None
 
-    @property
-    def accuracy_flatters(self) -> bool:
-        """The commonest class is as accurate. A cut-off that was chosen may give up accuracy on purpose."""
-        matrix, on_purpose = self.matrix, self.rule.by == "cutoff" and (self.rule.goal or not self.rule.is_default)
-        return not (matrix.has_own_costs or on_purpose) and matrix.right <= max(matrix.true_totals)
-
     def metric(self, key: str) -> Estimate:
         if key not in self._estimates:
             self._estimates[key] = METRICS[key].estimate(self.one_vs_rest, self.uncertainty)
@@ -98,8 +91,7 @@ class ModelResult:
 
     def shown(self, view: View) -> list[Metric]:
         """Those of the view's metrics that apply. A cost is shown once costs are typed."""
-        unchosen = () if self.matrix.has_own_costs else (MeanCost, TotalCost)
-        return [m for m in shown_in(view) if self.applies(m.key) and not isinstance(m.statistic, unchosen)]
+        return [m for m in shown_in(view) if self.applies(m.key) and (self.matrix.has_own_costs or not m.is_cost)]
 
     @cached_property
     def per_class(self) -> list[dict[str, Estimate]]:

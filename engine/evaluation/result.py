@@ -56,9 +56,7 @@ class Evaluation:
 
     def findings(self, *model_results: ModelResult) -> list[Finding]:
         """About the file and some models (by default, all of them), the worst first."""
-        found = list(self.sample.findings)
-        for model_result in model_results or self.model_results:
-            found += model_findings(model_result)
+        found = [*self.sample.findings, *model_findings(model_results or self.model_results)]
         return sorted(found, key=lambda finding: finding.severity)
 
 

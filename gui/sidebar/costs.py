@@ -100,7 +100,10 @@ class CostsPanel(Panel):
             "A miss costs {miss}, a false alarm {alarm}", miss=binary_costs.miss, alarm=binary_costs.false_alarm
         )
         added_up = Text("Total {total}, or {mean} a row", total=total, mean=mean)
-        self.total.setText(str(Joined(each if len(names) == 2 else None, added_up, between="\n")))
+        summed = Joined(each if len(names) == 2 else None, added_up, between="\n")
+        self.total.setText(
+            str(summed if shown.matrix.has_own_costs else Text("Type your own costs to see their total."))
+        )
 
     def load_from(self, path: Path) -> None:
         def loaded(costs: Costs) -> None:

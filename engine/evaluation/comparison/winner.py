@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from engine.evaluation.baseline import accuracy_flatters
 from engine.evaluation.comparison.paired_tests import Comparison
 from engine.evaluation.direction import auc_of, runs_backwards
 from engine.evaluation.model_result import ModelResult
@@ -70,7 +71,7 @@ def beats_no_model(model: ModelResult, criterion: Criterion) -> bool:
         return matrix.total_cost < min(matrix.fixed_answer_costs)
     if criterion == "auc":
         return (auc.low or auc.value or 0) > 0.5
-    return not model.accuracy_flatters
+    return not accuracy_flatters(model)
 
 
 def _cost_lead(pair: Comparison) -> Lead | None:

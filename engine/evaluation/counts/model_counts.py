@@ -29,6 +29,7 @@ class ModelCounts:
     losses: Losses | None = None
     is_tree: bool = False
     caveat: Text | None = None  # shown beside its numbers wherever they appear
+    repeated: tuple[int, float, float] | None = None  # a validation's repeats, and their accuracy's mean and deviation
 
     @property
     def identity(self) -> str:

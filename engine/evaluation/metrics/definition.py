@@ -7,7 +7,7 @@ from typing import Literal
 from engine.array_types import Floats
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.margins import Margins
-from engine.evaluation.statistic import Estimate, Statistic, undefined
+from engine.evaluation.statistic import Estimate, MeanCost, Statistic, TotalCost, undefined
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.number_format import Style
 from engine.text import Text
@@ -36,6 +36,10 @@ class Metric:
     by_class: Callable[[Margins], Floats] | None = None  # with this, it is given for each class and averaged
     short_name: Text | None = None  # for a narrow column
     only_in: Vocabulary | None = None  # other fields do not list it
+
+    @property
+    def is_cost(self) -> bool:
+        return isinstance(self.statistic, MeanCost | TotalCost)
 
     def lacks(self, one_vs_rest: OneVsRest) -> Text | None:
         """What the set-up would need for this metric to apply."""

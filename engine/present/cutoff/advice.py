@@ -10,7 +10,7 @@ from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.cutoffs.stability import NEARLY, CutoffStability, cutoff_stability
 from engine.evaluation.metrics import METRICS, shown_in
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import describe_cutoff, describe_goal, describe_rule
+from engine.evaluation.wording import class_title, describe_cutoff, describe_goal, describe_rule, shown_cutoff
 from engine.number_format import Number
 from engine.present.blocks import Cell, Grid
 from engine.present.overview.matrix import TAG_MEANINGS
@@ -22,23 +22,45 @@ from engine.text import Joined, Text
 
 def savings(model_result: ModelResult) -> Text:
     matrix = model_result.matrix
+    if not matrix.has_own_costs:
+        return _without_costs(model_result)
     fixed, cost = matrix.fixed_answer_costs, matrix.total_cost
     best = min(fixed)
     if model_result.sample.classes.two_way:
         beside = Text("Flagging everyone would cost {all}, and flagging no one {none}.", all=fixed[0], none=fixed[1])
     else:
-        label = matrix.names[fixed.index(best)]
+        label = class_title(model_result, fixed.index(best))
         beside = Text("The cheapest fixed answer, {label:q}, would cost {cost}.", label=label, cost=best)
     if cost < best:
         gain = Text("So the model saves {amount} over the cheapest fixed answer.", amount=best - cost)
+    elif model_result.rule.is_default:
+        gain = Text("This cut-off is only a default: choose one before judging the model.")
     else:
         gain = Text("So the model saves nothing as it is used now.")
     return Joined(Text("Deciding by {rule} costs {cost}.", rule=describe_rule(model_result), cost=cost), beside, gain)
 
 
+def _without_costs(model_result: ModelResult) -> Text:
+    rule, t = describe_rule(model_result), model_result.one_vs_rest
+    if not model_result.sample.classes.two_way:
+        return Text("Deciding by {rule} gets {right} of {cases} cases right.", rule=rule, right=t.right, cases=t.cases)
+    return Text(
+        "Deciding by {rule} misses {fn} of {positives} {positive:q}, and flags {fp} of {negatives} {negative:q}.",
+        rule=rule,
+        fn=t.fn,
+        positives=t.tp + t.fn,
+        positive=class_title(model_result, 0),
+        fp=t.fp,
+        negatives=t.fp + t.tn,
+        negative=class_title(model_result, 1),
+    )
+
+
 def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> list[Text]:
     """Depends on the costs and the goal, but not on where the cut-off stands. Passes over the sweep."""
     sweep = model_result.cutoff_sweep
+    if not model_result.matrix.has_own_costs:
+        return list(_cross_validated_rates(model_result, checkpoint))
     if sweep is None:
         return [_least_cost(model_result)] if model_result.offers_least_cost else []
     stability = cutoff_stability(sweep, model_result.binary_costs)
@@ -63,8 +85,26 @@ def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> lis
     return sentences
 
 
+def _cross_validated_rates(model_result: ModelResult, checkpoint: Checkpoint) -> Iterator[Text]:
+    sweep, goal = model_result.cutoff_sweep, model_result.rule.goal
+    if sweep and goal and (validated := cross_validated_cutoff(sweep, goal, model_result.binary_costs, checkpoint)):
+        yield Text(
+            "A cut-off tuned on these rows flatters itself. Chosen without the rows that it is counted on "
+            "({folds}-fold cross-validation), the goal “{goal}” gives a sensitivity of {sensitivity:percent} "
+            "and a specificity of {specificity:percent}.",
+            goal=describe_goal(goal),
+            folds=validated.folds,
+            sensitivity=validated.sensitivity,
+            specificity=validated.specificity,
+        )
+
+
 def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStability) -> Iterator[Text]:
     step = model_result.cheapest_step or 0
+    if step in (0, sweep.last_step):
+        label = class_title(model_result, int(step == 0))
+        yield Text("By your costs, no cut-off does better than always answering {label:q}.", label=label)
+        return
     rule, cost = (
         describe_cutoff(model_result, sweep.cutoff(step)),
         float(cost_at(sweep, model_result.binary_costs, step)),
@@ -74,12 +114,12 @@ def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStabili
     if strictest == loosest:
         yield Text("No other cut-off comes within {near}% of it.", near=100 * NEARLY)
     else:
-        low, high = sorted(sweep.cutoff(max(1, end)) or 0.0 for end in stability.near_steps)
+        ends = sorted(sweep.cutoff(max(1, end)) or 0.0 for end in stability.near_steps)
         yield Text(
-            "Cut-offs that cost within {near}% of it lie from {low:exact} to {high:exact}.",
+            "Cut-offs that cost within {near}% of it lie from {low} to {high}.",
             near=100 * NEARLY,
-            low=low,
-            high=high,
+            low=shown_cutoff(model_result, ends[0]),
+            high=shown_cutoff(model_result, ends[1]),
         )
     low, high = stability.ratios
     if math.isinf(high):
@@ -111,27 +151,28 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
     sweep = model_result.cutoff_sweep
     if sweep is None or not sweep.has_both_classes:
         return None
-    metrics = shown_in("cutoffs")
+    costed = model_result.matrix.has_own_costs
+    metrics = [*([METRICS["total_cost"]] if costed else []), *shown_in("cutoffs")]
 
     def line(title: Text, choice: ModelResult) -> list[Cell]:
-        cutoff: Cell = Number(choice.rule.cutoff, "exact") if choice.rule.by == "cutoff" else ""
+        cutoff: Cell = shown_cutoff(model_result, choice.rule.cutoff) if choice.rule.by == "cutoff" else ""
         t = choice.one_vs_rest
         rates = [Number(choice.metric(metric.key).value, metric.style) for metric in metrics]
-        return [title, cutoff, Number(choice.matrix.total_cost), *rates, Number(t.fn, "count"), Number(t.fp, "count")]
+        return [title, cutoff, *rates, Number(t.fn, "count"), Number(t.fp, "count")]
 
     def at(step: int | None) -> ModelResult:
         return model_result.deciding(Decision.at(sweep.cutoff(step or 0)))
 
     rows = [
         line(Text("In use"), model_result),
-        line(Text("Cheapest"), at(model_result.cheapest_step)),
+        *([line(Text("Cheapest"), at(model_result.cheapest_step))] if costed else []),
         line(Text("Youden's best"), at(model_result.youden_step)),
         line(Text("Best F1"), at(best_step(sweep, Goal("f1"), model_result.binary_costs))),
         line(Text("Flag everyone"), at(sweep.last_step)),
         line(Text("Flag no one"), at(0)),
     ]
-    names = (metric.short_name or metric.name for metric in metrics)
-    header = (Text("Choice"), Text("Cut-off"), Text("Cost"), *names, Text("FN"), Text("FP"))
-    hints = (None, None, *map(hint, (METRICS["total_cost"], *metrics)), TAG_MEANINGS[0][1], TAG_MEANINGS[1][0])
+    names = (Text("Cost") if metric.is_cost else metric.short_name or metric.name for metric in metrics)
+    header = (Text("Choice"), Text("Cut-off"), *names, Text("FN"), Text("FP"))
+    hints = (None, None, *map(hint, metrics), TAG_MEANINGS[0][1], TAG_MEANINGS[1][0])
     note = Text("Youden's best has the greatest sensitivity plus specificity. Tuned cut-offs are optimistic.")
     return Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)

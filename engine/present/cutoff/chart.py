@@ -1,22 +1,31 @@
 """Cost and rates against the cut-off."""
 
+from collections.abc import Iterator
 from functools import partial
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from engine.array_types import Floats
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.histogram import finite_range
 from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.metrics import Metric, shown_in
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Proportion
 from engine.present.blocks import Chart
 from engine.present.charts.drawing import in_percent, legend, line_style, style_axes
 from engine.present.charts.live import Live
 from engine.present.charts.theme import Theme
 from engine.text import Text, shorten
 
+# Between two observed scores, a cut-off flags the same rows as the stricter of them.
+_STAIRS: dict[str, Any] = {"drawstyle": "steps-post"}
 _ABOVE = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4, "frameon": False, "borderaxespad": 0}
 
 
@@ -24,9 +33,9 @@ def cutoff_chart(model_result: ModelResult) -> Chart | None:
     sweep = model_result.cutoff_sweep
     if sweep is None or not sweep.has_both_classes:
         return None
-    return Chart(
-        "cost_by_cutoff", Text("Cost and rates at each cut-off"), partial(_draw, model_result, sweep), (7.2, 5.2)
-    )
+    costed = model_result.matrix.has_own_costs
+    title = Text("Cost and rates at each cut-off") if costed else Text("Rates at each cut-off")
+    return Chart("cost_by_cutoff", title, partial(_draw, model_result, sweep), (7.2, 5.2))
 
 
 def _telling_range(costs: ArrayLike, *fixed: float) -> tuple[float, float]:
@@ -38,17 +47,21 @@ def _telling_range(costs: ArrayLike, *fixed: float) -> tuple[float, float]:
     return least - margin, top + margin
 
 
-def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> Live:
-    above, below = figure.subplots(2, sharex=True)
-    style_axes(above, theme, y=Text("Total cost"))
-    style_axes(below, theme, Text("Cut-off on {score:q}", score=shorten(model_result.model.score_name or "", 40)))
-    low, high = finite_range(sweep)
-    steps = sweep.drawn_steps[1:]
-    x = np.clip(sweep.cutoffs(steps), low, high)
-    # Between two observed scores, a cut-off flags the same rows as the stricter of them.
-    stairs = {"drawstyle": "steps-post"}
+def _rates(sweep: Sweep) -> Iterator[tuple[Metric, Floats]]:
+    """The field's own, at each step that is drawn."""
+    tp, fp = (counts[sweep.drawn_steps[1:]].astype(float) for counts in (sweep.tp, sweep.fp))
+    fn, tn = sweep.positives - tp, sweep.negatives - fp
+    cells = SimpleNamespace(tp=tp, fn=fn, fp=fp, tn=tn, right=tp + tn, cases=tp + fn + fp + tn)
+    for metric in shown_in("cutoffs"):
+        assert isinstance(metric.statistic, Proportion)
+        part, whole = metric.statistic.counts(cells)
+        yield metric, part / np.where(whole > 0, whole, np.nan)
 
-    (cost,) = above.plot(x, cost_at(sweep, model_result.binary_costs, steps), color=theme.ink, linewidth=1.7, **stairs)
+
+def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes, theme: Theme) -> None:
+    style_axes(above, theme, y=Text("Total cost"))
+    steps, (low, high) = sweep.drawn_steps[1:], finite_range(sweep)
+    (cost,) = above.plot(x, cost_at(sweep, model_result.binary_costs, steps), color=theme.ink, linewidth=1.7, **_STAIRS)
     everyone, no_one = model_result.matrix.fixed_answer_costs[:2]
     bottom, top = _telling_range(cost.get_ydata(), everyone, no_one)
     entries: list[tuple[Artist, object]] = [(cost, Text("model"))]
@@ -64,21 +77,24 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
     above.set_ylim(bottom, top)
     legend(above, theme, entries, columnspacing=1.2, **_ABOVE)
 
-    false_alarms, caught = sweep.roc(steps)
-    precision = sweep.tp[steps] / (sweep.tp[steps] + sweep.fp[steps])
-    rates = (
-        (caught, Text("Sensitivity")),
-        (1 - false_alarms, Text("Specificity")),
-        (precision, Text("Precision")),
-    )
+
+def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> Live:
+    panels = figure.subplots(1 + model_result.matrix.has_own_costs, sharex=True, squeeze=False)[:, 0]
+    below = panels[-1]
+    style_axes(below, theme, Text("Cut-off on {score:q}", score=shorten(model_result.model.score_name or "", 40)))
+    low, high = finite_range(sweep)
+    steps = sweep.drawn_steps[1:]
+    x = np.clip(sweep.cutoffs(steps), low, high)
+    if len(panels) > 1:
+        _draw_costs(model_result, sweep, x, panels[0], theme)
     entries = [
-        (below.plot(x, y, **stairs, **line_style(style, theme) | {"marker": ""})[0], name)
-        for style, (y, name) in zip((0, 3, 2), rates, strict=True)
+        (below.plot(x, y, **_STAIRS, **line_style(style, theme) | {"marker": ""})[0], metric.short_name or metric.name)
+        for style, (metric, y) in zip((0, 3, 2, 4), _rates(sweep), strict=False)
     ]
     legend(below, theme, entries, columnspacing=1.2, **_ABOVE)
     below.set(ylim=(-0.03, 1.03), xlim=(low - (high - low) / 50, high + (high - low) / 50))
     in_percent(below.yaxis)
-    marks = [axes.axvline(low, color=theme.wrong, linewidth=2) for axes in (above, below)]
+    marks = [axes.axvline(low, color=theme.wrong, linewidth=2) for axes in panels]
 
     def follow(now: ModelResult) -> None:
         strictest = high if sweep.sign > 0 else low

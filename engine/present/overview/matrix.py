@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.array_types import Floats
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import class_title
 from engine.number_format import Number
 from engine.present.blocks import Cell, Grid
 from engine.present.charts.theme import Theme, blend
@@ -72,7 +73,7 @@ class MatrixCells:
             "{n} row is truly {true:q} and was predicted {predicted:q}.",
             "{n} rows are truly {true:q} and were predicted {predicted:q}.",
             count,
-            true=self.names[row],
+            true=class_title(self.model_result, row),
             predicted=self.names[column],
         )
         charge = Text(
@@ -83,7 +84,7 @@ class MatrixCells:
             share=count * cost / matrix.total_cost if matrix.total_cost > 0 else None,
         )
         tag = TAG_MEANINGS[row][column] if self.tag(row, column) else None
-        return Joined(tag, meaning, charge if count and cost else None)
+        return Joined(tag, meaning, charge if count and cost and matrix.has_own_costs else None)
 
     @cached_property
     def _values(self) -> Floats:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.evaluation.baseline import accuracy_flatters
 from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric, shown_in
 from engine.evaluation.metrics.of_matrix import class_average
 from engine.evaluation.metrics.of_scores import class_auc
@@ -41,21 +42,24 @@ class MetricLine:
         return Joined(formula, working, self.value, between=" = ")
 
 
-def metric_lines(model_result: ModelResult, everything: bool = True) -> list[MetricLine]:
+def metric_lines(model_result: ModelResult, everything: bool = True, any_costs: bool = False) -> list[MetricLine]:
     """The main ones first. Those that the set-up rules out (an AUC with no score) come last, or not at all."""
     first = model_result.shown("main_classes" if model_result.one_vs_rest.positive is None else "main")
     keys = [metric.key for metric in first]
     if everything:
-        rest = (metric.key for metric in shown_in("all") if metric not in first)
+        hide_costs = not (any_costs or model_result.matrix.has_own_costs)
+        listed = (metric for metric in shown_in("all") if not (metric.is_cost and hide_costs))
+        rest = (metric.key for metric in listed if metric not in first)
         keys += sorted(rest, key=lambda key: not model_result.applies(key))
-    flattering = model_result.accuracy_flatters
+    flattering = accuracy_flatters(model_result)
     return [
         MetricLine(METRICS[key], model_result.metric(key), flattering and key in ("accuracy", "error_rate"))
         for key in keys
     ]
 
 
-def metrics_grid(model_result: ModelResult, everything: bool = True) -> Grid:
+def metrics_grid(model_result: ModelResult, everything: bool = True, any_costs: bool = False) -> Grid:
+    """With `any_costs`, for a spreadsheet, it has the cost's rows even before costs are typed."""
     header = (Text("Metric"), Text("Value"), Text("With these counts"), Text("Formula"), Text("Meaning"))
     rows = [
         (
@@ -65,7 +69,7 @@ def metrics_grid(model_result: ModelResult, everything: bool = True) -> Grid:
             line.metric.formula,
             line.metric.meaning,
         )
-        for line in metric_lines(model_result, everything)
+        for line in metric_lines(model_result, everything, any_costs)
         if model_result.applies(line.metric.key)
     ]
     return Grid("metrics", Text("Metrics, with 95% intervals"), header, rows, caveat(model_result))

@@ -1,23 +1,26 @@
 """What the result means, in two or three plain sentences."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
 from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.direction import may_run_backwards
+from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
-from engine.evaluation.wording import describe_cutoff
+from engine.evaluation.wording import class_title, describe_cutoff, positive_title
 from engine.findings import Finding, Remedy, Severity
+from engine.present.overview.metrics import ranged
 from engine.present.overview.prevalence import cheaper_there
 from engine.settings import Decision, Settings
 from engine.text import Joined, Text
+from engine.vocabulary import current_vocabulary
 
 
 def summary(model_result: ModelResult) -> Text:
-    two_way = model_result.sample.classes.two_way
-    opening = (_catches(model_result), _when_it_flags(model_result)) if two_way else _over_classes(model_result)
-    return Joined(*opening, _against_a_fixed_answer(model_result))
+    return Joined(_over_repeats(model_result), *_opening(model_result), *_judgement(model_result))
 
 
 def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> list[Finding]:
@@ -28,38 +31,76 @@ def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> lis
 
 
 def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
-    """Offered once the user has costs of their own, and a cut-off would lower them."""
+    """Offered once the user has costs of their own, and a cut-off would lower them. A fixed answer is no cut-off."""
     sweep, step = model_result.cutoff_sweep, model_result.cheapest_step
-    if sweep is None or step is None or not model_result.matrix.has_own_costs:
+    if may_run_backwards(model_result):
+        return None
+    if sweep is None or step is None or step in (0, sweep.last_step) or not model_result.matrix.has_own_costs:
         return None
     cost = float(cost_at(sweep, model_result.binary_costs, step))
     if cost >= model_result.matrix.total_cost - 1e-9 * abs(cost):
         return None
     rule = describe_cutoff(model_result, sweep.cutoff(step))
     text = Text("On these rows, {rule} would cost {cost}.", rule=rule, cost=cost)
-    use = partial(Settings.deciding, model=model_result.name, decision=Decision.aiming("cheapest"))
+    use = partial(Settings.deciding, model=model_result.identity, decision=Decision.aiming("cheapest"))
     return Finding("cheaper_cutoff", Severity.NOTE, text, Remedy(Text("Use it"), use))
 
 
-def _catches(model_result: ModelResult) -> Text:
-    t, names = model_result.one_vs_rest, model_result.matrix.names
-    values = {"positive": names[0], "negative": names[1], "positives": t.tp + t.fn, "negatives": t.fp + t.tn}
-    if t.fn and not t.tp:
-        return Text(
-            "Misses every {positive:q} (0 of {positives} caught), and wrongly flags {fp} of {negatives} {negative:q}.",
-            fp=t.fp,
+def _over_repeats(model_result: ModelResult) -> Text | None:
+    if model_result.model.repeated is None or model_result.rule.by != "answers":
+        return None
+    repeats, mean, deviation = model_result.model.repeated
+    return Text(
+        "The mean accuracy over {repeats} repeats is {mean:percent} (standard deviation {deviation:percent}). "
+        "The other numbers are the first repeat's, so that no row counts twice.",
+        repeats=repeats,
+        mean=mean,
+        deviation=deviation,
+    )
+
+
+def _opening(model_result: ModelResult) -> tuple[Text | None, ...]:
+    if not model_result.sample.classes.two_way:
+        return _over_classes(model_result)
+    t = model_result.one_vs_rest
+    positives = {"positive": class_title(model_result, 0), "tp": t.tp, "positives": t.tp + t.fn}
+    values = {**positives, "negative": class_title(model_result, 1), "fp": t.fp, "negatives": t.fp + t.tn}
+    if current_vocabulary() == "agreement":
+        agrees = Text(
+            "Agrees with the comparator on {tp} of its {positives} {positive:q}, "
+            "and on {tn} of its {negatives} {negative:q}.",
+            tn=t.tn,
             **values,
         )
+        return agrees, Text("Where they differ, this does not say which of the two is right.")
+    if current_vocabulary() == "credit":
+        refuses = Text("Flags {tp} of {positives} {positive:q}, and {fp} of {negatives} {negative:q}.", **values)
+        return refuses, _among_the_approved(model_result)
+    if t.fn and not t.tp:
+        catches = Text(
+            "Misses every {positive:q} (0 of {positives} caught), and wrongly flags {fp} of {negatives} {negative:q}.",
+            **values,
+        )
+    else:
+        catches = Text(
+            "Catches {tp} of {positives} {positive:q}, and wrongly flags {fp} of {negatives} {negative:q}.", **values
+        )
+    return catches, _when_it_flags(model_result)
+
+
+def _among_the_approved(model_result: ModelResult) -> Text:
+    if (among := model_result.metric("bad_rate_approved").value) is None:
+        return Text("It approves no one.")
     return Text(
-        "Catches {tp} of {positives} {positive:q}, and wrongly flags {fp} of {negatives} {negative:q}.",
-        tp=t.tp,
-        fp=t.fp,
-        **values,
+        "It approves {approved:percent}, with a bad rate of {among:percent}, against {overall:percent} among all.",
+        approved=model_result.metric("approval_rate").value,
+        among=among,
+        overall=model_result.metric("bad_rate").value,
     )
 
 
 def _when_it_flags(model_result: ModelResult) -> Text:
-    precision, label = model_result.metric("precision").value, model_result.one_vs_rest.label
+    precision, label = model_result.metric("precision").value, positive_title(model_result)
     if precision is None:
         return Text("It never answers {positive:q}.", positive=label)
     return Text(
@@ -83,11 +124,33 @@ def _over_classes(model_result: ModelResult) -> tuple[Text, Text | None]:
     mistakes = matrix.counts[weakest] * (np.arange(len(matrix.names)) != weakest)
     return overall, Text(
         "It is weakest on {label:q}: it catches {caught} of {rows}, and takes {taken} for {other:q}.",
-        label=matrix.names[weakest],
+        label=class_title(model_result, weakest),
         caught=int(matrix.counts[weakest, weakest]),
         rows=matrix.true_totals[weakest],
         taken=int(mistakes.max()),
-        other=matrix.names[int(mistakes.argmax())],
+        other=class_title(model_result, int(mistakes.argmax())),
+    )
+
+
+def _judgement(model_result: ModelResult) -> Iterator[Text | None]:
+    """By the user's costs; at a default cut-off, by the ranking; and else by accuracy, where the field reads it."""
+    if model_result.matrix.has_own_costs:
+        yield _against_a_fixed_answer(model_result)
+    if model_result.rule.is_default:
+        yield _over_all_cutoffs(model_result)
+    elif not model_result.matrix.has_own_costs and not model_result.model.repeated:
+        reads_accuracy = current_vocabulary() == "general" or not model_result.sample.classes.two_way
+        yield _against_a_fixed_answer(model_result) if reads_accuracy else None
+
+
+def _over_all_cutoffs(model_result: ModelResult) -> Text | None:
+    metric = METRICS["gini" if current_vocabulary() == "credit" else "auc"]
+    if (estimate := model_result.metric(metric.key)).value is None:
+        return None
+    return Text(
+        "That is at a default cut-off. Over all cut-offs, the {metric} is {value}.",
+        metric=metric.short_name or metric.name,
+        value=ranged(metric, estimate),
     )
 
 
@@ -102,11 +165,11 @@ def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:
             "That costs {cost}, against {fixed} for always answering {label:q}.",
             cost=matrix.total_cost,
             fixed=matrix.fixed_answer_costs[best],
-            label=matrix.names[best],
+            label=class_title(model_result, best),
         )
     return Text(
         "Its accuracy is {accuracy:percent}, against {share:percent} for always answering {label:q}.",
         accuracy=matrix.right / matrix.cases,
         share=matrix.true_totals[best] / matrix.cases,
-        label=matrix.names[best],
+        label=class_title(model_result, best),
     )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from engine.analysis import Analysis
 from engine.evaluation.model_result import ModelResult
 from engine.findings import Severity
+from engine.present.blocks import Grid
 from engine.present.compare.side_by_side import compared
 from engine.present.cutoff.advice import advice, choices_grid
 from engine.present.groups.breakdown import grouped
@@ -32,7 +33,7 @@ def digest(analysis: Analysis) -> Iterator[object]:
     yield from _of_model(evaluation.shown)
     yield from at_prevalence(evaluation.shown, analysis.settings.prevalence)
     if len(evaluation.model_results) > 1:
-        yield from compared(evaluation).blocks()
+        yield from (block for block in compared(evaluation).blocks() if not isinstance(block, Grid) or block.printed)
     if analysis.settings.group_by and evaluation.cases:
         groups = grouped(evaluation.shown, analysis.settings.group_by)
         yield from (groups.sentence, groups.grid)

@@ -12,7 +12,6 @@ from engine.present.overview.matrix import TAG_MEANINGS, TAGS
 from engine.present.overview.roc import roc_chart
 from engine.present.overview.summary import findings_to_show, summary
 from engine.present.sidebar.spellings import pairings
-from engine.present.tree.validation import repeats_sentence
 from engine.problems import Question
 from engine.settings import ModelColumns
 from engine.text import Joined, Text, shorten
@@ -68,8 +67,7 @@ class OverviewTab(Panel):
             return
         self.page.reveal()
         shown = evaluation.shown
-        repeats = repeats_sentence(analysis.tree) if analysis.tree and shown.model.is_tree else None
-        self.summary.setText(str(Joined(summary(shown), repeats)))
+        self.summary.setText(str(summary(shown)))
         self.findings.show_findings(findings_to_show(evaluation, shown))
         chart = roc_chart(shown)
         if chart:
