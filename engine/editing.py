@@ -93,11 +93,14 @@ def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label
     def new(name: str) -> str:
         return label if label_key(name, rules.exact) == label_key(old_label, rules.exact) else name
 
+    def renamed(cells: tuple[tuple[str, str, float], ...]) -> tuple[tuple[str, str, float], ...]:
+        return tuple((new(true), new(predicted), cost) for true, predicted, cost in cells)
+
     setup = settings.setup
     models = tuple(m.but(class_scores=tuple((new(name), c) for name, c in m.class_scores)) for m in setup.models)
     return settings.but(
         setup=setup.but(positive=setup.positive and new(setup.positive), models=models),
-        costs=Costs(tuple((new(true), new(predicted), cost) for true, predicted, cost in settings.costs.cells)),
+        costs=Costs(renamed(settings.costs.cells), renamed(settings.costs.shares)),
     )
 
 

@@ -8,7 +8,9 @@ from typing import Literal
 
 from engine.language import current_language
 
-Style = Literal["count", "plain", "percent", "percent_figure", "ratio", "amount", "rough", "exact", "p"]
+Style = Literal[
+    "count", "plain", "percent", "percent_figure", "ratio", "amount", "money", "share", "rough", "exact", "p"
+]
 DASH = "—"
 
 
@@ -17,6 +19,7 @@ class Number:
     """A value that stays a number in spreadsheets and is formatted only when shown.
 
     count: 1,234   plain: 1234 (line numbers)   percent: 55.0%   percent_figure: 55.0   ratio: 0.859   amount: 1,234.5
+    money: 1,234.50, or 1,234 when whole   share: 12.5%, with every digit
     rough: an amount to about three digits, for the ends of an interval
     exact: every digit, so that typing it back gives the same float   p: a p-value
     """
@@ -60,6 +63,11 @@ def _in_english(value: float, style: Style) -> str:
         case "p":
             # Just under 0.05, "0.050" would contradict the verdict beside it.
             return "< 0.001" if value < 0.001 else f"{min(value, 0.049) if value < 0.05 else value:.3f}"
+        case "share":
+            return f"{Decimal(repr(float(value))).scaleb(2).normalize():f}%"
+        case "money":
+            text = _in_english(value, "amount")
+            return f"{text}0" if text[-2:-1] == "." else text
         case "rough":
             return _in_english(round(value) if abs(value) >= 100 else float(f"{value:.3g}"), "amount")
         case "amount":

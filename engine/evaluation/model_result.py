@@ -11,12 +11,14 @@ from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.counting import Counts
 from engine.evaluation.counts.model_counts import ModelCounts, least_cost_decisions
+from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cheapest_step
 from engine.evaluation.cutoffs.goals import best_step, youden_step
 from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric, shown_in
 from engine.evaluation.metrics.definition import View
 from engine.evaluation.uncertainty.independent import Uncertainty
+from engine.evaluation.uncertainty.remembered import remembered
 from engine.settings import Decision, Goal
 
 
@@ -65,7 +67,7 @@ class ModelResult:
 
     @property
     def binary_costs(self) -> BinaryCosts:
-        return BinaryCosts.of(self.matrix.costs)
+        return BinaryCosts.of(self.matrix.costs, self.matrix.shares)
 
     @property
     def step(self) -> int | None:
@@ -104,26 +106,52 @@ class ModelResult:
         return self.matrix.decided()
 
     def deciding(self, decision: Decision) -> "ModelResult":
-        return decide(self.sample, self.model, decision, self.matrix.costs, self.uncertainty)
+        return decide(self.sample, self.model, decision, self.matrix.costs, self.uncertainty, self.matrix.shares)
 
 
 def decide(
-    sample: Counts, model: ModelCounts, decision: Decision, costs: Floats, uncertainty: Uncertainty
+    sample: Counts,
+    model: ModelCounts,
+    decision: Decision,
+    costs: Floats,
+    uncertainty: Uncertainty,
+    shares: Floats | None = None,
 ) -> ModelResult:
-    rule, names, counts = _settle(sample, model, decision, costs), sample.classes.names, model.counts
-    decided = partial(_decided, sample, model, rule, costs) if sample.rows else None
+    rule = _settle(sample, model, decision, BinaryCosts.of(costs, shares))
+    names, rows = sample.classes.names, sample.rows
     if rule.by == "cutoff":
-        assert model.sweep
-        counts = np.zeros(costs.shape, np.int64)
-        counts[:2, :2] = model.sweep.counts(model.sweep.step_at(rule.cutoff))
+        assert model.ranking
+        sweep, counts = model.ranking.sweep, np.zeros(costs.shape, np.int64)
+        step, decided = sweep.step_at(rule.cutoff), partial(_left_alone, model.ranking, rule.cutoff)
+        counts[:2, :2] = sweep.counts(step)
+        matrix = ConfusionMatrix(names, counts, costs, rows, decided, shares=shares, cut=(sweep, step))
     elif rule.by == "least_cost":
-        assert sample.rows and decided
-        counts = sample.rows.confusion(decided(), len(names))
-    assert counts is not None
-    return ModelResult(sample, model, rule, ConfusionMatrix(names, counts, costs, sample.rows, decided), uncertainty)
+        assert rows and model.predictions
+        answers = least_cost_decisions(model.predictions.class_scores, rows, costs, shares)
+        counts = rows.confusion(answers, len(names))
+        matrix = ConfusionMatrix(names, counts, costs, rows, lambda: answers, shares=shares)
+    else:
+        matrix = _own_matrix(sample, model, costs, shares)
+    return ModelResult(sample, model, rule, matrix, uncertainty)
 
 
-def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: Floats) -> DecisionRule:
+def _own_matrix(sample: Counts, model: ModelCounts, costs: Floats, shares: Floats | None) -> ConfusionMatrix:
+    """The same one while the costs stay, so that moving another model's cut-off repeats none of its intervals."""
+    assert model.counts is not None
+    latest, answers = _latest_matrix(model), model.answers
+    decided = None if answers is None else lambda: answers
+    matrix = ConfusionMatrix(sample.classes.names, model.counts, costs, sample.rows, decided, shares=shares)
+    matrix = next((earlier for earlier in latest[:] if earlier.priced_like(matrix)), matrix)
+    latest[:] = [matrix]
+    return matrix
+
+
+@remembered
+def _latest_matrix(model: ModelCounts) -> list[ConfusionMatrix]:
+    return []
+
+
+def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: BinaryCosts) -> DecisionRule:
     """A decision that does not apply to this model gives way to the default."""
     if decision.by == "least_cost" and _offers_least_cost(sample, model):
         return DecisionRule("least_cost")
@@ -135,7 +163,7 @@ def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: Float
             "cutoff", None if decision.cutoff is None else float(decision.cutoff), kept_from=decision.goal
         )
     goal = decision.goal if decision.by == "goal" else None
-    if goal and (step := best_step(sweep, goal, BinaryCosts.of(costs))) is not None:
+    if goal and (step := best_step(sweep, goal, costs)) is not None:
         return DecisionRule("cutoff", sweep.cutoff(step), goal)
     if model.counts is not None:
         return DecisionRule("answers", unmet=goal)
@@ -150,13 +178,5 @@ def _offers_least_cost(sample: Counts, model: ModelCounts) -> bool:
     return not sample.classes.two_way and bool(model.class_rankings) and model.gives_probabilities
 
 
-def _decided(sample: Counts, model: ModelCounts, rule: DecisionRule, costs: Floats) -> Ints:
-    assert sample.cases and model.predictions
-    truth = sample.cases.truth
-    if rule.by == "least_cost":
-        return least_cost_decisions(model.predictions.class_scores, costs, truth)
-    if rule.by == "answers":
-        assert model.answers is not None
-        return model.answers
-    assert model.ranking
-    return (~model.ranking.flagged(rule.cutoff)).astype(truth.dtype)
+def _left_alone(ranking: Ranking, cutoff: float | None) -> Ints:
+    return (~ranking.flagged(cutoff)).astype(ranking.source.truth.dtype)

@@ -37,7 +37,7 @@ def rates_at_prevalence(model_result: ModelResult, prevalence: float | None) -> 
     if prevalence is None or sensitivity is None or specificity is None:
         return None
     one_vs_rest, matrix = model_result.one_vs_rest, model_result.matrix
-    of_positives = float((matrix.counts[one_vs_rest.place] * matrix.costs[one_vs_rest.place]).sum())
+    of_positives = float(matrix.cell_costs[one_vs_rest.place].sum())
     return AtPrevalence(
         prevalence,
         sensitivity,

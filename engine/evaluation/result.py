@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from engine.array_types import Floats
 from engine.data.cases import Cases
 from engine.data.classes import Classes
-from engine.evaluation.costs.cost_matrix import cost_matrix
+from engine.data.guessing.case_findings import likeliest_amount
+from engine.evaluation.costs.cost_matrix import AmountNeeded, cost_matrix, share_matrix
 from engine.evaluation.counts.counting import Counts
 from engine.evaluation.criteria import checked
 from engine.evaluation.metrics import METRICS
@@ -53,6 +54,7 @@ class Evaluation:
                 _ = sweep.drawn_steps, sweep.hull
             for key in METRICS:
                 model_result.metric(key)
+            _ = model_result.cheapest_step
 
     def findings(self, *model_results: ModelResult) -> list[Finding]:
         """About the file and some models (by default, all of them), the worst first."""
@@ -64,9 +66,12 @@ def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatc
     for criterion in settings.criteria:
         checked(criterion)
     costs = cost_matrix(settings.costs, sample.classes.names, settings.setup.labels)
-    uncertainty, model_results = choose_uncertainty(sample, settings), []
+    shares = share_matrix(settings.costs, sample.classes.names, settings.setup.labels)
+    if shares is not None and (sample.rows is None or sample.rows.amounts is None):
+        raise AmountNeeded(likeliest_amount(sample.cases.table, sample.cases.setup) if sample.cases else None)
+    uncertainty, model_results = choose_uncertainty(sample, settings, shares is not None), []
     for model in sample.models:
         checkpoint(Text("Counting"))
         uncertainty.prepare(model, checkpoint)
-        model_results.append(decide(sample, model, settings.decision(model.identity), costs, uncertainty))
+        model_results.append(decide(sample, model, settings.decision(model.identity), costs, uncertainty, shares))
     return Evaluation(sample, settings, costs, tuple(model_results), uncertainty)

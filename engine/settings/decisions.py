@@ -50,3 +50,4 @@ class Costs(Value, frozen=True):
     """Costs belong to labels. A pair that is not listed costs 0 when right and 1 when wrong."""
 
     cells: tuple[tuple[str, str, float], ...] = ()  # (true label, predicted label, cost); the last wins
+    shares: tuple[tuple[str, str, float], ...] = ()  # for pairs among those: the share of the amount that is added

@@ -88,7 +88,8 @@ def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[
     if rows is None or len(model_results) < 2:
         return []
     uncertainty, variances = evaluation.uncertainty, _auc_difference_variances(evaluation, checkpoint)
-    possible = _possible_differences(costs[model_results[0].matrix.margins.occurs])
+    priced = model_results[0].matrix
+    possible = _possible_differences(priced.possible)
     decided = []
     for model_result in model_results:
         checkpoint(_COMPARING)
@@ -98,7 +99,7 @@ def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[
     for (a, first), (b, second) in pairs:
         checkpoint(_COMPARING, len(comparisons) / len(pairs))
         joint = rows.joint_counts(decided[a], decided[b], len(costs))
-        low, high = uncertainty.mean_cost_difference(joint, costs, possible)
+        low, high = uncertainty.mean_cost_difference(joint, costs, possible, priced.shares)
         comparison = Comparison(
             first,
             second,
@@ -107,7 +108,7 @@ def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[
             int(joint.cases[joint.first != joint.second].sum()),
             first.matrix.total_cost - second.matrix.total_cost,
             (low * first.matrix.cases, high * first.matrix.cases),
-            rests_on_a_handful(joint.cost_differences(costs), joint.cases, possible),
+            rests_on_a_handful(joint.cost_differences(priced.typical_costs), joint.cases, possible),
             _cross(first.model.sweep, second.model.sweep),
         )
         comparisons.append(comparison)

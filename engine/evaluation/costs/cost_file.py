@@ -8,7 +8,7 @@ from engine.data.formula_guard import unguarded
 from engine.data.labels import LabelFinder
 from engine.data.numbers import read_numbers
 from engine.data.table import Table
-from engine.evaluation.costs.cost_matrix import checked_cost
+from engine.evaluation.costs.cost_matrix import checked_cost, with_costs
 from engine.problems import Problem
 from engine.settings import Costs, LabelRules
 from engine.text import Text
@@ -51,10 +51,11 @@ def read_costs(
         for row, label in zip(rows, row_labels, strict=True):
             cost = float(numbers.values[row])
             if not math.isnan(cost):
-                cells.append((named(label), named(predicted), checked_cost(cost, column.text(row))))
+                written = column.text(row)
+                cells.append((named(label), named(predicted), checked_cost(cost, written), written))
             elif find(label) is not None and find(predicted) is not None:
                 raise Problem(_no_number(table, row, column.name, column.text(row)))
-    return Costs(tuple(cells))
+    return with_costs(Costs(), cells)
 
 
 def _label(cell: str, find: LabelFinder) -> str:

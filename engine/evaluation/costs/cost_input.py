@@ -33,7 +33,7 @@ def entered_costs(
     names = evaluation.classes.names
     block = pasted_block(entered)
     cells = _by_name(block, evaluation) or cells_by_place(block, corner, len(names))
-    return with_costs(costs, [(names[r], names[c], _cost(text, reading)) for (r, c), text in cells.items()])
+    return with_costs(costs, [(names[r], names[c], _cost(text, reading), text) for (r, c), text in cells.items()])
 
 
 def _by_name(block: list[list[str]], evaluation: Evaluation) -> Mapping[tuple[int, int], str]:

@@ -1,8 +1,10 @@
 """The cost matrix: from the user's labels to an array, and from a file to the settings."""
 
 import math
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from engine.array_types import Floats
 from engine.data.labels import LabelFinder
 from engine.problems import Problem
 from engine.settings import Costs, LabelRules
-from engine.text import Text
+from engine.text import Joined, Text
 
 LARGEST_COST = 1e15
 
@@ -23,10 +25,22 @@ class BinaryCosts:
     miss: float
     false_alarm: float
     clear: float
+    shares: "BinaryCosts | None" = None  # of each case's amount, on top of those
 
     @classmethod
-    def of(cls, costs: Floats) -> "BinaryCosts":
-        return cls(*costs[:2, :2].ravel().tolist())
+    def of(cls, costs: Floats, shares: Floats | None = None) -> "BinaryCosts":
+        hit, miss, false_alarm, clear = costs[:2, :2].ravel().tolist()
+        return cls(hit, miss, false_alarm, clear, None if shares is None else cls.of(shares))
+
+    def total(self, tp: Any, fp: Any, positives: float, negatives: float) -> Any:
+        """Without the shares. Given arrays of counts, it gives an array."""
+        return tp * self.hit + (positives - tp) * self.miss + fp * self.false_alarm + (negatives - fp) * self.clear
+
+    def weighted(self, positive: float, negative: float) -> "BinaryCosts":
+        shares = self.shares and self.shares.weighted(positive, negative)
+        return BinaryCosts(
+            self.hit * positive, self.miss * positive, self.false_alarm * negative, self.clear * negative, shares
+        )
 
     @property
     def extra_for_miss(self) -> float:
@@ -38,7 +52,8 @@ class BinaryCosts:
 
     @property
     def mistakes_cost_more(self) -> bool:
-        return self.extra_for_miss > 0 and self.extra_for_false_alarm > 0
+        """By the same sum in every case, so that the cheapest cut-off lies on the hull."""
+        return not self.shares and self.extra_for_miss > 0 and self.extra_for_false_alarm > 0
 
 
 def default_costs(classes: int) -> Floats:
@@ -46,21 +61,48 @@ def default_costs(classes: int) -> Floats:
 
 
 def cost_matrix(costs: Costs, names: Sequence[str], rules: LabelRules) -> Floats:
-    """Rows are the true class. A cost under a class's own name outranks one under a label merged into it."""
+    """The fixed part of each answer's cost. Rows are the true class."""
     matrix = default_costs(len(names))
-    find = LabelFinder(names, rules)
-    own = set(names)
+    for place, (_, _, cost) in _placed(costs, names, rules):
+        matrix[place] = cost
+    return matrix
+
+
+def share_matrix(costs: Costs, names: Sequence[str], rules: LabelRules) -> Floats | None:
+    """The share of a case's amount that each answer costs as well. None where no answer has one."""
+    if not costs.shares:
+        return None
+    matrix, shares = np.zeros((len(names), len(names))), {(t, p): share for t, p, share in costs.shares}
+    for place, (true, predicted, _) in _placed(costs, names, rules):
+        matrix[place] = shares.get((true, predicted), 0)
+    return matrix if matrix.any() else None
+
+
+def _placed(
+    costs: Costs, names: Sequence[str], rules: LabelRules
+) -> Iterator[tuple[tuple[int, int], tuple[str, str, float]]]:
+    """A cost under a class's own name comes later than one under a label merged into it, and outranks it."""
+    find, own = LabelFinder(names, rules), set(names)
     for true, predicted, cost in sorted(costs.cells, key=lambda cell: cell[0] in own and cell[1] in own):
         row, column = find(true), find(predicted)
         # Merging two classes turns their mistakes into right answers, which must not inherit the cost.
         if row is not None and column is not None and (row != column or find.same(true, predicted)):
-            matrix[row, column] = cost
-    return matrix
+            yield (row, column), (true, predicted, cost)
 
 
-def with_costs(costs: Costs, cells: Iterable[tuple[str, str, float]]) -> Costs:
-    merged = {(true, predicted): cost for true, predicted, cost in (*costs.cells, *cells)}
-    return Costs(tuple((true, predicted, cost) for (true, predicted), cost in merged.items()))
+def with_costs(costs: Costs, entered: Iterable[tuple[str, str, float, str]]) -> Costs:
+    """Each of `entered` is a true label, a predicted label, a number and how it was written: with %, it is a share."""
+    fixed, shares = ({(true, predicted): n for true, predicted, n in part} for part in (costs.cells, costs.shares))
+    for true, predicted, number, written in entered:
+        is_share = "%" in unicodedata.normalize("NFKC", written)
+        fixed[true, predicted], shares[true, predicted] = (0.0, number) if is_share else (number, 0.0)
+    return Costs(tuple((*pair, n) for pair, n in fixed.items()), tuple((*pair, n) for pair, n in shares.items() if n))
+
+
+class AmountNeeded(Problem):
+    def __init__(self, likeliest: str | None = None) -> None:
+        text = Text("A cost written with % is a share of each row's amount, but no column is chosen as the amount.")
+        super().__init__(Joined(text, Text("It may be {column:q}.", column=likeliest) if likeliest else None))
 
 
 def checked_cost(cost: float, typed: str) -> float:

@@ -11,6 +11,7 @@ from engine.evaluation.costs.cost_matrix import default_costs
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.rows import Rows
+from engine.evaluation.counts.sweep import Sweep
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,8 @@ class ConfusionMatrix:
     source: Rows | None = None  # None for a typed matrix
     decided: Callable[[], Ints] | None = None  # each of those rows' answer
     possible_costs: Floats | None = None  # of every answer to its cases, where it holds only some of the classes
+    shares: Floats | None = None  # of each case's amount, which its answer costs on top of `costs`
+    cut: tuple[Sweep, int] | None = None  # the step of a sweep that it counts, which spares passing over the rows
 
     @cached_property
     def true_totals(self) -> list[int]:
@@ -50,16 +53,63 @@ class ConfusionMatrix:
 
     @cached_property
     def has_own_costs(self) -> bool:
-        return not np.array_equal(self.costs, default_costs(len(self.costs)))
+        return self.shares is not None or not np.array_equal(self.costs, default_costs(len(self.costs)))
+
+    @cached_property
+    def amounts(self) -> Floats:
+        """At stake in each cell."""
+        assert self.source and self.source.amounts is not None
+        return self._at_cut(self.cut[0].amounts) if self.cut else self._over_rows(self.source.amounts)
+
+    @cached_property
+    def amount_powers(self) -> list[Floats]:
+        """The sums of their squares and of their cubes."""
+        assert self.source and self.source.amounts is not None
+        if self.cut and self.cut[0].rows:
+            return list(map(self._at_cut, self.cut[0].rows.amount_powers))
+        squares = self.source.amounts**2
+        return [self._over_rows(squares), self._over_rows(squares * self.source.amounts)]
+
+    @cached_property
+    def typical_costs(self) -> Floats:
+        """Of each answer to a case with the mean amount."""
+        return self.costs if self.shares is None else self.costs + self.shares * (self.amounts.sum() / self.cases)
+
+    @property
+    def possible(self) -> Floats:
+        """The typical costs of every answer that its cases could have had."""
+        return self.typical_costs[self.margins.occurs] if self.possible_costs is None else self.possible_costs
+
+    @cached_property
+    def cell_costs(self) -> Floats:
+        fixed = self.counts * self.costs
+        return fixed if self.shares is None else fixed + self.amounts * self.shares
 
     @cached_property
     def total_cost(self) -> float:
-        return float((self.counts * self.costs).sum()) + 0.0
+        return float(self.cell_costs.sum()) + 0.0
 
     @cached_property
     def fixed_answer_costs(self) -> list[float]:
         """What it would cost to give every case the same answer, for each answer."""
-        return list((self.margins.true[:, None] * self.costs).sum(axis=0).tolist())
+        costs = self.margins.true[:, None] * self.costs
+        if self.shares is not None:
+            costs += self.amounts.sum(axis=1, keepdims=True) * self.shares
+        return list(costs.sum(axis=0).tolist())
+
+    def priced_like(self, other: "ConfusionMatrix") -> bool:
+        own, others = ([m.costs] if m.shares is None else [m.costs, m.shares] for m in (self, other))
+        return np.array_equal(own, others)
+
+    def _at_cut(self, running: tuple[Floats, Floats] | None) -> Floats:
+        assert self.cut and running
+        cells, step = np.zeros(self.counts.shape), self.cut[1]
+        cells[:2, :2] = [(flagged[step], flagged[-1] - flagged[step]) for flagged in running]
+        return cells
+
+    def _over_rows(self, values: Floats) -> Floats:
+        assert self.source and self.decided
+        return self.source.cell_sums(self.decided(), len(self.names), values)
 
 
 @dataclass(frozen=True, eq=False)

@@ -85,13 +85,16 @@ def count_scores(
     return ModelCounts(predictions.name, None, predictions, None, ranking, by_class, losses)
 
 
-def least_cost_decisions(class_scores: Mapping[int, Floats], costs: Floats, like: Ints) -> Ints:
+def least_cost_decisions(class_scores: Mapping[int, Floats], rows: Rows, costs: Floats, shares: Floats | None) -> Ints:
     """For each row, the answer whose expected cost is least."""
-    places, decided = list(class_scores), np.empty_like(like)
-    for start in range(0, len(like), _BLOCK):
-        rows = slice(start, start + _BLOCK)
-        chances = np.column_stack([score[rows] for score in class_scores.values()])
-        decided[rows] = np.array(places)[np.argmin(chances @ costs[np.ix_(places, places)], axis=1)]
+    places, decided = list(class_scores), np.empty_like(rows.truth)
+    for start in range(0, len(decided), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        chances = np.column_stack([score[block] for score in class_scores.values()])
+        expected = chances @ costs[np.ix_(places, places)]
+        if shares is not None and rows.amounts is not None:
+            expected += chances @ shares[np.ix_(places, places)] * rows.amounts[block, None]
+        decided[block] = np.array(places)[np.argmin(expected, axis=1)]
     return decided
 
 

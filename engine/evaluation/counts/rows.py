@@ -8,6 +8,7 @@ import numpy as np
 from engine.array_types import Flags, Floats, Ints
 from engine.data.cases import Cases
 from engine.data.table import code_type
+from engine.evaluation.counts.sorted_rows import SortedRows
 from engine.evaluation.counts.sweep import Sweep
 
 _MOST_CELLS = 1 << 20  # of a table with room for every combination, which grows with the cube of the classes
@@ -31,6 +32,11 @@ class JointCounts:
 
     def cost_differences(self, costs: Floats) -> Floats:
         return costs[self.truth, self.first] - costs[self.truth, self.second]
+
+    def row_differences(self, costs: Floats, shares: Floats | None) -> Floats:
+        """For one case of each row."""
+        first, second = (self.source.costs(decided, costs, shares) for decided in self.decided)
+        return first - second
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +71,17 @@ class Rows:
     def confusion(self, decided: Ints, classes: int) -> Ints:
         return self.tally(self._cells(classes, decided), classes**2).reshape(classes, classes)
 
+    def cell_sums(self, decided: Ints, classes: int, values: Floats) -> Floats:
+        """Of a value that each of a row's cases has."""
+        sums = np.bincount(self._cells(classes, decided), self.weighted(values), classes**2)
+        return sums.astype(np.float64, copy=False).reshape(classes, classes)
+
+    def costs(self, decided: Ints, costs: Floats, shares: Floats | None) -> Floats:
+        """Of one case of each row."""
+        cells = self._cells(len(costs), decided)
+        fixed = costs.ravel()[cells]
+        return fixed if shares is None or self.amounts is None else fixed + shares.ravel()[cells] * self.amounts
+
     def joint_counts(self, first: Ints, second: Ints, classes: int) -> JointCounts:
         cells = self._cells(classes, first, second)
         if classes**3 > _MOST_CELLS:
@@ -76,10 +93,15 @@ class Rows:
         return JointCounts(cases, met // classes**2, met // classes % classes, met % classes, self, (first, second))
 
     def sweep(self, score: Floats, positive: int, lower_is_positive: bool) -> Sweep:
-        if self.counts is None and self.amounts is None:
+        if self.counts is None and self.subjects is None and self.amounts is None:
             return Sweep.of(score, self.truth == positive, lower_is_positive)
-        at_stake = None if self.amounts is None else self.weighted(self.amounts)
-        return Sweep.weighted(score, self.truth == positive, lower_is_positive, self.counts, at_stake)
+        sign = -1 if lower_is_positive else 1
+        order = np.argsort(score * -sign)
+        rows, scores = self.take(order), score[order]
+        ends = np.flatnonzero(np.concatenate([[True], scores[1:] != scores[:-1], [True]]))
+        return Sweep.of_sorted(
+            scores, SortedRows(rows.truth == positive, ends, rows.counts, rows.subjects, rows.amounts), sign
+        )
 
     def covariance(self, variables: Floats, members: Flags) -> Floats:
         """Among some cases, of variables that have one value a row. np.cov would wake threads that outlast it."""

@@ -20,12 +20,13 @@ def count_subset(whole: OneVsRest, classes: Classes, decided: Ints, places: Ints
     score = None if own.score is None else own.score[places]
     class_scores = {place: of_class[places] for place, of_class in own.class_scores.items() if by_class}
     model = count_scores(rows, classes, replace(own, predicted=answers, score=score, class_scores=class_scores))
-    names, costs, possible = matrix.names, matrix.costs, None
+    names, costs, shares, possible = matrix.names, matrix.costs, matrix.shares, None
     if len(names) > _MANY_CLASSES:
         # A matrix grows with the square of the classes, so it holds only those that these rows meet.
         met = np.unique(np.concatenate([rows.truth, answers, [positive or 0]]))
-        names, costs, possible = tuple(names[p] for p in met), costs[np.ix_(met, met)], costs[np.unique(rows.truth)]
+        names, possible = tuple(names[p] for p in met), matrix.typical_costs[np.unique(rows.truth)]
+        costs, shares = costs[np.ix_(met, met)], None if shares is None else shares[np.ix_(met, met)]
         rows, answers = replace(rows, truth=np.searchsorted(met, rows.truth)), np.searchsorted(met, answers)
         positive = None if positive is None else int(np.searchsorted(met, positive))
     counts = rows.confusion(answers, len(names))
-    return OneVsRest(ConfusionMatrix(names, counts, costs, rows, lambda: answers, possible), positive, model)
+    return OneVsRest(ConfusionMatrix(names, counts, costs, rows, lambda: answers, possible, shares), positive, model)

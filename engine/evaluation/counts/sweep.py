@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.array_types import Flags, Floats, Ints
 from engine.evaluation.counts.hull import convex_hull
+from engine.evaluation.counts.sorted_rows import SortedRows
 
 _BLOCK = 1 << 16  # small enough for a block's temporaries to stay in the processor's cache
 _DRAWN_LEVELS = 500
@@ -44,6 +43,7 @@ class Sweep:
     fp: Ints  # negatives flagged at each step
     sign: int = 1
     amounts: tuple[Floats, Floats] | None = None  # at stake among those positives, and among those negatives
+    rows: SortedRows | None = None
 
     @classmethod
     def of(cls, score: Floats, is_positive: Flags, lower_is_positive: bool = False) -> "Sweep":
@@ -67,23 +67,11 @@ class Sweep:
         return cls(thresholds, tp, flagged, sign)
 
     @classmethod
-    def weighted(
-        cls, score: Floats, is_positive: Flags, lower_is_positive: bool, counts: Ints | None, amounts: Floats | None
-    ) -> "Sweep":
-        """Where a row stands for `counts` cases, which have `amounts` at stake in all."""
-        sign = -1 if lower_is_positive else 1
-        order = np.argsort(score * -sign)
-        ordered, positive = score[order] * sign, is_positive[order]
-        ends = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True))
-
-        def flagged(values: NDArray[Any]) -> NDArray[Any]:
-            return np.concatenate([[0], np.cumsum(values)[ends]])
-
-        def by_class(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-            return flagged(values * positive), flagged(values * ~positive)
-
-        tp, fp = (flagged(positive), flagged(~positive)) if counts is None else by_class(counts[order])
-        return cls(ordered[ends[::-1]], tp, fp, sign, None if amounts is None else by_class(amounts[order]))
+    def of_sorted(cls, scores: Floats, rows: SortedRows, sign: int) -> "Sweep":
+        """`scores` are those of the rows, in their order."""
+        tp, fp = rows.running_by_class(np.ones(len(scores), np.int8))
+        amounts = None if rows.amounts is None else rows.running_by_class(rows.amounts)
+        return cls(scores[rows.ends[:0:-1] - 1] * sign, tp, fp, sign, amounts, rows)
 
     @property
     def positives(self) -> int:

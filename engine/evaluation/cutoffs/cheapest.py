@@ -7,6 +7,7 @@ import numpy as np
 from engine.array_types import Floats, Ints
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.uncertainty.remembered import remembered
 
 _TIE = 1e-12
 
@@ -16,13 +17,20 @@ def cost_at(sweep: Sweep, binary_costs: BinaryCosts, steps: int) -> float: ...
 @overload
 def cost_at(sweep: Sweep, binary_costs: BinaryCosts, steps: Ints | slice) -> Floats: ...
 def cost_at(sweep: Sweep, binary_costs: BinaryCosts, steps: Ints | slice | int) -> Floats | float:
-    tp, fp = sweep.tp[steps], sweep.fp[steps]
-    for_positives = tp * binary_costs.hit + (sweep.positives - tp) * binary_costs.miss
-    cost: Floats | float = for_positives + fp * binary_costs.false_alarm + (sweep.negatives - fp) * binary_costs.clear
+    cost: Floats | float = binary_costs.total(sweep.tp[steps], sweep.fp[steps], sweep.positives, sweep.negatives)
+    if binary_costs.shares and sweep.amounts:
+        own, others = sweep.amounts
+        cost += binary_costs.shares.total(own[steps], others[steps], own[-1], others[-1])
     return cost
 
 
 def cheapest_step(sweep: Sweep, binary_costs: BinaryCosts) -> int:
+    if binary_costs.shares:
+        found = _found_by_amounts(sweep)
+        if binary_costs not in found:
+            costs = cost_at(sweep, binary_costs, slice(None))
+            found[binary_costs] = int(np.argmax(costs <= costs.min() + _TIE * np.abs(costs).max()))
+        return found[binary_costs]
     # Where a mistake costs no more than the right answer, the best step need not lie on the hull.
     steps = sweep.hull if binary_costs.mistakes_cost_more else np.arange(sweep.last_step + 1)
     miss, false_alarm = binary_costs.extra_for_miss, binary_costs.extra_for_false_alarm
@@ -34,10 +42,10 @@ def cheapest_step(sweep: Sweep, binary_costs: BinaryCosts) -> int:
 
 def costs_at_prevalence(sweep: Sweep, binary_costs: BinaryCosts, prevalence: float) -> BinaryCosts:
     """Costs weighted so that their total over these rows is the cost per row at another prevalence."""
-    positive, negative = prevalence / sweep.positives, (1 - prevalence) / sweep.negatives
-    return BinaryCosts(
-        binary_costs.hit * positive,
-        binary_costs.miss * positive,
-        binary_costs.false_alarm * negative,
-        binary_costs.clear * negative,
-    )
+    return binary_costs.weighted(prevalence / sweep.positives, (1 - prevalence) / sweep.negatives)
+
+
+@remembered
+def _found_by_amounts(sweep: Sweep) -> dict[BinaryCosts, int]:
+    """Amounts take a pass over every step, which moving the cut-off must not repeat."""
+    return {}

@@ -8,12 +8,11 @@ from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.goals import best_step
-from engine.evaluation.cutoffs.training_fold import TrainingFold, held_out_places
+from engine.evaluation.cutoffs.held_out import held_out_folds
+from engine.evaluation.cutoffs.training_fold import StepSearch, TrainingFold
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Goal
 from engine.text import Text
-
-FOLDS = 10
 
 
 @dataclass(frozen=True)
@@ -30,27 +29,24 @@ def cross_validated_cutoff(
     sweep: Sweep, goal: Goal, binary_costs: BinaryCosts, checkpoint: Checkpoint = unwatched
 ) -> CrossValidatedCutoff | None:
     """Stratified cross-validation: choose the cut-off without a fold, and count it on that fold."""
-    folds = min(FOLDS, sweep.positives, sweep.negatives)
-    if folds < 2 or (step := best_step(sweep, goal, binary_costs)) is None:
+    folds = held_out_folds(sweep, with_amounts=bool(binary_costs.shares))
+    if not folds or (step := best_step(sweep, goal, binary_costs)) is None:
         return None
-    tp = fp = 0
-    for fold, held_out in enumerate(held_out_places(sweep.positives, sweep.negatives, folds)):
-        checkpoint(Text("Cross-validating the cut-off"), fold / folds)
-        caught, false_alarms = _held_out_counts(TrainingFold(sweep, *held_out), goal, binary_costs)
-        tp, fp = tp + caught, fp + false_alarms
-    missed, clear = sweep.positives - tp, sweep.negatives - fp
-    cost = (
-        tp * binary_costs.hit + missed * binary_costs.miss + fp * binary_costs.false_alarm + clear * binary_costs.clear
-    )
-    apparent = float(cost_at(sweep, binary_costs, step))
-    return CrossValidatedCutoff(goal, folds, apparent, cost, tp / sweep.positives, clear / sweep.negatives)
+    tp, fp, cost, search = 0, 0, 0.0, StepSearch(sweep, goal, binary_costs)
+    for done, held_out in enumerate(folds):
+        checkpoint(Text("Cross-validating the cut-off"), done / len(folds))
+        fold = TrainingFold(sweep, *held_out)
+        tested = fold.held_out(np.array([0, _chosen_step(fold, search), sweep.last_step]))
+        tp, fp, cost = tp + int(tested.tp[1]), fp + int(tested.fp[1]), cost + float(cost_at(tested, binary_costs, 1))
+    apparent, clear = float(cost_at(sweep, binary_costs, step)), sweep.negatives - fp
+    return CrossValidatedCutoff(goal, len(folds), apparent, cost, tp / sweep.positives, clear / sweep.negatives)
 
 
-def _held_out_counts(fold: TrainingFold, goal: Goal, binary_costs: BinaryCosts) -> tuple[int, int]:
-    """The fold's true and false positives at the cut-off that is best without it."""
-    whole, steps = fold.whole, fold.candidate_steps(goal, binary_costs)
-    tp, fp = fold.counts(steps)
+def _chosen_step(fold: TrainingFold, search: StepSearch) -> int:
+    """The one that is best without the fold."""
+    whole, goal, steps = fold.whole, search.goal, search.candidates(fold)
+    training = fold.training(steps)
     if goal.kind == "flag_at_most":
-        goal = goal.but(target=goal.target * (tp[-1] + fp[-1]) / (whole.positives + whole.negatives))
-    best = best_step(Sweep(np.empty(len(steps) - 1), tp, fp), goal, binary_costs) or 0
-    return int(whole.tp[steps[best]] - tp[best]), int(whole.fp[steps[best]] - fp[best])
+        cases = training.positives + training.negatives
+        goal = goal.but(target=goal.target * cases / (whole.positives + whole.negatives))
+    return int(steps[best_step(training, goal, search.binary_costs) or 0])

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.cutoffs.cheapest import cheapest_step
+from engine.evaluation.cutoffs.cheapest import cheapest_step, cost_at
 
 NEARLY = 0.05  # of what the mistakes cost beyond right answers, so that negative costs do not distort it
 
@@ -15,12 +15,14 @@ NEARLY = 0.05  # of what the mistakes cost beyond right answers, so that negativ
 @dataclass(frozen=True)
 class CutoffStability:
     near_steps: tuple[int, int]  # the first and the last step that cost nearly the least
-    ratio: float  # what a miss costs, in false alarms
-    ratios: tuple[float, float]  # over which the same step stays cheapest
+    ratio: float | None = None  # what a miss costs, in false alarms. None where that turns on the amounts
+    ratios: tuple[float, float] | None = None  # over which the same step stays cheapest
 
 
 def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability | None:
     """None where there is no trade-off: one class only, or a mistake that costs nothing extra."""
+    if sweep.has_both_classes and binary_costs.shares:
+        return _by_amounts(sweep, binary_costs)
     if not (sweep.has_both_classes and binary_costs.mistakes_cost_more):
         return None
     miss, false_alarm = binary_costs.extra_for_miss, binary_costs.extra_for_false_alarm
@@ -38,3 +40,14 @@ def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability
     ]
     corner = int(np.searchsorted(sweep.hull, step))
     return CutoffStability((int(near[0]), int(near[-1])), miss / false_alarm, (trades[corner], trades[corner + 1]))
+
+
+def _by_amounts(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability | None:
+    assert binary_costs.shares and sweep.amounts
+    own, others = (flagged[-1] for flagged in sweep.amounts)
+    if_right = binary_costs.total(sweep.positives, 0, sweep.positives, sweep.negatives)
+    extra = cost_at(sweep, binary_costs, slice(None)) - (if_right + binary_costs.shares.total(own, 0, own, others))
+    if min(extra[0], extra[-1]) <= 0:
+        return None
+    near = np.flatnonzero(extra <= extra.min() + NEARLY * abs(extra.min()) + 1e-12 * extra.max())
+    return CutoffStability((int(near[0]), int(near[-1])))

@@ -1,51 +1,84 @@
 """A sweep without one fold's cases, cut down for speed to the steps that can be the best."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 
 import numpy as np
 
-from engine.array_types import Ints
+from engine.array_types import Flags, Floats, Ints
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.folds import deal_by_score
+from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.cutoffs.held_out import HeldOut
 from engine.settings import Goal
 
 _STRIDE = 512
 
 
-@lru_cache(maxsize=1)
-def held_out_places(positives: int, negatives: int, folds: int) -> list[list[Ints]]:
-    """For each fold. This is most of the work, and is the same for every model and every cost."""
-    dealt = deal_by_score(positives, negatives, folds)
-    return [[np.flatnonzero(of_class == fold).astype(np.int32) for of_class in dealt] for fold in range(folds)]
+@dataclass(frozen=True, eq=False)
+class TrainingFold:
+    """Its sweeps have only the given steps of the whole, which must begin with the first and end with the last."""
+
+    whole: Sweep
+    positives: HeldOut
+    negatives: HeldOut
+
+    def held_out(self, steps: Ints) -> Sweep:
+        tp, fp, amounts = self.whole.tp[steps], self.whole.fp[steps], None
+        if self.positives.amounts is not None:
+            amounts = self.positives.amounts_among(tp), self.negatives.amounts_among(fp)
+        counts = self.positives.cases_among(tp), self.negatives.cases_among(fp)
+        return Sweep(np.empty(len(steps) - 1), *counts, amounts=amounts)
+
+    def training(self, steps: Ints) -> Sweep:
+        whole, held, amounts = self.whole, self.held_out(steps), None
+        if whole.amounts and held.amounts:
+            amounts = whole.amounts[0][steps] - held.amounts[0], whole.amounts[1][steps] - held.amounts[1]
+        return Sweep(held.thresholds, whole.tp[steps] - held.tp, whole.fp[steps] - held.fp, amounts=amounts)
 
 
 @dataclass(frozen=True, eq=False)
-class TrainingFold:
+class StepSearch:
     whole: Sweep
-    held_out_positives: Ints  # their places among the positive cases, in order of score
-    held_out_negatives: Ints
+    goal: Goal
+    binary_costs: BinaryCosts
 
-    def counts(self, steps: Ints) -> tuple[Ints, Ints]:
-        tp, fp = self.whole.tp[steps], self.whole.fp[steps]
-        return tp - np.searchsorted(self.held_out_positives, tp), fp - np.searchsorted(self.held_out_negatives, fp)
-
-    def candidate_steps(self, goal: Goal, binary_costs: BinaryCosts) -> Ints:
-        """Both ends, and the stretch that must hold the best step.
-
-        A stride of steps is pruned when it would lose even if all its positives came before its negatives.
-        """
-        last = self.whole.last_step
-        edges = np.append(np.arange(0, last, _STRIDE), last)
-        tp, fp = self.counts(edges)
-        if goal.kind == "youden":
-            miss, false_alarm = float(fp[-1]), float(tp[-1])
-        elif goal.kind == "cheapest" and binary_costs.mistakes_cost_more:
-            miss, false_alarm = binary_costs.extra_for_miss, binary_costs.extra_for_false_alarm
-        else:
+    def candidates(self, fold: TrainingFold) -> Ints:
+        """Both ends, and the stretch that must hold the best step."""
+        last, edges = self.whole.last_step, self._edges
+        if (promising := self._promising(fold.training(edges))) is None:
             return np.arange(last + 1)
-        for_misses, for_alarms = (tp[-1] - tp) * miss, fp * false_alarm
-        kept = np.flatnonzero(for_misses[1:] + for_alarms[:-1] <= (for_misses + for_alarms).min() * (1 + 1e-9))
+        kept = np.flatnonzero(promising)
         stretch = np.arange(max(edges[kept[0]], 1), min(edges[kept[-1] + 1] + 1, last))
         return np.concatenate([[0], stretch, [last]])
+
+    def _promising(self, at_edges: Sweep) -> Flags | None:
+        """A stride of steps is pruned when it would lose even if all that is worth flagging in it came first."""
+        tp, fp, binary_costs = at_edges.tp, at_edges.fp, self.binary_costs
+        if self.goal.kind == "youden":
+            miss, false_alarm = float(fp[-1]), float(tp[-1])
+        elif self.goal.kind == "cheapest" and binary_costs.mistakes_cost_more:
+            miss, false_alarm = binary_costs.extra_for_miss, binary_costs.extra_for_false_alarm
+        elif self.goal.kind == "cheapest" and binary_costs.shares:
+            costs = cost_at(at_edges, binary_costs, slice(None))
+            return np.asarray(costs[:-1] - self._savings <= costs.min() + 1e-9 * np.abs(costs).max())
+        else:
+            return None
+        for_misses, for_alarms = (tp[-1] - tp) * miss, fp * false_alarm
+        return np.asarray(for_misses[1:] + for_alarms[:-1] <= (for_misses + for_alarms).min() * (1 + 1e-9))
+
+    @cached_property
+    def _edges(self) -> Ints:
+        return np.append(np.arange(0, self.whole.last_step, _STRIDE), self.whole.last_step)
+
+    @cached_property
+    def _savings(self) -> Floats:
+        """The most that flagging some of each stride's cases could save."""
+        rows, fixed, shares = self.whole.rows, self.binary_costs, self.binary_costs.shares
+        assert rows and shares and rows.amounts is not None
+        saved = np.where(
+            rows.positive,
+            fixed.extra_for_miss + shares.extra_for_miss * rows.amounts,
+            -fixed.extra_for_false_alarm - shares.extra_for_false_alarm * rows.amounts,
+        )
+        return np.asarray(np.add.reduceat(rows.weighted(saved.clip(0)), rows.ends[self._edges[:-1]]))

@@ -5,5 +5,5 @@ from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.settings import Settings
 
 
-def choose_uncertainty(sample: Counts, settings: Settings) -> Uncertainty:
-    return Uncertainty(settings.interval)
+def choose_uncertainty(sample: Counts, settings: Settings, by_amount: bool) -> Uncertainty:
+    return Uncertainty(settings.interval, by_amount)

@@ -18,12 +18,13 @@ from engine.evaluation.counts.rows import JointCounts, Rows
 from engine.evaluation.curves.calibration import CalibrationBin
 from engine.evaluation.statistic import Estimate, Fit, Interval, Statistic
 from engine.evaluation.uncertainty import delong, dirichlet
+from engine.evaluation.uncertainty.cost_intervals import mean_cost_interval, mean_difference_interval
 from engine.evaluation.uncertainty.intervals import Z, clopper_pearson, risk_ratio_interval, wilson
 from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.uncertainty.significance import fisher_p, mcnemar_p
 from engine.progress import Checkpoint
 from engine.settings.criteria import IntervalMethod
-from engine.text import Text
+from engine.text import Joined, Text
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,7 @@ def _draws(matrix: ConfusionMatrix) -> Margins | None:
 
 @remembered
 def _mean_cost(matrix: ConfusionMatrix) -> Interval:
-    possible = matrix.costs[matrix.margins.occurs] if matrix.possible_costs is None else matrix.possible_costs
-    return dirichlet.mean_interval(matrix.costs.ravel(), matrix.counts.ravel(), possible)
+    return mean_cost_interval(matrix)
 
 
 def _total_cost(_: Statistic, t: OneVsRest, total: float) -> Interval:
@@ -98,20 +98,22 @@ class Uncertainty:
         "logit of the AUC), with Holm's adjustment, at the 1% level."
     )
 
-    def __init__(self, proportions: IntervalMethod = "wilson") -> None:
+    def __init__(self, proportions: IntervalMethod = "wilson", by_amount: bool = False) -> None:
+        self.by_amount = by_amount  # some costs are shares of the rows' amounts
         self.exact = proportions == "exact"
 
     @cached_property
     def methods(self) -> Mapping[type[Statistic], Method]:
         """A kind that is not listed has no interval."""
         by_share = Text("Clopper and Pearson's exact interval") if self.exact else Text("Wilson's score interval")
+        of_cost = Text("normal, stretched for skewness") if self.by_amount else _DRAWN
         return {
             kinds.Proportion: Method(by_share, lambda share, t, _: self.proportion_interval(*share.counts(t))),
             kinds.RatioOfProportions: Method(Text("log method"), _ratio),
             kinds.OfMatrix: Method(_DRAWN, _of_matrix),
             kinds.FScore: Method(_DRAWN, _f_score),
-            kinds.MeanCost: Method(_DRAWN, lambda _, t, __: _mean_cost(t.matrix)),
-            kinds.TotalCost: Method(_DRAWN, _total_cost),
+            kinds.MeanCost: Method(of_cost, lambda _, t, __: _mean_cost(t.matrix)),
+            kinds.TotalCost: Method(of_cost, _total_cost),
             kinds.Auc: Method(_DELONG, _auc),
             kinds.Gini: Method(_DELONG, _gini),
             kinds.MeanAuc: Method(_DELONG, _mean_auc),
@@ -121,12 +123,17 @@ class Uncertainty:
 
     @property
     def on_intervals(self) -> Text:
-        return Text(
+        usual = Text(
             "Intervals are 95%: {method} for proportions, the log method for likelihood ratios, and "
             "equal-tailed Dirichlet posterior intervals (total prior weight of one case) for F1 and cost and, with a "
             "correction for bias, for balanced accuracy, Matthews correlation, kappa and class averages.",
             method=Text("exact Clopper-Pearson intervals") if self.exact else Text("Wilson score intervals"),
         )
+        of_cost = Text(
+            "Since the costs depend on each case's amount, their intervals are normal ones instead, stretched on the "
+            "side of the long tail by Johnson's correction for skewness."
+        )
+        return Joined(usual, of_cost if self.by_amount else None)
 
     def estimate(self, statistic: Statistic, t: OneVsRest) -> Estimate:
         point, method = statistic.point(t), self.methods.get(type(statistic))
@@ -186,9 +193,11 @@ class Uncertainty:
     def paired_accuracy_p(self, joint: JointCounts) -> float:
         return mcnemar_p(*joint.only_one_right)
 
-    def mean_cost_difference(self, joint: JointCounts, costs: Floats, possible: Floats) -> Interval:
+    def mean_cost_difference(
+        self, joint: JointCounts, costs: Floats, possible: Floats, shares: Floats | None
+    ) -> Interval:
         """`possible` holds the differences that a case could have made."""
-        return dirichlet.mean_interval(joint.cost_differences(costs), joint.cases, possible)
+        return mean_difference_interval(joint, costs, shares, possible)
 
     def group_p(self, share: kinds.Proportion, group: OneVsRest, everyone: OneVsRest) -> float:
         """Of a group's proportion against that of all the other cases."""

@@ -34,7 +34,7 @@ def _why_matrix_unreliable(matrix: ConfusionMatrix) -> Text | None:
         return Text("they rest on a handful of mistakes, or none")
     if np.count_nonzero(matrix.margins.occurs) == 2 and min(matrix.predicted_totals[:2]) <= A_HANDFUL:
         return Text("one of the two answers is given to a handful of rows, or none")
-    if rests_on_a_handful(matrix.costs.ravel(), matrix.counts.ravel(), matrix.costs[matrix.margins.occurs]):
+    if rests_on_a_handful(matrix.typical_costs.ravel(), matrix.counts.ravel(), matrix.possible):
         if not matrix.has_own_costs:
             return Text("they rest on few mistakes, or few right answers")
         return Text("the cost turns on a handful of costly mistakes, made or narrowly avoided")

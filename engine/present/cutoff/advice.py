@@ -121,6 +121,8 @@ def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStabili
             low=shown_cutoff(model_result, ends[0]),
             high=shown_cutoff(model_result, ends[1]),
         )
+    if stability.ratios is None:
+        return
     low, high = stability.ratios
     if math.isinf(high):
         yield Text(

@@ -50,7 +50,7 @@ def _stability(model_result: ModelResult) -> Json:
     strictest, loosest = map(sweep.cutoff, firm.near_steps)
     return {
         "near": {"strictest": strictest, "loosest": loosest},
-        "cost_ratio": {"value": firm.ratio, "low": firm.ratios[0], "high": firm.ratios[1]},
+        "cost_ratio": firm.ratios and {"value": firm.ratio, "low": firm.ratios[0], "high": firm.ratios[1]},
     }
 
 

@@ -1,5 +1,6 @@
 """The sweep and all that is read from it, against trying every cut-off on the rows."""
 
+from dataclasses import astuple
 from fractions import Fraction
 
 import numpy as np
@@ -60,7 +61,7 @@ def counts_at(score, positive, cutoff):
 
 
 def cost_of(counts, binary_costs):
-    return sum(count * Fraction(str(cost)) for count, cost in zip(counts, vars(binary_costs).values(), strict=True))
+    return sum(count * Fraction(str(cost)) for count, cost in zip(counts, astuple(binary_costs)[:4], strict=True))
 
 
 def every_cutoff(score):

@@ -1,0 +1,59 @@
+"""Intervals of a mean cost, and of a mean difference in cost.
+
+Fixed costs take a few values, and are drawn from their posterior. Shares of amounts take as many as there are
+rows, so their interval is read from three moments. Either way the cases count for `1 / effect` of their number.
+"""
+
+import math
+
+import numpy as np
+
+from engine.array_types import Floats
+from engine.evaluation.counts.confusion_matrix import ConfusionMatrix
+from engine.evaluation.counts.rows import JointCounts
+from engine.evaluation.statistic import Interval
+from engine.evaluation.uncertainty import dirichlet
+from engine.evaluation.uncertainty.intervals import Z
+
+
+def mean_cost_interval(matrix: ConfusionMatrix, effect: float = 1) -> Interval:
+    if matrix.shares is None:
+        return dirichlet.mean_interval(matrix.costs.ravel(), matrix.counts.ravel() / effect, matrix.possible)
+    return _skewed_interval(cost_moments(matrix), matrix.cases / effect, matrix.possible)
+
+
+def mean_difference_interval(
+    joint: JointCounts, costs: Floats, shares: Floats | None, possible: Floats, effect: float = 1
+) -> Interval:
+    if shares is None:
+        return dirichlet.mean_interval(joint.cost_differences(costs), joint.cases / effect, possible)
+    rows, differences = joint.source, joint.row_differences(costs, shares)
+    squares = differences * differences
+    moments = np.array([rows.weighted(values).sum() for values in (differences, squares, squares * differences)])
+    return _skewed_interval(moments / rows.cases, rows.cases / effect, possible)
+
+
+def cost_moments(matrix: ConfusionMatrix) -> Floats:
+    """The means of a case's cost, of its square and of its cube."""
+    assert matrix.shares is not None
+    sums = [matrix.counts, matrix.amounts, *matrix.amount_powers]
+    terms = [
+        sum(math.comb(n, k) * matrix.costs ** (n - k) * matrix.shares**k * sums[k] for k in range(n + 1))
+        for n in (1, 2, 3)
+    ]
+    return np.array([np.sum(term) for term in terms]) / matrix.cases
+
+
+def _skewed_interval(moments: Floats, cases: float, possible: Floats) -> Interval:
+    """The normal interval, stretched on the side of the long tail by Johnson's term for skewness.
+
+    As in the posterior, one case more is spread over the values that were `possible`.
+    """
+    prior = np.array([np.mean(possible**power) for power in (1, 2, 3)])
+    first, second, third = ((moments * cases + prior) / (cases + 1)).tolist()
+    variance, mean = second - first**2, float(moments[0])
+    if variance <= 1e-12 * second:
+        return mean, mean
+    skewness = (third - 3 * first * second + 2 * first**3) / variance**1.5 / math.sqrt(cases + 1)
+    error, stretch = math.sqrt(variance / cases), max(-1, min(skewness, 1)) * (2 * Z * Z + 1) / 6
+    return mean - (Z + max(-stretch, 0)) * error, mean + (Z + max(stretch, 0)) * error
