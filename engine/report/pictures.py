@@ -1,68 +1,95 @@
-"""Charts as PNG and SVG files: a fixed size and a light theme, whatever the window's.
+"""Charts as picture files: the chosen size and words, and a light theme whatever the window's.
 
 matplotlib is not thread-safe: call these on the one thread that draws.
 """
 
-import io
-import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Literal, cast
+from dataclasses import dataclass, replace
+from typing import cast
 
-import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.image import imsave
-from matplotlib.text import Text as DrawnText
 
 from engine.present.blocks import Chart
-from engine.present.charts.drawing import font_families, literal, paint, printable
-from engine.present.charts.theme import LIGHT
-from engine.report.fonts import missing_letters, wrapped
+from engine.present.charts.drawing import FONT_SIZE, font_families, literal, paint, printable
+from engine.present.charts.theme import GREY, PRINT
+from engine.present.charts.wording import Label, reword
+from engine.report.fonts import wrapped
+from engine.report.rendering import Picture, rendered
+from engine.settings import FigureChoices
 from engine.text import Text, shorten
-from engine.version import VERSION
 
-Kind = Literal["png", "svg"]
-PRINT_DPI = 300
-_MOST_PIXELS = 16_000_000  # a poster-sized chart gets fewer dots an inch
-_MARGIN = 0.14
-_TITLE_SIZE, _FOOTER_SIZE = 12, 6.5
+CM = 2.54  # in an inch
+ONE_COLUMN, TWO_COLUMNS = 8.5, 17.5  # in cm, as most journals have them
+READABLE_POINTS = 7
+READABLE_SCALE = READABLE_POINTS / (FONT_SIZE - 0.5)
 LINE_SPACING = 1.35
+_MARGIN = 0.14
+_TITLE_SIZE, _FOOTER_SIZE = 11, 6.5
+_NARROWEST = 3.9  # inches at full scale, under which no chart has room for its words
+_AS_IT_COMES = FigureChoices()
 
 
 @dataclass(frozen=True)
-class Picture:
-    """Already drawn: `content` may be asked for on any thread."""
+class Composed:
+    """A figure that is laid out, and what it is magnified by when it is written."""
 
-    encode: Callable[[], bytes]
-    missing_letters: frozenset[str]  # for `fonts.missing_letters_warning`
+    figure: Figure
+    scale: float
+    title: str
+    labels: list[Label]
 
-    @cached_property
-    def content(self) -> bytes:
-        return self.encode()
+    @property
+    def centimetres(self) -> tuple[float, float]:
+        width, height = self.figure.get_size_inches() * self.scale * CM
+        return width, height
 
-
-def picture(chart: Chart, kind: Kind, footer: Text | None = None, origin: Text | None = None) -> Picture:
-    """`origin` names the input file and its checksum, under the footer and in the file's metadata."""
-    width, height = chart.inches
-    room = width - 2 * _MARGIN
-    title = wrapped(shorten(printable(chart.title), 200), room, _TITLE_SIZE, bold=True)
-    feet = [line for text in (footer, origin) if text for line in wrapped(printable(text), room, _FOOTER_SIZE)]
-    above = _MARGIN + len(title) * _TITLE_SIZE * LINE_SPACING / 72
-    below = _MARGIN + len(feet) * _FOOTER_SIZE * LINE_SPACING / 72
-    figure = Figure((width, above + height + below), layout="constrained", facecolor=LIGHT.paper)
-    paint(chart, inset(figure, _MARGIN / 2, above, width - _MARGIN, height), LIGHT)
-    write(figure, title, _MARGIN, _MARGIN, _TITLE_SIZE, LIGHT.ink, bold=True)
-    write(figure, feet, _MARGIN, above + height + _MARGIN / 3, _FOOTER_SIZE, LIGHT.faint)
-    return rendered(figure, kind, chart.title, origin or footer)
+    @property
+    def points(self) -> float:
+        """The size of the axes' numbers and of the legend."""
+        return (FONT_SIZE - 0.5) * self.scale
 
 
-def bare_picture(chart: Chart) -> Picture:
-    """A PNG for a page that has its own titles and footers."""
-    figure = Figure(chart.inches, layout="constrained")
-    paint(chart, figure, LIGHT)
-    return rendered(figure, "png", chart.title, None)
+def picture(chart: Chart, choices: FigureChoices, stamp: Text | None = None, origin: Text | None = None) -> Picture:
+    """`origin` names the input file and its checksum, in the metadata even when there is no footer."""
+    composed = compose(chart, choices, stamp, origin)
+    title = composed.title or chart.title
+    return rendered(composed.figure, choices.kind, title, origin or stamp, choices.dpi, composed.scale)
+
+
+def compose(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: Text | None) -> Composed:
+    """A narrow figure is laid out anew, so that its text shrinks no further than can be read."""
+    wanted = choices.width / CM if choices.width else chart.inches[0]
+    least = 0 if chart.shape == "fixed" else min(READABLE_SCALE, wanted / _NARROWEST)
+    scale = max(wanted / chart.inches[0], least)
+    width, theme, title = wanted / scale, GREY if choices.grey else PRINT, worded_title(chart, choices)
+    height, room = chart.height_at(width), width - 2 * _MARGIN
+    head = wrapped(shorten(printable(title), 200), room, _TITLE_SIZE, bold=True)
+    footers = filter(None, (stamp, origin) if choices.footer else ())
+    feet = [line for text in footers for line in wrapped(printable(text), room, _FOOTER_SIZE)]
+    above = (_MARGIN if head else 0.03) + len(head) * _TITLE_SIZE * LINE_SPACING / 72
+    below = (_MARGIN if feet else 0.03) + len(feet) * _FOOTER_SIZE * LINE_SPACING / 72
+    figure = Figure((width, above + height + below), layout="constrained", facecolor=theme.paper)
+    labels = paint_chosen(chart, inset(figure, 0.03, above, width - 0.06, height), choices)
+    write(figure, head, _MARGIN, _MARGIN, _TITLE_SIZE, theme.ink, bold=True)
+    write(figure, feet, _MARGIN, above + height + _MARGIN / 3, _FOOTER_SIZE, theme.faint)
+    return Composed(figure, scale, title, [Label("title", str(chart.plain_title or chart.title)), *labels])
+
+
+def bare_picture(chart: Chart, choices: FigureChoices, inches: tuple[float, float]) -> Picture:
+    """A vector drawing for a page that has its own titles and footers."""
+    figure = Figure(inches, layout="constrained")
+    paint_chosen(chart, figure, choices.but(grey=False))
+    return rendered(figure, "pdf", chart.title, None)
+
+
+def worded_title(chart: Chart, choices: FigureChoices) -> str:
+    own = str(chart.plain_title or chart.title)
+    return dict(choices.wording).get(own, own)
+
+
+def paint_chosen(chart: Chart, figure: Figure, choices: FigureChoices = _AS_IT_COMES) -> list[Label]:
+    chosen = replace(chart, draw=chart.banded) if choices.band and chart.banded else chart
+    paint(chosen, figure, GREY if choices.grey else PRINT)
+    return reword(figure, dict(choices.wording))
 
 
 def inset(figure: Figure, left: float, top: float, width: float, height: float) -> Figure:
@@ -100,30 +127,3 @@ def write(
             family=font_families(),
             in_layout=False,
         )
-
-
-def rendered(figure: Figure, kind: Kind, title: object, description: object | None) -> Picture:
-    metadata = {"Title": printable(title), "Description": printable(description or "")}
-    metadata["Software" if kind == "png" else "Creator"] = f"Gabarito {VERSION}"
-    # Laid out here, since savefig would go through a whole drawing just for that.
-    if (layout := figure.get_layout_engine()) is not None:
-        layout.execute(figure)
-        figure.set_layout_engine(None)
-    if kind == "svg":
-        drawing = io.BytesIO()
-        figure.savefig(drawing, format=kind, metadata=metadata)
-        encode: Callable[[], bytes] = drawing.getvalue
-    else:
-        figure.set_dpi(min(PRINT_DPI, int(math.sqrt(_MOST_PIXELS / math.prod(figure.get_size_inches())))))
-        pixels, size = FigureCanvasAgg(figure).print_to_buffer()
-        encode = partial(_png, pixels, size, figure.dpi, metadata)
-    shown = "".join(text.get_text() for text in figure.findobj(DrawnText) if text.get_visible())
-    return Picture(encode, frozenset(missing_letters(shown)))
-
-
-def _png(pixels: bytes, size: tuple[int, int], dpi: float, metadata: dict[str, str]) -> bytes:
-    """Compressing takes about as long as drawing, and need not hold up the thread that draws."""
-    content = io.BytesIO()
-    image = np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4)
-    imsave(content, image, format="png", dpi=dpi, metadata=metadata)
-    return content.getvalue()

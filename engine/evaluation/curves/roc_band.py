@@ -1,0 +1,29 @@
+"""A pointwise 95% band for a ROC curve: the sensitivity at each false positive rate."""
+
+import numpy as np
+
+from engine.array_types import Floats, Ints
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.uncertainty.intervals import wilson
+
+_RESAMPLES, _POINTS, _SEED = 1000, 200, 1
+
+
+def roc_band(sweep: Sweep) -> tuple[Floats, Floats, Floats]:
+    """The rates, with the low and the high ends. The cases must be independent.
+
+    A stratified percentile bootstrap, never narrower than Wilson's interval, since resampling
+    alone gives no width where every positive is caught.
+    """
+    random, steps = np.random.default_rng(_SEED), sweep.drawn_steps
+    rates = np.linspace(0, 1, _POINTS + 1)[1:-1]
+
+    def resampled(flagged: Ints) -> Floats:
+        cases = int(flagged[-1])
+        return random.multinomial(cases, np.diff(flagged, prepend=0) / cases, _RESAMPLES).cumsum(axis=1) / cases
+
+    curves = zip(resampled(sweep.fp[steps]), resampled(sweep.tp[steps]), strict=True)
+    low, high = np.quantile([np.interp(rates, x, y) for x, y in curves], [0.025, 0.975], axis=0)
+    caught = np.interp(rates, *sweep.roc(steps)) * sweep.positives
+    least, most = np.array([wilson(part, sweep.positives) for part in caught.tolist()]).T
+    return rates, np.minimum(low, least), np.maximum(high, most)

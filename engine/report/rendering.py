@@ -1,0 +1,104 @@
+"""A figure as the bytes of a PNG, TIFF, SVG or PDF file."""
+
+import io
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Text as DrawnText
+from PIL import Image, PngImagePlugin
+
+from engine.present.charts.drawing import printable
+from engine.report.fonts import missing_letters
+from engine.settings.report import PictureKind
+from engine.version import VERSION
+
+PRINT_DPI = 300
+_MOST_PIXELS = 16_000_000  # at PRINT_DPI, where a poster-sized chart gets fewer dots an inch
+_MOST_PIXELS_CHOSEN = 100_000_000
+_PROGRAM = f"Gabarito {VERSION}"
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Already drawn: `content` may be asked for on any thread."""
+
+    encode: Callable[[], bytes]
+    missing_letters: frozenset[str]  # for `fonts.missing_letters_warning`
+
+    @cached_property
+    def content(self) -> bytes:
+        return self.encode()
+
+
+def rendered(
+    figure: Figure, kind: PictureKind, title: object, about: object | None, dpi: int = PRINT_DPI, scale: float = 1
+) -> Picture:
+    title, about = printable(title), printable(about or "")
+    if kind in ("png", "tiff"):
+        dpi = dots_an_inch(figure, dpi, scale)
+        figure.set_dpi(dpi * scale)
+    canvas = FigureCanvasAgg(figure)
+    # Laid out here, since savefig would go through a whole drawing just for that.
+    if (layout := figure.get_layout_engine()) is not None:
+        layout.execute(figure)
+        figure.set_layout_engine(None)
+    shown = "".join(text.get_text() for text in figure.findobj(DrawnText) if text.get_visible())
+    if kind == "svg":
+        encode = partial(_scaled_svg, _saved(figure, kind, Title=title, Description=about), scale)
+    elif kind == "pdf":
+        # Journals ask for TrueType, which cannot hold some of the Chinese and Japanese fonts.
+        with rc_context({"pdf.fonttype": 42 if max(shown, default="") < "\u2e80" else 3}):
+            encode = partial(_scaled_pdf, _saved(figure, kind, Title=title, Subject=about), scale)
+    else:
+        canvas.draw()
+        encode = partial(_raster, canvas.buffer_rgba(), kind, dpi, title, about)
+    return Picture(encode, frozenset(missing_letters(shown)))
+
+
+def dots_an_inch(figure: Figure, wanted: int, scale: float) -> int:
+    most = _MOST_PIXELS if wanted <= PRINT_DPI else _MOST_PIXELS_CHOSEN
+    return min(wanted, int(math.sqrt(most / math.prod(figure.get_size_inches() * scale))))
+
+
+def _saved(figure: Figure, kind: PictureKind, **metadata: str) -> bytes:
+    content = io.BytesIO()
+    figure.savefig(content, format=kind, dpi=PRINT_DPI, metadata=metadata | {"Creator": _PROGRAM})
+    return content.getvalue()
+
+
+def _scaled_svg(content: bytes, scale: float) -> bytes:
+    """The root's width and height come first, and its view box does the rest."""
+    return re.sub(rb'(?<==")[\d.]+(?=pt")', lambda size: b"%.2f" % (float(size[0]) * scale), content, count=2)
+
+
+def _scaled_pdf(content: bytes, scale: float) -> bytes:
+    if scale == 1:
+        return content
+    from pypdf import PdfWriter
+
+    writer, scaled = PdfWriter(clone_from=io.BytesIO(content)), io.BytesIO()
+    writer.pages[0].scale_by(scale)
+    writer.pages[0].compress_content_streams()
+    writer.write(scaled)
+    return scaled.getvalue()
+
+
+def _raster(pixels: memoryview, kind: PictureKind, dpi: int, title: str, about: str) -> bytes:
+    """Compressing need not hold up the thread that draws."""
+    assert pixels.shape
+    image, content = Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "RGBX"), io.BytesIO()  # type: ignore[arg-type]
+    if kind == "tiff":
+        description = about.replace("·", "-")  # the tag holds only ASCII
+        image.save(content, kind, dpi=(dpi, dpi), compression="tiff_lzw", description=description, software=_PROGRAM)
+    else:
+        texts = PngImagePlugin.PngInfo()
+        for key, text in (("Title", title), ("Description", about), ("Software", _PROGRAM)):
+            texts.add_text(key, text)
+        image.save(content, kind, dpi=(dpi, dpi), pnginfo=texts, compress_level=3)
+    return content.getvalue()

@@ -1,0 +1,33 @@
+"""What a report holds, and how each figure looks."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from engine.settings.value import Value
+
+Format = Literal["png", "csv", "svg", "pdf", "xlsx"]
+PictureKind = Literal["png", "svg", "pdf", "tiff"]
+NARROWEST_CM, WIDEST_CM, FEWEST_DPI, MOST_DPI = 5, 60, 72, 1200
+
+
+class ReportChoices(Value, frozen=True):
+    title: str = ""
+    notes: str = ""
+    left_out: tuple[str, ...] = ()  # keys of the sections that the user unticked
+    formats: tuple[Format, ...] = ("png", "csv")
+    csv_decimal: Literal[".", ","] | None = None  # "," goes with ";". None follows the language.
+    analyst: str = ""
+    sign: bool = False  # leave a line to sign
+    short: bool = False  # page one alone
+
+
+class FigureChoices(Value, frozen=True):
+    # (the chart's own words, the user's). Words that held a number thus lapse when the number changes.
+    wording: tuple[tuple[str, str], ...] = ()
+    width: Annotated[float, Meta(ge=NARROWEST_CM, le=WIDEST_CM)] | None = None  # in cm. None: the chart's own
+    dpi: Annotated[int, Meta(ge=FEWEST_DPI, le=MOST_DPI)] = 300
+    grey: bool = False
+    footer: bool = True
+    band: bool = False
+    kind: PictureKind = "png"

@@ -1,0 +1,109 @@
+"""Saving or copying one chart: its words, size and kind, beside a preview."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QImage, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine.files import write_bytes
+from engine.present.blocks import Chart
+from engine.present.sections.document import origin
+from engine.present.sections.facts import stamp
+from engine.report.file_names import local_stem
+from engine.report.fonts import missing_letters_warning
+from engine.report.pictures import CM, READABLE_POINTS, Composed, compose, picture
+from engine.report.rendering import dots_an_inch, rendered
+from engine.settings import FigureChoices
+from engine.text import Joined, Text
+from gui.dialogs.dialog import Dialog
+from gui.dialogs.figure_form import KINDS, FigureForm
+from gui.state import State
+from gui.widgets.basics import button, card, column, label, named, paragraph, row, scrolling
+from gui.widgets.file_dialogs import ask_to_save
+
+_PAUSE_MS = 250  # after the last key, before the preview is drawn again
+_FORM_WIDTH, _PREVIEW_PIXELS = 390, 1100
+
+
+class FigureDialog(Dialog):
+    """Enter does what the dialog was opened for. A chart that is not `stamped` came from another analysis."""
+
+    def __init__(self, parent: QWidget, state: State, chart: Chart, copying: bool, stamped: bool = True) -> None:
+        super().__init__(parent.window(), Text("Figure"), 1000, 640)
+        self._state, self._chart, analysis = state, chart, state.analysis
+        self._footers = (stamp(analysis), origin(analysis)) if stamped and analysis else (None, None)
+        # A chart that has no choices of its own starts with the look of the last one that was made.
+        figures = dict(state.settings.figures)
+        last = next(reversed(figures.values()), FigureChoices())
+        chosen = figures.get(chart.key, last.but(wording=(), band=False))
+        composed = compose(chart, chosen, *self._footers)
+        self.form = FigureForm(chart, chosen, composed.labels, has_footer=stamped)
+        self.preview, self.size_note = named(label(), Text("Preview")), paragraph(role="faint")
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._pixmap = QPixmap()
+        self.copy = button(Text("Copy"), self._copy, "primary" if copying else "")
+        self.save = button(Text("Save…"), self._ask_to_save, "" if copying else "primary")
+        side = scrolling(self.form)
+        side.setFixedWidth(_FORM_WIDTH)
+        buttons = row((self.size_note, 1), self.copy, self.save, button(Text("Cancel"), self.reject))
+        self.setLayout(column((row(side, (card((self.preview, 1)), 1)), 1), buttons, margin=12))
+        (self.copy if copying else self.save).setDefault(True)
+        self.pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self.pause.timeout.connect(lambda: self._show(compose(chart, self.form.choices(), *self._footers)))
+        self.form.changed.connect(self.pause.start)
+        self._show(composed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _show(self, composed: Composed) -> None:
+        choices, (width, height) = self.form.choices(), composed.centimetres
+        dpi = dots_an_inch(composed.figure, choices.dpi, composed.scale)
+        size = Text("{width} × {height} cm", width=round(width, 1), height=round(height, 1))
+        dots = Text("{dpi:plain} dots an inch", dpi=dpi) if choices.kind in ("png", "tiff") else None
+        text = Text("text of {size} points", size=round(composed.points, 1))
+        small = Text("⚠ too small to read: make it wider") if round(composed.points, 1) < READABLE_POINTS else None
+        self.size_note.setText(str(Joined(size, dots, text, small, between=" · ")))
+        on_screen = int(_PREVIEW_PIXELS * CM / max(width, height))
+        self._pixmap.loadFromData(rendered(composed.figure, "png", "", None, on_screen, composed.scale).content)
+        self._fit()
+
+    def _fit(self) -> None:
+        ratio = self.devicePixelRatioF()
+        how = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        fitted = self._pixmap.scaled(self.preview.size() * ratio, *how)
+        fitted.setDevicePixelRatio(ratio)
+        self.preview.setPixmap(fitted)
+
+    def _drawn(self, choices: FigureChoices) -> bytes:
+        drawn = picture(self._chart, choices, *self._footers)
+        self._missing = drawn.missing_letters
+        return drawn.content
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setImage(QImage.fromData(self._drawn(self.form.choices().but(kind="png"))))
+        self._finish()
+
+    def _ask_to_save(self) -> None:
+        choices, chart = self.form.choices(), self._chart
+
+        def save(path: Path) -> None:
+            typed = path.suffix.lower().removeprefix(".").replace("tiff", "tif").replace("tif", "tiff")
+            write_bytes(path, self._drawn(choices.but(kind=typed) if typed in KINDS else choices))
+            self._finish()
+
+        kinds = [(KINDS[choices.kind], f"*.{choices.kind}")]
+        name = local_stem(chart.key, chart.plain_title or chart.title)
+        ask_to_save(self, Text("Save the chart"), kinds, name, save, self._state.inputs.paths)
+
+    def _finish(self) -> None:
+        settings, key, choices = self._state.settings, self._chart.key, self.form.choices()
+        if choices != dict(settings.figures).get(key, FigureChoices()):
+            others = (pair for pair in settings.figures if pair[0] != key)
+            self._state.change(settings.but(figures=(*others, (key, choices))))
+        if self._missing:
+            self._state.tell(missing_letters_warning(self._missing))
+        self.accept()

@@ -1,0 +1,105 @@
+"""The choices of one figure."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QLocale, Signal
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+
+from engine.language import current_language
+from engine.present.blocks import Chart
+from engine.present.charts.wording import Label, Role
+from engine.report.pictures import CM, ONE_COLUMN, TWO_COLUMNS
+from engine.settings import FigureChoices
+from engine.settings.report import FEWEST_DPI, MOST_DPI, NARROWEST_CM, WIDEST_CM, PictureKind
+from engine.text import Text
+from gui.widgets.basics import named, row, tick
+from gui.widgets.drop_down import DropDown
+
+KINDS: dict[PictureKind, Text] = {
+    "png": Text("PNG picture"),
+    "tiff": Text("TIFF picture"),
+    "svg": Text("SVG drawing"),
+    "pdf": Text("PDF drawing"),
+}
+_ROLES: dict[Role, Text] = {
+    "title": Text("Title"),
+    "across": Text("Axis across"),
+    "up": Text("Axis up"),
+    "curve": Text("Legend"),
+}
+
+
+class _Centimetres(QDoubleSpinBox):
+    """Takes a point or a comma, in any language."""
+
+    def validate(self, text: str, place: int) -> object:
+        mark = self.locale().decimalPoint()
+        return super().validate(text.replace(".", mark).replace(",", mark), place)
+
+
+class FigureForm(QWidget):
+    changed = Signal()
+
+    def __init__(self, chart: Chart, chosen: FigureChoices, labels: Sequence[Label], has_footer: bool) -> None:
+        super().__init__()
+        self._chosen = chosen
+        self._own_width = min(max(round(chart.inches[0] * CM, 1), NARROWEST_CM), WIDEST_CM)
+        wording, form = dict(chosen.wording), QFormLayout(self)
+        self.words: dict[str, QLineEdit] = {}
+        before = None
+        for label in labels:
+            if label.words not in self.words:
+                field = named(QLineEdit(wording.get(label.words, label.words), maxLength=200), _ROLES[label.role])
+                field.setPlaceholderText(label.words if label.role == "curve" else str(Text("(none)")))
+                field.setCursorPosition(0)
+                field.textChanged.connect(self._tell)
+                form.addRow("" if label.role == before else str(_ROLES[label.role]), field)
+                self.words[label.words], before = field, label.role
+
+        widths = {ONE_COLUMN: Text("One column"), TWO_COLUMNS: Text("Two columns"), self._own_width: Text("Usual")}
+        self.preset = DropDown(Text("Width"), list(widths.items()), Text("The usual widths of a journal's figures."))
+        self.preset.setPlaceholderText(str(Text("Other")))
+        self.centimetres = named(_Centimetres(decimals=1, singleStep=0.5, suffix=" cm"), Text("Width"))
+        self.centimetres.setLocale(QLocale(current_language()))
+        self.centimetres.setRange(NARROWEST_CM, WIDEST_CM)
+        self.centimetres.setValue(chosen.width or self._own_width)
+        self.kind = DropDown(Text("File type"), list(KINDS.items()), Text("A drawing is sharp at any size."))
+        self.kind.select(chosen.kind)
+        self.dpi = named(QSpinBox(minimum=FEWEST_DPI, maximum=MOST_DPI, singleStep=100), Text("Dots an inch"))
+        self.dpi.setValue(chosen.dpi)
+        self.grey = tick(Text("Shades of grey"), chosen.grey)
+        about = Text("The file's name and checksum stay in the picture's properties either way.")
+        self.footer = tick(Text("Footer with the file and its checksum"), chosen.footer, about)
+        about = Text("Where the sensitivity most likely lies, at each specificity.")
+        self.band = tick(Text("Confidence band"), chosen.band, about)
+        form.addRow(str(Text("Width")), row((self.preset, 1), self.centimetres))
+        form.addRow(str(Text("File type")), self.kind)
+        form.addRow(str(Text("Dots an inch")), row(self.dpi, None))
+        for box, applies in ((self.grey, True), (self.footer, has_footer), (self.band, chart.banded is not None)):
+            form.addRow(box)
+            form.setRowVisible(box, applies)
+        self.preset.picked.connect(self.centimetres.setValue)
+        for signal in (self.centimetres.valueChanged, self.dpi.valueChanged, self.kind.picked):
+            signal.connect(self._tell)
+        for box in self.findChildren(QCheckBox):
+            box.toggled.connect(self._tell)
+        self._tell()
+
+    def choices(self) -> FigureChoices:
+        """Words for what this chart does not show today are kept."""
+        wording = dict(self._chosen.wording) | {own: field.text().strip() for own, field in self.words.items()}
+        width = round(self.centimetres.value(), 1)
+        return FigureChoices(
+            tuple((own, words) for own, words in wording.items() if words != own.strip()),
+            None if width == self._own_width else width,
+            self.dpi.value(),
+            self.grey.isChecked(),
+            self.footer.isChecked(),
+            self.band.isChecked(),
+            self.kind.value,
+        )
+
+    def _tell(self) -> None:
+        self.preset.select(round(self.centimetres.value(), 1))
+        self.dpi.setEnabled(self.kind.value in ("png", "tiff"))
+        self.changed.emit()
