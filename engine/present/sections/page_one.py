@@ -1,0 +1,55 @@
+"""Page one of a report, which answers the question: in the PDF, in `summary.png` and as the short report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.analysis import Analysis
+from engine.evaluation.wording import caveat
+from engine.findings import Finding
+from engine.present.blocks import Chart
+from engine.present.overview.matrix_chart import matrix_chart
+from engine.present.overview.metrics import MetricLine, metric_lines
+from engine.present.overview.roc import models_roc_chart, roc_chart
+from engine.present.overview.summary import findings_to_show
+from engine.present.sections.answers import ANSWERS, Answer
+from engine.present.sections.facts import Fact, judged, setup_facts
+from engine.progress import Checkpoint
+from engine.text import Text
+
+_MOST_FINDINGS = 4
+
+
+@dataclass(frozen=True)
+class PageOne:
+    judged: Text
+    answers: Sequence[Answer]
+    findings: Sequence[Finding]  # the worst
+    more_findings: int
+    model: str | None  # whose matrix and metrics these are, where there are several
+    matrix: Chart
+    roc: Chart | None
+    metrics: Sequence[MetricLine]
+    caveat: Text | None
+    facts: Sequence[Fact]
+
+
+def page_one(analysis: Analysis, checkpoint: Checkpoint) -> PageOne:
+    evaluation = analysis.evaluation
+    assert evaluation
+    shown, results = evaluation.shown, evaluation.model_results
+    answers = [answer for find in ANSWERS for answer in find(analysis, checkpoint)]
+    said = {code for answer in answers for code in answer.replaces}
+    findings = [finding for finding in findings_to_show(evaluation) if finding.code not in said]
+    scored = sum(result.model.sweep is not None for result in results)
+    return PageOne(
+        judged(analysis),
+        answers,
+        findings[:_MOST_FINDINGS],
+        len(findings[_MOST_FINDINGS:]),
+        shown.name if len(results) > 1 else None,
+        matrix_chart(shown),
+        models_roc_chart(results) if scored > 1 else roc_chart(shown),
+        metric_lines(shown, everything=False),
+        caveat(shown),
+        list(setup_facts(evaluation)),
+    )

@@ -1,0 +1,56 @@
+"""The PDF put together: the laid-out pages, with page one and each chart placed on them as vector drawings."""
+
+import io
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from pypdf import PageObject, PdfReader, PdfWriter, Transformation
+
+from engine.present.sections.document import Document
+from engine.progress import Checkpoint
+from engine.report.pdf.pages import Pages
+from engine.report.pictures import bare_picture, picture
+from engine.report.rendering import Picture
+from engine.report.summary_page import summary_picture
+
+_SIZES = (1.0, 0.85, 1.2, 0.7, 1.4)  # of the charts, tried in turn until the last page is not half empty
+_MOST_PAGES_RETRIED = 12
+
+
+def write_pdf(
+    path: Path, document: Document, draw: Callable[[Callable[[], Picture], float], bytes], checkpoint: Checkpoint
+) -> set[str]:
+    """`draw` has a figure drawn, and is told the share done. Returns the characters that no font has."""
+
+    def drawn(drawing: Callable[[], Picture], done: float) -> PageObject:
+        return PdfReader(io.BytesIO(draw(drawing, done))).pages[0]
+
+    pages = _best_layout(document, checkpoint)
+    writer = PdfWriter(clone_from=pages.content)
+    if document.page_one:
+        sheet, first = writer.pages[0], drawn(partial(summary_picture, document, "pdf"), 0)
+        scale = min(1, sheet.mediabox.height / first.mediabox.height)
+        indent = (sheet.mediabox.width - scale * first.mediabox.width) / 2
+        sheet.merge_transformed_page(first, Transformation().scale(scale).translate(indent, 0))
+    for place, slot in enumerate(pages.slots, 1):
+        drawing = partial(bare_picture, slot.chart, document.figure(slot.chart), slot.inches)
+        where = Transformation().scale(slot.scale).translate(slot.left, slot.bottom)
+        writer.pages[slot.page].merge_transformed_page(drawn(drawing, place / (len(pages.slots) + 1)), where)
+    for chart in pages.too_large:
+        choices = document.figure(chart).but(kind="pdf", width=None, grey=False, footer=True)
+        writer.add_page(drawn(partial(picture, chart, choices, None, document.origin), 1))
+    for page in writer.pages:
+        page.compress_content_streams()
+    writer.compress_identical_objects()
+    writer.write(path)
+    return pages.setter.missing_letters
+
+
+def _best_layout(document: Document, checkpoint: Checkpoint) -> Pages:
+    tried = []
+    for size in _SIZES:
+        tried.append(pages := Pages(document, size, checkpoint))
+        if pages.last_page_filled > 0.55 or not pages.slots or pages.page > _MOST_PAGES_RETRIED:
+            break
+    return max(tried, key=lambda pages: pages.last_page_filled)

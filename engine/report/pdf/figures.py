@@ -1,0 +1,94 @@
+"""Charts on a page: a row of one or two, whose height gives a little to fill the page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reportlab.platypus import Flowable, Paragraph
+
+from engine.present.blocks import Chart
+from engine.report.pictures import READABLE_SCALE
+
+# In points.
+_GUTTER = 18
+_TALLEST, _TALLEST_SQUARE = 250, 290
+_SMALLEST_FIXED = 0.6  # of a chart that cannot be laid out anew
+_WIDEST_HALF = 6.6  # inches of a chart's own width
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Where a chart goes, in points from the bottom left corner."""
+
+    chart: Chart
+    page: int
+    left: float
+    bottom: float
+    width: float
+    height: float
+    scale: float
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        return self.width / self.scale / 72, self.height / self.scale / 72
+
+
+@dataclass(frozen=True)
+class Captioned:
+    chart: Chart
+    words: Sequence[Paragraph]  # above it
+
+    @property
+    def shares_a_row(self) -> bool:
+        return self.chart.shape != "fixed" and self.chart.inches[0] <= _WIDEST_HALF
+
+
+def fits_a_page(chart: Chart, room: tuple[float, float]) -> bool:
+    return chart.shape != "fixed" or _fixed_scale(chart, room) >= _SMALLEST_FIXED
+
+
+def _fixed_scale(chart: Chart, room: tuple[float, float]) -> float:
+    return min(0.92, *(points / (72 * inches) for points, inches in zip(room, chart.inches, strict=True)))
+
+
+class FigureRow(Flowable):  # type: ignore[misc]
+    """Draws the captions, and adds to `slots` the places that it keeps free for the charts."""
+
+    def __init__(self, figures: Sequence[Captioned], room: tuple[float, float], size: float, slots: list[Slot]) -> None:
+        """`size` scales the heights that the charts would like."""
+        super().__init__()
+        self._figures, self._slots, self.width = figures, slots, room[0]
+        self._column = (room[0] - _GUTTER * (len(figures) - 1)) / len(figures)
+        self._words = max(sum(p.wrap(self._column, room[1])[1] + 3 for p in figure.words) for figure in figures)
+        self.spaceBefore, self.spaceAfter = 10, 6
+        first = figures[0].chart
+        self._fixed = first.shape == "fixed"
+        if self._fixed:
+            self._scale = _fixed_scale(first, (room[0], room[1] - self._words - 50))
+            wanted = 72 * first.inches[1] * self._scale
+            least = wanted * min(1, max(0.85, READABLE_SCALE / self._scale))
+        else:
+            self._scale = READABLE_SCALE
+            wanted = max(self._wanted(figure.chart) for figure in figures) * size
+            least = 0.8 * wanted / size
+        self._ideal, self.least = wanted + self._words, min(least, wanted) + self._words
+
+    def wrap(self, _: float, room: float) -> tuple[float, float]:
+        self.height = max(self.least, min(self._ideal, room))
+        return self.width, self.height
+
+    def draw(self) -> None:
+        height = self.height - self._words
+        for place, figure in enumerate(self._figures):
+            left, top, chart = place * (self._column + _GUTTER), self.height, figure.chart
+            for paragraph in figure.words:
+                top -= paragraph.height + 3
+                paragraph.drawOn(self.canv, left, top + 3)
+            scale = height / 72 / chart.inches[1] if self._fixed else self._scale
+            width = self._column if chart.shape == "free" else min(self._column, 72 * chart.inches[0] * scale)
+            corner = self.canv.absolutePosition(left + (self._column - width) / 2, 0)
+            self._slots.append(Slot(chart, self.canv.getPageNumber() - 1, *corner, width, height, scale))
+
+    def _wanted(self, chart: Chart) -> float:
+        points = 72 * self._scale
+        height = points * chart.height_at(min(chart.inches[0], self._column / points))
+        return min(height, _TALLEST_SQUARE if chart.shape == "square" else _TALLEST)
