@@ -36,4 +36,4 @@ class Panel(QWidget):
             self.refresh()
 
     def chart_view(self) -> ChartView:
-        return ChartView(partial(copy_picture, self.state), partial(ask_to_save_picture, self, self.state))
+        return ChartView(partial(copy_picture, self, self.state), partial(ask_to_save_picture, self, self.state))

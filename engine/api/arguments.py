@@ -11,8 +11,8 @@ from engine.api.options import GOALS, Confidence
 from engine.api.parser_words import translate_argparse, translated
 from engine.language import LANGUAGES
 from engine.problems import Problem
-from engine.settings.analysis import Format
 from engine.settings.criteria import IntervalMethod
+from engine.settings.report import Format
 from engine.settings.tree import ValidationMethod
 from engine.text import Text
 from engine.version import VERSION
@@ -175,6 +175,9 @@ def _output_options(parser: Parser) -> None:
     parser.option("--formats", about, type=_formats, metavar="LIST")
     parser.option("--title", Text("The report's title."), metavar="TEXT")
     parser.option("--notes", Text("Notes for the report's reader."), metavar="TEXT")
+    parser.option("--analyst", Text("Who made the analysis."), metavar="TEXT")
+    parser.option("--sign", Text("Leave a line to sign."), action="store_true", default=None)
+    parser.option("--short", Text("Write only page one, as a PDF and a picture."), action="store_true", default=None)
     parser.option("--csv-decimal", Text("The CSV files' decimal mark. A comma goes with semicolons."), metavar="MARK")
     parser.option("--save", Text("Save the analysis."), type=Path, metavar="FILE.gabarito")
     parser.option("--overwrite", Text("Let --out and --save replace files."), action="store_true")

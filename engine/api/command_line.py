@@ -14,6 +14,8 @@ from engine.report.json_result import json_text
 from engine.storage.saved_analysis import save_analysis
 from engine.text import Text
 
+_REPORT_OPTIONS = ("formats", "title", "notes", "analyst", "sign", "short", "csv_decimal")
+
 
 def carry_out(wanted: argparse.Namespace, learning: bool) -> str:
     options = _options(wanted)
@@ -27,7 +29,7 @@ def carry_out(wanted: argparse.Namespace, learning: bool) -> str:
         if os.path.lexists(wanted.save) and not wanted.overwrite:
             text = Text("{path} already exists. Choose another name, or add --overwrite.", path=str(wanted.save))
             raise Problem(text)
-    choices = {name: getattr(wanted, name) for name in ("formats", "title", "notes", "csv_decimal")}
+    choices = {name: getattr(wanted, name) for name in _REPORT_OPTIONS}
     analysis = replace(analysis, settings=analysis.settings.but(report=given(analysis.settings.report, **choices)))
 
     # The readable summary and the report load matplotlib, which JSON alone should not wait for.

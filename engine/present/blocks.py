@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from engine.findings import Finding
 from engine.number_format import Number, Style
@@ -109,6 +109,14 @@ class Chart:
     title: Text
     draw: Callable[["Figure", "Theme"], object]
     inches: tuple[float, float] = (6.4, 4.4)  # the size to export at
+    shape: Literal["free", "square", "fixed"] = "free"  # at another width. A fixed one can only be magnified.
+    plain_title: Text | None = None  # in print, where the legend has the title's numbers
+    banded: Callable[["Figure", "Theme"], object] | None = None  # draws it with a confidence band
+    note: Text | None = None  # goes with its caption
+
+    def height_at(self, width: float) -> float:
+        """In inches. Titles, numbers and legends keep their size, so a narrow chart is relatively taller."""
+        return self.inches[1] - (self.inches[0] - width) * (1 if self.shape == "square" else 0.3)
 
 
 Block = Text | Finding | Grid | Listing | Chart

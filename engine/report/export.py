@@ -1,7 +1,8 @@
 """Writing a report's folder, in the chosen formats."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import get_args
@@ -13,11 +14,13 @@ from engine.present.sections.document import Document, build_document
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.report.csv_file import stream_csv
+from engine.report.file_names import local_names
 from engine.report.folder import filling, leftovers_warning
 from engine.report.fonts import missing_letters_warning
-from engine.report.pictures import Picture, bare_picture, picture
+from engine.report.pictures import picture
+from engine.report.rendering import Picture
 from engine.report.summary_page import summary_picture
-from engine.settings.analysis import Format
+from engine.settings.report import Format
 from engine.text import Text
 
 Drawing = Callable[[], Picture]
@@ -43,23 +46,26 @@ def export_report(
     overwrite: bool = False,
     checkpoint: Checkpoint = unwatched,
     draw: Drawer = _here,
+    localised: bool = False,
 ) -> Exported:
     """Write what `analysis.settings.report` asks for. Raises `FilesExist` in place of overwriting unasked.
 
     Each figure goes through `draw`, which the window uses to keep matplotlib on its own thread.
+    `localised` names the files in the language in use.
     """
     files = _Files(build_document(analysis, checkpoint), draw)
-    writers = files.writers(analysis.settings.report.formats)
+    writers = files.writers(localised)
     if not writers:
         raise Problem(Text("The chosen sections have nothing in the chosen formats. Choose more of either."))
     read = analysis.inputs.paths
     protect_inputs(read, *(folder / name for name in writers))
-    with filling(folder, list(writers), overwrite) as scratch:
+    with filling(folder, list(writers), overwrite) as scratch, files.encoder:
         for place, (name, write) in enumerate(writers.items()):
             doing = Text("Writing {name}", name=name)
             step = partial(_step, checkpoint, doing, place, len(writers))
             step(doing)
             write(scratch / name, step)
+        files.finish()
         checkpoint(Text("Finishing"), 1.0)
     warnings = [
         *files.warnings,
@@ -83,46 +89,60 @@ class _Files:
         self._document, self._draw = document, draw
         self.missing_letters: set[str] = set()
         self.warnings: list[Text] = []
+        self.encoder = ThreadPoolExecutor(1)  # compresses one picture while the next is drawn
+        self._encoding: list[Future[int]] = []
 
-    def writers(self, formats: tuple[Format, ...]) -> dict[str, Writer]:
+    def writers(self, localised: bool) -> dict[str, Writer]:
+        files = list(self._files())
+        if localised:
+            self._document = replace(self._document, file_names=local_names({name: title for name, title, _ in files}))
+        return {self._document.file_name(name): write for name, _, write in files}
+
+    def finish(self, but: int = 0) -> None:
+        """Wait for the pictures that are being written."""
+        while len(self._encoding) > but:
+            self._encoding.pop(0).result()
+
+    def _files(self) -> Iterator[tuple[str, Text, Writer]]:
         document = self._document
-        writers: dict[str, Writer] = {}
-        if "png" in formats and document.summary:
-            writers["summary.png"] = partial(self._picture, partial(summary_picture, document))
+        formats = ("png", "pdf") if document.choices.short else document.choices.formats
+        if "png" in formats and document.page_one:
+            yield "summary.png", Text("Summary"), partial(self._picture, partial(summary_picture, document, "png"))
         for kind in ("png", "svg"):
             for chart in document.blocks(Chart) if kind in formats else ():
-                drawing = partial(picture, chart, kind, document.stamp, document.origin)
-                writers[f"{chart.key}.{kind}"] = partial(self._picture, drawing)
-        if "csv" in formats:
-            writers |= {f"{table.key}.csv": partial(self._csv, table) for table in document.tables()}
+                choices = document.figure(chart).but(kind=kind)
+                drawing = partial(picture, chart, choices, document.stamp, document.origin)
+                yield f"{chart.key}.{kind}", chart.title, partial(self._picture, drawing)
+        for table in document.tables() if "csv" in formats else ():
+            yield f"{table.key}.csv", table.title, partial(self._csv, table)
         if "pdf" in formats:
-            writers["report.pdf"] = self._pdf
+            yield "report.pdf", Text("Report"), self._pdf
         if "xlsx" in formats:
-            writers["report.xlsx"] = self._workbook
-        return writers
+            yield "report.xlsx", Text("Report"), self._workbook
 
-    def _drawn(self, drawing: Drawing, checkpoint: Checkpoint, done: float) -> bytes:
+    def _drawn(self, checkpoint: Checkpoint, drawing: Drawing, done: float = 0.0) -> Picture:
         still_wanted = partial(checkpoint, Text("Drawing the charts"), done)
         still_wanted()
         drawn = self._draw(drawing, still_wanted)
         self.missing_letters |= drawn.missing_letters
-        return drawn.content
+        return drawn
 
     def _picture(self, drawing: Drawing, path: Path, checkpoint: Checkpoint) -> None:
-        path.write_bytes(self._drawn(drawing, checkpoint, 0.0))
+        drawn = self._drawn(checkpoint, drawing)
+        self.finish(but=1)
+        try:
+            self._encoding.append(self.encoder.submit(lambda: path.write_bytes(drawn.content)))
+        except RuntimeError as error:  # no room for the thread's stack
+            raise MemoryError from error
 
     def _csv(self, table: Grid | Listing, path: Path, checkpoint: Checkpoint) -> None:
         with path.open("wb") as file:
-            stream_csv(file, table, self._document.csv_decimal, checkpoint)
+            stream_csv(file, table, self._document.choices.csv_decimal, checkpoint)
 
     def _pdf(self, path: Path, checkpoint: Checkpoint) -> None:
-        from engine.report.pdf.pages import write_pdf
+        from engine.report.pdf.assembly import write_pdf
 
-        pictures, charts = {}, self._document.blocks(Chart)
-        for place, chart in enumerate(charts):
-            pictures[chart.key] = self._drawn(partial(bare_picture, chart), checkpoint, place / (len(charts) + 1))
-        last_step = partial(_step, checkpoint, Text("Finishing"), len(charts), len(charts) + 1)
-        self.missing_letters |= write_pdf(path, self._document, pictures, last_step)
+        self.missing_letters |= write_pdf(path, self._document, partial(self._drawn, checkpoint), checkpoint)
 
     def _workbook(self, path: Path, checkpoint: Checkpoint) -> None:
         from engine.report.workbook import write_workbook

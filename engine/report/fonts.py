@@ -44,7 +44,7 @@ def wrapped(text: str, inches: float, size: float, bold: bool = False) -> list[s
     for paragraph in text.splitlines():
         line: list[str] = []
         used = 0.0
-        for word, length in chain.from_iterable(map(pieces, paragraph.split())):
+        for word, length in chain.from_iterable(map(pieces, filter(None, paragraph.split(" ")))):
             if line and used + length > inches:
                 lines.append(" ".join(line))
                 line, used = [], 0.0

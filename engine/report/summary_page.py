@@ -1,36 +1,38 @@
-"""The one-page summary: what the result means, the matrix, the ROC curve, the main metrics and the facts."""
+"""Page one, drawn once for `summary.png` and for the PDF."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from engine.findings import Finding, Severity
-from engine.present.blocks import Block, Chart
-from engine.present.charts.drawing import paint, printable
+from engine.findings import Severity
+from engine.present.blocks import Chart
+from engine.present.charts.drawing import printable, unbroken
 from engine.present.charts.theme import LIGHT, blend
-from engine.present.overview.section import Highlights
-from engine.present.sections.document import SEVERITIES, Document
+from engine.present.sections.document import LONGEST_NOTES, SEVERITIES, SIGNING, Document
+from engine.present.sections.page_one import PageOne
 from engine.report.fonts import wrapped
-from engine.report.pictures import LINE_SPACING, Picture, inset, rendered, write
+from engine.report.pictures import LINE_SPACING, inset, paint_chosen, worded_title, write
+from engine.report.rendering import Picture, rendered
+from engine.settings.report import PictureKind
 from engine.text import Joined, Plural, Text, shorten
 
 # In inches. The page is A4, and grows longer sooner than cut anything off.
-_WIDTH, _HEIGHT, _MARGIN, _GUTTER = 8.27, 11.69, 0.55, 0.35
+_WIDTH, _HEIGHT, _MARGIN, _GUTTER = 8.27, 11.69, 0.58, 0.3
 _ROOM = _WIDTH - 2 * _MARGIN
 _HALF = (_ROOM - _GUTTER) / 2
 _RIGHT = _MARGIN + _HALF + _GUTTER
-_CHART_HEIGHT, _TALLEST_CHART = 3.15, 5.2
-_MOST_FINDINGS = 5
-_LONGEST_TITLE, _LONGEST_NOTES, _LONGEST_FACT = 140, 600, 160
+_LABEL = 1.05  # the width of an answer's label
+_LONGEST_TITLE, _LONGEST_FACT = 140, 240
+_TONES = {"plain": LIGHT.ink, "good": LIGHT.right, "bad": LIGHT.wrong}
 
 
 class _Page:
     """Marks are collected from the top down, since the figure's height is known only at the end."""
 
-    def __init__(self) -> None:
-        self.top = _MARGIN
+    def __init__(self, document: Document) -> None:
+        self.document, self.top = document, 0.5
         self.marks: list[Callable[[Figure], object]] = []
 
     def text(
@@ -43,7 +45,7 @@ class _Page:
         bold: bool = False,
     ) -> float:
         """Returns its height, and leaves `top` where it was."""
-        lines = wrapped(printable(text), width, size, bold)
+        lines = wrapped(unbroken(printable(text)), width, size, bold)
         self.marks.append(partial(write, lines=lines, left=left, top=self.top, size=size, colour=colour, bold=bold))
         return len(lines) * size * LINE_SPACING / 72
 
@@ -51,105 +53,137 @@ class _Page:
         def mark(figure: Figure) -> None:
             corner = (left, figure.get_figheight() - top - height)
             patch = Rectangle(corner, width, height, transform=figure.dpi_scale_trans, zorder=0)
-            patch.set(facecolor=colour, in_layout=False)
+            patch.set(facecolor=colour, linewidth=0, in_layout=False)
             figure.add_artist(patch)
 
         self.marks.append(mark)
 
-    def heading(self, title: object, left: float, width: float) -> float:
-        height = self.text(title, 10, left, width, bold=True) + 0.03
-        self.box(left, self.top + height, width, 0.012, LIGHT.ink)
-        return height + 0.07
+    def heading(self, title: object, left: float, width: float) -> None:
+        self.top += self.text(shorten(str(title), 110), 9.5, left, width, bold=True) + 0.02
+        self.box(left, self.top, width, 0.01, LIGHT.ink)
+        self.top += 0.07
 
-    def chart(self, chart: Chart, left: float, width: float, height: float) -> None:
-        top = self.top
-        self.marks.append(lambda figure: paint(chart, inset(figure, left, top, width, height), LIGHT))
+    def chart(self, chart: Chart, title: object, left: float, width: float, height: float) -> None:
+        self.heading(title, left, width)
+        top, choices = self.top, self.document.figure(chart).but(grey=False)
+        self.marks.append(lambda figure: paint_chosen(chart, inset(figure, left, top, width, height), choices))
+        self.top += height + 0.12
+
+    def rule(self, left: float, width: float, height: float) -> None:
+        self.box(left, self.top + height + 0.012, width, 0.006, LIGHT.rule)
+        self.top += height + 0.055
 
 
-def summary_picture(document: Document) -> Picture:
-    assert document.summary and document.highlights
-    page = _Page()
-    _opening(page, document, document.summary.blocks)
-    _charts(page, document.highlights.charts)
-    start = page.top
-    _metrics(page, document.highlights)
-    page.top, metrics_end = start, page.top
-    _facts(page, document)
-    page.top = max(page.top + 0.15, metrics_end + 0.15, _HEIGHT - _MARGIN - 0.25)
-    page.top += page.text(document.origin, 6.5, colour=LIGHT.faint)
-    figure = Figure((_WIDTH, max(_HEIGHT, page.top + 0.4)), layout="constrained", facecolor=LIGHT.paper)
+def summary_picture(document: Document, kind: PictureKind) -> Picture:
+    assert document.page_one
+    feet = 0.55 + 0.13 * len(str(document.origin).splitlines()) + (0.65 if document.choices.sign else 0)
+    page = _laid_out(document, document.page_one, 1.0)
+    if (excess := page.top + feet - _HEIGHT) > 0:
+        page = _laid_out(document, document.page_one, max(0.75, 1 - excess / 3))
+    height = max(_HEIGHT, page.top + feet)
+    page.top = height - feet
+    if document.choices.sign:
+        page.top += 0.45
+        for text, left, width in zip(SIGNING, (_MARGIN, _WIDTH - _MARGIN - 2), (4.3, 2), strict=True):
+            page.box(left, page.top - 0.03, width, 0.008, LIGHT.ink)
+            page.text(text, 7.5, left, width, LIGHT.faint)
+        page.top += 0.2
+    page.box(_MARGIN, page.top + 0.06, _ROOM, 0.008, LIGHT.rule)
+    page.top += 0.12
+    page.text(document.origin, 6.5, colour=LIGHT.faint)
+    figure = Figure((_WIDTH, height), layout="constrained", facecolor=LIGHT.paper)
     for mark in page.marks:
         mark(figure)
-    return rendered(figure, "png", document.title, document.origin)
+    return rendered(figure, kind, document.title, document.origin)
 
 
-def _opening(page: _Page, document: Document, blocks: Sequence[Block]) -> None:
-    page.top += page.text(shorten(str(document.title), _LONGEST_TITLE), 18, bold=True)
-    page.top += page.text(document.stamp, 8, colour=LIGHT.faint) + 0.07
+def _laid_out(document: Document, one: PageOne, size: float) -> _Page:
+    """`size` scales the charts' heights."""
+    page = _Page(document)
+    _opening(page, document, one)
+    _findings(page, one)
+    page.top += 0.12
+    matrix_title = _of(one, worded_title(one.matrix, document.figure(one.matrix)) or one.matrix.title)
+    if one.roc is None and one.matrix.shape == "fixed":
+        width = min(_ROOM, one.matrix.inches[0] + 0.8)
+        page.chart(one.matrix, matrix_title, (_WIDTH - width) / 2, width, size * min(4.2, one.matrix.inches[1] + 0.4))
+    start = page.top
+    if one.roc or one.matrix.shape != "fixed":
+        page.chart(one.matrix, matrix_title, _MARGIN, _HALF, size * (3.3 if one.matrix.shape == "fixed" else 2.5))
+    if one.roc or one.matrix.shape == "fixed":
+        _metrics(page, one, _MARGIN)
+    else:
+        _facts(page, one, _MARGIN)
+    left_end, page.top = page.top, start
+    if one.roc:
+        title = worded_title(one.roc, document.figure(one.roc)) or one.roc.title
+        page.chart(one.roc, title, _RIGHT, _HALF, one.roc.height_at(_HALF) - (1 - size) * _HALF)
+    (_facts if one.roc or one.matrix.shape == "fixed" else _metrics)(page, one, _RIGHT)
+    page.top = max(page.top, left_end) + 0.05
+    return page
+
+
+def _of(one: PageOne, title: object) -> object:
+    return Text("{title}: {name:q}", title=title, name=shorten(one.model, 30)) if one.model else title
+
+
+def _opening(page: _Page, document: Document, one: PageOne) -> None:
+    page.top += page.text(shorten(str(document.title), _LONGEST_TITLE), 16, bold=True)
+    page.top += page.text(document.byline, 8, colour=LIGHT.faint) + 0.05
     page.box(_MARGIN, page.top, _ROOM, 0.025, LIGHT.right)
-    page.top += 0.17
-    if notes := " ".join(document.notes.split()):
-        cut = notes if len(notes) <= _LONGEST_NOTES else notes[:_LONGEST_NOTES] + "…"
-        page.top += page.text(cut, 9, colour=LIGHT.faint) + 0.1
-    for block in blocks:
-        if isinstance(block, Text):
-            page.top += page.text(block, 11) + 0.1
-    _findings(page, [block for block in blocks if isinstance(block, Finding)])
     page.top += 0.14
+    lines: list[tuple[Text, object, str]] = [(Text("Judged"), one.judged, LIGHT.ink)]
+    lines += [(answer.label, answer.text, _TONES[answer.tone]) for answer in one.answers]
+    if notes := " ".join(document.notes.split()):
+        lines.append((Text("Notes"), notes if len(notes) <= LONGEST_NOTES else notes[:LONGEST_NOTES] + "…", LIGHT.ink))
+    for label, text, colour in lines:
+        heights = (
+            page.text(label, 9.5, _MARGIN, _LABEL - 0.05, colour, bold=True),
+            page.text(text, 9.5, _MARGIN + _LABEL, _ROOM - _LABEL),
+        )
+        page.top += max(heights) + 0.08
 
 
-def _findings(page: _Page, findings: Sequence[Finding]) -> None:
-    for finding in findings[:_MOST_FINDINGS]:
+def _findings(page: _Page, one: PageOne) -> None:
+    for finding in one.findings:
         colour = LIGHT.right if finding.severity == Severity.NOTE else LIGHT.wrong
         top = page.top
-        page.top += 0.07
-        page.text(SEVERITIES[finding.severity], 8.5, _MARGIN + 0.13, 0.8, colour, bold=True)
-        page.top += page.text(finding.text, 8.5, _MARGIN + 0.85, _ROOM - 0.95) + 0.04
+        page.top += 0.05
+        page.text(SEVERITIES[finding.severity], 8, _MARGIN + 0.13, _LABEL - 0.15, colour, bold=True)
+        page.top += page.text(finding.text, 8, _MARGIN + _LABEL, _ROOM - _LABEL - 0.08) + 0.025
         page.box(_MARGIN, top, _ROOM, page.top - top, blend(LIGHT.paper, colour, 0.08))
         page.box(_MARGIN, top, 0.04, page.top - top, colour)
-        page.top += 0.05
-    if (more := len(findings) - _MOST_FINDINGS) > 0:
+        page.top += 0.04
+    if more := one.more_findings:
         text = Plural("The full report has {n} more finding.", "The full report has {n} more findings.", more)
-        page.top += page.text(text, 8.5, colour=LIGHT.faint)
+        page.top += page.text(text, 8, colour=LIGHT.faint)
 
 
-def _charts(page: _Page, charts: Sequence[Chart]) -> None:
-    placed = list(zip(charts, (_MARGIN, _RIGHT), strict=False))
-    width, height = (_HALF, _CHART_HEIGHT) if len(charts) > 1 else (_ROOM, min(charts[0].inches[1], _TALLEST_CHART))
-    indent = max(0, width - charts[0].inches[0]) / 2
-    page.top += max(page.heading(chart.title, left, width) for chart, left in placed)
-    for chart, left in placed:
-        page.chart(chart, left + indent, width - 2 * indent, height)
-    page.top += height + 0.2
-
-
-def _metrics(page: _Page, highlights: Highlights) -> None:
-    page.top += page.heading(Text("Metrics, with 95% intervals"), _MARGIN, _HALF)
-    for line in highlights.metrics:
+def _metrics(page: _Page, one: PageOne, left: float) -> None:
+    page.heading(Text("Metrics, with 95% intervals"), left, _HALF)
+    for line in one.metrics:
         colour = LIGHT.wrong if line.misleading else LIGHT.ink
         beside = line.estimate.working if line.estimate.value is None else line.interval
         beside = Joined(beside, Text("misleads here"), between="\n") if line.misleading else beside
+        # An amount may need the room of a value and its interval together.
+        is_long = len(str(line.value)) > 8
         heights = (
-            page.text(line.metric.name, 8.5, _MARGIN, 1.3),
-            page.text(line.value, 8.5, _MARGIN + 1.35, 0.8, colour, bold=True),
-            page.text(beside, 8, _MARGIN + 2.15, _HALF - 2.15, LIGHT.faint),
+            page.text(line.metric.name, 8.5, left, 1.55),
+            page.text(line.value, 8.5, left + 1.6, _HALF - 1.6, colour, bold=True),
+            page.text(Joined("\n", beside), 8, left + 1.6, _HALF - 1.6, LIGHT.faint)
+            if is_long
+            else page.text(beside, 8, left + 2.3, _HALF - 2.3, LIGHT.faint),
         )
-        _end_row(page, _MARGIN, max(heights))
-    if highlights.caveat:
-        page.top += page.text(highlights.caveat, 7.5, _MARGIN, _HALF, LIGHT.wrong)
+        page.rule(left, _HALF, max(heights))
+    if one.caveat:
+        page.top += page.text(one.caveat, 7.5, left, _HALF, LIGHT.wrong)
 
 
-def _facts(page: _Page, document: Document) -> None:
-    page.top += page.heading(document.about.title, _RIGHT, _HALF)
-    for name, value in document.about.rows:
-        if f"SHA-256 {value}" not in str(document.origin):  # a checksum stands at the foot of the page
-            heights = (
-                page.text(name, 8, _RIGHT, 1.2, LIGHT.faint),
-                page.text(shorten(str(value), _LONGEST_FACT), 8, _RIGHT + 1.25, _HALF - 1.25),
-            )
-            _end_row(page, _RIGHT, max(heights))
-
-
-def _end_row(page: _Page, left: float, height: float) -> None:
-    page.box(left, page.top + height + 0.015, _HALF, 0.006, LIGHT.rule)
-    page.top += height + 0.07
+def _facts(page: _Page, one: PageOne, left: float) -> None:
+    page.heading(Text("About this analysis"), left, _HALF)
+    for name, value in one.facts:
+        heights = (
+            page.text(name, 8, left, 1.15, LIGHT.faint),
+            page.text(shorten(str(value), _LONGEST_FACT), 8, left + 1.2, _HALF - 1.2),
+        )
+        page.rule(left, _HALF, max(heights))

@@ -96,7 +96,7 @@ class _Sheets:
                 table=table.title,
                 rows=table.length,
                 columns=len(table.header),
-                file=f"{table.key}.csv",
+                file=self._document.file_name(f"{table.key}.csv"),
             )
             sheet.set_column(0, 0, _WIDEST)
             sheet.set_row(0, _height([str(warning)], [_WIDEST]))

@@ -4,10 +4,11 @@ A saved analysis stores these as they are. A field may be added, with a default;
 one, or changing what it means, needs a new format version and a migration.
 """
 
-from engine.settings.analysis import ReportChoices, Settings
+from engine.settings.analysis import Settings
 from engine.settings.criteria import Criterion
 from engine.settings.decisions import Costs, Decision, Goal, TwoCutoffs
 from engine.settings.preparation import AddedFile, Condition, Preparation, Stacking
+from engine.settings.report import FigureChoices, ReportChoices
 from engine.settings.setup import Derived, LabelRules, ModelColumns, ReadOptions, Setup, TypedMatrices
 from engine.settings.stage import Stage
 from engine.settings.tree import TreeSettings
@@ -19,6 +20,7 @@ __all__ = [
     "Criterion",
     "Decision",
     "Derived",
+    "FigureChoices",
     "Goal",
     "LabelRules",
     "ModelColumns",

@@ -1,28 +1,19 @@
 """All the settings of one analysis."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, get_type_hints
+from typing import Annotated, get_type_hints
 
 from msgspec import Meta
 
 from engine.settings.criteria import Criterion, IntervalMethod
 from engine.settings.decisions import Costs, Decision, TwoCutoffs
 from engine.settings.preparation import Preparation
+from engine.settings.report import FigureChoices, ReportChoices
 from engine.settings.setup import LabelRules, ReadOptions, Setup, TypedMatrices
 from engine.settings.stage import Stage
 from engine.settings.tree import TreeSettings
 from engine.settings.value import Value
 from engine.vocabulary import Field, Vocabulary
-
-Format = Literal["png", "csv", "svg", "pdf", "xlsx"]
-
-
-class ReportChoices(Value, frozen=True):
-    title: str = ""
-    notes: str = ""
-    left_out: tuple[str, ...] = ()  # keys of the sections that the user unticked
-    formats: tuple[Format, ...] = ("png", "csv")
-    csv_decimal: Literal[".", ","] | None = None  # "," goes with ";". None follows the language.
 
 
 class Settings(Value, frozen=True):
@@ -39,6 +30,7 @@ class Settings(Value, frozen=True):
     prevalence: Annotated[Annotated[float, Meta(gt=0, lt=1)] | None, Stage.SHOW] = None
     group_by: Annotated[str | None, Stage.GROUP] = None
     report: Annotated[ReportChoices, Stage.SHOW] = ReportChoices()
+    figures: Annotated[tuple[tuple[str, FigureChoices], ...], Stage.SHOW] = ()  # by the chart's key; the newest last
     field: Annotated[Field | None, Stage.SHOW] = None  # None: general or, in the window, the one last chosen
     gold_standard: Annotated[bool, Stage.SHOW] = True  # whether a laboratory's comparator is one
     interval: Annotated[IntervalMethod, Stage.DECIDE] = "wilson"

@@ -35,6 +35,7 @@ class ModelColumns(Value, frozen=True):
     lower_is_positive: bool = False
     class_scores: tuple[tuple[str, str], ...] = ()  # (label, column)
     id: str = ""  # what its cut-off is kept under, whichever models come and go. See `Setup.identified`.
+    name: str = ""  # to show, in place of its first column's
 
     @property
     def score_columns(self) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from engine.text import Plural, Text
 from gui import preferences
 from gui.dialogs.dialog import Dialog
 from gui.dialogs.export_drawing import FigureQueue
-from gui.dialogs.export_form import ExportForm
+from gui.dialogs.export_form import ExportForm, starting_choices
 from gui.runner import Runner
 from gui.state import State
 from gui.widgets.basics import button, column, framed, paragraph, row
@@ -68,14 +68,14 @@ class ExportDialog(Dialog):
         except Problem as problem:
             self._refused(problem)
             return
-        if choices != self._state.settings.report:
+        if choices != starting_choices(self._state.settings.report):
             self._state.change(self._state.settings.but(report=choices))
         analysis = replace(self._analysis, settings=self._analysis.settings.but(report=choices))
-        draw = self._easel.draw
+        draw, localised = self._easel.draw, self.form.localised.isChecked()
 
         def work(checkpoint: Checkpoint) -> Exported | FilesExist:
             try:
-                return export_report(analysis, folder, overwrite, checkpoint, draw)
+                return export_report(analysis, folder, overwrite, checkpoint, draw, localised)
             except FilesExist as taken:
                 return taken.with_traceback(None)
 
@@ -96,6 +96,7 @@ class ExportDialog(Dialog):
 
     def _succeeded(self, exported: Exported) -> None:
         self.exported = exported
+        self.form.remember()
         preferences.set_folder("export", exported.folder.parent)
         where = Plural(
             "The report is ready: {n} file in\n{folder}",

@@ -7,7 +7,7 @@ from queue import SimpleQueue
 from PySide6.QtCore import QObject, QTimer
 
 from engine.report.export import Drawing
-from engine.report.pictures import Picture
+from engine.report.rendering import Picture
 from gui.runner import Runner
 
 _LOOK_EVERY_MS = 10

@@ -4,19 +4,21 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from engine.analysis import Analysis
+from engine.language import current_language
 from engine.number_format import decimal_mark
 from engine.present.sections.contents import section_titles
 from engine.present.sections.document import default_title
 from engine.problems import Problem
 from engine.report.folder import new_folder
 from engine.settings import ReportChoices
-from engine.settings.analysis import Format
+from engine.settings.report import Format
 from engine.text import Text
 from gui import preferences
-from gui.widgets.basics import button, caption, row, tooltip
+from gui.widgets.basics import button, paragraph, row, tick
 from gui.widgets.drop_down import DropDown
 from gui.widgets.file_dialogs import file_dialog
 
@@ -29,39 +31,63 @@ _FORMATS: dict[Format, tuple[Text, Text]] = {
     "svg": (Text("Drawings (SVG)"), Text("Each chart, sharp at any size, for a paper or a poster.")),
 }
 _ACROSS = 3
+_AT_FIRST = ReportChoices(left_out=("rows",), formats=("png", "csv", "pdf"))
+_REMEMBERED = (("left_out", "formats", "short"), ("analyst", "sign"), ("csv_decimal",))
+
+
+def starting_choices(own: ReportChoices) -> ReportChoices:
+    """What an analysis leaves open is as it was at the last export, of whichever file."""
+    try:
+        last = msgspec.json.decode(preferences.text("report"), type=ReportChoices)
+    except msgspec.DecodeError:
+        last = _AT_FIRST
+    for names in _REMEMBERED:
+        if all(getattr(own, name) == getattr(ReportChoices(), name) for name in names):
+            own = own.but(**{name: getattr(last, name) for name in names})
+    return own
 
 
 class ExportForm(QWidget):
     def __init__(self, analysis: Analysis) -> None:
         super().__init__()
         self._analysis, self._place = analysis, preferences.folder("export")
-        chosen = analysis.settings.report
+        chosen = self.started_with = starting_choices(analysis.settings.report)
         self.folder = QLineEdit(str(new_folder(self._place, analysis)))
         self.folder.setAccessibleName(str(Text("Folder")))
         self.title = QLineEdit(chosen.title, placeholderText=str(default_title(analysis)))
         self.notes = QPlainTextEdit(chosen.notes, tabChangesFocus=True)
         self.notes.setPlaceholderText(str(Text("Anything that the reader should know")))
-        self.notes.setFixedHeight(5 * self.fontMetrics().height())
+        self.notes.setFixedHeight(4 * self.fontMetrics().height())
+        self.analyst = QLineEdit(chosen.analyst, maxLength=120)
+        self.sign = tick(Text("Leave a line to sign"), chosen.sign)
+        lengths = ((False, Text("The full report")), (True, Text("The short report: page one alone, as PDF and PNG")))
+        self.length = DropDown(Text("Report"), lengths)
+        self.length.select(chosen.short)
+        about = Text("“Rows” writes out every column of your file, names and ids included, beside each row's outcome.")
+        self.about_rows = paragraph(about, "faint")
+        self.localised = tick(Text("Name the files in this language"), preferences.text("file_names") != "usual")
         self.sections = {
-            key: _tick(title, key not in chosen.left_out) for key, title in section_titles(analysis).items()
+            key: tick(title, key not in chosen.left_out) for key, title in section_titles(analysis).items()
         }
-        self.formats = {key: _tick(name, key in chosen.formats, tip) for key, (name, tip) in _FORMATS.items()}
+        self.formats = {key: tick(name, key in chosen.formats, tip) for key, (name, tip) in _FORMATS.items()}
         styles = (
             (".", Text("Commas, and a decimal point: 0.25,0.75")),
             (",", Text("Semicolons, and a decimal comma: 0,25;0,75")),
         )
         self.csv_style = DropDown(Text("CSV style"), styles, Text("Choose the one that the reader's Excel uses."))
         self.csv_style.select(chosen.csv_decimal or decimal_mark())
-        self.csv_style.setEnabled(self.formats["csv"].isChecked())
-        self.formats["csv"].toggled.connect(self.csv_style.setEnabled)
         self._lay_out()
+        self.formats["csv"].toggled.connect(self._enable)
+        self.length.picked.connect(self._enable)
+        self._enable()
 
     def choices(self) -> ReportChoices:
-        before = self._analysis.settings.report
+        before = self.started_with
         formats = _ticked(self.formats)
-        if not formats or not _ticked(self.sections):
+        sections = _ticked(self.sections)
+        if not self.length.value and not (formats and sections):
             raise Problem(Text("Tick at least one section and one format."))
-        left_out = {*before.left_out, *self.sections} - set(_ticked(self.sections))
+        left_out = {*before.left_out, *self.sections} - set(sections)
         unchanged = self.csv_style.value == (before.csv_decimal or decimal_mark())
         return ReportChoices(
             self.title.text().strip(),
@@ -69,7 +95,19 @@ class ExportForm(QWidget):
             tuple(sorted(left_out)),
             formats,
             before.csv_decimal if unchanged else self.csv_style.value,
+            self.analyst.text().strip(),
+            self.sign.isChecked(),
+            self.length.value,
         )
+
+    def remember(self) -> None:
+        preferences.set_text("report", msgspec.json.encode(self.choices().but(title="", notes="")).decode())
+        preferences.set_text("file_names", "local" if self.localised.isChecked() else "usual")
+
+    def _enable(self) -> None:
+        for box in (*self.sections.values(), *self.formats.values(), self.about_rows):
+            box.setEnabled(not self.length.value)
+        self.csv_style.setEnabled(self.formats["csv"].isChecked() and not self.length.value)
 
     def destination(self) -> Path:
         """A bare name is a folder in the last used place. Windows copies a path with quotes around it."""
@@ -80,14 +118,21 @@ class ExportForm(QWidget):
     def _lay_out(self) -> None:
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
-        form.setVerticalSpacing(12)
+        form.setVerticalSpacing(8)
         form.addRow(str(Text("Folder")), row((self.folder, 1), button(Text("Choose…"), self._ask_for_place)))
         for name, field in ((Text("Title"), self.title), (Text("Notes"), self.notes)):
             field.setAccessibleName(str(name))
             form.addRow(str(name), field)
+        self.analyst.setAccessibleName(str(Text("Analyst")))
+        form.addRow(str(Text("Analyst")), row((self.analyst, 1), self.sign))
+        form.addRow(str(Text("Report")), row(self.length, None))
         form.addRow(str(Text("Sections")), _in_columns(self.sections))
+        form.addRow("", self.about_rows)
+        form.setRowVisible(self.about_rows, "rows" in self.sections)
         form.addRow(str(Text("Formats")), _in_columns(self.formats))
         form.addRow(str(Text("CSV style")), row(self.csv_style, None))
+        form.addRow("", self.localised)
+        form.setRowVisible(self.localised, current_language() != "en")
 
     def _ask_for_place(self) -> None:
         dialog = file_dialog(self, Text("Where to put the report's folder"), self._place)
@@ -99,13 +144,6 @@ class ExportForm(QWidget):
     def _place_chosen(self, place: str) -> None:
         self._place = Path(place)
         self.folder.setText(str(new_folder(self._place, self._analysis)))
-
-
-def _tick(title: Text, ticked: bool, tip: Text | None = None) -> QCheckBox:
-    box = QCheckBox(caption(title))
-    box.setChecked(ticked)
-    box.setToolTip(tooltip(tip))
-    return box
 
 
 def _ticked(boxes: Mapping[Key, QCheckBox]) -> tuple[Key, ...]:

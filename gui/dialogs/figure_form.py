@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QLocale, Signal
+from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from engine.language import current_language
@@ -32,7 +33,7 @@ _ROLES: dict[Role, Text] = {
 class _Centimetres(QDoubleSpinBox):
     """Takes a point or a comma, in any language."""
 
-    def validate(self, text: str, place: int) -> object:
+    def validate(self, text: str, place: int) -> tuple[QValidator.State, str, int]:
         mark = self.locale().decimalPoint()
         return super().validate(text.replace(".", mark).replace(",", mark), place)
 

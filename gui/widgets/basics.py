@@ -11,6 +11,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -81,6 +82,13 @@ def button(
         made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: clicked())
     return made
+
+
+def tick(title: Text, ticked: bool, tip: Text | None = None) -> QCheckBox:
+    box = QCheckBox(caption(title))
+    box.setChecked(ticked)
+    box.setToolTip(tooltip(tip))
+    return box
 
 
 def row(*parts: Part, margin: int = 0, gap: int = GAP) -> QHBoxLayout:

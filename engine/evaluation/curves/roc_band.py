@@ -20,7 +20,8 @@ def roc_band(sweep: Sweep) -> tuple[Floats, Floats, Floats]:
 
     def resampled(flagged: Ints) -> Floats:
         cases = int(flagged[-1])
-        return random.multinomial(cases, np.diff(flagged, prepend=0) / cases, _RESAMPLES).cumsum(axis=1) / cases
+        drawn = random.multinomial(cases, np.diff(flagged, prepend=0) / cases, _RESAMPLES)
+        return np.asarray(drawn.cumsum(axis=1) / cases)
 
     curves = zip(resampled(sweep.fp[steps]), resampled(sweep.tp[steps]), strict=True)
     low, high = np.quantile([np.interp(rates, x, y) for x, y in curves], [0.025, 0.975], axis=0)

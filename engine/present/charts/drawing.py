@@ -4,6 +4,7 @@ import logging
 import re
 import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -23,14 +24,14 @@ from engine.text import Text, shorten
 
 FONT_SIZE = 9
 _BLAS_BUFFER = 130 * 2**20  # bytes, in the builds that take most
-_DASHES = ("-", (0, (5, 2)), (0, (1, 1.4)), (0, (6, 2, 1, 2)), (0, (9, 3)))
-_MARKERS = "os^Dv"
+_DASHES = ((), (4, 1.5), (1, 1.2), (6, 1.5, 1, 1.5), (8, 2.5), (4, 1.2, 1, 1.2, 1, 1.2), (2, 2.5))
 _FALLBACK_FONTS = (
     *("Microsoft YaHei", "Malgun Gothic", "Yu Gothic", "Segoe UI Emoji", "Segoe UI Symbol"),
     *("PingFang SC", "Hiragino Sans", "Arial Unicode MS"),
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
     *("Noto Emoji", "Symbola"),
 )
+_SIGN_AND_NUMBER = re.compile(r"(\bp )?[<>≤≥=±] (?=-?\d)")
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 # matplotlib would warn at every character and every redraw. An export says it once, in the user's words.
@@ -41,6 +42,11 @@ logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # a fallba
 def printable(text: object) -> str:
     """Control characters have no shape, and would break an SVG or a PDF."""
     return _UNPRINTABLE.sub(" ", str(text))
+
+
+def unbroken(text: str) -> str:
+    """No line ends between a sign and its number: “p < 0.001”, “≥ 0.5”."""
+    return _SIGN_AND_NUMBER.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
 
 
 def literal(text: object, longest: int | None = None) -> str:
@@ -61,7 +67,7 @@ def paint(chart: Chart, figure: Figure, theme: Theme) -> object:
     _reserve_blas_buffer()
     figure.set_facecolor(theme.paper)
     drawn = chart.draw(figure, theme)
-    for text in figure.findobj(DrawnText):
+    for text in figure.findobj(DrawnText) if len(font_families()) > 1 else ():
         text.set_fontfamily(font_families())
     return drawn
 
@@ -105,25 +111,46 @@ def in_percent(*axes: Axis) -> None:
 
 
 def line_style(index: int, theme: Theme) -> dict[str, Any]:
-    """Colour, dashes and marker all change together, so that lines differ in grey print too."""
+    """Colour and dashes change together, so that lines differ in grey too. A marker would pass for a cut-off."""
     return {
         "color": theme.series[index % len(theme.series)],
-        "linestyle": _DASHES[index % len(_DASHES)],
-        "marker": _MARKERS[(index + index // len(_MARKERS)) % len(_MARKERS)],
-        "markersize": 4.5,
-        "markevery": 0.18,
+        "linestyle": (0, dashes) if (dashes := _DASHES[index % len(_DASHES)]) else "-",
         "linewidth": 1.7,
     }
 
 
-def legend(axes: Axes, theme: Theme, entries: Sequence[tuple[Artist, object]], **where: Any) -> None:
+@dataclass(frozen=True)
+class Named:
+    """A legend's entry: a name that the user may change, and numbers that stay."""
+
+    name: str
+    numbers: str
+
+    def __str__(self) -> str:
+        return self.name + self.numbers
+
+
+def legend(
+    owner: Axes | Figure,
+    theme: Theme,
+    entries: Sequence[tuple[Artist, object]],
+    title: object = "",
+    **where: Any,
+) -> None:
     """Handles and labels are passed outright, since matplotlib hides a label that starts with _."""
-    axes.legend(
+    made = owner.legend(
         [handle for handle, _ in entries],
         [literal(label) for _, label in entries],
         fontsize=FONT_SIZE - 0.5,
         labelcolor=theme.ink,
         facecolor=theme.paper,
         edgecolor=theme.rule,
+        title=literal(title or ""),
+        title_fontsize=FONT_SIZE - 0.5,
+        alignment="left",
         **where,
     )
+    made.get_title().set_color(theme.ink)
+    for text, (_, label) in zip(made.get_texts(), entries, strict=True):
+        if isinstance(label, Named):
+            text.set_label(literal(label.name))

@@ -1,6 +1,6 @@
 """Colours and the look of axes. Passed explicitly, since matplotlib's global settings leak across threads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -12,6 +12,7 @@ class Theme:
     right: str  # correct decisions
     wrong: str  # mistakes, warnings and the operating point
     series: tuple[str, ...]
+    in_print: bool = False  # the chart travels alone, so its legend says more
 
 
 # The series follow Okabe and Ito's palette for colour-blind readers.
@@ -23,6 +24,17 @@ LIGHT = Theme(
     right="#0072b2",
     wrong="#c24e00",
     series=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333"),
+)
+PRINT = replace(LIGHT, in_print=True)
+GREY = Theme(
+    paper="#ffffff",
+    ink="#111111",
+    faint="#555555",
+    rule="#dddddd",
+    right="#222222",
+    wrong="#808080",
+    series=("#000000", "#6e6e6e", "#222222", "#8c8c8c", "#000000", "#6e6e6e", "#444444"),
+    in_print=True,
 )
 DARK = Theme(
     paper="#1f2329",

@@ -42,7 +42,8 @@ def matrix_chart(model_result: ModelResult, showing: Showing = "counts") -> Char
         )
     else:
         inches = (9 + names, 8 + names)
-    return Chart("confusion_matrix", Text("Confusion matrix"), partial(_draw, cells), inches)
+    title, draw = Text("Confusion matrix"), partial(_draw, cells)
+    return Chart("confusion_matrix", title, draw, inches, "free" if classes <= _FEW else "fixed")
 
 
 def _column_widths(cells: MatrixCells) -> tuple[int, float]:
@@ -64,7 +65,7 @@ def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
     digits, total = _column_widths(cells)
     cell = (width - beside) / (size + total)
     font = min(14 if size == 2 else 10 if size <= 8 else 8, 72 * cell / _DIGIT / digits)
-    axes = _frame(figure, theme)
+    axes = _frame(figure, theme, cells.model_result)
     if size > _MOST_WITH_NUMBERS or (size > _FEW and min(font, 50 * (height - beside) / size) < _SMALLEST_FONT):
         _shades(cells, axes, theme, letters, most_names=int((height - beside) / 0.16))
         return
@@ -141,8 +142,11 @@ def _shades(cells: MatrixCells, axes: Axes, theme: Theme, letters: int, most_nam
     axes.set_yticks(places, names, size=FONT_SIZE - 2)
 
 
-def _frame(figure: Figure, theme: Theme) -> Axes:
-    axes = new_axes(figure, theme, PREDICTED_AXIS, TRUE_AXIS)
+def _frame(figure: Figure, theme: Theme, model_result: ModelResult) -> Axes:
+    cases = model_result.sample.cases
+    predicted = Text("{axis} ({column})", axis=PREDICTED_AXIS, column=shorten(model_result.name, 22))
+    true = Text("{axis} ({column})", axis=TRUE_AXIS, column=shorten(str(cases.setup.truth), 20)) if cases else TRUE_AXIS
+    axes = new_axes(figure, theme, predicted, true)
     axes.grid(visible=False)
     axes.xaxis.tick_top()
     axes.xaxis.set_label_position("top")

@@ -36,7 +36,9 @@ class _Curve:
 
     def entry(self, with_interval: bool, between: str = ": ") -> Named:
         auc = Ranged(self.auc.value, self.auc.interval if with_interval else None, "ratio")
-        return Named(shorten(self.name, 30), f"{between}AUC {auc}" if with_interval else f" ({auc})")
+        return Named(
+            shorten(self.name, 30 if with_interval else 18), f"{between}AUC {auc}" if with_interval else f" ({auc})"
+        )
 
 
 def roc_chart(model_result: ModelResult) -> Chart | None:
@@ -44,7 +46,9 @@ def roc_chart(model_result: ModelResult) -> Chart | None:
     if model.sweep and model.sweep.has_both_classes:
         title = Text("ROC curve, AUC {auc}", auc=Ranged(auc.value, auc.interval, "ratio"))
         is_named = model.is_tree or (model.predictions and model.predictions.columns.name)
-        draw = partial(_draw_one, model_result, _Curve(model.name if is_named else str(model.score_name), model.sweep, auc))
+        draw = partial(
+            _draw_one, model_result, _Curve(model.name if is_named else str(model.score_name), model.sweep, auc)
+        )
         banded = partial(draw, band=True) if _is_independent(model_result) else None
         return Chart("roc_curve", title, draw, (_SIDE, _SIDE - 0.1), "square", Text("ROC curve"), banded)
     mean = model_result.metric("auc_ovr_macro").value
@@ -109,11 +113,13 @@ def _frame(figure: Figure, theme: Theme, label: str = "") -> tuple[Axes, Artist]
 
 
 def _draw_one(model_result: ModelResult, curve: _Curve, figure: Figure, theme: Theme, band: bool = False) -> Live:
-    axes, chance = _frame(figure, theme, model_result.one_vs_rest.label)
+    axes, chance = _frame(figure, theme, positive_title(model_result))
     sweep = curve.sweep
     x, y = sweep.roc(sweep.drawn_steps)
     (line,) = axes.plot(x, y, color=theme.right, linewidth=2)
-    entries: list[tuple[Artist, object]] = [(line, curve.entry(True, "\n") if theme.in_print else shorten(curve.name, 24))]
+    entries: list[tuple[Artist, object]] = [
+        (line, curve.entry(True, "\n") if theme.in_print else shorten(curve.name, 24))
+    ]
     if band:
         entries.append((axes.fill_between(*roc_band(sweep), color=theme.right, alpha=0.18, linewidth=0), _BAND))
     elif not theme.in_print:
@@ -159,6 +165,6 @@ def _draw_several(
         title = _cases(first, curves[0].sweep, of_models)
         legend(figure, theme, entries, title, loc="outside lower center", handlelength=3.6, frameon=False)
     elif of_models:
-        legend(figure, theme, entries, loc="outside lower center", ncols=2, handlelength=3.2, frameon=False)
+        legend(axes, theme, entries, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, handlelength=2.4)
     else:
         legend(axes, theme, entries, loc="lower right", handlelength=3.2)

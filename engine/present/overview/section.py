@@ -1,16 +1,15 @@
 """The overview's sections of a report."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
-from engine.evaluation.wording import caveat, describe_rule
+from engine.evaluation.wording import describe_rule
 from engine.number_format import Number
-from engine.present.blocks import Blocks, Chart, Grid
+from engine.present.blocks import Blocks, Grid
 from engine.present.overview.matrix import PREDICTED_AXIS, TRUE_AXIS, confusion_grid, cost_grid
 from engine.present.overview.matrix_chart import matrix_chart
-from engine.present.overview.metrics import MetricLine, metric_lines, metrics_grid, per_class_grid
+from engine.present.overview.metrics import metrics_grid, per_class_grid
 from engine.present.overview.prevalence import at_prevalence
 from engine.present.overview.roc import roc_chart
 from engine.present.overview.summary import findings_to_show, summary
@@ -18,20 +17,6 @@ from engine.present.rows.rows_view import roc_listing
 from engine.text import Text
 
 _FEW_CLASSES = 6
-
-
-@dataclass(frozen=True)
-class Highlights:
-    """What the one-page summary shows beside its sentences."""
-
-    charts: Sequence[Chart]
-    metrics: Sequence[MetricLine]
-    caveat: Text | None
-
-
-def highlights(shown: ModelResult) -> Highlights:
-    charts = [matrix_chart(shown), *filter(None, [roc_chart(shown)])]
-    return Highlights(charts, metric_lines(shown, everything=False), caveat(shown))
 
 
 def summary_blocks(evaluation: Evaluation) -> Blocks:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from engine.analysis import Analysis
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
-from engine.evaluation.wording import caveat, describe_rule
+from engine.evaluation.wording import caveat, describe_rule, positive_title
 from engine.number_format import Number
 from engine.present.blocks import Cell, Grid
-from engine.text import Joined, Text
+from engine.text import Joined, Plural, Text
 from engine.version import VERSION
 
 Fact = tuple[Text, Cell]
@@ -28,6 +28,29 @@ def facts_grid(analysis: Analysis) -> Grid:
         facts.append((Text("Validation"), analysis.tree.description))
     facts += [*setup_facts(evaluation), (Text("Gabarito's version"), VERSION)]
     return Grid("about", Text("About this analysis"), (Text("Item"), Text("Value")), facts)
+
+
+def judged(analysis: Analysis) -> Text:
+    """What was judged against what, and on how many cases."""
+    evaluation = analysis.evaluation
+    assert evaluation
+    cases, matrix, names = evaluation.cases, evaluation.shown.matrix, [m.name for m in evaluation.model_results]
+    count: Text = Plural("{n} case", "{n} cases", matrix.cases)
+    if evaluation.classes.positive is not None:
+        positives, label = matrix.true_totals[evaluation.classes.positive], positive_title(evaluation.shown)
+        count = Text("{cases}, {n} of them {label:q}", cases=count, n=positives, label=label)
+    else:
+        count = Text("{cases} in {n} classes", cases=count, n=sum(map(bool, matrix.true_totals)))
+    if cases is None:
+        return Text("The confusion matrix of {models:q}, with {cases}.", models=names, cases=count)
+    if analysis.tree and len(names) == 1:
+        return Text(
+            "A decision tree for {truth:q}, on {cases} ({how}).",
+            truth=cases.setup.truth,
+            cases=count,
+            how=analysis.tree.description,
+        )
+    return Text("{models:q} against {truth:q}, on {cases}.", models=names, truth=cases.setup.truth, cases=count)
 
 
 def setup_facts(evaluation: Evaluation) -> Iterator[Fact]:

@@ -19,12 +19,12 @@ _MOST_PAGES_RETRIED = 12
 
 
 def write_pdf(
-    path: Path, document: Document, draw: Callable[[Callable[[], Picture], float], bytes], checkpoint: Checkpoint
+    path: Path, document: Document, draw: Callable[[Callable[[], Picture], float], Picture], checkpoint: Checkpoint
 ) -> set[str]:
     """`draw` has a figure drawn, and is told the share done. Returns the characters that no font has."""
 
     def drawn(drawing: Callable[[], Picture], done: float) -> PageObject:
-        return PdfReader(io.BytesIO(draw(drawing, done))).pages[0]
+        return PdfReader(io.BytesIO(draw(drawing, done).content)).pages[0]
 
     pages = _best_layout(document, checkpoint)
     writer = PdfWriter(clone_from=pages.content)

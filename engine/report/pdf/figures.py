@@ -85,8 +85,8 @@ class FigureRow(Flowable):  # type: ignore[misc]
                 paragraph.drawOn(self.canv, left, top + 3)
             scale = height / 72 / chart.inches[1] if self._fixed else self._scale
             width = self._column if chart.shape == "free" else min(self._column, 72 * chart.inches[0] * scale)
-            corner = self.canv.absolutePosition(left + (self._column - width) / 2, 0)
-            self._slots.append(Slot(chart, self.canv.getPageNumber() - 1, *corner, width, height, scale))
+            x, y = self.canv.absolutePosition(left + (self._column - width) / 2, 0)
+            self._slots.append(Slot(chart, self.canv.getPageNumber() - 1, x, y, width, height, scale))
 
     def _wanted(self, chart: Chart) -> float:
         points = 72 * self._scale

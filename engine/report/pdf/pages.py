@@ -1,117 +1,137 @@
-"""The document as pages: headings, sentences, findings, pictures and tables, with a footer on each."""
+"""The document as pages: headings, sentences, findings, tables and room for charts, with a footer on each."""
 
 import io
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import Any
 
-from reportlab.lib.pagesizes import A4, landscape
+from reportlab.lib.pagesizes import A4
 from reportlab.platypus import (
     BaseDocTemplate,
     CondPageBreak,
     Flowable,
     Frame,
     HRFlowable,
-    Image,
-    NextPageTemplate,
-    PageBreakIfNotEmpty,
+    PageBreak,
     PageTemplate,
     Paragraph,
+    Spacer,
     Table,
 )
 
 from engine.findings import Finding, Severity
-from engine.present.blocks import Block, Chart, Grid, Listing, Section
+from engine.present.blocks import Block, Chart, Grid, Section
 from engine.present.charts.drawing import printable
 from engine.present.charts.theme import LIGHT, blend
-from engine.present.sections.document import SEVERITIES, Document
+from engine.present.sections.document import SEVERITIES, SIGNING, Document
 from engine.progress import Checkpoint
+from engine.report.pdf.figures import Captioned, FigureRow, Slot, fits_a_page
 from engine.report.pdf.tables import grid_tables, too_large_note
-from engine.report.pdf.typesetting import BODY, BOLD, CAPTION, CELL, FOOT, HEADING, LEAD, NOTE, TITLE, Typesetter
+from engine.report.pdf.typesetting import BODY, BOLD, CAPTION, CELL, FOOT, HEADING, NOTE, TITLE, Typesetter
+from engine.report.pictures import worded_title
 from engine.text import Text, shorten
 from engine.version import VERSION
 
 # In points.
-_MARGIN, _FOOT_ROOM, _ABOVE_A_PICTURE = 50, 62, 80
-_ROOM = A4[0] - 2 * _MARGIN
-_TALLEST_PICTURE = 290  # two fit on a page, with their sentences
-_SMALLEST_SCALE, _LARGEST_SCALE = 0.7, 0.9
-_KEPT_WHOLE = 260  # a table up to this height is not split between pages
+_MARGIN, _FOOT_ROOM = 42, 58
+_ROOM = (A4[0] - 2 * _MARGIN, A4[1] - _MARGIN - _FOOT_ROOM)
+_KEPT_WHOLE = 130  # a table up to this height is not split between pages
+_WIDEST_GAP = 170  # rather than leave more at a page's foot, a figure lets what follows it go first
 _MOST_CELLS = 8000
 
 
-def write_pdf(path: Path, document: Document, pictures: Mapping[str, bytes], checkpoint: Checkpoint) -> set[str]:
-    """`pictures` has each chart's PNG by its key. Returns the characters that no font has."""
-    pages = _Pages(path, document, pictures, checkpoint)
-    pages.build(list(pages.story()))
-    return pages.setter.missing_letters
+class Pages(BaseDocTemplate):  # type: ignore[misc]
+    """Lays itself out when it is made. `size` scales the charts' heights."""
 
-
-class _Pages(BaseDocTemplate):  # type: ignore[misc]
-    def __init__(self, path: Path, document: Document, pictures: Mapping[str, bytes], checkpoint: Checkpoint) -> None:
-        self.setter = Typesetter()
-        self._document, self._pictures, self._checkpoint = document, pictures, checkpoint
+    def __init__(self, document: Document, size: float, checkpoint: Checkpoint) -> None:
+        self.setter, self.content = Typesetter(), io.BytesIO()
+        self.slots: list[Slot] = []
+        self.too_large: list[Chart] = []  # for pages of their own, at the end
+        self.last_page_filled = 1.0
+        self._document, self._size, self._checkpoint = document, size, checkpoint
         self._headings: dict[int, Section] = {}
+        self._numbers = count(1)
+        self._waiting: list[FigureRow] = []
         super().__init__(
-            str(path),
+            self.content,
             title=printable(shorten(str(document.title), 250)),
             subject=printable(document.origin),
-            author="",
+            author=printable(document.choices.analyst),
             creator=f"Gabarito {VERSION}",
             initialFontName=BODY.fontName,
         )
-        self._add_page_size("text", A4)
-
-    def story(self) -> Iterator[Flowable]:
-        document, paragraph = self._document, self.setter.paragraph
-        yield paragraph(shorten(str(document.title), 160), TITLE)
-        yield paragraph(document.stamp, NOTE)
-        yield HRFlowable("100%", 1.8, "butt", LIGHT.right, spaceAfter=8)
-        yield from (paragraph(line, BODY) for line in document.notes.splitlines() if line.strip())
-        if not document.summary:
-            yield from self._grid(document.about)
-        for section in document.sections:
-            yield from self._section(section)
+        frame = Frame(_MARGIN, _FOOT_ROOM, *_ROOM, 0, 0, 0, 0)
+        self.addPageTemplates(PageTemplate("text", [frame], onPage=self._footer, pagesize=A4))
+        self.build(list(self._story()))
 
     def afterFlowable(self, flowable: Flowable) -> None:
         self._checkpoint(Text("Finishing"))
+        if self.frame and self.page > bool(self._document.page_one):
+            self.last_page_filled = 1 - self._left / _ROOM[1]
         if section := self._headings.get(id(flowable)):
             self.canv.bookmarkHorizontal(section.key, 0, self.frame._y + 40)
             self.canv.addOutlineEntry(str(section.title), section.key)
 
-    def _section(self, section: Section) -> Iterator[Flowable]:
-        blocks = [block for block in section.blocks if _is_printed(block)]
-        blocks += [self._document.about] if section is self._document.summary else []
-        flowables: list[Flowable] = []
-        for before, block in zip([None, *blocks], blocks, strict=False):
-            first, *rest = self._block(block, section)
-            if isinstance(before, Text) and isinstance(block, Chart) and isinstance(first, CondPageBreak):
-                # The sentence is about the chart, and goes to the next page with it.
-                sentence = flowables.pop()
-                room = first.height + min(sentence.wrap(_ROOM, A4[1])[1], 120) + BODY.spaceAfter
-                flowables += [CondPageBreak(room), sentence]
-            flowables += [first, *rest]
-        if not flowables:
-            return
-        heading = self.setter.paragraph(section.title, HEADING)
-        self._headings[id(heading)] = section
-        # A heading follows the page break that its first block asks for, so that it never stands alone.
-        if isinstance(flowables[0], NextPageTemplate):
-            yield from (flowables.pop(0), flowables.pop(0))
-        else:
-            yield CondPageBreak(50 + (flowables[0].height if isinstance(flowables[0], CondPageBreak) else 70))
-        yield from (heading, *flowables)
+    def filterFlowables(self, flowables: list[Any]) -> None:
+        """Floats a tall figure to the top of the next page."""
+        first = flowables[0]
+        if self._waiting and (self.frame._atTop or len(flowables) == 1):
+            flowables.insert(0, self._waiting.pop(0))
+        elif isinstance(first, FigureRow) and len(flowables) > 2 and first.least + 10 > self._left > _WIDEST_GAP:
+            self._waiting.append(first)
+            flowables[0] = None
 
-    def _block(self, block: Block, section: Section) -> Iterator[Flowable]:
-        self._checkpoint(section.title)
-        if isinstance(block, Finding):
-            yield self._finding(block)
-        elif isinstance(block, Grid):
-            yield from self._grid(block.abridge(block) if block.abridge else block)
-        elif isinstance(block, Chart):
-            yield from self._chart(block)
+    @property
+    def _left(self) -> float:
+        return float(self.frame._y - _FOOT_ROOM)
+
+    def _story(self) -> Iterator[Flowable]:
+        document, paragraph = self._document, self.setter.paragraph
+        rest = [flowable for section in document.printed() for flowable in self._section(section)]
+        if document.page_one:
+            yield from (Spacer(0, 1), PageBreak()) if rest else ()
         else:
-            yield self.setter.paragraph(block, LEAD if section is self._document.summary else BODY)
+            yield paragraph(shorten(str(document.title), 160), TITLE)
+            yield paragraph(document.byline, NOTE)
+            yield HRFlowable("100%", 1.8, "butt", LIGHT.right, spaceAfter=8)
+            yield from (paragraph(line, BODY) for line in document.notes.splitlines() if line.strip())
+            rest += [self._signing()] if document.choices.sign else []
+        yield from (*rest, Spacer(0, 0))
+
+    def _section(self, section: Section) -> Iterator[Flowable]:
+        if not (flowables := list(self._blocks(section.blocks))):
+            return
+        heading, first = self.setter.paragraph(section.title, HEADING), flowables[0]
+        self._headings[id(heading)] = section
+        # A heading asks for the room that its first block needs, so that it never stands alone.
+        needed = first.height if isinstance(first, CondPageBreak) else getattr(first, "least", 50)
+        yield from (CondPageBreak(55 + needed), heading, *flowables)
+
+    def _blocks(self, blocks: Sequence[Block]) -> Iterator[Flowable]:
+        row: list[Captioned] = []
+        for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+            self._checkpoint(Text("Finishing"))
+            if isinstance(block, Chart) and fits_a_page(block, _ROOM):
+                row.append(self._captioned(block))
+                may_pair = isinstance(following, Chart) and Captioned(following, ()).shares_a_row
+                if len(row) == 2 or not (row[0].shares_a_row and may_pair):
+                    yield FigureRow(row, _ROOM, self._size, self.slots)
+                    row = []
+            elif isinstance(block, Chart):
+                self.too_large.append(block)
+                text = Text("{title}: on a larger page, at the end of this report.", title=block.title)
+                yield self.setter.paragraph(text, BODY)
+            elif isinstance(block, Finding):
+                yield self._finding(block)
+            elif isinstance(block, Grid):
+                yield from self._grid(block.abridge(block) if block.abridge else block)
+            else:
+                yield self.setter.paragraph(block, BODY)
+
+    def _captioned(self, chart: Chart) -> Captioned:
+        title = worded_title(chart, self._document.figure(chart)) or chart.title
+        caption = self.setter.paragraph(Text("Figure {n:plain}. {title}", n=next(self._numbers), title=title), CAPTION)
+        return Captioned(chart, [caption, *([self.setter.paragraph(chart.note, CELL)] if chart.note else [])])
 
     def _finding(self, finding: Finding) -> Flowable:
         colour = LIGHT.right if finding.severity == Severity.NOTE else LIGHT.wrong
@@ -124,47 +144,31 @@ class _Pages(BaseDocTemplate):  # type: ignore[misc]
             ("BOTTOMPADDING", (0, 0), (-1, -1), 5),
         )
         row = (Paragraph(kind, CELL), self.setter.paragraph(finding.text, CELL))
-        return Table([row], (56, _ROOM - 56), style=look, splitInRow=200, spaceAfter=4)
+        return Table([row], (56, _ROOM[0] - 56), style=look, splitInRow=200, spaceAfter=4)
 
     def _grid(self, grid: Grid) -> Iterator[Flowable]:
         caption = self.setter.paragraph(grid.title, CAPTION)
         if len(grid.rows) * len(grid.header) > _MOST_CELLS:
-            yield from (CondPageBreak(60), caption, self.setter.paragraph(too_large_note(grid), BODY))
+            note = too_large_note(self._document.file_name(f"{grid.key}.csv"))
+            yield from (CondPageBreak(60), caption, self.setter.paragraph(note, BODY))
             return
-        for place, table in enumerate(grid_tables(grid, self.setter, _ROOM)):
-            height = table.wrap(_ROOM, A4[1])[1]
-            yield CondPageBreak(40 + (height if height <= _KEPT_WHOLE else 100))
+        for place, table in enumerate(grid_tables(grid, self.setter, _ROOM[0])):
+            height = table.wrap(*_ROOM)[1]
+            yield CondPageBreak(35 + (height if height <= _KEPT_WHOLE else 90))
             more = Text("{title} (more columns)", title=grid.title)
             yield from (self.setter.paragraph(more, CAPTION) if place else caption, table)
         if grid.note:
             yield self.setter.paragraph(grid.note, NOTE)
 
-    def _chart(self, chart: Chart) -> Iterator[Flowable]:
-        """A chart that would shrink past reading gets a larger page of its own."""
-        width, height = (72 * inches for inches in chart.inches)
-        page = next((size for size in (A4, landscape(A4)) if _scale(chart, size) >= _SMALLEST_SCALE), None)
-        page = page or (
-            _SMALLEST_SCALE * width + 2 * _MARGIN,
-            _SMALLEST_SCALE * height + _MARGIN + _FOOT_ROOM + _ABOVE_A_PICTURE,
-        )
-        scale = min(_scale(chart, page), _LARGEST_SCALE, max(_TALLEST_PICTURE / height, _SMALLEST_SCALE + 0.05))
-        caption = self.setter.paragraph(chart.title, CAPTION)
-        image = Image(io.BytesIO(self._pictures[chart.key]), scale * width, scale * height, mask=None)
-        image.spaceAfter = 8
-        if page == A4:
-            yield from (CondPageBreak(scale * height + 42), caption, image)
-        else:
-            self._add_page_size(chart.key, page)
-            yield from (NextPageTemplate(chart.key), PageBreakIfNotEmpty(), caption, image)
-            yield from (NextPageTemplate("text"), PageBreakIfNotEmpty())
-
-    def _add_page_size(self, name: str, size: tuple[float, float]) -> None:
-        width, height = size
-        frame = Frame(_MARGIN, _FOOT_ROOM, width - 2 * _MARGIN, height - _MARGIN - _FOOT_ROOM, 0, 0, 0, 0)
-        self.addPageTemplates(PageTemplate(name, [frame], onPage=self._footer, pagesize=size))
+    def _signing(self) -> Flowable:
+        signature, date = (self.setter.paragraph(text, NOTE) for text in SIGNING)
+        look = [("LINEABOVE", (column, 1), (column, 1), 0.6, LIGHT.ink) for column in (0, 2)]
+        return Table([("", "", ""), (signature, "", date)], (300, 30, 140), (50, 16), style=look, splitByRow=0)
 
     def _footer(self, canvas: Any, _: object) -> None:
-        right, top = self.pageTemplate.pagesize[0] - _MARGIN, _FOOT_ROOM - 12
+        if self.page == 1 and self._document.page_one:
+            return
+        right, top = A4[0] - _MARGIN, _FOOT_ROOM - 10
         canvas.setStrokeColor(LIGHT.rule)
         canvas.line(_MARGIN, top, right, top)
         origin = self.setter.paragraph(self._document.origin, FOOT)
@@ -172,12 +176,3 @@ class _Pages(BaseDocTemplate):  # type: ignore[misc]
         canvas.setFont(FOOT.fontName, 7.5)
         canvas.setFillColor(LIGHT.faint)
         canvas.drawRightString(right, top - 11, str(Text("Page {n:plain}", n=self.page)))
-
-
-def _is_printed(block: Block) -> bool:
-    return block.printed if isinstance(block, Grid) else not isinstance(block, Listing)
-
-
-def _scale(chart: Chart, page: tuple[float, float]) -> float:
-    room = (page[0] - 2 * _MARGIN, page[1] - _MARGIN - _FOOT_ROOM - _ABOVE_A_PICTURE)
-    return min(points / (72 * inches) for points, inches in zip(room, chart.inches, strict=True))

@@ -116,5 +116,5 @@ def _table(rows: Sequence[Sequence[Paragraph]], widths: Sequence[float]) -> Long
     return LongTable(rows, widths, style=_LOOK, repeatRows=1, splitInRow=200, hAlign="LEFT", spaceAfter=6)
 
 
-def too_large_note(grid: Grid) -> Text:
-    return Text("This table is too large for a page. It is in the workbook, and in {file}.", file=f"{grid.key}.csv")
+def too_large_note(file: str) -> Text:
+    return Text("This table is too large for a page. It is in the workbook, and in {file}.", file=file)

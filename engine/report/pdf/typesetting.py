@@ -11,7 +11,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from reportlab.platypus import Paragraph
 
-from engine.present.charts.drawing import font_families, printable
+from engine.present.charts.drawing import font_families, printable, unbroken
 from engine.present.charts.theme import LIGHT
 
 REGULAR, BOLD = "DejaVu Sans", "DejaVu Sans Bold"
@@ -23,10 +23,9 @@ def _style(size: float, colour: str = LIGHT.ink, font: str = REGULAR, **more: An
 
 
 TITLE = _style(20, font=BOLD, spaceAfter=3)
-HEADING = _style(14, LIGHT.right, BOLD, spaceBefore=18, spaceAfter=6)
-CAPTION = _style(9.5, font=BOLD, spaceBefore=10, spaceAfter=4)
-LEAD = _style(11, spaceAfter=8)
-BODY = _style(9.5, spaceBefore=6, spaceAfter=6)
+HEADING = _style(13, LIGHT.right, BOLD, spaceBefore=16, spaceAfter=4)
+CAPTION = _style(9, font=BOLD, spaceBefore=10, spaceAfter=4)
+BODY = _style(9, spaceBefore=6, spaceAfter=6)
 NOTE = _style(7.5, LIGHT.faint, spaceBefore=3, spaceAfter=4)
 FOOT = _style(6.5, LIGHT.faint)
 CELL = _style(8)
@@ -46,7 +45,7 @@ class Typesetter:
 
     def markup(self, text: object, font: str = REGULAR) -> str:
         parts = []
-        for name, run in self._runs(printable(text), font):
+        for name, run in self._runs(unbroken(printable(text)), font):
             run = escape(run).replace("\n", "<br/>")
             parts.append(run if name == REGULAR == font else f'<font name="{name}">{run}</font>')
         return "".join(parts)

@@ -68,7 +68,7 @@ class MatrixPanel(Panel):
         copy = button(Text("Copy"), lambda: None, "link", Text("Copy or save the matrix"))
         menu = QMenu(copy)
         menu.addAction(str(Text("Copy the table")), self.table.copy)
-        menu.addAction(str(Text("Copy as a picture")), lambda: copy_picture(state, self._chart()))
+        menu.addAction(str(Text("Copy as a picture…")), lambda: copy_picture(self, state, self._chart()))
         menu.addAction(str(Text("Save as a picture…")), lambda: ask_to_save_picture(self, state, self._chart()))
         copy.setMenu(menu)
         heading = row((ElidedLabel(Text("Confusion matrix"), "heading"), 1), self.showing, copy, gap=4)

@@ -20,7 +20,7 @@ from engine.progress import Cancelled
 from engine.report import workbook
 from engine.report.export import export_report
 from engine.report.folder import FilesExist, new_folder
-from engine.report.pictures import Picture
+from engine.report.rendering import Picture
 from engine.settings import Costs, ModelColumns, ReportChoices, Settings, Setup, TreeSettings, TypedMatrices
 
 EVERY_FORMAT = ("png", "csv", "svg", "pdf", "xlsx")
@@ -36,7 +36,7 @@ def choosing(analysis, formats, sections=None, **choices):
 def blank(drawing, still_wanted):
     """In place of drawing, where a test is not about the pictures."""
     content = io.BytesIO()
-    Image.new("RGB", (2, 2)).save(content, "png")
+    Image.new("RGB", (2, 2)).save(content, "pdf")
     return Picture(content.getvalue, frozenset())
 
 
@@ -76,7 +76,7 @@ def test_every_format_has_the_numbers_and_names_the_input(analysed_rows, rain, t
     assert checksum in "".join(ElementTree.parse(tmp_path / "roc_curve.svg").getroot().itertext())
 
     pages = [page.extract_text() for page in pypdf.PdfReader(tmp_path / "report.pdf").pages]
-    assert all(checksum in page and f"Page {number}" in page for number, page in enumerate(pages, 1))
+    assert all(page.count(checksum) == 1 for page in pages) and "Page 2" in pages[1]
     assert "Catches 40 of 50" in pages[0] and "75.0%" in "".join(pages)
 
     book = openpyxl.load_workbook(tmp_path / "report.xlsx")

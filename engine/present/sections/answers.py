@@ -1,0 +1,48 @@
+"""The lines at the top of page one. To add one, write a function that yields it and list that in `ANSWERS`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.analysis import Analysis
+from engine.present.compare.side_by_side import compared
+from engine.present.groups.breakdown import grouped
+from engine.present.overview.section import summary_blocks
+from engine.present.overview.summary import findings_to_show
+from engine.progress import Checkpoint
+from engine.text import Joined, Text
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: Text
+    text: Text
+    tone: Literal["plain", "good", "bad"] = "plain"
+    replaces: tuple[str, ...] = ()  # the codes of findings that would say it again
+
+
+def _verdict(analysis: Analysis, checkpoint: Checkpoint) -> Iterator[Answer]:
+    if analysis.evaluation and len(analysis.evaluation.model_results) > 1:
+        yield Answer(Text("Verdict"), compared(analysis.evaluation, checkpoint).headline)
+
+
+def _result(analysis: Analysis, _: Checkpoint) -> Iterator[Answer]:
+    assert analysis.evaluation
+    sentences = (block for block in summary_blocks(analysis.evaluation) if isinstance(block, Text))
+    yield Answer(Text("Result"), Joined(*sentences))
+
+
+def _cutoff(analysis: Analysis, _: Checkpoint) -> Iterator[Answer]:
+    assert analysis.evaluation
+    for finding in findings_to_show(analysis.evaluation):
+        if finding.code.startswith("cheaper_"):
+            yield Answer(Text("Cheaper cut-off"), finding.text, replaces=(finding.code,))
+
+
+def _groups(analysis: Analysis, checkpoint: Checkpoint) -> Iterator[Answer]:
+    evaluation, column = analysis.evaluation, analysis.settings.group_by
+    if evaluation and evaluation.cases and column is not None:
+        yield Answer(Text("Groups"), grouped(evaluation.shown, column, checkpoint).sentence)
+
+
+ANSWERS = (_verdict, _result, _cutoff, _groups)
