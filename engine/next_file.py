@@ -16,15 +16,20 @@ from engine.settings import ReadOptions, Settings
 from engine.text import Text
 
 
-def open_next(source: Source, earlier: Analysis | None, checkpoint: Checkpoint = unwatched) -> Analysis:
-    """With the settings of the `earlier` analysis if they still serve, and else with a fresh guess."""
-    table = None
+def open_next(
+    source: Source, earlier: Analysis | None, checkpoint: Checkpoint = unwatched, table: Table | None = None
+) -> Analysis:
+    """With the settings of the `earlier` analysis if they still serve, and else with a fresh guess.
+
+    `table` is the source with no options chosen, if it was read already.
+    """
     if earlier and earlier.prepared:
         inputs, chosen = Inputs(source, earlier.inputs.test_source), earlier.settings.reading
         for reading in dict.fromkeys((ReadOptions(decimal=chosen.decimal), chosen)):
             with suppress(Problem):
-                read = read_table(source, reading, checkpoint)
-                table = read if reading == ReadOptions() else table
+                plain = reading == ReadOptions()
+                read = table if plain and table is not None else read_table(source, reading, checkpoint)
+                table = read if plain else table
                 if kept := _inheriting(inputs, read, reading, earlier, checkpoint):
                     return replace(kept, inherited=True)
     if table is None:

@@ -12,6 +12,7 @@ from engine.examples import Example, example_path
 from engine.next_file import open_next
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
+from engine.second_file import Fit, fits
 from engine.settings import ReadOptions, Settings, TypedMatrices
 from engine.storage.migrations import migrated
 from engine.storage.recovery_note import LeftWork
@@ -34,10 +35,22 @@ def open_file(
     return open_next(open_source(path), earlier, checkpoint)
 
 
+def look_at(path: Path, beside: Analysis, checkpoint: Checkpoint = unwatched) -> Fit | None:
+    """What could be done with a second file. None for a saved analysis, which can only be opened."""
+    if is_saved_analysis(path):
+        return None
+    checkpoint(Text("Reading the file"))
+    return fits(beside, open_source(path), checkpoint)
+
+
+def open_looked_at(fit: Fit, checkpoint: Checkpoint = unwatched, earlier: Analysis | None = None) -> Analysis:
+    return open_next(fit.source, earlier, checkpoint, fit.table)
+
+
 def open_afresh(inputs: Inputs, checkpoint: Checkpoint = unwatched, reading: ReadOptions = ReadOptions()) -> Analysis:
     assert inputs.source
-    inputs = replace(inputs, added=())
-    return analyse_table(inputs, read_table(inputs.source, reading, checkpoint), Settings(reading), checkpoint)
+    table = read_table(inputs.source, reading, checkpoint)
+    return analyse_table(replace(inputs, added=()), table, Settings(reading), checkpoint)
 
 
 def open_example(example: Example, checkpoint: Checkpoint = unwatched) -> Analysis:
@@ -66,7 +79,8 @@ def reopen(inputs: Inputs, settings: Settings, checkpoint: Checkpoint = unwatche
     source, test_source = (source and again(source) for source in (inputs.source, inputs.test_source))
     if source and settings.typed and settings.typed.origin:
         settings = settings.but(typed=typed_from(read_table(source, settings.reading, checkpoint), settings.typed))
-    return analyse(Inputs(source, test_source, tuple(map(again, inputs.added))), settings, checkpoint=checkpoint)
+    inputs = replace(inputs, source=source, test_source=test_source, added=tuple(map(again, inputs.added)))
+    return analyse(inputs, settings, checkpoint=checkpoint)
 
 
 def recover(left: LeftWork, checkpoint: Checkpoint = unwatched) -> Analysis:

@@ -4,7 +4,9 @@ from typing import Literal
 
 from engine.text import Text
 
-Place = Literal["labels", "reading", "left_out", "columns", "tree", "compare", "cutoff", "groups", "calibration"]
+Place = Literal[
+    "labels", "reading", "rows", "left_out", "columns", "tree", "compare", "cutoff", "groups", "calibration"
+]
 """A part of the window where something can be looked at or put right."""
 
 

@@ -27,6 +27,7 @@ class JoinOffer:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
+    source: Source
     table: Table
     joins: tuple[JoinOffer, ...]  # the likeliest first
     can_append: bool  # most of the columns are the same, or all of those in use
@@ -37,7 +38,7 @@ class Fit:
 def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched) -> Fit:
     other = read_table(source, checkpoint=checkpoint)
     if analysis.prepared is None:
-        return Fit(other, (), False, False, "open")
+        return Fit(source, other, (), False, False, "open")
     checkpoint(Text("Looking for ids in common"))
     table, first, joins = analysis.prepared.combined, analysis.prepared.files[0], []
     brings_columns = not all(map(table.find, other.names))
@@ -55,7 +56,7 @@ def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched)
     can_append = keeps_setup or (shared > 1 and 3 * shared > 2 * max(len(first.names), len(other.names)))
     # A file that is whole by itself may share its row numbers with the first, and none of its cases.
     best: Literal["join", "append", "open"] = "append" if can_append else "join" if joins else "open"
-    return Fit(other, tuple(joins), can_append, keeps_setup, best)
+    return Fit(source, other, tuple(joins), can_append, keeps_setup, best)
 
 
 def try_join(analysis: Analysis, other: Table, ids: tuple[str, str]) -> Matches:

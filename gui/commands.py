@@ -39,6 +39,7 @@ class Commands(QObject):
         super().__init__(window)
         self._window, self._state, self._files, self._recovery = window, state, files, recovery
         self.open = self._action(Text("Open…"), files.ask_to_open, Key.Open)
+        self.add_file = self._action(Text("Add a file…"), files.ask_to_add)
         self.paste = self._action(Text("Paste a table"), files.paste, Key.Paste)
         self.type_matrix = self._action(Text("Type a confusion matrix…"), type_matrices, "Ctrl+M")
         self.reload = self._action(Text("Reload the file"), files.reload, "F5")
@@ -49,6 +50,7 @@ class Commands(QObject):
         self.redo = self._action(Text("Redo"), state.redo, "Ctrl+Y", "Ctrl+Shift+Z")
         self.labels = self._action(Text("Labels…"), partial(state.asked_for.emit, "labels"), "Ctrl+L")
         self.reading = self._action(Text("How the file is read…"), partial(state.asked_for.emit, "reading"), "Ctrl+I")
+        self.rows = self._action(Text("Rows and cases…"), partial(state.asked_for.emit, "rows"), "Ctrl+R")
         self.guide = self._action(Text("Guide"), partial(show_help, ""), "F1")
         self.about = self._action(Text("About Gabarito"), partial(show_help, "about"))
         self.save.setToolTip(tooltip(Text("Save the data and every setting in one file")))
@@ -83,14 +85,14 @@ class Commands(QObject):
         file.addMenu(str(Text("Examples"))).addActions(
             [self._action(example.title, partial(self._files.open_example, example)) for example in EXAMPLES]
         )
-        file.addActions([self.paste, self.type_matrix, self.reload])
+        file.addActions([self.add_file, self.paste, self.type_matrix, self.reload])
         file.addSeparator()
         file.addActions([self.save, self.save_as, self.export])
         file.addSeparator()
         file.addAction(self._action(Text("Quit"), window.close, "Ctrl+Q"))
         edit.addActions([self.undo, self.redo])
         edit.addSeparator()
-        edit.addActions([self.labels, self.reading])
+        edit.addActions([self.rows, self.labels, self.reading])
         languages = QActionGroup(self)
         for code, name in LANGUAGES.items():
             action = languages.addAction(self._action(name, partial(switch_language, code)))
@@ -124,13 +126,14 @@ class Commands(QObject):
 
     def _enable(self) -> None:
         state, analysis = self._state, self._state.analysis
-        source = analysis and analysis.inputs.source
         reading = state.opening and state.runner.busy
         for action in (self.save, self.save_as):
             action.setEnabled(analysis is not None and not reading)
         self.export.setEnabled(state.evaluation is not None and not reading)
-        self.reload.setEnabled(bool(analysis and source and source.path and not analysis.is_typed_in))
-        for action in (self.labels, self.reading):
+        self.reload.setEnabled(
+            bool(analysis and not analysis.is_typed_in and any(s.path for s in analysis.inputs.sources))
+        )
+        for action in (self.add_file, self.rows, self.labels, self.reading):
             action.setEnabled(analysis is not None and analysis.table is not None)
         self.undo.setEnabled(state.can_undo)
         self.redo.setEnabled(state.can_redo)

@@ -16,12 +16,15 @@ from engine.settings import ReadOptions, Settings, TypedMatrices
 from engine.storage.saved_file import SavedFile
 from engine.text import Text
 from gui import lazy, preferences
+from gui.dialogs.dialog import Dialog
 from gui.saving import ANALYSES, Saving
 from gui.state import State
 from gui.widgets.file_dialogs import TABLES, ask_to_open
 
 if TYPE_CHECKING:
     from engine.analysis import Analysis, Inputs
+    from engine.data.source import Source
+    from engine.second_file import Fit
 
 Work = Callable[[Checkpoint, "Analysis | None"], "Analysis"]
 """Given the open analysis, if it has settings worth handing on to a file with the same columns."""
@@ -54,6 +57,37 @@ class Files(QObject):
                 self._state.mark_stored(analysis, file)
 
         self._open(work, opened, partial(self._refused, path))
+
+    def ask_to_add(self) -> None:
+        if self._saving.take_what_is_typed():
+            ask_to_open(self._in_front(), Text("Add a file"), [TABLES], partial(self.offer, to_add=True))
+
+    def offer(self, path: Path, to_add: bool = False) -> None:
+        """Ask what to do with a file that fits the open table. Any other is opened, unless it was meant `to_add`."""
+        state = self._state
+
+        def look() -> None:
+            beside = state.analysis
+            if beside and beside.prepared:
+                state.read(lambda checkpoint: lazy.opening.look_at(path, beside, checkpoint), looked, failed)
+            else:
+                self.open_path(path)
+
+        def looked(fit: "Fit | None") -> None:
+            if fit is None:
+                self.open_path(path)
+            elif to_add or not (fit.best == "open" or _is_open(fit.source, state.inputs)):
+                lazy.second_file.SecondFileDialog(self._in_front(), state, fit, partial(open_it, fit)).open()
+            else:
+                open_it(fit)
+
+        def open_it(fit: "Fit") -> None:
+            work = partial(lazy.opening.open_looked_at, fit)
+            self._open(work, lambda _: preferences.add_recent_file(path), failed)
+
+        failed = partial(self._refused, path)
+        if self._saving.take_what_is_typed():
+            state.when_computed(look)
 
     def open_example(self, example: Example) -> None:
         def opened(_: "Analysis") -> None:
@@ -114,7 +148,7 @@ class Files(QObject):
         def permit(handed_on: Settings, analysis: "Analysis", replace: Callable[[], None]) -> None:
             if not self._saving.take_what_is_typed():  # typed while the file was read
                 return
-            if analysis.inherited and state.settings == handed_on and self._only_settings_are_unsaved():
+            if analysis.inherited and state.settings == handed_on and self._loses_nothing_to(analysis):
                 replace()
             else:
                 question = Text("Save the changes to {name:q} before opening another analysis?", name=state.name)
@@ -126,17 +160,22 @@ class Files(QObject):
                 then(analysis)
             if analysis.inherited:
                 state.mark_stored(None)  # its file alone would not bring these settings back
-                text = Text("This file has the same columns as the last, so its set-up and costs were kept.")
+                text = Text("This file has the columns that were in use, so your set-up and costs were kept.")
                 state.tell(text, (Text("Start afresh"), partial(self._start_afresh, analysis.inputs)))
 
         if self._saving.take_what_is_typed():
             state.when_computed(start)
 
-    def _only_settings_are_unsaved(self) -> bool:
-        """Then an analysis that inherits them loses nothing."""
+    def _loses_nothing_to(self, heir: "Analysis") -> bool:
+        """Whether only settings are unsaved, and it took them all. Added files never come along."""
         state = self._state
         on_disk = all(source.path for source in state.inputs.sources)
-        return on_disk and state.saved_file is None and not self._saving.runner.busy
+        took_all = heir.settings.preparation.where == state.settings.preparation.where
+        return took_all and on_disk and not (state.inputs.added or state.saved_file or self._saving.runner.busy)
+
+    def _in_front(self) -> QWidget:
+        shown = (dialog for dialog in self._window.findChildren(Dialog) if dialog.isVisible() and dialog.isModal())
+        return next(shown, self._window)
 
     def _start_afresh(self, inputs: "Inputs") -> None:
         def work(checkpoint: Checkpoint, _: object) -> "Analysis":
@@ -152,3 +191,9 @@ class Files(QObject):
             lazy.reading.read_another_way(self._window, path, problem, partial(self.open_path, path))
 
         self._state.refuse(problem, (Text("Read it another way"), other_way) if problem.place == "reading" else None)
+
+
+def _is_open(source: "Source", inputs: "Inputs") -> bool:
+    """A file that is open already, or a copy of it, has nothing to add."""
+    first = inputs.source
+    return first is not None and (source.path == first.path or source.content == first.content)

@@ -15,6 +15,7 @@ __all__ = [
     "opening",
     "reading",
     "saved_analysis",
+    "second_file",
     "self_check",
     "suggestions",
     "typed",
@@ -26,14 +27,14 @@ if TYPE_CHECKING:
     from engine.report import csv_file
     from engine.storage import saved_analysis
     from gui import self_check, workspace
-    from gui.dialogs import export, guide, reading, typed
+    from gui.dialogs import export, guide, reading, second_file, typed
 else:
     _PACKAGES = {
         **dict.fromkeys(("analysis", "opening", "suggestions"), "engine"),
         "csv_file": "engine.report",
         "saved_analysis": "engine.storage",
         **dict.fromkeys(("self_check", "workspace"), "gui"),
-        **dict.fromkeys(("export", "guide", "reading", "typed"), "gui.dialogs"),
+        **dict.fromkeys(("export", "guide", "reading", "second_file", "typed"), "gui.dialogs"),
     }
 
     def __getattr__(name: str) -> object:

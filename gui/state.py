@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -24,8 +24,10 @@ if TYPE_CHECKING:
     from engine.tree.tree import Tree
 
     Step = tuple[Inputs, Settings]
+    History = tuple[Step, ...]
     Result = tuple[Analysis, Suggestions]
 
+T = TypeVar("T")
 Action = tuple[Text, Callable[[], object]]
 _MOST_UNDO_STEPS = 200
 
@@ -63,9 +65,9 @@ class State(QObject):
         self.opened_tree: tuple[Tree, str] | None = None  # a saved tree and its file's name; not in the analysis
         self._stored: Step | None = None  # what could be had again without the user's work
         self._wanted: Step | None = None
-        self._undo: tuple[Step, ...] = ()
-        self._redo: tuple[Step, ...] = ()
-        self._shown_history = (self._undo, self._redo)  # as it was when the numbers on show arrived
+        self._undo: History = ()
+        self._redo: History = ()
+        self._shown_history: tuple[History, History] = ((), ())  # as it was when the numbers on show arrived
         self._waiting: list[Callable[[], object]] = []
         self._openings = 0
         self._gesture: object = None
@@ -119,8 +121,6 @@ class State(QObject):
         permit: "Callable[[Analysis, Callable[[], None]], None]" = lambda _, go_on: go_on(),
     ) -> None:
         """Put another analysis in the place of the open one, if `work` succeeds and `permit` calls for it."""
-        self._openings += 1
-        turn = self._openings
 
         def take_its_place(result: "Result") -> None:
             if turn != self._openings:
@@ -137,9 +137,24 @@ class State(QObject):
             self.opened.emit()
 
         def ready(result: "Result") -> None:
-            self.opening = False
             permit(result[0], lambda: take_its_place(result))
 
+        self.read(self._ready_to_show(work), ready, failed)
+        turn = self._openings
+
+    def read(
+        self,
+        work: Callable[[Checkpoint], T],
+        done: Callable[[T], None],
+        failed: Callable[[Problem], None] | None = None,
+    ) -> None:
+        """Read another file, while the open analysis takes no changes. It outdates any that was read before."""
+
+        def ready(result: T) -> None:
+            self.opening = False
+            done(result)
+
+        self._openings += 1
         self._fall_back()
         self.opening = True
         self._run(work, ready, failed)
@@ -194,7 +209,7 @@ class State(QObject):
     def refuse(self, problem: Problem, action: Action | None = None) -> None:
         self.message_changed.emit(Message(problem.text, True, action))
 
-    def _retrace(self, undo: "tuple[Step, ...]", step: "Step", redo: "tuple[Step, ...]") -> None:
+    def _retrace(self, undo: "History", step: "Step", redo: "History") -> None:
         self._undo, self._redo, self._gesture = undo, redo, None
         self._go_to(step)
 
@@ -207,14 +222,10 @@ class State(QObject):
             self.runner.drop()
             self._computed((lazy.analysis.analyse(*step, previous), self.suggestions))
         else:
-            self._run(lambda checkpoint: lazy.analysis.analyse(*step, previous, checkpoint), self._computed)
+            work = self._ready_to_show(lambda checkpoint: lazy.analysis.analyse(*step, previous, checkpoint))
+            self._run(work, self._computed)
 
-    def _run(
-        self,
-        work: "Callable[[Checkpoint], Analysis]",
-        done: "Callable[[Result], None]",
-        failed: Callable[[Problem], None] | None = None,
-    ) -> None:
+    def _ready_to_show(self, work: "Callable[[Checkpoint], Analysis]") -> "Callable[[Checkpoint], Result]":
         earlier = self.suggestions
 
         def ready_to_show(checkpoint: Checkpoint) -> "Result":
@@ -224,11 +235,19 @@ class State(QObject):
                 analysis.evaluation.count_ahead(checkpoint)
             return analysis, lazy.suggestions.suggest(analysis, earlier)
 
+        return ready_to_show
+
+    def _run(
+        self,
+        work: Callable[[Checkpoint], T],
+        done: Callable[[T], None],
+        failed: Callable[[Problem], None] | None = None,
+    ) -> None:
         def refused(problem: Problem) -> None:
             self._fall_back()
             (failed or self.refuse)(problem)
 
-        self.runner.run(ready_to_show, done, refused)
+        self.runner.run(work, done, refused)
 
     def _take(self, result: "Result") -> "Analysis":
         self.analysis, self.suggestions = result

@@ -92,7 +92,7 @@ class Window(QMainWindow):
         if len(paths) > 1:
             self.state.refuse(Problem(Text("Several files were dropped. Drop one at a time.")))
         elif paths:
-            self.files.open_path(paths[0])
+            self.files.offer(paths[0])
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ApplicationPaletteChange:
@@ -181,6 +181,8 @@ class Window(QMainWindow):
     def _bring_forward(self, place: object) -> None:
         if place == "typed":
             self.type_matrices()
+        elif place == "added_file":
+            self.files.ask_to_add()
         elif self.workspace:
             self.workspace.bring_forward(place)
 

@@ -10,6 +10,7 @@ from engine.evaluation.row_outcomes import RowFilter
 from engine.text import Joined, Text
 from gui.dialogs.labels import LabelsDialog
 from gui.dialogs.reading import change_reading
+from gui.dialogs.rows_and_cases.dialog import RowsAndCasesDialog
 from gui.sidebar.costs import CostsPanel
 from gui.sidebar.decision import DecisionPanel
 from gui.sidebar.setup import SetupPanel
@@ -103,6 +104,8 @@ class Workspace(QWidget):
         }
         if place == "labels":
             LabelsDialog(self._state, self.window()).open()
+        elif place == "rows":
+            RowsAndCasesDialog(self._state, self.window()).open()
         elif place == "reading":
             change_reading(self.window(), self._state)
         elif place == "columns":

@@ -47,7 +47,7 @@ class LeftWork:
         return next((origin.name for origin in self.origins if origin), Text("Typed matrices"))
 
     def read_sources(self) -> list[Source | None]:
-        return [origin and self._read(origin) for origin in self.origins]
+        return [self._read(origin) if origin else None for origin in self.origins]
 
     def changed_among(self, sources: Sequence[Source]) -> tuple[str, ...]:
         """The names of the files that are not as they were when the note was written."""
@@ -76,7 +76,7 @@ def write_recovery_note(folder: Path, sources: Sequence[Source | None], settings
             write_bytes(copy, source.content)
         return _Origin(source.name, None, source.checksum)
 
-    origins = tuple(source and origin(source) for source in sources)
+    origins = tuple(origin(source) if source else None for source in sources)
     write_bytes(folder / _NOTE, msgspec.json.encode(_Note(settings, origins, FORMAT_VERSION)))
 
 

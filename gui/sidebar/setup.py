@@ -8,10 +8,11 @@ from engine.analysis import Analysis
 from engine.data.predictions import model_names
 from engine.settings import ModelColumns
 from engine.suggestions import Suggestions
-from engine.text import Joined, Plural, Text, shorten
+from engine.text import Joined, Text, shorten
 from gui.adding_models import add_and_compare, ranking_offer
 from gui.dialogs.model import ModelDialog
 from gui.panel import Panel
+from gui.sidebar.rows_line import RowsLine
 from gui.state import Action, State
 from gui.style import SIDE_MARGIN, SIDE_WIDTH
 from gui.widgets.basics import ElidedLabel, button, caption, column, framed, label, paragraph, row, tooltip
@@ -27,8 +28,7 @@ class SetupPanel(Panel):
         self._drawn_for: object = None
         ask = state.asked_for.emit
         self.file = ElidedLabel(role="heading")
-        self.rows = button("", lambda: ask("left_out"), "link", Text("List the rows that were left out"))
-        self.row_count = label(role="faint")
+        self.rows = RowsLine(ask)
         self.reading = button(
             Text("Preview…"), lambda: ask("reading"), "link", Text("See or change how the file is read")
         )
@@ -75,10 +75,10 @@ class SetupPanel(Panel):
         ):
             self._form.addRow(label(choice.accessibleName()), line)
         heading = row((self.file, 1), self.reading, self.labels, self.edit_typed, gap=0)
-        counts, self._adding = row(self.row_count, self.rows, None, gap=0), row(self.add, None, self.rival, gap=0)
+        self._adding = row(self.add, None, self.rival, gap=0)
         for link in (self.add, self.rival):
             self._adding.setAlignment(link, Qt.AlignmentFlag.AlignLeft)
-        self.setLayout(column(heading, counts, self.guessed, self._form, self._adding, gap=3))
+        self.setLayout(column(heading, self.rows, self.guessed, self._form, self._adding, gap=3))
 
         for choice in self.findChildren(DropDown):
             choice.picked.connect(self._forget_drawn)
@@ -104,7 +104,7 @@ class SetupPanel(Panel):
         source, table = analysis.inputs.source, analysis.table
         names = table.names if table is not None else ()
         self.file.show_text(source.name if source else Text("Typed matrices"))
-        self._show_row_counts(analysis)
+        self.rows.redraw(analysis)
         for part in (self.reading, self.labels):
             part.setVisible(table is not None)
         self.edit_typed.setVisible(table is None)
@@ -171,19 +171,6 @@ class SetupPanel(Panel):
     def add_model(self) -> None:
         offered = self.state.suggestions.models if self.state.suggestions else ()
         ModelDialog(self, self.state, next(iter(offered), ModelColumns()), self._add).open()
-
-    def _show_row_counts(self, analysis: Analysis) -> None:
-        evaluation = analysis.evaluation
-        rows = evaluation.shown.matrix.rows if evaluation else len(analysis.table or ())
-        left_out = len(evaluation.cases.left_out) if evaluation and evaluation.cases else 0
-        used = Plural("{n} row used,", "{n} rows used,", rows)
-        tested = Plural("{n} row tested", "{n} rows tested", rows)
-        if analysis.tree and analysis.tree.method in ("test", "holdout"):
-            self.row_count.setText(str(tested))
-        else:
-            self.row_count.setText(str(used if left_out else Plural("{n} row", "{n} rows", rows)))
-        self.rows.setText(str(Plural("{n} left out", "{n} left out", left_out)))
-        self.rows.setVisible(left_out > 0)
 
     def _show_positive(self, analysis: Analysis, classes: tuple[str, ...]) -> None:
         evaluation = analysis.evaluation

@@ -123,6 +123,7 @@ def test_reload_and_next_month_keep_the_set_up(user, table_file):
     user.press("F5")
     assert metrics(user)["Total cost"] == "20"
     user.drop(table_file(BRAZILIAN + 2 * "sim;não;0,1\r\n", "april.csv"))
+    user.click("Open it instead")
     assert metrics(user)["Total cost"] == "30"
     user.click("Start afresh")
     user.click("Discard")
@@ -147,14 +148,14 @@ def test_a_file_with_no_truth_is_asked_about(user, table_file):
 def test_long_work_shows_progress_and_is_cancelled(biopsies, qtbot, monkeypatch):
     before, stopped = metrics(biopsies), threading.Event()
 
-    def endless(path, checkpoint, *_):
+    def endless(path, beside, checkpoint):
         try:
             while not stopped.wait(0.01):
                 checkpoint(Text("Reading the file"), 0.5)
         finally:
             stopped.set()
 
-    monkeypatch.setattr(opening, "open_file", endless)
+    monkeypatch.setattr(opening, "look_at", endless)
     biopsies.drop(EXAMPLES / "rain.csv", wait=False)
     qtbot.waitUntil(lambda: "Reading the file…" in biopsies.words())
     biopsies.click("Cancel")

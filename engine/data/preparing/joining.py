@@ -13,7 +13,7 @@ from engine.data.layout.table_layout import distinct_names
 from engine.data.preparing.results import Matches
 from engine.data.preparing.series import Cells, distinct, ids_of, picked, series, with_cells
 from engine.data.table import Absence, Column, Table
-from engine.findings import Finding, Severity
+from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem
 from engine.text import LONGEST_LIST, Joined, Text
 
@@ -90,7 +90,8 @@ def unmatched_finding(matches: Matches) -> Finding | None:
         Text("Only in that file: {ids}.", ids=there) if len(matches.only_there) else None,
         _lost_zeros(matches),
     )
-    return Finding("rows_unmatched", Severity.WARNING if matches.matched < matches.rows else Severity.NOTE, text)
+    severity = Severity.WARNING if matches.matched < matches.rows else Severity.NOTE
+    return Finding("rows_unmatched", severity, text, Remedy(Text("List them"), "rows"))
 
 
 def _partners(ours: Cells, theirs: Cells) -> tuple[Ints, Ints]:

@@ -1,15 +1,18 @@
 """How the files' rows became the cases judged, in words: for the window, the reports and the methods paragraph."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 
 from engine.analysis import Analysis
 from engine.data.left_out import listed
+from engine.data.preparing.results import Matches
 from engine.data.preparing.wording import describe
 from engine.number_format import Number
 from engine.present.blocks import Grid, Listing
-from engine.text import Plural, Text
+from engine.text import Joined, Plural, Text
+
+_MOST_IDS_SHOWN = 2000  # of each side
 
 
 def account_lines(analysis: Analysis) -> list[tuple[Text, int]]:
@@ -27,7 +30,7 @@ def account_lines(analysis: Analysis) -> list[tuple[Text, int]]:
 
 
 def in_force(analysis: Analysis) -> list[Text]:
-    """One short line for each step of the preparation."""
+    """One short line for each step of the preparation, and for each column that says what a row stands for."""
     preparation, lines = analysis.settings.preparation, []
     for source, added in zip(analysis.inputs.added, preparation.added, strict=True):
         if added.ids:
@@ -38,7 +41,23 @@ def in_force(analysis: Analysis) -> list[Text]:
         lines.append(Text("Only rows where {conditions}", conditions=describe(preparation.where)))
     if stacking := preparation.stacking:
         lines.append(Text("Models named in {column:q}, matched by {id:q}", column=stacking.models_in, id=stacking.id))
+    setup = analysis.settings.setup
+    if setup.count is not None:
+        lines.append(Text("Each row counts as {column:q} cases", column=setup.count))
+    if setup.subject is not None:
+        lines.append(Text("Subjects identified by {column:q}", column=setup.subject))
+    if setup.amount is not None:
+        lines.append(Text("Amounts at stake in {column:q}", column=setup.amount))
     return lines
+
+
+def added_file_lines(analysis: Analysis) -> list[Text]:
+    """One for each added file, with how a join's ids met."""
+    joins = iter(analysis.prepared.joins if analysis.prepared else ())
+    return [
+        Joined(line, next(joins).summary if added.ids else None, between=". ")
+        for added, line in zip(analysis.settings.preparation.added, in_force(analysis), strict=False)
+    ]
 
 
 def account_grid(analysis: Analysis) -> Grid | None:
@@ -50,14 +69,7 @@ def account_grid(analysis: Analysis) -> Grid | None:
 
 
 def unmatched_listing(analysis: Analysis) -> Listing | None:
-    prepared = analysis.prepared
-    sides = [
-        (ids, Text("not in {file}", file=matches.file) if here else Text("only in {file}", file=matches.file))
-        for matches in (prepared.joins if prepared else ())
-        for here, ids in ((True, matches.only_here), (False, matches.only_there))
-        if len(ids)
-    ]
-    if not sides:
+    if not (sides := _unmatched(analysis.prepared.joins if analysis.prepared else ())):
         return None
 
     def batches() -> Iterator[pa.Table]:
@@ -65,6 +77,25 @@ def unmatched_listing(analysis: Analysis) -> Listing | None:
 
     length = sum(len(ids) for ids, _ in sides)
     return Listing("unmatched_ids", Text("Ids with no partner"), (Text("Id"), Text("Where")), length, batches)
+
+
+def unmatched_grid(joins: Sequence[Matches]) -> Grid | None:
+    """The first of them, for the window."""
+    if not (sides := _unmatched(joins)):
+        return None
+    rows = [(one, side) for ids, side in sides for one in ids[:_MOST_IDS_SHOWN].to_pylist()]
+    more = sum(len(ids) for ids, _ in sides) - len(rows)
+    note = Text("The exported report lists these and {n} more.", n=more) if more else None
+    return Grid("unmatched_ids", Text("Ids with no partner"), (Text("Id"), Text("Where")), rows, note)
+
+
+def _unmatched(joins: Sequence[Matches]) -> list[tuple[pa.Array, Text]]:
+    return [
+        (ids, Text("not in {file}", file=matches.file) if here else Text("only in {file}", file=matches.file))
+        for matches in joins
+        for here, ids in ((True, matches.only_here), (False, matches.only_there))
+        if len(ids)
+    ]
 
 
 def method_sentences(analysis: Analysis) -> Iterator[Text]:

@@ -1,0 +1,40 @@
+"""A condition's value as the user reads and types it."""
+
+from engine.data.numbers import TwoReadings, parse_typed
+from engine.data.preparing.conditions import Offer
+from engine.number_format import Number
+from engine.text import Plural, Text
+
+
+def shown_value(offer: Offer, value: str) -> str:
+    if not value:
+        return str(Text("(missing)"))
+    try:
+        return str(Number(float(value), "exact")) if offer.kind == "number" else value
+    except ValueError:  # a condition from the command line may name a word among the numbers
+        return value
+
+
+def typed_value(offer: Offer, typed: str, reading: int | None = None) -> str | None:
+    """None for nothing typed. Of two readings of 1.500, `reading` says which is meant."""
+    if offer.kind != "number" or not typed.strip():
+        return typed.strip() or None
+    try:
+        number = parse_typed(typed)
+    except TwoReadings as doubt:
+        if reading is None:
+            raise
+        number = doubt.readings[reading]
+    return repr(number).removesuffix(".0")
+
+
+def value_hint(offer: Offer) -> Text:
+    if offer.lowest is None or offer.highest is None:
+        return Text("Type a value")
+    return Text("{low} to {high}", low=shown_value(offer, offer.lowest), high=shown_value(offer, offer.highest))
+
+
+def kept_sentence(kept: int, rows: int) -> Text:
+    if not kept:
+        return Text("No row meets these conditions, so they are not applied.")
+    return Plural("{n} row of {total} is kept.", "{n} rows of {total} are kept.", kept, total=rows)

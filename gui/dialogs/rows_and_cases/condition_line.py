@@ -1,0 +1,140 @@
+"""One condition on the rows: a column, a comparison and a value, each picked from a list where it can be."""
+
+from PySide6.QtCore import QDate, QLocale, Qt, QTimer, Signal
+from PySide6.QtWidgets import QDateEdit, QLineEdit, QWidget
+
+from engine.data.preparing.conditions import Offer
+from engine.data.preparing.wording import operator_words
+from engine.language import current_language
+from engine.present.sidebar.conditions import shown_value, typed_value, value_hint
+from engine.settings import Condition
+from engine.settings.preparation import Operator
+from engine.text import Text
+from gui.widgets.basics import button, column, label, named, row
+from gui.widgets.drop_down import DropDown
+from gui.widgets.inline_error import InlineError
+
+_PAUSE_MS = 350  # in typing, after which the rows are counted
+_ISO = Qt.DateFormat.ISODate
+
+
+class ConditionLine(QWidget):
+    edited = Signal()
+    alternative_asked = Signal()
+    removed = Signal()
+
+    def __init__(self, names: tuple[str, ...], name: str | None, operator: Operator | None, value: str | None) -> None:
+        super().__init__()
+        self.name, self._operator, self._value = name, operator, value
+        self.offer: Offer | None = None  # what the column holds, once that is known
+        self.lead = label(role="faint")
+        self.column, self.operator = DropDown(Text("Column")), DropDown(Text("Comparison"))
+        self.column.setPlaceholderText(str(Text("Choose a column")))
+        self.column.fill_names(names, name)
+        self.listed = DropDown(Text("Value"))
+        self.listed.setPlaceholderText(str(Text("Choose a value")))
+        self.typed = named(QLineEdit(), Text("Value"))
+        self.date = named(QDateEdit(), Text("Date"))
+        self.date.setCalendarPopup(True)
+        self.date.setKeyboardTracking(False)
+        self.date.setLocale(QLocale(current_language()))
+        self.date.setDisplayFormat("d MMM yyyy")
+        self.alternative = button(Text("or…"), self.alternative_asked.emit, "link", Text("Keep another value too"))
+        self.remove = named(button("✕", self.removed.emit, "link"), Text("Remove this condition"))
+        self.inline_error = InlineError()
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        for part in (self.column, self.operator, self.alternative):
+            policy = part.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            part.setSizePolicy(policy)
+        self.lead.setFixedWidth(self.fontMetrics().horizontalAdvance(str(Text("and"))) + 4)
+        value_fields = row(self.listed, self.typed, self.date, gap=0)
+        line = row(self.lead, (self.column, 5), (self.operator, 4), (value_fields, 5), self.alternative, self.remove)
+        line.setSpacing(4)
+        self.setLayout(column(line, self.inline_error, gap=2))
+
+        self.column.picked.connect(self._pick_column)
+        self.operator.picked.connect(self._pick_operator)
+        self.listed.picked.connect(self._set_value)
+        self.date.dateChanged.connect(lambda date: self._set_value(date.toString(_ISO)))
+        self.typed.textEdited.connect(lambda: self._pause.start())
+        self.typed.editingFinished.connect(self.commit)
+        self._pause.timeout.connect(self._take_typed)
+        self._fill()
+
+    @property
+    def condition(self) -> Condition | None:
+        """None while a part is missing."""
+        if self.name is None or self._operator is None or self._value is None:
+            return None
+        return Condition(self.name, self._operator, self._value)
+
+    @property
+    def equality_on(self) -> str | None:
+        return self.name if self._operator == "=" else None
+
+    def commit(self) -> bool:
+        """Take what is being typed. False if it is refused."""
+        self.date.interpretText()
+        if self._pause.isActive():
+            self._take_typed()
+        return self.inline_error.isHidden()
+
+    def know(self, offer: Offer) -> None:
+        self.offer, self._operator = offer, self._operator or offer.operators[0]
+        if self._value is None and offer.kind == "date":
+            self._value = offer.lowest
+        self._fill()
+
+    def stand(self, first: bool, is_alternative: bool, offers_another: bool) -> None:
+        self.lead.setText("" if first else str(Text("or") if is_alternative else Text("and")))
+        for part in (self.column, self.operator):
+            part.setVisible(not is_alternative)
+        self.alternative.setVisible(offers_another and self._operator == "=")
+
+    def _fill(self) -> None:
+        offer, value = self.offer, self._value
+        operators = dict.fromkeys((*offer.operators, self._operator or "=")) if offer else ()
+        self.operator.fill([(one, operator_words(offer.kind, one)) for one in operators if offer], self._operator)
+        field: QWidget = self.listed
+        if offer is None:
+            self.listed.fill([], None)
+        elif offer.kind == "date" and QDate.fromString(value or "", _ISO).isValid():
+            field = self.date
+            self.date.blockSignals(True)
+            self.date.setDate(QDate.fromString(value or "", _ISO))
+            self.date.blockSignals(False)
+        elif offer.values and self._operator in ("=", "!="):
+            values = dict.fromkeys(offer.values if value is None else (*offer.values, value))
+            self.listed.fill([(one, shown_value(offer, one)) for one in values], value)
+        else:
+            field = self.typed
+            self.typed.setText("" if value is None else shown_value(offer, value))
+            self.typed.setPlaceholderText(str(value_hint(offer)))
+        for candidate in (self.listed, self.typed, self.date):
+            candidate.setVisible(candidate is field)
+        for part in (self.operator, field):
+            part.setEnabled(offer is not None)
+        self.inline_error.hide()
+
+    def _pick_column(self, name: str) -> None:
+        if name != self.name:
+            self.name, self._operator, self._value, self.offer = name, None, None, None
+            self._fill()
+            self.edited.emit()
+
+    def _pick_operator(self, operator: Operator) -> None:
+        self.commit()
+        self._operator = operator
+        self._fill()
+        self.edited.emit()
+
+    def _take_typed(self) -> None:
+        self._pause.stop()
+        offer, typed = self.offer, self.typed.text()
+        if offer:
+            self.inline_error.attempt(lambda reading: self._set_value(typed_value(offer, typed, reading)))
+
+    def _set_value(self, value: str | None) -> None:
+        self._value = value
+        self.edited.emit()

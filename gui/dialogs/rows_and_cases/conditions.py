@@ -1,0 +1,155 @@
+"""Only rows where…: the conditions as they are built, and how many rows they keep."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from engine.data.preparing.conditions import Offer, offer, rows_kept
+from engine.data.table import Table
+from engine.present.sidebar.conditions import kept_sentence
+from engine.problems import Problem
+from engine.progress import Checkpoint
+from engine.settings import Condition
+from engine.settings.preparation import Operator
+from engine.text import Text
+from gui.dialogs.rows_and_cases.changes import change_preparation
+from gui.dialogs.rows_and_cases.condition_line import ConditionLine
+from gui.runner import Runner
+from gui.state import State
+from gui.widgets.basics import button, column, empty, label, paragraph, row
+
+Where = tuple[Condition, ...]
+
+
+class Conditions(QWidget):
+    """The rows are counted in the background, and conditions that keep some are then applied."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self._table: Table | None = None
+        self._in_force: Where = ()
+        self._sent: Where = ()
+        self._gesture: object = None  # the edits since the lines were last filled, which are undone as one
+        self.runner = Runner(self)
+        self.lines: list[ConditionLine] = []
+        self._list = column(gap=4)
+        self.add = button(Text("+ Add a condition"), self._add_condition, "link")
+        self.kept = paragraph(role="heading")
+        heading = row(label(Text("Only rows where…"), "heading"), None, self.add)
+        self.setLayout(column(heading, self._list, self.kept, gap=4))
+
+    @property
+    def where(self) -> Where:
+        return tuple(dict.fromkeys(filter(None, (line.condition for line in self.lines))))
+
+    def redraw(self) -> None:
+        """What is being built stays, unless an undo or another file has changed what it was built on."""
+        assert self._state.analysis and self._state.analysis.prepared
+        prepared = self._state.analysis.prepared
+        where = prepared.preparation.where
+        if prepared.combined is not self._table or where not in (self._in_force, self._sent):
+            self._table, self._sent, self._gesture, self.lines = prepared.combined, where, None, []
+            empty(self._list)
+            for condition in where:
+                self._add_line(prepared.combined.column(condition.column).name, condition.operator, condition.value)
+            self._count()
+        self._in_force = where
+
+    def commit(self) -> bool:
+        """Apply what is being typed or counted. False if a value is refused."""
+        refused = [line for line in self.lines if not line.commit()]
+        if not refused:
+            self.runner.drop()
+            self._apply()
+        return not refused
+
+    def _add_condition(self) -> None:
+        line = self._add_line()
+        self._count()
+        line.column.setFocus()
+
+    def _add_alternative(self, to: ConditionLine) -> None:
+        line = self._add_line(to.name, "=")
+        self._count()
+        line.listed.setFocus()
+
+    def _add_line(
+        self, name: str | None = None, operator: Operator | None = None, value: str | None = None
+    ) -> ConditionLine:
+        assert self._table is not None
+        line = ConditionLine(self._table.names, name, operator, value)
+        if known := next((other.offer for other in self.lines if other.name == name), None):
+            line.know(known)
+        line.edited.connect(self._edited)
+        line.alternative_asked.connect(partial(self._add_alternative, line))
+        line.removed.connect(partial(self._remove, line))
+        self.lines.append(line)
+        self._list.addWidget(line)
+        return line
+
+    def _remove(self, line: ConditionLine) -> None:
+        self.add.setFocus()
+        self.lines.remove(line)
+        line.hide()
+        line.deleteLater()
+        self._edited()
+
+    def _edited(self) -> None:
+        self._gesture = self._gesture or object()
+        self._count()
+
+    def _arrange(self) -> None:
+        """Alternatives stand together, so that each "or" is read with its own column."""
+        groups: dict[object, list[ConditionLine]] = {}
+        for line in self.lines:
+            groups.setdefault(line.equality_on or line, []).append(line)
+        self.lines = [line for group in groups.values() for line in group]
+        for place, line in enumerate(self.lines):
+            self._list.insertWidget(place, line)
+            group = groups[line.equality_on or line]
+            line.stand(first=place == 0, is_alternative=line is not group[0], offers_another=line is group[-1])
+
+    def _count(self) -> None:
+        table, preparation = self._table, self._state.settings.preparation
+        assert table is not None
+        self._arrange()
+        preparation = preparation.but(where=self.where)
+        unknown = {line.name for line in self.lines if line.name is not None and line.offer is None}
+
+        def look(checkpoint: Checkpoint) -> dict[str, Offer]:
+            offers = {}
+            for name in unknown:
+                checkpoint(Text("Choosing the rows"))
+                offers[name] = offer(table, name, preparation.month_first)
+            return offers
+
+        if unknown:
+            self.runner.run(look, self._looked, self._refused)
+        elif preparation.where:
+            self.kept.setText(f"{Text('Counting')}…")
+            self.runner.run(lambda _: rows_kept(table, preparation), partial(self._counted, len(table)), self._refused)
+        else:
+            self.runner.drop()
+            self.kept.setText(str(Text("With no condition, every row is kept.")))
+            self._apply()
+        self.kept.setEnabled(bool(preparation.where))
+
+    def _looked(self, offers: dict[str, Offer]) -> None:
+        for line in self.lines:
+            if line.offer is None and line.name in offers:
+                line.know(offers[line.name])
+        self._count()
+
+    def _counted(self, rows: int, kept: int) -> None:
+        self.kept.setText(f"{'' if kept else '⚠ '}{kept_sentence(kept, rows)}")
+        if kept:
+            self._apply()
+
+    def _refused(self, problem: Problem) -> None:
+        self.kept.setText(f"⚠ {problem}")
+
+    def _apply(self) -> None:
+        if self._gesture and set(self.where) != set(self._state.settings.preparation.where):
+            self._sent = self.where
+            change_preparation(self._state, self._gesture, where=self.where)

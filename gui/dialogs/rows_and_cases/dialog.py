@@ -1,0 +1,123 @@
+"""Rows and cases: the choices on the left, and beside them the account that they lead to."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from engine.analysis import Analysis
+from engine.data.preparing import Prepared
+from engine.data.source import Source
+from engine.number_format import Number
+from engine.present.rows.account import account_lines, added_file_lines, unmatched_grid
+from engine.second_file import removing_file
+from engine.text import Text
+from gui.dialogs.dialog import Dialog
+from gui.dialogs.rows_and_cases.conditions import Conditions
+from gui.dialogs.rows_and_cases.roles import Roles
+from gui.state import Message, State
+from gui.widgets.basics import (
+    ElidedLabel,
+    LabelRole,
+    button,
+    card,
+    column,
+    empty,
+    framed,
+    label,
+    paragraph,
+    row,
+    scrolling,
+)
+from gui.widgets.grid_view import GridView
+from gui.widgets.progress import ProgressStrip
+
+
+class RowsAndCasesDialog(Dialog):
+    """Each change takes effect at once, behind the dialog, and can be undone."""
+
+    def __init__(self, state: State, parent: QWidget) -> None:
+        super().__init__(parent, Text("Rows and cases"), 1000, 540)
+        self._state = state
+        self.conditions, self.roles = Conditions(state), Roles(state)
+        self._files = column(gap=2)
+        tip = Text("Join a file by an id, or add its rows")
+        self.add_file = button(Text("+ Add a file…"), partial(state.asked_for.emit, "added_file"), "link", tip)
+        files = card(row(label(Text("Files"), "heading"), None, self.add_file), self._files)
+        choices = scrolling(framed(column(card(self.conditions), card(self.roles), files, None)))
+
+        self._account = column(gap=4)
+        self.left_out = button(Text("List the rows that were left out"), self._list_left_out, "link")
+        title = paragraph(Text("From the file's rows to the cases judged"), "heading")
+        self.unmatched = GridView(Text("Ids with no partner"))
+        self.unmatched.table.horizontalHeader().setStretchLastSection(True)
+        self._unmatched = card(self.unmatched)
+        results = column(card(title, self._account, row(self.left_out, None), None), (self._unmatched, 1))
+
+        self.status = paragraph()
+        self._status = framed(column(self.status, margin=6), "problem")
+        self.undo = button(Text("Undo"), state.undo)
+        self.undo.setShortcut(QKeySequence.StandardKey.Undo)
+        about = label(Text("Your files are not changed."), "faint")
+        bottom = row(about, None, ProgressStrip(state.runner), self.undo, button(Text("Done"), self.accept, "primary"))
+        self.setLayout(column((row((choices, 2), (results, 1)), 1), self._status, bottom, margin=12))
+        state.changed.connect(self._redraw)
+        state.message_changed.connect(self._tell)
+        state.opened.connect(self.reject)
+        self._redraw()
+
+    def accept(self) -> None:
+        if self.conditions.commit():
+            super().accept()
+
+    def _redraw(self) -> None:
+        analysis = self._state.analysis
+        if analysis is None or analysis.prepared is None:
+            return
+        self.conditions.redraw()
+        self.roles.redraw()
+        self._show_files(analysis, analysis.prepared)
+        self._show_account(analysis)
+        unmatched = unmatched_grid(analysis.prepared.joins)
+        self._unmatched.setVisible(unmatched is not None)
+        if unmatched:
+            self.unmatched.show_grid(unmatched)
+        self._tell(Message(analysis.question.text) if analysis.question else None)
+        self.undo.setEnabled(self._state.can_undo)
+
+    def _show_files(self, analysis: Analysis, prepared: Prepared) -> None:
+        empty(self._files)
+        self._files.addWidget(ElidedLabel(prepared.files[0].name))
+        for place, line in enumerate(added_file_lines(analysis)):
+            remove = button(Text("Remove"), partial(self._remove_file, analysis.inputs.added[place]), "link")
+            self._files.addLayout(row((paragraph(line), 1), remove))
+
+    def _show_account(self, analysis: Analysis) -> None:
+        empty(self._account)
+        for reason, count in account_lines(analysis):
+            role: LabelRole = "faint" if count < 0 else ""
+            number = label(f"− {Number(-count, 'count')}" if count < 0 else Number(count, "count"), role)
+            number.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
+            self._account.addLayout(row((paragraph(reason, role), 1), number))
+        cases = analysis.evaluation and analysis.evaluation.cases
+        self.left_out.setVisible(bool(cases and len(cases.left_out)))
+
+    def _tell(self, message: Message | None) -> None:
+        self.status.setText(f"⚠ {message.text}" if message else "")
+        self._status.setVisible(message is not None)
+
+    def _remove_file(self, source: Source) -> None:
+        state = self._state
+
+        def remove() -> None:
+            if state.analysis and source in state.inputs.added:
+                inputs, settings = removing_file(state.analysis, state.inputs.added.index(source))
+                state.change(settings, inputs)
+
+        self.add_file.setFocus()
+        state.when_computed(remove)
+
+    def _list_left_out(self) -> None:
+        self.accept()
+        self._state.asked_for.emit("left_out")

@@ -1,0 +1,100 @@
+"""What a row stands for: how many cases, whose they are, the amount at stake, and which model's it is."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from engine.data.guessing.case_roles import RoleCandidates, role_candidates
+from engine.settings import Stacking
+from engine.text import Text
+from gui.dialogs.rows_and_cases.changes import change_preparation
+from gui.runner import Runner
+from gui.state import State
+from gui.widgets.basics import column, label, paragraph
+from gui.widgets.drop_down import DropDown
+
+_NONE = Text("(none)")
+
+
+class Roles(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self._drawn_for: object = None
+        self._picked_on: object = None
+        self._candidates = RoleCandidates()
+        self._runner = Runner(self)
+        self.count = DropDown(Text("Each row counts as"))
+        self.subject = DropDown(Text("The subject's id"))
+        self.amount = DropDown(Text("The amount at stake"))
+        self.models_in = DropDown(Text("Models named in"))
+        self.case_id = DropDown(Text("The same case by"))
+        self.case_id.setPlaceholderText(str(Text("Choose a column")))
+        purposes = {
+            self.count: Text("For a table of counts, where a row with 7 is seven cases."),
+            self.subject: Text("If a patient or customer has several rows, so that intervals allow for it."),
+            self.amount: Text("A cost typed with % is then that share of each row's amount."),
+            self.models_in: Text("If several models' rows stand one under another."),
+            self.case_id: Text("The id that pairs one model's row with another's."),
+        }
+        grid = QGridLayout()
+        self._lines = {
+            field: (label(field.accessibleName()), field, paragraph(purposes[field], "faint")) for field in purposes
+        }
+        for place, parts in enumerate(self._lines.values()):
+            for at, part in enumerate(parts):
+                grid.addWidget(part, place, at)
+        grid.setColumnStretch(1, 2)
+        grid.setColumnStretch(2, 3)
+        self.setLayout(column(label(Text("What a row stands for"), "heading"), grid, gap=4))
+        for role in ("count", "subject", "amount"):
+            getattr(self, role).picked.connect(partial(self._pick_role, role))
+        self.models_in.picked.connect(self._pick_stacking)
+        self.case_id.picked.connect(self._pick_stacking)
+
+    def redraw(self) -> None:
+        analysis = self._state.analysis
+        assert analysis and analysis.prepared and analysis.table is not None
+        table, setup, tree = analysis.table, analysis.settings.setup, analysis.settings.tree
+        setup = setup.but(truth=tree.target) if tree else setup
+        if (table, setup) != self._drawn_for:
+            self._drawn_for = (table, setup)
+            self._runner.run(lambda _: role_candidates(table, setup), self._offer, self._state.refuse)
+        self._fill_roles()
+        stacking, stacked = self._state.settings.preparation.stacking, analysis.prepared.kept
+        # A refused pairing keeps its lists, so that another id can be tried.
+        unfinished = stacking is None and self._state.analysis is self._picked_on
+        if not unfinished:
+            self.models_in.fill_names(
+                stacked.names, stacked.column(stacking.models_in).name if stacking else None, _NONE
+            )
+            self.case_id.fill_names(stacked.names, stacked.column(stacking.id).name if stacking else None)
+        self._show_case_id()
+
+    def _offer(self, candidates: RoleCandidates) -> None:
+        self._candidates = candidates
+        self._fill_roles()
+
+    def _fill_roles(self) -> None:
+        setup, offered = self._state.settings.setup, self._candidates
+        for field, names, chosen, nothing in (
+            (self.count, offered.counts, setup.count, Text("(one case)")),
+            (self.subject, offered.subjects, setup.subject, _NONE),
+            (self.amount, offered.amounts, setup.amount, _NONE),
+        ):
+            field.fill_names(tuple(dict.fromkeys(filter(None, (*names, chosen)))), chosen, nothing)
+
+    def _pick_role(self, role: str, name: str | None) -> None:
+        settings = self._state.settings
+        self._state.change(settings.but(setup=settings.setup.but(**{role: name})))
+
+    def _pick_stacking(self) -> None:
+        state, models_in, case_id = self._state, self.models_in.value, self.case_id.value
+        self._picked_on = state.analysis
+        self._show_case_id()
+        if models_in is None or case_id is not None:
+            change_preparation(state, stacking=models_in and Stacking(models_in, case_id))
+
+    def _show_case_id(self) -> None:
+        for part in self._lines[self.case_id]:
+            part.setVisible(self.models_in.value is not None)

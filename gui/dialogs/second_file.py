@@ -1,0 +1,131 @@
+"""A second file beside the open one: join it by an id, add its rows, or open it in place of the first."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
+
+from engine.data.preparing.results import Matches
+from engine.present.rows.account import unmatched_grid
+from engine.problems import Problem
+from engine.second_file import Fit, adding_file, try_join
+from engine.text import Plural, Text, shorten
+from gui.dialogs.dialog import Dialog
+from gui.runner import Runner
+from gui.state import State
+from gui.widgets.basics import ElidedLabel, Part, button, card, column, paragraph, row
+from gui.widgets.drop_down import DropDown
+from gui.widgets.grid_view import GridView
+
+_WIDTH = 660
+
+
+class SecondFileDialog(Dialog):
+    """Offers only what fits, the likeliest first. When nothing does, the user may name the ids."""
+
+    def __init__(self, parent: QWidget, state: State, fit: Fit, open_it: Callable[[], None]) -> None:
+        super().__init__(parent, Text("A second file"))
+        assert state.analysis and state.analysis.prepared
+        source = fit.source
+        self._state, self._analysis, self._source, self._other = state, state.analysis, source, fit.table
+        self._runner = Runner(self)
+        table = state.analysis.prepared.combined
+        actions = {
+            "join": (Text("Join by an id"), lambda: self._add(self._ids)),
+            "append": (Text("Add its rows"), lambda: self._add(None)),
+            "open": (Text("Open it instead"), open_it),
+        }
+        best = "join" if fit.best == "open" else fit.best
+        self.join, self.append, self.replace = buttons = [
+            button(title, partial(self._choose, action), "primary" if way == best else "")
+            for way, (title, action) in actions.items()
+        ]
+        for one in buttons:
+            one.setFixedWidth(max(other.sizeHint().width() for other in buttons) + 24)
+
+        self.id_here, self.id_there = (DropDown(Text("Id in {file}", file=one.name)) for one in (table, fit.table))
+        ids = fit.joins[0].ids if fit.joins else (None, None)
+        for choice, names, chosen in zip(
+            (self.id_here, self.id_there), (table.names, fit.table.names), ids, strict=True
+        ):
+            choice.setPlaceholderText(str(Text("Choose a column")))
+            choice.fill_names(names, chosen)
+            choice.picked.connect(self._match)
+        self.matched = paragraph()
+        self.unmatched = GridView(Text("Ids with no partner"))
+        self.unmatched.table.horizontalHeader().setStretchLastSection(True)
+        pickers = (column(ElidedLabel(c.accessibleName(), "faint"), c, gap=2) for c in (self.id_here, self.id_there))
+        joining = paragraph(Text("Puts its columns beside the rows that have the same id."))
+        appending = Plural(
+            "Puts its {n} row under the {total} that are open. Groups can then show each file apart.",
+            "Puts its {n} rows under the {total} that are open. Groups can then show each file apart.",
+            len(fit.table),
+            total=len(table),
+        )
+        replacing = (
+            Text("Judges it alone, with the same set-up.") if fit.keeps_setup else Text("Starts a new analysis.")
+        )
+        cards = {
+            "join": _way(self.join, joining, row(*((picker, 1) for picker in pickers)), self.matched, self.unmatched),
+            "append": _way(self.append, paragraph(appending)),
+            "open": _way(self.replace, paragraph(replacing)),
+        }
+        if fit.best == "open":
+            question = Text(
+                "{file} seems to share no id with {first}, and too few columns for its rows to be added. "
+                "If they do share an id, choose it.",
+                file=shorten(source.name),
+                first=shorten(table.name),
+            )
+        else:
+            question = Text("What should be done with {file}?", file=shorten(source.name))
+        ways = sorted(cards, key=lambda way: way != best)
+        cancel = row(None, button(Text("Cancel"), self.reject))
+        layout = column(paragraph(question, "lead"), *(cards[way] for way in ways), cancel, margin=12)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        layout.addStrut(_WIDTH)
+        self.setLayout(layout)
+        cards["join"].setVisible(bool(fit.joins) or best == "join")
+        cards["append"].setVisible(fit.can_append)
+        self._default = self.join if best == "join" else self.append
+        self._default.setDefault(True)
+        state.opened.connect(self.reject)
+        self._match()
+        self._default.setFocus()
+
+    @property
+    def _ids(self) -> tuple[str, str]:
+        return self.id_here.value, self.id_there.value
+
+    def _match(self) -> None:
+        analysis, other, ids = self._analysis, self._other, self._ids
+        self.join.setEnabled(all(ids))
+        self.unmatched.hide()
+        self.matched.setText(f"{Text('Matching the ids')}…" if all(ids) else "")
+        if all(ids):
+            self._runner.run(lambda _: try_join(analysis, other, ids), self._show_matches, self._refused)
+
+    def _show_matches(self, matches: Matches) -> None:
+        self.matched.setText(str(matches.summary))
+        if grid := unmatched_grid([matches]):
+            self.unmatched.show_grid(grid)
+            self.unmatched.fit_height(5)
+            self.unmatched.show()
+
+    def _refused(self, problem: Problem) -> None:
+        self.matched.setText(f"⚠ {problem}")
+        self.id_there.setFocus()  # lest it pass to a button that does something else
+        self.join.setEnabled(False)
+
+    def _choose(self, action: Callable[[], None]) -> None:
+        self.accept()
+        action()
+
+    def _add(self, ids: tuple[str, str] | None) -> None:
+        assert self._state.analysis
+        inputs, settings = adding_file(self._state.analysis, self._source, ids)
+        self._state.change(settings, inputs)
+
+
+def _way(action: QPushButton, *about: Part) -> QFrame:
+    return card(row(column(action, None), (column(None, *about, None, gap=6), 1), gap=12))
