@@ -7,6 +7,7 @@ from typing import Any
 
 from engine.analysis import Analysis
 from engine.api.options import ONLY_TO_EVALUATE, ONLY_TO_LEARN, Options
+from engine.api.preparation_options import one_or_many
 from engine.api.run import run
 from engine.report.json_result import json_result
 
@@ -26,6 +27,11 @@ def _analysis(file: object, options: dict[str, Any], learning: bool, keep_bytes:
         options["test"] = _frames().rows_source(test, "test DataFrame")
     if not isinstance(costs := options.get("costs"), str | PathLike | None):
         options["costs"] = _frames().costs_source(costs)
+    for role in {"append", "join"} & set(options):
+        options[role] = [
+            one if isinstance(one, str | PathLike) else _frames().rows_source(one, f"DataFrame {number}")
+            for number, one in enumerate(one_or_many(options[role]), 2)
+        ]
     rows = Path(file) if isinstance(file, str | PathLike) else _frames().rows_source(file, "DataFrame")
     return run(rows, Options(**options), learning, keep_bytes)
 

@@ -44,6 +44,13 @@ class Options:
     threshold: float | None = None
     goal: str | None = None
 
+    where: str | Sequence[str] = ()
+    month_first: bool = False
+    append: str | PathLike[str] | Sequence[str | PathLike[str]] = ()
+    join: str | PathLike[str] | Sequence[str | PathLike[str]] = ()
+    id: str | Sequence[str] = ()
+    models_in: str | None = None
+
     count: str | None = None
     no_count: bool = False
     subject: str | None = None

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
 from engine.api.options import Options, apply_options, wanted_cutoffs, wanted_decision
+from engine.api.preparation_options import wanted_preparation
 from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.source import Source
@@ -61,6 +62,11 @@ def _first_analysis(file: Path | Source, options: Options, learning: bool, keep_
     set_vocabulary(settings.vocabulary)
     if options.test is not None:
         inputs = replace(inputs, test_source=_source(options.test))
+    preparation, added = wanted_preparation(settings.preparation, options)
+    if settings.typed and preparation != settings.preparation:
+        raise Problem(Text("{file} holds a confusion matrix, and no rows to choose from or add to.", file=file.name))
+    settings = settings.but(preparation=preparation)
+    inputs = replace(inputs, added=(*inputs.added, *map(_source, added)))
     if inputs.source is None:
         if learning:
             raise Problem(Text("{file} holds typed matrices, and no rows to grow a tree on.", file=file.name))

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.data.cases import Cases
-from engine.data.left_out import Removal
+from engine.data.left_out import LeftOut, Removal
 from engine.data.preparing import Prepared
 from engine.text import Text
 
@@ -36,18 +35,18 @@ class RowAccount:
         return sum(removal.rows for removal in self.removals if removal.cause not in (*_BY_CHOICE, *_NO_LOSS))
 
 
-def account_of(prepared: Prepared, cases: Cases) -> RowAccount:
+def account_of(prepared: Prepared, left_out: LeftOut, cases: int, subjects: int | None) -> RowAccount:
     files = prepared.row_files
     removals = (
         Removal("hidden", Text("hidden or filtered in the sheet"), sum(file.hidden_rows for file in files)),
         *prepared.removals,
-        Removal("training", Text("used to grow the tree, not to test it"), len(prepared.table) - len(cases.table)),
-        *cases.left_out.removals,
+        Removal("training", Text("used to grow the tree, not to test it"), len(prepared.table) - len(left_out.table)),
+        *left_out.removals,
     )
     return RowAccount(
         tuple((file.name, len(file) + file.hidden_rows) for file in files),
         tuple(removal for removal in removals if removal.rows > 0),
-        len(cases),
-        cases.total,
-        cases.subject_total,
+        len(left_out.table) - len(left_out),
+        cases,
+        subjects,
     )

@@ -16,6 +16,7 @@ from engine.present.groups.as_json import groups_json
 from engine.present.json_values import Json
 from engine.present.overview.as_json import overview_json
 from engine.settings import Settings
+from engine.present.rows.as_json import rows_json
 from engine.version import VERSION
 
 
@@ -28,7 +29,7 @@ def json_text(analysis: Analysis) -> str:
 def json_result(analysis: Analysis) -> Json:
     evaluation = analysis.evaluation
     assert evaluation
-    cases, counted = evaluation.cases, evaluation.shown.matrix.cases
+    cases = evaluation.cases
     comparisons, of_pairs = comparisons_json(evaluation)
     result: Json = {
         "version": VERSION,
@@ -38,12 +39,7 @@ def json_result(analysis: Analysis) -> Json:
             **{part: getattr(cases.setup, part) if cases else None for part in ("count", "subject", "amount")},
             "classes": list(evaluation.classes.names),
         },
-        "rows": {
-            "used": len(cases) if cases else counted,
-            "skipped": len(cases.left_out) if cases else 0,
-            "cases": counted,
-            "subjects": cases.subject_total if cases else None,
-        },
+        "rows": rows_json(analysis),
         "findings": [
             {"code": finding.code, "text": str(finding.text), "severity": finding.severity.name.lower()}
             for finding in (*evaluation.findings(), *of_pairs)
@@ -56,7 +52,6 @@ def json_result(analysis: Analysis) -> Json:
         from engine.present.tree.as_json import tree_json
 
         result |= tree_json(tree)
-        result["rows"] = {"used": tree.rows_used, "skipped": tree.rows_skipped, "cases": tree.rows_used}
         result["validation"] = result["models"].pop(evaluation.model_results[0].name)
     return dict(_finite(result))
 

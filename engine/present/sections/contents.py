@@ -11,6 +11,7 @@ from engine.present.cutoff.section import cutoff_blocks
 from engine.present.groups.section import groups_blocks
 from engine.present.overview.roc import roc_chart
 from engine.present.overview.section import matrix_blocks, metrics_blocks, roc_blocks, summary_blocks
+from engine.present.rows.account import account_grid, unmatched_listing
 from engine.present.rows.rows_view import RowsView
 from engine.present.sections.methods import methods
 from engine.present.tree.section import tree_section
@@ -53,5 +54,5 @@ def _contents(analysis: Analysis, checkpoint: Checkpoint) -> dict[str, _Entry]:
         contents["tree"] = Text("Tree"), lambda: tree_section(tree).blocks
     contents["methods"] = Text("Methods"), lambda: [methods(analysis)]
     if evaluation.cases is not None:
-        contents["rows"] = Text("Rows"), lambda: [RowsView.of(evaluation, RowFilter()).listing()]
+        contents["rows"] = Text("Rows"), lambda: [account_grid(analysis), unmatched_listing(analysis), RowsView.of(evaluation, RowFilter()).listing()]
     return contents

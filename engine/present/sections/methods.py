@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.analysis import Analysis
 from engine.evaluation.wording import describe_rule
+from engine.present.rows.account import method_sentences
 from engine.text import Joined, Plural, Text
 from engine.tree.learning import FittedTree
 from engine.version import VERSION
@@ -27,14 +28,15 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
         n=shown.matrix.cases,
         version=VERSION,
     )
-    if cases and len(cases.left_out):
-        yield Plural("{n} incomplete row was excluded.", "{n} incomplete rows were excluded.", len(cases.left_out))
+    yield from method_sentences(analysis)
     if evaluation.positive:
         yield Text("The positive class was {label:q}.", label=evaluation.positive)
     if cases:
         yield Text("Cases were classified by {rule}.", rule=describe_rule(shown))
     if any(model_result.rule.goal for model_result in evaluation.model_results):
         yield Text("The cut-off was selected on the same cases, so the estimates at that cut-off are optimistic.")
+    elif shown.rule.kept_from:
+        yield Text("The cut-off had been selected beforehand, and was not tuned again.")
     if shown.matrix.has_own_costs:
         yield Text("Total cost is the sum, over the confusion matrix, of each count times its stated cost.")
     yield uncertainty.on_intervals
