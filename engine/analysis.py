@@ -76,7 +76,7 @@ class Analysis:
         """Of the rows that were judged, which for a tree may be the test file's."""
         prepared = self.test_rows if self.tree and self.tree.method == "test" else self.prepared
         cases = self.evaluation.cases if self.evaluation else None
-        return account_of(prepared, cases) if prepared and cases else None
+        return account_of(prepared, cases.left_out, cases.total, cases.subject_total) if prepared and cases else None
 
     @property
     def is_typed_in(self) -> bool:

@@ -80,7 +80,15 @@ def analysis_parser(learning: bool) -> Parser:
         parser = Parser("gabarito evaluate", Text("Judge the predictions in a file."))
     parser.option("file", Text("A table or a saved analysis."), type=Path, metavar="FILE")
     first = _tree_options if learning else _model_options
-    for add in (first, _case_options, _class_options, _verification_options, _reading_options, _output_options):
+    for add in (
+        first,
+        _preparation_options,
+        _case_options,
+        _class_options,
+        _verification_options,
+        _reading_options,
+        _output_options,
+    ):
         add(parser)
     return parser
 
@@ -115,6 +123,20 @@ def _tree_options(parser: Parser) -> None:
     parser.option("--holdout", Text("The share of rows held out. By default, a third."), type=_number, metavar="X")
     parser.option("--unstratified", Text("Draw folds without regard to the class."), action="store_true")
     parser.option("--seed", Text("The same seed gives the same folds."), type=int, metavar="N")
+
+
+def _preparation_options(parser: Parser) -> None:
+    parser.section(Text("rows and files"))
+    about = Text("Only the rows that meet a condition, such as “age>=18”, “site=North” or “date>=2025-01-31”.")
+    parser.option("--where", about, action="append", metavar="TEXT")
+    parser.option("--month-first", Text("Read 01/02/2025 as in January, unless the column tells."), action="store_true")
+    files: dict[str, Any] = {"action": "append", "type": Path, "metavar": "FILE"}
+    parser.option("--append", Text("Add this file's rows. A column “file” says where each came from."), **files)
+    parser.option("--join", Text("Add this file's columns, matched by --id."), **files)
+    about = Text("The rows of several models are stacked: make one model of each value of this column.")
+    parser.option("--models-in", about, metavar="COL")
+    about = Text("The column that names each case. After =, its name in the joined file.")
+    parser.option("--id", about, action="append", metavar="COL[=COL]")
 
 
 def _case_options(parser: Parser) -> None:

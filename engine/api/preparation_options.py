@@ -47,7 +47,9 @@ def _id_pair(typed: str) -> tuple[str, str]:
 def _condition(typed: str) -> Condition:
     """The first operator divides it, so the value may hold one, as in income=>50K. A column's name may in quotes."""
     if not (found := _CONDITION.fullmatch(typed)):
-        text = Text("{typed:q} is not a condition. Write a column, an operator and a value, as in “age>=18”.", typed=typed)
+        text = Text(
+            "{typed:q} is not a condition. Write a column, an operator and a value, as in “age>=18”.", typed=typed
+        )
         raise Problem(text)
     column, operator, value = found.groups()
     return Condition(_unquoted(column), cast("Operator", _OPERATORS.get(operator, operator)), _unquoted(value.strip()))

@@ -25,6 +25,10 @@ class RowAccount:
         return sum(rows for _, rows in self.files)
 
     @property
+    def lost(self) -> list[Removal]:
+        return [removal for removal in self.removals if removal.cause not in _NO_LOSS]
+
+    @property
     def filtered(self) -> int:
         """The rows that the user chose to leave out."""
         return sum(removal.rows for removal in self.removals if removal.cause in _BY_CHOICE)
@@ -32,7 +36,7 @@ class RowAccount:
     @property
     def skipped(self) -> int:
         """The rows that could not be used."""
-        return sum(removal.rows for removal in self.removals if removal.cause not in (*_BY_CHOICE, *_NO_LOSS))
+        return sum(removal.rows for removal in self.lost) - self.filtered
 
 
 def account_of(prepared: Prepared, left_out: LeftOut, cases: int, subjects: int | None) -> RowAccount:

@@ -15,8 +15,8 @@ from engine.present.cutoff.as_json import cross_validated_json, cutoffs_json
 from engine.present.groups.as_json import groups_json
 from engine.present.json_values import Json
 from engine.present.overview.as_json import overview_json
-from engine.settings import Settings
 from engine.present.rows.as_json import rows_json
+from engine.settings import Settings
 from engine.version import VERSION
 
 

@@ -54,5 +54,12 @@ def _contents(analysis: Analysis, checkpoint: Checkpoint) -> dict[str, _Entry]:
         contents["tree"] = Text("Tree"), lambda: tree_section(tree).blocks
     contents["methods"] = Text("Methods"), lambda: [methods(analysis)]
     if evaluation.cases is not None:
-        contents["rows"] = Text("Rows"), lambda: [account_grid(analysis), unmatched_listing(analysis), RowsView.of(evaluation, RowFilter()).listing()]
+        contents["rows"] = (
+            Text("Rows"),
+            lambda: [
+                account_grid(analysis),
+                unmatched_listing(analysis),
+                RowsView.of(evaluation, RowFilter()).listing(),
+            ],
+        )
     return contents

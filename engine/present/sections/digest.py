@@ -27,7 +27,7 @@ def digest(analysis: Analysis) -> Iterator[object]:
     yield summary(evaluation.shown)
     marked = (Joined("-" if f.severity == Severity.NOTE else "!", f.text) for f in evaluation.findings())
     yield "\n".join(map(str, marked))
-    yield "\n".join(f"{name}: {value}" for name, value in setup_facts(evaluation))
+    yield "\n".join(f"{name}: {value}" for name, value in setup_facts(analysis))
     if analysis.tree:
         yield from (block for block in tree_section(analysis.tree).blocks if isinstance(block, Text))
     yield from _of_model(evaluation.shown)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from engine.analysis import Analysis
+from engine.data.left_out import listed
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import caveat, describe_rule, positive_title
 from engine.number_format import Number
 from engine.present.blocks import Cell, Grid
+from engine.present.rows.account import in_force
 from engine.text import Joined, Plural, Text
 from engine.version import VERSION
 
@@ -21,12 +22,15 @@ def facts_grid(analysis: Analysis) -> Grid:
     facts: list[Fact] = []
     if inputs.source and not analysis.is_typed_in:
         facts += [(Text("File"), inputs.source.name), (Text("Checksum (SHA-256)"), inputs.source.checksum)]
+    for number, added in enumerate(inputs.added, 2):
+        facts.append((Text("File {number}", number=number), added.name))
+        facts.append((Text("Checksum of file {number} (SHA-256)", number=number), added.checksum))
     if analysis.tree and analysis.tree.method == "test" and inputs.test_source:
         test = inputs.test_source
         facts += [(Text("Test file"), test.name), (Text("Test file's checksum (SHA-256)"), test.checksum)]
     if analysis.tree:
         facts.append((Text("Validation"), analysis.tree.description))
-    facts += [*setup_facts(evaluation), (Text("Gabarito's version"), VERSION)]
+    facts += [*setup_facts(analysis), (Text("Gabarito's version"), VERSION)]
     return Grid("about", Text("About this analysis"), (Text("Item"), Text("Value")), facts)
 
 
@@ -53,7 +57,9 @@ def judged(analysis: Analysis) -> Text:
     return Text("{models:q} against {truth:q}, on {cases}.", models=names, truth=cases.setup.truth, cases=count)
 
 
-def setup_facts(evaluation: Evaluation) -> Iterator[Fact]:
+def setup_facts(analysis: Analysis) -> Iterator[Fact]:
+    evaluation, account = analysis.evaluation, analysis.account
+    assert evaluation
     cases, shown = evaluation.cases, evaluation.shown
     if cases:
         yield Text("True class"), str(cases.setup.truth)
@@ -65,12 +71,12 @@ def setup_facts(evaluation: Evaluation) -> Iterator[Fact]:
     if warning := caveat(shown):
         yield Text("Read with care"), warning
     yield Text("Costs"), _costs(shown)
+    if steps := in_force(analysis):
+        yield Text("Rows and cases"), Joined(*steps, between=". ")
     yield Text("Rows used"), Number(shown.matrix.rows, "count")
-    if cases and len(cases.left_out):
-        yield (
-            Text("Rows left out"),
-            Text("{n} ({reasons})", n=len(cases.left_out), reasons=cases.left_out.reasons()),
-        )
+    if account and account.lost:
+        count = account.filtered + account.skipped
+        yield Text("Rows left out"), Text("{n} ({reasons})", n=count, reasons=listed(account.lost))
     elif cases:
         yield Text("Rows left out"), Number(0, "count")
 
@@ -80,6 +86,7 @@ def stamp(analysis: Analysis) -> Text:
     evaluation, source = analysis.evaluation, analysis.inputs.source
     return Joined(
         source.name if source and not analysis.is_typed_in else None,
+        *in_force(analysis),
         Text("looking for {label:q}", label=evaluation.positive) if evaluation and evaluation.positive else None,
         Text("decided by {rule}", rule=describe_rule(evaluation.shown)) if evaluation else None,
         caveat(evaluation.shown) if evaluation else None,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.analysis import Analysis
 from engine.evaluation.wording import describe_rule
 from engine.present.rows.account import method_sentences
-from engine.text import Joined, Plural, Text
+from engine.text import Joined, Text
 from engine.tree.learning import FittedTree
 from engine.version import VERSION
 

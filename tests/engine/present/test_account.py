@@ -44,7 +44,9 @@ def test_what_is_in_force_is_named_wherever_the_numbers_go(analysis):
 
 
 def test_the_report_lists_the_ids_with_no_partner(saved_as_csv):
-    tables = engine.tables(saved_as_csv(FIRST), join=saved_as_csv(SECOND, "b.csv"), id="id", truth="truth", score="score")
+    tables = engine.tables(
+        saved_as_csv(FIRST), join=saved_as_csv(SECOND, "b.csv"), id="id", truth="truth", score="score"
+    )
     assert tables["unmatched_ids"].astype(str).to_numpy().tolist() == [["8", "not in b.csv"], ["99", "only in b.csv"]]
 
 

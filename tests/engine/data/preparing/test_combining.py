@@ -53,7 +53,9 @@ def test_ids_that_differ_in_letter_case_keep_their_own_partners(prepared):
 
 
 def test_a_column_of_both_files_is_doubled_only_where_they_disagree(prepared, found):
-    analysis = prepared("id,truth,site|1,sick,x|2,well,y", join="id,Truth,site,score|2,Well,x,0.1|1,sick,x,0.9", id="id")
+    analysis = prepared(
+        "id,truth,site|1,sick,x|2,well,y", join="id,Truth,site,score|2,Well,x,0.1|1,sick,x,0.9", id="id"
+    )
     assert analysis.table.names == ("id", "truth", "site", "site (2)", "score")
     assert "rows_unmatched" not in found(analysis)
 
@@ -86,8 +88,13 @@ def test_each_file_keeps_its_own_decimal_mark(prepared, found):
 
 
 def test_appended_rows_keep_their_file_and_line(prepared, found):
-    analysis = prepared("truth,predicted,score|a,a,0.9|b,b,0.1|Total,,1", append="predicted,truth|a,b|b,b", group="file")
-    assert (cells(analysis, "file"), list(analysis.table.lines)) == (["first.csv"] * 3 + ["append.csv"] * 2, [2, 3, 4, 2, 3])
+    analysis = prepared(
+        "truth,predicted,score|a,a,0.9|b,b,0.1|Total,,1", append="predicted,truth|a,b|b,b", group="file"
+    )
+    assert (cells(analysis, "file"), list(analysis.table.lines)) == (
+        ["first.csv"] * 3 + ["append.csv"] * 2,
+        [2, 3, 4, 2, 3],
+    )
     assert str(analysis.evaluation.cases.left_out.reason(3)) == "append.csv has no column “score”"
     assert "columns_unmatched" in found(analysis)
 

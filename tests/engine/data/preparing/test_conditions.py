@@ -61,7 +61,9 @@ def test_what_each_kind_of_column_offers():
 @pytest.mark.parametrize("seed", range(3))
 def test_a_filter_gives_what_the_filtered_file_gives(two_models, seed):
     random = np.random.default_rng(seed)
-    frame = pd.DataFrame(two_models(seed) | {"age": random.integers(90, size=300), "site": random.choice([*"abc"], 300)})
+    frame = pd.DataFrame(
+        two_models(seed) | {"age": random.integers(90, size=300), "site": random.choice([*"abc"], 300)}
+    )
     where, kept = ["age >= 18", "site=a", "site == 'B'"], frame.query("age >= 18 and site != 'c'")
     for call, options, key in (
         (engine.evaluate, {"truth": "y", "score": ["s", "t"]}, "models"),

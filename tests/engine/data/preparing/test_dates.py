@@ -41,7 +41,9 @@ def test_a_column_written_both_ways_is_warned_of():
 
 
 def test_a_doubt_is_told_and_one_click_reads_the_other_way(prepared, found):
-    first = prepared("truth,predicted,day|a,a,01/03/2025|b,b,02/01/2025|a,b,04/01/2025|b,b,05/01/2025", where="day>=2025-02-01")
+    first = prepared(
+        "truth,predicted,day|a,a,01/03/2025|b,b,02/01/2025|a,b,04/01/2025|b,b,05/01/2025", where="day>=2025-02-01"
+    )
     doubt = found(first)["date_ambiguous"]
     assert "“01/03/2025” were read day first" in str(doubt.text)
     assert (first.account.used, analyse(first.inputs, doubt.remedy.does(first.settings), first).account.used) == (1, 3)

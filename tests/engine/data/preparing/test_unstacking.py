@@ -7,7 +7,9 @@ from engine.editing import preparing
 from engine.problems import Problem
 from engine.settings import Condition, Decision
 
-STACKED = "model,id,truth,score|rf,1,a,0.9|rf,2,b,0.2|rf,3,a,0.6|knn,3,A,0.1|knn,2,b,0.3|knn,1,a,0.8|svm,1,a,0.7|svm,2,b,0.4"
+STACKED = (
+    "model,id,truth,score|rf,1,a,0.9|rf,2,b,0.2|rf,3,a,0.6|knn,3,A,0.1|knn,2,b,0.3|knn,1,a,0.8|svm,1,a,0.7|svm,2,b,0.4"
+)
 OPTIONS = {"models_in": "model", "id": "id"}
 
 
@@ -66,7 +68,12 @@ def test_rows_that_cannot_be_paired_name_the_cause(prepared, rows, words):
 
 @pytest.mark.parametrize(
     ("name", "training", "test"),
-    [("split", "train", "test"), ("Amostra", "Treino", "Validação"), ("x", "1_Training", "2_Testing"), ("is_train", 1, 0)],
+    [
+        ("split", "train", "test"),
+        ("Amostra", "Treino", "Validação"),
+        ("x", "1_Training", "2_Testing"),
+        ("is_train", 1, 0),
+    ],
 )
 def test_training_rows_are_noticed_and_one_click_leaves_them_out(prepared, found, name, training, test):
     pooled = prepared(f"{name},truth,predicted|" + f"{training},a,a|{training},b,b|" * 3 + f"{test},a,b|{test},b,b")
