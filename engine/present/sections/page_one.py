@@ -51,5 +51,5 @@ def page_one(analysis: Analysis, checkpoint: Checkpoint) -> PageOne:
         models_roc_chart(results) if scored > 1 else roc_chart(shown),
         metric_lines(shown, everything=False),
         caveat(shown),
-        [fact for fact in setup_facts(evaluation) if str(fact[1]) != str(caveat(shown))],
+        [fact for fact in setup_facts(analysis) if str(fact[1]) != str(caveat(shown))],
     )
