@@ -1,6 +1,6 @@
 """The rows that can be judged: true classes, predictions and scores as arrays of equal length."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,13 +10,15 @@ from engine.data.classes import Classes, arrange_classes
 from engine.data.label_findings import label_findings
 from engine.data.labels import Labels, code_labels
 from engine.data.left_out import Exclusion, LeftOut, without_label, without_score
-from engine.data.numbers import Numbers, read_numbers
+from engine.data.no_result import SetAside, set_aside, without_result
 from engine.data.predictions import Predictions, gather_predictions, model_names
 from engine.data.roles import check_label_columns, check_labels_meet, resolve_columns
+from engine.data.scale import Scores
+from engine.data.score_columns import read_score_column, scale_findings
 from engine.data.shared_rows import rows_lost_to_models
 from engine.data.table import Table
 from engine.findings import Finding, Severity
-from engine.problems import Problem, Question
+from engine.problems import Question
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Setup
 from engine.text import Text
@@ -34,6 +36,7 @@ class Cases:
     counts: Ints | None = None  # how many cases each row stands for, at least 1
     subjects: Ints | None = None  # codes from 0
     amounts: Floats | None = None  # of each of a row's cases
+    set_aside: SetAside | None = None  # those of the rows left out that have no result
 
     def __len__(self) -> int:
         """The rows used."""
@@ -62,7 +65,9 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
 
     checkpoint(Text("Reading the classes"))
     per_row = read_case_columns(table, setup)
-    left_out = _left_out(table, labels, numbers, per_row.exclusions)
+    own_answers = table.find(setup.models[0].predicted or "") if from_tree else None  # each of those is a class
+    unanswered = [one for one in without_result(table, setup, labels, numbers) if one.column is not own_answers]
+    left_out = _left_out(table, labels, numbers, (*per_row.exclusions, *unanswered))
     used = left_out.used()
     counts = [_label_counts(labels, place, left_out, per_row.counts) for place in range(len(columns))]
     findings = list(check_labels_meet(labels, counts, lenient=from_tree))
@@ -74,34 +79,34 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
     named = dict(zip(model_names(setup.models, table), setup.models, strict=True))
     for name, model in named.items():
         checkpoint(Text("Reading the scores"))
-        models.append(gather_predictions(name, model, classes, labels, coded, scores))
-    if len(left_out):
+        gathered = gather_predictions(name, model, classes, labels, coded, scores)
+        models.append(replace(gathered, scale=numbers[model.score].scale) if model.score else gathered)
+    if aside := set_aside(unanswered, left_out, setup, class_of_label, labels, per_row):
+        findings.append(aside.finding)
+    if left_out.incomplete:
         findings.append(left_out.finding(any(read.words for read in numbers.values())))
+    findings += scale_findings(numbers)
     findings += rows_lost_to_models(named, labels, numbers, left_out)
     if np.count_nonzero(counts[0]) == 1:
         findings.append(_one_class(labels.names[int(np.argmax(counts[0]))]))
     findings += [*classes.findings, *label_findings(labels), *table.findings, *per_row.findings]
     findings += [finding for read in numbers.values() for finding in read.findings]
     truth, own = coded[columns[0].name], per_row.among(used)
-    return Cases(
-        table, setup, classes, truth, tuple(models), left_out, tuple(findings), own.counts, own.subjects, own.amounts
-    )
+    of_rows = (own.counts, own.subjects, own.amounts)
+    return Cases(table, setup, classes, truth, tuple(models), left_out, tuple(findings), *of_rows, aside)
 
 
-def _read_scores(table: Table, setup: Setup, checkpoint: Checkpoint) -> dict[str, Numbers]:
+def _read_scores(table: Table, setup: Setup, checkpoint: Checkpoint) -> dict[str, Scores]:
     numbers = {}
     for name in dict.fromkeys(name for model in setup.models for name in model.score_columns):
         checkpoint(Text("Reading the scores"))
-        numbers[name] = read_numbers(table, table.column(name))
-        if np.isnan(numbers[name].values).all():
-            text = Text("{column:q} holds no numbers, so it cannot be a score. Choose another column.", column=name)
-            raise Problem(text, "columns")
+        numbers[name] = read_score_column(table, name, setup)
     return numbers
 
 
-def _left_out(table: Table, labels: Labels, numbers: dict[str, Numbers], others: tuple[Exclusion, ...]) -> LeftOut:
+def _left_out(table: Table, labels: Labels, numbers: dict[str, Scores], others: tuple[Exclusion, ...]) -> LeftOut:
     unscored = (without_score(table.column(name), read.values) for name, read in numbers.items())
-    left_out = LeftOut.of(table, (*without_label(labels), *unscored, *others))
+    left_out = LeftOut.of(table, (*without_label(labels), *others, *unscored))
     if len(left_out) == len(table):
         text = Text(
             "No row is complete in the chosen columns: {reasons}. Choose other columns, or edit the labels.",

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.array_types import Ints
-from engine.data.missing import is_missing
+from engine.data.missing import is_missing, says_no_result
 from engine.data.table import Column, code_type
 from engine.settings import LabelRules
 
@@ -103,8 +103,9 @@ def code_labels(columns: Sequence[Column], rules: LabelRules) -> Labels:
     keys = [[None if text is None else label_key(text, rules.exact) for text in texts] for texts in meant]
     if not rules.exact and _booleans_meet_digits([set(filter(None, some)) for some in keys]):
         keys = [[key and _BOOLEANS.get(key, key) for key in some] for some in keys]
-    if not rules.exact and _answers_meet_digits([set(filter(None, some)) for some in keys]):
-        keys = [[key and _ANSWERS[key] for key in some] for some in keys]
+    verdicts = [{key for key in some if key and not says_no_result(key)} for some in keys]
+    if not rules.exact and _answers_meet_digits(verdicts):
+        keys = [[key and _ANSWERS.get(key, key) for key in some] for some in keys]
 
     places: dict[str, int] = {}
     names: list[str] = []

@@ -31,7 +31,7 @@ class Removal:
 class Exclusion:
     """The rows that one cause leaves out."""
 
-    cause: Literal["total", "no_label", "no_score", "no_count", "no_amount"]
+    cause: Literal["total", "no_label", "no_score", "no_count", "no_amount", "no_result"]
     rows: Ints  # ascending
     reason: Callable[[int], Text]  # for one of those rows
     column: Column | None = None  # where the reason follows the cell. Else it is the same for every row.
@@ -134,15 +134,20 @@ class LeftOut:
     def reasons(self) -> Text:
         return listed(self.removals)
 
+    @property
+    def incomplete(self) -> int:
+        """All but the rows with no result, which are counted beside the main numbers."""
+        return sum(len(exclusion.rows) for exclusion in self.exclusions if exclusion.cause != "no_result")
+
     def finding(self, words_among_scores: bool = False) -> Finding:
         text = Plural(
             "{n} row of {total} was left out: {reasons}.",
             "{n} rows of {total} were left out: {reasons}.",
-            len(self),
+            self.incomplete,
             total=len(self.table),
-            reasons=self.reasons(),
+            reasons=listed([removal for removal in self.removals if removal.cause != "no_result"]),
         )
-        notable = words_among_scores or len(self) > _A_LARGE_SHARE * len(self.table)
+        notable = words_among_scores or self.incomplete > _A_LARGE_SHARE * len(self.table)
         severity = Severity.WARNING if notable else Severity.NOTE
         return Finding("rows_skipped", severity, text, Remedy(Text("List them"), "left_out"))
 

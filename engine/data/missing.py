@@ -1,4 +1,6 @@
-"""The cells that mean "no value"."""
+"""The cells that mean "no value", and the answers that mean "no verdict"."""
+
+import re
 
 _MARKERS = ("", "NA", "N/A", "NaN", "NULL", "?", "<NA>")
 _SPREADSHEET_ERRORS = (
@@ -7,6 +9,15 @@ _SPREADSHEET_ERRORS = (
     *("#¡DIV/0!", "#¡VALOR!", "#¡REF!", "#¿NOMBRE?", "#¡NUM!", "#¡NULO!"),
 )
 MISSING = frozenset(marker.casefold() for marker in (*_MARKERS, *_SPREADSHEET_ERRORS))
+_NO_RESULT = re.compile(
+    r"(?:resultado? )?(?:invalid|inv[aá]lid[oa]|indeterminate|indeterminad[oa]|equivocal|equ[ií]voc[oa]"
+    r"|inconclusiv[eoa]|inconcluyente|no concluyente|n[aã]o conclusiv[oa]|duvidos[oa]|dudos[oa]|uninterpretable"
+    r"|no result|s[ei][mn] resultado)(?: result)?"
+)
+
+
+def says_no_result(cell: str) -> bool:
+    return _NO_RESULT.fullmatch(cell.strip().casefold()) is not None
 
 
 def is_missing(cell: str) -> bool:

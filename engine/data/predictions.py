@@ -10,6 +10,7 @@ from engine.array_types import Floats, Ints
 from engine.data.classes import Classes, scored_class
 from engine.data.guessing.confidence import looks_like_confidence, stray_value
 from engine.data.labels import Labels
+from engine.data.scale import Scale
 from engine.data.table import Table, name_key
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem, Question
@@ -26,6 +27,7 @@ class Predictions:
     score_name: str | None = None
     class_scores: Mapping[int, Floats] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()
+    scale: Scale | None = None
 
 
 def model_names(models: Sequence[ModelColumns], table: Table | None = None) -> list[str]:

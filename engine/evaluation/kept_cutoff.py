@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import describe_goal
+from engine.evaluation.wording import describe_goal, shown_cutoff
 from engine.findings import Finding, Remedy, Severity
 from engine.number_format import Number
 from engine.settings import Decision, Goal, Settings
@@ -15,16 +15,15 @@ def kept_cutoff(model_result: ModelResult) -> Finding | None:
     if goal is None:
         return None
     remedy = Remedy(Text("Tune again on these rows"), partial(_tuning, model_result.identity, goal))
-    kept = {"cutoff": cutoff, "goal": describe_goal(goal)}
+    kept = {"cutoff": shown_cutoff(model_result, cutoff), "goal": describe_goal(goal)}
     if (reached := _short_of(goal, model_result)) is not None:
         text = Text(
-            "The cut-off {cutoff:exact}, chosen earlier for the goal “{goal}”, misses it on these rows: "
-            "it gives {reached}.",
+            "The cut-off {cutoff}, chosen earlier for the goal “{goal}”, misses it on these rows: it gives {reached}.",
             reached=reached,
             **kept,
         )
         return Finding("target_missed", Severity.WARNING, text, remedy)
-    text = Text("The cut-off {cutoff:exact}, chosen earlier for the goal “{goal}”, was kept as it was.", **kept)
+    text = Text("The cut-off {cutoff}, chosen earlier for the goal “{goal}”, was kept as it was.", **kept)
     return Finding("cutoff_kept", Severity.NOTE, text, remedy)
 
 

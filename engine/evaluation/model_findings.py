@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.evaluation.baseline import against_no_model
+from engine.evaluation.beyond_limit import cutoff_beyond_limit
 from engine.evaluation.direction import may_run_backwards, reversed_scores
 from engine.evaluation.kept_cutoff import kept_cutoff
 from engine.evaluation.model_result import ModelResult
@@ -53,7 +54,7 @@ def _said_once(named: Sequence[tuple[str, Finding]], models: int) -> Finding:
 def _of_one(model_result: ModelResult) -> Iterator[Finding | None]:
     model, rule = model_result.model, model_result.rule
     yield from model.predictions.findings if model.predictions else ()
-    yield from (miscalibrated(model_result), kept_cutoff(model_result))
+    yield from (miscalibrated(model_result), kept_cutoff(model_result), cutoff_beyond_limit(model_result))
     if rule.by != "cutoff" or not may_run_backwards(model_result):
         yield against_no_model(model_result)
     if rule.unmet:

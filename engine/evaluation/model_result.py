@@ -140,7 +140,8 @@ def _own_matrix(sample: Counts, model: ModelCounts, costs: Floats, shares: Float
     assert model.counts is not None
     latest, answers = _latest_matrix(model), model.answers
     decided = None if answers is None else lambda: answers
-    matrix = ConfusionMatrix(sample.classes.names, model.counts, costs, sample.rows, decided, shares=shares)
+    names, two_way = sample.classes.names, sample.classes.two_way
+    matrix = ConfusionMatrix(names, model.counts, costs, sample.rows, decided, shares=shares, two_way=two_way)
     matrix = next((earlier for earlier in latest[:] if earlier.priced_like(matrix)), matrix)
     latest[:] = [matrix]
     return matrix

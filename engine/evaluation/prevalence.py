@@ -43,7 +43,7 @@ def rates_at_prevalence(model_result: ModelResult, prevalence: float | None) -> 
         sensitivity,
         specificity,
         of_positives / (one_vs_rest.tp + one_vs_rest.fn),
-        (matrix.total_cost - of_positives) / (one_vs_rest.tn + one_vs_rest.fp),
+        (matrix.total_cost - of_positives) / one_vs_rest.negatives,
     )
 
 

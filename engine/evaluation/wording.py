@@ -1,5 +1,6 @@
 """Ways of deciding, put into words. Findings, tabs and reports all use these."""
 
+from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.model_result import ModelResult
 from engine.number_format import Number
@@ -40,9 +41,17 @@ def describe_goal(goal: Goal) -> Text:
             return Plural("at most {n} row flagged", "at most {n} rows flagged", int(goal.target))
 
 
-def shown_cutoff(model_result: ModelResult, cutoff: float | None) -> Number:
-    """With the fewest digits that give the same matrix, unless it is the number that the user gave."""
+def shown_score(sweep: Sweep, score: float | None) -> Number | Text | str:
+    """As the file has it: a number, a grade or a measuring limit."""
+    words = sweep.scale.words(score, sweep.sign) if sweep.scale and score is not None else None
+    return Number(score, "exact") if words is None else words
+
+
+def shown_cutoff(model_result: ModelResult, cutoff: float | None) -> Number | Text | str:
+    """A grade or a limit; else with the fewest digits that give the same matrix, unless the user gave the number."""
     rule, sweep = model_result.rule, model_result.model.sweep
+    if sweep and not isinstance(shown := shown_score(sweep, cutoff), Number):
+        return shown
     typed = cutoff is not None and cutoff == rule.cutoff == float(f"{cutoff:.{_MOST_TYPED_DIGITS}g}") and not rule.goal
     return Number(cutoff if typed or sweep is None else short_cutoff(sweep, cutoff), "exact")
 
@@ -50,10 +59,17 @@ def shown_cutoff(model_result: ModelResult, cutoff: float | None) -> Number:
 def describe_cutoff(model_result: ModelResult, cutoff: float | None) -> Text:
     if cutoff is None:
         return Text("flagging no one")
-    sweep = model_result.model.sweep
-    sign = "≤" if sweep and sweep.sign < 0 else "≥"
-    shown = shown_cutoff(model_result, cutoff)
+    sign, shown = signed_cutoff(model_result, cutoff)
     return Text("{score:q} {sign} {cutoff}", score=model_result.model.score_name, sign=sign, cutoff=shown)
+
+
+def signed_cutoff(model_result: ModelResult, cutoff: float) -> tuple[str, Number | Text]:
+    """What is flagged: ≥ 0.5, ≥ “++”, or > 500 for just the values beyond that limit."""
+    sweep, shown = model_result.model.sweep, shown_cutoff(model_result, cutoff)
+    if sweep and sweep.scale and (limit := sweep.scale.limit_at(cutoff)) and limit.side == sweep.sign:
+        return limit.sign, Number(limit.bound, "exact")
+    sign = "≤" if sweep and sweep.sign < 0 else "≥"
+    return sign, shown if isinstance(shown, Number) else Text("{text:q}", text=shown)
 
 
 def describe_rule(model_result: ModelResult) -> Text:

@@ -66,7 +66,7 @@ class Setup(Value, frozen=True):
     subject: str | None = None  # rows that share this column's value come from one subject
     amount: str | None = None  # what a cost that is a share is a share of
     grades: tuple[tuple[str, tuple[str, ...]], ...] = ()  # (score column, its grades from the lowest)
-    no_result: tuple[str, ...] | None = None  # the answers that are no verdict. None: the usual words
+    no_result: tuple[str, ...] = ()  # answers that are no verdict, beside the usual words that `labels` does not keep
 
     @property
     def columns(self) -> tuple[str, ...]:

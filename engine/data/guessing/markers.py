@@ -21,6 +21,8 @@ def _measures(column: SampledColumn) -> bool:
     """`Prothrombin time` and `Body mass index` are measurements, though `time` and `index` alone are not."""
     if column.says.keeps_records or is_named_score(column):
         return False
+    if column.is_graded:
+        return True
     values = np.unique(column.filled)
     if column.has_fractions or len(values) <= 2:
         return column.has_fractions and len(values) > 1

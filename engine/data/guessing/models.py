@@ -45,7 +45,8 @@ def find_models(
     numbered = [family for family in numbered if family.sums_to_one]
     families += [placed for family in numbered if truth and (placed := in_sorted_order(family, truth))]
     taken = {truth, *predictions, *(column for f in (*families, *numbered) for column in f.columns.values())}
-    numbers = [c for c in sample.number_columns if c not in taken and c.name not in used]
+    graded = [c for c in sample.label_columns if truth and is_graded_score(c, truth) and not c.could_score]
+    numbers = [c for c in (*sample.number_columns, *graded) if c not in taken and c.name not in used]
     numbers.sort(key=_likelihood, reverse=True)
     free: list[Scoring] = [f for f in families if all(c.name not in used for c in f.columns.values())]
     free += numbers
@@ -57,6 +58,10 @@ def find_models(
     evident += [_model(sample, None, scoring, len(classes)) for scoring in scores]
     markers = [c for c in left if isinstance(c, SampledColumn) and not is_named_score(c)]
     return Models(evident, markers, next(iter(numbered), None))
+
+
+def is_graded_score(column: SampledColumn, truth: SampledColumn) -> bool:
+    return len(truth.labels) == 2 and column.is_graded
 
 
 def is_named_score(column: SampledColumn) -> bool:

@@ -11,6 +11,7 @@ from engine.data.guessing.agreement import (
 )
 from engine.data.guessing.class_scores import named_class_scores
 from engine.data.guessing.confidence import ROUNDING
+from engine.data.guessing.models import is_graded_score
 from engine.data.guessing.names import Hint
 from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
 
@@ -37,8 +38,9 @@ def evident_predictions(sample: RowSample) -> list[SampledColumn]:
 
 def predictions_of(sample: RowSample, truth: SampledColumn) -> list[SampledColumn]:
     """The clearest first, then in the file's order: the guess never shops for the best result."""
-    evident = [column for column in evident_predictions(sample) if column is not truth]
-    others = [column for column in sample.label_columns if column is not truth and column not in evident]
+    labelled = [c for c in sample.label_columns if c is not truth and not is_graded_score(c, truth)]
+    evident = [column for column in evident_predictions(sample) if column in labelled]
+    others = [column for column in labelled if column not in evident]
     others = [c for c in others if c.says.prediction or not (c.says.truth and say_the_same(c, truth))]
     sharing = [column for column in evident if share_labels(column, truth)]
     recoded = [column for column in evident if column not in sharing and _could_recode(column, truth)]

@@ -12,8 +12,10 @@ from engine.data.derived import DerivedTable
 from engine.data.guessing.confidence import stray_value
 from engine.data.guessing.names import Hint, read_name
 from engine.data.labels import Labels, code_labels, label_key
+from engine.data.missing import says_no_result
 from engine.data.numbers import read_numbers
 from engine.data.positive import without_index
+from engine.data.scale import Scores, read_grades, with_limits
 from engine.data.table import Column, Table
 from engine.settings import LabelRules
 
@@ -99,11 +101,21 @@ class SampledColumn:
         return Column(self.name, pa.chunked_array([pa.concat_arrays(parts or [from_texts([])])]))
 
     @cached_property
+    def _read(self) -> Scores:
+        table = replace(self._table, columns=(self.cells,), lines=self._table.lines_of(self.rows), totals_rows=())
+        return with_limits(table, self.cells, read_numbers(table, self.cells))
+
+    @cached_property
     def numbers(self) -> Floats | None:
         """None for a column of words. A stray word is left for the analysis to point out."""
-        table = replace(self._table, columns=(self.cells,), lines=self._table.lines_of(self.rows))
-        read = read_numbers(replace(table, totals_rows=()), self.cells)
+        read = self._read
         return read.values if np.count_nonzero(~np.isnan(read.values)) > 4 * read.words else None
+
+    @cached_property
+    def is_graded(self) -> bool:
+        """With only two grades, it is an answer."""
+        graded = read_grades(self.cells) if self._read.words and not self.says.keeps_records else None
+        return bool(graded and graded.scale and len(graded.scale.grades) > 2)
 
     @cached_property
     def filled(self) -> Floats:
@@ -117,7 +129,7 @@ class SampledColumn:
     def is_probability(self) -> bool:
         """One stray value on a few rows, such as inf or -999, must not hand the column's part to another."""
         within = bool(((self.filled >= 0) & (self.filled <= 1)).all())
-        return self.has_fractions and (within or stray_value(self.filled) is not None)
+        return self.has_fractions and not self._read.scale and (within or stray_value(self.filled) is not None)
 
     @cached_property
     def is_identifier(self) -> bool:
@@ -158,7 +170,7 @@ class SampledColumn:
     @cached_property
     def labels(self) -> frozenset[str]:
         """In the form by which two columns' labels are compared."""
-        names = self.coded.names
+        names = [name for name in self.coded.names if self.says.truth or not says_no_result(name)]
         # A class as rare as fraud can be absent from the sample.
         return frozenset(map(comparable, self.classes if len(names) < 2 else names))
 

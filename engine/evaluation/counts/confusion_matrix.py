@@ -26,6 +26,7 @@ class ConfusionMatrix:
     possible_costs: Floats | None = None  # of every answer to its cases, where it holds only some of the classes
     shares: Floats | None = None  # of each case's amount, which its answer costs on top of `costs`
     cut: tuple[Sweep, int] | None = None  # the step of a sweep that it counts, which spares passing over the rows
+    two_way: bool = False  # only the first two classes can be true, so any other answer is wrong for both
 
     @cached_property
     def true_totals(self) -> list[int]:
@@ -49,7 +50,7 @@ class ConfusionMatrix:
 
     @cached_property
     def margins(self) -> Margins:
-        return Margins.of(self.counts)
+        return replace(Margins.of(self.counts), two_way=self.two_way)
 
     @cached_property
     def has_own_costs(self) -> bool:
@@ -149,7 +150,13 @@ class OneVsRest:
 
     @property
     def tn(self) -> int:
-        return self.matrix.cases - self.tp - self.fn - self.fp
+        if self.matrix.two_way and self.place < 2:
+            return int(self.matrix.counts[1 - self.place, 1 - self.place])
+        return self.negatives - self.fp
+
+    @property
+    def negatives(self) -> int:
+        return self.matrix.cases - self.matrix.true_totals[self.place]
 
     @property
     def place(self) -> int:

@@ -40,7 +40,7 @@ def losses_over_classes(rankings: Sequence[Ranking]) -> Losses | None:
 
 
 def _from_0_to_1(sweep: Sweep) -> bool:
-    return all(0 <= end * sweep.sign <= 1 for end in sweep.thresholds[[0, -1]])
+    return sweep.scale is None and all(0 <= end * sweep.sign <= 1 for end in sweep.thresholds[[0, -1]])
 
 
 def _scored_class_first(sweep: Sweep, at: Steps) -> tuple[Ints, Ints]:

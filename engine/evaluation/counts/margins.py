@@ -1,6 +1,6 @@
 """Metrics of a whole matrix. Each serves one matrix, or a stack of plausible ones for its interval."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ class Margins:
     true: Floats
     predicted: Floats
     occurs: Flags  # the classes that some case truly has; averages leave out the others
+    two_way: bool = False  # as in `ConfusionMatrix`
 
     @classmethod
     def of(cls, counts: Ints) -> "Margins":
@@ -27,7 +28,8 @@ class Margins:
 
     def mean(self) -> "Margins":
         """The average matrix of a stack."""
-        return Margins(self.right.mean(axis=0), self.true.mean(axis=0), self.predicted.mean(axis=0), self.occurs)
+        right, true, predicted = (stack.mean(axis=0) for stack in (self.right, self.true, self.predicted))
+        return replace(self, right=right, true=true, predicted=predicted)
 
     def sensitivities(self) -> Floats:
         return _divide(self.right, self.true)
@@ -37,7 +39,10 @@ class Margins:
 
     def specificities(self) -> Floats:
         others = self.cases[..., None] - self.true
-        return _divide(others - (self.predicted - self.right), others)
+        left_alone = others - (self.predicted - self.right)
+        if self.two_way:
+            left_alone[..., :2] = self.right[..., 1::-1]
+        return _divide(left_alone, others)
 
     def f1s(self) -> Floats:
         return _divide(2 * self.right, self.true + self.predicted)

@@ -78,6 +78,8 @@ def count_scores(
     if predictions.score is not None and classes.positive is not None:
         checkpoint(sorting)
         ranking = by_class.get(classes.positive) or rank(rows, predictions.score, classes.positive, lower)
+        if predictions.scale:
+            ranking = replace(ranking, sweep=replace(ranking.sweep, scale=predictions.scale))
     if by_class and not classes.two_way:
         losses = losses_over_classes(list(by_class.values()))
     else:

@@ -29,4 +29,6 @@ def count_subset(whole: OneVsRest, classes: Classes, decided: Ints, places: Ints
         rows, answers = replace(rows, truth=np.searchsorted(met, rows.truth)), np.searchsorted(met, answers)
         positive = None if positive is None else int(np.searchsorted(met, positive))
     counts = rows.confusion(answers, len(names))
-    return OneVsRest(ConfusionMatrix(names, counts, costs, rows, lambda: answers, possible, shares), positive, model)
+    two_way = matrix.two_way and names[:2] == matrix.names[:2]
+    subset = ConfusionMatrix(names, counts, costs, rows, lambda: answers, possible, shares, two_way=two_way)
+    return OneVsRest(subset, positive, model)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.array_types import Flags, Floats, Ints
+from engine.data.scale import Scale
 from engine.evaluation.counts.hull import convex_hull
 from engine.evaluation.counts.sorted_rows import SortedRows
 
@@ -44,6 +45,7 @@ class Sweep:
     sign: int = 1
     amounts: tuple[Floats, Floats] | None = None  # at stake among those positives, and among those negatives
     rows: SortedRows | None = None
+    scale: Scale | None = None  # of a score that is not plain numbers
 
     @classmethod
     def of(cls, score: Floats, is_positive: Flags, lower_is_positive: bool = False) -> "Sweep":

@@ -34,8 +34,9 @@ def _f1(t: OneVsRest) -> Estimate:
 
 
 SENSITIVITY = Proportion(lambda t: (t.tp, t.tp + t.fn), no_positives)
-SPECIFICITY = Proportion(lambda t: (t.tn, t.tn + t.fp), no_negatives)
-_FALSE_POSITIVE_RATE = Proportion(lambda t: (t.fp, t.fp + t.tn), no_negatives)
+# The negatives are more than TN + FP where some got a third answer.
+SPECIFICITY = Proportion(lambda t: (t.tn, t.cases - t.tp - t.fn), no_negatives)
+_FALSE_POSITIVE_RATE = Proportion(lambda t: (t.fp, t.cases - t.tp - t.fn), no_negatives)
 _FALSE_NEGATIVE_RATE = Proportion(lambda t: (t.fn, t.fn + t.tp), no_positives)
 
 METRICS = (

@@ -35,7 +35,8 @@ class Method:
 
 @remembered
 def _draws(matrix: ConfusionMatrix) -> Margins | None:
-    return dirichlet.posterior_draws(matrix.counts)
+    draws = dirichlet.posterior_draws(matrix.counts)
+    return draws and replace(draws, two_way=matrix.two_way)
 
 
 @remembered

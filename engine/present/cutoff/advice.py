@@ -51,7 +51,7 @@ def _without_costs(model_result: ModelResult) -> Text:
         positives=t.tp + t.fn,
         positive=class_title(model_result, 0),
         fp=t.fp,
-        negatives=t.fp + t.tn,
+        negatives=t.negatives,
         negative=class_title(model_result, 1),
     )
 

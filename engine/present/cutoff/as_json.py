@@ -17,9 +17,16 @@ def cutoffs_json(model_result: ModelResult, settings: Settings) -> Json:
             "youden": _cutoff(model_result, model_result.youden_step),
             "min_cost": _cutoff(model_result, model_result.cheapest_step) | _stability(model_result),
         },
+        "grades": _grades(model_result),
         "at_prevalence": _at_prevalence(model_result, settings.prevalence),
         "grey_zone": _grey_zone(model_result, settings),
     }
+
+
+def _grades(model_result: ModelResult) -> Json | None:
+    """The number that stands for each grade in every threshold."""
+    scale = model_result.model.sweep and model_result.model.sweep.scale
+    return {name: number for number, name in scale.grades} if scale and scale.grades else None
 
 
 def cross_validated_json(model_result: ModelResult) -> Json:

@@ -20,6 +20,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Proportion
 from engine.present.blocks import Chart
 from engine.present.charts.drawing import in_percent, legend, line_style, style_axes
+from engine.present.charts.grade_axis import mark_grades
 from engine.present.charts.live import Live
 from engine.present.charts.theme import Theme
 from engine.text import Text, shorten
@@ -94,6 +95,7 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
     legend(below, theme, entries, columnspacing=1.2, **_ABOVE)
     below.set(ylim=(-0.03, 1.03), xlim=(low - (high - low) / 50, high + (high - low) / 50))
     in_percent(below.yaxis)
+    mark_grades(below, sweep)
     marks = [axes.axvline(low, color=theme.wrong, linewidth=2) for axes in panels]
 
     def follow(now: ModelResult) -> None:

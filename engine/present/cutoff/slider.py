@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.data.numbers import TwoReadings, parse_typed
+from engine.data.scale import Limit, Scale, split_limit
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.histogram import finite_range
 from engine.evaluation.model_result import ModelResult
+from engine.problems import Problem
+from engine.text import Text
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,11 @@ def typed_cutoff(typed: str, sweep: Sweep, reading: int | None = None) -> float 
     """Nothing typed flags no one. Of two readings of 1.125, one that alone is among the scores needs no asking."""
     if not typed.strip():
         return None
+    if sweep.scale and sweep.scale.grades:
+        return _typed_grade(typed, sweep.scale)
+    if (beyond := split_limit(typed)) is not None:
+        bound = typed_cutoff(beyond[1], sweep, reading)
+        return None if bound is None else Limit(bound, beyond[0]).value
     try:
         return parse_typed(typed.replace("∞", "inf"))
     except TwoReadings as doubt:
@@ -58,3 +66,10 @@ def typed_cutoff(typed: str, sweep: Sweep, reading: int | None = None) -> float 
         if reading is None and len(in_range) != 1:
             raise
         return in_range[0] if reading is None else doubt.readings[reading]
+
+
+def _typed_grade(typed: str, scale: Scale) -> float:
+    if (number := scale.grade(typed)) is None:
+        names = [name for _, name in scale.grades]
+        raise Problem(Text("{typed:q} is not one of the grades: {grades:q}.", typed=typed, grades=names))
+    return number

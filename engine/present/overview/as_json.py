@@ -4,6 +4,7 @@ from engine.evaluation.criteria import judge
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.present.json_values import Json, estimate_json, fields
+from engine.present.overview.no_result import no_result_json
 from engine.settings import Settings
 
 
@@ -19,6 +20,7 @@ def overview_json(model_result: ModelResult, settings: Settings) -> Json:
             name: {key: estimate_json(estimate) for key, estimate in estimates.items()}
             for name, estimates in zip(names, model_result.per_class, strict=True)
         },
+        "no_result": no_result_json(model_result),
         "criteria": [
             fields(judged.criterion, "metric", "bound", "relation", "target")
             | fields(judged, "observed", "met", "more_needed")

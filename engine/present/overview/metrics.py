@@ -1,6 +1,7 @@
 """The metrics as lines to read and as grids."""
 
 from dataclasses import dataclass
+from itertools import starmap
 
 from engine.evaluation.baseline import accuracy_flatters
 from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric, shown_in
@@ -10,6 +11,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import caveat
 from engine.number_format import Number
 from engine.present.blocks import Cell, Grid, Ranged, interval_text
+from engine.present.overview.no_result import no_result_metrics
 from engine.text import Joined, Text
 
 INTERVAL_HINT = Text("With other rows from the same source, the value would most likely fall in this range.")
@@ -52,10 +54,12 @@ def metric_lines(model_result: ModelResult, everything: bool = True, any_costs: 
         rest = (metric.key for metric in listed if metric not in first)
         keys += sorted(rest, key=lambda key: not model_result.applies(key))
     flattering = accuracy_flatters(model_result)
-    return [
+    lines = [
         MetricLine(METRICS[key], model_result.metric(key), flattering and key in ("accuracy", "error_rate"))
         for key in keys
     ]
+    lines[len(first) : len(first)] = starmap(MetricLine, no_result_metrics(model_result))
+    return lines
 
 
 def metrics_grid(model_result: ModelResult, everything: bool = True, any_costs: bool = False) -> Grid:
@@ -70,7 +74,7 @@ def metrics_grid(model_result: ModelResult, everything: bool = True, any_costs: 
             line.metric.meaning,
         )
         for line in metric_lines(model_result, everything, any_costs)
-        if model_result.applies(line.metric.key)
+        if line.metric.lacks(model_result.one_vs_rest) is None
     ]
     return Grid("metrics", Text("Metrics, with 95% intervals"), header, rows, caveat(model_result))
 

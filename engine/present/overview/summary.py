@@ -13,6 +13,7 @@ from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import class_title, describe_cutoff, positive_title
 from engine.findings import Finding, Remedy, Severity
 from engine.present.overview.metrics import ranged
+from engine.present.overview.no_result import no_result_sentence
 from engine.present.overview.prevalence import cheaper_there
 from engine.settings import Decision, Settings
 from engine.text import Joined, Text
@@ -20,7 +21,8 @@ from engine.vocabulary import current_vocabulary
 
 
 def summary(model_result: ModelResult) -> Text:
-    return Joined(_over_repeats(model_result), *_opening(model_result), *_judgement(model_result))
+    told = (_over_repeats(model_result), *_opening(model_result), *_judgement(model_result))
+    return Joined(*told, no_result_sentence(model_result))
 
 
 def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> list[Finding]:
@@ -64,7 +66,7 @@ def _opening(model_result: ModelResult) -> tuple[Text | None, ...]:
         return _over_classes(model_result)
     t = model_result.one_vs_rest
     positives = {"positive": class_title(model_result, 0), "tp": t.tp, "positives": t.tp + t.fn}
-    values = {**positives, "negative": class_title(model_result, 1), "fp": t.fp, "negatives": t.fp + t.tn}
+    values = {**positives, "negative": class_title(model_result, 1), "fp": t.fp, "negatives": t.negatives}
     if current_vocabulary() == "agreement":
         agrees = Text(
             "Agrees with the comparator on {tp} of its {positives} {positive:q}, "

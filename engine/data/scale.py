@@ -1,0 +1,143 @@
+"""Scores that are not plain numbers: grades, and values beyond a measuring limit."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.array_types import Flags
+from engine.data.arrays import from_numpy
+from engine.data.grades import known_grades
+from engine.data.labels import label_key
+from engine.data.missing import is_missing
+from engine.data.notation import matches
+from engine.data.numbers import Numbers, read_numbers
+from engine.data.table import Column, Table
+from engine.number_format import Number
+from engine.text import Joined, Text
+
+MOST_GRADES = 50
+_BELOW = r"(?i)^\s*(?:<=?|≤|＜|less than|below|menor (?:do )?que|menor (?:de|a)|inferior a)\s*"
+_ABOVE = r"(?i)^\s*(?:>=?|≥|＞|(?:greater|more) than|above|ma[iy]or (?:do )?que|mayor (?:de|a)|superior a)\s*"
+_UNSTATED = r"(?i)^(?:[lu]?lo[dq]|l[dq]|[md]?dl|mdl|ldm)\s*$"  # `<LOD` names a limit without its value
+_MOSTLY = 0.8
+
+
+@dataclass(frozen=True)
+class Limit:
+    bound: float
+    side: int  # -1 for `<`, 1 for `>`
+
+    @property
+    def value(self) -> float:
+        """Beyond the bound, and nearer to it than any other number."""
+        return math.nextafter(self.bound, self.side * math.inf)
+
+    @property
+    def sign(self) -> str:
+        return "<" if self.side < 0 else ">"
+
+    @property
+    def words(self) -> Text:
+        return Joined(self.sign, Number(self.bound, "exact"), between="")
+
+    def leaves_open(self, cutoff: float) -> bool:
+        """Whether a value beyond it could be on either side of the cut-off. No amount is below zero."""
+        return (cutoff - self.value) * self.side > 0 and not (self.side < 0 and cutoff <= 0 < self.bound)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What some of a score's numbers stand for. A score with a scale is never a probability."""
+
+    grades: tuple[tuple[float, str], ...] = ()  # from the lowest
+    limits: tuple[Limit, ...] = ()
+
+    def limit_at(self, value: float) -> Limit | None:
+        return next((limit for limit in self.limits if limit.value == value), None)
+
+    def words(self, value: float, sign: int = 1) -> Text | str | None:
+        """A cut-off between two grades is named after the first that it flags. None for a plain number."""
+        if limit := self.limit_at(value):
+            return limit.words
+        return next((name for number, name in self.grades[::sign] if (number - value) * sign >= 0), None)
+
+    def grade(self, typed: str) -> float | None:
+        """By its name, or by another way of writing it, such as 2+ for ++."""
+        numbers = {label_key(name): number for number, name in self.grades}
+        if label_key(typed) in numbers:
+            return numbers[label_key(typed)]
+        known = known_grades([*(name for _, name in self.grades), typed])
+        return known.get(typed) if all(known.get(name) == number for number, name in self.grades) else None
+
+
+@dataclass(frozen=True)
+class Scores(Numbers):
+    scale: Scale | None = None
+
+
+def split_limit(typed: str) -> tuple[int, str] | None:
+    """The side and the number of `<0.01`. A typed ≥ or ≤ only repeats how every cut-off works."""
+    found = re.fullmatch(r"\s*([<>])([^<>=]+)", typed)
+    return (-1 if found[1] == "<" else 1, found[2]) if found else None
+
+
+def read_scores(table: Table, column: Column, order: Sequence[str] | None = None) -> Scores:
+    """Numbers, with their measuring limits; or grades, in the `order` given or in their usual one."""
+    if order is not None:
+        places = {label_key(name): place + 1.0 for place, name in enumerate(order)}
+        spellings = (text for text in column.spellings.values if label_key(text) in places)
+        return _graded(column, {text: places[label_key(text)] for text in spellings})
+    read = read_numbers(table, column)
+    if read.words and (graded := read_grades(column)):
+        return graded
+    return with_limits(table, column, read)
+
+
+def read_grades(column: Column) -> Scores | None:
+    """None unless most cells are grades of one usual kind, and some of those are not bare numbers."""
+    if column.has_more_values_than(MOST_GRADES):
+        return None
+    numbers = known_grades(column.spellings.values)
+    if len(set(numbers.values())) < 2 or sum(not text.strip().isdigit() for text in numbers) == 0:
+        return None
+    graded = _graded(column, numbers)
+    return graded if np.count_nonzero(~np.isnan(graded.values)) * (1 - _MOSTLY) >= graded.words * _MOSTLY else None
+
+
+def _graded(column: Column, numbers: dict[str, float]) -> Scores:
+    spellings = column.spellings
+    cells = sorted(zip(spellings.counts.tolist(), spellings.values, strict=True))
+    names = {numbers[text]: text.strip() for _, text in cells if text in numbers}  # each by its commonest spelling
+    values = np.array([numbers.get(text, np.nan) for text in spellings.values])[spellings.codes]
+    words = sum(count for count, text in cells if text not in numbers and not is_missing(text))
+    return Scores(values, words, scale=Scale(grades=tuple(sorted(names.items()))))
+
+
+def with_limits(table: Table, column: Column, read: Numbers) -> Scores:
+    """`read` is the column as plain numbers, which only its words can change."""
+    as_read = Scores(read.values, read.words, read.findings)
+    if not read.words:
+        return as_read
+    rows = np.flatnonzero(np.isnan(read.values))
+    cells = column.cells.take(from_numpy(rows)).cast(pa.string()).combine_chunks()
+    sides = matches(cells, _ABOVE).astype(np.int8) - matches(cells, _BELOW)
+    if not sides.any():
+        return as_read
+    bare = pc.replace_substring_regex(column.cells.cast(pa.string()), f"{_BELOW}|{_ABOVE}", "")
+    read = read_numbers(table, replace(column, cells=bare))
+    values = read.values.copy()
+    unstated: Flags = matches(bare.take(from_numpy(rows)).combine_chunks(), _UNSTATED) & (sides != 0)
+    limits: list[Limit] = []
+    for side, outermost in ((-1, np.nanmin), (1, np.nanmax)):
+        if (unstated & (sides == side)).any() and not np.isnan(values).all():
+            values[rows[unstated & (sides == side)]] = outermost(values)
+        beyond = rows[(sides == side) & np.isfinite(values[rows])]
+        limits += [Limit(bound, side) for bound in np.unique(values[beyond]).tolist()]
+        values[beyond] = np.nextafter(values[beyond], side * np.inf)
+    words = read.words - int(np.count_nonzero(unstated & ~np.isnan(values[rows])))
+    return Scores(values, words, read.findings, Scale(limits=tuple(limits)) if limits else None)

@@ -1,0 +1,88 @@
+"""Reading the columns chosen as scores, and saying how those that are not plain numbers were read."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from engine.data.classes import natural_order
+from engine.data.grades import grade_order
+from engine.data.labels import label_key
+from engine.data.missing import is_missing
+from engine.data.no_result import is_no_result
+from engine.data.scale import MOST_GRADES, Scale, Scores, read_scores
+from engine.data.table import Column, Table, name_key
+from engine.findings import Finding, Remedy, Severity
+from engine.problems import Problem, Question
+from engine.settings import Setup
+from engine.text import Joined, Text, shorten
+
+
+def chosen_order(setup: Setup, column: str) -> tuple[str, ...] | None:
+    return next((order for name, order in reversed(setup.grades) if name_key(name) == name_key(column)), None)
+
+
+def read_score_column(table: Table, name: str, setup: Setup) -> Scores:
+    column, order = table.column(name), chosen_order(setup, name)
+    if order is not None:
+        _check_order(column, order, setup)
+    read = read_scores(table, column, order)
+    if not np.isnan(read.values).all():
+        return read
+    if 1 < len(words := possible_grades(column, setup)) < len(table):
+        text = Text(
+            "{column:q} holds no numbers, but {words:q}. If those are grades, put them in order.",
+            column=name,
+            words=words,
+        )
+        raise Question(text, "grades")
+    text = Text("{column:q} holds no numbers, so it cannot be a score. Choose another column.", column=name)
+    raise Problem(text, "columns")
+
+
+def possible_grades(column: Column, setup: Setup) -> list[str]:
+    """Its different words, in the order chosen or else the likeliest. None where they are too many."""
+    if column.has_more_values_than(MOST_GRADES):
+        return []
+    dropped = set(map(label_key, setup.labels.missing))
+    words = {label_key(text): text.strip() for text in reversed(column.spellings.values)}
+    words = {k: text for k, text in words.items() if not (is_missing(k) or k in dropped or is_no_result(k, setup))}
+    chosen = {label_key(text): text for text in chosen_order(setup, column.name) or ()}
+    rest = [text for key, text in words.items() if key not in chosen]
+    return [*chosen.values(), *(grade_order(rest) or sorted(rest, key=natural_order))]
+
+
+def _check_order(column: Column, order: Sequence[str], setup: Setup) -> None:
+    if len(set(map(label_key, order))) < max(2, len(order)):
+        raise Problem(Text("Give {column:q} at least two grades, and each only once.", column=column.name), "grades")
+    if not (words := possible_grades(column, setup)):
+        text = Text(
+            "{column:q} has more than {n} different values, too many for grades.", column=column.name, n=MOST_GRADES
+        )
+        raise Problem(text, "columns")
+    if unplaced := words[len(order) :]:
+        text = Text(
+            "{column:q} also holds {words:q}, which its order of grades lacks. Give each grade its place.",
+            column=column.name,
+            words=unplaced,
+        )
+        raise Question(text, "grades")
+
+
+def scale_findings(scores: dict[str, Scores]) -> Iterator[Finding]:
+    """One of each kind, however many columns."""
+    scales = {name: read.scale for name, read in scores.items() if read.scale}
+    if limited := [_limits_kept(name, scale) for name, scale in scales.items() if scale.limits]:
+        how = Text("They are ranked just beyond their limit, and equal ones tie.")
+        yield Finding("limits_kept", Severity.NOTE, Joined(*limited, how))
+    if graded := [_grades_read(name, scale) for name, scale in scales.items() if scale.grades]:
+        yield Finding("grades_read", Severity.NOTE, Joined(*graded), Remedy(Text("Change the order"), "grades"))
+
+
+def _limits_kept(name: str, scale: Scale) -> Text:
+    limits = [limit.words for limit in scale.limits]
+    return Text("{column:q} has values beyond a measuring limit: {limits:q}.", column=name, limits=limits)
+
+
+def _grades_read(name: str, scale: Scale) -> Text:
+    grades = Joined(*(f"“{shorten(grade, 20)}”" for _, grade in scale.grades), between=" < ")
+    return Text("{column:q} was read as grades: {grades}.", column=name, grades=grades)
