@@ -63,7 +63,7 @@ def _typed(values: "pd.Series[Any]") -> pa.Array:
         codes = values.cat.codes.to_numpy()
         return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), list(map(str, values.cat.categories)))
     if isinstance(values.dtype, pd.SparseDtype):
-        values = values.sparse.to_dense()
+        values = pd.Series(values.to_numpy())
     return pa.array(values if values.dtype.kind in "biufM" else values.astype("string"), from_pandas=True)
 
 

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import growth, peers, window
+from timing import growth, peers, preparing, window
 from timing.bench import Bench
 from timing.ratios import HEADER
 
@@ -17,6 +17,7 @@ MEASURES = {
     measure.__name__: measure
     for measure in (
         *(peers.ten_million, peers.million, peers.brazilian, peers.learn),
+        preparing.preparing,
         *(window.launch, window.gestures),
         *(growth.rows, growth.columns, growth.models, growth.groups),
     )

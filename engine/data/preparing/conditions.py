@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from importlib import import_module
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -177,8 +177,7 @@ class _Values:
         values = values[~np.isnan(values)]
         listed = tuple(map(_written, np.unique(values))) if few else ()
         ends = (_written(values.min()), _written(values.max())) if len(values) else ()
-        operators = tuple(dict.fromkeys((">=", "<=", ">", "<", *get_args(Operator))))
-        return Offer(kind, operators, listed, *ends)
+        return Offer(kind, (">=", "<=", ">", "<", "=", "!="), listed, *ends)
 
 
 def _parsed(typed: str) -> float | np.datetime64 | None:

@@ -1,11 +1,12 @@
 """The rows of several models, one under another, turned into one row a case with columns for each model."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from engine.array_types import Ints
+from engine.data.derived import as_read
 from engine.data.labels import code_labels
 from engine.data.layout.table_layout import distinct_names
 from engine.data.left_out import Removal
@@ -49,14 +50,10 @@ def unstack(table: Table, stacking: Stacking) -> tuple[Table, Spread, tuple[Remo
         raise Problem(text)
     models = tuple(labels.names[int(code)] for code in wide.columns)
     rows, first = wide.fillna(-1).to_numpy(np.int64), wide.min(axis=1).to_numpy(np.int64)
-    differing = {
-        column.name: str(ids[row])
-        for column in table.columns
-        if column not in (models_in, id_column)
-        and (row := _first_difference(column, long["row"].to_numpy(), first[wide.index.get_indexer(long["case"])])) >= 0
-    }
-    cases = table.take(first)
-    shared = [column for column in cases.columns if column.name not in (*differing, models_in.name)]
+    placed, firsts = long["row"].to_numpy(), long.groupby("case")["row"].transform("min").to_numpy()
+    others = [column for column in table.columns if column not in (models_in, id_column)]
+    differing = {one.name: str(ids[row]) for one in others if (row := _first_difference(one, placed, firsts)) >= 0}
+    shared = [column.take(first) for column in table.columns if column.name not in (*differing, models_in.name)]
     wanted = [*(column.name for column in shared), *(f"{name} ({model})" for name in differing for model in models)]
     free = iter(distinct_names(dict(enumerate(wanted)))[len(shared) :])
     names = {name: tuple(next(free) for _ in models) for name in differing}
@@ -65,8 +62,10 @@ def unstack(table: Table, stacking: Stacking) -> tuple[Table, Spread, tuple[Remo
         for name in differing
         for at, model in enumerate(models)
     ]
-    parts = {part.name: getattr(cases, part.name) for part in fields(Table)} | {"columns": (*shared, *own)}
-    return Table(**parts), Spread(models, names, differing), _removals(table, stacking, len(long), len(wide))
+    cases = replace(
+        as_read(table), columns=(*shared, *own), lines=table.lines_of(first), totals_rows=(), findings=table.findings
+    )
+    return cases, Spread(models, names, differing), _removals(table, stacking, len(long), len(wide))
 
 
 def _check_columns(models_in: Column, id_column: Column) -> None:

@@ -12,10 +12,14 @@ import sys
 sys.modules.update(dict.fromkeys(sys.argv[2:]))  # importing any of these fails
 import engine
 assert engine.tables(sys.argv[1])["rows"].groupby("truth").size().tolist() == [2, 1]
+both = engine.evaluate(sys.argv[1], append=sys.argv[1], join=sys.argv[1], id="id", where="day>2025-01-13")
+assert both["rows"]["used"] == 4
+assert engine.evaluate(sys.argv[1], append=sys.argv[1], models_in="file", id="id")["rows"]["used"] == 3
 """
 
 
 def test_parquet_and_pandas_work_without_what_a_bundle_leaves_out(tmp_path):
-    pd.DataFrame({"truth": ["a", "a", "b"], "predicted": ["a", "b", "b"]}).to_parquet(tmp_path / "a.parquet")
+    columns = {"id": [1, 2, 3], "day": ["13/01/2025", "14/01/2025", "15/01/2025"]}
+    pd.DataFrame(columns | {"truth": ["a", "a", "b"], "predicted": ["a", "b", "b"]}).to_parquet(tmp_path / "a.parquet")
     command = [sys.executable, "-c", SCRIPT, tmp_path / "a.parquet", *UNUSED_MODULES]
     subprocess.run(command, check=True, cwd=Path(engine.__file__).parents[1])

@@ -60,6 +60,27 @@ def groups(count):
     return screening(len(places)) | {"site": words(places, [f"site {at}" for at in range(count)])}
 
 
+def patients(rows):
+    table = screening(rows)
+    table["id"] = pc.binary_join_element_wise("S", pa.array(table["id"]).cast(pa.string()), "")
+    days = [f"{day:02}/{month:02}/2025" for month in range(1, 13) for day in range(1, 29)]
+    return table | {
+        "age": random.integers(1, 95, rows),
+        "site": words(random.integers(5, size=rows), ("north", "south", "east", "west", "centre")),
+        "date": words(random.integers(len(days), size=rows), days),
+    }
+
+
+def diagnoses(rows):
+    return {name: cells for name, cells in patients(rows).items() if name not in ("predicted", "score")}
+
+
+def results(rows):
+    """The columns that `diagnoses` lacks, in another order of rows."""
+    table, order = patients(rows), random.permutation(rows)
+    return {"barcode": table["id"].take(order)} | {name: table[name].take(order) for name in ("predicted", "score")}
+
+
 def learning(rows, values):
     """Ten attributes. Four of them decide the class, which is then flipped in a tenth of the rows."""
     codes = random.integers(4, size=(10, rows))
@@ -67,7 +88,9 @@ def learning(rows, values):
     return {f"a{at}": words(some, values) for at, some in enumerate(codes)} | {"class": words(yes, ("no", "yes"))}
 
 
-KINDS = {make.__name__: make for make in (screening, brazilian, columns, models, groups)} | {
+KINDS = {
+    make.__name__: make for make in (screening, brazilian, columns, models, groups, patients, diagnoses, results)
+} | {
     "one_model": lambda rows: models(1, rows),
     "words": lambda rows: learning(rows, ("red", "green", "blue", "white")),
     "digits": lambda rows: learning(rows, ("1", "2", "3", "4")),
