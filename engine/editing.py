@@ -57,6 +57,8 @@ def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Se
     """Replace, append or remove a model. A cut-off on the old score means nothing on a new one."""
     old = settings.setup.identified().models
     model = model if model and model.columns else None
+    if model and place < len(old):  # a display name stays with the column that it stands for
+        model = model.but(name=old[place].name if model.columns[0] in old[place].columns else "")
     setup = settings.setup.with_model(place, model)
     settings = settings.but(setup=setup)
     if place >= len(old):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar
 from engine.examples import EXAMPLES
 from engine.language import LANGUAGES, current_language
 from engine.text import Text
-from gui import preferences
+from gui import lazy, preferences
 from gui.field_menu import FieldMenu
 from gui.files import Files
 from gui.recovery import Recovery
@@ -49,6 +49,7 @@ class Commands(QObject):
         self.undo = self._action(Text("Undo"), state.undo, Key.Undo)
         self.redo = self._action(Text("Redo"), state.redo, "Ctrl+Y", "Ctrl+Shift+Z")
         self.labels = self._action(Text("Labels…"), partial(state.asked_for.emit, "labels"), "Ctrl+L")
+        self.names = self._action(Text("Display names…"), lambda: lazy.names.NamesDialog(state, window).open())
         self.reading = self._action(Text("How the file is read…"), partial(state.asked_for.emit, "reading"), "Ctrl+I")
         self.rows = self._action(Text("Rows and cases…"), partial(state.asked_for.emit, "rows"), "Ctrl+R")
         self.guide = self._action(Text("Guide"), partial(show_help, ""), "F1")
@@ -92,7 +93,7 @@ class Commands(QObject):
         file.addAction(self._action(Text("Quit"), window.close, "Ctrl+Q"))
         edit.addActions([self.undo, self.redo])
         edit.addSeparator()
-        edit.addActions([self.rows, self.labels, self.reading])
+        edit.addActions([self.rows, self.labels, self.names, self.reading])
         languages = QActionGroup(self)
         for code, name in LANGUAGES.items():
             action = languages.addAction(self._action(name, partial(switch_language, code)))
@@ -135,6 +136,7 @@ class Commands(QObject):
         )
         for action in (self.add_file, self.rows, self.labels, self.reading):
             action.setEnabled(analysis is not None and analysis.table is not None)
+        self.names.setEnabled(bool(state.evaluation and state.evaluation.cases) and not state.runner.busy)
         self.undo.setEnabled(state.can_undo)
         self.redo.setEnabled(state.can_redo)
 

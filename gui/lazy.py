@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 __all__ = [
     "analysis",
-    "csv_file",
+    "clipboard",
     "export",
     "guide",
+    "names",
     "opening",
     "reading",
     "saved_analysis",
@@ -24,17 +25,17 @@ __all__ = [
 
 if TYPE_CHECKING:
     from engine import analysis, opening, suggestions
-    from engine.report import csv_file
+    from engine.report import clipboard
     from engine.storage import saved_analysis
     from gui import self_check, workspace
-    from gui.dialogs import export, guide, reading, second_file, typed
+    from gui.dialogs import export, guide, names, reading, second_file, typed
 else:
     _PACKAGES = {
         **dict.fromkeys(("analysis", "opening", "suggestions"), "engine"),
-        "csv_file": "engine.report",
+        "clipboard": "engine.report",
         "saved_analysis": "engine.storage",
         **dict.fromkeys(("self_check", "workspace"), "gui"),
-        **dict.fromkeys(("export", "guide", "reading", "second_file", "typed"), "gui.dialogs"),
+        **dict.fromkeys(("export", "guide", "names", "reading", "second_file", "typed"), "gui.dialogs"),
     }
 
     def __getattr__(name: str) -> object:

@@ -103,6 +103,8 @@ def _model_options(parser: Parser) -> None:
     parser.option("--confidence", about, dest="score", type=Confidence, **many)
     about = Text("One score column for each class.")
     parser.option("--class-score", about, action="append", type=_pair, metavar="LABEL=COL")
+    about = Text("The name to show for the model that has this column.")
+    parser.option("--name", about, action="append", type=_pair, metavar="COL=NAME")
     parser.option("--lower-is-positive", Text("A lower score means the positive class."), action="store_true")
     parser.option("--threshold", Text("Decide by score ≥ X, not by the predicted column."), type=_number, metavar="X")
 

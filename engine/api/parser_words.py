@@ -15,7 +15,7 @@ _WORDS = (
     Text("invalid choice: %(value)r (choose from %(choices)s)"),
     # What stands for an option's value.
     *(Text("FILE"), Text("FILE.gabarito"), Text("DIR"), Text("LABEL"), Text("LABEL=COL"), Text("OLD=NEW")),
-    *(Text("TEXT"), Text("NAME"), Text("CHAR"), Text("MARK"), Text("LIST")),
+    *(Text("TEXT"), Text("NAME"), Text("CHAR"), Text("MARK"), Text("LIST"), Text("COL=NAME")),
 )
 _BY_ENGLISH = {word.message: word for word in _WORDS}
 

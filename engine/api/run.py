@@ -1,6 +1,7 @@
 """From a file and options to an analysis, through the same calls as the window."""
 
 from collections.abc import Sequence
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib import import_module
@@ -13,6 +14,7 @@ from engine.api.preparation_options import wanted_preparation
 from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.source import Source
+from engine.data.table import name_key
 from engine.evaluation.costs.cost_input import costs_from_source
 from engine.evaluation.curves.bands import checked_edges
 from engine.evaluation.result import Evaluation
@@ -38,6 +40,8 @@ def run(file: Path | Source, options: Options, learning: bool, keep_bytes: bool 
         setup = analysis.settings.setup
         models = tuple(model.but(lower_is_positive=bool(model.score_columns)) for model in setup.models)
         analysis = _changed(analysis, analysis.settings.but(setup=setup.but(models=models)))
+    if options.name:
+        analysis = _named(analysis, options.name)
     if decision:
         analysis = _deciding(analysis, decision)
     if cutoffs or options.score_bands:
@@ -79,6 +83,18 @@ def _first_analysis(file: Path | Source, options: Options, learning: bool, keep_
 
 def _source(given: str | PathLike[str] | Source) -> Source:
     return given if isinstance(given, Source) else open_source(Path(given))
+
+
+def _named(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
+    _answer(analysis)
+    setup = analysis.settings.setup
+    models = list(setup.identified().models)
+    for column, name in names.items():
+        places = [at for at, model in enumerate(models) if name_key(column) in map(name_key, model.columns)]
+        if not places:
+            raise Problem(Text("No model has the column {column:q}, so it cannot be named.", column=column))
+        models[places[0]] = models[places[0]].but(name=name.strip())
+    return _changed(analysis, analysis.settings.but(setup=setup.but(models=tuple(models))))
 
 
 def _deciding(analysis: Analysis, decision: Decision) -> Analysis:

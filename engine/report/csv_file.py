@@ -52,8 +52,8 @@ def stream_csv(file: BinaryIO, block: Grid | Listing, decimal: Mark | None, chec
         file.write(lines)
 
 
-def as_clipboard_text(block: Grid | Listing) -> str:
-    style = _Style(_STYLES[decimal_mark()].decimal, "\t", "\n", '\t"\r\n')
+def as_clipboard_text(block: Grid | Listing, decimal: Mark) -> str:
+    style = _Style(decimal, "\t", "\n", '\t"\r\n')
     return b"".join(lines for lines, _ in _lines(block, style)).decode()
 
 

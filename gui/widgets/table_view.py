@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QLocale, QMimeData, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -97,4 +97,10 @@ class TableView(QTableView):
         if self.model().rowCount() * self.model().columnCount() > _MOST_CELLS_COPIED:
             show_problem(self, Problem(Text("This table is too large for the clipboard. Save or export it as a file.")))
         elif block := self._block_to_copy():
-            QGuiApplication.clipboard().setText(lazy.csv_file.as_clipboard_text(block))
+            # The spreadsheet reads numbers by the computer's region, whichever language Gabarito speaks.
+            plain, html = lazy.clipboard.for_clipboard(block, "," if QLocale.system().decimalPoint() == "," else ".")
+            copied = QMimeData()
+            copied.setText(plain)
+            if html:
+                copied.setHtml(html)
+            QGuiApplication.clipboard().setMimeData(copied)

@@ -55,7 +55,7 @@ def test_a_formula_stays_text_in_grids_and_listings(tmp_path, text):
 def test_grids_and_listings_guard_alike_and_lose_nothing(texts):
     expected = [["a", "b"], *([guarded(text), "x"] for text in texts)]
     for block in (Grid("g", TITLE, "ab", [(t, "x") for t in texts]), listing(a=texts, b=["x"] * len(texts))):
-        assert list(csv.reader(io.StringIO(as_clipboard_text(block)), delimiter="\t")) == expected
+        assert list(csv.reader(io.StringIO(as_clipboard_text(block, ".")), delimiter="\t")) == expected
     assert [unguarded(guarded(text)) for text in texts] == texts
 
 

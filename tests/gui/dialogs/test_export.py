@@ -40,6 +40,7 @@ def test_enter_writes_a_new_folder_drawing_only_on_the_windows_thread(user, dial
     folder = place / "rain-report"
     assert "yes,40,10,50" in (folder / "confusion_matrix.csv").read_text()
     assert (folder / "summary.png").read_bytes().startswith(b"\x89PNG")
+    assert (folder / "report.pdf").exists() and not (folder / "rows.csv").exists()
     assert threads == {threading.main_thread()}
     assert str(folder) in user.words(dialog) and not user.state.unsaved
     user.click("Open folder", dialog)
@@ -53,16 +54,44 @@ def test_the_choices_shape_the_report_and_stay_with_the_analysis(user, dialog, p
     user.type(form.folder, "mine", enter=False)
     user.type(form.title, "Chuva <b>", enter=False)
     QTest.keyClicks(form.notes, "March")
-    for box in (form.formats["png"], form.sections["rows"]):
+    for box in (form.formats["png"], form.formats["pdf"], form.sections["matrix"]):
         user.click(box)
     user.pick(form.csv_style, 1)
     user.click(dialog.export)
     assert "Accuracy;0,75;" in (place / "mine" / "metrics.csv").read_text(encoding="utf-8")
     assert not [*place.glob("mine/*.png"), *place.glob("mine/rows.csv")]
-    assert user.state.settings.report == ReportChoices("Chuva <b>", "March", ("rows",), ("csv",), ",")
+    assert user.state.settings.report == ReportChoices("Chuva <b>", "March", ("matrix", "rows"), ("csv",), ",")
     user.click("Close", dialog)
     user.press("Ctrl+E")
     assert user.dialog().form.choices() == user.state.settings.report
+
+
+def test_the_choices_are_remembered_for_the_next_file_but_not_its_title(user, dialog, place, table_file):
+    assert "every column of your file" in user.words(dialog)
+    user.type(dialog.form.title, "March", enter=False)
+    user.type(dialog.form.analyst, "Lab 2", enter=False)
+    user.click(dialog.form.sign)
+    user.pick(dialog.form.length, 1)
+    user.click(dialog.export)
+    assert {path.name for path in dialog.exported.files} == {"summary.png", "report.pdf"}
+    user.click("Close", dialog)
+    user.window.files.open_path(table_file("real,guess\na,a\nb,a\nb,b\n", "other.csv"))
+    user.settle()
+    if user.dialogs():
+        user.click("Discard", user.dialog())
+    user.press("Ctrl+E")
+    choices = user.dialog().form.choices()
+    assert (choices.title, choices.analyst, choices.sign, choices.short) == ("", "Lab 2", True, True)
+
+
+def test_in_portuguese_the_files_can_have_portuguese_names(user, table_file, place):
+    user.drop(table_file(RAIN, "rain.csv"))
+    user.window.switch_language("pt_BR")
+    user.press("Ctrl+E")
+    dialog = user.dialog()
+    user.click(dialog.export)
+    names = {path.name for path in dialog.exported.folder.iterdir()}
+    assert {"resumo.png", "relatorio.pdf", "matriz_de_confusao.png", "metricas.csv"} <= names
 
 
 def test_overwriting_is_asked_for_one_folder_only(user, dialog, place):
@@ -82,7 +111,7 @@ def test_a_refusal_keeps_the_form(user, dialog, place):
     (place / "file").write_text("")
     user.type(dialog.form.folder, "file/report")
     assert "Could not write" in user.words(dialog) and not dialog.overwrite.isVisible()
-    for key in ("png", "csv"):
+    for key in ("png", "csv", "pdf"):
         user.click(dialog.form.formats[key])
     user.click(dialog.export)
     assert "at least one section and one format" in user.words(dialog)

@@ -59,7 +59,9 @@ def test_a_table_and_a_chart_can_be_copied_or_saved_alone(biopsies, tmp_path):
     user.press("Ctrl+C")
     assert QApplication.clipboard().text().splitlines()[1] == "sick\t54\t46\t100"
     user.click("Copy", overview.roc)
+    user.press("Return")
     assert QApplication.clipboard().image().width() > 1000
     user.click("Save…", overview.roc)
+    user.press("Return")
     user.choose_file(tmp_path / "curve")
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")

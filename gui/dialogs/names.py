@@ -1,0 +1,46 @@
+"""Display names for the models and the classes."""
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from engine.present.sidebar.display_names import nameable_classes, with_display_names
+from engine.problems import Problem
+from engine.text import Text, shorten
+from gui.dialogs.dialog import Dialog
+from gui.state import State
+from gui.widgets.basics import button, column, framed, label, named, paragraph, row, scrolling
+
+
+class NamesDialog(Dialog):
+    def __init__(self, state: State, parent: QWidget) -> None:
+        super().__init__(parent, Text("Display names"), 500, 420)
+        assert state.analysis
+        self._state, self._analysis, self._form = state, state.analysis, QFormLayout()
+        shown = {result.identity for result in state.evaluation.model_results} if state.evaluation else ()
+        models = [model for model in self._analysis.settings.setup.identified().models if model.id in shown]
+        if models:
+            self._form.addRow(label(Text("Models"), "heading"))
+        self.models = {model.id: self._field(model.columns[0], model.name) for model in models}
+        self._form.addRow(label(Text("Classes"), "heading"))
+        self.classes = {name: self._field(name, "") for name in nameable_classes(self._analysis)}
+        about = Text("These names are shown everywhere, in charts and reports too. Your file is not changed.")
+        self.refusal, done = paragraph(role="warning"), button(Text("Done"), self._use, "primary")
+        buttons = row(None, done, button(Text("Cancel"), self.reject))
+        fields = scrolling(framed(self._form))
+        self.setLayout(column(paragraph(about, "faint"), (fields, 1), self.refusal, buttons, margin=12))
+        self.refusal.hide()
+        done.setDefault(True)
+
+    def _field(self, own: str, given: str) -> QLineEdit:
+        field = named(QLineEdit(given, placeholderText=own, maxLength=80), Text("Name for {name:q}", name=own))
+        self._form.addRow(label(shorten(own, 28)), field)
+        return field
+
+    def _use(self) -> None:
+        models, classes = ({key: f.text().strip() for key, f in some.items()} for some in (self.models, self.classes))
+        try:
+            self._state.change(with_display_names(self._analysis, models, classes))
+        except Problem as problem:
+            self.refusal.setText(f"⚠ {problem}")
+            self.refusal.show()
+        else:
+            self.accept()
