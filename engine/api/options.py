@@ -40,7 +40,7 @@ class Options:
     score: str | Sequence[str] = ()
     confidence: str | Sequence[str] = ()
     class_score: Mapping[str, str] = dataclasses.field(default_factory=dict)
-    name: Mapping[str, str] = field(default_factory=dict)
+    name: Mapping[str, str] = dataclasses.field(default_factory=dict)
     lower_is_positive: bool = False
     threshold: float | None = None
     goal: str | None = None
