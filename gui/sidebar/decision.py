@@ -17,44 +17,9 @@ from gui.panel import Panel
 from gui.state import State
 from gui.widgets.basics import button, column, framed, label, named, row, tooltip
 from gui.widgets.inline_error import InlineError
-from gui.widgets.pending_edit import TypedInput
+from gui.widgets.typed_line import TypedLine
 
 _NO_ONE = Text("no one")
-
-
-class _CutoffEdit(QLineEdit, TypedInput):
-    def __init__(self, enter: Callable[[str, int | None], None]) -> None:
-        super().__init__(placeholderText=str(_NO_ONE))
-        self._enter = enter
-        self._refused = False
-        self._shown = ""
-        self.inline_error = InlineError()
-        self.returnPressed.connect(self.commit)
-        self.editingFinished.connect(self._take)
-
-    def show_text(self, text: str) -> None:
-        """What is being typed stays, unless the cut-off itself has moved."""
-        if text != self._shown or not self.isModified():
-            self._shown = text
-            self.setText(text)
-            self.setCursorPosition(0)
-
-    def commit(self) -> bool:
-        self._take()
-        refused, self._refused = self._refused, False
-        return not (refused and self.inline_error.isVisible())
-
-    def _take(self) -> None:
-        if self.isModified():
-            self.setModified(False)
-            self._refused = not self.inline_error.attempt(partial(self._enter, self.text()))
-
-    def event(self, event: QEvent) -> bool:
-        """Once a cut-off is entered, Ctrl+Z is the window's again, and undoes the decision."""
-        is_undo = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
-        if is_undo and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
-            return False
-        return super().event(event)
 
 
 class DecisionPanel(Panel):
@@ -66,8 +31,7 @@ class DecisionPanel(Panel):
         self._radios = QButtonGroup(self)
         for radio in (self.by_answers, self.by_cutoff, self.by_least_cost):
             self._radios.addButton(radio)
-        self.cutoff = named(_CutoffEdit(self._enter), Text("Cut-off"))
-        self.cutoff.setAcceptDrops(False)
+        self.cutoff = TypedLine(Text("Cut-off"), self._enter, _NO_ONE)
         self.slider = named(QSlider(Qt.Orientation.Horizontal), Text("Cut-off slider"))
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         tip = Text("The cut-off with the greatest sum of sensitivity and specificity. It ignores costs.")

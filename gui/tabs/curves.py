@@ -1,59 +1,75 @@
-"""More views of the score, each with its sentence."""
+"""More views of the score, one at a time, each with its sentence."""
 
-from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy
+from functools import partial
+
+from PySide6.QtWidgets import QTabBar
 
 from engine.analysis import Analysis
 from engine.evaluation.model_result import ModelResult
+from engine.number_format import Number
+from engine.present.curves.bands import typed_edges
 from engine.present.curves.curve import Curve
-from engine.present.curves.score_curves import CURVES, curves
+from engine.present.curves.score_curves import VIEWS, curve
 from engine.text import Text
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import State
-from gui.style import GAP
-from gui.widgets.basics import card, column, framed, label, paragraph
+from gui.widgets.basics import caption, card, column, framed, label, named, paragraph, row
+from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred
+from gui.widgets.typed_line import TypedLine
 
-_LEAST_HEIGHT = 270
+_WIDEST_GRID = 700
+_TENTHS = Text("tenths; or type your own, with spaces between them")
 
 
 class CurvesTab(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.charts = [self.chart_view() for _ in CURVES]
-        self.sentences = [paragraph() for _ in CURVES]
-        self._titles = [label(role="heading") for _ in CURVES]
-        grid = QGridLayout()
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(GAP)
-        for place, (title, chart, sentence) in enumerate(zip(self._titles, self.charts, self.sentences, strict=True)):
-            view = card(title, (chart, 100), (sentence, 1))
-            view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            grid.addWidget(view, *divmod(place, 2))
-            grid.setRowMinimumHeight(place // 2, _LEAST_HEIGHT)
-        scrolled = QScrollArea(widgetResizable=True)
-        scrolled.setFrameShape(QFrame.Shape.NoFrame)
-        scrolled.setWidget(framed(grid))
-        self.page = Deferred(scrolled)
+        self.views = named(QTabBar(expanding=False, drawBase=False), Text("Views of the score"))
+        for title, _ in VIEWS.values():
+            self.views.addTab(caption(title))
+        self.sentence, self.chart, self.grid = paragraph(role="lead"), self.chart_view(), GridView(Text("Curves"))
+        self.edges = TypedLine(Text("Edges of the bands"), self._set_edges, _TENTHS)
+        self._edges_row = framed(row(label(Text("Edges of the bands")), (self.edges, 1), None))
+        self._chart_card, self._grid_card = card(self.chart), card(self.grid)
+        top = card(self.sentence, self._edges_row, self.edges.inline_error)
+        self._view = Deferred(framed(column(top, (row((self._chart_card, 1), self._grid_card), 1))))
+        self.page = Deferred(framed(column(self.views, (self._view, 1), gap=6)))
         self.setLayout(column(self.page))
+        self.show_view("bands" if state.settings.field == "credit" else "distribution")
+        self.views.currentChanged.connect(self.refresh)
+
+    def show_view(self, view: str) -> None:
+        self.views.setCurrentIndex(list(VIEWS).index(view))
 
     def redraw(self, analysis: Analysis) -> None:
-        if analysis.evaluation is None:
+        evaluation, view = analysis.evaluation, list(VIEWS)[self.views.currentIndex()]
+        if evaluation is None:
             self.page.say(NEEDS_COLUMNS)
-            return
-        shown = analysis.evaluation.shown
-        if shown.model.sweep and shown.model.sweep.has_both_classes:
-            self.page.compute(lambda _: curves(shown), self._show)
+        elif (sweep := evaluation.shown.model.sweep) and sweep.has_both_classes:
+            self.page.reveal()
+            self._view.compute(lambda _: curve(evaluation, view), partial(self._show, evaluation.shown, view))
         else:
-            self.page.say(_what_it_needs(shown))
+            self.page.say(_what_it_needs(evaluation.shown))
 
-    def _show(self, found: list[Curve]) -> None:
-        for curve, title, chart, sentence in zip(found, self._titles, self.charts, self.sentences, strict=True):
-            sentence.setText(str(curve.sentence))
-            title.setText(str(curve.title))
-            title.setVisible(curve.chart is None)
-            chart.setVisible(curve.chart is not None)
-            if curve.chart:
-                chart.show_chart(curve.chart, curve.depends_on)
+    def _show(self, shown: ModelResult, view: str, found: Curve) -> None:
+        if found.chart is None:
+            self._view.say(found.sentence)
+            return
+        self.sentence.setText(str(found.sentence))
+        self._edges_row.setVisible(view == "bands")
+        self.edges.show_text("; ".join(str(Number(edge, "exact")) for edge in shown.edges))
+        self.chart.show_chart(found.chart, (view, found.depends_on))
+        self._grid_card.setVisible(bool(found.grids))
+        if found.grids:
+            self.grid.show_grid(found.grids[0])
+            self.grid.fit_width(_WIDEST_GRID)
+
+    def _set_edges(self, typed: str, reading: int | None) -> None:
+        shown = self.state.shown
+        if shown and shown.model.sweep:
+            edges = typed_edges(typed, shown.model.sweep, reading)
+            self.state.change(self.state.settings.with_edges(shown.identity, edges))
 
 
 def _what_it_needs(shown: ModelResult) -> Text:

@@ -1,6 +1,6 @@
 """A Grid in the window, with its title and note. It can be sorted and copied."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt
@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from engine.number_format import Number
-from engine.present.blocks import Cell, Grid, Ranged, interval_text
+from engine.present.blocks import Cell, Grid, Listing, Ranged, interval_text
 from engine.text import Joined, Text, shorten
 from gui.style import theme
 from gui.widgets.basics import ElidedLabel, button, column, paragraph, row, tooltip
@@ -99,10 +99,10 @@ def _alignment(cell: Cell) -> Qt.AlignmentFlag:
 class GridView(QWidget):
     """A Grid with its title, a Copy button and its note."""
 
-    def __init__(self, name: Text, sortable: bool = False, titled: bool = True) -> None:
+    def __init__(self, name: Text, sortable: bool = False, titled: bool = True, to_copy: Callable[[], Listing] | None = None) -> None:
         super().__init__()
         self.model = GridModel()
-        self.table = TableView(name, self.model, lambda: self.model.grid)
+        self.table = TableView(name, self.model, to_copy or (lambda: self.model.grid))
         self.table.as_list()
         self.table.setItemDelegate(_ValueOverInterval(self))
         self.title, self.note = ElidedLabel(name, "heading"), paragraph(role="faint")
@@ -110,7 +110,8 @@ class GridView(QWidget):
         self.setLayout(layout)
         if titled:
             copy = button(Text("Copy"), self.table.copy, "link", Text("Copy this table for a spreadsheet"))
-            layout.insertLayout(0, row((self.title, 1), copy))
+            self.heading = row((self.title, 1), copy)
+            layout.insertLayout(0, self.heading)
         self._grid: Grid | None = None
         header = self.table.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -137,6 +138,11 @@ class GridView(QWidget):
         """As tall as its rows, with room for a scroll bar beneath them."""
         bar = self.table.horizontalScrollBar().sizeHint().height()
         self.table.setFixedHeight(self.table.height_for(min(most_rows, self.model.rowCount())) + bar)
+
+    def fit_width(self, most: int) -> None:
+        """As wide as its columns, with room for a scroll bar beside them."""
+        bar = self.table.verticalScrollBar().sizeHint().width()
+        self.setFixedWidth(min(most, self.table.horizontalHeader().length() + bar + 2))
 
     def _sort(self) -> None:
         self._fill()

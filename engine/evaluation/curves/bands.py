@@ -106,9 +106,9 @@ def checked_edges(edges: Sequence[float]) -> list[float]:
     return [float(edge) for edge in edges]
 
 
-def score_bands(model_result: ModelResult, edges: Sequence[float] = ()) -> list[Band]:
+def score_bands(model_result: ModelResult) -> list[Band]:
     """From the band that points most to the positive class. An edge belongs to the band above it."""
-    sweep = model_result.model.sweep
+    sweep, edges = model_result.model.sweep, model_result.edges
     assert sweep and sweep.has_both_classes
     if not edges:
         return [Band(model_result, *steps) for steps in pairwise(_tenths(sweep))]

@@ -25,8 +25,8 @@ class GreyZone:
         return bool(self.chosen.rule_out.goal or self.chosen.rule_in.goal)
 
 
-def grey_zone(model_result: ModelResult, chosen: TwoCutoffs | None) -> GreyZone | None:
-    sweep = model_result.model.sweep
+def grey_zone(model_result: ModelResult) -> GreyZone | None:
+    sweep, chosen = model_result.model.sweep, model_result.two_cutoffs
     if chosen is None or sweep is None or not sweep.has_both_classes:
         return None
 

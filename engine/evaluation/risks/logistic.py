@@ -46,14 +46,10 @@ def _maximise(x: Floats, offset: Floats | float, risks: Risks) -> tuple[Floats, 
     best, fitted = likelihood(coefficients)
     for _ in range(_MOST_STEPS):
         information = np.einsum("ar,br->ab", x * (risks.cases * fitted * (1 - fitted)), x)
-        try:
-            covariance = np.linalg.inv(information)
-        except np.linalg.LinAlgError:
+        if (covariance := _inverse(information)) is None:
             return None
-        step = covariance @ np.einsum("ar,r->a", x, risks.positives - risks.cases * fitted)
+        step = np.einsum("ab,b->a", covariance, np.einsum("ar,r->a", x, risks.positives - risks.cases * fitted))
         length = np.abs(step).max()
-        if not np.isfinite(length) or (covariance.diagonal() <= 0).any():
-            return None
         if length < _SETTLED * max(1, np.abs(coefficients).max()):
             return coefficients + step, covariance
         step *= min(1, max(_LONGEST_STEP, np.abs(coefficients).max()) / length)
@@ -61,3 +57,16 @@ def _maximise(x: Floats, offset: Floats | float, risks: Risks) -> tuple[Floats, 
             step /= 2
         coefficients, (best, fitted) = coefficients + step, tried
     return None
+
+
+def _inverse(information: Floats) -> Floats | None:
+    """Gauss-Jordan, or None if singular. np.linalg would start OpenBLAS, which ends a process short of memory."""
+    size = len(information)
+    both = np.hstack([information, np.eye(size)])
+    for place in range(size):
+        if not both[place, place] > max(1e-12 * information[place, place], 1e-100):
+            return None
+        pivot = both[place] / both[place, place]
+        both -= np.outer(both[:, place], pivot)
+        both[place] = pivot
+    return both[:, size:]

@@ -6,12 +6,11 @@ from engine.evaluation.curves.gains import gains
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.risks.net_benefit import net_benefits
 from engine.present.json_values import Json, estimate_json, fields
-from engine.settings import Settings
 
 _SHARES = ("cases", "positives", "negatives")
 
 
-def curves_json(model_result: ModelResult, settings: Settings) -> Json:
+def curves_json(model_result: ModelResult) -> Json:
     sweep, curves = model_result.model.sweep, dict.fromkeys(("calibration", "gains", "net_benefit", "score_bands"))
     if sweep and model_result.model.gives_probabilities:
         curves["calibration"] = [
@@ -23,7 +22,7 @@ def curves_json(model_result: ModelResult, settings: Settings) -> Json:
         curves["gains"] = [fields(gain, "share_of_rows", "share_caught", "lift") for gain in gains(sweep)]
         curves["score_bands"] = [
             band_json(band) | {"lift": band.lift, "cumulative": dict(zip(_SHARES, band.cumulative, strict=True))}
-            for band in score_bands(model_result, settings.edges(model_result.identity))
+            for band in score_bands(model_result)
         ]
     return curves
 

@@ -1,39 +1,87 @@
-"""The spread of the scores in each class."""
+"""The spread of the scores in each class: a dot for each case of a small sample, and else a histogram."""
+
+from functools import partial
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from engine.array_types import Floats
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.histogram import histogram
+from engine.evaluation.curves.score_scale import ScoreScale, score_scale
+from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
+from engine.evaluation.wording import shown_cutoff
 from engine.present.blocks import Chart
-from engine.present.charts.drawing import in_percent, legend, new_axes
+from engine.present.charts.drawing import ABOVE, in_percent, legend, literal, new_axes
+from engine.present.charts.score_axis import score_axis, shade_grey_zone
 from engine.present.charts.theme import Theme
-from engine.present.curves.curve import Curve
-from engine.text import Text, shorten
+from engine.present.curves.curve import Curve, score_title, side_names
+from engine.text import Text
+
+TITLE = Text("Scores in each class")
+_MOST_DOTS = 300
+_STACKS = 70  # across the axis. Dots that share one stand above each other.
 
 
-def distribution_curve(model_result: ModelResult, sweep: Sweep) -> Curve:
-    title, bars = Text("Scores in each class"), histogram(sweep)
-    names, cutoff = model_result.matrix.names, model_result.rule.cutoff
-    others = shorten(names[1], 24) if model_result.sample.classes.two_way else Text("the others")
+def distribution_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
+    shown = evaluation.shown
+    sentence = Text("The less the two classes overlap, the better a cut-off can separate them.")
+    return Curve(sentence, distribution_chart(shown), (), (sweep, shown.rule.cutoff, shown.two_cutoffs))
 
-    def draw(figure: Figure, theme: Theme) -> None:
-        axes = new_axes(figure, theme, shorten(model_result.model.score_name or "", 40), Text("Share of the class"))
-        negatives = axes.stairs(bars.negatives / sweep.negatives, bars.edges, fill=True, color=theme.faint, alpha=0.35)
-        positives = axes.stairs(
-            bars.positives / sweep.positives, bars.edges, color=theme.right, linewidth=1.7, hatch="///"
-        )
-        entries: list[tuple[Artist, object]] = [
-            (positives, shorten(model_result.one_vs_rest.label, 24)),
-            (negatives, others),
-        ]
-        if cutoff is not None:
-            line = axes.axvline(float(np.clip(cutoff, *bars.edges[[0, -1]])), color=theme.wrong, linewidth=2)
-            entries.append((line, Text("cut-off {cutoff:exact}", cutoff=cutoff)))
-        in_percent(axes.yaxis)
-        legend(axes, theme, entries, loc="best")
 
-    sentence = Text("The less the two shapes overlap, the better a cut-off can separate the classes.")
-    return Curve(title, sentence, Chart("score_distribution", title, draw), None, (sweep, cutoff))
+def distribution_chart(model_result: ModelResult, with_cutoff: bool = True) -> Chart:
+    return Chart("score_distribution", TITLE, partial(_draw, model_result, with_cutoff))
+
+
+def _draw(model_result: ModelResult, with_cutoff: bool, figure: Figure, theme: Theme) -> None:
+    sweep, cutoff = model_result.model.sweep, model_result.rule.cutoff
+    assert sweep
+    axes, scale = new_axes(figure, theme), score_scale(sweep)
+    score_axis(axes, scale, score_title(model_result))
+    spread = _dots if sweep.positives + sweep.negatives <= _MOST_DOTS else _bars
+    entries = spread(axes, theme, model_result, sweep, scale)
+    entries += shade_grey_zone(axes, theme, scale, grey_zone(model_result))
+    if with_cutoff and cutoff is not None:
+        line = axes.axvline(float(np.clip(cutoff, scale.low, scale.high)), color=theme.wrong, linewidth=2, zorder=1)
+        entries.append((line, Text("cut-off {cutoff}", cutoff=shown_cutoff(model_result, cutoff))))
+    legend(axes, theme, entries, **ABOVE)
+
+
+def _bars(
+    axes: Axes, theme: Theme, model_result: ModelResult, sweep: Sweep, scale: ScoreScale
+) -> list[tuple[Artist, object]]:
+    bars = histogram(sweep)
+    negatives = axes.stairs(bars.negatives / sweep.negatives, bars.edges, fill=True, color=theme.faint, alpha=0.35)
+    positives = axes.stairs(bars.positives / sweep.positives, bars.edges, color=theme.right, linewidth=1.7, hatch="///")
+    axes.yaxis.label.set_text(literal(Text("Share of the class")))
+    in_percent(axes.yaxis)
+    return list(zip((positives, negatives), side_names(model_result), strict=True))
+
+
+def _dots(
+    axes: Axes, theme: Theme, model_result: ModelResult, sweep: Sweep, scale: ScoreScale
+) -> list[tuple[Artist, object]]:
+    at, edges = sweep.steps(), scale.edges(_STACKS)
+    classes = [np.sort(np.repeat(at.scores, cases)).clip(scale.low, scale.high) for cases in (at.positives, at.negatives)]
+    offsets = [_stacked(scores, edges) for scores in classes]
+    gap = min(0.06, 0.42 / max(1, *(np.abs(offset).max() for offset in offsets)))
+    looks = ({"color": theme.right, "alpha": 0.8}, {"markerfacecolor": "none", "color": theme.faint})
+    for level, scores, offset, look in zip((1, 0), classes, offsets, looks, strict=True):
+        axes.plot(scores, level + gap * offset, "o", markersize=5, **look)
+        (median,) = axes.plot([np.median(scores)] * 2, [level - 0.3, level + 0.3], color=theme.ink, linewidth=1.4)
+    names = zip(side_names(model_result), map(len, classes), strict=True)
+    axes.set_yticks([1, 0], [f"{literal(name)}\nn = {cases}" for name, cases in names], color=theme.ink)
+    axes.set_ylim(-0.5, 1.5)
+    axes.grid(False, axis="y")
+    return [(median, Text("median"))]
+
+
+def _stacked(rising: Floats, edges: Floats) -> Floats:
+    """Each dot's place in its stack, from the stack's middle."""
+    stack = np.searchsorted(edges[1:-1], rising, side="right")
+    first, after = np.searchsorted(stack, stack), np.searchsorted(stack, stack, side="right")
+    return np.asarray(np.arange(len(stack)) - (first + after - 1) / 2)

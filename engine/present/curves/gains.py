@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.gains import Gain, gains
-from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
+from engine.evaluation.wording import positive_title
 from engine.number_format import Number
 from engine.present.blocks import Chart, Grid
 from engine.present.charts.drawing import in_percent, legend, style_axes
@@ -15,25 +16,26 @@ from engine.present.charts.theme import Theme
 from engine.present.curves.curve import DASHED, UNIT, Curve
 from engine.text import Text
 
+TITLE = Text("Gains and lift")
 _A_TENTH = 0.1
 
 
-def gains_curve(model_result: ModelResult, sweep: Sweep) -> Curve:
-    title, found = Text("Gains and lift"), gains(sweep)
+def gains_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
+    found = gains(sweep)
     tenth = next(gain for gain in found if gain.share_of_cases == _A_TENTH)
     sentence = Text(
         "The best-scored tenth of the rows holds {caught:percent} of all {label:q}: a lift of {lift} over chance.",
         caught=tenth.share_caught,
-        label=model_result.one_vs_rest.label,
+        label=positive_title(evaluation.shown),
         lift=tenth.lift,
     )
-    chart = Chart("gains_and_lift", title, partial(_draw, sweep), (7.2, 3.8))
-    return Curve(title, sentence, chart, _gains_grid(title, found), sweep)
+    chart = Chart("gains_and_lift", TITLE, partial(_draw, sweep), (7.2, 3.8))
+    return Curve(sentence, chart, [_gains_grid(found)], sweep)
 
 
-def _gains_grid(title: Text, found: list[Gain]) -> Grid:
+def _gains_grid(found: list[Gain]) -> Grid:
     rows = [(Number(g.share_of_cases, "percent"), Number(g.share_caught, "percent"), Number(g.lift)) for g in found]
-    return Grid("gains_and_lift", title, (Text("Rows flagged"), Text("Positives caught"), Text("Lift")), rows)
+    return Grid("gains_and_lift", TITLE, (Text("Rows flagged"), Text("Positives caught"), Text("Lift")), rows, printed=False)
 
 
 def _draw(sweep: Sweep, figure: Figure, theme: Theme) -> None:

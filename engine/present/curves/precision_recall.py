@@ -4,16 +4,20 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
+from engine.evaluation.wording import positive_title
 from engine.present.blocks import Chart
 from engine.present.charts.drawing import in_percent, legend, new_axes
 from engine.present.charts.theme import Theme
 from engine.present.curves.curve import DASHED, UNIT, Curve
 from engine.text import Text
 
+TITLE = Text("Precision and recall")
 
-def precision_recall_curve(model_result: ModelResult, sweep: Sweep) -> Curve:
-    title, baseline = Text("Precision and recall"), sweep.positives / model_result.matrix.cases
+
+def precision_recall_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
+    model_result = evaluation.shown
+    baseline = sweep.positives / model_result.matrix.cases
 
     def draw(figure: Figure, theme: Theme) -> None:
         axes = new_axes(figure, theme, Text("Sensitivity (recall)"), Text("Precision"))
@@ -33,12 +37,11 @@ def precision_recall_curve(model_result: ModelResult, sweep: Sweep) -> Curve:
         "The average precision is {value:ratio}. Chance would give {baseline:ratio}, the share of {label:q}.",
         value=model_result.metric("average_precision").value,
         baseline=baseline,
-        label=model_result.one_vs_rest.label,
+        label=positive_title(model_result),
     )
     return Curve(
-        title,
         sentence,
-        Chart("precision_recall", title, draw),
-        None,
+        Chart("precision_recall", TITLE, draw),
+        (),
         (sweep, model_result.one_vs_rest.tp, model_result.one_vs_rest.fp),
     )

@@ -1,17 +1,26 @@
 """The views of a score that the Curves tab and the report show."""
 
-from engine.evaluation.model_result import ModelResult
-from engine.present.curves.calibration import calibration_curve
+from collections.abc import Callable
+
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.result import Evaluation
+from engine.present.curves import bands, calibration, decision_curve, distribution, gains, ks, precision_recall
 from engine.present.curves.curve import Curve
-from engine.present.curves.distribution import distribution_curve
-from engine.present.curves.gains import gains_curve
-from engine.present.curves.precision_recall import precision_recall_curve
+from engine.text import Text
 
-CURVES = (precision_recall_curve, calibration_curve, gains_curve, distribution_curve)
+VIEWS: dict[str, tuple[Text, Callable[[Evaluation, Sweep], Curve]]] = {
+    "distribution": (distribution.TITLE, distribution.distribution_curve),
+    "bands": (bands.TITLE, bands.bands_curve),
+    "ks": (ks.TITLE, ks.ks_curve),
+    "gains": (gains.TITLE, gains.gains_curve),
+    "precision_recall": (precision_recall.TITLE, precision_recall.precision_recall_curve),
+    "calibration": (calibration.TITLE, calibration.calibration_curve),
+    "decision_curve": (decision_curve.TITLE, decision_curve.decision_curve),
+}
 
 
-def curves(model_result: ModelResult) -> list[Curve]:
-    sweep = model_result.model.sweep
-    if sweep is None or not sweep.has_both_classes:
-        return []
-    return [view(model_result, sweep) for view in CURVES]
+def curve(evaluation: Evaluation, view: str) -> Curve:
+    """Of the shown model, which must have a score and cases of both classes."""
+    sweep = evaluation.shown.model.sweep
+    assert sweep and sweep.has_both_classes
+    return VIEWS[view][1](evaluation, sweep)

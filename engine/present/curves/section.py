@@ -1,13 +1,11 @@
 """The curves' section of a report."""
 
-from dataclasses import replace
-
-from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
 from engine.present.blocks import Blocks
-from engine.present.curves.score_curves import curves
+from engine.present.curves.score_curves import VIEWS, curve
 
 
-def curves_blocks(shown: ModelResult) -> Blocks:
-    for curve in curves(shown):
-        if curve.chart:
-            yield from (curve.sentence, curve.chart, curve.grid and replace(curve.grid, printed=False))
+def curves_blocks(evaluation: Evaluation) -> Blocks:
+    for view in VIEWS:
+        if (found := curve(evaluation, view)).chart:
+            yield from (found.sentence, found.chart, *found.grids)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QTabWidget
 
 from engine.analysis import Analysis
 from engine.evaluation.model_result import ModelResult
@@ -15,7 +15,9 @@ from engine.text import Joined, Text
 from gui.cutoff_actions import CutoffDrag, decide
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import State
+from gui.tabs.cutoff.every_cutoff import EveryCutoffPage
 from gui.tabs.cutoff.goal import GoalChooser
+from gui.tabs.cutoff.grey_zone import GreyZonePage
 from gui.tabs.findings import FindingsList
 from gui.tabs.overview.matrix import MatrixPanel
 from gui.widgets.basics import button, card, column, framed, paragraph, row, scrolling
@@ -23,6 +25,7 @@ from gui.widgets.grid_view import GridView
 from gui.widgets.percent import PercentBox
 from gui.widgets.progress import Deferred
 
+_PAGES = (Text("One cut-off"), Text("Every cut-off"), Text("Rule out and rule in"))
 _SIDE_WIDTH = 390
 _LOWEST_CHART = 230  # it has two plots, each with a legend
 _FINDINGS_SHOWN = ("score_reversed", "right_costs_more", "cheaper_at_prevalence")  # they bear on the choice
@@ -58,7 +61,14 @@ class CutoffTab(Panel):
         self._missing = paragraph(role="faint")
         self._cutoff_area = framed(column((card(self.chart), 1), card(self.choices)))
         self._top = card(self.goal, self.savings, self.findings, self._missing)
-        self.page = Deferred(framed(column(self._top, (row((self._cutoff_area, 62), (self._side, 38)), 1))))
+        self.one_cutoff = framed(column(self._top, (row((self._cutoff_area, 62), (self._side, 38)), 1)))
+        self.every_cutoff, self.grey_zone = EveryCutoffPage(state), GreyZonePage(state)
+        self.pages = QTabWidget()
+        for page, title in zip((self.one_cutoff, self.every_cutoff, self.grey_zone), _PAGES, strict=True):
+            page.setContentsMargins(0, 6, 0, 0)
+            self.pages.addTab(page, str(title))
+        self.pages.tabBar().setAccessibleName(str(Text("Ways to choose")))
+        self.page = Deferred(framed(column(self.pages)))
         self.setLayout(column(self.page))
         CutoffDrag(state, self.chart, self._top)
         self.use_prevalence.clicked.connect(self._set_prevalence)
@@ -76,6 +86,9 @@ class CutoffTab(Panel):
         chart, grid = cutoff_chart(shown), choices_grid(shown)
         self._cutoff_area.setVisible(chart is not None)
         self.goal.setVisible(chart is not None)
+        self.pages.tabBar().setVisible(chart is not None)
+        if chart is None:
+            self.pages.setCurrentWidget(self.one_cutoff)
         self._missing.setVisible(chart is None and not shown.offers_least_cost)
         self._missing.setText(str(_missing_input(shown)))
         if chart and grid:

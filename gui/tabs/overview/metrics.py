@@ -21,7 +21,7 @@ from gui.widgets.progress import Deferred
 from gui.widgets.table_view import CENTRE, LEFT, RIGHT, ROOT, Index, Role, TableView
 
 _HEADER = (Text("Metric"), Text("Value"), Text("95% interval"), Text("Counts"))
-_VIEWS = (("main", Text("Main")), ("all", Text("All")), ("classes", Text("Each class")))
+_VIEWS = (("main", Text("Main")), ("all", Text("All")), ("classes", Text("Each class")), ("criteria", Text("Pass or fail…")))
 
 
 class _MetricsModel(QAbstractTableModel):
@@ -101,7 +101,8 @@ class MetricsPanel(Panel):
         copy = button(Text("Copy"), self._copy, "link", Text("Copy this table for a spreadsheet"))
         heading = row(ElidedLabel(Text("Metrics"), "heading"), (self.caveat, 1), self.view, copy, gap=4)
         self.setLayout(column(card(heading, (self._pages, 1), gap=2)))
-        self.view.picked.connect(self.refresh)
+        self._view_shown = self.view.value
+        self.view.picked.connect(self._pick)
         self.table.selectionModel().currentRowChanged.connect(self._choose)
 
     def redraw(self, analysis: Analysis) -> None:
@@ -124,6 +125,14 @@ class MetricsPanel(Panel):
             self._chosen = chosen
         self._explain(lines[place])
         self._size_columns(lines)
+
+    def _pick(self, view: str) -> None:
+        if view == "criteria":
+            self.view.select(self._view_shown)
+            self.state.asked_for.emit("criteria")
+        else:
+            self._view_shown = view
+            self.refresh()
 
     def _size_columns(self, lines: list[MetricLine]) -> None:
         """By the longest text of each, which is much quicker than asking the view during a drag."""

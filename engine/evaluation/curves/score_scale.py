@@ -1,0 +1,52 @@
+"""The range of a score, and whether it is skewed enough to need a logarithmic axis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.array_types import Floats
+from engine.evaluation.counts.sweep import Sweep
+
+_FEWEST_VALUES = 10
+_CROWDED = 0.2  # the share of a plain axis within which three quarters of the cases would lie
+_FEWEST_DECADES = 1
+
+
+@dataclass(frozen=True)
+class ScoreScale:
+    low: float
+    high: float
+    log_from: float | None = None  # logarithmic above this, and plain below it, so that 0 has a place
+
+    def edges(self, bars: int) -> Floats:
+        """Of bars that look equally wide."""
+        if self.log_from is None:
+            return np.linspace(self.low, self.high, bars + 1)
+        if self.low == self.log_from:
+            return np.geomspace(self.low, self.high, bars + 1)
+        return np.append(self.low, np.geomspace(self.log_from, self.high, bars))
+
+
+def finite_range(sweep: Sweep) -> tuple[float, float]:
+    """The lowest and highest finite score, set apart if they are the same."""
+    ends = np.concatenate([sweep.thresholds[:2], sweep.thresholds[-2:]]) * sweep.sign
+    finite = ends[np.abs(ends) < 1e300].tolist() or [0.0]
+    low, high = min(finite), max(finite)
+    margin = 0.0 if high - low > 1e-9 * abs(high) else max(0.5, abs(high) / 2)
+    return low - margin, high + margin
+
+
+def score_scale(sweep: Sweep) -> ScoreScale:
+    low, high = finite_range(sweep)
+    if low < 0 or sweep.last_step < _FEWEST_VALUES:
+        return ScoreScale(low, high)
+    steps = sweep.drawn_steps
+    scores, cases = sweep.cutoffs(steps[1:])[:: -sweep.sign], np.diff(sweep.tp[steps] + sweep.fp[steps])[:: -sweep.sign]
+
+    def quantile(share: float, above: float = -np.inf) -> float:
+        below = np.cumsum(cases * (scores > above))
+        return float(scores[np.searchsorted(below, share * below[-1])])
+
+    log_from = quantile(0.005, above=0)  # a few minute values would take up most of the axis
+    skewed = quantile(0.75) - low < _CROWDED * (high - low) and high >= 10**_FEWEST_DECADES * log_from
+    return ScoreScale(low, high, log_from if skewed else None)

@@ -1,0 +1,57 @@
+"""The counts and metrics of many cut-offs at once, for a table that may have millions of lines."""
+
+from collections.abc import Sequence
+from types import SimpleNamespace
+
+import numpy as np
+
+from engine.array_types import Floats, Ints
+from engine.evaluation.metrics import Metric
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Proportion, RatioOfProportions
+from engine.evaluation.uncertainty.intervals import risk_ratio_interval
+from engine.settings import Decision
+
+_MOST_ROWS_PASSED = 50_000_000  # with subjects, each cut-off's intervals take a pass over the rows
+
+
+def has_intervals(model_result: ModelResult, cutoffs: int) -> bool:
+    """Whether so many cut-offs can be given theirs in a reasonable time."""
+    rows = model_result.sample.rows
+    return rows is None or rows.subjects is None or cutoffs * len(rows.truth) <= _MOST_ROWS_PASSED
+
+
+def counts_at(model_result: ModelResult, steps: Ints) -> SimpleNamespace:
+    """As a `OneVsRest` names them."""
+    sweep = model_result.cutoff_sweep
+    assert sweep
+    tp, fp = sweep.tp[steps].astype(np.int64), sweep.fp[steps].astype(np.int64)
+    fn, tn = sweep.positives - tp, sweep.negatives - fp
+    return SimpleNamespace(tp=tp, fn=fn, fp=fp, tn=tn, right=tp + tn, cases=tp + fn + fp + tn)
+
+
+def metrics_at(model_result: ModelResult, metrics: Sequence[Metric], steps: Ints, intervals: bool) -> Floats:
+    """By metric, then value, low and high, then step. NaN is undefined. For proportions and their ratios."""
+    counts, rows, sweep = counts_at(model_result, steps), model_result.sample.rows, model_result.cutoff_sweep
+    assert rows and sweep
+    with np.errstate(all="ignore"):
+        found = np.array([_independent(model_result, metric, counts) for metric in metrics])
+    if not intervals:
+        found[:, 1:] = np.nan
+    elif rows.subjects is not None:
+        for place, cutoff in enumerate(sweep.cutoffs(steps).tolist()):
+            there = model_result.deciding(Decision.at(cutoff))
+            found[:, 1:, place] = [there.metric(metric.key).interval or (np.nan, np.nan) for metric in metrics]
+    return found
+
+
+def _independent(model_result: ModelResult, metric: Metric, counts: SimpleNamespace) -> Floats:
+    statistic = metric.statistic
+    if isinstance(statistic, Proportion):
+        part, whole = statistic.counts(counts)
+        value, ends = part / whole, model_result.uncertainty.proportion_interval(part, whole)
+    else:
+        assert isinstance(statistic, RatioOfProportions)
+        (a, b), (c, d) = statistic.top.counts(counts), statistic.bottom.counts(counts)
+        value, ends = (a / b) / (c / d), np.where(a > 0, risk_ratio_interval(a, b, c, d), np.nan)
+    return np.where(np.isfinite(value), [value, *ends], np.nan)

@@ -1,0 +1,121 @@
+"""The table of every cut-off: lines made as they scroll into view, and a listing for a file."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from engine.array_types import Ints
+from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.cutoffs.rounding import short_cutoff
+from engine.evaluation.cutoffs.table import counts_at, has_intervals, metrics_at
+from engine.evaluation.metrics import METRICS, shown_in
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import positive_title, shown_cutoff
+from engine.number_format import Number
+from engine.present.blocks import Cell, Grid, Listing, Ranged
+from engine.present.overview.matrix import TAG_MEANINGS, TAGS
+from engine.present.overview.metrics import hint
+from engine.settings import Decision
+from engine.text import Joined, Text
+
+TITLE = Text("Every cut-off")
+MOST_REPORTED = 100_000
+_BATCH = 20_000
+_LINES_A_VIEW = 200  # with subjects, no more of them can be worked out while the table scrolls
+_CELLS = ("tp", "fn", "fp", "tn")
+_TOO_MANY = Text("Intervals that respect subjects would take too long for so many cut-offs. Use one to see its own.")
+
+
+class EveryCutoff(Sequence[Sequence[Cell]]):
+    """One line for each different score, from the lowest."""
+
+    def __init__(self, model_result: ModelResult) -> None:
+        assert model_result.cutoff_sweep
+        self._result, self._sweep, self._metrics = model_result, model_result.cutoff_sweep, shown_in("every_cutoff")
+        self._sign = "≥" if self._sweep.sign > 0 else "≤"
+        self._intervals = has_intervals(model_result, _LINES_A_VIEW)
+        self._with_cost = model_result.matrix.has_own_costs
+        self._lines: dict[int, Sequence[Cell]] = {}
+
+    def __len__(self) -> int:
+        return self._sweep.last_step
+
+    def __getitem__(self, place: Any) -> Any:
+        found = range(len(self))[place]
+        if isinstance(found, range):
+            return [self[each] for each in found]
+        if len(self._lines) > 10 * _LINES_A_VIEW:
+            self._lines.clear()
+        if found not in self._lines:
+            self._lines[found] = self._line(self._step(found))
+        return self._lines[found]
+
+    def cutoff(self, place: int) -> float | None:
+        return short_cutoff(self._sweep, self._sweep.cutoff(self._step(place)))
+
+    def place_of(self, model_result: ModelResult) -> int | None:
+        """The line of the cut-off in use."""
+        step = model_result.step
+        return None if not step else len(self) - step if self._sweep.sign > 0 else step - 1
+
+    def grid(self) -> Grid:
+        title = Text(
+            "A case is flagged as {label:q} when {score:q} is {side} the cut-off",
+            label=positive_title(self._result),
+            score=self._result.model.score_name,
+            side=Text("at or above") if self._sweep.sign > 0 else Text("at or below"),
+        )
+        metrics = [*self._metrics, *[METRICS["total_cost"]] * self._with_cost]
+        header = (Text("Cut-off"), *TAGS[0], *TAGS[1], *(metric.short_name or metric.name for metric in metrics))
+        hints = (None, *TAG_MEANINGS[0], *TAG_MEANINGS[1], *map(hint, metrics))
+        note = Text("Click a line to use its cut-off. Beneath each value is its 95% interval.")
+        return Grid("every_cutoff", title, header, self, note if self._intervals else _TOO_MANY, hints)
+
+    def listing(self, most: int | None = None) -> Listing:
+        """With more cut-offs than `most`, only those that the charts are drawn through."""
+        thinned = self._sweep.drawn_steps[1:][:: -self._sweep.sign] if most and len(self) > most else None
+        length = len(self) if thinned is None else len(thinned)
+        intervals = has_intervals(self._result, length)
+        batch = _BATCH if has_intervals(self._result, 10**9) else _LINES_A_VIEW
+
+        def batches() -> Iterator[pa.Table]:
+            for start in range(0, length, batch):
+                places = np.arange(start, min(start + batch, length))
+                yield self._batch(self._step(places) if thinned is None else thinned[places], intervals)
+
+        ranged = Grid("", TITLE, [metric.name for metric in self._metrics], [[Ranged(0, None, "ratio")] * len(self._metrics)])
+        titles = ranged.for_spreadsheets().header if intervals else ranged.header
+        leading = (Text("Score"), Text("Positive class"), Text("Positive when"), Text("Cut-off"), *TAGS[0], *TAGS[1])
+        header = (*leading, *titles, *[METRICS["total_cost"].name] * self._with_cost)
+        key, title = ("every_cutoff", TITLE) if thinned is None else ("spaced_cutoffs", Text("Evenly spaced cut-offs"))
+        return Listing(key, title, header, length, batches)
+
+    def _step(self, place: Any) -> Any:
+        return len(self) - place if self._sweep.sign > 0 else place + 1
+
+    def _line(self, step: int) -> list[Cell]:
+        cutoff = self._sweep.cutoff(step)
+        there = self._result.deciding(Decision.at(cutoff))
+        t = there.one_vs_rest
+        estimates = [there.metric(m.key) if self._intervals else m.statistic.point(t) for m in self._metrics]
+        return [
+            Joined(self._sign, shown_cutoff(self._result.deciding(Decision.at(None)), cutoff)),
+            *(Number(getattr(t, cell), "count") for cell in _CELLS),
+            *(Ranged(e.value, e.interval, m.style, e.working) for m, e in zip(self._metrics, estimates, strict=True)),
+            *[Number(there.matrix.total_cost)] * self._with_cost,
+        ]
+
+    def _batch(self, steps: Ints, intervals: bool) -> pa.Table:
+        result, counts = self._result, counts_at(self._result, steps)
+        numbers = metrics_at(result, self._metrics, steps, intervals)[:, : 3 if intervals else 1].reshape(-1, len(steps))
+        words = (result.model.score_name or "", result.one_vs_rest.label, self._sign)
+        columns = [
+            *(pa.repeat(word, len(steps)) for word in words),
+            self._sweep.cutoffs(steps),
+            *(getattr(counts, cell) for cell in _CELLS),
+            *(pa.array(column, mask=np.isnan(column)) for column in numbers),
+            *([cost_at(self._sweep, result.binary_costs, steps)] if self._with_cost else []),
+        ]
+        return pa.table(columns, names=[str(place) for place in range(len(columns))])

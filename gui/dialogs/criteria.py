@@ -1,0 +1,97 @@
+"""Stating what a model must achieve to pass, from lists."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from engine.evaluation.metrics import METRICS, Metric
+from engine.present.overview.criteria import BOUNDS, RELATIONS, TITLE, metrics_to_require, target_text, typed_criterion, usual_bound
+from engine.settings import Criterion
+from engine.text import Text
+from gui.dialogs.dialog import Dialog
+from gui.state import State
+from gui.widgets.basics import button, column, framed, named, paragraph, row, scrolling, tooltip
+from gui.widgets.drop_down import DropDown
+from gui.widgets.inline_error import InlineError
+
+_ABOUT = Text(
+    "State what the model must achieve. A criterion on the lower 95% bound asks for proof; one on the value asks "
+    "only that these rows reach the mark."
+)
+
+
+class _Line(QWidget):
+    def __init__(self, metrics: Sequence[Metric], remove: Callable[["_Line"], None]) -> None:
+        super().__init__()
+        self.metric = DropDown(Text("Metric"), [(metric.key, metric.name) for metric in metrics])
+        self.bound = DropDown(Text("Which number"), list(BOUNDS.items()))
+        self.relation = DropDown(Text("Must be"), list(RELATIONS.items()))
+        self.target = named(QLineEdit(), Text("Pass mark"))
+        self.target.setFixedWidth(100)
+        drop = button(Text("Remove"), partial(remove, self), "link")
+        self.setLayout(row((self.metric, 1), self.bound, self.relation, self.target, drop))
+        self.metric.picked.connect(self.start_with)
+
+    def start_with(self, key: str) -> None:
+        metric = METRICS[key]
+        self.metric.select(key)
+        self.bound.select(usual_bound(metric))
+        self.relation.select(">=" if metric.higher_is_better else "<=")
+        self.target.setPlaceholderText(str(Text("pass mark, %") if metric.style == "percent" else Text("pass mark")))
+
+    def show_criterion(self, criterion: Criterion) -> None:
+        self.start_with(criterion.metric)
+        self.bound.select(criterion.bound)
+        self.relation.select(criterion.relation)
+        self.target.setText(target_text(criterion))
+
+    def criterion(self, reading: int | None) -> Criterion:
+        self.target.setFocus()
+        return typed_criterion(self.metric.value, self.bound.value, self.relation.value, self.target.text(), reading)
+
+
+class CriteriaDialog(Dialog):
+    def __init__(self, parent: QWidget, state: State) -> None:
+        super().__init__(parent, TITLE, 720, 340)
+        assert state.shown
+        self._state, criteria = state, state.settings.criteria
+        self._metrics = metrics_to_require(state.shown, criteria)
+        self.lines: list[_Line] = []
+        self._list = column(gap=4)
+        self.exact = QCheckBox(str(Text("Exact intervals for proportions (Clopper-Pearson)")))
+        self.exact.setToolTip(tooltip(Text("They are a little wider than Wilson's, and many protocols ask for them.")))
+        self.exact.setChecked(state.settings.interval == "exact")
+        self.inline_error = InlineError()
+        apply = button(Text("Apply"), partial(self.inline_error.attempt, self._apply), "primary")
+        apply.setDefault(True)
+        add = button(Text("Add a criterion"), self._add, "link")
+        lines = scrolling(framed(column(self._list, row(add, None), None, gap=4)))
+        buttons = row(self.exact, None, button(Text("Cancel"), self.reject), apply)
+        self.setLayout(column(paragraph(_ABOUT), (lines, 1), self.inline_error, buttons, margin=12))
+        for criterion in criteria:
+            self._add().show_criterion(criterion)
+        if not criteria:
+            self._add()
+
+    def _add(self) -> _Line:
+        taken, line = {line.metric.value for line in self.lines}, _Line(self._metrics, self._remove)
+        line.start_with(min(self._metrics, key=lambda metric: metric.key in taken).key)
+        self.lines.append(line)
+        self._list.addWidget(line)
+        line.target.setFocus()
+        return line
+
+    def _remove(self, line: _Line) -> None:
+        self.lines.remove(line)
+        line.hide()
+        line.deleteLater()
+
+    def _apply(self, reading: int | None) -> None:
+        """A line with no pass mark states nothing."""
+        criteria = tuple(line.criterion(reading) for line in self.lines if line.target.text().strip())
+        interval = "exact" if self.exact.isChecked() else "wilson"
+        self._state.change(self._state.settings.but(criteria=criteria, interval=interval))
+        self.accept()
+        if criteria:
+            self._state.asked_for.emit("overview")

@@ -1,0 +1,67 @@
+"""The table of every cut-off, in which a click uses one."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QAbstractItemView
+
+from engine.analysis import Analysis
+from engine.present.blocks import Listing
+from engine.present.cutoff.every_cutoff import TITLE, EveryCutoff
+from engine.report.csv_file import write_csv
+from engine.settings import Decision
+from engine.text import Text
+from gui.cutoff_actions import decide
+from gui.panel import Panel
+from gui.runner import Runner
+from gui.state import State
+from gui.widgets.basics import button, card, column
+from gui.widgets.file_dialogs import CSV, ask_to_save
+from gui.widgets.grid_view import GridView
+from gui.widgets.progress import ProgressStrip
+
+
+class EveryCutoffPage(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._lines: EveryCutoff | None = None
+        self._depends_on: object = None
+        self._saver = Runner(self)
+        self.grid = GridView(TITLE, to_copy=self._listing)
+        self.table = self.grid.table
+        self.grid.heading.insertWidget(1, ProgressStrip(self._saver))
+        self.grid.heading.addWidget(button(Text("Save…"), self._ask_to_save, "link", Text("Write this table as a CSV file")))
+        self.setLayout(column(card(self.grid)))
+        self.table.clicked.connect(self._use)
+        self.table.activated.connect(self._use)
+
+    def redraw(self, analysis: Analysis) -> None:
+        shown, settings = self.state.shown, analysis.settings
+        if shown is None or shown.cutoff_sweep is None:
+            return
+        depends_on = (shown.model, settings.costs, settings.interval, settings.vocabulary)
+        if self._lines is None or depends_on != self._depends_on:
+            self._lines, self._depends_on = EveryCutoff(shown), depends_on
+            self.grid.show_grid(self._lines.grid())
+        place = self._lines.place_of(shown)
+        if place is None:
+            self.table.clearSelection()
+        elif [index.row() for index in self.table.selectedIndexes()[:1]] != [place]:
+            self.table.selectRow(place)
+            self.table.scrollTo(self.table.currentIndex(), QAbstractItemView.ScrollHint.PositionAtCenter)
+
+    def _use(self, index: QModelIndex) -> None:
+        assert self._lines
+        decide(self.state, Decision.at(self._lines.cutoff(index.row())))
+
+    def _listing(self) -> Listing:
+        assert self._lines
+        return self._lines.listing()
+
+    def _ask_to_save(self) -> None:
+        ask_to_save(self, Text("Save the cut-offs"), [CSV], "every_cutoff.csv", self._save, self.state.inputs.paths)
+
+    def _save(self, path: Path) -> None:
+        listing, state = self._listing(), self.state
+        decimal, saved = state.settings.report.csv_decimal, Text("Saved as {path}.", path=str(path))
+        self._saver.run(lambda c: write_csv(path, listing, decimal, c), lambda _: state.tell(saved), state.refuse)

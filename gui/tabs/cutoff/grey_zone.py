@@ -1,0 +1,102 @@
+"""Two cut-offs, each by a goal or typed, with the grey zone between them."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout
+
+from engine.analysis import Analysis
+from engine.evaluation.cutoffs.grey_zone import GreyZone, grey_zone
+from engine.present.blocks import Grid
+from engine.present.curves.distribution import distribution_chart
+from engine.present.cutoff.grey_zone import TITLE, grey_zone_sentence, shown_cutoffs, three_way_grid
+from engine.present.cutoff.slider import typed_cutoff
+from engine.settings import Decision, TwoCutoffs
+from engine.text import Text
+from gui.panel import Panel
+from gui.state import State
+from gui.widgets.basics import button, card, column, framed, label, paragraph, row
+from gui.widgets.grid_view import GridView
+from gui.widgets.percent import PercentBox
+from gui.widgets.progress import Deferred
+from gui.widgets.typed_line import TypedLine
+
+_ENDS = {
+    "rule_out": (Text("Rule out"), Text("Sensitivity of at least"), Text("Rule-out cut-off")),
+    "rule_in": (Text("Rule in"), Text("Specificity of at least"), Text("Rule-in cut-off")),
+}
+_USUAL_GOAL = 0.95
+_INVITATION = Text(
+    "One cut-off rarely settles every case. With two, one rules the class out and the other rules it in, and "
+    "the cases between them are a grey zone, which needs another look."
+)
+
+
+class GreyZonePage(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.goals: dict[str, PercentBox] = {}
+        self.cutoffs: dict[str, TypedLine] = {}
+        form = QGridLayout()
+        for line, (end, (title, goal, name)) in enumerate(_ENDS.items()):
+            box = self.goals[end] = PercentBox(goal, 0.0001, 1, _USUAL_GOAL)
+            typed = self.cutoffs[end] = TypedLine(name, partial(self._type, end))
+            typed.setFixedWidth(110)
+            box.entered.connect(partial(self._aim, end))
+            parts = (label(title, "heading"), label(goal), box, label(Text("or at the cut-off")), typed)
+            for place, part in enumerate(parts):
+                form.addWidget(part, line, place)
+        self.find_both = button(Text("Find both cut-offs"), lambda: self._set(self._by_goals()), "primary")
+        self.remove = button(Text("Remove them"), partial(self._set, None), "link")
+        self.sentence, self.chart, self.table = paragraph(role="lead"), self.chart_view(), GridView(TITLE)
+        self._table_card = card(self.table)
+        errors = (typed.inline_error for typed in self.cutoffs.values())
+        top = card(row(form, None, self.find_both, self.remove), *errors, self.sentence)
+        self._result = Deferred(framed(column((card(self.chart), 1), self._table_card)))
+        self.setLayout(column(top, (self._result, 1)))
+
+    def redraw(self, analysis: Analysis) -> None:
+        shown = self.state.shown
+        if shown is None or shown.cutoff_sweep is None or not shown.cutoff_sweep.has_both_classes:
+            return
+        zone = grey_zone(shown)
+        self.find_both.setVisible(zone is None or not (zone.chosen.rule_out.goal and zone.chosen.rule_in.goal))
+        self.remove.setVisible(zone is not None)
+        self._table_card.setVisible(zone is not None)
+        self.chart.show_chart(distribution_chart(shown, with_cutoff=False), (shown.model, shown.two_cutoffs))
+        self._show_ends(zone)
+        if zone is None:
+            self._result.reveal()
+            self.sentence.setText(str(_INVITATION))
+        else:
+            self._result.compute(lambda _: (grey_zone_sentence(zone), three_way_grid(zone)), self._show_result)
+
+    def _show_ends(self, zone: GreyZone | None) -> None:
+        for end, cutoff in zip(_ENDS, shown_cutoffs(zone) if zone else ("", ""), strict=True):
+            self.cutoffs[end].show_text("" if zone is None or getattr(zone, end) is None else str(cutoff))
+            if zone and (goal := getattr(zone.chosen, end).goal):
+                self.goals[end].show_share(goal.target)
+
+    def _show_result(self, result: tuple[Text, Grid]) -> None:
+        self.sentence.setText(str(result[0]))
+        self.table.show_grid(result[1])
+        self.table.fit_height(len(result[1].rows))
+
+    def _by_goals(self) -> TwoCutoffs:
+        return TwoCutoffs.aiming(*(box.share for box in self.goals.values()))
+
+    def _aim(self, end: str) -> None:
+        self._set_end(end, getattr(self._by_goals(), end))
+
+    def _type(self, end: str, typed: str, reading: int | None) -> None:
+        """With nothing typed, the goal decides again."""
+        if self.state.shown and (sweep := self.state.shown.cutoff_sweep):
+            cutoff = typed_cutoff(typed, sweep, reading)
+            self._set_end(end, getattr(self._by_goals(), end) if cutoff is None else Decision.at(cutoff))
+
+    def _set_end(self, end: str, decision: Decision) -> None:
+        if shown := self.state.shown:
+            self._set((self.state.settings.two_cutoffs(shown.identity) or self._by_goals()).but(**{end: decision}))
+
+    def _set(self, cutoffs: TwoCutoffs | None) -> None:
+        if shown := self.state.shown:
+            self.state.change(self.state.settings.with_two_cutoffs(shown.identity, cutoffs))

@@ -1,0 +1,51 @@
+"""A line for typed numbers, which counts once it is entered and says beneath itself why it was refused."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit
+
+from engine.text import Text
+from gui.widgets.inline_error import InlineError
+from gui.widgets.pending_edit import TypedInput
+
+
+class TypedLine(QLineEdit, TypedInput):
+    def __init__(self, name: Text, enter: Callable[[str, int | None], None], if_empty: Text | str = "") -> None:
+        """`enter` takes the text and which of two readings is meant. The caller lays out `inline_error`."""
+        super().__init__(placeholderText=str(if_empty))
+        self.setAccessibleName(str(name))
+        self.setAcceptDrops(False)
+        self._enter = enter
+        self._refused = False
+        self._shown = ""
+        self.inline_error = InlineError()
+        self.returnPressed.connect(self.commit)
+        self.editingFinished.connect(self._take)
+
+    def show_text(self, text: str) -> None:
+        """What is being typed stays, unless the value itself has changed."""
+        if text != self._shown or not self.isModified():
+            self._shown = text
+            self.setText(text)
+            self.setCursorPosition(0)
+        self.inline_error.hide()
+
+    def commit(self) -> bool:
+        self._take()
+        refused, self._refused = self._refused, False
+        return not (refused and self.inline_error.isVisible())
+
+    def _take(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self._refused = not self.inline_error.attempt(partial(self._enter, self.text()))
+
+    def event(self, event: QEvent) -> bool:
+        """Once the text is entered, Ctrl+Z is the window's again, and undoes the change."""
+        is_undo = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
+        if is_undo and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            return False
+        return super().event(event)
