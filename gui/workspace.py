@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from engine.evaluation.row_outcomes import RowFilter
 from engine.text import Joined, Text
+from gui.dialogs.criteria import CriteriaDialog
 from gui.dialogs.labels import LabelsDialog
 from gui.dialogs.reading import change_reading
 from gui.dialogs.rows_and_cases.dialog import RowsAndCasesDialog
@@ -106,6 +107,11 @@ class Workspace(QWidget):
             LabelsDialog(self._state, self.window()).open()
         elif place == "rows":
             RowsAndCasesDialog(self._state, self.window()).open()
+        elif place == "criteria":
+            CriteriaDialog(self.window(), self._state).open()
+        elif place == "calibration":
+            self.curves.show_view("calibration")
+            self.tabs.setCurrentWidget(self.curves)
         elif place == "reading":
             change_reading(self.window(), self._state)
         elif place == "columns":

@@ -19,7 +19,7 @@ from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric, show
 from engine.evaluation.metrics.definition import View
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.remembered import remembered
-from engine.settings import Decision, Goal
+from engine.settings import Decision, Goal, TwoCutoffs
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,8 @@ class ModelResult:
     rule: DecisionRule
     matrix: ConfusionMatrix
     uncertainty: Uncertainty
+    two_cutoffs: TwoCutoffs | None = None
+    edges: tuple[float, ...] = ()  # of its score bands. With none, they are tenths.
     _estimates: dict[str, Estimate] = field(default_factory=dict, repr=False)
 
     @property

@@ -1,6 +1,6 @@
 """The evaluation: every model's outcome under the current costs and decisions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.array_types import Floats
 from engine.data.cases import Cases
@@ -73,5 +73,8 @@ def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatc
     for model in sample.models:
         checkpoint(Text("Counting"))
         uncertainty.prepare(model, checkpoint)
-        model_results.append(decide(sample, model, settings.decision(model.identity), costs, uncertainty, shares))
+        result = decide(sample, model, settings.decision(model.identity), costs, uncertainty, shares)
+        model_results.append(
+            replace(result, two_cutoffs=settings.two_cutoffs(model.identity), edges=settings.edges(model.identity))
+        )
     return Evaluation(sample, settings, costs, tuple(model_results), uncertainty)

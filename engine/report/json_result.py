@@ -60,8 +60,8 @@ def _model(model_result: ModelResult, settings: Settings) -> Json:
     # Cross-validating the cut-off takes as long as all the rest.
     with ThreadPoolExecutor(1) as beside:
         cross_validated = beside.submit(cross_validated_json, model_result)
-        as_counted = overview_json(model_result, settings) | cutoffs_json(model_result, settings)
-        as_counted |= curves_json(model_result, settings)
+        as_counted = overview_json(model_result, settings) | cutoffs_json(model_result, settings.prevalence)
+        as_counted |= curves_json(model_result)
         return as_counted | cross_validated.result()
 
 

@@ -6,7 +6,15 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from engine.evaluation.metrics import METRICS, Metric
-from engine.present.overview.criteria import BOUNDS, RELATIONS, TITLE, metrics_to_require, target_text, typed_criterion, usual_bound
+from engine.present.overview.criteria import (
+    BOUNDS,
+    RELATIONS,
+    TITLE,
+    metrics_to_require,
+    target_text,
+    typed_criterion,
+    usual_bound,
+)
 from engine.settings import Criterion
 from engine.text import Text
 from gui.dialogs.dialog import Dialog

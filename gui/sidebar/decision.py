@@ -1,11 +1,9 @@
 """How the shown model decides: by its own answers, by a cut-off, or by least expected cost."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QSlider
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup, QRadioButton, QSlider
 
 from engine.analysis import Analysis
 from engine.evaluation.wording import shown_cutoff
@@ -16,7 +14,6 @@ from gui.cutoff_actions import decide, drag_to
 from gui.panel import Panel
 from gui.state import State
 from gui.widgets.basics import button, column, framed, label, named, row, tooltip
-from gui.widgets.inline_error import InlineError
 from gui.widgets.typed_line import TypedLine
 
 _NO_ONE = Text("no one")

@@ -99,7 +99,9 @@ def _alignment(cell: Cell) -> Qt.AlignmentFlag:
 class GridView(QWidget):
     """A Grid with its title, a Copy button and its note."""
 
-    def __init__(self, name: Text, sortable: bool = False, titled: bool = True, to_copy: Callable[[], Listing] | None = None) -> None:
+    def __init__(
+        self, name: Text, sortable: bool = False, titled: bool = True, to_copy: Callable[[], Listing] | None = None
+    ) -> None:
         super().__init__()
         self.model = GridModel()
         self.table = TableView(name, self.model, to_copy or (lambda: self.model.grid))

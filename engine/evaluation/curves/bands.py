@@ -57,7 +57,7 @@ class Band:
     def share(self) -> Estimate:
         return self.model_result.uncertainty.estimate(_FLAGGED, self._as_flagged)
 
-    @property
+    @cached_property
     def rate(self) -> Estimate:
         return self._estimate("precision")
 

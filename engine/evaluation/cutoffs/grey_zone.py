@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine.evaluation.curves.bands import Band
 from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.model_result import ModelResult
-from engine.settings import Decision, TwoCutoffs
+from engine.settings import Decision, Goal, TwoCutoffs
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +21,15 @@ class GreyZone:
     crossed: bool  # some scores would be ruled both out and in, so the rule-out cut-off parts them alone
 
     @property
-    def tuned(self) -> bool:
-        return bool(self.chosen.rule_out.goal or self.chosen.rule_in.goal)
+    def goals(self) -> list[Goal]:
+        """Those that chose a cut-off on these rows."""
+        return [end.goal for end in (self.chosen.rule_out, self.chosen.rule_in) if end.goal and end.by == "goal"]
+
+    @property
+    def as_numbers(self) -> TwoCutoffs:
+        """For other rows. Each cut-off remembers the goal that found it."""
+        ends = ((self.rule_out, self.chosen.rule_out), (self.rule_in, self.chosen.rule_in))
+        return TwoCutoffs(*(Decision.at(cutoff).but(goal=end.goal) for cutoff, end in ends))
 
 
 def grey_zone(model_result: ModelResult) -> GreyZone | None:
@@ -31,7 +38,7 @@ def grey_zone(model_result: ModelResult) -> GreyZone | None:
         return None
 
     def cutoff(decision: Decision) -> float | None:
-        if decision.goal:
+        if decision.goal and decision.by == "goal":
             return sweep.cutoff(best_step(sweep, decision.goal, model_result.binary_costs) or 0)
         return None if decision.cutoff is None else float(decision.cutoff)
 

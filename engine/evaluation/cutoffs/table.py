@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from engine.array_types import Floats, Ints
+from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.metrics import Metric
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Proportion, RatioOfProportions
@@ -21,10 +22,8 @@ def has_intervals(model_result: ModelResult, cutoffs: int) -> bool:
     return rows is None or rows.subjects is None or cutoffs * len(rows.truth) <= _MOST_ROWS_PASSED
 
 
-def counts_at(model_result: ModelResult, steps: Ints) -> SimpleNamespace:
+def counts_at(sweep: Sweep, steps: Ints) -> SimpleNamespace:
     """As a `OneVsRest` names them."""
-    sweep = model_result.cutoff_sweep
-    assert sweep
     tp, fp = sweep.tp[steps].astype(np.int64), sweep.fp[steps].astype(np.int64)
     fn, tn = sweep.positives - tp, sweep.negatives - fp
     return SimpleNamespace(tp=tp, fn=fn, fp=fp, tn=tn, right=tp + tn, cases=tp + fn + fp + tn)
@@ -32,8 +31,9 @@ def counts_at(model_result: ModelResult, steps: Ints) -> SimpleNamespace:
 
 def metrics_at(model_result: ModelResult, metrics: Sequence[Metric], steps: Ints, intervals: bool) -> Floats:
     """By metric, then value, low and high, then step. NaN is undefined. For proportions and their ratios."""
-    counts, rows, sweep = counts_at(model_result, steps), model_result.sample.rows, model_result.cutoff_sweep
+    rows, sweep = model_result.sample.rows, model_result.cutoff_sweep
     assert rows and sweep
+    counts = counts_at(sweep, steps)
     with np.errstate(all="ignore"):
         found = np.array([_independent(model_result, metric, counts) for metric in metrics])
     if not intervals:

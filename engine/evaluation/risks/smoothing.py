@@ -38,7 +38,10 @@ def smooth_calibration(ranking: Ranking, uncertainty: Uncertainty) -> SmoothCali
     """None with too few cases or different probabilities, or where the score separates the classes."""
     if (spline := _spline(ranking)) is None:
         return None
-    logits, half = np.einsum("a,ap->p", spline.fit.values, spline.terms), uncertainty.half_widths(spline.fit, spline.terms)
+    logits, half = (
+        np.einsum("a,ap->p", spline.fit.values, spline.terms),
+        uncertainty.half_widths(spline.fit, spline.terms),
+    )
     band = None if half is None else (expit(logits - half), expit(logits + half))
     return SmoothCalibration(spline.chances, expit(logits), band)
 

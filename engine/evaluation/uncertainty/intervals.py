@@ -1,7 +1,6 @@
 """95% intervals in closed form. docs/numbers.md gives each method's source and its measured coverage."""
 
 from statistics import NormalDist
-
 from typing import Any, TypeVar
 
 import numpy as np

@@ -23,6 +23,13 @@ from engine.present.charts.theme import Theme
 from engine.text import Text, shorten
 
 FONT_SIZE = 9
+ABOVE: dict[str, Any] = {
+    "loc": "lower left",
+    "bbox_to_anchor": (0, 1),
+    "ncols": 5,
+    "frameon": False,
+    "borderaxespad": 0,
+}  # a legend
 _BLAS_BUFFER = 130 * 2**20  # bytes, in the builds that take most
 _DASHES = ((), (4, 1.5), (1, 1.2), (6, 1.5, 1, 1.5), (8, 2.5), (4, 1.2, 1, 1.2, 1, 1.2), (2, 2.5))
 _FALLBACK_FONTS = (

@@ -21,7 +21,9 @@ def score_axis(axes: Axes, scale: ScoreScale, title: object) -> None:
     if scale.log_from:
         formatter = axes.xaxis.get_major_formatter()
         axes.set_xscale("symlog", linthresh=scale.log_from, linscale=0.3)
-        axes.xaxis.set(major_formatter=formatter, major_locator=FixedLocator(_ticks(scale)), minor_locator=NullLocator())
+        axes.xaxis.set(
+            major_formatter=formatter, major_locator=FixedLocator(_ticks(scale)), minor_locator=NullLocator()
+        )
         title = Text("{title} (log scale)", title=title)
     axes.xaxis.label.set_text(literal(title))
     transform = axes.xaxis.get_transform()

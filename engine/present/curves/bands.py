@@ -14,7 +14,7 @@ from engine.evaluation.result import Evaluation
 from engine.evaluation.statistic import Estimate
 from engine.evaluation.wording import shown_cutoff
 from engine.number_format import Number
-from engine.present.blocks import Cell, Chart, Grid, Ranged
+from engine.present.blocks import Cell, Chart, Grid
 from engine.present.charts.drawing import ABOVE, in_percent, legend, literal, new_axes
 from engine.present.charts.theme import Theme
 from engine.present.curves.curve import DASHED, Curve, score_title, side_names
@@ -45,7 +45,7 @@ def bands_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
     draw = partial(_draw, names, rates, overall, (rate_title, score_title(shown)))
     chart = Chart("score_bands", Text("Rate in each score band"), draw)
     depends_on = (sweep, shown.edges, evaluation.settings.interval)
-    return Curve(sentence, chart, [_grid(bands, names, rates)], depends_on)
+    return Curve(sentence, chart, [bands_grid(bands)], depends_on)
 
 
 def range_name(low: object | None, high: object | None, sign: int = 1) -> Text:
@@ -81,7 +81,7 @@ def _name(band: Band) -> Cell:
     return steps_name(band, after, last)
 
 
-def _grid(bands: Sequence[Band], names: Sequence[Cell], rates: Sequence[Estimate]) -> Grid:
+def bands_grid(bands: Sequence[Band]) -> Grid:
     shown = bands[0].model_result
     positive, negative = side_names(shown)
     columns = (
@@ -99,15 +99,15 @@ def _grid(bands: Sequence[Band], names: Sequence[Cell], rates: Sequence[Estimate
     )
     rows = [
         (
-            name,
+            _name(band),
             Number(band.cases, "count"),
             Number(band.positives, "count"),
-            Ranged(rate.value, rate.interval, "percent", rate.working),
+            ranged(METRICS["precision"], band.rate),
             *(Number(share, "percent") for share in band.cumulative),
             Number(band.lift),
             ranged(METRICS["lr_positive"], band.likelihood_ratio),
         )
-        for band, name, rate in zip(bands, names, rates, strict=True)
+        for band in bands
     ]
     header, hints = zip(*columns, strict=True)
     uneven = not shown.edges and np.ptp([band.cases for band in bands]) > 1

@@ -26,7 +26,9 @@ _Benefits = tuple[str, list[NetBenefit]]  # with their model's name
 def decision_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
     if not evaluation.shown.model.gives_probabilities:
         return Curve(Text("A decision curve needs scores that are probabilities, from 0 to 1."))
-    curves = [(result.name, net_benefits(result.model.sweep)) for result in risk_models(evaluation) if result.model.sweep]
+    curves = [
+        (result.name, net_benefits(result.model.sweep)) for result in risk_models(evaluation) if result.model.sweep
+    ]
     chart = Chart("decision_curve", TITLE, partial(_draw, curves[:MOST_MODELS_DRAWN]))
     return Curve(_sentence(*curves[0]), chart, [_grid(curves)], sweep)
 
@@ -49,7 +51,10 @@ def _sentence(name: str, benefits: list[NetBenefit]) -> Text:
 def _grid(curves: Sequence[_Benefits]) -> Grid:
     header = (Text("Threshold"), *(name for name, _ in curves), Text("Flag everyone"))
     rows = [
-        (Number(b[0].threshold, "percent"), *(Number(gain, "ratio") for gain in (*(x.model for x in b), b[0].flag_everyone)))
+        (
+            Number(b[0].threshold, "percent"),
+            *(Number(gain, "ratio") for gain in (*(x.model for x in b), b[0].flag_everyone)),
+        )
         for b in zip(*(benefits for _, benefits in curves), strict=True)
     ]
     note = Text("0.05 is worth 5 more cases caught in every 100, with no false alarm. Flagging no one gains 0.")

@@ -66,7 +66,9 @@ def _dots(
     axes: Axes, theme: Theme, model_result: ModelResult, sweep: Sweep, scale: ScoreScale
 ) -> list[tuple[Artist, object]]:
     at, edges = sweep.steps(), scale.edges(_STACKS)
-    classes = [np.sort(np.repeat(at.scores, cases)).clip(scale.low, scale.high) for cases in (at.positives, at.negatives)]
+    classes = [
+        np.sort(np.repeat(at.scores, cases)).clip(scale.low, scale.high) for cases in (at.positives, at.negatives)
+    ]
     offsets = [_stacked(scores, edges) for scores in classes]
     gap = min(0.06, 0.42 / max(1, *(np.abs(offset).max() for offset in offsets)))
     looks = ({"color": theme.right, "alpha": 0.8}, {"markerfacecolor": "none", "color": theme.faint})

@@ -35,7 +35,9 @@ def gains_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
 
 def _gains_grid(found: list[Gain]) -> Grid:
     rows = [(Number(g.share_of_cases, "percent"), Number(g.share_caught, "percent"), Number(g.lift)) for g in found]
-    return Grid("gains_and_lift", TITLE, (Text("Rows flagged"), Text("Positives caught"), Text("Lift")), rows, printed=False)
+    return Grid(
+        "gains_and_lift", TITLE, (Text("Rows flagged"), Text("Positives caught"), Text("Lift")), rows, printed=False
+    )
 
 
 def _draw(sweep: Sweep, figure: Figure, theme: Theme) -> None:

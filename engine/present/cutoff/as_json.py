@@ -8,18 +8,18 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.prevalence import cheapest_at_prevalence, rates_at_prevalence
 from engine.present.curves.as_json import band_json
 from engine.present.json_values import Json, estimate_json, fields
-from engine.settings import Goal, Settings
+from engine.settings import Goal
 
 
-def cutoffs_json(model_result: ModelResult, settings: Settings) -> Json:
+def cutoffs_json(model_result: ModelResult, prevalence: float | None) -> Json:
     return {
         "cutoffs": {
             "youden": _cutoff(model_result, model_result.youden_step),
             "min_cost": _cutoff(model_result, model_result.cheapest_step) | _stability(model_result),
         },
         "grades": _grades(model_result),
-        "at_prevalence": _at_prevalence(model_result, settings.prevalence),
-        "grey_zone": _grey_zone(model_result, settings),
+        "at_prevalence": _at_prevalence(model_result, prevalence),
+        "grey_zone": _grey_zone(model_result),
     }
 
 
@@ -69,8 +69,8 @@ def _at_prevalence(model_result: ModelResult, prevalence: float | None) -> Json 
     return fields(there, "prevalence", "precision", "npv", "mean_cost") | cheapest
 
 
-def _grey_zone(model_result: ModelResult, settings: Settings) -> Json | None:
-    if (zone := grey_zone(model_result, settings.two_cutoffs(model_result.identity))) is None:
+def _grey_zone(model_result: ModelResult) -> Json | None:
+    if (zone := grey_zone(model_result)) is None:
         return None
     parts = {name: band_json(getattr(zone, name)) for name in ("ruled_out", "grey", "ruled_in")}
     return fields(zone, "rule_out", "rule_in") | {"share": estimate_json(zone.grey.share)} | parts

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -13,21 +12,23 @@ from numpy.typing import ArrayLike
 
 from engine.array_types import Floats
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.curves.histogram import finite_range
+from engine.evaluation.curves.score_scale import finite_range, score_scale
 from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.cutoffs.grey_zone import grey_zone
+from engine.evaluation.cutoffs.table import counts_at
 from engine.evaluation.metrics import Metric, shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Proportion
 from engine.present.blocks import Chart
-from engine.present.charts.drawing import in_percent, legend, line_style, style_axes
+from engine.present.charts.drawing import ABOVE, in_percent, legend, line_style, style_axes
 from engine.present.charts.grade_axis import mark_grades
 from engine.present.charts.live import Live
+from engine.present.charts.score_axis import score_axis, shade_grey_zone
 from engine.present.charts.theme import Theme
 from engine.text import Text, shorten
 
 # Between two observed scores, a cut-off flags the same rows as the stricter of them.
 _STAIRS: dict[str, Any] = {"drawstyle": "steps-post"}
-_ABOVE = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4, "frameon": False, "borderaxespad": 0}
 
 
 def cutoff_chart(model_result: ModelResult) -> Chart | None:
@@ -50,9 +51,7 @@ def _telling_range(costs: ArrayLike, *fixed: float) -> tuple[float, float]:
 
 def _rates(sweep: Sweep) -> Iterator[tuple[Metric, Floats]]:
     """The field's own, at each step that is drawn."""
-    tp, fp = (counts[sweep.drawn_steps[1:]].astype(float) for counts in (sweep.tp, sweep.fp))
-    fn, tn = sweep.positives - tp, sweep.negatives - fp
-    cells = SimpleNamespace(tp=tp, fn=fn, fp=fp, tn=tn, right=tp + tn, cases=tp + fn + fp + tn)
+    cells = counts_at(sweep, sweep.drawn_steps[1:])
     for metric in shown_in("cutoffs"):
         assert isinstance(metric.statistic, Proportion)
         part, whole = metric.statistic.counts(cells)
@@ -76,14 +75,15 @@ def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes,
         )
         entries.append((best, Text("cheapest")))
     above.set_ylim(bottom, top)
-    legend(above, theme, entries, columnspacing=1.2, **_ABOVE)
+    legend(above, theme, entries, columnspacing=1.2, **ABOVE)
 
 
 def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> Live:
     panels = figure.subplots(1 + model_result.matrix.has_own_costs, sharex=True, squeeze=False)[:, 0]
     below = panels[-1]
-    style_axes(below, theme, Text("Cut-off on {score:q}", score=shorten(model_result.model.score_name or "", 40)))
-    low, high = finite_range(sweep)
+    style_axes(below, theme)
+    scale = score_scale(sweep)
+    low, high = scale.low, scale.high
     steps = sweep.drawn_steps[1:]
     x = np.clip(sweep.cutoffs(steps), low, high)
     if len(panels) > 1:
@@ -92,8 +92,11 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
         (below.plot(x, y, **_STAIRS, **line_style(style, theme) | {"marker": ""})[0], metric.short_name or metric.name)
         for style, (metric, y) in zip((0, 3, 2, 4), _rates(sweep), strict=False)
     ]
-    legend(below, theme, entries, columnspacing=1.2, **_ABOVE)
-    below.set(ylim=(-0.03, 1.03), xlim=(low - (high - low) / 50, high + (high - low) / 50))
+    score_axis(below, scale, Text("Cut-off on {score:q}", score=shorten(model_result.model.score_name or "", 40)))
+    for axes in panels:
+        shaded = shade_grey_zone(axes, theme, scale, grey_zone(model_result))
+    legend(below, theme, [*entries, *shaded], columnspacing=1.2, **ABOVE)
+    below.set_ylim(-0.03, 1.03)
     in_percent(below.yaxis)
     mark_grades(below, sweep)
     marks = [axes.axvline(low, color=theme.wrong, linewidth=2) for axes in panels]

@@ -85,7 +85,9 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
                 places = np.arange(start, min(start + batch, length))
                 yield self._batch(self._step(places) if thinned is None else thinned[places], intervals)
 
-        ranged = Grid("", TITLE, [metric.name for metric in self._metrics], [[Ranged(0, None, "ratio")] * len(self._metrics)])
+        ranged = Grid(
+            "", TITLE, [metric.name for metric in self._metrics], [[Ranged(0, None, "ratio")] * len(self._metrics)]
+        )
         titles = ranged.for_spreadsheets().header if intervals else ranged.header
         leading = (Text("Score"), Text("Positive class"), Text("Positive when"), Text("Cut-off"), *TAGS[0], *TAGS[1])
         header = (*leading, *titles, *[METRICS["total_cost"].name] * self._with_cost)
@@ -104,12 +106,14 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
             Joined(self._sign, shown_cutoff(self._result.deciding(Decision.at(None)), cutoff)),
             *(Number(getattr(t, cell), "count") for cell in _CELLS),
             *(Ranged(e.value, e.interval, m.style, e.working) for m, e in zip(self._metrics, estimates, strict=True)),
-            *[Number(there.matrix.total_cost)] * self._with_cost,
+            *[Number(there.matrix.total_cost, METRICS["total_cost"].style)] * self._with_cost,
         ]
 
     def _batch(self, steps: Ints, intervals: bool) -> pa.Table:
-        result, counts = self._result, counts_at(self._result, steps)
-        numbers = metrics_at(result, self._metrics, steps, intervals)[:, : 3 if intervals else 1].reshape(-1, len(steps))
+        result, counts = self._result, counts_at(self._sweep, steps)
+        numbers = metrics_at(result, self._metrics, steps, intervals)[:, : 3 if intervals else 1].reshape(
+            -1, len(steps)
+        )
         words = (result.model.score_name or "", result.one_vs_rest.label, self._sign)
         columns = [
             *(pa.repeat(word, len(steps)) for word in words),

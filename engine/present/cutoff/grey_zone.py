@@ -30,7 +30,7 @@ def shown_cutoffs(zone: GreyZone) -> tuple[Cell, Cell]:
     model_result = zone.grey.model_result
 
     def shown(decision: Decision, cutoff: float | None) -> Cell:
-        return shown_cutoff(model_result if decision.goal else model_result.deciding(decision), cutoff)
+        return shown_cutoff(model_result if decision.by == "goal" else model_result.deciding(decision), cutoff)
 
     return shown(zone.chosen.rule_out, zone.rule_out), shown(zone.chosen.rule_in, zone.rule_in)
 
@@ -59,12 +59,14 @@ def grey_zone_sentence(zone: GreyZone) -> Text:
         ruling_out = _nobody(Text("No case can be ruled out"), zone.chosen.rule_out)
     if not zone.ruled_in.cases:
         ruling_in = _nobody(Text("No case can be ruled in"), zone.chosen.rule_in)
-    if zone.crossed and zone.chosen.rule_out.goal and zone.chosen.rule_in.goal:
+    if zone.crossed and len(zone.goals) == 2:
         between = Text("One cut-off meets both goals, so there is no grey zone.")
     elif zone.crossed:
         between = Text("The two cut-offs cross, so there is no grey zone, and the rule-out one decides alone.")
     else:
-        between = Text("The grey zone holds {share} of the cases.", share=Ranged(share.value, share.interval, "percent"))
+        between = Text(
+            "The grey zone holds {share} of the cases.", share=Ranged(share.value, share.interval, "percent")
+        )
     return Joined(ruling_out, ruling_in, between)
 
 
@@ -81,13 +83,13 @@ def three_way_grid(zone: GreyZone) -> Grid:
     rows = list(map(line, titles, _ranges(zone), (zone.ruled_out, zone.grey, zone.ruled_in)))
     shares = (Text("Share of the cases"), Text("Rate of {label:q}", label=positive))
     header = (Text("Result"), score_title(model_result), positive, negative, *shares, LIKELIHOOD_RATIO)
-    goals = [describe_goal(end.goal) for end in (zone.chosen.rule_out, zone.chosen.rule_in) if end.goal]
+    goals = list(map(describe_goal, zone.goals))
     note = Text("Optimistic: chosen on these rows, for a {goals}.", goals=goals) if goals else None
     return Grid("grey_zone", TITLE, header, rows, note, (*[None] * 6, ON_LIKELIHOOD_RATIO))
 
 
 def _nobody(opening: Text, decision: Decision) -> Text:
-    if decision.goal:
+    if decision.goal and decision.by == "goal":
         return Text("{opening} with a {goal}.", opening=opening, goal=describe_goal(decision.goal))
     return Text("{opening} at that cut-off.", opening=opening)
 

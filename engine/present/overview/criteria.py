@@ -31,12 +31,17 @@ def criteria_verdict(model_result: ModelResult, judgements: Sequence[Judgement])
     if met == total:
         verdict: Text = Plural("Passes: the criterion is met.", "Passes: all {n} criteria are met.", total)
     elif all(judged.met or judged.observed is None for judged in judgements):
-        verdict = Plural("No verdict: {n} criterion cannot be judged.", "No verdict: {n} criteria cannot be judged.", total - met)
+        verdict = Plural(
+            "No verdict: {n} criterion cannot be judged.", "No verdict: {n} criteria cannot be judged.", total - met
+        )
     elif total == 1:
         verdict = Text("Does not pass: the criterion is not met.")
     else:
         verdict = Plural(
-            "Does not pass: {n} of {total} criteria is met.", "Does not pass: {n} of {total} criteria are met.", met, total=total
+            "Does not pass: {n} of {total} criteria is met.",
+            "Does not pass: {n} of {total} criteria are met.",
+            met,
+            total=total,
         )
     return Joined(verdict, _under_what(model_result, judgements))
 
@@ -141,7 +146,9 @@ def _what_it_would_take(model_result: ModelResult, judged: Judgement) -> Text | 
         shown = Number(value, judged.metric.style)
         return Text("No number of further cases will do while the value stays at {value}.", value=shown)
     if not isinstance(statistic, Proportion):
-        return Plural("It would take about {n} more case like these.", "It would take about {n} more cases like these.", more)
+        return Plural(
+            "It would take about {n} more case like these.", "It would take about {n} more cases like these.", more
+        )
     return Plural(
         "If the value stays at {value:percent}, it would take {n} more case like the {whole} that it is counted on.",
         "If the value stays at {value:percent}, it would take {n} more cases like the {whole} that it is counted on.",

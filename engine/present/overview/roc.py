@@ -12,6 +12,7 @@ from matplotlib.patches import Patch
 
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.roc_band import roc_band
+from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.metrics import Estimate
 from engine.evaluation.metrics.of_scores import class_auc
 from engine.evaluation.model_result import ModelResult
@@ -19,6 +20,7 @@ from engine.evaluation.wording import positive_title
 from engine.present.blocks import Chart, Ranged
 from engine.present.charts.drawing import Named, in_percent, legend, line_style, new_axes
 from engine.present.charts.live import Live
+from engine.present.charts.score_axis import GREY_ZONE
 from engine.present.charts.theme import Theme
 from engine.text import Plural, Text, shorten
 
@@ -124,6 +126,10 @@ def _draw_one(model_result: ModelResult, curve: _Curve, figure: Figure, theme: T
         entries.append((axes.fill_between(*roc_band(sweep), color=theme.right, alpha=0.18, linewidth=0), _BAND))
     elif not theme.in_print:
         axes.fill_between(x, y, color=theme.right, alpha=0.08, linewidth=0)
+    if (zone := grey_zone(model_result)) and zone.grey.cases:
+        first, last, drawn = zone.grey.after, zone.grey.last, sweep.drawn_steps
+        steps = np.union1d(drawn[(first < drawn) & (drawn < last)], [first, last])
+        entries.append((axes.plot(*sweep.roc(steps), color=theme.faint, alpha=0.35, linewidth=9)[0], GREY_ZONE))
     size = 8 if theme.in_print else 10
     (point,) = axes.plot([], [], "o", color=theme.wrong, markersize=size, markeredgecolor=theme.paper, zorder=6)
     # In print, a dot would pass for a cut-off that somebody chose.

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.analysis import Analysis
+from engine.evaluation.criteria import judge
+from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.present.compare.side_by_side import compared
+from engine.present.cutoff.grey_zone import grey_zone_sentence
 from engine.present.groups.breakdown import grouped
+from engine.present.overview.criteria import criteria_verdict, criterion_line
 from engine.present.overview.section import summary_blocks
 from engine.present.overview.summary import findings_to_show
 from engine.progress import Checkpoint
@@ -19,6 +23,20 @@ class Answer:
     text: Text
     tone: Literal["plain", "good", "bad"] = "plain"
     replaces: tuple[str, ...] = ()  # the codes of findings that would say it again
+
+
+def _criteria(analysis: Analysis, _: Checkpoint) -> Iterator[Answer]:
+    assert analysis.evaluation
+    shown = analysis.evaluation.shown
+    if judgements := judge(shown, analysis.settings.criteria):
+        lines = (criterion_line(shown, judged) for judged in judgements)
+        tone: Literal["good", "bad"] = "good" if all(judged.met for judged in judgements) else "bad"
+        yield Answer(Text("Pass or fail"), Joined(criteria_verdict(shown, judgements), *lines), tone)
+
+
+def _grey_zone(analysis: Analysis, _: Checkpoint) -> Iterator[Answer]:
+    if analysis.evaluation and (zone := grey_zone(analysis.evaluation.shown)):
+        yield Answer(Text("Two cut-offs"), grey_zone_sentence(zone))
 
 
 def _verdict(analysis: Analysis, checkpoint: Checkpoint) -> Iterator[Answer]:
@@ -45,4 +63,4 @@ def _groups(analysis: Analysis, checkpoint: Checkpoint) -> Iterator[Answer]:
         yield Answer(Text("Groups"), grouped(evaluation.shown, column, checkpoint).sentence)
 
 
-ANSWERS = (_verdict, _result, _cutoff, _groups)
+ANSWERS = (_criteria, _verdict, _result, _grey_zone, _cutoff, _groups)

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable
 
 from engine.analysis import Analysis
+from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.row_outcomes import RowFilter
 from engine.present.blocks import Block, Section
 from engine.present.compare.section import compare_blocks
 from engine.present.curves.section import curves_blocks
+from engine.present.cutoff.grey_zone import grey_zone_blocks
 from engine.present.cutoff.section import cutoff_blocks
 from engine.present.groups.section import groups_blocks
+from engine.present.overview.criteria import criteria_blocks
 from engine.present.overview.roc import roc_chart
 from engine.present.overview.section import matrix_blocks, metrics_blocks, roc_blocks, summary_blocks
 from engine.present.rows.account import account_grid, unmatched_listing
@@ -40,14 +43,18 @@ def _contents(analysis: Analysis, checkpoint: Checkpoint) -> dict[str, _Entry]:
         "matrix": (Text("Confusion matrix and costs"), lambda: matrix_blocks(shown)),
         "metrics": (Text("Metrics"), lambda: metrics_blocks(evaluation)),
     }
+    if analysis.settings.criteria:
+        contents = {"criteria": (Text("Pass or fail"), lambda: criteria_blocks(evaluation)), **contents}
     if roc_chart(shown):
         contents["roc"] = Text("ROC curve"), lambda: roc_blocks(shown)
     if shown.cutoff_sweep or shown.offers_least_cost or prevalence:
         contents["cutoff"] = Text("Cut-off and cost"), lambda: cutoff_blocks(shown, prevalence, checkpoint)
+    if grey_zone(shown):
+        contents["grey_zone"] = Text("Rule out and rule in"), lambda: grey_zone_blocks(shown)
     if len(evaluation.model_results) > 1:
         contents["compare"] = Text("Comparison"), lambda: compare_blocks(evaluation, checkpoint)
     if shown.model.sweep and shown.model.sweep.has_both_classes:
-        contents["curves"] = Text("Curves"), lambda: curves_blocks(shown)
+        contents["curves"] = Text("Curves"), lambda: curves_blocks(evaluation)
     if evaluation.cases is not None and analysis.settings.group_by is not None:
         contents["groups"] = Text("Groups"), lambda: groups_blocks(evaluation, checkpoint)
     if tree:

@@ -4,12 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.analysis import Analysis
+from engine.evaluation.curves.bands import score_bands
+from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.model_result import ModelResult
 from engine.findings import Severity
 from engine.present.blocks import Grid
 from engine.present.compare.side_by_side import compared
+from engine.present.curves.bands import bands_grid
 from engine.present.cutoff.advice import advice, choices_grid
+from engine.present.cutoff.grey_zone import grey_zone_sentence, three_way_grid
 from engine.present.groups.breakdown import grouped
+from engine.present.overview.criteria import criteria_blocks
 from engine.present.overview.matrix import confusion_grid
 from engine.present.overview.metrics import metrics_grid, per_class_grid
 from engine.present.overview.prevalence import at_prevalence
@@ -24,6 +29,7 @@ _MOST_CLASSES_PRINTED = 20
 def digest(analysis: Analysis) -> Iterator[object]:
     evaluation = analysis.evaluation
     assert evaluation
+    yield "\n".join(str(block) for block in criteria_blocks(evaluation) if isinstance(block, Text))
     yield summary(evaluation.shown)
     marked = (Joined("-" if f.severity == Severity.NOTE else "!", f.text) for f in evaluation.findings())
     yield "\n".join(map(str, marked))
@@ -47,5 +53,9 @@ def _of_model(model_result: ModelResult) -> Iterator[object]:
     yield replace(metrics, header=metrics.header[:3], rows=[row[:3] for row in metrics.rows])
     if classes > 2:
         yield per_class_grid(model_result)
+    if zone := grey_zone(model_result):
+        yield from (grey_zone_sentence(zone), three_way_grid(zone))
+    if model_result.edges and model_result.metric("ks").value is not None:
+        yield bands_grid(score_bands(model_result))
     yield choices_grid(model_result)
     yield from advice(model_result)

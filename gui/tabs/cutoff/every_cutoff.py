@@ -30,7 +30,9 @@ class EveryCutoffPage(Panel):
         self.grid = GridView(TITLE, to_copy=self._listing)
         self.table = self.grid.table
         self.grid.heading.insertWidget(1, ProgressStrip(self._saver))
-        self.grid.heading.addWidget(button(Text("Save…"), self._ask_to_save, "link", Text("Write this table as a CSV file")))
+        self.grid.heading.addWidget(
+            button(Text("Save…"), self._ask_to_save, "link", Text("Write this table as a CSV file"))
+        )
         self.setLayout(column(card(self.grid)))
         self.table.clicked.connect(self._use)
         self.table.activated.connect(self._use)

@@ -59,7 +59,7 @@ class GreyZonePage(Panel):
         if shown is None or shown.cutoff_sweep is None or not shown.cutoff_sweep.has_both_classes:
             return
         zone = grey_zone(shown)
-        self.find_both.setVisible(zone is None or not (zone.chosen.rule_out.goal and zone.chosen.rule_in.goal))
+        self.find_both.setVisible(zone is None or len(zone.goals) < len(_ENDS))
         self.remove.setVisible(zone is not None)
         self._table_card.setVisible(zone is not None)
         self.chart.show_chart(distribution_chart(shown, with_cutoff=False), (shown.model, shown.two_cutoffs))

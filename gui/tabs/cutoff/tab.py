@@ -92,7 +92,7 @@ class CutoffTab(Panel):
         self._missing.setVisible(chart is None and not shown.offers_least_cost)
         self._missing.setText(str(_missing_input(shown)))
         if chart and grid:
-            self.chart.show_chart(chart, (shown.model, costs), shown)
+            self.chart.show_chart(chart, (shown.model, costs, shown.two_cutoffs), shown)
             self.choices.show_grid(grid)
             self.choices.fit_height(len(grid.rows))
         self.least_cost.setVisible(shown.offers_least_cost and shown.rule.by != "least_cost")

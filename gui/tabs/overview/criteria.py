@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from engine.evaluation.model_result import ModelResult
-from engine.settings import Criterion
 from engine.evaluation.criteria import judge
+from engine.evaluation.model_result import ModelResult
 from engine.present.overview.criteria import criteria_verdict, criterion_line
+from engine.settings import Criterion
 from engine.text import Joined, Text
 from gui.state import State
 from gui.widgets.basics import button, column, framed, paragraph, row

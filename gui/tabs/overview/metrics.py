@@ -21,7 +21,12 @@ from gui.widgets.progress import Deferred
 from gui.widgets.table_view import CENTRE, LEFT, RIGHT, ROOT, Index, Role, TableView
 
 _HEADER = (Text("Metric"), Text("Value"), Text("95% interval"), Text("Counts"))
-_VIEWS = (("main", Text("Main")), ("all", Text("All")), ("classes", Text("Each class")), ("criteria", Text("Pass or fail…")))
+_VIEWS = (
+    ("main", Text("Main")),
+    ("all", Text("All")),
+    ("classes", Text("Each class")),
+    ("criteria", Text("Pass or fail…")),
+)
 
 
 class _MetricsModel(QAbstractTableModel):

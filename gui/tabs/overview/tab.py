@@ -20,6 +20,7 @@ from gui.cutoff_actions import CutoffDrag
 from gui.panel import Panel
 from gui.state import State
 from gui.tabs.findings import FindingsList
+from gui.tabs.overview.criteria import CriteriaStrip
 from gui.tabs.overview.matrix import FEW_CLASSES, MatrixPanel
 from gui.tabs.overview.metrics import MetricsPanel
 from gui.widgets.basics import card, column, framed, paragraph, row
@@ -53,7 +54,8 @@ class OverviewTab(Panel):
             side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._body = row(*self._sides)
         self._layout_key: object = None
-        self._top = card(self.summary, self.findings)
+        self.criteria = CriteriaStrip(state)
+        self._top = card(self.criteria, self.summary, self.findings)
         self.page = Deferred(framed(column(self._top, (self._body, 1))))
         self.setLayout(column(self.page))
         self.metrics.view.picked.connect(self.refresh)
@@ -68,10 +70,11 @@ class OverviewTab(Panel):
         self.page.reveal()
         shown = evaluation.shown
         self.summary.setText(str(summary(shown)))
+        self.criteria.show_criteria(shown, analysis.settings.criteria)
         self.findings.show_findings(findings_to_show(evaluation, shown))
         chart = roc_chart(shown)
         if chart:
-            self.roc.show_chart(chart, shown.model, shown)
+            self.roc.show_chart(chart, (shown.model, shown.two_cutoffs), shown)
             self.roc.allow_dragging(shown.cutoff_sweep is not None)
             self._hint.setVisible(shown.cutoff_sweep is not None)
         self._arrange(evaluation, chart is not None)

@@ -31,8 +31,13 @@ def test_a_criterion_as_people_type_it(typed):
 
 @pytest.mark.parametrize(
     ("typed", "why"),
-    [("sensitivity", "not a criterion"), ("auc=1", "not a criterion"), ("luck>0", "not a metric")]
-    + [("sensitivity>=90", "can never be 90"), ("total_cost<1e999", "can never be")],
+    [
+        ("sensitivity", "not a criterion"),
+        ("auc=1", "not a criterion"),
+        ("luck>0", "not a metric"),
+        ("sensitivity>=90", "can never be 90"),
+        ("total_cost<1e999", "can never be"),
+    ],
 )
 def test_a_bad_criterion_is_refused(typed, why):
     with pytest.raises(Problem, match=why):

@@ -141,8 +141,12 @@ def test_the_smooth_curve_against_a_spline_regression(judged):
 
 @pytest.mark.parametrize(
     ("fault", "words"),
-    [({"shift": -0.7}, "too low"), ({"shift": 0.7}, "too high"), ({"stretch": 2}, "too extreme")]
-    + [({"stretch": 0.5}, "too cautious")],
+    [
+        ({"shift": -0.7}, "too low"),
+        ({"shift": 0.7}, "too high"),
+        ({"stretch": 2}, "too extreme"),
+        ({"stretch": 0.5}, "too cautious"),
+    ],
 )
 def test_a_fault_is_named(judged, fault, words):
     y, p = risks(8, 1500, **fault)
