@@ -266,9 +266,9 @@ def _sample(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
     if tree is None:
         sample = count_cases(build_cases(analysis.table, setup, checkpoint), checkpoint)
         assert sample.cases
-        of_cases = case_findings(analysis.table, setup, sample.cases.total, sample.findings)
-        mixed = mixed_rows(analysis.table, sample.cases.setup)
-        return replace(sample, findings=(*mixed, *sample.findings, *of_cases, *analysis.guess_findings))
+        found = (*mixed_rows(analysis.table, sample.cases.setup), *sample.findings)
+        of_cases = case_findings(analysis.table, setup, sample.cases.total, found)
+        return replace(sample, findings=(*found, *of_cases, *analysis.guess_findings))
     sample = count_cases(build_cases(tree.table, _beside_tree(setup, tree), checkpoint, from_tree=True), checkpoint)
     own, *others = sample.models
     spread = tree.validated.over_repeats

@@ -73,7 +73,7 @@ def save_analysis(analysis: Analysis, path: Path, checkpoint: Checkpoint = unwat
     doing = Text("Saving {file}", file=path.name)
     checkpoint(doing)
     inputs = Inputs() if analysis.is_typed_in else analysis.inputs
-    first, test = (source and _stored(source) for source in (inputs.source, inputs.test_source))
+    first, test = (_stored(source) if source else None for source in (inputs.source, inputs.test_source))
     manifest = _Manifest(FORMAT_VERSION, VERSION, first, test, _settled(analysis), tuple(map(_stored, inputs.added)))
     with (
         replacing(path) as scratch,

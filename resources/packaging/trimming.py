@@ -1,6 +1,7 @@
 """What a bundle leaves out."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 
@@ -11,7 +12,7 @@ Entry = tuple[str, str, str]
 
 _UNUSED = {
     "": "_pydecimal _pyrepl curses ensurepip IPython jinja2 lib2to3 openpyxl pip pkg_resources pydoc_data "
-    "pytest readline setuptools sqlite3 ssl _ssl test tkinter xmlrpc yaml",
+    "pytest readline setuptools sqlite3 test tkinter xmlrpc yaml",
     "PIL.": "AvifImagePlugin ImageCms ImageQt ImageTk _avif _imagingcms _imagingft _imagingtk _webp",
     "PySide6.": "QtDBus QtNetwork QtOpenGL QtTest",
     "pandas.": "io.clipboard io.formats.style plotting._matplotlib",
@@ -21,6 +22,8 @@ _UNUSED = {
     "optimize signal sparse spatial special.cython_special stats",
 }
 UNUSED_MODULES = [package + name for package, names in _UNUSED.items() for name in names.split()]
+if sys.platform != "linux":  # there pyarrow imports ssl as it loads, for Parquet files too
+    UNUSED_MODULES += ["ssl", "_ssl"]
 
 _UNUSED_FILES = re.compile(
     r"""

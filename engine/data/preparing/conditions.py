@@ -16,11 +16,13 @@ from numpy.typing import NDArray
 from engine.array_types import Flags
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.classes import natural_order
+from engine.data.grades import grade_order
 from engine.data.labels import find_label, label_key
 from engine.data.left_out import Removal
 from engine.data.missing import is_missing
 from engine.data.numbers import read_numbers
 from engine.data.preparing.wording import alternatives, describe
+from engine.data.scale import with_limits
 from engine.data.table import Column, Table
 from engine.findings import Finding, Severity
 from engine.problems import Problem
@@ -107,13 +109,13 @@ class _Values:
         if not any(map(re.compile(r"\d").search, filled)) or any(map(_CODE.fullmatch, filled)):
             return "text"
         glance = replace(self._column, cells=pa.chunked_array([from_texts(filled)]))
-        if 2 * read_numbers(self._table, glance).words < len(filled):
+        if 2 * with_limits(self._table, glance, read_numbers(self._table, glance)).words < len(filled):
             return "number"
         return "date" if 2 * np.isnat(_read_dates(glance, False).days).sum() < len(filled) else "text"
 
     @cached_property
     def numbers(self) -> NDArray[Any]:
-        read = read_numbers(self._table, self._column)
+        read = with_limits(self._table, self._column, read_numbers(self._table, self._column))
         self.findings += read.findings
         return read.values
 
@@ -170,12 +172,13 @@ class _Values:
         if kind == "text":
             cells = column.spellings.values if few else []
             labels = {label_key(cell): cell.strip() for cell in reversed(cells) if not is_missing(cell)}
+            ordered = grade_order(labels.values()) or sorted(labels.values(), key=natural_order)
             missing = ("",) if any(map(is_missing, cells)) else ()
-            return Offer(kind, ("=", "!="), (*sorted(labels.values(), key=natural_order), *missing))
+            return Offer(kind, ("=", "!="), (*ordered, *missing))
         values = self.numbers if kind == "number" else self.days
         values = np.delete(values, list(self._table.totals_rows))
         values = values[~np.isnan(values)]
-        listed = tuple(map(_written, np.unique(values))) if few else ()
+        listed = tuple(dict.fromkeys(map(_written, np.unique(values)))) if few else ()
         ends = (_written(values.min()), _written(values.max())) if len(values) else ()
         return Offer(kind, (">=", "<=", ">", "<", "=", "!="), listed, *ends)
 
@@ -192,7 +195,8 @@ def _parsed(typed: str) -> float | np.datetime64 | None:
 
 
 def _written(value: object) -> str:
-    return str(value).removesuffix(".0")
+    """A measuring limit, which ranks a hair beyond its bound, is written as the bound."""
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
 def _read_dates(column: Column, month_first: bool) -> Any:

@@ -24,7 +24,7 @@ _MOST_SPELLINGS_COMPARED = 1000
 def join(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Table, Matches]:
     """A column that both have stays one column, unless they disagree on some row."""
     partners, matches = match_ids(table, other, ids)
-    reason = Text("its id is not in {file}", file=other.name)
+    reason = Text("the id is not in {file}", file=other.name)
     absences = (Absence(partners < 0, reason),) if matches.matched < len(table) else ()
     columns, brought = {column.name: column for column in table.columns}, []
     for column in other.columns:

@@ -117,11 +117,11 @@ def method_sentences(analysis: Analysis) -> Iterator[Text]:
         yield Text("The analysis was restricted to rows where {conditions}.", conditions=describe(preparation.where))
     if preparation.stacking:
         yield Text("The models' results were paired by {id:q}.", id=preparation.stacking.id)
-    if lost := [removal for removal in account.removals if removal.cause not in ("merged", "training")]:
+    if account.lost:
         yield Plural(
             "Of {total} rows, {n} was excluded: {reasons}.",
             "Of {total} rows, {n} were excluded: {reasons}.",
             account.filtered + account.skipped,
             total=account.rows,
-            reasons=listed(lost),
+            reasons=listed(account.lost),
         )

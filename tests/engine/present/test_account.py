@@ -27,7 +27,7 @@ def test_every_reason_has_its_count(analysis):
         ("outside the condition: “age” is at least 18", -1),
         ("“truth” is empty", -1),
         ("“NA” in “truth” means missing", -1),
-        ("its id is not in b.csv", -1),
+        ("the id is not in b.csv", -1),
         ("“oops” in “score” is not a number", -1),
         ("Rows used", 4),
     ]

@@ -44,7 +44,7 @@ def test_ids_are_text_and_those_with_no_partner_are_listed(prepared, found):
         "Not in that file: “008” and “11”. Only in that file: “8”. "
         "Some ids differ only by leading zeros, which a spreadsheet removes unless the column is text."
     )
-    assert [(str(one.reason), one.rows) for one in analysis.account.removals] == [("its id is not in join.csv", 3)]
+    assert [(str(one.reason), one.rows) for one in analysis.account.removals] == [("the id is not in join.csv", 3)]
 
 
 def test_ids_that_differ_in_letter_case_keep_their_own_partners(prepared):

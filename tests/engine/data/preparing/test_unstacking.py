@@ -36,6 +36,7 @@ def test_stacked_models_give_what_their_own_columns_give(two_models, seed):
 def test_one_click_compares_them_and_the_change_can_be_taken_back(prepared, found):
     pooled = prepared(STACKED)
     apart = followed(pooled, found(pooled)["rows_mixed"])
+    assert "subjects_repeat" not in found(pooled)
     assert names(apart) == ["rf", "knn", "svm"]
     assert "rows_mixed" not in found(apart)
     assert "a gap in “svm” costs the others 1 row" in str(found(apart)["rows_lost_to_model"].text)
