@@ -15,7 +15,7 @@ _SCREENS = 0.8  # answers that catch this share of the positives give up accurac
 def against_no_model(model_result: ModelResult) -> Finding | None:
     if model_result.matrix.has_own_costs:
         return _no_cutoff_saves(model_result) if model_result.rule.is_default else _saves_nothing(model_result)
-    return _unsuitable_default(model_result) if model_result.rule.is_default else _no_more_accurate(model_result)
+    return _at_a_default(model_result) if model_result.rule.is_default else _no_more_accurate(model_result)
 
 
 def accuracy_flatters(model_result: ModelResult) -> bool:
@@ -50,8 +50,12 @@ def _no_more_accurate(model_result: ModelResult) -> Finding | None:
     return Finding(_CODE, Severity.ALARM, text)
 
 
-def _unsuitable_default(model_result: ModelResult) -> Finding | None:
-    if model_result.rule.goal or not accuracy_flatters(model_result) or model_result.metric("auc").value is None:
+def _at_a_default(model_result: ModelResult) -> Finding | None:
+    auc = model_result.metric("auc")
+    if auc.interval and auc.interval[0] <= 0.5:
+        text = Text("These rows cannot tell this score from a coin toss: the AUC's interval holds 0.5.")
+        return Finding("no_better_than_chance", Severity.NOTE, text)
+    if model_result.rule.goal or not accuracy_flatters(model_result) or auc.value is None:
         return None
     text = Text(
         "The cut-off of 0.5 is only a default, and does not suit {label:q} here.", label=positive_title(model_result)

@@ -15,7 +15,7 @@ from engine.evaluation.uncertainty.interval_warnings import why_unreliable
 from engine.evaluation.wording import class_title, describe_goal
 from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings
-from engine.text import Joined, Text
+from engine.text import Joined, Text, shorten
 from engine.vocabulary import current_vocabulary
 
 _GOOD_PAYERS = ("good", "paid", "fully paid", "approved", "bom", "boa", "pago", "adimplente", "aprovado", "bueno")
@@ -47,7 +47,8 @@ def _said_once(named: Sequence[tuple[str, Finding]], models: int) -> Finding:
     if len(same) == models:
         return finding
     others = [other for other, _ in named if other not in same]
-    text = Text("{model:q}: {finding}", model=same, finding=finding.text)
+    is_named = len(same) == 1 and f"“{shorten(same[0])}”" in str(finding.text)
+    text = finding.text if is_named else Text("{model:q}: {finding}", model=same, finding=finding.text)
     return replace(finding, text=Joined(text, Text("Likewise for {names:q}.", names=others) if others else None))
 
 
@@ -55,8 +56,8 @@ def _of_one(model_result: ModelResult) -> Iterator[Finding | None]:
     model, rule = model_result.model, model_result.rule
     yield from model.predictions.findings if model.predictions else ()
     yield from (miscalibrated(model_result), kept_cutoff(model_result), cutoff_beyond_limit(model_result))
-    if rule.by != "cutoff" or not may_run_backwards(model_result):
-        yield against_no_model(model_result)
+    backwards = rule.by == "cutoff" and may_run_backwards(model_result)  # which explains its poor numbers
+    yield None if backwards else against_no_model(model_result)
     if rule.unmet:
         text = Text(
             "No cut-off catches any row and meets the goal “{goal}”, so the decision is back at its default.",

@@ -53,7 +53,8 @@ def shown_cutoff(model_result: ModelResult, cutoff: float | None) -> Number | Te
     if sweep and not isinstance(shown := shown_score(sweep, cutoff), Number):
         return shown
     typed = cutoff is not None and cutoff == rule.cutoff == float(f"{cutoff:.{_MOST_TYPED_DIGITS}g}") and not rule.goal
-    return Number(cutoff if typed or sweep is None else short_cutoff(sweep, cutoff), "exact")
+    kept = rule.kept_from is not None and cutoff == rule.cutoff
+    return Number(cutoff if typed or kept or sweep is None else short_cutoff(sweep, cutoff), "exact")
 
 
 def describe_cutoff(model_result: ModelResult, cutoff: float | None) -> Text:

@@ -13,7 +13,7 @@ from engine.version import VERSION
 
 TOPICS = (
     *("first-steps", "files", "columns", "costs", "cutoff", "compare", "curves"),
-    *("trees", "reports", "keyboard", "glossary", "about"),
+    *("trees", "fields", "reports", "keyboard", "glossary", "about"),
 )
 
 

@@ -33,13 +33,14 @@ def summary_blocks(evaluation: Evaluation) -> Blocks:
 def matrix_blocks(shown: ModelResult) -> Blocks:
     yield from (matrix_chart(shown), replace(confusion_grid(shown), printed=False))
     if len(shown.matrix.names) <= _FEW_CLASSES:
-        yield cost_grid(shown)
-    else:  # the facts say in a line that every mistake costs 1
+        yield replace(cost_grid(shown), printed=shown.matrix.has_own_costs)
+    else:
         yield replace(cost_grid(shown), printed=shown.matrix.has_own_costs, abridge=_unusual_costs)
 
 
 def metrics_blocks(evaluation: Evaluation) -> Blocks:
-    yield replace(metrics_grid(evaluation.shown), explains=True)
+    to_read = replace(metrics_grid(evaluation.shown), explains=True)
+    yield replace(metrics_grid(evaluation.shown, any_costs=True), explains=True, abridge=lambda _: to_read)
     if len(evaluation.classes.names) > 2:
         yield per_class_grid(evaluation.shown)
 

@@ -70,7 +70,8 @@ def setup_facts(analysis: Analysis) -> Iterator[Fact]:
     yield Text("Decided by"), describe_rule(shown)
     if warning := caveat(shown):
         yield Text("Read with care"), warning
-    yield Text("Costs"), _costs(shown)
+    if shown.matrix.has_own_costs:
+        yield Text("Costs"), _costs(shown)
     if steps := in_force(analysis):
         yield Text("Rows and cases"), Joined(*steps, between=". ")
     yield Text("Rows used"), Number(shown.matrix.rows, "count")
@@ -87,7 +88,9 @@ def stamp(analysis: Analysis) -> Text:
     return Joined(
         source.name if source and not analysis.is_typed_in else None,
         *in_force(analysis),
-        Text("looking for {label:q}", label=evaluation.positive) if evaluation and evaluation.positive else None,
+        Text("looking for {label:q}", label=positive_title(evaluation.shown))
+        if evaluation and evaluation.positive
+        else None,
         Text("decided by {rule}", rule=describe_rule(evaluation.shown)) if evaluation else None,
         caveat(evaluation.shown) if evaluation else None,
         f"Gabarito {VERSION}",
@@ -113,8 +116,6 @@ def _columns(model_result: ModelResult) -> Iterator[Fact]:
 
 def _costs(model_result: ModelResult) -> Text:
     matrix = model_result.matrix
-    if not matrix.has_own_costs:
-        return Text("0 when right, 1 when wrong")
     if matrix.costs.size > _MOST_COSTS_SPELT_OUT:
         return Text("as in the cost matrix")
     charged = [

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from engine.analysis import Analysis
-from engine.evaluation.wording import describe_rule
+from engine.evaluation.direction import auc_of
+from engine.evaluation.result import Evaluation
+from engine.evaluation.wording import describe_rule, positive_title
 from engine.present.rows.account import method_sentences
 from engine.text import Joined, Text
 from engine.tree.learning import FittedTree
@@ -30,7 +32,9 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
     )
     yield from method_sentences(analysis)
     if evaluation.positive:
-        yield Text("The positive class was {label:q}.", label=evaluation.positive)
+        yield Text("The positive class was {label:q}.", label=positive_title(shown))
+    if analysis.settings.vocabulary == "agreement":
+        yield Text("The comparator was not a reference standard, so the results are given as percent agreement.")
     if cases:
         yield Text("Cases were classified by {rule}.", rule=describe_rule(shown))
     if any(model_result.rule.goal for model_result in evaluation.model_results):
@@ -45,13 +49,21 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
     if analysis.tree:
         yield from _tree_cautions(analysis.tree)
     if cases and len(evaluation.model_results) > 1:
-        yield uncertainty.on_paired_accuracy
-        if sum(bool(model_result.model.ranking) for model_result in evaluation.model_results) > 1:
-            yield uncertainty.on_paired_auc
-        if len(evaluation.model_results) > 2:
-            yield Text("P-values were adjusted across pairs by Holm's method.")
+        yield from _comparison(evaluation)
     if cases and analysis.settings.group_by:
         yield uncertainty.on_groups
+
+
+def _comparison(evaluation: Evaluation) -> Iterator[Text]:
+    models, uncertainty = evaluation.model_results, evaluation.uncertainty
+    if sum(not model.rule.is_default for model in models) > 1:
+        yield uncertainty.on_paired_accuracy
+        if evaluation.shown.matrix.has_own_costs:
+            yield Text("Costs were compared by the interval of their paired difference, from which p was derived.")
+    if sum(auc_of(model).value is not None for model in models) > 1:
+        yield uncertainty.on_paired_auc
+    if len(models) > 2:
+        yield Text("P-values were adjusted across pairs by Holm's method.")
 
 
 def _tree_cautions(tree: FittedTree) -> Iterator[Text]:

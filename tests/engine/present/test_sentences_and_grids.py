@@ -35,7 +35,7 @@ def test_the_summary_and_matrix_of_the_worked_examples():
     ]
     assert cells(confusion_grid(rain, "of_true"))[0][1:] == ["80.0%", "20.0%", "100.0%"]
     rare = str(summary(example("rare").shown))
-    assert rare.startswith("Misses every “1” (0 of 10 caught)") and "99.9" not in rare
+    assert rare.startswith("Misses every “actual = 1” (0 of 10 caught)") and "99.9" not in rare
     assert "The more accurate model is the dearer one: “M2”" in str(compared(example("m1_m2")).headline)
 
 

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
@@ -44,3 +45,20 @@ def test_m1_and_m2(user):
     ]
     assert "the dearer one" in compare.headline.text()
     assert "do not come from the same rows" in user.words()
+
+
+def test_a_table_of_measurements_is_ranked_in_one_click_and_turned_in_another(user, table_file):
+    random, sick = np.random.default_rng(0), np.arange(120) % 2
+    gaps = {"Prothrombin time (s)": 2.5, "Albumin": -1.5, "Platelets": -1, "CRP": 0.8, "Sodium": 0.1}
+    columns = {name: np.round(20 + gap * sick + random.standard_normal(120), 2) for name, gap in gaps.items()}
+    user.drop(table_file(pd.DataFrame(columns).assign(diagnosis=np.where(sick, "sick", "healthy")).to_csv(index=False)))
+    user.click("Rank all 5 markers")
+    user.click("Reverse all 2")
+    compare = user.work.compare
+    assert [(row[0], row[2]) for row in cells(compare.models.table)][:2] == [
+        ("Prothrombin time (s)", "↑ higher"),
+        ("Albumin", "↓ lower"),
+    ]
+    for view, rows in ((compare.models, 5), (compare.tests, 10)):
+        assert len(cells(view.table)) == rows
+        assert view.table.verticalScrollBar().maximum() == view.table.horizontalScrollBar().maximum() == 0

@@ -32,7 +32,11 @@ def test_the_same_ranking_on_another_scale_wins_nothing_whatever_the_costs(judge
 
 
 def test_answers_are_judged_by_cost_once_it_is_typed(judged):
-    columns = {"y": np.repeat([1, 0], [200, 800]), "p": np.repeat([1, 0], [120, 880]), "q": np.repeat([1, 0], [400, 600])}
+    columns = {
+        "y": np.repeat([1, 0], [200, 800]),
+        "p": np.repeat([1, 0], [120, 880]),
+        "q": np.repeat([1, 0], [400, 600]),
+    }
     assert only_verdict(judged(columns)).better.name == "p"
     assert only_verdict(judged(columns, costs=DEAR_MISS)).better.name == "q"
 

@@ -14,7 +14,9 @@ def said(evaluation):
 
 def markers(**separations):
     random, y = np.random.default_rng(0), np.arange(200) % 2
-    return {"y": y} | {name: np.round(20 + gap * y + random.standard_normal(200), 2) for name, gap in separations.items()}
+    return {"y": y} | {
+        name: np.round(20 + gap * y + random.standard_normal(200), 2) for name, gap in separations.items()
+    }
 
 
 def test_the_sentence_names_its_question(judged, two_models):
@@ -61,4 +63,10 @@ def test_every_measurement_is_a_marker_and_no_record_is(analysed):
     numbers = np.random.default_rng(0).permutation(200)
     columns |= {"Platelets": 150 + 3 * numbers, "patient": numbers, "sample id": 7 * numbers, "risk": numbers / 200}
     offered = suggest(analysed(columns, [ModelColumns(score="risk")])).to_rank
-    assert [m.score for m in offered] == ["Prothrombin time (s)", "Body mass index", "Weight", "Blood loss", "Platelets"]
+    assert [m.score for m in offered] == [
+        "Prothrombin time (s)",
+        "Body mass index",
+        "Weight",
+        "Blood loss",
+        "Platelets",
+    ]
