@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.analysis import Analysis
 from engine.data.labels import label_key
 from engine.data.missing import is_missing
+from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.settings import Costs, Decision, LabelRules, ModelColumns, Settings
 
 
@@ -40,10 +41,11 @@ def keeping_positive(analysis: Analysis) -> Settings:
 
 
 def keeping_cutoffs(settings: Settings, analysis: Analysis) -> Settings:
-    """Each cut-off that a goal found becomes a number. A tree is grown anew, so its old scores mean nothing."""
+    """Each cut-off that a goal found becomes the number shown. A tree is grown anew, so its old scores mean nothing."""
     for result in analysis.evaluation.model_results if analysis.evaluation else ():
-        if result.rule.goal and not result.model.is_tree:
-            settings = settings.deciding(result.identity, Decision.at(result.rule.cutoff).but(goal=result.rule.goal))
+        if result.rule.goal and result.cutoff_sweep and not result.model.is_tree:
+            shown = short_cutoff(result.cutoff_sweep, result.rule.cutoff)
+            settings = settings.deciding(result.identity, Decision.at(shown).but(goal=result.rule.goal))
     return settings
 
 

@@ -62,8 +62,8 @@ def test_a_field_changes_no_key_and_no_number(saved_as_csv, two_models):
 
 
 TERMS = {
-    "en": "PPV, NPV, likelihood ratio, repeatability, positive percent agreement, negative percent agreement, PPA, NPA, "
-    "gold standard, KS, Gini, bad rate, approval rate, profit, precision, recall",
+    "en": "PPV, NPV, likelihood ratio, repeatability, positive percent agreement, negative percent agreement, "
+    "PPA, NPA, gold standard, KS, Gini, bad rate, approval rate, profit, precision, recall",
     "pt_BR": "VPP, VPN, razão de verossimilhança, repetibilidade, concordância percentual positiva, padrão-ouro, "
     "concordância percentual negativa, KS, Gini, taxa de maus, inadimplência, taxa de aprovação, lucro, score, recusar",
 }

@@ -1,7 +1,7 @@
 """A cut-off with the fewest digits that flag the same cases."""
 
 import math
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 from engine.evaluation.counts.sweep import Sweep
 
@@ -12,9 +12,10 @@ def short_cutoff(sweep: Sweep, cutoff: float | None) -> float | None:
         return cutoff
     exact, step = Decimal(repr(float(cutoff))), sweep.step_at(cutoff)
     outwards = (ROUND_FLOOR, ROUND_CEILING)[:: sweep.sign]
-    for digits in range(max(1, exact.adjusted() + 1), 18):
+    first = max(0, -exact.adjusted() - 1)
+    for decimals in range(first, first + 18):
         for rounding in outwards:
-            short = float(Context(digits, rounding).create_decimal(exact)) + 0.0
+            short = float(exact.scaleb(decimals).to_integral_value(rounding).scaleb(-decimals)) + 0.0
             if sweep.step_at(short) == step:
                 return short
     return cutoff

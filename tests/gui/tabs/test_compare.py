@@ -49,7 +49,7 @@ def test_m1_and_m2(user):
 
 def test_a_table_of_measurements_is_ranked_in_one_click_and_turned_in_another(user, table_file):
     random, sick = np.random.default_rng(0), np.arange(120) % 2
-    gaps = {"Prothrombin time (s)": 2.5, "Albumin": -1.5, "Platelets": -1, "CRP": 0.8, "Sodium": 0.1}
+    gaps = {"Prothrombin time (s)": 2.5, "Albumin": -2, "Platelets": -1, "CRP": 0.8, "Sodium": 0.1}
     columns = {name: np.round(20 + gap * sick + random.standard_normal(120), 2) for name, gap in gaps.items()}
     user.drop(table_file(pd.DataFrame(columns).assign(diagnosis=np.where(sick, "sick", "healthy")).to_csv(index=False)))
     user.click("Rank all 5 markers")

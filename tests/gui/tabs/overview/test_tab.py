@@ -21,7 +21,7 @@ def test_the_rain_example(user):
 
 def test_nobody_takes_the_rare_class_for_a_success(user):
     user.click("9,990 against 10")
-    assert user.work.overview.summary.text().startswith("Misses every “1” (0 of 10 caught)")
+    assert user.work.overview.summary.text().startswith("Misses every “actual = 1” (0 of 10 caught)")
     assert "99.9% is no achievement" in user.words()
     assert (metrics(user)["Accuracy"], metrics(user)["Precision"]) == ("⚠ 99.9%", "—")
     user.click_cell(user.work.overview.metrics.table, 4, 0)
