@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.analysis import Analysis
 from engine.data.labels import label_key
 from engine.data.missing import is_missing
+from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.settings import Costs, Decision, LabelRules, ModelColumns, Settings
 
@@ -46,6 +47,8 @@ def keeping_cutoffs(settings: Settings, analysis: Analysis) -> Settings:
         if result.rule.goal and result.cutoff_sweep and not result.model.is_tree:
             shown = short_cutoff(result.cutoff_sweep, result.rule.cutoff)
             settings = settings.deciding(result.identity, Decision.at(shown).but(goal=result.rule.goal))
+        if (zone := grey_zone(result)) and not result.model.is_tree:
+            settings = settings.with_two_cutoffs(result.identity, zone.as_numbers)
     return settings
 
 

@@ -52,6 +52,9 @@ class Commands(QObject):
         self.names = self._action(Text("Display names…"), lambda: lazy.names.NamesDialog(state, window).open())
         self.reading = self._action(Text("How the file is read…"), partial(state.asked_for.emit, "reading"), "Ctrl+I")
         self.rows = self._action(Text("Rows and cases…"), partial(state.asked_for.emit, "rows"), "Ctrl+R")
+        self.criteria = self._action(Text("Pass or fail…"), partial(state.asked_for.emit, "criteria"))
+        self.exact = self._action(Text("Exact intervals"), self._switch_intervals)
+        self.exact.setCheckable(True)
         self.guide = self._action(Text("Guide"), partial(show_help, ""), "F1")
         self.about = self._action(Text("About Gabarito"), partial(show_help, "about"))
         self.save.setToolTip(tooltip(Text("Save the data and every setting in one file")))
@@ -94,6 +97,8 @@ class Commands(QObject):
         edit.addActions([self.undo, self.redo])
         edit.addSeparator()
         edit.addActions([self.rows, self.labels, self.names, self.reading])
+        edit.addSeparator()
+        edit.addActions([self.criteria, self.exact])
         languages = QActionGroup(self)
         for code, name in LANGUAGES.items():
             action = languages.addAction(self._action(name, partial(switch_language, code)))
@@ -125,6 +130,9 @@ class Commands(QObject):
         left, restore = self._recovery.left_work(), self._recovery.restore
         _fill(self._left, [(f"{work.name} ({_when(work.written)})", partial(restore, work)) for work in left])
 
+    def _switch_intervals(self) -> None:
+        self._state.change(self._state.settings.but(interval="exact" if self.exact.isChecked() else "wilson"))
+
     def _enable(self) -> None:
         state, analysis = self._state, self._state.analysis
         reading = state.opening and state.runner.busy
@@ -137,6 +145,9 @@ class Commands(QObject):
         for action in (self.add_file, self.rows, self.labels, self.reading):
             action.setEnabled(analysis is not None and analysis.table is not None)
         self.names.setEnabled(bool(state.evaluation and state.evaluation.cases) and not state.runner.busy)
+        for action in (self.criteria, self.exact):
+            action.setEnabled(state.evaluation is not None and not reading)
+        self.exact.setChecked(state.settings.interval == "exact")
         self.undo.setEnabled(state.can_undo)
         self.redo.setEnabled(state.can_redo)
 

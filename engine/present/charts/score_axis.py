@@ -7,9 +7,11 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import FixedLocator, NullLocator
 
-from engine.evaluation.curves.score_scale import ScoreScale
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.score_scale import ScoreScale, score_scale
 from engine.evaluation.cutoffs.grey_zone import GreyZone
 from engine.present.charts.drawing import literal
+from engine.present.charts.grade_axis import mark_grades
 from engine.present.charts.theme import Theme
 from engine.text import Text
 
@@ -17,7 +19,8 @@ GREY_ZONE = Text("grey zone")
 _MOST_TICKS = 9
 
 
-def score_axis(axes: Axes, scale: ScoreScale, title: object) -> None:
+def score_axis(axes: Axes, sweep: Sweep, title: object) -> ScoreScale:
+    scale = score_scale(sweep)
     if scale.log_from:
         formatter = axes.xaxis.get_major_formatter()
         axes.set_xscale("symlog", linthresh=scale.log_from, linscale=0.3)
@@ -30,6 +33,8 @@ def score_axis(axes: Axes, scale: ScoreScale, title: object) -> None:
     low, high = transform.transform(np.array([scale.low, scale.high]))
     left, right = transform.inverted().transform(np.array([low - (high - low) / 40, high + (high - low) / 40]))
     axes.set_xlim(left, right)
+    mark_grades(axes, sweep)
+    return scale
 
 
 def shade_grey_zone(axes: Axes, theme: Theme, scale: ScoreScale, zone: GreyZone | None) -> list[tuple[Artist, object]]:

@@ -12,7 +12,7 @@ from engine.evaluation.curves.bands import Band, checked_edges, score_bands
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.result import Evaluation
 from engine.evaluation.statistic import Estimate
-from engine.evaluation.wording import shown_cutoff
+from engine.evaluation.wording import shown_cutoff, shown_score
 from engine.number_format import Number
 from engine.present.blocks import Cell, Chart, Grid
 from engine.present.charts.drawing import ABOVE, in_percent, legend, literal, new_axes
@@ -60,11 +60,14 @@ def range_name(low: object | None, high: object | None, sign: int = 1) -> Text:
     return Text("> {low} to {high}", low=low, high=high)
 
 
-def steps_name(band: Band, after: object, last: object) -> Text:
+def steps_name(band: Band, after: object, last: object) -> Cell:
     """From the cut-offs of the steps on either side of it."""
     ends = (last if band.last < band.sweep.last_step else None, after if band.after else None)
     low, high = ends[:: band.sweep.sign]
-    return range_name(low, high, band.sweep.sign)
+    if all(end is None or isinstance(end, Number) for end in ends):
+        return range_name(low, high, band.sweep.sign)
+    low, high = (shown_score(band.sweep, score) for score in band.scores)  # grades, or a measuring limit
+    return Joined(low) if band.last == band.after + 1 else Text("{low} to {high}", low=low, high=high)
 
 
 def typed_edges(typed: str, sweep: Sweep, reading: int | None = None) -> list[float]:
@@ -78,7 +81,7 @@ def _name(band: Band) -> Cell:
         low, high = (None if edge is None else Number(edge, "exact") for edge in band.edges)
         return range_name(low, high)
     after, last = (shown_cutoff(band.model_result, band.sweep.cutoff(step)) for step in (band.after, band.last))
-    return steps_name(band, after, last)
+    return Joined(last) if band.last == band.after + 1 else steps_name(band, after, last)
 
 
 def bands_grid(bands: Sequence[Band]) -> Grid:

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from engine.array_types import Floats
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.histogram import histogram
-from engine.evaluation.curves.score_scale import ScoreScale, score_scale
+from engine.evaluation.curves.score_scale import ScoreScale
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
@@ -40,8 +40,8 @@ def distribution_chart(model_result: ModelResult, with_cutoff: bool = True) -> C
 def _draw(model_result: ModelResult, with_cutoff: bool, figure: Figure, theme: Theme) -> None:
     sweep, cutoff = model_result.model.sweep, model_result.rule.cutoff
     assert sweep
-    axes, scale = new_axes(figure, theme), score_scale(sweep)
-    score_axis(axes, scale, score_title(model_result))
+    axes = new_axes(figure, theme)
+    scale = score_axis(axes, sweep, score_title(model_result))
     spread = _dots if sweep.positives + sweep.negatives <= _MOST_DOTS else _bars
     entries = spread(axes, theme, model_result, sweep, scale)
     entries += shade_grey_zone(axes, theme, scale, grey_zone(model_result))

@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.ks import ks_step
-from engine.evaluation.curves.score_scale import score_scale
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_cutoff
@@ -44,8 +43,8 @@ def ks_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
 
 
 def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> None:
-    axes, scale = new_axes(figure, theme, y=Text("Share of the class, up to this score")), score_scale(sweep)
-    score_axis(axes, scale, score_title(model_result))
+    axes = new_axes(figure, theme, y=Text("Share of the class, up to this score"))
+    scale = score_axis(axes, sweep, score_title(model_result))
     widest = max(1, ks_step(sweep))
     steps = np.union1d(sweep.drawn_steps, [widest])
     x = np.clip(sweep.cutoffs(np.maximum(steps, 1)), scale.low, scale.high)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from engine.array_types import Floats
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.curves.score_scale import finite_range, score_scale
+from engine.evaluation.curves.score_scale import finite_range
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.cutoffs.table import counts_at
@@ -21,7 +21,6 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Proportion
 from engine.present.blocks import Chart
 from engine.present.charts.drawing import ABOVE, in_percent, legend, line_style, style_axes
-from engine.present.charts.grade_axis import mark_grades
 from engine.present.charts.live import Live
 from engine.present.charts.score_axis import score_axis, shade_grey_zone
 from engine.present.charts.theme import Theme
@@ -82,7 +81,9 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
     panels = figure.subplots(1 + model_result.matrix.has_own_costs, sharex=True, squeeze=False)[:, 0]
     below = panels[-1]
     style_axes(below, theme)
-    scale = score_scale(sweep)
+    scale = score_axis(
+        below, sweep, Text("Cut-off on {score:q}", score=shorten(model_result.model.score_name or "", 40))
+    )
     low, high = scale.low, scale.high
     steps = sweep.drawn_steps[1:]
     x = np.clip(sweep.cutoffs(steps), low, high)
@@ -92,13 +93,11 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
         (below.plot(x, y, **_STAIRS, **line_style(style, theme) | {"marker": ""})[0], metric.short_name or metric.name)
         for style, (metric, y) in zip((0, 3, 2, 4), _rates(sweep), strict=False)
     ]
-    score_axis(below, scale, Text("Cut-off on {score:q}", score=shorten(model_result.model.score_name or "", 40)))
     for axes in panels:
         shaded = shade_grey_zone(axes, theme, scale, grey_zone(model_result))
     legend(below, theme, [*entries, *shaded], columnspacing=1.2, **ABOVE)
     below.set_ylim(-0.03, 1.03)
     in_percent(below.yaxis)
-    mark_grades(below, sweep)
     marks = [axes.axvline(low, color=theme.wrong, linewidth=2) for axes in panels]
 
     def follow(now: ModelResult) -> None:

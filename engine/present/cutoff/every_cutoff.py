@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from engine.array_types import Ints
+from engine.array_types import Floats, Ints
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.cutoffs.table import counts_at, has_intervals, metrics_at
 from engine.evaluation.metrics import METRICS, shown_in
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import positive_title, shown_cutoff
+from engine.evaluation.wording import positive_title, shown_score, signed_cutoff
 from engine.number_format import Number
 from engine.present.blocks import Cell, Grid, Listing, Ranged
 from engine.present.overview.matrix import TAG_MEANINGS, TAGS
@@ -34,6 +34,7 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
     def __init__(self, model_result: ModelResult) -> None:
         assert model_result.cutoff_sweep
         self._result, self._sweep, self._metrics = model_result, model_result.cutoff_sweep, shown_in("every_cutoff")
+        self._undecided = model_result.deciding(Decision.at(None))  # so that no line passes for a typed cut-off
         self._sign = "≥" if self._sweep.sign > 0 else "≤"
         self._intervals = has_intervals(model_result, _LINES_A_VIEW)
         self._with_cost = model_result.matrix.has_own_costs
@@ -99,15 +100,21 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
 
     def _line(self, step: int) -> list[Cell]:
         cutoff = self._sweep.cutoff(step)
+        assert cutoff is not None
         there = self._result.deciding(Decision.at(cutoff))
         t = there.one_vs_rest
         estimates = [there.metric(m.key) if self._intervals else m.statistic.point(t) for m in self._metrics]
         return [
-            Joined(self._sign, shown_cutoff(self._result.deciding(Decision.at(None)), cutoff)),
+            Joined(*signed_cutoff(self._undecided, cutoff)),
             *(Number(getattr(t, cell), "count") for cell in _CELLS),
             *(Ranged(e.value, e.interval, m.style, e.working) for m, e in zip(self._metrics, estimates, strict=True)),
             *[Number(there.matrix.total_cost, METRICS["total_cost"].style)] * self._with_cost,
         ]
+
+    def _cutoffs(self, steps: Ints) -> Floats | list[str]:
+        """Grades and measuring limits stand as the file has them."""
+        scores = self._sweep.cutoffs(steps)
+        return [str(shown_score(self._sweep, score)) for score in scores.tolist()] if self._sweep.scale else scores
 
     def _batch(self, steps: Ints, intervals: bool) -> pa.Table:
         result, counts = self._result, counts_at(self._sweep, steps)
@@ -117,7 +124,7 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         words = (result.model.score_name or "", result.one_vs_rest.label, self._sign)
         columns = [
             *(pa.repeat(word, len(steps)) for word in words),
-            self._sweep.cutoffs(steps),
+            self._cutoffs(steps),
             *(getattr(counts, cell) for cell in _CELLS),
             *(pa.array(column, mask=np.isnan(column)) for column in numbers),
             *([cost_at(self._sweep, result.binary_costs, steps)] if self._with_cost else []),
