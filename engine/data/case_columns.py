@@ -32,10 +32,12 @@ class CaseColumns:
     findings: tuple[Finding, ...] = ()
 
     def among(self, used: Flags | Ints | slice) -> "CaseColumns":
-        """With the subjects numbered afresh, in the order of their first rows in the table."""
+        """With the subjects numbered afresh, in the order of their first rows."""
         counts, subjects = (None if values is None else values[used] for values in (self.counts, self.subjects))
         if subjects is not None:
-            subjects = (np.cumsum(np.bincount(subjects) > 0) - 1)[subjects]
+            first_rows = np.full(subjects.max(initial=0) + 1, len(subjects))
+            np.minimum.at(first_rows, subjects, np.arange(len(subjects)))
+            subjects = np.argsort(np.argsort(first_rows))[subjects]
         return replace(
             self, counts=counts, subjects=subjects, amounts=None if self.amounts is None else self.amounts[used]
         )
@@ -49,7 +51,7 @@ def read_case_columns(table: Table, setup: Setup) -> CaseColumns:
     if setup.count is not None:
         column = table.column(setup.count)
         counts, numbers = _read_counts(table, column)
-        exclusions.append(without_count(column, counts))
+        exclusions += without_count(column, numbers.values)
         findings += numbers.findings
     if setup.amount is not None:
         column = table.column(setup.amount)

@@ -84,7 +84,7 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
     if aside := set_aside(unanswered, left_out, setup, class_of_label, labels, per_row):
         findings.append(aside.finding)
     if left_out.incomplete:
-        findings.append(left_out.finding(any(read.words for read in numbers.values())))
+        findings.append(left_out.finding(any(read.words for read in numbers.values()), per_row.counts))
     findings += scale_findings(numbers)
     findings += rows_lost_to_models(named, labels, numbers, left_out)
     if np.count_nonzero(counts[0]) == 1:

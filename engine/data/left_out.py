@@ -16,6 +16,7 @@ from engine.text import Joined, Plural, Text
 
 _A_LARGE_SHARE = 0.05
 _MOST_CELLS_NAMED = 10
+_NO_LOSS = ("no_result", "no_case")  # counted beside the main numbers; with a count of 0
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Removal:
 class Exclusion:
     """The rows that one cause leaves out."""
 
-    cause: Literal["total", "no_label", "no_score", "no_count", "no_amount", "no_result"]
+    cause: Literal["total", "no_label", "no_score", "no_count", "no_case", "no_amount", "no_result"]
     rows: Ints  # ascending
     reason: Callable[[int], Text]  # for one of those rows
     column: Column | None = None  # where the reason follows the cell. Else it is the same for every row.
@@ -75,13 +76,10 @@ def without_score(column: Column, values: Floats) -> Exclusion:
     return Exclusion("no_score", np.flatnonzero(np.isnan(values)), partial(_unusable, column, True), column)
 
 
-def without_count(column: Column, counts: Ints) -> Exclusion:
-    def reason(row: int) -> Text:
-        if is_missing(column.text(row)):
-            return _unusable(column, True, row)
-        return Text("its count in {column:q} is 0", column=column.name)
-
-    return Exclusion("no_count", np.flatnonzero(counts == 0), reason, column)
+def without_count(column: Column, counts: Floats) -> Iterator[Exclusion]:
+    yield Exclusion("no_count", np.flatnonzero(np.isnan(counts)), partial(_unusable, column, True), column)
+    of_zero = Text("its count in {column:q} is 0", column=column.name)
+    yield Exclusion("no_case", np.flatnonzero(counts == 0), partial(_always, of_zero))
 
 
 def without_amount(column: Column, amounts: Floats) -> Exclusion:
@@ -136,18 +134,23 @@ class LeftOut:
 
     @property
     def incomplete(self) -> int:
-        """All but the rows with no result, which are counted beside the main numbers."""
-        return sum(len(exclusion.rows) for exclusion in self.exclusions if exclusion.cause != "no_result")
+        """The rows whose cases are lost."""
+        return sum(len(exclusion.rows) for exclusion in self.exclusions if exclusion.cause not in _NO_LOSS)
 
-    def finding(self, words_among_scores: bool = False) -> Finding:
-        text = Plural(
+    def finding(self, words_among_scores: bool = False, counts: Ints | None = None) -> Finding:
+        text: Text = Plural(
             "{n} row of {total} was left out: {reasons}.",
             "{n} rows of {total} were left out: {reasons}.",
             self.incomplete,
             total=len(self.table),
-            reasons=listed([removal for removal in self.removals if removal.cause != "no_result"]),
+            reasons=listed([removal for removal in self.removals if removal.cause not in _NO_LOSS]),
         )
-        notable = words_among_scores or self.incomplete > _A_LARGE_SHARE * len(self.table)
+        lost, total = self.incomplete, len(self.table)
+        if counts is not None:
+            rows = np.concatenate([one.rows for one in self.exclusions if one.cause not in _NO_LOSS])
+            lost, total = int(counts[rows].sum()), int(counts.sum())
+            text = Joined(text, Text("That is {n} of {total} cases.", n=lost, total=total) if lost else None)
+        notable = words_among_scores or lost > _A_LARGE_SHARE * total
         severity = Severity.WARNING if notable else Severity.NOTE
         return Finding("rows_skipped", severity, text, Remedy(Text("List them"), "left_out"))
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.array_types import Flags, Floats, Ints
+from engine.evaluation.costs.cost_matrix import BinaryCosts
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,13 @@ class SortedRows:
 
     def weighted(self, values: NDArray[Any]) -> NDArray[Any]:
         return values if self.counts is None else values * self.counts
+
+    def savings(self, fixed: BinaryCosts) -> Floats:
+        """What flagging one case of each row saves."""
+        assert fixed.shares and self.amounts is not None
+        caught = fixed.extra_for_miss + fixed.shares.extra_for_miss * self.amounts
+        alarmed = fixed.extra_for_false_alarm + fixed.shares.extra_for_false_alarm * self.amounts
+        return np.where(self.positive, caught, -alarmed)
 
     def running(self, values: NDArray[Any]) -> NDArray[Any]:
         """At each step, the sum of a value over the rows flagged."""

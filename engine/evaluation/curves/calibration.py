@@ -19,6 +19,7 @@ class CalibrationBin:
     cases: int
     positives: int
     mean_predicted: float  # their mean probability
+    steps: tuple[int, int]  # the sweep flags them after the first, up to the second
 
     @property
     def observed(self) -> float:
@@ -42,5 +43,5 @@ def calibration(sweep: Sweep) -> list[CalibrationBin]:
             cases = np.diff(tp + sweep.fp[steps])[::-1]
             total = int(cases.sum())
             mean = float((cases * chances[first:stop]).sum()) / total
-            bins.append(CalibrationBin(start, end, total, int(tp[-1] - tp[0]), mean))
+            bins.append(CalibrationBin(start, end, total, int(tp[-1] - tp[0]), mean, (steps.start, steps.stop - 1)))
     return bins

@@ -74,11 +74,7 @@ class StepSearch:
     @cached_property
     def _savings(self) -> Floats:
         """The most that flagging some of each stride's cases could save."""
-        rows, fixed, shares = self.whole.rows, self.binary_costs, self.binary_costs.shares
-        assert rows and shares and rows.amounts is not None
-        saved = np.where(
-            rows.positive,
-            fixed.extra_for_miss + shares.extra_for_miss * rows.amounts,
-            -fixed.extra_for_false_alarm - shares.extra_for_false_alarm * rows.amounts,
-        )
+        rows = self.whole.rows
+        assert rows
+        saved = rows.savings(self.binary_costs)
         return np.asarray(np.add.reduceat(rows.weighted(saved.clip(0)), rows.ends[self._edges[:-1]]))

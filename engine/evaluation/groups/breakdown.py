@@ -110,7 +110,7 @@ def split_into_groups(model_result: ModelResult, column_name: str, checkpoint: C
 
 def _group(name: str | None, t: OneVsRest, metrics: list[Metric], uncertainty: Uncertainty) -> Group:
     cells = None if t.positive is None else (t.tp, t.fn, t.fp, t.tn)
-    small = t.cases < SMALL_GROUP or _fewest(t) < FEW_OF_A_CLASS
+    small = uncertainty.independent_cases(ACCURACY, t) < SMALL_GROUP or _fewest(t, uncertainty) < FEW_OF_A_CLASS
     return Group(name, t.cases, cells, {metric.key: metric.estimate(t, uncertainty) for metric in metrics}, small)
 
 
@@ -119,8 +119,8 @@ def _shares(t: OneVsRest) -> dict[str, Proportion]:
     return {"accuracy": ACCURACY} if t.positive is None else {"sensitivity": SENSITIVITY, "specificity": SPECIFICITY}
 
 
-def _fewest(t: OneVsRest) -> int:
-    return int(min(share.counts(t)[1] for share in _shares(t).values()))
+def _fewest(t: OneVsRest, uncertainty: Uncertainty) -> float:
+    return min(uncertainty.independent_cases(share, t) for share in _shares(t).values())
 
 
 def _differences(group: OneVsRest, everyone: OneVsRest, uncertainty: Uncertainty) -> list[Difference]:
@@ -135,7 +135,7 @@ def _differences(group: OneVsRest, everyone: OneVsRest, uncertainty: Uncertainty
 
 def _weighted_auc(t: OneVsRest, uncertainty: Uncertainty) -> tuple[float, float, float] | None:
     """A weight for its size, the AUC and its variance; None where it cannot be tested."""
-    ranking = t.model.ranking if t.model and _fewest(t) >= _FEWEST_FOR_AUC else None
+    ranking = t.model.ranking if t.model and _fewest(t, uncertainty) >= _FEWEST_FOR_AUC else None
     variance = uncertainty.auc_variance(ranking) if ranking else None
     return (math.sqrt(ranking.pairs), ranking.auc, variance) if ranking and ranking.auc and variance else None
 

@@ -44,16 +44,19 @@ def cost_moments(matrix: ConfusionMatrix) -> Floats:
     return np.array([np.sum(term) for term in terms]) / matrix.cases
 
 
-def _skewed_interval(moments: Floats, cases: float, possible: Floats) -> Interval:
-    """The normal interval, stretched on the side of the long tail by Johnson's term for skewness.
-
-    As in the posterior, one case more is spread over the values that were `possible`.
-    """
+def spread(moments: Floats, cases: float, possible: Floats) -> tuple[float, float]:
+    """A mean's standard error and skewness. As in the posterior, one case more is spread over what was `possible`."""
     prior = np.array([np.mean(possible**power) for power in (1, 2, 3)])
     first, second, third = ((moments * cases + prior) / (cases + 1)).tolist()
-    variance, mean = second - first**2, float(moments[0])
-    if variance <= 1e-12 * second:
-        return mean, mean
-    skewness = (third - 3 * first * second + 2 * first**3) / variance**1.5 / math.sqrt(cases + 1)
-    error, stretch = math.sqrt(variance / cases), max(-1, min(skewness, 1)) * (2 * Z * Z + 1) / 6
+    if (variance := second - first**2) <= 1e-12 * second:
+        return 0.0, 0.0
+    return math.sqrt(variance / cases), (third - 3 * first * second + 2 * first**3) / variance**1.5 / math.sqrt(
+        cases + 1
+    )
+
+
+def _skewed_interval(moments: Floats, cases: float, possible: Floats) -> Interval:
+    """The normal interval, stretched on the side of the long tail by Johnson's term for skewness."""
+    mean, (error, skewness) = float(moments[0]), spread(moments, cases, possible)
+    stretch = max(-1, min(skewness, 1)) * (2 * Z * Z + 1) / 6
     return mean - (Z + max(-stretch, 0)) * error, mean + (Z + max(stretch, 0)) * error

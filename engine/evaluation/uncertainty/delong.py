@@ -30,8 +30,8 @@ def auc_variance(ranking: Ranking) -> float | None:
     m, n = sweep.positives, sweep.negatives
     if auc is None or min(m, n) < 2:
         return None
-    among_positives = sweep.total(lambda at: at.positives * (_of_a_positive(sweep, at) - auc) ** 2)
-    among_negatives = sweep.total(lambda at: at.negatives * (_of_a_negative(sweep, at) - auc) ** 2)
+    among_positives = sweep.total(lambda at: at.positives * (of_a_positive(sweep, at) - auc) ** 2)
+    among_negatives = sweep.total(lambda at: at.negatives * (of_a_negative(sweep, at) - auc) ** 2)
     return among_positives / (m * (m - 1)) + among_negatives / (n * (n - 1))
 
 
@@ -67,13 +67,13 @@ def placements(ranking: Ranking) -> Floats:
     ordered, at = ranking.score[order], sweep.steps()
     step = np.concatenate([[0], np.cumsum(ordered[1:] != ordered[:-1])])
     is_positive, shares = ranking.source.truth[order] == ranking.positive, np.empty(len(order))
-    shares[order] = np.where(is_positive, _of_a_positive(sweep, at)[step], _of_a_negative(sweep, at)[step])
+    shares[order] = np.where(is_positive, of_a_positive(sweep, at)[step], of_a_negative(sweep, at)[step])
     return shares
 
 
-def _of_a_positive(sweep: Sweep, at: Steps) -> Floats:
+def of_a_positive(sweep: Sweep, at: Steps) -> Floats:
     return 1 - (at.fp + at.fp_before) / (2 * sweep.negatives)
 
 
-def _of_a_negative(sweep: Sweep, at: Steps) -> Floats:
+def of_a_negative(sweep: Sweep, at: Steps) -> Floats:
     return (at.tp + at.tp_before) / (2 * sweep.positives)

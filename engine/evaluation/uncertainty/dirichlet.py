@@ -16,7 +16,7 @@ _CELLS_DRAWN = 500_000
 _PRIOR_VALUES = 512
 
 
-def f1_interval(right: int, wrong: int) -> Interval:
+def f1_interval(right: float, wrong: float) -> Interval:
     """From one class's own counts: its true positives, and its misses and false alarms together.
 
     The prior's one case goes half to each. Spread over a whole matrix of many classes, it would leave
@@ -26,7 +26,7 @@ def f1_interval(right: int, wrong: int) -> Interval:
     return _middle_of(2 * shares / (1 + shares), 2 * right / (2 * right + wrong))
 
 
-def posterior_draws(counts: Ints) -> Margins | None:
+def posterior_draws(counts: Ints | Floats) -> Margins | None:
     """Seeded draws from the Dirichlet posterior of the matrix, whose prior weighs one case in all.
 
     Half of that case is right and half is wrong. The metrics read only the diagonal and the totals, so
@@ -59,7 +59,7 @@ def posterior_interval(measure: Callable[[Margins], Floats], posterior: Margins,
     return _middle_of(np.clip(draws - 2 * bias, draws.min(), draws.max()), value)
 
 
-def mean_interval(values: Floats, counts: Ints, possible: Floats) -> Interval:
+def mean_interval(values: Floats, counts: Ints | Floats, possible: Floats) -> Interval:
     """The same posterior, for a mean over cases such as the cost.
 
     `counts` says how many cases had each of `values`; the prior's one case is spread over all that were

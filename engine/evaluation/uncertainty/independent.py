@@ -22,7 +22,7 @@ from engine.evaluation.uncertainty.cost_intervals import mean_cost_interval, mea
 from engine.evaluation.uncertainty.intervals import Z, clopper_pearson, risk_ratio_interval, wilson
 from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.uncertainty.significance import fisher_p, mcnemar_p
-from engine.progress import Checkpoint
+from engine.progress import Checkpoint, unwatched
 from engine.settings.criteria import IntervalMethod
 from engine.text import Joined, Text
 
@@ -35,47 +35,12 @@ class Method:
 
 @remembered
 def _draws(matrix: ConfusionMatrix) -> Margins | None:
-    draws = dirichlet.posterior_draws(matrix.counts)
-    return draws and replace(draws, two_way=matrix.two_way)
+    return dirichlet.posterior_draws(matrix.counts)
 
 
 @remembered
-def _mean_cost(matrix: ConfusionMatrix) -> Interval:
-    return mean_cost_interval(matrix)
-
-
-def _total_cost(_: Statistic, t: OneVsRest, total: float) -> Interval:
-    low, high = (limit * t.cases for limit in _mean_cost(t.matrix))
-    return min(low, total), max(high, total)
-
-
-def _ratio(ratio: kinds.RatioOfProportions, t: OneVsRest, value: float) -> Interval | None:
-    return risk_ratio_interval(*ratio.top.counts(t), *ratio.bottom.counts(t)) if value else None
-
-
-def _of_matrix(statistic: kinds.OfMatrix, t: OneVsRest, value: float) -> Interval | None:
-    draws = _draws(t.matrix)
-    return dirichlet.posterior_interval(statistic.measure, draws, value) if draws else None
-
-
-def _f_score(_: Statistic, t: OneVsRest, __: float) -> Interval | None:
-    """A class that no case truly has can only score 0."""
-    return dirichlet.f1_interval(t.tp, t.fp + t.fn) if t.tp + t.fn else None
-
-
-def _auc(_: Statistic, t: OneVsRest, auc: float) -> Interval | None:
-    assert t.model and t.model.ranking
-    return delong.auc_interval(auc, delong.auc_variance(t.model.ranking))
-
-
-def _gini(statistic: Statistic, t: OneVsRest, gini: float) -> Interval | None:
-    ends = _auc(statistic, t, (gini + 1) / 2)
-    return ends and (2 * ends[0] - 1, 2 * ends[1] - 1)
-
-
-def _mean_auc(_: Statistic, t: OneVsRest, auc: float) -> Interval | None:
-    assert t.model
-    return delong.auc_interval(auc, delong.mean_auc_variance(t.model))
+def _mean_costs(matrix: ConfusionMatrix) -> dict[float, Interval]:
+    return {}
 
 
 _DRAWN = Text("drawn from the matrix's counts (Dirichlet posterior)")
@@ -109,15 +74,15 @@ class Uncertainty:
         by_share = Text("Clopper and Pearson's exact interval") if self.exact else Text("Wilson's score interval")
         of_cost = Text("normal, stretched for skewness") if self.by_amount else _DRAWN
         return {
-            kinds.Proportion: Method(by_share, lambda share, t, _: self.proportion_interval(*share.counts(t))),
-            kinds.RatioOfProportions: Method(Text("log method"), _ratio),
-            kinds.OfMatrix: Method(_DRAWN, _of_matrix),
-            kinds.FScore: Method(_DRAWN, _f_score),
-            kinds.MeanCost: Method(of_cost, lambda _, t, __: _mean_cost(t.matrix)),
-            kinds.TotalCost: Method(of_cost, _total_cost),
-            kinds.Auc: Method(_DELONG, _auc),
-            kinds.Gini: Method(_DELONG, _gini),
-            kinds.MeanAuc: Method(_DELONG, _mean_auc),
+            kinds.Proportion: Method(by_share, self._proportion),
+            kinds.RatioOfProportions: Method(Text("log method"), self._ratio),
+            kinds.OfMatrix: Method(_DRAWN, self._of_matrix),
+            kinds.FScore: Method(_DRAWN, self._f_score),
+            kinds.MeanCost: Method(of_cost, self._mean_cost),
+            kinds.TotalCost: Method(of_cost, self._total_cost),
+            kinds.Auc: Method(_DELONG, self._auc),
+            kinds.Gini: Method(_DELONG, self._gini),
+            kinds.MeanAuc: Method(_DELONG, self._mean_auc),
             kinds.Coefficient: Method(Text("Wald's interval"), self._fitted),
             kinds.OnLogScale: Method(Text("normal on the log scale"), self._fitted),
         }
@@ -144,7 +109,7 @@ class Uncertainty:
 
     def prepare(self, model: ModelCounts, checkpoint: Checkpoint) -> None:
         """Make the passes over the rows that no cost or cut-off changes, where they can be cancelled."""
-        delong.mean_auc_variance(model, checkpoint)
+        self.mean_auc_variance(model, checkpoint)
         for ranking in filter(None, (model.ranking, *model.class_rankings.values())):
             self.auc_variance(ranking)
 
@@ -159,9 +124,13 @@ class Uncertainty:
         """
         return np.asarray(np.einsum("ar,br->ab", rows.weighted(influences), influences))
 
-    def critical_value(self, rows: Rows) -> float:
-        """How many standard errors from `covariance_of_sums` a 95% interval reaches."""
-        return Z
+    def design_effect(self, statistic: Statistic, t: OneVsRest) -> float | None:
+        """What a matrix's counts are divided by, to give the independent cases that they are worth."""
+        return 1
+
+    def independent_cases(self, share: kinds.Proportion, t: OneVsRest) -> float:
+        """The fewest that a proportion's whole can be worth."""
+        return float(share.counts(t)[1])
 
     def fit_covariance(self, fit: Fit) -> Floats | None:
         return fit.covariance
@@ -171,7 +140,7 @@ class Uncertainty:
         if (covariance := self.fit_covariance(fit)) is None:
             return None
         variances = np.einsum("ap,ab,bp->p", weights, covariance, weights)
-        return np.asarray(self.critical_value(fit.source) * np.sqrt(variances.clip(0)))
+        return np.asarray(Z * np.sqrt(variances.clip(0)))
 
     def _fitted(self, statistic: kinds.Fitted, t: OneVsRest, value: float) -> Interval | None:
         fit = statistic.fit(t)
@@ -188,6 +157,9 @@ class Uncertainty:
     def auc_variance(self, ranking: Ranking) -> float | None:
         return delong.auc_variance(ranking)
 
+    def mean_auc_variance(self, model: ModelCounts, checkpoint: Checkpoint = unwatched) -> float | None:
+        return delong.mean_auc_variance(model, checkpoint)
+
     def auc_covariances(self, rankings: Sequence[Ranking], checkpoint: Checkpoint) -> Floats:
         return delong.auc_covariances(rankings, checkpoint)
 
@@ -203,3 +175,47 @@ class Uncertainty:
     def group_p(self, share: kinds.Proportion, group: OneVsRest, everyone: OneVsRest) -> float:
         """Of a group's proportion against that of all the other cases."""
         return fisher_p(*share.counts(group), *share.counts(everyone))
+
+    def _proportion(self, share: kinds.Proportion, t: OneVsRest, _: float) -> Interval | None:
+        (part, whole), effect = share.counts(t), self.design_effect(share, t)
+        return self.proportion_interval(part / effect, whole / effect) if effect else None
+
+    def _ratio(self, ratio: kinds.RatioOfProportions, t: OneVsRest, value: float) -> Interval | None:
+        if not value or not (effect := self.design_effect(ratio, t)):
+            return None
+        return risk_ratio_interval(*(n / effect for n in (*ratio.top.counts(t), *ratio.bottom.counts(t))))
+
+    def _of_matrix(self, statistic: kinds.OfMatrix, t: OneVsRest, value: float) -> Interval | None:
+        if not (effect := self.design_effect(statistic, t)):
+            return None
+        draws = _draws(t.matrix) if effect < 1 + 1e-6 else dirichlet.posterior_draws(t.matrix.counts / effect)
+        return dirichlet.posterior_interval(statistic.measure, draws, value) if draws else None
+
+    def _f_score(self, statistic: Statistic, t: OneVsRest, _: float) -> Interval | None:
+        """A class that no case truly has can only score 0."""
+        effect = self.design_effect(statistic, t) if t.tp + t.fn else None
+        return dirichlet.f1_interval(t.tp / effect, (t.fp + t.fn) / effect) if effect else None
+
+    def _mean_cost(self, statistic: Statistic, t: OneVsRest, _: float) -> Interval | None:
+        if not (effect := self.design_effect(statistic, t)):
+            return None
+        known = _mean_costs(t.matrix)
+        if effect not in known:
+            known[effect] = mean_cost_interval(t.matrix, effect)
+        return known[effect]
+
+    def _total_cost(self, statistic: Statistic, t: OneVsRest, total: float) -> Interval | None:
+        ends = self._mean_cost(statistic, t, total / t.cases)
+        return ends and (min(ends[0] * t.cases, total), max(ends[1] * t.cases, total))
+
+    def _auc(self, _: Statistic, t: OneVsRest, auc: float) -> Interval | None:
+        assert t.model and t.model.ranking
+        return delong.auc_interval(auc, self.auc_variance(t.model.ranking))
+
+    def _gini(self, statistic: Statistic, t: OneVsRest, gini: float) -> Interval | None:
+        ends = self._auc(statistic, t, (gini + 1) / 2)
+        return ends and (2 * ends[0] - 1, 2 * ends[1] - 1)
+
+    def _mean_auc(self, _: Statistic, t: OneVsRest, auc: float) -> Interval | None:
+        assert t.model
+        return delong.auc_interval(auc, self.mean_auc_variance(t.model))

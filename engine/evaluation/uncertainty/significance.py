@@ -7,12 +7,14 @@ import numpy as np
 
 from engine.array_types import Floats, Ints
 
+_NEARLY_NORMAL = 1e6  # a variance. Listing every table would take seconds among billions of cases.
+
 
 def normal_p(z: float) -> float:
     return math.erfc(abs(z) / math.sqrt(2))
 
 
-def mcnemar_p(only_first: int, only_second: int) -> float:
+def mcnemar_p(only_first: float, only_second: float) -> float:
     """Two-sided, from the rows that only one of two models gets right."""
     from scipy.special import betainc
 
@@ -27,8 +29,12 @@ def fisher_p(part: int, whole: int, all_parts: int, all_wholes: int) -> float:
     def log_ways(total: int, chosen: Ints) -> Floats:
         return np.asarray(-gammaln(chosen + 1.0) - gammaln(total - chosen + 1.0))
 
+    share = all_parts / all_wholes
+    variance = whole * share * (1 - share) * (1 - whole / all_wholes)
+    if variance > _NEARLY_NORMAL:
+        return normal_p(max(0.0, abs(part - whole * share) - 0.5) / math.sqrt(variance))
     # Beyond this reach (40 standard deviations) the chances are below what a float can hold.
-    mean, reach = whole * all_parts // all_wholes, 20 * math.isqrt(whole) + 50
+    mean, reach = whole * all_parts // all_wholes, 40 * math.isqrt(int(variance) + 1) + 200
     lowest, highest = (
         max(0, whole - (all_wholes - all_parts), mean - reach),
         min(whole, all_parts, mean + reach),
