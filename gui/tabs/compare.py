@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtCore import QModelIndex
+
 from engine.analysis import Analysis
 from engine.evaluation.comparison.winner import Verdict
 from engine.evaluation.result import Evaluation
@@ -24,6 +26,7 @@ _MOST_OFFERS = 3
 _MOST_MODELS_IN_VIEW = 7
 _MOST_ON_TWO_LINES = 3
 _TABLE_MARGINS = 40
+_TABLE_SHARE, _LONE_PAIR_SHARE = 60, 50  # per cent of the width, beside the curves
 
 
 class CompareTab(Panel):
@@ -43,10 +46,12 @@ class CompareTab(Panel):
         self._filler = framed(column(None))
         top = card(self.headline, self.notes, self.findings, row(self.cheapest, None, self._offers), gap=2)
         self._side = column((self._roc_card, 1), self._pair_card)
-        self._bottom = framed(row((card((self.tests, 1)), 60), (self._side, 40)))
+        self._halves = row(card((self.tests, 1)), self._side)
+        self._bottom = framed(self._halves)
         self.page = Deferred(framed(column(top, card(self.models), (self._bottom, 1), (self._filler, 1))))
         self.setLayout(column(self.page))
         self.tests.table.selectionModel().currentRowChanged.connect(self._select_pair)
+        self.models.table.doubleClicked.connect(self._show_model)
 
     def redraw(self, analysis: Analysis) -> None:
         evaluation = analysis.evaluation
@@ -84,7 +89,11 @@ class CompareTab(Panel):
         self.notes.setText(str(Joined(*result.notes)))
         self.notes.setVisible(bool(result.notes))
         self.findings.show_findings(result.findings)
-        self._show_models(result.models)
+        if len(models) <= _MOST_ON_TWO_LINES:
+            self.models.show_grid(result.models)
+        else:
+            _show_a_line_each(self.models, result.models, self.width())
+        self.models.fit_height(_MOST_MODELS_IN_VIEW)
         chart = models_roc_chart(models)
         self._roc_card.setVisible(chart is not None)
         if chart:
@@ -96,17 +105,19 @@ class CompareTab(Panel):
         self.details.setVisible(len(result.verdicts) > 1)
         self._show_offers(evaluation)
         if result.pairs:
-            self.tests.show_grid(result.pairs, intervals_beside=range(len(result.pairs.header)))
+            share = _TABLE_SHARE if len(result.verdicts) > 1 else _LONE_PAIR_SHARE
+            self._halves.setStretch(0, share)
+            self._halves.setStretch(1, 100 - share)
+            _show_a_line_each(self.tests, result.pairs, self.width() * share // 100)
             self.tests.table.selectRow(0)
 
-    def _show_models(self, grid: Grid) -> None:
-        """Many models take a line each, with as many of their intervals as fit."""
-        few = len(grid.rows) <= _MOST_ON_TWO_LINES
-        for columns in range(len(grid.header), 1, -1):
-            self.models.show_grid(grid, intervals_beside=None if few else range(columns))
-            if few or self.models.table.horizontalHeader().length() <= self.width() - _TABLE_MARGINS:
-                break
-        self.models.fit_height(_MOST_MODELS_IN_VIEW)
+    def _show_model(self, index: QModelIndex) -> None:
+        grid, evaluation = self.models.model.grid, self.state.evaluation
+        assert grid and evaluation
+        for model in evaluation.model_results:
+            if model.name == grid.rows[index.row()][0]:
+                self.state.change(self.state.settings.but(shown_model=model.identity))
+                self.state.asked_for.emit("overview")
 
     def _show_offers(self, evaluation: Evaluation) -> None:
         empty(self._offers)
@@ -134,3 +145,11 @@ class CompareTab(Panel):
     def _show_disagreements(self) -> None:
         pair = self._verdicts[self._selected_pair].pair
         self.state.asked_for.emit(RowFilter("disagree", (pair.first.name, pair.second.name)))
+
+
+def _show_a_line_each(view: GridView, grid: Grid, width: int) -> None:
+    """With as many of the intervals as fit, from the left."""
+    for columns in range(len(grid.header), 1, -1):
+        view.show_grid(grid, intervals_beside=range(columns))
+        if view.table.horizontalHeader().length() <= width - _TABLE_MARGINS:
+            return

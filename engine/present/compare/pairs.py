@@ -18,11 +18,11 @@ def verdicts_grid(verdicts: Sequence[Verdict]) -> Grid:
     columns: list[tuple[Text, Text | None] | None] = [
         (Text("Ahead"), None),
         (Text("Behind"), None),
+        (Text("Verdict"), None),
         None if criterion else (Text("By"), Text("The question that decides between these two.")),
         (Text("Lead"), Text("By how much the one is ahead of the other, with its 95% interval.")),
         (Text("Raw p") if several else Text("p"), _RAW),
         (Text("Holm's p"), _HOLM) if several else None,
-        (Text("Verdict"), None),
     ]
     rows = [[cell for cell, kept in zip(_verdict_row(v), columns, strict=True) if kept] for v in verdicts]
     title = Text("Each pair, by {criterion}", criterion=CRITERIA[criterion]) if criterion else Text("Each pair")
@@ -35,15 +35,15 @@ def _verdict_row(verdict: Verdict) -> list[Cell]:
     lead, pair = verdict.deciding, verdict.pair
     if lead is None or verdict.backwards:
         waiting = Text("direction first") if verdict.backwards else Text("cut-off first")
-        return [pair.first.name, pair.second.name, "", *[Number(None)] * 3, waiting]
+        return [pair.first.name, pair.second.name, waiting, "", *[Number(None)] * 3]
     return [
         lead.ahead.name,
         lead.behind.name,
+        Text("✓ better") if lead.clear else Text("cannot tell"),
         CRITERIA[lead.criterion],
         Ranged(lead.margin, lead.interval, _STYLES[lead.criterion]),
         Number(lead.p, "p"),
         Number(lead.p_holm, "p"),
-        Text("✓ better") if lead.clear else Text("cannot tell"),
     ]
 
 

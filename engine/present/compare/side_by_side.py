@@ -95,7 +95,7 @@ def _models_grid(models: Sequence[ModelResult]) -> Grid:
     shown = {metric for model in models for metric in model.shown(view)}
     metrics = [metric for metric in shown_in(view) if metric in shown]
     columns: list[tuple[Text, Text | None, Sequence[Cell]]] = [
-        (Text("Model"), None, [model.name for model in models]),
+        (Text("Model"), Text("Double-click a model to open it in the other tabs."), [model.name for model in models]),
         *((m.short_name or m.name, hint(m), [ranged(m, model.metric(m.key)) for model in models]) for m in metrics),
     ]
     if all(model.rule.by == "cutoff" for model in models):

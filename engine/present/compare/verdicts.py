@@ -26,10 +26,9 @@ def overall(verdicts: Sequence[Verdict]) -> Text:
         return headline(verdicts[0])
     if backwards := list(dict.fromkeys(model for verdict in verdicts for model in verdict.backwards)):
         return _direction_first(backwards)
-    criterion, leader = shared_criterion(verdicts), ranked(verdicts)[0]
-    own = {v.pair.second if v.pair.first is leader else v.pair.first: v for v in verdicts if leader in v.pair.models}
-    beaten = [rival.name for rival, verdict in own.items() if verdict.better is leader]
-    level = [rival.name for rival, verdict in own.items() if verdict.better is not leader]
+    criterion, (leader, *rivals) = shared_criterion(verdicts), ranked(verdicts)
+    losers = {model for verdict in verdicts if verdict.better is leader for model in verdict.pair.models}
+    beaten, level = ([rival.name for rival in rivals if (rival in losers) == lost] for lost in (True, False))
     if criterion is None:
         mixed = Text("No one question decides between all these models, so the table names the one for each pair.")
         return Joined(None if level else Text("{name:q} is better than each of the others.", name=leader.name), mixed)

@@ -99,9 +99,11 @@ class CutoffTab(Panel):
         self._show_prevalence(shown, analysis.settings.prevalence)
         if (shown.model, costs, shown.rule.goal) != self._advice_key:
             self._advice_key = (shown.model, costs, shown.rule.goal)
+            self._advice_page.show()
             self._advice_page.compute(partial(advice, shown), self._show_advice)
 
     def _show_advice(self, sentences: list[Text]) -> None:
+        self._advice_page.setVisible(bool(sentences))
         self.advice.setText(str(Joined(*sentences, between="\n\n")))
 
     def _show_prevalence(self, shown: ModelResult, prevalence: float | None) -> None:

@@ -8,7 +8,6 @@ import pytest
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.wording import describe_rule
 from engine.present.overview.summary import findings_to_show, summary
-from engine.present.sections.digest import digest
 from engine.report.terminal import readable_summary
 from engine.settings import Decision, ModelColumns, TreeSettings
 
@@ -87,4 +86,4 @@ def test_a_found_cutoff_is_shortened_and_a_typed_one_is_not(judged):
 def test_repeated_validation_is_headed_by_its_mean(analysed, two_models):
     analysis = analysed(two_models(0, rows=80), [], tree=TreeSettings("y", repeats=3, max_depth=2))
     mean = analysis.tree.validated.over_repeats.mean
-    assert str(next(digest(analysis))).startswith(f"The mean accuracy over 3 repeats is {mean:.1%}")
+    assert readable_summary(analysis).startswith(f"The mean accuracy over 3 repeats is {mean:.1%}")

@@ -62,3 +62,8 @@ def test_a_table_of_measurements_is_ranked_in_one_click_and_turned_in_another(us
     for view, rows in ((compare.models, 5), (compare.tests, 10)):
         assert len(cells(view.table)) == rows
         assert view.table.verticalScrollBar().maximum() == view.table.horizontalScrollBar().maximum() == 0
+    user.click_cell(compare.models.table, 1, 0)
+    place = compare.models.table.visualRect(compare.models.table.currentIndex()).center()
+    QTest.mouseDClick(compare.models.table.viewport(), LEFT, pos=place)
+    user.settle()
+    assert user.work.overview.isVisible() and user.state.shown.name == "Albumin"

@@ -1,5 +1,7 @@
 import numpy as np
+import pytest
 
+import engine
 from engine.analysis import analyse
 from engine.present.compare.side_by_side import compared
 from engine.settings import Decision, ModelColumns
@@ -54,7 +56,7 @@ def test_one_click_turns_every_marker_that_runs_downwards(analysed):
         "d": "↑ unclear",
     }
     assert str(after.headline).startswith("By AUC, “b” (") and not after.findings
-    raw, corrected = ([row[place].value for row in after.pairs.rows] for place in (3, 4))
+    raw, corrected = ([row[place].value for row in after.pairs.rows] for place in (4, 5))
     assert len(raw) == 6 and min(corrected) == 6 * min(raw)
 
 
@@ -70,3 +72,12 @@ def test_every_measurement_is_a_marker_and_no_record_is(analysed):
         "Blood loss",
         "Platelets",
     ]
+
+
+def test_markers_are_ranked_and_turned_by_options(saved_as_csv):
+    file = saved_as_csv(markers(a=0.5, b=-2, c=0))
+    assert engine.evaluate(file, truth="y", all_markers=True)["comparisons"]["a|b"]["better"] is None
+    pairs = engine.evaluate(file, truth="y", all_markers=True, reverse="B")["comparisons"]
+    assert len(pairs) == 3 and (pairs["a|b"]["better"], pairs["a|b"]["decided_by"]) == ("b", "auc")
+    with pytest.raises(engine.Problem, match="“z” is not one of the scores"):
+        engine.evaluate(file, truth="y", score="a", reverse="z")
