@@ -7,7 +7,7 @@ from engine.data.labels import label_key
 from engine.data.missing import is_missing
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.cutoffs.rounding import short_cutoff
-from engine.settings import Costs, Decision, LabelRules, ModelColumns, Settings
+from engine.settings import Decision, LabelRules, ModelColumns, Settings
 
 
 def shown_place(analysis: Analysis) -> int | None:
@@ -100,14 +100,11 @@ def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label
     def new(name: str) -> str:
         return label if label_key(name, rules.exact) == label_key(old_label, rules.exact) else name
 
-    def renamed(cells: tuple[tuple[str, str, float], ...]) -> tuple[tuple[str, str, float], ...]:
-        return tuple((new(true), new(predicted), cost) for true, predicted, cost in cells)
-
     setup = settings.setup
     models = tuple(m.but(class_scores=tuple((new(name), c) for name, c in m.class_scores)) for m in setup.models)
     return settings.but(
         setup=setup.but(positive=setup.positive and new(setup.positive), models=models),
-        costs=Costs(renamed(settings.costs.cells), renamed(settings.costs.shares)),
+        costs=settings.costs.renamed(new),
     )
 
 

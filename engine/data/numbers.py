@@ -130,7 +130,8 @@ def _distinct_or_all(column: Column) -> Iterator[pa.Array]:
 
 
 def _steps(cells: pa.ChunkedArray) -> Iterator[pa.Array]:
-    for chunk in cells.chunks:
+    # A wide file's columns are short and in pieces, which are not worth a thread each.
+    for chunk in [cells.combine_chunks()] if 0 < len(cells) <= _STEP else cells.chunks:
         for start in range(0, len(chunk), _STEP):
             yield chunk.slice(start, _STEP)
 

@@ -31,12 +31,12 @@ class Predictions:
 
 
 def model_names(models: Sequence[ModelColumns], table: Table | None = None) -> list[str]:
-    """The name that it was stacked under, else its first column's, numbered where two models would share one."""
+    """Its display name, else what it was stacked under, else its first column's. Two alike are numbered."""
     names: list[str] = []
     for place, model in enumerate(models):
         columns = filter(None, map(table.find, model.columns)) if table else ()
         stacked = {column.model for column in columns if column.model}
-        name = stacked.pop() if len(stacked) == 1 else next(iter(model.columns), "")
+        name = model.name or (stacked.pop() if len(stacked) == 1 else next(iter(model.columns), ""))
         while name in names:
             name = f"{name} ({place + 1})"
         names.append(name)

@@ -1,5 +1,6 @@
 """How scores become decisions, and what each decision costs."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from engine.settings.value import Value
@@ -46,8 +47,27 @@ class TwoCutoffs(Value, frozen=True):
         return cls(Decision.aiming("sensitivity", sensitivity), Decision.aiming("specificity", specificity))
 
 
+class CostTable(Value, frozen=True):
+    """The costs of a large file, which as cells would be millions of objects."""
+
+    true: tuple[str, ...]
+    predicted: tuple[str, ...]
+    packed: bytes  # little-endian doubles, row by row, with NaN for a pair that is not listed
+
+    def __post_init__(self) -> None:
+        if len(self.packed) != 8 * len(self.true) * len(self.predicted):
+            raise ValueError("a cost table needs a number for each pair")
+
+
 class Costs(Value, frozen=True):
     """Costs belong to labels. A pair that is not listed costs 0 when right and 1 when wrong."""
 
     cells: tuple[tuple[str, str, float], ...] = ()  # (true label, predicted label, cost); the last wins
     shares: tuple[tuple[str, str, float], ...] = ()  # for pairs among those: the share of the amount that is added
+    table: CostTable | None = None  # the cells outrank it
+
+    def renamed(self, new: Callable[[str], str]) -> "Costs":
+        cells, shares = (tuple((new(t), new(p), n) for t, p, n in part) for part in (self.cells, self.shares))
+        if table := self.table:
+            table = table.but(true=tuple(map(new, table.true)), predicted=tuple(map(new, table.predicted)))
+        return Costs(cells, shares, table)

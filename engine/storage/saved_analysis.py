@@ -15,7 +15,7 @@ from engine.data import limits
 from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.editing import keeping_positive
-from engine.evaluation.costs.cost_matrix import LARGEST_COST
+from engine.evaluation.costs.cost_matrix import has_too_large_a_cost
 from engine.files import protect_inputs, replacing
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
@@ -139,7 +139,7 @@ def _manifest(content: bytes, path: Path) -> _Manifest:
     settings = manifest.settings
     has_data = manifest.table is not None or settings.typed is not None
     has_data &= len(manifest.added) == len(settings.preparation.added)
-    if manifest.version < 1 or not has_data or any(abs(cost) > LARGEST_COST for *_, cost in settings.costs.cells):
+    if manifest.version < 1 or not has_data or has_too_large_a_cost(settings.costs):
         raise _damaged(path)
     return manifest
 

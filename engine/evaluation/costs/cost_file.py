@@ -1,17 +1,23 @@
 """A table of costs: its first column is the true class, and its header the predicted class."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+import pyarrow as pa
+
+from engine.data.arrays import to_bytes
 from engine.data.formula_guard import unguarded
 from engine.data.labels import LabelFinder
 from engine.data.numbers import read_numbers
-from engine.data.table import Table
-from engine.evaluation.costs.cost_matrix import checked_cost, with_costs
+from engine.data.table import Column, Table
+from engine.evaluation.costs.cost_matrix import LARGEST_COST, checked_cost, with_costs
 from engine.problems import Problem
 from engine.settings import Costs, LabelRules
+from engine.settings.decisions import CostTable
 from engine.text import Text
+
+_MOST_CELLS = 10_000  # beyond which the costs are kept packed
 
 
 def read_costs(
@@ -42,20 +48,28 @@ def read_costs(
         place = find(label)
         return label if place is None else names[place]
 
-    cells = []
-    for column, predicted in zip(columns, column_labels, strict=True):
+    named_rows, named_columns = tuple(map(named, row_labels)), tuple(map(named, column_labels))
+    needed, places = np.array([find(label) is not None for label in row_labels], np.bool_), np.array(rows, np.int64)
+    given, cells, is_large = np.empty((len(columns), len(rows))), [], len(rows) * len(columns) > _MOST_CELLS
+    for costs, column, predicted in zip(given, columns, named_columns, strict=True):
         numbers = read_numbers(table, column)
-        for finding in numbers.findings:
-            if finding.code == "number_ambiguous":
-                raise Problem(_ambiguous(table, column.name))
-        for row, label in zip(rows, row_labels, strict=True):
-            cost = float(numbers.values[row])
-            if not math.isnan(cost):
-                written = column.text(row)
-                cells.append((named(label), named(predicted), checked_cost(cost, written), written))
-            elif find(label) is not None and find(predicted) is not None:
-                raise Problem(_no_number(table, row, column.name, column.text(row)))
-    return with_costs(Costs(), cells)
+        if any(finding.code == "number_ambiguous" for finding in numbers.findings):
+            raise Problem(_ambiguous(table, column.name))
+        costs[:] = numbers.values[places]
+        if find(predicted) is not None and (empty := places[np.isnan(costs) & needed].tolist()):
+            raise Problem(_no_number(table, empty[0], column.name, column.text(empty[0])))
+        # Most columns of a large file need no look at their cells one by one.
+        if not is_large or (np.abs(costs) > LARGEST_COST).any() or _may_hold_shares(column):
+            for at in np.flatnonzero(~np.isnan(costs)).tolist():
+                written = column.text(rows[at])
+                cells.append((named_rows[at], predicted, checked_cost(float(costs[at]), written), written))
+    packed = CostTable(named_rows, named_columns, given.T.astype("<f8").tobytes()) if is_large else None
+    return with_costs(Costs(table=packed), cells)
+
+
+def _may_hold_shares(column: Column) -> bool:
+    content = b"".join(to_bytes(chunk)[1] for chunk in column.cells.cast(pa.string()).chunks)
+    return b"%" in content or not content.isascii()
 
 
 def _label(cell: str, find: LabelFinder) -> str:

@@ -12,6 +12,7 @@ from engine.array_types import Floats
 from engine.data.labels import LabelFinder
 from engine.problems import Problem
 from engine.settings import Costs, LabelRules
+from engine.settings.decisions import CostTable
 from engine.text import Joined, Text
 
 LARGEST_COST = 1e15
@@ -63,9 +64,31 @@ def default_costs(classes: int) -> Floats:
 def cost_matrix(costs: Costs, names: Sequence[str], rules: LabelRules) -> Floats:
     """The fixed part of each answer's cost. Rows are the true class."""
     matrix = default_costs(len(names))
+    if costs.table:
+        _lay_table(matrix, costs.table, LabelFinder(names, rules), set(names))
     for place, (_, _, cost) in _placed(costs, names, rules):
         matrix[place] = cost
     return matrix
+
+
+def _unpacked(table: CostTable) -> Floats:
+    return np.frombuffer(table.packed, "<f8").reshape(len(table.true), len(table.predicted))
+
+
+def _lay_table(matrix: Floats, table: CostTable, find: LabelFinder, own: set[str]) -> None:
+    """By the same rules as `_placed`, a row at a time."""
+
+    def found(labels: Sequence[str]) -> list[tuple[int, int]]:
+        in_order = sorted(range(len(labels)), key=lambda at: labels[at] in own)
+        return [(at, place) for at in in_order if (place := find(labels[at])) is not None]
+
+    given, (columns, answers) = _unpacked(table), np.array(found(table.predicted), np.int64).reshape(-1, 2).T
+    for row, true in found(table.true):
+        costs = given[row, columns]
+        listed = ~np.isnan(costs)
+        for at in np.flatnonzero(answers == true):
+            listed[at] &= find.same(table.true[row], table.predicted[columns[at]])
+        matrix[true, answers[listed]] = costs[listed]
 
 
 def share_matrix(costs: Costs, names: Sequence[str], rules: LabelRules) -> Floats | None:
@@ -96,7 +119,8 @@ def with_costs(costs: Costs, entered: Iterable[tuple[str, str, float, str]]) -> 
     for true, predicted, number, written in entered:
         is_share = "%" in unicodedata.normalize("NFKC", written)
         fixed[true, predicted], shares[true, predicted] = (0.0, number) if is_share else (number, 0.0)
-    return Costs(tuple((*pair, n) for pair, n in fixed.items()), tuple((*pair, n) for pair, n in shares.items() if n))
+    cells = tuple((*pair, n) for pair, n in fixed.items())
+    return costs.but(cells=cells, shares=tuple((*pair, n) for pair, n in shares.items() if n))
 
 
 class AmountNeeded(Problem):
@@ -109,3 +133,8 @@ def checked_cost(cost: float, typed: str) -> float:
     if not math.isfinite(cost) or abs(cost) > LARGEST_COST:
         raise Problem(Text("{typed:q} is too large for a cost. Count the costs in thousands or millions.", typed=typed))
     return cost
+
+
+def has_too_large_a_cost(costs: Costs) -> bool:
+    packed = costs.table is not None and bool((np.abs(_unpacked(costs.table)) > LARGEST_COST).any())
+    return packed or any(abs(cost) > LARGEST_COST for *_, cost in costs.cells)
