@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QMessageBox
 
 from engine.analysis import Analysis, analyse
+from engine.editing import keeping_cutoffs, keeping_positive
 from engine.examples import EXAMPLES as SHIPPED
 from engine.language import current_language
 from engine.number_format import Number
@@ -16,13 +17,17 @@ from engine.present.cutoff.advice import advice, savings
 from engine.present.groups.breakdown import grouped
 from engine.present.overview.metrics import metric_lines
 from engine.present.overview.summary import summary
+from engine.present.rows.account import in_force
+from engine.settings import Preparation
 from engine.storage.saved_analysis import load_analysis
 from engine.text import Joined
 from gui.dialogs.export import ExportDialog
+from gui.dialogs.second_file import SecondFileDialog
 from tests.gui.user import BIOPSIES, EXAMPLES, User, cells
 
 AWKWARD = ["=cmd()", "<b>x</b>", "R$ 5 a R$ 9", "US$ 5% a US$ 9%", "_x", "../x", "CON", "🙂", "恶性", "A&B", "w" * 500]
 TYPED = ["0", "1", "20", "2,5", "-3", "0.37", "1.500", "1e6", "", "much", "inf", "0,05"]
+VISITS = "patient_id,visit,actual,score,freq,amount,date"
 
 
 def write_files(folder):
@@ -36,6 +41,12 @@ def write_files(folder):
 
     two = [f"{t};{p};{s[0]};{draw.gauss(0, 1e3):.1f};{draw.choice(AWKWARD)}" for t, p, s in scored(AWKWARD[1:3], 80)]
     three = [f"{t},{p},{s[0]},{s[1]},{s[2]},{draw.choice('xy?')}" for t, p, s in scored("abc", 60)]
+    visits = [
+        f"P{n // 2},V{n},{t},{s[0]},{draw.randint(1, 4)},{draw.randint(9, 900)},{draw.randint(1, 28)}/03/2025"
+        for n, (t, _, s) in enumerate(scored(["good", "bad"], 80))
+    ]
+    stacked = [f"{model},{n},{n % 2},{draw.random():.2f}" for model in ("knn", "A&B") for n in range(30)]
+    results = [f"B{n:03},{draw.random():.2f}" for n in range(20, 520)]
     contents = {
         "awkward.csv": "\n".join(["actual;predicted;score <i>$a$;_score;=site()", *two]),
         "three.csv": "\n".join(["actual,predicted,p_a,p_b,p_c,batch", *three]),
@@ -45,6 +56,12 @@ def write_files(folder):
         "edges.csv": "y,score,flat\n1,Inf,2\n1,2,2\n0,3,2\n0,-Inf,2\n1,1e-300,2\n",
         "ragged.csv": "y,p\n1,1\n0,0\n1,0\n0,1,7,7\n1,1\n",
         "empty.csv": "",
+        "march.csv": "\n".join([VISITS, *visits[:50]]),
+        "april.csv": "\n".join([VISITS, *visits[50:]]),
+        "stacked.csv": "\n".join(["model,id,actual,score", *stacked]),
+        "counts.csv": "actual,predicted,n\nyes,yes,55\nyes,no,45\nno,yes,23\nno,no,377\n",
+        "instrument.csv": "\n".join(["barcode,marker", *results]),
+        "twice.csv": "\n".join(["barcode,marker", *results, results[0]]),
     }
     for name, content in contents.items():
         (folder / name).write_text(content, "utf-8")
@@ -77,7 +94,8 @@ class Ledger:
         new = self.state.analysis
         if self.before and self.is_work(self.before):
             rows = [source.content for source in self.before.inputs.sources if source.path is None]
-            same = self.before.settings.but(reading=new.settings.reading) == new.settings
+            handed_on = keeping_cutoffs(keeping_positive(self.before), self.before)
+            same = new.settings in (one.but(reading=new.settings.reading) for one in (self.before.settings, handed_on))
             if same and set(rows) <= {source.content for source in new.inputs.sources}:
                 self.first, self.saved = None, []  # handed on, and still to be saved
                 return
@@ -111,6 +129,7 @@ class Monkey:
             self.edit_cost: 8, self.type_cutoff: 3, self.drag: 6, self.slide: 3, self.switch_tab: 12,
             self.switch_language: 1, self.cancel: 2, self.undo: 6, self.save_and_reopen: 2, self.export: 0.4,
             self.click_matrix: 2, self.close_while_busy: 0.6, self.type_and_go_on: 6, self.paste: 1, self.quit: 1,
+            self.rows_and_cases: 7, self.add_a_file: 4,
         }  # fmt: skip
         (action,) = self.draw.choices(list(actions), list(actions.values()))
         self.log.append(action.__name__)
@@ -163,6 +182,43 @@ class Monkey:
         if self.user.work.decision.cutoff.isVisible():
             self.user.type(self.user.work.decision.cutoff, self.draw.choice(TYPED))
 
+    def rows_and_cases(self):
+        user = self.user
+        if not user.work.setup.rows.used.isVisible():
+            return
+        user.click(user.work.setup.rows.used)
+        dialog = user.dialog()
+        for _ in range(self.draw.randrange(1, 7)):
+            if user.dialogs() == [dialog]:
+                self.draw.choice([self.add_condition, self.repick, self.repick, self.press_a_button])(dialog)
+
+    def add_condition(self, dialog):
+        self.user.click(dialog.conditions.add)
+        line = dialog.conditions.lines[-1]
+        for choice in (line.column, line.operator, line.listed):
+            if choice.isVisible() and choice.count():
+                self.user.pick(choice, self.draw.randrange(choice.count()))
+        if line.typed.isVisible():
+            self.user.type(line.typed, self.draw.choice(TYPED), enter=self.draw.random() < 0.5)
+        self.log.append(f"  {line.condition}")
+
+    def add_a_file(self):
+        """Mostly one that fits."""
+        source = self.user.state.inputs.source
+        fitting = {
+            "march.csv": ["april.csv"],
+            "april.csv": ["march.csv"],
+            BIOPSIES.name: ["instrument.csv", "twice.csv"],
+        }
+        names = fitting.get(source.name if source else "")
+        path = self.folder / self.draw.choice(names) if names else self.draw.choice(self.files[:-1])
+        if self.draw.random() < 0.5:
+            self.user.drop(path)
+        elif self.user.window.commands.add_file.isEnabled():
+            self.user.window.saving.take_what_is_typed()
+            self.user.window.commands.add_file.trigger()
+            self.user.choose_file(path)
+
     def type_and_go_on(self):
         """Without Enter."""
         user, cost = self.user, self.draw.randrange(2, 900)
@@ -197,6 +253,10 @@ class Monkey:
             dialog = dialogs[-1]
             if isinstance(dialog, QFileDialog) and dialog.nameFilters()[0].endswith("(*.gabarito)"):
                 self.user.choose_file(self.folder / f"work {len(self.log)}.gabarito")
+            elif isinstance(dialog, SecondFileDialog):
+                if self.draw.random() < 0.2:
+                    self.repick(dialog)
+                self.press_a_button(dialog)
             elif isinstance(dialog, QMessageBox):
                 discards = [b for b in dialog.buttons() if dialog.buttonRole(b) == dialog.ButtonRole.DestructiveRole]
                 button = self.draw.choice([*dialog.buttons(), *discards * 2])
@@ -283,8 +343,12 @@ class Monkey:
         assert not self.ledger.lost
         assert state.settings == state.analysis.settings
         just_read = Analysis(state.inputs, state.settings, prepared=state.analysis.prepared)
-        fresh = analyse(state.inputs, state.settings, just_read)
+        fresh = analyse(
+            state.inputs, state.settings, just_read if state.settings.preparation == Preparation() else None
+        )
         assert numbers(fresh) == numbers(state.analysis)
+        if fresh.table is not None:
+            assert work.setup.rows.in_force.text() == "\n".join(map(str, in_force(fresh)))
         if fresh.evaluation is None:
             assert not work.overview.summary.isVisible() and not work.costs.table.isVisible()
             return

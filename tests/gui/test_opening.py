@@ -127,7 +127,7 @@ def test_reload_and_next_month_keep_the_set_up(user, table_file):
     assert metrics(user)["Total cost"] == "30"
     user.click("Start afresh")
     user.click("Discard")
-    assert metrics(user)["Total cost"] == "3"
+    assert user.state.shown.matrix.total_cost == 3
 
 
 def test_a_recent_file_is_offered_by_the_next_window(biopsies):

@@ -1,7 +1,7 @@
 """One condition on the rows: a column, a comparison and a value, each picked from a list where it can be."""
 
 from PySide6.QtCore import QDate, QLocale, Qt, QTimer, Signal
-from PySide6.QtWidgets import QDateEdit, QLineEdit, QWidget
+from PySide6.QtWidgets import QDateEdit, QLineEdit, QSizePolicy, QWidget
 
 from engine.data.preparing.conditions import Offer
 from engine.data.preparing.wording import operator_words
@@ -10,7 +10,7 @@ from engine.present.sidebar.conditions import shown_value, typed_value, value_hi
 from engine.settings import Condition
 from engine.settings.preparation import Operator
 from engine.text import Text
-from gui.widgets.basics import button, column, label, named, row
+from gui.widgets.basics import button, column, framed, label, named, row
 from gui.widgets.drop_down import DropDown
 from gui.widgets.inline_error import InlineError
 
@@ -43,14 +43,17 @@ class ConditionLine(QWidget):
         self.remove = named(button("✕", self.removed.emit, "link"), Text("Remove this condition"))
         self.inline_error = InlineError()
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        for part in (self.column, self.operator, self.alternative):
-            policy = part.sizePolicy()
-            policy.setRetainSizeWhenHidden(True)
-            part.setSizePolicy(policy)
+        keeping_its_room = self.alternative.sizePolicy()
+        keeping_its_room.setRetainSizeWhenHidden(True)
+        self.alternative.setSizePolicy(keeping_its_room)
+        self._or = label(Text("or"), "faint")
+        self._or.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.lead.setFixedWidth(self.fontMetrics().horizontalAdvance(str(Text("and"))) + 4)
-        value_fields = row(self.listed, self.typed, self.date, gap=0)
-        line = row(self.lead, (self.column, 5), (self.operator, 4), (value_fields, 5), self.alternative, self.remove)
-        line.setSpacing(4)
+        subject = framed(row((self.column, 5), (self.operator, 4), (self._or, 1), gap=4))
+        value_fields = framed(row(self.listed, self.typed, self.date, gap=0))
+        for part in (subject, value_fields):  # so that the lines' fields stand one under another
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        line = row(self.lead, (subject, 9), (value_fields, 5), self.alternative, self.remove, gap=4)
         self.setLayout(column(line, self.inline_error, gap=2))
 
         self.column.picked.connect(self._pick_column)
@@ -87,7 +90,8 @@ class ConditionLine(QWidget):
         self._fill()
 
     def stand(self, first: bool, is_alternative: bool, offers_another: bool) -> None:
-        self.lead.setText("" if first else str(Text("or") if is_alternative else Text("and")))
+        self.lead.setText("" if first or is_alternative else str(Text("and")))
+        self._or.setVisible(is_alternative)
         for part in (self.column, self.operator):
             part.setVisible(not is_alternative)
         self.alternative.setVisible(offers_another and self._operator == "=")

@@ -35,7 +35,7 @@ class Conditions(QWidget):
         self.lines: list[ConditionLine] = []
         self._list = column(gap=4)
         self.add = button(Text("+ Add a condition"), self._add_condition, "link")
-        self.kept = paragraph(role="heading")
+        self.kept = paragraph()
         heading = row(label(Text("Only rows where…"), "heading"), None, self.add)
         self.setLayout(column(heading, self._list, self.kept, gap=4))
 
@@ -86,6 +86,7 @@ class Conditions(QWidget):
         line.removed.connect(partial(self._remove, line))
         self.lines.append(line)
         self._list.addWidget(line)
+        line.show()
         return line
 
     def _remove(self, line: ConditionLine) -> None:
@@ -133,7 +134,7 @@ class Conditions(QWidget):
             self.runner.drop()
             self.kept.setText(str(Text("With no condition, every row is kept.")))
             self._apply()
-        self.kept.setEnabled(bool(preparation.where))
+        self.kept.setEnabled(bool(preparation.where))  # faint while it has nothing to count
 
     def _looked(self, offers: dict[str, Offer]) -> None:
         for line in self.lines:

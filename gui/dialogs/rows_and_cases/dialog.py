@@ -33,27 +33,31 @@ from gui.widgets.basics import (
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import ProgressStrip
 
+_LEAST_FOR_IDS = 160
+
 
 class RowsAndCasesDialog(Dialog):
     """Each change takes effect at once, behind the dialog, and can be undone."""
 
     def __init__(self, state: State, parent: QWidget) -> None:
-        super().__init__(parent, Text("Rows and cases"), 1000, 540)
+        super().__init__(parent, Text("Rows and cases"), 1000, 520)
         self._state = state
         self.conditions, self.roles = Conditions(state), Roles(state)
         self._files = column(gap=2)
         tip = Text("Join a file by an id, or add its rows")
         self.add_file = button(Text("+ Add a file…"), partial(state.asked_for.emit, "added_file"), "link", tip)
-        files = card(row(label(Text("Files"), "heading"), None, self.add_file), self._files)
-        choices = scrolling(framed(column(card(self.conditions), card(self.roles), files, None)))
+        files = card(row(label(Text("Files"), "heading"), None, self.add_file), self._files, None)
+        choices = scrolling(framed(column(card(self.conditions), card(self.roles), (files, 1))))
 
-        self._account = column(gap=4)
+        self._account = column(gap=6)
         self.left_out = button(Text("List the rows that were left out"), self._list_left_out, "link")
         title = paragraph(Text("From the file's rows to the cases judged"), "heading")
         self.unmatched = GridView(Text("Ids with no partner"))
         self.unmatched.table.horizontalHeader().setStretchLastSection(True)
+        self.unmatched.setMinimumHeight(_LEAST_FOR_IDS)
         self._unmatched = card(self.unmatched)
-        results = column(card(title, self._account, row(self.left_out, None), None), (self._unmatched, 1))
+        account = card(title, self._account, row(self.left_out, None), None, gap=6)
+        results = scrolling(framed(column(account, (self._unmatched, 1))))
 
         self.status = paragraph()
         self._status = framed(column(self.status, margin=6), "problem")
@@ -63,17 +67,26 @@ class RowsAndCasesDialog(Dialog):
         bottom = row(about, None, ProgressStrip(state.runner), self.undo, button(Text("Done"), self.accept, "primary"))
         self.setLayout(column((row((choices, 2), (results, 1)), 1), self._status, bottom, margin=12))
         state.changed.connect(self._redraw)
-        state.message_changed.connect(self._tell)
-        state.opened.connect(self.reject)
+        state.message_changed.connect(self._told)
+        state.opened.connect(self._abandon)
         self._redraw()
 
     def accept(self) -> None:
         if self.conditions.commit():
             super().accept()
 
+    def reject(self) -> None:
+        """Esc takes nothing back, since all else is in force already."""
+        self.conditions.commit()
+        super().reject()
+
+    def _abandon(self) -> None:
+        super().reject()
+
     def _redraw(self) -> None:
         analysis = self._state.analysis
         if analysis is None or analysis.prepared is None:
+            self._abandon()
             return
         self.conditions.redraw()
         self.roles.redraw()
@@ -83,7 +96,7 @@ class RowsAndCasesDialog(Dialog):
         self._unmatched.setVisible(unmatched is not None)
         if unmatched:
             self.unmatched.show_grid(unmatched)
-        self._tell(Message(analysis.question.text) if analysis.question else None)
+        self._warn(analysis.question.text if analysis.question else None)
         self.undo.setEnabled(self._state.can_undo)
 
     def _show_files(self, analysis: Analysis, prepared: Prepared) -> None:
@@ -95,17 +108,23 @@ class RowsAndCasesDialog(Dialog):
 
     def _show_account(self, analysis: Analysis) -> None:
         empty(self._account)
-        for reason, count in account_lines(analysis):
-            role: LabelRole = "faint" if count < 0 else ""
+        files = len(analysis.account.files) if analysis.account else 0
+        for place, (reason, count) in enumerate(account_lines(analysis)):
+            role: LabelRole = "" if place < files else "faint" if count < 0 else "heading"
             number = label(f"− {Number(-count, 'count')}" if count < 0 else Number(count, "count"), role)
             number.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
             self._account.addLayout(row((paragraph(reason, role), 1), number))
+        if analysis.account is None:
+            self._account.addWidget(paragraph(Text("No row is judged yet."), "faint"))
         cases = analysis.evaluation and analysis.evaluation.cases
         self.left_out.setVisible(bool(cases and len(cases.left_out)))
 
-    def _tell(self, message: Message | None) -> None:
-        self.status.setText(f"⚠ {message.text}" if message else "")
-        self._status.setVisible(message is not None)
+    def _told(self, message: Message | None) -> None:
+        self._warn(message.text if message and message.is_problem else None)
+
+    def _warn(self, text: Text | None) -> None:
+        self.status.setText(f"⚠ {text}" if text else "")
+        self._status.setVisible(text is not None)
 
     def _remove_file(self, source: Source) -> None:
         state = self._state

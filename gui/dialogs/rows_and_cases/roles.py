@@ -10,7 +10,8 @@ from engine.text import Text
 from gui.dialogs.rows_and_cases.changes import change_preparation
 from gui.runner import Runner
 from gui.state import State
-from gui.widgets.basics import column, label, paragraph
+from gui.style import GAP
+from gui.widgets.basics import column, label
 from gui.widgets.drop_down import DropDown
 
 _NONE = Text("(none)")
@@ -38,8 +39,10 @@ class Roles(QWidget):
             self.case_id: Text("The id that pairs one model's row with another's."),
         }
         grid = QGridLayout()
+        grid.setSpacing(GAP)
         self._lines = {
-            field: (label(field.accessibleName()), field, paragraph(purposes[field], "faint")) for field in purposes
+            field: (label(field.accessibleName()), field, label(purposes[field], "faint", wrap=True))
+            for field in purposes
         }
         for place, parts in enumerate(self._lines.values()):
             for at, part in enumerate(parts):
@@ -56,7 +59,7 @@ class Roles(QWidget):
         analysis = self._state.analysis
         assert analysis and analysis.prepared and analysis.table is not None
         table, setup, tree = analysis.table, analysis.settings.setup, analysis.settings.tree
-        setup = setup.but(truth=tree.target) if tree else setup
+        setup = setup.but(truth=tree.target if tree else setup.truth, count=None, subject=None, amount=None)
         if (table, setup) != self._drawn_for:
             self._drawn_for = (table, setup)
             self._runner.run(lambda _: role_candidates(table, setup), self._offer, self._state.refuse)

@@ -1,0 +1,156 @@
+import threading
+
+import pandas as pd
+import pytest
+from PySide6.QtCore import QDate, Qt
+from PySide6.QtTest import QTest
+from sklearn.metrics import roc_auc_score
+
+from gui.dialogs.rows_and_cases import conditions
+from tests.gui.user import BIOPSIES, metrics
+
+ROWS = pd.read_csv(BIOPSIES).dropna()
+LOANS = "actual,predicted,freq,loan,customer,date\n" + "".join(
+    f"{'bad' if n % 3 == 0 else 'good'},{'bad' if n % 2 else 'good'},{n % 4 + 1},{100 * n},C{n // 2},{n}/03/2025\n"
+    for n in range(1, 29)
+)
+
+
+def rows_and_cases(user):
+    user.click(user.work.setup.rows.used)
+    return user.dialog()
+
+
+def add_condition(user, column, comparison=None):
+    editor = user.dialog().conditions
+    user.click(editor.add)
+    line = editor.lines[-1]
+    user.pick(line.column, column)
+    if comparison:
+        user.pick(line.operator, comparison)
+    return line
+
+
+def in_force(user):
+    return user.work.setup.rows.in_force.text()
+
+
+@pytest.fixture
+def loans(user, table_file):
+    user.drop(table_file(LOANS))
+    return user
+
+
+def test_a_plain_file_shows_nothing_more_and_looking_changes_nothing(biopsies):
+    rows = biopsies.work.setup.rows
+    assert rows.used.text() == "500 rows used," and biopsies.words(rows) == ""
+    dialog = rows_and_cases(biopsies)
+    assert "Rows in invented_biopsies.csv\n502\n“diagnosis” is empty\n− 2\nRows used\n500" in biopsies.words(dialog)
+    biopsies.click(dialog.conditions.add)
+    biopsies.click("Done")
+    assert not biopsies.state.unsaved
+
+
+def test_conditions_are_picked_counted_named_and_undone_as_one(biopsies):
+    user, editor = biopsies, rows_and_cases(biopsies).conditions
+    site = add_condition(user, "site")
+    user.pick(site.listed, "North")
+    user.type(add_condition(user, "score_b", "is below").typed, "0,6")
+    user.click(site.alternative)
+    user.pick(editor.lines[1].listed, "Centre")
+    kept = ROWS[ROWS.site.isin(["North", "Centre"]) & (ROWS.score_b < 0.6)]
+    everyone = pd.read_csv(BIOPSIES).query("site in ('North', 'Centre') and score_b < 0.6")
+    assert editor.kept.text() == f"{len(everyone)} rows of 502 are kept."
+    user.click("Done")
+    assert user.state.shown.metric("auc").value == pytest.approx(roc_auc_score(kept.diagnosis == "sick", kept.score_a))
+    assert in_force(user) == "Only rows where “site” is “North” or “Centre”; “score_b” is below 0.6"
+    assert len(rows_and_cases(user).conditions.lines) == 3
+    user.click(user.dialog().undo)
+    assert user.dialog().conditions.lines == [] and in_force(user) == "" and not user.state.unsaved
+
+
+def test_a_second_line_on_one_column_reads_as_an_alternative(biopsies):
+    dialog = rows_and_cases(biopsies)
+    for site in ("North", "Centre"):
+        biopsies.pick(add_condition(biopsies, "site").listed, site)
+    assert biopsies.words(dialog.conditions.lines[1]).split() == ["or"]
+    biopsies.click(dialog.conditions.lines[0].remove)
+    assert in_force(biopsies) == "Only rows where “site” is “Centre”" and dialog.conditions.lines[0].column.isVisible()
+
+
+def test_a_date_is_picked(loans):
+    rows_and_cases(loans)
+    line = add_condition(loans, "date")
+    assert line.date.date() == QDate(2025, 3, 1)
+    loans.press_in(line.date, *[Qt.Key.Key_Up] * 3)
+    assert loans.state.analysis.account.used == 25
+
+
+@pytest.mark.parametrize("way", ["Done", "Esc"])
+def test_closing_takes_the_value_being_typed(loans, way):
+    dialog = rows_and_cases(loans)
+    loans.type(add_condition(loans, "loan").typed, "2000", enter=False)
+    loans.click("Done") if way == "Done" else loans.press_in(dialog, Qt.Key.Key_Escape)
+    assert not loans.dialogs() and loans.state.analysis.account.used == 9
+
+
+def test_a_value_with_two_readings_is_asked_about(loans):
+    dialog = rows_and_cases(loans)
+    loans.type(add_condition(loans, "loan").typed, "1.500")
+    loans.click("Done")
+    assert "two ways" in loans.words(dialog) and in_force(loans) == ""
+    loans.click("1500")
+    assert loans.state.analysis.account.used == 14
+
+
+def test_a_condition_that_no_row_meets_keeps_the_analysis(loans):
+    before, dialog = metrics(loans), rows_and_cases(loans)
+    loans.type(add_condition(loans, "loan").typed, "9000")
+    assert "No row meets" in dialog.conditions.kept.text()
+    loans.click("Done")
+    assert "from 100 to 2800" in loans.message.replace(",", "") and metrics(loans) == before and not loans.state.unsaved
+
+
+def test_the_window_answers_while_rows_are_counted(loans, monkeypatch):
+    gate, real = threading.Event(), conditions.rows_kept
+    monkeypatch.setattr(conditions, "rows_kept", lambda *arguments: gate.wait(20) and real(*arguments))
+    editor = rows_and_cases(loans).conditions
+    field = add_condition(loans, "loan").typed
+    for digits in ("2", "000"):
+        loans.write(digits, field)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        assert editor.kept.text() == "Counting…"
+    gate.set()
+    loans.settle()
+    assert editor.kept.text() == "9 rows of 28 are kept."
+
+
+def test_counts_subjects_and_amounts_are_chosen_and_named(loans):
+    roles = rows_and_cases(loans).roles
+    for field, name in ((roles.count, "freq"), (roles.subject, "customer"), (roles.amount, "loan")):
+        loans.pick(field, name)
+        assert f"“{name}”" in in_force(loans)
+    assert loans.state.shown.matrix.counts.sum() == 70 and "70 cases, 15 subjects" in loans.words(loans.work.setup)
+    loans.pick(roles.count, "(one case)")
+    assert loans.state.shown.matrix.counts.sum() == 28
+
+
+def test_a_bad_count_is_named_and_the_pick_taken_back(user, table_file):
+    user.drop(table_file(LOANS.replace(",2,100,", ",2000000000000,100,")))
+    dialog = rows_and_cases(user)
+    user.pick(dialog.roles.count, "freq")
+    assert "“freq”" in dialog.status.text() and dialog.roles.count.value is None and not user.state.unsaved
+
+
+def test_stacked_models_become_models_and_back(user, table_file):
+    rows = [f"{name},{n},{n % 2},{(n * step) % 17 / 17:.3f}" for name, step in (("a", 3), ("b", 5)) for n in range(30)]
+    user.drop(table_file("\n".join(["maker,case,actual,score", *rows])))
+    dialog = rows_and_cases(user)
+    user.pick(dialog.roles.models_in, "maker")
+    user.pick(dialog.roles.case_id, "actual")
+    assert "more than once" in dialog.status.text()
+    user.pick(dialog.roles.case_id, "case")
+    assert [result.name for result in user.state.evaluation.model_results] == ["a", "b"]
+    assert user.work.setup.rows.used.text() == "30 rows used"
+    user.pick(dialog.roles.models_in, "(none)")
+    assert len(user.state.evaluation.model_results) == 1 and user.state.analysis.account.used == 60
