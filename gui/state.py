@@ -98,8 +98,7 @@ class State(QObject):
     @property
     def tables_read(self) -> list[Path | None]:
         """What no save or export may replace."""
-        sources = self.inputs.sources if self._wanted else ()
-        return [*(source.path for source in sources), self.cost_file, self.applied_file]
+        return [*(self.inputs.paths if self._wanted else ()), self.cost_file, self.applied_file]
 
     @property
     def unsaved(self) -> bool:
@@ -194,7 +193,10 @@ class State(QObject):
 
     def follow(self, remedy: Remedy) -> None:
         if callable(remedy.does):
-            self.change(remedy.does(self.settings))
+            before, settings = self.settings, remedy.does(self.settings)
+            self.change(settings)
+            if settings.preparation.stacking and not before.preparation.stacking:
+                self.asked_for.emit("compare")
         else:
             self.asked_for.emit(remedy.does)
 

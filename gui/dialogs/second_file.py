@@ -13,6 +13,7 @@ from engine.text import Plural, Text, shorten
 from gui.dialogs.dialog import Dialog
 from gui.runner import Runner
 from gui.state import State
+from gui.style import GAP
 from gui.widgets.basics import ElidedLabel, Part, button, card, column, paragraph, row
 from gui.widgets.drop_down import DropDown
 from gui.widgets.grid_view import GridView
@@ -40,8 +41,6 @@ class SecondFileDialog(Dialog):
             button(title, partial(self._choose, action), "primary" if way == best else "")
             for way, (title, action) in actions.items()
         ]
-        for one in buttons:
-            one.setFixedWidth(max(other.sizeHint().width() for other in buttons) + 24)
 
         self.id_here, self.id_there = (DropDown(Text("Id in {file}", file=one.name)) for one in (table, fit.table))
         ids = fit.joins[0].ids if fit.joins else (None, None)
@@ -85,6 +84,10 @@ class SecondFileDialog(Dialog):
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         layout.addStrut(_WIDTH)
         self.setLayout(layout)
+        for one in buttons:
+            one.ensurePolished()  # the bold one is wider
+        for one in buttons:
+            one.setFixedWidth(max(other.sizeHint().width() for other in buttons) + GAP)
         cards["join"].setVisible(bool(fit.joins) or best == "join")
         cards["append"].setVisible(fit.can_append)
         self._default = self.join if best == "join" else self.append

@@ -44,5 +44,5 @@ class RowsLine(QWidget):
         self.cases.setText(str(Joined(*totals, between=", ")))
         self.cases.setVisible(bool(totals))
         lines = in_force(analysis) if analysis.table is not None else []
-        self.in_force.setText("\n".join(map(str, lines)))
+        self.in_force.setText("\n".join(f"• {line}" for line in lines))
         self.in_force.setVisible(bool(lines))

@@ -348,7 +348,7 @@ class Monkey:
         )
         assert numbers(fresh) == numbers(state.analysis)
         if fresh.table is not None:
-            assert work.setup.rows.in_force.text() == "\n".join(map(str, in_force(fresh)))
+            assert work.setup.rows.in_force.text() == "\n".join(f"• {line}" for line in in_force(fresh))
         if fresh.evaluation is None:
             assert not work.overview.summary.isVisible() and not work.costs.table.isVisible()
             return

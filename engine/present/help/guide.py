@@ -12,7 +12,7 @@ from engine.text import Text
 from engine.version import VERSION
 
 TOPICS = (
-    *("first-steps", "files", "columns", "costs", "cutoff", "compare", "curves"),
+    *("first-steps", "files", "columns", "rows-and-cases", "costs", "cutoff", "compare", "curves"),
     *("trees", "fields", "reports", "keyboard", "glossary", "about"),
 )
 

@@ -32,6 +32,7 @@ _NEXT_STEPS = {
     "labels": Text("Match the labels…"),
     "tree": Text("Grow a tree"),
     "columns": Text("Choose"),
+    "added_file": Text("Add a file…"),
     "reading": Text("How the file is read…"),
 }
 _LEGEND = [(TAGS[row][column], TAG_MEANINGS[row][column]) for row in (0, 1) for column in (0, 1)]
@@ -92,7 +93,8 @@ class OverviewTab(Panel):
             actions = [ranking, *actions[:_MOST_BESIDE_RANKING]]
         if question.place == "labels" and state.analysis:
             actions += [(title, partial(state.change, settings)) for title, settings in pairings(state.analysis)]
-        places = dict.fromkeys((question.place, "tree" if no_model else None, "reading"))
+        second_file = "added_file" if (no_model and not offers) or state.settings.preparation.awaited else None
+        places = dict.fromkeys((question.place, "tree" if no_model else None, second_file, "reading"))
         actions += [
             (_NEXT_STEPS[place], partial(state.asked_for.emit, place)) for place in places if place in _NEXT_STEPS
         ]

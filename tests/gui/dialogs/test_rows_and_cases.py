@@ -14,6 +14,9 @@ LOANS = "actual,predicted,freq,loan,customer,date\n" + "".join(
     f"{'bad' if n % 3 == 0 else 'good'},{'bad' if n % 2 else 'good'},{n % 4 + 1},{100 * n},C{n // 2},{n}/03/2025\n"
     for n in range(1, 29)
 )
+STACKED = "maker,case,actual,score\n" + "".join(
+    f"{name},{n},{n % 2},{n * step % 17 / 17:.3f}\n" for name, step in (("a", 3), ("b", 5)) for n in range(30)
+)
 
 
 def rows_and_cases(user):
@@ -32,7 +35,7 @@ def add_condition(user, column, comparison=None):
 
 
 def in_force(user):
-    return user.work.setup.rows.in_force.text()
+    return user.work.setup.rows.in_force.text().removeprefix("• ")
 
 
 @pytest.fixture
@@ -143,8 +146,7 @@ def test_a_bad_count_is_named_and_the_pick_taken_back(user, table_file):
 
 
 def test_stacked_models_become_models_and_back(user, table_file):
-    rows = [f"{name},{n},{n % 2},{(n * step) % 17 / 17:.3f}" for name, step in (("a", 3), ("b", 5)) for n in range(30)]
-    user.drop(table_file("\n".join(["maker,case,actual,score", *rows])))
+    user.drop(table_file(STACKED))
     dialog = rows_and_cases(user)
     user.pick(dialog.roles.models_in, "maker")
     user.pick(dialog.roles.case_id, "actual")
@@ -154,3 +156,9 @@ def test_stacked_models_become_models_and_back(user, table_file):
     assert user.work.setup.rows.used.text() == "30 rows used"
     user.pick(dialog.roles.models_in, "(none)")
     assert len(user.state.evaluation.model_results) == 1 and user.state.analysis.account.used == 60
+
+
+def test_a_finding_s_click_leads_from_stacked_models_to_their_comparison(user, table_file):
+    user.drop(table_file(STACKED.replace("maker", "model")))
+    user.click("Compare them as models")
+    assert user.work.compare.isVisible() and in_force(user) == "Models named in “model”, matched by “case”"
