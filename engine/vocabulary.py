@@ -37,6 +37,7 @@ _AGREEMENT: dict[str, Terms] = {
         ("accuracy", "overall agreement"),
         ("error rate", "disagreement"),
         ("true class", "comparator"),
+        (r"^true \\ predicted$", r"comparator \\ Test"),
     ),
     "pt_BR": (
         ("^sensibilidade$", "concordância percentual positiva"),
@@ -47,6 +48,7 @@ _AGREEMENT: dict[str, Terms] = {
         ("acurácia balanceada", "concordância média"),
         ("acurácia", "concordância geral"),
         ("taxa de erro", "discordância"),
+        (r"^real \\ prevista$", r"comparador \\ Teste"),
         ("^classe real$", "comparador"),
         ("classe real", "classe do comparador"),
     ),

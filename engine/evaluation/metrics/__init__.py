@@ -4,7 +4,7 @@ import math
 
 from engine.evaluation.metrics import of_credit, of_matrix, of_positive, of_risks, of_scores
 from engine.evaluation.metrics.definition import Metric, View
-from engine.evaluation.metrics.emphasis import EMPHASIS
+from engine.evaluation.metrics.emphasis import EMPHASIS, UNLISTED
 from engine.evaluation.statistic import Estimate
 from engine.vocabulary import Vocabulary, current_vocabulary
 
@@ -17,9 +17,10 @@ def shown_in(view: View, vocabulary: Vocabulary | None = None) -> list[Metric]:
     """In the current field, unless another is named."""
     vocabulary = vocabulary or current_vocabulary()
     if view == "all":
-        return [metric for metric in METRICS.values() if metric.only_in in (None, vocabulary)]
+        unlisted = UNLISTED.get(vocabulary, ())
+        return [m for m in METRICS.values() if m.only_in in (None, vocabulary) and m.key not in unlisted]
     if keys := EMPHASIS[vocabulary].get(view):
-        return [METRICS[key] for key in keys if key in METRICS]
+        return [METRICS[key] for key in keys]
     return sorted((metric for metric in METRICS.values() if view in metric.places), key=lambda m: m.places[view])
 
 

@@ -7,6 +7,14 @@ _PREDICTIVE = ("sensitivity", "specificity", "precision", "npv")
 _DIAGNOSTIC = (*_PREDICTIVE, "lr_positive", "lr_negative")
 _AGREEING = ("sensitivity", "specificity", "accuracy")
 
+# These speak of the disease, which a comparator that is no gold standard does not establish.
+UNLISTED: dict[Vocabulary, tuple[str, ...]] = {
+    "agreement": (
+        *("precision", "npv", "lr_positive", "lr_negative"),
+        *("false_positive_rate", "false_negative_rate", "average_precision"),
+    )
+}
+
 EMPHASIS: dict[Vocabulary, dict[View, tuple[str, ...]]] = {
     "general": {"every_cutoff": _DIAGNOSTIC},
     "laboratory": {
@@ -16,7 +24,6 @@ EMPHASIS: dict[Vocabulary, dict[View, tuple[str, ...]]] = {
         "every_cutoff": _DIAGNOSTIC,
         "groups": (*_PREDICTIVE, "auc", "mean_cost"),
     },
-    # Predictive values and likelihood ratios speak of the disease, which such a comparator does not establish.
     "agreement": {
         "main": (*_AGREEING, "kappa", "total_cost"),
         "compare": ("auc", *_AGREEING, "kappa", "total_cost"),
