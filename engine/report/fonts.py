@@ -1,6 +1,7 @@
 """Which of this machine's fonts can draw a character, and how wide text comes out."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 
 from matplotlib import font_manager
@@ -26,12 +27,18 @@ def missing_letters_warning(letters: Iterable[str]) -> Text:
     )
 
 
+@lru_cache(4096)
+def _width(words: str, bold: bool) -> float:
+    """As a multiple of the font's size."""
+    font = FontProperties(family=font_families(), size=1, weight="bold" if bold else "normal")
+    return float(text_to_path.get_text_width_height_descent(words, font, ismath=False)[0])
+
+
 def wrapped(text: str, inches: float, size: float, bold: bool = False) -> list[str]:
     """Lines that fit a width. A word that is too long for a line is broken."""
-    font = FontProperties(family=font_families(), size=size, weight="bold" if bold else "normal")
 
     def width(words: str) -> float:
-        return float(text_to_path.get_text_width_height_descent(words, font, ismath=False)[0]) / 72
+        return size * _width(words, bold) / 72
 
     def pieces(word: str) -> Iterator[tuple[str, float]]:
         if (whole := width(word)) <= inches or len(word) == 1:

@@ -23,16 +23,17 @@ _WIDTH, _HEIGHT, _MARGIN, _GUTTER = 8.27, 11.69, 0.58, 0.3
 _ROOM = _WIDTH - 2 * _MARGIN
 _HALF = (_ROOM - _GUTTER) / 2
 _RIGHT = _MARGIN + _HALF + _GUTTER
-_LABEL = 1.05  # the width of an answer's label
+_LABEL = 1.15  # the width of an answer's label
 _LONGEST_TITLE, _LONGEST_FACT = 140, 240
+_FITTINGS = ((1.15, 0), (1.07, 0), (1, 0), (0.93, 0.3), (0.88, 0.6))  # tried in turn, until all fits on the page
 _TONES = {"plain": LIGHT.ink, "good": LIGHT.right, "bad": LIGHT.wrong}
 
 
 class _Page:
     """Marks are collected from the top down, since the figure's height is known only at the end."""
 
-    def __init__(self, document: Document) -> None:
-        self.document, self.top = document, 0.5
+    def __init__(self, document: Document, zoom: float) -> None:
+        self.document, self.zoom, self.top = document, zoom, 0.5
         self.marks: list[Callable[[Figure], object]] = []
 
     def text(
@@ -45,6 +46,7 @@ class _Page:
         bold: bool = False,
     ) -> float:
         """Returns its height, and leaves `top` where it was."""
+        size *= self.zoom
         lines = wrapped(unbroken(printable(text)), width, size, bold)
         self.marks.append(partial(write, lines=lines, left=left, top=self.top, size=size, colour=colour, bold=bold))
         return len(lines) * size * LINE_SPACING / 72
@@ -71,17 +73,18 @@ class _Page:
 
     def rule(self, left: float, width: float, height: float) -> None:
         self.box(left, self.top + height + 0.012, width, 0.006, LIGHT.rule)
-        self.top += height + 0.055
+        self.top += height + 0.055 * self.zoom**3
 
 
 def summary_picture(document: Document, kind: PictureKind) -> Picture:
     assert document.page_one
     feet = 0.55 + 0.13 * len(str(document.origin).splitlines()) + (0.65 if document.choices.sign else 0)
-    page = _laid_out(document, document.page_one, 1.0)
-    if (excess := page.top + feet - _HEIGHT) > 0:
-        page = _laid_out(document, document.page_one, max(0.75, 1 - excess / 3))
+    for zoom, squeeze in _FITTINGS:
+        page = _laid_out(document, document.page_one, zoom, squeeze)
+        if page.top + feet <= _HEIGHT:
+            break
     height = max(_HEIGHT, page.top + feet)
-    page.top = height - feet
+    page.top, page.zoom = height - feet, 1
     if document.choices.sign:
         page.top += 0.45
         for text, left, width in zip(SIGNING, (_MARGIN, _WIDTH - _MARGIN - 2), (4.3, 2), strict=True):
@@ -97,29 +100,35 @@ def summary_picture(document: Document, kind: PictureKind) -> Picture:
     return rendered(figure, kind, document.title, document.origin)
 
 
-def _laid_out(document: Document, one: PageOne, size: float) -> _Page:
-    """`size` scales the charts' heights."""
-    page = _Page(document)
+def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> _Page:
+    """`zoom` scales the text, and the charts are lower by `squeeze` inches."""
+    page, matrix, roc = _Page(document, zoom), one.matrix, one.roc
     _opening(page, document, one)
     _findings(page, one)
-    page.top += 0.12
-    matrix_title = _of(one, worded_title(one.matrix, document.figure(one.matrix)) or one.matrix.title)
-    if one.roc is None and one.matrix.shape == "fixed":
-        width = min(_ROOM, one.matrix.inches[0] + 0.8)
-        page.chart(one.matrix, matrix_title, (_WIDTH - width) / 2, width, size * min(4.2, one.matrix.inches[1] + 0.4))
+    page.top += 0.14
+    title = _of(one, worded_title(matrix, document.figure(matrix)) or matrix.title)
+    if roc is None and matrix.shape == "fixed":
+        width = min(_ROOM, matrix.inches[0] + 0.8)
+        page.chart(matrix, title, (_WIDTH - width) / 2, width, min(4.2, matrix.inches[1] + 0.4) - squeeze)
     start = page.top
-    if one.roc or one.matrix.shape != "fixed":
-        page.chart(one.matrix, matrix_title, _MARGIN, _HALF, size * (3.3 if one.matrix.shape == "fixed" else 2.5))
-    if one.roc or one.matrix.shape == "fixed":
-        _metrics(page, one, _MARGIN)
-    else:
-        _facts(page, one, _MARGIN)
+    if roc is None and matrix.shape != "fixed":
+        page.chart(matrix, title, _MARGIN, _HALF, _HALF - 0.2 - squeeze)
+        below, page.top = page.top, start
+        _metrics(page, one, _RIGHT)
+        page.top = max(page.top, below) + 0.1
+        _facts(page, one, _MARGIN, _ROOM)
+        return page
+    # Beside a ROC chart with a long legend, the metrics come up under a low matrix.
+    is_tall = roc is not None and roc.height_at(_HALF) > _HALF and matrix.shape != "fixed"
+    if roc:
+        page.chart(matrix, title, _MARGIN, _HALF, 2.4 if is_tall else _HALF - 0.1 - squeeze)
+    _metrics(page, one, _MARGIN)
     left_end, page.top = page.top, start
-    if one.roc:
-        title = worded_title(one.roc, document.figure(one.roc)) or one.roc.title
-        page.chart(one.roc, title, _RIGHT, _HALF, one.roc.height_at(_HALF) - (1 - size) * _HALF)
-    (_facts if one.roc or one.matrix.shape == "fixed" else _metrics)(page, one, _RIGHT)
-    page.top = max(page.top, left_end) + 0.05
+    if roc:
+        title = worded_title(roc, document.figure(roc)) or roc.title
+        page.chart(roc, title, _RIGHT, _HALF, roc.height_at(_HALF) - squeeze)
+    _facts(page, one, _RIGHT, _HALF)
+    page.top = max(page.top, left_end)
     return page
 
 
@@ -179,11 +188,11 @@ def _metrics(page: _Page, one: PageOne, left: float) -> None:
         page.top += page.text(one.caveat, 7.5, left, _HALF, LIGHT.wrong)
 
 
-def _facts(page: _Page, one: PageOne, left: float) -> None:
-    page.heading(Text("About this analysis"), left, _HALF)
+def _facts(page: _Page, one: PageOne, left: float, width: float) -> None:
+    page.heading(Text("About this analysis"), left, width)
     for name, value in one.facts:
         heights = (
             page.text(name, 8, left, 1.15, LIGHT.faint),
-            page.text(shorten(str(value), _LONGEST_FACT), 8, left + 1.2, _HALF - 1.2),
+            page.text(shorten(str(value), _LONGEST_FACT), 8, left + 1.2, width - 1.2),
         )
-        page.rule(left, _HALF, max(heights))
+        page.rule(left, width, max(heights))

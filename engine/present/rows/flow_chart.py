@@ -43,7 +43,7 @@ def flow_chart(analysis: Analysis) -> Chart | None:
     boxes = [_box(Plural("{n} row read", "{n} rows read", account.rows), *files)]
     for removal in account.removals:
         count = Plural("{n} row left out", "{n} rows left out", removal.rows)
-        is_excluded = removal.cause not in ("merged", "training")
+        is_excluded = removal in account.lost
         boxes.append(
             _box(count if is_excluded else Plural("{n} row", "{n} rows", removal.rows), removal.reason, aside=True)
         )

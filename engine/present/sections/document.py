@@ -144,5 +144,5 @@ def origin(analysis: Analysis) -> Text:
     if analysis.is_typed_in:
         return Text("Typed in, with no file")
     tested = analysis.tree is not None and analysis.tree.method == "test"
-    sources = filter(None, (analysis.inputs.source, analysis.inputs.test_source if tested else None))
+    sources = [source for source in analysis.inputs.sources if tested or source is not analysis.inputs.test_source]
     return Joined(*(f"{source.name} · SHA-256 {source.checksum}" for source in sources), between="\n")
