@@ -15,6 +15,13 @@ def typed_from(table: Table, earlier: TypedMatrices | None = None) -> TypedMatri
     matrix = table.matrix
     if matrix is None:
         raise Problem(Text("{file} no longer holds a confusion matrix. Open it as a new file.", file=table.name))
+    if matrix.stray is not None:
+        text = Text(
+            "{file} looks like a confusion matrix, but {cell:q} is not a count. Correct that cell, and open it again.",
+            file=table.name,
+            cell=matrix.stray,
+        )
+        raise Problem(text)
     if not matrix.counts:
         text = Text(
             "{file} looks like a confusion matrix of shares or percentages, which do not say how many cases there "

@@ -92,9 +92,10 @@ class Column:
 @dataclass(frozen=True)
 class SavedMatrix:
     classes: tuple[str, ...]
-    counts: tuple[tuple[int, ...], ...]  # a row for each true class; none where the file holds shares
+    counts: tuple[tuple[int, ...], ...]  # a row for each true class; none where a cell is no count
     is_transposed: bool = False  # in the file, the true classes are the columns
     is_titled: bool = False  # the file says which side is which
+    stray: str | None = None  # that cell, unless the matrix holds shares
 
 
 @dataclass(frozen=True, eq=False)

@@ -85,7 +85,10 @@ def _labelled(above: list[list[str]], header: list[str], below: list[list[str]],
     for rows, columns in product(_readings(down, row_titles), _readings(across, column_titles)):
         if placed := _placed(rows, columns, is_titled=not corner or bool(rows.role or columns.role)):
             cells = [line[left + 1 : left + 1 + len(across)] for line in body[: len(down)]]
-            return _matrix(*placed, _numbers(cells), rows.role, columns.role)
+            counts = _numbers(cells)
+            if len(strays := np.argwhere(~np.isfinite(counts))) == 1:
+                return SavedMatrix(tuple(placed[0]), (), stray=cells[strays[0, 0]][strays[0, 1]])
+            return _matrix(*placed, counts, rows.role, columns.role)
     return None
 
 

@@ -14,7 +14,7 @@ from engine.evaluation.metrics.definition import View
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.uncertainty.interval_warnings import SMALLEST_CLASS
-from engine.evaluation.wording import caveat, describe_rule, positive_title, shown_cutoff
+from engine.evaluation.wording import caveat, describe_rule, positive_title, signed_cutoff
 from engine.findings import Finding, Remedy, Severity
 from engine.present.blocks import Block, Cell, Grid
 from engine.present.compare.pairs import tests_grid, verdicts_grid
@@ -125,7 +125,7 @@ def _direction(model: ModelResult) -> Cell:
 def _cutoff(model: ModelResult) -> Cell:
     if model.rule.cutoff is None or model.cutoff_sweep is None:
         return Text("no one")
-    return Joined("≥" if model.cutoff_sweep.sign > 0 else "≤", shown_cutoff(model, model.rule.cutoff))
+    return Joined(*signed_cutoff(model, model.rule.cutoff))
 
 
 def _notes(models: Sequence[ModelResult]) -> Iterator[Text]:

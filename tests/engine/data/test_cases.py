@@ -142,7 +142,7 @@ def test_a_confidence_is_reported_as_a_score_and_converted_on_request(judged, tw
         ({"y": range(30), "p": [0, 1] * 15}, "identifiers"),
         ({"y": [*range(2001)] * 2, "p": [*range(2001)] * 2}, "more than 2,000 classes"),
         ({"y": [0, 1] * 15, "p": np.linspace(0, 1, 30)}, "choose it as the score"),
-        ({"y": [0, 1], "s": ["low", "high"]}, "holds no numbers"),
+        ({"y": [0, 1], "s": ["red", "blue"]}, "holds no numbers"),
     ],
 )
 def test_a_column_that_cannot_play_its_part_is_refused(analysed, columns, cause):

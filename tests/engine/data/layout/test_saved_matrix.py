@@ -118,6 +118,11 @@ def test_shares_are_refused_by_name(text):
         opened(text)
 
 
+def test_a_cell_that_is_no_count_is_named():
+    with pytest.raises(Problem, match="“1O” is not a count"):
+        opened(PLAIN.replace("10", "1O"))
+
+
 def test_it_is_read_again_saved_and_never_written_over(tmp_path):
     (path := tmp_path / "m.csv").write_text(PLAIN)
     first = open_file(path)
