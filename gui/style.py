@@ -54,7 +54,8 @@ def style_sheet() -> str:
         QTabBar::tab:selected {{ color: {t.ink}; border-bottom-color: {t.right}; }}
         QTabBar::tab:selected:focus {{ background: {accent_ground}; }}
         QTableView {{ background: {t.paper}; color: {t.ink}; border: none; gridline-color: {t.rule};
-            selection-background-color: {blend(t.paper, t.right, 0.2)}; selection-color: {t.ink}; }}
+            selection-background-color: {blend(t.paper, t.right, 0.2)}; selection-color: {t.ink};
+            alternate-background-color: {blend(t.paper, t.faint, 0.06)}; }}
         QHeaderView {{ background: {t.paper}; }}
         QHeaderView::section, QTableCornerButton::section {{ background: {t.paper}; color: {t.faint}; border: none;
             padding: 2px 6px; }}

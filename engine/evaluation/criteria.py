@@ -68,11 +68,10 @@ def checked(criterion: Criterion) -> Criterion:
 
 
 def judge(model_result: ModelResult, criteria: Sequence[Criterion]) -> list[Judgement]:
-    return [_judge(model_result, criterion) for criterion in criteria]
+    return [judge_estimate(model_result, criterion, model_result.metric(criterion.metric)) for criterion in criteria]
 
 
-def _judge(model_result: ModelResult, criterion: Criterion) -> Judgement:
-    estimate = model_result.metric(criterion.metric)
+def judge_estimate(model_result: ModelResult, criterion: Criterion, estimate: Estimate) -> Judgement:
     observed = getattr(estimate, criterion.bound)
     met = observed is not None and _holds(criterion, observed)
     return Judgement(criterion, estimate, observed, met, 0 if met else _more_needed(model_result, criterion, estimate))

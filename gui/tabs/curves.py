@@ -29,9 +29,10 @@ class CurvesTab(Panel):
         for title, _ in VIEWS.values():
             self.views.addTab(caption(title))
         self.sentence, self.chart, self.grid = paragraph(role="lead"), self.chart_view(), GridView(Text("Curves"))
+        self.grid.table.setAlternatingRowColors(True)
         self.edges = TypedLine(Text("Edges of the bands"), self._set_edges, _TENTHS)
         self._edges_row = framed(row(label(Text("Edges of the bands")), (self.edges, 1), None))
-        self._chart_card, self._grid_card = card(self.chart), card(self.grid)
+        self._chart_card, self._grid_card = card(self.chart), card((self.grid, 1000), None)
         top = card(self.sentence, self._edges_row, self.edges.inline_error)
         self._view = Deferred(framed(column(top, (row((self._chart_card, 1), self._grid_card), 1))))
         self.page = Deferred(framed(column(self.views, (self._view, 1), gap=6)))
@@ -64,6 +65,7 @@ class CurvesTab(Panel):
         if found.grids:
             self.grid.show_grid(found.grids[0])
             self.grid.fit_width(_WIDEST_GRID)
+            self.grid.table.setMaximumHeight(self.grid.table.height_for(len(found.grids[0].rows) + 1))
 
     def _set_edges(self, typed: str, reading: int | None) -> None:
         shown = self.state.shown

@@ -13,14 +13,6 @@ from engine.evaluation.statistic import Proportion, RatioOfProportions
 from engine.evaluation.uncertainty.intervals import risk_ratio_interval
 from engine.settings import Decision
 
-_MOST_ROWS_PASSED = 50_000_000  # with subjects, each cut-off's intervals take a pass over the rows
-
-
-def has_intervals(model_result: ModelResult, cutoffs: int) -> bool:
-    """Whether so many cut-offs can be given theirs in a reasonable time."""
-    rows = model_result.sample.rows
-    return rows is None or rows.subjects is None or cutoffs * len(rows.truth) <= _MOST_ROWS_PASSED
-
 
 def counts_at(sweep: Sweep, steps: Ints) -> SimpleNamespace:
     """As a `OneVsRest` names them."""
@@ -29,16 +21,14 @@ def counts_at(sweep: Sweep, steps: Ints) -> SimpleNamespace:
     return SimpleNamespace(tp=tp, fn=fn, fp=fp, tn=tn, right=tp + tn, cases=tp + fn + fp + tn)
 
 
-def metrics_at(model_result: ModelResult, metrics: Sequence[Metric], steps: Ints, intervals: bool) -> Floats:
+def metrics_at(model_result: ModelResult, metrics: Sequence[Metric], steps: Ints) -> Floats:
     """By metric, then value, low and high, then step. NaN is undefined. For proportions and their ratios."""
     rows, sweep = model_result.sample.rows, model_result.cutoff_sweep
     assert rows and sweep
     counts = counts_at(sweep, steps)
     with np.errstate(all="ignore"):
         found = np.array([_independent(model_result, metric, counts) for metric in metrics])
-    if not intervals:
-        found[:, 1:] = np.nan
-    elif rows.subjects is not None:
+    if rows.subjects is not None:  # each cut-off has design effects of its own
         for place, cutoff in enumerate(sweep.cutoffs(steps).tolist()):
             there = model_result.deciding(Decision.at(cutoff))
             found[:, 1:, place] = [there.metric(metric.key).interval or (np.nan, np.nan) for metric in metrics]

@@ -62,7 +62,10 @@ def _metrics_grid(models: Sequence[ModelResult]) -> Grid:
         for metric in metrics
         if (estimate := models[0].metric(metric.key)).value is None
     ]
-    ideal = Text("Risks that are right have a ratio of 1, an intercept of 0 and a slope of 1.")
+    ideal = Text(
+        "Risks that are right have a ratio of 1, an intercept of 0 and a slope of 1. A higher ratio or intercept "
+        "means risks that are too low; a lower slope, risks that are too extreme."
+    )
     header = (Text("Model"), *(metric.name for metric in metrics))
     title, hints = Text("Calibration, with 95% intervals"), (None, *map(hint, metrics))
     return Grid("calibration_metrics", title, header, rows, Joined(ideal, *reasons), hints)

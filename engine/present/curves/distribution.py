@@ -15,6 +15,7 @@ from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import shown_cutoff
+from engine.number_format import Number
 from engine.present.blocks import Chart
 from engine.present.charts.drawing import ABOVE, in_percent, legend, literal, new_axes
 from engine.present.charts.score_axis import score_axis, shade_grey_zone
@@ -46,8 +47,10 @@ def _draw(model_result: ModelResult, with_cutoff: bool, figure: Figure, theme: T
     entries = spread(axes, theme, model_result, sweep, scale)
     entries += shade_grey_zone(axes, theme, scale, grey_zone(model_result))
     if with_cutoff and cutoff is not None:
-        line = axes.axvline(float(np.clip(cutoff, scale.low, scale.high)), color=theme.wrong, linewidth=2, zorder=1)
-        entries.append((line, Text("cut-off {cutoff}", cutoff=shown_cutoff(model_result, cutoff))))
+        shown = shown_cutoff(model_result, cutoff)
+        place = float(np.clip(shown.value or 0 if isinstance(shown, Number) else cutoff, scale.low, scale.high))
+        line = axes.axvline(place, color=theme.wrong, linewidth=2, zorder=1)
+        entries.append((line, Text("cut-off {cutoff}", cutoff=shown)))
     legend(axes, theme, entries, **ABOVE)
 
 

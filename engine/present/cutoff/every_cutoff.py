@@ -9,7 +9,7 @@ import pyarrow as pa
 from engine.array_types import Floats, Ints
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.rounding import short_cutoff
-from engine.evaluation.cutoffs.table import counts_at, has_intervals, metrics_at
+from engine.evaluation.cutoffs.table import counts_at, metrics_at
 from engine.evaluation.metrics import METRICS, shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import positive_title, shown_score, signed_cutoff
@@ -21,11 +21,11 @@ from engine.settings import Decision
 from engine.text import Joined, Text
 
 TITLE = Text("Every cut-off")
-MOST_REPORTED = 100_000
+_MOST_REPORTED = 100_000
 _BATCH = 20_000
-_LINES_A_VIEW = 200  # with subjects, no more of them can be worked out while the table scrolls
+_SLOWER_BY_SUBJECT = 40
+_MOST_LINES_KEPT = 2_000
 _CELLS = ("tp", "fn", "fp", "tn")
-_TOO_MANY = Text("Intervals that respect subjects would take too long for so many cut-offs. Use one to see its own.")
 
 
 class EveryCutoff(Sequence[Sequence[Cell]]):
@@ -36,7 +36,6 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         self._result, self._sweep, self._metrics = model_result, model_result.cutoff_sweep, shown_in("every_cutoff")
         self._undecided = model_result.deciding(Decision.at(None))  # so that no line passes for a typed cut-off
         self._sign = "≥" if self._sweep.sign > 0 else "≤"
-        self._intervals = has_intervals(model_result, _LINES_A_VIEW)
         self._with_cost = model_result.matrix.has_own_costs
         self._lines: dict[int, Sequence[Cell]] = {}
 
@@ -47,7 +46,7 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         found = range(len(self))[place]
         if isinstance(found, range):
             return [self[each] for each in found]
-        if len(self._lines) > 10 * _LINES_A_VIEW:
+        if len(self._lines) > _MOST_LINES_KEPT:
             self._lines.clear()
         if found not in self._lines:
             self._lines[found] = self._line(self._step(found))
@@ -72,24 +71,25 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         header = (Text("Cut-off"), *TAGS[0], *TAGS[1], *(metric.short_name or metric.name for metric in metrics))
         hints = (None, *TAG_MEANINGS[0], *TAG_MEANINGS[1], *map(hint, metrics))
         note = Text("Click a line to use its cut-off. Beneath each value is its 95% interval.")
-        return Grid("every_cutoff", title, header, self, note if self._intervals else _TOO_MANY, hints)
+        return Grid("every_cutoff", title, header, self, note, hints)
 
-    def listing(self, most: int | None = None) -> Listing:
-        """With more cut-offs than `most`, only those that the charts are drawn through."""
-        thinned = self._sweep.drawn_steps[1:][:: -self._sweep.sign] if most and len(self) > most else None
+    def listing(self, whole: bool = True) -> Listing:
+        """Unless it must be whole, a very long table keeps only the cut-offs that the charts are drawn through."""
+        rows = self._result.sample.rows
+        slower = _SLOWER_BY_SUBJECT if rows and rows.subjects is not None else 1
+        thin, batch = not whole and len(self) > _MOST_REPORTED // slower, _BATCH // slower
+        thinned = self._sweep.drawn_steps[1:][:: -self._sweep.sign] if thin else None
         length = len(self) if thinned is None else len(thinned)
-        intervals = has_intervals(self._result, length)
-        batch = _BATCH if has_intervals(self._result, 10**9) else _LINES_A_VIEW
 
         def batches() -> Iterator[pa.Table]:
             for start in range(0, length, batch):
                 places = np.arange(start, min(start + batch, length))
-                yield self._batch(self._step(places) if thinned is None else thinned[places], intervals)
+                yield self._batch(self._step(places) if thinned is None else thinned[places])
 
         ranged = Grid(
             "", TITLE, [metric.name for metric in self._metrics], [[Ranged(0, None, "ratio")] * len(self._metrics)]
         )
-        titles = ranged.for_spreadsheets().header if intervals else ranged.header
+        titles = ranged.for_spreadsheets().header
         leading = (Text("Score"), Text("Positive class"), Text("Positive when"), Text("Cut-off"), *TAGS[0], *TAGS[1])
         header = (*leading, *titles, *[METRICS["total_cost"].name] * self._with_cost)
         key, title = ("every_cutoff", TITLE) if thinned is None else ("spaced_cutoffs", Text("Evenly spaced cut-offs"))
@@ -103,7 +103,7 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         assert cutoff is not None
         there = self._result.deciding(Decision.at(cutoff))
         t = there.one_vs_rest
-        estimates = [there.metric(m.key) if self._intervals else m.statistic.point(t) for m in self._metrics]
+        estimates = [there.metric(m.key) for m in self._metrics]
         return [
             Joined(*signed_cutoff(self._undecided, cutoff)),
             *(Number(getattr(t, cell), "count") for cell in _CELLS),
@@ -116,11 +116,9 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         scores = self._sweep.cutoffs(steps)
         return [str(shown_score(self._sweep, score)) for score in scores.tolist()] if self._sweep.scale else scores
 
-    def _batch(self, steps: Ints, intervals: bool) -> pa.Table:
+    def _batch(self, steps: Ints) -> pa.Table:
         result, counts = self._result, counts_at(self._sweep, steps)
-        numbers = metrics_at(result, self._metrics, steps, intervals)[:, : 3 if intervals else 1].reshape(
-            -1, len(steps)
-        )
+        numbers = metrics_at(result, self._metrics, steps).reshape(-1, len(steps))
         words = (result.model.score_name or "", result.one_vs_rest.label, self._sign)
         columns = [
             *(pa.repeat(word, len(steps)) for word in words),

@@ -40,9 +40,10 @@ def grey_zone_sentence(zone: GreyZone) -> Text:
     out, _, ruled_in = _ranges(zone)
     values = {"score": score_title(zone.grey.model_result), "label": side_names(zone.grey.model_result)[0]}
     ruling_out = Text(
-        "{score:q} {scores} rules out {cases} cases, and misses {missed} of {positives} {label:q}.",
+        "{score:q} {scores} rules out {cases} of {total} cases, and misses {missed} of {positives} {label:q}.",
         scores=out,
         cases=zone.ruled_out.cases,
+        total=sweep.positives + sweep.negatives,
         missed=zone.ruled_out.positives,
         positives=sweep.positives,
         **values,

@@ -4,7 +4,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.present.blocks import Blocks
 from engine.present.cutoff.advice import advice, choices_grid, savings
 from engine.present.cutoff.chart import cutoff_chart
-from engine.present.cutoff.every_cutoff import MOST_REPORTED, EveryCutoff
+from engine.present.cutoff.every_cutoff import EveryCutoff
 from engine.present.overview.prevalence import at_prevalence
 from engine.progress import Checkpoint
 
@@ -13,4 +13,4 @@ def cutoff_blocks(shown: ModelResult, prevalence: float | None, checkpoint: Chec
     yield from (savings(shown), *advice(shown, checkpoint), cutoff_chart(shown), choices_grid(shown))
     yield from at_prevalence(shown, prevalence)
     if shown.cutoff_sweep and shown.cutoff_sweep.has_both_classes:
-        yield EveryCutoff(shown).listing(MOST_REPORTED)
+        yield EveryCutoff(shown).listing(whole=False)

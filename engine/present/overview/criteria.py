@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 
 from engine.data.numbers import TwoReadings, parse_typed
-from engine.evaluation.criteria import Judgement, checked, judge
+from engine.evaluation.criteria import Judgement, checked, judge, judge_estimate
 from engine.evaluation.metrics import METRICS, Metric, shown_in
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.no_result import no_result
 from engine.evaluation.result import Evaluation
 from engine.evaluation.statistic import Proportion, TotalCost
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.evaluation.wording import describe_rule
+from engine.evaluation.wording import class_title, describe_rule
 from engine.number_format import Number
 from engine.present.blocks import Blocks, Grid
 from engine.problems import Problem
 from engine.settings.criteria import Bound, Criterion, Relation
 from engine.text import Joined, Plural, Text
+from engine.vocabulary import current_vocabulary
 
 TITLE = Text("Pass or fail")
 BOUNDS: dict[Bound, Text] = {"low": Text("lower 95% bound"), "value": Text("value"), "high": Text("upper 95% bound")}
@@ -24,6 +26,8 @@ RELATIONS: dict[Relation, Text] = {
     ">": Text("above"),
     "<": Text("below"),
 }
+_USUAL = ("sensitivity", "specificity")
+_COUNTED_ON = {"sensitivity": 0, "false_negative_rate": 0, "specificity": 1, "false_positive_rate": 1}  # which class
 
 
 def criteria_verdict(model_result: ModelResult, judgements: Sequence[Judgement]) -> Text:
@@ -51,7 +55,8 @@ def criterion_line(model_result: ModelResult, judged: Judgement) -> Text:
     if judged.observed is None:
         return Text("{criterion}: cannot be judged, since {reason}.", criterion=wanted, reason=_why_not(judged))
     if judged.met:
-        return Text("{criterion}: met, at {observed}.", criterion=wanted, observed=_observed(judged))
+        met = Text("{criterion}: met, at {observed}.", criterion=wanted, observed=_observed(judged))
+        return Joined(met, _in_the_worst_case(model_result, judged.criterion))
     unmet = Text("{criterion}: not met, at {observed}.", criterion=wanted, observed=_observed(judged))
     return Joined(unmet, _what_it_would_take(model_result, judged))
 
@@ -73,10 +78,20 @@ def criteria_blocks(evaluation: Evaluation) -> Blocks:
 
 
 def metrics_to_require(model_result: ModelResult, criteria: Sequence[Criterion]) -> list[Metric]:
-    """The main ones first. Those already required stay, even where they no longer apply."""
+    """The likeliest first. Those already required stay, even where they no longer apply."""
     main = model_result.shown("main_classes" if model_result.one_vs_rest.positive is None else "main")
+    usual = (METRICS[key] for key in _USUAL if model_result.applies(key))
     others = (metric for metric in shown_in("all") if model_result.applies(metric.key))
-    return list(dict.fromkeys([*main, *others, *(METRICS[criterion.metric] for criterion in criteria)]))
+    return list(
+        dict.fromkeys(
+            [
+                *(usual if current_vocabulary() != "credit" else ()),
+                *main,
+                *others,
+                *(METRICS[criterion.metric] for criterion in criteria),
+            ]
+        )
+    )
 
 
 def usual_bound(metric: Metric) -> Bound:
@@ -127,6 +142,16 @@ def _why_not(judged: Judgement) -> Text | str:
     return judged.estimate.working if judged.estimate.value is None else Text("it has no interval here")
 
 
+def _in_the_worst_case(model_result: ModelResult, criterion: Criterion) -> Text | None:
+    found = no_result(model_result)
+    if found is None or criterion.metric not in found.worst_case:
+        return None
+    worst = judge_estimate(model_result, criterion, found.worst_case[criterion.metric])
+    if worst.met or worst.observed is None:
+        return None
+    return Text("With each case that has no result counted as wrong, it is not: {observed}.", observed=_observed(worst))
+
+
 def _under_what(model_result: ModelResult, judgements: Sequence[Judgement]) -> Text | None:
     rule = model_result.rule
     if rule.by != "cutoff" or all(judged.metric.needs not in ("matrix", "positive") for judged in judgements):
@@ -148,6 +173,14 @@ def _what_it_would_take(model_result: ModelResult, judged: Judgement) -> Text | 
     if not isinstance(statistic, Proportion):
         return Plural(
             "It would take about {n} more case like these.", "It would take about {n} more cases like these.", more
+        )
+    if judged.metric.key in _COUNTED_ON and model_result.sample.classes.two_way:
+        return Plural(
+            "If the value stays at {value:percent}, it would take {n} more case that is truly {label:q}.",
+            "If the value stays at {value:percent}, it would take {n} more cases that are truly {label:q}.",
+            more,
+            value=value,
+            label=class_title(model_result, _COUNTED_ON[judged.metric.key]),
         )
     return Plural(
         "If the value stays at {value:percent}, it would take {n} more case like the {whole} that it is counted on.",

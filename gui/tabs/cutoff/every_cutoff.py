@@ -29,6 +29,7 @@ class EveryCutoffPage(Panel):
         self._saver = Runner(self)
         self.grid = GridView(TITLE, to_copy=self._listing)
         self.table = self.grid.table
+        self.table.setAlternatingRowColors(True)
         self.grid.heading.insertWidget(1, ProgressStrip(self._saver))
         self.grid.heading.addWidget(
             button(Text("Save…"), self._ask_to_save, "link", Text("Write this table as a CSV file"))

@@ -1,6 +1,43 @@
-def test_the_curves_are_drawn_and_explained(biopsies):
-    work = biopsies.work
-    biopsies.tab(work.curves)
-    for view in work.curves.charts:
-        view.canvas.draw()
-    assert "average precision is 0.713" in biopsies.words()
+import numpy as np
+import pandas as pd
+
+from engine.present.curves.score_curves import VIEWS
+from tests.gui.user import BIOPSIES, cells
+
+
+def turn_to(user, view):
+    bar = user.work.curves.views
+    user.click(bar, at=bar.tabRect(list(VIEWS).index(view)).center())
+
+
+def test_each_view_is_drawn_and_explained(biopsies):
+    tab, said = biopsies.work.curves, {}
+    biopsies.tab(tab)
+    for view in VIEWS:
+        turn_to(biopsies, view)
+        said[view] = tab.sentence.text()
+    assert "average precision is 0.713" in said["precision_recall"] and said["ks"].startswith("KS is 0.")
+    assert len(set(said.values())) == len(VIEWS)
+
+
+def test_typed_edges_make_the_bands_and_bad_ones_are_refused(biopsies):
+    tab, rows = biopsies.work.curves, pd.read_csv(BIOPSIES).dropna()
+    biopsies.tab(tab)
+    turn_to(biopsies, "bands")
+    assert len(cells(tab.grid.table)) == 10
+    biopsies.type(tab.edges, "0,5; 0.2")
+    counts = np.bincount(np.digitize(rows.score_a, [0.2, 0.5]))[::-1].astype(str)
+    expected = [list(pair) for pair in zip(["≥ 0.5", "0.2 to < 0.5", "< 0.2"], counts, strict=True)]
+    assert [line[:2] for line in cells(tab.grid.table)] == expected
+    biopsies.type(tab.edges, "0.5 high")
+    assert "“high” is not a number" in biopsies.words() and len(cells(tab.grid.table)) == 3
+
+
+def test_the_finding_on_calibration_leads_to_its_chart(user, table_file):
+    random = np.random.default_rng(0)
+    risk = random.uniform(0.02, 0.4, 500).round(3)
+    user.drop(
+        table_file(pd.DataFrame({"truth": 1 * (random.random(500) < 2 * risk), "risk": risk}).to_csv(index=False))
+    )
+    user.click("See the calibration")
+    assert user.work.curves.isVisible() and user.work.curves.sentence.text().startswith("The risks are too low")

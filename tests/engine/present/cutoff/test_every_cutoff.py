@@ -32,8 +32,9 @@ def test_the_file_and_the_window_give_each_cutoffs_own_numbers(judged, two_model
         assert [cell.value for cell in table[place][5:]] == expected[::3]
 
 
-def test_a_report_thins_a_very_long_table_and_says_so(judged, two_models):
+def test_a_report_thins_a_very_long_table_and_says_so(judged, two_models, monkeypatch):
+    monkeypatch.setattr("engine.present.cutoff.every_cutoff._MOST_REPORTED", 3000)
     table = EveryCutoff(judged(two_models(0, 6000, 9), [ModelColumns(None, "s")], "1").shown)
-    thinned = table.listing(most=3000)
+    thinned = table.listing(whole=False)
     assert thinned.key == "spaced_cutoffs" and sum(map(len, thinned.batches())) == thinned.length < 3000
     assert table.listing().length == len(table) > 5000
