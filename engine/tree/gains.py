@@ -5,6 +5,7 @@ total entropy here. A split's gain is the total entropy that it removes, over n.
 is small, and are otherwise found by sorting, so that memory follows the rows whatever the values and classes.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,12 +18,31 @@ EQUAL = 1e-12  # gains closer than this are a tie
 _CELLS_A_ROW = 8
 _WIDEST_TABLE = 256
 _FIXED_POINT = 2.0**55
+_MOST_LOOKED_UP = 1 << 20
+
+XLogX = Callable[[Ints], Floats]
 
 
-def x_log_x(most: int) -> Floats:
-    counts = np.arange(most + 1, dtype=np.float64)
-    counts[1:] *= np.log2(counts[1:])
-    return counts
+def x_log_x(cases: int) -> XLogX:
+    """The function f for counts up to so many cases: looked up, which is quicker, unless they are too many."""
+
+    def f(counts: Ints) -> Floats:
+        return np.asarray(counts * np.log2(np.maximum(counts, 1)))
+
+    return f if cases > _MOST_LOOKED_UP else f(np.arange(cases + 1)).take
+
+
+def tally(keys: Ints, weights: Ints | None, size: int = 0) -> Ints:
+    """How many cases have each key. Without weights, a row is one case."""
+    return np.bincount(keys, weights, size).astype(np.int64, copy=False)
+
+
+class Joins(NamedTuple):
+    """Values that have no branch of their own, and the branch that each follows. In order of node and value."""
+
+    node: Ints
+    value: Ints
+    branch: Ints
 
 
 class Split(NamedTuple):
@@ -31,6 +51,9 @@ class Split(NamedTuple):
     gain: Floats
     below: Ints | None = None  # for a number, the codes on either side of the best cut
     above: Ints | None = None  # MISSING when the cut only parts the numbers from the missing values
+    ways: Floats | None = None  # log2 of how many splits were tried
+    left: Ints | None = None  # the cases on one side of a cut
+    joins: Joins | None = None
 
 
 @dataclass(eq=False)
@@ -38,31 +61,45 @@ class OpenNodes:
     rows: Ints
     node: Ints  # by row
     truth: Ints  # by row
+    weights: Ints | None  # by row, how many cases it stands for
     counts: Ints  # class × node
-    f: Floats  # x_log_x
+    f: XLogX
 
     def __post_init__(self) -> None:
         self.classes, self.nodes = self.counts.shape
         self.sizes = self.counts.sum(axis=0)
-        self.total_entropy = self.f[self.sizes] - self.f[self.counts].sum(axis=0)
+        self.total_entropy = self.f(self.sizes) - self.f(self.counts).sum(axis=0)
         self._cell = self.truth * self.nodes + self.node
 
+    def codes(self, column: EncodedColumn) -> Ints:
+        return column.codes.take(self.rows).astype(np.int64)
+
     def split(self, column: EncodedColumn, min_leaf: int) -> Split:
-        codes = column.codes.take(self.rows).astype(np.int64)
-        numeric = column.attribute.categories is None
-        if column.width < 2:
-            return Split(np.full(self.nodes, -np.inf))
-        if column.width > _WIDEST_TABLE or column.width * self.counts.size > _CELLS_A_ROW * len(codes):
-            runs = _SortedCounts(self, codes, column.width)
-            return runs.cut(min_leaf) if numeric else runs.divide(min_leaf)
-        codes *= self.counts.size
-        codes += self._cell
-        table = np.bincount(codes, minlength=column.width * self.counts.size)
-        table = table.reshape(column.width, self.classes, self.nodes)
-        return self._cut(table, min_leaf) if numeric else self._divide(table, min_leaf)
+        """As ID3 does: a branch for each category or each side of a number, and one for missing values."""
+        if column.attribute.categories is None:
+            return self.cut(self.codes(column), column.width, min_leaf)
+        if (table := self._table(codes := self.codes(column), column.width)) is None:
+            return SortedCounts(self, codes, column.width).divide(min_leaf)
+        return self._divide(table, min_leaf)
+
+    def cut(self, codes: Ints, width: int, min_leaf: int) -> Split:
+        """The best place at which to part some ordered codes."""
+        if width < 2:
+            return Split(np.full(self.nodes, -np.inf), ways=np.zeros(self.nodes), left=self.sizes)
+        if (table := self._table(codes, width)) is None:
+            return SortedCounts(self, codes, width).cut(min_leaf)
+        return self._cut(table, min_leaf)
+
+    def _table(self, codes: Ints, width: int) -> Ints | None:
+        """Value × class × node."""
+        if width > _WIDEST_TABLE or width * self.counts.size > _CELLS_A_ROW * len(codes):
+            return None
+        cells = codes * self.counts.size
+        cells += self._cell
+        return tally(cells, self.weights, width * self.counts.size).reshape(width, self.classes, self.nodes)
 
     def _total_entropy(self, table: Ints, sizes: Ints) -> Floats:
-        total_entropy: Floats = self.f.take(sizes) - self.f.take(table).sum(axis=-2)
+        total_entropy: Floats = self.f(sizes) - self.f(table).sum(axis=-2)
         return total_entropy
 
     def _divide(self, table: Ints, min_leaf: int) -> Split:
@@ -88,27 +125,24 @@ class OpenNodes:
         best = first_best(gain)
         at = best * self.nodes + np.arange(self.nodes)
         passed = (on_left <= on_left.take(at)).sum(axis=0)
-        return Split(gain.take(at), best + 1, np.where(passed < len(left), passed + 1, MISSING))
+        ways = np.log2(np.maximum((on_left[1:] > on_left[:-1]).sum(axis=0) - (on_left[0] == 0), 1))
+        return Split(gain.take(at), best + 1, np.where(passed < len(left), passed + 1, MISSING), ways, on_left.take(at))
 
 
-class _SortedCounts:
+class SortedCounts:
     """The (node, value, class) triples that occur, in that order, and their groups by (node, value)."""
 
     def __init__(self, level: OpenNodes, codes: Ints, width: int) -> None:
         self.level = level
-        class_bits, code_bits = level.classes.bit_length(), width.bit_length()
-        keys = (level.node << code_bits | codes) << class_bits | level.truth
-        keys.sort()
-        starts = _starts(keys)
-        self.count = np.diff(starts, append=len(keys))
-        keys = keys[starts]
+        class_bits, code_bits = (level.classes - 1).bit_length(), (width - 1).bit_length()
+        keys, self.count = _distinct((level.node << code_bits | codes) << class_bits | level.truth, level.weights)
         self.truth = keys & (1 << class_bits) - 1
         keys >>= class_bits
         self.node = keys >> code_bits
         self.groups = _starts(keys)
         self.group_node = self.node[self.groups]
         self.group_code = keys[self.groups] & (1 << code_bits) - 1
-        self.group_size = np.diff(starts[self.groups], append=len(codes))
+        self.group_size = np.add.reduceat(self.count, self.groups)
         self.first_group = _starts(self.group_node)
 
     def divide(self, min_leaf: int) -> Split:
@@ -131,17 +165,18 @@ class _SortedCounts:
             counted, known = np.where(missing, 0, counted), known.copy()
             known[self.truth[missing], self.node[missing]] -= self.count[missing]
             unexplained = unexplained - np.where(has_missing, self._total_entropy()[first], 0)
-        unexplained = unexplained + level.f[known].sum(axis=0)
-        gain = (unexplained[node] - level.f[on_left] - level.f[on_right]) / level.sizes[node]
+        unexplained = unexplained + level.f(known).sum(axis=0)
+        gain = (unexplained[node] - level.f(on_left) - level.f(on_right)) / level.sizes[node]
         gain += self._moved(counted, known)
         gain[~_allowed(on_left, on_right, absent[node], min_leaf)] = -np.inf
         tied = np.flatnonzero(gain >= np.maximum.reduceat(gain, first)[node] - EQUAL)
         best = tied[np.searchsorted(tied, first)]
         above = np.where(on_right[best] > 0, self.group_code.take(best + 1, mode="clip"), MISSING)
-        return Split(gain[best], self.group_code[best], above)
+        ways = np.log2(np.maximum(np.diff(first, append=len(node)) - has_missing - 1, 1))
+        return Split(gain[best], self.group_code[best], above, ways, on_left[best])
 
     def _total_entropy(self) -> Floats:
-        return self.level.f[self.group_size] - np.add.reduceat(self.level.f[self.count], self.groups)
+        return self.level.f(self.group_size) - np.add.reduceat(self.level.f(self.count), self.groups)
 
     def _moved(self, counted: Ints, known: Ints) -> Floats:
         """How Σ f(c) over both sides, divided by n, has changed once each value is on the left."""
@@ -152,7 +187,7 @@ class _SortedCounts:
         totals = known.ravel()
         right = np.cumsum(totals)[cell] - left
         left = totals[cell] - right
-        change = (f[left] - f[left - counted] + f[right] - f[right + counted]) / self.level.sizes[self.node]
+        change = (f(left) - f(left - counted) + f(right) - f(right + counted)) / self.level.sizes[self.node]
         # Summed as whole numbers, or one node's rounding would reach the next and break its ties.
         steps = np.rint(change * _FIXED_POINT).astype(np.int64)
         sums = np.concatenate([[0], np.cumsum(steps)])
@@ -191,6 +226,20 @@ def _running_sum(table: Ints) -> Ints:
     for at in range(1, len(sums)):
         sums[at] += sums[at - 1]
     return sums
+
+
+def _distinct(keys: Ints, weights: Ints | None) -> tuple[Ints, Ints]:
+    """In order, with how many cases have each."""
+    if keys.max() < len(keys):
+        counts = tally(keys, weights)
+        return np.flatnonzero(counts), counts[counts > 0]
+    if weights is None:
+        keys.sort()
+        starts = _starts(keys)
+        return keys[starts], np.diff(starts, append=len(keys))
+    order = np.argsort(keys)
+    starts = _starts(keys[order])
+    return keys[order[starts]], np.add.reduceat(weights[order], starts)
 
 
 def _starts(keys: Ints) -> Ints:

@@ -1,8 +1,8 @@
-"""ID3, a level at a time over all open nodes, and over several training samples at once."""
+"""Growing trees a level at a time over all open nodes, and over several training samples at once."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from engine.array_types import Flags, Floats, Ints
 from engine.data.threads import in_parallel
 from engine.problems import Problem
 from engine.text import Text
-from engine.tree.gains import OpenNodes, Split, first_best, midpoints, x_log_x
-from engine.tree.nodes import BRANCH_BITS, LEAF, Nodes, find_children
+from engine.tree.gains import Joins, OpenNodes, tally, x_log_x
+from engine.tree.nodes import BRANCH_BITS, LEAF, NO_JOINS, Nodes, find_children, joined
+from engine.tree.questions import Questions, ask, best_questions, split_of
 from engine.tree.training_data import TrainingData
 
 Route = tuple[tuple[int, int], ...]
@@ -22,10 +23,17 @@ _ROWS_FOR_THREADS = range(30_000, 2_000_000)  # fewer gain nothing, and more wou
 
 
 @dataclass(frozen=True)
-class GrowthLimits:
+class GrowthRules:
+    binary: bool = False  # two branches a split, to be pruned afterwards
     max_depth: int | None = None
     min_leaf: int = 1
-    by_hand: Mapping[Route, int] = field(default_factory=dict)  # an attribute or LEAF; overrides the limits
+    # An attribute or LEAF, and any threshold. These override the limits.
+    by_hand: Mapping[Route, tuple[int, float | None]] = field(default_factory=dict)
+
+
+class Sample(NamedTuple):
+    rows: Ints
+    counts: Ints | None = None  # how many cases of each
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,35 +41,32 @@ class GrownTrees:
     nodes: Nodes
     first_seen: Ints  # sample × class: where the class first appears among the sample's rows
     reached: Ints  # the node at which each followed row ends
+    ways: Floats  # by node, log2 of how many questions it chose among; -inf where the user chose
+
+    def collapsed(self, leaves: Flags) -> "GrownTrees":
+        nodes, ends = self.nodes.collapsed(leaves)
+        kept = np.unique(ends, return_index=True)[1]
+        return replace(self, nodes=nodes, reached=ends[self.reached], ways=self.ways[kept])
 
 
 def grow(
     data: TrainingData,
-    samples: Sequence[Ints],
-    limits: GrowthLimits,
+    samples: Sequence[Sample],
+    rules: GrowthRules,
     check_cancelled: Callable[[], None],
     followed: Sequence[Ints] = (),
 ) -> GrownTrees:
-    """One tree a sample. With rows to follow down each tree, only the nodes that they reach are split.
+    """One tree a sample. With rows to follow down each tree, ID3 splits only the nodes that they reach.
 
     That gives those rows the answers of the whole tree, and makes leave-one-out grow one path a row.
     """
-    growth = _Growth(data, samples, limits, followed, check_cancelled)
+    growth = _Growth(data, samples, rules, followed, check_cancelled)
     while growth.split_level():
         pass
-    nodes = Nodes(*(np.concatenate(parts) for parts in zip(*growth.levels, strict=True)))
-    return GrownTrees(nodes, growth.first_seen, growth.reached)
-
-
-def thresholds(data: TrainingData, attribute: Ints, splits: Mapping[int, Split]) -> Floats:
-    """For each node, given the attribute that it asks about. NaN unless that is a number."""
-    below, above = np.full((2, len(attribute)), np.nan)
-    for place in np.unique(attribute[attribute != LEAF]).tolist():
-        split, numbers = splits[place], data.encoded.columns[place].numbers
-        if split.below is not None and split.above is not None:
-            at = np.flatnonzero(attribute == place)
-            below[at], above[at] = numbers[split.below[at]], numbers[split.above[at]]
-    return np.where(np.isnan(below), np.nan, midpoints(below, above))
+    *arrays, ways = (np.concatenate(parts) for parts in zip(*growth.levels, strict=True))
+    parent, branch, depth, attribute, threshold, counts = arrays
+    nodes = Nodes(parent, branch, depth, attribute, threshold, counts, Joins(*np.concatenate(growth.joins, axis=1)))
+    return GrownTrees(nodes, growth.first_seen, growth.reached, ways)
 
 
 class _Growth:
@@ -70,97 +75,100 @@ class _Growth:
     def __init__(
         self,
         data: TrainingData,
-        samples: Sequence[Ints],
-        limits: GrowthLimits,
+        samples: Sequence[Sample],
+        rules: GrowthRules,
         followed: Sequence[Ints],
         check_cancelled: Callable[[], None],
     ) -> None:
-        self.data, self.limits, self.check_cancelled = data, limits, check_cancelled
+        self.data, self.rules, self.check_cancelled = data, rules, check_cancelled
         self.classes = len(data.classes)
         self.f = x_log_x(data.cases)
-        self.levels: list[tuple[Ints, Ints, Ints, Ints, Floats, Ints]] = []
+        self.levels: list[tuple[Ints, Ints, Ints, Ints, Floats, Ints, Floats]] = []
+        self.joins = [NO_JOINS]
         self.start = 0
         self.parent = np.full(len(samples), -1, np.int32)
         self.branch = np.zeros(len(samples), np.int32)
-        self.rows, self.node = _stacked(samples)
+        self.rows, self.node = _stacked([sample.rows for sample in samples])
+        counts = [sample.counts for sample in samples if sample.counts is not None]
+        self.weights = np.concatenate(counts) if counts else None
         self.truth = data.truth[self.rows].astype(np.int64)
         self.first_seen = np.full((len(samples), self.classes), len(data.truth))
         np.minimum.at(self.first_seen.ravel(), self.node * self.classes + self.truth, self.rows)
         self.followed, self.reached = _stacked(followed)
         self.moving = np.arange(len(self.followed))
-        self.routes: dict[int, Route] = {0: ()} if limits.by_hand else {}
+        self.routes: dict[int, Route] = {0: ()} if rules.by_hand else {}
 
     def split_level(self) -> bool:
-        nodes = len(self.parent)
+        nodes, rules = len(self.parent), self.rules
         _refuse_too_many(self.start + nodes, self.classes)
-        counts = np.bincount(self.truth * nodes + self.node, minlength=self.classes * nodes)
-        counts = counts.reshape(self.classes, nodes)
-        attribute, threshold = np.full(nodes, LEAF, np.int32), np.full(nodes, np.nan)
-        depth = np.full(nodes, len(self.levels), np.int32)
-        self.levels.append((self.parent, self.branch, depth, attribute, threshold, counts.T.astype(np.int32)))
+        counts = tally(self.truth * nodes + self.node, self.weights, self.classes * nodes).reshape(self.classes, nodes)
         is_open = self._open(counts)
-        by_hand = {n: self.limits.by_hand[r] for n, r in self.routes.items() if r in self.limits.by_hand}
+        by_hand = {n: rules.by_hand[r] for n, r in self.routes.items() if r in rules.by_hand}
         is_open[list(by_hand)] = False
         if not by_hand:
             self._keep(is_open)
+        asked = Questions.none(nodes)
         if is_open.any():
-            attribute[is_open], threshold[is_open] = self._best(self._level(is_open, counts))
-        for node, wanted in by_hand.items():
+            asked = asked.with_those(np.flatnonzero(is_open), self._best(self._level(is_open, counts)))
+        for node, (wanted, threshold) in by_hand.items():
             if wanted != LEAF:
                 level = self._level(np.arange(nodes) == node, counts)
-                split = level.split(self.data.encoded.columns[wanted], 1)
-                if split.gain[0] > -np.inf:
-                    attribute[node] = wanted
-                    threshold[node] = thresholds(self.data, np.array([wanted]), {wanted: split})[0]
-        if (attribute == LEAF).all():
+                own = ask(self.data.encoded, level, wanted, rules.binary, threshold)
+                asked = asked.with_those(np.array([node]), own)
+        asked.ways[list(self.routes)] = -np.inf
+        depth = np.full(nodes, len(self.levels), np.int32)
+        by_node = counts.T.astype(np.int32 if self.weights is None else np.int64)
+        self.levels.append((self.parent, self.branch, depth, asked.attribute, asked.threshold, by_node, asked.ways))
+        self.joins.append(asked.joins._replace(node=asked.joins.node + self.start))
+        if (asked.attribute == LEAF).all():
             return False
-        self._descend(attribute, threshold)
+        self._descend(asked)
         return True
 
     def _open(self, counts: Ints) -> Flags:
         sizes = counts.sum(axis=0)
-        is_open: Flags = (counts.max(axis=0) < sizes) & (sizes >= 2 * self.limits.min_leaf)
-        if self.limits.max_depth is not None and len(self.levels) > self.limits.max_depth:
+        is_open: Flags = (counts.max(axis=0) < sizes) & (sizes >= 2 * self.rules.min_leaf)
+        if self.rules.max_depth is not None and len(self.levels) >= self.rules.max_depth:
             is_open[:] = False
-        if len(self.followed):
+        if len(self.followed) and not self.rules.binary:
             is_open &= np.bincount(self.reached[self.moving] - self.start, minlength=len(sizes)) > 0
         return is_open
 
     def _level(self, chosen: Flags, counts: Ints) -> OpenNodes:
         kept = self._rows_in(chosen)
         node = (np.cumsum(chosen) - 1).take(self.node[kept])
-        return OpenNodes(self.rows[kept], node, self.truth[kept], counts.compress(chosen, axis=1), self.f)
+        weights = None if self.weights is None else self.weights[kept]
+        return OpenNodes(self.rows[kept], node, self.truth[kept], weights, counts.compress(chosen, axis=1), self.f)
 
     def _keep(self, chosen: Flags) -> None:
         kept = self._rows_in(chosen)
         self.rows, self.truth, self.node = self.rows[kept], self.truth[kept], self.node[kept]
+        self.weights = None if self.weights is None else self.weights[kept]
 
     def _rows_in(self, chosen: Flags) -> Ints | slice:
         inside = chosen.take(self.node)
         return slice(None) if inside.all() else np.flatnonzero(inside)
 
-    def _best(self, level: OpenNodes) -> tuple[Ints, Floats]:
-        splits = []
+    def _best(self, level: OpenNodes) -> Questions:
+        splits, rules = [], self.rules
         each = in_parallel if len(level.rows) in _ROWS_FOR_THREADS else map
-        for split in each(partial(level.split, min_leaf=self.limits.min_leaf), self.data.encoded.columns):
+        for split in each(lambda c: split_of(level, c, rules.binary, rules.min_leaf), self.data.encoded.columns):
             self.check_cancelled()
             splits.append(split)
-        gains = np.array([split.gain for split in splits])
-        attribute = np.where(gains.max(axis=0) > -np.inf, first_best(gains), LEAF)
-        return attribute, thresholds(self.data, attribute, dict(enumerate(splits)))
+        return best_questions(self.data.encoded, level, splits, rules.binary)
 
-    def _descend(self, attribute: Ints, threshold: Floats) -> None:
-        encoded, next_start = self.data.encoded, self.start + len(attribute)
+    def _descend(self, asked: Questions) -> None:
+        def branches(rows: Ints, node: Ints) -> Ints:
+            values = self.data.encoded.branches(rows, attribute.take(node), asked.threshold.take(node))
+            return joined(asked.joins, node, values)
+
+        attribute, next_start = asked.attribute, self.start + len(asked.attribute)
         self._keep(attribute != LEAF)
-        node = self.node
-        parent, branch, self.node = _group(
-            node, encoded.branches(self.rows, attribute.take(node), threshold.take(node))
-        )
+        parent, branch, self.node = _group(self.node, branches(self.rows, self.node))
 
         moving = self.moving[attribute[self.reached[self.moving] - self.start] != LEAF]
         node = self.reached[moving] - self.start
-        taken = encoded.branches(self.followed[moving], attribute[node], threshold[node])
-        child, found = find_children((parent << BRANCH_BITS) + branch, node, taken)
+        child, found = find_children((parent << BRANCH_BITS) + branch, node, branches(self.followed[moving], node))
         self.moving = moving[found]
         self.reached[self.moving] = child[found] + next_start
 
@@ -172,7 +180,7 @@ class _Growth:
         self.routes = {
             child: route
             for child, route in routes.items()
-            if any(edited[: len(route)] == route for edited in self.limits.by_hand)
+            if any(edited[: len(route)] == route for edited in self.rules.by_hand)
         }
         self.parent, self.branch = (parent + self.start).astype(np.int32), branch.astype(np.int32)
         self.start = next_start

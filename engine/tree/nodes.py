@@ -1,15 +1,18 @@
 """Trees as flat arrays, level by level, so that neither size nor depth costs Python objects or recursion."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from engine.array_types import Flags, Floats, Ints
 from engine.tree.attributes import MISSING, EncodedTable
+from engine.tree.gains import Joins
 
 LEAF = -1
 BRANCH_BITS = 32
+NO_JOINS = Joins(*np.empty((3, 0), np.int64))
 _CELLS_AT_ONCE = 1 << 21
 
 
@@ -23,6 +26,8 @@ class Nodes:
     attribute: Ints  # the one asked about, or LEAF
     threshold: Floats  # NaN unless that attribute is a number
     counts: Ints  # node × class, of the training cases
+    joins: Joins = NO_JOINS
+    smoothing: float = 0  # how many cases' worth of its parent's probabilities a node adds to its own counts
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -36,6 +41,21 @@ class Nodes:
     def sizes(self) -> Ints:
         sizes: Ints = self.counts.sum(axis=1)
         return sizes
+
+    @cached_property
+    def levels(self) -> list[slice]:
+        ends = np.searchsorted(self.depth, np.arange(self.depth[-1] + 2)).tolist()
+        return [slice(start, end) for start, end in pairwise(ends)]
+
+    def probabilities(self, nodes: Ints | slice = slice(None)) -> Floats:
+        """Node × class."""
+        return self._smoothed[nodes] if self.smoothing else self.counts[nodes] / self.sizes[nodes, None]
+
+    def values(self, node: int) -> list[int]:
+        """Those of its parent's attribute that lead to a node."""
+        first, end = np.searchsorted(self.joins.node, self.parent[node] + np.arange(2))
+        others = self.joins.value[first:end][self.joins.branch[first:end] == self.branch[node]]
+        return [int(self.branch[node]), *others.tolist()]
 
     def children(self, node: int) -> list[int]:
         """In reading order: the branch of missing values is last."""
@@ -59,11 +79,14 @@ class Nodes:
         moving = np.arange(len(rows))
         while len(moving := moving[~self.is_leaf[reached[moving]]]):
             node = reached[moving]
-            branch = encoded.branches(rows[moving], self.attribute[node], self.threshold[node])
-            child, found = find_children(keys, node, branch)
+            child, found = find_children(keys, node, self.branches(encoded, rows[moving], node))
             moving = moving[found]
             reached[moving] = child[found]
         return reached
+
+    def branches(self, encoded: EncodedTable, rows: Ints, node: Ints) -> Ints:
+        """The one that each row takes at its node."""
+        return joined(self.joins, node, encoded.branches(rows, self.attribute[node], self.threshold[node]))
 
     def ancestors_at(self, nodes: Ints, depth: int) -> Ints:
         """Each node, or its ancestor at that depth."""
@@ -73,19 +96,26 @@ class Nodes:
             nodes[deeper] = self.parent[nodes[deeper]]
         return nodes
 
-    def cut(self, depth: int) -> "Nodes":
-        """The nodes down to a depth. They keep their numbers."""
-        end = int(np.searchsorted(self.depth, depth, "right"))
-        last = self.depth[:end] == depth
-        return replace(
-            self,
-            parent=self.parent[:end],
-            branch=self.branch[:end],
-            depth=self.depth[:end],
-            attribute=np.where(last, LEAF, self.attribute[:end]),
-            threshold=np.where(last, np.nan, self.threshold[:end]),
-            counts=self.counts[:end],
+    def collapsed(self, leaves: Flags) -> tuple["Nodes", Ints]:
+        """With some nodes made leaves; and for each old node, the new one in which its rows end."""
+        kept, stands_for = np.ones(len(self), np.bool_), np.arange(len(self))
+        for level in self.levels[1:]:
+            above = self.parent[level]
+            kept[level] = kept[above] & ~leaves[above]
+            stands_for[level] = np.where(kept[level], stands_for[level], stands_for[above])
+        number = np.cumsum(kept) - 1
+        asked = (kept & ~leaves)[self.joins.node]
+        nodes = Nodes(
+            np.where(self.parent < 0, -1, number[self.parent])[kept].astype(self.parent.dtype),
+            self.branch[kept],
+            self.depth[kept],
+            np.where(leaves, LEAF, self.attribute)[kept],
+            np.where(leaves, np.nan, self.threshold)[kept],
+            self.counts[kept],
+            Joins(number[self.joins.node[asked]], self.joins.value[asked], self.joins.branch[asked]),
+            self.smoothing,
         )
+        return nodes, number[stands_for]
 
     def answers(self, first_seen: Ints, costs: Floats | None) -> Ints:
         """Each node's commonest class, or its cheapest. `first_seen` ranks the classes for each root."""
@@ -99,7 +129,8 @@ class Nodes:
         undecided = np.arange(len(asked))
         tied = np.ones((len(asked), self.counts.shape[1]), np.bool_)
         while len(undecided):
-            loss = -self.counts[asked] if costs is None else self.counts[asked] @ costs
+            chances = self.probabilities(asked) if self.smoothing else self.counts[asked]
+            loss = -chances if costs is None else chances @ costs
             least = np.where(tied, loss, np.inf).min(axis=1, keepdims=True)
             tied &= loss <= least + 1e-12 * np.abs(least)
             answers[undecided] = tied.argmax(axis=1)
@@ -111,6 +142,15 @@ class Nodes:
         return answers
 
     @cached_property
+    def _smoothed(self) -> Floats:
+        """The m-estimate, with the parent's probabilities as the prior."""
+        chances = self.counts / self.sizes[:, None]
+        for level in self.levels[1:]:
+            chances[level] = self.counts[level] + self.smoothing * chances[self.parent[level]]
+            chances[level] /= self.sizes[level, None] + self.smoothing
+        return chances
+
+    @cached_property
     def _first_child(self) -> Ints:
         return np.searchsorted(self.parent, np.arange(len(self) + 1))
 
@@ -120,3 +160,11 @@ def find_children(keys: Ints, node: Ints, branch: Ints) -> tuple[Ints, Flags]:
     wanted = (node << BRANCH_BITS) + branch
     places = np.searchsorted(keys, wanted)
     return places, keys.take(places, mode="clip") == wanted
+
+
+def joined(joins: Joins, node: Ints, value: Ints) -> Ints:
+    """The branch that each value follows at its node."""
+    if not len(joins.node):
+        return value
+    places, found = find_children((joins.node << BRANCH_BITS) + joins.value, node, value)
+    return np.where(found, joins.branch.take(places, mode="clip"), value)

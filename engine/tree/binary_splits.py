@@ -1,0 +1,66 @@
+"""Two-way splits, as in CART: the values are put in an order, and parted at the place of greatest gain."""
+
+import numpy as np
+
+from engine.array_types import Floats, Ints
+from engine.tree.attributes import ABOVE, AT_MOST, MISSING, EncodedColumn
+from engine.tree.gains import EQUAL, Joins, OpenNodes, SortedCounts, Split
+
+_POWER_ITERATIONS = 8
+
+
+def binary_split(level: OpenNodes, column: EncodedColumn, min_leaf: int) -> Split:
+    split = _of_numbers if column.attribute.categories is None else _of_categories
+    return split(level, level.codes(column), column.width, min_leaf)
+
+
+def _of_numbers(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Split:
+    """Missing values go to the side where they gain more, or are parted from all the numbers."""
+    missing = codes == MISSING
+    if not missing.any():
+        return level.cut(codes, width, min_leaf)
+    high = level.cut(np.where(missing, width, codes), width + 1, min_leaf)
+    low = level.cut(codes + 1, width + 1, min_leaf)
+    assert high.below is not None and high.above is not None and high.ways is not None
+    assert low.below is not None and low.above is not None
+    is_low = low.gain > high.gain + EQUAL
+    below, above = np.where(is_low, low.below - 1, high.below % width), np.where(is_low, low.above - 1, high.above % width)
+    has_missing = np.bincount(level.node[missing], minlength=level.nodes) > 0
+    joined = np.flatnonzero(has_missing & (above != MISSING))
+    joins = Joins(joined, np.full(len(joined), MISSING), np.where(is_low[joined], AT_MOST, ABOVE))
+    return Split(np.where(is_low, low.gain, high.gain), below, above, high.ways + has_missing, np.where(is_low, low.left, high.left), joins)
+
+
+def _of_categories(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Split:
+    """A missing value is one more category. Each side is known by its first category, which the others join."""
+    cells = SortedCounts(level, codes, width)
+    node, value = cells.group_node, cells.group_code
+    group = np.repeat(np.arange(len(node)), np.diff(cells.groups, append=len(cells.count)))
+    rank = np.empty(len(node), np.int64)
+    rank[np.lexsort((_positions(cells, group), node))] = np.arange(len(node)) - cells.first_group[node] + 1
+    tallied = OpenNodes(group, cells.node, cells.truth, cells.count, level.counts, level.f)
+    cut = tallied.cut(rank[group], int(rank.max()) + 1, min_leaf)
+    assert cut.below is not None
+    side = 2 * node + (rank > cut.below[node])
+    first = np.full(2 * level.nodes, width)
+    np.minimum.at(first, side, np.where(value == MISSING, width, value))
+    branch = first[side] % width
+    joined = branch != value
+    others = np.diff(cells.first_group, append=len(node)) - 1.0
+    ways = others + np.log2(1 - 0.5 ** np.maximum(others, 1))  # k values part in 2^(k-1) - 1 ways
+    return Split(cut.gain, ways=np.maximum(ways, 0), left=cut.left, joins=Joins(node[joined], value[joined], branch[joined]))
+
+
+def _positions(cells: SortedCounts, group: Ints) -> Floats:
+    """Where each category lies along the first principal component of the class shares in its node.
+
+    With two classes that is the order of one class's share, which is sure to hold the best split.
+    """
+    level, shares = cells.level, cells.count / cells.group_size[group]
+    position: Floats = np.bincount(group, shares * np.sqrt(cells.truth))
+    cell = cells.node * level.classes + cells.truth
+    for _ in range(_POWER_ITERATIONS if level.classes > 2 else 0):
+        position -= (np.bincount(cells.group_node, position * cells.group_size) / level.sizes)[cells.group_node]
+        direction = np.bincount(cell, cells.count * position[group])[cell] / level.sizes[cells.node]
+        position = np.bincount(group, shares * direction)
+    return position

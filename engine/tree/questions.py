@@ -1,0 +1,84 @@
+"""What each node asks: the attribute that scores best, or the one that the user chose."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.array_types import Floats, Ints
+from engine.tree.attributes import AT_MOST, EncodedColumn, EncodedTable
+from engine.tree.binary_splits import binary_split
+from engine.tree.gains import Joins, OpenNodes, Split, first_best, midpoints
+from engine.tree.nodes import LEAF, NO_JOINS
+
+
+class Questions(NamedTuple):
+    """By node."""
+
+    attribute: Ints  # or LEAF
+    threshold: Floats  # NaN unless that is a number
+    ways: Floats  # log2 of how many questions it was chosen among
+    joins: Joins
+
+    @classmethod
+    def none(cls, nodes: int) -> "Questions":
+        return cls(np.full(nodes, LEAF, np.int32), np.full(nodes, np.nan), np.zeros(nodes), NO_JOINS)
+
+    def with_those(self, nodes: Ints, those: "Questions") -> "Questions":
+        self.attribute[nodes], self.threshold[nodes], self.ways[nodes] = those[:3]
+        return self._replace(joins=_merged([self.joins, those.joins._replace(node=nodes[those.joins.node])]))
+
+
+def split_of(level: OpenNodes, column: EncodedColumn, binary: bool, min_leaf: int) -> Split:
+    return binary_split(level, column, min_leaf) if binary else level.split(column, min_leaf)
+
+
+def split_at(level: OpenNodes, column: EncodedColumn, threshold: float) -> Split:
+    """A number parted where the user says. Missing values get a branch of their own."""
+    side = np.minimum(column.codes, AT_MOST) + (column.numbers[column.codes] > threshold)
+    return level.split(replace(column, attribute=replace(column.attribute, categories=("<=", ">")), codes=side), 1)
+
+
+def luck(split: Split, sizes: Ints) -> Floats:
+    """The gain that trying many splits would find by chance: Quinlan's correction, log2(splits tried) / cases."""
+    assert split.ways is not None
+    return split.ways / sizes
+
+
+def best_questions(encoded: EncodedTable, level: OpenNodes, splits: Sequence[Split], binary: bool) -> Questions:
+    merits = np.array([split.gain - luck(split, level.sizes) if binary else split.gain for split in splits])
+    usable = (merits > -np.inf).sum(axis=0)
+    asked = questions(encoded, np.where(usable, first_best(merits), LEAF), dict(enumerate(splits)))
+    return asked._replace(ways=asked.ways + np.log2(np.maximum(usable, 1)))
+
+
+def ask(encoded: EncodedTable, level: OpenNodes, place: int, binary: bool, threshold: float | None) -> Questions:
+    """At one node, about one attribute. It stays a leaf if that does not divide its rows."""
+    column = encoded.columns[place]
+    typed = threshold if column.attribute.categories is None else None
+    split = split_of(level, column, binary, 1) if typed is None else split_at(level, column, typed)
+    if split.gain[0] == -np.inf:
+        return Questions.none(1)
+    asked = questions(encoded, np.array([place]), {place: split})
+    return asked if typed is None else asked._replace(threshold=np.array([typed]))
+
+
+def questions(encoded: EncodedTable, attribute: Ints, splits: Mapping[int, Split]) -> Questions:
+    """Given the attribute that each node asks about."""
+    below, above = np.full((2, len(attribute)), np.nan)
+    ways, joins = np.zeros(len(attribute)), [NO_JOINS]
+    for place in np.unique(attribute[attribute != LEAF]).tolist():
+        split, numbers, at = splits[place], encoded.columns[place].numbers, np.flatnonzero(attribute == place)
+        if split.below is not None and split.above is not None:
+            below[at], above[at] = numbers[split.below[at]], numbers[split.above[at]]
+        if split.ways is not None:
+            ways[at] = split.ways[at]
+        if split.joins is not None:
+            joins.append(Joins(*np.array(split.joins)[:, attribute[split.joins.node] == place]))
+    return Questions(attribute, np.where(np.isnan(below), np.nan, midpoints(below, above)), ways, _merged(joins))
+
+
+def _merged(parts: Sequence[Joins]) -> Joins:
+    joins = np.concatenate(parts, axis=1)
+    return Joins(*joins[:, np.argsort(joins[0], kind="stable")])
