@@ -1,5 +1,6 @@
 """How a tree is grown and validated."""
 
+from itertools import count
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -8,6 +9,9 @@ from engine.settings.setup import LabelRules
 from engine.settings.value import Value
 
 ValidationMethod = Literal["training", "test", "holdout", "cv", "loo"]
+Learner = Literal["id3", "pruned"]
+DEALING = ("folds", "repeats", "seed", "holdout", "stratified")
+MOST_KEPT = 4
 MOST_REPEATS = 100
 LARGEST_SEED = 2**32 - 1
 Depth = Annotated[int, Meta(ge=0, le=10**9)]
@@ -21,6 +25,7 @@ class Edit(Value, frozen=True):
 
     path: tuple[Step, ...]
     attribute: str | None  # None makes the node a leaf
+    threshold: float | None = None  # for a number. None takes the best.
 
 
 class TreeSettings(Value, frozen=True):
@@ -40,6 +45,38 @@ class TreeSettings(Value, frozen=True):
     edits: tuple[Edit, ...] = ()
     attribute_rules: tuple[tuple[str, LabelRules], ...] = ()  # by column; the classes' rules never touch these
     inherited_rules: LabelRules = LabelRules()  # for every attribute: from format 1, whose label rules held for all
+    learner: Learner = "id3"
+    name: str = ""  # of its model. By default the learner's, in English.
+    id: str = ""  # what its cut-off is kept under; empty for the first tree
+    kept: Annotated[tuple["TreeSettings", ...], Meta(max_length=MOST_KEPT)] = ()  # earlier trees, to compare with
+
+    @property
+    def title(self) -> str:
+        return self.name or ("ID3" if self.learner == "id3" else "Pruned")
+
+    @property
+    def by_hand(self) -> bool:
+        return any(tree.edits for tree in (self, *self.kept))
+
+    @property
+    def validated_by(self) -> ValidationMethod:
+        """Whoever edits a tree has seen all its rows, so none of them can be held out."""
+        return "training" if self.by_hand and self.method != "test" else self.method
+
+    @property
+    def kept_trees(self) -> tuple["TreeSettings", ...]:
+        """With this tree's target and validation, so that all are tested on the same folds."""
+        shared = {name: getattr(self, name) for name in ("target", *DEALING)}
+        return tuple(tree.but(**shared, method=self.validated_by, kept=()) for tree in self.kept)
+
+    def keeping(self) -> "TreeSettings":
+        """Set this tree aside as it is, with its cut-off, and go on with a copy."""
+        taken = {tree.id for tree in (self, *self.kept)}
+        fresh = next(f"tree {number}" for number in count(2) if f"tree {number}" not in taken)
+        return self.but(kept=(*self.kept, self.but(kept=())), id=fresh)
+
+    def without_handwork(self) -> "TreeSettings":
+        return self.but(edits=(), kept=tuple(tree for tree in self.kept if not tree.edits))
 
     def editing(self, edit: Edit) -> "TreeSettings":
         return self.but(edits=(*self.unedited(edit.path).edits, edit))

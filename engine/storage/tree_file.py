@@ -9,18 +9,21 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
+from engine.data.case_columns import MOST_CASES
 from engine.files import write_bytes
 from engine.problems import Problem
 from engine.settings import LabelRules
 from engine.settings.value import Value
 from engine.text import Text
 from engine.tree.attributes import ABOVE, Attribute
+from engine.tree.gains import Joins
 from engine.tree.nodes import LEAF, Nodes
 from engine.tree.tree import Tree
 
 FORMAT = "gabarito-tree"
 VERSION = 2
 _Whole = Annotated[int, Meta(ge=0, lt=2**31)]
+_Count = Annotated[int, Meta(ge=0, le=MOST_CASES)]
 
 
 class _Heading(msgspec.Struct):
@@ -29,12 +32,13 @@ class _Heading(msgspec.Struct):
 
 
 class _Node(Value, frozen=True, omit_defaults=True):
-    counts: tuple[_Whole, ...]
+    counts: tuple[_Count, ...]
     answer: _Whole
     parent: _Whole | None = None
     branch: _Whole = 0
     attribute: _Whole | None = None
     threshold: float | Literal["inf", "-inf"] | None = None  # JSON has no infinity
+    also: tuple[_Whole, ...] = ()  # the other values that follow its branch
 
 
 class _Attribute(Value, frozen=True, omit_defaults=True):
@@ -43,7 +47,7 @@ class _Attribute(Value, frozen=True, omit_defaults=True):
     labels: LabelRules | None = None  # in place of the file's common ones
 
 
-class _Saved(Value, frozen=True):
+class _Saved(Value, frozen=True, omit_defaults=True):
     format: str
     version: int
     target: str
@@ -51,15 +55,20 @@ class _Saved(Value, frozen=True):
     attributes: tuple[_Attribute, ...]
     labels: LabelRules
     nodes: Annotated[list[_Node], Meta(min_length=1)]
+    smoothing: Annotated[float, Meta(ge=0, le=MOST_CASES)] = 0
+    positive: _Whole | None = None
+    cutoff: float | Literal["inf", "-inf"] | None = None
 
 
 def save_tree(tree: Tree, path: Path) -> None:
     nodes = tree.nodes
     columns = (nodes.counts, tree.answers, nodes.parent, nodes.branch, nodes.attribute, nodes.threshold)
     listed = [
-        _Node(counts, answer, _unless(parent, -1), branch, _unless(attribute, LEAF), _written(threshold))
-        for counts, answer, parent, branch, attribute, threshold in zip(
-            *(column.tolist() for column in columns), strict=True
+        _Node(counts, answer, _unless(parent, -1), branch, _unless(attribute, LEAF), _written(threshold), others)
+        for counts, answer, parent, branch, attribute, threshold, others in zip(
+            *(column.tolist() for column in columns),
+            (tuple(nodes.values(node)[1:]) for node in range(len(nodes))),
+            strict=True,
         )
     ]
     common = Counter(attribute.label_rules for attribute in tree.attributes).most_common(1)
@@ -67,9 +76,11 @@ def save_tree(tree: Tree, path: Path) -> None:
     attributes = tuple(
         _Attribute(a.name, a.categories, None if a.label_rules == labels else a.label_rules) for a in tree.attributes
     )
+    saved = _Saved(FORMAT, 1, tree.target, tree.classes, attributes, labels, listed)
     # The lowest version that can hold the tree, so that earlier releases open it too.
-    version = VERSION if any(attribute.labels for attribute in attributes) else 1
-    saved = _Saved(FORMAT, version, tree.target, tree.classes, attributes, labels, listed)
+    if any(a.labels for a in attributes) or nodes.smoothing or tree.cutoff is not None or nodes.sizes[0] >= 2**31:
+        cutoff = None if tree.cutoff is None else _written(tree.cutoff)
+        saved = saved.but(version=VERSION, smoothing=nodes.smoothing, positive=tree.positive, cutoff=cutoff)
     write_bytes(path, msgspec.json.format(msgspec.json.encode(saved), indent=1))
 
 
@@ -116,6 +127,12 @@ def _as_tree(saved: _Saved) -> Tree:
             raise _Damaged(Text("node {number:plain} does not fit the rest", number=number))
         if node.parent is not None:
             depths.append(depths[node.parent] + 1)
+    joins = sorted((node.parent or 0, value, node.branch) for node in saved.nodes for value in node.also)
+    values = [(node.parent, value) for node in saved.nodes for value in (node.branch, *node.also)]
+    if len(set(values)) < len(values):
+        raise _Damaged(Text("a value follows two branches"))
+    if (saved.positive or 0) >= len(saved.classes) or (saved.positive is None and saved.cutoff is not None):
+        raise _Damaged(Text("the class to look for is not among the classes"))
     nodes = Nodes(
         parent=np.array([-1 if node.parent is None else node.parent for node in saved.nodes]),
         branch=np.array([node.branch for node in saved.nodes]),
@@ -123,6 +140,8 @@ def _as_tree(saved: _Saved) -> Tree:
         attribute=np.array([LEAF if node.attribute is None else node.attribute for node in saved.nodes]),
         threshold=np.array([np.nan if n.threshold is None else float(n.threshold) for n in saved.nodes]),
         counts=np.array([node.counts for node in saved.nodes]),
+        joins=Joins(*np.array(joins, np.int64).reshape(-1, 3).T),
+        smoothing=saved.smoothing,
     )
     below = np.zeros_like(nodes.counts)
     np.add.at(below, nodes.parent[1:], nodes.counts[1:])
@@ -130,7 +149,8 @@ def _as_tree(saved: _Saved) -> Tree:
         raise _Damaged(Text("the branches' counts do not add up"))
     answers = np.array([node.answer for node in saved.nodes])
     attributes = tuple(Attribute(a.name, a.categories, a.labels or saved.labels) for a in saved.attributes)
-    return Tree(saved.target, saved.classes, attributes, nodes, answers)
+    cutoff = None if saved.cutoff is None else float(saved.cutoff)
+    return Tree(saved.target, saved.classes, attributes, nodes, answers, saved.positive, cutoff)
 
 
 def _is_whole(node: _Node, saved: _Saved) -> bool:
@@ -146,12 +166,12 @@ def _is_whole(node: _Node, saved: _Saved) -> bool:
 def _is_in_place(number: int, saved: _Saved) -> bool:
     node, before = saved.nodes[number], saved.nodes[number - 1]
     if number == 0 or node.parent is None:
-        return number == 0 and node.parent is None
+        return number == 0 and node.parent is None and not node.also
     if node.parent >= number or (asked := saved.nodes[node.parent].attribute) is None:
         return False
     categories = saved.attributes[asked].categories
     in_order = before.parent is None or (before.parent, before.branch) < (node.parent, node.branch)
-    return in_order and node.branch <= (ABOVE if categories is None else len(categories))
+    return in_order and max((node.branch, *node.also)) <= (ABOVE if categories is None else len(categories))
 
 
 def _unless(value: int, none: int) -> int | None:

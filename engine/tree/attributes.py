@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 
 from engine.array_types import Floats, Ints
 from engine.data.labels import Labels, code_labels
-from engine.data.numbers import read_numbers
+from engine.data.notation import matches
+from engine.data.numbers import Numbers, read_numbers
 from engine.data.table import Column, Table, code_type, name_key
 from engine.findings import Finding, Severity
 from engine.problems import Problem
@@ -21,6 +22,7 @@ from engine.text import Plural, Text
 MISSING = 0  # the code, and the branch, of a missing value
 AT_MOST, ABOVE = 1, 2  # a number's branches
 _FEW_VALUES = 12
+_GLANCE = 1000
 _STRAY_WORDS = 0.1  # a column of numbers may hold this share of words and still be one
 _NAMED_AS_IDENTIFIER = re.compile(r"(.*[\W_])?(id|key|matr[ií]cula|cpf|cnpj|ticket)|id[\W_].*")
 # These may also name a measurement, as "body mass index" does.
@@ -117,14 +119,14 @@ def encode_like(attribute: Attribute, table: Table) -> EncodedColumn:
     return EncodedColumn(attribute, known[labels.codes()], labels=labels)
 
 
-def is_identifier(coded: EncodedColumn, rows: Ints) -> bool:
+def is_identifier(coded: EncodedColumn, rows: Ints, counts: Ints | None) -> bool:
     """A row number, or codes that mostly differ: either fits these rows and no others."""
     codes = coded.codes[rows]
-    codes = codes[codes != MISSING]
-    distinct = np.count_nonzero(np.bincount(codes))
-    all_differ = distinct == len(codes) >= max(3, len(rows) / 2)
+    cases = np.bincount(codes, counts)
+    codes, filled, distinct = codes[codes != MISSING], cases[1:].sum(), np.count_nonzero(cases[1:])
+    all_differ = distinct == filled >= max(3, cases.sum() / 2)
     # Among a few rows a true category may well differ on half of them, so there it takes more.
-    mostly_differ = distinct > max(_FEW_VALUES, len(codes) / 2) or distinct >= max(7, 0.8 * len(codes))
+    mostly_differ = distinct > max(_FEW_VALUES, filled / 2) or distinct >= max(7, 0.8 * filled)
     if coded.attribute.categories is not None or not (all_differ or mostly_differ):
         return bool(all_differ or mostly_differ)
     values, name = coded.numbers[codes], name_key(coded.attribute.name)
@@ -141,6 +143,8 @@ def is_identifier(coded: EncodedColumn, rows: Ints) -> bool:
 
 def _read(table: Table, column: Column, rules: LabelRules) -> tuple[Floats, int, tuple[Finding, ...]]:
     numbers = read_numbers(table, column)
+    if numbers.words:
+        numbers = _in_thousands(table, column) or numbers
     values, words, findings = numbers.values, numbers.words, numbers.findings
     if rules.missing and not np.isnan(values).all():
         missing = code_labels([column], rules).codes() < 0
@@ -156,6 +160,17 @@ def _read(table: Table, column: Column, rules: LabelRules) -> tuple[Floats, int,
         )
         findings = (*findings, Finding("words_among_numbers", Severity.WARNING, text))
     return values, words, findings
+
+
+def _in_thousands(table: Table, column: Column) -> Numbers | None:
+    """A column such as 125K, 1.2M, 900, if every filled cell is written so."""
+    cells = column.cells.cast(pa.string())
+    if not pc.any(pc.match_substring_regex(cells.slice(0, _GLANCE), r"\d\s*[kK]\s*$")).as_py():
+        return None
+    bare = read_numbers(table, replace(column, cells=pc.replace_substring_regex(cells, r"(\d)\s*[kKM]\s*$", r"\1")))
+    thousands, millions = (matches(cells.combine_chunks(), rf"\d\s*{suffix}\s*$") for suffix in ("[kK]", "M"))
+    scaled = np.round(bare.values * np.where(millions, 1e6, 1e3), 6)
+    return None if bare.words else replace(bare, values=np.where(thousands | millions, scaled, bare.values))
 
 
 def _ranked(attribute: Attribute, values: Floats, findings: tuple[Finding, ...]) -> EncodedColumn:

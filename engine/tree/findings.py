@@ -6,23 +6,25 @@ import numpy as np
 
 from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings, TreeSettings
-from engine.settings.tree import ValidationMethod
 from engine.text import Plural, Text
+from engine.tree.nodes import LEAF
 from engine.tree.tree import Tree
 from engine.tree.validation import Validation
-from engine.tree.validation_result import MOST_SCORED_CLASSES
+from engine.tree.validated_table import MOST_SCORED_CLASSES
 
 _MANY_UNSEEN = 0.1
 
 
-def describe(settings: TreeSettings, method: ValidationMethod, tested_file: str) -> Text:
-    match method:
+def describe(settings: TreeSettings, validation: Validation) -> Text:
+    match settings.validated_by:
         case "training":
             return Text("the training rows")
         case "test":
-            return Text("the test file {file}", file=tested_file)
+            return Text("the test file {file}", file=validation.table.name)
         case "holdout":
             return Text("a holdout of {share:percent} of the rows", share=settings.holdout)
+        case "loo" if validation.setup.subject:
+            return Text("leave-one-subject-out")
         case "loo":
             return Text("leave-one-out")
         case "cv" if settings.repeats > 1:
@@ -35,8 +37,9 @@ def describe(settings: TreeSettings, method: ValidationMethod, tested_file: str)
             return Text("{folds}-fold cross-validation", folds=settings.folds)
 
 
-def caveat(settings: TreeSettings, method: ValidationMethod) -> Text | None:
+def caveat(settings: TreeSettings) -> Text | None:
     """Short enough for the one line beside the metrics. The findings say more."""
+    method = settings.validated_by
     tuned, pooled = settings.chosen_depth is not None, method in ("cv", "loo")
     if method == "training":
         return Text("Optimistic: tested on training rows.")
@@ -47,8 +50,9 @@ def caveat(settings: TreeSettings, method: ValidationMethod) -> Text | None:
     return Text("Intervals approximate: folds pooled.") if pooled else None
 
 
-def method_findings(settings: TreeSettings, method: ValidationMethod, validation: Validation) -> Iterator[Finding]:
-    if method == "training" and settings.edits:
+def method_findings(settings: TreeSettings, validation: Validation) -> Iterator[Finding]:
+    method = settings.validated_by
+    if method == "training" and settings.by_hand:
         text = Text(
             "A tree edited by hand has no cross-validation: you chose its splits with all the rows in view, "
             "so none is left to test it fairly. It is scored on the training rows, which is optimistic. "
@@ -93,13 +97,15 @@ def stale_edits(settings: TreeSettings, tree: Tree) -> Iterator[Finding]:
         yield Finding("edits_do_not_fit", Severity.WARNING, text, Remedy(Text("Undo my edits"), _unedited))
 
 
-def unseen_values(validation: Validation, depth: int | None, from_file: bool) -> Iterator[Finding]:
-    batches = [batch for batch in validation.batches if batch.repeat == 0]
-    asked = np.concatenate([t.grown.nodes.attribute[t.grown.reached[t.unseen(depth)]] for t in batches])
-    if len(asked):
-        names = [validation.encoded.attributes[place].name for place in np.unique(asked)]
-        many = from_file and len(asked) > _MANY_UNSEEN * len(batches[0].rows)
-        yield unseen_finding(len(asked), names, Severity.WARNING if many else Severity.NOTE)
+def unseen_values(validation: Validation, from_file: bool) -> Iterator[Finding]:
+    """The rows that stopped at a node that never saw their value."""
+    batches = validation.first_repeat
+    asked = np.concatenate([batch.grown.nodes.attribute[batch.grown.reached] for batch in batches])
+    cases = np.concatenate([batch.cases for batch in batches])
+    if unseen := int(cases[asked != LEAF].sum()):
+        names = [validation.encoded.attributes[place].name for place in np.unique(asked[asked != LEAF])]
+        many = from_file and unseen > _MANY_UNSEEN * cases.sum()
+        yield unseen_finding(unseen, names, Severity.WARNING if many else Severity.NOTE)
 
 
 def unseen_finding(rows: int, names: list[str], severity: Severity) -> Finding:
@@ -113,7 +119,8 @@ def unseen_finding(rows: int, names: list[str], severity: Severity) -> Finding:
 
 
 def _rare_classes(validation: Validation, folds: int) -> Iterator[Finding]:
-    counts = np.bincount(validation.truth[validation.truth >= 0]).tolist()
+    used = validation.truth >= 0
+    counts = np.bincount(validation.truth[used], validation.cases.among(used).counts).tolist()
     rare = [name for name, count in zip(validation.classes, counts, strict=True) if count < folds]
     if rare:
         text = Plural(
@@ -129,7 +136,7 @@ def _rare_classes(validation: Validation, folds: int) -> Iterator[Finding]:
 
 
 def _unedited(settings: Settings) -> Settings:
-    return settings.but(tree=settings.tree and settings.tree.unedited())
+    return settings.but(tree=settings.tree and settings.tree.without_handwork())
 
 
 def _cross_validated(settings: Settings) -> Settings:

@@ -41,7 +41,7 @@ class GrownTrees:
     nodes: Nodes
     first_seen: Ints  # sample × class: where the class first appears among the sample's rows
     reached: Ints  # the node at which each followed row ends
-    ways: Floats  # by node, log2 of how many questions it chose among; -inf where the user chose
+    ways: Floats  # by node, log2 of how many questions it chose among; NaN on the way to an edit
 
     def collapsed(self, leaves: Flags) -> "GrownTrees":
         nodes, ends = self.nodes.collapsed(leaves)
@@ -65,7 +65,8 @@ def grow(
         pass
     *arrays, ways = (np.concatenate(parts) for parts in zip(*growth.levels, strict=True))
     parent, branch, depth, attribute, threshold, counts = arrays
-    nodes = Nodes(parent, branch, depth, attribute, threshold, counts, Joins(*np.concatenate(growth.joins, axis=1)))
+    joins, amounts = Joins(*np.concatenate(growth.joins, axis=1)), growth.amounts
+    nodes = Nodes(parent, branch, depth, attribute, threshold, counts, joins, 0, np.vstack(amounts) if amounts else None)
     return GrownTrees(nodes, growth.first_seen, growth.reached, ways)
 
 
@@ -85,6 +86,7 @@ class _Growth:
         self.f = x_log_x(data.cases)
         self.levels: list[tuple[Ints, Ints, Ints, Ints, Floats, Ints, Floats]] = []
         self.joins = [NO_JOINS]
+        self.amounts: list[Floats] = []
         self.start = 0
         self.parent = np.full(len(samples), -1, np.int32)
         self.branch = np.zeros(len(samples), np.int32)
@@ -101,7 +103,11 @@ class _Growth:
     def split_level(self) -> bool:
         nodes, rules = len(self.parent), self.rules
         _refuse_too_many(self.start + nodes, self.classes)
-        counts = tally(self.truth * nodes + self.node, self.weights, self.classes * nodes).reshape(self.classes, nodes)
+        cells = self.truth * nodes + self.node
+        counts = tally(cells, self.weights, self.classes * nodes).reshape(self.classes, nodes)
+        if (amounts := self.data.columns.amounts) is not None:
+            at_stake = amounts[self.rows] * (1 if self.weights is None else self.weights)
+            self.amounts.append(np.bincount(cells, at_stake, counts.size).reshape(counts.shape).T)
         is_open = self._open(counts)
         by_hand = {n: rules.by_hand[r] for n, r in self.routes.items() if r in rules.by_hand}
         is_open[list(by_hand)] = False
@@ -115,7 +121,7 @@ class _Growth:
                 level = self._level(np.arange(nodes) == node, counts)
                 own = ask(self.data.encoded, level, wanted, rules.binary, threshold)
                 asked = asked.with_those(np.array([node]), own)
-        asked.ways[list(self.routes)] = -np.inf
+        asked.ways[list(self.routes)] = np.nan
         depth = np.full(nodes, len(self.levels), np.int32)
         by_node = counts.T.astype(np.int32 if self.weights is None else np.int64)
         self.levels.append((self.parent, self.branch, depth, asked.attribute, asked.threshold, by_node, asked.ways))

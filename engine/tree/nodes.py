@@ -3,17 +3,24 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.array_types import Flags, Floats, Ints
 from engine.tree.attributes import MISSING, EncodedTable
+from engine.tree.costs import TreeCosts
 from engine.tree.gains import Joins
 
 LEAF = -1
 BRANCH_BITS = 32
 NO_JOINS = Joins(*np.empty((3, 0), np.int64))
 _CELLS_AT_ONCE = 1 << 21
+
+
+class Cutoff(NamedTuple):
+    positive: int
+    least: float  # the probability from which a node answers that class
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +35,7 @@ class Nodes:
     counts: Ints  # node × class, of the training cases
     joins: Joins = NO_JOINS
     smoothing: float = 0  # how many cases' worth of its parent's probabilities a node adds to its own counts
+    amounts: Floats | None = None  # node × class, the total at stake
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -43,6 +51,11 @@ class Nodes:
         return sizes
 
     @cached_property
+    def bits(self) -> Floats:
+        """Each node's cases × their entropy: what it takes to state their classes."""
+        return np.asarray((self.counts * np.log2(self.sizes[:, None] / np.maximum(self.counts, 1))).sum(axis=1))
+
+    @cached_property
     def levels(self) -> list[slice]:
         ends = np.searchsorted(self.depth, np.arange(self.depth[-1] + 2)).tolist()
         return [slice(start, end) for start, end in pairwise(ends)]
@@ -53,6 +66,8 @@ class Nodes:
 
     def values(self, node: int) -> list[int]:
         """Those of its parent's attribute that lead to a node."""
+        if not len(self.joins.node):
+            return [int(self.branch[node])]
         first, end = np.searchsorted(self.joins.node, self.parent[node] + np.arange(2))
         others = self.joins.value[first:end][self.joins.branch[first:end] == self.branch[node]]
         return [int(self.branch[node]), *others.tolist()]
@@ -98,6 +113,7 @@ class Nodes:
 
     def collapsed(self, leaves: Flags) -> tuple["Nodes", Ints]:
         """With some nodes made leaves; and for each old node, the new one in which its rows end."""
+        leaves = leaves | self.is_leaf
         kept, stands_for = np.ones(len(self), np.bool_), np.arange(len(self))
         for level in self.levels[1:]:
             above = self.parent[level]
@@ -114,23 +130,48 @@ class Nodes:
             self.counts[kept],
             Joins(number[self.joins.node[asked]], self.joins.value[asked], self.joins.branch[asked]),
             self.smoothing,
+            None if self.amounts is None else self.amounts[kept],
         )
         return nodes, number[stands_for]
 
-    def answers(self, first_seen: Ints, costs: Floats | None) -> Ints:
-        """Each node's commonest class, or its cheapest. `first_seen` ranks the classes for each root."""
+    def expected_costs(self, nodes: Ints, costs: TreeCosts | None) -> Floats:
+        """Node × answer, for all of a node's cases together. Without costs, less the cases that it gets right."""
+        counts, sizes, known = self.counts[nodes], self.sizes[nodes, None], slice(self.counts.shape[1])
+        cases = self.probabilities(nodes) * sizes if self.smoothing else counts.astype(float)
+        if costs is None:
+            return -cases
+        expected = cases @ costs.fixed[known, known]
+        if costs.shares is not None and self.amounts is not None:
+            amounts = self.amounts[nodes]
+            means = np.where(counts, amounts / np.maximum(counts, 1), amounts.sum(axis=1, keepdims=True) / sizes)
+            expected += (cases * means) @ costs.shares[known, known]
+        return expected
+
+    def losses(self, answers: Ints, costs: TreeCosts) -> Floats:
+        """What each node's answer costs on its training cases."""
+        losses = np.zeros(len(self))
+        for truth in range(self.counts.shape[1]):
+            losses += self.counts[:, truth] * costs.fixed[truth, answers]
+            if costs.shares is not None and self.amounts is not None:
+                losses += self.amounts[:, truth] * costs.shares[truth, answers]
+        return losses
+
+    def answers(self, first_seen: Ints, costs: TreeCosts | None, cutoff: Cutoff | None = None) -> Ints:
+        """Each node's likeliest class, or its cheapest. `first_seen` ranks the classes for each root."""
         step = max(1, _CELLS_AT_ONCE // self.counts.shape[1])
         parts = (np.arange(start, min(start + step, len(self))) for start in range(0, len(self), step))
-        return np.concatenate([self._answers(nodes, first_seen, costs) for nodes in parts])
+        return np.concatenate([self._answers(nodes, first_seen, costs, cutoff) for nodes in parts])
 
-    def _answers(self, asked: Ints, first_seen: Ints, costs: Floats | None) -> Ints:
+    def _answers(self, asked: Ints, first_seen: Ints, costs: TreeCosts | None, cutoff: Cutoff | None) -> Ints:
         """A tie goes up the ancestors, each of which may narrow it, and at last to the class seen first."""
         answers = np.empty(len(asked), np.int16)
         undecided = np.arange(len(asked))
         tied = np.ones((len(asked), self.counts.shape[1]), np.bool_)
+        if cutoff is not None:
+            flagged = self.probabilities(asked)[:, cutoff.positive] >= cutoff.least
+            tied &= flagged[:, None] == (np.arange(tied.shape[1]) == cutoff.positive)
         while len(undecided):
-            chances = self.probabilities(asked) if self.smoothing else self.counts[asked]
-            loss = -chances if costs is None else chances @ costs
+            loss = self.expected_costs(asked, costs)
             least = np.where(tied, loss, np.inf).min(axis=1, keepdims=True)
             tied &= loss <= least + 1e-12 * np.abs(least)
             answers[undecided] = tied.argmax(axis=1)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
-from engine.tree.attributes import AT_MOST, EncodedColumn, EncodedTable
+from engine.array_types import Flags, Floats, Ints
+from engine.tree.attributes import ABOVE, AT_MOST, EncodedColumn, EncodedTable
 from engine.tree.binary_splits import binary_split
-from engine.tree.gains import Joins, OpenNodes, Split, first_best, midpoints
+from engine.tree.gains import EQUAL, Joins, OpenNodes, Split, first_best, midpoints, tally
 from engine.tree.nodes import LEAF, NO_JOINS
 
 
@@ -37,20 +37,35 @@ def split_of(level: OpenNodes, column: EncodedColumn, binary: bool, min_leaf: in
 def split_at(level: OpenNodes, column: EncodedColumn, threshold: float) -> Split:
     """A number parted where the user says. Missing values get a branch of their own."""
     side = np.minimum(column.codes, AT_MOST) + (column.numbers[column.codes] > threshold)
-    return level.split(replace(column, attribute=replace(column.attribute, categories=("<=", ">")), codes=side), 1)
+    split = level.split(replace(column, attribute=replace(column.attribute, categories=("<=", ">")), codes=side), 1)
+    return split._replace(ways=np.zeros(1), left=tally(side[level.rows], level.weights, ABOVE)[[AT_MOST]])
 
 
-def luck(split: Split, sizes: Ints) -> Floats:
-    """The gain that trying many splits would find by chance: Quinlan's correction, log2(splits tried) / cases."""
-    assert split.ways is not None
-    return split.ways / sizes
+class GainRatios(NamedTuple):
+    """Attribute × node, for two-way splits, as C4.5 scores them since its release 8."""
+
+    chance: Floats  # the gain that trying many splits finds by luck: log2(splits tried) / cases
+    split_entropy: Floats  # of the two branches' sizes
+    ratio: Floats  # (gain - chance) / split entropy
+    eligible: Flags  # gain - chance is at least the mean of those above 0, so a tiny branch cannot win by its size
+
+    @classmethod
+    def of(cls, splits: Sequence[Split], sizes: Ints) -> "GainRatios":
+        chance = np.array([split.ways for split in splits]) / sizes
+        net = np.array([split.gain for split in splits]) - chance
+        left = np.clip(np.array([split.left for split in splits]), 0.5, sizes - 0.5) / sizes
+        split_entropy = -left * np.log2(left) - (1 - left) * np.log2(1 - left)
+        mean = np.maximum(net, 0).sum(axis=0) / np.maximum((net > EQUAL).sum(axis=0), 1)
+        return cls(chance, split_entropy, net / split_entropy, net >= mean - EQUAL)
 
 
 def best_questions(encoded: EncodedTable, level: OpenNodes, splits: Sequence[Split], binary: bool) -> Questions:
-    merits = np.array([split.gain - luck(split, level.sizes) if binary else split.gain for split in splits])
-    usable = (merits > -np.inf).sum(axis=0)
-    asked = questions(encoded, np.where(usable, first_best(merits), LEAF), dict(enumerate(splits)))
-    return asked._replace(ways=asked.ways + np.log2(np.maximum(usable, 1)))
+    merits = gains = np.array([split.gain for split in splits])
+    if binary:
+        ratios = GainRatios.of(splits, level.sizes)
+        merits = np.where(ratios.eligible, ratios.ratio, -np.inf)
+    asked = questions(encoded, np.where(merits.max(axis=0) > -np.inf, first_best(merits), LEAF), dict(enumerate(splits)))
+    return asked._replace(ways=asked.ways + np.log2(np.maximum((gains > -np.inf).sum(axis=0), 1)))
 
 
 def ask(encoded: EncodedTable, level: OpenNodes, place: int, binary: bool, threshold: float | None) -> Questions:

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.array_types import Floats, Ints
-from engine.tree.learning import FittedTree
+from engine.evaluation.costs.cost_matrix import default_costs
+from engine.tree.costs import TreeCosts
+from engine.tree.fitted import FittedTree
+from engine.tree.pruning import prune_for_cost
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +48,9 @@ def error_by_size(fitted: FittedTree) -> ErrorBySize | None:
     """None for a tree that was edited by hand, or tested only on its training rows."""
     if fitted.method == "training" or fitted.settings.edits:
         return None
-    nodes, classes = fitted.grown.nodes, len(fitted.validation.classes)
-    costs = 1 - np.eye(classes) if fitted.costs is None else fitted.costs
-    answers = nodes.answers(fitted.grown.first_seen, fitted.leaf_costs)
-    loss = np.zeros(len(nodes))
-    for truth, counts in enumerate(nodes.counts.T):
-        loss += counts * costs[truth, answers]
+    nodes = prune_for_cost(fitted.grown, fitted.costs).nodes
+    costs = fitted.costs or TreeCosts(default_costs(len(fitted.validation.classes)))
+    loss = nodes.losses(nodes.answers(fitted.grown.first_seen, fitted.costs), costs)
 
     def over_leaves(values: Floats) -> Floats:
         """Cut at a depth, the leaves are all the nodes there and the true leaves above."""
@@ -64,14 +64,13 @@ def error_by_size(fitted: FittedTree) -> ErrorBySize | None:
     return ErrorBySize(leaves, over_leaves(loss) / fitted.data.cases, mean, error, fitted.costs is not None)
 
 
-def _validated(fitted: FittedTree, costs: Floats, depths: int) -> Floats:
+def _validated(fitted: FittedTree, costs: TreeCosts, depths: int) -> Floats:
     """By depth, the mean loss of a tested case and the mean of its square. The last depth is uncut."""
     sums = np.zeros((2, depths))
-    for batch in fitted.validation.batches:
-        answers, truth = batch.answers(fitted.leaf_costs), fitted.validation.truth[batch.rows]
-        ends = batch.grown.reached
+    for batch in fitted.validation.trimmed(lambda grown: prune_for_cost(grown, fitted.costs)).batches:
+        answers, ends, cases = batch.answers(fitted.costs), batch.grown.reached, batch.cases
         for depth in reversed(range(depths)):
-            loss = costs[truth, answers[ends]]
-            sums[:, depth] += loss.sum(), (loss * loss).sum()
+            loss = fitted.validation.losses(batch, answers[ends], costs)
+            sums[:, depth] += (cases * loss).sum(), (cases * loss * loss).sum()
             ends = batch.grown.nodes.ancestors_at(ends, max(depth - 1, 0))
     return sums / int(fitted.validated.tested.sum())

@@ -6,9 +6,13 @@ import numpy as np
 
 from engine.array_types import Ints
 from engine.tree.attributes import MISSING, Attribute
-from engine.tree.gains import EQUAL, OpenNodes, x_log_x
-from engine.tree.growing import thresholds
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
+from engine.tree.gains import EQUAL, Joins, OpenNodes, tally, x_log_x
+from engine.tree.learning import growth_rules
+from engine.tree.nodes import joined
+from engine.tree.pruning import price
+from engine.tree.questions import GainRatios, questions, split_at, split_of
+from engine.tree.rules import Condition, condition
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,17 @@ class ClassCounts:
 
 
 @dataclass(frozen=True)
+class GainRatio:
+    """How a pruned tree weighs a split. See `GainRatios`."""
+
+    chance: float
+    split_entropy: float
+    ratio: float
+    eligible: bool
+    price: float  # in bits
+
+
+@dataclass(frozen=True, eq=False)
 class CandidateSplit:
     place: int
     attribute: Attribute
@@ -35,6 +50,16 @@ class CandidateSplit:
     threshold: float  # NaN for categories
     divides: bool
     allowed: bool  # it divides the rows, into branches no smaller than the user's limit
+    joins: Joins
+    weighed: GainRatio | None  # None for ID3
+
+    @property
+    def merit(self) -> float:
+        return self.weighed.ratio if self.weighed else self.gain
+
+    @property
+    def may_win(self) -> bool:
+        return self.allowed and (self.weighed is None or self.weighed.eligible)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,57 +73,68 @@ class SplitExplanation:
 
     @property
     def ranked(self) -> list[CandidateSplit]:
-        return sorted(self.candidates, key=lambda c: (not c.allowed, not c.divides, -round(c.gain, 11)))
+        return sorted(self.candidates, key=lambda c: (not c.may_win, not c.allowed, not c.divides, -round(c.merit, 11)))
 
     @property
     def best(self) -> list[CandidateSplit]:
-        """Those that tie for the greatest gain. ID3 takes the first."""
-        allowed = [candidate for candidate in self.candidates if candidate.allowed]
-        greatest = max((candidate.gain for candidate in allowed), default=0)
-        return [candidate for candidate in allowed if candidate.gain >= greatest - EQUAL]
+        """Those that tie for the greatest gain, or gain ratio. The first is taken."""
+        allowed = [candidate for candidate in self.candidates if candidate.may_win]
+        greatest = max((candidate.merit for candidate in allowed), default=0)
+        return [candidate for candidate in allowed if candidate.merit >= greatest - EQUAL]
 
-    def branches(self, candidate: CandidateSplit, most: int) -> tuple[dict[int, ClassCounts], int]:
+    def branches(self, candidate: CandidateSplit, most: int) -> tuple[dict[Condition, ClassCounts], int]:
         """The first branches that a candidate would make, and how many it would make in all."""
-        data, size = self.fitted.data, len(self.rows)
+        data, size, joins = self.fitted.data, len(self.rows), candidate.joins
         asked, threshold = np.full(size, candidate.place), np.full(size, candidate.threshold)
-        taken, truth = data.encoded.branches(self.rows, asked, threshold), data.truth[self.rows]
+        taken = joined(joins, np.zeros(size, np.int64), data.encoded.branches(self.rows, asked, threshold))
         present = np.flatnonzero(np.bincount(taken))
         shown = (np.roll(present, -1) if present[0] == MISSING else present)[:most]
         places = np.full(present[-1] + 1, len(shown))
         places[shown] = np.arange(len(shown))
-        classes = len(data.classes)
-        counts = np.bincount(places[taken] * classes + truth, minlength=(len(shown) + 1) * classes)
-        groups = [ClassCounts(tuple(row)) for row in counts.reshape(-1, classes)[:-1].tolist()]
-        return dict(zip(shown.tolist(), groups, strict=True)), len(present)
+        classes, weights = len(data.classes), data.columns.among(self.rows).counts
+        counts = tally(places[taken] * classes + data.truth[self.rows], weights, (len(shown) + 1) * classes)
+        groups = {
+            condition(candidate.attribute, [branch, *joins.value[joins.branch == branch]], candidate.threshold): (
+                ClassCounts(tuple(row))
+            )
+            for branch, row in zip(shown.tolist(), counts.reshape(-1, classes)[:-1].tolist(), strict=True)
+        }
+        return groups, len(present)
 
 
 def rows_at(fitted: FittedTree, node: int) -> Ints:
     nodes, rows = fitted.tree.nodes, fitted.data.rows
     for step in nodes.path(node):
-        above = np.full(len(rows), nodes.parent[step])
-        taken = fitted.data.encoded.branches(rows, nodes.attribute[above], nodes.threshold[above])
-        rows = rows[taken == nodes.branch[step]]
+        rows = rows[nodes.branches(fitted.data.encoded, rows, np.full(len(rows), nodes.parent[step])) == nodes.branch[step]]
     return rows
 
 
 def explain_split(fitted: FittedTree, node: int) -> SplitExplanation:
-    data, rows = fitted.data, rows_at(fitted, node)
-    counts = fitted.tree.nodes.counts[node].astype(np.int64)
-    truth = data.truth[rows].astype(np.int64)
-    level = OpenNodes(rows, np.zeros(len(rows), np.int64), truth, counts[:, None], x_log_x(int(counts.sum())))
-    steps = fitted.tree.steps(node)
-    by_hand = any(edit.path == steps and fitted.tree.holds(edit) for edit in fitted.settings.edits)
-    min_leaf = 1 if by_hand else fitted.settings.min_leaf
+    data, rows, tree = fitted.data, rows_at(fitted, node), fitted.tree
+    counts, truth = tree.nodes.counts[node].astype(np.int64), data.truth[rows].astype(np.int64)
+    weights, f = data.columns.among(rows).counts, x_log_x(int(counts.sum()))
+    level = OpenNodes(rows, np.zeros(len(rows), np.int64), truth, weights, counts[:, None], f)
+    edit = next((edit for edit in fitted.settings.edits if edit.path == tree.steps(node) and tree.holds(edit)), None)
+    rules, columns = growth_rules(fitted.settings, data), data.encoded.columns
+    min_leaf = 1 if edit else rules.min_leaf
+    splits = [split_of(level, column, rules.binary, min_leaf) for column in columns]
+    typed = {}
+    if edit and edit.threshold is not None and not np.isnan(tree.nodes.threshold[node]):
+        typed[place := int(tree.nodes.attribute[node])] = edit.threshold
+        splits[place] = split_at(level, columns[place], edit.threshold)
+    ratios = GainRatios.of(splits, level.sizes) if rules.binary else None
+    attributes_tried = max(sum(split.gain[0] > -np.inf for split in splits), 1)
     candidates = []
-    for place, column in enumerate(data.encoded.columns):
-        split = level.split(column, min_leaf)
-        allowed = bool(split.gain[0] > -np.inf)
+    for place, split in enumerate(splits):
+        allowed, weighed = bool(split.gain[0] > -np.inf), None
         if not allowed and min_leaf > 1:
-            split = level.split(column, 1)
-        gain = float(split.gain[0])
-        threshold = float(thresholds(data, np.array([place]), {place: split})[0])
-        divides = gain > -np.inf
-        candidates.append(
-            CandidateSplit(place, column.attribute, gain if gain > EQUAL else 0.0, threshold, divides, allowed)
-        )
-    return SplitExplanation(fitted, node, rows, ClassCounts(tuple(counts.tolist())), tuple(candidates), by_hand)
+            split = split_of(level, columns[place], rules.binary, 1)
+        gain, asked = float(split.gain[0]), questions(data.encoded, np.array([place]), {place: split})
+        if ratios and allowed:
+            chance, split_entropy, ratio, eligible = (part[place, 0].item() for part in ratios)
+            bits = float(price(asked.ways[0] + np.log2(attributes_tried), counts))
+            weighed = GainRatio(chance, split_entropy, ratio, eligible, bits)
+        threshold, divides = typed.get(place, float(asked.threshold[0])), gain > -np.inf
+        gain, attribute = gain if gain > EQUAL else 0.0, columns[place].attribute
+        candidates.append(CandidateSplit(place, attribute, gain, threshold, divides, allowed, asked.joins, weighed))
+    return SplitExplanation(fitted, node, rows, ClassCounts(tuple(counts.tolist())), tuple(candidates), bool(edit))

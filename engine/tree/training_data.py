@@ -2,26 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
 
 from engine.array_types import Ints
+from engine.data.case_columns import CaseColumns
 from engine.data.labels import Labels
 from engine.data.left_out import LeftOut
-from engine.data.table import Column, Table
+from engine.data.table import Column, Table, name_key
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem
 from engine.progress import Checkpoint
-from engine.settings import LabelRules, Settings, TreeSettings
+from engine.settings import Settings, Setup, TreeSettings
 from engine.text import Plural, Text
 from engine.tree.attribute_rules import rule_findings, rules_for, spelling_findings
 from engine.tree.attributes import EncodedColumn, EncodedTable, as_categories, as_numbers, is_identifier
 from engine.tree.target import number_classes, read_labels, read_target
 
-Unfit = Literal["identifier", "meta"]
-"""Why a column is no attribute unless the user asks for it."""
+Unfit = Literal["identifier", "meta", "role"]
+"""Why a column is no attribute unless the user asks for it. A count or a subject's id (`role`) never is."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class AttributeKind:
 @dataclass(frozen=True, eq=False)
 class TrainingData:
     table: Table
+    setup: Setup  # see `tree_setup`
+    columns: CaseColumns  # by row of the table
     target: Labels
     classes: tuple[str, ...]  # in the order first seen
     spellings: tuple[str, ...]  # each class as the file has it, before any renaming
@@ -43,33 +46,44 @@ class TrainingData:
     encoded: EncodedTable
     unfit: dict[str, Unfit]  # the columns left out without being asked
 
-    @property
+    @cached_property
+    def counts(self) -> Ints | None:
+        """Of the rows used."""
+        return None if self.columns.counts is None else self.columns.counts[self.rows]
+
+    @cached_property
     def cases(self) -> int:
         """How many there are in the rows used. Rows are places in the table; cases are what is counted."""
-        return len(self.rows)
+        return len(self.rows) if self.counts is None else int(self.counts.sum())
 
     @property
     def target_name(self) -> str:
         return self.target.columns[0].name
 
 
-def read_training_data(table: Table, settings: TreeSettings, rules: LabelRules, checkpoint: Checkpoint) -> TrainingData:
+def tree_setup(setup: Setup) -> Setup:
+    """All that a tree reads of a set-up."""
+    return Setup(labels=setup.labels, count=setup.count, subject=setup.subject, amount=setup.amount)
+
+
+def read_training_data(table: Table, settings: TreeSettings, setup: Setup, checkpoint: Checkpoint) -> TrainingData:
     ignored, included, categorical = (
         {table.column(name).name for name in names}
         for names in (settings.ignored, settings.included, settings.as_categories)
     )
     column = table.column(settings.target)
-    target, left_out = read_target(table, column, rules, column.name in categorical)
+    target, cases, left_out = read_target(table, column, setup, column.name in categorical)
     rows = left_out.used_rows()
-    used, truth = number_classes(target, rows)
+    counts = cases.among(rows).counts
+    used, truth = number_classes(target, rows, len(rows) if counts is None else counts.sum())
     columns, unfit = [], {}
     for place, other in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
-        if other is column or other.name in ignored:
+        if other is column or other.name in ignored or _has_a_role(other, setup):
             continue
         own = rules_for(other, settings, target)
         coded = as_numbers(table, other, own) or as_categories(other, own)
-        if other.name not in included and (why := _unfit(other, coded, rows)):
+        if other.name not in included and (why := _unfit(other, coded, rows, counts)):
             unfit[other.name] = why
         else:
             columns.append(as_categories(other, own) if other.name in categorical else coded)
@@ -77,21 +91,23 @@ def read_training_data(table: Table, settings: TreeSettings, rules: LabelRules, 
     written = dict(zip(target.spelling_codes[0].tolist(), column.spellings.values, strict=True))
     classes, spellings = tuple(target.names[code] for code in used), tuple(written[code] for code in used)
     encoded = EncodedTable(columns, len(table))
-    return TrainingData(table, target, classes, spellings, left_out, rows, truth, encoded, unfit)
+    return TrainingData(table, setup, cases, target, classes, spellings, left_out, rows, truth, encoded, unfit)
 
 
 def column_kinds(
-    table: Table, settings: TreeSettings, rules: LabelRules, checkpoint: Checkpoint
+    table: Table, settings: TreeSettings, setup: Setup, checkpoint: Checkpoint
 ) -> dict[str, AttributeKind]:
     """How a tree takes each column unless it is told otherwise."""
-    target, left_out = read_labels(table, settings.target, rules)
+    target, cases, left_out = read_labels(table, settings.target, setup)
     rows, kinds = left_out.used_rows(), {}
+    counts = cases.among(rows).counts
     for place, column in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
-        own = rules if column is target.columns[0] else rules_for(column, settings, target)
+        own = setup.labels if column is target.columns[0] else rules_for(column, settings, target)
         coded = as_numbers(table, column, own) or as_categories(column, own)
         is_number = coded.attribute.categories is None
-        kinds[column.name] = AttributeKind(is_number, _unfit(column, coded, rows), coded.width - 1)
+        unfit = "role" if _has_a_role(column, setup) else _unfit(column, coded, rows, counts)
+        kinds[column.name] = AttributeKind(is_number, unfit, coded.width - 1)
     return kinds
 
 
@@ -114,8 +130,12 @@ def training_data_findings(data: TrainingData, test: EncodedTable | None) -> Ite
         yield Finding("rows_skipped", Severity.WARNING, text, None if test else Remedy(Text("List them"), "left_out"))
 
 
-def _unfit(column: Column, coded: EncodedColumn, rows: Ints) -> Unfit | None:
-    return "meta" if column.role == "meta" else "identifier" if is_identifier(coded, rows) else None
+def _has_a_role(column: Column, setup: Setup) -> bool:
+    return any(name is not None and name_key(name) == name_key(column.name) for name in (setup.count, setup.subject))
+
+
+def _unfit(column: Column, coded: EncodedColumn, rows: Ints, counts: Ints | None) -> Unfit | None:
+    return "meta" if column.role == "meta" else "identifier" if is_identifier(coded, rows, counts) else None
 
 
 def _unfit_findings(unfit: dict[str, Unfit]) -> Iterator[Finding]:

@@ -25,6 +25,8 @@ class Tree:
     attributes: tuple[Attribute, ...]
     nodes: Nodes
     answers: Ints  # each node's class
+    positive: int | None = None  # the class being looked for
+    cutoff: float | None = None  # on its probability, if that gave the answers
 
     @cached_property
     def leaves(self) -> int:
@@ -39,6 +41,15 @@ class Tree:
         """By node, the training cases that its answer gets wrong."""
         errors: Ints = self.nodes.sizes - self.nodes.counts[np.arange(len(self.nodes)), self.answers]
         return errors
+
+    @cached_property
+    def importances(self) -> dict[str, float]:
+        """Each attribute's share of the entropy that the tree removes, the greatest first."""
+        nodes = self.nodes
+        removed = nodes.bits - np.bincount(nodes.parent[1:], nodes.bits[1:], len(nodes))
+        sums = np.bincount(nodes.attribute[~nodes.is_leaf], np.maximum(removed, 0)[~nodes.is_leaf])
+        order = [place for place in np.argsort(-sums, kind="stable").tolist() if sums[place] > 1e-9]
+        return {self.attributes[place].name: float(sums[place] / sums.sum()) for place in order}
 
     def split_attribute(self, node: int) -> Attribute | None:
         return None if self.nodes.is_leaf[node] else self.attributes[self.nodes.attribute[node]]
@@ -103,7 +114,7 @@ def require_columns(table: Table, names: Sequence[str]) -> None:
         raise Problem(text, "tree")
 
 
-def routes_of(edits: Sequence[Edit], attributes: Sequence[Attribute]) -> dict[Route, int]:
+def routes_of(edits: Sequence[Edit], attributes: Sequence[Attribute]) -> dict[Route, tuple[int, float | None]]:
     """Edits in codes. One that names an attribute or a category that is gone is passed over."""
     places = {attribute.name: place for place, attribute in enumerate(attributes)}
 
@@ -115,7 +126,8 @@ def routes_of(edits: Sequence[Edit], attributes: Sequence[Attribute]) -> dict[Ro
     routes = {}
     for edit in edits:
         try:
-            routes[tuple(map(coded, edit.path))] = LEAF if edit.attribute is None else places[edit.attribute]
+            asked = LEAF if edit.attribute is None else places[edit.attribute]
+            routes[tuple(map(coded, edit.path))] = asked, edit.threshold
         except (KeyError, ValueError):
             continue
     return routes

@@ -1,20 +1,14 @@
-"""A validation's predictions: scored fold by fold, and written as columns for an ordinary evaluation."""
+"""A validation's predictions, scored fold by fold."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
 
 from engine.array_types import Floats, Ints
-from engine.data.arrays import from_numpy, from_texts
-from engine.data.table import Column, Table, name_key
-from engine.settings import ModelColumns
-from engine.tree.training_data import TrainingData
+from engine.tree.costs import TreeCosts
+from engine.tree.nodes import Cutoff
 from engine.tree.validation import Validation
-
-MODEL_NAME = "ID3"
-MOST_SCORED_CLASSES = 50
 
 
 @dataclass(frozen=True)
@@ -45,23 +39,30 @@ class AccuracySummary:
 
 @dataclass(frozen=True, eq=False)
 class ValidationResult:
+    """The first repeat is also kept piece by piece. A piece is a row or, where it has a count, one fold's part of it."""
+
+    validation: Validation
     right: Ints  # repeat × fold
     tested: Ints  # repeat × fold
-    predicted: Ints  # the first repeat's class for each row of the tested table; -1 where not tested
-    fold: Ints  # likewise
+    trained: Ints  # repeat × fold
+    cost: Floats  # by repeat, the mean of a tested case; 0 without costs
+    answers: tuple[Ints, ...]  # by batch of the first repeat
 
     @classmethod
-    def of(cls, validation: Validation, costs: Floats | None, depth: int | None) -> "ValidationResult":
+    def of(cls, validation: Validation, costs: TreeCosts | None, cutoff: Cutoff | None = None) -> "ValidationResult":
         last = validation.batches[-1]
-        right, tested = np.zeros((2, last.repeat + 1, int(last.fold[-1]) + 1), np.int64)
-        predicted, fold = np.full((2, len(validation.truth)), -1, np.int32)
+        right, tested, trained = np.zeros((3, last.repeat + 1, int(last.fold[-1]) + 1), np.int64)
+        cost, first = np.zeros(len(right)), []
         for batch in validation.batches:
-            answers = batch.answers(costs)[batch.ends(depth)]
-            np.add.at(tested[batch.repeat], batch.fold, 1)
-            np.add.at(right[batch.repeat], batch.fold[answers == validation.truth[batch.rows]], 1)
+            answers, cases = batch.answers(costs, cutoff)[batch.grown.reached], batch.cases
+            np.add.at(tested[batch.repeat], batch.fold, cases)
+            np.add.at(right[batch.repeat], batch.fold, cases * (answers == validation.truth[batch.rows]))
+            trained[batch.repeat, batch.fold] = batch.grown.nodes.sizes[batch.fold - batch.fold[0]]
+            if costs is not None:
+                cost[batch.repeat] += (cases * validation.losses(batch, answers, costs)).sum()
             if batch.repeat == 0:
-                predicted[batch.rows], fold[batch.rows] = answers, batch.fold
-        return cls(right, tested, predicted, fold)
+                first.append(answers)
+        return cls(validation, right, tested, trained, cost / tested.sum(axis=1), tuple(first))
 
     @property
     def score(self) -> FoldScore:
@@ -76,63 +77,28 @@ class ValidationResult:
     def over_repeats(self) -> AccuracySummary | None:
         return AccuracySummary.of(self.right.sum(axis=1) / self.tested.sum(axis=1))
 
+    @cached_property
+    def rows(self) -> Ints:
+        """Each piece's row of the tested table. A row that was not tested is one piece."""
+        return self._pieces[0]
 
-def as_table(
-    data: TrainingData,
-    validation: Validation,
-    validated: ValidationResult,
-    depth: int | None,
-    *,
-    scored: bool,
-    whole: bool,
-) -> tuple[Table, ModelColumns]:
-    """The tested table (`whole`) or its tested rows, with the tree's answers in new columns.
+    @property
+    def predicted(self) -> Ints:
+        return self.by_piece(self.answers, -1)
 
-    Rows with no class stay in either way, so that they can be listed as left out.
-    """
-    table = validation.table
-    rows = np.arange(len(table)) if whole else np.flatnonzero((validated.fold >= 0) | (validation.truth < 0))
-    taken = set(map(name_key, table.names))
-    predicted = coded_column(free_name(MODEL_NAME, taken), data.spellings, validated.predicted[rows])
-    added, scores = [predicted], []
-    if scored and len(validation.classes) <= MOST_SCORED_CLASSES:
-        for label, shares in zip(validation.classes, _proportions(validation, depth), strict=True):
-            name = free_name(f"{predicted.name} p({label})", taken)
-            added.append(Column(name, pa.chunked_array([from_numpy(shares[rows])])))
-            scores.append((label, name))
-    if (folds := validated.tested.shape[1]) > 1:
-        numbers = [str(fold + 1) for fold in range(folds)]
-        added.append(coded_column(free_name(f"{predicted.name} fold", taken), numbers, validated.fold[rows]))
-    model = ModelColumns(predicted.name, class_scores=tuple(scores), id=predicted.name)
-    return with_columns(table if whole else table.take(rows), added), model
+    @property
+    def fold(self) -> Ints:
+        return self.by_piece(tuple(batch.fold for batch in self.validation.first_repeat), -1)
 
+    def by_piece(self, by_batch: tuple[np.ndarray, ...], untested: float) -> np.ndarray:
+        values = np.concatenate(by_batch)
+        rest = np.full((len(self.rows) - len(values), *values.shape[1:]), untested, values.dtype)
+        return np.concatenate([values, rest]).take(self._pieces[1], axis=0)
 
-def with_columns(table: Table, added: Sequence[Column]) -> Table:
-    columns = (*table.columns, *added)
-    return Table(table.name, columns, table.lines, table.reading, table.sheets, table.totals_rows, table.findings)
-
-
-def free_name(wanted: str, taken: set[str]) -> str:
-    """A column name that is not among the taken keys, to which it is added."""
-    name, number = wanted, 1
-    while name_key(name) in taken:
-        name = f"{wanted} ({(number := number + 1)})"
-    taken.add(name_key(name))
-    return name
-
-
-def coded_column(name: str, values: Sequence[str], codes: Ints) -> Column:
-    """Code -1 is an empty cell. The dictionary is in the order first seen, as a read column's is."""
-    texts = from_texts([*values, ""]).take(from_numpy(np.where(codes < 0, len(values), codes)))
-    return Column(name, pa.chunked_array([texts.dictionary_encode()]))
-
-
-def _proportions(validation: Validation, depth: int | None) -> Floats:
-    """Class × row: the class's share of the training cases where the row ended."""
-    shares = np.full((len(validation.classes), len(validation.truth)), np.nan)
-    for batch in validation.batches:
-        if batch.repeat == 0:
-            counts = batch.grown.nodes.counts[batch.ends(depth)].T
-            shares[:, batch.rows] = 0
-            shares[: len(counts), batch.rows] = counts / counts.sum(axis=0)
-    return shares
+    @cached_property
+    def _pieces(self) -> tuple[Ints, Ints]:
+        tested = np.concatenate([batch.rows for batch in self.validation.first_repeat])
+        untested = np.flatnonzero(np.bincount(tested, minlength=len(self.validation.truth)) == 0)
+        rows = np.concatenate([tested, untested])
+        order = np.argsort(rows, kind="stable")
+        return rows[order], order
