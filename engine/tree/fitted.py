@@ -51,7 +51,7 @@ class FittedTree:
 
         nodes, trimmed, method = trim(grown).nodes, validation.trimmed(trim), settings.validated_by
         answers = nodes.answers(grown.first_seen, costs)
-        tree = Tree(data.target_name, data.classes, data.encoded.attributes, nodes, answers)
+        tree = Tree(data.target_name, data.classes, data.encoded.attributes, nodes, answers, counted=data.counts is not None)
         test = validation.encoded if method == "test" else None
         of_data = (*training_data_findings(data, test), *stale_edits(settings, tree))
         of_method = (*method_findings(settings, validation), *unseen_values(trimmed, from_file=method == "test"))

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.array_types import Ints
+from engine.array_types import Floats, Ints
 from engine.data.table import Table
 from engine.problems import Problem
 from engine.settings.tree import Edit, Step
 from engine.text import Plural
 from engine.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute, EncodedColumn, EncodedTable, encode_like
+from engine.tree.costs import TreeCosts
 from engine.tree.growing import Route
 from engine.tree.nodes import LEAF, Nodes
 
@@ -27,6 +28,7 @@ class Tree:
     answers: Ints  # each node's class
     positive: int | None = None  # the class being looked for
     cutoff: float | None = None  # on its probability, if that gave the answers
+    counted: bool = False  # a row stood for many cases
 
     @cached_property
     def leaves(self) -> int:
@@ -50,6 +52,18 @@ class Tree:
         sums = np.bincount(nodes.attribute[~nodes.is_leaf], np.maximum(removed, 0)[~nodes.is_leaf])
         order = [place for place in np.argsort(-sums, kind="stable").tolist() if sums[place] > 1e-9]
         return {self.attributes[place].name: float(sums[place] / sums.sum()) for place in order}
+
+    def shares(self, nodes: Ints) -> Floats:
+        """Of the class being looked for or, with none, of each node's answer."""
+        of = self.answers[nodes] if self.positive is None else self.positive
+        return np.asarray(self.nodes.counts[nodes, of] / self.nodes.sizes[nodes])
+
+    def cost_against_next_best(self, nodes: Ints, costs: TreeCosts) -> tuple[Floats, Ints, Floats]:
+        """The expected cost of each node's answer; the cheapest other answer; and its expected cost."""
+        expected, each = self.nodes.expected_costs(nodes, costs), np.arange(len(nodes))
+        own = expected[each, self.answers[nodes]]
+        expected[each, self.answers[nodes]] = np.inf
+        return own, expected.argmin(axis=1), expected.min(axis=1)
 
     def split_attribute(self, node: int) -> Attribute | None:
         return None if self.nodes.is_leaf[node] else self.attributes[self.nodes.attribute[node]]

@@ -86,7 +86,7 @@ class ValidationResult:
     def predicted(self) -> Ints:
         return self.by_piece(self.answers, -1)
 
-    @property
+    @cached_property
     def fold(self) -> Ints:
         return self.by_piece(tuple(batch.fold for batch in self.validation.first_repeat), -1)
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
 from engine.tree.split_explanation import explain_split
 from engine.tree.validation_result import AccuracySummary
 
@@ -17,6 +17,8 @@ def tree_json(fitted: FittedTree) -> dict[str, Any]:
         "entropy": explanation.group.entropy,
         "gains": {candidate.attribute.name: candidate.gain for candidate in explanation.candidates},
         "tree": {
+            "method": fitted.settings.learner,
+            "importances": tree.importances,
             "root": root and root.name,
             "leaves": tree.leaves,
             "depth": tree.depth,

@@ -1,39 +1,34 @@
-"""What to say when the other tabs judge the tree by a cut-off or by least cost, and not by its leaves."""
+"""The tree as the rest of the analysis decides with it: by its leaves, or by the cut-off in force."""
 
+import math
+
+from engine.analysis import Analysis
+from engine.data.labels import LabelFinder
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_rule
 from engine.findings import Finding, Remedy, Severity
 from engine.settings import Decision
 from engine.text import Text
+from engine.tree.fitted import FittedTree
 
 
-def overruled(evaluation: Evaluation | None) -> ModelResult | None:
-    """The tree's outcome, if its leaves do not decide it."""
-    model_results = evaluation.model_results if evaluation else ()
-    return next(
-        (
-            model_result
-            for model_result in model_results
-            if model_result.model.is_tree and model_result.rule.by != "answers"
-        ),
-        None,
-    )
+def decision_of(analysis: Analysis) -> tuple[int | None, float | None]:
+    """The class being looked for, among the tree's, and any cut-off. The least expected cost is the leaves' own way."""
+    fitted, evaluation = analysis.tree, analysis.evaluation
+    if fitted is None or evaluation is None or evaluation.positive is None:
+        return None, None
+    positive = LabelFinder(fitted.tree.classes, fitted.data.setup.labels)(evaluation.positive)
+    rule = evaluation.model_results[0].rule
+    return positive, None if rule.by != "cutoff" else math.inf if rule.cutoff is None else rule.cutoff
 
 
-def scores_warning(model_result: ModelResult) -> Finding:
-    text = Text(
-        "This tab shows the leaves' answers. The other tabs decide by {rule}.", rule=describe_rule(model_result)
-    )
-    return _with_way_back(text, model_result)
+def decided(analysis: Analysis) -> FittedTree:
+    assert analysis.tree
+    return analysis.tree.deciding(*decision_of(analysis))
 
 
-def predictions_warning(model_result: ModelResult) -> Finding:
-    text = Text("These answers come from the leaves, not from {rule}.", rule=describe_rule(model_result))
-    return _with_way_back(text, model_result)
-
-
-def _with_way_back(text: Text, model_result: ModelResult) -> Finding:
+def cutoff_note(model_result: ModelResult) -> Finding:
+    text = Text("The leaves answer as the other tabs decide: by {rule}.", rule=describe_rule(model_result))
     identity = model_result.identity
-    remedy = Remedy(Text("Use the leaves"), lambda settings: settings.deciding(identity, Decision()))
-    return Finding("leaves_do_not_decide", Severity.WARNING, text, remedy)
+    remedy = Remedy(Text("Drop the cut-off"), lambda settings: settings.deciding(identity, Decision()))
+    return Finding("leaves_follow_cutoff", Severity.NOTE, text, remedy)

@@ -13,7 +13,7 @@ from engine.present.charts.drawing import literal, new_axes
 from engine.present.charts.theme import Theme
 from engine.present.tree.chart_style import legend_above, tested_colour, training_colour
 from engine.text import Text
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
 
 _MOST_ROWS, _MOST_TREES = 60, 10
 
@@ -24,16 +24,17 @@ def folds_chart(fitted: FittedTree) -> Chart:
 
 def _strips(fitted: FittedTree) -> tuple[list[object], Flags, Flags, int]:
     """Each strip's name; by strip and row, whether it trains and whether it tests; the rows in all."""
-    rows, tested = fitted.rows_used, fitted.validated.score.tested
+    validated, rows = fitted.validated, fitted.rows_used
     if fitted.method in ("training", "test"):
+        tested = len(fitted.validation.batches[0].rows)
         columns = np.arange(min(max(rows, tested), _MOST_ROWS))
         trains = np.array([columns < rows, columns < 0])
         second = Text("test file") if fitted.method == "test" else Text("the same rows")
         tests = np.array([columns < 0, columns < tested])
         return [Text("this file"), second], trains, tests, max(rows, tested)
-    folds = fitted.validated.fold[fitted.data.rows[:_MOST_ROWS]]
-    trees = np.arange(min(fitted.validated.tested.shape[1], _MOST_TREES))
-    tests = folds == trees[:, None]
+    shown, trees = fitted.data.rows[:_MOST_ROWS], np.arange(min(validated.tested.shape[1], _MOST_TREES))
+    # A row with a count is tested in every fold that holds some of its cases.
+    tests = np.array([np.isin(shown, validated.rows[validated.fold == tree]) for tree in trees])
     return [Number(tree + 1, "count") for tree in trees.tolist()], ~tests, tests, rows
 
 

@@ -1,16 +1,18 @@
-"""Where each node is drawn and what its box says, for the window and the report alike."""
+"""Which nodes are drawn, and what each one's box says."""
 
 from collections import deque
 from dataclasses import dataclass, field
 
-from engine.present.charts.theme import Theme
+import numpy as np
+
+from engine.present.charts.theme import Theme, blend
 from engine.present.tree.wording import branch_label
 from engine.text import Joined, Plural, Text
 from engine.tree.rules import last_condition
 from engine.tree.tree import Tree
 
-MOST_LINES = 3
-_CLASS_ORDER = (2, 3, 6, 5, 4, 0, 1)  # blue and orange come last: elsewhere they mean "right" and "mistake"
+_MOST_LINES = 3
+_CLASS_ORDER = (2, 3, 4, 6, 1, 5)  # of the series
 
 Unfolded = dict[int, int]
 """The nodes that are open, and how many of each one's children are drawn."""
@@ -35,12 +37,21 @@ class Box:
     title: Text | str
     lines: list[Line] = field(default_factory=list)
     answer: int | None = None  # a leaf's class
+    size: int = 0
+    share: float = 0  # see `Tree.shares`
     folded: int = 0  # how many branches are hidden beneath
     x: float = 0  # the centre, in box widths
 
 
-def class_colour(index: int | None, theme: Theme) -> str:
-    return theme.faint if index is None else theme.series[_CLASS_ORDER[index % len(_CLASS_ORDER)]]
+def class_colour(tree: Tree, index: int | None, theme: Theme) -> str:
+    """As among the curves, the class being looked for is blue and the other of two is grey."""
+    if index is None:
+        return theme.faint
+    if index == tree.positive:
+        return theme.right
+    if tree.positive is not None and len(tree.classes) == 2:
+        return blend(theme.paper, theme.faint, 0.6)
+    return theme.series[_CLASS_ORDER[index % len(_CLASS_ORDER)]]
 
 
 def top_levels(tree: Tree, widest: int, deepest: int) -> Unfolded:
@@ -101,15 +112,17 @@ def _box(tree: Tree, node: int, parent: Box | None) -> Box:
         title=tree.answer(node) if asked is None else Joined(asked.name, "?", between=""),
         lines=_lines(tree, node),
         answer=int(tree.answers[node]) if asked is None else None,
+        size=int(tree.nodes.sizes[node]),
+        share=float(tree.shares(np.array([node]))[0]),
     )
 
 
 def _lines(tree: Tree, node: int) -> list[Line]:
     counts, size = tree.nodes.counts[node].tolist(), int(tree.nodes.sizes[node])
-    shown = list(range(len(counts)))
-    if len(shown) > MOST_LINES:
-        shown = sorted((code for code in shown if counts[code]), key=lambda code: -counts[code])
-        shown = shown if len(shown) <= MOST_LINES else shown[: MOST_LINES - 1]
+    shown = sorted(range(len(counts)), key=lambda code: code != tree.positive)
+    if len(shown) > _MOST_LINES:
+        shown = sorted((code for code in shown if counts[code]), key=lambda code: (code != tree.positive, -counts[code]))
+        shown = shown if len(shown) <= _MOST_LINES else shown[: _MOST_LINES - 1]
     lines = [Line(tree.classes[code], counts[code], counts[code] / size, code) for code in shown]
     if rest := size - sum(line.count for line in lines):
         lines.append(Line(Text("others"), rest, rest / size, None))

@@ -1,25 +1,36 @@
-"""The rules as a table, and a new file's predictions with the rule behind each."""
+"""A tree as tables: its rules, its attributes' importance, and a node's rows."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from engine.data.table import name_key
-from engine.number_format import Number
+from engine.number_format import Number, Style
 from engine.present.blocks import Grid, Listing
-from engine.present.tree.wording import RuleWriter, all_of
+from engine.present.tree.wording import RuleWriter, all_of, size_title
 from engine.text import Plural, Text
 from engine.tree.prediction import TreePredictions
 from engine.tree.rules import Conditions, every_node, rules
 from engine.tree.split_explanation import SplitExplanation
 from engine.tree.tree import Tree
-from engine.tree.validation_result import free_name
+from engine.tree.validated_table import MOST_SCORED_CLASSES, free_name
+from engine.tree.costs import TreeCosts
+from engine.array_types import Floats, Ints
 
-_BATCH = 20_000
-_RULES_HEADER = (Text("Rule"), Text("If"), Text("Then"), Text("Rows"), Text("Errors"))
+BATCH = 20_000
+
+
+class _Figures(NamedTuple):
+    """One column of numbers beside the rules."""
+
+    title: Text
+    hint: Text
+    style: Style
+    values: Ints | Floats
 
 
 def first_rules(tree: Tree, most: int) -> list[tuple[int, int, Conditions]]:
@@ -29,83 +40,76 @@ def first_rules(tree: Tree, most: int) -> list[tuple[int, int, Conditions]]:
     return [(number, *rule) for number, rule in enumerate(rules(tree), 1) if rule[0] in largest]
 
 
-def rules_grid(tree: Tree, chosen: list[tuple[int, int, Conditions]]) -> Grid:
+def rules_grid(tree: Tree, costs: TreeCosts | None, chosen: list[tuple[int, int, Conditions]]) -> Grid:
+    figures = _figures(tree, costs, np.array([leaf for _, leaf, _ in chosen]))
     rows = [
         (
             Number(number, "plain"),
             all_of(conditions),
             tree.answer(leaf),
-            Number(int(tree.nodes.sizes[leaf]), "count"),
-            Number(int(tree.errors[leaf]), "count"),
+            *(Number(column.values[at].item(), column.style) for column in figures),
         )
-        for number, leaf, conditions in chosen
+        for at, (number, leaf, conditions) in enumerate(chosen)
     ]
-    hints = (
-        None,
-        None,
-        Text("The class that the rule answers."),
-        Text("The rule's support: how many training rows meet its conditions."),
-        Text("How many of those rows have another class."),
-    )
+    header = _rules_header(figures)
+    hints = (None, None, Text("The class that the rule answers."), *(column.hint for column in figures))
     if len(rows) == tree.leaves:
-        return Grid("tree_rules", Text("Rules"), _RULES_HEADER, rows, hints=hints)
+        return Grid("tree_rules", Text("Rules"), header, rows, hints=hints)
     note = Text(
         "These are the {shown} rules that cover most rows. The rules' CSV file has all {all}.",
         shown=len(rows),
         all=tree.leaves,
     )
-    return Grid("tree_largest_rules", Text("The largest rules"), _RULES_HEADER, rows, note, hints)
+    return Grid("tree_largest_rules", Text("The largest rules"), header, rows, note, hints)
 
 
-def rules_listing(tree: Tree) -> Listing:
+def rules_listing(tree: Tree, costs: TreeCosts | None) -> Listing:
     def batches() -> Iterator[pa.Table]:
         write, waiting, done = RuleWriter(), rules(tree), 0
-        while batch := list(islice(waiting, _BATCH)):
+        while batch := list(islice(waiting, BATCH)):
             leaves = np.array([leaf for leaf, _ in batch])
-            yield _batch(
+            yield batch_of(
                 np.arange(done + 1, done + len(batch) + 1),
                 pa.array([write(conditions) for _, conditions in batch]),
                 pa.array(tree.classes).take(tree.answers[leaves]),
-                tree.nodes.sizes[leaves],
-                tree.errors[leaves],
+                *(column.values for column in _figures(tree, costs, leaves)),
             )
             done += len(batch)
 
-    return Listing("tree_rules", Text("Rules"), _RULES_HEADER, tree.leaves, batches)
+    header = _rules_header(_figures(tree, costs, np.zeros(1, np.int64)))
+    return Listing("tree_rules", Text("Rules"), header, tree.leaves, batches)
 
 
-def predictions_listing(predictions: TreePredictions) -> Listing:
-    tree, table = predictions.tree, predictions.table
-    taken = set(map(name_key, table.names))
-    added = (Text("Predicted class"), Text("Share in training"), Text("Rule"), Text("Because"))
-
-    def batches() -> Iterator[pa.Table]:
-        numbers, reasons = _reasons(predictions)
-        shares = tree.nodes.counts[np.arange(len(tree.nodes)), tree.answers] / tree.nodes.sizes
-        for start in range(0, len(predictions.rows), _BATCH):
-            rows, ends = predictions.rows[start : start + _BATCH], predictions.reached[start : start + _BATCH]
-            yield _batch(
-                pa.array(tree.classes).take(tree.answers[ends]),
-                shares[ends],
-                numbers.take(ends),
-                reasons.take(ends),
-                *(column.cells.take(rows).cast(pa.string()) for column in table.columns),
-            )
-
-    header = (*(free_name(str(name), taken) for name in added), *table.names)
-    return Listing("tree_predictions", Text("Predictions"), header, len(predictions.rows), batches, table)
-
-
-def predictions_preview(predictions: TreePredictions, most: int) -> Grid:
-    listing = predictions_listing(
-        replace(predictions, rows=predictions.rows[:most], reached=predictions.reached[:most])
+def importance_grid(tree: Tree) -> Grid:
+    rows = [(name, Number(share, "percent")) for name, share in tree.importances.items()]
+    hint = Text(
+        "Its questions' share of all the entropy that the tree removes from the training rows. "
+        "An attribute that says the same as another may get none, and none of this shows a cause."
     )
-    rows = [
-        (answer, Number(share, "percent"), Number(rule, "plain"), *cells)
-        for batch in listing.batches()
-        for answer, share, rule, *cells in zip(*(c.to_pylist() for c in batch.columns), strict=True)
+    title, header = Text("What matters most"), (Text("Attribute"), Text("Importance"))
+    return Grid("tree_importance", title, header, rows, hints=(None, hint))
+
+
+def _rules_header(figures: list[_Figures]) -> tuple[Text, ...]:
+    return (Text("Rule"), Text("If"), Text("Then"), *(column.title for column in figures))
+
+
+def _figures(tree: Tree, costs: TreeCosts | None, leaves: Ints) -> list[_Figures]:
+    support = Text("The rule's support: how many training rows meet its conditions.")
+    figures = [
+        _Figures(size_title(tree), support, "count", tree.nodes.sizes[leaves]),
+        _Figures(Text("Errors"), Text("How many of those rows have another class."), "count", tree.errors[leaves]),
     ]
-    return Grid(listing.key, listing.title, listing.header, rows, _first_of(most, len(predictions.rows)))
+    if tree.positive is not None:
+        title = Text("Share of {label:q}", label=tree.classes[tree.positive])
+        hint = Text("The share of those rows that have the class you look for.")
+        figures.append(_Figures(title, hint, "percent", tree.shares(leaves)))
+    if costs is not None:
+        own, _, other = tree.cost_against_next_best(leaves, costs)
+        hint = Text("What the rule's answer is expected to cost on those rows. Many cheap errors can beat a few dear ones.")
+        figures.append(_Figures(Text("Expected cost"), hint, "rough", own))
+        figures.append(_Figures(Text("Other answer"), Text("The expected cost of the cheapest other answer."), "rough", other))
+    return figures
 
 
 def node_rows(explanation: SplitExplanation, most: int) -> Grid:
@@ -113,43 +117,12 @@ def node_rows(explanation: SplitExplanation, most: int) -> Grid:
     columns = [column.cells.to_pylist() for column in table.columns]
     rows = [(Number(int(line), "plain"), *cells) for line, *cells in zip(table.lines, *columns, strict=True)]
     title = Text("The rows at this node")
-    return Grid("tree_rows", title, (Text("Line"), *table.names), rows, _first_of(most, len(explanation.rows)))
+    return Grid("tree_rows", title, (Text("Line"), *table.names), rows, first_of(most, len(explanation.rows)))
 
 
-def predictions_summary(predictions: TreePredictions) -> Text:
-    totals = sorted(predictions.totals.items(), key=lambda pair: -pair[1])
-    return Plural(
-        "The tree answered for {n} row of {file}: {totals}.",
-        "The tree answered for {n} rows of {file}: {totals}.",
-        len(predictions.rows),
-        file=predictions.table.name,
-        totals=[Text("{n} {label:q}", n=count, label=name) for name, count in totals if count],
-    )
-
-
-def _first_of(shown: int, rows: int) -> Text | None:
+def first_of(shown: int, rows: int) -> Text | None:
     return Text("The first {shown} of {all} rows", shown=shown, all=rows) if rows > shown else None
 
 
-def _reasons(predictions: TreePredictions) -> tuple[pa.Array, pa.Array]:
-    """By node, the rule's number and its words. A row that stops short of a leaf has no numbered rule."""
-    tree, write, number = predictions.tree, RuleWriter(), 0
-    reached = set(np.unique(predictions.reached).tolist())
-    numbers: list[int | None] = [None] * len(tree.nodes)
-    reasons = [""] * len(tree.nodes)
-    for node, conditions in every_node(tree):
-        if (asked := tree.split_attribute(node)) is None:
-            numbers[node] = (number := number + 1)
-        if node in reached:
-            reasons[node] = write(conditions)
-            if asked is not None:
-                # The cause comes first, where a narrow column still shows it.
-                unseen = Text("new value of {attribute}", attribute=asked.name)
-                if node:
-                    unseen = Text("new value of {attribute}, where {rule}", attribute=asked.name, rule=reasons[node])
-                reasons[node] = str(unseen)
-    return pa.array(numbers, pa.int64()), pa.array(reasons, pa.string())
-
-
-def _batch(*columns: object) -> pa.Table:
+def batch_of(*columns: object) -> pa.Table:
     return pa.table(list(columns), names=[str(place) for place in range(len(columns))])

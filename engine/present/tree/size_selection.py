@@ -35,7 +35,7 @@ def offer(sizes: ErrorBySize) -> Text:
         full=int(sizes.leaves[full]),
     )
     if sizes.in_costs:
-        return Joined(size, Text("Its validated cost per row is {small}, against {large}.", **values))
+        return Joined(size, Text("Its validated cost per case is {small}, against {large}.", **values))
     return Joined(size, Text("Its validated error is {small:percent}, against {large:percent}.", **values))
 
 
@@ -44,7 +44,7 @@ def sizes_chart(sizes: ErrorBySize) -> Chart:
 
 
 def _draw(sizes: ErrorBySize, figure: Figure, theme: Theme) -> None:
-    axes = new_axes(figure, theme, Text("Leaves"), Text("Cost per row") if sizes.in_costs else Text("Error"))
+    axes = new_axes(figure, theme, Text("Leaves"), Text("Cost per case") if sizes.in_costs else Text("Error"))
     if sizes.leaves[-1] > 50:
         numbers = axes.xaxis.get_major_formatter()
         axes.set_xscale("log")

@@ -1,130 +1,100 @@
 """The tree's drawing, for a report or a PNG file."""
 
 from functools import cache, partial
-from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import findfont, get_font
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.patches import FancyBboxPatch, Rectangle
 
-from engine.number_format import Number
 from engine.present.blocks import Chart
 from engine.present.charts.drawing import literal
 from engine.present.charts.theme import Theme, blend
-from engine.present.tree.layout import MOST_LINES, Box, Unfolded, class_colour, lay_out, top_levels
-from engine.text import Plural, Text, shorten
+from engine.present.tree.geometry import LETTERS, LINE, Drawing, Part, arrange
+from engine.present.tree.layout import Unfolded, class_colour, top_levels
+from engine.text import Text
 from engine.tree.tree import Tree
 
-# In points, at the size at which the chart is exported.
-_SLOT, _WIDTH, _TITLE, _LINE, _GAP, _MARGIN, _FONT = 92, 84, 26, 11, 40, 22, 8
-_WIDEST, _DEEPEST = 100, 30  # past this an image is too large to open
+_PAGE = (7.0 * 72, 8.6 * 72)  # points
+_POINTS, _FEWEST_POINTS = 0.72, 0.46  # to a pixel: letters of 8.6 points, shrunk for a page to no less than 5.5
+_MARGIN, _NARROWEST = 6, 460
+_MOST_ENDS, _DEEPEST = 250, 30  # past this an image is too large to open
+_ENDS_ON_A_PAGE = 60
 
 
 def tree_chart(tree: Tree, unfolded: Unfolded) -> Chart:
-    boxes = lay_out(tree, unfolded)
-    if max(box.x for box in boxes) >= _WIDEST or max(box.depth for box in boxes) > _DEEPEST:
-        boxes = lay_out(tree, top_levels(tree, _WIDEST, _DEEPEST))
-    height = _TITLE + _LINE * min(len(tree.classes), MOST_LINES) + 4
-    size = (
-        max(5, max(box.x for box in boxes) + 1) * _SLOT,
-        max(box.depth for box in boxes) * (height + _GAP) + height + 2 * _MARGIN,
-    )
-    drawn = sum(box.answer is not None for box in boxes)
+    """As it is folded, and at full size."""
+    if sum(unfolded.values()) - len(unfolded) >= _MOST_ENDS or tree.nodes.depth[[0, *unfolded]].max() > _DEEPEST:
+        unfolded = top_levels(tree, _MOST_ENDS, _DEEPEST)
+    return _chart(tree, arrange(tree, unfolded, _measure, 1400), _POINTS)
+
+
+def page_chart(tree: Tree) -> Chart:
+    """Down to its leaves or, if they would be too small to read, as many levels as fit on a page."""
+    for depth in range(min(tree.depth, _DEEPEST), -1, -1):
+        drawing = arrange(tree, top_levels(tree, _ENDS_ON_A_PAGE, depth), _measure, _PAGE[0] / 0.56)
+        points = min(_POINTS, _PAGE[0] / (drawing.width + 2 * _MARGIN), _PAGE[1] / (drawing.height + 3 * LINE))
+        if points >= _FEWEST_POINTS:
+            break
+    return _chart(tree, drawing, points)
+
+
+def _chart(tree: Tree, drawing: Drawing, points: float) -> Chart:
     note = None
-    if drawn < tree.leaves:
+    if sum(part.box.answer is not None for part in drawing.parts) < tree.leaves:
         note = Text("Only the top of the tree is drawn. The rules give all its {leaves} leaves.", leaves=tree.leaves)
+    size = max(drawing.width, _NARROWEST) + 2 * _MARGIN, drawing.height + 2 * _MARGIN + (2 * LINE if note else 0)
     title = Text("Decision tree for {target:q}", target=tree.target)
-    draw = partial(_draw, boxes, height, size, note)
-    return Chart("tree", title, draw, (size[0] / 72 + 0.2, size[1] / 72 + 0.6))
+    inches = size[0] * points / 72 + 0.1, size[1] * points / 72 + 0.5
+    return Chart("tree", title, partial(_draw, tree, drawing, size, note), inches)
 
 
-def _draw(
-    boxes: list[Box],
-    height: float,
-    size: tuple[float, float],
-    note: Text | None,
-    figure: Figure,
-    theme: Theme,
-) -> None:
+def _draw(tree: Tree, drawing: Drawing, size: tuple[float, float], note: Text | None, figure: Figure, theme: Theme) -> None:
     axes = figure.add_subplot()
-    middle = max(box.x for box in boxes) * _SLOT / 2
-    axes.set(xlim=(middle - size[0] / 2, middle + size[0] / 2), ylim=(size[1] - 4, -4))
+    left = (drawing.width - size[0]) / 2
+    axes.set(xlim=(left, left + size[0]), ylim=(size[1] - _MARGIN, -_MARGIN))
     axes.set_axis_off()
     # A page may give the chart less room than it asked for, and the words must shrink with the boxes.
-    scale = min(1, figure.bbox.width / figure.dpi * 72 / (size[0] + 14))
-    pen = _Pen(axes, theme, height, scale)
-    for box in boxes:
-        pen.branch(box)
-        pen.box(box)
+    across, down = figure.bbox.size / figure.dpi * 72 - 7
+    points = min(across / size[0], down / size[1])
+    for part in drawing.parts:
+        _draw_part(axes, tree, part, theme, points)
     if note is not None:
-        pen.write(middle, size[1] - 12, note, size[0], color=theme.faint)
+        style = {"color": theme.faint, "fontsize": LETTERS * points, "ha": "center", "in_layout": False}
+        axes.text(drawing.width / 2, drawing.height + 1.6 * LINE, literal(note), **style)  # type: ignore[arg-type]
 
 
-class _Pen:
-    def __init__(self, axes: Axes, theme: Theme, height: float, scale: float) -> None:
-        self.axes, self.theme, self.height, self.scale = axes, theme, height, scale
-
-    def write(self, x: float, y: float, text: object, room: float, size: float = _FONT, **style: Any) -> None:
-        style = {"ha": "center", "color": self.theme.ink, "fontsize": size * self.scale, **style}
-        self.axes.text(x, y, literal(_truncated(str(text), room / size)), va="center", in_layout=False, **style)
-
-    def branch(self, box: Box) -> None:
-        if box.parent is not None:
-            x, above, top = box.x * _SLOT, box.parent.x * _SLOT, self._top(box)
-            xs, ys = [above, above, x, x], [top - _GAP, top - _GAP + 12, top - _GAP + 12, top]
-            self.axes.plot(xs, ys, color=self.theme.faint, linewidth=0.8, zorder=1)
-            backing = {"facecolor": self.theme.paper, "edgecolor": "none", "pad": 1}
-            self.write(x, top - 13, box.branch, _WIDTH, bbox=backing)
-
-    def box(self, box: Box) -> None:
-        theme, x, top = self.theme, box.x * _SLOT, self._top(box)
-        left, is_leaf = x - _WIDTH / 2, box.answer is not None
-        colour = class_colour(box.answer, theme)
-        self.axes.add_patch(
-            FancyBboxPatch(
-                (left, top),
-                _WIDTH,
-                self.height,
-                f"round,pad=0,rounding_size={7 if is_leaf else 1}",
-                facecolor=blend(theme.paper, colour, 0.14) if is_leaf else theme.paper,
-                edgecolor=colour,
-                linestyle="--" if box.node is None else "-",
-            )
+def _draw_part(axes: Axes, tree: Tree, part: Part, theme: Theme, points: float) -> None:
+    box, frame, is_leaf = part.box, part.frame, part.box.answer is not None
+    colour = class_colour(tree, box.answer, theme)
+    if part.branch:
+        axes.plot(*zip(*part.branch, strict=True), color=theme.faint, linewidth=0.7, zorder=0.5)
+    shape = FancyBboxPatch(frame[:2], *frame[2:], f"round,pad=0,rounding_size={8 if is_leaf else 1}", linewidth=0.7)
+    shape.set(facecolor=blend(theme.paper, colour, 0.12) if is_leaf else theme.paper, edgecolor=colour)
+    shape.set_linestyle("--" if box.node is None or box.folded else "-")
+    axes.add_patch(shape)
+    for bar, of_class in part.bars:
+        axes.add_patch(Rectangle(bar[:2], *bar[2:], facecolor=class_colour(tree, of_class, theme), linewidth=0))
+    for text, x, y, align, style in part.words:
+        axes.text(
+            *(x, y, literal(text)),
+            ha=align,
+            va="center_baseline",
+            color=theme.faint if style == "faint" else theme.ink,
+            fontsize=LETTERS * points,
+            fontweight="bold" if style == "bold" else "normal",
+            bbox={"facecolor": theme.paper, "edgecolor": "none", "pad": 0.6} if style == "backed" else None,
+            in_layout=False,
         )
-        if box.node is None:
-            self.write(x, top + self.height / 2, box.title, _WIDTH, color=theme.faint)
-            return
-        self.write(x, top + 9, box.title, _WIDTH - 6, _FONT + 1)
-        start = left + 6
-        for row, line in enumerate(box.lines):
-            y, length = top + _TITLE + _LINE * (row + 0.5), line.share * (_WIDTH - 12)
-            fill = class_colour(line.colour, theme)
-            self.axes.add_patch(Rectangle((start, top + 18), length, 4, facecolor=fill))
-            self.axes.add_patch(Rectangle((left + 6, y - 3), 5, 5, facecolor=fill))
-            count = str(Number(line.count, "count"))
-            self.write(left + 14, y, line.name, _WIDTH - 24 - _FONT * sum(map(_width, count)), ha="left")
-            self.write(left + _WIDTH - 6, y, count, _WIDTH, ha="right")
-            start += length
-        if box.folded:
-            hidden = Plural("+ {n} branch", "+ {n} branches", box.folded)
-            self.write(x, top + self.height + 8, hidden, _WIDTH, color=theme.faint)
-
-    def _top(self, box: Box) -> float:
-        return box.depth * (self.height + _GAP)
 
 
-def _truncated(text: str, ems: float) -> str:
-    """Shortened to a width, which is given in multiples of the font's size."""
-    longest = min(len(text), int(4 * ems))
-    while longest > 3 and sum(map(_width, shorten(text, longest))) > ems:
-        longest -= 1
-    return shorten(text, longest)
+def _measure(text: str, bold: bool) -> float:
+    return LETTERS * sum(_width(character, bold) for character in text)
 
 
 @cache
-def _width(character: str) -> float:
-    font = get_font(findfont("DejaVu Sans"))
+def _width(character: str, bold: bool) -> float:
+    font = get_font(findfont(FontProperties("DejaVu Sans", weight="bold" if bold else "normal")))
     if not font.get_char_index(ord(character)):
         return 1.1  # another font draws it, as a rule in a square
     font.set_size(100, 72)

@@ -4,7 +4,8 @@ from engine.number_format import Number
 from engine.present.blocks import Grid
 from engine.settings.tree import ValidationMethod
 from engine.text import Joined, Plural, Text
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
+from engine.tree.validation import duration
 from engine.tree.validation_result import FoldScore
 
 METHODS: dict[ValidationMethod, tuple[Text, Text]] = {
@@ -40,12 +41,26 @@ def scores(fitted: FittedTree) -> list[tuple[Text, Text]]:
     name = Text("Validated with {method}", method=fitted.description)
     if fitted.settings.chosen_depth is not None:
         name = Text("Validated with {method} (optimistic)", method=fitted.description)
-    return [(name, _score_text(fitted.validated.score, fitted.validated_cost)), training]
+    validated, repeats = fitted.validated, fitted.validated.over_repeats
+    if repeats is None:
+        return [(name, _score_text(validated.score, fitted.validated_cost)), training]
+    name = Text("Mean of {repeats} × {folds}-fold cross-validation", repeats=len(validated.right), folds=validated.right.shape[1])
+    if fitted.settings.chosen_depth is not None:
+        name = Text("{name} (optimistic)", name=name)
+    if fitted.costs is None:
+        return [(name, Text("{share:percent} right", share=repeats.mean)), training]
+    return [(name, _with_cost(float(validated.cost.mean()), repeats.mean)), training]
+
+
+def _with_cost(cost: float, accuracy: float) -> Text:
+    if cost < 0:
+        return Text("profit {profit} a case, {share:percent} right", profit=-cost, share=accuracy)
+    return Text("cost {cost} a case, {share:percent} right", cost=cost, share=accuracy)
 
 
 def _score_text(score: FoldScore, cost: float | None) -> Text:
     if cost is not None:
-        return Text("cost {cost} a row, {share:percent} right", cost=cost, share=score.accuracy)
+        return _with_cost(cost, score.accuracy)
     return Text(
         "{share:percent} right ({right} of {tested})",
         right=score.right,
@@ -56,18 +71,14 @@ def _score_text(score: FoldScore, cost: float | None) -> Text:
 
 def origin_sentence(fitted: FittedTree) -> Text:
     """What the estimate is an estimate of."""
-    rows = fitted.rows_used
-    if fitted.method == "training" and fitted.settings.edits:
+    if fitted.method == "training" and fitted.settings.by_hand:
         return Text("A tree edited by hand has no cross-validation: you saw every row while choosing its splits.")
+    size = Text("{n} cases", n=fitted.data.cases) if fitted.tree.counted else Text("{n} rows", n=fitted.rows_used)
     if fitted.method == "training":
-        return Text("The tree was grown on all {rows} rows, and has not been tested on new ones.", rows=rows)
+        return Text("The tree was grown on all {size}, and has not been tested on new ones.", size=size)
     if fitted.method == "test":
-        return Text("The tree was grown on all {rows} rows. The estimate comes from the test file.", rows=rows)
-    return Text("The tree was grown on all {rows} rows. The estimate comes from validation.", rows=rows)
-
-
-def costs_sentence(fitted: FittedTree) -> Text | None:
-    return None if fitted.costs is None else Text("Leaves take the cheapest class for your costs.")
+        return Text("The tree was grown on all {size}. The estimate comes from the test file.", size=size)
+    return Text("The tree was grown on all {size}. The estimate comes from validation.", size=size)
 
 
 def overfitting_hint(fitted: FittedTree) -> Text | None:
@@ -109,8 +120,7 @@ def folds_grid(fitted: FittedTree, most: int | None = None) -> Grid:
     for place in range(min(repeats * folds, most or repeats * folds)):
         repeat, fold = divmod(place, folds)
         score = FoldScore(int(validated.right[repeat, fold]), int(validated.tested[repeat, fold]))
-        held_out = 0 if fitted.method in ("training", "test") else score.tested
-        counts = (repeat + 1, fold + 1, fitted.data.cases - held_out, score.tested, score.right)
+        counts = (repeat + 1, fold + 1, int(validated.trained[repeat, fold]), score.tested, score.right)
         rows.append((*(Number(count, "count") for count in counts), Number(score.accuracy, "percent")))
     header = (Text("Repeat"), Text("Fold"), Text("Trained"), Text("Tested"), Text("Right"), Text("Accuracy"))
     hints = (
@@ -128,16 +138,10 @@ def folds_grid(fitted: FittedTree, most: int | None = None) -> Grid:
     return Grid("tree_folds", Text("Each fold"), header[first:], [row[first:] for row in rows], note, hints[first:])
 
 
-def leave_one_out_warning(rows: int, seconds: float) -> Text:
-    if seconds < 90:
-        time = Plural("{n} second", "{n} seconds", round(seconds))
-    elif seconds < 90 * 60:
-        time = Plural("{n} minute", "{n} minutes", round(seconds / 60))
-    else:
-        time = Plural("{n} hour", "{n} hours", round(seconds / 3600))
+def leave_one_out_warning(trees: int, seconds: float) -> Text:
     return Text(
-        "Leave-one-out grows {rows} trees, which will take about {time} on this computer. "
+        "Leave-one-out grows {trees} trees, which will take about {time} on this computer. "
         "With this many rows, cross-validation gives nearly the same answer much sooner.",
-        rows=rows,
-        time=time,
+        trees=trees,
+        time=duration(seconds),
     )

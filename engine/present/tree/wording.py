@@ -1,35 +1,64 @@
 """Conditions and rules in words."""
 
+from collections.abc import Sequence
+
 from engine.number_format import Number
+from engine.settings.tree import Learner, TreeSettings
+from engine.tree.fitted import FittedTree
 from engine.text import Joined, Plural, Text
 from engine.tree.rules import Condition, Conditions, conditions_at
 from engine.tree.tree import Tree
 
+_MOST_IN_A_LABEL, _MOST_IMPORTANT = 8, 3
+LEARNERS: dict[Learner, tuple[Text, Text]] = {
+    "pruned": (
+        Text("Pruned"),
+        Text("Asks yes-or-no questions, and cuts back those that luck could explain. The better choice for real data."),
+    ),
+    "id3": (
+        Text("ID3, as taught"),
+        Text("Gives each category a branch, and grows until the leaves are pure. The one to check by hand."),
+    ),
+}
+
+
+def named(settings: TreeSettings) -> TreeSettings:
+    """With its model's name in the user's language."""
+    if settings.edits and settings.kept:
+        return settings.but(name=str(Text("By hand")))
+    return settings.but(name=str(LEARNERS["pruned"][0]) if settings.learner == "pruned" else "")
+
 
 def branch_label(condition: Condition) -> Text | str:
     """What one branch says, under the attribute that its node names."""
-    if condition.category is not None:
-        return condition.category
-    if condition.missing:
-        return Text("(missing)")
+    values: list[object] = list(condition.categories)
+    if len(values) > _MOST_IN_A_LABEL:
+        values[_MOST_IN_A_LABEL - 2 :] = [Text("{n} others", n=len(values) - _MOST_IN_A_LABEL + 2)]
     if condition.above is not None:
-        return Joined(">", Number(condition.above, "exact"))
-    if condition.at_most is not None:
-        return Joined("≤", Number(condition.at_most, "exact"))
-    return Text("(any number)")
+        values.append(Joined(">", Number(condition.above, "exact")))
+    elif condition.at_most is not None:
+        values.append(Joined("≤", Number(condition.at_most, "exact")))
+    if condition.missing:
+        values.append(Text("(missing)"))
+    return Joined(*values, between=", ") if values else Text("(any number)")
 
 
 def condition_text(condition: Condition) -> Text:
-    name, category, missing, above, at_most = condition
-    if category is not None:
-        return Joined(name, "=", category)
-    if missing:
+    name, categories, missing, above, at_most = condition
+    if condition.only_missing:
         return Text("{attribute} is missing", attribute=name)
-    if above is not None and at_most is not None:
-        return Joined(Number(above, "exact"), "<", name, "≤", Number(at_most, "exact"))
+    if categories:
+        values = [*categories, *([Text("missing")] if missing else [])]
+        return Joined(name, "=", _one_of(values) if len(values) > 1 else values[0])
     if above is None and at_most is None:
         return Text("{attribute} is not missing", attribute=name)
-    return Joined(name, branch_label(condition))
+    low, high = Number(above, "exact"), Number(at_most, "exact")
+    bounds = (name, "≤", high) if above is None else (name, ">", low) if at_most is None else (low, "<", name, "≤", high)
+    return _one_of([Joined(*bounds), Text("missing")]) if missing else Joined(*bounds)
+
+
+def _one_of(values: Sequence[object]) -> Text:
+    return Text("({some} or {last})", some=Joined(*values[:-1], between=", "), last=Joined(values[-1]))
 
 
 class RuleWriter:
@@ -58,7 +87,17 @@ def where(tree: Tree, node: int) -> Text:
 def node_summary(tree: Tree, node: int) -> Text:
     counts = zip(tree.classes, tree.nodes.counts[node].tolist(), strict=True)
     parts = [Text("{n} {label:q}", n=count, label=name) for name, count in counts if count]
-    return Plural("{n} row: {classes}.", "{n} rows: {classes}.", int(tree.nodes.sizes[node]), classes=parts)
+    size, share = int(tree.nodes.sizes[node]), None
+    if tree.positive is not None:
+        part = int(tree.nodes.counts[node, tree.positive])
+        share = Text("{share:percent} are {label:q}.", share=part / size, label=tree.classes[tree.positive])
+    if tree.counted:
+        return Joined(Plural("{n} case: {classes}.", "{n} cases: {classes}.", size, classes=parts), share)
+    return Joined(Plural("{n} row: {classes}.", "{n} rows: {classes}.", size, classes=parts), share)
+
+
+def size_title(tree: Tree) -> Text:
+    return Text("Cases") if tree.counted else Text("Rows")
 
 
 def size_figure(tree: Tree) -> tuple[Text, Text]:
@@ -78,3 +117,40 @@ def tree_summary(tree: Tree) -> Text:
         leaves=tree.leaves,
         root=root.name,
     )
+
+
+def importance_sentence(tree: Tree) -> Text | None:
+    if len(tree.importances) < 2:
+        return None
+    first = list(tree.importances.items())[:_MOST_IMPORTANT]
+    names = [Text("{name:q} ({share:percent})", name=name, share=share) for name, share in first]
+    return Text("What matters most in it: {names}.", names=names)
+
+
+def answers_sentence(fitted: FittedTree) -> Text | None:
+    """Unless each leaf simply answers its likeliest class."""
+    tree = fitted.tree
+    if tree.cutoff is not None and tree.positive is not None:
+        label = tree.classes[tree.positive]
+        return Text("A leaf answers {label:q} when its probability of that class reaches the cut-off.", label=label)
+    if fitted.costs is None:
+        return None
+    return Text("Leaves take the cheapest class for your costs, even where another is commoner.")
+
+
+def methods_sentence(fitted: FittedTree) -> Text:
+    """For the methods paragraph of a report, naming the kept trees too."""
+    sentences = []
+    for own, model in zip((fitted, *fitted.kept), fitted.models, strict=True):
+        values = {"name": model.predicted, "how": own.description}
+        if own.settings.learner == "id3":
+            text = Text("The decision tree {name:q} was grown with ID3, splitting on information gain (validation: {how}).", **values)
+        else:
+            text = Text(
+                "The decision tree {name:q} was grown with binary splits chosen by gain ratio, and pruned by "
+                "description length on its training cases alone; leaf probabilities are m-estimates (validation: {how}).",
+                **values,
+            )
+        sentences += [text, Text("Some of its splits were chosen by hand.") if own.settings.edits else None]
+    grouped = fitted.data.setup.subject and fitted.method in ("cv", "holdout")
+    return Joined(*sentences, Text("Each subject's rows stayed in one fold.") if grouped else None)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
 from engine.present.tree.listings import node_rows
 from engine.text import Text
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
 from gui.style import GAP, theme

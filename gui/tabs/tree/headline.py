@@ -9,7 +9,7 @@ from engine.present.tree.decision import overruled, scores_warning
 from engine.present.tree.validation import costs_sentence, origin_sentence, overfitting_hint, repeats_sentence, scores
 from engine.present.tree.wording import size_figure
 from engine.text import Joined, Text
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
 from gui.tabs.findings import FindingsList

@@ -19,7 +19,7 @@ from engine.present.tree.split_explanation import (
 from engine.present.tree.wording import node_summary, where
 from engine.settings.tree import Edit, Step
 from engine.text import Text, shorten
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
 from engine.tree.split_explanation import SplitExplanation, explain_split
 from engine.tree.tree import Tree
 from gui.state import State

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QTabWidget
 
 from engine.text import Text
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
 from gui.tabs.tree.drawing_page import DrawingPage

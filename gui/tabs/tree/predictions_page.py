@@ -14,7 +14,7 @@ from engine.present.tree.decision import overruled, predictions_warning
 from engine.present.tree.listings import predictions_listing, predictions_preview, predictions_summary
 from engine.progress import Checkpoint
 from engine.text import Joined, Text
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
 from engine.tree.prediction import TreePredictions, apply_tree
 from engine.tree.tree import Tree
 from gui.state import State

@@ -8,7 +8,7 @@ from engine.present.tree.listings import first_rules, rules_grid
 from engine.present.tree.wording import tree_summary
 from engine.progress import Checkpoint
 from engine.text import Joined, Text
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
 from engine.tree.tree import Tree
 from gui.widgets.basics import card, column, paragraph
 from gui.widgets.grid_view import GridView

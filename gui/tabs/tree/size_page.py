@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.present.tree.size_selection import NO_SIZES, RAZOR, offer, sizes_chart
 from engine.text import Text
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
 from engine.tree.size_selection import ErrorBySize, error_by_size
 from engine.tree.tree import Tree
 from gui.state import State

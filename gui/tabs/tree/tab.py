@@ -12,7 +12,7 @@ from engine.present.tree.tree_chart import tree_chart
 from engine.present.tree.validation import folds_grid
 from engine.storage.tree_file import open_tree
 from engine.text import Text
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
 from engine.tree.split_explanation import explain_split
 from engine.tree.tree import Tree
 from gui.panel import Panel

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from engine.present.tree.folds_chart import folds_chart
 from engine.present.tree.validation import folds_grid, spread_sentence
 from engine.text import Text
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
 from gui.tabs.findings import FindingsList
