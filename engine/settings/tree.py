@@ -71,9 +71,17 @@ class TreeSettings(Value, frozen=True):
 
     def keeping(self) -> "TreeSettings":
         """Set this tree aside as it is, with its cut-off, and go on with a copy."""
+        return self.keeping_other(self).showing(len(self.kept))
+
+    def keeping_other(self, other: "TreeSettings") -> "TreeSettings":
         taken = {tree.id for tree in (self, *self.kept)}
         fresh = next(f"tree {number}" for number in count(2) if f"tree {number}" not in taken)
-        return self.but(kept=(*self.kept, self.but(kept=())), id=fresh)
+        return self.but(kept=(*self.kept, other.but(kept=(), id=fresh)))
+
+    def showing(self, place: int) -> "TreeSettings":
+        """With a kept tree and this one in each other's place."""
+        kept = (*self.kept[:place], self.but(kept=()), *self.kept[place + 1 :])
+        return self.kept_trees[place].but(method=self.method, kept=kept)
 
     def without_handwork(self) -> "TreeSettings":
         return self.but(edits=(), kept=tuple(tree for tree in self.kept if not tree.edits))

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from engine.data.table import Table
-from engine.evaluation.costs.cost_matrix import cost_matrix, default_costs
+from engine.evaluation.costs.cost_matrix import cost_matrix, default_costs, share_matrix
 from engine.problems import Question
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Costs, Setup, TreeSettings
@@ -101,8 +101,8 @@ def _fit(
 def _own_costs(costs: Costs, classes: Sequence[str], setup: Setup) -> TreeCosts | None:
     if costs == Costs():
         return None
-    fixed = cost_matrix(costs, classes, setup.labels)
-    return None if np.array_equal(fixed, default_costs(len(classes))) else TreeCosts(fixed)
+    own = TreeCosts(cost_matrix(costs, classes, setup.labels), share_matrix(costs, classes, setup.labels))
+    return None if own == TreeCosts(default_costs(len(classes))) else own
 
 
 def _same_validation(earlier: FittedTree, settings: TreeSettings, test: Table | None) -> bool:

@@ -82,6 +82,12 @@ class SplitExplanation:
         greatest = max((candidate.merit for candidate in allowed), default=0)
         return [candidate for candidate in allowed if candidate.merit >= greatest - EQUAL]
 
+    def range_asked(self) -> tuple[str, float, float]:
+        """The number that the node asks about, with its lowest and highest value here."""
+        column = self.fitted.data.encoded.columns[self.fitted.tree.nodes.attribute[self.node]]
+        values = column.numbers[column.codes[self.rows]]
+        return column.attribute.name, float(np.nanmin(values)), float(np.nanmax(values))
+
     def branches(self, candidate: CandidateSplit, most: int) -> tuple[dict[Condition, ClassCounts], int]:
         """The first branches that a candidate would make, and how many it would make in all."""
         data, size, joins = self.fitted.data, len(self.rows), candidate.joins

@@ -22,6 +22,10 @@ from engine.tree.costs import TreeCosts
 from engine.array_types import Floats, Ints
 
 BATCH = 20_000
+IMPORTANCE_HINT = Text(
+    "An attribute's importance is its questions' share of all the entropy that the tree removes from the training "
+    "rows. One that says the same as another may get none, and none of this shows a cause."
+)
 
 
 class _Figures(NamedTuple):
@@ -82,12 +86,8 @@ def rules_listing(tree: Tree, costs: TreeCosts | None) -> Listing:
 
 def importance_grid(tree: Tree) -> Grid:
     rows = [(name, Number(share, "percent")) for name, share in tree.importances.items()]
-    hint = Text(
-        "Its questions' share of all the entropy that the tree removes from the training rows. "
-        "An attribute that says the same as another may get none, and none of this shows a cause."
-    )
     title, header = Text("What matters most"), (Text("Attribute"), Text("Importance"))
-    return Grid("tree_importance", title, header, rows, hints=(None, hint))
+    return Grid("tree_importance", title, header, rows, hints=(None, IMPORTANCE_HINT))
 
 
 def _rules_header(figures: list[_Figures]) -> tuple[Text, ...]:

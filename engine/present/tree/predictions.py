@@ -12,7 +12,7 @@ from engine.data.table import name_key
 from engine.number_format import Number, Style
 from engine.present.blocks import Grid, Listing
 from engine.present.tree.wording import RuleWriter, all_of, size_title
-from engine.text import Plural, Text
+from engine.text import Joined, Plural, Text
 from engine.tree.prediction import TreePredictions
 from engine.tree.rules import Conditions, every_node, rules
 from engine.tree.split_explanation import SplitExplanation
@@ -76,13 +76,22 @@ def _scored_classes(tree: Tree) -> list[int]:
 
 def predictions_summary(predictions: TreePredictions) -> Text:
     totals = sorted(predictions.totals.items(), key=lambda pair: -pair[1])
-    return Plural(
+    summary = Plural(
         "The tree answered for {n} row of {file}: {totals}.",
         "The tree answered for {n} rows of {file}: {totals}.",
         len(predictions.rows),
         file=predictions.table.name,
         totals=[Text("{n} {label:q}", n=count, label=name) for name, count in totals if count],
     )
+    tree = predictions.tree
+    if tree.cutoff is None or tree.positive is None:
+        return summary
+    by_cutoff = Text(
+        "It answers {label:q} from a probability of {cutoff:ratio}, the cut-off.",
+        label=tree.classes[tree.positive],
+        cutoff=tree.cutoff,
+    )
+    return Joined(summary, by_cutoff)
 
 
 def _reasons(predictions: TreePredictions) -> tuple[pa.Array, pa.Array]:

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from engine.present.blocks import Chart
-from engine.present.charts.drawing import legend, line_style, new_axes
+from engine.present.charts.drawing import legend, new_axes
 from engine.present.charts.theme import Theme, blend
 from engine.present.tree.layout import class_colour
 from engine.text import Text, shorten
@@ -21,7 +21,7 @@ ABOUT_REGIONS = Text(
 )
 
 
-def plane_of(fitted: FittedTree) -> list[int] | None:
+def _plane(fitted: FittedTree) -> list[int] | None:
     """The two attributes, if the tree asks about no others."""
     tree = fitted.tree
     numbers = [place for place, attribute in enumerate(tree.attributes) if attribute.categories is None]
@@ -31,7 +31,9 @@ def plane_of(fitted: FittedTree) -> list[int] | None:
     return plane if drawable and len(plane) == 2 and set(plane) <= set(numbers) else None
 
 
-def regions_chart(fitted: FittedTree, plane: list[int]) -> Chart:
+def regions_chart(fitted: FittedTree) -> Chart | None:
+    if (plane := _plane(fitted)) is None:
+        return None
     return Chart("tree_regions", Text("The regions that the tree cuts"), partial(_draw, fitted, plane), (6.4, 5))
 
 
@@ -46,7 +48,7 @@ def _draw(fitted: FittedTree, plane: list[int], figure: Figure, theme: Theme) ->
     entries = []
     for code, name in enumerate(tree.classes):
         x, y = points[:, np.isfinite(points).all(axis=0) & (data.truth[rows] == code)]
-        style = {"color": class_colour(tree, code, theme), "marker": line_style(code, theme)["marker"]}
+        style = {"color": class_colour(tree, code, theme), "marker": "os^DvPX"[code]}
         entries.append((axes.scatter(x, y, 30 if len(rows) < 300 else 9, linewidths=0, **style), shorten(name, 24)))
     limits = axes.get_xlim(), axes.get_ylim()
     for leaf, conditions in rules(tree):

@@ -29,11 +29,11 @@ def root_sentence(fitted: FittedTree) -> Text:
 
 def tree_section(fitted: FittedTree) -> Section:
     # These import matplotlib, which a run that only prints text should not wait for.
-    from engine.present.tree.regions import plane_of, regions_chart
+    from engine.present.tree.regions import regions_chart
     from engine.present.tree.size_selection import offer, sizes_chart
     from engine.present.tree.tree_chart import page_chart
 
-    tree, plane = fitted.tree, plane_of(fitted)
+    tree = fitted.tree
     sizes = None if fitted.settings.chosen_depth is None else error_by_size(fitted)
     blocks: list[Block | None] = [
         *tree_sentences(fitted),
@@ -41,7 +41,7 @@ def tree_section(fitted: FittedTree) -> Section:
         rules_grid(tree, fitted.costs, first_rules(tree, _MOST_RULES)),
         rules_listing(tree, fitted.costs) if tree.leaves > _MOST_RULES else None,
         importance_grid(tree) if tree.importances else None,
-        regions_chart(fitted, plane) if plane else None,
+        regions_chart(fitted),
         root_sentence(fitted),
         gains_grid(explain_split(fitted, 0)),
         spread_sentence(fitted),

@@ -144,4 +144,4 @@ def _remark(explanation: SplitExplanation, candidate: CandidateSplit) -> Cell:
         cut = branch_label(condition(candidate.attribute, [AT_MOST], candidate.threshold))
     if candidate.attribute == explanation.fitted.tree.split_attribute(explanation.node):
         return Joined(Text("your choice") if explanation.by_hand else Text("the winner"), cut, between=", ")
-    return cut or "" if candidate.may_win else Text("gain below the mean")
+    return cut or "" if candidate.may_win else Text("small gain")

@@ -46,7 +46,7 @@ def _chart(tree: Tree, drawing: Drawing, points: float) -> Chart:
     size = max(drawing.width, _NARROWEST) + 2 * _MARGIN, drawing.height + 2 * _MARGIN + (2 * LINE if note else 0)
     title = Text("Decision tree for {target:q}", target=tree.target)
     inches = size[0] * points / 72 + 0.1, size[1] * points / 72 + 0.5
-    return Chart("tree", title, partial(_draw, tree, drawing, size, note), inches)
+    return Chart("tree", title, partial(_draw, tree, drawing, size, note), inches, shape="fixed")
 
 
 def _draw(tree: Tree, drawing: Drawing, size: tuple[float, float], note: Text | None, figure: Figure, theme: Theme) -> None:

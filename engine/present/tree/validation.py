@@ -54,8 +54,8 @@ def scores(fitted: FittedTree) -> list[tuple[Text, Text]]:
 
 def _with_cost(cost: float, accuracy: float) -> Text:
     if cost < 0:
-        return Text("profit {profit} a case, {share:percent} right", profit=-cost, share=accuracy)
-    return Text("cost {cost} a case, {share:percent} right", cost=cost, share=accuracy)
+        return Text("profit {profit:money} a case, {share:percent} right", profit=-cost, share=accuracy)
+    return Text("cost {cost:money} a case, {share:percent} right", cost=cost, share=accuracy)
 
 
 def _score_text(score: FoldScore, cost: float | None) -> Text:

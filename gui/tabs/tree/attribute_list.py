@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from engine.data.table import Table, name_key
-from engine.settings import LabelRules, TreeSettings
+from engine.settings import Setup, TreeSettings
 from engine.text import Plural, Text, shorten
 from engine.tree.training_data import AttributeKind, column_kinds
 from gui.style import theme
@@ -48,14 +48,14 @@ class AttributeList(QWidget):
         heading = row(label(Text("Attributes"), "heading"), None, every, self.only, gap=2)
         self.setLayout(column(heading, self._deferred, gap=2))
 
-    def show_columns(self, table: Table, settings: TreeSettings, rules: LabelRules) -> None:
+    def show_columns(self, table: Table, settings: TreeSettings, setup: Setup) -> None:
         self._settings = settings
-        wanted = (table, settings.target, settings.attribute_rules, settings.inherited_rules, rules)
+        wanted = (table, settings.target, settings.attribute_rules, settings.inherited_rules, setup)
         if self._kinds_for == wanted:
             self._show_ticks()
         else:
             self._kinds_for = wanted
-            self._deferred.compute(partial(column_kinds, table, settings, rules), self._fill)
+            self._deferred.compute(partial(column_kinds, table, settings, setup), self._fill)
 
     def _fill(self, kinds: dict[str, AttributeKind]) -> None:
         assert self._settings
@@ -65,7 +65,7 @@ class AttributeList(QWidget):
             for place, (name, kind) in enumerate(kinds.items()):
                 is_target = name_key(name) == name_key(self._settings.target)
                 title = Text("{name} (the target)", name=name) if is_target else name
-                self.list.setItem(place, _NAME, _item(title, title, not is_target))
+                self.list.setItem(place, _NAME, _item(title, title, not is_target and kind.unfit != "role"))
                 self.list.setItem(place, _KIND, _kind_item(kind))
         self._show_ticks()
 
@@ -103,6 +103,9 @@ class AttributeList(QWidget):
 
 
 def _kind_item(kind: AttributeKind) -> QTableWidgetItem:
+    if kind.unfit == "role":
+        tip = Text("It counts the cases or names the subjects, so it is never an attribute.")
+        return _item(Text("count or subject"), tip, False)
     if kind.unfit == "meta":
         tip = Text("The file marks it as a remark about each row, so it is left out unless you tick it.")
         return _item(Text("marked as meta"), tip, False)

@@ -1,33 +1,39 @@
 """Choosing what to grow. Until the first tree the choices are a draft; after it, each takes effect at once."""
 
+from contextlib import suppress
+from engine.data.case_columns import read_case_columns
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.analysis import Analysis, Inputs
+from engine.analysis import Analysis
 from engine.data.guessing import guess_target
 from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.data.table import Table, name_key
 from engine.present.tree.validation import METHODS, leave_one_out_warning
 from engine.problems import Problem
-from engine.settings import Decision, TreeSettings
-from engine.settings.tree import ValidationMethod
-from engine.text import Text, shorten
-from engine.tree.learning import leave_one_out_time, method_of
+from engine.settings import Decision, Setup, TreeSettings
+from engine.settings.tree import Learner, ValidationMethod
+from engine.text import Joined, Text, shorten
+from engine.tree.learning import leave_one_out_time
+from engine.tree.validation import SECONDS_WORTH_SAYING
+from engine.present.tree.wording import LEARNERS, named
+from engine.tree.training_data import tree_setup
 from gui.runner import Runner
 from gui.state import State
 from gui.tabs.tree.attribute_list import Change
 from gui.tabs.tree.options import Options
-from gui.widgets.basics import ElidedLabel, button, caption, column, label, row
+from gui.widgets.basics import button, caption, column, label, paragraph, row, tooltip
 from gui.widgets.drop_down import DropDown
 from gui.widgets.file_dialogs import TABLES, ask_to_open
 from gui.widgets.progress import ProgressStrip
 
-_NEVER_SLOW = 300  # rows for which leave-one-out needs no estimate
-_SECONDS_WORTH_ASKING = 5
+_NEVER_SLOW = 100  # rows for which leave-one-out needs no estimate
+_MOST_FOR_ID3 = 50  # cases, up to which a table is taken for a worked example
 
 
 class Controls(QWidget):
@@ -41,19 +47,21 @@ class Controls(QWidget):
         self._draft = TreeSettings("")
         self._draft_test: Source | None = None
         self.target = DropDown(Text("Target"), tip=Text("The column of classes that the tree learns to predict."))
-        self.target.setMinimumContentsLength(14)
+        self.target.setMinimumContentsLength(10)
+        self.learner = DropDown(Text("Method"), [(learner, name) for learner, (name, _) in LEARNERS.items()])
         self.method = DropDown(Text("Validation"), [(method, name) for method, (name, _) in METHODS.items()])
         self.test_file = button("", self._ask_for_test_file, "link", Text("Choose another test file"))
         self.more = button("", self._toggle_options, "link")
         self.grow = button(Text("Grow"), self._grow, "primary")
-        self.explanation = ElidedLabel(role="faint")
+        self.explanation = paragraph(role="faint")
         self.options = Options()
         self.options.hide()
-        choices = (label(Text("Target")), self.target, label(Text("Validation")), self.method)
+        choices = (label(Text("Target")), self.target, label(Text("Method")), self.learner, label(Text("Validation")), self.method)
         bar = row(*choices, self.grow, self.more, None, beside)
-        beneath = row(self.explanation, self.test_file, None, ProgressStrip(self.runner))
+        beneath = row((self.explanation, 9), self.test_file, None, ProgressStrip(self.runner))
         self.setLayout(column(bar, beneath, self.options, gap=3))
         self.target.picked.connect(self._retarget)
+        self.learner.picked.connect(self._learn_by)
         self.method.picked.connect(self._validate_by)
         self.options.changed.connect(self._change)
         self.runner.cancelled.connect(self._show)
@@ -68,7 +76,9 @@ class Controls(QWidget):
             self._table, self._draft_test = table, None
             picked = None if analysis.guessed else analysis.settings.setup.truth
             target = picked if picked and table.find(picked) else guess_target(table) or table.names[-1]
-            self._draft = TreeSettings(target, folds=max(2, min(10, len(table))))
+            cases = _cases(analysis, table)
+            learner: Learner = "pruned" if cases > _MOST_FOR_ID3 else "id3"
+            self._draft = TreeSettings(target, folds=max(2, min(10, cases)), learner=learner)
         self._draft = self.settings
         self._show()
 
@@ -77,14 +87,18 @@ class Controls(QWidget):
         settings, test = self.settings, self._test
         found = self._table.find(settings.target)
         self.target.fill_names(self._table.names, found.name if found else None)
-        self.method.select(method_of(settings))
-        self.explanation.show_text(METHODS[method_of(settings)][1])
+        self.method.select(settings.validated_by)
+        self.learner.select(settings.learner)
+        self.learner.setToolTip(tooltip(LEARNERS[settings.learner][1]))
+        self.method.setToolTip(tooltip(METHODS[settings.validated_by][1]))
+        self.explanation.setText(str(Joined(LEARNERS[settings.learner][1], METHODS[settings.validated_by][1], between="\n")))
+        self.explanation.setVisible(self.state.settings.tree is None)
         self.test_file.setText(caption(shorten(test.name, 30) if test else Text("Choose the test file…")))
         self.test_file.setVisible(settings.method == "test")
         self.grow.setVisible(self.state.settings.tree is None)
         self.more.setText(f"{Text('Options')} {'▾' if self.options.isHidden() else '▴'}")
         if not self.options.isHidden() and found:
-            self.options.show_settings(self._table, settings, self.state.settings.setup.labels)
+            self.options.show_settings(self._table, settings, tree_setup(self.state.settings.setup))
 
     @property
     def _test(self) -> Source | None:
@@ -96,13 +110,18 @@ class Controls(QWidget):
 
     def _retarget(self, target: str) -> None:
         if target != self.settings.target:
-            self._change(lambda settings: settings.but(target=target, edits=(), chosen_depth=None))
+            self._change(lambda settings: settings.but(target=target, edits=(), chosen_depth=None, kept=()))
+
+    def _learn_by(self, learner: Learner) -> None:
+        """The two methods' trees have other branches and other depths."""
+        if learner != self.settings.learner:
+            self._change(lambda settings: settings.but(learner=learner, edits=(), chosen_depth=None))
 
     def _validate_by(self, method: ValidationMethod) -> None:
-        if self.settings.edits and method not in ("training", "test"):
+        if self.settings.by_hand and method not in ("training", "test"):
             self._show()
             text = Text("A tree edited by hand can only be scored on the training rows or on a test file.")
-            unedited = self.settings.unedited().but(method=method)
+            unedited = self.settings.without_handwork().but(method=method)
             self.state.tell(text, (Text("Undo my edits"), partial(_put, self.state, unedited, None)))
         elif method == "test" and self._test is None:
             self._show()
@@ -134,23 +153,30 @@ class Controls(QWidget):
         start = partial(_put, self.state, settings, self._draft_test)
         if self.state.settings.tree is not None:
             self._draft_test = None
-        if method_of(settings) != "loo" or len(self._table) <= _NEVER_SLOW:
+        if settings.validated_by != "loo" or len(self._table) <= _NEVER_SLOW:
             start()
             return
 
         def timed(estimate: tuple[int, float]) -> None:
-            if estimate[1] < _SECONDS_WORTH_ASKING:
+            if estimate[1] < SECONDS_WORTH_SAYING:
                 start()
             else:
                 self._show()
                 self.state.tell(leave_one_out_warning(*estimate), (Text("Start it"), start))
 
-        rules = self.state.settings.setup.labels
-        self.runner.run(partial(leave_one_out_time, self._table, settings, rules), timed, self._refused)
+        setup = self.state.settings.setup
+        self.runner.run(partial(leave_one_out_time, self._table, settings, setup), timed, self._refused)
 
     def _refused(self, problem: Problem) -> None:
         self._show()
         self.state.refuse(problem)
+
+
+def _cases(analysis: Analysis, table: Table) -> int:
+    with suppress(Problem):
+        if (counts := read_case_columns(table, Setup(count=analysis.settings.setup.count)).counts) is not None:
+            return int(counts.sum())
+    return len(table)
 
 
 def remove_tree(state: State) -> None:
@@ -163,10 +189,10 @@ def _put(state: State, tree: TreeSettings | None, test: Source | None) -> None:
     before, after = ((t.target if t else settings.setup.truth) or "" for t in (settings.tree, tree))
     if name_key(before) != name_key(after):
         settings = settings.but(setup=settings.setup.but(positive=None, against_rest=False))
-        if fitted:
-            settings = settings.deciding(fitted.model.id, Decision())
+        for model in fitted.models if fitted else ():
+            settings = settings.deciding(model.id, Decision())
     if test is not None and test is not inputs.test_source:
-        inputs = Inputs(inputs.source, test)
+        inputs = replace(inputs, test_source=test)
     if (settings.tree is None) != (tree is None):
         settings = settings.but(shown_model=None)
-    state.change(settings.but(tree=tree), inputs)
+    state.change(settings.but(tree=tree and named(tree)), inputs)

@@ -15,15 +15,17 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QWidget
 
 from engine.present.charts.theme import LIGHT, Theme
-from engine.present.tree.layout import MOST_LINES, Unfolded, beneath, lay_out, top_levels
+from engine.present.tree.geometry import arrange, is_sideways
+from engine.present.tree.layout import Unfolded, beneath, top_levels
 from engine.tree.tree import Tree
-from gui.tabs.tree.node_item import NodeItem, box_size
+from gui.tabs.tree.node_item import NodeItem, measure
 
-_FIRST_WIDTH, _FIRST_DEPTH = 6, 3
-_SHOWN_WHOLE = 10  # leaves
+_ENDS_AT_FIRST, _DEPTH_AT_FIRST = 24, 12
 _BRANCHES_AT_ONCE, _BOXES_AT_ONCE = 24, 1500
-_SMALLEST, _READABLE, _LARGEST, _STEP = 0.1, 0.6, 3.0, 1.25
+_SMALLEST, _READABLE, _LARGEST, _STEP = 0.1, 0.75, 3.0, 1.25
+_LARGEST_FITTED = 1.2
 Key = Qt.Key
+_TURNED: dict[int, int] = {Key.Key_Left: Key.Key_Up, Key.Key_Right: Key.Key_Down, Key.Key_Up: Key.Key_Left, Key.Key_Down: Key.Key_Right}
 
 
 class TreeDrawing(QGraphicsView):
@@ -36,6 +38,7 @@ class TreeDrawing(QGraphicsView):
         self.unfolded: Unfolded = {}
         self.boxes: dict[int, NodeItem] = {}
         self._theme = LIGHT
+        self._room = 0  # the width that the names were wrapped for
         self._fits_itself = True  # until the user zooms
         self.setScene(QGraphicsScene(self))
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
@@ -49,8 +52,7 @@ class TreeDrawing(QGraphicsView):
             self._draw()
             return
         self.node = tree.follow(before.steps(self.node)) if before else 0
-        room = (_SHOWN_WHOLE, _SHOWN_WHOLE) if tree.leaves <= _SHOWN_WHOLE else (_FIRST_WIDTH, _FIRST_DEPTH)
-        self.unfolded = top_levels(tree, *room)
+        self.unfolded = top_levels(tree, _ENDS_AT_FIRST, _DEPTH_AT_FIRST)
         self._open_way_to(self.node)
         if not tree.nodes.is_leaf[self.node]:
             self.unfolded.setdefault(self.node, _BRANCHES_AT_ONCE)
@@ -121,13 +123,16 @@ class TreeDrawing(QGraphicsView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.tree is None:
             return
-        match event.key():
+        key = event.key()
+        match _TURNED.get(key, key) if is_sideways(self.tree) else key:
             case Key.Key_Up:
                 self.choose(max(int(self.tree.nodes.parent[self.node]), 0))
             case Key.Key_Down:
                 self.choose(next(iter(self.tree.nodes.children(self.node)), self.node))
-            case Key.Key_Left | Key.Key_Right:
-                self._choose_beside(1 if event.key() == Key.Key_Right else -1)
+            case Key.Key_Left:
+                self._choose_beside(-1)
+            case Key.Key_Right:
+                self._choose_beside(1)
             case Key.Key_Home:
                 self.choose(0)
             case Key.Key_Space | Key.Key_Return | Key.Key_Enter:
@@ -143,23 +148,25 @@ class TreeDrawing(QGraphicsView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        if self._fits_itself and self.tree is not None and self._room != self.maximumViewportSize().width():
+            self._draw()
         self._fit_readably()
 
     def _draw(self) -> None:
         assert self.tree is not None
-        scene, boxes = self.scene(), lay_out(self.tree, self.unfolded)
-        size = box_size(boxes, min(len(self.tree.classes), MOST_LINES), self.font())
+        scene, self._room = self.scene(), self.maximumViewportSize().width()
+        drawing = arrange(self.tree, self.unfolded, measure, self._room / 0.95)
         self.boxes = {}
         scene.clear()
         self.setBackgroundBrush(QColor(self._theme.paper))
         self._trail = scene.addPath(QPainterPath(), _line(self._theme.ink, 2.5))
         self._trail.setZValue(-1)
-        for box in boxes:
-            scene.addItem(item := NodeItem(box, size, self._theme))
+        for part in drawing.parts:
+            scene.addItem(item := NodeItem(self.tree, part, self._theme))
             scene.addPath(item.branch_line(), _line(self._theme.faint, 1)).setZValue(-2)
-            if box.node is not None:
-                self.boxes[box.node] = item
-        scene.setSceneRect(scene.itemsBoundingRect().adjusted(-8, 14, 8, 4))
+            if part.box.node is not None:
+                self.boxes[part.box.node] = item
+        scene.setSceneRect(-4, -4, drawing.width + 8, drawing.height + 8)
         self._mark(next(n for n in reversed([0, *self.tree.nodes.path(self.node)]) if n in self.boxes))
 
     def _mark(self, node: int) -> None:
@@ -175,11 +182,11 @@ class TreeDrawing(QGraphicsView):
 
     def _redraw_around(self, node: int) -> None:
         """The node stays where it is on the screen, unless the whole tree can be fitted."""
-        place, chosen = self.mapFromScene(self.boxes[node].pos()), self.node
+        place, chosen = self.mapFromScene(self.boxes[node].frame.center()), self.node
         self._draw()
         if self._fits_itself:
             self._scale_to(max(self._whole(), _READABLE))
-        self._scroll(self.mapFromScene(self.boxes[node].pos()) - place)
+        self._scroll(self.mapFromScene(self.boxes[node].frame.center()) - place)
         if self.node != chosen:
             self.chosen.emit(self.node)
 
@@ -204,12 +211,12 @@ class TreeDrawing(QGraphicsView):
         return next((item for item in self.items(point) if isinstance(item, NodeItem)), None)
 
     def _on_sign(self, item: NodeItem, event: QMouseEvent) -> bool:
-        return item.can_fold and item.sign.contains(item.mapFromScene(self.mapToScene(event.position().toPoint())))
+        return item.can_fold and item.sign.contains(self.mapToScene(event.position().toPoint()))
 
     def _whole(self) -> float:
-        """The scale at which everything shows, but never larger than life."""
+        """The scale at which everything shows, but not much larger than life."""
         scene, room = self.sceneRect(), self.maximumViewportSize()
-        return min(1.0, (room.width() - 4) / max(scene.width(), 1), (room.height() - 4) / max(scene.height(), 1))
+        return min(_LARGEST_FITTED, (room.width() - 4) / max(scene.width(), 1), (room.height() - 4) / max(scene.height(), 1))
 
     def _fit_readably(self) -> None:
         if self._fits_itself and self.tree is not None:

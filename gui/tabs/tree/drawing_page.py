@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
+from engine.present.tree.geometry import is_sideways
 from engine.present.tree.listings import node_rows
 from engine.text import Text
 from engine.tree.fitted import FittedTree
@@ -36,23 +37,38 @@ class DrawingPage(QWidget):
         self.unfold = button(
             Text("Unfold"), self.drawing.unfold_all, "link", Text("Unfold all beneath the chosen node")
         )
+        self.working = button("", self._toggle_working, "link", Text("The chosen node's entropy and gains"))
         zoom = [
             button("−", self.drawing.zoom_out, "link", Text("Zoom out")),
             button("+", self.drawing.zoom_in, "link", Text("Zoom in")),
             button(Text("Fit"), self.drawing.fit, "link", _KEYS),
         ]
-        tools = row((ElidedLabel(_HINT, "faint"), 1), self.rows_toggle, self.unfold, *zoom, gap=4)
+        tools = row((ElidedLabel(_HINT, "faint"), 1), self.working, self.rows_toggle, self.unfold, *zoom, gap=4)
         stacked = _split(Qt.Orientation.Vertical, self.drawing, self.rows, 300, 170)
         self.setLayout(column(_split(Qt.Orientation.Horizontal, card((stacked, 1), tools, gap=0), self.pane, 650, 380)))
-        self.drawing.chosen.connect(self._show_node)
+        self.drawing.chosen.connect(self._chosen)
         self.pane.explained.connect(self._show_rows)
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         if tree is not self.drawing.tree:
-            self._fitted = fitted
+            self._fitted, before = fitted, self.drawing.tree
+            # A large tree has all the room until a node is chosen.
+            if before is None or not self.drawing.node and not (fitted and fitted.settings.edits):
+                self._show_working(not is_sideways(tree))
             self.drawing.show_tree(tree, theme())
             self.rows_toggle.setVisible(fitted is not None)
             self._show_node(self.drawing.node)
+
+    def _chosen(self, node: int) -> None:
+        self._show_working(True)
+        self._show_node(node)
+
+    def _toggle_working(self) -> None:
+        self._show_working(self.pane.isHidden())
+
+    def _show_working(self, shown: bool) -> None:
+        self.pane.setVisible(shown)
+        self.working.setText(str(Text("Hide the working") if shown else Text("Show the working")))
 
     def _show_node(self, node: int) -> None:
         assert self.drawing.tree

@@ -5,14 +5,15 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from engine.present.tree.decision import overruled, scores_warning
-from engine.present.tree.validation import costs_sentence, origin_sentence, overfitting_hint, repeats_sentence, scores
-from engine.present.tree.wording import size_figure
+from engine.present.tree.decision import cutoff_note
+from engine.present.tree.validation import origin_sentence, overfitting_hint, repeats_sentence, scores
+from engine.present.tree.wording import answers_sentence, size_figure
 from engine.text import Joined, Text
 from engine.tree.fitted import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
 from gui.tabs.findings import FindingsList
+from gui.tabs.tree.kept_trees import KeptTrees
 from gui.widgets.basics import ElidedLabel, button, card, column, empty, framed, paragraph, row
 
 
@@ -22,7 +23,7 @@ class Headline(QWidget):
         self.state = state
         self._figures = row(gap=36)
         self.figures: list[ElidedLabel] = []
-        self.origin = paragraph(role="faint")
+        self.origin = ElidedLabel(role="faint")
         self.close_opened = button(Text("Close this tree"), close_opened, "link")
         self.matrix = button(Text("See the matrix"), self._show_matrix, "link")
         self.hint, self.smaller = paragraph(), button(Text("Try a smaller tree"), show_sizes, "link")
@@ -30,29 +31,35 @@ class Headline(QWidget):
         for line in (self.origin, self.hint):
             line.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.findings = FindingsList(state)
+        self.kept = KeptTrees(state)
         top = row(self._figures, None, self.close_opened)
-        self.setLayout(column(card(top, row((self.origin, 1), self.matrix), self._overfitting, self.findings, gap=0)))
+        beneath = row((self.origin, 1), self.kept.offers, self.matrix, gap=4)
+        self.setLayout(column(card(top, beneath, self.kept, self._overfitting, self.findings, gap=0)))
 
     def show_fitted(self, fitted: FittedTree) -> None:
         self._show_figures([*scores(fitted), size_figure(fitted.tree)])
-        self.origin.setText(str(Joined(costs_sentence(fitted), origin_sentence(fitted), repeats_sentence(fitted))))
+        by_costs = answers_sentence(fitted) if fitted.tree.cutoff is None else None
+        self.origin.show_text(Joined(by_costs, origin_sentence(fitted), repeats_sentence(fitted)))
         self.hint.setText(str(overfitting_hint(fitted) or ""))
         self._overfitting.setVisible(bool(self.hint.text()))
-        warnings = [scores_warning(model_result)] if (model_result := overruled(self.state.evaluation)) else []
-        self.findings.show_findings(sorted([*warnings, *fitted.data_findings], key=lambda finding: finding.severity))
+        evaluation = self.state.evaluation
+        notes = [cutoff_note(evaluation.model_results[0])] if evaluation and fitted.tree.cutoff is not None else []
+        self.findings.show_findings(sorted([*notes, *fitted.data_findings], key=lambda finding: finding.severity))
+        self.kept.show_fitted(fitted)
+        self.kept.offers.show()
         self.matrix.show()
         self.close_opened.hide()
 
     def show_opened(self, tree: Tree, file: str) -> None:
         self._show_figures([size_figure(tree)])
         text = Text("This tree was opened from {file}. It plays no part in the other tabs.", file=file)
-        self.origin.setText(str(text))
-        for part in (self.findings, self.matrix, self._overfitting):
+        self.origin.show_text(text)
+        for part in (self.findings, self.matrix, self._overfitting, self.kept, self.kept.offers):
             part.hide()
         self.close_opened.show()
 
     def _show_matrix(self) -> None:
-        if self.state.shown and not self.state.shown.model.is_tree:
+        if self.state.settings.shown_model is not None:
             self.state.change(self.state.settings.but(shown_model=None))
         self.state.asked_for.emit("overview")
 

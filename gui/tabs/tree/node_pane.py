@@ -1,7 +1,9 @@
 """Beside the drawing: the chosen node's working, and the means to split it another way."""
 
-from PySide6.QtCore import QModelIndex, Signal
-from PySide6.QtWidgets import QWidget
+from dataclasses import replace
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QLabel, QWidget
 
 from engine.present.blocks import Grid
 from engine.present.tree.split_explanation import (
@@ -9,110 +11,119 @@ from engine.present.tree.split_explanation import (
     ENTROPY_MEANING,
     GAIN_HINT,
     GAIN_MEANING,
+    PRICE_HINT,
+    RATIO_HINT,
     branches_grid,
     entropy_formula,
     gain_formula,
     gains_grid,
-    same_answer_note,
-    verdict,
+    ratio_formula,
+    smoothing_formula,
 )
+from engine.present.tree.verdicts import verdict, why_it_stays
 from engine.present.tree.wording import node_summary, where
-from engine.settings.tree import Edit, Step
 from engine.text import Text, shorten
 from engine.tree.fitted import FittedTree
 from engine.tree.split_explanation import SplitExplanation, explain_split
 from engine.tree.tree import Tree
 from gui.state import State
-from gui.widgets.basics import button, card, column, framed, label, paragraph, row, scrolling, tooltip
-from gui.widgets.drop_down import DropDown
+from gui.tabs.tree.own_split import OwnSplit
+from gui.widgets.basics import button, card, column, framed, paragraph, row, scrolling, tooltip
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred
 
-_WIDEST_NAME = 150
+_GAINS_AT_FIRST = 5
 _NO_ROWS = Text("A saved tree holds no rows, so it has no working to show. Grow a tree to see its gains.")
 
 
 class NodePane(QWidget):
-    explained = Signal(object)  # the Working, once it is ready
+    """It scrolls as a whole: its tables are as tall as their rows, and as wide as it is."""
+
+    explained = Signal(object)  # the SplitExplanation, once it is ready
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        self.state = state
         self.explanation: SplitExplanation | None = None
-        self._path: tuple[Step, ...] = ()
+        self._all_gains = False
         self.place, self.counts = paragraph(role="heading"), paragraph()
-        self.entropy, self.verdict, self.gain = paragraph(), paragraph(role="heading"), paragraph()
-        self.entropy.setToolTip(tooltip(ENTROPY_HINT))
-        self.gain.setToolTip(tooltip(GAIN_HINT))
+        self.entropy, self.verdict, self.stays = paragraph(), paragraph(role="heading"), paragraph()
+        self.gain, self.ratio, self.smoothing = paragraph(), paragraph(), paragraph()
+        for words, hint in ((self.entropy, ENTROPY_HINT), (self.gain, GAIN_HINT), (self.ratio, RATIO_HINT)):
+            words.setToolTip(tooltip(hint))
         self.gains = GridView(Text("Each attribute's gain"), titled=False)
         self.branches = GridView(Text("Each value's entropy"), titled=False)
-        self.gains.table.horizontalHeader().setStretchLastSection(True)
         self.gains.table.selectionModel().currentRowChanged.connect(self._explain)
-        self.same_answer, self._gain_meaning = paragraph(), paragraph(GAIN_MEANING, "faint")
-        entropy = column(paragraph(ENTROPY_MEANING, "faint"), self.entropy, gap=0)
-        gains = column(self._gain_meaning, self.gains, gap=0)
-        parts = (entropy, self.verdict, self.same_answer, gains, self.branches, self.gain)
-        self.deferred = Deferred(scrolling(framed(column(*parts, None, gap=5))))
-        self.split = DropDown(Text("Split on"), tip=Text("Split this node on an attribute of your choice."))
-        self.split.setPlaceholderText(str(Text("Split on…")))
-        self.split.picked.connect(self._edit)
-        self.leaf = button(Text("Make a leaf"), self._make_leaf)
-        undo_tip = Text("Let ID3 choose again, at this node and beneath it.")
-        self.undo = button(Text("Undo my edits"), self._undo, "link", undo_tip)
-        heading = row(label(Text("Try your own"), "heading"), None, self.undo)
-        self._own = framed(column(heading, row((self.split, 1), self.leaf), gap=2))
-        self.setLayout(column(card(self.place, self.counts, (self.deferred, 1), self._own)))
+        self.more = button("", self._toggle_gains, "link")
+        self.price = paragraph(PRICE_HINT, "faint")
+        entropy = column(self.entropy, paragraph(ENTROPY_MEANING, "faint"), gap=0)
+        gains = column(paragraph(GAIN_MEANING, "faint"), self.gains, row(self.more, None), gap=0)
+        self._splits = framed(column(gains, self.branches, self.gain, self.ratio, gap=5))
+        parts = (entropy, self.verdict, self._splits, self.stays, self.price, self.smoothing)
+        working = scrolling(framed(column(*parts, None, gap=5)))
+        working.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.deferred, self.own = Deferred(working), OwnSplit(state)
+        self.setLayout(column(card(self.place, self.counts, (self.deferred, 1), self.own)))
 
     def show_node(self, tree: Tree, node: int, fitted: FittedTree | None) -> None:
-        self._path, self.explanation = tree.steps(node), None
+        self.explanation = None
         self.place.setText(shorten(str(where(tree, node)), 200))
         self.place.setToolTip(tooltip(where(tree, node)))
         self.counts.setText(str(node_summary(tree, node)))
-        self._own.setVisible(fitted is not None)
+        self.own.setVisible(fitted is not None)
         if fitted is None:
             self.deferred.say(_NO_ROWS)
-            return
-        self.leaf.setEnabled(tree.split_attribute(node) is not None)
-        self.undo.setEnabled(fitted.settings.unedited(self._path) != fitted.settings)
-        self.deferred.compute(lambda _: explain_split(fitted, node), self._show_explanation)
+        else:
+            self.own.show_node(fitted, node)
+            self.deferred.compute(lambda _: explain_split(fitted, node), self._show_explanation)
 
     def _show_explanation(self, explanation: SplitExplanation) -> None:
-        self.explanation = explanation
+        self.explanation, tree = explanation, explanation.fitted.tree
         self.entropy.setText(str(entropy_formula(explanation.group)))
         self.verdict.setText(str(verdict(explanation)))
-        self.same_answer.setText(str(same_answer_note(explanation) or ""))
-        self.same_answer.setVisible(bool(self.same_answer.text()))
-        asked, ranked = explanation.fitted.tree.split_attribute(explanation.node), explanation.ranked
-        names = [candidate.attribute.name for candidate in ranked if candidate.divides]
-        self.split.fill_names(names, None)
-        self.split.setEnabled(bool(names))
-        for part in (self._gain_meaning, self.gains, self.branches, self.gain):
-            part.setVisible(asked is not None or (bool(names) and explanation.group.entropy > 0))
-        _show(self.gains, gains_grid(explanation), 6)
-        self.gains.table.selectRow(names.index(asked.name) if asked else 0)
+        _say(self.stays, why_it_stays(explanation))
+        _say(self.smoothing, smoothing_formula(tree, explanation.node))
+        divides = any(candidate.divides for candidate in explanation.candidates)
+        self._splits.setVisible(divides and (explanation.group.entropy > 0 or not tree.nodes.is_leaf[explanation.node]))
+        self.price.setVisible(any(c.weighed for c in explanation.best) and explanation.group.entropy > 0)
+        self.own.show_choices(explanation)
+        self._show_gains()
         self.explained.emit(explanation)
+
+    def _show_gains(self) -> None:
+        assert self.explanation
+        grid, asked = gains_grid(self.explanation), self.explanation.fitted.tree.split_attribute(self.explanation.node)
+        place = next((at for at, c in enumerate(self.explanation.ranked) if c.attribute == asked), 0)
+        foldable = len(grid.rows) > _GAINS_AT_FIRST + 1 and place < _GAINS_AT_FIRST
+        self.more.setVisible(foldable)
+        self.more.setText(str(Text("Show fewer") if self._all_gains else Text("Show all {n} attributes", n=len(grid.rows))))
+        _show(self.gains, replace(grid, rows=grid.rows[:_GAINS_AT_FIRST]) if foldable and not self._all_gains else grid)
+        self.gains.table.selectRow(place)
+
+    def _toggle_gains(self) -> None:
+        self._all_gains = not self._all_gains
+        if self.explanation:
+            self._show_gains()
 
     def _explain(self, current: QModelIndex) -> None:
         if self.explanation is not None and current.isValid():
             candidate = self.explanation.ranked[current.row()]
-            _show(self.branches, branches_grid(self.explanation, candidate), 8)
+            _show(self.branches, branches_grid(self.explanation, candidate))
             self.gain.setText(str(gain_formula(self.explanation, candidate)))
-
-    def _make_leaf(self) -> None:
-        self._edit(None)
-
-    def _edit(self, attribute: str | None) -> None:
-        self.split.select(None)
-        if tree := self.state.settings.tree:
-            self.state.change(self.state.settings.but(tree=tree.editing(Edit(self._path, attribute))))
-
-    def _undo(self) -> None:
-        if tree := self.state.settings.tree:
-            self.state.change(self.state.settings.but(tree=tree.unedited(self._path)))
+            _say(self.ratio, ratio_formula(candidate))
 
 
-def _show(view: GridView, grid: Grid, most_rows: int) -> None:
-    """A long name must not push the numbers out of the narrow pane."""
+def _say(label: QLabel, text: Text | None) -> None:
+    label.setText(str(text or ""))
+    label.setVisible(text is not None)
+
+
+def _show(view: GridView, grid: Grid) -> None:
+    """The names take the room that the numbers leave."""
     view.show_grid(grid)
-    view.fit_height(most_rows)
-    view.table.setColumnWidth(0, min(view.table.columnWidth(0), _WIDEST_NAME))
+    table = view.table
+    table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    for place in range(1, len(grid.header)):
+        table.setColumnWidth(place, min(table.columnWidth(place), 240 // (len(grid.header) - 1) + 25))
+    table.setFixedHeight(table.height_for(len(grid.rows)))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
 from engine.data.table import Table
 from engine.present.tree.validation import REPEATS_HINT
-from engine.settings import LabelRules, TreeSettings
+from engine.settings import Setup, TreeSettings
 from engine.settings.tree import MOST_REPEATS
 from engine.text import Text
 from gui.tabs.tree.attribute_list import AttributeList
@@ -46,8 +46,8 @@ class Options(QWidget):
         size = column(label(Text("Limits"), "heading"), limits, None, gap=6)
         self.setLayout(column(card(row((self.attributes, 1), size, self._dealing, gap=24))))
 
-    def show_settings(self, table: Table, settings: TreeSettings, rules: LabelRules) -> None:
-        self.attributes.show_columns(table, settings, rules)
+    def show_settings(self, table: Table, settings: TreeSettings, setup: Setup) -> None:
+        self.attributes.show_columns(table, settings, setup)
         depths = [depth for depth in (settings.max_depth, settings.chosen_depth) if depth is not None]
         shown = {"max_depth": min(depths, default=_NO_LIMIT), "holdout": round(100 * settings.holdout)}
         for field, box in self.numbers.items():

@@ -4,6 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QTabWidget
 
+from engine.present.tree.importance import importance_chart
+from engine.present.tree.listings import IMPORTANCE_HINT
+from engine.present.tree.regions import ABOUT_REGIONS, regions_chart
+from gui.tabs.tree.chart_page import ChartPage
 from engine.text import Text
 from engine.tree.fitted import FittedTree
 from engine.tree.tree import Tree
@@ -22,8 +26,13 @@ class Pages(QTabWidget):
         self._shown: tuple[Tree, FittedTree | None] | None = None
         self.drawing, self.rules, self.predictions = DrawingPage(state), RulesPage(), PredictionsPage(state)
         self.validation, self.sizes = ValidationPage(state, chart_view()), SizePage(state, chart_view())
-        self._pages = (self.drawing, self.rules, self.validation, self.sizes, self.predictions)
-        titles = (Text("Drawing"), Text("Rules"), Text("Validation"), Text("Size"), Text("Apply to a file"))
+        self.importance = ChartPage(chart_view(), IMPORTANCE_HINT, lambda tree, _: importance_chart(tree))
+        self.regions = ChartPage(chart_view(), ABOUT_REGIONS, lambda _, fitted: fitted and regions_chart(fitted))
+        self._pages = (self.drawing, self.rules, self.importance, self.regions, self.validation, self.sizes, self.predictions)
+        titles = (
+            *(Text("Drawing"), Text("Rules"), Text("Importance"), Text("Regions")),
+            *(Text("Validation"), Text("Size"), Text("Apply to a file")),
+        )
         for page, title in zip(self._pages, titles, strict=True):
             self.addTab(page, str(title))
         self.tabBar().setAccessibleName(str(Text("Views of the tree")))
@@ -35,6 +44,8 @@ class Pages(QTabWidget):
         self._shown = (tree, fitted)
         for page in (self.validation, self.sizes):
             self.setTabVisible(self.indexOf(page), fitted is not None)
+        for chart in (self.importance, self.regions):
+            self.setTabVisible(self.indexOf(chart), chart.chart_of(tree, fitted) is not None)
         self.drawing.show_tree(tree, fitted)  # exports read its folding and its chosen node
         self._fill()
 

@@ -10,15 +10,13 @@ from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.table import Table
 from engine.present.blocks import Grid
-from engine.present.tree.decision import overruled, predictions_warning
-from engine.present.tree.listings import predictions_listing, predictions_preview, predictions_summary
+from engine.present.tree.predictions import predictions_listing, predictions_preview, predictions_summary
 from engine.progress import Checkpoint
 from engine.text import Joined, Text
 from engine.tree.fitted import FittedTree
 from engine.tree.prediction import TreePredictions, apply_tree
 from engine.tree.tree import Tree
 from gui.state import State
-from gui.tabs.findings import FindingsList
 from gui.widgets.basics import button, card, column, framed, paragraph, row
 from gui.widgets.file_dialogs import TABLES, ask_to_open
 from gui.widgets.grid_view import GridView
@@ -27,7 +25,7 @@ from gui.widgets.progress import Deferred
 _MOST_ROWS = 1000
 _INVITATION = Text(
     "Choose a file with the same attribute columns. It needs no true class. "
-    "Each row gets the tree's answer and the rule behind it."
+    "Each row gets the tree's answer, each class's probability and the rule behind it."
 )
 
 
@@ -46,14 +44,9 @@ class PredictionsPage(QWidget):
         self.deferred = Deferred(framed(column(self.summary, self.warnings, (self.rows, 1))))
         self.choose = button(Text("Choose a file…"), self._ask_for_file)
         self.export = button(Text("Export the predictions…"), self._export, "primary")
-        self.ignored = FindingsList(state)
-        self.setLayout(
-            column(card(row(self.choose, self.export, (self.ignored, 100), None), (self.deferred, 1), gap=8))
-        )
+        self.setLayout(column(card(row(self.choose, self.export, None), (self.deferred, 1), gap=8)))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
-        model_result = overruled(self.state.evaluation) if fitted else None
-        self.ignored.show_findings([predictions_warning(model_result)] if model_result else [])
         if tree is not self._tree:
             self._tree, table = tree, self.table
             if table is None:

@@ -1,7 +1,7 @@
 """The tree as if-then rules."""
 
 from PySide6.QtCore import QModelIndex, Signal
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from engine.present.blocks import Grid
 from engine.present.tree.listings import first_rules, rules_grid
@@ -13,8 +13,22 @@ from engine.tree.tree import Tree
 from gui.widgets.basics import card, column, paragraph
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred
+from gui.widgets.table_view import Index
 
-_MOST_RULES = 2000
+_MOST_RULES, _MOST_WRAPPED = 2000, 200
+
+
+class _WholeRule(QStyledItemDelegate):
+    """A table shortens long cells, and a rule that lacks a condition is another rule."""
+
+    def __init__(self, view: GridView) -> None:
+        super().__init__(view)
+        self._model = view.model
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if self._model.grid:
+            option.text = str(self._model.grid.rows[index.row()][index.column()])
 
 
 class RulesPage(QWidget):
@@ -26,6 +40,8 @@ class RulesPage(QWidget):
         self._leaves: dict[object, int] = {}  # by the cell that numbers the rule, since rows can be sorted
         self.summary = paragraph()
         self.rules = GridView(Text("Rules"), sortable=True)
+        self.rules.table.setWordWrap(True)
+        self.rules.table.setItemDelegateForColumn(1, _WholeRule(self.rules))
         self.rules.table.activated.connect(self._activated)
         self.deferred = Deferred(self.rules)
         self.setLayout(column(card(self.summary, (self.deferred, 1))))
@@ -33,7 +49,7 @@ class RulesPage(QWidget):
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         def work(_: Checkpoint) -> tuple[Grid, list[int]]:
             chosen = first_rules(tree, _MOST_RULES)
-            return rules_grid(tree, chosen), [leaf for _, leaf, _ in chosen]
+            return rules_grid(tree, fitted and fitted.costs, chosen), [leaf for _, leaf, _ in chosen]
 
         if tree is not self._tree:
             self._tree, self._leaves = tree, {}
@@ -43,7 +59,11 @@ class RulesPage(QWidget):
     def _show(self, result: tuple[Grid, list[int]]) -> None:
         grid, leaves = result
         self._leaves = {row[0]: leaf for row, leaf in zip(grid.rows, leaves, strict=True)}
+        rows = self.rules.table.verticalHeader()
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.rules.show_grid(grid)
+        if len(leaves) <= _MOST_WRAPPED:
+            rows.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.rules.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
 
     def _activated(self, index: QModelIndex) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.analysis import Analysis
 from engine.present.blocks import Listing
+from engine.present.tree.decision import decision_of
 from engine.present.tree.listings import rules_listing
 from engine.present.tree.split_explanation import gains_grid
 from engine.present.tree.tree_chart import tree_chart
@@ -41,6 +42,7 @@ class TreeTab(Panel):
         self.controls = Controls(state, self._file_menu())
         self.headline = Headline(state, self._close_opened, self._show_sizes)
         self.pages: Pages | None = None
+        self._decided: tuple[FittedTree, object, FittedTree] | None = None
         self._layout = column(self.headline, gap=4)
         self.page = Deferred(framed(self._layout))
         self.setLayout(column(self.controls, (self.page, 1), gap=4))
@@ -49,7 +51,15 @@ class TreeTab(Panel):
 
     @property
     def fitted(self) -> FittedTree | None:
-        return self.state.analysis.tree if self.state.analysis and not self.state.opened_tree else None
+        """As the analysis decides with it."""
+        analysis = self.state.analysis
+        if analysis is None or analysis.tree is None:
+            self._decided = None
+            return None
+        decision = decision_of(analysis)
+        if self._decided is None or self._decided[:2] != (analysis.tree, decision):
+            self._decided = analysis.tree, decision, analysis.tree.deciding(*decision)
+        return None if self.state.opened_tree else self._decided[2]
 
     @property
     def tree(self) -> Tree | None:
@@ -135,6 +145,7 @@ class TreeTab(Panel):
         """An opened tree stays, since the new file may be the one to apply it to."""
         if self.state.analysis and self.state.analysis.tree:
             self.state.opened_tree = None
+        self._decided = None
         self._drop_pages()
         self.refresh()
 
@@ -165,7 +176,7 @@ class TreeTab(Panel):
 
     def _export_rules(self) -> None:
         assert self.tree
-        self._export_listing(rules_listing(self.tree))
+        self._export_listing(rules_listing(self.tree, self.fitted and self.fitted.costs))
 
     def _export_listing(self, listing: Listing) -> None:
         self.exports.table(listing.key, lambda: listing)

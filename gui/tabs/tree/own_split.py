@@ -1,0 +1,89 @@
+"""Splitting the chosen node by hand: on any attribute and, for a number, at any threshold."""
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from engine.data.numbers import TwoReadings, parse_typed
+from engine.number_format import Number
+from engine.present.tree.wording import named as with_name
+from engine.problems import Problem
+from engine.settings.tree import Edit, Step
+from engine.text import Text
+from engine.tree.fitted import FittedTree
+from engine.tree.split_explanation import SplitExplanation
+from gui.state import State
+from gui.widgets.basics import button, column, framed, label, named, row, tooltip
+from gui.widgets.drop_down import DropDown
+from gui.widgets.inline_error import InlineError
+from gui.widgets.pending_edit import TypedInput
+
+
+class OwnSplit(QWidget, TypedInput):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self._path: tuple[Step, ...] = ()
+        self._explanation: SplitExplanation | None = None
+        self.split = DropDown(Text("Split on"), tip=Text("Split this node on an attribute of your choice."))
+        self.split.setPlaceholderText(str(Text("Split on…")))
+        self.split.picked.connect(self._edit)
+        self.threshold, self.error = named(QLineEdit(), Text("Threshold")), InlineError()
+        self.threshold.setToolTip(tooltip(Text("Type another threshold for this number, and press Enter.")))
+        self.threshold.setFixedWidth(70)
+        self.threshold.returnPressed.connect(self.commit)
+        self._at = framed(row(label("≤"), self.threshold, gap=3))
+        self.leaf = button(Text("Make a leaf"), lambda: self._edit(None))
+        undo_tip = Text("Let the method choose again, at this node and beneath it.")
+        self.undo = button(Text("Undo my edits"), self._undo, "link", undo_tip)
+        heading = row(label(Text("Try your own"), "heading"), None, self.undo)
+        self.setLayout(column(heading, row((self.split, 1), self._at, self.leaf, gap=4), self.error, gap=2))
+
+    def show_node(self, fitted: FittedTree, node: int) -> None:
+        tree, asked = fitted.tree, fitted.tree.split_attribute(node)
+        self._path, self._explanation = tree.steps(node), None
+        self.leaf.setEnabled(asked is not None)
+        self.undo.setEnabled(fitted.settings.unedited(self._path) != fitted.settings)
+        self._at.setVisible(asked is not None and asked.categories is None)
+        self.threshold.setText(str(Number(float(tree.nodes.threshold[node]), "exact")))
+        self.threshold.setCursorPosition(0)
+        self.error.hide()
+
+    def show_choices(self, explanation: SplitExplanation) -> None:
+        self._explanation, asked = explanation, explanation.fitted.tree.split_attribute(explanation.node)
+        names = [candidate.attribute.name for candidate in explanation.ranked if candidate.divides]
+        self.split.fill_names(names, asked and asked.name)
+        self.split.setEnabled(bool(names))
+
+    def commit(self) -> bool:
+        if not self.threshold.isModified() or self._explanation is None:
+            return True
+        self.threshold.setModified(False)
+        return self.error.attempt(self._enter)
+
+    def _enter(self, reading: int | None) -> None:
+        try:
+            threshold = parse_typed(self.threshold.text())
+        except TwoReadings as two:
+            if reading is None:
+                raise
+            threshold = two.readings[reading]
+        if self._explanation is None:
+            return
+        name, lowest, highest = self._explanation.range_asked()
+        if not lowest <= threshold < highest:
+            text = Text(
+                "At this node {name:q} runs from {lowest:exact} to {highest:exact}. Type a threshold between them.",
+                name=name,
+                lowest=lowest,
+                highest=highest,
+            )
+            raise Problem(text)
+        self._edit(name, threshold)
+
+    def _edit(self, attribute: str | None, threshold: float | None = None) -> None:
+        if tree := self.state.settings.tree:
+            edited = tree.editing(Edit(self._path, attribute, threshold))
+            self.state.change(self.state.settings.but(tree=with_name(edited)))
+
+    def _undo(self) -> None:
+        if tree := self.state.settings.tree:
+            self.state.change(self.state.settings.but(tree=with_name(tree.unedited(self._path))))
