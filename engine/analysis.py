@@ -29,7 +29,7 @@ from engine.settings import Preparation, Settings, Setup, Stage
 from engine.text import Text
 
 if TYPE_CHECKING:
-    from engine.tree.learning import FittedTree
+    from engine.tree.fitted import FittedTree
 
 _MOST_CLASSES_AT_ONCE = 6
 
@@ -244,7 +244,7 @@ def _with_tree(analysis: Analysis, previous: Analysis, checkpoint: Checkpoint) -
     tree = learn_tree(
         analysis.table,
         settings.tree,
-        settings.setup.labels,
+        settings.setup,
         settings.costs,
         analysis.test_table,
         previous.tree,
@@ -270,14 +270,16 @@ def _sample(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
         of_cases = case_findings(analysis.table, setup, sample.cases.total, found)
         return replace(sample, findings=(*found, *of_cases, *analysis.guess_findings))
     sample = count_cases(build_cases(tree.table, _beside_tree(setup, tree), checkpoint, from_tree=True), checkpoint)
-    own, *others = sample.models
-    spread = tree.validated.over_repeats
-    repeated = (tree.settings.repeats, spread.mean, spread.deviation) if spread else None
+    trees = (tree, *tree.kept)
+    marked = (
+        replace(m, is_tree=True, caveat=t.caveat, repeated=t.repeated)
+        for m, t in zip(sample.models, trees, strict=False)
+    )
     raised = {finding.code for finding in tree.findings}
     of_cases = case_findings(analysis.table, setup.but(truth=tree.truth), None, sample.findings)
     return replace(
         sample,
-        models=(replace(own, is_tree=True, caveat=tree.caveat, repeated=repeated), *others),
+        models=(*marked, *sample.models[len(trees) :]),
         findings=(
             *tree.findings,
             *(finding for finding in (*sample.findings, *of_cases) if finding.code not in raised),
@@ -286,7 +288,8 @@ def _sample(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
 
 
 def _beside_tree(setup: Setup, tree: "FittedTree") -> Setup:
-    """The tree, then those of the file's own models that predict the same thing on the same rows."""
+    """The trees, then those of the file's own models that predict the same thing on the same rows."""
     same_truth = name_key(setup.truth or "") == name_key(tree.truth)
     others = [model for model in setup.identified().models if same_truth and all(map(tree.table.find, model.columns))]
-    return setup.but(truth=tree.truth, models=(tree.model, *others))
+    tested = tree.validation.setup
+    return setup.but(truth=tree.truth, models=(*tree.models, *others), count=tested.count, subject=tested.subject)

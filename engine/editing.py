@@ -8,6 +8,7 @@ from engine.data.missing import is_missing
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.settings import Decision, LabelRules, ModelColumns, Settings
+from engine.settings.tree import FIRST_ID
 
 
 def shown_place(analysis: Analysis) -> int | None:
@@ -128,3 +129,17 @@ def _without(rules: LabelRules, spellings: Sequence[str]) -> LabelRules:
         keep=tuple(filter(other, rules.keep)),
         missing=tuple(filter(other, rules.missing)),
     )
+
+
+def without_shown_tree(settings: Settings) -> Settings:
+    """A kept tree goes alone, and the first of them takes the place of the tree on show."""
+    tree = settings.tree
+    if tree is None or not tree.kept:
+        return settings.but(tree=None, shown_model=None)
+    ids = [kept.id or FIRST_ID for kept in tree.kept]
+    tree = (
+        tree.forgetting(ids.index(settings.shown_model))
+        if settings.shown_model in ids
+        else tree.showing(0).forgetting(0)
+    )
+    return settings.but(tree=tree, shown_model=None)

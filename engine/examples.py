@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import resources
-from engine.settings import Costs, Settings, Setup, TypedMatrices
+from engine.settings import Costs, Settings, Setup, TreeSettings, TypedMatrices
+from engine.settings.tree import Edit, Step
 from engine.text import Text
 
 
@@ -26,6 +27,16 @@ def example_path(file: Text | str) -> Path:
 
 _SLIDES = Text("From the slides on model evaluation by André Salvaro Furtado and Vania Bogorny.")
 _M1_AND_M2 = TypedMatrices(("Sim", "Não"), (("M1", ((150, 40), (60, 250))), ("M2", ((250, 45), (5, 200)))))
+
+
+def _exercise(target: str, *edits: tuple[tuple[Step, ...], str | None]) -> Settings:
+    """The tree that an exercise gives, with ID3's own kept beside it."""
+    own = TreeSettings(target, edits=tuple(Edit(*edit) for edit in edits))
+    return Settings(tree=own.keeping_other(TreeSettings(target)))
+
+
+_RENTS = (("casa_própria", "não"),)
+_TEARS = (("lágrimas", "normal"),)
 
 EXAMPLES = (
     Example(
@@ -76,6 +87,12 @@ EXAMPLES = (
         Text("A tree exercise with a numeric attribute"),
         _SLIDES,
         "mau_pagador.csv",
+        _exercise(
+            "mau_pagador",
+            ((), "casa_própria"),
+            (_RENTS, "estado_civil"),
+            ((*_RENTS, ("estado_civil", "solteiro")), None),
+        ),
         for_tree=True,
     ),
     Example(
@@ -84,6 +101,22 @@ EXAMPLES = (
         Text("A tree exercise with three classes"),
         _SLIDES,
         "lentes.csv",
+        _exercise(
+            "LENTES",
+            ((), "lágrimas"),
+            (_TEARS, "astigmatismo"),
+            ((*_TEARS, ("astigmatismo", "sim")), None),
+            ((*_TEARS, ("astigmatismo", "não")), "prescrição"),
+        ),
+        for_tree=True,
+    ),
+    Example(
+        "plane",
+        Text("Two numbers (invented)"),
+        Text("Points on a plane, and the regions that a tree cuts"),
+        Text("These points are invented. See the tree's cuts under Regions."),
+        "invented_plane.csv",
+        Settings(tree=TreeSettings("class")),
         for_tree=True,
     ),
 )

@@ -10,6 +10,7 @@ from engine.data.matrix_file import typed_from
 from engine.data.source import Source
 from engine.examples import Example, example_path
 from engine.next_file import open_next
+from engine.present.tree.wording import named
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.second_file import Fit, fits
@@ -57,7 +58,10 @@ def open_example(example: Example, checkpoint: Checkpoint = unwatched) -> Analys
     if example.file is None:
         return analyse(Inputs(), example.settings, checkpoint=checkpoint)
     test_source = open_source(example_path(example.test_file)) if example.test_file else None
-    return open_afresh(Inputs(open_source(example_path(example.file)), test_source), checkpoint)
+    inputs = Inputs(open_source(example_path(example.file)), test_source)
+    if example.settings.tree is None:
+        return open_afresh(inputs, checkpoint)
+    return analyse(inputs, Settings(tree=named(example.settings.tree)), checkpoint=checkpoint)
 
 
 def open_pasted(text: str, checkpoint: Checkpoint = unwatched, earlier: Analysis | None = None) -> Analysis:

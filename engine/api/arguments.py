@@ -13,7 +13,7 @@ from engine.language import LANGUAGES
 from engine.problems import Problem
 from engine.settings.criteria import IntervalMethod
 from engine.settings.report import Format
-from engine.settings.tree import ValidationMethod
+from engine.settings.tree import Learner, ValidationMethod
 from engine.text import Text
 from engine.version import VERSION
 from engine.vocabulary import Field
@@ -75,7 +75,7 @@ def window_parser() -> Parser:
 
 def analysis_parser(learning: bool) -> Parser:
     if learning:
-        parser = Parser("gabarito learn", Text("Grow an ID3 tree and validate it."))
+        parser = Parser("gabarito learn", Text("Grow a decision tree and validate it."))
     else:
         parser = Parser("gabarito evaluate", Text("Judge the predictions in a file."))
     parser.option("file", Text("A table or a saved analysis."), type=Path, metavar="FILE")
@@ -112,6 +112,10 @@ def _model_options(parser: Parser) -> None:
 def _tree_options(parser: Parser) -> None:
     parser.section(Text("tree"))
     parser.option("--target", Text("The class to learn."), metavar="COL")
+    about = Text("ID3 as taught, which is the default, or a pruned tree, which suits real data.")
+    parser.option("--method", about, choices=get_args(Learner))
+    about = Text("Grow a tree by this method too, and compare both on the same folds.")
+    parser.option("--against", about, choices=get_args(Learner))
     parser.option("--ignore", Text("A column to leave out."), action="append", metavar="COL")
     parser.option("--as-category", Text("A column of numbers to take as categories."), action="append", metavar="COL")
     parser.option("--max-depth", Text("The most levels of splits."), type=int, metavar="N")

@@ -18,6 +18,7 @@ from engine.settings.value import Value
 from engine.text import Text
 
 V = TypeVar("V", bound=Value)
+_OPTION_OF = {"learner": "method", "method": "validation"}  # where the settings have another name for it
 _WITH_A_SHARE = ("cheapest_at", "sensitivity", "specificity", "precision")
 
 
@@ -86,12 +87,14 @@ class Options:
     unstratified: bool = False
     max_depth: int | None = None
     min_leaf: int | None = None
+    method: str | None = None
+    against: str | None = None
 
 
 ONLY_TO_EVALUATE = ("truth", "predicted", "score", "confidence", "class_score", "lower_is_positive", "threshold")
 ONLY_TO_LEARN = (
     *("target", "ignore", "as_category", "validation", "test", "folds", "repeats", "seed", "holdout"),
-    *("unstratified", "max_depth", "min_leaf"),
+    *("unstratified", "max_depth", "min_leaf", "method", "against"),
 )
 
 
@@ -138,7 +141,11 @@ def given(value: V, **changes: Any) -> V:
             try:
                 value = msgspec.convert(msgspec.to_builtins(value.but(**{name: change})), type(value))
             except msgspec.ValidationError:
-                text = Text("{value:q} is not a valid value for {option}.", value=change, option=name.replace("_", "-"))
+                text = Text(
+                    "{value:q} is not a valid value for {option}.",
+                    value=change,
+                    option=_OPTION_OF.get(name, name).replace("_", "-"),
+                )
                 raise Problem(text) from None
     return value
 
@@ -204,8 +211,10 @@ def _tree(saved: TreeSettings | None, o: Options) -> TreeSettings:
     tree = saved if saved and o.target in (None, saved.target) else TreeSettings(str(o.target))
     if o.test is not None and o.validation not in (None, "test"):
         raise Problem(Text("A test file is used only with --validation test."))
-    return given(
+    tree = given(
         tree,
+        learner=o.method,
+        name=None if o.method in (None, tree.learner) else "",
         ignored=_several(o.ignore) or None,
         as_categories=_several(o.as_category) or None,
         method="test" if o.test is not None else o.validation,
@@ -217,6 +226,9 @@ def _tree(saved: TreeSettings | None, o: Options) -> TreeSettings:
         max_depth=o.max_depth,
         min_leaf=o.min_leaf,
     )
+    if o.against is None:
+        return tree
+    return tree.but(kept=()).keeping_other(given(tree.unedited(), learner=o.against, name=""))
 
 
 def _pairs(mapping: Mapping[Any, Any]) -> tuple[tuple[str, str], ...]:

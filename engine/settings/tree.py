@@ -12,6 +12,7 @@ ValidationMethod = Literal["training", "test", "holdout", "cv", "loo"]
 Learner = Literal["id3", "pruned"]
 DEALING = ("folds", "repeats", "seed", "holdout", "stratified")
 MOST_KEPT = 4
+FIRST_ID = "ID3"  # the first tree's identity, whichever its learner: saved analyses keep its cut-off under it
 MOST_REPEATS = 100
 LARGEST_SEED = 2**32 - 1
 Depth = Annotated[int, Meta(ge=0, le=10**9)]
@@ -82,6 +83,9 @@ class TreeSettings(Value, frozen=True):
         """With a kept tree and this one in each other's place."""
         kept = (*self.kept[:place], self.but(kept=()), *self.kept[place + 1 :])
         return self.kept_trees[place].but(method=self.method, kept=kept)
+
+    def forgetting(self, place: int) -> "TreeSettings":
+        return self.but(kept=self.kept[:place] + self.kept[place + 1 :])
 
     def without_handwork(self) -> "TreeSettings":
         return self.but(edits=(), kept=tuple(tree for tree in self.kept if not tree.edits))

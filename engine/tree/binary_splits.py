@@ -24,11 +24,21 @@ def _of_numbers(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Spl
     assert high.below is not None and high.above is not None and high.ways is not None
     assert low.below is not None and low.above is not None
     is_low = low.gain > high.gain + EQUAL
-    below, above = np.where(is_low, low.below - 1, high.below % width), np.where(is_low, low.above - 1, high.above % width)
+    below, above = (
+        np.where(is_low, low.below - 1, high.below % width),
+        np.where(is_low, low.above - 1, high.above % width),
+    )
     has_missing = np.bincount(level.node[missing], minlength=level.nodes) > 0
     joined = np.flatnonzero(has_missing & (above != MISSING))
     joins = Joins(joined, np.full(len(joined), MISSING), np.where(is_low[joined], AT_MOST, ABOVE))
-    return Split(np.where(is_low, low.gain, high.gain), below, above, high.ways + has_missing, np.where(is_low, low.left, high.left), joins)
+    return Split(
+        np.where(is_low, low.gain, high.gain),
+        below,
+        above,
+        high.ways + has_missing,
+        np.where(is_low, low.left, high.left),
+        joins,
+    )
 
 
 def _of_categories(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Split:
@@ -48,7 +58,9 @@ def _of_categories(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> 
     joined = branch != value
     others = np.diff(cells.first_group, append=len(node)) - 1.0
     ways = others + np.log2(1 - 0.5 ** np.maximum(others, 1))  # k values part in 2^(k-1) - 1 ways
-    return Split(cut.gain, ways=np.maximum(ways, 0), left=cut.left, joins=Joins(node[joined], value[joined], branch[joined]))
+    return Split(
+        cut.gain, ways=np.maximum(ways, 0), left=cut.left, joins=Joins(node[joined], value[joined], branch[joined])
+    )
 
 
 def _positions(cells: SortedCounts, group: Ints) -> Floats:

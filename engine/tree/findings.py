@@ -9,8 +9,8 @@ from engine.settings import Settings, TreeSettings
 from engine.text import Plural, Text
 from engine.tree.nodes import LEAF
 from engine.tree.tree import Tree
-from engine.tree.validation import Validation
 from engine.tree.validated_table import MOST_SCORED_CLASSES
+from engine.tree.validation import Validation
 
 _MANY_UNSEEN = 0.1
 

@@ -40,7 +40,12 @@ class FittedTree:
 
     @classmethod
     def of(
-        cls, settings: TreeSettings, data: TrainingData, grown: GrownTrees, validation: Validation, costs: TreeCosts | None
+        cls,
+        settings: TreeSettings,
+        data: TrainingData,
+        grown: GrownTrees,
+        validation: Validation,
+        costs: TreeCosts | None,
     ) -> "FittedTree":
         def trim(trees: GrownTrees) -> GrownTrees:
             trees = prune_for_cost(trees, costs)
@@ -51,11 +56,15 @@ class FittedTree:
 
         nodes, trimmed, method = trim(grown).nodes, validation.trimmed(trim), settings.validated_by
         answers = nodes.answers(grown.first_seen, costs)
-        tree = Tree(data.target_name, data.classes, data.encoded.attributes, nodes, answers, counted=data.counts is not None)
+        tree = Tree(
+            data.target_name, data.classes, data.encoded.attributes, nodes, answers, counted=data.counts is not None
+        )
         test = validation.encoded if method == "test" else None
         of_data = (*training_data_findings(data, test), *stale_edits(settings, tree))
         of_method = (*method_findings(settings, validation), *unseen_values(trimmed, from_file=method == "test"))
-        return cls(settings, data, grown, validation, costs, tree, ValidationResult.of(trimmed, costs), of_data, of_method)
+        return cls(
+            settings, data, grown, validation, costs, tree, ValidationResult.of(trimmed, costs), of_data, of_method
+        )
 
     def deciding(self, positive: int | None, cutoff: float | None) -> "FittedTree":
         """With a class to look for and, if there is one, the least probability of it at which a node answers it."""
@@ -98,6 +107,12 @@ class FittedTree:
     @property
     def caveat(self) -> Text | None:
         return caveat(self.settings)
+
+    @property
+    def repeated(self) -> tuple[int, float, float] | None:
+        """The repeats, with the mean and the standard deviation of their accuracies."""
+        spread = self.validated.over_repeats
+        return (self.settings.repeats, spread.mean, spread.deviation) if spread else None
 
     @property
     def rows_used(self) -> int:

@@ -66,7 +66,9 @@ def grow(
     *arrays, ways = (np.concatenate(parts) for parts in zip(*growth.levels, strict=True))
     parent, branch, depth, attribute, threshold, counts = arrays
     joins, amounts = Joins(*np.concatenate(growth.joins, axis=1)), growth.amounts
-    nodes = Nodes(parent, branch, depth, attribute, threshold, counts, joins, 0, np.vstack(amounts) if amounts else None)
+    nodes = Nodes(
+        parent, branch, depth, attribute, threshold, counts, joins, 0, np.vstack(amounts) if amounts else None
+    )
     return GrownTrees(nodes, growth.first_seen, growth.reached, ways)
 
 
@@ -107,7 +109,7 @@ class _Growth:
         counts = tally(cells, self.weights, self.classes * nodes).reshape(self.classes, nodes)
         if (amounts := self.data.columns.amounts) is not None:
             at_stake = amounts[self.rows] * (1 if self.weights is None else self.weights)
-            self.amounts.append(np.bincount(cells, at_stake, counts.size).reshape(counts.shape).T)
+            self.amounts.append(np.bincount(cells, at_stake, counts.size).astype(float).reshape(counts.shape).T)
         is_open = self._open(counts)
         by_hand = {n: rules.by_hand[r] for n, r in self.routes.items() if r in rules.by_hand}
         is_open[list(by_hand)] = False
@@ -123,7 +125,7 @@ class _Growth:
                 asked = asked.with_those(np.array([node]), own)
         asked.ways[list(self.routes)] = np.nan
         depth = np.full(nodes, len(self.levels), np.int32)
-        by_node = counts.T.astype(np.int32 if self.weights is None else np.int64)
+        by_node: Ints = counts.T.astype(np.int32 if self.weights is None else np.int64)
         self.levels.append((self.parent, self.branch, depth, asked.attribute, asked.threshold, by_node, asked.ways))
         self.joins.append(asked.joins._replace(node=asked.joins.node + self.start))
         if (asked.attribute == LEAF).all():

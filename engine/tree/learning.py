@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from engine.data.table import Table
 from engine.evaluation.costs.cost_matrix import cost_matrix, default_costs, share_matrix
 from engine.problems import Question

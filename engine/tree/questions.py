@@ -64,7 +64,9 @@ def best_questions(encoded: EncodedTable, level: OpenNodes, splits: Sequence[Spl
     if binary:
         ratios = GainRatios.of(splits, level.sizes)
         merits = np.where(ratios.eligible, ratios.ratio, -np.inf)
-    asked = questions(encoded, np.where(merits.max(axis=0) > -np.inf, first_best(merits), LEAF), dict(enumerate(splits)))
+    asked = questions(
+        encoded, np.where(merits.max(axis=0) > -np.inf, first_best(merits), LEAF), dict(enumerate(splits))
+    )
     return asked._replace(ways=asked.ways + np.log2(np.maximum((gains > -np.inf).sum(axis=0), 1)))
 
 

@@ -111,7 +111,9 @@ class SplitExplanation:
 def rows_at(fitted: FittedTree, node: int) -> Ints:
     nodes, rows = fitted.tree.nodes, fitted.data.rows
     for step in nodes.path(node):
-        rows = rows[nodes.branches(fitted.data.encoded, rows, np.full(len(rows), nodes.parent[step])) == nodes.branch[step]]
+        rows = rows[
+            nodes.branches(fitted.data.encoded, rows, np.full(len(rows), nodes.parent[step])) == nodes.branch[step]
+        ]
     return rows
 
 

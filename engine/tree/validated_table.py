@@ -10,10 +10,10 @@ from engine.array_types import Floats, Ints
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.table import Column, Table, name_key
 from engine.settings import ModelColumns, TreeSettings
+from engine.settings.tree import FIRST_ID
 from engine.tree.validation_result import ValidationResult
 
 MOST_SCORED_CLASSES = 50
-_FIRST_ID = "ID3"  # whichever the method: saved analyses keep the tree's cut-off under it
 
 
 def as_table(
@@ -24,7 +24,7 @@ def as_table(
     validation, fold = first.validation, first.fold
     table, taken = validation.table, set(map(name_key, validation.table.names))
     shown = np.flatnonzero((fold >= 0) | (validation.truth[first.rows] < 0))
-    first_id = free_name(_FIRST_ID, set(taken))
+    first_id = free_name(FIRST_ID, set(taken))
     # The kept trees are named first, so that their names stay as more are grown.
     names = [free_name(own.title, taken) for own, _ in (*trees[1:], trees[0])]
     added, models = [], []

@@ -39,7 +39,7 @@ class AccuracySummary:
 
 @dataclass(frozen=True, eq=False)
 class ValidationResult:
-    """The first repeat is also kept piece by piece. A piece is a row or, where it has a count, one fold's part of it."""
+    """The first repeat is also kept by piece: a row or, where it has a count, one fold's part of it."""
 
     validation: Validation
     right: Ints  # repeat × fold

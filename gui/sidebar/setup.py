@@ -230,7 +230,7 @@ class SetupPanel(Panel):
 
     def _remove(self) -> None:
         if self._shown_model() is None:
-            self.state.change(self.state.settings.but(tree=None, shown_model=None))
+            self.state.change(editing.without_shown_tree(self.state.settings))
         else:
             self._set_model(None)
 

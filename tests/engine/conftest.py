@@ -113,9 +113,9 @@ def example():
 
 @pytest.fixture
 def learn():
-    def learn(table, target="y", method="training", *, test=None, costs=(), rules=None, **settings):
+    def learn(table, target="y", method="training", *, test=None, costs=(), rules=None, setup=None, **settings):
         table, test = (Table.of(t) if isinstance(t, dict) else t for t in (table, test))
         chosen = TreeSettings(target, method=method, **settings)
-        return learn_tree(table, chosen, rules or LabelRules(), Costs(costs), test)
+        return learn_tree(table, chosen, (setup or Setup()).but(labels=rules or LabelRules()), Costs(costs), test)
 
     return learn

@@ -17,6 +17,7 @@ from engine.present.overview.section import matrix_blocks, metrics_blocks, roc_b
 from engine.present.rows.account import account_grid, unmatched_listing
 from engine.present.rows.rows_view import RowsView
 from engine.present.sections.methods import methods
+from engine.present.tree.decision import decided
 from engine.present.tree.section import tree_section
 from engine.progress import Checkpoint, unwatched
 from engine.text import Text
@@ -58,7 +59,7 @@ def _contents(analysis: Analysis, checkpoint: Checkpoint) -> dict[str, _Entry]:
     if evaluation.cases is not None and analysis.settings.group_by is not None:
         contents["groups"] = Text("Groups"), lambda: groups_blocks(evaluation, checkpoint)
     if tree:
-        contents["tree"] = Text("Tree"), lambda: tree_section(tree).blocks
+        contents["tree"] = Text("Tree"), lambda: tree_section(decided(analysis)).blocks
     contents["methods"] = Text("Methods"), lambda: [methods(analysis)]
     if evaluation.cases is not None:
         contents["rows"] = (

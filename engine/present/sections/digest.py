@@ -20,7 +20,8 @@ from engine.present.overview.metrics import metrics_grid, per_class_grid
 from engine.present.overview.prevalence import at_prevalence
 from engine.present.overview.summary import summary
 from engine.present.sections.facts import setup_facts
-from engine.present.tree.section import tree_section
+from engine.present.tree.decision import decided
+from engine.present.tree.section import tree_digest
 from engine.text import Joined, Text
 
 _MOST_CLASSES_PRINTED = 20
@@ -35,7 +36,7 @@ def digest(analysis: Analysis) -> Iterator[object]:
     yield "\n".join(map(str, marked))
     yield "\n".join(f"{name}: {value}" for name, value in setup_facts(analysis))
     if analysis.tree:
-        yield from (block for block in tree_section(analysis.tree).blocks if isinstance(block, Text))
+        yield from tree_digest(decided(analysis))
     yield from _of_model(evaluation.shown)
     yield from at_prevalence(evaluation.shown, analysis.settings.prevalence)
     if len(evaluation.model_results) > 1:

@@ -7,8 +7,9 @@ from engine.evaluation.direction import auc_of
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_rule, positive_title
 from engine.present.rows.account import method_sentences
+from engine.present.tree.wording import methods_sentence
 from engine.text import Joined, Text
-from engine.tree.learning import FittedTree
+from engine.tree.fitted import FittedTree
 from engine.version import VERSION
 
 
@@ -21,10 +22,7 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
     assert evaluation
     shown, cases, uncertainty = evaluation.shown, evaluation.cases, evaluation.uncertainty
     if analysis.tree:
-        yield Text(
-            "A decision tree was grown with ID3, splitting on information gain (validation: {how}).",
-            how=analysis.tree.description,
-        )
+        yield methods_sentence(analysis.tree)
     yield Text(
         "Performance on {n} cases was evaluated with Gabarito {version}.",
         n=shown.matrix.cases,

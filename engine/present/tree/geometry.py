@@ -139,7 +139,10 @@ def _sideways(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dr
         band[box] = max(reached, middle[box] + half)
 
     looked_for = None if tree.positive is None else shorten(tree.classes[tree.positive], 14)
-    headings = [str(Text("Cases") if tree.counted else Text("Rows")), str(Text("Right") if looked_for is None else looked_for)]
+    headings = [
+        str(Text("Cases") if tree.counted else Text("Rows")),
+        str(Text("Right") if looked_for is None else looked_for),
+    ]
     bar = column + max(widths[box] for box in ends) + 4
     share = bar + _BAR + 50
     size = share + 12 + max(measure(headings[0], False), *(measure(str(Number(b.size, "count")), False) for b in ends))
@@ -161,7 +164,9 @@ def _sideways(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dr
             part.bars += _bar(box.lines, Rect(bar, y - 4, _BAR, 8))
             part.words.append(Words(str(Number(box.share, "percent")), share, y, "right"))
             part.words.append(Words(str(Number(box.size, "count")), size, y, "right"))
-    parts[0].words += [Words(text, x, LINE / 2, "right", "faint") for text, x in zip(headings, (size, share), strict=True)]
+    parts[0].words += [
+        Words(text, x, LINE / 2, "right", "faint") for text, x in zip(headings, (size, share), strict=True)
+    ]
     return _drawing(parts)
 
 

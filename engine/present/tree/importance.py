@@ -24,7 +24,9 @@ def _draw(tree: Tree, figure: Figure, theme: Theme) -> None:
     names, shares = zip(*list(tree.importances.items())[:_MOST_BARS], strict=True)
     axes = new_axes(figure, theme, Text("Importance"))
     bars = axes.barh(range(len(names)), shares, 0.6, color=theme.faint)
-    axes.bar_label(bars, [str(Number(share, "percent")) for share in shares], padding=4, color=theme.ink, size=FONT_SIZE)
+    axes.bar_label(
+        bars, [str(Number(share, "percent")) for share in shares], padding=4, color=theme.ink, size=FONT_SIZE
+    )
     axes.set_yticks(range(len(names)), [literal(name, 40) for name in names], color=theme.ink)
     axes.set(xlim=(0, 1.12 * shares[0]), ylim=(max(len(names), 6) - 0.4, -0.6))
     axes.grid(False, axis="y")

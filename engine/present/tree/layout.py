@@ -121,7 +121,9 @@ def _lines(tree: Tree, node: int) -> list[Line]:
     counts, size = tree.nodes.counts[node].tolist(), int(tree.nodes.sizes[node])
     shown = sorted(range(len(counts)), key=lambda code: code != tree.positive)
     if len(shown) > _MOST_LINES:
-        shown = sorted((code for code in shown if counts[code]), key=lambda code: (code != tree.positive, -counts[code]))
+        shown = sorted(
+            (code for code in shown if counts[code]), key=lambda code: (code != tree.positive, -counts[code])
+        )
         shown = shown if len(shown) <= _MOST_LINES else shown[: _MOST_LINES - 1]
     lines = [Line(tree.classes[code], counts[code], counts[code] / size, code) for code in shown]
     if rest := size - sum(line.count for line in lines):

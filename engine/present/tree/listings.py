@@ -1,25 +1,21 @@
 """A tree as tables: its rules, its attributes' importance, and a node's rows."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from engine.data.table import name_key
+from engine.array_types import Floats, Ints
 from engine.number_format import Number, Style
-from engine.present.blocks import Grid, Listing
+from engine.present.blocks import Cell, Grid, Listing
 from engine.present.tree.wording import RuleWriter, all_of, size_title
-from engine.text import Plural, Text
-from engine.tree.prediction import TreePredictions
-from engine.tree.rules import Conditions, every_node, rules
+from engine.text import Text
+from engine.tree.costs import TreeCosts
+from engine.tree.rules import Conditions, rules
 from engine.tree.split_explanation import SplitExplanation
 from engine.tree.tree import Tree
-from engine.tree.validated_table import MOST_SCORED_CLASSES, free_name
-from engine.tree.costs import TreeCosts
-from engine.array_types import Floats, Ints
 
 BATCH = 20_000
 IMPORTANCE_HINT = Text(
@@ -46,7 +42,7 @@ def first_rules(tree: Tree, most: int) -> list[tuple[int, int, Conditions]]:
 
 def rules_grid(tree: Tree, costs: TreeCosts | None, chosen: list[tuple[int, int, Conditions]]) -> Grid:
     figures = _figures(tree, costs, np.array([leaf for _, leaf, _ in chosen]))
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (
             Number(number, "plain"),
             all_of(conditions),
@@ -106,9 +102,13 @@ def _figures(tree: Tree, costs: TreeCosts | None, leaves: Ints) -> list[_Figures
         figures.append(_Figures(title, hint, "percent", tree.shares(leaves)))
     if costs is not None:
         own, _, other = tree.cost_against_next_best(leaves, costs)
-        hint = Text("What the rule's answer is expected to cost on those rows. Many cheap errors can beat a few dear ones.")
+        hint = Text(
+            "What the rule's answer is expected to cost on those rows. Many cheap errors can beat a few dear ones."
+        )
         figures.append(_Figures(Text("Expected cost"), hint, "rough", own))
-        figures.append(_Figures(Text("Other answer"), Text("The expected cost of the cheapest other answer."), "rough", other))
+        figures.append(
+            _Figures(Text("Other answer"), Text("The expected cost of the cheapest other answer."), "rough", other)
+        )
     return figures
 
 

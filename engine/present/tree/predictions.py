@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,17 +9,13 @@ import pyarrow as pa
 from engine.data.table import name_key
 from engine.number_format import Number, Style
 from engine.present.blocks import Grid, Listing
-from engine.present.tree.wording import RuleWriter, all_of, size_title
+from engine.present.tree.listings import BATCH, batch_of, first_of
+from engine.present.tree.wording import RuleWriter
 from engine.text import Joined, Plural, Text
 from engine.tree.prediction import TreePredictions
-from engine.tree.rules import Conditions, every_node, rules
-from engine.tree.split_explanation import SplitExplanation
+from engine.tree.rules import every_node
 from engine.tree.tree import Tree
 from engine.tree.validated_table import MOST_SCORED_CLASSES, free_name
-from engine.tree.costs import TreeCosts
-from engine.array_types import Floats, Ints
-
-from engine.present.tree.listings import BATCH, batch_of, first_of
 
 
 def predictions_listing(predictions: TreePredictions) -> Listing:
@@ -58,7 +52,7 @@ def predictions_preview(predictions: TreePredictions, most: int) -> Grid:
     scored = len(_scored_classes(predictions.tree))
     # The probabilities come before the reason, which is long, and take the place of the share.
     order = [0, *(range(4, 4 + scored) if scored else [1]), 2, 3, *range(4 + scored, len(listing.header))]
-    styles: dict[int, Style] = {place: "percent" for place in (1, *range(4, 4 + scored))} | {2: "plain"}  # type: ignore[assignment]
+    styles: dict[int, Style] = dict.fromkeys((1, *range(4, 4 + scored)), "percent") | {2: "plain"}  # type: ignore[assignment]
     rows = [
         [Number(cells[place], styles[place]) if place in styles else cells[place] for place in order]
         for batch in listing.batches()
@@ -112,5 +106,3 @@ def _reasons(predictions: TreePredictions) -> tuple[pa.Array, pa.Array]:
                     unseen = Text("new value of {attribute}, where {rule}", attribute=asked.name, rule=reasons[node])
                 reasons[node] = str(unseen)
     return pa.array(numbers, pa.int64()), pa.array(reasons, pa.string())
-
-

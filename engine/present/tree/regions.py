@@ -1,9 +1,11 @@
 """Two numeric attributes as a plane: the rows as points, and the region that each leaf cuts out."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
 
 from engine.present.blocks import Chart
@@ -48,7 +50,7 @@ def _draw(fitted: FittedTree, plane: list[int], figure: Figure, theme: Theme) ->
     entries = []
     for code, name in enumerate(tree.classes):
         x, y = points[:, np.isfinite(points).all(axis=0) & (data.truth[rows] == code)]
-        style = {"color": class_colour(tree, code, theme), "marker": "os^DvPX"[code]}
+        style: dict[str, Any] = {"color": class_colour(tree, code, theme), "marker": "os^DvPX"[code]}
         entries.append((axes.scatter(x, y, 30 if len(rows) < 300 else 9, linewidths=0, **style), shorten(name, 24)))
     limits = axes.get_xlim(), axes.get_ylim()
     for leaf, conditions in rules(tree):
@@ -63,7 +65,7 @@ def _draw(fitted: FittedTree, plane: list[int], figure: Figure, theme: Theme) ->
     title = str(Text("{shown} of {all} rows", shown=drawn, all=len(data.rows))) if drawn < len(data.rows) else None
     legend(axes, theme, entries, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     if title and (key := axes.get_legend()):
-        key.set_title(title, {"size": 8})
+        key.set_title(title, FontProperties(size=8))
         key.get_title().set_color(theme.faint)
 
 

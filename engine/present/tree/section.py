@@ -3,8 +3,8 @@
 from engine.present.blocks import Block, Section
 from engine.present.tree.listings import first_rules, importance_grid, rules_grid, rules_listing
 from engine.present.tree.split_explanation import entropy_formula, gains_grid
-from engine.present.tree.verdicts import verdict
 from engine.present.tree.validation import folds_grid, origin_sentence, scores, spread_sentence
+from engine.present.tree.verdicts import verdict
 from engine.present.tree.wording import answers_sentence, importance_sentence, tree_summary
 from engine.text import Joined, Text
 from engine.tree.fitted import FittedTree
@@ -14,7 +14,7 @@ from engine.tree.split_explanation import explain_split
 _MOST_RULES, _MOST_FOLDS = 60, 1000  # what stays readable on a page
 
 
-def tree_sentences(fitted: FittedTree) -> list[Text]:
+def _sentences(fitted: FittedTree) -> list[Text]:
     tree, named = fitted.tree, (Text("{name}: {score}.", name=name, score=score) for name, score in scores(fitted))
     return [
         Joined(tree_summary(tree), importance_sentence(tree), answers_sentence(fitted)),
@@ -22,7 +22,12 @@ def tree_sentences(fitted: FittedTree) -> list[Text]:
     ]
 
 
-def root_sentence(fitted: FittedTree) -> Text:
+def tree_digest(fitted: FittedTree) -> list[Text]:
+    """What the terminal prints."""
+    return [*_sentences(fitted), *filter(None, [spread_sentence(fitted)]), _root_sentence(fitted)]
+
+
+def _root_sentence(fitted: FittedTree) -> Text:
     root = explain_split(fitted, 0)
     return Joined(entropy_formula(root.group), verdict(root), between=". ")
 
@@ -36,13 +41,13 @@ def tree_section(fitted: FittedTree) -> Section:
     tree = fitted.tree
     sizes = None if fitted.settings.chosen_depth is None else error_by_size(fitted)
     blocks: list[Block | None] = [
-        *tree_sentences(fitted),
+        *_sentences(fitted),
         page_chart(tree),
         rules_grid(tree, fitted.costs, first_rules(tree, _MOST_RULES)),
         rules_listing(tree, fitted.costs) if tree.leaves > _MOST_RULES else None,
         importance_grid(tree) if tree.importances else None,
         regions_chart(fitted),
-        root_sentence(fitted),
+        _root_sentence(fitted),
         gains_grid(explain_split(fitted, 0)),
         spread_sentence(fitted),
         folds_grid(fitted, _MOST_FOLDS) if fitted.method == "cv" else None,

@@ -95,7 +95,7 @@ def gains_grid(explanation: SplitExplanation) -> Grid:
         (
             candidate.attribute.name,
             Number(candidate.gain, "ratio"),
-            *([Number(candidate.weighed and candidate.weighed.ratio, "ratio")] if pruned else []),
+            *([Number(candidate.weighed.ratio if candidate.weighed else None, "ratio")] if pruned else []),
             _remark(explanation, candidate),
         )
         for candidate in explanation.ranked
@@ -124,7 +124,12 @@ def branches_grid(explanation: SplitExplanation, candidate: CandidateSplit) -> G
         for branch, group in groups.items()
     ]
     name, classes = candidate.attribute.name, explanation.fitted.tree.classes
-    header: list[Cell] = [name, size_title(explanation.fitted.tree), *(classes[code] for code in shown), Text("Entropy")]
+    header: list[Cell] = [
+        name,
+        size_title(explanation.fitted.tree),
+        *(classes[code] for code in shown),
+        Text("Entropy"),
+    ]
     note = Text("The first {shown} of {all} values.", shown=len(rows), all=count) if count > len(rows) else None
     hints = [*[None] * (len(header) - 1), ENTROPY_HINT]
     return Grid("tree_branches", Text("Each value of {name:q}", name=name), header, rows, note, hints)

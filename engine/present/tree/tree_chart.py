@@ -49,19 +49,21 @@ def _chart(tree: Tree, drawing: Drawing, points: float) -> Chart:
     return Chart("tree", title, partial(_draw, tree, drawing, size, note), inches, shape="fixed")
 
 
-def _draw(tree: Tree, drawing: Drawing, size: tuple[float, float], note: Text | None, figure: Figure, theme: Theme) -> None:
+def _draw(
+    tree: Tree, drawing: Drawing, size: tuple[float, float], note: Text | None, figure: Figure, theme: Theme
+) -> None:
     axes = figure.add_subplot()
     left = (drawing.width - size[0]) / 2
     axes.set(xlim=(left, left + size[0]), ylim=(size[1] - _MARGIN, -_MARGIN))
     axes.set_axis_off()
     # A page may give the chart less room than it asked for, and the words must shrink with the boxes.
-    across, down = figure.bbox.size / figure.dpi * 72 - 7
+    across, down = (pixels / figure.dpi * 72 - 7 for pixels in figure.bbox.size)
     points = min(across / size[0], down / size[1])
     for part in drawing.parts:
         _draw_part(axes, tree, part, theme, points)
     if note is not None:
         style = {"color": theme.faint, "fontsize": LETTERS * points, "ha": "center", "in_layout": False}
-        axes.text(drawing.width / 2, drawing.height + 1.6 * LINE, literal(note), **style)  # type: ignore[arg-type]
+        axes.text(drawing.width / 2, drawing.height + 1.6 * LINE, literal(note), **style)
 
 
 def _draw_part(axes: Axes, tree: Tree, part: Part, theme: Theme, points: float) -> None:
@@ -94,7 +96,7 @@ def _measure(text: str, bold: bool) -> float:
 
 @cache
 def _width(character: str, bold: bool) -> float:
-    font = get_font(findfont(FontProperties("DejaVu Sans", weight="bold" if bold else "normal")))
+    font = get_font(findfont(FontProperties(family="DejaVu Sans", weight="bold" if bold else "normal")))
     if not font.get_char_index(ord(character)):
         return 1.1  # another font draws it, as a rule in a square
     font.set_size(100, 72)

@@ -3,7 +3,7 @@
 from engine.number_format import Number
 from engine.present.blocks import Grid
 from engine.settings.tree import ValidationMethod
-from engine.text import Joined, Plural, Text
+from engine.text import Joined, Text
 from engine.tree.fitted import FittedTree
 from engine.tree.validation import duration
 from engine.tree.validation_result import FoldScore
@@ -44,7 +44,11 @@ def scores(fitted: FittedTree) -> list[tuple[Text, Text]]:
     validated, repeats = fitted.validated, fitted.validated.over_repeats
     if repeats is None:
         return [(name, _score_text(validated.score, fitted.validated_cost)), training]
-    name = Text("Mean of {repeats} × {folds}-fold cross-validation", repeats=len(validated.right), folds=validated.right.shape[1])
+    name = Text(
+        "Mean of {repeats} × {folds}-fold cross-validation",
+        repeats=len(validated.right),
+        folds=validated.right.shape[1],
+    )
     if fitted.settings.chosen_depth is not None:
         name = Text("{name} (optimistic)", name=name)
     if fitted.costs is None:

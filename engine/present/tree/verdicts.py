@@ -19,7 +19,9 @@ def verdict(explanation: SplitExplanation) -> Text:
         if explanation.by_hand and asked.name != winner:
             return Text("You split on {name:q}. The best gain ratio is in {winner:q}.", name=asked.name, winner=winner)
         tie = Text("{names:q} tie, so the leftmost column is taken.", names=names) if len(best) > 1 else None
-        return Joined(Text("{winner:q} wins, with a gain ratio of {ratio:ratio}.", winner=winner, ratio=weighed.ratio), tie)
+        return Joined(
+            Text("{winner:q} wins, with a gain ratio of {ratio:ratio}.", winner=winner, ratio=weighed.ratio), tie
+        )
     if explanation.by_hand and asked.name != winner:
         return Text("You split on {name:q}. The greatest gain is in {winner:q}.", name=asked.name, winner=winner)
     if best[0].gain == 0:
@@ -104,8 +106,12 @@ def _why_this_answer(explanation: SplitExplanation) -> Text:
     if tree.cutoff is not None and tree.positive is not None:
         values = {"answer": answer, "label": tree.classes[tree.positive], "chance": float(chances[tree.positive])}
         if answer == values["label"]:
-            return Text("It answers {answer:q}: its probability of {label:q}, {chance:ratio}, reaches the cut-off.", **values)
-        return Text("It answers {answer:q}: its probability of {label:q}, {chance:ratio}, is under the cut-off.", **values)
+            return Text(
+                "It answers {answer:q}: its probability of {label:q}, {chance:ratio}, reaches the cut-off.", **values
+            )
+        return Text(
+            "It answers {answer:q}: its probability of {label:q}, {chance:ratio}, is under the cut-off.", **values
+        )
     if costs is not None:
         own, other, others = (part[0].item() for part in tree.cost_against_next_best(node, costs))
         return Text(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from engine.number_format import Number
 from engine.settings.tree import Learner, TreeSettings
-from engine.tree.fitted import FittedTree
 from engine.text import Joined, Plural, Text
+from engine.tree.fitted import FittedTree
 from engine.tree.rules import Condition, Conditions, conditions_at
 from engine.tree.tree import Tree
 
@@ -53,7 +53,9 @@ def condition_text(condition: Condition) -> Text:
     if above is None and at_most is None:
         return Text("{attribute} is not missing", attribute=name)
     low, high = Number(above, "exact"), Number(at_most, "exact")
-    bounds = (name, "≤", high) if above is None else (name, ">", low) if at_most is None else (low, "<", name, "≤", high)
+    bounds = (
+        (name, "≤", high) if above is None else (name, ">", low) if at_most is None else (low, "<", name, "≤", high)
+    )
     return _one_of([Joined(*bounds), Text("missing")]) if missing else Joined(*bounds)
 
 
@@ -144,11 +146,15 @@ def methods_sentence(fitted: FittedTree) -> Text:
     for own, model in zip((fitted, *fitted.kept), fitted.models, strict=True):
         values = {"name": model.predicted, "how": own.description}
         if own.settings.learner == "id3":
-            text = Text("The decision tree {name:q} was grown with ID3, splitting on information gain (validation: {how}).", **values)
+            text = Text(
+                "The decision tree {name:q} was grown with ID3, splitting on information gain (validation: {how}).",
+                **values,
+            )
         else:
             text = Text(
                 "The decision tree {name:q} was grown with binary splits chosen by gain ratio, and pruned by "
-                "description length on its training cases alone; leaf probabilities are m-estimates (validation: {how}).",
+                "description length on its training cases alone; leaf probabilities are m-estimates "
+                "(validation: {how}).",
                 **values,
             )
         sentences += [text, Text("Some of its splits were chosen by hand.") if own.settings.edits else None]

@@ -13,7 +13,9 @@ from gui.widgets.chart_view import ChartView
 
 
 class ChartPage(QWidget):
-    def __init__(self, view: ChartView, about: Text, chart_of: Callable[[Tree, FittedTree | None], Chart | None]) -> None:
+    def __init__(
+        self, view: ChartView, about: Text, chart_of: Callable[[Tree, FittedTree | None], Chart | None]
+    ) -> None:
         super().__init__()
         self.view, self.chart_of = view, chart_of
         self._tree: Tree | None = None

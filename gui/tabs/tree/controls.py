@@ -1,7 +1,6 @@
 """Choosing what to grow. Until the first tree the choices are a draft; after it, each takes effect at once."""
 
 from contextlib import suppress
-from engine.data.case_columns import read_case_columns
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,19 +9,20 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.analysis import Analysis
+from engine.data.case_columns import read_case_columns
 from engine.data.guessing import guess_target
 from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.data.table import Table, name_key
 from engine.present.tree.validation import METHODS, leave_one_out_warning
+from engine.present.tree.wording import LEARNERS, named
 from engine.problems import Problem
 from engine.settings import Decision, Setup, TreeSettings
 from engine.settings.tree import Learner, ValidationMethod
 from engine.text import Joined, Text, shorten
 from engine.tree.learning import leave_one_out_time
-from engine.tree.validation import SECONDS_WORTH_SAYING
-from engine.present.tree.wording import LEARNERS, named
 from engine.tree.training_data import tree_setup
+from engine.tree.validation import SECONDS_WORTH_SAYING
 from gui.runner import Runner
 from gui.state import State
 from gui.tabs.tree.attribute_list import Change
@@ -56,7 +56,14 @@ class Controls(QWidget):
         self.explanation = paragraph(role="faint")
         self.options = Options()
         self.options.hide()
-        choices = (label(Text("Target")), self.target, label(Text("Method")), self.learner, label(Text("Validation")), self.method)
+        choices = (
+            label(Text("Target")),
+            self.target,
+            label(Text("Method")),
+            self.learner,
+            label(Text("Validation")),
+            self.method,
+        )
         bar = row(*choices, self.grow, self.more, None, beside)
         beneath = row((self.explanation, 9), self.test_file, None, ProgressStrip(self.runner))
         self.setLayout(column(bar, beneath, self.options, gap=3))
@@ -91,7 +98,9 @@ class Controls(QWidget):
         self.learner.select(settings.learner)
         self.learner.setToolTip(tooltip(LEARNERS[settings.learner][1]))
         self.method.setToolTip(tooltip(METHODS[settings.validated_by][1]))
-        self.explanation.setText(str(Joined(LEARNERS[settings.learner][1], METHODS[settings.validated_by][1], between="\n")))
+        self.explanation.setText(
+            str(Joined(LEARNERS[settings.learner][1], METHODS[settings.validated_by][1], between="\n"))
+        )
         self.explanation.setVisible(self.state.settings.tree is None)
         self.test_file.setText(caption(shorten(test.name, 30) if test else Text("Choose the test file…")))
         self.test_file.setVisible(settings.method == "test")

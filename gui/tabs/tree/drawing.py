@@ -25,7 +25,12 @@ _BRANCHES_AT_ONCE, _BOXES_AT_ONCE = 24, 1500
 _SMALLEST, _READABLE, _LARGEST, _STEP = 0.1, 0.75, 3.0, 1.25
 _LARGEST_FITTED = 1.2
 Key = Qt.Key
-_TURNED: dict[int, int] = {Key.Key_Left: Key.Key_Up, Key.Key_Right: Key.Key_Down, Key.Key_Up: Key.Key_Left, Key.Key_Down: Key.Key_Right}
+_TURNED: dict[int, int] = {
+    Key.Key_Left: Key.Key_Up,
+    Key.Key_Right: Key.Key_Down,
+    Key.Key_Up: Key.Key_Left,
+    Key.Key_Down: Key.Key_Right,
+}
 
 
 class TreeDrawing(QGraphicsView):
@@ -216,7 +221,9 @@ class TreeDrawing(QGraphicsView):
     def _whole(self) -> float:
         """The scale at which everything shows, but not much larger than life."""
         scene, room = self.sceneRect(), self.maximumViewportSize()
-        return min(_LARGEST_FITTED, (room.width() - 4) / max(scene.width(), 1), (room.height() - 4) / max(scene.height(), 1))
+        return min(
+            _LARGEST_FITTED, (room.width() - 4) / max(scene.width(), 1), (room.height() - 4) / max(scene.height(), 1)
+        )
 
     def _fit_readably(self) -> None:
         if self._fits_itself and self.tree is not None:

@@ -53,7 +53,7 @@ class DrawingPage(QWidget):
         if tree is not self.drawing.tree:
             self._fitted, before = fitted, self.drawing.tree
             # A large tree has all the room until a node is chosen.
-            if before is None or not self.drawing.node and not (fitted and fitted.settings.edits):
+            if before is None or (not self.drawing.node and not (fitted and fitted.settings.edits)):
                 self._show_working(not is_sideways(tree))
             self.drawing.show_tree(tree, theme())
             self.rows_toggle.setVisible(fitted is not None)

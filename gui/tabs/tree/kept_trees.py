@@ -33,7 +33,9 @@ class KeptTrees(QWidget):
         settings = fitted.settings
         self.keep.setVisible(len(settings.kept) < MOST_KEPT)
         self.against.setVisible(not settings.kept and not settings.edits)
-        self.against.setText(str(Text("Compare with ID3") if settings.learner == "pruned" else Text("Compare with pruned")))
+        self.against.setText(
+            str(Text("Compare with ID3") if settings.learner == "pruned" else Text("Compare with pruned"))
+        )
         self.compare.setVisible(bool(settings.kept))
         empty(self._lines)
         for place, (kept, model) in enumerate(zip(fitted.kept, fitted.models[1:], strict=True)):
@@ -63,7 +65,7 @@ class KeptTrees(QWidget):
 
     def _forget(self, place: int, identity: str) -> None:
         if tree := self.state.settings.tree:
-            tree = named(tree.but(kept=tree.kept[:place] + tree.kept[place + 1 :]))
+            tree = named(tree.forgetting(place))
             self.state.change(self.state.settings.deciding(identity, Decision()).but(tree=tree, shown_model=None))
 
     def _put(self, tree: TreeSettings) -> None:

@@ -95,7 +95,9 @@ class NodePane(QWidget):
         place = next((at for at, c in enumerate(self.explanation.ranked) if c.attribute == asked), 0)
         foldable = len(grid.rows) > _GAINS_AT_FIRST + 1 and place < _GAINS_AT_FIRST
         self.more.setVisible(foldable)
-        self.more.setText(str(Text("Show fewer") if self._all_gains else Text("Show all {n} attributes", n=len(grid.rows))))
+        self.more.setText(
+            str(Text("Show fewer") if self._all_gains else Text("Show all {n} attributes", n=len(grid.rows)))
+        )
         _show(self.gains, replace(grid, rows=grid.rows[:_GAINS_AT_FIRST]) if foldable and not self._all_gains else grid)
         self.gains.table.selectRow(place)
 

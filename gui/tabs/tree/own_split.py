@@ -50,7 +50,7 @@ class OwnSplit(QWidget, TypedInput):
     def show_choices(self, explanation: SplitExplanation) -> None:
         self._explanation, asked = explanation, explanation.fitted.tree.split_attribute(explanation.node)
         names = [candidate.attribute.name for candidate in explanation.ranked if candidate.divides]
-        self.split.fill_names(names, asked and asked.name)
+        self.split.fill_names(names, asked.name if asked else None)
         self.split.setEnabled(bool(names))
 
     def commit(self) -> bool:

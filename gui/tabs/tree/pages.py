@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QTabWidget
 from engine.present.tree.importance import importance_chart
 from engine.present.tree.listings import IMPORTANCE_HINT
 from engine.present.tree.regions import ABOUT_REGIONS, regions_chart
-from gui.tabs.tree.chart_page import ChartPage
 from engine.text import Text
 from engine.tree.fitted import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
+from gui.tabs.tree.chart_page import ChartPage
 from gui.tabs.tree.drawing_page import DrawingPage
 from gui.tabs.tree.predictions_page import PredictionsPage
 from gui.tabs.tree.rules_page import RulesPage
@@ -27,8 +27,18 @@ class Pages(QTabWidget):
         self.drawing, self.rules, self.predictions = DrawingPage(state), RulesPage(), PredictionsPage(state)
         self.validation, self.sizes = ValidationPage(state, chart_view()), SizePage(state, chart_view())
         self.importance = ChartPage(chart_view(), IMPORTANCE_HINT, lambda tree, _: importance_chart(tree))
-        self.regions = ChartPage(chart_view(), ABOUT_REGIONS, lambda _, fitted: fitted and regions_chart(fitted))
-        self._pages = (self.drawing, self.rules, self.importance, self.regions, self.validation, self.sizes, self.predictions)
+        self.regions = ChartPage(
+            chart_view(), ABOUT_REGIONS, lambda _, fitted: regions_chart(fitted) if fitted else None
+        )
+        self._pages = (
+            self.drawing,
+            self.rules,
+            self.importance,
+            self.regions,
+            self.validation,
+            self.sizes,
+            self.predictions,
+        )
         titles = (
             *(Text("Drawing"), Text("Rules"), Text("Importance"), Text("Regions")),
             *(Text("Validation"), Text("Size"), Text("Apply to a file")),

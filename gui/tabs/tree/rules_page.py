@@ -49,7 +49,7 @@ class RulesPage(QWidget):
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         def work(_: Checkpoint) -> tuple[Grid, list[int]]:
             chosen = first_rules(tree, _MOST_RULES)
-            return rules_grid(tree, fitted and fitted.costs, chosen), [leaf for _, leaf, _ in chosen]
+            return rules_grid(tree, fitted.costs if fitted else None, chosen), [leaf for _, leaf, _ in chosen]
 
         if tree is not self._tree:
             self._tree, self._leaves = tree, {}

@@ -176,7 +176,7 @@ class TreeTab(Panel):
 
     def _export_rules(self) -> None:
         assert self.tree
-        self._export_listing(rules_listing(self.tree, self.fitted and self.fitted.costs))
+        self._export_listing(rules_listing(self.tree, self.fitted.costs if self.fitted else None))
 
     def _export_listing(self, listing: Listing) -> None:
         self.exports.table(listing.key, lambda: listing)

@@ -8,7 +8,7 @@ GRADES = {"a": ["low", "mid", "high"] * 2, "n": [1, 2, 1, 2, 1, 2], "y": ["mid",
 
 
 def fit(columns, settings):
-    return learn_tree(Table.of(columns), settings.tree, settings.setup.labels, Costs(), None)
+    return learn_tree(Table.of(columns), settings.tree, settings.setup, Costs(), None)
 
 
 def with_rules(rules, **tree):

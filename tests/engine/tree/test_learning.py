@@ -4,7 +4,7 @@ import pytest
 from engine.data.table import Table
 from engine.problems import Problem
 from engine.progress import Cancelled
-from engine.settings import Costs, LabelRules, Settings, TreeSettings
+from engine.settings import Costs, LabelRules, Settings, Setup, TreeSettings
 from engine.settings.tree import Edit
 from engine.tree.learning import learn_tree
 from engine.tree.rules import Condition, rules
@@ -93,16 +93,16 @@ def test_added_columns_never_take_a_users_name_and_survive_renaming(learn):
 
 
 def test_only_what_changed_is_done_again(noisy):
-    settings, labels = TreeSettings("y"), LabelRules()
-    first = learn_tree(noisy, settings, labels, Costs(), None)
-    assert learn_tree(noisy, settings, labels, Costs((("yes", "no", 1.0),)), None, first) is first
+    settings, setup = TreeSettings("y"), Setup()
+    first = learn_tree(noisy, settings, setup, Costs(), None)
+    assert learn_tree(noisy, settings, setup, Costs((("yes", "no", 1.0),)), None, first) is first
     costs = Costs((("yes", "no", 50.0),))
     for changed in (settings, settings.but(chosen_depth=1), settings.but(seed=2), settings.but(min_leaf=9)):
-        again = learn_tree(noisy, changed, labels, costs, None, first)
-        assert answers(again) == answers(learn_tree(noisy, changed, labels, costs, None))
+        again = learn_tree(noisy, changed, setup, costs, None, first)
+        assert answers(again) == answers(learn_tree(noisy, changed, setup, costs, None))
         assert (again.grown is first.grown) == (changed.min_leaf == 1)
         assert (again.validation is first.validation) == (changed.but(chosen_depth=None) == settings)
-        assert learn_tree(noisy, changed, labels, costs, None, again) is again
+        assert learn_tree(noisy, changed, setup, costs, None, again) is again
 
 
 def test_a_run_reports_progress_and_can_be_cancelled(noisy):
@@ -111,7 +111,7 @@ def test_a_run_reports_progress_and_can_be_cancelled(noisy):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        learn_tree(noisy, TreeSettings("y", method="loo"), LabelRules(), Costs(), None, None, checkpoint)
+        learn_tree(noisy, TreeSettings("y", method="loo"), Setup(), Costs(), None, None, checkpoint)
 
 
 def test_an_edited_tree_is_not_cross_validated_and_says_why(learn, example):

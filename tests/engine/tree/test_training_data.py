@@ -77,5 +77,5 @@ def test_rows_left_out_of_both_files_are_told_with_their_reasons(learn):
     fitted = learn(training, method="test", test={"a": "pq", "y": ["u", ""]})
     assert (fitted.tree.classes, fitted.rows_used, fitted.rows_skipped) == (("u", "v"), 4, 2)
     first, second = (str(finding.text) for finding in fitted.findings if finding.code == "rows_skipped")
-    assert first.endswith("2 rows of table: “NA” in “y” means missing; a row of totals.")
+    assert first.endswith("2 rows of table: a row of totals (1); “NA” in “y” means missing (1).")
     assert second == "1 row of 2 was left out: “y” is empty."

@@ -4,10 +4,9 @@ from sklearn.metrics import roc_auc_score
 
 from engine.evaluation.folds import deal
 from engine.progress import unwatched
-from engine.settings import TreeSettings
-from engine.tree.growing import GrowthLimits
+from engine.settings import Setup, TreeSettings
+from engine.tree.learning import leave_one_out_time
 from engine.tree.size_selection import ErrorBySize, error_by_size
-from engine.tree.validation import leave_one_out_seconds
 
 TRUTH = np.repeat([0, 1, 2], [60, 27, 3])
 
@@ -69,7 +68,7 @@ def test_leave_one_out_has_no_scores_and_says_why(learn, example):
     fitted = learn(example("emprestimo"), "empréstimo", "loo")
     assert fitted.model.class_scores == ()
     assert "no_roc_for_leave_one_out" in [finding.code for finding in fitted.findings]
-    assert leave_one_out_seconds(fitted.data, GrowthLimits(), unwatched) > 0
+    assert leave_one_out_time(fitted.data.table, fitted.settings, Setup(), unwatched)[0] == 14
 
 
 @pytest.mark.parametrize("costs", [(), (("yes", "no", 4.0),)])

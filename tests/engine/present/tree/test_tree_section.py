@@ -17,7 +17,8 @@ from engine.present.charts.theme import DARK, LIGHT
 from engine.present.tree.as_json import tree_json
 from engine.present.tree.folds_chart import folds_chart
 from engine.present.tree.layout import beneath, class_colour, lay_out, top_levels
-from engine.present.tree.listings import predictions_listing, rules_listing
+from engine.present.tree.listings import rules_listing
+from engine.present.tree.predictions import predictions_listing
 from engine.present.tree.section import tree_section
 from engine.present.tree.size_selection import sizes_chart
 from engine.present.tree.split_explanation import (
@@ -25,10 +26,9 @@ from engine.present.tree.split_explanation import (
     entropy_formula,
     gain_formula,
     gains_grid,
-    same_answer_note,
-    verdict,
 )
-from engine.settings import Costs, LabelRules, TreeSettings
+from engine.present.tree.verdicts import verdict, why_it_stays
+from engine.settings import Costs, Setup, TreeSettings
 from engine.tree.learning import learn_tree
 from engine.tree.prediction import apply_tree
 from engine.tree.size_selection import error_by_size
@@ -39,7 +39,7 @@ LOANS = read_table(open_source(FOLDER / "examples" / "emprestimo.csv"))
 
 
 def learn(table=LOANS, target="empréstimo", **settings):
-    return learn_tree(table, TreeSettings(target, **settings), LabelRules(), Costs(), table)
+    return learn_tree(table, TreeSettings(target, **settings), Setup(), Costs(), table)
 
 
 def bushy():
@@ -137,18 +137,20 @@ def test_training_and_testing_keep_their_colours_from_chart_to_chart():
 
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK])
-def test_the_first_classes_avoid_the_colours_of_right_and_wrong(theme):
-    colours = {class_colour(index, theme) for index in range(5)}
-    assert len(colours - {theme.right, theme.wrong, *theme.series[:2]}) == 5
+def test_the_class_looked_for_keeps_its_colour_and_no_other_has_it(theme):
+    fitted = learn(bushy(), "y", max_depth=1)
+    for positive in range(5):
+        colours = [class_colour(fitted.deciding(positive, None).tree, index, theme) for index in range(5)]
+        assert (colours.index(theme.right), len(set(colours))) == (positive, 5)
 
 
 def test_a_threshold_has_every_digit_in_the_working_and_in_the_rules():
     fitted = learn(Table.of({"x": [65.03, 65.03, 65.24, 65.24], "y": list("aabb")}), "y", method="training")
     assert words(gains_grid(explain_split(fitted, 0)))[0][2] == "the winner, ≤ 65.135"
-    assert next(rules_listing(fitted.tree).batches()).column(1).to_pylist() == ["x ≤ 65.135", "x > 65.135"]
+    assert next(rules_listing(fitted.tree, None).batches()).column(1).to_pylist() == ["x ≤ 65.135", "x > 65.135"]
 
 
 def test_a_split_into_like_leaves_is_said_to_add_nothing():
     fitted = learn(Table.of({"x": list("pppqqq"), "y": list("aabaab")}), "y", method="training")
-    assert "adds nothing" in str(same_answer_note(explain_split(fitted, 0)))
-    assert same_answer_note(explain_split(fitted, 1)) is None
+    assert "adds nothing" in str(why_it_stays(explain_split(fitted, 0)))
+    assert why_it_stays(explain_split(fitted, 1)) is None

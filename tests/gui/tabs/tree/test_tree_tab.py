@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLabel, QMessageBox
 
-from engine.settings import Costs, Decision
+from engine.settings import Costs
 from gui.tabs.tree import controls
 from tests.gui.user import EXAMPLES
 
@@ -38,6 +38,12 @@ def tick(user, name, part=0):
     place = table.findItems(name, Qt.MatchFlag.MatchExactly)[0].row()
     area = table.visualItemRect(table.item(place, part))
     user.click(table.viewport(), at=QPoint(area.left() + 9, area.center().y()))
+
+
+def grow_id3(user, file):
+    user.open_for_tree(file)
+    user.pick(user.work.tree.controls.learner, "ID3, as taught")
+    user.click(user.work.tree.controls.grow)
 
 
 @pytest.fixture
@@ -103,11 +109,11 @@ def test_the_test_file_gives_five_of_seven(user):
 def test_the_bad_payer_exercise_is_rebuilt_by_hand(user):
     user.grow("mau_pagador.csv")
     pane, rents = user.work.tree.pages.drawing.pane, ("casa_própria", "não")
-    user.pick(pane.split, "casa_própria")
+    user.pick(pane.own.split, "casa_própria")
     user.click_node(rents)
-    user.pick(pane.split, "estado_civil")
+    user.pick(pane.own.split, "estado_civil")
     user.click_node(rents, ("estado_civil", "solteiro"))
-    user.click(pane.leaf)
+    user.click(pane.own.leaf)
     assert matrix(user) == {("Não", "Não"): 6, ("Não", "Sim"): 1, ("Sim", "Sim"): 3}
     assert "no cross-validation" in user.work.tree.headline.origin.text()
 
@@ -117,7 +123,7 @@ def test_the_bad_payer_exercise_is_rebuilt_by_hand(user):
     assert matrix(user) == {("Não", "Não"): 7, ("Sim", "Não"): 2, ("Sim", "Sim"): 1}
     assert fitted(user).grown is grown
     user.click_node()
-    user.click(pane.undo)
+    user.click(pane.own.undo)
     assert user.work.tree.controls.method.value == "cv"
 
 
@@ -131,13 +137,13 @@ def test_the_bad_payer_exercise_is_rebuilt_by_hand(user):
 def test_the_lenses_exercise_is_rebuilt_by_hand(user, leaf, split, answers):
     user.grow("lentes.csv")
     pane, normal = user.work.tree.pages.drawing.pane, ("lágrimas", "normal")
-    user.pick(pane.split, "lágrimas")
+    user.pick(pane.own.split, "lágrimas")
     user.click_node(normal)
-    user.pick(pane.split, "astigmatismo")
+    user.pick(pane.own.split, "astigmatismo")
     user.click_node(normal, ("astigmatismo", split))
-    user.pick(pane.split, "prescrição")
+    user.pick(pane.own.split, "prescrição")
     user.click_node(normal, ("astigmatismo", leaf))
-    user.click(pane.leaf)
+    user.click(pane.own.leaf)
     truth = fitted(user).table.column("LENTES").cells.to_pylist()
     assert matrix(user) == Counter(zip(truth, answers.split(), strict=True))
 
@@ -171,9 +177,9 @@ def test_options_are_a_draft_until_the_first_tree_and_then_act_at_once(user):
 
 
 def test_a_large_tree_opens_folded_and_the_razor_cuts_it(user, noisy):
-    user.grow(noisy)
+    grow_id3(user, noisy)
     drawing = user.work.tree.pages.drawing.drawing
-    assert fitted(user).tree.leaves > 300 and len(drawing.boxes) == 5
+    assert fitted(user).tree.leaves > 300 and len(drawing.boxes) == 21
     user.tab(user.work.tree.pages.rules)
     table = user.work.tree.pages.rules.rules.table
     table.selectRow(200)
@@ -191,7 +197,7 @@ def test_a_large_tree_opens_folded_and_the_razor_cuts_it(user, noisy):
 
 
 def test_an_overfitted_tree_leads_to_a_smaller_one_whose_depth_shows_in_the_options(user, noisy):
-    user.grow(noisy)
+    grow_id3(user, noisy)
     headline, depth = user.work.tree.headline, user.work.tree.controls.options.numbers["max_depth"]
     user.click(user.work.tree.controls.more)
     assert depth.text() == "no limit"
@@ -215,44 +221,32 @@ def test_the_loans_raise_no_hint_and_lead_to_their_matrix(user):
     assert places == ["overview"]
 
 
-def test_a_cutoff_that_the_tab_does_not_follow_is_named_with_a_way_back(user):
-    user.grow("emprestimo.csv")
-    above, page = user.work.tree.headline.findings, user.work.tree.pages.predictions
-    user.tab(page)
-    for warning in (above, page.ignored):
-        assert not page.ignored.isVisible()
-        user.state.change(user.state.settings.deciding("ID3", Decision.at(0.1)))
-        user.settle()
-        assert "leaves" in warning.lines[0].words.text() and "≥ 0.1" in warning.lines[0].words.text()
-        user.click(warning.lines[0].remedy)
-        assert user.state.shown.rule.by == "answers"
-
-
 def test_costs_are_named_and_counted_above_the_tree(user, noisy):
-    user.grow(noisy)
+    grow_id3(user, noisy)
     assert "cheapest" not in user.work.tree.headline.origin.text()
     user.state.change(user.state.settings.but(costs=Costs((("yes", "no", 20.0),))))
     user.settle()
     cost = (20 * matrix(user)["yes", "no"] + matrix(user)["no", "yes"]) / 900
     assert "cheapest class for your costs" in user.work.tree.headline.origin.text()
-    assert user.work.tree.headline.figures[0].text().startswith(f"cost {cost:.3g} a row")
+    assert user.work.tree.headline.figures[0].text().startswith(f"cost {cost:.2f} a case")
 
 
 def test_a_node_says_what_its_numbers_mean_and_why_an_idle_split_stays(user, noisy):
-    user.grow(noisy)
+    grow_id3(user, noisy)
     pane = user.work.tree.pages.drawing.pane
     user.state.change(user.state.settings.but(tree=user.state.settings.tree.but(chosen_depth=2)))
     user.settle()
+    user.click_node()
     words = " ".join(label.text() for label in pane.findChildren(QLabel) if label.isVisible())
     assert "how mixed the classes are" in words and "lowers the entropy" in words
-    assert not pane.same_answer.isVisible()
+    assert not pane.stays.isVisible()
     user.click_node(("a", "p"))
-    assert pane.same_answer.text().startswith("All its leaves answer “yes”. The split stays")
+    assert pane.stays.text().startswith("All its leaves answer “yes”. The split stays")
 
 
 def test_a_long_leave_one_out_asks_first(user, noisy, monkeypatch):
-    monkeypatch.setattr(controls, "_SECONDS_WORTH_ASKING", 0)
-    user.grow(noisy)
+    monkeypatch.setattr(controls, "SECONDS_WORTH_SAYING", 0)
+    grow_id3(user, noisy)
     user.pick(user.work.tree.controls.method, "Leave-one-out")
     message = user.window.message.message
     assert "900 trees" in str(message.text)
@@ -268,7 +262,7 @@ def test_the_drawing_and_the_tables_are_exported(user, tmp_path):
         user.work.tree.commands[command].trigger()
         user.choose_file(tmp_path / command)
     assert QImage(str(tmp_path / "drawing.png")).width() > 1000
-    assert read(tmp_path / "rules.csv")[3] == ["3", "montante = baixo", "sim", "4", "0"]
+    assert read(tmp_path / "rules.csv")[3] == ["3", "montante = baixo", "sim", "4", "0", "1"]
     assert float(read(tmp_path / "gains.csv")[1][1]) == pytest.approx(0.24674981977444)
     assert len(read(tmp_path / "folds.csv")) == 11
 
@@ -313,7 +307,7 @@ def test_a_damaged_tree_file_leaves_the_tree_in_place(user, tmp_path):
     user.work.tree.commands["open"].trigger()
     user.choose_file(tmp_path / "tree.json")
     assert "damaged" in user.window.findChild(QMessageBox).text()
-    assert user.work.tree.tree is fitted(user).tree
+    assert user.work.tree.tree.nodes is fitted(user).tree.nodes
     user.work.tree.commands["remove"].trigger()
     user.settle()
     assert user.work.tree.controls.grow.isVisible() and user.work.tree.page.reason.isVisible()
