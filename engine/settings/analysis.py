@@ -67,6 +67,11 @@ class Settings(Value, frozen=True):
         chosen = dict(self.score_edges) | {model: tuple(sorted(set(edges)))}
         return self.but(score_edges=tuple(pair for pair in chosen.items() if pair[1]))
 
+    def prepared_by(self, preparation: Preparation) -> "Settings":
+        """A column whose values became models is no longer there to group by."""
+        gone = preparation.stacking and preparation.stacking.models_in == self.group_by
+        return self.but(preparation=preparation, group_by=None if gone else self.group_by)
+
     def with_labels(self, labels: LabelRules) -> "Settings":
         return self.but(setup=self.setup.but(labels=labels))
 
