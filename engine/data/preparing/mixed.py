@@ -4,6 +4,7 @@ A column is looked through only if its name or its first cell gives cause, so a 
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -51,7 +52,7 @@ _MODEL = frozenset(
 
 def mixed_rows(table: Table, setup: Setup) -> Iterator[Finding]:
     used = set(map(table.find, setup.columns))
-    unused = [c for c in dict.fromkeys((*table.columns[:_EDGE], *table.columns[-_EDGE:])) if c not in used]
+    unused = [column for column in _near_an_end(table) if column not in used]
     for column in unused:
         name, first = set(words_of(column.name)), column.text(0)[:100]
         is_split = bool(name & (_SPLIT | _TRAINING | _TEST) or _PARTS.intersection(words_of(first)))
@@ -62,6 +63,34 @@ def mixed_rows(table: Table, setup: Setup) -> Iterator[Finding]:
             if not found and is_model and len(labels.names) > 1:
                 found = _stacked_models(table, setup, labels, [other for other in unused if other is not column])
             yield from filter(None, [found])
+
+
+def without_model_names(table: Table, settings: Settings) -> Table:
+    """For guessing: beside two classes, the names of two stacked models would pass for a prediction."""
+    stacking, chosen = settings.preparation.stacking, set(map(table.find, settings.setup.columns))
+    columns = _near_an_end(table)
+
+    def names_models(column: Column) -> bool:
+        if stacking:
+            return column is table.find(stacking.models_in)
+        if _MODEL.isdisjoint(words_of(column.name)) or column.has_more_values_than(MOST_MODELS):
+            return False
+        labels = code_labels([column], LabelRules())
+        if len(labels.names) < 2 or _are_methods(labels):
+            return len(labels.names) > 1
+        ids = [other for other in columns if other is not column and read_name(other.name).numbers_rows]
+        return any(_tells_cases(other, labels.codes().astype(np.int64), np.zeros(len(table), np.int8)) for other in ids)
+
+    hidden = {column for column in columns if column not in chosen and names_models(column)}
+    return replace(table, columns=tuple(one for one in table.columns if one not in hidden)) if hidden else table
+
+
+def _near_an_end(table: Table) -> list[Column]:
+    return list(dict.fromkeys((*table.columns[:_EDGE], *table.columns[-_EDGE:])))
+
+
+def _are_methods(labels: Labels) -> bool:
+    return 2 * sum(read_name(name).names_a_method for name in labels.names) > len(labels.names)
 
 
 def _training_rows(labels: Labels) -> Finding | None:
@@ -96,7 +125,7 @@ def _stacked_models(table: Table, setup: Setup, labels: Labels, others: Sequence
     """A car has a model too. Stacked ones repeat their cases, or at least bear the names of methods."""
     column, models = labels.columns[0], labels.codes().astype(np.int64)
     sizes = np.bincount(models + 1)[1:]
-    are_methods = 2 * sum(read_name(name).names_a_method for name in labels.names) > len(labels.names)
+    are_methods = _are_methods(labels)
     is_named = not _MODEL.isdisjoint(words_of(column.name))
     if not are_methods and 2 * sizes.min() < sizes.max():
         return None
@@ -143,4 +172,4 @@ def _keeping(column: str, values: Sequence[str], settings: Settings) -> Settings
 
 
 def _unstacking(stacking: Stacking, settings: Settings) -> Settings:
-    return settings.but(preparation=settings.preparation.but(stacking=stacking))
+    return settings.prepared_by(settings.preparation.but(stacking=stacking))

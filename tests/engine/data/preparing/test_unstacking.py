@@ -34,7 +34,7 @@ def test_stacked_models_give_what_their_own_columns_give(two_models, seed):
 
 
 def test_one_click_compares_them_and_the_change_can_be_taken_back(prepared, found):
-    pooled = prepared(STACKED)
+    pooled = prepared(STACKED, group="model")
     apart = followed(pooled, found(pooled)["rows_mixed"])
     assert "subjects_repeat" not in found(pooled)
     assert names(apart) == ["rf", "knn", "svm"]
@@ -81,6 +81,17 @@ def test_training_rows_are_noticed_and_one_click_leaves_them_out(prepared, found
     assert name in str(found(pooled)["rows_mixed"].text)
     apart = followed(pooled, found(pooled)["rows_mixed"])
     assert (apart.account.used, apart.evaluation.shown.matrix.right, "rows_mixed" in found(apart)) == (2, 1, False)
+
+
+@pytest.mark.parametrize(("first", "second"), [("rf", "knn"), ("old", "new"), (0, 1)])
+def test_the_names_of_two_models_are_not_taken_for_predictions(prepared, found, first, second):
+    rows = [f"{model},{id},{id % 2},0.{id}{at}" for at, model in enumerate((first, second)) for id in range(8)]
+    pooled = prepared("model,id,truth,score|" + "|".join(rows))
+    assert names(followed(pooled, found(pooled)["rows_mixed"])) == [str(first), str(second)]
+
+
+def test_a_prediction_called_model_stays_one(prepared):
+    assert names(prepared("id,truth,model|1,a,a|2,b,b|3,a,b|4,b,a|5,a,a")) == ["model"]
 
 
 def test_models_with_no_id_are_offered_one_at_a_time(prepared, found):
