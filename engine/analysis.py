@@ -14,7 +14,7 @@ from engine.data.guessing.case_findings import case_findings
 from engine.data.guessing.case_roles import guess_count
 from engine.data.matrix_file import typed_from
 from engine.data.preparing import Prepared, prepare, prepare_test_file
-from engine.data.preparing.mixed import mixed_rows
+from engine.data.preparing.mixed import mixed_rows, without_model_names
 from engine.data.preparing.stacked_models import following
 from engine.data.source import Source
 from engine.data.table import Table, name_key
@@ -102,9 +102,9 @@ def analyse_table(
 
 
 def _guessing(start: Analysis, checkpoint: Checkpoint, may_count: bool = True) -> Analysis:
-    """Stacked models are guessed as one, before they are set side by side."""
+    """On all the rows, which tell more than those kept, and with stacked models still as one."""
     assert start.prepared
-    inputs, settings, table = start.inputs, start.settings, start.prepared.kept
+    inputs, settings, table = start.inputs, start.settings, start.prepared.combined
     if may_count and settings.setup.count is None and all(map(table.find, settings.setup.columns)):
         known = settings.setup.but(truth=settings.tree.target) if settings.tree else settings.setup
         settings = settings.but(setup=settings.setup.but(count=guess_count(table, known)))
@@ -119,7 +119,7 @@ def _guessing(start: Analysis, checkpoint: Checkpoint, may_count: bool = True) -
         )
         return replace(start, settings=settings, question=Question(text, "reading"))
     checkpoint(Text("Guessing the columns"))
-    guess = guess_setup(table, settings.setup)
+    guess = guess_setup(without_model_names(table, settings), settings.setup)
     settings = settings.but(setup=guess.setup)
     start = replace(start, settings=settings, guessed=True, guess_findings=guess.findings)
     if guess.question:

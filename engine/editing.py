@@ -56,7 +56,7 @@ def keeping_cutoffs(settings: Settings, analysis: Analysis) -> Settings:
 def preparing(analysis: Analysis, **changes: object) -> Settings:
     """Change fields of the preparation, such as `where` or `stacking`."""
     settings = keeping_positive(analysis)
-    return settings.but(preparation=settings.preparation.but(**changes))
+    return settings.prepared_by(settings.preparation.but(**changes))
 
 
 def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Settings:

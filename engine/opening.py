@@ -8,6 +8,7 @@ from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.matrix_file import typed_from
 from engine.data.source import Source
+from engine.editing import keeping_cutoffs
 from engine.examples import Example, example_path
 from engine.next_file import open_next
 from engine.present.tree.wording import named
@@ -74,8 +75,10 @@ def open_typed(typed: TypedMatrices) -> Analysis:
     return analyse(Inputs(), Settings(typed=typed))
 
 
-def reopen(inputs: Inputs, settings: Settings, checkpoint: Checkpoint = unwatched) -> Analysis:
-    """Read the files again from where they came."""
+def reopen(
+    inputs: Inputs, settings: Settings, checkpoint: Checkpoint = unwatched, shown: Analysis | None = None
+) -> Analysis:
+    """Read the files again from where they came. If they changed, the cut-offs `shown` are kept as numbers."""
 
     def again(source: Source) -> Source:
         return open_source(source.path) if source.path else source
@@ -84,6 +87,8 @@ def reopen(inputs: Inputs, settings: Settings, checkpoint: Checkpoint = unwatche
     if source and settings.typed and settings.typed.origin:
         settings = settings.but(typed=typed_from(read_table(source, settings.reading, checkpoint), settings.typed))
     inputs = replace(inputs, source=source, test_source=test_source, added=tuple(map(again, inputs.added)))
+    if shown and [one.content for one in inputs.sources] != [one.content for one in shown.inputs.sources]:
+        settings = keeping_cutoffs(settings, shown)
     return analyse(inputs, settings, checkpoint=checkpoint)
 
 

@@ -124,6 +124,7 @@ class Files(QObject):
     def _reload(self) -> None:
         state = self._state
         inputs, settings, before = state.inputs, state.settings, (state.unsaved, state.saved_file)
+        shown = state.analysis
 
         def permit(_: "Analysis", replace: Callable[[], None]) -> None:
             nonlocal before
@@ -132,10 +133,10 @@ class Files(QObject):
 
         def reloaded(analysis: "Analysis") -> None:
             was_unsaved, file = before
-            state.mark_stored(None if was_unsaved or file else analysis, file)
+            state.mark_stored(None if was_unsaved or file or analysis.settings != settings else analysis, file)
             state.tell(Text("The file was read again, with the same set-up."))
 
-        state.open(lambda checkpoint: lazy.opening.reopen(inputs, settings, checkpoint), reloaded, permit=permit)
+        state.open(lambda checkpoint: lazy.opening.reopen(inputs, settings, checkpoint, shown), reloaded, permit=permit)
 
     def _open(self, work: Work, then: Opened | None = None, failed: Callable[[Problem], None] | None = None) -> None:
         """The question comes once the new analysis is ready, so that a file that is refused asks none."""

@@ -5,22 +5,17 @@ from openpyxl import Workbook
 from engine.settings import Decision
 
 
-def written(path, lines):
-    path.write_text(lines.replace("|", "\n"), encoding="utf-8")
-    return path
-
-
-def test_stacked_models_are_compared_in_one_click_and_undone_in_one(user, tmp_path):
-    rows = "model,id,truth,score|rf,1,a,0.9|rf,2,b,0.2|rf,3,a,0.6|knn,1,a,0.8|knn,2,b,0.3|knn,3,a,0.1"
-    user.drop(written(tmp_path / "stacked.csv", rows))
+def test_stacked_models_are_compared_in_one_click_and_undone_in_one(user, table_file):
+    rows = "model,id,truth,score\nrf,1,a,0.9\nrf,2,b,0.2\nrf,3,a,0.6\nknn,1,a,0.8\nknn,2,b,0.3\nknn,3,a,0.1"
+    user.drop(table_file(rows))
     user.click("Compare them as models")
     assert [result.name for result in user.state.evaluation.model_results] == ["rf", "knn"]
     user.press("Ctrl+Z")
     assert [result.matrix.cases for result in user.state.evaluation.model_results] == [6]
 
 
-def test_training_rows_are_left_out_in_one_click(user, tmp_path):
-    user.drop(written(tmp_path / "a.csv", "split,truth,predicted|train,a,a|train,b,b|test,a,a|test,b,a|test,b,b"))
+def test_training_rows_are_left_out_in_one_click(user, table_file):
+    user.drop(table_file("split,truth,predicted\ntrain,a,a\ntrain,b,b\ntest,a,a\ntest,b,a\ntest,b,b"))
     user.click("Keep only the test rows")
     assert user.state.shown.matrix.cases == 3
     assert "“split” is “test”" in user.words()
@@ -38,13 +33,13 @@ def test_hidden_rows_are_left_out_in_one_click_and_counted(user, tmp_path):
     assert (account.rows, account.filtered, account.used) == (4, 1, 3)
 
 
-def test_a_reloaded_file_keeps_the_cut_off_only_once_it_has_changed(user, tmp_path):
-    path = written(tmp_path / "a.csv", "truth,score|sick,103|sick,120|well,90|well,105")
+def test_a_reloaded_file_keeps_the_cut_off_only_once_it_has_changed(user, table_file):
+    path = table_file("truth,score\nsick,103\nsick,120\nwell,90\nwell,105")
     user.drop(path)
     user.state.change(user.state.settings.deciding("score", Decision.aiming("sensitivity", 0.9)))
     user.press("F5")
     assert user.state.shown.rule.goal
-    written(path, "truth,score|sick,101|sick,130|well,95|well,85")
+    table_file("truth,score\nsick,101\nsick,130\nwell,95\nwell,85")
     user.press("F5")
     assert user.state.shown.rule.cutoff == 103
     user.click("Tune again on these rows")

@@ -100,6 +100,11 @@ def test_a_misspelt_alternative_is_pointed_out(prepared, found):
     assert "“c”" in str(found(prepared(ROWS, where=["truth=a", "truth=c"]))["condition_unmatched"].text)
 
 
+def test_the_few_rows_kept_are_not_taken_for_a_table_of_counts(prepared):
+    rows = "truth,predicted,n|" + "|".join(f"{'ab'[n % 2]},{'ab'[n % 3 % 2]},{n}" for n in range(30))
+    assert prepared(rows, where=["n=3", "n=4"]).account.cases == 2
+
+
 def test_a_value_may_hold_an_operator(prepared):
     assert prepared("truth,predicted,a>b|a,a,>50K|b,a,>50K|b,b,<=50K", where="'a>b'=>50K").account.used == 2
 
