@@ -10,7 +10,7 @@ import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from importlib.metadata import distributions
+from importlib.metadata import distributions, version
 from pathlib import Path
 
 _HERE = Path(__file__).parent
@@ -48,8 +48,15 @@ def write_notices(sources: Iterable[str], folder: Path) -> None:
         if part.notices:
             texts = (f"===== {_title(path)} =====\n\n".encode() + path.read_bytes() for path in part.notices)
             (folder / f"{part.name}-{part.version}.txt").write_bytes(b"\n\n".join(texts))
-    with (folder / "README.txt").open("a", encoding="utf-8") as index:
-        index.writelines(sorted((f"  {part.name} {part.version}\n" for part in parts), key=str.lower))
+    listed = sorted((f"  {part.name} {part.version}\n" for part in parts), key=str.lower)
+    (folder / "README.txt").write_text(_introduction(version("pyside6_essentials")) + "".join(listed), "utf-8")
+
+
+def _introduction(qt: str) -> str:
+    qt, series = ".".join(qt.split(".")[:3]), ".".join(qt.split(".")[:2])
+    if not (_HERE / "licences" / f"Qt-{series}-third-party.txt").is_file():
+        raise SystemExit(f"Qt {qt} is bundled, and licences/ has no Qt-{series}-third-party.txt.")
+    return (_HERE / "licences" / "README.txt").read_text("utf-8").format(qt=qt, series=series)
 
 
 def _wheels() -> Iterator[Part]:
@@ -78,12 +85,12 @@ def _python() -> Part:
 
 def _debian_packages(sources: Iterable[str]) -> Iterator[Part]:
     for name in sorted({_debian_owner(source) for source in sources}):
-        version = subprocess.check_output(["dpkg-query", "--show", "--showformat=${source:Upstream-Version}", name])
+        release = subprocess.check_output(["dpkg-query", "--show", "--showformat=${source:Upstream-Version}", name])
         package = name.partition(":")[0]
         notice = Path("/usr/share/doc", package, "copyright")
         # Debian's notices point to the common licences in place of quoting them.
         cited = set(re.findall(r"/usr/share/common-licenses/[\w.-]*\w", notice.read_text(errors="replace")))
-        yield Part(package, version.decode(), (notice, *filter(Path.is_file, map(Path, sorted(cited)))), frozenset())
+        yield Part(package, release.decode(), (notice, *filter(Path.is_file, map(Path, sorted(cited)))), frozenset())
 
 
 def _debian_owner(source: str) -> str:

@@ -4,6 +4,7 @@ import zipfile
 
 import msgspec
 import pytest
+from PySide6.QtCore import qVersion
 
 from resources.packaging import trimming
 from resources.packaging.build import write_zip
@@ -65,6 +66,8 @@ def test_each_bundled_file_brings_its_licence_or_stops_the_build(tmp_path):
     names = {path.name for path in (tmp_path / "licences").iterdir()}
     assert {f"msgspec-{msgspec.__version__}.txt", "LGPL-3.0.txt"} <= names
     assert not any(name.startswith("pytest") for name in names)
+    index = (tmp_path / "licences" / "README.txt").read_text("utf-8")
+    assert f"Qt {qVersion()}," in index and "USB stick" in index
 
     (tmp_path / "libstray.so").touch()
     with pytest.raises(SystemExit, match="libstray"):
