@@ -12,6 +12,7 @@ from engine.text import Plural, Text
 
 _SUSPECT_AUC = 0.4  # between this and 0.5, a useless score is likelier than a reversed one
 _FEW_CASES = 30
+MOST_NAMED = 3
 
 
 def auc_of(model_result: ModelResult) -> Estimate:
@@ -37,13 +38,19 @@ def reversed_scores(model_results: Sequence[ModelResult]) -> Finding | None:
     suspects = list(filter(may_run_backwards, model_results))
     if not suspects:
         return None
-    text = Plural(
+    text: Text = Plural(
         "{names:q} seems to run the other way, or to belong to another class: its AUC is {aucs:ratio}, under 0.5.",
         "{names:q} seem to run the other way, or to belong to another class: their AUCs are {aucs:ratio}, under 0.5.",
         len(suspects),
         names=[suspect.model.score_name or suspect.name for suspect in suspects],
         aucs=[auc_of(suspect).value for suspect in suspects],
     )
+    if len(suspects) > MOST_NAMED:
+        text = Text(
+            "{n} scores seem to run the other way, with AUCs under 0.5: {names:q}.",
+            n=len(suspects),
+            names=text.values["names"],
+        )
     title = Text("Reverse the score") if len(suspects) == 1 else Text("Reverse all {n}", n=len(suspects))
     columns = [suspect.model.predictions.columns for suspect in suspects if suspect.model.predictions]
     return Finding("score_reversed", Severity.ALARM, text, Remedy(title, partial(_reversing, columns)))

@@ -57,7 +57,7 @@ class Verdict:
 
 def judge(pairs: Sequence[Comparison]) -> list[Verdict]:
     costs = [_cost_lead(pair) for pair in pairs]
-    corrected = holm([lead and lead.p for lead in costs])
+    corrected = holm([lead.p if lead else None for lead in costs])
     verdicts = []
     for pair, cost, p_holm in zip(pairs, costs, corrected, strict=True):
         leads = (cost and replace(cost, p_holm=p_holm), _auc_lead(pair), _accuracy_lead(pair))

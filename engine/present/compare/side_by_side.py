@@ -23,6 +23,8 @@ from engine.present.overview.metrics import hint, ranged
 from engine.progress import Checkpoint, unwatched
 from engine.text import Joined, Plural, Text
 
+_MANY_GAPS = 0.05  # of the rows
+
 
 @dataclass(frozen=True)
 class Compared:
@@ -58,8 +60,8 @@ def compared(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> Comp
         grid = replace(grid, title=Text("Ranked by {criterion}, with 95% intervals", criterion=CRITERIA[criterion]))
     places = {model: place for place, model in enumerate(order)}
     by_rank = sorted(verdicts, key=lambda v: (bool(v.backwards), sorted(places[model] for model in v.pair.models)))
-    notes = [*(details(verdicts[0]) if len(verdicts) == 1 else ()), *_same_rows(evaluation)]
-    findings = list(filter(None, (reversed_scores(order), _too_good(evaluation))))
+    notes = list(details(verdicts[0])) if len(verdicts) == 1 else []
+    findings = list(filter(None, (reversed_scores(order), _too_good(evaluation), _costs_the_others_rows(evaluation))))
     return Compared(
         overall(verdicts), notes, findings, order, grid, by_rank, verdicts_grid(by_rank), tests_grid(verdicts)
     )
@@ -76,18 +78,33 @@ def _too_good(evaluation: Evaluation) -> Finding | None:
         name=perfect.name,
         truth=evaluation.cases.setup.truth,
     )
-    remedy = Remedy(Text("Leave it out"), partial(without_model, identity=perfect.identity))
-    return Finding("perfect_separation", Severity.WARNING, text, remedy)
+    return Finding("perfect_separation", Severity.WARNING, text, _leaving_out(perfect))
 
 
-def _same_rows(evaluation: Evaluation) -> Iterator[Text]:
-    """One marker with many gaps costs every other those rows."""
-    if evaluation.cases and len(evaluation.cases.left_out):
-        yield Plural(
-            "All are judged on the same rows, so {n} incomplete row is left out for all.",
-            "All are judged on the same rows, so {n} incomplete rows are left out for all.",
-            len(evaluation.cases.left_out),
-        )
+def _costs_the_others_rows(evaluation: Evaluation) -> Finding | None:
+    """All are judged on the same rows, so one model with many gaps takes those rows from every other."""
+    if evaluation.cases is None:
+        return None
+    left_out = evaluation.cases.left_out
+
+    def gaps(model: ModelResult) -> int:
+        columns = model.model.predictions.columns.columns if model.model.predictions else ()
+        return sum(len(one.rows) for one in left_out.exclusions if one.column and one.column.name in columns)
+
+    worst = max(evaluation.model_results, key=gaps)
+    if gaps(worst) <= _MANY_GAPS * len(left_out.table):
+        return None
+    text = Text(
+        "All are judged on the same rows, so the gaps in {name:q} take {n} of {total} rows from the others too.",
+        name=worst.name,
+        n=gaps(worst),
+        total=len(left_out.table),
+    )
+    return Finding("gaps_shared", Severity.WARNING, text, _leaving_out(worst))
+
+
+def _leaving_out(model: ModelResult) -> Remedy:
+    return Remedy(Text("Leave it out"), partial(without_model, identity=model.identity))
 
 
 def _models_grid(models: Sequence[ModelResult]) -> Grid:
@@ -100,7 +117,7 @@ def _models_grid(models: Sequence[ModelResult]) -> Grid:
     ]
     if all(model.rule.by == "cutoff" for model in models):
         columns.append((Text("Cut-off"), None, list(map(_cutoff, models))))
-    else:
+    elif any(model.rule.by != "answers" for model in models):
         columns.append((Text("Decided by"), None, list(map(describe_rule, models))))
     if any(
         model.cutoff_sweep and (may_run_backwards(model) or not model.model.gives_probabilities) for model in models
@@ -139,6 +156,12 @@ def _notes(models: Sequence[ModelResult]) -> Iterator[Text]:
         yield Joined(caveat(some[0])) if len(some) == len(models) else named
     if any(model.rule.is_default for model in models):
         yield Text("A default cut-off decides no verdict.")
-    for model in models:
-        if model.model.score_name not in (None, model.name) and model.model.ranking and not model.model.is_tree:
-            yield Text("The score of {name:q} is {score:q}.", name=model.name, score=model.model.score_name)
+    scored = [m for m in models if m.model.score_name not in (None, m.name) and m.model.ranking and not m.model.is_tree]
+    if scored:
+        yield Plural(
+            "The score of {names:q} is {scores:q}.",
+            "The scores of {names:q} are {scores:q}.",
+            len(scored),
+            names=[model.name for model in scored],
+            scores=[model.model.score_name for model in scored],
+        )

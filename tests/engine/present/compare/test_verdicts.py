@@ -81,3 +81,12 @@ def test_markers_are_ranked_and_turned_by_options(saved_as_csv):
     assert len(pairs) == 3 and (pairs["a|b"]["better"], pairs["a|b"]["decided_by"]) == ("b", "auc")
     with pytest.raises(engine.Problem, match="“z” is not one of the scores"):
         engine.evaluate(file, truth="y", score="a", reverse="z")
+
+
+def test_a_marker_with_many_gaps_can_be_left_out(analysed):
+    columns = markers(a=1, b=1, c=1)
+    columns["b"] = [""] * 150 + [str(value) for value in columns["b"][150:]]
+    analysis = analysed(columns, [ModelColumns(score=name) for name in "abc"])
+    (finding,) = compared(analysis.evaluation).findings
+    assert "the gaps in “b” take 150 of 200 rows" in str(finding.text)
+    assert len(analyse(analysis.inputs, finding.remedy.does(analysis.settings), analysis).evaluation.cases) == 200
