@@ -106,6 +106,8 @@ def _model_options(parser: Parser) -> None:
     about = Text("The name to show for the model that has this column.")
     parser.option("--name", about, action="append", type=_pair, metavar="COL=NAME")
     parser.option("--lower-is-positive", Text("A lower score means the positive class."), action="store_true")
+    parser.option("--reverse", Text("The same, for this score alone."), **many)
+    parser.option("--all-markers", Text("Rank every column of measurements or grades too."), action="store_true")
     parser.option("--threshold", Text("Decide by score ≥ X, not by the predicted column."), type=_number, metavar="X")
 
 

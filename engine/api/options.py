@@ -43,6 +43,8 @@ class Options:
     class_score: Mapping[str, str] = dataclasses.field(default_factory=dict)
     name: Mapping[str, str] = dataclasses.field(default_factory=dict)
     lower_is_positive: bool = False
+    all_markers: bool = False
+    reverse: str | Sequence[str] = ()
     threshold: float | None = None
     goal: str | None = None
 
@@ -91,7 +93,10 @@ class Options:
     against: str | None = None
 
 
-ONLY_TO_EVALUATE = ("truth", "predicted", "score", "confidence", "class_score", "lower_is_positive", "threshold")
+ONLY_TO_EVALUATE = (
+    *("truth", "predicted", "score", "confidence", "class_score", "lower_is_positive", "threshold"),
+    *("all_markers", "reverse"),
+)
 ONLY_TO_LEARN = (
     *("target", "ignore", "as_category", "validation", "test", "folds", "repeats", "seed", "holdout"),
     *("unstratified", "max_depth", "min_leaf", "method", "against"),

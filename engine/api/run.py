@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
+from engine.api.markers import reversing, with_all_markers
 from engine.api.options import Options, apply_options, wanted_cutoffs, wanted_decision
 from engine.api.preparation_options import wanted_preparation
 from engine.data.formats import read_table
@@ -35,6 +36,10 @@ def run(file: Path | Source, options: Options, learning: bool, keep_bytes: bool 
     """The file's bytes are needed only to save the analysis or to give its checksum."""
     decision, cutoffs = wanted_decision(options), wanted_cutoffs(options)
     analysis = _first_analysis(file, options, learning, keep_bytes)
+    if options.all_markers:
+        analysis = _changed(analysis, with_all_markers(analysis))
+    if options.reverse:
+        analysis = _changed(analysis, reversing(analysis.settings, options.reverse))
     if options.lower_is_positive:
         setup = analysis.settings.setup
         models = tuple(model.but(lower_is_positive=bool(model.score_columns)) for model in setup.models)
