@@ -1,13 +1,15 @@
 """Changes to the settings that have consequences: what else must go, or follow, when one thing changes."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from engine.analysis import Analysis
 from engine.data.labels import label_key
-from engine.data.missing import is_missing
+from engine.data.missing import is_missing, says_no_result
+from engine.data.table import name_key
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.cutoffs.rounding import short_cutoff
-from engine.settings import Decision, LabelRules, ModelColumns, Settings
+from engine.settings import Decision, ModelColumns, Settings
 from engine.settings.tree import FIRST_ID
 
 
@@ -92,7 +94,8 @@ def adding_model(settings: Settings, model: ModelColumns, truth: str | None, riv
 
 def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label: str | None = None) -> Settings:
     """Count some spellings as `label`. When a whole class takes a new name, its costs and part go with it."""
-    rules = _without(settings.setup.labels, spellings)
+    settings = _without(settings, spellings)
+    rules = settings.setup.labels
     renames = tuple((old, label) for old in spellings if old != label or is_missing(old))
     settings = settings.with_labels(rules.but(renames=(*rules.renames, *renames)))
     if old_label is None:
@@ -111,24 +114,45 @@ def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label
 
 def declaring(settings: Settings, spellings: Sequence[str], missing: bool) -> Settings:
     """Take some spellings as missing values, or each as a class of its own."""
-    rules = _without(settings.setup.labels, spellings)
-    unusual = tuple(spelling for spelling in spellings if is_missing(spelling) != missing)
+    settings = _without(settings, spellings)
+    rules = settings.setup.labels
     if missing:
-        return settings.with_labels(rules.but(missing=(*rules.missing, *unusual)))
+        return settings.with_labels(rules.but(missing=(*rules.missing, *filterfalse(is_missing, spellings))))
+    unusual = (spelling for spelling in spellings if is_missing(spelling) or says_no_result(spelling))
     return settings.with_labels(rules.but(keep=(*rules.keep, *unusual)))
 
 
-def _without(rules: LabelRules, spellings: Sequence[str]) -> LabelRules:
+def declaring_no_result(settings: Settings, spellings: Sequence[str]) -> Settings:
+    """Even an empty answer can be one, if it is kept from being missing."""
+    setup = declaring(settings, spellings, missing=False).setup
+    return settings.but(setup=setup.but(no_result=(*setup.no_result, *spellings)))
+
+
+def with_grades(settings: Settings, column: str, order: Sequence[str]) -> Settings:
+    """A cut-off that was set on the old order would stand at another grade."""
+    setup = settings.setup.identified()
+    for model in setup.models:
+        if name_key(model.score or "") == name_key(column):
+            settings = settings.with_two_cutoffs(model.id, None).with_edges(model.id, ())
+            settings = settings if settings.decision(model.id).by == "goal" else settings.deciding(model.id, Decision())
+    others = (pair for pair in setup.grades if name_key(pair[0]) != name_key(column))
+    return settings.but(setup=setup.but(grades=(*others, (column, tuple(order)))))
+
+
+def _without(settings: Settings, spellings: Sequence[str]) -> Settings:
+    """With nothing said of these spellings."""
+    setup, rules = settings.setup, settings.setup.labels
     keys = {label_key(spelling, rules.exact) for spelling in spellings}
 
     def other(spelling: str) -> bool:
         return label_key(spelling, rules.exact) not in keys
 
-    return rules.but(
+    rules = rules.but(
         renames=tuple(pair for pair in rules.renames if other(pair[0])),
         keep=tuple(filter(other, rules.keep)),
         missing=tuple(filter(other, rules.missing)),
     )
+    return settings.but(setup=setup.but(labels=rules, no_result=tuple(filter(other, setup.no_result))))
 
 
 def without_shown_tree(settings: Settings) -> Settings:

@@ -5,7 +5,7 @@ from typing import Literal
 from engine.text import Text
 
 Place = Literal[
-    "labels", "reading", "rows", "left_out", "columns", "tree", "compare", "cutoff", "groups", "calibration"
+    "labels", "reading", "rows", "left_out", "columns", "grades", "tree", "compare", "cutoff", "groups", "calibration"
 ]
 """A part of the window where something can be looked at or put right."""
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from engine.evaluation.row_outcomes import RowFilter
 from engine.text import Joined, Text
 from gui.dialogs.criteria import CriteriaDialog
+from gui.dialogs.grades import GradesDialog
 from gui.dialogs.labels import LabelsDialog
 from gui.dialogs.reading import change_reading
 from gui.dialogs.rows_and_cases.dialog import RowsAndCasesDialog
@@ -112,6 +113,8 @@ class Workspace(QWidget):
         elif place == "calibration":
             self.curves.show_view("calibration")
             self.tabs.setCurrentWidget(self.curves)
+        elif place == "grades":
+            GradesDialog(self._state, self.window()).open()
         elif place == "reading":
             change_reading(self.window(), self._state)
         elif place == "columns":

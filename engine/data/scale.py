@@ -57,6 +57,10 @@ class Scale:
     grades: tuple[tuple[float, str], ...] = ()  # from the lowest
     limits: tuple[Limit, ...] = ()
 
+    @property
+    def in_order(self) -> Text:
+        return Joined(*(Text("{text:q}", text=name) for _, name in self.grades), between=" < ")
+
     def limit_at(self, value: float) -> Limit | None:
         return next((limit for limit in self.limits if limit.value == value), None)
 

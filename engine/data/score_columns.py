@@ -14,7 +14,7 @@ from engine.data.table import Column, Table, name_key
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem, Question
 from engine.settings import Setup
-from engine.text import Joined, Text, shorten
+from engine.text import Joined, Text
 
 
 def chosen_order(setup: Setup, column: str) -> tuple[str, ...] | None:
@@ -84,5 +84,4 @@ def _limits_kept(name: str, scale: Scale) -> Text:
 
 
 def _grades_read(name: str, scale: Scale) -> Text:
-    grades = Joined(*(f"“{shorten(grade, 20)}”" for _, grade in scale.grades), between=" < ")
-    return Text("{column:q} was read as grades: {grades}.", column=name, grades=grades)
+    return Text("{column:q} was read as grades: {grades}.", column=name, grades=scale.in_order)

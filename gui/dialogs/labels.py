@@ -36,12 +36,14 @@ class LabelsDialog(Dialog):
         self.rename = button(Text("Rename"), self._rename)
         self.missing = button(Text("Take as missing"), lambda: self._declare(missing=True))
         self.own_class = button(Text("Take as a class of its own"), lambda: self._declare(missing=False))
+        tip = Text("Such as invalid or indeterminate: set aside and counted, with the worst case beside the results.")
+        self.no_result = button(Text("Take as no result"), self._set_aside, tip=tip)
         self.exact = QCheckBox(str(Text("Keep spellings apart that differ only in case or spaces")))
         self.undo = button(Text("Undo"), state.undo)
         self.undo.setShortcut(QKeySequence.StandardKey.Undo)
         self._actions = card(
             row(label(Text("Merge it into")), (self.merge, 1), (self.name, 1), self.rename),
-            row(self.missing, self.own_class, None),
+            row(self.missing, self.no_result, self.own_class, None),
             gap=8,
         )
         about = paragraph(Text("Select a spelling, then say what it counts as. Your file is not changed."), "faint")
@@ -90,7 +92,8 @@ class LabelsDialog(Dialog):
         self._actions.setEnabled(bool(selected))
         self.merge.fill_names([name for name in self._list.labels if own != {name}], None)
         self.missing.setEnabled(own != {None})
-        self.own_class.setEnabled(any(s.label != s.text.strip() for s in selected))
+        self.own_class.setEnabled(any(s.is_no_result or s.label != s.text.strip() for s in selected))
+        self.no_result.setEnabled(all(not s.counts[0] and not s.is_no_result for s in selected))
 
     def _count_as(self, name: str) -> None:
         self._state.change(editing.renaming(self._state.settings, [s.text for s in self._selected()], name))
@@ -109,6 +112,9 @@ class LabelsDialog(Dialog):
 
     def _declare(self, missing: bool) -> None:
         self._state.change(editing.declaring(self._state.settings, [s.text for s in self._selected()], missing))
+
+    def _set_aside(self) -> None:
+        self._state.change(editing.declaring_no_result(self._state.settings, [s.text for s in self._selected()]))
 
     def _set_exact(self, exact: bool) -> None:
         settings = self._state.settings

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.analysis import Analysis
 from engine.evaluation.direction import auc_of
+from engine.evaluation.no_result import no_result
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_rule, positive_title
 from engine.present.rows.account import method_sentences
@@ -15,6 +16,20 @@ from engine.version import VERSION
 
 def methods(analysis: Analysis) -> Text:
     return Joined(*_sentences(analysis))
+
+
+def _on_scales(evaluation: Evaluation) -> Iterator[Text]:
+    if any(map(no_result, evaluation.model_results)):
+        yield Text(
+            "Cases with no result were excluded from the main estimates, and counted as errors in a worst-case "
+            "analysis."
+        )
+    scales = {model.score_name: model.sweep.scale for model in evaluation.sample.models if model.sweep}
+    if any(scale and scale.limits for scale in scales.values()):
+        yield Text("Values beyond a measuring limit were ranked just beyond it, with equal limits tied.")
+    for name, scale in scales.items():
+        if scale and scale.grades:
+            yield Text("{column:q} was analysed as ordered grades: {grades}.", column=name, grades=scale.in_order)
 
 
 def _sentences(analysis: Analysis) -> Iterator[Text]:
@@ -29,6 +44,7 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
         version=VERSION,
     )
     yield from method_sentences(analysis)
+    yield from _on_scales(evaluation)
     if evaluation.positive:
         yield Text("The positive class was {label:q}.", label=positive_title(shown))
     if analysis.settings.vocabulary == "agreement":

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.analysis import Analysis
 from engine.data.labels import code_labels
+from engine.data.no_result import no_result_labels
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Column
 from engine.editing import renaming
@@ -20,6 +21,7 @@ class Spelling:
     text: str
     label: str | None  # None when it is missing
     counts: tuple[int, ...]  # in each column
+    is_no_result: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class SpellingList:
 
     @property
     def labels(self) -> list[str]:
-        return list(dict.fromkeys(s.label for s in self.spellings if s.label is not None))
+        return list(dict.fromkeys(s.label for s in self.spellings if s.label is not None and not s.is_no_result))
 
     @property
     def true_labels(self) -> list[str]:
@@ -43,7 +45,7 @@ class SpellingList:
             (
                 Text("{text:q}", text=s.text) if s.text else Text("(empty cell)"),
                 *(Number(count, "count") if count else "" for count in s.counts),
-                Text("(missing)") if s.label is None else s.label,
+                Text("(missing)") if s.label is None else Text("(no result)") if s.is_no_result else s.label,
             )
             for s in self.spellings
         ]
@@ -72,7 +74,8 @@ def spelling_list(analysis: Analysis, columns: tuple[Column, ...]) -> SpellingLi
     for place, (column, codes) in enumerate(zip(columns, labels.spelling_codes, strict=True)):
         for text, count, code in zip(column.spellings.values, column.spellings.counts.tolist(), codes, strict=True):
             found.setdefault(text, (None if code < 0 else labels.names[code], [0] * len(columns)))[1][place] = count
-    spellings = tuple(Spelling(text, label, tuple(counts)) for text, (label, counts) in found.items())
+    aside = {labels.names[code] for code in no_result_labels(labels, analysis.settings.setup)} if columns[1:] else ()
+    spellings = tuple(Spelling(text, label, tuple(counts), label in aside) for text, (label, counts) in found.items())
     return SpellingList(tuple(column.name for column in columns), spellings)
 
 

@@ -30,6 +30,7 @@ _MOST_OFFERS = 4
 _MOST_BESIDE_RANKING = 2
 _NEXT_STEPS = {
     "labels": Text("Match the labels…"),
+    "grades": Text("Put the grades in order…"),
     "tree": Text("Grow a tree"),
     "columns": Text("Choose"),
     "added_file": Text("Add a file…"),
