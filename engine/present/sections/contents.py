@@ -14,9 +14,9 @@ from engine.present.groups.section import groups_blocks
 from engine.present.overview.criteria import criteria_blocks
 from engine.present.overview.roc import roc_chart
 from engine.present.overview.section import matrix_blocks, metrics_blocks, roc_blocks, summary_blocks
-from engine.present.rows.account import account_grid, unmatched_listing
+from engine.present.rows.account import unmatched_listing
 from engine.present.rows.rows_view import RowsView
-from engine.present.sections.methods import methods
+from engine.present.sections.methods_section import methods_blocks
 from engine.present.tree.decision import decided
 from engine.present.tree.section import tree_section
 from engine.progress import Checkpoint, unwatched
@@ -41,33 +41,30 @@ def _contents(analysis: Analysis, checkpoint: Checkpoint) -> dict[str, _Entry]:
     shown = evaluation.shown
     contents: dict[str, _Entry] = {
         "summary": (Text("Summary"), lambda: summary_blocks(evaluation)),
-        "matrix": (Text("Confusion matrix and costs"), lambda: matrix_blocks(shown)),
-        "metrics": (Text("Metrics"), lambda: metrics_blocks(evaluation)),
+        "methods": (Text("Methods"), lambda: methods_blocks(analysis)),
     }
     if analysis.settings.criteria:
-        contents = {"criteria": (Text("Pass or fail"), lambda: criteria_blocks(evaluation)), **contents}
+        contents["criteria"] = Text("Pass or fail"), lambda: criteria_blocks(evaluation)
+    if len(evaluation.model_results) > 1:
+        contents["compare"] = Text("Comparison"), lambda: compare_blocks(evaluation, checkpoint)
+    if tree:
+        contents["tree"] = Text("Tree"), lambda: tree_section(decided(analysis)).blocks
+    contents["matrix"] = Text("Confusion matrix and costs"), lambda: matrix_blocks(shown)
     if roc_chart(shown):
         contents["roc"] = Text("ROC curve"), lambda: roc_blocks(shown)
     if shown.cutoff_sweep or shown.offers_least_cost or prevalence:
         contents["cutoff"] = Text("Cut-off and cost"), lambda: cutoff_blocks(shown, prevalence, checkpoint)
     if grey_zone(shown):
         contents["grey_zone"] = Text("Rule out and rule in"), lambda: grey_zone_blocks(shown)
-    if len(evaluation.model_results) > 1:
-        contents["compare"] = Text("Comparison"), lambda: compare_blocks(evaluation, checkpoint)
     if shown.model.sweep and shown.model.sweep.has_both_classes:
         contents["curves"] = Text("Curves"), lambda: curves_blocks(evaluation)
     if evaluation.cases is not None and analysis.settings.group_by is not None:
         contents["groups"] = Text("Groups"), lambda: groups_blocks(evaluation, checkpoint)
-    if tree:
-        contents["tree"] = Text("Tree"), lambda: tree_section(decided(analysis)).blocks
-    contents["methods"] = Text("Methods"), lambda: [methods(analysis)]
+    contents["metrics"] = Text("Metrics"), lambda: metrics_blocks(evaluation)
     if evaluation.cases is not None:
+        every_row = RowFilter()
         contents["rows"] = (
             Text("Rows"),
-            lambda: [
-                account_grid(analysis),
-                unmatched_listing(analysis),
-                RowsView.of(evaluation, RowFilter()).listing(),
-            ],
+            lambda: [unmatched_listing(analysis), RowsView.of(evaluation, every_row).listing()],
         )
     return contents
