@@ -108,7 +108,11 @@ def _model_options(parser: Parser) -> None:
     parser.option("--lower-is-positive", Text("A lower score means the positive class."), action="store_true")
     parser.option("--reverse", Text("The same, for this score alone."), **many)
     parser.option("--all-markers", Text("Rank every column of measurements or grades too."), action="store_true")
-    parser.option("--threshold", Text("Decide by score ≥ X, not by the predicted column."), type=_number, metavar="X")
+    parser.option("--threshold", Text("Decide by score ≥ X, not by the predicted column."), type=_cutoff, metavar="X")
+    about = Text("A score in grades, from the lowest.")
+    parser.option("--grades", about, action="append", type=_pair, metavar="COL=A,B,C")
+    about = Text("An answer that is no verdict. Its rows are set aside, and counted.")
+    parser.option("--no-result", about, action="append", metavar="LABEL")
 
 
 def _tree_options(parser: Parser) -> None:
@@ -220,6 +224,14 @@ def _pair(typed: str) -> tuple[str, str]:
     if not dividing:
         raise Problem(Text("{typed:q} needs two parts with = between them.", typed=typed))
     return typed[: dividing[0]], typed[dividing[0] + 1 :]
+
+
+def _cutoff(typed: str) -> float | str:
+    """Anything else may be a grade or a measuring limit, which only the file can tell."""
+    try:
+        return _number(typed)
+    except Problem:
+        return typed
 
 
 def _number(typed: str) -> float:

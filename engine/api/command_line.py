@@ -51,7 +51,7 @@ def carry_out(wanted: argparse.Namespace, learning: bool) -> str:
 
 def _options(wanted: argparse.Namespace) -> Options:
     options = {k: v for k, v in vars(wanted).items() if k in Options.__dataclass_fields__ and v is not None}
-    for name in {"map", "class_score", "name"} & set(options):
+    for name in {"map", "class_score", "grades", "name"} & set(options):
         options[name] = _one_each(options[name])
     return Options(**options)
 

@@ -45,7 +45,9 @@ class Options:
     lower_is_positive: bool = False
     all_markers: bool = False
     reverse: str | Sequence[str] = ()
-    threshold: float | None = None
+    grades: Mapping[str, str | Sequence[str]] = dataclasses.field(default_factory=dict)
+    no_result: str | Sequence[str] = ()
+    threshold: float | str | None = None
     goal: str | None = None
 
     where: str | Sequence[str] = ()
@@ -94,7 +96,17 @@ class Options:
 
 
 ONLY_TO_EVALUATE = (
-    *("truth", "predicted", "score", "confidence", "class_score", "lower_is_positive", "threshold"),
+    *(
+        "truth",
+        "predicted",
+        "score",
+        "confidence",
+        "class_score",
+        "lower_is_positive",
+        "threshold",
+        "grades",
+        "no_result",
+    ),
     *("all_markers", "reverse"),
 )
 ONLY_TO_LEARN = (
@@ -122,6 +134,8 @@ def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
     )
     positive = None if o.positive is None else str(o.positive)
     setup = given(settings.setup, truth=o.truth, models=_models(o) or None, positive=positive, labels=labels)
+    grades = dict(setup.grades) | {column: _in_order(order) for column, order in o.grades.items()}
+    setup = setup.but(grades=tuple(grades.items()), no_result=(*setup.no_result, *map(str, _several(o.no_result))))
     if o.no_count and o.count is not None:
         raise Problem(Text("Give either --count or --no-count, not both."))
     setup = given(setup.but(count=None) if o.no_count else setup, count=o.count, subject=o.subject, amount=o.amount)
@@ -129,6 +143,10 @@ def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
     settings = given(_in_field(settings, o), criteria=criteria or None, interval=o.interval)
     tree = _tree(settings.tree, o) if learning else settings.tree
     return given(settings, reading=reading, setup=setup, tree=tree, prevalence=o.prevalence, group_by=o.group)
+
+
+def _in_order(grades: str | Sequence[str]) -> tuple[str, ...]:
+    return tuple(str(grade).strip() for grade in (grades.split(",") if isinstance(grades, str) else grades))
 
 
 def _in_field(settings: Settings, o: Options) -> Settings:
@@ -158,6 +176,8 @@ def given(value: V, **changes: Any) -> V:
 def wanted_decision(o: Options) -> Decision | None:
     if o.threshold is not None and o.goal is not None:
         raise Problem(Text("Give either a threshold or a goal, not both."))
+    if isinstance(o.threshold, str):
+        return Decision.at(None)  # until each model's score says what it stands for
     if o.threshold is not None:
         if math.isnan(o.threshold):
             raise Problem(Text("{typed:q} is not a number.", typed=o.threshold))

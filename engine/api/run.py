@@ -16,8 +16,10 @@ from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.data.table import name_key
 from engine.evaluation.costs.cost_input import costs_from_source
+from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import checked_edges
 from engine.evaluation.result import Evaluation
+from engine.present.cutoff.slider import typed_cutoff
 from engine.problems import Problem
 from engine.settings import Decision, Settings, TwoCutoffs
 from engine.storage.saved_analysis import is_saved_analysis, load_analysis
@@ -28,6 +30,7 @@ _NEEDS_A_SCORE = Text("A cut-off needs a score column and a class to look for. U
 _ON_THE_COMMAND_LINE = {
     "labels": Text("Use --map OLD=NEW to rename a label, or --keep-label to take a marker as a class."),
     "columns": Text("Name them with --truth, --predicted, --score and --positive."),
+    "grades": Text("List them from the lowest with --grades COL=A,B,C."),
     "tree": Text("Use --predicted or --score, or run “gabarito learn”."),
 }
 
@@ -40,6 +43,9 @@ def run(file: Path | Source, options: Options, learning: bool, keep_bytes: bool 
         analysis = _changed(analysis, with_all_markers(analysis))
     if options.reverse:
         analysis = _changed(analysis, reversing(analysis.settings, options.reverse))
+    if analysis.table is not None:
+        for column in options.grades:
+            analysis.table.column(column)  # which refuses a name that the file lacks
     if options.lower_is_positive:
         setup = analysis.settings.setup
         models = tuple(model.but(lower_is_positive=bool(model.score_columns)) for model in setup.models)
@@ -47,7 +53,7 @@ def run(file: Path | Source, options: Options, learning: bool, keep_bytes: bool 
     if options.name:
         analysis = _named(analysis, options.name)
     if decision:
-        analysis = _deciding(analysis, decision)
+        analysis = _deciding(analysis, decision, options.threshold)
     if cutoffs or options.score_bands:
         analysis = _banded(analysis, cutoffs, options.score_bands)
     evaluation = _answer(analysis)
@@ -101,21 +107,31 @@ def _named(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
     return _changed(analysis, analysis.settings.but(setup=setup.but(models=tuple(models))))
 
 
-def _deciding(analysis: Analysis, decision: Decision) -> Analysis:
+def _deciding(analysis: Analysis, decision: Decision, threshold: float | str | None) -> Analysis:
     evaluation, least_cost = _answer(analysis), decision.by == "least_cost"
     if not least_cost and not evaluation.classes.two_way and evaluation.positive is not None:
         setup = analysis.settings.setup.but(against_rest=True)
         analysis = _changed(analysis, analysis.settings.but(setup=setup))
     results = _answer(analysis).model_results
-    able = [o.identity for o in results if (o.offers_least_cost if least_cost else o.cutoff_sweep)]
+    able = [o for o in results if (o.offers_least_cost if least_cost else o.cutoff_sweep)]
     if not able and least_cost:
         raise Problem(Text("The least expected cost needs more than two classes, and one probability for each."))
     if not able:
         raise Problem(_NEEDS_A_SCORE)
     settings = analysis.settings
-    for identity in able:
-        settings = settings.deciding(identity, decision)
+    for result in able:
+        if threshold is not None and result.cutoff_sweep:
+            decision = Decision.at(_cutoff(threshold, result.cutoff_sweep))
+        settings = settings.deciding(result.identity, decision)
     return _changed(analysis, settings)
+
+
+def _cutoff(threshold: float | str, sweep: Sweep) -> float | None:
+    """A number may also be the name of a grade."""
+    if isinstance(threshold, str):
+        return typed_cutoff(threshold, sweep)
+    grade = sweep.scale.grade(f"{threshold:g}") if sweep.scale and sweep.scale.grades else None
+    return threshold if grade is None else grade
 
 
 def _banded(analysis: Analysis, cutoffs: TwoCutoffs | None, edges: Sequence[float]) -> Analysis:

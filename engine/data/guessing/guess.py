@@ -79,6 +79,9 @@ def _guess(sample: RowSample, known: Setup) -> Guess:
     choice = _find_truth(sample, known)
     truth = choice.truth
     models, numbered = (known.models, None) if known.models else _first_model(sample, choice)
+    ordered = [column.name for name, _ in known.grades if (column := sample.table.find(name))]
+    if ordered and not known.models:  # whoever orders a column's grades means it as the score
+        models, numbered = (ModelColumns(score=ordered[0]),), None
     setup = known.but(models=models)
     if truth is None:
         return Guess(setup, _ask_for_truth(sample, choice, setup) if models or choice.rivals else None)

@@ -117,3 +117,11 @@ def test_words_with_no_usual_order_are_asked_about():
     rows = pd.DataFrame({"truth": TRUTH, "colour": np.array(["pale", "straw", "Amber", "brown"])[LEVEL]})
     with pytest.raises(Problem, match="put them in order"):
         evaluate(rows, score="colour")
+    with pytest.raises(Problem, match="also holds “brown”"):
+        evaluate(rows, score="colour", grades={"colour": "pale,straw,amber"})
+    model = evaluate(rows, grades={"Colour": "pale, straw, amber, brown"}, threshold="amber")["models"]["colour"]
+    assert model["metrics"]["auc"]["value"] == pytest.approx(roc_auc_score(TRUTH, LEVEL))
+    assert model["metrics"]["sensitivity"]["value"] == pytest.approx(np.mean(LEVEL[TRUTH == 1] >= 2))
+    assert model["grades"]["Amber"] == model["decision"]["threshold"]
+    with pytest.raises(Problem, match="no column “color”"):
+        evaluate(rows, grades={"color": "pale,straw"})

@@ -55,6 +55,12 @@ def test_a_third_answer_is_wrong_for_both(word, options):
     assert result["groups"]["each"][0]["metrics"]["specificity"] == wilson(80, 100)
 
 
+def test_a_word_of_the_users_own_joins_the_usual_ones():
+    rows = written_out("ZZ")
+    rows.loc[149, "predicted"] = "invalid"
+    assert evaluate(rows, no_result="zz")["models"]["predicted"]["no_result"]["share"] == wilson(15, 150)
+
+
 def test_a_word_that_is_also_a_true_class_is_a_verdict():
     rows = written_out("equivocal")
     rows.loc[0, "truth"] = "equivocal"
