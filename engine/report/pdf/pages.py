@@ -75,7 +75,7 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
     def filterFlowables(self, flowables: list[Any]) -> None:
         """Floats a tall figure to the top of the next page."""
         first = flowables[0]
-        if self.frame is None or flowables is self._hanging:  # between two pages
+        if flowables is self._hanging or self.frame is None:  # between two pages
             return
         if self._waiting and (self.frame._atTop or len(flowables) == 1):
             flowables.insert(0, self._waiting.pop(0))
