@@ -21,7 +21,7 @@ from engine.data.labels import find_label, label_key
 from engine.data.left_out import Removal
 from engine.data.missing import is_missing
 from engine.data.numbers import read_numbers
-from engine.data.preparing.wording import alternatives, describe
+from engine.data.preparing.wording import alternatives, describe, describe_failing
 from engine.data.scale import with_limits
 from engine.data.table import Column, Table
 from engine.findings import Finding, Severity
@@ -88,7 +88,7 @@ def _meeting(table: Table, preparation: Preparation) -> tuple[Flags, tuple[Remov
             else:
                 reason = Text("{column:q} holds no date for the condition", column=column.name)
             require(~np.isnan(values.like(wanted)), reason)
-        require(meets, Text("outside the condition: {condition}", condition=describe(conditions)))
+        require(meets, describe_failing(conditions))
     findings = [finding for values in read.values() for finding in values.findings]
     return flags, tuple(removal for removal in removals if removal.rows), findings
 

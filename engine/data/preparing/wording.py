@@ -9,6 +9,7 @@ from engine.settings import Condition
 from engine.settings.preparation import Operator
 from engine.text import Joined, Text
 
+_OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _OF_ANY = {"=": Text("is"), "!=": Text("is not")}
 _OF_NUMBERS = {"<": Text("is below"), "<=": Text("is at most"), ">": Text("is above"), ">=": Text("is at least")}
 _OF_DATES = {"<": Text("is before"), "<=": Text("is on or before"), ">": Text("is after"), ">=": Text("is on or after")}
@@ -29,6 +30,11 @@ def alternatives(where: Sequence[Condition]) -> list[tuple[Condition, ...]]:
 
 def describe(where: Sequence[Condition]) -> Text:
     return Joined(*map(_one_of, alternatives(where)), between="; ")
+
+
+def describe_failing(group: Sequence[Condition]) -> Text:
+    """What is true of a row that has a value, and meets none of these alternatives."""
+    return _one_of([condition.but(operator=_OPPOSITE[condition.operator]) for condition in group])
 
 
 def _one_of(conditions: Sequence[Condition]) -> Text:

@@ -24,7 +24,7 @@ def test_every_reason_has_its_count(analysis):
     assert [(str(text), count) for text, count in account_lines(analysis)] == [
         ("Rows in a.csv", 10),
         ("“age” holds no number for the condition", -1),
-        ("outside the condition: “age” is at least 18", -1),
+        ("“age” is below 18", -1),
         ("“truth” is empty", -1),
         ("“NA” in “truth” means missing", -1),
         ("the id is not in b.csv", -1),
