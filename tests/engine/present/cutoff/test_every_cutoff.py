@@ -17,7 +17,7 @@ def test_the_file_and_the_window_give_each_cutoffs_own_numbers(judged, two_model
     columns, model = two_models(0), ModelColumns(None, "s", lower_is_positive=lower)
     shown = judged(columns, [model], "1", interval=interval).shown
     table, y, s = EveryCutoff(shown), columns["y"] == 1, columns["s"]
-    header, *lines = csv.reader(io.StringIO(as_clipboard_text(table.listing())), delimiter="\t")
+    header, *lines = csv.reader(io.StringIO(as_clipboard_text(table.listing(), ".")), delimiter="\t")
     assert header[:8] == ["Score", "Positive class", "Positive when", "Cut-off", "TP", "FN", "FP", "TN"]
     assert [float(line[3]) for line in lines] == np.unique(s).tolist()
     for place, line in enumerate(lines):
