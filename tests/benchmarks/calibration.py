@@ -13,14 +13,22 @@ from engine.evaluation.risks.verdict import miscalibrated
 from engine.settings import ModelColumns, Settings, Setup
 
 SAMPLES = 300
-SCENARIOS = ((60, -0.8, 1), (300, -0.8, 1), (1000, -4.5, 1), (2000, -0.8, 1), (400, -0.8, 4))  # rows, mean logit, repeats
+SCENARIOS = (
+    (60, -0.8, 1),
+    (300, -0.8, 1),
+    (1000, -4.5, 1),
+    (2000, -0.8, 1),
+    (400, -0.8, 4),
+)  # rows, mean logit, repeats
 
 
 def one_sample(random, rows, mean, repeats, brier):
     """With repeats, each subject's row stands several times over."""
     risk = expit(random.normal(mean, 1.3, rows // repeats))
     truth = 1 * (random.random(len(risk)) < risk)
-    columns = {name: values.repeat(repeats) for name, values in (("y", truth), ("p", risk), ("id", np.arange(len(risk))))}
+    columns = {
+        name: values.repeat(repeats) for name, values in (("y", truth), ("p", risk), ("id", np.arange(len(risk))))
+    }
     setup = Setup("y", (ModelColumns(None, "p"),), "1", subject="id" if repeats > 1 else None)
     shown = analyse_table(Inputs(), Table.of(columns), Settings(setup=setup)).evaluation.shown
     true = {"observed_expected": 1, "calibration_intercept": 0, "calibration_slope": 1, "brier": brier}

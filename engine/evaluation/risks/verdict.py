@@ -79,7 +79,7 @@ def _faults(model_result: ModelResult) -> list[_Fault]:
 
 def _counted(model_result: ModelResult, found: Recalibration) -> Text:
     return Text(
-        "predict {expected:rough} {label:q} where there were {observed}",
+        "predict {expected:rough} {label:q} where {observed} occurred",
         expected=found.expected,
         label=positive_title(model_result),
         observed=found.observed,

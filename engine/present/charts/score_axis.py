@@ -1,6 +1,7 @@
 """A score as a chart's horizontal axis, and the grey zone on it."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -37,12 +38,14 @@ def score_axis(axes: Axes, sweep: Sweep, title: object) -> ScoreScale:
     return scale
 
 
-def shade_grey_zone(axes: Axes, theme: Theme, scale: ScoreScale, zone: GreyZone | None) -> list[tuple[Artist, object]]:
-    """Gives its line of the legend, if there is a zone."""
+def shade_grey_zone(
+    axes: Axes, theme: Theme, scale: ScoreScale, zone: GreyZone | None, place: Callable[[float], float] = float
+) -> list[tuple[Artist, object]]:
+    """Gives its line of the legend, if there is a zone. `place` says where on the axis a cut-off stands."""
     if zone is None or zone.crossed or zone.rule_out == zone.rule_in:
         return []
     beyond = math.inf * zone.grey.sweep.sign
-    ends = [beyond if end is None else end for end in (zone.rule_out, zone.rule_in)]
+    ends = [beyond if end is None else place(end) for end in (zone.rule_out, zone.rule_in)]
     left, right = sorted(np.clip(ends, scale.low, scale.high).tolist())
     look = {"facecolor": (theme.faint, 0.14), "edgecolor": theme.faint, "linestyle": (0, (4, 2)), "zorder": 0.9}
     return [(axes.axvspan(left, right, **look), GREY_ZONE)]

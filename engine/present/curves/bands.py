@@ -81,7 +81,12 @@ def _name(band: Band) -> Cell:
         low, high = (None if edge is None else Number(edge, "exact") for edge in band.edges)
         return range_name(low, high)
     after, last = (shown_cutoff(band.model_result, band.sweep.cutoff(step)) for step in (band.after, band.last))
-    return Joined(last) if band.last == band.after + 1 else steps_name(band, after, last)
+    return _only_score(band) if band.last == band.after + 1 else steps_name(band, after, last)
+
+
+def _only_score(band: Band) -> Text:
+    shown = shown_score(band.sweep, band.sweep.cutoff(band.last))
+    return Joined(Number(float(f"{shown.value:.7g}"), "exact") if isinstance(shown, Number) else shown)
 
 
 def bands_grid(bands: Sequence[Band]) -> Grid:

@@ -1,4 +1,4 @@
-"""The spread of the scores in each class: a dot for each case of a small sample, and else a histogram."""
+"""The spread of the scores in each class: bars for a few values, a dot a case for a small sample, or a histogram."""
 
 from functools import partial
 
@@ -24,6 +24,7 @@ from engine.present.curves.curve import Curve, score_title, side_names
 from engine.text import Text
 
 TITLE = Text("Scores in each class")
+_FEW_VALUES = 9
 _MOST_DOTS = 300
 _STACKS = 70  # across the axis. Dots that share one stand above each other.
 
@@ -43,15 +44,48 @@ def _draw(model_result: ModelResult, with_cutoff: bool, figure: Figure, theme: T
     assert sweep
     axes = new_axes(figure, theme)
     scale = score_axis(axes, sweep, score_title(model_result))
-    spread = _dots if sweep.positives + sweep.negatives <= _MOST_DOTS else _bars
+    if few := _few_values(sweep):
+        half_gap = float(np.diff(sweep.thresholds).min()) / 2
+        scale = ScoreScale(scale.low - half_gap, scale.high + half_gap)
+        axes.set_xlim(scale.low, scale.high)
+
+    def place(at: float) -> float:
+        """Among few values, a cut-off stands clear of the bars that it flags."""
+        if few and (flagged := sweep.cutoff(sweep.step_at(at))) is not None:
+            return flagged - sweep.sign * half_gap
+        return float(np.clip(at, scale.low, scale.high))
+
+    spread = _paired_bars if few else _dots if sweep.positives + sweep.negatives <= _MOST_DOTS else _bars
     entries = spread(axes, theme, model_result, sweep, scale)
-    entries += shade_grey_zone(axes, theme, scale, grey_zone(model_result))
+    entries += shade_grey_zone(axes, theme, scale, grey_zone(model_result), place)
     if with_cutoff and cutoff is not None:
         shown = shown_cutoff(model_result, cutoff)
-        place = float(np.clip(shown.value or 0 if isinstance(shown, Number) else cutoff, scale.low, scale.high))
-        line = axes.axvline(place, color=theme.wrong, linewidth=2, zorder=1)
+        at = shown.value or 0 if isinstance(shown, Number) else cutoff
+        line = axes.axvline(place(at), color=theme.wrong, linewidth=2, zorder=1)
         entries.append((line, Text("cut-off {cutoff}", cutoff=shown)))
     legend(axes, theme, entries, **ABOVE)
+
+
+def _few_values(sweep: Sweep) -> bool:
+    """Such as grades: often tied, and far enough apart for a pair of bars each."""
+    values, cases = sweep.thresholds, sweep.positives + sweep.negatives
+    if not 1 < len(values) <= min(_FEW_VALUES, cases / 3) or np.abs(values).max() > 1e300:
+        return False
+    return bool(np.ptp(values) <= 2 * _FEW_VALUES * np.diff(values).min())
+
+
+def _paired_bars(
+    axes: Axes, theme: Theme, model_result: ModelResult, sweep: Sweep, _: ScoreScale
+) -> list[tuple[Artist, object]]:
+    at, width = sweep.steps(), 0.38 * np.diff(sweep.thresholds).min()
+    negatives = axes.bar(at.scores - width / 2, at.negatives / sweep.negatives, width, color=theme.faint, alpha=0.5)
+    positives = axes.bar(at.scores + width / 2, at.positives / sweep.positives, width, color=theme.right)
+    if not (sweep.scale and sweep.scale.grades):
+        axes.set_xticks(at.scores)
+    axes.yaxis.label.set_text(literal(Text("Share of the class")))
+    axes.grid(False, axis="x")
+    in_percent(axes.yaxis)
+    return list(zip((positives[0], negatives[0]), side_names(model_result), strict=True))
 
 
 def _bars(

@@ -60,7 +60,7 @@ def grey_zone_sentence(zone: GreyZone) -> Text:
         ruling_out = _nobody(Text("No case can be ruled out"), zone.chosen.rule_out)
     if not zone.ruled_in.cases:
         ruling_in = _nobody(Text("No case can be ruled in"), zone.chosen.rule_in)
-    if zone.crossed and len(zone.goals) == 2:
+    if not zone.grey.cases and len(zone.goals) == 2:
         between = Text("One cut-off meets both goals, so there is no grey zone.")
     elif zone.crossed:
         between = Text("The two cut-offs cross, so there is no grey zone, and the rule-out one decides alone.")
