@@ -168,13 +168,14 @@ def is_instant(previous: Analysis, settings: Settings) -> bool:
     if evaluation is None or len(evaluation.classes.names) > _MOST_CLASSES_AT_ONCE:
         return False
     same_rows = before.first_stage_changed(settings) >= Stage.DECIDE
-    relabels_tree = settings.tree is not None and before.costs != settings.costs
+    by_row = settings.setup.subject is not None or settings.setup.amount is not None
+    reprices_rows = (settings.tree is not None or by_row) and before.costs != settings.costs
     searches = any(
         decision.by == "least_cost"
         or (decision.by == "goal" and decision.goal and decision.goal.kind not in QUICK_GOALS)
         for _, decision in settings.decisions
     )
-    return same_rows and not relabels_tree and not searches
+    return same_rows and not reprices_rows and not searches
 
 
 def _first_file(inputs: Inputs, settings: Settings, previous: Analysis, checkpoint: Checkpoint) -> Table:

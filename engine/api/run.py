@@ -16,6 +16,7 @@ from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.data.table import name_key
 from engine.evaluation.costs.cost_input import costs_from_source
+from engine.evaluation.costs.cost_matrix import AmountNeeded
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import checked_edges
 from engine.evaluation.result import Evaluation
@@ -60,7 +61,10 @@ def run(file: Path | Source, options: Options, learning: bool, keep_bytes: bool 
     if options.costs is not None:
         source = _source(options.costs)
         settings = analysis.settings.but(costs=costs_from_source(source, evaluation))
-        analysis = analyse(replace(analysis.inputs, cost_file=source.path), settings, analysis)
+        try:
+            analysis = analyse(replace(analysis.inputs, cost_file=source.path), settings, analysis)
+        except AmountNeeded as problem:
+            raise Problem(Joined(problem.text, Text("Name it with --amount."))) from None
     return analysis
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import class_title, positive_title
+from engine.evaluation.wording import class_title, costs, positive_title
 from engine.findings import Finding, Remedy, Severity
 from engine.text import Text
 
@@ -68,10 +68,10 @@ def _saves_nothing(model_result: ModelResult) -> Finding | None:
     if _is_under(model_result.matrix.total_cost, fixed):
         return None
     text = Text(
-        "The model saves nothing: it costs {cost}, and always answering {label:q} costs {fixed}.",
-        cost=model_result.matrix.total_cost,
+        "The model saves nothing: it {costs}, and always answering {label:q} {fixed}.",
+        costs=costs(model_result.matrix.total_cost),
         label=label,
-        fixed=fixed,
+        fixed=costs(fixed),
     )
     return Finding(_CODE, Severity.ALARM, text)
 
@@ -86,8 +86,8 @@ def _no_cutoff_saves(model_result: ModelResult) -> Finding | None:
 
 
 def _cheapest_fixed_answer(model_result: ModelResult) -> tuple[str, float]:
-    costs = model_result.matrix.fixed_answer_costs
-    return class_title(model_result, costs.index(min(costs))), min(costs)
+    fixed = model_result.matrix.fixed_answer_costs
+    return class_title(model_result, fixed.index(min(fixed))), min(fixed)
 
 
 def _is_under(cost: float, fixed: float) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.data.cases import Cases
+from engine.data.guessing.case_findings import likeliest_amount, using
 from engine.evaluation.baseline import against_no_model
 from engine.evaluation.beyond_limit import cutoff_beyond_limit
 from engine.evaluation.direction import may_run_backwards, reversed_scores
@@ -12,6 +14,7 @@ from engine.evaluation.kept_cutoff import kept_cutoff
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.risks.verdict import miscalibrated
 from engine.evaluation.uncertainty.interval_warnings import why_unreliable
+from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.wording import class_title, describe_goal
 from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings
@@ -24,6 +27,7 @@ _GOOD_PAYERS = ("good", "paid", "fully paid", "approved", "bom", "boa", "pago", 
 def model_findings(model_results: Sequence[ModelResult]) -> Iterator[Finding]:
     first = model_results[0]
     yield from filter(None, (reversed_scores(model_results), _right_costs_more(first), _refuses_the_good(first)))
+    yield from filter(None, [_amount_unused(first)])
     alike: dict[Hashable, list[tuple[str, Finding]]] = {}
     for model_result in model_results:
         for finding in filter(None, _of_one(model_result)):
@@ -75,7 +79,7 @@ def _of_one(model_result: ModelResult) -> Iterator[Finding | None]:
 def _right_costs_more(model_result: ModelResult) -> Finding | None:
     """Most likely a cost typed into the wrong cell."""
     matrix = model_result.matrix
-    odd = np.flatnonzero((matrix.costs.diagonal() > matrix.costs.min(axis=1)) & matrix.margins.occurs)
+    odd = np.flatnonzero((matrix.typical_costs.diagonal() > matrix.typical_costs.min(axis=1)) & matrix.margins.occurs)
     if not len(odd):
         return None
     text = Text(
@@ -83,6 +87,31 @@ def _right_costs_more(model_result: ModelResult) -> Finding | None:
         label=class_title(model_result, odd[0]),
     )
     return Finding("right_costs_more", Severity.ALARM, text)
+
+
+def _amount_unused(model_result: ModelResult) -> Finding | None:
+    """Offered once there are costs, since an amount changes nothing else."""
+    cases, matrix = model_result.sample.cases, model_result.matrix
+    if cases is None or not matrix.has_own_costs or matrix.shares is not None:
+        return None
+    if cases.setup.amount is not None:
+        text = Text(
+            "No cost uses the amounts in {column:q} yet. Type one with %, such as 60%, to make it a share of them.",
+            column=cases.setup.amount,
+        )
+        return Finding("amount_unused", Severity.NOTE, text)
+    if (column := _likeliest_amount(cases)) is None:
+        return None
+    text = Text(
+        "Every mistake of a kind costs the same. If {column:q} is the amount at stake, a cost can be a share of it.",
+        column=column,
+    )
+    return Finding("amount_unused", Severity.NOTE, text, Remedy(Text("Use it as the amount"), using(amount=column)))
+
+
+@remembered
+def _likeliest_amount(cases: Cases) -> str | None:
+    return likeliest_amount(cases.table, cases.setup)
 
 
 def _refuses_the_good(model_result: ModelResult) -> Finding | None:

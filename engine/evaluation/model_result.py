@@ -64,6 +64,11 @@ class ModelResult:
         return self.model.sweep if self.sample.classes.two_way else None
 
     @property
+    def is_counted(self) -> bool:
+        """Whether a row may stand for many cases."""
+        return self.sample.rows is not None and self.sample.rows.counts is not None
+
+    @property
     def offers_least_cost(self) -> bool:
         return _offers_least_cost(self.sample, self.model)
 

@@ -25,6 +25,13 @@ class RowOutcomes:
     decided: Ints
     picked: range | Ints
     rival: Ints | None = None  # where two models are set side by side, `decided` is the first and this the second
+    counts: Ints | None = None  # 0 where the row is not used
+
+    @property
+    def cases(self) -> int | None:
+        if self.counts is None:
+            return None
+        return int((self.counts if isinstance(self.picked, range) else self.counts[self.picked]).sum())
 
 
 def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> RowOutcomes:
@@ -40,6 +47,7 @@ def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> Row
         return whole
 
     truth, decided = spread(cases.truth), spread(evaluation.shown.decided())
+    counts = None if cases.counts is None else spread(cases.counts).clip(0)
     classes = {name: place for place, name in enumerate(evaluation.classes.names)}
     models = {model_result.name: model_result for model_result in evaluation.model_results}
     first, second = wanted.names
@@ -55,9 +63,9 @@ def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> Row
             flags = (truth == classes[first]) & (decided == classes[second])
         case "disagree" if first in models and second in models:
             decided, rival = spread(models[first].decided()), spread(models[second].decided())
-            return RowOutcomes(truth, decided, np.flatnonzero(decided != rival), rival)
+            return RowOutcomes(truth, decided, np.flatnonzero(decided != rival), rival, counts)
         case "cell" | "disagree":
             flags = np.zeros(0, np.bool_)
         case "all":
-            return RowOutcomes(truth, decided, range(len(truth)))
-    return RowOutcomes(truth, decided, np.flatnonzero(flags))
+            return RowOutcomes(truth, decided, range(len(truth)), counts=counts)
+    return RowOutcomes(truth, decided, np.flatnonzero(flags), counts=counts)

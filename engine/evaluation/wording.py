@@ -1,5 +1,6 @@
 """Ways of deciding, put into words. Findings, tabs and reports all use these."""
 
+from engine.evaluation.counts.confusion_matrix import ConfusionMatrix
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.model_result import ModelResult
@@ -8,6 +9,36 @@ from engine.settings import Goal
 from engine.text import Joined, Plural, Text
 
 _MOST_TYPED_DIGITS = 6
+
+
+def cost_or_profit(cost: float) -> Text:
+    return Text("a profit of {gain:money}", gain=-cost) if cost < 0 else Text("a cost of {cost:money}", cost=cost)
+
+
+def money(cost: float, *beside: float) -> Text | Number:
+    """A bare sum, unless it or one that it stands beside is a profit."""
+    return cost_or_profit(cost) if min((cost, *beside)) < 0 else Number(cost, "money")
+
+
+def costs(cost: float) -> Text:
+    return Text("makes a profit of {gain:money}", gain=-cost) if cost < 0 else Text("costs {cost:money}", cost=cost)
+
+
+def would_cost(cost: float) -> Text:
+    if cost < 0:
+        return Text("would make a profit of {gain:money}", gain=-cost)
+    return Text("would cost {cost:money}", cost=cost)
+
+
+def price(matrix: ConfusionMatrix, true: int, predicted: int) -> Number | Text:
+    """As it is typed. A share is text, so that it keeps its % sign in every exported table."""
+    if matrix.shares is None or not matrix.shares[true, predicted]:
+        return Number(float(matrix.costs[true, predicted]), "exact")
+    return Joined(Number(float(matrix.shares[true, predicted]), "share"))
+
+
+def cases_title(model_result: ModelResult) -> Text:
+    return Text("Cases") if model_result.is_counted else Text("Rows")
 
 
 def class_title(model_result: ModelResult, place: int) -> str:
@@ -38,7 +69,7 @@ def describe_goal(goal: Goal) -> Text:
         case "precision":
             return Text("precision of at least {target:percent}", target=goal.target)
         case "flag_at_most":
-            return Plural("at most {n} row flagged", "at most {n} rows flagged", int(goal.target))
+            return Plural("at most {n} case flagged", "at most {n} cases flagged", int(goal.target))
 
 
 def shown_score(sweep: Sweep, score: float | None) -> Number | Text | str:

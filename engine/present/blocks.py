@@ -31,7 +31,7 @@ class Ranged:
 
 
 def interval_text(interval: tuple[float, float], style: Style) -> Text:
-    low, high = (Number(end, "rough" if style == "amount" else style) for end in interval)
+    low, high = (Number(end, "rough" if style in ("amount", "money") else style) for end in interval)
     if interval[0] < 0:  # a dash would run into the minus sign
         return Text("{low} to {high}", low=low, high=high)
     if style == "percent":

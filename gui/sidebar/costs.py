@@ -9,15 +9,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeySequence
 
 from engine.analysis import Analysis
+from engine.data.guessing.case_roles import role_candidates
 from engine.data.loading import open_source
 from engine.evaluation.costs.cost_input import costs_from_source, entered_costs
-from engine.number_format import Number
+from engine.evaluation.costs.cost_matrix import AmountNeeded
+from engine.evaluation.wording import price
 from engine.present.blocks import Grid
 from engine.present.charts.theme import blend
-from engine.present.overview.matrix import MatrixCells, cost_grid
+from engine.present.overview.matrix import MatrixCells, cost_grid, cost_summary
 from engine.report.csv_file import write_csv
 from engine.settings import Costs
-from engine.text import Joined, Text
+from engine.text import Text
 from gui.dialogs.dialog import Dialog
 from gui.panel import Panel
 from gui.runner import Runner
@@ -27,11 +29,13 @@ from gui.widgets.basics import button, card, column, framed, label, paragraph, r
 from gui.widgets.class_table import ClassTable, ClassTableModel
 from gui.widgets.editable_table import EditableTable
 from gui.widgets.file_dialogs import CSV, TABLES, ask_to_open, ask_to_save
+from gui.widgets.inline_error import Choice
 from gui.widgets.pending_edit import commit_pending_edit
 from gui.widgets.table_view import CENTRE, Index, Role
 
 _ROWS_AT_THE_SIDE = 6
 _FEW_CLASSES = 3
+_AMOUNTS_OFFERED = 3
 
 
 class _CostsModel(ClassTableModel):
@@ -43,7 +47,7 @@ class _CostsModel(ClassTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         assert self.cells
         if role in (Role.DisplayRole, Role.EditRole):
-            return str(Number(float(self.cells.model_result.matrix.costs[index.row(), index.column()]), "exact"))
+            return str(price(self.cells.model_result.matrix, index.row(), index.column()))
         if role == Role.ToolTipRole:
             return tooltip(self.cells.explanation(index.row(), index.column()))
         if role == Role.BackgroundRole and index.row() != index.column():
@@ -65,7 +69,12 @@ class CostsPanel(Panel):
         self.enlarge = button(Text("Enlarge…"), self._enlarge, "link")
         title = label(Text("Costs"), "heading")
         title.setToolTip(
-            tooltip(Text("What each answer costs, in any unit. Click a cell and type. A gain is negative."))
+            tooltip(
+                Text(
+                    "What each answer costs, in any unit. Click a cell and type. A gain is negative, and 60% is that "
+                    "share of each row's amount."
+                )
+            )
         )
         heading = row(title, None, self.reset, self.load, self.save, gap=0)
         self._contents = framed(
@@ -94,20 +103,11 @@ class CostsPanel(Panel):
             self.table.setFixedHeight(self.table.height_for(min(len(names), _ROWS_AT_THE_SIDE)) + bar)
         self.enlarge.setVisible(len(names) > _FEW_CLASSES and not self._enlarged)
         self.reset.setEnabled(shown.matrix.has_own_costs)
-        total, mean = shown.metric("total_cost").value, shown.metric("mean_cost").value
-        binary_costs = shown.binary_costs
-        each = Text(
-            "A miss costs {miss}, a false alarm {alarm}", miss=binary_costs.miss, alarm=binary_costs.false_alarm
-        )
-        added_up = Text("Total {total}, or {mean} a row", total=total, mean=mean)
-        summed = Joined(each if len(names) == 2 else None, added_up, between="\n")
-        self.total.setText(
-            str(summed if shown.matrix.has_own_costs else Text("Type your own costs to see their total."))
-        )
+        self.total.setText(str(cost_summary(shown)))
 
     def load_from(self, path: Path) -> None:
         def loaded(costs: Costs) -> None:
-            self.state.change(self.state.settings.but(costs=costs), replace(self.state.inputs, cost_file=path))
+            self.inline_error.attempt(lambda _: self._set_costs(costs, path))
 
         if evaluation := self.state.evaluation:
             self._loader.run(
@@ -118,8 +118,16 @@ class CostsPanel(Panel):
         if evaluation := self.state.evaluation:
             self._set_costs(entered_costs(self.state.settings.costs, evaluation, entered, corner, reading))
 
-    def _set_costs(self, costs: Costs) -> None:
-        self.state.change(self.state.settings.but(costs=costs))
+    def _set_costs(self, costs: Costs, file: Path | None = None, amount: str | None = None) -> None:
+        """A share with no amount is held back until one of the columns on offer is picked."""
+        settings, inputs, evaluation = self.state.settings, self.state.inputs, self.state.evaluation
+        setup = settings.setup.but(amount=amount or settings.setup.amount)
+        if setup.amount is None and set(costs.shares) - set(settings.costs.shares):
+            cases = evaluation.cases if evaluation else None
+            columns = role_candidates(cases.table, cases.setup).amounts[:_AMOUNTS_OFFERED] if cases else ()
+            use = partial(self._set_costs, costs, file)
+            raise Choice(AmountNeeded().text, [(Text("Use {column:q}", column=c), partial(use, c)) for c in columns])
+        self.state.change(settings.but(costs=costs, setup=setup), replace(inputs, cost_file=file) if file else None)
 
     def _reset(self) -> None:
         self._set_costs(Costs())

@@ -133,7 +133,7 @@ class CompareTab(Panel):
             self._selected_pair, verdict = place, self._verdicts[place]
             self.details.setText(str(in_full(verdict)))
             count = verdict.pair.disagreements
-            title = Plural("List the {n} row where they disagree", "List the {n} rows where they disagree", count)
+            title = Plural("List the {n} case where they disagree", "List the {n} cases where they disagree", count)
             self.disagreements.setText(str(title))
 
     def _cheapest_for_all(self) -> None:

@@ -12,7 +12,7 @@ from engine.present.blocks import Listing
 from engine.present.charts.theme import blend
 from engine.present.rows.rows_view import RowsView
 from engine.report.csv_file import write_csv
-from engine.text import Plural, Text, shorten
+from engine.text import Text, shorten
 from gui.panel import Panel
 from gui.runner import Runner
 from gui.state import State
@@ -123,7 +123,7 @@ class RowsTab(Panel):
         self.filter.setEnabled(view.evaluation is not None)
         self._model.set_view(view)
         self.table.fit_columns()
-        self.count.setText(str(Plural("{n} row", "{n} rows", len(view.picked))))
+        self.count.setText(str(view.size))
 
     def _to_copy(self) -> Listing | None:
         return self._model.view.listing() if self._model.view else None

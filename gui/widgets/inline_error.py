@@ -1,6 +1,6 @@
 """A line beneath an input that refuses what was typed, or asks which of two numbers it meant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -8,7 +8,18 @@ from PySide6.QtWidgets import QWidget
 from engine.data.numbers import TwoReadings
 from engine.number_format import Number
 from engine.problems import Problem
+from engine.text import Text, shorten
 from gui.widgets.basics import button, column, empty, framed, paragraph, row
+
+_LONGEST_OPTION = 32
+
+
+class Choice(Problem):
+    """A refusal with the clicks that settle it."""
+
+    def __init__(self, text: Text, options: Sequence[tuple[Text, Callable[[], object]]]) -> None:
+        super().__init__(text)
+        self.options = options
 
 
 class InlineError(QWidget):
@@ -16,7 +27,8 @@ class InlineError(QWidget):
         super().__init__()
         self.words = paragraph()
         self._answers = row(gap=4)
-        self.setLayout(column(framed(column(self.words, self._answers, margin=6, gap=4), "problem")))
+        self._options = column(gap=4)
+        self.setLayout(column(framed(column(self.words, self._answers, self._options, margin=6, gap=4), "problem")))
         self.hide()
 
     def attempt(self, enter: Callable[[int | None], object], reading: int | None = None) -> bool:
@@ -33,5 +45,8 @@ class InlineError(QWidget):
 
     def refuse(self, problem: Problem) -> None:
         empty(self._answers)
+        empty(self._options)
+        for title, choose in problem.options if isinstance(problem, Choice) else ():
+            self._options.addWidget(button(shorten(str(title), _LONGEST_OPTION), choose))
         self.words.setText(f"⚠ {problem}")
         self.show()

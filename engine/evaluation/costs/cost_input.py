@@ -12,6 +12,7 @@ from engine.evaluation.costs.cost_matrix import checked_cost, with_costs
 from engine.evaluation.result import Evaluation
 from engine.problems import Problem
 from engine.settings import Costs
+from engine.text import Text
 
 
 def costs_from_source(source: Source, evaluation: Evaluation) -> Costs:
@@ -20,7 +21,16 @@ def costs_from_source(source: Source, evaluation: Evaluation) -> Costs:
     # A file with one class only is given a second by name, which needs no costs if nothing can answer it.
     can_answer = any(o.model.sweep or o.matrix.right < o.matrix.cases for o in evaluation.model_results)
     answers = matrix.names if can_answer or len(true) > 1 else true
-    return read_costs(read_table(source), true, answers, matrix.names, evaluation.settings.setup.labels)
+    table, setup = read_table(source), evaluation.settings.setup
+    costs = read_costs(table, true, answers, matrix.names, setup.labels)
+    from_sheet = any(column.holds_sheet_numbers for column in table.columns[1:])
+    if setup.amount is not None and from_sheet and not costs.shares and any(0 < abs(n) < 1 for *_, n in costs.cells):
+        text = Text(
+            "A workbook stores 60% as 0.6, so the costs in {file} could be shares or fixed sums. Save it as CSV.",
+            file=table.name,
+        )
+        raise Problem(text)
+    return costs
 
 
 def entered_costs(

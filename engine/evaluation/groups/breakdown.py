@@ -61,6 +61,8 @@ class Groups:
     metrics: tuple[str, ...]
     tested: tuple[str, ...]  # the metrics in which a group can stand out
     groups: tuple[Group, ...]
+    is_counted: bool = False  # a row may stand for many cases
+    by_subject: bool = False  # and a group is small when it has few subjects
 
 
 def group_column(table: Table, name: str) -> Column:
@@ -105,7 +107,14 @@ def split_into_groups(model_result: ModelResult, column_name: str, checkpoint: C
         adjusted = [replace(test, p=next(corrected) or 0.0) for test in own]
         groups[place] = replace(groups[place], stands_out=tuple(test for test in adjusted if test.p < STANDS_OUT))
     tested = (*_shares(everyone), *(["auc"] if model_result.applies("auc") else []))
-    return Groups(column.name, tuple(metric.key for metric in model_result.shown("groups")), tested, tuple(groups))
+    return Groups(
+        column.name,
+        tuple(metric.key for metric in model_result.shown("groups")),
+        tested,
+        tuple(groups),
+        cases.counts is not None,
+        cases.subjects is not None,
+    )
 
 
 def _group(name: str | None, t: OneVsRest, metrics: list[Metric], uncertainty: Uncertainty) -> Group:

@@ -9,8 +9,8 @@ METRICS = (
     Metric(
         "bad_rate",
         Text("Bad rate"),
-        Text("Of all the rows, the share that truly are the class you look for, which is taken as the bad one."),
-        Text("(TP + FN) / all rows"),
+        Text("Of all the cases, the share that truly are the class you look for, which is taken as the bad one."),
+        Text("(TP + FN) / all cases"),
         Proportion(lambda t: (t.tp + t.fn, t.cases), ACCURACY.if_none),
         needs="positive",
         higher_is_better=False,
@@ -19,8 +19,8 @@ METRICS = (
     Metric(
         "approval_rate",
         Text("Approval rate"),
-        Text("Of all the rows, the share that the model does not take for the bad class, and so approves."),
-        Text("(TN + FN) / all rows"),
+        Text("Of all the cases, the share that the model does not take for the bad class, and so approves."),
+        Text("(TN + FN) / all cases"),
         Proportion(lambda t: (t.tn + t.fn, t.cases), ACCURACY.if_none),
         needs="positive",
         only_in="credit",
@@ -28,9 +28,9 @@ METRICS = (
     Metric(
         "bad_rate_approved",
         Text("Bad rate of the approved"),
-        Text("Of the rows that the model approves, the share that turn out bad. Set it against the bad rate of all."),
+        Text("Of the cases that the model approves, the share that turn out bad. Set it against the bad rate of all."),
         Text("FN / (TN + FN)"),
-        Proportion(lambda t: (t.fn, t.tn + t.fn), lambda _: Text("no row was approved")),
+        Proportion(lambda t: (t.fn, t.tn + t.fn), lambda _: Text("no case was approved")),
         needs="positive",
         higher_is_better=False,
         only_in="credit",

@@ -42,9 +42,14 @@ def mean_of(values: Sequence[float]) -> Text:
 
 def _total_cost(t: OneVsRest) -> Estimate:
     matrix = t.matrix
-    counts, costs = matrix.counts.ravel(), matrix.costs.ravel()
-    charged = np.flatnonzero((counts > 0) & (costs != 0))[: _MOST_TERMS + 1]
-    terms = [Text("{n} × {cost}", n=int(counts[cell]), cost=float(costs[cell])) for cell in charged]
+    shares = np.zeros(matrix.costs.shape) if matrix.shares is None else matrix.shares
+    charged = np.argwhere((matrix.counts > 0) & ((matrix.costs != 0) | (shares != 0)))[: _MOST_TERMS + 1]
+    terms = [
+        Text("{share:share} × {amount:money}", share=shares[cell], amount=matrix.amounts[cell])
+        if shares[cell]
+        else Text("{n} × {cost}", n=int(matrix.counts[cell]), cost=float(matrix.costs[cell]))
+        for cell in map(tuple, charged)
+    ]
     return Estimate(matrix.total_cost, None, added_up(terms))
 
 
@@ -79,16 +84,16 @@ METRICS = (
     Metric(
         "accuracy",
         Text("Accuracy"),
-        Text("The share of all rows that the model gets right. It flatters a model when one class is rare."),
-        Text("right / all rows"),
+        Text("The share of all cases that the model gets right. It flatters a model when one class is rare."),
+        Text("right / all cases"),
         ACCURACY,
         places={"all": 1, "main": 1, "main_classes": 1, "compare": 2, "compare_classes": 2, "groups": 1},
     ),
     Metric(
         "error_rate",
         Text("Error rate"),
-        Text("The share of all rows that the model gets wrong."),
-        Text("wrong / all rows"),
+        Text("The share of all cases that the model gets wrong."),
+        Text("wrong / all cases"),
         Proportion(lambda t: (t.cases - t.right, t.cases), ACCURACY.if_none),
         higher_is_better=False,
         places={"all": 2, "main": 2, "main_classes": 2},
@@ -96,10 +101,10 @@ METRICS = (
     Metric(
         "total_cost",
         Text("Total cost"),
-        Text("What the model's answers cost on these rows, by your cost matrix."),
+        Text("What the model's answers cost here, by your cost matrix. A negative cost is a profit."),
         Text("sum of count × cost, over the cells"),
         TotalCost(_total_cost),
-        style="amount",
+        style="money",
         higher_is_better=False,
         limits=(-math.inf, math.inf),
         places={"all": 8, "main": 8, "main_classes": 8, "compare": 3, "compare_classes": 3, "groups": 6},
@@ -107,10 +112,10 @@ METRICS = (
     Metric(
         "mean_cost",
         Text("Cost per row"),
-        Text("What the model's answer costs on an average row, by your cost matrix."),
-        Text("total cost / all rows"),
+        Text("What the model's answer costs on an average case, by your cost matrix."),
+        Text("total cost / all cases"),
         MeanCost(lambda t: quotient(t.matrix.total_cost, t.cases)),
-        style="amount",
+        style="money",
         higher_is_better=False,
         limits=(-math.inf, math.inf),
         places={"all": 9, "groups": 7},
@@ -156,7 +161,7 @@ METRICS = (
         "weighted_f1",
         Text("Weighted F1"),
         Text("The classes' F1, averaged so that larger classes count for more."),
-        Text("sum of class rows × class F1, over all rows"),
+        Text("sum of class cases × class F1, over all cases"),
         class_average(Margins.f1s, weighted=True),
         style="ratio",
         places={"all": 19, "main_classes": 5},

@@ -10,11 +10,11 @@ from engine.text import Text
 
 
 def no_positives(one_vs_rest: OneVsRest) -> Text:
-    return Text("no row is truly {label:q}", label=one_vs_rest.label)
+    return Text("no case is truly {label:q}", label=one_vs_rest.label)
 
 
 def no_negatives(one_vs_rest: OneVsRest) -> Text:
-    return Text("every row is truly {label:q}", label=one_vs_rest.label)
+    return Text("every case is truly {label:q}", label=one_vs_rest.label)
 
 
 def _none_flagged(one_vs_rest: OneVsRest) -> Text:
@@ -43,7 +43,7 @@ METRICS = (
     Metric(
         "sensitivity",
         Text("Sensitivity (recall)"),
-        Text("Of the rows that truly are the class you look for, the share that the model catches."),
+        Text("Of the cases that truly are the class you look for, the share that the model catches."),
         Text("TP / (TP + FN)"),
         SENSITIVITY,
         needs="positive",
@@ -54,7 +54,7 @@ METRICS = (
     Metric(
         "specificity",
         Text("Specificity"),
-        Text("Of the rows that are not the class you look for, the share that the model rightly leaves alone."),
+        Text("Of the cases that are not the class you look for, the share that the model rightly leaves alone."),
         Text("TN / (TN + FP)"),
         SPECIFICITY,
         needs="positive",
@@ -64,7 +64,7 @@ METRICS = (
     Metric(
         "precision",
         Text("Precision"),
-        Text("Of the rows that the model flags, the share that truly are the class you look for."),
+        Text("Of the cases that the model flags, the share that truly are the class you look for."),
         Text("TP / (TP + FP)"),
         Proportion(lambda t: (t.tp, t.tp + t.fp), _none_flagged),
         needs="positive",
@@ -74,7 +74,7 @@ METRICS = (
     Metric(
         "npv",
         Text("Negative predictive value"),
-        Text("Of the rows that the model leaves alone, the share that truly are not the class you look for."),
+        Text("Of the cases that the model leaves alone, the share that truly are not the class you look for."),
         Text("TN / (TN + FN)"),
         Proportion(lambda t: (t.tn, t.tn + t.fn), _all_flagged),
         needs="positive",
@@ -94,7 +94,7 @@ METRICS = (
     Metric(
         "false_positive_rate",
         Text("False positive rate"),
-        Text("Of the rows that are not the class you look for, the share that raise a false alarm."),
+        Text("Of the cases that are not the class you look for, the share that raise a false alarm."),
         Text("FP / (FP + TN)"),
         _FALSE_POSITIVE_RATE,
         needs="positive",
@@ -104,7 +104,7 @@ METRICS = (
     Metric(
         "false_negative_rate",
         Text("False negative rate"),
-        Text("Of the rows that truly are the class you look for, the share that the model misses."),
+        Text("Of the cases that truly are the class you look for, the share that the model misses."),
         Text("FN / (FN + TP)"),
         _FALSE_NEGATIVE_RATE,
         needs="positive",
@@ -125,7 +125,7 @@ METRICS = (
     Metric(
         "lr_negative",
         Text("Negative likelihood ratio"),
-        Text("What the odds of the class you look for are multiplied by when a row is left alone. Best near 0."),
+        Text("What the odds of the class you look for are multiplied by when a case is left alone. Best near 0."),
         Text("(1 − sensitivity) / specificity"),
         RatioOfProportions(_FALSE_NEGATIVE_RATE, SPECIFICITY, Text("there is no true negative to divide by")),
         needs="positive",

@@ -21,7 +21,7 @@ def _found(t: OneVsRest) -> Recalibration:
 def _observed_over_expected(t: OneVsRest) -> Estimate:
     found = _found(t)
     if found.ratio is None:
-        return undefined(Text("every row was given probability 0"))
+        return undefined(Text("every case was given probability 0"))
     working = Text("{part} / {whole}", part=found.observed, whole=found.expected)
     return Estimate(found.observed / found.expected, None, working)
 
@@ -33,18 +33,18 @@ def _coefficient(t: OneVsRest, fit: Fit | None) -> Estimate:
         return undefined(no_negatives(t) if sweep.positives else no_positives(t))
     if certain:
         reason: Text = Plural(
-            "{n} row has a probability of exactly 0 or 1, whose logit is infinite",
-            "{n} rows have a probability of exactly 0 or 1, whose logit is infinite",
+            "{n} case has a probability of exactly 0 or 1, whose logit is infinite",
+            "{n} cases have a probability of exactly 0 or 1, whose logit is infinite",
             certain,
         )
         if fit:
-            reason = Text("{reason}; the other rows give {value:ratio}", reason=reason, value=float(fit.values[-1]))
+            reason = Text("{reason}; the other cases give {value:ratio}", reason=reason, value=float(fit.values[-1]))
         return undefined(reason)
     if fit:
         return Estimate(float(fit.values[-1]), None, Text("fitted to {n} cases", n=t.cases))
     risks = pooled_risks(sweep)
     if np.ptp(risks.logits) == 0:
-        return undefined(Text("every row has the same probability"))
+        return undefined(Text("every case has the same probability"))
     if risks.separated:
         return undefined(Text("the score separates the classes perfectly, so no finite slope fits best"))
     return undefined(Text("the regression does not settle on a value"))
@@ -55,7 +55,7 @@ METRICS = (
         "observed_expected",
         Text("Observed over expected"),
         Text("The positives that occurred, for each one predicted. Above 1 the risks are too low; below 1, too high."),
-        Text("positive rows / sum of the probabilities"),
+        Text("positive cases / sum of the probabilities"),
         OnLogScale(_observed_over_expected, lambda t: _found(t).ratio),
         needs="risks",
         style="ratio",

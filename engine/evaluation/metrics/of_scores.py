@@ -71,7 +71,7 @@ def _mean_loss(t: OneVsRest, logarithmic: bool) -> Estimate:
     assert t.model and t.model.losses
     total = t.model.losses.logarithmic if logarithmic else t.model.losses.squared
     if math.isinf(total):
-        return undefined(Text("it is infinite, since a row's true class was given probability 0"))
+        return undefined(Text("it is infinite, since a case's true class was given probability 0"))
     return quotient(total, t.cases)
 
 
@@ -80,7 +80,7 @@ METRICS = (
         "auc",
         Text("AUC"),
         Text(
-            "The area under the ROC curve: how often a row of the class you look for outscores a row of "
+            "The area under the ROC curve: how often a case of the class you look for outscores a case of "
             "another. 1 is perfect and 0.5 is a coin toss."
         ),
         Text("pairs ranked rightly (a tie is half) / all pairs"),
@@ -127,10 +127,10 @@ METRICS = (
         "average_precision",
         Text("Average precision"),
         Text(
-            "Precision, averaged over the cut-offs at which each positive row is caught. "
-            "Chance gives the share of positive rows."
+            "Precision, averaged over the cut-offs at which each positive case is caught. "
+            "Chance gives the share of positive cases."
         ),
-        Text("sum of the precision at each positive row / positive rows"),
+        Text("sum of the precision at each positive case / positive cases"),
         Computed(_average_precision),
         needs="score",
         style="ratio",
@@ -140,7 +140,7 @@ METRICS = (
         "brier",
         Text("Brier score"),
         Text("How far the probabilities are from what happened. 0 is perfect."),
-        Text("sum of (probability − outcome)² / all rows"),
+        Text("sum of (probability − outcome)² / all cases"),
         OnLogScale(lambda t: _mean_loss(t, logarithmic=False), lambda t: t.model and brier_fit(t.model)),
         needs="probabilities",
         style="ratio",
@@ -152,7 +152,7 @@ METRICS = (
         "log_loss",
         Text("Log loss"),
         Text("How surprised the model is by the truth. It punishes confident mistakes most, and 0 is perfect."),
-        Text("sum of −ln(probability of the true class) / all rows"),
+        Text("sum of −ln(probability of the true class) / all cases"),
         Computed(lambda t: _mean_loss(t, logarithmic=True)),
         needs="probabilities",
         style="ratio",

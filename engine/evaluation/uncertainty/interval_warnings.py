@@ -26,7 +26,7 @@ def why_unreliable(model_result: ModelResult) -> Text | None:
         estimate = model_result.metric(key)
         if estimate.interval and estimate.low == estimate.high:
             return Text("the AUC's interval has no width, which only means that these rows cannot measure it")
-    out_of_order = Text("the AUC rests on a handful of rows that are ranked out of order")
+    out_of_order = Text("the AUC rests on a handful of cases that are ranked out of order")
     reason = _why_matrix_unreliable(model_result.matrix) or (out_of_order if _auc_rests_on_few(model_result) else None)
     return _why_subjects_unreliable(model_result) or reason or _why_amounts_unreliable(model_result)
 
@@ -62,13 +62,13 @@ def _why_amounts_unreliable(model_result: ModelResult) -> Text | None:
 def _why_matrix_unreliable(matrix: ConfusionMatrix, effect: float = 1) -> Text | None:
     cases, label = min((n, name) for n, name in zip(matrix.true_totals, matrix.names, strict=True) if n)
     if cases < SMALLEST_CLASS:
-        return Plural("{label:q} has only {n} row", "{label:q} has only {n} rows", cases, label=label)
+        return Plural("{label:q} has only {n} case", "{label:q} has only {n} cases", cases, label=label)
     if cases == matrix.cases:
         return Text("only one class occurs")
     if matrix.cases - matrix.right <= A_HANDFUL * effect:
         return Text("they rest on a handful of mistakes, or none")
     if np.count_nonzero(matrix.margins.occurs) == 2 and min(matrix.predicted_totals[:2]) <= A_HANDFUL * effect:
-        return Text("one of the two answers is given to a handful of rows, or none")
+        return Text("one of the two answers is given to a handful of cases, or none")
     if rests_on_a_handful(matrix.typical_costs.ravel(), matrix.counts.ravel() / effect, matrix.possible):
         if not matrix.has_own_costs:
             return Text("they rest on few mistakes, or few right answers")

@@ -8,7 +8,7 @@ from engine.present.blocks import Cell, Grid, Ranged
 from engine.present.compare.verdicts import CRITERIA, shared_criterion
 from engine.text import Joined, Text
 
-_STYLES: dict[Criterion, Style] = {"cost": "amount", "auc": "ratio", "accuracy": "percent"}
+_STYLES: dict[Criterion, Style] = {"cost": "money", "auc": "ratio", "accuracy": "percent"}
 _RAW = Text("How often chance alone would give so large a difference, for this pair on its own.")
 _HOLM = Text("The same, allowing for the number of pairs compared. This is the one that decides.")
 
@@ -73,7 +73,7 @@ def tests_grid(verdicts: Sequence[Verdict]) -> Grid:
     add(Text("Only second right"), [test and Number(test.only_second, "count") for test in tests])
     add_p(uncertainty.accuracy_p_title, "accuracy")
     costed = [verdict.pair if "cost" in verdict.leads else None for verdict in verdicts]
-    add(Text("Cost difference"), [p and Ranged(p.cost_difference, p.cost_interval, "amount") for p in costed])
+    add(Text("Cost difference"), [p and Ranged(p.cost_difference, p.cost_interval, "money") for p in costed])
     note = Joined(
         Text("Each difference is the first model's minus the second's."),
         Text("A p that is not marked raw is corrected for the number of pairs (Holm).") if several else None,

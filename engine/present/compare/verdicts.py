@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from engine.evaluation.comparison.winner import Criterion, Lead, Verdict, beats_no_model
 from engine.evaluation.direction import auc_of
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import cost_or_profit, money
 from engine.number_format import Number
 from engine.text import Joined, Plural, Text
 
@@ -124,9 +125,9 @@ def _even_so(best: ModelResult, criterion: Criterion) -> Text | None:
     return Text("Even {name:q} is no better than giving every case the same answer.", name=best.name)
 
 
-def _value(model: ModelResult, criterion: Criterion) -> object:
+def _value(model: ModelResult, criterion: Criterion, *beside: ModelResult) -> object:
     if criterion == "cost":
-        return Number(model.matrix.total_cost)
+        return money(model.matrix.total_cost, *(other.matrix.total_cost for other in beside))
     if criterion == "auc":
         return Number(auc_of(model).value, "ratio")
     return Number(model.metric("accuracy").value, "percent")
@@ -135,7 +136,7 @@ def _value(model: ModelResult, criterion: Criterion) -> object:
 def _evidence(lead: Lead, first: ModelResult | None = None) -> Text:
     """The one ahead comes first, unless another is named."""
     order = (lead.behind, lead.ahead) if first is lead.behind else (lead.ahead, lead.behind)
-    one, other = (_value(model, lead.criterion) for model in order)
+    one, other = (_value(model, lead.criterion, *order) for model in order)
     return Joined(
         Text("{criterion}: {one} against {other}", criterion=CRITERIA[lead.criterion], one=one, other=other),
         _tested(lead),
@@ -160,14 +161,14 @@ def accurate_but_dearer(first: ModelResult, second: ModelResult) -> Text | None:
     if not all(high > low for low, high in zip(standing(less), standing(more), strict=True)):
         return None
     return Text(
-        "The more accurate model is the dearer one: {more:q} is {more_right:percent} right at a cost of "
+        "The more accurate model is the dearer one: {more:q} is {more_right:percent} right at "
         "{more_cost}, and {less:q} is {less_right:percent} right at {less_cost}.",
         more=more.name,
         more_right=standing(more)[0],
-        more_cost=more.matrix.total_cost,
+        more_cost=cost_or_profit(more.matrix.total_cost),
         less=less.name,
         less_right=standing(less)[0],
-        less_cost=less.matrix.total_cost,
+        less_cost=money(less.matrix.total_cost, more.matrix.total_cost),
     )
 
 

@@ -16,6 +16,7 @@ from engine.evaluation.risks.pooling import pooled_risks
 from engine.evaluation.risks.smoothing import SmoothCalibration, smooth_calibration
 from engine.evaluation.risks.verdict import calibration_sentence
 from engine.evaluation.statistic import Interval
+from engine.evaluation.wording import cases_title
 from engine.number_format import Number
 from engine.present.blocks import Chart, Grid, Ranged
 from engine.present.charts.drawing import in_percent, legend, line_style, style_axes
@@ -45,7 +46,7 @@ def calibration_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
     sentence = Joined(calibration_sentence(shown), None if curves[0][1] else _why_no_curve(sweep))
     chart = Chart("calibration", TITLE, partial(_draw, sweep, points, curves), (6.0, 5.4))
     depends_on = (sweep, evaluation.settings.interval)
-    return Curve(sentence, chart, [_metrics_grid(models), _bins_grid(points)], depends_on)
+    return Curve(sentence, chart, [_metrics_grid(models), _bins_grid(points, cases_title(models[0]))], depends_on)
 
 
 def _why_no_curve(sweep: Sweep) -> Text:
@@ -71,8 +72,8 @@ def _metrics_grid(models: Sequence[ModelResult]) -> Grid:
     return Grid("calibration_metrics", title, header, rows, Joined(ideal, *reasons), hints)
 
 
-def _bins_grid(points: Sequence[_Point]) -> Grid:
-    header = (Text("From"), Text("To"), Text("Rows"), Text("Mean probability"), Text("Truly positive"))
+def _bins_grid(points: Sequence[_Point], cases: Text) -> Grid:
+    header = (Text("From"), Text("To"), cases, Text("Mean probability"), Text("Truly positive"))
     rows = [
         (
             Number(b.start),

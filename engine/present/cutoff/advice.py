@@ -10,7 +10,16 @@ from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.cutoffs.stability import NEARLY, CutoffStability, cutoff_stability
 from engine.evaluation.metrics import METRICS, shown_in
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import class_title, describe_cutoff, describe_goal, describe_rule, shown_cutoff
+from engine.evaluation.wording import (
+    class_title,
+    costs,
+    describe_cutoff,
+    describe_goal,
+    describe_rule,
+    money,
+    shown_cutoff,
+    would_cost,
+)
 from engine.number_format import Number
 from engine.present.blocks import Cell, Grid
 from engine.present.overview.matrix import TAG_MEANINGS
@@ -27,17 +36,24 @@ def savings(model_result: ModelResult) -> Text:
     fixed, cost = matrix.fixed_answer_costs, matrix.total_cost
     best = min(fixed)
     if model_result.sample.classes.two_way:
-        beside = Text("Flagging everyone would cost {all}, and flagging no one {none}.", all=fixed[0], none=fixed[1])
+        beside = Text(
+            "Flagging everyone {would}, and flagging no one {none}.",
+            would=would_cost(fixed[0]),
+            none=would_cost(fixed[1]) if best < 0 else money(fixed[1]),
+        )
     else:
         label = class_title(model_result, fixed.index(best))
-        beside = Text("The cheapest fixed answer, {label:q}, would cost {cost}.", label=label, cost=best)
-    if cost < best:
-        gain = Text("So the model saves {amount} over the cheapest fixed answer.", amount=best - cost)
+        beside = Text("The cheapest fixed answer, {label:q}, {would}.", label=label, would=would_cost(best))
+    if cost < min(best, 0):
+        gain = Text("So the model gains {amount:money} over the best fixed answer.", amount=best - cost)
+    elif cost < best:
+        gain = Text("So the model saves {amount:money} over the cheapest fixed answer.", amount=best - cost)
     elif model_result.rule.is_default:
         gain = Text("This cut-off is only a default: choose one before judging the model.")
     else:
         gain = Text("So the model saves nothing as it is used now.")
-    return Joined(Text("Deciding by {rule} costs {cost}.", rule=describe_rule(model_result), cost=cost), beside, gain)
+    own = Text("Deciding by {rule} {costs}.", rule=describe_rule(model_result), costs=costs(cost))
+    return Joined(own, beside, gain)
 
 
 def _without_costs(model_result: ModelResult) -> Text:
@@ -71,13 +87,13 @@ def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> lis
     if cross_validated:
         sentences.append(
             Text(
-                "A cut-off tuned on these rows flatters itself. The goal “{goal}” costs {apparent} here. Chosen "
-                "without the rows that it is counted on ({folds}-fold cross-validation), it costs {cost}, with a "
+                "A cut-off tuned on these rows flatters itself. The goal “{goal}” {apparent} here. Chosen "
+                "without the rows that it is counted on ({folds}-fold cross-validation), it {cost}, with a "
                 "sensitivity of {sensitivity:percent} and a specificity of {specificity:percent}.",
                 goal=describe_goal(cross_validated.goal),
-                apparent=cross_validated.apparent_cost,
+                apparent=costs(cross_validated.apparent_cost),
                 folds=cross_validated.folds,
-                cost=cross_validated.cost,
+                cost=costs(cross_validated.cost),
                 sensitivity=cross_validated.sensitivity,
                 specificity=cross_validated.specificity,
             )
@@ -109,7 +125,7 @@ def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStabili
         describe_cutoff(model_result, sweep.cutoff(step)),
         float(cost_at(sweep, model_result.binary_costs, step)),
     )
-    yield Text("The cheapest choice is {rule}, at {cost}.", rule=rule, cost=cost)
+    yield Text("The cheapest choice is {rule}, at {cost}.", rule=rule, cost=money(cost))
     strictest, loosest = stability.near_steps
     if strictest == loosest:
         yield Text("No other cut-off comes within {near}% of it.", near=100 * NEARLY)
@@ -142,10 +158,10 @@ def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStabili
 def _least_cost(model_result: ModelResult) -> Text:
     own, least = model_result.deciding(Decision()), model_result.deciding(Decision("least_cost"))
     return Text(
-        "Giving each row the answer of least expected cost (each class's probability times what the answer "
+        "Giving each case the answer of least expected cost (each class's probability times what the answer "
         "would then cost) comes to {least}, against {own} for the model's own answers.",
-        least=least.matrix.total_cost,
-        own=own.matrix.total_cost,
+        least=money(least.matrix.total_cost, own.matrix.total_cost),
+        own=money(own.matrix.total_cost, least.matrix.total_cost),
     )
 
 
@@ -177,4 +193,6 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
     header = (Text("Choice"), Text("Cut-off"), *names, Text("FN"), Text("FP"))
     hints = (None, None, *map(hint, metrics), TAG_MEANINGS[0][1], TAG_MEANINGS[1][0])
     note = Text("Youden's best has the greatest sensitivity plus specificity. Tuned cut-offs are optimistic.")
+    if model_result.matrix.typical_costs.min() < 0:
+        note = Joined(note, Text("A negative cost is a profit."))
     return Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)

@@ -58,7 +58,8 @@ def _rates(sweep: Sweep) -> Iterator[tuple[Metric, Floats]]:
 
 
 def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes, theme: Theme) -> None:
-    style_axes(above, theme, y=Text("Total cost"))
+    may_gain = model_result.matrix.typical_costs.min() < 0
+    style_axes(above, theme, y=Text("Total cost (under 0: profit)") if may_gain else Text("Total cost"))
     steps, (low, high) = sweep.drawn_steps[1:], finite_range(sweep)
     (cost,) = above.plot(x, cost_at(sweep, model_result.binary_costs, steps), color=theme.ink, linewidth=1.7, **_STAIRS)
     everyone, no_one = model_result.matrix.fixed_answer_costs[:2]

@@ -15,7 +15,7 @@ from engine.present.blocks import Cell, Chart, Grid
 from engine.present.charts.drawing import in_percent, literal, style_axes
 from engine.present.charts.theme import Theme
 from engine.present.compare.verdicts import p_value
-from engine.present.overview.metrics import hint, ranged
+from engine.present.overview.metrics import as_counted, hint, ranged
 from engine.progress import Checkpoint, unwatched
 from engine.text import Joined, Text
 
@@ -88,10 +88,18 @@ def _grid(groups: Groups, model_result: ModelResult) -> Grid:
         )
         counts = [Number(count, "count") for count in (group.cases, *(group.cells or ()))]
         rows.append([_name(group), marks, *counts, *(ranged(m, group.estimates[m.key]) for m in metrics)])
-    header: tuple[Cell, ...] = (groups.column, Text("Note"), Text("Rows"), *tags, *(metric.name for metric in metrics))
+    cases = Text("Cases") if groups.is_counted else Text("Rows")
+    header: tuple[Cell, ...] = (
+        groups.column,
+        Text("Note"),
+        cases,
+        *tags,
+        *(as_counted(metric, groups.is_counted).name for metric in metrics),
+    )
     small = Text(
-        "A small group has under {rows} rows, or under {few} of a class: its numbers can swing widely.",
+        "A small group has under {rows} {units}, or under {few} of a class: its numbers can swing widely.",
         rows=SMALL_GROUP,
+        units=Text("subjects") if groups.by_subject else Text("cases"),
         few=FEW_OF_A_CLASS,
     )
     hints = (*[None] * (3 + len(tags)), *map(hint, metrics))

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.array_types import Floats
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import class_title
+from engine.evaluation.wording import class_title, money, price
 from engine.number_format import Number
 from engine.present.blocks import Cell, Grid
 from engine.present.charts.theme import Theme, blend
@@ -19,7 +19,7 @@ SHOWINGS: dict[Showing, Text] = {
     "counts": Text("Counts"),
     "of_true": Text("% of true class"),
     "of_predicted": Text("% of predicted class"),
-    "of_all": Text("% of all rows"),
+    "of_all": Text("% of all cases"),
     "cost": Text("Cost"),
     "cost_share": Text("Share of the cost"),
 }
@@ -46,7 +46,7 @@ class MatrixCells:
     def number(self, row: int, column: int) -> Number:
         value = float(self._values[row, column])
         if self.showing in ("counts", "cost"):
-            return Number(value, "count" if self.showing == "counts" else "amount")
+            return Number(value, "count" if self.showing == "counts" else "money")
         whole = {
             "of_true": self._values[row, -1],
             "of_predicted": self._values[-1, column],
@@ -68,28 +68,26 @@ class MatrixCells:
 
     def explanation(self, row: int, column: int) -> Text:
         matrix = self.model_result.matrix
-        count, cost = int(matrix.counts[row, column]), float(matrix.costs[row, column])
+        count, cost = int(matrix.counts[row, column]), float(matrix.cell_costs[row, column])
         meaning = Plural(
-            "{n} row is truly {true:q} and was predicted {predicted:q}.",
-            "{n} rows are truly {true:q} and were predicted {predicted:q}.",
+            "{n} case is truly {true:q} and was predicted {predicted:q}.",
+            "{n} cases are truly {true:q} and were predicted {predicted:q}.",
             count,
             true=class_title(self.model_result, row),
             predicted=self.names[column],
         )
-        charge = Text(
-            "Cost: {n} × {cost} = {total}, or {share:percent} of the total.",
-            n=count,
-            cost=cost,
-            total=count * cost,
-            share=count * cost / matrix.total_cost if matrix.total_cost > 0 else None,
-        )
+        each = price(matrix, row, column)
+        base = Number(count, "count") if isinstance(each, Number) else Number(matrix.amounts[row, column], "money")
+        charge = Text("Cost: {base} × {each} = {total}.", base=base, each=each, total=money(cost))
+        if matrix.cell_costs.min() >= 0 and cost:
+            charge = Joined(charge, Text("That is {share:percent} of the total.", share=cost / matrix.total_cost))
         tag = TAG_MEANINGS[row][column] if self.tag(row, column) else None
         return Joined(tag, meaning, charge if count and cost and matrix.has_own_costs else None)
 
     @cached_property
     def _values(self) -> Floats:
         matrix = self.model_result.matrix
-        cells = matrix.counts * (matrix.costs if self.showing in ("cost", "cost_share") else 1.0)
+        cells = matrix.cell_costs if self.showing in ("cost", "cost_share") else 1.0 * matrix.counts
         cells = np.column_stack([cells, cells.sum(axis=1)])
         return np.vstack([cells, cells.sum(axis=0)])
 
@@ -103,9 +101,25 @@ def confusion_grid(model_result: ModelResult, showing: Showing = "counts") -> Gr
 
 def cost_grid(model_result: ModelResult) -> Grid:
     """In the shape that is read back as a cost file."""
-    names = model_result.matrix.names
-    rows: list[tuple[Cell, ...]] = [
-        (name, *(Number(cost, "exact") for cost in row))
-        for name, row in zip(names, model_result.matrix.costs.tolist(), strict=True)
+    matrix, names = model_result.matrix, model_result.matrix.names
+    rows: list[list[Cell]] = [
+        [name, *(Number(cost, "exact") for cost in row)] for name, row in zip(names, matrix.costs.tolist(), strict=True)
     ]
+    for true, predicted in () if matrix.shares is None else np.argwhere(matrix.shares).tolist():
+        rows[true][predicted + 1] = price(matrix, true, predicted)
     return Grid("costs", Text("Cost matrix"), (_CORNER, *names), rows)
+
+
+def cost_summary(model_result: ModelResult) -> Text:
+    """For under the cost matrix."""
+    matrix = model_result.matrix
+    if not matrix.has_own_costs:
+        return Text("Type your own costs to see their total.")
+    total, mean = matrix.total_cost, matrix.total_cost / matrix.cases
+    if total < 0:
+        added_up = Text("Profit {total:money}, or {mean:money} a case", total=-total, mean=-mean)
+    else:
+        added_up = Text("Total {total:money}, or {mean:money} a case", total=total, mean=mean)
+    miss, false_alarm = (price(matrix, *cell) for cell in ((0, 1), (1, 0)))
+    each = Text("A miss costs {miss}, a false alarm {alarm}", miss=miss, alarm=false_alarm)
+    return Joined(each if len(matrix.names) == 2 else None, added_up, between="\n")

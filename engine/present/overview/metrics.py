@@ -1,6 +1,6 @@
 """The metrics as lines to read and as grids."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import starmap
 
 from engine.evaluation.baseline import accuracy_flatters
@@ -8,7 +8,7 @@ from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric, show
 from engine.evaluation.metrics.of_matrix import class_average
 from engine.evaluation.metrics.of_scores import class_auc
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import caveat
+from engine.evaluation.wording import cases_title, caveat
 from engine.number_format import Number
 from engine.present.blocks import Cell, Grid, Ranged, interval_text
 from engine.present.overview.no_result import no_result_metrics
@@ -22,6 +22,18 @@ class MetricLine:
     metric: Metric
     estimate: Estimate
     misleading: bool = False
+
+    @classmethod
+    def of(cls, model_result: ModelResult, key: str, misleading: bool, signed: bool) -> "MetricLine":
+        """Unless it must stay `signed`, a negative cost is turned into a profit."""
+        metric, estimate = as_counted(METRICS[key], model_result.is_counted), model_result.metric(key)
+        if metric.is_cost and not signed and estimate.value is not None and estimate.value < 0:
+            name = Text("Total profit") if key == "total_cost" else Text("Profit per case")
+            metric = replace(metric, name=name, formula=Joined("−(", metric.formula, ")", between=""))
+            interval = estimate.interval and (-estimate.interval[1], -estimate.interval[0])
+            working = Joined("−(", estimate.working, ")", between="")
+            estimate = replace(estimate, value=-estimate.value, interval=interval, working=working)
+        return cls(metric, estimate, misleading)
 
     @property
     def name(self) -> Text:
@@ -55,7 +67,7 @@ def metric_lines(model_result: ModelResult, everything: bool = True, any_costs: 
         keys += sorted(rest, key=lambda key: not model_result.applies(key))
     flattering = accuracy_flatters(model_result)
     lines = [
-        MetricLine(METRICS[key], model_result.metric(key), flattering and key in ("accuracy", "error_rate"))
+        MetricLine.of(model_result, key, flattering and key in ("accuracy", "error_rate"), signed=any_costs)
         for key in keys
     ]
     lines[len(first) : len(first)] = starmap(MetricLine, no_result_metrics(model_result))
@@ -63,7 +75,7 @@ def metric_lines(model_result: ModelResult, everything: bool = True, any_costs: 
 
 
 def metrics_grid(model_result: ModelResult, everything: bool = True, any_costs: bool = False) -> Grid:
-    """With `any_costs`, for a spreadsheet, it has the cost's rows even before costs are typed."""
+    """With `any_costs`, for a spreadsheet, it has the cost's rows even before costs are typed, and never as a profit."""
     header = (Text("Metric"), Text("Value"), Text("With these counts"), Text("Formula"), Text("Meaning"))
     rows = [
         (
@@ -98,9 +110,13 @@ def per_class_grid(model_result: ModelResult) -> Grid:
     )
     if rankings:
         note = Joined(note, Text("An AUC has no interval where only a handful of rows are ranked out of order."))
-    header = (Text("Class"), Text("Rows"), *(metric.name for metric in metrics))
+    header = (Text("Class"), cases_title(model_result), *(metric.name for metric in metrics))
     hints = (None, None, *(hint(metric) for metric in metrics))
     return Grid("per_class", Text("Each class"), header, rows, note, hints)
+
+
+def as_counted(metric: Metric, is_counted: bool) -> Metric:
+    return replace(metric, name=Text("Cost per case")) if is_counted and metric.key == "mean_cost" else metric
 
 
 def ranged(metric: Metric, estimate: Estimate) -> Ranged:

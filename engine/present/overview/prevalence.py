@@ -4,7 +4,7 @@ from functools import partial
 
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.prevalence import cheapest_at_prevalence, rates_at_prevalence
-from engine.evaluation.wording import describe_cutoff, positive_title
+from engine.evaluation.wording import costs, describe_cutoff, positive_title, would_cost
 from engine.findings import Finding, Remedy, Severity
 from engine.number_format import Number
 from engine.settings import Decision, Settings
@@ -46,7 +46,7 @@ def at_prevalence(model_result: ModelResult, prevalence: float | None) -> list[T
     )
     cost = cost_arithmetic = None
     if model_result.matrix.has_own_costs:
-        cost = Text("The cost per row would be {cost}.", cost=there.mean_cost)
+        cost = Text("An average case {would}.", would=would_cost(there.mean_cost))
         cost_arithmetic = Text(
             "Cost = {p} × {of_positive} a positive + {q} × {of_negative} a negative",
             of_positive=there.cost_of_positive,
@@ -67,12 +67,12 @@ def cheaper_there(model_result: ModelResult, prevalence: float | None) -> Findin
     if sweep is None or sweep.step_at(cutoff) in (0, sweep.last_step) or cost >= there.mean_cost - 1e-9 * abs(cost):
         return None
     text = Text(
-        "Where {share:percent} are {label:q}, this decision costs {now} a row, and {rule} would cost {cost}.",
+        "Where {share:percent} are {label:q}, this decision {costs} a case, and {rule} {would}.",
         share=there.prevalence,
         label=positive_title(model_result),
-        now=there.mean_cost,
+        costs=costs(there.mean_cost),
         rule=describe_cutoff(model_result, cutoff),
-        cost=cost,
+        would=would_cost(cost),
     )
     use = partial(
         Settings.deciding, model=model_result.identity, decision=Decision.aiming("cheapest_at", there.prevalence)

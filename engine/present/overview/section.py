@@ -55,7 +55,7 @@ def _unusual_costs(grid: Grid) -> Grid:
         (true, grid.header[column + 1], cost)
         for row, (true, *costs) in enumerate(grid.rows)
         for column, cost in enumerate(costs)
-        if isinstance(cost, Number) and cost.value != (row != column)
+        if not isinstance(cost, Number) or cost.value != (row != column)
     ]
     if len(unusual) > 2 * len(grid.rows):
         return grid

@@ -10,7 +10,7 @@ from engine.evaluation.direction import may_run_backwards
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
-from engine.evaluation.wording import class_title, describe_cutoff, positive_title
+from engine.evaluation.wording import class_title, costs, describe_cutoff, money, positive_title, would_cost
 from engine.findings import Finding, Remedy, Severity
 from engine.present.overview.metrics import ranged
 from engine.present.overview.no_result import no_result_sentence
@@ -43,7 +43,7 @@ def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
     if cost >= model_result.matrix.total_cost - 1e-9 * abs(cost):
         return None
     rule = describe_cutoff(model_result, sweep.cutoff(step))
-    text = Text("On these rows, {rule} would cost {cost}.", rule=rule, cost=cost)
+    text = Text("On these rows, {rule} {would}.", rule=rule, would=would_cost(cost))
     use = partial(Settings.deciding, model=model_result.identity, decision=Decision.aiming("cheapest"))
     return Finding("cheaper_cutoff", Severity.NOTE, text, Remedy(Text("Use it"), use))
 
@@ -115,7 +115,7 @@ def _when_it_flags(model_result: ModelResult) -> Text:
 def _over_classes(model_result: ModelResult) -> tuple[Text, Text | None]:
     matrix = model_result.matrix
     overall = Text(
-        "Gets {right} of {rows} rows right, over {classes} classes.",
+        "Gets {right} of {rows} cases right, over {classes} classes.",
         right=matrix.right,
         rows=matrix.cases,
         classes=int(matrix.margins.occurs.sum()),
@@ -164,9 +164,9 @@ def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:
         return None
     if matrix.has_own_costs:
         return Text(
-            "That costs {cost}, against {fixed} for always answering {label:q}.",
-            cost=matrix.total_cost,
-            fixed=matrix.fixed_answer_costs[best],
+            "That {costs}, against {fixed} for always answering {label:q}.",
+            costs=costs(matrix.total_cost),
+            fixed=money(matrix.fixed_answer_costs[best], matrix.total_cost),
             label=class_title(model_result, best),
         )
     return Text(

@@ -14,7 +14,7 @@ from engine.evaluation.row_outcomes import LEFT_OUT, RowFilter, RowOutcomes, row
 from engine.number_format import Number
 from engine.present.blocks import Cell, Listing
 from engine.present.overview.matrix import TAGS
-from engine.text import Text
+from engine.text import Joined, Plural, Text
 
 _BATCH = 100_000
 _LINE = Text("Line")
@@ -28,14 +28,19 @@ class RowsView:
     evaluation: Evaluation | None = None
     model_results: RowOutcomes | None = None
     rivals: tuple[str, ...] = ()  # two models, when these are the rows on which they disagree
+    cases: int | None = None  # that these rows stand for, where they have counts
 
     @classmethod
     def of(cls, evaluation: Evaluation, wanted: RowFilter) -> "RowsView":
         assert evaluation.cases
         model_results = row_outcomes(evaluation, wanted)
-        return cls(
-            evaluation.cases.table, evaluation, model_results, () if model_results.rival is None else wanted.names
-        )
+        rivals = () if model_results.rival is None else wanted.names
+        return cls(evaluation.cases.table, evaluation, model_results, rivals, model_results.cases)
+
+    @property
+    def size(self) -> Text:
+        rows = Plural("{n} row", "{n} rows", len(self.picked))
+        return Joined(rows, None if self.cases is None else Plural("{n} case", "{n} cases", self.cases), between=", ")
 
     @property
     def picked(self) -> range | Ints:

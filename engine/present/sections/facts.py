@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from engine.analysis import Analysis
 from engine.data.left_out import listed
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import caveat, describe_rule, positive_title
+from engine.evaluation.wording import caveat, describe_rule, positive_title, price
 from engine.number_format import Number
 from engine.present.blocks import Cell, Grid
 from engine.present.rows.account import in_force
@@ -118,12 +120,17 @@ def _costs(model_result: ModelResult) -> Text:
     matrix = model_result.matrix
     if matrix.costs.size > _MOST_COSTS_SPELT_OUT:
         return Text("as in the cost matrix")
+    prices = {(row, column): price(matrix, row, column) for row, column in np.ndindex(matrix.costs.shape)}
     charged = [
-        Text("{true:q} taken for {predicted:q}: {cost:exact}", true=true, predicted=predicted, cost=cost)
-        if true != predicted
-        else Text("{true:q} rightly answered: {cost:exact}", true=true, cost=cost)
-        for true, row in zip(matrix.names, matrix.costs.tolist(), strict=True)
-        for predicted, cost in zip(matrix.names, row, strict=True)
-        if cost or true != predicted
+        Text(
+            "{true:q} taken for {predicted:q}: {cost}",
+            true=matrix.names[row],
+            predicted=matrix.names[column],
+            cost=cost,
+        )
+        if row != column
+        else Text("{true:q} rightly answered: {cost}", true=matrix.names[row], cost=cost)
+        for (row, column), cost in prices.items()
+        if row != column or cost != Number(0, "exact")
     ]
     return Joined(*charged, between="; ")

@@ -9,7 +9,7 @@ from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_rule, positive_title
 from engine.present.rows.account import method_sentences
 from engine.present.tree.wording import methods_sentence
-from engine.text import Joined, Text
+from engine.text import Joined, Plural, Text
 from engine.tree.fitted import FittedTree
 from engine.version import VERSION
 
@@ -43,6 +43,15 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
         n=shown.matrix.cases,
         version=VERSION,
     )
+    if cases and cases.setup.count is not None:
+        yield Text("They were tabulated, with their frequencies in {column:q}.", column=cases.setup.count)
+    if cases and (subjects := cases.subject_total):
+        yield Plural(
+            "They came from {n} subject, identified by {column:q}.",
+            "They came from {n} subjects, identified by {column:q}.",
+            subjects,
+            column=cases.setup.subject,
+        )
     yield from method_sentences(analysis)
     yield from _on_scales(evaluation)
     if evaluation.positive:
@@ -55,7 +64,13 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
         yield Text("The cut-off was selected on the same cases, so the estimates at that cut-off are optimistic.")
     elif shown.rule.kept_from:
         yield Text("The cut-off had been selected beforehand, and was not tuned again.")
-    if shown.matrix.has_own_costs:
+    if cases and shown.matrix.shares is not None:
+        yield Text(
+            "Total cost is the sum of each case's stated cost, where a percentage is that share of the case's "
+            "{column:q}. A negative total is a profit.",
+            column=cases.setup.amount,
+        )
+    elif shown.matrix.has_own_costs:
         yield Text("Total cost is the sum, over the confusion matrix, of each count times its stated cost.")
     yield uncertainty.on_intervals
     if shown.model.ranking or shown.model.class_rankings:

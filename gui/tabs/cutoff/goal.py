@@ -68,7 +68,7 @@ class GoalChooser(Panel):
         self.share = PercentBox(Text("The share to reach"), 0, 1, 0.9)
         self.rows = named(QSpinBox(maximum=10**9, value=50), Text("Rows to flag"))
         self.rows.setKeyboardTracking(False)
-        self.rows.setSuffix(f" {Text('rows')}")
+        self.rows.setSuffix(f" {Text('cases')}")
         self.unmet = ElidedLabel(Text("⚠ No cut-off meets this goal."), "warning")
         guide = button(Text("Which number matters for me?"), self._show_guide, "link")
         self.setLayout(
