@@ -17,7 +17,7 @@ def paste(user, text):
     user.press("Ctrl+V")
 
 
-@pytest.mark.parametrize(("typed", "total"), [("1,5", "84"), ("1.5", "84"), ("-2", "-77"), ("1.234,5", "56,802")])
+@pytest.mark.parametrize(("typed", "total"), [("1,5", "84"), ("1.5", "84"), ("1.234,5", "56,802")])
 def test_either_decimal_mark_is_taken_and_the_total_follows(biopsies, table, typed, total):
     biopsies.type_cell(table, 0, 1, typed)
     assert metrics(biopsies)["Total cost"] == total
@@ -95,3 +95,32 @@ def test_a_cost_in_the_wrong_cell_is_pointed_out(biopsies, table):
 def test_row_names_never_cover_the_first_column(biopsies, table, table_file):
     biopsies.drop(table_file("actual,predicted\nDiabético,Diabético\nSaudável,Diabético\nSaudável,Saudável\n"))
     assert table.verticalHeader().geometry().right() < table.viewport().geometry().left()
+
+
+@pytest.fixture
+def loans(user, table_file):
+    rows = ["bad,0.9,1000", "bad,0.4,2000", "good,0.6,500", "good,0.2,30000.55"]
+    user.drop(table_file("\n".join(["truth,score,amount", *rows * 3])))
+    return user
+
+
+def test_a_share_asks_for_the_amount_and_a_gain_is_a_profit(loans):
+    table = loans.work.costs.table
+    loans.type_cell(table, 0, 1, "60%")
+    assert cells(table) == DEFAULT
+    loans.click("Use “amount”")
+    assert metrics(loans)["Total cost"] == "3,603"
+    loans.type_cell(table, 1, 1, "-10 %")
+    assert cells(table) == [["0", "60%"], ["1", "-10%"]]
+    assert metrics(loans)["Total profit"] == "5,397.17"
+    assert "Profit 5,397.17," in loans.words()
+    loans.type_cell(table, 1, 1, "0")
+    assert metrics(loans)["Total cost"] == "3,603"
+
+
+def test_the_amount_is_offered_once_there_are_costs(loans):
+    assert "amount at stake" not in loans.words()
+    loans.type_cell(loans.work.costs.table, 0, 1, "5")
+    loans.click("Use it as the amount")
+    loans.type_cell(loans.work.costs.table, 0, 1, "50%")
+    assert metrics(loans)["Total cost"] == "3,003"
