@@ -1,4 +1,4 @@
-"""How often the intervals hold the true value, with subjects and amounts: `python -m tests.benchmarks.subject_coverage`.
+"""The coverage of intervals with subjects and amounts: `python -m tests.benchmarks.subject_coverage`.
 
 As in `coverage.py`, but whole subjects are drawn from the population. A test is counted as an interval that misses
 when it finds a difference where there is none.
@@ -87,7 +87,9 @@ class Population:
             per_row = [limit / len(rows) for limit in pair.cost_interval]
             yield f"cost difference, {kind}", pair.cost_difference / len(rows), per_row, warned or pair.cost_unreliable
             if kind == "fixed":
-                yield from ((k, shown.metric(k).value, shown.metric(k).interval, warned) for k in METRICS if "cost" not in k)
+                yield from (
+                    (k, shown.metric(k).value, shown.metric(k).interval, warned) for k in METRICS if "cost" not in k
+                )
                 yield from _tests(pair, subjects, warned)
 
 
