@@ -75,7 +75,7 @@ def metric_lines(model_result: ModelResult, everything: bool = True, any_costs: 
 
 
 def metrics_grid(model_result: ModelResult, everything: bool = True, any_costs: bool = False) -> Grid:
-    """With `any_costs`, for a spreadsheet, it has the cost's rows even before costs are typed, and never as a profit."""
+    """With `any_costs`, for a spreadsheet, it has the cost's rows before costs are typed, and keeps their sign."""
     header = (Text("Metric"), Text("Value"), Text("With these counts"), Text("Formula"), Text("Meaning"))
     rows = [
         (

@@ -19,6 +19,7 @@ from engine.report.csv_file import write_csv
 from engine.settings import Costs, Decision, Goal, ModelColumns, Settings, Setup
 
 FILE = "true,1,0|1,15,60%|0,15,-10%"
+SCORE = (ModelColumns(score="s"),)
 COSTS = Costs(
     (("1", "1", 15.0), ("0", "1", 15.0), ("1", "0", 0.0), ("0", "0", 0.0)), (("1", "0", 0.6), ("0", "0", -0.1))
 )
@@ -33,7 +34,7 @@ def cheapest_cutoff(loans):
     return min(cutoffs, key=lambda cutoff: round(row_costs(loans, loans["s"] >= cutoff).sum(), 6))
 
 
-def analysis(loans, costs=COSTS, models=(ModelColumns(score="s"),), **settings):
+def analysis(loans, costs=COSTS, models=SCORE, **settings):
     setup = Setup("y", models, amount="stake")
     return analyse_table(Inputs(), Table.of(loans), Settings(setup=setup, costs=costs, **settings))
 

@@ -121,9 +121,7 @@ def test_a_cutoff_reads_from_the_sweep_what_the_rows_would_give(visits, cutoff, 
     shown = analysis(visits, costs=costs).evaluation.shown
     wanted = intervals(shown)
     intervals(shown.deciding(Decision.at(0.9)))
-    monkeypatch.setattr(
-        "engine.evaluation.uncertainty.subject_sums.by_subject", None
-    )  # moving it on passes over no rows
+    monkeypatch.setattr("engine.evaluation.uncertainty.subject_sums.by_subject", None)  # it passes over no rows now
     found = intervals(shown.deciding(Decision.at(cutoff)))
     assert found == {key: approx(interval, rel=1e-6) for key, interval in wanted.items()}
 
