@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDia
 
 from engine.analysis import Analysis, analyse
 from engine.editing import keeping_cutoffs, keeping_positive
+from engine.evaluation.wording import shown_cutoff
 from engine.examples import EXAMPLES as SHIPPED
 from engine.language import current_language
 from engine.number_format import Number
@@ -362,7 +363,7 @@ class Monkey:
             assert work.setup.predicted.value == predictions.columns.predicted
             assert predictions.columns.class_scores or work.setup.score.value == predictions.columns.score
         if shown.rule.by == "cutoff":
-            typed = "" if shown.rule.cutoff is None else str(Number(shown.rule.cutoff, "exact"))
+            typed = "" if shown.rule.cutoff is None else str(shown_cutoff(shown, shown.rule.cutoff))
             assert work.decision.by_cutoff.isChecked()
             assert work.decision.inline_error.isVisible() or work.decision.cutoff.text() == typed
         self.check_tab(fresh, shown, work)

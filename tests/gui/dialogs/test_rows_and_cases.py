@@ -15,7 +15,7 @@ LOANS = "actual,predicted,freq,loan,customer,date\n" + "".join(
     for n in range(1, 29)
 )
 STACKED = "maker,case,actual,score\n" + "".join(
-    f"{name},{n},{n % 2},{n * step % 17 / 17:.3f}\n" for name, step in (("a", 3), ("b", 5)) for n in range(30)
+    f"{name},{n},{n % 2},{n * step % 17 / 17:.3f}\n" for name, step in (("knn", 3), ("forest", 5)) for n in range(30)
 )
 
 
@@ -152,7 +152,7 @@ def test_stacked_models_become_models_and_back(user, table_file):
     user.pick(dialog.roles.case_id, "actual")
     assert "more than once" in dialog.status.text()
     user.pick(dialog.roles.case_id, "case")
-    assert [result.name for result in user.state.evaluation.model_results] == ["a", "b"]
+    assert [result.name for result in user.state.evaluation.model_results] == ["knn", "forest"]
     assert user.work.setup.rows.used.text() == "30 rows used"
     user.pick(dialog.roles.models_in, "(none)")
     assert len(user.state.evaluation.model_results) == 1 and user.state.analysis.account.used == 60
