@@ -53,7 +53,10 @@ def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched)
     joins.sort(key=lambda join: join.problem is not None)
     keeps_setup = has_columns_in_use(other, analysis)
     shared = sum(first.find(name) is not None for name in other.names)
-    can_append = keeps_setup or (shared > 1 and 3 * shared > 2 * max(len(first.names), len(other.names)))
+    truth = (analysis.settings.tree.target if analysis.settings.tree else analysis.settings.setup.truth) or ""
+    is_unlabelled = first.find(truth) is not None and other.find(truth) is None  # none of its rows could be judged
+    is_alike = shared > 1 and 3 * shared > 2 * max(len(first.names), len(other.names))
+    can_append = keeps_setup or (is_alike and not is_unlabelled)
     # A file that is whole by itself may share its row numbers with the first, and none of its cases.
     best: Literal["join", "append", "open"] = "append" if can_append else "join" if joins else "open"
     return Fit(source, other, tuple(joins), can_append, keeps_setup, best)
