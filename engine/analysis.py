@@ -76,7 +76,10 @@ class Analysis:
         """Of the rows that were judged, which for a tree may be the test file's."""
         prepared = self.test_rows if self.tree and self.tree.method == "test" else self.prepared
         cases = self.evaluation.cases if self.evaluation else None
-        return account_of(prepared, cases.left_out, cases.total, cases.subject_total) if prepared and cases else None
+        if not (prepared and cases):
+            return None
+        pieces = self.tree.validated.extra_pieces if self.tree else 0
+        return account_of(prepared, cases.left_out, cases.total, cases.subject_total, pieces)
 
     @property
     def is_typed_in(self) -> bool:

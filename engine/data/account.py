@@ -39,18 +39,19 @@ class RowAccount:
         return sum(removal.rows for removal in self.lost) - self.filtered
 
 
-def account_of(prepared: Prepared, left_out: LeftOut, cases: int, subjects: int | None) -> RowAccount:
-    files = prepared.row_files
+def account_of(prepared: Prepared, left_out: LeftOut, cases: int, subjects: int | None, pieces: int = 0) -> RowAccount:
+    """`pieces` is how many rows a tree's validation added, by dealing a row's cases over several folds."""
+    files, judged = prepared.row_files, len(left_out.table) - pieces
     removals = (
         Removal("hidden", Text("hidden or filtered in the sheet"), sum(file.hidden_rows for file in files)),
         *prepared.removals,
-        Removal("training", Text("used to grow the tree, not to test it"), len(prepared.table) - len(left_out.table)),
+        Removal("training", Text("used to grow the tree, not to test it"), len(prepared.table) - judged),
         *left_out.removals,
     )
     return RowAccount(
         tuple((file.name, len(file) + file.hidden_rows) for file in files),
         tuple(removal for removal in removals if removal.rows > 0),
-        len(left_out.table) - len(left_out),
+        judged - len(left_out),
         cases,
         subjects,
     )

@@ -66,7 +66,8 @@ class _Page:
         self.top += 0.07
 
     def chart(self, chart: Chart, title: object, left: float, width: float, height: float) -> None:
-        self.heading(title, left, width)
+        if title is not None:
+            self.heading(title, left, width)
         top, choices = self.top, self.document.figure(chart).but(grey=False)
         self.marks.append(lambda figure: paint_chosen(chart, inset(figure, left, top, width, height), choices))
         self.top += height + 0.12
@@ -106,6 +107,17 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
     _opening(page, document, one)
     _findings(page, one)
     page.top += 0.14
+    if tree := one.tree:
+        title = _of(one, worded_title(tree, document.figure(tree)) or tree.title)
+        width = min(_ROOM, tree.inches[0])
+        page.heading(title, _MARGIN, _ROOM)
+        page.chart(tree, None, (_WIDTH - width) / 2, width, tree.inches[1] - 0.35)
+        start = page.top
+        _metrics(page, one, _MARGIN)
+        left_end, page.top = page.top, start
+        _facts(page, one, _RIGHT, _HALF)
+        page.top = max(page.top, left_end)
+        return page
     title = _of(one, worded_title(matrix, document.figure(matrix)) or matrix.title)
     if roc is None and matrix.shape == "fixed":
         width = min(_ROOM, matrix.inches[0] + 0.8)

@@ -13,6 +13,7 @@ from engine.array_types import Floats, Ints
 from engine.data.labels import Labels, code_labels
 from engine.data.notation import matches
 from engine.data.numbers import Numbers, read_numbers
+from engine.data.scale import with_limits
 from engine.data.table import Column, Table, code_type, name_key
 from engine.findings import Finding, Severity
 from engine.problems import Problem
@@ -144,7 +145,7 @@ def is_identifier(coded: EncodedColumn, rows: Ints, counts: Ints | None) -> bool
 def _read(table: Table, column: Column, rules: LabelRules) -> tuple[Floats, int, tuple[Finding, ...]]:
     numbers = read_numbers(table, column)
     if numbers.words:
-        numbers = _in_thousands(table, column) or numbers
+        numbers = _in_thousands(table, column) or with_limits(table, column, numbers)
     values, words, findings = numbers.values, numbers.words, numbers.findings
     if rules.missing and not np.isnan(values).all():
         missing = code_labels([column], rules).codes() < 0

@@ -105,7 +105,9 @@ def unseen_values(validation: Validation, from_file: bool) -> Iterator[Finding]:
     if unseen := int(cases[asked != LEAF].sum()):
         names = [validation.encoded.attributes[place].name for place in np.unique(asked[asked != LEAF])]
         many = from_file and unseen > _MANY_UNSEEN * cases.sum()
-        yield unseen_finding(unseen, names, Severity.WARNING if many else Severity.NOTE)
+        # A few always do in the folds of a pruned tree, which says nothing about the file.
+        if from_file or not batches[0].grown.nodes.smoothing or unseen > _MANY_UNSEEN * cases.sum():
+            yield unseen_finding(unseen, names, Severity.WARNING if many else Severity.NOTE)
 
 
 def unseen_finding(rows: int, names: list[str], severity: Severity) -> Finding:

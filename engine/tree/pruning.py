@@ -11,7 +11,7 @@ from engine.tree.growing import GrownTrees, GrowthRules, Sample, grow
 from engine.tree.nodes import Nodes
 from engine.tree.training_data import TrainingData
 
-SMOOTHING = 2.0
+SMOOTHING = 1.0  # the most that cannot overturn a leaf's commonest class
 FEWEST_IN_A_LEAF = 2
 PRICE_OF_RANKING = 2  # with costs, a split that saves none must pay its price this many times
 

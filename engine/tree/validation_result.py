@@ -83,6 +83,10 @@ class ValidationResult:
         return self._pieces[0]
 
     @property
+    def extra_pieces(self) -> int:
+        return len(self.rows) - len(self.validation.truth)
+
+    @property
     def predicted(self) -> Ints:
         return self.by_piece(self.answers, -1)
 

@@ -13,6 +13,8 @@ from engine.present.overview.roc import models_roc_chart, roc_chart
 from engine.present.overview.summary import findings_to_show
 from engine.present.sections.answers import ANSWERS, Answer
 from engine.present.sections.facts import Fact, judged, setup_facts
+from engine.present.tree.decision import decided
+from engine.present.tree.tree_chart import summary_chart
 from engine.progress import Checkpoint
 from engine.text import Text
 
@@ -28,6 +30,7 @@ class PageOne:
     model: str | None  # whose matrix and metrics these are, where there are several
     matrix: Chart
     roc: Chart | None
+    tree: Chart | None  # takes the place of those two
     metrics: Sequence[MetricLine]
     caveat: Text | None
     facts: Sequence[Fact]
@@ -49,6 +52,7 @@ def page_one(analysis: Analysis, checkpoint: Checkpoint) -> PageOne:
         shown.name if len(results) > 1 else None,
         matrix_chart(shown),
         models_roc_chart(results) if scored > 1 else roc_chart(shown),
+        summary_chart(decided(analysis).tree) if analysis.tree and shown is results[0] else None,
         metric_lines(shown, everything=False),
         caveat(shown),
         [fact for fact in setup_facts(analysis) if str(fact[1]) != str(caveat(shown))],

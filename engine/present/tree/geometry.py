@@ -18,9 +18,10 @@ Measure = Callable[[str, bool], float]
 LETTERS, LINE = 12, 14
 _UPRIGHT_LEAVES, _UPRIGHT_DEPTH = 6, 3
 _WRAPS = (220, 150, 110, 80)  # tried in turn, until the tree is narrow enough
-_MOST_LINES = 4
+_FEW_ENDS = 12  # these get more air between them
+_LONGEST_NAME = 80
 _PAD, _BESIDE, _BAR = 6, 12, 44
-_BREAKS = re.compile(r"(?<=[ _/-])(?=[^ ])")
+_BREAKS = re.compile(r"(?<![≤≥<>] )(?<=[ _/-])(?=[^ ])(?<!^-)(?<! -)")
 
 
 class Rect(NamedTuple):
@@ -65,21 +66,22 @@ def arrange(tree: Tree, unfolded: Unfolded, measure: Measure, room: float) -> Dr
     """Names are wrapped, not cut, to bring it within the `room` across."""
     boxes = lay_out(tree, unfolded)
     for wrap in _WRAPS:
-        drawing = _sideways(tree, boxes, measure, wrap) if is_sideways(tree) else _upright(boxes, measure, wrap)
+        drawing = _sideways(tree, boxes, measure, wrap) if is_sideways(tree) else _upright(tree, boxes, measure, wrap)
         if drawing.width <= room:
             break
     return drawing
 
 
-def _upright(boxes: list[Box], measure: Measure, wrap: float) -> Drawing:
+def _upright(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Drawing:
     titles = {box: _wrapped(box.title, wrap, measure, True) for box in boxes}
     names = {line: shorten(str(line.name), 24) for box in boxes for line in box.lines}
+    numbers = {line: _count_and_share(tree, line) for line in names}
     inside = max(
         *(measure(text, True) for lines in titles.values() for text in lines),
-        *(measure(f"{name}{Number(line.count, 'count')}", False) + 22 for line, name in names.items()),
+        *(measure(name + numbers[line], False) + 22 for line, name in names.items()),
         90,
     )
-    labels = {box: _wrapped(box.branch, inside + 2 * _PAD, measure) for box in boxes}
+    labels = {box: _listed(box.branch, inside + 2 * _PAD, measure) for box in boxes}
     width, heading = inside + 2 * _PAD, LINE * max(map(len, titles.values())) + 8
     height = heading + 12 + (LINE + 1) * max(len(box.lines) for box in boxes) + _PAD
     gap = 36 + LINE * max(map(len, labels.values()))
@@ -98,8 +100,13 @@ def _upright(boxes: list[Box], measure: Measure, wrap: float) -> Drawing:
             y = top + heading + 18 + (LINE + 1) * row
             part.bars.append((Rect(left + _PAD, y - 4, 8, 8), line.colour))
             part.words.append(Words(names[line], left + _PAD + 12, y))
-            part.words.append(Words(str(Number(line.count, "count")), left + width - _PAD, y, "right"))
+            part.words.append(Words(numbers[line], left + width - _PAD, y, "right"))
     return _drawing(parts)
+
+
+def _count_and_share(tree: Tree, line: Line) -> str:
+    count = Number(line.count, "count")
+    return f"{Number(line.share, 'percent')} · {count}" if line.colour == tree.positive is not None else str(count)
 
 
 def _sideways(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Drawing:
@@ -109,25 +116,25 @@ def _sideways(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dr
             below.setdefault(box.parent, []).append(box)
     titles = {box: _wrapped(box.title, wrap, measure, True) for box in boxes}
     widths = {box: max(measure(text, True) for text in titles[box]) + 2 * _PAD for box in boxes}
-    labels = {box: _wrapped(box.branch, max(wrap, widths[box]), measure) for box in boxes}
+    labels = {box: _listed(box.branch, max(wrap, widths[box]), measure) for box in boxes}
     starts: dict[Box, float] = {}  # just past the parent's fork
     forks: dict[Box, float] = {}
     for box in boxes:
-        starts[box] = forks[box.parent] + 8 if box.parent else 0
+        starts[box] = forks[box.parent] + 10 if box.parent else 0
         label = max((measure(text, False) for text in labels[box]), default=0)
         forks[box] = starts[box] + max(label - 4, widths[box] if box in below else 0) + 12
     ends = [box for box in boxes if box not in below]
     column = max(forks[box] for box in ends)
-    labels |= {box: _wrapped(box.branch, column - starts[box] - 7, measure) for box in ends}
+    labels |= {box: _listed(box.branch, column - starts[box] - 7, measure) for box in ends}
 
     # Each box has a band of the height, which holds those of its children.
     middle: dict[Box, float] = {}
     band: dict[Box, float] = {}
     top: dict[Box, float] = {}  # within the parent's band
     for box in reversed(boxes):
-        half, label = LINE * len(titles[box]) / 2 + 4, LINE * len(labels[box])
+        half, label = LINE * len(titles[box]) / 2 + 4, LINE * len(labels[box]) + 2
         if box not in below:
-            middle[box] = max(half, label / 2 + 3)
+            middle[box] = max(half, label / 2 + 2) + (4 if len(ends) <= _FEW_ENDS else 0)
             band[box] = 2 * middle[box]
             continue
         first, last = below[box][0], below[box][-1]
@@ -191,10 +198,24 @@ def _stacked(lines: list[str], place: Words) -> list[Words]:
 def _wrapped(text: object, width: float, measure: Measure, bold: bool = False) -> list[str]:
     """A word longer than the width has a line to itself."""
     lines: list[str] = []
-    for word in _BREAKS.split(shorten(str(text), 240)):
+    for word in _BREAKS.split(shorten(str(text), _LONGEST_NAME)):
         if lines and measure((lines[-1] + word).rstrip(), bold) <= width:
             lines[-1] += word
         elif word:
             lines.append(shorten(word, 30))
-    lines = [line.rstrip() for line in lines]
-    return lines if len(lines) <= _MOST_LINES + 2 else [*lines[: _MOST_LINES - 1], f"{lines[_MOST_LINES - 1]} …"]
+    return [line.rstrip() for line in lines]
+
+
+def _listed(values: list[Text | str], width: float, measure: Measure) -> list[str]:
+    """A value shares a line only if it fits there whole, so that one can see where each ends."""
+    lines: list[str] = []
+    shares_a_line = False
+    for at, value in enumerate(values):
+        own = _wrapped(value, width, measure) or [""]
+        own[-1] += "," if at < len(values) - 1 else ""
+        if shares_a_line and len(own) == 1 and measure(f"{lines[-1]} {own[0]}", False) <= width:
+            lines[-1] += f" {own[0]}"
+        else:
+            lines += own
+        shares_a_line = len(own) == 1
+    return lines

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.present.charts.theme import Theme, blend
-from engine.present.tree.wording import branch_label
+from engine.present.tree.wording import branch_values
 from engine.text import Joined, Plural, Text
 from engine.tree.rules import last_condition
 from engine.tree.tree import Tree
@@ -33,7 +33,7 @@ class Box:
     node: int | None  # None for the box that stands for its parent's other branches
     parent: "Box | None"
     depth: int
-    branch: Text | str
+    branch: list[Text | str]  # the values that lead to it
     title: Text | str
     lines: list[Line] = field(default_factory=list)
     answer: int | None = None  # a leaf's class
@@ -95,7 +95,7 @@ def lay_out(tree: Tree, unfolded: Unfolded) -> list[Box]:
         below[box] = [_box(tree, child, box) for child in children[: unfolded[box.node]]]
         if rest := len(children) - len(below[box]):
             more = Plural("{n} more branch", "{n} more branches", rest)
-            below[box].append(Box(None, box, box.depth + 1, "…", more))
+            below[box].append(Box(None, box, box.depth + 1, ["…"], more))
         waiting += reversed(below[box])
     for box, parts in reversed(below.items()):
         box.x = (parts[0].x + parts[-1].x) / 2
@@ -108,7 +108,7 @@ def _box(tree: Tree, node: int, parent: Box | None) -> Box:
         node,
         parent,
         depth=0 if parent is None else parent.depth + 1,
-        branch="" if parent is None else branch_label(last_condition(tree, node)),
+        branch=[] if parent is None else branch_values(last_condition(tree, node)),
         title=tree.answer(node) if asked is None else Joined(asked.name, "?", between=""),
         lines=_lines(tree, node),
         answer=int(tree.answers[node]) if asked is None else None,

@@ -107,7 +107,7 @@ def _figures(tree: Tree, costs: TreeCosts | None, leaves: Ints) -> list[_Figures
         )
         figures.append(_Figures(Text("Expected cost"), hint, "rough", own))
         figures.append(
-            _Figures(Text("Other answer"), Text("The expected cost of the cheapest other answer."), "rough", other)
+            _Figures(Text("Cost otherwise"), Text("The expected cost of the cheapest other answer."), "rough", other)
         )
     return figures
 

@@ -78,12 +78,11 @@ def smoothing_formula(tree: Tree, node: int) -> Text | None:
         return None
     own, above = nodes.probabilities(np.array([node, nodes.parent[node]]))[:, of].tolist()
     return Text(
-        "Probability of {label:q}, drawn a little towards the node above = ({part} + {m} × {above:ratio}) / "
-        "({whole} + {m}) = {own:ratio}",
+        "Probability of {label:q}, drawn a little towards the node above = ({part} + {above:ratio}) / "
+        "({whole} + 1) = {own:ratio}",
         label=tree.classes[of],
         part=int(nodes.counts[node, of]),
         whole=int(nodes.sizes[node]),
-        m=nodes.smoothing,
         above=above,
         own=own,
     )

@@ -19,7 +19,7 @@ _PAGE = (7.0 * 72, 8.6 * 72)  # points
 _POINTS, _FEWEST_POINTS = 0.72, 0.46  # to a pixel: letters of 8.6 points, shrunk for a page to no less than 5.5
 _MARGIN, _NARROWEST = 6, 460
 _MOST_ENDS, _DEEPEST = 250, 30  # past this an image is too large to open
-_ENDS_ON_A_PAGE = 60
+_ENDS_ON_A_PAGE, _SUMMARY_POINTS = 60, 4.8 * 72
 
 
 def tree_chart(tree: Tree, unfolded: Unfolded) -> Chart:
@@ -30,18 +30,33 @@ def tree_chart(tree: Tree, unfolded: Unfolded) -> Chart:
 
 
 def page_chart(tree: Tree) -> Chart:
-    """Down to its leaves or, if they would be too small to read, as many levels as fit on a page."""
+    return _chart(tree, *_for_a_page(tree))
+
+
+def summary_chart(tree: Tree) -> Chart | None:
+    """For a report's first page, if the whole tree fits there beside the rest."""
+    drawing, points = _for_a_page(tree)
+    fits = tree.leaves > 1 and _is_whole(tree, drawing) and drawing.height * points <= _SUMMARY_POINTS
+    return _chart(tree, drawing, points) if fits else None
+
+
+def _is_whole(tree: Tree, drawing: Drawing) -> bool:
+    return sum(part.box.answer is not None for part in drawing.parts) == tree.leaves
+
+
+def _for_a_page(tree: Tree) -> tuple[Drawing, float]:
+    """Down to its leaves or, if they would be too small to read, as many levels as fit."""
     for depth in range(min(tree.depth, _DEEPEST), -1, -1):
         drawing = arrange(tree, top_levels(tree, _ENDS_ON_A_PAGE, depth), _measure, _PAGE[0] / 0.56)
         points = min(_POINTS, _PAGE[0] / (drawing.width + 2 * _MARGIN), _PAGE[1] / (drawing.height + 3 * LINE))
         if points >= _FEWEST_POINTS:
             break
-    return _chart(tree, drawing, points)
+    return drawing, points
 
 
 def _chart(tree: Tree, drawing: Drawing, points: float) -> Chart:
     note = None
-    if sum(part.box.answer is not None for part in drawing.parts) < tree.leaves:
+    if not _is_whole(tree, drawing):
         note = Text("Only the top of the tree is drawn. The rules give all its {leaves} leaves.", leaves=tree.leaves)
     size = max(drawing.width, _NARROWEST) + 2 * _MARGIN, drawing.height + 2 * _MARGIN + (2 * LINE if note else 0)
     title = Text("Decision tree for {target:q}", target=tree.target)

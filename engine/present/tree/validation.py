@@ -87,7 +87,8 @@ def origin_sentence(fitted: FittedTree) -> Text:
 
 def overfitting_hint(fitted: FittedTree) -> Text | None:
     """Only while there is a size left to choose."""
-    if fitted.settings.edits or fitted.settings.chosen_depth is not None or not fitted.overfits:
+    settings = fitted.settings
+    if settings.learner == "pruned" or settings.edits or settings.chosen_depth is not None or not fitted.overfits:
         return None
     return Text("It does much better on its training rows than on new ones, so it may have learned noise.")
 

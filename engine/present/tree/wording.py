@@ -1,5 +1,6 @@
 """Conditions and rules in words."""
 
+import math
 from collections.abc import Sequence
 
 from engine.number_format import Number
@@ -29,18 +30,30 @@ def named(settings: TreeSettings) -> TreeSettings:
     return settings.but(name=str(LEARNERS["pruned"][0]) if settings.learner == "pruned" else "")
 
 
-def branch_label(condition: Condition) -> Text | str:
+def branch_values(condition: Condition) -> list[Text | str]:
     """What one branch says, under the attribute that its node names."""
-    values: list[object] = list(condition.categories)
+    values: list[Text | str] = list(condition.categories)
     if len(values) > _MOST_IN_A_LABEL:
         values[_MOST_IN_A_LABEL - 2 :] = [Text("{n} others", n=len(values) - _MOST_IN_A_LABEL + 2)]
     if condition.above is not None:
-        values.append(Joined(">", Number(condition.above, "exact")))
+        values.append(Joined(*_bound(condition.above, ">", "≥")))
     elif condition.at_most is not None:
-        values.append(Joined("≤", Number(condition.at_most, "exact")))
+        values.append(Joined(*_bound(condition.at_most, "≤", "<")))
     if condition.missing:
         values.append(Text("(missing)"))
-    return Joined(*values, between=", ") if values else Text("(any number)")
+    return values or [Text("(any number)")]
+
+
+def branch_label(condition: Condition) -> Text:
+    return Joined(*branch_values(condition), between=", ")
+
+
+def _bound(threshold: float, sign: str, under_a_limit: str) -> tuple[str, Number]:
+    """The cut between <0.01 and 0.01 is the number just below 0.01, and reads as “< 0.01”."""
+    limit = math.nextafter(threshold, math.inf)
+    if len(repr(limit)) + 5 < len(repr(threshold)):
+        return under_a_limit, Number(limit, "exact")
+    return sign, Number(threshold, "exact")
 
 
 def condition_text(condition: Condition) -> Text:
@@ -52,10 +65,9 @@ def condition_text(condition: Condition) -> Text:
         return Joined(name, "=", _one_of(values) if len(values) > 1 else values[0])
     if above is None and at_most is None:
         return Text("{attribute} is not missing", attribute=name)
-    low, high = Number(above, "exact"), Number(at_most, "exact")
-    bounds = (
-        (name, "≤", high) if above is None else (name, ">", low) if at_most is None else (low, "<", name, "≤", high)
-    )
+    bounds: tuple[object, ...] = (name,) if at_most is None else (name, *_bound(at_most, "≤", "<"))
+    if above is not None:
+        bounds = (name, *_bound(above, ">", "≥")) if at_most is None else (*_bound(above, "<", "≤")[::-1], *bounds)
     return _one_of([Joined(*bounds), Text("missing")]) if missing else Joined(*bounds)
 
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from engine.present.tree.decision import cutoff_note
-from engine.present.tree.validation import origin_sentence, overfitting_hint, repeats_sentence, scores
+from engine.present.tree.validation import origin_sentence, overfitting_hint, scores
 from engine.present.tree.wording import answers_sentence, size_figure
-from engine.text import Joined, Text
+from engine.text import Text
 from engine.tree.fitted import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
@@ -23,7 +23,7 @@ class Headline(QWidget):
         self.state = state
         self._figures = row(gap=36)
         self.figures: list[ElidedLabel] = []
-        self.origin = ElidedLabel(role="faint")
+        self.origin = paragraph(role="faint")
         self.close_opened = button(Text("Close this tree"), close_opened, "link")
         self.matrix = button(Text("See the matrix"), self._show_matrix, "link")
         self.hint, self.smaller = paragraph(), button(Text("Try a smaller tree"), show_sizes, "link")
@@ -38,8 +38,8 @@ class Headline(QWidget):
 
     def show_fitted(self, fitted: FittedTree) -> None:
         self._show_figures([*scores(fitted), size_figure(fitted.tree)])
-        by_costs = answers_sentence(fitted) if fitted.tree.cutoff is None else None
-        self.origin.show_text(Joined(by_costs, origin_sentence(fitted), repeats_sentence(fitted)))
+        by_costs = answers_sentence(fitted) if fitted.tree.cutoff is None and not fitted.settings.by_hand else None
+        self.origin.setText(str(by_costs or origin_sentence(fitted)))
         self.hint.setText(str(overfitting_hint(fitted) or ""))
         self._overfitting.setVisible(bool(self.hint.text()))
         evaluation = self.state.evaluation
@@ -53,7 +53,7 @@ class Headline(QWidget):
     def show_opened(self, tree: Tree, file: str) -> None:
         self._show_figures([size_figure(tree)])
         text = Text("This tree was opened from {file}. It plays no part in the other tabs.", file=file)
-        self.origin.show_text(text)
+        self.origin.setText(str(text))
         for part in (self.findings, self.matrix, self._overfitting, self.kept, self.kept.offers):
             part.hide()
         self.close_opened.show()

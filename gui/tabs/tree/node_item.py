@@ -37,7 +37,16 @@ class NodeItem(QGraphicsItem):
             self._bounds = self._bounds.united(place)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         counts = (Joined(line.name, Number(line.count, "count"), between=": ") for line in self.box.lines)
-        self.setToolTip(tooltip(Joined(self.box.branch or None, self.box.title, *counts, between="\n")))
+        self.setToolTip(
+            tooltip(
+                Joined(
+                    Joined(*self.box.branch, between=", ") if self.box.branch else None,
+                    self.box.title,
+                    *counts,
+                    between="\n",
+                )
+            )
+        )
 
     @property
     def can_fold(self) -> bool:

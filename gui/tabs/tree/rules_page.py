@@ -1,6 +1,6 @@
 """The tree as if-then rules."""
 
-from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtCore import QModelIndex, QSize, Signal
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from engine.present.blocks import Grid
@@ -30,6 +30,9 @@ class _WholeRule(QStyledItemDelegate):
         if self._model.grid:
             option.text = str(self._model.grid.rows[index.row()][index.column()])
 
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return super().sizeHint(option, index) + QSize(0, 8)
+
 
 class RulesPage(QWidget):
     asked_for = Signal(int)  # a leaf
@@ -40,6 +43,7 @@ class RulesPage(QWidget):
         self._leaves: dict[object, int] = {}  # by the cell that numbers the rule, since rows can be sorted
         self.summary = paragraph()
         self.rules = GridView(Text("Rules"), sortable=True)
+        self.rules.table.setAlternatingRowColors(True)
         self.rules.table.setWordWrap(True)
         self.rules.table.setItemDelegateForColumn(1, _WholeRule(self.rules))
         self.rules.table.activated.connect(self._activated)
