@@ -296,4 +296,6 @@ def _beside_tree(setup: Setup, tree: "FittedTree") -> Setup:
     same_truth = name_key(setup.truth or "") == name_key(tree.truth)
     others = [model for model in setup.identified().models if same_truth and all(map(tree.table.find, model.columns))]
     tested = tree.validation.setup
+    # Each of its classes is a verdict, even one that no test row has.
+    setup = setup.but(labels=setup.labels.but(keep=(*setup.labels.keep, *tree.data.classes)))
     return setup.but(truth=tree.truth, models=(*tree.models, *others), count=tested.count, subject=tested.subject)

@@ -65,8 +65,7 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
 
     checkpoint(Text("Reading the classes"))
     per_row = read_case_columns(table, setup)
-    own_answers = table.find(setup.models[0].predicted or "") if from_tree else None  # each of those is a class
-    unanswered = [one for one in without_result(table, setup, labels, numbers) if one.column is not own_answers]
+    unanswered = list(without_result(table, setup, labels, numbers))
     left_out = _left_out(table, labels, numbers, (*per_row.exclusions, *unanswered))
     used = left_out.used()
     counts = [_label_counts(labels, place, left_out, per_row.counts) for place in range(len(columns))]

@@ -8,7 +8,7 @@ from engine.evaluation.counts.sweep import Sweep
 
 def short_cutoff(sweep: Sweep, cutoff: float | None) -> float | None:
     """Only decimals are dropped: 1,234 stays 1,234, even where the next score is 900."""
-    if cutoff is None or not math.isfinite(cutoff):
+    if cutoff is None or not math.isfinite(cutoff) or (sweep.scale and sweep.scale.words(cutoff, sweep.sign)):
         return cutoff
     exact, step = Decimal(repr(float(cutoff))), sweep.step_at(cutoff)
     outwards = (ROUND_FLOOR, ROUND_CEILING)[:: sweep.sign]
