@@ -123,9 +123,9 @@ def _graded(column: Column, numbers: dict[str, float]) -> Scores:
 
 
 def with_limits(table: Table, column: Column, read: Numbers) -> Scores:
-    """`read` is the column as plain numbers, which only its words can change."""
+    """`read` is the column as plain numbers. With none at all, `<=30` and `>30` are categories."""
     as_read = Scores(read.values, read.words, read.findings)
-    if not read.words:
+    if not read.words or np.isnan(read.values).all():
         return as_read
     rows = np.flatnonzero(np.isnan(read.values))
     cells = column.cells.take(from_numpy(rows)).cast(pa.string()).combine_chunks()
@@ -138,7 +138,7 @@ def with_limits(table: Table, column: Column, read: Numbers) -> Scores:
     unstated: Flags = matches(bare.take(from_numpy(rows)).combine_chunks(), _UNSTATED) & (sides != 0)
     limits: list[Limit] = []
     for side, outermost in ((-1, np.nanmin), (1, np.nanmax)):
-        if (unstated & (sides == side)).any() and not np.isnan(values).all():
+        if (unstated & (sides == side)).any():
             values[rows[unstated & (sides == side)]] = outermost(values)
         beyond = rows[(sides == side) & np.isfinite(values[rows])]
         limits += [Limit(bound, side) for bound in np.unique(values[beyond]).tolist()]

@@ -123,7 +123,8 @@ class SampledColumn:
 
     @cached_property
     def has_fractions(self) -> bool:
-        return bool((self.filled != np.round(self.filled)).any())
+        values = np.round(self.filled, 9) if self._read.scale else self.filled  # `>2` is no fraction
+        return bool((values != np.round(values)).any())
 
     @cached_property
     def is_probability(self) -> bool:

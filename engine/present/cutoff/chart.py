@@ -26,9 +26,6 @@ from engine.present.charts.score_axis import score_axis, shade_grey_zone
 from engine.present.charts.theme import Theme
 from engine.text import Text, shorten
 
-# Between two observed scores, a cut-off flags the same rows as the stricter of them.
-_STAIRS: dict[str, Any] = {"drawstyle": "steps-post"}
-
 
 def cutoff_chart(model_result: ModelResult) -> Chart | None:
     sweep = model_result.cutoff_sweep
@@ -48,6 +45,13 @@ def _telling_range(costs: ArrayLike, *fixed: float) -> tuple[float, float]:
     return least - margin, top + margin
 
 
+def _joining(sweep: Sweep) -> dict[str, Any]:
+    """Between two scores, a cut-off flags the same cases as the stricter. Between two grades, there is none."""
+    if sweep.scale and sweep.scale.grades:
+        return {"marker": "o", "markersize": 5, "markevery": 1}
+    return {"drawstyle": "steps-post", "marker": ""}
+
+
 def _rates(sweep: Sweep) -> Iterator[tuple[Metric, Floats]]:
     """The field's own, at each step that is drawn."""
     cells = counts_at(sweep, sweep.drawn_steps[1:])
@@ -61,7 +65,8 @@ def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes,
     may_gain = model_result.matrix.typical_costs.min() < 0
     style_axes(above, theme, y=Text("Total cost (under 0: profit)") if may_gain else Text("Total cost"))
     steps, (low, high) = sweep.drawn_steps[1:], finite_range(sweep)
-    (cost,) = above.plot(x, cost_at(sweep, model_result.binary_costs, steps), color=theme.ink, linewidth=1.7, **_STAIRS)
+    costs = cost_at(sweep, model_result.binary_costs, steps)
+    (cost,) = above.plot(x, costs, color=theme.ink, linewidth=1.7, **_joining(sweep))
     everyone, no_one = model_result.matrix.fixed_answer_costs[:2]
     bottom, top = _telling_range(cost.get_ydata(), everyone, no_one)
     entries: list[tuple[Artist, object]] = [(cost, Text("model"))]
@@ -91,7 +96,7 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
     if len(panels) > 1:
         _draw_costs(model_result, sweep, x, panels[0], theme)
     entries = [
-        (below.plot(x, y, **_STAIRS, **line_style(style, theme) | {"marker": ""})[0], metric.short_name or metric.name)
+        (below.plot(x, y, **line_style(style, theme) | _joining(sweep))[0], metric.short_name or metric.name)
         for style, (metric, y) in zip((0, 3, 2, 4), _rates(sweep), strict=False)
     ]
     for axes in panels:

@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from engine.array_types import Ints
+from engine.data.scale import Scale
 from engine.data.table import Table
+from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.row_outcomes import LEFT_OUT, RowFilter, RowOutcomes, row_outcomes
@@ -125,6 +127,7 @@ def roc_listing(model_result: ModelResult) -> Listing | None:
     curves = {names[place]: sweep for place, sweep in sweeps.items() if sweep.has_both_classes}
     if not curves:
         return None
+    scale = model.sweep and model.sweep.scale
 
     def batches() -> Iterator[pa.Table]:
         for name, sweep in curves.items():
@@ -135,6 +138,7 @@ def roc_listing(model_result: ModelResult) -> Listing | None:
                     [
                         pa.repeat(name, len(steps)),
                         cutoffs,
+                        *([_as_written(scale, sweep, steps)] if scale else []),
                         *sweep.roc(steps),
                         sweep.tp[steps],
                         sweep.fp[steps],
@@ -144,6 +148,7 @@ def roc_listing(model_result: ModelResult) -> Listing | None:
     header = (
         Text("Looking for"),
         Text("Cut-off"),
+        *([Text("In the file")] if scale else []),
         Text("False positive rate"),
         Text("Sensitivity"),
         Text("TP"),
@@ -151,6 +156,14 @@ def roc_listing(model_result: ModelResult) -> Listing | None:
     )
     length = sum(sweep.last_step + 1 for sweep in curves.values())
     return Listing("roc_points", Text("ROC points"), header, length, batches)
+
+
+def _as_written(scale: Scale, sweep: Sweep, steps: Ints) -> pa.Array:
+    """The grade or the limit that each step's cut-off stands for."""
+    cutoffs, words = sweep.cutoffs(np.maximum(steps, 1)), np.full(len(steps), "", object)
+    for value in (*(number for number, _ in scale.grades), *(limit.value for limit in scale.limits)):
+        words[(cutoffs == value) & (steps > 0)] = str(scale.words(value))
+    return pa.array(words, pa.string())
 
 
 def _batch(columns: Sequence[object]) -> pa.Table:

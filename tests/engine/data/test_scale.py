@@ -5,12 +5,17 @@ from sklearn.metrics import roc_auc_score
 
 from engine import Problem, evaluate
 from engine.analysis import Inputs, analyse, analyse_table
+from engine.api.options import Options
+from engine.api.run import run
 from engine.data.grades import grade_order
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.evaluation.wording import describe_rule, shown_cutoff
 from engine.present.cutoff.slider import typed_cutoff
+from engine.present.sections.methods import methods
+from engine.report.json_result import json_result
 from engine.settings import Decision, Settings
+from engine.storage.saved_analysis import save_analysis
 
 RNG = np.random.default_rng(3)
 TRUTH = RNG.integers(0, 2, 150)
@@ -125,3 +130,20 @@ def test_words_with_no_usual_order_are_asked_about():
     assert model["grades"]["Amber"] == model["decision"]["threshold"]
     with pytest.raises(Problem, match="no column “color”"):
         evaluate(rows, grades={"color": "pale,straw"})
+
+
+@pytest.mark.parametrize("classes", [("<=30", ">30", ">30", ">30"), ("0", "1", "2", ">2")])
+def test_classes_written_with_a_sign_stay_classes(classes):
+    labels = np.array(classes)
+    result = evaluate(pd.DataFrame({"truth": labels[LEVEL], "predicted": labels[LEVEL[::-1]]}))
+    assert set(result["setup"]["classes"]) == set(classes)
+
+
+def test_an_order_of_grades_and_a_no_result_word_are_saved(tmp_path):
+    cells = np.array(["pale", "straw", "amber", "void"])[LEVEL]
+    pd.DataFrame({"truth": TRUTH, "colour": cells}).to_csv(tmp_path / "a.csv", index=False)
+    options = Options(grades={"colour": "pale,straw,amber"}, no_result="void", threshold="straw")
+    first = run(tmp_path / "a.csv", options, learning=False, keep_bytes=True)
+    save_analysis(first, tmp_path / "a.gabarito")
+    assert evaluate(tmp_path / "a.gabarito")["models"] == json_result(first)["models"]
+    assert "“pale” < “straw” < “amber”" in str(methods(first)) and "worst-case" in str(methods(first))

@@ -80,3 +80,13 @@ def test_models_keep_the_same_cases_and_each_its_own_share():
     result = evaluate(rows, predicted=["predicted", "other"])
     assert (result["rows"]["used"], result["models"]["other"]["no_result"]) == (135, None)
     assert any("set aside for all" in finding["text"] for finding in result["findings"])
+
+
+def test_with_subjects_the_worst_case_is_that_of_wrong_answers():
+    rows = written_out("invalid").assign(patient=lambda rows: rows.index // 3)
+    wrong = rows["predicted"].mask(rows["predicted"] == "invalid", rows["truth"].map({"pos": "neg", "neg": "pos"}))
+    wanted = evaluate(rows.assign(predicted=wrong), subject="patient")["models"]["predicted"]["metrics"]
+    worst = evaluate(rows, subject="patient")["models"]["predicted"]["no_result"]["worst_case"]
+    assert worst["specificity"]["low"] < wilson(80, 100).expected["low"]
+    for key in worst:
+        assert worst[key] == pytest.approx(wanted[key])
