@@ -13,7 +13,7 @@ from engine.array_types import Floats, Ints
 from engine.data.labels import Labels, code_labels
 from engine.data.notation import matches
 from engine.data.numbers import Numbers, read_numbers
-from engine.data.scale import with_limits
+from engine.data.scale import Scores, with_limits
 from engine.data.table import Column, Table, code_type, name_key
 from engine.findings import Finding, Severity
 from engine.problems import Problem
@@ -89,20 +89,21 @@ def as_numbers(table: Table, column: Column, rules: LabelRules) -> EncodedColumn
     """None for a column of words, of codes such as 007, or that the file declares nominal."""
     if column.categories is not None:
         return None
-    values, words, findings = _read(table, column, rules)
-    filled = np.count_nonzero(~np.isnan(values))
-    if not filled or words > _STRAY_WORDS * filled or _has_leading_zeros(column):
+    read = _read(table, column, rules)
+    filled = np.count_nonzero(~np.isnan(read.values))
+    if not filled or read.words > _STRAY_WORDS * filled or _has_leading_zeros(column):
         return None
-    coded = _ranked(Attribute(column.name, None, rules), values, findings)
-    return None if words and coded.width <= _FEW_VALUES else coded
+    coded = _ranked(Attribute(column.name, None, rules), read)
+    # A few values such as 1, 2 and >2 are bands, and no measurement.
+    return None if (read.words or read.scale) and coded.width <= _FEW_VALUES else coded
 
 
 def encode_like(attribute: Attribute, table: Table) -> EncodedColumn:
     """Another table's column in a known attribute's codes. A new category gets a code past them all."""
     column, rules = table.column(attribute.name), attribute.label_rules
     if attribute.categories is None:
-        values, words, findings = _read(table, column, rules)
-        if words and np.isnan(values).all():
+        read = _read(table, column, rules)
+        if read.words and np.isnan(read.values).all():
             text = Text(
                 "The tree takes {name:q} as a number, but in {file} that column holds only words. "
                 "Check that it is the right column.",
@@ -110,7 +111,7 @@ def encode_like(attribute: Attribute, table: Table) -> EncodedColumn:
                 file=table.name,
             )
             raise Problem(text, "tree")
-        return _ranked(attribute, values, findings)
+        return _ranked(attribute, read)
     labels = code_labels([column], rules)
     known = np.full(len(labels.names) + 1, len(attribute.categories) + 1)
     known[-1] = MISSING
@@ -142,10 +143,9 @@ def is_identifier(coded: EncodedColumn, rows: Ints, counts: Ints | None) -> bool
     return bool(counts_the_rows or (gapless and (values.min() in (0, 1) or (np.diff(values) > 0).all())))
 
 
-def _read(table: Table, column: Column, rules: LabelRules) -> tuple[Floats, int, tuple[Finding, ...]]:
-    numbers = read_numbers(table, column)
-    if numbers.words:
-        numbers = _in_thousands(table, column) or with_limits(table, column, numbers)
+def _read(table: Table, column: Column, rules: LabelRules) -> Scores:
+    plain = read_numbers(table, column)
+    numbers = with_limits(table, column, (_in_thousands(table, column) if plain.words else None) or plain)
     values, words, findings = numbers.values, numbers.words, numbers.findings
     if rules.missing and not np.isnan(values).all():
         missing = code_labels([column], rules).codes() < 0
@@ -160,7 +160,7 @@ def _read(table: Table, column: Column, rules: LabelRules) -> tuple[Floats, int,
             name=column.name,
         )
         findings = (*findings, Finding("words_among_numbers", Severity.WARNING, text))
-    return values, words, findings
+    return Scores(values, words, findings, numbers.scale)
 
 
 def _in_thousands(table: Table, column: Column) -> Numbers | None:
@@ -174,12 +174,13 @@ def _in_thousands(table: Table, column: Column) -> Numbers | None:
     return None if bare.words else replace(bare, values=np.where(thousands | millions, scaled, bare.values))
 
 
-def _ranked(attribute: Attribute, values: Floats, findings: tuple[Finding, ...]) -> EncodedColumn:
+def _ranked(attribute: Attribute, read: Numbers) -> EncodedColumn:
+    values = read.values
     filled = ~np.isnan(values)
     different, ranks = np.unique(values[filled], return_inverse=True)
     codes = np.zeros(len(values), code_type(len(different) + 1))
     codes[filled] = ranks + 1
-    return EncodedColumn(attribute, codes, np.concatenate([[np.nan], different]), findings=findings)
+    return EncodedColumn(attribute, codes, np.concatenate([[np.nan], different]), findings=read.findings)
 
 
 def _has_leading_zeros(column: Column) -> bool:

@@ -1,5 +1,6 @@
 """The tree's drawing, for a report or a PNG file."""
 
+from dataclasses import replace
 from functools import cache, partial
 
 from matplotlib.axes import Axes
@@ -12,7 +13,9 @@ from engine.present.charts.drawing import literal
 from engine.present.charts.theme import Theme, blend
 from engine.present.tree.geometry import LETTERS, LINE, Drawing, Part, arrange
 from engine.present.tree.layout import Unfolded, class_colour, top_levels
+from engine.present.tree.wording import how_to_read
 from engine.text import Text
+from engine.tree.fitted import FittedTree
 from engine.tree.tree import Tree
 
 _PAGE = (7.0 * 72, 8.6 * 72)  # points
@@ -33,11 +36,11 @@ def page_chart(tree: Tree) -> Chart:
     return _chart(tree, *_for_a_page(tree))
 
 
-def summary_chart(tree: Tree) -> Chart | None:
+def summary_chart(fitted: FittedTree) -> Chart | None:
     """For a report's first page, if the whole tree fits there beside the rest."""
-    drawing, points = _for_a_page(tree)
+    drawing, points = _for_a_page(tree := fitted.tree)
     fits = tree.leaves > 1 and _is_whole(tree, drawing) and drawing.height * points <= _SUMMARY_POINTS
-    return _chart(tree, drawing, points) if fits else None
+    return replace(_chart(tree, drawing, points), note=how_to_read(fitted)) if fits else None
 
 
 def _is_whole(tree: Tree, drawing: Drawing) -> bool:

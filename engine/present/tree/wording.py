@@ -149,6 +149,12 @@ def answers_sentence(fitted: FittedTree) -> Text | None:
         return Text("A leaf answers {label:q} when its probability of that class reaches the cut-off.", label=label)
     if fitted.costs is None:
         return None
+    if tree.positive is not None and len(tree.classes) == 2 and (least := fitted.costs.break_even(tree.positive)):
+        return Text(
+            "With your costs, {label:q} is the cheapest answer wherever its probability is over {least:percent}.",
+            label=tree.classes[tree.positive],
+            least=least,
+        )
     return Text("Leaves take the cheapest class for your costs, even where another is commoner.")
 
 
@@ -172,3 +178,15 @@ def methods_sentence(fitted: FittedTree) -> Text:
         sentences += [text, Text("Some of its splits were chosen by hand.") if own.settings.edits else None]
     grouped = fitted.data.setup.subject and fitted.method in ("cv", "holdout")
     return Joined(*sentences, Text("Each subject's rows stayed in one fold.") if grouped else None)
+
+
+def how_to_read(fitted: FittedTree) -> Text:
+    tree = fitted.tree
+    if tree.positive is None:
+        leaves = Text("Each leaf gives its answer, and the training cases that end there.")
+    else:
+        leaves = Text(
+            "Each leaf gives its answer, and the share of {label:q} among the training cases that end there.",
+            label=tree.classes[tree.positive],
+        )
+    return Joined(leaves, answers_sentence(fitted))

@@ -34,11 +34,14 @@ def learn(bench):
     for kind, limit in (("words", 0.4), ("digits", None)):
         file = bench.file(kind, 100_000)
         commands = [bench.gabarito("learn", file, "--target", "class", "--json"), bench.program("peer_learn", file)]
-        ours, peer = bench.in_turns(commands, 3)
+        ours, peer, pruned = bench.in_turns([*commands, [*commands[0], "--method", "pruned"]], 3)
         accuracy = ours.answer["validation"]["metrics"]["accuracy"]["value"]
         _agree("the entropy", ours.answer["entropy"], peer.answer["entropy"], 1e-9)
         _agree("the validated accuracy", accuracy, peer.answer["accuracy"], _ACCURACY_GAP)
         yield Ratio(f"`learn`, values as {kind}, against scikit-learn's tree", ours.seconds, peer.seconds, limit)
+        if pruned.answer["validation"]["metrics"]["accuracy"]["value"] < peer.answer["accuracy"]:
+            sys.exit("The pruned tree is less accurate than the unpruned peer.")
+        yield Ratio("The same, pruned", pruned.seconds, peer.seconds, 1)
 
 
 def _evaluate(bench, rows, repeats):

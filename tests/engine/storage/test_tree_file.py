@@ -6,7 +6,7 @@ import pytest
 
 from engine.data.table import Table
 from engine.problems import Problem
-from engine.settings import LabelRules
+from engine.settings import LabelRules, Setup
 from engine.storage.tree_file import open_tree, save_tree
 from engine.tree.prediction import apply_tree
 from engine.tree.rules import rules
@@ -39,6 +39,29 @@ def test_the_renamed_categories_of_a_version_1_tree_are_still_reached():
     predictions = apply_tree(tree, Table.of({"smokes": ["1", "0", "sick"]}))
     assert [tree.answer(node) for node in predictions.reached] == ["sick", "well", "sick"]
     assert not predictions.findings
+
+
+def test_a_pruned_tree_of_version_2_opens_with_its_groups_its_probabilities_and_its_cutoff():
+    tree = open_tree(Path(__file__).parent / "samples" / "v2-pruned-tree.json")
+    reached = apply_tree(tree, Table.of({"job": ["clerk", "", "nurse", "farmer"], "age": [20, 20, "", 60]})).reached
+    assert [tree.answer(node) for node in reached] == ["good", "good", "bad", "bad"]
+    assert tree.nodes.probabilities(reached)[:, tree.positive] == pytest.approx(
+        [0.3 / 41, 0.3 / 41, 0.98, 0.219], abs=0.01
+    )
+    assert tree.cutoff == 0.2
+
+
+def test_a_pruned_tree_with_billions_of_cases_is_saved_whole(learn, tmp_path):
+    columns = {"a": ["p", "q", "r", ""], "y": "uvuv", "n": [10**10] * 4}
+    tree = learn(columns, learner="pruned", setup=Setup(count="n")).tree
+    save_tree(tree, path := tmp_path / "tree.json")
+    assert list(rules(open_tree(path))) == list(rules(tree))
+    assert (open_tree(path).nodes.probabilities() == tree.nodes.probabilities()).all()
+    content = json.loads(path.read_text())
+    content["nodes"][1]["also"] = content["nodes"][2]["also"]
+    path.write_text(json.dumps(content))
+    with pytest.raises(Problem, match="two branches"):
+        open_tree(path)
 
 
 def test_class_rules_are_not_saved_for_the_attributes(learn, tmp_path):

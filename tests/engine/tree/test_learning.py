@@ -6,6 +6,7 @@ from engine.problems import Problem
 from engine.progress import Cancelled
 from engine.settings import Costs, LabelRules, Settings, Setup, TreeSettings
 from engine.settings.tree import Edit
+from engine.tree import validation
 from engine.tree.learning import learn_tree
 from engine.tree.rules import Condition, rules
 from engine.tree.split_explanation import explain_split
@@ -149,3 +150,31 @@ def test_an_edited_tree_is_not_cross_validated_and_says_why(learn, example):
 def test_bad_input_names_its_cause(learn, table, options, cause):
     with pytest.raises(Problem, match=cause):
         learn(Table.of(table), **options)
+
+
+@pytest.mark.parametrize(
+    ("cells", "threshold"), [(["70K", "90 k", "125K", "1.2M"], 107_500), (["800", "900", "1.1K", "2K"], 1000)]
+)
+def test_thousands_written_with_a_letter_are_numbers(learn, cells, threshold):
+    assert learn({"income": cells, "y": "uuvv"}).tree.nodes.threshold[0] == threshold
+
+
+@pytest.mark.parametrize("cells", [("1K", "2B"), ("<=50K", ">50K"), ("<30", ">=30"), ("2", ">2")])
+def test_codes_and_bands_stay_categories(learn, cells):
+    assert learn({"a": cells * 3, "y": "uv" * 3}).tree.attributes[0].categories == cells
+
+
+def test_a_typed_threshold_is_used_and_its_gain_shown(learn):
+    fitted = learn({"x": [1, 2, 3, 5], "y": "uuvv"}, edits=(Edit((), "x", 1.25),))
+    assert (fitted.tree.nodes.threshold[0], fitted.tree.nodes.sizes[1:3].tolist()) == (1.25, [1, 3])
+    assert explain_split(fitted, 0).candidates[0].gain == pytest.approx(0.311278)
+
+
+def test_a_long_validation_says_its_time_before_the_first_fold(noisy, monkeypatch):
+    monkeypatch.setattr(validation, "SECONDS_WORTH_SAYING", 1e-9)
+    monkeypatch.setattr(validation, "_ROWS_AT_ONCE", 1)
+    said = []
+    learn_tree(
+        noisy, TreeSettings("y", folds=2), Setup(), Costs(), None, None, lambda doing, _=None: said.append(doing)
+    )
+    assert next(str(text) for text in said if "Validating" in str(text)).startswith("Validating: tree 1 of 2, about")

@@ -1,7 +1,7 @@
 import io
 import subprocess
 import sys
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -16,9 +16,11 @@ from engine.present.charts.drawing import paint
 from engine.present.charts.theme import DARK, LIGHT
 from engine.present.tree.as_json import tree_json
 from engine.present.tree.folds_chart import folds_chart
+from engine.present.tree.geometry import LINE, arrange, is_sideways
 from engine.present.tree.layout import beneath, class_colour, lay_out, top_levels
 from engine.present.tree.listings import rules_listing
 from engine.present.tree.predictions import predictions_listing
+from engine.present.tree.regions import regions_chart
 from engine.present.tree.section import tree_section
 from engine.present.tree.size_selection import sizes_chart
 from engine.present.tree.split_explanation import (
@@ -27,6 +29,7 @@ from engine.present.tree.split_explanation import (
     gain_formula,
     gains_grid,
 )
+from engine.present.tree.tree_chart import summary_chart
 from engine.present.tree.verdicts import verdict, why_it_stays
 from engine.settings import Costs, Setup, TreeSettings
 from engine.tree.learning import learn_tree
@@ -154,3 +157,60 @@ def test_a_split_into_like_leaves_is_said_to_add_nothing():
     fitted = learn(Table.of({"x": list("pppqqq"), "y": list("aabaab")}), "y", method="training")
     assert "adds nothing" in str(why_it_stays(explain_split(fitted, 0)))
     assert why_it_stays(explain_split(fitted, 1)) is None
+
+
+@pytest.mark.parametrize("room", [300, 2000])
+def test_a_tree_on_its_side_has_every_name_whole_and_no_words_over_others(room):
+    random = np.random.default_rng(2)
+    values = ["no known savings", "life insurance", "real estate", "car", "critical/other existing credit", ""]
+    columns = {name: random.choice(values, 2000) for name in ("property_magnitude", "savings_status", "job")}
+    y = sum(np.isin(cells, values[at : at + 3]) for at, cells in enumerate(columns.values())) % 2
+    tree = learn(Table.of(columns | {"y": y}), "y", method="training", learner="pruned").tree
+    drawing = arrange(tree, beneath(tree, 0, 100), lambda text, _: 7 * len(text), room)
+    placed = [words for part in drawing.parts for words in part.words]
+    assert is_sideways(tree) and not any("…" in words.text for words in placed)
+    spans = [(w.y, w.x - 7 * len(w.text) * (w.align == "right"), 7 * len(w.text)) for w in placed]
+    for (y, x, width), (other_y, other_x, other_width) in combinations(spans, 2):
+        assert abs(y - other_y) >= LINE or x + width <= other_x or other_x + other_width <= x
+
+
+def test_a_cheap_answer_that_is_mostly_wrong_says_why():
+    table = Table.of({"a": "p" * 39 + "q" * 20, "y": ["bad"] * 7 + ["good"] * 52})
+    fitted = learn_tree(table, TreeSettings("y"), Setup(), Costs((("bad", "good", 5.0),)), None).deciding(0, None)
+    assert "expected to cost 32 here, and answering “good” 35" in str(verdict(explain_split(fitted, 1)))
+    assert "over 16.7%" in str(summary_chart(fitted).note)
+    rules = next(block for block in tree_section(fitted).blocks if isinstance(block, Grid))
+    assert words(rules)[0] == ["1", "a = p", "bad", "39", "32", "17.9%", "32", "35"]
+
+
+def test_predictions_have_each_classs_probability_and_follow_the_cutoff():
+    fitted = learn(Table.of({"a": "ppppqq", "y": "uuuvvv"}), "y", method="training")
+    for cutoff, answer in ((None, "u"), (0.25, "v")):
+        listing = predictions_listing(apply_tree(fitted.deciding(1, cutoff).tree, Table.of({"a": "p"})))
+        (row,) = next(listing.batches()).to_pylist()
+        named = dict(zip(listing.header, row.values(), strict=True))
+        assert [named[key] for key in ("Predicted class", "Probability of v", "Probability of u")] == [
+            answer,
+            0.25,
+            0.75,
+        ]
+
+
+def test_the_regions_tile_the_plane_and_need_two_numbers():
+    axes = drawn(regions_chart(learn(read_table(open_source(FOLDER / "examples" / "invented_plane.csv")), "class")))
+    assert sum(p.get_width() * p.get_height() for p in axes.patches) == pytest.approx(
+        np.ptp(axes.get_xlim()) * np.ptp(axes.get_ylim())
+    )
+    assert (len(axes.patches), sum(len(points.get_offsets()) for points in axes.collections)) == (4, 40)
+    assert regions_chart(learn()) is None
+
+
+def test_importances_share_out_the_entropy_removed():
+    assert learn().tree.importances == pytest.approx({"salário": 0.3688, "conta": 0.3688, "montante": 0.2624}, abs=1e-4)
+
+
+def test_a_value_under_a_measuring_limit_is_a_number_and_reads_as_the_limit():
+    fitted = learn(
+        Table.of({"x": ["<0.01", "<0.01", "0.01", *range(1, 14)], "y": "aa" + "b" * 14}), "y", method="training"
+    )
+    assert next(rules_listing(fitted.tree, None).batches()).column(1).to_pylist() == ["x < 0.01", "x ≥ 0.01"]
