@@ -3,13 +3,15 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from engine.api.options import Options, given
 from engine.api.run import run
 from engine.files import check_file_name, protect_inputs
 from engine.problems import Problem
+from engine.progress import Checkpoint
 from engine.report.json_result import json_text
 from engine.storage.saved_analysis import save_analysis
 from engine.text import Text
@@ -23,7 +25,8 @@ def carry_out(wanted: argparse.Namespace, learning: bool) -> str:
         check_file_name(wanted.save)
     if wanted.formats and not (wanted.out or wanted.save):
         raise Problem(Text("--formats needs --out, to say which folder the report goes in."))
-    analysis = run(wanted.file, options, learning, keep_bytes=bool(wanted.out or wanted.save))
+    with _progress_line(learning and sys.stderr.isatty()) as checkpoint:
+        analysis = run(wanted.file, options, learning, bool(wanted.out or wanted.save), checkpoint)
     if wanted.save:
         protect_inputs(analysis.inputs.paths, wanted.save)
         if os.path.lexists(wanted.save) and not wanted.overwrite:
@@ -47,6 +50,23 @@ def carry_out(wanted: argparse.Namespace, learning: bool) -> str:
     if wanted.save:
         save_analysis(analysis, wanted.save)
     return result
+
+
+@contextmanager
+def _progress_line(shown: bool) -> Iterator[Checkpoint]:
+    """One line of the terminal, written over as the work goes on and wiped at its end."""
+    line = ""
+
+    def show(doing: object, done: float | None = None) -> None:
+        nonlocal line
+        if shown and str(doing) != line:
+            print(f"\r{doing!s:{max(len(line), 1)}}\r", end="", file=sys.stderr, flush=True)
+            line = str(doing)
+
+    try:
+        yield show
+    finally:
+        show("")
 
 
 def _options(wanted: argparse.Namespace) -> Options:

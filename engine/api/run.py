@@ -22,6 +22,7 @@ from engine.evaluation.curves.bands import checked_edges
 from engine.evaluation.result import Evaluation
 from engine.present.cutoff.slider import typed_cutoff
 from engine.problems import Problem
+from engine.progress import Checkpoint, unwatched
 from engine.settings import Decision, Settings, TwoCutoffs
 from engine.storage.saved_analysis import is_saved_analysis, load_analysis
 from engine.text import Joined, Text
@@ -36,10 +37,12 @@ _ON_THE_COMMAND_LINE = {
 }
 
 
-def run(file: Path | Source, options: Options, learning: bool, keep_bytes: bool = False) -> Analysis:
+def run(
+    file: Path | Source, options: Options, learning: bool, keep_bytes: bool = False, checkpoint: Checkpoint = unwatched
+) -> Analysis:
     """The file's bytes are needed only to save the analysis or to give its checksum."""
     decision, cutoffs = wanted_decision(options), wanted_cutoffs(options)
-    analysis = _first_analysis(file, options, learning, keep_bytes)
+    analysis = _first_analysis(file, options, learning, keep_bytes, checkpoint)
     if options.all_markers:
         analysis = _changed(analysis, with_all_markers(analysis))
     if options.reverse:
@@ -68,7 +71,9 @@ def run(file: Path | Source, options: Options, learning: bool, keep_bytes: bool 
     return analysis
 
 
-def _first_analysis(file: Path | Source, options: Options, learning: bool, keep_bytes: bool) -> Analysis:
+def _first_analysis(
+    file: Path | Source, options: Options, learning: bool, keep_bytes: bool, checkpoint: Checkpoint
+) -> Analysis:
     with ThreadPoolExecutor(1) as beside:
         beside.submit(import_module, "clevercsv")  # which takes as long as reading ten million rows from the disk
         saved = file if isinstance(file, Path) and is_saved_analysis(file) else None
@@ -92,7 +97,7 @@ def _first_analysis(file: Path | Source, options: Options, learning: bool, keep_
     table = read_table(inputs.source, settings.reading)
     if not keep_bytes:
         inputs = replace(inputs, source=replace(inputs.source, content=b""))
-    return analyse_table(inputs, table, settings, may_count=not (saved or options.no_count))
+    return analyse_table(inputs, table, settings, checkpoint, may_count=not (saved or options.no_count))
 
 
 def _source(given: str | PathLike[str] | Source) -> Source:

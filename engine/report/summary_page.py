@@ -111,6 +111,7 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
         title = _of(one, worded_title(tree, document.figure(tree)) or tree.title)
         width = min(_ROOM, tree.inches[0])
         page.heading(title, _MARGIN, _ROOM)
+        page.top += page.text(tree.note, 8, colour=LIGHT.faint)
         page.chart(tree, None, (_WIDTH - width) / 2, width, tree.inches[1] - 0.35)
         start = page.top
         _metrics(page, one, _MARGIN)

@@ -52,7 +52,7 @@ def page_one(analysis: Analysis, checkpoint: Checkpoint) -> PageOne:
         shown.name if len(results) > 1 else None,
         matrix_chart(shown),
         models_roc_chart(results) if scored > 1 else roc_chart(shown),
-        summary_chart(decided(analysis).tree) if analysis.tree and shown is results[0] else None,
+        summary_chart(decided(analysis)) if analysis.tree and shown is results[0] else None,
         metric_lines(shown, everything=False),
         caveat(shown),
         [fact for fact in setup_facts(analysis) if str(fact[1]) != str(caveat(shown))],
