@@ -32,18 +32,18 @@ _ABOUT = Text(
 class _Line(QWidget):
     def __init__(self, metrics: Sequence[Metric], remove: Callable[["_Line"], None]) -> None:
         super().__init__()
-        self.metric = DropDown(Text("Metric"), [(metric.key, metric.name) for metric in metrics])
+        self.measure = DropDown(Text("Metric"), [(metric.key, metric.name) for metric in metrics])
         self.bound = DropDown(Text("Which number"), list(BOUNDS.items()))
         self.relation = DropDown(Text("Must be"), list(RELATIONS.items()))
         self.target = named(QLineEdit(), Text("Pass mark"))
         self.target.setFixedWidth(100)
         drop = button(Text("Remove"), partial(remove, self), "link")
-        self.setLayout(row((self.metric, 1), self.bound, self.relation, self.target, drop))
-        self.metric.picked.connect(self.start_with)
+        self.setLayout(row((self.measure, 1), self.bound, self.relation, self.target, drop))
+        self.measure.picked.connect(self.start_with)
 
     def start_with(self, key: str) -> None:
         metric = METRICS[key]
-        self.metric.select(key)
+        self.measure.select(key)
         self.bound.select(usual_bound(metric))
         self.relation.select(">=" if metric.higher_is_better else "<=")
         self.target.setPlaceholderText(str(Text("pass mark, %") if metric.style == "percent" else Text("pass mark")))
@@ -56,7 +56,7 @@ class _Line(QWidget):
 
     def criterion(self, reading: int | None) -> Criterion:
         self.target.setFocus()
-        return typed_criterion(self.metric.value, self.bound.value, self.relation.value, self.target.text(), reading)
+        return typed_criterion(self.measure.value, self.bound.value, self.relation.value, self.target.text(), reading)
 
 
 class CriteriaDialog(Dialog):
@@ -83,7 +83,7 @@ class CriteriaDialog(Dialog):
             self._add()
 
     def _add(self) -> _Line:
-        taken, line = {line.metric.value for line in self.lines}, _Line(self._metrics, self._remove)
+        taken, line = {line.measure.value for line in self.lines}, _Line(self._metrics, self._remove)
         line.start_with(min(self._metrics, key=lambda metric: metric.key in taken).key)
         self.lines.append(line)
         self._list.addWidget(line)

@@ -39,7 +39,7 @@ def _independent(model_result: ModelResult, metric: Metric, counts: SimpleNamesp
     statistic = metric.statistic
     if isinstance(statistic, Proportion):
         part, whole = statistic.counts(counts)
-        value, ends = part / whole, model_result.uncertainty.proportion_interval(part, whole)
+        value, ends = part / whole, np.array(model_result.uncertainty.proportion_interval(part, whole))
     else:
         assert isinstance(statistic, RatioOfProportions)
         (a, b), (c, d) = statistic.top.counts(counts), statistic.bottom.counts(counts)

@@ -141,7 +141,7 @@ METRICS = (
         Text("Brier score"),
         Text("How far the probabilities are from what happened. 0 is perfect."),
         Text("sum of (probability − outcome)² / all cases"),
-        OnLogScale(lambda t: _mean_loss(t, logarithmic=False), lambda t: t.model and brier_fit(t.model)),
+        OnLogScale(lambda t: _mean_loss(t, logarithmic=False), lambda t: brier_fit(t.model) if t.model else None),
         needs="probabilities",
         style="ratio",
         higher_is_better=False,

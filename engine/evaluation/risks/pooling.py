@@ -45,7 +45,7 @@ class Risks:
     def quantiles(self, shares: Floats) -> Floats:
         """Of the cases' logits."""
         below = np.cumsum(self.cases)
-        return self.logits[np.searchsorted(below, shares * below[-1])]
+        return np.asarray(self.logits[np.searchsorted(below, shares * below[-1])])
 
 
 def logit(chances: Floats) -> Floats:

@@ -19,7 +19,7 @@ from engine.evaluation.curves.calibration import CalibrationBin
 from engine.evaluation.statistic import Estimate, Fit, Interval, Statistic
 from engine.evaluation.uncertainty import delong, dirichlet
 from engine.evaluation.uncertainty.cost_intervals import mean_cost_interval, mean_difference_interval
-from engine.evaluation.uncertainty.intervals import Z, clopper_pearson, risk_ratio_interval, wilson
+from engine.evaluation.uncertainty.intervals import Cases, Z, clopper_pearson, risk_ratio_interval, wilson
 from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.uncertainty.significance import fisher_p, mcnemar_p
 from engine.progress import Checkpoint, unwatched
@@ -113,9 +113,9 @@ class Uncertainty:
         for ranking in filter(None, (model.ranking, *model.class_rankings.values())):
             self.auc_variance(ranking)
 
-    def proportion_interval(self, part: float, whole: float) -> Interval:
+    def proportion_interval(self, part: Cases, whole: Cases) -> tuple[Cases, Cases]:
         """Of independent cases, or of the fractional number of them that some subjects are worth."""
-        return (clopper_pearson if self.exact else wilson)(part, whole)
+        return clopper_pearson(part, whole) if self.exact else wilson(part, whole)
 
     def covariance_of_sums(self, rows: Rows, influences: Floats) -> Floats | None:
         """Of statistics that are, to first order, the sums over the cases of these influences (statistics by rows).

@@ -47,8 +47,8 @@ def shade_grey_zone(
     beyond = math.inf * zone.grey.sweep.sign
     ends = [beyond if end is None else place(end) for end in (zone.rule_out, zone.rule_in)]
     left, right = sorted(np.clip(ends, scale.low, scale.high).tolist())
-    look = {"facecolor": (theme.faint, 0.14), "edgecolor": theme.faint, "linestyle": (0, (4, 2)), "zorder": 0.9}
-    return [(axes.axvspan(left, right, **look), GREY_ZONE)]
+    shade = axes.axvspan(left, right, facecolor=(theme.faint, 0.14), edgecolor=theme.faint, linestyle="--", zorder=0.9)
+    return [(shade, GREY_ZONE)]
 
 
 def _ticks(scale: ScoreScale) -> list[float]:

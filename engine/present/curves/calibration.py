@@ -18,7 +18,7 @@ from engine.evaluation.risks.verdict import calibration_sentence
 from engine.evaluation.statistic import Interval
 from engine.evaluation.wording import cases_title
 from engine.number_format import Number
-from engine.present.blocks import Chart, Grid, Ranged
+from engine.present.blocks import Cell, Chart, Grid, Ranged
 from engine.present.charts.drawing import in_percent, legend, line_style, style_axes
 from engine.present.charts.theme import Theme
 from engine.present.curves.curve import DASHED, MOST_MODELS_DRAWN, Curve, risk_models
@@ -44,7 +44,7 @@ def calibration_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
         if result.model.ranking
     ]
     sentence = Joined(calibration_sentence(shown), None if curves[0][1] else _why_no_curve(sweep))
-    chart = Chart("calibration", TITLE, partial(_draw, sweep, points, curves), (6.0, 5.4))
+    chart = Chart("calibration", TITLE, partial(_draw, sweep, points, curves), (6.8, 5.4))
     depends_on = (sweep, evaluation.settings.interval)
     return Curve(sentence, chart, [_metrics_grid(models), _bins_grid(points, cases_title(models[0]))], depends_on)
 
@@ -57,7 +57,9 @@ def _why_no_curve(sweep: Sweep) -> Text:
 
 def _metrics_grid(models: Sequence[ModelResult]) -> Grid:
     metrics = shown_in("calibration")
-    rows = [(result.name, *(ranged(metric, result.metric(metric.key)) for metric in metrics)) for result in models]
+    rows: list[list[Cell]] = [
+        [result.name, *(ranged(metric, result.metric(metric.key)) for metric in metrics)] for result in models
+    ]
     reasons = [
         Text("{name} is undefined: {reason}.", name=metric.name, reason=estimate.working)
         for metric in metrics
@@ -94,7 +96,7 @@ def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], fig
     entries: list[tuple[Artist, object]] = []
     for place, (name, curve) in enumerate(curves):
         if curve:
-            look = line_style(place, theme) | {"marker": "", "linewidth": 1.2 if place else 2}
+            look = line_style(place, theme) | {"linewidth": 1.2 if place else 2}
             (line,) = above.plot(curve.chances, curve.observed, **look)
             entries.append((line, shorten(name, 24) if len(curves) > 1 else Text("smooth curve")))
         if curve and curve.band and not place:

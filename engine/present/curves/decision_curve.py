@@ -11,7 +11,7 @@ from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.result import Evaluation
 from engine.evaluation.risks.net_benefit import NetBenefit, net_benefits, useful_range
 from engine.number_format import Number
-from engine.present.blocks import Chart, Grid
+from engine.present.blocks import Cell, Chart, Grid
 from engine.present.charts.drawing import in_percent, legend, line_style, new_axes
 from engine.present.charts.theme import Theme
 from engine.present.curves.curve import DASHED, MOST_MODELS_DRAWN, Curve, risk_models
@@ -49,7 +49,7 @@ def _sentence(name: str, benefits: list[NetBenefit]) -> Text:
 
 
 def _grid(curves: Sequence[_Benefits]) -> Grid:
-    header = (Text("Threshold"), *(name for name, _ in curves), Text("Flag everyone"))
+    header: list[Cell] = [Text("Threshold"), *(name for name, _ in curves), Text("Flag everyone")]
     rows = [
         (
             Number(b[0].threshold, "percent"),

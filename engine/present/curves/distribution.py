@@ -36,7 +36,7 @@ def distribution_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
 
 
 def distribution_chart(model_result: ModelResult, with_cutoff: bool = True) -> Chart:
-    return Chart("score_distribution", TITLE, partial(_draw, model_result, with_cutoff))
+    return Chart("score_distribution", TITLE, partial(_draw, model_result, with_cutoff), (7.2, 3.8))
 
 
 def _draw(model_result: ModelResult, with_cutoff: bool, figure: Figure, theme: Theme) -> None:
@@ -108,9 +108,9 @@ def _dots(
     ]
     offsets = [_stacked(scores, edges) for scores in classes]
     gap = min(0.06, 0.42 / max(1, *(np.abs(offset).max() for offset in offsets)))
-    looks = ({"color": theme.right, "alpha": 0.8}, {"markerfacecolor": "none", "color": theme.faint})
-    for level, scores, offset, look in zip((1, 0), classes, offsets, looks, strict=True):
-        axes.plot(scores, level + gap * offset, "o", markersize=5, **look)
+    for level, scores, offset in zip((1, 0), classes, offsets, strict=True):
+        colour, fill = (theme.right, "full") if level else (theme.faint, "none")
+        axes.plot(scores, level + gap * offset, "o", markersize=5, color=colour, fillstyle=fill, alpha=0.85)
         (median,) = axes.plot([np.median(scores)] * 2, [level - 0.3, level + 0.3], color=theme.ink, linewidth=1.4)
     names = zip(side_names(model_result), map(len, classes), strict=True)
     axes.set_yticks([1, 0], [f"{literal(name)}\nn = {cases}" for name, cases in names], color=theme.ink)

@@ -50,7 +50,7 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
     x = np.clip(sweep.cutoffs(np.maximum(steps, 1)), scale.low, scale.high)
     shares = [1 - flagged if sweep.sign > 0 else flagged for flagged in sweep.roc(steps)[::-1]]
     entries: list[tuple[Artist, object]] = [
-        (axes.plot(x, y, drawstyle="steps-post", **line_style(style, theme) | {"marker": ""})[0], name)
+        (axes.plot(x, y, drawstyle="steps-post", **line_style(style, theme))[0], name)
         for style, y, name in zip((0, 6), shares, side_names(model_result), strict=True)
     ]
     at = int(np.searchsorted(steps, widest))

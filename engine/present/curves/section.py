@@ -8,4 +8,5 @@ from engine.present.curves.score_curves import VIEWS, curve
 def curves_blocks(evaluation: Evaluation) -> Blocks:
     for view in VIEWS:
         if (found := curve(evaluation, view)).chart:
-            yield from (found.sentence, found.chart, *found.grids)
+            yield from (found.sentence, found.chart)
+            yield from found.grids

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from engine.analysis import Analysis
+from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.direction import auc_of
+from engine.evaluation.model_result import ModelResult
 from engine.evaluation.no_result import no_result
 from engine.evaluation.result import Evaluation
-from engine.evaluation.wording import describe_rule, positive_title
+from engine.evaluation.wording import describe_goal, describe_rule, positive_title
 from engine.present.rows.account import method_sentences
 from engine.present.tree.wording import methods_sentence
 from engine.text import Joined, Plural, Text
@@ -75,12 +77,25 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
     yield uncertainty.on_intervals
     if shown.model.ranking or shown.model.class_rankings:
         yield uncertainty.on_auc
+    yield from _on_scores(shown)
     if analysis.tree:
         yield from _tree_cautions(analysis.tree)
     if cases and len(evaluation.model_results) > 1:
         yield from _comparison(evaluation)
     if cases and analysis.settings.group_by:
         yield uncertainty.on_groups
+
+
+def _on_scores(shown: ModelResult) -> Iterator[Text]:
+    if (zone := grey_zone(shown)) and zone.goals:
+        goals = list(map(describe_goal, zone.goals))
+        yield Text("The limits of the grey zone were selected on the same cases, for a {goals}.", goals=goals)
+    if shown.applies("calibration_slope") and not shown.model.is_tree:
+        yield Text(
+            "Calibration was assessed by the ratio of observed to expected cases, by the intercept and slope of "
+            "logistic regressions on the logit of the probability (Wald intervals), and by a restricted cubic spline "
+            "curve; utility was assessed by net benefit."
+        )
 
 
 def _comparison(evaluation: Evaluation) -> Iterator[Text]:
