@@ -15,6 +15,7 @@ def fresh_machine(qapp, tmp_path):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "preferences"))
     gc.disable()
     yield
+    qapp.clipboard().clear()  # the offscreen clipboard outlives Python, and would crash freeing what it holds
     set_ui_language("en")
     gc.collect(0)
     gc.enable()
