@@ -1,0 +1,71 @@
+"""An analysis: a result, with the inputs and settings that it came from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.data.account import RowAccount, account_of
+from engine.data.preparing import Prepared
+from engine.data.source import Source
+from engine.data.table import Table
+from engine.evaluation.result import Evaluation
+from engine.findings import Finding
+from engine.problems import Question
+from engine.settings import Settings
+
+if TYPE_CHECKING:
+    from engine.tree.fitted import FittedTree
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    source: Source | None = None  # None for typed matrices
+    test_source: Source | None = None  # a tree's separate test file
+    added: tuple[Source, ...] = ()  # joined or appended, as the preparation says
+    cost_file: Path | None = None  # where the costs were read from
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return tuple(filter(None, (self.source, self.test_source, *self.added)))
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """The files that were read, which nothing may be written over."""
+        return tuple(filter(None, (*(source.path for source in self.sources), self.cost_file)))
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """A result with all that it came from. It holds an evaluation or, failing that, a question."""
+
+    inputs: Inputs
+    settings: Settings
+    table: Table | None = None  # as prepared, with its derived columns
+    prepared: Prepared | None = None
+    test_rows: Prepared | None = None  # of a tree's separate test file
+    tree: "FittedTree | None" = None
+    evaluation: Evaluation | None = None
+    question: Question | None = None
+    guessed: bool = False  # the columns are Gabarito's guess, not yet changed by the user
+    guess_findings: tuple[Finding, ...] = ()
+    inherited: bool = False  # just opened, with the settings of the file before it
+
+    @property
+    def test_table(self) -> Table | None:
+        return self.test_rows.table if self.test_rows else None
+
+    @cached_property
+    def account(self) -> RowAccount | None:
+        """Of the rows that were judged, which for a tree may be the test file's."""
+        prepared = self.test_rows if self.tree and self.tree.method == "test" else self.prepared
+        cases = self.evaluation.cases if self.evaluation else None
+        if not (prepared and cases):
+            return None
+        pieces = self.tree.validated.extra_pieces if self.tree else 0
+        return account_of(prepared, cases.left_out, cases.total, cases.subject_total, pieces)
+
+    @property
+    def is_typed_in(self) -> bool:
+        """Whether its counts are the user's own, and no file's."""
+        return self.settings.typed is not None and self.settings.typed.origin is None

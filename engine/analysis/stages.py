@@ -1,0 +1,118 @@
+"""From inputs and settings to a result, redoing only the stages that a change touches."""
+
+from dataclasses import replace
+
+from engine.analysis.counts import counts_of, reusable_counts, with_tree
+from engine.analysis.record import Analysis, Inputs
+from engine.analysis.tables import check_awaited, first_file, with_tables
+from engine.data.formats import read_table
+from engine.data.guessing import guess_setup
+from engine.data.guessing.case_roles import guess_count
+from engine.data.matrix_file import typed_from
+from engine.data.preparing.mixed import without_model_names
+from engine.data.source import Source
+from engine.data.table import Table
+from engine.evaluation.counts.counting import count_matrices
+from engine.evaluation.cutoffs.goals import QUICK_GOALS
+from engine.evaluation.groups.breakdown import group_column
+from engine.evaluation.result import evaluate
+from engine.problems import Question
+from engine.progress import Checkpoint, unwatched
+from engine.settings import Preparation, Settings, Setup, Stage
+from engine.text import Text
+
+_MOST_CLASSES_AT_ONCE = 6
+
+
+def open_analysis(source: Source, checkpoint: Checkpoint = unwatched) -> Analysis:
+    return analyse_table(Inputs(source), read_table(source, checkpoint=checkpoint), Settings(), checkpoint)
+
+
+def analyse_table(
+    inputs: Inputs, table: Table, settings: Settings, checkpoint: Checkpoint = unwatched, *, may_count: bool = True
+) -> Analysis:
+    """Guess what the settings leave open, and analyse a table that was read with their options.
+
+    Unless it `may_count`, a column of counts is only offered.
+    """
+    if table.matrix and not (settings.tree or settings.setup.columns or settings.preparation != Preparation()):
+        return analyse(inputs, settings.but(typed=settings.typed or typed_from(table)))
+    start = with_tables(inputs, settings, table, Analysis(inputs, settings), checkpoint)
+    return _guessing(replace(start, settings=settings), checkpoint, may_count)
+
+
+def _guessing(start: Analysis, checkpoint: Checkpoint, may_count: bool = True) -> Analysis:
+    """On all the rows, which tell more than those kept, and with stacked models still as one."""
+    assert start.prepared
+    inputs, settings, table = start.inputs, start.settings, start.prepared.combined
+    if may_count and settings.setup.count is None and all(map(table.find, settings.setup.columns)):
+        known = settings.setup.but(truth=settings.tree.target) if settings.tree else settings.setup
+        settings = settings.but(setup=settings.setup.but(count=guess_count(table, known)))
+    if settings.tree or (settings.setup.truth and settings.setup.models):
+        return analyse(inputs, settings, replace(start, settings=settings), checkpoint)
+    if len(table.columns) == 1:
+        text = Text(
+            "{file} was read as one column, {name:q}, and an analysis needs at least two. "
+            "If the cells ran together, choose another separator.",
+            file=table.name,
+            name=table.names[0],
+        )
+        return replace(start, settings=settings, question=Question(text, "reading"))
+    checkpoint(Text("Guessing the columns"))
+    guess = guess_setup(without_model_names(table, settings), settings.setup)
+    settings = settings.but(setup=guess.setup)
+    start = replace(start, settings=settings, guessed=True, guess_findings=guess.findings)
+    if guess.question:
+        return replace(start, question=Question(guess.question, "columns"))
+    return analyse(inputs, settings, start, checkpoint)
+
+
+def analyse(
+    inputs: Inputs, settings: Settings, previous: Analysis | None = None, checkpoint: Checkpoint = unwatched
+) -> Analysis:
+    """An unfinished set-up gives an analysis with a question. Other bad input raises a Problem."""
+    previous = previous or Analysis(Inputs(), settings)
+    if settings.typed:
+        return Analysis(
+            inputs,
+            settings,
+            evaluation=evaluate(count_matrices(settings.typed, settings.setup), settings),
+        )
+    first, before = first_file(inputs, settings, previous, checkpoint), previous.prepared
+    if before and settings.reading != previous.settings.reading and first.names != before.files[0].names:
+        # Read another way, a file has other columns than those that the settings name.
+        fresh = settings.but(
+            preparation=Preparation(), setup=Setup(labels=settings.setup.labels), tree=None, group_by=None
+        )
+        return analyse_table(replace(inputs, added=()), first, fresh, checkpoint)
+    analysis = with_tables(inputs, settings, first, previous, checkpoint)
+    assert analysis.table is not None
+    settings = analysis.settings
+    if before and inputs.added != previous.inputs.added and not (settings.setup.truth and settings.setup.models):
+        return _guessing(analysis, checkpoint)
+    try:
+        check_awaited(analysis.table, settings)
+        analysis = with_tree(analysis, previous, checkpoint)
+        sample = reusable_counts(analysis, previous) or counts_of(analysis, checkpoint)
+    except Question as question:
+        # A stored traceback would keep every array of the failed attempt alive.
+        return replace(analysis, question=question.with_traceback(None))
+    if sample.cases and settings.group_by is not None:
+        group_column(sample.cases.table, settings.group_by)
+    return replace(analysis, evaluation=evaluate(sample, settings, checkpoint))
+
+
+def is_instant(previous: Analysis, settings: Settings) -> bool:
+    """Whether a change takes no time worth a background job, however many rows there are."""
+    before, evaluation = previous.settings, previous.evaluation
+    if evaluation is None or len(evaluation.classes.names) > _MOST_CLASSES_AT_ONCE:
+        return False
+    same_rows = before.first_stage_changed(settings) >= Stage.DECIDE
+    by_row = settings.setup.subject is not None or settings.setup.amount is not None
+    reprices_rows = (settings.tree is not None or by_row) and before.costs != settings.costs
+    searches = any(
+        decision.by == "least_cost"
+        or (decision.by == "goal" and decision.goal and decision.goal.kind not in QUICK_GOALS)
+        for _, decision in settings.decisions
+    )
+    return same_rows and not reprices_rows and not searches

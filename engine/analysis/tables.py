@@ -1,0 +1,69 @@
+"""The stages that read the files and prepare the table."""
+
+from engine.analysis.record import Analysis, Inputs
+from engine.data.derived import with_derived
+from engine.data.formats import read_table
+from engine.data.preparing import Prepared, prepare, prepare_test_file
+from engine.data.preparing.stacked_models import following
+from engine.data.table import Table
+from engine.problems import Question
+from engine.progress import Checkpoint
+from engine.settings import Preparation, Settings
+from engine.text import Text
+
+
+def first_file(inputs: Inputs, settings: Settings, previous: Analysis, checkpoint: Checkpoint) -> Table:
+    if previous.prepared and inputs.source is previous.inputs.source and settings.reading == previous.settings.reading:
+        return previous.prepared.files[0]
+    assert inputs.source
+    return read_table(inputs.source, settings.reading, checkpoint)
+
+
+def with_tables(
+    inputs: Inputs, settings: Settings, first: Table, previous: Analysis, checkpoint: Checkpoint
+) -> Analysis:
+    before, preparation = previous.prepared, settings.preparation
+    read = {}
+    if before:
+        readings = (added.reading for added in before.preparation.added)
+        read = dict(zip(zip(previous.inputs.added, readings, strict=True), before.files[1:], strict=True))
+    files = (
+        first,
+        *(
+            read.get((source, added.reading)) or read_table(source, added.reading, checkpoint)
+            for source, added in zip(inputs.added, preparation.added, strict=True)
+        ),
+    )
+    prepared = prepare(files, preparation, settings.setup.derived, before, checkpoint)
+    table = previous.table if prepared is before and previous.table else prepared.table
+    setup, guess = settings.setup, previous.settings.setup
+    guessed = previous.guessed and (setup.truth, setup.models) == (guess.truth, guess.models)
+    return Analysis(
+        inputs,
+        following(settings, prepared.spread, before.spread if before else None),
+        with_derived(table, setup.derived),
+        prepared,
+        _test_rows(inputs, preparation, previous, checkpoint),
+        guessed=guessed,
+        guess_findings=previous.guess_findings if guessed else (),
+    )
+
+
+def _test_rows(inputs: Inputs, preparation: Preparation, previous: Analysis, checkpoint: Checkpoint) -> Prepared | None:
+    if inputs.test_source is None:
+        return None
+    before = previous.test_rows if inputs.test_source is previous.inputs.test_source else None
+    table = before.files[0] if before else read_table(inputs.test_source, checkpoint=checkpoint)
+    return prepare_test_file(table, preparation, before)
+
+
+def check_awaited(table: Table, settings: Settings) -> None:
+    if lacking := [
+        name for name in settings.preparation.awaited if name in settings.setup.columns and not table.find(name)
+    ]:
+        text = Text(
+            "The set-up and the cut-off were kept, and need {names:q}, which came from a second file. "
+            "Drop this month's second file on the window to join it.",
+            names=lacking,
+        )
+        raise Question(text, "columns")
