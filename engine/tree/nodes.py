@@ -198,7 +198,7 @@ class Nodes:
 
 def find_children(keys: Ints, node: Ints, branch: Ints) -> tuple[Ints, Flags]:
     """Where each (node, branch) stands among sorted keys, and whether it is there at all."""
-    wanted = (node << BRANCH_BITS) + branch
+    wanted = (node.astype(np.int64, copy=False) << BRANCH_BITS) + branch
     places = np.searchsorted(keys, wanted)
     return places, keys.take(places, mode="clip") == wanted
 

@@ -17,7 +17,7 @@ Measure = Callable[[str, bool], float]
 """The width of some text, plain or bold."""
 LETTERS, LINE = 12, 14
 _UPRIGHT_LEAVES, _UPRIGHT_DEPTH = 6, 3
-_WRAPS = (220, 150, 110, 80)  # tried in turn, until the tree is narrow enough
+_WRAPS = (220, 150, 110, 80)
 _FEW_ENDS = 12  # these get more air between them
 _LONGEST_NAME = 80
 _PAD, _BESIDE, _BAR = 6, 12, 44
@@ -62,14 +62,14 @@ def is_sideways(tree: Tree) -> bool:
     return tree.leaves > _UPRIGHT_LEAVES or tree.depth > _UPRIGHT_DEPTH
 
 
-def arrange(tree: Tree, unfolded: Unfolded, measure: Measure, room: float) -> Drawing:
-    """Names are wrapped, not cut, to bring it within the `room` across."""
-    boxes = lay_out(tree, unfolded)
+def arrange(tree: Tree, unfolded: Unfolded, measure: Measure, room: tuple[float, float]) -> Drawing:
+    """Names are wrapped, never cut, at the width that needs the least shrinking to fit the room."""
+    boxes, drawings = lay_out(tree, unfolded), []
     for wrap in _WRAPS:
-        drawing = _sideways(tree, boxes, measure, wrap) if is_sideways(tree) else _upright(tree, boxes, measure, wrap)
-        if drawing.width <= room:
-            break
-    return drawing
+        drawings.append((_sideways if is_sideways(tree) else _upright)(tree, boxes, measure, wrap))
+        if drawings[-1].width <= room[0] or drawings[-1].height / room[1] >= drawings[-1].width / room[0]:
+            break  # narrower names would only make it taller
+    return min(drawings, key=lambda drawing: max(drawing.width / room[0], drawing.height / room[1]))
 
 
 def _upright(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Drawing:

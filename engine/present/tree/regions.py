@@ -8,15 +8,16 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
 
+from engine.number_format import Number
 from engine.present.blocks import Chart
-from engine.present.charts.drawing import legend, new_axes
+from engine.present.charts.drawing import FONT_SIZE, legend, literal, new_axes
 from engine.present.charts.theme import Theme, blend
 from engine.present.tree.layout import class_colour
 from engine.text import Text, shorten
 from engine.tree.fitted import FittedTree
-from engine.tree.rules import Condition, rules
+from engine.tree.rules import Condition, every_node
 
-_MOST_POINTS, _MOST_LEAVES, _MOST_CLASSES = 3000, 500, 7
+_MOST_POINTS, _MOST_LEAVES, _MOST_CLASSES, _MOST_LABELLED = 3000, 500, 7, 6
 ABOUT_REGIONS = Text(
     "Each question cuts a region in two, parallel to an axis. A region is tinted like the class that its leaf "
     "answers, so a point of another class in it is a mistake."
@@ -51,15 +52,27 @@ def _draw(fitted: FittedTree, plane: list[int], figure: Figure, theme: Theme) ->
     for code, name in enumerate(tree.classes):
         x, y = points[:, np.isfinite(points).all(axis=0) & (data.truth[rows] == code)]
         style: dict[str, Any] = {"color": class_colour(tree, code, theme), "marker": "os^DvPX"[code]}
-        entries.append((axes.scatter(x, y, 30 if len(rows) < 300 else 9, linewidths=0, **style), shorten(name, 24)))
+        entries.append(
+            (
+                axes.scatter(x, y, 36 if len(rows) < 300 else 10, edgecolors=theme.ink, linewidths=0.4, **style),
+                shorten(name, 24),
+            )
+        )
     limits = axes.get_xlim(), axes.get_ylim()
-    for leaf, conditions in rules(tree):
+    for node, conditions in every_node(tree):
         sides = [conditions.get(name, Condition(name)) for name in names]
-        if not any(side.only_missing for side in sides):
-            (left, right), (bottom, top) = map(_span, sides, limits)
-            tint = blend(theme.paper, class_colour(tree, int(tree.answers[leaf]), theme), 0.2)
+        if any(side.only_missing for side in sides):
+            continue
+        (left, right), (bottom, top) = map(_span, sides, limits)
+        if tree.nodes.is_leaf[node]:
+            tint = blend(theme.paper, class_colour(tree, int(tree.answers[node]), theme), 0.2)
             style = {"facecolor": tint, "edgecolor": theme.ink, "linewidth": 0.8, "zorder": 0}
             axes.add_patch(Rectangle((left, bottom), right - left, top - bottom, **style))
+        elif tree.leaves <= _MOST_LABELLED and np.isfinite(cut := float(tree.nodes.threshold[node])):
+            upright = bool(tree.nodes.attribute[node] == plane[0])
+            label = literal(f"{shorten(names[not upright], 16)} = {Number(cut, 'exact')}")
+            style = {"color": theme.ink, "fontsize": FONT_SIZE, "textcoords": "offset points", "in_layout": False}
+            axes.annotate(label, (cut, bottom) if upright else (left, cut), (4, 4), rotation=90 * upright, **style)
     axes.set(xlim=limits[0], ylim=limits[1])
     drawn = int(np.isfinite(points).all(axis=0).sum())
     title = str(Text("{shown} of {all} rows", shown=drawn, all=len(data.rows))) if drawn < len(data.rows) else None

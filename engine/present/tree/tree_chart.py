@@ -1,5 +1,6 @@
 """The tree's drawing, for a report or a PNG file."""
 
+import math
 from dataclasses import replace
 from functools import cache, partial
 
@@ -29,7 +30,7 @@ def tree_chart(tree: Tree, unfolded: Unfolded) -> Chart:
     """As it is folded, and at full size."""
     if sum(unfolded.values()) - len(unfolded) >= _MOST_ENDS or tree.nodes.depth[[0, *unfolded]].max() > _DEEPEST:
         unfolded = top_levels(tree, _MOST_ENDS, _DEEPEST)
-    return _chart(tree, arrange(tree, unfolded, _measure, 1400), _POINTS)
+    return _chart(tree, arrange(tree, unfolded, _measure, (1400, math.inf)), _POINTS)
 
 
 def page_chart(tree: Tree) -> Chart:
@@ -50,7 +51,7 @@ def _is_whole(tree: Tree, drawing: Drawing) -> bool:
 def _for_a_page(tree: Tree) -> tuple[Drawing, float]:
     """Down to its leaves or, if they would be too small to read, as many levels as fit."""
     for depth in range(min(tree.depth, _DEEPEST), -1, -1):
-        drawing = arrange(tree, top_levels(tree, _ENDS_ON_A_PAGE, depth), _measure, _PAGE[0] / 0.56)
+        drawing = arrange(tree, top_levels(tree, _ENDS_ON_A_PAGE, depth), _measure, (_PAGE[0] / 0.6, _PAGE[1] / 0.6))
         points = min(_POINTS, _PAGE[0] / (drawing.width + 2 * _MARGIN), _PAGE[1] / (drawing.height + 3 * LINE))
         if points >= _FEWEST_POINTS:
             break

@@ -1,6 +1,6 @@
 """The drawn tree: zoom, pan, fold and choose a node, by mouse or keyboard."""
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QKeyEvent,
@@ -20,7 +20,7 @@ from engine.present.tree.layout import Unfolded, beneath, top_levels
 from engine.tree.tree import Tree
 from gui.tabs.tree.node_item import NodeItem, measure
 
-_ENDS_AT_FIRST, _DEPTH_AT_FIRST = 24, 12
+_SHOWN_WHOLE, _ENDS_AT_FIRST, _DEPTH_AT_FIRST = 22, 16, 12
 _BRANCHES_AT_ONCE, _BOXES_AT_ONCE = 24, 1500
 _SMALLEST, _READABLE, _LARGEST, _STEP = 0.1, 0.75, 3.0, 1.25
 _LARGEST_FITTED = 1.2
@@ -43,7 +43,7 @@ class TreeDrawing(QGraphicsView):
         self.unfolded: Unfolded = {}
         self.boxes: dict[int, NodeItem] = {}
         self._theme = LIGHT
-        self._room = 0  # the width that the names were wrapped for
+        self._room = QSize()  # that the names were wrapped for
         self._fits_itself = True  # until the user zooms
         self.setScene(QGraphicsScene(self))
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
@@ -57,7 +57,9 @@ class TreeDrawing(QGraphicsView):
             self._draw()
             return
         self.node = tree.follow(before.steps(self.node)) if before else 0
-        self.unfolded = top_levels(tree, _ENDS_AT_FIRST, _DEPTH_AT_FIRST)
+        self.unfolded = top_levels(
+            tree, tree.leaves if tree.leaves <= _SHOWN_WHOLE else _ENDS_AT_FIRST, _DEPTH_AT_FIRST
+        )
         self._open_way_to(self.node)
         if not tree.nodes.is_leaf[self.node]:
             self.unfolded.setdefault(self.node, _BRANCHES_AT_ONCE)
@@ -153,14 +155,14 @@ class TreeDrawing(QGraphicsView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._fits_itself and self.tree is not None and self._room != self.maximumViewportSize().width():
+        if self._fits_itself and self.tree is not None and self._room != self.maximumViewportSize():
             self._draw()
         self._fit_readably()
 
     def _draw(self) -> None:
         assert self.tree is not None
-        scene, self._room = self.scene(), self.maximumViewportSize().width()
-        drawing = arrange(self.tree, self.unfolded, measure, self._room / 0.95)
+        scene, self._room = self.scene(), self.maximumViewportSize()
+        drawing = arrange(self.tree, self.unfolded, measure, (max(self._room.width(), 1), max(self._room.height(), 1)))
         self.boxes = {}
         scene.clear()
         self.setBackgroundBrush(QColor(self._theme.paper))

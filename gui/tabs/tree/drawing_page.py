@@ -43,9 +43,10 @@ class DrawingPage(QWidget):
             button("+", self.drawing.zoom_in, "link", Text("Zoom in")),
             button(Text("Fit"), self.drawing.fit, "link", _KEYS),
         ]
-        tools = row((ElidedLabel(_HINT, "faint"), 1), self.working, self.rows_toggle, self.unfold, *zoom, gap=4)
+        self._hint = ElidedLabel(_HINT, "faint")
+        tools = row(self._hint, None, self.working, self.rows_toggle, self.unfold, *zoom, gap=4)
         stacked = _split(Qt.Orientation.Vertical, self.drawing, self.rows, 300, 170)
-        self.setLayout(column(_split(Qt.Orientation.Horizontal, card((stacked, 1), tools, gap=0), self.pane, 650, 380)))
+        self.setLayout(column(_split(Qt.Orientation.Horizontal, card((stacked, 1), tools, gap=0), self.pane, 630, 400)))
         self.drawing.chosen.connect(self._chosen)
         self.pane.explained.connect(self._show_rows)
 
@@ -68,6 +69,7 @@ class DrawingPage(QWidget):
 
     def _show_working(self, shown: bool) -> None:
         self.pane.setVisible(shown)
+        self._hint.setVisible(not shown)
         self.working.setText(str(Text("Hide the working") if shown else Text("Show the working")))
 
     def _show_node(self, node: int) -> None:

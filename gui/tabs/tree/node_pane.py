@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QLabel, QWidget
 
+from engine.number_format import Number
 from engine.present.blocks import Grid
 from engine.present.tree.split_explanation import (
     ENTROPY_HINT,
@@ -33,6 +34,7 @@ from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred
 
 _GAINS_AT_FIRST = 5
+_WIDEST_NAME, _WIDEST_NUMBERS = 170, 75
 _NO_ROWS = Text("A saved tree holds no rows, so it has no working to show. Grow a tree to see its gains.")
 
 
@@ -120,12 +122,14 @@ def _say(label: QLabel, text: Text | None) -> None:
 
 
 def _show(view: GridView, grid: Grid) -> None:
-    """The names take the room that the numbers leave."""
-    view.show_grid(grid)
+    """A last column of words takes the room that is left, and else the names do."""
     table = view.table
+    table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    view.show_grid(grid)
     table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-    for place in range(1, len(grid.header)):
-        table.setColumnWidth(place, min(table.columnWidth(place), 240 // (len(grid.header) - 1) + 25))
+    header, last = table.horizontalHeader(), len(grid.header) - 1
+    for place in range(len(grid.header)):
+        table.setColumnWidth(place, min(table.columnWidth(place), _WIDEST_NUMBERS if place else _WIDEST_NAME))
+    header.setSectionResizeMode(0 if isinstance(grid.rows[0][last], Number) else last, QHeaderView.ResizeMode.Stretch)
     table.setFixedHeight(table.height_for(len(grid.rows)))

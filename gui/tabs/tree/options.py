@@ -8,6 +8,7 @@ from engine.present.tree.validation import REPEATS_HINT
 from engine.settings import Setup, TreeSettings
 from engine.settings.tree import MOST_REPEATS
 from engine.text import Text
+from engine.tree.pruning import FEWEST_IN_A_LEAF
 from gui.tabs.tree.attribute_list import AttributeList
 from gui.widgets.basics import card, column, label, row, tooltip
 
@@ -52,6 +53,8 @@ class Options(QWidget):
         shown = {"max_depth": min(depths, default=_NO_LIMIT), "holdout": round(100 * settings.holdout)}
         for field, box in self.numbers.items():
             with QSignalBlocker(box):
+                if field == "min_leaf":
+                    box.setMinimum(FEWEST_IN_A_LEAF if settings.learner == "pruned" else 1)
                 box.setValue(min(shown.get(field, getattr(settings, field)), _LARGEST))
         self.stratified.setChecked(settings.stratified)
         self._dealing.setVisible(settings.method in ("cv", "holdout"))

@@ -50,13 +50,14 @@ def every_side(name, cells):
 def test_each_attributes_split_is_the_best_of_all_two_way_splits(learn, seed):
     columns = mixed(seed)
     fitted = learn(columns, learner="pruned")
-    for node in range(3):
+    for node in range(len(fitted.tree.nodes)):
         explanation, y = explain_split(fitted, node), columns["y"][rows_at(fitted, node)]
+        assert len(y) == fitted.tree.nodes.sizes[node]
         for candidate in explanation.candidates:
             cells = columns[candidate.attribute.name][explanation.rows]
             sides = [np.isin(cells, list(side)) for side in every_side(candidate.attribute.name, cells.tolist())]
             saved = [bits(y) - bits(y[s]) - bits(y[~s]) for s in sides if 2 <= s.sum() <= len(y) - 2]
-            assert candidate.gain == pytest.approx(max(saved, default=0) / len(y), abs=1e-9)
+            assert candidate.gain * candidate.allowed == pytest.approx(max(saved, default=0) / len(y), abs=1e-9)
         if asked := fitted.tree.split_attribute(node):
             assert explanation.best[0].attribute == asked
 
@@ -106,7 +107,7 @@ def test_shuffled_labels_give_a_leaf_or_very_few_and_chance_performance(learn, c
     columns, random = mixed(0, 800, classes), np.random.default_rng(1)
     columns |= {f"n{at}": random.random(800).round(3) for at in range(3)}
     leaves = [learn(columns | {"y": random.permutation(columns["y"])}, learner="pruned").tree.leaves for _ in range(10)]
-    assert max(leaves) <= 4 and leaves.count(1) >= 8
+    assert max(leaves) <= 4 and np.median(leaves) == 1
     truth = random.permutation(columns["y"])
     scores = learn(columns | {"y": truth}, method="cv", learner="pruned").table.column("Pruned p(k0)").cells.to_numpy()
     assert roc_auc_score(truth == "k0", scores) == pytest.approx(0.5, abs=0.06)

@@ -227,7 +227,7 @@ def test_costs_are_named_and_counted_above_the_tree(user, noisy):
     user.state.change(user.state.settings.but(costs=Costs((("yes", "no", 20.0),))))
     user.settle()
     cost = (20 * matrix(user)["yes", "no"] + matrix(user)["no", "yes"]) / 900
-    assert "cheapest class for your costs" in user.work.tree.headline.origin.text()
+    assert "“yes” is the cheapest answer" in user.work.tree.headline.origin.text()
     assert user.work.tree.headline.figures[0].text().startswith(f"cost {cost:.2f} a case")
 
 
@@ -260,6 +260,8 @@ def test_the_drawing_and_the_tables_are_exported(user, tmp_path):
     user.grow("emprestimo.csv")
     for command in ("drawing", "rules", "gains", "folds"):
         user.work.tree.commands[command].trigger()
+        if command == "drawing":
+            user.press("Return")  # takes the figure as it comes
         user.choose_file(tmp_path / command)
     assert QImage(str(tmp_path / "drawing.png")).width() > 1000
     assert read(tmp_path / "rules.csv")[3] == ["3", "montante = baixo", "sim", "4", "0", "1"]
