@@ -57,7 +57,8 @@ def test_two_classes_against_scikit_learn(judged, two_models, seed, rows, decima
         "brier": sk.brier_score_loss(y, s),
         "log_loss": sk.log_loss(y, s),
     }
-    assert values(judged({"y": y, "p": p, "s": s}, costs=COSTS).shown) == approx(wanted, abs=1e-10)
+    found = values(judged({"y": y, "p": p, "s": s}, costs=COSTS).shown)
+    assert {key: found[key] for key in wanted} == approx(wanted, abs=1e-10)
 
 
 def test_several_classes_against_scikit_learn(judged, several_classes):

@@ -97,7 +97,7 @@ def test_pooling_moves_no_estimate_by_more_than_half_a_pool(monkeypatch, lower):
 @pytest.mark.parametrize(
     ("y", "p", "reason"),
     [
-        ([0, 1, 0, 1, 1, 0], [0, 0.3, 0.4, 0.6, 1, 0.5], "2 rows have a probability of exactly 0 or 1"),
+        ([0, 1, 0, 1, 1, 0], [0, 0.3, 0.4, 0.6, 1, 0.5], "2 cases have a probability of exactly 0 or 1"),
         ([1, 1, 0, 0], [0, 0, 1, 1], "exactly 0 or 1"),
         ([0, 0, 1, 1], [0.1, 0.2, 0.7, 0.9], "separates the classes perfectly"),
         ([0, 0, 1, 1], [0.1, 0.5, 0.5, 0.9], "separates the classes perfectly"),
