@@ -1,8 +1,9 @@
 """More views of the score, one at a time, each with its sentence."""
 
 from functools import partial
+from typing import cast
 
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtWidgets import QBoxLayout, QTabBar
 
 from engine.analysis import Analysis
 from engine.evaluation.model_result import ModelResult
@@ -18,7 +19,7 @@ from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred
 from gui.widgets.typed_line import TypedLine
 
-_WIDEST_GRID = 700
+_WIDEST_GRID = 720
 _TENTHS = Text("tenths; or type your own, with spaces between them")
 
 
@@ -30,9 +31,10 @@ class CurvesTab(Panel):
             self.views.addTab(caption(title))
         self.sentence, self.chart, self.grid = paragraph(role="lead"), self.chart_view(), GridView(Text("Curves"))
         self.grid.table.setAlternatingRowColors(True)
+        cast(QBoxLayout, self.grid.layout()).addStretch()  # keeps a short table at the top
         self.edges = TypedLine(Text("Edges of the bands"), self._set_edges, _TENTHS)
         self._edges_row = framed(row(label(Text("Edges of the bands")), (self.edges, 1), None))
-        self._chart_card, self._grid_card = card(self.chart), card((self.grid, 1000), None)
+        self._chart_card, self._grid_card = card(self.chart), card(self.grid)
         top = card(self.sentence, self._edges_row, self.edges.inline_error)
         self._view = Deferred(framed(column(top, (row((self._chart_card, 1), self._grid_card), 1))))
         self.page = Deferred(framed(column(self.views, (self._view, 1), gap=6)))

@@ -46,12 +46,19 @@ class EveryCutoffPage(Panel):
         if self._lines is None or depends_on != self._depends_on:
             self._lines, self._depends_on = EveryCutoff(shown), depends_on
             self.grid.show_grid(self._lines.grid())
+            self._widen_for(len(self._lines) - 1)
         place = self._lines.place_of(shown)
         if place is None:
             self.table.clearSelection()
         elif [index.row() for index in self.table.selectedIndexes()[:1]] != [place]:
             self.table.selectRow(place)
             self.table.scrollTo(self.table.currentIndex(), QAbstractItemView.ScrollHint.PositionAtCenter)
+
+    def _widen_for(self, line: int) -> None:
+        """The columns are fitted to the first lines, where two of the counts are at their least."""
+        for place in range(self.grid.model.columnCount()):
+            needed = self.table.sizeHintForIndex(self.grid.model.index(line, place)).width()
+            self.table.setColumnWidth(place, max(self.table.columnWidth(place), needed + 4))
 
     def _use(self, index: QModelIndex) -> None:
         assert self._lines

@@ -2,7 +2,16 @@ import numpy as np
 import pytest
 
 import engine
+from engine.api.options import Options
+from engine.api.run import run
+from engine.data.loading import open_source
+from engine.evaluation.cutoffs.grey_zone import grey_zone
+from engine.next_file import open_next
+from engine.present.sections.answers import ANSWERS
+from engine.present.sections.contents import section_titles
 from engine.problems import Problem
+from engine.progress import unwatched
+from main import main
 
 
 def zone_of(saved_as_csv, y, s, **options):
@@ -40,3 +49,24 @@ def test_where_no_one_can_be_ruled_in_the_zone_is_open(saved_as_csv):
 def test_both_goals_are_needed_as_shares(saved_as_csv, options):
     with pytest.raises(Problem, match=r"--rule-out 0\.95 --rule-in 0\.9"):
         zone_of(saved_as_csv, [0, 1], [1, 2], **options)
+
+
+def test_next_months_file_keeps_the_two_numbers_and_not_their_goals(saved_as_csv, two_models):
+    files = [
+        saved_as_csv({"truth": c["y"], "score": c["s"]}, f"{at}.csv") for at, c in enumerate(map(two_models, (2, 3)))
+    ]
+    first = run(files[0], Options(rule_out=0.95, rule_in=0.9), learning=False)
+    before, kept = (grey_zone(a.evaluation.shown) for a in (first, open_next(open_source(files[1]), first)))
+    assert (kept.rule_out, kept.rule_in, kept.goals) == (before.rule_out, before.rule_in, [])
+
+
+def test_the_choices_are_saved_and_the_criteria_lead_the_report(saved_as_csv, two_models, tmp_path):
+    table, saved = saved_as_csv({"truth": two_models(2)["y"], "score": two_models(2)["s"]}), tmp_path / "a.gabarito"
+    options = {"rule_out": 0.95, "rule_in": 0.9, "score_bands": [0.3], "require": "npv.low>=0.9", "interval": "exact"}
+    typed = [f"--{name.replace('_', '-')}={0.3 if name == 'score_bands' else value}" for name, value in options.items()]
+    assert main(["evaluate", str(table), *typed, "--save", str(saved)]) == 0
+    assert engine.evaluate(saved)["models"] == engine.evaluate(table, **options)["models"]
+    analysis = run(saved, Options(), learning=False)
+    labels = [str(answer.label) for answers in ANSWERS for answer in answers(analysis, unwatched)]
+    assert labels.index("Pass or fail") < labels.index("Result") < labels.index("Two cut-offs")
+    assert {"criteria", "grey_zone"} <= set(section_titles(analysis))

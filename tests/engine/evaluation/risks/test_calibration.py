@@ -5,6 +5,7 @@ import pytest
 import statsmodels.api as sm
 from scipy.special import expit, logit
 
+import engine
 from engine.evaluation.counts.ranking import rank
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.risks import pooling
@@ -179,3 +180,16 @@ def test_net_benefit_against_the_rows(two_models, lower):
         assert (b.model, b.flag_everyone) == pytest.approx(((gains * (p >= b.threshold)).mean(), gains.mean()))
     low, high = useful_range(benefits)
     assert all(b.model > max(0, b.flag_everyone) for b in benefits if low <= b.threshold <= high)
+
+
+def test_repeating_each_subjects_row_does_not_narrow_the_intervals(saved_as_csv):
+    y, p = risks(10, 400)
+    once = {"y": y, "s": p, "id": np.arange(400)}
+    repeated = saved_as_csv({name: values.repeat(5) for name, values in once.items()}, "repeated.csv")
+    options = {"truth": "y", "score": "s", "positive": 1}
+    alone = engine.evaluate(saved_as_csv(once), **options)["models"]["s"]
+    by_subject = engine.evaluate(repeated, subject="id", **options)["models"]["s"]
+    pairs = [(alone["metrics"][key], by_subject["metrics"][key]) for key in (*KEYS, "gini")]
+    for first, second in [*pairs, (alone["score_bands"][0]["rate"], by_subject["score_bands"][0]["rate"])]:
+        assert second["value"] == pytest.approx(first["value"])
+        assert second["high"] - second["low"] == pytest.approx(first["high"] - first["low"], rel=0.12)
