@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn, get_args
 
-from engine.api.options import GOALS, Confidence
 from engine.api.parser_words import translate_argparse, translated
+from engine.api.syntax import GOALS, Confidence
 from engine.language import LANGUAGES
 from engine.problems import Problem
 from engine.settings.criteria import IntervalMethod

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, get_args
 
 import msgspec
 
+from engine.api.syntax import GOALS, Confidence
 from engine.evaluation.criteria import parse_criterion
 from engine.problems import Problem
 from engine.settings import Decision, ModelColumns, Settings, TreeSettings, TwoCutoffs
@@ -20,10 +21,6 @@ from engine.text import Text
 V = TypeVar("V", bound=Value)
 _OPTION_OF = {"learner": "method", "method": "validation"}  # where the settings have another name for it
 _WITH_A_SHARE = ("cheapest_at", "sensitivity", "specificity", "precision")
-
-
-class Confidence(str):
-    """Marks a score column as the confidence in the predicted class, keeping its place among the scores."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -208,12 +205,6 @@ def wanted_cutoffs(o: Options) -> TwoCutoffs | None:
             )
         )
     return TwoCutoffs.aiming(o.rule_out, o.rule_in)
-
-
-GOALS = (
-    "cheapest, cheapest-at=0.02, youden, f1, sensitivity=0.9, specificity=0.9, precision=0.9, "
-    "flag-at-most=50, least-cost"
-)
 
 
 def _models(o: Options) -> tuple[ModelColumns, ...]:
