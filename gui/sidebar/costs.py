@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeySequence
 
 from engine.analysis import Analysis
-from engine.data.guessing.case_roles import role_candidates
+from engine.data.guessing.case_roles import amounts_to_offer
 from engine.data.loading import open_source
 from engine.evaluation.costs.cost_input import costs_from_source, entered_costs
 from engine.evaluation.costs.cost_matrix import AmountNeeded
@@ -35,7 +35,6 @@ from gui.widgets.table_view import CENTRE, Index, Role
 
 _ROWS_AT_THE_SIDE = 6
 _FEW_CLASSES = 3
-_AMOUNTS_OFFERED = 3
 
 
 class _CostsModel(ClassTableModel):
@@ -124,7 +123,7 @@ class CostsPanel(Panel):
         setup = settings.setup.but(amount=amount or settings.setup.amount)
         if setup.amount is None and set(costs.shares) - set(settings.costs.shares):
             cases = evaluation.cases if evaluation else None
-            columns = role_candidates(cases.table, cases.setup).amounts[:_AMOUNTS_OFFERED] if cases else ()
+            columns = amounts_to_offer(cases.table, cases.setup) if cases else ()
             use = partial(self._set_costs, costs, file)
             raise Choice(AmountNeeded().text, [(Text("Use {column:q}", column=c), partial(use, c)) for c in columns])
         self.state.change(settings.but(costs=costs, setup=setup), replace(inputs, cost_file=file) if file else None)

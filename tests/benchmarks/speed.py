@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import growth, peers, preparing, window
+from timing import cases, growth, peers, preparing, window
 from timing.bench import Bench
 from timing.ratios import HEADER
 
@@ -17,7 +17,7 @@ MEASURES = {
     measure.__name__: measure
     for measure in (
         *(peers.ten_million, peers.million, peers.brazilian, peers.learn),
-        preparing.preparing,
+        *(preparing.preparing, cases.counts, cases.subjects_and_amounts),
         *(window.launch, window.gestures),
         *(growth.rows, growth.columns, growth.models, growth.groups),
     )

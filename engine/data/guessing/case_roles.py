@@ -42,6 +42,7 @@ _AMOUNT = _words(
     "preco importe monto"
 )
 _SHARE = _words("percent percentage pct perc prop proportion percentual porcentagem porcentaje proporcao")
+_AMOUNTS_OFFERED = 3
 _FEWEST_CELLS_FILLED = 0.1  # of all the combinations of a cross-table's values
 _MOST_VALUES = 0.75  # of a cross-table's rows, in any one of its columns
 
@@ -100,6 +101,12 @@ def role_candidates(table: Table, setup: Setup) -> RoleCandidates:
         ranked(sorted(subjects, key=lambda c: -len(c.cells.spellings.values)), setup.subject, "subject"),
         ranked([c for c in numbers if not c.says.numbers_rows], setup.amount, "amount"),
     )
+
+
+def amounts_to_offer(table: Table, setup: Setup) -> list[str]:
+    """A few: those named like an amount or, with none, any numbers that have no part yet."""
+    free = [name for name in role_candidates(table, setup).amounts if name not in setup.columns]
+    return ([name for name in free if role_by_name(name) == "amount"] or free)[:_AMOUNTS_OFFERED]
 
 
 def holds_counts(column: SampledColumn) -> bool:

@@ -24,7 +24,7 @@ from engine.present.charts.drawing import ABOVE, in_percent, legend, line_style,
 from engine.present.charts.live import Live
 from engine.present.charts.score_axis import score_axis, shade_grey_zone
 from engine.present.charts.theme import Theme
-from engine.text import Text, shorten
+from engine.text import Joined, Text, shorten
 
 
 def cutoff_chart(model_result: ModelResult) -> Chart | None:
@@ -63,7 +63,7 @@ def _rates(sweep: Sweep) -> Iterator[tuple[Metric, Floats]]:
 
 def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes, theme: Theme) -> None:
     may_gain = model_result.matrix.typical_costs.min() < 0
-    style_axes(above, theme, y=Text("Total cost (under 0: profit)") if may_gain else Text("Total cost"))
+    style_axes(above, theme, y=Joined(Text("Total cost"), Text("(− is profit)") if may_gain else None, between="\n"))
     steps, (low, high) = sweep.drawn_steps[1:], finite_range(sweep)
     costs = cost_at(sweep, model_result.binary_costs, steps)
     (cost,) = above.plot(x, costs, color=theme.ink, linewidth=1.7, **_joining(sweep))

@@ -81,6 +81,23 @@ def results(rows):
     return {"barcode": table["id"].take(order)} | {name: table[name].take(order) for name in ("predicted", "score")}
 
 
+def loans(rows):
+    """Ten rows a borrower, on average."""
+    table = screening(rows)
+    del table["id"], table["predicted"]
+    return table | {"owner": random.integers(rows // 10, size=rows), "stake": random.lognormal(8, 1, rows).round(2)}
+
+
+def shares(_):
+    return {"true": ["sick", "healthy"], "sick": ["15", "15"], "healthy": ["60%", "-10%"]}
+
+
+def counted(cases):
+    """Ten rows."""
+    table = {"truth": words(np.arange(10) % 2, ("healthy", "sick")), "score": np.arange(1, 11) / 11}
+    return table | {"cases": np.full(10, cases // 10)}
+
+
 def learning(rows, values):
     """Ten attributes. Four of them decide the class, which is then flipped in a tenth of the rows."""
     codes = random.integers(4, size=(10, rows))
@@ -91,6 +108,7 @@ def learning(rows, values):
 KINDS = {
     make.__name__: make for make in (screening, brazilian, columns, models, groups, patients, diagnoses, results)
 } | {
+    **{make.__name__: make for make in (loans, shares, counted)},
     "one_model": lambda rows: models(1, rows),
     "words": lambda rows: learning(rows, ("red", "green", "blue", "white")),
     "digits": lambda rows: learning(rows, ("1", "2", "3", "4")),
