@@ -18,7 +18,11 @@ def counts(bench):
 
 def subjects_and_amounts(bench):
     plain = bench.gabarito("evaluate", bench.file("loans", _ROWS), "--json")
-    commands = [plain, [*plain, "--amount", "stake", "--costs", bench.file("shares", 2)], [*plain, "--subject", "owner"]]
+    commands = [
+        plain,
+        [*plain, "--amount", "stake", "--costs", bench.file("shares", 2)],
+        [*plain, "--subject", "owner"],
+    ]
     by_row, by_amount, by_subject = bench.in_turns(commands, 5)
     yield Ratio("1 million rows with costs by amount, against fixed ones", by_amount.seconds, by_row.seconds, 1.5)
     yield Ratio("1 million rows of 100,000 subjects, against independent ones", by_subject.seconds, by_row.seconds, 5)
