@@ -25,7 +25,7 @@ _HALF = (_ROOM - _GUTTER) / 2
 _RIGHT = _MARGIN + _HALF + _GUTTER
 _LABEL = 1.15  # the width of an answer's label
 _LONGEST_TITLE, _LONGEST_FACT = 140, 240
-_FITTINGS = ((1.15, 0), (1.07, 0), (1, 0), (0.93, 0.3), (0.88, 0.6))  # tried in turn, until all fits on the page
+_FITTINGS = ((1.1, 0), (1, 0), (0.94, 0), (0.94, 0.4), (0.88, 0.6))  # tried in turn, until all fits on the page
 _TONES = {"plain": LIGHT.ink, "good": LIGHT.right, "bad": LIGHT.wrong}
 
 
@@ -65,12 +65,12 @@ class _Page:
         self.box(left, self.top, width, 0.01, LIGHT.ink)
         self.top += 0.07
 
-    def chart(self, chart: Chart, title: object, left: float, width: float, height: float) -> None:
+    def chart(self, chart: Chart, title: object, width: float, height: float, left: float) -> None:
         if title is not None:
             self.heading(title, left, width)
         top, choices = self.top, self.document.figure(chart).but(grey=False)
         self.marks.append(lambda figure: paint_chosen(chart, inset(figure, left, top, width, height), choices))
-        self.top += height + 0.12
+        self.top += height + 0.04
 
     def rule(self, left: float, width: float, height: float) -> None:
         self.box(left, self.top + height + 0.012, width, 0.006, LIGHT.rule)
@@ -103,45 +103,34 @@ def summary_picture(document: Document, kind: PictureKind) -> Picture:
 
 def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> _Page:
     """`zoom` scales the text, and the charts are lower by `squeeze` inches."""
-    page, matrix, roc = _Page(document, zoom), one.matrix, one.roc
+    page = _Page(document, zoom)
     _opening(page, document, one)
     _findings(page, one)
     page.top += 0.14
-    if tree := one.tree:
-        title = _of(one, worded_title(tree, document.figure(tree)) or tree.title)
-        width = min(_ROOM, tree.inches[0])
+    main, roc = one.tree or one.matrix, None if one.tree else one.roc
+    title, parts = _of(one, worded_title(main, document.figure(main)) or main.title), []
+    if main.shape == "fixed":  # a tree, or many classes, need the page's width
         page.heading(title, _MARGIN, _ROOM)
-        page.top += page.text(tree.note, 8, colour=LIGHT.faint)
-        page.chart(tree, None, (_WIDTH - width) / 2, width, tree.inches[1] - 0.35)
-        start = page.top
-        _metrics(page, one, _MARGIN)
-        left_end, page.top = page.top, start
-        _facts(page, one, _RIGHT, _HALF)
-        page.top = max(page.top, left_end)
-        return page
-    title = _of(one, worded_title(matrix, document.figure(matrix)) or matrix.title)
-    if roc is None and matrix.shape == "fixed":
-        width = min(_ROOM, matrix.inches[0] + 0.8)
-        page.chart(matrix, title, (_WIDTH - width) / 2, width, min(4.2, matrix.inches[1] + 0.4) - squeeze)
-    start = page.top
-    if roc is None and matrix.shape != "fixed":
-        page.chart(matrix, title, _MARGIN, _HALF, _HALF - 0.2 - squeeze)
-        below, page.top = page.top, start
-        _metrics(page, one, _RIGHT)
-        page.top = max(page.top, below) + 0.1
-        _facts(page, one, _MARGIN, _ROOM)
-        return page
-    # Beside a ROC chart with a long legend, the metrics come up under a low matrix.
-    is_tall = roc is not None and roc.height_at(_HALF) > _HALF and matrix.shape != "fixed"
-    if roc:
-        page.chart(matrix, title, _MARGIN, _HALF, 2.4 if is_tall else _HALF - 0.1 - squeeze)
-    _metrics(page, one, _MARGIN)
-    left_end, page.top = page.top, start
+        if one.tree:
+            page.top += page.text(main.note, 8, colour=LIGHT.faint)
+            width, height = main.inches[0], main.inches[1] - 0.35
+        else:
+            width, height = main.inches[0] + 0.8, min(3.3 if roc else 4.6, main.inches[1] + 0.4) - squeeze / 2
+        page.chart(main, None, min(width, _ROOM), height, max(_MARGIN, (_WIDTH - width) / 2))
+        page.top += 0.08
+    else:
+        is_low = roc is not None and roc.height_at(_HALF) > _HALF  # beside a long legend, the tables come up under it
+        parts.append(partial(page.chart, main, title, _HALF, 2.4 if is_low else _HALF - 0.1 - squeeze))
     if roc:
         title = worded_title(roc, document.figure(roc)) or roc.title
-        page.chart(roc, title, _RIGHT, _HALF, roc.height_at(_HALF) - squeeze)
-    _facts(page, one, _RIGHT, _HALF)
-    page.top = max(page.top, left_end)
+        parts.append(partial(page.chart, roc, title, _HALF, roc.height_at(_HALF) - squeeze))
+    ends = dict.fromkeys((_MARGIN, _RIGHT), page.top)
+    for part in (*parts, partial(_metrics, page, one), partial(_facts, page, one)):
+        left = min(ends, key=lambda side: round(ends[side], 3))
+        page.top = ends[left]
+        part(left)
+        ends[left] = page.top + 0.12
+    page.top = max(ends.values()) - 0.1
     return page
 
 
@@ -190,22 +179,22 @@ def _metrics(page: _Page, one: PageOne, left: float) -> None:
         # An amount may need the room of a value and its interval together.
         is_long = len(str(line.value)) > 8
         heights = (
-            page.text(line.metric.name, 8.5, left, 1.55),
-            page.text(line.value, 8.5, left + 1.6, _HALF - 1.6, colour, bold=True),
-            page.text(Joined("\n", beside), 8, left + 1.6, _HALF - 1.6, LIGHT.faint)
+            page.text(line.name, 8.5, left, 1.6),
+            page.text(line.value, 8.5, left + 1.7, _HALF - 1.7, colour, bold=True),
+            page.text(Joined("\n", beside), 8, left + 1.7, _HALF - 1.7, LIGHT.faint)
             if is_long
-            else page.text(beside, 8, left + 2.3, _HALF - 2.3, LIGHT.faint),
+            else page.text(beside, 8, left + 2.38, _HALF - 2.38, LIGHT.faint),
         )
         page.rule(left, _HALF, max(heights))
     if one.caveat:
         page.top += page.text(one.caveat, 7.5, left, _HALF, LIGHT.wrong)
 
 
-def _facts(page: _Page, one: PageOne, left: float, width: float) -> None:
-    page.heading(Text("About this analysis"), left, width)
+def _facts(page: _Page, one: PageOne, left: float) -> None:
+    page.heading(Text("About this analysis"), left, _HALF)
     for name, value in one.facts:
         heights = (
             page.text(name, 8, left, 1.15, LIGHT.faint),
-            page.text(shorten(str(value), _LONGEST_FACT), 8, left + 1.2, width - 1.2),
+            page.text(shorten(str(value), _LONGEST_FACT), 8, left + 1.2, _HALF - 1.2),
         )
-        page.rule(left, width, max(heights))
+        page.rule(left, _HALF, max(heights))

@@ -62,15 +62,14 @@ class SubjectUncertainty(Uncertainty):
         }
         return by_subject | {kind: Method(Text("Obuchowski's method"), usual[kind].interval) for kind in _BY_PLACEMENTS}
 
-    @property
-    def on_intervals(self) -> Text:
+    def on_intervals(self, t: OneVsRest) -> Text:
         by_subject = Text(
             "The subject was the independent unit. Each statistic's counts were first divided by its design effect, "
-            "from a cluster-robust (linearised) variance with Korn and Graubard's allowance for few subjects. "
-            "Regression estimates and the Brier score used cluster-robust variances, and folds kept each subject's "
-            "rows together."
+            "from a cluster-robust (linearised) variance with Korn and Graubard's allowance for few subjects."
         )
-        return Joined(super().on_intervals, by_subject)
+        of_probabilities = Text("Regression estimates and the Brier score used cluster-robust variances.")
+        has_probabilities = t.model and t.model.gives_probabilities
+        return Joined(super().on_intervals(t), by_subject, of_probabilities if has_probabilities else None)
 
     def design_effect(self, statistic: Statistic, t: OneVsRest) -> float | None:
         rows = t.matrix.source

@@ -87,19 +87,23 @@ class Uncertainty:
             kinds.OnLogScale: Method(Text("normal on the log scale"), self._fitted),
         }
 
-    @property
-    def on_intervals(self) -> Text:
+    def on_intervals(self, t: OneVsRest) -> Text:
+        """Names only the methods that this model's metrics use."""
+        method = Text("exact Clopper-Pearson intervals") if self.exact else Text("Wilson score intervals")
         usual = Text(
-            "Intervals are 95%: {method} for proportions, the log method for likelihood ratios, and "
-            "equal-tailed Dirichlet posterior intervals (total prior weight of one case) for F1 and cost and, with a "
-            "correction for bias, for balanced accuracy, Matthews correlation, kappa and class averages.",
-            method=Text("exact Clopper-Pearson intervals") if self.exact else Text("Wilson score intervals"),
+            "Intervals are 95%: {method} for proportions, and equal-tailed Dirichlet posterior intervals (total "
+            "prior weight of one case) for F1 and, with a correction for bias, for balanced accuracy, Matthews "
+            "correlation, kappa and class averages.",
+            method=method,
         )
-        of_cost = Text(
-            "Since the costs depend on each case's amount, their intervals are normal ones instead, stretched on the "
-            "side of the long tail by Johnson's correction for skewness."
-        )
-        return Joined(usual, of_cost if self.by_amount else None)
+        of_ratios = Text("Those of likelihood ratios use the log method.") if t.positive is not None else None
+        of_cost = Text("Those of cost come from the same posterior.") if t.matrix.has_own_costs else None
+        if self.by_amount:
+            of_cost = Text(
+                "Since the costs depend on each case's amount, their intervals are normal ones instead, stretched on "
+                "the side of the long tail by Johnson's correction for skewness."
+            )
+        return Joined(usual, of_ratios, of_cost)
 
     def estimate(self, statistic: Statistic, t: OneVsRest) -> Estimate:
         point, method = statistic.point(t), self.methods.get(type(statistic))

@@ -204,4 +204,4 @@ def _grid(evaluation: Evaluation) -> Grid:
         for judged in judge(result, evaluation.settings.criteria)
     ]
     header = (Text("Model"), Text("Criterion"), Text("Observed"), Text("Result"), Text("More cases needed"))
-    return Grid("criteria", TITLE, header, rows, printed=len(evaluation.model_results) > 1)
+    return Grid("criteria", TITLE, header, rows)

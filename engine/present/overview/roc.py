@@ -139,7 +139,9 @@ def _draw_one(model_result: ModelResult, curve: _Curve, figure: Figure, theme: T
         entries.append((point, Text("decision in use")))
     corner = "lower right" if (curve.auc.value or 0) >= 0.5 else "upper left"
     title = _cases(model_result, sweep) if theme.in_print else ""
-    legend(axes, theme, entries if theme.in_print else [*entries, (chance, _CHANCE)], title, loc=corner)
+    legend(
+        axes, theme, entries if theme.in_print else [*entries, (chance, _CHANCE)], title, loc=corner, handlelength=1.4
+    )
 
     def follow(now: ModelResult) -> None:
         t = now.one_vs_rest

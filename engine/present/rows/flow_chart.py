@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from matplotlib.axes import Axes
@@ -18,7 +18,7 @@ from engine.present.charts.theme import Theme, blend
 from engine.text import Plural, Text, shorten
 
 # In inches.
-_WIDTH, _BOX, _LINE, _PADDING, _GAP = 7.0, 3.3, 0.165, 0.07, 0.14
+_WIDTH, _BOX, _LINE, _PADDING, _GAP = 7.2, 3.3, 0.175, 0.07, 0.14
 _LETTERS = 46
 _MOST_CLASSES, _MOST_FILES = 8, 6
 
@@ -27,6 +27,7 @@ _MOST_CLASSES, _MOST_FILES = 8, 6
 class _Box:
     lines: Sequence[str]  # the first is its count
     aside: bool = False  # rows that leave
+    beside: bool = False  # the first box, where none leave
 
     @property
     def height(self) -> float:
@@ -58,7 +59,11 @@ def flow_chart(analysis: Analysis) -> Chart | None:
         each = (f"{shorten(class_title(shown, place), 30)}: {Number(n, 'count')}" for place, n in totals)
         parts.append("; ".join(text.replace(" ", "\N{NO-BREAK SPACE}") for text in each))
     boxes.append(_box(Plural("{n} case judged", "{n} cases judged", shown.matrix.cases), *parts))
-    height = sum(box.height + _GAP for box in boxes) + _GAP
+    if not account.removals:
+        boxes[-1] = replace(boxes[-1], beside=True)
+    height = (
+        sum(box.height + _GAP for box in boxes) + _GAP if account.removals else max(box.height for box in boxes) + _GAP
+    )
     return Chart(
         "row_flow", Text("From the rows to the cases judged"), partial(_draw, boxes, height), (_WIDTH, height), "fixed"
     )
@@ -69,12 +74,15 @@ def _box(count: Text, *details: object, aside: bool = False) -> _Box:
 
 
 def _draw(boxes: Sequence[_Box], height: float, figure: Figure, theme: Theme) -> None:
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, _WIDTH), ylim=(height, 0))
+    axes = figure.add_subplot(xlim=(0, _WIDTH), ylim=(height, 0))
     axes.set_axis_off()
     top, spine, source = _GAP / 2, 0.05 + _BOX / 2, 0.0
     for box in boxes:
-        left = _WIDTH - _BOX - 0.05 if box.aside else 0.05
-        if box.aside:
+        left = _WIDTH - _BOX - 0.05 if box.aside or box.beside else 0.05
+        if box.beside:
+            top = _GAP / 2
+            _arrow(axes, theme, (0.05 + _BOX, top + boxes[0].height / 2), (left, top + boxes[0].height / 2))
+        elif box.aside:
             _arrow(axes, theme, (spine, top + box.height / 2), (left, top + box.height / 2))
         elif source:
             top += _GAP
@@ -84,7 +92,15 @@ def _draw(boxes: Sequence[_Box], height: float, figure: Figure, theme: Theme) ->
         for place, line in enumerate(box.lines):
             where = left + _BOX / 2, top + _PADDING + (place + 0.75) * _LINE
             weight = "normal" if place else "bold"
-            axes.text(*where, literal(line), ha="center", size=FONT_SIZE - 0.5, color=theme.ink, weight=weight)
+            axes.text(
+                *where,
+                literal(line),
+                ha="center",
+                size=FONT_SIZE - 0.5,
+                color=theme.ink,
+                weight=weight,
+                in_layout=False,
+            )
         source = source if box.aside else top + box.height
         top += box.height + _GAP
 

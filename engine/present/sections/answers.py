@@ -13,6 +13,7 @@ from engine.present.groups.breakdown import grouped
 from engine.present.overview.criteria import criteria_verdict, criterion_line
 from engine.present.overview.section import summary_blocks
 from engine.present.overview.summary import findings_to_show
+from engine.present.tree.wording import tree_summary
 from engine.progress import Checkpoint
 from engine.text import Joined, Text
 
@@ -31,7 +32,7 @@ def _criteria(analysis: Analysis, _: Checkpoint) -> Iterator[Answer]:
     if judgements := judge(shown, analysis.settings.criteria):
         lines = (criterion_line(shown, judged) for judged in judgements)
         tone: Literal["good", "bad"] = "good" if all(judged.met for judged in judgements) else "bad"
-        yield Answer(Text("Pass or fail"), Joined(criteria_verdict(shown, judgements), *lines), tone)
+        yield Answer(Text("Pass or fail"), Joined(criteria_verdict(shown, judgements), *lines, between="\n"), tone)
 
 
 def _grey_zone(analysis: Analysis, _: Checkpoint) -> Iterator[Answer]:
@@ -46,8 +47,15 @@ def _verdict(analysis: Analysis, checkpoint: Checkpoint) -> Iterator[Answer]:
 
 def _result(analysis: Analysis, _: Checkpoint) -> Iterator[Answer]:
     assert analysis.evaluation
-    sentences = (block for block in summary_blocks(analysis.evaluation) if isinstance(block, Text))
-    yield Answer(Text("Result"), Joined(*sentences))
+    sentences = [block for block in summary_blocks(analysis.evaluation) if isinstance(block, Text)]
+    if len(analysis.evaluation.model_results) > 1:  # in place of the sentence that says whose results they are
+        sentences[0] = Text("{name:q}:", name=analysis.evaluation.shown.name)
+    yield Answer(Text("Result"), Joined(*sentences), replaces=("no_result",))
+
+
+def _tree(analysis: Analysis, _: Checkpoint) -> Iterator[Answer]:
+    if analysis.tree:
+        yield Answer(Text("Tree"), tree_summary(analysis.tree.tree))
 
 
 def _cutoff(analysis: Analysis, _: Checkpoint) -> Iterator[Answer]:
@@ -63,4 +71,4 @@ def _groups(analysis: Analysis, checkpoint: Checkpoint) -> Iterator[Answer]:
         yield Answer(Text("Groups"), grouped(evaluation.shown, column, checkpoint).sentence)
 
 
-ANSWERS = (_criteria, _verdict, _result, _grey_zone, _cutoff, _groups)
+ANSWERS = (_criteria, _verdict, _result, _tree, _grey_zone, _cutoff, _groups)

@@ -52,7 +52,7 @@ def _contents(analysis: Analysis, checkpoint: Checkpoint) -> dict[str, _Entry]:
     contents["matrix"] = Text("Confusion matrix and costs"), lambda: matrix_blocks(shown)
     if roc_chart(shown):
         contents["roc"] = Text("ROC curve"), lambda: roc_blocks(shown)
-    if shown.cutoff_sweep or shown.offers_least_cost or prevalence:
+    if shown.cutoff_sweep or (shown.offers_least_cost and shown.matrix.has_own_costs) or prevalence:
         contents["cutoff"] = Text("Cut-off and cost"), lambda: cutoff_blocks(shown, prevalence, checkpoint)
     if grey_zone(shown):
         contents["grey_zone"] = Text("Rule out and rule in"), lambda: grey_zone_blocks(shown)

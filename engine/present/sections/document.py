@@ -64,11 +64,13 @@ class Document:
             return
         shown = {chart.key for chart in (one.matrix, one.roc) if chart and chart.inches[0] < _LARGE} if one else set()
         shown = {one.tree.key} if one and one.tree else shown
+        answered = {line for answer in (one.answers if one else ()) for line in str(answer.text).splitlines()}
         for section in self.sections:
             blocks = list(section.blocks)
             if one and section.key == "summary":
                 blocks = [Joined(self.notes)] if len(self.notes) > LONGEST_NOTES else []
                 blocks += [b for b in section.blocks if isinstance(b, Finding) and one.more_findings]
+            blocks = [b for b in blocks if not (isinstance(b, Text) and str(b) in answered)]
             blocks = [b for b in blocks if _is_printed(b) and not (isinstance(b, Chart) and b.key in shown)]
             yield replace(section, blocks=list(_with_notes(blocks)))
         if not one:

@@ -11,6 +11,7 @@ from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_goal, describe_rule, positive_title
 from engine.present.rows.account import method_sentences
 from engine.present.tree.wording import methods_sentence
+from engine.settings import TreeSettings
 from engine.text import Joined, Plural, Text
 from engine.tree.fitted import FittedTree
 from engine.version import VERSION
@@ -39,7 +40,7 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
     assert evaluation
     shown, cases, uncertainty = evaluation.shown, evaluation.cases, evaluation.uncertainty
     if analysis.tree:
-        yield methods_sentence(analysis.tree)
+        yield Joined(methods_sentence(analysis.tree), *_tree_settings(analysis.tree.settings))
     yield Text(
         "Performance on {n} cases was evaluated with Gabarito {version}.",
         n=shown.matrix.cases,
@@ -54,14 +55,25 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
             subjects,
             column=cases.setup.subject,
         )
+    if cases:
+        yield Text("The reference was the column {column:q}.", column=cases.setup.truth)
     yield from method_sentences(analysis)
     yield from _on_scales(evaluation)
     if evaluation.positive:
         yield Text("The positive class was {label:q}.", label=positive_title(shown))
     if analysis.settings.vocabulary == "agreement":
         yield Text("The comparator was not a reference standard, so the results are given as percent agreement.")
-    if cases:
+    if cases and len(evaluation.model_results) > 1:
+        yield Text(
+            "{models:q} were compared. Unless another is named, the results are those of {name:q}, by {rule}.",
+            models=[result.name for result in evaluation.model_results],
+            name=shown.name,
+            rule=describe_rule(shown),
+        )
+    elif cases:
         yield Text("Cases were classified by {rule}.", rule=describe_rule(shown))
+    if lower := [model.score_name for model in evaluation.sample.models if model.sweep and model.sweep.sign < 0]:
+        yield Text("Lower values of {columns:q} were taken to point to the positive class.", columns=lower)
     if any(model_result.rule.goal for model_result in evaluation.model_results):
         yield Text("The cut-off was selected on the same cases, so the estimates at that cut-off are optimistic.")
     elif shown.rule.kept_from:
@@ -74,7 +86,7 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
         )
     elif shown.matrix.has_own_costs:
         yield Text("Total cost is the sum, over the confusion matrix, of each count times its stated cost.")
-    yield uncertainty.on_intervals
+    yield uncertainty.on_intervals(shown.one_vs_rest)
     if shown.model.ranking or shown.model.class_rankings:
         yield uncertainty.on_auc
     yield from _on_scores(shown)
@@ -83,6 +95,7 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
     if cases and len(evaluation.model_results) > 1:
         yield from _comparison(evaluation)
     if cases and analysis.settings.group_by:
+        yield Text("The results were broken down by {column:q}.", column=analysis.settings.group_by)
         yield uncertainty.on_groups
 
 
@@ -108,6 +121,22 @@ def _comparison(evaluation: Evaluation) -> Iterator[Text]:
         yield uncertainty.on_paired_auc
     if len(models) > 2:
         yield Text("P-values were adjusted across pairs by Holm's method.")
+
+
+def _tree_settings(tree: TreeSettings) -> Iterator[Text]:
+    depths = [depth for depth in (tree.max_depth, tree.chosen_depth) if depth is not None]
+    if depths:
+        yield Text("Its depth was limited to {n}.", n=min(depths))
+    if tree.min_leaf > 1:
+        yield Text("A leaf needed at least {n} cases.", n=tree.min_leaf)
+    if not depths and tree.min_leaf == 1:
+        yield Text("No limit was set on its depth or on the size of a leaf.")
+    if tree.ignored:
+        yield Text("It was not offered {columns:q}.", columns=tree.ignored)
+    if tree.validated_by in ("cv", "holdout") and tree.stratified:
+        yield Text("The cases to test were drawn at random within each class, with seed {seed:plain}.", seed=tree.seed)
+    elif tree.validated_by in ("cv", "holdout"):
+        yield Text("The cases to test were drawn at random, with seed {seed:plain}.", seed=tree.seed)
 
 
 def _tree_cautions(tree: FittedTree) -> Iterator[Text]:

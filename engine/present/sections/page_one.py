@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.analysis import Analysis
 from engine.evaluation.wording import caveat
-from engine.findings import Finding
+from engine.findings import Finding, Severity
 from engine.present.blocks import Chart
 from engine.present.overview.matrix_chart import matrix_chart
 from engine.present.overview.metrics import MetricLine, metric_lines
@@ -19,6 +19,7 @@ from engine.progress import Checkpoint
 from engine.text import Text
 
 _MOST_FINDINGS = 4
+_AMONG_THE_FACTS = ("rows_skipped", "cutoff_tuned")
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,8 @@ def page_one(analysis: Analysis, checkpoint: Checkpoint) -> PageOne:
     assert evaluation
     shown, results = evaluation.shown, evaluation.model_results
     answers = [answer for find in ANSWERS for answer in find(analysis, checkpoint)]
-    said = {code for answer in answers for code in answer.replaces}
-    findings = [finding for finding in findings_to_show(evaluation) if finding.code not in said]
+    said = {*_AMONG_THE_FACTS, *(code for answer in answers for code in answer.replaces)}
+    findings = [finding for finding in findings_to_show(evaluation) if _is_news(finding, said)]
     scored = sum(result.model.sweep is not None for result in results)
     return PageOne(
         judged(analysis),
@@ -57,3 +58,7 @@ def page_one(analysis: Analysis, checkpoint: Checkpoint) -> PageOne:
         caveat(shown),
         [fact for fact in setup_facts(analysis) if str(fact[1]) != str(caveat(shown))],
     )
+
+
+def _is_news(finding: Finding, said: set[str]) -> bool:
+    return finding.severity != Severity.NOTE or finding.code not in said

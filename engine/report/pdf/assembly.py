@@ -14,7 +14,7 @@ from engine.report.pictures import bare_picture, picture
 from engine.report.rendering import Picture
 from engine.report.summary_page import summary_picture
 
-_SIZES = (1.0, 0.85, 1.2, 0.7, 1.4)  # of the charts, tried in turn until the last page is not half empty
+_SIZES = (1.0, 0.9, 1.1, 0.8, 1.2, 1.3)  # of the charts, tried in turn until no page is half empty
 _MOST_PAGES_RETRIED = 12
 
 
@@ -51,6 +51,11 @@ def _best_layout(document: Document, checkpoint: Checkpoint) -> Pages:
     tried = []
     for size in _SIZES:
         tried.append(pages := Pages(document, size, checkpoint))
-        if pages.last_page_filled > 0.55 or not pages.slots or pages.page > _MOST_PAGES_RETRIED:
+        if _fullness(pages) > 0.8 or not pages.slots or pages.page > _MOST_PAGES_RETRIED:
             break
-    return max(tried, key=lambda pages: pages.last_page_filled)
+    return max(tried, key=_fullness)
+
+
+def _fullness(pages: Pages) -> float:
+    """That of the emptiest page. The last may well end sooner."""
+    return min((share + 0.3 * (page == pages.page) for page, share in pages.filled.items()), default=1)

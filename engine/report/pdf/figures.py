@@ -10,7 +10,8 @@ from engine.report.pictures import READABLE_SCALE
 
 # In points.
 _GUTTER = 18
-_TALLEST, _TALLEST_SQUARE = 250, 290
+_LOWEST, _TALLEST, _TALLEST_SQUARE = 165, 225, 270
+_TOO_LITTLE = 70  # left under a chart, which takes it
 _SMALLEST_FIXED = 0.6  # of a chart that cannot be laid out anew
 _WIDEST_HALF = 6.6  # inches of a chart's own width
 
@@ -47,7 +48,7 @@ def fits_a_page(chart: Chart, room: tuple[float, float]) -> bool:
 
 
 def _fixed_scale(chart: Chart, room: tuple[float, float]) -> float:
-    return min(0.92, *(points / (72 * inches) for points, inches in zip(room, chart.inches, strict=True)))
+    return min(0.95, *(points / (72 * inches) for points, inches in zip(room, chart.inches, strict=True)))
 
 
 class FigureRow(Flowable):  # type: ignore[misc]
@@ -65,15 +66,16 @@ class FigureRow(Flowable):  # type: ignore[misc]
         if self._fixed:
             self._scale = _fixed_scale(first, (room[0], room[1] - self._words - 50))
             wanted = 72 * first.inches[1] * self._scale
-            least = wanted * min(1, max(0.85, READABLE_SCALE / self._scale))
+            least = wanted * min(1, 0.88 / self._scale)
         else:
             self._scale = READABLE_SCALE
             wanted = max(self._wanted(figure.chart) for figure in figures) * size
-            least = 0.8 * wanted / size
+            least = max(_LOWEST, 0.75 * wanted / size)
         self._ideal, self.least = wanted + self._words, min(least, wanted) + self._words
 
     def wrap(self, _: float, room: float) -> tuple[float, float]:
-        self.height = max(self.least, min(self._ideal, room))
+        fills = not self._fixed and room < self._ideal + _TOO_LITTLE
+        self.height = max(self.least, room - 1 if fills else min(self._ideal, room))
         return self.width, self.height
 
     def draw(self) -> None:

@@ -33,7 +33,7 @@ from engine.text import Text, shorten
 from engine.version import VERSION
 
 # In points.
-_MARGIN, _FOOT_ROOM = 42, 58
+_MARGIN, _FOOT_ROOM = 42, 62
 _ROOM = (A4[0] - 2 * _MARGIN, A4[1] - _MARGIN - _FOOT_ROOM)
 _KEPT_WHOLE = 130  # a table up to this height is not split between pages
 _WIDEST_GAP = 170  # rather than leave more at a page's foot, a figure lets what follows it go first
@@ -47,7 +47,7 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
         self.setter, self.content = Typesetter(), io.BytesIO()
         self.slots: list[Slot] = []
         self.too_large: list[Chart] = []  # for pages of their own, at the end
-        self.last_page_filled = 1.0
+        self.filled: dict[int, float] = {}  # the share of each page, but for page one
         self._document, self._size, self._checkpoint = document, size, checkpoint
         self._headings: dict[int, Section] = {}
         self._numbers = count(1)
@@ -67,7 +67,7 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
     def afterFlowable(self, flowable: Flowable) -> None:
         self._checkpoint(Text("Finishing"))
         if self.frame and self.page > bool(self._document.page_one):
-            self.last_page_filled = 1 - self._left / _ROOM[1]
+            self.filled[self.page] = 1 - self._left / _ROOM[1]
         if section := self._headings.get(id(flowable)):
             self.canv.bookmarkHorizontal(section.key, 0, self.frame._y + 40)
             self.canv.addOutlineEntry(str(section.title), section.key)
@@ -101,13 +101,18 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
         yield from (*rest, Spacer(0, 0))
 
     def _section(self, section: Section) -> Iterator[Flowable]:
-        if not (flowables := list(self._blocks(section.blocks))):
+        title, blocks = section.title, section.blocks
+        if len(blocks) == 1 and isinstance(blocks[0], Grid):  # whose title would only repeat the heading
+            title, flowables = blocks[0].title, list(self._grid(blocks[0], captioned=False))
+        else:
+            flowables = list(self._blocks(blocks))
+        if not flowables:
             return
-        heading, first = self.setter.paragraph(section.title, HEADING), flowables[0]
+        heading, first = self.setter.paragraph(title, HEADING), flowables[0]
         self._headings[id(heading)] = section
         # A heading asks for the room that its first block needs, so that it never stands alone.
         needed = first.height if isinstance(first, CondPageBreak) else getattr(first, "least", 50)
-        yield from (CondPageBreak(55 + needed), heading, *flowables)
+        yield from (CondPageBreak(50 + needed), heading, *flowables)
 
     def _blocks(self, blocks: Sequence[Block]) -> Iterator[Flowable]:
         row: list[Captioned] = []
@@ -126,7 +131,7 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
             elif isinstance(block, Finding):
                 yield self._finding(block)
             elif isinstance(block, Grid):
-                yield from self._grid(block.abridge(block) if block.abridge else block)
+                yield from self._grid(block)
             else:
                 yield self.setter.paragraph(block, BODY)
 
@@ -148,15 +153,16 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
         row = (Paragraph(kind, CELL), self.setter.paragraph(finding.text, CELL))
         return Table([row], (56, _ROOM[0] - 56), style=look, splitInRow=200, spaceAfter=4)
 
-    def _grid(self, grid: Grid) -> Iterator[Flowable]:
-        caption = self.setter.paragraph(grid.title, CAPTION)
+    def _grid(self, grid: Grid, captioned: bool = True) -> Iterator[Flowable]:
+        grid = grid.abridge(grid) if grid.abridge else grid
+        caption = self.setter.paragraph(grid.title, CAPTION) if captioned else Spacer(0, 2)
         if len(grid.rows) * len(grid.header) > _MOST_CELLS:
             note = too_large_note(self._document.file_name(f"{grid.key}.csv"))
             yield from (CondPageBreak(60), caption, self.setter.paragraph(note, BODY))
             return
         for place, table in enumerate(grid_tables(grid, self.setter, _ROOM[0])):
             height = table.wrap(*_ROOM)[1]
-            yield CondPageBreak(35 + (height if height <= _KEPT_WHOLE else 90))
+            yield CondPageBreak(35 + (height if height <= _KEPT_WHOLE else 110))
             more = Text("{title} (more columns)", title=grid.title)
             yield from (self.setter.paragraph(more, CAPTION) if place else caption, table)
         if grid.note:
@@ -170,7 +176,7 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
     def _footer(self, canvas: Any, _: object) -> None:
         if self.page == 1 and self._document.page_one:
             return
-        right, top = A4[0] - _MARGIN, _FOOT_ROOM - 10
+        right, top = A4[0] - _MARGIN, _FOOT_ROOM - 14
         canvas.setStrokeColor(LIGHT.rule)
         canvas.line(_MARGIN, top, right, top)
         origin = self.setter.paragraph(self._document.origin, FOOT)

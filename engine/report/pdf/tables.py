@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from reportlab.platypus import Flowable, LongTable, Paragraph
 
@@ -31,6 +32,7 @@ class _Column:
     cells: list[Paragraph]  # the header's first
     least: float
     most: float
+    numeric: bool
 
 
 def grid_tables(grid: Grid, setter: Typesetter, room: float) -> Iterator[Flowable]:
@@ -38,8 +40,15 @@ def grid_tables(grid: Grid, setter: Typesetter, room: float) -> Iterator[Flowabl
     if grid.explains:
         yield _explained_table(grid, setter, room)
         return
+    if not grid.rows:
+        return
     numbered = _numbered(grid)
-    first, *others = (_column(cells, setter) for cells in zip(numbered.header, *numbered.rows, strict=True))
+    columns = [cells for cells in zip(numbered.header, *numbered.rows, strict=True) if any(map(str, cells[1:]))]
+    on_one_line = [_column(cells, setter, stacked=False) for cells in columns]
+    if sum(column.most for column in on_one_line) <= room:
+        yield _fitted(on_one_line, room)
+        return
+    first, *others = (_column(cells, setter) for cells in columns)
     if numbered is not grid:
         first = replace(first, least=first.most)  # wrapped names would make every row three lines high
     part = [first]
@@ -64,7 +73,8 @@ def _numbered(grid: Grid) -> Grid:
     return replace(grid, header=(grid.header[0], *numbers), rows=rows)
 
 
-def _column(cells: Sequence[Cell], setter: Typesetter) -> _Column:
+def _column(cells: Sequence[Cell], setter: Typesetter, stacked: bool = True) -> _Column:
+    """A `stacked` interval stands under its value, and another beside it."""
     name, *body = (shorten(cell, _LONGEST_LABEL) if isinstance(cell, str) else cell for cell in cells)
     numeric = all(isinstance(cell, Number | Ranged) or cell == "" for cell in body)
     style = NUMBER if numeric else CELL
@@ -76,8 +86,9 @@ def _column(cells: Sequence[Cell], setter: Typesetter) -> _Column:
         if isinstance(cell, Ranged):
             value = Number(cell.value, cell.style)
             interval = interval_text(cell.interval, cell.style) if cell.interval else ""
-            whole = max(setter.width(str(value), 8), setter.width(str(interval), 7))
-            markup = setter.markup(value) + (f"<br/>{setter.faint(interval)}" if interval else "")
+            widths = setter.width(f"{value} ", 8), setter.width(str(interval), 7)
+            whole, between = (max(widths), "<br/>") if stacked else (sum(widths), " ")
+            markup = setter.markup(value) + (between + setter.faint(interval) if interval else "")
         else:
             whole = setter.width(str(cell), 8)
         words = (min(_WORD, setter.width(word, 8)) for word in str(cell).split())
@@ -85,7 +96,7 @@ def _column(cells: Sequence[Cell], setter: Typesetter) -> _Column:
         most = max(most, whole)
         paragraphs.append(Paragraph(markup, style))
     edges = 2 * _PADDING + 1
-    return _Column(paragraphs, least + edges, max(least, most) + edges)
+    return _Column(paragraphs, least + edges, max(least, most) + edges, numeric)
 
 
 def _fitted(columns: Sequence[_Column], room: float) -> Flowable:
@@ -95,7 +106,11 @@ def _fitted(columns: Sequence[_Column], room: float) -> Flowable:
     else:
         share = max(0, room - least) / max(most - least, 1)
         widths = [column.least + share * (column.most - column.least) for column in columns]
-    return _table(list(zip(*(column.cells for column in columns), strict=True)), widths)
+    table = _table(list(zip(*(column.cells for column in columns), strict=True)), widths)
+    for at, (before, column) in enumerate(pairwise(columns), 1):
+        if before.numeric and not column.numeric:  # keeps words clear of the numbers on their left
+            table.setStyle([("LEFTPADDING", (at, 0), (at, -1), _PADDING + min(14, max(0, widths[at] - column.most)))])
+    return table
 
 
 def _explained_table(grid: Grid, setter: Typesetter, room: float) -> Flowable:
@@ -113,7 +128,10 @@ def _explained_table(grid: Grid, setter: Typesetter, room: float) -> Flowable:
 
 
 def _table(rows: Sequence[Sequence[Paragraph]], widths: Sequence[float]) -> LongTable:
-    return LongTable(rows, widths, style=_LOOK, repeatRows=1, splitInRow=200, hAlign="LEFT", spaceAfter=6)
+    """No page gets a lone row of it."""
+    return LongTable(
+        rows, widths, style=_LOOK, repeatRows=1, rowSplitRange=(3, -2), splitInRow=200, hAlign="LEFT", spaceAfter=6
+    )
 
 
 def too_large_note(file: str) -> Text:
