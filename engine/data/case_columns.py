@@ -76,7 +76,7 @@ def subject_codes(column: Column) -> Ints:
     ids = pc.dictionary_encode(pc.utf8_lower(pc.utf8_trim_whitespace(spelt.chunk(0).dictionary)))
     missing = to_numpy(pc.is_in(ids.dictionary, value_set=from_texts(sorted(MISSING))))
     codes = np.where(missing, -1, np.cumsum(~missing) - 1)[to_numpy(ids.indices)]
-    return codes[np.concatenate([to_numpy(chunk.indices) for chunk in spelt.chunks if len(chunk)])]
+    return np.asarray(codes[np.concatenate([to_numpy(chunk.indices) for chunk in spelt.chunks if len(chunk)])])
 
 
 def _read_counts(table: Table, column: Column) -> tuple[Ints, Numbers]:

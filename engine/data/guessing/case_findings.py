@@ -31,7 +31,7 @@ def case_findings(table: Table, setup: Setup, cases: int | None, raised: Sequenc
         each = Text("Each row stands for as many cases as {column:q} says.", column=table.column(setup.count).name)
         text = Joined(each, None if cases is None else Text("They add up to {cases}.", cases=cases))
         yield Finding("rows_are_counts", Severity.NOTE, text, Remedy(Text("Count each row once"), using(count=None)))
-    if named := named_for(table, setup, "weight", *([] if setup.count else ["count"])):
+    if named := named_for(table, setup, "weight") if setup.count else named_for(table, setup, "weight", "count"):
         sample = RowSample(table, setup.labels)
         yield from filter(None, (_unused(table, sample.column(column.name), setup) for column in named))
     # Where the rows of several models are pooled, that is why the ids repeat.

@@ -58,8 +58,7 @@ class RoleCandidates:
 
 def role_by_name(name: str) -> Role | None:
     """`platelet_count` and `weight_kg` are measurements, and `site_id` is no subject."""
-    words = frozenset(words_of(name)) - _FILLER
-    words = {part for word in words for part in _without_id(word)}
+    words = {part for word in words_of(name) for part in _without_id(word)} - _FILLER
     if words <= _COUNT | _QUANTITY | _NUMBER | _CASES and (
         words & (_COUNT | _QUANTITY) or (words & _NUMBER and words & _CASES)
     ):
@@ -124,7 +123,7 @@ def is_a_measurement(table: Table, column: SampledColumn) -> bool:
     words = frozenset(column.says.words)
     if words <= _WEIGHT:
         beside_height = any(not _BODY.isdisjoint(words_of(name)) for name in table.names)
-        return beside_height or (column.filled.min() >= 20 and 40 <= np.median(column.filled) <= 250)
+        return beside_height or bool(column.filled.min() >= 20 and 40 <= np.median(column.filled) <= 250)
     return words <= _QUANTITY | {"n", "frequency", "frequencia", "frecuencia"} and column.has_fractions
 
 

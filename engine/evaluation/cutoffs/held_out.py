@@ -36,7 +36,7 @@ def held_out_folds(sweep: Sweep, with_amounts: bool) -> list[tuple[HeldOut, Held
     """Each fold's positives and negatives. There are none with fewer than two cases, or subjects, of a class."""
     rows, folds = sweep.rows, min(FOLDS, sweep.positives, sweep.negatives)
     if rows and rows.subjects is not None:
-        folds = min(folds, *(np.count_nonzero(np.bincount(rows.subjects[own])) for own in _classes(rows)))
+        folds = min(folds, *(int(np.count_nonzero(np.bincount(rows.subjects[own]))) for own in _classes(rows)))
     if folds < 2:
         return []
     is_huge = rows and rows.counts is not None and sweep.positives + sweep.negatives > MOST_DEALT_SINGLY

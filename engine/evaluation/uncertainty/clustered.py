@@ -103,7 +103,7 @@ class SubjectUncertainty(Uncertainty):
         counts, subjects = (None if values is None else values[inside] for values in (rows.counts, rows.subjects))
         observed = calibration_bin.observed
         own = Rows(rows.positive[inside].astype(np.int8), counts, subjects)
-        if (effect := effects.of_mean(own, 1.0 * own.truth, max(observed, 1 - observed))) is None:
+        if (effect := effects.of_mean(own, own.truth.astype(np.float64), max(observed, 1 - observed))) is None:
             return 0.0, 1.0
         return self.proportion_interval(calibration_bin.positives / effect, calibration_bin.cases / effect)
 
@@ -166,7 +166,7 @@ def _mean_auc_variance(model: ModelCounts, checkpoint: Checkpoint) -> float | No
     rankings = [ranking for ranking in model.class_rankings.values() if ranking.pairs]
     if not rankings or not cover_every_class(rankings) or None in map(obuchowski.auc_variance, rankings):
         return None
-    total = 0.0
+    total: Floats | float = 0.0
     for done, ranking in enumerate(rankings):
         checkpoint(Text("Counting"), done / len(rankings))
         total += sum(obuchowski.influences(ranking)) / len(rankings)

@@ -41,7 +41,7 @@ def cost_moments(matrix: ConfusionMatrix) -> Floats:
         sum(math.comb(n, k) * matrix.costs ** (n - k) * matrix.shares**k * sums[k] for k in range(n + 1))
         for n in (1, 2, 3)
     ]
-    return np.array([np.sum(term) for term in terms]) / matrix.cases
+    return np.array([np.sum(term) / matrix.cases for term in terms])
 
 
 def spread(moments: Floats, cases: float, possible: Floats) -> tuple[float, float]:

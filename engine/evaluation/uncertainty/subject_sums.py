@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.array_types import Flags, Floats, Ints
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.rows import Rows
@@ -19,10 +19,12 @@ _CELLS = 5  # the first tallies, of which each case is in one
 _CELLS_FROM_SWEEP = np.array([[1, 0, 0, 0], [-1, 0, 1, 0], [0, 1, 0, 0], [0, -1, 0, 1]])  # of TP, FP and each class
 
 
-def by_subject(rows: Rows | SortedRows, values: Floats, size: int = 0) -> Floats:
+def by_subject(rows: Rows | SortedRows, values: Floats | Flags, size: int = 0) -> Floats:
     """Each subject's sum of a value that each of a row's cases has."""
     assert rows.subjects is not None
-    return np.bincount(rows.subjects, rows.weighted(values), size).astype(np.float64, copy=False)
+    return np.bincount(rows.subjects, rows.weighted(np.asarray(values, np.float64)), size).astype(
+        np.float64, copy=False
+    )
 
 
 def products(tallies: Floats) -> Floats:
@@ -43,7 +45,7 @@ def class_sizes(rows: Rows) -> tuple[Floats, Floats]:
     met, places = np.unique(rows.truth.astype(np.int64) * width + rows.subjects, return_inverse=True)
     sizes = rows.tally(places).astype(np.float64)
     cases, squares = np.bincount(met // width, sizes), np.bincount(met // width, sizes**2)
-    return cases, cases**2 / np.maximum(squares, 1)
+    return cases.astype(np.float64), cases**2 / np.maximum(squares, 1)
 
 
 def subject_tallies(t: OneVsRest, size: int = 0) -> Floats:

@@ -5,6 +5,7 @@ import engine
 from engine.data.guessing.case_roles import guess_count, role_by_name, role_candidates
 from engine.data.table import Table
 from engine.settings import ModelColumns, Setup
+from main import main
 
 CELLS = {"real": ["sim", "sim", "não", "não"], "previsto": ["sim", "não", "sim", "não"]}
 
@@ -103,3 +104,10 @@ def test_each_role_is_offered_the_columns_that_can_play_it(two_models):
 def test_a_cell_that_cannot_be_used_is_refused_with_its_line(saved_as_csv, option, cell, cause):
     with pytest.raises(engine.Problem, match=f"On line 4, .*{cause}"):
         engine.evaluate(saved_as_csv(CELLS | {"x": [5, "", cell, 4]}), **{option: "x"})
+
+
+@pytest.mark.parametrize(("option", "cases"), [("--no-count", 4), ("--subject=lote", 500)])
+def test_a_saved_analysis_keeps_its_own_count(saved_as_csv, tmp_path, option, cases):
+    path, saved = saved_as_csv(CELLS | {"lote": [1, 1, 2, 2], "n": [55, 45, 23, 377]}), tmp_path / "kept.gabarito"
+    assert main(["evaluate", str(path), option, "--save", str(saved), "--json"]) == 0
+    assert engine.evaluate(saved)["rows"]["cases"] == cases
