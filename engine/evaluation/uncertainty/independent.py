@@ -43,6 +43,7 @@ def _mean_costs(matrix: ConfusionMatrix) -> dict[float, Interval]:
     return {}
 
 
+_NEXT_TO_NO_CASES = 0.01  # with fewer, a ratio's interval would span millions of times its value
 _DRAWN = Text("drawn from the matrix's counts (Dirichlet posterior)")
 _DELONG = Text("DeLong's method")
 
@@ -187,7 +188,8 @@ class Uncertainty:
     def _ratio(self, ratio: kinds.RatioOfProportions, t: OneVsRest, value: float) -> Interval | None:
         if not value or not (effect := self.design_effect(ratio, t)):
             return None
-        return risk_ratio_interval(*(n / effect for n in (*ratio.top.counts(t), *ratio.bottom.counts(t))))
+        counts = [n / effect for n in (*ratio.top.counts(t), *ratio.bottom.counts(t))]
+        return risk_ratio_interval(*counts) if min(counts) > _NEXT_TO_NO_CASES else None
 
     def _of_matrix(self, statistic: kinds.OfMatrix, t: OneVsRest, value: float) -> Interval | None:
         if not (effect := self.design_effect(statistic, t)):

@@ -47,7 +47,7 @@ def test_the_glossary_has_every_metric_from_its_definition():
     assert all(f"### {metric.name}\n\n{metric.meaning}" in glossary for metric in METRICS.values())
     error_rate = glossary.partition("### Taxa de erro")[2].partition("###")[0]
     assert re.findall(r"^- (.*)", error_rate, re.MULTILINE) == [
-        "Fórmula: erros / total de linhas",
+        "Fórmula: erros / total de casos",
         "Vai de 0% a 100%.",
         "Quanto menor, melhor.",
         "Intervalo de 95%: intervalo de Wilson.",
