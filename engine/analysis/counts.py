@@ -63,6 +63,7 @@ def counts_of(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
         sample,
         models=(*marked, *sample.models[len(trees) :]),
         findings=(
+            *mixed_rows(analysis.table, setup.but(truth=tree.data.target_name), for_tree=True),
             *tree.findings,
             *(finding for finding in (*sample.findings, *of_cases) if finding.code not in raised),
         ),

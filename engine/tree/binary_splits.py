@@ -22,7 +22,7 @@ def _of_numbers(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Spl
     high = level.cut(np.where(missing, width, codes), width + 1, min_leaf)
     low = level.cut(codes + 1, width + 1, min_leaf)
     assert high.below is not None and high.above is not None and high.ways is not None
-    assert low.below is not None and low.above is not None
+    assert low.below is not None and low.above is not None and low.left is not None and high.left is not None
     is_low = low.gain > high.gain + EQUAL
     below, above = (
         np.where(is_low, low.below - 1, high.below % width),
@@ -69,10 +69,10 @@ def _positions(cells: SortedCounts, group: Ints) -> Floats:
     With two classes that is the order of one class's share, which is sure to hold the best split.
     """
     level, shares = cells.level, cells.count / cells.group_size[group]
-    position: Floats = np.bincount(group, shares * np.sqrt(cells.truth))
+    position = np.bincount(group, shares * np.sqrt(cells.truth)).astype(float)
     cell = cells.node * level.classes + cells.truth
     for _ in range(_POWER_ITERATIONS if level.classes > 2 else 0):
         position -= (np.bincount(cells.group_node, position * cells.group_size) / level.sizes)[cells.group_node]
         direction = np.bincount(cell, cells.count * position[group])[cell] / level.sizes[cells.node]
-        position = np.bincount(group, shares * direction)
+        position = np.bincount(group, shares * direction).astype(float)
     return position

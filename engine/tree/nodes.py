@@ -34,7 +34,7 @@ class Nodes:
     threshold: Floats  # NaN unless that attribute is a number
     counts: Ints  # node × class, of the training cases
     joins: Joins = NO_JOINS
-    smoothing: float = 0  # how many cases' worth of its parent's probabilities a node adds to its own counts
+    smoothing: float = 0  # how many cases' worth of the root's class shares a node adds to its own counts
     amounts: Floats | None = None  # node × class, the total at stake
 
     def __len__(self) -> int:
@@ -184,12 +184,12 @@ class Nodes:
 
     @cached_property
     def _smoothed(self) -> Floats:
-        """The m-estimate, with the parent's probabilities as the prior."""
-        chances = self.counts / self.sizes[:, None]
+        """The m-estimate, with the classes' shares at the root as the prior."""
+        root = np.arange(len(self))
         for level in self.levels[1:]:
-            chances[level] = self.counts[level] + self.smoothing * chances[self.parent[level]]
-            chances[level] /= self.sizes[level, None] + self.smoothing
-        return chances
+            root[level] = root[self.parent[level]]
+        prior = self.counts[root] / self.sizes[root, None]
+        return np.asarray((self.counts + self.smoothing * prior) / (self.sizes[:, None] + self.smoothing))
 
     @cached_property
     def _first_child(self) -> Ints:

@@ -50,7 +50,7 @@ _MODEL = frozenset(
 )
 
 
-def mixed_rows(table: Table, setup: Setup) -> Iterator[Finding]:
+def mixed_rows(table: Table, setup: Setup, for_tree: bool = False) -> Iterator[Finding]:
     used = set(map(table.find, setup.columns))
     unused = [column for column in _near_an_end(table) if column not in used]
     for column in unused:
@@ -59,7 +59,7 @@ def mixed_rows(table: Table, setup: Setup) -> Iterator[Finding]:
         is_model = bool(name & _MODEL) or read_name(first).names_a_method
         if (is_split or is_model) and not column.has_more_values_than(MOST_MODELS):
             labels = code_labels([column], LabelRules())
-            found = _training_rows(labels) if is_split else None
+            found = _training_rows(labels, for_tree) if is_split else None
             if not found and is_model and len(labels.names) > 1:
                 found = _stacked_models(table, setup, labels, [other for other in unused if other is not column])
             yield from filter(None, [found])
@@ -93,7 +93,7 @@ def _are_methods(labels: Labels) -> bool:
     return 2 * sum(read_name(name).names_a_method for name in labels.names) > len(labels.names)
 
 
-def _training_rows(labels: Labels) -> Finding | None:
+def _training_rows(labels: Labels, for_tree: bool) -> Finding | None:
     column = labels.columns[0]
 
     def named(words: frozenset[str]) -> list[str]:
@@ -110,6 +110,16 @@ def _training_rows(labels: Labels) -> Finding | None:
         training, held_out = ([answers[digit]] for digit in ("10" if flag <= _TRAINING else "01"))
     if not training or not held_out or set(training) & set(held_out):
         return None
+    if for_tree:
+        text = Text(
+            "Column {column:q} marks training rows ({training:q}) and test rows ({test:q}). The tree learns from "
+            "both, so those test rows are no longer new to it.",
+            column=column.name,
+            training=training,
+            test=held_out,
+        )
+        remedy = Remedy(Text("Keep only the training rows"), partial(_keeping, column.name, training))
+        return Finding("rows_mixed", Severity.WARNING, text, remedy)
     text = Text(
         "Column {column:q} shows training rows ({training:q}) pooled with test rows ({test:q}). "
         "A model does better on the rows that it learned from, so these numbers are optimistic.",

@@ -72,7 +72,13 @@ def _draw(fitted: FittedTree, plane: list[int], figure: Figure, theme: Theme) ->
             upright = bool(tree.nodes.attribute[node] == plane[0])
             label = literal(f"{shorten(names[not upright], 16)} = {Number(cut, 'exact')}")
             style = {"color": theme.ink, "fontsize": FONT_SIZE, "textcoords": "offset points", "in_layout": False}
-            axes.annotate(label, (cut, bottom) if upright else (left, cut), (4, 4), rotation=90 * upright, **style)
+            axes.annotate(
+                label,
+                (cut, bottom) if upright else (left, cut),
+                (4, 4 if upright else -12),
+                rotation=90 * upright,
+                **style,
+            )
     axes.set(xlim=limits[0], ylim=limits[1])
     drawn = int(np.isfinite(points).all(axis=0).sum())
     title = str(Text("{shown} of {all} rows", shown=drawn, all=len(data.rows))) if drawn < len(data.rows) else None

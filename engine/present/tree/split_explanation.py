@@ -76,9 +76,9 @@ def smoothing_formula(tree: Tree, node: int) -> Text | None:
     nodes, of = tree.nodes, tree.answers[node] if tree.positive is None else tree.positive
     if not nodes.smoothing or not node:
         return None
-    own, above = nodes.probabilities(np.array([node, nodes.parent[node]]))[:, of].tolist()
+    own, above = nodes.probabilities(np.array([node, 0]))[:, of].tolist()
     return Text(
-        "Probability of {label:q}, drawn a little towards the node above = ({part} + {above:ratio}) / "
+        "Probability of {label:q}, drawn a little towards its overall share = ({part} + {above:ratio}) / "
         "({whole} + 1) = {own:ratio}",
         label=tree.classes[of],
         part=int(nodes.counts[node, of]),
@@ -90,7 +90,7 @@ def smoothing_formula(tree: Tree, node: int) -> Text | None:
 
 def gains_grid(explanation: SplitExplanation) -> Grid:
     pruned = explanation.fitted.settings.learner == "pruned"
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (
             candidate.attribute.name,
             Number(candidate.gain, "ratio"),
@@ -113,7 +113,7 @@ def branches_grid(explanation: SplitExplanation, candidate: CandidateSplit) -> G
     groups, count = explanation.branches(candidate, _MOST_BRANCHES)
     present = [code for code, rows in enumerate(explanation.group.counts) if rows]
     shown = present if len(present) <= _MOST_CLASS_COLUMNS else []
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (
             branch_label(branch),
             Number(group.size, "count"),

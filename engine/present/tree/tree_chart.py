@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from functools import cache, partial
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -81,7 +82,7 @@ def _draw(
     for part in drawing.parts:
         _draw_part(axes, tree, part, theme, points)
     if note is not None:
-        style = {"color": theme.faint, "fontsize": LETTERS * points, "ha": "center", "in_layout": False}
+        style: dict[str, Any] = {"color": theme.faint, "fontsize": LETTERS * points, "ha": "center", "in_layout": False}
         axes.text(drawing.width / 2, drawing.height + 1.6 * LINE, literal(note), **style)
 
 

@@ -46,7 +46,7 @@ def test_a_pruned_tree_of_version_2_opens_with_its_groups_its_probabilities_and_
     reached = apply_tree(tree, Table.of({"job": ["clerk", "", "nurse", "farmer"], "age": [20, 20, "", 60]})).reached
     assert [tree.answer(node) for node in reached] == ["good", "good", "bad", "bad"]
     assert tree.nodes.probabilities(reached)[:, tree.positive] == pytest.approx(
-        [0.3 / 41, 0.3 / 41, 0.98, 0.219], abs=0.01
+        [0.3 / 41, 0.3 / 41, 20.3 / 21, 4.3 / 21]
     )
     assert tree.cutoff == 0.2
 

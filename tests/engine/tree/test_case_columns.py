@@ -112,3 +112,11 @@ def test_leaves_weigh_each_rows_own_amount_as_the_evaluation_does():
     assert [analysis.tree.tree.answer(leaf) for leaf in (1, 2)] == ["good", "bad"]
     assert analysis.tree.training_cost == pytest.approx((5 * 50 + 15 * 30) / 40)
     assert analysis.tree.validated_cost * 40 == pytest.approx(analysis.evaluation.shown.matrix.cell_costs.sum())
+
+
+def test_a_tree_that_learns_from_the_files_test_rows_says_so():
+    columns = {"split": ["train"] * 30 + ["test"] * 10, "a": "pq" * 20, "y": "uv" * 20}
+    analysis = analysed(columns, TreeSettings("y"))
+    finding = next(finding for finding in analysis.evaluation.findings() if finding.code == "rows_mixed")
+    assert "learns from both" in str(finding.text)
+    assert analyse_table(Inputs(), Table.of(columns), finding.remedy.does(analysis.settings)).tree.rows_used == 30

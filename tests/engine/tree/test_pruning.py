@@ -139,7 +139,7 @@ def test_a_split_that_only_ranks_needs_twice_the_evidence_unless_it_lowers_the_c
     assert [learn(table, learner="pruned", costs=each).tree.leaves for each in costs] == [2, 1, 2, 1]
 
 
-def test_a_probability_leans_on_the_parents_and_never_overturns_the_commonest_class(learn):
+def test_a_probability_leans_on_the_overall_share_and_never_overturns_the_commonest_class(learn):
     nodes = learn({"a": "p" * 30 + "q" * 10, "y": "u" * 30 + "v" * 10}, learner="pruned").tree.nodes
     assert nodes.probabilities()[:, 1] == pytest.approx([0.25, 0.25 / 31, 10.25 / 11])
     tree = learn(mixed(5, classes=5), learner="pruned").tree
