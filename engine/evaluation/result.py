@@ -16,7 +16,7 @@ from engine.evaluation.uncertainty.choice import choose_uncertainty
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.findings import Finding
 from engine.progress import Checkpoint, unwatched
-from engine.settings import Settings
+from engine.settings import Decision, Settings
 from engine.text import Text
 
 
@@ -54,7 +54,9 @@ class Evaluation:
                 _ = sweep.drawn_steps, sweep.hull
             for key in METRICS:
                 model_result.metric(key)
-            _ = model_result.cheapest_step
+            if model_result.cheapest_step is not None and (sweep := model_result.cutoff_sweep) and sweep.rows:
+                model_result.deciding(Decision.at(None)).metric("mean_cost")  # the running sums that a drag reads
+                model_result.deciding(Decision.at(None)).metric("accuracy")
 
     def findings(self, *model_results: ModelResult) -> list[Finding]:
         """About the file and some models (by default, all of them), the worst first."""

@@ -20,7 +20,7 @@ from engine.evaluation.uncertainty.cost_intervals import mean_difference_interva
 from engine.evaluation.uncertainty.independent import Method, Uncertainty
 from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.uncertainty.significance import fisher_p, mcnemar_p
-from engine.evaluation.uncertainty.subject_sums import by_subject, products, running_products, subject_tallies
+from engine.evaluation.uncertainty.subject_sums import by_subject, products, subject_tallies
 from engine.progress import Checkpoint, unwatched
 from engine.text import Joined, Text
 
@@ -82,12 +82,6 @@ class SubjectUncertainty(Uncertainty):
 
     def independent_cases(self, share: kinds.Proportion, t: OneVsRest) -> float:
         return effects.subjects_among(t, share.counts(effects.WEIGHTS)[1], share.counts(t)[1]) + 1e-9
-
-    def prepare(self, model: ModelCounts, checkpoint: Checkpoint) -> None:
-        super().prepare(model, checkpoint)
-        if model.sweep and model.sweep.rows and model.counts is None:
-            checkpoint(Text("Counting"))
-            running_products(model.sweep.rows)
 
     def covariance_of_sums(self, rows: Rows, influences: Floats) -> Floats | None:
         extra = effects.rarest_allowance(rows)

@@ -115,7 +115,7 @@ def _latest_costs(rows: SortedRows) -> dict[BinaryCosts, tuple[Floats, Floats]]:
 
 def _cell_products(matrix: ConfusionMatrix) -> Floats:
     assert matrix.cut and matrix.cut[0].rows
-    running, step = running_products(matrix.cut[0].rows), matrix.cut[1]
+    running, step = _running_products(matrix.cut[0].rows), matrix.cut[1]
     tp_tp, tp_fp, fp_fp, tp_p, tp_n, fp_p, fp_n = (sums[step] for sums in running)
     p_p, p_n, n_n = (sums[-1] for sums in running[:3])
     own = [[tp_tp, tp_fp, tp_p, tp_n], [tp_fp, fp_fp, fp_p, fp_n], [tp_p, fp_p, p_p, p_n], [tp_n, fp_n, p_n, n_n]]
@@ -123,7 +123,7 @@ def _cell_products(matrix: ConfusionMatrix) -> Floats:
 
 
 @remembered
-def running_products(rows: SortedRows) -> list[Floats]:
+def _running_products(rows: SortedRows) -> list[Floats]:
     """At each step: of a subject's TP and FP with each other, and with its cases of either class."""
     positives, negatives = rows.weighted(1.0 * rows.positive), rows.weighted(1.0 * ~rows.positive)
     tp, fp = _earlier_sums(rows, [positives, negatives])

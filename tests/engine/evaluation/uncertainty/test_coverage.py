@@ -42,7 +42,7 @@ def rows_of(tp, fn, fp, tn):
     ("columns", "miss", "reason"),
     [
         (rows_of(40, 10, 15, 35), 20, "None"),
-        (rows_of(4, 5, 15, 80), 1, "“1” has only 9 rows"),
+        (rows_of(4, 5, 15, 80), 1, "“1” has only 9 cases"),
         (rows_of(0, 0, 15, 80), 1, "only one class"),
         (rows_of(48, 2, 3, 47), 1, "handful of mistakes"),
         (rows_of(2, 48, 3, 47), 1, "one of the two answers"),
