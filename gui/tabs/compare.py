@@ -25,7 +25,7 @@ from gui.widgets.progress import Deferred
 _MOST_OFFERS = 3
 _MOST_MODELS_IN_VIEW = 7
 _MOST_ON_TWO_LINES = 3
-_TABLE_MARGINS = 40
+_TABLE_MARGINS = 56
 _TABLE_SHARE, _LONE_PAIR_SHARE = 60, 50  # per cent of the width, beside the curves
 
 

@@ -63,17 +63,18 @@ def tests_grid(verdicts: Sequence[Verdict]) -> Grid:
     def add_p(title: Text, criterion: Criterion) -> None:
         leads = [verdict.leads.get(criterion) for verdict in verdicts]
         if several:
-            add(Text("{p}, raw", p=title), [lead and Number(lead.p, "p") for lead in leads])
-        add(title, [lead and Number(lead.p_holm, "p") for lead in leads])
+            add(Text("{p}, raw", p=title), [Number(lead.p, "p") if lead else None for lead in leads])
+        add(title, [Number(lead.p_holm, "p") if lead else None for lead in leads])
 
-    add(Text("AUC difference"), [p.delong and Ranged(p.delong.difference, p.delong.interval, "ratio") for p in pairs])
+    delongs = [pair.delong for pair in pairs]
+    add(Text("AUC difference"), [Ranged(test.difference, test.interval, "ratio") if test else None for test in delongs])
     add_p(uncertainty.auc_p_title, "auc")
     tests = [pair.mcnemar if pair.decisions_chosen else None for pair in pairs]
-    add(Text("Only first right"), [test and Number(test.only_first, "count") for test in tests])
-    add(Text("Only second right"), [test and Number(test.only_second, "count") for test in tests])
+    add(Text("Only first right"), [Number(test.only_first, "count") if test else None for test in tests])
+    add(Text("Only second right"), [Number(test.only_second, "count") if test else None for test in tests])
     add_p(uncertainty.accuracy_p_title, "accuracy")
     costed = [verdict.pair if "cost" in verdict.leads else None for verdict in verdicts]
-    add(Text("Cost difference"), [p and Ranged(p.cost_difference, p.cost_interval, "money") for p in costed])
+    add(Text("Cost difference"), [Ranged(p.cost_difference, p.cost_interval, "money") if p else None for p in costed])
     note = Joined(
         Text("Each difference is the first model's minus the second's."),
         Text("A p that is not marked raw is corrected for the number of pairs (Holm).") if several else None,

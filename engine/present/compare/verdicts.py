@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from engine.evaluation.comparison.winner import Criterion, Lead, Verdict, beats_no_model
-from engine.evaluation.direction import auc_of
+from engine.evaluation.direction import MOST_NAMED, auc_of
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import cost_or_profit, money
 from engine.number_format import Number
@@ -109,6 +109,8 @@ def details(verdict: Verdict) -> Iterator[Text]:
 
 
 def _direction_first(backwards: Sequence[ModelResult]) -> Text:
+    if len(backwards) > MOST_NAMED:
+        return Text("No verdict until the directions of {n} scores are settled.", n=len(backwards))
     return Plural(
         "No verdict until the direction of {names:q} is settled.",
         "No verdict until the directions of {names:q} are settled.",
@@ -149,7 +151,7 @@ def _tested(lead: Lead) -> Text:
         return Text("which cannot be tested here")
     if str(p_value(lead.p)) == str(p_value(lead.p_holm)):
         return p_value(lead.p)
-    return Text("{p} after Holm's correction", p=p_value(lead.p_holm))
+    return Text("Holm's {p}", p=p_value(lead.p_holm))
 
 
 def accurate_but_dearer(first: ModelResult, second: ModelResult) -> Text | None:
