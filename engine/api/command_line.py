@@ -1,6 +1,8 @@
 """What `evaluate` and `learn` do with their arguments: analyse, write the files, and give what to print."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -21,6 +23,10 @@ _REPORT_OPTIONS = ("formats", "title", "notes", "analyst", "sign", "short", "csv
 
 def carry_out(wanted: argparse.Namespace, learning: bool) -> str:
     options = _options(wanted)
+    if wanted.out:
+        # Looking for garbage among matplotlib's objects, as they load and again at exit, takes a sixth of an export.
+        gc.set_threshold(30_000)
+        atexit.register(gc.freeze)
     if wanted.save:
         check_file_name(wanted.save)
     if wanted.formats and not (wanted.out or wanted.save):

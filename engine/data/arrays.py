@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 
@@ -44,3 +45,22 @@ def to_bytes(texts: pa.Array) -> tuple[NDArray[np.int32], bytes]:
 
 def pick(array: pa.Array, chosen: NDArray[np.bool_]) -> pa.Array:
     return array if chosen.all() else array.take(from_numpy(np.flatnonzero(chosen)))
+
+
+def text_scalar(text: str) -> pa.Scalar:
+    return from_texts([text])[0]
+
+
+def nan_as_null(numbers: pa.Array) -> pa.Array:
+    return pc.if_else(pc.is_nan(numbers), pa.nulls(1, numbers.type)[0], numbers)
+
+
+def as_batch(columns: Sequence[Any]) -> pa.Table:
+    """Of Arrow's columns, NumPy's numbers and lists of texts. The names are only their places."""
+
+    def converted(cells: Any) -> Any:
+        if isinstance(cells, np.ndarray):
+            return nan_as_null(from_numpy(cells)) if cells.dtype.kind == "f" else from_numpy(cells)
+        return from_texts(cells) if isinstance(cells, list) else cells
+
+    return pa.table(list(map(converted, columns)), names=[str(place) for place in range(len(columns))])

@@ -11,7 +11,7 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.data.arrays import to_bytes
+from engine.data.arrays import text_scalar, to_bytes
 from engine.data.formula_guard import FORMULA, GUARD, SIGNED_NUMBER, guarded
 from engine.data.notation import Mark
 from engine.files import replacing
@@ -20,6 +20,8 @@ from engine.present.blocks import Cell, Grid, Listing
 from engine.progress import Checkpoint, unwatched
 from engine.report.listing_cells import batches_of, number_marks, with_mark
 from engine.text import Text
+
+_NOTHING, _QUOTE = text_scalar(""), text_scalar('"')
 
 
 @dataclass(frozen=True)
@@ -69,9 +71,10 @@ def _lines(block: Grid | Listing, style: _Style) -> Iterator[tuple[bytes, float]
     marks, written = number_marks(block), 0
     for batch in batches_of(block):
         *cells, last = (_column(cells, mark, style) for cells, mark in zip(batch, marks, strict=True))
-        ended = pc.binary_join_element_wise(last, "", style.line_end)
+        ended = pc.binary_join_element_wise(last, _NOTHING, text_scalar(style.line_end))
         written += len(last)
-        yield to_bytes(pc.binary_join_element_wise(*cells, ended, style.separator))[1], written / block.length
+        lines = pc.binary_join_element_wise(*cells, ended, text_scalar(style.separator))
+        yield to_bytes(lines)[1], written / block.length
 
 
 def _line(cells: Sequence[Cell], style: _Style) -> bytes:
@@ -94,7 +97,7 @@ def _column(cells: pa.Array, mark: Mark | None, style: _Style) -> pa.Array:
         if mark is None:
             return _quoted(_guarded(cells), style.quoted)
         return _quoted(_guarded(with_mark(cells, mark, style.decimal)), style.quoted.replace(style.decimal, ""))
-    texts = cells.cast(pa.string()).fill_null("")
+    texts = cells.cast(pa.string()).fill_null(_NOTHING)
     if pa.types.is_integer(cells.type):
         return texts
     return _guarded(texts if style.decimal == "." else pc.replace_substring(texts, ".", style.decimal))
@@ -116,5 +119,5 @@ def _quoted(cells: pa.Array, signs: str) -> pa.Array:
     content = to_bytes(cells)[1]
     if not any(sign in content for sign in signs.encode()):
         return cells
-    quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+    quoted = pc.binary_join_element_wise(_QUOTE, pc.replace_substring(cells, '"', '""'), _QUOTE, _NOTHING)
     return pc.if_else(pc.match_substring_regex(cells, f"[{re.escape(signs)}]"), quoted, cells)

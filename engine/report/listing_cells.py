@@ -6,7 +6,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.data.arrays import to_bytes
+from engine.data.arrays import nan_as_null, text_scalar, to_bytes
 from engine.data.missing import is_missing
 from engine.data.notation import OTHER_MARK, Mark, looks_like_number, written_with
 from engine.data.numbers import decimal_mark
@@ -59,5 +59,5 @@ def _has_numbers(column: Column) -> bool:
 
 def _plain(cells: pa.Array) -> pa.Array:
     if pa.types.is_floating(cells.type):
-        return pc.if_else(pc.is_nan(cells), None, cells)
-    return cells if pa.types.is_integer(cells.type) else cells.cast(pa.string()).fill_null("")
+        return nan_as_null(cells)
+    return cells if pa.types.is_integer(cells.type) else cells.cast(pa.string()).fill_null(text_scalar(""))

@@ -100,5 +100,5 @@ def _raster(pixels: memoryview, kind: PictureKind, dpi: int, title: str, about: 
         texts = PngImagePlugin.PngInfo()
         for key, text in (("Title", title), ("Description", about), ("Software", _PROGRAM)):
             texts.add_text(key, text)
-        image.save(content, kind, dpi=(dpi, dpi), pnginfo=texts, compress_level=3)
+        image.save(content, kind, dpi=(dpi, dpi), pnginfo=texts, compress_level=2)
     return content.getvalue()

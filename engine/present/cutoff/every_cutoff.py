@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.array_types import Floats, Ints
+from engine.data.arrays import as_batch, text_scalar
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.cutoffs.table import counts_at, metrics_at
@@ -121,10 +122,10 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         numbers = metrics_at(result, self._metrics, steps).reshape(-1, len(steps))
         words = (result.model.score_name or "", result.one_vs_rest.label, self._sign)
         columns = [
-            *(pa.repeat(word, len(steps)) for word in words),
+            *(pa.repeat(text_scalar(word), len(steps)) for word in words),
             self._cutoffs(steps),
             *(getattr(counts, cell) for cell in _CELLS),
-            *(pa.array(column, mask=np.isnan(column)) for column in numbers),
+            *numbers,
             *([cost_at(self._sweep, result.binary_costs, steps)] if self._with_cost else []),
         ]
-        return pa.table(columns, names=[str(place) for place in range(len(columns))])
+        return as_batch(columns)

@@ -1,12 +1,13 @@
 """The table's rows with their outcomes: read cell by cell for the window, and in batches for export."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
 from engine.array_types import Ints
+from engine.data.arrays import as_batch, from_numpy, from_texts, text_scalar
 from engine.data.scale import Scale
 from engine.data.table import Table
 from engine.evaluation.counts.sweep import Sweep
@@ -102,9 +103,9 @@ class RowsView:
         for start in range(0, len(self.picked), _BATCH):
             rows = np.asarray(self.picked[start : start + _BATCH])
             span = slice(int(rows[0]), int(rows[-1]) + 1)
-            own = [column.cells[span].take(rows - span.start) for column in self.table.columns]
+            own = [column.cells[span].take(from_numpy(rows - span.start)) for column in self.table.columns]
             own = [cells.cast(pa.string()) if pa.types.is_dictionary(cells.type) else cells for cells in own]
-            yield _batch([self.table.lines_of(rows), *self._outcome_columns(rows), *own])
+            yield as_batch([self.table.lines_of(rows), *self._outcome_columns(rows), *own])
 
     def _outcome_columns(self, rows: Ints) -> list[object]:
         if not (self.evaluation and self.model_results):
@@ -116,8 +117,9 @@ class RowsView:
         _, firsts, kinds = np.unique(
             np.where(true == LEFT_OUT, -1 - rows, alike), return_index=True, return_inverse=True
         )
-        words = np.array([str(self._outcome(int(rows[at]))) for at in firsts], object)
-        return [words[kinds], *(np.array([*names, ""], object)[decided] for decided in answers)]
+        words = from_texts([str(self._outcome(int(rows[at]))) for at in firsts])
+        said = (from_numpy(np.where(decided == LEFT_OUT, len(names), decided.astype(np.int64))) for decided in answers)
+        return [words.take(from_numpy(kinds)), *map(from_texts([*names, ""]).take, said)]
 
 
 def roc_listing(model_result: ModelResult) -> Listing | None:
@@ -133,10 +135,10 @@ def roc_listing(model_result: ModelResult) -> Listing | None:
         for name, sweep in curves.items():
             for start in range(0, sweep.last_step + 1, _BATCH):
                 steps = np.arange(start, min(start + _BATCH, sweep.last_step + 1))
-                cutoffs = pa.array(sweep.cutoffs(np.maximum(steps, 1)), mask=steps == 0)
-                yield _batch(
+                cutoffs = np.where(steps == 0, np.nan, sweep.cutoffs(np.maximum(steps, 1)))
+                yield as_batch(
                     [
-                        pa.repeat(name, len(steps)),
+                        pa.repeat(text_scalar(name), len(steps)),
                         cutoffs,
                         *([_as_written(scale, sweep, steps)] if scale else []),
                         *sweep.roc(steps),
@@ -164,7 +166,3 @@ def _as_written(scale: Scale, sweep: Sweep, steps: Ints) -> pa.Array:
     for value in (*(number for number, _ in scale.grades), *(limit.value for limit in scale.limits)):
         words[(cutoffs == value) & (steps > 0)] = str(scale.words(value))
     return pa.array(words, pa.string())
-
-
-def _batch(columns: Sequence[object]) -> pa.Table:
-    return pa.table(list(columns), names=[str(place) for place in range(len(columns))])

@@ -11,7 +11,7 @@ from engine.report.pictures import READABLE_SCALE
 # In points.
 _GUTTER = 18
 _LOWEST, _TALLEST, _TALLEST_SQUARE = 165, 225, 270
-_TOO_LITTLE = 70  # left under a chart, which takes it
+_TOO_LITTLE = 90  # left under a chart, which takes it
 _SMALLEST_FIXED = 0.6  # of a chart that cannot be laid out anew
 _WIDEST_HALF = 6.6  # inches of a chart's own width
 

@@ -85,14 +85,15 @@ def _column(cells: Sequence[Cell], setter: Typesetter, stacked: bool = True) -> 
         markup = setter.markup(cell)
         if isinstance(cell, Ranged):
             value = Number(cell.value, cell.style)
-            interval = interval_text(cell.interval, cell.style) if cell.interval else ""
-            widths = setter.width(f"{value} ", 8), setter.width(str(interval), 7)
+            interval = str(interval_text(cell.interval, cell.style) if cell.interval else "")
+            interval = f"({interval})" if interval and not stacked else interval
+            widths = setter.width(f"{value} ", 8), setter.width(interval, 7)
             whole, between = (max(widths), "<br/>") if stacked else (sum(widths), " ")
             markup = setter.markup(value) + (between + setter.faint(interval) if interval else "")
         else:
             whole = setter.width(str(cell), 8)
         words = (min(_WORD, setter.width(word, 8)) for word in str(cell).split())
-        least = max(least, whole) if numeric else max(least, min(whole / 3, _PHRASE), *words, 0)
+        least = max(least, whole if numeric or whole < _WORD else min(whole / 3, _PHRASE), *words)
         most = max(most, whole)
         paragraphs.append(Paragraph(markup, style))
     edges = 2 * _PADDING + 1

@@ -98,6 +98,11 @@ def counted(cases):
     return table | {"cases": np.full(10, cases // 10)}
 
 
+def costs(classes):
+    names = [f"c{at}" for at in range(classes)]
+    return {"true": names} | {name: random.integers(200, size=classes) for name in names}
+
+
 def learning(rows, values):
     """Ten attributes. Four of them decide the class, which is then flipped in a tenth of the rows."""
     codes = random.integers(4, size=(10, rows))
@@ -109,6 +114,7 @@ KINDS = {
     make.__name__: make for make in (screening, brazilian, columns, models, groups, patients, diagnoses, results)
 } | {
     **{make.__name__: make for make in (loans, shares, counted)},
+    "costs": costs,
     "one_model": lambda rows: models(1, rows),
     "words": lambda rows: learning(rows, ("red", "green", "blue", "white")),
     "digits": lambda rows: learning(rows, ("1", "2", "3", "4")),
