@@ -65,6 +65,7 @@ class ExportForm(QWidget):
         self.length.select(chosen.short)
         about = Text("“Rows” writes out every column of your file, names and ids included, beside each row's outcome.")
         self.about_rows = paragraph(about, "faint")
+        self.about_rows.setFixedHeight(2 * self.fontMetrics().height() + 2)
         self.localised = tick(Text("Name the files in this language"), preferences.text("file_names") != "usual")
         self.sections = {
             key: tick(title, key not in chosen.left_out) for key, title in section_titles(analysis).items()

@@ -19,7 +19,7 @@ from engine.text import Joined, Text
 from gui.dialogs.dialog import Dialog
 from gui.dialogs.figure_form import KINDS, FigureForm
 from gui.state import State
-from gui.widgets.basics import button, card, column, label, named, paragraph, row, scrolling
+from gui.widgets.basics import button, column, label, named, paragraph, row, scrolling
 from gui.widgets.file_dialogs import ask_to_save
 
 _PAUSE_MS = 250  # after the last key, before the preview is drawn again
@@ -48,7 +48,7 @@ class FigureDialog(Dialog):
         side = scrolling(self.form)
         side.setFixedWidth(_FORM_WIDTH)
         buttons = row((self.size_note, 1), self.copy, self.save, button(Text("Cancel"), self.reject))
-        self.setLayout(column((row(side, (card((self.preview, 1)), 1)), 1), buttons, margin=12))
+        self.setLayout(column((row(side, (self.preview, 1)), 1), buttons, margin=12))
         (self.copy if copying else self.save).setDefault(True)
         self.pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self.pause.timeout.connect(lambda: self._show(compose(chart, self.form.choices(), *self._footers)))
@@ -57,7 +57,7 @@ class FigureDialog(Dialog):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit()
+        QTimer.singleShot(0, self, self._fit)  # once the preview has its new size
 
     def _show(self, composed: Composed) -> None:
         choices, (width, height) = self.form.choices(), composed.centimetres

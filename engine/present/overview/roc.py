@@ -171,7 +171,9 @@ def _draw_several(
     entries.append((chance, _CHANCE))
     if theme.in_print:
         title = _cases(first, curves[0].sweep, of_models)
-        legend(figure, theme, entries, title, loc="outside lower center", handlelength=3.6, frameon=False)
+        legend(
+            figure, theme, entries, title, loc="outside lower center", handlelength=3.6, frameon=False, borderpad=0.9
+        )
     elif of_models:
         legend(axes, theme, entries, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, handlelength=2.4)
     else:

@@ -62,7 +62,7 @@ def _cutoff(analysis: Analysis, _: Checkpoint) -> Iterator[Answer]:
     assert analysis.evaluation
     for finding in findings_to_show(analysis.evaluation):
         if finding.code.startswith("cheaper_"):
-            yield Answer(Text("Cheaper cut-off"), finding.text, replaces=(finding.code,))
+            yield Answer(Text("Advised cut-off"), finding.text, replaces=(finding.code,))
 
 
 def _groups(analysis: Analysis, checkpoint: Checkpoint) -> Iterator[Answer]:

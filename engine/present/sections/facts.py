@@ -85,10 +85,9 @@ def setup_facts(analysis: Analysis) -> Iterator[Fact]:
 
 
 def stamp(analysis: Analysis) -> Text:
-    """One line for the foot of a picture that may travel alone."""
-    evaluation, source = analysis.evaluation, analysis.inputs.source
+    """One line for the foot of a picture that may travel alone, above the files and their checksums."""
+    evaluation = analysis.evaluation
     return Joined(
-        source.name if source and not analysis.is_typed_in else None,
         *in_force(analysis),
         Text("looking for {label:q}", label=positive_title(evaluation.shown))
         if evaluation and evaluation.positive

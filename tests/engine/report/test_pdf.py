@@ -1,0 +1,43 @@
+import datetime
+import io
+
+import pypdf
+import pytest
+
+import main
+from engine.examples import example_path
+from engine.present.sections.document import build_document
+from engine.present.sections.methods import methods
+from engine.progress import unwatched
+from engine.report.pdf.assembly import _best_layout
+from engine.settings import ModelColumns, Setup, TreeSettings
+
+
+def test_the_short_report_is_one_page_that_answers_the_question(tmp_path):
+    options = ["--short", "--sign", "--analyst", "Lab 2", "--require", "sensitivity>=0.9", "--name", "score_a=Marker"]
+    assert main.main(["evaluate", str(example_path("invented_biopsies.csv")), "--out", str(tmp_path), *options]) == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"summary.png", "report.pdf"}
+    (page,) = pypdf.PdfReader(tmp_path / "report.pdf").pages
+    text = " ".join(page.extract_text().split())
+    wanted = ("“Marker” against “diagnosis”, on 500 cases", "Does not pass", "AUC 0.880 (0.841–0.918)", "Lab 2")
+    assert all(part in text for part in (*wanted, str(datetime.date.today().year), "Name and signature"))
+    assert text.count("SHA-256") == 1 and not page.images
+
+
+@pytest.mark.parametrize("kind", ["two models", "tree"])
+def test_no_page_is_half_empty_and_every_chart_has_its_place(analysed, two_models, kind):
+    tree = TreeSettings("y", max_depth=5, folds=2) if kind == "tree" else None
+    document = build_document(analysed(two_models(2), tree=tree))
+    pages = _best_layout(document, unwatched)
+    assert min(list(pages.filled.values())[:-1]) > 0.6
+    keys = {slot.chart.key for slot in pages.slots}
+    assert {"row_flow", "precision_recall"} <= keys and len(keys) == len(pages.slots)
+    assert all(slot.bottom > 50 and slot.bottom + slot.height < 810 for slot in pages.slots)
+    assert len(pypdf.PdfReader(io.BytesIO(pages.content.getvalue())).pages) == pages.page
+
+
+def test_the_methods_name_what_this_analysis_used_and_nothing_else(analysed_rows, rain):
+    plain = str(methods(analysed_rows(rain, setup=Setup("true", (ModelColumns("predicted"),)))))
+    assert "the column “true”" in plain and not any(word in plain for word in ("cost", "DeLong", "subject", "seed"))
+    grown = str(methods(analysed_rows(rain, tree=TreeSettings("true", max_depth=2, min_leaf=3, folds=4, seed=77))))
+    assert all(part in grown for part in ("ID3", "limited to 2", "at least 3 cases", "4-fold", "seed 77"))
