@@ -65,6 +65,9 @@ _CREDIT: dict[str, Terms] = {
         ("escore(s?)", r"score\1"),
         ("sinalizaç(ão|ões)", "recusa"),
         (r"sinaliz(\w+)", r"recus\1"),
+        (r"caso(s?) não detectados?", r"mau\1 aprovado\1"),
+        ("alarme falso", "bom recusado"),
+        ("alarmes falsos", "bons recusados"),
     ),
 }
 _TERMS: dict[Vocabulary, tuple[dict[str, Terms], ...]] = {
