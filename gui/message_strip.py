@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from engine.text import Text
 from gui.state import Message
-from gui.widgets.basics import button, column, empty, framed, paragraph, row
+from gui.widgets.basics import button, column, empty, framed, row
+from gui.widgets.signs import SignedLine
 
 
 class MessageStrip(QWidget):
@@ -33,7 +34,7 @@ class MessageStrip(QWidget):
         self.setVisible(message is not None)
         if message is None:
             return
-        words = paragraph(f"⚠ {message.text}" if message.is_problem else message.text)
+        words = SignedLine(message.text, "warning" if message.is_problem else None)
         actions = [button(*action) for action in (message.action, message.other_action) if action]
         dismiss = button(self._dismissal, lambda: self.tell(None), "link")
         line = row((column(None, words, None, gap=0), 1), *actions, dismiss)

@@ -8,6 +8,7 @@ from engine.text import Text, shorten
 from gui.dialogs.dialog import Dialog
 from gui.state import State
 from gui.widgets.basics import button, column, framed, label, named, paragraph, row, scrolling
+from gui.widgets.signs import SignedLine
 
 
 class NamesDialog(Dialog):
@@ -23,7 +24,7 @@ class NamesDialog(Dialog):
         self._form.addRow(label(Text("Classes"), "heading"))
         self.classes = {name: self._field(name, "") for name in nameable_classes(self._analysis)}
         about = Text("These names are shown everywhere, in charts and reports too. Your file is not changed.")
-        self.refusal, done = paragraph(role="warning"), button(Text("Done"), self._use, "primary")
+        self.refusal, done = SignedLine(role="warning"), button(Text("Done"), self._use, "primary")
         buttons = row(None, done, button(Text("Cancel"), self.reject))
         fields = scrolling(framed(self._form))
         self.setLayout(column(paragraph(about, "faint"), (fields, 1), self.refusal, buttons, margin=12))
@@ -40,7 +41,7 @@ class NamesDialog(Dialog):
         try:
             self._state.change(with_display_names(self._analysis, models, classes))
         except Problem as problem:
-            self.refusal.setText(f"⚠ {problem}")
+            self.refusal.say(problem, "warning")
             self.refusal.show()
         else:
             self.accept()

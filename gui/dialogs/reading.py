@@ -19,9 +19,10 @@ from engine.text import Text
 from gui.dialogs.dialog import Dialog
 from gui.state import State
 from gui.style import theme
-from gui.widgets.basics import button, card, column, label, named, paragraph, row
+from gui.widgets.basics import button, card, column, label, named, row
 from gui.widgets.drop_down import DropDown
 from gui.widgets.progress import Deferred
+from gui.widgets.signs import SignedLine
 
 _MARKS = ((".", Text("Point (1.5)")), (",", Text("Comma (1,5)")))
 _HIDDEN = ((False, Text("Read them")), (True, Text("Leave them out")))
@@ -49,7 +50,7 @@ def change_reading(parent: QWidget, state: State) -> None:
 def read_another_way(parent: QWidget, path: Path, refusal: Problem, use: Callable[[ReadOptions], None]) -> None:
     """For a file that was refused."""
     dialog = ReadingDialog(parent, cache(partial(open_source, path)), ReadOptions(), use)
-    dialog.about.setText(f"⚠ {refusal}")
+    dialog.about.say(refusal, "warning")
     dialog.open()
 
 
@@ -79,7 +80,7 @@ class ReadingDialog(Dialog):
         self.page = Deferred(card(label(Text("The file's first lines"), "heading"), self.lines))
         self.use = button(Text("Read it this way"), self._accept, "primary")
         self.use.setDefault(True)
-        self.about = paragraph(Text("The column names are in bold. Grey lines are passed over."), "faint")
+        self.about = SignedLine(Text("The column names are in bold. Grey lines are passed over."), role="faint")
         buttons = row((self.about, 1), button(Text("Cancel"), self.reject), self.use)
         self.setLayout(column((row(column(self._form, None), (self.page, 1), gap=12), 1), buttons, margin=12))
         self._look()
@@ -119,7 +120,7 @@ class ReadingDialog(Dialog):
         self._form.setRowVisible(self.choices["skip_hidden"], bool(found.hidden))
         self._show_lines(found, header)
         if found.declared:
-            self.about.setText(str(Text("This kind of file says itself what its columns and rows are.")))
+            self.about.say(Text("This kind of file says itself what its columns and rows are."))
             self.use.setVisible(any(offered.values()))
 
     def _show_lines(self, found: Preview, header: int) -> None:

@@ -17,6 +17,7 @@ from gui.style import GAP
 from gui.widgets.basics import ElidedLabel, Part, button, card, column, paragraph, row
 from gui.widgets.drop_down import DropDown
 from gui.widgets.grid_view import GridView
+from gui.widgets.signs import SignedLine
 
 _WIDTH = 660
 
@@ -50,7 +51,7 @@ class SecondFileDialog(Dialog):
             choice.setPlaceholderText(str(Text("Choose a column")))
             choice.fill_names(names, chosen)
             choice.picked.connect(self._match)
-        self.matched = paragraph()
+        self.matched = SignedLine()
         self.unmatched = GridView(Text("Ids with no partner"))
         self.unmatched.table.horizontalHeader().setStretchLastSection(True)
         pickers = (column(ElidedLabel(c.accessibleName(), "faint"), c, gap=2) for c in (self.id_here, self.id_there))
@@ -104,19 +105,19 @@ class SecondFileDialog(Dialog):
         analysis, other, ids = self._analysis, self._other, self._ids
         self.join.setEnabled(all(ids))
         self.unmatched.hide()
-        self.matched.setText(f"{Text('Matching the ids')}…" if all(ids) else "")
+        self.matched.say(f"{Text('Matching the ids')}…" if all(ids) else "")
         if all(ids):
             self._runner.run(lambda _: try_join(analysis, other, ids), self._show_matches, self._refused)
 
     def _show_matches(self, matches: Matches) -> None:
-        self.matched.setText(str(matches.summary))
+        self.matched.say(matches.summary)
         if grid := unmatched_grid([matches]):
             self.unmatched.show_grid(grid)
             self.unmatched.fit_height(5)
             self.unmatched.show()
 
     def _refused(self, problem: Problem) -> None:
-        self.matched.setText(f"⚠ {problem}")
+        self.matched.say(problem, "warning")
         self.id_there.setFocus()  # lest it pass to a button that does something else
         self.join.setEnabled(False)
 

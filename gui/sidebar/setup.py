@@ -17,6 +17,7 @@ from gui.state import Action, State
 from gui.style import SIDE_MARGIN, SIDE_WIDTH
 from gui.widgets.basics import ElidedLabel, button, caption, column, framed, label, paragraph, row, tooltip
 from gui.widgets.drop_down import DropDown
+from gui.widgets.signs import show_sign
 
 NONE = Text("(none)")
 _EACH_CLASS = object()
@@ -44,14 +45,11 @@ class SetupPanel(Panel):
         self.positive = DropDown(Text("Looking for"))
         self.against_rest = QCheckBox(str(Text("Take the other classes as one")))
         self.model = DropDown(Text("Model"), tip=Text("The model that the tabs show"))
-        self.remove = button("✕", self._remove, "link", Text("Remove this model"))
-        self.remove.setAccessibleName(str(Text("Remove this model")))
+        self.remove = show_sign(button("", self._remove, "link"), "remove", Text("Remove this model"))
         self.predicted = DropDown(Text("Predicted"), tip=Text("The column with the model's answers"))
         self.score = DropDown(Text("Score"), tip=Text("A number that rises with the chance of the class you look for"))
-        self.more = button(
-            "⋯", self._edit_model, "link", Text("More about the score: its direction, or one for each class")
-        )
-        self.more.setAccessibleName(str(Text("Score options")))
+        tip = Text("More about the score: its direction, or one for each class")
+        self.more = show_sign(button("", self._edit_model, "link", tip), "more", Text("Score options"))
         self.rival = button("", self._compare_with_rival, "link")
         self.add = button(Text("+ Add a model"), self.add_model, "link")
 

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 from engine.findings import Finding, Severity
 from engine.text import Text
 from gui.state import State
-from gui.widgets.basics import button, caption, column, framed, label, paragraph, row
+from gui.widgets.basics import button, caption, column, framed, row
+from gui.widgets.signs import SignedLine
 
 _SHOWN_AT_FIRST = 3
 
@@ -18,11 +19,10 @@ class _Line(QWidget):
         super().__init__()
         self._state = state
         self.finding: Finding | None = None
-        self._mark, self.words = label(), paragraph()
-        self._mark.setFixedWidth(self.fontMetrics().height())
+        self.words = SignedLine()
         self.words.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.remedy = button("", self._follow, "link")
-        line = row(self._mark, (self.words, 1), self.remedy, gap=4)
+        line = row((self.words, 1), self.remedy, gap=4)
         line.setContentsMargins(6, 0, 2, 0)
         self._frame = framed(line)
         self._frame.setMinimumHeight(self.remedy.sizeHint().height() - 2)
@@ -31,8 +31,7 @@ class _Line(QWidget):
     def show_finding(self, finding: Finding) -> None:
         self.finding = finding
         serious = finding.severity != Severity.NOTE
-        self._mark.setText("⚠" if serious else "ⓘ")
-        self.words.setText(str(finding.text))
+        self.words.say(finding.text, "warning" if serious else "note")
         self.remedy.setText(caption(finding.remedy.label) if finding.remedy else "")
         self.remedy.setVisible(finding.remedy is not None)
         role = "problem" if serious else "clear"

@@ -21,6 +21,7 @@ from gui.widgets.basics import button, card, column, label, row, tooltip
 from gui.widgets.drop_down import DropDown
 from gui.widgets.file_dialogs import CSV, ask_to_save
 from gui.widgets.progress import Deferred, ProgressStrip
+from gui.widgets.signs import icon
 from gui.widgets.table_view import LEFT, LONGEST_CELL, ROOT, Index, Role, TableView
 
 _FILTERS = (
@@ -54,8 +55,9 @@ class RowsModel(QAbstractTableModel):
         assert view
         match role:
             case Role.DisplayRole:
-                mark = "✗ " if index.column() == 1 and view.is_wrong(place) else ""
-                return mark + shorten(str(view.cell(place, index.column())), LONGEST_CELL)
+                return shorten(str(view.cell(place, index.column())), LONGEST_CELL)
+            case Role.DecorationRole if index.column() == 1 and view.is_wrong(place):
+                return icon("failed")
             case Role.ToolTipRole:
                 return tooltip(view.cell(place, index.column()))
             case Role.BackgroundRole if view.is_wrong(place):

@@ -45,7 +45,12 @@ def label(text: object = "", role: LabelRole = "", wrap: bool = False) -> QLabel
 
 def paragraph(text: object = "", role: LabelRole = "") -> QLabel:
     """Wrapped, and selectable for copying."""
-    made = label(text, role, wrap=True)
+    return as_paragraph(label(text, role))
+
+
+def as_paragraph(made: QLabel) -> QLabel:
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setWordWrap(True)
     made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     made.setAlignment(Qt.AlignmentFlag.AlignTop)

@@ -13,6 +13,7 @@ from engine.text import Text
 from gui.widgets.basics import button, column, framed, label, named, row
 from gui.widgets.drop_down import DropDown
 from gui.widgets.inline_error import InlineError
+from gui.widgets.signs import show_sign
 
 _PAUSE_MS = 350  # in typing, after which the rows are counted
 _ISO = Qt.DateFormat.ISODate
@@ -40,7 +41,7 @@ class ConditionLine(QWidget):
         self.date.setLocale(QLocale(current_language()))
         self.date.setDisplayFormat("d MMM yyyy")
         self.alternative = button(Text("or…"), self.alternative_asked.emit, "link", Text("Keep another value too"))
-        self.remove = named(button("✕", self.removed.emit, "link"), Text("Remove this condition"))
+        self.remove = show_sign(button("", self.removed.emit, "link"), "remove", Text("Remove this condition"))
         self.inline_error = InlineError()
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         keeping_its_room = self.alternative.sizePolicy()

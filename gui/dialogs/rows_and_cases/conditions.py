@@ -16,7 +16,8 @@ from gui.dialogs.rows_and_cases.changes import change_preparation
 from gui.dialogs.rows_and_cases.condition_line import ConditionLine
 from gui.runner import Runner
 from gui.state import State
-from gui.widgets.basics import button, column, empty, label, paragraph, row
+from gui.widgets.basics import button, column, empty, label, row
+from gui.widgets.signs import SignedLine
 
 Where = tuple[Condition, ...]
 
@@ -35,7 +36,7 @@ class Conditions(QWidget):
         self.lines: list[ConditionLine] = []
         self._list = column(gap=4)
         self.add = button(Text("+ Add a condition"), self._add_condition, "link")
-        self.kept = paragraph()
+        self.kept = SignedLine()
         heading = row(label(Text("Only rows where…"), "heading"), None, self.add)
         self.setLayout(column(heading, self._list, self.kept, gap=4))
 
@@ -128,11 +129,11 @@ class Conditions(QWidget):
         if unknown:
             self.runner.run(look, self._looked, self._refused)
         elif preparation.where:
-            self.kept.setText(f"{Text('Counting')}…")
+            self.kept.say(f"{Text('Counting')}…")
             self.runner.run(lambda _: rows_kept(table, preparation), partial(self._counted, len(table)), self._refused)
         else:
             self.runner.drop()
-            self.kept.setText(str(Text("With no condition, every row is kept.")))
+            self.kept.say(Text("With no condition, every row is kept."))
             self._apply()
         self.kept.setEnabled(bool(preparation.where))  # faint while it has nothing to count
 
@@ -143,12 +144,12 @@ class Conditions(QWidget):
         self._count()
 
     def _counted(self, rows: int, kept: int) -> None:
-        self.kept.setText(f"{'' if kept else '⚠ '}{kept_sentence(kept, rows)}")
+        self.kept.say(kept_sentence(kept, rows), None if kept else "warning")
         if kept:
             self._apply()
 
     def _refused(self, problem: Problem) -> None:
-        self.kept.setText(f"⚠ {problem}")
+        self.kept.say(problem, "warning")
 
     def _apply(self) -> None:
         if self._gesture and set(self.where) != set(self._state.settings.preparation.where):

@@ -32,6 +32,7 @@ from gui.widgets.basics import (
 )
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import ProgressStrip
+from gui.widgets.signs import SignedLine
 
 _LEAST_FOR_IDS = 160
 
@@ -59,7 +60,7 @@ class RowsAndCasesDialog(Dialog):
         account = card(title, self._account, row(self.left_out, None), None, gap=6)
         results = scrolling(framed(column(account, (self._unmatched, 1))))
 
-        self.status = paragraph()
+        self.status = SignedLine()
         self._status = framed(column(self.status, margin=6), "problem")
         self.undo = button(Text("Undo"), state.undo)
         self.undo.setShortcut(QKeySequence.StandardKey.Undo)
@@ -123,7 +124,7 @@ class RowsAndCasesDialog(Dialog):
         self._warn(message.text if message and message.is_problem else None)
 
     def _warn(self, text: Text | None) -> None:
-        self.status.setText(f"⚠ {text}" if text else "")
+        self.status.say(text or "", "warning")
         self._status.setVisible(text is not None)
 
     def _remove_file(self, source: Source) -> None:

@@ -11,9 +11,10 @@ from gui.cutoff_actions import decide
 from gui.dialogs.dialog import Dialog
 from gui.panel import Panel
 from gui.state import State
-from gui.widgets.basics import ElidedLabel, button, card, column, label, named, paragraph, row
+from gui.widgets.basics import button, card, column, label, named, paragraph, row
 from gui.widgets.drop_down import DropDown
 from gui.widgets.percent import PercentBox
+from gui.widgets.signs import SignedLine
 
 _GOALS = (
     (None, Text("(no goal)")),
@@ -69,11 +70,10 @@ class GoalChooser(Panel):
         self.rows = named(QSpinBox(maximum=10**9, value=50), Text("Rows to flag"))
         self.rows.setKeyboardTracking(False)
         self.rows.setSuffix(f" {Text('cases')}")
-        self.unmet = ElidedLabel(Text("⚠ No cut-off meets this goal."), "warning")
+        self.unmet = SignedLine(Text("No cut-off meets this goal."), "warning", "warning")
         guide = button(Text("Which number matters for me?"), self._show_guide, "link")
-        self.setLayout(
-            row(label(Text("Choose by goal"), "heading"), self.kind, self.share, self.rows, self.unmet, None, guide)
-        )
+        choices = row(label(Text("Choose by goal"), "heading"), self.kind, self.share, self.rows, None, guide)
+        self.setLayout(column(choices, self.unmet, gap=2))
         for signal in (self.kind.picked, self.share.entered, self.rows.valueChanged):
             signal.connect(self._set_goal)
 

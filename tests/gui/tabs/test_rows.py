@@ -6,7 +6,7 @@ def test_a_cell_leads_to_its_rows(biopsies):
     rows = cells(biopsies.work.rows.table)
     assert biopsies.work.rows.isVisible()
     assert len(rows) == 15
-    assert {(row[1], row[5], row[6]) for row in rows} == {("✗ wrong (FP)", "healthy", "sick")}
+    assert {(row[1], row[5], row[6]) for row in rows} == {("wrong (FP)", "healthy", "sick")}
 
 
 def test_rows_left_out_come_with_their_line_and_reason(biopsies):

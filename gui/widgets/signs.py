@@ -1,0 +1,88 @@
+"""Small signs, drawn with a pen: a machine's fonts may lack any of them."""
+
+from functools import cache
+from typing import Literal
+
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtWidgets import QLabel, QPushButton
+
+from engine.present.charts.theme import Theme
+from engine.text import Text
+from gui.style import theme
+from gui.widgets.basics import as_paragraph, named, tooltip
+
+Sign = Literal["warning", "note", "met", "failed", "remove", "more", "unfold", "fold", "enlarge", "shrink"]
+_SIDE, _PIXELS = 16, 64  # of the square that the strokes are placed in, and of its picture
+_STROKES: dict[Sign, tuple[tuple[float, ...], ...]] = {  # x, y, x, y…; a lone point is a dot
+    "warning": ((8, 1.8, 15, 14, 1, 14, 8, 1.8), (8, 6.2, 8, 9.2), (8, 11.7)),
+    "note": ((8, 7.6, 8, 11.4), (8, 4.9)),
+    "met": ((2.5, 8.5, 6.5, 12.5, 13.5, 3.5),),
+    "failed": ((3.5, 3.5, 12.5, 12.5), (12.5, 3.5, 3.5, 12.5)),
+    "remove": ((4, 4, 12, 12), (12, 4, 4, 12)),
+    "more": ((3, 8), (8, 8), (13, 8)),
+    "unfold": ((4, 6, 8, 10, 12, 6),),
+    "fold": ((4, 10, 8, 6, 12, 10),),
+    "enlarge": ((9.5, 2.5, 13.5, 2.5, 13.5, 6.5), (2.5, 9.5, 2.5, 13.5, 6.5, 13.5), (13, 3, 3, 13)),
+    "shrink": ((9.5, 2.5, 9.5, 6.5, 13.5, 6.5), (2.5, 9.5, 6.5, 9.5, 6.5, 13.5), (14, 2, 10, 6), (2, 14, 6, 10)),
+}
+
+
+def icon(sign: Sign) -> QIcon:
+    return _drawn(sign, theme())
+
+
+@cache
+def _drawn(sign: Sign, colours: Theme) -> QIcon:
+    picture = QPixmap(_PIXELS, _PIXELS)
+    picture.fill(Qt.GlobalColor.transparent)
+    ink = QColor(colours.wrong if sign in ("warning", "failed") else colours.right)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(_PIXELS / _SIDE, _PIXELS / _SIDE)
+        for stroke in _STROKES[sign]:
+            points = [QPointF(x, y) for x, y in zip(stroke[::2], stroke[1::2], strict=True)]
+            width = 1.5 if points[1:] else 2.1
+            painter.setPen(QPen(ink, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
+            if points[1:]:
+                painter.drawPolyline(points)
+            else:
+                painter.drawPoint(points[0])
+        if sign == "note":
+            painter.setPen(QPen(ink, 1.3))
+            painter.drawEllipse(QRectF(1.2, 1.2, 13.6, 13.6))
+    return QIcon(picture)
+
+
+def show_sign(link: QPushButton, sign: Sign, name: Text) -> QPushButton:
+    """Makes a sign the whole of a button, with its name in the tooltip and for screen readers."""
+    side = link.fontMetrics().height()
+    link.setIcon(icon(sign))
+    link.setIconSize(QSize(side, side))
+    link.setToolTip(link.toolTip() or tooltip(name))
+    return named(link, name)
+
+
+class SignedLine(QLabel):
+    """A paragraph that may have a sign before its first line."""
+
+    def __init__(self, text: object = "", sign: Sign | None = None, role: str = "") -> None:
+        super().__init__()
+        as_paragraph(self).setProperty("role", role)
+        self.sign: Sign | None = None
+        self.say(text, sign)
+
+    def say(self, text: object, sign: Sign | None = None) -> None:
+        self.setText(str(text))
+        if sign != self.sign:
+            self.sign = sign
+            self.setContentsMargins(self.fontMetrics().height() + 5 if sign else 0, 0, 0, 0)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.sign:
+            side, centred = self.fontMetrics().height(), self.alignment() & Qt.AlignmentFlag.AlignVCenter
+            top = max(0, self.height() - self.heightForWidth(self.width())) // 2 if centred else 0
+            with QPainter(self) as painter:
+                icon(self.sign).paint(painter, QRect(0, top, side, side))
