@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import resources
-from engine.settings import Costs, Settings, Setup, TreeSettings, TypedMatrices
+from engine.settings import Costs, ModelColumns, Settings, Setup, TreeSettings, TypedMatrices
 from engine.settings.tree import Edit, Step
 from engine.text import Text
 
@@ -59,6 +59,22 @@ EXAMPLES = (
         Text("502 rows, a prediction and two scores"),
         Text("These biopsies are invented. They describe no real patient or test."),
         Text("invented_biopsies.csv"),
+    ),
+    Example(
+        "sepsis",
+        Text("Sepsis (invented)"),
+        Text("Laboratory: markers, a rapid test and a risk model"),
+        Text("These patients and tests are invented. Press F1, and follow “How to: the laboratory”."),
+        Text("invented_sepsis.csv"),
+        Settings(field="laboratory"),
+    ),
+    Example(
+        "credit",
+        Text("Credit score (invented)"),
+        Text("Credit: six months of loans, and a vendor's score"),
+        Text("These loans are invented, and a higher score is a better payer. Press F1, and follow “How to: credit”."),
+        Text("invented_credit.csv"),
+        Settings(setup=Setup(models=(ModelColumns(score="score", lower_is_positive=True),)), field="credit"),
     ),
     Example(
         "m1_m2",

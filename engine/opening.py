@@ -58,10 +58,10 @@ def open_afresh(inputs: Inputs, checkpoint: Checkpoint = unwatched, reading: Rea
 def open_example(example: Example, checkpoint: Checkpoint = unwatched) -> Analysis:
     if example.file is None:
         return analyse(Inputs(), example.settings, checkpoint=checkpoint)
-    test_source = open_source(example_path(example.test_file)) if example.test_file else None
-    inputs = Inputs(open_source(example_path(example.file)), test_source)
+    source = open_source(example_path(example.file))
+    inputs = Inputs(source, open_source(example_path(example.test_file)) if example.test_file else None)
     if example.settings.tree is None:
-        return open_afresh(inputs, checkpoint)
+        return analyse_table(inputs, read_table(source, checkpoint=checkpoint), example.settings, checkpoint)
     return analyse(inputs, Settings(tree=named(example.settings.tree)), checkpoint=checkpoint)
 
 
