@@ -26,8 +26,8 @@ class CutoffDrag(QObject):
     def __init__(self, state: State, chart: ChartView, above: QWidget) -> None:
         super().__init__(chart)
         self._state, self._above = state, above
-        chart.dragged.connect(self._dragged)
-        chart.dragging_changed.connect(state.set_dragging)
+        chart.canvas.dragged.connect(self._dragged)
+        chart.canvas.dragging_changed.connect(state.set_dragging)
         state.dragging_changed.connect(self._hold)
 
     def _dragged(self, cutoff: float | None) -> None:

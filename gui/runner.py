@@ -18,6 +18,7 @@ from engine.text import Text
 T = TypeVar("T")
 _THREAD_NAME = "gabarito-job"
 _SECONDS_BETWEEN_REPORTS = 0.05
+DRAWING = threading.Lock()  # held by whichever thread uses matplotlib, which is not thread-safe
 
 
 class Runner(QObject):
@@ -27,10 +28,11 @@ class Runner(QObject):
     busy_changed = Signal(bool)
     cancelled = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, turn: "threading.Lock | None" = None) -> None:
+        """Runners that share a `turn` never work at once."""
         super().__init__(parent)
         self._job: _Job | None = None
-        self._turn = threading.Lock()
+        self._turn = turn or threading.Lock()
 
     @property
     def busy(self) -> bool:
@@ -39,7 +41,7 @@ class Runner(QObject):
     def run(
         self, work: Callable[[Checkpoint], T], done: Callable[[T], None], failed: Callable[[Problem], None]
     ) -> None:
-        """`work` runs on another thread, so it must not touch Qt or draw with matplotlib."""
+        """`work` runs on another thread, so it must not touch Qt, nor draw without holding `DRAWING`."""
         job = _Job(self, work, done, failed)
         self._start(job)
         try:

@@ -1,5 +1,6 @@
 """Exporting the report: the choices, the progress, and where it went."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -9,19 +10,25 @@ from PySide6.QtWidgets import QWidget
 
 from engine.problems import Problem
 from engine.progress import Checkpoint
-from engine.report.export import Exported, export_report
+from engine.report.export import Drawing, Exported, export_report
 from engine.report.folder import FilesExist
+from engine.report.rendering import Picture
 from engine.text import Plural, Text
 from gui import preferences
 from gui.dialogs.dialog import Dialog
-from gui.dialogs.export_drawing import FigureQueue
 from gui.dialogs.export_form import ExportForm, starting_choices
-from gui.runner import Runner
+from gui.runner import DRAWING, Runner
 from gui.state import State
 from gui.widgets.basics import button, column, framed, paragraph, row
 from gui.widgets.progress import ProgressStrip
 
 _WIDTH = 680
+
+
+def _draw_in_turn(drawing: Drawing, still_wanted: Callable[[], None]) -> Picture:
+    with DRAWING:
+        still_wanted()
+        return drawing()
 
 
 class ExportDialog(Dialog):
@@ -33,7 +40,6 @@ class ExportDialog(Dialog):
         self._state, self._analysis = state, state.analysis
         self.exported: Exported | None = None
         self.runner = Runner(self)
-        self._easel = FigureQueue(self.runner)
         self.form = ExportForm(self._analysis)
         self.inline_error, self.model_result, self.warnings = (
             paragraph(),
@@ -71,11 +77,11 @@ class ExportDialog(Dialog):
         if choices != starting_choices(self._state.settings.report):
             self._state.change(self._state.settings.but(report=choices))
         analysis = replace(self._analysis, settings=self._analysis.settings.but(report=choices))
-        draw, localised = self._easel.draw, self.form.localised.isChecked()
+        localised = self.form.localised.isChecked()
 
         def work(checkpoint: Checkpoint) -> Exported | FilesExist:
             try:
-                return export_report(analysis, folder, overwrite, checkpoint, draw, localised)
+                return export_report(analysis, folder, overwrite, checkpoint, _draw_in_turn, localised)
             except FilesExist as taken:
                 return taken.with_traceback(None)
 

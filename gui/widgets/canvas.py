@@ -1,0 +1,176 @@
+"""A chart's picture. It is built, laid out and drawn on a worker, and the window only moves its cut-off."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine.evaluation.model_result import ModelResult
+from engine.present.blocks import Chart
+from engine.present.charts.drawing import paint
+from engine.present.charts.live import Live
+from engine.present.charts.theme import Theme
+from engine.problems import Problem
+from gui.runner import DRAWING, Runner
+from gui.style import theme
+
+_DPI = 92
+_FADE_AFTER_MS = 400  # a picture that is out of date for longer must not pass for the new one
+_FADED = 0.25
+
+
+@dataclass(frozen=True)
+class _Order:
+    chart: Chart
+    pixels: tuple[int, int]
+    dpi: float
+
+    def same_as(self, other: "_Order | None") -> bool:
+        return other is not None and self.chart is other.chart and (self.pixels, self.dpi) == (other.pixels, other.dpi)
+
+
+class _Picture:
+    """Made by the worker, which never touches it again. Its marks hold no text, so moving them needs no font."""
+
+    def __init__(self, order: _Order, colours: Theme) -> None:
+        self.chart, (width, height) = order.chart, order.pixels
+        self.figure = Figure((width / order.dpi, height / order.dpi), order.dpi, layout="constrained")
+        self._agg: Any = FigureCanvasAgg(self.figure)
+        drawn = paint(order.chart, self.figure, colours)
+        self.live = drawn if isinstance(drawn, Live) else None
+        for artist in self.live.artists if self.live else ():
+            artist.set_animated(True)
+        self._agg.draw()
+        self._background = self._agg.copy_from_bbox(self.figure.bbox) if self.live else None
+
+    def mark(self, model_result: ModelResult | None) -> None:
+        if self.live:
+            if model_result:
+                self.live.follow(model_result)
+            self._agg.restore_region(self._background)
+            for artist in self.live.artists:
+                self.figure.draw_artist(artist)
+
+    def image(self) -> QImage:
+        pixels = self._agg.buffer_rgba()
+        return QImage(pixels, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888)
+
+
+class Canvas(QWidget):
+    """Orders a picture when it is painted, since only then is it seen and its size settled."""
+
+    dragged = Signal(object)  # to a cut-off
+    dragging_changed = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMinimumSize(240, 150)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._chart: Chart | None = None
+        self._marked: ModelResult | None = None
+        self._ordered: _Order | None = None
+        self._picture: _Picture | None = None
+        self._problem = ""
+        self._dragging = False
+        self._runner = Runner(self, DRAWING)
+        self._after_painting = QTimer(self, singleShot=True, interval=0)
+        self._after_painting.timeout.connect(self._order)
+        self._grace = QTimer(self, singleShot=True, interval=_FADE_AFTER_MS)
+        self._grace.timeout.connect(self.update)
+
+    @property
+    def figure(self) -> Figure | None:
+        return self._picture.figure if self._picture else None
+
+    @property
+    def live(self) -> Live | None:
+        return self._picture.live if self._picture and self._is_current else None
+
+    @property
+    def busy(self) -> bool:
+        return self._after_painting.isActive() or self._runner.busy
+
+    @property
+    def _is_current(self) -> bool:
+        return self._picture is not None and self._picture.chart is self._chart
+
+    def show_chart(self, chart: Chart, model_result: ModelResult | None) -> None:
+        if self._is_current:
+            self._grace.start()
+        self._chart, self._marked = chart, model_result
+        self.update()
+
+    def move_mark(self, model_result: ModelResult) -> None:
+        self._marked = model_result
+        if self._picture and self.live:
+            self._picture.mark(model_result)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            faded = not self._is_current and not self._grace.isActive()
+            if faded:
+                painter.fillRect(self.rect(), QColor(theme().paper))
+                painter.setPen(QColor(theme().faint))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._problem)
+                painter.setOpacity(_FADED)
+            if self._picture:
+                painter.drawImage(self.rect(), self._picture.image())
+        if self._wanted():
+            self._after_painting.start()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.figure and self.live:
+            at = self._in_figure(event.position())
+            self._set_dragging(any(axes.bbox.contains(*at) for axes in self.figure.axes))
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._dragging and self.figure and self.live:
+            x, y = self.figure.axes[0].transData.inverted().transform(self._in_figure(event.position()))
+            self.dragged.emit(self.live.cutoff_at(x, y))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._set_dragging(False)
+
+    def _set_dragging(self, held: bool) -> None:
+        if held != self._dragging:
+            self._dragging = held
+            self.dragging_changed.emit(held)
+
+    def _in_figure(self, point: QPointF) -> tuple[float, float]:
+        assert self.figure
+        box = self.figure.bbox
+        return box.width * point.x() / self.width(), box.height * (1 - point.y() / self.height())
+
+    def _wanted(self) -> _Order | None:
+        """A picture under way is finished first, so that a stream of changes still shows some of them."""
+        if self._chart is None or self._runner.busy:
+            return None
+        ratio = self.devicePixelRatioF()
+        order = _Order(self._chart, (round(self.width() * ratio), round(self.height() * ratio)), _DPI * ratio)
+        return None if order.same_as(self._ordered) else order
+
+    def _order(self) -> None:
+        if order := self._wanted():
+            self._ordered, draw = order, partial(_Picture, order, theme())
+            self._runner.run(lambda _: draw(), self._take, self._refuse)
+
+    def _take(self, picture: _Picture) -> None:
+        self._picture, self._problem = picture, ""
+        picture.mark(self._marked if self._is_current else None)
+        if not self._is_current:
+            self._grace.start()
+        self.update()
+
+    def _refuse(self, problem: Problem) -> None:
+        self._picture, self._problem = None, str(problem)
+        self._grace.stop()
+        self.update()
