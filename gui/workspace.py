@@ -26,6 +26,7 @@ from gui.tabs.overview.tab import OverviewTab
 from gui.tabs.rows import RowsTab
 from gui.tabs.tree import TreeTab
 from gui.widgets.basics import ElidedLabel, caption, column, framed, row
+from gui.widgets.card_hold import CardHold
 from gui.widgets.progress import Deferred
 
 _SUBJECT_WIDTH = 280
@@ -75,6 +76,7 @@ class Workspace(QWidget):
         self.subject.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.subject.setFixedSize(_SUBJECT_WIDTH, self.tabs.tabBar().sizeHint().height())
         self.tabs.setCornerWidget(self.subject)
+        state.dragging_changed.connect(CardHold(self).hold)
         state.opened.connect(self._start)
         state.changed.connect(self._name_the_subject)
         self._name_the_subject()

@@ -1,7 +1,6 @@
 """Typing in confusion matrices from a paper or an exercise."""
 
 from collections.abc import Callable
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QTabBar, QWidget
@@ -13,6 +12,7 @@ from engine.settings.setup import MOST_TYPED_CLASSES
 from engine.text import Text, shorten
 from gui.dialogs.dialog import Dialog
 from gui.widgets.basics import button, caption, card, column, empty, framed, label, named, paragraph, row, scrolling
+from gui.widgets.cell_model import Look
 from gui.widgets.class_table import ClassTable, ClassTableModel
 from gui.widgets.editable_table import EditableTable
 from gui.widgets.pending_edit import commit_pending_edit
@@ -27,10 +27,9 @@ class _CountsModel(ClassTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role in (Role.DisplayRole, Role.EditRole):
-            return str(self.counts[index.row()][index.column()])
-        return CENTRE if role == Role.TextAlignmentRole else None
+    def look(self, row: int, column: int) -> Look:
+        count = str(self.counts[row][column])
+        return {Role.DisplayRole: count, Role.EditRole: count, Role.TextAlignmentRole: CENTRE}
 
 
 class TypedDialog(Dialog):

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeySequence
@@ -26,6 +25,7 @@ from gui.runner import Runner
 from gui.state import State
 from gui.style import theme
 from gui.widgets.basics import button, card, column, framed, label, paragraph, row, tooltip
+from gui.widgets.cell_model import Look
 from gui.widgets.class_table import ClassTable, ClassTableModel
 from gui.widgets.editable_table import EditableTable
 from gui.widgets.file_dialogs import CSV, TABLES, ask_to_open, ask_to_save
@@ -43,15 +43,15 @@ class _CostsModel(ClassTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+    def look(self, row: int, column: int) -> Look:
         assert self.cells
-        if role in (Role.DisplayRole, Role.EditRole):
-            return str(price(self.cells.model_result.matrix, index.row(), index.column()))
-        if role == Role.ToolTipRole:
-            return tooltip(self.cells.explanation(index.row(), index.column()))
-        if role == Role.BackgroundRole and index.row() != index.column():
-            return QColor(blend(theme().paper, theme().wrong, 0.07))
-        return CENTRE if role == Role.TextAlignmentRole else None
+        cost = str(price(self.cells.model_result.matrix, row, column))
+        tint = QColor(blend(theme().paper, theme().wrong, 0.07)) if row != column else None
+        return {Role.DisplayRole: cost, Role.EditRole: cost, Role.TextAlignmentRole: CENTRE, Role.BackgroundRole: tint}
+
+    def describe(self, row: int, column: int, role: int) -> str | None:
+        assert self.cells
+        return tooltip(self.cells.explanation(row, column)) if role == Role.ToolTipRole else None
 
 
 class CostsPanel(Panel):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QStyleOptionHeader, QWidget
 
@@ -10,6 +10,7 @@ from engine.present.overview.matrix import PREDICTED_AXIS, TRUE_AXIS
 from engine.text import shorten
 from gui.style import theme
 from gui.widgets.basics import label, tooltip
+from gui.widgets.cell_model import CellModel
 from gui.widgets.table_view import CENTRE, RIGHT, ROOT, Index, Role, TableView, wrap_header
 
 _NARROWEST_COLUMN = 46
@@ -21,7 +22,7 @@ _TITLES_MEASURED = 100
 _WIDEST_SIDE = 0.42  # of the table's width
 
 
-class ClassTableModel(QAbstractTableModel):
+class ClassTableModel(CellModel):
     def __init__(self) -> None:
         super().__init__()
         self.titles: tuple[object, ...] = ()
@@ -36,7 +37,7 @@ class ClassTableModel(QAbstractTableModel):
             self._numbered = len(names) > _MOST_NAMED_COLUMNS and max(map(len, names)) > _SHORT_NAME
             self.endResetModel()
         elif titles:
-            self.dataChanged.emit(self.index(0, 0), self.index(len(titles) - 1, len(titles) - 1))
+            self.update_cells()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.titles)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -12,22 +12,28 @@ from engine.present.blocks import Cell, Grid, Listing, Ranged, interval_text
 from engine.text import Joined, Text, shorten
 from gui.style import theme
 from gui.widgets.basics import ElidedLabel, button, column, paragraph, row, tooltip
+from gui.widgets.cell_model import CellModel, Look
 from gui.widgets.table_view import LEFT, LONGEST_CELL, RIGHT, ROOT, Index, Role, TableView, wrap_header
 
 _LONGEST_TITLE_LINE = 9
 _PADDING = 4
 
 
-class GridModel(QAbstractTableModel):
+class GridModel(CellModel):
     def __init__(self) -> None:
         super().__init__()
         self.grid: Grid | None = None
         self.intervals_beside: Collection[int] | None = None
 
-    def set_grid(self, grid: Grid) -> None:
+    def set_grid(self, grid: Grid, may_stay: bool) -> Collection[int]:
+        """Gives the columns that changed. If its rows `may_stay`, a grid of the same shape is updated in place."""
+        if may_stay and self.grid and _shape(grid) == _shape(self.grid):
+            self.grid = grid
+            return self.update_cells()
         self.beginResetModel()
         self.grid = grid
         self.endResetModel()
+        return range(len(grid.header))
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.grid.rows) if self.grid and not parent.isValid() else 0
@@ -35,23 +41,24 @@ class GridModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.grid.header) if self.grid and not parent.isValid() else 0
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+    def look(self, row: int, column: int) -> Look:
         assert self.grid
-        cell = self.grid.rows[index.row()][index.column()]
-        if role == Role.DisplayRole and isinstance(cell, Ranged) and cell.interval:
-            if self.intervals_beside is not None:
-                return str(cell if index.column() in self.intervals_beside else Number(cell.value, cell.style))
-            return f"{Number(cell.value, cell.style)}\n{interval_text(cell.interval, cell.style)}"
-        if role == Role.DisplayRole:
-            return shorten(str(cell), LONGEST_CELL)
-        if role == Role.TextAlignmentRole:
-            return _alignment(cell)
-        if role == Role.ToolTipRole:
-            working = cell.working if isinstance(cell, Ranged) else ""
-            return tooltip(
-                Joined(cell, self._hint(index.column()), working or None, between="\n") if cell != "" else ""
-            )
-        return None
+        cell = self.grid.rows[row][column]
+        if not (isinstance(cell, Ranged) and cell.interval):
+            text = shorten(str(cell), LONGEST_CELL)
+        elif self.intervals_beside is None:
+            text = f"{Number(cell.value, cell.style)}\n{interval_text(cell.interval, cell.style)}"
+        else:
+            text = str(cell if column in self.intervals_beside else Number(cell.value, cell.style))
+        return {Role.DisplayRole: text, Role.TextAlignmentRole: _alignment(cell)}
+
+    def describe(self, row: int, column: int, role: int) -> str | None:
+        assert self.grid
+        cell = self.grid.rows[row][column]
+        if role != Role.ToolTipRole or cell == "":
+            return None
+        working = cell.working if isinstance(cell, Ranged) else ""
+        return tooltip(Joined(cell, self._hint(column), working or None, between="\n"))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if self.grid is None or orientation != Qt.Orientation.Horizontal:
@@ -90,6 +97,10 @@ class _ValueOverInterval(QStyledItemDelegate):
             painter.setPen(QColor(theme().faint))
             painter.drawText(room, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, interval)
             painter.restore()
+
+
+def _shape(grid: Grid) -> object:
+    return grid.key, len(grid.rows), [str(title) for title in grid.header]
 
 
 def _alignment(cell: Cell) -> Qt.AlignmentFlag:
@@ -133,8 +144,7 @@ class GridView(QWidget):
             line * (2 if has_intervals and intervals_beside is None else 1) + 6
         )
         self.table.horizontalHeader().setFixedHeight(line * (2 if long_titles else 1) + 8)
-        self._fill()
-        self.table.fit_columns()
+        self._fill(may_stay=not self.table.currentIndex().isValid())
 
     def fit_height(self, most_rows: int) -> None:
         """As tall as its rows, with room for a scroll bar beneath them."""
@@ -147,12 +157,13 @@ class GridView(QWidget):
         self.setFixedWidth(min(most, self.table.horizontalHeader().length() + bar + 2))
 
     def _sort(self) -> None:
-        self._fill()
-        self.table.fit_columns()
+        self._fill(may_stay=False)
 
-    def _fill(self) -> None:
+    def _fill(self, may_stay: bool) -> None:
+        """A row that the user picked may mean something else in the new grid, so the pick never stays."""
         if self._grid:
             header = self.table.horizontalHeader()
             header.setSortIndicatorShown(header.sortIndicatorSection() >= 0)  # it widens every column
             falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-            self.model.set_grid(self._grid.sorted_by(header.sortIndicatorSection(), falling))
+            grid = self._grid.sorted_by(header.sortIndicatorSection(), falling)
+            self.table.fit_columns(self.model.set_grid(grid, may_stay))

@@ -1,6 +1,7 @@
 """What every table in the window shares: its look, its keys, and copying into a spreadsheet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import islice
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QLocale, QMimeData, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
@@ -24,6 +25,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LONGEST_CELL = 200
 _WIDEST_COLUMN = 330
+_MOST_FITTED = 60
 _MOST_CELLS_COPIED = 500_000
 
 
@@ -85,8 +87,8 @@ class TableView(QTableView):
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
 
-    def fit_columns(self, most: int = 60) -> None:
-        for place in range(min(most, self.model().columnCount())):
+    def fit_columns(self, places: Iterable[int] | None = None) -> None:
+        for place in islice(range(self.model().columnCount()) if places is None else places, _MOST_FITTED):
             wanted = max(self.sizeHintForColumn(place) + 4, self.horizontalHeader().sectionSizeHint(place))
             self.setColumnWidth(place, min(wanted, _WIDEST_COLUMN))
 

@@ -7,8 +7,10 @@ from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, QPointF,
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit
+from shiboken6 import isValid
 
 import resources
+from gui.widgets.canvas import Canvas
 from gui.window import Window
 
 EXAMPLES = resources.FOLDER / "examples"
@@ -47,13 +49,14 @@ class User:
         QApplication.processEvents()
 
     def settle(self):
-        """Until no job runs and no event waits."""
+        """Until no job runs, no event waits and every chart on show is drawn."""
         quiet = 0
         for _ in range(60_000):
             busy = any(thread.name == "gabarito-job" for thread in threading.enumerate())
             QApplication.processEvents()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            quiet = 0 if busy else quiet + 1
+            canvases = self.window.findChildren(Canvas) if isValid(self.window) else ()
+            quiet = 0 if busy or any(canvas.busy for canvas in canvases) else quiet + 1
             if quiet == 3:
                 return
             if busy:

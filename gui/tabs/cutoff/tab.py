@@ -12,7 +12,7 @@ from engine.present.overview.prevalence import at_prevalence
 from engine.present.overview.summary import findings_to_show
 from engine.settings import Decision
 from engine.text import Joined, Text
-from gui.cutoff_actions import CutoffDrag, decide
+from gui.cutoff_actions import decide, let_drag
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import State
 from gui.tabs.cutoff.every_cutoff import EveryCutoffPage
@@ -70,7 +70,7 @@ class CutoffTab(Panel):
         self.pages.tabBar().setAccessibleName(str(Text("Ways to choose")))
         self.page = Deferred(framed(column(self.pages)))
         self.setLayout(column(self.page))
-        CutoffDrag(state, self.chart, self._top)
+        let_drag(state, self.chart)
         self.use_prevalence.clicked.connect(self._set_prevalence)
         self.prevalence.entered.connect(self._typed_prevalence)
 

@@ -1,9 +1,7 @@
 """The confusion matrix. A click on a cell shows its rows."""
 
-from typing import Any
-
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QColor, QFont
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QMenu
 
 from engine.analysis import Analysis
@@ -17,9 +15,10 @@ from gui.state import State
 from gui.style import theme
 from gui.tabs.pictures import ask_to_save_picture, copy_picture
 from gui.widgets.basics import UNBOUNDED, ElidedLabel, button, card, column, row, tooltip
+from gui.widgets.cell_model import Look, bold
 from gui.widgets.class_table import ClassTable, ClassTableModel
 from gui.widgets.drop_down import DropDown
-from gui.widgets.table_view import CENTRE, Index, Role, TableView
+from gui.widgets.table_view import CENTRE, Role, TableView
 
 _MOST_WITH_ZEROS = 12  # in a larger matrix they would hide the counts
 FEW_CLASSES = 4  # as many as fit without scrolling, with the metrics beneath
@@ -30,30 +29,27 @@ class _MatrixModel(ClassTableModel):
         super().__init__()
         self.cells: MatrixCells | None = None
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        cells, at = self.cells, (index.row(), index.column())
+    def look(self, row: int, column: int) -> Look:
+        cells, colours = self.cells, theme()
         assert cells
-        is_total = len(cells.names) in at
-        match role:
-            case Role.DisplayRole if len(cells.names) > _MOST_WITH_ZEROS and not cells.number(*at).value:
-                return ""
-            case Role.DisplayRole:
-                return str(Joined(cells.number(*at), cells.tag(*at), between="  "))
-            case Role.TextAlignmentRole:
-                return CENTRE
-            case Role.BackgroundRole:
-                return QColor(cells.colour(*at, theme()))
-            case Role.ForegroundRole if is_total or not cells.number(*at).value:
-                return QColor(theme().faint)
-            case Role.FontRole if not is_total and cells.number(*at).value:
-                font = QFont()
-                font.setBold(True)
-                return font
-            case Role.ToolTipRole | Role.AccessibleDescriptionRole if not is_total:
-                more = Text("Click to see the rows.") if cells.model_result.sample.cases else None
-                text = Joined(cells.explanation(*at), more, between="\n")
-                return tooltip(text) if role == Role.ToolTipRole else str(text)
-        return None
+        number = cells.number(row, column)
+        is_blank = len(cells.names) > _MOST_WITH_ZEROS and not number.value
+        stands_out = number.value and len(cells.names) not in (row, column)
+        return {
+            Role.DisplayRole: "" if is_blank else str(Joined(number, cells.tag(row, column), between="  ")),
+            Role.TextAlignmentRole: CENTRE,
+            Role.BackgroundRole: QColor(cells.colour(row, column, colours)),
+            Role.ForegroundRole: None if stands_out else QColor(colours.faint),
+            Role.FontRole: bold() if stands_out else None,
+        }
+
+    def describe(self, row: int, column: int, role: int) -> str | None:
+        cells = self.cells
+        if cells is None or len(cells.names) in (row, column):
+            return None
+        more = Text("Click to see the rows.") if cells.model_result.sample.cases else None
+        text = Joined(cells.explanation(row, column), more, between="\n")
+        return tooltip(text) if role == Role.ToolTipRole else str(text)
 
 
 class MatrixPanel(Panel):

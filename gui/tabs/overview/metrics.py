@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
-from PySide6.QtGui import QColor, QFont
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QStackedWidget
 
 from engine.analysis import Analysis
@@ -15,6 +15,7 @@ from gui.panel import Panel
 from gui.state import State
 from gui.style import theme
 from gui.widgets.basics import ElidedLabel, button, card, column, framed, paragraph, row, tooltip
+from gui.widgets.cell_model import CellModel, Look, bold
 from gui.widgets.drop_down import DropDown
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred
@@ -29,7 +30,7 @@ _VIEWS = (
 )
 
 
-class _MetricsModel(QAbstractTableModel):
+class _MetricsModel(CellModel):
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[MetricLine] = []
@@ -37,7 +38,7 @@ class _MetricsModel(QAbstractTableModel):
     def set_lines(self, lines: list[MetricLine]) -> None:
         if [line.metric for line in lines] == [line.metric for line in self.lines]:
             self.lines = lines
-            self.dataChanged.emit(self.index(0, 0), self.index(len(lines) - 1, len(_HEADER) - 1))
+            self.update_cells()
         else:
             self.beginResetModel()
             self.lines = lines
@@ -49,27 +50,30 @@ class _MetricsModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(_HEADER)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        line, place = self.lines[index.row()], index.column()
-        match role:
-            case Role.DisplayRole:
-                value = f"⚠ {line.value}" if line.misleading else line.value
-                return str((line.metric.name, value, line.interval, line.estimate.working)[place])
-            case Role.TextAlignmentRole:
-                return (LEFT, RIGHT, CENTRE, LEFT)[place]
-            case Role.ForegroundRole if place > 1:
-                return QColor(theme().faint)
-            case Role.ForegroundRole if place == 1 and line.misleading:
-                return QColor(theme().wrong)
-            case Role.FontRole if place == 1:
-                font = QFont()
-                font.setBold(True)
-                return font
-            case Role.ToolTipRole if place == 2 and line.estimate.interval:
-                return tooltip(Joined(INTERVAL_HINT, Text("Method: {method}.", method=line.estimate.method)))
-            case Role.ToolTipRole:
-                return tooltip(Joined(line.metric.meaning, line.worked, between="\n"))
-        return None
+    def look(self, row: int, column: int) -> Look:
+        line = self.lines[row]
+        if column == 0:
+            return {Role.DisplayRole: str(line.name), Role.TextAlignmentRole: LEFT}
+        if column == 1:
+            return {
+                Role.DisplayRole: f"⚠ {line.value}" if line.misleading else str(line.value),
+                Role.TextAlignmentRole: RIGHT,
+                Role.ForegroundRole: QColor(theme().wrong) if line.misleading else None,
+                Role.FontRole: bold(),
+            }
+        return {
+            Role.DisplayRole: str(line.interval if column == 2 else line.estimate.working),
+            Role.TextAlignmentRole: CENTRE if column == 2 else LEFT,
+            Role.ForegroundRole: QColor(theme().faint),
+        }
+
+    def describe(self, row: int, column: int, role: int) -> str | None:
+        line = self.lines[row]
+        if role != Role.ToolTipRole:
+            return None
+        if column == 2 and line.estimate.interval:
+            return tooltip(Joined(INTERVAL_HINT, Text("Method: {method}.", method=line.estimate.method)))
+        return tooltip(Joined(line.metric.meaning, line.worked, between="\n"))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal:
@@ -141,9 +145,8 @@ class MetricsPanel(Panel):
 
     def _size_columns(self, lines: list[MetricLine]) -> None:
         """By the longest text of each, which is much quicker than asking the view during a drag."""
-        names, values, intervals = (
-            [str(getattr(line, part)) for line in lines] for part in ("name", "value", "interval")
-        )
+        model = self._model
+        names, values, intervals = ([model.index(at, part).data() for at in range(len(lines))] for part in range(3))
         values.append("⚠ 00.0%" if any(line.misleading for line in lines) else "000.0%")
         intervals += [str(_HEADER[2]), "00.00–100.0%"]
         for place, (texts, extra) in enumerate(((names, 12), (values, 22), (intervals, 28))):

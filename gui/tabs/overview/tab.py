@@ -16,7 +16,7 @@ from engine.problems import Question
 from engine.settings import ModelColumns
 from engine.text import Joined, Text, shorten
 from gui.adding_models import ranking_offer
-from gui.cutoff_actions import CutoffDrag
+from gui.cutoff_actions import let_drag
 from gui.panel import Panel
 from gui.state import State
 from gui.tabs.findings import FindingsList
@@ -61,7 +61,7 @@ class OverviewTab(Panel):
         self.page = Deferred(framed(column(self._top, (self._body, 1))))
         self.setLayout(column(self.page))
         self.metrics.view.picked.connect(self.refresh)
-        CutoffDrag(state, self.roc, self._top)
+        let_drag(state, self.roc)
 
     def redraw(self, analysis: Analysis) -> None:
         evaluation = analysis.evaluation

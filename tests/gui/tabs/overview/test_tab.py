@@ -37,7 +37,7 @@ def test_dragging_the_point_moves_everything_and_is_one_undo(biopsies):
     assert caught == 93
     assert metrics(user)["Sensitivity (recall)"] == "93.0%"
     assert work.decision.by_cutoff.isChecked()
-    assert work.overview.roc.live.artists[0].get_ydata()[0] == 0.93
+    assert work.overview.roc.canvas.live.artists[0].get_ydata()[0] == 0.93
     user.press("Ctrl+Z")
     assert metrics(user) == before
 

@@ -191,7 +191,7 @@ def test_a_large_tree_opens_folded_and_the_razor_cuts_it(user, noisy):
     assert len(drawing.boxes) == len(fitted(user).tree.nodes)
     user.tab(user.work.tree.pages.sizes)
     user.click(user.work.tree.pages.sizes.use)
-    user.work.tree.pages.sizes.chart.canvas.draw()
+    assert user.work.tree.pages.sizes.chart.canvas.figure.axes
     assert fitted(user).tree.leaves == 4
     assert "Optimistic" in str(user.state.evaluation.shown.model.caveat)
 
