@@ -1,5 +1,7 @@
 """Saving or copying one chart: its words, size and kind, beside a preview."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -10,17 +12,21 @@ from engine.files import write_bytes
 from engine.present.blocks import Chart
 from engine.present.sections.document import origin
 from engine.present.sections.facts import stamp
+from engine.problems import Problem
+from engine.progress import Checkpoint
 from engine.report.file_names import local_stem
 from engine.report.fonts import missing_letters_warning
-from engine.report.pictures import CM, READABLE_POINTS, Composed, compose, picture
+from engine.report.pictures import CM, READABLE_POINTS, compose, picture
 from engine.report.rendering import dots_an_inch, rendered
 from engine.settings import FigureChoices
 from engine.text import Joined, Text
 from gui.dialogs.dialog import Dialog
 from gui.dialogs.figure_form import KINDS, FigureForm
+from gui.runner import DRAWING, Runner
 from gui.state import State
 from gui.widgets.basics import button, column, label, named, paragraph, row, scrolling
-from gui.widgets.file_dialogs import ask_to_save
+from gui.widgets.file_dialogs import ask_to_save, show_problem
+from gui.widgets.progress import ProgressStrip
 
 _PAUSE_MS = 250  # after the last key, before the preview is drawn again
 _FORM_WIDTH, _PREVIEW_PIXELS = 390, 1100
@@ -37,8 +43,9 @@ class FigureDialog(Dialog):
         figures = dict(state.settings.figures)
         last = next(reversed(figures.values()), FigureChoices())
         chosen = figures.get(chart.key, last.but(wording=(), band=False))
-        composed = compose(chart, chosen, *self._footers)
-        self.form = FigureForm(chart, chosen, composed.labels, has_footer=stamped)
+        with DRAWING:
+            labels = compose(chart, chosen, *self._footers).labels
+        self.form = FigureForm(chart, chosen, labels, has_footer=stamped)
         self.preview, self.size_note = named(label(), Text("Preview")), paragraph(role="faint")
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -47,63 +54,100 @@ class FigureDialog(Dialog):
         self.save = button(Text("Save…"), self._ask_to_save, "" if copying else "primary")
         side = scrolling(self.form)
         side.setFixedWidth(_FORM_WIDTH)
-        buttons = row((self.size_note, 1), self.copy, self.save, button(Text("Cancel"), self.reject))
+        self._previewer, self._writer = Runner(self, DRAWING), Runner(self, DRAWING)
+        self._writer.busy_changed.connect(self._busy_changed)
+        buttons = row(
+            (self.size_note, 1), ProgressStrip(self._writer), self.copy, self.save, button(Text("Cancel"), self.reject)
+        )
         self.setLayout(column((row(side, (self.preview, 1)), 1), buttons, margin=12))
         (self.copy if copying else self.save).setDefault(True)
         self.pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self.pause.timeout.connect(lambda: self._show(compose(chart, self.form.choices(), *self._footers)))
+        self.pause.timeout.connect(self._draw_preview)
         self.form.changed.connect(self.pause.start)
-        self._show(composed)
+        self._draw_preview()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         QTimer.singleShot(0, self, self._fit)  # once the preview has its new size
 
-    def _show(self, composed: Composed) -> None:
-        choices, (width, height) = self.form.choices(), composed.centimetres
-        dpi = dots_an_inch(composed.figure, choices.dpi, composed.scale)
-        size = Text("{width} × {height} cm", width=round(width, 1), height=round(height, 1))
-        dots = Text("{dpi:plain} dots an inch", dpi=dpi) if choices.kind in ("png", "tiff") else None
-        text = Text("text of {size} points", size=round(composed.points, 1))
-        small = Text("⚠ too small to read: make it wider") if round(composed.points, 1) < READABLE_POINTS else None
-        self.size_note.setText(str(Joined(size, dots, text, small, between=" · ")))
-        on_screen = int(_PREVIEW_PIXELS * CM / max(width, height))
-        self._pixmap.loadFromData(rendered(composed.figure, "png", "", None, on_screen, composed.scale).content)
+    def done(self, result: int) -> None:
+        self._previewer.drop()
+        self._writer.drop()
+        super().done(result)
+
+    def _draw_preview(self) -> None:
+        work = partial(_preview, self._chart, self.form.choices(), *self._footers)
+        self._previewer.run(lambda _: work(), self._show, partial(show_problem, self))
+
+    def _show(self, preview: tuple[bytes, Text]) -> None:
+        self._pixmap.loadFromData(preview[0])
+        self.size_note.setText(str(preview[1]))
         self._fit()
 
     def _fit(self) -> None:
+        if self._pixmap.isNull():
+            return
         ratio = self.devicePixelRatioF()
         how = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
         fitted = self._pixmap.scaled(self.preview.size() * ratio, *how)
         fitted.setDevicePixelRatio(ratio)
         self.preview.setPixmap(fitted)
 
-    def _drawn(self, choices: FigureChoices) -> bytes:
-        drawn = picture(self._chart, choices, *self._footers)
-        self._missing = drawn.missing_letters
-        return drawn.content
+    def _busy_changed(self, busy: bool) -> None:
+        for widget in (self.form, self.copy, self.save):
+            widget.setEnabled(not busy)
+
+    def _draw(self, choices: FigureChoices, use: Callable[[bytes], object]) -> None:
+        draw = partial(picture, self._chart, choices, *self._footers)
+
+        def work(_: Checkpoint) -> tuple[bytes, frozenset[str]]:
+            drawn = draw()
+            return drawn.content, drawn.missing_letters
+
+        def done(drawn: tuple[bytes, frozenset[str]]) -> None:
+            try:
+                use(drawn[0])
+            except Problem as problem:
+                show_problem(self, problem)
+            else:
+                self._finish(drawn[1])
+
+        self._writer.run(work, done, partial(show_problem, self))
 
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setImage(QImage.fromData(self._drawn(self.form.choices().but(kind="png"))))
-        self._finish()
+        clipboard = QGuiApplication.clipboard()
+        self._draw(self.form.choices().but(kind="png"), lambda png: clipboard.setImage(QImage.fromData(png)))
 
     def _ask_to_save(self) -> None:
         choices, chart = self.form.choices(), self._chart
 
         def save(path: Path) -> None:
             typed = path.suffix.lower().removeprefix(".").replace("tiff", "tif").replace("tif", "tiff")
-            write_bytes(path, self._drawn(choices.but(kind=typed) if typed in KINDS else choices))
-            self._finish()
+            self._draw(choices.but(kind=typed) if typed in KINDS else choices, partial(write_bytes, path))
 
         kinds = [(KINDS[choices.kind], f"*.{choices.kind}")]
         name = local_stem(chart.key, chart.plain_title or chart.title)
         ask_to_save(self, Text("Save the chart"), kinds, name, save, self._state.inputs.paths)
 
-    def _finish(self) -> None:
+    def _finish(self, missing_letters: frozenset[str]) -> None:
         settings, key, choices = self._state.settings, self._chart.key, self.form.choices()
         if choices != dict(settings.figures).get(key, FigureChoices()):
             others = (pair for pair in settings.figures if pair[0] != key)
             self._state.change(settings.but(figures=(*others, (key, choices))))
-        if self._missing:
-            self._state.tell(missing_letters_warning(self._missing))
+        if missing_letters:
+            self._state.tell(missing_letters_warning(missing_letters))
         self.accept()
+
+
+def _preview(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: Text | None) -> tuple[bytes, Text]:
+    """A PNG for the screen, and the size that the figure will have."""
+    composed = compose(chart, choices, stamp, origin)
+    width, height = composed.centimetres
+    dpi = dots_an_inch(composed.figure, choices.dpi, composed.scale)
+    size = Text("{width} × {height} cm", width=round(width, 1), height=round(height, 1))
+    dots = Text("{dpi:plain} dots an inch", dpi=dpi) if choices.kind in ("png", "tiff") else None
+    text = Text("text of {size} points", size=round(composed.points, 1))
+    small = Text("⚠ too small to read: make it wider") if round(composed.points, 1) < READABLE_POINTS else None
+    on_screen = int(_PREVIEW_PIXELS * CM / max(width, height))
+    png = rendered(composed.figure, "png", "", None, on_screen, composed.scale).content
+    return png, Joined(size, dots, text, small, between=" · ")

@@ -25,7 +25,7 @@ class CardHold(QObject):
             layout.invalidate()
         frames = self._around.findChildren(QFrame) if held else ()
         owners = (frame.parentWidget() for frame in frames if frame.property("role") == "card" and frame.isVisible())
-        self._held = [layout for owner in owners if owner and isinstance(layout := owner.layout(), QBoxLayout)]
+        self._held = [box for owner in owners if owner and isinstance(box := owner.layout(), QBoxLayout)]
         for layout in self._held:
             layout.activate()
         for layout in self._held:

@@ -51,16 +51,16 @@ class User:
     def settle(self):
         """Until no job runs, no event waits and every chart on show is drawn."""
         quiet = 0
-        for _ in range(60_000):
+        for _ in range(20_000):
             busy = any(thread.name == "gabarito-job" for thread in threading.enumerate())
             QApplication.processEvents()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            canvases = self.window.findChildren(Canvas) if isValid(self.window) else ()
+            canvases = self.window.findChildren(Canvas) if not busy and isValid(self.window) else ()
             quiet = 0 if busy or any(canvas.busy for canvas in canvases) else quiet + 1
             if quiet == 3:
                 return
             if busy:
-                threading.Event().wait(0.002)
+                threading.Event().wait(0.01)
         raise AssertionError("the window never settled")
 
     def drop(self, *paths, wait=True):

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from engine.settings import ReportChoices
 from gui import preferences
-from gui.runner import finish_jobs
+from gui.runner import DRAWING, finish_jobs
 
 RAIN = "true,predicted\n" + "yes,yes\n" * 40 + "yes,no\n" * 10 + "no,yes\n" * 15 + "no,no\n" * 35
 
@@ -27,11 +27,11 @@ def dialog(user, table_file, place):
     return user.dialog()
 
 
-def test_enter_writes_a_new_folder_drawing_only_on_the_windows_thread(user, dialog, place, monkeypatch):
+def test_enter_writes_a_new_folder_drawing_in_turn_and_never_on_the_windows_thread(user, dialog, place, monkeypatch):
     threads, opened, draw = set(), [], Figure.draw
 
     def noting_the_thread(*arguments, **options):
-        threads.add(threading.current_thread())
+        threads.add((threading.current_thread().name, DRAWING.locked()))
         draw(*arguments, **options)
 
     monkeypatch.setattr(Figure, "draw", noting_the_thread)
@@ -41,7 +41,7 @@ def test_enter_writes_a_new_folder_drawing_only_on_the_windows_thread(user, dial
     assert "yes,40,10,50" in (folder / "confusion_matrix.csv").read_text()
     assert (folder / "summary.png").read_bytes().startswith(b"\x89PNG")
     assert (folder / "report.pdf").exists() and not (folder / "rows.csv").exists()
-    assert threads == {threading.main_thread()}
+    assert threads == {("gabarito-job", True)}
     assert str(folder) in user.words(dialog) and not user.state.unsaved
     user.click("Open folder", dialog)
     assert opened == [folder.as_posix()] and not user.dialogs()

@@ -9,7 +9,9 @@ def test_dragging_on_the_chart_moves_the_roc_point(biopsies):
     biopsies.drag(work.cutoff.chart, (0.5, 0.5), (0.2, 0.5))
     assert abs(float(work.decision.cutoff.text()) - 0.2) < 0.01
     biopsies.tab(work.overview)
-    assert work.overview.roc.canvas.live.artists[0].get_ydata()[0] == biopsies.state.evaluation.shown.one_vs_rest.tp / 100
+    assert (
+        work.overview.roc.canvas.live.artists[0].get_ydata()[0] == biopsies.state.evaluation.shown.one_vs_rest.tp / 100
+    )
 
 
 def test_another_prevalence(biopsies):
