@@ -1,0 +1,69 @@
+"""`gabarito --self-check DIR`: does each part of this copy work on this machine?
+
+It drives the real window, so a library or file missing from a bundle shows here and not in front of a user.
+The log is for whoever mends the fault, and stays in English, as its tracebacks do.
+"""
+
+import platform
+import tempfile
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QGuiApplication
+
+from engine.problems import Problem
+from engine.text import Text
+from engine.version import VERSION
+from gui.language import set_ui_language
+from gui.self_check.driver import Driver
+from gui.self_check.tour import steps
+
+LOG = "self-check.log"
+
+
+def check_everything(folder: Path) -> int:
+    """Returns the exit status: 0 if all passed."""
+    folder = folder.absolute()
+    _claim(folder)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as preferences:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, preferences)
+        set_ui_language("en")
+        _log(folder, f"Gabarito {VERSION}, Python {platform.python_version()}, {QGuiApplication.platformName()}")
+        driver = Driver(folder)
+        passed = [_attempt(folder, name, step, driver.faults) for name, step in steps(driver)]
+        driver.window.close_without_asking()
+    _log(folder, f"{sum(passed)} of {len(passed)} checks passed")
+    return 0 if all(passed) else 1
+
+
+def _claim(folder: Path) -> None:
+    """An earlier check's files may be replaced, and nobody else's."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if (folder / LOG).exists() or not any(folder.iterdir()):
+            (folder / LOG).write_bytes(b"")
+            return
+    except OSError:
+        pass
+    raise Problem(
+        Text("The self-check needs a new or empty folder that it can write in, unlike {path}.", path=str(folder))
+    )
+
+
+def _attempt(folder: Path, name: str, step: Callable[[], None], faults: list[str]) -> bool:
+    try:
+        step()
+    except Exception:
+        faults.append(traceback.format_exc())
+    passed = not faults
+    _log(folder, "\n".join([f"{'ok' if passed else 'FAILED':6} {name}", *faults]))
+    faults.clear()
+    return passed
+
+
+def _log(folder: Path, line: str) -> None:
+    print(line, flush=True)
+    with (folder / LOG).open("a", encoding="utf-8") as log:
+        print(line, file=log)

@@ -1,0 +1,111 @@
+"""The real window, as the self-check's steps use it."""
+
+import math
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Mapping
+from functools import reduce
+from operator import getitem
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtWidgets import QWidget
+
+from engine.analysis import Analysis
+from engine.api.options import Options
+from engine.api.run import run
+from engine.examples import EXAMPLES
+from engine.report.json_result import json_result
+from gui.runner import Runner
+from gui.state import Message
+from gui.window import Window
+from gui.workspace import Workspace
+
+_PATIENCE_SECONDS = 180
+_QUIET_TURNS = 8  # charts are drawn a few turns of the event loop after their numbers arrive
+_TOLERANCE = 1e-6
+
+
+def expect(found: object, expected: object, what: str = "") -> None:
+    close = isinstance(found, float) and isinstance(expected, float)
+    if found != expected and not (close and math.isclose(found, expected, abs_tol=_TOLERANCE)):  # type: ignore[arg-type]
+        raise AssertionError(f"{what} expected {expected!r}, found {found!r}".lstrip())
+
+
+class Driver:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.faults: list[str] = []  # what went wrong in a slot or on a thread, where no step can catch it
+        sys.excepthook = lambda _, error, __: self._crashed(error)
+        threading.excepthook = lambda thread: self._crashed(thread.exc_value)
+        self.window = Window()
+        self.state = self.window.state
+        self.state.message_changed.connect(self._told)
+
+    @property
+    def analysis(self) -> Analysis:
+        assert self.state.analysis
+        return self.state.analysis
+
+    @property
+    def workspace(self) -> Workspace:
+        assert self.window.workspace
+        return self.window.workspace
+
+    def table_path(self, name: str) -> Path:
+        (self.folder / "tables").mkdir(exist_ok=True)
+        return self.folder / "tables" / name
+
+    def open(self, path: Path) -> None:
+        self._discard()
+        self.window.files.open_path(path)
+        self.wait()
+
+    def open_example(self, key: str) -> None:
+        self._discard()
+        self.window.files.open_example(next(example for example in EXAMPLES if example.key == key))
+        self.wait()
+
+    def open_with(self, path: Path, options: Options) -> None:
+        """Set up as the command line would."""
+        self.state.open(lambda _: run(path, options, learning=options.target is not None, keep_bytes=True))
+        self.wait()
+
+    def show_tab(self, name: str) -> None:
+        self.workspace.tabs.setCurrentWidget(getattr(self.workspace, name))
+        self.wait()
+
+    def expect_result(self, values: Mapping[str, object]) -> None:
+        """By their paths in the JSON result."""
+        result = json_result(self.analysis)
+        for path, value in values.items():
+            keys = (int(key) if key.isdigit() else key for key in path.split("/"))
+            expect(reduce(getitem, keys, result), value, path)  # type: ignore[arg-type]
+
+    def photograph(self, widget: QWidget, name: str) -> None:
+        self.wait()
+        expect(widget.grab().save(str(self.folder / f"{name}.png")), True)
+
+    def wait(self, until: Callable[[], bool] = lambda: True) -> None:
+        deadline, quiet = time.monotonic() + _PATIENCE_SECONDS, 0
+        while quiet < _QUIET_TURNS:
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"nothing came in {_PATIENCE_SECONDS} seconds")
+            QCoreApplication.processEvents()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            busy = any(runner.busy for runner in self.window.findChildren(Runner))
+            quiet = quiet + 1 if until() and not busy else 0
+            time.sleep(0.01)
+
+    def _discard(self) -> None:
+        """So that nothing is asked before the next file."""
+        self.state.mark_stored(self.state.analysis)
+
+    def _crashed(self, error: BaseException | None) -> None:
+        self.faults.append("".join(traceback.format_exception(error)))
+
+    def _told(self, message: Message | None) -> None:
+        if message and message.is_problem:
+            self.faults.append(str(message.text))

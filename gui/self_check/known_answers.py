@@ -1,0 +1,105 @@
+"""Tables small enough to work out on paper, one for each feature."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from engine.api.options import Options
+
+
+@dataclass(frozen=True)
+class KnownAnswer:
+    name: str
+    lines: str  # of a CSV file, with spaces between them
+    options: Options
+    expected: Mapping[str, object]  # by path in the JSON result
+    tab: str = "overview"
+    other_files: Mapping[str, str] = field(default_factory=dict)  # lines, by the option that takes the file
+
+
+KNOWN_ANSWERS = (
+    KnownAnswer(
+        "counts, exact intervals and criteria",
+        "truth,test,count yes,yes,10 no,no,19 no,yes,1",
+        Options(interval="exact", require=["sensitivity.low>=0.9", "specificity>=0.9"]),
+        {
+            "rows/cases": 30,
+            "models/test/metrics/sensitivity/low": 0.025 ** (1 / 10),
+            "models/test/criteria/0/met": False,
+            "models/test/criteria/1/met": True,
+        },
+    ),
+    KnownAnswer(
+        "answers with no result",
+        "truth,test yes,yes yes,yes yes,yes yes,invalid no,no no,no no,no no,yes",
+        Options(),
+        {"models/test/metrics/sensitivity/value": 1.0, "models/test/no_result/worst_case/sensitivity/value": 3 / 4},
+    ),
+    KnownAnswer(
+        "measuring limits and grades",
+        "truth,level,strip yes,>500,+++ yes,500,++ yes,0.01,neg no,<0.01,neg no,<0.01,neg no,3,+",
+        Options(truth="truth", score=["level", "strip"]),
+        {"models/level/metrics/auc/value": 8 / 9, "models/strip/metrics/auc/value": 7 / 9},
+        "compare",
+    ),
+    KnownAnswer(
+        "subjects",
+        "patient,truth,test "
+        + " ".join(2 * [f"p{n},{'yes' if n % 2 else 'no'},{'yes' if n % 3 else 'no'}" for n in range(30)]),
+        Options(subject="patient"),
+        {"rows/used": 60, "rows/subjects": 30, "models/test/metrics/sensitivity/value": 2 / 3},
+    ),
+    KnownAnswer(
+        "amounts",
+        "truth,test,amount yes,no,1000 yes,no,300 yes,yes,700 no,yes,900 no,no,200",
+        Options(amount="amount"),
+        {"models/test/metrics/total_cost/value": (1000 + 300) / 2 + 7},
+        "cutoff",
+        {"costs": "truth,yes,no yes,0,50% no,7,0"},
+    ),
+    KnownAnswer(
+        "a filter on dates, over two files",
+        "truth,test,date yes,no,31/01/2025 yes,yes,01/02/2025 no,no,13/02/2025",
+        Options(where="date>=2025-02-01"),
+        {"rows/used": 3, "rows/filtered": 2, "models/test/metrics/accuracy/value": 2 / 3},
+        "rows",
+        {"append": "truth,test,date no,no,02/01/2025 no,yes,14/03/2025"},
+    ),
+    KnownAnswer(
+        "a join",
+        "id,truth a,yes b,yes c,no d,no",
+        Options(id="id=barcode", truth="truth", score="level"),
+        {"rows/used": 4, "models/level/metrics/auc/value": 3 / 4},
+        other_files={"join": "barcode,level d,1 c,3 b,2 a,4"},
+    ),
+    KnownAnswer(
+        "stacked models",
+        "model,id,truth,predicted "
+        + " ".join(
+            f"old,{n},{t},{t if n < 1 else w} new,{n},{t},{w if n < 1 else t}"
+            for n, (t, w) in enumerate([("yes", "no"), ("no", "yes")] * 5)
+        ),
+        Options(models_in="model", id="id"),
+        {"comparisons/old|new/mcnemar/p": 2 * (1 + 10) / 2**10},
+        "compare",
+    ),
+    KnownAnswer(
+        "calibration, score bands and two cut-offs",
+        "truth,risk,count yes,0.1,5 no,0.1,45 yes,0.5,25 no,0.5,25 yes,0.9,45 no,0.9,5",
+        Options(truth="truth", score="risk", count="count", score_bands=[0.3, 0.7], rule_out=0.9, rule_in=0.9),
+        {
+            "models/risk/metrics/calibration_slope/value": 1.0,
+            "models/risk/metrics/brier/value": (0.09 + 0.25 + 0.09) / 3,
+            "models/risk/metrics/ks/value": (45 - 5) / 75,
+            "models/risk/score_bands/0/rate/value": 0.9,
+            "models/risk/grey_zone/share/value": 1 / 3,
+        },
+        "curves",
+    ),
+    KnownAnswer(
+        "a pruned tree",
+        "debt,area,bad,count high,A,yes,40 high,A,no,4 high,B,yes,40 high,B,no,6 low,A,no,50 low,B,no,60",
+        Options(target="bad", count="count", method="pruned"),
+        {"tree/root": "debt", "tree/leaves": 2, "tree/training_accuracy": 190 / 200},
+        "tree",
+    ),
+)

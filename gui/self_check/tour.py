@@ -1,0 +1,226 @@
+"""What the self-check tries, in order. Each step leaves the window as the next one needs it."""
+
+import csv
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+from PIL import Image
+from pypdf import PdfReader
+from PySide6.QtCore import QCoreApplication
+from PySide6.QtWidgets import QApplication, QDialog
+
+from engine.api.options import Options
+from engine.examples import example_path
+from engine.language import LANGUAGES
+from engine.present.curves.score_curves import VIEWS
+from engine.report.json_result import json_result
+from engine.report.pictures import CM, picture
+from engine.settings import Costs, FigureChoices
+from gui.dialogs.export import ExportDialog
+from gui.self_check.driver import Driver, expect
+from gui.self_check.known_answers import KNOWN_ANSWERS, KnownAnswer
+from resources import FOLDER
+
+_SIGNATURES = {"png": b"\x89PNG", "csv": b"\xef\xbb\xbf", "svg": b"<?xml", "pdf": b"%PDF", "xlsx": b"PK"}
+_ILL, _WELL = "infecção", "saudável"
+# The files in resources/self_check hold these rows too.
+_ROWS = [("diagnóstico", "previsão"), *[(_ILL, _ILL)] * 6, *[(_ILL, _WELL)] * 2, *[(_WELL, _WELL)] * 12]
+_WARDS = "wards.csv"
+_TITLE = "Verificação"
+
+
+def steps(driver: Driver) -> Iterator[tuple[str, Callable[[], None]]]:
+    yield "the window opens", partial(_show, driver)
+    yield "the rain example", partial(_rain, driver)
+    yield "a workbook", partial(_workbook, driver)
+    for encoding in ("cp1252", "utf-16"):
+        yield f"a text file in {encoding}", partial(_text_file, driver, encoding)
+    for kind in ("ods", "parquet", "arff"):
+        yield f"a file in .{kind}", partial(_read_back, driver, FOLDER / "self_check" / f"results.{kind}")
+    for known in KNOWN_ANSWERS:
+        yield known.name, partial(_known_answer, driver, known)
+    yield "two models compared", partial(_compare, driver)
+    yield "the credit field", partial(_field, driver)
+    yield "each curve and each way to a cut-off", partial(_views, driver)
+    yield "a figure as TIFF and PDF", partial(_figure, driver)
+    yield "a tree grown", partial(_grow, driver)
+    for language in LANGUAGES:
+        yield f"{language}: the window's words", partial(_switch, driver, language)
+        yield f"{language}: each tab", partial(_tabs, driver, language)
+        yield f"{language}: the guide", partial(_guide, driver, language)
+        yield f"{language}: a report as {', '.join(_SIGNATURES)}", partial(_report, driver, language)
+    yield "an analysis with an added file, saved and opened again", partial(_save, driver)
+
+
+def _show(driver: Driver) -> None:
+    driver.window.show()
+    driver.wait(driver.window.windowHandle().isExposed)
+    expect(QApplication.windowIcon().pixmap(32).isNull(), False)
+    driver.photograph(driver.window, "welcome")
+
+
+def _rain(driver: Driver) -> None:
+    driver.open_example("rain")
+    _expect_counts(driver, "rain.csv", [10, 15, 35, 40])
+
+
+def _workbook(driver: Driver) -> None:
+    path = driver.table_path("workbook.xlsx")
+    with xlsxwriter.Workbook(path) as workbook:
+        sheet = workbook.add_worksheet()
+        for number, cells in enumerate(_ROWS):
+            sheet.write_row(number, 0, cells)
+    _read_back(driver, path)
+
+
+def _text_file(driver: Driver, encoding: str) -> None:
+    path = driver.table_path(f"{encoding}.csv")
+    with path.open("w", encoding=encoding, newline="") as file:
+        csv.writer(file, delimiter=";").writerows(_ROWS)
+    _read_back(driver, path)
+
+
+def _read_back(driver: Driver, path: Path) -> None:
+    driver.open(path)
+    _expect_counts(driver, path.name, [0, 2, 6, 12])
+    expect(set(json_result(driver.analysis)["setup"]["classes"]), {_ILL, _WELL})
+
+
+def _expect_counts(driver: Driver, file: str, counts: list[int]) -> None:
+    source = driver.analysis.inputs.source
+    expect(source and source.name, file)
+    (model,) = json_result(driver.analysis)["models"].values()
+    expect(sorted(count for row in model["confusion"].values() for count in row.values()), counts)
+
+
+def _known_answer(driver: Driver, known: KnownAnswer) -> None:
+    others: dict[str, Any] = {
+        option: _written(driver, f"{known.name} ({option}).csv", lines) for option, lines in known.other_files.items()
+    }
+    driver.open_with(_written(driver, f"{known.name}.csv", known.lines), replace(known.options, **others))
+    driver.show_tab(known.tab)
+    driver.expect_result(known.expected)
+
+
+def _written(driver: Driver, name: str, lines: str) -> Path:
+    path = driver.table_path(name)
+    path.write_text(lines.replace(" ", "\n"), "utf-8")
+    return path
+
+
+def _compare(driver: Driver) -> None:
+    """The analysis that the later steps show, report and save."""
+    wards = _written(driver, _WARDS, "biopsy,ward " + " ".join(f"B{n:03},{'AB'[n % 2]}" for n in range(1, 503)))
+    options = Options(predicted="predicted", score=["score_a", "score_b"], join=wards, id="biopsy", group="site")
+    options = replace(options, rule_out=0.95, rule_in=0.95, require="specificity.low>=0.8")
+    driver.open_with(example_path("invented_biopsies.csv"), options)
+    driver.state.change(driver.state.settings.but(costs=Costs((("sick", "healthy", 20.0),))))
+    driver.wait()
+    (pair,) = json_result(driver.analysis)["comparisons"].values()
+    expect([0 < pair[test]["p"] <= 1 for test in ("delong", "mcnemar")], [True, True])
+
+
+def _field(driver: Driver) -> None:
+    driver.show_tab("overview")
+    for field in ("credit", "general"):
+        driver.window.commands.field.fields[field].trigger()
+        driver.wait()
+        metrics = driver.workspace.overview.metrics.table.model()
+        names = [metrics.index(row, 0).data() for row in range(metrics.rowCount())]
+        expect(any("Gini" in name for name in names), field == "credit", f"Gini among {names}:")
+
+
+def _views(driver: Driver) -> None:
+    curves, pages = driver.workspace.curves, driver.workspace.cutoff.pages
+    driver.show_tab("curves")
+    for view, (title, _) in VIEWS.items():
+        curves.show_view(view)
+        driver.photograph(driver.window, f"curves-{view}")
+        expect(curves.chart.isVisible() and bool(curves.sentence.text()), True, f"{title}:")
+    driver.show_tab("cutoff")
+    for place in reversed(range(pages.count())):
+        pages.setCurrentIndex(place)
+        driver.photograph(driver.window, f"cutoff-{place + 1}")
+
+
+def _figure(driver: Driver) -> None:
+    driver.show_tab("overview")
+    chart, inches = driver.workspace.overview.roc.chart, 3
+    assert chart
+    for kind in ("tiff", "pdf"):
+        drawn = picture(chart, FigureChoices(width=inches * CM, dpi=300, band=True, kind=kind))
+        (driver.folder / f"figure.{kind}").write_bytes(drawn.content)
+    with Image.open(driver.folder / "figure.tiff") as image:
+        expect(
+            (round(image.width, -1), image.info["compression"], image.getpixel((0, 0))), (900, "tiff_lzw", (255,) * 3)
+        )
+    expect(round(PdfReader(driver.folder / "figure.pdf").pages[0].mediabox.width), inches * 72)
+
+
+def _grow(driver: Driver) -> None:
+    driver.show_tab("tree")
+    driver.workspace.tree.controls.grow.click()
+    driver.wait()
+    expect(json_result(driver.analysis)["tree"]["leaves"] > 1, True)
+
+
+def _switch(driver: Driver, language: str) -> None:
+    driver.window.switch_language(language)
+    driver.wait()
+    in_english = (
+        driver.workspace.tabs.tabText(0) == "Overview",
+        QCoreApplication.translate("QPlatformTheme", "Cancel") == "Cancel",
+    )
+    expect(in_english, (language == "en",) * 2)
+
+
+def _tabs(driver: Driver, language: str) -> None:
+    tabs = driver.workspace.tabs
+    for index in range(tabs.count()):
+        tabs.setCurrentIndex(index)
+        driver.photograph(driver.window, f"{language}-tab-{index + 1}")
+
+
+def _guide(driver: Driver, language: str) -> None:
+    driver.window.show_help()
+    driver.wait()
+    (guide,) = (top for top in QApplication.topLevelWidgets() if top.isVisible() and top is not driver.window)
+    driver.photograph(guide, f"{language}-guide")
+    guide.close()
+
+
+def _report(driver: Driver, language: str) -> None:
+    dialog = ExportDialog(driver.state, driver.window)
+    dialog.open()
+    try:
+        dialog.form.title.setText(_TITLE)
+        dialog.form.folder.setText(str(driver.folder / f"{language}-report"))
+        for box in dialog.form.formats.values():
+            box.setChecked(True)
+        driver.photograph(dialog, f"{language}-export")
+        dialog.overwrite.click()
+        driver.wait()
+        assert dialog.exported, dialog.inline_error.text()
+        files = {path: path.suffix[1:] for path in dialog.exported.files}
+    finally:
+        dialog.done(QDialog.DialogCode.Accepted)
+    expect(set(files.values()), set(dialog.form.formats))
+    expect([path.name for path, kind in files.items() if not path.read_bytes().startswith(_SIGNATURES[kind])], [])
+    (document,) = (path for path, kind in files.items() if kind == "pdf")
+    first = PdfReader(document).pages[0]
+    expect((_TITLE in first.extract_text(), len(first.images)), (True, 0), "the title, and pixel images, on page one:")
+
+
+def _save(driver: Driver) -> None:
+    path, before = driver.folder / "analysis.gabarito", json_result(driver.analysis)
+    driver.window.saving.save_to(path)
+    driver.wait()
+    driver.open_example("m1_m2")
+    driver.table_path(_WARDS).unlink()
+    driver.open(path)
+    expect([source.name for source in driver.analysis.inputs.added], [_WARDS])
+    expect(json_result(driver.analysis), before)
