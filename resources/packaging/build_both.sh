@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the Linux and Windows bundles of the last commit, side by side, into dist/. See docs/installing.md.
+# Builds the Linux and Windows bundles of the last commit, side by side, into dist/. See docs/bundles.md.
 # Name one system to build it alone: build_both.sh linux
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the Windows bundle on Linux, under Wine, into dist/. See docs/installing.md.
+# Builds the Windows bundle on Linux, under Wine, into dist/. See docs/bundles.md.
 # Needs wine64, binutils, micromamba and uv. The Windows Python and the Wine prefix are kept for the next build.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)

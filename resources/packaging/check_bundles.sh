@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Tries the two zip files in dist/ as a lab would: from a read-only folder with spaces and accents in its name, as an
-# ordinary user, with no Python on the path and no network. The Windows one runs under Wine. See docs/installing.md.
+# ordinary user, with no Python on the path and no network. The Windows one runs under Wine. See docs/bundles.md.
 # Run it as root, after build_both.sh. Logs, screenshots and reports are left in build/bundle-checks/.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
