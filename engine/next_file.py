@@ -91,8 +91,7 @@ def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple
     settings, before = keeping_cutoffs(keeping_positive(earlier), earlier), earlier.prepared.combined
     awaited = tuple(name for name in dict.fromkeys(_columns_in_use(earlier)) if not table.find(name))
     preparation = settings.preparation.but(added=(), awaited=awaited)
-    if settings.group_by and not table.find(settings.group_by):
-        settings = settings.but(group_by=None)
+    settings = settings.keeping_groups(table.find)
     if tree := settings.tree:
         ignored = (*filter(table.find, tree.ignored), *(name for name in table.names if not before.find(name)))
         settings = settings.but(tree=tree.but(ignored=ignored))

@@ -113,5 +113,4 @@ def _without_columns(settings: Settings, gone: set[str]) -> Settings:
             stacking=stacking if stacking and stay(stacking.models_in, stacking.id) else None,
         ),
         tree=tree,
-        group_by=settings.group_by if stay(settings.group_by) else None,
-    )
+    ).keeping_groups(stay)

@@ -14,7 +14,7 @@ from engine.data.source import Source
 from engine.data.table import Table
 from engine.evaluation.counts.counting import count_matrices
 from engine.evaluation.cutoffs.goals import QUICK_GOALS
-from engine.evaluation.groups.breakdown import group_column
+from engine.evaluation.groups.breakdown import split_of
 from engine.evaluation.result import evaluate
 from engine.problems import Question
 from engine.progress import Checkpoint, unwatched
@@ -81,10 +81,8 @@ def analyse(
     first, before = first_file(inputs, settings, previous, checkpoint), previous.prepared
     if before and settings.reading != previous.settings.reading and first.names != before.files[0].names:
         # Read another way, a file has other columns than those that the settings name.
-        fresh = settings.but(
-            preparation=Preparation(), setup=Setup(labels=settings.setup.labels), tree=None, group_by=None
-        )
-        return analyse_table(replace(inputs, added=()), first, fresh, checkpoint)
+        fresh = settings.but(preparation=Preparation(), setup=Setup(labels=settings.setup.labels), tree=None)
+        return analyse_table(replace(inputs, added=()), first, fresh.keeping_groups(lambda _: False), checkpoint)
     analysis = with_tables(inputs, settings, first, previous, checkpoint)
     assert analysis.table is not None
     settings = analysis.settings
@@ -97,8 +95,9 @@ def analyse(
     except Question as question:
         # A stored traceback would keep every array of the failed attempt alive.
         return replace(analysis, question=question.with_traceback(None))
-    if sample.cases and settings.group_by is not None:
-        group_column(sample.cases.table, settings.group_by)
+    if sample.cases:
+        for column in settings.groupings:
+            split_of(sample.cases, column, settings)
     return replace(analysis, evaluation=evaluate(sample, settings, checkpoint))
 
 

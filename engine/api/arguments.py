@@ -12,6 +12,7 @@ from engine.api.syntax import GOALS, Confidence
 from engine.language import LANGUAGES
 from engine.problems import Problem
 from engine.settings.criteria import IntervalMethod
+from engine.settings.groups import Period
 from engine.settings.report import Format
 from engine.settings.tree import Learner, ValidationMethod
 from engine.text import Text
@@ -169,6 +170,19 @@ def _class_options(parser: Parser) -> None:
         "--prevalence", Text("The share of positives where the model will be used."), type=_number, metavar="X"
     )
     parser.option("--group", Text("Give the results for each value of this column."), metavar="COL")
+    about = Text(
+        "For --group: an edge, which belongs to the band above it; or one of {periods}.",
+        periods=", ".join(("auto", *get_args(Period))),
+    )
+    parser.option("--bands", about, action="append", metavar="X")
+    parser.option(
+        "--baseline",
+        Text("The period whose scores the others' are set against. By default, the first."),
+        metavar="NAME",
+    )
+    about = Text("Group by this column too, in the bands that suit it.")
+    parser.option("--also-group", about, action="append", metavar="COL")
+    parser.option("--weak-spots", Text("Search the other columns for where the model fails."), action="store_true")
     parser.option("--map", Text("Rename a label."), action="append", type=_pair, metavar="OLD=NEW")
     parser.option("--keep-label", Text("Take NA or the like as a class."), action="append", metavar="TEXT")
     parser.option("--missing-label", Text("Take a label as missing."), action="append", metavar="TEXT")

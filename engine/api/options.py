@@ -11,6 +11,7 @@ from typing import Any, TypeVar, get_args
 import msgspec
 
 from engine.api.syntax import GOALS, Confidence
+from engine.data.grouping.split import given_bands
 from engine.evaluation.criteria import parse_criterion
 from engine.problems import Problem
 from engine.settings import Decision, ModelColumns, Settings, TreeSettings, TwoCutoffs
@@ -67,6 +68,10 @@ class Options:
     exact_labels: bool = False
     prevalence: float | None = None
     group: str | None = None
+    bands: str | Sequence[str | float] = ()
+    baseline: str | None = None
+    also_group: str | Sequence[str] = ()
+    weak_spots: bool = False
     field: str | None = None
     no_gold_standard: bool = False
 
@@ -139,7 +144,20 @@ def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
     criteria = tuple(map(parse_criterion, _several(o.require)))
     settings = given(_in_field(settings, o), criteria=criteria or None, interval=o.interval)
     tree = _tree(settings.tree, o) if learning else settings.tree
-    return given(settings, reading=reading, setup=setup, tree=tree, prevalence=o.prevalence, group_by=o.group)
+    return _grouping(given(settings, reading=reading, setup=setup, tree=tree, prevalence=o.prevalence), o)
+
+
+def _grouping(settings: Settings, o: Options) -> Settings:
+    settings = given(settings, group_by=o.group, weak_spots=o.weak_spots or None)
+    column, words = settings.group_by, [o.bands] if isinstance(o.bands, str | int | float) else list(o.bands)
+    for other in _several(o.also_group):
+        settings = settings.grouped_by(other).but(group_by=column, kept_groups=(*settings.kept_groups, other))
+    if not words and o.baseline is None:
+        return settings
+    if column is None:
+        raise Problem(Text("--bands and --baseline need --group, to say which column they are about."))
+    bands = given_bands(words) if words else settings.bands_of(column)
+    return settings.with_bands(column, given(bands, baseline=o.baseline))
 
 
 def _in_order(grades: str | Sequence[str]) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ from engine.evaluation.costs.cost_input import costs_from_source
 from engine.evaluation.costs.cost_matrix import AmountNeeded
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import checked_edges
+from engine.evaluation.groups.breakdown import split_of
 from engine.evaluation.result import Evaluation
 from engine.present.cutoff.slider import typed_cutoff
 from engine.problems import Problem
@@ -61,6 +62,8 @@ def run(
     if cutoffs or options.score_bands:
         analysis = _banded(analysis, cutoffs, options.score_bands)
     evaluation = _answer(analysis)
+    if options.baseline is not None and evaluation.cases:
+        split_of(evaluation.cases, str(analysis.settings.group_by), analysis.settings).check_period(options.baseline)
     if options.costs is not None:
         source = _source(options.costs)
         settings = analysis.settings.but(costs=costs_from_source(source, evaluation))

@@ -48,6 +48,7 @@ class Column:
     absences: tuple[Absence, ...] = ()
     taken_from: "Column | None" = None  # before rows were filtered out; all its cells say how it is written
     model: str | None = None  # the stacked model that it belongs to
+    is_origin: bool = False  # it names the added file that each row came from
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str]) -> "Column":

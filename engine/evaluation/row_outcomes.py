@@ -6,15 +6,18 @@ from typing import Literal
 import numpy as np
 
 from engine.array_types import Flags, Ints
+from engine.data.preparing.conditions import rows_meeting
 from engine.evaluation.result import Evaluation
+from engine.settings import Condition
 
 LEFT_OUT = -1
 
 
 @dataclass(frozen=True)
 class RowFilter:
-    kind: Literal["all", "wrong", "right", "left_out", "cell", "disagree"] = "all"
+    kind: Literal["all", "wrong", "right", "left_out", "cell", "disagree", "spot"] = "all"
     names: tuple[str, str] = ("", "")  # a cell's true and predicted class, or two models
+    where: tuple[Condition, ...] = ()  # a weak spot's
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +67,10 @@ def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> Row
         case "disagree" if first in models and second in models:
             decided, rival = spread(models[first].decided()), spread(models[second].decided())
             return RowOutcomes(truth, decided, np.flatnonzero(decided != rival), rival, counts)
-        case "cell" | "disagree":
+        case "spot" if all(cases.table.find(condition.column) for condition in wanted.where):
+            only = evaluation.settings.preparation.but(where=wanted.where)
+            flags = rows_meeting(cases.table, only) & (truth != LEFT_OUT)
+        case "cell" | "disagree" | "spot":
             flags = np.zeros(0, np.bool_)
         case "all":
             return RowOutcomes(truth, decided, range(len(truth)), counts=counts)

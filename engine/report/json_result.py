@@ -46,7 +46,7 @@ def json_result(analysis: Analysis) -> Json:
         ],
         "models": {model.name: _model(model, analysis.settings) for model in evaluation.model_results},
         "comparisons": comparisons,
-        "groups": groups_json(evaluation),
+        **groups_json(evaluation),
     }
     if tree := analysis.tree:
         from engine.present.tree.as_json import tree_json

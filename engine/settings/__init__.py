@@ -7,6 +7,7 @@ one, or changing what it means, needs a new format version and a migration.
 from engine.settings.analysis import Settings
 from engine.settings.criteria import Criterion
 from engine.settings.decisions import Costs, Decision, Goal, TwoCutoffs
+from engine.settings.groups import Bands
 from engine.settings.preparation import AddedFile, Condition, Preparation, Stacking
 from engine.settings.report import FigureChoices, ReportChoices
 from engine.settings.setup import Derived, LabelRules, ModelColumns, ReadOptions, Setup, TypedMatrices
@@ -15,6 +16,7 @@ from engine.settings.tree import TreeSettings
 
 __all__ = [
     "AddedFile",
+    "Bands",
     "Condition",
     "Costs",
     "Criterion",

@@ -1,12 +1,13 @@
 """All the settings of one analysis."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, get_type_hints
 
 from msgspec import Meta
 
 from engine.settings.criteria import Criterion, IntervalMethod
 from engine.settings.decisions import Costs, Decision, TwoCutoffs
+from engine.settings.groups import Bands
 from engine.settings.preparation import Preparation
 from engine.settings.report import FigureChoices, ReportChoices
 from engine.settings.setup import LabelRules, ReadOptions, Setup, TypedMatrices
@@ -37,6 +38,9 @@ class Settings(Value, frozen=True):
     criteria: Annotated[tuple[Criterion, ...], Stage.SHOW] = ()
     grey_zones: Annotated[tuple[tuple[str, TwoCutoffs], ...], Stage.SHOW] = ()  # by the model's identity
     score_edges: Annotated[tuple[tuple[str, tuple[float, ...]], ...], Stage.SHOW] = ()  # the same. None: tenths
+    bands: Annotated[tuple[tuple[str, Bands], ...], Stage.GROUP] = ()  # by column. None: each value is a group
+    kept_groups: Annotated[tuple[str, ...], Stage.GROUP] = ()  # columns that a report groups by, beside `group_by`
+    weak_spots: Annotated[bool, Stage.SHOW] = False  # the JSON and the printed summary search for them too
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -67,10 +71,33 @@ class Settings(Value, frozen=True):
         chosen = dict(self.score_edges) | {model: tuple(sorted(set(edges)))}
         return self.but(score_edges=tuple(pair for pair in chosen.items() if pair[1]))
 
+    @property
+    def groupings(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for name in (self.group_by, *self.kept_groups) if name is not None))
+
+    def bands_of(self, column: str) -> Bands:
+        return dict(self.bands).get(column, Bands())
+
+    def with_bands(self, column: str, bands: Bands) -> "Settings":
+        return self.but(bands=tuple((dict(self.bands) | {column: bands}).items()))
+
+    def grouped_by(self, column: str | None) -> "Settings":
+        """In the bands that suit it, unless others were chosen before."""
+        is_new = column is not None and column not in (*self.groupings, *dict(self.bands))
+        return (self.with_bands(str(column), Bands("auto")) if is_new else self).but(group_by=column)
+
+    def keeping_groups(self, stays: Callable[[str], object]) -> "Settings":
+        """Without the groupings by columns that are gone."""
+        return self.but(
+            group_by=self.group_by if self.group_by is not None and stays(self.group_by) else None,
+            kept_groups=tuple(filter(stays, self.kept_groups)),
+            bands=tuple(pair for pair in self.bands if stays(pair[0])),
+        )
+
     def prepared_by(self, preparation: Preparation) -> "Settings":
         """A column whose values became models is no longer there to group by."""
-        gone = preparation.stacking and preparation.stacking.models_in == self.group_by
-        return self.but(preparation=preparation, group_by=None if gone else self.group_by)
+        gone = preparation.stacking and preparation.stacking.models_in
+        return self.but(preparation=preparation).keeping_groups(lambda name: name != gone)
 
     def with_labels(self, labels: LabelRules) -> "Settings":
         return self.but(setup=self.setup.but(labels=labels))

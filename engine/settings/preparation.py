@@ -34,3 +34,9 @@ class Preparation(Value, frozen=True):
     where: tuple[Condition, ...] = ()  # several "=" on one column are alternatives; all else must hold together
     month_first: bool = False  # how to read a column of dates in which no cell tells the day from the month
     awaited: tuple[str, ...] = ()  # columns of an inherited set-up that a file yet to be joined should bring
+
+    def narrowed(self, conditions: tuple[Condition, ...]) -> "Preparation":
+        """A new "=" takes the place of its column's others, beside which it would be one more alternative."""
+        chosen = {new.column.casefold() for new in conditions if new.operator == "="}
+        kept = (old for old in self.where if old.operator != "=" or old.column.strip().casefold() not in chosen)
+        return self.but(where=tuple(dict.fromkeys((*kept, *conditions))))

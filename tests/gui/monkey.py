@@ -387,8 +387,8 @@ class Monkey:
             assert work.cutoff.advice.text() == str(Joined(*advice(shown), between="\n\n"))
         if work.compare.headline.isVisible() and fresh.evaluation.cases:
             assert work.compare.headline.text() == str(compared(fresh.evaluation).headline)
-        if work.groups.sentence.isVisible():
-            assert work.groups.sentence.text() == str(grouped(shown, fresh.settings.group_by).sentence)
+        if (sentence := work.groups.breakdown.sentence).isVisible():
+            assert sentence.text() == str(grouped(fresh.evaluation, fresh.settings.group_by).sentence)
 
 
 def numbers(analysis):

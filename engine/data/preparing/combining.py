@@ -111,7 +111,9 @@ def _with_file_column(table: Table, files: Sequence[Table]) -> Table:
     codes = np.repeat(np.arange(len(files), dtype=np.int32), [len(file) for file in files])
     cells = pa.chunked_array([pa.DictionaryArray.from_arrays(from_numpy(codes), from_texts(names))])
     name = distinct_names(dict(enumerate((*table.names, FILE_COLUMN))))[-1]
-    return replace(table, columns=(*table.columns, Column(name, cells, role="meta", categories=tuple(names))))
+    return replace(
+        table, columns=(*table.columns, Column(name, cells, role="meta", categories=tuple(names), is_origin=True))
+    )
 
 
 def _of_added_file(finding: Finding, file: str, place: int) -> Finding:

@@ -34,6 +34,7 @@ Kind = Literal["text", "number", "date"]
 _COMPARE = {"=": np.equal, "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 _MOST_LISTED = {"text": 2000, "number": 20, "date": 0}
 _GLANCE = 200  # cells enough to tell a column's kind
+_DIGITS_OF_A_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
 _CODE = re.compile(r"0\d+|\d{16,}")  # as numbers, 007 and long identifiers would lose digits
 
 
@@ -49,11 +50,15 @@ class Offer:
 
 
 def offer(table: Table, name: str, month_first: bool = False) -> Offer:
-    return _Values(table, table.column(name), month_first).offer()
+    return ColumnValues(table, table.column(name), month_first).offer()
 
 
 def rows_kept(table: Table, preparation: Preparation) -> int:
-    return int(np.count_nonzero(_meeting(table, preparation)[0]))
+    return int(np.count_nonzero(rows_meeting(table, preparation)))
+
+
+def rows_meeting(table: Table, preparation: Preparation) -> Flags:
+    return _meeting(table, preparation)[0]
 
 
 def keep_rows(table: Table, preparation: Preparation) -> tuple[Table, tuple[Removal, ...]]:
@@ -72,7 +77,7 @@ def _meeting(table: Table, preparation: Preparation) -> tuple[Flags, tuple[Remov
     flags = np.ones(len(table), np.bool_)
     flags[list(table.totals_rows)] = False
     removals = [Removal("total", Text("a row of totals"), len(table.totals_rows))]
-    read: dict[Column, _Values] = {}
+    read: dict[Column, ColumnValues] = {}
 
     def require(meets: Flags, reason: Text) -> None:
         removals.append(Removal("filtered", reason, int(np.count_nonzero(flags & ~meets))))
@@ -80,7 +85,7 @@ def _meeting(table: Table, preparation: Preparation) -> tuple[Flags, tuple[Remov
 
     for conditions in alternatives(preparation.where):
         column = table.column(conditions[0].column)
-        values = read.setdefault(column, _Values(table, column, preparation.month_first))
+        values = read.setdefault(column, ColumnValues(table, column, preparation.month_first))
         meets = np.logical_or.reduce([values.meet(condition) for condition in conditions])
         if conditions[0].operator not in ("=", "!="):
             if isinstance(wanted := values.comparable(conditions[0]), float):
@@ -93,7 +98,7 @@ def _meeting(table: Table, preparation: Preparation) -> tuple[Flags, tuple[Remov
     return flags, tuple(removal for removal in removals if removal.rows), findings
 
 
-class _Values:
+class ColumnValues:
     """A column, read as each kind of value only when that is asked for."""
 
     def __init__(self, table: Table, column: Column, month_first: bool) -> None:
@@ -114,6 +119,15 @@ class _Values:
         return "date" if 2 * np.isnat(_read_dates(glance, False).days).sum() < len(filled) else "text"
 
     @cached_property
+    def holds_dates(self) -> bool:
+        """Also as 20250131, which a condition takes for a number."""
+        if self.kind != "number":
+            return self.kind == "date"
+        first = self._column.cells.slice(0, _GLANCE).cast(pa.string()).to_pylist()
+        filled = [cell.strip() for cell in first if not is_missing(cell)]
+        return bool(filled) and all(map(_DIGITS_OF_A_DATE.fullmatch, filled))
+
+    @cached_property
     def numbers(self) -> NDArray[Any]:
         read = with_limits(self._table, self._column, read_numbers(self._table, self._column))
         self.findings += read.findings
@@ -129,7 +143,7 @@ class _Values:
         return self.numbers if isinstance(value, float) else self.days
 
     def comparable(self, condition: Condition) -> float | np.datetime64:
-        value = _parsed(condition.value)
+        value = parsed(condition.value)
         if value is None or (self.kind == "date" and isinstance(value, float)):
             text = Text(
                 "The condition on {column:q} cannot compare it with {value:q}. "
@@ -155,7 +169,7 @@ class _Values:
         return equal if condition.operator == "=" else ~equal
 
     def _equal(self, typed: str) -> Flags:
-        value = _parsed(typed)
+        value = parsed(typed)
         if value is not None and self.kind == ("number" if isinstance(value, float) else "date"):
             return np.asarray(self.like(value) == value)
         spellings = self._column.spellings
@@ -178,12 +192,12 @@ class _Values:
         values = self.numbers if kind == "number" else self.days
         values = np.delete(values, list(self._table.totals_rows))
         values = values[~np.isnan(values)]
-        listed = tuple(dict.fromkeys(map(_written, np.unique(values)))) if few else ()
-        ends = (_written(values.min()), _written(values.max())) if len(values) else ()
+        listed = tuple(dict.fromkeys(map(written, np.unique(values)))) if few else ()
+        ends = (written(values.min()), written(values.max())) if len(values) else ()
         return Offer(kind, (">=", "<=", ">", "<", "=", "!="), listed, *ends)
 
 
-def _parsed(typed: str) -> float | np.datetime64 | None:
+def parsed(typed: str) -> float | np.datetime64 | None:
     typed = typed.strip()
     try:
         if re.fullmatch(r"\d{4}-\d\d-\d\d", typed):
@@ -194,7 +208,7 @@ def _parsed(typed: str) -> float | np.datetime64 | None:
     return None if math.isnan(number) else number
 
 
-def _written(value: object) -> str:
+def written(value: object) -> str:
     """A measuring limit, which ranks a hair beyond its bound, is written as the bound."""
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 

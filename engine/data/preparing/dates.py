@@ -11,28 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from engine.data.calendar_names import MONTHS
 from engine.data.table import Column
 from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings
 from engine.text import Text
 
-_MONTH_NAMES = (  # in English, Portuguese and Spanish
-    "january janeiro enero",
-    "february fevereiro febrero",
-    "march março marco marzo",
-    "april abril",
-    "may maio mayo",
-    "june junho junio",
-    "july julho julio",
-    "august agosto",
-    "september setembro septiembre sept",
-    "october outubro octubre",
-    "november novembro noviembre",
-    "december dezembro diciembre",
-)
-MONTHS = {
-    word: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split() for word in (name, name[:3])
-}
 _TIME = r"(?:[T\s,]+|:)\d{1,2}[:h]\d\d.*$"
 _GAP = r"(?:\s+del?\s+|[-/.,\s]*)"
 _YEAR = r"(?P<year>\d{4}|\d\d)"

@@ -52,7 +52,7 @@ def _check_shared(settings: Settings, spread: Spread) -> None:
     """What belongs to the case cannot differ between its rows."""
     setup = settings.setup
     truth = settings.tree.target if settings.tree else setup.truth
-    of_the_case = filter(None, (truth, setup.count, setup.subject, setup.amount, settings.group_by))
+    of_the_case = filter(None, (truth, setup.count, setup.subject, setup.amount, *settings.groupings))
     differs_at = {name_key(name): case for name, case in spread.differs_at.items()}
     if name := next((name for name in of_the_case if name_key(name) in differs_at), None):
         text = Text(

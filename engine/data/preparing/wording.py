@@ -32,6 +32,18 @@ def describe(where: Sequence[Condition]) -> Text:
     return Joined(*map(_one_of, alternatives(where)), between="; ")
 
 
+def describe_briefly(conditions: Sequence[Condition]) -> Text:
+    """With signs for words: “device” = “old” and “age” ≥ 65."""
+    signs = {">=": "≥", "<=": "≤", "!=": "≠"}
+    *others, last = [
+        Joined(Text("{names:q}", names=one.column), signs.get(one.operator, one.operator), _value(one))
+        if one.value.strip()
+        else _one_of([one])
+        for one in conditions
+    ]
+    return Text("{first} and {last}", first=Joined(*others, between=", "), last=last) if others else last
+
+
 def describe_failing(group: Sequence[Condition]) -> Text:
     """What is true of a row that has a value, and meets none of these alternatives."""
     return _one_of([condition.but(operator=_OPPOSITE[condition.operator]) for condition in group])

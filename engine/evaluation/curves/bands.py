@@ -111,7 +111,7 @@ def score_bands(model_result: ModelResult) -> list[Band]:
     sweep, edges = model_result.model.sweep, model_result.edges
     assert sweep and sweep.has_both_classes
     if not edges:
-        return [Band(model_result, *steps) for steps in pairwise(_tenths(sweep))]
+        return [Band(model_result, *steps) for steps in pairwise(tenths(sweep))]
     rising = sorted(set(edges))
     inner = [sweep.step_at(edge if sweep.sign > 0 else float(np.nextafter(edge, -np.inf))) for edge in rising]
     limits = list(pairwise([None, *rising, None]))[:: -sweep.sign]
@@ -119,7 +119,7 @@ def score_bands(model_result: ModelResult) -> list[Band]:
     return [Band(model_result, after, last, ends) for (after, last), ends in zip(steps, limits, strict=True)]
 
 
-def _tenths(sweep: Sweep) -> Sequence[int]:
+def tenths(sweep: Sweep) -> Sequence[int]:
     """Equal scores are never parted, so ties leave fewer bands, of unequal sizes."""
     steps = range(sweep.last_step + 1)
     if sweep.last_step <= _TENTHS:

@@ -1,136 +1,97 @@
-"""The results in each group: a sentence, a table and a chart."""
+"""The results in each group: a sentence, a chart and tables."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
-from matplotlib.figure import Figure
-
-from engine.evaluation.groups.breakdown import FEW_OF_A_CLASS, SMALL_GROUP, Group, Groups, split_into_groups
+from engine.evaluation.groups.breakdown import FEW_OF_A_CLASS, SMALL_GROUP, Groups, split_into_groups
+from engine.evaluation.groups.drift import POSITIVES, SHIFTED
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import caveat
+from engine.evaluation.result import Evaluation
+from engine.evaluation.wording import cases_title, caveat, positive_title
 from engine.number_format import Number
 from engine.present.blocks import Cell, Chart, Grid
-from engine.present.charts.drawing import in_percent, literal, style_axes
-from engine.present.charts.theme import Theme
-from engine.present.compare.verdicts import p_value
+from engine.present.groups.charts import STABILITY, groups_chart
+from engine.present.groups.wording import group_name, groups_sentence
 from engine.present.overview.metrics import as_counted, hint, ranged
 from engine.progress import Checkpoint, unwatched
-from engine.text import Joined, Text
+from engine.text import Joined, Text, shorten
 
-_MOST_DRAWN = 20
-_MOST_SENTENCES = 3
+_ON_STABILITY = Text(
+    "The stability index says how far the scores moved from those of the reference period. Few rows give a large "
+    "one by chance, so a period is marked only when its index is at least {limit} and beyond chance.",
+    limit=SHIFTED,
+)
 
 
 @dataclass(frozen=True)
 class Grouped:
+    groups: Groups
     sentence: Text
     chart: Chart
     grid: Grid
+    differences: Grid | None  # of just two groups
 
 
-def grouped(model_result: ModelResult, column: str, checkpoint: Checkpoint = unwatched) -> Grouped:
-    groups = split_into_groups(model_result, column, checkpoint)
-    drawn = groups.groups
-    title = Text("Each {column:q}, with 95% intervals", column=groups.column)
-    if len(drawn) > _MOST_DRAWN:
-        drawn = tuple(sorted(drawn, key=lambda group: (not group.stands_out, -group.cases))[:_MOST_DRAWN])
-        title = Text(
-            "{n} of the {all} groups: those that stand out, then the largest",
-            n=len(drawn),
-            all=len(groups.groups),
-        )
-    keys = (*groups.tested, "mean_cost") if model_result.matrix.has_own_costs else groups.tested
-    chart = Chart("groups", title, partial(_draw, model_result, drawn, keys), (7.6, 1.6 + 0.28 * len(drawn)))
-    return Grouped(_sentence(groups), chart, _grid(groups, model_result))
+def grouped(evaluation: Evaluation, column: str, checkpoint: Checkpoint = unwatched) -> Grouped:
+    shown, settings = evaluation.shown, evaluation.settings
+    groups = split_into_groups(shown, column, settings, checkpoint)
+    place = settings.groupings.index(column) if column in settings.groupings else 0
+    key = f"groups_{place + 1}" if place else "groups"
+    positive = "" if shown.one_vs_rest.positive is None else positive_title(shown)
+    title = Text("Groups by {column:q}", column=groups.column) if len(settings.groupings) > 1 else Text("Groups")
+    return Grouped(
+        groups,
+        groups_sentence(groups, positive),
+        groups_chart(groups, shown, key),
+        _grid(groups, shown, key, title),
+        _differences(groups, shown, f"{key}_differences"),
+    )
 
 
-def _name(group: Group) -> str | Text:
-    return Text("(missing)") if group.name is None else group.name
-
-
-def _sentence(groups: Groups) -> Text:
-    if len(groups.groups) == 1:
-        return Text("Every row has the same {column:q}, so there is nothing to compare.", column=groups.column)
-    found = sorted(((d, group) for group in groups.groups for d in group.stands_out), key=lambda pair: pair[0].p)
-    if not found:
-        return Text(
-            "No {column:q} stands out clearly: chance alone can give such differences in {metrics}.",
-            metrics=[METRICS[key].name for key in groups.tested],
-            column=groups.column,
-        )
-    # Of two groups that differ, both stand out from the other. The weaker is the one to look into.
-    found.sort(key=lambda pair: pair[0].own > pair[0].others)
-    sentences = [
-        Text(
-            "{group:q} stands out. {metric}: {own}, against {others} in the other groups ({p}).",
-            group=_name(group),
-            metric=METRICS[difference.metric].name,
-            own=Number(difference.own, METRICS[difference.metric].style),
-            others=Number(difference.others, METRICS[difference.metric].style),
-            p=p_value(difference.p),
-        )
-        for difference, group in found[:_MOST_SENTENCES]
-    ]
-    return Joined(*sentences, Text("The table marks the rest.") if len(found) > _MOST_SENTENCES else None)
-
-
-def _grid(groups: Groups, model_result: ModelResult) -> Grid:
-    metrics = [METRICS[key] for key in groups.metrics]
+def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> Grid:
+    metrics = [as_counted(METRICS[key], model_result.is_counted) for key in groups.metrics]
     tags = () if model_result.one_vs_rest.positive is None else (Text("TP"), Text("FN"), Text("FP"), Text("TN"))
+    header: list[Cell] = [groups.column, Text("Note"), cases_title(model_result), *tags]
+    hints: list[Text | None] = [*[None] * len(header), *map(hint, metrics)]
+    header += [metric.name for metric in metrics]
+    if groups.periods and tags and POSITIVES not in groups.metrics:
+        metrics.append(METRICS[POSITIVES])
+        header.append(Text("Share of {label:q}", label=positive_title(model_result)))
+        hints.append(None)
+    if has_stability := any(group.stability for group in groups.periods):
+        header.append(STABILITY)
+        hints.append(_ON_STABILITY)
     rows: list[list[Cell]] = []
     for group in groups.groups:
         marks = Joined(
             Text("stands out") if group.stands_out else None,
+            Text("scores shifted") if group.stability and group.stability.shifted else None,
             Text("small") if group.small else None,
             between=", ",
         )
         counts = [Number(count, "count") for count in (group.cases, *(group.cells or ()))]
-        rows.append([_name(group), marks, *counts, *(ranged(m, group.estimates[m.key]) for m in metrics)])
-    cases = Text("Cases") if groups.is_counted else Text("Rows")
-    header: tuple[Cell, ...] = (
-        groups.column,
-        Text("Note"),
-        cases,
-        *tags,
-        *(as_counted(metric, groups.is_counted).name for metric in metrics),
-    )
+        rows.append([group_name(group), marks, *counts, *(ranged(m, group.estimates[m.key]) for m in metrics)])
+        rows[-1] += [Number(group.stability.index if group.stability else None, "ratio")] if has_stability else []
+    cases = model_result.sample.cases
     small = Text(
         "A small group has under {rows} {units}, or under {few} of a class: its numbers can swing widely.",
         rows=SMALL_GROUP,
-        units=Text("subjects") if groups.by_subject else Text("cases"),
+        units=Text("subjects") if cases and cases.subjects is not None else Text("cases"),
         few=FEW_OF_A_CLASS,
     )
-    hints = (*[None] * (3 + len(tags)), *map(hint, metrics))
-    return Grid("groups", Text("Groups"), header, rows, Joined(small, caveat(model_result)), hints)
+    note = Joined(small, _ON_STABILITY if has_stability else None, caveat(model_result))
+    return Grid(key, title, header, rows, note, hints)
 
 
-def _draw(
-    model_result: ModelResult, groups: Sequence[Group], keys: Sequence[str], figure: Figure, theme: Theme
-) -> None:
-    panels = figure.subplots(1, len(keys), sharey=True, squeeze=False)[0]
-    for axes, key in zip(panels, keys, strict=True):
-        style_axes(axes, theme, METRICS[key].name)
-        axes.axvline(model_result.metric(key).value or 0, color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
-        for place, group in enumerate(groups):
-            estimate = group.estimates[key]
-            if estimate.interval:
-                stands_out = any(difference.metric == key for difference in group.stands_out)
-                colour, marker = (theme.wrong, "D") if stands_out else (theme.right, "o")
-                axes.hlines(place, *estimate.interval, color=colour, linewidth=1.6)
-                axes.plot(
-                    estimate.value,
-                    place,
-                    marker,
-                    color=colour,
-                    markerfacecolor=theme.paper if group.small else colour,
-                )
-        axes.locator_params(axis="x", nbins=4)
-        if METRICS[key].style == "percent":
-            in_percent(axes.xaxis)
-    panels[0].set_yticks(range(len(groups)), [literal(_name(group), 28) for group in groups])
-    panels[0].set_ylim(len(groups) - 0.5, -0.5)
-    panels[0].tick_params(axis="y", labelcolor=theme.ink)
-    key_text = Text("Dashed line: all rows. Hollow point: a small group. Diamond: stands out.")
-    figure.supxlabel(literal(key_text), color=theme.faint, fontsize=8)
+def _differences(groups: Groups, model_result: ModelResult, key: str) -> Grid | None:
+    if not (gaps := groups.gaps):
+        return None
+    metrics = [METRICS["mean_cost" if key == "total_cost" else key] for key in groups.metrics]
+    rows: list[list[Cell]] = [
+        [as_counted(metric, model_result.is_counted).name, ranged(metric, gaps[metric.key])]
+        for metric in dict.fromkeys(metrics)
+    ]
+    first, second = (shorten(str(group_name(group)), 24) for group in groups.groups[:2])
+    note = Text("Percentages differ in points. An interval that includes 0 leaves open which group is higher.")
+    title = Text("{second:q} minus {first:q}", first=first, second=second)
+    return Grid(key, title, (Text("Metric"), Text("Difference")), rows, note)

@@ -13,7 +13,7 @@ from engine.version import VERSION
 
 TOPICS = (
     *("first-steps", "files", "columns", "rows-and-cases", "costs", "cutoff", "compare", "curves"),
-    *("trees", "fields", "reports", "keyboard", "glossary", "about"),
+    *("groups", "trees", "fields", "reports", "keyboard", "glossary", "about"),
 )
 
 

@@ -10,12 +10,15 @@ from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.present.compare.side_by_side import compared
 from engine.present.cutoff.grey_zone import grey_zone_sentence
 from engine.present.groups.breakdown import grouped
+from engine.present.groups.weak_spots import weaknesses
 from engine.present.overview.criteria import criteria_verdict, criterion_line
 from engine.present.overview.section import summary_blocks
 from engine.present.overview.summary import findings_to_show
 from engine.present.tree.wording import tree_summary
 from engine.progress import Checkpoint
-from engine.text import Joined, Text
+from engine.text import Joined, Plural, Text
+
+_MOST_GROUPINGS = 2
 
 
 @dataclass(frozen=True)
@@ -65,10 +68,25 @@ def _cutoff(analysis: Analysis, _: Checkpoint) -> Iterator[Answer]:
             yield Answer(Text("Advised cut-off"), finding.text, replaces=(finding.code,))
 
 
+def _weak_spot(analysis: Analysis, checkpoint: Checkpoint) -> Iterator[Answer]:
+    evaluation, settings = analysis.evaluation, analysis.settings
+    if evaluation and "weak_spots" not in settings.report.left_out:
+        found = weaknesses(evaluation, checkpoint)
+        if found.lines:
+            more = len(found.lines) - 1
+            others = Plural("There is {n} more.", "There are {n} more.", more) if more else None
+            yield Answer(Text("Weak spot"), Joined(found.lines[0].sentence, others), "bad")
+        elif settings.weak_spots:
+            yield Answer(Text("Weak spots"), found.headline)
+
+
 def _groups(analysis: Analysis, checkpoint: Checkpoint) -> Iterator[Answer]:
-    evaluation, column = analysis.evaluation, analysis.settings.group_by
-    if evaluation and evaluation.cases and column is not None:
-        yield Answer(Text("Groups"), grouped(evaluation.shown, column, checkpoint).sentence)
+    """Of several groupings, the first few: those that show something come first."""
+    if (evaluation := analysis.evaluation) and evaluation.cases:
+        each = [grouped(evaluation, column, checkpoint) for column in analysis.settings.groupings]
+        for found in sorted(each, key=lambda found: not found.groups.differ)[:_MOST_GROUPINGS]:
+            named = Text("By {column:q}:", column=found.groups.column) if len(each) > 1 else None
+            yield Answer(Text("Over time") if found.groups.periods else Text("Groups"), Joined(named, found.sentence))
 
 
-ANSWERS = (_criteria, _verdict, _result, _tree, _grey_zone, _cutoff, _groups)
+ANSWERS = (_criteria, _verdict, _result, _tree, _grey_zone, _cutoff, _weak_spot, _groups)

@@ -10,7 +10,7 @@ from engine.present.compare.section import compare_blocks
 from engine.present.curves.section import curves_blocks
 from engine.present.cutoff.grey_zone import grey_zone_blocks
 from engine.present.cutoff.section import cutoff_blocks
-from engine.present.groups.section import groups_blocks
+from engine.present.groups.section import groups_blocks, weak_spots_blocks
 from engine.present.overview.criteria import criteria_blocks
 from engine.present.overview.roc import roc_chart
 from engine.present.overview.section import matrix_blocks, metrics_blocks, roc_blocks, summary_blocks
@@ -58,7 +58,9 @@ def _contents(analysis: Analysis, checkpoint: Checkpoint) -> dict[str, _Entry]:
         contents["grey_zone"] = Text("Rule out and rule in"), lambda: grey_zone_blocks(shown)
     if shown.model.sweep and shown.model.sweep.has_both_classes:
         contents["curves"] = Text("Curves"), lambda: curves_blocks(evaluation)
-    if evaluation.cases is not None and analysis.settings.group_by is not None:
+    if evaluation.cases and len(evaluation.cases.table.columns) > len(evaluation.cases.setup.columns):
+        contents["weak_spots"] = Text("Weak spots"), lambda: weak_spots_blocks(evaluation, checkpoint)
+    if evaluation.cases is not None and analysis.settings.groupings:
         contents["groups"] = Text("Groups"), lambda: groups_blocks(evaluation, checkpoint)
     contents["metrics"] = Text("Metrics"), lambda: metrics_blocks(evaluation)
     if evaluation.cases is not None:

@@ -7,13 +7,13 @@ from engine.analysis import Analysis
 from engine.evaluation.curves.bands import score_bands
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.model_result import ModelResult
-from engine.findings import Severity
+from engine.findings import Finding, Severity
 from engine.present.blocks import Grid
 from engine.present.compare.side_by_side import compared
 from engine.present.curves.bands import bands_grid
 from engine.present.cutoff.advice import advice, choices_grid
 from engine.present.cutoff.grey_zone import grey_zone_sentence, three_way_grid
-from engine.present.groups.breakdown import grouped
+from engine.present.groups.section import groups_blocks, weak_spots_blocks
 from engine.present.overview.criteria import criteria_blocks
 from engine.present.overview.matrix import confusion_grid
 from engine.present.overview.metrics import metrics_grid, per_class_grid
@@ -22,6 +22,7 @@ from engine.present.overview.summary import summary
 from engine.present.sections.facts import setup_facts
 from engine.present.tree.decision import decided
 from engine.present.tree.section import tree_digest
+from engine.progress import unwatched
 from engine.text import Joined, Text
 
 _MOST_CLASSES_PRINTED = 20
@@ -41,9 +42,10 @@ def digest(analysis: Analysis) -> Iterator[object]:
     yield from at_prevalence(evaluation.shown, analysis.settings.prevalence)
     if len(evaluation.model_results) > 1:
         yield from (block for block in compared(evaluation).blocks() if not isinstance(block, Grid) or block.printed)
-    if analysis.settings.group_by and evaluation.cases:
-        groups = grouped(evaluation.shown, analysis.settings.group_by)
-        yield from (groups.sentence, groups.grid)
+    of_spots = weak_spots_blocks(evaluation, unwatched) if analysis.settings.weak_spots else ()
+    for block in (*of_spots, *(groups_blocks(evaluation, unwatched) if evaluation.cases else ())):
+        if isinstance(block, Text | Grid | Finding):
+            yield block.text if isinstance(block, Finding) else block
 
 
 def _of_model(model_result: ModelResult) -> Iterator[object]:

@@ -9,6 +9,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.no_result import no_result
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_goal, describe_rule, positive_title
+from engine.present.groups.methods import groups_methods
 from engine.present.rows.account import method_sentences
 from engine.present.tree.wording import methods_sentence
 from engine.settings import TreeSettings
@@ -94,9 +95,7 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
         yield from _tree_cautions(analysis.tree)
     if cases and len(evaluation.model_results) > 1:
         yield from _comparison(evaluation)
-    if cases and analysis.settings.group_by:
-        yield Text("The results were broken down by {column:q}.", column=analysis.settings.group_by)
-        yield uncertainty.on_groups
+    yield from groups_methods(evaluation)
 
 
 def _on_scores(shown: ModelResult) -> Iterator[Text]:

@@ -1,0 +1,1 @@
+"""Dividing the rows by one column: by its values, by bands of a number, or by periods."""

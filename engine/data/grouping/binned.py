@@ -1,0 +1,113 @@
+"""A column in a few bins, with the conditions that pick some of them: what a search for weak spots tries."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.array_types import Flags, Ints
+from engine.data.cases import Cases
+from engine.data.grouping.edges import round_quantiles
+from engine.data.grouping.periods import first_day, period_numbers, suitable_period
+from engine.data.labels import code_labels
+from engine.data.missing import is_missing
+from engine.data.preparing.conditions import ColumnValues, written
+from engine.data.table import Column
+from engine.settings import Condition, LabelRules
+
+FEWEST_CASES = 10
+_BINS = 16
+_MOST_VALUES = 60  # the commonest are tried
+_MOST_LISTED = 1000  # words that are all different are ids or notes
+Choice = tuple[Flags, tuple[Condition, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Binned:
+    name: str
+    codes: Ints  # each used row's bin. The last holds the rows that no condition picks.
+    picks: Flags  # choices by bins
+    conditions: tuple[tuple[Condition, ...], ...]  # of each choice
+    simple: int  # the first choices have one condition, and the rest are ranges
+
+    @property
+    def bins(self) -> int:
+        return int(self.picks.shape[1])
+
+    def flags(self, choice: int) -> Flags:
+        return np.asarray(self.picks[choice][self.codes])
+
+
+def binned(cases: Cases, name: str, month_first: bool) -> Binned | None:
+    """None where the column parts no rows from the others."""
+    column, used = cases.table.column(name), cases.left_out.used()
+    values = ColumnValues(cases.table, column, month_first)
+    if values.kind == "text" or not column.has_more_values_than(2):
+        if column.has_more_values_than(_MOST_LISTED):
+            return None
+        codes, choices = _of_labels(cases, column)
+    else:
+        ordered = (values.days if values.kind == "date" else values.numbers)[used]
+        codes, choices = _of_ordered(cases, column, ordered)
+    if not choices:
+        return None
+    sizes = np.bincount(codes, cases.counts, len(choices[0][0]))
+    choices = [choice for choice in choices if FEWEST_CASES <= sizes[choice[0]].sum() < cases.total]
+    if not choices:
+        return None
+    picks, conditions = zip(*choices, strict=True)
+    return Binned(
+        column.name, codes.astype(np.uint8), np.array(picks), conditions, sum(len(c) == 1 for c in conditions)
+    )
+
+
+def _of_labels(cases: Cases, column: Column) -> tuple[Ints, list[Choice]]:
+    labels = code_labels([column], LabelRules())
+    names = (*labels.names, "")
+    codes = labels.codes()[cases.left_out.used()].astype(np.int16) % len(names)
+    tried = np.argsort(-np.bincount(codes, cases.counts, len(names)), kind="stable")[:_MOST_VALUES]
+    bins = np.full(len(names), len(tried), np.uint8)
+    bins[tried] = np.arange(len(tried))
+    alone = np.eye(len(tried) + 1, dtype=np.bool_)
+    return bins[codes], [(alone[at], (Condition(column.name, "=", names[code]),)) for at, code in enumerate(tried)]
+
+
+def _of_ordered(cases: Cases, column: Column, values: NDArray[Any]) -> tuple[Ints, list[Choice]]:
+    unknown = np.isnan(values)
+    few = None if column.has_more_values_than(_BINS) else np.unique(values[~unknown])
+    edges: list[Any]
+    if few is not None:
+        edges = list(few[1:])
+    elif values.dtype.kind == "M":
+        period = suitable_period(values[~unknown], np.inf)
+        edges = [first_day(at, period) for at in np.unique(period_numbers(values[~unknown], period))[1:].tolist()]
+        edges = edges[:: len(edges) // _MOST_VALUES + 1]
+    else:
+        edges = round_quantiles(values, cases.counts, _BINS)
+    codes = np.zeros(len(values), np.uint8)
+    for edge in edges:  # faster than a search among so few
+        codes += values >= edge
+    codes[unknown] = len(edges) + 1
+    choices = list(_cuts(column.name, list(map(written, edges)), [] if few is None else list(map(written, few))))
+    if unknown.any() and _only_missing(column, np.arange(len(column.cells))[cases.left_out.used()][unknown]):
+        choices.append((np.arange(len(edges) + 2) > len(edges), (Condition(column.name, "=", ""),)))
+    return codes, sorted(choices, key=lambda choice: len(choice[1]))
+
+
+def _cuts(name: str, edges: list[str], values: list[str]) -> Iterator[Choice]:
+    """Every run of bins. `values` names the bins, where each holds just one."""
+    bins, end = np.arange(len(edges) + 2), len(edges) + 1
+    for start, stop in combinations(range(end + 1), 2):
+        lower = (Condition(name, ">=", edges[start - 1]),) if start else ()
+        upper = (Condition(name, "<", edges[stop - 1]),) if stop < end else ()
+        conditions = (Condition(name, "=", values[start]),) if values and stop == start + 1 else (*lower, *upper)
+        if conditions:
+            yield (bins >= start) & (bins < stop), conditions
+
+
+def _only_missing(column: Column, rows: Ints) -> bool:
+    """A stray word is no number, but neither does it meet the condition "is missing"."""
+    return all(map(is_missing, column.take(rows).spellings.values))

@@ -1,0 +1,63 @@
+"""Round numbers at which to cut a column."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from engine.array_types import Floats, Ints
+
+_MOST_LOOKED_AT = 50_000
+_MOST_BANDS = 6
+_FULLEST_BAND = 0.45  # of the cases. Beyond it, the values are too skewed for bands of one width.
+
+
+def round_bands(values: Floats, counts: Ints | None) -> list[float]:
+    """The edges of a few bands: of one width where that spreads the cases, else of about equal size."""
+    low, high = _quantiles(values, counts, np.array([0.02, 0.98])).tolist()
+    if high > low and math.isfinite(high - low):
+        unit = 10.0 ** math.floor(math.log10((high - low) / _MOST_BANDS))
+        for step in (unit, 2 * unit, 5 * unit, 10 * unit, 20 * unit):
+            edges = [_tidy(at * step) for at in range(math.floor(low / step) + 1, math.ceil(high / step))]
+            if len(edges) < _MOST_BANDS:
+                known = ~np.isnan(values)
+                sizes = np.bincount(np.digitize(values[known], edges), None if counts is None else counts[known])
+                if sizes.max() <= _FULLEST_BAND * sizes.sum():
+                    return edges
+                break
+    return round_quantiles(values, counts, _MOST_BANDS - 1)
+
+
+def round_quantiles(values: Floats, counts: Ints | None, bands: int) -> list[float]:
+    """The edges of about equally full bands, each the roundest number near its quantile. Ties leave fewer."""
+    marks = _quantiles(values, counts, (np.arange(bands) + 0.5) / bands).tolist()
+    edges = {_roundest(low, high) for low, high in pairwise(marks) if high > low}
+    if not edges and len(above := values[np.isfinite(values) & (values > marks[-1])]):  # nearly all are one value
+        edges.add(_roundest(marks[-1], float(above.min())))
+    return sorted(edges)
+
+
+def _quantiles(values: Floats, counts: Ints | None, shares: Floats) -> Floats:
+    known = np.flatnonzero(np.isfinite(values))
+    if not len(known):
+        return np.zeros(len(shares))
+    if counts is None and len(known) > _MOST_LOOKED_AT:
+        known = np.random.default_rng(0).choice(known, _MOST_LOOKED_AT)
+    order = known[np.argsort(values[known])]
+    running = np.arange(1, len(order) + 1) if counts is None else np.cumsum(counts[order])
+    return values[order[np.searchsorted(running, shares * running[-1])]]
+
+
+def _roundest(low: float, high: float) -> float:
+    """Above `low`, and at most `high`."""
+    power = math.ceil(math.log10(max(abs(low), abs(high))))
+    for step in (10.0**at * part for at in range(min(power, 300), max(power - 15, -300), -1) for part in (1, 0.5)):
+        middle = (low / 2 + high / 2) / step
+        for edge in sorted((math.floor(middle), math.ceil(middle)), key=lambda at: abs(at - middle)):
+            if low < _tidy(edge * step) <= high:
+                return _tidy(edge * step)
+    return high
+
+
+def _tidy(value: float) -> float:
+    return float(f"{value:.15g}") + 0.0

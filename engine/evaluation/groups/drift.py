@@ -1,0 +1,102 @@
+"""Whether and when a model's results changed over time, and how far its scores moved."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from engine.array_types import Floats
+from engine.evaluation.counts.confusion_matrix import OneVsRest
+from engine.evaluation.curves.bands import tenths
+from engine.evaluation.groups.differences import (
+    Difference,
+    auc_differences,
+    share_difference,
+    tested_shares,
+    weighted_auc,
+)
+from engine.evaluation.metrics import METRICS
+from engine.evaluation.metrics.of_matrix import ACCURACY
+from engine.evaluation.statistic import Proportion
+from engine.evaluation.uncertainty.independent import Uncertainty
+from engine.evaluation.uncertainty.significance import holm
+
+POSITIVES = "bad_rate"  # the metric that is the share of positives
+CHANGED = 0.05  # after Bonferroni's correction for every break and metric that was tried
+SHIFTED = 0.1  # the usual limit of a stable population
+_BEYOND_CHANCE = 0.01
+
+
+@dataclass(frozen=True)
+class Change:
+    """`difference` sets the periods from `start` on against those before it."""
+
+    start: int
+    difference: Difference
+
+
+@dataclass(frozen=True)
+class Stability:
+    index: float
+    p: float  # that chance alone moves the scores so far, corrected for the number of periods
+
+    @property
+    def shifted(self) -> bool:
+        return self.index >= SHIFTED and self.p < _BEYOND_CHANCE
+
+
+def find_changes(
+    periods: Sequence[OneVsRest], pooled: Callable[[int, int], OneVsRest], uncertainty: Uncertainty
+) -> list[Change]:
+    """Each metric's clearest break, where it is beyond chance; the clearest first. `pooled` counts a run of periods."""
+    pooled, end = cache(pooled), len(periods)
+    shares = tested_shares(periods[0])
+    has_scores = METRICS["auc"].lacks(periods[0]) is None
+    tries = dict.fromkeys((*shares, "auc"), (end - 1) * (len(shares) + has_scores)) | {POSITIVES: end - 1}
+    if periods[0].positive is not None and isinstance(positives := METRICS[POSITIVES].statistic, Proportion):
+        shares[POSITIVES] = positives
+    found: list[tuple[int, Difference | None]] = []
+    for key, share in shares.items():
+        start = _clearest_break(*np.array([share.counts(t) for t in periods], np.float64).T)
+        found.append((start, share_difference(key, share, pooled(start, end), pooled(0, end), uncertainty)))
+    if has_scores:
+        rankings = [t.model.ranking if t.model else None for t in periods]
+        sizes = np.array([r.pairs / t.cases if r else 0 for r, t in zip(rankings, periods, strict=True)])
+        start = _clearest_break(sizes * [(r and r.auc) or 0 for r in rankings], sizes)
+        sides = [weighted_auc(pooled(*run), uncertainty) for run in ((start, end), (0, start))]
+        found.append((start, auc_differences(sides)[0]))
+    changes = [Change(start, replace(d, p=d.p * tries[d.metric])) for start, d in found if d]
+    return sorted((change for change in changes if change.difference.p < CHANGED), key=lambda c: c.difference.p)
+
+
+def _clearest_break(parts: Floats, wholes: Floats) -> int:
+    before, rate = np.cumsum(wholes)[:-1], parts.sum() / (wholes.sum() or 1)
+    spread = before * (wholes.sum() - before)
+    return 1 + int(np.argmax(np.cumsum(parts - rate * wholes)[:-1] ** 2 / np.where(spread > 0, spread, np.inf)))
+
+
+def stability(periods: Sequence[OneVsRest], baseline: int, uncertainty: Uncertainty) -> list[Stability | None]:
+    """The population stability index of each period's scores, over the tenths of the baseline's."""
+    from scipy.special import chdtrc
+
+    sweeps = [t.model.sweep for t in periods if t.model and t.model.sweep]
+    if len(sweeps) < len(periods):
+        return [None] * len(periods)
+    cutoffs = [sweeps[baseline].cutoff(step) for step in tenths(sweeps[baseline])[1:-1]]
+    if not cutoffs:
+        return [None] * len(periods)
+    steps = ([0, *map(sweep.step_at, cutoffs), sweep.last_step] for sweep in sweeps)
+    counts = np.diff([1.0 * sweep.tp[at] + sweep.fp[at] for sweep, at in zip(sweeps, steps, strict=True)])
+    shares = np.maximum(counts, 0.5) / counts.sum(axis=1, keepdims=True)  # an empty tenth would make it infinite
+    indices = ((shares - shares[baseline]) * np.log(shares / shares[baseline])).sum(axis=1)
+    # As if each subject's cases all had the same score.
+    counts *= np.array([[uncertainty.independent_cases(ACCURACY, t) / t.cases] for t in periods])
+
+    def p(own: Floats) -> float:
+        both = np.array([own, counts[baseline]])
+        expected = np.outer(both.sum(axis=1), both.sum(axis=0)) / both.sum()
+        return float(chdtrc(len(cutoffs), ((both - expected) ** 2 / expected).sum()))
+
+    ps = holm([None if at == baseline else p(own) for at, own in enumerate(counts)])
+    return [None if own is None else Stability(index, own) for index, own in zip(indices.tolist(), ps, strict=True)]

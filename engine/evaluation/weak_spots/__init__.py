@@ -1,0 +1,1 @@
+"""Conditions on the other columns under which a model does clearly worse."""

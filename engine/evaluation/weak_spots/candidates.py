@@ -1,0 +1,77 @@
+"""Every condition and pair of conditions, counted at once from a table for each column and each pair of columns."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from engine.array_types import Flags, Floats, Ints
+from engine.data.grouping.binned import Binned
+from engine.evaluation.counts.rows import Rows
+from engine.progress import Checkpoint
+from engine.settings import Condition
+from engine.text import Text
+
+SEARCHING = Text("Searching for weak spots")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    choices: tuple[tuple[Binned, int], ...]
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return tuple(condition for column, choice in self.choices for condition in column.conditions[choice])
+
+    def flags(self) -> Flags:
+        return np.asarray(np.logical_and.reduce([column.flags(choice) for column, choice in self.choices]))
+
+
+def tries(columns: Sequence[Binned]) -> tuple[int, int]:
+    """How many candidates there are with one condition, and with two."""
+    simple = [column.simple for column in columns]
+    ranges = sum(len(column.conditions) - column.simple for column in columns)
+    return sum(simple), ranges + (sum(simple) ** 2 - sum(count**2 for count in simple)) // 2
+
+
+class Tallies:
+    """The cases in each bin of one column, or of two, by their outcome: a code for each row."""
+
+    def __init__(self, columns: tuple[Binned, ...], rows: Rows, outcomes: Ints, kinds: int) -> None:
+        self.columns, self._outcomes = columns, outcomes
+        self._shape = (*(column.bins for column in columns), kinds)
+        self._cases = self._count(rows, slice(None))
+
+    def remove(self, rows: Rows, places: Ints) -> None:
+        """`rows` are those at these places."""
+        self._cases -= self._count(rows, places)
+
+    def by_candidate(self) -> Floats:
+        """Candidates by outcomes."""
+        if len(self.columns) == 1:
+            return np.asarray(np.einsum("ca,ak->ck", 1.0 * self.columns[0].picks, self._cases))
+        first, second = (1.0 * column.picks[: column.simple] for column in self.columns)
+        cases = np.einsum("db,cbk->cdk", second, np.einsum("ca,abk->cbk", first, self._cases))
+        return np.asarray(cases.reshape(-1, self._shape[-1]))
+
+    def candidate(self, place: int) -> Candidate:
+        choices = (place,) if len(self.columns) == 1 else divmod(place, self.columns[1].simple)
+        return Candidate(tuple(zip(self.columns, choices, strict=True)))
+
+    def _count(self, rows: Rows, places: Ints | slice) -> Floats:
+        cells = self.columns[0].codes[places].astype(np.min_scalar_type(math.prod(self._shape)))
+        for codes, size in zip((*(c.codes for c in self.columns[1:]), self._outcomes), self._shape[1:], strict=True):
+            cells *= size
+            cells += codes[places]
+        return 1.0 * rows.tally(cells, math.prod(self._shape)).reshape(self._shape)
+
+
+def pair_tallies(
+    columns: Sequence[Binned], rows: Rows, outcomes: Ints, kinds: int, checkpoint: Checkpoint
+) -> Iterator[Tallies]:
+    pairs = list(combinations(columns, 2))
+    for done, pair in enumerate(pairs):
+        checkpoint(SEARCHING, done / len(pairs))
+        yield Tallies(pair, rows, outcomes, kinds)

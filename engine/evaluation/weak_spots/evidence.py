@@ -1,0 +1,38 @@
+"""How surely some rows hold more mistakes than their true classes account for.
+
+Were the mistakes unrelated to the rows chosen, their number in each class would be hypergeometric (Cochran, Mantel
+and Haenszel's test). Far out, where a search looks, a normal curve understates that tail, so it is read from a
+Poisson curve with the same variance and skewness. Arrays have the true classes on their last axis.
+"""
+
+import numpy as np
+
+from engine.array_types import Floats
+
+_LEAST_SKEW = 0.2
+
+
+def surplus(wrong: Floats, cases: Floats, all_wrong: Floats, all_cases: Floats) -> Floats:
+    """In each class, the mistakes beyond those at that class's rate in the other rows."""
+    others = all_cases - cases
+    return np.where(others > 0, wrong - cases * (all_wrong - wrong) / np.maximum(others, 1), 0.0)
+
+
+def odds_ratio(wrong: Floats, cases: Floats, all_wrong: Floats, all_cases: Floats) -> Floats:
+    """Mantel and Haenszel's, of a mistake here against one elsewhere."""
+    right, size = cases - wrong, np.maximum(all_cases, 1)
+    above = (wrong * (all_cases - all_wrong - right) / size).sum(axis=-1)
+    return np.asarray(above / np.maximum((right * (all_wrong - wrong) / size).sum(axis=-1), 1e-12))
+
+
+def log_p(wrong: Floats, cases: Floats, all_wrong: Floats, all_cases: Floats, design_effect: float = 1) -> Floats:
+    """One-sided."""
+    from scipy.special import log_ndtr
+
+    rate = all_wrong / np.maximum(all_cases, 1)
+    variances = cases * (all_cases - cases) / np.maximum(all_cases - 1, 1) * rate * (1 - rate)
+    variance = np.maximum(variances.sum(axis=-1), 1e-12)
+    skew = np.maximum((variances * np.maximum(1 - 2 * rate, 0)).sum(axis=-1) / variance, _LEAST_SKEW)
+    x = skew * np.maximum((wrong - cases * rate).sum(axis=-1) - 0.5 * design_effect, 0) / variance
+    deviance = 2 * variance / skew**2 * ((1 + x) * np.log1p(x) - x) / design_effect
+    return np.asarray(log_ndtr(-np.sqrt(np.maximum(deviance, 0))))

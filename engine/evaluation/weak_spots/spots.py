@@ -1,0 +1,167 @@
+"""A model's weak spots, and the classes that it confuses most."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.array_types import Flags, Floats, Ints
+from engine.data.cases import Cases
+from engine.data.grouping.binned import Binned, binned
+from engine.data.guessing.attributes import attribute_columns
+from engine.evaluation.counts.confusion_matrix import ConfusionMatrix
+from engine.evaluation.counts.subset import count_subset
+from engine.evaluation.metrics import METRICS, Estimate
+from engine.evaluation.metrics.of_matrix import ACCURACY
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.uncertainty.remembered import remembered
+from engine.evaluation.weak_spots.candidates import SEARCHING
+from engine.evaluation.weak_spots.evidence import surplus
+from engine.evaluation.weak_spots.search import Found, Search
+from engine.progress import Checkpoint, unwatched
+from engine.settings import Condition, Settings
+
+_MOST_CONFUSIONS = 5
+_MOST_OUTCOMES = 4  # right or wrong, or the four cells
+
+
+@dataclass(frozen=True)
+class ClassMistakes:
+    """Among the cases of one true class."""
+
+    place: int
+    wrong: int
+    cases: int
+    elsewhere: float | None
+    extra: float
+
+
+@dataclass(frozen=True)
+class WeakSpot:
+    conditions: tuple[Condition, ...]
+    cases: int
+    mistakes: int
+    error_rate: Estimate
+    elsewhere: float
+    extra_mistakes: float  # beyond those at each true class's rate elsewhere
+    extra_cost: float  # the same. With no costs typed, a mistake costs 1.
+    by_class: tuple[ClassMistakes, ...]
+    p: float  # corrected for the search
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(condition.column for condition in self.conditions))
+
+    def mistakes_among(self, true_class: int) -> int:
+        return sum(own.wrong for own in self.by_class if own.place == true_class)
+
+
+@dataclass(frozen=True)
+class WeakSpots:
+    spots: tuple[WeakSpot, ...]  # the worst first
+    searched: tuple[str, ...]
+    smallest_seen: tuple[int, float] | None = None  # the cases, and the rate of mistakes, that would likely have shown
+
+
+@dataclass(frozen=True)
+class Confusion:
+    true: str
+    predicted: str
+    cases: int
+    of_class: float
+    of_mistakes: float
+
+
+def commonest_confusions(matrix: ConfusionMatrix) -> list[Confusion]:
+    """None with two classes, whose matrix says it all."""
+    if np.count_nonzero(matrix.true_totals) <= 2:
+        return []
+    true, predicted = np.nonzero(matrix.counts)
+    true, predicted = true[true != predicted], predicted[true != predicted]
+    counts = matrix.counts[true, predicted]
+    first = np.argsort(-counts, kind="stable")[:_MOST_CONFUSIONS]
+    return [
+        Confusion(matrix.names[t], matrix.names[p], n, n / matrix.true_totals[t], n / (matrix.cases - matrix.right))
+        for t, p, n in zip(true[first].tolist(), predicted[first].tolist(), counts[first].tolist(), strict=True)
+    ]
+
+
+def weak_spots(model_result: ModelResult, settings: Settings, checkpoint: Checkpoint = unwatched) -> WeakSpots:
+    known = _known(model_result.matrix)
+    if settings.interval not in known:
+        known[settings.interval] = _search(model_result, settings.preparation.month_first, checkpoint)
+    return known[settings.interval]
+
+
+@remembered
+def _known(matrix: ConfusionMatrix) -> dict[str, WeakSpots]:
+    return {}
+
+
+@remembered
+def _columns(cases: Cases, month_first: bool, checkpoint: Checkpoint) -> list[Binned]:
+    names, columns = attribute_columns(cases.table, cases.setup), []
+    for done, name in enumerate(names):
+        checkpoint(SEARCHING, done / len(names))
+        columns.append(binned(cases, name, month_first))
+    return list(filter(None, columns))
+
+
+def _search(model_result: ModelResult, month_first: bool, checkpoint: Checkpoint) -> WeakSpots:
+    cases, rows, matrix = model_result.sample.cases, model_result.sample.rows, model_result.matrix
+    if not (cases and rows and (columns := _columns(cases, month_first, checkpoint))):
+        return WeakSpots((), ())
+    decided = model_result.decided()
+    wrong = rows.truth != decided
+    if not 0 < matrix.right < matrix.cases:
+        return WeakSpots((), tuple(column.name for column in columns))
+    columns = [column for column in columns if not _tells_outcomes(column, wrong)]
+    losses = rows.costs(decided, matrix.costs, matrix.shares) - rows.costs(rows.truth, matrix.costs, matrix.shares)
+    search = Search(columns, rows, wrong, losses, cases.classes.two_way)
+    found = search.spots(model_result.uncertainty, checkpoint)
+    spots = sorted((_spot(model_result, own, decided, losses) for own in found), key=lambda spot: -spot.extra_cost)
+    effect = model_result.uncertainty.design_effect(ACCURACY, model_result.one_vs_rest)
+    smallest = search.smallest_seen(effect) if effect and columns else None
+    return WeakSpots(tuple(spots), tuple(column.name for column in columns), smallest)
+
+
+def _tells_outcomes(column: Binned, wrong: Flags) -> bool:
+    """Such as a column that marks each answer as right or wrong."""
+    if len(column.conditions) > 3 * _MOST_OUTCOMES:
+        return False
+    met = np.bincount(2 * column.codes + wrong, minlength=2 * column.bins).reshape(-1, 2) > 0
+    return bool(met.sum() <= _MOST_OUTCOMES and not met.all(axis=1).any())
+
+
+def _spot(model_result: ModelResult, found: Found, decided: Ints, losses: Floats) -> WeakSpot:
+    matrix, rows = model_result.matrix, model_result.sample.rows
+    assert rows
+    t = count_subset(model_result.one_vs_rest, model_result.sample.classes, decided, np.flatnonzero(found.flags))
+
+    def by_class(values: Floats) -> tuple[Floats, Floats]:
+        here, everywhere = (np.bincount(rows.truth, rows.weighted(own)) for own in (values * found.flags, values))
+        return 1.0 * here, 1.0 * everywhere
+
+    (cases, all_cases), (wrong, all_wrong) = by_class(np.ones(len(losses))), by_class(1.0 * (rows.truth != decided))
+    lost, all_lost = by_class(losses)
+    extra, others = surplus(wrong, cases, all_wrong, all_cases), all_cases - cases
+    classes = tuple(
+        ClassMistakes(
+            at,
+            round(wrong[at]),
+            round(cases[at]),
+            float((all_wrong - wrong)[at] / others[at]) if others[at] else None,
+            float(extra[at]),
+        )
+        for at in np.flatnonzero(cases).tolist()
+    )
+    return WeakSpot(
+        found.candidate.conditions,
+        t.cases,
+        t.cases - t.right,
+        METRICS["error_rate"].estimate(t, model_result.uncertainty),
+        (matrix.cases - matrix.right - t.cases + t.right) / (matrix.cases - t.cases),
+        float(extra.sum()),
+        float(surplus(lost, cases, all_lost, all_cases).sum()),
+        classes,
+        found.p,
+    )

@@ -1,0 +1,27 @@
+"""The other ways in which the column on show could be grouped."""
+
+from engine.data.grouping.split import Split
+from engine.number_format import Number
+from engine.settings import Bands
+from engine.text import Text
+
+_PERIODS = {
+    Bands("day"): Text("by day"),
+    Bands("week"): Text("by week"),
+    Bands("month"): Text("by month"),
+    Bands("quarter"): Text("by quarter"),
+    Bands("year"): Text("by year"),
+}
+
+
+def band_choices(split: Split) -> list[tuple[Bands, Text]]:
+    choices = {Bands(): Text("each value")} if split.has_few_values else {}
+    if split.bands.by == "edges" or split.round_edges:
+        banded = split.bands if split.bands.by == "edges" else Bands("edges", split.round_edges)
+        choices[banded] = Text("in bands, cut at")
+    return list((choices | (_PERIODS if split.holds_dates else {})).items())
+
+
+def edges_text(split: Split) -> str:
+    edges = split.bands.edges
+    return "; ".join(edges if split.holds_dates else (str(Number(float(edge), "exact")) for edge in edges))

@@ -1,0 +1,52 @@
+"""The results in each group. A few groups show their chart and table together, and more take turns."""
+
+from PySide6.QtWidgets import QTabBar, QWidget
+
+from engine.present.groups.breakdown import Grouped
+from engine.text import Text
+from gui.state import State
+from gui.tabs.findings import FindingsList
+from gui.widgets.basics import UNBOUNDED, caption, card, column, framed, named, paragraph, row
+from gui.widgets.chart_view import ChartView
+from gui.widgets.grid_view import GridView
+
+_FEW_GROUPS = 4
+_WIDEST_DIFFERENCES = 380
+
+
+class BreakdownPage(QWidget):
+    def __init__(self, state: State, chart: ChartView) -> None:
+        super().__init__()
+        self.sentence, self.findings, self.chart = paragraph(role="lead"), FindingsList(state), chart
+        self.grid, self.differences = GridView(Text("Groups"), sortable=True), GridView(Text("Difference"))
+        self.views = named(QTabBar(expanding=False, drawBase=False), Text("Views of the groups"))
+        for title in (Text("Chart"), Text("Table")):
+            self.views.addTab(caption(title))
+        self._differences_card, self._grid_card = card((self.differences, 1)), card((self.grid, 1))
+        self._charts = framed(row((card(chart), 1), self._differences_card))
+        top = card(self.sentence, self.findings)
+        self.setLayout(column(top, self.views, (self._charts, 1000), (self._grid_card, 1), gap=6))
+        self._together = True
+        self.views.currentChanged.connect(self._arrange)
+
+    def show_groups(self, found: Grouped) -> None:
+        self.sentence.setText(str(found.sentence))
+        self.findings.show_findings(found.groups.split.findings)
+        self.chart.show_chart(found.chart)
+        self.grid.show_grid(found.grid)
+        self._differences_card.setVisible(found.differences is not None)
+        if found.differences:
+            self.differences.show_grid(found.differences, intervals_beside=(1,))
+            self.differences.fit_width(_WIDEST_DIFFERENCES)
+        self._together = len(found.groups.groups) <= _FEW_GROUPS and len(found.groups.periods) <= 2
+        if self._together:
+            self.grid.fit_height(_FEW_GROUPS)
+        else:
+            self.grid.table.setMinimumHeight(0)
+            self.grid.table.setMaximumHeight(UNBOUNDED)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        self.views.setVisible(not self._together)
+        self._charts.setVisible(self._together or self.views.currentIndex() == 0)
+        self._grid_card.setVisible(self._together or self.views.currentIndex() == 1)

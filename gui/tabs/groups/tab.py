@@ -1,0 +1,105 @@
+"""Where does the model fail, and since when?"""
+
+from functools import partial
+
+from engine.analysis import Analysis
+from engine.data.grouping.split import typed_bands
+from engine.present.groups.breakdown import Grouped, grouped
+from engine.present.groups.choices import band_choices, edges_text
+from engine.present.groups.weak_spots import weaknesses
+from engine.present.groups.wording import group_name
+from engine.settings import Bands
+from engine.text import Text, shorten
+from gui.panel import NEEDS_COLUMNS, Panel
+from gui.state import State
+from gui.tabs.groups.breakdown import BreakdownPage
+from gui.tabs.groups.weak_spots import WeakSpotsPage
+from gui.widgets.basics import button, card, column, empty, framed, label, row, tick
+from gui.widgets.drop_down import DropDown
+from gui.widgets.progress import Deferred
+from gui.widgets.typed_line import TypedLine
+
+_MOST_OFFERS = 4
+_BACK = Text("Back to the weak spots")
+
+
+class GroupsTab(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.column, self.bands = DropDown(Text("Group by")), DropDown(Text("Bands"))
+        self.baseline = DropDown(
+            Text("Reference period"), tip=Text("The scores of each period are set against this one's.")
+        )
+        for control, width in ((self.column, 190), (self.bands, 130), (self.baseline, 120)):
+            control.setMinimumWidth(width)
+        self.edges = TypedLine(Text("Edges of the bands"), self._set_edges, Text("type the edges"))
+        self.keep = tick(
+            Text("Keep in the report"), False, Text("The report holds this grouping beside the one on show.")
+        )
+        self._offers, self._back = row(gap=2), button(Text("Weak spots"), partial(self._group_by, None), "link", _BACK)
+        self._against = framed(row(label(Text("against")), self.baseline))
+        controls = (self.column, self._offers, self.bands, self.edges, self._against, None, self.keep, self._back)
+        self._picker = card(row(label(Text("Group by"), "heading"), *controls), self.edges.inline_error)
+        self.breakdown, self.spots = BreakdownPage(state, self.chart_view()), WeakSpotsPage(state, self.chart_view())
+        self.page = Deferred(framed(column(self.breakdown, self.spots)))
+        self.setLayout(column(self._picker, (self.page, 1)))
+        self.column.picked.connect(self._group_by)
+        self.bands.picked.connect(self._set_bands)
+        self.baseline.picked.connect(self._set_baseline)
+        self.keep.clicked.connect(self._keep)
+
+    def redraw(self, analysis: Analysis) -> None:
+        evaluation, suggestions, settings = analysis.evaluation, self.state.suggestions, analysis.settings
+        cases = evaluation.cases if evaluation else None
+        self._picker.setVisible(cases is not None)
+        if evaluation is None or cases is None or suggestions is None:
+            self.page.say(Text("A typed matrix has counts, but no rows.") if evaluation else NEEDS_COLUMNS)
+            return
+        name = settings.group_by and cases.table.column(settings.group_by).name
+        offers = list(dict.fromkeys((*settings.kept_groups, *suggestions.groups)))
+        self.column.fill_names(list(dict.fromkeys((*offers, *cases.table.names))), name, Text("(none)"))
+        self.keep.setChecked(settings.group_by in settings.kept_groups)
+        for control in (self.keep, self._back):
+            control.setVisible(name is not None)
+        self.breakdown.setVisible(name is not None)
+        self.spots.setVisible(name is None)
+        empty(self._offers)
+        if settings.group_by is not None:
+            self.page.compute(partial(grouped, evaluation, settings.group_by), self._show)
+            return
+        for control in (self.bands, self.edges, self._against):
+            control.hide()
+        for offer in offers[:_MOST_OFFERS]:
+            self._offers.addWidget(button(shorten(offer, 20), partial(self._group_by, offer), "link"))
+        self.page.compute(partial(weaknesses, evaluation), self.spots.show_spots)
+
+    def _show(self, found: Grouped) -> None:
+        groups, split = found.groups, found.groups.split
+        self.bands.fill(choices := band_choices(split), split.bands)
+        self.bands.setVisible(len(choices) > 1)
+        self.edges.show_text(edges_text(split))
+        self.edges.setVisible(split.bands.by == "edges")
+        periods = [(group.name, group_name(group)) for group in groups.periods]
+        self.baseline.fill(periods, groups.baseline and groups.baseline.name)
+        self._against.setVisible(groups.baseline is not None)
+        self.breakdown.show_groups(found)
+
+    def _group_by(self, name: str | None) -> None:
+        self.state.change(self.state.settings.grouped_by(name))
+
+    def _set_bands(self, bands: Bands) -> None:
+        settings = self.state.settings
+        if settings.group_by is not None:
+            self.state.change(settings.with_bands(settings.group_by, bands))
+
+    def _set_edges(self, typed: str, reading: int | None) -> None:
+        self._set_bands(typed_bands(typed, reading))
+
+    def _set_baseline(self, name: str) -> None:
+        settings = self.state.settings
+        self._set_bands(settings.bands_of(str(settings.group_by)).but(baseline=name))
+
+    def _keep(self, kept: bool) -> None:
+        settings = self.state.settings
+        others = tuple(name for name in settings.kept_groups if name != settings.group_by)
+        self.state.change(settings.but(kept_groups=(*others, settings.group_by) if kept else others))

@@ -1,0 +1,72 @@
+"""The weak spots, each with the way to its rows, and the commonest confusions."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from engine.evaluation.row_outcomes import RowFilter
+from engine.evaluation.weak_spots.spots import Confusion
+from engine.present.groups.weak_spots import SpotLine, Weaknesses
+from engine.settings import Condition
+from engine.text import Text
+from gui.state import State
+from gui.widgets.basics import button, card, column, empty, framed, paragraph, row, scrolling
+from gui.widgets.chart_view import ChartView
+from gui.widgets.grid_view import GridView
+
+_CHART_MARGINS, _CHART_ROW = 110, 44
+_WIDEST_CONFUSIONS = 520
+
+
+class WeakSpotsPage(QWidget):
+    def __init__(self, state: State, chart: ChartView) -> None:
+        super().__init__()
+        self._state, self.chart = state, chart
+        self.headline, self.note = paragraph(role="lead"), paragraph(role="faint")
+        self.confusions = GridView(Text("Commonest confusions"))
+        self.confusions.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self._confusions: list[Confusion] = []
+        self._lines = column(gap=6)
+        self._chart_card, self._confusions_card = card(chart, None), card(self.confusions, None)
+        below = row((self._chart_card, 1), self._confusions_card)
+        self.setLayout(
+            column(scrolling(framed(column(card(self.headline, self._lines, self.note, gap=8), below, None))))
+        )
+        self.confusions.table.clicked.connect(self._show_confusion)
+        self.confusions.table.activated.connect(self._show_confusion)
+
+    def show_spots(self, found: Weaknesses) -> None:
+        self.headline.setText(str(found.headline))
+        self.note.setText(str(found.note or ""))
+        self.note.setVisible(found.note is not None)
+        empty(self._lines)
+        for line in found.lines:
+            self._lines.addWidget(self._line(line))
+        self._chart_card.setVisible(found.chart is not None)
+        if found.chart:
+            self.chart.canvas.setFixedHeight(_CHART_MARGINS + _CHART_ROW * len(found.lines))
+            self.chart.show_chart(found.chart)
+        self._confusions = found.confusions
+        self._confusions_card.setVisible(found.confusions_grid is not None)
+        if found.confusions_grid:
+            self.confusions.show_grid(found.confusions_grid)
+            self.confusions.fit_height(len(found.confusions))
+            self.confusions.fit_width(_WIDEST_CONFUSIONS)
+
+    def _line(self, line: SpotLine) -> QFrame:
+        conditions = line.spot.conditions
+        rows = button(Text("Show its rows"), partial(self._state.asked_for.emit, RowFilter("spot", where=conditions)))
+        tip = Text("Every tab then speaks only of these rows. Undo brings the others back.")
+        alone = button(Text("Judge them alone"), partial(self._judge_alone, conditions), tip=tip)
+        words = column(paragraph(line.sentence, "heading"), paragraph(line.detail), gap=2)
+        return framed(row((words, 1), rows, alone, margin=6), "ground")
+
+    def _judge_alone(self, conditions: tuple[Condition, ...]) -> None:
+        settings = self._state.settings
+        self._state.change(settings.but(preparation=settings.preparation.narrowed(conditions)))
+        self._state.asked_for.emit("overview")
+
+    def _show_confusion(self, index: QModelIndex) -> None:
+        confusion = self._confusions[index.row()]
+        self._state.asked_for.emit(RowFilter("cell", (confusion.true, confusion.predicted)))
