@@ -29,4 +29,4 @@ def test_a_tree_s_validation_is_an_ordinary_evaluation(biopsies):
     user.click("2 left out")
     assert len(cells(work.rows.table)) == 2
     user.tab(work.compare)
-    assert [row[0] for row in cells(work.compare.models.table)] == ["ID3", "predicted + score_a"]
+    assert [row[0] for row in cells(work.compare.models.table)] == ["Pruned", "predicted"]
