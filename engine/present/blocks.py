@@ -41,6 +41,7 @@ def interval_text(interval: tuple[float, float], style: Style) -> Text:
 
 Cell = str | Text | Number | Ranged
 """A `str` is the user's own text, or empty. A `Number` stays a number in spreadsheets."""
+Column = tuple[Cell, Sequence[Cell]]
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Grid:
     printed: bool = True  # on a page, which leaves out what a picture or a fact already shows
     abridge: "Callable[[Grid], Grid] | None" = None  # gives a shorter form, for a page
     explains: bool = False  # its columns are a name, a value, the working, the formula and the meaning
+    # Gives the form for a report's spreadsheets, whose columns scripts rely on: with default costs and cut-offs too.
+    in_files: "Callable[[], Grid] | None" = None
 
     def sorted_by(self, column: int, falling: bool = False) -> "Grid":
         """Numbers sort as numbers, and undefined ones come last either way."""
@@ -69,6 +72,13 @@ class Grid:
             return not falling, 0.0, str(cell).casefold()
 
         return replace(self, rows=sorted(self.rows, key=key, reverse=falling))
+
+    def led_by(self, columns: Sequence[Column]) -> "Grid":
+        """These columns, then those of its own that have other titles."""
+        titles = {str(title) for title, _ in columns}
+        own = zip(self.header, zip(*self.rows, strict=True), strict=True)
+        header, cells = zip(*columns, *(column for column in own if str(column[0]) not in titles), strict=True)
+        return replace(self, header=header, rows=list(zip(*cells, strict=True)), hints=())
 
     def for_spreadsheets(self) -> "Grid":
         """The same grid with one number a cell."""

@@ -12,14 +12,16 @@ from engine.evaluation.direction import auc_of, may_run_backwards, reversed_scor
 from engine.evaluation.metrics import shown_in
 from engine.evaluation.metrics.definition import View
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.no_result import no_result
 from engine.evaluation.result import Evaluation
 from engine.evaluation.uncertainty.interval_warnings import SMALLEST_CLASS
 from engine.evaluation.wording import caveat, describe_rule, positive_title, signed_cutoff
 from engine.findings import Finding, Remedy, Severity
-from engine.present.blocks import Block, Cell, Grid
+from engine.present.blocks import Block, Cell, Column, Grid
 from engine.present.compare.pairs import tests_grid, verdicts_grid
 from engine.present.compare.verdicts import CRITERIA, accurate_but_dearer, details, overall, ranked, shared_criterion
 from engine.present.overview.metrics import hint, ranged
+from engine.present.overview.no_result import no_result_metrics
 from engine.progress import Checkpoint, unwatched
 from engine.text import Joined, Plural, Text
 
@@ -52,10 +54,11 @@ def compared(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> Comp
         notes = list(filter(None, (accurate_but_dearer(*pair) for pair in combinations(models, 2))))
         notes += [finding.text for finding in evaluation.sample.findings if finding.code == "class_totals_differ"]
         notes.append(Text("Typed matrices do not say which rows each model got right, so there are no paired tests."))
-        return Compared(notes[0], notes[1:], [], models, _models_grid(models), [])
+        grid = replace(_models_grid(models), in_files=partial(_models_in_files, models))
+        return Compared(notes[0], notes[1:], [], models, grid, [])
     criterion = shared_criterion(verdicts) if len(models) > 2 else None
     order = ranked(verdicts) if criterion else models
-    grid = _models_grid(order)
+    grid = replace(_models_grid(order), in_files=partial(_models_in_files, models))
     if criterion:
         grid = replace(grid, title=Text("Ranked by {criterion}, with 95% intervals", criterion=CRITERIA[criterion]))
     places = {model: place for place, model in enumerate(order)}
@@ -107,13 +110,35 @@ def _leaving_out(model: ModelResult) -> Remedy:
     return Remedy(Text("Leave it out"), partial(without_model, identity=model.identity))
 
 
-def _models_grid(models: Sequence[ModelResult]) -> Grid:
-    view: View = "compare_classes" if models[0].one_vs_rest.positive is None else "compare"
+def _view(models: Sequence[ModelResult]) -> View:
+    return "compare_classes" if models[0].one_vs_rest.positive is None else "compare"
+
+
+def _models_in_files(models: Sequence[ModelResult]) -> Grid:
+    """In the order given, with every metric under its whole name."""
+    metrics = [metric for metric in shown_in(_view(models)) if any(model.applies(metric.key) for model in models)]
+    columns: list[Column] = [
+        (Text("Model"), list(map(_with_its_score, models))),
+        *((metric.name, [ranged(metric, model.metric(metric.key)) for model in models]) for metric in metrics),
+        (Text("Decided by"), list(map(describe_rule, models))),
+    ]
+    return _models_grid(models, with_metrics=False).led_by(columns)
+
+
+def _with_its_score(model: ModelResult) -> str:
+    columns = model.model.predictions.columns if model.model.predictions else None
+    has_both = columns and columns.predicted == model.name and columns.score
+    return f"{model.name} + {columns.score}" if columns and has_both else model.name
+
+
+def _models_grid(models: Sequence[ModelResult], with_metrics: bool = True) -> Grid:
+    view = _view(models)
     shown = {metric for model in models for metric in model.shown(view)}
-    metrics = [metric for metric in shown_in(view) if metric in shown]
+    metrics = [metric for metric in shown_in(view) if metric in shown and with_metrics]
     columns: list[tuple[Text, Text | None, Sequence[Cell]]] = [
         (Text("Model"), Text("Double-click a model to open it in the other tabs."), [model.name for model in models]),
         *((m.short_name or m.name, hint(m), [ranged(m, model.metric(m.key)) for model in models]) for m in metrics),
+        *_no_results(models),
     ]
     if all(model.rule.by == "cutoff" for model in models):
         columns.append((Text("Cut-off"), None, list(map(_cutoff, models))))
@@ -127,6 +152,14 @@ def _models_grid(models: Sequence[ModelResult]) -> Grid:
     header, hints, cells = zip(*columns, strict=True)
     rows = list(zip(*cells, strict=True))
     return Grid("models", Text("Models, with 95% intervals"), header, rows, Joined(*_notes(models)), hints)
+
+
+def _no_results(models: Sequence[ModelResult]) -> Iterator[tuple[Text, Text, list[Cell]]]:
+    """Blank for a model that always gives a verdict."""
+    found = [dict(no_result_metrics(model)) for model in models]
+    for metric in dict.fromkeys(metric for own in found for metric in own):
+        cells: list[Cell] = [ranged(metric, own[metric]) if metric in own else "" for own in found]
+        yield metric.name, hint(metric), cells
 
 
 def _direction(model: ModelResult) -> Cell:
@@ -154,6 +187,8 @@ def _notes(models: Sequence[ModelResult]) -> Iterator[Text]:
     for some in concerned.values():
         named = Text("{names:q}: {caveat}", names=[model.name for model in some], caveat=caveat(some[0]))
         yield Joined(caveat(some[0])) if len(some) == len(models) else named
+    if any(map(no_result, models)):
+        yield Text("The models are compared on the cases for which all of them gave a result.")
     if any(model.rule.is_default for model in models):
         yield Text("A default cut-off decides no verdict.")
     scored = [m for m in models if m.model.score_name not in (None, m.name) and m.model.ranking and not m.model.is_tree]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cost_at
@@ -165,11 +166,11 @@ def _least_cost(model_result: ModelResult) -> Text:
     )
 
 
-def choices_grid(model_result: ModelResult) -> Grid | None:
+def choices_grid(model_result: ModelResult, default_costs: bool = False) -> Grid | None:
     sweep = model_result.cutoff_sweep
     if sweep is None or not sweep.has_both_classes:
         return None
-    costed = model_result.matrix.has_own_costs
+    costed = model_result.matrix.has_own_costs or default_costs
     metrics = [*([METRICS["total_cost"]] if costed else []), *shown_in("cutoffs")]
 
     def line(title: Text, choice: ModelResult) -> list[Cell]:
@@ -195,4 +196,5 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
     note = Text("Youden's best has the greatest sensitivity plus specificity. Tuned cut-offs are optimistic.")
     if model_result.matrix.typical_costs.min() < 0:
         note = Joined(note, Text("A negative cost is a profit."))
-    return Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)
+    grid = Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)
+    return grid if costed else replace(grid, in_files=lambda: choices_grid(model_result, True) or grid)

@@ -140,21 +140,21 @@ def roc_listing(model_result: ModelResult) -> Listing | None:
                     [
                         pa.repeat(text_scalar(name), len(steps)),
                         cutoffs,
-                        *([_as_written(scale, sweep, steps)] if scale else []),
                         *sweep.roc(steps),
                         sweep.tp[steps],
                         sweep.fp[steps],
+                        *([_as_written(scale, sweep, steps)] if scale else []),
                     ]
                 )
 
     header = (
         Text("Looking for"),
         Text("Cut-off"),
-        *([Text("In the file")] if scale else []),
         Text("False positive rate"),
         Text("Sensitivity"),
         Text("TP"),
         Text("FP"),
+        *([Text("In the file")] if scale else []),
     )
     length = sum(sweep.last_step + 1 for sweep in curves.values())
     return Listing("roc_points", Text("ROC points"), header, length, batches)

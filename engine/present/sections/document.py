@@ -82,11 +82,12 @@ class Document:
         heading += [(Text("Notes"), self.notes)] if self.notes else []
         heading += [(Text("Analyst"), self.choices.analyst)] if self.choices.analyst else []
         heading.append((Text("Date"), self.date.isoformat()))
-        tables: list[Grid | Listing] = [replace(self.about, rows=[*heading, *self.about.rows])]
+        about, *grids = (grid.in_files() if grid.in_files else grid for grid in (self.about, *self.blocks(Grid)))
+        tables: list[Grid | Listing] = [replace(about, rows=[*heading, *about.rows])]
         if sentences := list(self._sentences()):
             header = (Text("Section"), Text("Kind"), Text("Text"))
             tables.append(Grid("findings", Text("Summary and findings"), header, sentences))
-        return [*tables, *self.blocks(Grid), *self.blocks(Listing)]
+        return [*tables, *grids, *self.blocks(Listing)]
 
     def _sentences(self) -> Iterator[Sequence[Cell]]:
         for section in self.sections:
