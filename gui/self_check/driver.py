@@ -20,11 +20,12 @@ from engine.examples import EXAMPLES
 from engine.report.json_result import json_result
 from gui.runner import Runner
 from gui.state import Message
+from gui.widgets.canvas import Canvas
 from gui.window import Window
 from gui.workspace import Workspace
 
 _PATIENCE_SECONDS = 180
-_QUIET_TURNS = 8  # charts are drawn a few turns of the event loop after their numbers arrive
+_QUIET_TURNS = 5  # one job's result may start the next a few turns of the event loop later
 _TOLERANCE = 1e-6
 
 
@@ -95,7 +96,7 @@ class Driver:
                 raise TimeoutError(f"nothing came in {_PATIENCE_SECONDS} seconds")
             QCoreApplication.processEvents()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            busy = any(runner.busy for runner in self.window.findChildren(Runner))
+            busy = any(part.busy for part in (*self.window.findChildren(Runner), *self.window.findChildren(Canvas)))
             quiet = quiet + 1 if until() and not busy else 0
             time.sleep(0.01)
 

@@ -96,6 +96,20 @@ KNOWN_ANSWERS = (
         "curves",
     ),
     KnownAnswer(
+        "groups in bands",
+        "truth,test,age yes,yes,20 no,no,39 yes,no,40 no,no,55 no,no,71",
+        Options(group="age", bands=[40]),
+        {"groups/each/0/rows": 2, "groups/each/1/counts/fn": 1, "groups/each/1/counts/tn": 2},
+        "groups",
+    ),
+    KnownAnswer(
+        "weak spots",
+        "truth,test,site " + "yes,yes,A no,no,A yes,yes,B no,no,B yes,no,C no,no,C " * 40,
+        Options(weak_spots=True),
+        {"weak_spots/0/columns/0": "site", "weak_spots/0/rows": 80, "weak_spots/0/error_rate/value": 1 / 2},
+        "groups",
+    ),
+    KnownAnswer(
         "a pruned tree",
         "debt,area,bad,count high,A,yes,40 high,A,no,4 high,B,yes,40 high,B,no,6 low,A,no,50 low,B,no,60",
         Options(target="bad", count="count", method="pruned"),

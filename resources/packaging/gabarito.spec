@@ -33,7 +33,7 @@ found = Analysis(
     [str(HERE / "start.py")],
     pathex=[str(ROOT)],
     hookspath=[str(HERE / "hooks")],
-    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "QtAgg", "SVG"]}},
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     hiddenimports=[*own_modules, *collect_submodules("chardet"), *collect_submodules("msgspec")],
     datas=[*((str(folder), f"resources/{folder.name}") for folder in SHIPPED), *collect_data_files("chardet")],
     excludes=trimming.UNUSED_MODULES,
