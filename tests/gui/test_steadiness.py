@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLabel
 
 from engine.analysis import Analysis
 from engine.data.table import Table
-from tests.gui.monkey import AWKWARD, Monkey
+from tests.gui.monkey.monkey import Monkey
+from tests.gui.monkey.tables import AWKWARD
 from tests.gui.user import BIOPSIES, EXAMPLES, cells
 
 # For a long run: GABARITO_STEPS=10000 GABARITO_SEED=7 pytest tests/gui/test_steadiness.py -k random_use

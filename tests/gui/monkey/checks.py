@@ -1,0 +1,90 @@
+"""What must hold after every step of random use."""
+
+from engine.analysis import Analysis, analyse
+from engine.evaluation.criteria import judge
+from engine.evaluation.cutoffs.grey_zone import grey_zone
+from engine.evaluation.wording import shown_cutoff
+from engine.present.compare.side_by_side import compared
+from engine.present.curves.score_curves import VIEWS, curve
+from engine.present.cutoff.advice import advice, savings
+from engine.present.cutoff.every_cutoff import EveryCutoff
+from engine.present.cutoff.grey_zone import grey_zone_sentence
+from engine.present.groups.breakdown import grouped
+from engine.present.groups.weak_spots import weaknesses
+from engine.present.overview.criteria import criteria_verdict
+from engine.present.overview.matrix import cost_grid
+from engine.present.overview.metrics import metric_lines
+from engine.present.overview.summary import summary
+from engine.present.rows.account import in_force
+from engine.settings import Preparation
+from engine.text import Joined
+from tests.gui.user import cells
+
+
+def check(user):
+    """Against an analysis made from the table alone, for the settings that the controls show."""
+    state, work = user.state, user.work
+    user.window.grab()
+    assert state.settings == state.analysis.settings
+    just_read = Analysis(state.inputs, state.settings, prepared=state.analysis.prepared)
+    fresh = analyse(state.inputs, state.settings, just_read if state.settings.preparation == Preparation() else None)
+    assert numbers(fresh) == numbers(state.analysis)
+    if fresh.table is not None:
+        assert work.setup.rows.in_force.text() == "\n".join(f"• {line}" for line in in_force(fresh))
+    if fresh.evaluation is None:
+        assert not work.overview.summary.isVisible() and not work.costs.table.isVisible()
+        return
+    shown, predictions = fresh.evaluation.shown, fresh.evaluation.shown.model.predictions
+    assert cells(work.costs.table) == [list(map(str, row[1:])) for row in cost_grid(shown).rows]
+    assert work.setup.positive.value == fresh.evaluation.positive
+    if predictions and not shown.model.is_tree:
+        assert work.setup.truth.value == fresh.evaluation.cases.setup.truth
+        assert work.setup.predicted.value == predictions.columns.predicted
+        assert predictions.columns.class_scores or work.setup.score.value == predictions.columns.score
+    if shown.rule.by == "cutoff":
+        typed = "" if shown.rule.cutoff is None else str(shown_cutoff(shown, shown.rule.cutoff))
+        assert work.decision.by_cutoff.isChecked()
+        assert work.decision.inline_error.isVisible() or work.decision.cutoff.text() == typed
+    check_tab(fresh, shown, work)
+
+
+def check_tab(fresh, shown, work):
+    for matrix in (work.overview.matrix, work.cutoff.matrix):
+        if matrix.isVisible() and matrix.showing.value == "counts":
+            counts = [
+                [int("".join(filter(str.isdigit, cell)) or 0) for cell in row[:-1]] for row in cells(matrix.table)
+            ]
+            assert counts[:-1] == shown.matrix.counts.tolist()
+    if work.overview.isVisible():
+        assert work.overview.summary.text().startswith(str(summary(shown)))
+    if (metrics := work.overview.metrics).table.isVisible():
+        lines = metric_lines(shown, metrics.view.value == "all")
+        assert [[row[1].lstrip("⚠ "), row[2]] for row in cells(metrics.table)] == [
+            [str(line.value), str(line.interval)] for line in lines
+        ]
+    if work.cutoff.one_cutoff.isVisible():
+        assert work.cutoff.savings.text() == str(savings(shown))
+        assert work.cutoff.advice.text() == str(Joined(*advice(shown), between="\n\n"))
+    if work.overview.isVisible() and (judgements := judge(shown, fresh.settings.criteria)):
+        assert work.overview.criteria.verdict.text() == str(criteria_verdict(shown, judgements))
+    if work.cutoff.grey_zone.isVisible() and (zone := grey_zone(shown)):
+        assert work.cutoff.grey_zone.sentence.text() == str(grey_zone_sentence(zone))
+    if work.cutoff.every_cutoff.isVisible():
+        assert work.cutoff.every_cutoff.table.model().rowCount() == len(EveryCutoff(shown))
+    if work.curves.sentence.isVisible():
+        view = list(VIEWS)[work.curves.views.currentIndex()]
+        assert work.curves.sentence.text() == str(curve(fresh.evaluation, view).sentence)
+    if work.compare.headline.isVisible() and fresh.evaluation.cases:
+        assert work.compare.headline.text() == str(compared(fresh.evaluation).headline)
+    if (sentence := work.groups.breakdown.sentence).isVisible():
+        assert sentence.text() == str(grouped(fresh.evaluation, fresh.settings.group_by).sentence)
+    if work.groups.spots.headline.isVisible():
+        assert work.groups.spots.headline.text() == str(weaknesses(fresh.evaluation).headline)
+
+
+def numbers(analysis):
+    model_results = analysis.evaluation.model_results if analysis.evaluation else ()
+    return [
+        (o.name, o.matrix.names, o.matrix.counts.tolist(), o.matrix.total_cost, o.metric("auc").value)
+        for o in model_results
+    ]

@@ -1,0 +1,135 @@
+"""Random use of whatever a page or a dialog offers, so that a new control is tried without being named here."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QFileDialog, QLineEdit, QTabBar, QTableView
+
+from gui.dialogs.figure import FigureDialog
+from gui.widgets.chart_view import ChartView
+from tests.gui.monkey.tables import AWKWARD, TYPED
+
+NUMBERS = [*TYPED, "2", "5", "90", "95%", "0.2 0.6", "30; 60", "++", "<0.01", "2025-03-14", "14/03/2025"]
+NAMES = [*AWKWARD[:-1], "w" * 90, "", "sick", "A"]
+MOST_REPEATS = "2"  # any more is only slow
+
+
+class Features:
+    """Needs `user`, `draw`, `folder` and `log`."""
+
+    def usable(self, kind, within):
+        return [
+            w for w in within.findChildren(kind) if w.isVisible() and w.isEnabled() and w.window() is within.window()
+        ]
+
+    def repick(self, within=None):
+        if choices := [c for c in self.usable(QComboBox, within or self.user.work) if c.count()]:
+            choice = self.draw.choice(choices)
+            place = self.draw.randrange(choice.count())
+            self.log.append(f"  {choice.accessibleName()}: {choice.itemText(place)[:30]}")
+            self.user.pick(choice, place)
+
+    def press_a_button(self, within=None):
+        buttons = self.usable(QAbstractButton, within or self.user.window.centralWidget())
+        if buttons := [b for b in buttons if not (hasattr(b, "menu") and b.menu())]:
+            button = self.draw.choice(buttons)
+            self.log.append(f"  {button.text()}")
+            self.user.click(button)
+
+    def fill_in(self, within, texts=NUMBERS):
+        if fields := [field for field in self.usable(QLineEdit, within) if not field.isReadOnly()]:
+            field = self.draw.choice(fields)
+            field = field.parent() if isinstance(field.parent(), QAbstractSpinBox) else field
+            text = MOST_REPEATS if field.objectName() == "repeats" else self.draw.choice(texts)
+            self.log.append(f"  {field.accessibleName()} = {text}")
+            self.user.type(field, text, enter=field.window() is self.user.window)
+
+    def turn_a_page(self, within):
+        if bars := self.usable(QTabBar, within):
+            bar = self.draw.choice(bars)
+            place = self.draw.choice([place for place in range(bar.count()) if bar.isTabVisible(place)])
+            self.log.append(f"  {bar.tabText(place)}")
+            self.user.click(bar, at=bar.tabRect(place).center())
+
+    def click_a_cell(self, within):
+        if tables := [t for t in self.usable(QTableView, within) if t.model().rowCount() and t.model().columnCount()]:
+            table = self.draw.choice(tables)
+            cell = self.draw.randrange(table.model().rowCount()), self.draw.randrange(table.model().columnCount())
+            self.log.append(f"  {table.accessibleName()} {cell}")
+            self.user.click_cell(table, *cell)
+
+    def use_a_tab(self):
+        """Several moves on one tab reach what single ones seldom do, such as a kept tree or a grey zone."""
+        work = self.user.work
+        tab = self.draw.choice([work.cutoff, work.cutoff, work.compare, work.curves, work.groups, work.tree])
+        self.user.tab(tab)
+        if tab is work.tree and tab.controls.grow.isVisible() and tab.controls.grow.isEnabled():
+            self.user.click(tab.controls.grow)
+        self.turn_a_page(tab)
+        moves = [
+            self.turn_a_page,
+            self.repick,
+            self.press_a_button,
+            self.press_a_button,
+            self.fill_in,
+            self.click_a_cell,
+        ]
+        for _ in range(self.draw.randrange(1, 4)):
+            if self.user.work is work and tab.isVisible() and not self.user.dialogs():
+                self.draw.choice(moves)(tab)
+
+    def use_an_offer(self):
+        """The one click that the file calls for."""
+        wanted = ("Rank all", "Compare with", "Keep this tree", "Comparar", "Guardar esta")
+        buttons = self.usable(QAbstractButton, self.user.work)
+        if offers := [button for button in buttons if button.text().startswith(wanted)]:
+            offer = self.draw.choice(offers)
+            self.log.append(f"  {offer.text()}")
+            self.user.click(offer)
+
+    def choose_from_a_menu(self):
+        """The field, exact intervals and the size of the text."""
+        commands = self.user.window.commands
+        if self.draw.random() < 0.25:
+            self.user.press(self.draw.choice(["Ctrl+=", "Ctrl+-", "Ctrl+0"]))
+            return
+        actions = [*commands.field.fields.values(), commands.field.no_gold_standard, commands.exact]
+        action = self.draw.choice([action for action in actions if action.isEnabled()])
+        self.log.append(f"  {action.text()}")
+        action.trigger()
+        self.user.settle()
+
+    def type_a_share(self):
+        """A cost with %, and then one of the amounts on offer."""
+        costs = self.user.work.costs
+        if costs.table.isVisible() and costs.table.model().rowCount() > 1:
+            self.user.type_cell(costs.table, *self.draw.sample([0, 1], 2), self.draw.choice(["40%", "-8%", "2,5 %"]))
+            self.press_a_button(costs.inline_error)
+
+    def state_criteria(self):
+        self.use_dialog(self.user.window.commands.criteria.trigger, NUMBERS)
+
+    def give_names(self):
+        self.use_dialog(self.user.window.commands.names.trigger, NAMES)
+
+    def make_a_figure(self):
+        if charts := self.usable(ChartView, self.user.work):
+            self.use_dialog(lambda: self.press_a_button(self.draw.choice(charts)), [*NAMES, *TYPED])
+        dialogs = self.user.dialogs()
+        if dialogs and isinstance(dialogs[-1], QFileDialog) and isinstance(dialogs[0], FigureDialog):
+            path = self.folder / f"figure {len(self.log)}.{dialogs[0].form.kind.value}"
+            self.user.choose_file(path)
+            assert path.stat().st_size
+
+    def use_dialog(self, open_it, texts):
+        open_it()
+        self.user.settle()
+        if not self.user.dialogs():
+            return
+        dialog = self.user.dialog()
+        self.fill_in(dialog, texts)
+        for _ in range(self.draw.randrange(4)):
+            if self.user.dialogs() == [dialog]:
+                self.draw.choice([self.repick, self.press_a_button, lambda _: self.fill_in(dialog, texts)])(dialog)
+        if self.user.dialogs() == [dialog]:
+            QTest.keyClick(dialog, Qt.Key.Key_Return)
+            self.user.settle()

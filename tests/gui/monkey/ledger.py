@@ -1,0 +1,47 @@
+"""Noticing lost work."""
+
+from engine.editing import keeping_cutoffs, keeping_positive
+
+
+class Ledger:
+    """Its own account of the user's work, which takes no notice of what the window calls unsaved."""
+
+    def __init__(self, state):
+        self.state, self.lost, self.discarding, self.typed = state, [], False, None
+        self.last = self.before = self.first = None  # the analysis on show, the one before, and as it was opened
+        self.saved = []
+        state.changed.connect(self.changed)
+        state.opened.connect(self.opened)
+        state.message_changed.connect(self.told)
+
+    def changed(self):
+        analysis = self.state.analysis
+        if self.last is None or analysis is not self.last:
+            self.before, self.last = self.last, analysis
+        if any(cost == self.typed for *_, cost in self.state.settings.costs.cells):
+            self.typed = None
+
+    def told(self, message):
+        if message and message.text.message.startswith("Saved as"):
+            self.saved.append(self.last.settings)
+
+    def opened(self):
+        new = self.state.analysis
+        if self.before and self.is_work(self.before):
+            rows = [source.content for source in self.before.inputs.sources if source.path is None]
+            handed_on = keeping_cutoffs(keeping_positive(self.before), self.before)
+            same = new.settings in (one.but(reading=new.settings.reading) for one in (self.before.settings, handed_on))
+            if same and set(rows) <= {source.content for source in new.inputs.sources}:
+                self.first, self.saved = None, []  # handed on, and still to be saved
+                return
+            self.lost.append(self.before.settings)
+        from_file = self.state.saved_file or all(source.path for source in new.inputs.sources)
+        self.first, self.saved = new if from_file else None, []
+
+    def leave(self):
+        if self.is_work(self.last):
+            self.lost.append(self.last.settings)
+
+    def is_work(self, analysis):
+        untouched = self.first and self.first.settings == analysis.settings
+        return not (self.discarding or untouched or analysis.settings in self.saved[-1:])
