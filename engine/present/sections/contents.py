@@ -49,11 +49,13 @@ def _contents(analysis: Analysis, checkpoint: Checkpoint) -> dict[str, _Entry]:
         contents["compare"] = Text("Comparison"), lambda: compare_blocks(evaluation, checkpoint)
     if tree:
         contents["tree"] = Text("Tree"), lambda: tree_section(decided(analysis)).blocks
-    contents["matrix"] = Text("Confusion matrix and costs"), lambda: matrix_blocks(shown)
+    title = Text("Confusion matrix and costs") if shown.matrix.has_own_costs else Text("Confusion matrix")
+    contents["matrix"] = title, lambda: matrix_blocks(shown)
     if roc_chart(shown):
         contents["roc"] = Text("ROC curve"), lambda: roc_blocks(shown)
     if shown.cutoff_sweep or (shown.offers_least_cost and shown.matrix.has_own_costs) or prevalence:
-        contents["cutoff"] = Text("Cut-off and cost"), lambda: cutoff_blocks(shown, prevalence, checkpoint)
+        title = Text("Cut-off and cost") if shown.matrix.has_own_costs else Text("Cut-off")
+        contents["cutoff"] = title, lambda: cutoff_blocks(shown, prevalence, checkpoint)
     if grey_zone(shown):
         contents["grey_zone"] = Text("Rule out and rule in"), lambda: grey_zone_blocks(shown)
     if shown.model.sweep and shown.model.sweep.has_both_classes:

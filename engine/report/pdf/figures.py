@@ -62,8 +62,8 @@ class FigureRow(Flowable):  # type: ignore[misc]
         self._words = max(sum(p.wrap(self._column, room[1])[1] + 3 for p in figure.words) for figure in figures)
         self.spaceBefore, self.spaceAfter = 10, 6
         first = figures[0].chart
-        self._fixed = first.shape == "fixed"
-        if self._fixed:
+        self.fixed = first.shape == "fixed"
+        if self.fixed:
             self._scale = _fixed_scale(first, (room[0], room[1] - self._words - 50))
             wanted = 72 * first.inches[1] * self._scale
             least = wanted * min(1, 0.88 / self._scale)
@@ -74,7 +74,7 @@ class FigureRow(Flowable):  # type: ignore[misc]
         self._ideal, self.least = wanted + self._words, min(least, wanted) + self._words
 
     def wrap(self, _: float, room: float) -> tuple[float, float]:
-        fills = not self._fixed and room < self._ideal + _TOO_LITTLE
+        fills = not self.fixed and room < self._ideal + _TOO_LITTLE
         self.height = max(self.least, room - 1 if fills else min(self._ideal, room))
         return self.width, self.height
 
@@ -85,7 +85,7 @@ class FigureRow(Flowable):  # type: ignore[misc]
             for paragraph in figure.words:
                 top -= paragraph.height + 3
                 paragraph.drawOn(self.canv, left, top + 3)
-            scale = height / 72 / chart.inches[1] if self._fixed else self._scale
+            scale = height / 72 / chart.inches[1] if self.fixed else self._scale
             width = self._column if chart.shape == "free" else min(self._column, 72 * chart.inches[0] * scale)
             x, y = self.canv.absolutePosition(left + (self._column - width) / 2, 0)
             self._slots.append(Slot(chart, self.canv.getPageNumber() - 1, x, y, width, height, scale))

@@ -73,13 +73,14 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
             self.canv.addOutlineEntry(str(section.title), section.key)
 
     def filterFlowables(self, flowables: list[Any]) -> None:
-        """Floats a tall figure to the top of the next page."""
+        """Floats a figure that cannot shrink to the top of the next page, but never past another figure."""
         first = flowables[0]
         if flowables is self._hanging or self.frame is None:  # between two pages
             return
-        if self._waiting and (self.frame._atTop or len(flowables) == 1):
-            flowables.insert(0, self._waiting.pop(0))
-        elif isinstance(first, FigureRow) and len(flowables) > 2 and first.least + 10 > self._left > _WIDEST_GAP:
+        is_figure = isinstance(first, FigureRow)
+        if self._waiting and (self.frame._atTop or len(flowables) == 1 or is_figure):
+            flowables.insert(0, self._waiting.pop())
+        elif is_figure and first.fixed and len(flowables) > 2 and first.least + 10 > self._left > _WIDEST_GAP:
             self._waiting.append(first)
             flowables[0] = None
 

@@ -1,5 +1,6 @@
 """Grids laid out for a page, however wide they are."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -13,6 +14,7 @@ from engine.report.pdf.typesetting import BOLD, CELL, NUMBER, REGULAR, Typesette
 from engine.text import Joined, Text, shorten
 
 _PADDING = 4
+_SHARE = re.compile(r"-?[\d.,]{1,12}%")  # a cost that is a share of the amount
 _LONGEST_LABEL = 120
 _WORD, _PHRASE = 75, 130  # points: a longer word is broken, and a column of long text gets no less
 _MOST_NAMED_ACROSS = 6
@@ -76,7 +78,7 @@ def _numbered(grid: Grid) -> Grid:
 def _column(cells: Sequence[Cell], setter: Typesetter, stacked: bool = True) -> _Column:
     """A `stacked` interval stands under its value, and another beside it."""
     name, *body = (shorten(cell, _LONGEST_LABEL) if isinstance(cell, str) else cell for cell in cells)
-    numeric = all(isinstance(cell, Number | Ranged) or cell == "" for cell in body)
+    numeric = all(isinstance(cell, Number | Ranged) or cell == "" or _SHARE.fullmatch(str(cell)) for cell in body)
     style = NUMBER if numeric else CELL
     least = min(_WORD, max((setter.width(word, 8, BOLD) for word in str(name).split()), default=0))
     most = setter.width(str(name), 8, BOLD)
@@ -93,7 +95,7 @@ def _column(cells: Sequence[Cell], setter: Typesetter, stacked: bool = True) -> 
         else:
             whole = setter.width(str(cell), 8)
         words = (min(_WORD, setter.width(word, 8)) for word in str(cell).split())
-        least = max(least, whole if numeric or whole < _WORD else min(whole / 3, _PHRASE), *words)
+        least = max(least, whole) if numeric or whole < _WORD else max(least, min(whole / 3, _PHRASE), *words)
         most = max(most, whole)
         paragraphs.append(Paragraph(markup, style))
     edges = 2 * _PADDING + 1

@@ -6,6 +6,7 @@ import pytest
 
 import main
 from engine.examples import example_path
+from engine.present.blocks import Chart
 from engine.present.sections.document import build_document
 from engine.present.sections.methods import methods
 from engine.progress import unwatched
@@ -32,6 +33,8 @@ def test_no_page_is_half_empty_and_every_chart_has_its_place(analysed, two_model
     assert min(list(pages.filled.values())[:-1]) > 0.6
     keys = {slot.chart.key for slot in pages.slots}
     assert {"row_flow", "precision_recall"} <= keys and len(keys) == len(pages.slots)
+    drawn = [slot.chart.key for slot in pages.slots]
+    assert drawn == [chart.key for chart in document.blocks(Chart) if chart.key in keys]
     assert all(slot.bottom > 50 and slot.bottom + slot.height < 810 for slot in pages.slots)
     assert len(pypdf.PdfReader(io.BytesIO(pages.content.getvalue())).pages) == pages.page
 
