@@ -52,7 +52,9 @@ def read_case_columns(table: Table, setup: Setup) -> CaseColumns:
         column = table.column(setup.count)
         counts, numbers = _read_counts(table, column)
         exclusions += without_count(column, numbers.values)
-        findings += numbers.findings
+        # 1.200 cases can be read only one way, though 1.000 could be one.
+        is_settled = bool((counts[counts > 1000] % 1000).any())
+        findings += [one for one in numbers.findings if not (is_settled and one.code == "number_ambiguous")]
     if setup.amount is not None:
         column = table.column(setup.amount)
         amounts, numbers = _read_amounts(table, column)

@@ -61,7 +61,7 @@ def list_items(column: Column, count: int) -> list[Column]:
 
 
 def _fits(table: Table, derived: Derived) -> bool:
-    sizes = {"softmax": len(derived.names), "list": 1}
+    sizes = {"softmax": len(derived.names), "list": 1, "logit_list": 1}
     is_whole = len(derived.sources) == sizes.get(derived.kind, len(derived.labels)) > 0 and bool(derived.names)
     return is_whole and all(map(table.find, derived.sources)) and not any(map(table.find, derived.names))
 
@@ -70,9 +70,10 @@ def _columns(table: Table, derived: Derived) -> list[Column]:
     sources = [table.column(name) for name in derived.sources]
     if derived.kind == "softmax":
         values = _softmax(np.array([read_numbers(table, column).values for column in sources]))
-    elif derived.kind == "list":
+    elif derived.kind in ("list", "logit_list"):
         pointed = replace(table, reading=ReadOptions(decimal="."))
         values = np.array([read_numbers(pointed, item).values for item in list_items(sources[0], len(derived.names))])
+        values = values if derived.kind == "list" else _softmax(values)
     else:
         is_truth = derived.kind == "one_hot_truth"
         cells = _marked(sources, derived.labels, is_truth)
@@ -122,4 +123,4 @@ def _finding(derived: Derived) -> Finding:
         ),
         "list": Text("The lists of numbers in {sources:q} were split into {names:q}.", **made),
     }
-    return Finding("column_derived", Severity.NOTE, texts[derived.kind])
+    return Finding("column_derived", Severity.NOTE, texts["softmax" if derived.kind == "logit_list" else derived.kind])

@@ -19,7 +19,10 @@ _LEVELS = (
     rf"{_HIGH}|{_STRONG} {_POSITIVE}|{_POSITIVE} {_STRONG}",
     rf"{_VERY}{_HIGH}|critical|extreme|critic[oa]|extrem[oa]|gravissim[oa]|altissim[oa]",
 )
-_TITLE = re.compile(r"^(?:grade|grau|grado|stage|estagio|estadio|level|nivel|risco|riesgo|bi-?rads)\W*|[ _-]risk$")
+_TITLE = re.compile(
+    r"^(?:grade|grau|grado|g(?=\d)|stage|estagio|estadio|level|nivel|risco|riesgo|bi-?rads)\W*"
+    r"|[ _-](?:risk|risco|riesgo)$"
+)
 _ROMAN = ("0", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 
 

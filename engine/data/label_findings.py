@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from engine.data.labels import Labels
+from engine.data.labels import Labels, answer_digit
 from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings
 from engine.text import Joined, Text
@@ -46,11 +46,14 @@ def label_findings(*groups: Labels) -> Iterator[Finding]:
 
 
 def look_alikes(labels: Labels) -> list[tuple[int, int]]:
-    """Pairs (rarer, commoner) that differ in punctuation, accents, encoding or spacing, or by one slip of a key."""
+    """Pairs (rarer, commoner) that differ in punctuation, accents, encoding or spacing, or by one slip of a key.
+
+    Also two ways of saying yes, beside two of saying no.
+    """
     counts = np.zeros(len(labels.names) + 1, np.int64)
     for column, codes in zip(labels.columns, labels.spelling_codes, strict=True):
         np.add.at(counts, codes, column.spellings.counts)
-    skeletons = [_skeleton(name) for name in labels.names]
+    skeletons = _as_digits(labels.keys) or [_skeleton(name) for name in labels.names]
     commonest: dict[str, int] = {}
     by_deletion: dict[str, list[int]] = defaultdict(list)
     pairs = []
@@ -70,6 +73,13 @@ def look_alikes(labels: Labels) -> list[tuple[int, int]]:
             for form in forms:
                 by_deletion[form].append(code)
     return pairs
+
+
+def _as_digits(keys: Sequence[str]) -> list[str] | None:
+    """Where one month's file says yes and no, and the next one's 1 and 0."""
+    digits = [answer_digit(key) or "" for key in keys]
+    is_mixed = min(digits.count("0"), digits.count("1")) > 1
+    return digits if is_mixed and digits.count("") <= 1 else None
 
 
 def _skeleton(name: str) -> str:

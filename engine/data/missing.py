@@ -10,9 +10,10 @@ _SPREADSHEET_ERRORS = (
 )
 MISSING = frozenset(marker.casefold() for marker in (*_MARKERS, *_SPREADSHEET_ERRORS))
 _NO_RESULT = re.compile(
-    r"(?:resultado? )?(?:invalid|inv[aá]lid[oa]|indeterminate|indeterminad[oa]|equivocal|equ[ií]voc[oa]"
-    r"|inconclusiv[eoa]|inconcluyente|no concluyente|n[aã]o conclusiv[oa]|duvidos[oa]|dudos[oa]|uninterpretable"
-    r"|no result|s[ei][mn] resultado)(?: result)?"
+    r"(?:(?:resultado?|teste?|prueba|amostra|muestra) )?"
+    r"(?:invalid|inv[aá]lid[oa]|indeterminate|indeterminad[oa]|equivocal|equ[ií]voc[oa]|inconclusiv[eoa]"
+    r"|inconcluyente|no concluyente|n[aã]o conclusiv[oa]|duvidos[oa]|dudos[oa]|uninterpretable"
+    r"|not valid|n[aã]?o v[aá]lid[oa]|no result|s[ei][mn] resultado)s?(?: (?:result|test|sample))?"
 )
 
 

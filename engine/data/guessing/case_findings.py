@@ -12,6 +12,7 @@ from engine.data.guessing.case_roles import (
     named_for,
     numbers_rows,
     role_by_name,
+    unnamed_count,
 )
 from engine.data.guessing.row_sample import RowSample, SampledColumn
 from engine.data.table import Table
@@ -34,6 +35,8 @@ def case_findings(table: Table, setup: Setup, cases: int | None, raised: Sequenc
     if named := named_for(table, setup, "weight") if setup.count else named_for(table, setup, "weight", "count"):
         sample = RowSample(table, setup.labels)
         yield from filter(None, (_unused(table, sample.column(column.name), setup) for column in named))
+    elif setup.count is None and setup.models and (spare := unnamed_count(table, setup)):
+        yield from filter(None, [_unused(table, spare, setup)])
     # Where the rows of several models are pooled, that is why the ids repeat.
     is_pooled = any(finding.code == "rows_mixed" for finding in raised)
     if setup.subject is None and not is_pooled and (named := named_for(table, setup, "subject")):

@@ -1,6 +1,7 @@
 """Which columns could say how many cases a row stands for, whose they are, and the amount at stake."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,14 +27,18 @@ _CASES = _words(
     "linhas registros observacoes pessoas clientes muestras personas"
 )
 _COUNT = _words("n count counts cnt freq frequency cases casos contagem frequencia frecuencia recuento conteo")
-_QUANTITY = _words("total quantity qty quantidade quant qtd qtde qt cantidad ocorrencias")
+_QUANTITY = _words("total quantity qty quantidade quant qtd qtde qt cantidad ocorrencias ocurrencias occurrences tally")
 _NUMBER = _words("number num numero no nr")
-_WEIGHT = _words("weight weights wt wgt peso pesos ponderacao ponderacion")
+_PIVOT = re.compile(
+    r"(?:count|sum) of |(?:contagem|cuenta|recuento|soma|suma) de "
+)  # as a pivot table names its values
+_WEIGHT = _words("weight weights wt wgt peso pesos ponderacao ponderacion ponderador fnlwgt ipw sampleweight")
 _OF_A_SAMPLE = _words("sample sampling case row instance survey amostra amostral muestra muestral caso freq frequency")
 _BODY = _words("height altura estatura talla bmi imc")
 _SUBJECT = _words(
     "patient subject subj participant person individual donor animal customer client user borrower student "
-    "paciente sujeito participante pessoa individuo doador cliente usuario aluno sujeto persona mrn cpf prontuario"
+    "paciente sujeito participante pessoa individuo doador cliente usuario aluno sujeto persona mrn cpf prontuario "
+    "member employee pid subjid usubjid matricula cnpj dni rut nhc"
 )
 _ID = _NUMBER | _words("id code codigo cod identifier identificador name nome nombre key")
 _WITH_AN_ID = _words("sample case account specimen record pt pat cust amostra caso conta muestra cuenta")
@@ -43,6 +48,7 @@ _AMOUNT = _words(
 )
 _SHARE = _words("percent percentage pct perc prop proportion percentual porcentagem porcentaje proporcao")
 _AMOUNTS_OFFERED = 3
+_MOST_CELLS = 400
 _FEWEST_CELLS_FILLED = 0.1  # of all the combinations of a cross-table's values
 _MOST_VALUES = 0.75  # of a cross-table's rows, in any one of its columns
 
@@ -78,8 +84,7 @@ def _without_id(word: str) -> tuple[str, ...]:
 
 def named_for(table: Table, setup: Setup, *roles: Role) -> list[Column]:
     """Among the columns that have no part yet."""
-    used = set(map(table.find, setup.columns))
-    return [column for column in table.columns if role_by_name(column.name) in roles and column not in used]
+    return [column for column in _spare(table, setup) if role_by_name(column.name) in roles]
 
 
 def role_candidates(table: Table, setup: Setup) -> RoleCandidates:
@@ -129,7 +134,7 @@ def is_a_measurement(table: Table, column: SampledColumn) -> bool:
 
 def guess_count(table: Table, known: Setup) -> str | None:
     """Only where the name says so, the cells are whole numbers, and the other columns form a cross-table."""
-    named = named_for(table, known, "count")
+    named = named_for(table, known, "count") or [c for c in _spare(table, known) if _counts_in_a_cross_table(c.name)]
     if len(named) != 1:
         return None
     sample = RowSample(table, known.labels)
@@ -141,6 +146,27 @@ def guess_count(table: Table, known: Setup) -> str | None:
     except Problem:
         return None
     return count.name
+
+
+def unnamed_count(table: Table, setup: Setup) -> SampledColumn | None:
+    """The one spare column of a table that lists each cell of the confusion matrix once, whatever its name."""
+    spare = _spare(table, setup)
+    if len(spare) != 1 or len(table.columns) != 3 or len(table) > _MOST_CELLS or any(m.score for m in setup.models):
+        return None
+    sample = RowSample(table, setup.labels)
+    count = sample.column(spare[0].name)
+    return count if holds_counts(count) and not count.says.keeps_records and _is_cross_table(sample, count) else None
+
+
+def _spare(table: Table, setup: Setup) -> list[Column]:
+    used = set(map(table.find, setup.columns))
+    return [column for column in table.columns if column not in used]
+
+
+def _counts_in_a_cross_table(name: str) -> bool:
+    """`patients` and `Count of id`, which anywhere else could mean anything."""
+    words = words_of(name)
+    return bool(_PIVOT.match(" ".join(words))) or (len(words) == 1 and words[0] in _CASES - {"obs"})
 
 
 def _is_cross_table(sample: RowSample, count: SampledColumn) -> bool:

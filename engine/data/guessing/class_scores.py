@@ -15,6 +15,7 @@ from engine.data.labels import label_key
 from engine.data.positive import plain, without_index, words_of
 
 _LONGEST_NAME = 200
+_OUTPUTS = frozenset({"logit", "logits", "logprob", "class", "raw", "output", "saida", "salida"})
 
 
 @dataclass(frozen=True)
@@ -183,7 +184,7 @@ def _holds_scores(family: ClassScores) -> bool:
         return has_fractions or family.says.score > Hint.NONE  # else it is a class spread over 0/1 columns
     # `score_a` and `score_b` are two models, even where the classes are A and B.
     may_be_models = len(columns) == 2 and all(len(comparable(label)) == 1 for label in family.columns)
-    are_outputs = not {"logit", "logits", "logprob", "class", "raw"}.isdisjoint(family.says.words)
+    are_outputs = not _OUTPUTS.isdisjoint(family.says.words)
     return has_fractions and family.says.score >= Hint.FAIR and (are_outputs or not may_be_models)
 
 

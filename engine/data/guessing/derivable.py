@@ -62,7 +62,9 @@ def listed_scores(sample: RowSample) -> Iterator[Derived]:
             cells = [_LIST.fullmatch(cell) for cell in column.cells.spellings.values[:50] if cell]
             lengths = {len(cell[1].replace(",", " ").split()) if cell else 0 for cell in cells}
             if len(lengths) == 1 and 1 < (length := lengths.pop()) <= _LONGEST_LIST:
-                yield Derived("list", tuple(f"{column.name}_{place}" for place in range(length)), (column.name,))
+                stem = LOGIT.sub("probability", column.name)
+                names = tuple(f"{stem}_{place}" for place in range(length))
+                yield Derived("list" if stem == column.name else "logit_list", names, (column.name,))
 
 
 def logits(sample: RowSample, classes: Sequence[str]) -> Iterator[Derived]:

@@ -14,6 +14,7 @@ from engine.data.guessing.confidence import ROUNDING
 from engine.data.guessing.models import is_graded_score
 from engine.data.guessing.names import Hint
 from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
+from engine.data.labels import are_answers
 
 _MOST_PREDICTIONS = 30
 
@@ -75,7 +76,8 @@ def _is_named_for_a_model(sample: RowSample, column: SampledColumn) -> bool:
 def _made_from_scores(sample: RowSample, column: SampledColumn) -> bool:
     """Scores settle a prediction in every row, as they hardly ever settle the truth."""
     if _is_label_beside_its_confidence(sample, column):
-        return bool(_twins(sample, column))
+        alike = (other for other in sample.label_columns if other is not column and are_answers(other.labels))
+        return bool(_twins(sample, column)) or (are_answers(column.labels) and any(alike))
     scores = [c for c in sample.number_columns if c.is_probability or c.says.score == Hint.CLEAR][:10]
     if not scores or len(column.labels) > FEW_VALUES:
         return False

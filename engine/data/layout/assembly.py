@@ -13,7 +13,7 @@ from engine.data.layout.footer import count_notes, notes_finding
 from engine.data.layout.lost_rows import header_too_long
 from engine.data.layout.raw_rows import RawRows, Row
 from engine.data.layout.row_filter import NonRowFilter, is_blank
-from engine.data.layout.saved_matrix import find_matrix
+from engine.data.layout.saved_matrix import find_matrix, with_no_result
 from engine.data.layout.table_layout import Layout, distinct_names, find_layout
 from engine.data.layout.totals import TAIL_ROWS, find_totals
 from engine.data.table import Column, Table, code_type
@@ -26,6 +26,8 @@ def assemble_table(file: str, grid: RawRows, checkpoint: Checkpoint) -> Table:
     if not (head := grid.head()):
         raise _nothing_to_read(file, grid)
     matrix = find_matrix(head)
+    if matrix and (counted := with_no_result(matrix, file)):
+        return replace(counted, reading=grid.reading)
     try:
         return replace(_assembled(file, grid, find_layout(head, grid.reading), checkpoint), matrix=matrix)
     except Problem:

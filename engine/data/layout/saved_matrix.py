@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import product, takewhile
+from dataclasses import dataclass, replace
+from itertools import product, takewhile, zip_longest
 from typing import Literal
 
 import numpy as np
@@ -13,9 +13,11 @@ from engine.data.guessing.names import Hint, read_name
 from engine.data.labels import are_answers, find_label, label_key
 from engine.data.layout.raw_rows import Row
 from engine.data.layout.totals import names_a_summary
+from engine.data.missing import says_no_result
 from engine.data.notation import looks_like_number
 from engine.data.positive import positive_by_words, words_of
-from engine.data.table import SavedMatrix
+from engine.data.table import SavedMatrix, Table
+from engine.findings import Finding, Severity
 from engine.settings.setup import MOST_TYPED_CLASSES, LabelRules
 from engine.text import Text
 
@@ -59,8 +61,39 @@ def find_matrix(rows: Sequence[Row]) -> SavedMatrix | None:
     lines = [[cell.strip() for cell in row.cells] for row in rows]
     for top, left in product(range(min(_MOST_TITLES, len(lines) - 2)), range(3)):
         if matrix := _labelled(lines[:top], lines[top], lines[top + 1 :], left):
-            return matrix
-    return _four_counts(lines) or _unlabelled(lines)
+            return (matrix.stray and _rearranged(lines, top)) or matrix
+    moved = (_rearranged(lines, top) for top in range(min(_MOST_TITLES, len(lines) - 2)))
+    return next(filter(None, moved), None) or _four_counts(lines) or _unlabelled(lines)
+
+
+def with_no_result(matrix: SavedMatrix, file: str) -> Table | None:
+    """A matrix with a column such as `Invalid` becomes a row for each cell, so that those can be set aside."""
+    counts, aside = np.array(matrix.counts, np.int64), list(map(says_no_result, matrix.classes))
+    if not (counts.size and any(aside)):
+        return None
+    counts = counts.T if counts[aside].any() and not matrix.is_titled else counts
+    if counts[aside].any():
+        return None
+    names, cells = np.array(matrix.classes, object), np.nonzero(counts)
+    columns = {"actual": names[cells[0]], "predicted": names[cells[1]], "count": counts[cells]}
+    text = Text(
+        "The file is a confusion matrix. The side that has {words:q} was read as the predicted class.",
+        words=names[aside].tolist(),
+    )
+    table = Table.of({name: values.tolist() for name, values in columns.items()}, file)
+    return replace(table, findings=(Finding("matrix_read", Severity.NOTE, text),))
+
+
+def _rearranged(lines: list[list[str]], top: int) -> SavedMatrix | None:
+    """With the column that repeats the header's classes moved to the front, and without columns of remarks."""
+    columns = list(zip_longest(*lines[top:], fillvalue=""))
+    titles = {label_key(column[0]) for column in columns} - {""}
+    labels = [column for column in columns if titles >= {label_key(cell) for cell in column[1:3]}]
+    if len(labels) != 1:
+        return None
+    counts = [column for column in columns if column is not labels[0] and any(map(looks_like_number, column[1:]))]
+    header, *below = map(list, zip(labels[0], *counts, strict=True))
+    return _labelled(lines[:top], header, below, 0)
 
 
 def _labelled(above: list[list[str]], header: list[str], below: list[list[str]], left: int) -> SavedMatrix | None:
