@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal, localcontext
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from engine.language import current_language
@@ -46,6 +46,7 @@ def _marks(language: str) -> dict[int, str]:
     return {ord("."): get_decimal_symbol(language), ord(","): get_group_symbol(language)}
 
 
+@lru_cache(1024)  # most numbers on show outlast a step of a drag
 def _in_english(value: float, style: Style) -> str:
     match style:
         case "count":

@@ -3,6 +3,7 @@
 import numbers
 import re
 import string
+from functools import cache
 from typing import Any, cast
 
 from engine.language import catalogue, current_language
@@ -30,7 +31,12 @@ class Text:
 
     def __str__(self) -> str:
         message = reworded(self._translated(), current_language(), current_vocabulary())
-        return _FORMATTER.vformat(message, (), self.values)
+        return "".join(
+            [
+                words + _formatted(self.values[name], style or "") if name else words
+                for words, name, style, _ in _parsed(message)
+            ]
+        )
 
     def __repr__(self) -> str:
         return f"Text({self.message!r}, {self.values!r})"
@@ -76,27 +82,29 @@ def shorten(text: str, longest: int = LONGEST_QUOTE) -> str:
     return f"{text[: longest - tail - 1]}…{text[len(text) - tail :]}"
 
 
-class _Formatter(string.Formatter):
-    def format_field(self, value: Any, format_spec: str) -> str:
-        if isinstance(value, list | tuple):
-            return self._listed(value, format_spec)
-        if format_spec == "q":
-            return f"“{shorten(str(value))}”"
-        if value is None or isinstance(value, numbers.Real):
-            default = "count" if isinstance(value, numbers.Integral) else "amount"
-            return str(Number(cast("float | None", value), cast("Style", format_spec or default)))
-        return str(value)
-
-    def _listed(self, values: list[Any] | tuple[Any, ...], style: str) -> str:
-        items = [self.format_field(value, style) for value in values[:LONGEST_LIST]]
-        if len(values) > LONGEST_LIST:
-            items.append(str(Text("{n} more", n=len(values) - LONGEST_LIST)))
-        if len(items) < 2:
-            return "".join(items)
-        # "0,5, 2 e 3" could be three numbers or four.
-        decimal_commas = style != "q" and decimal_mark() == "," and any(map(_COMMA_IN_NUMBER.search, items))
-        between = "; " if decimal_commas else ", "
-        return str(Text("{first} and {last}", first=between.join(items[:-1]), last=items[-1]))
+@cache
+def _parsed(message: str) -> tuple[tuple[str, str | None, str | None, str | None], ...]:
+    return tuple(string.Formatter().parse(message))
 
 
-_FORMATTER = _Formatter()
+def _formatted(value: Any, style: str) -> str:
+    if isinstance(value, list | tuple):
+        return _listed(value, style)
+    if style == "q":
+        return f"“{shorten(str(value))}”"
+    if value is None or isinstance(value, numbers.Real):
+        default = "count" if isinstance(value, numbers.Integral) else "amount"
+        return str(Number(cast("float | None", value), cast("Style", style or default)))
+    return str(value)
+
+
+def _listed(values: list[Any] | tuple[Any, ...], style: str) -> str:
+    items = [_formatted(value, style) for value in values[:LONGEST_LIST]]
+    if len(values) > LONGEST_LIST:
+        items.append(str(Text("{n} more", n=len(values) - LONGEST_LIST)))
+    if len(items) < 2:
+        return "".join(items)
+    # "0,5, 2 e 3" could be three numbers or four.
+    decimal_commas = style != "q" and decimal_mark() == "," and any(map(_COMMA_IN_NUMBER.search, items))
+    between = "; " if decimal_commas else ", "
+    return str(Text("{first} and {last}", first=between.join(items[:-1]), last=items[-1]))

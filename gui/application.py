@@ -15,7 +15,8 @@ from gui.dialogs.error import catch_errors
 from gui.language import set_ui_language, system_language_name
 from gui.window import Window
 
-_COLLECT_EVERY_MS = 1000
+_COLLECT_EVERY_MS = 250
+_SWITCH_SECONDS = 0.001  # the longest that a worker's Python keeps the window waiting, each time Qt calls into it
 _PRELOAD_AFTER_MS = 150
 
 
@@ -25,6 +26,7 @@ def run(file: Path | None, language: str | None, self_check: Path | None = None)
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "gabarito.png")))
     _collect_on_this_thread(application)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     if self_check:
         return lazy.self_check.check_everything(self_check)
 

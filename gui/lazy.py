@@ -4,6 +4,8 @@ What stands behind the empty window reaches them through here, so that it opens 
 inside a job, not beside it, so that the worker does the loading.
 """
 
+import gc
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -44,7 +46,18 @@ else:
         return import_module(f"{_PACKAGES[name]}.{name}")
 
 
+_BEHIND_THE_RESULTS = (
+    "babel.numbers",
+    "engine.suggestions",
+    "engine.present.sections.document",
+    "engine.report.csv_file",
+    "engine.report.pictures",
+)
+
+
+@cache
 def load_libraries() -> None:
-    """On a worker, so that the window's own thread finds them loaded when it first shows a result."""
-    for name in ("engine.suggestions", "engine.present.sections.contents", "matplotlib.backends.backend_agg"):
+    """On a worker and before any table is read, so that the window finds them loaded when it first shows a result."""
+    for name in _BEHIND_THE_RESULTS:
         import_module(name)
+    gc.freeze()  # they stay for good, and the collector would stop the window to go through them

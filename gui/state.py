@@ -231,8 +231,8 @@ class State(QObject):
         earlier = self.suggestions
 
         def ready_to_show(checkpoint: Checkpoint) -> "Result":
-            analysis = work(checkpoint)
             lazy.load_libraries()
+            analysis = work(checkpoint)
             if analysis.evaluation:
                 analysis.evaluation.count_ahead(checkpoint)
             return analysis, lazy.suggestions.suggest(analysis, earlier)

@@ -33,11 +33,11 @@ class CellModel(QAbstractTableModel):
         at = index.row(), index.column()
         if role in _ON_REQUEST:
             return self.describe(*at, role)
-        if at not in self._looks:
-            if len(self._looks) > _MOST_KEPT:
-                self._looks = dict(list(self._looks.items())[_MOST_KEPT // 2 :])
-            self._looks[at] = self.look(*at)
-        return self._looks[at].get(role)
+        return (self._looks.get(at) or self._keep(*at)).get(role)
+
+    def text(self, row: int, column: int) -> str:
+        """As `data` gives it, without the way through Qt."""
+        return str((self._looks.get((row, column)) or self._keep(row, column))[Role.DisplayRole])
 
     def update_cells(self) -> set[int]:
         """After a change that keeps the table's shape. Repaints the cells that differ, and gives their columns."""
@@ -52,6 +52,12 @@ class CellModel(QAbstractTableModel):
             index = self.index(*at)
             self.dataChanged.emit(index, index)
         return {column for _, column in changed}
+
+    def _keep(self, row: int, column: int) -> Look:
+        if len(self._looks) > _MOST_KEPT:
+            self._looks = dict(list(self._looks.items())[_MOST_KEPT // 2 :])
+        look = self._looks[row, column] = self.look(row, column)
+        return look
 
     def _forget(self) -> None:
         self._looks = {}

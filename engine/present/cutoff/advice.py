@@ -176,7 +176,7 @@ def choices_grid(model_result: ModelResult, default_costs: bool = False) -> Grid
     def line(title: Text, choice: ModelResult) -> list[Cell]:
         cutoff: Cell = shown_cutoff(model_result, choice.rule.cutoff) if choice.rule.by == "cutoff" else ""
         t = choice.one_vs_rest
-        rates = [Number(choice.metric(metric.key).value, metric.style) for metric in metrics]
+        rates = [Number(metric.statistic.point(t).value, metric.style) for metric in metrics]
         return [title, cutoff, *rates, Number(t.fn, "count"), Number(t.fp, "count")]
 
     def at(step: int | None) -> ModelResult:
