@@ -9,7 +9,7 @@ from engine.data.missing import is_missing, says_no_result
 from engine.data.table import name_key
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.cutoffs.rounding import short_cutoff
-from engine.settings import Decision, ModelColumns, Settings
+from engine.settings import Decision, Derived, ModelColumns, Settings
 from engine.settings.tree import FIRST_ID
 
 
@@ -73,6 +73,20 @@ def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Se
         return settings
     settings = settings.with_two_cutoffs(old[place].id, None).with_edges(old[place].id, ())
     return settings.deciding(old[place].id, Decision()).but(shown_model=model and old[place].id)
+
+
+def reading_as_percent(analysis: Analysis) -> Settings | None:
+    """With the shown score over 100, if it could be a risk written from 0 to 100."""
+    place, settings = shown_place(analysis), keeping_positive(analysis)
+    sweep = analysis.evaluation.shown.model.sweep if analysis.evaluation else None
+    if place is None or sweep is None or sweep.scale or sweep.sign < 0:
+        return None
+    model, ends = settings.setup.models[place], (sweep.cutoff(1) or 0, sweep.cutoff(sweep.last_step) or 0)
+    if model.score is None or model.is_confidence or not (min(ends) >= 0 and 1 < max(ends) <= 100):
+        return None
+    name = f"{model.score} ÷ 100"
+    derived = dict.fromkeys((*settings.setup.derived, Derived("percent", (name,), (model.score,))))
+    return with_model(settings.but(setup=settings.setup.but(derived=tuple(derived))), place, model.but(score=name))
 
 
 def without_model(settings: Settings, identity: str) -> Settings:

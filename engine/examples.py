@@ -20,6 +20,10 @@ class Example:
     test_file: str | None = None
     for_tree: bool = False
 
+    @property
+    def is_exercise(self) -> bool:
+        return self.for_tree or self.settings.typed is not None
+
 
 def example_path(file: Text | str) -> Path:
     return resources.FOLDER / "examples" / str(file)

@@ -76,13 +76,17 @@ def _inheriting(
 
 
 def _awaits_a_join(table: Table, earlier: Analysis) -> bool:
-    """It is like the first file, whose other columns a joined file brought."""
+    """It is like the first file, whose other columns a joined file brought, or like it without the results."""
     assert earlier.prepared
-    first = earlier.prepared.files[0]
-    ids = [matches.ids[0] for matches in earlier.prepared.joins if first.find(matches.ids[0])]
-    if not (earlier.evaluation and ids) or earlier.tree or earlier.prepared.spread or earlier.settings.setup.derived:
+    first, settings = earlier.prepared.files[0], earlier.settings
+    if not earlier.evaluation or earlier.tree or earlier.prepared.spread or settings.setup.derived:
         return False
-    return all(map(table.find, (*ids, *filter(first.find, _columns_in_use(earlier)))))
+    if ids := [matches.ids[0] for matches in earlier.prepared.joins if first.find(matches.ids[0])]:
+        return all(map(table.find, (*ids, *filter(first.find, _columns_in_use(earlier)))))
+    results = [name for model in settings.setup.models for name in model.columns]
+    is_part = len(table.names) > 1 and all(map(first.find, table.names)) and not any(map(table.find, results))
+    is_worth_keeping = bool(settings.decisions or settings.grey_zones or settings.criteria)
+    return is_part and is_worth_keeping and all(map(table.find, settings.setup.but(models=()).columns))
 
 
 def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple[Finding, ...]]]:

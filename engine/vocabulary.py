@@ -58,6 +58,7 @@ _CREDIT: dict[str, Terms] = {
         ("a flag", "a refusal"),
         ("flagg(ed|ing)", r"refus\1"),
         ("flag(s?)", r"refuse\1"),
+        ("markers", "variables"),
         ("left alone", "approved"),
         ("leaves alone", "approves"),
     ),
@@ -68,6 +69,7 @@ _CREDIT: dict[str, Terms] = {
         (r"caso(s?) não detectados?", r"mau\1 aprovado\1"),
         ("alarme falso", "bom recusado"),
         ("alarmes falsos", "bons recusados"),
+        (r"os (\S+) marcadores", r"as \1 variáveis"),
     ),
 }
 _TERMS: dict[Vocabulary, tuple[dict[str, Terms], ...]] = {

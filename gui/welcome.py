@@ -17,15 +17,15 @@ class Welcome(QWidget):
     def __init__(self, files: Files, type_matrices: Callable[[], None]) -> None:
         super().__init__()
         self.setProperty("role", "clear")
-        evaluating, growing = (
-            [_entry(e.title, e.about, partial(files.open_example, e)) for e in EXAMPLES if e.for_tree == for_tree]
-            for for_tree in (False, True)
+        examples, exercises = (
+            [_entry(e.title, e.about, partial(files.open_example, e)) for e in EXAMPLES if e.is_exercise == wanted]
+            for wanted in (False, True)
         )
         recent = [
             _entry(shorten(path.name, 36), path.parent, partial(files.open_path, path))
             for path in preferences.recent_files()[:4]
         ]
-        lists = [_listed(Text("Examples"), evaluating), _listed(Text("Tree examples"), growing)]
+        lists = [_listed(Text("Examples"), examples), _listed(Text("For a class"), exercises)]
         if recent:
             lists.insert(0, _listed(Text("Recent files"), recent))
         page = framed(

@@ -62,8 +62,8 @@ def check_awaited(table: Table, settings: Settings) -> None:
         name for name in settings.preparation.awaited if name in settings.setup.columns and not table.find(name)
     ]:
         text = Text(
-            "The set-up and the cut-off were kept, and need {names:q}, which came from a second file. "
-            "Drop this month's second file on the window to join it.",
+            "The set-up and the cut-off were kept, and need {names:q}, which this file lacks. "
+            "Drop the file with those results on the window, to join it.",
             names=lacking,
         )
         raise Question(text, "columns")

@@ -9,7 +9,7 @@ from engine.data.cases import Cases
 from engine.data.guessing.case_findings import likeliest_amount, using
 from engine.evaluation.baseline import against_no_model
 from engine.evaluation.beyond_limit import cutoff_beyond_limit
-from engine.evaluation.direction import may_run_backwards, reversed_scores
+from engine.evaluation.direction import may_run_backwards, reversed_scores, runs_backwards
 from engine.evaluation.kept_cutoff import kept_cutoff
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.risks.verdict import miscalibrated
@@ -68,6 +68,8 @@ def _of_one(model_result: ModelResult) -> Iterator[Finding | None]:
             goal=describe_goal(rule.unmet),
         )
         yield Finding("goal_unmet", Severity.WARNING, text, Remedy(Text("Change the goal"), "cutoff"))
+    if rule.is_default and runs_backwards(model_result):
+        return  # its direction comes first, and changes all that follows
     if rule.goal:
         text = Text("The cut-off was chosen on these same rows, so its numbers are optimistic.")
         yield Finding("cutoff_tuned", Severity.NOTE, text, Remedy(Text("See by how much"), "cutoff"))

@@ -92,3 +92,12 @@ def test_an_id_twice_is_offered_with_its_refusal_and_a_stranger_fits_nothing(nov
     twice = fits(november, source("id,age|1,30|2,41|3,52|4,63|4,64"))
     assert "“4” more than once" in str(twice.joins[0].problem)
     assert fits(november, source("outlook,play|sunny,no|rainy,yes")).best == "open"
+
+
+def test_diagnoses_alone_keep_a_chosen_cut_off_until_the_results_are_joined(november):
+    diagnoses = source(DECEMBER, columns=("id", "truth"))
+    waiting = open_next(diagnoses, november)
+    assert waiting.inherited and "which this file lacks" in str(waiting.question.text)
+    joined = changed(waiting, *adding_file(waiting, source(DECEMBER, "lab.csv", ("id", "score")), ("id", "id")))
+    assert (joined.evaluation.shown.rule.cutoff, joined.evaluation.shown.matrix.cases) == (103, 4)
+    assert not open_next(diagnoses, open_analysis(source(NOVEMBER))).inherited

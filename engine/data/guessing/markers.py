@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.data.guessing.case_roles import role_by_name
 from engine.data.guessing.models import is_named_score
 from engine.data.guessing.row_sample import RowSample, SampledColumn
 from engine.data.table import Table
@@ -19,7 +20,7 @@ def other_markers(table: Table, setup: Setup) -> tuple[ModelColumns, ...]:
 
 def _measures(column: SampledColumn) -> bool:
     """`Prothrombin time` and `Body mass index` are measurements, though `time` and `index` alone are not."""
-    if column.says.keeps_records or is_named_score(column):
+    if column.says.keeps_records or role_by_name(column.name) == "subject" or is_named_score(column):
         return False
     if column.is_graded:
         return True

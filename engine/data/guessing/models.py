@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.data.guessing.agreement import complete_rows, follows, is_cut_from, share_labels
+from engine.data.guessing.case_roles import role_by_name
 from engine.data.guessing.class_scores import (
     ClassScores,
     in_sorted_order,
@@ -57,6 +58,7 @@ def find_models(
     scores = [scoring for scoring in left if isinstance(scoring, ClassScores) or is_named_score(scoring)]
     evident += [_model(sample, None, scoring, len(classes)) for scoring in scores]
     markers = [c for c in left if isinstance(c, SampledColumn) and not is_named_score(c)]
+    markers = [column for column in markers if role_by_name(column.name) != "subject"]
     return Models(evident, markers, next(iter(numbered), None))
 
 

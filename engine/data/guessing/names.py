@@ -20,7 +20,7 @@ _CLASS = _words(
     "y class classes label labels target outcome diagnosis obs ref expected answer classe rotulo alvo "
     "desfecho diagnostico esperado esperada resposta clase etiqueta objetivo desenlace respuesta"
 )
-_DEFAULT = _words("default defaulted defaulter delinquent inadimplente inadimplencia inadimpliu mau moroso impago")
+_DEFAULT = _words("default defaulted defaulter delinquent bad inadimplente inadimplencia inadimpliu mau moroso impago")
 # What a model is built to foresee. Among many yes/no columns, these are hardly ever the features.
 _EVENT = _DEFAULT | _words(
     "disease sick churn churned exited attrition survived died death fraud spam doenca doente obito fraude "
@@ -76,6 +76,9 @@ _LONGEST_JOINED = 40
 _MODELER = re.compile(r"\$([A-Z]+?)(C|P|RP|AP|I)?(\d*)-(.+)")
 _MODELER_PARTS = {None: "predicted", "C": "confidence", "P": "confidence", "RP": "propensity", "AP": "propensity"}
 LOGIT = re.compile(r"logits?|log[\s_.-]?prob(?:abilit(?:y|ies)|as?|s)?", re.IGNORECASE)
+# What laboratories and lenders call the true class. `over 60` could be an age.
+_DIAGNOSIS = re.compile(r"(final[ _])?(dx|diag\.?|diagnosis|diagn[oó]stico)([ _](final|definitivo))?", re.IGNORECASE)
+_IN_ARREARS = re.compile(r"(over[ _]?90|ever[ _]?[369]0)([ _]?(m|mob)[ _]?\d+)?|fpd", re.IGNORECASE)
 _SPSS = re.compile(r"(PRE|PGR)_(\d+)")
 _SPSS_PARTS = {"PRE": "probability", "PGR": "predicted"}
 
@@ -150,6 +153,10 @@ def is_plain_score_name(words: Sequence[str]) -> bool:
 
 
 def _spelt_out(name: str) -> str:
+    if _DIAGNOSIS.fullmatch(name):
+        return "diagnosis"
+    if _IN_ARREARS.fullmatch(name):
+        return "default"
     if modeler := _MODELER.fullmatch(name):
         model, part, number, subject = modeler.groups()
         return f"{_MODELER_PARTS.get(part, 'id')} {model} {number} {subject}"

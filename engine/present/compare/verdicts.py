@@ -90,12 +90,14 @@ def details(verdict: Verdict) -> Iterator[Text]:
         return
     if verdict.better and (even_so := _even_so(verdict.better, deciding.criterion)):
         yield even_so
+    praised = verdict.better
     for lead in list(verdict.leads.values())[1:]:
         values = {"name": lead.ahead.name, "wins": _WINS[lead.criterion], "evidence": _evidence(lead)}
-        if lead.clear and lead.ahead is verdict.better:
+        if lead.clear and lead.ahead is praised:
             yield Text("It also {wins} ({evidence}).", **values)
         elif lead.clear:
             yield Text("However, {name:q} {wins} ({evidence}).", **values)
+            praised = lead.ahead
         else:
             yield Text("No clear difference in {evidence}.", evidence=_evidence(lead, deciding.ahead))
     if pair.first.matrix.has_own_costs and not pair.decisions_chosen:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from engine.evaluation.cutoffs.cheapest import cost_at
-from engine.evaluation.direction import may_run_backwards
+from engine.evaluation.direction import may_run_backwards, runs_backwards
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
@@ -21,6 +21,12 @@ from engine.vocabulary import current_vocabulary
 
 
 def summary(model_result: ModelResult) -> Text:
+    if model_result.rule.is_default and runs_backwards(model_result):
+        return Text(
+            "As it is read now, {score:q} points away from {label:q}. Settle its direction before using these numbers.",
+            score=model_result.model.score_name,
+            label=positive_title(model_result),
+        )
     told = (_over_repeats(model_result), *_opening(model_result), *_judgement(model_result))
     return Joined(*told, no_result_sentence(model_result))
 
@@ -163,12 +169,13 @@ def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:
     if matrix.total_cost >= matrix.fixed_answer_costs[best]:
         return None
     if matrix.has_own_costs:
-        return Text(
-            "That {costs}, against {fixed} for always answering {label:q}.",
-            costs=costs(matrix.total_cost),
-            fixed=money(matrix.fixed_answer_costs[best], matrix.total_cost),
-            label=class_title(model_result, best),
-        )
+        sums = {"costs": costs(matrix.total_cost), "fixed": money(matrix.fixed_answer_costs[best], matrix.total_cost)}
+        if current_vocabulary() != "credit" or not model_result.sample.classes.two_way:
+            label = class_title(model_result, best)
+            return Text("That {costs}, against {fixed} for always answering {label:q}.", label=label, **sums)
+        if best:
+            return Text("That {costs}, against {fixed} for approving everyone.", **sums)
+        return Text("That {costs}, against {fixed} for flagging everyone.", **sums)
     return Text(
         "Its accuracy is {accuracy:percent}, against {share:percent} for always answering {label:q}.",
         accuracy=matrix.right / matrix.cases,
