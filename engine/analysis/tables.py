@@ -8,7 +8,7 @@ from engine.data.preparing.stacked_models import following
 from engine.data.table import Table
 from engine.problems import Question
 from engine.progress import Checkpoint
-from engine.settings import Preparation, Settings
+from engine.settings import Settings
 from engine.text import Text
 
 
@@ -34,7 +34,7 @@ def with_tables(
             for source, added in zip(inputs.added, preparation.added, strict=True)
         ),
     )
-    prepared = prepare(files, preparation, settings.setup.derived, before, checkpoint)
+    prepared = prepare(files, preparation, settings.setup.derived, before, checkpoint, settings.setup.grades)
     table = previous.table if prepared is before and previous.table else prepared.table
     setup, guess = settings.setup, previous.settings.setup
     guessed = previous.guessed and (setup.truth, setup.models) == (guess.truth, guess.models)
@@ -43,18 +43,18 @@ def with_tables(
         following(settings, prepared.spread, before.spread if before else None),
         with_derived(table, setup.derived),
         prepared,
-        _test_rows(inputs, preparation, previous, checkpoint),
+        _test_rows(inputs, settings, previous, checkpoint),
         guessed=guessed,
         guess_findings=previous.guess_findings if guessed else (),
     )
 
 
-def _test_rows(inputs: Inputs, preparation: Preparation, previous: Analysis, checkpoint: Checkpoint) -> Prepared | None:
+def _test_rows(inputs: Inputs, settings: Settings, previous: Analysis, checkpoint: Checkpoint) -> Prepared | None:
     if inputs.test_source is None:
         return None
     before = previous.test_rows if inputs.test_source is previous.inputs.test_source else None
     table = before.files[0] if before else read_table(inputs.test_source, checkpoint=checkpoint)
-    return prepare_test_file(table, preparation, before)
+    return prepare_test_file(table, settings.preparation, before, settings.setup.grades)
 
 
 def check_awaited(table: Table, settings: Settings) -> None:

@@ -16,11 +16,12 @@ from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.data.table import name_key
 from engine.evaluation.costs.cost_input import costs_from_source
-from engine.evaluation.costs.cost_matrix import AmountNeeded
+from engine.evaluation.costs.cost_matrix import AmountNeeded, shares_as_sums
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import checked_edges
 from engine.evaluation.groups.breakdown import split_of
-from engine.evaluation.result import Evaluation
+from engine.evaluation.result import Evaluation, evaluate
+from engine.findings import Finding, Severity
 from engine.present.cutoff.slider import typed_cutoff
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
@@ -66,12 +67,21 @@ def run(
         split_of(evaluation.cases, str(analysis.settings.group_by), analysis.settings).check_period(options.baseline)
     if options.costs is not None:
         source = _source(options.costs)
-        settings = analysis.settings.but(costs=costs_from_source(source, evaluation))
+        inputs, costs = replace(analysis.inputs, cost_file=source.path), costs_from_source(source, evaluation)
         try:
-            analysis = analyse(replace(analysis.inputs, cost_file=source.path), settings, analysis)
+            analysis = analyse(inputs, analysis.settings.but(costs=costs), analysis)
         except AmountNeeded as problem:
-            raise Problem(Joined(problem.text, Text("Name it with --amount."))) from None
+            analysis = analyse(inputs, analysis.settings.but(costs=shares_as_sums(costs)), analysis)
+            analysis = _warned(analysis, problem.text)
     return analysis
+
+
+def _warned(analysis: Analysis, why: Text) -> Analysis:
+    evaluation = _answer(analysis)
+    text = Joined(why, Text("So 60% was taken as a fixed cost of 0.6. Name the amount with --amount."))
+    findings = (*evaluation.sample.findings, Finding("amount_missing", Severity.WARNING, text))
+    sample = replace(evaluation.sample, findings=findings)
+    return replace(analysis, evaluation=evaluate(sample, analysis.settings))
 
 
 def _first_analysis(
@@ -164,6 +174,8 @@ def _changed(analysis: Analysis, settings: Settings) -> Analysis:
 def _answer(analysis: Analysis) -> Evaluation:
     if question := analysis.question:
         hint = None if analysis.settings.tree else _ON_THE_COMMAND_LINE.get(question.place or "")
-        raise Problem(Joined(question.text, hint))
+        # The cause may lie in how the file was read.
+        read = [one.text for one in analysis.table.findings if one.severity != Severity.NOTE] if analysis.table else []
+        raise Problem(Joined(*read, question.text, hint))
     assert analysis.evaluation
     return analysis.evaluation

@@ -9,7 +9,7 @@ from typing import Any
 
 from engine.data.derived import with_derived
 from engine.data.left_out import Removal
-from engine.data.preparing.conditions import keep_rows
+from engine.data.preparing.conditions import Orders, keep_rows
 from engine.data.preparing.results import Matches, Spread
 from engine.data.table import Table
 from engine.findings import Finding, Severity
@@ -29,6 +29,7 @@ class Prepared:
     table: Table  # with stacked models set side by side
     removals: tuple[Removal, ...]  # from the rows of `combined` to those of `table`
     spread: Spread | None = None
+    orders: Orders = ()  # by which the conditions compared grades
 
     @property
     def row_files(self) -> tuple[Table, ...]:
@@ -43,10 +44,13 @@ def prepare(
     derived: tuple[Derived, ...] = (),
     previous: Prepared | None = None,
     checkpoint: Checkpoint = unwatched,
+    orders: Orders = (),
 ) -> Prepared:
     """Reuses each step that is as it was. `derived` matters only to stacked models, which each need their own."""
+    orders = orders if preparation.where else ()
     if previous and (previous.files, previous.preparation.added) == (files, preparation.added):
-        if previous.preparation == preparation and (not previous.spread or previous.spread.derived == derived):
+        is_same = (previous.preparation, previous.orders) == (preparation, orders)
+        if is_same and (not previous.spread or previous.spread.derived == derived):
             return previous
         combined, joins = previous.combined, previous.joins
     elif preparation.added:
@@ -55,22 +59,22 @@ def prepare(
         combined, joins = files[0], ()
     if preparation.where:
         checkpoint(Text("Choosing the rows"))
-    kept, removals = keep_rows(combined, preparation)
+    kept, removals = keep_rows(combined, preparation, orders)
     if preparation.stacking is None:
-        return Prepared(preparation, files, combined, joins, kept, kept, removals)
+        return Prepared(preparation, files, combined, joins, kept, kept, removals, orders=orders)
     checkpoint(Text("Setting the models side by side"))
     table, spread, merged = with_pandas("unstacking").unstack(with_derived(kept, derived), preparation.stacking)
     spread = replace(spread, derived=derived)
-    return Prepared(preparation, files, combined, joins, kept, table, (*removals, *merged), spread)
+    return Prepared(preparation, files, combined, joins, kept, table, (*removals, *merged), spread, orders)
 
 
-def prepare_test_file(table: Table, preparation: Preparation, previous: Prepared | None) -> Prepared:
+def prepare_test_file(table: Table, preparation: Preparation, previous: Prepared | None, orders: Orders) -> Prepared:
     """A tree is tested on the kind of rows that it was grown on, where the test file has any such."""
     wanted = Preparation(where=preparation.where, month_first=preparation.month_first)
-    if previous and previous.preparation == wanted:
+    if previous and previous.preparation == wanted and not (orders or previous.orders):
         return previous
     try:
-        return prepare((table,), wanted)
+        return prepare((table,), wanted, orders=orders)
     except Problem as problem:
         text = Text("The conditions were not applied to the test file, which was used whole. {why}", why=problem.text)
         whole = replace(table, findings=(*table.findings, Finding("conditions_dropped", Severity.WARNING, text)))

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from engine.array_types import Flags
+from engine.array_types import Flags, Ints
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.classes import natural_order
 from engine.data.grades import grade_order
@@ -22,16 +22,19 @@ from engine.data.left_out import Removal
 from engine.data.missing import is_missing
 from engine.data.numbers import read_numbers
 from engine.data.preparing.wording import alternatives, describe, describe_failing
-from engine.data.scale import with_limits
+from engine.data.scale import Scale, Scores, read_grades, read_scores, with_limits
+from engine.data.score_columns import chosen_order
 from engine.data.table import Column, Table
 from engine.findings import Finding, Severity
 from engine.problems import Problem
-from engine.settings import Condition, LabelRules, Preparation
+from engine.settings import Condition, LabelRules, Preparation, Setup
 from engine.settings.preparation import Operator
 from engine.text import Joined, Text
 
 Kind = Literal["text", "number", "date"]
+Orders = tuple[tuple[str, tuple[str, ...]], ...]  # the grades that the user arranged, by column
 _COMPARE = {"=": np.equal, "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
+_ORDERING: tuple[Operator, ...] = (">=", "<=", ">", "<")
 _MOST_LISTED = {"text": 2000, "number": 20, "date": 0}
 _GLANCE = 200  # cells enough to tell a column's kind
 _DIGITS_OF_A_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
@@ -49,60 +52,76 @@ class Offer:
     highest: str | None = None
 
 
-def offer(table: Table, name: str, month_first: bool = False) -> Offer:
-    return ColumnValues(table, table.column(name), month_first).offer()
+def offer(table: Table, name: str, month_first: bool = False, orders: Orders = ()) -> Offer:
+    return ColumnValues(table, table.column(name), month_first, orders).offer()
 
 
-def rows_kept(table: Table, preparation: Preparation) -> int:
-    return int(np.count_nonzero(rows_meeting(table, preparation)))
+def rows_kept(table: Table, preparation: Preparation, orders: Orders = ()) -> int:
+    return int(np.count_nonzero(rows_meeting(table, preparation, orders)))
 
 
-def rows_meeting(table: Table, preparation: Preparation) -> Flags:
-    return _meeting(table, preparation)[0]
+def rows_meeting(table: Table, preparation: Preparation, orders: Orders = ()) -> Flags:
+    return _meeting(table, preparation, orders)[0]
 
 
-def keep_rows(table: Table, preparation: Preparation) -> tuple[Table, tuple[Removal, ...]]:
+def rows_failing(table: Table, preparation: Preparation, orders: Orders) -> tuple[Ints, Ints, list[Text]]:
+    """The rows that the conditions leave out, each one's place among the reasons, and the reasons."""
+    _, steps, _ = _meeting(table, preparation, orders)
+    failed = np.array([flags for flags, _ in steps])
+    rows = np.flatnonzero(failed.any(axis=0))
+    return rows, failed[:, rows].argmax(axis=0), [reason for _, reason in steps]
+
+
+def keep_rows(table: Table, preparation: Preparation, orders: Orders = ()) -> tuple[Table, tuple[Removal, ...]]:
     if not preparation.where:
         return table, ()
-    flags, removals, findings = _meeting(table, preparation)
+    flags, steps, findings = _meeting(table, preparation, orders)
     if not flags.any():
-        raise _no_row(table, preparation)
+        raise _no_row(table, preparation, orders)
+    removals = [Removal("total", Text("a row of totals"), len(table.totals_rows))]
+    removals += [Removal("filtered", reason, int(np.count_nonzero(failed))) for failed, reason in steps]
     kept = table.take(np.flatnonzero(flags))
     columns = tuple(replace(part, taken_from=whole) for part, whole in zip(kept.columns, table.columns, strict=True))
-    return replace(kept, columns=columns, findings=(*table.findings, *findings)), removals
+    return replace(kept, columns=columns, findings=(*table.findings, *findings)), tuple(r for r in removals if r.rows)
 
 
-def _meeting(table: Table, preparation: Preparation) -> tuple[Flags, tuple[Removal, ...], list[Finding]]:
+def _meeting(
+    table: Table, preparation: Preparation, orders: Orders
+) -> tuple[Flags, list[tuple[Flags, Text]], list[Finding]]:
     """A row is put down to the first condition that it fails."""
     flags = np.ones(len(table), np.bool_)
     flags[list(table.totals_rows)] = False
-    removals = [Removal("total", Text("a row of totals"), len(table.totals_rows))]
+    steps = []
     read: dict[Column, ColumnValues] = {}
 
     def require(meets: Flags, reason: Text) -> None:
-        removals.append(Removal("filtered", reason, int(np.count_nonzero(flags & ~meets))))
+        steps.append((flags & ~meets, reason))
         np.logical_and(flags, meets, out=flags)
 
     for conditions in alternatives(preparation.where):
         column = table.column(conditions[0].column)
-        values = read.setdefault(column, ColumnValues(table, column, preparation.month_first))
+        values = read.setdefault(column, ColumnValues(table, column, preparation.month_first, orders))
         meets = np.logical_or.reduce([values.meet(condition) for condition in conditions])
         if conditions[0].operator not in ("=", "!="):
-            if isinstance(wanted := values.comparable(conditions[0]), float):
+            wanted = values.comparable(conditions[0])
+            if values.graded:
+                reason = Text("{column:q} holds no grade for the condition", column=column.name)
+            elif isinstance(wanted, float):
                 reason = Text("{column:q} holds no number for the condition", column=column.name)
             else:
                 reason = Text("{column:q} holds no date for the condition", column=column.name)
             require(~np.isnan(values.like(wanted)), reason)
         require(meets, describe_failing(conditions))
     findings = [finding for values in read.values() for finding in values.findings]
-    return flags, tuple(removal for removal in removals if removal.rows), findings
+    return flags, steps, findings
 
 
 class ColumnValues:
     """A column, read as each kind of value only when that is asked for."""
 
-    def __init__(self, table: Table, column: Column, month_first: bool) -> None:
+    def __init__(self, table: Table, column: Column, month_first: bool, orders: Orders = ()) -> None:
         self._table, self._column, self._month_first = table, column, month_first
+        self._order = chosen_order(Setup(grades=orders), column.name)
         self.findings: list[Finding] = []
 
     @cached_property
@@ -128,6 +147,12 @@ class ColumnValues:
         return bool(filled) and all(map(_DIGITS_OF_A_DATE.fullmatch, filled))
 
     @cached_property
+    def graded(self) -> Scores | None:
+        if self._order:
+            return read_scores(self._table, self._column, self._order)
+        return read_grades(self._column) if self.kind == "text" else None
+
+    @cached_property
     def numbers(self) -> NDArray[Any]:
         read = with_limits(self._table, self._column, read_numbers(self._table, self._column))
         self.findings += read.findings
@@ -140,9 +165,20 @@ class ColumnValues:
         return np.asarray(read.days)
 
     def like(self, value: float | np.datetime64) -> NDArray[Any]:
-        return self.numbers if isinstance(value, float) else self.days
+        return self.graded.values if self.graded else self.numbers if isinstance(value, float) else self.days
 
     def comparable(self, condition: Condition) -> float | np.datetime64:
+        if self.graded and (scale := self.graded.scale):
+            scale = Scale(tuple(enumerate(self._order, 1))) if self._order else scale
+            if (grade := scale.grade(condition.value)) is not None:
+                return float(grade)
+            text = Text(
+                "{value:q} is not among the grades of {column:q}: {grades}.",
+                value=condition.value,
+                column=self._column.name,
+                grades=scale.in_order,
+            )
+            raise Problem(text)
         value = parsed(condition.value)
         if value is None or (self.kind == "date" and isinstance(value, float)):
             text = Text(
@@ -170,7 +206,7 @@ class ColumnValues:
 
     def _equal(self, typed: str) -> Flags:
         value = parsed(typed)
-        if value is not None and self.kind == ("number" if isinstance(value, float) else "date"):
+        if value is not None and not self._order and self.kind == ("number" if isinstance(value, float) else "date"):
             return np.asarray(self.like(value) == value)
         spellings = self._column.spellings
         if not typed.strip():
@@ -181,20 +217,25 @@ class ColumnValues:
         return np.array([place is not None and key == labels[place] for key in keys])[spellings.codes]
 
     def offer(self) -> Offer:
-        column, kind = self._column, self.kind
+        column, kind = self._column, "text" if self._order else self.kind
         few = not column.has_more_values_than(_MOST_LISTED[kind])
         if kind == "text":
             cells = column.spellings.values if few else []
             labels = {label_key(cell): cell.strip() for cell in reversed(cells) if not is_missing(cell)}
             ordered = grade_order(labels.values()) or sorted(labels.values(), key=natural_order)
+            grades = (
+                [label_key(name) for _, name in self.graded.scale.grades] if self.graded and self.graded.scale else []
+            )
+            if self._order:
+                ordered = [labels[key] for key in dict.fromkeys((*grades, *map(label_key, ordered)))]
             missing = ("",) if any(map(is_missing, cells)) else ()
-            return Offer(kind, ("=", "!="), (*ordered, *missing))
+            return Offer(kind, ("=", "!=", *(_ORDERING if len(grades) > 2 else ())), (*ordered, *missing))
         values = self.numbers if kind == "number" else self.days
         values = np.delete(values, list(self._table.totals_rows))
         values = values[~np.isnan(values)]
         listed = tuple(dict.fromkeys(map(written, np.unique(values)))) if few else ()
         ends = (written(values.min()), written(values.max())) if len(values) else ()
-        return Offer(kind, (">=", "<=", ">", "<", "=", "!="), listed, *ends)
+        return Offer(kind, (*_ORDERING, "=", "!="), listed, *ends)
 
 
 def parsed(typed: str) -> float | np.datetime64 | None:
@@ -217,15 +258,15 @@ def _read_dates(column: Column, month_first: bool) -> Any:
     return import_module("engine.data.preparing.dates").read_dates(column, month_first)  # which loads pandas
 
 
-def _no_row(table: Table, preparation: Preparation) -> Problem:
+def _no_row(table: Table, preparation: Preparation, orders: Orders) -> Problem:
     groups: Sequence[tuple[Condition, ...]] = alternatives(preparation.where)
-    alone = next((some for some in groups if not rows_kept(table, preparation.but(where=some))), None)
+    alone = next((some for some in groups if not rows_kept(table, preparation.but(where=some), orders)), None)
     if alone is None:
         return Problem(
             Text("No row meets all of these conditions: {all}. Loosen one.", all=describe(preparation.where))
         )
     name = table.column(alone[0].column).name
-    held, hint = offer(table, name, preparation.month_first), None
+    held, hint = offer(table, name, preparation.month_first, orders), None
     if held.lowest is not None:
         hint = Text(
             "{column:q} runs from {lowest} to {highest}.", column=name, lowest=held.lowest, highest=held.highest

@@ -18,6 +18,7 @@ from engine.settings import Settings
 from engine.text import Text
 
 _TIME = r"(?:[T\s,]+|:)\d{1,2}[:h]\d\d.*$"
+_WEEKDAY = r"^(?:[a-záéç]+(?:-feira)?\.?,|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\s+"
 _GAP = r"(?:\s+del?\s+|[-/.,\s]*)"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _SPELLINGS = tuple(
@@ -76,7 +77,8 @@ def _parts(texts: list[str]) -> pd.DataFrame:
 
 
 def _parse(text: str) -> _Parts:
-    found = next(filter(None, (spelling.fullmatch(text) for spelling in _SPELLINGS)), None)
+    forms = (text, re.sub(_WEEKDAY, "", text))
+    found = next(filter(None, (spelling.fullmatch(form) for form in forms for spelling in _SPELLINGS)), None)
     if found is None:
         return _Parts()
     named = found.groupdict()

@@ -123,6 +123,12 @@ def with_costs(costs: Costs, entered: Iterable[tuple[str, str, float, str]]) -> 
     return costs.but(cells=cells, shares=tuple((*pair, n) for pair, n in shares.items() if n))
 
 
+def shares_as_sums(costs: Costs) -> Costs:
+    """As if every amount were 1."""
+    shares = {(true, predicted): share for true, predicted, share in costs.shares}
+    return costs.but(cells=tuple((t, p, n + shares.get((t, p), 0)) for t, p, n in costs.cells), shares=())
+
+
 class AmountNeeded(Problem):
     def __init__(self, likeliest: str | None = None) -> None:
         text = Text("A cost written with % is a share of each row's amount, but no column is chosen as the amount.")

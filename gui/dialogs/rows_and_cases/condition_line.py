@@ -109,7 +109,7 @@ class ConditionLine(QWidget):
             self.date.blockSignals(True)
             self.date.setDate(QDate.fromString(value or "", _ISO))
             self.date.blockSignals(False)
-        elif offer.values and self._operator in ("=", "!="):
+        elif offer.values and (offer.kind == "text" or self._operator in ("=", "!=")):
             values = dict.fromkeys(offer.values if value is None else (*offer.values, value))
             self.listed.fill([(one, shown_value(offer, one)) for one in values], value)
         else:

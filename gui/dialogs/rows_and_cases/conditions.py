@@ -116,21 +116,23 @@ class Conditions(QWidget):
         table, preparation = self._table, self._state.settings.preparation
         assert table is not None
         self._arrange()
-        preparation = preparation.but(where=self.where)
+        preparation, orders = preparation.but(where=self.where), self._state.settings.setup.grades
         unknown = {line.name for line in self.lines if line.name is not None and line.offer is None}
 
         def look(checkpoint: Checkpoint) -> dict[str, Offer]:
             offers = {}
             for name in unknown:
                 checkpoint(Text("Choosing the rows"))
-                offers[name] = offer(table, name, preparation.month_first)
+                offers[name] = offer(table, name, preparation.month_first, orders)
             return offers
 
         if unknown:
             self.runner.run(look, self._looked, self._refused)
         elif preparation.where:
             self.kept.say(f"{Text('Counting')}…")
-            self.runner.run(lambda _: rows_kept(table, preparation), partial(self._counted, len(table)), self._refused)
+            self.runner.run(
+                lambda _: rows_kept(table, preparation, orders), partial(self._counted, len(table)), self._refused
+            )
         else:
             self.runner.drop()
             self.kept.say(Text("With no condition, every row is kept."))

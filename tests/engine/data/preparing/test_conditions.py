@@ -129,3 +129,23 @@ def test_a_test_file_is_held_to_the_conditions_where_it_can_be(prepared, found):
     whole = prepared(rows, True, target="class", where="age>=18", test="class,x,age|a,u,1|b,v,2")
     assert whole.account.used == 2
     assert "conditions_dropped" in found(whole)
+
+
+@pytest.mark.parametrize(
+    ("grades", "options", "used"),
+    [
+        ("neg + ++ +++", {"where": "grade>=2+"}, 4),
+        ("I II IV IX", {"where": "grade<V"}, 6),
+        ("pale straw amber brown", {"where": "grade>straw", "grades": {"grade": "pale,straw,amber,brown"}}, 4),
+        ("I II III IV", {"where": "grade>II", "grades": {"grade": "IV,III,II,I"}}, 2),
+    ],
+)
+def test_grades_are_compared_by_their_order(saved_as_csv, grades, options, used):
+    path = saved_as_csv("truth,predicted,grade|" + "".join(f"a,a,{g}|b,a,{g}|" for g in grades.split()) + "a,b,")
+    rows = engine.evaluate(path, truth="truth", predicted="predicted", **options)["rows"]
+    assert (rows["used"], rows["filtered"]) == (used, 9 - used)
+
+
+def test_a_question_on_the_command_line_comes_with_the_warnings_of_the_reading(saved_as_csv):
+    with pytest.raises(Problem, match="more names than the rows have cells"):
+        engine.evaluate(saved_as_csv("id,actual,predicted,note|" + "yes,no,ok|no,no,ok|" * 5))

@@ -16,6 +16,7 @@ def read(*cells, month_first=False):
         *("2025-01-31", "2025/1/31", "2025-01-31T23:59:00-03:00", "2025-01-31 08:00:00", "20250131", " 31/01/2025 "),
         *("31.1.25", "1/31/2025 4:05 PM", "31-Jan-25", "31JAN2025:10:00:00", "January 31, 2025", "31/01/2025 14h30"),
         *("31 de janeiro de 2025", "31 ene 2025", "Jan. 31 2025"),
+        *("Friday, January 31, 2025", "sexta-feira, 31 de janeiro de 2025", "Fri 31/01/2025"),
     ],
 )
 def test_spellings_of_one_day(cell):
