@@ -20,13 +20,18 @@ _SWITCH_SECONDS = 0.001  # the longest that a worker's Python keeps the window w
 _PRELOAD_AFTER_MS = 150
 
 
-def run(file: Path | None, language: str | None, self_check: Path | None = None) -> int:
+def make_application() -> QApplication:
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Gabarito")
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "gabarito.png")))
     _collect_on_this_thread(application)
     sys.setswitchinterval(_SWITCH_SECONDS)
+    return application
+
+
+def run(file: Path | None, language: str | None, self_check: Path | None = None) -> int:
+    application = make_application()
     if self_check:
         return lazy.self_check.check_everything(self_check)
 

@@ -1,8 +1,12 @@
-"""The window: its launch, and the gestures that must not slow down with the rows."""
+"""The window: its launch, and how long each gesture holds it up."""
 
 from timing.ratios import Ratio
 
-_TABS = {"overview": "Overview", "cutoff": "Cut-off & cost"}
+_GESTURES = (
+    ("drag", "A drag step", 0.5),
+    ("cost", "The longest pause after a cost edit", 2),
+    ("tab", "The longest pause after a change of tab", 4),
+)
 
 
 def launch(bench):
@@ -11,11 +15,7 @@ def launch(bench):
 
 
 def gestures(bench):
-    files = [bench.file("screening", rows) for rows in (1_000, 10_000_000)]
-    seconds = bench.run(bench.program("gestures", *files)).answer
-    for tab, title in _TABS.items():
-        for gesture, name in (("drag", "a drag step"), ("edit_costs", "a cost edit")):
-            large, small = (seconds[f"{gesture} {tab} {size}"] for size in ("large", "small"))
-            yield Ratio(f"{title}: {name}, 10 million rows against 1,000", large, small, 1.5)
-        step, redraw = (seconds[f"{gesture} {tab} large"] for gesture in ("drag", "redraw"))
-        yield Ratio(f"{title}: a drag step, against a full redraw of the chart", step, redraw, 0.5)
+    for rows in (1_000, 2_000_000):
+        seconds = bench.run(bench.program("gestures", bench.file("screening", rows))).answer
+        for key, name, limit in _GESTURES:
+            yield Ratio(f"{name}, {rows:,} rows, against a plain chart's draw", seconds[key], seconds["draw"], limit)

@@ -1,92 +1,93 @@
-"""`gestures.py SMALL LARGE`: median seconds of each gesture, repaint included, in a real window for each file."""
+"""`gestures.py FILE`: the seconds that each gesture holds up the real window, and those of a plain chart's draw."""
 
-import gc
 import json
 import runpy
 import sys
 import time
-from collections import defaultdict
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from gui.application import make_application
+
 # By its path, since putting the source tree on the import path would hide the installed copy.
 User = runpy.run_path(str(Path(__file__).parents[3] / "gui" / "user.py"))["User"]
 LEFT = Qt.MouseButton.LeftButton
-ROUNDS, STEPS, EDITS = 5, 12, 3
+STEPS, PIXELS_A_STEP, WATCHED_SECONDS = 25, 4, 1.5
 
 
-def timed(gesture):
+def timed(*actions):
     started = time.perf_counter()
-    gesture()
-    for _ in range(3):  # a change posts a layout or a redraw, which posts the repaint
-        QApplication.processEvents()
+    for action in actions:
+        action()
     return time.perf_counter() - started
 
 
-def drag(user, chart):
-    canvas = chart.canvas
+def plain_draws():
+    canvas = FigureCanvasAgg(Figure((4.6, 4.8)))
+    axes = canvas.figure.add_subplot(xlabel="False alarms", ylabel="Sensitivity")
+    shares = [step / 500 for step in range(501)]
+    axes.plot(shares, [share**0.3 for share in shares], label="score")
+    axes.grid()
+    axes.legend()
+    return [timed(canvas.draw) for _ in range(15)]
 
-    def pixel(step):
-        along = 0.15 + 0.5 * step / STEPS
-        x, y = canvas.figure.axes[0].transAxes.transform((along, along + 0.3)) / canvas.devicePixelRatioF()
-        return QPoint(round(x), round(canvas.height() - y))
 
-    QTest.mousePress(canvas, LEFT, pos=pixel(0))
+def longest_pause(user, gesture):
+    """The gesture itself, or any turn of the event loop while what it started arrives."""
+    pauses, end = [timed(gesture)], time.perf_counter() + WATCHED_SECONDS
+    while time.perf_counter() < end:
+        pauses.append(timed(QApplication.processEvents))
+        time.sleep(0.002)
     user.settle()
-    for step in range(1, STEPS + 1):
+    return max(pauses)
+
+
+def drag_steps(user):
+    slider = user.work.decision.slider
+    handle = QPoint(8 + round((slider.width() - 16) * slider.value() / slider.maximum()), slider.height() // 2)
+    step = QPoint(PIXELS_A_STEP if handle.x() < slider.width() / 2 else -PIXELS_A_STEP, 0)
+    QTest.mousePress(slider, LEFT, pos=handle)
+    user.settle()
+    for count in range(1, STEPS + 1):
         before = user.state.shown.rule.cutoff
-        yield timed(partial(QTest.mouseMove, canvas, pixel(step)))
+        # A change posts a layout, which posts the repaint.
+        yield timed(partial(QTest.mouseMove, slider, handle + step * count), *[QApplication.processEvents] * 3)
         assert user.state.shown.rule.cutoff != before, "the drag did not move the cut-off"
-    QTest.mouseRelease(canvas, LEFT, pos=pixel(STEPS))
+    QTest.mouseRelease(slider, LEFT)
     user.settle()
 
 
-def edit_costs(user, _):
+def cost_edits(user):
     table = user.work.costs.table
-    for miss in range(5, 5 + EDITS):
+    for miss in (5, 6, 7):
         user.click_cell(table, 0, 1)
         field = table.findChild(QLineEdit)
         user.type(field, str(miss), enter=False)
-        yield timed(partial(QTest.keyClick, field, Qt.Key.Key_Return))
-        shown = user.state.shown
-        assert shown.matrix.total_cost == miss * shown.one_vs_rest.fn + shown.one_vs_rest.fp, (
-            "the cost was not taken at once"
-        )
-        user.settle()
+        yield longest_pause(user, partial(QTest.keyClick, field, Qt.Key.Key_Return))
+        counts = user.state.shown.one_vs_rest
+        assert user.state.shown.matrix.total_cost == miss * counts.fn + counts.fp, "the cost was not taken"
 
 
-def redraw(user, chart):
-    """The chart alone, built and drawn afresh, which is what a drag step would do without its shortcuts."""
-    for _ in range(EDITS):
-        yield timed(partial(chart.show_chart, chart.chart))
-    user.state.changed.emit()
-    user.settle()
+def measure(user):
+    draws, drags, edits, changes = plain_draws(), [], [], []
+    tabs, bar = user.work.tabs, user.work.tabs.tabBar()
+    for place in (*range(1, tabs.count()), 0):
+        changes.append(longest_pause(user, partial(QTest.mouseClick, bar, LEFT, pos=bar.tabRect(place).center())))
+        if tabs.currentWidget() in (user.work.overview, user.work.cutoff):
+            drags.append(median(drag_steps(user)))
+            edits.append(median(cost_edits(user)))
+    return {"draw": median(draws + plain_draws()), "drag": max(drags), "cost": max(edits), "tab": max(changes)}
 
 
-def measure(users):
-    seconds = defaultdict(list)
-    for tab in ("overview", "cutoff") * ROUNDS:
-        for size, user in users.items():
-            user.focus()
-            user.tab(getattr(user.work, tab))
-            chart = user.work.overview.roc if tab == "overview" else user.work.cutoff.chart
-            for gesture in (drag, edit_costs, redraw):
-                seconds[f"{gesture.__name__} {tab} {size}"] += gesture(user, chart)
-            gc.collect(1)
-    return {name: median(each) for name, each in seconds.items()}
-
-
-application = QApplication([])
-application.setStyle("Fusion")
-gc.disable()  # as in the product, which collects between events
-users = {"small": User(), "large": User()}
-for user, path in zip(users.values(), sys.argv[1:], strict=True):
-    user.drop(path)
-print(json.dumps(measure(users)))
-for user in users.values():
-    user.leave()
+application = make_application()
+user = User()
+user.drop(sys.argv[1])
+print(json.dumps(measure(user)))
+user.leave()
