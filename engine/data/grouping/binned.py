@@ -14,7 +14,7 @@ from engine.data.grouping.edges import round_quantiles
 from engine.data.grouping.periods import first_day, period_numbers, suitable_period
 from engine.data.labels import code_labels
 from engine.data.missing import is_missing
-from engine.data.preparing.conditions import ColumnValues, written
+from engine.data.preparing.conditions import ColumnValues, parsed, written
 from engine.data.table import Column
 from engine.settings import Condition, LabelRules
 
@@ -32,6 +32,7 @@ class Binned:
     picks: Flags  # choices by bins
     conditions: tuple[tuple[Condition, ...], ...]  # of each choice
     simple: int  # the first choices have one condition, and the rest are ranges
+    is_time: bool
 
     @property
     def bins(self) -> int:
@@ -59,9 +60,8 @@ def binned(cases: Cases, name: str, month_first: bool) -> Binned | None:
     if not choices:
         return None
     picks, conditions = zip(*choices, strict=True)
-    return Binned(
-        column.name, codes.astype(np.uint8), np.array(picks), conditions, sum(len(c) == 1 for c in conditions)
-    )
+    simple, is_time = sum(len(own) == 1 for own in conditions), column.is_origin or values.kind == "date"
+    return Binned(column.name, codes.astype(np.uint8), np.array(picks), conditions, simple, is_time)
 
 
 def _of_labels(cases: Cases, column: Column) -> tuple[Ints, list[Choice]]:
@@ -78,6 +78,8 @@ def _of_labels(cases: Cases, column: Column) -> tuple[Ints, list[Choice]]:
 def _of_ordered(cases: Cases, column: Column, values: NDArray[Any]) -> tuple[Ints, list[Choice]]:
     unknown = np.isnan(values)
     few = None if column.has_more_values_than(_BINS) else np.unique(values[~unknown])
+    if few is not None and any(parsed(written(value)) != value for value in few):
+        few = None  # no condition can name a value beyond a measuring limit
     edges: list[Any]
     if few is not None:
         edges = list(few[1:])

@@ -15,6 +15,7 @@ from engine.settings import Setup
 
 _ALIKE = 0.98
 _ABOUT_THE_CASE = frozenset({"date", "time", "weight", "selected"})  # words that may also speak of a prediction
+_TWO_FACED = frozenset({"loss", "match", "hit"})  # alone they judge the model, but not in `hearing_loss`
 
 
 def attribute_columns(table: Table, setup: Setup) -> list[str]:
@@ -36,12 +37,13 @@ def attribute_columns(table: Table, setup: Setup) -> list[str]:
 
 def _is_named_for_a_part(column: SampledColumn) -> bool:
     says, values = column.says, len(column.cells.spellings.values)
-    if (says.checks_model and _ABOUT_THE_CASE.isdisjoint(says.words)) or says.truth == Hint.CLEAR:
+    is_two_faced = len(says.words) > 1 and "log" not in says.words and not _TWO_FACED.isdisjoint(says.words)
+    if says.truth == Hint.CLEAR or (says.checks_model and _ABOUT_THE_CASE.isdisjoint(says.words) and not is_two_faced):
         return True
     is_id = says.numbers_rows or role_by_name(column.name) == "subject"
     # `site_id` is a site, and `fold` says nothing of the case.
     is_fold = says.numbers_rows and says.keeps_records and {"id", "codigo"}.isdisjoint(says.words)
-    return is_fold or (is_id and values > FEW_VALUES) or _numbers_the_rows(column)
+    return is_fold or "fold" in says.words or (is_id and values > FEW_VALUES) or _numbers_the_rows(column)
 
 
 def _numbers_the_rows(column: SampledColumn) -> bool:

@@ -9,6 +9,7 @@ from engine.data.cases import Cases
 from engine.data.grouping.split import Part, Split, split_rows
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.subset import count_subset
+from engine.evaluation.groups.calibration import RATIO, risks_off
 from engine.evaluation.groups.differences import (
     Difference,
     auc_differences,
@@ -19,7 +20,7 @@ from engine.evaluation.groups.differences import (
     weighted_auc,
 )
 from engine.evaluation.groups.drift import Change, Stability, find_changes, stability
-from engine.evaluation.metrics import Estimate, Metric, shown_in
+from engine.evaluation.metrics import METRICS, Estimate, Metric, shown_in
 from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.uncertainty.independent import Uncertainty
@@ -34,6 +35,7 @@ SMALL_GROUP = 30
 FEW_OF_A_CLASS = 5
 STANDS_OUT = 0.01  # stricter than usual: people try column after column, and each try is a chance of an alarm
 _MOST_SPLITS_KEPT = 8
+_MOST_CALIBRATED = 60  # groups. Each takes a fit of its own.
 _COUNTING = Text("Counting each group")
 
 
@@ -46,6 +48,7 @@ class Group:
     small: bool
     stands_out: tuple[Difference, ...] = ()
     stability: Stability | None = None
+    risks_off: bool = False
 
     @property
     def name(self) -> str | None:
@@ -73,7 +76,8 @@ class Groups:
 
     @property
     def differ(self) -> bool:
-        return bool(self.changes) or any(g.stands_out or (g.stability and g.stability.shifted) for g in self.groups)
+        marks = (g.stands_out or g.risks_off or (g.stability and g.stability.shifted) for g in self.groups)
+        return bool(self.changes) or any(marks)
 
     @property
     def gaps(self) -> dict[str, Estimate]:
@@ -113,6 +117,8 @@ def split_into_groups(
     # Those of every field, so that the JSON has the same keys in each.
     of_any_field = dict.fromkeys(metric for field in get_args(Vocabulary) for metric in shown_in("groups", field))
     metrics = [metric for metric in of_any_field if model_result.applies(metric.key)]
+    of_risks = [RATIO] if model_result.applies(RATIO) and len(filled) <= _MOST_CALIBRATED else []
+    metrics += [METRICS[key] for key in of_risks]
     by_class = any(metric.needs in ("class_scores", "probabilities") for metric in metrics)
     shares = tested_shares(everyone)
     groups, tests, aucs, periods = [], [], [], []
@@ -125,10 +131,12 @@ def split_into_groups(
         periods += [] if part.moment is None else [group]
     made = [list(filter(None, (*own, of_auc))) for own, of_auc in zip(tests, auc_differences(aucs), strict=True)]
     corrected = iter(holm([test.p for own in made for test in own]))
+    off = risks_off([None if group.small else group.estimates.get(RATIO) for group in groups], STANDS_OUT)
     for place, own in enumerate(made):
         adjusted = [replace(test, p=next(corrected) or 0.0) for test in own]
-        groups[place] = replace(groups[place], stands_out=tuple(test for test in adjusted if test.p < STANDS_OUT))
-    shown = tuple(metric.key for metric in model_result.shown("groups"))
+        stands_out = tuple(test for test in adjusted if test.p < STANDS_OUT)
+        groups[place] = replace(groups[place], stands_out=stands_out, risks_off=off[place])
+    shown = (*(metric.key for metric in model_result.shown("groups")), *of_risks)
     tested = (*shares, *(["auc"] if model_result.applies("auc") else []))
     if len(periods) < 2:
         return Groups(split, shown, tested, tuple(groups))

@@ -40,6 +40,7 @@ class Change:
 class Stability:
     index: float
     p: float  # that chance alone moves the scores so far, corrected for the number of periods
+    by_chance: float  # the index that chance alone seldom exceeds in any of the periods
 
     @property
     def shifted(self) -> bool:
@@ -78,7 +79,7 @@ def _clearest_break(parts: Floats, wholes: Floats) -> int:
 
 def stability(periods: Sequence[OneVsRest], baseline: int, uncertainty: Uncertainty) -> list[Stability | None]:
     """The population stability index of each period's scores, over the tenths of the baseline's."""
-    from scipy.special import chdtrc
+    from scipy.special import chdtrc, chdtri
 
     sweeps = [t.model.sweep for t in periods if t.model and t.model.sweep]
     if len(sweeps) < len(periods):
@@ -99,4 +100,7 @@ def stability(periods: Sequence[OneVsRest], baseline: int, uncertainty: Uncertai
         return float(chdtrc(len(cutoffs), ((both - expected) ** 2 / expected).sum()))
 
     ps = holm([None if at == baseline else p(own) for at, own in enumerate(counts)])
-    return [None if own is None else Stability(index, own) for index, own in zip(indices.tolist(), ps, strict=True)]
+    sizes = counts.sum(axis=1)
+    by_chance = chdtri(len(cutoffs), _BEYOND_CHANCE / (len(periods) - 1)) * (1 / sizes + 1 / sizes[baseline])
+    each = zip(indices.tolist(), ps, by_chance.tolist(), strict=True)
+    return [None if own is None else Stability(index, own, usual) for index, own, usual in each]

@@ -48,13 +48,15 @@ class Tallies:
         """`rows` are those at these places."""
         self._cases -= self._count(rows, places)
 
-    def by_candidate(self) -> Floats:
-        """Candidates by outcomes."""
+    def by_candidate(self) -> tuple[Floats, Floats]:
+        """The mistakes and the cases, as candidates by strata. The outcomes' second half are the mistakes."""
         if len(self.columns) == 1:
-            return np.asarray(np.einsum("ca,ak->ck", 1.0 * self.columns[0].picks, self._cases))
-        first, second = (1.0 * column.picks[: column.simple] for column in self.columns)
-        cases = np.einsum("db,cbk->cdk", second, np.einsum("ca,abk->cbk", first, self._cases))
-        return np.asarray(cases.reshape(-1, self._shape[-1]))
+            cases = np.einsum("ca,ak->kc", 1.0 * self.columns[0].picks, self._cases)
+        else:
+            first, second = (1.0 * column.picks[: column.simple] for column in self.columns)
+            cases = np.einsum("db,kcb->kcd", second, np.einsum("ca,abk->kcb", first, self._cases, order="C"), order="C")
+        right, wrong = cases.reshape(2, self._shape[-1] // 2, -1)
+        return wrong.T, (right + wrong).T
 
     def candidate(self, place: int) -> Candidate:
         choices = (place,) if len(self.columns) == 1 else divmod(place, self.columns[1].simple)

@@ -7,9 +7,10 @@ Poisson curve with the same variance and skewness. Arrays have the true classes 
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.array_types import Flags, Floats
 
 _LEAST_SKEW = 0.2
+_LEAST_Z = 2.2  # not enough even for the smallest search
 
 
 def surplus(wrong: Floats, cases: Floats, all_wrong: Floats, all_cases: Floats) -> Floats:
@@ -25,14 +26,27 @@ def odds_ratio(wrong: Floats, cases: Floats, all_wrong: Floats, all_cases: Float
     return np.asarray(above / np.maximum((right * (all_wrong - wrong) / size).sum(axis=-1), 1e-12))
 
 
+def is_hopeful(wrong: Floats, cases: Floats, all_wrong: Floats, all_cases: Floats) -> Flags:
+    """A quick sieve, by the normal curve: in some class, or in all together."""
+    views = np.vstack([np.eye(len(all_cases)), np.ones(len(all_cases))])
+    excess, variances = (np.einsum("vk,ck->vc", views, own) for own in _moments(wrong, cases, all_wrong, all_cases))
+    return np.asarray((excess > _LEAST_Z * np.sqrt(variances) + 1e-9).any(axis=0))
+
+
 def log_p(wrong: Floats, cases: Floats, all_wrong: Floats, all_cases: Floats, design_effect: float = 1) -> Floats:
     """One-sided."""
     from scipy.special import log_ndtr
 
     rate = all_wrong / np.maximum(all_cases, 1)
-    variances = cases * (all_cases - cases) / np.maximum(all_cases - 1, 1) * rate * (1 - rate)
+    excess, variances = _moments(wrong, cases, all_wrong, all_cases)
     variance = np.maximum(variances.sum(axis=-1), 1e-12)
     skew = np.maximum((variances * np.maximum(1 - 2 * rate, 0)).sum(axis=-1) / variance, _LEAST_SKEW)
-    x = skew * np.maximum((wrong - cases * rate).sum(axis=-1) - 0.5 * design_effect, 0) / variance
+    x = skew * np.maximum(excess.sum(axis=-1) - 0.5 * design_effect, 0) / variance
     deviance = 2 * variance / skew**2 * ((1 + x) * np.log1p(x) - x) / design_effect
     return np.asarray(log_ndtr(-np.sqrt(np.maximum(deviance, 0))))
+
+
+def _moments(wrong: Floats, cases: Floats, all_wrong: Floats, all_cases: Floats) -> tuple[Floats, Floats]:
+    """The mistakes beyond their expected number, and its variance."""
+    rate = all_wrong / np.maximum(all_cases, 1)
+    return wrong - cases * rate, cases * (all_cases - cases) * (rate * (1 - rate) / np.maximum(all_cases - 1, 1))

@@ -15,7 +15,7 @@ from engine.data.grouping.binned import FEWEST_CASES, Binned
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.weak_spots.candidates import SEARCHING, Candidate, Tallies, pair_tallies, tries
-from engine.evaluation.weak_spots.evidence import log_p, odds_ratio, surplus
+from engine.evaluation.weak_spots.evidence import is_hopeful, log_p, odds_ratio, surplus
 from engine.progress import Checkpoint
 
 ALPHA = 0.05
@@ -61,13 +61,13 @@ class Search:
         left = np.ones(len(outcomes), np.bool_)
         singles = [Tallies((column,), rows, outcomes, 2 * size) for column in self._columns]
         whole = self._tally(strata, size, left)
-        strongest = sorted(singles, key=lambda own: self._screen(own, whole, gated=False)[0])[:MOST_PAIRED]
-        paired = [own.columns[0] for own in singles if own in strongest]
+        strongest = sorted(singles, key=lambda own: log_p(*own.by_candidate(), whole.wrong, whole.cases).min())
+        paired = [own.columns[0] for own in singles if own in strongest[:MOST_PAIRED]]
         tallies = [*singles, *pair_tallies(paired, rows, outcomes, 2 * size, checkpoint)]
         for _ in range(MOST_SPOTS):
             checkpoint(SEARCHING)
             whole = self._tally(strata, size, left)
-            screened = sorted((self._screen(own, whole) for own in tallies), key=lambda best: best[0])
+            screened = sorted(filter(None, (self._screen(own, whole) for own in tallies)), key=lambda best: best[0])
             hopeful = (best[2] for best in screened[:_MOST_CONFIRMED] if best[1] < math.log(ALPHA))
             found = next(filter(None, (self._confirm(candidate, left, uncertainty) for candidate in hopeful)), None)
             if found is None:
@@ -112,11 +112,9 @@ class Search:
         wrong, total, losses = (np.bincount(strata, cases * own, size) for own in (self._wrong, 1, self._losses))
         return _Tally(1.0 * wrong, 1.0 * total, losses / np.maximum(wrong, 1))
 
-    def _log_p(self, wrong: Floats, cases: Floats, whole: _Tally, view: slice, effect: float, gated: bool) -> Floats:
+    def _log_p(self, wrong: Floats, cases: Floats, whole: _Tally, view: slice, effect: float = 1) -> Floats:
         """0 for a candidate that is not clearly worse."""
         own = wrong[..., view], cases[..., view], whole.wrong[view], whole.cases[view]
-        if not gated:
-            return log_p(*own)
         size, total, loss = cases.sum(axis=-1), whole.cases.sum(), (wrong * whole.price).sum(axis=-1)
         extra = surplus(wrong, cases, whole.wrong, whole.cases) * whole.price
         worse = (size >= FEWEST_CASES) & (size <= _LARGEST * total) & (odds_ratio(*own) >= _CLEARLY_WORSE)
@@ -127,14 +125,16 @@ class Search:
         logs[worse] = log_p(own[0][worse], own[1][worse], *own[2:], effect)
         return logs
 
-    def _screen(self, tallies: Tallies, whole: _Tally, gated: bool = True) -> tuple[float, float, Candidate]:
+    def _screen(self, tallies: Tallies, whole: _Tally) -> tuple[float, float, Candidate] | None:
         """The table's best candidate: its place in the queue, and its corrected log p were the cases independent."""
-        right, wrong = np.split(tallies.by_candidate(), 2, axis=1)
-        is_pair = np.arange(len(wrong)) >= (tallies.columns[0].simple if len(tallies.columns) == 1 else 0)
-        logs = np.min([self._log_p(wrong, right + wrong, whole, view, 1, gated) for view in self._views], axis=0)
-        logs += np.where(is_pair, *self._log_tries[::-1])
+        wrong, cases = tallies.by_candidate()
+        if not len(hopeful := np.flatnonzero(is_hopeful(wrong, cases, whole.wrong, whole.cases))):
+            return None
+        is_pair = hopeful >= (tallies.columns[0].simple if len(tallies.columns) == 1 else 0)
+        logs = np.min([self._log_p(wrong[hopeful], cases[hopeful], whole, view) for view in self._views], axis=0)
+        logs += np.where(is_pair, self._log_tries[1], self._log_tries[0])
         best = int(np.argmin(order := logs + _FOR_SIMPLICITY * is_pair))
-        return float(order[best]), float(logs[best]), tallies.candidate(best)
+        return float(order[best]), float(logs[best]), tallies.candidate(int(hopeful[best]))
 
     def _confirm(self, candidate: Candidate, left: Flags, uncertainty: Uncertainty) -> Found | None:
         flags, truth = candidate.flags(), self._rows.truth
@@ -145,7 +145,7 @@ class Search:
             counted = np.zeros(self._classes)
             counted[view] = 1
             if effect := self._design_effect(influences * counted[truth], uncertainty):
-                logs += self._log_p(own.wrong[None], own.cases[None], whole, view, effect, True).tolist()
+                logs += self._log_p(own.wrong[None], own.cases[None], whole, view, effect).tolist()
         corrected = min(logs) + self._log_tries[len(candidate.conditions) - 1]
         return Found(candidate, flags, math.exp(corrected)) if corrected < math.log(ALPHA) else None
 

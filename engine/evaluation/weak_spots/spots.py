@@ -60,6 +60,7 @@ class WeakSpots:
     spots: tuple[WeakSpot, ...]  # the worst first
     searched: tuple[str, ...]
     smallest_seen: tuple[int, float] | None = None  # the cases, and the rate of mistakes, that would likely have shown
+    of_time: tuple[str, ...] = ()  # those searched that hold dates, or name the added files
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,8 @@ def _search(model_result: ModelResult, month_first: bool, checkpoint: Checkpoint
     spots = sorted((_spot(model_result, own, decided, losses) for own in found), key=lambda spot: -spot.extra_cost)
     effect = model_result.uncertainty.design_effect(ACCURACY, model_result.one_vs_rest)
     smallest = search.smallest_seen(effect) if effect and columns else None
-    return WeakSpots(tuple(spots), tuple(column.name for column in columns), smallest)
+    of_time = tuple(column.name for column in columns if column.is_time)
+    return WeakSpots(tuple(spots), tuple(column.name for column in columns), smallest, of_time)
 
 
 def _tells_outcomes(column: Binned, wrong: Flags) -> bool:

@@ -10,7 +10,7 @@ from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import cases_title, caveat, positive_title
 from engine.number_format import Number
 from engine.present.blocks import Cell, Chart, Grid
-from engine.present.groups.charts import STABILITY, groups_chart
+from engine.present.groups.charts import groups_chart
 from engine.present.groups.wording import group_name, groups_sentence
 from engine.present.overview.metrics import as_counted, hint, ranged
 from engine.progress import Checkpoint, unwatched
@@ -59,13 +59,14 @@ def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> G
         header.append(Text("Share of {label:q}", label=positive_title(model_result)))
         hints.append(None)
     if has_stability := any(group.stability for group in groups.periods):
-        header.append(STABILITY)
+        header.append(Text("Stability index (PSI)"))
         hints.append(_ON_STABILITY)
     rows: list[list[Cell]] = []
     for group in groups.groups:
         marks = Joined(
             Text("stands out") if group.stands_out else None,
             Text("scores shifted") if group.stability and group.stability.shifted else None,
+            Text("risks off") if group.risks_off else None,
             Text("small") if group.small else None,
             between=", ",
         )

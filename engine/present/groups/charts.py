@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from matplotlib.axes import Axes
@@ -16,20 +17,20 @@ from engine.evaluation.wording import positive_title
 from engine.present.blocks import Chart
 from engine.present.charts.drawing import FONT_SIZE, in_percent, literal, style_axes
 from engine.present.charts.theme import Theme
-from engine.present.groups.wording import group_name, performance_changes
+from engine.present.groups.wording import as_shown, group_name, performance_changes
 from engine.present.overview.metrics import as_counted
 from engine.text import Joined, Text
 
-STABILITY = Text("Stability index (PSI)")
+_PSI_TITLE = Text("Stability index (PSI). Grey: within chance")
 _MOST_DRAWN = 20
 _MOST_MARKED = 60  # periods. More are drawn as a line in a band.
 _LETTER = 0.64 * FONT_SIZE  # points across
 
 
 def groups_chart(groups: Groups, model_result: ModelResult, key: str) -> Chart:
-    keys = ["gini" if key == "auc" and "gini" in groups.metrics else key for key in groups.tested]
+    keys = [as_shown(key, groups) for key in groups.tested]
     keys += ["mean_cost"] if model_result.matrix.has_own_costs else []
-    if len(groups.periods) > 2:
+    if groups.periods:
         keys += [POSITIVES] if model_result.applies(POSITIVES) else []
         title = Text("Over time, by {column:q}, with 95% intervals", column=groups.column)
         return Chart(key, title, partial(_time_line, model_result, groups, keys), (7.6, 5.0))
@@ -68,6 +69,12 @@ def _title(model_result: ModelResult, key: str) -> Text:
     return METRICS[key].short_name or as_counted(METRICS[key], model_result.is_counted).name
 
 
+def _short_names(groups: Sequence[Group], usual: int) -> list[str]:
+    """Longer where the usual length would make two of them alike."""
+    tried = ([literal(group_name(group), longest) for group in groups] for longest in (usual, 40, 56))
+    return max(tried, key=lambda names: len(set(names)))
+
+
 def _mark(group: Group, key: str, theme: Theme) -> dict[str, str]:
     stands_out = any(found.metric == ("auc" if key == "gini" else key) for found in group.stands_out)
     colour, marker = (theme.wrong, "D") if stands_out else (theme.right, "o")
@@ -89,7 +96,7 @@ def _side_by_side(
         axes.locator_params(axis="x", nbins=3)
         if METRICS[key].style == "percent":
             in_percent(axes.xaxis)
-    names = {place: literal(group_name(group), 28) for place, group in enumerate(groups)}
+    names = dict(enumerate(_short_names(groups, 28)))
     panels[0].yaxis.set_major_locator(_Roomy(list(names), FONT_SIZE))
     panels[0].yaxis.set_major_formatter(FuncFormatter(lambda place, _: names.get(place, "")))
     panels[0].set_ylim(len(groups) - 0.5, -0.5)
@@ -101,14 +108,18 @@ def _side_by_side(
 def _time_line(model_result: ModelResult, groups: Groups, keys: Sequence[str], figure: Figure, theme: Theme) -> None:
     periods = groups.periods
     moments = [float(group.part.moment or 0) for group in periods]
-    names = {moment: literal(group_name(group), 18) for moment, group in zip(moments, periods, strict=True)}
+    names = dict(zip(moments, _short_names(periods, 18), strict=True))
     count = len(keys) + any(group.stability for group in periods)
     across = 1 if count < 4 else 2
-    panels = [figure.add_subplot(math.ceil(count / across), across, at + 1) for at in range(count)]
+    places = figure.add_gridspec(math.ceil(count / across), across)
+    panels = [figure.add_subplot(places[at]) for at in range(count - 1)]
+    panels.append(figure.add_subplot(places[-1, (count - 1) % across :]))
     changes = [*performance_changes(groups), *(c for c in groups.changes if c.difference.metric == POSITIVES)]
+    if performance_changes(groups):  # then nearly every period differs from the rest, which says nothing more
+        periods = tuple(replace(group, stands_out=()) for group in periods)
     starts = {change.difference.metric: change.start for change in changes}
     margin = (moments[-1] - moments[0]) / min(len(moments) - 1, 12) / 2 or 1
-    for axes, title in zip(panels, (*(_title(model_result, key) for key in keys), STABILITY), strict=False):
+    for axes, title in zip(panels, (*(_title(model_result, key) for key in keys), _PSI_TITLE), strict=False):
         style_axes(axes, theme).set_title(literal(title, 48), color=theme.ink, fontsize=FONT_SIZE, loc="left", pad=3)
         axes.xaxis.set_major_locator(_Roomy(list(names), _LETTER * (max(map(len, names.values())) + 1)))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda moment, _: names.get(moment, "")))
@@ -143,10 +154,14 @@ def _trace(axes: Axes, periods: Sequence[Group], moments: list[float], key: str,
 
 def _stability(axes: Axes, periods: Sequence[Group], moments: list[float], theme: Theme) -> None:
     indices = [group.stability.index if group.stability else 0 for group in periods]
+    chance = [(at, group.stability.by_chance) for at, group in zip(moments, periods, strict=True) if group.stability]
+    (_, first), (_, last), (left, right) = chance[0], chance[-1], axes.get_xlim()
+    places, heights = zip((left, first), *chance, (right, last), strict=True)
+    axes.fill_between(places, heights, step="mid", color=theme.faint, alpha=0.15, linewidth=0)
     axes.plot(moments, indices, color=theme.right, linewidth=1.4)
     for moment, index, group in zip(moments, indices, periods, strict=True):
         if group.stability and group.stability.shifted:
             axes.plot(moment, index, "D", color=theme.wrong, markersize=4.5)
         elif len(periods) <= _MOST_MARKED:
             axes.plot(moment, index, "o", color=theme.right, markersize=4.5)
-    axes.set_ylim(0, 1.15 * max(*indices, SHIFTED))
+    axes.set_ylim(0, 1.15 * max(*indices, min(heights), SHIFTED))

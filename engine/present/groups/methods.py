@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from engine.data.guessing.attributes import attribute_columns
 from engine.evaluation.groups.breakdown import split_of
 from engine.evaluation.result import Evaluation
-from engine.evaluation.weak_spots.spots import weak_spots
 from engine.text import Text
 
 
@@ -21,7 +21,7 @@ def groups_methods(evaluation: Evaluation) -> Iterator[Text]:
             "Change over time was tested at the break between periods that best parted each metric, with "
             "Bonferroni's adjustment for every break and metric, at the 5% level."
         )
-    if "weak_spots" not in settings.report.left_out and weak_spots(evaluation.shown, settings).searched:
+    if cases and "weak_spots" not in settings.report.left_out and attribute_columns(cases.table, cases.setup):
         yield Text(
             "Weak spots were sought among conditions on the other columns, alone and in pairs, by a test stratified "
             "by the true class, with Bonferroni's adjustment for the whole search, at the 5% level."

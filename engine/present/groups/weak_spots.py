@@ -38,6 +38,7 @@ class Weaknesses:
     grid: Grid | None
     confusions: list[Confusion]
     confusions_grid: Grid | None
+    to_group_by: list[str]  # the likeliest first
 
 
 def weaknesses(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> Weaknesses:
@@ -53,6 +54,7 @@ def weaknesses(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> We
         _grid(found.spots, shown) if lines else None,
         confusions,
         _confusions_grid(confusions, shown) if confusions else None,
+        list(dict.fromkeys((*found.of_time[:1], *(name for s in found.spots for name in s.columns), *found.searched))),
     )
 
 
@@ -179,7 +181,7 @@ def _draw(spots: Sequence[WeakSpot], figure: Figure, theme: Theme) -> None:
     for at, spot in enumerate(spots):
         if spot.error_rate.interval:
             axes.hlines(at - 0.17, *spot.error_rate.interval, color=theme.ink, linewidth=1.2)
-    names = ["\n".join(literal(describe_briefly([one]), 36) for one in spot.conditions) for spot in spots]
+    names = ["\n".join(literal(describe_briefly([one]), 52) for one in spot.conditions) for spot in spots]
     axes.set_yticks(places, names)
     axes.set_ylim(len(spots) - 0.4, -0.6)
     axes.tick_params(axis="y", labelcolor=theme.ink, length=0)

@@ -1,6 +1,7 @@
 """The groups' names, and the sentence that says what they show."""
 
 from engine.evaluation.groups.breakdown import Group, Groups
+from engine.evaluation.groups.calibration import RATIO
 from engine.evaluation.groups.differences import Difference
 from engine.evaluation.groups.drift import POSITIVES, Change
 from engine.evaluation.metrics import METRICS
@@ -9,7 +10,7 @@ from engine.present.compare.verdicts import p_value
 from engine.present.curves.bands import range_name
 from engine.text import Joined, Text
 
-_MOST_SENTENCES = 3
+_MOST_NAMED = 2
 
 
 def group_name(group: Group) -> str | Text:
@@ -22,19 +23,23 @@ def groups_sentence(groups: Groups, positive: str) -> Text:
     if len(groups.groups) == 1:
         return Text("Every row has the same {column:q}, so there is nothing to compare.", column=groups.column)
     # Of two groups that differ, both stand out from the other. The weaker is the one to look into.
-    found = [(difference, group) for group in groups.groups for difference in group.stands_out]
-    found.sort(key=lambda pair: (pair[0].own > pair[0].others, pair[0].p))
+    found = sorted(((d, group) for group in groups.groups for d in group.stands_out), key=lambda pair: pair[0].p)
+    found = [pair for pair in found if pair[0].own < pair[0].others] or found
     if groups.periods:
-        return Joined(_over_time(groups, found), _positives(groups, positive), _scores(groups))
+        return Joined(_over_time(groups, found), _positives(groups, positive), _scores(groups), _risks(groups))
     if not found:
-        return Text(
-            "No {column:q} stands out clearly: chance alone can give such differences in {metrics}.",
-            metrics=[METRICS[key].name for key in groups.tested],
-            column=groups.column,
+        nothing = Text(
+            "No {column:q} stands out clearly: chance alone can give such differences.", column=groups.column
         )
-    found = list({d.metric: (d, group) for d, group in found[::-1]}.values())[::-1] if groups.gaps else found
-    sentences = [_stands_out(*pair) for pair in found[:_MOST_SENTENCES]]
-    return Joined(*sentences, Text("The table marks the rest.") if len(found) > _MOST_SENTENCES else None)
+        return _risks(groups) or Joined(nothing, _tested(groups))
+    named = list(dict.fromkeys(group.name for _, group in found))
+    sentences = [_stands_out(groups, found, name) for name in named[:_MOST_NAMED]]
+    return Joined(*sentences, Text("The table marks the rest.") if len(named) > _MOST_NAMED else None, _risks(groups))
+
+
+def as_shown(key: str, groups: Groups) -> str:
+    """A lender reads the AUC as a Gini."""
+    return "gini" if key == "auc" and "gini" in groups.metrics else key
 
 
 def performance_changes(groups: Groups) -> list[Change]:
@@ -44,31 +49,55 @@ def performance_changes(groups: Groups) -> list[Change]:
     return changes if changes and changes[0].difference.p <= min(passing, default=1) else []
 
 
-def _values(difference: Difference) -> dict[str, object]:
-    metric = METRICS[difference.metric]
-    own, others = (Number(value, metric.style) for value in (difference.own, difference.others))
+def _tested(groups: Groups) -> Text:
+    return Text("Tested: {metrics}.", metrics=[METRICS[as_shown(key, groups)].name for key in groups.tested])
+
+
+def _values(difference: Difference, groups: Groups) -> dict[str, object]:
+    metric, values = METRICS[as_shown(difference.metric, groups)], (difference.own, difference.others)
+    own, others = (Number(2 * value - 1 if metric.key == "gini" else value, metric.style) for value in values)
     return {"metric": metric.name, "own": own, "others": others, "p": p_value(difference.p)}
 
 
-def _stands_out(difference: Difference, group: Group) -> Text:
-    return Text(
+def _stands_out(groups: Groups, found: list[tuple[Difference, Group]], name: str | None) -> Text:
+    (first, group), *others = (pair for pair in found if pair[1].name == name)
+    opening = Text(
         "{group:q} stands out. {metric}: {own}, against {others} in the other groups ({p}).",
         group=group_name(group),
-        **_values(difference),
+        **_values(first, groups),
+    )
+    return Joined(opening, *(Text("{metric}: {own}, against {others}.", **_values(d, groups)) for d, _ in others))
+
+
+def _risks(groups: Groups) -> Text | None:
+    off = [(group.estimates[RATIO].value or 1, group) for group in groups.groups if group.risks_off]
+    if not off:
+        return None
+    ratio, group = max(off, key=lambda pair: max(pair[0], 1 / pair[0]))
+    if ratio < 1:
+        return Text(
+            "The risks are too high in {group:q} (observed over expected: {ratio:ratio}).",
+            group=group_name(group),
+            ratio=ratio,
+        )
+    return Text(
+        "The risks are too low in {group:q} (observed over expected: {ratio:ratio}).",
+        group=group_name(group),
+        ratio=ratio,
     )
 
 
 def _over_time(groups: Groups, found: list[tuple[Difference, Group]]) -> Text:
     changes = performance_changes(groups)
+    if found and not changes:
+        return _stands_out(groups, found, found[0][1].name)
     if not changes:
-        if found:
-            return _stands_out(*found[0])
-        return Text(
-            "No clear change from {first:q} to {last:q}: chance alone can give such differences in {metrics}.",
+        nothing = Text(
+            "No clear change from {first:q} to {last:q}: chance alone can give such differences.",
             first=group_name(groups.periods[0]),
             last=group_name(groups.periods[-1]),
-            metrics=[METRICS[key].name for key in groups.tested],
         )
+        return Joined(nothing, _tested(groups))
     rises = {change.difference.own > change.difference.others for change in changes}
     if len(rises) > 1:
         verdict = Text("The balance of mistakes changed over time.")
@@ -78,7 +107,7 @@ def _over_time(groups: Groups, found: list[tuple[Difference, Group]]) -> Text:
         Text(
             "{metric}: {others} before {start:q}, and {own} from then on ({p}).",
             start=group_name(groups.periods[change.start]),
-            **_values(change.difference),
+            **_values(change.difference, groups),
         )
         for change in changes
     )
@@ -91,7 +120,7 @@ def _positives(groups: Groups, positive: str) -> Text | None:
         "The share of {label:q} moved: {others} before {start:q}, and {own} from then on.",
         label=positive,
         start=group_name(groups.periods[change.start]),
-        **_values(change.difference),
+        **_values(change.difference, groups),
     )
 
 

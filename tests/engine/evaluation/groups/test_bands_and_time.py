@@ -1,0 +1,126 @@
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from statsmodels.stats.proportion import confint_proportions_2indep
+
+import engine
+from engine import Problem
+from engine.present.groups.breakdown import grouped
+
+
+def by(values, **options):
+    frame = pd.DataFrame({"y": np.arange(len(values)) % 2, "p": 1, "g": values})
+    return engine.evaluate(frame, truth="y", predicted="p", group="g", **options)["groups"]
+
+
+def sizes(groups):
+    return [(group["name"], group["rows"]) for group in groups["each"]]
+
+
+@pytest.mark.parametrize(
+    "ordered",
+    [
+        ["-1", "2.5", "10"],
+        ["fev", "Março", "dez"],
+        ["out/24", "dez/24", "jan/25"],
+        ["28/12/2024", "02/01/2025", "01/02/2025"],
+        ["low", "medium", "high", "not graded"],
+        ["<18", "18-39", "100+"],
+        ["Mon", "Tue", "Sun"],
+    ],
+)
+def test_values_stand_in_their_natural_order(ordered):
+    assert [name for name, _ in sizes(by(ordered[::-1] * 2))] == ordered
+
+
+def test_an_edge_belongs_to_the_band_above_it():
+    wanted = [("< 40", 1), ("40 to < 60", 2), (">= 60", 1), (None, 1)]
+    assert sizes(by(["60", "39.9", "", "40", "59"], bands=[60, 40])) == wanted
+    assert [n for _, n in sizes(by(["2025-01-31", "2025-02-01", "2025-03-01"], bands="2025-02-01"))] == [1, 2]
+
+
+def test_bands_are_round_and_only_given_when_asked_for():
+    assert by(range(18, 90), bands="auto")["bands"]["edges"] == ["20", "40", "60", "80"]
+    assert len(by(range(18, 90))["each"]) == 72
+    skewed = by(np.random.default_rng(0).lognormal(8, 2, 900).round(2), bands="auto")
+    assert all(len(edge.rstrip("0")) <= 2 for edge in skewed["bands"]["edges"])
+    assert all(60 < rows < 330 for _, rows in sizes(skewed))
+
+
+@pytest.mark.parametrize(("period", "rule"), [("week", "W"), ("month", "M"), ("quarter", "Q"), ("year", "Y")])
+def test_periods_are_those_of_the_calendar(period, rule):
+    days = pd.Series(pd.date_range("2024-11-20", "2025-04-10"))
+    wanted = days.dt.to_period(rule).value_counts().sort_index().tolist()
+    assert [rows for _, rows in sizes(by(days.dt.strftime("%d/%m/%Y")[::-1].tolist(), bands=period))] == wanted
+
+
+@pytest.mark.parametrize(("days", "period"), [(10, "day"), (70, "week"), (336, "month"), (1500, "quarter")])
+def test_the_period_suits_the_span(days, period):
+    dates = pd.Timestamp("2021-01-04") + pd.to_timedelta(np.arange(1500) % days, "D")
+    assert by(dates.strftime("%Y%m%d"), bands="auto")["bands"]["by"] == period
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"bands": "month"}, "holds no dates"),
+        ({"bands": [1]}, "holds no numbers"),
+        ({"bands": ["month", 3]}, "cannot be bands"),
+        ({"bands": ["inf"]}, "cannot be bands"),
+        ({"baseline": "a"}, "holds no dates"),
+    ],
+)
+def test_bands_that_do_not_fit_are_refused(options, cause):
+    with pytest.raises(Problem, match=cause):
+        by(["a", "b"] * 2, **options)
+
+
+def monthly(separations):
+    random = np.random.default_rng(0)
+    month, y = random.integers(len(separations), size=3000), random.integers(2, size=3000)
+    s = np.array(separations)[month] * (y - 0.5) + random.normal(size=3000)
+    return pd.DataFrame({"y": y, "p": (s > 0) * 1, "s": s, "when": [f"2025-{at + 1:02}" for at in month]})
+
+
+@pytest.mark.parametrize(
+    ("separations", "words"),
+    [
+        ([2] * 6, "No clear change from “2025-01” to “2025-06”"),
+        ([2, 2, 2, 2, 1, 1], "Performance fell over time. AUC: 0.9"),
+        ([1, 1, 2, 2, 2, 2], "Performance improved"),
+        ([2, 2, 2, 0.5, 2, 2], "“2025-04” stands out"),
+    ],
+)
+def test_the_sentence_says_whether_performance_changed(judged, separations, words):
+    assert str(grouped(judged(monthly(separations).to_dict("list")), "when").sentence).startswith(words)
+
+
+def test_the_change_and_the_stability_index_against_their_formulas():
+    frame = monthly([3, 3, 3, 3, 1, 1])
+    groups = engine.evaluate(frame, truth="y", predicted="p", score="s", group="when", baseline="2025-02")["groups"]
+    change = next(change for change in groups["over_time"]["changes"] if change["metric"] == "sensitivity")
+    assert change["start"] == "2025-05"
+    assert change["after"] == approx(frame.query("y == 1 and when >= '2025-05'").p.mean())
+    falling = np.sort(frame.s[frame.when == "2025-02"])[::-1]
+    edges = falling[(len(falling) * np.arange(1, 10) + 5) // 10 - 1]
+    shares = pd.crosstab(frame.when, np.digitize(frame.s, edges), normalize="index")
+    wanted = ((shares - shares.iloc[1]) * np.log(shares / shares.iloc[1])).sum(axis=1).drop("2025-02")
+    found = [group["stability"] for group in groups["each"] if group["stability"]]
+    assert [own["index"] for own in found] == approx(wanted.tolist())
+    assert [own["shifted"] for own in found] == [False, False, False, True, True]
+
+
+def test_two_groups_get_newcombes_interval():
+    frame = monthly([2, 1.8])
+    found = engine.evaluate(frame, truth="y", predicted="p", group="when")["groups"]["differences"]["sensitivity"]
+    first, second = frame[frame.y == 1].groupby("when").p.agg(["sum", "size"]).to_numpy()
+    assert (found["low"], found["high"]) == approx(confint_proportions_2indep(*second, *first, method="newcomb"))
+
+
+def test_risks_that_are_off_at_one_site(judged):
+    random, site = np.random.default_rng(0), np.repeat(["North", "South"], 800)
+    s = random.uniform(0.05, 0.7, 1600).round(3)
+    y = (random.random(1600) < s * np.where(site == "South", 0.6, 1)) * 1
+    sentence = str(grouped(judged({"y": y, "s": s, "site": site}), "site").sentence)
+    assert f"too high in “South” (observed over expected: {y[800:].sum() / s[800:].sum():.3f})" in sentence
