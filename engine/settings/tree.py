@@ -46,6 +46,7 @@ class TreeSettings(Value, frozen=True):
     edits: tuple[Edit, ...] = ()
     attribute_rules: tuple[tuple[str, LabelRules], ...] = ()  # by column; the classes' rules never touch these
     inherited_rules: LabelRules = LabelRules()  # for every attribute: from format 1, whose label rules held for all
+    first_reading: bool = False  # take columns as format 1 did: 125K and <0.01 are words, and repeated codes are used
     learner: Learner = "id3"
     name: str = ""  # of its model. By default the learner's, in English.
     id: str = ""  # what its cut-off is kept under; empty for the first tree

@@ -23,7 +23,7 @@ def _from_version_1(settings: Settings) -> Settings:
 
     return settings.but(
         setup=setup.but(models=models),
-        tree=tree and tree.but(inherited_rules=setup.labels),
+        tree=tree and tree.but(inherited_rules=setup.labels, first_reading=True),
         decisions=tuple((identity(name), decision) for name, decision in settings.decisions),
         shown_model=settings.shown_model and identity(settings.shown_model),
     )

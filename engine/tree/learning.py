@@ -20,7 +20,7 @@ from engine.tree.training_data import TrainingData, read_training_data, tree_set
 from engine.tree.tree import routes_of
 from engine.tree.validation import leave_one_out_seconds, on_folds, on_test_file, on_training_rows
 
-_READING = ("target", "ignored", "included", "as_categories", "attribute_rules", "inherited_rules")
+_READING = ("target", "ignored", "included", "as_categories", "attribute_rules", "inherited_rules", "first_reading")
 
 
 def learn_tree(

@@ -15,7 +15,7 @@ from engine.data.table import Column, Table, name_key
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem
 from engine.progress import Checkpoint
-from engine.settings import Settings, Setup, TreeSettings
+from engine.settings import LabelRules, Settings, Setup, TreeSettings
 from engine.text import Plural, Text
 from engine.tree.attribute_rules import rule_findings, rules_for, spelling_findings
 from engine.tree.attributes import EncodedColumn, EncodedTable, as_categories, as_numbers, is_identifier
@@ -45,6 +45,7 @@ class TrainingData:
     truth: Ints  # the class of every row of the table; -1 where it is left out
     encoded: EncodedTable
     unfit: dict[str, Unfit]  # the columns left out without being asked
+    outdated: tuple[str, ...]  # the columns that the first reading takes otherwise than a new tree would
 
     @cached_property
     def counts(self) -> Ints | None:
@@ -76,14 +77,18 @@ def read_training_data(table: Table, settings: TreeSettings, setup: Setup, check
     rows = left_out.used_rows()
     counts = cases.among(rows).counts
     used, truth = number_classes(target, rows, len(rows) if counts is None else counts.sum())
-    columns, unfit = [], {}
+    columns, unfit, outdated = [], {}, []
     for place, other in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
         if other is column or other.name in ignored or _has_a_role(other, setup):
             continue
         own = rules_for(other, settings, target)
-        coded = as_numbers(table, other, own) or as_categories(other, own)
-        if other.name not in included and (why := _unfit(other, coded, rows, counts)):
+        coded, why = _taken(table, other, own, rows, counts, settings.first_reading)
+        if settings.first_reading:
+            anew, why_anew = _taken(table, other, own, rows, counts, False)
+            if why != why_anew or coded.attribute.categories != anew.attribute.categories or coded.width != anew.width:
+                outdated.append(other.name)
+        if why and other.name not in included:
             unfit[other.name] = why
         else:
             columns.append(as_categories(other, own) if other.name in categorical else coded)
@@ -91,7 +96,9 @@ def read_training_data(table: Table, settings: TreeSettings, setup: Setup, check
     written = dict(zip(target.spelling_codes[0].tolist(), column.spellings.values, strict=True))
     classes, spellings = tuple(target.names[code] for code in used), tuple(written[code] for code in used)
     encoded = EncodedTable(columns, len(table))
-    return TrainingData(table, setup, cases, target, classes, spellings, left_out, rows, truth, encoded, unfit)
+    return TrainingData(
+        table, setup, cases, target, classes, spellings, left_out, rows, truth, encoded, unfit, tuple(outdated)
+    )
 
 
 def column_kinds(
@@ -104,9 +111,9 @@ def column_kinds(
     for place, column in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
         own = setup.labels if column is target.columns[0] else rules_for(column, settings, target)
-        coded = as_numbers(table, column, own) or as_categories(column, own)
+        coded, why = _taken(table, column, own, rows, counts, settings.first_reading)
         is_number = coded.attribute.categories is None
-        unfit = "role" if _has_a_role(column, setup) else _unfit(column, coded, rows, counts)
+        unfit = "role" if _has_a_role(column, setup) else why
         kinds[column.name] = AttributeKind(is_number, unfit, coded.width - 1)
     return kinds
 
@@ -118,6 +125,13 @@ def training_data_findings(data: TrainingData, test: EncodedTable | None) -> Ite
     for column in columns:
         yield from column.findings
     yield from _unfit_findings(data.unfit)
+    if data.outdated:
+        text = Text(
+            "This tree grows as when it was saved. A new one would take {names:q} otherwise: it leaves out codes and "
+            "remarks, and reads 125K or <0.01 as numbers.",
+            names=data.outdated,
+        )
+        yield Finding("tree_as_saved", Severity.WARNING, text, Remedy(Text("Grow it anew"), _read_anew))
     if len(data.left_out):
         text = Plural(
             "The tree did not learn from {n} row of {file}: {reasons}.",
@@ -134,8 +148,17 @@ def _has_a_role(column: Column, setup: Setup) -> bool:
     return any(name is not None and name_key(name) == name_key(column.name) for name in (setup.count, setup.subject))
 
 
-def _unfit(column: Column, coded: EncodedColumn, rows: Ints, counts: Ints | None) -> Unfit | None:
-    return "meta" if column.role == "meta" else "identifier" if is_identifier(coded, rows, counts) else None
+def _taken(
+    table: Table, column: Column, rules: LabelRules, rows: Ints, counts: Ints | None, first_reading: bool
+) -> tuple[EncodedColumn, Unfit | None]:
+    coded = as_numbers(table, column, rules, plain=first_reading) or as_categories(column, rules)
+    if column.role == "meta" and not first_reading:
+        return coded, "meta"
+    return coded, "identifier" if is_identifier(coded, rows, counts, may_repeat=not first_reading) else None
+
+
+def _read_anew(settings: Settings) -> Settings:
+    return settings.but(tree=settings.tree and settings.tree.but(first_reading=False))
 
 
 def _unfit_findings(unfit: dict[str, Unfit]) -> Iterator[Finding]:
