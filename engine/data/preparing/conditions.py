@@ -38,6 +38,7 @@ _ORDERING: tuple[Operator, ...] = (">=", "<=", ">", "<")
 _MOST_LISTED = {"text": 2000, "number": 20, "date": 0}
 _GLANCE = 200  # cells enough to tell a column's kind
 _DIGITS_OF_A_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
+_MAY_BE_A_DATE = re.compile(r"\d[-/.]\d|\d{8}|[^\W\d_]{3}")
 _CODE = re.compile(r"0\d+|\d{16,}")  # as numbers, 007 and long identifiers would lose digits
 
 
@@ -135,6 +136,8 @@ class ColumnValues:
         glance = replace(self._column, cells=pa.chunked_array([from_texts(filled)]))
         if 2 * with_limits(self._table, glance, read_numbers(self._table, glance)).words < len(filled):
             return "number"
+        if not any(map(_MAY_BE_A_DATE.search, filled)):  # which spares an id such as B001 the loading of pandas
+            return "text"
         return "date" if 2 * np.isnat(_read_dates(glance, False).days).sum() < len(filled) else "text"
 
     @cached_property
