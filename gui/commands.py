@@ -16,6 +16,7 @@ from gui.files import Files
 from gui.recovery import Recovery
 from gui.saving import Saving
 from gui.state import State
+from gui.text_size import text_size_menu
 from gui.widgets.basics import caption, framed, row, tooltip
 from gui.widgets.progress import ProgressStrip
 
@@ -35,6 +36,7 @@ class Commands(QObject):
         type_matrices: Callable[[], None],
         show_help: Callable[[str], None],
         switch_language: Callable[[str], None],
+        restyle: Callable[[], None],
     ) -> None:
         super().__init__(window)
         self._window, self._state, self._files, self._recovery = window, state, files, recovery
@@ -58,7 +60,7 @@ class Commands(QObject):
         self.guide = self._action(Text("Guide"), partial(show_help, ""), "F1")
         self.about = self._action(Text("About Gabarito"), partial(show_help, "about"))
         self.save.setToolTip(tooltip(Text("Save the data and every setting in one file")))
-        self._menus = self._fill_menus(switch_language)
+        self._menus = self._fill_menus(switch_language, restyle)
         self._toolbar = self._fill_toolbar(saving)
         for signal in (state.changed, state.runner.busy_changed):
             signal.connect(self._enable)
@@ -67,7 +69,7 @@ class Commands(QObject):
     def remove(self) -> None:
         self._window.menuBar().clear()
         self._window.removeToolBar(self._toolbar)
-        for action in self.findChildren(QAction):
+        for action in (*self.findChildren(QAction), *self.view.actions()):
             action.setShortcuts([])
         for part in (*self._menus, self._toolbar, self):
             part.deleteLater()
@@ -78,7 +80,7 @@ class Commands(QObject):
         action.triggered.connect(lambda: slot())
         return action
 
-    def _fill_menus(self, switch_language: Callable[[str], None]) -> list[QMenu]:
+    def _fill_menus(self, switch_language: Callable[[str], None], restyle: Callable[[], None]) -> list[QMenu]:
         window, bar = self._window, self._window.menuBar()
         titles = (Text("&File"), Text("&Edit"), Text("&Language"), Text("&Help"))
         file, edit, language, help_menu = menus = [bar.addMenu(str(title)) for title in titles]
@@ -108,7 +110,9 @@ class Commands(QObject):
         help_menu.addActions([self.guide, self.about])
         self.field = FieldMenu(self._state, bar)
         bar.insertMenu(language.menuAction(), self.field)
-        return [*menus, self.field]
+        self.view = text_size_menu(bar, restyle)
+        bar.insertMenu(self.field.menuAction(), self.view)
+        return [*menus, self.view, self.field]
 
     def _fill_toolbar(self, saving: Saving) -> QToolBar:
         bar = QToolBar(str(Text("Commands")), self._window)

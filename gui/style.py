@@ -3,9 +3,15 @@
 from PySide6.QtGui import QGuiApplication
 
 from engine.present.charts.theme import DARK, LIGHT, Theme, blend
+from gui.text_size import zoom
 
 GAP = 8
 SIDE_WIDTH, SIDE_MARGIN = 316, 10  # of the set-up, left of the tabs
+
+
+def scaled(pixels: int) -> int:
+    """Room that holds text grows with it."""
+    return round(pixels * zoom())
 
 
 def theme() -> Theme:
@@ -33,8 +39,8 @@ def style_sheet() -> str:
         QLabel {{ color: {t.ink}; }}
         QLabel:disabled, QLabel[role="faint"] {{ color: {t.faint}; }}
         QLabel[role="heading"] {{ font-weight: 600; }}
-        QLabel[role="lead"] {{ font-size: 11pt; }}
-        QLabel[role="title"] {{ font-size: 18pt; font-weight: 600; }}
+        QLabel[role="lead"] {{ font-size: {11 * zoom():.1f}pt; }}
+        QLabel[role="title"] {{ font-size: {18 * zoom():.1f}pt; font-weight: 600; }}
         QLabel[role="warning"] {{ color: {t.wrong}; }}
         QAbstractButton[role="link"] {{ color: {t.right}; background: transparent; border: 1px solid transparent;
             border-radius: 4px; padding: 2px 4px; text-align: left; }}
@@ -50,6 +56,7 @@ def style_sheet() -> str:
             border-radius: 3px; padding: 3px; }}
         QTabWidget::pane {{ border: none; }}
         QTabBar::tab {{ color: {t.faint}; padding: 5px 14px; border: none; border-bottom: 2px solid transparent; }}
+        QTabBar[narrow="true"]::tab {{ padding: 4px 7px; }}
         QTabBar::tab:hover {{ color: {t.ink}; }}
         QTabBar::tab:selected {{ color: {t.ink}; border-bottom-color: {t.right}; }}
         QTabBar::tab:selected:focus {{ background: {accent_ground}; }}
@@ -61,4 +68,18 @@ def style_sheet() -> str:
             padding: 2px 6px; }}
         QHeaderView::section:horizontal {{ border-bottom: 1px solid {t.rule}; }}
         QSplitter::handle {{ background: transparent; }}
+    """ + (_outlines(t) if t is DARK else "")
+
+
+def _outlines(t: Theme) -> str:
+    """Fusion outlines a control in a darker shade of the window's colour, which in the dark is no outline."""
+    line, side = blend(t.paper, t.faint, 0.6), scaled(12)
+    return f"""
+        QLineEdit, QPlainTextEdit, QListView {{ border: 1px solid {line}; border-radius: 3px; }}
+        QLineEdit {{ padding: 1px; }}
+        QLineEdit:focus, QPlainTextEdit:focus, QListView:focus {{ border-color: {t.right}; }}
+        QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
+        QRadioButton::indicator:unchecked, QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
+            width: {side}px; height: {side}px; border: 1px solid {t.faint}; border-radius: 2px; }}
+        QRadioButton::indicator:unchecked {{ border-radius: {side // 2 + 1}px; }}
     """

@@ -21,6 +21,7 @@ from gui.runner import finish_jobs
 from gui.saving import Saving
 from gui.state import State
 from gui.style import style_sheet, theme
+from gui.text_size import use_chosen_text_size
 from gui.welcome import Welcome
 from gui.widgets.basics import column, framed, scrolling
 from gui.widgets.pending_edit import commit_pending_edit
@@ -43,6 +44,7 @@ class Window(QMainWindow):
         self._vocabulary = preferences.with_field(self.state.settings).vocabulary
         set_vocabulary(self._vocabulary)
         self._may_close = False
+        use_chosen_text_size()
         self.setStyleSheet(style_sheet())
         self.commands = self._make_commands()
         self.message = MessageStrip(self.state.message_changed, Text("Dismiss"))
@@ -131,6 +133,7 @@ class Window(QMainWindow):
             type_matrices=self.type_matrices,
             show_help=self.show_help,
             switch_language=self.switch_language,
+            restyle=self._restyle,
         )
 
     def _ask_to_export(self) -> None:
@@ -165,8 +168,11 @@ class Window(QMainWindow):
     def _follow_palette(self) -> None:
         if theme() is not self._theme:
             self._theme = theme()
-            self.setStyleSheet(style_sheet())
-            self._rebuild()
+            self._restyle()
+
+    def _restyle(self) -> None:
+        self.setStyleSheet(style_sheet())
+        self._rebuild()
 
     def _rebuild(self) -> None:
         """Widgets take their words and colours when they are made. The state is all that must last."""

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from engine.evaluation.row_outcomes import RowFilter
@@ -17,7 +17,7 @@ from gui.sidebar.costs import CostsPanel
 from gui.sidebar.decision import DecisionPanel
 from gui.sidebar.setup import SetupPanel
 from gui.state import State
-from gui.style import GAP, SIDE_MARGIN, SIDE_WIDTH
+from gui.style import GAP, SIDE_MARGIN, SIDE_WIDTH, scaled
 from gui.tabs.compare import CompareTab
 from gui.tabs.curves import CurvesTab
 from gui.tabs.cutoff.tab import CutoffTab
@@ -27,10 +27,12 @@ from gui.tabs.rows import RowsTab
 from gui.tabs.tree import TreeTab
 from gui.widgets.basics import ElidedLabel, caption, column, framed, row
 from gui.widgets.card_hold import CardHold
-from gui.widgets.progress import Deferred
+from gui.widgets.filling import Stage
+from gui.widgets.reflow import Upright
 
 _SUBJECT_WIDTH = 280
-_SMALLEST = (1260, 560)  # below this, the window scrolls; a full HD screen at 150% is just above
+_LEAST_FOR_SUBJECT = 150
+_NARROW, _NARROWEST = 1000, 800  # the tabs' titles close up, and at last the window scrolls sideways
 
 
 class Workspace(QWidget):
@@ -39,10 +41,9 @@ class Workspace(QWidget):
         self._state = state
         self.setProperty("role", "clear")
         self.setup, self.decision, self.costs = SetupPanel(state), DecisionPanel(state), CostsPanel(state)
-        side = self._side = framed(
-            column(self.setup, self.decision, self.costs, None, margin=SIDE_MARGIN, gap=10), "card"
-        )
-        side.setFixedWidth(SIDE_WIDTH)
+        self.side = Upright(framed(column(self.setup, self.decision, self.costs, None, margin=SIDE_MARGIN - 1, gap=10)))
+        side = framed(column(self.side), "card")
+        side.setFixedWidth(scaled(SIDE_WIDTH))
 
         self.tabs = QTabWidget()
         self.overview, self.cutoff, self.compare = OverviewTab(state), CutoffTab(state), CompareTab(state)
@@ -63,18 +64,17 @@ class Workspace(QWidget):
         )
         for number, (page, title) in enumerate(pages, 1):
             page.setContentsMargins(0, 6, 0, 0)
+            Stage(page)
             self.tabs.addTab(page, caption(title))
             QShortcut(QKeySequence(f"Ctrl+{number}"), self).activated.connect(
                 partial(self.tabs.setCurrentIndex, number - 1)
             )
         self.tabs.setCurrentIndex(tab)
         self.tabs.tabBar().setAccessibleName(str(Text("Results")))
-        self.tabs.setMinimumWidth(_SMALLEST[0] - SIDE_WIDTH - 3 * GAP)
-        self.tabs.setMinimumHeight(_SMALLEST[1])
+        self.setMinimumSize(scaled(_NARROWEST), 1)
         self.setLayout(row(side, (self.tabs, 1), margin=GAP))
         self.subject = ElidedLabel(role="faint")
         self.subject.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.subject.setFixedSize(_SUBJECT_WIDTH, self.tabs.tabBar().sizeHint().height())
         self.tabs.setCornerWidget(self.subject)
         state.dragging_changed.connect(CardHold(self).hold)
         state.opened.connect(self._start)
@@ -92,11 +92,14 @@ class Workspace(QWidget):
         }
         return topics.get(self.tabs.currentWidget(), "")
 
-    def heightForWidth(self, width: int) -> int:
-        """The least that will do. Qt would ask for the tallest tab's preferred height, and scroll for nothing."""
-        page, room = self.tabs.currentWidget(), max(width, _SMALLEST[0]) - SIDE_WIDTH - 3 * GAP
-        tab = _least_height(page, room) + self.tabs.tabBar().height()
-        return max(tab, self._side.heightForWidth(SIDE_WIDTH), _SMALLEST[1]) + 2 * GAP
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        bar, narrow = self.tabs.tabBar(), self.width() < scaled(_NARROW)
+        if narrow != bool(bar.property("narrow")):
+            bar.setProperty("narrow", narrow)
+            bar.setStyleSheet(" " if narrow else "")  # makes Qt measure the titles again
+        room = self.tabs.width() - bar.sizeHint().width() - GAP
+        width = min(room, scaled(_SUBJECT_WIDTH)) if room >= scaled(_LEAST_FOR_SUBJECT) else 0
+        self.subject.setFixedSize(width, bar.sizeHint().height())
 
     def bring_forward(self, place: object) -> None:
         tabs: dict[object, QWidget] = {
@@ -140,11 +143,3 @@ class Workspace(QWidget):
         evaluation = self._state.evaluation
         several_typed = evaluation and evaluation.cases is None and len(evaluation.model_results) > 1
         self.tabs.setCurrentWidget(self.compare if several_typed else self.overview)
-
-
-def _least_height(page: QWidget, width: int) -> int:
-    """A widget's own minimum takes each of its wrapped sentences for one line."""
-    deferred = page.findChild(Deferred, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    layout = ((deferred and deferred.currentWidget()) or page).layout()
-    wrapped = layout.totalMinimumHeightForWidth(width) + page.contentsMargins().top() if layout else 0
-    return max(page.minimumSizeHint().height(), wrapped)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.text import Text
+from gui.style import scaled
 
 
 class Dialog(QDialog):
@@ -15,4 +16,4 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if width:
             room = parent.screen().availableGeometry()
-            self.resize(min(width, room.width() - 40), min(height, room.height() - 60))
+            self.resize(min(scaled(width), room.width() - 40), min(scaled(height), room.height() - 60))

@@ -23,7 +23,7 @@ from gui.dialogs.dialog import Dialog
 from gui.panel import Panel
 from gui.runner import Runner
 from gui.state import State
-from gui.style import theme
+from gui.style import scaled, theme
 from gui.widgets.basics import button, card, column, framed, label, paragraph, row, tooltip
 from gui.widgets.cell_model import Look
 from gui.widgets.class_table import ClassTable, ClassTableModel
@@ -33,7 +33,7 @@ from gui.widgets.inline_error import Choice
 from gui.widgets.pending_edit import commit_pending_edit
 from gui.widgets.table_view import CENTRE, Index, Role
 
-_ROWS_AT_THE_SIDE = 6
+_ROWS_AT_THE_SIDE = 7
 _FEW_CLASSES = 3
 
 
@@ -76,10 +76,11 @@ class CostsPanel(Panel):
             )
         )
         heading = row(title, None, self.reset, self.load, self.save, gap=0)
+        self._class_table = ClassTable(self.table, narrowest=scaled(26))
         self._contents = framed(
             column(
                 heading,
-                (ClassTable(self.table, narrowest=38), 1),
+                (self._class_table, 1),
                 self.inline_error,
                 row((self.total, 1), self.enlarge),
                 gap=3,
@@ -97,9 +98,7 @@ class CostsPanel(Panel):
         shown, names = evaluation.shown, evaluation.classes.names
         self._model.cells = MatrixCells(shown)
         self._model.set_titles(names)
-        if not self._enlarged:
-            bar = self.table.horizontalScrollBar().sizeHint().height() if len(names) > _FEW_CLASSES else 0
-            self.table.setFixedHeight(self.table.height_for(min(len(names), _ROWS_AT_THE_SIDE)) + bar)
+        self._class_table.show_rows(min(len(names), _ROWS_AT_THE_SIDE), may_grow=self._enlarged)
         self.enlarge.setVisible(len(names) > _FEW_CLASSES and not self._enlarged)
         self.reset.setEnabled(shown.matrix.has_own_costs)
         self.total.setText(str(cost_summary(shown)))

@@ -1,7 +1,7 @@
 """The pickers: which columns play which part, and which class is being looked for."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from engine import editing
 from engine.analysis import Analysis
@@ -14,9 +14,9 @@ from gui.dialogs.model import ModelDialog
 from gui.panel import Panel
 from gui.sidebar.rows_line import RowsLine
 from gui.state import Action, State
-from gui.style import SIDE_MARGIN, SIDE_WIDTH
 from gui.widgets.basics import ElidedLabel, button, caption, column, framed, label, paragraph, row, tooltip
 from gui.widgets.drop_down import DropDown
+from gui.widgets.reflow import Reflow
 from gui.widgets.signs import show_sign
 
 NONE = Text("(none)")
@@ -73,9 +73,7 @@ class SetupPanel(Panel):
         ):
             self._form.addRow(label(choice.accessibleName()), line)
         heading = row((self.file, 1), self.reading, self.labels, self.edit_typed, gap=0)
-        self._adding = row(self.add, None, self.rival, gap=0)
-        for link in (self.add, self.rival):
-            self._adding.setAlignment(link, Qt.AlignmentFlag.AlignLeft)
+        self._adding = Reflow(row(self.add, None), row(self.rival), gap=0)
         self.setLayout(column(heading, self.rows, self.guessed, self._form, self._adding, gap=3))
 
         for choice in self.findChildren(DropDown):
@@ -153,8 +151,6 @@ class SetupPanel(Panel):
     def _offer(self, title: Text, about: Text) -> None:
         self.rival.setText(caption(title))
         self.rival.setToolTip(tooltip(about))
-        fits = self.add.sizeHint().width() + self.rival.sizeHint().width() <= SIDE_WIDTH - 2 * SIDE_MARGIN
-        self._adding.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
 
     def _forget_drawn(self) -> None:
         """A pick that is refused must be taken back, although the analysis is the same as before."""

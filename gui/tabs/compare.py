@@ -8,7 +8,6 @@ from engine.analysis import Analysis
 from engine.evaluation.comparison.winner import Verdict
 from engine.evaluation.result import Evaluation
 from engine.evaluation.row_outcomes import RowFilter
-from engine.present.blocks import Grid
 from engine.present.compare.side_by_side import Compared, compared
 from engine.present.compare.verdicts import in_full
 from engine.present.overview.roc import models_roc_chart
@@ -17,15 +16,18 @@ from engine.text import Joined, Plural, Text, shorten
 from gui.adding_models import add_and_compare, ranking_offer
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import Action, State
+from gui.style import scaled
 from gui.tabs.findings import FindingsList
 from gui.widgets.basics import button, card, column, empty, framed, label, paragraph, row
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred
+from gui.widgets.reflow import Reflow
 
 _MOST_OFFERS = 3
 _MOST_MODELS_IN_VIEW = 7
 _MOST_ON_TWO_LINES = 3
-_TABLE_MARGINS = 56
+_MOST_PAIRS_IN_VIEW = 10
+_SIDE_BY_SIDE = 900  # the width that the pairs and the curves need
 _TABLE_SHARE, _LONE_PAIR_SHARE = 60, 50  # per cent of the width, beside the curves
 
 
@@ -38,17 +40,16 @@ class CompareTab(Panel):
         self.findings = FindingsList(state)
         self.cheapest = button(Text("Give each its cheapest cut-off"), self._cheapest_for_all, "link")
         self.disagreements = button("", self._show_disagreements, "link")
-        self._offers = row(gap=2)
+        self._offers = Reflow(gap=2)
         self.models, self.tests = GridView(Text("Models"), sortable=True), GridView(Text("Each pair"))
         self.roc = self.chart_view()
         self._roc_card = card(self.roc)
         self._pair_card = card(self.details, row(self.disagreements, None), gap=0)
         self._filler = framed(column(None))
-        top = card(self.headline, self.notes, self.findings, row(self.cheapest, None, self._offers), gap=2)
+        top = card(self.headline, self.notes, self.findings, row(self.cheapest, None), self._offers, gap=2)
         self._side = column((self._roc_card, 1), self._pair_card)
-        self._halves = row(card((self.tests, 1)), self._side)
-        self._bottom = framed(self._halves)
-        self.page = Deferred(framed(column(top, card(self.models), (self._bottom, 1), (self._filler, 1))))
+        self._halves = Reflow(card((self.tests, 1)), self._side, needs=partial(scaled, _SIDE_BY_SIDE))
+        self.page = Deferred(framed(column(top, card(self.models), (self._halves, 1), (self._filler, 1))))
         self.setLayout(column(self.page))
         self.tests.table.selectionModel().currentRowChanged.connect(self._select_pair)
         self.models.table.doubleClicked.connect(self._show_model)
@@ -89,16 +90,13 @@ class CompareTab(Panel):
         self.notes.setText(str(Joined(*result.notes)))
         self.notes.setVisible(bool(result.notes))
         self.findings.show_findings(result.findings)
-        if len(models) <= _MOST_ON_TWO_LINES:
-            self.models.show_grid(result.models)
-        else:
-            _show_a_line_each(self.models, result.models, self.width())
+        self.models.show_grid(result.models, on_one_line=len(models) > _MOST_ON_TWO_LINES)
         self.models.fit_height(_MOST_MODELS_IN_VIEW)
         chart = models_roc_chart(models)
         self._roc_card.setVisible(chart is not None)
         if chart:
             self.roc.show_chart(chart, (evaluation.sample, [model.identity for model in models]))
-        self._bottom.setVisible(result.pairs is not None)
+        self._halves.setVisible(result.pairs is not None)
         self._filler.setVisible(result.pairs is None)
         untuned = any(model.cutoff_sweep and model.rule.goal != Goal("cheapest") for model in models)
         self.cheapest.setVisible(untuned and evaluation.shown.matrix.has_own_costs)
@@ -106,9 +104,10 @@ class CompareTab(Panel):
         self._show_offers(evaluation)
         if result.pairs:
             share = _TABLE_SHARE if len(result.verdicts) > 1 else _LONE_PAIR_SHARE
-            self._halves.setStretch(0, share)
-            self._halves.setStretch(1, 100 - share)
-            _show_a_line_each(self.tests, result.pairs, self.width() * share // 100)
+            self._halves.box.setStretch(0, share)
+            self._halves.box.setStretch(1, 100 - share)
+            self.tests.show_grid(result.pairs, on_one_line=True)
+            self.tests.fit_height(_MOST_PAIRS_IN_VIEW)
             self.tests.table.selectRow(0)
 
     def _show_model(self, index: QModelIndex) -> None:
@@ -120,12 +119,14 @@ class CompareTab(Panel):
                 self.state.asked_for.emit("overview")
 
     def _show_offers(self, evaluation: Evaluation) -> None:
-        empty(self._offers)
+        empty(self._offers.box)
         offers = self._suggested_models() if evaluation.cases else [self._edit_typed()]
         if offers and evaluation.cases:
-            self._offers.addWidget(label(Text("Also in the file:"), "faint"))
+            self._offers.box.addWidget(label(Text("Also in the file:"), "faint"))
         for title, action in offers:
-            self._offers.addWidget(button(title, action, "link"))
+            self._offers.box.addWidget(button(title, action, "link"))
+        self._offers.box.addStretch()
+        self._offers.setVisible(bool(offers))
 
     def _select_pair(self) -> None:
         place = self.tests.table.currentIndex().row()
@@ -145,11 +146,3 @@ class CompareTab(Panel):
     def _show_disagreements(self) -> None:
         pair = self._verdicts[self._selected_pair].pair
         self.state.asked_for.emit(RowFilter("disagree", (pair.first.name, pair.second.name)))
-
-
-def _show_a_line_each(view: GridView, grid: Grid, width: int) -> None:
-    """With as many of the intervals as fit, from the left."""
-    for columns in range(len(grid.header), 1, -1):
-        view.show_grid(grid, intervals_beside=range(columns))
-        if view.table.horizontalHeader().length() <= width - _TABLE_MARGINS:
-            return

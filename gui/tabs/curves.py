@@ -1,9 +1,8 @@
 """More views of the score, one at a time, each with its sentence."""
 
 from functools import partial
-from typing import cast
 
-from PySide6.QtWidgets import QBoxLayout, QTabBar
+from PySide6.QtWidgets import QTabBar
 
 from engine.analysis import Analysis
 from engine.evaluation.model_result import ModelResult
@@ -14,30 +13,33 @@ from engine.present.curves.score_curves import VIEWS, curve
 from engine.text import Text
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import State
-from gui.widgets.basics import caption, card, column, framed, label, named, paragraph, row
+from gui.style import GAP, scaled
+from gui.widgets.basics import caption, card, column, framed, label, paragraph, row
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred
+from gui.widgets.reflow import Reflow
+from gui.widgets.tabs_or_list import TabsOrList
 from gui.widgets.typed_line import TypedLine
 
-_WIDEST_GRID = 720
+_NARROWEST_CHART, _MOST_ROWS_IN_VIEW = 340, 12
 _TENTHS = Text("tenths; or type your own, with spaces between them")
 
 
 class CurvesTab(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.views = named(QTabBar(expanding=False, drawBase=False), Text("Views of the score"))
+        self.views = QTabBar(expanding=False, drawBase=False)
         for title, _ in VIEWS.values():
             self.views.addTab(caption(title))
         self.sentence, self.chart, self.grid = paragraph(role="lead"), self.chart_view(), GridView(Text("Curves"))
         self.grid.table.setAlternatingRowColors(True)
-        cast(QBoxLayout, self.grid.layout()).addStretch()  # keeps a short table at the top
         self.edges = TypedLine(Text("Edges of the bands"), self._set_edges, _TENTHS)
         self._edges_row = framed(row(label(Text("Edges of the bands")), (self.edges, 1), None))
         self._chart_card, self._grid_card = card(self.chart), card(self.grid)
         top = card(self.sentence, self._edges_row, self.edges.inline_error)
-        self._view = Deferred(framed(column(top, (row((self._chart_card, 1), self._grid_card), 1))))
-        self.page = Deferred(framed(column(self.views, (self._view, 1), gap=6)))
+        self._halves = Reflow((self._chart_card, 1), self._grid_card, needs=self._width_for_both)
+        self._view = Deferred(framed(column(top, (self._halves, 1))))
+        self.page = Deferred(framed(column(TabsOrList(self.views, Text("Views of the score")), (self._view, 1), gap=6)))
         self.setLayout(column(self.page))
         self.show_view("bands" if state.settings.field == "credit" else "distribution")
         self.views.currentChanged.connect(self.refresh)
@@ -66,8 +68,11 @@ class CurvesTab(Panel):
         self._grid_card.setVisible(bool(found.grids))
         if found.grids:
             self.grid.show_grid(found.grids[0])
-            self.grid.fit_width(_WIDEST_GRID)
-            self.grid.table.setMaximumHeight(self.grid.table.height_for(len(found.grids[0].rows) + 1))
+            self.grid.fit_height(_MOST_ROWS_IN_VIEW)
+        self._halves.reflow()
+
+    def _width_for_both(self) -> int:
+        return scaled(_NARROWEST_CHART) + self.grid.roomy_width + 3 * GAP
 
     def _set_edges(self, typed: str, reading: int | None) -> None:
         shown = self.state.shown

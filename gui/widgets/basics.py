@@ -58,6 +58,13 @@ def as_paragraph(made: QLabel) -> QLabel:
     return made
 
 
+def heading(text: object = "") -> QLabel:
+    """Beside links, it takes a second line before it loses a word."""
+    made = paragraph(text, "heading")
+    made.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+    return made
+
+
 def named(control: Control, name: Text) -> Control:
     """For screen readers, where a control has no text of its own."""
     control.setAccessibleName(str(name))

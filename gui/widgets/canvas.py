@@ -17,9 +17,10 @@ from engine.present.charts.live import Live
 from engine.present.charts.theme import Theme
 from engine.problems import Problem
 from gui.runner import DRAWING, Runner
-from gui.style import theme
+from gui.style import scaled, theme
 
 _DPI = 92
+_LOWEST = 170
 _FADE_AFTER_MS = 400  # a picture that is out of date for longer must not pass for the new one
 _FADED = 0.25
 
@@ -69,7 +70,7 @@ class Canvas(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setMinimumSize(240, 150)
+        self.setMinimumSize(scaled(200), scaled(_LOWEST))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._chart: Chart | None = None
@@ -155,7 +156,7 @@ class Canvas(QWidget):
         if self._chart is None or self._runner.busy:
             return None
         ratio = self.devicePixelRatioF()
-        order = _Order(self._chart, (round(self.width() * ratio), round(self.height() * ratio)), _DPI * ratio)
+        order = _Order(self._chart, (round(self.width() * ratio), round(self.height() * ratio)), scaled(_DPI) * ratio)
         return None if order.same_as(self._ordered) else order
 
     def _order(self) -> None:

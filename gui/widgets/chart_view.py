@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 from engine.evaluation.model_result import ModelResult
 from engine.present.blocks import Chart
 from engine.text import Text
-from gui.widgets.basics import ElidedLabel, button, column, row
+from gui.widgets.basics import button, column, heading, row
 from gui.widgets.canvas import Canvas
+from gui.widgets.filling import FillLink
 from gui.widgets.pending_edit import commit_pending_edit
 
 
@@ -18,15 +19,16 @@ class ChartView(QWidget):
         super().__init__()
         self.chart: Chart | None = None
         self._depends_on: object = None
-        self.title, self.canvas = ElidedLabel(role="heading"), Canvas()
+        self.title, self.canvas = heading(), Canvas()
         copy = button(Text("Copy"), lambda: self._export(copy_chart), "link", Text("Copy this chart as a picture"))
         save = button(Text("Save…"), lambda: self._export(save_chart), "link", Text("Save this chart as a picture"))
-        self.setLayout(column(row((self.title, 1), copy, save, gap=2), (self.canvas, 1), gap=0))
+        self.fill = FillLink(self)
+        self.setLayout(column(row((self.title, 1), copy, save, self.fill, gap=0), (self.canvas, 1), gap=0))
 
     def show_chart(self, chart: Chart, depends_on: object = None, model_result: ModelResult | None = None) -> None:
         """While `depends_on` stays equal, only the cut-off's mark moves to `model_result`."""
         self.chart = chart
-        self.title.show_text(chart.title)
+        self.title.setText(str(chart.title))
         if depends_on is None or depends_on != self._depends_on:
             self._depends_on = depends_on
             self.canvas.setAccessibleName(str(chart.title))

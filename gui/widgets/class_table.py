@@ -4,37 +4,33 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QHeaderView, QStyleOptionHeader, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from engine.present.overview.matrix import PREDICTED_AXIS, TRUE_AXIS
 from engine.text import shorten
 from gui.style import theme
-from gui.widgets.basics import label, tooltip
+from gui.widgets.basics import UNBOUNDED, label, tooltip
 from gui.widgets.cell_model import CellModel
 from gui.widgets.table_view import CENTRE, RIGHT, ROOT, Index, Role, TableView, wrap_header
 
 _NARROWEST_COLUMN = 46
-_MOST_NAMED_COLUMNS = 4
-_SHORT_NAME = 4
 _LONGEST_LINE = 10
-_PADDING = 12
+_PADDING = 8
 _TITLES_MEASURED = 100
-_WIDEST_SIDE = 0.42  # of the table's width
+_LEAST_SIDE = 0.3  # of the table's width, for long names
 
 
 class ClassTableModel(CellModel):
     def __init__(self) -> None:
         super().__init__()
         self.titles: tuple[object, ...] = ()
-        self._numbered = False
+        self.numbered = False
 
     def set_titles(self, titles: tuple[object, ...]) -> None:
         """Keeps the current cell, and an open editor, while the classes stay the same."""
         if titles != self.titles:
             self.beginResetModel()
             self.titles = titles
-            names = [title for title in titles if isinstance(title, str)]
-            self._numbered = len(names) > _MOST_NAMED_COLUMNS and max(map(len, names)) > _SHORT_NAME
             self.endResetModel()
         elif titles:
             self.update_cells()
@@ -49,7 +45,7 @@ class ClassTableModel(CellModel):
         if section >= len(self.titles):
             return None
         title = self.titles[section]
-        if role == Role.DisplayRole and self._numbered and isinstance(title, str):
+        if role == Role.DisplayRole and self.numbered and isinstance(title, str):
             # Many long names cannot stand side by side, so a column goes by the number of its row.
             number = f"#{section + 1}"
             return number if orientation == Qt.Orientation.Horizontal else f"{shorten(title)}  {number}"
@@ -70,7 +66,9 @@ class ClassTable(QWidget):
         super().__init__()
         self.table = table
         self.narrowest = narrowest
-        table.setHorizontalHeader(_ElidingHeader(table))
+        self._rows, self._may_grow = 0, True
+        table.horizontalHeader().setMinimumSectionSize(1)
+        table.horizontalHeader().setStyleSheet("::section { padding: 0 }")
         table.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._above = label(PREDICTED_AXIS, "faint")
         self._above.setAlignment(CENTRE)
@@ -85,33 +83,45 @@ class ClassTable(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.size_columns()
 
+    def show_rows(self, rows: int, may_grow: bool) -> None:
+        """Asks for the height of so many."""
+        if (rows, may_grow) != (self._rows, self._may_grow):
+            self._rows, self._may_grow = rows, may_grow
+            self.size_columns()
+
     def size_columns(self) -> None:
-        table, columns = self.table, self.table.model().columnCount()
-        if not columns:
+        table, model, metrics = self.table, self.table.model(), self.fontMetrics()
+        assert isinstance(model, ClassTableModel)
+        if not model.titles:
             return
-        header, measured = table.verticalHeader(), range(min(columns, _TITLES_MEASURED))
-        two_lines = any("\n" in table.model().headerData(at, Qt.Orientation.Horizontal) for at in measured)
-        table.horizontalHeader().setFixedHeight((2 if two_lines else 1) * self.fontMetrics().height() + 8)
-        wanted = max(map(header.sectionSizeFromContents, measured), key=QSize.width)
-        side = min(wanted.width(), round(_WIDEST_SIDE * table.width()))
+        scrolls = len(model.titles) > self._rows and table.height_for(len(model.titles)) > table.height()
+        room = table.width() - (table.verticalScrollBar().sizeHint().width() if scrolls else 0) - 1
+        header, measured = table.verticalHeader(), range(min(len(model.titles), _TITLES_MEASURED))
+        for model.numbered in (False, True):
+            titles = [model.headerData(at, Qt.Orientation.Horizontal) for at in measured]
+            widths = [max(self.narrowest, metrics.size(0, title).width() + _PADDING) for title in titles]
+            widths += widths[-1:] * (len(model.titles) - len(widths))
+            side = max(header.sectionSizeFromContents(at).width() for at in measured)
+            if side + sum(widths) <= room:
+                break
+        side = min(side, max(room - sum(widths), round(_LEAST_SIDE * room)))
+        spare = room - side - sum(widths)
+        if max(widths) * len(widths) <= room - side:
+            widths, spare = [0] * len(widths), room - side
+        for place, width in enumerate(widths):
+            table.setColumnWidth(place, width + max(0, spare) // len(widths))
         header.setFixedWidth(side)
-        table.updateGeometries()
+        table.horizontalHeader().setFixedHeight((1 + any("\n" in title for title in titles)) * metrics.height() + 8)
         self._above.setContentsMargins(side, 0, 0, 0)
-        scrolls = table.height_for(columns) > table.height()
-        room = table.width() - side - (table.verticalScrollBar().sizeHint().width() if scrolls else 0) - 1
-        table.horizontalHeader().setDefaultSectionSize(max(self.narrowest, room // columns))
-
-
-class _ElidingHeader(QHeaderView):
-    """Shortens each line of a title on its own. Qt would measure the lines as if they stood end to end."""
-
-    def __init__(self, table: TableView) -> None:
-        super().__init__(Qt.Orientation.Horizontal, table)
-
-    def initStyleOptionForIndex(self, option: QStyleOptionHeader, logicalIndex: int) -> None:
-        super().initStyleOptionForIndex(option, logicalIndex)
-        room, elide = self.sectionSize(logicalIndex) - _PADDING, self.fontMetrics().elidedText
-        option.text = "\n".join(elide(line, Qt.TextElideMode.ElideMiddle, room) for line in option.text.split("\n"))
+        if self._rows:
+            height = table.height_for(self._rows) + (
+                table.horizontalScrollBar().sizeHint().height() if spare < 0 else 0
+            )
+            table.setMinimumHeight(height)
+            table.setMaximumHeight(UNBOUNDED if self._may_grow else height)
+        table.updateGeometries()
+        for titled in (header, table.horizontalHeader()):
+            titled.viewport().update()
 
 
 class _VerticalLabel(QWidget):

@@ -11,18 +11,23 @@ from engine.number_format import Number
 from engine.present.blocks import Cell, Grid, Listing, Ranged, interval_text
 from engine.text import Joined, Text, shorten
 from gui.style import theme
-from gui.widgets.basics import ElidedLabel, button, column, paragraph, row, tooltip
+from gui.widgets.basics import UNBOUNDED, button, column, heading, paragraph, row, tooltip
 from gui.widgets.cell_model import CellModel, Look
-from gui.widgets.table_view import LEFT, LONGEST_CELL, RIGHT, ROOT, Index, Role, TableView, wrap_header
+from gui.widgets.column_fit import ColumnNeeds, share_width
+from gui.widgets.filling import FillLink
+from gui.widgets.table_view import LEFT, LONGEST_CELL, RIGHT, ROOT, Index, Role, TableView
 
-_LONGEST_TITLE_LINE = 9
+_ROWS_MEASURED = 60
+_LONGEST_TITLE = 60
 _PADDING = 4
+_FEWEST_ROWS = 4
 
 
 class GridModel(CellModel):
     def __init__(self) -> None:
         super().__init__()
         self.grid: Grid | None = None
+        self.titles: list[str] = []  # in lines that fit their columns
         self.intervals_beside: Collection[int] | None = None
 
     def set_grid(self, grid: Grid, may_stay: bool) -> Collection[int]:
@@ -64,7 +69,7 @@ class GridModel(CellModel):
         if self.grid is None or orientation != Qt.Orientation.Horizontal:
             return None
         if role == Role.DisplayRole:
-            return wrap_header(shorten(str(self.grid.header[section]), 40), _LONGEST_TITLE_LINE)
+            return self.titles[section] if section < len(self.titles) else ""
         if role == Role.TextAlignmentRole and self.grid.rows:
             return _alignment(self.grid.rows[-1][section])
         return tooltip(self._hint(section)) if role == Role.ToolTipRole else None
@@ -82,9 +87,6 @@ class _ValueOverInterval(QStyledItemDelegate):
             option.text = ""
         elif index.column() and option.displayAlignment & Qt.AlignmentFlag.AlignLeft:
             option.text = f" {option.text}"  # keeps words clear of a number in the column before
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return option.fontMetrics.size(0, index.data()) + QSize(3 * _PADDING, 0)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
@@ -118,43 +120,46 @@ class GridView(QWidget):
         self.table = TableView(name, self.model, to_copy or (lambda: self.model.grid))
         self.table.as_list()
         self.table.setItemDelegate(_ValueOverInterval(self))
-        self.title, self.note = ElidedLabel(name, "heading"), paragraph(role="faint")
-        layout = column((self.table, 1), self.note, gap=2)
+        self.title, self.note = heading(name), paragraph(role="faint")
+        layout = column((self.table, 1000), self.note, None, gap=2)
         self.setLayout(layout)
+        self.fill = FillLink(self)
+        self.fill.filling_changed.connect(self._set_height)
         if titled:
             copy = button(Text("Copy"), self.table.copy, "link", Text("Copy this table for a spreadsheet"))
-            self.heading = row((self.title, 1), copy)
+            self.heading = row((self.title, 1), copy, self.fill, gap=0)
             layout.insertLayout(0, self.heading)
         self._grid: Grid | None = None
+        self._needs: dict[int, ColumnNeeds] = {}
+        self._most_rows: int | None = None
+        self._on_one_line = False
+        self.table.setWordWrap(True)
+        self.table.resized.connect(self._resized)
         header = self.table.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSectionsClickable(sortable)
         header.sortIndicatorChanged.connect(self._sort)
 
-    def show_grid(self, grid: Grid, intervals_beside: Collection[int] | None = None) -> None:
-        """Naming the columns that keep their intervals puts each row on one line. The rest are in tooltips."""
-        self._grid, self.model.intervals_beside = grid, intervals_beside
-        self.title.show_text(grid.title)
+    def show_grid(self, grid: Grid, on_one_line: bool = False) -> None:
+        """With each row `on_one_line`, as many intervals as fit stand beside their values. The rest are in tooltips."""
+        self._grid, self._on_one_line = grid, on_one_line
+        self.title.setText(str(grid.title))
         self.note.setText(str(grid.note or ""))
         self.note.setVisible(grid.note is not None)
-        line = self.fontMetrics().height()
-        has_intervals = any(isinstance(cell, Ranged) and cell.interval for row in grid.rows[:20] for cell in row)
-        long_titles = any("\n" in wrap_header(str(title), _LONGEST_TITLE_LINE) for title in grid.header)
-        self.table.verticalHeader().setDefaultSectionSize(
-            line * (2 if has_intervals and intervals_beside is None else 1) + 6
-        )
-        self.table.horizontalHeader().setFixedHeight(line * (2 if long_titles else 1) + 8)
         self._fill(may_stay=not self.table.currentIndex().isValid())
 
-    def fit_height(self, most_rows: int) -> None:
-        """As tall as its rows, with room for a scroll bar beneath them."""
-        bar = self.table.horizontalScrollBar().sizeHint().height()
-        self.table.setFixedHeight(self.table.height_for(min(most_rows, self.model.rowCount())) + bar)
+    def fit_height(self, most_rows: int | None) -> None:
+        """As tall as its rows, up to so many. With None, it takes the room that there is."""
+        self._most_rows = most_rows
+        self._set_height()
 
-    def fit_width(self, most: int) -> None:
-        """As wide as its columns, with room for a scroll bar beside them."""
-        bar = self.table.verticalScrollBar().sizeHint().width()
-        self.setFixedWidth(min(most, self.table.horizontalHeader().length() + bar + 2))
+    @property
+    def roomy_width(self) -> int:
+        """At which nothing has to give way."""
+        return sum(column.roomy for column in self._needs.values()) + 2
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.roomy_width, super().sizeHint().height())
 
     def _sort(self) -> None:
         self._fill(may_stay=False)
@@ -166,4 +171,57 @@ class GridView(QWidget):
             header.setSortIndicatorShown(header.sortIndicatorSection() >= 0)  # it widens every column
             falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
             grid = self._grid.sorted_by(header.sortIndicatorSection(), falling)
-            self.table.fit_columns(self.model.set_grid(grid, may_stay))
+            changed = self.model.set_grid(grid, may_stay)
+            self._needs = {place: needs for place, needs in self._needs.items() if place < len(grid.header)}
+            self._keep_intervals_that_fit(changed)
+            self._share_width()
+
+    def _resized(self) -> None:
+        if self._grid:
+            self._keep_intervals_that_fit(())
+            self._share_width()
+
+    def _keep_intervals_that_fit(self, changed: Collection[int]) -> None:
+        model, columns = self.model, self.model.columnCount()
+        for beside in map(range, range(columns, 1, -1)) if self._on_one_line and columns > 1 else [None]:
+            if beside != model.intervals_beside:
+                model.intervals_beside = beside
+                changed = {*changed, *model.update_cells()}
+            self._needs |= {place: self._measure(place) for place in changed}
+            changed = ()
+            if sum(column.whole_cells for column in self._needs.values()) <= self.table.viewport().width():
+                return
+
+    def _measure(self, place: int) -> ColumnNeeds:
+        model, grid = self.model, self.model.grid
+        assert grid
+        words, numbers = list[str](), list[str]()
+        for at in {*range(min(len(grid.rows), _ROWS_MEASURED)), *range(len(grid.rows))[-1:]}:
+            index = model.index(at, place)
+            (words if model.data(index, Role.TextAlignmentRole) == LEFT else numbers).append(model.data(index))
+        return ColumnNeeds.of(shorten(str(grid.header[place]), _LONGEST_TITLE), words, numbers, self.fontMetrics())
+
+    def _share_width(self) -> None:
+        table, metrics, columns = self.table, self.fontMetrics(), [self._needs[at] for at in range(len(self._needs))]
+        widths = share_width(columns, table.viewport().width())
+        for place, width in enumerate(widths):
+            table.setColumnWidth(place, width)
+        sized = list(zip(columns, widths, strict=True))
+        titles = [column.title_lines(metrics, width) for column, width in sized]
+        if titles != self.model.titles:
+            self.model.titles = titles
+            self.model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(titles) - 1)
+        lines = max((column.cell_lines(metrics, width) for column, width in sized), default=1)
+        title_lines = max((title.count("\n") + 1 for title in titles), default=1)
+        if lines * metrics.height() + 6 != table.verticalHeader().defaultSectionSize():
+            table.verticalHeader().setDefaultSectionSize(lines * metrics.height() + 6)
+        table.horizontalHeader().setFixedHeight(title_lines * metrics.height() + 8)
+        self._set_height()
+
+    def _set_height(self) -> None:
+        table, most = self.table, None if self.fill.filling else self._most_rows
+        height = table.height_for(min(most or _FEWEST_ROWS, self.model.rowCount()))
+        if table.horizontalHeader().length() > table.viewport().width():
+            height += table.horizontalScrollBar().sizeHint().height()
+        table.setMinimumHeight(height)
+        table.setMaximumHeight(height if most else UNBOUNDED)

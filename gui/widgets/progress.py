@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.text import Text
 from gui.runner import Runner
 from gui.widgets.basics import ElidedLabel, button, column, empty, framed, label, row
+from gui.widgets.reflow import Alternatives, Reflow
 
 T = TypeVar("T")
 _PROGRESS_DELAY_MS = 200  # work that ends sooner shows no progress, which would only flicker
@@ -49,7 +50,7 @@ class ProgressStrip(QWidget):
         self._bar.setValue(round(_STEPS * (done or 0)))
 
 
-class Deferred(QStackedWidget):
+class Deferred(Alternatives):
     """Holds content that is computed in the background, and stands in for it while it is not to be had."""
 
     def __init__(self, content: QWidget) -> None:
@@ -58,13 +59,13 @@ class Deferred(QStackedWidget):
         self.runner = Runner(self)
         self.reason = label(role="lead", wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._actions = row()
+        self._actions = Reflow()
         self._progress = framed(column(None, row(None, ProgressStrip(self.runner), None), None))
         self._placeholder = framed(
-            column(None, row(None, (self.reason, 4), None), row(None, self._actions, None), None, margin=12, gap=14)
+            column(None, row(None, (self.reason, 4), None), self._actions, None, margin=12, gap=14)
         )
         for page in (content, self._progress, self._placeholder):
-            self.addWidget(page)
+            self.add(page)
         self._retry: Callable[[], None] | None = None
         self._delay = QTimer(self, singleShot=True, interval=_PROGRESS_DELAY_MS)
         self._delay.timeout.connect(self._show_progress)
@@ -86,19 +87,21 @@ class Deferred(QStackedWidget):
     def say(self, reason: Text, *actions: tuple[object, Callable[[], object]]) -> None:
         """In place of the content: why there is none, and what would bring it."""
         self.reason.setText(str(reason))
-        empty(self._actions)
+        empty(self._actions.box)
+        self._actions.box.addStretch()
         for title, action in actions:
-            self._actions.addWidget(button(title, action))
+            self._actions.box.addWidget(button(title, action), alignment=Qt.AlignmentFlag.AlignCenter)
+        self._actions.box.addStretch()
         self._switch_to(self._placeholder)
 
     def _switch_to(self, page: QWidget) -> None:
         self.runner.drop()
         self._delay.stop()
         self._retry = None
-        self.setCurrentWidget(page)
+        self.turn_to(page)
 
     def _show_progress(self) -> None:
-        self.setCurrentWidget(self._progress)
+        self.turn_to(self._progress)
 
     def _refused(self, problem: Problem) -> None:
         self.say(problem.text)

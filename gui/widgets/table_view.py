@@ -1,10 +1,19 @@
 """What every table in the window shares: its look, its keys, and copying into a spreadsheet."""
 
-from collections.abc import Callable, Iterable
-from itertools import islice
+from collections.abc import Callable
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QLocale, QMimeData, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QLocale,
+    QMimeData,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -15,6 +24,7 @@ from engine.present.blocks import Grid, Listing
 from engine.problems import Problem
 from engine.text import Text
 from gui import lazy
+from gui.style import scaled
 from gui.widgets.file_dialogs import show_problem
 
 Index = QModelIndex | QPersistentModelIndex
@@ -26,6 +36,7 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 LONGEST_CELL = 200
 _WIDEST_COLUMN = 330
 _MOST_FITTED = 60
+_FEWEST_ROWS = 4
 _MOST_CELLS_COPIED = 500_000
 
 
@@ -40,6 +51,8 @@ def wrap_header(title: str, longest: int) -> str:
 
 class TableView(QTableView):
     """The look and the keys that every table shares. Copying takes the whole of `block_to_copy()`."""
+
+    resized = Signal()
 
     def __init__(
         self, name: Text, model: QAbstractTableModel, block_to_copy: Callable[[], Grid | Listing | None]
@@ -80,6 +93,14 @@ class TableView(QTableView):
                     return True
         return super().event(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.resized.emit()
+
+    def sizeHint(self) -> QSize:
+        """It takes the height that is left, and asks for no more than its least."""
+        return QSize(super().sizeHint().width(), self.minimumHeight() or self.height_for(_FEWEST_ROWS))
+
     def as_list(self) -> None:
         """Whole rows to read, with no lines between cells."""
         self.setShowGrid(False)
@@ -87,10 +108,10 @@ class TableView(QTableView):
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
 
-    def fit_columns(self, places: Iterable[int] | None = None) -> None:
-        for place in islice(range(self.model().columnCount()) if places is None else places, _MOST_FITTED):
+    def fit_columns(self) -> None:
+        for place in range(min(self.model().columnCount(), _MOST_FITTED)):
             wanted = max(self.sizeHintForColumn(place) + 4, self.horizontalHeader().sectionSizeHint(place))
-            self.setColumnWidth(place, min(wanted, _WIDEST_COLUMN))
+            self.setColumnWidth(place, min(wanted, scaled(_WIDEST_COLUMN)))
 
     def height_for(self, rows: int) -> int:
         return self.horizontalHeader().height() + rows * self.verticalHeader().defaultSectionSize() + 2

@@ -31,8 +31,8 @@ class EveryCutoffPage(Panel):
         self.table = self.grid.table
         self.table.setAlternatingRowColors(True)
         self.grid.heading.insertWidget(1, ProgressStrip(self._saver))
-        self.grid.heading.addWidget(
-            button(Text("Save…"), self._ask_to_save, "link", Text("Write this table as a CSV file"))
+        self.grid.heading.insertWidget(
+            3, button(Text("Save…"), self._ask_to_save, "link", Text("Write this table as a CSV file"))
         )
         self.setLayout(column(card(self.grid)))
         self.table.clicked.connect(self._use)
@@ -46,19 +46,12 @@ class EveryCutoffPage(Panel):
         if self._lines is None or depends_on != self._depends_on:
             self._lines, self._depends_on = EveryCutoff(shown), depends_on
             self.grid.show_grid(self._lines.grid())
-            self._widen_for(len(self._lines) - 1)
         place = self._lines.place_of(shown)
         if place is None:
             self.table.clearSelection()
         elif [index.row() for index in self.table.selectedIndexes()[:1]] != [place]:
             self.table.selectRow(place)
             self.table.scrollTo(self.table.currentIndex(), QAbstractItemView.ScrollHint.PositionAtCenter)
-
-    def _widen_for(self, line: int) -> None:
-        """The columns are fitted to the first lines, where two of the counts are at their least."""
-        for place in range(self.grid.model.columnCount()):
-            needed = self.table.sizeHintForIndex(self.grid.model.index(line, place)).width()
-            self.table.setColumnWidth(place, max(self.table.columnWidth(place), needed + 4))
 
     def _use(self, index: QModelIndex) -> None:
         assert self._lines

@@ -14,6 +14,7 @@ from gui.state import State
 from gui.widgets.basics import button, card, column, label, named, paragraph, row
 from gui.widgets.drop_down import DropDown
 from gui.widgets.percent import PercentBox
+from gui.widgets.reflow import Reflow
 from gui.widgets.signs import SignedLine
 
 _GOALS = (
@@ -72,7 +73,9 @@ class GoalChooser(Panel):
         self.rows.setSuffix(f" {Text('cases')}")
         self.unmet = SignedLine(Text("No cut-off meets this goal."), "warning", "warning")
         guide = button(Text("Which number matters for me?"), self._show_guide, "link")
-        choices = row(label(Text("Choose by goal"), "heading"), self.kind, self.share, self.rows, None, guide)
+        choices = Reflow(
+            (row(label(Text("Choose by goal"), "heading"), self.kind, self.share, self.rows, None), 1), guide, gap=2
+        )
         self.setLayout(column(choices, self.unmet, gap=2))
         for signal in (self.kind.picked, self.share.entered, self.rows.valueChanged):
             signal.connect(self._set_goal)

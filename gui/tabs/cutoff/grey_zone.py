@@ -14,10 +14,12 @@ from engine.settings import Decision, TwoCutoffs
 from engine.text import Text
 from gui.panel import Panel
 from gui.state import State
+from gui.style import scaled
 from gui.widgets.basics import button, card, column, framed, label, paragraph, row
 from gui.widgets.grid_view import GridView
 from gui.widgets.percent import PercentBox
 from gui.widgets.progress import Deferred
+from gui.widgets.reflow import Reflow
 from gui.widgets.typed_line import TypedLine
 
 _ENDS = {
@@ -40,7 +42,7 @@ class GreyZonePage(Panel):
         for line, (end, (title, goal, name)) in enumerate(_ENDS.items()):
             box = self.goals[end] = PercentBox(goal, 0.0001, 1, _USUAL_GOAL)
             typed = self.cutoffs[end] = TypedLine(name, partial(self._type, end))
-            typed.setFixedWidth(110)
+            typed.setFixedWidth(scaled(90))
             box.entered.connect(partial(self._aim, end))
             parts = (label(title, "heading"), label(goal), box, label(Text("or at the cut-off")), typed)
             for place, part in enumerate(parts):
@@ -50,7 +52,7 @@ class GreyZonePage(Panel):
         self.sentence, self.chart, self.table = paragraph(role="lead"), self.chart_view(), GridView(TITLE)
         self._table_card = card(self.table)
         errors = (typed.inline_error for typed in self.cutoffs.values())
-        top = card(row(form, None, self.find_both, self.remove), *errors, self.sentence)
+        top = card(Reflow((row(form, None), 1), row(self.find_both, self.remove, None)), *errors, self.sentence)
         self._result = Deferred(framed(column((card(self.chart), 1), self._table_card)))
         self.setLayout(column(top, (self._result, 1)))
 

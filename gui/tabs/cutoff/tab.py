@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QTabWidget
+from PySide6.QtWidgets import QCheckBox
 
 from engine.analysis import Analysis
 from engine.evaluation.model_result import ModelResult
@@ -15,18 +15,20 @@ from engine.text import Joined, Text
 from gui.cutoff_actions import decide, let_drag
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import State
+from gui.style import scaled
 from gui.tabs.cutoff.every_cutoff import EveryCutoffPage
 from gui.tabs.cutoff.goal import GoalChooser
 from gui.tabs.cutoff.grey_zone import GreyZonePage
 from gui.tabs.findings import FindingsList
 from gui.tabs.overview.matrix import MatrixPanel
-from gui.widgets.basics import button, card, column, framed, paragraph, row, scrolling
+from gui.widgets.basics import button, card, column, framed, paragraph, row
 from gui.widgets.grid_view import GridView
 from gui.widgets.percent import PercentBox
 from gui.widgets.progress import Deferred
+from gui.widgets.reflow import Pages, Reflow, Upright
 
 _PAGES = (Text("One cut-off"), Text("Every cut-off"), Text("Rule out and rule in"))
-_SIDE_WIDTH = 390
+_SIDE_BY_SIDE = 900  # the width that the chart and the matrix need
 _LOWEST_CHART = 230  # it has two plots, each with a legend
 _FINDINGS_SHOWN = ("score_reversed", "right_costs_more", "cheaper_at_prevalence")  # they bear on the choice
 
@@ -37,7 +39,7 @@ class CutoffTab(Panel):
         self._advice_key: object = None
         self.goal, self.matrix, self.chart = GoalChooser(state), MatrixPanel(state), self.chart_view()
         self.chart.allow_dragging(True)
-        self.chart.canvas.setMinimumHeight(_LOWEST_CHART)
+        self.chart.canvas.setMinimumHeight(scaled(_LOWEST_CHART))
         self.choices = GridView(Text("Cut-offs side by side"))
         self.savings, self.advice, self.prevalence_effect, self.prevalence_formula = (
             paragraph(role=role) for role in ("lead", "", "", "faint")
@@ -55,15 +57,17 @@ class CutoffTab(Panel):
             self.prevalence_formula,
             None,
         )
-        self._side = framed(column(self.matrix, (card(scrolling(framed(words))), 1)))
-        self._side.setMinimumWidth(_SIDE_WIDTH)
+        self._words = Upright(framed(words))
+        self._side = framed(column(self.matrix, (card(self._words), 1)))
         self.findings = FindingsList(state)
         self._missing = paragraph(role="faint")
         self._cutoff_area = framed(column((card(self.chart), 1), card(self.choices)))
         self._top = card(self.goal, self.savings, self.findings, self._missing)
-        self.one_cutoff = framed(column(self._top, (row((self._cutoff_area, 62), (self._side, 38)), 1)))
+        halves = Reflow((self._cutoff_area, 62), (self._side, 38), needs=partial(scaled, _SIDE_BY_SIDE))
+        halves.turned.connect(self._words.set_scrolling)
+        self.one_cutoff = framed(column(self._top, (halves, 1)))
         self.every_cutoff, self.grey_zone = EveryCutoffPage(state), GreyZonePage(state)
-        self.pages = QTabWidget()
+        self.pages = Pages()
         for page, title in zip((self.one_cutoff, self.every_cutoff, self.grey_zone), _PAGES, strict=True):
             page.setContentsMargins(0, 6, 0, 0)
             self.pages.addTab(page, str(title))

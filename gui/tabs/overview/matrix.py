@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QMenu
+from PySide6.QtWidgets import QAbstractItemView, QMenu, QWidget
 
 from engine.analysis import Analysis
 from engine.evaluation.row_outcomes import RowFilter
@@ -12,15 +12,17 @@ from engine.present.overview.matrix_chart import matrix_chart
 from engine.text import Joined, Text
 from gui.panel import Panel
 from gui.state import State
-from gui.style import theme
+from gui.style import scaled, theme
 from gui.tabs.pictures import ask_to_save_picture, copy_picture
-from gui.widgets.basics import UNBOUNDED, ElidedLabel, button, card, column, row, tooltip
+from gui.widgets.basics import button, card, column, heading, row, tooltip
 from gui.widgets.cell_model import Look, bold
 from gui.widgets.class_table import ClassTable, ClassTableModel
 from gui.widgets.drop_down import DropDown
+from gui.widgets.filling import FillLink
 from gui.widgets.table_view import CENTRE, Role, TableView
 
 _MOST_WITH_ZEROS = 12  # in a larger matrix they would hide the counts
+_MOST_IN_VIEW = 9  # rows, unless there is room for more
 FEW_CLASSES = 4  # as many as fit without scrolling, with the metrics beneath
 
 
@@ -67,8 +69,12 @@ class MatrixPanel(Panel):
         menu.addAction(str(Text("Copy as a picture…")), lambda: copy_picture(self, state, self._chart()))
         menu.addAction(str(Text("Save as a picture…")), lambda: ask_to_save_picture(self, state, self._chart()))
         copy.setMenu(menu)
-        heading = row((ElidedLabel(Text("Confusion matrix"), "heading"), 1), self.showing, copy, gap=4)
-        self.setLayout(column(card(heading, (self._class_table, 1), gap=2)))
+        view = QWidget()
+        self.fill = FillLink(view)
+        self.fill.filling_changed.connect(self.refresh)
+        top = row((heading(Text("Confusion matrix")), 1), self.showing, copy, self.fill, gap=2)
+        view.setLayout(column(top, (self._class_table, 1), gap=2))
+        self.setLayout(column(card(view)))
         self.showing.picked.connect(self.refresh)
         self.table.clicked.connect(self._show_rows)
         self.table.activated.connect(self._show_rows)
@@ -80,15 +86,11 @@ class MatrixPanel(Panel):
         cells = self._model.cells = MatrixCells(analysis.evaluation.shown, self.showing.value)
         classes, metrics = len(cells.names), self.fontMetrics()
         titles = (*cells.names, TOTAL)
-        few = classes <= FEW_CLASSES
         if titles != self._model.titles:
-            self.table.verticalHeader().setDefaultSectionSize(
-                metrics.height() + (7 if 2 < classes <= FEW_CLASSES or classes > _MOST_WITH_ZEROS else 15)
-            )
+            self.table.verticalHeader().setDefaultSectionSize(metrics.height() + (7 if classes > 2 else 15))
         self._model.set_titles(titles)
-        self.table.setMinimumHeight(self.table.height_for(classes + 1 if few else 4))
-        self.table.setMaximumHeight(self.table.height_for(classes + 1) if few else UNBOUNDED)
-        narrowest = max(metrics.horizontalAdvance(str(cells.number(classes, classes))) + 12, 44)
+        self._class_table.show_rows(min(classes + 1, _MOST_IN_VIEW), self.fill.filling or classes > FEW_CLASSES)
+        narrowest = max(metrics.horizontalAdvance(str(cells.number(classes, classes))) + 10, scaled(32))
         if narrowest != self._class_table.narrowest:
             self._class_table.narrowest = narrowest
             self._class_table.size_columns()

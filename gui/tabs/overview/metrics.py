@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QStackedWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from engine.analysis import Analysis
 from engine.evaluation.wording import caveat
@@ -13,15 +13,19 @@ from engine.present.overview.metrics import INTERVAL_HINT, MetricLine, metric_li
 from engine.text import Joined, Text
 from gui.panel import Panel
 from gui.state import State
-from gui.style import theme
-from gui.widgets.basics import ElidedLabel, button, card, column, framed, paragraph, row, tooltip
+from gui.style import scaled, theme
+from gui.widgets.basics import button, card, column, framed, heading, paragraph, row, tooltip
 from gui.widgets.cell_model import CellModel, Look, bold
 from gui.widgets.drop_down import DropDown
+from gui.widgets.filling import FillLink
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred
+from gui.widgets.reflow import Alternatives
+from gui.widgets.signs import icon
 from gui.widgets.table_view import CENTRE, LEFT, RIGHT, ROOT, Index, Role, TableView
 
 _HEADER = (Text("Metric"), Text("Value"), Text("95% interval"), Text("Counts"))
+_FEWEST_LINES, _MOST_LINES = 4, 12
 _VIEWS = (
     ("main", Text("Main")),
     ("all", Text("All")),
@@ -56,7 +60,8 @@ class _MetricsModel(CellModel):
             return {Role.DisplayRole: str(line.name), Role.TextAlignmentRole: LEFT}
         if column == 1:
             return {
-                Role.DisplayRole: f"⚠ {line.value}" if line.misleading else str(line.value),
+                Role.DisplayRole: str(line.value),
+                Role.DecorationRole: icon("warning") if line.misleading else None,
                 Role.TextAlignmentRole: RIGHT,
                 Role.ForegroundRole: QColor(theme().wrong) if line.misleading else None,
                 Role.FontRole: bold(),
@@ -93,23 +98,27 @@ class MetricsPanel(Panel):
         self.table = TableView(Text("Metrics"), self._model, self._grid)
         self.table.as_list()
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
-        self.table.horizontalHeader().setStretchLastSection(True)
+        self._counts_width = 0
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.table.setMinimumHeight(self.table.height_for(4))
+        self.table.horizontalHeader().setSectionResizeMode(3, QHeaderView.ResizeMode.Stretch)
+        self._every_line = False
         self.classes = GridView(Text("Each class"), sortable=True, titled=False)
         self._classes_page = Deferred(self.classes)
         self.meaning, self.worked = paragraph(), paragraph(role="faint")
         explanation = framed(column(self.meaning, self.worked, None, margin=6, gap=1), "notice")
         explanation.setMinimumHeight(3 * self.fontMetrics().height() + 14)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(framed(column((self.table, 1000), explanation, None, gap=4)))
-        self._pages.addWidget(self._classes_page)
+        self._list_page = framed(column((self.table, 1000), explanation, None, gap=4))
+        self._pages = Alternatives(self._list_page, self._classes_page)
         self.view = DropDown(Text("Which metrics"), _VIEWS)
-        self.caveat = ElidedLabel(role="warning")
+        self.caveat = paragraph(role="warning")
         copy = button(Text("Copy"), self._copy, "link", Text("Copy this table for a spreadsheet"))
-        heading = row(ElidedLabel(Text("Metrics"), "heading"), (self.caveat, 1), self.view, copy, gap=4)
-        self.setLayout(column(card(heading, (self._pages, 1), gap=2)))
+        view = QWidget()
+        self.fill = FillLink(view)
+        self.fill.filling_changed.connect(self._set_height)
+        top = row((heading(Text("Metrics")), 1), self.view, copy, self.fill, gap=2)
+        view.setLayout(column(top, self.caveat, (self._pages, 1), gap=2))
+        self.setLayout(column(card(view)))
+        self.table.resized.connect(self._drop_what_has_no_room)
         self._view_shown = self.view.value
         self.view.picked.connect(self._pick)
         self.table.selectionModel().currentRowChanged.connect(self._choose)
@@ -118,14 +127,15 @@ class MetricsPanel(Panel):
         if analysis.evaluation is None:
             return
         shown = analysis.evaluation.shown
-        self.caveat.show_text(caveat(shown) or "")
-        self._pages.setCurrentIndex(int(self.view.value == "classes"))
+        self.caveat.setText(str(caveat(shown) or ""))
+        self.caveat.setVisible(bool(self.caveat.text()))
+        self._pages.turn_to(self._classes_page if self.view.value == "classes" else self._list_page)
         if self.view.value == "classes":
             self._classes_page.compute(lambda _: per_class_grid(shown), self.classes.show_grid)
             return
         lines = metric_lines(shown, self.view.value == "all")
         self._model.set_lines(lines)
-        self.table.setMaximumHeight(self.table.height_for(len(lines)))
+        self._set_height()
         keys = [line.metric.key for line in lines]
         place = keys.index(self._chosen) if self._chosen in keys else 0
         if self.table.currentIndex().row() != place:
@@ -134,6 +144,18 @@ class MetricsPanel(Panel):
             self._chosen = chosen
         self._explain(lines[place])
         self._size_columns(lines)
+
+    def show_every_line(self, every_line: bool) -> None:
+        """In a tab that scrolls, so that the table need not."""
+        self._every_line = every_line
+        self.classes.fit_height(_MOST_LINES if every_line else None)
+        self._set_height()
+
+    def _set_height(self) -> None:
+        lines = len(self._model.lines)
+        least = min(lines, _MOST_LINES if self._every_line and not self.fill.filling else _FEWEST_LINES)
+        self.table.setMinimumHeight(self.table.height_for(least))
+        self.table.setMaximumHeight(self.table.height_for(lines))
 
     def _pick(self, view: str) -> None:
         if view == "criteria":
@@ -146,11 +168,22 @@ class MetricsPanel(Panel):
     def _size_columns(self, lines: list[MetricLine]) -> None:
         """By the longest text of each, which is much quicker than asking the view during a drag."""
         model = self._model
-        names, values, intervals = ([model.index(at, part).data() for at in range(len(lines))] for part in range(3))
-        values.append("⚠ 00.0%" if any(line.misleading for line in lines) else "000.0%")
+        names, values, intervals, counts = (
+            [model.index(at, part).data() for at in range(len(lines))] for part in range(len(_HEADER))
+        )
+        values.append("000000.0%" if any(line.misleading for line in lines) else "000.0%")
         intervals += [str(_HEADER[2]), "00.00–100.0%"]
-        for place, (texts, extra) in enumerate(((names, 12), (values, 22), (intervals, 28))):
-            self.table.setColumnWidth(place, max(map(self.fontMetrics().horizontalAdvance, texts)) + extra)
+        for place, (texts, extra) in enumerate(((names, 10), (values, 16), (intervals, 16))):
+            self.table.setColumnWidth(place, max(map(self.fontMetrics().horizontalAdvance, texts)) + scaled(extra))
+        self._counts_width = max(map(self.fontMetrics().horizontalAdvance, [*counts, str(_HEADER[3])])) + 10
+        self._drop_what_has_no_room()
+
+    def _drop_what_has_no_room(self) -> None:
+        """The counts, which the working beneath the table repeats."""
+        others = sum(map(self.table.columnWidth, range(3)))
+        no_room = others + self._counts_width > self.table.viewport().width()
+        if no_room != self.table.isColumnHidden(3):
+            self.table.setColumnHidden(3, no_room)
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():

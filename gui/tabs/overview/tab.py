@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from engine import editing
 from engine.analysis import Analysis
@@ -19,6 +20,7 @@ from gui.adding_models import ranking_offer
 from gui.cutoff_actions import let_drag
 from gui.panel import Panel
 from gui.state import State
+from gui.style import scaled
 from gui.tabs.findings import FindingsList
 from gui.tabs.overview.criteria import CriteriaStrip
 from gui.tabs.overview.matrix import FEW_CLASSES, MatrixPanel
@@ -26,6 +28,8 @@ from gui.tabs.overview.metrics import MetricsPanel
 from gui.widgets.basics import card, column, framed, paragraph, row
 from gui.widgets.progress import Deferred
 
+_TWO_COLUMNS = 720  # the width at which the metrics still fit beside the curve
+_ROOMY = 900
 _MOST_OFFERS = 4
 _MOST_BESIDE_RANKING = 2
 _NEXT_STEPS = {
@@ -51,14 +55,16 @@ class OverviewTab(Panel):
         self._legend = framed(column(*(paragraph(Joined(*pair, between=" – ")) for pair in _LEGEND), gap=4))
         self._filler = card(self._legend, self._no_roc, None, gap=12)
         self._left.addWidget(self._filler, 1)
+        self._left.addStretch()
         self._sides = [framed(self._left), framed(self._right)]
         for side in self._sides:
             side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._body = row(*self._sides)
+        self._beneath = column()
         self._layout_key: object = None
         self.criteria = CriteriaStrip(state)
         self._top = card(self.criteria, self.summary, self.findings)
-        self.page = Deferred(framed(column(self._top, (self._body, 1))))
+        self.page = Deferred(framed(column(self._top, (self._body, 1), self._beneath)))
         self.setLayout(column(self.page))
         self.metrics.view.picked.connect(self.refresh)
         let_drag(state, self.roc)
@@ -78,8 +84,11 @@ class OverviewTab(Panel):
         if chart:
             self.roc.show_chart(chart, (shown.model, shown.two_cutoffs), shown)
             self.roc.allow_dragging(shown.cutoff_sweep is not None)
-            self._hint.setVisible(shown.cutoff_sweep is not None)
         self._arrange(evaluation, chart is not None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (evaluation := self.state.evaluation) and self._layout_key:
+            self._arrange(evaluation, not self._roc_card.isHidden())
 
     def _show_question(self, question: Question) -> None:
         """The next steps: columns that look like a model, the question's own place, and a tree where there is none."""
@@ -105,20 +114,35 @@ class OverviewTab(Panel):
         self.state.change(editing.with_model(self.state.settings, 0, model))
 
     def _arrange(self, evaluation: Evaluation, has_roc: bool) -> None:
-        """The metrics stand under a small matrix, and move to the right when it is large or there is no curve."""
+        """The metrics stand under a small matrix, and move to the right when it is large or there is no curve.
+
+        In a narrow tab, the matrix and the curve share the first row, and the metrics have the next to themselves.
+        """
         many = len(evaluation.classes.names) > FEW_CLASSES
         self._no_roc.setVisible(evaluation.shown.model.sweep is None and evaluation.cases is not None)
         self._legend.setVisible(len(evaluation.classes.names) == 2)
         wide = self.metrics.view.value == "classes"
-        if (many, has_roc, wide) == self._layout_key:
+        narrow = self.width() < scaled(_ROOMY if many or wide or not has_roc else _TWO_COLUMNS)
+        stacked = many and self.width() < scaled(_TWO_COLUMNS)
+        self._hint.setVisible(evaluation.shown.cutoff_sweep is not None and not narrow)
+        key = (many, has_roc, wide, narrow, stacked)
+        if key == self._layout_key:
             return
-        self._layout_key = (many, has_roc, wide)
-        beneath = has_roc and not many
-        (self._left if beneath else self._right).insertWidget(int(beneath), self.metrics, 1)
+        self._layout_key = key
+        under_matrix = has_roc and not many
+        if narrow or (wide and many):
+            self._beneath.addWidget(self.metrics)
+        else:
+            (self._left if under_matrix else self._right).insertWidget(int(under_matrix), self.metrics, 1)
         self.metrics.show()
+        self.metrics.show_every_line(narrow)
         self._left.setStretchFactor(self.matrix, int(many))
-        self._filler.setVisible(not has_roc and not many)
+        self._filler.setVisible(not has_roc and not many and not narrow)
         self._roc_card.setVisible(has_roc)
-        shares = ((68, 32) if beneath else (36, 64)) if wide else (55, 45) if has_roc or many else (45, 55)
+        self._sides[1].setVisible(has_roc or self._right.indexOf(self.metrics) >= 0)
+        self._body.setDirection(QBoxLayout.Direction.BottomToTop if stacked else QBoxLayout.Direction.LeftToRight)
+        shares = (55, 45) if has_roc or many else (45, 55)
+        if wide and not narrow and not many:
+            shares = (68, 32) if under_matrix else (36, 64)
         for place, share in enumerate(shares):
             self._body.setStretch(place, share)

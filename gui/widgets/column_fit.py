@@ -1,0 +1,69 @@
+"""Sharing a table's width among its columns: titles and words take more lines before a column goes out of view."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtGui import QFontMetrics
+
+from gui.widgets.table_view import wrap_header
+
+CELL_PADDING, TITLE_PADDING = 12, 14
+_LONGEST_TITLE_LINE = 9
+_MOST_LINES = 3
+
+
+def broken(text: str, metrics: QFontMetrics, width: int) -> str:
+    """Between words, into lines of at most this width."""
+    lines: list[str] = []
+    for word in text.split(" "):
+        if lines and metrics.horizontalAdvance(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return "\n".join(lines)
+
+
+def _least_width(text: str, metrics: QFontMetrics) -> int:
+    """At which it takes no more lines than a row or a title may."""
+    width = max(map(metrics.horizontalAdvance, text.split(" ")))
+    while broken(text, metrics, width).count("\n") >= _MOST_LINES:
+        width += metrics.averageCharWidth()
+    return width
+
+
+@dataclass(frozen=True)
+class ColumnNeeds:
+    title: str
+    longest_words: str  # of the cells that may take several lines
+    number_lines: int  # two, where an interval stands under its value
+    roomy: int
+    whole_cells: int  # with the title in more lines
+    least: int  # with the cells' words in more lines too
+
+    @classmethod
+    def of(cls, title: str, words: Sequence[str], numbers: Sequence[str], metrics: QFontMetrics) -> "ColumnNeeds":
+        longest = max(words, key=metrics.horizontalAdvance, default="")
+        unbroken = max((metrics.size(0, number).width() for number in numbers), default=0) + CELL_PADDING
+        least = max(unbroken, _least_width(title, metrics) + TITLE_PADDING)
+        whole = max(least, metrics.horizontalAdvance(longest) + CELL_PADDING + 4)
+        roomy = max(whole + 4, metrics.size(0, wrap_header(title, _LONGEST_TITLE_LINE)).width() + TITLE_PADDING + 2)
+        wrapped = max((_least_width(text, metrics) for text in set(words)), default=0) + CELL_PADDING + 4
+        return cls(title, longest, 1 + any("\n" in number for number in numbers), roomy, whole, max(least, wrapped))
+
+    def title_lines(self, metrics: QFontMetrics, width: int) -> str:
+        if width >= self.roomy:
+            return wrap_header(self.title, _LONGEST_TITLE_LINE)
+        return broken(self.title, metrics, width - TITLE_PADDING)
+
+    def cell_lines(self, metrics: QFontMetrics, width: int) -> int:
+        return max(self.number_lines, broken(self.longest_words, metrics, width - CELL_PADDING - 4).count("\n") + 1)
+
+
+def share_width(columns: Sequence[ColumnNeeds], room: int) -> list[int]:
+    widths = [column.roomy for column in columns]
+    for tighter in ([column.whole_cells for column in columns], [column.least for column in columns]):
+        if sum(widths) <= room:
+            break
+        kept = max(0, room - sum(tighter)) / (sum(widths) - sum(tighter) or 1)
+        widths = [less + int(kept * (width - less)) for width, less in zip(widths, tighter, strict=True)]
+    return widths

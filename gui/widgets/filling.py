@@ -1,0 +1,109 @@
+"""Any chart or table can fill its tab."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
+
+from engine.text import Text
+from gui.widgets.basics import caption, card, column, framed
+from gui.widgets.reflow import Upright
+from gui.widgets.signs import show_sign
+
+_FILL, _BACK = Text("Fill the tab"), Text("Back to the whole tab")
+
+
+class FillLink(QPushButton):
+    """Stands in the heading of a `view`, and moves it to the front of its tab and back."""
+
+    filling_changed = Signal()
+
+    def __init__(self, view: QWidget) -> None:
+        super().__init__(autoDefault=False)
+        self.view = view
+        self.filling = False
+        self.setProperty("role", "link")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        show_sign(self, "enlarge", _FILL)
+        self.clicked.connect(self._toggle)
+
+    def set_filling(self, filling: bool) -> None:
+        self.filling = filling
+        self.setToolTip("")
+        self.setText(caption(_BACK) if filling else "")
+        show_sign(self, *(("shrink", _BACK) if filling else ("enlarge", _FILL)))
+        self.filling_changed.emit()
+
+    def showEvent(self, event: QEvent) -> None:
+        """A dialog has no tab to fill."""
+        if self._stage() is None:
+            QTimer.singleShot(0, self, self.hide)
+
+    def _stage(self) -> "Stage | None":
+        around = self.parentWidget()
+        while around and not around.isWindow() and not isinstance(around, Stage):
+            around = around.parentWidget()
+        return around if isinstance(around, Stage) else None
+
+    def _toggle(self) -> None:
+        if stage := self._stage():
+            stage.put_back() if self.filling else stage.fill_with(self)
+
+
+class Stage(QWidget):
+    """Takes over a tab's contents, to scroll them when they are too tall and to let one view cover the rest."""
+
+    def __init__(self, tab: QWidget) -> None:
+        super().__init__()
+        contents = tab.layout()
+        assert contents
+        self.page = Upright(framed(contents))
+        self._front, self._stand_in = card(), QWidget(self)
+        self._link: FillLink | None = None
+        layers = QStackedLayout(self, stackingMode=QStackedLayout.StackingMode.StackAll)
+        layers.addWidget(self.page)
+        layers.addWidget(self._front)
+        self._front.hide()
+        self._stand_in.hide()
+        QShortcut(QKeySequence.StandardKey.Cancel, self._front).activated.connect(self.put_back)
+        tab.setLayout(column(self))
+
+    def fill_with(self, link: FillLink) -> None:
+        """The rest stays live underneath, so whatever would hide the view ends this, and nothing stale is shown."""
+        self._link = link
+        _swap(link.view, self._stand_in)
+        front = self._front.layout()
+        assert front
+        front.addWidget(link.view)
+        self.page.setEnabled(False)
+        self._front.show()
+        self._front.raise_()
+        link.set_filling(True)
+        link.setFocus()
+        for watched in (link.view, self._stand_in):
+            watched.installEventFilter(self)
+
+    def put_back(self) -> None:
+        if link := self._link:
+            self._link = None
+            for watched in (link.view, self._stand_in):
+                watched.removeEventFilter(self)
+            self.page.setEnabled(True)
+            _swap(self._stand_in, link.view, not link.view.isHidden())
+            self._stand_in.setParent(self)
+            self._stand_in.hide()
+            self._front.hide()
+            link.set_filling(False)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide and not event.spontaneous():
+            QTimer.singleShot(0, self, self.put_back)
+        return False
+
+
+def _swap(old: QWidget, new: QWidget, shown: bool = True) -> None:
+    owner = old.parentWidget()
+    layout = owner.layout() if owner else None
+    assert layout
+    layout.replaceWidget(old, new)
+    new.setVisible(shown)

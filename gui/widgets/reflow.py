@@ -1,0 +1,125 @@
+"""Fitting a narrow window: parts that go from side by side to one above another, and pages that scroll only down."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QTabWidget, QWidget
+
+from gui.style import GAP, scaled
+from gui.widgets.basics import Part, column, row
+
+_NARROWEST_PAGE = 280
+
+
+class Reflow(QWidget):
+    """A row while its width allows, else a column. It `needs` the least widths of its parts, unless told."""
+
+    turned = Signal(bool)  # into a row
+
+    def __init__(self, *parts: Part, needs: Callable[[], int] | None = None, gap: int = GAP) -> None:
+        super().__init__()
+        self.box = row(*parts, gap=gap)
+        self._needs = needs or self._least_width
+        self.setLayout(self.box)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    @property
+    def is_row(self) -> bool:
+        return self.box.direction() == QBoxLayout.Direction.LeftToRight
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self.reflow()
+        return super().event(event)
+
+    def reflow(self) -> None:
+        if (self._needs() <= self.width()) != self.is_row:
+            ways = QBoxLayout.Direction
+            self.box.setDirection(ways.TopToBottom if self.is_row else ways.LeftToRight)
+            self.turned.emit(self.is_row)
+
+    def _least_width(self) -> int:
+        items = filter(None, map(self.box.itemAt, range(self.box.count())))
+        gap = self.box.spacing()
+        return sum(item.minimumSize().width() + gap for item in items if not item.isEmpty()) - gap
+
+
+class Upright(QScrollArea):
+    """Gives its content the width that there is, and the height that it then needs."""
+
+    _scrolls = True
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        self._content = content
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        content.setMinimumWidth(scaled(_NARROWEST_PAGE))
+        self.setWidget(content)
+        content.setAutoFillBackground(False)
+
+    def set_scrolling(self, scrolls: bool) -> None:
+        """Within a page that scrolls anyway, it takes the whole height of its content."""
+        self._scrolls = scrolls
+        self.updateGeometry()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest and not self._scrolls:
+            self.updateGeometry()
+        return super().event(event)
+
+    def hasHeightForWidth(self) -> bool:
+        return not self._scrolls
+
+    def heightForWidth(self, width: int) -> int:
+        return self._content.heightForWidth(width)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+
+class Alternatives(QWidget):
+    """Shows one of its pages, and needs only that one's room."""
+
+    def __init__(self, *pages: QWidget) -> None:
+        super().__init__()
+        self._pages = column()
+        self.setLayout(self._pages)
+        self.current: QWidget | None = None
+        for page in pages:
+            self.add(page)
+
+    def add(self, page: QWidget) -> None:
+        self._pages.addWidget(page, 1)
+        if self.current:
+            page.hide()
+        else:
+            self.current = page
+
+    def turn_to(self, page: QWidget) -> None:
+        if self.current and page is not self.current:
+            self.current.hide()
+            self.current = page
+            page.show()
+
+
+class Pages(QTabWidget):
+    """As tall as the page on show needs. Qt would make room for the tallest, and scroll for nothing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.currentChanged.connect(self.updateGeometry)
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        page, bar = self.currentWidget(), self.tabBar()
+        needed = max(page.heightForWidth(width), page.minimumSizeHint().height()) if page else 0
+        return needed + (0 if bar.isHidden() else bar.sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 0)
