@@ -28,7 +28,7 @@ from gui.tabs.tree import TreeTab
 from gui.widgets.basics import ElidedLabel, caption, column, framed, row
 from gui.widgets.card_hold import CardHold
 from gui.widgets.filling import Stage
-from gui.widgets.reflow import Upright
+from gui.widgets.reflow import Upright, close_up
 
 _SUBJECT_WIDTH = 280
 _LEAST_FOR_SUBJECT = 150
@@ -93,10 +93,8 @@ class Workspace(QWidget):
         return topics.get(self.tabs.currentWidget(), "")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        bar, narrow = self.tabs.tabBar(), self.width() < scaled(_NARROW)
-        if narrow != bool(bar.property("narrow")):
-            bar.setProperty("narrow", narrow)
-            bar.setStyleSheet(" " if narrow else "")  # makes Qt measure the titles again
+        bar = self.tabs.tabBar()
+        close_up(bar, self.width() < scaled(_NARROW))
         room = self.tabs.width() - bar.sizeHint().width() - GAP
         width = min(room, scaled(_SUBJECT_WIDTH)) if room >= scaled(_LEAST_FOR_SUBJECT) else 0
         self.subject.setFixedSize(width, bar.sizeHint().height())

@@ -51,7 +51,7 @@ class FindingsList(QWidget):
         super().__init__()
         self._state = state
         self._findings: Sequence[Finding] = ()
-        self._unfolded = False
+        self._unfolded, self._at_first = False, _SHOWN_AT_FIRST
         self.lines: list[_Line] = []
         self._list = column(gap=2)
         self.more = button("", self._toggle, "link")
@@ -59,7 +59,7 @@ class FindingsList(QWidget):
 
     def show_findings(self, findings: Sequence[Finding]) -> None:
         self._findings = findings
-        at_first = max(_SHOWN_AT_FIRST, sum(finding.severity != Severity.NOTE for finding in findings))
+        at_first = max(self._at_first, sum(finding.severity != Severity.NOTE for finding in findings))
         foldable = len(findings) > at_first + 1  # the link would take the room of the one line that it hides
         shown = findings[:at_first] if foldable and not self._unfolded else findings
         while len(self.lines) < len(shown):
@@ -72,6 +72,11 @@ class FindingsList(QWidget):
         self.more.setVisible(foldable)
         self.more.setText(str(Text("Show fewer") if self._unfolded else Text("Show all {n} findings", n=len(findings))))
         self.setVisible(bool(findings))
+
+    def fold_every_note(self, folded: bool) -> None:
+        if folded != (self._at_first == 0):
+            self._at_first = 0 if folded else _SHOWN_AT_FIRST
+            self.show_findings(self._findings)
 
     def _toggle(self) -> None:
         self._unfolded = not self._unfolded

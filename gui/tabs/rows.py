@@ -21,6 +21,7 @@ from gui.widgets.basics import button, card, column, label, row, tooltip
 from gui.widgets.drop_down import DropDown
 from gui.widgets.file_dialogs import CSV, ask_to_save
 from gui.widgets.progress import Deferred, ProgressStrip
+from gui.widgets.reflow import Reflow
 from gui.widgets.signs import icon
 from gui.widgets.table_view import LEFT, LONGEST_CELL, ROOT, Index, Role, TableView
 
@@ -87,11 +88,12 @@ class RowsTab(Panel):
         self.table = TableView(Text("Rows"), self._model, self._to_copy)
         self.table.as_list()
         self.filter = DropDown(Text("Which rows"))
-        self.filter.setMinimumWidth(380)
+        self.filter.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToContents)
         self.count = label(role="faint")
         copy = button(Text("Copy"), self.table.copy, "link", Text("Copy this table for a spreadsheet"))
         save = button(Text("Save…"), self._ask_to_save, "link", Text("Write these rows as a CSV file"))
-        heading = row(label(Text("Show")), self.filter, self.count, None, ProgressStrip(self._saver), copy, save)
+        links = row(self.count, None, ProgressStrip(self._saver), copy, save)
+        heading = Reflow(row(label(Text("Show")), self.filter, None), (links, 1))
         self.page = Deferred(card(heading, (self.table, 1)))
         self.setLayout(column(self.page))
         self.filter.picked.connect(self.show_only)

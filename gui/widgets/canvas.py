@@ -19,8 +19,9 @@ from engine.problems import Problem
 from gui.runner import DRAWING, Runner
 from gui.style import scaled, theme
 
-_DPI = 92
-_LOWEST = 170
+_DPI, _LEAST_DPI = 92, 76
+_ROOMY = (3.8, 2.6)  # inches. A smaller chart has smaller text.
+_LOWEST = 180
 _FADE_AFTER_MS = 400  # a picture that is out of date for longer must not pass for the new one
 _FADED = 0.25
 
@@ -46,6 +47,9 @@ class _Picture:
         self.live = drawn if isinstance(drawn, Live) else None
         for artist in self.live.artists if self.live else ():
             artist.set_animated(True)
+        for axes in self.figure.axes:
+            for axis in (axes.xaxis, axes.yaxis):
+                axis.label.set_wrap(True)
         self._agg.draw()
         self._background = self._agg.copy_from_bbox(self.figure.bbox) if self.live else None
 
@@ -71,7 +75,7 @@ class Canvas(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setMinimumSize(scaled(200), scaled(_LOWEST))
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._chart: Chart | None = None
         self._marked: ModelResult | None = None
@@ -156,7 +160,8 @@ class Canvas(QWidget):
         if self._chart is None or self._runner.busy:
             return None
         ratio = self.devicePixelRatioF()
-        order = _Order(self._chart, (round(self.width() * ratio), round(self.height() * ratio)), scaled(_DPI) * ratio)
+        dpi = max(scaled(_LEAST_DPI), min(scaled(_DPI), self.width() / _ROOMY[0], self.height() / _ROOMY[1]))
+        order = _Order(self._chart, (round(self.width() * ratio), round(self.height() * ratio)), dpi * ratio)
         return None if order.same_as(self._ordered) else order
 
     def _order(self) -> None:

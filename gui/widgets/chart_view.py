@@ -3,15 +3,19 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.evaluation.model_result import ModelResult
 from engine.present.blocks import Chart
 from engine.text import Text
-from gui.widgets.basics import button, column, heading, row
+from gui.style import scaled
+from gui.widgets.basics import button, column, framed, heading, row
 from gui.widgets.canvas import Canvas
 from gui.widgets.filling import FillLink
 from gui.widgets.pending_edit import commit_pending_edit
+
+_ROOM_FOR_LINKS = 300
 
 
 class ChartView(QWidget):
@@ -23,7 +27,8 @@ class ChartView(QWidget):
         copy = button(Text("Copy"), lambda: self._export(copy_chart), "link", Text("Copy this chart as a picture"))
         save = button(Text("Save…"), lambda: self._export(save_chart), "link", Text("Save this chart as a picture"))
         self.fill = FillLink(self)
-        self.setLayout(column(row((self.title, 1), copy, save, self.fill, gap=0), (self.canvas, 1), gap=0))
+        self._links = framed(row(copy, save, gap=0))
+        self.setLayout(column(row((self.title, 1), self._links, self.fill, gap=0), (self.canvas, 1), gap=0))
 
     def show_chart(self, chart: Chart, depends_on: object = None, model_result: ModelResult | None = None) -> None:
         """While `depends_on` stays equal, only the cut-off's mark moves to `model_result`."""
@@ -35,6 +40,10 @@ class ChartView(QWidget):
             self.canvas.show_chart(chart, model_result)
         elif model_result:
             self.canvas.move_mark(model_result)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A narrow chart keeps the room for its title. Its links come back when it fills the tab."""
+        self._links.setVisible(self.width() >= scaled(_ROOM_FOR_LINKS))
 
     def allow_dragging(self, allowed: bool) -> None:
         self.canvas.setCursor(Qt.CursorShape.OpenHandCursor if allowed else Qt.CursorShape.ArrowCursor)

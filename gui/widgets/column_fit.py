@@ -1,5 +1,6 @@
 """Sharing a table's width among its columns: titles and words take more lines before a column goes out of view."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,12 +11,13 @@ from gui.widgets.table_view import wrap_header
 CELL_PADDING, TITLE_PADDING = 12, 14
 _LONGEST_TITLE_LINE = 9
 _MOST_LINES = 3
+_SPACES = re.compile(r"(?<![<>≤≥]) ")  # a sign stays with its number
 
 
 def broken(text: str, metrics: QFontMetrics, width: int) -> str:
     """Between words, into lines of at most this width."""
     lines: list[str] = []
-    for word in text.split(" "):
+    for word in _SPACES.split(text):
         if lines and metrics.horizontalAdvance(f"{lines[-1]} {word}") <= width:
             lines[-1] += f" {word}"
         else:
@@ -25,7 +27,7 @@ def broken(text: str, metrics: QFontMetrics, width: int) -> str:
 
 def _least_width(text: str, metrics: QFontMetrics) -> int:
     """At which it takes no more lines than a row or a title may."""
-    width = max(map(metrics.horizontalAdvance, text.split(" ")))
+    width = max(map(metrics.horizontalAdvance, _SPACES.split(text)))
     while broken(text, metrics, width).count("\n") >= _MOST_LINES:
         width += metrics.averageCharWidth()
     return width

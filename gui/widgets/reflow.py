@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QTabWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QTabBar, QTabWidget, QWidget
 
 from gui.style import GAP, scaled
 from gui.widgets.basics import Part, column, row
 
-_NARROWEST_PAGE = 280
+_NARROWEST_PAGE, _ROOMY_TABS = 280, 700
 
 
 class Reflow(QWidget):
@@ -103,12 +104,22 @@ class Alternatives(QWidget):
             page.show()
 
 
-class Pages(QTabWidget):
+def close_up(bar: QTabBar, narrow: bool) -> None:
+    if narrow != bool(bar.property("narrow")):
+        bar.setProperty("narrow", narrow)
+        bar.setStyleSheet(" " if narrow else "")  # makes Qt measure the titles again
+
+
+class FittedTabs(QTabWidget):
     """As tall as the page on show needs. Qt would make room for the tallest, and scroll for nothing."""
 
     def __init__(self) -> None:
         super().__init__()
         self.currentChanged.connect(self.updateGeometry)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        close_up(self.tabBar(), self.width() < scaled(_ROOMY_TABS))
+        super().resizeEvent(event)
 
     def hasHeightForWidth(self) -> bool:
         return True

@@ -27,6 +27,7 @@ _ENDS = {
     "rule_in": (Text("Rule in"), Text("Specificity of at least"), Text("Rule-in cut-off")),
 }
 _USUAL_GOAL = 0.95
+_ONE_LINE = 900  # the width at which the buttons fit beside the goals
 _INVITATION = Text(
     "One cut-off rarely settles every case. With two, one rules the class out and the other rules it in, and "
     "the cases between them are a grey zone, which needs another look."
@@ -44,15 +45,27 @@ class GreyZonePage(Panel):
             typed = self.cutoffs[end] = TypedLine(name, partial(self._type, end))
             typed.setFixedWidth(scaled(90))
             box.entered.connect(partial(self._aim, end))
-            parts = (label(title, "heading"), label(goal), box, label(Text("or at the cut-off")), typed)
+            parts = (
+                label(title, "heading"),
+                label(goal, wrap=True),
+                box,
+                label(Text("or at the cut-off"), wrap=True),
+                typed,
+            )
             for place, part in enumerate(parts):
                 form.addWidget(part, line, place)
+        form.setColumnStretch(1, 3)
+        form.setColumnStretch(3, 2)
         self.find_both = button(Text("Find both cut-offs"), lambda: self._set(self._by_goals()), "primary")
         self.remove = button(Text("Remove them"), partial(self._set, None), "link")
         self.sentence, self.chart, self.table = paragraph(role="lead"), self.chart_view(), GridView(TITLE)
         self._table_card = card(self.table)
         errors = (typed.inline_error for typed in self.cutoffs.values())
-        top = card(Reflow((row(form, None), 1), row(self.find_both, self.remove, None)), *errors, self.sentence)
+        top = card(
+            Reflow((form, 1), row(None, self.find_both, self.remove), needs=partial(scaled, _ONE_LINE)),
+            *errors,
+            self.sentence,
+        )
         self._result = Deferred(framed(column((card(self.chart), 1), self._table_card)))
         self.setLayout(column(top, (self._result, 1)))
 

@@ -25,11 +25,11 @@ from gui.widgets.basics import button, card, column, framed, paragraph, row
 from gui.widgets.grid_view import GridView
 from gui.widgets.percent import PercentBox
 from gui.widgets.progress import Deferred
-from gui.widgets.reflow import Pages, Reflow, Upright
+from gui.widgets.reflow import FittedTabs, Reflow, Upright
 
 _PAGES = (Text("One cut-off"), Text("Every cut-off"), Text("Rule out and rule in"))
 _SIDE_BY_SIDE = 900  # the width that the chart and the matrix need
-_LOWEST_CHART = 230  # it has two plots, each with a legend
+_LOWEST_CHART = 210  # it has two plots, each with a legend
 _FINDINGS_SHOWN = ("score_reversed", "right_costs_more", "cheaper_at_prevalence")  # they bear on the choice
 
 
@@ -67,7 +67,7 @@ class CutoffTab(Panel):
         halves.turned.connect(self._words.set_scrolling)
         self.one_cutoff = framed(column(self._top, (halves, 1)))
         self.every_cutoff, self.grey_zone = EveryCutoffPage(state), GreyZonePage(state)
-        self.pages = Pages()
+        self.pages = FittedTabs()
         for page, title in zip((self.one_cutoff, self.every_cutoff, self.grey_zone), _PAGES, strict=True):
             page.setContentsMargins(0, 6, 0, 0)
             self.pages.addTab(page, str(title))

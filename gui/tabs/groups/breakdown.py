@@ -1,17 +1,21 @@
 """The results in each group. A few groups show their chart and table together, and more take turns."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from engine.present.groups.breakdown import Grouped
 from engine.text import Text
 from gui.state import State
+from gui.style import scaled
 from gui.tabs.findings import FindingsList
-from gui.widgets.basics import UNBOUNDED, caption, card, column, framed, named, paragraph, row
+from gui.widgets.basics import caption, card, column, named, paragraph
 from gui.widgets.chart_view import ChartView
 from gui.widgets.grid_view import GridView
+from gui.widgets.reflow import Reflow
 
 _FEW_GROUPS = 4
-_WIDEST_DIFFERENCES = 380
+_SIDE_BY_SIDE = 900  # the width that the chart and the differences need
 
 
 class BreakdownPage(QWidget):
@@ -23,7 +27,7 @@ class BreakdownPage(QWidget):
         for title in (Text("Chart"), Text("Table")):
             self.views.addTab(caption(title))
         self._differences_card, self._grid_card = card((self.differences, 1)), card((self.grid, 1))
-        self._charts = framed(row((card(chart), 1), self._differences_card))
+        self._charts = Reflow((card(chart), 5), (self._differences_card, 3), needs=partial(scaled, _SIDE_BY_SIDE))
         top = card(self.sentence, self.findings)
         self.setLayout(column(top, self.views, (self._charts, 1000), (self._grid_card, 1), gap=6))
         self._together = True
@@ -36,14 +40,9 @@ class BreakdownPage(QWidget):
         self.grid.show_grid(found.grid)
         self._differences_card.setVisible(found.differences is not None)
         if found.differences:
-            self.differences.show_grid(found.differences, intervals_beside=(1,))
-            self.differences.fit_width(_WIDEST_DIFFERENCES)
+            self.differences.show_grid(found.differences, on_one_line=True)
         self._together = len(found.groups.groups) <= _FEW_GROUPS and len(found.groups.periods) <= 2
-        if self._together:
-            self.grid.fit_height(_FEW_GROUPS)
-        else:
-            self.grid.table.setMinimumHeight(0)
-            self.grid.table.setMaximumHeight(UNBOUNDED)
+        self.grid.fit_height(_FEW_GROUPS if self._together else None)
         self._arrange()
 
     def _arrange(self) -> None:

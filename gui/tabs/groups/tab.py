@@ -12,11 +12,13 @@ from engine.settings import Bands
 from engine.text import Text, shorten
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import State
+from gui.style import scaled
 from gui.tabs.groups.breakdown import BreakdownPage
 from gui.tabs.groups.weak_spots import WeakSpotsPage
 from gui.widgets.basics import button, card, column, empty, framed, label, row, tick
 from gui.widgets.drop_down import DropDown
 from gui.widgets.progress import Deferred
+from gui.widgets.reflow import Reflow
 from gui.widgets.typed_line import TypedLine
 
 _MOST_OFFERS = 4
@@ -31,15 +33,18 @@ class GroupsTab(Panel):
             Text("Reference period"), tip=Text("The scores of each period are set against this one's.")
         )
         for control, width in ((self.column, 190), (self.bands, 130), (self.baseline, 120)):
-            control.setMinimumWidth(width)
+            control.setMinimumWidth(scaled(width))
         self.edges = TypedLine(Text("Edges of the bands"), self._set_edges, Text("type the edges"))
         self.keep = tick(
             Text("Keep in the report"), False, Text("The report holds this grouping beside the one on show.")
         )
         self._offers, self._back = row(gap=2), button(Text("Weak spots"), partial(self._group_by, None), "link", _BACK)
         self._against = framed(row(label(Text("against")), self.baseline))
-        controls = (self.column, self._offers, self.bands, self.edges, self._against, None, self.keep, self._back)
-        self._picker = card(row(label(Text("Group by"), "heading"), *controls), self.edges.inline_error)
+        how = Reflow(
+            row(label(Text("Group by"), "heading"), self.column, self.bands, None),
+            (row(self._offers, self.edges, self._against, None, self.keep, self._back), 1),
+        )
+        self._picker = card(how, self.edges.inline_error)
         self.breakdown, self.spots = BreakdownPage(state, self.chart_view()), WeakSpotsPage(state, self.chart_view())
         self.page = Deferred(framed(column(self.breakdown, self.spots)))
         self.setLayout(column(self._picker, (self.page, 1)))

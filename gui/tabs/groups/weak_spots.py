@@ -11,12 +11,14 @@ from engine.present.groups.weak_spots import SpotLine, Weaknesses
 from engine.settings import Condition
 from engine.text import Text
 from gui.state import State
-from gui.widgets.basics import button, card, column, empty, framed, paragraph, row, scrolling
+from gui.style import scaled
+from gui.widgets.basics import button, card, column, empty, framed, paragraph, row
 from gui.widgets.chart_view import ChartView
 from gui.widgets.grid_view import GridView
+from gui.widgets.reflow import Reflow
 
 _CHART_MARGINS, _CHART_ROW = 110, 44
-_WIDEST_CONFUSIONS = 520
+_SIDE_BY_SIDE = 900  # the width that the chart and the confusions need
 
 
 class WeakSpotsPage(QWidget):
@@ -29,10 +31,8 @@ class WeakSpotsPage(QWidget):
         self._confusions: list[Confusion] = []
         self._lines = column(gap=6)
         self._chart_card, self._confusions_card = card(chart, None), card(self.confusions, None)
-        below = row((self._chart_card, 1), self._confusions_card)
-        self.setLayout(
-            column(scrolling(framed(column(card(self.headline, self._lines, self.note, gap=8), below, None))))
-        )
+        below = Reflow((self._chart_card, 1), (self._confusions_card, 1), needs=partial(scaled, _SIDE_BY_SIDE))
+        self.setLayout(column(card(self.headline, self._lines, self.note, gap=8), below, None))
         self.confusions.table.clicked.connect(self._show_confusion)
         self.confusions.table.activated.connect(self._show_confusion)
 
@@ -45,14 +45,13 @@ class WeakSpotsPage(QWidget):
             self._lines.addWidget(self._line(line))
         self._chart_card.setVisible(found.chart is not None)
         if found.chart:
-            self.chart.canvas.setFixedHeight(_CHART_MARGINS + _CHART_ROW * len(found.lines))
+            self.chart.canvas.setMinimumHeight(scaled(_CHART_MARGINS + _CHART_ROW * len(found.lines)))
             self.chart.show_chart(found.chart)
         self._confusions = found.confusions
         self._confusions_card.setVisible(found.confusions_grid is not None)
         if found.confusions_grid:
             self.confusions.show_grid(found.confusions_grid)
             self.confusions.fit_height(len(found.confusions))
-            self.confusions.fit_width(_WIDEST_CONFUSIONS)
 
     def _line(self, line: SpotLine) -> QFrame:
         conditions = line.spot.conditions

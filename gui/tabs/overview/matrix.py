@@ -14,11 +14,12 @@ from gui.panel import Panel
 from gui.state import State
 from gui.style import scaled, theme
 from gui.tabs.pictures import ask_to_save_picture, copy_picture
-from gui.widgets.basics import button, card, column, heading, row, tooltip
+from gui.widgets.basics import button, card, column, label, row, tooltip
 from gui.widgets.cell_model import Look, bold
 from gui.widgets.class_table import ClassTable, ClassTableModel
 from gui.widgets.drop_down import DropDown
 from gui.widgets.filling import FillLink
+from gui.widgets.reflow import Reflow
 from gui.widgets.table_view import CENTRE, Role, TableView
 
 _MOST_WITH_ZEROS = 12  # in a larger matrix they would hide the counts
@@ -72,7 +73,7 @@ class MatrixPanel(Panel):
         view = QWidget()
         self.fill = FillLink(view)
         self.fill.filling_changed.connect(self.refresh)
-        top = row((heading(Text("Confusion matrix")), 1), self.showing, copy, self.fill, gap=2)
+        top = Reflow((label(Text("Confusion matrix"), "heading"), 1), row(self.showing, copy, self.fill, gap=2), gap=2)
         view.setLayout(column(top, (self._class_table, 1), gap=2))
         self.setLayout(column(card(view)))
         self.showing.picked.connect(self.refresh)

@@ -30,6 +30,7 @@ from gui.widgets.progress import Deferred
 
 _TWO_COLUMNS = 720  # the width at which the metrics still fit beside the curve
 _ROOMY = 900
+_SHORT = 480  # the height under which notes would push the curve out of view
 _MOST_OFFERS = 4
 _MOST_BESIDE_RANKING = 2
 _NEXT_STEPS = {
@@ -87,6 +88,7 @@ class OverviewTab(Panel):
         self._arrange(evaluation, chart is not None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.findings.fold_every_note(self.height() < scaled(_SHORT))
         if (evaluation := self.state.evaluation) and self._layout_key:
             self._arrange(evaluation, not self._roc_card.isHidden())
 
@@ -141,7 +143,7 @@ class OverviewTab(Panel):
         self._roc_card.setVisible(has_roc)
         self._sides[1].setVisible(has_roc or self._right.indexOf(self.metrics) >= 0)
         self._body.setDirection(QBoxLayout.Direction.BottomToTop if stacked else QBoxLayout.Direction.LeftToRight)
-        shares = (55, 45) if has_roc or many else (45, 55)
+        shares = (50, 50) if narrow and not many else (55, 45) if has_roc or many else (45, 55)
         if wide and not narrow and not many:
             shares = (68, 32) if under_matrix else (36, 64)
         for place, share in enumerate(shares):
