@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import cases, growth, output, peers, preparing, window
+from timing import cases, growth, output, peers, preparing, searching, window
 from timing.bench import Bench
 from timing.ratios import HEADER
 
@@ -19,6 +19,7 @@ MEASURES = {
         *(peers.ten_million, peers.million, peers.brazilian, peers.learn),
         *(preparing.preparing, cases.counts, cases.subjects_and_amounts),
         *(output.export, output.costs),
+        searching.weak_spots,
         *(window.launch, window.gestures),
         *(growth.rows, growth.columns, growth.models, growth.groups),
     )

@@ -71,6 +71,18 @@ def patients(rows):
     }
 
 
+def attributes(rows):
+    """Twenty other columns: words, whole numbers and fractions. The model runs backwards in one spot."""
+    sick, codes, ages = random.random(rows) < 0.2, random.integers(4, size=rows), random.integers(18, 90, rows)
+    predicted, score = model(np.where((codes == 0) & (ages >= 70), ~sick, sick))
+    table = {"truth": words(sick, ("healthy", "sick")), "predicted": predicted, "score": score}
+    table |= {"x0": words(codes, list("abcd")), "x1": ages}
+    for at in range(2, 20):
+        values = random.random(rows)
+        table[f"x{at}"] = (words(values * 6, list("abcdef")), (values * 500).astype(int), values.round(4))[at % 3]
+    return table
+
+
 def diagnoses(rows):
     return {name: cells for name, cells in patients(rows).items() if name not in ("predicted", "score")}
 
@@ -115,6 +127,7 @@ KINDS = {
 } | {
     **{make.__name__: make for make in (loans, shares, counted)},
     "costs": costs,
+    "attributes": attributes,
     "one_model": lambda rows: models(1, rows),
     "words": lambda rows: learning(rows, ("red", "green", "blue", "white")),
     "digits": lambda rows: learning(rows, ("1", "2", "3", "4")),
