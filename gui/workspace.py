@@ -87,7 +87,7 @@ class Workspace(QWidget):
             self.cutoff: "cutoff",
             self.compare: "compare",
             self.curves: "curves",
-            self.groups: "curves",
+            self.groups: "groups",
             self.tree: "trees",
         }
         return topics.get(self.tabs.currentWidget(), "")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QFont
 
 from engine.analysis import Analysis
+from engine.data.preparing.wording import describe_briefly
 from engine.evaluation.row_outcomes import RowFilter
 from engine.present.blocks import Listing
 from engine.present.charts.theme import blend
@@ -122,6 +123,7 @@ class RowsTab(Panel):
         special = {
             "cell": Text("Truly {true:q}, predicted {predicted:q}", true=first, predicted=second),
             "disagree": Text("Where {first:q} and {second:q} disagree", first=first, second=second),
+            "spot": describe_briefly(wanted.where),
         }
         self.filter.fill([*_FILTERS, *([(wanted, special[wanted.kind])] if wanted.kind in special else [])], wanted)
         self.filter.setEnabled(view.evaluation is not None)

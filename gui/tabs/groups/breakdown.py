@@ -41,7 +41,7 @@ class BreakdownPage(QWidget):
         self._differences_card.setVisible(found.differences is not None)
         if found.differences:
             self.differences.show_grid(found.differences, on_one_line=True)
-        self._together = len(found.groups.groups) <= _FEW_GROUPS and len(found.groups.periods) <= 2
+        self._together = len(found.groups.groups) <= _FEW_GROUPS and not found.groups.periods
         self.grid.fit_height(_FEW_GROUPS if self._together else None)
         self._arrange()
 

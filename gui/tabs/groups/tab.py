@@ -6,7 +6,7 @@ from engine.analysis import Analysis
 from engine.data.grouping.split import typed_bands
 from engine.present.groups.breakdown import Grouped, grouped
 from engine.present.groups.choices import band_choices, edges_text
-from engine.present.groups.weak_spots import weaknesses
+from engine.present.groups.weak_spots import Weaknesses, weaknesses
 from engine.present.groups.wording import group_name
 from engine.settings import Bands
 from engine.text import Text, shorten
@@ -61,8 +61,7 @@ class GroupsTab(Panel):
             self.page.say(Text("A typed matrix has counts, but no rows.") if evaluation else NEEDS_COLUMNS)
             return
         name = settings.group_by and cases.table.column(settings.group_by).name
-        offers = list(dict.fromkeys((*settings.kept_groups, *suggestions.groups)))
-        self.column.fill_names(list(dict.fromkeys((*offers, *cases.table.names))), name, Text("(none)"))
+        self.column.fill_names(list(dict.fromkeys((*suggestions.groups, *cases.table.names))), name, Text("(none)"))
         self.keep.setChecked(settings.group_by in settings.kept_groups)
         for control in (self.keep, self._back):
             control.setVisible(name is not None)
@@ -74,9 +73,13 @@ class GroupsTab(Panel):
             return
         for control in (self.bands, self.edges, self._against):
             control.hide()
-        for offer in offers[:_MOST_OFFERS]:
+        self.page.compute(partial(weaknesses, evaluation), self._show_spots)
+
+    def _show_spots(self, found: Weaknesses) -> None:
+        empty(self._offers)
+        for offer in list(dict.fromkeys((*self.state.settings.kept_groups, *found.to_group_by)))[:_MOST_OFFERS]:
             self._offers.addWidget(button(shorten(offer, 20), partial(self._group_by, offer), "link"))
-        self.page.compute(partial(weaknesses, evaluation), self.spots.show_spots)
+        self.spots.show_spots(found)
 
     def _show(self, found: Grouped) -> None:
         groups, split = found.groups, found.groups.split
