@@ -13,7 +13,7 @@ from engine.editing import keeping_cutoffs, keeping_positive
 from engine.next_file import has_columns_in_use
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
-from engine.settings import AddedFile, Settings
+from engine.settings import AddedFile, ReadOptions, Settings
 from engine.text import Text
 
 
@@ -77,6 +77,13 @@ def adding_file(analysis: Analysis, source: Source, ids: tuple[str, str] | None 
         settings = analysis.settings.but(setup=analysis.settings.setup.but(truth=None, models=(), derived=()))
     preparation = settings.preparation.but(added=(*settings.preparation.added, AddedFile(ids)))
     return replace(analysis.inputs, added=(*analysis.inputs.added, source)), settings.but(preparation=preparation)
+
+
+def rereading_file(analysis: Analysis, place: int, reading: ReadOptions) -> Settings:
+    preparation = analysis.settings.preparation
+    added = list(preparation.added)
+    added[place] = added[place].but(reading=reading)
+    return analysis.settings.but(preparation=preparation.but(added=tuple(added)))
 
 
 def removing_file(analysis: Analysis, place: int) -> tuple[Inputs, Settings]:

@@ -14,6 +14,7 @@ from engine.data.source import Source
 from engine.data.table import Table
 from engine.problems import Problem
 from engine.progress import Checkpoint
+from engine.second_file import rereading_file
 from engine.settings import ReadOptions
 from engine.text import Text
 from gui.dialogs.dialog import Dialog
@@ -45,6 +46,18 @@ def change_reading(parent: QWidget, state: State) -> None:
             state.change(state.settings.but(reading=reading))
 
         ReadingDialog(parent, lambda: source, state.settings.reading, use, state.analysis.table).open()
+
+
+def change_added_reading(parent: QWidget, state: State, source: Source) -> None:
+    """For a file that was joined or appended."""
+
+    def use(reading: ReadOptions) -> None:
+        if state.analysis and source in state.analysis.inputs.added:
+            state.change(rereading_file(state.analysis, state.analysis.inputs.added.index(source), reading))
+
+    if source in state.inputs.added:
+        reading = state.settings.preparation.added[state.inputs.added.index(source)].reading
+        ReadingDialog(parent, lambda: source, reading, use).open()
 
 
 def read_another_way(parent: QWidget, path: Path, refusal: Problem, use: Callable[[ReadOptions], None]) -> None:

@@ -35,15 +35,26 @@ def combine(
         ready = other if alike else with_points(other, keep=how.ids and how.ids[1])
         findings = [_of_added_file(finding, other.name, place) for finding in ready.findings]
         if how.ids:
-            table, matches = join(table, ready, how.ids)
+            before, (table, matches) = table, join(table, ready, how.ids)
             joins.append(matches)
-            findings += filter(None, [unmatched_finding(matches)])
+            findings += filter(None, [unmatched_finding(matches), _disagreeing(before, other, table)])
         else:
             findings += _append_findings(table, other, row_files)
             table = _append(table if alike else with_points(table), ready)
             row_files.append(other)
         table = replace(table, findings=(*table.findings, *findings))
     return (_with_file_column(table, row_files) if len(row_files) > 1 else table), tuple(joins)
+
+
+def _disagreeing(before: Table, other: Table, joined: Table) -> Finding | None:
+    if not (renamed := [name for name in joined.names if not (before.find(name) or other.find(name))]):
+        return None
+    text = Text(
+        "{file} has other values under a name that was already there. Its own are kept apart, as {names:q}.",
+        file=other.name,
+        names=renamed,
+    )
+    return Finding("columns_disagree", Severity.NOTE, text)
 
 
 def _append(table: Table, other: Table) -> Table:

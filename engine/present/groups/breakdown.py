@@ -1,10 +1,11 @@
 """The results in each group: a sentence, a chart and tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from engine.evaluation.groups.breakdown import FEW_OF_A_CLASS, SMALL_GROUP, Groups, split_into_groups
 from engine.evaluation.groups.drift import POSITIVES, SHIFTED
-from engine.evaluation.metrics import METRICS
+from engine.evaluation.metrics import METRICS, shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import cases_title, caveat, positive_title
@@ -43,9 +44,14 @@ def grouped(evaluation: Evaluation, column: str, checkpoint: Checkpoint = unwatc
         groups,
         groups_sentence(groups, positive),
         groups_chart(groups, shown, key),
-        _grid(groups, shown, key, title),
+        replace(_grid(groups, shown, key, title), in_files=partial(_with_default_costs, groups, shown, key, title)),
         _differences(groups, shown, f"{key}_differences"),
     )
+
+
+def _with_default_costs(groups: Groups, model_result: ModelResult, key: str, title: Text) -> Grid:
+    metrics = tuple(metric.key for metric in shown_in("groups") if model_result.applies(metric.key))
+    return _grid(replace(groups, metrics=tuple(dict.fromkeys((*metrics, *groups.metrics)))), model_result, key, title)
 
 
 def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> Grid:

@@ -14,6 +14,7 @@ from engine.present.rows.account import account_lines, added_file_lines, unmatch
 from engine.second_file import removing_file
 from engine.text import Text
 from gui.dialogs.dialog import Dialog
+from gui.dialogs.reading import change_added_reading
 from gui.dialogs.rows_and_cases.conditions import Conditions
 from gui.dialogs.rows_and_cases.roles import Roles
 from gui.state import Message, State
@@ -104,8 +105,10 @@ class RowsAndCasesDialog(Dialog):
         empty(self._files)
         self._files.addWidget(ElidedLabel(prepared.files[0].name))
         for place, line in enumerate(added_file_lines(analysis)):
-            remove = button(Text("Remove"), partial(self._remove_file, analysis.inputs.added[place]), "link")
-            self._files.addLayout(row((paragraph(line), 1), remove))
+            source = analysis.inputs.added[place]
+            reading = button(Text("How it is read…"), partial(change_added_reading, self, self._state, source), "link")
+            remove = button(Text("Remove"), partial(self._remove_file, source), "link")
+            self._files.addLayout(row((paragraph(line), 1), reading, remove))
 
     def _show_account(self, analysis: Analysis) -> None:
         empty(self._account)

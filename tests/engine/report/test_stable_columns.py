@@ -11,6 +11,7 @@ LEADING = {
     "paired_tests": "First|Second|AUC difference|p (DeLong)|Only first right|Only second right|p (McNemar)|"
     "Cost difference",
     "cutoffs": "Choice|Cut-off|Cost|Sensitivity|Specificity|Precision|FN|FP",
+    "groups": f"site|Note|Rows|TP|FN|FP|TN|Accuracy|{RATES}|AUC|Total cost|Cost per row",
     "roc_points": "Looking for|Cut-off|False positive rate|Sensitivity|TP|FP",
 }
 

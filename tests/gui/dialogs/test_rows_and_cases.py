@@ -6,6 +6,9 @@ from PySide6.QtCore import QDate, Qt
 from PySide6.QtTest import QTest
 from sklearn.metrics import roc_auc_score
 
+from engine.data.loading import open_source
+from engine.second_file import adding_file
+from gui.dialogs.reading import ReadingDialog
 from gui.dialogs.rows_and_cases import conditions
 from tests.gui.user import BIOPSIES, metrics
 
@@ -162,3 +165,17 @@ def test_a_finding_s_click_leads_from_stacked_models_to_their_comparison(user, t
     user.drop(table_file(STACKED.replace("maker", "model")))
     user.click("Compare them as models")
     assert user.work.compare.isVisible() and in_force(user) == "Models named in “model”, matched by “case”"
+
+
+def test_an_added_file_is_read_another_way(user, table_file, tmp_path):
+    user.drop(table_file("actual,predicted\n" + "não,não\nsim,não\nsim,sim\n" * 5))
+    (tmp_path / "next.csv").write_bytes(("actual,predicted\n" + "não,não\nsim,sim\n" * 5).encode("cp850"))
+    inputs, settings = adding_file(user.state.analysis, open_source(tmp_path / "next.csv"))
+    user.state.change(settings, inputs)
+    user.settle()
+    user.click("How it is read…", rows_and_cases(user))
+    (reading,) = (dialog for dialog in user.dialogs() if isinstance(dialog, ReadingDialog))
+    user.pick(reading.choices["encoding"], "Western European (DOS 850)")
+    user.click(reading.use)
+    assert user.state.evaluation.shown.matrix.counts.tolist() == [[10, 5], [0, 10]]
+    assert user.state.settings.reading.encoding is None
