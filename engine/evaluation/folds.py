@@ -54,7 +54,7 @@ def deal(truth: Ints, settings: TreeSettings) -> list[Ints]:
         order = random.permutation(rows)
         if settings.stratified:
             order = order[np.argsort(truth[order], kind="stable")]
-        folds = np.empty(rows, np.int32)
+        folds: Ints = np.empty(rows, np.int32)
         folds[order] = dealt
         repeats.append(folds)
     return repeats

@@ -54,7 +54,7 @@ class Evaluation:
                 _ = sweep.drawn_steps, sweep.hull
             for key in METRICS:
                 model_result.metric(key)
-            if model_result.cheapest_step is not None and (sweep := model_result.cutoff_sweep) and sweep.rows:
+            if model_result.cheapest_step is not None and (cut := model_result.cutoff_sweep) and cut.rows:
                 model_result.deciding(Decision.at(None)).metric("mean_cost")  # the running sums that a drag reads
                 model_result.deciding(Decision.at(None)).metric("accuracy")
 

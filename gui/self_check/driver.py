@@ -96,7 +96,8 @@ class Driver:
                 raise TimeoutError(f"nothing came in {_PATIENCE_SECONDS} seconds")
             QCoreApplication.processEvents()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            busy = any(part.busy for part in (*self.window.findChildren(Runner), *self.window.findChildren(Canvas)))
+            parts: list[Runner | Canvas] = [*self.window.findChildren(Runner), *self.window.findChildren(Canvas)]
+            busy = any(part.busy for part in parts)
             quiet = quiet + 1 if until() and not busy else 0
             time.sleep(0.01)
 

@@ -45,7 +45,7 @@ def _quantiles(values: Floats, counts: Ints | None, shares: Floats) -> Floats:
         known = np.random.default_rng(0).choice(known, _MOST_LOOKED_AT)
     order = known[np.argsort(values[known])]
     running = np.arange(1, len(order) + 1) if counts is None else np.cumsum(counts[order])
-    return values[order[np.searchsorted(running, shares * running[-1])]]
+    return np.asarray(values[order[np.searchsorted(running, shares * running[-1])]])
 
 
 def _roundest(low: float, high: float) -> float:

@@ -1,6 +1,7 @@
 """Days gathered into weeks, months, quarters or years."""
 
-from typing import get_args
+from datetime import date
+from typing import cast, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,16 +25,17 @@ def period_numbers(days: Days, period: Period) -> Ints:
 def first_day(number: int, period: Period) -> np.datetime64:
     if period in ("day", "week"):
         return np.datetime64(number if period == "day" else 7 * number - _THURSDAY, "D")
-    return np.datetime64(number * {"month": 1, "quarter": 3, "year": 12}[period], "M").astype("datetime64[D]")
+    years, month = divmod(number * {"month": 1, "quarter": 3, "year": 12}[period], 12)
+    return np.datetime64(f"{1970 + years:04}-{month + 1:02}-01")
 
 
 def period_name(number: int, period: Period) -> str:
-    day = first_day(number, period).item()
+    day = cast(date, first_day(number, period).item())
     if period == "week":
         return "{}-W{:02}".format(*day.isocalendar())
     if period == "quarter":
         return f"{day.year}-Q{(day.month + 2) // 3}"
-    return str(day.isoformat()[: {"day": 10, "month": 7, "year": 4}[period]])
+    return day.isoformat()[: {"day": 10, "month": 7, "year": 4}[period]]
 
 
 def suitable_period(days: Days, cases: float, most: int = _MOST_PERIODS) -> Period:

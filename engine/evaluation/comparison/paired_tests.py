@@ -7,12 +7,12 @@ from itertools import combinations
 import numpy as np
 
 from engine.array_types import Floats
-from engine.evaluation.comparison.mean_auc import mean_auc_influences
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.direction import auc_of
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.statistic import Interval
+from engine.evaluation.uncertainty.delong import mean_auc_influence
 from engine.evaluation.uncertainty.interval_warnings import rests_on_a_handful
 from engine.evaluation.uncertainty.intervals import Z
 from engine.evaluation.uncertainty.significance import holm, normal_p
@@ -135,7 +135,8 @@ def _auc_difference_variances(evaluation: Evaluation, checkpoint: Checkpoint) ->
     if len(scored) > 1:
         fill(list(scored), uncertainty.auc_covariances(list(scored.values()), checkpoint))
     if len(by_class) > 1 and (rows := evaluation.sample.rows):
-        fill(list(by_class), uncertainty.covariance_of_sums(rows, mean_auc_influences(list(by_class.values()))))
+        influences = np.array([mean_auc_influence(model, checkpoint) for model in by_class.values()])
+        fill(list(by_class), uncertainty.covariance_of_sums(rows, influences))
     return variances
 
 

@@ -9,7 +9,7 @@ from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.uncertainty.remembered import remembered
 
-_TIE = 1e-12
+TIE = 1e-12
 
 
 @overload
@@ -29,7 +29,7 @@ def cheapest_step(sweep: Sweep, binary_costs: BinaryCosts) -> int:
         found = _found_by_amounts(sweep)
         if binary_costs not in found:
             costs = cost_at(sweep, binary_costs, slice(None))
-            found[binary_costs] = int(np.argmax(costs <= costs.min() + _TIE * np.abs(costs).max()))
+            found[binary_costs] = int(np.argmax(costs <= costs.min() + TIE * np.abs(costs).max()))
         return found[binary_costs]
     # Where a mistake costs no more than the right answer, the best step need not lie on the hull.
     steps = sweep.hull if binary_costs.mistakes_cost_more else np.arange(sweep.last_step + 1)
@@ -37,7 +37,7 @@ def cheapest_step(sweep: Sweep, binary_costs: BinaryCosts) -> int:
     extra = (sweep.positives - sweep.tp[steps]) * miss + sweep.fp[steps] * false_alarm
     least = extra.min()
     rounding = abs(least) if binary_costs.mistakes_cost_more else np.abs(extra).max()
-    return int(steps[np.argmax(extra <= least + _TIE * rounding)])
+    return int(steps[np.argmax(extra <= least + TIE * rounding)])
 
 
 def costs_at_prevalence(sweep: Sweep, binary_costs: BinaryCosts, prevalence: float) -> BinaryCosts:

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.cutoffs.cheapest import _TIE, cheapest_step, costs_at_prevalence
+from engine.evaluation.cutoffs.cheapest import TIE, cheapest_step, costs_at_prevalence
 from engine.settings import Goal
 
 # Read off the hull or found by bisection, whatever the number of rows.
@@ -35,13 +35,13 @@ def best_step(sweep: Sweep, goal: Goal, binary_costs: BinaryCosts) -> int | None
             hull = sweep.hull
             return int(hull[np.argmax(tp[hull] / (tp[hull] + fp[hull] + float(sweep.positives)))])
         case "sensitivity":
-            enough = bisect_left(tp, goal.target * sweep.positives * (1 - _TIE))
+            enough = bisect_left(tp, goal.target * sweep.positives * (1 - TIE))
             # The fewest false alarms that reach the target; then every positive that comes free with them.
             allowed = bisect_right(fp, fp[enough]) - 1 if enough <= sweep.last_step else 0
         case "specificity":
-            allowed = bisect_right(fp, sweep.negatives - goal.target * sweep.negatives * (1 - _TIE)) - 1
+            allowed = bisect_right(fp, sweep.negatives - goal.target * sweep.negatives * (1 - TIE)) - 1
         case "precision":
-            allowed = int(np.argmax(np.where(tp >= goal.target * (tp + fp) * (1 - _TIE), tp, -1)))
+            allowed = int(np.argmax(np.where(tp >= goal.target * (tp + fp) * (1 - TIE), tp, -1)))
         case "flag_at_most":
             allowed = bisect_right(range(len(tp)), goal.target, key=lambda step: tp[step] + fp[step]) - 1
     most_caught = bisect_left(tp, tp[max(allowed, 0)])

@@ -50,9 +50,8 @@ def spread(moments: Floats, cases: float, possible: Floats) -> tuple[float, floa
     first, second, third = ((moments * cases + prior) / (cases + 1)).tolist()
     if (variance := second - first**2) <= 1e-12 * second:
         return 0.0, 0.0
-    return math.sqrt(variance / cases), (third - 3 * first * second + 2 * first**3) / variance**1.5 / math.sqrt(
-        cases + 1
-    )
+    skewness = (third - 3 * first * second + 2 * first**3) / variance**1.5
+    return math.sqrt(variance / cases), skewness / math.sqrt(cases + 1)
 
 
 def _skewed_interval(moments: Floats, cases: float, possible: Floats) -> Interval:

@@ -41,13 +41,19 @@ def mean_auc_variance(model: ModelCounts, checkpoint: Checkpoint = unwatched) ->
     rankings = [ranking for ranking in model.class_rankings.values() if ranking.pairs]
     if not rankings or not cover_every_class(rankings) or any(ranking.sweep.positives < 2 for ranking in rankings):
         return None
-    rows = rankings[0].source
-    influence = np.zeros((1, len(rows.truth)))
-    for done, r in enumerate(rankings):
-        checkpoint(Text("Counting"), done / len(rankings))
-        class_size = np.where(rows.truth == r.positive, r.sweep.positives, r.sweep.negatives)
-        influence += placements(r) / class_size / len(rankings)
+    rows, influence = rankings[0].source, mean_auc_influence(model, checkpoint)[None]
     return sum(rows.covariance(influence, rows.truth == r.positive).item() * r.sweep.positives for r in rankings)
+
+
+def mean_auc_influence(model: ModelCounts, checkpoint: Checkpoint) -> Floats:
+    """What one case of each row adds to the mean AUC."""
+    aucs = [(r, r.auc) for r in model.class_rankings.values() if r.auc is not None]
+    truth = aucs[0][0].source.truth
+    influence = np.zeros(len(truth))
+    for done, (r, auc) in enumerate(aucs):
+        checkpoint(Text("Counting"), done / len(aucs))
+        influence += (placements(r) - auc) / np.where(truth == r.positive, r.sweep.positives, r.sweep.negatives)
+    return influence / len(aucs)
 
 
 def auc_covariances(rankings: Sequence[Ranking], checkpoint: Checkpoint) -> Floats:

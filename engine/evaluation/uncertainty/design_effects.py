@@ -48,7 +48,7 @@ def t_allowance(subjects: float, cases: float) -> float | None:
 def allowance(subjects: float, cases: float) -> float | None:
     """That, and the degree of freedom that the subjects' mean takes."""
     widening = t_allowance(subjects, cases)
-    return widening if widening in (None, 1) else (widening or 1) * (1 - 1 / cases) / (1 - 1 / subjects)
+    return widening if widening is None or widening == 1 else widening * (1 - 1 / cases) / (1 - 1 / subjects)
 
 
 def rarest_allowance(rows: Rows) -> float | None:

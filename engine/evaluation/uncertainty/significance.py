@@ -35,10 +35,7 @@ def fisher_p(part: int, whole: int, all_parts: int, all_wholes: int) -> float:
         return normal_p(max(0.0, abs(part - whole * share) - 0.5) / math.sqrt(variance))
     # Beyond this reach (40 standard deviations) the chances are below what a float can hold.
     mean, reach = whole * all_parts // all_wholes, 40 * math.isqrt(int(variance) + 1) + 200
-    lowest, highest = (
-        max(0, whole - (all_wholes - all_parts), mean - reach),
-        min(whole, all_parts, mean + reach),
-    )
+    lowest, highest = max(0, whole - (all_wholes - all_parts), mean - reach), min(whole, all_parts, mean + reach)
     parts = np.arange(lowest, highest + 1)
     logs = log_ways(all_parts, parts) + log_ways(all_wholes - all_parts, whole - parts)
     chances = np.exp(logs - logs.max())

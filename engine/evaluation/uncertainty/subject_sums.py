@@ -22,9 +22,7 @@ _CELLS_FROM_SWEEP = np.array([[1, 0, 0, 0], [-1, 0, 1, 0], [0, 1, 0, 0], [0, -1,
 def by_subject(rows: Rows | SortedRows, values: Floats | Flags, size: int = 0) -> Floats:
     """Each subject's sum of a value that each of a row's cases has."""
     assert rows.subjects is not None
-    return np.bincount(rows.subjects, rows.weighted(np.asarray(values, np.float64)), size).astype(
-        np.float64, copy=False
-    )
+    return np.asarray(np.bincount(rows.subjects, rows.weighted(np.asarray(values, np.float64)), size), np.float64)
 
 
 def products(tallies: Floats) -> Floats:

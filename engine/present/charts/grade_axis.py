@@ -14,4 +14,4 @@ def mark_grades(axes: Axes, sweep: Sweep) -> None:
         numbers, names = zip(*sweep.scale.grades, strict=True)
         crowded = len(names) * max(map(len, names)) > _LETTERS
         slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-        axes.set_xticks(numbers, [literal(shorten(name, 20)) for name in names], **slant)
+        axes.set_xticks(numbers, [literal(shorten(name, 20)) for name in names], minor=False, **slant)

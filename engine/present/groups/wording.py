@@ -15,7 +15,8 @@ _MOST_NAMED = 2
 
 def group_name(group: Group) -> str | Text:
     if group.part.ends:
-        return range_name(*(Number(end, "exact") if isinstance(end, float) else end for end in group.part.ends))
+        low, high = (Number(end, "exact") if isinstance(end, float) else end for end in group.part.ends)
+        return range_name(low, high)
     return Text("(missing)") if group.name is None else group.name
 
 
@@ -116,7 +117,9 @@ def _over_time(groups: Groups, found: list[tuple[Difference, Group]]) -> Text:
 
 def _positives(groups: Groups, positive: str) -> Text | None:
     change = next((change for change in groups.changes if change.difference.metric == POSITIVES), None)
-    return change and Text(
+    if change is None:
+        return None
+    return Text(
         "The share of {label:q} moved: {others} before {start:q}, and {own} from then on.",
         label=positive,
         start=group_name(groups.periods[change.start]),
