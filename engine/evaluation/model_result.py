@@ -135,8 +135,8 @@ def decide(
     elif rule.by == "least_cost":
         assert rows and model.predictions
         answers = least_cost_decisions(model.predictions.class_scores, rows, costs, shares)
-        counts = rows.confusion(answers, len(names))
-        matrix = ConfusionMatrix(names, counts, costs, rows, lambda: answers, shares=shares)
+        met = rows.confusion(answers, len(names))
+        matrix = ConfusionMatrix(names, met, costs, rows, lambda: answers, shares=shares)
     else:
         matrix = _own_matrix(sample, model, costs, shares)
     return ModelResult(sample, model, rule, matrix, uncertainty)

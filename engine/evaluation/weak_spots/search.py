@@ -45,6 +45,11 @@ class _Tally:
     price: Floats  # of an average mistake
 
 
+def _least_log_p(tallies: Tallies, whole: _Tally) -> float:
+    wrong, cases = tallies.by_candidate()
+    return float(log_p(wrong, cases, whole.wrong, whole.cases).min())
+
+
 class Search:
     def __init__(self, columns: Sequence[Binned], rows: Rows, wrong: Flags, losses: Floats, two_way: bool) -> None:
         """`losses` is what a case of each row costs beyond the right answer."""
@@ -61,7 +66,7 @@ class Search:
         left = np.ones(len(outcomes), np.bool_)
         singles = [Tallies((column,), rows, outcomes, 2 * size) for column in self._columns]
         whole = self._tally(strata, size, left)
-        strongest = sorted(singles, key=lambda own: log_p(*own.by_candidate(), whole.wrong, whole.cases).min())
+        strongest = sorted(singles, key=lambda own: _least_log_p(own, whole))
         paired = [own.columns[0] for own in singles if own in strongest[:MOST_PAIRED]]
         tallies = [*singles, *pair_tallies(paired, rows, outcomes, 2 * size, checkpoint)]
         for _ in range(MOST_SPOTS):

@@ -63,9 +63,8 @@ class GroupsTab(Panel):
         name = settings.group_by and cases.table.column(settings.group_by).name
         self.column.fill_names(list(dict.fromkeys((*suggestions.groups, *cases.table.names))), name, Text("(none)"))
         self.keep.setChecked(settings.group_by in settings.kept_groups)
-        for control in (self.keep, self._back):
-            control.setVisible(name is not None)
-        self.breakdown.setVisible(name is not None)
+        for part in (self.keep, self._back, self.breakdown):
+            part.setVisible(name is not None)
         self.spots.setVisible(name is None)
         empty(self._offers)
         if settings.group_by is not None:
