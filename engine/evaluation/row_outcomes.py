@@ -15,7 +15,7 @@ LEFT_OUT = -1
 
 @dataclass(frozen=True)
 class RowFilter:
-    kind: Literal["all", "wrong", "right", "left_out", "cell", "disagree", "spot"] = "all"
+    kind: Literal["all", "wrong", "right", "left_out", "filtered", "cell", "disagree", "spot"] = "all"
     names: tuple[str, str] = ("", "")  # a cell's true and predicted class, or two models
     where: tuple[Condition, ...] = ()  # a weak spot's
 
@@ -70,7 +70,7 @@ def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> Row
         case "spot" if all(cases.table.find(condition.column) for condition in wanted.where):
             only = evaluation.settings.preparation.but(where=wanted.where)
             flags = rows_meeting(cases.table, only) & (truth != LEFT_OUT)
-        case "cell" | "disagree" | "spot":
+        case "cell" | "disagree" | "spot" | "filtered":  # the table no longer has the rows that were filtered out
             flags = np.zeros(0, np.bool_)
         case "all":
             return RowOutcomes(truth, decided, range(len(truth)), counts=counts)

@@ -11,6 +11,7 @@ from engine.data.preparing.wording import describe_briefly
 from engine.evaluation.row_outcomes import RowFilter
 from engine.present.blocks import Listing
 from engine.present.charts.theme import blend
+from engine.present.rows.filtered_rows import filtered_rows
 from engine.present.rows.rows_view import RowsView
 from engine.report.csv_file import write_csv
 from engine.text import Text, shorten
@@ -32,6 +33,7 @@ _FILTERS = (
     (RowFilter("right"), Text("Right answers")),
     (RowFilter("left_out"), Text("Left out")),
 )
+_FILTERED = (RowFilter("filtered"), Text("Not meeting the conditions"))
 
 
 class RowsModel(QAbstractTableModel):
@@ -83,7 +85,7 @@ class RowsModel(QAbstractTableModel):
 class RowsTab(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._wanted = RowFilter()
+        self._wanted, self._has_conditions = RowFilter(), False
         self._model = RowsModel()
         self._saver = Runner(self)
         self.table = TableView(Text("Rows"), self._model, self._to_copy)
@@ -105,12 +107,18 @@ class RowsTab(Panel):
         self.refresh()
 
     def redraw(self, analysis: Analysis) -> None:
-        evaluation, wanted = analysis.evaluation, self._wanted
+        evaluation, prepared = analysis.evaluation, analysis.prepared
+        self._has_conditions = bool(analysis.settings.preparation.where)
+        if self._wanted == _FILTERED[0] and not self._has_conditions:
+            self._wanted = RowFilter()
+        wanted = self._wanted
         if analysis.table is None:
             self.page.say(Text("A typed matrix has counts, but no rows."))
         elif evaluation is None:
             self.page.reveal()
             self._show(RowsView(analysis.table))
+        elif prepared and wanted == _FILTERED[0]:
+            self.page.compute(lambda _: filtered_rows(prepared), self._show)
         else:
             self.page.compute(lambda _: RowsView.of(evaluation, wanted), self._show)
 
@@ -118,15 +126,17 @@ class RowsTab(Panel):
         self.show_only(RowFilter())
 
     def _show(self, view: RowsView) -> None:
-        wanted = self._wanted if view.evaluation else RowFilter()
+        is_judged = self.state.evaluation is not None
+        wanted = self._wanted if is_judged else RowFilter()
         first, second = wanted.names
         special = {
             "cell": Text("Truly {true:q}, predicted {predicted:q}", true=first, predicted=second),
             "disagree": Text("Where {first:q} and {second:q} disagree", first=first, second=second),
             "spot": describe_briefly(wanted.where),
         }
-        self.filter.fill([*_FILTERS, *([(wanted, special[wanted.kind])] if wanted.kind in special else [])], wanted)
-        self.filter.setEnabled(view.evaluation is not None)
+        usual = (*_FILTERS, _FILTERED) if self._has_conditions else _FILTERS
+        self.filter.fill([*usual, *([(wanted, special[wanted.kind])] if wanted.kind in special else [])], wanted)
+        self.filter.setEnabled(is_judged)
         self._model.set_view(view)
         self.table.fit_columns()
         self.count.setText(str(view.size))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from engine.analysis import Analysis
 from engine.data.preparing import Prepared
 from engine.data.source import Source
+from engine.evaluation.row_outcomes import RowFilter
 from engine.number_format import Number
 from engine.present.rows.account import account_lines, added_file_lines, unmatched_grid
 from engine.second_file import removing_file
@@ -121,7 +122,7 @@ class RowsAndCasesDialog(Dialog):
         if analysis.account is None:
             self._account.addWidget(paragraph(Text("No row is judged yet."), "faint"))
         cases = analysis.evaluation and analysis.evaluation.cases
-        self.left_out.setVisible(bool(cases and len(cases.left_out)))
+        self.left_out.setVisible(bool(cases and (len(cases.left_out) or analysis.settings.preparation.where)))
 
     def _told(self, message: Message | None) -> None:
         self._warn(message.text if message and message.is_problem else None)
@@ -143,4 +144,5 @@ class RowsAndCasesDialog(Dialog):
 
     def _list_left_out(self) -> None:
         self.accept()
-        self._state.asked_for.emit("left_out")
+        cases = self._state.evaluation and self._state.evaluation.cases
+        self._state.asked_for.emit("left_out" if cases and len(cases.left_out) else RowFilter("filtered"))

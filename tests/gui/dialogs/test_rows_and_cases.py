@@ -10,7 +10,7 @@ from engine.data.loading import open_source
 from engine.second_file import adding_file
 from gui.dialogs.reading import ReadingDialog
 from gui.dialogs.rows_and_cases import conditions
-from tests.gui.user import BIOPSIES, metrics
+from tests.gui.user import BIOPSIES, cells, metrics
 
 ROWS = pd.read_csv(BIOPSIES).dropna()
 LOANS = "actual,predicted,freq,loan,customer,date\n" + "".join(
@@ -179,3 +179,17 @@ def test_an_added_file_is_read_another_way(user, table_file, tmp_path):
     user.click(reading.use)
     assert user.state.evaluation.shown.matrix.counts.tolist() == [[10, 5], [0, 10]]
     assert user.state.settings.reading.encoding is None
+
+
+def test_grades_are_compared_and_the_rows_that_fail_are_listed(user, table_file):
+    user.drop(table_file("actual,predicted,stage\n" + "".join(f"1,1,{g}\n0,1,{g}\n" for g in ("I", "II", "IV", "IX"))))
+    dialog = rows_and_cases(user)
+    user.pick(add_condition(user, "stage", "is at least").listed, "IV")
+    assert len(user.state.evaluation.cases) == 4
+    user.click(dialog.left_out)
+    tab = user.work.rows
+    assert (tab.filter.currentText(), tab.count.text()) == ("Not meeting the conditions", "4 rows")
+    assert cells(tab.table)[2] == ["4", "“stage” is below “IV”", "1", "1", "II"]
+    assert sum(len(batch) for batch in tab._to_copy().batches()) == 4
+    user.press("Ctrl+Z")
+    assert (tab.filter.currentText(), tab.count.text()) == ("All rows", "8 rows")
