@@ -13,6 +13,7 @@ from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings
 from engine.text import Joined, Text
 
+_MARKUP = re.compile(r"</?[a-z]+>|\*\*|(?<=[^\W\d]{3})\*$")  # left by a web page, or a footnote's star
 _MOST_LISTED = 4
 _SHORTEST_WITH_A_TYPO = 5
 _RARE = 0.1  # a mistyped label is much rarer than the one that was meant
@@ -84,7 +85,7 @@ def _as_digits(keys: Sequence[str]) -> list[str] | None:
 
 def _skeleton(name: str) -> str:
     """Without accents, case, spacing and idle punctuation. Signs stay: A+ is not A-, nor 1.5 15."""
-    letters = unicodedata.normalize("NFKD", _as_typed(name).casefold())
+    letters = unicodedata.normalize("NFKD", _MARKUP.sub("", _as_typed(name)).casefold())
     plain = "".join(c for c in letters if not "\u0300" <= c <= "\u036f")
     plain = re.sub(r"(?<=[^\W\d])-(?=\w)", "", plain)
     return re.sub(r"(?<!\d)[\s_.,;:!'\"]+(?!\d)|[\s_.,;:!'\"]+$|(?<=[^\W\d])[\s_]+|(?<=\d)\s+(?!\d)", "", plain)

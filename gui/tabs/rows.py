@@ -132,7 +132,7 @@ class RowsTab(Panel):
         special = {
             "cell": Text("Truly {true:q}, predicted {predicted:q}", true=first, predicted=second),
             "disagree": Text("Where {first:q} and {second:q} disagree", first=first, second=second),
-            "spot": describe_briefly(wanted.where),
+            "spot": describe_briefly(wanted.where) if wanted.where else None,
         }
         usual = (*_FILTERS, _FILTERED) if self._has_conditions else _FILTERS
         self.filter.fill([*usual, *([(wanted, special[wanted.kind])] if wanted.kind in special else [])], wanted)

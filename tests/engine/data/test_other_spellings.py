@@ -89,3 +89,9 @@ def test_a_saved_matrix_with_other_columns(saved_as_csv, text):
     assert model["confusion"] == {"no": {"no": 140, "yes": 10}, "yes": {"no": 5, "yes": 45}}
     if "lid" in text:
         assert model["no_result"]["worst_case"]["sensitivity"]["value"] == approx(45 / 53)
+
+
+@pytest.mark.parametrize("label", ["sick.", "sick*", "<b>sick</b>", "**sick**"])
+def test_a_label_with_a_stray_mark_is_warned_of(saved_as_csv, label):
+    result = engine.evaluate(saved_as_csv(f"truth,predicted|{label},sick|" + "sick,sick|well,well|" * 5))
+    assert warnings(result) == ["labels_look_alike"]
