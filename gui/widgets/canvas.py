@@ -1,13 +1,14 @@
 """A chart's picture. It is built, laid out and drawn on a worker, and the window only moves its cut-off."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PySide6.QtCore import QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.evaluation.model_result import ModelResult
@@ -24,6 +25,7 @@ _ROOMY = (3.8, 2.6)  # inches. A smaller chart has smaller text.
 _LOWEST = 180
 _FADE_AFTER_MS = 400  # a picture that is out of date for longer must not pass for the new one
 _FADED = 0.25
+_MARK_EDGE = 0.06  # inches that a mark's stroke may reach past its extent
 
 
 @dataclass(frozen=True)
@@ -114,8 +116,9 @@ class Canvas(QWidget):
     def move_mark(self, model_result: ModelResult) -> None:
         self._marked = model_result
         if self._picture and self.live:
+            before = self._around_marks()
             self._picture.mark(model_result)
-            self.update()
+            self.update(before.united(self._around_marks()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -154,6 +157,18 @@ class Canvas(QWidget):
         assert self.figure
         box = self.figure.bbox
         return box.width * point.x() / self.width(), box.height * (1 - point.y() / self.height())
+
+    def _around_marks(self) -> QRegion:
+        assert self.figure and self.live
+        across, down = self.width() / self.figure.bbox.width, self.height() / self.figure.bbox.height
+        region = QRegion()
+        for artist in self.live.artists:
+            left, bottom, width, height = artist.get_window_extent().padded(self.figure.dpi * _MARK_EDGE).bounds
+            if not math.isfinite(width + height):
+                return QRegion(self.rect())
+            box = QRectF(left * across, self.height() - (bottom + height) * down, width * across, height * down)
+            region = region.united(box.toAlignedRect())
+        return region
 
     def _wanted(self) -> _Order | None:
         """A picture under way is finished first, so that a stream of changes still shows some of them."""

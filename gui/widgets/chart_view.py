@@ -46,7 +46,9 @@ class ChartView(QWidget):
         self._links.setVisible(self.width() >= scaled(_ROOM_FOR_LINKS))
 
     def allow_dragging(self, allowed: bool) -> None:
-        self.canvas.setCursor(Qt.CursorShape.OpenHandCursor if allowed else Qt.CursorShape.ArrowCursor)
+        shape = Qt.CursorShape.OpenHandCursor if allowed else Qt.CursorShape.ArrowCursor
+        if shape != self.canvas.cursor().shape():
+            self.canvas.setCursor(shape)
 
     def _export(self, use: Callable[[Chart], None]) -> None:
         if commit_pending_edit(self) and self.chart:

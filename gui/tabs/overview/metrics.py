@@ -26,6 +26,7 @@ from gui.widgets.table_view import CENTRE, LEFT, RIGHT, ROOT, Index, Role, Table
 
 _HEADER = (Text("Metric"), Text("Value"), Text("95% interval"), Text("Counts"))
 _FEWEST_LINES, _MOST_LINES = 4, 12
+_ANY_DIGIT = str.maketrans("123456789", "0" * 9)  # all are as wide
 _VIEWS = (
     ("main", Text("Main")),
     ("all", Text("All")),
@@ -99,6 +100,7 @@ class MetricsPanel(Panel):
         self.table.as_list()
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self._counts_width = 0
+        self._shapes: list[set[str]] = []
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.table.horizontalHeader().setSectionResizeMode(3, QHeaderView.ResizeMode.Stretch)
         self._every_line = False
@@ -120,6 +122,7 @@ class MetricsPanel(Panel):
         self.setLayout(column(card(view)))
         self.table.resized.connect(self._drop_what_has_no_room)
         self._view_shown = self.view.value
+        self._model.modelReset.connect(lambda: self._shapes.clear())
         self.view.picked.connect(self._pick)
         self.table.selectionModel().currentRowChanged.connect(self._choose)
 
@@ -169,13 +172,19 @@ class MetricsPanel(Panel):
         """By the longest text of each, which is much quicker than asking the view during a drag."""
         model = self._model
         names, values, intervals, counts = (
-            [model.index(at, part).data() for at in range(len(lines))] for part in range(len(_HEADER))
+            [model.text(at, part) for at in range(len(lines))] for part in range(len(_HEADER))
         )
         values.append("000000.0%" if any(line.misleading for line in lines) else "000.0%")
         intervals += [str(_HEADER[2]), "00.00–100.0%"]
-        for place, (texts, extra) in enumerate(((names, 10), (values, 16), (intervals, 16))):
-            self.table.setColumnWidth(place, max(map(self.fontMetrics().horizontalAdvance, texts)) + scaled(extra))
-        self._counts_width = max(map(self.fontMetrics().horizontalAdvance, [*counts, str(_HEADER[3])])) + 10
+        counts.append(str(_HEADER[3]))
+        shapes = [{text.translate(_ANY_DIGIT) for text in texts} for texts in (names, values, intervals, counts)]
+        if shapes == self._shapes:
+            return
+        self._shapes = shapes
+        *widths, of_counts = (max(map(self.fontMetrics().horizontalAdvance, texts)) for texts in shapes)
+        for place, (width, extra) in enumerate(zip(widths, (10, 16, 16), strict=True)):
+            self.table.setColumnWidth(place, width + scaled(extra))
+        self._counts_width = of_counts + 10
         self._drop_what_has_no_room()
 
     def _drop_what_has_no_room(self) -> None:

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -75,3 +76,19 @@ def test_the_numbers_follow_a_held_slider_while_the_chart_stays_put(biopsies, ro
     user.window.resize(1600, 800)
     user.settle()
     assert roc.canvas.width() > width
+
+
+@pytest.mark.parametrize("tab", ["overview", "cutoff"])
+def test_a_moved_mark_leaves_no_trace(biopsies, tab):
+    page = getattr(biopsies.work, tab)
+    biopsies.tab(page)
+    canvas = (page.roc if tab == "overview" else page.chart).canvas
+    before, around = canvas.grab().toImage(), canvas._around_marks()
+    biopsies.drag(canvas.parent(), (0.3, 0.7), (0.6, 0.9))
+    after, around = canvas.grab().toImage(), around.united(canvas._around_marks())
+    assert before != after
+    for image in (before, after):
+        with QPainter(image) as painter:
+            painter.setClipRegion(around)
+            painter.fillRect(image.rect(), "black")
+    assert before == after
