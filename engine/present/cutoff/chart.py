@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import FixedLocator
 from numpy.typing import ArrayLike
 
 from engine.array_types import Floats
@@ -26,6 +27,8 @@ from engine.present.charts.score_axis import score_axis, shade_grey_zone
 from engine.present.charts.theme import Theme
 from engine.text import Joined, Text, shorten
 
+_MOST_IN_PROPORTION = 8  # the range of the costs, over that of those that compete
+
 
 def cutoff_chart(model_result: ModelResult) -> Chart | None:
     sweep = model_result.cutoff_sweep
@@ -36,13 +39,30 @@ def cutoff_chart(model_result: ModelResult) -> Chart | None:
     return Chart("cost_by_cutoff", title, partial(_draw, model_result, sweep), (7.2, 5.2))
 
 
-def _telling_range(costs: ArrayLike, *fixed: float) -> tuple[float, float]:
-    """Zoomed in on the costs that compete, which a ruinous fixed answer would flatten into one line."""
+def _show_every_cost(axes: Axes, costs: ArrayLike, *fixed: float) -> bool:
+    """A ruinous answer would flatten the costs that compete into one line. True if the scale is compressed for it."""
     least, most = min(float(np.min(costs)), *fixed), max(float(np.max(costs)), *fixed)
     enough_of_the_curve = float(np.quantile(np.asarray(costs), 0.25, method="higher")) - least
-    top = min(most, least + max(4 * (min(fixed) - least), 0.15 * (most - least), enough_of_the_curve))
-    margin = 0.07 * (top - least) or 1.0
-    return least - margin, top + margin
+    competing = max(2 * (min(fixed) - least), (most - least) / 1000, enough_of_the_curve)
+    if most - least <= _MOST_IN_PROPORTION * competing:
+        margin = 0.07 * (most - least) or 1.0
+        axes.set_ylim(least - margin, most + margin)
+        return False
+
+    def compressed(cost: ArrayLike) -> Floats:
+        return np.arcsinh(2 * (np.asarray(cost, float) - least) / competing)
+
+    def restored(height: ArrayLike) -> Floats:
+        return least + competing / 2 * np.sinh(np.asarray(height, float))
+
+    formatter, top = axes.yaxis.get_major_formatter(), float(compressed(most))
+    axes.set_yscale("function", functions=(compressed, restored))
+    axes.set_ylim(*restored([-0.07 * top, 1.07 * top]))
+    heights = np.array([0.1, 0.5, 0.9]) * top
+    units = 10 ** np.floor(np.log10(restored(heights + 0.1 * top) - restored(heights - 0.1 * top)))
+    ticks = np.round(restored(heights) / units) * units
+    axes.yaxis.set(major_formatter=formatter, major_locator=FixedLocator(ticks.tolist()))
+    return True
 
 
 def _joining(sweep: Sweep) -> dict[str, Any]:
@@ -68,18 +88,17 @@ def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes,
     costs = cost_at(sweep, model_result.binary_costs, steps)
     (cost,) = above.plot(x, costs, color=theme.ink, linewidth=1.7, **_joining(sweep))
     everyone, no_one = model_result.matrix.fixed_answer_costs[:2]
-    bottom, top = _telling_range(cost.get_ydata(), everyone, no_one)
     entries: list[tuple[Artist, object]] = [(cost, Text("model"))]
     for fixed, dashes, name in ((everyone, (5, 2), Text("flag everyone")), (no_one, (1, 1.5), Text("flag no one"))):
-        if fixed <= top:
-            entries.append((above.axhline(fixed, color=theme.faint, linewidth=1, linestyle=(0, dashes)), name))
+        entries.append((above.axhline(fixed, color=theme.faint, linewidth=1, linestyle=(0, dashes)), name))
     if step := model_result.cheapest_step:
         place = float(np.clip(sweep.cutoff(step) or 0, low, high))
         (best,) = above.plot(
             place, cost_at(sweep, model_result.binary_costs, step), "v", color=theme.series[2], markersize=8
         )
         entries.append((best, Text("cheapest")))
-    above.set_ylim(bottom, top)
+    if _show_every_cost(above, cost.get_ydata(), everyone, no_one):
+        above.yaxis.label.set_text(f"{above.get_ylabel()}\n{Text('(compressed scale)')}")
     legend(above, theme, entries, columnspacing=1.2, **ABOVE)
 
 
@@ -105,12 +124,15 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
     below.set_ylim(-0.03, 1.03)
     in_percent(below.yaxis)
     marks = [axes.axvline(low, color=theme.wrong, linewidth=2) for axes in panels]
+    in_use = [axes.axhline(0, color=theme.wrong, linewidth=0.9) for axes in panels[:-1]]
 
     def follow(now: ModelResult) -> None:
         strictest = high if sweep.sign > 0 else low
         place = strictest if now.rule.cutoff is None else min(max(now.rule.cutoff, low), high)
         for mark in marks:
             mark.set(xdata=[place, place], alpha=float(now.rule.by == "cutoff"))
+        for level in in_use:
+            level.set_ydata([now.matrix.total_cost] * 2)
 
     follow(model_result)
-    return Live(marks, follow, lambda at, _: sweep.cutoff(int(steps[np.argmin(np.abs(x - at))])))
+    return Live([*marks, *in_use], follow, lambda at, _: sweep.cutoff(int(steps[np.argmin(np.abs(x - at))])))

@@ -174,7 +174,5 @@ def _draw_several(
         legend(
             figure, theme, entries, title, loc="outside lower center", handlelength=3.6, frameon=False, borderpad=0.9
         )
-    elif of_models:
-        legend(axes, theme, entries, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, handlelength=2.4)
     else:
-        legend(axes, theme, entries, loc="lower right", handlelength=3.2)
+        legend(axes, theme, entries, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, handlelength=2.4)

@@ -31,6 +31,8 @@ from gui.widgets.basics import button, caption, column, label, paragraph, row, t
 from gui.widgets.drop_down import DropDown
 from gui.widgets.file_dialogs import TABLES, ask_to_open
 from gui.widgets.progress import ProgressStrip
+from gui.widgets.reflow import Reflow
+from gui.widgets.signs import icon
 
 _NEVER_SLOW = 100  # rows for which leave-one-out needs no estimate
 _MOST_FOR_ID3 = 50  # cases, up to which a table is taken for a worked example
@@ -51,20 +53,15 @@ class Controls(QWidget):
         self.learner = DropDown(Text("Method"), [(learner, name) for learner, (name, _) in LEARNERS.items()])
         self.method = DropDown(Text("Validation"), [(method, name) for method, (name, _) in METHODS.items()])
         self.test_file = button("", self._ask_for_test_file, "link", Text("Choose another test file"))
-        self.more = button("", self._toggle_options, "link")
+        self.more = button(Text("Options"), self._toggle_options, "link")
         self.grow = button(Text("Grow"), self._grow, "primary")
         self.explanation = paragraph(role="faint")
         self.options = Options()
         self.options.hide()
-        choices = (
-            label(Text("Target")),
-            self.target,
-            label(Text("Method")),
-            self.learner,
-            label(Text("Validation")),
-            self.method,
+        bar = Reflow(
+            row(label(Text("Target")), self.target, label(Text("Method")), self.learner, None),
+            (row(label(Text("Validation")), self.method, self.grow, self.more, None, beside), 1000),
         )
-        bar = row(*choices, self.grow, self.more, None, beside)
         beneath = row((self.explanation, 9), self.test_file, None, ProgressStrip(self.runner))
         self.setLayout(column(bar, beneath, self.options, gap=3))
         self.target.picked.connect(self._retarget)
@@ -105,7 +102,7 @@ class Controls(QWidget):
         self.test_file.setText(caption(shorten(test.name, 30) if test else Text("Choose the test file…")))
         self.test_file.setVisible(settings.method == "test")
         self.grow.setVisible(self.state.settings.tree is None)
-        self.more.setText(f"{Text('Options')} {'▾' if self.options.isHidden() else '▴'}")
+        self.more.setIcon(icon("unfold" if self.options.isHidden() else "fold"))
         if not self.options.isHidden() and found:
             self.options.show_settings(self._table, settings, tree_setup(self.state.settings.setup))
 

@@ -1,5 +1,7 @@
 """The drawn tree, with the chosen node's working beside it and its rows beneath."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
@@ -9,13 +11,16 @@ from engine.text import Text
 from engine.tree.fitted import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
-from gui.style import GAP, theme
+from gui.style import GAP, scaled, theme
 from gui.tabs.tree.drawing import TreeDrawing
 from gui.tabs.tree.node_pane import NodePane
 from gui.widgets.basics import ElidedLabel, button, card, column, row
+from gui.widgets.filling import FillLink
 from gui.widgets.grid_view import GridView
+from gui.widgets.reflow import Reflow
 
 _MOST_ROWS = 1000
+_LOWEST_DRAWING, _SIDE_BY_SIDE = 220, 900
 _HINT = Text("Click a node to see why it splits.")
 _KEYS = Text(
     "The wheel zooms and dragging pans. "
@@ -44,9 +49,14 @@ class DrawingPage(QWidget):
             button(Text("Fit"), self.drawing.fit, "link", _KEYS),
         ]
         self._hint = ElidedLabel(_HINT, "faint")
-        tools = row(self._hint, None, self.working, self.rows_toggle, self.unfold, *zoom, gap=4)
-        stacked = _split(Qt.Orientation.Vertical, self.drawing, self.rows, 300, 170)
-        self.setLayout(column(_split(Qt.Orientation.Horizontal, card((stacked, 1), tools, gap=0), self.pane, 630, 400)))
+        view = QWidget()
+        tools = row(self._hint, None, self.working, self.rows_toggle, self.unfold, *zoom, FillLink(view), gap=2)
+        stacked = _split(self.drawing, self.rows, 300, 170)
+        self.drawing.setMinimumHeight(scaled(_LOWEST_DRAWING))
+        view.setLayout(column((stacked, 1), tools, gap=0))
+        halves = Reflow((card(view), 3), (self.pane, 2), needs=partial(scaled, _SIDE_BY_SIDE))
+        halves.turned.connect(self.pane.working.set_scrolling)
+        self.setLayout(column(halves))
         self.drawing.chosen.connect(self._chosen)
         self.pane.explained.connect(self._show_rows)
 
@@ -86,8 +96,8 @@ class DrawingPage(QWidget):
             self.rows.show_grid(node_rows(self.pane.explanation, _MOST_ROWS))
 
 
-def _split(direction: Qt.Orientation, main: QWidget, side: QWidget, *sizes: int) -> QSplitter:
-    splitter = QSplitter(direction, childrenCollapsible=False, handleWidth=GAP)
+def _split(main: QWidget, side: QWidget, *sizes: int) -> QSplitter:
+    splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GAP)
     splitter.addWidget(main)
     splitter.addWidget(side)
     splitter.setStretchFactor(0, 1)

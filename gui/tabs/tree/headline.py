@@ -1,9 +1,10 @@
 """Above the pages: how the tree does, on new rows and on its own."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.present.tree.decision import cutoff_note
 from engine.present.tree.validation import origin_sentence, overfitting_hint, scores
@@ -12,17 +13,19 @@ from engine.text import Text
 from engine.tree.fitted import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
+from gui.style import scaled
 from gui.tabs.findings import FindingsList
 from gui.tabs.tree.kept_trees import KeptTrees
-from gui.widgets.basics import ElidedLabel, button, card, column, empty, framed, paragraph, row
+from gui.widgets.basics import button, card, column, empty, framed, paragraph, row
+from gui.widgets.reflow import Reflow
 
 
 class Headline(QWidget):
     def __init__(self, state: State, close_opened: Callable[[], None], show_sizes: Callable[[], None]) -> None:
         super().__init__()
         self.state = state
-        self._figures = row(gap=36)
-        self.figures: list[ElidedLabel] = []
+        self._figures = row(gap=24)
+        self.figures: list[QLabel] = []
         self.origin = paragraph(role="faint")
         self.close_opened = button(Text("Close this tree"), close_opened, "link")
         self.matrix = button(Text("See the matrix"), self._show_matrix, "link")
@@ -32,8 +35,10 @@ class Headline(QWidget):
             line.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.findings = FindingsList(state)
         self.kept = KeptTrees(state)
-        top = row(self._figures, None, self.close_opened)
-        beneath = row((self.origin, 1), self.kept.offers, self.matrix, gap=4)
+        top = row((self._figures, 1), self.close_opened)
+        beneath = Reflow(
+            (self.origin, 1), row(None, self.kept.offers, self.matrix, gap=4), needs=partial(scaled, 720), gap=2
+        )
         self.setLayout(column(card(top, beneath, self.kept, self._overfitting, self.findings, gap=0)))
 
     def show_fitted(self, fitted: FittedTree) -> None:
@@ -65,6 +70,6 @@ class Headline(QWidget):
 
     def _show_figures(self, figures: list[tuple[Text, Text]]) -> None:
         empty(self._figures)
-        self.figures = [ElidedLabel(value, "lead") for _, value in figures]
+        self.figures = [paragraph(value, "lead") for _, value in figures]
         for (name, _), value in zip(figures, self.figures, strict=True):
-            self._figures.addLayout(column(ElidedLabel(name, "heading"), value, gap=0))
+            self._figures.addLayout(column(paragraph(name, "heading"), (value, 1), gap=0), 1)

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QLabel, QWidget
+from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtWidgets import QLabel, QWidget
 
-from engine.number_format import Number
 from engine.present.blocks import Grid
 from engine.present.tree.split_explanation import (
     ENTROPY_HINT,
@@ -29,12 +28,12 @@ from engine.tree.split_explanation import SplitExplanation, explain_split
 from engine.tree.tree import Tree
 from gui.state import State
 from gui.tabs.tree.own_split import OwnSplit
-from gui.widgets.basics import button, card, column, framed, paragraph, row, scrolling, tooltip
+from gui.widgets.basics import button, card, column, framed, paragraph, row, tooltip
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred
+from gui.widgets.reflow import Upright
 
 _GAINS_AT_FIRST = 5
-_WIDEST_NAME, _WIDEST_NUMBERS = 170, 75
 _NO_ROWS = Text("A saved tree holds no rows, so it has no working to show. Grow a tree to see its gains.")
 
 
@@ -61,8 +60,7 @@ class NodePane(QWidget):
         gains = column(paragraph(GAIN_MEANING, "faint"), self.gains, row(self.more, None), gap=0)
         self._splits = framed(column(gains, self.branches, self.gain, self.ratio, gap=5))
         parts = (entropy, self.verdict, self._splits, self.stays, self.price, self.smoothing)
-        working = scrolling(framed(column(*parts, None, gap=5)))
-        working.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        working = self.working = Upright(framed(column(*parts, None, gap=5)))
         self.deferred, self.own = Deferred(working), OwnSplit(state)
         self.setLayout(column(card(self.place, self.counts, (self.deferred, 1), self.own)))
 
@@ -122,14 +120,5 @@ def _say(label: QLabel, text: Text | None) -> None:
 
 
 def _show(view: GridView, grid: Grid) -> None:
-    """A last column of words takes the room that is left, and else the names do."""
-    table = view.table
-    table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     view.show_grid(grid)
-    table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    header, last = table.horizontalHeader(), len(grid.header) - 1
-    for place in range(len(grid.header)):
-        table.setColumnWidth(place, min(table.columnWidth(place), _WIDEST_NUMBERS if place else _WIDEST_NAME))
-    header.setSectionResizeMode(0 if isinstance(grid.rows[0][last], Number) else last, QHeaderView.ResizeMode.Stretch)
-    table.setFixedHeight(table.height_for(len(grid.rows)))
+    view.fit_height(len(grid.rows))

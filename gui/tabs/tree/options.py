@@ -1,5 +1,7 @@
 """The choices that most trees do without: attributes, limits, and the details of the validation."""
 
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
@@ -9,8 +11,10 @@ from engine.settings import Setup, TreeSettings
 from engine.settings.tree import MOST_REPEATS
 from engine.text import Text
 from engine.tree.pruning import FEWEST_IN_A_LEAF
+from gui.style import scaled
 from gui.tabs.tree.attribute_list import AttributeList
 from gui.widgets.basics import card, column, label, row, tooltip
+from gui.widgets.reflow import Reflow
 
 _LARGEST = 10**9
 _NO_LIMIT = -1  # a depth of 0 is a single leaf
@@ -45,7 +49,11 @@ class Options(QWidget):
         self._dealing = QWidget()
         self._dealing.setLayout(column(label(Text("Validation"), "heading"), self._validation, None, gap=6))
         size = column(label(Text("Limits"), "heading"), limits, None, gap=6)
-        self.setLayout(column(card(row((self.attributes, 1), size, self._dealing, gap=24))))
+        self.setLayout(
+            column(
+                card(Reflow((self.attributes, 1), row(size, self._dealing, gap=24), needs=partial(scaled, 900), gap=16))
+            )
+        )
 
     def show_settings(self, table: Table, settings: TreeSettings, setup: Setup) -> None:
         self.attributes.show_columns(table, settings, setup)
@@ -68,7 +76,7 @@ class Options(QWidget):
         box.setAccessibleName(str(name))
         box.setToolTip(tooltip(tip))
         box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        box.setFixedWidth(100)
+        box.setFixedWidth(scaled(100))
         box.valueChanged.connect(self._typed)
         form.addRow(label(name), box)
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QTabWidget
-
 from engine.present.tree.importance import importance_chart
 from engine.present.tree.listings import IMPORTANCE_HINT
 from engine.present.tree.regions import ABOUT_REGIONS, regions_chart
@@ -18,9 +16,10 @@ from gui.tabs.tree.rules_page import RulesPage
 from gui.tabs.tree.size_page import SizePage
 from gui.tabs.tree.validation_page import ValidationPage
 from gui.widgets.chart_view import ChartView
+from gui.widgets.reflow import FittedTabs
 
 
-class Pages(QTabWidget):
+class Pages(FittedTabs):
     def __init__(self, state: State, chart_view: Callable[[], ChartView]) -> None:
         super().__init__()
         self._shown: tuple[Tree, FittedTree | None] | None = None

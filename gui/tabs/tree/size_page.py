@@ -1,5 +1,7 @@
 """Occam's razor: the error against the tree's size, and the simplest tree that does about as well."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from engine.present.tree.size_selection import NO_SIZES, RAZOR, offer, sizes_chart
@@ -8,9 +10,11 @@ from engine.tree.fitted import FittedTree
 from engine.tree.size_selection import ErrorBySize, error_by_size
 from engine.tree.tree import Tree
 from gui.state import State
-from gui.widgets.basics import button, card, column, framed, label, paragraph, row
+from gui.style import scaled
+from gui.widgets.basics import button, card, column, label, paragraph
 from gui.widgets.chart_view import ChartView
 from gui.widgets.progress import Deferred
+from gui.widgets.reflow import Reflow
 
 
 class SizePage(QWidget):
@@ -23,8 +27,8 @@ class SizePage(QWidget):
         self.use = button(Text("Use the simplest tree"), self._use_simplest, "primary")
         self.restore = button(Text("Use the full tree"), self._use_full)
         words = (label(Text("Occam's razor"), "heading"), paragraph(RAZOR, "faint"), self.offer)
-        side = card(*words, row(self.use, self.restore, None), None, gap=10)
-        self.deferred = Deferred(framed(row((card(chart), 5), (side, 3))))
+        side = card(*words, Reflow(self.use, self.restore, None), None, gap=10)
+        self.deferred = Deferred(Reflow((card(chart), 5), (side, 3), needs=partial(scaled, 720)))
         self.setLayout(column(self.deferred))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:

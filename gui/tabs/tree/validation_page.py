@@ -1,5 +1,7 @@
 """How the estimate was made: which rows trained and tested, each fold's result, and what to beware of."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from engine.present.tree.folds_chart import folds_chart
@@ -8,10 +10,12 @@ from engine.text import Text
 from engine.tree.fitted import FittedTree
 from engine.tree.tree import Tree
 from gui.state import State
+from gui.style import scaled
 from gui.tabs.findings import FindingsList
-from gui.widgets.basics import card, column, paragraph, row
+from gui.widgets.basics import card, column, paragraph
 from gui.widgets.chart_view import ChartView
 from gui.widgets.grid_view import GridView
+from gui.widgets.reflow import Reflow
 
 _MOST_FOLDS = 1000
 
@@ -21,12 +25,13 @@ class ValidationPage(QWidget):
         super().__init__()
         self._fitted: FittedTree | None = None
         self.picture = chart
-        self.picture.setMaximumHeight(280)
+        chart.canvas.setMinimumHeight(scaled(220))
         self.spread = paragraph()
         self.folds = GridView(Text("Each fold"))
         self.findings = FindingsList(state)
-        how = card((self.picture, 9), self.findings, None, gap=8)
-        self.setLayout(column(row((how, 3), (card(self.spread, (self.folds, 1), gap=8), 2))))
+        how = card((self.picture, 1), self.findings, gap=8)
+        folds = card(self.spread, (self.folds, 1), gap=8)
+        self.setLayout(column(Reflow((how, 1), (folds, 1), needs=partial(scaled, 900))))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         if fitted is not None and fitted is not self._fitted:
