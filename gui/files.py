@@ -161,7 +161,7 @@ class Files(QObject):
                 then(analysis)
             if analysis.inherited:
                 state.mark_stored(None)  # its file alone would not bring these settings back
-                text = Text("This file has the columns that were in use, so your set-up and costs were kept.")
+                text = Text("Your set-up and costs were kept from the last file.")
                 state.tell(text, (Text("Start afresh"), partial(self._start_afresh, analysis.inputs)))
 
         if self._saving.take_what_is_typed():

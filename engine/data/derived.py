@@ -1,4 +1,4 @@
-"""Columns worked out from the file's own: a class from one-hot columns, probabilities from logits or a list."""
+"""Columns worked out from the file's own: a class from one-hot columns, probabilities from other numbers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -61,7 +61,7 @@ def list_items(column: Column, count: int) -> list[Column]:
 
 
 def _fits(table: Table, derived: Derived) -> bool:
-    sizes = {"softmax": len(derived.names), "list": 1, "logit_list": 1}
+    sizes = {"softmax": len(derived.names), "list": 1, "percent": 1, "logit_list": 1}
     is_whole = len(derived.sources) == sizes.get(derived.kind, len(derived.labels)) > 0 and bool(derived.names)
     return is_whole and all(map(table.find, derived.sources)) and not any(map(table.find, derived.names))
 
@@ -70,6 +70,8 @@ def _columns(table: Table, derived: Derived) -> list[Column]:
     sources = [table.column(name) for name in derived.sources]
     if derived.kind == "softmax":
         values = _softmax(np.array([read_numbers(table, column).values for column in sources]))
+    elif derived.kind == "percent":
+        values = np.array([(read_numbers(table, sources[0]).values / 100).round(14)])  # 12.3 / 100 is not 0.123
     elif derived.kind in ("list", "logit_list"):
         pointed = replace(table, reading=ReadOptions(decimal="."))
         values = np.array([read_numbers(pointed, item).values for item in list_items(sources[0], len(derived.names))])
@@ -122,5 +124,6 @@ def _finding(derived: Derived) -> Finding:
             **made,
         ),
         "list": Text("The lists of numbers in {sources:q} were split into {names:q}.", **made),
+        "percent": Text("{sources:q} was read as a percentage, and converted to the probability {name:q}.", **made),
     }
     return Finding("column_derived", Severity.NOTE, texts["softmax" if derived.kind == "logit_list" else derived.kind])

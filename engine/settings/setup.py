@@ -49,7 +49,7 @@ class ModelColumns(Value, frozen=True):
 class Derived(Value, frozen=True):
     """Columns to work out from the file's own."""
 
-    kind: Literal["one_hot_truth", "one_hot_answers", "softmax", "list", "logit_list"]
+    kind: Literal["one_hot_truth", "one_hot_answers", "softmax", "list", "percent", "logit_list"]
     names: tuple[str, ...]
     sources: tuple[str, ...]
     labels: tuple[str, ...] = ()

@@ -22,6 +22,7 @@ from engine.text import Plural, Text
 
 MISSING = 0  # the code, and the branch, of a missing value
 AT_MOST, ABOVE = 1, 2  # a number's branches
+_SERIAL = 0.9  # of the steps from row to row, those that add 1
 _FEW_VALUES = 12
 _GLANCE = 1000
 _STRAY_WORDS = 0.1  # a column of numbers may hold this share of words and still be one
@@ -141,7 +142,8 @@ def is_identifier(coded: EncodedColumn, rows: Ints, counts: Ints | None, may_rep
         return False
     counts_the_rows = (np.diff(values) == np.diff(rows[coded.codes[rows] != MISSING])).all()
     gapless = np.ptp(values) == len(values) - 1
-    return bool(counts_the_rows or (gapless and (values.min() in (0, 1) or (np.diff(values) > 0).all())))
+    is_serial = len(values) > _FEW_VALUES and np.mean(np.diff(values) == 1) >= _SERIAL  # added files leave jumps
+    return bool(counts_the_rows or is_serial or (gapless and (values.min() in (0, 1) or (np.diff(values) > 0).all())))
 
 
 def _read(table: Table, column: Column, rules: LabelRules, plain: bool) -> Scores:

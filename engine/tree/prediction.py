@@ -1,6 +1,6 @@
 """Using a tree on a table that need not have the true class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,6 +25,12 @@ class TreePredictions:
         """How many rows got each class."""
         counts = np.bincount(self.tree.answers[self.reached], minlength=len(self.tree.classes))
         return dict(zip(self.tree.classes, counts.tolist(), strict=True))
+
+    def ranked(self) -> "TreePredictions":
+        """The likeliest to have the class looked for come first. Equal ones keep the file's order."""
+        chances = self.tree.nodes.probabilities(np.arange(len(self.tree.nodes)))[:, self.tree.positive or 0]
+        order = np.argsort(-chances[self.reached], kind="stable")
+        return replace(self, rows=self.rows[order], reached=self.reached[order])
 
 
 def apply_tree(tree: Tree, table: Table) -> TreePredictions:

@@ -124,7 +124,7 @@ def training_data_findings(data: TrainingData, test: EncodedTable | None) -> Ite
     yield from rule_findings(data.target, data.table, data.encoded.attributes)
     for column in columns:
         yield from column.findings
-    yield from _unfit_findings(data.unfit)
+    yield from _unfit_findings({name: why for name, why in data.unfit.items() if not data.table.column(name).is_origin})
     if data.outdated:
         text = Text(
             "This tree grows as when it was saved. A new one would take {names:q} otherwise: it leaves out codes and "

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QTabBar
 
 from engine.analysis import Analysis
+from engine.editing import reading_as_percent
 from engine.evaluation.model_result import ModelResult
 from engine.number_format import Number
 from engine.present.curves.bands import typed_edges
@@ -59,7 +60,9 @@ class CurvesTab(Panel):
 
     def _show(self, shown: ModelResult, view: str, found: Curve) -> None:
         if found.chart is None:
-            self._view.say(found.sentence)
+            as_percent = reading_as_percent(self.state.analysis) if self.state.analysis else None
+            offers = [(Text("It is a percentage"), partial(self.state.change, as_percent))] if as_percent else []
+            self._view.say(found.sentence, *offers)
             return
         self.sentence.setText(str(found.sentence))
         self._edges_row.setVisible(view == "bands")

@@ -44,7 +44,7 @@ _ID = _NUMBER | _words("id code codigo cod identifier identificador name nome no
 _WITH_AN_ID = _words("sample case account specimen record pt pat cust amostra caso conta muestra cuenta")
 _AMOUNT = _words(
     "amount amt amnt exposure ead balance principal value revenue price valor montante saldo exposicao receita "
-    "preco importe monto"
+    "vlr vl preco importe monto"
 )
 _SHARE = _words("percent percentage pct perc prop proportion percentual porcentagem porcentaje proporcao")
 _AMOUNTS_OFFERED = 3

@@ -40,7 +40,7 @@ def savings(model_result: ModelResult) -> Text:
         beside = Text(
             "Flagging everyone {would}, and flagging no one {none}.",
             would=would_cost(fixed[0]),
-            none=would_cost(fixed[1]) if best < 0 else money(fixed[1]),
+            none=would_cost(fixed[1]),
         )
     else:
         label = class_title(model_result, fixed.index(best))

@@ -12,7 +12,8 @@ from engine.text import Text
 from engine.version import VERSION
 
 TOPICS = (
-    *("first-steps", "files", "columns", "rows-and-cases", "costs", "cutoff", "compare", "curves"),
+    *("first-steps", "laboratory", "credit", "teaching"),
+    *("files", "columns", "rows-and-cases", "costs", "cutoff", "compare", "curves"),
     *("groups", "trees", "fields", "reports", "keyboard", "glossary", "about"),
 )
 

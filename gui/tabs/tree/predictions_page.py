@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from engine.data.formats import read_table
 from engine.data.loading import open_source
@@ -44,16 +44,22 @@ class PredictionsPage(QWidget):
         self.deferred = Deferred(framed(column(self.summary, self.warnings, (self.rows, 1))))
         self.choose = button(Text("Choose a file…"), self._ask_for_file)
         self.export = button(Text("Export the predictions…"), self._export, "primary")
-        self.setLayout(column(card(row(self.choose, self.export, None), (self.deferred, 1), gap=8)))
+        self.rank = QCheckBox(str(Text("Rank by probability")))
+        self.rank.toggled.connect(self._apply_again)
+        self.setLayout(column(card(row(self.choose, self.export, self.rank, None), (self.deferred, 1), gap=8)))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         if tree is not self._tree:
-            self._tree, table = tree, self.table
-            if table is None:
-                self.export.setEnabled(False)
-                self.deferred.say(_INVITATION)
-            else:
-                self._apply(lambda _: table)
+            self._tree = tree
+            self.rank.setVisible(tree.positive is not None)
+            self._apply_again()
+
+    def _apply_again(self, *_: object) -> None:
+        if (table := self.table) is None:
+            self.export.setEnabled(False)
+            self.deferred.say(_INVITATION)
+        else:
+            self._apply(lambda _: table)
 
     def apply_to(self, path: Path) -> None:
         self.table, self.path = None, path
@@ -66,9 +72,10 @@ class PredictionsPage(QWidget):
         def work(checkpoint: Checkpoint) -> tuple[TreePredictions, Grid]:
             assert tree
             predictions = apply_tree(tree, read(checkpoint))
+            predictions = predictions.ranked() if is_ranked and tree.positive is not None else predictions
             return predictions, predictions_preview(predictions, _MOST_ROWS)
 
-        tree = self._tree
+        tree, is_ranked = self._tree, self.rank.isChecked()
         self.export.setEnabled(False)
         self.deferred.compute(work, self._show)
 

@@ -41,7 +41,7 @@ def test_the_summary_and_matrix_of_the_worked_examples():
 
 def test_costs_beside_the_fixed_answers_and_the_cheaper_cutoff(judged):
     model_result = judged(SMALL, costs=[("1", "0", 20.0)]).shown
-    assert "costs 21. Flagging everyone would cost 3, and flagging no one 40." in str(savings(model_result))
+    assert "costs 21. Flagging everyone would cost 3, and flagging no one would cost 40." in str(savings(model_result))
     assert str(cheaper_cutoff(model_result).text) == "On these rows, “s” ≥ 0.4 would cost 1."
     assert [row[2] for row in cells(choices_grid(model_result))] == ["21", "1", "1", "1", "3", "40"]
     assert cheaper_cutoff(judged(SMALL).shown) is None

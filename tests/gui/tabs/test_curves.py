@@ -41,3 +41,12 @@ def test_the_finding_on_calibration_leads_to_its_chart(user, table_file):
     )
     user.click("See the calibration")
     assert user.work.curves.isVisible() and user.work.curves.sentence.text().startswith("The risks are too low")
+
+
+def test_a_risk_from_0_to_100_is_calibrated_after_one_click(user, table_file):
+    user.drop(table_file("truth,risk\n" + "".join(f"{int(n % 10 < n / 10)},{n}.5\n" for n in range(100))))
+    user.tab(user.work.curves)
+    user.work.curves.show_view("calibration")
+    user.settle()
+    user.click("It is a percentage")
+    assert "The risks predict 50 " in user.words()

@@ -290,6 +290,18 @@ def test_a_saved_tree_is_applied_to_a_file_with_no_labels(user, tmp_path):
     assert "lacks the columns" in user.work.tree.pages.predictions.deferred.reason.text()
 
 
+def test_new_rows_are_ranked_in_the_export(user, table_file, tmp_path):
+    user.grow("emprestimo.csv")
+    page = user.work.tree.pages.predictions
+    user.tab(page)
+    user.click(page.choose)
+    user.choose_file(table_file("conta;salário;montante;idade\nnão;alto;alto;jovem\nsim;alto;médio;jovem\n"))
+    user.click("Rank by probability")
+    user.click(page.export)
+    user.choose_file(tmp_path / "ranked")
+    assert [(row[0], row[2]) for row in read(tmp_path / "ranked.csv")[1:]] == [("sim", "2"), ("não", "5")]
+
+
 def test_an_opened_tree_outlasts_the_tab_being_rebuilt(user, tmp_path):
     user.grow("emprestimo.csv")
     user.work.tree.commands["save"].trigger()
