@@ -83,8 +83,9 @@ def test_a_moved_mark_leaves_no_trace(biopsies, tab):
     page = getattr(biopsies.work, tab)
     biopsies.tab(page)
     canvas = (page.roc if tab == "overview" else page.chart).canvas
+    biopsies.drag(canvas.parent(), (0.1, 0.8), (0.3, 0.85))
     before, around = canvas.grab().toImage(), canvas._around_marks()
-    biopsies.drag(canvas.parent(), (0.3, 0.7), (0.6, 0.9))
+    biopsies.drag(canvas.parent(), (0.3, 0.7), (0.2, 0.85))
     after, around = canvas.grab().toImage(), around.united(canvas._around_marks())
     assert before != after
     for image in (before, after):
