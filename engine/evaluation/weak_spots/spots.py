@@ -119,7 +119,9 @@ def _search(model_result: ModelResult, month_first: bool, checkpoint: Checkpoint
     losses = rows.costs(decided, matrix.costs, matrix.shares) - rows.costs(rows.truth, matrix.costs, matrix.shares)
     search = Search(columns, rows, wrong, losses, cases.classes.two_way)
     found = search.spots(model_result.uncertainty, checkpoint)
-    spots = sorted((_spot(model_result, own, decided, losses) for own in found), key=lambda spot: -spot.extra_cost)
+    # The search prices a mistake at its class's mean. At their own amounts, a spot's may cost no more than elsewhere.
+    spots = [spot for own in found if (spot := _spot(model_result, own, decided, losses)).extra_cost > 0]
+    spots.sort(key=lambda spot: -spot.extra_cost)
     effect = model_result.uncertainty.design_effect(ACCURACY, model_result.one_vs_rest)
     smallest = search.smallest_seen(effect) if effect and columns else None
     of_time = tuple(column.name for column in columns if column.is_time)

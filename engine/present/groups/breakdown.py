@@ -15,7 +15,7 @@ from engine.present.groups.charts import groups_chart
 from engine.present.groups.wording import group_name, groups_sentence
 from engine.present.overview.metrics import as_counted, hint, ranged
 from engine.progress import Checkpoint, unwatched
-from engine.text import Joined, Text, shorten
+from engine.text import Joined, Text
 
 _ON_STABILITY = Text(
     "The stability index says how far the scores moved from those of the reference period. Few rows give a large "
@@ -98,7 +98,7 @@ def _differences(groups: Groups, model_result: ModelResult, key: str) -> Grid | 
         [as_counted(metric, model_result.is_counted).name, ranged(metric, gaps[metric.key])]
         for metric in dict.fromkeys(metrics)
     ]
-    first, second = (shorten(str(group_name(group)), 24) for group in groups.groups[:2])
+    first, second = map(group_name, groups.groups[:2])
     note = Text("Percentages differ in points. An interval that includes 0 leaves open which group is higher.")
-    title = Text("{second:q} minus {first:q}", first=first, second=second)
-    return Grid(key, title, (Text("Metric"), Text("Difference")), rows, note)
+    direction = Text("{second:q} minus {first:q}.", first=first, second=second)
+    return Grid(key, Text("Difference"), (Text("Metric"), Text("Second minus first")), rows, Joined(direction, note))

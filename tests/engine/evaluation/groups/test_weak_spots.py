@@ -105,3 +105,9 @@ def test_a_report_names_the_spot_and_holds_each_grouping(frame, analysed_rows):
     document = build_document(analysed_rows(rows, group_by="site", kept_groups=("age",)))
     assert any("“age” ≥ 60 and “device” = “old”" in str(answer.text) for answer in document.page_one.answers)
     assert {"weak_spots", "groups", "groups_2"} <= {table.key for table in document.tables()}
+
+
+def test_mistakes_on_small_amounts_cost_no_more_than_elsewhere(frame):
+    costs = pd.DataFrame({"1": ["0", "10%"], "0": ["70%", "0"]}, index=["1", "0"])
+    result = engine.evaluate(frame.assign(due=np.where(old(frame), 10, 1000)), **NAMED, amount="due", costs=costs)
+    assert result["weak_spots"] == []
