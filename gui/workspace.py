@@ -75,7 +75,7 @@ class Workspace(QWidget):
         self.setLayout(row(side, (self.tabs, 1), margin=GAP))
         self.subject = ElidedLabel(role="faint")
         self.subject.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.tabs.setCornerWidget(self.subject)
+        self.tabs.setCornerWidget(framed(row(self.subject)))
         state.dragging_changed.connect(CardHold(self).hold)
         state.opened.connect(self._start)
         state.changed.connect(self._name_the_subject)

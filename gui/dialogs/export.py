@@ -21,6 +21,7 @@ from gui.runner import DRAWING, Runner
 from gui.state import State
 from gui.widgets.basics import button, column, framed, paragraph, row
 from gui.widgets.progress import ProgressStrip
+from gui.widgets.signs import SignedLine
 
 _WIDTH = 680
 
@@ -42,9 +43,9 @@ class ExportDialog(Dialog):
         self.runner = Runner(self)
         self.form = ExportForm(self._analysis)
         self.inline_error, self.model_result, self.warnings = (
-            paragraph(),
+            SignedLine(),
             paragraph(role="lead"),
-            paragraph(role="warning"),
+            SignedLine(role="warning"),
         )
         self.overwrite = button(Text("Overwrite"), partial(self._export, overwrite=True))
         self._notice = framed(row((self.inline_error, 1), self.overwrite, margin=8), "problem")
@@ -111,7 +112,7 @@ class ExportDialog(Dialog):
             folder=str(exported.folder),
         )
         self.model_result.setText(str(where))
-        self.warnings.setText("\n".join(f"⚠ {warning}" for warning in exported.warnings))
+        self.warnings.say("\n".join(map(str, exported.warnings)), "warning")
         self.warnings.setVisible(bool(exported.warnings))
         self.form.hide()
         self.export.hide()
@@ -125,7 +126,7 @@ class ExportDialog(Dialog):
         self._object(problem.text, may_overwrite=False)
 
     def _object(self, text: Text, may_overwrite: bool) -> None:
-        self.inline_error.setText(f"⚠ {text}")
+        self.inline_error.say(text, "warning")
         self.overwrite.setVisible(may_overwrite)
         self._notice.show()
         self.form.folder.setFocus()

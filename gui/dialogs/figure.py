@@ -24,9 +24,10 @@ from gui.dialogs.dialog import Dialog
 from gui.dialogs.figure_form import KINDS, FigureForm
 from gui.runner import DRAWING, Runner
 from gui.state import State
-from gui.widgets.basics import button, column, label, named, paragraph, row, scrolling
+from gui.widgets.basics import button, column, label, named, row, scrolling
 from gui.widgets.file_dialogs import ask_to_save, show_problem
 from gui.widgets.progress import ProgressStrip
+from gui.widgets.signs import SignedLine
 
 _PAUSE_MS = 250  # after the last key, before the preview is drawn again
 _FORM_WIDTH, _PREVIEW_PIXELS = 390, 1100
@@ -46,7 +47,7 @@ class FigureDialog(Dialog):
         with DRAWING:
             labels = compose(chart, chosen, *self._footers).labels
         self.form = FigureForm(chart, chosen, labels, has_footer=stamped)
-        self.preview, self.size_note = named(label(), Text("Preview")), paragraph(role="faint")
+        self.preview, self.size_note = named(label(), Text("Preview")), SignedLine(role="faint")
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._pixmap = QPixmap()
@@ -79,9 +80,9 @@ class FigureDialog(Dialog):
         work = partial(_preview, self._chart, self.form.choices(), *self._footers)
         self._previewer.run(lambda _: work(), self._show, partial(show_problem, self))
 
-    def _show(self, preview: tuple[bytes, Text]) -> None:
+    def _show(self, preview: tuple[bytes, Text, bool]) -> None:
         self._pixmap.loadFromData(preview[0])
-        self.size_note.setText(str(preview[1]))
+        self.size_note.say(preview[1], "warning" if preview[2] else None)
         self._fit()
 
     def _fit(self) -> None:
@@ -139,7 +140,7 @@ class FigureDialog(Dialog):
         self.accept()
 
 
-def _preview(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: Text | None) -> tuple[bytes, Text]:
+def _preview(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: Text | None) -> tuple[bytes, Text, bool]:
     """A PNG for the screen, and the size that the figure will have."""
     composed = compose(chart, choices, stamp, origin)
     width, height = composed.centimetres
@@ -147,7 +148,7 @@ def _preview(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: T
     size = Text("{width} × {height} cm", width=round(width, 1), height=round(height, 1))
     dots = Text("{dpi:plain} dots an inch", dpi=dpi) if choices.kind in ("png", "tiff") else None
     text = Text("text of {size} points", size=round(composed.points, 1))
-    small = Text("⚠ too small to read: make it wider") if round(composed.points, 1) < READABLE_POINTS else None
+    small = Text("too small to read: make it wider") if round(composed.points, 1) < READABLE_POINTS else None
     on_screen = int(_PREVIEW_PIXELS * CM / max(width, height))
     png = rendered(composed.figure, "png", "", None, on_screen, composed.scale).content
-    return png, Joined(size, dots, text, small, between=" · ")
+    return png, Joined(size, dots, text, small, between=" · "), small is not None

@@ -9,7 +9,8 @@ from engine.data.numbers import TwoReadings
 from engine.number_format import Number
 from engine.problems import Problem
 from engine.text import Text, shorten
-from gui.widgets.basics import button, column, empty, framed, paragraph, row
+from gui.widgets.basics import button, column, empty, framed, row
+from gui.widgets.signs import SignedLine
 
 _LONGEST_OPTION = 32
 
@@ -25,7 +26,7 @@ class Choice(Problem):
 class InlineError(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.words = paragraph()
+        self.words = SignedLine()
         self._answers = row(gap=4)
         self._options = column(gap=4)
         self.setLayout(column(framed(column(self.words, self._answers, self._options, margin=6, gap=4), "problem")))
@@ -48,5 +49,5 @@ class InlineError(QWidget):
         empty(self._options)
         for title, choose in problem.options if isinstance(problem, Choice) else ():
             self._options.addWidget(button(shorten(str(title), _LONGEST_OPTION), choose))
-        self.words.setText(f"⚠ {problem}")
+        self.words.say(problem, "warning")
         self.show()

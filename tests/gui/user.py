@@ -17,6 +17,7 @@ EXAMPLES = resources.FOLDER / "examples"
 BIOPSIES = EXAMPLES / "invented_biopsies.csv"
 LEFT = Qt.MouseButton.LeftButton
 Key = Qt.Key
+_SIGNS = {"warning": "⚠ ", "met": "✓ ", "failed": "✗ "}
 
 
 class User:
@@ -191,8 +192,9 @@ class User:
         self.type(dialog.findChild(QLineEdit, "fileNameEdit"), str(path))
 
     def words(self, within=None):
-        """All the text on show."""
-        return "\n".join(label.text() for label in (within or self.window).findChildren(QLabel) if label.isVisible())
+        """All the text on show, with a character for each drawn sign."""
+        shown = (label for label in (within or self.window).findChildren(QLabel) if label.isVisible())
+        return "\n".join(_SIGNS.get(getattr(label, "sign", None), "") + label.text() for label in shown)
 
 
 def cells(table):

@@ -91,7 +91,7 @@ class MatrixPanel(Panel):
             self.table.verticalHeader().setDefaultSectionSize(metrics.height() + (7 if classes > 2 else 15))
         self._model.set_titles(titles)
         self._class_table.show_rows(min(classes + 1, _MOST_IN_VIEW), self.fill.filling or classes > FEW_CLASSES)
-        narrowest = max(metrics.horizontalAdvance(str(cells.number(classes, classes))) + 10, scaled(32))
+        narrowest = max(metrics.horizontalAdvance(str(cells.number(classes, classes))) + 8, scaled(28))
         if narrowest != self._class_table.narrowest:
             self._class_table.narrowest = narrowest
             self._class_table.size_columns()

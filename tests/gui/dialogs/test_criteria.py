@@ -18,14 +18,14 @@ def test_criteria_are_stated_from_lists_and_judged_on_the_overview(stating):
     user.click("Add a criterion")
     user.type(dialog.lines[1].target, "95%")
     assert strip.verdict.text() == "Does not pass: 1 of 2 criteria is met."
-    unmet, met = strip.lines.text().split("\n")
+    _, unmet, met = user.words(strip).split("\n")
     assert "not met, at 86.5%" in unmet and "47 more cases that are truly “sick”" in unmet
     assert met.startswith("✓ Specificity") and "no result counted as wrong, it is not" in met
     user.click("Change…", strip)
     user.press_in(user.dialog().exact, Key.Key_Space)
     user.click("Remove", user.dialog())
     user.click("Apply")
-    assert "not met, at 86.3%" in strip.lines.text() and user.window.commands.exact.isChecked()
+    assert "not met, at 86.3%" in user.words(strip) and user.window.commands.exact.isChecked()
     user.press("Ctrl+Z")
     assert len(user.state.settings.criteria) == 2 and not user.window.commands.exact.isChecked()
 

@@ -23,7 +23,7 @@ def test_a_journal_s_figure_is_previewed_saved_and_kept_with_the_analysis(biopsi
     for box in (form.grey, form.footer, form.band):
         user.click(box)
     qtbot.waitUntil(lambda: "8.5 ×" in dialog.size_note.text() and not dialog.pause.isActive())
-    assert dialog.preview.pixmap().toImage() != before and "⚠" not in dialog.size_note.text()
+    assert dialog.preview.pixmap().toImage() != before and dialog.size_note.sign is None
     user.press("Return")
     user.choose_file(tmp_path / "roc")
     with Image.open(tmp_path / "roc.tiff") as image:

@@ -39,7 +39,7 @@ def test_what_is_in_bold_is_what_the_window_calls_it(language):
     entries = read_catalogue(FOLDER / "pt_BR.po")
     wordings = {forms(entry.id if language == "en" else entry.string)[0].replace("&", "") for entry in entries}
     named = re.findall(r"\*\*(.+?)\*\*", "".join(text for key, text in pages_in(language).items() if key != "about"))
-    assert {name.replace("&", "") for name in named} - wordings == {"⋯"}
+    assert {name.replace("&", "") for name in named} - wordings == set()
 
 
 def test_the_glossary_has_every_metric_from_its_definition():

@@ -1,4 +1,5 @@
 import pandas as pd
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.user import BIOPSIES, cells, metrics
@@ -23,7 +24,9 @@ def test_nobody_takes_the_rare_class_for_a_success(user):
     user.click("9,990 against 10")
     assert user.work.overview.summary.text().startswith("Misses every “actual = 1” (0 of 10 caught)")
     assert "99.9% is no achievement" in user.words()
-    assert (metrics(user)["Accuracy"], metrics(user)["Precision"]) == ("⚠ 99.9%", "—")
+    assert (metrics(user)["Accuracy"], metrics(user)["Precision"]) == ("99.9%", "—")
+    model, accuracy = user.work.overview.metrics.table.model(), list(metrics(user)).index("Accuracy")
+    assert model.index(accuracy, 1).data(Qt.ItemDataRole.DecorationRole)
     user.click_cell(user.work.overview.metrics.table, 4, 0)
     assert "nothing was predicted “1”" in user.words()
 
