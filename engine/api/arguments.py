@@ -81,15 +81,8 @@ def analysis_parser(learning: bool) -> Parser:
         parser = Parser("gabarito evaluate", Text("Judge the predictions in a file."))
     parser.option("file", Text("A table or a saved analysis."), type=Path, metavar="FILE")
     first = _tree_options if learning else _model_options
-    for add in (
-        first,
-        _preparation_options,
-        _case_options,
-        _class_options,
-        _verification_options,
-        _reading_options,
-        _output_options,
-    ):
+    of_both = _preparation_options, _case_options, _class_options, _verification_options, _reading_options
+    for add in (first, *of_both, _output_options):
         add(parser)
     return parser
 

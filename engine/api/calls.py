@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.analysis import Analysis
-from engine.api.options import ONLY_TO_EVALUATE, ONLY_TO_LEARN, Options
-from engine.api.preparation_options import one_or_many
+from engine.api.options import ONLY_TO_EVALUATE, ONLY_TO_LEARN, Options, several
 from engine.api.run import run
 from engine.report.json_result import json_result
 
@@ -30,7 +29,7 @@ def _analysis(file: object, options: dict[str, Any], learning: bool, keep_bytes:
     for role in {"append", "join"} & set(options):
         options[role] = [
             one if isinstance(one, str | PathLike) else _frames().rows_source(one, f"DataFrame {number}")
-            for number, one in enumerate(one_or_many(options[role]), 2)
+            for number, one in enumerate(several(options[role]), 2)
         ]
     rows = Path(file) if isinstance(file, str | PathLike) else _frames().rows_source(file, "DataFrame")
     return run(rows, Options(**options), learning, keep_bytes)

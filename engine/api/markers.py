@@ -16,9 +16,9 @@ def with_all_markers(analysis: Analysis) -> Settings:
     return settings.but(setup=settings.setup.but(models=models))
 
 
-def reversing(settings: Settings, scores: str | Sequence[str]) -> Settings:
+def reversing(settings: Settings, scores: Sequence[str]) -> Settings:
     models = list(settings.setup.models)
-    for score in [scores] if isinstance(scores, str) else scores:
+    for score in scores:
         places = [at for at, model in enumerate(models) if name_key(score) in map(name_key, model.score_columns)]
         if not places:
             raise Problem(Text("{score:q} is not one of the scores in use, so it cannot be reversed.", score=score))

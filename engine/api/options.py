@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from os import PathLike
@@ -98,18 +98,8 @@ class Options:
 
 
 ONLY_TO_EVALUATE = (
-    *(
-        "truth",
-        "predicted",
-        "score",
-        "confidence",
-        "class_score",
-        "lower_is_positive",
-        "threshold",
-        "grades",
-        "no_result",
-    ),
-    *("all_markers", "reverse"),
+    *("truth", "predicted", "score", "confidence", "class_score", "name", "lower_is_positive", "threshold"),
+    *("grades", "no_result", "all_markers", "reverse"),
 )
 ONLY_TO_LEARN = (
     *("target", "ignore", "as_category", "validation", "test", "folds", "repeats", "seed", "holdout"),
@@ -130,18 +120,18 @@ def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
     rules = settings.setup.labels
     labels = rules.but(
         renames=(*rules.renames, *_pairs(o.map)),
-        keep=(*rules.keep, *_several(o.keep_label)),
-        missing=(*rules.missing, *_several(o.missing_label)),
+        keep=(*rules.keep, *several(o.keep_label)),
+        missing=(*rules.missing, *several(o.missing_label)),
         exact=rules.exact or o.exact_labels,
     )
     positive = None if o.positive is None else str(o.positive)
     setup = given(settings.setup, truth=o.truth, models=_models(o) or None, positive=positive, labels=labels)
     grades = dict(setup.grades) | {column: _in_order(order) for column, order in o.grades.items()}
-    setup = setup.but(grades=tuple(grades.items()), no_result=(*setup.no_result, *map(str, _several(o.no_result))))
+    setup = setup.but(grades=tuple(grades.items()), no_result=(*setup.no_result, *map(str, several(o.no_result))))
     if o.no_count and o.count is not None:
         raise Problem(Text("Give either --count or --no-count, not both."))
     setup = given(setup.but(count=None) if o.no_count else setup, count=o.count, subject=o.subject, amount=o.amount)
-    criteria = tuple(map(parse_criterion, _several(o.require)))
+    criteria = tuple(map(parse_criterion, several(o.require)))
     settings = given(_in_field(settings, o), criteria=criteria or None, interval=o.interval)
     tree = _tree(settings.tree, o) if learning else settings.tree
     return _grouping(given(settings, reading=reading, setup=setup, tree=tree, prevalence=o.prevalence), o)
@@ -149,8 +139,8 @@ def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
 
 def _grouping(settings: Settings, o: Options) -> Settings:
     settings = given(settings, group_by=o.group, weak_spots=o.weak_spots or None)
-    column, words = settings.group_by, [o.bands] if isinstance(o.bands, str | int | float) else list(o.bands)
-    for other in _several(o.also_group):
+    column, words = settings.group_by, several(o.bands)
+    for other in several(o.also_group):
         settings = settings.grouped_by(other).but(group_by=column, kept_groups=(*settings.kept_groups, other))
     if not words and o.baseline is None:
         return settings
@@ -226,10 +216,10 @@ def wanted_cutoffs(o: Options) -> TwoCutoffs | None:
 
 
 def _models(o: Options) -> tuple[ModelColumns, ...]:
-    scores = (*_several(o.score), *map(Confidence, _several(o.confidence)))
+    scores = (*several(o.score), *map(Confidence, several(o.confidence)))
     models = [
         ModelColumns(predicted, None if score is None else str(score), isinstance(score, Confidence))
-        for predicted, score in zip_longest(_several(o.predicted), scores)
+        for predicted, score in zip_longest(several(o.predicted), scores)
     ]
     if o.class_score:
         # These go with the first predicted column that has no score, or else make a model of their own.
@@ -249,8 +239,8 @@ def _tree(saved: TreeSettings | None, o: Options) -> TreeSettings:
         tree,
         learner=o.method,
         name=None if o.method in (None, tree.learner) else "",
-        ignored=_several(o.ignore) or None,
-        as_categories=_several(o.as_category) or None,
+        ignored=several(o.ignore) or None,
+        as_categories=several(o.as_category) or None,
         method="test" if o.test is not None else o.validation,
         folds=o.folds,
         repeats=o.repeats,
@@ -270,5 +260,8 @@ def _pairs(mapping: Mapping[Any, Any]) -> tuple[tuple[str, str], ...]:
     return tuple((str(key), str(value)) for key, value in mapping.items())
 
 
-def _several(names: str | Sequence[str]) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names)
+def several(wanted: Any) -> tuple[Any, ...]:
+    """A repeatable option takes a list or a single value, which may be a DataFrame."""
+    if isinstance(wanted, Iterable) and not isinstance(wanted, str) and getattr(wanted, "ndim", 1) == 1:
+        return tuple(wanted)
+    return () if wanted is None else (wanted,)

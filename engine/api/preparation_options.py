@@ -2,9 +2,9 @@
 
 import re
 from os import PathLike
-from typing import Any, cast
+from typing import cast
 
-from engine.api.options import Options
+from engine.api.options import Options, several
 from engine.data.source import Source
 from engine.problems import Problem
 from engine.settings import AddedFile, Condition, Preparation, Stacking
@@ -18,7 +18,7 @@ _OPERATORS = {"==": "=", "<>": "!=", "≠": "!=", "≥": ">=", "≤": "<="}
 
 def wanted_preparation(saved: Preparation, o: Options) -> tuple[Preparation, list[File]]:
     """With the files to add. Rows are appended first, so that a join serves them all."""
-    appended, joined, ids = one_or_many(o.append), one_or_many(o.join), list(map(_id_pair, one_or_many(o.id)))
+    appended, joined, ids = several(o.append), several(o.join), list(map(_id_pair, several(o.id)))
     if (joined or o.models_in is not None) and not ids:
         raise Problem(Text("--join and --models-in need --id, to say which column tells the cases apart."))
     if ids and not joined and o.models_in is None:
@@ -29,14 +29,10 @@ def wanted_preparation(saved: Preparation, o: Options) -> tuple[Preparation, lis
     preparation = saved.but(
         added=(*saved.added, *(AddedFile() for _ in appended), *joins),
         stacking=saved.stacking if o.models_in is None else Stacking(o.models_in, ids[0][0]),
-        where=(*saved.where, *map(_condition, one_or_many(o.where))),
+        where=(*saved.where, *map(_condition, several(o.where))),
         month_first=saved.month_first or o.month_first,
     )
     return preparation, [*appended, *joined]
-
-
-def one_or_many(given: Any) -> list[Any]:
-    return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
 
 
 def _id_pair(typed: str) -> tuple[str, str]:

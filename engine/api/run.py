@@ -9,7 +9,7 @@ from pathlib import Path
 
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
 from engine.api.markers import reversing, with_all_markers
-from engine.api.options import Options, apply_options, wanted_cutoffs, wanted_decision
+from engine.api.options import Options, apply_options, several, wanted_cutoffs, wanted_decision
 from engine.api.preparation_options import wanted_preparation
 from engine.data.formats import read_table
 from engine.data.loading import open_source
@@ -48,7 +48,7 @@ def run(
     if options.all_markers:
         analysis = _changed(analysis, with_all_markers(analysis))
     if options.reverse:
-        analysis = _changed(analysis, reversing(analysis.settings, options.reverse))
+        analysis = _changed(analysis, reversing(analysis.settings, several(options.reverse)))
     if analysis.table is not None:
         for column in options.grades:
             analysis.table.column(column)  # which refuses a name that the file lacks
@@ -61,7 +61,7 @@ def run(
     if decision:
         analysis = _deciding(analysis, decision, options.threshold)
     if cutoffs or options.score_bands:
-        analysis = _banded(analysis, cutoffs, options.score_bands)
+        analysis = _banded(analysis, cutoffs, several(options.score_bands))
     evaluation = _answer(analysis)
     if options.baseline is not None and evaluation.cases:
         split_of(evaluation.cases, str(analysis.settings.group_by), analysis.settings).check_period(options.baseline)
@@ -78,7 +78,7 @@ def run(
 
 def _warned(analysis: Analysis, why: Text) -> Analysis:
     evaluation = _answer(analysis)
-    text = Joined(why, Text("So 60% was taken as a fixed cost of 0.6. Name the amount with --amount."))
+    text = Joined(why, Text("Such costs were taken as fixed ones (60% as 0.6). Name the amount with --amount."))
     findings = (*evaluation.sample.findings, Finding("amount_missing", Severity.WARNING, text))
     sample = replace(evaluation.sample, findings=findings)
     return replace(analysis, evaluation=evaluate(sample, analysis.settings))

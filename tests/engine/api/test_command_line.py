@@ -195,3 +195,5 @@ def test_the_python_calls_refuse(saved_as_csv):
     for options in ({"target": "y"}, {"thresold": 1}):
         with pytest.raises(TypeError):
             engine.evaluate(file, **options)
+    with pytest.raises(TypeError, match="no option 'name'"):
+        engine.learn(file, target="y", name={"y": "mine"})
