@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.analysis import Analysis, Inputs
 from engine.data.formats import read_table
-from engine.data.preparing import with_pandas
+from engine.data.preparing.id_guess import likely_ids
 from engine.data.preparing.results import Matches
 from engine.data.source import Source
 from engine.data.table import Table, name_key
@@ -44,7 +44,7 @@ def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched)
     brings_columns = not all(map(table.find, other.names))
     # Next month's results fill in a column that last month's brought.
     if brings_columns or any(column.absences for column in map(table.column, other.names)):
-        for ids in with_pandas("id_guess").likely_ids(table, other):
+        for ids in likely_ids(table, other):
             try:
                 matches = try_join(analysis, other, ids)
                 joins.append(JoinOffer(ids, matches.matched, matches.rows))
@@ -63,9 +63,10 @@ def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched)
 
 
 def try_join(analysis: Analysis, other: Table, ids: tuple[str, str]) -> Matches:
+    from engine.data.preparing.joining import match_ids  # which loads pandas
+
     assert analysis.prepared
-    matches: Matches = with_pandas("joining").match_ids(analysis.prepared.combined, other, ids)[1]
-    return matches
+    return match_ids(analysis.prepared.combined, other, ids)[1]
 
 
 def adding_file(analysis: Analysis, source: Source, ids: tuple[str, str] | None = None) -> tuple[Inputs, Settings]:

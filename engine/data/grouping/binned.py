@@ -14,7 +14,7 @@ from engine.data.grouping.edges import round_quantiles
 from engine.data.grouping.periods import first_day, period_numbers, suitable_period
 from engine.data.labels import code_labels
 from engine.data.missing import is_missing
-from engine.data.preparing.conditions import ColumnValues, parsed, written
+from engine.data.preparing.column_values import ColumnValues, parsed, written
 from engine.data.table import Column
 from engine.settings import Condition, LabelRules
 

@@ -11,7 +11,7 @@ from engine.array_types import Floats
 from engine.data.arrays import from_texts
 from engine.data.calendar_names import MONTHS, WEEKDAYS
 from engine.data.grades import known_grades
-from engine.data.preparing.conditions import ColumnValues
+from engine.data.preparing.column_values import ColumnValues
 from engine.data.table import Column, Table
 from engine.findings import Finding
 

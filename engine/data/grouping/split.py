@@ -16,7 +16,7 @@ from engine.data.grouping.order import natural_places
 from engine.data.grouping.periods import period_name, period_numbers, suitable_period
 from engine.data.labels import code_labels
 from engine.data.numbers import TwoReadings, parse_typed
-from engine.data.preparing.conditions import ColumnValues, parsed, written
+from engine.data.preparing.column_values import ColumnValues, parsed, written
 from engine.data.table import Column, code_type
 from engine.findings import Finding
 from engine.problems import Problem

@@ -4,12 +4,11 @@ pandas is slow to import, so the modules that use it are loaded only when their 
 """
 
 from dataclasses import dataclass, replace
-from importlib import import_module
-from typing import Any
 
 from engine.data.derived import with_derived
 from engine.data.left_out import Removal
-from engine.data.preparing.conditions import Orders, keep_rows
+from engine.data.preparing.column_values import Orders
+from engine.data.preparing.conditions import keep_rows
 from engine.data.preparing.results import Matches, Spread
 from engine.data.table import Table
 from engine.findings import Finding, Severity
@@ -54,7 +53,9 @@ def prepare(
             return previous
         combined, joins = previous.combined, previous.joins
     elif preparation.added:
-        combined, joins = with_pandas("combining").combine(files, preparation.added, checkpoint)
+        from engine.data.preparing.combining import combine
+
+        combined, joins = combine(files, preparation.added, checkpoint)
     else:
         combined, joins = files[0], ()
     if preparation.where:
@@ -63,7 +64,9 @@ def prepare(
     if preparation.stacking is None:
         return Prepared(preparation, files, combined, joins, kept, kept, removals, orders=orders)
     checkpoint(Text("Setting the models side by side"))
-    table, spread, merged = with_pandas("unstacking").unstack(with_derived(kept, derived), preparation.stacking)
+    from engine.data.preparing.unstacking import unstack
+
+    table, spread, merged = unstack(with_derived(kept, derived), preparation.stacking)
     spread = replace(spread, derived=derived)
     return Prepared(preparation, files, combined, joins, kept, table, (*removals, *merged), spread, orders)
 
@@ -79,7 +82,3 @@ def prepare_test_file(table: Table, preparation: Preparation, previous: Prepared
         text = Text("The conditions were not applied to the test file, which was used whole. {why}", why=problem.text)
         whole = replace(table, findings=(*table.findings, Finding("conditions_dropped", Severity.WARNING, text)))
         return Prepared(wanted, (table,), table, (), whole, whole, ())
-
-
-def with_pandas(module: str) -> Any:
-    return import_module(f"{__name__}.{module}")

@@ -30,24 +30,8 @@ _VALIDATION = frozenset(["val", "valid", "validate", "validation", "validacao", 
 _PARTS = _TRAINING | _DEVELOPMENT | _TEST | _VALIDATION
 _SPLIT = frozenset(["split", "set", "partition", "subset", "conjunto", "particao", "particion"])
 _MODEL = frozenset(
-    [
-        "model",
-        "models",
-        "modelo",
-        "classifier",
-        "classificador",
-        "clasificador",
-        "algorithm",
-        "algoritmo",
-        "learner",
-        "estimator",
-        "method",
-        "metodo",
-        "wflow",
-        "clf",
-        "algo",
-    ]
-)
+    ["model", "models", "modelo", "classifier", "classificador", "clasificador", "clf", "learner", "estimator"]
+) | {"algorithm", "algoritmo", "algo", "method", "metodo", "wflow"}
 
 
 def mixed_rows(table: Table, setup: Setup, for_tree: bool = False) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.array_types import Flags, Floats
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.sweep import Sweep
 
@@ -35,13 +35,6 @@ class Ranking:
         if cutoff is None:
             return np.zeros(len(self.score), np.bool_)
         return self.score >= cutoff if self.sweep.sign > 0 else self.score <= cutoff
-
-    def row_steps(self) -> Ints:
-        """The step that first flags each row. This sorts the rows."""
-        order = np.argsort(self.score * -self.sweep.sign)
-        ordered, steps = self.score[order], np.empty(len(order), np.int64)
-        steps[order] = np.cumsum(np.append(True, ordered[1:] != ordered[:-1]))
-        return steps
 
 
 def rank(rows: Rows, score: Floats, positive: int, lower_is_positive: bool) -> Ranking:

@@ -1,7 +1,7 @@
 """A condition's value as the user reads and types it."""
 
 from engine.data.numbers import TwoReadings, parse_typed
-from engine.data.preparing.conditions import Offer
+from engine.data.preparing.column_values import Offer
 from engine.number_format import Number
 from engine.text import Plural, Text
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QDate, QLocale, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDateEdit, QLineEdit, QSizePolicy, QWidget
 
-from engine.data.preparing.conditions import Offer
+from engine.data.preparing.column_values import Offer
 from engine.data.preparing.wording import operator_words
 from engine.language import current_language
 from engine.present.sidebar.conditions import shown_value, typed_value, value_hint

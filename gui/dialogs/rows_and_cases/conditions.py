@@ -4,7 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from engine.data.preparing.conditions import Offer, offer, rows_kept
+from engine.data.preparing.column_values import Offer
+from engine.data.preparing.conditions import offer, rows_kept
 from engine.data.table import Table
 from engine.present.sidebar.conditions import kept_sentence
 from engine.problems import Problem

@@ -4,7 +4,8 @@ import pytest
 
 import engine
 from engine.analysis import analyse
-from engine.data.preparing.conditions import Offer, offer, rows_kept
+from engine.data.preparing.column_values import Offer
+from engine.data.preparing.conditions import offer, rows_kept
 from engine.data.table import Table
 from engine.editing import preparing
 from engine.problems import Problem

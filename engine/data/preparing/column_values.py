@@ -1,0 +1,195 @@
+"""A column as numbers, dates, grades or text: what it offers for a condition, and which of its cells meet one."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from engine.array_types import Flags
+from engine.data.arrays import from_numpy, from_texts
+from engine.data.classes import natural_order
+from engine.data.grades import grade_order
+from engine.data.labels import find_label, label_key
+from engine.data.missing import is_missing
+from engine.data.numbers import read_numbers
+from engine.data.scale import Scale, Scores, read_grades, read_scores, with_limits
+from engine.data.score_columns import chosen_order
+from engine.data.table import Column, Table
+from engine.findings import Finding, Severity
+from engine.problems import Problem
+from engine.settings import Condition, LabelRules, Setup
+from engine.settings.preparation import Operator
+from engine.text import Text
+
+Kind = Literal["text", "number", "date"]
+Orders = tuple[tuple[str, tuple[str, ...]], ...]  # the grades that the user arranged, by column
+_COMPARE = {"=": np.equal, "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
+_ORDERING: tuple[Operator, ...] = (">=", "<=", ">", "<")
+_MOST_LISTED = {"text": 2000, "number": 20, "date": 0}
+_GLANCE = 200  # cells enough to tell a column's kind
+_DIGITS_OF_A_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
+_MAY_BE_A_DATE = re.compile(r"\d[-/.]\d|\d{8}|[^\W\d_]{3}")
+_CODE = re.compile(r"0\d+|\d{16,}")  # as numbers, 007 and long identifiers would lose digits
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Its values are written as a condition takes them. An empty one stands for the missing cells."""
+
+    kind: Kind
+    operators: tuple[Operator, ...]
+    values: tuple[str, ...] = ()  # none where there are too many to pick from
+    lowest: str | None = None
+    highest: str | None = None
+
+
+class ColumnValues:
+    """A column, read as each kind of value only when that is asked for."""
+
+    def __init__(self, table: Table, column: Column, month_first: bool, orders: Orders = ()) -> None:
+        self._table, self._column, self._month_first = table, column, month_first
+        self._order = chosen_order(Setup(grades=orders), column.name)
+        self.findings: list[Finding] = []
+
+    @cached_property
+    def kind(self) -> Kind:
+        cells = self._column.cells
+        drawn = np.unique(np.linspace(0, len(cells) - 1, 10 * _GLANCE).astype(np.int64))
+        filled = [cell.strip() for cell in cells.take(from_numpy(drawn)).cast(pa.string()).to_pylist()]
+        filled = [cell for cell in dict.fromkeys(filled) if not is_missing(cell)][:_GLANCE]
+        if not any(map(re.compile(r"\d").search, filled)) or any(map(_CODE.fullmatch, filled)):
+            return "text"
+        glance = replace(self._column, cells=pa.chunked_array([from_texts(filled)]))
+        if 2 * with_limits(self._table, glance, read_numbers(self._table, glance)).words < len(filled):
+            return "number"
+        if not any(map(_MAY_BE_A_DATE.search, filled)):  # which spares an id such as B001 the loading of pandas
+            return "text"
+        return "date" if 2 * np.isnat(_read_dates(glance, False).days).sum() < len(filled) else "text"
+
+    @cached_property
+    def holds_dates(self) -> bool:
+        """Also as 20250131, which a condition takes for a number."""
+        if self.kind != "number":
+            return self.kind == "date"
+        first = self._column.cells.slice(0, _GLANCE).cast(pa.string()).to_pylist()
+        filled = [cell.strip() for cell in first if not is_missing(cell)]
+        return bool(filled) and all(map(_DIGITS_OF_A_DATE.fullmatch, filled))
+
+    @cached_property
+    def graded(self) -> Scores | None:
+        if self._order:
+            return read_scores(self._table, self._column, self._order)
+        return read_grades(self._column) if self.kind == "text" else None
+
+    @cached_property
+    def numbers(self) -> NDArray[Any]:
+        read = with_limits(self._table, self._column, read_numbers(self._table, self._column))
+        self.findings += read.findings
+        return read.values
+
+    @cached_property
+    def days(self) -> NDArray[Any]:
+        read = _read_dates(self._column, self._month_first)
+        self.findings += read.findings
+        return np.asarray(read.days)
+
+    def like(self, value: float | np.datetime64) -> NDArray[Any]:
+        return self.graded.values if self.graded else self.numbers if isinstance(value, float) else self.days
+
+    def comparable(self, condition: Condition) -> float | np.datetime64:
+        if self.graded and (scale := self.graded.scale):
+            scale = Scale(tuple(enumerate(self._order, 1))) if self._order else scale
+            if (grade := scale.grade(condition.value)) is not None:
+                return float(grade)
+            text = Text(
+                "{value:q} is not among the grades of {column:q}: {grades}.",
+                value=condition.value,
+                column=self._column.name,
+                grades=scale.in_order,
+            )
+            raise Problem(text)
+        value = parsed(condition.value)
+        if value is None or (self.kind == "date" and isinstance(value, float)):
+            text = Text(
+                "The condition on {column:q} cannot compare it with {value:q}. "
+                "Use a number for numbers, or a date written as 2025-01-31 for dates.",
+                column=self._column.name,
+                value=condition.value,
+            )
+            raise Problem(text)
+        return value
+
+    def meet(self, condition: Condition) -> Flags:
+        if condition.operator not in ("=", "!="):
+            value = self.comparable(condition)
+            return np.asarray(_COMPARE[condition.operator](self.like(value), value))
+        equal = self._equal(condition.value)
+        if not equal.any():
+            text = Text(
+                "A condition names {value:q}, which no row has in {column:q}. Check its spelling.",
+                value=condition.value,
+                column=self._column.name,
+            )
+            self.findings.append(Finding("condition_unmatched", Severity.WARNING, text))
+        return equal if condition.operator == "=" else ~equal
+
+    def _equal(self, typed: str) -> Flags:
+        value = parsed(typed)
+        if value is not None and not self._order and self.kind == ("number" if isinstance(value, float) else "date"):
+            return np.asarray(self.like(value) == value)
+        spellings = self._column.spellings
+        if not typed.strip():
+            return np.array(list(map(is_missing, spellings.values)))[spellings.codes]
+        keys = list(map(label_key, spellings.values))
+        labels = [key for key in dict.fromkeys(keys) if key == label_key(typed) or not is_missing(key)]
+        place = find_label(typed, labels, LabelRules())
+        return np.array([place is not None and key == labels[place] for key in keys])[spellings.codes]
+
+    def offer(self) -> Offer:
+        column, kind = self._column, "text" if self._order else self.kind
+        few = not column.has_more_values_than(_MOST_LISTED[kind])
+        if kind == "text":
+            cells = column.spellings.values if few else []
+            labels = {label_key(cell): cell.strip() for cell in reversed(cells) if not is_missing(cell)}
+            ordered = grade_order(labels.values()) or sorted(labels.values(), key=natural_order)
+            grades = (
+                [label_key(name) for _, name in self.graded.scale.grades] if self.graded and self.graded.scale else []
+            )
+            if self._order:
+                ordered = [labels[key] for key in dict.fromkeys((*grades, *map(label_key, ordered)))]
+            missing = ("",) if any(map(is_missing, cells)) else ()
+            return Offer(kind, ("=", "!=", *(_ORDERING if len(grades) > 2 else ())), (*ordered, *missing))
+        values = self.numbers if kind == "number" else self.days
+        values = np.delete(values, list(self._table.totals_rows))
+        values = values[~np.isnan(values)]
+        listed = tuple(dict.fromkeys(map(written, np.unique(values)))) if few else ()
+        ends = (written(values.min()), written(values.max())) if len(values) else ()
+        return Offer(kind, (*_ORDERING, "=", "!="), listed, *ends)
+
+
+def parsed(typed: str) -> float | np.datetime64 | None:
+    typed = typed.strip()
+    try:
+        if re.fullmatch(r"\d{4}-\d\d-\d\d", typed):
+            return np.datetime64(date.fromisoformat(typed))
+        number = float(typed.replace(",", ".").replace("%", "e-2"))
+    except ValueError:
+        return None
+    return None if math.isnan(number) else number
+
+
+def written(value: object) -> str:
+    """A measuring limit, which ranks a hair beyond its bound, is written as the bound."""
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def _read_dates(column: Column, month_first: bool) -> Any:
+    from engine.data.preparing.dates import read_dates  # which loads pandas
+
+    return read_dates(column, month_first)
