@@ -1,5 +1,6 @@
 """The table's rows with their outcomes: read cell by cell for the window, and in batches for export."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,17 +10,18 @@ import pyarrow as pa
 from engine.array_types import Ints
 from engine.data.arrays import as_batch, from_numpy, from_texts, text_scalar
 from engine.data.scale import Scale
-from engine.data.table import Table
+from engine.data.table import Column, Table
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.row_outcomes import LEFT_OUT, RowFilter, RowOutcomes, row_outcomes
-from engine.number_format import Number
+from engine.number_format import Number, decimal_mark
 from engine.present.blocks import Cell, Listing
 from engine.present.overview.matrix import TAGS
 from engine.text import Joined, Plural, Text
 
 _BATCH = 100_000
+_FRACTION = re.compile(r"-?\d+\.\d+(e[-+]?\d+)?")
 _LINE = Text("Line")
 
 
@@ -58,7 +60,7 @@ class RowsView:
     def cell(self, place: int, column: int) -> Cell:
         row = int(self.picked[place])
         if column >= len(self.leading):
-            return self.table.columns[column - len(self.leading)].text(row)
+            return _as_shown(self.table.columns[column - len(self.leading)], row)
         if column == 0:
             return Number(int(self.table.lines[row]), "plain")
         assert self.evaluation and self.model_results
@@ -120,6 +122,13 @@ class RowsView:
         words = from_texts([str(self._outcome(int(rows[at]))) for at in firsts])
         said = (from_numpy(np.where(decided == LEFT_OUT, len(names), decided.astype(np.int64))) for decided in answers)
         return [words.take(from_numpy(kinds)), *map(from_texts([*names, ""]).take, said)]
+
+
+def _as_shown(column: Column, row: int) -> str:
+    """Text stays as it was typed. A number that a workbook or a tree gave takes the language's decimal mark."""
+    text = column.text(row)
+    is_number = column.holds_sheet_numbers or pa.types.is_floating(column.cells.type)
+    return text.replace(".", decimal_mark()) if is_number and _FRACTION.fullmatch(text) else text
 
 
 def roc_listing(model_result: ModelResult) -> Listing | None:
