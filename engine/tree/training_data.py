@@ -175,8 +175,8 @@ def _unfit_findings(unfit: dict[str, Unfit]) -> Iterator[Finding]:
             )
         else:
             text = Plural(
-                "{names:q} was left out of the tree: the file marks it as meta, a remark about each row.",
-                "{names:q} were left out of the tree: the file marks them as meta, remarks about each row.",
+                "{names:q} was left out of the tree: it is a remark about each row (meta), and no attribute.",
+                "{names:q} were left out of the tree: they are remarks about each row (meta), and no attributes.",
                 len(names),
                 names=names,
             )

@@ -6,6 +6,8 @@ from pytest import approx
 from sklearn.metrics import roc_auc_score
 
 import engine
+from engine.analysis import analyse, open_analysis
+from engine.data.source import Source
 
 RANDOM = np.random.default_rng(0)
 TRUTH = (RANDOM.random(80) < 0.4).astype(int)
@@ -95,3 +97,10 @@ def test_a_saved_matrix_with_other_columns(saved_as_csv, text):
 def test_a_label_with_a_stray_mark_is_warned_of(saved_as_csv, label):
     result = engine.evaluate(saved_as_csv(f"truth,predicted|{label},sick|" + "sick,sick|well,well|" * 5))
     assert warnings(result) == ["labels_look_alike"]
+
+
+def test_an_accent_taken_for_cyrillic_is_put_right_in_one_click():
+    rows = "".join(f"{n * 37:05d};{n % 2};0,{n * 91 % 997}\r\n" for n in range(120))
+    analysis = open_analysis(Source("a.csv", f"Código;real;escore\r\n{rows}".encode("cp1252")))
+    (finding,) = (finding for finding in analysis.table.findings if finding.code == "encoding_guessed")
+    assert analyse(analysis.inputs, finding.remedy.does(analysis.settings), analysis).table.names[0] == "Código"

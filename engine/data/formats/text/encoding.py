@@ -10,6 +10,7 @@ from engine.data import limits
 from engine.data.source import Source
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem
+from engine.settings import Settings
 from engine.text import Text
 
 ENCODINGS: tuple[tuple[str, Text], ...] = (
@@ -64,7 +65,12 @@ def encoding_findings(chosen: str | None, settled: str | None) -> tuple[Finding,
         "The text was read as {name}. If its letters look wrong, choose another encoding.",
         name=dict(ENCODINGS)[settled],
     )
-    return (Finding("encoding_guessed", Severity.NOTE, text, Remedy(Text("Choose it"), "reading")),)
+    return (Finding("encoding_guessed", Severity.NOTE, text, Remedy(Text("Read it as Western European"), _western)),)
+
+
+def _western(settings: Settings) -> Settings:
+    """A few accents among many numbers are what is most often taken for one of those."""
+    return settings.but(reading=settings.reading.but(encoding="cp1252"))
 
 
 def _detect(source: Source) -> str:
