@@ -1,9 +1,12 @@
 """Page one, drawn once for `summary.png` and for the PDF."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from itertools import product
 
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.legend import Legend
 from matplotlib.patches import Rectangle
 
 from engine.findings import Severity
@@ -26,6 +29,7 @@ _RIGHT = _MARGIN + _HALF + _GUTTER
 _LABEL = 1.15  # the width of an answer's label
 _LONGEST_TITLE, _LONGEST_FACT = 140, 240
 _FITTINGS = ((1.1, 0), (1, 0), (0.94, 0), (0.94, 0.4), (0.88, 0.6))  # tried in turn, until all fits on the page
+_SQUEEZE_FOR_A_TREE, _LOW_CHART = 0.9, 2.6
 _TONES = {"plain": LIGHT.ink, "good": LIGHT.right, "bad": LIGHT.wrong}
 
 
@@ -69,8 +73,18 @@ class _Page:
         if title is not None:
             self.heading(title, left, width)
         top, choices = self.top, self.document.figure(chart).but(grey=False)
-        self.marks.append(lambda figure: paint_chosen(chart, inset(figure, left, top, width, height), choices))
+
+        def mark(figure: Figure) -> None:
+            paint_chosen(chart, frame := inset(figure, left, top, width, height), choices)
+            if chart.shape == "square" and height < _LOW_CHART:
+                _legend_beside(frame)
+
+        self.marks.append(mark)
         self.top += height + 0.04
+
+    def across(self, chart: Chart, width: float, height: float) -> None:
+        self.chart(chart, None, min(width, _ROOM), height, max(_MARGIN, (_WIDTH - width) / 2))
+        self.top += 0.08
 
     def rule(self, left: float, width: float, height: float) -> None:
         self.box(left, self.top + height + 0.012, width, 0.006, LIGHT.rule)
@@ -80,8 +94,10 @@ class _Page:
 def summary_picture(document: Document, kind: PictureKind) -> Picture:
     assert document.page_one
     feet = 0.55 + 0.13 * len(str(document.origin).splitlines()) + (0.65 if document.choices.sign else 0)
-    for zoom, squeeze in _FITTINGS:
-        page = _laid_out(document, document.page_one, zoom, squeeze)
+    one = document.page_one
+    # A tree that leaves the rest no room is still in the report's own section.
+    for shown, (zoom, squeeze) in product((one, replace(one, tree=None)) if one.tree else (one,), _FITTINGS):
+        page = _laid_out(document, shown, zoom, squeeze)
         if page.top + feet <= _HEIGHT:
             break
     height = max(_HEIGHT, page.top + feet)
@@ -107,20 +123,20 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
     _opening(page, document, one)
     _findings(page, one)
     page.top += 0.14
-    main, roc = one.tree or one.matrix, None if one.tree else one.roc
-    title, parts = _of(one, worded_title(main, document.figure(main)) or main.title), []
-    if main.shape == "fixed":  # a tree, or many classes, need the page's width
+    if tree := one.tree:
+        page.heading(_of(one, worded_title(tree, document.figure(tree)) or tree.title), _MARGIN, _ROOM)
+        page.top += page.text(tree.note, 8, colour=LIGHT.faint)
+        page.across(tree, tree.inches[0], tree.inches[1] - 0.35)
+        squeeze += _SQUEEZE_FOR_A_TREE
+    matrix, roc, parts = one.matrix, one.roc, []
+    title = _of(one, worded_title(matrix, document.figure(matrix)) or matrix.title)
+    if matrix.shape == "fixed":  # many classes need the page's width
         page.heading(title, _MARGIN, _ROOM)
-        if one.tree:
-            page.top += page.text(main.note, 8, colour=LIGHT.faint)
-            width, height = main.inches[0], main.inches[1] - 0.35
-        else:
-            width, height = main.inches[0] + 0.8, min(3.3 if roc else 4.6, main.inches[1] + 0.4) - squeeze / 2
-        page.chart(main, None, min(width, _ROOM), height, max(_MARGIN, (_WIDTH - width) / 2))
-        page.top += 0.08
+        page.across(matrix, matrix.inches[0] + 0.8, min(3.3 if roc else 4.6, matrix.inches[1] + 0.4) - squeeze / 2)
     else:
         is_low = roc is not None and roc.height_at(_HALF) > _HALF  # beside a long legend, the tables come up under it
-        parts.append(partial(page.chart, main, title, _HALF, 2.4 if is_low else _HALF - 0.1 - squeeze))
+        height = 1.6 if tree else 2.4 if is_low else _HALF - 0.1 - squeeze
+        parts.append(partial(page.chart, matrix, title, _HALF, height))
     if roc:
         title = worded_title(roc, document.figure(roc)) or roc.title
         parts.append(partial(page.chart, roc, title, _HALF, roc.height_at(_HALF) - squeeze))
@@ -132,6 +148,18 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
         ends[left] = page.top + 0.12
     page.top = max(ends.values()) - 0.1
     return page
+
+
+def _legend_beside(frame: SubFigure) -> None:
+    """In a low square chart it would cover the curve."""
+    for axes in frame.axes:
+        axes.set_anchor("W")
+        axes.set_xticks([0, 0.5, 1])
+    for legend in frame.findobj(Legend):
+        legend.set_bbox_to_anchor((0, 0.24, 1.02, 0.76), frame.transSubfigure)
+        legend.set_in_layout(False)
+        for text in (legend.get_title(), *legend.get_texts()):
+            text.set_fontsize(7)
 
 
 def _of(one: PageOne, title: object) -> object:

@@ -63,7 +63,6 @@ class Document:
         if one and self.choices.short:
             return
         shown = {chart.key for chart in (one.matrix, one.roc) if chart and chart.inches[0] < _LARGE} if one else set()
-        shown = {one.tree.key} if one and one.tree else shown
         answered = {line for answer in (one.answers if one else ()) for line in str(answer.text).splitlines()}
         for section in self.sections:
             blocks = list(section.blocks)

@@ -31,7 +31,7 @@ class PageOne:
     model: str | None  # whose matrix and metrics these are, where there are several
     matrix: Chart
     roc: Chart | None
-    tree: Chart | None  # takes the place of those two
+    tree: Chart | None  # where it is small enough
     metrics: Sequence[MetricLine]
     caveat: Text | None
     facts: Sequence[Fact]
