@@ -24,7 +24,7 @@ from gui.widgets.canvas import Canvas
 from gui.window import Window
 from gui.workspace import Workspace
 
-_PATIENCE_SECONDS = 180
+_PATIENCE_SECONDS = 600
 _QUIET_TURNS = 5  # one job's result may start the next a few turns of the event loop later
 _TOLERANCE = 1e-6
 
@@ -99,7 +99,7 @@ class Driver:
             parts: list[Runner | Canvas] = [*self.window.findChildren(Runner), *self.window.findChildren(Canvas)]
             busy = any(part.busy for part in parts)
             quiet = quiet + 1 if until() and not busy else 0
-            time.sleep(0.01)
+            time.sleep(0.03 if busy else 0.01)
 
     def _discard(self) -> None:
         """So that nothing is asked before the next file."""

@@ -52,7 +52,11 @@ def steps(driver: Driver) -> Iterator[tuple[str, Callable[[], None]]]:
         yield f"{language}: the window's words", partial(_switch, driver, language)
         yield f"{language}: each tab", partial(_tabs, driver, language)
         yield f"{language}: the guide", partial(_guide, driver, language)
-        yield f"{language}: a report as {', '.join(_SIGNATURES)}", partial(_report, driver, language)
+        short = language == "en"  # a full report takes as long as all the other steps, so it is written once
+        yield (
+            f"{language}: a report, {'short' if short else 'in every format'}",
+            partial(_report, driver, language, short),
+        )
     yield "an analysis with an added file, saved and opened again", partial(_save, driver)
 
 
@@ -193,12 +197,13 @@ def _guide(driver: Driver, language: str) -> None:
     guide.close()
 
 
-def _report(driver: Driver, language: str) -> None:
+def _report(driver: Driver, language: str, short: bool) -> None:
     dialog = ExportDialog(driver.state, driver.window)
     dialog.open()
     try:
         dialog.form.title.setText(_TITLE)
         dialog.form.folder.setText(str(driver.folder / f"{language}-report"))
+        dialog.form.length.select(short)
         for box in dialog.form.formats.values():
             box.setChecked(True)
         driver.photograph(dialog, f"{language}-export")
@@ -208,7 +213,7 @@ def _report(driver: Driver, language: str) -> None:
         files = {path: path.suffix[1:] for path in dialog.exported.files}
     finally:
         dialog.done(QDialog.DialogCode.Accepted)
-    expect(set(files.values()), set(dialog.form.formats))
+    expect(set(files.values()), {"png", "pdf"} if short else set(dialog.form.formats))
     expect([path.name for path, kind in files.items() if not path.read_bytes().startswith(_SIGNATURES[kind])], [])
     (document,) = (path for path, kind in files.items() if kind == "pdf")
     first = PdfReader(document).pages[0]

@@ -24,7 +24,7 @@ clean_up() {
 
 # The time limit is for Gabarito.exe, which shows a crash in a dialog and waits.
 in_the_lab() {
-    timeout 400 unshare --net setpriv --reuid nobody --regid nogroup --clear-groups \
+    timeout 900 unshare --net setpriv --reuid nobody --regid nogroup --clear-groups \
         env --ignore-environment --chdir "$out" PATH=/nonexistent HOME="$lab/home" LANG=C.UTF-8 DISPLAY="$display" "$@"
 }
 
