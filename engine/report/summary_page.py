@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
-from matplotlib.figure import Figure, SubFigure
+from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.patches import Rectangle
 
@@ -150,7 +150,7 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
     return page
 
 
-def _legend_beside(frame: SubFigure) -> None:
+def _legend_beside(frame: Figure) -> None:
     """In a low square chart it would cover the curve."""
     for axes in frame.axes:
         axes.set_anchor("W")
