@@ -107,7 +107,8 @@ def test_a_report_names_the_spot_and_holds_each_grouping(frame, analysed_rows):
     assert {"weak_spots", "groups", "groups_2"} <= {table.key for table in document.tables()}
 
 
-def test_mistakes_on_small_amounts_cost_no_more_than_elsewhere(frame):
-    costs = pd.DataFrame({"1": ["0", "10%"], "0": ["70%", "0"]}, index=["1", "0"])
+def test_mistakes_on_small_amounts_cost_no_more_than_elsewhere(frame, saved_as_csv):
+    costs = saved_as_csv("true,bad,good|bad,0,70%|good,10%,0")
+    frame[["y", "p"]] = np.where(frame[["y", "p"]], "bad", "good")
     result = engine.evaluate(frame.assign(due=np.where(old(frame), 10, 1000)), **NAMED, amount="due", costs=costs)
     assert result["weak_spots"] == []
