@@ -58,7 +58,7 @@ _CREDIT: dict[str, Terms] = {
         ("a flag", "a refusal"),
         ("flagg(ed|ing)", r"refus\1"),
         ("flag(s?)", r"refuse\1"),
-        ("markers", "variables"),
+        ("(?<!laboratory: )markers", "variables"),
         ("left alone", "approved"),
         ("leaves alone", "approves"),
     ),

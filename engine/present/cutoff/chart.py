@@ -50,10 +50,10 @@ def _show_every_cost(axes: Axes, costs: ArrayLike, *fixed: float) -> bool:
         return False
 
     def compressed(cost: ArrayLike) -> Floats:
-        return np.arcsinh(2 * (np.asarray(cost, float) - least) / competing)
+        return np.asarray(np.arcsinh(2 * (np.asarray(cost, float) - least) / competing))
 
     def restored(height: ArrayLike) -> Floats:
-        return least + competing / 2 * np.sinh(np.asarray(height, float))
+        return np.asarray(least + competing / 2 * np.sinh(np.asarray(height, float)))
 
     formatter, top = axes.yaxis.get_major_formatter(), float(compressed(most))
     axes.set_yscale("function", functions=(compressed, restored))
