@@ -9,6 +9,8 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from engine.number_format import decimal_mark
+
 __all__ = [
     "analysis",
     "clipboard",
@@ -47,7 +49,6 @@ else:
 
 
 _BEHIND_THE_RESULTS = (
-    "babel.numbers",
     "engine.suggestions",
     "engine.present.sections.document",
     "engine.report.csv_file",
@@ -60,4 +61,5 @@ def load_libraries() -> None:
     """On a worker and before any table is read, so that the window finds them loaded when it first shows a result."""
     for name in _BEHIND_THE_RESULTS:
         import_module(name)
+    decimal_mark()  # reads the language's marks
     gc.freeze()  # they stay for good, and the collector would stop the window to go through them
