@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -48,7 +47,7 @@ def check_file_name(path: Path) -> None:
 
 
 def scratch_in(folder: Path) -> Path:
-    return folder / f".gabarito-{secrets.token_hex(6)}.part"
+    return folder / f".gabarito-{os.urandom(6).hex()}.part"
 
 
 @contextmanager

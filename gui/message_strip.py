@@ -1,7 +1,7 @@
 """The strip that tells of a refusal or a finished action, above work that stays as it was."""
 
+from PySide6 import QtGui
 from PySide6.QtCore import SignalInstance
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.text import Text
@@ -26,7 +26,8 @@ class MessageStrip(QWidget):
             self.message = message
             self.redraw()
             if message:
-                QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, str(message.text)))
+                # Named only here, since PySide takes long to make these classes, and the empty window needs neither.
+                QtGui.QAccessible.updateAccessibility(QtGui.QAccessibleAnnouncementEvent(self, str(message.text)))
 
     def redraw(self) -> None:
         message = self.message
