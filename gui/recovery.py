@@ -1,6 +1,6 @@
 """Keeping a note of unsaved work, and offering it back after a crash."""
 
-import secrets
+import os
 import shutil
 from contextlib import suppress
 from functools import partial
@@ -31,7 +31,7 @@ class Recovery(QObject):
     def __init__(self, state: State, files: Files, parent: QObject) -> None:
         super().__init__(parent)
         self._state, self._files = state, files
-        self._folder = preferences.own_folder() / "unsaved" / secrets.token_hex(8)
+        self._folder = preferences.own_folder() / "unsaved" / os.urandom(8).hex()
         self._lock = _lock_of(self._folder)
         self.runner = Runner(self)
         self._timer = QTimer(self, singleShot=True, interval=_QUIET_MS)
