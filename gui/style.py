@@ -82,4 +82,6 @@ def _outlines(t: Theme) -> str:
         QRadioButton::indicator:unchecked, QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
             width: {side}px; height: {side}px; border: 1px solid {t.faint}; border-radius: 2px; }}
         QRadioButton::indicator:unchecked {{ border-radius: {side // 2 + 1}px; }}
+        QRadioButton::indicator:checked {{ width: {side - 6}px; height: {side - 6}px; background: {t.paper};
+            border: 4px solid {t.right}; border-radius: {side // 2 + 1}px; }}
     """

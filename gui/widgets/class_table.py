@@ -101,7 +101,8 @@ class ClassTable(QWidget):
             titles = [model.headerData(at, Qt.Orientation.Horizontal) for at in measured]
             widths = [max(self.narrowest, metrics.size(0, title).width() + _PADDING) for title in titles]
             widths += widths[-1:] * (len(model.titles) - len(widths))
-            side = max(header.sectionSizeFromContents(at).width() for at in measured)
+            beside = [metrics.horizontalAdvance(model.headerData(at, Qt.Orientation.Vertical)) for at in measured]
+            side = header.sectionSizeFromContents(beside.index(max(beside))).width()
             if side + sum(widths) <= room:
                 break
         side = min(side, max(room - sum(widths), round(_LEAST_SIDE * room)))

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
     QScrollBar,
-    QStyleOptionHeader,
     QWidget,
 )
 
@@ -117,7 +116,7 @@ def test_a_small_screen_scrolls_and_cuts_off_no_chart(biopsies):
     biopsies.window.resize(683, 370)
     biopsies.tab(biopsies.work.cutoff)
     chart = biopsies.work.cutoff.chart
-    assert biopsies.work.height() > biopsies.window.height()
+    assert biopsies.work.cutoff.one_cutoff.height() > biopsies.window.height()
     assert chart.rect().contains(chart.canvas.geometry())
     assert chart.parentWidget().rect().contains(chart.geometry())
 
@@ -129,8 +128,8 @@ def test_long_names_are_shown_whole(user, tmp_path):
     rival, table = user.button("Compare with forest_probability"), user.work.costs.table
     assert rival.width() >= rival.sizeHint().width()
     assert user.work.setup.rect().contains(rival.geometry())
-    header, drawn = table.horizontalHeader(), QStyleOptionHeader()
-    header.initStyleOptionForIndex(drawn, 1)
-    assert drawn.text == "not\ndiabetic"
+    header = table.horizontalHeader()
+    assert table.model().headerData(1, header.orientation()) == "not\ndiabetic"
+    assert header.sectionSize(1) > header.fontMetrics().horizontalAdvance("diabetic")
     assert header.height() >= 2 * header.fontMetrics().height()
     assert table.verticalScrollBar().maximum() == 0
