@@ -24,9 +24,11 @@ from gui.dialogs.dialog import Dialog
 from gui.dialogs.figure_form import KINDS, FigureForm
 from gui.runner import DRAWING, Runner
 from gui.state import State
-from gui.widgets.basics import button, column, label, named, row, scrolling
+from gui.style import GAP, scaled
+from gui.widgets.basics import button, column, label, named, row
 from gui.widgets.file_dialogs import ask_to_save, show_problem
 from gui.widgets.progress import ProgressStrip
+from gui.widgets.reflow import Upright
 from gui.widgets.signs import SignedLine
 
 _PAUSE_MS = 250  # after the last key, before the preview is drawn again
@@ -53,8 +55,8 @@ class FigureDialog(Dialog):
         self._pixmap = QPixmap()
         self.copy = button(Text("Copy"), self._copy, "primary" if copying else "")
         self.save = button(Text("Save…"), self._ask_to_save, "" if copying else "primary")
-        side = scrolling(self.form)
-        side.setFixedWidth(_FORM_WIDTH)
+        side = Upright(self.form)
+        side.setFixedWidth(max(scaled(_FORM_WIDTH), self.form.minimumSizeHint().width() + 3 * GAP))
         self._previewer, self._writer = Runner(self, DRAWING), Runner(self, DRAWING)
         self._writer.busy_changed.connect(self._busy_changed)
         buttons = row(

@@ -21,6 +21,7 @@ from gui.widgets.basics import button, card, column, framed, paragraph, row
 from gui.widgets.file_dialogs import TABLES, ask_to_open
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred
+from gui.widgets.reflow import Reflow
 
 _MOST_ROWS = 1000
 _INVITATION = Text(
@@ -46,7 +47,8 @@ class PredictionsPage(QWidget):
         self.export = button(Text("Export the predictions…"), self._export, "primary")
         self.rank = QCheckBox(str(Text("Rank by probability")))
         self.rank.toggled.connect(self._apply_again)
-        self.setLayout(column(card(row(self.choose, self.export, self.rank, None), (self.deferred, 1), gap=8)))
+        controls = Reflow(row(self.choose, self.export, None), (self.rank, 1))
+        self.setLayout(column(card(controls, (self.deferred, 1), gap=8)))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         if tree is not self._tree:
