@@ -55,7 +55,7 @@ class ExportDialog(Dialog):
         self.dismiss = button(Text("Close"), self.reject)
         buttons = row(self.progress, None, self.export, self.open_folder, self.dismiss)
         self.setLayout(
-            column(self.form, self.model_result, self.warnings, self._notice, None, buttons, margin=16, gap=12)
+            column(self.form, self.model_result, self.warnings, self._notice, None, buttons, margin=10, gap=6)
         )
         for later in (self.model_result, self.warnings, self._notice, self.open_folder):
             later.hide()

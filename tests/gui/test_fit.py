@@ -1,0 +1,160 @@
+"""Nothing is clipped on a lab's laptop. A scaled screen is a window of fewer logical pixels."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QTabBar
+
+from engine.settings import ModelColumns
+from gui import preferences
+from gui.widgets.canvas import Canvas
+from gui.widgets.reflow import Upright
+from gui.widgets.tabs_or_list import TabsOrList
+from tests.gui.fit_faults import faults
+from tests.gui.user import BIOPSIES
+
+SCREENS = {100: (1366, 700), 125: (1093, 550), 150: (911, 450)}  # 1366x768, less the title bar and the task bar
+CLASSES = ("Positive", "Negative", "Indolent lesion", "Inflammation", "Adenoma", "Carcinoma", "Lymphoma")
+MODELS = ("logistic", "random_forest", "gradient_boosting", "neural_network", "naive_bayes")
+
+
+def write_table(path, classes, rows=280):
+    draw, names = np.random.default_rng(3), np.array(CLASSES[:classes])
+    truth = np.arange(rows) % classes
+    columns = {"truth": names[truth], "site": draw.choice(["North clinic", "South clinic", "Harbour"], rows)}
+    for place, model in enumerate(MODELS):
+        odds = np.exp(draw.normal(size=(rows, classes)) + (2 - place / 4) * np.eye(classes)[truth])
+        shares = (odds / odds.sum(axis=1, keepdims=True)).round(4)
+        columns[model] = shares[:, 0] if classes == 2 else names[shares.argmax(axis=1)]
+        if classes > 2 and place == 0:
+            columns |= {f"p_{name}": shares[:, at] for at, name in enumerate(names)}
+    path.write_text("\n".join(",".join(map(str, line)) for line in [columns, *zip(*columns.values(), strict=True)]))
+    return path
+
+
+def open_case(user, tmp_path, language, scaling, classes, models):
+    user.window.switch_language(language)
+    user.window.resize(*SCREENS[scaling])
+    user.drop(write_table(tmp_path / "results.csv", classes))
+    chosen = [ModelColumns(score=name) if classes == 2 else ModelColumns(name) for name in MODELS[:models]]
+    if classes > 2:
+        chosen[0] = chosen[0].but(class_scores=tuple((name, f"p_{name}") for name in CLASSES))
+    settings = user.state.settings
+    user.state.change(settings.but(setup=settings.setup.but(truth="truth", models=tuple(chosen))))
+    user.settle()
+    assert (len(user.state.evaluation.classes.names), len(user.state.evaluation.model_results)) == (classes, models)
+    user.type_cell(user.work.costs.table, 0, 1, "20")
+
+
+def is_offered(bar):
+    return bar.isVisible() or (isinstance(bar.parentWidget(), TabsOrList) and bar.parentWidget().isVisible())
+
+
+def views(user):
+    """Brings forward each tab, each of its pages, and each chart that is further down."""
+    tabs = user.work.tabs
+    for place in range(tabs.count()):
+        tab = tabs.widget(place)
+        user.tab(tab)
+        if tab is user.work.tree:
+            yield "Tree, before growing"
+            user.click(tab.controls.grow)
+        bar = next((bar for bar in tab.findChildren(QTabBar) if is_offered(bar)), None)
+        for page in range(bar.count()) if bar else [0]:
+            if bar and not (bar.isTabVisible(page) and bar.isTabEnabled(page)):
+                continue
+            if bar:
+                bar.setCurrentIndex(page)
+                user.settle()
+            title = f"{tabs.tabText(place)} {bar.tabText(page) if bar else ''}"
+            yield title
+            for canvas in tab.findChildren(Canvas):
+                if canvas.isVisible() and canvas.visibleRegion().isEmpty():
+                    tab.findChild(Upright).ensureWidgetVisible(canvas)
+                    user.settle()
+                    yield f"{title}, further down"
+            tab.findChild(Upright).verticalScrollBar().setValue(0)
+
+
+# Every pair of language, scaling, classes and models is in some row.
+@pytest.mark.parametrize(
+    ("language", "scaling", "classes", "models"),
+    [
+        ("en", 100, 7, 1),
+        ("pt_BR", 100, 2, 5),
+        ("en", 125, 2, 1),
+        ("pt_BR", 125, 7, 5),
+        ("en", 150, 7, 5),
+        ("pt_BR", 150, 2, 1),
+    ],
+)
+def test_no_tab_has_clipped_text_or_overlapping_labels(user, tmp_path, language, scaling, classes, models):
+    open_case(user, tmp_path, language, scaling, classes, models)
+    found = []
+    for view in views(user):
+        is_longest_table = user.work.cutoff.every_cutoff.isVisible()
+        found += [f"{view}: {fault}" for fault in faults(user.window, scaling >= (125 if is_longest_table else 150))]
+    assert found == []
+    assert user.window.size().toTuple() == SCREENS[scaling]
+
+
+@pytest.mark.parametrize("scaling", [125, 150])
+def test_the_headline_and_the_roc_curve_are_on_the_first_screen(user, scaling):
+    user.window.switch_language("pt_BR")
+    user.window.resize(*SCREENS[scaling])
+    user.drop(BIOPSIES)
+    for part, share in ((user.work.overview.summary, 1), (user.work.overview.roc.canvas, 0.8)):
+        seen = part.visibleRegion().boundingRect()
+        assert seen.width() == part.width() and seen.height() >= share * part.height()
+
+
+def test_the_dialogs_fit_at_150_per_cent(biopsies):
+    user, found = biopsies, []
+    user.window.switch_language("pt_BR")
+    commands, (width, height) = user.window.commands, SCREENS[150]
+    openers = (commands.rows, commands.criteria, commands.export, commands.labels, commands.reading, commands.names)
+    for open_it in (*(action.trigger for action in openers), lambda: user.click("Copiar", user.work.overview.roc)):
+        open_it()
+        user.settle()
+        dialog = user.dialog()
+        dialog.resize(dialog.size().boundedTo(QSize(width - 40, height)))
+        user.settle()
+        too_large = [f"is {dialog.size().toTuple()}"] if dialog.width() > width or dialog.height() > height else []
+        found += [f"{dialog.windowTitle()}: {fault}" for fault in (*too_large, *faults(dialog))]
+        dialog.reject()
+    assert found == []
+
+
+def test_larger_text_is_remembered_and_still_fits(biopsies):
+    user, normal = biopsies, biopsies.work.overview.summary.font().pointSizeF()
+    try:
+        for _ in range(3):
+            user.press("Ctrl+=")
+        assert preferences.text("text_size") == "150"
+        assert user.work.overview.summary.font().pointSizeF() >= 1.4 * normal
+        assert user.work.costs.table.font().pointSizeF() == user.window.menuBar().font().pointSizeF() > 12
+        assert faults(user.window) == []
+    finally:
+        user.press("Ctrl+0")
+    assert user.work.overview.summary.font().pointSizeF() == normal
+
+
+def test_a_chart_fills_the_tab_until_escape_or_until_there_is_no_such_chart(biopsies):
+    user, overview = biopsies, biopsies.work.overview
+    usual = overview.roc.size()
+    user.click(overview.roc.fill)
+    assert overview.roc.width() > 0.95 * overview.width() and overview.roc.height() > 0.9 * overview.height()
+    user.press("Esc")
+    assert overview.roc.size() == usual
+    user.click(overview.roc.fill)
+    user.pick(user.work.setup.score, "(none)")
+    assert not overview.roc.isVisible() and overview.summary.isEnabled()
+
+
+def test_a_dismissed_message_stays_away(biopsies):
+    user = biopsies
+    user.drop(BIOPSIES, BIOPSIES)
+    user.click("Dismiss")
+    user.window.switch_language("pt_BR")
+    user.tab(user.work.cutoff)
+    assert not user.window.message.isVisible()
