@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
+from shiboken6 import isValid
 
 from engine.text import Text
 from gui.widgets.basics import caption, card, column, framed
@@ -86,10 +87,14 @@ class Stage(QWidget):
     def put_back(self) -> None:
         if link := self._link:
             self._link = None
-            for watched in (link.view, self._stand_in):
-                watched.removeEventFilter(self)
+            link.view.removeEventFilter(self)
             self.page.setEnabled(True)
-            _swap(self._stand_in, link.view, not link.view.isHidden())
+            if isValid(self._stand_in):
+                self._stand_in.removeEventFilter(self)
+                _swap(self._stand_in, link.view, not link.view.isHidden())
+            else:  # it went with the view's page, as when a tree is removed
+                self._stand_in = QWidget(self)
+                link.view.deleteLater()
             self._stand_in.setParent(self)
             self._stand_in.hide()
             self._front.hide()
