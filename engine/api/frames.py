@@ -36,8 +36,8 @@ def rows_source(frame: object, name: str) -> Source:
 def costs_source(frame: object) -> Source:
     """The true classes are its index or, where it has one column more than rows, may be its first column."""
     frame = _checked(frame)
-    in_first_column = frame.shape[1] > len(frame) and frame.index.equals(pd.RangeIndex(len(frame)))
-    if in_first_column or not (frame.empty or types.is_numeric_dtype(frame.iloc[:, 0])):
+    unlabelled = not frame.empty and frame.index.equals(pd.RangeIndex(len(frame)))
+    if unlabelled and (frame.shape[1] > len(frame) or not types.is_numeric_dtype(frame.iloc[:, 0])):
         frame = frame.set_index(frame.columns[0])
     return rows_source(frame.rename_axis(index="true class"), "costs DataFrame")
 

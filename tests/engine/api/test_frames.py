@@ -113,3 +113,10 @@ def test_a_plain_file_needs_no_pandas(tmp_path):
     script = "import sys, engine; engine.evaluate(sys.argv[1]); sys.exit('pandas' in sys.modules)"
     file = as_its_csv(invented(), tmp_path)
     subprocess.run([sys.executable, "-c", script, file], check=True, cwd=Path(engine.__file__).parents[1])
+
+
+def test_indexed_costs_may_be_shares_of_an_amount():
+    frame = pd.DataFrame({"truth": ["bad", "bad", "good"], "predicted": ["good", "bad", "bad"], "loan": [200, 50, 80]})
+    costs = pd.DataFrame({"bad": ["0", "10%"], "good": ["70%", "0"]}, ["bad", "good"])
+    result = engine.evaluate(frame, truth="truth", predicted="predicted", amount="loan", costs=costs)
+    assert result["models"]["predicted"]["metrics"]["total_cost"]["value"] == pytest.approx(140 + 8)
