@@ -43,11 +43,8 @@ class EditableTable(TableView, TypedInput):
         self.setEditTriggers(trigger.DoubleClicked | trigger.EditKeyPressed | trigger.AnyKeyPressed)
         self.clicked.connect(self.edit)
         self.add_command(Text("Paste"), QKeySequence.StandardKey.Paste, self.paste)
-        self._watch(self.verticalHeader())
-
-    def setHorizontalHeader(self, header: QHeaderView) -> None:
-        super().setHorizontalHeader(header)
-        self._watch(header)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.viewport().installEventFilter(_HeadingClicks(header, self._leave_cell))
 
     def paste(self) -> None:
         at = self.currentIndex()
@@ -65,9 +62,6 @@ class EditableTable(TableView, TypedInput):
 
     def keyboardSearch(self, search: str) -> None:
         """Qt would spend a number's first digit on jumping to a cell that starts with it."""
-
-    def _watch(self, header: QHeaderView) -> None:
-        header.viewport().installEventFilter(_HeadingClicks(header, self._leave_cell))
 
     def _leave_cell(self) -> None:
         self._finish_edit()

@@ -39,8 +39,14 @@ def test_a_search_from_the_keyboard_filters_and_marks_without_accents(user):
     guide = open_guide(user)
     assert guide.search.hasFocus()
     user.type(guide.search, "VALIDACAO cruzada", enter=False)
-    assert titles(guide) == ["Escolher o ponto de corte", "Árvores de decisão", "Glossário"]
+    assert titles(guide) == [
+        "Passo a passo: sala de aula",
+        "Escolher o ponto de corte",
+        "Árvores de decisão",
+        "Glossário",
+    ]
     assert marked(guide) == ["validação cruzada"]
+    user.press("Down")
     user.press("Down")
     assert heading(guide) == "Árvores de decisão" and marked(guide) == ["Validação cruzada"]
     user.type(guide.search, "zzz", enter=False)
@@ -97,7 +103,7 @@ def test_the_first_steps_give_the_rain_example_s_real_numbers(user):
     for name in ("Accuracy", "Sensitivity (recall)", "Specificity", "Precision"):
         assert f"{name.split()[0]}\n{shown[name]}\n" in steps
     user.type_cell(user.work.costs.table, 0, 1, "5")
-    assert f"goes from {shown['Total cost']} to {metrics(user)['Total cost']}:" in steps
+    assert "Total cost" not in shown and f"total cost is {metrics(user)['Total cost']}:" in steps
     assert "always answering “rain” costs 50." in user.words() and "would cost only 50." in steps
 
 
