@@ -45,7 +45,7 @@ def test_a_search_from_the_keyboard_filters_and_marks_without_accents(user):
         "Árvores de decisão",
         "Glossário",
     ]
-    assert marked(guide) == ["validação cruzada"]
+    assert marked(guide) == ["Validação cruzada"]
     user.press("Down")
     user.press("Down")
     assert heading(guide) == "Árvores de decisão" and marked(guide) == ["Validação cruzada"]
