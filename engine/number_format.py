@@ -9,7 +9,7 @@ from typing import Literal
 from engine.language import current_language
 
 Style = Literal[
-    "count", "plain", "percent", "percent_figure", "ratio", "amount", "money", "share", "rough", "exact", "p"
+    "count", "plain", "percent", "percent_figure", "ratio", "factor", "amount", "money", "share", "rough", "exact", "p"
 ]
 DASH = "—"
 
@@ -19,6 +19,7 @@ class Number:
     """A value that stays a number in spreadsheets and is formatted only when shown.
 
     count: 1,234   plain: 1234 (line numbers)   percent: 55.0%   percent_figure: 55.0   ratio: 0.859   amount: 1,234.5
+    factor: 5.40, to three digits
     money: 1,234.50, or 1,234 when whole   share: 12.5%, with every digit
     rough: an amount to about three digits, for the ends of an interval
     exact: every digit, so that typing it back gives the same float   p: a p-value
@@ -59,6 +60,11 @@ def _in_english(value: float, style: Style) -> str:
             return _short_of_the_ends(100 * value, 1, 100)
         case "ratio":
             return _short_of_the_ends(value, 3, 1)
+        case "factor":
+            size = abs(float(f"{value:.3g}"))
+            if not 0.001 <= size < 100:
+                return _in_english(value, "rough")
+            return _rounded(value, 2 - math.floor(math.log10(size)))
         case "exact":
             return repr(float(value)).removesuffix(".0")
         case "p":

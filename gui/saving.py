@@ -1,4 +1,4 @@
-"""Saving the analysis, and seeing that none is left unsaved without a question."""
+"""Saving the analysis and its tables, and seeing that none is left unsaved without a question."""
 
 from collections.abc import Callable
 from functools import partial
@@ -34,6 +34,7 @@ class Saving(QObject):
         self._waiting: list[Then] = []
         self.runner = Runner(self)
         self.runner.cancelled.connect(self._waiting.clear)
+        state.asked_to_write.connect(self._write_other)
 
     def save(self, then: Then | None = None) -> None:
         if self._state.saved_file:
@@ -94,12 +95,25 @@ class Saving(QObject):
             preferences.add_recent_file(path)
             state.mark_stored(analysis, file)
             state.tell(Text("Saved as {path}.", path=str(path)))
-            waiting = [*self._waiting, *filter(None, [then])]
-            self._waiting.clear()
-            for go_on in waiting:
-                go_on()
+            self._go_on(then)
 
         self.runner.run(work, saved, self._failed)
+
+    def _write_other(self, path: Path, write: Callable[[Path, Checkpoint], object]) -> None:
+        def written(_: object) -> None:
+            self._state.tell(Text("Saved {path}", path=str(path)))
+            self._go_on()
+
+        if self.runner.busy:
+            self._waiting.append(partial(self._write_other, path, write))
+        else:
+            self.runner.run(partial(write, path), written, self._failed)
+
+    def _go_on(self, then: Then | None = None) -> None:
+        waiting = [*self._waiting, *filter(None, [then])]
+        self._waiting.clear()
+        for go_on in waiting:
+            go_on()
 
     def _failed(self, problem: Problem) -> None:
         self._waiting.clear()

@@ -51,6 +51,7 @@ class State(QObject):
     dragging_changed = Signal(bool)  # the mouse took hold of the cut-off, or let it go
     message_changed = Signal(object)  # a Message, or None to clear it
     asked_for = Signal(object)  # a Place, or a RowFilter, for the window to bring forward
+    asked_to_write = Signal(object, object)  # a path, and what writes it on a worker
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -59,7 +60,6 @@ class State(QObject):
         self.analysis: Analysis | None = None
         self.suggestions: Suggestions | None = None
         self.saved_file: SavedFile | None = None
-        self.cost_file: Path | None = None  # where the costs were loaded from
         self.applied_file: Path | None = None  # the table that a tree is applied to
         self.opening = False  # another analysis is being read, and the open one takes no changes
         self.opened_tree: tuple[Tree, str] | None = None  # a saved tree and its file's name; not in the analysis
@@ -98,7 +98,7 @@ class State(QObject):
     @property
     def tables_read(self) -> list[Path | None]:
         """What no save or export may replace."""
-        return [*(self.inputs.paths if self._wanted else ()), self.cost_file, self.applied_file]
+        return [*(self.inputs.paths if self._wanted else ()), self.applied_file]
 
     @property
     def unsaved(self) -> bool:
@@ -128,7 +128,7 @@ class State(QObject):
             self._undo, self._redo, self._gesture, self._waiting = (), (), None, []
             analysis = self._take((_in_remembered_field(result[0]), result[1]))
             self._stored, self.saved_file = self._wanted, None
-            self.cost_file = self.cost_file if analysis.inherited else None
+            self.applied_file = None
             self.message_changed.emit(None)
             if then:
                 then(analysis)

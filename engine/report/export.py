@@ -1,6 +1,6 @@
 """Writing a report's folder, in the chosen formats."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -47,17 +47,18 @@ def export_report(
     checkpoint: Checkpoint = unwatched,
     draw: Drawer = _here,
     localised: bool = False,
+    also_read: Iterable[Path | None] = (),
 ) -> Exported:
     """Write what `analysis.settings.report` asks for. Raises `FilesExist` in place of overwriting unasked.
 
     Each figure goes through `draw`, which the window uses to keep matplotlib on its own thread.
-    `localised` names the files in the language in use.
+    `localised` names the files in the language in use. No file that was read is replaced.
     """
     files = _Files(build_document(analysis, checkpoint), draw)
     writers = files.writers(localised)
     if not writers:
         raise Problem(Text("The chosen sections have nothing in the chosen formats. Choose more of either."))
-    read = analysis.inputs.paths
+    read = (*analysis.inputs.paths, *filter(None, also_read))
     protect_inputs(read, *(folder / name for name in writers))
     with filling(folder, list(writers), overwrite) as scratch, files.encoder:
         for place, (name, write) in enumerate(writers.items()):

@@ -207,7 +207,7 @@ def _format(number: Number) -> str:
     value = abs(number.value or 0)
     if number.style in ("percent", "ratio", "p") and (0 < value < 0.0005 or 0.9995 <= value < 1):
         return "0.0#####%" if number.style == "percent" else "0.0E+00" if value < 0.5 else "General"
-    if number.style in ("amount", "money", "rough") and value >= 0.01:
+    if number.style in ("amount", "factor", "money", "rough") and value >= 0.01:
         return "#,##0" if float(value).is_integer() else "#,##0.00" if value > 1 else "0.000"
     return _FORMATS.get(number.style, "General")
 

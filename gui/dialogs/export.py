@@ -78,11 +78,11 @@ class ExportDialog(Dialog):
         if choices != starting_choices(self._state.settings.report):
             self._state.change(self._state.settings.but(report=choices))
         analysis = replace(self._analysis, settings=self._analysis.settings.but(report=choices))
-        localised = self.form.localised.isChecked()
+        localised, read = self.form.localised.isChecked(), self._state.tables_read
 
         def work(checkpoint: Checkpoint) -> Exported | FilesExist:
             try:
-                return export_report(analysis, folder, overwrite, checkpoint, _draw_in_turn, localised)
+                return export_report(analysis, folder, overwrite, checkpoint, _draw_in_turn, localised, read)
             except FilesExist as taken:
                 return taken.with_traceback(None)
 

@@ -130,7 +130,7 @@ class FigureDialog(Dialog):
 
         kinds = [(KINDS[choices.kind], f"*.{choices.kind}")]
         name = local_stem(chart.key, chart.plain_title or chart.title)
-        ask_to_save(self, Text("Save the chart"), kinds, name, save, self._state.inputs.paths)
+        ask_to_save(self, Text("Save the chart"), kinds, name, save, self._state.tables_read)
 
     def _finish(self, missing_letters: frozenset[str]) -> None:
         settings, key, choices = self._state.settings, self._chart.key, self.form.choices()

@@ -16,10 +16,10 @@ from engine.evaluation.wording import price
 from engine.present.blocks import Grid
 from engine.present.charts.theme import blend
 from engine.present.overview.matrix import MatrixCells, cost_grid, cost_summary
-from engine.report.csv_file import write_csv
 from engine.settings import Costs
 from engine.text import Text
 from gui.dialogs.dialog import Dialog
+from gui.file_writing import ask_to_write_table
 from gui.panel import Panel
 from gui.runner import Runner
 from gui.state import State
@@ -28,10 +28,9 @@ from gui.widgets.basics import button, card, column, framed, label, paragraph, r
 from gui.widgets.cell_model import Look
 from gui.widgets.class_table import ClassTable, ClassTableModel
 from gui.widgets.editable_table import EditableTable
-from gui.widgets.file_dialogs import CSV, TABLES, ask_to_open, ask_to_save
+from gui.widgets.file_dialogs import TABLES, ask_to_open
 from gui.widgets.inline_error import Choice
 from gui.widgets.pending_edit import commit_pending_edit
-from gui.widgets.progress import ProgressStrip
 from gui.widgets.table_view import CENTRE, Index, Role
 
 _ROWS_AT_THE_SIDE = 7
@@ -59,14 +58,13 @@ class CostsPanel(Panel):
     def __init__(self, state: State, enlarged: bool = False) -> None:
         super().__init__(state)
         self._enlarged = enlarged
-        self._loader, self._saver = Runner(self), Runner(self)
+        self._loader = Runner(self)
         self._model = _CostsModel()
         self.table = EditableTable(Text("Cost matrix"), self._model, self._grid, self._enter)
         self.inline_error, self.total = self.table.inline_error, paragraph()
         self.reset = button(Text("Reset"), self._reset, "link", Text("Back to 0 when right and 1 when wrong"))
         self.load = button(Text("Load…"), self._ask_to_load, "link", Text("Read the costs from a table"))
         self.save = button(Text("Save…"), self._ask_to_save, "link", Text("Write the costs as a CSV file"))
-        self._saver.busy_changed.connect(self.save.setDisabled)
         self.enlarge = button(Text("Enlarge…"), self._enlarge, "link")
         title = label(Text("Costs"), "heading")
         title.setToolTip(
@@ -84,7 +82,6 @@ class CostsPanel(Panel):
                 heading,
                 (self._class_table, 1),
                 self.inline_error,
-                ProgressStrip(self._saver),
                 row((self.total, 1), self.enlarge),
                 gap=3,
             )
@@ -141,18 +138,11 @@ class CostsPanel(Panel):
 
     def _ask_to_save(self) -> None:
         def ask() -> None:
-            ask_to_save(self, Text("Save the costs"), [CSV], "costs.csv", self._save, self.state.inputs.paths)
+            if shown := self.state.shown:
+                ask_to_write_table(self, self.state, Text("Save the costs"), "costs.csv", partial(cost_grid, shown))
 
         if commit_pending_edit(self):
             self.state.when_computed(ask)
-
-    def _save(self, path: Path) -> None:
-        state, saved = self.state, Text("Saved as {path}.", path=str(path))
-        if shown := state.shown:
-            decimal = state.settings.report.csv_decimal
-            self._saver.run(
-                lambda c: write_csv(path, cost_grid(shown), decimal, c), lambda _: state.tell(saved), state.refuse
-            )
 
     def _enlarge(self) -> None:
         dialog = Dialog(self.window(), Text("Cost matrix"), 1000, 640)

@@ -63,7 +63,7 @@ class CompareTab(Panel):
         elif evaluation.cases is None:
             self.page.say(Text("Add a second matrix to compare."), self._edit_typed())
         elif offers := self._suggested_models():
-            self.page.say(Text("Add a second model. These columns look like one:"), *offers)
+            self.page.say(Text("Comparing needs a second model, and the file has columns that may serve:"), *offers)
         else:
             self.page.say(
                 Text("Add a second model: another predicted or score column, with “+ Add a model” on the left.")

@@ -1,6 +1,5 @@
 """The table's rows, with the mistakes marked and the reasons for leaving any out."""
 
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
@@ -13,16 +12,14 @@ from engine.present.blocks import Listing
 from engine.present.charts.theme import blend
 from engine.present.rows.filtered_rows import filtered_rows
 from engine.present.rows.rows_view import RowsView
-from engine.report.csv_file import write_csv
 from engine.text import Text, shorten
+from gui.file_writing import ask_to_write_table
 from gui.panel import Panel
-from gui.runner import Runner
 from gui.state import State
 from gui.style import theme
 from gui.widgets.basics import button, card, column, label, row, tooltip
 from gui.widgets.drop_down import DropDown
-from gui.widgets.file_dialogs import CSV, ask_to_save
-from gui.widgets.progress import Deferred, ProgressStrip
+from gui.widgets.progress import Deferred
 from gui.widgets.reflow import Reflow
 from gui.widgets.signs import icon
 from gui.widgets.table_view import LEFT, LONGEST_CELL, ROOT, Index, Role, TableView
@@ -87,7 +84,6 @@ class RowsTab(Panel):
         super().__init__(state)
         self._wanted, self._has_conditions = RowFilter(), False
         self._model = RowsModel()
-        self._saver = Runner(self)
         self.table = TableView(Text("Rows"), self._model, self._to_copy)
         self.table.as_list()
         self.filter = DropDown(Text("Which rows"))
@@ -95,7 +91,7 @@ class RowsTab(Panel):
         self.count = label(role="faint")
         copy = button(Text("Copy"), self.table.copy, "link", Text("Copy this table for a spreadsheet"))
         save = button(Text("Save…"), self._ask_to_save, "link", Text("Write these rows as a CSV file"))
-        links = row(self.count, None, ProgressStrip(self._saver), copy, save)
+        links = row(self.count, None, copy, save)
         heading = Reflow(row(label(Text("Show")), self.filter, None), (links, 1))
         self.page = Deferred(card(heading, (self.table, 1)))
         self.setLayout(column(self.page))
@@ -145,10 +141,5 @@ class RowsTab(Panel):
         return self._model.view.listing() if self._model.view else None
 
     def _ask_to_save(self) -> None:
-        ask_to_save(self, Text("Save the rows"), [CSV], "rows.csv", self._save, self.state.inputs.paths)
-
-    def _save(self, path: Path) -> None:
         assert self._model.view
-        listing, state = self._model.view.listing(), self.state
-        decimal, saved = state.settings.report.csv_decimal, Text("Saved as {path}.", path=str(path))
-        self._saver.run(lambda c: write_csv(path, listing, decimal, c), lambda _: state.tell(saved), state.refuse)
+        ask_to_write_table(self, self.state, Text("Save the rows"), "rows.csv", self._model.view.listing)

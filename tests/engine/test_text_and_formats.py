@@ -54,3 +54,11 @@ def test_lists_plurals_and_long_labels():
     assert str(Text("{names}", names=list(range(11)))).endswith("7 and 3 more")
     assert str(Joined(*(Plural("{n} row", "{n} rows", n) for n in (1, 0)), None, between="; ")) == "1 row; 0 rows"
     assert shorten("a" * 500 + "\nend", 12) == "aaaaaaa… end"
+
+
+@pytest.mark.parametrize(
+    ("value", "written"),
+    [(0, "0"), (0.0636, "0.0636"), (0.48, "0.480"), (5.4, "5.40"), (9.996, "10.0"), (16.14, "16.1"), (1234.5, "1,234")],
+)
+def test_a_factor_keeps_three_digits(value, written):
+    assert str(Number(value, "factor")) == written

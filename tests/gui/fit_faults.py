@@ -4,6 +4,7 @@ from itertools import combinations
 
 from matplotlib.text import Text as DrawnText
 from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QScrollArea, QTabBar, QTableView, QWidget
 
 from gui.widgets.basics import ElidedLabel
@@ -75,7 +76,10 @@ def _in_table(table, may_scroll):
             found.append(f"clipped title: {name}, {title!r}")
         for row in range(min(model.rowCount(), 12)):
             text, room = model.index(row, place).data() or "", QRect(0, 0, width - 6, table.rowHeight(row))
-            size = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap if table.wordWrap() else 0, text)
+            font = model.index(row, place).data(Qt.ItemDataRole.FontRole) or table.font()
+            size = QFontMetrics(font.resolve(table.font())).boundingRect(
+                room, Qt.TextFlag.TextWordWrap if table.wordWrap() else 0, text
+            )
             if size.width() > room.width() + SLACK or size.height() > room.height():
                 found.append(f"clipped cell: {name}, {text!r}")
     return found

@@ -11,7 +11,7 @@ from gui.widgets.canvas import Canvas
 from gui.widgets.reflow import Upright
 from gui.widgets.tabs_or_list import TabsOrList
 from tests.gui.fit_faults import faults
-from tests.gui.user import BIOPSIES
+from tests.gui.user import BIOPSIES, cells
 
 SCREENS = {100: (1366, 700), 125: (1093, 550), 150: (911, 450)}  # 1366x768, less the title bar and the task bar
 CLASSES = ("Positive", "Negative", "Indolent lesion", "Inflammation", "Adenoma", "Carcinoma", "Lymphoma")
@@ -106,6 +106,19 @@ def test_the_headline_and_the_roc_curve_are_on_the_first_screen(user, scaling):
     for part, share in ((user.work.overview.summary, 1), (user.work.overview.roc.canvas, 0.8)):
         seen = part.visibleRegion().boundingRect()
         assert seen.width() == part.width() and seen.height() >= share * part.height()
+
+
+@pytest.mark.parametrize("most", [385, 9_857, 1_234_567_890])
+@pytest.mark.parametrize("scaling", [100, 150])
+def test_no_count_in_the_matrix_is_clipped(user, table_file, scaling, most):
+    user.window.resize(*SCREENS[scaling])
+    lines = ["sick,sick,0.9,54", "sick,healthy,0.3,46", "healthy,sick,0.8,15", f"healthy,healthy,0.1,{most}"]
+    user.drop(table_file("\n".join(["actual,predicted,score,count", *lines])))
+    user.state.change(user.state.settings.but(setup=user.state.settings.setup.but(count="count")))
+    for tab in (user.work.overview, user.work.cutoff):
+        user.tab(tab)
+        assert cells(tab.matrix.table)[1][1].startswith(f"{most:,}")
+        assert [fault for fault in faults(user.window, wide_tables=True) if "Confusion matrix" in fault] == []
 
 
 def test_the_dialogs_fit_at_150_per_cent(biopsies):

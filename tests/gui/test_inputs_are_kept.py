@@ -41,15 +41,23 @@ def test_a_loaded_cost_file_is_kept(user, table_file, how):
         assert "will not replace it" in user.words(user.dialog()) and not user.dialog().overwrite.isVisible()
 
 
-def test_a_tree_s_predictions_do_not_replace_the_file_that_they_are_for(user, tmp_path):
-    file = tmp_path / "new.csv"
+@pytest.mark.parametrize("how", ["predictions", "rows", "report"])
+def test_the_file_that_a_tree_is_applied_to_is_kept(user, tmp_path, how):
+    file = tmp_path / "metrics.csv"
     shutil.copy(EXAMPLES / "emprestimo_teste.csv", file)
     user.grow("emprestimo.csv")
     page = user.work.tree.pages.predictions
     user.tab(page)
     user.click(page.choose)
     user.choose_file(file)
-    user.click(page.export)
+    if how == "report":
+        user.press("Ctrl+E")
+        user.type(user.dialog().form.folder, str(file.parent))
+        assert "will not replace it" in user.words(user.dialog())
+        return
+    if how == "rows":
+        user.tab(user.work.rows)
+    user.click(page.export if how == "predictions" else user.button("Save…", user.work.rows))
     assert refuses(user, file)
 
 

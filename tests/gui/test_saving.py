@@ -13,6 +13,7 @@ from engine.examples import EXAMPLES as SHIPPED
 from engine.storage import saved_analysis
 from engine.storage.saved_analysis import load_analysis
 from engine.text import Text
+from gui import file_writing
 from tests.gui.user import BIOPSIES, EXAMPLES, LEFT, User, metrics
 
 RAIN = EXAMPLES / "rain.csv"
@@ -211,6 +212,21 @@ def test_quitting_during_a_save_finishes_it(biopsies, tmp_path, hold):
     gate.set()
     biopsies.settle()
     assert (tmp_path / "work.gabarito").exists() and not biopsies.window.isVisible()
+
+
+@pytest.mark.parametrize("then", ["quit", "change language"])
+def test_a_table_being_saved_is_finished(biopsies, tmp_path, hold, then):
+    gate = hold(file_writing, "write_csv")
+    biopsies.tab(biopsies.work.rows)
+    for name in ("first.csv", "second.csv"):
+        QTest.mouseClick(biopsies.button("Save…", biopsies.work.rows), LEFT)
+        biopsies.dialog().fileSelected.emit(str(tmp_path / name))
+        biopsies.dialog().reject()
+    biopsies.window.close() if then == "quit" else biopsies.window.switch_language("pt_BR")
+    gate.set()
+    biopsies.settle()
+    assert [len((tmp_path / name).read_text().splitlines()) for name in ("first.csv", "second.csv")] == [503, 503]
+    assert biopsies.window.isVisible() == (then != "quit")
 
 
 def test_a_save_that_fails_keeps_the_window_open(biopsies, tmp_path):

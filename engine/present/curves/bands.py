@@ -112,7 +112,7 @@ def bands_grid(bands: Sequence[Band]) -> Grid:
             Number(band.positives, "count"),
             ranged(METRICS["precision"], band.rate),
             *(Number(share, "percent") for share in band.cumulative),
-            Number(band.lift),
+            Number(band.lift, "factor"),
             ranged(METRICS["lr_positive"], band.likelihood_ratio),
         )
         for band in bands

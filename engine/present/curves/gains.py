@@ -34,7 +34,10 @@ def gains_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
 
 
 def _gains_grid(found: list[Gain]) -> Grid:
-    rows = [(Number(g.share_of_cases, "percent"), Number(g.share_caught, "percent"), Number(g.lift)) for g in found]
+    rows = [
+        (Number(g.share_of_cases, "percent"), Number(g.share_caught, "percent"), Number(g.lift, "factor"))
+        for g in found
+    ]
     return Grid(
         "gains_and_lift", TITLE, (Text("Rows flagged"), Text("Positives caught"), Text("Lift")), rows, printed=False
     )

@@ -1,24 +1,19 @@
 """The table of every cut-off, in which a click uses one."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QAbstractItemView
 
 from engine.analysis import Analysis
 from engine.present.blocks import Listing
 from engine.present.cutoff.every_cutoff import TITLE, EveryCutoff
-from engine.report.csv_file import write_csv
 from engine.settings import Decision
 from engine.text import Text
 from gui.cutoff_actions import decide
+from gui.file_writing import ask_to_write_table
 from gui.panel import Panel
-from gui.runner import Runner
 from gui.state import State
 from gui.widgets.basics import button, card, column
-from gui.widgets.file_dialogs import CSV, ask_to_save
 from gui.widgets.grid_view import GridView
-from gui.widgets.progress import ProgressStrip
 
 
 class EveryCutoffPage(Panel):
@@ -26,13 +21,11 @@ class EveryCutoffPage(Panel):
         super().__init__(state)
         self._lines: EveryCutoff | None = None
         self._depends_on: object = None
-        self._saver = Runner(self)
         self.grid = GridView(TITLE, to_copy=self._listing)
         self.table = self.grid.table
         self.table.setAlternatingRowColors(True)
-        self.grid.heading.insertWidget(1, ProgressStrip(self._saver))
         self.grid.heading.insertWidget(
-            3, button(Text("Save…"), self._ask_to_save, "link", Text("Write this table as a CSV file"))
+            2, button(Text("Save…"), self._ask_to_save, "link", Text("Write this table as a CSV file"))
         )
         self.setLayout(column(card(self.grid)))
         self.table.clicked.connect(self._use)
@@ -62,9 +55,5 @@ class EveryCutoffPage(Panel):
         return self._lines.listing()
 
     def _ask_to_save(self) -> None:
-        ask_to_save(self, Text("Save the cut-offs"), [CSV], "every_cutoff.csv", self._save, self.state.inputs.paths)
-
-    def _save(self, path: Path) -> None:
-        listing, state = self._listing(), self.state
-        decimal, saved = state.settings.report.csv_decimal, Text("Saved as {path}.", path=str(path))
-        self._saver.run(lambda c: write_csv(path, listing, decimal, c), lambda _: state.tell(saved), state.refuse)
+        assert self._lines
+        ask_to_write_table(self, self.state, Text("Save the cut-offs"), "every_cutoff.csv", self._lines.listing)

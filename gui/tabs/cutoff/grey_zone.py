@@ -14,7 +14,7 @@ from engine.settings import Decision, TwoCutoffs
 from engine.text import Text
 from gui.panel import Panel
 from gui.state import State
-from gui.style import scaled
+from gui.style import GAP, scaled
 from gui.widgets.basics import button, card, column, framed, label, paragraph, row
 from gui.widgets.grid_view import GridView
 from gui.widgets.percent import PercentBox
@@ -45,17 +45,13 @@ class GreyZonePage(Panel):
             typed = self.cutoffs[end] = TypedLine(name, partial(self._type, end))
             typed.setFixedWidth(scaled(90))
             box.entered.connect(partial(self._aim, end))
-            parts = (
-                label(title, "heading"),
-                label(goal, wrap=True),
-                box,
-                label(Text("or at the cut-off"), wrap=True),
-                typed,
-            )
-            for place, part in enumerate(parts):
+            words = label(goal, wrap=True), label(Text("or at the cut-off"), wrap=True)
+            for each in words:
+                each.setMaximumWidth(each.fontMetrics().horizontalAdvance(each.text()) + GAP)
+            for place, part in enumerate((label(title, "heading"), words[0], box, words[1], typed)):
                 form.addWidget(part, line, place)
-        form.setColumnStretch(1, 3)
-        form.setColumnStretch(3, 2)
+        for place, stretch in ((1, 300), (3, 200), (5, 1)):
+            form.setColumnStretch(place, stretch)
         self.find_both = button(Text("Find both cut-offs"), lambda: self._set(self._by_goals()), "primary")
         self.remove = button(Text("Remove them"), partial(self._set, None), "link")
         self.sentence, self.chart, self.table = paragraph(role="lead"), self.chart_view(), GridView(TITLE)
@@ -65,6 +61,7 @@ class GreyZonePage(Panel):
             Reflow((form, 1), row(None, self.find_both, self.remove), needs=partial(scaled, _ONE_LINE)),
             *errors,
             self.sentence,
+            gap=8,
         )
         self._result = Deferred(framed(column((card(self.chart), 1), self._table_card)))
         self.setLayout(column(top, (self._result, 1)))

@@ -1,7 +1,7 @@
 """The confusion matrix. A click on a cell shows its rows."""
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QWidget
 
 from engine.analysis import Analysis
@@ -24,6 +24,8 @@ from gui.widgets.table_view import CENTRE, Role, TableView
 
 _MOST_WITH_ZEROS = 12  # in a larger matrix they would hide the counts
 _MOST_IN_VIEW = 9  # rows, unless there is room for more
+_GAPS = ("  ", " ")
+_PADDING = 8
 FEW_CLASSES = 4  # as many as fit without scrolling, with the metrics beneath
 
 
@@ -31,6 +33,7 @@ class _MatrixModel(ClassTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.cells: MatrixCells | None = None
+        self.before_tag: str | None = _GAPS[0]  # None where there is no room for tags
 
     def look(self, row: int, column: int) -> Look:
         cells, colours = self.cells, theme()
@@ -38,8 +41,9 @@ class _MatrixModel(ClassTableModel):
         number = cells.number(row, column)
         is_blank = len(cells.names) > _MOST_WITH_ZEROS and not number.value
         stands_out = number.value and len(cells.names) not in (row, column)
+        tag = cells.tag(row, column) if self.before_tag else None
         return {
-            Role.DisplayRole: "" if is_blank else str(Joined(number, cells.tag(row, column), between="  ")),
+            Role.DisplayRole: "" if is_blank else str(Joined(number, tag, between=self.before_tag or "")),
             Role.TextAlignmentRole: CENTRE,
             Role.BackgroundRole: QColor(cells.colour(row, column, colours)),
             Role.ForegroundRole: None if stands_out else QColor(colours.faint),
@@ -77,6 +81,7 @@ class MatrixPanel(Panel):
         view.setLayout(column(top, (self._class_table, 1), gap=2))
         self.setLayout(column(card(view)))
         self.showing.picked.connect(self.refresh)
+        self.table.horizontalHeader().sectionResized.connect(self._fit_tags)
         self.table.clicked.connect(self._show_rows)
         self.table.activated.connect(self._show_rows)
 
@@ -91,10 +96,27 @@ class MatrixPanel(Panel):
             self.table.verticalHeader().setDefaultSectionSize(metrics.height() + (7 if classes > 2 else 15))
         self._model.set_titles(titles)
         self._class_table.show_rows(min(classes + 1, _MOST_IN_VIEW), self.fill.filling or classes > FEW_CLASSES)
-        narrowest = max(metrics.horizontalAdvance(str(cells.number(classes, classes))) + 8, scaled(28))
+        narrowest = max(self._width_for(cells.number(classes, classes)), scaled(28))
         if narrowest != self._class_table.narrowest:
             self._class_table.narrowest = narrowest
             self._class_table.size_columns()
+        self._fit_tags()
+
+    def _width_for(self, text: object) -> int:
+        font = self.table.font()
+        font.setBold(True)
+        return QFontMetrics(font).horizontalAdvance(str(text)) + _PADDING
+
+    def _fit_tags(self) -> None:
+        """By each true class's total, so that they do not come and go while the cut-off is dragged."""
+        cells = self._model.cells
+        if cells and len(self._model.titles) == 3:
+            room = min(self.table.columnWidth(0), self.table.columnWidth(1))
+            longest = max((str(cells.number(row, 2)) for row in (0, 1)), key=len)
+            fitting = (gap for gap in _GAPS if self._width_for(f"{longest}{gap}{cells.tag(1, 1)}") <= room)
+            if (gap := next(fitting, None)) != self._model.before_tag:
+                self._model.before_tag = gap
+                self._model.update_cells()
 
     def _show_rows(self, index: QModelIndex) -> None:
         cells = self._model.cells

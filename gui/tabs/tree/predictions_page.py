@@ -39,7 +39,6 @@ class PredictionsPage(QWidget):
         self.predictions: TreePredictions | None = None
         self._tree: Tree | None = None
         self.table: Table | None = None  # each tree that is shown is applied to it
-        self.path: Path | None = None
         self.summary, self.warnings = paragraph(), paragraph(role="warning")
         self.rows = GridView(Text("Predictions"), titled=False)
         self.deferred = Deferred(framed(column(self.summary, self.warnings, (self.rows, 1))))
@@ -64,7 +63,7 @@ class PredictionsPage(QWidget):
             self._apply(lambda _: table)
 
     def apply_to(self, path: Path) -> None:
-        self.table, self.path = None, path
+        self.table, self.state.applied_file = None, path
         self._apply(lambda checkpoint: read_table(open_source(path), checkpoint=checkpoint))
 
     def _ask_for_file(self) -> None:

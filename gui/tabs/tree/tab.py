@@ -1,30 +1,31 @@
 """The tab itself: the controls and the headline above the pages, and the commands that work on files."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.analysis import Analysis
-from engine.present.blocks import Listing
+from engine.present.blocks import Grid, Listing
 from engine.present.tree.decision import decision_of
 from engine.present.tree.listings import rules_listing
 from engine.present.tree.split_explanation import gains_grid
 from engine.present.tree.tree_chart import tree_chart
 from engine.present.tree.validation import folds_grid
-from engine.storage.tree_file import open_tree
+from engine.storage.tree_file import open_tree, save_tree
 from engine.text import Text
 from engine.tree.fitted import FittedTree
 from engine.tree.split_explanation import explain_split
 from engine.tree.tree import Tree
+from gui.file_writing import ask_to_write, ask_to_write_table
 from gui.panel import Panel
 from gui.runner import Runner
 from gui.state import State
 from gui.tabs.pictures import ask_to_save_picture
 from gui.tabs.tree.controls import Controls, remove_tree
-from gui.tabs.tree.exports import TREES, Exports
 from gui.tabs.tree.headline import Headline
 from gui.tabs.tree.pages import Pages
-from gui.widgets.basics import button, column, framed, row
+from gui.widgets.basics import button, column, framed
 from gui.widgets.file_dialogs import ask_to_open
 from gui.widgets.progress import Deferred
 
@@ -34,11 +35,12 @@ _INVITATION = Text(
 )
 _NEEDS_A_FILE = Text("A tree learns from the rows of a file, and typed counts have none. Open a file first.")
 
+_TREES = (Text("Gabarito tree"), "*.json")
+
 
 class TreeTab(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.exports = Exports(state, lambda: self.pages.predictions.path if self.pages else None)
         self.controls = Controls(state, self._file_menu())
         self.headline = Headline(state, self._close_opened, self._show_sizes)
         self.pages: Pages | None = None
@@ -112,7 +114,7 @@ class TreeTab(Panel):
             menu.insertSeparator(self.commands[key])
         opener = button(Text("Open, save, export"), lambda: None)
         opener.setMenu(menu)
-        return framed(row(self.exports, opener))
+        return opener
 
     def _show_tree(self) -> None:
         tree = self.tree
@@ -163,11 +165,12 @@ class TreeTab(Panel):
         remove_tree(self.state)
 
     def _ask_for_tree(self) -> None:
-        ask_to_open(self, Text("Open a saved tree"), [TREES], self.open_tree)
+        ask_to_open(self, Text("Open a saved tree"), [_TREES], self.open_tree)
 
     def _save(self) -> None:
-        assert self.tree
-        self.exports.tree(self.tree)
+        tree = self.tree
+        assert tree
+        ask_to_write(self, self.state, Text("Save the tree"), _TREES, "tree", lambda path, _: save_tree(tree, path))
 
     def _export_drawing(self) -> None:
         assert self.tree and self.pages and self.state.analysis
@@ -178,15 +181,18 @@ class TreeTab(Panel):
         assert self.tree
         self._export_listing(rules_listing(self.tree, self.fitted.costs if self.fitted else None))
 
+    def _export_table(self, key: str, make: Callable[[], Grid | Listing]) -> None:
+        ask_to_write_table(self, self.state, Text("Export the table"), key, make)
+
     def _export_listing(self, listing: Listing) -> None:
-        self.exports.table(listing.key, lambda: listing)
+        self._export_table(listing.key, lambda: listing)
 
     def _export_gains(self) -> None:
         assert self.fitted and self.pages
         fitted, node = self.fitted, self.pages.drawing.drawing.node
-        self.exports.table("tree_gains", lambda: gains_grid(explain_split(fitted, node)))
+        self._export_table("tree_gains", lambda: gains_grid(explain_split(fitted, node)))
 
     def _export_folds(self) -> None:
         fitted = self.fitted
         assert fitted
-        self.exports.table("tree_folds", lambda: folds_grid(fitted))
+        self._export_table("tree_folds", lambda: folds_grid(fitted))

@@ -23,7 +23,7 @@ def test_models_are_added_sorted_shown_and_removed(user, table_file):
     user.drop(table_file("\n".join(["y_true,score_1,score_2,score_3", *lines])))
     compare, setup = user.work.compare, user.work.setup
     user.tab(compare)
-    assert "Add a second model" in user.words()
+    assert "needs a second model" in user.words()
     user.click("Add them all")
     assert compare.headline.text() == "By AUC, “score_1” (0.829) is better than each of the others."
     header = compare.models.table.horizontalHeader()

@@ -1,0 +1,27 @@
+"""Writing a table or a tree to a file of the user's choice. The window does it, so it outlasts the page that asked."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from engine.present.blocks import Grid, Listing
+from engine.progress import Checkpoint
+from engine.report.csv_file import write_csv
+from engine.text import Text
+from gui.state import State
+from gui.widgets.file_dialogs import CSV, Kind, ask_to_save
+
+
+def ask_to_write(
+    parent: QWidget, state: State, title: Text, kind: Kind, name: str, write: Callable[[Path, Checkpoint], object]
+) -> None:
+    ask_to_save(parent, title, [kind], name, lambda path: state.asked_to_write.emit(path, write), state.tables_read)
+
+
+def ask_to_write_table(
+    parent: QWidget, state: State, title: Text, name: str, make: Callable[[], Grid | Listing]
+) -> None:
+    """`make` runs on a worker."""
+    decimal = state.settings.report.csv_decimal
+    ask_to_write(parent, state, title, CSV, name, lambda path, checkpoint: write_csv(path, make(), decimal, checkpoint))
