@@ -81,7 +81,7 @@ def _columns(table: Table, derived: Derived) -> list[Column]:
         cells = _marked(sources, derived.labels, is_truth)
         return [Column(derived.names[0], cells, role="class" if is_truth else "meta")]
     return [
-        Column(name, pa.chunked_array([from_numpy(row)]), role="meta")
+        Column(name, pa.chunked_array([from_numpy(row)]), has_decimal_point=True, role="meta")
         for name, row in zip(derived.names, values, strict=True)
     ]
 

@@ -68,7 +68,7 @@ def read_numbers(table: Table, column: Column) -> Numbers:
         start += len(part.values)
         words += 0 if part.words is None else int(np.count_nonzero(part.words))
         stray = stray or part.stray
-    if stray is not None and not column.holds_sheet_numbers:
+    if stray is not None and not column.has_decimal_point:
         doubt = _mixed(column, stray, mark)
     return Numbers(values, words, () if doubt is None else (doubt,))
 
@@ -79,7 +79,7 @@ def decimal_mark(table: Table) -> Mark | None:
         return table.reading.decimal
     marks: set[Mark] = set()
     for column in table.columns[:_MOST_COLUMNS_ASKED]:
-        if not column.holds_sheet_numbers:
+        if not column.has_decimal_point:
             cells = column.cells.slice(0, _GLANCE).cast(pa.string()).combine_chunks()
             likely, _ = tidy(cells)
             mostly_numbers = 2 * np.count_nonzero(likely) > np.count_nonzero(~matches(cells, _MISSING))
@@ -100,7 +100,7 @@ def parse_typed(typed: str) -> float:
 
 
 def settle_mark(table: Table, column: Column) -> tuple[Mark, Finding | None]:
-    if column.holds_sheet_numbers:
+    if column.has_decimal_point:
         return ".", None
     if table.reading.decimal is not None:
         return table.reading.decimal, None

@@ -40,7 +40,7 @@ class Column:
     name: str
     # Text with no nulls, plain or dictionary-encoded. A column computed by Gabarito may hold floats.
     cells: pa.ChunkedArray
-    holds_sheet_numbers: bool = False  # a workbook stored numbers here, so a point is their decimal mark
+    has_decimal_point: bool = False  # its numbers were stored or computed as such, whatever the file's own mark
     # What the file itself declares, as ARFF and Orange's files do.
     role: Literal["class", "meta"] | None = None  # the true class; or a remark that is no attribute
     categories: tuple[str, ...] | None = None  # it is nominal, even in digits; empty where its values are not listed

@@ -30,7 +30,7 @@ def number_marks(listing: Listing) -> list[Mark | None]:
     usual: Mark = decimal_mark(table) or ("," if table.reading.separator == ";" else ".")
 
     def mark(column: Column) -> Mark | None:
-        if column.holds_sheet_numbers:
+        if column.has_decimal_point:
             return "."
         return (decimal_mark(replace(table, columns=(column,))) or usual) if _has_numbers(column) else None
 

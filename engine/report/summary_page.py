@@ -27,6 +27,7 @@ _ROOM = _WIDTH - 2 * _MARGIN
 _HALF = (_ROOM - _GUTTER) / 2
 _RIGHT = _MARGIN + _HALF + _GUTTER
 _LABEL = 1.15  # the width of an answer's label
+_VALUE, _INTERVAL = 1.7, 2.38  # where they start, in the table of metrics
 _LONGEST_TITLE, _LONGEST_FACT = 140, 240
 _FITTINGS = ((1.1, 0), (1, 0), (0.94, 0), (0.94, 0.4), (0.88, 0.6))  # tried in turn, until all fits on the page
 _SQUEEZE_FOR_A_TREE, _LOW_CHART = 0.9, 2.6
@@ -54,6 +55,9 @@ class _Page:
         lines = wrapped(unbroken(printable(text)), width, size, bold)
         self.marks.append(partial(write, lines=lines, left=left, top=self.top, size=size, colour=colour, bold=bold))
         return len(lines) * size * LINE_SPACING / 72
+
+    def fits(self, text: object, size: float, width: float, bold: bool = False) -> bool:
+        return len(wrapped(unbroken(printable(text)), width, size * self.zoom, bold)) <= 1
 
     def box(self, left: float, top: float, width: float, height: float, colour: str) -> None:
         def mark(figure: Figure) -> None:
@@ -204,15 +208,15 @@ def _metrics(page: _Page, one: PageOne, left: float) -> None:
         colour = LIGHT.wrong if line.misleading else LIGHT.ink
         beside = line.estimate.working if line.estimate.value is None else line.interval
         beside = Joined(beside, Text("misleads here"), between="\n") if line.misleading else beside
-        # An amount may need the room of a value and its interval together.
-        is_long = len(str(line.value)) > 8
-        heights = (
-            page.text(line.name, 8.5, left, 1.6),
-            page.text(line.value, 8.5, left + 1.7, _HALF - 1.7, colour, bold=True),
-            page.text(Joined("\n", beside), 8, left + 1.7, _HALF - 1.7, LIGHT.faint)
-            if is_long
-            else page.text(beside, 8, left + 2.38, _HALF - 2.38, LIGHT.faint),
-        )
+        heights = [page.text(line.name, 8.5, left, _VALUE - 0.1)]
+        heights.append(page.text(line.value, 8.5, left + _VALUE, _HALF - _VALUE, colour, bold=True))
+        if page.fits(line.value, 8.5, _INTERVAL - _VALUE - 0.04, True) and page.fits(
+            line.interval, 8, _HALF - _INTERVAL
+        ):
+            heights.append(page.text(beside, 8, left + _INTERVAL, _HALF - _INTERVAL, LIGHT.faint))
+        else:  # a large amount has its interval beneath
+            start = _VALUE if page.fits(line.interval, 8, _HALF - _VALUE) else 0
+            heights.append(page.text(Joined("\n", beside), 8, left + start, _HALF - start, LIGHT.faint))
         page.rule(left, _HALF, max(heights))
     if one.caveat:
         page.top += page.text(one.caveat, 7.5, left, _HALF, LIGHT.wrong)

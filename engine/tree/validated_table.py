@@ -60,7 +60,7 @@ def coded_column(name: str, values: Sequence[str], codes: Ints) -> Column:
 
 
 def _numbers(name: str, values: Floats) -> Column:
-    return Column(name, pa.chunked_array([from_numpy(np.ascontiguousarray(values))]))
+    return Column(name, pa.chunked_array([from_numpy(np.ascontiguousarray(values))]), has_decimal_point=True)
 
 
 def _with_own_counts(table: Table, validated: ValidationResult, shown: Ints) -> Table:

@@ -81,7 +81,7 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
         for name, attribute, some in zip(names, attributes, chunks, strict=False)
     ]
     findings = encoding_findings(options.encoding, encoding)
-    weights = Column(weight_name, _joined(chunks[-1]), holds_sheet_numbers=True, role="meta")
+    weights = Column(weight_name, _joined(chunks[-1]), has_decimal_point=True, role="meta")
     if not all(re.fullmatch(r"1(\.0*)?", weight) for weight in weights.spellings.values):
         columns.append(weights)
         text = Text(

@@ -15,7 +15,7 @@ _WITH_A_COMMA = (
 
 def write_numbers_alike(table: Table, other: Table) -> bool:
     def habits(one: Table) -> tuple[object, ...]:
-        return decimal_mark(one), one.reading.separator, any(column.holds_sheet_numbers for column in one.columns)
+        return decimal_mark(one), one.reading.separator, any(column.has_decimal_point for column in one.columns)
 
     return habits(table) == habits(other)
 
@@ -29,9 +29,7 @@ def with_points(table: Table, keep: str | None = None) -> Table:
             continue
         mark, doubt = settle_mark(table, column)
         findings += filter(None, [doubt])
-        columns.append(
-            replace(column, cells=_pointed(column) if mark == "," else column.cells, holds_sheet_numbers=True)
-        )
+        columns.append(replace(column, cells=_pointed(column) if mark == "," else column.cells, has_decimal_point=True))
     return replace(table, columns=tuple(columns), findings=tuple(findings))
 
 

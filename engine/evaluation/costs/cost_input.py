@@ -23,7 +23,7 @@ def costs_from_source(source: Source, evaluation: Evaluation) -> Costs:
     answers = matrix.names if can_answer or len(true) > 1 else true
     table, setup = read_table(source), evaluation.settings.setup
     costs = read_costs(table, true, answers, matrix.names, setup.labels)
-    from_sheet = any(column.holds_sheet_numbers for column in table.columns[1:])
+    from_sheet = any(column.has_decimal_point for column in table.columns[1:])
     if setup.amount is not None and from_sheet and not costs.shares and any(0 < abs(n) < 1 for *_, n in costs.cells):
         text = Text(
             "A workbook stores 60% as 0.6, so the costs in {file} could be shares or fixed sums. Save it as CSV.",

@@ -8,7 +8,7 @@ from engine.array_types import Flags, Floats, Ints
 from engine.data.cases import Cases
 from engine.data.grouping.binned import Binned, binned
 from engine.data.guessing.attributes import attribute_columns
-from engine.evaluation.counts.confusion_matrix import ConfusionMatrix
+from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.subset import count_subset
 from engine.evaluation.metrics import METRICS, Estimate
 from engine.evaluation.metrics.of_matrix import ACCURACY
@@ -46,10 +46,15 @@ class WeakSpot:
     extra_cost: float  # the same. With no costs typed, a mistake costs 1.
     by_class: tuple[ClassMistakes, ...]
     p: float  # corrected for the search
+    in_worst_class: Estimate | None  # its error rate, where the spot's mix of classes hides that in `error_rate`
 
     @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(condition.column for condition in self.conditions))
+
+    @property
+    def worst_class(self) -> ClassMistakes:
+        return max(self.by_class, key=lambda own: own.extra)
 
     def mistakes_among(self, true_class: int) -> int:
         return sum(own.wrong for own in self.by_class if own.place == true_class)
@@ -139,7 +144,10 @@ def _tells_outcomes(column: Binned, wrong: Flags) -> bool:
 def _spot(model_result: ModelResult, found: Found, decided: Ints, losses: Floats) -> WeakSpot:
     matrix, rows = model_result.matrix, model_result.sample.rows
     assert rows
-    t = count_subset(model_result.one_vs_rest, model_result.sample.classes, decided, np.flatnonzero(found.flags))
+
+    def counted(flags: Flags) -> tuple[OneVsRest, Estimate]:
+        t = count_subset(model_result.one_vs_rest, model_result.sample.classes, decided, np.flatnonzero(flags))
+        return t, METRICS["error_rate"].estimate(t, model_result.uncertainty)
 
     def by_class(values: Floats) -> tuple[Floats, Floats]:
         here, everywhere = (np.bincount(rows.truth, rows.weighted(own)) for own in (values * found.flags, values))
@@ -158,14 +166,18 @@ def _spot(model_result: ModelResult, found: Found, decided: Ints, losses: Floats
         )
         for at in np.flatnonzero(cases).tolist()
     )
+    t, rate = counted(found.flags)
+    elsewhere = (matrix.cases - matrix.right - t.cases + t.right) / (matrix.cases - t.cases)
+    is_hidden = (rate.interval[0] if rate.interval else rate.value or 0) <= elsewhere
     return WeakSpot(
         found.candidate.conditions,
         t.cases,
         t.cases - t.right,
-        METRICS["error_rate"].estimate(t, model_result.uncertainty),
-        (matrix.cases - matrix.right - t.cases + t.right) / (matrix.cases - t.cases),
+        rate,
+        elsewhere,
         float(extra.sum()),
         float(surplus(lost, cases, all_lost, all_cases).sum()),
         classes,
         found.p,
+        counted(found.flags & (rows.truth == extra.argmax()))[1] if is_hidden and extra.max() > 0 else None,
     )

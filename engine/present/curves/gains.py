@@ -24,7 +24,8 @@ def gains_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
     found = gains(sweep)
     tenth = next(gain for gain in found if gain.share_of_cases == _A_TENTH)
     sentence = Text(
-        "The best-scored tenth of the rows holds {caught:percent} of all {label:q}: a lift of {lift} over chance.",
+        "The tenth that the score ranks likeliest to be {label:q} holds {caught:percent} of them all: "
+        "a lift of {lift:factor} over chance.",
         caught=tenth.share_caught,
         label=positive_title(evaluation.shown),
         lift=tenth.lift,

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator
 from numpy.typing import ArrayLike
 
@@ -81,7 +82,8 @@ def _rates(sweep: Sweep) -> Iterator[tuple[Metric, Floats]]:
         yield metric, part / np.where(whole > 0, whole, np.nan)
 
 
-def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes, theme: Theme) -> None:
+def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes, theme: Theme) -> Line2D:
+    """Gives the level of the decision in use."""
     may_gain = model_result.matrix.typical_costs.min() < 0
     style_axes(above, theme, y=Joined(Text("Total cost"), Text("(− is profit)") if may_gain else None, between="\n"))
     steps, (low, high) = sweep.drawn_steps[1:], finite_range(sweep)
@@ -99,7 +101,9 @@ def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes,
         entries.append((best, Text("cheapest")))
     if _show_every_cost(above, cost.get_ydata(), everyone, no_one):
         above.yaxis.label.set_text(f"{above.get_ylabel()}\n{Text('(compressed scale)')}")
-    legend(above, theme, entries, columnspacing=1.2, **ABOVE)
+    in_use = above.axhline(model_result.matrix.total_cost, color=theme.wrong, linewidth=0.9)
+    legend(above, theme, [*entries, (in_use, Text("in use"))], columnspacing=1.2, **ABOVE)
+    return in_use
 
 
 def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> Live:
@@ -112,8 +116,7 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
     low, high = scale.low, scale.high
     steps = sweep.drawn_steps[1:]
     x = np.clip(sweep.cutoffs(steps), low, high)
-    if len(panels) > 1:
-        _draw_costs(model_result, sweep, x, panels[0], theme)
+    in_use = [_draw_costs(model_result, sweep, x, axes, theme) for axes in panels[:-1]]
     entries = [
         (below.plot(x, y, **line_style(style, theme) | _joining(sweep))[0], metric.short_name or metric.name)
         for style, (metric, y) in zip((0, 3, 2, 4), _rates(sweep), strict=False)
@@ -124,7 +127,6 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
     below.set_ylim(-0.03, 1.03)
     in_percent(below.yaxis)
     marks = [axes.axvline(low, color=theme.wrong, linewidth=2) for axes in panels]
-    in_use = [axes.axhline(0, color=theme.wrong, linewidth=0.9) for axes in panels[:-1]]
 
     def follow(now: ModelResult) -> None:
         strictest = high if sweep.sign > 0 else low

@@ -86,8 +86,14 @@ def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> G
         units=Text("subjects") if cases and cases.subjects is not None else Text("cases"),
         few=FEW_OF_A_CLASS,
     )
-    note = Joined(small, _ON_STABILITY if has_stability else None, caveat(model_result))
-    return Grid(key, title, header, rows, note, hints)
+    may_gain = "total_cost" in groups.metrics and model_result.matrix.typical_costs.min() < 0
+    note = Joined(
+        small if any(group.small for group in groups.groups) else None,
+        Text("A negative cost is a profit.") if may_gain else None,
+        _ON_STABILITY if has_stability else None,
+        caveat(model_result),
+    )
+    return Grid(key, title, header, rows, note if str(note) else None, hints)
 
 
 def _differences(groups: Groups, model_result: ModelResult, key: str) -> Grid | None:

@@ -20,6 +20,7 @@ from engine.text import Joined, Plural, Text
 
 TITLE = Text("Weak spots")
 _MOSTLY = 0.75
+_HIDDEN = Text("The error rate over all classes hides it, because their mix differs here.")
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ def weaknesses(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> We
         _headline(found, shown),
         lines,
         _note(found, shown),
-        Chart("weak_spots", title, partial(_draw, found.spots), (7.6, 1.3 + 0.55 * len(lines))) if lines else None,
+        Chart("weak_spots", title, partial(_draw, found.spots, shown), (7.6, 1.3 + 0.55 * len(lines)))
+        if lines
+        else None,
         _grid(found.spots, shown) if lines else None,
         confusions,
         _confusions_grid(confusions, shown) if confusions else None,
@@ -96,6 +99,15 @@ def _note(found: WeakSpots, shown: ModelResult) -> Text | None:
 
 
 def _sentence(spot: WeakSpot, shown: ModelResult) -> Text:
+    if spot.in_worst_class:
+        return Text(
+            "{conditions}: {rate:percent} wrong in its {size} of {label:q}, against {elsewhere:percent} elsewhere.",
+            conditions=describe_briefly(spot.conditions),
+            rate=spot.in_worst_class.value,
+            size=_size(spot.worst_class.cases, shown),
+            label=class_title(shown, spot.worst_class.place),
+            elsewhere=spot.worst_class.elsewhere,
+        )
     return Text(
         "{conditions}: {rate:percent} wrong in {size}, against {elsewhere:percent} elsewhere.",
         conditions=describe_briefly(spot.conditions),
@@ -114,11 +126,11 @@ def _detail(spot: WeakSpot, shown: ModelResult) -> Text:
             "It accounts for about {n} extra mistakes.",
             round(spot.extra_mistakes),
         )
-    return Joined(extra, _kind(spot, shown))
+    return Joined(extra, _kind(spot, shown), _HIDDEN if spot.in_worst_class else None)
 
 
 def _kind(spot: WeakSpot, shown: ModelResult) -> Text | None:
-    worst = max(spot.by_class, key=lambda own: own.extra)
+    worst = spot.worst_class
     rates = {"rate": worst.wrong / worst.cases, "elsewhere": worst.elsewhere, "label": class_title(shown, worst.place)}
     is_mostly = worst.extra >= _MOSTLY * sum(max(own.extra, 0) for own in spot.by_class)
     if not shown.sample.classes.two_way:
@@ -161,7 +173,8 @@ def _grid(spots: Sequence[WeakSpot], shown: ModelResult) -> Grid:
         ]
         for spot in spots
     ]
-    return Grid("weak_spots", TITLE, header, rows)
+    note = Text("A spot is judged class by class, so its error rate over all classes need not be the higher.")
+    return Grid("weak_spots", TITLE, header, rows, note if any(spot.in_worst_class for spot in spots) else None)
 
 
 def _confusions_grid(confusions: Sequence[Confusion], shown: ModelResult) -> Grid:
@@ -173,16 +186,23 @@ def _confusions_grid(confusions: Sequence[Confusion], shown: ModelResult) -> Gri
     return Grid("confusions", Text("Commonest confusions"), header, rows)
 
 
-def _draw(spots: Sequence[WeakSpot], figure: Figure, theme: Theme) -> None:
+def _bar_name(spot: WeakSpot, shown: ModelResult) -> str:
+    *first, last = (literal(describe_briefly([one]), 52) for one in spot.conditions)
+    among = Text("among {label:q}", label=class_title(shown, spot.worst_class.place))
+    return "\n".join([*first, f"{last}, {literal(among, 30)}" if spot.in_worst_class else last])
+
+
+def _draw(spots: Sequence[WeakSpot], shown: ModelResult, figure: Figure, theme: Theme) -> None:
     axes, places = new_axes(figure, theme, Text("Error rate")), range(len(spots))
-    here = axes.barh([at - 0.17 for at in places], [s.error_rate.value or 0 for s in spots], 0.32, color=theme.wrong)
+    rates = [spot.in_worst_class or spot.error_rate for spot in spots]
+    others = [spot.worst_class.elsewhere or 0 if spot.in_worst_class else spot.elsewhere for spot in spots]
+    here = axes.barh([at - 0.17 for at in places], [rate.value or 0 for rate in rates], 0.32, color=theme.wrong)
     style = {"color": theme.paper, "edgecolor": theme.right, "hatch": "////"}
-    elsewhere = axes.barh([at + 0.17 for at in places], [s.elsewhere for s in spots], 0.32, **style)  # type: ignore[arg-type]
-    for at, spot in enumerate(spots):
-        if spot.error_rate.interval:
-            axes.hlines(at - 0.17, *spot.error_rate.interval, color=theme.ink, linewidth=1.2)
-    names = ["\n".join(literal(describe_briefly([one]), 52) for one in spot.conditions) for spot in spots]
-    axes.set_yticks(places, names)
+    elsewhere = axes.barh([at + 0.17 for at in places], others, 0.32, **style)  # type: ignore[arg-type]
+    for at, rate in enumerate(rates):
+        if rate.interval:
+            axes.hlines(at - 0.17, *rate.interval, color=theme.ink, linewidth=1.2)
+    axes.set_yticks(places, [_bar_name(spot, shown) for spot in spots])
     axes.set_ylim(len(spots) - 0.4, -0.6)
     axes.tick_params(axis="y", labelcolor=theme.ink, length=0)
     axes.grid(axis="y", visible=False)

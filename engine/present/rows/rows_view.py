@@ -127,8 +127,7 @@ class RowsView:
 def _as_shown(column: Column, row: int) -> str:
     """Text stays as it was typed. A number that a workbook or a tree gave takes the language's decimal mark."""
     text = column.text(row)
-    is_number = column.holds_sheet_numbers or pa.types.is_floating(column.cells.type)
-    return text.replace(".", decimal_mark()) if is_number and _FRACTION.fullmatch(text) else text
+    return text.replace(".", decimal_mark()) if column.has_decimal_point and _FRACTION.fullmatch(text) else text
 
 
 def roc_listing(model_result: ModelResult) -> Listing | None:

@@ -75,9 +75,15 @@ def _sentences(analysis: Analysis) -> Iterator[Text]:
         yield Text("Cases were classified by {rule}.", rule=describe_rule(shown))
     if lower := [model.score_name for model in evaluation.sample.models if model.sweep and model.sweep.sign < 0]:
         yield Text("Lower values of {columns:q} were taken to point to the positive class.", columns=lower)
-    if any(model_result.rule.goal for model_result in evaluation.model_results):
+    tuned = [model_result.name for model_result in evaluation.model_results if model_result.rule.goal]
+    if tuned and len(evaluation.model_results) > 1:
+        yield Text(
+            "For {models:q}, the cut-off was selected on the same cases, so the estimates at it are optimistic.",
+            models=tuned,
+        )
+    elif tuned:
         yield Text("The cut-off was selected on the same cases, so the estimates at that cut-off are optimistic.")
-    elif shown.rule.kept_from:
+    if not shown.rule.goal and shown.rule.kept_from:
         yield Text("The cut-off had been selected beforehand, and was not tuned again.")
     if cases and shown.matrix.shares is not None:
         yield Text(

@@ -37,11 +37,12 @@ _MARGIN, _FOOT_ROOM = 42, 62
 _ROOM = (A4[0] - 2 * _MARGIN, A4[1] - _MARGIN - _FOOT_ROOM)
 _KEPT_WHOLE = 130  # a table up to this height is not split between pages
 _WIDEST_GAP = 170  # rather than leave more at a page's foot, a figure lets what follows it go first
+_ROW_PADDING = 3
 _MOST_CELLS = 8000
 
 
 class Pages(BaseDocTemplate):  # type: ignore[misc]
-    """Lays itself out when it is made. `size` scales the charts' heights."""
+    """Lays itself out when it is made. `size` scales the charts' heights, and below 1 it closes up the tables."""
 
     def __init__(self, document: Document, size: float, checkpoint: Checkpoint) -> None:
         self.setter, self.content = Typesetter(), io.BytesIO()
@@ -162,8 +163,10 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
             yield from (CondPageBreak(60), caption, self.setter.paragraph(note, BODY))
             return
         for place, table in enumerate(grid_tables(grid, self.setter, _ROOM[0])):
+            padding = _ROW_PADDING * min(1, self._size) ** 2
+            table.setStyle([(side, (0, 0), (-1, -1), padding) for side in ("TOPPADDING", "BOTTOMPADDING")])
             height = table.wrap(*_ROOM)[1]
-            yield CondPageBreak(35 + (height if height <= _KEPT_WHOLE else 110))
+            yield CondPageBreak(35 + (height if height <= _KEPT_WHOLE else 90))
             more = Text("{title} (more columns)", title=grid.title)
             yield from (self.setter.paragraph(more, CAPTION) if place else caption, table)
         if grid.note:

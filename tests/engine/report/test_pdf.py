@@ -4,6 +4,7 @@ import io
 import pypdf
 import pytest
 
+import engine
 import main
 from engine.examples import example_path
 from engine.present.blocks import Chart
@@ -23,6 +24,25 @@ def test_the_short_report_is_one_page_that_answers_the_question(tmp_path):
     wanted = ("“Marker” against “diagnosis”, on 500 cases", "Does not pass", "AUC 0.880 (0.841–0.918)", "Lab 2")
     assert all(part in text for part in (*wanted, str(datetime.date.today().year), "Name and signature"))
     assert text.count("SHA-256") == 1 and not page.images
+
+
+@pytest.mark.parametrize("miss", [7, 7_000, 7_000_000, 7_000_000_000])
+def test_no_number_on_page_one_is_broken(tmp_path, miss):
+    (costs := tmp_path / "costs.csv").write_text(f"true,sick,healthy\nsick,0,{miss}\nhealthy,1,0\n")
+    file, out = example_path("invented_biopsies.csv"), tmp_path / "report"
+    assert main.main(["evaluate", str(file), "--out", str(out), "--short", "--costs", str(costs)]) == 0
+    total = engine.evaluate(file, costs=costs)["models"]["predicted"]["metrics"]["total_cost"]
+    assert (
+        f"{round(total['low']):,}–{round(total['high']):,}"
+        in pypdf.PdfReader(out / "report.pdf").pages[0].extract_text()
+    )
+
+
+def test_a_tree_s_page_one_has_its_leaves_beside_the_matrix_and_the_curve(tmp_path):
+    options = ["--target", "outcome", "--method", "pruned", "--short", "--out", str(tmp_path)]
+    assert main.main(["learn", str(example_path("invented_credit.csv")), *options]) == 0
+    (page,) = pypdf.PdfReader(tmp_path / "report.pdf").pages
+    assert all(part in page.extract_text() for part in ("Decision tree for", "Confusion matrix", "ROC curve"))
 
 
 @pytest.mark.parametrize("kind", ["two models", "tree"])

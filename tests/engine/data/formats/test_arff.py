@@ -42,7 +42,7 @@ def test_comments_quotes_and_types(encoding, end):
         "size": ["1.234", "?"],
     }
     assert [column.categories for column in table.columns] == [("3", "1", "2"), (), None, None]
-    assert table.column("size").holds_sheet_numbers
+    assert table.column("size").has_decimal_point
     assert (list(table.lines), table.findings) == ([10, 12], ())
 
 

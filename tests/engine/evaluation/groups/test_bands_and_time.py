@@ -124,3 +124,12 @@ def test_risks_that_are_off_at_one_site(judged):
     y = (random.random(1600) < s * np.where(site == "South", 0.6, 1)) * 1
     sentence = str(grouped(judged({"y": y, "s": s, "site": site}), "site").sentence)
     assert f"too high in “South” (observed over expected: {y[800:].sum() / s[800:].sum():.3f})" in sentence
+
+
+@pytest.mark.parametrize("decimal", [None, ","])
+def test_a_tree_s_own_probabilities_can_be_grouped(tmp_path, decimal):
+    rows = [f"{x};{'sick' if n < sick else 'well'}" for x, sick in (("a", 5), ("b", 35)) for n in range(40)]
+    (file := tmp_path / "table.csv").write_text("\n".join(["x;y", *rows]))
+    options = {"target": "y", "positive": "sick", "validation": "training", "decimal": decimal}
+    groups = engine.learn(file, **options, group="ID3 p(sick)", bands=[0.5])["groups"]["each"]
+    assert [group["rows"] for group in groups] == [40, 40]

@@ -69,6 +69,16 @@ def test_costs_rank_the_spots_and_the_kind_of_mistake_is_named(judged):
     assert str(priced[0].sentence).startswith("“site” is missing") and "Mostly misses" in str(priced[0].detail)
 
 
+def test_a_spot_that_its_mix_of_classes_hides_is_told_by_its_worst_class(judged):
+    cells = {("old", 1, 0): 30, ("old", 1, 1): 10, ("old", 0, 1): 150, ("old", 0, 0): 310}
+    cells |= {("new", 1, 0): 30, ("new", 1, 1): 270, ("new", 0, 1): 700, ("new", 0, 0): 300}
+    rows = [cell for cell, count in cells.items() for _ in range(count)]
+    columns = dict(zip(("device", "y", "p"), map(list, zip(*rows, strict=True)), strict=True))
+    lines = weaknesses(judged(columns, costs=[("1", "0", 20.0)])).lines
+    assert (lines[0].spot.error_rate.value, lines[0].spot.elsewhere) == approx((180 / 500, 730 / 1300))
+    assert str(lines[0].sentence) == "“device” = “old”: 75.0% wrong in its 40 rows of “y = 1”, against 10.0% elsewhere."
+
+
 def test_what_judges_or_numbers_the_rows_is_not_searched():
     frame = invented(lambda _: 0.15)
     s = (frame.p + np.random.default_rng(1).uniform(0.01, 0.99, ROWS)) / 2

@@ -24,5 +24,6 @@ def test_a_ruinous_cost_compresses_the_scale_and_leaves_the_whole_curve_in_view(
     costs = figure.axes[0]
     bottom, top = costs.get_ylim()
     assert all(bottom < cost < top for line in costs.lines[:3] for cost in line.get_ydata())
-    assert analysis.evaluation.shown.matrix.total_cost in costs.lines[-1].get_ydata()
+    assert analysis.evaluation.shown.matrix.total_cost in costs.lines[-2].get_ydata()
+    assert costs.get_legend().get_texts()[-1].get_text() == "in use"
     assert "compressed" in costs.get_ylabel()
