@@ -30,8 +30,10 @@ def set_text(key: str, value: str) -> None:
 
 def with_field(settings: Settings) -> Settings:
     """Settings that name no field take the one last chosen."""
+    if settings.field:
+        return settings
     remembered = text("field")
-    return settings.but(field=settings.field or (remembered if remembered in get_args(Field) else "general"))
+    return settings.but(field=remembered if remembered in get_args(Field) else "general")
 
 
 def geometry() -> QByteArray:

@@ -1,12 +1,13 @@
 """The findings, the worst first, each with the click that acts on it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from engine.findings import Finding, Severity
 from engine.text import Text
+from gui.at_rest import AtRest
 from gui.state import State
 from gui.widgets.basics import button, caption, column, framed, row
 from gui.widgets.signs import SignedLine
@@ -56,6 +57,11 @@ class FindingsList(QWidget):
         self._list = column(gap=2)
         self.more = button("", self._toggle, "link")
         self.setLayout(column(self._list, row(self.more, None), gap=0))
+        self._at_rest = AtRest(self, state)
+
+    def follow(self, find: Callable[[], Sequence[Finding]]) -> None:
+        """While the cut-off is dragged, the lines wait for it to rest, and do not flicker."""
+        self._at_rest.call(lambda: self.show_findings(find()))
 
     def show_findings(self, findings: Sequence[Finding]) -> None:
         self._findings = findings

@@ -7,6 +7,7 @@ from typing import Any
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -53,6 +54,7 @@ class _Picture:
             for axis in (axes.xaxis, axes.yaxis):
                 axis.label.set_wrap(True)
         self._agg.draw()
+        self.marked_boxes: list[Bbox] = []
         self._background = self._agg.copy_from_bbox(self.figure.bbox) if self.live else None
 
     def mark(self, model_result: ModelResult | None) -> None:
@@ -61,7 +63,8 @@ class _Picture:
                 self.live.follow(model_result)
             self._agg.restore_region(self._background)
             for artist in self.live.artists:
-                self.figure.draw_artist(artist)
+                artist.draw(self._agg.renderer)
+            self.marked_boxes = [artist.get_window_extent(self._agg.renderer) for artist in self.live.artists]
 
     def image(self) -> QImage:
         pixels = self._agg.buffer_rgba()
@@ -116,9 +119,9 @@ class Canvas(QWidget):
     def move_mark(self, model_result: ModelResult) -> None:
         self._marked = model_result
         if self._picture and self.live:
-            before = self._around_marks()
+            before = self._picture.marked_boxes
             self._picture.mark(model_result)
-            self.update(before.united(self._around_marks()))
+            self.update(self._region([*before, *self._picture.marked_boxes]))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -158,12 +161,12 @@ class Canvas(QWidget):
         box = self.figure.bbox
         return box.width * point.x() / self.width(), box.height * (1 - point.y() / self.height())
 
-    def _around_marks(self) -> QRegion:
-        assert self.figure and self.live
+    def _region(self, boxes: list[Bbox]) -> QRegion:
+        assert self.figure
         across, down = self.width() / self.figure.bbox.width, self.height() / self.figure.bbox.height
         region = QRegion()
-        for artist in self.live.artists:
-            left, bottom, width, height = artist.get_window_extent().padded(self.figure.dpi * _MARK_EDGE).bounds
+        for marked in boxes:
+            left, bottom, width, height = marked.padded(self.figure.dpi * _MARK_EDGE).bounds
             if not math.isfinite(width + height):
                 return QRegion(self.rect())
             box = QRectF(left * across, self.height() - (bottom + height) * down, width * across, height * down)

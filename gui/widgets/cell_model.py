@@ -35,9 +35,9 @@ class CellModel(QAbstractTableModel):
             return self.describe(*at, role)
         return (self._looks.get(at) or self._keep(*at)).get(role)
 
-    def text(self, row: int, column: int) -> str:
+    def kept_look(self, row: int, column: int) -> Look:
         """As `data` gives it, without the way through Qt."""
-        return str((self._looks.get((row, column)) or self._keep(row, column))[Role.DisplayRole])
+        return self._looks.get((row, column)) or self._keep(row, column)
 
     def update_cells(self) -> set[int]:
         """After a change that keeps the table's shape. Repaints the cells that differ, and gives their columns."""

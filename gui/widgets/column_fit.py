@@ -9,6 +9,7 @@ from PySide6.QtGui import QFontMetrics
 from gui.widgets.table_view import wrap_header
 
 CELL_PADDING, TITLE_PADDING = 12, 14
+ANY_DIGIT = str.maketrans("123456789", "0" * 9)  # all are as wide
 _LONGEST_TITLE_LINE = 9
 _MOST_LINES = 3
 _SPACES = re.compile(r"(?<![<>≤≥]) ")  # a sign stays with its number
@@ -45,7 +46,8 @@ class ColumnNeeds:
     @classmethod
     def of(cls, title: str, words: Sequence[str], numbers: Sequence[str], metrics: QFontMetrics) -> "ColumnNeeds":
         longest = max(words, key=metrics.horizontalAdvance, default="")
-        unbroken = max((metrics.size(0, number).width() for number in numbers), default=0) + CELL_PADDING
+        shapes = {line for number in numbers for line in number.translate(ANY_DIGIT).split("\n")}
+        unbroken = max(map(metrics.horizontalAdvance, shapes), default=0) + CELL_PADDING
         least = max(unbroken, _least_width(title, metrics) + TITLE_PADDING)
         whole = max(least, metrics.horizontalAdvance(longest) + CELL_PADDING + 4)
         roomy = max(whole + 4, metrics.size(0, wrap_header(title, _LONGEST_TITLE_LINE)).width() + TITLE_PADDING + 2)

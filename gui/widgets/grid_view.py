@@ -197,8 +197,8 @@ class GridView(QWidget):
         assert grid
         words, numbers = list[str](), list[str]()
         for at in {*range(min(len(grid.rows), _ROWS_MEASURED)), *range(len(grid.rows))[-1:]}:
-            index = model.index(at, place)
-            (words if model.data(index, Role.TextAlignmentRole) == LEFT else numbers).append(model.data(index))
+            look = model.kept_look(at, place)
+            (words if look[Role.TextAlignmentRole] == LEFT else numbers).append(str(look[Role.DisplayRole]))
         return ColumnNeeds.of(shorten(str(grid.header[place]), _LONGEST_TITLE), words, numbers, self.fontMetrics())
 
     def _share_width(self) -> None:

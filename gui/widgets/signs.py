@@ -83,6 +83,7 @@ class SignedLine(QLabel):
         super().paintEvent(event)
         if self.sign:
             side, centred = self.fontMetrics().height(), self.alignment() & Qt.AlignmentFlag.AlignVCenter
-            top = max(0, self.height() - self.heightForWidth(self.width())) // 2 if centred else 0
+            words = self.fontMetrics().boundingRect(self.contentsRect(), Qt.TextFlag.TextWordWrap, self.text())
+            top = max(0, self.height() - words.height()) // 2 if centred else 0
             with QPainter(self) as painter:
                 icon(self.sign).paint(painter, QRect(0, top, side, side))

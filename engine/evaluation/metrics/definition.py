@@ -7,7 +7,7 @@ from typing import Literal
 from engine.array_types import Floats
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.margins import Margins
-from engine.evaluation.statistic import Estimate, MeanCost, Statistic, TotalCost, undefined
+from engine.evaluation.statistic import Estimate, FScore, MeanCost, OfMatrix, Statistic, TotalCost, undefined
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.number_format import Style
 from engine.text import Text
@@ -40,6 +40,10 @@ class Metric:
     @property
     def is_cost(self) -> bool:
         return isinstance(self.statistic, MeanCost | TotalCost)
+
+    @property
+    def has_slow_interval(self) -> bool:
+        return self.is_cost or isinstance(self.statistic, FScore | OfMatrix)
 
     def lacks(self, one_vs_rest: OneVsRest) -> Text | None:
         """What the set-up would need for this metric to apply."""

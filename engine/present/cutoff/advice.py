@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.cutoffs.stability import NEARLY, CutoffStability, cutoff_stability
-from engine.evaluation.metrics import METRICS, shown_in
+from engine.evaluation.metrics import METRICS, Metric, shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import (
     class_title,
@@ -166,18 +167,30 @@ def _least_cost(model_result: ModelResult) -> Text:
     )
 
 
+def _compared_by(costed: bool) -> list[Metric]:
+    return [*([METRICS["total_cost"]] if costed else []), *shown_in("cutoffs")]
+
+
+def _choice_line(model_result: ModelResult, metrics: list[Metric], title: Text, choice: ModelResult) -> list[Cell]:
+    cutoff: Cell = shown_cutoff(model_result, choice.rule.cutoff) if choice.rule.by == "cutoff" else ""
+    t = choice.one_vs_rest
+    rates = [Number(metric.statistic.point(t).value, metric.style) for metric in metrics]
+    return [title, cutoff, *rates, Number(t.fn, "count"), Number(t.fp, "count")]
+
+
+def with_choice_in_use(choices: Grid, model_result: ModelResult) -> Grid:
+    """For another decision on the same model and costs, which leaves the other lines as they are."""
+    line = _choice_line(model_result, _compared_by(model_result.matrix.has_own_costs), Text("In use"), model_result)
+    return replace(choices, rows=[line, *choices.rows[1:]])
+
+
 def choices_grid(model_result: ModelResult, default_costs: bool = False) -> Grid | None:
     sweep = model_result.cutoff_sweep
     if sweep is None or not sweep.has_both_classes:
         return None
     costed = model_result.matrix.has_own_costs or default_costs
-    metrics = [*([METRICS["total_cost"]] if costed else []), *shown_in("cutoffs")]
-
-    def line(title: Text, choice: ModelResult) -> list[Cell]:
-        cutoff: Cell = shown_cutoff(model_result, choice.rule.cutoff) if choice.rule.by == "cutoff" else ""
-        t = choice.one_vs_rest
-        rates = [Number(metric.statistic.point(t).value, metric.style) for metric in metrics]
-        return [title, cutoff, *rates, Number(t.fn, "count"), Number(t.fp, "count")]
+    metrics = _compared_by(costed)
+    line = partial(_choice_line, model_result, metrics)
 
     def at(step: int | None) -> ModelResult:
         return model_result.deciding(Decision.at(sweep.cutoff(step or 0)))

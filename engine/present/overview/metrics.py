@@ -24,9 +24,13 @@ class MetricLine:
     misleading: bool = False
 
     @classmethod
-    def of(cls, model_result: ModelResult, key: str, misleading: bool, signed: bool) -> "MetricLine":
+    def of(
+        cls, model_result: ModelResult, key: str, misleading: bool, signed: bool, quick: bool = False
+    ) -> "MetricLine":
         """Unless it must stay `signed`, a negative cost is turned into a profit."""
-        metric, estimate = as_counted(METRICS[key], model_result.is_counted), model_result.metric(key)
+        metric = as_counted(METRICS[key], model_result.is_counted)
+        value_alone = quick and metric.has_slow_interval and model_result.applies(key)
+        estimate = metric.statistic.point(model_result.one_vs_rest) if value_alone else model_result.metric(key)
         if metric.is_cost and not signed and estimate.value is not None and estimate.value < 0:
             name = Text("Total profit") if key == "total_cost" else Text("Profit per case")
             metric = replace(metric, name=name, formula=Joined("−(", metric.formula, ")", between=""))
@@ -56,8 +60,13 @@ class MetricLine:
         return Joined(formula, working, self.value, between=" = ")
 
 
-def metric_lines(model_result: ModelResult, everything: bool = True, any_costs: bool = False) -> list[MetricLine]:
-    """The main ones first. Those that the set-up rules out (an AUC with no score) come last, or not at all."""
+def metric_lines(
+    model_result: ModelResult, everything: bool = True, any_costs: bool = False, quick: bool = False
+) -> list[MetricLine]:
+    """The main ones first. Those that the set-up rules out (an AUC with no score) come last, or not at all.
+
+    `quick` lines go without the intervals that take random draws.
+    """
     first = model_result.shown("main_classes" if model_result.one_vs_rest.positive is None else "main")
     keys = [metric.key for metric in first]
     if everything:
@@ -67,7 +76,7 @@ def metric_lines(model_result: ModelResult, everything: bool = True, any_costs: 
         keys += sorted(rest, key=lambda key: not model_result.applies(key))
     flattering = accuracy_flatters(model_result)
     lines = [
-        MetricLine.of(model_result, key, flattering and key in ("accuracy", "error_rate"), signed=any_costs)
+        MetricLine.of(model_result, key, flattering and key in ("accuracy", "error_rate"), any_costs, quick)
         for key in keys
     ]
     lines[len(first) : len(first)] = starmap(MetricLine, no_result_metrics(model_result))

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QCheckBox
 
 from engine.analysis import Analysis
 from engine.evaluation.model_result import ModelResult
-from engine.present.cutoff.advice import advice, choices_grid, savings
+from engine.present.blocks import Grid
+from engine.present.cutoff.advice import advice, choices_grid, savings, with_choice_in_use
 from engine.present.cutoff.chart import cutoff_chart
 from engine.present.overview.prevalence import at_prevalence
 from engine.present.overview.summary import findings_to_show
@@ -37,6 +38,7 @@ class CutoffTab(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._advice_key: object = None
+        self._last_choices: tuple[object, Grid | None] = None, None
         self.goal, self.matrix, self.chart = GoalChooser(state), MatrixPanel(state), self.chart_view()
         self.chart.allow_dragging(True)
         self.chart.canvas.setMinimumHeight(scaled(_LOWEST_CHART))
@@ -86,8 +88,8 @@ class CutoffTab(Panel):
         self.page.reveal()
         shown, costs = evaluation.shown, analysis.settings.costs
         self.savings.setText(str(savings(shown)))
-        self.findings.show_findings([f for f in findings_to_show(evaluation, shown) if f.code in _FINDINGS_SHOWN])
-        chart, grid = cutoff_chart(shown), choices_grid(shown)
+        self.findings.follow(lambda: [f for f in findings_to_show(evaluation, shown) if f.code in _FINDINGS_SHOWN])
+        chart, grid = cutoff_chart(shown), self._choices(shown, (shown.model, costs))
         self._cutoff_area.setVisible(chart is not None)
         self.goal.setVisible(chart is not None)
         self.pages.tabBar().setVisible(chart is not None)
@@ -105,6 +107,12 @@ class CutoffTab(Panel):
             self._advice_key = (shown.model, costs, shown.rule.goal)
             self._advice_page.show()
             self._advice_page.compute(partial(advice, shown), self._show_advice)
+
+    def _choices(self, shown: ModelResult, depends_on: object) -> Grid | None:
+        earlier_for, earlier = self._last_choices
+        grid = with_choice_in_use(earlier, shown) if earlier and depends_on == earlier_for else choices_grid(shown)
+        self._last_choices = depends_on, grid
+        return grid
 
     def _show_advice(self, sentences: list[Text]) -> None:
         self._advice_page.setVisible(bool(sentences))

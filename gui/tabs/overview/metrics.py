@@ -7,15 +7,18 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from engine.analysis import Analysis
+from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import caveat
 from engine.present.blocks import Grid
 from engine.present.overview.metrics import INTERVAL_HINT, MetricLine, metric_lines, metrics_grid, per_class_grid
 from engine.text import Joined, Text
+from gui.at_rest import AtRest
 from gui.panel import Panel
 from gui.state import State
 from gui.style import scaled, theme
 from gui.widgets.basics import button, card, column, framed, heading, paragraph, row, tooltip
 from gui.widgets.cell_model import CellModel, Look, bold
+from gui.widgets.column_fit import ANY_DIGIT
 from gui.widgets.drop_down import DropDown
 from gui.widgets.filling import FillLink
 from gui.widgets.grid_view import GridView
@@ -26,7 +29,6 @@ from gui.widgets.table_view import CENTRE, LEFT, RIGHT, ROOT, Index, Role, Table
 
 _HEADER = (Text("Metric"), Text("Value"), Text("95% interval"), Text("Counts"))
 _FEWEST_LINES, _MOST_LINES = 4, 12
-_ANY_DIGIT = str.maketrans("123456789", "0" * 9)  # all are as wide
 _VIEWS = (
     ("main", Text("Main")),
     ("all", Text("All")),
@@ -96,6 +98,7 @@ class MetricsPanel(Panel):
         super().__init__(state)
         self._model = _MetricsModel()
         self._chosen = "sensitivity"
+        self._at_rest = AtRest(self, state)
         self.table = TableView(Text("Metrics"), self._model, self._grid)
         self.table.as_list()
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
@@ -136,7 +139,12 @@ class MetricsPanel(Panel):
         if self.view.value == "classes":
             self._classes_page.compute(lambda _: per_class_grid(shown), self.classes.show_grid)
             return
-        lines = metric_lines(shown, self.view.value == "all")
+        if self._at_rest.dragging:
+            self._show_lines(shown, quick=True)
+        self._at_rest.call(lambda: self._show_lines(shown))
+
+    def _show_lines(self, shown: ModelResult, quick: bool = False) -> None:
+        lines = metric_lines(shown, self.view.value == "all", quick=quick)
         self._model.set_lines(lines)
         self._set_height()
         keys = [line.metric.key for line in lines]
@@ -146,7 +154,7 @@ class MetricsPanel(Panel):
             self.table.selectRow(place)
             self._chosen = chosen
         self._explain(lines[place])
-        self._size_columns(lines)
+        self._size_columns(lines, quick)
 
     def show_every_line(self, every_line: bool) -> None:
         """In a tab that scrolls, so that the table need not."""
@@ -168,16 +176,17 @@ class MetricsPanel(Panel):
             self._view_shown = view
             self.refresh()
 
-    def _size_columns(self, lines: list[MetricLine]) -> None:
+    def _size_columns(self, lines: list[MetricLine], quick: bool) -> None:
         """By the longest text of each, which is much quicker than asking the view during a drag."""
         model = self._model
         names, values, intervals, counts = (
-            [model.text(at, part) for at in range(len(lines))] for part in range(len(_HEADER))
+            [str(model.kept_look(at, part)[Role.DisplayRole]) for at in range(len(lines))]
+            for part in range(len(_HEADER))
         )
         values.append("000000.0%" if any(line.misleading for line in lines) else "000.0%")
-        intervals += [str(_HEADER[2]), "00.00–100.0%"]
+        intervals += [str(_HEADER[2]), "00.00–100.0%", *(self._shapes[2] if quick and self._shapes else ())]
         counts.append(str(_HEADER[3]))
-        shapes = [{text.translate(_ANY_DIGIT) for text in texts} for texts in (names, values, intervals, counts)]
+        shapes = [{text.translate(ANY_DIGIT) for text in texts} for texts in (names, values, intervals, counts)]
         if shapes == self._shapes:
             return
         self._shapes = shapes

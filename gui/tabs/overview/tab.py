@@ -80,7 +80,7 @@ class OverviewTab(Panel):
         shown = evaluation.shown
         self.summary.setText(str(summary(shown)))
         self.criteria.show_criteria(shown, analysis.settings.criteria)
-        self.findings.show_findings(findings_to_show(evaluation, shown))
+        self.findings.follow(partial(findings_to_show, evaluation, shown))
         chart = roc_chart(shown)
         if chart:
             self.roc.show_chart(chart, (shown.model, shown.two_cutoffs), shown)

@@ -2,7 +2,7 @@ import threading
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -72,10 +72,26 @@ def test_the_numbers_follow_a_held_slider_while_the_chart_stays_put(biopsies, ro
     assert roc.canvas.figure is figure and roc.canvas.mapToGlobal(QPoint()) == place
     slider.setSliderDown(False)
     user.settle()
+    assert user.work.overview.summary.textInteractionFlags() == Qt.TextInteractionFlag.TextSelectableByMouse
     width = roc.canvas.width()
     user.window.resize(1600, 800)
     user.settle()
     assert roc.canvas.width() > width
+
+
+def test_slow_intervals_and_findings_arrive_once_the_held_slider_rests(biopsies, qtbot):
+    user, slider = biopsies, biopsies.work.decision.slider
+    user.type_cell(user.work.costs.table, 0, 1, "8")
+    user.click("Cheapest")
+
+    def f1():
+        return next(row[1:3] for row in cells(user.work.overview.metrics.table) if row[0] == "F1")
+
+    slider.setSliderDown(True)
+    slider.setSliderPosition(0)
+    assert f1() == ["0.333", ""] and "would cost" not in user.words()
+    qtbot.waitUntil(lambda: "–" in f1()[1] and "would cost" in user.words())
+    slider.setSliderDown(False)
 
 
 @pytest.mark.parametrize("tab", ["overview", "cutoff"])
@@ -84,9 +100,9 @@ def test_a_moved_mark_leaves_no_trace(biopsies, tab):
     biopsies.tab(page)
     canvas = (page.roc if tab == "overview" else page.chart).canvas
     biopsies.drag(canvas.parent(), (0.1, 0.8), (0.3, 0.85))
-    before, around = canvas.grab().toImage(), canvas._around_marks()
+    before, around = canvas.grab().toImage(), canvas._region(canvas._picture.marked_boxes)
     biopsies.drag(canvas.parent(), (0.3, 0.7), (0.2, 0.85))
-    after, around = canvas.grab().toImage(), around.united(canvas._around_marks())
+    after, around = canvas.grab().toImage(), around.united(canvas._region(canvas._picture.marked_boxes))
     assert before != after
     for image in (before, after):
         with QPainter(image) as painter:
