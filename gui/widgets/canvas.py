@@ -23,7 +23,7 @@ from gui.style import scaled, theme
 
 _DPI, _LEAST_DPI = 92, 76
 _ROOMY = (3.8, 2.6)  # inches. A smaller chart has smaller text.
-_LOWEST = 180
+LOWEST_CHART = 180
 _FADE_AFTER_MS = 400  # a picture that is out of date for longer must not pass for the new one
 _FADED = 0.25
 _MARK_EDGE = 0.06  # inches that a mark's stroke may reach past its extent
@@ -79,7 +79,7 @@ class Canvas(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setMinimumSize(scaled(200), scaled(_LOWEST))
+        self.setMinimumSize(scaled(200), scaled(LOWEST_CHART))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._chart: Chart | None = None

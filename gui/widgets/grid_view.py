@@ -148,6 +148,11 @@ class GridView(QWidget):
         self.note.setVisible(grid.note is not None)
         self._fill(may_stay=not self.table.currentIndex().isValid())
 
+    def hide_if_empty(self, place: int) -> None:
+        assert self._grid
+        self.table.setColumnHidden(place, not any(str(cells[place]) for cells in self._grid.rows))
+        self._share_width()
+
     def fit_height(self, most_rows: int | None) -> None:
         """As tall as its rows, up to so many. With None, it takes the room that there is."""
         self._most_rows = most_rows
@@ -203,7 +208,11 @@ class GridView(QWidget):
 
     def _share_width(self) -> None:
         table, metrics, columns = self.table, self.fontMetrics(), [self._needs[at] for at in range(len(self._needs))]
-        widths = share_width(columns, table.viewport().width())
+        hidden = [table.isColumnHidden(place) for place in range(len(columns))]
+        shared = iter(
+            share_width([c for c, gone in zip(columns, hidden, strict=True) if not gone], table.viewport().width())
+        )
+        widths = [column.roomy if gone else next(shared) for column, gone in zip(columns, hidden, strict=True)]
         for place, width in enumerate(widths):
             table.setColumnWidth(place, width)
         sized = list(zip(columns, widths, strict=True))

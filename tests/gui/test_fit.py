@@ -11,7 +11,7 @@ from gui.widgets.canvas import Canvas
 from gui.widgets.reflow import Upright
 from gui.widgets.tabs_or_list import TabsOrList
 from tests.gui.fit_faults import faults
-from tests.gui.user import BIOPSIES, cells
+from tests.gui.user import BIOPSIES, EXAMPLES, cells
 
 SCREENS = {100: (1366, 700), 125: (1093, 550), 150: (911, 450)}  # 1366x768, less the title bar and the task bar
 CLASSES = ("Positive", "Negative", "Indolent lesion", "Inflammation", "Adenoma", "Carcinoma", "Lymphoma")
@@ -96,6 +96,24 @@ def test_no_tab_has_clipped_text_or_overlapping_labels(user, tmp_path, language,
         found += [f"{view}: {fault}" for fault in faults(user.window, scaling >= (125 if is_longest_table else 150))]
     assert found == []
     assert user.window.size().toTuple() == SCREENS[scaling]
+
+
+@pytest.mark.parametrize(("language", "scaling"), [("en", 100), ("pt_BR", 125), ("pt_BR", 150)])
+def test_groups_a_time_line_and_a_grey_zone_fit(user, language, scaling):
+    user.window.switch_language(language)
+    user.window.resize(*SCREENS[scaling])
+    user.drop(EXAMPLES / "invented_credit.csv")
+    found = []
+    user.tab(user.work.groups)
+    for column in ("home", "month"):
+        user.state.change(user.state.settings.but(group_by=column))
+        user.settle()
+        assert user.work.groups.breakdown.chart.isVisible()
+        found += faults(user.window, scaling == 150)
+    user.tab(user.work.cutoff)
+    user.tab(user.work.cutoff.grey_zone)
+    user.click(user.work.cutoff.grey_zone.find_both)
+    assert found + faults(user.window, scaling == 150) == []
 
 
 @pytest.mark.parametrize("scaling", [125, 150])

@@ -10,11 +10,14 @@ from gui.state import State
 from gui.style import scaled
 from gui.tabs.findings import FindingsList
 from gui.widgets.basics import caption, card, column, named, paragraph
+from gui.widgets.canvas import LOWEST_CHART
 from gui.widgets.chart_view import ChartView
 from gui.widgets.grid_view import GridView
 from gui.widgets.reflow import Reflow
 
 _FEW_GROUPS = 4
+_NOTES = 1  # their column
+_LOWEST_TIME_LINE = 320  # it has three rows of plots
 _SIDE_BY_SIDE = 900  # the width that the chart and the differences need
 
 
@@ -37,7 +40,9 @@ class BreakdownPage(QWidget):
         self.sentence.setText(str(found.sentence))
         self.findings.show_findings(found.groups.split.findings)
         self.chart.show_chart(found.chart)
+        self.chart.canvas.setMinimumHeight(scaled(_LOWEST_TIME_LINE if found.groups.periods else LOWEST_CHART))
         self.grid.show_grid(found.grid)
+        self.grid.hide_if_empty(_NOTES)
         self._differences_card.setVisible(found.differences is not None)
         if found.differences:
             self.differences.show_grid(found.differences, on_one_line=True)

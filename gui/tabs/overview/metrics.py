@@ -12,6 +12,7 @@ from engine.evaluation.wording import caveat
 from engine.present.blocks import Grid
 from engine.present.overview.metrics import INTERVAL_HINT, MetricLine, metric_lines, metrics_grid, per_class_grid
 from engine.text import Joined, Text
+from engine.vocabulary import current_vocabulary
 from gui.at_rest import AtRest
 from gui.panel import Panel
 from gui.state import State
@@ -97,7 +98,7 @@ class MetricsPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._model = _MetricsModel()
-        self._chosen = "sensitivity"
+        self._chosen = "ks" if current_vocabulary() == "credit" else "sensitivity"
         self._at_rest = AtRest(self, state)
         self.table = TableView(Text("Metrics"), self._model, self._grid)
         self.table.as_list()
