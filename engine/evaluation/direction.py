@@ -51,7 +51,8 @@ def reversed_scores(model_results: Sequence[ModelResult]) -> Finding | None:
             n=len(suspects),
             names=text.values["names"],
         )
-    title = Text("Reverse the score") if len(suspects) == 1 else Text("Reverse all {n}", n=len(suspects))
+    few = {1: Text("Reverse the score"), 2: Text("Reverse both")}
+    title = few.get(len(suspects), Text("Reverse all {n}", n=len(suspects)))
     columns = [suspect.model.predictions.columns for suspect in suspects if suspect.model.predictions]
     return Finding("score_reversed", Severity.ALARM, text, Remedy(title, partial(_reversing, columns)))
 

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -108,9 +109,16 @@ def role_candidates(table: Table, setup: Setup) -> RoleCandidates:
 
 
 def amounts_to_offer(table: Table, setup: Setup) -> list[str]:
-    """A few: those named like an amount or, with none, any numbers that have no part yet."""
+    """A few: those named like an amount or, with none, any numbers that have no part yet, but for yes-or-no marks."""
     free = [name for name in role_candidates(table, setup).amounts if name not in setup.columns]
-    return ([name for name in free if role_by_name(name) == "amount"] or free)[:_AMOUNTS_OFFERED]
+    named = [name for name in free if role_by_name(name) == "amount"]
+    return named[:_AMOUNTS_OFFERED] or list(
+        islice((name for name in free if not _is_mark(table.column(name))), _AMOUNTS_OFFERED)
+    )
+
+
+def _is_mark(column: Column) -> bool:
+    return not column.has_more_values_than(2) and set(column.spellings.values) <= {"0", "1"}
 
 
 def holds_counts(column: SampledColumn) -> bool:

@@ -112,7 +112,9 @@ def details(verdict: Verdict) -> Iterator[Text]:
 
 def _direction_first(backwards: Sequence[ModelResult]) -> Text:
     if len(backwards) > MOST_NAMED:
-        return Text("No verdict until the directions of {n} scores are settled.", n=len(backwards))
+        return Text(
+            "No verdict yet: {n} scores clearly run backwards. Settle their directions first.", n=len(backwards)
+        )
     return Plural(
         "No verdict until the direction of {names:q} is settled.",
         "No verdict until the directions of {names:q} are settled.",

@@ -53,7 +53,7 @@ def test_a_table_of_measurements_is_ranked_in_one_click_and_turned_in_another(us
     columns = {name: np.round(20 + gap * sick + random.standard_normal(120), 2) for name, gap in gaps.items()}
     user.drop(table_file(pd.DataFrame(columns).assign(diagnosis=np.where(sick, "sick", "healthy")).to_csv(index=False)))
     user.click("Rank all 5 markers")
-    user.click("Reverse all 2")
+    user.click("Reverse both")
     compare = user.work.compare
     assert [(row[0], row[2]) for row in cells(compare.models.table)][:2] == [
         ("Prothrombin time (s)", "↑ higher"),

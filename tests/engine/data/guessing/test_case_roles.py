@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import engine
-from engine.data.guessing.case_roles import guess_count, role_by_name, role_candidates
+from engine.data.guessing.case_roles import amounts_to_offer, guess_count, role_by_name, role_candidates
 from engine.data.table import Table
 from engine.settings import ModelColumns, Setup
 from main import main
@@ -111,3 +111,8 @@ def test_a_saved_analysis_keeps_its_own_count(saved_as_csv, tmp_path, option, ca
     path, saved = saved_as_csv(CELLS | {"lote": [1, 1, 2, 2], "n": [55, 45, 23, 377]}), tmp_path / "kept.gabarito"
     assert main(["evaluate", str(path), option, "--save", str(saved), "--json"]) == 0
     assert engine.evaluate(saved)["rows"]["cases"] == cases
+
+
+def test_a_yes_or_no_mark_is_not_offered_as_an_amount():
+    columns = {"y": ["bad", "good"] * 3, "policy": [1, 0, 0, 1, 1, 1], "due": [829.1, 228.2, 366.9, 162.3, 102.9, 125]}
+    assert amounts_to_offer(Table.of(columns), Setup("y")) == ["due"]
