@@ -55,6 +55,8 @@ class User:
         for _ in range(20_000):
             busy = any(thread.name == "gabarito-job" for thread in threading.enumerate())
             QApplication.processEvents()
+            for _ in range(4):  # a new size goes up through the nested layouts one at a time
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             canvases = self.window.findChildren(Canvas) if not busy and isValid(self.window) else ()
             quiet = 0 if busy or any(canvas.busy for canvas in canvases) else quiet + 1
