@@ -95,7 +95,8 @@ def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple
     settings, before = keeping_cutoffs(keeping_positive(earlier), earlier), earlier.prepared.combined
     awaited = tuple(name for name in dict.fromkeys(_columns_in_use(earlier)) if not table.find(name))
     preparation = settings.preparation.but(added=(), awaited=awaited)
-    settings = settings.keeping_groups(table.find)
+    # Beyond the files' own columns there are only a tree's answers, which come again.
+    settings = settings.keeping_groups(lambda name: table.find(name) or (earlier.tree and not before.find(name)))
     if tree := settings.tree:
         ignored = (*filter(table.find, tree.ignored), *(name for name in table.names if not before.find(name)))
         settings = settings.but(tree=tree.but(ignored=ignored))

@@ -171,7 +171,8 @@ class Files(QObject):
         """Whether only settings are unsaved, and it took them all. Added files never come along."""
         state = self._state
         on_disk = all(source.path for source in state.inputs.sources)
-        took_all = heir.settings.preparation.where == state.settings.preparation.where
+        kept, own = ((one.preparation.where, one.groupings, one.bands) for one in (heir.settings, state.settings))
+        took_all = kept == own
         return took_all and on_disk and not (state.inputs.added or state.saved_file or self._saving.runner.busy)
 
     def _in_front(self) -> QWidget:

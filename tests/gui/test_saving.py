@@ -196,6 +196,25 @@ def test_settings_handed_on_to_the_next_file_stay_unsaved(biopsies, table_file, 
     assert "april.csv" in question(biopsies)
 
 
+def test_a_grouping_that_the_next_file_cannot_take_is_asked_about(user, table_file):
+    rows = ["yes,yes", "no,yes", "no,no", "yes,yes"] * 5
+    user.drop(table_file("\n".join(["actual,predicted,site", *(f"{row},{'NS'[n % 2]}" for n, row in enumerate(rows))])))
+    user.tab(user.work.groups)
+    user.click("site")
+    user.window.files.open_path(table_file("\n".join(["actual,predicted", *rows]), "april.csv"))
+    user.settle()
+    assert "table.csv" in question(user)
+
+
+def test_a_grouping_by_a_tree_s_answers_is_handed_on(user, table_file):
+    user.grow(BIOPSIES)
+    user.state.change(user.state.settings.but(group_by="Pruned p(sick)"))
+    user.settle()
+    user.window.files.open_path(table_file(BIOPSIES.read_text(), "april.csv"))
+    user.settle()
+    assert not user.dialogs() and user.state.name == "april.csv" and user.state.settings.group_by == "Pruned p(sick)"
+
+
 def test_a_pasted_table_is_not_lost_to_one_with_the_same_columns(user, table_file):
     paste(user)
     user.settle()

@@ -3,6 +3,13 @@
 from engine.editing import keeping_cutoffs, keeping_positive
 
 
+def as_for(new, settings):
+    """Neither how a file is read, nor a tick against a column that it lacks, is work that could be lost."""
+    if (tree := settings.tree) and new.prepared:
+        settings = settings.but(tree=tree.but(ignored=tuple(filter(new.prepared.combined.find, tree.ignored))))
+    return settings.but(reading=new.settings.reading)
+
+
 class Ledger:
     """Its own account of the user's work, which takes no notice of what the window calls unsaved."""
 
@@ -30,7 +37,7 @@ class Ledger:
         if self.before and self.is_work(self.before):
             rows = [source.content for source in self.before.inputs.sources if source.path is None]
             handed_on = keeping_cutoffs(keeping_positive(self.before), self.before)
-            same = new.settings in (one.but(reading=new.settings.reading) for one in (self.before.settings, handed_on))
+            same = new.settings in (as_for(new, one) for one in (self.before.settings, handed_on))
             if same and set(rows) <= {source.content for source in new.inputs.sources}:
                 self.first, self.saved = None, []  # handed on, and still to be saved
                 return

@@ -50,7 +50,7 @@ class Monkey(Features):
             assert not self.ledger.lost
             self.user.leave()
             self.start()
-        assert not self.ledger.lost
+        assert not self.ledger.lost, self.ledger.lost
         check(self.user)
 
     def open(self):
