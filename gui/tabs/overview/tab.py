@@ -106,7 +106,8 @@ class OverviewTab(Panel):
         if question.place == "labels" and state.analysis:
             actions += [(title, partial(state.change, settings)) for title, settings in pairings(state.analysis)]
         second_file = "added_file" if (no_model and not offers) or state.settings.preparation.awaited else None
-        places = dict.fromkeys((question.place, "tree" if no_model else None, second_file, "reading"))
+        steps: list[str | None] = [question.place, "tree" if no_model else None, second_file, "reading"]
+        places = dict.fromkeys(steps)
         actions += [
             (_NEXT_STEPS[place], partial(state.asked_for.emit, place)) for place in places if place in _NEXT_STEPS
         ]
