@@ -45,6 +45,7 @@ class Monkey(Features):
         self.log.append(action.__name__)
         action()
         self.leave_dialogs()
+        self.leave_an_open_list()
         if not self.user.window.isVisible():
             self.ledger.leave()
             assert not self.ledger.lost
@@ -227,3 +228,9 @@ class Monkey(Features):
         while dialogs := self.user.dialogs():
             dialogs[-1].reject()
             self.user.settle()
+
+    def leave_an_open_list(self):
+        """A real click elsewhere would close it. QTest's clicks pass it by, and it would go on taking the keys."""
+        if QApplication.activePopupWidget():
+            self.user.press_in(QApplication.focusWidget(), Qt.Key.Key_Escape)
+            assert not QApplication.activePopupWidget()
