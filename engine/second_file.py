@@ -63,10 +63,11 @@ def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched)
 
 
 def try_join(analysis: Analysis, other: Table, ids: tuple[str, str]) -> Matches:
-    from engine.data.preparing.joining import match_ids  # which loads pandas
+    from engine.data.preparing.joining import join  # which loads pandas
 
     assert analysis.prepared
-    return match_ids(analysis.prepared.combined, other, ids)[1]
+    joined, link = join(analysis.prepared.combined, other, ids)
+    return link.matches_in(joined)
 
 
 def adding_file(analysis: Analysis, source: Source, ids: tuple[str, str] | None = None) -> tuple[Inputs, Settings]:

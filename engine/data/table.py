@@ -33,6 +33,7 @@ class Absence:
 
     rows: Flags
     reason: Text
+    searched: tuple[str, ...] = ()  # the joined files that lack those rows' ids
 
 
 @dataclass(frozen=True, eq=False)

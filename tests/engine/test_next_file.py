@@ -4,7 +4,7 @@ from engine.analysis import analyse, open_analysis
 from engine.data.source import Source
 from engine.editing import preparing
 from engine.next_file import open_next
-from engine.second_file import adding_file, fits, removing_file
+from engine.second_file import adding_file, fits, removing_file, try_join
 from engine.settings import Condition, Costs, Decision, TreeSettings
 
 NOVEMBER = "id,truth,score,site|1,sick,103,x|2,sick,120,x|3,well,90,y|4,well,105,x|5,well,80,y"
@@ -101,3 +101,39 @@ def test_diagnoses_alone_keep_a_chosen_cut_off_until_the_results_are_joined(nove
     joined = changed(waiting, *adding_file(waiting, source(DECEMBER, "lab.csv", ("id", "score")), ("id", "id")))
     assert (joined.evaluation.shown.rule.cutoff, joined.evaluation.shown.matrix.cases) == (103, 4)
     assert not open_next(diagnoses, open_analysis(source(NOVEMBER))).inherited
+
+
+@pytest.mark.parametrize(
+    ("order", "reasons"),
+    [
+        ("NdD", {"the id is in none of N and D": 1, "the id is not in D": 2}),
+        ("dND", {"the id is in none of N and D": 3}),
+    ],
+)
+def test_two_months_that_each_came_as_two_files_give_every_row_its_true_reason(order, reasons):
+    files = {
+        "N": source("id,score|1,103|2,|3,90|4,105", "N"),
+        "d": source("id,truth|6,sick|7,sick|8,well|9,well|10,well", "d"),
+        "D": source("id,score|6,101|7,|8,95", "D"),
+    }
+    analysis = open_analysis(source(NOVEMBER, columns=("id", "truth")))
+    for name in order:
+        fit = fits(analysis, files[name])
+        ids = fit.joins[0].ids if fit.best == "join" else None
+        foretold = ids and try_join(analysis, fit.table, ids)
+        analysis = changed(analysis, *adding_file(analysis, files[name], ids))
+    assert analysis.account.used == 5
+    assert {str(one.reason): one.rows for one in analysis.account.removals} == {**reasons, "“score” is empty": 2}
+    november, december = analysis.prepared.joins
+    assert november.only_here.to_pylist() == (["5"] if order == "NdD" else ["5", "9", "10"])
+    assert december.only_here.to_pylist() == foretold.only_here.to_pylist() == ["5", "9", "10"]
+    assert str(december.summary) == "3 rows of 10 found their id in D. 4 others have their values from another file."
+
+
+def test_two_months_with_every_result_raise_no_warning():
+    analysis = open_analysis(source(NOVEMBER, columns=("id", "truth")))
+    analysis = changed(analysis, *adding_file(analysis, source(DECEMBER, columns=("id", "truth"))))
+    for month in (NOVEMBER, DECEMBER):
+        analysis = changed(analysis, *adding_file(analysis, source(month, columns=("id", "score")), ("id", "id")))
+    assert analysis.account.used == 9
+    assert "rows_unmatched" not in found(analysis)

@@ -27,7 +27,7 @@ FILE_COLUMN = "file"
 def combine(
     files: Sequence[Table], added: Sequence[AddedFile], checkpoint: Checkpoint
 ) -> tuple[Table, tuple[Matches, ...]]:
-    table, joins = files[0], []
+    table, links = files[0], []
     row_files = [table]
     for place, (other, how) in enumerate(zip(files[1:], added, strict=True)):
         checkpoint(Text("Adding {file}", file=other.name))
@@ -35,15 +35,17 @@ def combine(
         ready = other if alike else with_points(other, keep=how.ids and how.ids[1])
         findings = [_of_added_file(finding, other.name, place) for finding in ready.findings]
         if how.ids:
-            before, (table, matches) = table, join(table, ready, how.ids)
-            joins.append(matches)
-            findings += filter(None, [unmatched_finding(matches), _disagreeing(before, other, table)])
+            before, (table, link) = table, join(table, ready, how.ids)
+            links.append(link)
+            findings += filter(None, [_disagreeing(before, other, table)])
         else:
             findings += _append_findings(table, other, row_files)
             table = _append(table if alike else with_points(table), ready)
             row_files.append(other)
         table = replace(table, findings=(*table.findings, *findings))
-    return (_with_file_column(table, row_files) if len(row_files) > 1 else table), tuple(joins)
+    joins = tuple(link.matches_in(table) for link in links)
+    table = replace(table, findings=(*table.findings, *filter(None, map(unmatched_finding, joins))))
+    return (_with_file_column(table, row_files) if len(row_files) > 1 else table), joins
 
 
 def _disagreeing(before: Table, other: Table, joined: Table) -> Finding | None:

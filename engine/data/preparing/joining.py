@@ -1,13 +1,13 @@
 """Another file's columns beside the table's, matched by id. Every row of the table stays."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.array_types import Ints
+from engine.array_types import Flags, Ints
 from engine.data.labels import label_key
 from engine.data.layout.table_layout import distinct_names
 from engine.data.preparing.results import Matches
@@ -21,20 +21,39 @@ _EXAMPLES = 3
 _MOST_SPELLINGS_COMPARED = 1000
 
 
-def join(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Table, Matches]:
+@dataclass(frozen=True, eq=False)
+class Link:
+    """A join that was made. A row that it left without a partner may have its columns from another file."""
+
+    matches: Matches  # by the ids alone
+    lonely: Flags
+    columns: tuple[str, ...]  # that it brought or filled
+
+    def matches_in(self, table: Table) -> Matches:
+        """`table` is the joined one, perhaps with further files added."""
+        lacking = np.full(len(self.lonely), not self.columns)
+        for gap in {gap for name in self.columns for gap in table.column(name).absences}:
+            lacking |= gap.rows[: len(lacking)]
+        if not (served := int(np.count_nonzero(self.lonely & ~lacking))):
+            return self.matches
+        ids = ids_of(table, self.matches.ids[0]).iloc[np.flatnonzero(self.lonely & lacking)]
+        return replace(self.matches, served=served, only_here=distinct(ids))
+
+
+def join(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Table, Link]:
     """A column that both have stays one column, unless they disagree on some row."""
-    partners, matches = match_ids(table, other, ids)
-    reason = Text("the id is not in {file}", file=other.name)
-    absences = (Absence(partners < 0, reason),) if matches.matched < len(table) else ()
-    columns, brought = {column.name: column for column in table.columns}, []
+    partners, matches = _match_ids(table, other, ids)
+    lonely = partners < 0
+    absences = (_not_in(lonely, other.name),) if lonely.any() else ()
+    columns, filled, brought = {column.name: column for column in table.columns}, [], []
     for column in other.columns:
         if column.name == matches.ids[1]:
             continue
         cells = picked(series(column), partners)
         if (ours := table.find(column.name)) and (merged := _merged(ours, cells)) is not None:
             empty = (merged.fillna("") == "").to_numpy(bool)
-            gaps = tuple(replace(gap, rows=gap.rows & empty) for gap in (*absences, *ours.absences))
-            columns[ours.name] = with_cells(ours, merged, gaps)
+            columns[ours.name] = with_cells(ours, merged, _still_absent(ours, lonely & empty, other.name))
+            filled.append(ours.name)
         else:
             brought.append(with_cells(column, cells, absences))
     every = [*columns.values(), *brought]
@@ -42,10 +61,26 @@ def join(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Table, Match
     named = (
         column if column.name == name else replace(column, name=name) for column, name in zip(every, names, strict=True)
     )
-    return replace(table, columns=tuple(named)), matches
+    to_match = lonely.copy()
+    to_match[list(table.totals_rows)] = False
+    return replace(table, columns=tuple(named)), Link(matches, to_match, (*filled, *names[len(columns) :]))
 
 
-def match_ids(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Ints, Matches]:
+def _not_in(rows: Flags, *files: str) -> Absence:
+    if len(files) == 1:
+        return Absence(rows, Text("the id is not in {file}", file=files[0]), files)
+    return Absence(rows, Text("the id is in none of {files}", files=files), files)
+
+
+def _still_absent(column: Column, unfilled: Flags, file: str) -> tuple[Absence, ...]:
+    """Where other files have put the column together, a cell that one of them holds empty is just empty."""
+    if not column.absences:
+        return (_not_in(unfilled, file),) if unfilled.any() else ()
+    gaps = (_not_in(gap.rows & unfilled, *dict.fromkeys((*gap.searched, file))) for gap in column.absences)
+    return tuple(gap for gap in gaps if gap.rows.any())
+
+
+def _match_ids(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Ints, Matches]:
     """Each row's partner in the other file, or -1. Ids are text: 007 is not 7."""
     ours, theirs = ids_of(table, ids[0]), ids_of(other, ids[1])
     names = table.column(ids[0]).name, other.column(ids[1]).name
@@ -81,7 +116,7 @@ def match_ids(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Ints, M
 
 
 def unmatched_finding(matches: Matches) -> Finding | None:
-    if matches.matched == matches.rows and not matches.spare_rows:
+    if not (matches.lonely_rows or matches.spare_rows):
         return None
     here, there = _listed(matches.only_here), _listed(matches.only_there)
     text = Joined(
@@ -90,7 +125,7 @@ def unmatched_finding(matches: Matches) -> Finding | None:
         Text("Only in that file: {ids}.", ids=there) if len(matches.only_there) else None,
         _lost_zeros(matches),
     )
-    severity = Severity.WARNING if matches.matched < matches.rows else Severity.NOTE
+    severity = Severity.WARNING if matches.lonely_rows else Severity.NOTE
     return Finding("rows_unmatched", severity, text, Remedy(Text("List them"), "rows"))
 
 

@@ -19,6 +19,11 @@ class Matches:
     only_here: pa.Array  # the ids with no partner, each once
     only_there: pa.Array
     spare_rows: int  # of the joined file, which were not used
+    served: int = 0  # rows with no partner that have its columns from another file. `only_here` leaves them out.
+
+    @property
+    def lonely_rows(self) -> int:
+        return self.rows - self.matched - self.served
 
     @property
     def summary(self) -> Text:
@@ -29,12 +34,17 @@ class Matches:
             total=self.rows,
             file=self.file,
         )
+        served = Plural(
+            "{n} other has its values from another file.",
+            "{n} others have their values from another file.",
+            self.served,
+        )
         spare = Plural(
             "{n} row of that file has no partner, and was not used.",
             "{n} rows of that file have no partner, and were not used.",
             self.spare_rows,
         )
-        return Joined(found, spare if self.spare_rows else None)
+        return Joined(found, served if self.served else None, spare if self.spare_rows else None)
 
 
 @dataclass(frozen=True)
