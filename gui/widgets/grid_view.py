@@ -129,6 +129,7 @@ class GridView(QWidget):
             copy = button(Text("Copy"), self.table.copy, "link", Text("Copy this table for a spreadsheet"))
             self.heading = row((self.title, 1), copy, self.fill, gap=0)
             layout.insertLayout(0, self.heading)
+        self.dispensable: Collection[int] = ()  # columns that go, all together, before the table scrolls sideways
         self._grid: Grid | None = None
         self._needs: dict[int, ColumnNeeds] = {}
         self._most_rows: int | None = None
@@ -208,6 +209,8 @@ class GridView(QWidget):
 
     def _share_width(self) -> None:
         table, metrics, columns = self.table, self.fontMetrics(), [self._needs[at] for at in range(len(self._needs))]
+        for place in self.dispensable:
+            table.setColumnHidden(place, sum(column.least for column in columns) > table.viewport().width())
         hidden = [table.isColumnHidden(place) for place in range(len(columns))]
         shared = iter(
             share_width([c for c, gone in zip(columns, hidden, strict=True) if not gone], table.viewport().width())

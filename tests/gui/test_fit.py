@@ -92,8 +92,7 @@ def test_no_tab_has_clipped_text_or_overlapping_labels(user, tmp_path, language,
     open_case(user, tmp_path, language, scaling, classes, models)
     found = []
     for view in views(user):
-        is_longest_table = user.work.cutoff.every_cutoff.isVisible()
-        found += [f"{view}: {fault}" for fault in faults(user.window, scaling >= (125 if is_longest_table else 150))]
+        found += [f"{view}: {fault}" for fault in faults(user.window, scaling == 150)]
     assert found == []
     assert user.window.size().toTuple() == SCREENS[scaling]
 
@@ -124,6 +123,27 @@ def test_the_headline_and_the_roc_curve_are_on_the_first_screen(user, scaling):
     for part, share in ((user.work.overview.summary, 1), (user.work.overview.roc.canvas, 0.8)):
         seen = part.visibleRegion().boundingRect()
         assert seen.width() == part.width() and seen.height() >= share * part.height()
+
+
+@pytest.mark.parametrize("field", ["general", "laboratory", "credit"])
+def test_the_table_of_cut_offs_gives_up_its_counts_before_it_scrolls(biopsies, field):
+    user = biopsies
+    user.window.switch_language("pt_BR")
+    user.window.commands.field.fields[field].trigger()
+    user.type_cell(user.work.costs.table, 0, 1, "20")
+    page = user.work.cutoff
+    user.click("Youden")
+    user.tab(page)
+    user.tab(page.every_cutoff)
+    table = page.every_cutoff.table
+    assert not table.isColumnHidden(1)
+    user.window.resize(*SCREENS[125])
+    user.settle()
+    assert faults(user.window) == []
+    assert table.viewport().rect().contains(table.visualRect(table.currentIndex()).center())
+    user.window.resize(*SCREENS[100])
+    user.settle()
+    assert not table.isColumnHidden(1)
 
 
 @pytest.mark.parametrize("most", [385, 9_857, 1_234_567_890])

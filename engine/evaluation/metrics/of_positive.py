@@ -121,6 +121,7 @@ METRICS = (
         style="factor",
         limits=(0, math.inf),
         places={"all": 16},
+        short_name=Text("LR+"),
     ),
     Metric(
         "lr_negative",
@@ -133,5 +134,6 @@ METRICS = (
         higher_is_better=False,
         limits=(0, math.inf),
         places={"all": 17},
+        short_name=Text("LR−"),
     ),
 )

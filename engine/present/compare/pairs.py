@@ -42,7 +42,7 @@ def _verdict_row(verdict: Verdict) -> list[Cell]:
     return [
         lead.ahead.name,
         lead.behind.name,
-        Text("✓ better") if lead.clear else Text("cannot tell"),
+        Text("better") if lead.clear else Text("cannot tell"),
         CRITERIA[lead.criterion],
         Ranged(lead.margin, lead.interval, _STYLES[lead.criterion]),
         Number(lead.p, "p"),

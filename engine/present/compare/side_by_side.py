@@ -166,10 +166,10 @@ def _direction(model: ModelResult) -> Cell:
     if model.cutoff_sweep is None:
         return ""
     if may_run_backwards(model):
-        return Text("⚠ reversed?")
+        return Text("reversed?")
     if (auc_of(model).low or 0) <= 0.5:
-        return Text("↑ unclear") if model.cutoff_sweep.sign > 0 else Text("↓ unclear")
-    return Text("↑ higher") if model.cutoff_sweep.sign > 0 else Text("↓ lower")
+        return Text("higher, unclear") if model.cutoff_sweep.sign > 0 else Text("lower, unclear")
+    return Text("higher") if model.cutoff_sweep.sign > 0 else Text("lower")
 
 
 def _cutoff(model: ModelResult) -> Cell:

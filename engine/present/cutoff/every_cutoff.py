@@ -27,6 +27,7 @@ _BATCH = 20_000
 _SLOWER_BY_SUBJECT = 40
 _MOST_LINES_KEPT = 2_000
 _CELLS = ("tp", "fn", "fp", "tn")
+COUNT_COLUMNS = range(1, 1 + len(_CELLS))
 
 
 class EveryCutoff(Sequence[Sequence[Cell]]):
@@ -71,7 +72,9 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         metrics = [*self._metrics, *[METRICS["total_cost"]] * self._with_cost]
         header = (Text("Cut-off"), *TAGS[0], *TAGS[1], *(metric.short_name or metric.name for metric in metrics))
         hints = (None, *TAG_MEANINGS[0], *TAG_MEANINGS[1], *map(hint, metrics))
-        note = Text("Click a line to use its cut-off. Beneath each value is its 95% interval.")
+        note = Text(
+            "Click a line to use its cut-off. Beneath each value is its 95% interval; point at it for its counts."
+        )
         return Grid("every_cutoff", title, header, self, note, hints)
 
     def listing(self, whole: bool = True) -> Listing:

@@ -32,8 +32,10 @@ _COUNTED_ON = {"sensitivity": 0, "false_negative_rate": 0, "specificity": 1, "fa
 
 def criteria_verdict(model_result: ModelResult, judgements: Sequence[Judgement]) -> Text:
     met, total = sum(judged.met for judged in judgements), len(judgements)
-    if met == total:
-        verdict: Text = Plural("Passes: the criterion is met.", "Passes: all {n} criteria are met.", total)
+    if met == total == 2:
+        verdict: Text = Text("Passes: both criteria are met.")
+    elif met == total:
+        verdict = Plural("Passes: the criterion is met.", "Passes: all {n} criteria are met.", total)
     elif all(judged.met or judged.observed is None for judged in judgements):
         verdict = Plural(
             "No verdict: {n} criterion cannot be judged.", "No verdict: {n} criteria cannot be judged.", total - met

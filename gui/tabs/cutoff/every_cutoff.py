@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from engine.analysis import Analysis
 from engine.present.blocks import Listing
-from engine.present.cutoff.every_cutoff import TITLE, EveryCutoff
+from engine.present.cutoff.every_cutoff import COUNT_COLUMNS, TITLE, EveryCutoff
 from engine.settings import Decision
 from engine.text import Text
 from gui.cutoff_actions import decide
@@ -22,12 +22,14 @@ class EveryCutoffPage(Panel):
         self._lines: EveryCutoff | None = None
         self._depends_on: object = None
         self.grid = GridView(TITLE, to_copy=self._listing)
+        self.grid.dispensable = COUNT_COLUMNS
         self.table = self.grid.table
         self.table.setAlternatingRowColors(True)
         self.grid.heading.insertWidget(
             2, button(Text("Save…"), self._ask_to_save, "link", Text("Write this table as a CSV file"))
         )
         self.setLayout(column(card(self.grid)))
+        self.table.resized.connect(self._show_line_in_use)
         self.table.clicked.connect(self._use)
         self.table.activated.connect(self._use)
 
@@ -44,6 +46,10 @@ class EveryCutoffPage(Panel):
             self.table.clearSelection()
         elif [index.row() for index in self.table.selectedIndexes()[:1]] != [place]:
             self.table.selectRow(place)
+            self._show_line_in_use()
+
+    def _show_line_in_use(self) -> None:
+        if self.table.selectionModel().hasSelection():
             self.table.scrollTo(self.table.currentIndex(), QAbstractItemView.ScrollHint.PositionAtCenter)
 
     def _use(self, index: QModelIndex) -> None:

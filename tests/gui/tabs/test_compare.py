@@ -56,8 +56,8 @@ def test_a_table_of_measurements_is_ranked_in_one_click_and_turned_in_another(us
     user.click("Reverse both")
     compare = user.work.compare
     assert [(row[0], row[2]) for row in cells(compare.models.table)][:2] == [
-        ("Prothrombin time (s)", "↑ higher"),
-        ("Albumin", "↓ lower"),
+        ("Prothrombin time (s)", "higher"),
+        ("Albumin", "lower"),
     ]
     for view, rows in ((compare.models, 5), (compare.tests, 10)):
         assert len(cells(view.table)) == rows

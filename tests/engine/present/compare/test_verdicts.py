@@ -50,10 +50,10 @@ def test_one_click_turns_every_marker_that_runs_downwards(analysed):
     after = compared(analyse(analysis.inputs, finding.remedy.does(analysis.settings), analysis).evaluation)
     assert [row[0] for row in after.models.rows] == [row[0] for row in before.models.rows]
     assert {row[0]: str(row[2]) for row in after.models.rows} == {
-        "b": "↓ lower",
-        "a": "↑ higher",
-        "c": "↓ lower",
-        "d": "↑ unclear",
+        "b": "lower",
+        "a": "higher",
+        "c": "lower",
+        "d": "higher, unclear",
     }
     assert str(after.headline).startswith("By AUC, “b” (") and not after.findings
     raw, corrected = ([row[place].value for row in after.pairs.rows] for place in (4, 5))
