@@ -25,7 +25,9 @@ from engine.evaluation.uncertainty.significance import holm
 POSITIVES = "bad_rate"  # the metric that is the share of positives
 CHANGED = 0.05  # after Bonferroni's correction for every break and metric that was tried
 SHIFTED = 0.1  # the usual limit of a stable population
+_LARGE_SHIFT = 0.25
 _BEYOND_CHANCE = 0.01
+_COUNTERPARTS = {"sensitivity": "specificity", "specificity": "sensitivity"}
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Change:
 
     start: int
     difference: Difference
+    offset: Difference | None = None  # the other class's share, if it went the other way by at least half as much
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,16 @@ class Stability:
 
     @property
     def shifted(self) -> bool:
-        return self.index >= SHIFTED and self.p < _BEYOND_CHANCE
+        return self.index >= SHIFTED and self.beyond_chance
+
+    @property
+    def beyond_chance(self) -> bool:
+        return self.p < _BEYOND_CHANCE
+
+    @property
+    def has_power(self) -> bool:
+        """Whether the rows are enough to tell a large shift from chance."""
+        return self.by_chance <= _LARGE_SHIFT
 
 
 def find_changes(
@@ -68,7 +80,15 @@ def find_changes(
         sides = [weighted_auc(pooled(*run), uncertainty) for run in ((start, end), (0, start))]
         found.append((start, auc_differences(sides)[0]))
     changes = [Change(start, replace(d, p=d.p * tries[d.metric])) for start, d in found if d]
-    return sorted((change for change in changes if change.difference.p < CHANGED), key=lambda c: c.difference.p)
+    clear = sorted((change for change in changes if change.difference.p < CHANGED), key=lambda c: c.difference.p)
+
+    def offset(start: int, moved: Difference) -> Difference | None:
+        if (key := _COUNTERPARTS.get(moved.metric)) is None:
+            return None
+        other = share_difference(key, shares[key], pooled(start, end), pooled(0, end), uncertainty)
+        return other if other and (other.others - other.own) / (moved.own - moved.others) >= 0.5 else None
+
+    return [replace(change, offset=offset(change.start, change.difference)) for change in clear]
 
 
 def _clearest_break(parts: Floats, wholes: Floats) -> int:

@@ -3,7 +3,7 @@
 from engine.evaluation.groups.breakdown import Group, Groups
 from engine.evaluation.groups.calibration import RATIO
 from engine.evaluation.groups.differences import Difference
-from engine.evaluation.groups.drift import POSITIVES, Change
+from engine.evaluation.groups.drift import POSITIVES, Change, Stability
 from engine.evaluation.metrics import METRICS
 from engine.number_format import Number
 from engine.present.compare.verdicts import p_value
@@ -100,7 +100,8 @@ def _over_time(groups: Groups, found: list[tuple[Difference, Group]]) -> Text:
         )
         return Joined(nothing, _tested(groups))
     rises = {change.difference.own > change.difference.others for change in changes}
-    if len(rises) > 1:
+    offset = changes[0].offset if len(changes) == 1 else None
+    if len(rises) > 1 or offset:
         verdict = Text("The balance of mistakes changed over time.")
     else:
         verdict = Text("Performance improved over time.") if True in rises else Text("Performance fell over time.")
@@ -112,6 +113,9 @@ def _over_time(groups: Groups, found: list[tuple[Difference, Group]]) -> Text:
         )
         for change in changes
     )
+    if offset:
+        other_way = Text("{metric} went from {others} to {own}, which may be chance.", **_values(offset, groups))
+        return Joined(verdict, *details, other_way)
     return Joined(verdict, *details)
 
 
@@ -132,7 +136,7 @@ def _scores(groups: Groups) -> Text | None:
     if not (measured and groups.baseline):
         return None
     if not (shifted := [pair for pair in measured if pair[0].shifted]):
-        return Text("The scores show no clear shift from those of {baseline:q}.", baseline=group_name(groups.baseline))
+        return _no_shift([stability for stability, _ in measured], group_name(groups.baseline))
     stability, group = max(shifted, key=lambda pair: pair[0].index)
     return Text(
         "The scores shifted from those of {baseline:q}, most of all in {period:q} (stability index {index:ratio}).",
@@ -140,3 +144,15 @@ def _scores(groups: Groups) -> Text | None:
         period=group_name(group),
         index=stability.index,
     )
+
+
+def _no_shift(measured: list[Stability], baseline: str | Text) -> Text:
+    if slight := [stability.index for stability in measured if stability.beyond_chance]:
+        return Text(
+            "The scores moved a little from those of {baseline:q} (stability index {index:ratio}).",
+            baseline=baseline,
+            index=max(slight),
+        )
+    if not any(stability.has_power for stability in measured):
+        return Text("The rows are too few to tell if the scores shifted from those of {baseline:q}.", baseline=baseline)
+    return Text("The scores show no clear shift from those of {baseline:q}.", baseline=baseline)

@@ -96,6 +96,38 @@ def test_the_sentence_says_whether_performance_changed(judged, separations, word
     assert str(grouped(judged(monthly(separations).to_dict("list")), "when").sentence).startswith(words)
 
 
+@pytest.mark.parametrize(
+    ("caught", "words"),
+    [
+        (18, ["Performance improved over time.", "(p < 0.001)."]),
+        (15, ["The balance of mistakes changed", "went from 90.0% to 75.0%, which may be chance."]),
+    ],
+)
+def test_fewer_false_alarms_are_no_improvement_when_the_misses_rise(judged, caught, words):
+    cells = [(1, 1), (1, 0), (0, 1), (0, 0)]
+    counts = {"2025-01": (18, 2, 1500, 1500), "2025-02": (caught, 20 - caught, 1200, 1800)}
+    rows = [(*cell, when) for when, own in counts.items() for cell, n in zip(cells, own, strict=True) for _ in range(n)]
+    frame = pd.DataFrame(rows, columns=["y", "p", "when"])
+    sentence = str(grouped(judged(frame.to_dict("list")), "when").sentence)
+    assert sentence.startswith(words[0]) and sentence.endswith(words[1])
+
+
+@pytest.mark.parametrize(
+    ("first_rows", "shift", "words"),
+    [
+        (3000, 0, "show no clear shift"),
+        (3000, 0.22, "moved a little"),
+        (3000, 1, "The scores shifted"),
+        (6, 0.3, "too few to tell"),
+    ],
+)
+def test_the_sentence_on_the_scores_says_what_the_rows_can_show(judged, first_rows, shift, words):
+    when = np.repeat(["2025-01", "2025-02"], [first_rows, 3000])
+    y = np.arange(len(when)) % 2
+    s = np.random.default_rng(0).normal(size=len(when)) + 0.5 * y + shift * (when == "2025-02")
+    assert words in str(grouped(judged({"y": y, "s": s, "when": when}), "when").sentence)
+
+
 def test_the_change_and_the_stability_index_against_their_formulas():
     frame = monthly([3, 3, 3, 3, 1, 1])
     groups = engine.evaluate(frame, truth="y", predicted="p", score="s", group="when", baseline="2025-02")["groups"]
