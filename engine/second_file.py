@@ -36,6 +36,8 @@ class Fit:
 
 
 def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched) -> Fit:
+    from engine.data.preparing.joining import match_ids  # which loads pandas
+
     other = read_table(source, checkpoint=checkpoint)
     if analysis.prepared is None:
         return Fit(source, other, (), False, False, "open")
@@ -46,7 +48,7 @@ def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched)
     if brings_columns or any(column.absences for column in map(table.column, other.names)):
         for ids in likely_ids(table, other):
             try:
-                matches = try_join(analysis, other, ids)
+                _, matches = match_ids(table, other, ids)
                 joins.append(JoinOffer(ids, matches.matched, matches.rows))
             except Problem as problem:
                 joins.append(JoinOffer(ids, problem=problem))

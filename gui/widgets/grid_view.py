@@ -209,8 +209,9 @@ class GridView(QWidget):
 
     def _share_width(self) -> None:
         table, metrics, columns = self.table, self.fontMetrics(), [self._needs[at] for at in range(len(self._needs))]
+        too_narrow = sum(column.least for column in columns) > table.viewport().width()
         for place in self.dispensable:
-            table.setColumnHidden(place, sum(column.least for column in columns) > table.viewport().width())
+            table.setColumnHidden(place, too_narrow)
         hidden = [table.isColumnHidden(place) for place in range(len(columns))]
         shared = iter(
             share_width([c for c, gone in zip(columns, hidden, strict=True) if not gone], table.viewport().width())

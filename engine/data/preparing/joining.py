@@ -42,7 +42,7 @@ class Link:
 
 def join(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Table, Link]:
     """A column that both have stays one column, unless they disagree on some row."""
-    partners, matches = _match_ids(table, other, ids)
+    partners, matches = match_ids(table, other, ids)
     lonely = partners < 0
     absences = (_not_in(lonely, other.name),) if lonely.any() else ()
     columns, filled, brought = {column.name: column for column in table.columns}, [], []
@@ -80,7 +80,7 @@ def _still_absent(column: Column, unfilled: Flags, file: str) -> tuple[Absence, 
     return tuple(gap for gap in gaps if gap.rows.any())
 
 
-def _match_ids(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Ints, Matches]:
+def match_ids(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Ints, Matches]:
     """Each row's partner in the other file, or -1. Ids are text: 007 is not 7."""
     ours, theirs = ids_of(table, ids[0]), ids_of(other, ids[1])
     names = table.column(ids[0]).name, other.column(ids[1]).name
