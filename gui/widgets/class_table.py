@@ -113,7 +113,8 @@ class ClassTable(QWidget):
             table.setColumnWidth(place, width + max(0, spare) // len(widths))
         header.setFixedWidth(side)
         table.horizontalHeader().setFixedHeight((1 + any("\n" in title for title in titles)) * metrics.height() + 8)
-        self._above.setContentsMargins(side, 0, 0, 0)
+        before_heading = max(0, table.width() - metrics.horizontalAdvance(self._above.text()))
+        self._above.setContentsMargins(min(side, before_heading), 0, 0, 0)
         if self._rows:
             height = table.height_for(self._rows) + (
                 table.horizontalScrollBar().sizeHint().height() if spare < 0 else 0

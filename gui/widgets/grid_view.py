@@ -18,6 +18,7 @@ from gui.widgets.filling import FillLink
 from gui.widgets.table_view import LEFT, LONGEST_CELL, RIGHT, ROOT, Index, Role, TableView
 
 _ROWS_MEASURED = 60
+_ROWS_SPREAD = 20  # measured too, from the last one up: a ratio may have most digits midway
 _LONGEST_TITLE = 60
 _PADDING = 4
 _FEWEST_ROWS = 4
@@ -202,7 +203,8 @@ class GridView(QWidget):
         model, grid = self.model, self.model.grid
         assert grid
         words, numbers = list[str](), list[str]()
-        for at in {*range(min(len(grid.rows), _ROWS_MEASURED)), *range(len(grid.rows))[-1:]}:
+        rows = range(len(grid.rows))
+        for at in {*rows[:_ROWS_MEASURED], *rows[:: -1 - len(rows) // _ROWS_SPREAD]}:
             look = model.kept_look(at, place)
             (words if look[Role.TextAlignmentRole] == LEFT else numbers).append(str(look[Role.DisplayRole]))
         return ColumnNeeds.of(shorten(str(grid.header[place]), _LONGEST_TITLE), words, numbers, self.fontMetrics())

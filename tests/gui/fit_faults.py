@@ -66,7 +66,8 @@ def _in_table(table, may_scroll):
         return []
     if table.horizontalScrollBar().maximum() and not may_scroll:
         found.append(f"columns out of view: {name}, by {table.horizontalScrollBar().maximum()} pixels")
-    metrics = table.fontMetrics()
+    metrics, top = table.fontMetrics(), max(0, table.rowAt(0))
+    rows = {*range(model.rowCount())[:12], *range(model.rowCount())[top : top + 12]}
     for place in range(model.columnCount()):
         if table.isColumnHidden(place):
             continue
@@ -74,7 +75,7 @@ def _in_table(table, may_scroll):
         size = metrics.size(0, title)
         if size.width() > width or size.height() > table.horizontalHeader().height():
             found.append(f"clipped title: {name}, {title!r}")
-        for row in range(min(model.rowCount(), 12)):
+        for row in rows:
             text, room = model.index(row, place).data() or "", QRect(0, 0, width - 6, table.rowHeight(row))
             font = model.index(row, place).data(Qt.ItemDataRole.FontRole) or table.font()
             size = QFontMetrics(font.resolve(table.font())).boundingRect(

@@ -146,6 +146,23 @@ def test_the_table_of_cut_offs_gives_up_its_counts_before_it_scrolls(biopsies, f
     assert not table.isColumnHidden(1)
 
 
+@pytest.mark.parametrize("language", ["en", "pt_BR"])
+def test_no_cut_off_is_clipped_however_far_down(user, tmp_path, language):
+    open_case(user, tmp_path, language, 125, 2, 1)
+    user.tab(user.work.cutoff)
+    user.tab(user.work.cutoff.every_cutoff)
+    table = user.work.cutoff.every_cutoff.table
+    for row in range(0, table.model().rowCount(), 12):
+        table.scrollTo(table.model().index(row, 0), table.ScrollHint.PositionAtTop)
+        assert faults(user.window) == []
+
+
+def test_a_long_class_name_leaves_the_matrices_their_headings(user, table_file):
+    name = "Invasive ductal carcinoma of no special type with lymph nodes involved"
+    user.drop(table_file(f"actual,predicted\n{name},{name}\nbenign,{name}\nbenign,benign"))
+    assert [fault for fault in faults(user.window) if "Predicted class" in fault] == []
+
+
 @pytest.mark.parametrize("most", [385, 9_857, 1_234_567_890])
 @pytest.mark.parametrize("scaling", [100, 150])
 def test_no_count_in_the_matrix_is_clipped(user, table_file, scaling, most):
