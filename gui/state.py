@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from engine.analysis import Analysis, Inputs
     from engine.evaluation.model_result import ModelResult
     from engine.evaluation.result import Evaluation
+    from engine.models.tree.tree import Tree
     from engine.suggestions import Suggestions
-    from engine.tree.tree import Tree
 
     Step = tuple[Inputs, Settings]
     History = tuple[Step, ...]

@@ -13,14 +13,14 @@ from engine.progress import Checkpoint
 from engine.settings import Setup, Stage
 
 if TYPE_CHECKING:
-    from engine.tree.fitted import FittedTree
+    from engine.models.tree.fitted import FittedTree
 
 
 def with_tree(analysis: Analysis, previous: Analysis, checkpoint: Checkpoint) -> Analysis:
     settings = analysis.settings
     if settings.tree is None:
         return analysis
-    from engine.tree.learning import learn_tree
+    from engine.models.tree.learning import learn_tree
 
     assert analysis.table is not None
     tree = learn_tree(

@@ -15,7 +15,7 @@ from engine.problems import Question
 from engine.settings import Settings
 
 if TYPE_CHECKING:
-    from engine.tree.fitted import FittedTree
+    from engine.models.tree.fitted import FittedTree
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,14 +11,14 @@ from msgspec import Meta
 
 from engine.data.case_columns import MOST_CASES
 from engine.files import write_bytes
+from engine.models.tree.attributes import ABOVE, Attribute
+from engine.models.tree.gains import Joins
+from engine.models.tree.nodes import LEAF, Nodes
+from engine.models.tree.tree import Tree
 from engine.problems import Problem
 from engine.settings import LabelRules
 from engine.settings.value import Value
 from engine.text import Text
-from engine.tree.attributes import ABOVE, Attribute
-from engine.tree.gains import Joins
-from engine.tree.nodes import LEAF, Nodes
-from engine.tree.tree import Tree
 
 FORMAT = "gabarito-tree"
 VERSION = 2

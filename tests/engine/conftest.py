@@ -9,8 +9,8 @@ from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.data.table import Table
+from engine.models.tree.learning import learn_tree
 from engine.settings import Costs, LabelRules, ModelColumns, Settings, Setup, TreeSettings
-from engine.tree.learning import learn_tree
 from resources import FOLDER
 
 

@@ -9,12 +9,12 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.no_result import no_result
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_goal, describe_rule, positive_title
+from engine.models.tree.fitted import FittedTree
 from engine.present.groups.methods import groups_methods
 from engine.present.rows.account import method_sentences
 from engine.present.tree.wording import methods_sentence
 from engine.settings import TreeSettings
 from engine.text import Joined, Plural, Text
-from engine.tree.fitted import FittedTree
 from engine.version import VERSION
 
 

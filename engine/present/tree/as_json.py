@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
-from engine.tree.fitted import FittedTree
-from engine.tree.split_explanation import explain_split
-from engine.tree.validation_result import AccuracySummary
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.split_explanation import explain_split
+from engine.models.tree.validation_result import AccuracySummary
 
 
 def tree_json(fitted: FittedTree) -> dict[str, Any]:

@@ -7,13 +7,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from engine.array_types import Flags
+from engine.models.tree.fitted import FittedTree
 from engine.number_format import Number
 from engine.present.blocks import Chart
 from engine.present.charts.drawing import literal, new_axes
 from engine.present.charts.theme import Theme
 from engine.present.tree.chart_style import legend_above, tested_colour, training_colour
 from engine.text import Text
-from engine.tree.fitted import FittedTree
 
 _MOST_ROWS, _MOST_TREES = 60, 10
 

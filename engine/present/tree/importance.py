@@ -4,12 +4,12 @@ from functools import partial
 
 from matplotlib.figure import Figure
 
+from engine.models.tree.tree import Tree
 from engine.number_format import Number
 from engine.present.blocks import Chart
 from engine.present.charts.drawing import FONT_SIZE, in_percent, literal, new_axes
 from engine.present.charts.theme import Theme
 from engine.text import Text
-from engine.tree.tree import Tree
 
 _MOST_BARS = 15
 

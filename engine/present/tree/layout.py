@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from engine.models.tree.rules import last_condition
+from engine.models.tree.tree import Tree
 from engine.present.charts.theme import Theme, blend
 from engine.present.tree.wording import branch_values
 from engine.text import Joined, Plural, Text
-from engine.tree.rules import last_condition
-from engine.tree.tree import Tree
 
 _MOST_LINES = 3
 _CLASS_ORDER = (2, 3, 4, 6, 1, 5)  # of the series

@@ -8,14 +8,14 @@ import numpy as np
 import pyarrow as pa
 
 from engine.array_types import Floats, Ints
+from engine.models.tree.costs import TreeCosts
+from engine.models.tree.rules import Conditions, rules
+from engine.models.tree.split_explanation import SplitExplanation
+from engine.models.tree.tree import Tree
 from engine.number_format import Number, Style
 from engine.present.blocks import Cell, Grid, Listing
 from engine.present.tree.wording import RuleWriter, all_of, size_title
 from engine.text import Text
-from engine.tree.costs import TreeCosts
-from engine.tree.rules import Conditions, rules
-from engine.tree.split_explanation import SplitExplanation
-from engine.tree.tree import Tree
 
 BATCH = 20_000
 IMPORTANCE_HINT = Text(

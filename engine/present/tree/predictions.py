@@ -7,15 +7,15 @@ import numpy as np
 import pyarrow as pa
 
 from engine.data.table import name_key
+from engine.models.tree.prediction import TreePredictions
+from engine.models.tree.rules import every_node
+from engine.models.tree.tree import Tree
+from engine.models.tree.validated_table import MOST_SCORED_CLASSES, free_name
 from engine.number_format import Number, Style
 from engine.present.blocks import Grid, Listing
 from engine.present.tree.listings import BATCH, batch_of, first_of
 from engine.present.tree.wording import RuleWriter
 from engine.text import Joined, Plural, Text
-from engine.tree.prediction import TreePredictions
-from engine.tree.rules import every_node
-from engine.tree.tree import Tree
-from engine.tree.validated_table import MOST_SCORED_CLASSES, free_name
 
 
 def predictions_listing(predictions: TreePredictions) -> Listing:

@@ -8,14 +8,14 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
 
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.rules import Condition, every_node
 from engine.number_format import Number
 from engine.present.blocks import Chart
 from engine.present.charts.drawing import FONT_SIZE, legend, literal, new_axes
 from engine.present.charts.theme import Theme, blend
 from engine.present.tree.layout import class_colour
 from engine.text import Text, shorten
-from engine.tree.fitted import FittedTree
-from engine.tree.rules import Condition, every_node
 
 _MOST_POINTS, _MOST_LEAVES, _MOST_CLASSES, _MOST_LABELLED = 3000, 500, 7, 6
 ABOUT_REGIONS = Text(

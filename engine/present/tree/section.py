@@ -1,5 +1,8 @@
 """The tree's section of a report."""
 
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.size_selection import error_by_size
+from engine.models.tree.split_explanation import explain_split
 from engine.present.blocks import Block, Section
 from engine.present.tree.listings import first_rules, importance_grid, rules_grid, rules_listing
 from engine.present.tree.split_explanation import entropy_formula, gains_grid
@@ -7,9 +10,6 @@ from engine.present.tree.validation import folds_grid, origin_sentence, scores, 
 from engine.present.tree.verdicts import verdict
 from engine.present.tree.wording import answers_sentence, importance_sentence, tree_summary
 from engine.text import Joined, Text
-from engine.tree.fitted import FittedTree
-from engine.tree.size_selection import error_by_size
-from engine.tree.split_explanation import explain_split
 
 _MOST_RULES, _MOST_FOLDS = 60, 1000  # what stays readable on a page
 

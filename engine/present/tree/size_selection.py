@@ -5,12 +5,12 @@ from functools import partial
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
+from engine.models.tree.size_selection import ErrorBySize
 from engine.present.blocks import Chart
 from engine.present.charts.drawing import in_percent, line_style, new_axes
 from engine.present.charts.theme import Theme
 from engine.present.tree.chart_style import legend_above, tested_colour, training_colour
 from engine.text import Joined, Plural, Text
-from engine.tree.size_selection import ErrorBySize
 
 NO_SIZES = Text(
     "Choosing a size needs rows that the tree has not seen. Validate it with cross-validation, a holdout, "

@@ -10,6 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.patches import FancyBboxPatch, Rectangle
 
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.tree import Tree
 from engine.present.blocks import Chart
 from engine.present.charts.drawing import literal
 from engine.present.charts.theme import Theme, blend
@@ -17,8 +19,6 @@ from engine.present.tree.geometry import LETTERS, LINE, Drawing, Part, arrange
 from engine.present.tree.layout import Unfolded, class_colour, top_levels
 from engine.present.tree.wording import how_to_read
 from engine.text import Text
-from engine.tree.fitted import FittedTree
-from engine.tree.tree import Tree
 
 _PAGE = (7.0 * 72, 8.6 * 72)  # points
 _POINTS, _FEWEST_POINTS = 0.72, 0.46  # to a pixel: letters of 8.6 points, shrunk for a page to no less than 5.5

@@ -1,12 +1,12 @@
 """How the tree was validated, and how it did."""
 
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.validation import duration
+from engine.models.tree.validation_result import FoldScore
 from engine.number_format import Number
 from engine.present.blocks import Grid
 from engine.settings.tree import ValidationMethod
 from engine.text import Joined, Text
-from engine.tree.fitted import FittedTree
-from engine.tree.validation import duration
-from engine.tree.validation_result import FoldScore
 
 METHODS: dict[ValidationMethod, tuple[Text, Text]] = {
     "cv": (

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.rules import Condition, Conditions, conditions_at
+from engine.models.tree.tree import Tree
 from engine.number_format import Number
 from engine.settings.tree import Learner, TreeSettings
 from engine.text import Joined, Plural, Text
-from engine.tree.fitted import FittedTree
-from engine.tree.rules import Condition, Conditions, conditions_at
-from engine.tree.tree import Tree
 
 _MOST_IN_A_LABEL, _MOST_IMPORTANT = 8, 3
 LEARNERS: dict[Learner, tuple[Text, Text]] = {

@@ -5,6 +5,9 @@ from dataclasses import replace
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QLabel, QWidget
 
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.split_explanation import SplitExplanation, explain_split
+from engine.models.tree.tree import Tree
 from engine.present.blocks import Grid
 from engine.present.tree.split_explanation import (
     ENTROPY_HINT,
@@ -23,9 +26,6 @@ from engine.present.tree.split_explanation import (
 from engine.present.tree.verdicts import verdict, why_it_stays
 from engine.present.tree.wording import node_summary, where
 from engine.text import Text, shorten
-from engine.tree.fitted import FittedTree
-from engine.tree.split_explanation import SplitExplanation, explain_split
-from engine.tree.tree import Tree
 from gui.state import State
 from gui.tabs.tree.own_split import OwnSplit
 from gui.widgets.basics import button, card, column, framed, paragraph, row, tooltip

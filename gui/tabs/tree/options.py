@@ -6,11 +6,11 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
 from engine.data.table import Table
+from engine.models.tree.pruning import FEWEST_IN_A_LEAF
 from engine.present.tree.validation import REPEATS_HINT
 from engine.settings import Setup, TreeSettings
 from engine.settings.tree import MOST_REPEATS
 from engine.text import Text
-from engine.tree.pruning import FEWEST_IN_A_LEAF
 from gui.style import scaled
 from gui.tabs.tree.attribute_list import AttributeList
 from gui.widgets.basics import card, column, label, row, tooltip

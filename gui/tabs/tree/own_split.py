@@ -3,13 +3,13 @@
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.data.numbers import TwoReadings, parse_typed
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.split_explanation import SplitExplanation
 from engine.number_format import Number
 from engine.present.tree.wording import named as with_name
 from engine.problems import Problem
 from engine.settings.tree import Edit, Step
 from engine.text import Text
-from engine.tree.fitted import FittedTree
-from engine.tree.split_explanation import SplitExplanation
 from gui.state import State
 from gui.widgets.basics import button, column, framed, label, named, row, tooltip
 from gui.widgets.drop_down import DropDown

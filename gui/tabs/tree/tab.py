@@ -6,6 +6,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.analysis import Analysis
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.split_explanation import explain_split
+from engine.models.tree.tree import Tree
 from engine.present.blocks import Grid, Listing
 from engine.present.tree.decision import decision_of
 from engine.present.tree.listings import rules_listing
@@ -14,9 +17,6 @@ from engine.present.tree.tree_chart import tree_chart
 from engine.present.tree.validation import folds_grid
 from engine.storage.tree_file import open_tree, save_tree
 from engine.text import Text
-from engine.tree.fitted import FittedTree
-from engine.tree.split_explanation import explain_split
-from engine.tree.tree import Tree
 from gui.file_writing import ask_to_write, ask_to_write_table
 from gui.panel import Panel
 from gui.runner import Runner

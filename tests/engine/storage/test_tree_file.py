@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from engine.data.table import Table
+from engine.models.tree.prediction import apply_tree
+from engine.models.tree.rules import rules
 from engine.problems import Problem
 from engine.settings import LabelRules, Setup
 from engine.storage.tree_file import open_tree, save_tree
-from engine.tree.prediction import apply_tree
-from engine.tree.rules import rules
 
 TRAINING = {"a": ["p", "p", "q", "q", "", "r.", "r"], "x": [1, 2, 3, "", 5, 6, 6], "y": "uvuvvuu"}
 NEW = Table.of({"X": [1, 9, "", 7, 1], " a": ["p", "P", "q", "r.", "new"]})

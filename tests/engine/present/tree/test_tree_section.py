@@ -11,6 +11,10 @@ from matplotlib.figure import Figure
 from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.table import Table
+from engine.models.tree.learning import learn_tree
+from engine.models.tree.prediction import apply_tree
+from engine.models.tree.size_selection import error_by_size
+from engine.models.tree.split_explanation import explain_split
 from engine.present.blocks import Chart, Grid, Listing
 from engine.present.charts.drawing import paint
 from engine.present.charts.theme import DARK, LIGHT
@@ -32,10 +36,6 @@ from engine.present.tree.split_explanation import (
 from engine.present.tree.tree_chart import summary_chart
 from engine.present.tree.verdicts import verdict, why_it_stays
 from engine.settings import Costs, Setup, TreeSettings
-from engine.tree.learning import learn_tree
-from engine.tree.prediction import apply_tree
-from engine.tree.size_selection import error_by_size
-from engine.tree.split_explanation import explain_split
 from resources import FOLDER
 
 LOANS = read_table(open_source(FOLDER / "examples" / "emprestimo.csv"))

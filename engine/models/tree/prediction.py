@@ -8,8 +8,8 @@ from engine.array_types import Ints
 from engine.data.left_out import LeftOut
 from engine.data.table import Table
 from engine.findings import Finding, Severity
-from engine.tree.findings import unseen_finding
-from engine.tree.tree import Tree
+from engine.models.tree.findings import unseen_finding
+from engine.models.tree.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.array_types import Floats, Ints
-from engine.tree.attributes import MISSING, EncodedColumn
+from engine.models.tree.attributes import MISSING, EncodedColumn
 
 EQUAL = 1e-12  # gains closer than this are a tie
 _CELLS_A_ROW = 8

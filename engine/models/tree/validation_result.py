@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from engine.array_types import Floats, Ints
-from engine.tree.costs import TreeCosts
-from engine.tree.nodes import Cutoff
-from engine.tree.validation import Validation
+from engine.models.tree.costs import TreeCosts
+from engine.models.tree.nodes import Cutoff
+from engine.models.tree.validation import Validation
 
 
 @dataclass(frozen=True)

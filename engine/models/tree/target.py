@@ -8,11 +8,11 @@ from engine.data.labels import Labels, code_labels
 from engine.data.left_out import LeftOut, without_label
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Column, Table
+from engine.models.tree.attributes import as_numbers
+from engine.models.tree.gains import tally
 from engine.problems import Problem
 from engine.settings import Setup
 from engine.text import Text
-from engine.tree.attributes import as_numbers
-from engine.tree.gains import tally
 
 
 def read_labels(table: Table, target: str, setup: Setup) -> tuple[Labels, CaseColumns, LeftOut]:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.array_types import Flags, Floats, Ints
-from engine.tree.attributes import MISSING, EncodedTable
-from engine.tree.costs import TreeCosts
-from engine.tree.gains import Joins
+from engine.models.tree.attributes import MISSING, EncodedTable
+from engine.models.tree.costs import TreeCosts
+from engine.models.tree.gains import Joins
 
 LEAF = -1
 BRANCH_BITS = 32

@@ -5,10 +5,10 @@ import pytest
 
 from engine.analysis import Inputs, analyse_table
 from engine.data.table import Table
+from engine.models.tree.size_selection import error_by_size
 from engine.problems import Problem
 from engine.report.json_result import json_result
 from engine.settings import Costs, Settings, Setup, TreeSettings
-from engine.tree.size_selection import error_by_size
 
 COUNTED = Setup(count="n")
 

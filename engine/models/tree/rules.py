@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute
-from engine.tree.tree import Tree
+from engine.models.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute
+from engine.models.tree.tree import Tree
 
 
 class Condition(NamedTuple):

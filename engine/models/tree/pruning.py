@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from engine.array_types import Flags, Floats, Ints
-from engine.tree.costs import TreeCosts
-from engine.tree.growing import GrownTrees, GrowthRules, Sample, grow
-from engine.tree.nodes import Nodes
-from engine.tree.training_data import TrainingData
+from engine.models.tree.costs import TreeCosts
+from engine.models.tree.growing import GrownTrees, GrowthRules, Sample, grow
+from engine.models.tree.nodes import Nodes
+from engine.models.tree.training_data import TrainingData
 
 SMOOTHING = 1.0  # the most that cannot overturn a leaf's commonest class
 FEWEST_IN_A_LEAF = 2

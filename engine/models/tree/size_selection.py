@@ -6,9 +6,9 @@ import numpy as np
 
 from engine.array_types import Floats, Ints
 from engine.evaluation.costs.cost_matrix import default_costs
-from engine.tree.costs import TreeCosts
-from engine.tree.fitted import FittedTree
-from engine.tree.pruning import prune_for_cost
+from engine.models.tree.costs import TreeCosts
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.pruning import prune_for_cost
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 from engine.data.table import Table
+from engine.models.tree import validation
+from engine.models.tree.learning import learn_tree
+from engine.models.tree.rules import Condition, rules
+from engine.models.tree.split_explanation import explain_split
+from engine.models.tree.validation_result import FoldScore
 from engine.problems import Problem
 from engine.progress import Cancelled
 from engine.settings import Costs, LabelRules, Settings, Setup, TreeSettings
 from engine.settings.tree import Edit
-from engine.tree import validation
-from engine.tree.learning import learn_tree
-from engine.tree.rules import Condition, rules
-from engine.tree.split_explanation import explain_split
-from engine.tree.validation_result import FoldScore
 
 
 def codes(fitted):

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.array_types import Ints
-from engine.tree.attributes import MISSING, Attribute
-from engine.tree.fitted import FittedTree
-from engine.tree.gains import EQUAL, Joins, OpenNodes, tally, x_log_x
-from engine.tree.learning import growth_rules
-from engine.tree.nodes import joined
-from engine.tree.pruning import price
-from engine.tree.questions import GainRatios, questions, split_at, split_of
-from engine.tree.rules import Condition, condition
+from engine.models.tree.attributes import MISSING, Attribute
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.gains import EQUAL, Joins, OpenNodes, tally, x_log_x
+from engine.models.tree.learning import growth_rules
+from engine.models.tree.nodes import joined
+from engine.models.tree.pruning import price
+from engine.models.tree.questions import GainRatios, questions, split_at, split_of
+from engine.models.tree.rules import Condition, condition
 
 
 @dataclass(frozen=True)

@@ -12,18 +12,18 @@ from engine.data.case_columns import CaseColumns
 from engine.data.left_out import LeftOut
 from engine.data.table import Table
 from engine.evaluation.folds import Dealt, deal_cases
+from engine.models.tree.attributes import EncodedTable, encode_like
+from engine.models.tree.costs import TreeCosts
+from engine.models.tree.growing import GrownTrees, GrowthRules, Sample
+from engine.models.tree.nodes import Cutoff
+from engine.models.tree.pruning import grow_and_prune
+from engine.models.tree.target import read_labels
+from engine.models.tree.training_data import TrainingData
+from engine.models.tree.tree import require_columns
 from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.settings import Setup, TreeSettings
 from engine.text import Joined, Plural, Text
-from engine.tree.attributes import EncodedTable, encode_like
-from engine.tree.costs import TreeCosts
-from engine.tree.growing import GrownTrees, GrowthRules, Sample
-from engine.tree.nodes import Cutoff
-from engine.tree.pruning import grow_and_prune
-from engine.tree.target import read_labels
-from engine.tree.training_data import TrainingData
-from engine.tree.tree import require_columns
 
 _ROWS_AT_ONCE = 60_000  # small training samples are grown together, up to this many rows in all
 SECONDS_WORTH_SAYING = 5

@@ -11,9 +11,9 @@ from engine.data.labels import Labels, label_key
 from engine.data.missing import is_missing
 from engine.data.table import Column, Table, name_key
 from engine.findings import Finding, Remedy, Severity
+from engine.models.tree.attributes import Attribute
 from engine.settings import LabelRules, Settings, TreeSettings
 from engine.text import Text
-from engine.tree.attributes import Attribute
 
 ByColumn = tuple[tuple[str, LabelRules], ...]
 

@@ -9,9 +9,9 @@ import pyarrow as pa
 from engine.array_types import Floats, Ints
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.table import Column, Table, name_key
+from engine.models.tree.validation_result import ValidationResult
 from engine.settings import ModelColumns, TreeSettings
 from engine.settings.tree import FIRST_ID
-from engine.tree.validation_result import ValidationResult
 
 MOST_SCORED_CLASSES = 50
 

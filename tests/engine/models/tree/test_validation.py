@@ -3,10 +3,10 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from engine.evaluation.folds import deal
+from engine.models.tree.learning import leave_one_out_time
+from engine.models.tree.size_selection import ErrorBySize, error_by_size
 from engine.progress import unwatched
 from engine.settings import Setup, TreeSettings
-from engine.tree.learning import leave_one_out_time
-from engine.tree.size_selection import ErrorBySize, error_by_size
 
 TRUTH = np.repeat([0, 1, 2], [60, 27, 3])
 

@@ -7,18 +7,18 @@ from functools import partial
 
 from engine.data.table import Table
 from engine.evaluation.costs.cost_matrix import cost_matrix, default_costs, share_matrix
+from engine.models.tree.costs import TreeCosts
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.growing import GrowthRules, Sample
+from engine.models.tree.pruning import FEWEST_IN_A_LEAF, grow_and_prune
+from engine.models.tree.training_data import TrainingData, read_training_data, tree_setup
+from engine.models.tree.tree import routes_of
+from engine.models.tree.validation import leave_one_out_seconds, on_folds, on_test_file, on_training_rows
 from engine.problems import Question
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Costs, Setup, TreeSettings
 from engine.settings.tree import DEALING
 from engine.text import Text
-from engine.tree.costs import TreeCosts
-from engine.tree.fitted import FittedTree
-from engine.tree.growing import GrowthRules, Sample
-from engine.tree.pruning import FEWEST_IN_A_LEAF, grow_and_prune
-from engine.tree.training_data import TrainingData, read_training_data, tree_setup
-from engine.tree.tree import routes_of
-from engine.tree.validation import leave_one_out_seconds, on_folds, on_test_file, on_training_rows
 
 _READING = ("target", "ignored", "included", "as_categories", "attribute_rules", "inherited_rules", "first_reading")
 

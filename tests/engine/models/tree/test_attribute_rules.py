@@ -1,8 +1,8 @@
 import pytest
 
 from engine.data.table import Table
+from engine.models.tree.learning import learn_tree
 from engine.settings import Costs, LabelRules, Settings, Setup, TreeSettings
-from engine.tree.learning import learn_tree
 
 GRADES = {"a": ["low", "mid", "high"] * 2, "n": [1, 2, 1, 2, 1, 2], "y": ["mid", "high", "low", "1", "high", "low"]}
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.findings import Finding, Remedy, Severity
+from engine.models.tree.nodes import LEAF
+from engine.models.tree.tree import Tree
+from engine.models.tree.validated_table import MOST_SCORED_CLASSES
+from engine.models.tree.validation import Validation
 from engine.settings import Settings, TreeSettings
 from engine.text import Plural, Text
-from engine.tree.nodes import LEAF
-from engine.tree.tree import Tree
-from engine.tree.validated_table import MOST_SCORED_CLASSES
-from engine.tree.validation import Validation
 
 _MANY_UNSEEN = 0.1
 

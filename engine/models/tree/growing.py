@@ -8,12 +8,12 @@ import numpy as np
 
 from engine.array_types import Flags, Floats, Ints
 from engine.data.threads import in_parallel
+from engine.models.tree.gains import Joins, OpenNodes, tally, x_log_x
+from engine.models.tree.nodes import BRANCH_BITS, LEAF, NO_JOINS, Nodes, find_children, joined
+from engine.models.tree.questions import Questions, ask, best_questions, split_of
+from engine.models.tree.training_data import TrainingData
 from engine.problems import Problem
 from engine.text import Text
-from engine.tree.gains import Joins, OpenNodes, tally, x_log_x
-from engine.tree.nodes import BRANCH_BITS, LEAF, NO_JOINS, Nodes, find_children, joined
-from engine.tree.questions import Questions, ask, best_questions, split_of
-from engine.tree.training_data import TrainingData
 
 Route = tuple[tuple[int, int], ...]
 """The way to a node: (attribute, branch) at each step."""

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.array_types import Flags, Floats, Ints
-from engine.tree.attributes import ABOVE, AT_MOST, EncodedColumn, EncodedTable
-from engine.tree.binary_splits import binary_split
-from engine.tree.gains import EQUAL, Joins, OpenNodes, Split, first_best, midpoints, tally
-from engine.tree.nodes import LEAF, NO_JOINS
+from engine.models.tree.attributes import ABOVE, AT_MOST, EncodedColumn, EncodedTable
+from engine.models.tree.binary_splits import binary_split
+from engine.models.tree.gains import EQUAL, Joins, OpenNodes, Split, first_best, midpoints, tally
+from engine.models.tree.nodes import LEAF, NO_JOINS
 
 
 class Questions(NamedTuple):

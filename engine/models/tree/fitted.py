@@ -8,19 +8,19 @@ import numpy as np
 
 from engine.data.table import Table
 from engine.findings import Finding
+from engine.models.tree.costs import TreeCosts
+from engine.models.tree.findings import caveat, describe, method_findings, stale_edits, unseen_values
+from engine.models.tree.growing import GrownTrees
+from engine.models.tree.nodes import Cutoff
+from engine.models.tree.pruning import prune_for_cost
+from engine.models.tree.training_data import TrainingData, training_data_findings
+from engine.models.tree.tree import Tree
+from engine.models.tree.validated_table import as_table
+from engine.models.tree.validation import Validation
+from engine.models.tree.validation_result import FoldScore, ValidationResult
 from engine.settings import ModelColumns, TreeSettings
 from engine.settings.tree import ValidationMethod
 from engine.text import Text
-from engine.tree.costs import TreeCosts
-from engine.tree.findings import caveat, describe, method_findings, stale_edits, unseen_values
-from engine.tree.growing import GrownTrees
-from engine.tree.nodes import Cutoff
-from engine.tree.pruning import prune_for_cost
-from engine.tree.training_data import TrainingData, training_data_findings
-from engine.tree.tree import Tree
-from engine.tree.validated_table import as_table
-from engine.tree.validation import Validation
-from engine.tree.validation_result import FoldScore, ValidationResult
 
 _FEWEST_TO_JUDGE, _CLEAR_GAP = 30, 0.05
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from engine.array_types import Floats, Ints
 from engine.data.table import Table
+from engine.models.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute, EncodedColumn, EncodedTable, encode_like
+from engine.models.tree.costs import TreeCosts
+from engine.models.tree.growing import Route
+from engine.models.tree.nodes import LEAF, Nodes
 from engine.problems import Problem
 from engine.settings.tree import Edit, Step
 from engine.text import Plural
-from engine.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute, EncodedColumn, EncodedTable, encode_like
-from engine.tree.costs import TreeCosts
-from engine.tree.growing import Route
-from engine.tree.nodes import LEAF, Nodes
 
 _SIDES = {AT_MOST: "<=", ABOVE: ">"}
 

@@ -13,13 +13,13 @@ from engine.data.labels import Labels
 from engine.data.left_out import LeftOut
 from engine.data.table import Column, Table, name_key
 from engine.findings import Finding, Remedy, Severity
+from engine.models.tree.attribute_rules import rule_findings, rules_for, spelling_findings
+from engine.models.tree.attributes import EncodedColumn, EncodedTable, as_categories, as_numbers, is_identifier
+from engine.models.tree.target import number_classes, read_labels, read_target
 from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.settings import LabelRules, Settings, Setup, TreeSettings
 from engine.text import Plural, Text
-from engine.tree.attribute_rules import rule_findings, rules_for, spelling_findings
-from engine.tree.attributes import EncodedColumn, EncodedTable, as_categories, as_numbers, is_identifier
-from engine.tree.target import number_classes, read_labels, read_target
 
 Unfit = Literal["identifier", "meta", "role"]
 """Why a column is no attribute unless the user asks for it. A count or a subject's id (`role`) never is."""

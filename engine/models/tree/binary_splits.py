@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine.array_types import Floats, Ints
-from engine.tree.attributes import ABOVE, AT_MOST, MISSING, EncodedColumn
-from engine.tree.gains import EQUAL, Joins, OpenNodes, SortedCounts, Split
+from engine.models.tree.attributes import ABOVE, AT_MOST, MISSING, EncodedColumn
+from engine.models.tree.gains import EQUAL, Joins, OpenNodes, SortedCounts, Split
 
 _POWER_ITERATIONS = 8
 

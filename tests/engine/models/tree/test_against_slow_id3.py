@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from engine.data.table import Table
+from engine.models.tree import gains
+from engine.models.tree.learning import learn_tree
+from engine.models.tree.split_explanation import explain_split
 from engine.settings import Costs, Setup, TreeSettings
-from engine.tree import gains
-from engine.tree.learning import learn_tree
-from engine.tree.split_explanation import explain_split
 
 
 def entropy(rows):
