@@ -1,10 +1,10 @@
-"""A finding: a sentence about this analysis, with the click that acts on it where there is one."""
+"""What Gabarito says about an analysis: findings beside its figures, and doubts that it asks in place of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from engine.problems import Place
+from engine.problems import Place, Question
 from engine.settings import Settings
 from engine.text import Text
 
@@ -31,3 +31,20 @@ class Finding:
     severity: Severity
     text: Text
     remedy: Remedy | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One reading of a doubtful table, as a button in the window and as an option on the command line."""
+
+    label: Text
+    does: Callable[[Settings], Settings]
+    option: str  # as it would be typed, such as "--true-in rows"
+
+
+class Doubt(Question):
+    """The table has two readings that give different figures, so none is shown until the user chooses."""
+
+    def __init__(self, text: Text, answers: Sequence[Answer], place: Place | None = None) -> None:
+        super().__init__(text, place)
+        self.answers = tuple(answers)  # the likeliest first

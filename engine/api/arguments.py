@@ -143,6 +143,10 @@ def _preparation_options(parser: Parser) -> None:
     parser.option("--models-in", about, metavar="COL")
     about = Text("The column that names each case. After =, its name in the joined file.")
     parser.option("--id", about, action="append", metavar="COL[=COL]")
+    about = Text("That value of that column is missing.")
+    parser.option("--missing", about, action="append", type=_pair, metavar="COL=VALUE")
+    about = Text("Take the table as it stands: assume and ask about no subject, filter, unstacking or missing code.")
+    parser.option("--as-is", about, action="store_true")
 
 
 def _case_options(parser: Parser) -> None:

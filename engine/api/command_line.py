@@ -79,6 +79,8 @@ def _options(wanted: argparse.Namespace) -> Options:
     options = {k: v for k, v in vars(wanted).items() if k in Options.__dataclass_fields__ and v is not None}
     for name in {"map", "class_score", "grades", "name"} & set(options):
         options[name] = _one_each(options[name])
+    codes = options.pop("missing", ())
+    options["missing"] = {column: [code for own, code in codes if own == column] for column, _ in codes}
     return Options(**options)
 
 

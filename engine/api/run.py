@@ -21,9 +21,9 @@ from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import checked_edges
 from engine.evaluation.groups.breakdown import split_of
 from engine.evaluation.result import Evaluation, evaluate
-from engine.findings import Finding, Severity
+from engine.findings import Doubt, Finding, Severity
 from engine.present.cutoff.slider import typed_cutoff
-from engine.problems import Problem
+from engine.problems import Problem, Question
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Decision, Settings, TwoCutoffs
 from engine.storage.saved_analysis import is_saved_analysis, load_analysis
@@ -173,9 +173,17 @@ def _changed(analysis: Analysis, settings: Settings) -> Analysis:
 
 def _answer(analysis: Analysis) -> Evaluation:
     if question := analysis.question:
-        hint = None if analysis.settings.tree else _ON_THE_COMMAND_LINE.get(question.place or "")
+        hint = _how_to_answer(question, analysis.settings)
         # The cause may lie in how the file was read.
         read = [one.text for one in analysis.table.findings if one.severity != Severity.NOTE] if analysis.table else []
         raise Problem(Joined(*read, question.text, hint))
     assert analysis.evaluation
     return analysis.evaluation
+
+
+def _how_to_answer(question: Question, settings: Settings) -> Text | None:
+    """Name the options that answer on the command line what the window would ask."""
+    if isinstance(question, Doubt):
+        choices = (Joined(answer.option, answer.label, between=": ") for answer in question.answers)
+        return Joined(Text("Answer with one of these options."), *choices, between="\n  ")
+    return None if settings.tree else _ON_THE_COMMAND_LINE.get(question.place or "")

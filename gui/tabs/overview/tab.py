@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 from engine import editing
 from engine.analysis import Analysis
 from engine.evaluation.result import Evaluation
+from engine.findings import Doubt
 from engine.present.overview.matrix import TAG_MEANINGS, TAGS
 from engine.present.overview.roc import roc_chart
 from engine.present.overview.summary import findings_to_show, summary
@@ -23,6 +24,7 @@ from gui.state import State
 from gui.style import scaled
 from gui.tabs.findings import FindingsList
 from gui.tabs.overview.criteria import CriteriaStrip
+from gui.tabs.overview.doubt import DoubtPage
 from gui.tabs.overview.matrix import FEW_CLASSES, MatrixPanel
 from gui.tabs.overview.metrics import MetricsPanel
 from gui.widgets.basics import card, column, framed, paragraph, row
@@ -66,12 +68,18 @@ class OverviewTab(Panel):
         self.criteria = CriteriaStrip(state)
         self._top = card(self.criteria, self.summary, self.findings)
         self.page = Deferred(framed(column(self._top, (self._body, 1), self._beneath)))
+        self.doubt = DoubtPage(state)
+        self.page.add(self.doubt)
         self.setLayout(column(self.page))
         self.metrics.view.picked.connect(self.refresh)
         let_drag(state, self.roc)
 
     def redraw(self, analysis: Analysis) -> None:
         evaluation = analysis.evaluation
+        if isinstance(analysis.question, Doubt):
+            self.doubt.ask(analysis.question, analysis.table)
+            self.page.turn_to(self.doubt)
+            return
         if evaluation is None:
             assert analysis.question
             self._show_question(analysis.question)

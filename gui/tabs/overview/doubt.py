@@ -1,0 +1,43 @@
+"""A question about how to read the table, asked above the table itself, with one button for each answer."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from engine.data.table import Table
+from engine.findings import Answer, Doubt
+from engine.present.rows.rows_view import RowsView
+from engine.text import Text
+from gui.state import State
+from gui.tabs.rows import RowsModel
+from gui.widgets.basics import button, card, column, empty, paragraph
+from gui.widgets.reflow import Reflow
+from gui.widgets.table_view import TableView
+
+
+class DoubtPage(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.question = paragraph(role="lead")
+        self._answers = Reflow()
+        self._rows = RowsModel()
+        self.table = TableView(Text("Rows"), self._rows, lambda: self._rows.view and self._rows.view.listing())
+        self.table.as_list()
+        self.setLayout(column(card(self.question, self._answers, (self.table, 1), gap=10)))
+
+    def ask(self, doubt: Doubt, table: Table | None) -> None:
+        self.question.setText(str(doubt.text))
+        empty(self._answers.box)
+        for answer in doubt.answers:
+            choice = button(answer.label, partial(self._choose, answer))
+            self._answers.box.addWidget(choice, alignment=Qt.AlignmentFlag.AlignLeft)
+        self._answers.box.addStretch()
+        self.table.setVisible(table is not None)
+        if table is not None:
+            self._rows.set_view(RowsView(table))
+            self.table.fit_columns()
+
+    def _choose(self, answer: Answer) -> None:
+        self._state.change(answer.does(self._state.settings))
