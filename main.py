@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 
 from engine.api.arguments import Parser, analysis_parser, window_parser, with_negative_values
+from engine.features.charts.user_configuration import ignore_matplotlib_configuration
 from engine.files import write_cause
 from engine.language import LANGUAGES, set_language, system_language
-from engine.present.charts.user_configuration import ignore_matplotlib_configuration
 from engine.problems import Problem, out_of_memory
 from engine.text import Text
 

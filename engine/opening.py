@@ -10,8 +10,8 @@ from engine.data.matrix_file import typed_from
 from engine.data.source import Source
 from engine.editing import keeping_cutoffs
 from engine.examples import Example, example_path
+from engine.features.tree.wording import named
 from engine.next_file import open_next
-from engine.present.tree.wording import named
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.second_file import Fit, fits

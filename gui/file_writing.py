@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.present.blocks import Grid, Listing
+from engine.features.blocks import Grid, Listing
 from engine.progress import Checkpoint
 from engine.report.csv_file import write_csv
 from engine.text import Text

@@ -50,7 +50,7 @@ else:
 
 _BEHIND_THE_RESULTS = (
     "engine.suggestions",
-    "engine.present.sections.document",
+    "engine.features.outputs.document",
     "engine.report.csv_file",
     "engine.report.pictures",
 )

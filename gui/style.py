@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QGuiApplication
 
-from engine.present.charts.theme import DARK, LIGHT, Theme, blend
+from engine.features.charts.theme import DARK, LIGHT, Theme, blend
 from gui.text_size import zoom
 
 GAP = 8

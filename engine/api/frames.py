@@ -13,9 +13,9 @@ from engine.data.layout.table_layout import distinct_names
 from engine.data.missing import MISSING
 from engine.data.notation import Mark
 from engine.data.source import Source
+from engine.features.blocks import Cell, Grid, Listing
+from engine.features.outputs.document import build_document
 from engine.number_format import Number
-from engine.present.blocks import Cell, Grid, Listing
-from engine.present.sections.document import build_document
 from engine.report.listing_cells import batches_of, number_marks, with_mark
 
 _CODE = r"\s*[-+]?(?:0\d|\d{16,}$)"  # as numbers, 007 and long identifiers would lose digits

@@ -21,8 +21,8 @@ from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import checked_edges
 from engine.evaluation.groups.breakdown import split_of
 from engine.evaluation.result import Evaluation, evaluate
+from engine.features.cutoff.slider import typed_cutoff
 from engine.findings import Doubt, Finding, Severity
-from engine.present.cutoff.slider import typed_cutoff
 from engine.problems import Problem, Question
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Decision, Settings, TwoCutoffs

@@ -1,1 +1,1 @@
-"""Writers: each turns what `engine.present` made into one format, and computes nothing."""
+"""Writers: each turns what `engine.features` made into one format, and computes nothing."""

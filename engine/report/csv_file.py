@@ -14,9 +14,9 @@ import pyarrow.compute as pc
 from engine.data.arrays import text_scalar, to_bytes
 from engine.data.formula_guard import FORMULA, GUARD, SIGNED_NUMBER, guarded
 from engine.data.notation import Mark
+from engine.features.blocks import Cell, Grid, Listing
 from engine.files import replacing
 from engine.number_format import Number, decimal_mark
-from engine.present.blocks import Cell, Grid, Listing
 from engine.progress import Checkpoint, unwatched
 from engine.report.listing_cells import batches_of, number_marks, with_mark
 from engine.text import Text

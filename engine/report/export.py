@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import get_args
 
 from engine.analysis import Analysis
+from engine.features.blocks import Chart, Grid, Listing
+from engine.features.outputs.document import Document, build_document
 from engine.files import protect_inputs
-from engine.present.blocks import Chart, Grid, Listing
-from engine.present.sections.document import Document, build_document
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.report.csv_file import stream_csv

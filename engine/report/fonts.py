@@ -8,7 +8,7 @@ from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from engine.present.charts.drawing import font_families
+from engine.features.charts.drawing import font_families
 from engine.text import Text
 
 

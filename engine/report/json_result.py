@@ -9,13 +9,13 @@ import msgspec
 
 from engine.analysis import Analysis
 from engine.evaluation.model_result import ModelResult
-from engine.present.compare.as_json import comparisons_json
-from engine.present.curves.as_json import curves_json
-from engine.present.cutoff.as_json import cross_validated_json, cutoffs_json
-from engine.present.groups.as_json import groups_json
-from engine.present.json_values import Json
-from engine.present.overview.as_json import overview_json
-from engine.present.rows.as_json import rows_json
+from engine.features.compare.as_json import comparisons_json
+from engine.features.curves.as_json import curves_json
+from engine.features.cutoff.as_json import cross_validated_json, cutoffs_json
+from engine.features.groups.as_json import groups_json
+from engine.features.json_values import Json
+from engine.features.overview.as_json import overview_json
+from engine.features.rows.as_json import rows_json
 from engine.settings import Settings
 from engine.version import VERSION
 
@@ -49,7 +49,7 @@ def json_result(analysis: Analysis) -> Json:
         **groups_json(evaluation),
     }
     if tree := analysis.tree:
-        from engine.present.tree.as_json import tree_json
+        from engine.features.tree.as_json import tree_json
 
         result |= tree_json(tree)
         result["validation"] = result["models"].pop(evaluation.model_results[0].name)

@@ -11,7 +11,7 @@ from engine.data.missing import is_missing
 from engine.data.notation import OTHER_MARK, Mark, looks_like_number, written_with
 from engine.data.numbers import decimal_mark
 from engine.data.table import Column
-from engine.present.blocks import Listing
+from engine.features.blocks import Listing
 
 _GLANCE = 1000
 

@@ -8,10 +8,10 @@ from typing import cast
 
 from matplotlib.figure import Figure
 
-from engine.present.blocks import Chart
-from engine.present.charts.drawing import FONT_SIZE, font_families, literal, paint, printable
-from engine.present.charts.theme import GREY, PRINT
-from engine.present.charts.wording import Label, reword
+from engine.features.blocks import Chart
+from engine.features.charts.drawing import FONT_SIZE, font_families, literal, paint, printable
+from engine.features.charts.theme import GREY, PRINT
+from engine.features.charts.wording import Label, reword
 from engine.report.fonts import wrapped
 from engine.report.rendering import Picture, rendered
 from engine.settings import FigureChoices

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text as DrawnText
 from PIL import Image, PngImagePlugin
 
-from engine.present.charts.drawing import printable
+from engine.features.charts.drawing import printable
 from engine.report.fonts import missing_letters
 from engine.settings.report import PictureKind
 from engine.version import VERSION

@@ -9,12 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.patches import Rectangle
 
+from engine.features.blocks import Chart
+from engine.features.charts.drawing import printable, unbroken
+from engine.features.charts.theme import LIGHT, blend
+from engine.features.outputs.document import LONGEST_NOTES, SEVERITIES, SIGNING, Document
+from engine.features.outputs.page_one import PageOne
 from engine.findings import Severity
-from engine.present.blocks import Chart
-from engine.present.charts.drawing import printable, unbroken
-from engine.present.charts.theme import LIGHT, blend
-from engine.present.sections.document import LONGEST_NOTES, SEVERITIES, SIGNING, Document
-from engine.present.sections.page_one import PageOne
 from engine.report.fonts import wrapped
 from engine.report.pictures import LINE_SPACING, inset, paint_chosen, worded_title, write
 from engine.report.rendering import Picture, rendered

@@ -3,9 +3,9 @@
 import textwrap
 
 from engine.analysis import Analysis
+from engine.features.blocks import Grid, Ranged
+from engine.features.outputs.digest import digest
 from engine.number_format import Number
-from engine.present.blocks import Grid, Ranged
-from engine.present.sections.digest import digest
 from engine.text import shorten
 
 _WIDTH = 100

@@ -16,11 +16,11 @@ from xlsxwriter.exceptions import FileCreateError
 
 from engine.data.arrays import pick
 from engine.data.notation import Mark, matches, values_with, written_with
+from engine.features.blocks import Cell, Grid, Listing
+from engine.features.charts.drawing import printable
+from engine.features.charts.theme import LIGHT, blend
+from engine.features.outputs.document import Document
 from engine.number_format import Number
-from engine.present.blocks import Cell, Grid, Listing
-from engine.present.charts.drawing import printable
-from engine.present.charts.theme import LIGHT, blend
-from engine.present.sections.document import Document
 from engine.progress import Checkpoint, unwatched
 from engine.report.listing_cells import batches_of, number_marks, with_mark
 from engine.text import Text, shorten

@@ -8,10 +8,10 @@ import msgspec
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from engine.analysis import Analysis
+from engine.features.outputs.contents import section_titles
+from engine.features.outputs.document import default_title
 from engine.language import current_language
 from engine.number_format import decimal_mark
-from engine.present.sections.contents import section_titles
-from engine.present.sections.document import default_title
 from engine.problems import Problem
 from engine.report.folder import new_folder
 from engine.settings import ReportChoices

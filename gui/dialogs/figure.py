@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from engine.features.blocks import Chart
+from engine.features.methods.facts import stamp
+from engine.features.outputs.document import origin
 from engine.files import write_bytes
-from engine.present.blocks import Chart
-from engine.present.sections.document import origin
-from engine.present.sections.facts import stamp
 from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.report.file_names import local_stem

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QWidget
 
 from engine import editing
-from engine.present.sidebar.grade_lists import grade_lists
+from engine.features.sidebar.grade_lists import grade_lists
 from engine.text import Text
 from gui.dialogs.dialog import Dialog
 from gui.state import State

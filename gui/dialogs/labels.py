@@ -4,7 +4,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QWidget
 
 from engine import editing
-from engine.present.sidebar.spellings import Spelling, SpellingList, label_columns, spelling_list
+from engine.features.sidebar.spellings import Spelling, SpellingList, label_columns, spelling_list
 from engine.text import Text
 from gui.dialogs.dialog import Dialog
 from gui.state import Message, State

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from engine.present.sidebar.display_names import nameable_classes, with_display_names
+from engine.features.sidebar.display_names import nameable_classes, with_display_names
 from engine.problems import Problem
 from engine.text import Text, shorten
 from gui.dialogs.dialog import Dialog

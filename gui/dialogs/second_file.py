@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
 
 from engine.data.preparing.results import Matches
-from engine.present.rows.account import unmatched_grid
+from engine.features.rows.account import unmatched_grid
 from engine.problems import Problem
 from engine.second_file import Fit, adding_file, try_join
 from engine.text import Plural, Text, shorten

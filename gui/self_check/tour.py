@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from engine.api.options import Options
 from engine.examples import example_path
+from engine.features.curves.score_curves import VIEWS
 from engine.language import LANGUAGES
-from engine.present.curves.score_curves import VIEWS
 from engine.report.json_result import json_result
 from engine.report.pictures import CM, picture
 from engine.settings import Costs, FigureChoices

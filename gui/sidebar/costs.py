@@ -13,9 +13,9 @@ from engine.data.loading import open_source
 from engine.evaluation.costs.cost_input import costs_from_source, entered_costs
 from engine.evaluation.costs.cost_matrix import AmountNeeded
 from engine.evaluation.wording import price
-from engine.present.blocks import Grid
-from engine.present.charts.theme import blend
-from engine.present.overview.matrix import MatrixCells, cost_grid, cost_summary
+from engine.features.blocks import Grid
+from engine.features.charts.theme import blend
+from engine.features.overview.matrix import MatrixCells, cost_grid, cost_summary
 from engine.settings import Costs
 from engine.text import Text
 from gui.dialogs.dialog import Dialog

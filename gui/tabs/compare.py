@@ -8,9 +8,9 @@ from engine.analysis import Analysis
 from engine.evaluation.comparison.winner import Verdict
 from engine.evaluation.result import Evaluation
 from engine.evaluation.row_outcomes import RowFilter
-from engine.present.compare.side_by_side import Compared, compared
-from engine.present.compare.verdicts import in_full
-from engine.present.overview.roc import models_roc_chart
+from engine.features.compare.side_by_side import Compared, compared
+from engine.features.compare.verdicts import in_full
+from engine.features.overview.roc import models_roc_chart
 from engine.settings import Decision, Goal
 from engine.text import Joined, Plural, Text, shorten
 from gui.adding_models import add_and_compare, ranking_offer

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QTabBar
 from engine.analysis import Analysis
 from engine.editing import reading_as_percent
 from engine.evaluation.model_result import ModelResult
+from engine.features.curves.bands import typed_edges
+from engine.features.curves.curve import Curve
+from engine.features.curves.score_curves import VIEWS, curve
 from engine.number_format import Number
-from engine.present.curves.bands import typed_edges
-from engine.present.curves.curve import Curve
-from engine.present.curves.score_curves import VIEWS, curve
 from engine.text import Text
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import State

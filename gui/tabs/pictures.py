@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from engine.present.blocks import Chart
+from engine.features.blocks import Chart
 from gui.dialogs.figure import FigureDialog
 from gui.state import State
 

@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QFont
 from engine.analysis import Analysis
 from engine.data.preparing.wording import describe_briefly
 from engine.evaluation.row_outcomes import RowFilter
-from engine.present.blocks import Listing
-from engine.present.charts.theme import blend
-from engine.present.rows.filtered_rows import filtered_rows
-from engine.present.rows.rows_view import RowsView
+from engine.features.blocks import Listing
+from engine.features.charts.theme import blend
+from engine.features.rows.filtered_rows import filtered_rows
+from engine.features.rows.rows_view import RowsView
 from engine.text import Text, shorten
 from gui.file_writing import ask_to_write_table
 from gui.panel import Panel

@@ -13,10 +13,10 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QR
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.evaluation.model_result import ModelResult
-from engine.present.blocks import Chart
-from engine.present.charts.drawing import paint
-from engine.present.charts.live import Live
-from engine.present.charts.theme import Theme
+from engine.features.blocks import Chart
+from engine.features.charts.drawing import paint
+from engine.features.charts.live import Live
+from engine.features.charts.theme import Theme
 from engine.problems import Problem
 from gui.runner import DRAWING, Runner
 from gui.style import scaled, theme

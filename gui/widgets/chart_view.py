@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.evaluation.model_result import ModelResult
-from engine.present.blocks import Chart
+from engine.features.blocks import Chart
 from engine.text import Text
 from gui.style import scaled
 from gui.widgets.basics import button, column, framed, heading, row

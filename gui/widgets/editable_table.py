@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.present.blocks import Grid
+from engine.features.blocks import Grid
 from engine.text import Text
 from gui.widgets.basics import UNBOUNDED
 from gui.widgets.inline_error import InlineError

@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from engine.features.blocks import Cell, Grid, Listing, Ranged, interval_text
 from engine.number_format import Number
-from engine.present.blocks import Cell, Grid, Listing, Ranged, interval_text
 from engine.text import Joined, Text, shorten
 from gui.style import theme
 from gui.widgets.basics import UNBOUNDED, button, column, heading, paragraph, row, tooltip

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QColor, QTextBlock, QTextCursor, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
-from engine.present.charts.theme import blend
+from engine.features.charts.theme import blend
 from gui.style import theme
 
 

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from engine.present.blocks import Grid, Listing
+from engine.features.blocks import Grid, Listing
 from engine.problems import Problem
 from engine.text import Text
 from gui import lazy

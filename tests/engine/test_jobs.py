@@ -7,9 +7,9 @@ from engine.analysis import analyse, open_analysis
 from engine.data.source import Source
 from engine.editing import reading_as_percent
 from engine.examples import EXAMPLES, example_path
+from engine.features.overview.summary import summary
 from engine.language import LANGUAGES, set_language
 from engine.opening import open_example
-from engine.present.overview.summary import summary
 from engine.settings import ModelColumns, TreeSettings
 from engine.suggestions import suggest
 from tests.invented_examples import invented_files

@@ -5,8 +5,8 @@ from typing import get_args
 import pytest
 
 import engine
+from engine.features.help.guide import guide_pages, matches
 from engine.language import LANGUAGES, set_language
-from engine.present.help.guide import guide_pages, matches
 from engine.text import Text
 from engine.vocabulary import Field, Vocabulary, reworded, set_vocabulary
 from resources.locale.update import FOLDER, forms, read_catalogue

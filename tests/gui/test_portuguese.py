@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QTabBar, QTableView, QWidget
 
 from engine.analysis import analyse
 from engine.examples import EXAMPLES
+from engine.features.blocks import Grid
+from engine.features.outputs.document import build_document
 from engine.language import set_language
 from engine.opening import open_example
-from engine.present.blocks import Grid
-from engine.present.sections.document import build_document
 from engine.settings import Costs, Criterion, TreeSettings, TwoCutoffs
 from engine.text import Text
 from engine.version import VERSION

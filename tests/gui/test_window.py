@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.present.charts.theme import DARK
+from engine.features.charts.theme import DARK
 from gui.dialogs.error import catch_errors
 from tests.gui.user import BIOPSIES, User, cells, metrics
 

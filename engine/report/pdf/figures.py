@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reportlab.platypus import Flowable, Paragraph
 
-from engine.present.blocks import Chart
+from engine.features.blocks import Chart
 from engine.report.pictures import READABLE_SCALE
 
 # In points.

@@ -19,11 +19,11 @@ from reportlab.platypus import (
     Table,
 )
 
+from engine.features.blocks import Block, Chart, Grid, Section
+from engine.features.charts.drawing import printable
+from engine.features.charts.theme import LIGHT, blend
+from engine.features.outputs.document import SEVERITIES, SIGNING, Document
 from engine.findings import Finding, Severity
-from engine.present.blocks import Block, Chart, Grid, Section
-from engine.present.charts.drawing import printable
-from engine.present.charts.theme import LIGHT, blend
-from engine.present.sections.document import SEVERITIES, SIGNING, Document
 from engine.progress import Checkpoint
 from engine.report.pdf.figures import Captioned, FigureRow, Slot, fits_a_page
 from engine.report.pdf.tables import grid_tables, too_large_note

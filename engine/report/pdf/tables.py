@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from reportlab.platypus import Flowable, LongTable, Paragraph
 
+from engine.features.blocks import Cell, Grid, Ranged, interval_text
+from engine.features.charts.theme import LIGHT, blend
 from engine.number_format import Number
-from engine.present.blocks import Cell, Grid, Ranged, interval_text
-from engine.present.charts.theme import LIGHT, blend
 from engine.report.pdf.typesetting import BOLD, CELL, NUMBER, REGULAR, Typesetter
 from engine.text import Joined, Text, shorten
 

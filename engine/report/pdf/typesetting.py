@@ -11,8 +11,8 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from reportlab.platypus import Paragraph
 
-from engine.present.charts.drawing import font_families, printable, unbroken
-from engine.present.charts.theme import LIGHT
+from engine.features.charts.drawing import font_families, printable, unbroken
+from engine.features.charts.theme import LIGHT
 
 REGULAR, BOLD = "DejaVu Sans", "DejaVu Sans Bold"
 _BOX = "□"

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QDateEdit, QLineEdit, QSizePolicy, QWidget
 
 from engine.data.preparing.column_values import Offer
 from engine.data.preparing.wording import operator_words
+from engine.features.sidebar.conditions import shown_value, typed_value, value_hint
 from engine.language import current_language
-from engine.present.sidebar.conditions import shown_value, typed_value, value_hint
 from engine.settings import Condition
 from engine.settings.preparation import Operator
 from engine.text import Text

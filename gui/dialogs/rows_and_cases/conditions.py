@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from engine.data.preparing.column_values import Offer
 from engine.data.preparing.conditions import offer, rows_kept
 from engine.data.table import Table
-from engine.present.sidebar.conditions import kept_sentence
+from engine.features.sidebar.conditions import kept_sentence
 from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.settings import Condition

@@ -10,8 +10,8 @@ from engine.analysis import Analysis
 from engine.data.preparing import Prepared
 from engine.data.source import Source
 from engine.evaluation.row_outcomes import RowFilter
+from engine.features.rows.account import account_lines, added_file_lines, unmatched_grid
 from engine.number_format import Number
-from engine.present.rows.account import account_lines, added_file_lines, unmatched_grid
 from engine.second_file import removing_file
 from engine.text import Text
 from gui.dialogs.dialog import Dialog

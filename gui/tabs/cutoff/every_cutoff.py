@@ -4,8 +4,8 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QAbstractItemView
 
 from engine.analysis import Analysis
-from engine.present.blocks import Listing
-from engine.present.cutoff.every_cutoff import COUNT_COLUMNS, TITLE, EveryCutoff
+from engine.features.blocks import Listing
+from engine.features.cutoff.every_cutoff import COUNT_COLUMNS, TITLE, EveryCutoff
 from engine.settings import Decision
 from engine.text import Text
 from gui.cutoff_actions import decide

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QGridLayout
 
 from engine.analysis import Analysis
 from engine.evaluation.cutoffs.grey_zone import GreyZone, grey_zone
-from engine.present.blocks import Grid
-from engine.present.curves.distribution import distribution_chart
-from engine.present.cutoff.grey_zone import TITLE, grey_zone_sentence, shown_cutoffs, three_way_grid
-from engine.present.cutoff.slider import typed_cutoff
+from engine.features.blocks import Grid
+from engine.features.curves.distribution import distribution_chart
+from engine.features.cutoff.slider import typed_cutoff
+from engine.features.grey_zone import TITLE, grey_zone_sentence, shown_cutoffs, three_way_grid
 from engine.settings import Decision, TwoCutoffs
 from engine.text import Text
 from gui.panel import Panel

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QCheckBox
 
 from engine.analysis import Analysis
 from engine.evaluation.model_result import ModelResult
-from engine.present.blocks import Grid
-from engine.present.cutoff.advice import advice, choices_grid, savings, with_choice_in_use
-from engine.present.cutoff.chart import cutoff_chart
-from engine.present.overview.prevalence import at_prevalence
-from engine.present.overview.summary import findings_to_show
+from engine.features.blocks import Grid
+from engine.features.cutoff.advice import advice, choices_grid, savings, with_choice_in_use
+from engine.features.cutoff.chart import cutoff_chart
+from engine.features.overview.summary import findings_to_show
+from engine.features.prevalence import at_prevalence
 from engine.settings import Decision
 from engine.text import Joined, Text
 from gui.cutoff_actions import decide, let_drag

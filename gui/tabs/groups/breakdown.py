@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from engine.present.groups.breakdown import Grouped
+from engine.features.groups.breakdown import Grouped
 from engine.text import Text
 from gui.state import State
 from gui.style import scaled

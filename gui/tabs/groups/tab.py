@@ -4,10 +4,10 @@ from functools import partial
 
 from engine.analysis import Analysis
 from engine.data.grouping.split import typed_bands
-from engine.present.groups.breakdown import Grouped, grouped
-from engine.present.groups.choices import band_choices, edges_text
-from engine.present.groups.weak_spots import Weaknesses, weaknesses
-from engine.present.groups.wording import group_name
+from engine.features.groups.breakdown import Grouped, grouped
+from engine.features.groups.choices import band_choices, edges_text
+from engine.features.groups.wording import group_name
+from engine.features.weak_spots import Weaknesses, weaknesses
 from engine.settings import Bands
 from engine.text import Text, shorten
 from gui.panel import NEEDS_COLUMNS, Panel

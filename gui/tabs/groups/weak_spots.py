@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.evaluation.row_outcomes import RowFilter
 from engine.evaluation.weak_spots.spots import Confusion
-from engine.present.groups.weak_spots import SpotLine, Weaknesses
+from engine.features.weak_spots import SpotLine, Weaknesses
 from engine.settings import Condition
 from engine.text import Text
 from gui.state import State

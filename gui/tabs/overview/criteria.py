@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.evaluation.criteria import judge
 from engine.evaluation.model_result import ModelResult
-from engine.present.overview.criteria import criteria_verdict, criterion_line
+from engine.features.criteria import criteria_verdict, criterion_line
 from engine.settings import Criterion
 from engine.text import Text
 from gui.state import State

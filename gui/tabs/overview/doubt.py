@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from engine.data.table import Table
+from engine.features.rows.rows_view import RowsView
 from engine.findings import Answer, Doubt
-from engine.present.rows.rows_view import RowsView
 from engine.text import Text
 from gui.state import State
 from gui.tabs.rows import RowsModel

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QAbstractItemView, QMenu, QWidget
 
 from engine.analysis import Analysis
 from engine.evaluation.row_outcomes import RowFilter
-from engine.present.blocks import Chart, Grid
-from engine.present.overview.matrix import SHOWINGS, TOTAL, MatrixCells, confusion_grid
-from engine.present.overview.matrix_chart import matrix_chart
+from engine.features.blocks import Chart, Grid
+from engine.features.overview.matrix import SHOWINGS, TOTAL, MatrixCells, confusion_grid
+from engine.features.overview.matrix_chart import matrix_chart
 from engine.text import Joined, Text
 from gui.panel import Panel
 from gui.state import State

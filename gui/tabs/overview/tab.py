@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 from engine import editing
 from engine.analysis import Analysis
 from engine.evaluation.result import Evaluation
+from engine.features.overview.matrix import TAG_MEANINGS, TAGS
+from engine.features.overview.roc import roc_chart
+from engine.features.overview.summary import findings_to_show, summary
+from engine.features.sidebar.spellings import pairings
 from engine.findings import Doubt
-from engine.present.overview.matrix import TAG_MEANINGS, TAGS
-from engine.present.overview.roc import roc_chart
-from engine.present.overview.summary import findings_to_show, summary
-from engine.present.sidebar.spellings import pairings
 from engine.problems import Question
 from engine.settings import ModelColumns
 from engine.text import Joined, Text, shorten

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from engine.features.blocks import Chart
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
-from engine.present.blocks import Chart
 from engine.text import Text
 from gui.widgets.basics import card, column, paragraph
 from gui.widgets.chart_view import ChartView

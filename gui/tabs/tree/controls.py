@@ -14,11 +14,11 @@ from engine.data.guessing import guess_target
 from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.data.table import Table, name_key
+from engine.features.tree.validation import METHODS, leave_one_out_warning
+from engine.features.tree.wording import LEARNERS, named
 from engine.models.tree.learning import leave_one_out_time
 from engine.models.tree.training_data import tree_setup
 from engine.models.tree.validation import SECONDS_WORTH_SAYING
-from engine.present.tree.validation import METHODS, leave_one_out_warning
-from engine.present.tree.wording import LEARNERS, named
 from engine.problems import Problem
 from engine.settings import Decision, Setup, TreeSettings
 from engine.settings.tree import Learner, ValidationMethod

@@ -14,10 +14,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QWidget
 
+from engine.features.charts.theme import LIGHT, Theme
+from engine.features.tree.geometry import arrange, is_sideways
+from engine.features.tree.layout import Unfolded, beneath, top_levels
 from engine.models.tree.tree import Tree
-from engine.present.charts.theme import LIGHT, Theme
-from engine.present.tree.geometry import arrange, is_sideways
-from engine.present.tree.layout import Unfolded, beneath, top_levels
 from gui.tabs.tree.node_item import NodeItem, measure
 
 _SHOWN_WHOLE, _ENDS_AT_FIRST, _DEPTH_AT_FIRST = 22, 16, 12

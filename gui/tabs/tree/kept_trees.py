@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from engine.features.tree.validation import scores
+from engine.features.tree.wording import named, size_figure
 from engine.models.tree.fitted import FittedTree
-from engine.present.tree.validation import scores
-from engine.present.tree.wording import named, size_figure
 from engine.settings import Decision, TreeSettings
 from engine.settings.tree import MOST_KEPT
 from engine.text import Joined, Text

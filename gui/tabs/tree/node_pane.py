@@ -5,11 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QLabel, QWidget
 
-from engine.models.tree.fitted import FittedTree
-from engine.models.tree.split_explanation import SplitExplanation, explain_split
-from engine.models.tree.tree import Tree
-from engine.present.blocks import Grid
-from engine.present.tree.split_explanation import (
+from engine.features.blocks import Grid
+from engine.features.tree.split_explanation import (
     ENTROPY_HINT,
     ENTROPY_MEANING,
     GAIN_HINT,
@@ -23,8 +20,11 @@ from engine.present.tree.split_explanation import (
     ratio_formula,
     smoothing_formula,
 )
-from engine.present.tree.verdicts import verdict, why_it_stays
-from engine.present.tree.wording import node_summary, where
+from engine.features.tree.verdicts import verdict, why_it_stays
+from engine.features.tree.wording import node_summary, where
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.split_explanation import SplitExplanation, explain_split
+from engine.models.tree.tree import Tree
 from engine.text import Text, shorten
 from gui.state import State
 from gui.tabs.tree.own_split import OwnSplit

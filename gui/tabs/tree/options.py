@@ -6,8 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
 from engine.data.table import Table
+from engine.features.tree.validation import REPEATS_HINT
 from engine.models.tree.pruning import FEWEST_IN_A_LEAF
-from engine.present.tree.validation import REPEATS_HINT
 from engine.settings import Setup, TreeSettings
 from engine.settings.tree import MOST_REPEATS
 from engine.text import Text

@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.data.numbers import TwoReadings, parse_typed
+from engine.features.tree.wording import named as with_name
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.split_explanation import SplitExplanation
 from engine.number_format import Number
-from engine.present.tree.wording import named as with_name
 from engine.problems import Problem
 from engine.settings.tree import Edit, Step
 from engine.text import Text

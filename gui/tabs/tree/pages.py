@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from engine.features.tree.importance import importance_chart
+from engine.features.tree.listings import IMPORTANCE_HINT
+from engine.features.tree.regions import ABOUT_REGIONS, regions_chart
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
-from engine.present.tree.importance import importance_chart
-from engine.present.tree.listings import IMPORTANCE_HINT
-from engine.present.tree.regions import ABOUT_REGIONS, regions_chart
 from engine.text import Text
 from gui.state import State
 from gui.tabs.tree.chart_page import ChartPage

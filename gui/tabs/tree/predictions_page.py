@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.table import Table
+from engine.features.blocks import Grid
+from engine.features.tree.predictions import predictions_listing, predictions_preview, predictions_summary
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.prediction import TreePredictions, apply_tree
 from engine.models.tree.tree import Tree
-from engine.present.blocks import Grid
-from engine.present.tree.predictions import predictions_listing, predictions_preview, predictions_summary
 from engine.progress import Checkpoint
 from engine.text import Joined, Text
 from gui.state import State

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QModelIndex, QSize, Signal
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from engine.features.blocks import Grid
+from engine.features.tree.listings import first_rules, rules_grid
+from engine.features.tree.wording import tree_summary
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
-from engine.present.blocks import Grid
-from engine.present.tree.listings import first_rules, rules_grid
-from engine.present.tree.wording import tree_summary
 from engine.progress import Checkpoint
 from engine.text import Joined, Text
 from gui.widgets.basics import card, column, paragraph

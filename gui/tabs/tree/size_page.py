@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from engine.features.tree.size_selection import NO_SIZES, RAZOR, offer, sizes_chart
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.size_selection import ErrorBySize, error_by_size
 from engine.models.tree.tree import Tree
-from engine.present.tree.size_selection import NO_SIZES, RAZOR, offer, sizes_chart
 from engine.text import Text
 from gui.state import State
 from gui.style import scaled

@@ -6,15 +6,15 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.analysis import Analysis
+from engine.features.blocks import Grid, Listing
+from engine.features.tree.decision import decision_of
+from engine.features.tree.listings import rules_listing
+from engine.features.tree.split_explanation import gains_grid
+from engine.features.tree.tree_chart import tree_chart
+from engine.features.tree.validation import folds_grid
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.split_explanation import explain_split
 from engine.models.tree.tree import Tree
-from engine.present.blocks import Grid, Listing
-from engine.present.tree.decision import decision_of
-from engine.present.tree.listings import rules_listing
-from engine.present.tree.split_explanation import gains_grid
-from engine.present.tree.tree_chart import tree_chart
-from engine.present.tree.validation import folds_grid
 from engine.storage.tree_file import open_tree, save_tree
 from engine.text import Text
 from gui.file_writing import ask_to_write, ask_to_write_table

@@ -11,8 +11,8 @@ from engine.data.grades import grade_order
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.evaluation.wording import describe_rule, shown_cutoff
-from engine.present.cutoff.slider import typed_cutoff
-from engine.present.sections.methods import methods
+from engine.features.cutoff.slider import typed_cutoff
+from engine.features.methods.paragraph import methods
 from engine.report.json_result import json_result
 from engine.settings import Decision, Settings
 from engine.storage.saved_analysis import save_analysis

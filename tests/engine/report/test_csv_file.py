@@ -12,9 +12,9 @@ from engine.data.formula_guard import guarded, unguarded
 from engine.data.loading import open_source
 from engine.data.table import Table
 from engine.evaluation.costs.cost_file import read_costs
+from engine.features.blocks import Grid, Listing, Ranged
+from engine.features.rows.rows_view import RowsView
 from engine.number_format import Number
-from engine.present.blocks import Grid, Listing, Ranged
-from engine.present.rows.rows_view import RowsView
 from engine.progress import Cancelled
 from engine.report.csv_file import as_clipboard_text, write_csv
 from engine.settings import LabelRules, ReadOptions

@@ -14,7 +14,7 @@ from PIL import Image
 import main
 from engine import files
 from engine.analysis import Inputs, analyse
-from engine.present.sections.contents import section_titles
+from engine.features.outputs.contents import section_titles
 from engine.problems import Problem
 from engine.progress import Cancelled
 from engine.report import workbook

@@ -7,9 +7,9 @@ import pytest
 import engine
 import main
 from engine.examples import example_path
-from engine.present.blocks import Chart
-from engine.present.sections.document import build_document
-from engine.present.sections.methods import methods
+from engine.features.blocks import Chart
+from engine.features.methods.paragraph import methods
+from engine.features.outputs.document import build_document
 from engine.progress import unwatched
 from engine.report.pdf.assembly import _best_layout
 from engine.settings import ModelColumns, Setup, TreeSettings

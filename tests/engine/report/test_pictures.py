@@ -9,8 +9,8 @@ from scipy.stats import norm
 
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.roc_band import roc_band
-from engine.present.blocks import Grid
-from engine.present.overview.roc import models_roc_chart, roc_chart
+from engine.features.blocks import Grid
+from engine.features.overview.roc import models_roc_chart, roc_chart
 from engine.report.clipboard import for_clipboard
 from engine.report.pictures import ONE_COLUMN, READABLE_POINTS, TWO_COLUMNS, compose, picture
 from engine.settings import FigureChoices

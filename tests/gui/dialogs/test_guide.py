@@ -3,7 +3,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QLabel
 
 from engine.examples import EXAMPLES
-from engine.present.charts.theme import DARK
+from engine.features.charts.theme import DARK
 from tests.gui.user import metrics
 
 

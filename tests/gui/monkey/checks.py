@@ -4,18 +4,18 @@ from engine.analysis import Analysis, analyse
 from engine.evaluation.criteria import judge
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.wording import shown_cutoff
-from engine.present.compare.side_by_side import compared
-from engine.present.curves.score_curves import VIEWS, curve
-from engine.present.cutoff.advice import advice, savings
-from engine.present.cutoff.every_cutoff import EveryCutoff
-from engine.present.cutoff.grey_zone import grey_zone_sentence
-from engine.present.groups.breakdown import grouped
-from engine.present.groups.weak_spots import weaknesses
-from engine.present.overview.criteria import criteria_verdict
-from engine.present.overview.matrix import cost_grid
-from engine.present.overview.metrics import metric_lines
-from engine.present.overview.summary import summary
-from engine.present.rows.account import in_force
+from engine.features.compare.side_by_side import compared
+from engine.features.criteria import criteria_verdict
+from engine.features.curves.score_curves import VIEWS, curve
+from engine.features.cutoff.advice import advice, savings
+from engine.features.cutoff.every_cutoff import EveryCutoff
+from engine.features.grey_zone import grey_zone_sentence
+from engine.features.groups.breakdown import grouped
+from engine.features.overview.matrix import cost_grid
+from engine.features.overview.metrics import metric_lines
+from engine.features.overview.summary import summary
+from engine.features.rows.account import in_force
+from engine.features.weak_spots import weaknesses
 from engine.settings import Preparation
 from engine.text import Joined
 from tests.gui.user import cells

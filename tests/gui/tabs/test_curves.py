@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.present.curves.score_curves import VIEWS
+from engine.features.curves.score_curves import VIEWS
 from tests.gui.user import BIOPSIES, cells
 
 

@@ -3,7 +3,7 @@
 import sys
 
 import main
-from engine.present.sections.document import Document
+from engine.features.outputs.document import Document
 
 ADDED = {"row_flow", "ks", "score_bands", "decision_curve"}
 blocks = Document.blocks

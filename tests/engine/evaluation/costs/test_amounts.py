@@ -12,9 +12,9 @@ from engine.editing import renaming
 from engine.evaluation.costs.cost_input import costs_from_source
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.folds import deal_by_score
+from engine.features.cutoff.advice import savings
+from engine.features.overview.matrix import cost_grid
 from engine.number_format import Number
-from engine.present.cutoff.advice import savings
-from engine.present.overview.matrix import cost_grid
 from engine.report.csv_file import write_csv
 from engine.settings import Costs, Decision, Goal, ModelColumns, Settings, Setup
 

@@ -6,8 +6,8 @@ from engine.data.numbers import TwoReadings
 from engine.data.source import Source
 from engine.evaluation.costs.cost_input import costs_from_source, entered_costs
 from engine.evaluation.costs.cost_matrix import cost_matrix
+from engine.features.sidebar.matrix_draft import MatrixDraft
 from engine.opening import open_typed
-from engine.present.sidebar.matrix_draft import MatrixDraft
 from engine.problems import Problem
 from engine.settings import Costs, LabelRules, TypedMatrices
 

@@ -6,9 +6,9 @@ from engine.api.options import Options
 from engine.api.run import run
 from engine.data.loading import open_source
 from engine.evaluation.cutoffs.grey_zone import grey_zone
+from engine.features.outputs.answers import ANSWERS
+from engine.features.outputs.contents import section_titles
 from engine.next_file import open_next
-from engine.present.sections.answers import ANSWERS
-from engine.present.sections.contents import section_titles
 from engine.problems import Problem
 from engine.progress import unwatched
 from main import main

@@ -6,7 +6,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 
 import engine
 from engine import Problem
-from engine.present.groups.breakdown import grouped
+from engine.features.groups.breakdown import grouped
 
 
 def by(values, **options):

@@ -8,8 +8,8 @@ import engine
 from engine.evaluation.row_outcomes import RowFilter, row_outcomes
 from engine.evaluation.weak_spots.evidence import log_p
 from engine.evaluation.weak_spots.spots import weak_spots
-from engine.present.groups.weak_spots import weaknesses
-from engine.present.sections.document import build_document
+from engine.features.outputs.document import build_document
+from engine.features.weak_spots import weaknesses
 from engine.settings import Condition, Preparation
 from tests.benchmarks.weak_spots import hard_subjects, of_subjects, planted, spots_reported, uneven_classes
 

@@ -2,7 +2,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from engine.evaluation import metrics
-from engine.present.overview.metrics import metric_lines
+from engine.features.overview.metrics import metric_lines
 
 
 def test_every_metric_that_a_module_defines_is_listed_once(judged):

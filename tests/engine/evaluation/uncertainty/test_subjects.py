@@ -13,7 +13,7 @@ from engine.evaluation.comparison.paired_tests import compare
 from engine.evaluation.cutoffs.held_out import held_out_folds
 from engine.evaluation.groups.breakdown import split_into_groups
 from engine.evaluation.metrics import METRICS
-from engine.present.sections.methods import methods
+from engine.features.methods.paragraph import methods
 from engine.settings import Costs, Decision, ModelColumns, Settings, Setup
 from tests.benchmarks.subject_coverage import Scenario, simulate
 

@@ -4,9 +4,9 @@ import engine
 from engine.analysis import Inputs, analyse, analyse_table
 from engine.editing import without_shown_tree
 from engine.examples import EXAMPLES, example_path
+from engine.features.tree.wording import all_of
 from engine.models.tree.rules import rules
 from engine.opening import open_example
-from engine.present.tree.wording import all_of
 from engine.settings import Decision, Settings, TreeSettings
 from engine.storage.saved_analysis import load_analysis, save_analysis
 

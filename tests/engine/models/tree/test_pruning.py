@@ -9,11 +9,11 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from engine.data.table import Table
+from engine.features.tree.wording import all_of
 from engine.models.tree.growing import GrowthRules, Sample, grow
 from engine.models.tree.prediction import apply_tree
 from engine.models.tree.rules import rules
 from engine.models.tree.split_explanation import explain_split, rows_at
-from engine.present.tree.wording import all_of
 from engine.settings.tree import Edit
 
 

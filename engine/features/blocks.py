@@ -1,0 +1,140 @@
+"""The pieces that the window and every report format are made of."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+from engine.findings import Finding
+from engine.number_format import Number, Style
+from engine.text import Joined, Text
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+    from matplotlib.figure import Figure
+
+    from engine.data.table import Table
+    from engine.features.charts.theme import Theme
+
+
+@dataclass(frozen=True)
+class Ranged:
+    """A value with its 95% interval: one cell to read, and three columns in a spreadsheet."""
+
+    value: float | None
+    interval: tuple[float, float] | None
+    style: Style
+    working: Text | str = ""  # the formula with its counts or, with no value, the reason
+
+    def __str__(self) -> str:
+        value = str(Number(self.value, self.style))
+        return f"{value} ({interval_text(self.interval, self.style)})" if self.interval else value
+
+
+def interval_text(interval: tuple[float, float], style: Style) -> Text:
+    low, high = (Number(end, "rough" if style in ("amount", "money") else style) for end in interval)
+    if interval[0] < 0:  # a dash would run into the minus sign
+        return Text("{low} to {high}", low=low, high=high)
+    if style == "percent":
+        low = Number(interval[0], "percent_figure")
+    return Joined(low, high, between="–")
+
+
+Cell = str | Text | Number | Ranged
+"""A `str` is the user's own text, or empty. A `Number` stays a number in spreadsheets."""
+Column = tuple[Cell, Sequence[Cell]]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table small enough to read. Its key is ours, never the user's, and names the exported file."""
+
+    key: str
+    title: Text
+    header: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
+    note: Text | None = None  # shown beneath
+    hints: Sequence[Text | None] = ()  # what each column means, for tooltips
+    printed: bool = True  # on a page, which leaves out what a picture or a fact already shows
+    abridge: "Callable[[Grid], Grid] | None" = None  # gives a shorter form, for a page
+    explains: bool = False  # its columns are a name, a value, the working, the formula and the meaning
+    # Gives the form for a report's spreadsheets, whose columns scripts rely on: with default costs and cut-offs too.
+    in_files: "Callable[[], Grid] | None" = None
+
+    def sorted_by(self, column: int, falling: bool = False) -> "Grid":
+        """Numbers sort as numbers, and undefined ones come last either way."""
+        if not 0 <= column < len(self.header):
+            return self
+
+        def key(row: Sequence[Cell]) -> tuple[bool, float, str]:
+            cell = row[column]
+            if isinstance(cell, Number | Ranged):
+                return (cell.value is None) != falling, cell.value or 0.0, ""
+            return not falling, 0.0, str(cell).casefold()
+
+        return replace(self, rows=sorted(self.rows, key=key, reverse=falling))
+
+    def led_by(self, columns: Sequence[Column]) -> "Grid":
+        """These columns, then those of its own that have other titles."""
+        titles = {str(title) for title, _ in columns}
+        own = zip(self.header, zip(*self.rows, strict=True), strict=True)
+        header, cells = zip(*columns, *(column for column in own if str(column[0]) not in titles), strict=True)
+        return replace(self, header=header, rows=list(zip(*cells, strict=True)), hints=())
+
+    def for_spreadsheets(self) -> "Grid":
+        """The same grid with one number a cell."""
+        ranged = {place for row in self.rows for place, cell in enumerate(row) if isinstance(cell, Ranged)}
+
+        def titles(name: Cell) -> list[Cell]:
+            return [name, Text("{name}, 95% low", name=name), Text("{name}, 95% high", name=name)]
+
+        def numbers(cell: Cell) -> list[Cell]:
+            if isinstance(cell, Ranged):
+                return [Number(value, cell.style) for value in (cell.value, *(cell.interval or (None, None)))]
+            return [cell, "", ""]
+
+        def spread(cells: Sequence[Cell], three: Callable[[Cell], list[Cell]]) -> list[Cell]:
+            return [part for at, cell in enumerate(cells) for part in (three(cell) if at in ranged else [cell])]
+
+        rows = [spread(row, numbers) for row in self.rows]
+        return replace(self, header=spread(self.header, titles), rows=rows, hints=())
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A table that may have millions of rows: produced in batches, and only for CSV and XLSX."""
+
+    key: str
+    title: Text
+    header: Sequence[Cell]
+    length: int
+    batches: Callable[[], Iterator["pa.Table"]]  # text and number columns, in the header's order
+    table: "Table | None" = None  # the user's file, if its columns are the last ones: their numbers are text
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`draw` fills an empty Figure or SubFigure (constrained layout), and leaves the title to the caller."""
+
+    key: str
+    title: Text
+    draw: Callable[["Figure", "Theme"], object]
+    inches: tuple[float, float] = (6.4, 4.4)  # the size to export at
+    shape: Literal["free", "square", "fixed"] = "free"  # at another width. A fixed one can only be magnified.
+    plain_title: Text | None = None  # in print, where the legend has the title's numbers
+    banded: Callable[["Figure", "Theme"], object] | None = None  # draws it with a confidence band
+    note: Text | None = None  # goes with its caption
+
+    def height_at(self, width: float) -> float:
+        """In inches. Titles, numbers and legends keep their size, so a narrow chart is relatively taller."""
+        return self.inches[1] - (self.inches[0] - width) * (1 if self.shape == "square" else 0.3)
+
+
+Block = Text | Finding | Grid | Listing | Chart
+Blocks = Iterator[Block | None]
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: Text
+    blocks: Sequence[Block]

@@ -1,0 +1,62 @@
+"""A score as a chart's horizontal axis, and the grey zone on it."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.ticker import FixedLocator, NullLocator
+
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.score_scale import ScoreScale, score_scale
+from engine.evaluation.cutoffs.grey_zone import GreyZone
+from engine.features.charts.drawing import literal
+from engine.features.charts.grade_axis import mark_grades
+from engine.features.charts.theme import Theme
+from engine.text import Text
+
+GREY_ZONE = Text("grey zone")
+_MOST_TICKS = 9
+
+
+def score_axis(axes: Axes, sweep: Sweep, title: object) -> ScoreScale:
+    scale = score_scale(sweep)
+    if scale.log_from:
+        formatter = axes.xaxis.get_major_formatter()
+        axes.set_xscale("symlog", linthresh=scale.log_from, linscale=0.3)
+        axes.xaxis.set(
+            major_formatter=formatter, major_locator=FixedLocator(_ticks(scale)), minor_locator=NullLocator()
+        )
+        title = Text("{title} (log scale)", title=title)
+    axes.xaxis.label.set_text(literal(title))
+    transform = axes.xaxis.get_transform()
+    low, high = transform.transform(np.array([scale.low, scale.high]))
+    left, right = transform.inverted().transform(np.array([low - (high - low) / 40, high + (high - low) / 40]))
+    axes.set_xlim(left, right)
+    mark_grades(axes, sweep)
+    return scale
+
+
+def shade_grey_zone(
+    axes: Axes, theme: Theme, scale: ScoreScale, zone: GreyZone | None, place: Callable[[float], float] = float
+) -> list[tuple[Artist, object]]:
+    """Gives its line of the legend, if there is a zone. `place` says where on the axis a cut-off stands."""
+    if zone is None or zone.crossed or zone.rule_out == zone.rule_in:
+        return []
+    beyond = math.inf * zone.grey.sweep.sign
+    ends = [beyond if end is None else place(end) for end in (zone.rule_out, zone.rule_in)]
+    left, right = sorted(np.clip(ends, scale.low, scale.high).tolist())
+    shade = axes.axvspan(left, right, facecolor=(theme.faint, 0.14), edgecolor=theme.faint, linestyle="--", zorder=0.9)
+    return [(shade, GREY_ZONE)]
+
+
+def _ticks(scale: ScoreScale) -> list[float]:
+    assert scale.log_from
+    powers = range(math.floor(math.log10(scale.log_from)), math.ceil(math.log10(scale.high)) + 1)
+    for digits in ((1, 2, 5), (1, 3), (1,)):
+        round_numbers = (float(f"{digit}e{power}") for power in powers for digit in digits)
+        ticks = [tick for tick in round_numbers if scale.log_from <= tick <= scale.high]
+        if len(ticks) <= _MOST_TICKS:
+            break
+    return [0.0] * (scale.low == 0) + ticks[:: math.ceil(len(ticks) / _MOST_TICKS)]

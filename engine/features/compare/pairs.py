@@ -1,0 +1,108 @@
+"""The pairs of models as tables: each one's verdict, and every test."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from engine.evaluation.comparison.paired_tests import Comparison
+from engine.evaluation.comparison.winner import Criterion, Verdict
+from engine.features.blocks import Cell, Column, Grid, Ranged
+from engine.features.compare.verdicts import CRITERIA, shared_criterion
+from engine.number_format import Number, Style
+from engine.text import Joined, Text
+
+_STYLES: dict[Criterion, Style] = {"cost": "money", "auc": "ratio", "accuracy": "percent"}
+_RAW = Text("How often chance alone would give so large a difference, for this pair on its own.")
+_HOLM = Text("The same, allowing for the number of pairs compared. This is the one that decides.")
+
+
+def verdicts_grid(verdicts: Sequence[Verdict]) -> Grid:
+    criterion, several = shared_criterion(verdicts), len(verdicts) > 1
+    columns: list[tuple[Text, Text | None] | None] = [
+        (Text("Ahead"), None),
+        (Text("Behind"), None),
+        (Text("Verdict"), None),
+        None if criterion else (Text("By"), Text("The question that decides between these two.")),
+        (Text("Lead"), Text("By how much the one is ahead of the other, with its 95% interval.")),
+        (Text("Raw p") if several else Text("p"), _RAW),
+        (Text("Holm's p"), _HOLM) if several else None,
+    ]
+    rows = [[cell for cell, kept in zip(_verdict_row(v), columns, strict=True) if kept] for v in verdicts]
+    title = Text("Each pair, by {criterion}", criterion=CRITERIA[criterion]) if criterion else Text("Each pair")
+    note = Text("A Holm's p under 0.05 decides. The intervals are not corrected.") if several else None
+    header, hints = zip(*filter(None, columns), strict=True)
+    return Grid("verdicts", title, header, rows, note, hints)
+
+
+def _verdict_row(verdict: Verdict) -> list[Cell]:
+    lead, pair = verdict.deciding, verdict.pair
+    if lead is None or verdict.backwards:
+        waiting = Text("direction first") if verdict.backwards else Text("cut-off first")
+        return [pair.first.name, pair.second.name, waiting, "", *[Number(None)] * 3]
+    return [
+        lead.ahead.name,
+        lead.behind.name,
+        Text("better") if lead.clear else Text("cannot tell"),
+        CRITERIA[lead.criterion],
+        Ranged(lead.margin, lead.interval, _STYLES[lead.criterion]),
+        Number(lead.p, "p"),
+        Number(lead.p_holm, "p"),
+    ]
+
+
+def tests_grid(verdicts: Sequence[Verdict]) -> Grid:
+    """Every test, with the models in the order given. One that would rest on a default is left blank."""
+    pairs, several = [verdict.pair for verdict in verdicts], len(verdicts) > 1
+    uncertainty = pairs[0].first.uncertainty
+    columns: list[Column] = [
+        (Text("First"), [pair.first.name for pair in pairs]),
+        (Text("Second"), [pair.second.name for pair in pairs]),
+    ]
+
+    def add(title: Text, cells: Sequence[Cell | None]) -> None:
+        if any(cells):
+            columns.append((title, [cell or "" for cell in cells]))
+
+    def add_p(title: Text, criterion: Criterion) -> None:
+        leads = [verdict.leads.get(criterion) for verdict in verdicts]
+        if several:
+            add(Text("{p}, raw", p=title), [Number(lead.p, "p") if lead else None for lead in leads])
+        add(title, [Number(lead.p_holm, "p") if lead else None for lead in leads])
+
+    delongs = [pair.delong for pair in pairs]
+    add(Text("AUC difference"), [Ranged(test.difference, test.interval, "ratio") if test else None for test in delongs])
+    add_p(uncertainty.auc_p_title, "auc")
+    tests = [pair.mcnemar if pair.decisions_chosen else None for pair in pairs]
+    add(Text("Only first right"), [Number(test.only_first, "count") if test else None for test in tests])
+    add(Text("Only second right"), [Number(test.only_second, "count") if test else None for test in tests])
+    add_p(uncertainty.accuracy_p_title, "accuracy")
+    costed = [verdict.pair if "cost" in verdict.leads else None for verdict in verdicts]
+    add(Text("Cost difference"), [Ranged(p.cost_difference, p.cost_interval, "money") if p else None for p in costed])
+    note = Joined(
+        Text("Each difference is the first model's minus the second's."),
+        Text("A p that is not marked raw is corrected for the number of pairs (Holm).") if several else None,
+    )
+    header, cells = zip(*columns, strict=True)
+    grid = Grid("paired_tests", Text("Paired tests"), header, list(zip(*cells, strict=True)), note)
+    return replace(grid, in_files=partial(_with_defaults, grid, pairs))
+
+
+def _with_defaults(grid: Grid, pairs: Sequence[Comparison]) -> Grid:
+    """The tests at default cut-offs and costs too, and the raw p values last."""
+    uncertainty, tests = pairs[0].first.uncertainty, [pair.delong for pair in pairs]
+    of_auc: list[Column] = [
+        (Text("AUC difference"), [Ranged(test.difference, test.interval, "ratio") if test else "" for test in tests]),
+        (uncertainty.auc_p_title, [Number(test.p_holm, "p") if test else "" for test in tests]),
+    ]
+    columns: list[Column] = [
+        (Text("First"), [pair.first.name for pair in pairs]),
+        (Text("Second"), [pair.second.name for pair in pairs]),
+        *(of_auc if any(tests) else ()),
+        (Text("Only first right"), [Number(pair.mcnemar.only_first, "count") for pair in pairs]),
+        (Text("Only second right"), [Number(pair.mcnemar.only_second, "count") for pair in pairs]),
+        (uncertainty.accuracy_p_title, [Number(pair.mcnemar.p_holm, "p") for pair in pairs]),
+        (Text("Cost difference"), [Ranged(pair.cost_difference, pair.cost_interval, "money") for pair in pairs]),
+    ]
+    on_defaults = not all(pair.decisions_chosen for pair in pairs)
+    note = Joined(grid.note, Text("A default cut-off decides no verdict.") if on_defaults else None)
+    return replace(grid.led_by(columns), note=note)

@@ -1,0 +1,145 @@
+"""Score bands: how many cases each holds, and how often they are positive."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.bands import Band, checked_edges, score_bands
+from engine.evaluation.metrics import METRICS
+from engine.evaluation.result import Evaluation
+from engine.evaluation.statistic import Estimate
+from engine.evaluation.wording import shown_cutoff, shown_score
+from engine.features.blocks import Cell, Chart, Grid
+from engine.features.charts.drawing import ABOVE, in_percent, legend, literal, new_axes
+from engine.features.charts.theme import Theme
+from engine.features.curves.curve import DASHED, Curve, score_title, side_names
+from engine.features.cutoff.slider import typed_cutoff
+from engine.features.overview.metrics import ranged
+from engine.number_format import Number
+from engine.text import Joined, Text
+
+TITLE = Text("Score bands")
+LIKELIHOOD_RATIO = Text("Likelihood ratio")
+ON_LIKELIHOOD_RATIO = Text("How many times a score here multiplies the odds of the class you look for.")
+_MOST_LABELS = 20
+
+
+def bands_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
+    shown = evaluation.shown
+    bands, overall = score_bands(shown), sweep.positives / (sweep.positives + sweep.negatives)
+    names, rates, label = list(map(_name, bands)), [band.rate for band in bands], side_names(shown)[0]
+    filled = [rate.value for rate in rates if rate.value is not None]
+    sentence = Text(
+        "{first:percent} of the first band are {label:q}, against {last:percent} of the last and "
+        "{overall:percent} of all cases.",
+        first=filled[0],
+        last=filled[-1],
+        label=label,
+        overall=overall,
+    )
+    rate_title = Text("Rate of {label:q}", label=label)
+    draw = partial(_draw, names, rates, overall, (rate_title, score_title(shown)))
+    chart = Chart("score_bands", Text("Rate in each score band"), draw)
+    depends_on = (sweep, shown.edges, evaluation.settings.interval)
+    return Curve(sentence, chart, [bands_grid(bands)], depends_on)
+
+
+def range_name(low: object | None, high: object | None, sign: int = 1) -> Text:
+    """An end that is None is open. The lower end is included or, with a negative sign, the upper."""
+    if low is None and high is None:
+        return Text("all")
+    if low is None or high is None:
+        signs = ("<", "≥") if sign > 0 else ("≤", ">")
+        return Joined(signs[high is None], low, high)
+    if sign > 0:
+        return Text("{low} to < {high}", low=low, high=high)
+    return Text("> {low} to {high}", low=low, high=high)
+
+
+def steps_name(band: Band, after: object, last: object) -> Cell:
+    """From the cut-offs of the steps on either side of it."""
+    ends = (last if band.last < band.sweep.last_step else None, after if band.after else None)
+    low, high = ends[:: band.sweep.sign]
+    if all(end is None or isinstance(end, Number) for end in ends):
+        return range_name(low, high, band.sweep.sign)
+    low, high = (shown_score(band.sweep, score) for score in band.scores)  # grades, or a measuring limit
+    return Joined(low) if band.last == band.after + 1 else Text("{low} to {high}", low=low, high=high)
+
+
+def typed_edges(typed: str, sweep: Sweep, reading: int | None = None) -> list[float]:
+    """Set apart by spaces or semicolons, since a comma may be a decimal mark."""
+    parts = [part for part in re.split(r",?[;\s]+", f"{typed} ") if part]
+    return checked_edges([typed_cutoff(part, sweep, reading) or 0.0 for part in parts])
+
+
+def _name(band: Band) -> Cell:
+    if band.edges:
+        low, high = (None if edge is None else Number(edge, "exact") for edge in band.edges)
+        return range_name(low, high)
+    after, last = (shown_cutoff(band.model_result, band.sweep.cutoff(step)) for step in (band.after, band.last))
+    return _only_score(band) if band.last == band.after + 1 else steps_name(band, after, last)
+
+
+def _only_score(band: Band) -> Text:
+    shown = shown_score(band.sweep, band.sweep.cutoff(band.last))
+    return Joined(Number(float(f"{shown.value:.7g}"), "exact") if isinstance(shown, Number) else shown)
+
+
+def bands_grid(bands: Sequence[Band]) -> Grid:
+    shown = bands[0].model_result
+    positive, negative = side_names(shown)
+    columns = (
+        (score_title(shown), None),
+        (Text("Cases"), None),
+        (positive, Text("The cases of the class you look for.")),
+        (Text("Rate"), Text("The share of the band that is the class you look for, with its 95% interval.")),
+        (Text("Cum. cases"), Text("The share of all cases that lie in this band or one above it.")),
+        *(
+            (Text("Cum. {name}", name=name), Text("The share of that class that lies in this band or one above it."))
+            for name in (positive, negative)
+        ),
+        (Text("Lift"), Text("The band's rate, over that of all cases.")),
+        (LIKELIHOOD_RATIO, ON_LIKELIHOOD_RATIO),
+    )
+    rows = [
+        (
+            _name(band),
+            Number(band.cases, "count"),
+            Number(band.positives, "count"),
+            ranged(METRICS["precision"], band.rate),
+            *(Number(share, "percent") for share in band.cumulative),
+            Number(band.lift, "factor"),
+            ranged(METRICS["lr_positive"], band.likelihood_ratio),
+        )
+        for band in bands
+    ]
+    header, hints = zip(*columns, strict=True)
+    uneven = not shown.edges and np.ptp([band.cases for band in bands]) > 1
+    note = Text("Equal scores stay in one band, so the bands differ in size.") if uneven else None
+    return Grid("score_bands", TITLE, header, rows, note, hints)
+
+
+def _draw(
+    names: Sequence[Cell],
+    rates: Sequence[Estimate],
+    overall: float,
+    titles: tuple[Text, str],
+    figure: Figure,
+    theme: Theme,
+) -> None:
+    axes = new_axes(figure, theme, *titles)
+    axes.barh(range(len(rates)), [rate.value or 0 for rate in rates], 0.7, color=theme.right, alpha=0.55)
+    for place, rate in enumerate(rates):
+        if rate.interval:
+            axes.plot(rate.interval, [place] * 2, color=theme.ink, linewidth=1)
+    legend(axes, theme, [(axes.axvline(overall, color=theme.wrong, **DASHED), Text("all cases"))], **ABOVE)
+    named = range(0, len(names), 1 + len(names) // _MOST_LABELS)
+    axes.set_yticks(named, [literal(names[place], 26) for place in named])
+    axes.set_ylim(len(rates) - 0.4, -0.6)
+    axes.grid(False, axis="y")
+    axes.locator_params(axis="x", nbins="auto", steps=[1, 2, 5, 10])
+    in_percent(axes.xaxis)

@@ -1,0 +1,127 @@
+"""The probabilities given, against how often the class occurs."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.calibration import CalibrationBin, calibration
+from engine.evaluation.metrics import shown_in
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
+from engine.evaluation.risks.pooling import pooled_risks
+from engine.evaluation.risks.smoothing import SmoothCalibration, smooth_calibration
+from engine.evaluation.risks.verdict import calibration_sentence
+from engine.evaluation.statistic import Interval
+from engine.evaluation.wording import cases_title
+from engine.features.blocks import Cell, Chart, Grid, Ranged
+from engine.features.charts.drawing import in_percent, legend, line_style, style_axes
+from engine.features.charts.theme import Theme
+from engine.features.curves.curve import DASHED, MOST_MODELS_DRAWN, Curve, risk_models
+from engine.features.overview.metrics import hint, ranged
+from engine.number_format import Number
+from engine.text import Joined, Text, shorten
+
+TITLE = Text("Calibration")
+_BARS = 50
+_Point = tuple[CalibrationBin, Interval | None]
+_Smooth = tuple[str, SmoothCalibration | None]  # with its model's name
+
+
+def calibration_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
+    shown, ranking = evaluation.shown, evaluation.shown.model.ranking
+    if not shown.model.gives_probabilities:
+        return Curve(Text("Calibration needs scores that are probabilities, from 0 to 1."))
+    assert ranking
+    models = risk_models(evaluation)
+    points = [(b, shown.uncertainty.observed_interval(ranking, b)) for b in calibration(sweep)]
+    curves = [
+        (result.name, smooth_calibration(result.model.ranking, result.uncertainty))
+        for result in models[:MOST_MODELS_DRAWN]
+        if result.model.ranking
+    ]
+    sentence = Joined(calibration_sentence(shown), None if curves[0][1] else _why_no_curve(sweep))
+    chart = Chart("calibration", TITLE, partial(_draw, sweep, points, curves), (6.8, 5.4))
+    depends_on = (sweep, evaluation.settings.interval)
+    return Curve(sentence, chart, [_metrics_grid(models), _bins_grid(points, cases_title(models[0]))], depends_on)
+
+
+def _why_no_curve(sweep: Sweep) -> Text:
+    if pooled_risks(sweep).separated and sweep.last_step > 1:
+        return Text("There is no smooth curve, since the score separates the classes perfectly.")
+    return Text("There are too few cases, or too few different probabilities, for a smooth curve.")
+
+
+def _metrics_grid(models: Sequence[ModelResult]) -> Grid:
+    metrics = shown_in("calibration")
+    rows: list[list[Cell]] = [
+        [result.name, *(ranged(metric, result.metric(metric.key)) for metric in metrics)] for result in models
+    ]
+    reasons = [
+        Text("{name} is undefined: {reason}.", name=metric.name, reason=estimate.working)
+        for metric in metrics
+        if (estimate := models[0].metric(metric.key)).value is None
+    ]
+    ideal = Text(
+        "Risks that are right have a ratio of 1, an intercept of 0 and a slope of 1. A higher ratio or intercept "
+        "means risks that are too low; a lower slope, risks that are too extreme."
+    )
+    header = (Text("Model"), *(metric.name for metric in metrics))
+    title, hints = Text("Calibration, with 95% intervals"), (None, *map(hint, metrics))
+    return Grid("calibration_metrics", title, header, rows, Joined(ideal, *reasons), hints)
+
+
+def _bins_grid(points: Sequence[_Point], cases: Text) -> Grid:
+    header = (Text("From"), Text("To"), cases, Text("Mean probability"), Text("Truly positive"))
+    rows = [
+        (
+            Number(b.start),
+            Number(b.end),
+            Number(b.cases, "count"),
+            Number(b.mean_predicted, "percent"),
+            Ranged(b.observed, interval, "percent"),
+        )
+        for b, interval in points
+    ]
+    return Grid("calibration", TITLE, header, rows, printed=False)
+
+
+def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], figure: Figure, theme: Theme) -> None:
+    above, below = figure.subplots(2, sharex=True, height_ratios=(6, 1))
+    style_axes(above, theme, y=Text("Truly positive"))
+    style_axes(below, theme, Text("Probability given"), Text("Cases"))
+    entries: list[tuple[Artist, object]] = []
+    for place, (name, curve) in enumerate(curves):
+        if curve:
+            look = line_style(place, theme) | {"linewidth": 1.2 if place else 2}
+            (line,) = above.plot(curve.chances, curve.observed, **look)
+            entries.append((line, shorten(name, 24) if len(curves) > 1 else Text("smooth curve")))
+        if curve and curve.band and not place:
+            band = above.fill_between(curve.chances, *curve.band, color=theme.series[0], alpha=0.16, linewidth=0)
+            entries.append((band, Text("95% band")))
+    x, y = [b.mean_predicted for b, _ in points], [b.observed for b, _ in points]
+    (dots,) = above.plot(x, y, "o", color=theme.ink, markersize=3.5)
+    for b, interval in points:
+        if interval:
+            above.plot([b.mean_predicted] * 2, interval, color=theme.ink, alpha=0.35, linewidth=1)
+    (ideal,) = above.plot([0, 1], [0, 1], color=theme.faint, **DASHED)
+    entries += [(dots, Text("in bands of 10%")), (ideal, Text("as promised"))]
+    top, risks = _reach(curves[0][1]), pooled_risks(sweep)
+    too_low = sweep.positives > (risks.cases * risks.chances).sum()
+    legend(above, theme, entries, loc="lower right" if too_low else "upper left")
+    bars = np.histogram(risks.chances.clip(0, top), _BARS, (0, top), weights=risks.cases)
+    below.stairs(*bars, fill=True, color=theme.faint, alpha=0.6)
+    below.locator_params(axis="y", nbins=1, integer=True)
+    above.set(xlim=(-top / 40, top * 1.025), ylim=(-top / 40, top * 1.025))
+    in_percent(below.xaxis, above.yaxis)
+
+
+def _reach(curve: SmoothCalibration | None) -> float:
+    """The risks of a rare event would all lie in one corner of the whole square."""
+    if curve is None:
+        return 1.0
+    needed = 1.1 * max(curve.chances.max(), curve.observed.max())
+    return float(needed) if needed < 0.6 else 1.0

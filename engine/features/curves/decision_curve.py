@@ -1,0 +1,82 @@
+"""Net benefit of each model, against flagging everyone and flagging no one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.result import Evaluation
+from engine.evaluation.risks.net_benefit import NetBenefit, net_benefits, useful_range
+from engine.features.blocks import Cell, Chart, Grid
+from engine.features.charts.drawing import in_percent, legend, line_style, new_axes
+from engine.features.charts.theme import Theme
+from engine.features.curves.curve import DASHED, MOST_MODELS_DRAWN, Curve, risk_models
+from engine.number_format import Number
+from engine.text import Joined, Text, shorten
+
+TITLE = Text("Decision curve")
+_THRESHOLD = Text("Risk from which you would act")
+_PRINTED = (1, 2, 5, 10, 15, 20, 30, 40, 50)  # thresholds, in percent
+_Benefits = tuple[str, list[NetBenefit]]  # with their model's name
+
+
+def decision_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
+    if not evaluation.shown.model.gives_probabilities:
+        return Curve(Text("A decision curve needs scores that are probabilities, from 0 to 1."))
+    curves = [
+        (result.name, net_benefits(result.model.sweep)) for result in risk_models(evaluation) if result.model.sweep
+    ]
+    chart = Chart("decision_curve", TITLE, partial(_draw, curves[:MOST_MODELS_DRAWN]))
+    return Curve(_sentence(*curves[0]), chart, [_grid(curves)], sweep)
+
+
+def _sentence(name: str, benefits: list[NetBenefit]) -> Text:
+    meaning = Text("Acting from a risk of 20% means that you accept 4 false alarms for each case caught.")
+    if (useful := useful_range(benefits)) is None:
+        text = Text("On these rows, {name:q} never does better than flagging everyone or no one.", name=name)
+        return Joined(text, meaning)
+    text = Text(
+        "On these rows, {name:q} does better than flagging everyone or no one for thresholds of risk from "
+        "{low:count}% to {high:count}%.",
+        name=name,
+        low=100 * useful[0],
+        high=100 * useful[1],
+    )
+    return Joined(text, meaning)
+
+
+def _grid(curves: Sequence[_Benefits]) -> Grid:
+    header: list[Cell] = [Text("Threshold"), *(name for name, _ in curves), Text("Flag everyone")]
+    rows = [
+        (
+            Number(b[0].threshold, "percent"),
+            *(Number(gain, "ratio") for gain in (*(x.model for x in b), b[0].flag_everyone)),
+        )
+        for b in zip(*(benefits for _, benefits in curves), strict=True)
+    ]
+    note = Text("0.05 is worth 5 more cases caught in every 100, with no false alarm. Flagging no one gains 0.")
+    return Grid("net_benefit", Text("Net benefit"), header, rows, note, abridge=_round_thresholds)
+
+
+def _round_thresholds(grid: Grid) -> Grid:
+    return replace(grid, rows=[grid.rows[percent - 1] for percent in _PRINTED])
+
+
+def _draw(curves: Sequence[_Benefits], figure: Figure, theme: Theme) -> None:
+    axes = new_axes(figure, theme, _THRESHOLD, Text("Net benefit"))
+    x, everyone = [b.threshold for b in curves[0][1]], [b.flag_everyone for b in curves[0][1]]
+    entries: list[tuple[Artist, object]] = [
+        (axes.plot(x, [b.model for b in benefits], **line_style(place, theme))[0], shorten(name, 24))
+        for place, (name, benefits) in enumerate(curves)
+    ]
+    entries.append((axes.plot(x, everyone, color=theme.faint, **DASHED)[0], Text("flag everyone")))
+    entries.append((axes.axhline(0, color=theme.ink, linewidth=1), Text("flag no one")))
+    legend(axes, theme, entries, loc="upper right", handlelength=3.2)
+    gains = [(b.threshold, max(b.model, b.flag_everyone)) for _, benefits in curves for b in benefits]
+    top = max(0.001, *(gain for _, gain in gains))
+    last = max((threshold for threshold, gain in gains if gain > top / 100), default=0)
+    axes.set(xlim=(0, min(1, last + 0.1)), ylim=(-0.15 * top, 1.08 * top))
+    in_percent(axes.xaxis)

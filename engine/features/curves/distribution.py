@@ -1,0 +1,126 @@
+"""The spread of the scores in each class: bars for a few values, a dot a case for a small sample, or a histogram."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from engine.array_types import Floats
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.histogram import histogram
+from engine.evaluation.curves.score_scale import ScoreScale
+from engine.evaluation.cutoffs.grey_zone import grey_zone
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
+from engine.evaluation.wording import shown_cutoff
+from engine.features.blocks import Chart
+from engine.features.charts.drawing import ABOVE, in_percent, legend, literal, new_axes
+from engine.features.charts.score_axis import score_axis, shade_grey_zone
+from engine.features.charts.theme import Theme
+from engine.features.curves.curve import Curve, score_title, side_names
+from engine.number_format import Number
+from engine.text import Text
+
+TITLE = Text("Scores in each class")
+_FEW_VALUES = 9
+_MOST_DOTS = 300
+_STACKS = 70  # across the axis. Dots that share one stand above each other.
+
+
+def distribution_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
+    shown = evaluation.shown
+    sentence = Text("The less the two classes overlap, the better a cut-off can separate them.")
+    return Curve(sentence, distribution_chart(shown), (), (sweep, shown.rule.cutoff, shown.two_cutoffs))
+
+
+def distribution_chart(model_result: ModelResult, with_cutoff: bool = True) -> Chart:
+    return Chart("score_distribution", TITLE, partial(_draw, model_result, with_cutoff), (7.2, 3.8))
+
+
+def _draw(model_result: ModelResult, with_cutoff: bool, figure: Figure, theme: Theme) -> None:
+    sweep, cutoff = model_result.model.sweep, model_result.rule.cutoff
+    assert sweep
+    axes = new_axes(figure, theme)
+    scale = score_axis(axes, sweep, score_title(model_result))
+    if few := _few_values(sweep):
+        half_gap = float(np.diff(sweep.thresholds).min()) / 2
+        scale = ScoreScale(scale.low - half_gap, scale.high + half_gap)
+        axes.set_xlim(scale.low, scale.high)
+
+    def place(at: float) -> float:
+        """Among few values, a cut-off stands clear of the bars that it flags."""
+        if few and (flagged := sweep.cutoff(sweep.step_at(at))) is not None:
+            return flagged - sweep.sign * half_gap
+        return float(np.clip(at, scale.low, scale.high))
+
+    spread = _paired_bars if few else _dots if sweep.positives + sweep.negatives <= _MOST_DOTS else _bars
+    entries = spread(axes, theme, model_result, sweep, scale)
+    entries += shade_grey_zone(axes, theme, scale, grey_zone(model_result), place)
+    if with_cutoff and cutoff is not None:
+        shown = shown_cutoff(model_result, cutoff)
+        at = shown.value or 0 if isinstance(shown, Number) else cutoff
+        line = axes.axvline(place(at), color=theme.wrong, linewidth=2, zorder=1)
+        entries.append((line, Text("cut-off {cutoff}", cutoff=shown)))
+    legend(axes, theme, entries, **ABOVE)
+
+
+def _few_values(sweep: Sweep) -> bool:
+    """Such as grades: often tied, and far enough apart for a pair of bars each."""
+    values, cases = sweep.thresholds, sweep.positives + sweep.negatives
+    if not 1 < len(values) <= min(_FEW_VALUES, cases / 3) or np.abs(values).max() > 1e300:
+        return False
+    return bool(np.ptp(values) <= 2 * _FEW_VALUES * np.diff(values).min())
+
+
+def _paired_bars(
+    axes: Axes, theme: Theme, model_result: ModelResult, sweep: Sweep, _: ScoreScale
+) -> list[tuple[Artist, object]]:
+    at, width = sweep.steps(), 0.38 * np.diff(sweep.thresholds).min()
+    negatives = axes.bar(at.scores - width / 2, at.negatives / sweep.negatives, width, color=theme.faint, alpha=0.5)
+    positives = axes.bar(at.scores + width / 2, at.positives / sweep.positives, width, color=theme.right)
+    if not (sweep.scale and sweep.scale.grades):
+        axes.set_xticks(at.scores)
+    axes.yaxis.label.set_text(literal(Text("Share of the class")))
+    axes.grid(False, axis="x")
+    in_percent(axes.yaxis)
+    return list(zip((positives[0], negatives[0]), side_names(model_result), strict=True))
+
+
+def _bars(
+    axes: Axes, theme: Theme, model_result: ModelResult, sweep: Sweep, scale: ScoreScale
+) -> list[tuple[Artist, object]]:
+    bars = histogram(sweep)
+    negatives = axes.stairs(bars.negatives / sweep.negatives, bars.edges, fill=True, color=theme.faint, alpha=0.35)
+    positives = axes.stairs(bars.positives / sweep.positives, bars.edges, color=theme.right, linewidth=1.7, hatch="///")
+    axes.yaxis.label.set_text(literal(Text("Share of the class")))
+    in_percent(axes.yaxis)
+    return list(zip((positives, negatives), side_names(model_result), strict=True))
+
+
+def _dots(
+    axes: Axes, theme: Theme, model_result: ModelResult, sweep: Sweep, scale: ScoreScale
+) -> list[tuple[Artist, object]]:
+    at, edges = sweep.steps(), scale.edges(_STACKS)
+    classes = [
+        np.sort(np.repeat(at.scores, cases)).clip(scale.low, scale.high) for cases in (at.positives, at.negatives)
+    ]
+    offsets = [_stacked(scores, edges) for scores in classes]
+    gap = min(0.06, 0.42 / max(1, *(np.abs(offset).max() for offset in offsets)))
+    for level, scores, offset in zip((1, 0), classes, offsets, strict=True):
+        colour, fill = (theme.right, "full") if level else (theme.faint, "none")
+        axes.plot(scores, level + gap * offset, "o", markersize=5, color=colour, fillstyle=fill, alpha=0.85)
+        (median,) = axes.plot([np.median(scores)] * 2, [level - 0.3, level + 0.3], color=theme.ink, linewidth=1.4)
+    names = zip(side_names(model_result), map(len, classes), strict=True)
+    axes.set_yticks([1, 0], [f"{literal(name)}\nn = {cases}" for name, cases in names], color=theme.ink)
+    axes.set_ylim(-0.5, 1.5)
+    axes.grid(False, axis="y")
+    return [(median, Text("median"))]
+
+
+def _stacked(rising: Floats, edges: Floats) -> Floats:
+    """Each dot's place in its stack, from the stack's middle."""
+    stack = np.searchsorted(edges[1:-1], rising, side="right")
+    first, after = np.searchsorted(stack, stack), np.searchsorted(stack, stack, side="right")
+    return np.asarray(np.arange(len(stack)) - (first + after - 1) / 2)

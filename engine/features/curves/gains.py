@@ -1,0 +1,64 @@
+"""Cumulative gains and lift."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.gains import Gain, gains
+from engine.evaluation.result import Evaluation
+from engine.evaluation.wording import positive_title
+from engine.features.blocks import Chart, Grid
+from engine.features.charts.drawing import in_percent, legend, style_axes
+from engine.features.charts.theme import Theme
+from engine.features.curves.curve import DASHED, UNIT, Curve
+from engine.number_format import Number
+from engine.text import Text
+
+TITLE = Text("Gains and lift")
+_A_TENTH = 0.1
+
+
+def gains_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
+    found = gains(sweep)
+    tenth = next(gain for gain in found if gain.share_of_cases == _A_TENTH)
+    sentence = Text(
+        "The tenth that the score ranks likeliest to be {label:q} holds {caught:percent} of them all: "
+        "a lift of {lift:factor} over chance.",
+        caught=tenth.share_caught,
+        label=positive_title(evaluation.shown),
+        lift=tenth.lift,
+    )
+    chart = Chart("gains_and_lift", TITLE, partial(_draw, sweep), (7.2, 3.8))
+    return Curve(sentence, chart, [_gains_grid(found)], sweep)
+
+
+def _gains_grid(found: list[Gain]) -> Grid:
+    rows = [
+        (Number(g.share_of_cases, "percent"), Number(g.share_caught, "percent"), Number(g.lift, "factor"))
+        for g in found
+    ]
+    return Grid(
+        "gains_and_lift", TITLE, (Text("Rows flagged"), Text("Positives caught"), Text("Lift")), rows, printed=False
+    )
+
+
+def _draw(sweep: Sweep, figure: Figure, theme: Theme) -> None:
+    left, right = figure.subplots(1, 2)
+    style_axes(left, theme, Text("Rows flagged"), Text("Positives caught"))
+    style_axes(right, theme, Text("Rows flagged"), Text("Lift (times chance)"))
+    steps = sweep.drawn_steps
+    flagged = (sweep.tp[steps] + sweep.fp[steps]) / (sweep.positives + sweep.negatives)
+    caught = sweep.roc(steps)[1]
+    (chance,) = left.plot([0, 1], [0, 1], color=theme.faint, **DASHED)
+    left.plot(flagged, caught, color=theme.right, linewidth=1.7)
+    legend(left, theme, [(chance, Text("chance"))], loc="lower right")
+    shares = np.linspace(0.005, 1, 200)
+    right.axhline(1, color=theme.faint, **DASHED)
+    lift = np.interp(shares, flagged, caught) / shares
+    right.plot(shares, lift, color=theme.right, linewidth=1.7)
+    right.set(xlim=UNIT, ylim=(0, 1.06 * lift.max()))
+    for axes in (left, right):
+        axes.set_xticks([0, 0.5, 1])
+    in_percent(left.xaxis, left.yaxis, right.xaxis)

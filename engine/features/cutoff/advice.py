@@ -1,0 +1,213 @@
+"""Which cut-off, and how stable the choice is: sentences and the arithmetic beneath them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
+from engine.evaluation.cutoffs.goals import best_step
+from engine.evaluation.cutoffs.stability import NEARLY, CutoffStability, cutoff_stability
+from engine.evaluation.metrics import METRICS, Metric, shown_in
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import (
+    class_title,
+    costs,
+    describe_cutoff,
+    describe_goal,
+    describe_rule,
+    money,
+    shown_cutoff,
+    would_cost,
+)
+from engine.features.blocks import Cell, Grid
+from engine.features.overview.matrix import TAG_MEANINGS
+from engine.features.overview.metrics import hint
+from engine.number_format import Number
+from engine.progress import Checkpoint, unwatched
+from engine.settings import Decision, Goal
+from engine.text import Joined, Text
+
+
+def savings(model_result: ModelResult) -> Text:
+    matrix = model_result.matrix
+    if not matrix.has_own_costs:
+        return _without_costs(model_result)
+    fixed, cost = matrix.fixed_answer_costs, matrix.total_cost
+    best = min(fixed)
+    if model_result.sample.classes.two_way:
+        beside = Text(
+            "Flagging everyone {would}, and flagging no one {none}.",
+            would=would_cost(fixed[0]),
+            none=would_cost(fixed[1]),
+        )
+    else:
+        label = class_title(model_result, fixed.index(best))
+        beside = Text("The cheapest fixed answer, {label:q}, {would}.", label=label, would=would_cost(best))
+    if cost < min(best, 0):
+        gain = Text("So the model gains {amount:money} over the best fixed answer.", amount=best - cost)
+    elif cost < best:
+        gain = Text("So the model saves {amount:money} over the cheapest fixed answer.", amount=best - cost)
+    elif model_result.rule.is_default:
+        gain = Text("This cut-off is only a default: choose one before judging the model.")
+    else:
+        gain = Text("So the model saves nothing as it is used now.")
+    own = Text("Deciding by {rule} {costs}.", rule=describe_rule(model_result), costs=costs(cost))
+    return Joined(own, beside, gain)
+
+
+def _without_costs(model_result: ModelResult) -> Text:
+    rule, t = describe_rule(model_result), model_result.one_vs_rest
+    if not model_result.sample.classes.two_way:
+        return Text("Deciding by {rule} gets {right} of {cases} cases right.", rule=rule, right=t.right, cases=t.cases)
+    return Text(
+        "Deciding by {rule} misses {fn} of {positives} {positive:q}, and flags {fp} of {negatives} {negative:q}.",
+        rule=rule,
+        fn=t.fn,
+        positives=t.tp + t.fn,
+        positive=class_title(model_result, 0),
+        fp=t.fp,
+        negatives=t.negatives,
+        negative=class_title(model_result, 1),
+    )
+
+
+def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> list[Text]:
+    """Depends on the costs and the goal, but not on where the cut-off stands. Passes over the sweep."""
+    sweep = model_result.cutoff_sweep
+    if not model_result.matrix.has_own_costs:
+        return list(_cross_validated_rates(model_result, checkpoint))
+    if sweep is None:
+        return [_least_cost(model_result)] if model_result.offers_least_cost else []
+    stability = cutoff_stability(sweep, model_result.binary_costs)
+    sentences: list[Text] = [Joined(*_stability(model_result, sweep, stability))] if stability else []
+    cross_validated = cross_validated_cutoff(
+        sweep, model_result.rule.goal or Goal("cheapest"), model_result.binary_costs, checkpoint
+    )
+    if cross_validated:
+        sentences.append(
+            Text(
+                "A cut-off tuned on these rows flatters itself. The goal “{goal}” {apparent} here. Chosen "
+                "without the rows that it is counted on ({folds}-fold cross-validation), it {cost}, with a "
+                "sensitivity of {sensitivity:percent} and a specificity of {specificity:percent}.",
+                goal=describe_goal(cross_validated.goal),
+                apparent=costs(cross_validated.apparent_cost),
+                folds=cross_validated.folds,
+                cost=costs(cross_validated.cost),
+                sensitivity=cross_validated.sensitivity,
+                specificity=cross_validated.specificity,
+            )
+        )
+    return sentences
+
+
+def _cross_validated_rates(model_result: ModelResult, checkpoint: Checkpoint) -> Iterator[Text]:
+    sweep, goal = model_result.cutoff_sweep, model_result.rule.goal
+    if sweep and goal and (validated := cross_validated_cutoff(sweep, goal, model_result.binary_costs, checkpoint)):
+        yield Text(
+            "A cut-off tuned on these rows flatters itself. Chosen without the rows that it is counted on "
+            "({folds}-fold cross-validation), the goal “{goal}” gives a sensitivity of {sensitivity:percent} "
+            "and a specificity of {specificity:percent}.",
+            goal=describe_goal(goal),
+            folds=validated.folds,
+            sensitivity=validated.sensitivity,
+            specificity=validated.specificity,
+        )
+
+
+def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStability) -> Iterator[Text]:
+    step = model_result.cheapest_step or 0
+    if step in (0, sweep.last_step):
+        label = class_title(model_result, int(step == 0))
+        yield Text("By your costs, no cut-off does better than always answering {label:q}.", label=label)
+        return
+    rule, cost = (
+        describe_cutoff(model_result, sweep.cutoff(step)),
+        float(cost_at(sweep, model_result.binary_costs, step)),
+    )
+    yield Text("The cheapest choice is {rule}, at {cost}.", rule=rule, cost=money(cost))
+    strictest, loosest = stability.near_steps
+    if strictest == loosest:
+        yield Text("No other cut-off comes within {near}% of what its mistakes cost.", near=100 * NEARLY)
+    else:
+        ends = sorted(sweep.cutoff(max(1, end)) or 0.0 for end in stability.near_steps)
+        yield Text(
+            "Cut-offs whose mistakes cost at most {near}% more lie from {low} to {high}.",
+            near=100 * NEARLY,
+            low=shown_cutoff(model_result, ends[0]),
+            high=shown_cutoff(model_result, ends[1]),
+        )
+    if stability.ratios is None:
+        return
+    low, high = stability.ratios
+    if math.isinf(high):
+        yield Text(
+            "It stays cheapest while a miss costs at least {low} times as much as a false alarm (now {now}).",
+            low=low,
+            now=stability.ratio,
+        )
+    else:
+        yield Text(
+            "It stays cheapest while a miss costs {low} to {high} times as much as a false alarm (now {now}).",
+            low=low,
+            high=high,
+            now=stability.ratio,
+        )
+
+
+def _least_cost(model_result: ModelResult) -> Text:
+    own, least = model_result.deciding(Decision()), model_result.deciding(Decision("least_cost"))
+    return Text(
+        "Giving each case the answer of least expected cost (each class's probability times what the answer "
+        "would then cost) comes to {least}, against {own} for the model's own answers.",
+        least=money(least.matrix.total_cost, own.matrix.total_cost),
+        own=money(own.matrix.total_cost, least.matrix.total_cost),
+    )
+
+
+def _compared_by(costed: bool) -> list[Metric]:
+    return [*([METRICS["total_cost"]] if costed else []), *shown_in("cutoffs")]
+
+
+def _choice_line(model_result: ModelResult, metrics: list[Metric], title: Text, choice: ModelResult) -> list[Cell]:
+    cutoff: Cell = shown_cutoff(model_result, choice.rule.cutoff) if choice.rule.by == "cutoff" else ""
+    t = choice.one_vs_rest
+    rates = [Number(metric.statistic.point(t).value, metric.style) for metric in metrics]
+    return [title, cutoff, *rates, Number(t.fn, "count"), Number(t.fp, "count")]
+
+
+def with_choice_in_use(choices: Grid, model_result: ModelResult) -> Grid:
+    """For another decision on the same model and costs, which leaves the other lines as they are."""
+    line = _choice_line(model_result, _compared_by(model_result.matrix.has_own_costs), Text("In use"), model_result)
+    return replace(choices, rows=[line, *choices.rows[1:]])
+
+
+def choices_grid(model_result: ModelResult, default_costs: bool = False) -> Grid | None:
+    sweep = model_result.cutoff_sweep
+    if sweep is None or not sweep.has_both_classes:
+        return None
+    costed = model_result.matrix.has_own_costs or default_costs
+    metrics = _compared_by(costed)
+    line = partial(_choice_line, model_result, metrics)
+
+    def at(step: int | None) -> ModelResult:
+        return model_result.deciding(Decision.at(sweep.cutoff(step or 0)))
+
+    rows = [
+        line(Text("In use"), model_result),
+        *([line(Text("Cheapest"), at(model_result.cheapest_step))] if costed else []),
+        line(Text("Youden's best"), at(model_result.youden_step)),
+        line(Text("Best F1"), at(best_step(sweep, Goal("f1"), model_result.binary_costs))),
+        line(Text("Flag everyone"), at(sweep.last_step)),
+        line(Text("Flag no one"), at(0)),
+    ]
+    names = (Text("Cost") if metric.is_cost else metric.short_name or metric.name for metric in metrics)
+    header = (Text("Choice"), Text("Cut-off"), *names, Text("FN"), Text("FP"))
+    hints = (None, None, *map(hint, metrics), TAG_MEANINGS[0][1], TAG_MEANINGS[1][0])
+    note = Text("Youden's best has the greatest sensitivity plus specificity. Tuned cut-offs are optimistic.")
+    if model_result.matrix.typical_costs.min() < 0:
+        note = Joined(note, Text("A negative cost is a profit."))
+    grid = Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)
+    return grid if costed else replace(grid, in_files=lambda: choices_grid(model_result, True) or grid)

@@ -1,0 +1,140 @@
+"""Cost and rates against the cut-off."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FixedLocator
+from numpy.typing import ArrayLike
+
+from engine.array_types import Floats
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.score_scale import finite_range
+from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.cutoffs.grey_zone import grey_zone
+from engine.evaluation.cutoffs.table import counts_at
+from engine.evaluation.metrics import Metric, shown_in
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Proportion
+from engine.features.blocks import Chart
+from engine.features.charts.drawing import ABOVE, in_percent, legend, line_style, style_axes
+from engine.features.charts.live import Live
+from engine.features.charts.score_axis import score_axis, shade_grey_zone
+from engine.features.charts.theme import Theme
+from engine.text import Joined, Text, shorten
+
+_MOST_IN_PROPORTION = 8  # the range of the costs, over that of those that compete
+
+
+def cutoff_chart(model_result: ModelResult) -> Chart | None:
+    sweep = model_result.cutoff_sweep
+    if sweep is None or not sweep.has_both_classes:
+        return None
+    costed = model_result.matrix.has_own_costs
+    title = Text("Cost and rates at each cut-off") if costed else Text("Rates at each cut-off")
+    return Chart("cost_by_cutoff", title, partial(_draw, model_result, sweep), (7.2, 5.2))
+
+
+def _show_every_cost(axes: Axes, costs: ArrayLike, *fixed: float) -> bool:
+    """A ruinous answer would flatten the costs that compete into one line. True if the scale is compressed for it."""
+    least, most = min(float(np.min(costs)), *fixed), max(float(np.max(costs)), *fixed)
+    enough_of_the_curve = float(np.quantile(np.asarray(costs), 0.25, method="higher")) - least
+    competing = max(2 * (min(fixed) - least), (most - least) / 1000, enough_of_the_curve)
+    if most - least <= _MOST_IN_PROPORTION * competing:
+        margin = 0.07 * (most - least) or 1.0
+        axes.set_ylim(least - margin, most + margin)
+        return False
+
+    def compressed(cost: ArrayLike) -> Floats:
+        return np.asarray(np.arcsinh(2 * (np.asarray(cost, float) - least) / competing))
+
+    def restored(height: ArrayLike) -> Floats:
+        return np.asarray(least + competing / 2 * np.sinh(np.asarray(height, float)))
+
+    formatter, top = axes.yaxis.get_major_formatter(), float(compressed(most))
+    axes.set_yscale("function", functions=(compressed, restored))
+    axes.set_ylim(*restored([-0.07 * top, 1.07 * top]))
+    heights = np.array([0.1, 0.5, 0.9]) * top
+    units = 10 ** np.floor(np.log10(restored(heights + 0.1 * top) - restored(heights - 0.1 * top)))
+    ticks = np.round(restored(heights) / units) * units
+    axes.yaxis.set(major_formatter=formatter, major_locator=FixedLocator(ticks.tolist()))
+    return True
+
+
+def _joining(sweep: Sweep) -> dict[str, Any]:
+    """Between two scores, a cut-off flags the same cases as the stricter. Between two grades, there is none."""
+    if sweep.scale and sweep.scale.grades:
+        return {"marker": "o", "markersize": 5, "markevery": 1}
+    return {"drawstyle": "steps-post", "marker": ""}
+
+
+def _rates(sweep: Sweep) -> Iterator[tuple[Metric, Floats]]:
+    """The field's own, at each step that is drawn."""
+    cells = counts_at(sweep, sweep.drawn_steps[1:])
+    for metric in shown_in("cutoffs"):
+        assert isinstance(metric.statistic, Proportion)
+        part, whole = metric.statistic.counts(cells)
+        yield metric, part / np.where(whole > 0, whole, np.nan)
+
+
+def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes, theme: Theme) -> Line2D:
+    """Gives the level of the decision in use."""
+    may_gain = model_result.matrix.typical_costs.min() < 0
+    style_axes(above, theme, y=Joined(Text("Total cost"), Text("(− is profit)") if may_gain else None, between="\n"))
+    steps, (low, high) = sweep.drawn_steps[1:], finite_range(sweep)
+    costs = cost_at(sweep, model_result.binary_costs, steps)
+    (cost,) = above.plot(x, costs, color=theme.ink, linewidth=1.7, **_joining(sweep))
+    everyone, no_one = model_result.matrix.fixed_answer_costs[:2]
+    entries: list[tuple[Artist, object]] = [(cost, Text("model"))]
+    for fixed, dashes, name in ((everyone, (5, 2), Text("flag everyone")), (no_one, (1, 1.5), Text("flag no one"))):
+        entries.append((above.axhline(fixed, color=theme.faint, linewidth=1, linestyle=(0, dashes)), name))
+    if step := model_result.cheapest_step:
+        place = float(np.clip(sweep.cutoff(step) or 0, low, high))
+        (best,) = above.plot(
+            place, cost_at(sweep, model_result.binary_costs, step), "v", color=theme.series[2], markersize=8
+        )
+        entries.append((best, Text("cheapest")))
+    if _show_every_cost(above, cost.get_ydata(), everyone, no_one):
+        above.yaxis.label.set_text(f"{above.get_ylabel()}\n{Text('(compressed scale)')}")
+    in_use = above.axhline(model_result.matrix.total_cost, color=theme.wrong, linewidth=0.9)
+    legend(above, theme, [*entries, (in_use, Text("in use"))], columnspacing=1.2, **ABOVE)
+    return in_use
+
+
+def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> Live:
+    panels = figure.subplots(1 + model_result.matrix.has_own_costs, sharex=True, squeeze=False)[:, 0]
+    below = panels[-1]
+    style_axes(below, theme)
+    scale = score_axis(
+        below, sweep, Text("Cut-off on {score:q}", score=shorten(model_result.model.score_name or "", 40))
+    )
+    low, high = scale.low, scale.high
+    steps = sweep.drawn_steps[1:]
+    x = np.clip(sweep.cutoffs(steps), low, high)
+    in_use = [_draw_costs(model_result, sweep, x, axes, theme) for axes in panels[:-1]]
+    entries = [
+        (below.plot(x, y, **line_style(style, theme) | _joining(sweep))[0], metric.short_name or metric.name)
+        for style, (metric, y) in zip((0, 3, 2, 4), _rates(sweep), strict=False)
+    ]
+    for axes in panels:
+        shaded = shade_grey_zone(axes, theme, scale, grey_zone(model_result))
+    legend(below, theme, [*entries, *shaded], columnspacing=1.2, **ABOVE)
+    below.set_ylim(-0.03, 1.03)
+    in_percent(below.yaxis)
+    marks = [axes.axvline(low, color=theme.wrong, linewidth=2) for axes in panels]
+
+    def follow(now: ModelResult) -> None:
+        strictest = high if sweep.sign > 0 else low
+        place = strictest if now.rule.cutoff is None else min(max(now.rule.cutoff, low), high)
+        for mark in marks:
+            mark.set(xdata=[place, place], alpha=float(now.rule.by == "cutoff"))
+        for level in in_use:
+            level.set_ydata([now.matrix.total_cost] * 2)
+
+    follow(model_result)
+    return Live([*marks, *in_use], follow, lambda at, _: sweep.cutoff(int(steps[np.argmin(np.abs(x - at))])))

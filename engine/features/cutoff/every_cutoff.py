@@ -1,0 +1,134 @@
+"""The table of every cut-off: lines made as they scroll into view, and a listing for a file."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from engine.array_types import Floats, Ints
+from engine.data.arrays import as_batch, text_scalar
+from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.cutoffs.rounding import short_cutoff
+from engine.evaluation.cutoffs.table import counts_at, metrics_at
+from engine.evaluation.metrics import METRICS, shown_in
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import positive_title, shown_score, signed_cutoff
+from engine.features.blocks import Cell, Grid, Listing, Ranged
+from engine.features.overview.matrix import TAG_MEANINGS, TAGS
+from engine.features.overview.metrics import hint
+from engine.number_format import Number
+from engine.settings import Decision
+from engine.text import Joined, Text
+
+TITLE = Text("Every cut-off")
+_MOST_REPORTED = 100_000
+_BATCH = 20_000
+_SLOWER_BY_SUBJECT = 40
+_MOST_LINES_KEPT = 2_000
+_CELLS = ("tp", "fn", "fp", "tn")
+COUNT_COLUMNS = range(1, 1 + len(_CELLS))
+
+
+class EveryCutoff(Sequence[Sequence[Cell]]):
+    """One line for each different score, from the lowest."""
+
+    def __init__(self, model_result: ModelResult) -> None:
+        assert model_result.cutoff_sweep
+        self._result, self._sweep, self._metrics = model_result, model_result.cutoff_sweep, shown_in("every_cutoff")
+        self._undecided = model_result.deciding(Decision.at(None))  # so that no line passes for a typed cut-off
+        self._sign = "≥" if self._sweep.sign > 0 else "≤"
+        self._with_cost = model_result.matrix.has_own_costs
+        self._lines: dict[int, Sequence[Cell]] = {}
+
+    def __len__(self) -> int:
+        return self._sweep.last_step
+
+    def __getitem__(self, place: Any) -> Any:
+        found = range(len(self))[place]
+        if isinstance(found, range):
+            return [self[each] for each in found]
+        if len(self._lines) > _MOST_LINES_KEPT:
+            self._lines.clear()
+        if found not in self._lines:
+            self._lines[found] = self._line(self._step(found))
+        return self._lines[found]
+
+    def cutoff(self, place: int) -> float | None:
+        return short_cutoff(self._sweep, self._sweep.cutoff(self._step(place)))
+
+    def place_of(self, model_result: ModelResult) -> int | None:
+        """The line of the cut-off in use."""
+        step = model_result.step
+        return None if not step else len(self) - step if self._sweep.sign > 0 else step - 1
+
+    def grid(self) -> Grid:
+        title = Text(
+            "A case is flagged as {label:q} when {score:q} is {side} the cut-off",
+            label=positive_title(self._result),
+            score=self._result.model.score_name,
+            side=Text("at or above") if self._sweep.sign > 0 else Text("at or below"),
+        )
+        metrics = [*self._metrics, *[METRICS["total_cost"]] * self._with_cost]
+        header = (Text("Cut-off"), *TAGS[0], *TAGS[1], *(metric.short_name or metric.name for metric in metrics))
+        hints = (None, *TAG_MEANINGS[0], *TAG_MEANINGS[1], *map(hint, metrics))
+        note = Text(
+            "Click a line to use its cut-off. Beneath each value is its 95% interval; point at it for its counts."
+        )
+        return Grid("every_cutoff", title, header, self, note, hints)
+
+    def listing(self, whole: bool = True) -> Listing:
+        """Unless it must be whole, a very long table keeps only the cut-offs that the charts are drawn through."""
+        rows = self._result.sample.rows
+        slower = _SLOWER_BY_SUBJECT if rows and rows.subjects is not None else 1
+        thin, batch = not whole and len(self) > _MOST_REPORTED // slower, _BATCH // slower
+        thinned = self._sweep.drawn_steps[1:][:: -self._sweep.sign] if thin else None
+        length = len(self) if thinned is None else len(thinned)
+
+        def batches() -> Iterator[pa.Table]:
+            for start in range(0, length, batch):
+                places = np.arange(start, min(start + batch, length))
+                yield self._batch(self._step(places) if thinned is None else thinned[places])
+
+        ranged = Grid(
+            "", TITLE, [metric.name for metric in self._metrics], [[Ranged(0, None, "ratio")] * len(self._metrics)]
+        )
+        titles = ranged.for_spreadsheets().header
+        leading = (Text("Score"), Text("Positive class"), Text("Positive when"), Text("Cut-off"), *TAGS[0], *TAGS[1])
+        header = (*leading, *titles, *[METRICS["total_cost"].name] * self._with_cost)
+        key, title = ("every_cutoff", TITLE) if thinned is None else ("spaced_cutoffs", Text("Evenly spaced cut-offs"))
+        return Listing(key, title, header, length, batches)
+
+    def _step(self, place: Any) -> Any:
+        return len(self) - place if self._sweep.sign > 0 else place + 1
+
+    def _line(self, step: int) -> list[Cell]:
+        cutoff = self._sweep.cutoff(step)
+        assert cutoff is not None
+        there = self._result.deciding(Decision.at(cutoff))
+        t = there.one_vs_rest
+        estimates = [there.metric(m.key) for m in self._metrics]
+        return [
+            Joined(*signed_cutoff(self._undecided, cutoff)),
+            *(Number(getattr(t, cell), "count") for cell in _CELLS),
+            *(Ranged(e.value, e.interval, m.style, e.working) for m, e in zip(self._metrics, estimates, strict=True)),
+            *[Number(there.matrix.total_cost, METRICS["total_cost"].style)] * self._with_cost,
+        ]
+
+    def _cutoffs(self, steps: Ints) -> Floats | list[str]:
+        """Grades and measuring limits stand as the file has them."""
+        scores = self._sweep.cutoffs(steps)
+        return [str(shown_score(self._sweep, score)) for score in scores.tolist()] if self._sweep.scale else scores
+
+    def _batch(self, steps: Ints) -> pa.Table:
+        result, counts = self._result, counts_at(self._sweep, steps)
+        numbers = metrics_at(result, self._metrics, steps).reshape(-1, len(steps))
+        words = (result.model.score_name or "", result.one_vs_rest.label, self._sign)
+        columns = [
+            *(pa.repeat(text_scalar(word), len(steps)) for word in words),
+            self._cutoffs(steps),
+            *(getattr(counts, cell) for cell in _CELLS),
+            *numbers,
+            *([cost_at(self._sweep, result.binary_costs, steps)] if self._with_cost else []),
+        ]
+        return as_batch(columns)

@@ -1,0 +1,103 @@
+"""Ruling out and ruling in: what the two cut-offs achieve, and the three-way table."""
+
+from dataclasses import replace
+
+from engine.evaluation.curves.bands import Band
+from engine.evaluation.cutoffs.grey_zone import GreyZone, grey_zone
+from engine.evaluation.metrics import METRICS
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import describe_goal, shown_cutoff
+from engine.features.blocks import Blocks, Cell, Grid, Ranged
+from engine.features.curves.bands import LIKELIHOOD_RATIO, ON_LIKELIHOOD_RATIO, steps_name
+from engine.features.curves.curve import score_title, side_names
+from engine.features.curves.distribution import distribution_chart
+from engine.features.overview.metrics import ranged
+from engine.number_format import Number
+from engine.settings import Decision
+from engine.text import Joined, Text
+
+TITLE = Text("Rule out and rule in")
+
+
+def grey_zone_blocks(model_result: ModelResult) -> Blocks:
+    if zone := grey_zone(model_result):
+        chart = replace(distribution_chart(model_result, with_cutoff=False), key="grey_zone", title=TITLE)
+        yield from (grey_zone_sentence(zone), chart, three_way_grid(zone))
+
+
+def shown_cutoffs(zone: GreyZone) -> tuple[Cell, Cell]:
+    """The rule-out cut-off, then the rule-in one."""
+    model_result = zone.grey.model_result
+
+    def shown(decision: Decision, cutoff: float | None) -> Cell:
+        return shown_cutoff(model_result if decision.by == "goal" else model_result.deciding(decision), cutoff)
+
+    return shown(zone.chosen.rule_out, zone.rule_out), shown(zone.chosen.rule_in, zone.rule_in)
+
+
+def grey_zone_sentence(zone: GreyZone) -> Text:
+    sweep, share = zone.grey.sweep, zone.grey.share
+    out, _, ruled_in = _ranges(zone)
+    values = {"score": score_title(zone.grey.model_result), "label": side_names(zone.grey.model_result)[0]}
+    ruling_out = Text(
+        "{score:q} {scores} rules out {cases} of {total} cases, and misses {missed} of {positives} {label:q}.",
+        scores=out,
+        cases=zone.ruled_out.cases,
+        total=sweep.positives + sweep.negatives,
+        missed=zone.ruled_out.positives,
+        positives=sweep.positives,
+        **values,
+    )
+    ruling_in = Text(
+        "{score:q} {scores} rules in {cases}, among them {wrong} of the {negatives} that are not {label:q}.",
+        scores=ruled_in,
+        cases=zone.ruled_in.cases,
+        wrong=zone.ruled_in.negatives,
+        negatives=sweep.negatives,
+        **values,
+    )
+    if not zone.ruled_out.cases:
+        ruling_out = _nobody(Text("No case can be ruled out"), zone.chosen.rule_out)
+    if not zone.ruled_in.cases:
+        ruling_in = _nobody(Text("No case can be ruled in"), zone.chosen.rule_in)
+    if not zone.grey.cases and len(zone.goals) == 2:
+        between = Text("One cut-off meets both goals, so there is no grey zone.")
+    elif zone.crossed:
+        between = Text("The two cut-offs cross, so there is no grey zone, and the rule-out one decides alone.")
+    else:
+        between = Text(
+            "The grey zone holds {share} of the cases.", share=Ranged(share.value, share.interval, "percent")
+        )
+    return Joined(ruling_out, ruling_in, between)
+
+
+def three_way_grid(zone: GreyZone) -> Grid:
+    model_result = zone.grey.model_result
+    positive, negative = side_names(model_result)
+
+    def line(title: Text, scores: Cell, band: Band) -> list[Cell]:
+        counts = (Number(cases, "count") for cases in (band.positives, band.negatives))
+        shares = (Ranged(e.value, e.interval, "percent", e.working) for e in (band.share, band.rate))
+        return [title, scores, *counts, *shares, ranged(METRICS["lr_positive"], band.likelihood_ratio)]
+
+    titles = (Text("Ruled out"), Text("Grey zone"), Text("Ruled in"))
+    rows = list(map(line, titles, _ranges(zone), (zone.ruled_out, zone.grey, zone.ruled_in)))
+    shares = (Text("Share of the cases"), Text("Rate of {label:q}", label=positive))
+    header = (Text("Result"), score_title(model_result), positive, negative, *shares, LIKELIHOOD_RATIO)
+    goals = list(map(describe_goal, zone.goals))
+    note = Text("Optimistic: chosen on these rows, for a {goals}.", goals=goals) if goals else None
+    return Grid("grey_zone", TITLE, header, rows, note, (*[None] * 6, ON_LIKELIHOOD_RATIO))
+
+
+def _nobody(opening: Text, decision: Decision) -> Text:
+    if decision.goal and decision.by == "goal":
+        return Text("{opening} with a {goal}.", opening=opening, goal=describe_goal(decision.goal))
+    return Text("{opening} at that cut-off.", opening=opening)
+
+
+def _ranges(zone: GreyZone) -> list[Cell]:
+    """Of the scores that are ruled out, grey and ruled in."""
+    rule_out, rule_in = shown_cutoffs(zone)
+    ends = ((rule_out, None), (rule_in, rule_out), (None, rule_out if zone.crossed else rule_in))
+    bands = (zone.ruled_out, zone.grey, zone.ruled_in)
+    return [steps_name(band, *end) if band.cases else "" for band, end in zip(bands, ends, strict=True)]

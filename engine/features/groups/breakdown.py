@@ -1,0 +1,110 @@
+"""The results in each group: a sentence, a chart and tables."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from engine.evaluation.groups.breakdown import FEW_OF_A_CLASS, SMALL_GROUP, Groups, split_into_groups
+from engine.evaluation.groups.drift import POSITIVES, SHIFTED
+from engine.evaluation.metrics import METRICS, shown_in
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
+from engine.evaluation.wording import cases_title, caveat, positive_title
+from engine.features.blocks import Cell, Chart, Grid
+from engine.features.groups.charts import groups_chart
+from engine.features.groups.wording import group_name, groups_sentence
+from engine.features.overview.metrics import as_counted, hint, ranged
+from engine.number_format import Number
+from engine.progress import Checkpoint, unwatched
+from engine.text import Joined, Text
+
+_ON_STABILITY = Text(
+    "The stability index says how far the scores moved from those of the reference period. Few rows give a large "
+    "one by chance, so a period is marked only when its index is at least {limit} and beyond chance.",
+    limit=SHIFTED,
+)
+
+
+@dataclass(frozen=True)
+class Grouped:
+    groups: Groups
+    sentence: Text
+    chart: Chart
+    grid: Grid
+    differences: Grid | None  # of just two groups
+
+
+def grouped(evaluation: Evaluation, column: str, checkpoint: Checkpoint = unwatched) -> Grouped:
+    shown, settings = evaluation.shown, evaluation.settings
+    groups = split_into_groups(shown, column, settings, checkpoint)
+    place = settings.groupings.index(column) if column in settings.groupings else 0
+    key = f"groups_{place + 1}" if place else "groups"
+    positive = "" if shown.one_vs_rest.positive is None else positive_title(shown)
+    title = Text("Groups by {column:q}", column=groups.column) if len(settings.groupings) > 1 else Text("Groups")
+    return Grouped(
+        groups,
+        groups_sentence(groups, positive),
+        groups_chart(groups, shown, key),
+        replace(_grid(groups, shown, key, title), in_files=partial(_with_default_costs, groups, shown, key, title)),
+        _differences(groups, shown, f"{key}_differences"),
+    )
+
+
+def _with_default_costs(groups: Groups, model_result: ModelResult, key: str, title: Text) -> Grid:
+    metrics = tuple(metric.key for metric in shown_in("groups") if model_result.applies(metric.key))
+    return _grid(replace(groups, metrics=tuple(dict.fromkeys((*metrics, *groups.metrics)))), model_result, key, title)
+
+
+def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> Grid:
+    metrics = [as_counted(METRICS[key], model_result.is_counted) for key in groups.metrics]
+    tags = () if model_result.one_vs_rest.positive is None else (Text("TP"), Text("FN"), Text("FP"), Text("TN"))
+    header: list[Cell] = [groups.column, Text("Note"), cases_title(model_result), *tags]
+    hints: list[Text | None] = [*[None] * len(header), *map(hint, metrics)]
+    header += [metric.name for metric in metrics]
+    if groups.periods and tags and POSITIVES not in groups.metrics:
+        metrics.append(METRICS[POSITIVES])
+        header.append(Text("Share of {label:q}", label=positive_title(model_result)))
+        hints.append(None)
+    if has_stability := any(group.stability for group in groups.periods):
+        header.append(Text("Stability index (PSI)"))
+        hints.append(_ON_STABILITY)
+    rows: list[list[Cell]] = []
+    for group in groups.groups:
+        marks = Joined(
+            Text("stands out") if group.stands_out else None,
+            Text("scores shifted") if group.stability and group.stability.shifted else None,
+            Text("risks off") if group.risks_off else None,
+            Text("small") if group.small else None,
+            between=", ",
+        )
+        counts = [Number(count, "count") for count in (group.cases, *(group.cells or ()))]
+        rows.append([group_name(group), marks, *counts, *(ranged(m, group.estimates[m.key]) for m in metrics)])
+        rows[-1] += [Number(group.stability.index if group.stability else None, "ratio")] if has_stability else []
+    cases = model_result.sample.cases
+    small = Text(
+        "A small group has under {rows} {units}, or under {few} of a class: its numbers can swing widely.",
+        rows=SMALL_GROUP,
+        units=Text("subjects") if cases and cases.subjects is not None else Text("cases"),
+        few=FEW_OF_A_CLASS,
+    )
+    may_gain = "total_cost" in groups.metrics and model_result.matrix.typical_costs.min() < 0
+    note = Joined(
+        small if any(group.small for group in groups.groups) else None,
+        Text("A negative cost is a profit.") if may_gain else None,
+        _ON_STABILITY if has_stability else None,
+        caveat(model_result),
+    )
+    return Grid(key, title, header, rows, note if str(note) else None, hints)
+
+
+def _differences(groups: Groups, model_result: ModelResult, key: str) -> Grid | None:
+    if not (gaps := groups.gaps):
+        return None
+    metrics = [METRICS["mean_cost" if key == "total_cost" else key] for key in groups.metrics]
+    rows: list[list[Cell]] = [
+        [as_counted(metric, model_result.is_counted).name, ranged(metric, gaps[metric.key])]
+        for metric in dict.fromkeys(metrics)
+    ]
+    first, second = map(group_name, groups.groups[:2])
+    note = Text("Percentages differ in points. An interval that includes 0 leaves open which group is higher.")
+    direction = Text("{second:q} minus {first:q}.", first=first, second=second)
+    return Grid(key, Text("Difference"), (Text("Metric"), Text("Second minus first")), rows, Joined(direction, note))

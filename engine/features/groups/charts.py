@@ -1,0 +1,167 @@
+"""The groups side by side, and the time line."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, Locator
+
+from engine.evaluation.groups.breakdown import Group, Groups
+from engine.evaluation.groups.drift import POSITIVES, SHIFTED
+from engine.evaluation.metrics import METRICS
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import positive_title
+from engine.features.blocks import Chart
+from engine.features.charts.drawing import FONT_SIZE, in_percent, literal, style_axes
+from engine.features.charts.theme import Theme
+from engine.features.groups.wording import as_shown, group_name, performance_changes
+from engine.features.overview.metrics import as_counted
+from engine.text import Joined, Text
+
+_PSI_TITLE = Text("Stability index (PSI). Grey: within chance")
+_MOST_DRAWN = 20
+_MOST_MARKED = 60  # periods. More are drawn as a line in a band.
+_LETTER = 0.64 * FONT_SIZE  # points across
+
+
+def groups_chart(groups: Groups, model_result: ModelResult, key: str) -> Chart:
+    keys = [as_shown(key, groups) for key in groups.tested]
+    keys += ["mean_cost"] if model_result.matrix.has_own_costs else []
+    if groups.periods:
+        keys += [POSITIVES] if model_result.applies(POSITIVES) else []
+        title = Text("Over time, by {column:q}, with 95% intervals", column=groups.column)
+        return Chart(key, title, partial(_time_line, model_result, groups, keys), (7.6, 5.0))
+    drawn = groups.groups
+    title = Text("Each {column:q}, with 95% intervals", column=groups.column)
+    if len(drawn) > _MOST_DRAWN:
+        first = sorted(range(len(drawn)), key=lambda at: (not drawn[at].stands_out, -drawn[at].cases))[:_MOST_DRAWN]
+        drawn = tuple(drawn[at] for at in sorted(first))
+        title = Text(
+            "{n} of the {all} groups: those that stand out, then the largest", n=len(drawn), all=len(groups.groups)
+        )
+    return Chart(key, title, partial(_side_by_side, model_result, drawn, keys), (7.6, 1.6 + 0.28 * len(drawn)))
+
+
+class _Roomy(Locator):
+    """As many of the named places as there is room for, at whatever size the chart is drawn."""
+
+    def __init__(self, places: Sequence[float], points: float) -> None:
+        self._places, self._points = places, points
+
+    def __call__(self) -> list[float]:
+        axis, axes = self.axis, getattr(self.axis, "axes", None)
+        assert axis and isinstance(axes, Axes)
+        pixels = axes.bbox.width if axis is axes.xaxis else axes.bbox.height
+        low, high = axis.get_view_interval()
+        least = abs(high - low) * self._points * axes.figure.dpi / 72 / max(pixels, 1)
+        kept: list[float] = []
+        for place in self._places:
+            kept += [place] if not kept or place - kept[-1] >= least else []
+        return kept
+
+
+def _title(model_result: ModelResult, key: str) -> Text:
+    if key == POSITIVES:
+        return Text("Share of {label:q}", label=positive_title(model_result))
+    return METRICS[key].short_name or as_counted(METRICS[key], model_result.is_counted).name
+
+
+def _short_names(groups: Sequence[Group], usual: int) -> list[str]:
+    """Longer where the usual length would make two of them alike."""
+    tried = ([literal(group_name(group), longest) for group in groups] for longest in (usual, 40, 56))
+    return max(tried, key=lambda names: len(set(names)))
+
+
+def _mark(group: Group, key: str, theme: Theme) -> dict[str, str]:
+    stands_out = any(found.metric == ("auc" if key == "gini" else key) for found in group.stands_out)
+    colour, marker = (theme.wrong, "D") if stands_out else (theme.right, "o")
+    return {"marker": marker, "color": colour, "markerfacecolor": theme.paper if group.small else colour}
+
+
+def _side_by_side(
+    model_result: ModelResult, groups: Sequence[Group], keys: Sequence[str], figure: Figure, theme: Theme
+) -> None:
+    panels = figure.subplots(1, len(keys), sharey=True, squeeze=False)[0]
+    for axes, key in zip(panels, keys, strict=True):
+        style_axes(axes, theme, _title(model_result, key))
+        axes.axvline(model_result.metric(key).value or 0, color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
+        for place, group in enumerate(groups):
+            estimate, mark = group.estimates[key], _mark(group, key, theme)
+            if estimate.interval:
+                axes.hlines(place, *estimate.interval, color=mark["color"], linewidth=1.6)
+                axes.plot(estimate.value, place, **mark)
+        axes.locator_params(axis="x", nbins=3)
+        if METRICS[key].style == "percent":
+            in_percent(axes.xaxis)
+    names = dict(enumerate(_short_names(groups, 28)))
+    panels[0].yaxis.set_major_locator(_Roomy(list(names), FONT_SIZE))
+    panels[0].yaxis.set_major_formatter(FuncFormatter(lambda place, _: names.get(place, "")))
+    panels[0].set_ylim(len(groups) - 0.5, -0.5)
+    panels[0].tick_params(axis="y", labelcolor=theme.ink)
+    key_text = Text("Dashed line: all rows. Hollow point: a small group. Diamond: stands out.")
+    figure.supxlabel(literal(key_text), color=theme.faint, fontsize=8)
+
+
+def _time_line(model_result: ModelResult, groups: Groups, keys: Sequence[str], figure: Figure, theme: Theme) -> None:
+    periods = groups.periods
+    moments = [float(group.part.moment or 0) for group in periods]
+    names = dict(zip(moments, _short_names(periods, 18), strict=True))
+    count = len(keys) + any(group.stability for group in periods)
+    across = 1 if count < 4 else 2
+    places = figure.add_gridspec(math.ceil(count / across), across)
+    panels = [figure.add_subplot(places[at]) for at in range(count - 1)]
+    panels.append(figure.add_subplot(places[-1, (count - 1) % across :]))
+    changes = [*performance_changes(groups), *(c for c in groups.changes if c.difference.metric == POSITIVES)]
+    if performance_changes(groups):  # then nearly every period differs from the rest, which says nothing more
+        periods = tuple(replace(group, stands_out=()) for group in periods)
+    starts = {change.difference.metric: change.start for change in changes}
+    margin = (moments[-1] - moments[0]) / min(len(moments) - 1, 12) / 2 or 1
+    for axes, title in zip(panels, (*(_title(model_result, key) for key in keys), _PSI_TITLE), strict=False):
+        style_axes(axes, theme).set_title(literal(title, 48), color=theme.ink, fontsize=FONT_SIZE, loc="left", pad=3)
+        axes.xaxis.set_major_locator(_Roomy(list(names), _LETTER * (max(map(len, names.values())) + 1)))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda moment, _: names.get(moment, "")))
+        axes.set_xlim(moments[0] - margin, moments[-1] + margin)
+        axes.locator_params(axis="y", nbins=4)
+    for axes, key in zip(panels, keys, strict=False):
+        axes.axhline(model_result.metric(key).value or 0, color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
+        _trace(axes, periods, moments, key, theme)
+        if start := starts.get("auc" if key == "gini" else key):
+            axes.axvline((moments[start - 1] + moments[start]) / 2, color=theme.wrong, linewidth=1.4)
+    if count > len(keys):
+        _stability(panels[-1], periods, moments, theme)
+    key_text = Joined(
+        Text("Dashed line: all rows. Hollow point: a small group. Diamond: stands out."),
+        Text("Upright line: the change.") if changes else None,
+    )
+    figure.supxlabel(literal(key_text), color=theme.faint, fontsize=8)
+
+
+def _trace(axes: Axes, periods: Sequence[Group], moments: list[float], key: str, theme: Theme) -> None:
+    estimates = [group.estimates[key] for group in periods]
+    values = [math.nan if estimate.value is None else estimate.value for estimate in estimates]
+    lows, highs = zip(*(estimate.interval or (math.nan, math.nan) for estimate in estimates), strict=True)
+    axes.fill_between(moments, lows, highs, color=theme.right, alpha=0.16, linewidth=0)
+    axes.plot(moments, values, color=theme.right, linewidth=1.4)
+    for moment, value, group in zip(moments, values, periods, strict=True):
+        if len(periods) <= _MOST_MARKED or group.stands_out:
+            axes.plot(moment, value, markersize=4.5, **_mark(group, key, theme))  # type: ignore[arg-type]
+    if METRICS[key].style == "percent":
+        in_percent(axes.yaxis)
+
+
+def _stability(axes: Axes, periods: Sequence[Group], moments: list[float], theme: Theme) -> None:
+    indices = [group.stability.index if group.stability else 0 for group in periods]
+    chance = [(at, group.stability.by_chance) for at, group in zip(moments, periods, strict=True) if group.stability]
+    (_, first), (_, last), (left, right) = chance[0], chance[-1], axes.get_xlim()
+    places, heights = zip((left, first), *chance, (right, last), strict=True)
+    axes.fill_between(places, heights, step="mid", color=theme.faint, alpha=0.15, linewidth=0)
+    axes.plot(moments, indices, color=theme.right, linewidth=1.4)
+    for moment, index, group in zip(moments, indices, periods, strict=True):
+        if group.stability and group.stability.shifted:
+            axes.plot(moment, index, "D", color=theme.wrong, markersize=4.5)
+        elif len(periods) <= _MOST_MARKED:
+            axes.plot(moment, index, "o", color=theme.right, markersize=4.5)
+    axes.set_ylim(0, 1.15 * max(*indices, min(heights), SHIFTED))

@@ -1,0 +1,158 @@
+"""The groups' names, and the sentence that says what they show."""
+
+from engine.evaluation.groups.breakdown import Group, Groups
+from engine.evaluation.groups.calibration import RATIO
+from engine.evaluation.groups.differences import Difference
+from engine.evaluation.groups.drift import POSITIVES, Change, Stability
+from engine.evaluation.metrics import METRICS
+from engine.features.compare.verdicts import p_value
+from engine.features.curves.bands import range_name
+from engine.number_format import Number
+from engine.text import Joined, Text
+
+_MOST_NAMED = 2
+
+
+def group_name(group: Group) -> str | Text:
+    if group.part.ends:
+        low, high = (Number(end, "exact") if isinstance(end, float) else end for end in group.part.ends)
+        return range_name(low, high)
+    return Text("(missing)") if group.name is None else group.name
+
+
+def groups_sentence(groups: Groups, positive: str) -> Text:
+    if len(groups.groups) == 1:
+        return Text("Every row has the same {column:q}, so there is nothing to compare.", column=groups.column)
+    # Of two groups that differ, both stand out from the other. The weaker is the one to look into.
+    found = sorted(((d, group) for group in groups.groups for d in group.stands_out), key=lambda pair: pair[0].p)
+    found = [pair for pair in found if pair[0].own < pair[0].others] or found
+    if groups.periods:
+        return Joined(_over_time(groups, found), _positives(groups, positive), _scores(groups), _risks(groups))
+    if not found:
+        nothing = Text(
+            "No {column:q} stands out clearly: chance alone can give such differences.", column=groups.column
+        )
+        return _risks(groups) or Joined(nothing, _tested(groups))
+    named = list(dict.fromkeys(group.name for _, group in found))
+    sentences = [_stands_out(groups, found, name) for name in named[:_MOST_NAMED]]
+    return Joined(*sentences, Text("The table marks the rest.") if len(named) > _MOST_NAMED else None, _risks(groups))
+
+
+def as_shown(key: str, groups: Groups) -> str:
+    """A lender reads the AUC as a Gini."""
+    return "gini" if key == "auc" and "gini" in groups.metrics else key
+
+
+def performance_changes(groups: Groups) -> list[Change]:
+    """None where one period that stands out explains more than a lasting change does."""
+    changes = [change for change in groups.changes if change.difference.metric != POSITIVES]
+    passing = (d.p for group in groups.periods[1:-1] for d in group.stands_out)
+    return changes if changes and changes[0].difference.p <= min(passing, default=1) else []
+
+
+def _tested(groups: Groups) -> Text:
+    return Text("Tested: {metrics}.", metrics=[METRICS[as_shown(key, groups)].name for key in groups.tested])
+
+
+def _values(difference: Difference, groups: Groups) -> dict[str, object]:
+    metric, values = METRICS[as_shown(difference.metric, groups)], (difference.own, difference.others)
+    own, others = (Number(2 * value - 1 if metric.key == "gini" else value, metric.style) for value in values)
+    return {"metric": metric.name, "own": own, "others": others, "p": p_value(difference.p)}
+
+
+def _stands_out(groups: Groups, found: list[tuple[Difference, Group]], name: str | None) -> Text:
+    (first, group), *others = (pair for pair in found if pair[1].name == name)
+    opening = Text(
+        "{group:q} stands out. {metric}: {own}, against {others} in the other groups ({p}).",
+        group=group_name(group),
+        **_values(first, groups),
+    )
+    return Joined(opening, *(Text("{metric}: {own}, against {others}.", **_values(d, groups)) for d, _ in others))
+
+
+def _risks(groups: Groups) -> Text | None:
+    off = [(group.estimates[RATIO].value or 1, group) for group in groups.groups if group.risks_off]
+    if not off:
+        return None
+    ratio, group = max(off, key=lambda pair: max(pair[0], 1 / pair[0]))
+    if ratio < 1:
+        return Text(
+            "The risks are too high in {group:q} (observed over expected: {ratio:ratio}).",
+            group=group_name(group),
+            ratio=ratio,
+        )
+    return Text(
+        "The risks are too low in {group:q} (observed over expected: {ratio:ratio}).",
+        group=group_name(group),
+        ratio=ratio,
+    )
+
+
+def _over_time(groups: Groups, found: list[tuple[Difference, Group]]) -> Text:
+    changes = performance_changes(groups)
+    if found and not changes:
+        return _stands_out(groups, found, found[0][1].name)
+    if not changes:
+        nothing = Text(
+            "No clear change from {first:q} to {last:q}: chance alone can give such differences.",
+            first=group_name(groups.periods[0]),
+            last=group_name(groups.periods[-1]),
+        )
+        return Joined(nothing, _tested(groups))
+    rises = {change.difference.own > change.difference.others for change in changes}
+    offset = changes[0].offset if len(changes) == 1 else None
+    if len(rises) > 1 or offset:
+        verdict = Text("The balance of mistakes changed over time.")
+    else:
+        verdict = Text("Performance improved over time.") if True in rises else Text("Performance fell over time.")
+    details = (
+        Text(
+            "{metric}: {others} before {start:q}, and {own} from then on ({p}).",
+            start=group_name(groups.periods[change.start]),
+            **_values(change.difference, groups),
+        )
+        for change in changes
+    )
+    if offset:
+        other_way = Text("{metric} went from {others} to {own}, which may be chance.", **_values(offset, groups))
+        return Joined(verdict, *details, other_way)
+    return Joined(verdict, *details)
+
+
+def _positives(groups: Groups, positive: str) -> Text | None:
+    change = next((change for change in groups.changes if change.difference.metric == POSITIVES), None)
+    if change is None:
+        return None
+    return Text(
+        "The share of {label:q} moved: {others} before {start:q}, and {own} from then on.",
+        label=positive,
+        start=group_name(groups.periods[change.start]),
+        **_values(change.difference, groups),
+    )
+
+
+def _scores(groups: Groups) -> Text | None:
+    measured = [(group.stability, group) for group in groups.periods if group.stability]
+    if not (measured and groups.baseline):
+        return None
+    if not (shifted := [pair for pair in measured if pair[0].shifted]):
+        return _no_shift([stability for stability, _ in measured], group_name(groups.baseline))
+    stability, group = max(shifted, key=lambda pair: pair[0].index)
+    return Text(
+        "The scores shifted from those of {baseline:q}, most of all in {period:q} (stability index {index:ratio}).",
+        baseline=group_name(groups.baseline),
+        period=group_name(group),
+        index=stability.index,
+    )
+
+
+def _no_shift(measured: list[Stability], baseline: str | Text) -> Text:
+    if slight := [stability.index for stability in measured if stability.beyond_chance]:
+        return Text(
+            "The scores moved a little from those of {baseline:q} (stability index {index:ratio}).",
+            baseline=baseline,
+            index=max(slight),
+        )
+    if not any(stability.has_power for stability in measured):
+        return Text("The rows are too few to tell if the scores shifted from those of {baseline:q}.", baseline=baseline)
+    return Text("The scores show no clear shift from those of {baseline:q}.", baseline=baseline)

@@ -1,0 +1,58 @@
+"""The guide's pages in the current language, and searching them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import resources
+from engine.examples import EXAMPLES
+from engine.features.help.glossary import metrics_glossary
+from engine.language import current_language
+from engine.text import Text
+from engine.version import VERSION
+
+TOPICS = (
+    *("first-steps", "laboratory", "credit", "teaching"),
+    *("files", "columns", "rows-and-cases", "costs", "cutoff", "compare", "curves"),
+    *("groups", "trees", "fields", "reports", "keyboard", "glossary", "about"),
+)
+
+
+@dataclass(frozen=True)
+class Page:
+    topic: str
+    markdown: str
+
+    @property
+    def title(self) -> str:
+        return self.markdown.partition("\n")[0].removeprefix("# ")
+
+
+def guide_pages() -> list[Page]:
+    folder = resources.FOLDER / "help" / current_language()
+    endings = {"glossary": metrics_glossary(), "about": _credits_and_version()}
+    return [
+        Page(topic, f"{(folder / f'{topic}.md').read_text(encoding='utf-8')}\n{endings.get(topic, '')}")
+        for topic in TOPICS
+    ]
+
+
+def matches(query: str, text: str) -> list[tuple[int, int]]:
+    """Where each word of the query starts and ends, ignoring case and accents. Nowhere, unless all are there."""
+    text, words = _plain(text), _plain(unicodedata.normalize("NFC", query)).split()
+    if not all(word in text for word in words):
+        return []
+    phrase = " ".join(words)
+    # As a phrase where it can be, so that "ponto de corte" does not light up every "de".
+    wanted = [phrase] if phrase and phrase in text else words
+    return sorted({found.span() for word in wanted for found in re.finditer(re.escape(word), text)})
+
+
+def _plain(text: str) -> str:
+    """Letter for letter, so that a place in the result is a place in the text."""
+    return "".join(unicodedata.normalize("NFD", letter.lower())[0] for letter in text)
+
+
+def _credits_and_version() -> str:
+    credits = [f"- **{example.title}.** {example.credit}" for example in EXAMPLES]
+    return "\n".join((*credits, "", f"## {Text('Version')}", "", f"Gabarito {VERSION}"))

@@ -1,0 +1,1 @@
+"""Who was judged, and how."""

@@ -1,0 +1,136 @@
+"""What was analysed and how: enough for a reader to repeat it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.data.left_out import listed
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import caveat, describe_rule, positive_title, price
+from engine.features.blocks import Cell, Grid
+from engine.features.rows.account import in_force
+from engine.number_format import Number
+from engine.text import Joined, Plural, Text
+from engine.version import VERSION
+
+Fact = tuple[Text, Cell]
+_MOST_COSTS_SPELT_OUT = 9
+
+
+def facts_grid(analysis: Analysis, default_costs: bool = False) -> Grid:
+    evaluation, inputs = analysis.evaluation, analysis.inputs
+    assert evaluation
+    facts: list[Fact] = []
+    if inputs.source and not analysis.is_typed_in:
+        facts += [(Text("File"), inputs.source.name), (Text("Checksum (SHA-256)"), inputs.source.checksum)]
+    for number, added in enumerate(inputs.added, 2):
+        facts.append((Text("File {number}", number=number), added.name))
+        facts.append((Text("Checksum of file {number} (SHA-256)", number=number), added.checksum))
+    if analysis.tree and analysis.tree.method == "test" and inputs.test_source:
+        test = inputs.test_source
+        facts += [(Text("Test file"), test.name), (Text("Test file's checksum (SHA-256)"), test.checksum)]
+    if analysis.tree:
+        facts.append((Text("Validation"), analysis.tree.description))
+    facts += [*setup_facts(analysis, default_costs), (Text("Gabarito's version"), VERSION)]
+    header = (Text("Item"), Text("Value"))
+    return Grid("about", Text("About this analysis"), header, facts, in_files=lambda: facts_grid(analysis, True))
+
+
+def judged(analysis: Analysis) -> Text:
+    """What was judged against what, and on how many cases."""
+    evaluation = analysis.evaluation
+    assert evaluation
+    cases, matrix, names = evaluation.cases, evaluation.shown.matrix, [m.name for m in evaluation.model_results]
+    count: Text = Plural("{n} case", "{n} cases", matrix.cases)
+    if evaluation.classes.positive is not None:
+        positives, label = matrix.true_totals[evaluation.classes.positive], positive_title(evaluation.shown)
+        count = Text("{cases}, {n} of them {label:q}", cases=count, n=positives, label=label)
+    else:
+        count = Text("{cases} in {n} classes", cases=count, n=sum(map(bool, matrix.true_totals)))
+    if cases is None:
+        return Text("The confusion matrix of {models:q}, with {cases}.", models=names, cases=count)
+    if analysis.tree and len(names) == 1:
+        return Text(
+            "A decision tree for {truth:q}, on {cases} ({how}).",
+            truth=cases.setup.truth,
+            cases=count,
+            how=analysis.tree.description,
+        )
+    return Text("{models:q} against {truth:q}, on {cases}.", models=names, truth=cases.setup.truth, cases=count)
+
+
+def setup_facts(analysis: Analysis, default_costs: bool = False) -> Iterator[Fact]:
+    evaluation, account = analysis.evaluation, analysis.account
+    assert evaluation
+    cases, shown = evaluation.cases, evaluation.shown
+    if cases:
+        yield Text("True class"), str(cases.setup.truth)
+    yield Text("Looking for"), evaluation.positive or Text("no one class")
+    if len(evaluation.model_results) > 1 or not cases:
+        yield Text("Model"), shown.name
+    yield from _columns(shown)
+    yield Text("Decided by"), describe_rule(shown)
+    if warning := caveat(shown):
+        yield Text("Read with care"), warning
+    if shown.matrix.has_own_costs or default_costs:
+        yield Text("Costs"), _costs(shown)
+    if steps := in_force(analysis):
+        yield Text("Rows and cases"), Joined(*steps, between=". ")
+    yield Text("Rows used"), Number(shown.matrix.rows, "count")
+    if account and account.lost:
+        count = account.filtered + account.skipped
+        yield Text("Rows left out"), Text("{n} ({reasons})", n=count, reasons=listed(account.lost))
+    elif cases:
+        yield Text("Rows left out"), Number(0, "count")
+
+
+def stamp(analysis: Analysis) -> Text:
+    """One line for the foot of a picture that may travel alone, above the files and their checksums."""
+    evaluation = analysis.evaluation
+    return Joined(
+        *in_force(analysis),
+        Text("looking for {label:q}", label=positive_title(evaluation.shown))
+        if evaluation and evaluation.positive
+        else None,
+        Text("decided by {rule}", rule=describe_rule(evaluation.shown)) if evaluation else None,
+        caveat(evaluation.shown) if evaluation else None,
+        f"Gabarito {VERSION}",
+        between=" · ",
+    )
+
+
+def _columns(model_result: ModelResult) -> Iterator[Fact]:
+    predictions = model_result.model.predictions
+    if predictions is None or model_result.model.is_tree:
+        return
+    columns = predictions.columns
+    if columns.predicted is not None:
+        yield Text("Predicted"), columns.predicted
+    if columns.score_columns:
+        names = Text("{names}", names=columns.score_columns)
+        if columns.is_confidence:
+            names = Text("{names} (confidence in the predicted class)", names=names)
+        if columns.lower_is_positive:
+            names = Text("{names} (lower means positive)", names=names)
+        yield Text("Score"), names
+
+
+def _costs(model_result: ModelResult) -> Text:
+    matrix = model_result.matrix
+    if matrix.costs.size > _MOST_COSTS_SPELT_OUT:
+        return Text("as in the cost matrix")
+    prices = {(row, column): price(matrix, row, column) for row, column in np.ndindex(matrix.costs.shape)}
+    charged = [
+        Text(
+            "{true:q} taken for {predicted:q}: {cost}",
+            true=matrix.names[row],
+            predicted=matrix.names[column],
+            cost=cost,
+        )
+        if row != column
+        else Text("{true:q} rightly answered: {cost}", true=matrix.names[row], cost=cost)
+        for (row, column), cost in prices.items()
+        if row != column or cost != Number(0, "exact")
+    ]
+    return Joined(*charged, between="; ")

@@ -1,0 +1,126 @@
+"""The confusion matrix and the cost matrix, cell by cell and as grids."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from engine.array_types import Floats
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import class_title, money, price
+from engine.features.blocks import Cell, Grid
+from engine.features.charts.theme import Theme, blend
+from engine.number_format import Number
+from engine.text import Joined, Plural, Text
+
+Showing = Literal["counts", "of_true", "of_predicted", "of_all", "cost", "cost_share"]
+SHOWINGS: dict[Showing, Text] = {
+    "counts": Text("Counts"),
+    "of_true": Text("% of true class"),
+    "of_predicted": Text("% of predicted class"),
+    "of_all": Text("% of all cases"),
+    "cost": Text("Cost"),
+    "cost_share": Text("Share of the cost"),
+}
+TRUE_AXIS, PREDICTED_AXIS, TOTAL = Text("True class"), Text("Predicted class"), Text("Total")
+_CORNER = Text("True \\ Predicted")
+TAGS = ((Text("TP"), Text("FN")), (Text("FP"), Text("TN")))
+TAG_MEANINGS = (
+    (Text("True positives: caught."), Text("False negatives: missed.")),
+    (Text("False positives: false alarms."), Text("True negatives: rightly left alone.")),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixCells:
+    """The place past the last class is the total."""
+
+    model_result: ModelResult
+    showing: Showing = "counts"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.model_result.matrix.names
+
+    def number(self, row: int, column: int) -> Number:
+        value = float(self._values[row, column])
+        if self.showing in ("counts", "cost"):
+            return Number(value, "count" if self.showing == "counts" else "money")
+        whole = {
+            "of_true": self._values[row, -1],
+            "of_predicted": self._values[-1, column],
+            "of_all": self._values[-1, -1],
+            "cost_share": self._values[-1, -1],
+        }[self.showing]
+        return Number(value / whole if whole > 0 else None, "percent")
+
+    def tag(self, row: int, column: int) -> Text | None:
+        return TAGS[row][column] if len(self.names) == 2 and max(row, column) < 2 else None
+
+    def colour(self, row: int, column: int, theme: Theme) -> str:
+        """Deeper for a larger share of the true class, so that a rare class's mistakes show."""
+        matrix = self.model_result.matrix
+        if max(row, column) == len(self.names) or not matrix.counts[row, column]:
+            return theme.paper
+        share = matrix.counts[row, column] / matrix.true_totals[row]
+        return blend(theme.paper, theme.right if row == column else theme.wrong, 0.1 + 0.35 * share**0.6)
+
+    def explanation(self, row: int, column: int) -> Text:
+        matrix = self.model_result.matrix
+        count, cost = int(matrix.counts[row, column]), float(matrix.cell_costs[row, column])
+        meaning = Plural(
+            "{n} case is truly {true:q} and was predicted {predicted:q}.",
+            "{n} cases are truly {true:q} and were predicted {predicted:q}.",
+            count,
+            true=class_title(self.model_result, row),
+            predicted=self.names[column],
+        )
+        each = price(matrix, row, column)
+        base = Number(count, "count") if isinstance(each, Number) else Number(matrix.amounts[row, column], "money")
+        charge = Text("Cost: {base} × {each} = {total}.", base=base, each=each, total=money(cost))
+        if matrix.cell_costs.min() >= 0 and cost:
+            charge = Joined(charge, Text("That is {share:percent} of the total.", share=cost / matrix.total_cost))
+        tag = TAG_MEANINGS[row][column] if self.tag(row, column) else None
+        return Joined(tag, meaning, charge if count and cost and matrix.has_own_costs else None)
+
+    @cached_property
+    def _values(self) -> Floats:
+        matrix = self.model_result.matrix
+        cells = matrix.cell_costs if self.showing in ("cost", "cost_share") else 1.0 * matrix.counts
+        cells = np.column_stack([cells, cells.sum(axis=1)])
+        return np.vstack([cells, cells.sum(axis=0)])
+
+
+def confusion_grid(model_result: ModelResult, showing: Showing = "counts") -> Grid:
+    cells = MatrixCells(model_result, showing)
+    names: tuple[str | Text, ...] = (*cells.names, TOTAL)
+    rows = [(name, *(cells.number(row, column) for column in range(len(names)))) for row, name in enumerate(names)]
+    return Grid("confusion_matrix", Text("Confusion matrix"), (_CORNER, *names), rows)
+
+
+def cost_grid(model_result: ModelResult) -> Grid:
+    """In the shape that is read back as a cost file."""
+    matrix, names = model_result.matrix, model_result.matrix.names
+    rows: list[list[Cell]] = [
+        [name, *(Number(cost, "exact") for cost in row)] for name, row in zip(names, matrix.costs.tolist(), strict=True)
+    ]
+    for true, predicted in () if matrix.shares is None else np.argwhere(matrix.shares).tolist():
+        rows[true][predicted + 1] = price(matrix, true, predicted)
+    return Grid("costs", Text("Cost matrix"), (_CORNER, *names), rows)
+
+
+def cost_summary(model_result: ModelResult) -> Text:
+    """For under the cost matrix."""
+    matrix = model_result.matrix
+    if not matrix.has_own_costs:
+        return Text("Type your own costs to see their total.")
+    total, mean = matrix.total_cost, matrix.total_cost / matrix.cases
+    if total < 0:
+        added_up = Text("Profit {total:money}, or {mean:money} a case", total=-total, mean=-mean)
+    else:
+        added_up = Text("Total {total:money}, or {mean:money} a case", total=total, mean=mean)
+    prices = (price(matrix, *cell) for cell in ((0, 1), (1, 0)))
+    miss, false_alarm = (one if isinstance(one, Number) else Text("{share} of the amount", share=one) for one in prices)
+    each = Text("A miss costs {miss}, a false alarm {alarm}", miss=miss, alarm=false_alarm)
+    return Joined(each if len(matrix.names) == 2 else None, added_up, between="\n")

@@ -1,0 +1,158 @@
+"""The confusion matrix as a picture."""
+
+import textwrap
+from functools import cache, partial
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm, to_rgb
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+
+from engine.evaluation.model_result import ModelResult
+from engine.features.blocks import Chart
+from engine.features.charts.drawing import FONT_SIZE, in_percent, literal, new_axes
+from engine.features.charts.theme import Theme
+from engine.features.overview.matrix import PREDICTED_AXIS, TOTAL, TRUE_AXIS, MatrixCells, Showing
+from engine.text import Text, shorten
+
+_FEW = 4  # classes whose names fit side by side
+_MOST_WITH_ZEROS = 12
+_MOST_WITH_NUMBERS = 60
+_SMALLEST_FONT = 5.5
+_DIGIT = 0.72  # a bold digit's width and a little air, as a share of the font's size
+_LETTER = 0.075  # inches, about, of a class's name
+
+
+def matrix_chart(model_result: ModelResult, showing: Showing = "counts") -> Chart:
+    cells = MatrixCells(model_result, showing)
+    classes = len(cells.names)
+    names = 0.5 + _LETTER * min(32, max(map(len, cells.names)))
+    if classes <= _FEW:
+        inches = (5.4, 3.4) if classes == 2 else (6.0, 4.0)
+    elif classes <= _MOST_WITH_NUMBERS:
+        digits, total = _column_widths(cells)
+        inches = (
+            max(4.5, (classes + total) * max(0.26, 0.085 * digits)) + names,
+            max(3.4, (classes + 1) * 0.24) + names,
+        )
+    else:
+        inches = (9 + names, 8 + names)
+    title, draw = Text("Confusion matrix"), partial(_draw, cells)
+    return Chart("confusion_matrix", title, draw, inches, "free" if classes <= _FEW else "fixed")
+
+
+def _column_widths(cells: MatrixCells) -> tuple[int, float]:
+    """A class's column in characters, and the totals' column as a multiple of that."""
+    size = len(cells.names)
+    own, total = (
+        max(len(str(cells.number(row, column))) for row, column in places)
+        for places in ([(row, at) for at in range(size) for row in (at, size)], [(at, size) for at in range(size + 1)])
+    )
+    return own, max(1, (total + 0.5) / own) if size > _FEW else max(1, 0.75 * total / own)
+
+
+def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
+    """Names and numbers are fitted to the room: a small figure of many classes shows only colours."""
+    size = len(cells.names)
+    width, height = figure.bbox.width / figure.dpi, figure.bbox.height / figure.dpi
+    letters = min(32, int(width / 4 / _LETTER), max(6, *map(len, cells.names)))
+    beside = 0.4 + _LETTER * letters
+    digits, total = _column_widths(cells)
+    cell = (width - beside) / (size + total)
+    font = min(14 if size == 2 else 10 if size <= 8 else 8, 72 * cell / _DIGIT / digits)
+    axes = _frame(figure, theme, cells.model_result)
+    if size > _MOST_WITH_NUMBERS or (size > _FEW and min(font, 50 * (height - beside) / size) < _SMALLEST_FONT):
+        _shades(cells, axes, theme, letters, most_names=int((height - beside) / 0.16))
+        return
+    # With few classes the totals' row is lower than theirs, so that the eye goes to the counts.
+    across, down = (np.append(np.arange(size + 1), size + last) for last in (total, 0.5 if size <= _FEW else 1))
+    places = range(size + 1)
+    colours = np.array([[to_rgb(cells.colour(row, column, theme)) for column in places] for row in places])
+    axes.pcolormesh(across, down, colours, edgecolors=theme.rule, linewidth=0.5)
+    axes.invert_yaxis()
+    xs, ys = (((edges[1:] + edges[:-1]) / 2).tolist() for edges in (across, down))
+    _numbers(cells, axes, theme, xs, ys, font)
+    names = [*cells.names, str(TOTAL)]
+    beside_rows = [_in_lines(name, letters) if size <= _FEW else literal(name, letters) for name in names]
+    axes.set_yticks(ys, beside_rows)
+    longest = max(len(word) for name in cells.names for word in (name.split() if size <= _FEW else [name]))
+    if size == 2 or _LETTER * longest <= cell:
+        axes.set_xticks(xs, [_in_lines(name, int(cell / _LETTER)) for name in names])
+    else:
+        slant = 40 if size <= _MOST_WITH_ZEROS else 90
+        above = [literal(name, letters) for name in names]
+        axes.set_xticks(xs, above, rotation=slant, ha="left", va="center", rotation_mode="anchor")
+        axes.tick_params(axis="x", pad=6)
+    axes.xaxis.label.set_x(size / 2 / across[-1])
+    axes.yaxis.label.set_y(1 - size / 2 / down[-1])
+
+
+def _in_lines(name: str, letters: int) -> str:
+    letters = max(5, letters if name.isascii() or max(name) < "\u2e80" else int(0.6 * letters))  # wide scripts
+    return literal(textwrap.fill(shorten(name, 3 * letters - 4), letters))
+
+
+def _numbers(cells: MatrixCells, axes: Axes, theme: Theme, xs: list[float], ys: list[float], font: float) -> None:
+    """One collection of outlines: thousands of text objects would take seconds to draw."""
+    size = len(cells.names)
+
+    @cache
+    def outline(text: str, points: float, bold: bool, lift: float) -> Path:
+        properties = FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal")
+        path = TextPath((0, 0), literal(text), points, properties)
+        middle = (np.min(path.vertices, axis=0) + np.max(path.vertices, axis=0))[0] / 2
+        return path.transformed(Affine2D().translate(-middle, lift - 0.36 * points))
+
+    marks = []
+    for row, y in enumerate(ys):
+        for column, x in enumerate(xs):
+            number, tag, is_total = cells.number(row, column), cells.tag(row, column), size in (row, column)
+            if number.value or size <= _MOST_WITH_ZEROS or is_total:
+                ink = theme.faint if is_total or (not number.value and not tag) else theme.ink
+                points = min(font, 11) if is_total else font
+                shape = outline(str(number), points, row == column and not is_total, 6 if tag else 0)
+                marks.append((shape, (x, y), ink))
+            if tag:
+                marks.append((outline(str(tag), FONT_SIZE, False, -10), (x, y), theme.ink))
+    shapes, offsets, inks = zip(*marks, strict=True)
+    collection = PathCollection(shapes, offsets=offsets, offset_transform=axes.transData, facecolors=inks)
+    collection.set(transform=Affine2D().scale(1 / 72) + axes.figure.dpi_scale_trans, linewidth=0, in_layout=False)
+    axes.add_collection(collection, autolim=False)
+
+
+def _shades(cells: MatrixCells, axes: Axes, theme: Theme, letters: int, most_names: int) -> None:
+    matrix = cells.model_result.matrix
+    shares = matrix.counts / np.maximum(matrix.true_totals, 1)[:, None]
+    colours = LinearSegmentedColormap.from_list("shares", [theme.paper, theme.right])
+    # The root keeps small shares, which is what most mistakes are, from vanishing.
+    picture = axes.imshow(shares, colours, PowerNorm(0.5, 0, 1), aspect="auto", interpolation="nearest")
+    bar = axes.figure.colorbar(picture, ax=axes, shrink=0.6, ticks=[0, 0.1, 0.5, 1])
+    bar.set_label(literal(Text("% of true class")), color=theme.ink, size=FONT_SIZE - 1)
+    bar.ax.tick_params(labelsize=FONT_SIZE - 2, labelcolor=theme.faint, length=0)
+    bar.ax.spines[:].set_visible(False)
+    in_percent(bar.ax.yaxis)
+    places = range(0, len(cells.names), -(-len(cells.names) // max(2, min(most_names, _MOST_WITH_NUMBERS))))
+    names = [literal(cells.names[place], letters) for place in places]
+    axes.set_xticks(places, names, rotation=90, size=FONT_SIZE - 2)
+    axes.set_yticks(places, names, size=FONT_SIZE - 2)
+
+
+def _frame(figure: Figure, theme: Theme, model_result: ModelResult) -> Axes:
+    cases = model_result.sample.cases
+    predicted = Text("{axis} ({column})", axis=PREDICTED_AXIS, column=shorten(model_result.name, 22))
+    true = Text("{axis} ({column})", axis=TRUE_AXIS, column=shorten(str(cases.setup.truth), 20)) if cases else TRUE_AXIS
+    axes = new_axes(figure, theme, predicted, true)
+    axes.grid(visible=False)
+    axes.xaxis.tick_top()
+    axes.xaxis.set_label_position("top")
+    axes.tick_params(length=0, labelcolor=theme.ink, labelsize=FONT_SIZE)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.label.set_color(theme.faint)
+        axis.labelpad = 7
+    axes.spines[:].set_visible(False)
+    return axes

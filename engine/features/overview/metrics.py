@@ -1,0 +1,136 @@
+"""The metrics as lines to read and as grids."""
+
+from dataclasses import dataclass, replace
+from itertools import starmap
+
+from engine.evaluation.baseline import accuracy_flatters
+from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric, shown_in
+from engine.evaluation.metrics.of_matrix import class_average
+from engine.evaluation.metrics.of_scores import class_auc
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import cases_title, caveat
+from engine.features.blocks import Cell, Grid, Ranged, interval_text
+from engine.features.overview.no_result import no_result_metrics
+from engine.number_format import Number
+from engine.text import Joined, Text
+
+INTERVAL_HINT = Text("With other rows from the same source, the value would most likely fall in this range.")
+
+
+@dataclass(frozen=True)
+class MetricLine:
+    metric: Metric
+    estimate: Estimate
+    misleading: bool = False
+
+    @classmethod
+    def of(
+        cls, model_result: ModelResult, key: str, misleading: bool, signed: bool, quick: bool = False
+    ) -> "MetricLine":
+        """Unless it must stay `signed`, a negative cost is turned into a profit."""
+        metric = as_counted(METRICS[key], model_result.is_counted)
+        value_alone = quick and metric.has_slow_interval and model_result.applies(key)
+        estimate = metric.statistic.point(model_result.one_vs_rest) if value_alone else model_result.metric(key)
+        if metric.is_cost and not signed and estimate.value is not None and estimate.value < 0:
+            name = Text("Total profit") if key == "total_cost" else Text("Profit per case")
+            metric = replace(metric, name=name, formula=Joined("−(", metric.formula, ")", between=""))
+            interval = estimate.interval and (-estimate.interval[1], -estimate.interval[0])
+            working = Joined("−(", estimate.working, ")", between="")
+            estimate = replace(estimate, value=-estimate.value, interval=interval, working=working)
+        return cls(metric, estimate, misleading)
+
+    @property
+    def name(self) -> Text:
+        return self.metric.name
+
+    @property
+    def value(self) -> Number:
+        return Number(self.estimate.value, self.metric.style)
+
+    @property
+    def interval(self) -> Text | str:
+        return interval_text(self.estimate.interval, self.metric.style) if self.estimate.interval else ""
+
+    @property
+    def worked(self) -> Text:
+        """The formula, then the formula with this file's counts."""
+        formula, working = self.metric.formula, self.estimate.working
+        if self.estimate.value is None:
+            return Text("{formula}. Undefined here: {reason}.", formula=formula, reason=working)
+        return Joined(formula, working, self.value, between=" = ")
+
+
+def metric_lines(
+    model_result: ModelResult, everything: bool = True, any_costs: bool = False, quick: bool = False
+) -> list[MetricLine]:
+    """The main ones first. Those that the set-up rules out (an AUC with no score) come last, or not at all.
+
+    `quick` lines go without the intervals that take random draws.
+    """
+    first = model_result.shown("main_classes" if model_result.one_vs_rest.positive is None else "main")
+    keys = [metric.key for metric in first]
+    if everything:
+        hide_costs = not (any_costs or model_result.matrix.has_own_costs)
+        listed = (metric for metric in shown_in("all") if not (metric.is_cost and hide_costs))
+        rest = (metric.key for metric in listed if metric not in first)
+        keys += sorted(rest, key=lambda key: not model_result.applies(key))
+    flattering = accuracy_flatters(model_result)
+    lines = [
+        MetricLine.of(model_result, key, flattering and key in ("accuracy", "error_rate"), any_costs, quick)
+        for key in keys
+    ]
+    lines[len(first) : len(first)] = starmap(MetricLine, no_result_metrics(model_result))
+    return lines
+
+
+def metrics_grid(model_result: ModelResult, everything: bool = True, any_costs: bool = False) -> Grid:
+    """With `any_costs`, for a spreadsheet, it has the cost's rows before costs are typed, and keeps their sign."""
+    header = (Text("Metric"), Text("Value"), Text("With these counts"), Text("Formula"), Text("Meaning"))
+    rows = [
+        (
+            line.metric.name,
+            ranged(line.metric, line.estimate),
+            line.estimate.working,
+            line.metric.formula,
+            line.metric.meaning,
+        )
+        for line in metric_lines(model_result, everything, any_costs)
+        if line.metric.lacks(model_result.one_vs_rest) is None
+    ]
+    return Grid("metrics", Text("Metrics, with 95% intervals"), header, rows, caveat(model_result))
+
+
+def per_class_grid(model_result: ModelResult) -> Grid:
+    matrix, rankings = model_result.matrix, model_result.model.class_rankings
+    t, uncertainty = model_result.one_vs_rest, model_result.uncertainty
+    metrics = [*PER_CLASS, *([METRICS["auc"]] if rankings else [])]
+    rows: list[list[Cell]] = []
+    for place, estimates in enumerate(model_result.per_class):
+        auc = class_auc(t, place, uncertainty) if place in rankings else Estimate(None)
+        cells = [ranged(metric, estimates.get(metric.key, auc)) for metric in metrics]
+        rows.append([matrix.names[place], Number(matrix.true_totals[place], "count"), *cells])
+    for title, weighted in ((Text("Mean"), False), (Text("Weighted mean"), True)):
+        averages = [uncertainty.estimate(class_average(m.by_class, weighted), t) for m in PER_CLASS if m.by_class]
+        averages.append(Estimate(None) if weighted else model_result.metric("auc_ovr_macro"))
+        rows.append([title, Number(matrix.cases, "count"), *map(ranged, metrics, averages)])
+    note = Text(
+        "Each class against all the others. A dash stands where there is nothing to divide by, "
+        "as in the precision of a class that was never predicted."
+    )
+    if rankings:
+        note = Joined(note, Text("An AUC has no interval where only a handful of rows are ranked out of order."))
+    header = (Text("Class"), cases_title(model_result), *(metric.name for metric in metrics))
+    hints = (None, None, *(hint(metric) for metric in metrics))
+    return Grid("per_class", Text("Each class"), header, rows, note, hints)
+
+
+def as_counted(metric: Metric, is_counted: bool) -> Metric:
+    return replace(metric, name=Text("Cost per case")) if is_counted and metric.key == "mean_cost" else metric
+
+
+def ranged(metric: Metric, estimate: Estimate) -> Ranged:
+    return Ranged(estimate.value, estimate.interval, metric.style, estimate.working)
+
+
+def hint(metric: Metric) -> Text:
+    return Joined(metric.meaning, metric.formula, between="\n")

@@ -1,0 +1,70 @@
+"""The share with no result and the worst case, to stand beside the main numbers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from engine.evaluation.metrics import METRICS, Estimate, Metric
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.no_result import no_result
+from engine.features.json_values import Json, estimate_json
+from engine.text import Joined, Plural, Text
+
+_SHARE = replace(
+    METRICS["error_rate"],
+    key="no_result",
+    name=Text("No result"),
+    meaning=Text("The share of cases with an invalid or indeterminate answer. The main numbers leave them out."),
+    formula=Text("cases with no result / all cases"),
+)
+_FORMULAS = {
+    "sensitivity": Text("TP / (TP + FN + positives with no result)"),
+    "specificity": Text("TN / (TN + FP + negatives with no result)"),
+    "accuracy": Text("right answers / (valid results + cases with no result)"),
+}
+
+
+def no_result_metrics(model_result: ModelResult) -> Iterator[tuple[Metric, Estimate]]:
+    if found := no_result(model_result):
+        yield _SHARE, found.share
+        for key in list(found.worst_case)[:2]:
+            yield _in_the_worst_case(METRICS[key]), found.worst_case[key]
+
+
+@cache
+def _in_the_worst_case(metric: Metric) -> Metric:
+    return replace(
+        metric,
+        key=f"worst_{metric.key}",
+        name=Text("{metric}, worst case", metric=metric.short_name or metric.name),
+        meaning=Text("What it would be if every case with no result had been answered wrongly."),
+        formula=_FORMULAS[metric.key],
+    )
+
+
+def no_result_sentence(model_result: ModelResult) -> Text | None:
+    if (found := no_result(model_result)) is None:
+        return None
+    aside = Plural(
+        "That leaves out {n} case with no result ({share:percent} of {cases}).",
+        "That leaves out {n} cases with no result ({share:percent} of {cases}).",
+        found.cases,
+        share=found.share.value,
+        cases=found.among,
+    )
+    worst = {key: estimate.value for key, estimate in found.worst_case.items()}
+    if "sensitivity" not in worst:
+        return Joined(aside, Text("Counted as wrong, they bring the accuracy to {accuracy:percent}.", **worst))
+    text = Text(
+        "Counted as wrong, they bring the sensitivity to {sensitivity:percent} and the specificity to "
+        "{specificity:percent}.",
+        **worst,
+    )
+    return Joined(aside, text)
+
+
+def no_result_json(model_result: ModelResult) -> Json | None:
+    if (found := no_result(model_result)) is None:
+        return None
+    worst_case = {key: estimate_json(found.worst_case.get(key, Estimate(None))) for key in _FORMULAS}
+    return {"cases": found.cases, "share": estimate_json(found.share), "worst_case": worst_case}

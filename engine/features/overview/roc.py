@@ -1,0 +1,178 @@
+"""ROC curves: of one model, of each class, and of several models."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.roc_band import roc_band
+from engine.evaluation.cutoffs.grey_zone import grey_zone
+from engine.evaluation.metrics import Estimate
+from engine.evaluation.metrics.of_scores import class_auc
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import positive_title
+from engine.features.blocks import Chart, Ranged
+from engine.features.charts.drawing import Named, in_percent, legend, line_style, new_axes
+from engine.features.charts.live import Live
+from engine.features.charts.score_axis import GREY_ZONE
+from engine.features.charts.theme import Theme
+from engine.text import Plural, Text, shorten
+
+_SIDE, _LEGEND_LINE = 5.2, 0.19  # inches
+_MOST_NAMED = 7
+_NAMED_AMONG_MANY = 3
+_CHANCE, _BAND = Text("chance"), Text("95% band, point by point")
+
+
+@dataclass(frozen=True)
+class _Curve:
+    name: str
+    sweep: Sweep
+    auc: Estimate
+
+    def entry(self, with_interval: bool, between: str = ": ") -> Named:
+        auc = Ranged(self.auc.value, self.auc.interval if with_interval else None, "ratio")
+        return Named(
+            shorten(self.name, 30 if with_interval else 18), f"{between}AUC {auc}" if with_interval else f" ({auc})"
+        )
+
+
+def roc_chart(model_result: ModelResult) -> Chart | None:
+    model, auc = model_result.model, model_result.metric("auc")
+    if model.sweep and model.sweep.has_both_classes:
+        title = Text("ROC curve, AUC {auc}", auc=Ranged(auc.value, auc.interval, "ratio"))
+        is_named = model.is_tree or (model.predictions and model.predictions.columns.name)
+        draw = partial(
+            _draw_one, model_result, _Curve(model.name if is_named else str(model.score_name), model.sweep, auc)
+        )
+        banded = partial(draw, band=True) if _is_independent(model_result) else None
+        return Chart("roc_curve", title, draw, (_SIDE, _SIDE - 0.1), "square", Text("ROC curve"), banded)
+    mean = model_result.metric("auc_ovr_macro").value
+    if mean is None:
+        return None
+    t, uncertainty = model_result.one_vs_rest, model_result.uncertainty
+    curves = [
+        _Curve(model_result.matrix.names[place], sweep, class_auc(t, place, uncertainty))
+        for place, sweep in model.class_sweeps.items()
+        if sweep.has_both_classes
+    ]
+    # Among many classes, the weakest are the ones worth naming.
+    if len(curves) > _MOST_NAMED:
+        curves.sort(key=lambda curve: curve.auc.value or 0)
+    title = Text("ROC curve of each class, mean AUC {auc:ratio}", auc=mean)
+    return _several("roc_curve", title, curves, model_result, of_models=False)
+
+
+def models_roc_chart(model_results: Sequence[ModelResult]) -> Chart | None:
+    scored = [result for result in model_results if result.metric("auc").value is not None]
+    curves = [_Curve(result.name, result.model.sweep, result.metric("auc")) for result in scored if result.model.sweep]
+    if not curves:
+        return None
+    if len(curves) > _MOST_NAMED:
+        curves.sort(key=lambda curve: -(curve.auc.value or 0))
+    return _several("roc_curves_compared", Text("ROC curves"), curves, scored[0], of_models=True)
+
+
+def _several(key: str, title: Text, curves: Sequence[_Curve], first: ModelResult, of_models: bool) -> Chart:
+    draw = partial(_draw_several, curves, first, of_models)
+    lines = 2 + (len(curves) if len(curves) <= _MOST_NAMED else _NAMED_AMONG_MANY + 1)
+    banded = partial(draw, band=True) if _is_independent(first) else None
+    return Chart(key, title, draw, (_SIDE, _SIDE + lines * _LEGEND_LINE), "square", banded=banded)
+
+
+def _is_independent(model_result: ModelResult) -> bool:
+    cases = model_result.sample.cases
+    return cases is not None and cases.subjects is None
+
+
+def _cases(model_result: ModelResult, sweep: Sweep, of_one_class: bool = True) -> Text:
+    cases = sweep.positives + sweep.negatives
+    if not of_one_class:
+        return Plural("{n} case", "{n} cases", cases)
+    label = shorten(positive_title(model_result), 24)
+    return Text("{n} cases, {positives} {label:q}", n=cases, positives=sweep.positives, label=label)
+
+
+def _frame(figure: Figure, theme: Theme, label: str = "") -> tuple[Axes, Artist]:
+    if theme.in_print:
+        axes = new_axes(figure, theme, Text("1 − specificity"), Text("Sensitivity"))
+        axes.set_box_aspect(1)
+    else:
+        caught = Text("Sensitivity ({label:q} caught)", label=shorten(label, 24)) if label else Text("Sensitivity")
+        axes = new_axes(figure, theme, Text("False alarms (1 − specificity)"), caught)
+    axes.set(xlim=(-0.025, 1.025), ylim=(-0.025, 1.025))
+    if theme.in_print:
+        axes.set(xticks=np.linspace(0, 1, 6), yticks=np.linspace(0, 1, 6))
+    in_percent(axes.xaxis, axes.yaxis)
+    (chance,) = axes.plot([0, 1], [0, 1], color=theme.faint, linewidth=0.8, linestyle=(0, (3, 3)))
+    return axes, chance
+
+
+def _draw_one(model_result: ModelResult, curve: _Curve, figure: Figure, theme: Theme, band: bool = False) -> Live:
+    axes, chance = _frame(figure, theme, positive_title(model_result))
+    sweep = curve.sweep
+    x, y = sweep.roc(sweep.drawn_steps)
+    (line,) = axes.plot(x, y, color=theme.right, linewidth=2)
+    entries: list[tuple[Artist, object]] = [
+        (line, curve.entry(True, "\n") if theme.in_print else shorten(curve.name, 24))
+    ]
+    if band:
+        entries.append((axes.fill_between(*roc_band(sweep), color=theme.right, alpha=0.18, linewidth=0), _BAND))
+    elif not theme.in_print:
+        axes.fill_between(x, y, color=theme.right, alpha=0.08, linewidth=0)
+    if (zone := grey_zone(model_result)) and zone.grey.cases:
+        first, last, drawn = zone.grey.after, zone.grey.last, sweep.drawn_steps
+        steps = np.union1d(drawn[(first < drawn) & (drawn < last)], [first, last])
+        entries.append((axes.plot(*sweep.roc(steps), color=theme.faint, alpha=0.35, linewidth=9)[0], GREY_ZONE))
+    size = 8 if theme.in_print else 10
+    (point,) = axes.plot([], [], "o", color=theme.wrong, markersize=size, markeredgecolor=theme.paper, zorder=6)
+    # In print, a dot would pass for a cut-off that somebody chose.
+    if theme.in_print and model_result.rule.is_default:
+        point.set_visible(False)
+    else:
+        entries.append((point, Text("decision in use")))
+    corner = "lower right" if (curve.auc.value or 0) >= 0.5 else "upper left"
+    title = _cases(model_result, sweep) if theme.in_print else ""
+    legend(
+        axes, theme, entries if theme.in_print else [*entries, (chance, _CHANCE)], title, loc=corner, handlelength=1.4
+    )
+
+    def follow(now: ModelResult) -> None:
+        t = now.one_vs_rest
+        point.set_data(np.array([t.fp / sweep.negatives]), np.array([t.tp / sweep.positives]))
+
+    follow(model_result)
+    return Live([point], follow, lambda x, y: sweep.cutoff(sweep.nearest_step(x, y)))
+
+
+def _draw_several(
+    curves: Sequence[_Curve], first: ModelResult, of_models: bool, figure: Figure, theme: Theme, band: bool = False
+) -> None:
+    axes, chance = _frame(figure, theme)
+    entries: list[tuple[Artist, object]] = []
+    most = len(curves) if len(curves) <= _MOST_NAMED else _NAMED_AMONG_MANY
+    unnamed = {"color": theme.faint, "alpha": 0.3, "linewidth": 0.7, "zorder": 1}
+    for index, curve in enumerate(curves):
+        style = line_style(index, theme) if index < most else unnamed
+        (line,) = axes.plot(*curve.sweep.roc(curve.sweep.drawn_steps), **style)
+        if index < most:
+            entries.append((line, curve.entry(theme.in_print)))
+            if band:
+                axes.fill_between(*roc_band(curve.sweep), color=line.get_color(), alpha=0.12, linewidth=0)
+        elif index == most:
+            entries.append((line, Text("{n} more", n=len(curves) - most)))
+    entries += [(Patch(color=theme.faint, alpha=0.2, linewidth=0), _BAND)] if band else []
+    entries.append((chance, _CHANCE))
+    if theme.in_print:
+        title = _cases(first, curves[0].sweep, of_models)
+        legend(
+            figure, theme, entries, title, loc="outside lower center", handlelength=3.6, frameon=False, borderpad=0.9
+        )
+    else:
+        legend(axes, theme, entries, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, handlelength=2.4)

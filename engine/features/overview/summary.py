@@ -1,0 +1,184 @@
+"""What the result means, in two or three plain sentences."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.direction import may_run_backwards, runs_backwards
+from engine.evaluation.metrics import METRICS
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
+from engine.evaluation.wording import class_title, costs, describe_cutoff, money, positive_title, would_cost
+from engine.features.overview.metrics import ranged
+from engine.features.overview.no_result import no_result_sentence
+from engine.features.prevalence import cheaper_there
+from engine.findings import Finding, Remedy, Severity
+from engine.settings import Decision, Settings
+from engine.text import Joined, Text
+from engine.vocabulary import current_vocabulary
+
+
+def summary(model_result: ModelResult) -> Text:
+    if model_result.rule.is_default and runs_backwards(model_result):
+        return Text(
+            "As it is read now, {score:q} points away from {label:q}. Settle its direction before using these numbers.",
+            score=model_result.model.score_name,
+            label=positive_title(model_result),
+        )
+    told = (_over_repeats(model_result), *_opening(model_result), *_judgement(model_result))
+    return Joined(*told, no_result_sentence(model_result))
+
+
+def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> list[Finding]:
+    """The findings, the worst first, with the offer of a cheaper cut-off for where the model will be used."""
+    shown, prevalence = evaluation.shown, evaluation.settings.prevalence
+    offer = cheaper_cutoff(shown) if prevalence is None else cheaper_there(shown, prevalence)
+    return sorted(filter(None, (offer, *evaluation.findings(*model_results))), key=lambda finding: finding.severity)
+
+
+def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
+    """Offered once the user has costs of their own, and a cut-off would lower them. A fixed answer is no cut-off."""
+    sweep, step = model_result.cutoff_sweep, model_result.cheapest_step
+    if may_run_backwards(model_result):
+        return None
+    if sweep is None or step is None or step in (0, sweep.last_step) or not model_result.matrix.has_own_costs:
+        return None
+    cost = float(cost_at(sweep, model_result.binary_costs, step))
+    if cost >= model_result.matrix.total_cost - 1e-9 * abs(cost):
+        return None
+    rule = describe_cutoff(model_result, sweep.cutoff(step))
+    text = Text("On these rows, {rule} {would}.", rule=rule, would=would_cost(cost))
+    use = partial(Settings.deciding, model=model_result.identity, decision=Decision.aiming("cheapest"))
+    return Finding("cheaper_cutoff", Severity.NOTE, text, Remedy(Text("Use it"), use))
+
+
+def _over_repeats(model_result: ModelResult) -> Text | None:
+    if model_result.model.repeated is None or model_result.rule.by != "answers":
+        return None
+    repeats, mean, deviation = model_result.model.repeated
+    return Text(
+        "The mean accuracy over {repeats} repeats is {mean:percent} (standard deviation {deviation:percent}). "
+        "The other numbers are the first repeat's, so that no row counts twice.",
+        repeats=repeats,
+        mean=mean,
+        deviation=deviation,
+    )
+
+
+def _opening(model_result: ModelResult) -> tuple[Text | None, ...]:
+    if not model_result.sample.classes.two_way:
+        return _over_classes(model_result)
+    t = model_result.one_vs_rest
+    positives = {"positive": class_title(model_result, 0), "tp": t.tp, "positives": t.tp + t.fn}
+    values = {**positives, "negative": class_title(model_result, 1), "fp": t.fp, "negatives": t.negatives}
+    if current_vocabulary() == "agreement":
+        agrees = Text(
+            "Agrees with the comparator on {tp} of its {positives} {positive:q}, "
+            "and on {tn} of its {negatives} {negative:q}.",
+            tn=t.tn,
+            **values,
+        )
+        return agrees, Text("Where they differ, this does not say which of the two is right.")
+    if current_vocabulary() == "credit":
+        refuses = Text("Flags {tp} of {positives} {positive:q}, and {fp} of {negatives} {negative:q}.", **values)
+        return refuses, _among_the_approved(model_result)
+    if t.fn and not t.tp:
+        catches = Text(
+            "Misses every {positive:q} (0 of {positives} caught), and wrongly flags {fp} of {negatives} {negative:q}.",
+            **values,
+        )
+    else:
+        catches = Text(
+            "Catches {tp} of {positives} {positive:q}, and wrongly flags {fp} of {negatives} {negative:q}.", **values
+        )
+    return catches, _when_it_flags(model_result)
+
+
+def _among_the_approved(model_result: ModelResult) -> Text:
+    if (among := model_result.metric("bad_rate_approved").value) is None:
+        return Text("It approves no one.")
+    return Text(
+        "It approves {approved:percent}, with a bad rate of {among:percent}, against {overall:percent} among all.",
+        approved=model_result.metric("approval_rate").value,
+        among=among,
+        overall=model_result.metric("bad_rate").value,
+    )
+
+
+def _when_it_flags(model_result: ModelResult) -> Text:
+    precision, label = model_result.metric("precision").value, positive_title(model_result)
+    if precision is None:
+        return Text("It never answers {positive:q}.", positive=label)
+    return Text(
+        "When it answers {positive:q}, it is right {share:percent} of the time.",
+        positive=label,
+        share=precision,
+    )
+
+
+def _over_classes(model_result: ModelResult) -> tuple[Text, Text | None]:
+    matrix = model_result.matrix
+    overall = Text(
+        "Gets {right} of {rows} cases right, over {classes} classes.",
+        right=matrix.right,
+        rows=matrix.cases,
+        classes=int(matrix.margins.occurs.sum()),
+    )
+    if matrix.right == matrix.cases:
+        return overall, None
+    weakest = int(np.nanargmin(matrix.margins.sensitivities()))
+    mistakes = matrix.counts[weakest] * (np.arange(len(matrix.names)) != weakest)
+    return overall, Text(
+        "It is weakest on {label:q}: it catches {caught} of {rows}, and takes {taken} for {other:q}.",
+        label=class_title(model_result, weakest),
+        caught=int(matrix.counts[weakest, weakest]),
+        rows=matrix.true_totals[weakest],
+        taken=int(mistakes.max()),
+        other=class_title(model_result, int(mistakes.argmax())),
+    )
+
+
+def _judgement(model_result: ModelResult) -> Iterator[Text | None]:
+    """By the user's costs; at a default cut-off, by the ranking; and else by accuracy, where the field reads it."""
+    if model_result.matrix.has_own_costs:
+        yield _against_a_fixed_answer(model_result)
+    if model_result.rule.is_default:
+        yield _over_all_cutoffs(model_result)
+    elif not model_result.matrix.has_own_costs and not model_result.model.repeated:
+        reads_accuracy = current_vocabulary() == "general" or not model_result.sample.classes.two_way
+        yield _against_a_fixed_answer(model_result) if reads_accuracy else None
+
+
+def _over_all_cutoffs(model_result: ModelResult) -> Text | None:
+    metric = METRICS["gini" if current_vocabulary() == "credit" else "auc"]
+    if (estimate := model_result.metric(metric.key)).value is None:
+        return None
+    return Text(
+        "That is at a default cut-off. Over all cut-offs, the {metric} is {value}.",
+        metric=metric.short_name or metric.name,
+        value=ranged(metric, estimate),
+    )
+
+
+def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:
+    """Where the fixed answer is as good, a finding says so instead."""
+    matrix = model_result.matrix
+    best = int(np.argmin(matrix.fixed_answer_costs))
+    if matrix.total_cost >= matrix.fixed_answer_costs[best]:
+        return None
+    if matrix.has_own_costs:
+        sums = {"costs": costs(matrix.total_cost), "fixed": money(matrix.fixed_answer_costs[best], matrix.total_cost)}
+        if current_vocabulary() != "credit" or not model_result.sample.classes.two_way:
+            label = class_title(model_result, best)
+            return Text("That {costs}, against {fixed} for always answering {label:q}.", label=label, **sums)
+        if best:
+            return Text("That {costs}, against {fixed} for approving everyone.", **sums)
+        return Text("That {costs}, against {fixed} for flagging everyone.", **sums)
+    return Text(
+        "Its accuracy is {accuracy:percent}, against {share:percent} for always answering {label:q}.",
+        accuracy=matrix.right / matrix.cases,
+        share=matrix.true_totals[best] / matrix.cases,
+        label=class_title(model_result, best),
+    )

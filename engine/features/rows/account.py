@@ -1,0 +1,127 @@
+"""How the files' rows became the cases judged, in words: for the window, the reports and the methods paragraph."""
+
+from collections.abc import Iterator, Sequence
+
+import pyarrow as pa
+
+from engine.analysis import Analysis
+from engine.data.left_out import listed
+from engine.data.preparing.results import Matches
+from engine.data.preparing.wording import describe
+from engine.features.blocks import Grid, Listing
+from engine.number_format import Number
+from engine.text import Joined, Plural, Text
+
+_MOST_IDS_SHOWN = 2000  # of each side
+
+
+def account_lines(analysis: Analysis) -> list[tuple[Text, int]]:
+    """The rows that leave have a negative count."""
+    if (account := analysis.account) is None:
+        return []
+    lines = [(Text("Rows in {file}", file=file), rows) for file, rows in account.files]
+    lines += [(removal.reason, -removal.rows) for removal in account.removals]
+    lines.append((Text("Rows used"), account.used))
+    if account.cases != account.used:
+        lines.append((Text("Cases that they stand for"), account.cases))
+    if account.subjects is not None:
+        lines.append((Text("Subjects"), account.subjects))
+    return lines
+
+
+def in_force(analysis: Analysis) -> list[Text]:
+    """One short line for each step of the preparation, and for each column that says what a row stands for."""
+    preparation, lines = analysis.settings.preparation, []
+    for source, added in zip(analysis.inputs.added, preparation.added, strict=True):
+        if added.ids:
+            lines.append(Text("Joined to {file} by {id:q}", file=source.name, id=added.ids[0]))
+        else:
+            lines.append(Text("With the rows of {file}", file=source.name))
+    if preparation.where:
+        lines.append(Text("Only rows where {conditions}", conditions=describe(preparation.where)))
+    if stacking := preparation.stacking:
+        lines.append(Text("Models named in {column:q}, matched by {id:q}", column=stacking.models_in, id=stacking.id))
+    setup = analysis.settings.setup
+    if setup.count is not None:
+        lines.append(Text("Each row counts as {column:q} cases", column=setup.count))
+    if setup.subject is not None:
+        lines.append(Text("Subjects identified by {column:q}", column=setup.subject))
+    if setup.amount is not None:
+        lines.append(Text("Amounts at stake in {column:q}", column=setup.amount))
+    return lines
+
+
+def added_file_lines(analysis: Analysis) -> list[Text]:
+    """One for each added file, with how a join's ids met."""
+    joins = iter(analysis.prepared.joins if analysis.prepared else ())
+    return [
+        Joined(line, next(joins).summary if added.ids else None, between=". ")
+        for added, line in zip(analysis.settings.preparation.added, in_force(analysis), strict=False)
+    ]
+
+
+def account_grid(analysis: Analysis) -> Grid | None:
+    """None when every row of one file is one case."""
+    if len(lines := account_lines(analysis)) <= 2:
+        return None
+    rows = [(text, Number(count, "count")) for text, count in lines]
+    return Grid("row_account", Text("From the file's rows to the cases judged"), (Text("Item"), Text("Count")), rows)
+
+
+def unmatched_listing(analysis: Analysis) -> Listing | None:
+    if not (sides := _unmatched(analysis.prepared.joins if analysis.prepared else ())):
+        return None
+
+    def batches() -> Iterator[pa.Table]:
+        return (pa.table([ids, pa.repeat(str(side), len(ids))], names=["0", "1"]) for ids, side in sides)
+
+    length = sum(len(ids) for ids, _ in sides)
+    return Listing("unmatched_ids", Text("Ids with no partner"), (Text("Id"), Text("Where")), length, batches)
+
+
+def unmatched_grid(joins: Sequence[Matches]) -> Grid | None:
+    """The first of them, for the window."""
+    if not (sides := _unmatched(joins)):
+        return None
+    rows = [(one, side) for ids, side in sides for one in ids[:_MOST_IDS_SHOWN].to_pylist()]
+    more = sum(len(ids) for ids, _ in sides) - len(rows)
+    note = Text("The exported report lists these and {n} more.", n=more) if more else None
+    return Grid("unmatched_ids", Text("Ids with no partner"), (Text("Id"), Text("Where")), rows, note)
+
+
+def _unmatched(joins: Sequence[Matches]) -> list[tuple[pa.Array, Text]]:
+    return [
+        (ids, Text("not in {file}", file=matches.file) if here else Text("only in {file}", file=matches.file))
+        for matches in joins
+        for here, ids in ((True, matches.only_here), (False, matches.only_there))
+        if len(ids)
+    ]
+
+
+def method_sentences(analysis: Analysis) -> Iterator[Text]:
+    prepared, account = analysis.prepared, analysis.account
+    if prepared is None or account is None:
+        return
+    preparation = prepared.preparation
+    if len(prepared.row_files) > 1:
+        yield Text("The rows of {files} were pooled.", files=[file.name for file in prepared.row_files])
+    for matches in prepared.joins:
+        yield Text(
+            "Records were linked to {file} by {id:q}; {matched} of {rows} found a match.",
+            file=matches.file,
+            id=matches.ids[0],
+            matched=matches.matched,
+            rows=matches.rows,
+        )
+    if preparation.where:
+        yield Text("The analysis was restricted to rows where {conditions}.", conditions=describe(preparation.where))
+    if preparation.stacking:
+        yield Text("The models' results were paired by {id:q}.", id=preparation.stacking.id)
+    if account.lost:
+        yield Plural(
+            "Of {total} rows, {n} was excluded: {reasons}.",
+            "Of {total} rows, {n} were excluded: {reasons}.",
+            account.filtered + account.skipped,
+            total=account.rows,
+            reasons=listed(account.lost),
+        )

@@ -1,0 +1,110 @@
+"""The flow diagram: from the files' rows to the cases judged, with each exclusion counted."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from engine.analysis import Analysis
+from engine.evaluation.wording import class_title
+from engine.features.blocks import Chart
+from engine.features.charts.drawing import FONT_SIZE, literal
+from engine.features.charts.theme import Theme, blend
+from engine.number_format import Number
+from engine.text import Plural, Text, shorten
+
+# In inches.
+_WIDTH, _BOX, _LINE, _PADDING, _GAP = 7.2, 3.3, 0.175, 0.07, 0.14
+_LETTERS = 46
+_MOST_CLASSES, _MOST_FILES = 8, 6
+
+
+@dataclass(frozen=True)
+class _Box:
+    lines: Sequence[str]  # the first is its count
+    aside: bool = False  # rows that leave
+    beside: bool = False  # the first box, where none leave
+
+    @property
+    def height(self) -> float:
+        return len(self.lines) * _LINE + 2 * _PADDING
+
+
+def flow_chart(analysis: Analysis) -> Chart | None:
+    account, evaluation = analysis.account, analysis.evaluation
+    if account is None or evaluation is None:
+        return None
+    files = [f"{shorten(name, 34)}: {Number(rows, 'count')}" for name, rows in account.files]
+    if len(files) == 1 or len(files) > _MOST_FILES:
+        files = [str(Text("{names}", names=[shorten(name, 44) for name, _ in account.files]))]
+    boxes = [_box(Plural("{n} row read", "{n} rows read", account.rows), *files)]
+    for removal in account.removals:
+        count = Plural("{n} row left out", "{n} rows left out", removal.rows)
+        is_excluded = removal in account.lost
+        boxes.append(
+            _box(count if is_excluded else Plural("{n} row", "{n} rows", removal.rows), removal.reason, aside=True)
+        )
+    shown = evaluation.shown
+    totals = [(place, total) for place, total in enumerate(shown.matrix.true_totals) if total]
+    parts: list[object] = []
+    if account.cases != account.used:
+        parts.append(Plural("counted in {n} row", "counted in {n} rows", account.used))
+    if account.subjects is not None:
+        parts.append(Plural("from {n} subject", "from {n} subjects", account.subjects))
+    if len(totals) <= _MOST_CLASSES:
+        each = (f"{shorten(class_title(shown, place), 30)}: {Number(n, 'count')}" for place, n in totals)
+        parts.append("; ".join(text.replace(" ", "\N{NO-BREAK SPACE}") for text in each))
+    boxes.append(_box(Plural("{n} case judged", "{n} cases judged", shown.matrix.cases), *parts))
+    if not account.removals:
+        boxes[-1] = replace(boxes[-1], beside=True)
+    height = (
+        sum(box.height + _GAP for box in boxes) + _GAP if account.removals else max(box.height for box in boxes) + _GAP
+    )
+    return Chart(
+        "row_flow", Text("From the rows to the cases judged"), partial(_draw, boxes, height), (_WIDTH, height), "fixed"
+    )
+
+
+def _box(count: Text, *details: object, aside: bool = False) -> _Box:
+    return _Box([line for text in (count, *details) for line in textwrap.wrap(str(text), _LETTERS)], aside)
+
+
+def _draw(boxes: Sequence[_Box], height: float, figure: Figure, theme: Theme) -> None:
+    axes = figure.add_subplot(xlim=(0, _WIDTH), ylim=(height, 0))
+    axes.set_axis_off()
+    top, spine, source = _GAP / 2, 0.05 + _BOX / 2, 0.0
+    for box in boxes:
+        left = _WIDTH - _BOX - 0.05 if box.aside or box.beside else 0.05
+        if box.beside:
+            top = _GAP / 2
+            _arrow(axes, theme, (0.05 + _BOX, top + boxes[0].height / 2), (left, top + boxes[0].height / 2))
+        elif box.aside:
+            _arrow(axes, theme, (spine, top + box.height / 2), (left, top + box.height / 2))
+        elif source:
+            top += _GAP
+            _arrow(axes, theme, (spine, source), (spine, top))
+        fill = theme.paper if box.aside else blend(theme.paper, theme.right, 0.08)
+        axes.add_patch(Rectangle((left, top), _BOX, box.height, facecolor=fill, edgecolor=theme.faint, linewidth=0.8))
+        for place, line in enumerate(box.lines):
+            where = left + _BOX / 2, top + _PADDING + (place + 0.75) * _LINE
+            weight = "normal" if place else "bold"
+            axes.text(
+                *where,
+                literal(line),
+                ha="center",
+                size=FONT_SIZE - 0.5,
+                color=theme.ink,
+                weight=weight,
+                in_layout=False,
+            )
+        source = source if box.aside else top + box.height
+        top += box.height + _GAP
+
+
+def _arrow(axes: Axes, theme: Theme, start: tuple[float, float], end: tuple[float, float]) -> None:
+    look = {"arrowstyle": "-|>", "color": theme.faint, "linewidth": 0.8, "shrinkA": 0, "shrinkB": 0}
+    axes.annotate("", end, start, arrowprops=look)

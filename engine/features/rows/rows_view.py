@@ -1,0 +1,176 @@
+"""The table's rows with their outcomes: read cell by cell for the window, and in batches for export."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from engine.array_types import Ints
+from engine.data.arrays import as_batch, from_numpy, from_texts, text_scalar
+from engine.data.scale import Scale
+from engine.data.table import Column, Table
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
+from engine.evaluation.row_outcomes import LEFT_OUT, RowFilter, RowOutcomes, row_outcomes
+from engine.features.blocks import Cell, Listing
+from engine.features.overview.matrix import TAGS
+from engine.number_format import Number, decimal_mark
+from engine.text import Joined, Plural, Text
+
+_BATCH = 100_000
+_FRACTION = re.compile(r"-?\d+\.\d+(e[-+]?\d+)?")
+_LINE = Text("Line")
+
+
+@dataclass(frozen=True, eq=False)
+class RowsView:
+    """Nothing is copied: each cell is fetched when it is asked for."""
+
+    table: Table
+    evaluation: Evaluation | None = None
+    model_results: RowOutcomes | None = None
+    rivals: tuple[str, ...] = ()  # two models, when these are the rows on which they disagree
+    cases: int | None = None  # that these rows stand for, where they have counts
+
+    @classmethod
+    def of(cls, evaluation: Evaluation, wanted: RowFilter) -> "RowsView":
+        assert evaluation.cases
+        model_results = row_outcomes(evaluation, wanted)
+        rivals = () if model_results.rival is None else wanted.names
+        return cls(evaluation.cases.table, evaluation, model_results, rivals, model_results.cases)
+
+    @property
+    def size(self) -> Text:
+        rows = Plural("{n} row", "{n} rows", len(self.picked))
+        return Joined(rows, None if self.cases is None else Plural("{n} case", "{n} cases", self.cases), between=", ")
+
+    @property
+    def picked(self) -> range | Ints:
+        return self.model_results.picked if self.model_results else range(len(self.table))
+
+    @property
+    def leading(self) -> tuple[Text, ...]:
+        """The titles of Gabarito's own columns, which stand before the file's."""
+        answers = [Text("Answer of {model:q}", model=name) for name in self.rivals] or [Text("Answer")]
+        return (_LINE, Text("Outcome"), *answers) if self.evaluation else (_LINE,)
+
+    def cell(self, place: int, column: int) -> Cell:
+        row = int(self.picked[place])
+        if column >= len(self.leading):
+            return _as_shown(self.table.columns[column - len(self.leading)], row)
+        if column == 0:
+            return Number(int(self.table.lines[row]), "plain")
+        assert self.evaluation and self.model_results
+        if column == 1:
+            return self._outcome(row)
+        answer = int(self._answers[column - 2][row])
+        return "" if answer == LEFT_OUT else self.evaluation.classes.names[answer]
+
+    def is_wrong(self, place: int) -> bool:
+        row = self.picked[place]
+        return bool(
+            self.model_results and not self.rivals and self.model_results.truth[row] != self.model_results.decided[row]
+        )
+
+    def is_left_out(self, place: int) -> bool:
+        return bool(self.model_results and self.model_results.truth[self.picked[place]] == LEFT_OUT)
+
+    def listing(self) -> Listing:
+        header: tuple[Cell, ...] = (*self.leading, *self.table.names)
+        title = Text("Rows and their outcomes")
+        return Listing("rows", title, header, len(self.picked), self._batches, self.table)
+
+    @property
+    def _answers(self) -> list[Ints]:
+        assert self.model_results
+        return [answers for answers in (self.model_results.decided, self.model_results.rival) if answers is not None]
+
+    def _outcome(self, row: int) -> Text:
+        assert self.evaluation and self.evaluation.cases and self.model_results
+        true, decided = int(self.model_results.truth[row]), int(self.model_results.decided[row])
+        if self.rivals:
+            right = [name for name, answers in zip(self.rivals, self._answers, strict=True) if answers[row] == true]
+            return Text("{model:q} is right", model=right[0]) if right else Text("neither is right")
+        if true == LEFT_OUT:
+            return Text("left out: {reason}", reason=self.evaluation.cases.left_out.reason(row))
+        verdict = Text("right") if true == decided else Text("wrong")
+        if len(self.evaluation.classes.names) > 2:
+            return verdict
+        return Text("{verdict} ({tag})", verdict=verdict, tag=TAGS[true][decided])
+
+    def _batches(self) -> Iterator[pa.Table]:
+        for start in range(0, len(self.picked), _BATCH):
+            rows = np.asarray(self.picked[start : start + _BATCH])
+            span = slice(int(rows[0]), int(rows[-1]) + 1)
+            own = [column.cells[span].take(from_numpy(rows - span.start)) for column in self.table.columns]
+            own = [cells.cast(pa.string()) if pa.types.is_dictionary(cells.type) else cells for cells in own]
+            yield as_batch([self.table.lines_of(rows), *self._outcome_columns(rows), *own])
+
+    def _outcome_columns(self, rows: Ints) -> list[object]:
+        if not (self.evaluation and self.model_results):
+            return []
+        names = self.evaluation.classes.names
+        true, answers = self.model_results.truth[rows], [answers[rows] for answers in self._answers]
+        # Rows alike in truth and answers share their words. A row left out has a reason of its own.
+        alike = (true.astype(np.int64) * len(names) + answers[0]) * len(names) + answers[-1]
+        _, firsts, kinds = np.unique(
+            np.where(true == LEFT_OUT, -1 - rows, alike), return_index=True, return_inverse=True
+        )
+        words = from_texts([str(self._outcome(int(rows[at]))) for at in firsts])
+        said = (from_numpy(np.where(decided == LEFT_OUT, len(names), decided.astype(np.int64))) for decided in answers)
+        return [words.take(from_numpy(kinds)), *map(from_texts([*names, ""]).take, said)]
+
+
+def _as_shown(column: Column, row: int) -> str:
+    """Text stays as it was typed. A number that a workbook or a tree gave takes the language's decimal mark."""
+    text = column.text(row)
+    return text.replace(".", decimal_mark()) if column.has_decimal_point and _FRACTION.fullmatch(text) else text
+
+
+def roc_listing(model_result: ModelResult) -> Listing | None:
+    """Every point of the curve, or of each class's curve."""
+    model, names = model_result.model, model_result.matrix.names
+    sweeps = {model_result.one_vs_rest.place: model.sweep} if model.sweep else model.class_sweeps
+    curves = {names[place]: sweep for place, sweep in sweeps.items() if sweep.has_both_classes}
+    if not curves:
+        return None
+    scale = model.sweep and model.sweep.scale
+
+    def batches() -> Iterator[pa.Table]:
+        for name, sweep in curves.items():
+            for start in range(0, sweep.last_step + 1, _BATCH):
+                steps = np.arange(start, min(start + _BATCH, sweep.last_step + 1))
+                cutoffs = np.where(steps == 0, np.nan, sweep.cutoffs(np.maximum(steps, 1)))
+                yield as_batch(
+                    [
+                        pa.repeat(text_scalar(name), len(steps)),
+                        cutoffs,
+                        *sweep.roc(steps),
+                        sweep.tp[steps],
+                        sweep.fp[steps],
+                        *([_as_written(scale, sweep, steps)] if scale else []),
+                    ]
+                )
+
+    header = (
+        Text("Looking for"),
+        Text("Cut-off"),
+        Text("False positive rate"),
+        Text("Sensitivity"),
+        Text("TP"),
+        Text("FP"),
+        *([Text("In the file")] if scale else []),
+    )
+    length = sum(sweep.last_step + 1 for sweep in curves.values())
+    return Listing("roc_points", Text("ROC points"), header, length, batches)
+
+
+def _as_written(scale: Scale, sweep: Sweep, steps: Ints) -> pa.Array:
+    """The grade or the limit that each step's cut-off stands for."""
+    cutoffs, words = sweep.cutoffs(np.maximum(steps, 1)), np.full(len(steps), "", object)
+    for value in (*(number for number, _ in scale.grades), *(limit.value for limit in scale.limits)):
+        words[(cutoffs == value) & (steps > 0)] = str(scale.words(value))
+    return pa.array(words, pa.string())

@@ -1,0 +1,36 @@
+"""The names that models and classes are shown under."""
+
+from collections.abc import Mapping
+
+from engine.analysis import Analysis
+from engine.data.labels import label_key
+from engine.editing import keeping_positive, renaming
+from engine.features.sidebar.spellings import SpellingList, label_columns, spelling_list
+from engine.problems import Problem
+from engine.settings import Settings
+from engine.text import Text
+
+_MOST_CLASSES = 60
+
+
+def nameable_classes(analysis: Analysis) -> list[str]:
+    assert analysis.evaluation
+    labels = _spellings(analysis).labels
+    return [name for name in analysis.evaluation.classes.names if name in labels][:_MOST_CLASSES]
+
+
+def with_display_names(analysis: Analysis, models: Mapping[str, str], classes: Mapping[str, str]) -> Settings:
+    """`models` goes by identity, and `classes` by the present name. A class is renamed, and never merged."""
+    settings, spellings = keeping_positive(analysis), _spellings(analysis)
+    taken = {label_key(label, False): label for label in spellings.labels}
+    for old, new in classes.items():
+        if new and new != old:
+            if taken.setdefault(label_key(new, False), old) != old:
+                raise Problem(Text("Another class is called {name:q}. To merge the two, use “Labels”.", name=new))
+            settings = renaming(settings, spellings.spellings_of(old), new, old)
+    named = tuple(model.but(name=models.get(model.id, model.name)) for model in settings.setup.identified().models)
+    return settings.but(setup=settings.setup.but(models=named))
+
+
+def _spellings(analysis: Analysis) -> SpellingList:
+    return spelling_list(analysis, label_columns(analysis)[0])

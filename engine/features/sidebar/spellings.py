@@ -1,0 +1,98 @@
+"""Each spelling of the labels, with its count and what it is taken for: the label editor's contents."""
+
+from dataclasses import dataclass
+
+from engine.analysis import Analysis
+from engine.data.labels import code_labels
+from engine.data.no_result import no_result_labels
+from engine.data.roles import MOST_CLASSES
+from engine.data.table import Column
+from engine.editing import renaming
+from engine.features.blocks import Grid
+from engine.number_format import Number
+from engine.settings import Settings
+from engine.text import Joined, Text, shorten
+
+_MOST_ATTRIBUTE_VALUES = 50
+
+
+@dataclass(frozen=True)
+class Spelling:
+    text: str
+    label: str | None  # None when it is missing
+    counts: tuple[int, ...]  # in each column
+    is_no_result: bool = False
+
+
+@dataclass(frozen=True)
+class SpellingList:
+    columns: tuple[str, ...]
+    spellings: tuple[Spelling, ...]
+
+    @property
+    def labels(self) -> list[str]:
+        return list(dict.fromkeys(s.label for s in self.spellings if s.label is not None and not s.is_no_result))
+
+    @property
+    def true_labels(self) -> list[str]:
+        return list(dict.fromkeys(s.label for s in self.spellings if s.label is not None and s.counts[0]))
+
+    def spellings_of(self, label: str) -> list[str]:
+        return [spelling.text for spelling in self.spellings if spelling.label == label]
+
+    def grid(self) -> Grid:
+        rows = [
+            (
+                Text("{text:q}", text=s.text) if s.text else Text("(empty cell)"),
+                *(Number(count, "count") if count else "" for count in s.counts),
+                Text("(missing)") if s.label is None else Text("(no result)") if s.is_no_result else s.label,
+            )
+            for s in self.spellings
+        ]
+        return Grid("labels", Text("Labels"), (Text("In the file"), *self.columns, Text("Counts as")), rows)
+
+
+def label_columns(analysis: Analysis) -> list[tuple[Column, ...]]:
+    """The sets of columns that share labels: the true and predicted ones, then each other one with few values."""
+    table, settings = analysis.table, analysis.settings
+    assert table is not None
+    truth = settings.tree.target if settings.tree else settings.setup.truth
+    names = dict.fromkeys(filter(None, (truth, *(model.predicted for model in settings.setup.models))))
+    classes = tuple(
+        column for column in map(table.find, names) if column and not column.has_more_values_than(MOST_CLASSES)
+    )
+    if analysis.evaluation and not analysis.tree and settings.group_by is None:
+        return [classes]
+    others = [c for c in table.columns[:200] if c not in classes and not c.has_more_values_than(_MOST_ATTRIBUTE_VALUES)]
+    return [columns for columns in (classes, *((column,) for column in others)) if columns]
+
+
+def spelling_list(analysis: Analysis, columns: tuple[Column, ...]) -> SpellingList:
+    """In the order first seen, which no renaming changes, so that a line stays under the mouse."""
+    labels = code_labels(columns, analysis.settings.setup.labels)
+    found: dict[str, tuple[str | None, list[int]]] = {}
+    for place, (column, codes) in enumerate(zip(columns, labels.spelling_codes, strict=True)):
+        for text, count, code in zip(column.spellings.values, column.spellings.counts.tolist(), codes, strict=True):
+            found.setdefault(text, (None if code < 0 else labels.names[code], [0] * len(columns)))[1][place] = count
+    aside = {labels.names[code] for code in no_result_labels(labels, analysis.settings.setup)} if columns[1:] else ()
+    spellings = tuple(Spelling(text, label, tuple(counts), label in aside) for text, (label, counts) in found.items())
+    return SpellingList(tuple(column.name for column in columns), spellings)
+
+
+def pairings(analysis: Analysis) -> list[tuple[Text, Settings]]:
+    """Two predicted labels that match neither of two true ones can be matched in two ways, each one click."""
+    columns = next(iter(label_columns(analysis)), ())
+    found = spelling_list(analysis, columns)
+    true = found.true_labels
+    strays = [label for label in found.labels if label not in true]
+    if len(true) != 2 or len(strays) != 2:
+        return []
+
+    def pairing(labels: list[str]) -> tuple[Text, Settings]:
+        settings = analysis.settings
+        for stray, label in zip(strays, labels, strict=True):
+            settings = renaming(settings, found.spellings_of(stray), label)
+        pairs = (f"{shorten(stray, 16)} = {shorten(label, 16)}" for stray, label in zip(strays, labels, strict=True))
+        return Joined(*pairs, between=",  "), settings
+
+    return [pairing(true), pairing(true[::-1])]

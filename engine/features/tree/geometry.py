@@ -1,0 +1,221 @@
+"""Where each part of a drawn tree stands, for the window and the report alike. Lengths are pixels of a 12 px font.
+
+A small tree hangs downwards, as in a textbook. A larger one lies on its side, one line a leaf.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from engine.features.tree.layout import Box, Line, Unfolded, lay_out
+from engine.models.tree.tree import Tree
+from engine.number_format import Number
+from engine.text import Text, shorten
+
+Measure = Callable[[str, bool], float]
+"""The width of some text, plain or bold."""
+LETTERS, LINE = 12, 14
+_UPRIGHT_LEAVES, _UPRIGHT_DEPTH = 6, 3
+_WRAPS = (220, 150, 110, 80)
+_FEW_ENDS = 12  # these get more air between them
+_LONGEST_NAME = 80
+_PAD, _BESIDE, _BAR = 6, 12, 44
+_BREAKS = re.compile(r"(?<![≤≥<>] )(?<=[ _/-])(?=[^ ])(?<!^-)(?<! -)")
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Words(NamedTuple):
+    text: str
+    x: float
+    y: float  # of the middle
+    align: Literal["left", "center", "right"] = "left"
+    style: Literal["plain", "bold", "faint", "backed"] = "plain"  # backed: on paper that hides the line beneath
+
+
+@dataclass
+class Part:
+    """One box, with the branch that leads to it."""
+
+    box: Box
+    frame: Rect
+    sign: tuple[float, float]  # where the button that folds it stands
+    branch: list[tuple[float, float]] = field(default_factory=list)
+    words: list[Words] = field(default_factory=list)
+    bars: list[tuple[Rect, int | None]] = field(default_factory=list)  # each with its class
+
+
+@dataclass(frozen=True)
+class Drawing:
+    parts: list[Part]
+    width: float
+    height: float
+
+
+def is_sideways(tree: Tree) -> bool:
+    return tree.leaves > _UPRIGHT_LEAVES or tree.depth > _UPRIGHT_DEPTH
+
+
+def arrange(tree: Tree, unfolded: Unfolded, measure: Measure, room: tuple[float, float]) -> Drawing:
+    """Names are wrapped, never cut, at the width that needs the least shrinking to fit the room."""
+    boxes, drawings = lay_out(tree, unfolded), []
+    for wrap in _WRAPS:
+        drawings.append((_sideways if is_sideways(tree) else _upright)(tree, boxes, measure, wrap))
+        if drawings[-1].width <= room[0] or drawings[-1].height / room[1] >= drawings[-1].width / room[0]:
+            break  # narrower names would only make it taller
+    return min(drawings, key=lambda drawing: max(drawing.width / room[0], drawing.height / room[1]))
+
+
+def _upright(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Drawing:
+    titles = {box: _wrapped(box.title, wrap, measure, True) for box in boxes}
+    names = {line: shorten(str(line.name), 24) for box in boxes for line in box.lines}
+    numbers = {line: _count_and_share(tree, line) for line in names}
+    inside = max(
+        *(measure(text, True) for lines in titles.values() for text in lines),
+        *(measure(name + numbers[line], False) + 22 for line, name in names.items()),
+        90,
+    )
+    labels = {box: _listed(box.branch, inside + 2 * _PAD, measure) for box in boxes}
+    width, heading = inside + 2 * _PAD, LINE * max(map(len, titles.values())) + 8
+    height = heading + 12 + (LINE + 1) * max(len(box.lines) for box in boxes) + _PAD
+    gap = 36 + LINE * max(map(len, labels.values()))
+    parts = []
+    for box in boxes:
+        left, top = box.x * (width + _BESIDE), box.depth * (height + gap)
+        x = left + width / 2
+        parts.append(part := Part(box, Rect(left, top, width, height), (x, top + height + 2)))
+        if box.parent:
+            above = box.parent.x * (width + _BESIDE) + width / 2
+            part.branch = [(above, top - gap), (above, top - gap + 18), (x, top - gap + 18), (x, top)]
+        part.words += _stacked(labels[box], Words("", x, top - 9 - LINE * len(labels[box]) / 2, "center", "backed"))
+        part.words += _stacked(titles[box], Words("", x, top + heading / 2, "center", "bold"))
+        part.bars += _bar(box.lines, Rect(left + _PAD, top + heading, inside, 6))
+        for row, line in enumerate(box.lines):
+            y = top + heading + 18 + (LINE + 1) * row
+            part.bars.append((Rect(left + _PAD, y - 4, 8, 8), line.colour))
+            part.words.append(Words(names[line], left + _PAD + 12, y))
+            part.words.append(Words(numbers[line], left + width - _PAD, y, "right"))
+    return _drawing(parts)
+
+
+def _count_and_share(tree: Tree, line: Line) -> str:
+    count = Number(line.count, "count")
+    return f"{Number(line.share, 'percent')} · {count}" if line.colour == tree.positive is not None else str(count)
+
+
+def _sideways(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Drawing:
+    below: dict[Box, list[Box]] = {}
+    for box in boxes:
+        if box.parent:
+            below.setdefault(box.parent, []).append(box)
+    titles = {box: _wrapped(box.title, wrap, measure, True) for box in boxes}
+    widths = {box: max(measure(text, True) for text in titles[box]) + 2 * _PAD for box in boxes}
+    labels = {box: _listed(box.branch, max(wrap, widths[box]), measure) for box in boxes}
+    starts: dict[Box, float] = {}  # just past the parent's fork
+    forks: dict[Box, float] = {}
+    for box in boxes:
+        starts[box] = forks[box.parent] + 10 if box.parent else 0
+        label = max((measure(text, False) for text in labels[box]), default=0)
+        forks[box] = starts[box] + max(label - 4, widths[box] if box in below else 0) + 12
+    ends = [box for box in boxes if box not in below]
+    column = max(forks[box] for box in ends)
+    labels |= {box: _listed(box.branch, column - starts[box] - 7, measure) for box in ends}
+
+    # Each box has a band of the height, which holds those of its children.
+    middle: dict[Box, float] = {}
+    band: dict[Box, float] = {}
+    top: dict[Box, float] = {}  # within the parent's band
+    for box in reversed(boxes):
+        half, label = LINE * len(titles[box]) / 2 + 4, LINE * len(labels[box]) + 2
+        if box not in below:
+            middle[box] = max(half, label / 2 + 2) + (4 if len(ends) <= _FEW_ENDS else 0)
+            band[box] = 2 * middle[box]
+            continue
+        first, last = below[box][0], below[box][-1]
+        stacked = sum(band[child] for child in below[box])
+        between = (middle[first] + stacked - band[last] + middle[last]) / 2
+        middle[box], reached = max(between, half + label), max(half + label - between, 0)
+        for child in below[box]:
+            top[child], reached = reached, reached + band[child]
+        band[box] = max(reached, middle[box] + half)
+
+    looked_for = None if tree.positive is None else shorten(tree.classes[tree.positive], 14)
+    headings = [
+        str(Text("Cases") if tree.counted else Text("Rows")),
+        str(Text("Right") if looked_for is None else looked_for),
+    ]
+    bar = column + max(widths[box] for box in ends) + 4
+    share = bar + _BAR + 50
+    size = share + 12 + max(measure(headings[0], False), *(measure(str(Number(b.size, "count")), False) for b in ends))
+    parts = []
+    for box in boxes:
+        top[box] = top[box] + top[box.parent] if box.parent else LINE + 2
+        y, height = top[box] + middle[box], LINE * len(titles[box]) + 4
+        left, width = (starts[box], widths[box]) if box in below else (column, size + _PAD + 2 - column)
+        sign = (forks[box] if box in below else left + width + 8, y)
+        parts.append(part := Part(box, Rect(left, y - height / 2, width, height), sign))
+        if parent := box.parent:
+            origin = top[parent] + middle[parent]
+            part.branch = [(starts[parent], origin), (forks[parent], origin), (forks[parent], y), (left, y)]
+        part.words += _stacked(titles[box], Words("", left + _PAD, y, style="bold"))
+        if box in below:
+            part.words += _stacked(labels[box], Words("", left, y - (height + LINE * len(labels[box])) / 2 - 1))
+        elif box.node is not None:
+            part.words += _stacked(labels[box], Words("", starts[box], y, style="backed"))
+            part.bars += _bar(box.lines, Rect(bar, y - 4, _BAR, 8))
+            part.words.append(Words(str(Number(box.share, "percent")), share, y, "right"))
+            part.words.append(Words(str(Number(box.size, "count")), size, y, "right"))
+    parts[0].words += [
+        Words(text, x, LINE / 2, "right", "faint") for text, x in zip(headings, (size, share), strict=True)
+    ]
+    return _drawing(parts)
+
+
+def _drawing(parts: list[Part]) -> Drawing:
+    right = max(max(part.frame.x + part.frame.width, part.sign[0] + 8 * bool(part.box.folded)) for part in parts)
+    return Drawing(parts, right, max(part.frame.y + part.frame.height + 10 * bool(part.box.folded) for part in parts))
+
+
+def _bar(lines: list[Line], room: Rect) -> list[tuple[Rect, int | None]]:
+    bars, x = [], room.x
+    for line in lines:
+        bars.append((Rect(x, room.y, line.share * room.width, room.height), line.colour))
+        x += line.share * room.width
+    return bars
+
+
+def _stacked(lines: list[str], place: Words) -> list[Words]:
+    """Centred on the place's height."""
+    return [place._replace(text=text, y=place.y + LINE * (at - (len(lines) - 1) / 2)) for at, text in enumerate(lines)]
+
+
+def _wrapped(text: object, width: float, measure: Measure, bold: bool = False) -> list[str]:
+    """A word longer than the width has a line to itself."""
+    lines: list[str] = []
+    for word in _BREAKS.split(shorten(str(text), _LONGEST_NAME)):
+        if lines and measure((lines[-1] + word).rstrip(), bold) <= width:
+            lines[-1] += word
+        elif word:
+            lines.append(shorten(word, 30))
+    return [line.rstrip() for line in lines]
+
+
+def _listed(values: list[Text | str], width: float, measure: Measure) -> list[str]:
+    """A value shares a line only if it fits there whole, so that one can see where each ends."""
+    lines: list[str] = []
+    shares_a_line = False
+    for at, value in enumerate(values):
+        own = _wrapped(value, width, measure) or [""]
+        own[-1] += "," if at < len(values) - 1 else ""
+        if shares_a_line and len(own) == 1 and measure(f"{lines[-1]} {own[0]}", False) <= width:
+            lines[-1] += f" {own[0]}"
+        else:
+            lines += own
+        shares_a_line = len(own) == 1
+    return lines

@@ -1,0 +1,128 @@
+"""A tree as tables: its rules, its attributes' importance, and a node's rows."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from engine.array_types import Floats, Ints
+from engine.features.blocks import Cell, Grid, Listing
+from engine.features.tree.wording import RuleWriter, all_of, size_title
+from engine.models.tree.costs import TreeCosts
+from engine.models.tree.rules import Conditions, rules
+from engine.models.tree.split_explanation import SplitExplanation
+from engine.models.tree.tree import Tree
+from engine.number_format import Number, Style
+from engine.text import Text
+
+BATCH = 20_000
+IMPORTANCE_HINT = Text(
+    "An attribute's importance is its questions' share of all the entropy that the tree removes from the training "
+    "rows. One that says the same as another may get none, and none of this shows a cause."
+)
+
+
+class _Figures(NamedTuple):
+    """One column of numbers beside the rules."""
+
+    title: Text
+    hint: Text
+    style: Style
+    values: Ints | Floats
+
+
+def first_rules(tree: Tree, most: int) -> list[tuple[int, int, Conditions]]:
+    """(Number, leaf, conditions) of every rule or, of too many, those that cover most rows."""
+    leaves = np.flatnonzero(tree.nodes.is_leaf)
+    largest = set(leaves[np.argsort(-tree.nodes.sizes[leaves], kind="stable")[:most]].tolist())
+    return [(number, *rule) for number, rule in enumerate(rules(tree), 1) if rule[0] in largest]
+
+
+def rules_grid(tree: Tree, costs: TreeCosts | None, chosen: list[tuple[int, int, Conditions]]) -> Grid:
+    figures = _figures(tree, costs, np.array([leaf for _, leaf, _ in chosen]))
+    rows: list[tuple[Cell, ...]] = [
+        (
+            Number(number, "plain"),
+            all_of(conditions),
+            tree.answer(leaf),
+            *(Number(column.values[at].item(), column.style) for column in figures),
+        )
+        for at, (number, leaf, conditions) in enumerate(chosen)
+    ]
+    header = _rules_header(figures)
+    hints = (None, None, Text("The class that the rule answers."), *(column.hint for column in figures))
+    if len(rows) == tree.leaves:
+        return Grid("tree_rules", Text("Rules"), header, rows, hints=hints)
+    note = Text(
+        "These are the {shown} rules that cover most rows. The rules' CSV file has all {all}.",
+        shown=len(rows),
+        all=tree.leaves,
+    )
+    return Grid("tree_largest_rules", Text("The largest rules"), header, rows, note, hints)
+
+
+def rules_listing(tree: Tree, costs: TreeCosts | None) -> Listing:
+    def batches() -> Iterator[pa.Table]:
+        write, waiting, done = RuleWriter(), rules(tree), 0
+        while batch := list(islice(waiting, BATCH)):
+            leaves = np.array([leaf for leaf, _ in batch])
+            yield batch_of(
+                np.arange(done + 1, done + len(batch) + 1),
+                pa.array([write(conditions) for _, conditions in batch]),
+                pa.array(tree.classes).take(tree.answers[leaves]),
+                *(column.values for column in _figures(tree, costs, leaves)),
+            )
+            done += len(batch)
+
+    header = _rules_header(_figures(tree, costs, np.zeros(1, np.int64)))
+    return Listing("tree_rules", Text("Rules"), header, tree.leaves, batches)
+
+
+def importance_grid(tree: Tree) -> Grid:
+    rows = [(name, Number(share, "percent")) for name, share in tree.importances.items()]
+    title, header = Text("What matters most"), (Text("Attribute"), Text("Importance"))
+    return Grid("tree_importance", title, header, rows, hints=(None, IMPORTANCE_HINT))
+
+
+def _rules_header(figures: list[_Figures]) -> tuple[Text, ...]:
+    return (Text("Rule"), Text("If"), Text("Then"), *(column.title for column in figures))
+
+
+def _figures(tree: Tree, costs: TreeCosts | None, leaves: Ints) -> list[_Figures]:
+    support = Text("The rule's support: how many training rows meet its conditions.")
+    figures = [
+        _Figures(size_title(tree), support, "count", tree.nodes.sizes[leaves]),
+        _Figures(Text("Errors"), Text("How many of those rows have another class."), "count", tree.errors[leaves]),
+    ]
+    if tree.positive is not None:
+        title = Text("Share of {label:q}", label=tree.classes[tree.positive])
+        hint = Text("The share of those rows that have the class you look for.")
+        figures.append(_Figures(title, hint, "percent", tree.shares(leaves)))
+    if costs is not None:
+        own, _, other = tree.cost_against_next_best(leaves, costs)
+        hint = Text(
+            "What the rule's answer is expected to cost on those rows. Many cheap errors can beat a few dear ones."
+        )
+        figures.append(_Figures(Text("Expected cost"), hint, "rough", own))
+        figures.append(
+            _Figures(Text("Cost otherwise"), Text("The expected cost of the cheapest other answer."), "rough", other)
+        )
+    return figures
+
+
+def node_rows(explanation: SplitExplanation, most: int) -> Grid:
+    table = explanation.fitted.data.table.take(explanation.rows[:most])
+    columns = [column.cells.to_pylist() for column in table.columns]
+    rows = [(Number(int(line), "plain"), *cells) for line, *cells in zip(table.lines, *columns, strict=True)]
+    title = Text("The rows at this node")
+    return Grid("tree_rows", title, (Text("Line"), *table.names), rows, first_of(most, len(explanation.rows)))
+
+
+def first_of(shown: int, rows: int) -> Text | None:
+    return Text("The first {shown} of {all} rows", shown=shown, all=rows) if rows > shown else None
+
+
+def batch_of(*columns: object) -> pa.Table:
+    return pa.table(list(columns), names=[str(place) for place in range(len(columns))])

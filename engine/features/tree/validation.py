@@ -1,0 +1,152 @@
+"""How the tree was validated, and how it did."""
+
+from engine.features.blocks import Grid
+from engine.models.tree.fitted import FittedTree
+from engine.models.tree.validation import duration
+from engine.models.tree.validation_result import FoldScore
+from engine.number_format import Number
+from engine.settings.tree import ValidationMethod
+from engine.text import Joined, Text
+
+METHODS: dict[ValidationMethod, tuple[Text, Text]] = {
+    "cv": (
+        Text("Cross-validation"),
+        Text("Deals the rows into folds, and tests each fold with a tree grown on the others."),
+    ),
+    "holdout": (
+        Text("Holdout"),
+        Text("Sets some rows aside, and tests them with a tree grown on the rest."),
+    ),
+    "loo": (
+        Text("Leave-one-out"),
+        Text("Tests each row with a tree grown on all the other rows: one tree a row."),
+    ),
+    "test": (
+        Text("Test file"),
+        Text("Grows the tree on this file, and tests it on another with the same column names."),
+    ),
+    "training": (
+        Text("Training rows"),
+        Text("Tests the tree on the rows that it learned from, which is optimistic."),
+    ),
+}
+REPEATS_HINT = Text("Repeating deals the folds afresh each time, to show how much the result owes to luck.")
+
+
+def scores(fitted: FittedTree) -> list[tuple[Text, Text]]:
+    """What each score is, and the score: the validated one if there is one, then the training rows'."""
+    training = (Text("On its training rows (optimistic)"), _score_text(fitted.training, fitted.training_cost))
+    if fitted.method == "training":
+        return [training]
+    name = Text("Validated with {method}", method=fitted.description)
+    if fitted.settings.chosen_depth is not None:
+        name = Text("Validated with {method} (optimistic)", method=fitted.description)
+    validated, repeats = fitted.validated, fitted.validated.over_repeats
+    if repeats is None:
+        return [(name, _score_text(validated.score, fitted.validated_cost)), training]
+    name = Text(
+        "Mean of {repeats} × {folds}-fold cross-validation",
+        repeats=len(validated.right),
+        folds=validated.right.shape[1],
+    )
+    if fitted.settings.chosen_depth is not None:
+        name = Text("{name} (optimistic)", name=name)
+    if fitted.costs is None:
+        return [(name, Text("{share:percent} right", share=repeats.mean)), training]
+    return [(name, _with_cost(float(validated.cost.mean()), repeats.mean)), training]
+
+
+def _with_cost(cost: float, accuracy: float) -> Text:
+    if cost < 0:
+        return Text("profit {profit:money} a case, {share:percent} right", profit=-cost, share=accuracy)
+    return Text("cost {cost:money} a case, {share:percent} right", cost=cost, share=accuracy)
+
+
+def _score_text(score: FoldScore, cost: float | None) -> Text:
+    if cost is not None:
+        return _with_cost(cost, score.accuracy)
+    return Text(
+        "{share:percent} right ({right} of {tested})",
+        right=score.right,
+        tested=score.tested,
+        share=score.accuracy,
+    )
+
+
+def origin_sentence(fitted: FittedTree) -> Text:
+    """What the estimate is an estimate of."""
+    if fitted.method == "training" and fitted.settings.by_hand:
+        return Text("A tree edited by hand has no cross-validation: you saw every row while choosing its splits.")
+    size = Text("{n} cases", n=fitted.data.cases) if fitted.tree.counted else Text("{n} rows", n=fitted.rows_used)
+    if fitted.method == "training":
+        return Text("The tree was grown on all {size}, and has not been tested on new ones.", size=size)
+    if fitted.method == "test":
+        return Text("The tree was grown on all {size}. The estimate comes from the test file.", size=size)
+    return Text("The tree was grown on all {size}. The estimate comes from validation.", size=size)
+
+
+def overfitting_hint(fitted: FittedTree) -> Text | None:
+    """Only while there is a size left to choose."""
+    settings = fitted.settings
+    if settings.learner == "pruned" or settings.edits or settings.chosen_depth is not None or not fitted.overfits:
+        return None
+    return Text("It does much better on its training rows than on new ones, so it may have learned noise.")
+
+
+def spread_sentence(fitted: FittedTree) -> Text | None:
+    folds, repeats = fitted.validated.over_folds, fitted.validated.over_repeats
+    if fitted.method != "cv" or folds is None:
+        return None
+    over_folds = Text(
+        "Over the folds, the accuracy averages {mean:percent}, with a standard deviation of "
+        "{deviation:percent} (from {lowest:percent} to {highest:percent}).",
+        **vars(folds),
+    )
+    return Joined(over_folds, repeats_sentence(fitted)) if repeats else over_folds
+
+
+def repeats_sentence(fitted: FittedTree) -> Text | None:
+    if (spread := fitted.validated.over_repeats) is None:
+        return None
+    return Text(
+        "Over all {repeats} repeats, the accuracy averages {mean:percent}, with a standard deviation of "
+        "{deviation:percent}. The other numbers are the first repeat's, so that no row counts twice.",
+        repeats=fitted.settings.repeats,
+        mean=spread.mean,
+        deviation=spread.deviation,
+    )
+
+
+def folds_grid(fitted: FittedTree, most: int | None = None) -> Grid:
+    """Every fold of every repeat, or the first so many."""
+    validated = fitted.validated
+    repeats, folds = validated.tested.shape
+    rows = []
+    for place in range(min(repeats * folds, most or repeats * folds)):
+        repeat, fold = divmod(place, folds)
+        score = FoldScore(int(validated.right[repeat, fold]), int(validated.tested[repeat, fold]))
+        counts = (repeat + 1, fold + 1, int(validated.trained[repeat, fold]), score.tested, score.right)
+        rows.append((*(Number(count, "count") for count in counts), Number(score.accuracy, "percent")))
+    header = (Text("Repeat"), Text("Fold"), Text("Trained"), Text("Tested"), Text("Right"), Text("Accuracy"))
+    hints = (
+        REPEATS_HINT,
+        None,
+        Text("How many rows the fold's tree learned from."),
+        Text("How many rows it was tested on."),
+        Text("How many of the tested rows it got right."),
+        Text("Right, as a share of tested."),
+    )
+    note = None
+    if len(rows) < repeats * folds:
+        note = Text("The first {shown} of {all} folds.", shown=len(rows), all=repeats * folds)
+    first = 0 if repeats > 1 else 1
+    return Grid("tree_folds", Text("Each fold"), header[first:], [row[first:] for row in rows], note, hints[first:])
+
+
+def leave_one_out_warning(trees: int, seconds: float) -> Text:
+    return Text(
+        "Leave-one-out grows {trees} trees, which will take about {time} on this computer. "
+        "With this many rows, cross-validation gives nearly the same answer much sooner.",
+        trees=trees,
+        time=duration(seconds),
+    )

@@ -1,0 +1,210 @@
+"""Where the model fails: the sentence, the spots, their chart, and the commonest confusions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from engine.data.preparing.wording import describe_briefly
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
+from engine.evaluation.weak_spots.spots import Confusion, WeakSpot, WeakSpots, commonest_confusions, weak_spots
+from engine.evaluation.wording import cases_title, caveat, class_title
+from engine.features.blocks import Cell, Chart, Grid, Ranged
+from engine.features.charts.drawing import ABOVE, in_percent, legend, literal, new_axes
+from engine.features.charts.theme import Theme
+from engine.number_format import Number
+from engine.progress import Checkpoint, unwatched
+from engine.text import Joined, Plural, Text
+
+TITLE = Text("Weak spots")
+_MOSTLY = 0.75
+_HIDDEN = Text("The error rate over all classes hides it, because their mix differs here.")
+
+
+@dataclass(frozen=True)
+class SpotLine:
+    spot: WeakSpot
+    sentence: Text
+    detail: Text
+
+
+@dataclass(frozen=True)
+class Weaknesses:
+    headline: Text
+    lines: list[SpotLine]
+    note: Text | None  # what was searched, and what could have been seen
+    chart: Chart | None
+    grid: Grid | None
+    confusions: list[Confusion]
+    confusions_grid: Grid | None
+    to_group_by: list[str]  # the likeliest first
+
+
+def weaknesses(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> Weaknesses:
+    shown = evaluation.shown
+    found, confusions = weak_spots(shown, evaluation.settings, checkpoint), commonest_confusions(shown.matrix)
+    lines = [SpotLine(spot, _sentence(spot, shown), _detail(spot, shown)) for spot in found.spots]
+    title = Text("Mistakes in each weak spot and elsewhere, with 95% intervals")
+    return Weaknesses(
+        _headline(found, shown),
+        lines,
+        _note(found, shown),
+        Chart("weak_spots", title, partial(_draw, found.spots, shown), (7.6, 1.3 + 0.55 * len(lines)))
+        if lines
+        else None,
+        _grid(found.spots, shown) if lines else None,
+        confusions,
+        _confusions_grid(confusions, shown) if confusions else None,
+        list(dict.fromkeys((*found.of_time[:1], *(name for s in found.spots for name in s.columns), *found.searched))),
+    )
+
+
+def _size(cases: int, shown: ModelResult) -> Text:
+    return Plural("{n} case", "{n} cases", cases) if shown.is_counted else Plural("{n} row", "{n} rows", cases)
+
+
+def _headline(found: WeakSpots, shown: ModelResult) -> Text:
+    if found.spots:
+        return Plural(
+            "The model does clearly worse in {n} weak spot.",
+            "The model does clearly worse in {n} weak spots, the worst first.",
+            len(found.spots),
+        )
+    if shown.matrix.right == shown.matrix.cases:
+        return Text("The model makes no mistake on these rows, so it has no weak spot.")
+    if not found.searched:
+        return Text("There is no other column to search for weak spots, such as a site, an age or a date.")
+    if found.smallest_seen is None:
+        return Text("No weak spot was found, but these rows are too few to show any but a glaring one.")
+    return Text(
+        "No weak spot was found. One of about {size} with {rate:percent} wrong, against {overall:percent} overall, "
+        "would probably have shown. A smaller or milder one could go unseen.",
+        size=_size(found.smallest_seen[0], shown),
+        rate=found.smallest_seen[1],
+        overall=shown.metric("error_rate").value,
+    )
+
+
+def _note(found: WeakSpots, shown: ModelResult) -> Text | None:
+    if not found.searched:
+        return None
+    searched = Text(
+        "Searched, alone and in pairs: {columns:q}. The search allows for chance, and for each spot's mix of classes.",
+        columns=found.searched,
+    )
+    picked = Text("A spot is picked for looking bad, so expect it to be a little milder on new rows.")
+    return Joined(searched, picked if found.spots else None, caveat(shown))
+
+
+def _sentence(spot: WeakSpot, shown: ModelResult) -> Text:
+    if spot.in_worst_class:
+        return Text(
+            "{conditions}: {rate:percent} wrong in its {size} of {label:q}, against {elsewhere:percent} elsewhere.",
+            conditions=describe_briefly(spot.conditions),
+            rate=spot.in_worst_class.value,
+            size=_size(spot.worst_class.cases, shown),
+            label=class_title(shown, spot.worst_class.place),
+            elsewhere=spot.worst_class.elsewhere,
+        )
+    return Text(
+        "{conditions}: {rate:percent} wrong in {size}, against {elsewhere:percent} elsewhere.",
+        conditions=describe_briefly(spot.conditions),
+        rate=spot.error_rate.value,
+        size=_size(spot.cases, shown),
+        elsewhere=spot.elsewhere,
+    )
+
+
+def _detail(spot: WeakSpot, shown: ModelResult) -> Text:
+    if shown.matrix.has_own_costs:
+        extra = Text("It accounts for an extra cost of about {cost:rough}.", cost=spot.extra_cost)
+    else:
+        extra = Plural(
+            "It accounts for about {n} extra mistake.",
+            "It accounts for about {n} extra mistakes.",
+            round(spot.extra_mistakes),
+        )
+    return Joined(extra, _kind(spot, shown), _HIDDEN if spot.in_worst_class else None)
+
+
+def _kind(spot: WeakSpot, shown: ModelResult) -> Text | None:
+    worst = spot.worst_class
+    rates = {"rate": worst.wrong / worst.cases, "elsewhere": worst.elsewhere, "label": class_title(shown, worst.place)}
+    is_mostly = worst.extra >= _MOSTLY * sum(max(own.extra, 0) for own in spot.by_class)
+    if not shown.sample.classes.two_way:
+        text = Text(
+            "Mostly among {label:q}: {rate:percent} are wrong here, and {elsewhere:percent} elsewhere.", **rates
+        )
+        return text if is_mostly else None
+    if not is_mostly:
+        misses, alarms = _misses_and_alarms(spot, shown)
+        return Text("It has both misses ({misses}) and false alarms ({alarms}).", misses=misses, alarms=alarms)
+    if worst.place == shown.one_vs_rest.positive:
+        return Text(
+            "Mostly misses: {rate:percent} of {label:q} are missed here, and {elsewhere:percent} elsewhere.", **rates
+        )
+    return Text(
+        "Mostly false alarms: {rate:percent} of {label:q} get one here, and {elsewhere:percent} elsewhere.", **rates
+    )
+
+
+def _misses_and_alarms(spot: WeakSpot, shown: ModelResult) -> tuple[int, int]:
+    misses = spot.mistakes_among(shown.one_vs_rest.place)
+    return misses, spot.mistakes - misses
+
+
+def _grid(spots: Sequence[WeakSpot], shown: ModelResult) -> Grid:
+    two_way, priced = shown.sample.classes.two_way, shown.matrix.has_own_costs
+    header = (
+        *(Text("Where"), cases_title(shown), Text("Error rate"), Text("Elsewhere")),
+        *((Text("Misses"), Text("False alarms")) if two_way else ()),
+        Text("Extra cost") if priced else Text("Extra mistakes"),
+    )
+    rows: list[list[Cell]] = [
+        [
+            describe_briefly(spot.conditions),
+            Number(spot.cases, "count"),
+            Ranged(spot.error_rate.value, spot.error_rate.interval, "percent"),
+            Number(spot.elsewhere, "percent"),
+            *(Number(count, "count") for count in (_misses_and_alarms(spot, shown) if two_way else ())),
+            Number(spot.extra_cost, "rough"),
+        ]
+        for spot in spots
+    ]
+    note = Text("A spot is judged class by class, so its error rate over all classes need not be the higher.")
+    return Grid("weak_spots", TITLE, header, rows, note if any(spot.in_worst_class for spot in spots) else None)
+
+
+def _confusions_grid(confusions: Sequence[Confusion], shown: ModelResult) -> Grid:
+    header = (Text("True class"), Text("Taken for"), cases_title(shown), Text("Of that class"), Text("Of all mistakes"))
+    rows: list[list[Cell]] = [
+        [c.true, c.predicted, Number(c.cases, "count"), Number(c.of_class, "percent"), Number(c.of_mistakes, "percent")]
+        for c in confusions
+    ]
+    return Grid("confusions", Text("Commonest confusions"), header, rows)
+
+
+def _bar_name(spot: WeakSpot, shown: ModelResult) -> str:
+    *first, last = (literal(describe_briefly([one]), 52) for one in spot.conditions)
+    among = Text("among {label:q}", label=class_title(shown, spot.worst_class.place))
+    return "\n".join([*first, f"{last}, {literal(among, 30)}" if spot.in_worst_class else last])
+
+
+def _draw(spots: Sequence[WeakSpot], shown: ModelResult, figure: Figure, theme: Theme) -> None:
+    axes, places = new_axes(figure, theme, Text("Error rate")), range(len(spots))
+    rates = [spot.in_worst_class or spot.error_rate for spot in spots]
+    others = [spot.worst_class.elsewhere or 0 if spot.in_worst_class else spot.elsewhere for spot in spots]
+    here = axes.barh([at - 0.17 for at in places], [rate.value or 0 for rate in rates], 0.32, color=theme.wrong)
+    style = {"color": theme.paper, "edgecolor": theme.right, "hatch": "////"}
+    elsewhere = axes.barh([at + 0.17 for at in places], others, 0.32, **style)  # type: ignore[arg-type]
+    for at, rate in enumerate(rates):
+        if rate.interval:
+            axes.hlines(at - 0.17, *rate.interval, color=theme.ink, linewidth=1.2)
+    axes.set_yticks(places, [_bar_name(spot, shown) for spot in spots])
+    axes.set_ylim(len(spots) - 0.4, -0.6)
+    axes.tick_params(axis="y", labelcolor=theme.ink, length=0)
+    axes.grid(axis="y", visible=False)
+    in_percent(axes.xaxis)
+    legend(axes, theme, [(here[0], Text("In the spot")), (elsewhere[0], Text("Elsewhere"))], **ABOVE)

@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+
+import engine
+from engine.analysis import analyse
+from engine.features.compare.side_by_side import compared
+from engine.settings import Decision, ModelColumns
+from engine.suggestions import suggest
+
+ANSWERS = {"y": np.repeat([1, 0], [200, 800]), "p": np.repeat([1, 0], [120, 880]), "q": np.repeat([1, 0], [400, 600])}
+
+
+def said(evaluation):
+    return str(compared(evaluation).blocks()[0])
+
+
+def markers(**separations):
+    random, y = np.random.default_rng(0), np.arange(200) % 2
+    return {"y": y} | {
+        name: np.round(20 + gap * y + random.standard_normal(200), 2) for name, gap in separations.items()
+    }
+
+
+def test_the_sentence_names_its_question(judged, two_models):
+    columns = two_models(0, rows=3000)
+    assert said(judged(columns)).startswith("“p” is better than “q”: it ranks the cases better (AUC: ")
+    assert said(judged(columns | {"q": columns["p"], "t": columns["s"]})).startswith("These rows cannot tell “p” and")
+    assert "flatters" in said(judged(columns, decisions=(("q", Decision.aiming("youden")),)))
+
+
+def test_a_test_that_points_the_other_way_is_mentioned(judged):
+    sentences = said(judged(ANSWERS, costs=[("1", "0", 20.0)]))
+    assert sentences.startswith("“q” is better than “p”: it does better by your costs")
+    assert "However, “p” gets more cases right (accuracy: 92.0% against 80.0%" in sentences
+    assert "handful" not in sentences
+    assert "handful" in said(judged(ANSWERS | {"p": np.repeat([1, 0], [198, 802])}, costs=[("1", "0", 500.0)]))
+
+
+def test_a_winner_that_is_no_better_than_no_model(judged):
+    columns = ANSWERS | {"p": np.zeros(1000, int), "q": np.arange(1000) % 2}
+    assert "Even “p” is no better than giving every case the same answer." in said(judged(columns))
+
+
+def test_one_click_turns_every_marker_that_runs_downwards(analysed):
+    columns = markers(a=0.8, b=-2, c=-0.7, d=0)
+    analysis = analysed(columns, [ModelColumns(score=name) for name in "abcd"])
+    before = compared(analysis.evaluation)
+    assert str(before.headline) == "No verdict until the directions of “b” and “c” are settled."
+    (finding,) = [found for found in analysis.evaluation.findings() if found.code == "score_reversed"]
+    after = compared(analyse(analysis.inputs, finding.remedy.does(analysis.settings), analysis).evaluation)
+    assert [row[0] for row in after.models.rows] == [row[0] for row in before.models.rows]
+    assert {row[0]: str(row[2]) for row in after.models.rows} == {
+        "b": "lower",
+        "a": "higher",
+        "c": "lower",
+        "d": "higher, unclear",
+    }
+    assert str(after.headline).startswith("By AUC, “b” (") and not after.findings
+    raw, corrected = ([row[place].value for row in after.pairs.rows] for place in (4, 5))
+    assert len(raw) == 6 and min(corrected) == 6 * min(raw)
+
+
+def test_every_measurement_is_a_marker_and_no_record_is(analysed):
+    columns = markers(**dict.fromkeys(("Prothrombin time (s)", "Body mass index", "Weight", "Blood loss", "time"), 1))
+    numbers = np.random.default_rng(0).permutation(200)
+    columns |= {"Platelets": 150 + 3 * numbers, "patient": numbers, "sample id": 7 * numbers, "risk": numbers / 200}
+    offered = suggest(analysed(columns, [ModelColumns(score="risk")])).to_rank
+    assert [m.score for m in offered] == [
+        "Prothrombin time (s)",
+        "Body mass index",
+        "Weight",
+        "Blood loss",
+        "Platelets",
+    ]
+
+
+def test_markers_are_ranked_and_turned_by_options(saved_as_csv):
+    file = saved_as_csv(markers(a=0.5, b=-2, c=0))
+    assert engine.evaluate(file, truth="y", all_markers=True)["comparisons"]["a|b"]["better"] is None
+    pairs = engine.evaluate(file, truth="y", all_markers=True, reverse="B")["comparisons"]
+    assert len(pairs) == 3 and (pairs["a|b"]["better"], pairs["a|b"]["decided_by"]) == ("b", "auc")
+    with pytest.raises(engine.Problem, match="“z” is not one of the scores"):
+        engine.evaluate(file, truth="y", score="a", reverse="z")
+
+
+def test_a_marker_with_many_gaps_can_be_left_out(analysed):
+    columns = markers(a=1, b=1, c=1)
+    columns["b"] = [""] * 150 + [str(value) for value in columns["b"][150:]]
+    analysis = analysed(columns, [ModelColumns(score=name) for name in "abc"])
+    (finding,) = compared(analysis.evaluation).findings
+    assert "the gaps in “b” take 150 of 200 rows" in str(finding.text)
+    assert len(analyse(analysis.inputs, finding.remedy.does(analysis.settings), analysis).evaluation.cases) == 200
