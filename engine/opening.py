@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
 from engine.data.formats import read_table
 from engine.data.loading import open_source
@@ -16,7 +18,7 @@ from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.second_file import Fit, fits
 from engine.settings import ReadOptions, Settings, TypedMatrices
-from engine.storage.migrations import migrated
+from engine.storage.migrations import decode_settings
 from engine.storage.recovery_note import LeftWork
 from engine.storage.saved_analysis import is_saved_analysis, load_analysis
 from engine.text import Text
@@ -96,4 +98,8 @@ def recover(left: LeftWork, checkpoint: Checkpoint = unwatched) -> Analysis:
     checkpoint(Text("Reading the file"))
     source, test_source, *added = left.read_sources()
     inputs = Inputs(source, test_source, tuple(filter(None, added)))
-    return analyse(inputs, migrated(left.settings, left.version), checkpoint=checkpoint)
+    try:
+        settings = decode_settings(left.stored_settings, left.version, inputs)
+    except msgspec.ValidationError:
+        raise Problem(Text("The note of the unsaved changes is damaged. Open the table again.")) from None
+    return analyse(inputs, settings, checkpoint=checkpoint)

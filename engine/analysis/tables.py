@@ -7,7 +7,7 @@ from engine.data.preparing import Prepared, prepare, prepare_test_file
 from engine.data.preparing.stacked_models import following
 from engine.data.table import Table
 from engine.problems import Question
-from engine.progress import Checkpoint
+from engine.progress import Checkpoint, unwatched
 from engine.settings import Settings
 from engine.text import Text
 
@@ -17,6 +17,14 @@ def first_file(inputs: Inputs, settings: Settings, previous: Analysis, checkpoin
         return previous.prepared.files[0]
     assert inputs.source
     return read_table(inputs.source, settings.reading, checkpoint)
+
+
+def prepared_table(inputs: Inputs, settings: Settings) -> Table:
+    """Read and prepare the table, and go no further."""
+    start = Analysis(inputs, settings)
+    table = with_tables(inputs, settings, first_file(inputs, settings, start, unwatched), start, unwatched).table
+    assert table is not None
+    return table
 
 
 def with_tables(

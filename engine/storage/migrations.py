@@ -1,29 +1,82 @@
-"""Settings that an earlier format version stored, brought up to date."""
+"""Bring the settings that an earlier format version stored up to date.
+
+Each migration rewrites the raw JSON of one version into that of the next, and only the last result is decoded.
+A migration therefore names no class of the settings, and stays right whatever is renamed later.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import msgspec
 
 from engine.data.table import name_key
-from engine.settings import ModelColumns, Settings
+from engine.settings import LabelRules, Settings
+from engine.version import FORMAT_VERSION
+
+if TYPE_CHECKING:
+    from engine.analysis import Inputs
+
+Json = dict[str, Any]
 
 
-def migrated(settings: Settings, version: int) -> Settings:
-    return _from_version_1(settings) if version == 1 else settings
+def decode_settings(stored: bytes | msgspec.Raw, version: int, inputs: "Inputs") -> Settings:
+    """Return today's settings for the JSON that format `version` stored beside these inputs.
 
-
-def _from_version_1(settings: Settings) -> Settings:
-    """It kept cut-offs under the models' names, and applied the classes' label rules to a tree's attributes too."""
-    if settings.typed:
+    Raises msgspec.ValidationError where the JSON is not what that version wrote.
+    """
+    if version == FORMAT_VERSION:
+        return msgspec.json.decode(stored, type=Settings)
+    raw = msgspec.json.decode(stored, type=Json)
+    try:
+        for step in range(version, FORMAT_VERSION):
+            _MIGRATIONS[step](raw)
+        first_trees = raw.pop(_FIRST_TREES, [])
+    except (AttributeError, IndexError, KeyError, TypeError) as error:
+        raise msgspec.ValidationError(str(error)) from error
+    settings = msgspec.convert(raw, Settings)
+    if not first_trees:
         return settings
-    setup, tree = settings.setup, settings.tree
+    from engine.storage.first_trees import grown_as_at_first
+
+    return grown_as_at_first(settings, inputs, msgspec.convert(first_trees, list[tuple[int, LabelRules, bool]]))
+
+
+def _from_version_1(settings: Json) -> None:
+    """Version 1 kept cut-offs under the models' names, and read a tree's attributes in its own way."""
+    if settings.get("typed"):
+        return
+    setup = settings.setdefault("setup", {})
+    tree = settings.get("tree")
+    ids: dict[str, str] = {}
     # A tree came first, which counted in the number given to the second of two models of one name.
-    ahead = (ModelColumns(id="\0"),) if tree else ()
-    models = setup.but(models=(*ahead, *setup.models)).identified().models[len(ahead) :]
-    ids = {name_key(model.id): model.id for model in models}  # the names were spelt as in the file
+    for number, model in enumerate(setup.get("models", ()), 2 if tree else 1):
+        columns = (model.get("predicted"), model.get("score"), *(pair[1] for pair in model.get("class_scores", ())))
+        name = next((column for column in columns if column is not None), "")
+        while name in ids.values():
+            name = f"{name} ({number})"
+        model["id"] = ids[name_key(name)] = name  # the names were spelt as in the file, and the columns as typed
 
     def identity(name: str) -> str:
         return ids.get(name_key(name), name)
 
-    return settings.but(
-        setup=setup.but(models=models),
-        tree=tree and tree.but(inherited_rules=setup.labels, first_reading=True),
-        decisions=tuple((identity(name), decision) for name, decision in settings.decisions),
-        shown_model=settings.shown_model and identity(settings.shown_model),
-    )
+    settings["decisions"] = [[identity(name), decision] for name, decision in settings.get("decisions", ())]
+    if settings.get("shown_model"):
+        settings["shown_model"] = identity(settings["shown_model"])
+    if tree:
+        tree["inherited_rules"] = setup.get("labels", {})
+        tree["first_reading"] = True
+
+
+def _from_version_2(settings: Json) -> None:
+    """Version 2 assumed nothing about the rows, and marked the trees that came from version 1."""
+    settings.setdefault("setup", {})["as_is"] = True
+    tree = settings.get("tree")
+    for place, one in enumerate((tree, *tree.get("kept", ())) if tree else ()):
+        rules = one.pop("inherited_rules", {})
+        first_reading = one.pop("first_reading", False)
+        if first_reading or any(rules.get(kind) for kind in ("renames", "keep", "missing")):
+            settings.setdefault(_FIRST_TREES, []).append([place, rules, first_reading])
+
+
+_FIRST_TREES = "first_trees"  # what only the table can settle, which is left for after the decoding
+_MIGRATIONS: dict[int, Callable[[Json], None]] = {1: _from_version_1, 2: _from_version_2}

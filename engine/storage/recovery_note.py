@@ -29,7 +29,7 @@ class _Origin(msgspec.Struct):
 
 
 class _Note(msgspec.Struct):
-    settings: Settings
+    settings: msgspec.Raw  # in the format of `version`
     origins: tuple[_Origin | None, ...]  # the table, the test table, then the added files
     version: int = 1
 
@@ -38,7 +38,7 @@ class _Note(msgspec.Struct):
 class LeftWork:
     folder: Path
     written: float  # in seconds since the epoch
-    settings: Settings
+    stored_settings: msgspec.Raw
     origins: tuple[_Origin | None, ...]
     version: int  # of the settings' format
 
@@ -77,7 +77,8 @@ def write_recovery_note(folder: Path, sources: Sequence[Source | None], settings
         return _Origin(source.name, None, source.checksum)
 
     origins = tuple(origin(source) if source else None for source in sources)
-    write_bytes(folder / _NOTE, msgspec.json.encode(_Note(settings, origins, FORMAT_VERSION)))
+    stored = msgspec.Raw(msgspec.json.encode(settings))
+    write_bytes(folder / _NOTE, msgspec.json.encode(_Note(stored, origins, FORMAT_VERSION)))
 
 
 def find_left_work(parent: Path) -> list[LeftWork]:
@@ -88,5 +89,6 @@ def find_left_work(parent: Path) -> list[LeftWork]:
             with suppress(OSError, msgspec.DecodeError):
                 path = folder / _NOTE
                 note = msgspec.json.decode(path.read_bytes(), type=_Note)
-                found.append(LeftWork(folder, path.stat().st_mtime, note.settings, note.origins, note.version))
+                if note.version <= FORMAT_VERSION:
+                    found.append(LeftWork(folder, path.stat().st_mtime, note.settings, note.origins, note.version))
     return sorted(found, key=lambda left: left.written, reverse=True)

@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Settings
 from engine.settings.value import Value
-from engine.storage.migrations import migrated
+from engine.storage.migrations import decode_settings
 from engine.text import Text
 from engine.version import FORMAT_VERSION, VERSION
 
@@ -50,7 +51,7 @@ class _Heading(msgspec.Struct, frozen=True):
 class _Manifest(_Heading, frozen=True, forbid_unknown_fields=True):
     table: _Stored | None
     test_table: _Stored | None
-    settings: Settings
+    settings: msgspec.Raw  # in the format of `version`
     added: tuple[_Stored, ...] = ()
 
 
@@ -74,7 +75,8 @@ def save_analysis(analysis: Analysis, path: Path, checkpoint: Checkpoint = unwat
     checkpoint(doing)
     inputs = Inputs() if analysis.is_typed_in else analysis.inputs
     first, test = (_stored(source) if source else None for source in (inputs.source, inputs.test_source))
-    manifest = _Manifest(FORMAT_VERSION, VERSION, first, test, _settled(analysis), tuple(map(_stored, inputs.added)))
+    settings = msgspec.Raw(msgspec.json.encode(_settled(analysis)))
+    manifest = _Manifest(FORMAT_VERSION, VERSION, first, test, settings, tuple(map(_stored, inputs.added)))
     with (
         replacing(path) as scratch,
         zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
@@ -101,9 +103,10 @@ def load_analysis(path: Path, checkpoint: Checkpoint = unwatched) -> tuple[Input
                     _members(), (manifest.table, manifest.test_table, *manifest.added), strict=False
                 )
             )
+        inputs = Inputs(source, test_source, tuple(filter(None, added)))
+        return inputs, _settings(manifest, inputs, path)
     except (*_DAMAGE, msgspec.DecodeError) as error:
         raise _damaged(path) from error
-    return Inputs(source, test_source, tuple(filter(None, added))), migrated(manifest.settings, manifest.version)
 
 
 def _members() -> Iterator[str]:
@@ -129,19 +132,29 @@ def _manifest(content: bytes, path: Path) -> _Manifest:
     heading = msgspec.json.decode(content, type=_Heading)
     if heading.version > FORMAT_VERSION:
         raise _newer(path, heading)
+    with _refusing_later_additions(heading, path):
+        return msgspec.json.decode(content, type=_Manifest)
+
+
+def _settings(manifest: _Manifest, inputs: Inputs, path: Path) -> Settings:
+    with _refusing_later_additions(manifest, path):
+        settings = decode_settings(manifest.settings, manifest.version, inputs)
+    has_data = manifest.table is not None or settings.typed is not None
+    has_data &= len(manifest.added) == len(settings.preparation.added)
+    if not has_data or has_too_large_a_cost(settings.costs):
+        raise _damaged(path)
+    return settings
+
+
+@contextmanager
+def _refusing_later_additions(heading: _Heading, path: Path) -> Iterator[None]:
+    """A later release may add a key without a new format version, and its file is not damaged for that."""
     try:
-        manifest = msgspec.json.decode(content, type=_Manifest)
+        yield
     except msgspec.ValidationError:
-        # A release may add a setting without a new format version.
         if _release(heading.written_by) > _release(VERSION):
             raise _newer(path, heading) from None
         raise
-    settings = manifest.settings
-    has_data = manifest.table is not None or settings.typed is not None
-    has_data &= len(manifest.added) == len(settings.preparation.added)
-    if manifest.version < 1 or not has_data or has_too_large_a_cost(settings.costs):
-        raise _damaged(path)
-    return manifest
 
 
 def _release(version: str) -> list[int]:

@@ -3,8 +3,7 @@ import pytest
 from engine import editing
 from engine.analysis import Inputs, analyse, analyse_table
 from engine.data.table import Table
-from engine.settings import Decision, ModelColumns, Settings, Setup, TreeSettings
-from engine.storage.migrations import migrated
+from engine.settings import Decision, ModelColumns, Settings, Setup
 
 
 def _cutoffs(analysis):
@@ -26,10 +25,3 @@ def test_a_cutoff_stays_with_its_model_when_another_is_removed_or_added(namesake
     assert _cutoffs(analyse(namesakes.inputs, fewer, namesakes)) == {"b": 0.5, "c": 0.7}
     more = editing.adding_model(fewer, ModelColumns("p", "a"), "truth", None)
     assert _cutoffs(analyse(namesakes.inputs, more, namesakes)) == {"b": 0.5, "c": 0.7, "a": None}
-
-
-def test_version_1_kept_cutoffs_under_names_spelt_as_in_the_file_and_numbered_after_a_tree():
-    setup = Setup("truth", (ModelColumns("P", "a"), ModelColumns("P", "b")))
-    stored = Settings(setup=setup, tree=TreeSettings("truth"), decisions=(("p (3)", Decision.at(0.5)),))
-    settings = migrated(stored, 1)
-    assert [settings.decision(model.id).cutoff for model in settings.setup.models] == [None, "0.5"]

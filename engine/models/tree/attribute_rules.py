@@ -23,8 +23,7 @@ def rules_for(column: Column, settings: TreeSettings, target: Labels) -> LabelRu
     declared = tuple(dict.fromkeys(value for value in column.categories or () if value.strip() not in ("", "?")))
     exact = target.rules.exact or len(set(map(label_key, declared))) < len(declared)
     own = (rules for name, rules in settings.attribute_rules if name_key(name) == name_key(column.name))
-    inherited = _without(settings.inherited_rules, target.columns[0].spellings.values)
-    return _joined(LabelRules(keep=tuple(filter(is_missing, declared)), exact=exact), inherited, *own)
+    return _joined(LabelRules(keep=tuple(filter(is_missing, declared)), exact=exact), *own)
 
 
 def spelling_findings(target: Labels, attributes: Sequence[Labels]) -> Iterator[Finding]:
@@ -39,13 +38,13 @@ def spelling_findings(target: Labels, attributes: Sequence[Labels]) -> Iterator[
 
 def rule_findings(target: Labels, table: Table, attributes: Sequence[Attribute]) -> Iterator[Finding]:
     """The values that an attribute's own rules change, and those that a class rule seems meant for."""
-    stray = _without(target.rules, target.columns[0].spellings.values)
+    stray = rules_without(target.rules, target.columns[0].spellings.values)
     changed, spared = [], []
     for attribute in attributes:
         name, column = attribute.name, table.column(attribute.name)
         if values := _named(_met_in(column, attribute, attribute.label_rules)):
             changed.append(Text("{values:q} in {column:q}", values=values, column=name))
-        if _named(met := _met_in(column, attribute, _without(stray, values))):
+        if _named(met := _met_in(column, attribute, rules_without(stray, values))):
             spared.append((name, met))
     if changed:
         text = Text("The tree renames these values, or takes them as missing: {values}.", values=changed)
@@ -64,8 +63,8 @@ def _named(rules: LabelRules) -> list[str]:
     return list(dict.fromkeys([*(old for old, _ in rules.renames), *rules.missing]))
 
 
-def _without(rules: LabelRules, values: Iterable[str]) -> LabelRules:
-    """Less the rules about some values."""
+def rules_without(rules: LabelRules, values: Iterable[str]) -> LabelRules:
+    """Return the rules, less those about the given values."""
     if not (rules.renames or rules.keep or rules.missing):
         return rules
     keys = {label_key(value, rules.exact) for value in values}
@@ -80,7 +79,7 @@ def _without(rules: LabelRules, values: Iterable[str]) -> LabelRules:
 def _met_in(column: Column, attribute: Attribute, rules: LabelRules) -> LabelRules:
     """The rules that would change a cell of the column. Numbers are not renamed."""
     rules = rules.but(keep=(), renames=() if attribute.categories is None else rules.renames)
-    return _without(rules, _named(_without(rules, column.spellings.values))) if _named(rules) else rules
+    return rules_without(rules, _named(rules_without(rules, column.spellings.values))) if _named(rules) else rules
 
 
 def _joined(rules: LabelRules, *others: LabelRules) -> LabelRules:
@@ -109,4 +108,4 @@ def _adding(for_classes: LabelRules, by_column: ByColumn, settings: Settings) ->
 
 
 def _cleared(settings: Settings) -> Settings:
-    return settings.but(tree=settings.tree and settings.tree.but(attribute_rules=(), inherited_rules=LabelRules()))
+    return settings.but(tree=settings.tree and settings.tree.but(attribute_rules=()))

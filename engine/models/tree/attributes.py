@@ -36,7 +36,6 @@ class Attribute:
     name: str
     categories: tuple[str, ...] | None  # coded from 1, in this order; None for a number
     label_rules: LabelRules  # how its cells were read; another table is read alike
-    plain_numbers: bool = False  # 125K and <0.01 are no numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,15 +86,15 @@ def as_categories(column: Column, rules: LabelRules) -> EncodedColumn:
     return EncodedColumn(Attribute(column.name, labels.names, rules), labels.codes() + 1, labels=labels)
 
 
-def as_numbers(table: Table, column: Column, rules: LabelRules, plain: bool = False) -> EncodedColumn | None:
+def as_numbers(table: Table, column: Column, rules: LabelRules) -> EncodedColumn | None:
     """None for a column of words, of codes such as 007, or that the file declares nominal."""
     if column.categories is not None:
         return None
-    read = _read(table, column, rules, plain)
+    read = _read(table, column, rules)
     filled = np.count_nonzero(~np.isnan(read.values))
     if not filled or read.words > _STRAY_WORDS * filled or _has_leading_zeros(column):
         return None
-    coded = _ranked(Attribute(column.name, None, rules, plain), read)
+    coded = _ranked(Attribute(column.name, None, rules), read)
     # A few values such as 1, 2 and >2 are bands, and no measurement.
     return None if (read.words or read.scale) and coded.width <= _FEW_VALUES else coded
 
@@ -104,7 +103,7 @@ def encode_like(attribute: Attribute, table: Table) -> EncodedColumn:
     """Another table's column in a known attribute's codes. A new category gets a code past them all."""
     column, rules = table.column(attribute.name), attribute.label_rules
     if attribute.categories is None:
-        read = _read(table, column, rules, attribute.plain_numbers)
+        read = _read(table, column, rules)
         if read.words and np.isnan(read.values).all():
             text = Text(
                 "The tree takes {name:q} as a number, but in {file} that column holds only words. "
@@ -123,14 +122,14 @@ def encode_like(attribute: Attribute, table: Table) -> EncodedColumn:
     return EncodedColumn(attribute, known[labels.codes()], labels=labels)
 
 
-def is_identifier(coded: EncodedColumn, rows: Ints, counts: Ints | None, may_repeat: bool = True) -> bool:
+def is_identifier(coded: EncodedColumn, rows: Ints, counts: Ints | None) -> bool:
     """A row number, or codes that mostly differ: either fits these rows and no others."""
     codes = coded.codes[rows]
     cases = np.bincount(codes, counts)
     codes, filled, distinct = codes[codes != MISSING], cases[1:].sum(), np.count_nonzero(cases[1:])
     all_differ = distinct == filled >= max(3, cases.sum() / 2)
     # Among a few rows a true category may well differ on half of them, so there it takes more.
-    mostly_differ = may_repeat and (distinct > max(_FEW_VALUES, filled / 2) or distinct >= max(7, 0.8 * filled))
+    mostly_differ = distinct > max(_FEW_VALUES, filled / 2) or distinct >= max(7, 0.8 * filled)
     if coded.attribute.categories is not None or not (all_differ or mostly_differ):
         return bool(all_differ or mostly_differ)
     values, name = coded.numbers[codes], name_key(coded.attribute.name)
@@ -146,12 +145,9 @@ def is_identifier(coded: EncodedColumn, rows: Ints, counts: Ints | None, may_rep
     return bool(counts_the_rows or is_serial or (gapless and (values.min() in (0, 1) or (np.diff(values) > 0).all())))
 
 
-def _read(table: Table, column: Column, rules: LabelRules, plain: bool) -> Scores:
+def _read(table: Table, column: Column, rules: LabelRules) -> Scores:
     bare = read_numbers(table, column)
-    if plain:
-        numbers = Scores(bare.values, bare.words, bare.findings, None)
-    else:
-        numbers = with_limits(table, column, (_in_thousands(table, column) if bare.words else None) or bare)
+    numbers = with_limits(table, column, (_in_thousands(table, column) if bare.words else None) or bare)
     values, words, findings = numbers.values, numbers.words, numbers.findings
     if rules.missing and not np.isnan(values).all():
         missing = code_labels([column], rules).codes() < 0

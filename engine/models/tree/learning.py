@@ -20,7 +20,7 @@ from engine.settings import Costs, Setup, TreeSettings
 from engine.settings.tree import DEALING
 from engine.text import Text
 
-_READING = ("target", "ignored", "included", "as_categories", "attribute_rules", "inherited_rules", "first_reading")
+_READING = ("target", "ignored", "included", "as_categories", "attribute_rules")
 
 
 def learn_tree(

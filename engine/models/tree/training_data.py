@@ -45,7 +45,6 @@ class TrainingData:
     truth: Ints  # the class of every row of the table; -1 where it is left out
     encoded: EncodedTable
     unfit: dict[str, Unfit]  # the columns left out without being asked
-    outdated: tuple[str, ...]  # the columns that the first reading takes otherwise than a new tree would
 
     @cached_property
     def counts(self) -> Ints | None:
@@ -77,17 +76,14 @@ def read_training_data(table: Table, settings: TreeSettings, setup: Setup, check
     rows = left_out.used_rows()
     counts = cases.among(rows).counts
     used, truth = number_classes(target, rows, len(rows) if counts is None else counts.sum())
-    columns, unfit, outdated = [], {}, []
+    columns = []
+    unfit = {}
     for place, other in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
         if other is column or other.name in ignored or _has_a_role(other, setup):
             continue
         own = rules_for(other, settings, target)
-        coded, why = _taken(table, other, own, rows, counts, settings.first_reading)
-        if settings.first_reading:
-            anew, why_anew = _taken(table, other, own, rows, counts, False)
-            if why != why_anew or coded.attribute.categories != anew.attribute.categories or coded.width != anew.width:
-                outdated.append(other.name)
+        coded, why = _taken(table, other, own, rows, counts)
         if why and other.name not in included:
             unfit[other.name] = why
         else:
@@ -96,9 +92,7 @@ def read_training_data(table: Table, settings: TreeSettings, setup: Setup, check
     written = dict(zip(target.spelling_codes[0].tolist(), column.spellings.values, strict=True))
     classes, spellings = tuple(target.names[code] for code in used), tuple(written[code] for code in used)
     encoded = EncodedTable(columns, len(table))
-    return TrainingData(
-        table, setup, cases, target, classes, spellings, left_out, rows, truth, encoded, unfit, tuple(outdated)
-    )
+    return TrainingData(table, setup, cases, target, classes, spellings, left_out, rows, truth, encoded, unfit)
 
 
 def column_kinds(
@@ -111,7 +105,7 @@ def column_kinds(
     for place, column in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
         own = setup.labels if column is target.columns[0] else rules_for(column, settings, target)
-        coded, why = _taken(table, column, own, rows, counts, settings.first_reading)
+        coded, why = _taken(table, column, own, rows, counts)
         is_number = coded.attribute.categories is None
         unfit = "role" if _has_a_role(column, setup) else why
         kinds[column.name] = AttributeKind(is_number, unfit, coded.width - 1)
@@ -125,13 +119,6 @@ def training_data_findings(data: TrainingData, test: EncodedTable | None) -> Ite
     for column in columns:
         yield from column.findings
     yield from _unfit_findings({name: why for name, why in data.unfit.items() if not data.table.column(name).is_origin})
-    if data.outdated:
-        text = Text(
-            "This tree grows as when it was saved. A new one would take {names:q} otherwise: it leaves out codes and "
-            "remarks, and reads 125K or <0.01 as numbers.",
-            names=data.outdated,
-        )
-        yield Finding("tree_as_saved", Severity.WARNING, text, Remedy(Text("Grow it anew"), _read_anew))
     if len(data.left_out):
         text = Plural(
             "The tree did not learn from {n} row of {file}: {reasons}.",
@@ -149,16 +136,12 @@ def _has_a_role(column: Column, setup: Setup) -> bool:
 
 
 def _taken(
-    table: Table, column: Column, rules: LabelRules, rows: Ints, counts: Ints | None, first_reading: bool
+    table: Table, column: Column, rules: LabelRules, rows: Ints, counts: Ints | None
 ) -> tuple[EncodedColumn, Unfit | None]:
-    coded = as_numbers(table, column, rules, plain=first_reading) or as_categories(column, rules)
-    if column.role == "meta" and not first_reading:
+    coded = as_numbers(table, column, rules) or as_categories(column, rules)
+    if column.role == "meta":
         return coded, "meta"
-    return coded, "identifier" if is_identifier(coded, rows, counts, may_repeat=not first_reading) else None
-
-
-def _read_anew(settings: Settings) -> Settings:
-    return settings.but(tree=settings.tree and settings.tree.but(first_reading=False))
+    return coded, "identifier" if is_identifier(coded, rows, counts) else None
 
 
 def _unfit_findings(unfit: dict[str, Unfit]) -> Iterator[Finding]:

@@ -50,7 +50,7 @@ class AttributeList(QWidget):
 
     def show_columns(self, table: Table, settings: TreeSettings, setup: Setup) -> None:
         self._settings = settings
-        wanted = (table, settings.target, settings.attribute_rules, settings.inherited_rules, setup)
+        wanted = (table, settings.target, settings.attribute_rules, setup)
         if self._kinds_for == wanted:
             self._show_ticks()
         else:

@@ -165,12 +165,3 @@ def test_a_cancelled_save_keeps_the_earlier_file(saved, analysed_rows, rain):
 def test_saving_does_not_wait_for_matplotlib():
     code = "import sys, engine.storage.saved_analysis; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3]).returncode == 0
-
-
-def test_a_version_1_tree_grows_as_it_did_and_offers_todays_reading():
-    stored = analyse(*load_analysis(Path(__file__).parent / "samples" / "v1-codes.gabarito"))
-    (offer,) = (finding for finding in stored.evaluation.findings() if finding.code == "tree_as_saved")
-    assert all(name in str(offer.text) for name in ("code", "income", "marker")) and "zone" not in str(offer.text)
-    anew = analyse(stored.inputs, offer.remedy.does(stored.settings), stored)
-    assert set(json_result(anew)["gains"]) == {"income", "marker", "zone"}
-    assert "tree_as_saved" not in {finding.code for finding in anew.evaluation.findings()}

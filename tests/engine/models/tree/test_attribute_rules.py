@@ -19,12 +19,11 @@ def clicked(columns, settings, code):
     return next(f.remedy for f in fit(columns, settings).findings if f.code == code).does(settings)
 
 
-@pytest.mark.parametrize("inherited", [False, True])
 @pytest.mark.parametrize(
     "rules", [LabelRules(renames=(("mid", "high"),)), LabelRules(missing=("mid", "1")), LabelRules((("mid", ""),))]
 )
-def test_class_rules_spare_the_attributes(rules, inherited):
-    fitted = fit(GRADES, with_rules(rules, inherited_rules=rules if inherited else LabelRules()))
+def test_class_rules_spare_the_attributes(rules):
+    fitted = fit(GRADES, with_rules(rules))
     assert "mid" not in fitted.tree.classes
     assert fitted.tree.attributes[0].categories == ("low", "mid", "high")
     assert fitted.data.encoded.codes.all()
@@ -47,14 +46,13 @@ def test_look_alikes_are_merged_in_their_own_column_only():
     assert fit(table, undone).tree.attributes[0].categories == ("sim", "sim.", "não")
 
 
-def test_a_rule_that_names_no_class_is_offered_and_in_an_old_analysis_applied():
+def test_a_rule_that_names_no_class_is_offered():
     table = {"a": "ppqr", "x": [1.5, -999, 3, 3], "y": "uuvv"}
     rules = LabelRules(renames=(("r", "q"),), missing=("-999",))
     assert fit(table, with_rules(rules)).data.encoded.codes.tolist() == [[1, 1, 2, 3], [2, 1, 3, 3]]
     offered = clicked(table, with_rules(rules), "label_rule_names_attribute")
-    for settings in (offered, with_rules(rules, inherited_rules=rules)):
-        fitted = fit(table, settings)
-        assert fitted.data.encoded.codes.tolist() == [[1, 1, 2, 2], [1, 0, 2, 2]]
-        told = {finding.code: str(finding.text) for finding in fitted.findings}
-        assert told["attribute_values_changed"].endswith("“r” in “a” and “-999” in “x”.")
-        assert "label_rule_names_attribute" not in told
+    fitted = fit(table, offered)
+    assert fitted.data.encoded.codes.tolist() == [[1, 1, 2, 2], [1, 0, 2, 2]]
+    told = {finding.code: str(finding.text) for finding in fitted.findings}
+    assert told["attribute_values_changed"].endswith("“r” in “a” and “-999” in “x”.")
+    assert "label_rule_names_attribute" not in told

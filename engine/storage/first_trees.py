@@ -1,0 +1,87 @@
+"""The one migration that needs the table: a tree of format 1, restated as choices about its columns.
+
+Format 1 applied the classes' label rules to every attribute, took 125K and <0.01 for words, and used repeated codes
+and remarks as attributes. Each of these can be said column by column in today's settings, so the learner knows
+nothing of it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.analysis import Inputs
+from engine.analysis.tables import prepared_table
+from engine.data.labels import label_key
+from engine.data.missing import is_missing
+from engine.data.numbers import read_numbers
+from engine.data.table import Column, Table
+from engine.models.tree.attribute_rules import rules_without
+from engine.models.tree.attributes import as_categories, as_numbers, is_identifier
+from engine.models.tree.target import read_labels
+from engine.settings import LabelRules, Settings, Setup, TreeSettings
+
+_STRAY_WORDS = 0.1  # of its numbers: the most words that a column of numbers could hold
+_FEWEST_NUMBERS_BESIDE_WORDS = 12
+
+
+def grown_as_at_first(settings: Settings, inputs: Inputs, marks: Sequence[tuple[int, LabelRules, bool]]) -> Settings:
+    """Each mark is a tree's place (0, then the kept ones), its inherited rules, and whether it read the old way."""
+    assert settings.tree
+    table = prepared_table(inputs, settings)
+    trees = [settings.tree, *settings.tree.kept]
+    for place, rules, first_reading in marks:
+        if table.find(trees[place].target):
+            trees[place] = _with_inherited_rules(trees[place], table, rules)
+            if first_reading:
+                trees[place] = _with_first_reading(trees[place], table, settings.setup)
+    return settings.but(tree=trees[0].but(kept=tuple(trees[1:])))
+
+
+def _with_inherited_rules(tree: TreeSettings, table: Table, rules: LabelRules) -> TreeSettings:
+    target = table.column(tree.target)
+    rules = rules_without(rules, target.spellings.values)
+    named = (*(old for old, _ in rules.renames), *rules.keep, *rules.missing)
+    keys = {label_key(value, rules.exact) for value in named}
+    if not keys:
+        return tree
+    concerned = (
+        column
+        for column in table.columns
+        if column is not target and any(label_key(cell, rules.exact) in keys for cell in column.spellings.values)
+    )
+    return tree.but(attribute_rules=(*((column.name, rules) for column in concerned), *tree.attribute_rules))
+
+
+def _with_first_reading(tree: TreeSettings, table: Table, setup: Setup) -> TreeSettings:
+    rows = read_labels(table, tree.target, setup)[2].used_rows()
+    chosen = {table.find(name) for name in (tree.target, *tree.ignored)}
+    for column in table.columns:
+        if column in chosen:
+            continue
+        rules = dict(tree.attribute_rules).get(column.name, LabelRules(exact=setup.labels.exact))
+        coded = as_numbers(table, column, rules)
+        if coded and (words := _words_now_numbers(table, column, coded.codes > 0)):
+            if _was_a_number(table, column):
+                tree = tree.but(attribute_rules=(*tree.attribute_rules, (column.name, LabelRules(missing=words))))
+            else:
+                tree = tree.taking(column.name, as_categories=True)
+                coded = None
+        coded = coded or as_categories(column, rules)
+        codes = coded.codes[rows][coded.codes[rows] > 0]
+        looks_like_an_id = is_identifier(coded, rows, None)
+        if looks_like_an_id and len(np.unique(codes)) == len(codes):  # only those with no repeat were left out
+            tree = tree if column.name in tree.included else tree.using(column.name, used=False)
+        elif looks_like_an_id or column.role == "meta":
+            tree = tree.using(column.name, used=True)
+    return tree
+
+
+def _words_now_numbers(table: Table, column: Column, is_number: np.ndarray) -> tuple[str, ...]:
+    rows = np.flatnonzero(np.isnan(read_numbers(table, column).values) & is_number)
+    return tuple(cell for cell in column.take(rows).spellings.values if not is_missing(cell))
+
+
+def _was_a_number(table: Table, column: Column) -> bool:
+    read = read_numbers(table, column)
+    numbers = read.values[~np.isnan(read.values)]
+    return read.words <= _STRAY_WORDS * len(numbers) and len(np.unique(numbers)) >= _FEWEST_NUMBERS_BESIDE_WORDS
