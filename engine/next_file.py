@@ -9,7 +9,8 @@ from engine.data.formats import read_table
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.editing import keeping_cutoffs, keeping_positive
-from engine.findings import Finding, Severity
+from engine.evaluation.costs.changed_classes import doubt_about_new_classes
+from engine.findings import Doubt, Finding, Severity
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.settings import ReadOptions, Settings
@@ -31,10 +32,20 @@ def open_next(
                 read = table if plain and table is not None else read_table(source, reading, checkpoint)
                 table = read if plain else table
                 if kept := _inheriting(inputs, read, reading, earlier, checkpoint):
-                    return replace(kept, inherited=True)
+                    return replace(asking_about_costs(kept, earlier), inherited=True)
     if table is None:
         table = read_table(source, checkpoint=checkpoint)
     return analyse_table(Inputs(source), table, Settings(), checkpoint)
+
+
+def asking_about_costs(analysis: Analysis, earlier: Analysis) -> Analysis:
+    """Put a question in place of the figures if costs that held for the `earlier` rows miss a class of these."""
+    if not (analysis.evaluation and earlier.evaluation and earlier.evaluation.shown.matrix.has_own_costs):
+        return analysis
+    settings = analysis.settings
+    before = earlier.evaluation.classes
+    doubt = doubt_about_new_classes(settings.costs, before, analysis.evaluation.classes, settings.setup.labels)
+    return replace(analysis, evaluation=None, question=doubt) if doubt else analysis
 
 
 def has_columns_in_use(table: Table, analysis: Analysis) -> bool:
@@ -70,7 +81,7 @@ def _inheriting(
                 checkpoint,
                 may_count=False,
             )
-            if kept.evaluation or settings.preparation.awaited:
+            if kept.evaluation or isinstance(kept.question, Doubt) or settings.preparation.awaited:
                 return kept
     return None
 
@@ -97,6 +108,7 @@ def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple
     preparation = settings.preparation.but(added=(), awaited=awaited)
     # Beyond the files' own columns there are only a tree's answers, which come again.
     settings = settings.keeping_groups(lambda name: table.find(name) or (earlier.tree and not before.find(name)))
+    settings = settings.but(report=settings.report.but(title="", notes=""))  # they spoke of the other file
     if tree := settings.tree:
         ignored = (*filter(table.find, tree.ignored), *(name for name in table.names if not before.find(name)))
         settings = settings.but(tree=tree.but(ignored=ignored))

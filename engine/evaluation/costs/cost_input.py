@@ -1,7 +1,8 @@
 """Costs as the user hands them over: in a file, typed into a cell, or pasted from a spreadsheet."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from engine.data.classes import REST_SIGN
 from engine.data.formats import read_table
 from engine.data.labels import LabelFinder
 from engine.data.numbers import TwoReadings, parse_typed
@@ -17,12 +18,15 @@ from engine.text import Text
 
 def costs_from_source(source: Source, evaluation: Evaluation) -> Costs:
     matrix = evaluation.shown.matrix
-    true = [name for name, rows in zip(matrix.names, matrix.true_totals, strict=True) if rows]
+    true: Sequence[str] = [name for name, rows in zip(matrix.names, matrix.true_totals, strict=True) if rows]
     # A file with one class only is given a second by name, which needs no costs if nothing can answer it.
     can_answer = any(o.model.sweep or o.matrix.right < o.matrix.cases for o in evaluation.model_results)
     answers = matrix.names if can_answer or len(true) > 1 else true
     table, setup = read_table(source), evaluation.settings.setup
-    costs = read_costs(table, true, answers, matrix.names, setup.labels)
+    names = matrix.names
+    if evaluation.classes.merged and not any(name.strip().startswith(REST_SIGN) for name in table.names):
+        true = answers = names = evaluation.classes.unmerged  # it prices the classes one by one
+    costs = read_costs(table, true, answers, names, setup.labels)
     from_sheet = any(column.has_decimal_point for column in table.columns[1:])
     if setup.amount is not None and from_sheet and not costs.shares and any(0 < abs(n) < 1 for *_, n in costs.cells):
         text = Text(

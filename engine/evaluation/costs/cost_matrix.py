@@ -4,11 +4,13 @@ import math
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from engine.array_types import Floats
+from engine.data.classes import REST_SIGN
 from engine.data.labels import LabelFinder
 from engine.problems import Problem
 from engine.settings import Costs, LabelRules
@@ -101,16 +103,37 @@ def share_matrix(costs: Costs, names: Sequence[str], rules: LabelRules) -> Float
     return matrix if matrix.any() else None
 
 
+def priced_pairs(costs: Costs, names: Sequence[str], rules: LabelRules) -> set[tuple[int, int]]:
+    """Return the places in the matrix for which a cell gives the cost."""
+    return {place for place, _ in _placed(costs, names, rules)}
+
+
 def _placed(
     costs: Costs, names: Sequence[str], rules: LabelRules
 ) -> Iterator[tuple[tuple[int, int], tuple[str, str, float]]]:
-    """A cost under a class's own name comes later than one under a label merged into it, and outranks it."""
-    find, own = LabelFinder(names, rules), set(names)
-    for true, predicted, cost in sorted(costs.cells, key=lambda cell: cell[0] in own and cell[1] in own):
-        row, column = find(true), find(predicted)
-        # Merging two classes turns their mistakes into right answers, which must not inherit the cost.
-        if row is not None and column is not None and (row != column or find.same(true, predicted)):
-            yield (row, column), (true, predicted, cost)
+    """Yield each cell with each of its places in the matrix. A later one outranks an earlier one.
+
+    First come the costs of "≠ sick", which hold for every class but "sick". Then come those under a label that was
+    merged into a class, and last those under the class's own name.
+    """
+    find = LabelFinder(names, rules)
+    own = set(names)
+
+    def places(label: str) -> list[int]:
+        if (place := find(label)) is not None:
+            return [place]
+        excepted = find(label.removeprefix(REST_SIGN))
+        return [] if excepted is None else [place for place in range(len(names)) if place != excepted]
+
+    def rank(cell: tuple[str, str, float]) -> tuple[bool, bool]:
+        return cell[0] in own and cell[1] in own, REST_SIGN not in cell[0] + cell[1]
+
+    for true, predicted, cost in sorted(costs.cells, key=rank):
+        is_right = find.same(true, predicted)
+        for row, column in product(places(true), places(predicted)):
+            # Merging two classes turns their mistakes into right answers, which must not inherit the cost.
+            if (row == column) == is_right:
+                yield (row, column), (true, predicted, cost)
 
 
 def with_costs(costs: Costs, entered: Iterable[tuple[str, str, float, str]]) -> Costs:
@@ -121,12 +144,6 @@ def with_costs(costs: Costs, entered: Iterable[tuple[str, str, float, str]]) -> 
         fixed[true, predicted], shares[true, predicted] = (0.0, number) if is_share else (number, 0.0)
     cells = tuple((*pair, n) for pair, n in fixed.items())
     return costs.but(cells=cells, shares=tuple((*pair, n) for pair, n in shares.items() if n))
-
-
-def shares_as_sums(costs: Costs) -> Costs:
-    """As if every amount were 1."""
-    shares = {(true, predicted): share for true, predicted, share in costs.shares}
-    return costs.but(cells=tuple((t, p, n + shares.get((t, p), 0)) for t, p, n in costs.cells), shares=())
 
 
 class AmountNeeded(Problem):
