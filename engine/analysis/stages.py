@@ -92,13 +92,13 @@ def analyse(
         check_awaited(analysis.table, settings)
         analysis = with_tree(analysis, previous, checkpoint)
         sample = reusable_counts(analysis, previous) or counts_of(analysis, checkpoint)
+        if sample.cases:
+            for column in settings.groupings:
+                split_of(sample.cases, column, settings)
+        return replace(analysis, evaluation=evaluate(sample, settings, checkpoint))
     except Question as question:
         # A stored traceback would keep every array of the failed attempt alive.
         return replace(analysis, question=question.with_traceback(None))
-    if sample.cases:
-        for column in settings.groupings:
-            split_of(sample.cases, column, settings)
-    return replace(analysis, evaluation=evaluate(sample, settings, checkpoint))
 
 
 def is_instant(previous: Analysis, settings: Settings) -> bool:

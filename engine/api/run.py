@@ -16,16 +16,16 @@ from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.data.table import name_key
 from engine.evaluation.costs.cost_input import costs_from_source
-from engine.evaluation.costs.cost_matrix import AmountNeeded, shares_as_sums
+from engine.evaluation.costs.cost_matrix import AmountNeeded
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import checked_edges
 from engine.evaluation.groups.breakdown import split_of
-from engine.evaluation.result import Evaluation, evaluate
+from engine.evaluation.result import Evaluation
 from engine.features.cutoff.slider import typed_cutoff
-from engine.findings import Doubt, Finding, Severity
+from engine.findings import Doubt, Severity
 from engine.problems import Problem, Question
 from engine.progress import Checkpoint, unwatched
-from engine.settings import Decision, Settings, TwoCutoffs
+from engine.settings import Costs, Decision, Settings, TwoCutoffs
 from engine.storage.saved_analysis import is_saved_analysis, load_analysis
 from engine.text import Joined, Text
 from engine.vocabulary import set_vocabulary
@@ -71,17 +71,10 @@ def run(
         try:
             analysis = analyse(inputs, analysis.settings.but(costs=costs), analysis)
         except AmountNeeded as problem:
-            analysis = analyse(inputs, analysis.settings.but(costs=shares_as_sums(costs)), analysis)
-            analysis = _warned(analysis, problem.text)
+            hint = Text("Name it with --amount, or write a fixed cost without %.")
+            raise Problem(Joined(problem.text, hint)) from None
+        _answer(analysis)
     return analysis
-
-
-def _warned(analysis: Analysis, why: Text) -> Analysis:
-    evaluation = _answer(analysis)
-    text = Joined(why, Text("Such costs were taken as fixed ones (60% as 0.6). Name the amount with --amount."))
-    findings = (*evaluation.sample.findings, Finding("amount_missing", Severity.WARNING, text))
-    sample = replace(evaluation.sample, findings=findings)
-    return replace(analysis, evaluation=evaluate(sample, analysis.settings))
 
 
 def _first_analysis(
@@ -95,6 +88,8 @@ def _first_analysis(
         else:
             inputs, settings = Inputs(_source(file)), Settings()
     settings = apply_options(settings, options, learning)
+    if options.costs is not None:
+        settings = settings.but(costs=Costs())  # the saved ones give way, and must raise no question first
     set_vocabulary(settings.vocabulary)
     if options.test is not None:
         inputs = replace(inputs, test_source=_source(options.test))

@@ -15,6 +15,8 @@ from engine.problems import Problem, Question
 from engine.settings import Setup
 from engine.text import Text
 
+REST_SIGN = "≠ "  # a sign and not a word, since a class's name is a key in the JSON and in the costs
+
 
 @dataclass(frozen=True)
 class Classes:
@@ -23,7 +25,17 @@ class Classes:
     two_way: bool  # the positive class is the first, and all that is not flagged goes to the second
     positive_reason: Text | None = None  # why it was guessed; None when the user chose it
     findings: tuple[Finding, ...] = ()
-    collapsed: bool = False  # the second class stands for several
+    merged: tuple[str, ...] = ()  # the classes that the second stands for, when they are taken as one
+
+    @property
+    def collapsed(self) -> bool:
+        """Whether every class but the positive one is taken as one."""
+        return bool(self.merged)
+
+    @property
+    def unmerged(self) -> tuple[str, ...]:
+        """The classes as the file has them."""
+        return (self.names[0], *self.merged) if self.merged else self.names
 
 
 def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tuple[Classes, Ints]:
@@ -58,7 +70,8 @@ def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tup
         text = Text("Every class but {positive:q} is taken as one, {rest:q}.", positive=chosen, rest=_rest(chosen))
         findings += (Finding("one_against_rest", Severity.NOTE, text),)
         codes = np.array([name != chosen for name in labels.names], np.int8)
-        return Classes((chosen, _rest(chosen)), 0, True, reason, findings, collapsed=True), codes
+        others = tuple(name for name in everything if name != chosen)
+        return Classes((chosen, _rest(chosen)), 0, True, reason, findings, merged=others), codes
     names = (*sorted(known, key=natural_order), *sorted(set(everything) - set(known), key=natural_order))
     return _with_codes(Classes(names, names.index(chosen) if chosen else None, False, reason, findings), labels)
 
@@ -138,8 +151,7 @@ def _with_codes(classes: Classes, labels: Labels) -> tuple[Classes, Ints]:
 
 
 def _rest(name: str) -> str:
-    """A sign and not a word, since a class's name is a key in the JSON and in the costs."""
-    return f"≠ {name}"
+    return REST_SIGN + name
 
 
 def natural_order(name: str) -> tuple[list[tuple[int, str]], str]:

@@ -6,7 +6,8 @@ from engine.array_types import Floats
 from engine.data.cases import Cases
 from engine.data.classes import Classes
 from engine.data.guessing.case_findings import likeliest_amount
-from engine.evaluation.costs.cost_matrix import AmountNeeded, cost_matrix, share_matrix
+from engine.evaluation.costs.changed_classes import class_costs
+from engine.evaluation.costs.cost_matrix import AmountNeeded
 from engine.evaluation.counts.counting import Counts
 from engine.evaluation.criteria import checked
 from engine.evaluation.metrics import METRICS
@@ -67,8 +68,7 @@ class Evaluation:
 def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatched) -> Evaluation:
     for criterion in settings.criteria:
         checked(criterion)
-    costs = cost_matrix(settings.costs, sample.classes.names, settings.setup.labels)
-    shares = share_matrix(settings.costs, sample.classes.names, settings.setup.labels)
+    costs, shares = class_costs(settings.costs, sample.classes, settings.setup.labels)
     if shares is not None and (sample.rows is None or sample.rows.amounts is None):
         raise AmountNeeded(likeliest_amount(sample.cases.table, sample.cases.setup) if sample.cases else None)
     uncertainty, model_results = choose_uncertainty(sample, settings, shares is not None), []

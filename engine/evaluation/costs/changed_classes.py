@@ -97,7 +97,7 @@ def _with_costs_of_rest(costs: Costs, names: Sequence[str], members: Sequence[st
 
 
 def _price(fixed: float, share: float) -> Number:
-    return Number(float(share), "percent") if share else Number(float(fixed), "money")
+    return Number(float(share), "share") if share else Number(float(fixed), "exact")
 
 
 def _labels(costs: Costs) -> list[str]:

@@ -15,6 +15,7 @@ from engine.evaluation.folds import deal_by_score
 from engine.features.cutoff.advice import savings
 from engine.features.overview.matrix import cost_grid
 from engine.number_format import Number
+from engine.problems import Problem
 from engine.report.csv_file import write_csv
 from engine.settings import Costs, Decision, Goal, ModelColumns, Settings, Setup
 
@@ -102,15 +103,10 @@ def test_a_renamed_class_keeps_its_shares(loans):
     assert after.evaluation.shown.matrix.total_cost == approx(before.evaluation.shown.matrix.total_cost)
 
 
-def test_a_share_with_no_amount_is_a_fixed_sum_and_a_likely_column_named(loans, saved_as_csv):
+def test_a_share_with_no_amount_is_refused_and_a_likely_column_named(loans, saved_as_csv):
     path = saved_as_csv({"truth": loans["y"], "score": loans["s"], "loan_amount": loans["stake"]})
-    shares, sums = (
-        engine.evaluate(path, costs=saved_as_csv(f"true,1,0|1,15,{lost}|0,15,{won}", "costs.csv"))
-        for lost, won in (("60%", "-10%"), (0.6, -0.1))
-    )
-    assert shares["models"] == sums["models"]
-    (warning,) = (finding["text"] for finding in shares["findings"] if finding["code"] == "amount_missing")
-    assert "“loan_amount”" in warning and "--amount" in warning
+    with pytest.raises(Problem, match=r"“loan_amount”.*--amount"):
+        engine.evaluate(path, costs=saved_as_csv(FILE, "costs.csv"))
 
 
 def test_a_negative_total_is_called_a_profit():

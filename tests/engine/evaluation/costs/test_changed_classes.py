@@ -5,13 +5,13 @@ import pytest
 
 import engine
 from engine.analysis import analyse, open_analysis
-from engine.api.command_line import main
 from engine.data.source import Source
 from engine.editing import renaming, with_positive
 from engine.findings import Doubt
 from engine.next_file import open_next
 from engine.problems import Problem
 from engine.settings import Costs
+from main import main
 
 MISS = Costs((("sick", "healthy", 50.0),))
 
