@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine.analysis import Analysis
 from engine.data.classes import natural_order
 from engine.data.guessing import group_columns, other_markers, other_models, truth_candidates
-from engine.data.labels import code_labels
+from engine.data.labels import code_classes
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Table
 from engine.settings import ModelColumns, Setup
@@ -48,7 +48,7 @@ def suggest(analysis: Analysis, earlier: Suggestions | None = None) -> Suggestio
         return Suggestions(table, setup, likeliest=truth_candidates(table, setup))
     if truth is None or truth.has_more_values_than(10 * MOST_CLASSES):
         return Suggestions(table, setup)
-    classes = tuple(sorted(code_labels([truth], setup.labels).names, key=natural_order))
+    classes = tuple(sorted(code_classes([truth], setup).names, key=natural_order))
     if not all(map(table.find, setup.columns)):
         return Suggestions(table, setup, classes)
     # A tree's attributes may look like predictions, but offering them as rivals would only confuse.

@@ -130,8 +130,7 @@ def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
     setup = given(settings.setup, truth=o.truth, models=_models(o) or None, positive=positive, labels=labels)
     grades = dict(setup.grades) | {column: _in_order(order) for column, order in o.grades.items()}
     setup = setup.but(grades=tuple(grades.items()), no_result=(*setup.no_result, *map(str, several(o.no_result))))
-    codes = ((str(column), str(code)) for column, some in o.missing.items() for code in several(some))
-    setup = setup.but(missing_codes=(*setup.missing_codes, *codes), as_is=setup.as_is or o.as_is)
+    setup = setup.but(as_is=setup.as_is or o.as_is)
     if o.no_count and o.count is not None:
         raise Problem(Text("Give either --count or --no-count, not both."))
     setup = given(setup.but(count=None) if o.no_count else setup, count=o.count, subject=o.subject, amount=o.amount)

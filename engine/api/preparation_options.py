@@ -26,7 +26,9 @@ def wanted_preparation(saved: Preparation, o: Options) -> tuple[Preparation, lis
     if len(ids) > 1 and len(ids) != len(joined):
         raise Problem(Text("Give --id once, or once for each --join."))
     joins = (AddedFile(ids[place % len(ids)]) for place in range(len(joined)))
+    codes = ((str(column), str(code)) for column, some in o.missing.items() for code in several(some))
     preparation = saved.but(
+        missing_codes=(*saved.missing_codes, *codes),
         added=(*saved.added, *(AddedFile() for _ in appended), *joins),
         stacking=saved.stacking if o.models_in is None else Stacking(o.models_in, ids[0][0]),
         where=(*saved.where, *map(_condition, several(o.where))),

@@ -52,6 +52,9 @@ def run(
     if analysis.table is not None:
         for column in options.grades:
             analysis.table.column(column)  # which refuses a name that the file lacks
+        for column in map(str, options.missing):
+            if not (analysis.prepared and analysis.prepared.combined.find(column)):
+                analysis.table.column(column)
     if options.lower_is_positive:
         setup = analysis.settings.setup
         models = tuple(model.but(lower_is_positive=bool(model.score_columns)) for model in setup.models)

@@ -7,9 +7,11 @@ import numpy as np
 from engine.array_types import Flags, Floats, Ints
 from engine.data.case_columns import read_case_columns
 from engine.data.classes import Classes, arrange_classes
+from engine.data.derived import as_read
 from engine.data.label_findings import label_findings
-from engine.data.labels import Labels, code_labels
+from engine.data.labels import Labels, code_classes
 from engine.data.left_out import Exclusion, LeftOut, without_label, without_score
+from engine.data.missing_codes import check_codes
 from engine.data.no_result import SetAside, set_aside, without_result
 from engine.data.predictions import Predictions, gather_predictions, model_names
 from engine.data.roles import check_label_columns, check_labels_meet, resolve_columns
@@ -17,10 +19,10 @@ from engine.data.scale import Scores
 from engine.data.score_columns import read_score_column, scale_findings
 from engine.data.shared_rows import rows_lost_to_models
 from engine.data.table import Table
-from engine.findings import Finding, Severity
+from engine.findings import Finding, Remedy, Severity
 from engine.problems import Question
 from engine.progress import Checkpoint, unwatched
-from engine.settings import Setup
+from engine.settings import Settings, Setup
 from engine.text import Text
 
 
@@ -60,8 +62,9 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
     columns = [table.column(name) for name in dict.fromkeys([str(setup.truth), *predicted_names])]
     if not from_tree:
         check_label_columns(table, columns)
-    labels = code_labels(columns, setup.labels)
+    labels = code_classes(columns, setup)
     numbers = _read_scores(table, setup, checkpoint)
+    code_findings = () if from_tree else check_codes(setup, _measurements(table, numbers))
 
     checkpoint(Text("Reading the classes"))
     per_row = read_case_columns(table, setup)
@@ -83,7 +86,9 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
     if aside := set_aside(unanswered, left_out, setup, class_of_label, labels, per_row):
         findings.append(aside.finding)
     if left_out.incomplete:
-        findings.append(left_out.finding(any(read.words for read in numbers.values()), per_row.counts))
+        skipped = left_out.finding(any(read.words for read in numbers.values()), per_row.counts)
+        findings.append(replace(skipped, remedy=_keeping(labels.undecided)) if labels.undecided else skipped)
+    findings += code_findings
     findings += scale_findings(numbers)
     findings += rows_lost_to_models(named, labels, numbers, left_out)
     if np.count_nonzero(counts[0]) == 1:
@@ -101,6 +106,21 @@ def _read_scores(table: Table, setup: Setup, checkpoint: Checkpoint) -> dict[str
         checkpoint(Text("Reading the scores"))
         numbers[name] = read_score_column(table, name, setup)
     return numbers
+
+
+def _measurements(table: Table, numbers: dict[str, Scores]) -> dict[str, Floats]:
+    """Return the scores that the file itself gives as numbers: neither grades, nor columns worked out from others."""
+    in_file = as_read(table)
+    graded = {name for name, read in numbers.items() if read.scale and read.scale.grades}
+    return {name: read.values for name, read in numbers.items() if name not in graded and in_file.find(name)}
+
+
+def _keeping(spellings: tuple[str, ...]) -> Remedy:
+    def keep(settings: Settings) -> Settings:
+        rules = settings.setup.labels
+        return settings.with_labels(rules.but(keep=(*rules.keep, *spellings)))
+
+    return Remedy(Text("Make {label:q} a class", label=spellings[0].strip()), keep)
 
 
 def _left_out(table: Table, labels: Labels, numbers: dict[str, Scores], others: tuple[Exclusion, ...]) -> LeftOut:

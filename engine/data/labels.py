@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from engine.array_types import Ints
 from engine.data.missing import is_missing, says_no_result
 from engine.data.table import Column, code_type
-from engine.settings import LabelRules
+from engine.settings import LabelRules, Setup
 
 EMPTY_LABEL = "∅"  # the name of empty cells, once the user has declared them a class
 _WHOLE_NUMBER = re.compile(r"(?:\+|([-−]))?(0|[1-9]\d*)(?:[.,]0+(?:e\+?0+)?)?")
@@ -59,6 +59,7 @@ class Labels:
     spelling_codes: tuple[Ints, ...]  # for each column, each spelling's label; -1 is missing
     merged: dict[str, tuple[str, ...]]  # the spellings that became one label without being asked
     rules: LabelRules
+    undecided: tuple[str, ...] = ()  # spellings in the first column, such as "pending", that are no true class
 
     def codes(self, column: int = 0) -> Ints:
         """Each row's label; -1 is missing."""
@@ -126,6 +127,33 @@ def code_labels(columns: Sequence[Column], rules: LabelRules) -> Labels:
     codes = tuple(np.array([-1 if key is None else places[key] for key in some], dtype) for some in keys)
     merged = {names[code]: tuple(texts) for code, texts in spellings.items() if len(texts) > 1}
     return Labels(tuple(columns), tuple(names), tuple(places), codes, merged, rules)
+
+
+def code_classes(columns: Sequence[Column], setup: Setup) -> Labels:
+    """Code the true column and the predicted ones after it. A word such as "pending" is no true class.
+
+    It stays one if the user keeps it, looks for it or gives it a score, or if it is one side of a plain pair,
+    as in valid and invalid.
+    """
+    labels = code_labels(columns, setup.labels)
+    scored = (label for model in setup.models for label, _ in model.class_scores)
+    wanted = {labels.find(word) for word in (*setup.labels.keep, *scored, setup.positive) if word is not None}
+    true_codes = labels.spelling_codes[0]
+    true = set(true_codes.tolist()) - {-1}
+    words = {code for code in true - wanted if says_no_result(labels.names[code])}
+    if not words or (len(true) == 2 and (not setup.models or _is_a_plain_pair(labels, true, words))):
+        return labels
+    is_word = np.isin(true_codes, list(words))
+    spellings = tuple(text for text, flag in zip(columns[0].spellings.values, is_word, strict=True) if flag)
+    codes = (np.where(is_word, -1, true_codes).astype(true_codes.dtype), *labels.spelling_codes[1:])
+    return replace(labels, spelling_codes=codes, undecided=spellings)
+
+
+def _is_a_plain_pair(labels: Labels, pair: set[int], words: set[int]) -> bool:
+    """Return whether one of two true classes negates the other, or a model chooses between just these two."""
+    shorter, longer = sorted((labels.keys[code] for code in pair), key=len)
+    answers = (set(codes.tolist()) - {-1} for codes in labels.spelling_codes[1:])
+    return shorter in longer or any(words <= answered <= pair for answered in answers)
 
 
 def _renames(rules: LabelRules) -> dict[str, str]:

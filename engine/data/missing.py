@@ -2,7 +2,7 @@
 
 import re
 
-_MARKERS = ("", "NA", "N/A", "NaN", "NULL", "?", "<NA>")
+_MARKERS = ("", "NA", "N/A", "NaN", "NULL", "?", "<NA>", ".")
 _SPREADSHEET_ERRORS = (
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"),
     *("#N/D", "#VALOR!", "#NOME?", "#NÚM!", "#NULO!", "#DESPEJAR!"),
@@ -13,6 +13,8 @@ _NO_RESULT = re.compile(
     r"(?:(?:resultado?|teste?|prueba|amostra|muestra) )?"
     r"(?:invalid|inv[aá]lid[oa]|indeterminate|indeterminad[oa]|equivocal|equ[ií]voc[oa]|inconclusiv[eoa]"
     r"|inconcluyente|no concluyente|n[aã]o conclusiv[oa]|duvidos[oa]|dudos[oa]|uninterpretable"
+    r"|pending|pendente|pendiente|(?:awaiting|aguardando|esperando)(?: \w+){0,2}|awaited|em (?:an[aá]lise|andamento)"
+    r"|not (?:done|tested|performed|available)|n[aã]?o realizad[oa]|undetermined|unresolved"
     r"|not valid|n[aã]?o v[aá]lid[oa]|no result|s[ei][mn] resultado)s?(?: (?:result|test|sample))?"
 )
 

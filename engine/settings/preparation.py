@@ -33,6 +33,7 @@ class Preparation(Value, frozen=True):
     stacking: Stacking | None = None
     where: tuple[Condition, ...] = ()  # several "=" on one column are alternatives; all else must hold together
     month_first: bool = False  # how to read a column of dates in which no cell tells the day from the month
+    missing_codes: tuple[tuple[str, str], ...] = ()  # (column, a value that means "missing" in it)
     awaited: tuple[str, ...] = ()  # columns of an inherited set-up that a file yet to be joined should bring
 
     def narrowed(self, conditions: tuple[Condition, ...]) -> "Preparation":

@@ -67,8 +67,7 @@ class Setup(Value, frozen=True):
     amount: str | None = None  # what a cost that is a share is a share of
     grades: tuple[tuple[str, tuple[str, ...]], ...] = ()  # (score column, its grades from the lowest)
     no_result: tuple[str, ...] = ()  # answers that are no verdict, beside the usual words that `labels` does not keep
-    missing_codes: tuple[tuple[str, str], ...] = ()  # (column, a value that means "missing" in it)
-    real_values: tuple[tuple[str, str], ...] = ()  # (column, a value that looks like such a code and is none)
+    real_values: tuple[tuple[str, str], ...] = ()  # (column, a value that looks like a missing code and is none)
     as_is: bool = False  # assume and ask no subject, filter, unstacking or missing code; only offer them
 
     @property

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from engine.data.derived import with_derived
 from engine.data.left_out import Removal
+from engine.data.missing_codes import without_codes
 from engine.data.preparing.column_values import Orders
 from engine.data.preparing.conditions import keep_rows
 from engine.data.preparing.results import Matches, Spread
@@ -47,7 +48,7 @@ def prepare(
 ) -> Prepared:
     """Reuses each step that is as it was. `derived` matters only to stacked models, which each need their own."""
     orders = orders if preparation.where else ()
-    if previous and (previous.files, previous.preparation.added) == (files, preparation.added):
+    if previous and previous.files == files and _combines_alike(previous.preparation, preparation):
         is_same = (previous.preparation, previous.orders) == (preparation, orders)
         if is_same and (not previous.spread or previous.spread.derived == derived):
             return previous
@@ -58,6 +59,7 @@ def prepare(
         combined, joins = combine(files, preparation.added, checkpoint)
     else:
         combined, joins = files[0], ()
+    combined = without_codes(combined, preparation.missing_codes)
     if preparation.where:
         checkpoint(Text("Choosing the rows"))
     kept, removals = keep_rows(combined, preparation, orders)
@@ -67,13 +69,20 @@ def prepare(
     from engine.data.preparing.unstacking import unstack
 
     table, spread, merged = unstack(with_derived(kept, derived), preparation.stacking)
+    table = without_codes(table, preparation.missing_codes)
     spread = replace(spread, derived=derived)
     return Prepared(preparation, files, combined, joins, kept, table, (*removals, *merged), spread, orders)
 
 
+def _combines_alike(first: Preparation, second: Preparation) -> bool:
+    return first.added == second.added and first.missing_codes == second.missing_codes
+
+
 def prepare_test_file(table: Table, preparation: Preparation, previous: Prepared | None, orders: Orders) -> Prepared:
     """A tree is tested on the kind of rows that it was grown on, where the test file has any such."""
-    wanted = Preparation(where=preparation.where, month_first=preparation.month_first)
+    wanted = Preparation(
+        where=preparation.where, month_first=preparation.month_first, missing_codes=preparation.missing_codes
+    )
     if previous and previous.preparation == wanted and not (orders or previous.orders):
         return previous
     try:

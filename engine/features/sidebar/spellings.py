@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from engine.analysis import Analysis
-from engine.data.labels import code_labels
+from engine.data.labels import code_classes, code_labels
 from engine.data.no_result import no_result_labels
 from engine.data.roles import MOST_CLASSES
-from engine.data.table import Column
+from engine.data.table import Column, name_key
 from engine.editing import renaming
 from engine.features.blocks import Grid
 from engine.number_format import Number
@@ -69,7 +69,10 @@ def label_columns(analysis: Analysis) -> list[tuple[Column, ...]]:
 
 def spelling_list(analysis: Analysis, columns: tuple[Column, ...]) -> SpellingList:
     """In the order first seen, which no renaming changes, so that a line stays under the mouse."""
-    labels = code_labels(columns, analysis.settings.setup.labels)
+    settings = analysis.settings
+    truth = settings.tree.target if settings.tree else settings.setup.truth
+    has_truth = bool(columns) and name_key(columns[0].name) == name_key(truth or "")
+    labels = code_classes(columns, settings.setup) if has_truth else code_labels(columns, settings.setup.labels)
     found: dict[str, tuple[str | None, list[int]]] = {}
     for place, (column, codes) in enumerate(zip(columns, labels.spelling_codes, strict=True)):
         for text, count, code in zip(column.spellings.values, column.spellings.counts.tolist(), codes, strict=True):

@@ -61,10 +61,13 @@ def test_a_word_of_the_users_own_joins_the_usual_ones():
     assert evaluate(rows, no_result="zz")["models"]["predicted"]["no_result"]["share"] == wilson(15, 150)
 
 
-def test_a_word_that_is_also_a_true_class_is_a_verdict():
+def test_the_same_word_in_the_true_column_is_no_class_unless_it_is_kept():
     rows = written_out("equivocal")
     rows.loc[0, "truth"] = "equivocal"
-    assert evaluate(rows)["rows"]["used"] == 150
+    result = evaluate(rows)
+    assert len(result["setup"]["classes"]) == 2
+    assert result["models"]["predicted"]["no_result"]["share"] == wilson(15, 149)
+    assert evaluate(rows, keep_label="equivocal")["rows"]["used"] == 150
 
 
 def test_no_result_among_grades_and_beside_digits():

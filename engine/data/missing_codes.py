@@ -1,0 +1,149 @@
+"""Numbers that stand for "missing", such as 999 or -1: asking about them, and emptying their cells once told."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.array_types import Flags, Floats
+from engine.data.arrays import from_numpy, text_scalar
+from engine.data.labels import label_key
+from engine.data.numbers import parse_typed, read_numbers
+from engine.data.table import Absence, Column, Table, name_key
+from engine.findings import Answer, Doubt, Finding, Remedy, Severity
+from engine.problems import Problem
+from engine.settings import Settings, Setup
+from engine.text import Joined, Plural, Text
+
+Codes = tuple[tuple[str, str], ...]  # (column, value)
+
+_LIKE_A_CODE = re.compile(r"-[1-9]|9|-?(?:9+[6-9]|88+|77+)(?:\.9+)?|-?9\.9+")
+_MOST_CODES = 3  # at one end of a column, as with 997, 998 and 999
+_FEWEST_OTHER_VALUES = 3
+
+
+def without_codes(table: Table, codes: Codes) -> Table:
+    """Empty the cells that hold the given values, so that every later step takes them as missing."""
+    for name, code in codes:
+        if (column := table.find(name)) is None:
+            continue
+        if (rows := _holds(table, column, code)).any():
+            emptied = _emptied(column, rows, code)
+            table = replace(table, columns=tuple(emptied if other is column else other for other in table.columns))
+    return table
+
+
+def check_codes(setup: Setup, numbers: Mapping[str, Floats]) -> tuple[Finding, ...]:
+    """Raise a Doubt if a column of measurements seems to hold a code. A table taken as it is only gets the offer."""
+    real = {(name_key(name), value) for name, value in setup.real_values}
+    suspects, sentences = [], []
+    for name, values in numbers.items():
+        for code in likely_codes(values):
+            if (name_key(name), f"{code:g}") not in real:
+                suspects.append((name, f"{code:g}"))
+                sentences.append(_far_outside(name, code, int(np.count_nonzero(values == code))))
+    if not suspects:
+        return ()
+    as_missing = partial(_as_missing, tuple(suspects))
+    if setup.as_is:
+        text = Joined(*sentences, Text("It was taken as a real value."))
+        return (Finding("missing_code", Severity.WARNING, text, Remedy(Text("Take it as missing"), as_missing)),)
+    answers = (
+        Answer(Text("It means missing"), as_missing, " ".join(_option(*suspect) for suspect in suspects)),
+        Answer(Text("It is a real value"), partial(_as_real, tuple(suspects)), "--as-is"),
+    )
+    raise Doubt(Joined(*sentences, Text("Is that a code for a missing result?")), answers)
+
+
+def likely_codes(values: Floats) -> list[float]:
+    """Return the values at either end that are written like codes and lie far from all the others."""
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    if not (_is_like_a_code(low) or _is_like_a_code(high)):
+        return []
+    values = values[np.isfinite(values)]
+    different, counts = np.unique(values, return_counts=True)
+    below = _leading_codes(different)
+    above = _leading_codes(different[::-1])
+    others = different[below : len(different) - above]
+    if len(others) < _FEWEST_OTHER_VALUES:
+        # A short scale such as 7, 8, 9, 99 has real values that look like codes, so only its very ends are tried.
+        below, above = min(below, 1), min(above, 1)
+        others = different[below : len(different) - above]
+        if len(others) < 2:
+            return []
+    middle = np.percentile(values[(values >= others[0]) & (values <= others[-1])], [25, 75])
+    spread = float(middle[1] - middle[0])
+    low_codes = _far_from(others, different[:below][::-1], counts[:below][::-1], spread)
+    high_codes = _far_from(others, different[len(different) - above :], counts[len(different) - above :], spread)
+    return sorted(low_codes + high_codes)
+
+
+def _is_like_a_code(value: float) -> bool:
+    return _LIKE_A_CODE.fullmatch(f"{value:.12g}") is not None
+
+
+def _leading_codes(ordered: Floats) -> int:
+    ends = ordered[:_MOST_CODES].tolist()
+    return next((place for place, value in enumerate(ends) if not _is_like_a_code(value)), len(ends))
+
+
+def _far_from(others: Floats, outwards: Floats, counts: Sequence[int] | np.ndarray, spread: float) -> list[float]:
+    """Walk outwards from the ordinary values, and return all that lie past the first wide gap.
+
+    A gap is wide when it equals the whole range before it. For a value that repeats, the interquartile range
+    (`spread`) is enough. So is being the only negative number, unless the column counts in whole steps through zero.
+    """
+    lowest, highest = float(others[0]), float(others[-1])
+    step = float(np.diff(others).min()) if (others == np.round(others)).all() else 0.0
+    for place, value in enumerate(outwards.tolist()):
+        gap = max(lowest - value, value - highest)
+        is_wide = gap >= highest - lowest or (counts[place] > 1 and gap > max(spread, 2 * step))
+        is_lone_negative = value < 0 <= lowest and gap > step
+        if is_wide or is_lone_negative:
+            return list(outwards[place:].tolist())
+        lowest, highest = min(lowest, value), max(highest, value)
+    return []
+
+
+def _holds(table: Table, column: Column, code: str) -> Flags:
+    """A number matches however it is written, so 999 finds 999,0."""
+    with suppress(Problem):
+        number = float(code) if re.fullmatch(r"-?\d+\.\d+", code) else parse_typed(code)
+        return np.asarray(read_numbers(table, column).values == number)
+    spellings = column.spellings
+    return np.array([label_key(text) == label_key(code) for text in spellings.values], np.bool_)[spellings.codes]
+
+
+def _emptied(column: Column, rows: Flags, code: str) -> Column:
+    flags = from_numpy(rows.view(np.uint8)).cast(pa.bool_())
+    cells = pc.if_else(flags, text_scalar(""), column.cells.cast(pa.string()))
+    absence = Absence(rows, Text("{cell:q} in {column:q} means missing", cell=code, column=column.name))
+    return replace(column, cells=cells, absences=(*column.absences, absence))
+
+
+def _far_outside(column: str, code: float, rows: int) -> Text:
+    return Plural(
+        "{column:q} is {code} in {n} row, far from its other values.",
+        "{column:q} is {code} in {n} rows, far from its other values.",
+        rows,
+        column=column,
+        code=f"{code:g}",
+    )
+
+
+def _option(column: str, code: str) -> str:
+    return f"--missing {column}={code}" if column.isidentifier() else f'--missing "{column}={code}"'
+
+
+def _as_missing(codes: Codes, settings: Settings) -> Settings:
+    preparation = settings.preparation
+    return settings.but(preparation=preparation.but(missing_codes=(*preparation.missing_codes, *codes)))
+
+
+def _as_real(codes: Codes, settings: Settings) -> Settings:
+    return settings.but(setup=settings.setup.but(real_values=(*settings.setup.real_values, *codes)))
