@@ -2,6 +2,8 @@
 
 import errno
 import os
+import shutil
+import stat
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +15,9 @@ from engine.text import Text
 
 T = TypeVar("T")
 _PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.7)  # in seconds
+_OWN_FILE = 0o600
+_OWN_FOLDER = 0o700
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def protect_inputs(read: Iterable[Path | None], *written: Path) -> None:
@@ -33,7 +38,7 @@ def is_among(path: Path, files: Iterable[Path | None]) -> bool:
 
 def _same_file(one: Path, other: Path) -> bool:
     # Resolved first, since `new/..` leads nowhere until the folder `new` is made.
-    first, second = (Path(os.path.realpath(path)) for path in (one, other))
+    first, second = map(destination, (one, other))
     try:
         # Some network drives give every file the number 0.
         return first.samefile(second) if first.stat().st_ino else first == second
@@ -41,29 +46,84 @@ def _same_file(one: Path, other: Path) -> bool:
         return False
 
 
-def check_file_name(path: Path) -> None:
+def destination(path: Path) -> Path:
+    """Where writing to a path lands. A link stays, and the file that it leads to is replaced."""
+    return Path(os.path.realpath(path))
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse a folder, a device and a read-only file, none of which a rename would respect."""
     if path.name in ("", "..") or os.path.isdir(path):  # noqa: PTH112  Path.is_dir raises where access is denied
         raise Problem(Text("{path} is a folder. Give the name of a file to write.", path=str(path)))
+    try:
+        mode = path.stat().st_mode
+    except OSError:
+        return  # nothing is there, or writing will name the cause
+    if not stat.S_ISREG(mode):
+        raise Problem(Text("{path} is not an ordinary file. Choose another name.", path=str(path)))
+    if not (mode & _WRITABLE and os.access(path, os.W_OK)):
+        raise Problem(
+            Text("{path} is read-only, so Gabarito will not replace it. Choose another name.", path=str(path))
+        )
 
 
 def scratch_in(folder: Path) -> Path:
-    return folder / f".gabarito-{os.urandom(6).hex()}.part"
+    """Its name has no dot in front, since a Samba share would hide the file, and keep it hidden once renamed."""
+    return folder / f"gabarito-{os.urandom(6).hex()}.part"
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path beside `path`, which takes its place only once it is fully written."""
-    check_file_name(path)
-    scratch = scratch_in(path.parent)
+def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """Yield a scratch path, which takes the place and the permissions of `path` only once it is fully written.
+
+    A `private` file is readable by its user alone.
+    """
+    check_replaceable(path)
+    target = destination(path)
+    scratch = scratch_in(target.parent)
     try:
+        start_scratch(scratch, private=private or os.path.lexists(target))
         yield scratch
         flush_to_disk(scratch)
-        move(scratch, path)
+        if not private:
+            keep_permissions(target, scratch)
+        move(scratch, target)
     except OSError as error:
         raise write_problem(path, error) from error
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def start_scratch(scratch: Path, *, private: bool) -> None:
+    """Create it empty, so that what replaces a private file is at no moment readable by others."""
+    scratch.touch(_OWN_FILE if private else 0o666, exist_ok=False)
+
+
+def keep_permissions(earlier: Path, new: Path) -> None:
+    """Give a new file the owner, group and permissions of any that it replaces, as far as the disk has them."""
+    with suppress(OSError):
+        before = earlier.stat()
+        if hasattr(os, "chown"):
+            with suppress(OSError):
+                os.chown(new, -1, before.st_gid)
+                os.chown(new, before.st_uid, -1)
+        shutil.copystat(earlier, new)
+        os.utime(new)
+        if new.stat().st_gid != before.st_gid:  # the old group's rights are not another group's
+            new.chmod(stat.S_IMODE(before.st_mode) & ~stat.S_IRWXG)
+
+
+def make_private_folder(folder: Path) -> None:
+    """Create a folder that only its user can enter, or close one that is already there."""
+    folder.mkdir(_OWN_FOLDER, parents=True, exist_ok=True)
+    make_private(folder)
+
+
+def make_private(path: Path) -> None:
+    """Do what the disk allows: a memory stick has no permissions to set."""
+    with suppress(OSError):
+        path.chmod(_OWN_FOLDER if path.is_dir() else _OWN_FILE)
 
 
 def flush_to_disk(path: Path) -> None:
@@ -87,8 +147,8 @@ def retrying(attempt: Callable[[], T]) -> T:
     return attempt()
 
 
-def write_bytes(path: Path, content: bytes) -> None:
-    with replacing(path) as scratch:
+def write_bytes(path: Path, content: bytes, *, private: bool = False) -> None:
+    with replacing(path, private=private) as scratch:
         scratch.write_bytes(content)
 
 

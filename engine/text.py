@@ -3,6 +3,9 @@
 import numbers
 import re
 import string
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, cast
 
@@ -13,6 +16,7 @@ from engine.vocabulary import current_vocabulary, reworded
 LONGEST_QUOTE = 60
 LONGEST_LIST = 8
 _COMMA_IN_NUMBER = re.compile(r"\d,\d")
+_withheld = ContextVar("withheld", default=False)
 
 
 class Text:
@@ -70,7 +74,45 @@ class Joined(Text):
         self.between = between
 
     def __str__(self) -> str:
-        return self.between.join(map(str, self.parts))
+        parts = (part for part in self.parts if not (isinstance(part, Private) and part.shown is None))
+        return self.between.join(map(str, parts))
+
+
+_WITHHELD = Text("(withheld)")
+
+
+class Private(Text):
+    """Words that name a person or an id. The window shows them, and a report has the stand-in in their place.
+
+    With `None` for a stand-in, the paragraph that holds them goes on without them.
+    """
+
+    __slots__ = ("stand_in", "words")
+
+    def __init__(self, words: object, stand_in: Text | None = _WITHHELD) -> None:
+        super().__init__("")
+        self.words = words
+        self.stand_in = stand_in
+
+    @property
+    def shown(self) -> object:
+        return self.stand_in if _withheld.get() else self.words
+
+    def __str__(self) -> str:
+        return "" if self.shown is None else str(self.shown)
+
+    def __repr__(self) -> str:
+        return f"Private({self.words!r})"
+
+
+@contextmanager
+def withholding(withheld: bool = True) -> Iterator[None]:
+    """Have every `Private` text give its stand-in, on this thread alone, so that the window goes on as it was."""
+    token = _withheld.set(withheld)
+    try:
+        yield
+    finally:
+        _withheld.reset(token)
 
 
 def shorten(text: str, longest: int = LONGEST_QUOTE) -> str:
@@ -90,6 +132,8 @@ def _parsed(message: str) -> tuple[tuple[str, str | None, str | None, str | None
 def _formatted(value: Any, style: str) -> str:
     if isinstance(value, list | tuple):
         return _listed(value, style)
+    if isinstance(value, Private) and _withheld.get():
+        return str(value)  # a stand-in is no quotation
     if style == "q":
         return f"“{shorten(str(value))}”"
     if value is None or isinstance(value, numbers.Real):

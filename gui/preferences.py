@@ -1,11 +1,13 @@
 """What the window remembers between runs, in the user's own settings folder."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
+from engine.files import make_private, make_private_folder
 from engine.settings import Settings
 from engine.vocabulary import Field
 
@@ -17,7 +19,11 @@ def _store() -> QSettings:
 
 
 def own_folder() -> Path:
-    return Path(_store().fileName()).parent
+    """Where Gabarito writes for itself. It is closed to others, since it holds the user's unsaved work."""
+    folder = Path(_store().fileName()).parent
+    with suppress(OSError):  # on a locked-down machine nothing is remembered
+        make_private_folder(folder)
+    return folder
 
 
 def text(key: str) -> str:
@@ -25,7 +31,11 @@ def text(key: str) -> str:
 
 
 def set_text(key: str, value: str) -> None:
-    _store().setValue(key, value)
+    store = _store()
+    own_folder()
+    store.setValue(key, value)
+    store.sync()
+    make_private(Path(store.fileName()))
 
 
 def with_field(settings: Settings) -> Settings:

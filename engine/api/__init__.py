@@ -23,9 +23,12 @@ def learn(file: Rows, **options: Any) -> dict[str, Any]:
     return dict(_calls().result(file, options, learning=True))
 
 
-def tables(file: Rows, **options: Any) -> "dict[str, DataFrame]":
-    """The report's tables, under the names of their CSV files. With `target` they are a tree's. Raises Problem."""
-    return dict(_calls().tables(file, options, learning=options.get("target") is not None))
+def tables(file: Rows, *, rows: bool = True, **options: Any) -> "dict[str, DataFrame]":
+    """The report's tables, under the names of their CSV files. With `target` they are a tree's. Raises Problem.
+
+    They stay in the script that read the rows, so they include those. With `rows=False` they are fit to hand on.
+    """
+    return dict(_calls().tables(file, options, learning=options.get("target") is not None, rows=rows))
 
 
 def _calls() -> Any:

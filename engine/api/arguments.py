@@ -218,6 +218,7 @@ def _output_options(parser: Parser) -> None:
     parser.option("--out", Text("Write the report in this folder."), type=Path, metavar="DIR")
     about = Text("What --out writes, from {formats}.", formats=",".join(get_args(Format)))
     parser.option("--formats", about, type=_formats, metavar="LIST")
+    parser.option("--rows", Text("Also write the tables that hold rows, names or ids."), action="store_true")
     parser.option("--title", Text("The report's title."), metavar="TEXT")
     parser.option("--notes", Text("Notes for the report's reader."), metavar="TEXT")
     parser.option("--analyst", Text("Who made the analysis."), metavar="TEXT")

@@ -2,16 +2,19 @@
 
 import argparse
 import atexit
+import errno
 import gc
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
+from engine.analysis import Analysis
 from engine.api.options import Options, given
 from engine.api.run import run
-from engine.files import check_file_name, protect_inputs
+from engine.files import check_replaceable, destination, is_among, protect_inputs, write_problem
 from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.report.json_result import json_text
@@ -28,7 +31,9 @@ def carry_out(wanted: argparse.Namespace, learning: bool) -> str:
         gc.set_threshold(30_000)
         atexit.register(gc.freeze)
     if wanted.save:
-        check_file_name(wanted.save)
+        _check_save(wanted)
+    if wanted.rows and not wanted.out:
+        raise Problem(Text("--rows needs --out, to say which folder the report goes in."))
     if wanted.formats and not (wanted.out or wanted.save):
         raise Problem(Text("--formats needs --out, to say which folder the report goes in."))
     with _progress_line(learning and sys.stderr.isatty()) as checkpoint:
@@ -49,13 +54,33 @@ def carry_out(wanted: argparse.Namespace, learning: bool) -> str:
 
         result = readable_summary(analysis)
     if wanted.out:
-        from engine.report.export import export_report
-
-        for warning in export_report(analysis, wanted.out, wanted.overwrite).warnings:
-            print(warning, file=sys.stderr)
-    if wanted.save:
+        _export(analysis, wanted)
+    elif wanted.save:
         save_analysis(analysis, wanted.save)
     return result
+
+
+def _check_save(wanted: argparse.Namespace) -> None:
+    """Refuse before the work what would fail after it. The report's folder may be made just in time."""
+    check_replaceable(wanted.save)
+    place = destination(wanted.save).parent
+    if not (os.path.isdir(place) or (wanted.out and destination(wanted.out).is_relative_to(place))):  # noqa: PTH112
+        raise write_problem(wanted.save, OSError(errno.ENOENT, ""))
+
+
+def _export(analysis: Analysis, wanted: argparse.Namespace) -> None:
+    """Write the report and any saved analysis: both, or neither."""
+    from engine.report.export import export_report
+
+    choices = analysis.settings.report
+    if wanted.rows and (choices.short or {"csv", "xlsx"}.isdisjoint(choices.formats)):
+        raise Problem(Text("--rows needs the full report, with csv or xlsx among its formats."))
+    along = (wanted.save, partial(save_analysis, analysis)) if wanted.save else None
+    # An analysis may be saved over the file that it was opened from, but no report may land there.
+    read = [] if wanted.save and is_among(wanted.save, [wanted.file]) else [wanted.file]
+    exported = export_report(analysis, wanted.out, wanted.overwrite, also_read=read, rows=wanted.rows, along=along)
+    for warning in exported.warnings:
+        print(warning, file=sys.stderr)
 
 
 @contextmanager

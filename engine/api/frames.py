@@ -17,6 +17,7 @@ from engine.features.blocks import Cell, Grid, Listing
 from engine.features.outputs.document import build_document
 from engine.number_format import Number
 from engine.report.listing_cells import batches_of, number_marks, with_mark
+from engine.text import withholding
 
 _CODE = r"\s*[-+]?(?:0\d|\d{16,}$)"  # as numbers, 007 and long identifiers would lose digits
 
@@ -42,9 +43,10 @@ def costs_source(frame: object) -> Source:
     return rows_source(frame.rename_axis(index="true class"), "costs DataFrame")
 
 
-def report_tables(analysis: Analysis) -> dict[str, pd.DataFrame]:
-    tables = build_document(analysis).tables()
-    return {table.key: _of_grid(table) if isinstance(table, Grid) else _of_listing(table) for table in tables}
+def report_tables(analysis: Analysis, *, rows: bool) -> dict[str, pd.DataFrame]:
+    with withholding(withheld=not rows):
+        tables = build_document(analysis, rows=rows).tables()
+        return {table.key: _of_grid(table) if isinstance(table, Grid) else _of_listing(table) for table in tables}
 
 
 def _checked(frame: object) -> pd.DataFrame:

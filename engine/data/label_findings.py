@@ -9,9 +9,10 @@ from functools import partial
 import numpy as np
 
 from engine.data.labels import Labels, answer_digit
+from engine.data.personal import names_people
 from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings
-from engine.text import Joined, Text
+from engine.text import Joined, Private, Text
 
 _MARKUP = re.compile(r"</?[a-z]+>|\*\*|(?<=[^\W\d]{3})\*$")  # left by a web page, or a footnote's star
 _MOST_LISTED = 4
@@ -22,7 +23,7 @@ _RARE = 0.1  # a mistyped label is much rarer than the one that was meant
 def label_findings(*groups: Labels) -> Iterator[Finding]:
     """One finding of each kind, however many sets of labels (a tree has one an attribute)."""
     merges = [
-        Text("{spellings:q} as {label:q}", spellings=[s for s in spellings if s != name], label=name)
+        _about(labels, Text("{spellings:q} as {label:q}", spellings=[s for s in spellings if s != name], label=name))
         for labels in groups
         for name, spellings in labels.merged.items()
     ]
@@ -33,7 +34,7 @@ def label_findings(*groups: Labels) -> Iterator[Finding]:
     alike = [(labels, rare, common) for labels in groups for rare, common in look_alikes(labels)]
     if alike:
         pairs = [
-            Text("{rare:q} beside {common:q}", rare=labels.names[rare], common=labels.names[common])
+            _about(labels, Text("{rare:q} beside {common:q}", rare=labels.names[rare], common=labels.names[common]))
             for labels, rare, common in alike
         ]
         renames = tuple(
@@ -44,6 +45,10 @@ def label_findings(*groups: Labels) -> Iterator[Finding]:
         text = Text("These labels look alike but are counted apart: {pairs}.", pairs=_some(pairs))
         remedy = Remedy(Text("Merge them"), partial(_renaming, renames))
         yield Finding("labels_look_alike", Severity.WARNING, text, remedy)
+
+
+def _about(labels: Labels, text: Text) -> Text:
+    return Private(text) if any(map(names_people, labels.columns)) else text
 
 
 def look_alikes(labels: Labels) -> list[tuple[int, int]]:

@@ -99,8 +99,15 @@ class ModelResult:
         return METRICS[key].lacks(self.one_vs_rest) is None
 
     def shown(self, view: View) -> list[Metric]:
-        """Those of the view's metrics that apply. A cost is shown once costs are typed."""
-        return [m for m in shown_in(view) if self.applies(m.key) and (self.matrix.has_own_costs or not m.is_cost)]
+        """Those of the view's metrics that apply. A cost is shown once costs are typed.
+
+        Where the field has no measure of performance for this model, as a laboratory has none for three classes,
+        the general ones stand in.
+        """
+        metrics = [metric for metric in shown_in(view) if self.applies(metric.key)]
+        if all(metric.is_cost for metric in metrics):
+            metrics = [metric for metric in shown_in(view, "general") if self.applies(metric.key)]
+        return [metric for metric in metrics if self.matrix.has_own_costs or not metric.is_cost]
 
     @cached_property
     def per_class(self) -> list[dict[str, Estimate]]:

@@ -109,6 +109,7 @@ class Listing:
     length: int
     batches: Callable[[], Iterator["pa.Table"]]  # text and number columns, in the header's order
     table: "Table | None" = None  # the user's file, if its columns are the last ones: their numbers are text
+    counts_only: bool = False  # it holds no row and no id. Any other is in a report only when the rows are asked for.
 
 
 @dataclass(frozen=True)

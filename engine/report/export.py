@@ -10,7 +10,7 @@ from typing import get_args
 from engine.analysis import Analysis
 from engine.features.blocks import Chart, Grid, Listing
 from engine.features.outputs.document import Document, build_document
-from engine.files import protect_inputs
+from engine.files import destination, is_among, protect_inputs
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.report.csv_file import stream_csv
@@ -21,12 +21,13 @@ from engine.report.pictures import picture
 from engine.report.rendering import Picture
 from engine.report.summary_page import summary_picture
 from engine.settings.report import Format
-from engine.text import Text
+from engine.text import Text, withholding
 
 Drawing = Callable[[], Picture]
 Drawer = Callable[[Drawing, Callable[[], None]], Picture]
 """Has a figure drawn. While it waits, it calls the function given, which raises if the export was cancelled."""
 Writer = Callable[[Path, Checkpoint], None]
+_ALONG = "along"  # in the scratch folder, where each of the report's own names has an ending
 
 
 @dataclass(frozen=True)
@@ -48,32 +49,53 @@ def export_report(
     draw: Drawer = _here,
     localised: bool = False,
     also_read: Iterable[Path | None] = (),
+    *,
+    rows: bool = False,
+    along: tuple[Path, Writer] | None = None,
 ) -> Exported:
     """Write what `analysis.settings.report` asks for. Raises `FilesExist` in place of overwriting unasked.
 
     Each figure goes through `draw`, which the window uses to keep matplotlib on its own thread.
     `localised` names the files in the language in use. No file that was read is replaced.
+    Nothing private is written, unless `rows` asks for the tables that hold rows and ids. That is no setting, so that
+    no later export inherits it. `along` is another file, which is written together with the report or not at all.
     """
-    files = _Files(build_document(analysis, checkpoint), draw)
-    writers = files.writers(localised)
+    with withholding():
+        files = _Files(build_document(analysis, checkpoint, rows=rows), draw, rows=rows)
+        writers = files.writers(localised)
     if not writers:
         raise Problem(Text("The chosen sections have nothing in the chosen formats. Choose more of either."))
     read = (*analysis.inputs.paths, *filter(None, also_read))
-    protect_inputs(read, *(folder / name for name in writers))
-    with filling(folder, list(writers), overwrite) as scratch, files.encoder:
+    paths = {name: folder / name for name in writers}
+    own = tuple(paths.values())
+    if along:
+        _check_apart(along[0], folder, own)
+        paths[_ALONG] = along[0]
+    protect_inputs(read, *paths.values())
+    with filling(folder, paths, overwrite) as scratch, files.encoder, withholding():
         for place, (name, write) in enumerate(writers.items()):
             doing = Text("Writing {name}", name=name)
             step = partial(_step, checkpoint, doing, place, len(writers))
             step(doing)
             write(scratch / name, step)
         files.finish()
+        if along:
+            with withholding(withheld=False):
+                along[1](scratch / _ALONG, checkpoint)
         checkpoint(Text("Finishing"), 1.0)
     warnings = [
         *files.warnings,
         missing_letters_warning(files.missing_letters) if files.missing_letters else None,
         leftovers_warning(folder, list(writers), get_args(Format), read),
     ]
-    return Exported(folder, tuple(folder / name for name in writers), tuple(filter(None, warnings)))
+    return Exported(folder, own, tuple(filter(None, warnings)))
+
+
+def _check_apart(other: Path, folder: Path, own: tuple[Path, ...]) -> None:
+    """Letter case is put aside, since many disks take `Metrics.csv` for `metrics.csv`."""
+    taken = {str(destination(path)).casefold() for path in (*own, folder, *destination(folder).parents)}
+    if str(destination(other)).casefold() in taken or is_among(other, own):
+        raise Problem(Text("The report itself needs {path}. Save under another name.", path=str(other)))
 
 
 def _step(
@@ -86,8 +108,10 @@ def _step(
 class _Files:
     """Each file's writer, and what the writers have to tell the user."""
 
-    def __init__(self, document: Document, draw: Drawer) -> None:
-        self._document, self._draw = document, draw
+    def __init__(self, document: Document, draw: Drawer, *, rows: bool) -> None:
+        self._document = document
+        self._draw = draw
+        self._rows = rows
         self.missing_letters: set[str] = set()
         self.warnings: list[Text] = []
         self.encoder = ThreadPoolExecutor(1)  # compresses one picture while the next is drawn
@@ -137,7 +161,7 @@ class _Files:
             raise MemoryError from error
 
     def _csv(self, table: Grid | Listing, path: Path, checkpoint: Checkpoint) -> None:
-        with path.open("wb") as file:
+        with path.open("wb") as file, withholding(withheld=not self._rows):
             stream_csv(file, table, self._document.choices.csv_decimal, checkpoint)
 
     def _pdf(self, path: Path, checkpoint: Checkpoint) -> None:
@@ -148,4 +172,5 @@ class _Files:
     def _workbook(self, path: Path, checkpoint: Checkpoint) -> None:
         from engine.report.workbook import write_workbook
 
-        self.warnings += write_workbook(path, self._document, checkpoint)
+        with withholding(withheld=not self._rows):
+            self.warnings += write_workbook(path, self._document, checkpoint)

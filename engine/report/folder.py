@@ -3,18 +3,32 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
 
 from engine.analysis import Analysis
-from engine.files import flush_to_disk, is_among, move, retrying, scratch_in, write_problem
+from engine.files import (
+    check_replaceable,
+    destination,
+    flush_to_disk,
+    is_among,
+    keep_permissions,
+    move,
+    retrying,
+    scratch_in,
+    start_scratch,
+    write_problem,
+)
 from engine.problems import Problem
 from engine.text import Plural, Text
 
 _LONGEST_STEM = 40
+# On Windows a closed folder would hand its own permissions to the files, which keep them when they move out.
+_SCRATCH_MODE = 0o700 if os.name == "posix" else 0o777
 _REPORT_STEM = re.compile(r"[a-z][a-z0-9_]*")
 
 
@@ -42,22 +56,37 @@ def new_folder(place: Path, analysis: Analysis) -> Path:
     return next(folder for folder in folders if not os.path.lexists(folder))
 
 
+@dataclass(frozen=True)
+class _Arrival:
+    """A finished file, ready to be renamed. All its paths are on one disk."""
+
+    asked: Path
+    target: Path  # differs from `asked` where that is a link
+    new: Path
+    aside: Path  # where an earlier file waits until all have arrived
+
+
 @contextmanager
-def filling(folder: Path, names: Sequence[str], overwrite: bool) -> Iterator[Path]:
-    """Yield a scratch folder. The named files move from it to `folder` once all of them are written."""
+def filling(folder: Path, paths: Mapping[str, Path], overwrite: bool) -> Iterator[Path]:
+    """Yield a scratch folder. Once every name in `paths` is written there, each moves to its path, or none does."""
     made = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
     scratch = scratch_in(folder)
+    arrivals = [_arrival(path, scratch / name) for name, path in paths.items()]
     try:
-        _taken(folder, names, overwrite)
-        scratch.mkdir(parents=True)
+        _check_free(folder, arrivals, overwrite)
+        scratch.mkdir(_SCRATCH_MODE, parents=True)
         yield scratch
-        for name in names:
-            flush_to_disk(scratch / name)
-        _swap(scratch, folder, names, _taken(folder, names, overwrite))
+        _check_free(folder, arrivals, overwrite)
+        for name, arrival in zip(paths, arrivals, strict=True):
+            _make_ready(scratch / name, arrival)
+        _swap(folder, arrivals)
     except OSError as error:
         raise write_problem(folder, error) from error
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+        for arrival in arrivals:
+            with suppress(OSError):
+                arrival.new.unlink()
         for path in made:
             with suppress(OSError):
                 path.rmdir()  # only if it is still empty
@@ -78,50 +107,70 @@ def leftovers_warning(
     )
 
 
-def _taken(folder: Path, names: Sequence[str], overwrite: bool) -> list[str]:
-    taken = [name for name in names if os.path.lexists(folder / name)]
+def _arrival(asked: Path, written: Path) -> _Arrival:
+    target = destination(asked)
+    beside = scratch_in(target.parent)
+    is_in_the_folder = target.parent == destination(written.parent.parent)
+    aside = target.with_name(f"{beside.stem}.earlier.{target.name[-_LONGEST_STEM:]}")
+    return _Arrival(asked, target, written if is_in_the_folder else beside, aside)
+
+
+def _check_free(folder: Path, arrivals: Sequence[_Arrival], overwrite: bool) -> None:
+    taken = [arrival.asked for arrival in arrivals if os.path.lexists(arrival.asked)]
     if taken and not overwrite:
-        raise FilesExist(folder, taken)
-    for name in taken:
+        raise FilesExist(folder, [path.name for path in taken])
+    for path in taken:
+        check_replaceable(path)
         # Better to learn that a file is open in Excel before the whole report is drawn.
         try:
-            retrying(partial((folder / name).open, "rb+")).close()
+            with suppress(FileNotFoundError):  # a link to a file that is not there yet
+                retrying(partial(path.open, "rb+")).close()
         except OSError as error:
-            raise write_problem(folder / name, error) from error
-    return taken
+            raise write_problem(path, error) from error
 
 
-def _swap(scratch: Path, folder: Path, names: Sequence[str], taken: Sequence[str]) -> None:
+def _make_ready(written: Path, arrival: _Arrival) -> None:
+    try:
+        if arrival.new != written:
+            start_scratch(arrival.new, private=os.path.lexists(arrival.target))
+            shutil.copyfile(written, arrival.new)
+        flush_to_disk(arrival.new)
+        keep_permissions(arrival.target, arrival.new)
+    except OSError as error:
+        raise write_problem(arrival.asked, error) from error
+
+
+def _swap(folder: Path, arrivals: Sequence[_Arrival]) -> None:
     """Every earlier file steps aside before a new one comes in, so that not even a kill mixes the two."""
-    aside = scratch_in(folder).with_suffix(".earlier")
-    aside.mkdir()
     try:
-        for name in taken:
-            move(folder / name, aside / name)
-        for name in names:
-            move(scratch / name, folder / name)
+        for arrival in arrivals:
+            if os.path.lexists(arrival.target):
+                move(arrival.target, arrival.aside)
+        for arrival in arrivals:
+            move(arrival.new, arrival.target)
     except BaseException as error:
-        _put_back(aside, folder, [name for name in names if not os.path.lexists(scratch / name)])
+        _put_back(folder, arrivals)
         if isinstance(error, OSError):
-            raise write_problem(folder / name, error) from error
+            raise write_problem(arrival.asked, error) from error
         raise
-    shutil.rmtree(aside, ignore_errors=True)
+    for arrival in arrivals:
+        with suppress(OSError):
+            arrival.aside.unlink()
 
 
-def _put_back(aside: Path, folder: Path, arrived: Sequence[str]) -> None:
+def _put_back(folder: Path, arrivals: Sequence[_Arrival]) -> None:
     try:
-        for name in arrived:
-            retrying((folder / name).unlink)
-        for path in list(aside.iterdir()):
-            move(path, folder / path.name)
+        for arrival in arrivals:
+            if not os.path.lexists(arrival.new):
+                retrying(arrival.target.unlink)
+        for arrival in arrivals:
+            if os.path.lexists(arrival.aside):
+                move(arrival.aside, arrival.target)
     except OSError as error:
         text = Text(
             "The export failed, and {folder} could not be put back as it was: do not use the report there. "
-            "Any earlier files that it lacks are in {aside}.",
+            "Any earlier file that it lacks now has a name like {aside}.",
             folder=str(folder),
-            aside=str(aside),
+            aside="gabarito-….earlier.metrics.csv",
         )
         raise Problem(text) from error
-    finally:
-        with suppress(OSError):
-            aside.rmdir()

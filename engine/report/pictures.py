@@ -15,7 +15,7 @@ from engine.features.charts.wording import Label, reword
 from engine.report.fonts import wrapped
 from engine.report.rendering import Picture, rendered
 from engine.settings import FigureChoices
-from engine.text import Text, shorten
+from engine.text import Text, shorten, withholding
 
 CM = 2.54  # in an inch
 ONE_COLUMN, TWO_COLUMNS = 8.5, 17.5  # in cm, as most journals have them
@@ -48,6 +48,7 @@ class Composed:
         return (FONT_SIZE - 0.5) * self.scale
 
 
+@withholding()
 def picture(chart: Chart, choices: FigureChoices, stamp: Text | None = None, origin: Text | None = None) -> Picture:
     """`origin` names the input file and its checksum, in the metadata even when there is no footer."""
     composed = compose(chart, choices, stamp, origin)
@@ -55,6 +56,7 @@ def picture(chart: Chart, choices: FigureChoices, stamp: Text | None = None, ori
     return rendered(composed.figure, choices.kind, title, origin or stamp, choices.dpi, composed.scale)
 
 
+@withholding()
 def compose(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: Text | None) -> Composed:
     """A narrow figure is laid out anew, so that its text shrinks no further than can be read."""
     wanted = choices.width / CM if choices.width else chart.inches[0]

@@ -23,6 +23,7 @@ def _wrapped(text: object) -> str:
 def _table(grid: Grid) -> str:
     lines = [[shorten(str(cell), _WIDTH) for cell in row] for row in (grid.header, *grid.rows)]
     widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
-    aligns = [str.rjust if isinstance(cell, Number | Ranged) else str.ljust for cell in grid.rows[0]]
+    first = grid.rows[0] if grid.rows else grid.header
+    aligns = [str.rjust if isinstance(cell, Number | Ranged) else str.ljust for cell in first]
     body = ["  ".join(fit(c, w) for c, w, fit in zip(line, widths, aligns, strict=True)).rstrip() for line in lines]
     return "\n".join([str(grid.title), *(f"  {line}" for line in body), *([_wrapped(grid.note)] if grid.note else [])])

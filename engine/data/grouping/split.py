@@ -16,6 +16,7 @@ from engine.data.grouping.order import natural_places
 from engine.data.grouping.periods import period_name, period_numbers, suitable_period
 from engine.data.labels import code_labels
 from engine.data.numbers import TwoReadings, parse_typed
+from engine.data.personal import names_people, names_subjects
 from engine.data.preparing.column_values import ColumnValues, parsed, written
 from engine.data.table import Column, code_type
 from engine.findings import Finding
@@ -34,6 +35,7 @@ class Part:
     name: str | None  # the same in every language. None for the rows that have no value.
     ends: tuple[Any, Any] | None = None  # of a band: numbers or days, the lower included. None is no limit.
     moment: float | None = None  # where it stands on a time line
+    number: int | None = None  # stands for its name in a report, where that is a person's or an id
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,6 +154,8 @@ def _by_value(cases: Cases, column: Column, month_first: bool) -> Split:
         Part(labels.names[at], moment=float(places[at]) if is_time and not np.isnan(places[at]) else None)
         for at in order
     ]
+    if names_people(column) or names_subjects(column, cases.setup):
+        parts = [replace(part, number=number) for number, part in enumerate(parts, 1)]
     codes = np.append(np.argsort(order), len(order))[labels.codes()[cases.left_out.used()]]
     return replace(_split(column, parts, codes, Bands()), findings=tuple(findings))
 

@@ -18,7 +18,7 @@ from engine.data.guessing.row_sample import RowSample, SampledColumn
 from engine.data.table import Table
 from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings, Setup
-from engine.text import Joined, Text
+from engine.text import Joined, Private, Text
 
 _ROWS_SEARCHED = 10_000  # for a repeated id: so many from the top, and as many at random
 _FEWEST_IDS = 8  # with fewer values, a column called `patient` or `client` holds a kind of them
@@ -95,7 +95,7 @@ def _repeats(column: SampledColumn) -> Finding | None:
         "Some rows share a value of {column:q}, such as {example:q}. If they come from one subject, the intervals "
         "and tests are too sure of themselves, since they take every row as independent.",
         column=column.name,
-        example=column.cells.text(int(np.argmax(codes == np.argmax(sizes)))).strip(),
+        example=Private(column.cells.text(int(np.argmax(codes == np.argmax(sizes)))).strip()),
     )
     severity = Severity.WARNING if len(sizes) < (1 - _MANY_REPEATS) * sizes.sum() else Severity.NOTE
     return Finding("subjects_repeat", severity, text, Remedy(Text("Use it as the subject"), using(subject=column.name)))

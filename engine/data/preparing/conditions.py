@@ -75,7 +75,7 @@ def _meeting(
             else:
                 reason = Text("{column:q} holds no date for the condition", column=column.name)
             require(~np.isnan(values.like(wanted)), reason)
-        require(meets, describe_failing(conditions))
+        require(meets, describe_failing(conditions, column))
     findings = [finding for values in read.values() for finding in values.findings]
     return flags, steps, findings
 
@@ -85,7 +85,7 @@ def _no_row(table: Table, preparation: Preparation, orders: Orders) -> Problem:
     alone = next((some for some in groups if not rows_kept(table, preparation.but(where=some), orders)), None)
     if alone is None:
         return Problem(
-            Text("No row meets all of these conditions: {all}. Loosen one.", all=describe(preparation.where))
+            Text("No row meets all of these conditions: {all}. Loosen one.", all=describe(preparation.where, table))
         )
     name = table.column(alone[0].column).name
     held, hint = offer(table, name, preparation.month_first, orders), None
@@ -95,4 +95,4 @@ def _no_row(table: Table, preparation: Preparation, orders: Orders) -> Problem:
         )
     elif held.values:
         hint = Text("{column:q} holds {values:q}.", column=name, values=held.values)
-    return Problem(Joined(Text("No row meets the condition: {condition}.", condition=describe(alone)), hint))
+    return Problem(Joined(Text("No row meets the condition: {condition}.", condition=describe(alone, table)), hint))

@@ -15,7 +15,7 @@ from engine.data.preparing.series import Cells, distinct, ids_of, picked, series
 from engine.data.table import Absence, Column, Table
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem
-from engine.text import LONGEST_LIST, Joined, Text
+from engine.text import LONGEST_LIST, Joined, Private, Text
 
 _EXAMPLES = 3
 _MOST_SPELLINGS_COMPARED = 1000
@@ -121,8 +121,8 @@ def unmatched_finding(matches: Matches) -> Finding | None:
     here, there = _listed(matches.only_here), _listed(matches.only_there)
     text = Joined(
         matches.summary,
-        Text("Not in that file: {ids}.", ids=here) if len(matches.only_here) else None,
-        Text("Only in that file: {ids}.", ids=there) if len(matches.only_there) else None,
+        Private(Text("Not in that file: {ids}.", ids=here), None) if len(matches.only_here) else None,
+        Private(Text("Only in that file: {ids}.", ids=there), None) if len(matches.only_there) else None,
         _lost_zeros(matches),
     )
     severity = Severity.WARNING if matches.lonely_rows else Severity.NOTE

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from engine.data.table import name_key
+from engine.data.personal import names_people
+from engine.data.table import Column, Table, name_key
 from engine.number_format import Number
 from engine.settings import Condition
 from engine.settings.preparation import Operator
-from engine.text import Joined, Text
+from engine.text import Joined, Private, Text
 
 _OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _OF_ANY = {"=": Text("is"), "!=": Text("is not")}
@@ -28,8 +29,10 @@ def alternatives(where: Sequence[Condition]) -> list[tuple[Condition, ...]]:
     return list(groups.values())
 
 
-def describe(where: Sequence[Condition]) -> Text:
-    return Joined(*map(_one_of, alternatives(where)), between="; ")
+def describe(where: Sequence[Condition], table: Table | None) -> Text:
+    """The table tells which values are private."""
+    groups = (_one_of(group, table.find(group[0].column) if table else None) for group in alternatives(where))
+    return Joined(*groups, between="; ")
 
 
 def describe_briefly(conditions: Sequence[Condition]) -> Text:
@@ -38,20 +41,22 @@ def describe_briefly(conditions: Sequence[Condition]) -> Text:
     *others, last = [
         Joined(Text("{names:q}", names=one.column), signs.get(one.operator, one.operator), _value(one))
         if one.value.strip()
-        else _one_of([one])
+        else _one_of([one], None)
         for one in conditions
     ]
     return Text("{first} and {last}", first=Joined(*others, between=", "), last=last) if others else last
 
 
-def describe_failing(group: Sequence[Condition]) -> Text:
+def describe_failing(group: Sequence[Condition], column: Column) -> Text:
     """What is true of a row that has a value, and meets none of these alternatives."""
-    return _one_of([condition.but(operator=_OPPOSITE[condition.operator]) for condition in group])
+    return _one_of([condition.but(operator=_OPPOSITE[condition.operator]) for condition in group], column)
 
 
-def _one_of(conditions: Sequence[Condition]) -> Text:
+def _one_of(conditions: Sequence[Condition], column: Column | None) -> Text:
     *others, last = map(_value, conditions)
     values = Text("{first} or {last}", first=Joined(*others, between=", "), last=last) if others else last
+    if column and any(condition.value.strip() for condition in conditions) and names_people(column):
+        values = Private(values)
     first = conditions[0]
     words = operator_words("date" if _is_date(first.value) else "number", first.operator)
     return Joined(Text("{names:q}", names=first.column), words, values)

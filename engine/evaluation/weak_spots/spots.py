@@ -8,6 +8,7 @@ from engine.array_types import Flags, Floats, Ints
 from engine.data.cases import Cases
 from engine.data.grouping.binned import Binned, binned
 from engine.data.guessing.attributes import attribute_columns
+from engine.data.personal import names_people
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.subset import count_subset
 from engine.evaluation.metrics import METRICS, Estimate
@@ -105,7 +106,9 @@ def _known(matrix: ConfusionMatrix) -> dict[str, WeakSpots]:
 
 @remembered
 def _columns(cases: Cases, month_first: bool, checkpoint: Checkpoint) -> list[Binned]:
-    names, columns = attribute_columns(cases.table, cases.setup), []
+    """Those that describe the cases. A person is no weak spot."""
+    names = [name for name in attribute_columns(cases.table, cases.setup) if not names_people(cases.table.column(name))]
+    columns = []
     for done, name in enumerate(names):
         checkpoint(SEARCHING, done / len(names))
         columns.append(binned(cases, name, month_first))

@@ -97,7 +97,7 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         leading = (Text("Score"), Text("Positive class"), Text("Positive when"), Text("Cut-off"), *TAGS[0], *TAGS[1])
         header = (*leading, *titles, *[METRICS["total_cost"].name] * self._with_cost)
         key, title = ("every_cutoff", TITLE) if thinned is None else ("spaced_cutoffs", Text("Evenly spaced cut-offs"))
-        return Listing(key, title, header, length, batches)
+        return Listing(key, title, header, length, batches, counts_only=True)
 
     def _step(self, place: Any) -> Any:
         return len(self) - place if self._sweep.sign > 0 else place + 1

@@ -8,7 +8,7 @@ from engine.evaluation.metrics import METRICS
 from engine.features.compare.verdicts import p_value
 from engine.features.curves.bands import range_name
 from engine.number_format import Number
-from engine.text import Joined, Text
+from engine.text import Joined, Private, Text
 
 _MOST_NAMED = 2
 
@@ -17,6 +17,8 @@ def group_name(group: Group) -> str | Text:
     if group.part.ends:
         low, high = (Number(end, "exact") if isinstance(end, float) else end for end in group.part.ends)
         return range_name(low, high)
+    if group.part.number is not None:
+        return Private(group.name, Text("no. {number:plain}", number=group.part.number))
     return Text("(missing)") if group.name is None else group.name
 
 

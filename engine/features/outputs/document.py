@@ -111,12 +111,16 @@ def _with_notes(blocks: Sequence[Block]) -> Iterator[Block]:
             yield block
 
 
-def build_document(analysis: Analysis, checkpoint: Checkpoint = unwatched) -> Document:
-    choices, sections = analysis.settings.report, {}
+def build_document(analysis: Analysis, checkpoint: Checkpoint = unwatched, *, rows: bool = False) -> Document:
+    """Only `rows` brings in the tables that hold rows or ids. No stored choice does."""
+    choices = analysis.settings.report
+    left_out = set(choices.left_out) - {"rows"} if rows else {*choices.left_out, "rows"}
+    sections = {}
     for key in contents.section_titles(analysis):
-        if key == "summary" if choices.short else key not in choices.left_out:
+        if key == "summary" if choices.short else key not in left_out:
             checkpoint(Text("Preparing the report"))
-            sections[key] = contents.section(analysis, key, checkpoint)
+            section = contents.section(analysis, key, checkpoint)
+            sections[key] = section if rows else _without_rows(section)
     return Document(
         " ".join(choices.title.split()) or default_title(analysis),
         datetime.date.today(),
@@ -128,6 +132,11 @@ def build_document(analysis: Analysis, checkpoint: Checkpoint = unwatched) -> Do
         choices,
         dict(analysis.settings.figures),
     )
+
+
+def _without_rows(section: Section) -> Section:
+    blocks = [block for block in section.blocks if not isinstance(block, Listing) or block.counts_only]
+    return replace(section, blocks=blocks)
 
 
 def default_title(analysis: Analysis) -> Text:

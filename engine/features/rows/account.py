@@ -38,7 +38,7 @@ def in_force(analysis: Analysis) -> list[Text]:
         else:
             lines.append(Text("With the rows of {file}", file=source.name))
     if preparation.where:
-        lines.append(Text("Only rows where {conditions}", conditions=describe(preparation.where)))
+        lines.append(Text("Only rows where {conditions}", conditions=_conditions(analysis)))
     if stacking := preparation.stacking:
         lines.append(Text("Models named in {column:q}, matched by {id:q}", column=stacking.models_in, id=stacking.id))
     setup = analysis.settings.setup
@@ -49,6 +49,10 @@ def in_force(analysis: Analysis) -> list[Text]:
     if setup.amount is not None:
         lines.append(Text("Amounts at stake in {column:q}", column=setup.amount))
     return lines
+
+
+def _conditions(analysis: Analysis) -> Text:
+    return describe(analysis.settings.preparation.where, analysis.prepared.combined if analysis.prepared else None)
 
 
 def added_file_lines(analysis: Analysis) -> list[Text]:
@@ -85,7 +89,7 @@ def unmatched_grid(joins: Sequence[Matches]) -> Grid | None:
         return None
     rows = [(one, side) for ids, side in sides for one in ids[:_MOST_IDS_SHOWN].to_pylist()]
     more = sum(len(ids) for ids, _ in sides) - len(rows)
-    note = Text("The exported report lists these and {n} more.", n=more) if more else None
+    note = Text("A report with the rows lists these and {n} more.", n=more) if more else None
     return Grid("unmatched_ids", Text("Ids with no partner"), (Text("Id"), Text("Where")), rows, note)
 
 
@@ -114,7 +118,7 @@ def method_sentences(analysis: Analysis) -> Iterator[Text]:
             rows=matches.rows,
         )
     if preparation.where:
-        yield Text("The analysis was restricted to rows where {conditions}.", conditions=describe(preparation.where))
+        yield Text("The analysis was restricted to rows where {conditions}.", conditions=_conditions(analysis))
     if preparation.stacking:
         yield Text("The models' results were paired by {id:q}.", id=preparation.stacking.id)
     if account.lost:

@@ -165,7 +165,7 @@ def roc_listing(model_result: ModelResult) -> Listing | None:
         *([Text("In the file")] if scale else []),
     )
     length = sum(sweep.last_step + 1 for sweep in curves.values())
-    return Listing("roc_points", Text("ROC points"), header, length, batches)
+    return Listing("roc_points", Text("ROC points"), header, length, batches, counts_only=True)
 
 
 def _as_written(scale: Scale, sweep: Sweep, steps: Ints) -> pa.Array:

@@ -77,7 +77,7 @@ def rules_listing(tree: Tree, costs: TreeCosts | None) -> Listing:
             done += len(batch)
 
     header = _rules_header(_figures(tree, costs, np.zeros(1, np.int64)))
-    return Listing("tree_rules", Text("Rules"), header, tree.leaves, batches)
+    return Listing("tree_rules", Text("Rules"), header, tree.leaves, batches, counts_only=True)
 
 
 def importance_grid(tree: Tree) -> Grid:

@@ -9,6 +9,7 @@ import numpy as np
 from engine.data.label_findings import label_findings, look_alikes
 from engine.data.labels import Labels, label_key
 from engine.data.missing import is_missing
+from engine.data.personal import value_of
 from engine.data.table import Column, Table, name_key
 from engine.findings import Finding, Remedy, Severity
 from engine.models.tree.attributes import Attribute
@@ -43,7 +44,7 @@ def rule_findings(target: Labels, table: Table, attributes: Sequence[Attribute])
     for attribute in attributes:
         name, column = attribute.name, table.column(attribute.name)
         if values := _named(_met_in(column, attribute, attribute.label_rules)):
-            changed.append(Text("{values:q} in {column:q}", values=values, column=name))
+            changed.append(_values_in(column, values))
         if _named(met := _met_in(column, attribute, rules_without(stray, values))):
             spared.append((name, met))
     if changed:
@@ -53,10 +54,14 @@ def rule_findings(target: Labels, table: Table, attributes: Sequence[Attribute])
     if spared:
         text = Text(
             "Label edits apply to the classes only, so the tree takes these values as they are: {values}.",
-            values=[Text("{values:q} in {column:q}", values=_named(met), column=name) for name, met in spared],
+            values=[_values_in(table.column(name), _named(met)) for name, met in spared],
         )
         remedy = Remedy(Text("Edit these too"), partial(_adding, LabelRules(), tuple(spared)))
         yield Finding("label_rule_names_attribute", Severity.WARNING, text, remedy)
+
+
+def _values_in(column: Column, values: Sequence[str]) -> Text:
+    return Text("{values:q} in {column:q}", values=[value_of(column, value) for value in values], column=column.name)
 
 
 def _named(rules: LabelRules) -> list[str]:

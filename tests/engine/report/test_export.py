@@ -55,7 +55,7 @@ def contents(folder):
 def test_every_format_has_the_numbers_and_names_the_input(analysed_rows, rain, tmp_path):
     analysis = analysed_rows(rain, costs=Costs((("sim", "não", -2.5),)))
     sections = ("summary", "matrix", "metrics", "roc", "rows")
-    exported = export_report(choosing(analysis, EVERY_FORMAT, sections, title="Chuva"), tmp_path)
+    exported = export_report(choosing(analysis, EVERY_FORMAT, sections, title="Chuva"), tmp_path, rows=True)
     checksum = analysis.inputs.source.checksum
     tables = ("about", "findings", "confusion_matrix", "costs", "metrics", "roc_points", "rows")
     pictures = [f"{key}.{kind}" for key in ("confusion_matrix", "roc_curve") for kind in ("png", "svg")]
@@ -93,7 +93,7 @@ def test_hostile_text_stays_text_everywhere(analysed_rows, tmp_path):
     rows = [("true", "predicted", "code"), *((true, said, "007") for true in labels for said in labels[:3])]
     analysis = analysed_rows(rows, "=<i>\x01.csv", setup=COLUMNS)
     analysis = choosing(analysis, EVERY_FORMAT, ("matrix", "metrics", "rows"), title="<b>T</b>", notes="=1+1\x02")
-    exported = export_report(analysis, tmp_path / "report")
+    exported = export_report(analysis, tmp_path / "report", rows=True)
     assert {path.parent for path in tmp_path.rglob("*.*")} == {tmp_path / "report"}
     assert [str(warning).count("\U00013000") for warning in exported.warnings] == [1]
     assert all(text in pdf_text(exported.folder) for text in ("<b>T</b>", *labels[:5]))
@@ -128,7 +128,7 @@ def test_trees_and_typed_matrices_export_too(analysed_rows, rain, tmp_path):
 
 def test_a_listing_too_long_for_a_sheet_is_left_out_and_said_so(analysed_rows, rain, tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "MOST_ROWS", 100)
-    (warning,) = export_report(choosing(analysed_rows(rain), ("xlsx",), ("rows",)), tmp_path).warnings
+    (warning,) = export_report(choosing(analysed_rows(rain), ("xlsx",), ("rows",)), tmp_path, rows=True).warnings
     assert "rows.csv" in str(warning)
     assert list(openpyxl.load_workbook(tmp_path / "report.xlsx").worksheets[-1].values) == [(str(warning),)]
 

@@ -1,0 +1,149 @@
+"""Which columns and cells name a person or hold an id, so that no report repeats them.
+
+A doubt is settled for privacy. A wrong yes costs a report some names of groups, and changes no metric.
+"""
+
+import re
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.data.missing import is_missing
+from engine.data.positive import words_of
+from engine.data.table import Column, name_key
+from engine.settings import Setup
+from engine.text import Private
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_PERSON = _words(
+    "patient subject subj participant person individual donor customer client user borrower applicant student member "
+    "employee holder owner mother father child doctor physician nurse pathologist radiologist technician operator "
+    "analyst officer agent manager teacher paciente sujeito participante pessoa individuo doador cliente usuario "
+    "aluno solicitante titular funcionario mae pai medico enfermeiro enfermeira tecnico operador analista gerente "
+    "vendedor responsavel professor sujeto persona alumno empleado pt pat cust"
+)
+_RECORD = _words(
+    "sample specimen case account record card contract loan order tube amostra caso conta cartao contrato pedido "
+    "tubo muestra cuenta"
+)
+_NAME = _words("name names nome nomes nombre nm surname sobrenome apellido initials iniciais username login")
+_OF_A_NAME = _words("first last middle full given family completo primeiro ultimo")
+_ID = _words("id ids identifier identificador code codigo cod key number num numero no nr")
+_ONLY_ONE_PERSON_S = _words(
+    "mrn cpf cnpj dni rut nhc ssn cns rg prontuario matricula pid subjid usubjid passport passaporte barcode barras "
+    "accession email mail phone telephone telefone celular telefono iban address endereco"
+)
+_NO_PERSON = _words(
+    "site centre center hospital clinic lab laboratory ward unit branch store school city town state country region "
+    "district neighborhood neighbourhood zip postcode cep product model device instrument kit lot batch assay test "
+    "type category class group segment status level plan species diagnosis occupation job education purpose file "
+    "date day week month year period time centro clinica laboratorio unidade setor agencia filial loja escola cidade "
+    "municipio estado pais regiao bairro produto modelo equipamento lote teste exame tipo categoria classe grupo "
+    "segmento nivel plano especie diagnostico profissao escolaridade finalidade arquivo data dia mes ano periodo"
+)
+_FILLER = _words("of the de do da del la s")
+_KINDS = 6  # so few values under `customer` are kinds of customer
+_FEW = 12
+_GLANCE = 200
+_MOST_READ = 1000
+_MOST_WORDS_QUOTED = 2
+_QUANTITY = re.compile(
+    r"[<>≤≥]?=?\s*[-+]?[^\w\s]?(\d{1,8}|\d*[.,]\d+|\d{1,3}([.,]\d{3})+[.,]?\d*)(e[-+]?\d+)?\s?[%kKM]?"
+)
+_DATE = re.compile(r"(\d\d?|\d{4})[-/. ](\d\d?|[^\W\d]{3,9})([-/. ]\d{1,4})?([ T]\d\d?:.*)?|\d{4}-?[QW]\d\d?")
+_CODE = re.compile(r"\d{5}|\d{3}[-. ]\d{2,3}[-. ]\d{2}|\S@\S")
+_PARTICLES = _words("de da do das dos del la van von e y")
+_known: WeakKeyDictionary[Column, bool] = WeakKeyDictionary()
+
+
+def names_people(column: Column) -> bool:
+    """Whether its values are names or ids, by what it is called and by what it holds."""
+    whole = column.taken_from or column
+    if whole not in _known:
+        _known[whole] = _names_people(whole)
+    return _known[whole]
+
+
+def names_subjects(column: Column, setup: Setup) -> bool:
+    """Whether it is the set-up's subject, and is not called a site or the like."""
+    is_subject = setup.subject is not None and name_key(setup.subject) == name_key(column.name)
+    return is_subject and _own_words(column.name).isdisjoint(_NO_PERSON)
+
+
+def value_of(column: Column, value: str) -> str | Private:
+    """One of a column's values, to be put in a message."""
+    return Private(value) if names_people(column) else value
+
+
+def stray_cell(cell: str) -> str | Private:
+    """A cell that does not belong in its column, to be put in a message. It may be a remark about somebody."""
+    is_plain = len(cell.split()) <= _MOST_WORDS_QUOTED and not _CODE.search(cell) and not _is_full_name(cell)
+    return cell if is_plain or is_missing(cell) else Private(cell)
+
+
+def _names_people(column: Column) -> bool:
+    words = _own_words(column.name)
+    if column.is_origin or pa.types.is_floating(column.cells.type):
+        return False
+    is_of_a_person = bool(words & (_PERSON | _RECORD)) and words <= _PERSON | _RECORD | _ID | _NAME | _OF_A_NAME
+    is_name = bool(words & _NAME) and (is_of_a_person or words <= _NAME | _OF_A_NAME)
+    is_contact = bool(words & _ONLY_ONE_PERSON_S)
+    is_id = bool(words & _ID) and (is_of_a_person or (words <= _ID and "id" in words))
+    if is_name or (is_id and bool(words & _PERSON)):
+        return True
+    if not (is_of_a_person or is_contact or is_id):
+        first = _first_values(column, _GLANCE)
+        if words & _NO_PERSON or (first and _mostly([bool(_QUANTITY.fullmatch(value)) for value in first])):
+            return False
+    is_long = column.has_more_values_than(_MOST_READ)
+    values = _first_values(column, _MOST_READ) if is_long else _filled(column.spellings.values)
+    if _mostly([bool(_DATE.fullmatch(value)) for value in values]) and not (is_contact or is_id):
+        return False
+    are_codes = _mostly([bool(_CODE.search(value)) for value in values])
+    are_names = _mostly([_is_full_name(value) for value in values])
+    if is_contact:
+        is_a_count = len(words) > 1 and words.isdisjoint(_ID) and all(map(_QUANTITY.fullmatch, values))
+        return are_codes or (len(values) > _KINDS and not is_a_count)  # `phone` may be yes or no, and `phone_calls` 3
+    if is_of_a_person or is_id:
+        return are_codes or are_names or len(values) > _KINDS
+    if _mostly([bool(_QUANTITY.fullmatch(value)) for value in values]):
+        return False
+    mostly_differ = is_long or 2 * len(values) > len(column.cells)
+    return are_codes or (are_names and len(values) > _KINDS) or (mostly_differ and len(values) > _FEW)
+
+
+def _own_words(name: str) -> frozenset[str]:
+    return frozenset(part for word in words_of(name) if not word.isdigit() for part in _apart(word)) - _FILLER
+
+
+def _apart(word: str) -> tuple[str, ...]:
+    """`patientid` and `nomecliente` are two words each."""
+    for affix in ("id", "name", "nome"):
+        stem = word.removeprefix(affix).removesuffix(affix)
+        if stem != word and stem in _PERSON | _RECORD | _OF_A_NAME:
+            return stem, affix
+    return (word,)
+
+
+def _first_values(column: Column, rows: int) -> list[str]:
+    return _filled(pc.unique(column.cells.slice(0, rows).cast(pa.string())).to_pylist())
+
+
+def _filled(values: Sequence[str]) -> list[str]:
+    return [value.strip() for value in values if not is_missing(value)]
+
+
+def _is_full_name(value: str) -> bool:
+    """Two capitalised words or more, as in “Family, Given”, with any particles between them."""
+    words = [word for word in value.replace(",", " ").split() if word not in _PARTICLES and not word.isdigit()]
+    return len(words) > 1 and all(word[0].isupper() for word in words)
+
+
+def _mostly(flags: Sequence[bool]) -> bool:
+    return 3 * sum(flags) > 2 * len(flags)
