@@ -18,6 +18,7 @@ from engine.data.grades import grade_order
 from engine.data.labels import find_label, label_key
 from engine.data.missing import is_missing
 from engine.data.numbers import read_numbers
+from engine.data.preparing.date_serials import are_serials, is_named_as_dates
 from engine.data.scale import Scale, Scores, read_grades, read_scores, with_limits
 from engine.data.score_columns import chosen_order
 from engine.data.table import Column, Table
@@ -74,11 +75,13 @@ class ColumnValues:
 
     @cached_property
     def holds_dates(self) -> bool:
-        """Also as 20250131, which a condition takes for a number."""
+        """Also as 20250131 or as a spreadsheet's 45688, which a condition takes for numbers."""
         if self.kind != "number":
             return self.kind == "date"
         first = self._column.cells.slice(0, _GLANCE).cast(pa.string()).to_pylist()
         filled = [cell.strip() for cell in first if not is_missing(cell)]
+        if are_serials(filled):
+            return is_named_as_dates(self._column.name)
         return bool(filled) and all(map(_DIGITS_OF_A_DATE.fullmatch, filled))
 
     @cached_property
@@ -123,6 +126,8 @@ class ColumnValues:
                 value=condition.value,
             )
             raise Problem(text)
+        if self.kind == "number" and not isinstance(value, float) and np.isnat(self.days).all():
+            raise numbers_for_dates(self._column.name)
         return value
 
     def meet(self, condition: Condition) -> Flags:
@@ -141,7 +146,8 @@ class ColumnValues:
 
     def _equal(self, typed: str) -> Flags:
         value = parsed(typed)
-        if value is not None and not self._order and self.kind == ("number" if isinstance(value, float) else "date"):
+        is_comparable = self.kind == "number" if isinstance(value, float) else value is not None and self.holds_dates
+        if value is not None and not self._order and is_comparable:
             return np.asarray(self.like(value) == value)
         spellings = self._column.spellings
         if not typed.strip():
@@ -171,6 +177,16 @@ class ColumnValues:
         listed = tuple(dict.fromkeys(map(written, np.unique(values)))) if few else ()
         ends = (written(values.min()), written(values.max())) if len(values) else ()
         return Offer(kind, (*_ORDERING, "=", "!="), listed, *ends)
+
+
+def numbers_for_dates(column: str) -> Problem:
+    return Problem(
+        Text(
+            "{column:q} holds numbers, and no dates. If they are a program's serial numbers of days, "
+            "give the column a date format there, and save the file again.",
+            column=column,
+        )
+    )
 
 
 def parsed(typed: str) -> float | np.datetime64 | None:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from engine.data.calendar_names import MONTHS
+from engine.data.preparing.date_serials import SERIAL, are_serials, serial_day, serials_note
 from engine.data.table import Column
 from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings
@@ -62,13 +63,20 @@ def read_dates(column: Column, month_first: bool = False) -> Dates:
     swapped = parts["either_way"] & ((parts["month"] > 12) | (month_first & (parts["day"] <= 12)))
     month, day = parts["month"].mask(swapped, parts["day"]), parts["day"].mask(swapped, parts["month"])
     days = pd.to_datetime(pd.DataFrame({"year": parts["year"], "month": month, "day": day}), errors="coerce")
-    return Dates(days.to_numpy("datetime64[D]")[codes], () if doubt is None else (doubt,))
+    read = days.to_numpy("datetime64[D]")
+    findings = [] if doubt is None else [doubt]
+    if are_serials([text for text in evidence.index if SERIAL.fullmatch(text)]):
+        read = np.array(
+            [serial_day(text) if SERIAL.fullmatch(text) else day for text, day in zip(texts, read, strict=True)]
+        )
+        findings.append(serials_note(column.name, next(filter(SERIAL.fullmatch, evidence.index))))
+    return Dates(read.astype("datetime64[D]")[codes], tuple(findings))
 
 
 def _distinct_dates(column: Column) -> tuple[list[str], NDArray[np.int32]]:
     encoded = pc.dictionary_encode(column.cells).unify_dictionaries().combine_chunks()
     cells = pc.utf8_trim_whitespace(encoded.dictionary.cast(pa.string()))
-    dates = pc.replace_substring_regex(cells, _TIME, "").dictionary_encode()
+    dates = pc.replace_substring_regex(cells, rf"{_TIME}|^(\d{{5}})[.,]\d+$", r"\1").dictionary_encode()
     return dates.dictionary.to_pylist(), dates.indices.to_numpy()[encoded.indices.to_numpy()]
 
 

@@ -25,7 +25,7 @@ def test_spellings_of_one_day(cell):
 
 def test_a_month_is_its_first_day_and_anything_else_is_no_date():
     assert read("out/24", "2024-10", "10/2024", "Oct 2024")[0] == ["2024-10-01"] * 4
-    assert read("", "NA", "31/02/2025", "45000", "13/13/2025", "soon 25", "0000-00-00", "1.5")[0] == ["NaT"] * 8
+    assert read("", "NA", "31/02/2025", "20000", "13/13/2025", "soon 25", "0000-00-00", "1.5")[0] == ["NaT"] * 8
 
 
 @pytest.mark.parametrize("month_first", [False, True])
