@@ -12,7 +12,8 @@ import pyarrow as pa
 
 from engine.data import limits
 from engine.data.arrays import from_texts
-from engine.data.formats.text.encoding import decode, encoding_findings, pieces, settle_encoding
+from engine.data.formats.arff_dates import as_iso_dates
+from engine.data.formats.text.encoding import decode, pieces, settle_encoding
 from engine.data.layout.table_layout import distinct_names
 from engine.data.source import Source
 from engine.data.table import Column, Table
@@ -39,6 +40,7 @@ class _Attribute:
     name: str
     kind: str
     values: tuple[str, ...] = ()
+    date_format: str = ""
 
     @property
     def categories(self) -> tuple[str, ...] | None:
@@ -72,7 +74,9 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
         for at, cells in enumerate(zip(*rows, strict=True)):
             if at < len(attributes) and attributes[at].kind == "nominal":
                 _check_declared(file, attributes[at], cells, numbers[-len(batch) :])
-            chunks[at].append(from_texts(cells).dictionary_encode())
+            date_format = attributes[at].date_format if at < len(attributes) else ""
+            texts = as_iso_dates(cells, date_format) if date_format else cells
+            chunks[at].append(from_texts(texts).dictionary_encode())
     if not numbers:
         raise Problem(Text("{file} has a header but no rows below it. Export it again with its rows.", file=file))
     *names, weight_name = distinct_names(dict(enumerate([*(attribute.name for attribute in attributes), "weight"])))
@@ -80,7 +84,7 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
         Column(name, _joined(some), attribute.kind in _NUMERIC, categories=attribute.categories)
         for name, attribute, some in zip(names, attributes, chunks, strict=False)
     ]
-    findings = encoding_findings(options.encoding, encoding)
+    findings: tuple[Finding, ...] = ()
     weights = Column(weight_name, _joined(chunks[-1]), has_decimal_point=True, role="meta")
     if not all(re.fullmatch(r"1(\.0*)?", weight) for weight in weights.spellings.values):
         columns.append(weights)
@@ -142,7 +146,9 @@ def _attribute(file: str, line: int, name: str, declared: list[str]) -> _Attribu
     kind = declared[0].lower().partition("[")[0]  # older files give a range after the type
     if kind == "{" and "}" in declared:
         return _Attribute(name, "nominal", tuple(dict.fromkeys(map(_unquoted, declared[1 : declared.index("}")]))))
-    if kind in (*_NUMERIC, "string", "date"):
+    if kind == "date":
+        return _Attribute(name, kind, date_format=" ".join(map(_unquoted, declared[1:])))
+    if kind in (*_NUMERIC, "string"):
         return _Attribute(name, kind)
     if kind == "relational":
         raise Problem(

@@ -1,14 +1,16 @@
 """Parquet files. Their typed columns become the text that a CSV file of them would hold."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.data import limits
-from engine.data.arrays import from_texts
+from engine.data.arrays import from_numpy, from_texts
 from engine.data.layout.table_layout import distinct_names
 from engine.data.source import Source
 from engine.data.table import Column, Table
@@ -19,7 +21,9 @@ from engine.settings import ReadOptions
 from engine.text import Text
 
 _CELLS_A_BATCH = 2**20
-_EMPTY, _TRUE, _FALSE = from_texts(["", "True", "False"])
+_EMPTY, _TRUE, _FALSE, _POINT_ZERO = from_texts(["", "True", "False", ".0"])
+(_FIRST_WITH_EXPONENT,) = from_numpy(np.array([1e16]))
+_PERIOD = "pandas.period"
 _UNNAMED_INDEX = "__index_level_"  # the row numbers that pandas keeps
 
 
@@ -42,7 +46,7 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
         described = (schema.pandas_metadata or {}).get("columns", ())
         nominal = {column.get("field_name") for column in described if column.get("pandas_type") == "categorical"}
         columns = {
-            at: _TypedColumn(name, schema.field(at).type, kept[at] in nominal)
+            at: _TypedColumn(name, schema.field(at), kept[at] in nominal)
             for at, name in zip(kept, distinct_names({at: name.strip() for at, name in kept.items()}), strict=True)
         }
         done = size = 0
@@ -88,10 +92,12 @@ def _decoding(file: str) -> Iterator[None]:
 class _TypedColumn:
     """Gathers a column's batches as text."""
 
-    def __init__(self, name: str, kind: pa.DataType, nominal: bool) -> None:
+    def __init__(self, name: str, field: pa.Field, nominal: bool) -> None:
+        kind = field.type
         self.name = name
         self.is_plain = not pa.types.is_nested(kind)
         self._has_fractions = pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+        self._frequency = _period_frequency(field)
         self._categories: dict[str, None] | None = {} if nominal or pa.types.is_dictionary(kind) else None
         self._few_valued: bool | None = None
         self._chunks: list[pa.Array] = []
@@ -103,7 +109,7 @@ class _TypedColumn:
         try:
             if self._categories is not None and pa.types.is_dictionary(values.type):
                 self._categories |= dict.fromkeys(_as_text(values.dictionary).to_pylist())
-            cells = _as_text(values)
+            cells = _periods_as_text(values, self._frequency) if self._frequency else _as_text(values)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
             self.is_plain, self._chunks = False, []
             return 0
@@ -126,8 +132,39 @@ def _as_text(values: pa.Array) -> pa.Array:
     elif pa.types.is_timestamp(values.type):
         cells = pc.replace_substring_regex(pc.local_timestamp(values).cast(pa.string()), r"( 00:00:00)?(\.0+)?$", "")
     elif pa.types.is_floating(values.type):
-        cells = pc.replace_substring_regex(values.cast(pa.string()), r"^(-?\d+)$", r"\1.0")
+        cells = _floats_as_text(values)
+    elif pa.types.is_decimal(values.type):
+        # Databases pad every value to the column's scale, and a zero then comes out as 0E-10.
+        cells = pc.replace_substring_regex(values.cast(pa.string()), r"^(-?\d+)\.0+$|^(0)E-\d+$", r"\1\2")
     else:
         cells = values.cast(pa.string())
         cells.validate(full=True)
     return cells.fill_null(_EMPTY)
+
+
+def _floats_as_text(values: pa.Array) -> pa.Array:
+    """Write a whole number in full and with ".0", as pandas does. Arrow would write a long id as 1.0000376e+10."""
+    wide = values.cast(pa.float64())
+    is_whole = pc.and_(pc.equal(pc.trunc(wide), wide), pc.less(pc.abs(wide), _FIRST_WITH_EXPONENT))
+    cells = values.cast(pa.string())
+    digits = wide.filter(is_whole).cast(pa.int64()).cast(pa.string())
+    return pc.replace_with_mask(cells, is_whole, pc.binary_join_element_wise(digits, _POINT_ZERO, _EMPTY))
+
+
+def _period_frequency(field: pa.Field) -> str | None:
+    """Return the length of the periods, such as "M", in a column where pandas stored each as a running number."""
+    # Arrow knows the type only once pandas has registered it, and until then leaves it in the metadata.
+    if getattr(field.type, "extension_name", None) == _PERIOD:
+        return str(field.type.freq)
+    metadata = field.metadata or {}
+    if metadata.get(b"ARROW:extension:name") == _PERIOD.encode():
+        return str(json.loads(metadata.get(b"ARROW:extension:metadata", b"{}")).get("freq", "")) or None
+    return None
+
+
+def _periods_as_text(values: pa.Array, frequency: str) -> pa.Array:
+    import pandas as pd  # slow to load, and only its own files hold periods
+
+    numbers = getattr(values, "storage", values).dictionary_encode()
+    names = [str(pd.Period(ordinal=number, freq=frequency)) for number in numbers.dictionary.to_pylist()]
+    return from_texts(names).take(numbers.indices).fill_null(_EMPTY)

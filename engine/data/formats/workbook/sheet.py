@@ -164,8 +164,10 @@ def _has_fraction(value: object) -> bool:
 
 
 def _text(value: object) -> str:
+    """Return a cell's value as a CSV file of the sheet would hold it."""
     if isinstance(value, float):
-        return repr(value).removesuffix(".0")
+        # Excel shows and compares 15 digits, so 3.3 / 3 is 1.1. A whole number may be an id, and keeps them all.
+        return str(int(value)) if value.is_integer() and abs(value) < 1e16 else f"{value:.15g}"
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, datetime.datetime):

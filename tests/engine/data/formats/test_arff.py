@@ -46,6 +46,24 @@ def test_comments_quotes_and_types(encoding, end):
     assert (list(table.lines), table.findings) == ([10, 12], ())
 
 
+@pytest.mark.parametrize(
+    ("date_format", "cell", "meant"),
+    [
+        ("MM/dd/yyyy", "03/04/2025", "2025-03-04"),
+        ("dd/MM/yyyy", "3/4/2025", "2025-04-03"),
+        ("yy-MM-dd", "25-03-04", "2025-03-04"),
+        ("ddMMyyyy", "03042025", "2025-04-03"),
+        ("yyyy-dd-MM'T'HH:mm:ss.SSSZ", "2025-03-04T09:05:01.250-0300", "2025-04-03 09:05:01"),
+        ("EEE, MMM d yyyy h:mm a", "Tue, Mar 4 2025 12:30 AM", "2025-03-04 00:30"),
+        ("yyyyMM", "202503", "2025-03"),
+        ("HH:mm", "10:30", "10:30"),
+    ],
+)
+def test_a_date_is_read_as_its_attribute_declares(date_format, cell, meant):
+    table = read(f'@relation r\n@attribute day date "{date_format}"\n@data\n"{cell}"\n?\n')
+    assert cells(table) == {"day": [meant, "?"]}
+
+
 def test_any_quoted_text_comes_back():
     dice = random.Random(0)
     texts = ["".join(dice.choices("ab ,%{}'\"\\\n\té?", k=dice.randrange(6))) for _ in range(300)]

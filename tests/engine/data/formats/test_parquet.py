@@ -27,6 +27,11 @@ def packed(columns, **options):
         (pa.array([2**62 + 1, -1, None]), ["4611686018427387905", "-1", ""]),
         (pa.array([0.1, 2, None], pa.float32()), ["0.1", "2.0", ""]),
         (pa.array([decimal.Decimal("1.250"), None]), ["1.250", ""]),
+        (
+            pa.array([10000376000.0, -3e15, 1e300, float("inf")]),
+            ["10000376000.0", "-3000000000000000.0", "1e+300", "inf"],
+        ),
+        (pa.array([0, 1, -20, None], pa.decimal128(38, 10)), ["0", "1", "-20", ""]),
         (pa.array(["007", "não", None], pa.large_string()), ["007", "não", ""]),
         (pa.array([b"yes", None]), ["yes", ""]),
         (pa.array([None, None]), ["", ""]),
@@ -55,6 +60,13 @@ def test_what_pandas_writes():
     frame = pd.DataFrame({"code": pd.Categorical([1, 2, 1]), "n": [1, 2, 3]}, [7, 3, 4])
     table = read_table(Source("a.parquet", frame.to_parquet()))
     assert [(column.name, column.categories) for column in table.columns] == [("code", ()), ("n", None)]
+
+
+@pytest.mark.parametrize(("frequency", "texts"), [("M", ["2025-01", "", "2025-12"]), ("Q", ["2025Q1", "", "2025Q4"])])
+def test_periods_are_read_by_name(frequency, texts):
+    periods = pd.PeriodIndex(["2025-01-05", None, "2025-12-05"], freq=frequency)
+    content = pd.DataFrame({"a": periods}).to_parquet()
+    assert read_table(Source("a.parquet", content)).column("a").cells.to_pylist() == texts
 
 
 def test_nested_columns_are_named_and_the_rest_is_read():

@@ -52,8 +52,14 @@ def test_stored_numbers_are_never_ambiguous(decimal):
 
 def test_numbers_typed_as_text_beside_stored_ones():
     table = read_table(made([["y", "s"], [True, 1.234], [False, "0,7"], [True, 0.1 + 0.7]]))
-    assert read_numbers(table, table.column("s")).values.tolist() == [1.234, 0.7, 0.1 + 0.7]
+    assert read_numbers(table, table.column("s")).values.tolist() == [1.234, 0.7, 0.8]
     assert table.column("y").spellings.values == ["TRUE", "FALSE"]
+
+
+def test_a_number_is_what_the_spreadsheet_shows_and_compares():
+    values = [3.3 / 3, 0.57 * 100, 1 / 3, 2e-7, 1234567890123456, -0.0]
+    table = read_table(made([["y", "s"], *(["a", value] for value in values)]))
+    assert table.column("s").cells.to_pylist() == ["1.1", "57", "0.333333333333333", "2e-07", "1234567890123456", "0"]
 
 
 def test_choosing_a_sheet():
