@@ -1,10 +1,13 @@
 """The stages that read the files and prepare the table."""
 
+from dataclasses import replace
+
 from engine.analysis.record import Analysis, Inputs
 from engine.data.derived import with_derived
 from engine.data.formats import read_table
 from engine.data.preparing import Prepared, prepare, prepare_test_file
 from engine.data.preparing.stacked_models import following
+from engine.data.source import Source
 from engine.data.table import Table
 from engine.problems import Question
 from engine.progress import Checkpoint, unwatched
@@ -51,18 +54,30 @@ def with_tables(
         following(settings, prepared.spread, before.spread if before else None),
         with_derived(table, setup.derived),
         prepared,
-        _test_rows(inputs, settings, previous, checkpoint),
+        _test_rows(inputs, settings, first, previous, checkpoint),
         guessed=guessed,
         guess_findings=previous.guess_findings if guessed else (),
     )
 
 
-def _test_rows(inputs: Inputs, settings: Settings, previous: Analysis, checkpoint: Checkpoint) -> Prepared | None:
+def _test_rows(
+    inputs: Inputs, settings: Settings, first: Table, previous: Analysis, checkpoint: Checkpoint
+) -> Prepared | None:
     if inputs.test_source is None:
         return None
-    before = previous.test_rows if inputs.test_source is previous.inputs.test_source else None
-    table = before.files[0] if before else read_table(inputs.test_source, checkpoint=checkpoint)
+    is_same = inputs.test_source is previous.inputs.test_source and settings.reading == previous.settings.reading
+    before = previous.test_rows if is_same else None
+    table = before.files[0] if before else read_table(_written_like(first, inputs.test_source), checkpoint=checkpoint)
     return prepare_test_file(table, settings.preparation, before, settings.setup.grades)
+
+
+def _written_like(first: Table, test: Source) -> Source:
+    """A test file has no reading options of its own, so the first file's encoding and separator are offered for it."""
+    return replace(
+        test,
+        likely_encodings=(*test.likely_encodings, first.reading.encoding or ""),
+        likely_separators=test.likely_separators + (first.reading.separator or ""),
+    )
 
 
 def check_awaited(table: Table, settings: Settings) -> None:

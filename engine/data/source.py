@@ -11,6 +11,9 @@ class Source:
     name: str
     content: bytes = field(repr=False)
     path: Path | None = None  # None for a pasted table, and for one inside a saved analysis
+    # What the reader may guess beside its usual candidates, since another file of the analysis is written so.
+    likely_encodings: tuple[str, ...] = ()
+    likely_separators: str = ""
 
     @cached_property
     def checksum(self) -> str:

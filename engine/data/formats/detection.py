@@ -1,17 +1,12 @@
 """Files that are not read, each named for what it is."""
 
-import bz2
-import lzma
 import re
-import zlib
-from contextlib import suppress
 
 from engine.data.source import Source
 from engine.problems import Problem
 from engine.text import Text
 
 _START = 1024
-_PACKED_START = 2**20  # bzip2 gives nothing until it has a whole block
 _BINARY = rb"[\0-\x08]"  # a column may be named GIF89a, but no text goes on with these
 _PICTURE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0\0\0\0|RIFF....WEBP|\0...ftyp(?:hei|avif)"
 _ARCHIVE = rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY&SY|\x28\xb5\x2f\xfd|PK\x05\x06"
@@ -23,14 +18,15 @@ _DATA_OF = {
     "SPSS": rb"\$FL[23]@\(#\)|\$FL[23].{60}(?:[\2\3]\0\0\0|\0\0\0[\2\3])|.{40}ASCII SPSS PORT FILE",
     "Stata": rb"<stata_dta>|[\x66-\x73][\0-\2]\x01\0",
     "SAS": rb"\0{12}\xc2\xea\x81[\x60\x63]|HEADER RECORD\*{7}LIB",
-    "R": rb"RD[ABX][23]\r?\n[ABX]\r?\n|X\n\0\0\0[\2\3]\0|A\r?\n[23]\r?\n\d{6}\r?\n(?:131840|197888)\r?\n",
 }
+_R_ENDINGS = (".rds", ".rda", ".rdata")  # R compresses its files, so their first bytes are those of any archive
 
 
 def refuse_foreign(source: Source) -> None:
-    file, start = source.name, source.content[:_START]
-    unpacked = _unpacked_start(source.content)
-    if program := next((name for name, mark in _DATA_OF.items() if re.match(mark, unpacked, re.DOTALL)), None):
+    """Raise a problem that says what the file is, if it is of a known kind that holds no readable table."""
+    file = source.name
+    start = source.content[:_START]
+    if program := _program_of(file, start):
         text = Text(
             "{file} is a data file of {program}, which Gabarito does not read. "
             "In {program}, export the table as CSV, and open that.",
@@ -54,13 +50,7 @@ def refuse_foreign(source: Source) -> None:
     raise Problem(text)
 
 
-def _unpacked_start(content: bytes) -> bytes:
-    """R compresses its files in any of these ways."""
-    with suppress(zlib.error, lzma.LZMAError, OSError):
-        if content.startswith(b"\x1f\x8b"):
-            return zlib.decompressobj(wbits=31).decompress(content[:_PACKED_START], _START)
-        if content.startswith(b"\xfd7zXZ"):
-            return lzma.LZMADecompressor().decompress(content[:_PACKED_START], _START)
-        if content.startswith(b"BZh"):
-            return bz2.BZ2Decompressor().decompress(content[:_PACKED_START], _START)
-    return content[:_START]
+def _program_of(file: str, start: bytes) -> str | None:
+    if file.lower().endswith(_R_ENDINGS):
+        return "R"
+    return next((name for name, mark in _DATA_OF.items() if re.match(mark, start, re.DOTALL)), None)

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.data import limits
 from engine.data.formats import text as delimited_text
-from engine.data.formats.text.encoding import decode, encoding_findings, pieces, settle_encoding
+from engine.data.formats.text.encoding import decode, pieces, settle_encoding
 from engine.data.formats.weka_classes import with_whole_classes
 from engine.data.layout.footer import notes_finding
 from engine.data.layout.table_layout import distinct_names
@@ -94,7 +94,7 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
         _columns(source.name, listing, rows),
         np.fromiter(rows, np.int64),
         options.but(encoding=encoding, separator=listing.separator, header_line=header_line, sheet=None),
-        findings=(*_findings(below), *encoding_findings(options.encoding, encoding)),
+        findings=tuple(_findings(below)),
     )
     return with_whole_classes(table, _declared_classes(below))
 

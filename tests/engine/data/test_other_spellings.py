@@ -6,8 +6,6 @@ from pytest import approx
 from sklearn.metrics import roc_auc_score
 
 import engine
-from engine.analysis import analyse, open_analysis
-from engine.data.source import Source
 
 RANDOM = np.random.default_rng(0)
 TRUTH = (RANDOM.random(80) < 0.4).astype(int)
@@ -99,8 +97,9 @@ def test_a_label_with_a_stray_mark_is_warned_of(saved_as_csv, label):
     assert warnings(result) == ["labels_look_alike"]
 
 
-def test_an_accent_taken_for_cyrillic_is_put_right_in_one_click():
-    rows = "".join(f"{n * 37:05d};{n % 2};0,{n * 91 % 997}\r\n" for n in range(120))
-    analysis = open_analysis(Source("a.csv", f"Código;real;escore\r\n{rows}".encode("cp1252")))
-    (finding,) = (finding for finding in analysis.table.findings if finding.code == "encoding_guessed")
-    assert analyse(analysis.inputs, finding.remedy.does(analysis.settings), analysis).table.names[0] == "Código"
+def test_a_test_file_may_be_written_as_the_first_file_was_said_to_be(tmp_path):
+    content = ("цвет;исход\n" + "красный;больной\nзелёный;здоровый\n" * 10).encode("cp1251")
+    for name in ("train.csv", "test.csv"):
+        (tmp_path / name).write_bytes(content)
+    result = engine.learn(tmp_path / "train.csv", target="исход", test=tmp_path / "test.csv", encoding="cp1251")
+    assert result["validation"]["metrics"]["accuracy"]["value"] == 1

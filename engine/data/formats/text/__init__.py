@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.data.formats.text.delimited import TextFile
-from engine.data.formats.text.encoding import encoding_findings
 from engine.data.formats.weka_classes import with_whole_classes
 from engine.data.layout.assembly import assemble_table
 from engine.data.layout.raw_rows import RawRows
@@ -22,10 +21,8 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
     if options.separator:
-        table = _table_in(source, TextFile(source, options), checkpoint)
-    else:
-        table = read_splitting_cells(TextFile, source, options, checkpoint)
-    return replace(table, findings=(*table.findings, *encoding_findings(options.encoding, table.reading.encoding)))
+        return _table_in(source, TextFile(source, options), checkpoint)
+    return read_splitting_cells(TextFile, source, options, checkpoint)
 
 
 def read_splitting_cells(

@@ -43,7 +43,7 @@ class TextFile:
         self._encoding = settle_encoding(source, options.encoding)
         self._top = self._lines_from(1)
         self._start = options.header_line or 1
-        self._dialect = settle_dialect(self._top, options.separator)
+        self._dialect = settle_dialect(self._top, options.separator, source.likely_separators)
         self._unquoted_profile: TableProfile | None = None
         self._swallowing: list[tuple[Row, int]] = []  # rows with other rows inside a cell, and how many
         self.reading = options.but(encoding=self._encoding, separator=self._dialect.separator, sheet=None)

@@ -19,8 +19,10 @@ SEPARATORS: tuple[tuple[str, Text], ...] = (
     (" ", Text("Space")),
 )
 SEPARATOR_LINE = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t ]*[\r\n]*', re.IGNORECASE)
-_SAMPLE_LINES = 100
 _SAMPLE_LETTERS = 20_000
+_QUOTED = r'"(?:[^"]++|"")*+"'
+# As much of a text as does not end inside a quoted cell. A quote in the middle of a cell opens nothing.
+_WHOLE_CELLS = re.compile(rf'(?:[^"]++|(?<=[^,;\t|\n ])"|{_QUOTED})*+')
 
 
 class OpenQuote(Exception):
@@ -90,7 +92,8 @@ def unclosed_quote(file: str, line: int) -> Problem:
     )
 
 
-def settle_dialect(lines: Sequence[str], chosen: str | None) -> Dialect:
+def settle_dialect(lines: Sequence[str], chosen: str | None, likely: str = "") -> Dialect:
+    """Return the dialect of a file's first lines. `likely` holds separators to offer beside the usual ones."""
     from clevercsv.detect import Detector
     from clevercsv.dialect import SimpleDialect
 
@@ -101,18 +104,30 @@ def settle_dialect(lines: Sequence[str], chosen: str | None) -> Dialect:
         )
     declared = SEPARATOR_LINE.fullmatch(lines[0]) if lines and lines[0].isascii() else None
     given = chosen or (declared and declared[1])
-    offered = [given] if given else [separator for separator, _ in SEPARATORS]
-    found = Detector().detect(_sample(lines), delimiters=offered) or SimpleDialect("", "", "")
+    sample = _sample(lines)
+    offered = [given] if given else list(dict.fromkeys([*_candidates(sample), *likely]))
+    found = Detector().detect(sample, delimiters=offered) or SimpleDialect("", "", "")
     # Weka quotes with apostrophes, and R escapes a quote with a backslash.
     quote = "'" if found.quotechar == "'" else '"'
     escape = "\\" if found.quotechar and found.escapechar == "\\" else None
-    return Dialect(given or found.delimiter or ",", quote, escape)
+    return Dialect(found.delimiter or offered[0], quote, escape)
+
+
+def _candidates(sample: str) -> list[str]:
+    """Return the separators that occur outside quotes, the most frequent first.
+
+    The space is one only where there is no other, since titles and remarks are full of spaces.
+    """
+    unquoted = re.sub(_QUOTED, "", sample)
+    signs = sorted((sign for sign in ",;\t|" if sign in unquoted), key=unquoted.count, reverse=True)
+    return signs or [" " if " " in unquoted else ","]
 
 
 def _sample(lines: Sequence[str]) -> str:
-    """The first lines that hold anything, cut short where they are so long that detection would crawl."""
-    sample = [line.rstrip("\r\n") for line in lines if line.strip() and not line.startswith("# ")]
-    sample = [line[: _SAMPLE_LETTERS // 10] for line in sample[:_SAMPLE_LINES]]
-    while sum(map(len, sample)) > _SAMPLE_LETTERS:
-        sample.pop()
-    return re.sub(r"([,;\t|]) +", r"\1", "\n".join(sample))  # as the reader will see them
+    """Return the start of the text, cut at the end of a row unless the first row alone is longer."""
+    start = _whole_cells("".join(lines)[:_SAMPLE_LETTERS].replace("\r\n", "\n").replace("\r", "\n"))
+    return _whole_cells(start.rpartition("\n")[0] or start)
+
+
+def _whole_cells(text: str) -> str:
+    return _WHOLE_CELLS.findall(text)[0]

@@ -1,6 +1,7 @@
 """From bytes in any encoding to UTF-8, in pieces that end where a line ends."""
 
 import codecs
+import locale
 import os
 import sys
 from collections.abc import Iterator
@@ -8,9 +9,7 @@ from typing import BinaryIO
 
 from engine.data import limits
 from engine.data.source import Source
-from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem
-from engine.settings import Settings
 from engine.text import Text
 
 ENCODINGS: tuple[tuple[str, Text], ...] = (
@@ -28,12 +27,10 @@ ENCODINGS: tuple[tuple[str, Text], ...] = (
     ("gb18030", Text("Chinese (GB 18030)")),
     ("cp949", Text("Korean (Windows-949)")),
 )
-_EASILY_CONFUSED = ("cp1251", "cp932", "gb18030", "cp949")
-# Turkish is a candidate for the sake of Portuguese: without it, chardet takes a repeated "saudável" for Cyrillic.
-_DETECTED = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("cp1252", "cp1254", *_EASILY_CONFUSED),
-)
+# Each further candidate costs accuracy: a header's few accents are soon taken for Cyrillic or Chinese.
+_CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac-roman")
+# The code pages of Windows, under the names that chardet accepts.
+_CODE_PAGES = ("cp874", "cp932", "cp936", "cp949", "cp950", "gb18030", *(f"cp125{digit}" for digit in range(9)))
 
 # An undecodable byte goes on as invalid UTF-8, to be refused where its line is known.
 _MARK_INVALID = "gabarito.mark-invalid"
@@ -57,29 +54,15 @@ def settle_encoding(source: Source, chosen: str | None) -> str:
     return "utf-8" if name in ("ascii", "utf-8-sig") else name
 
 
-def encoding_findings(chosen: str | None, settled: str | None) -> tuple[Finding, ...]:
-    """A table's few different words are little to tell these encodings apart by, so the guess is shown."""
-    if chosen or settled not in _EASILY_CONFUSED:
-        return ()
-    text = Text(
-        "The text was read as {name}. If its letters look wrong, choose another encoding.",
-        name=dict(ENCODINGS)[settled],
-    )
-    return (Finding("encoding_guessed", Severity.NOTE, text, Remedy(Text("Read it as Western European"), _western)),)
-
-
-def _western(settings: Settings) -> Settings:
-    """A few accents among many numbers are what is most often taken for one of those."""
-    return settings.but(reading=settings.reading.but(encoding="cp1252"))
-
-
 def _detect(source: Source) -> str:
+    """Return the likeliest of Unicode, the Western encodings, and the code pages that this user is known to use."""
     import chardet
 
+    own = [name for name in (locale.getencoding(), *source.likely_encodings) if name in _CODE_PAGES]
     # chardet takes a file whose first column is BMI, ID3 or MZ for a picture, a song or a program.
     content = source.content[1:] if source.content.startswith((b"BM", b"ID3", b"MZ", b"PAR1")) else source.content
     # With any ordinary limit, however large, chardet's compiled code copies the whole file twice.
-    found = chardet.detect(content, max_bytes=sys.maxsize, include_encodings=_DETECTED, compat_names=False)
+    found = chardet.detect(content, max_bytes=sys.maxsize, include_encodings=(*_CANDIDATES, *own), compat_names=False)
     return found["encoding"] or "utf-8"
 
 

@@ -1,7 +1,5 @@
-import bz2
 import gzip
 import io
-import lzma
 
 import pandas as pd
 import pytest
@@ -9,8 +7,6 @@ import pytest
 from engine.data.formats import read_table
 from engine.data.source import Source
 from engine.problems import Problem
-
-RDS, RDATA = b"X\n\0\0\0\3\0\4\3\1", b"RDX3\nX\n\0\0\0\3"
 
 
 def stata(version):
@@ -28,7 +24,6 @@ def stata(version):
         ("Stata", stata(118)),
         ("SAS", bytes(12) + bytes.fromhex("c2ea8160b31411cf")),
         ("SAS", b"HEADER RECORD*******LIBRARY HEADER RECORD!!!!!!!"),
-        *(("R", pack(start)) for pack in (bytes, gzip.compress, lzma.compress, bz2.compress) for start in (RDS, RDATA)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -42,7 +37,13 @@ def test_a_statistics_package_is_named(program, content):
 )
 def test_any_other_compressed_file_is_an_archive(content):
     with pytest.raises(Problem, match="compressed archive"):
-        read_table(Source("data.rds", content))
+        read_table(Source("data.gz", content))
+
+
+@pytest.mark.parametrize("name", ["data.rds", "data.RData", "data.rda"])
+def test_a_file_of_r_is_named_by_its_ending(name):
+    with pytest.raises(Problem, match="data file of R,"):
+        read_table(Source(name, gzip.compress(b"RDX3")))
 
 
 @pytest.mark.parametrize("name", ["BMI", "GIF89a", "PAR1", "BZh91AY", "RDX3", "$FL2", "@relational"])

@@ -1,4 +1,8 @@
+import csv
 import gc
+import io
+import locale
+import random
 import sys
 import threading
 
@@ -66,8 +70,7 @@ def test_what_surrounds_the_table_is_left_out(text, first_line, findings):
     [
         ("cp1252", "saudável"),
         ("cp1252", "água"),
-        ("cp1251", "здоровый"),
-        ("cp932", "実際の診断は陽性です"),
+        ("mac-roman", "não saudável"),
         ("utf-16", "não"),
     ],
 )
@@ -76,10 +79,52 @@ def test_encodings(encoding, label):
     assert (table.reading.encoding, table.column("real").text(0)) == (encoding, label)
 
 
-def test_an_encoding_that_is_easily_confused_is_named_until_it_is_chosen():
-    content = "y,p\nда,нет\nнет,нет\nда,да\n".encode("cp1251")
-    assert codes(read(content)) == ["encoding_guessed"]
-    assert codes(read(content, encoding="cp1251")) == []
+@pytest.mark.parametrize(
+    ("own", "encoding", "label"),
+    [
+        ("cp1251", "cp1251", "здоровый"),
+        ("cp932", "cp932", "実際の診断は陽性です"),
+        ("cp936", "gb18030", "诊断结果是阳性"),
+    ],
+)
+def test_a_code_page_is_guessed_only_on_a_computer_that_uses_it(monkeypatch, own, encoding, label):
+    content = ("id;real;previsto;escore\n" + f"1;{label};{label};0,25\n" * 300).encode(encoding)
+    monkeypatch.setattr(locale, "getencoding", lambda: "UTF-8")
+    assert preview(source(content)).reading.encoding != encoding
+    assert read(content, encoding=encoding).column("real").text(0) == label
+    monkeypatch.setattr(locale, "getencoding", lambda: own)
+    assert read(content).column("real").text(0) == label
+
+
+def test_accents_in_the_header_alone():
+    dice = random.Random(0)
+    words = ["diagnóstico", "previsão", "pontuação", "Código", "referência", "média", "prédiction", "Größe", "año"]
+    misread = []
+    for _ in range(30):
+        names = (*dice.sample(words, dice.randint(1, 3)), "real", "escore")[:3]
+        rows = "".join(f"{at % 2};{at % 3};0,{dice.randrange(999)}\r\n" for at in range(dice.randint(8, 120)))
+        table = read(f"{';'.join(names)}\r\n{rows}".encode("cp1252"))
+        if table.names != names:
+            misread.append(table.reading.encoding)
+    # A lone "média" or "año" is too little to tell the two Western encodings apart.
+    assert set(misread) <= {"mac-roman"}
+    assert len(misread) <= 3
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_line_breaks_in_quoted_cells_wherever_the_sample_ends(separator):
+    dice = random.Random(0)
+    notes = ["seen again in a week\nno change\n\n# by phone", 'dose 5, then 10\nsaid "no"; it\'s fine', "ok"]
+    for size in (30, 60, 90, 700, 701, 702):
+        rows = [(dice.choice(notes), dice.choice(["sick", "well"]), f"{dice.random():.3f}") for _ in range(size)]
+        out = io.StringIO()
+        csv.writer(out, delimiter=separator).writerows([("notes", "truth", "score"), *rows])
+        assert list(zip(*cells(read(out.getvalue())).values(), strict=True)) == rows
+
+
+def test_a_long_preamble_of_sentences_does_not_make_the_space_the_separator():
+    preamble = "".join(f"Setting number {at} of the run is {at % 7} units\n" for at in range(150))
+    assert cells(read(f"{preamble}\ny\ts\n{TABS * 60}")) == {name: column * 60 for name, column in CLEAN.items()}
 
 
 def test_labels_such_as_class_0_are_not_taken_for_orange_s_types():
