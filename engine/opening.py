@@ -1,5 +1,6 @@
 """Each way of starting an analysis from the window."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from engine.data.source import Source
 from engine.editing import keeping_cutoffs
 from engine.examples import Example, example_path
 from engine.features.tree.wording import named
-from engine.next_file import open_next
+from engine.next_file import asking_about_costs, open_next
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
 from engine.second_file import Fit, fits
@@ -78,20 +79,38 @@ def open_typed(typed: TypedMatrices) -> Analysis:
 
 
 def reopen(
-    inputs: Inputs, settings: Settings, checkpoint: Checkpoint = unwatched, shown: Analysis | None = None
+    inputs: Inputs,
+    settings: Settings,
+    checkpoint: Checkpoint = unwatched,
+    shown: Analysis | None = None,
+    paths: Mapping[Source, Path | None] | None = None,
 ) -> Analysis:
-    """Read the files again from where they came. If they changed, the cut-offs `shown` are kept as numbers."""
+    """Read each file again, from its place in `paths` or else from where it came. One with no path stays as it is.
+
+    If any has changed, the cut-offs `shown` are kept as numbers.
+    """
 
     def again(source: Source) -> Source:
-        return open_source(source.path) if source.path else source
+        path = (paths or {}).get(source, source.path)
+        read = open_source(path) if path else source
+        return source if (read.path, read.content) == (source.path, source.content) else read
 
-    source, test_source = (source and again(source) for source in (inputs.source, inputs.test_source))
-    if source and settings.typed and settings.typed.origin:
-        settings = settings.but(typed=typed_from(read_table(source, settings.reading, checkpoint), settings.typed))
-    inputs = replace(inputs, source=source, test_source=test_source, added=tuple(map(again, inputs.added)))
+    checkpoint(Text("Reading the file"))
+    inputs = replace(
+        inputs,
+        source=inputs.source and again(inputs.source),
+        test_source=inputs.test_source and again(inputs.test_source),
+        added=tuple(map(again, inputs.added)),
+    )
+    if shown and (inputs.sources, settings) == (shown.inputs.sources, shown.settings):
+        return shown
+    if inputs.source and settings.typed and settings.typed.origin:
+        table = read_table(inputs.source, settings.reading, checkpoint)
+        settings = settings.but(typed=typed_from(table, settings.typed))
     if shown and [one.content for one in inputs.sources] != [one.content for one in shown.inputs.sources]:
         settings = keeping_cutoffs(settings, shown)
-    return analyse(inputs, settings, checkpoint=checkpoint)
+    analysis = analyse(inputs, settings, checkpoint=checkpoint)
+    return asking_about_costs(analysis, shown) if shown else analysis
 
 
 def recover(left: LeftWork, checkpoint: Checkpoint = unwatched) -> Analysis:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QDateTime, QLocale, QObject, Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar
+from PySide6.QtCore import QDateTime, QEvent, QLocale, QObject, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSizePolicy, QToolBar, QWidget
 
 from engine.examples import EXAMPLES
 from engine.language import LANGUAGES, current_language
@@ -14,6 +14,7 @@ from gui import lazy, preferences
 from gui.field_menu import FieldMenu
 from gui.files import Files
 from gui.recovery import Recovery
+from gui.reloading import has_files
 from gui.saving import Saving
 from gui.state import State
 from gui.text_size import text_size_menu
@@ -65,6 +66,21 @@ class Commands(QObject):
         for signal in (state.changed, state.runner.busy_changed):
             signal.connect(self._enable)
         self._enable()
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._watch_keys)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Keep a text field from claiming Ctrl+E, which on Linux would only move its cursor to the end."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            return QKeySequence(event.keyCombination()) == self.export.shortcut()
+        return False
+
+    def _watch_keys(self, before: QWidget | None, focused: QWidget | None) -> None:
+        if before:
+            before.removeEventFilter(self)
+        if focused and focused.window() is self._window:
+            focused.installEventFilter(self)
 
     def remove(self) -> None:
         self._window.menuBar().clear()
@@ -143,9 +159,7 @@ class Commands(QObject):
         for action in (self.save, self.save_as):
             action.setEnabled(analysis is not None and not reading)
         self.export.setEnabled(state.evaluation is not None and not reading)
-        self.reload.setEnabled(
-            bool(analysis and not analysis.is_typed_in and any(s.path for s in analysis.inputs.sources))
-        )
+        self.reload.setEnabled(bool(analysis and not analysis.is_typed_in and has_files(analysis.inputs)))
         for action in (self.add_file, self.rows, self.labels, self.reading):
             action.setEnabled(analysis is not None and analysis.table is not None)
         self.names.setEnabled(bool(state.evaluation and state.evaluation.cases) and not state.runner.busy)

@@ -17,6 +17,7 @@ from engine.storage.saved_file import SavedFile
 from engine.text import Text
 from gui import lazy, preferences
 from gui.dialogs.dialog import Dialog
+from gui.reloading import reload_files
 from gui.saving import ANALYSES, Saving
 from gui.state import State
 from gui.widgets.file_dialogs import TABLES, ask_to_open
@@ -122,21 +123,7 @@ class Files(QObject):
             self._state.when_computed(self._reload)
 
     def _reload(self) -> None:
-        state = self._state
-        inputs, settings, before = state.inputs, state.settings, (state.unsaved, state.saved_file)
-        shown = state.analysis
-
-        def permit(_: "Analysis", replace: Callable[[], None]) -> None:
-            nonlocal before
-            before = (state.unsaved, state.saved_file)
-            replace()
-
-        def reloaded(analysis: "Analysis") -> None:
-            was_unsaved, file = before
-            state.mark_stored(None if was_unsaved or file or analysis.settings != settings else analysis, file)
-            state.tell(Text("The file was read again, with the same set-up."))
-
-        state.open(lambda checkpoint: lazy.opening.reopen(inputs, settings, checkpoint, shown), reloaded, permit=permit)
+        reload_files(self._state, self._window, paths={})
 
     def _open(self, work: Work, then: Opened | None = None, failed: Callable[[Problem], None] | None = None) -> None:
         """The question comes once the new analysis is ready, so that a file that is refused asks none."""
@@ -161,7 +148,9 @@ class Files(QObject):
                 then(analysis)
             if analysis.inherited:
                 state.mark_stored(None)  # its file alone would not bring these settings back
-                text = Text("Your set-up and costs were kept from the last file.")
+                text = Text("Your set-up was kept from the last file.")
+                if analysis.evaluation and analysis.evaluation.shown.matrix.has_own_costs:
+                    text = Text("Your set-up and costs were kept from the last file.")
                 state.tell(text, (Text("Start afresh"), partial(self._start_afresh, analysis.inputs)))
 
         if self._saving.take_what_is_typed():
@@ -171,8 +160,7 @@ class Files(QObject):
         """Whether only settings are unsaved, and it took them all. Added files never come along."""
         state = self._state
         on_disk = all(source.path for source in state.inputs.sources)
-        kept, own = ((one.preparation.where, one.groupings, one.bands) for one in (heir.settings, state.settings))
-        took_all = kept == own
+        took_all = _not_always_inherited(heir.settings) == _not_always_inherited(state.settings)
         return took_all and on_disk and not (state.inputs.added or state.saved_file or self._saving.runner.busy)
 
     def _in_front(self) -> QWidget:
@@ -193,6 +181,11 @@ class Files(QObject):
             lazy.reading.read_another_way(self._window, path, problem, partial(self.open_path, path))
 
         self._state.refuse(problem, (Text("Read it another way"), other_way) if problem.place == "reading" else None)
+
+
+def _not_always_inherited(settings: Settings) -> tuple[object, ...]:
+    report = settings.report
+    return settings.preparation.where, settings.groupings, settings.bands, report.title, report.notes
 
 
 def _is_open(source: "Source", inputs: "Inputs") -> bool:

@@ -109,6 +109,11 @@ class State(QObject):
         return bool(self._undo)
 
     @property
+    def undo_step(self) -> "Step | None":
+        """What an undo would bring back. Its identity marks this place in the history."""
+        return self._undo[-1] if self._undo else None
+
+    @property
     def can_redo(self) -> bool:
         return bool(self._redo)
 
@@ -140,6 +145,17 @@ class State(QObject):
 
         self.read(self._ready_to_show(work), ready, failed)
         turn = self._openings
+
+    def revise(self, work: "Callable[[Checkpoint], Analysis]", then: "Callable[[Analysis], None]") -> None:
+        """Make what `work` returns the next step of the open analysis, which an undo takes back."""
+
+        def ready(result: "Result") -> None:
+            if _step_of(result[0]) != self._wanted:
+                self._add_step(gesture=None)
+            self._computed(result)
+            then(result[0])
+
+        self.read(self._ready_to_show(work), ready)
 
     def read(
         self,
@@ -174,9 +190,7 @@ class State(QObject):
         if step == self._wanted:
             self.changed.emit()
             return
-        if gesture is None or gesture != self._gesture:
-            self._undo = (*self._undo[1 - _MOST_UNDO_STEPS :], self._wanted)
-        self._redo, self._gesture = (), gesture
+        self._add_step(gesture)
         self._go_to(step)
 
     def set_dragging(self, held: bool) -> None:
@@ -200,6 +214,9 @@ class State(QObject):
         else:
             self.asked_for.emit(remedy.does)
 
+    def is_stored(self, analysis: "Analysis") -> bool:
+        return _step_of(analysis) == self._stored
+
     def mark_stored(self, analysis: "Analysis | None", file: SavedFile | None = None) -> None:
         """Say what is safe on disk; None when nothing of the open analysis is."""
         self._stored, self.saved_file = _step_of(analysis), file
@@ -210,6 +227,13 @@ class State(QObject):
 
     def refuse(self, problem: Problem, action: Action | None = None) -> None:
         self.message_changed.emit(Message(problem.text, True, action))
+
+    def _add_step(self, gesture: object) -> None:
+        assert self._wanted
+        if gesture is None or gesture != self._gesture:
+            self._undo = (*self._undo[1 - _MOST_UNDO_STEPS :], self._wanted)
+        self._redo = ()
+        self._gesture = gesture
 
     def _retrace(self, undo: "History", step: "Step", redo: "History") -> None:
         self._undo, self._redo, self._gesture = undo, redo, None

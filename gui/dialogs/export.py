@@ -66,7 +66,12 @@ class ExportDialog(Dialog):
         self._fit()
 
     def done(self, result: int) -> None:
+        """What was written for the reader stays with the analysis, however the dialog is left."""
         self.runner.drop()
+        settings = self._state.settings
+        report = self.form.with_typed_text(settings.report)
+        if report != settings.report:
+            self._state.change(settings.but(report=report))
         super().done(result)
 
     def _export(self, overwrite: bool = False) -> None:

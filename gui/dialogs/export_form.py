@@ -101,6 +101,13 @@ class ExportForm(QWidget):
             self.length.value,
         )
 
+    def with_typed_text(self, report: ReportChoices) -> ReportChoices:
+        """Return `report` with the title, the notes and the analyst's name that were typed here."""
+        report = report.but(title=self.title.text().strip(), notes=self.notes.toPlainText().strip())
+        if (analyst := self.analyst.text().strip()) != self.started_with.analyst:
+            report = report.but(analyst=analyst, sign=self.sign.isChecked())
+        return report
+
     def remember(self) -> None:
         preferences.set_text("report", msgspec.json.encode(self.choices().but(title="", notes="")).decode())
         preferences.set_text("file_names", "local" if self.localised.isChecked() else "usual")

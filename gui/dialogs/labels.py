@@ -1,12 +1,12 @@
 """The label editor: merge or rename spellings, and say which mean "missing"."""
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QWidget
 
 from engine import editing
 from engine.features.sidebar.spellings import Spelling, SpellingList, label_columns, spelling_list
 from engine.text import Text
 from gui.dialogs.dialog import Dialog
+from gui.dialogs.undo_button import UndoButton
 from gui.state import Message, State
 from gui.widgets.basics import button, card, column, label, named, paragraph, row
 from gui.widgets.drop_down import DropDown
@@ -39,8 +39,7 @@ class LabelsDialog(Dialog):
         tip = Text("Such as invalid or indeterminate: set aside and counted, with the worst case beside the results.")
         self.no_result = button(Text("Take as no result"), self._set_aside, tip=tip)
         self.exact = QCheckBox(str(Text("Keep spellings apart that differ only in case or spaces")))
-        self.undo = button(Text("Undo"), state.undo)
-        self.undo.setShortcut(QKeySequence.StandardKey.Undo)
+        self.undo = UndoButton(state)
         self._actions = card(
             row(label(Text("Merge it into")), (self.merge, 1), (self.name, 1), self.rename),
             row(self.missing, self.no_result, self.own_class, None),
@@ -76,7 +75,6 @@ class LabelsDialog(Dialog):
             open_points = [analysis.question.text]
         self._tell(Message(open_points[0]) if open_points else None)
         self.exact.setChecked(analysis.settings.setup.labels.exact)
-        self.undo.setEnabled(self._state.can_undo)
         self._show_actions()
 
     def _tell(self, message: Message | None) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QKeySequence
+from PySide6.QtGui import QColor
 
 from engine.analysis import Analysis
 from engine.data.guessing.case_roles import amounts_to_offer
@@ -19,6 +19,7 @@ from engine.features.overview.matrix import MatrixCells, cost_grid, cost_summary
 from engine.settings import Costs
 from engine.text import Text
 from gui.dialogs.dialog import Dialog
+from gui.dialogs.undo_button import UndoButton
 from gui.file_writing import ask_to_write_table
 from gui.panel import Panel
 from gui.runner import Runner
@@ -147,7 +148,6 @@ class CostsPanel(Panel):
     def _enlarge(self) -> None:
         dialog = Dialog(self.window(), Text("Cost matrix"), 1000, 640)
         close = button(Text("Close"), lambda: commit_pending_edit(dialog) and dialog.close(), "primary")
-        undo = button(Text("Undo"), self.state.undo)
-        undo.setShortcut(QKeySequence.StandardKey.Undo)
+        undo = UndoButton(self.state)
         dialog.setLayout(column((card(CostsPanel(self.state, enlarged=True)), 1), row(undo, None, close), margin=12))
         dialog.open()

@@ -16,11 +16,20 @@ Kind = tuple[Text, str]
 """A kind of file: its name, and its patterns such as "*.csv *.tsv"."""
 TABLES: Kind = (Text("Tables"), "*.csv *.tsv *.tab *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.arff *.parquet *.pq")
 CSV: Kind = (Text("CSV table"), "*.csv")
+_ALL_FILES: Kind = (Text("All files"), "*")
 
 
 def ask_to_open(parent: QWidget, title: Text, kinds: Sequence[Kind], then: Callable[[Path], object]) -> None:
-    dialog = _dialog(parent, title, [*kinds, (Text("All files"), "*")], "open", then)
+    dialog = _dialog(parent, title, [*kinds, _ALL_FILES], "open", then)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+
+
+def ask_where(parent: QWidget, name: str, then: Callable[[Path], object]) -> None:
+    """Ask for a table whose name is known and whose place is not."""
+    dialog = _dialog(parent, Text("Where is {file}?", file=name), [TABLES, _ALL_FILES], "open", then)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.selectFile(Path(name).name)
     dialog.open()
 
 

@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from engine.analysis import Analysis
@@ -18,6 +17,7 @@ from gui.dialogs.dialog import Dialog
 from gui.dialogs.reading import change_added_reading
 from gui.dialogs.rows_and_cases.conditions import Conditions
 from gui.dialogs.rows_and_cases.roles import Roles
+from gui.dialogs.undo_button import UndoButton
 from gui.state import Message, State
 from gui.widgets.basics import (
     ElidedLabel,
@@ -64,8 +64,7 @@ class RowsAndCasesDialog(Dialog):
 
         self.status = SignedLine()
         self._status = framed(column(self.status, margin=6), "problem")
-        self.undo = button(Text("Undo"), state.undo)
-        self.undo.setShortcut(QKeySequence.StandardKey.Undo)
+        self.undo = UndoButton(state)
         about = label(Text("Your files are not changed."), "faint")
         bottom = row(about, None, ProgressStrip(state.runner), self.undo, button(Text("Done"), self.accept, "primary"))
         self.setLayout(column((row((choices, 2), (results, 1)), 1), self._status, bottom, margin=12))
@@ -100,7 +99,6 @@ class RowsAndCasesDialog(Dialog):
         if unmatched:
             self.unmatched.show_grid(unmatched)
         self._warn(analysis.question.text if analysis.question else None)
-        self.undo.setEnabled(self._state.can_undo)
 
     def _show_files(self, analysis: Analysis, prepared: Prepared) -> None:
         empty(self._files)

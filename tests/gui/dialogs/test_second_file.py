@@ -57,7 +57,8 @@ def test_a_join_is_listed_undone_and_removed(joined):
     assert joined.state.evaluation is None and not joined.state.inputs.added
     joined.click(joined.dialog().undo)
     assert joined.state.analysis.account.used == 38
-    joined.click(joined.dialog().undo)
+    joined.click("Done")
+    joined.press("Ctrl+Z")
     assert not joined.state.inputs.added and not joined.state.unsaved
 
 

@@ -1,0 +1,29 @@
+"""The Undo of a dialog whose changes take effect at once."""
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QPushButton
+
+from engine.text import Text
+from gui.state import State
+from gui.widgets.basics import caption
+
+
+class UndoButton(QPushButton):
+    """It takes back only what was done since it was made. Earlier changes lie out of sight, behind the dialog."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(caption(Text("Undo")))
+        self._state = state
+        self._earlier = state.undo_step
+        self.setAutoDefault(False)
+        self.setShortcut(QKeySequence.StandardKey.Undo)
+        self.clicked.connect(self._undo)
+        state.changed.connect(self._enable)
+        state.runner.busy_changed.connect(self._enable)
+        self._enable()
+
+    def _undo(self) -> None:
+        self._state.undo()
+
+    def _enable(self) -> None:
+        self.setEnabled(self._state.can_undo and self._state.undo_step is not self._earlier)

@@ -1,0 +1,93 @@
+"""What the user typed is not lost to a key, a dialog or the next file."""
+
+import pytest
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from tests.gui.user import BIOPSIES, cells, metrics
+
+MONTH = "truth,score\nsick,0.9\nsick,0.3\nhealthy,0.2\nhealthy,0.1\n"
+
+
+def test_costs_are_not_called_kept_while_a_third_class_puts_them_in_doubt(user, table_file):
+    user.drop(table_file(MONTH))
+    user.type_cell(user.work.costs.table, 0, 1, "50")
+    user.window.files.open_path(table_file(MONTH + "other,0.4\n", "april.csv"))
+    user.settle()
+    assert "costs were kept" not in user.message
+    user.click("As “healthy”: a miss costs 50, a false alarm 1")
+    assert cells(user.work.costs.table) == [["0", "50"], ["1", "0"]]
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+L", "Ctrl+R"])
+def test_undo_in_a_dialog_leaves_an_earlier_cost_alone(biopsies, keys):
+    biopsies.type_cell(biopsies.work.costs.table, 0, 1, "10")
+    biopsies.press(keys)
+    biopsies.press("Ctrl+Z")
+    assert metrics(biopsies)["Total cost"] == "475" and not biopsies.dialog().undo.isEnabled()
+
+
+def test_undo_in_the_label_editor_goes_back_as_far_as_its_opening(biopsies):
+    biopsies.type_cell(biopsies.work.costs.table, 0, 1, "10")
+    before = biopsies.state.settings
+    biopsies.press("Ctrl+L")
+    biopsies.type(biopsies.dialog().name, "renamed")
+    assert biopsies.state.settings != before
+    biopsies.click(biopsies.dialog().undo)
+    assert biopsies.state.settings == before and not biopsies.dialog().undo.isEnabled()
+
+
+@pytest.fixture
+def with_notes(biopsies):
+    biopsies.press("Ctrl+E")
+    form = biopsies.dialog().form
+    biopsies.type(form.title, "March", enter=False)
+    biopsies.write("Lot 7 was rerun", form.notes)
+    biopsies.press("Escape")
+    return biopsies
+
+
+def test_escape_in_export_keeps_the_title_and_the_notes(with_notes):
+    assert not with_notes.dialogs() and with_notes.state.unsaved
+    with_notes.press("Ctrl+E")
+    choices = with_notes.dialog().form.choices()
+    assert (choices.title, choices.notes) == ("March", "Lot 7 was rerun")
+
+
+def test_escape_from_an_untouched_export_changes_nothing(biopsies):
+    biopsies.press("Ctrl+E")
+    biopsies.press("Escape")
+    assert not biopsies.state.unsaved
+
+
+def test_the_title_and_notes_are_asked_about_and_do_not_follow_the_next_file(biopsies, table_file):
+    settings = biopsies.state.settings
+    biopsies.state.change(settings.but(report=settings.report.but(title="March", notes="Lot 7", analyst="Lab 2")))
+    biopsies.window.files.open_path(table_file(BIOPSIES.read_text(), "april.csv"))
+    biopsies.settle()
+    biopsies.click("Discard", biopsies.dialog())
+    report = biopsies.state.settings.report
+    assert (biopsies.state.name, report.title, report.notes, report.analyst) == ("april.csv", "", "", "Lab 2")
+
+
+class LinuxKeys(QObject):
+    """Has each new editor claim Ctrl+E, as it does on a Linux desktop and does not offscreen."""
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.ChildPolished:
+            event.child().installEventFilter(self)
+        claims = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if claims and event.key() == Qt.Key.Key_E:
+            event.accept()
+            return True
+        return False
+
+
+def test_export_opens_from_a_cell_that_is_being_typed_in(biopsies):
+    table = biopsies.work.costs.table
+    table.viewport().installEventFilter(LinuxKeys(table))
+    biopsies.type_cell(table, 0, 1, "10", enter=False)
+    assert isinstance(QApplication.focusWidget(), QLineEdit)
+    biopsies.press("Ctrl+E")
+    assert biopsies.dialog().windowTitle() == "Export report" and metrics(biopsies)["Total cost"] == "475"
