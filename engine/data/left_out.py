@@ -10,6 +10,7 @@ import numpy as np
 from engine.array_types import Flags, Floats, Ints
 from engine.data.labels import Labels
 from engine.data.missing import is_missing, says_no_result
+from engine.data.personal import stray_cell
 from engine.data.table import Column, Table
 from engine.findings import Finding, Remedy, Severity
 from engine.text import Joined, Plural, Text
@@ -171,7 +172,7 @@ def _unusable(column: Column, is_score: bool, row: int) -> Text:
     if not cell:
         return Text("{column:q} is empty", column=column.name)
     if is_score and not is_missing(cell):
-        return Text("{cell:q} in {column:q} is not a number", cell=cell, column=column.name)
+        return Text("{cell:q} in {column:q} is not a number", cell=stray_cell(cell), column=column.name)
     if not is_score and says_no_result(cell):
         return Text("{cell:q} in {column:q} is no true class", cell=cell, column=column.name)
     return Text("{cell:q} in {column:q} means missing", cell=cell, column=column.name)

@@ -18,6 +18,7 @@ from engine.data.grades import grade_order
 from engine.data.labels import find_label, label_key
 from engine.data.missing import is_missing
 from engine.data.numbers import read_numbers
+from engine.data.personal import value_of
 from engine.data.preparing.date_serials import are_serials, is_named_as_dates
 from engine.data.scale import Scale, Scores, read_grades, read_scores, with_limits
 from engine.data.score_columns import chosen_order
@@ -138,7 +139,7 @@ class ColumnValues:
         if not equal.any():
             text = Text(
                 "A condition names {value:q}, which no row has in {column:q}. Check its spelling.",
-                value=condition.value,
+                value=value_of(self._column, condition.value),
                 column=self._column.name,
             )
             self.findings.append(Finding("condition_unmatched", Severity.WARNING, text))
