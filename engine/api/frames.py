@@ -66,6 +66,8 @@ def _typed(values: "pd.Series[Any]") -> pa.Array:
         return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), list(map(str, values.cat.categories)))
     if isinstance(values.dtype, pd.SparseDtype):
         values = pd.Series(values.to_numpy())
+    if types.infer_dtype(values) == "decimal":  # or a padded zero would become 0E-10
+        values = values.map("{:f}".format, na_action="ignore")
     return pa.array(values if values.dtype.kind in "biufM" else values.astype("string"), from_pandas=True)
 
 

@@ -11,11 +11,17 @@ class Source:
     name: str
     content: bytes = field(repr=False)
     path: Path | None = None  # None for a pasted table, and for one inside a saved analysis
-    # What the reader may guess beside its usual candidates, since another file of the analysis is written so.
+    # Candidates for the reader, where another file of the analysis is written so.
     likely_encodings: tuple[str, ...] = ()
     likely_separators: str = ""
+    copied_from: str | None = None  # the checksum of the workbook, where `content` is a copy of one of its sheets
+
+    @property
+    def checksum(self) -> str:
+        """Return the SHA-256 of the user's own file, which reports give."""
+        return self.copied_from or self.content_checksum
 
     @cached_property
-    def checksum(self) -> str:
-        """SHA-256, in hexadecimal."""
+    def content_checksum(self) -> str:
+        """Return the SHA-256 of `content`, in hexadecimal."""
         return hashlib.sha256(self.content).hexdigest()

@@ -17,7 +17,7 @@ from engine.data.grouping.periods import period_name, period_numbers, suitable_p
 from engine.data.labels import code_labels
 from engine.data.numbers import TwoReadings, parse_typed
 from engine.data.personal import names_people, names_subjects
-from engine.data.preparing.column_values import ColumnValues, parsed, written
+from engine.data.preparing.column_values import ColumnValues, numbers_for_dates, parsed, written
 from engine.data.table import Column, code_type
 from engine.findings import Finding
 from engine.problems import Problem
@@ -73,13 +73,13 @@ def split_rows(cases: Cases, name: str, bands: Bands, month_first: bool) -> Spli
         edges = _edge_values(bands.edges)
         of_dates = isinstance(edges[0], np.datetime64)
         if not (dated if of_dates else values.kind == "number"):
-            raise _not_banded(column.name, of_dates)
+            raise _no_dates(column, values) if of_dates else _not_banded(column.name, of_dates)
         split = _by_edges(column, values.like(edges[0])[used], edges)
     elif bands.by == "values" and by_value:
         split = by_value
     elif bands.by != "values" and bands.by != "auto":
         if not dated:
-            raise _not_banded(column.name, True)
+            raise _no_dates(column, values)
         split = _by_period(column, values.days[used], bands.by, cases.total)
     elif bands.by == "values" and (dated or round_edges):
         text = Text(
@@ -193,6 +193,10 @@ def _band_name(low: Any, high: Any) -> str:
     if low is None or high is None:
         return "all" if low is high else f"< {written(high)}" if low is None else f">= {written(low)}"
     return f"{written(low)} to < {written(high)}"
+
+
+def _no_dates(column: Column, values: ColumnValues) -> Problem:
+    return numbers_for_dates(column.name) if values.kind == "number" else _not_banded(column.name, as_dates=True)
 
 
 def _not_banded(column: str, as_dates: bool) -> Problem:

@@ -183,7 +183,7 @@ class ColumnValues:
 def numbers_for_dates(column: str) -> Problem:
     return Problem(
         Text(
-            "{column:q} holds numbers, and no dates. If they are a program's serial numbers of days, "
+            "{column:q} holds no dates, only numbers. If they are a program's serial numbers of days, "
             "give the column a date format there, and save the file again.",
             column=column,
         )

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -120,3 +121,21 @@ def test_indexed_costs_may_be_shares_of_an_amount():
     costs = pd.DataFrame({"bad": ["0", "10%"], "good": ["70%", "0"]}, ["bad", "good"])
     result = engine.evaluate(frame, truth="truth", predicted="predicted", amount="loan", costs=costs)
     assert result["models"]["predicted"]["metrics"]["total_cost"]["value"] == pytest.approx(140 + 8)
+
+
+def test_decimals_long_ids_and_months_read_as_their_csv(tmp_path):
+    frame = invented("integers").dropna().head(40)
+    frame["month"] = pd.PeriodIndex(["2025-01", "2025-02"] * 20, freq="M")
+    frame["code"] = 10_000_376_000 + np.arange(40)
+    frame.to_csv(tmp_path / "clean.csv", index=False)
+    frame["truth"] = [Decimal(int(value)).quantize(Decimal("1e-10")) for value in frame["truth"]]
+    frame["code"] = frame["code"].astype(float)
+    frame[["code", "score"]].to_parquet(tmp_path / "scores.parquet")
+    options = {"truth": "truth", "predicted": "predicted", "score": "score", "group": "month", "positive": "1"}
+    clean = engine.evaluate(tmp_path / "clean.csv", **options)
+    typed = engine.evaluate(frame, **options)
+    assert typed["models"]["predicted"]["metrics"] == clean["models"]["predicted"]["metrics"]
+    assert typed["groups"] == clean["groups"]
+    pd.read_csv(tmp_path / "clean.csv").drop(columns="score").to_csv(tmp_path / "rest.csv", index=False)
+    joined = engine.evaluate(tmp_path / "rest.csv", join=tmp_path / "scores.parquet", id="code", **options)
+    assert joined["models"] == clean["models"]

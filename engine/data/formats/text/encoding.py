@@ -28,9 +28,20 @@ ENCODINGS: tuple[tuple[str, Text], ...] = (
     ("cp949", Text("Korean (Windows-949)")),
 )
 # Each further candidate costs accuracy: a header's few accents are soon taken for Cyrillic or Chinese.
-_CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac-roman")
-# The code pages of Windows, under the names that chardet accepts.
-_CODE_PAGES = ("cp874", "cp932", "cp936", "cp949", "cp950", "gb18030", *(f"cp125{digit}" for digit in range(9)))
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_WESTERN = ("cp1252", "mac-roman")
+# The code pages that a computer may use or a user may choose, and that chardet knows.
+_CODE_PAGES = (
+    *_WESTERN,
+    "cp850",
+    "cp874",
+    "cp932",
+    "cp936",
+    "cp949",
+    "cp950",
+    "gb18030",
+    *(f"cp125{at}" for at in range(9)),
+)
 
 # An undecodable byte goes on as invalid UTF-8, to be refused where its line is known.
 _MARK_INVALID = "gabarito.mark-invalid"
@@ -55,14 +66,17 @@ def settle_encoding(source: Source, chosen: str | None) -> str:
 
 
 def _detect(source: Source) -> str:
-    """Return the likeliest of Unicode, the Western encodings, and the code pages that this user is known to use."""
+    """Return the likeliest among Unicode and a few code pages."""
     import chardet
 
-    own = [name for name in (locale.getencoding(), *source.likely_encodings) if name in _CODE_PAGES]
+    usual = [name for name in (*_WESTERN, locale.getencoding()) if name in _CODE_PAGES]
+    code_pages = [name for name in source.likely_encodings if name in _CODE_PAGES] or usual
     # chardet takes a file whose first column is BMI, ID3 or MZ for a picture, a song or a program.
     content = source.content[1:] if source.content.startswith((b"BM", b"ID3", b"MZ", b"PAR1")) else source.content
     # With any ordinary limit, however large, chardet's compiled code copies the whole file twice.
-    found = chardet.detect(content, max_bytes=sys.maxsize, include_encodings=(*_CANDIDATES, *own), compat_names=False)
+    found = chardet.detect(
+        content, max_bytes=sys.maxsize, include_encodings=(*_UNICODE, *code_pages), compat_names=False
+    )
     return found["encoding"] or "utf-8"
 
 

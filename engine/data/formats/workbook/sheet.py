@@ -41,6 +41,7 @@ class Sheet:
                 self._sheet = book.get_sheet_by_name(self._named(options.sheet))
         limits.check_columns(self._file, self._sheet.width)
         limits.check_rows(self._file, self._sheet.height - 1)
+        self.first_column = (self._sheet.start or (0, 0))[1]  # of its filled cells, counted from 0
         self.markup = markup_of(self._sheet.name)
         self.reading = options.but(encoding=None, separator=None, sheet=self._sheet.name)
         if len(shown) > 1:
@@ -63,9 +64,14 @@ class Sheet:
             done = min(1.0, some[-1][0] / (self._sheet.total_height + 1))
             yield RowBatch.of([_row(line, values) for line, values in some], shape, done)
 
+    def values(self) -> Iterator[tuple[int, list[float | str]]]:
+        """Yield each row's number and its cells from `first_column` on, all as text but the stored numbers."""
+        for line, values in _values(self._sheet, 1, self.markup):
+            yield line, [value if isinstance(value, float) else _text(value) for value in values]
+
     def heading(self, line: int, column: int) -> str:
         """The cell on that line, in a column counted from the sheet's left edge."""
-        at = column - (self._sheet.start or (0, 0))[1]
+        at = column - self.first_column
         cells = self.first_rows(line)[-1].cells if line else []
         return " ".join(cells[at].strip().splitlines()) if 0 <= at < len(cells) else ""
 

@@ -34,7 +34,7 @@ def test_serials_give_the_periods_and_rows_of_their_dates(tmp_path, written):
 @pytest.mark.parametrize(
     ("name", "written", "options"),
     [
-        ("date", lambda day: day.day, {"where": "date<2025-01-20"}),
+        ("salary", serial, {"group": "salary", "bands": "month"}),
         ("date", lambda day: (day - date(1960, 1, 1)).days, {"where": "date>=2025-01-20"}),
     ],
 )
