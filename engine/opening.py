@@ -107,7 +107,7 @@ def reopen(
     if inputs.source and settings.typed and settings.typed.origin:
         table = read_table(inputs.source, settings.reading, checkpoint)
         settings = settings.but(typed=typed_from(table, settings.typed))
-    if shown and [one.content for one in inputs.sources] != [one.content for one in shown.inputs.sources]:
+    if shown and [one.checksum for one in inputs.sources] != [one.checksum for one in shown.inputs.sources]:
         settings = keeping_cutoffs(settings, shown)
     analysis = analyse(inputs, settings, checkpoint=checkpoint)
     return asking_about_costs(analysis, shown) if shown else analysis

@@ -68,7 +68,7 @@ def _read(state: State, paths: "Paths") -> None:
         for old, new in zip(before.inputs.sources, after.inputs.sources, strict=True):
             if paths.get(old, old.path) is None:
                 kept.append(new.name)
-            elif old.content != new.content:
+            elif old is not new and old.checksum != new.checksum:
                 changed.append(new.name)
             else:
                 same.append(new.name)

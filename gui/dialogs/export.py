@@ -83,11 +83,13 @@ class ExportDialog(Dialog):
         if choices != starting_choices(self._state.settings.report):
             self._state.change(self._state.settings.but(report=choices))
         analysis = replace(self._analysis, settings=self._analysis.settings.but(report=choices))
-        localised, read = self.form.localised.isChecked(), self._state.tables_read
+        localised = self.form.localised.isChecked()
+        read = self._state.tables_read
+        rows = self.form.wants_rows()
 
         def work(checkpoint: Checkpoint) -> Exported | FilesExist:
             try:
-                return export_report(analysis, folder, overwrite, checkpoint, _draw_in_turn, localised, read)
+                return export_report(analysis, folder, overwrite, checkpoint, _draw_in_turn, localised, read, rows=rows)
             except FilesExist as taken:
                 return taken.with_traceback(None)
 

@@ -31,7 +31,8 @@ _FORMATS: dict[Format, tuple[Text, Text]] = {
     "svg": (Text("Drawings (SVG)"), Text("Each chart, sharp at any size, for a paper or a poster.")),
 }
 _ACROSS = 3
-_AT_FIRST = ReportChoices(left_out=("rows",), formats=("png", "csv", "pdf"))
+_ROWS = "rows"  # the one section that is asked for each time, and whose tick is never stored
+_AT_FIRST = ReportChoices(formats=("png", "csv", "pdf"))
 _REMEMBERED = (("left_out", "formats", "short"), ("analyst", "sign"), ("csv_decimal",))
 
 
@@ -44,7 +45,7 @@ def starting_choices(own: ReportChoices) -> ReportChoices:
     for names in _REMEMBERED:
         if all(getattr(own, name) == getattr(ReportChoices(), name) for name in names):
             own = own.but(**{name: getattr(last, name) for name in names})
-    return own
+    return own.but(left_out=tuple(key for key in own.left_out if key != _ROWS))
 
 
 class ExportForm(QWidget):
@@ -67,9 +68,8 @@ class ExportForm(QWidget):
         self.about_rows = paragraph(about, "faint")
         self.about_rows.setFixedHeight(2 * self.fontMetrics().height() + 2)
         self.localised = tick(Text("Name the files in this language"), preferences.text("file_names") != "usual")
-        self.sections = {
-            key: tick(title, key not in chosen.left_out) for key, title in section_titles(analysis).items()
-        }
+        unticked = (*chosen.left_out, _ROWS)
+        self.sections = {key: tick(title, key not in unticked) for key, title in section_titles(analysis).items()}
         self.formats = {key: tick(name, key in chosen.formats, tip) for key, (name, tip) in _FORMATS.items()}
         styles = (
             (".", Text("Commas, and a decimal point: 0.25,0.75")),
@@ -88,7 +88,7 @@ class ExportForm(QWidget):
         sections = _ticked(self.sections)
         if not self.length.value and not (formats and sections):
             raise Problem(Text("Tick at least one section and one format."))
-        left_out = {*before.left_out, *self.sections} - set(sections)
+        left_out = {*before.left_out, *self.sections} - {*sections, _ROWS}
         unchanged = self.csv_style.value == (before.csv_decimal or decimal_mark())
         return ReportChoices(
             self.title.text().strip(),
@@ -100,6 +100,9 @@ class ExportForm(QWidget):
             self.sign.isChecked(),
             self.length.value,
         )
+
+    def wants_rows(self) -> bool:
+        return _ROWS in _ticked(self.sections) and not self.length.value
 
     def with_typed_text(self, report: ReportChoices) -> ReportChoices:
         """Return `report` with the title, the notes and the analyst's name that were typed here."""
@@ -136,7 +139,7 @@ class ExportForm(QWidget):
         form.addRow(str(Text("Report")), row(self.length, None))
         form.addRow(str(Text("Sections")), _in_columns(self.sections))
         form.addRow("", self.about_rows)
-        form.setRowVisible(self.about_rows, "rows" in self.sections)
+        form.setRowVisible(self.about_rows, _ROWS in self.sections)
         form.addRow(str(Text("Formats")), _in_columns(self.formats))
         form.addRow(str(Text("CSV style")), row(self.csv_style, None))
         form.addRow("", self.localised)

@@ -3,7 +3,6 @@
 import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tests.gui.user import BIOPSIES, cells, metrics
 
@@ -72,11 +71,9 @@ def test_the_title_and_notes_are_asked_about_and_do_not_follow_the_next_file(bio
 
 
 class LinuxKeys(QObject):
-    """Has each new editor claim Ctrl+E, as it does on a Linux desktop and does not offscreen."""
+    """Has a text field claim Ctrl+E, as it does on a Linux desktop and does not offscreen."""
 
     def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.ChildPolished:
-            event.child().installEventFilter(self)
         claims = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
         if claims and event.key() == Qt.Key.Key_E:
             event.accept()
@@ -84,10 +81,9 @@ class LinuxKeys(QObject):
         return False
 
 
-def test_export_opens_from_a_cell_that_is_being_typed_in(biopsies):
-    table = biopsies.work.costs.table
-    table.viewport().installEventFilter(LinuxKeys(table))
-    biopsies.type_cell(table, 0, 1, "10", enter=False)
-    assert isinstance(QApplication.focusWidget(), QLineEdit)
+def test_export_opens_from_a_field_that_is_being_typed_in(biopsies):
+    field = biopsies.work.decision.cutoff
+    field.installEventFilter(LinuxKeys(field))
+    biopsies.type(field, "0.77", enter=False)
     biopsies.press("Ctrl+E")
-    assert biopsies.dialog().windowTitle() == "Export report" and metrics(biopsies)["Total cost"] == "475"
+    assert biopsies.dialog().windowTitle() == "Export report" and biopsies.state.shown.rule.cutoff == 0.77

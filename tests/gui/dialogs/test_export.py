@@ -60,7 +60,7 @@ def test_the_choices_shape_the_report_and_stay_with_the_analysis(user, dialog, p
     user.click(dialog.export)
     assert "Accuracy;0,75;" in (place / "mine" / "metrics.csv").read_text(encoding="utf-8")
     assert not [*place.glob("mine/*.png"), *place.glob("mine/rows.csv")]
-    assert user.state.settings.report == ReportChoices("Chuva <b>", "March", ("matrix", "rows"), ("csv",), ",")
+    assert user.state.settings.report == ReportChoices("Chuva <b>", "March", ("matrix",), ("csv",), ",")
     user.click("Close", dialog)
     user.press("Ctrl+E")
     assert user.dialog().form.choices() == user.state.settings.report
@@ -82,6 +82,23 @@ def test_the_choices_are_remembered_for_the_next_file_but_not_its_title(user, di
     user.press("Ctrl+E")
     choices = user.dialog().form.choices()
     assert (choices.title, choices.analyst, choices.sign, choices.short) == ("", "Lab 2", True, True)
+
+
+def test_the_rows_are_written_when_ticked_and_asked_for_again_each_time(user, dialog, table_file):
+    for box in (dialog.form.formats["png"], dialog.form.formats["pdf"], dialog.form.sections["rows"]):
+        user.click(box)
+    user.click(dialog.export)
+    assert "rows.csv" in {path.name for path in dialog.exported.files}
+    user.click("Close", dialog)
+    user.press("Ctrl+E")
+    assert not user.dialog().form.sections["rows"].isChecked()
+    user.press("Escape")
+    user.window.files.open_path(table_file(RAIN + "no,no\n", "april.csv"))
+    user.settle()
+    user.press("Ctrl+E")
+    again = user.dialog()
+    user.click(again.export)
+    assert "rows.csv" not in {path.name for path in again.exported.files}
 
 
 def test_in_portuguese_the_files_can_have_portuguese_names(user, table_file, place):
