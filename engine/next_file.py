@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from engine.analysis import Analysis, Inputs, analyse_table
+from engine.analysis.assumptions import without_assumed_rows
+from engine.analysis.next_scale import asking_about_scale
 from engine.data.formats import read_table
 from engine.data.source import Source
 from engine.data.table import Table
@@ -32,7 +34,8 @@ def open_next(
                 read = table if plain and table is not None else read_table(source, reading, checkpoint)
                 table = read if plain else table
                 if kept := _inheriting(inputs, read, reading, earlier, checkpoint):
-                    return replace(asking_about_costs(kept, earlier), inherited=True)
+                    kept = asking_about_scale(asking_about_costs(kept, earlier), earlier)
+                    return replace(kept, inherited=True)
     if table is None:
         table = read_table(source, checkpoint=checkpoint)
     return analyse_table(Inputs(source), table, Settings(), checkpoint)
@@ -56,7 +59,7 @@ def _columns_in_use(analysis: Analysis) -> list[str]:
     """As the files have them: before any was derived, or spread over stacked models."""
     settings, prepared = analysis.settings, analysis.prepared
     assert prepared
-    names = list(settings.setup.columns)
+    names = list(without_assumed_rows(settings).setup.columns)
     if analysis.tree:
         names += (analysis.tree.data.target_name, *(one.name for one in analysis.tree.data.encoded.attributes))
     if prepared.spread and (stacking := settings.preparation.stacking):
@@ -89,7 +92,7 @@ def _inheriting(
 def _awaits_a_join(table: Table, earlier: Analysis) -> bool:
     """It is like the first file, whose other columns a joined file brought, or like it without the results."""
     assert earlier.prepared
-    first, settings = earlier.prepared.files[0], earlier.settings
+    first, settings = earlier.prepared.files[0], without_assumed_rows(earlier.settings)
     if not earlier.evaluation or earlier.tree or earlier.prepared.spread or settings.setup.derived:
         return False
     if ids := [matches.ids[0] for matches in earlier.prepared.joins if first.find(matches.ids[0])]:
@@ -104,6 +107,8 @@ def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple
     """Last month's added files never come along: numbered afresh each month, their ids would match other cases."""
     assert earlier.prepared
     settings, before = keeping_cutoffs(keeping_positive(earlier), earlier), earlier.prepared.combined
+    settings = without_assumed_rows(settings)
+    settings = settings.but(setup=settings.setup.but(as_is=False))
     awaited = tuple(name for name in dict.fromkeys(_columns_in_use(earlier)) if not table.find(name))
     preparation = settings.preparation.but(added=(), awaited=awaited)
     # Beyond the files' own columns there are only a tree's answers, which come again.

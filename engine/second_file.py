@@ -79,15 +79,13 @@ def adding_file(analysis: Analysis, source: Source, ids: tuple[str, str] | None 
         settings = keeping_cutoffs(settings, analysis)
     elif analysis.guessed:
         settings = analysis.settings.but(setup=analysis.settings.setup.but(truth=None, models=(), derived=()))
-    preparation = settings.preparation.but(added=(*settings.preparation.added, AddedFile(ids)))
+    preparation = settings.preparation.but(added=(*settings.preparation.added, AddedFile(ids, is_matched=True)))
     return replace(analysis.inputs, added=(*analysis.inputs.added, source)), settings.but(preparation=preparation)
 
 
 def rereading_file(analysis: Analysis, place: int, reading: ReadOptions) -> Settings:
-    preparation = analysis.settings.preparation
-    added = list(preparation.added)
-    added[place] = added[place].but(reading=reading)
-    return analysis.settings.but(preparation=preparation.but(added=tuple(added)))
+    settings = analysis.settings
+    return settings.with_added(place, settings.preparation.added[place].but(reading=reading))
 
 
 def removing_file(analysis: Analysis, place: int) -> tuple[Inputs, Settings]:
@@ -113,6 +111,7 @@ def _without_columns(settings: Settings, gone: set[str]) -> Settings:
     setup, preparation, tree = settings.setup, settings.preparation, settings.tree
     roles = {role: None for role in ("truth", "count", "subject", "amount") if not stay(getattr(setup, role))}
     setup = setup.but(models=tuple(model for model in setup.models if stay(*model.columns)), **roles)
+    setup = setup.but(assumed=tuple(made for made in setup.assumed if stay(made.column, made.id)))
     stacking = preparation.stacking
     if tree:
         lists = {name: tuple(filter(stay, getattr(tree, name))) for name in ("ignored", "included", "as_categories")}

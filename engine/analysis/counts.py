@@ -3,12 +3,14 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from engine.analysis.added_files import mismatch_warnings
+from engine.analysis.assumptions import assumption_notes, pooling_warnings
 from engine.analysis.record import Analysis
 from engine.data.cases import build_cases
 from engine.data.guessing.case_findings import case_findings
-from engine.data.preparing.mixed import mixed_rows
 from engine.data.table import name_key
 from engine.evaluation.counts.counting import Counts, count_cases
+from engine.findings import Finding
 from engine.progress import Checkpoint
 from engine.settings import Setup, Stage
 
@@ -48,7 +50,7 @@ def counts_of(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
     if tree is None:
         sample = count_cases(build_cases(analysis.table, setup, checkpoint), checkpoint)
         assert sample.cases
-        found = (*mixed_rows(analysis.table, sample.cases.setup), *sample.findings)
+        found = (*_of_rows(analysis), *sample.findings)
         of_cases = case_findings(analysis.table, setup, sample.cases.total, found)
         return replace(sample, findings=(*found, *of_cases, *analysis.guess_findings))
     sample = count_cases(build_cases(tree.table, _beside_tree(setup, tree), checkpoint, from_tree=True), checkpoint)
@@ -63,11 +65,19 @@ def counts_of(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
         sample,
         models=(*marked, *sample.models[len(trees) :]),
         findings=(
-            *mixed_rows(analysis.table, setup.but(truth=tree.data.target_name), for_tree=True),
+            *_of_rows(analysis),
             *tree.findings,
             *(finding for finding in (*sample.findings, *of_cases) if finding.code not in raised),
         ),
     )
+
+
+def _of_rows(analysis: Analysis) -> tuple[Finding, ...]:
+    """Return what is said of the rows that were set apart, and of those that are pooled and should not be."""
+    assert analysis.table is not None and analysis.prepared
+    settings = analysis.settings
+    warnings = (*pooling_warnings(analysis.table, settings), *mismatch_warnings(analysis.prepared, settings))
+    return (*warnings, *assumption_notes(settings))
 
 
 def _beside_tree(setup: Setup, tree: "FittedTree") -> Setup:

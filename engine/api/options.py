@@ -54,6 +54,8 @@ class Options:
     join: str | PathLike[str] | Sequence[str | PathLike[str]] = ()
     id: str | Sequence[str] = ()
     models_in: str | None = None
+    rescale: str | Sequence[str] = ()
+    relabel: str | Sequence[str] = ()
     as_is: bool = False
     missing: Mapping[str, object] = dataclasses.field(default_factory=dict)  # one value or several for each column
 

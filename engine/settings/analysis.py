@@ -8,7 +8,7 @@ from msgspec import Meta
 from engine.settings.criteria import Criterion, IntervalMethod
 from engine.settings.decisions import Costs, Decision, TwoCutoffs
 from engine.settings.groups import Bands
-from engine.settings.preparation import Preparation
+from engine.settings.preparation import AddedFile, Preparation
 from engine.settings.report import FigureChoices, ReportChoices
 from engine.settings.setup import LabelRules, ReadOptions, Setup, TypedMatrices
 from engine.settings.stage import Stage
@@ -98,6 +98,11 @@ class Settings(Value, frozen=True):
         """A column whose values became models is no longer there to group by."""
         gone = preparation.stacking and preparation.stacking.models_in
         return self.but(preparation=preparation).keeping_groups(lambda name: name != gone)
+
+    def with_added(self, place: int, how: AddedFile) -> "Settings":
+        """Change what is done with one of the added files."""
+        added = self.preparation.added
+        return self.but(preparation=self.preparation.but(added=(*added[:place], how, *added[place + 1 :])))
 
     def with_labels(self, labels: LabelRules) -> "Settings":
         return self.but(setup=self.setup.but(labels=labels))

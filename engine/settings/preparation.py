@@ -1,5 +1,6 @@
 """How the table that is judged is made from the files: rows added, columns joined, models unstacked, rows kept."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from engine.settings.setup import ReadOptions
@@ -19,6 +20,26 @@ class AddedFile(Value, frozen=True):
 
     ids: tuple[str, str] | None = None  # join its columns by these: the table's id column, and its own
     reading: ReadOptions = ReadOptions()
+    factors: tuple[tuple[str, float], ...] = ()  # (column, what its numbers are multiplied by)
+    renames: tuple[tuple[str, str, str], ...] = ()  # (column, a label in this file, the label that it stands for)
+    is_matched: bool = False  # its scales, labels and ids' zeros are matched to the earlier files', or asked about
+    as_written: tuple[str, ...] = ()  # the columns that the user has excepted from that
+
+    def converts(self, column: str) -> bool:
+        return _is_among(column, (conversion[0] for conversion in (*self.factors, *self.renames)))
+
+    def is_as_written(self, column: str) -> bool:
+        return _is_among(column, self.as_written)
+
+    def may_match(self, column: str) -> bool:
+        return self.is_matched and not self.is_as_written(column)
+
+    def unconverted(self, columns: Iterable[str]) -> "AddedFile":
+        columns = list(columns)
+        return self.but(
+            factors=tuple(one for one in self.factors if not _is_among(one[0], columns)),
+            renames=tuple(one for one in self.renames if not _is_among(one[0], columns)),
+        )
 
 
 class Stacking(Value, frozen=True):
@@ -41,3 +62,7 @@ class Preparation(Value, frozen=True):
         chosen = {new.column.casefold() for new in conditions if new.operator == "="}
         kept = (old for old in self.where if old.operator != "=" or old.column.strip().casefold() not in chosen)
         return self.but(where=tuple(dict.fromkeys((*kept, *conditions))))
+
+
+def _is_among(column: str, names: Iterable[str]) -> bool:
+    return any(name.strip().casefold() == column.strip().casefold() for name in names)

@@ -55,6 +55,15 @@ class Derived(Value, frozen=True):
     labels: tuple[str, ...] = ()
 
 
+class Assumption(Value, frozen=True):
+    """What Gabarito did by itself about a column. It stays on record once undone, so that it is not done again."""
+
+    kind: Literal["subject", "test_rows", "models"]
+    column: str
+    left_out: tuple[str, ...] = ()  # for test rows: the values that mark the others
+    id: str = ""  # for stacked models: the column that pairs their rows
+
+
 class Setup(Value, frozen=True):
     truth: str | None = None
     models: tuple[ModelColumns, ...] = ()
@@ -69,6 +78,7 @@ class Setup(Value, frozen=True):
     no_result: tuple[str, ...] = ()  # answers that are no verdict, beside the usual words that `labels` does not keep
     real_values: tuple[tuple[str, str], ...] = ()  # (column, a value that looks like a missing code and is none)
     as_is: bool = False  # assume and ask no subject, filter, unstacking or missing code; only offer them
+    assumed: tuple[Assumption, ...] = ()
 
     @property
     def columns(self) -> tuple[str, ...]:

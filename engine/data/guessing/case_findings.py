@@ -1,6 +1,7 @@
 """What the user should know about counts, weights and repeated ids, with the click that applies them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -10,6 +11,7 @@ from engine.data.guessing.case_roles import (
     holds_counts,
     is_a_measurement,
     named_for,
+    names_a_person,
     numbers_rows,
     role_by_name,
     unnamed_count,
@@ -18,12 +20,21 @@ from engine.data.guessing.row_sample import RowSample, SampledColumn
 from engine.data.table import Table
 from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings, Setup
-from engine.text import Joined, Private, Text
+from engine.text import Joined, Text
 
 _ROWS_SEARCHED = 10_000  # for a repeated id: so many from the top, and as many at random
 _FEWEST_IDS = 8  # with fewer values, a column called `patient` or `client` holds a kind of them
 _MANY_REPEATS = 0.05
 _NARROW = 6  # columns. In a wider table, `frequency` or `total` is more likely one of the features.
+
+
+@dataclass(frozen=True)
+class RepeatedId:
+    """A column that is named like a subject's id, and has some value on several rows."""
+
+    column: str
+    is_common: bool  # more than a few rows repeat an id
+    is_sure: bool  # a bare `id` that starts anew in each appended file only numbers the rows
 
 
 def case_findings(table: Table, setup: Setup, cases: int | None, raised: Sequence[Finding]) -> Iterator[Finding]:
@@ -39,10 +50,24 @@ def case_findings(table: Table, setup: Setup, cases: int | None, raised: Sequenc
         yield from filter(None, [_unused(table, spare, setup)])
     # Where the rows of several models are pooled, that is why the ids repeat.
     is_pooled = any(finding.code == "rows_mixed" for finding in raised)
-    if setup.subject is None and not is_pooled and (named := named_for(table, setup, "subject")):
-        sample = _searched(table, setup)
-        repeats = list(filter(None, (_repeats(sample.column(column.name)) for column in named)))
-        yield from sorted(repeats, key=lambda finding: finding.severity)[:1]
+    if not is_pooled and (repeated := repeated_id(table, setup)):
+        text = Text(
+            "Some rows share a value of {column:q}. If they come from one subject, the intervals "
+            "and tests are too sure of themselves, since they take every row as independent.",
+            column=repeated.column,
+        )
+        severity = Severity.WARNING if repeated.is_common and repeated.is_sure else Severity.NOTE
+        remedy = Remedy(Text("Use it as the subject"), using(subject=repeated.column))
+        yield Finding("subjects_repeat", severity, text, remedy)
+
+
+def repeated_id(table: Table, setup: Setup) -> RepeatedId | None:
+    """Return the likeliest subject, unless one is chosen: a person's id comes before a sample's."""
+    if setup.subject is not None or not (named := named_for(table, setup, "subject")):
+        return None
+    sample = _searched(table, setup)
+    repeats = filter(None, (_repeats(sample, sample.column(column.name)) for column in named))
+    return max(repeats, key=lambda one: (one.is_sure, one.is_common, names_a_person(one.column)), default=None)
 
 
 def likeliest_amount(table: Table, setup: Setup) -> str | None:
@@ -85,17 +110,16 @@ def _searched(table: Table, setup: Setup) -> RowSample:
     return RowSample(table, setup.labels, rows)
 
 
-def _repeats(column: SampledColumn) -> Finding | None:
+def _repeats(sample: RowSample, column: SampledColumn) -> RepeatedId | None:
     codes = subject_codes(column.cells)
-    sizes = np.bincount(codes[codes >= 0])
+    named = codes >= 0
+    sizes = np.bincount(codes[named])
     fewest = 3 if len(column.says.words) > 1 else _FEWEST_IDS
     if len(sizes) < fewest or sizes.max() == 1 or column.has_fractions:
         return None
-    text = Text(
-        "Some rows share a value of {column:q}, such as {example:q}. If they come from one subject, the intervals "
-        "and tests are too sure of themselves, since they take every row as independent.",
-        column=column.name,
-        example=Private(column.cells.text(int(np.argmax(codes == np.argmax(sizes)))).strip()),
-    )
-    severity = Severity.WARNING if len(sizes) < (1 - _MANY_REPEATS) * sizes.sum() else Severity.NOTE
-    return Finding("subjects_repeat", severity, text, Remedy(Text("Use it as the subject"), using(subject=column.name)))
+    is_common = bool(len(sizes) < (1 - _MANY_REPEATS) * sizes.sum())
+    origin = next((one for one in sample.columns if one.whole.is_origin), None)
+    if origin is None or names_a_person(column.name):
+        return RepeatedId(column.name, is_common, is_sure=True)
+    in_its_file = (origin.codes * len(sizes) + codes)[named]
+    return RepeatedId(column.name, is_common, is_sure=len(np.unique(in_its_file)) < len(in_its_file))

@@ -77,6 +77,11 @@ def role_by_name(name: str) -> Role | None:
     return "amount" if words & _AMOUNT and words.isdisjoint({"p", "true", "predicted", "real", "previsto"}) else None
 
 
+def names_a_person(name: str) -> bool:
+    """Whether a subject's column says whose it is, as `patient_id` does and a bare `id` does not."""
+    return any(part in _SUBJECT for word in words_of(name) for part in _without_id(word))
+
+
 def _without_id(word: str) -> tuple[str, ...]:
     """`patientid` and `idcliente` are two words."""
     stem = word.removesuffix("id").removeprefix("id")

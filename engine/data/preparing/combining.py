@@ -10,16 +10,17 @@ import pyarrow as pa
 
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.layout.table_layout import distinct_names
+from engine.data.preparing.conversions import conversion_notes, converted, with_own_date_orders
 from engine.data.preparing.joining import join, unmatched_finding
 from engine.data.preparing.marks import with_points, write_numbers_alike
-from engine.data.preparing.results import Matches
+from engine.data.preparing.results import Matches, taking_as_written
 from engine.data.preparing.series import series, with_cells
 from engine.data.table import Absence, Column, Table, name_key
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.settings import AddedFile, Settings
-from engine.text import Text
+from engine.text import Plural, Text
 
 FILE_COLUMN = "file"
 
@@ -27,17 +28,20 @@ FILE_COLUMN = "file"
 def combine(
     files: Sequence[Table], added: Sequence[AddedFile], checkpoint: Checkpoint
 ) -> tuple[Table, tuple[Matches, ...]]:
+    files = with_own_date_orders(files, [name for how in added for name in how.ids or ()])
     table, links = files[0], []
     row_files = [table]
     for place, (other, how) in enumerate(zip(files[1:], added, strict=True)):
         checkpoint(Text("Adding {file}", file=other.name))
-        alike = write_numbers_alike(table, other)
+        alike = write_numbers_alike(table, other) and not how.factors
         ready = other if alike else with_points(other, keep=how.ids and how.ids[1])
         findings = [_of_added_file(finding, other.name, place) for finding in ready.findings]
+        findings += conversion_notes(other.name, how, place)
+        ready = converted(ready, how)
         if how.ids:
-            before, (table, link) = table, join(table, ready, how.ids)
+            before, (table, link) = table, join(table, ready, how.ids, zeros_count=not how.may_match(how.ids[1]))
             links.append(link)
-            findings += filter(None, [_disagreeing(before, other, table)])
+            findings += filter(None, [_disagreeing(before, other, table), _zeros_note(link.matches, place)])
         else:
             findings += _append_findings(table, other, row_files)
             table = _append(table if alike else with_points(table), ready)
@@ -46,6 +50,19 @@ def combine(
     joins = tuple(link.matches_in(table) for link in links)
     table = replace(table, findings=(*table.findings, *filter(None, map(unmatched_finding, joins))))
     return (_with_file_column(table, row_files) if len(row_files) > 1 else table), joins
+
+
+def _zeros_note(matches: Matches, place: int) -> Finding | None:
+    if not matches.without_zeros:
+        return None
+    text = Plural(
+        "{n} row found its id in {file} apart from leading zeros, which a spreadsheet removes.",
+        "{n} rows found their id in {file} apart from leading zeros, which a spreadsheet removes.",
+        matches.without_zeros,
+        file=matches.file,
+    )
+    undo = Remedy(Text("Match the zeros too"), partial(taking_as_written, place, matches.ids[1:]))
+    return Finding("ids_without_zeros", Severity.NOTE, text, undo)
 
 
 def _disagreeing(before: Table, other: Table, joined: Table) -> Finding | None:
@@ -137,6 +154,5 @@ def _of_added_file(finding: Finding, file: str, place: int) -> Finding:
 
 
 def _reading(change: Callable[[Settings], Settings], place: int, settings: Settings) -> Settings:
-    added = list(settings.preparation.added)
-    added[place] = added[place].but(reading=change(Settings(added[place].reading)).reading)
-    return settings.but(preparation=settings.preparation.but(added=tuple(added)))
+    how = settings.preparation.added[place]
+    return settings.with_added(place, how.but(reading=change(Settings(how.reading)).reading))

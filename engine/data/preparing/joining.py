@@ -40,9 +40,9 @@ class Link:
         return replace(self.matches, served=served, only_here=distinct(ids))
 
 
-def join(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Table, Link]:
+def join(table: Table, other: Table, ids: tuple[str, str], *, zeros_count: bool = False) -> tuple[Table, Link]:
     """A column that both have stays one column, unless they disagree on some row."""
-    partners, matches = match_ids(table, other, ids)
+    partners, matches = match_ids(table, other, ids, zeros_count=zeros_count)
     lonely = partners < 0
     absences = (_not_in(lonely, other.name),) if lonely.any() else ()
     columns, filled, brought = {column.name: column for column in table.columns}, [], []
@@ -80,8 +80,8 @@ def _still_absent(column: Column, unfilled: Flags, file: str) -> tuple[Absence, 
     return tuple(gap for gap in gaps if gap.rows.any())
 
 
-def match_ids(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Ints, Matches]:
-    """Each row's partner in the other file, or -1. Ids are text: 007 is not 7."""
+def match_ids(table: Table, other: Table, ids: tuple[str, str], *, zeros_count: bool = False) -> tuple[Ints, Matches]:
+    """Each row's partner in the other file, or -1. Ids are text: 007 is not 7 if `zeros_count`."""
     ours, theirs = ids_of(table, ids[0]), ids_of(other, ids[1])
     names = table.column(ids[0]).name, other.column(ids[1]).name
     partners, repeated = _partners(ours, theirs)
@@ -89,6 +89,9 @@ def match_ids(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Ints, M
         raise _repeated(other, names[1], theirs, repeated)
     if len(lonely := np.flatnonzero((partners < 0) & ours.notna().to_numpy())):
         partners[lonely] = _partners(_loosely(ours.iloc[lonely]), _loosely(theirs))[0]
+    before_zeros = np.count_nonzero(partners >= 0)
+    if not zeros_count and len(lonely := np.flatnonzero((partners < 0) & ours.notna().to_numpy())):
+        partners[lonely] = _partners_without_zeros(ours, theirs)[lonely]
     is_spare = np.ones(len(other) + 1, np.bool_)
     is_spare[partners] = is_spare[list(other.totals_rows)] = False
     matches = Matches(
@@ -99,6 +102,7 @@ def match_ids(table: Table, other: Table, ids: tuple[str, str]) -> tuple[Ints, M
         distinct(ours[partners < 0]),
         distinct(theirs[is_spare[:-1]]),
         int(np.count_nonzero(is_spare[:-1])),
+        without_zeros=int(np.count_nonzero(partners >= 0) - before_zeros),
     )
     if not matches.matched:
         text = Text(
@@ -138,6 +142,15 @@ def _partners(ours: Cells, theirs: Cells) -> tuple[Ints, Ints]:
     is_repeated = np.bincount(their_codes[their_codes >= 0], minlength=len(row_of)) > 1
     row_of[is_repeated] = row_of[-1] = -1
     return row_of[codes[len(theirs) :]], np.flatnonzero(is_repeated[their_codes])
+
+
+def _partners_without_zeros(ours: Cells, theirs: Cells) -> Ints:
+    """Match as if no id had leading zeros. Where they tell two of a file's ids apart, nothing matches so."""
+    whole = (_loosely(ours), _loosely(theirs))
+    bare = [ids.str.lstrip("0") for ids in whole]
+    if any(some.nunique() != ids.nunique() for some, ids in zip(bare, whole, strict=True)):
+        return np.full(len(ours), -1)
+    return _partners(*bare)[0]
 
 
 def _loosely(ids: Cells) -> Cells:

@@ -4,8 +4,7 @@ A column is looked through only if its name or its first cell gives cause, so a 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,14 +12,13 @@ from engine.array_types import Ints
 from engine.data.guessing.names import read_name
 from engine.data.labels import Labels, answer_digit, code_labels
 from engine.data.positive import words_of
-from engine.data.table import Column, Table, name_key
-from engine.findings import Finding, Remedy, Severity
-from engine.settings import Condition, LabelRules, Settings, Setup, Stacking
-from engine.text import Text
+from engine.data.table import Column, Table
+from engine.settings import LabelRules, Settings, Setup
 
 MOST_MODELS = 50
 _EDGE = 100  # an export puts its own columns before or after the features
 _MOST_IDS_TRIED = 10
+_FEWEST_UNNAMED_IDS = 8  # fewer values could repeat under each model by chance
 _TRAINING = frozenset(
     ["train", "training", "trainset", "treino", "treinamento", "entrenamiento", "derivation", "derivacao"]
 )
@@ -29,24 +27,50 @@ _TEST = frozenset(["test", "testing", "testset", "teste", "prueba", "holdout", "
 _VALIDATION = frozenset(["val", "valid", "validate", "validation", "validacao", "validacion", "eval", "evaluation"])
 _PARTS = _TRAINING | _DEVELOPMENT | _TEST | _VALIDATION
 _SPLIT = frozenset(["split", "set", "partition", "subset", "conjunto", "particao", "particion"])
+_ALSO_A_SPLIT = frozenset(["sample", "amostra", "muestra", "cohort", "coorte", "cohorte", "dataset", "data"])
 _MODEL = frozenset(
     ["model", "models", "modelo", "classifier", "classificador", "clasificador", "clf", "learner", "estimator"]
 ) | {"algorithm", "algoritmo", "algo", "method", "metodo", "wflow"}
 
 
-def mixed_rows(table: Table, setup: Setup, for_tree: bool = False) -> Iterator[Finding]:
-    used = set(map(table.find, setup.columns))
+@dataclass(frozen=True)
+class TrainingRows:
+    """A column that marks some rows as those that a model learned from, and others as held out."""
+
+    column: str
+    training: tuple[str, ...]
+    held_out: tuple[str, ...]
+    tuning: tuple[str, ...]  # validation rows beside test rows, on which the model was chosen
+    is_sure: bool  # "dev, test, prod" may be something else
+
+
+@dataclass(frozen=True)
+class StackedModels:
+    """A column that names the model of each row."""
+
+    column: str
+    models: tuple[str, ...]
+    id: str | None  # the column that tells the cases apart, if there is one
+    is_sure: bool  # that this column is an id
+
+
+def mixed_rows(table: Table, setup: Setup, groupings: Sequence[str] = ()) -> Iterator[TrainingRows | StackedModels]:
+    """Yield each unused column that divides the rows into parts that should not be pooled."""
+    used = set(map(table.find, setup.but(subject=None).columns))
     unused = [column for column in _near_an_end(table) if column not in used]
     for column in unused:
-        name, first = set(words_of(column.name)), column.text(0)[:100]
+        name = set(words_of(column.name))
+        first = column.text(0)[:100]
         is_split = bool(name & (_SPLIT | _TRAINING | _TEST) or _PARTS.intersection(words_of(first)))
         is_model = bool(name & _MODEL) or read_name(first).names_a_method
-        if (is_split or is_model) and not column.has_more_values_than(MOST_MODELS):
-            labels = code_labels([column], LabelRules())
-            found = _training_rows(labels, for_tree) if is_split else None
-            if not found and is_model and len(labels.names) > 1:
-                found = _stacked_models(table, setup, labels, [other for other in unused if other is not column])
-            yield from filter(None, [found])
+        if not (is_split or is_model) or column.has_more_values_than(MOST_MODELS):
+            continue
+        labels = code_labels([column], LabelRules())
+        if is_split and (training := _training_rows(labels)):
+            yield training
+        elif is_model and len(labels.names) > 1:
+            others = [other for other in unused if other is not column]
+            yield from filter(None, [_stacked_models(table, setup, groupings, labels, others)])
 
 
 def without_model_names(table: Table, settings: Settings) -> Table:
@@ -63,7 +87,7 @@ def without_model_names(table: Table, settings: Settings) -> Table:
         if len(labels.names) < 2 or _are_methods(labels):
             return len(labels.names) > 1
         ids = [other for other in columns if other is not column and read_name(other.name).numbers_rows]
-        return any(_tells_cases(other, labels.codes().astype(np.int64), np.zeros(len(table), np.int8)) for other in ids)
+        return any(_tells_cases(other, labels.codes().astype(np.int64), ()) for other in ids)
 
     hidden = {column for column in columns if column not in chosen and names_models(column)}
     return replace(table, columns=tuple(one for one in table.columns if one not in hidden)) if hidden else table
@@ -77,93 +101,66 @@ def _are_methods(labels: Labels) -> bool:
     return 2 * sum(read_name(name).names_a_method for name in labels.names) > len(labels.names)
 
 
-def _training_rows(labels: Labels, for_tree: bool) -> Finding | None:
+def _training_rows(labels: Labels) -> TrainingRows | None:
     column = labels.columns[0]
+    words = words_of(column.name)
 
-    def named(words: frozenset[str]) -> list[str]:
-        return [name for name in labels.names if words.intersection(words_of(name))]
+    def named(parts: frozenset[str]) -> tuple[str, ...]:
+        return tuple(name for name in labels.names if parts.intersection(words_of(name)))
 
-    training, held_out = named(_TRAINING) or named(_DEVELOPMENT), named(_TEST) or named(_VALIDATION)
     answers = {answer_digit(key): name for key, name in zip(labels.keys, labels.names, strict=True)}
-    flag = set(words_of(column.name)) - {"is", "in", "set"}
-    if (
-        answers.keys() == {"0", "1"}
-        and flag
-        and (flag <= _TRAINING or (flag <= _TEST and len(words_of(column.name)) > 1))
-    ):
-        training, held_out = ([answers[digit]] for digit in ("10" if flag <= _TRAINING else "01"))
+    flag = set(words) - {"is", "in", "set"}
+    if answers.keys() == {"0", "1"} and flag:
+        if flag <= _TRAINING:
+            return TrainingRows(column.name, (answers["1"],), (answers["0"],), (), is_sure=True)
+        if flag <= _TEST and len(words) > 1:
+            return TrainingRows(column.name, (answers["0"],), (answers["1"],), (), is_sure=True)
+    training = named(_TRAINING) or named(_DEVELOPMENT)
+    held_out = named(_TEST) or named(_VALIDATION)
     if not training or not held_out or set(training) & set(held_out):
         return None
-    if for_tree:
-        text = Text(
-            "Column {column:q} marks training rows ({training:q}) and test rows ({test:q}). The tree learns from "
-            "both, so those test rows are no longer new to it.",
-            column=column.name,
-            training=training,
-            test=held_out,
-        )
-        remedy = Remedy(Text("Keep only the training rows"), partial(_keeping, column.name, training))
-        return Finding("rows_mixed", Severity.WARNING, text, remedy)
-    text = Text(
-        "Column {column:q} shows training rows ({training:q}) pooled with test rows ({test:q}). "
-        "A model does better on the rows that it learned from, so these numbers are optimistic.",
-        column=column.name,
-        training=training,
-        test=held_out,
-    )
-    remedy = Remedy(Text("Keep only the test rows"), partial(_keeping, column.name, held_out))
-    return Finding("rows_mixed", Severity.WARNING, text, remedy)
+    tuning = tuple(name for name in named(_VALIDATION | _DEVELOPMENT) if name not in (*training, *held_out))
+    is_named = not (_SPLIT | _ALSO_A_SPLIT | _TRAINING).isdisjoint(words)
+    return TrainingRows(column.name, training, held_out, tuning, is_named or named(_PARTS) == labels.names)
 
 
-def _stacked_models(table: Table, setup: Setup, labels: Labels, others: Sequence[Column]) -> Finding | None:
+def _stacked_models(
+    table: Table, setup: Setup, groupings: Sequence[str], labels: Labels, others: Sequence[Column]
+) -> StackedModels | None:
     """A car has a model too. Stacked ones repeat their cases, or at least bear the names of methods."""
-    column, models = labels.columns[0], labels.codes().astype(np.int64)
+    column = labels.columns[0]
+    models = labels.codes().astype(np.int64)
     sizes = np.bincount(models + 1)[1:]
     are_methods = _are_methods(labels)
-    is_named = not _MODEL.isdisjoint(words_of(column.name))
     if not are_methods and 2 * sizes.min() < sizes.max():
         return None
-    truth = code_labels([table.column(str(setup.truth))], setup.labels).codes()
+    truth = code_labels([table.column(str(setup.truth))], LabelRules()).codes()
+    of_the_case = map(table.find, filter(None, (setup.count, setup.subject, setup.amount, *groupings)))
+    shared = [truth, *(one.spellings.codes for one in of_the_case if one and one is not column)]
     likeliest = sorted(others, key=lambda other: not read_name(other.name).numbers_rows)[:_MOST_IDS_TRIED]
-    case = next((other for other in likeliest if _tells_cases(other, models, truth)), None)
-    if case:
-        remedy = Remedy(Text("Compare them as models"), partial(_unstacking, Stacking(column.name, case.name)))
-    elif is_named and (are_methods or _repeats(models, truth, len(sizes))):
-        keeping = partial(_keeping, column.name, labels.names[:1])
-        remedy = Remedy(Text("Keep only {label:q}", label=labels.names[0]), keeping)
-    else:
-        return None
-    text = Text(
-        "Column {column:q} names several models ({names:q}), whose rows are pooled here as if they were one model's.",
-        column=column.name,
-        names=labels.names,
-    )
-    return Finding("rows_mixed", Severity.WARNING, text, remedy)
+    if case := next((other for other in likeliest if _tells_cases(other, models, shared)), None):
+        is_sure = are_methods or read_name(case.name).numbers_rows or case.has_more_values_than(_FEWEST_UNNAMED_IDS - 1)
+        return StackedModels(column.name, labels.names, case.name, is_sure)
+    is_named = not _MODEL.isdisjoint(words_of(column.name))
+    if is_named and (are_methods or _repeats(models, truth, len(sizes))):
+        return StackedModels(column.name, labels.names, None, is_sure=False)
+    return None
 
 
-def _tells_cases(column: Column, models: Ints, truth: Ints) -> bool:
-    """Each value comes at most once a model, mostly in several models, and always with one true class."""
-    placed = models >= 0
+def _tells_cases(column: Column, models: Ints, shared: Sequence[Ints]) -> bool:
+    """Each value comes at most once a model, mostly in several models, and always with the same `shared` codes."""
     if column.has_more_values_than(int(0.7 * len(models))):
         return False
-    cases, models, truth = column.spellings.codes[placed].astype(np.int64), models[placed], truth[placed]
-    truth_of = np.zeros(len(column.spellings.values), truth.dtype)
-    truth_of[cases] = truth
-    return bool((truth_of[cases] == truth).all()) and np.bincount(cases * (models.max() + 1) + models).max() == 1
+    placed = models >= 0
+    cases = column.spellings.codes[placed].astype(np.int64)
+    for codes in shared:
+        code_of_case = np.zeros(len(column.spellings.values), codes.dtype)
+        code_of_case[cases] = codes[placed]
+        if (code_of_case[cases] != codes[placed]).any():
+            return False
+    return bool(np.bincount(cases * (models.max() + 1) + models[placed]).max() == 1)
 
 
 def _repeats(models: Ints, truth: Ints, count: int) -> bool:
     """Every model's rows have the same true classes, in the same order."""
     return all(np.array_equal(truth[models == 0], truth[models == model]) for model in range(1, count))
-
-
-def _keeping(column: str, values: Sequence[str], settings: Settings) -> Settings:
-    """Earlier alternatives on this column go, since they would keep the other rows in."""
-    where = settings.preparation.where
-    others = (one for one in where if one.operator != "=" or name_key(one.column) != name_key(column))
-    where = (*others, *(Condition(column, "=", value) for value in values))
-    return settings.but(preparation=settings.preparation.but(where=where))
-
-
-def _unstacking(stacking: Stacking, settings: Settings) -> Settings:
-    return settings.prepared_by(settings.preparation.but(stacking=stacking))

@@ -1,10 +1,11 @@
 """What each step of the preparation tells of itself, besides its table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
 
-from engine.settings import Derived
+from engine.settings import Derived, Settings
 from engine.text import Joined, Plural, Text
 
 
@@ -20,6 +21,7 @@ class Matches:
     only_there: pa.Array
     spare_rows: int  # of the joined file, which were not used
     served: int = 0  # rows with no partner that have its columns from another file. `only_here` leaves them out.
+    without_zeros: int = 0  # matched rows whose ids differ in their leading zeros
 
     @property
     def lonely_rows(self) -> int:
@@ -55,3 +57,9 @@ class Spread:
     columns: dict[str, tuple[str, ...]]  # by the stacked column's name, in the order of `models`
     differs_at: dict[str, str]  # for each of them, an id whose rows differ there
     derived: tuple[Derived, ...] = ()  # worked out before unstacking
+
+
+def taking_as_written(place: int, columns: Sequence[str], settings: Settings) -> Settings:
+    """Convert these columns of an added file no longer, and ask no more about them."""
+    how = settings.preparation.added[place]
+    return settings.with_added(place, how.unconverted(columns).but(as_written=(*how.as_written, *columns)))

@@ -74,7 +74,7 @@ def test_a_column_is_pointed_out_only_when_it_matters(judged, two_models, name, 
     found = [finding for finding in evaluation.findings() if finding.code in ("weights_unused", "subjects_repeat")]
     assert [finding.code for finding in found] == ([code] if code else [])
     for remedy in filter(None, (finding.remedy for finding in found)):
-        assert name in remedy.does(evaluation.settings).setup.columns
+        assert name in {*remedy.does(evaluation.settings).setup.columns} ^ {*evaluation.settings.setup.columns}
 
 
 def test_each_role_is_offered_the_columns_that_can_play_it(two_models):

@@ -37,7 +37,7 @@ def test_appending_gives_what_one_file_gives(two_models):
 
 
 def test_ids_are_text_and_those_with_no_partner_are_listed(prepared, found):
-    analysis = prepared(TRUTH, join=RESULTS, id="sample=barcode")
+    analysis = prepared(TRUTH, join=RESULTS, id="sample=barcode", as_is=True)
     assert cells(analysis, "score") == ["0.9", "", "0.8", "0.2", "", ""]
     assert str(found(analysis)["rows_unmatched"].text) == (
         "3 rows of 6 found their id in join.csv. 3 rows of that file have no partner, and were not used. "
@@ -64,7 +64,10 @@ def test_a_column_of_both_files_is_doubled_only_where_they_disagree(prepared, fo
     ("options", "words"),
     [
         ({"join": RESULTS + "|007,0.1", "id": "sample=barcode"}, "“007” more than once in “barcode”, on lines 4 and 8"),
-        ({"join": "barcode,score|7,0.1|8,0.2", "id": "sample=barcode"}, "No id of first.csv .* leading zeros"),
+        (
+            {"join": "barcode,score|7,0.1|8,0.2", "id": "sample=barcode", "as_is": True},
+            "No id of first.csv .* leading zeros",
+        ),
         ({"join": "barcode,score|,0.1|,0.2", "id": "sample=barcode"}, "No id of first.csv"),
         ({"join": RESULTS, "id": "sample"}, "join.csv has no column “sample”"),
         ({"join": RESULTS}, "need --id"),

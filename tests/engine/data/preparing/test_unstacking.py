@@ -4,6 +4,7 @@ import pytest
 import engine
 from engine.analysis import analyse
 from engine.editing import preparing
+from engine.findings import Severity
 from engine.problems import Problem
 from engine.settings import Condition, Decision
 
@@ -38,7 +39,7 @@ def test_one_click_compares_them_and_the_change_can_be_taken_back(prepared, foun
     apart = followed(pooled, found(pooled)["rows_mixed"])
     assert "subjects_repeat" not in found(pooled)
     assert names(apart) == ["rf", "knn", "svm"]
-    assert "rows_mixed" not in found(apart)
+    assert found(apart)["rows_mixed"].severity == Severity.NOTE
     assert "a gap in “svm” costs the others 1 row" in str(found(apart)["rows_lost_to_model"].text)
     assert [(one.cause, one.rows) for one in apart.account.removals] == [("merged", 5), ("no_score", 1)]
     assert names(analyse(apart.inputs, preparing(apart, stacking=None), apart)) == ["score"]
@@ -77,16 +78,18 @@ def test_rows_that_cannot_be_paired_name_the_cause(prepared, rows, words):
     ],
 )
 def test_training_rows_are_noticed_and_one_click_leaves_them_out(prepared, found, name, training, test):
-    pooled = prepared(f"{name},truth,predicted|" + f"{training},a,a|{training},b,b|" * 3 + f"{test},a,b|{test},b,b")
+    pooled = prepared(
+        f"{name},truth,predicted|" + f"{training},a,a|{training},b,b|" * 3 + f"{test},a,b|{test},b,b", as_is=True
+    )
     assert name in str(found(pooled)["rows_mixed"].text)
     apart = followed(pooled, found(pooled)["rows_mixed"])
-    assert (apart.account.used, apart.evaluation.shown.matrix.right, "rows_mixed" in found(apart)) == (2, 1, False)
+    assert (apart.account.used, apart.evaluation.shown.matrix.right) == (2, 1)
 
 
 @pytest.mark.parametrize(("first", "second"), [("rf", "knn"), ("old", "new"), (0, 1)])
 def test_the_names_of_two_models_are_not_taken_for_predictions(prepared, found, first, second):
     rows = [f"{model},{id},{id % 2},0.{id}{at}" for at, model in enumerate((first, second)) for id in range(8)]
-    pooled = prepared("model,id,truth,score|" + "|".join(rows))
+    pooled = prepared("model,id,truth,score|" + "|".join(rows), as_is=True)
     assert names(followed(pooled, found(pooled)["rows_mixed"])) == [str(first), str(second)]
 
 
@@ -95,7 +98,7 @@ def test_a_prediction_called_model_stays_one(prepared):
 
 
 def test_models_with_no_id_are_offered_one_at_a_time(prepared, found):
-    pooled = prepared("modelo,truth,predicted|v1,a,a|v1,a,b|v1,b,b|v2,a,b|v2,a,a|v2,b,a")
+    pooled = prepared("modelo,truth,predicted|v1,a,a|v1,a,b|v1,b,b|v2,a,b|v2,a,a|v2,b,a", as_is=True)
     assert followed(pooled, found(pooled)["rows_mixed"]).account.used == 3
 
 

@@ -1,0 +1,113 @@
+"""An added file on another scale or with other labels: matched where that is sure, and else asked about."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from engine.data.guessing.guess import Guess, guess_setup
+from engine.data.preparing import Prepared
+from engine.data.preparing.mismatches import OtherLabels, OtherScale, Renames, mismatches
+from engine.data.preparing.mixed import without_model_names
+from engine.data.preparing.results import taking_as_written
+from engine.findings import Answer, Doubt, Finding, Remedy, Severity
+from engine.settings import Settings
+from engine.text import Joined, Text
+
+Mismatch = OtherScale | OtherLabels
+
+
+def guess_with_added_files(prepared: Prepared, settings: Settings) -> Guess:
+    """Guess the columns from all the rows, or from the first file's if another writes those columns differently."""
+    table = without_model_names(prepared.combined, settings)
+    if len(prepared.row_files) > 1:
+        first = guess_setup(table.take(np.arange(len(prepared.files[0]))), settings.setup)
+        if not first.question and any(mismatches(prepared, settings.but(setup=first.setup))):
+            return first
+    return guess_setup(table, settings.setup)
+
+
+def with_files_matched(prepared: Prepared, settings: Settings) -> Settings:
+    """Return the settings with the next sure mismatch converted, or unchanged. Raise a Doubt for any other."""
+    added = settings.preparation.added
+    unsettled = [found for found in mismatches(prepared, settings) if added[found.place].may_match(found.column)]
+    if not unsettled:
+        return settings
+    first = unsettled[0]
+    columns = [found.column for found in unsettled if _has_same_answers(found, first)]
+    conversions = _conversions(first, columns)
+    if isinstance(first, OtherLabels) and first.is_sure:
+        return conversions[0].does(settings)
+    as_written = Answer(Text("Take it as written"), partial(taking_as_written, first.place, columns), "--as-is")
+    question = Text("How should that file be read?") if conversions else Text("If so, correct it and add it again.")
+    raise Doubt(Joined(_described(first, prepared), question), (*conversions, as_written))
+
+
+def mismatch_warnings(prepared: Prepared, settings: Settings) -> Iterator[Finding]:
+    """Yield a warning for each mismatch that nobody was asked about, as in a saved analysis."""
+    for found in mismatches(prepared, settings):
+        if not settings.preparation.added[found.place].is_as_written(found.column):
+            remedies = (Remedy(answer.label, answer.does) for answer in _conversions(found, [found.column]))
+            yield Finding("files_differ", Severity.WARNING, _described(found, prepared), next(remedies, None))
+
+
+def _has_same_answers(one: Mismatch, other: Mismatch) -> bool:
+    """Whether one question serves both, as it does the true and the predicted class."""
+    if isinstance(one, OtherScale) and isinstance(other, OtherScale):
+        return (one.place, one.factors) == (other.place, other.factors)
+    if isinstance(one, OtherLabels) and isinstance(other, OtherLabels):
+        return (one.place, one.ours, one.theirs) == (other.place, other.ours, other.theirs)
+    return False
+
+
+def _described(found: Mismatch, prepared: Prepared) -> Text:
+    file = prepared.files[found.place + 1].name
+    if isinstance(found, OtherLabels):
+        return Text(
+            "In {file}, {column:q} holds {theirs:q}, but the rows before it hold {ours:q}.",
+            file=file,
+            column=found.column,
+            theirs=found.theirs,
+            ours=found.ours,
+        )
+    return Text(
+        "In {file}, {column:q} runs from {their_lowest:exact} to {their_highest:exact}, but in the rows before it "
+        "from {lowest:exact} to {highest:exact}. It seems to be on another scale.",
+        file=file,
+        column=found.column,
+        their_lowest=_short(found.theirs[0]),
+        their_highest=_short(found.theirs[1]),
+        lowest=_short(found.ours[0]),
+        highest=_short(found.ours[1]),
+    )
+
+
+def _short(number: float) -> float:
+    return float(f"{number:.4g}")
+
+
+def _conversions(found: Mismatch, columns: Sequence[str]) -> list[Answer]:
+    if isinstance(found, OtherScale):
+        return [_by_factor(found.place, columns, factor) for factor in found.factors]
+    return [_by_renames(found.place, columns, renames) for renames in found.pairings]
+
+
+def _by_factor(place: int, columns: Sequence[str], factor: float) -> Answer:
+    def rescaling(settings: Settings) -> Settings:
+        how = settings.preparation.added[place].unconverted(columns)
+        return settings.with_added(place, how.but(factors=(*how.factors, *((name, factor) for name in columns))))
+
+    label = Text("Multiply it by {n}", n=round(factor)) if factor > 1 else Text("Divide it by {n}", n=round(1 / factor))
+    return Answer(label, rescaling, " ".join(f'--rescale "{place + 1}:{name}={factor:g}"' for name in columns))
+
+
+def _by_renames(place: int, columns: Sequence[str], renames: Renames) -> Answer:
+    each = [(name, old, new) for name in columns for old, new in renames]
+
+    def relabelling(settings: Settings) -> Settings:
+        how = settings.preparation.added[place].unconverted(columns)
+        return settings.with_added(place, how.but(renames=(*how.renames, *each)))
+
+    pairs = Joined(*(Text("{old:q} as {new:q}", old=old, new=new) for old, new in renames), between=", ")
+    option = " ".join(f'--relabel "{place + 1}:{name}:{old}={new}"' for name, old, new in each)
+    return Answer(Text("Read {pairs}", pairs=pairs), relabelling, option)

@@ -1,0 +1,120 @@
+"""Bringing an added file to the first file's scale, labels and order of day and month, before their cells meet."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.array_types import Floats
+from engine.data.arrays import from_numpy, from_texts
+from engine.data.labels import label_key
+from engine.data.missing_codes import likely_codes
+from engine.data.numbers import read_numbers
+from engine.data.preparing.dates import read_dates
+from engine.data.preparing.results import taking_as_written
+from engine.data.table import Column, Table, name_key
+from engine.findings import Finding, Remedy, Severity
+from engine.settings import AddedFile
+from engine.text import Joined, Text
+
+_DIGITS_KEPT = 13  # 15.2 * 0.01 must be 0.152, to tie with the other file's and to meet a cut-off
+_EITHER_WAY = r"^\s*(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?:\d{4}|\d\d)(?P<time>[T\s,:].*)?$"
+_GLANCE = 1000
+_LIMIT = r"^\s*(?P<sign>[<>≤≥]=?)?(?P<number>.*)$"
+
+
+def converted(table: Table, how: AddedFile) -> Table:
+    """Return the file with its columns rescaled and relabelled. To be rescaled, it must have decimal points."""
+    columns = {column.name: column for column in table.columns}
+    for name, factor in how.factors:
+        column = table.column(name)
+        columns[column.name] = _rescaled(table, column, factor)
+    for name, renames in _renames_by_column(how).items():
+        column = table.column(name)
+        columns[column.name] = _relabelled(column, renames)
+    return replace(table, columns=tuple(columns.values()))
+
+
+def conversion_notes(file: str, how: AddedFile, place: int) -> Iterator[Finding]:
+    """Yield a note for each converted column, with the click that undoes it."""
+    texts = {
+        name: Text("In {file}, {column:q} was multiplied by {factor:exact}.", file=file, column=name, factor=factor)
+        for name, factor in how.factors
+    }
+    for name, renames in _renames_by_column(how).items():
+        pairs = Joined(*(Text("{old:q} as {new:q}", old=old, new=new) for old, new in renames.items()), between=", ")
+        texts[name] = Text("In {file}, {column:q} was read with {pairs}.", file=file, column=name, pairs=pairs)
+    for name, text in texts.items():
+        remedy = Remedy(Text("Take it as written"), partial(taking_as_written, place, (name,)))
+        yield Finding("file_converted", Severity.NOTE, text, remedy)
+
+
+def with_own_date_orders(files: Sequence[Table], ids: Sequence[str]) -> list[Table]:
+    """Where the files disagree on the order of day and month, rewrite each one's dates with the year first.
+
+    A file whose dates do not tell is left as it is, and is then read as any such column is.
+    """
+    files = list(files)
+    shared = dict.fromkeys(name_key(name) for file in files[1:] for name in file.names)
+    for name in (name for name in shared if name not in map(name_key, ids)):
+        columns = {place: column for place, file in enumerate(files) if (column := file.find(name))}
+        orders = {place: _is_month_first(column) for place, column in columns.items()} if len(columns) > 1 else {}
+        if not {True, False} <= set(orders.values()):
+            continue
+        for place, column in columns.items():
+            if orders[place] is not None:
+                dated = tuple(_with_year_first(one) if one is column else one for one in files[place].columns)
+                files[place] = replace(files[place], columns=dated)
+    return files
+
+
+def _is_month_first(column: Column) -> bool | None:
+    """Return None unless the column holds dates such as 13/02/2025 that settle the order one way."""
+    head = column.cells.slice(0, _GLANCE).cast(pa.string())
+    if not pc.any(pc.match_substring_regex(head, _EITHER_WAY)).as_py():
+        return None
+    parts = pc.extract_regex(pc.unique(column.cells.cast(pa.string())), _EITHER_WAY).drop_null()
+    is_first_late, is_second_late = (pc.max(part.cast(pa.int8())).as_py() > 12 for part in parts.flatten()[:2])
+    return None if is_first_late == is_second_late else bool(is_second_late)
+
+
+def _with_year_first(column: Column) -> Column:
+    cells = column.cells.cast(pa.string())
+    days = pa.array(read_dates(column).days, from_pandas=True).cast(pa.string())
+    times = pc.struct_field(pc.extract_regex(cells, _EITHER_WAY), "time")
+    return replace(column, cells=pc.coalesce(pc.binary_join_element_wise(days, times, ""), cells))
+
+
+def _renames_by_column(how: AddedFile) -> dict[str, dict[str, str]]:
+    renames: dict[str, dict[str, str]] = {}
+    for name, old, new in how.renames:
+        renames.setdefault(name, {})[old] = new
+    return renames
+
+
+def _relabelled(column: Column, renames: dict[str, str]) -> Column:
+    new = {label_key(old): label for old, label in renames.items()}
+    spellings = from_texts([new.get(label_key(spelling), spelling) for spelling in column.spellings.values])
+    cells = spellings.take(from_numpy(column.spellings.codes))
+    return replace(column, cells=pa.chunked_array([cells]), categories=None)
+
+
+def _rescaled(table: Table, column: Column, factor: float) -> Column:
+    """A measuring limit keeps its sign, and a word or a code such as -1 or 999 stays as it is."""
+    cells = column.cells.cast(pa.string())
+    parts = pc.extract_regex(cells, _LIMIT)
+    numbers = pc.coalesce(pc.struct_field(parts, "number"), cells)
+    values = read_numbers(table, replace(column, cells=numbers)).values
+    codes = [code for code in likely_codes(values) if not 0 <= code <= 100]
+    values = _rounded(np.where(np.isin(values, codes), np.nan, values) * factor)
+    written = pc.binary_join_element_wise(pc.struct_field(parts, "sign"), from_numpy(values).cast(pa.string()), "")
+    return replace(column, cells=pc.if_else(pa.array(np.isfinite(values)), written, cells))
+
+
+def _rounded(values: Floats) -> Floats:
+    with np.errstate(all="ignore"):
+        unit = 10.0 ** np.clip(_DIGITS_KEPT - np.ceil(np.log10(np.abs(values))), 0, 22)
+        return np.asarray(np.round(values * unit) / unit)

@@ -1,0 +1,229 @@
+"""Noticing that an added file writes a column in use on another scale, or with other labels, than those before it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from engine.array_types import Floats
+from engine.data.classes import natural_order
+from engine.data.guessing.row_sample import RowSample
+from engine.data.labels import answer_digit, are_answers, code_labels, label_key
+from engine.data.missing import says_no_result
+from engine.data.positive import guess_positive
+from engine.data.preparing import Prepared
+from engine.data.table import Table, name_key
+from engine.settings import LabelRules, Settings
+
+Renames = tuple[tuple[str, str], ...]
+"""Pairs of an added file's spelling and the earlier files' one."""
+
+_MOST_LABELS = 100
+_MOST_ATTRIBUTES = 200
+_FEWEST_NUMBERS = 3
+_FEWEST_FOR_A_RANGE = 10  # fewer numbers may well lie apart from the others by chance
+_COMMON = 0.1  # of a file's rows. Among many classes, a rarer one may be absent from a month.
+_FAR = 5  # times as large
+_FAR_FOR_PROBABILITIES = 30  # two columns that both lie between 0 and 1
+_NEAR_A_POWER = 1.6
+
+
+@dataclass(frozen=True)
+class OtherScale:
+    place: int  # among the added files
+    column: str
+    ours: tuple[float, float]  # the lowest and the highest number
+    theirs: tuple[float, float]
+    factors: tuple[float, ...]  # that would bring theirs to ours, the likeliest first
+
+
+@dataclass(frozen=True)
+class OtherLabels:
+    place: int
+    column: str
+    ours: tuple[str, ...]
+    theirs: tuple[str, ...]
+    pairings: tuple[Renames, ...]  # the likeliest first
+    is_sure: bool  # both say yes and no, each in its own way
+
+
+@dataclass(frozen=True)
+class _Label:
+    spellings: tuple[str, ...]
+    rows: int
+
+
+def mismatches(prepared: Prepared, settings: Settings) -> Iterator[OtherScale | OtherLabels]:
+    """Yield each mismatch in a column that is in use and was not converted, in the order of the files."""
+    added = settings.preparation.added
+    if not added:
+        return
+    rules = settings.setup.labels
+    truth = settings.tree.target if settings.tree else settings.setup.truth
+    models = settings.setup.models
+    answers = _in_the_files([truth, *(model.predicted for model in models)], prepared, settings)
+    scores = [name for model in models for name in model.score_columns]
+    numbers = _in_the_files([*scores, settings.setup.amount], prepared, settings)
+    unused = {*answers, *numbers, *map(name_key, settings.tree.ignored)} if settings.tree else set()
+    names = prepared.combined.names[:_MOST_ATTRIBUTES] if settings.tree else ()
+    attributes = [name for name in map(name_key, names) if name not in unused]
+    for place, how in enumerate(added):
+        file = prepared.files[place + 1]
+        for name in (*answers, *numbers, *attributes):
+            earlier = [
+                other
+                for other, its in zip(prepared.files, (None, *added[:place]), strict=False)
+                if other.find(name) and not (its and its.converts(name))
+            ]
+            # A joined column that disagrees with the table's own is kept apart from it.
+            is_apart = how.ids is not None and prepared.combined.find(f"{name} (2)") is not None
+            if not (earlier and file.find(name)) or how.converts(name) or is_apart:
+                continue
+            labels = None if name in numbers else _other_labels(place, name, earlier, file, rules)
+            if labels and (labels.is_sure or name in answers):
+                yield labels
+            elif name not in answers and not _holds_one_class((earlier[0], file), truth, rules, name):
+                scale = other_scale(place, name, earlier[0], file, rules)
+                # An attribute such as a running number may grow tenfold from one file to the next.
+                if scale and (name in numbers or _is_percent(scale)):
+                    yield scale
+
+
+def _in_the_files(names: Sequence[str | None], prepared: Prepared, settings: Settings) -> list[str]:
+    """Return the keys of the files' own columns, from which these were derived or spread over stacked models."""
+    spread = prepared.spread.columns if prepared.spread else {}
+    stacked = {own: name for name, columns in spread.items() for own in columns}
+    sources = {name: derived.sources for derived in settings.setup.derived for name in derived.names}
+    whole = (stacked.get(name, name) for name in names if name)
+    return list(dict.fromkeys(name_key(source) for name in whole for source in sources.get(name, (name,))))
+
+
+def _labels(file: Table, name: str, rules: LabelRules) -> dict[str, _Label]:
+    """Return a column's verdicts by their keys; none where it has too many to be classes."""
+    column = file.column(name)
+    if column.has_more_values_than(_MOST_LABELS):
+        return {}
+    labels = code_labels([column], rules)
+    counts = column.spellings.counts.copy()
+    np.subtract.at(counts, column.spellings.codes[list(file.totals_rows)], 1)
+    found = {}
+    for code, label in enumerate(labels.names):
+        places = np.flatnonzero((labels.spelling_codes[0] == code) & (counts > 0))
+        if len(places) and not says_no_result(label):
+            spellings = {label_key(column.spellings.values[at]): column.spellings.values[at].strip() for at in places}
+            found[label_key(label, rules.exact)] = _Label(tuple(spellings.values()), int(counts[places].sum()))
+    return found
+
+
+def _other_labels(
+    place: int, name: str, earlier: Sequence[Table], file: Table, rules: LabelRules
+) -> OtherLabels | None:
+    ours: dict[str, _Label] = {}
+    for other in earlier:
+        ours = _labels(other, name, rules) | ours
+    theirs = _labels(file, name, rules)
+    new = [key for key in theirs if key not in ours]
+    lacking = [key for key in ours if key not in theirs]
+    if not (new and lacking):
+        return None
+    if max(len(ours), len(theirs)) > 2 and min(_share(theirs, new), _share(ours, lacking)) < _COMMON:
+        return None
+    by_digit = {answer_digit(key): key for key in ours}
+    is_sure = are_answers(ours) and are_answers(theirs) and all(answer_digit(key) in by_digit for key in theirs)
+    if len(ours) == len(theirs) == 1 and not is_sure:
+        return None  # the cases in one file, and the controls in another
+    pairings = [{key: by_digit[answer_digit(key)] for key in theirs}] if is_sure else _pairings(ours, theirs)
+    renames = (
+        tuple((old, ours[to].spellings[0]) for key, to in pairing.items() if key != to for old in theirs[key].spellings)
+        for pairing in pairings
+    )
+    return OtherLabels(place, file.column(name).name, _shown(ours), _shown(theirs), tuple(renames), is_sure)
+
+
+def _share(labels: dict[str, _Label], keys: Sequence[str]) -> float:
+    return sum(labels[key].rows for key in keys) / sum(label.rows for label in labels.values())
+
+
+def _shown(labels: dict[str, _Label]) -> tuple[str, ...]:
+    return tuple(labels[key].spellings[0] for key in sorted(labels, key=natural_order))
+
+
+def _pairings(ours: dict[str, _Label], theirs: dict[str, _Label]) -> list[dict[str, str]]:
+    """A word that both files have means the same in both. A digit may not: 1 and 2 can stand for 0 and 1."""
+    are_digits = all(key.lstrip("-").isdigit() for key in (*ours, *theirs))
+    new = {key: label for key, label in theirs.items() if are_digits or key not in ours}
+    free = {key: label for key, label in ours.items() if are_digits or key not in theirs}
+    if len(new) <= len(free) <= 2:
+        olds = _positive_first(new)
+        pairings = [dict(zip(olds, order, strict=True)) for order in permutations(_positive_first(free), len(olds))]
+    elif len(new) == len(free):
+        pairings = [dict(zip(sorted(new, key=natural_order), sorted(free, key=natural_order), strict=True))]
+    else:
+        pairings = []
+    return sorted(pairings, key=lambda pairing: -sum(map(_abbreviates, pairing, pairing.values())))
+
+
+def _abbreviates(one: str, other: str) -> bool:
+    return one.isalpha() and (one.startswith(other) or other.startswith(one))
+
+
+def _positive_first(labels: dict[str, _Label]) -> list[str]:
+    keys = list(labels)
+    if len(keys) < 2:
+        return keys
+    positive = guess_positive(keys, [label.rows for label in labels.values()], ()).index
+    return [keys[positive], keys[1 - positive]]
+
+
+def _holds_one_class(files: Sequence[Table], truth: str | None, rules: LabelRules, name: str) -> bool:
+    """Whether the files hold one class each and no probabilities, so that a good marker sets them far apart."""
+    if truth is None or not all(file.find(truth) and len(_labels(file, truth, rules)) == 1 for file in files):
+        return False
+    return not any(RowSample(file, rules).column(name).is_probability for file in files)
+
+
+def other_scale(place: int, name: str, first: Table, file: Table, rules: LabelRules) -> OtherScale | None:
+    """Compare a sample of the column's numbers in two files."""
+    ours, theirs = (RowSample(one, rules).column(name).filled for one in (first, file))
+    ours = ours[np.isfinite(ours)]
+    theirs = theirs[np.isfinite(theirs)]
+    if min(np.count_nonzero(ours), np.count_nonzero(theirs)) < _FEWEST_NUMBERS:
+        return None
+    # The median and the ninth decile must both have moved, which no outlier or missing code does.
+    ratios = _sizes(ours) / _sizes(theirs)
+    in_unit = [_within(values, 1) for values in (ours, theirs)]
+    far = _FAR_FOR_PROBABILITIES if all(in_unit) else _FAR
+    is_far = bool((ratios >= far).all() or (ratios <= 1 / far).all())
+    is_disjoint = ours.min() > theirs.max() or theirs.min() > ours.max()
+    is_apart = is_disjoint and min(len(ours), len(theirs)) >= _FEWEST_FOR_A_RANGE and not all(in_unit)
+    leaves_unit = any(in_unit) and max(np.mean((values < 0) | (values > 1)) for values in (ours, theirs)) > 0.5
+    if not (is_far or is_apart or leaves_unit):
+        return None
+    factors = []
+    if in_unit[0] and _within(theirs, 100) and ratios[1] < 1 / _FAR:
+        factors.append(0.01)
+    if in_unit[1] and _within(ours, 100) and ratios[1] > _FAR:
+        factors.append(100.0)
+    power = 10.0 ** round(math.log10(ratios[1]))
+    if is_far and power not in factors and 1 / _NEAR_A_POWER < ratios[1] / power < _NEAR_A_POWER:
+        factors.insert(0, power)
+    return OtherScale(place, file.column(name).name, _ends(ours), _ends(theirs), tuple(factors))
+
+
+def _is_percent(scale: OtherScale) -> bool:
+    return bool({0.01, 100.0} & set(scale.factors)) and min(scale.ours[1], scale.theirs[1]) <= 1
+
+
+def _sizes(values: Floats) -> Floats:
+    return np.asarray(np.quantile(np.abs(values[values != 0]), (0.5, 0.9)))
+
+
+def _within(values: Floats, highest: float) -> bool:
+    """Whether all but a few strays lie between 0 and `highest`."""
+    return bool(np.mean((values >= 0) & (values <= highest)) >= 0.95)
+
+
+def _ends(values: Floats) -> tuple[float, float]:
+    return float(values.min()), float(values.max())
