@@ -18,7 +18,7 @@ def test_training_rows_are_left_out_in_one_click(user, table_file):
     user.drop(table_file("split,truth,predicted\ntrain,a,a\ntrain,b,b\ntest,a,a\ntest,b,a\ntest,b,b"))
     user.click("Leave out the training rows")
     assert user.state.shown.matrix.cases == 3
-    assert "“split” is “test”" in user.words()
+    assert "“split” is not “train”" in user.words()
 
 
 def test_hidden_rows_are_left_out_in_one_click_and_counted(user, tmp_path):
