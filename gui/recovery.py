@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 from engine.problems import Problem
 from engine.storage.recovery_note import LeftWork, find_left_work, write_recovery_note
@@ -16,6 +17,7 @@ from gui import lazy, preferences
 from gui.files import Files
 from gui.runner import Runner
 from gui.state import Message, State
+from gui.widgets.file_dialogs import ask_where
 
 if TYPE_CHECKING:
     from engine.analysis import Analysis
@@ -28,9 +30,11 @@ class Recovery(QObject):
 
     offered = Signal(object)  # a Message, or None to withdraw it
 
-    def __init__(self, state: State, files: Files, parent: QObject) -> None:
-        super().__init__(parent)
-        self._state, self._files = state, files
+    def __init__(self, state: State, files: Files, window: QWidget) -> None:
+        super().__init__(window)
+        self._state = state
+        self._files = files
+        self._window = window
         self._folder = preferences.own_folder() / "unsaved" / os.urandom(8).hex()
         self._lock = _lock_of(self._folder)
         self.runner = Runner(self)
@@ -50,7 +54,7 @@ class Recovery(QObject):
             if self._lock.isLocked() or self._lock.tryLock(0):
                 inputs = self._state.inputs
                 sources = (inputs.source, inputs.test_source, *inputs.added)
-                work = partial(write_recovery_note, folder, sources, self._state.settings)
+                work = partial(write_recovery_note, folder, sources, self._state.settings, self._state.saved_file)
                 self.runner.run(lambda _: work(), _ignore, _ignore)
 
     def left_work(self) -> list[LeftWork]:
@@ -67,7 +71,16 @@ class Recovery(QObject):
         self.offered.emit(Message(text, False, (Text("Bring them back"), restore), (Text("Discard"), discard)))
 
     def restore(self, left: LeftWork) -> None:
+        self._restore(left, left)
+
+    def _restore(self, offered: LeftWork, left: LeftWork) -> None:
+        """`left` is what was `offered`, with the new places of the tables that the user has found so far."""
+        if missing := left.missing_table():
+            self._ask_for_table(offered, left, missing)
+            return
+
         def restored(analysis: "Analysis") -> None:
+            self._state.mark_stored(None, left.saved_file)
             self._adopt(left.folder)
             self.offer()
             if changed := left.changed_among(analysis.inputs.sources):
@@ -79,10 +92,18 @@ class Recovery(QObject):
                 self._state.refuse(Problem(text))
 
         def failed(problem: Problem) -> None:
-            self.offer(left)
+            self.offer(offered)
             self._state.refuse(problem)
 
         self._files.open_unsaved(lambda checkpoint, _: lazy.opening.recover(left, checkpoint), restored, failed)
+
+    def _ask_for_table(self, offered: LeftWork, left: LeftWork, missing: Path) -> None:
+        def found(path: Path) -> None:
+            self._restore(offered, left.with_table_moved(missing, path))
+
+        self.offer(offered)
+        text = Text("{file} was not found. It may have been moved, renamed or deleted.", file=str(missing))
+        self._state.refuse(Problem(text), (Text("Find it…"), partial(ask_where, self._window, missing.name, found)))
 
     def forget(self) -> None:
         """Once this window's own work is saved or discarded."""

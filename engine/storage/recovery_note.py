@@ -6,7 +6,7 @@ It names the files and does not copy them, so that it is quick to rewrite after 
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -15,6 +15,7 @@ from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.files import write_bytes
 from engine.settings import Settings
+from engine.storage.saved_file import SavedFile
 from engine.text import Text
 from engine.version import FORMAT_VERSION
 
@@ -28,10 +29,18 @@ class _Origin(msgspec.Struct):
     sha256: str | None = None  # of the file at `path`; older notes lack it
 
 
+class _Saved(msgspec.Struct):
+    """The saved analysis that the work was a change to, as it was last seen."""
+
+    path: str
+    stamp: tuple[int, int] | None
+
+
 class _Note(msgspec.Struct):
     settings: msgspec.Raw  # in the format of `version`
     origins: tuple[_Origin | None, ...]  # the table, the test table, then the added files
     version: int = 1
+    saved: _Saved | None = None
 
 
 @dataclass(frozen=True)
@@ -41,10 +50,26 @@ class LeftWork:
     stored_settings: msgspec.Raw
     origins: tuple[_Origin | None, ...]
     version: int  # of the settings' format
+    saved_file: SavedFile | None
 
     @property
     def name(self) -> str | Text:
+        if self.saved_file:
+            return self.saved_file.path.name
         return next((origin.name for origin in self.origins if origin), Text("Typed matrices"))
+
+    def missing_table(self) -> Path | None:
+        """Return the first table's path at which there is no longer a file."""
+        paths = (origin.path for origin in self.origins if origin and origin.path)
+        return next((Path(path) for path in paths if not os.path.exists(path)), None)  # noqa: PTH110 (as below)
+
+    def with_table_moved(self, old: Path, new: Path) -> "LeftWork":
+        def moved(origin: _Origin | None) -> _Origin | None:
+            if origin and origin.path and Path(origin.path) == old:
+                return msgspec.structs.replace(origin, path=str(new))
+            return origin
+
+        return replace(self, origins=tuple(map(moved, self.origins)))
 
     def read_sources(self) -> list[Source | None]:
         return [self._read(origin) if origin else None for origin in self.origins]
@@ -67,7 +92,9 @@ class LeftWork:
         return False
 
 
-def write_recovery_note(folder: Path, sources: Sequence[Source | None], settings: Settings) -> None:
+def write_recovery_note(
+    folder: Path, sources: Sequence[Source | None], settings: Settings, saved_file: SavedFile | None = None
+) -> None:
     def origin(source: Source) -> _Origin:
         if source.path:
             return _Origin(source.name, str(source.path.absolute()), sha256=source.checksum)
@@ -77,8 +104,9 @@ def write_recovery_note(folder: Path, sources: Sequence[Source | None], settings
         return _Origin(source.name, None, source.checksum)
 
     origins = tuple(origin(source) if source else None for source in sources)
+    saved = _Saved(str(saved_file.path.absolute()), saved_file.stamp) if saved_file else None
     stored = msgspec.Raw(msgspec.json.encode(settings))
-    write_bytes(folder / _NOTE, msgspec.json.encode(_Note(stored, origins, FORMAT_VERSION)))
+    write_bytes(folder / _NOTE, msgspec.json.encode(_Note(stored, origins, FORMAT_VERSION, saved)))
 
 
 def find_left_work(parent: Path) -> list[LeftWork]:
@@ -90,5 +118,7 @@ def find_left_work(parent: Path) -> list[LeftWork]:
                 path = folder / _NOTE
                 note = msgspec.json.decode(path.read_bytes(), type=_Note)
                 if note.version <= FORMAT_VERSION:
-                    found.append(LeftWork(folder, path.stat().st_mtime, note.settings, note.origins, note.version))
+                    saved_file = SavedFile(Path(note.saved.path), note.saved.stamp) if note.saved else None
+                    written = path.stat().st_mtime
+                    found.append(LeftWork(folder, written, note.settings, note.origins, note.version, saved_file))
     return sorted(found, key=lambda left: left.written, reverse=True)

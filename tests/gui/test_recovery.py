@@ -9,6 +9,7 @@ import sys
 import pytest
 from PySide6.QtWidgets import QMenu
 
+from engine.storage.saved_analysis import load_analysis
 from gui import preferences
 from tests.gui.user import BIOPSIES, EXAMPLES, User, metrics
 
@@ -133,6 +134,36 @@ def test_the_offer_survives_an_unplugged_stick(crashed, start, table):
     away.rename(table)
     user.click("Bring them back")
     assert metrics(user)["Total cost"] == "475"
+
+
+def test_a_moved_table_can_be_pointed_to(crashed, start, table, table_file):
+    moved = table.rename(table.with_name("moved.csv"))
+    user = start()
+    for path in (table_file("", "empty.csv"), moved):
+        user.click("Bring them back")
+        user.click("Find it…")
+        user.choose_file(path)
+    assert metrics(user)["Total cost"] == "475" and user.state.inputs.source.path == moved and not user.message
+
+
+@pytest.mark.parametrize("changed_since", [False, True])
+def test_work_brought_back_is_saved_to_the_analysis_that_it_came_from(start, table, tmp_path, changed_since):
+    user = start()
+    user.drop(table)
+    user.press("Ctrl+S")
+    user.choose_file(saved := tmp_path / "work.gabarito")
+    user.type_cell(user.work.costs.table, 0, 1, "10")
+    crash(user)
+    if changed_since:
+        os.utime(saved, (0, 0))
+    user = start()
+    assert "“work.gabarito” had unsaved changes" in user.words()
+    user.click("Bring them back")
+    assert user.window.windowTitle().startswith("work.gabarito *")
+    user.press("Ctrl+S")
+    if changed_since:
+        user.click("Replace it", user.dialog())
+    assert load_analysis(saved)[1].costs.cells == (("sick", "healthy", 10),)
 
 
 def test_a_changed_file_is_noticed(crashed, start, table):
