@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from engine.files import make_private_folder
 from engine.problems import Problem
 from engine.storage.recovery_note import LeftWork, find_left_work, write_recovery_note
 from engine.text import Text
@@ -50,7 +51,8 @@ class Recovery(QObject):
             return
         # A note that cannot be written, on a locked-down machine, must not get in the way of the work.
         with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
+            make_private_folder(folder.parent)
+            make_private_folder(folder)
             if self._lock.isLocked() or self._lock.tryLock(0):
                 inputs = self._state.inputs
                 sources = (inputs.source, inputs.test_source, *inputs.added)

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from engine.data.labels import answer_digit, label_key
 from engine.data.missing import is_missing
 from engine.data.positive import words_of
 from engine.data.table import Column, name_key
@@ -54,7 +55,7 @@ _GLANCE = 200
 _MOST_READ = 1000
 _MOST_WORDS_QUOTED = 2
 _QUANTITY = re.compile(
-    r"[<>≤≥]?=?\s*[-+]?[^\w\s]?(\d{1,8}|\d*[.,]\d+|\d{1,3}([.,]\d{3})+[.,]?\d*)(e[-+]?\d+)?\s?[%kKM]?"
+    r"[<>≤≥]?=?\s*[-+]?[^\w\s]?(\d{1,8}|\d*[.,]\d+|\d{1,3}([.,]\d{3})+[.,]?\d*)([eE][-+]?\d+)?\s?[%kKM]?"
 )
 _DATE = re.compile(r"(\d\d?|\d{4})[-/. ](\d\d?|[^\W\d]{3,9})([-/. ]\d{1,4})?([ T]\d\d?:.*)?|\d{4}-?[QW]\d\d?")
 _CODE = re.compile(r"\d{5}|\d{3}[-. ]\d{2,3}[-. ]\d{2}|\S@\S")
@@ -96,7 +97,7 @@ def _names_people(column: Column) -> bool:
     is_contact = bool(words & _ONLY_ONE_PERSON_S)
     is_id = bool(words & _ID) and (is_of_a_person or (words <= _ID and "id" in words))
     if is_name or (is_id and bool(words & _PERSON)):
-        return True
+        return not _is_yes_or_no(column)
     if not (is_of_a_person or is_contact or is_id):
         first = _first_values(column, _GLANCE)
         if words & _NO_PERSON or (first and _mostly([bool(_QUANTITY.fullmatch(value)) for value in first])):
@@ -116,6 +117,12 @@ def _names_people(column: Column) -> bool:
         return False
     mostly_differ = is_long or 2 * len(values) > len(column.cells)
     return are_codes or (are_names and len(values) > _KINDS) or (mostly_differ and len(values) > _FEW)
+
+
+def _is_yes_or_no(column: Column) -> bool:
+    if column.has_more_values_than(_KINDS):
+        return False
+    return all(answer_digit(label_key(value)) for value in _filled(column.spellings.values))
 
 
 def _own_words(name: str) -> frozenset[str]:

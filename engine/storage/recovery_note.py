@@ -100,13 +100,13 @@ def write_recovery_note(
             return _Origin(source.name, str(source.path.absolute()), sha256=source.checksum)
         copy = folder / source.checksum
         if not os.path.exists(copy):  # noqa: PTH110 (Path.exists raises in a denied folder)
-            write_bytes(copy, source.content)
+            write_bytes(copy, source.content, private=True)
         return _Origin(source.name, None, source.checksum)
 
     origins = tuple(origin(source) if source else None for source in sources)
     saved = _Saved(str(saved_file.path.absolute()), saved_file.stamp) if saved_file else None
     stored = msgspec.Raw(msgspec.json.encode(settings))
-    write_bytes(folder / _NOTE, msgspec.json.encode(_Note(stored, origins, FORMAT_VERSION, saved)))
+    write_bytes(folder / _NOTE, msgspec.json.encode(_Note(stored, origins, FORMAT_VERSION, saved)), private=True)
 
 
 def find_left_work(parent: Path) -> list[LeftWork]:

@@ -18,7 +18,7 @@ from engine.settings import ReportChoices
 from engine.settings.report import Format
 from engine.text import Text
 from gui import preferences
-from gui.widgets.basics import button, paragraph, row, tick
+from gui.widgets.basics import button, row, tick
 from gui.widgets.drop_down import DropDown
 from gui.widgets.file_dialogs import file_dialog
 
@@ -30,6 +30,7 @@ _FORMATS: dict[Format, tuple[Text, Text]] = {
     "xlsx": (Text("Workbook (XLSX)"), Text("Every table in one Excel file.")),
     "svg": (Text("Drawings (SVG)"), Text("Each chart, sharp at any size, for a paper or a poster.")),
 }
+_TABLES: tuple[Format, ...] = ("csv", "xlsx")
 _ACROSS = 3
 _ROWS = "rows"  # the one section that is asked for each time, and whose tick is never stored
 _AT_FIRST = ReportChoices(formats=("png", "csv", "pdf"))
@@ -64,12 +65,15 @@ class ExportForm(QWidget):
         lengths = ((False, Text("The full report")), (True, Text("The short report: page one alone, as PDF and PNG")))
         self.length = DropDown(Text("Report"), lengths)
         self.length.select(chosen.short)
-        about = Text("“Rows” writes out every column of your file, names and ids included, beside each row's outcome.")
-        self.about_rows = paragraph(about, "faint")
-        self.about_rows.setFixedHeight(2 * self.fontMetrics().height() + 2)
+        titles = section_titles(analysis)
+        self._has_rows = titles.pop(_ROWS, None) is not None
+        self.rows = tick(
+            Text("Include every row, with its names and ids, in the tables (this time only)"),
+            False,
+            Text("Without this, the report holds counts only, and names no person and no id."),
+        )
         self.localised = tick(Text("Name the files in this language"), preferences.text("file_names") != "usual")
-        unticked = (*chosen.left_out, _ROWS)
-        self.sections = {key: tick(title, key not in unticked) for key, title in section_titles(analysis).items()}
+        self.sections = {key: tick(title, key not in chosen.left_out) for key, title in titles.items()}
         self.formats = {key: tick(name, key in chosen.formats, tip) for key, (name, tip) in _FORMATS.items()}
         styles = (
             (".", Text("Commas, and a decimal point: 0.25,0.75")),
@@ -78,7 +82,8 @@ class ExportForm(QWidget):
         self.csv_style = DropDown(Text("CSV style"), styles, Text("Choose the one that the reader's Excel uses."))
         self.csv_style.select(chosen.csv_decimal or decimal_mark())
         self._lay_out()
-        self.formats["csv"].toggled.connect(self._enable)
+        for kind in _TABLES:
+            self.formats[kind].toggled.connect(self._enable)
         self.length.picked.connect(self._enable)
         self._enable()
 
@@ -86,7 +91,7 @@ class ExportForm(QWidget):
         before = self.started_with
         formats = _ticked(self.formats)
         sections = _ticked(self.sections)
-        if not self.length.value and not (formats and sections):
+        if not self.length.value and not (formats and (sections or self.wants_rows())):
             raise Problem(Text("Tick at least one section and one format."))
         left_out = {*before.left_out, *self.sections} - {*sections, _ROWS}
         unchanged = self.csv_style.value == (before.csv_decimal or decimal_mark())
@@ -101,9 +106,6 @@ class ExportForm(QWidget):
             self.length.value,
         )
 
-    def wants_rows(self) -> bool:
-        return _ROWS in _ticked(self.sections) and not self.length.value
-
     def with_typed_text(self, report: ReportChoices) -> ReportChoices:
         """Return `report` with the title, the notes and the analyst's name that were typed here."""
         report = report.but(title=self.title.text().strip(), notes=self.notes.toPlainText().strip())
@@ -111,13 +113,20 @@ class ExportForm(QWidget):
             report = report.but(analyst=analyst, sign=self.sign.isChecked())
         return report
 
+    def wants_rows(self) -> bool:
+        return self.rows.isChecked() and self._takes_rows()
+
+    def _takes_rows(self) -> bool:
+        return not self.length.value and any(self.formats[kind].isChecked() for kind in _TABLES)
+
     def remember(self) -> None:
         preferences.set_text("report", msgspec.json.encode(self.choices().but(title="", notes="")).decode())
         preferences.set_text("file_names", "local" if self.localised.isChecked() else "usual")
 
     def _enable(self) -> None:
-        for box in (*self.sections.values(), *self.formats.values(), self.about_rows):
+        for box in (*self.sections.values(), *self.formats.values()):
             box.setEnabled(not self.length.value)
+        self.rows.setEnabled(self._takes_rows())
         self.csv_style.setEnabled(self.formats["csv"].isChecked() and not self.length.value)
 
     def destination(self) -> Path:
@@ -138,9 +147,9 @@ class ExportForm(QWidget):
         form.addRow(str(Text("Analyst")), row((self.analyst, 1), self.sign))
         form.addRow(str(Text("Report")), row(self.length, None))
         form.addRow(str(Text("Sections")), _in_columns(self.sections))
-        form.addRow("", self.about_rows)
-        form.setRowVisible(self.about_rows, _ROWS in self.sections)
         form.addRow(str(Text("Formats")), _in_columns(self.formats))
+        form.addRow(str(Text("Rows")), self.rows)
+        form.setRowVisible(self.rows, self._has_rows)
         form.addRow(str(Text("CSV style")), row(self.csv_style, None))
         form.addRow("", self.localised)
         form.setRowVisible(self.localised, current_language() != "en")

@@ -36,6 +36,8 @@ def test_names_and_ids_are_told_by_their_title_or_their_cells(name, values):
     [
         ("student", ["yes", "no"]),
         ("customer", ["new", "returning", "lapsed"]),
+        ("name==username", ["0", "1"]),
+        ("confidence(a)", ["3.0169123107445E-5", "1.94971401894E-7"]),
         ("telephone", ["yes", "none"]),
         ("phone_calls", [str(number) for number in range(20)]),
         ("patient_age", [str(number) for number in range(20, 90)]),

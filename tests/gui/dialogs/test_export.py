@@ -67,7 +67,7 @@ def test_the_choices_shape_the_report_and_stay_with_the_analysis(user, dialog, p
 
 
 def test_the_choices_are_remembered_for_the_next_file_but_not_its_title(user, dialog, place, table_file):
-    assert "every column of your file" in user.words(dialog)
+    assert "this time only" in dialog.form.rows.text()
     user.type(dialog.form.title, "March", enter=False)
     user.type(dialog.form.analyst, "Lab 2", enter=False)
     user.click(dialog.form.sign)
@@ -85,13 +85,13 @@ def test_the_choices_are_remembered_for_the_next_file_but_not_its_title(user, di
 
 
 def test_the_rows_are_written_when_ticked_and_asked_for_again_each_time(user, dialog, table_file):
-    for box in (dialog.form.formats["png"], dialog.form.formats["pdf"], dialog.form.sections["rows"]):
+    for box in (dialog.form.formats["png"], dialog.form.formats["pdf"], dialog.form.rows):
         user.click(box)
     user.click(dialog.export)
     assert "rows.csv" in {path.name for path in dialog.exported.files}
     user.click("Close", dialog)
     user.press("Ctrl+E")
-    assert not user.dialog().form.sections["rows"].isChecked()
+    assert not user.dialog().form.rows.isChecked()
     user.press("Escape")
     user.window.files.open_path(table_file(RAIN + "no,no\n", "april.csv"))
     user.settle()
