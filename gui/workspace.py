@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from engine.evaluation.row_outcomes import RowFilter
+from engine.features.calibration.feature import CalibrationFeature
 from engine.text import Joined, Text
 from gui.dialogs.criteria import CriteriaDialog
 from gui.dialogs.grades import GradesDialog
@@ -114,7 +115,7 @@ class Workspace(QWidget):
         elif place == "criteria":
             CriteriaDialog(self.window(), self._state).open()
         elif place == "calibration":
-            self.curves.show_view("calibration")
+            self.curves.turn_to(CalibrationFeature)
             self.tabs.setCurrentWidget(self.curves)
         elif place == "grades":
             GradesDialog(self._state, self.window()).open()

@@ -1,1 +1,1 @@
-"""Sentences, grids and charts: plain functions of a result, shared by the window and the report."""
+"""Each question that Gabarito answers is a feature: see `feature.py` for the record, and `registry.py` for the list."""

@@ -1,6 +1,6 @@
 """The pieces that the window and every report format are made of."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
@@ -41,7 +41,6 @@ def interval_text(interval: tuple[float, float], style: Style) -> Text:
 
 Cell = str | Text | Number | Ranged
 """A `str` is the user's own text, or empty. A `Number` stays a number in spreadsheets."""
-Column = tuple[Cell, Sequence[Cell]]
 
 
 @dataclass(frozen=True)
@@ -57,8 +56,6 @@ class Grid:
     printed: bool = True  # on a page, which leaves out what a picture or a fact already shows
     abridge: "Callable[[Grid], Grid] | None" = None  # gives a shorter form, for a page
     explains: bool = False  # its columns are a name, a value, the working, the formula and the meaning
-    # Gives the form for a report's spreadsheets, whose columns scripts rely on: with default costs and cut-offs too.
-    in_files: "Callable[[], Grid] | None" = None
 
     def sorted_by(self, column: int, falling: bool = False) -> "Grid":
         """Numbers sort as numbers, and undefined ones come last either way."""
@@ -72,13 +69,6 @@ class Grid:
             return not falling, 0.0, str(cell).casefold()
 
         return replace(self, rows=sorted(self.rows, key=key, reverse=falling))
-
-    def led_by(self, columns: Sequence[Column]) -> "Grid":
-        """These columns, then those of its own that have other titles."""
-        titles = {str(title) for title, _ in columns}
-        own = zip(self.header, zip(*self.rows, strict=True), strict=True)
-        header, cells = zip(*columns, *(column for column in own if str(column[0]) not in titles), strict=True)
-        return replace(self, header=header, rows=list(zip(*cells, strict=True)), hints=())
 
     def for_spreadsheets(self) -> "Grid":
         """The same grid with one number a cell."""
@@ -124,6 +114,7 @@ class Chart:
     plain_title: Text | None = None  # in print, where the legend has the title's numbers
     banded: Callable[["Figure", "Theme"], object] | None = None  # draws it with a confidence band
     note: Text | None = None  # goes with its caption
+    depends_on: object = None  # the window keeps its picture while this stays equal; with None, it always draws anew
 
     def height_at(self, width: float) -> float:
         """In inches. Titles, numbers and legends keep their size, so a narrow chart is relatively taller."""
@@ -131,7 +122,8 @@ class Chart:
 
 
 Block = Text | Finding | Grid | Listing | Chart
-Blocks = Iterator[Block | None]
+Blocks = Iterable[Block | None]  # a None stands for a block that does not apply
+Printed = Iterable[str | Text | Grid | None]  # paragraphs and tables for the terminal
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import textwrap
 
 from engine.analysis import Analysis
 from engine.features.blocks import Grid, Ranged
-from engine.features.outputs.digest import digest
+from engine.features.registry import Features
 from engine.number_format import Number
 from engine.text import shorten
 
@@ -12,7 +12,7 @@ _WIDTH = 100
 
 
 def readable_summary(analysis: Analysis) -> str:
-    blocks = filter(None, digest(analysis))
+    blocks = Features(analysis).printed()
     return "\n\n".join(_table(block) if isinstance(block, Grid) else _wrapped(block) for block in blocks)
 
 

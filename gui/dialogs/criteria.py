@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from engine.evaluation.metrics import METRICS, Metric
-from engine.features.criteria import (
+from engine.features.criteria.wording import (
     BOUNDS,
     RELATIONS,
     TITLE,

@@ -8,8 +8,8 @@ import msgspec
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from engine.analysis import Analysis
-from engine.features.outputs.contents import section_titles
 from engine.features.outputs.document import default_title
+from engine.features.registry import Features
 from engine.language import current_language
 from engine.number_format import decimal_mark
 from engine.problems import Problem
@@ -65,7 +65,7 @@ class ExportForm(QWidget):
         lengths = ((False, Text("The full report")), (True, Text("The short report: page one alone, as PDF and PNG")))
         self.length = DropDown(Text("Report"), lengths)
         self.length.select(chosen.short)
-        titles = section_titles(analysis)
+        titles = Features(analysis).section_titles()
         self._has_rows = titles.pop(_ROWS, None) is not None
         self.rows = tick(
             Text("Include every row, with its names and ids, in the tables (this time only)"),

@@ -15,7 +15,6 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from engine.api.options import Options
 from engine.examples import example_path
-from engine.features.curves.score_curves import VIEWS
 from engine.language import LANGUAGES
 from engine.report.json_result import json_result
 from engine.report.pictures import CM, picture
@@ -141,10 +140,11 @@ def _field(driver: Driver) -> None:
 def _views(driver: Driver) -> None:
     curves, pages = driver.workspace.curves, driver.workspace.cutoff.pages
     driver.show_tab("curves")
-    for view, (title, _) in VIEWS.items():
-        curves.show_view(view)
-        driver.photograph(driver.window, f"curves-{view}")
-        expect(curves.chart.isVisible() and bool(curves.sentence.text()), True, f"{title}:")
+    for feature in curves.features:
+        curves.turn_to(feature)
+        driver.photograph(driver.window, f"curves-{feature.key}")
+        is_filled = curves.blocks.rows[0].chart.isVisible() and bool(curves.blocks.sentence.text())
+        expect(is_filled, True, f"{feature.title}:")
     driver.show_tab("cutoff")
     for place in reversed(range(pages.count())):
         pages.setCurrentIndex(place)

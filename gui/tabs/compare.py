@@ -8,7 +8,8 @@ from engine.analysis import Analysis
 from engine.evaluation.comparison.winner import Verdict
 from engine.evaluation.result import Evaluation
 from engine.evaluation.row_outcomes import RowFilter
-from engine.features.compare.side_by_side import Compared, compared
+from engine.features.compare.feature import CompareFeature
+from engine.features.compare.side_by_side import SideBySide
 from engine.features.compare.verdicts import in_full
 from engine.features.overview.roc import models_roc_chart
 from engine.settings import Decision, Goal
@@ -58,16 +59,17 @@ class CompareTab(Panel):
         evaluation = analysis.evaluation
         if evaluation is None:
             self.page.say(NEEDS_COLUMNS, *filter(None, [ranking_offer(self.state)]))
-        elif len(evaluation.model_results) > 1:
-            self.page.compute(partial(compared, evaluation), partial(self._show, evaluation))
+            return
+        comparison = CompareFeature(analysis)
+        if comparison.applies:
+            show = partial(self._show, evaluation)
+            self.page.compute(lambda checkpoint: CompareFeature(analysis, checkpoint).described, show)
         elif evaluation.cases is None:
-            self.page.say(Text("Add a second matrix to compare."), self._edit_typed())
+            self.page.say(comparison.why_not, self._edit_typed())
         elif offers := self._suggested_models():
             self.page.say(Text("Comparing needs a second model, and the file has columns that may serve:"), *offers)
         else:
-            self.page.say(
-                Text("Add a second model: another predicted or score column, with “+ Add a model” on the left.")
-            )
+            self.page.say(comparison.why_not)
 
     def _edit_typed(self) -> Action:
         return Text("Edit the counts…"), partial(self.state.asked_for.emit, "typed")
@@ -84,7 +86,7 @@ class CompareTab(Panel):
             offers.append((Text("Add them all"), partial(add_and_compare, self.state, *models)))
         return [*offers, *filter(None, [ranking])]
 
-    def _show(self, evaluation: Evaluation, result: Compared) -> None:
+    def _show(self, evaluation: Evaluation, result: SideBySide) -> None:
         self._verdicts, models = result.verdicts, result.order
         self.headline.setText(str(result.headline))
         self.notes.setText(str(Joined(*result.notes)))

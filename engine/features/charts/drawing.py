@@ -23,6 +23,8 @@ from engine.number_format import Number
 from engine.text import Text, shorten
 
 FONT_SIZE = 9
+UNIT_RANGE = (-0.025, 1.025)  # the limits of an axis from 0 to 1
+DASHED: dict[str, Any] = {"linewidth": 1, "linestyle": (0, (3, 3))}
 ABOVE: dict[str, Any] = {
     "loc": "lower left",
     "bbox_to_anchor": (0, 1),

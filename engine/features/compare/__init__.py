@@ -1,1 +1,1 @@
-"""The Compare tab."""
+"""Which of several models is better?"""

@@ -1,12 +1,9 @@
 """The pairs of models as tables: each one's verdict, and every test."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
 
-from engine.evaluation.comparison.paired_tests import Comparison
 from engine.evaluation.comparison.winner import Criterion, Verdict
-from engine.features.blocks import Cell, Column, Grid, Ranged
+from engine.features.blocks import Cell, Grid, Ranged
 from engine.features.compare.verdicts import CRITERIA, shared_criterion
 from engine.number_format import Number, Style
 from engine.text import Joined, Text
@@ -54,7 +51,7 @@ def tests_grid(verdicts: Sequence[Verdict]) -> Grid:
     """Every test, with the models in the order given. One that would rest on a default is left blank."""
     pairs, several = [verdict.pair for verdict in verdicts], len(verdicts) > 1
     uncertainty = pairs[0].first.uncertainty
-    columns: list[Column] = [
+    columns: list[tuple[Text, Sequence[Cell]]] = [
         (Text("First"), [pair.first.name for pair in pairs]),
         (Text("Second"), [pair.second.name for pair in pairs]),
     ]
@@ -83,26 +80,4 @@ def tests_grid(verdicts: Sequence[Verdict]) -> Grid:
         Text("A p that is not marked raw is corrected for the number of pairs (Holm).") if several else None,
     )
     header, cells = zip(*columns, strict=True)
-    grid = Grid("paired_tests", Text("Paired tests"), header, list(zip(*cells, strict=True)), note)
-    return replace(grid, in_files=partial(_with_defaults, grid, pairs))
-
-
-def _with_defaults(grid: Grid, pairs: Sequence[Comparison]) -> Grid:
-    """The tests at default cut-offs and costs too, and the raw p values last."""
-    uncertainty, tests = pairs[0].first.uncertainty, [pair.delong for pair in pairs]
-    of_auc: list[Column] = [
-        (Text("AUC difference"), [Ranged(test.difference, test.interval, "ratio") if test else "" for test in tests]),
-        (uncertainty.auc_p_title, [Number(test.p_holm, "p") if test else "" for test in tests]),
-    ]
-    columns: list[Column] = [
-        (Text("First"), [pair.first.name for pair in pairs]),
-        (Text("Second"), [pair.second.name for pair in pairs]),
-        *(of_auc if any(tests) else ()),
-        (Text("Only first right"), [Number(pair.mcnemar.only_first, "count") for pair in pairs]),
-        (Text("Only second right"), [Number(pair.mcnemar.only_second, "count") for pair in pairs]),
-        (uncertainty.accuracy_p_title, [Number(pair.mcnemar.p_holm, "p") for pair in pairs]),
-        (Text("Cost difference"), [Ranged(pair.cost_difference, pair.cost_interval, "money") for pair in pairs]),
-    ]
-    on_defaults = not all(pair.decisions_chosen for pair in pairs)
-    note = Joined(grid.note, Text("A default cut-off decides no verdict.") if on_defaults else None)
-    return replace(grid.led_by(columns), note=note)
+    return Grid("paired_tests", Text("Paired tests"), header, list(zip(*cells, strict=True)), note)

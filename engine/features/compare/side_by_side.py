@@ -6,8 +6,7 @@ from functools import partial
 from itertools import combinations
 
 from engine.editing import without_model
-from engine.evaluation.comparison.paired_tests import compare
-from engine.evaluation.comparison.winner import Verdict, judge
+from engine.evaluation.comparison.winner import Verdict
 from engine.evaluation.direction import auc_of, may_run_backwards, reversed_scores
 from engine.evaluation.metrics import shown_in
 from engine.evaluation.metrics.definition import View
@@ -16,20 +15,21 @@ from engine.evaluation.no_result import no_result
 from engine.evaluation.result import Evaluation
 from engine.evaluation.uncertainty.interval_warnings import SMALLEST_CLASS
 from engine.evaluation.wording import caveat, describe_rule, positive_title, signed_cutoff
-from engine.features.blocks import Block, Cell, Column, Grid
+from engine.features.blocks import Cell, Grid
 from engine.features.compare.pairs import tests_grid, verdicts_grid
 from engine.features.compare.verdicts import CRITERIA, accurate_but_dearer, details, overall, ranked, shared_criterion
 from engine.features.overview.metrics import hint, ranged
 from engine.features.overview.no_result import no_result_metrics
 from engine.findings import Finding, Remedy, Severity
-from engine.progress import Checkpoint, unwatched
 from engine.text import Joined, Plural, Text
 
 _MANY_GAPS = 0.05  # of the rows
 
 
 @dataclass(frozen=True)
-class Compared:
+class SideBySide:
+    """This holds all that the window and the report say about several models."""
+
     headline: Text
     notes: list[Text]
     findings: list[Finding]
@@ -39,35 +39,60 @@ class Compared:
     pairs: Grid | None = None
     tests: Grid | None = None
 
-    def blocks(self) -> list[Block]:
-        """The table of every test is printed only where it adds to the verdicts."""
-        several_tests = any(len(verdict.leads) > 1 for verdict in self.verdicts)
-        pairs = self.pairs if len(self.verdicts) > 1 else None
-        tests = self.tests and replace(self.tests, printed=several_tests or pairs is None)
+    @property
+    def paragraph(self) -> Text:
+        """Return the headline with its notes and findings, but for one that the summary already has."""
         unsaid = [finding.text for finding in self.findings if finding.code != "score_reversed"]
-        return [Joined(self.headline, *self.notes, *unsaid), self.models, *filter(None, [pairs, tests])]
+        return Joined(self.headline, *self.notes, *unsaid)
+
+    @property
+    def grids(self) -> list[Grid]:
+        """Return the tables of a report. That of every test is printed only where it adds to the verdicts."""
+        grids = [self.models]
+        several_pairs = len(self.verdicts) > 1
+        if self.pairs and several_pairs:
+            grids.append(self.pairs)
+        if self.tests:
+            several_tests = any(len(verdict.leads) > 1 for verdict in self.verdicts)
+            grids.append(replace(self.tests, printed=several_tests or not several_pairs))
+        return grids
 
 
-def compared(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> Compared:
-    verdicts, models = judge(compare(evaluation, checkpoint)), evaluation.model_results
+def side_by_side(evaluation: Evaluation, verdicts: list[Verdict]) -> SideBySide:
+    """Describe the models and the verdict on each pair. Three or more are ranked if one question decides them all."""
     if not verdicts:
-        notes = list(filter(None, (accurate_but_dearer(*pair) for pair in combinations(models, 2))))
-        notes += [finding.text for finding in evaluation.sample.findings if finding.code == "class_totals_differ"]
-        notes.append(Text("Typed matrices do not say which rows each model got right, so there are no paired tests."))
-        grid = replace(_models_grid(models), in_files=partial(_models_in_files, models))
-        return Compared(notes[0], notes[1:], [], models, grid, [])
+        return _typed_side_by_side(evaluation)
+    models = evaluation.model_results
     criterion = shared_criterion(verdicts) if len(models) > 2 else None
     order = ranked(verdicts) if criterion else models
-    grid = replace(_models_grid(order), in_files=partial(_models_in_files, models))
+    grid = _models_grid(order)
     if criterion:
         grid = replace(grid, title=Text("Ranked by {criterion}, with 95% intervals", criterion=CRITERIA[criterion]))
     places = {model: place for place, model in enumerate(order)}
-    by_rank = sorted(verdicts, key=lambda v: (bool(v.backwards), sorted(places[model] for model in v.pair.models)))
-    notes = list(details(verdicts[0])) if len(verdicts) == 1 else []
-    findings = list(filter(None, (reversed_scores(order), _too_good(evaluation), _costs_the_others_rows(evaluation))))
-    return Compared(
-        overall(verdicts), notes, findings, order, grid, by_rank, verdicts_grid(by_rank), tests_grid(verdicts)
+
+    def rank(verdict: Verdict) -> tuple[bool, list[int]]:
+        return bool(verdict.backwards), sorted(places[model] for model in verdict.pair.models)
+
+    by_rank = sorted(verdicts, key=rank)
+    findings = (reversed_scores(order), _too_good(evaluation), _costs_the_others_rows(evaluation))
+    return SideBySide(
+        headline=overall(verdicts),
+        notes=list(details(verdicts[0])) if len(verdicts) == 1 else [],
+        findings=list(filter(None, findings)),
+        order=order,
+        models=grid,
+        verdicts=by_rank,
+        pairs=verdicts_grid(by_rank),
+        tests=tests_grid(verdicts),
     )
+
+
+def _typed_side_by_side(evaluation: Evaluation) -> SideBySide:
+    models = evaluation.model_results
+    notes = list(filter(None, (accurate_but_dearer(*pair) for pair in combinations(models, 2))))
+    notes += [finding.text for finding in evaluation.sample.findings if finding.code == "class_totals_differ"]
+    notes.append(Text("Typed matrices do not say which rows each model got right, so there are no paired tests."))
+    return SideBySide(notes[0], notes[1:], findings=[], order=models, models=_models_grid(models), verdicts=[])
 
 
 def _too_good(evaluation: Evaluation) -> Finding | None:
@@ -114,27 +139,10 @@ def _view(models: Sequence[ModelResult]) -> View:
     return "compare_classes" if models[0].one_vs_rest.positive is None else "compare"
 
 
-def _models_in_files(models: Sequence[ModelResult]) -> Grid:
-    """In the order given, with every metric under its whole name."""
-    metrics = [metric for metric in shown_in(_view(models)) if any(model.applies(metric.key) for model in models)]
-    columns: list[Column] = [
-        (Text("Model"), list(map(_with_its_score, models))),
-        *((metric.name, [ranged(metric, model.metric(metric.key)) for model in models]) for metric in metrics),
-        (Text("Decided by"), list(map(describe_rule, models))),
-    ]
-    return _models_grid(models, with_metrics=False).led_by(columns)
-
-
-def _with_its_score(model: ModelResult) -> str:
-    columns = model.model.predictions.columns if model.model.predictions else None
-    has_both = columns and columns.predicted == model.name and columns.score
-    return f"{model.name} + {columns.score}" if columns and has_both else model.name
-
-
-def _models_grid(models: Sequence[ModelResult], with_metrics: bool = True) -> Grid:
+def _models_grid(models: Sequence[ModelResult]) -> Grid:
     view = _view(models)
     shown = {metric for model in models for metric in model.shown(view)}
-    metrics = [metric for metric in shown_in(view) if metric in shown and with_metrics]
+    metrics = [metric for metric in shown_in(view) if metric in shown]
     columns: list[tuple[Text, Text | None, Sequence[Cell]]] = [
         (Text("Model"), Text("Double-click a model to open it in the other tabs."), [model.name for model in models]),
         *((m.short_name or m.name, hint(m), [ranged(m, model.metric(m.key)) for model in models]) for m in metrics),

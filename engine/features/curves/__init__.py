@@ -1,1 +1,1 @@
-"""The Curves tab."""
+"""How well does the score rank the cases?"""

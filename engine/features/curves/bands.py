@@ -8,66 +8,46 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.curves.bands import Band, checked_edges, score_bands
+from engine.evaluation.curves.bands import Band, checked_edges
 from engine.evaluation.metrics import METRICS
-from engine.evaluation.result import Evaluation
 from engine.evaluation.statistic import Estimate
 from engine.evaluation.wording import shown_cutoff, shown_score
-from engine.features.blocks import Cell, Chart, Grid
-from engine.features.charts.drawing import ABOVE, in_percent, legend, literal, new_axes
+from engine.features.blocks import Blocks, Cell, Chart, Grid
+from engine.features.charts.drawing import ABOVE, DASHED, in_percent, legend, literal, new_axes
 from engine.features.charts.theme import Theme
-from engine.features.curves.curve import DASHED, Curve, score_title, side_names
+from engine.features.curves.names import range_name, score_title, side_names, steps_name
 from engine.features.cutoff.slider import typed_cutoff
 from engine.features.overview.metrics import ranged
 from engine.number_format import Number
+from engine.settings import Settings
 from engine.text import Joined, Text
 
-TITLE = Text("Score bands")
 LIKELIHOOD_RATIO = Text("Likelihood ratio")
 ON_LIKELIHOOD_RATIO = Text("How many times a score here multiplies the odds of the class you look for.")
 _MOST_LABELS = 20
 
 
-def bands_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
-    shown = evaluation.shown
-    bands, overall = score_bands(shown), sweep.positives / (sweep.positives + sweep.negatives)
-    names, rates, label = list(map(_name, bands)), [band.rate for band in bands], side_names(shown)[0]
-    filled = [rate.value for rate in rates if rate.value is not None]
-    sentence = Text(
+def bands_blocks(bands: Sequence[Band], settings: Settings) -> Blocks:
+    """Yield the sentence, the chart and the table of one model's bands."""
+    model_result = bands[0].model_result
+    sweep = bands[0].sweep
+    label = side_names(model_result)[0]
+    overall = sweep.positives / (sweep.positives + sweep.negatives)
+    rates = [band.rate for band in bands]
+    defined = [rate.value for rate in rates if rate.value is not None]
+    yield Text(
         "{first:percent} of the first band are {label:q}, against {last:percent} of the last and "
         "{overall:percent} of all cases.",
-        first=filled[0],
-        last=filled[-1],
+        first=defined[0],
+        last=defined[-1],
         label=label,
         overall=overall,
     )
-    rate_title = Text("Rate of {label:q}", label=label)
-    draw = partial(_draw, names, rates, overall, (rate_title, score_title(shown)))
-    chart = Chart("score_bands", Text("Rate in each score band"), draw)
-    depends_on = (sweep, shown.edges, evaluation.settings.interval)
-    return Curve(sentence, chart, [bands_grid(bands)], depends_on)
-
-
-def range_name(low: object | None, high: object | None, sign: int = 1) -> Text:
-    """An end that is None is open. The lower end is included or, with a negative sign, the upper."""
-    if low is None and high is None:
-        return Text("all")
-    if low is None or high is None:
-        signs = ("<", "≥") if sign > 0 else ("≤", ">")
-        return Joined(signs[high is None], low, high)
-    if sign > 0:
-        return Text("{low} to < {high}", low=low, high=high)
-    return Text("> {low} to {high}", low=low, high=high)
-
-
-def steps_name(band: Band, after: object, last: object) -> Cell:
-    """From the cut-offs of the steps on either side of it."""
-    ends = (last if band.last < band.sweep.last_step else None, after if band.after else None)
-    low, high = ends[:: band.sweep.sign]
-    if all(end is None or isinstance(end, Number) for end in ends):
-        return range_name(low, high, band.sweep.sign)
-    low, high = (shown_score(band.sweep, score) for score in band.scores)  # grades, or a measuring limit
-    return Joined(low) if band.last == band.after + 1 else Text("{low} to {high}", low=low, high=high)
+    axis_titles = (Text("Rate of {label:q}", label=label), score_title(model_result))
+    draw = partial(_draw, list(map(_name, bands)), rates, overall, axis_titles)
+    depends_on = (sweep, model_result.edges, settings.interval)
+    yield Chart("score_bands", Text("Rate in each score band"), draw, depends_on=depends_on)
+    yield bands_grid(bands)
 
 
 def typed_edges(typed: str, sweep: Sweep, reading: int | None = None) -> list[float]:
@@ -120,7 +100,7 @@ def bands_grid(bands: Sequence[Band]) -> Grid:
     header, hints = zip(*columns, strict=True)
     uneven = not shown.edges and np.ptp([band.cases for band in bands]) > 1
     note = Text("Equal scores stay in one band, so the bands differ in size.") if uneven else None
-    return Grid("score_bands", TITLE, header, rows, note, hints)
+    return Grid("score_bands", Text("Score bands"), header, rows, note, hints)
 
 
 def _draw(

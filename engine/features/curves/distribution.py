@@ -13,34 +13,30 @@ from engine.evaluation.curves.histogram import histogram
 from engine.evaluation.curves.score_scale import ScoreScale
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import shown_cutoff
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import ABOVE, in_percent, legend, literal, new_axes
 from engine.features.charts.score_axis import score_axis, shade_grey_zone
 from engine.features.charts.theme import Theme
-from engine.features.curves.curve import Curve, score_title, side_names
+from engine.features.curves.names import score_title, side_names
 from engine.number_format import Number
 from engine.text import Text
 
-TITLE = Text("Scores in each class")
 _FEW_VALUES = 9
 _MOST_DOTS = 300
 _STACKS = 70  # across the axis. Dots that share one stand above each other.
 
 
-def distribution_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
-    shown = evaluation.shown
-    sentence = Text("The less the two classes overlap, the better a cut-off can separate them.")
-    return Curve(sentence, distribution_chart(shown), (), (sweep, shown.rule.cutoff, shown.two_cutoffs))
+def distribution_chart(model_result: ModelResult, *, with_cutoff: bool) -> Chart:
+    """Return the chart of each class's scores, with any grey zone shaded."""
+    cutoff = model_result.rule.cutoff if with_cutoff else None
+    draw = partial(_draw, model_result, cutoff)
+    depends_on = (model_result.model.sweep, cutoff, model_result.two_cutoffs)
+    return Chart("score_distribution", Text("Scores in each class"), draw, (7.2, 3.8), depends_on=depends_on)
 
 
-def distribution_chart(model_result: ModelResult, with_cutoff: bool = True) -> Chart:
-    return Chart("score_distribution", TITLE, partial(_draw, model_result, with_cutoff), (7.2, 3.8))
-
-
-def _draw(model_result: ModelResult, with_cutoff: bool, figure: Figure, theme: Theme) -> None:
-    sweep, cutoff = model_result.model.sweep, model_result.rule.cutoff
+def _draw(model_result: ModelResult, cutoff: float | None, figure: Figure, theme: Theme) -> None:
+    sweep = model_result.model.sweep
     assert sweep
     axes = new_axes(figure, theme)
     scale = score_axis(axes, sweep, score_title(model_result))
@@ -58,7 +54,7 @@ def _draw(model_result: ModelResult, with_cutoff: bool, figure: Figure, theme: T
     spread = _paired_bars if few else _dots if sweep.positives + sweep.negatives <= _MOST_DOTS else _bars
     entries = spread(axes, theme, model_result, sweep, scale)
     entries += shade_grey_zone(axes, theme, scale, grey_zone(model_result), place)
-    if with_cutoff and cutoff is not None:
+    if cutoff is not None:
         shown = shown_cutoff(model_result, cutoff)
         at = shown.value or 0 if isinstance(shown, Number) else cutoff
         line = axes.axvline(place(at), color=theme.wrong, linewidth=2, zorder=1)

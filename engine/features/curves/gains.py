@@ -7,41 +7,40 @@ from matplotlib.figure import Figure
 
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.gains import Gain, gains
-from engine.evaluation.result import Evaluation
+from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import positive_title
-from engine.features.blocks import Chart, Grid
-from engine.features.charts.drawing import in_percent, legend, style_axes
+from engine.features.blocks import Blocks, Chart, Grid
+from engine.features.charts.drawing import DASHED, UNIT_RANGE, in_percent, legend, style_axes
 from engine.features.charts.theme import Theme
-from engine.features.curves.curve import DASHED, UNIT, Curve
 from engine.number_format import Number
 from engine.text import Text
 
-TITLE = Text("Gains and lift")
+_TITLE = Text("Gains and lift")
 _A_TENTH = 0.1
 
 
-def gains_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
-    found = gains(sweep)
-    tenth = next(gain for gain in found if gain.share_of_cases == _A_TENTH)
-    sentence = Text(
+def gains_blocks(model_result: ModelResult, sweep: Sweep) -> Blocks:
+    """Yield the sentence on the top tenth, the chart and the table."""
+    points = gains(sweep)
+    tenth = next(gain for gain in points if gain.share_of_cases == _A_TENTH)
+    yield Text(
         "The tenth that the score ranks likeliest to be {label:q} holds {caught:percent} of them all: "
         "a lift of {lift:factor} over chance.",
         caught=tenth.share_caught,
-        label=positive_title(evaluation.shown),
+        label=positive_title(model_result),
         lift=tenth.lift,
     )
-    chart = Chart("gains_and_lift", TITLE, partial(_draw, sweep), (7.2, 3.8))
-    return Curve(sentence, chart, [_gains_grid(found)], sweep)
+    yield Chart("gains_and_lift", _TITLE, partial(_draw, sweep), (7.2, 3.8), depends_on=sweep)
+    yield _gains_grid(points)
 
 
-def _gains_grid(found: list[Gain]) -> Grid:
+def _gains_grid(points: list[Gain]) -> Grid:
+    header = (Text("Rows flagged"), Text("Positives caught"), Text("Lift"))
     rows = [
-        (Number(g.share_of_cases, "percent"), Number(g.share_caught, "percent"), Number(g.lift, "factor"))
-        for g in found
+        (Number(gain.share_of_cases, "percent"), Number(gain.share_caught, "percent"), Number(gain.lift, "factor"))
+        for gain in points
     ]
-    return Grid(
-        "gains_and_lift", TITLE, (Text("Rows flagged"), Text("Positives caught"), Text("Lift")), rows, printed=False
-    )
+    return Grid("gains_and_lift", _TITLE, header, rows, printed=False)
 
 
 def _draw(sweep: Sweep, figure: Figure, theme: Theme) -> None:
@@ -58,7 +57,7 @@ def _draw(sweep: Sweep, figure: Figure, theme: Theme) -> None:
     right.axhline(1, color=theme.faint, **DASHED)
     lift = np.interp(shares, flagged, caught) / shares
     right.plot(shares, lift, color=theme.right, linewidth=1.7)
-    right.set(xlim=UNIT, ylim=(0, 1.06 * lift.max()))
+    right.set(xlim=UNIT_RANGE, ylim=(0, 1.06 * lift.max()))
     for axes in (left, right):
         axes.set_xticks([0, 0.5, 1])
     in_percent(left.xaxis, left.yaxis, right.xaxis)

@@ -9,37 +9,37 @@ from matplotlib.figure import Figure
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.ks import ks_step
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_cutoff
-from engine.features.blocks import Chart, Ranged
-from engine.features.charts.drawing import ABOVE, in_percent, legend, line_style, new_axes
+from engine.features.blocks import Blocks, Chart, Ranged
+from engine.features.charts.drawing import ABOVE, UNIT_RANGE, in_percent, legend, line_style, new_axes
 from engine.features.charts.score_axis import score_axis
 from engine.features.charts.theme import Theme
-from engine.features.curves.curve import UNIT, Curve, score_title, side_names
+from engine.features.curves.names import score_title, side_names
 from engine.text import Joined, Text
 
-TITLE = Text("KS")
 
-
-def ks_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
-    shown, step, gini = evaluation.shown, ks_step(sweep), evaluation.shown.metric("gini")
-    (tp, _), (fp, _) = sweep.counts(step)
-    both = Text(
+def ks_blocks(model_result: ModelResult, sweep: Sweep) -> Blocks:
+    """Yield the sentence that gives KS and Gini, and the chart."""
+    gini = model_result.metric("gini")
+    values = Text(
         "KS is {ks:ratio}, and Gini is {gini}.",
-        ks=shown.metric("ks").value,
+        ks=model_result.metric("ks").value,
         gini=Ranged(gini.value, gini.interval, "ratio"),
     )
+    step = ks_step(sweep)
+    (tp, _), (fp, _) = sweep.counts(step)
     where = Text(
         "The classes lie furthest apart at {rule}, which takes {caught:percent} of {label:q} and "
         "{others:percent} of the rest.",
-        rule=describe_cutoff(shown, sweep.cutoff(step)),
+        rule=describe_cutoff(model_result, sweep.cutoff(step)),
         caught=tp / sweep.positives,
-        label=side_names(shown)[0],
+        label=side_names(model_result)[0],
         others=fp / sweep.negatives,
     )
     backwards = Text("That gap runs the wrong way.") if tp * sweep.negatives < fp * sweep.positives else None
-    chart = Chart("ks", Text("KS: the cumulative share of each class"), partial(_draw, shown, sweep))
-    return Curve(Joined(both, where if step else None, backwards), chart, (), sweep)
+    yield Joined(values, where if step else None, backwards)
+    title = Text("KS: the cumulative share of each class")
+    yield Chart("ks", title, partial(_draw, model_result, sweep), depends_on=sweep)
 
 
 def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> None:
@@ -56,5 +56,5 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
     at = int(np.searchsorted(steps, widest))
     (gap,) = axes.plot([x[at]] * 2, [y[at] for y in shares], "o-", color=theme.wrong, linewidth=2, markersize=4)
     legend(axes, theme, [*entries, (gap, Text("KS {ks:ratio}", ks=model_result.metric("ks").value))], **ABOVE)
-    axes.set_ylim(UNIT)
+    axes.set_ylim(UNIT_RANGE)
     in_percent(axes.yaxis)

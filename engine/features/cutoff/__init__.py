@@ -1,1 +1,1 @@
-"""The Cut-off & cost tab."""
+"""Which cut-off should decide, and how firm is that choice?"""

@@ -184,11 +184,11 @@ def with_choice_in_use(choices: Grid, model_result: ModelResult) -> Grid:
     return replace(choices, rows=[line, *choices.rows[1:]])
 
 
-def choices_grid(model_result: ModelResult, default_costs: bool = False) -> Grid | None:
+def choices_grid(model_result: ModelResult) -> Grid | None:
     sweep = model_result.cutoff_sweep
     if sweep is None or not sweep.has_both_classes:
         return None
-    costed = model_result.matrix.has_own_costs or default_costs
+    costed = model_result.matrix.has_own_costs
     metrics = _compared_by(costed)
     line = partial(_choice_line, model_result, metrics)
 
@@ -209,5 +209,4 @@ def choices_grid(model_result: ModelResult, default_costs: bool = False) -> Grid
     note = Text("Youden's best has the greatest sensitivity plus specificity. Tuned cut-offs are optimistic.")
     if model_result.matrix.typical_costs.min() < 0:
         note = Joined(note, Text("A negative cost is a profit."))
-    grid = Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)
-    return grid if costed else replace(grid, in_files=lambda: choices_grid(model_result, True) or grid)
+    return Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)

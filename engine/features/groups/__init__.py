@@ -1,1 +1,1 @@
-"""The Groups tab."""
+"""Does the model do as well in every group, and in every period?"""

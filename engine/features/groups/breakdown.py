@@ -1,11 +1,10 @@
 """The results in each group: a sentence, a chart and tables."""
 
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 
-from engine.evaluation.groups.breakdown import FEW_OF_A_CLASS, SMALL_GROUP, Groups, split_into_groups
+from engine.evaluation.groups.breakdown import FEW_OF_A_CLASS, SMALL_GROUP, Groups
 from engine.evaluation.groups.drift import POSITIVES, SHIFTED
-from engine.evaluation.metrics import METRICS, shown_in
+from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import cases_title, caveat, positive_title
@@ -14,7 +13,6 @@ from engine.features.groups.charts import groups_chart
 from engine.features.groups.wording import group_name, groups_sentence
 from engine.features.overview.metrics import as_counted, hint, ranged
 from engine.number_format import Number
-from engine.progress import Checkpoint, unwatched
 from engine.text import Joined, Text
 
 _ON_STABILITY = Text(
@@ -25,7 +23,7 @@ _ON_STABILITY = Text(
 
 
 @dataclass(frozen=True)
-class Grouped:
+class DescribedGroups:
     groups: Groups
     sentence: Text
     chart: Chart
@@ -33,25 +31,21 @@ class Grouped:
     differences: Grid | None  # of just two groups
 
 
-def grouped(evaluation: Evaluation, column: str, checkpoint: Checkpoint = unwatched) -> Grouped:
-    shown, settings = evaluation.shown, evaluation.settings
-    groups = split_into_groups(shown, column, settings, checkpoint)
-    place = settings.groupings.index(column) if column in settings.groupings else 0
+def describe_groups(groups: Groups, column: str, evaluation: Evaluation) -> DescribedGroups:
+    """Describe the shown model's groups. The column's place among the groupings numbers the exported files."""
+    shown = evaluation.shown
+    groupings = evaluation.settings.groupings
+    place = groupings.index(column)
     key = f"groups_{place + 1}" if place else "groups"
+    title = Text("Groups by {column:q}", column=groups.column) if len(groupings) > 1 else Text("Groups")
     positive = "" if shown.one_vs_rest.positive is None else positive_title(shown)
-    title = Text("Groups by {column:q}", column=groups.column) if len(settings.groupings) > 1 else Text("Groups")
-    return Grouped(
+    return DescribedGroups(
         groups,
         groups_sentence(groups, positive),
         groups_chart(groups, shown, key),
-        replace(_grid(groups, shown, key, title), in_files=partial(_with_default_costs, groups, shown, key, title)),
+        _grid(groups, shown, key, title),
         _differences(groups, shown, f"{key}_differences"),
     )
-
-
-def _with_default_costs(groups: Groups, model_result: ModelResult, key: str, title: Text) -> Grid:
-    metrics = tuple(metric.key for metric in shown_in("groups") if model_result.applies(metric.key))
-    return _grid(replace(groups, metrics=tuple(dict.fromkeys((*metrics, *groups.metrics)))), model_result, key, title)
 
 
 def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> Grid:

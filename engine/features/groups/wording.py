@@ -6,7 +6,7 @@ from engine.evaluation.groups.differences import Difference
 from engine.evaluation.groups.drift import POSITIVES, Change, Stability
 from engine.evaluation.metrics import METRICS
 from engine.features.compare.verdicts import p_value
-from engine.features.curves.bands import range_name
+from engine.features.curves.names import range_name
 from engine.number_format import Number
 from engine.text import Joined, Private, Text
 

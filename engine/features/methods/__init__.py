@@ -1,1 +1,1 @@
-"""Who was judged, and how."""
+"""Which cases were judged, and how?"""

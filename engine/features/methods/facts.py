@@ -18,7 +18,7 @@ Fact = tuple[Text, Cell]
 _MOST_COSTS_SPELT_OUT = 9
 
 
-def facts_grid(analysis: Analysis, default_costs: bool = False) -> Grid:
+def facts_grid(analysis: Analysis) -> Grid:
     evaluation, inputs = analysis.evaluation, analysis.inputs
     assert evaluation
     facts: list[Fact] = []
@@ -32,9 +32,9 @@ def facts_grid(analysis: Analysis, default_costs: bool = False) -> Grid:
         facts += [(Text("Test file"), test.name), (Text("Test file's checksum (SHA-256)"), test.checksum)]
     if analysis.tree:
         facts.append((Text("Validation"), analysis.tree.description))
-    facts += [*setup_facts(analysis, default_costs), (Text("Gabarito's version"), VERSION)]
+    facts += [*setup_facts(analysis), (Text("Gabarito's version"), VERSION)]
     header = (Text("Item"), Text("Value"))
-    return Grid("about", Text("About this analysis"), header, facts, in_files=lambda: facts_grid(analysis, True))
+    return Grid("about", Text("About this analysis"), header, facts)
 
 
 def judged(analysis: Analysis) -> Text:
@@ -60,7 +60,7 @@ def judged(analysis: Analysis) -> Text:
     return Text("{models:q} against {truth:q}, on {cases}.", models=names, truth=cases.setup.truth, cases=count)
 
 
-def setup_facts(analysis: Analysis, default_costs: bool = False) -> Iterator[Fact]:
+def setup_facts(analysis: Analysis) -> Iterator[Fact]:
     evaluation, account = analysis.evaluation, analysis.account
     assert evaluation
     cases, shown = evaluation.cases, evaluation.shown
@@ -73,7 +73,7 @@ def setup_facts(analysis: Analysis, default_costs: bool = False) -> Iterator[Fac
     yield Text("Decided by"), describe_rule(shown)
     if warning := caveat(shown):
         yield Text("Read with care"), warning
-    if shown.matrix.has_own_costs or default_costs:
+    if shown.matrix.has_own_costs:
         yield Text("Costs"), _costs(shown)
     if steps := in_force(analysis):
         yield Text("Rows and cases"), Joined(*steps, between=". ")

@@ -1,1 +1,1 @@
-"""The sections of a report."""
+"""Page one and the whole document are put together here from the features."""

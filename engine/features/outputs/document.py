@@ -10,8 +10,8 @@ from babel.dates import format_date
 from engine.analysis import Analysis
 from engine.features.blocks import Block, Cell, Chart, Grid, Listing, Section
 from engine.features.methods.facts import facts_grid, stamp
-from engine.features.outputs import contents
 from engine.features.outputs.page_one import PageOne, page_one
+from engine.features.registry import Features
 from engine.findings import Finding, Severity
 from engine.language import current_language
 from engine.progress import Checkpoint, unwatched
@@ -81,12 +81,11 @@ class Document:
         heading += [(Text("Notes"), self.notes)] if self.notes else []
         heading += [(Text("Analyst"), self.choices.analyst)] if self.choices.analyst else []
         heading.append((Text("Date"), self.date.isoformat()))
-        about, *grids = (grid.in_files() if grid.in_files else grid for grid in (self.about, *self.blocks(Grid)))
-        tables: list[Grid | Listing] = [replace(about, rows=[*heading, *about.rows])]
+        tables: list[Grid | Listing] = [replace(self.about, rows=[*heading, *self.about.rows])]
         if sentences := list(self._sentences()):
             header = (Text("Section"), Text("Kind"), Text("Text"))
             tables.append(Grid("findings", Text("Summary and findings"), header, sentences))
-        return [*tables, *grids, *self.blocks(Listing)]
+        return [*tables, *self.blocks(Grid), *self.blocks(Listing)]
 
     def _sentences(self) -> Iterator[Sequence[Cell]]:
         for section in self.sections:
@@ -116,10 +115,11 @@ def build_document(analysis: Analysis, checkpoint: Checkpoint = unwatched, *, ro
     choices = analysis.settings.report
     left_out = set(choices.left_out) - {"rows"} if rows else {*choices.left_out, "rows"}
     sections = {}
-    for key in contents.section_titles(analysis):
+    features = Features(analysis, checkpoint)
+    for key, title in features.section_titles().items():
         if key == "summary" if choices.short else key not in left_out:
             checkpoint(Text("Preparing the report"))
-            section = contents.section(analysis, key, checkpoint)
+            section = Section(key, title, features.section_blocks(key))
             sections[key] = section if rows else _without_rows(section)
     return Document(
         " ".join(choices.title.split()) or default_title(analysis),
@@ -128,7 +128,7 @@ def build_document(analysis: Analysis, checkpoint: Checkpoint = unwatched, *, ro
         stamp(analysis),
         facts_grid(analysis),
         tuple(section for section in sections.values() if section.blocks),
-        page_one(analysis, checkpoint) if "summary" in sections else None,
+        page_one(analysis, features.answers()) if "summary" in sections else None,
         choices,
         dict(analysis.settings.figures),
     )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from engine.analysis import Analysis
 from engine.evaluation.wording import caveat
 from engine.features.blocks import Chart
+from engine.features.feature import Answer
 from engine.features.methods.facts import Fact, judged, setup_facts
-from engine.features.outputs.answers import ANSWERS, Answer
 from engine.features.overview.matrix_chart import matrix_chart
 from engine.features.overview.metrics import MetricLine, metric_lines
 from engine.features.overview.roc import models_roc_chart, roc_chart
@@ -15,7 +15,6 @@ from engine.features.overview.summary import findings_to_show
 from engine.features.tree.decision import decided
 from engine.features.tree.tree_chart import summary_chart
 from engine.findings import Finding, Severity
-from engine.progress import Checkpoint
 from engine.text import Text
 
 _MOST_FINDINGS = 4
@@ -37,11 +36,10 @@ class PageOne:
     facts: Sequence[Fact]
 
 
-def page_one(analysis: Analysis, checkpoint: Checkpoint) -> PageOne:
+def page_one(analysis: Analysis, answers: Sequence[Answer]) -> PageOne:
     evaluation = analysis.evaluation
     assert evaluation
     shown, results = evaluation.shown, evaluation.model_results
-    answers = [answer for find in ANSWERS for answer in find(analysis, checkpoint)]
     said = {*_AMONG_THE_FACTS, *(code for answer in answers for code in answer.replaces)}
     findings = [finding for finding in findings_to_show(evaluation) if _is_news(finding, said)]
     scored = sum(result.model.sweep is not None for result in results)

@@ -1,6 +1,6 @@
 """The confusion matrix and the cost matrix, cell by cell and as grids."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -24,6 +24,7 @@ SHOWINGS: dict[Showing, Text] = {
     "cost_share": Text("Share of the cost"),
 }
 TRUE_AXIS, PREDICTED_AXIS, TOTAL = Text("True class"), Text("Predicted class"), Text("Total")
+_MOST_CLASSES_PRICED_IN_FULL = 6
 _CORNER = Text("True \\ Predicted")
 TAGS = ((Text("TP"), Text("FN")), (Text("FP"), Text("TN")))
 TAG_MEANINGS = (
@@ -107,7 +108,22 @@ def cost_grid(model_result: ModelResult) -> Grid:
     ]
     for true, predicted in () if matrix.shares is None else np.argwhere(matrix.shares).tolist():
         rows[true][predicted + 1] = price(matrix, true, predicted)
-    return Grid("costs", Text("Cost matrix"), (_CORNER, *names), rows)
+    abridge = _unusual_costs if len(names) > _MOST_CLASSES_PRICED_IN_FULL else None
+    return Grid("costs", Text("Cost matrix"), (_CORNER, *names), rows, printed=matrix.has_own_costs, abridge=abridge)
+
+
+def _unusual_costs(grid: Grid) -> Grid:
+    """List only the costs that the user changed, which among many classes would be lost in pages of zeros and ones."""
+    unusual = [
+        (true, grid.header[column + 1], cost)
+        for row, (true, *costs) in enumerate(grid.rows)
+        for column, cost in enumerate(costs)
+        if not isinstance(cost, Number) or cost.value != (row != column)
+    ]
+    if len(unusual) > 2 * len(grid.rows):
+        return grid
+    note = Text("Unless it is listed here, a mistake costs 1 and a right answer costs 0.")
+    return replace(grid, header=(TRUE_AXIS, PREDICTED_AXIS, Text("Cost")), rows=unusual, note=note)
 
 
 def cost_summary(model_result: ModelResult) -> Text:

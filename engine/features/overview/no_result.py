@@ -7,7 +7,6 @@ from functools import cache
 from engine.evaluation.metrics import METRICS, Estimate, Metric
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.no_result import no_result
-from engine.features.json_values import Json, estimate_json
 from engine.text import Joined, Plural, Text
 
 _SHARE = replace(
@@ -61,10 +60,3 @@ def no_result_sentence(model_result: ModelResult) -> Text | None:
         **worst,
     )
     return Joined(aside, text)
-
-
-def no_result_json(model_result: ModelResult) -> Json | None:
-    if (found := no_result(model_result)) is None:
-        return None
-    worst_case = {key: estimate_json(found.worst_case.get(key, Estimate(None))) for key in _FORMULAS}
-    return {"cases": found.cases, "share": estimate_json(found.share), "worst_case": worst_case}

@@ -13,7 +13,7 @@ from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import class_title, costs, describe_cutoff, money, positive_title, would_cost
 from engine.features.overview.metrics import ranged
 from engine.features.overview.no_result import no_result_sentence
-from engine.features.prevalence import cheaper_there
+from engine.features.prevalence import cheaper_at_prevalence
 from engine.findings import Finding, Remedy, Severity
 from engine.settings import Decision, Settings
 from engine.text import Joined, Text
@@ -32,10 +32,17 @@ def summary(model_result: ModelResult) -> Text:
 
 
 def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> list[Finding]:
-    """The findings, the worst first, with the offer of a cheaper cut-off for where the model will be used."""
-    shown, prevalence = evaluation.shown, evaluation.settings.prevalence
-    offer = cheaper_cutoff(shown) if prevalence is None else cheaper_there(shown, prevalence)
-    return sorted(filter(None, (offer, *evaluation.findings(*model_results))), key=lambda finding: finding.severity)
+    """Return the findings with any offer of a cheaper cut-off, the worst first."""
+    findings = filter(None, (cheaper_decision(evaluation), *evaluation.findings(*model_results)))
+    return sorted(findings, key=lambda finding: finding.severity)
+
+
+def cheaper_decision(evaluation: Evaluation) -> Finding | None:
+    """Offer a cut-off that would cost less: at the real prevalence if the user gave one, and else on these rows."""
+    prevalence = evaluation.settings.prevalence
+    if prevalence is None:
+        return cheaper_cutoff(evaluation.shown)
+    return cheaper_at_prevalence(evaluation.shown, prevalence)
 
 
 def cheaper_cutoff(model_result: ModelResult) -> Finding | None:

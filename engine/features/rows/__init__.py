@@ -1,1 +1,1 @@
-"""The Rows tab."""
+"""What became of each row of the table?"""

@@ -5,11 +5,12 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout
 
 from engine.analysis import Analysis
-from engine.evaluation.cutoffs.grey_zone import GreyZone, grey_zone
+from engine.evaluation.cutoffs.grey_zone import GreyZone
 from engine.features.blocks import Grid
 from engine.features.curves.distribution import distribution_chart
 from engine.features.cutoff.slider import typed_cutoff
-from engine.features.grey_zone import TITLE, grey_zone_sentence, shown_cutoffs, three_way_grid
+from engine.features.grey_zone.feature import GreyZoneFeature
+from engine.features.grey_zone.wording import shown_cutoffs
 from engine.settings import Decision, TwoCutoffs
 from engine.text import Text
 from gui.panel import Panel
@@ -54,7 +55,11 @@ class GreyZonePage(Panel):
             form.setColumnStretch(place, stretch)
         self.find_both = button(Text("Find both cut-offs"), lambda: self._set(self._by_goals()), "primary")
         self.remove = button(Text("Remove them"), partial(self._set, None), "link")
-        self.sentence, self.chart, self.table = paragraph(role="lead"), self.chart_view(), GridView(TITLE)
+        self.sentence, self.chart, self.table = (
+            paragraph(role="lead"),
+            self.chart_view(),
+            GridView(GreyZoneFeature.title),
+        )
         self._table_card = card(self.table)
         errors = (typed.inline_error for typed in self.cutoffs.values())
         top = card(
@@ -70,7 +75,8 @@ class GreyZonePage(Panel):
         shown = self.state.shown
         if shown is None or shown.cutoff_sweep is None or not shown.cutoff_sweep.has_both_classes:
             return
-        zone = grey_zone(shown)
+        feature = GreyZoneFeature(analysis)
+        zone = feature.zone
         self.find_both.setVisible(zone is None or len(zone.goals) < len(_ENDS))
         self.remove.setVisible(zone is not None)
         self._table_card.setVisible(zone is not None)
@@ -80,7 +86,7 @@ class GreyZonePage(Panel):
             self._result.reveal()
             self.sentence.setText(str(_INVITATION))
         else:
-            self._result.compute(lambda _: (grey_zone_sentence(zone), three_way_grid(zone)), self._show_result)
+            self._result.compute(lambda _: (feature.sentence(), feature.grid()), self._show_result)
 
     def _show_ends(self, zone: GreyZone | None) -> None:
         for end, cutoff in zip(_ENDS, shown_cutoffs(zone) if zone else ("", ""), strict=True):

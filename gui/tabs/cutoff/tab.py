@@ -9,6 +9,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.features.blocks import Grid
 from engine.features.cutoff.advice import advice, choices_grid, savings, with_choice_in_use
 from engine.features.cutoff.chart import cutoff_chart
+from engine.features.cutoff.feature import CutoffFeature
 from engine.features.overview.summary import findings_to_show
 from engine.features.prevalence import at_prevalence
 from engine.settings import Decision
@@ -96,7 +97,7 @@ class CutoffTab(Panel):
         if chart is None:
             self.pages.setCurrentWidget(self.one_cutoff)
         self._missing.setVisible(chart is None and not shown.offers_least_cost)
-        self._missing.setText(str(_missing_input(shown)))
+        self._missing.setText(str(CutoffFeature(analysis).why_not))
         if chart and grid:
             self.chart.show_chart(chart, (shown.model, costs, shown.two_cutoffs), shown)
             self.choices.show_grid(grid)
@@ -133,14 +134,3 @@ class CutoffTab(Panel):
 
     def _typed_prevalence(self) -> None:
         self._set_prevalence(True)
-
-
-def _missing_input(shown: ModelResult) -> Text:
-    if shown.sample.cases is None:
-        return Text("A typed matrix has no scores, so it has no cut-off to move.")
-    if shown.sample.classes.two_way:
-        return Text("Choosing a cut-off needs a score column, and rows of both classes.")
-    return Text(
-        "With more than two classes, a cut-off needs a score column, a class to look for, and the other "
-        "classes taken as one. Set these on the left."
-    )

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from engine.features.groups.breakdown import Grouped
+from engine.features.groups.breakdown import DescribedGroups
 from engine.text import Text
 from gui.state import State
 from gui.style import scaled
@@ -36,7 +36,7 @@ class BreakdownPage(QWidget):
         self._together = True
         self.views.currentChanged.connect(self._arrange)
 
-    def show_groups(self, found: Grouped) -> None:
+    def show_groups(self, found: DescribedGroups) -> None:
         self.sentence.setText(str(found.sentence))
         self.findings.show_findings(found.groups.split.findings)
         self.chart.show_chart(found.chart)

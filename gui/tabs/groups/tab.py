@@ -4,10 +4,12 @@ from functools import partial
 
 from engine.analysis import Analysis
 from engine.data.grouping.split import typed_bands
-from engine.features.groups.breakdown import Grouped, grouped
+from engine.features.groups.breakdown import DescribedGroups
 from engine.features.groups.choices import band_choices, edges_text
+from engine.features.groups.feature import GroupsFeature
 from engine.features.groups.wording import group_name
-from engine.features.weak_spots import Weaknesses, weaknesses
+from engine.features.weak_spots.feature import WeakSpotsFeature
+from engine.features.weak_spots.wording import DescribedSpots
 from engine.settings import Bands
 from engine.text import Text, shorten
 from gui.panel import NEEDS_COLUMNS, Panel
@@ -67,20 +69,20 @@ class GroupsTab(Panel):
             part.setVisible(name is not None)
         self.spots.setVisible(name is None)
         empty(self._offers)
-        if settings.group_by is not None:
-            self.page.compute(partial(grouped, evaluation, settings.group_by), self._show)
+        if (group_by := settings.group_by) is not None:
+            self.page.compute(lambda checkpoint: GroupsFeature(analysis, checkpoint).describe(group_by), self._show)
             return
         for control in (self.bands, self.edges, self._against):
             control.hide()
-        self.page.compute(partial(weaknesses, evaluation), self._show_spots)
+        self.page.compute(lambda checkpoint: WeakSpotsFeature(analysis, checkpoint).described, self._show_spots)
 
-    def _show_spots(self, found: Weaknesses) -> None:
+    def _show_spots(self, found: DescribedSpots) -> None:
         empty(self._offers)
         for offer in list(dict.fromkeys((*self.state.settings.kept_groups, *found.to_group_by)))[:_MOST_OFFERS]:
             self._offers.addWidget(button(shorten(offer, 20), partial(self._group_by, offer), "link"))
         self.spots.show_spots(found)
 
-    def _show(self, found: Grouped) -> None:
+    def _show(self, found: DescribedGroups) -> None:
         groups, split = found.groups, found.groups.split
         self.bands.fill(choices := band_choices(split), split.bands)
         self.bands.setVisible(len(choices) > 1)

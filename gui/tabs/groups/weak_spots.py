@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.evaluation.row_outcomes import RowFilter
 from engine.evaluation.weak_spots.spots import Confusion
-from engine.features.weak_spots import SpotLine, Weaknesses
+from engine.features.weak_spots.wording import DescribedSpots, SpotLine
 from engine.settings import Condition
 from engine.text import Text
 from gui.state import State
@@ -36,7 +36,7 @@ class WeakSpotsPage(QWidget):
         self.confusions.table.clicked.connect(self._show_confusion)
         self.confusions.table.activated.connect(self._show_confusion)
 
-    def show_spots(self, found: Weaknesses) -> None:
+    def show_spots(self, found: DescribedSpots) -> None:
         self.headline.setText(str(found.headline))
         self.note.setText(str(found.note or ""))
         self.note.setVisible(found.note is not None)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 from engine import editing
 from engine.analysis import Analysis
 from engine.evaluation.result import Evaluation
+from engine.features.criteria.feature import CriteriaFeature
 from engine.features.overview.matrix import TAG_MEANINGS, TAGS
 from engine.features.overview.roc import roc_chart
 from engine.features.overview.summary import findings_to_show, summary
@@ -87,7 +88,7 @@ class OverviewTab(Panel):
         self.page.reveal()
         shown = evaluation.shown
         self.summary.setText(str(summary(shown)))
-        self.criteria.show_criteria(shown, analysis.settings.criteria)
+        self.criteria.show_criteria(CriteriaFeature(analysis))
         self.findings.follow(partial(findings_to_show, evaluation, shown))
         chart = roc_chart(shown)
         if chart:

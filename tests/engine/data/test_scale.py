@@ -12,10 +12,10 @@ from engine.data.source import Source
 from engine.data.table import Table
 from engine.evaluation.wording import describe_rule, shown_cutoff
 from engine.features.cutoff.slider import typed_cutoff
-from engine.features.methods.paragraph import methods
 from engine.report.json_result import json_result
 from engine.settings import Decision, Settings
 from engine.storage.saved_analysis import save_analysis
+from tests.engine.outputs import methods
 
 RNG = np.random.default_rng(3)
 TRUTH = RNG.integers(0, 2, 150)

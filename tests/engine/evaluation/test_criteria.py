@@ -4,7 +4,7 @@ import pytest
 from statsmodels.stats.proportion import proportion_confint
 
 from engine.evaluation.criteria import judge, parse_criterion
-from engine.features.criteria import criteria_verdict, criterion_line, typed_criterion
+from engine.features.criteria.wording import criteria_verdict, criterion_line, typed_criterion
 from engine.problems import Problem
 from engine.settings import Criterion
 

@@ -6,9 +6,9 @@ import engine
 from engine.api.options import Options
 from engine.api.run import run
 from engine.features.methods.facts import facts_grid, stamp
-from engine.features.methods.paragraph import methods
-from engine.features.outputs.digest import digest
+from engine.features.registry import Features
 from engine.features.rows.account import account_lines
+from tests.engine.outputs import methods
 
 FIRST = "id,truth,age|1,a,20|2,b,30|3,a,5|4,b,|5,,40|6,NA,40|7,a,50|8,b,60|9,a,70|10,b,70"
 SECOND = "id,score|1,0.9|2,0.1|3,0.5|4,0.5|5,0.5|6,0.5|7,oops|9,0.7|10,0.2|99,0.3"
@@ -35,7 +35,7 @@ def test_every_reason_has_its_count(analysis):
 
 def test_what_is_in_force_is_named_wherever_the_numbers_go(analysis):
     facts = " ".join(str(cell) for row in facts_grid(analysis).rows for cell in row)
-    printed = " ".join(str(part) for part in digest(analysis) if isinstance(part, str))
+    printed = " ".join(str(part) for part in Features(analysis).printed() if isinstance(part, str))
     for text in (facts, printed, str(methods(analysis)), str(stamp(analysis))):
         assert "“age” is at least 18" in text
         assert "b.csv" in text

@@ -4,12 +4,12 @@ import pytest
 from engine.evaluation.row_outcomes import RowFilter
 from engine.examples import EXAMPLES
 from engine.features.blocks import Grid
-from engine.features.compare.side_by_side import compared
+from engine.features.compare.side_by_side import side_by_side
 from engine.features.cutoff.advice import choices_grid, savings
 from engine.features.cutoff.slider import Stops, typed_cutoff
-from engine.features.outputs.contents import section, section_titles
 from engine.features.overview.matrix import confusion_grid
 from engine.features.overview.summary import cheaper_cutoff, summary
+from engine.features.registry import Features
 from engine.features.rows.rows_view import RowsView
 from engine.opening import open_example
 from engine.text import Text
@@ -36,7 +36,7 @@ def test_the_summary_and_matrix_of_the_worked_examples():
     assert cells(confusion_grid(rain, "of_true"))[0][1:] == ["80.0%", "20.0%", "100.0%"]
     rare = str(summary(example("rare").shown))
     assert rare.startswith("Misses every “actual = 1” (0 of 10 caught)") and "99.9" not in rare
-    assert "The more accurate model is the dearer one: “M2”" in str(compared(example("m1_m2")).headline)
+    assert "The more accurate model is the dearer one: “M2”" in str(side_by_side(example("m1_m2"), []).headline)
 
 
 def test_costs_beside_the_fixed_answers_and_the_cheaper_cutoff(judged):
@@ -74,7 +74,8 @@ def test_the_slider_runs_through_the_observed_scores(judged):
 @pytest.mark.parametrize("costs", [(), [("1", "1", -3.0), ("1", "0", 0.0), ("a", "b", -1.0)]])
 def test_every_sentence_and_grid_reads_on_awkward_files(analysed, columns, costs):
     analysis = analysed(columns, costs=costs, group_by="y", prevalence=0.1)
-    for block in (block for key in section_titles(analysis) for block in section(analysis, key).blocks):
+    features = Features(analysis)
+    for block in (block for key in features.section_titles() for block in features.section_blocks(key)):
         if isinstance(block, Grid):
             assert {len(row) for row in block.rows} == {len(block.header)}, block.key
         shown = str(cells(block)) if isinstance(block, Grid) else str(block) if isinstance(block, Text) else ""

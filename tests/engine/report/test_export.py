@@ -14,7 +14,7 @@ from PIL import Image
 import main
 from engine import files
 from engine.analysis import Inputs, analyse
-from engine.features.outputs.contents import section_titles
+from engine.features.registry import Features
 from engine.problems import Problem
 from engine.progress import Cancelled
 from engine.report import workbook
@@ -28,7 +28,7 @@ COLUMNS = Setup("true", (ModelColumns("predicted"),))
 
 
 def choosing(analysis, formats, sections=None, **choices):
-    left_out = tuple(key for key in section_titles(analysis) if sections and key not in sections)
+    left_out = tuple(key for key in Features(analysis).section_titles() if sections and key not in sections)
     report = ReportChoices(formats=formats, left_out=left_out, **choices)
     return analyse(analysis.inputs, analysis.settings.but(report=report), analysis)
 

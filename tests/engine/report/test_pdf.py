@@ -8,11 +8,11 @@ import engine
 import main
 from engine.examples import example_path
 from engine.features.blocks import Chart
-from engine.features.methods.paragraph import methods
 from engine.features.outputs.document import build_document
 from engine.progress import unwatched
 from engine.report.pdf.assembly import _best_layout
 from engine.settings import ModelColumns, Setup, TreeSettings
+from tests.engine.outputs import methods
 
 
 def test_the_short_report_is_one_page_that_answers_the_question(tmp_path):

@@ -4,18 +4,17 @@ from engine.analysis import Analysis, analyse
 from engine.evaluation.criteria import judge
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.wording import shown_cutoff
-from engine.features.compare.side_by_side import compared
-from engine.features.criteria import criteria_verdict
-from engine.features.curves.score_curves import VIEWS, curve
+from engine.features.compare.feature import CompareFeature
+from engine.features.criteria.wording import criteria_verdict
 from engine.features.cutoff.advice import advice, savings
 from engine.features.cutoff.every_cutoff import EveryCutoff
-from engine.features.grey_zone import grey_zone_sentence
-from engine.features.groups.breakdown import grouped
+from engine.features.grey_zone.wording import grey_zone_sentence
+from engine.features.groups.feature import GroupsFeature
 from engine.features.overview.matrix import cost_grid
 from engine.features.overview.metrics import metric_lines
 from engine.features.overview.summary import summary
 from engine.features.rows.account import in_force
-from engine.features.weak_spots import weaknesses
+from engine.features.weak_spots.feature import WeakSpotsFeature
 from engine.settings import Preparation
 from engine.text import Joined
 from tests.gui.user import cells
@@ -71,15 +70,14 @@ def check_tab(fresh, shown, work):
         assert work.cutoff.grey_zone.sentence.text() == str(grey_zone_sentence(zone))
     if work.cutoff.every_cutoff.isVisible():
         assert work.cutoff.every_cutoff.table.model().rowCount() == len(EveryCutoff(shown))
-    if work.curves.sentence.isVisible():
-        view = list(VIEWS)[work.curves.views.currentIndex()]
-        assert work.curves.sentence.text() == str(curve(fresh.evaluation, view).sentence)
+    if (sentence := work.curves.blocks.sentence).isVisible():
+        assert sentence.text() == str(next(work.curves.current(fresh).blocks()))
     if work.compare.headline.isVisible() and fresh.evaluation.cases:
-        assert work.compare.headline.text() == str(compared(fresh.evaluation).headline)
+        assert work.compare.headline.text() == str(CompareFeature(fresh).described.headline)
     if (sentence := work.groups.breakdown.sentence).isVisible():
-        assert sentence.text() == str(grouped(fresh.evaluation, fresh.settings.group_by).sentence)
+        assert sentence.text() == str(GroupsFeature(fresh).describe(fresh.settings.group_by).sentence)
     if work.groups.spots.headline.isVisible():
-        assert work.groups.spots.headline.text() == str(weaknesses(fresh.evaluation).headline)
+        assert work.groups.spots.headline.text() == str(WeakSpotsFeature(fresh).described.headline)
 
 
 def numbers(analysis):

@@ -1,36 +1,36 @@
 import numpy as np
 import pandas as pd
 
-from engine.features.curves.score_curves import VIEWS
+from engine.features.calibration.feature import CalibrationFeature
 from tests.gui.user import BIOPSIES, cells
 
 
 def turn_to(user, view):
-    bar = user.work.curves.views
-    user.click(bar, at=bar.tabRect(list(VIEWS).index(view)).center())
+    bar = user.work.curves.bar
+    user.click(bar, at=bar.tabRect([feature.key for feature in user.work.curves.features].index(view)).center())
 
 
 def test_each_view_is_drawn_and_explained(biopsies):
     tab, said = biopsies.work.curves, {}
     biopsies.tab(tab)
-    for view in VIEWS:
+    for view in (feature.key for feature in tab.features):
         turn_to(biopsies, view)
-        said[view] = tab.sentence.text()
+        said[view] = tab.blocks.sentence.text()
     assert "average precision is 0.713" in said["precision_recall"] and said["ks"].startswith("KS is 0.")
-    assert len(set(said.values())) == len(VIEWS)
+    assert len(set(said.values())) == len(tab.features) == 7
 
 
 def test_typed_edges_make_the_bands_and_bad_ones_are_refused(biopsies):
     tab, rows = biopsies.work.curves, pd.read_csv(BIOPSIES).dropna()
     biopsies.tab(tab)
     turn_to(biopsies, "bands")
-    assert len(cells(tab.grid.table)) == 10
+    assert len(cells(tab.blocks.rows[0].grid.table)) == 10
     biopsies.type(tab.edges, "0,5; 0.2")
     counts = np.bincount(np.digitize(rows.score_a, [0.2, 0.5]))[::-1].astype(str)
     expected = [list(pair) for pair in zip(["≥ 0.5", "0.2 to < 0.5", "< 0.2"], counts, strict=True)]
-    assert [line[:2] for line in cells(tab.grid.table)] == expected
+    assert [line[:2] for line in cells(tab.blocks.rows[0].grid.table)] == expected
     biopsies.type(tab.edges, "0.5 high")
-    assert "“high” is not a number" in biopsies.words() and len(cells(tab.grid.table)) == 3
+    assert "“high” is not a number" in biopsies.words() and len(cells(tab.blocks.rows[0].grid.table)) == 3
 
 
 def test_the_finding_on_calibration_leads_to_its_chart(user, table_file):
@@ -40,13 +40,13 @@ def test_the_finding_on_calibration_leads_to_its_chart(user, table_file):
         table_file(pd.DataFrame({"truth": 1 * (random.random(500) < 2 * risk), "risk": risk}).to_csv(index=False))
     )
     user.click("See the calibration")
-    assert user.work.curves.isVisible() and user.work.curves.sentence.text().startswith("The risks are too low")
+    assert user.work.curves.isVisible() and user.work.curves.blocks.sentence.text().startswith("The risks are too low")
 
 
 def test_a_risk_from_0_to_100_is_calibrated_after_one_click(user, table_file):
     user.drop(table_file("truth,risk\n" + "".join(f"{int(n % 10 < n / 10)},{n}.5\n" for n in range(100))))
     user.tab(user.work.curves)
-    user.work.curves.show_view("calibration")
+    user.work.curves.turn_to(CalibrationFeature)
     user.settle()
     user.click("It is a percentage")
     assert "The risks predict 50 " in user.words()

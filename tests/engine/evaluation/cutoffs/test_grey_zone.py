@@ -6,11 +6,9 @@ from engine.api.options import Options
 from engine.api.run import run
 from engine.data.loading import open_source
 from engine.evaluation.cutoffs.grey_zone import grey_zone
-from engine.features.outputs.answers import ANSWERS
-from engine.features.outputs.contents import section_titles
+from engine.features.registry import Features
 from engine.next_file import open_next
 from engine.problems import Problem
-from engine.progress import unwatched
 from main import main
 
 
@@ -67,6 +65,6 @@ def test_the_choices_are_saved_and_the_criteria_lead_the_report(saved_as_csv, tw
     assert main(["evaluate", str(table), *typed, "--save", str(saved)]) == 0
     assert engine.evaluate(saved)["models"] == engine.evaluate(table, **options)["models"]
     analysis = run(saved, Options(), learning=False)
-    labels = [str(answer.label) for answers in ANSWERS for answer in answers(analysis, unwatched)]
+    labels = [str(answer.label) for answer in Features(analysis).answers()]
     assert labels.index("Pass or fail") < labels.index("Result") < labels.index("Two cut-offs")
-    assert {"criteria", "grey_zone"} <= set(section_titles(analysis))
+    assert {"criteria", "grey_zone"} <= set(Features(analysis).section_titles())

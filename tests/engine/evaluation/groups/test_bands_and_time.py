@@ -6,7 +6,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 
 import engine
 from engine import Problem
-from engine.features.groups.breakdown import grouped
+from engine.features.groups.feature import GroupsFeature
 
 
 def by(values, **options):
@@ -76,6 +76,10 @@ def test_bands_that_do_not_fit_are_refused(options, cause):
         by(["a", "b"] * 2, **options)
 
 
+def said(analysis):
+    return str(GroupsFeature(analysis).described[0].sentence)
+
+
 def monthly(separations):
     random = np.random.default_rng(0)
     month, y = random.integers(len(separations), size=3000), random.integers(2, size=3000)
@@ -92,8 +96,8 @@ def monthly(separations):
         ([2, 2, 2, 0.5, 2, 2], "“2025-04” stands out"),
     ],
 )
-def test_the_sentence_says_whether_performance_changed(judged, separations, words):
-    assert str(grouped(judged(monthly(separations).to_dict("list")), "when").sentence).startswith(words)
+def test_the_sentence_says_whether_performance_changed(analysed, separations, words):
+    assert said(analysed(monthly(separations).to_dict("list"), group_by="when")).startswith(words)
 
 
 @pytest.mark.parametrize(
@@ -103,12 +107,12 @@ def test_the_sentence_says_whether_performance_changed(judged, separations, word
         (15, ["The balance of mistakes changed", "went from 90.0% to 75.0%, which may be chance."]),
     ],
 )
-def test_fewer_false_alarms_are_no_improvement_when_the_misses_rise(judged, caught, words):
+def test_fewer_false_alarms_are_no_improvement_when_the_misses_rise(analysed, caught, words):
     cells = [(1, 1), (1, 0), (0, 1), (0, 0)]
     counts = {"2025-01": (18, 2, 1500, 1500), "2025-02": (caught, 20 - caught, 1200, 1800)}
     rows = [(*cell, when) for when, own in counts.items() for cell, n in zip(cells, own, strict=True) for _ in range(n)]
     frame = pd.DataFrame(rows, columns=["y", "p", "when"])
-    sentence = str(grouped(judged(frame.to_dict("list")), "when").sentence)
+    sentence = said(analysed(frame.to_dict("list"), group_by="when"))
     assert sentence.startswith(words[0]) and sentence.endswith(words[1])
 
 
@@ -121,11 +125,11 @@ def test_fewer_false_alarms_are_no_improvement_when_the_misses_rise(judged, caug
         (6, 0.3, "too few to tell"),
     ],
 )
-def test_the_sentence_on_the_scores_says_what_the_rows_can_show(judged, first_rows, shift, words):
+def test_the_sentence_on_the_scores_says_what_the_rows_can_show(analysed, first_rows, shift, words):
     when = np.repeat(["2025-01", "2025-02"], [first_rows, 3000])
     y = np.arange(len(when)) % 2
     s = np.random.default_rng(0).normal(size=len(when)) + 0.5 * y + shift * (when == "2025-02")
-    assert words in str(grouped(judged({"y": y, "s": s, "when": when}), "when").sentence)
+    assert words in said(analysed({"y": y, "s": s, "when": when}, group_by="when"))
 
 
 def test_the_change_and_the_stability_index_against_their_formulas():
@@ -150,11 +154,11 @@ def test_two_groups_get_newcombes_interval():
     assert (found["low"], found["high"]) == approx(confint_proportions_2indep(*second, *first, method="newcomb"))
 
 
-def test_risks_that_are_off_at_one_site(judged):
+def test_risks_that_are_off_at_one_site(analysed):
     random, site = np.random.default_rng(0), np.repeat(["North", "South"], 800)
     s = random.uniform(0.05, 0.7, 1600).round(3)
     y = (random.random(1600) < s * np.where(site == "South", 0.6, 1)) * 1
-    sentence = str(grouped(judged({"y": y, "s": s, "site": site}), "site").sentence)
+    sentence = said(analysed({"y": y, "s": s, "site": site}, group_by="site"))
     assert f"too high in “South” (observed over expected: {y[800:].sum() / s[800:].sum():.3f})" in sentence
 
 

@@ -9,7 +9,7 @@ from engine.evaluation.row_outcomes import RowFilter, row_outcomes
 from engine.evaluation.weak_spots.evidence import log_p
 from engine.evaluation.weak_spots.spots import weak_spots
 from engine.features.outputs.document import build_document
-from engine.features.weak_spots import weaknesses
+from engine.features.weak_spots.feature import WeakSpotsFeature
 from engine.settings import Condition, Preparation
 from tests.benchmarks.weak_spots import hard_subjects, of_subjects, planted, spots_reported, uneven_classes
 
@@ -59,22 +59,24 @@ def test_its_rows_are_listed_and_judged_alone(frame, judged):
     assert not weak_spots(alone.shown, alone.settings).spots
 
 
-def test_costs_rank_the_spots_and_the_kind_of_mistake_is_named(judged):
+def test_costs_rank_the_spots_and_the_kind_of_mistake_is_named(analysed):
     misses, alarms = (lambda f: (f.site == "") & (f.y == 1)), (lambda f: (f.device == "old") & (f.y == 0))
     columns = invented(lambda f: np.where(misses(f) | alarms(f), 0.5, 0.05)).to_dict("list")
-    plain, priced = (weaknesses(judged(columns, costs=costs)).lines for costs in ((), [("1", "0", 3.0)]))
+    plain, priced = (
+        WeakSpotsFeature(analysed(columns, costs=costs)).described.lines for costs in ((), [("1", "0", 3.0)])
+    )
     assert [line.spot.columns for line in plain] == [["device"], ["site"]]
     assert [line.spot.columns for line in priced] == [["site"], ["device"]]
     assert "Mostly false alarms" in str(plain[0].detail) and "cost" not in str(plain[0].detail)
     assert str(priced[0].sentence).startswith("“site” is missing") and "Mostly misses" in str(priced[0].detail)
 
 
-def test_a_spot_that_its_mix_of_classes_hides_is_told_by_its_worst_class(judged):
+def test_a_spot_that_its_mix_of_classes_hides_is_told_by_its_worst_class(analysed):
     cells = {("old", 1, 0): 30, ("old", 1, 1): 10, ("old", 0, 1): 150, ("old", 0, 0): 310}
     cells |= {("new", 1, 0): 30, ("new", 1, 1): 270, ("new", 0, 1): 700, ("new", 0, 0): 300}
     rows = [cell for cell, count in cells.items() for _ in range(count)]
     columns = dict(zip(("device", "y", "p"), map(list, zip(*rows, strict=True)), strict=True))
-    lines = weaknesses(judged(columns, costs=[("1", "0", 20.0)])).lines
+    lines = WeakSpotsFeature(analysed(columns, costs=[("1", "0", 20.0)])).described.lines
     assert (lines[0].spot.error_rate.value, lines[0].spot.elsewhere) == approx((180 / 500, 730 / 1300))
     assert str(lines[0].sentence) == "“device” = “old”: 75.0% wrong in its 40 rows of “y = 1”, against 10.0% elsewhere."
 

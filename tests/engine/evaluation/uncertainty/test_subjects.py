@@ -13,9 +13,9 @@ from engine.evaluation.comparison.paired_tests import compare
 from engine.evaluation.cutoffs.held_out import held_out_folds
 from engine.evaluation.groups.breakdown import split_into_groups
 from engine.evaluation.metrics import METRICS
-from engine.features.methods.paragraph import methods
 from engine.settings import Costs, Decision, ModelColumns, Settings, Setup
 from tests.benchmarks.subject_coverage import Scenario, simulate
+from tests.engine.outputs import methods
 
 MODELS = (ModelColumns("p", "s"), ModelColumns("q", "t"))
 FIXED = Costs((("1", "0", 4.0),))

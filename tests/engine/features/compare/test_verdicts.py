@@ -3,15 +3,21 @@ import pytest
 
 import engine
 from engine.analysis import analyse
-from engine.features.compare.side_by_side import compared
+from engine.evaluation.comparison.paired_tests import compare
+from engine.evaluation.comparison.winner import judge
+from engine.features.compare.side_by_side import side_by_side
 from engine.settings import Decision, ModelColumns
 from engine.suggestions import suggest
 
 ANSWERS = {"y": np.repeat([1, 0], [200, 800]), "p": np.repeat([1, 0], [120, 880]), "q": np.repeat([1, 0], [400, 600])}
 
 
+def compared(evaluation):
+    return side_by_side(evaluation, judge(compare(evaluation)))
+
+
 def said(evaluation):
-    return str(compared(evaluation).blocks()[0])
+    return str(compared(evaluation).paragraph)
 
 
 def markers(**separations):

@@ -1,6 +1,4 @@
 import io
-import subprocess
-import sys
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -14,14 +12,14 @@ from engine.data.table import Table
 from engine.features.blocks import Chart, Grid, Listing
 from engine.features.charts.drawing import paint
 from engine.features.charts.theme import DARK, LIGHT
-from engine.features.tree.as_json import tree_json
+from engine.features.tree.feature import tree_json
 from engine.features.tree.folds_chart import folds_chart
 from engine.features.tree.geometry import LINE, arrange, is_sideways
 from engine.features.tree.layout import beneath, class_colour, lay_out, top_levels
 from engine.features.tree.listings import rules_listing
 from engine.features.tree.predictions import predictions_listing
 from engine.features.tree.regions import regions_chart
-from engine.features.tree.section import tree_section
+from engine.features.tree.report import tree_blocks
 from engine.features.tree.size_selection import sizes_chart
 from engine.features.tree.split_explanation import (
     branches_grid,
@@ -70,11 +68,6 @@ def test_the_json_names_the_root_and_every_gain():
     assert tree_json(learn(max_depth=0))["tree"]["root"] is None
 
 
-def test_the_json_needs_no_matplotlib():
-    check = "import sys, engine.features.tree.as_json; sys.exit('matplotlib' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check], cwd=FOLDER.parent).returncode == 0
-
-
 def test_the_working_has_the_counts_filled_in():
     explanation = explain_split(learn(), 0)
     winner = explanation.best[0]
@@ -88,14 +81,14 @@ def test_the_working_has_the_counts_filled_in():
 
 
 def test_the_section_of_a_small_tree_has_every_rule():
-    grids = {block.key: block for block in tree_section(learn()).blocks if isinstance(block, Grid)}
+    grids = {block.key: block for block in tree_blocks(learn()) if isinstance(block, Grid)}
     assert words(grids["tree_rules"])[0] == ["1", "montante = médio and salário = baixo", "não", "3", "0"]
     assert [len(grids[key].rows) for key in ("tree_rules", "tree_gains", "tree_folds")] == [5, 4, 10]
 
 
 def test_the_section_of_a_large_tree_draws_the_top_and_lists_the_rest():
     fitted = learn(bushy(), "y", chosen_depth=4)
-    blocks = tree_section(fitted).blocks
+    blocks = list(tree_blocks(fitted))
     drawing, sizes = (drawn(block) for block in blocks if isinstance(block, Chart))
     assert "Only the top" in drawing.texts[-1].get_text()
     assert sizes.lines[0].get_xdata()[-1] == fitted.tree.leaves > 300
@@ -179,7 +172,7 @@ def test_a_cheap_answer_that_is_mostly_wrong_says_why():
     fitted = learn_tree(table, TreeSettings("y"), Setup(), Costs((("bad", "good", 5.0),)), None).deciding(0, None)
     assert "expected to cost 32 here, and answering “good” 35" in str(verdict(explain_split(fitted, 1)))
     assert "over 16.7%" in str(summary_chart(fitted).note)
-    rules = next(block for block in tree_section(fitted).blocks if isinstance(block, Grid))
+    rules = next(block for block in tree_blocks(fitted) if isinstance(block, Grid))
     assert words(rules)[0] == ["1", "a = p", "bad", "39", "32", "17.9%", "32", "35"]
 
 

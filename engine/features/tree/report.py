@@ -1,6 +1,6 @@
-"""The tree's section of a report."""
+"""A tree has a section in the report, and a few paragraphs in the printed summary."""
 
-from engine.features.blocks import Block, Section
+from engine.features.blocks import Blocks
 from engine.features.tree.listings import first_rules, importance_grid, rules_grid, rules_listing
 from engine.features.tree.split_explanation import entropy_formula, gains_grid
 from engine.features.tree.validation import folds_grid, origin_sentence, scores, spread_sentence
@@ -22,8 +22,8 @@ def _sentences(fitted: FittedTree) -> list[Text]:
     ]
 
 
-def tree_digest(fitted: FittedTree) -> list[Text]:
-    """What the terminal prints."""
+def tree_paragraphs(fitted: FittedTree) -> list[Text]:
+    """Return what the terminal prints about the tree."""
     return [*_sentences(fitted), *filter(None, [spread_sentence(fitted)]), _root_sentence(fitted)]
 
 
@@ -32,25 +32,27 @@ def _root_sentence(fitted: FittedTree) -> Text:
     return Joined(entropy_formula(root.group), verdict(root), between=". ")
 
 
-def tree_section(fitted: FittedTree) -> Section:
+def tree_blocks(fitted: FittedTree) -> Blocks:
+    """Yield the tree's section of a report."""
     # These import matplotlib, which a run that only prints text should not wait for.
     from engine.features.tree.regions import regions_chart
     from engine.features.tree.size_selection import offer, sizes_chart
     from engine.features.tree.tree_chart import page_chart
 
     tree = fitted.tree
-    sizes = None if fitted.settings.chosen_depth is None else error_by_size(fitted)
-    blocks: list[Block | None] = [
-        *_sentences(fitted),
-        page_chart(tree),
-        rules_grid(tree, fitted.costs, first_rules(tree, _MOST_RULES)),
-        rules_listing(tree, fitted.costs) if tree.leaves > _MOST_RULES else None,
-        importance_grid(tree) if tree.importances else None,
-        regions_chart(fitted),
-        _root_sentence(fitted),
-        gains_grid(explain_split(fitted, 0)),
-        spread_sentence(fitted),
-        folds_grid(fitted, _MOST_FOLDS) if fitted.method == "cv" else None,
-        *((offer(sizes), sizes_chart(sizes)) if sizes else ()),
-    ]
-    return Section("tree", Text("Decision tree"), [block for block in blocks if block is not None])
+    yield from _sentences(fitted)
+    yield page_chart(tree)
+    yield rules_grid(tree, fitted.costs, first_rules(tree, _MOST_RULES))
+    if tree.leaves > _MOST_RULES:
+        yield rules_listing(tree, fitted.costs)
+    if tree.importances:
+        yield importance_grid(tree)
+    yield regions_chart(fitted)
+    yield _root_sentence(fitted)
+    yield gains_grid(explain_split(fitted, 0))
+    yield spread_sentence(fitted)
+    if fitted.method == "cv":
+        yield folds_grid(fitted, _MOST_FOLDS)
+    if fitted.settings.chosen_depth is not None and (sizes := error_by_size(fitted)):
+        yield offer(sizes)
+        yield sizes_chart(sizes)

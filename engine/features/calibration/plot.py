@@ -11,42 +11,42 @@ from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.calibration import CalibrationBin, calibration
 from engine.evaluation.metrics import shown_in
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.result import Evaluation
 from engine.evaluation.risks.pooling import pooled_risks
 from engine.evaluation.risks.smoothing import SmoothCalibration, smooth_calibration
 from engine.evaluation.risks.verdict import calibration_sentence
 from engine.evaluation.statistic import Interval
 from engine.evaluation.wording import cases_title
-from engine.features.blocks import Cell, Chart, Grid, Ranged
-from engine.features.charts.drawing import in_percent, legend, line_style, style_axes
+from engine.features.blocks import Blocks, Cell, Chart, Grid, Ranged
+from engine.features.charts.drawing import DASHED, in_percent, legend, line_style, style_axes
 from engine.features.charts.theme import Theme
-from engine.features.curves.curve import DASHED, MOST_MODELS_DRAWN, Curve, risk_models
 from engine.features.overview.metrics import hint, ranged
 from engine.number_format import Number
+from engine.settings import Settings
 from engine.text import Joined, Text, shorten
 
-TITLE = Text("Calibration")
+_TITLE = Text("Calibration")
+MOST_MODELS_DRAWN = 5
 _BARS = 50
 _Point = tuple[CalibrationBin, Interval | None]
 _Smooth = tuple[str, SmoothCalibration | None]  # with its model's name
 
 
-def calibration_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
-    shown, ranking = evaluation.shown, evaluation.shown.model.ranking
-    if not shown.model.gives_probabilities:
-        return Curve(Text("Calibration needs scores that are probabilities, from 0 to 1."))
+def calibration_blocks(models: Sequence[ModelResult], sweep: Sweep, settings: Settings) -> Blocks:
+    """Yield the sentence, the plot, every model's measures and the bins. The first model is the one shown."""
+    shown = models[0]
+    ranking = shown.model.ranking
     assert ranking
-    models = risk_models(evaluation)
-    points = [(b, shown.uncertainty.observed_interval(ranking, b)) for b in calibration(sweep)]
+    points = [(risk_bin, shown.uncertainty.observed_interval(ranking, risk_bin)) for risk_bin in calibration(sweep)]
     curves = [
-        (result.name, smooth_calibration(result.model.ranking, result.uncertainty))
-        for result in models[:MOST_MODELS_DRAWN]
-        if result.model.ranking
+        (model.name, smooth_calibration(model.model.ranking, model.uncertainty))
+        for model in models[:MOST_MODELS_DRAWN]
+        if model.model.ranking
     ]
-    sentence = Joined(calibration_sentence(shown), None if curves[0][1] else _why_no_curve(sweep))
-    chart = Chart("calibration", TITLE, partial(_draw, sweep, points, curves), (6.8, 5.4))
-    depends_on = (sweep, evaluation.settings.interval)
-    return Curve(sentence, chart, [_metrics_grid(models), _bins_grid(points, cases_title(models[0]))], depends_on)
+    yield Joined(calibration_sentence(shown), None if curves[0][1] else _why_no_curve(sweep))
+    draw = partial(_draw, sweep, points, curves)
+    yield Chart("calibration", _TITLE, draw, (6.8, 5.4), depends_on=(sweep, settings.interval))
+    yield _metrics_grid(models)
+    yield _bins_grid(points, cases_title(shown))
 
 
 def _why_no_curve(sweep: Sweep) -> Text:
@@ -78,15 +78,15 @@ def _bins_grid(points: Sequence[_Point], cases: Text) -> Grid:
     header = (Text("From"), Text("To"), cases, Text("Mean probability"), Text("Truly positive"))
     rows = [
         (
-            Number(b.start),
-            Number(b.end),
-            Number(b.cases, "count"),
-            Number(b.mean_predicted, "percent"),
-            Ranged(b.observed, interval, "percent"),
+            Number(risk_bin.start),
+            Number(risk_bin.end),
+            Number(risk_bin.cases, "count"),
+            Number(risk_bin.mean_predicted, "percent"),
+            Ranged(risk_bin.observed, interval, "percent"),
         )
-        for b, interval in points
+        for risk_bin, interval in points
     ]
-    return Grid("calibration", TITLE, header, rows, printed=False)
+    return Grid("calibration", _TITLE, header, rows, printed=False)
 
 
 def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], figure: Figure, theme: Theme) -> None:
@@ -102,11 +102,11 @@ def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], fig
         if curve and curve.band and not place:
             band = above.fill_between(curve.chances, *curve.band, color=theme.series[0], alpha=0.16, linewidth=0)
             entries.append((band, Text("95% band")))
-    x, y = [b.mean_predicted for b, _ in points], [b.observed for b, _ in points]
+    x, y = [risk_bin.mean_predicted for risk_bin, _ in points], [risk_bin.observed for risk_bin, _ in points]
     (dots,) = above.plot(x, y, "o", color=theme.ink, markersize=3.5)
-    for b, interval in points:
+    for risk_bin, interval in points:
         if interval:
-            above.plot([b.mean_predicted] * 2, interval, color=theme.ink, alpha=0.35, linewidth=1)
+            above.plot([risk_bin.mean_predicted] * 2, interval, color=theme.ink, alpha=0.35, linewidth=1)
     (ideal,) = above.plot([0, 1], [0, 1], color=theme.faint, **DASHED)
     entries += [(dots, Text("in bands of 10%")), (ideal, Text("as promised"))]
     top, risks = _reach(curves[0][1]), pooled_risks(sweep)

@@ -8,17 +8,14 @@ from matplotlib.figure import Figure
 
 from engine.data.preparing.wording import describe_briefly
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.result import Evaluation
-from engine.evaluation.weak_spots.spots import Confusion, WeakSpot, WeakSpots, commonest_confusions, weak_spots
+from engine.evaluation.weak_spots.spots import Confusion, WeakSpot, WeakSpots
 from engine.evaluation.wording import cases_title, caveat, class_title
 from engine.features.blocks import Cell, Chart, Grid, Ranged
 from engine.features.charts.drawing import ABOVE, in_percent, legend, literal, new_axes
 from engine.features.charts.theme import Theme
 from engine.number_format import Number
-from engine.progress import Checkpoint, unwatched
 from engine.text import Joined, Plural, Text
 
-TITLE = Text("Weak spots")
 _MOSTLY = 0.75
 _HIDDEN = Text("The error rate over all classes hides it, because their mix differs here.")
 
@@ -31,7 +28,9 @@ class SpotLine:
 
 
 @dataclass(frozen=True)
-class Weaknesses:
+class DescribedSpots:
+    """This holds all that the window and the report say about one search for weak spots."""
+
     headline: Text
     lines: list[SpotLine]
     note: Text | None  # what was searched, and what could have been seen
@@ -41,23 +40,25 @@ class Weaknesses:
     confusions_grid: Grid | None
     to_group_by: list[str]  # the likeliest first
 
+    @property
+    def paragraphs(self) -> list[Text | None]:
+        """Return the headline, one paragraph for each spot, and the note."""
+        return [self.headline, *(Joined(line.sentence, line.detail) for line in self.lines), self.note]
 
-def weaknesses(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> Weaknesses:
-    shown = evaluation.shown
-    found, confusions = weak_spots(shown, evaluation.settings, checkpoint), commonest_confusions(shown.matrix)
-    lines = [SpotLine(spot, _sentence(spot, shown), _detail(spot, shown)) for spot in found.spots]
-    title = Text("Mistakes in each weak spot and elsewhere, with 95% intervals")
-    return Weaknesses(
-        _headline(found, shown),
-        lines,
-        _note(found, shown),
-        Chart("weak_spots", title, partial(_draw, found.spots, shown), (7.6, 1.3 + 0.55 * len(lines)))
-        if lines
-        else None,
-        _grid(found.spots, shown) if lines else None,
-        confusions,
-        _confusions_grid(confusions, shown) if confusions else None,
-        list(dict.fromkeys((*found.of_time[:1], *(name for s in found.spots for name in s.columns), *found.searched))),
+
+def describe_spots(found: WeakSpots, confusions: list[Confusion], shown: ModelResult) -> DescribedSpots:
+    """Put a model's weak spots and its commonest confusions into sentences, tables and a chart."""
+    spots = found.spots
+    columns_of_spots = [name for spot in spots for name in spot.columns]
+    return DescribedSpots(
+        headline=_headline(found, shown),
+        lines=[SpotLine(spot, _sentence(spot, shown), _detail(spot, shown)) for spot in spots],
+        note=_note(found, shown),
+        chart=_chart(spots, shown) if spots else None,
+        grid=_grid(spots, shown) if spots else None,
+        confusions=confusions,
+        confusions_grid=_confusions_grid(confusions, shown) if confusions else None,
+        to_group_by=list(dict.fromkeys((*found.of_time[:1], *columns_of_spots, *found.searched))),
     )
 
 
@@ -174,7 +175,9 @@ def _grid(spots: Sequence[WeakSpot], shown: ModelResult) -> Grid:
         for spot in spots
     ]
     note = Text("A spot is judged class by class, so its error rate over all classes need not be the higher.")
-    return Grid("weak_spots", TITLE, header, rows, note if any(spot.in_worst_class for spot in spots) else None)
+    return Grid(
+        "weak_spots", Text("Weak spots"), header, rows, note if any(spot.in_worst_class for spot in spots) else None
+    )
 
 
 def _confusions_grid(confusions: Sequence[Confusion], shown: ModelResult) -> Grid:
@@ -184,6 +187,11 @@ def _confusions_grid(confusions: Sequence[Confusion], shown: ModelResult) -> Gri
         for c in confusions
     ]
     return Grid("confusions", Text("Commonest confusions"), header, rows)
+
+
+def _chart(spots: Sequence[WeakSpot], shown: ModelResult) -> Chart:
+    title = Text("Mistakes in each weak spot and elsewhere, with 95% intervals")
+    return Chart("weak_spots", title, partial(_draw, spots, shown), (7.6, 1.3 + 0.55 * len(spots)))
 
 
 def _bar_name(spot: WeakSpot, shown: ModelResult) -> str:

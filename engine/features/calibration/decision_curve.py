@@ -8,29 +8,26 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.result import Evaluation
+from engine.evaluation.model_result import ModelResult
 from engine.evaluation.risks.net_benefit import NetBenefit, net_benefits, useful_range
-from engine.features.blocks import Cell, Chart, Grid
-from engine.features.charts.drawing import in_percent, legend, line_style, new_axes
+from engine.features.blocks import Blocks, Cell, Chart, Grid
+from engine.features.calibration.plot import MOST_MODELS_DRAWN
+from engine.features.charts.drawing import DASHED, in_percent, legend, line_style, new_axes
 from engine.features.charts.theme import Theme
-from engine.features.curves.curve import DASHED, MOST_MODELS_DRAWN, Curve, risk_models
 from engine.number_format import Number
 from engine.text import Joined, Text, shorten
 
-TITLE = Text("Decision curve")
 _THRESHOLD = Text("Risk from which you would act")
 _PRINTED = (1, 2, 5, 10, 15, 20, 30, 40, 50)  # thresholds, in percent
 _Benefits = tuple[str, list[NetBenefit]]  # with their model's name
 
 
-def decision_curve(evaluation: Evaluation, sweep: Sweep) -> Curve:
-    if not evaluation.shown.model.gives_probabilities:
-        return Curve(Text("A decision curve needs scores that are probabilities, from 0 to 1."))
-    curves = [
-        (result.name, net_benefits(result.model.sweep)) for result in risk_models(evaluation) if result.model.sweep
-    ]
-    chart = Chart("decision_curve", TITLE, partial(_draw, curves[:MOST_MODELS_DRAWN]))
-    return Curve(_sentence(*curves[0]), chart, [_grid(curves)], sweep)
+def decision_curve_blocks(models: Sequence[ModelResult], sweep: Sweep) -> Blocks:
+    """Yield the sentence on the first model, and the chart and the table of them all."""
+    curves = [(model.name, net_benefits(model.model.sweep)) for model in models if model.model.sweep]
+    yield _sentence(*curves[0])
+    yield Chart("decision_curve", Text("Decision curve"), partial(_draw, curves[:MOST_MODELS_DRAWN]), depends_on=sweep)
+    yield _grid(curves)
 
 
 def _sentence(name: str, benefits: list[NetBenefit]) -> Text:
@@ -50,13 +47,11 @@ def _sentence(name: str, benefits: list[NetBenefit]) -> Text:
 
 def _grid(curves: Sequence[_Benefits]) -> Grid:
     header: list[Cell] = [Text("Threshold"), *(name for name, _ in curves), Text("Flag everyone")]
-    rows = [
-        (
-            Number(b[0].threshold, "percent"),
-            *(Number(gain, "ratio") for gain in (*(x.model for x in b), b[0].flag_everyone)),
-        )
-        for b in zip(*(benefits for _, benefits in curves), strict=True)
-    ]
+    rows = []
+    for of_each_model in zip(*(benefits for _, benefits in curves), strict=True):
+        first = of_each_model[0]
+        gains = [Number(benefit.model, "ratio") for benefit in of_each_model]
+        rows.append([Number(first.threshold, "percent"), *gains, Number(first.flag_everyone, "ratio")])
     note = Text("0.05 is worth 5 more cases caught in every 100, with no false alarm. Flagging no one gains 0.")
     return Grid("net_benefit", Text("Net benefit"), header, rows, note, abridge=_round_thresholds)
 
@@ -67,15 +62,17 @@ def _round_thresholds(grid: Grid) -> Grid:
 
 def _draw(curves: Sequence[_Benefits], figure: Figure, theme: Theme) -> None:
     axes = new_axes(figure, theme, _THRESHOLD, Text("Net benefit"))
-    x, everyone = [b.threshold for b in curves[0][1]], [b.flag_everyone for b in curves[0][1]]
+    x, everyone = [benefit.threshold for benefit in curves[0][1]], [benefit.flag_everyone for benefit in curves[0][1]]
     entries: list[tuple[Artist, object]] = [
-        (axes.plot(x, [b.model for b in benefits], **line_style(place, theme))[0], shorten(name, 24))
+        (axes.plot(x, [benefit.model for benefit in benefits], **line_style(place, theme))[0], shorten(name, 24))
         for place, (name, benefits) in enumerate(curves)
     ]
     entries.append((axes.plot(x, everyone, color=theme.faint, **DASHED)[0], Text("flag everyone")))
     entries.append((axes.axhline(0, color=theme.ink, linewidth=1), Text("flag no one")))
     legend(axes, theme, entries, loc="upper right", handlelength=3.2)
-    gains = [(b.threshold, max(b.model, b.flag_everyone)) for _, benefits in curves for b in benefits]
+    gains = [
+        (benefit.threshold, max(benefit.model, benefit.flag_everyone)) for _, benefits in curves for benefit in benefits
+    ]
     top = max(0.001, *(gain for _, gain in gains))
     last = max((threshold for threshold, gain in gains if gain > top / 100), default=0)
     axes.set(xlim=(0, min(1, last + 0.1)), ylim=(-0.15 * top, 1.08 * top))

@@ -11,7 +11,7 @@ from engine.evaluation.result import Evaluation
 from engine.evaluation.statistic import Proportion, TotalCost
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.wording import class_title, describe_rule
-from engine.features.blocks import Blocks, Grid
+from engine.features.blocks import Grid
 from engine.number_format import Number
 from engine.problems import Problem
 from engine.settings.criteria import Bound, Criterion, Relation
@@ -68,15 +68,6 @@ def describe_criterion(criterion: Criterion) -> Text:
     name = metric.short_name or metric.name
     subject = name if criterion.bound == "value" else Joined(name, BOUNDS[criterion.bound], between=", ")
     return Joined(subject, RELATIONS[criterion.relation], target)
-
-
-def criteria_blocks(evaluation: Evaluation) -> Blocks:
-    criteria, shown = evaluation.settings.criteria, evaluation.shown
-    if criteria:
-        judgements = judge(shown, criteria)
-        yield criteria_verdict(shown, judgements)
-        yield from (criterion_line(shown, judged) for judged in judgements)
-        yield _grid(evaluation)
 
 
 def metrics_to_require(model_result: ModelResult, criteria: Sequence[Criterion]) -> list[Metric]:
@@ -193,7 +184,7 @@ def _what_it_would_take(model_result: ModelResult, judged: Judgement) -> Text | 
     )
 
 
-def _grid(evaluation: Evaluation) -> Grid:
+def criteria_grid(evaluation: Evaluation) -> Grid:
     rows = [
         (
             result.name,

@@ -1,28 +1,16 @@
 """Ruling out and ruling in: what the two cut-offs achieve, and the three-way table."""
 
-from dataclasses import replace
-
 from engine.evaluation.curves.bands import Band
-from engine.evaluation.cutoffs.grey_zone import GreyZone, grey_zone
+from engine.evaluation.cutoffs.grey_zone import GreyZone
 from engine.evaluation.metrics import METRICS
-from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import describe_goal, shown_cutoff
-from engine.features.blocks import Blocks, Cell, Grid, Ranged
-from engine.features.curves.bands import LIKELIHOOD_RATIO, ON_LIKELIHOOD_RATIO, steps_name
-from engine.features.curves.curve import score_title, side_names
-from engine.features.curves.distribution import distribution_chart
+from engine.features.blocks import Cell, Grid, Ranged
+from engine.features.curves.bands import LIKELIHOOD_RATIO, ON_LIKELIHOOD_RATIO
+from engine.features.curves.names import score_title, side_names, steps_name
 from engine.features.overview.metrics import ranged
 from engine.number_format import Number
 from engine.settings import Decision
 from engine.text import Joined, Text
-
-TITLE = Text("Rule out and rule in")
-
-
-def grey_zone_blocks(model_result: ModelResult) -> Blocks:
-    if zone := grey_zone(model_result):
-        chart = replace(distribution_chart(model_result, with_cutoff=False), key="grey_zone", title=TITLE)
-        yield from (grey_zone_sentence(zone), chart, three_way_grid(zone))
 
 
 def shown_cutoffs(zone: GreyZone) -> tuple[Cell, Cell]:
@@ -86,7 +74,7 @@ def three_way_grid(zone: GreyZone) -> Grid:
     header = (Text("Result"), score_title(model_result), positive, negative, *shares, LIKELIHOOD_RATIO)
     goals = list(map(describe_goal, zone.goals))
     note = Text("Optimistic: chosen on these rows, for a {goals}.", goals=goals) if goals else None
-    return Grid("grey_zone", TITLE, header, rows, note, (*[None] * 6, ON_LIKELIHOOD_RATIO))
+    return Grid("grey_zone", Text("Rule out and rule in"), header, rows, note, (*[None] * 6, ON_LIKELIHOOD_RATIO))
 
 
 def _nobody(opening: Text, decision: Decision) -> Text:

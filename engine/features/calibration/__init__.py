@@ -1,0 +1,1 @@
+"""Are the risks right, and is it worth acting on them?"""

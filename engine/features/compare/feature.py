@@ -1,0 +1,118 @@
+"""This is the record of the comparison between models."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import count
+from typing import TYPE_CHECKING
+
+from engine.evaluation.direction import auc_of
+from engine.evaluation.metrics import Estimate
+from engine.features.feature import Answer, Feature, Json, estimate_json, fields
+from engine.findings import Finding
+from engine.text import Text
+
+if TYPE_CHECKING:
+    from engine.evaluation.comparison.winner import Verdict
+    from engine.features.blocks import Blocks, Printed
+    from engine.features.compare.side_by_side import SideBySide
+
+
+class CompareFeature(Feature):
+    """The comparison ranks the models, and tests each pair on the same rows."""
+
+    key = "compare"
+    title = Text("Comparison")
+
+    @property
+    def applies(self) -> bool:
+        return len(self.evaluation.model_results) > 1
+
+    @property
+    def why_not(self) -> Text:
+        if self.evaluation.cases is None:
+            return Text("Add a second matrix to compare.")
+        return Text("Add a second model: another predicted or score column, with “+ Add a model” on the left.")
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        """Judge each pair, in the order given. Typed matrices have no rows to pair, and so no verdicts."""
+        if not self.applies:
+            return []
+        from engine.evaluation.comparison.paired_tests import compare
+        from engine.evaluation.comparison.winner import judge
+
+        return judge(compare(self.evaluation, self.checkpoint))
+
+    @cached_property
+    def described(self) -> SideBySide:
+        """Put the verdicts into sentences and tables."""
+        from engine.features.compare.side_by_side import side_by_side
+
+        return side_by_side(self.evaluation, self.verdicts)
+
+    def answers(self) -> Iterator[Answer]:
+        yield Answer(Text("Verdict"), self.described.headline)
+
+    def blocks(self) -> Blocks:
+        from engine.features.overview.roc import models_roc_chart
+
+        yield self.described.paragraph
+        yield from self.described.grids
+        yield models_roc_chart(self.evaluation.model_results)
+
+    def printed(self) -> Printed:
+        yield self.described.paragraph
+        yield from (grid for grid in self.described.grids if grid.printed)
+
+    def methods(self) -> Iterator[Text]:
+        if self.evaluation.cases is None:
+            return
+        models = self.evaluation.model_results
+        uncertainty = self.evaluation.uncertainty
+        if sum(not model.rule.is_default for model in models) > 1:
+            yield uncertainty.on_paired_accuracy
+            if self.shown.matrix.has_own_costs:
+                yield Text("Costs were compared by the interval of their paired difference, from which p was derived.")
+        if sum(auc_of(model).value is not None for model in models) > 1:
+            yield uncertainty.on_paired_auc
+        if len(models) > 2:
+            yield Text("P-values were adjusted across pairs by Holm's method.")
+
+    def findings(self) -> Iterable[Finding]:
+        return [verdict.pair.finding for verdict in self.verdicts if verdict.pair.finding][:1]
+
+    def json(self) -> Json:
+        keys = _numbered_apart([f"{verdict.pair.first.name}|{verdict.pair.second.name}" for verdict in self.verdicts])
+        return {"comparisons": dict(zip(keys, map(_verdict_json, self.verdicts), strict=True))}
+
+
+def _numbered_apart(keys: Sequence[str]) -> list[str]:
+    """Number each repeated key, since `a|b` against `c` and `a` against `b|c` would share one."""
+    apart: list[str] = []
+    for key in keys:
+        if key in apart:
+            numbered = (f"{key} ({number})" for number in count(2))
+            apart.append(next(name for name in numbered if name not in keys and name not in apart))
+        else:
+            apart.append(key)
+    return apart
+
+
+def _verdict_json(verdict: Verdict) -> Json:
+    from engine.features.compare.verdicts import in_full
+
+    pair = verdict.pair
+    low, high = pair.delong.interval if pair.delong else (None, None)
+    return {
+        "delong": fields(pair.delong, "z", "p", "p_holm", "difference") | {"low": low, "high": high},
+        "mcnemar": fields(pair.mcnemar, "p", "p_holm", "only_first", "only_second"),
+        "cost_difference": estimate_json(Estimate(pair.cost_difference, pair.cost_interval)),
+        **fields(pair, "disagreements", "curves_cross", "tuned"),
+        "verdict": str(in_full(verdict)),
+        "better": verdict.better.name if verdict.better else None,
+        "decided_by": verdict.deciding.criterion if verdict.deciding else None,
+        "first": pair.first.name,
+        "second": pair.second.name,
+    }

@@ -1,0 +1,1 @@
+"""Does the model meet the marks that the user set?"""

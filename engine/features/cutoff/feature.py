@@ -1,0 +1,127 @@
+"""These are the records of the choice of a cut-off, and of its cross-validation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
+from engine.evaluation.cutoffs.stability import cutoff_stability
+from engine.evaluation.model_result import ModelResult
+from engine.features.feature import Answer, Feature, Json, fields
+from engine.settings import Goal
+from engine.text import Text
+
+if TYPE_CHECKING:
+    from engine.features.blocks import Blocks, Printed
+
+
+class CutoffFeature(Feature):
+    """The cut-off in use is set beside the usual choices, with what each would miss, flag and cost."""
+
+    key = "cutoff"
+    title = Text("Cut-off")
+
+    @property
+    def applies(self) -> bool:
+        may_decide_by_cost = self.shown.offers_least_cost and self.shown.matrix.has_own_costs
+        return bool(self.shown.cutoff_sweep or may_decide_by_cost or self.settings.prevalence)
+
+    @property
+    def why_not(self) -> Text:
+        if self.evaluation.cases is None:
+            return Text("A typed matrix has no scores, so it has no cut-off to move.")
+        if self.evaluation.classes.two_way:
+            return Text("Choosing a cut-off needs a score column, and rows of both classes.")
+        return Text(
+            "With more than two classes, a cut-off needs a score column, a class to look for, and the other "
+            "classes taken as one. Set these on the left."
+        )
+
+    @property
+    def section_title(self) -> Text:
+        return Text("Cut-off and cost") if self.shown.matrix.has_own_costs else self.title
+
+    def answers(self) -> Iterator[Answer]:
+        from engine.features.overview.summary import cheaper_decision
+
+        if offer := cheaper_decision(self.evaluation):
+            yield Answer(Text("Advised cut-off"), offer.text, replaces=(offer.code,))
+
+    def blocks(self) -> Blocks:
+        from engine.features.cutoff.advice import advice, choices_grid, savings
+        from engine.features.cutoff.chart import cutoff_chart
+        from engine.features.cutoff.every_cutoff import EveryCutoff
+
+        yield savings(self.shown)
+        yield from advice(self.shown, self.checkpoint)
+        yield cutoff_chart(self.shown)
+        yield choices_grid(self.shown)
+        if self.shown.cutoff_sweep and self.shown.cutoff_sweep.has_both_classes:
+            yield EveryCutoff(self.shown).listing(whole=False)
+
+    def printed(self) -> Printed:
+        from engine.features.cutoff.advice import advice, choices_grid
+
+        yield choices_grid(self.shown)
+        yield from advice(self.shown, self.checkpoint)
+
+    def model_json(self, model: ModelResult) -> Json:
+        return {
+            "cutoffs": {
+                "youden": _cutoff_json(model, model.youden_step),
+                "min_cost": _cutoff_json(model, model.cheapest_step) | _stability_json(model),
+            },
+            "grades": _grades_json(model),
+        }
+
+
+class CrossValidatedCutoffFeature(Feature):
+    """The cut-off is chosen again without the rows that it is counted on. The cut-off's advice has the sentence."""
+
+    key = "cross_validated_cutoff"
+    title = CutoffFeature.title
+    part_of = CutoffFeature
+    has_slow_json = True  # it takes as long as all the other features together
+
+    def model_json(self, model: ModelResult) -> Json:
+        sweep = model.cutoff_sweep
+        goal = model.rule.goal or Goal("cheapest")
+        validated = cross_validated_cutoff(sweep, goal, model.binary_costs) if sweep else None
+        if validated is None:
+            return {self.key: None}
+        numbers = fields(validated, "folds", "apparent_cost", "cost", "sensitivity", "specificity")
+        return {self.key: {"goal": validated.goal.kind} | numbers}
+
+
+def _grades_json(model: ModelResult) -> Json | None:
+    """Return the number that stands for each grade in every threshold."""
+    scale = model.model.sweep and model.model.sweep.scale
+    return {name: number for number, name in scale.grades} if scale and scale.grades else None
+
+
+def _cutoff_json(model: ModelResult, step: int | None) -> Json:
+    sweep = model.model.sweep
+    if sweep is None or step is None:
+        return dict.fromkeys(("threshold", "sensitivity", "specificity", "total_cost"))
+    (tp, _), (_, tn) = sweep.counts(step)
+    return {
+        "threshold": sweep.cutoff(step),
+        "sensitivity": tp / sweep.positives if sweep.positives else None,
+        "specificity": tn / sweep.negatives if sweep.negatives else None,
+        "total_cost": float(cost_at(sweep, model.binary_costs, step)) if model.cutoff_sweep else None,
+    }
+
+
+def _stability_json(model: ModelResult) -> Json:
+    sweep = model.cutoff_sweep
+    stability = cutoff_stability(sweep, model.binary_costs) if sweep else None
+    if sweep is None or stability is None:
+        return {"near": None, "cost_ratio": None}
+    strictest, loosest = map(sweep.cutoff, stability.near_steps)
+    ratios = stability.ratios
+    return {
+        "near": {"strictest": strictest, "loosest": loosest},
+        "cost_ratio": ratios and {"value": stability.ratio, "low": ratios[0], "high": ratios[1]},
+    }

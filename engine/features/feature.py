@@ -1,0 +1,113 @@
+"""A feature is one question about an analysis, declared once for the window, the report, the terminal and the JSON.
+
+The JSON loads every feature's record. A record therefore imports its sentences and charts inside the methods that use
+them, so that the JSON waits neither for those nor for matplotlib.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+
+from engine.analysis import Analysis
+from engine.evaluation.metrics import Estimate
+from engine.evaluation.model_result import ModelResult
+from engine.findings import Finding
+from engine.progress import Checkpoint, unwatched
+from engine.text import Text
+
+if TYPE_CHECKING:
+    from engine.features.blocks import Blocks, Printed
+
+Json = dict[str, Any]
+
+
+class Answer(NamedTuple):
+    """An answer is one labelled line at the top of page one."""
+
+    label: Text
+    text: Text
+    tone: Literal["plain", "good", "bad"] = "plain"
+    replaces: tuple[str, ...] = ()  # the codes of findings that would say it again
+
+
+class Feature:
+    """A subclass declares one feature, and an instance holds what it has calculated for one analysis.
+
+    A subclass keeps its calculation in a `cached_property`, and overrides only the outputs that it adds to.
+    """
+
+    key: ClassVar[str]  # saved analyses name the report's sections by it, so it must not change
+    title: ClassVar[Text]
+    part_of: ClassVar[type[Feature] | None] = None  # whose section it joins, and whose `FeatureTab` it is a page of
+    has_slow_json: ClassVar[bool] = False  # its `model_json` runs on a second thread, beside the others'
+    first_model_key: ClassVar[str | None] = None  # where it applies, the JSON has the first model here, not in `models`
+
+    def __init__(
+        self, analysis: Analysis, checkpoint: Checkpoint = unwatched, siblings: Sequence[Feature] = ()
+    ) -> None:
+        """Take an analysis that has an evaluation. `siblings` lists all its features, for one that sums them up."""
+        assert analysis.evaluation
+        self.analysis = analysis
+        self.settings = analysis.settings
+        self.evaluation = analysis.evaluation
+        self.shown = analysis.evaluation.shown
+        self.checkpoint = checkpoint
+        self.siblings = siblings
+
+    @property
+    def applies(self) -> bool:
+        """Tell whether the analysis has what the feature needs. The window asks on its own thread, so keep it quick."""
+        return True
+
+    @property
+    def why_not(self) -> Text:
+        """Return the sentence that the window shows in its place where it does not apply."""
+        return Text("This does not apply to the analysis as it is set up.")
+
+    @property
+    def section_title(self) -> Text:
+        """Return the heading of its section of the report."""
+        return self.title
+
+    def answers(self) -> Iterable[Answer]:
+        """Return its lines for the top of page one."""
+        return ()
+
+    def blocks(self) -> Blocks:
+        """Return the sentences, findings, charts and tables of its part of the report. A None is skipped."""
+        return ()
+
+    def on_screen(self) -> Blocks:
+        """Return the blocks of its page in the window, which are the report's unless it has a shorter form."""
+        return self.blocks()
+
+    def printed(self) -> Printed:
+        """Return its paragraphs and tables for the summary that the command line prints."""
+        return ()
+
+    def methods(self) -> Iterable[Text]:
+        """Return its sentences for the paragraph on methods."""
+        return ()
+
+    def findings(self) -> Iterable[Finding]:
+        """Return what it adds to the JSON's list of findings."""
+        return ()
+
+    def json(self) -> Json:
+        """Return its keys for the top of the JSON. It is asked even where it does not apply, to give them as null."""
+        return {}
+
+    def model_json(self, model: ModelResult) -> Json:
+        """Return its keys for one model's part of the JSON. It is asked for every model, whether or not it applies."""
+        return {}
+
+
+def fields(value: object | None, *names: str) -> Json:
+    """Return the named attributes of a value as JSON keys, which are all null if there is no value."""
+    return {name: None if value is None else getattr(value, name) for name in names}
+
+
+def estimate_json(estimate: Estimate) -> Json:
+    """Return a value with the two ends of its interval."""
+    return fields(estimate, "value", "low", "high")

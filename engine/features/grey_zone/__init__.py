@@ -1,0 +1,1 @@
+"""Which cases can be ruled out or ruled in, and which lie between?"""

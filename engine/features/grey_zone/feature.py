@@ -1,0 +1,81 @@
+"""This is the record of ruling out and ruling in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from engine.evaluation.cutoffs.grey_zone import GreyZone, grey_zone
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import describe_goal
+from engine.features.curves.feature import band_json
+from engine.features.feature import Answer, Feature, Json, estimate_json, fields
+from engine.text import Text
+
+if TYPE_CHECKING:
+    from engine.features.blocks import Blocks, Grid, Printed
+
+
+class GreyZoneFeature(Feature):
+    """One cut-off rules the class out and another rules it in. The cases between them are the grey zone."""
+
+    key = "grey_zone"
+    title = Text("Rule out and rule in")
+
+    @property
+    def applies(self) -> bool:
+        return self.zone is not None
+
+    @cached_property
+    def zone(self) -> GreyZone | None:
+        """Find the shown model's two cut-offs, if the user asked for them."""
+        return grey_zone(self.shown)
+
+    def sentence(self) -> Text:
+        """Say how many cases each cut-off settles, and how many of them wrongly."""
+        from engine.features.grey_zone.wording import grey_zone_sentence
+
+        assert self.zone
+        return grey_zone_sentence(self.zone)
+
+    def grid(self) -> Grid:
+        """Return the table of the cases that are ruled out, grey and ruled in."""
+        from engine.features.grey_zone.wording import three_way_grid
+
+        assert self.zone
+        return three_way_grid(self.zone)
+
+    def answers(self) -> Iterator[Answer]:
+        yield Answer(Text("Two cut-offs"), self.sentence())
+
+    def blocks(self) -> Blocks:
+        from engine.features.curves.distribution import distribution_chart
+
+        yield self.sentence()
+        yield replace(distribution_chart(self.shown, with_cutoff=False), key=self.key, title=self.title)
+        yield self.grid()
+
+    def printed(self) -> Printed:
+        yield self.sentence()
+        yield self.grid()
+
+    def methods(self) -> Iterator[Text]:
+        if self.zone and self.zone.goals:
+            goals = list(map(describe_goal, self.zone.goals))
+            yield Text("The limits of the grey zone were selected on the same cases, for a {goals}.", goals=goals)
+
+    def model_json(self, model: ModelResult) -> Json:
+        zone = grey_zone(model)
+        if zone is None:
+            return {"grey_zone": None}
+        return {
+            "grey_zone": {
+                **fields(zone, "rule_out", "rule_in"),
+                "share": estimate_json(zone.grey.share),
+                "ruled_out": band_json(zone.ruled_out),
+                "grey": band_json(zone.grey),
+                "ruled_in": band_json(zone.ruled_in),
+            }
+        }

@@ -1,0 +1,129 @@
+"""This is the record of the results in each group and period."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from engine.evaluation.model_result import ModelResult
+from engine.features.feature import Answer, Feature, Json, estimate_json, fields
+from engine.text import Joined, Text
+
+if TYPE_CHECKING:
+    from engine.evaluation.groups.breakdown import Group, Groups
+    from engine.features.blocks import Blocks, Printed
+    from engine.features.groups.breakdown import DescribedGroups
+
+_MOST_ON_PAGE_ONE = 2  # groupings
+
+
+class GroupsFeature(Feature):
+    """The shown model is judged again within each value, band or period of the columns that the user chose."""
+
+    key = "groups"
+    title = Text("Groups")
+
+    @property
+    def applies(self) -> bool:
+        return self.evaluation.cases is not None and bool(self.settings.groupings)
+
+    def breakdown(self, column: str) -> Groups:
+        """Judge the model within each group of one column."""
+        from engine.evaluation.groups.breakdown import split_into_groups
+
+        return split_into_groups(self.shown, column, self.settings, self.checkpoint)
+
+    def describe(self, column: str) -> DescribedGroups:
+        """Put one column's breakdown into a sentence, a chart and tables."""
+        from engine.features.groups.breakdown import describe_groups
+
+        return describe_groups(self.breakdown(column), column, self.evaluation)
+
+    @cached_property
+    def described(self) -> list[DescribedGroups]:
+        """Describe every grouping that the user chose."""
+        return [self.describe(column) for column in self.settings.groupings]
+
+    def answers(self) -> Iterator[Answer]:
+        telling_first = sorted(self.described, key=lambda grouping: not grouping.groups.differ)
+        for grouping in telling_first[:_MOST_ON_PAGE_ONE]:
+            label = Text("Over time") if grouping.groups.periods else self.title
+            column = Text("By {column:q}:", column=grouping.groups.column) if len(self.described) > 1 else None
+            yield Answer(label, Joined(column, grouping.sentence))
+
+    def blocks(self) -> Blocks:
+        for grouping in self.described:
+            yield from grouping.groups.split.findings
+            yield grouping.sentence
+            yield grouping.chart
+            yield grouping.grid
+            yield grouping.differences
+
+    def printed(self) -> Printed:
+        for grouping in self.described:
+            yield from (finding.text for finding in grouping.groups.split.findings)
+            yield grouping.sentence
+            yield grouping.grid
+            yield grouping.differences
+
+    def methods(self) -> Iterator[Text]:
+        from engine.evaluation.groups.breakdown import split_of
+
+        assert self.evaluation.cases
+        splits = [split_of(self.evaluation.cases, column, self.settings) for column in self.settings.groupings]
+        yield Text("The results were broken down by {column:q}.", column=self.settings.groupings)
+        yield self.evaluation.uncertainty.on_groups
+        if any(sum(part.name is not None for part in split.parts) == 2 for split in splits):
+            yield Text("Intervals for the difference of two groups were recovered from the groups' own (MOVER).")
+        if any(split.parts[0].moment is not None for split in splits):
+            yield Text(
+                "Change over time was tested at the break between periods that best parted each metric, with "
+                "Bonferroni's adjustment for every break and metric, at the 5% level."
+            )
+
+    def json(self) -> Json:
+        if not self.applies:
+            return {"groups": None, "more_groups": []}
+        first, *more = (_grouping_json(self.breakdown(column), self.shown) for column in self.settings.groupings)
+        return {"groups": first, "more_groups": more}
+
+
+def _grouping_json(groups: Groups, model: ModelResult) -> Json:
+    return {
+        "column": groups.column,
+        "model": model.name,
+        "bands": {"by": groups.split.bands.by, "edges": list(groups.split.bands.edges)},
+        "each": list(map(_group_json, groups.groups)),
+        "differences": {key: estimate_json(gap) for key, gap in groups.gaps.items()} or None,
+        "over_time": _over_time_json(groups) if groups.periods else None,
+        "findings": [{"code": finding.code, "text": str(finding.text)} for finding in groups.split.findings],
+    }
+
+
+def _over_time_json(groups: Groups) -> Json:
+    from engine.evaluation.groups.drift import POSITIVES
+
+    changes = [
+        {
+            "metric": "share_positive" if change.difference.metric == POSITIVES else change.difference.metric,
+            "start": groups.periods[change.start].name,
+            "before": change.difference.others,
+            "after": change.difference.own,
+            "p": change.difference.p,
+        }
+        for change in groups.changes
+    ]
+    return {"changes": changes, "baseline": groups.baseline and groups.baseline.name}
+
+
+def _group_json(group: Group) -> Json:
+    return {
+        "name": group.name,
+        "rows": group.cases,
+        "small": group.small,
+        "counts": group.cells and dict(zip(("tp", "fn", "fp", "tn"), group.cells, strict=True)),
+        "metrics": {key: estimate_json(estimate) for key, estimate in group.estimates.items()},
+        "stands_out": [fields(difference, "metric", "own", "others", "p") for difference in group.stands_out],
+        "stability": group.stability and fields(group.stability, "index", "p", "shifted"),
+    }

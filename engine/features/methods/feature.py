@@ -1,0 +1,56 @@
+"""This is the record of the section that tells an auditor which cases were judged, and how."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from engine.data.account import account_of
+from engine.features.feature import Feature, Json, fields
+from engine.text import Joined, Text
+
+if TYPE_CHECKING:
+    from engine.features.blocks import Blocks, Printed
+
+
+class MethodsFeature(Feature):
+    """The methods account for every row, and hold a paragraph to which each other feature adds its sentences."""
+
+    key = "methods"
+    title = Text("Methods")
+
+    def blocks(self) -> Blocks:
+        from engine.features.methods.paragraph import common_methods
+        from engine.features.rows.account import account_grid
+        from engine.features.rows.flow_chart import flow_chart
+
+        yield flow_chart(self.analysis)
+        if account := account_grid(self.analysis):
+            yield replace(account, printed=False)
+        of_features = [sentence for feature in self.siblings if feature.applies for sentence in feature.methods()]
+        yield Joined(*common_methods(self.analysis), *of_features)
+
+    def printed(self) -> Printed:
+        from engine.features.methods.facts import setup_facts
+
+        yield "\n".join(f"{name}: {value}" for name, value in setup_facts(self.analysis))
+
+    def json(self) -> Json:
+        cases = self.evaluation.cases
+        setup = fields(cases.setup if cases else None, "truth", "count", "subject", "amount")
+        setup["positive"] = self.evaluation.positive
+        setup["classes"] = list(self.evaluation.classes.names)
+        return {"setup": setup, "rows": self._rows_json()}
+
+    def _rows_json(self) -> Json:
+        """Account for the rows that were judged or, with a tree, for those that it was grown on."""
+        analysis = self.analysis
+        account = analysis.account
+        if (tree := analysis.tree) and analysis.prepared and account:
+            subjects = account.subjects if account.used == tree.rows_used else None
+            account = account_of(analysis.prepared, tree.data.left_out, tree.data.cases, subjects)
+        if account is None:
+            cases = self.shown.matrix.cases
+            return {"used": cases, "skipped": 0, "filtered": 0, "cases": cases, "subjects": None, "reasons": []}
+        reasons = [fields(removal, "cause", "rows") | {"text": str(removal.reason)} for removal in account.removals]
+        return fields(account, "used", "skipped", "filtered", "cases", "subjects") | {"reasons": reasons}

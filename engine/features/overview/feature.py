@@ -1,0 +1,165 @@
+"""These are the records of the summary, the confusion matrix, the ROC curve and the metrics."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from engine.evaluation.metrics import METRICS, Estimate
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.no_result import no_result
+from engine.evaluation.wording import describe_rule
+from engine.features.feature import Answer, Feature, Json, estimate_json
+from engine.findings import Finding, Severity
+from engine.text import Joined, Text
+
+if TYPE_CHECKING:
+    from engine.features.blocks import Blocks, Printed
+
+
+_MOST_CLASSES_PRINTED = 20
+
+
+class SummaryFeature(Feature):
+    """The summary says what the result means in a few sentences, and lists the findings."""
+
+    key = "summary"
+    title = Text("Summary")
+
+    def answers(self) -> Iterator[Answer]:
+        name = Text("{name:q}:", name=self.shown.name) if self._has_rivals else None
+        yield Answer(Text("Result"), Joined(name, *self._sentences), replaces=("no_result",))
+
+    def blocks(self) -> Blocks:
+        from engine.features.overview.summary import findings_to_show
+
+        if self._has_rivals:
+            yield Text("Except where another model is named, the results are those of {name:q}.", name=self.shown.name)
+        yield from self._sentences
+        yield from findings_to_show(self.evaluation)
+
+    def printed(self) -> Printed:
+        from engine.features.overview.summary import summary
+
+        yield summary(self.shown)
+        lines = (Joined("-" if finding.severity == Severity.NOTE else "!", finding.text) for finding in self.findings())
+        yield "\n".join(map(str, lines))
+
+    def findings(self) -> Iterable[Finding]:
+        return self.evaluation.findings()
+
+    def model_json(self, model: ModelResult) -> Json:
+        rule = model.rule
+        return {
+            "decision": {"by": rule.by, "threshold": rule.cutoff, "tuned_for": rule.goal and rule.goal.kind},
+            "no_result": _no_result_json(model),
+        }
+
+    @property
+    def _has_rivals(self) -> bool:
+        return len(self.evaluation.model_results) > 1
+
+    @cached_property
+    def _sentences(self) -> list[Text]:
+        from engine.features.overview.summary import summary
+        from engine.features.prevalence import at_prevalence
+
+        sentences = [summary(self.shown)]
+        if self.shown.rule.by != "answers":
+            sentences.append(Text("It decides by {rule}.", rule=describe_rule(self.shown)))
+        return sentences + at_prevalence(self.shown, self.settings.prevalence)[:1]
+
+
+class MatrixFeature(Feature):
+    """The confusion matrix counts each pair of a true and a predicted class, and the cost matrix prices it."""
+
+    key = "matrix"
+    title = Text("Confusion matrix")
+
+    @property
+    def section_title(self) -> Text:
+        return Text("Confusion matrix and costs") if self.shown.matrix.has_own_costs else self.title
+
+    def blocks(self) -> Blocks:
+        from engine.features.overview.matrix import confusion_grid, cost_grid
+        from engine.features.overview.matrix_chart import matrix_chart
+
+        yield matrix_chart(self.shown)
+        yield replace(confusion_grid(self.shown), printed=False)
+        yield cost_grid(self.shown)
+
+    def printed(self) -> Printed:
+        from engine.features.overview.matrix import confusion_grid
+
+        if len(self.shown.matrix.names) <= _MOST_CLASSES_PRINTED:
+            yield confusion_grid(self.shown)
+
+    def model_json(self, model: ModelResult) -> Json:
+        matrix = model.matrix
+        rows = [dict(zip(matrix.names, counts, strict=True)) for counts in matrix.counts.tolist()]
+        return {
+            "confusion": dict(zip(matrix.names, rows, strict=True)),
+            "fixed_answer_costs": dict(zip(matrix.names, matrix.fixed_answer_costs, strict=True)),
+        }
+
+
+class RocFeature(Feature):
+    """The ROC curve is that of the shown model's score, or of each class's score."""
+
+    key = "roc"
+    title = Text("ROC curve")
+
+    @property
+    def applies(self) -> bool:
+        sweep = self.shown.model.sweep
+        return bool(sweep and sweep.has_both_classes) or self.shown.metric("auc_ovr_macro").value is not None
+
+    def blocks(self) -> Blocks:
+        from engine.features.overview.roc import roc_chart
+        from engine.features.rows.rows_view import roc_listing
+
+        yield roc_chart(self.shown)
+        yield roc_listing(self.shown)
+
+
+class MetricsFeature(Feature):
+    """The metrics are listed with their intervals, overall and for each of three or more classes."""
+
+    key = "metrics"
+    title = Text("Metrics")
+
+    def blocks(self) -> Blocks:
+        from engine.features.overview.metrics import metrics_grid, per_class_grid
+
+        to_read = replace(metrics_grid(self.shown), explains=True)
+        yield replace(metrics_grid(self.shown, any_costs=True), explains=True, abridge=lambda _: to_read)
+        if len(self.evaluation.classes.names) > 2:
+            yield per_class_grid(self.shown)
+
+    def printed(self) -> Printed:
+        from engine.features.overview.metrics import metrics_grid, per_class_grid
+
+        grid = metrics_grid(self.shown)
+        yield replace(grid, header=grid.header[:3], rows=[row[:3] for row in grid.rows])  # no formula or meaning
+        if len(self.evaluation.classes.names) > 2:
+            yield per_class_grid(self.shown)
+
+    def model_json(self, model: ModelResult) -> Json:
+        return {
+            "metrics": {key: estimate_json(model.metric(key)) for key in METRICS},
+            "per_class": {
+                name: {key: estimate_json(estimate) for key, estimate in estimates.items()}
+                for name, estimates in zip(model.matrix.names, model.per_class, strict=True)
+            },
+        }
+
+
+def _no_result_json(model: ModelResult) -> Json | None:
+    found = no_result(model)
+    if found is None:
+        return None
+    keys = ("sensitivity", "specificity", "accuracy")
+    worst_case = {key: estimate_json(found.worst_case.get(key, Estimate(None))) for key in keys}
+    return {"cases": found.cases, "share": estimate_json(found.share), "worst_case": worst_case}

@@ -1,0 +1,112 @@
+"""This module lists every feature, and gathers their parts of the report, page one and the printed summary."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from engine.analysis import Analysis
+from engine.features.calibration.feature import CalibrationFeature, DecisionCurveFeature
+from engine.features.compare.feature import CompareFeature
+from engine.features.criteria.feature import CriteriaFeature
+from engine.features.curves.feature import (
+    BandsFeature,
+    CurvesFeature,
+    DistributionFeature,
+    GainsFeature,
+    KsFeature,
+    PrecisionRecallFeature,
+)
+from engine.features.cutoff.feature import CrossValidatedCutoffFeature, CutoffFeature
+from engine.features.feature import Answer, Feature
+from engine.features.grey_zone.feature import GreyZoneFeature
+from engine.features.groups.feature import GroupsFeature
+from engine.features.methods.feature import MethodsFeature
+from engine.features.overview.feature import MatrixFeature, MetricsFeature, RocFeature, SummaryFeature
+from engine.features.prevalence import PrevalenceFeature
+from engine.features.rows.feature import RowsFeature
+from engine.features.tree.feature import TreeFeature
+from engine.features.weak_spots.feature import WeakSpotsFeature
+from engine.progress import Checkpoint, unwatched
+from engine.text import Text
+
+if TYPE_CHECKING:
+    from engine.features.blocks import Block, Grid
+
+# In the order of the report.
+FEATURES: tuple[type[Feature], ...] = (
+    SummaryFeature,
+    MethodsFeature,
+    CriteriaFeature,
+    CompareFeature,
+    TreeFeature,
+    MatrixFeature,
+    RocFeature,
+    CutoffFeature,
+    CrossValidatedCutoffFeature,
+    PrevalenceFeature,
+    GreyZoneFeature,
+    CurvesFeature,
+    DistributionFeature,
+    BandsFeature,
+    KsFeature,
+    GainsFeature,
+    PrecisionRecallFeature,
+    CalibrationFeature,
+    DecisionCurveFeature,
+    WeakSpotsFeature,
+    GroupsFeature,
+    MetricsFeature,
+    RowsFeature,
+)
+
+# These come first, and any other feature follows in the order of the report.
+_FIRST_ON_PAGE_ONE = (CriteriaFeature, CompareFeature, SummaryFeature, TreeFeature, GreyZoneFeature)
+_FIRST_PRINTED = (
+    CriteriaFeature,
+    SummaryFeature,
+    MethodsFeature,
+    TreeFeature,
+    MatrixFeature,
+    MetricsFeature,
+    GreyZoneFeature,
+    BandsFeature,
+    CutoffFeature,
+    PrevalenceFeature,
+)
+
+
+def parts_of(whole: type[Feature]) -> list[type[Feature]]:
+    """Return the features that join this one's section and tab."""
+    return [kind for kind in FEATURES if kind.part_of is whole]
+
+
+class Features:
+    """This holds every feature of one analysis, so that all the outputs made from it share their calculations."""
+
+    def __init__(self, analysis: Analysis, checkpoint: Checkpoint = unwatched) -> None:
+        self.all: list[Feature] = []
+        self.all.extend(kind(analysis, checkpoint, self.all) for kind in FEATURES)
+
+    def section_titles(self) -> dict[str, Text]:
+        """Return the title of each section that the report can have, by its key. No section is calculated."""
+        return {feature.key: feature.section_title for feature in self._applicable() if feature.part_of is None}
+
+    def section_blocks(self, key: str) -> list[Block]:
+        """Return the blocks of the feature with this key, followed by those of its parts."""
+        members = [feature for feature in self._applicable() if (feature.part_of or feature).key == key]
+        return [block for feature in members for block in feature.blocks() if block is not None]
+
+    def answers(self) -> list[Answer]:
+        """Return the lines at the top of page one."""
+        return [answer for feature in self._applicable(_FIRST_ON_PAGE_ONE) for answer in feature.answers()]
+
+    def printed(self) -> Iterator[str | Text | Grid]:
+        """Yield the paragraphs and tables that the command line prints when it is not asked for JSON."""
+        for feature in self._applicable(_FIRST_PRINTED):
+            yield from filter(None, feature.printed())
+
+    def _applicable(self, first: Sequence[type[Feature]] = ()) -> list[Feature]:
+        places = {kind: place for place, kind in enumerate(first)}
+        applicable = [feature for feature in self.all if feature.applies]
+        return sorted(applicable, key=lambda feature: places.get(type(feature), len(first)))

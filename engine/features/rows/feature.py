@@ -1,0 +1,30 @@
+"""This is the record of the table of rows."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from engine.features.feature import Feature
+from engine.text import Text
+
+if TYPE_CHECKING:
+    from engine.features.blocks import Blocks
+
+
+class RowsFeature(Feature):
+    """Every row is listed with its outcome, and every id that found no partner in a join."""
+
+    key = "rows"
+    title = Text("Rows")
+
+    @property
+    def applies(self) -> bool:
+        return self.evaluation.cases is not None
+
+    def blocks(self) -> Blocks:
+        from engine.evaluation.row_outcomes import RowFilter
+        from engine.features.rows.account import unmatched_listing
+        from engine.features.rows.rows_view import RowsView
+
+        yield unmatched_listing(self.analysis)
+        yield RowsView.of(self.evaluation, RowFilter()).listing()

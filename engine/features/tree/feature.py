@@ -1,0 +1,94 @@
+"""This is the record of a decision tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from engine.features.feature import Answer, Feature, Json
+from engine.text import Text
+
+if TYPE_CHECKING:
+    from engine.features.blocks import Blocks, Printed
+    from engine.models.tree.fitted import FittedTree
+    from engine.models.tree.validation_result import AccuracySummary
+
+
+class TreeFeature(Feature):
+    """The tree is drawn, written as rules, worked at its root and validated."""
+
+    key = "tree"
+    title = Text("Tree")
+    first_model_key = "validation"
+
+    @property
+    def applies(self) -> bool:
+        return self.analysis.tree is not None
+
+    @cached_property
+    def fitted(self) -> FittedTree:
+        """Return the tree with its leaves answering as the rest of the analysis decides."""
+        from engine.features.tree.decision import decided
+
+        return decided(self.analysis)
+
+    def answers(self) -> Iterator[Answer]:
+        from engine.features.tree.wording import tree_summary
+
+        assert self.analysis.tree
+        yield Answer(self.title, tree_summary(self.analysis.tree.tree))
+
+    def blocks(self) -> Blocks:
+        from engine.features.tree.report import tree_blocks
+
+        return tree_blocks(self.fitted)
+
+    def printed(self) -> Printed:
+        from engine.features.tree.report import tree_paragraphs
+
+        return tree_paragraphs(self.fitted)
+
+    def methods(self) -> Iterator[Text]:
+        if self.fitted.method == "training":
+            yield Text("The tree was scored on the cases that it was grown on, so the estimates are optimistic.")
+        elif self.fitted.settings.chosen_depth is not None:
+            yield Text("The tree's size was selected by the same validation, so the estimates are optimistic.")
+        if self.fitted.method in ("cv", "loo"):
+            yield Text("Predictions were pooled over the folds, so the intervals are approximate.")
+
+    def json(self) -> Json:
+        return tree_json(self.analysis.tree) if self.analysis.tree else {}
+
+
+def tree_json(fitted: FittedTree) -> Json:
+    """Return the keys that `learn` adds to the JSON: the working at the root, and the tree's shape and folds."""
+    from engine.models.tree.split_explanation import explain_split
+
+    tree = fitted.tree
+    validated = fitted.validated
+    explanation = explain_split(fitted, 0)
+    root = tree.split_attribute(0)
+    folds = zip(validated.right[0].tolist(), validated.tested[0].tolist(), strict=True)
+    has_folds = fitted.method == "cv"
+    return {
+        "entropy": explanation.group.entropy,
+        "gains": {candidate.attribute.name: candidate.gain for candidate in explanation.candidates},
+        "tree": {
+            "method": fitted.settings.learner,
+            "importances": tree.importances,
+            "root": root and root.name,
+            "leaves": tree.leaves,
+            "depth": tree.depth,
+            "training_accuracy": fitted.training.accuracy,
+            "validated_by": fitted.method,
+            "folds": [{"right": right, "tested": tested} for right, tested in folds] if has_folds else [],
+            "accuracy_over_folds": _spread_json(validated.over_folds if has_folds else None),
+            "accuracy_over_repeats": _spread_json(validated.over_repeats),
+        },
+    }
+
+
+def _spread_json(spread: AccuracySummary | None) -> Json | None:
+    return None if spread is None else asdict(spread)

@@ -1,0 +1,1 @@
+"""Where does the model do worse than elsewhere?"""
