@@ -8,20 +8,21 @@ import numpy as np
 from engine.array_types import Floats
 from engine.data.classes import REST_SIGN, Classes
 from engine.data.labels import LabelFinder
-from engine.evaluation.costs.cost_matrix import cost_matrix, priced_pairs, share_matrix
+from engine.evaluation.costs.cost_matrix import cost_matrix, share_matrix
 from engine.findings import Answer, Doubt
 from engine.number_format import Number
 from engine.settings import Costs, LabelRules, Settings
 from engine.text import Text
 
 _MOST_ANSWERS = 3
+_PAIRS = ((0, 0), (0, 1), (1, 0), (1, 1))
 _OPTION = "--costs FILE"
 
 
 def class_costs(costs: Costs, classes: Classes, rules: LabelRules) -> tuple[Floats, Floats | None]:
     """Return the fixed cost of each answer, and its share of the amount if any answer has one.
 
-    A class that stands for all but the positive one takes the costs that its members agree on, unless it has its own.
+    A class that stands for all but the positive one takes the costs that its members agree on.
     Raises a Doubt where they disagree.
     """
     if members := _members_of_rest(costs, classes, rules):
@@ -57,12 +58,11 @@ def _members_of_rest(costs: Costs, classes: Classes, rules: LabelRules) -> Seque
 
 
 def _with_costs_of_rest(costs: Costs, names: Sequence[str], members: Sequence[str], rules: LabelRules) -> Costs:
-    """Return the costs with a cell for each pair of the two `names` that has none of its own."""
-    priced = priced_pairs(costs, names, rules)
-    pairs = [pair for pair in ((0, 1), (1, 0), (1, 1)) if pair not in priced]
+    """Return the costs of the two `names` alone, the second of which stands for the `members`."""
     apart = costs
-    if len(pairs) < 3:  # what was typed while looking for another class has been superseded
-        apart = costs.but(cells=tuple(cell for cell in costs.cells if REST_SIGN not in cell[0] + cell[1]))
+    if names[1] in _labels(costs):  # then the rest of any other class speaks of another question
+        others = {label for label in _labels(costs) if label.startswith(REST_SIGN)} - {names[1]}
+        apart = costs.but(cells=tuple(cell for cell in costs.cells if others.isdisjoint(cell[:2])))
     fixed = cost_matrix(apart, (names[0], *members), rules)
     shares = share_matrix(apart, (names[0], *members), rules)
     if shares is None:
@@ -70,14 +70,14 @@ def _with_costs_of_rest(costs: Costs, names: Sequence[str], members: Sequence[st
 
     options: dict[Costs, int] = {}  # each distinct way to price the rest, and the first member that has it
     for member in range(1, len(fixed)):
-        places = {(names[row], names[column]): (row * member, column * member) for row, column in pairs}
+        places = {(names[row], names[column]): (row * member, column * member) for row, column in _PAIRS}
         option = Costs(
             cells=tuple((*labels, float(fixed[place])) for labels, place in places.items()),
             shares=tuple((*labels, float(shares[place])) for labels, place in places.items() if shares[place]),
         )
         options.setdefault(option, member)
     if len(options) == 1:
-        return _joined(costs, next(iter(options)))
+        return next(iter(options))
 
     answers = []
     for option, member in list(options.items())[:_MOST_ANSWERS]:
@@ -118,12 +118,12 @@ def _not_among(labels: Sequence[str], names: Sequence[str], rules: LabelRules) -
     return [label for label in labels if find(label) is None and not label.startswith(REST_SIGN)]
 
 
-def _joined(costs: Costs, more: Costs) -> Costs:
-    return costs.but(cells=(*costs.cells, *more.cells), shares=(*costs.shares, *more.shares))
-
-
 def _adding(more: Costs, settings: Settings) -> Settings:
-    return settings.but(costs=_joined(settings.costs, more))
+    costs = settings.costs
+    replaced = {cell[:2] for cell in more.cells}
+    cells = (cell for cell in costs.cells if cell[:2] not in replaced)
+    shares = (cell for cell in costs.shares if cell[:2] not in replaced)
+    return settings.but(costs=costs.but(cells=(*cells, *more.cells), shares=(*shares, *more.shares)))
 
 
 def _renaming(old: str, new: str, settings: Settings) -> Settings:

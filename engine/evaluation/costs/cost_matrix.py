@@ -103,18 +103,13 @@ def share_matrix(costs: Costs, names: Sequence[str], rules: LabelRules) -> Float
     return matrix if matrix.any() else None
 
 
-def priced_pairs(costs: Costs, names: Sequence[str], rules: LabelRules) -> set[tuple[int, int]]:
-    """Return the places in the matrix for which a cell gives the cost."""
-    return {place for place, _ in _placed(costs, names, rules)}
-
-
 def _placed(
     costs: Costs, names: Sequence[str], rules: LabelRules
 ) -> Iterator[tuple[tuple[int, int], tuple[str, str, float]]]:
     """Yield each cell with each of its places in the matrix. A later one outranks an earlier one.
 
-    First come the costs of "≠ sick", which hold for every class but "sick". Then come those under a label that was
-    merged into a class, and last those under the class's own name.
+    A cost of "≠ sick" holds for every class but "sick". The cells come in the order entered, except that those under
+    a label that was merged into a class come first, and so give way to the class's own.
     """
     find = LabelFinder(names, rules)
     own = set(names)
@@ -125,10 +120,10 @@ def _placed(
         excepted = find(label.removeprefix(REST_SIGN))
         return [] if excepted is None else [place for place in range(len(names)) if place != excepted]
 
-    def rank(cell: tuple[str, str, float]) -> tuple[bool, bool]:
-        return cell[0] in own and cell[1] in own, REST_SIGN not in cell[0] + cell[1]
+    def is_own(label: str) -> bool:
+        return label in own or label.startswith(REST_SIGN)
 
-    for true, predicted, cost in sorted(costs.cells, key=rank):
+    for true, predicted, cost in sorted(costs.cells, key=lambda cell: is_own(cell[0]) and is_own(cell[1])):
         is_right = find.same(true, predicted)
         for row, column in product(places(true), places(predicted)):
             # Merging two classes turns their mistakes into right answers, which must not inherit the cost.
@@ -141,6 +136,7 @@ def with_costs(costs: Costs, entered: Iterable[tuple[str, str, float, str]]) -> 
     fixed, shares = ({(true, predicted): n for true, predicted, n in part} for part in (costs.cells, costs.shares))
     for true, predicted, number, written in entered:
         is_share = "%" in unicodedata.normalize("NFKC", written)
+        fixed.pop((true, predicted), None)  # the newest goes last, where it outranks any cost of the rest
         fixed[true, predicted], shares[true, predicted] = (0.0, number) if is_share else (number, 0.0)
     cells = tuple((*pair, n) for pair, n in fixed.items())
     return costs.but(cells=cells, shares=tuple((*pair, n) for pair, n in shares.items() if n))

@@ -7,6 +7,7 @@ import engine
 from engine.analysis import analyse, open_analysis
 from engine.data.source import Source
 from engine.editing import renaming, with_positive
+from engine.evaluation.costs.cost_matrix import with_costs
 from engine.findings import Doubt
 from engine.next_file import open_next
 from engine.problems import Problem
@@ -94,6 +95,15 @@ def test_the_costs_of_the_rest_hold_for_each_of_its_classes_and_through_a_new_na
     assert open_next(month("sick", "healthy"), merged).evaluation.costs.tolist() == [[0, 50], [1, -2]]
     renamed = analyse(merged.inputs, renaming(merged.settings, ["sick"], "ill", "sick"), merged)
     assert renamed.evaluation.costs.tolist() == [[0, 50], [1, -2]]
+
+
+def test_the_cost_typed_last_holds_whether_it_was_for_the_rest_or_for_one_of_its_classes():
+    costs = with_costs(MISS, [("sick", "≠ sick", 70, "70")])
+    assert priced(month("sick", "healthy"), costs).evaluation.costs[0, 1] == 70
+    costs = with_costs(costs, [("sick", "healthy", 90, "90")])
+    assert priced(month("sick", "healthy"), costs).evaluation.costs[0, 1] == 90
+    merged = priced(month("sick", "healthy", "other"), costs)
+    assert [answered(merged, place).evaluation.costs[0, 1] for place in (0, 1)] == [90, 70]
 
 
 def test_each_class_looked_for_keeps_its_own_costs_against_the_rest():
