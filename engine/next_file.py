@@ -60,8 +60,8 @@ def _columns_in_use(analysis: Analysis) -> list[str]:
     settings, prepared = analysis.settings, analysis.prepared
     assert prepared
     names = list(without_assumed_rows(settings).setup.columns)
-    if analysis.tree:
-        names += (analysis.tree.data.target_name, *(one.name for one in analysis.tree.data.encoded.attributes))
+    if analysis.fitted:
+        names += (analysis.fitted.data.target_name, *analysis.fitted.attributes)
     if prepared.spread and (stacking := settings.preparation.stacking):
         stacked = {own: name for name, columns in prepared.spread.columns.items() for own in columns}
         names = [*(stacked.get(name, name) for name in names), stacking.models_in, stacking.id]
@@ -93,7 +93,7 @@ def _awaits_a_join(table: Table, earlier: Analysis) -> bool:
     """It is like the first file, whose other columns a joined file brought, or like it without the results."""
     assert earlier.prepared
     first, settings = earlier.prepared.files[0], without_assumed_rows(earlier.settings)
-    if not earlier.evaluation or earlier.tree or earlier.prepared.spread or settings.setup.derived:
+    if not earlier.evaluation or earlier.fitted or earlier.prepared.spread or settings.setup.derived:
         return False
     if ids := [matches.ids[0] for matches in earlier.prepared.joins if first.find(matches.ids[0])]:
         return all(map(table.find, (*ids, *filter(first.find, _columns_in_use(earlier)))))
@@ -111,12 +111,12 @@ def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple
     settings = settings.but(setup=settings.setup.but(as_is=False))
     awaited = tuple(name for name in dict.fromkeys(_columns_in_use(earlier)) if not table.find(name))
     preparation = settings.preparation.but(added=(), awaited=awaited)
-    # Beyond the files' own columns there are only a tree's answers, which come again.
-    settings = settings.keeping_groups(lambda name: table.find(name) or (earlier.tree and not before.find(name)))
+    # Beyond the files' own columns there are only a fitted model's answers, which come again.
+    settings = settings.keeping_groups(lambda name: table.find(name) or (earlier.fitted and not before.find(name)))
     settings = settings.but(report=settings.report.but(title="", notes=""))  # they spoke of the other file
-    if tree := settings.tree:
-        ignored = (*filter(table.find, tree.ignored), *(name for name in table.names if not before.find(name)))
-        settings = settings.but(tree=tree.but(ignored=ignored))
+    if learning := settings.learning:
+        ignored = (*filter(table.find, learning.ignored), *(name for name in table.names if not before.find(name)))
+        settings = settings.with_learning(learning.but(ignored=ignored))
     yield settings.but(preparation=preparation), ()
     if preparation.where:
         text = Text("The last file's conditions on the rows do not fit this file, so they were dropped.")

@@ -55,7 +55,7 @@ def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched)
     joins.sort(key=lambda join: join.problem is not None)
     keeps_setup = has_columns_in_use(other, analysis)
     shared = sum(first.find(name) is not None for name in other.names)
-    truth = (analysis.settings.tree.target if analysis.settings.tree else analysis.settings.setup.truth) or ""
+    truth = analysis.settings.truth or ""
     is_unlabelled = first.find(truth) is not None and other.find(truth) is None  # none of its rows could be judged
     is_alike = shared > 1 and 3 * shared > 2 * max(len(first.names), len(other.names))
     can_append = keeps_setup or (is_alike and not is_unlabelled)
@@ -108,19 +108,21 @@ def _without_columns(settings: Settings, gone: set[str]) -> Settings:
     def stay(*names: str | None) -> bool:
         return gone.isdisjoint(name_key(name) for name in names if name)
 
-    setup, preparation, tree = settings.setup, settings.preparation, settings.tree
+    setup = settings.setup
+    preparation = settings.preparation
     roles = {role: None for role in ("truth", "count", "subject", "amount") if not stay(getattr(setup, role))}
     setup = setup.but(models=tuple(model for model in setup.models if stay(*model.columns)), **roles)
     setup = setup.but(assumed=tuple(made for made in setup.assumed if stay(made.column, made.id)))
     stacking = preparation.stacking
-    if tree:
-        lists = {name: tuple(filter(stay, getattr(tree, name))) for name in ("ignored", "included", "as_categories")}
-        tree = tree.but(**lists) if stay(tree.target) else None
+    if learning := settings.learning:
+        lists = {
+            name: tuple(filter(stay, getattr(learning, name))) for name in ("ignored", "included", "as_categories")
+        }
+        settings = settings.with_learning(learning.but(**lists) if stay(learning.target) else None)
     return settings.but(
         setup=setup,
         preparation=preparation.but(
             where=tuple(condition for condition in preparation.where if stay(condition.column)),
             stacking=stacking if stacking and stay(stacking.models_in, stacking.id) else None,
         ),
-        tree=tree,
     ).keeping_groups(stay)

@@ -53,6 +53,6 @@ def suggest(analysis: Analysis, earlier: Suggestions | None = None) -> Suggestio
         return Suggestions(table, setup, classes)
     # A tree's attributes may look like predictions, but offering them as rivals would only confuse.
     groups = group_columns(table, setup)
-    if analysis.tree and not analysis.settings.setup.models:
+    if analysis.fitted and not analysis.settings.setup.models:
         return Suggestions(table, setup, classes, groups=groups)
     return Suggestions(table, setup, classes, other_models(table, setup), groups, markers=other_markers(table, setup))

@@ -131,9 +131,10 @@ class Workspace(QWidget):
 
     def _name_the_subject(self) -> None:
         """Whose numbers these are, wherever that could be in doubt."""
-        shown, tree = self._state.shown, self._state.analysis.tree if self._state.analysis else None
-        if shown and tree and shown.model.is_tree:
-            self.subject.show_text(Joined(shown.name, tree.description, between=": "))
+        shown = self._state.shown
+        fitted = self._state.analysis.fitted if self._state.analysis else None
+        if shown and fitted and shown.model.is_fitted:
+            self.subject.show_text(Joined(shown.name, fitted.tested_on, between=": "))
         else:
             several = shown and len(shown.sample.models) > 1
             self.subject.show_text(Text("Model shown: {name}", name=shown.name) if shown and several else "")

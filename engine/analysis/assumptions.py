@@ -24,7 +24,7 @@ _MOST_MODELS_OFFERED = 4
 def with_next_assumption(table: Table, settings: Settings) -> Settings:
     """Return the settings with one more assumption, or unchanged if none is left. Raise a Doubt where unsure."""
     setup = _judged(settings)
-    if setup.truth is None or not all(map(table.find, setup.columns)) or not (setup.models or settings.tree):
+    if setup.truth is None or not all(map(table.find, setup.columns)) or not (setup.models or settings.learning):
         return settings
     mixed = list(mixed_rows(table, setup, settings.groupings))
     undecided = [found for found in mixed if not _is_decided(found, settings)]
@@ -101,7 +101,7 @@ def pooling_warnings(table: Table, settings: Settings) -> Iterator[Finding]:
             )
             answer = _ways_to_unpool(found)[0]
             remedy = Remedy(answer.label, answer.does)
-        elif settings.tree and not settings.setup.models:
+        elif settings.learning and not settings.setup.models:
             text = Text(
                 "Column {column:q} marks training rows ({training:q}) and test rows ({test:q}). The tree learns from "
                 "both, so those test rows are no longer new to it.",
@@ -123,7 +123,7 @@ def pooling_warnings(table: Table, settings: Settings) -> Iterator[Finding]:
 
 
 def _judged(settings: Settings) -> Setup:
-    return settings.setup.but(truth=settings.tree.target) if settings.tree else settings.setup
+    return settings.setup.but(truth=settings.truth)
 
 
 def _assumption(found: TrainingRows | StackedModels) -> Assumption:
@@ -151,14 +151,14 @@ def _can_be_judged(table: Table, setup: Setup, found: TrainingRows) -> bool:
 
 
 def _with_a_subject_in_each_fold(table: Table, settings: Settings) -> Settings:
-    """An assumed subject may have fewer values than a tree has folds, and then each is a fold of its own."""
-    tree = settings.tree
+    """An assumed subject may have fewer values than there are folds, and then each is a fold of its own."""
+    learning = settings.learning
     subject = settings.setup.subject
-    if tree is None or subject is None or Assumption("subject", subject) not in settings.setup.assumed:
+    if learning is None or subject is None or Assumption("subject", subject) not in settings.setup.assumed:
         return settings
-    if tree.method != "cv" or table.column(subject).has_more_values_than(tree.folds - 1):
+    if learning.method != "cv" or table.column(subject).has_more_values_than(learning.folds - 1):
         return settings
-    return settings.but(tree=tree.but(method="loo"))
+    return settings.with_learning(learning.but(method="loo"))
 
 
 def _training_doubt(found: TrainingRows) -> Doubt:

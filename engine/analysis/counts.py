@@ -1,4 +1,4 @@
-"""The stages that grow the tree, if there is one, and count the cases."""
+"""The stages that fit a model, if one is asked for, and count the cases."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -10,66 +10,72 @@ from engine.data.cases import build_cases
 from engine.data.guessing.case_findings import case_findings
 from engine.data.table import name_key
 from engine.evaluation.counts.counting import Counts, count_cases
+from engine.evaluation.counts.model_counts import ModelCounts
 from engine.findings import Finding
 from engine.progress import Checkpoint
 from engine.settings import Setup, Stage
 
 if TYPE_CHECKING:
-    from engine.models.tree.fitted import FittedTree
+    from engine.models.fitted import FittedModel
 
 
 def with_tree(analysis: Analysis, previous: Analysis, checkpoint: Checkpoint) -> Analysis:
+    """Return the analysis with the model that its settings ask for, which is the previous one if nothing changed."""
     settings = analysis.settings
-    if settings.tree is None:
+    if settings.learning is None:
         return analysis
-    from engine.models.tree.learning import learn_tree
+    if previous.fitted and _fits_alike(analysis, previous):
+        return replace(analysis, fitted=previous.fitted)
+    from engine.models.fitting import fit_model  # a plain file never pays for this import
 
     assert analysis.table is not None
-    tree = learn_tree(
-        analysis.table,
-        settings.tree,
-        settings.setup,
-        settings.costs,
-        analysis.test_table,
-        previous.tree,
-        checkpoint,
-    )
-    return replace(analysis, tree=tree)
+    fitted = fit_model(analysis.table, settings, analysis.test_table, previous.fitted, checkpoint)
+    return replace(analysis, fitted=fitted)
 
 
 def reusable_counts(analysis: Analysis, previous: Analysis) -> Counts | None:
-    same = analysis.table is previous.table and analysis.tree is previous.tree
+    """Return the previous counts if the change came at a later stage."""
+    same = analysis.table is previous.table and analysis.fitted is previous.fitted
     if previous.evaluation and same and analysis.settings.first_stage_changed(previous.settings) > Stage.COUNT:
         return previous.evaluation.sample
     return None
 
 
 def counts_of(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
+    """Count the answers of every model, and gather what was found about the cases."""
+    if analysis.fitted:
+        return _counts_with_fitted(analysis, analysis.fitted, checkpoint)
     assert analysis.table is not None
-    setup, tree = analysis.settings.setup, analysis.tree
-    if tree is None:
-        sample = count_cases(build_cases(analysis.table, setup, checkpoint), checkpoint)
-        assert sample.cases
-        found = (*_of_rows(analysis), *sample.findings)
-        of_cases = case_findings(analysis.table, setup, sample.cases.total, found)
-        return replace(sample, findings=(*found, *of_cases, *analysis.guess_findings))
-    sample = count_cases(build_cases(tree.table, _beside_tree(setup, tree), checkpoint, from_tree=True), checkpoint)
-    trees = (tree, *tree.kept)
-    marked = (
-        replace(m, is_tree=True, caveat=t.caveat, repeated=t.repeated)
-        for m, t in zip(sample.models, trees, strict=False)
+    setup = analysis.settings.setup
+    sample = count_cases(build_cases(analysis.table, setup, checkpoint), checkpoint)
+    assert sample.cases
+    found = (*_of_rows(analysis), *sample.findings)
+    of_cases = case_findings(analysis.table, setup, sample.cases.total, found)
+    return replace(sample, findings=(*found, *of_cases, *analysis.guess_findings))
+
+
+def _fits_alike(analysis: Analysis, previous: Analysis) -> bool:
+    now = analysis.settings
+    before = previous.settings
+    same_tables = analysis.table is previous.table and analysis.test_table is previous.test_table
+    return same_tables and now.first_stage_changed(before) > Stage.COUNT and now.costs == before.costs
+
+
+def _counts_with_fitted(analysis: Analysis, fitted: "FittedModel", checkpoint: Checkpoint) -> Counts:
+    """Count the validated answers, which are columns of a table like any model's."""
+    assert analysis.table is not None
+    setup = analysis.settings.setup
+    cases = build_cases(fitted.table, _beside_fitted(setup, fitted), checkpoint, from_tree=True)
+    sample = count_cases(cases, checkpoint)
+    marked = tuple(map(_marked, sample.models, (fitted, *fitted.kept)))
+    raised = {finding.code for finding in fitted.findings}
+    of_cases = case_findings(analysis.table, setup.but(truth=fitted.truth), None, sample.findings)
+    findings = (
+        *_of_rows(analysis),
+        *fitted.findings,
+        *(finding for finding in (*sample.findings, *of_cases) if finding.code not in raised),
     )
-    raised = {finding.code for finding in tree.findings}
-    of_cases = case_findings(analysis.table, setup.but(truth=tree.truth), None, sample.findings)
-    return replace(
-        sample,
-        models=(*marked, *sample.models[len(trees) :]),
-        findings=(
-            *_of_rows(analysis),
-            *tree.findings,
-            *(finding for finding in (*sample.findings, *of_cases) if finding.code not in raised),
-        ),
-    )
+    return replace(sample, models=(*marked, *sample.models[len(marked) :]), findings=findings)
 
 
 def _of_rows(analysis: Analysis) -> tuple[Finding, ...]:
@@ -80,11 +86,27 @@ def _of_rows(analysis: Analysis) -> tuple[Finding, ...]:
     return (*warnings, *assumption_notes(settings))
 
 
-def _beside_tree(setup: Setup, tree: "FittedTree") -> Setup:
-    """The trees, then those of the file's own models that predict the same thing on the same rows."""
-    same_truth = name_key(setup.truth or "") == name_key(tree.truth)
-    others = [model for model in setup.identified().models if same_truth and all(map(tree.table.find, model.columns))]
-    tested = tree.validation.setup
+def _marked(counts: ModelCounts, fitted: "FittedModel") -> ModelCounts:
+    return replace(
+        counts,
+        is_fitted=True,
+        own_rule=fitted.model.describe().rule,
+        has_stepped_scores=fitted.has_stepped_scores,
+        caveat=fitted.caveat,
+        repeated=fitted.repeated,
+    )
+
+
+def _beside_fitted(setup: Setup, fitted: "FittedModel") -> Setup:
+    """Return a set-up of the fitted models, then those of the file that predict the same thing on the same rows."""
+    same_truth = name_key(setup.truth or "") == name_key(fitted.truth)
+    own = [model for model in setup.identified().models if same_truth and all(map(fitted.table.find, model.columns))]
     # Each of its classes is a verdict, even one that no test row has.
-    setup = setup.but(labels=setup.labels.but(keep=(*setup.labels.keep, *tree.data.classes)))
-    return setup.but(truth=tree.truth, models=(*tree.models, *others), count=tested.count, subject=tested.subject)
+    labels = setup.labels.but(keep=(*setup.labels.keep, *fitted.data.classes))
+    return setup.but(
+        truth=fitted.truth,
+        models=(*fitted.answer_columns, *own),
+        labels=labels,
+        count=fitted.tested.setup.count,
+        subject=fitted.tested.setup.subject,
+    )

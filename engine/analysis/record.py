@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from engine.data.account import RowAccount, account_of
 from engine.data.preparing import Prepared
@@ -15,13 +15,14 @@ from engine.problems import Question
 from engine.settings import Settings
 
 if TYPE_CHECKING:
+    from engine.models.fitted import FittedModel
     from engine.models.tree.fitted import FittedTree
 
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
     source: Source | None = None  # None for typed matrices
-    test_source: Source | None = None  # a tree's separate test file
+    test_source: Source | None = None  # a fitted model's separate test file
     added: tuple[Source, ...] = ()  # joined or appended, as the preparation says
     cost_file: Path | None = None  # where the costs were read from
 
@@ -43,8 +44,8 @@ class Analysis:
     settings: Settings
     table: Table | None = None  # as prepared, with its derived columns
     prepared: Prepared | None = None
-    test_rows: Prepared | None = None  # of a tree's separate test file
-    tree: "FittedTree | None" = None
+    test_rows: Prepared | None = None  # of a fitted model's separate test file
+    fitted: "FittedModel | None" = None  # the model that Gabarito made, if it was asked for one
     evaluation: Evaluation | None = None
     question: Question | None = None
     guessed: bool = False  # the columns are Gabarito's guess, not yet changed by the user
@@ -52,17 +53,22 @@ class Analysis:
     inherited: bool = False  # just opened, with the settings of the file before it
 
     @property
+    def tree(self) -> "FittedTree | None":
+        """The fitted model if it is a tree. Only the Tree tab and its part of the report need to know."""
+        return cast("FittedTree", self.fitted) if self.settings.tree else None
+
+    @property
     def test_table(self) -> Table | None:
         return self.test_rows.table if self.test_rows else None
 
     @cached_property
     def account(self) -> RowAccount | None:
-        """Of the rows that were judged, which for a tree may be the test file's."""
-        prepared = self.test_rows if self.tree and self.tree.method == "test" else self.prepared
+        """The account of the rows that were judged, which for a fitted model may be the test file's."""
+        prepared = self.test_rows if self.fitted and self.fitted.method == "test" else self.prepared
         cases = self.evaluation.cases if self.evaluation else None
         if not (prepared and cases):
             return None
-        pieces = self.tree.validated.extra_pieces if self.tree else 0
+        pieces = self.fitted.validated.extra_pieces if self.fitted else 0
         return account_of(prepared, cases.left_out, cases.total, cases.subject_total, pieces)
 
     @property

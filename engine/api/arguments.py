@@ -13,8 +13,9 @@ from engine.language import LANGUAGES
 from engine.problems import Problem
 from engine.settings.criteria import IntervalMethod
 from engine.settings.groups import Period
+from engine.settings.learning import ValidationMethod
 from engine.settings.report import Format
-from engine.settings.tree import Learner, ValidationMethod
+from engine.settings.tree import Learner
 from engine.text import Text
 from engine.version import VERSION
 from engine.vocabulary import Field

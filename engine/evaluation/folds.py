@@ -1,4 +1,4 @@
-"""The dealer of folds, for a tree's validation and for a cut-off's. The same seed always deals the same."""
+"""Assigning cases to folds, for every validation. The same plan always gives the same folds."""
 
 from dataclasses import dataclass
 
@@ -6,135 +6,156 @@ import numpy as np
 
 from engine.array_types import Ints
 from engine.problems import Problem
-from engine.settings import TreeSettings
-from engine.settings.tree import LARGEST_SEED, MOST_REPEATS
+from engine.settings.learning import LARGEST_SEED, MOST_REPEATS, ValidationPlan
 from engine.text import Plural, Text
 
-NEVER_TESTED = -1
-MOST_DEALT_SINGLY = 1_000_000  # cases, where rows stand for many
+NEVER_TESTED = -1  # the fold of the cases that a holdout only learns from
+MOST_ASSIGNED_SINGLY = 1_000_000  # cases, where rows stand for many
 _CUTOFF_SEED = 1
 
 
 @dataclass(frozen=True, eq=False)
-class Dealt:
-    """One repeat, in the order of the rows. A row with a count has a piece in each fold that tests some of it."""
+class FoldAssignment:
+    """The folds of one repeat, by piece, in the order of the rows.
+
+    A piece is a row or, where the row has a count, those of its cases that one fold tests.
+    """
 
     rows: Ints
     fold: Ints
     counts: Ints | None  # the cases of each piece
 
+    @property
+    def fold_count(self) -> int:
+        return int(self.fold.max()) + 1
 
-def deal_cases(truth: Ints, settings: TreeSettings, counts: Ints | None, subjects: Ints | None) -> list[Dealt]:
-    """A subject's rows are never divided. Nor is a counted row in leave-one-out, where its cases all fare alike."""
+
+def assign_folds(truth: Ints, plan: ValidationPlan, counts: Ints | None, subjects: Ints | None) -> list[FoldAssignment]:
+    """Return the folds of each repeat.
+
+    A subject's rows are never divided. Nor is a counted row in leave-one-out, where its cases all fare alike.
+    """
     if subjects is not None:
-        repeats = _deal_subjects(truth, subjects, counts, settings)
-    elif counts is None or settings.method == "loo":
-        repeats = deal(truth, settings)
+        repeats = _assign_subjects(truth, subjects, counts, plan)
+    elif counts is None or plan.method == "loo":
+        repeats = assign_rows(truth, plan)
+    elif counts.sum() <= MOST_ASSIGNED_SINGLY:
+        return _assign_counted_singly(truth, counts, plan)
     else:
-        return _deal_counts(truth, counts, settings)
-    return [Dealt(np.arange(len(truth)), folds, counts) for folds in repeats]
+        return _divide_counts(counts, plan)
+    return [FoldAssignment(np.arange(len(truth)), folds, counts) for folds in repeats]
 
 
-def deal(truth: Ints, settings: TreeSettings) -> list[Ints]:
-    """For each repeat, the fold in which each row is tested."""
+def assign_rows(truth: Ints, plan: ValidationPlan) -> list[Ints]:
+    """Return, for each repeat, the fold in which each row is tested.
+
+    The rows are shuffled, sorted by class if the plan is stratified, and then given to the folds in turn.
+    """
     rows = len(truth)
-    if settings.method == "loo":
+    if plan.method == "loo":
         return [np.arange(rows)]
-    _check(settings, rows)
-    turns = np.arange(rows)
-    if settings.method == "cv":
-        dealt = turns % settings.folds
-    else:
-        tested = min(max(round(rows * settings.holdout), 1), rows - 1)
-        picked = np.diff((np.arange(rows + 1) * tested + rows // 2) // rows) > 0
-        dealt = np.where(picked, 0, NEVER_TESTED)
+    _check(plan, rows)
+    turns = np.arange(rows) % plan.folds if plan.method == "cv" else _holdout_turns(rows, plan.holdout)
     # numpy promises that this generator, unlike its newer ones, gives the same numbers in every version.
-    random, repeats = np.random.RandomState(settings.seed), []
-    for _ in range(_repeats(settings)):
+    random = np.random.RandomState(plan.seed)
+    repeats = []
+    for _ in range(_repeat_count(plan)):
         order = random.permutation(rows)
-        if settings.stratified:
+        if plan.stratified:
             order = order[np.argsort(truth[order], kind="stable")]
         folds: Ints = np.empty(rows, np.int32)
-        folds[order] = dealt
+        folds[order] = turns
         repeats.append(folds)
     return repeats
 
 
-def _deal_subjects(truth: Ints, subjects: Ints, counts: Ints | None, settings: TreeSettings) -> list[Ints]:
-    """A subject is stratified by the rarest of its classes, which spreads that class over the folds."""
-    _, owners = np.unique(subjects, return_inverse=True)
+def assign_by_score(positives: int, negatives: int, folds: int) -> tuple[Ints, Ints]:
+    """Return the fold of each positive and of each negative case, in order of score, whatever the file's order."""
+    random = np.random.default_rng(_CUTOFF_SEED)
+    return _draw_equal_folds(positives, folds, random), _draw_equal_folds(negatives, folds, random)
+
+
+def _holdout_turns(rows: int, share: float) -> Ints:
+    """Return fold 0 at evenly spaced places, at least one and never all, and NEVER_TESTED at the others."""
+    tested = min(max(round(rows * share), 1), rows - 1)
+    tested_so_far = (np.arange(rows + 1) * tested + rows // 2) // rows
+    return np.where(np.diff(tested_so_far) > 0, 0, NEVER_TESTED)
+
+
+def _assign_subjects(truth: Ints, subjects: Ints, counts: Ints | None, plan: ValidationPlan) -> list[Ints]:
+    """Assign whole subjects, each stratified by the rarest of its classes, which spreads that class over the folds."""
+    _, subject_of_row = np.unique(subjects, return_inverse=True)
     rarity = np.argsort(np.argsort(np.bincount(truth, counts), kind="stable"))
-    strata = np.full(owners.max() + 1, len(rarity))
-    np.minimum.at(strata, owners, rarity[truth])
-    if len(strata) < max(2, settings.folds if settings.method == "cv" else 2):
+    strata = np.full(subject_of_row.max() + 1, len(rarity))
+    np.minimum.at(strata, subject_of_row, rarity[truth])
+    if len(strata) < max(2, plan.folds if plan.method == "cv" else 2):
         text = Plural(
             "A subject's rows stay in one fold, and {n} subject is too few for that. Choose fewer folds.",
             "A subject's rows stay in one fold, and {n} subjects are too few for that. Choose fewer folds.",
             len(strata),
         )
         raise Problem(text, "tree")
-    return [folds[owners] for folds in deal(strata, settings)]
+    return [folds[subject_of_row] for folds in assign_rows(strata, plan)]
 
 
-def _deal_counts(truth: Ints, counts: Ints, settings: TreeSettings) -> list[Dealt]:
-    """Up to MOST_DEALT_SINGLY cases fall exactly as the written-out rows would.
-
-    Beyond that each row's cases are divided by one draw, and the folds' sizes are equal only to within chance.
-    """
-    cases, places = int(counts.sum()), np.arange(len(truth))
-    if cases <= MOST_DEALT_SINGLY:
-        owners, width = np.repeat(places, counts), max(settings.folds, 1) + 1
-        keys = (owners * width + folds + 1 for folds in deal(truth[owners], settings))
-        return [Dealt(met // width, met % width - 1, n) for met, n in (np.unique(k, return_counts=True) for k in keys)]
-    _check(settings, cases)
-    random, is_cv = np.random.default_rng(settings.seed), settings.method == "cv"
-    shares = np.full(settings.folds, 1 / settings.folds) if is_cv else [1 - settings.holdout, settings.holdout]
+def _assign_counted_singly(truth: Ints, counts: Ints, plan: ValidationPlan) -> list[FoldAssignment]:
+    """Assign the cases exactly as if each had a row of its own, and gather them into pieces."""
+    row_of_case = np.repeat(np.arange(len(truth)), counts)
+    width = max(plan.folds, 1) + 1  # one more for NEVER_TESTED
     repeats = []
-    for _ in range(_repeats(settings)):
-        divided = random.multinomial(counts, shares)
-        rows, folds = np.nonzero(divided)
-        repeats.append(Dealt(rows, folds if is_cv else folds + NEVER_TESTED, divided[rows, folds]))
+    for folds in assign_rows(truth[row_of_case], plan):
+        pieces, sizes = np.unique(row_of_case * width + folds + 1, return_counts=True)
+        repeats.append(FoldAssignment(pieces // width, pieces % width - 1, sizes))
     return repeats
 
 
-def _repeats(settings: TreeSettings) -> int:
-    return settings.repeats if settings.method == "cv" else 1
+def _divide_counts(counts: Ints, plan: ValidationPlan) -> list[FoldAssignment]:
+    """Divide each row's cases by one multinomial draw, so that the folds' sizes are equal only to within chance."""
+    _check(plan, int(counts.sum()))
+    random = np.random.default_rng(plan.seed)
+    is_holdout = plan.method != "cv"
+    shares = [1 - plan.holdout, plan.holdout] if is_holdout else np.full(plan.folds, 1 / plan.folds)
+    repeats = []
+    for _ in range(_repeat_count(plan)):
+        divided = random.multinomial(counts, shares)
+        rows, parts = np.nonzero(divided)
+        folds = parts + NEVER_TESTED if is_holdout else parts
+        repeats.append(FoldAssignment(rows, folds, divided[rows, parts]))
+    return repeats
 
 
-def deal_by_score(positives: int, negatives: int, folds: int) -> tuple[Ints, Ints]:
-    """The fold of each positive and each negative case, in order of score: the file's order plays no part."""
-    random = np.random.default_rng(_CUTOFF_SEED)
+def _draw_equal_folds(cases: int, folds: int, random: np.random.Generator) -> Ints:
+    """Let each case draw a fold, and then move random cases from the overfull folds to the others.
 
-    def dealt(cases: int) -> Ints:
-        # Each case draws a fold, and random cases then move from the overfull folds to the others. That is
-        # as random as a shuffle, which would take a second on ten million cases.
-        drawn = random.integers(folds, size=cases, dtype=np.int8)
-        sizes = cases // folds + (np.arange(folds) < cases % folds)
-        excess = np.array([np.count_nonzero(drawn == fold) for fold in range(folds)]) - sizes
-        leaving = [
-            random.choice(np.flatnonzero(drawn == fold), n, replace=False) for fold, n in enumerate(excess) if n > 0
-        ]
-        if leaving:
-            drawn[random.permutation(np.concatenate(leaving))] = np.repeat(np.arange(folds), np.maximum(-excess, 0))
-        return drawn
-
-    return dealt(positives), dealt(negatives)
+    That is as random as a shuffle, which would take a second on ten million cases.
+    """
+    drawn = random.integers(folds, size=cases, dtype=np.int8)
+    sizes = cases // folds + (np.arange(folds) < cases % folds)
+    excess = np.array([np.count_nonzero(drawn == fold) for fold in range(folds)]) - sizes
+    leaving = [random.choice(np.flatnonzero(drawn == fold), n, replace=False) for fold, n in enumerate(excess) if n > 0]
+    if leaving:
+        drawn[random.permutation(np.concatenate(leaving))] = np.repeat(np.arange(folds), np.maximum(-excess, 0))
+    return drawn
 
 
-def _check(settings: TreeSettings, rows: int) -> None:
-    if not 0 <= settings.seed <= LARGEST_SEED:
+def _repeat_count(plan: ValidationPlan) -> int:
+    return plan.repeats if plan.method == "cv" else 1
+
+
+def _check(plan: ValidationPlan, rows: int) -> None:
+    if not 0 <= plan.seed <= LARGEST_SEED:
         text = Text("The seed must be a whole number from 0 to {most:plain}.", most=LARGEST_SEED)
-    elif settings.method != "cv":
+    elif plan.method != "cv":
         return
-    elif settings.folds < 2:
+    elif plan.folds < 2:
         text = Text("Cross-validation needs at least 2 folds: one to test, and the rest to learn from.")
-    elif settings.folds > rows:
+    elif plan.folds > rows:
         text = Text(
             "There are more folds ({folds}) than rows ({rows}). Choose {rows} folds or fewer, or leave-one-out.",
-            folds=settings.folds,
+            folds=plan.folds,
             rows=rows,
         )
-    elif not 1 <= settings.repeats <= MOST_REPEATS:
+    elif not 1 <= plan.repeats <= MOST_REPEATS:
         text = Text("The number of repeats must be from 1 to {most}.", most=MOST_REPEATS)
     else:
         return

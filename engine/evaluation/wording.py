@@ -110,8 +110,8 @@ def describe_rule(model_result: ModelResult) -> Text:
         return Text("the typed counts")
     if rule.by == "least_cost":
         return Text("the least expected cost")
-    if rule.by == "answers" and model_result.model.is_tree:
-        return Text("the tree's leaves")
+    if rule.by == "answers" and model_result.model.own_rule:
+        return model_result.model.own_rule
     if rule.by == "answers" and predictions.columns.predicted is None:
         return Text("the best-scored class")
     if rule.by == "answers":

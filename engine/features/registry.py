@@ -22,6 +22,7 @@ from engine.features.feature import Answer, Feature
 from engine.features.grey_zone.feature import GreyZoneFeature
 from engine.features.groups.feature import GroupsFeature
 from engine.features.methods.feature import MethodsFeature
+from engine.features.methods.validation import ValidationFeature
 from engine.features.overview.feature import MatrixFeature, MetricsFeature, RocFeature, SummaryFeature
 from engine.features.prevalence import PrevalenceFeature
 from engine.features.rows.feature import RowsFeature
@@ -40,6 +41,7 @@ FEATURES: tuple[type[Feature], ...] = (
     CriteriaFeature,
     CompareFeature,
     TreeFeature,
+    ValidationFeature,
     MatrixFeature,
     RocFeature,
     CutoffFeature,

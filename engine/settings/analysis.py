@@ -8,6 +8,7 @@ from msgspec import Meta
 from engine.settings.criteria import Criterion, IntervalMethod
 from engine.settings.decisions import Costs, Decision, TwoCutoffs
 from engine.settings.groups import Bands
+from engine.settings.learning import LearningSettings
 from engine.settings.preparation import AddedFile, Preparation
 from engine.settings.report import FigureChoices, ReportChoices
 from engine.settings.setup import LabelRules, ReadOptions, Setup, TypedMatrices
@@ -15,6 +16,8 @@ from engine.settings.stage import Stage
 from engine.settings.tree import TreeSettings
 from engine.settings.value import Value
 from engine.vocabulary import Field, Vocabulary
+
+_LEARNING_FIELDS = {TreeSettings: "tree"}  # where each kind of model has its settings; at most one is set
 
 
 class Settings(Value, frozen=True):
@@ -45,6 +48,21 @@ class Settings(Value, frozen=True):
     @property
     def vocabulary(self) -> Vocabulary:
         return "agreement" if self.field == "laboratory" and not self.gold_standard else self.field or "general"
+
+    @property
+    def learning(self) -> LearningSettings | None:
+        """The settings of the model that Gabarito fits, of whichever kind, or None if it only judges columns."""
+        return next(filter(None, (getattr(self, name) for name in _LEARNING_FIELDS.values())), None)
+
+    @property
+    def truth(self) -> str | None:
+        """The true column in force: the target of the model being fitted, or else the set-up's."""
+        return self.learning.target if self.learning else self.setup.truth
+
+    def with_learning(self, learning: LearningSettings | None) -> "Settings":
+        """Return the settings with this model to fit in place of any other."""
+        chosen = {name: learning if isinstance(learning, kind) else None for kind, name in _LEARNING_FIELDS.items()}
+        return self.but(**chosen)
 
     def first_stage_changed(self, other: "Settings") -> Stage:
         changed = (stage for name, stage in _STAGES.items() if getattr(self, name) != getattr(other, name))

@@ -21,7 +21,7 @@ from engine.settings.value import Value
 from engine.text import Text
 
 FORMAT = "gabarito-tree"
-VERSION = 2
+VERSION = 2  # version 1 lacks only fields that have defaults, so it is read alike
 _Whole = Annotated[int, Meta(ge=0, lt=2**31)]
 _Count = Annotated[int, Meta(ge=0, le=MOST_CASES)]
 
@@ -61,26 +61,25 @@ class _Saved(Value, frozen=True, omit_defaults=True):
 
 
 def save_tree(tree: Tree, path: Path) -> None:
-    nodes = tree.nodes
-    columns = (nodes.counts, tree.answers, nodes.parent, nodes.branch, nodes.attribute, nodes.threshold)
-    listed = [
-        _Node(counts, answer, _unless(parent, -1), branch, _unless(attribute, LEAF), _written(threshold), others)
-        for counts, answer, parent, branch, attribute, threshold, others in zip(
-            *(column.tolist() for column in columns),
-            (tuple(nodes.values(node)[1:]) for node in range(len(nodes))),
-            strict=True,
-        )
-    ]
-    common = Counter(attribute.label_rules for attribute in tree.attributes).most_common(1)
-    labels = common[0][0] if common else LabelRules()
+    """Write a tree as JSON. The label rules that most attributes share are written once."""
+    commonest = Counter(attribute.label_rules for attribute in tree.attributes).most_common(1)
+    labels = commonest[0][0] if commonest else LabelRules()
     attributes = tuple(
-        _Attribute(a.name, a.categories, None if a.label_rules == labels else a.label_rules) for a in tree.attributes
+        _Attribute(one.name, one.categories, None if one.label_rules == labels else one.label_rules)
+        for one in tree.attributes
     )
-    saved = _Saved(FORMAT, 1, tree.target, tree.classes, attributes, labels, listed)
-    # The lowest version that can hold the tree, so that earlier releases open it too.
-    if any(a.labels for a in attributes) or nodes.smoothing or tree.cutoff is not None or nodes.sizes[0] >= 2**31:
-        cutoff = None if tree.cutoff is None else _written(tree.cutoff)
-        saved = saved.but(version=VERSION, smoothing=nodes.smoothing, positive=tree.positive, cutoff=cutoff)
+    saved = _Saved(
+        format=FORMAT,
+        version=VERSION,
+        target=tree.target,
+        classes=tree.classes,
+        attributes=attributes,
+        labels=labels,
+        nodes=_saved_nodes(tree),
+        smoothing=tree.nodes.smoothing,
+        positive=tree.positive,
+        cutoff=None if tree.cutoff is None else _written(tree.cutoff),
+    )
     write_bytes(path, msgspec.json.format(msgspec.json.encode(saved), indent=1))
 
 
@@ -120,40 +119,67 @@ def _check_heading(heading: _Heading, file: str) -> None:
         raise Problem(Text("{file} was saved by a newer version of Gabarito. Update Gabarito to open it.", file=file))
 
 
+def _saved_nodes(tree: Tree) -> list[_Node]:
+    nodes = tree.nodes
+    arrays = (nodes.counts, tree.answers, nodes.parent, nodes.branch, nodes.attribute, nodes.threshold)
+    by_node = zip(*(array.tolist() for array in arrays), strict=True)
+    return [
+        _Node(
+            counts=counts,
+            answer=answer,
+            parent=None if parent < 0 else parent,
+            branch=branch,
+            attribute=None if attribute == LEAF else attribute,
+            threshold=_written(threshold),
+            also=tuple(nodes.values(number)[1:]),
+        )
+        for number, (counts, answer, parent, branch, attribute, threshold) in enumerate(by_node)
+    ]
+
+
 def _as_tree(saved: _Saved) -> Tree:
-    depths = [0]
-    for number, node in enumerate(saved.nodes):
-        if not (_is_whole(node, saved) and _is_in_place(number, saved)):
-            raise _Damaged(Text("node {number:plain} does not fit the rest", number=number))
-        if node.parent is not None:
-            depths.append(depths[node.parent] + 1)
-    joins = sorted((node.parent or 0, value, node.branch) for node in saved.nodes for value in node.also)
-    values = [(node.parent, value) for node in saved.nodes for value in (node.branch, *node.also)]
-    if len(set(values)) < len(values):
-        raise _Damaged(Text("a value follows two branches"))
-    if (saved.positive or 0) >= len(saved.classes) or (saved.positive is None and saved.cutoff is not None):
-        raise _Damaged(Text("the class to look for is not among the classes"))
-    nodes = Nodes(
-        parent=np.array([-1 if node.parent is None else node.parent for node in saved.nodes]),
-        branch=np.array([node.branch for node in saved.nodes]),
-        depth=np.array(depths),
-        attribute=np.array([LEAF if node.attribute is None else node.attribute for node in saved.nodes]),
-        threshold=np.array([np.nan if n.threshold is None else float(n.threshold) for n in saved.nodes]),
-        counts=np.array([node.counts for node in saved.nodes]),
-        joins=Joins(*np.array(joins, np.int64).reshape(-1, 3).T),
-        smoothing=saved.smoothing,
-    )
+    _check_structure(saved)
+    nodes = _as_nodes(saved)
     below = np.zeros_like(nodes.counts)
     np.add.at(below, nodes.parent[1:], nodes.counts[1:])
     if (below != nodes.counts)[~nodes.is_leaf].any():
         raise _Damaged(Text("the branches' counts do not add up"))
     answers = np.array([node.answer for node in saved.nodes])
-    attributes = tuple(Attribute(a.name, a.categories, a.labels or saved.labels) for a in saved.attributes)
+    attributes = tuple(Attribute(one.name, one.categories, one.labels or saved.labels) for one in saved.attributes)
     cutoff = None if saved.cutoff is None else float(saved.cutoff)
     return Tree(saved.target, saved.classes, attributes, nodes, answers, saved.positive, cutoff)
 
 
+def _as_nodes(saved: _Saved) -> Nodes:
+    depths: list[int] = []
+    for node in saved.nodes:
+        depths.append(0 if node.parent is None else depths[node.parent] + 1)
+    joins = sorted((node.parent or 0, value, node.branch) for node in saved.nodes for value in node.also)
+    return Nodes(
+        parent=np.array([-1 if node.parent is None else node.parent for node in saved.nodes]),
+        branch=np.array([node.branch for node in saved.nodes]),
+        depth=np.array(depths),
+        attribute=np.array([LEAF if node.attribute is None else node.attribute for node in saved.nodes]),
+        threshold=np.array([np.nan if node.threshold is None else float(node.threshold) for node in saved.nodes]),
+        counts=np.array([node.counts for node in saved.nodes]),
+        joins=Joins(*np.array(joins, np.int64).reshape(-1, 3).T),
+        smoothing=saved.smoothing,
+    )
+
+
+def _check_structure(saved: _Saved) -> None:
+    for number, node in enumerate(saved.nodes):
+        if not (_is_whole(node, saved) and _is_in_place(number, saved)):
+            raise _Damaged(Text("node {number:plain} does not fit the rest", number=number))
+    values = [(node.parent, value) for node in saved.nodes for value in (node.branch, *node.also)]
+    if len(set(values)) < len(values):
+        raise _Damaged(Text("a value follows two branches"))
+    if (saved.positive or 0) >= len(saved.classes) or (saved.positive is None and saved.cutoff is not None):
+        raise _Damaged(Text("the class to look for is not among the classes"))
+
+
 def _is_whole(node: _Node, saved: _Saved) -> bool:
+    """Tell whether a node has cases, and an answer and a question that the tree's classes and attributes allow."""
     if len(node.counts) != len(saved.classes) or node.answer >= len(node.counts) or not any(node.counts):
         return False
     if node.attribute is None:
@@ -164,7 +190,9 @@ def _is_whole(node: _Node, saved: _Saved) -> bool:
 
 
 def _is_in_place(number: int, saved: _Saved) -> bool:
-    node, before = saved.nodes[number], saved.nodes[number - 1]
+    """Tell whether a node follows its parent and its elder siblings, on a branch that the parent can have."""
+    node = saved.nodes[number]
+    before = saved.nodes[number - 1]
     if number == 0 or node.parent is None:
         return number == 0 and node.parent is None and not node.also
     if node.parent >= number or (asked := saved.nodes[node.parent].attribute) is None:
@@ -172,10 +200,6 @@ def _is_in_place(number: int, saved: _Saved) -> bool:
     categories = saved.attributes[asked].categories
     in_order = before.parent is None or (before.parent, before.branch) < (node.parent, node.branch)
     return in_order and max((node.branch, *node.also)) <= (ABOVE if categories is None else len(categories))
-
-
-def _unless(value: int, none: int) -> int | None:
-    return None if value == none else value
 
 
 def _written(threshold: float) -> float | Literal["inf", "-inf"] | None:

@@ -68,7 +68,7 @@ class DecisionPanel(Panel):
         own = (
             Text("the predicted column") if shown.model.predictions.columns.predicted else Text("the best-scored class")
         )
-        self.by_answers.setText(str(Text("the tree's leaves") if model.is_tree else own))
+        self.by_answers.setText(str(model.own_rule or own))
         self.by_answers.setVisible(model.counts is not None)
         self.by_least_cost.setVisible(shown.offers_least_cost)
         self._cutoff_controls.setVisible(sweep is not None)

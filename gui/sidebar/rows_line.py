@@ -25,7 +25,7 @@ class RowsLine(QWidget):
         evaluation, account = analysis.evaluation, analysis.account
         left_out = len(evaluation.cases.left_out) if evaluation and evaluation.cases else 0
         rows = account.used if account else len(analysis.table or ())
-        if analysis.tree and analysis.tree.method in ("test", "holdout"):
+        if analysis.fitted and analysis.fitted.method in ("test", "holdout"):
             used = Plural("{n} row tested", "{n} rows tested", rows)
         elif left_out:
             used = Plural("{n} row used,", "{n} rows used,", rows)

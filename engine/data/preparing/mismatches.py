@@ -61,13 +61,13 @@ def mismatches(prepared: Prepared, settings: Settings) -> Iterator[OtherScale | 
     if not added:
         return
     rules = settings.setup.labels
-    truth = settings.tree.target if settings.tree else settings.setup.truth
+    truth = settings.truth
     models = settings.setup.models
     answers = _in_the_files([truth, *(model.predicted for model in models)], prepared, settings)
     scores = [name for model in models for name in model.score_columns]
     numbers = _in_the_files([*scores, settings.setup.amount], prepared, settings)
-    unused = {*answers, *numbers, *map(name_key, settings.tree.ignored)} if settings.tree else set()
-    names = prepared.combined.names[:_MOST_ATTRIBUTES] if settings.tree else ()
+    unused = {*answers, *numbers, *map(name_key, settings.learning.ignored)} if settings.learning else set()
+    names = prepared.combined.names[:_MOST_ATTRIBUTES] if settings.learning else ()
     attributes = [name for name in map(name_key, names) if name not in unused]
     for place, how in enumerate(added):
         file = prepared.files[place + 1]

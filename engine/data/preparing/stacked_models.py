@@ -51,7 +51,7 @@ def _renamed(model: ModelColumns, new: Callable[[str], str]) -> ModelColumns:
 def _check_shared(settings: Settings, spread: Spread) -> None:
     """What belongs to the case cannot differ between its rows."""
     setup = settings.setup
-    truth = settings.tree.target if settings.tree else setup.truth
+    truth = settings.truth
     of_the_case = filter(None, (truth, setup.count, setup.subject, setup.amount, *settings.groupings))
     differs_at = {name_key(name): case for name, case in spread.differs_at.items()}
     if name := next((name for name in of_the_case if name_key(name) in differs_at), None):

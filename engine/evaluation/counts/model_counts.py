@@ -27,9 +27,15 @@ class ModelCounts:
     ranking: Ranking | None = None  # the positive class against the rest
     class_rankings: Mapping[int, Ranking] = field(default_factory=dict)
     losses: Losses | None = None
-    is_tree: bool = False
+    is_fitted: bool = False  # Gabarito made it, and these are its validated answers
+    own_rule: Text | None = None  # what gives a fitted model's answers, to follow "decided by"
+    has_stepped_scores: bool = False  # its probabilities take a few values, so no curve is fitted through them
     caveat: Text | None = None  # shown beside its numbers wherever they appear
     repeated: tuple[int, float, float] | None = None  # a validation's repeats, and their accuracy's mean and deviation
+
+    @property
+    def is_tree(self) -> bool:
+        return self.is_fitted
 
     @property
     def identity(self) -> str:

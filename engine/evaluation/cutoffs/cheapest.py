@@ -17,6 +17,7 @@ def cost_at(sweep: Sweep, binary_costs: BinaryCosts, steps: int) -> float: ...
 @overload
 def cost_at(sweep: Sweep, binary_costs: BinaryCosts, steps: Ints | slice) -> Floats: ...
 def cost_at(sweep: Sweep, binary_costs: BinaryCosts, steps: Ints | slice | int) -> Floats | float:
+    """Return the total cost at some steps: the fixed cost of each outcome, plus any shares of the amounts."""
     cost: Floats | float = binary_costs.total(sweep.tp[steps], sweep.fp[steps], sweep.positives, sweep.negatives)
     if binary_costs.shares and sweep.amounts:
         own, others = sweep.amounts
@@ -25,6 +26,7 @@ def cost_at(sweep: Sweep, binary_costs: BinaryCosts, steps: Ints | slice | int) 
 
 
 def cheapest_step(sweep: Sweep, binary_costs: BinaryCosts) -> int:
+    """Return the first step with the least total cost."""
     if binary_costs.shares:
         found = _found_by_amounts(sweep)
         if binary_costs not in found:
@@ -33,7 +35,8 @@ def cheapest_step(sweep: Sweep, binary_costs: BinaryCosts) -> int:
         return found[binary_costs]
     # Where a mistake costs no more than the right answer, the best step need not lie on the hull.
     steps = sweep.hull if binary_costs.mistakes_cost_more else np.arange(sweep.last_step + 1)
-    miss, false_alarm = binary_costs.extra_for_miss, binary_costs.extra_for_false_alarm
+    miss = binary_costs.extra_for_miss
+    false_alarm = binary_costs.extra_for_false_alarm
     extra = (sweep.positives - sweep.tp[steps]) * miss + sweep.fp[steps] * false_alarm
     least = extra.min()
     rounding = abs(least) if binary_costs.mistakes_cost_more else np.abs(extra).max()
@@ -41,11 +44,11 @@ def cheapest_step(sweep: Sweep, binary_costs: BinaryCosts) -> int:
 
 
 def costs_at_prevalence(sweep: Sweep, binary_costs: BinaryCosts, prevalence: float) -> BinaryCosts:
-    """Costs weighted so that their total over these rows is the cost per row at another prevalence."""
+    """Return costs weighted so that their total over these rows is the cost per row at another prevalence."""
     return binary_costs.weighted(prevalence / sweep.positives, (1 - prevalence) / sweep.negatives)
 
 
 @remembered
 def _found_by_amounts(sweep: Sweep) -> dict[BinaryCosts, int]:
-    """Amounts take a pass over every step, which moving the cut-off must not repeat."""
+    """Return a sweep's memory of its cheapest steps, since amounts take a pass that a drag must not repeat."""
     return {}

@@ -14,35 +14,54 @@ QUICK_GOALS = ("cheapest", "cheapest_at", "youden", "sensitivity", "specificity"
 
 
 def youden_step(sweep: Sweep) -> int:
-    tp, fp = sweep.tp[sweep.hull].astype(object), sweep.fp[sweep.hull].astype(object)  # cannot overflow
+    """Return the step with the greatest Youden's index: sensitivity + specificity - 1."""
+    tp = sweep.tp[sweep.hull].astype(object)  # cannot overflow
+    fp = sweep.fp[sweep.hull].astype(object)
     return int(sweep.hull[np.argmax(tp * sweep.negatives - fp * sweep.positives)])
 
 
 def best_step(sweep: Sweep, goal: Goal, binary_costs: BinaryCosts) -> int | None:
-    """None when no cut-off that flags anyone meets the goal."""
+    """Return the step that best meets a goal, or None when no cut-off that flags anyone meets it."""
     if goal.kind == "cheapest":
         return cheapest_step(sweep, binary_costs)
     if not sweep.has_both_classes:
         return None
-    tp, fp = sweep.tp, sweep.fp
     match goal.kind:
         case "cheapest_at":
             return cheapest_step(sweep, costs_at_prevalence(sweep, binary_costs, goal.target))
         case "youden":
             return youden_step(sweep)
         case "f1":
-            # Lines of equal F1 are straight in ROC space, so its best lies on the hull too.
-            hull = sweep.hull
-            return int(hull[np.argmax(tp[hull] / (tp[hull] + fp[hull] + float(sweep.positives)))])
+            return _f1_step(sweep)
+    allowed = max(_last_allowed_step(sweep, goal), 0)
+    most_caught = bisect_left(sweep.tp, sweep.tp[allowed])
+    return most_caught if most_caught > 0 or goal == Goal("sensitivity", 0) else None
+
+
+def goal_for_part(goal: Goal, cases: int, of_cases: int) -> Goal:
+    """Return a goal as it applies to a part of the cases: a limit on the number flagged shrinks in proportion."""
+    return goal.but(target=goal.target * cases / of_cases) if goal.kind == "flag_at_most" else goal
+
+
+def _f1_step(sweep: Sweep) -> int:
+    """Return the step with the greatest F1. Lines of equal F1 are straight in ROC space, so it lies on the hull."""
+    tp = sweep.tp[sweep.hull]
+    fp = sweep.fp[sweep.hull]
+    return int(sweep.hull[np.argmax(tp / (tp + fp + float(sweep.positives)))])
+
+
+def _last_allowed_step(sweep: Sweep, goal: Goal) -> int:
+    """Return a step that catches as many positives as a goal with a target allows, or at most 0 if there is none."""
+    tp = sweep.tp
+    fp = sweep.fp
+    match goal.kind:
         case "sensitivity":
             enough = bisect_left(tp, goal.target * sweep.positives * (1 - TIE))
             # The fewest false alarms that reach the target; then every positive that comes free with them.
-            allowed = bisect_right(fp, fp[enough]) - 1 if enough <= sweep.last_step else 0
+            return bisect_right(fp, fp[enough]) - 1 if enough <= sweep.last_step else 0
         case "specificity":
-            allowed = bisect_right(fp, sweep.negatives - goal.target * sweep.negatives * (1 - TIE)) - 1
+            return bisect_right(fp, sweep.negatives - goal.target * sweep.negatives * (1 - TIE)) - 1
         case "precision":
-            allowed = int(np.argmax(np.where(tp >= goal.target * (tp + fp) * (1 - TIE), tp, -1)))
-        case "flag_at_most":
-            allowed = bisect_right(range(len(tp)), goal.target, key=lambda step: tp[step] + fp[step]) - 1
-    most_caught = bisect_left(tp, tp[max(allowed, 0)])
-    return most_caught if most_caught > 0 or goal == Goal("sensitivity", 0) else None
+            return int(np.argmax(np.where(tp >= goal.target * (tp + fp) * (1 - TIE), tp, -1)))
+    assert goal.kind == "flag_at_most"
+    return bisect_right(range(len(tp)), goal.target, key=lambda step: tp[step] + fp[step]) - 1

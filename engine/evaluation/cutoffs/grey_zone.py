@@ -22,18 +22,20 @@ class GreyZone:
 
     @property
     def goals(self) -> list[Goal]:
-        """Those that chose a cut-off on these rows."""
+        """The goals that chose a cut-off on these rows."""
         return [end.goal for end in (self.chosen.rule_out, self.chosen.rule_in) if end.goal and end.by == "goal"]
 
     @property
     def as_numbers(self) -> TwoCutoffs:
-        """For other rows. Each cut-off remembers the goal that found it."""
+        """The two cut-offs as numbers, for other rows. Each remembers the goal that found it."""
         ends = ((self.rule_out, self.chosen.rule_out), (self.rule_in, self.chosen.rule_in))
         return TwoCutoffs(*(Decision.at(cutoff).but(goal=end.goal) for cutoff, end in ends))
 
 
 def grey_zone(model_result: ModelResult) -> GreyZone | None:
-    sweep, chosen = model_result.model.sweep, model_result.two_cutoffs
+    """Return the three zones, or None without two cut-offs, a score and both classes."""
+    sweep = model_result.model.sweep
+    chosen = model_result.two_cutoffs
     if chosen is None or sweep is None or not sweep.has_both_classes:
         return None
 
@@ -42,8 +44,10 @@ def grey_zone(model_result: ModelResult) -> GreyZone | None:
             return sweep.cutoff(best_step(sweep, decision.goal, model_result.binary_costs) or 0)
         return None if decision.cutoff is None else float(decision.cutoff)
 
-    rule_out, rule_in = cutoff(chosen.rule_out), cutoff(chosen.rule_in)
-    not_out, wanted_in = sweep.step_at(rule_out), sweep.step_at(rule_in)
+    rule_out = cutoff(chosen.rule_out)
+    rule_in = cutoff(chosen.rule_in)
+    not_out = sweep.step_at(rule_out)
+    wanted_in = sweep.step_at(rule_in)
     last_in = min(wanted_in, not_out)
     bands = (Band(model_result, *steps) for steps in ((0, last_in), (last_in, not_out), (not_out, sweep.last_step)))
     ruled_in, grey, ruled_out = bands

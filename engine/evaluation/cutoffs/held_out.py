@@ -1,4 +1,4 @@
-"""Which of a sweep's cases each fold of a cut-off's cross-validation holds out."""
+"""The folds of a cut-off's cross-validation, as places on the score's sweep, so that no fold is sorted again."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,86 +9,111 @@ import numpy as np
 from engine.array_types import Flags, Floats, Ints
 from engine.evaluation.counts.sorted_rows import SortedRows
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.folds import MOST_DEALT_SINGLY, deal_by_score, deal_cases
-from engine.settings import TreeSettings
+from engine.evaluation.folds import MOST_ASSIGNED_SINGLY, assign_by_score, assign_folds
+from engine.settings.learning import ValidationPlan
 
 FOLDS = 10
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """One class's part of a fold: single cases, or runs of cases that share a score."""
+    """The cases of one class that a fold holds out: single cases, or runs of cases that share a score."""
 
     places: Ints  # where each ends among the class's cases, in order of score
-    cases: Ints | None = None  # running sums, from 0. None for single cases
-    amounts: Floats | None = None
+    cases: Ints | None = None  # running sums, from 0; None for single cases
+    amounts: Floats | None = None  # running sums, from 0
 
     def cases_among(self, flagged: Ints) -> Ints:
+        """Return how many are held out among the class's first `flagged` cases."""
         passed = np.searchsorted(self.places, flagged)
         return passed if self.cases is None else self.cases[passed]
 
     def amounts_among(self, flagged: Ints) -> Floats:
+        """Return the amount that is held out among the class's first `flagged` cases."""
         assert self.amounts is not None
         return self.amounts[np.searchsorted(self.places, flagged)]
 
 
-def held_out_folds(sweep: Sweep, with_amounts: bool) -> list[tuple[HeldOut, HeldOut]]:
-    """Each fold's positives and negatives. There are none with fewer than two cases, or subjects, of a class."""
-    rows, folds = sweep.rows, min(FOLDS, sweep.positives, sweep.negatives)
-    if rows and rows.subjects is not None:
-        folds = min(folds, *(int(np.count_nonzero(np.bincount(rows.subjects[own]))) for own in _classes(rows)))
+def held_out_folds(sweep: Sweep, *, with_amounts: bool) -> list[tuple[HeldOut, HeldOut]]:
+    """Return each fold's positives and negatives, or no folds if a class has fewer than two cases or subjects."""
+    rows = sweep.rows
+    folds = _fold_count(sweep)
     if folds < 2:
         return []
-    is_huge = rows and rows.counts is not None and sweep.positives + sweep.negatives > MOST_DEALT_SINGLY
-    if rows and (is_huge or rows.subjects is not None):
-        return list(_dealt_by_row(rows, folds, with_amounts))
+    if rows and _needs_rows(sweep, rows):
+        return list(_folds_by_row(rows, folds, with_amounts=with_amounts))
     places = _places(sweep.positives, sweep.negatives, folds)
     if not (rows and with_amounts):
         return [(HeldOut(positives), HeldOut(negatives)) for positives, negatives in places]
-    own, others = _amounts_in_order(rows)
-    return [(HeldOut(a, None, _running(own[a])), HeldOut(b, None, _running(others[b]))) for a, b in places]
+    of_positives, of_negatives = _amounts_in_order(rows)
+    return [
+        (
+            HeldOut(positives, amounts=_running_sums(of_positives[positives])),
+            HeldOut(negatives, amounts=_running_sums(of_negatives[negatives])),
+        )
+        for positives, negatives in places
+    ]
+
+
+def _fold_count(sweep: Sweep) -> int:
+    """Return FOLDS, or fewer where a class has too few cases or subjects to give each fold one."""
+    rows = sweep.rows
+    limits = [FOLDS, sweep.positives, sweep.negatives]
+    if rows and rows.subjects is not None:
+        limits += [int(np.count_nonzero(np.bincount(rows.subjects[members]))) for members in _classes(rows)]
+    return min(limits)
+
+
+def _needs_rows(sweep: Sweep, rows: SortedRows) -> bool:
+    """Tell whether cases cannot be assigned one by one: they belong to subjects, or are too many to list."""
+    is_huge = rows.counts is not None and sweep.positives + sweep.negatives > MOST_ASSIGNED_SINGLY
+    return is_huge or rows.subjects is not None
 
 
 @lru_cache(maxsize=1)
 def _places(positives: int, negatives: int, folds: int) -> list[list[Ints]]:
-    """This is most of the work, and is the same for every model and every cost."""
-    dealt = deal_by_score(positives, negatives, folds)
-    return [[np.flatnonzero(of_class == fold).astype(np.int32) for of_class in dealt] for fold in range(folds)]
+    """Return each fold's places in each class. This is most of the work, and serves every model and every cost."""
+    by_class = assign_by_score(positives, negatives, folds)
+    return [[np.flatnonzero(assigned == fold).astype(np.int32) for assigned in by_class] for fold in range(folds)]
 
 
 def _amounts_in_order(rows: SortedRows) -> Iterator[Floats]:
-    """Of each class's cases. Equal scores go by their amounts, so that the file's order plays no part."""
+    """Yield the amounts of each class's cases. Equal scores go by amount, so that the file's order plays no part."""
     assert rows.amounts is not None
-    amounts, positive, counts = rows.amounts, rows.positive, rows.counts
-    if len(rows.ends) <= len(amounts):
-        order = np.argsort(2 * rows.steps + (amounts - amounts.min()) / (np.ptp(amounts) or 1))
-        amounts, positive, counts = amounts[order], positive[order], None if counts is None else counts[order]
-    for own in (positive, ~positive):
-        yield amounts.compress(own) if counts is None else np.repeat(amounts[own], counts[own])
+    order: Ints | slice = slice(None)
+    if len(rows.ends) <= len(rows.amounts):  # some rows share a score
+        within_step = (rows.amounts - rows.amounts.min()) / (np.ptp(rows.amounts) or 1)
+        order = np.argsort(2 * rows.steps + within_step)
+    amounts = rows.amounts[order]
+    positive = rows.positive[order]
+    for members in (positive, ~positive):
+        own = amounts.compress(members)
+        yield own if rows.counts is None else np.repeat(own, rows.counts[order][members])
 
 
-def _dealt_by_row(rows: SortedRows, folds: int, with_amounts: bool) -> Iterator[tuple[HeldOut, HeldOut]]:
-    (dealt,) = deal_cases(rows.positive.astype(np.int8), TreeSettings("", folds=folds), rows.counts, rows.subjects)
-    own, others = (np.cumsum(rows.weighted(members)) for members in _classes(rows))
-    last_places = np.where(rows.positive, own, others) - 1
+def _folds_by_row(rows: SortedRows, folds: int, *, with_amounts: bool) -> Iterator[tuple[HeldOut, HeldOut]]:
+    (assignment,) = assign_folds(rows.positive.astype(np.int8), ValidationPlan(folds=folds), rows.counts, rows.subjects)
+    positives_so_far, negatives_so_far = (np.cumsum(rows.weighted(members)) for members in _classes(rows))
+    last_places = np.where(rows.positive, positives_so_far, negatives_so_far) - 1
 
-    def held(pieces: Ints) -> HeldOut:
-        source, counts = dealt.rows[pieces], None if dealt.counts is None else dealt.counts[pieces]
-        amounts = rows.amounts[source] if with_amounts and rows.amounts is not None else None
-        if counts is None:
-            return HeldOut(last_places[source], None, None if amounts is None else _running(amounts))
-        cases = np.concatenate([[0], np.cumsum(counts)])
-        return HeldOut(last_places[source], cases, None if amounts is None else _running(amounts * counts))
+    def held_out(pieces: Ints) -> HeldOut:
+        source = assignment.rows[pieces]
+        counts = None if assignment.counts is None else assignment.counts[pieces]
+        cases = None if counts is None else np.concatenate([[0], np.cumsum(counts)])
+        if not with_amounts or rows.amounts is None:
+            return HeldOut(last_places[source], cases)
+        amounts = rows.amounts[source] if counts is None else rows.amounts[source] * counts
+        return HeldOut(last_places[source], cases, _running_sums(amounts))
 
     for fold in range(folds):
-        pieces = np.flatnonzero(dealt.fold == fold)
-        positive = rows.positive[dealt.rows[pieces]]
-        yield held(pieces[positive]), held(pieces[~positive])
+        pieces = np.flatnonzero(assignment.fold == fold)
+        is_positive = rows.positive[assignment.rows[pieces]]
+        yield held_out(pieces[is_positive]), held_out(pieces[~is_positive])
 
 
 def _classes(rows: SortedRows) -> tuple[Flags, Flags]:
     return rows.positive, ~rows.positive
 
 
-def _running(amounts: Floats) -> Floats:
+def _running_sums(amounts: Floats) -> Floats:
     return np.concatenate([[0], np.cumsum(amounts)])

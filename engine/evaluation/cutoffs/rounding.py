@@ -7,10 +7,11 @@ from engine.evaluation.counts.sweep import Sweep
 
 
 def short_cutoff(sweep: Sweep, cutoff: float | None) -> float | None:
-    """Only decimals are dropped: 1,234 stays 1,234, even where the next score is 900."""
+    """Return the cut-off with the fewest decimals that flags the same cases. 1,234 is never rounded to 1,000."""
     if cutoff is None or not math.isfinite(cutoff) or (sweep.scale and sweep.scale.words(cutoff, sweep.sign)):
         return cutoff
-    exact, step = Decimal(repr(float(cutoff))), sweep.step_at(cutoff)
+    exact = Decimal(repr(float(cutoff)))
+    step = sweep.step_at(cutoff)
     outwards = (ROUND_FLOOR, ROUND_CEILING)[:: sweep.sign]
     first = max(0, -exact.adjusted() - 1)
     for decimals in range(first, first + 18):

@@ -14,25 +14,29 @@ NEARLY = 0.05  # of what the mistakes cost beyond right answers, so that negativ
 
 @dataclass(frozen=True)
 class CutoffStability:
+    """How far the cut-off, or the costs, can move before the choice matters."""
+
     near_steps: tuple[int, int]  # the first and the last step that cost nearly the least
     ratio: float | None = None  # what a miss costs, in false alarms. None where that turns on the amounts
     ratios: tuple[float, float] | None = None  # over which the same step stays cheapest
 
 
 def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability | None:
-    """None where there is no trade-off: one class only, or a mistake that costs nothing extra."""
+    """Return None where there is no trade-off: one class only, or a mistake that costs nothing extra."""
     if sweep.has_both_classes and binary_costs.shares:
         return _by_amounts(sweep, binary_costs)
     if not (sweep.has_both_classes and binary_costs.mistakes_cost_more):
         return None
-    miss, false_alarm = binary_costs.extra_for_miss, binary_costs.extra_for_false_alarm
+    miss = binary_costs.extra_for_miss
+    false_alarm = binary_costs.extra_for_false_alarm
     step = cheapest_step(sweep, binary_costs)
     (_, missed), (false_alarms, _) = sweep.counts(step)
     limit = (missed * miss + false_alarms * false_alarm) * (1 + NEARLY + 1e-12)
     near = np.flatnonzero((sweep.positives - sweep.tp) * miss + sweep.fp * false_alarm <= limit)
 
     # Along an edge of the hull, both ends cost the same when a miss is worth run / rise false alarms.
-    rises, runs = np.diff(sweep.tp[sweep.hull]).tolist(), np.diff(sweep.fp[sweep.hull]).tolist()
+    rises = np.diff(sweep.tp[sweep.hull]).tolist()
+    runs = np.diff(sweep.fp[sweep.hull]).tolist()
     trades = [
         0.0,
         *(run / rise if rise else math.inf for rise, run in zip(rises, runs, strict=True)),
@@ -43,6 +47,7 @@ def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability
 
 
 def _by_amounts(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability | None:
+    """Return the nearly cheapest steps where costs turn on the amounts, so that no one ratio describes them."""
     assert binary_costs.shares and sweep.amounts
     own, others = (flagged[-1] for flagged in sweep.amounts)
     if_right = binary_costs.total(sweep.positives, 0, sweep.positives, sweep.negatives)

@@ -15,15 +15,18 @@ from engine.settings import Decision
 
 
 def counts_at(sweep: Sweep, steps: Ints) -> SimpleNamespace:
-    """As a `OneVsRest` names them."""
-    tp, fp = sweep.tp[steps].astype(np.int64), sweep.fp[steps].astype(np.int64)
-    fn, tn = sweep.positives - tp, sweep.negatives - fp
+    """Return the counts at some steps, as arrays under the names that a `OneVsRest` gives them."""
+    tp = sweep.tp[steps].astype(np.int64)
+    fp = sweep.fp[steps].astype(np.int64)
+    fn = sweep.positives - tp
+    tn = sweep.negatives - fp
     return SimpleNamespace(tp=tp, fn=fn, fp=fp, tn=tn, right=tp + tn, cases=tp + fn + fp + tn)
 
 
 def metrics_at(model_result: ModelResult, metrics: Sequence[Metric], steps: Ints) -> Floats:
-    """By metric, then value, low and high, then step. NaN is undefined. For proportions and their ratios."""
-    rows, sweep = model_result.sample.rows, model_result.cutoff_sweep
+    """Return proportions or their ratios as metric × (value, low, high) × step. NaN is undefined."""
+    rows = model_result.sample.rows
+    sweep = model_result.cutoff_sweep
     assert rows and sweep
     counts = counts_at(sweep, steps)
     with np.errstate(all="ignore"):
@@ -36,12 +39,16 @@ def metrics_at(model_result: ModelResult, metrics: Sequence[Metric], steps: Ints
 
 
 def _independent(model_result: ModelResult, metric: Metric, counts: SimpleNamespace) -> Floats:
+    """Return a metric's value, low and high at each step, taking the cases as independent."""
     statistic = metric.statistic
     if isinstance(statistic, Proportion):
         part, whole = statistic.counts(counts)
-        value, ends = part / whole, np.array(model_result.uncertainty.proportion_interval(part, whole))
+        value = part / whole
+        ends = np.array(model_result.uncertainty.proportion_interval(part, whole))
     else:
         assert isinstance(statistic, RatioOfProportions)
-        (a, b), (c, d) = statistic.top.counts(counts), statistic.bottom.counts(counts)
-        value, ends = (a / b) / (c / d), np.where(a > 0, risk_ratio_interval(a, b, c, d), np.nan)
+        (a, b) = statistic.top.counts(counts)
+        (c, d) = statistic.bottom.counts(counts)
+        value = (a / b) / (c / d)
+        ends = np.where(a > 0, risk_ratio_interval(a, b, c, d), np.nan)
     return np.where(np.isfinite(value), [value, *ends], np.nan)

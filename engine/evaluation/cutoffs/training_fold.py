@@ -17,21 +17,27 @@ _STRIDE = 512
 
 @dataclass(frozen=True, eq=False)
 class TrainingFold:
-    """Its sweeps have only the given steps of the whole, which must begin with the first and end with the last."""
+    """One fold of a sweep. Its own sweeps have only the steps asked for, which must include the first and the last."""
 
     whole: Sweep
     positives: HeldOut
     negatives: HeldOut
 
     def held_out(self, steps: Ints) -> Sweep:
-        tp, fp, amounts = self.whole.tp[steps], self.whole.fp[steps], None
+        """Return the sweep of the cases that the fold holds out."""
+        tp = self.whole.tp[steps]
+        fp = self.whole.fp[steps]
+        amounts = None
         if self.positives.amounts is not None:
             amounts = self.positives.amounts_among(tp), self.negatives.amounts_among(fp)
         counts = self.positives.cases_among(tp), self.negatives.cases_among(fp)
         return Sweep(np.empty(len(steps) - 1), *counts, amounts=amounts)
 
     def training(self, steps: Ints) -> Sweep:
-        whole, held, amounts = self.whole, self.held_out(steps), None
+        """Return the sweep of all the other cases."""
+        whole = self.whole
+        held = self.held_out(steps)
+        amounts = None
         if whole.amounts and held.amounts:
             amounts = whole.amounts[0][steps] - held.amounts[0], whole.amounts[1][steps] - held.amounts[1]
         return Sweep(held.thresholds, whole.tp[steps] - held.tp, whole.fp[steps] - held.fp, amounts=amounts)
@@ -39,13 +45,16 @@ class TrainingFold:
 
 @dataclass(frozen=True, eq=False)
 class StepSearch:
+    """The search for a goal's best step in each fold, which rules out whole strides of steps at a time."""
+
     whole: Sweep
     goal: Goal
     binary_costs: BinaryCosts
 
     def candidates(self, fold: TrainingFold) -> Ints:
-        """Both ends, and the stretch that must hold the best step."""
-        last, edges = self.whole.last_step, self._edges
+        """Return both ends of the sweep, and the stretch that must hold the best step."""
+        last = self.whole.last_step
+        edges = self._edges
         if (promising := self._promising(fold.training(edges))) is None:
             return np.arange(last + 1)
         kept = np.flatnonzero(promising)
@@ -53,18 +62,26 @@ class StepSearch:
         return np.concatenate([[0], stretch, [last]])
 
     def _promising(self, at_edges: Sweep) -> Flags | None:
-        """A stride of steps is pruned when it would lose even if all that is worth flagging in it came first."""
-        tp, fp, binary_costs = at_edges.tp, at_edges.fp, self.binary_costs
+        """Flag the strides that may hold the best step, or return None if the goal gives no bound.
+
+        A stride is ruled out when it would lose even if all that is worth flagging in it came first.
+        """
+        tp = at_edges.tp
+        fp = at_edges.fp
+        binary_costs = self.binary_costs
         if self.goal.kind == "youden":
-            miss, false_alarm = float(fp[-1]), float(tp[-1])
+            miss = float(fp[-1])
+            false_alarm = float(tp[-1])
         elif self.goal.kind == "cheapest" and binary_costs.mistakes_cost_more:
-            miss, false_alarm = binary_costs.extra_for_miss, binary_costs.extra_for_false_alarm
+            miss = binary_costs.extra_for_miss
+            false_alarm = binary_costs.extra_for_false_alarm
         elif self.goal.kind == "cheapest" and binary_costs.shares:
             costs = cost_at(at_edges, binary_costs, slice(None))
             return np.asarray(costs[:-1] - self._savings <= costs.min() + 1e-9 * np.abs(costs).max())
         else:
             return None
-        for_misses, for_alarms = (tp[-1] - tp) * miss, fp * false_alarm
+        for_misses = (tp[-1] - tp) * miss
+        for_alarms = fp * false_alarm
         return np.asarray(for_misses[1:] + for_alarms[:-1] <= (for_misses + for_alarms).min() * (1 + 1e-9))
 
     @cached_property

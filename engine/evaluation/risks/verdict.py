@@ -48,7 +48,7 @@ def calibration_sentence(model_result: ModelResult) -> Text:
 def miscalibrated(model_result: ModelResult) -> Finding | None:
     """Not for a tree's leaves, nor for a score that runs backwards, which has a finding of its own."""
     model = model_result.model
-    if not model.gives_probabilities or model.is_tree or not model.ranking or (model.ranking.auc or 0) < 0.5:
+    if not model.gives_probabilities or model.has_stepped_scores or not model.ranking or (model.ranking.auc or 0) < 0.5:
         return None
     clear = [fault for fault in _faults(model_result) if fault.matters and fault.p < _CLEAR]
     if not clear:

@@ -50,7 +50,7 @@ class CalibrationFeature(_RiskFeature):
         return blocks
 
     def methods(self) -> Iterator[Text]:
-        if self.shown.applies("calibration_slope") and not self.shown.model.is_tree:
+        if self.shown.applies("calibration_slope") and not self.shown.model.has_stepped_scores:
             yield Text(
                 "Calibration was assessed by the ratio of observed to expected cases, by the intercept and slope of "
                 "logistic regressions on the logit of the probability (Wald intervals), and by a restricted cubic "

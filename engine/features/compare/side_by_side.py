@@ -199,7 +199,9 @@ def _notes(models: Sequence[ModelResult]) -> Iterator[Text]:
         yield Text("The models are compared on the cases for which all of them gave a result.")
     if any(model.rule.is_default for model in models):
         yield Text("A default cut-off decides no verdict.")
-    scored = [m for m in models if m.model.score_name not in (None, m.name) and m.model.ranking and not m.model.is_tree]
+    scored = [
+        m for m in models if m.model.score_name not in (None, m.name) and m.model.ranking and not m.model.is_fitted
+    ]
     if scored:
         yield Plural(
             "The score of {names:q} is {scores:q}.",

@@ -27,11 +27,11 @@ def facts_grid(analysis: Analysis) -> Grid:
     for number, added in enumerate(inputs.added, 2):
         facts.append((Text("File {number}", number=number), added.name))
         facts.append((Text("Checksum of file {number} (SHA-256)", number=number), added.checksum))
-    if analysis.tree and analysis.tree.method == "test" and inputs.test_source:
+    if analysis.fitted and analysis.fitted.method == "test" and inputs.test_source:
         test = inputs.test_source
         facts += [(Text("Test file"), test.name), (Text("Test file's checksum (SHA-256)"), test.checksum)]
-    if analysis.tree:
-        facts.append((Text("Validation"), analysis.tree.description))
+    if analysis.fitted:
+        facts.append((Text("Validation"), analysis.fitted.tested_on))
     facts += [*setup_facts(analysis), (Text("Gabarito's version"), VERSION)]
     header = (Text("Item"), Text("Value"))
     return Grid("about", Text("About this analysis"), header, facts)
@@ -50,12 +50,12 @@ def judged(analysis: Analysis) -> Text:
         count = Text("{cases} in {n} classes", cases=count, n=sum(map(bool, matrix.true_totals)))
     if cases is None:
         return Text("The confusion matrix of {models:q}, with {cases}.", models=names, cases=count)
-    if analysis.tree and len(names) == 1:
+    if analysis.fitted and len(names) == 1:
         return Text(
-            "A decision tree for {truth:q}, on {cases} ({how}).",
-            truth=cases.setup.truth,
+            "{model}, on {cases} ({how}).",
+            model=analysis.fitted.model.describe().title,
             cases=count,
-            how=analysis.tree.description,
+            how=analysis.fitted.tested_on,
         )
     return Text("{models:q} against {truth:q}, on {cases}.", models=names, truth=cases.setup.truth, cases=count)
 
@@ -102,7 +102,7 @@ def stamp(analysis: Analysis) -> Text:
 
 def _columns(model_result: ModelResult) -> Iterator[Fact]:
     predictions = model_result.model.predictions
-    if predictions is None or model_result.model.is_tree:
+    if predictions is None or model_result.model.is_fitted:
         return
     columns = predictions.columns
     if columns.predicted is not None:

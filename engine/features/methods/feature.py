@@ -43,12 +43,12 @@ class MethodsFeature(Feature):
         return {"setup": setup, "rows": self._rows_json()}
 
     def _rows_json(self) -> Json:
-        """Account for the rows that were judged or, with a tree, for those that it was grown on."""
+        """Account for the rows that were judged or, with a fitted model, for those that it learnt from."""
         analysis = self.analysis
         account = analysis.account
-        if (tree := analysis.tree) and analysis.prepared and account:
-            subjects = account.subjects if account.used == tree.rows_used else None
-            account = account_of(analysis.prepared, tree.data.left_out, tree.data.cases, subjects)
+        if (fitted := analysis.fitted) and analysis.prepared and account:
+            subjects = account.subjects if account.used == fitted.rows_used else None
+            account = account_of(analysis.prepared, fitted.data.left_out, fitted.data.cases, subjects)
         if account is None:
             cases = self.shown.matrix.cases
             return {"used": cases, "skipped": 0, "filtered": 0, "cases": cases, "subjects": None, "reasons": []}

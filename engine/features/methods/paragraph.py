@@ -7,8 +7,6 @@ from engine.evaluation.no_result import no_result
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_rule, positive_title
 from engine.features.rows.account import method_sentences
-from engine.features.tree.wording import methods_sentence
-from engine.settings import TreeSettings
 from engine.text import Joined, Plural, Text
 from engine.version import VERSION
 
@@ -18,8 +16,8 @@ def common_methods(analysis: Analysis) -> Iterator[Text]:
     evaluation = analysis.evaluation
     assert evaluation
     shown = evaluation.shown
-    if analysis.tree:
-        yield Joined(methods_sentence(analysis.tree), *_tree_settings(analysis.tree.settings))
+    if fitted := analysis.fitted:
+        yield Joined(*fitted.methods(), *fitted.methods_of_validation())
     yield from _on_cases(evaluation)
     yield from method_sentences(analysis)
     yield from _on_scales(evaluation)
@@ -105,19 +103,3 @@ def _on_scales(evaluation: Evaluation) -> Iterator[Text]:
     for name, scale in scales.items():
         if scale and scale.grades:
             yield Text("{column:q} was analysed as ordered grades: {grades}.", column=name, grades=scale.in_order)
-
-
-def _tree_settings(tree: TreeSettings) -> Iterator[Text]:
-    depths = [depth for depth in (tree.max_depth, tree.chosen_depth) if depth is not None]
-    if depths:
-        yield Text("Its depth was limited to {n}.", n=min(depths))
-    if tree.min_leaf > 1:
-        yield Text("A leaf needed at least {n} cases.", n=tree.min_leaf)
-    if not depths and tree.min_leaf == 1:
-        yield Text("No limit was set on its depth or on the size of a leaf.")
-    if tree.ignored:
-        yield Text("It was not offered {columns:q}.", columns=tree.ignored)
-    if tree.validated_by in ("cv", "holdout") and tree.stratified:
-        yield Text("The cases to test were drawn at random within each class, with seed {seed:plain}.", seed=tree.seed)
-    elif tree.validated_by in ("cv", "holdout"):
-        yield Text("The cases to test were drawn at random, with seed {seed:plain}.", seed=tree.seed)

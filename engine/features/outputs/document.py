@@ -140,8 +140,8 @@ def _without_rows(section: Section) -> Section:
 
 
 def default_title(analysis: Analysis) -> Text:
-    if analysis.settings.tree and not analysis.settings.typed:
-        return Text("A decision tree for {target:q}", target=analysis.settings.tree.target)
+    if analysis.fitted:
+        return analysis.fitted.model.describe().title
     assert analysis.evaluation
     model_results = analysis.evaluation.model_results
     if len(model_results) > 3 and analysis.evaluation.cases:
@@ -155,6 +155,6 @@ def origin(analysis: Analysis) -> Text:
     """Hashes the files the first time, so call it off the window's thread."""
     if analysis.is_typed_in:
         return Text("Typed in, with no file")
-    tested = analysis.tree is not None and analysis.tree.method == "test"
+    tested = analysis.fitted is not None and analysis.fitted.method == "test"
     sources = [source for source in analysis.inputs.sources if tested or source is not analysis.inputs.test_source]
     return Joined(*(f"{source.name} · SHA-256 {source.checksum}" for source in sources), between="\n")

@@ -47,7 +47,7 @@ def roc_chart(model_result: ModelResult) -> Chart | None:
     model, auc = model_result.model, model_result.metric("auc")
     if model.sweep and model.sweep.has_both_classes:
         title = Text("ROC curve, AUC {auc}", auc=Ranged(auc.value, auc.interval, "ratio"))
-        is_named = model.is_tree or (model.predictions and model.predictions.columns.name)
+        is_named = model.is_fitted or (model.predictions and model.predictions.columns.name)
         draw = partial(
             _draw_one, model_result, _Curve(model.name if is_named else str(model.score_name), model.sweep, auc)
         )

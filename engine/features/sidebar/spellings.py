@@ -56,12 +56,12 @@ def label_columns(analysis: Analysis) -> list[tuple[Column, ...]]:
     """The sets of columns that share labels: the true and predicted ones, then each other one with few values."""
     table, settings = analysis.table, analysis.settings
     assert table is not None
-    truth = settings.tree.target if settings.tree else settings.setup.truth
+    truth = settings.truth
     names = dict.fromkeys(filter(None, (truth, *(model.predicted for model in settings.setup.models))))
     classes = tuple(
         column for column in map(table.find, names) if column and not column.has_more_values_than(MOST_CLASSES)
     )
-    if analysis.evaluation and not analysis.tree and settings.group_by is None:
+    if analysis.evaluation and not analysis.fitted and settings.group_by is None:
         return [classes]
     others = [c for c in table.columns[:200] if c not in classes and not c.has_more_values_than(_MOST_ATTRIBUTE_VALUES)]
     return [columns for columns in (classes, *((column,) for column in others)) if columns]
@@ -70,7 +70,7 @@ def label_columns(analysis: Analysis) -> list[tuple[Column, ...]]:
 def spelling_list(analysis: Analysis, columns: tuple[Column, ...]) -> SpellingList:
     """In the order first seen, which no renaming changes, so that a line stays under the mouse."""
     settings = analysis.settings
-    truth = settings.tree.target if settings.tree else settings.setup.truth
+    truth = settings.truth
     has_truth = bool(columns) and name_key(columns[0].name) == name_key(truth or "")
     labels = code_classes(columns, settings.setup) if has_truth else code_labels(columns, settings.setup.labels)
     found: dict[str, tuple[str | None, list[int]]] = {}

@@ -13,7 +13,7 @@ from engine.text import Text
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks, Printed
     from engine.models.tree.fitted import FittedTree
-    from engine.models.tree.validation_result import AccuracySummary
+    from engine.models.validation_result import AccuracySummary
 
 
 class TreeFeature(Feature):
@@ -21,7 +21,6 @@ class TreeFeature(Feature):
 
     key = "tree"
     title = Text("Tree")
-    first_model_key = "validation"
 
     @property
     def applies(self) -> bool:
@@ -35,10 +34,9 @@ class TreeFeature(Feature):
         return decided(self.analysis)
 
     def answers(self) -> Iterator[Answer]:
-        from engine.features.tree.wording import tree_summary
 
         assert self.analysis.tree
-        yield Answer(self.title, tree_summary(self.analysis.tree.tree))
+        yield Answer(self.title, self.analysis.tree.tree.describe().summary)
 
     def blocks(self) -> Blocks:
         from engine.features.tree.report import tree_blocks
@@ -49,14 +47,6 @@ class TreeFeature(Feature):
         from engine.features.tree.report import tree_paragraphs
 
         return tree_paragraphs(self.fitted)
-
-    def methods(self) -> Iterator[Text]:
-        if self.fitted.method == "training":
-            yield Text("The tree was scored on the cases that it was grown on, so the estimates are optimistic.")
-        elif self.fitted.settings.chosen_depth is not None:
-            yield Text("The tree's size was selected by the same validation, so the estimates are optimistic.")
-        if self.fitted.method in ("cv", "loo"):
-            yield Text("Predictions were pooled over the folds, so the intervals are approximate.")
 
     def json(self) -> Json:
         return tree_json(self.analysis.tree) if self.analysis.tree else {}

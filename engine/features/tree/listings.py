@@ -10,7 +10,7 @@ import pyarrow as pa
 from engine.array_types import Floats, Ints
 from engine.features.blocks import Cell, Grid, Listing
 from engine.features.tree.wording import RuleWriter, all_of, size_title
-from engine.models.tree.costs import TreeCosts
+from engine.models.costs import AnswerCosts
 from engine.models.tree.rules import Conditions, rules
 from engine.models.tree.split_explanation import SplitExplanation
 from engine.models.tree.tree import Tree
@@ -40,7 +40,7 @@ def first_rules(tree: Tree, most: int) -> list[tuple[int, int, Conditions]]:
     return [(number, *rule) for number, rule in enumerate(rules(tree), 1) if rule[0] in largest]
 
 
-def rules_grid(tree: Tree, costs: TreeCosts | None, chosen: list[tuple[int, int, Conditions]]) -> Grid:
+def rules_grid(tree: Tree, costs: AnswerCosts | None, chosen: list[tuple[int, int, Conditions]]) -> Grid:
     figures = _figures(tree, costs, np.array([leaf for _, leaf, _ in chosen]))
     rows: list[tuple[Cell, ...]] = [
         (
@@ -63,7 +63,7 @@ def rules_grid(tree: Tree, costs: TreeCosts | None, chosen: list[tuple[int, int,
     return Grid("tree_largest_rules", Text("The largest rules"), header, rows, note, hints)
 
 
-def rules_listing(tree: Tree, costs: TreeCosts | None) -> Listing:
+def rules_listing(tree: Tree, costs: AnswerCosts | None) -> Listing:
     def batches() -> Iterator[pa.Table]:
         write, waiting, done = RuleWriter(), rules(tree), 0
         while batch := list(islice(waiting, BATCH)):
@@ -90,7 +90,7 @@ def _rules_header(figures: list[_Figures]) -> tuple[Text, ...]:
     return (Text("Rule"), Text("If"), Text("Then"), *(column.title for column in figures))
 
 
-def _figures(tree: Tree, costs: TreeCosts | None, leaves: Ints) -> list[_Figures]:
+def _figures(tree: Tree, costs: AnswerCosts | None, leaves: Ints) -> list[_Figures]:
     support = Text("The rule's support: how many training rows meet its conditions.")
     figures = [
         _Figures(size_title(tree), support, "count", tree.nodes.sizes[leaves]),

@@ -1,7 +1,6 @@
 """A new file's predictions with the rule behind each."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -10,10 +9,9 @@ from engine.data.table import name_key
 from engine.features.blocks import Grid, Listing
 from engine.features.tree.listings import BATCH, batch_of, first_of
 from engine.features.tree.wording import RuleWriter
-from engine.models.tree.prediction import TreePredictions
 from engine.models.tree.rules import every_node
-from engine.models.tree.tree import Tree
-from engine.models.tree.validated_table import MOST_SCORED_CLASSES, free_name
+from engine.models.tree.tree import Tree, TreePredictions
+from engine.models.validated_table import MOST_SCORED_CLASSES, free_name
 from engine.number_format import Number, Style
 from engine.text import Joined, Plural, Text
 
@@ -46,9 +44,7 @@ def predictions_listing(predictions: TreePredictions) -> Listing:
 
 
 def predictions_preview(predictions: TreePredictions, most: int) -> Grid:
-    listing = predictions_listing(
-        replace(predictions, rows=predictions.rows[:most], reached=predictions.reached[:most])
-    )
+    listing = predictions_listing(predictions.take(slice(most)))
     scored = len(_scored_classes(predictions.tree))
     # The probabilities come before the reason, which is long, and take the place of the share.
     order = [0, *(range(4, 4 + scored) if scored else [1]), 2, 3, *range(4 + scored, len(listing.header))]

@@ -5,7 +5,7 @@ from engine.features.tree.listings import first_rules, importance_grid, rules_gr
 from engine.features.tree.split_explanation import entropy_formula, gains_grid
 from engine.features.tree.validation import folds_grid, origin_sentence, scores, spread_sentence
 from engine.features.tree.verdicts import verdict
-from engine.features.tree.wording import answers_sentence, importance_sentence, tree_summary
+from engine.features.tree.wording import answers_sentence, importance_sentence
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.size_selection import error_by_size
 from engine.models.tree.split_explanation import explain_split
@@ -17,7 +17,7 @@ _MOST_RULES, _MOST_FOLDS = 60, 1000  # what stays readable on a page
 def _sentences(fitted: FittedTree) -> list[Text]:
     tree, named = fitted.tree, (Text("{name}: {score}.", name=name, score=score) for name, score in scores(fitted))
     return [
-        Joined(tree_summary(tree), importance_sentence(tree), answers_sentence(fitted)),
+        Joined(tree.describe().summary, importance_sentence(tree), answers_sentence(fitted)),
         Joined(origin_sentence(fitted), *named),
     ]
 

@@ -2,10 +2,10 @@
 
 from engine.features.blocks import Grid
 from engine.models.tree.fitted import FittedTree
-from engine.models.tree.validation import duration
-from engine.models.tree.validation_result import FoldScore
+from engine.models.validation import duration
+from engine.models.validation_result import FoldScore
 from engine.number_format import Number
-from engine.settings.tree import ValidationMethod
+from engine.settings.learning import ValidationMethod
 from engine.text import Joined, Text
 
 METHODS: dict[ValidationMethod, tuple[Text, Text]] = {
@@ -38,9 +38,9 @@ def scores(fitted: FittedTree) -> list[tuple[Text, Text]]:
     training = (Text("On its training rows (optimistic)"), _score_text(fitted.training, fitted.training_cost))
     if fitted.method == "training":
         return [training]
-    name = Text("Validated with {method}", method=fitted.description)
+    name = Text("Validated with {method}", method=fitted.tested_on)
     if fitted.settings.chosen_depth is not None:
-        name = Text("Validated with {method} (optimistic)", method=fitted.description)
+        name = Text("Validated with {method} (optimistic)", method=fitted.tested_on)
     validated, repeats = fitted.validated, fitted.validated.over_repeats
     if repeats is None:
         return [(name, _score_text(validated.score, fitted.validated_cost)), training]

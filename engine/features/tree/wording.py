@@ -119,20 +119,6 @@ def size_figure(tree: Tree) -> tuple[Text, Text]:
     return Text("Tree for {target:q}", target=tree.target), size
 
 
-def tree_summary(tree: Tree) -> Text:
-    root = tree.split_attribute(0)
-    if root is None:
-        return Text("The tree is a single leaf: it always answers {answer:q}.", answer=tree.answer(0))
-    return Plural(
-        "The tree for {target:q} has {leaves} leaves and asks {n} question, about {root:q}.",
-        "The tree for {target:q} has {leaves} leaves and asks at most {n} questions, first about {root:q}.",
-        tree.depth,
-        target=tree.target,
-        leaves=tree.leaves,
-        root=root.name,
-    )
-
-
 def importance_sentence(tree: Tree) -> Text | None:
     if len(tree.importances) < 2:
         return None
@@ -156,28 +142,6 @@ def answers_sentence(fitted: FittedTree) -> Text | None:
             least=least,
         )
     return Text("Leaves take the cheapest class for your costs, even where another is commoner.")
-
-
-def methods_sentence(fitted: FittedTree) -> Text:
-    """For the methods paragraph of a report, naming the kept trees too."""
-    sentences = []
-    for own, model in zip((fitted, *fitted.kept), fitted.models, strict=True):
-        values = {"name": model.predicted, "how": own.description}
-        if own.settings.learner == "id3":
-            text = Text(
-                "The decision tree {name:q} was grown with ID3, splitting on information gain (validation: {how}).",
-                **values,
-            )
-        else:
-            text = Text(
-                "The decision tree {name:q} was grown with binary splits chosen by gain ratio, and pruned by "
-                "description length on its training cases alone; leaf probabilities are m-estimates "
-                "(validation: {how}).",
-                **values,
-            )
-        sentences += [text, Text("Some of its splits were chosen by hand.") if own.settings.edits else None]
-    grouped = fitted.data.setup.subject and fitted.method in ("cv", "holdout")
-    return Joined(*sentences, Text("Each subject's rows stayed in one fold.") if grouped else None)
 
 
 def how_to_read(fitted: FittedTree) -> Text:

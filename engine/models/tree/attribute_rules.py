@@ -20,7 +20,10 @@ ByColumn = tuple[tuple[str, LabelRules], ...]
 
 
 def rules_for(column: Column, settings: TreeSettings, target: Labels) -> LabelRules:
-    """Declared categories are values as they stand: NA is not missing, nor is Aa the same as AA."""
+    """Return the rules by which an attribute's cells are read.
+
+    Declared categories are values as they stand: NA is not missing, nor is Aa the same as AA.
+    """
     declared = tuple(dict.fromkeys(value for value in column.categories or () if value.strip() not in ("", "?")))
     exact = target.rules.exact or len(set(map(label_key, declared))) < len(declared)
     own = (rules for name, rules in settings.attribute_rules if name_key(name) == name_key(column.name))
@@ -28,7 +31,7 @@ def rules_for(column: Column, settings: TreeSettings, target: Labels) -> LabelRu
 
 
 def spelling_findings(target: Labels, attributes: Sequence[Labels]) -> Iterator[Finding]:
-    """A merge of look-alikes holds only for the column that has them."""
+    """Yield the findings on spellings, with remedies that merge look-alikes only in the column that has them."""
     for finding in label_findings(target, *attributes):
         if finding.code == "labels_look_alike" and finding.remedy:
             merges = tuple((labels.columns[0].name, _merges(labels)) for labels in attributes)
@@ -38,11 +41,13 @@ def spelling_findings(target: Labels, attributes: Sequence[Labels]) -> Iterator[
 
 
 def rule_findings(target: Labels, table: Table, attributes: Sequence[Attribute]) -> Iterator[Finding]:
-    """The values that an attribute's own rules change, and those that a class rule seems meant for."""
+    """Yield findings on the values that an attribute's rules change, and those that a class rule seems meant for."""
     stray = rules_without(target.rules, target.columns[0].spellings.values)
-    changed, spared = [], []
+    changed = []
+    spared = []
     for attribute in attributes:
-        name, column = attribute.name, table.column(attribute.name)
+        name = attribute.name
+        column = table.column(attribute.name)
         if values := _named(_met_in(column, attribute, attribute.label_rules)):
             changed.append(_values_in(column, values))
         if _named(met := _met_in(column, attribute, rules_without(stray, values))):
@@ -65,6 +70,7 @@ def _values_in(column: Column, values: Sequence[str]) -> Text:
 
 
 def _named(rules: LabelRules) -> list[str]:
+    """Return the values that some rules rename or take as missing."""
     return list(dict.fromkeys([*(old for old, _ in rules.renames), *rules.missing]))
 
 
@@ -82,7 +88,7 @@ def rules_without(rules: LabelRules, values: Iterable[str]) -> LabelRules:
 
 
 def _met_in(column: Column, attribute: Attribute, rules: LabelRules) -> LabelRules:
-    """The rules that would change a cell of the column. Numbers are not renamed."""
+    """Return the rules that would change a cell of the column. Numbers are not renamed."""
     rules = rules.but(keep=(), renames=() if attribute.categories is None else rules.renames)
     return rules_without(rules, _named(rules_without(rules, column.spellings.values))) if _named(rules) else rules
 
@@ -107,7 +113,8 @@ def _merges(labels: Labels) -> LabelRules:
 
 
 def _adding(for_classes: LabelRules, by_column: ByColumn, settings: Settings) -> Settings:
-    tree, added = settings.tree, tuple(pair for pair in by_column if _named(pair[1]))
+    tree = settings.tree
+    added = tuple(pair for pair in by_column if _named(pair[1]))
     settings = settings.but(tree=tree and tree.but(attribute_rules=tree.attribute_rules + added))
     return settings.with_labels(_joined(settings.setup.labels, for_classes)) if for_classes.renames else settings
 

@@ -10,12 +10,13 @@ _POWER_ITERATIONS = 8
 
 
 def binary_split(level: OpenNodes, column: EncodedColumn, min_leaf: int) -> Split:
+    """Return an attribute's best two-way split at each node."""
     split = _of_numbers if column.attribute.categories is None else _of_categories
     return split(level, level.codes(column), column.width, min_leaf)
 
 
 def _of_numbers(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Split:
-    """Missing values go to the side where they gain more, or are parted from all the numbers."""
+    """Cut a number. Missing values go to the side where they gain more, or are parted from all the numbers."""
     missing = codes == MISSING
     if not missing.any():
         return level.cut(codes, width, min_leaf)
@@ -24,10 +25,8 @@ def _of_numbers(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Spl
     assert high.below is not None and high.above is not None and high.ways is not None
     assert low.below is not None and low.above is not None and low.left is not None and high.left is not None
     is_low = low.gain > high.gain + EQUAL
-    below, above = (
-        np.where(is_low, low.below - 1, high.below % width),
-        np.where(is_low, low.above - 1, high.above % width),
-    )
+    below = np.where(is_low, low.below - 1, high.below % width)
+    above = np.where(is_low, low.above - 1, high.above % width)
     has_missing = np.bincount(level.node[missing], minlength=level.nodes) > 0
     joined = np.flatnonzero(has_missing & (above != MISSING))
     joins = Joins(joined, np.full(len(joined), MISSING), np.where(is_low[joined], AT_MOST, ABOVE))
@@ -42,9 +41,10 @@ def _of_numbers(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Spl
 
 
 def _of_categories(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Split:
-    """A missing value is one more category. Each side is known by its first category, which the others join."""
+    """Part categories in two, with missing as one more. Each side is known by its first, which the others join."""
     cells = SortedCounts(level, codes, width)
-    node, value = cells.group_node, cells.group_code
+    node = cells.group_node
+    value = cells.group_code
     group = np.repeat(np.arange(len(node)), np.diff(cells.groups, append=len(cells.count)))
     rank = np.empty(len(node), np.int64)
     rank[np.lexsort((_positions(cells, group), node))] = np.arange(len(node)) - cells.first_group[node] + 1
@@ -64,11 +64,12 @@ def _of_categories(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> 
 
 
 def _positions(cells: SortedCounts, group: Ints) -> Floats:
-    """Where each category lies along the first principal component of the class shares in its node.
+    """Return where each category lies along the first principal component of the class shares in its node.
 
     With two classes that is the order of one class's share, which is sure to hold the best split.
     """
-    level, shares = cells.level, cells.count / cells.group_size[group]
+    level = cells.level
+    shares = cells.count / cells.group_size[group]
     position = np.bincount(group, shares * np.sqrt(cells.truth)).astype(float)
     cell = cells.node * level.classes + cells.truth
     for _ in range(_POWER_ITERATIONS if level.classes > 2 else 0):

@@ -1,42 +1,46 @@
 """A tree with its validation, as the user's costs, depth and cut-off leave it."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from engine.data.table import Table
 from engine.findings import Finding
-from engine.models.tree.costs import TreeCosts
-from engine.models.tree.findings import caveat, describe, method_findings, stale_edits, unseen_values
+from engine.models.costs import AnswerCosts
+from engine.models.fitted import FittedModel
+from engine.models.tree.findings import method_findings, stale_edits, unseen_values
 from engine.models.tree.growing import GrownTrees
+from engine.models.tree.learner import TreeFolds
 from engine.models.tree.nodes import Cutoff
 from engine.models.tree.pruning import prune_for_cost
 from engine.models.tree.training_data import TrainingData, training_data_findings
 from engine.models.tree.tree import Tree
-from engine.models.tree.validated_table import as_table
-from engine.models.tree.validation import Validation
-from engine.models.tree.validation_result import FoldScore, ValidationResult
-from engine.settings import ModelColumns, TreeSettings
-from engine.settings.tree import ValidationMethod
+from engine.models.validation import Validation
+from engine.models.validation_result import FoldScore, ValidationResult
+from engine.settings import TreeSettings
 from engine.text import Text
 
-_FEWEST_TO_JUDGE, _CLEAR_GAP = 30, 0.05
+_FEWEST_TO_JUDGE = 30  # tested cases
+_CLEAR_GAP = 0.05  # in accuracy
 
 
-@dataclass(frozen=True, eq=False)
-class FittedTree:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FittedTree(FittedModel):
+    """`grown` and `validation` hold for any costs and any chosen depth; `model` and `validated` follow from them."""
+
     settings: TreeSettings
     data: TrainingData
-    grown: GrownTrees  # on all the rows. This and the validation hold for any costs and any chosen depth.
-    validation: Validation
-    costs: TreeCosts | None  # over the validation's classes; None when every mistake costs 1
-    tree: Tree
-    validated: ValidationResult
+    model: Tree
+    validated: ValidationResult[TreeFolds]
+    grown: GrownTrees  # on all the rows
+    validation: Validation[TreeFolds]
+    costs: AnswerCosts | None  # over the validation's classes; None when every mistake costs 1
     data_findings: tuple[Finding, ...]
     validation_findings: tuple[Finding, ...]
-    kept: tuple["FittedTree", ...] = ()  # to compare with, on the same folds
+    kept: tuple["FittedTree", ...] = ()
+    has_stepped_scores: bool = True
 
     @classmethod
     def of(
@@ -44,92 +48,54 @@ class FittedTree:
         settings: TreeSettings,
         data: TrainingData,
         grown: GrownTrees,
-        validation: Validation,
-        costs: TreeCosts | None,
+        validation: Validation[TreeFolds],
+        costs: AnswerCosts | None,
     ) -> "FittedTree":
-        def trim(trees: GrownTrees) -> GrownTrees:
-            trees = prune_for_cost(trees, costs)
-            # An edit may go deeper than the chosen depth, so an edited tree was limited as it grew.
-            if settings.edits or settings.chosen_depth is None:
-                return trees
-            return trees.collapsed(trees.nodes.depth >= settings.chosen_depth)
-
-        nodes, trimmed, method = trim(grown).nodes, validation.trimmed(trim), settings.validated_by
-        answers = nodes.answers(grown.first_seen, costs)
-        tree = Tree(
-            data.target_name, data.classes, data.encoded.attributes, nodes, answers, counted=data.counts is not None
+        """Trim the tree, and the tree of each fold alike, to the costs and the chosen depth."""
+        tree = Tree.of(data, _trimmed(grown, settings, costs), costs)
+        trimmed = validation.revised(
+            lambda folds: replace(folds, grown=_trimmed(folds.grown, settings, costs), costs=costs)
         )
-        test = validation.encoded if method == "test" else None
+        test = validation.batches[0].answers.encoded if settings.validated_by == "test" else None
         of_data = (*training_data_findings(data, test), *stale_edits(settings, tree))
-        of_method = (*method_findings(settings, validation), *unseen_values(trimmed, from_file=method == "test"))
+        of_validation = (*method_findings(settings, validation), *unseen_values(trimmed))
         return cls(
-            settings, data, grown, validation, costs, tree, ValidationResult.of(trimmed, costs), of_data, of_method
+            settings=settings,
+            data=data,
+            model=tree,
+            validated=ValidationResult.of(trimmed, costs),
+            attributes=tuple(attribute.name for attribute in tree.attributes),
+            findings=(*of_data, *of_validation),
+            grown=grown,
+            validation=validation,
+            costs=costs,
+            data_findings=of_data,
+            validation_findings=of_validation,
         )
+
+    @property
+    def tree(self) -> Tree:
+        return self.model
 
     def deciding(self, positive: int | None, cutoff: float | None) -> "FittedTree":
-        """With a class to look for and, if there is one, the least probability of it at which a node answers it."""
+        """Return it with a class to look for and, if given, the least probability at which a node answers it."""
         tree = replace(self.tree, positive=positive)
         if positive is None or cutoff is None:
-            return replace(self, tree=tree)
+            return replace(self, model=tree)
         rule = Cutoff(positive, cutoff)
         tree = replace(tree, answers=tree.nodes.answers(self.grown.first_seen, self.costs, rule), cutoff=cutoff)
-        return replace(self, tree=tree, validated=ValidationResult.of(self.validated.validation, self.costs, rule))
-
-    @property
-    def findings(self) -> tuple[Finding, ...]:
-        return (*self.data_findings, *self.validation_findings)
-
-    @property
-    def method(self) -> ValidationMethod:
-        return self.settings.validated_by
-
-    @property
-    def table(self) -> Table:
-        """The tested rows, with the answers of this tree and of those kept."""
-        return self._written[0]
-
-    @property
-    def models(self) -> tuple[ModelColumns, ...]:
-        return self._written[1]
-
-    @property
-    def model(self) -> ModelColumns:
-        return self.models[0]
-
-    @property
-    def truth(self) -> str:
-        return self.validation.table.column(self.data.target_name).name
-
-    @property
-    def description(self) -> Text:
-        return describe(self.settings, self.validation)
-
-    @property
-    def caveat(self) -> Text | None:
-        return caveat(self.settings)
-
-    @property
-    def repeated(self) -> tuple[int, float, float] | None:
-        """The repeats, with the mean and the standard deviation of their accuracies."""
-        spread = self.validated.over_repeats
-        return (self.settings.repeats, spread.mean, spread.deviation) if spread else None
-
-    @property
-    def rows_used(self) -> int:
-        return len(self.data.rows)
-
-    @property
-    def rows_skipped(self) -> int:
-        return len(self.data.left_out)
+        validation = self.validated.validation.revised(lambda folds: replace(folds, cutoff=rule))
+        return replace(self, model=tree, validated=ValidationResult.of(validation, self.costs))
 
     @cached_property
     def training(self) -> FoldScore:
+        """Its score on the cases that it was grown on."""
         wrong = int(self.tree.errors[self.tree.nodes.is_leaf].sum())
         return FoldScore(self.data.cases - wrong, self.data.cases)
 
     @cached_property
     def training_cost(self) -> float | None:
-        """Per case; None without the user's own costs."""
+        """The mean cost of a training case, or None without the user's own costs."""
         if self.costs is None:
             return None
         nodes = self.tree.nodes
@@ -137,17 +103,77 @@ class FittedTree:
 
     @property
     def validated_cost(self) -> float | None:
-        """Likewise, over the first repeat's tested cases."""
+        """The mean cost of a case tested in the first repeat, or None without the user's own costs."""
         return None if self.costs is None else float(self.validated.cost[0])
 
     @property
     def overfits(self) -> bool:
-        """Its training accuracy is above the validated one by a gap that matters, and that luck does not explain."""
+        """Whether its training accuracy is above the validated one by a gap that matters and luck does not explain."""
         score = self.validated.score
         standard_error = math.sqrt(score.accuracy * (1 - score.accuracy) / score.tested)
         gap = self.training.accuracy - score.accuracy
         return score.tested >= _FEWEST_TO_JUDGE and gap > max(_CLEAR_GAP, 2 * standard_error)
 
-    @cached_property
-    def _written(self) -> tuple[Table, tuple[ModelColumns, ...]]:
-        return as_table(self.data.spellings, [(own.settings, own.validated) for own in (self, *self.kept)])
+    @property
+    def caveat(self) -> Text | None:
+        if not self._is_tuned:
+            return super().caveat
+        if self.pools_folds:
+            return Text("Optimistic (tuned); intervals approximate.")
+        return Text("Optimistic: size tuned on these rows.")
+
+    def methods(self) -> Iterator[Text]:
+        for own, columns in zip((self, *self.kept), self.answer_columns, strict=True):
+            yield own._how_grown(str(columns.predicted))
+            if own.settings.edits:
+                yield Text("Some of its splits were chosen by hand.")
+        if self.data.setup.subject and self.method in ("cv", "holdout"):
+            yield Text("Each subject's rows stayed in one fold.")
+        yield from _limits(self.settings)
+
+    def cautions(self) -> Iterator[Text]:
+        if self.method == "training":
+            yield Text("The tree was scored on the cases that it was grown on, so the estimates are optimistic.")
+        if self._is_tuned:
+            yield Text("The tree's size was selected by the same validation, so the estimates are optimistic.")
+        yield from super().cautions()
+
+    @property
+    def _is_tuned(self) -> bool:
+        """Whether its depth was chosen by looking at the rows that test it."""
+        return self.settings.chosen_depth is not None and self.method != "training"
+
+    def _how_grown(self, name: str) -> Text:
+        if self.settings.learner == "id3":
+            return Text(
+                "The decision tree {name:q} was grown with ID3, splitting on information gain (validation: {how}).",
+                name=name,
+                how=self.tested_on,
+            )
+        return Text(
+            "The decision tree {name:q} was grown with binary splits chosen by gain ratio, and pruned by "
+            "description length on its training cases alone; leaf probabilities are m-estimates "
+            "(validation: {how}).",
+            name=name,
+            how=self.tested_on,
+        )
+
+
+def _trimmed(trees: GrownTrees, settings: TreeSettings, costs: AnswerCosts | None) -> GrownTrees:
+    trees = prune_for_cost(trees, costs)
+    # An edit may go deeper than the chosen depth, so an edited tree was limited as it grew.
+    if settings.edits or settings.chosen_depth is None:
+        return trees
+    return trees.collapsed(trees.nodes.depth >= settings.chosen_depth)
+
+
+def _limits(settings: TreeSettings) -> Iterator[Text]:
+    depths = [depth for depth in (settings.max_depth, settings.chosen_depth) if depth is not None]
+    if depths:
+        yield Text("Its depth was limited to {n}.", n=min(depths))
+    if settings.min_leaf > 1:
+        yield Text("A leaf needed at least {n} cases.", n=settings.min_leaf)
+    if not depths and settings.min_leaf == 1:
+        yield Text("No limit was set on its depth or on the size of a leaf.")
+    if settings.ignored:
+        yield Text("It was not offered {columns:q}.", columns=settings.ignored)

@@ -24,7 +24,7 @@ XLogX = Callable[[Ints], Floats]
 
 
 def x_log_x(cases: int) -> XLogX:
-    """The function f for counts up to so many cases: looked up, which is quicker, unless they are too many."""
+    """Return the function f for counts up to so many cases. It is looked up, for speed, unless they are too many."""
 
     def f(counts: Ints) -> Floats:
         return np.asarray(counts * np.log2(np.maximum(counts, 1)))
@@ -33,7 +33,7 @@ def x_log_x(cases: int) -> XLogX:
 
 
 def tally(keys: Ints, weights: Ints | None, size: int = 0) -> Ints:
-    """How many cases have each key. Without weights, a row is one case."""
+    """Return how many cases have each key. Without weights, a row is one case."""
     return np.bincount(keys, weights, size).astype(np.int64, copy=False)
 
 
@@ -46,7 +46,7 @@ class Joins(NamedTuple):
 
 
 class Split(NamedTuple):
-    """By node. The gain is -inf where the attribute cannot divide the rows."""
+    """An attribute's best split at each node. The gain is -inf where the attribute cannot divide the rows."""
 
     gain: Floats
     below: Ints | None = None  # for a number, the codes on either side of the best cut
@@ -58,6 +58,8 @@ class Split(NamedTuple):
 
 @dataclass(eq=False)
 class OpenNodes:
+    """The nodes of a level that are still to be split, with their training rows."""
+
     rows: Ints
     node: Ints  # by row
     truth: Ints  # by row
@@ -75,15 +77,16 @@ class OpenNodes:
         return column.codes.take(self.rows).astype(np.int64)
 
     def split(self, column: EncodedColumn, min_leaf: int) -> Split:
-        """As ID3 does: a branch for each category or each side of a number, and one for missing values."""
+        """Split as ID3 does: a branch for each category or each side of a number, and one for missing values."""
         if column.attribute.categories is None:
             return self.cut(self.codes(column), column.width, min_leaf)
-        if (table := self._table(codes := self.codes(column), column.width)) is None:
+        codes = self.codes(column)
+        if (table := self._table(codes, column.width)) is None:
             return SortedCounts(self, codes, column.width).divide(min_leaf)
         return self._divide(table, min_leaf)
 
     def cut(self, codes: Ints, width: int, min_leaf: int) -> Split:
-        """The best place at which to part some ordered codes."""
+        """Return the best place at which to part some ordered codes."""
         if width < 2:
             return Split(np.full(self.nodes, -np.inf), ways=np.zeros(self.nodes), left=self.sizes)
         if (table := self._table(codes, width)) is None:
@@ -91,7 +94,7 @@ class OpenNodes:
         return self._cut(table, min_leaf)
 
     def _table(self, codes: Ints, width: int) -> Ints | None:
-        """Value × class × node."""
+        """Return the counts as value × class × node, or None where that would be large for so few rows."""
         if width > _WIDEST_TABLE or width * self.counts.size > _CELLS_A_ROW * len(codes):
             return None
         cells = codes * self.counts.size
@@ -103,6 +106,7 @@ class OpenNodes:
         return total_entropy
 
     def _divide(self, table: Ints, min_leaf: int) -> Split:
+        """Return the gain of giving each value a branch."""
         sizes = table.sum(axis=1)
         allowed = sizes.max(axis=0) < self.sizes
         if min_leaf > 1:
@@ -111,11 +115,16 @@ class OpenNodes:
         return Split(np.where(allowed, gain, -np.inf))
 
     def _cut(self, table: Ints, min_leaf: int) -> Split:
-        missing, left = table[MISSING], _running_sum(table[1:])
-        absent, on_left = missing.sum(axis=0), left.sum(axis=1)
-        unexplained, cuts = self.total_entropy, max(len(left) - 1, 1)
+        """Return the best cut of a table of counts, by trying every one."""
+        missing = table[MISSING]
+        left = _running_sum(table[1:])
+        absent = missing.sum(axis=0)
+        on_left = left.sum(axis=1)
+        unexplained = self.total_entropy
+        cuts = max(len(left) - 1, 1)
         if absent.any():  # then a cut past the last number divides the rows too
-            unexplained, cuts = unexplained - self._total_entropy(missing, absent), len(left)
+            unexplained = unexplained - self._total_entropy(missing, absent)
+            cuts = len(left)
         on_right = on_left[-1] - on_left[:cuts]
         gain = unexplained - self._total_entropy(left[:cuts], on_left[:cuts])
         gain -= self._total_entropy(left[-1] - left[:cuts], on_right)
@@ -134,7 +143,8 @@ class SortedCounts:
 
     def __init__(self, level: OpenNodes, codes: Ints, width: int) -> None:
         self.level = level
-        class_bits, code_bits = (level.classes - 1).bit_length(), (width - 1).bit_length()
+        class_bits = (level.classes - 1).bit_length()
+        code_bits = (width - 1).bit_length()
         keys, self.count = _distinct((level.node << code_bits | codes) << class_bits | level.truth, level.weights)
         self.truth = keys & (1 << class_bits) - 1
         keys >>= class_bits
@@ -146,6 +156,7 @@ class SortedCounts:
         self.first_group = _starts(self.group_node)
 
     def divide(self, min_leaf: int) -> Split:
+        """Return the gain of giving each value a branch."""
         level = self.level
         left_over = np.add.reduceat(self._total_entropy(), self.first_group)
         smallest = np.minimum.reduceat(self.group_size, self.first_group)
@@ -153,16 +164,21 @@ class SortedCounts:
         return Split(np.where(allowed, (level.total_entropy - left_over) / level.sizes, -np.inf))
 
     def cut(self, min_leaf: int) -> Split:
-        level, node, first = self.level, self.group_node, self.first_group
+        """Return the best cut, from how the entropy changes as each value in turn moves to the left."""
+        level = self.level
+        node = self.group_node
+        first = self.first_group
         has_missing = self.group_code[first] == MISSING
         absent = np.where(has_missing, self.group_size[first], 0)
         on_left = np.cumsum(self.group_size) - (np.cumsum(level.sizes) - level.sizes + absent)[node]
         on_right = (level.sizes - absent)[node] - on_left
-        counted, known = self.count, level.counts
+        counted = self.count
+        known = level.counts
         unexplained = level.total_entropy
         if has_missing.any():
             missing = np.repeat(self.group_code == MISSING, np.diff(self.groups, append=len(counted)))
-            counted, known = np.where(missing, 0, counted), known.copy()
+            counted = np.where(missing, 0, counted)
+            known = known.copy()
             known[self.truth[missing], self.node[missing]] -= self.count[missing]
             unexplained = unexplained - np.where(has_missing, self._total_entropy()[first], 0)
         unexplained = unexplained + level.f(known).sum(axis=0)
@@ -179,8 +195,9 @@ class SortedCounts:
         return self.level.f(self.group_size) - np.add.reduceat(self.level.f(self.count), self.groups)
 
     def _moved(self, counted: Ints, known: Ints) -> Floats:
-        """How Σ f(c) over both sides, divided by n, has changed once each value is on the left."""
-        f, cell = self.level.f, self.truth * self.level.nodes + self.node
+        """Return how Σ f(c) over both sides, divided by n, has changed once each value is on the left."""
+        f = self.level.f
+        cell = self.truth * self.level.nodes + self.node
         by_class = np.argsort(self.truth.astype(np.int16), kind="stable")
         left = np.empty_like(counted)
         left[by_class] = np.cumsum(counted[by_class])
@@ -197,13 +214,16 @@ class SortedCounts:
 
 
 def first_best(gains: Floats) -> Ints:
-    """For each column, the first row that ties with the greatest."""
+    """Return, for each column, the first row that ties with the greatest."""
     best: Ints = (gains >= gains.max(axis=0) - EQUAL).argmax(axis=0)
     return best
 
 
 def midpoints(below: Floats, above: Floats) -> Floats:
-    """Between 0.1 and 0.2 is 0.15, as it is shown, not 0.15000000000000002. Infinite with nothing above."""
+    """Return thresholds halfway between values, or infinity where nothing is above.
+
+    Between 0.1 and 0.2 is 0.15, as it is shown, and not 0.15000000000000002.
+    """
     with np.errstate(all="ignore"):
         middle = below / 2 + above / 2
         scale = 10.0 ** (13 - np.floor(np.log10(np.maximum(np.abs(below), np.abs(above)))))
@@ -215,13 +235,14 @@ def midpoints(below: Floats, above: Floats) -> Floats:
 
 
 def _allowed(left: Ints, right: Ints, absent: Ints, min_leaf: int) -> np.ndarray:
+    """Flag the cuts whose branches, that of the missing values too, all have at least `min_leaf` cases."""
     only_missing = (right == 0) & (absent > 0)
     allowed: np.ndarray = (left >= min_leaf) & ((right >= min_leaf) | only_missing)
     return allowed & ((absent == 0) | (absent >= min_leaf)) if min_leaf > 1 else allowed
 
 
 def _running_sum(table: Ints) -> Ints:
-    """Along the first axis, where numpy's own is slow for a short and wide table."""
+    """Return the cumulative sums along the first axis, where numpy's own is slow for a short and wide table."""
     sums = table.copy()
     for at in range(1, len(sums)):
         sums[at] += sums[at - 1]
@@ -229,7 +250,7 @@ def _running_sum(table: Ints) -> Ints:
 
 
 def _distinct(keys: Ints, weights: Ints | None) -> tuple[Ints, Ints]:
-    """In order, with how many cases have each."""
+    """Return the different keys in order, with how many cases have each."""
     if keys.max() < len(keys):
         counts = tally(keys, weights)
         return np.flatnonzero(counts), counts[counts > 0]
@@ -243,6 +264,7 @@ def _distinct(keys: Ints, weights: Ints | None) -> tuple[Ints, Ints]:
 
 
 def _starts(keys: Ints) -> Ints:
+    """Return the places at which a run of equal keys starts."""
     changed = np.ones(len(keys), np.bool_)
     np.not_equal(keys[1:], keys[:-1], out=changed[1:])
     return np.flatnonzero(changed)

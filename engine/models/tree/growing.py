@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from engine.array_types import Flags, Floats, Ints
 from engine.data.threads import in_parallel
+from engine.models.labelled_rows import Sample
 from engine.models.tree.gains import Joins, OpenNodes, tally, x_log_x
 from engine.models.tree.nodes import BRANCH_BITS, LEAF, NO_JOINS, Nodes, find_children, joined
 from engine.models.tree.questions import Questions, ask, best_questions, split_of
@@ -31,19 +31,17 @@ class GrowthRules:
     by_hand: Mapping[Route, tuple[int, float | None]] = field(default_factory=dict)
 
 
-class Sample(NamedTuple):
-    rows: Ints
-    counts: Ints | None = None  # how many cases of each
-
-
 @dataclass(frozen=True, eq=False)
 class GrownTrees:
+    """One tree for each sample, in one set of nodes."""
+
     nodes: Nodes
     first_seen: Ints  # sample × class: where the class first appears among the sample's rows
     reached: Ints  # the node at which each followed row ends
     ways: Floats  # by node, log2 of how many questions it chose among; NaN on the way to an edit
 
     def collapsed(self, leaves: Flags) -> "GrownTrees":
+        """Return the trees with some nodes made leaves, and the followed rows ending there."""
         nodes, ends = self.nodes.collapsed(leaves)
         kept = np.unique(ends, return_index=True)[1]
         return replace(self, nodes=nodes, reached=ends[self.reached], ways=self.ways[kept])
@@ -56,7 +54,7 @@ def grow(
     check_cancelled: Callable[[], None],
     followed: Sequence[Ints] = (),
 ) -> GrownTrees:
-    """One tree a sample. With rows to follow down each tree, ID3 splits only the nodes that they reach.
+    """Grow one tree for each sample. With rows to follow down each tree, ID3 splits only the nodes that they reach.
 
     That gives those rows the answers of the whole tree, and makes leave-one-out grow one path a row.
     """
@@ -65,15 +63,14 @@ def grow(
         pass
     *arrays, ways = (np.concatenate(parts) for parts in zip(*growth.levels, strict=True))
     parent, branch, depth, attribute, threshold, counts = arrays
-    joins, amounts = Joins(*np.concatenate(growth.joins, axis=1)), growth.amounts
-    nodes = Nodes(
-        parent, branch, depth, attribute, threshold, counts, joins, 0, np.vstack(amounts) if amounts else None
-    )
+    joins = Joins(*np.concatenate(growth.joins, axis=1))
+    amounts = np.vstack(growth.amounts) if growth.amounts else None
+    nodes = Nodes(parent, branch, depth, attribute, threshold, counts, joins, amounts=amounts)
     return GrownTrees(nodes, growth.first_seen, growth.reached, ways)
 
 
 class _Growth:
-    """Within a level, nodes are numbered from 0; `start` is the first one's number in the whole."""
+    """The state of growing. Within a level, nodes are numbered from 0; `start` is the first one's number in all."""
 
     def __init__(
         self,
@@ -83,7 +80,9 @@ class _Growth:
         followed: Sequence[Ints],
         check_cancelled: Callable[[], None],
     ) -> None:
-        self.data, self.rules, self.check_cancelled = data, rules, check_cancelled
+        self.data = data
+        self.rules = rules
+        self.check_cancelled = check_cancelled
         self.classes = len(data.classes)
         self.f = x_log_x(data.cases)
         self.levels: list[tuple[Ints, Ints, Ints, Ints, Floats, Ints, Floats]] = []
@@ -103,37 +102,54 @@ class _Growth:
         self.routes: dict[int, Route] = {0: ()} if rules.by_hand else {}
 
     def split_level(self) -> bool:
-        nodes, rules = len(self.parent), self.rules
-        _refuse_too_many(self.start + nodes, self.classes)
-        cells = self.truth * nodes + self.node
-        counts = tally(cells, self.weights, self.classes * nodes).reshape(self.classes, nodes)
-        if (amounts := self.data.columns.amounts) is not None:
-            at_stake = amounts[self.rows] * (1 if self.weights is None else self.weights)
-            self.amounts.append(np.bincount(cells, at_stake, counts.size).astype(float).reshape(counts.shape).T)
-        is_open = self._open(counts)
-        by_hand = {n: rules.by_hand[r] for n, r in self.routes.items() if r in rules.by_hand}
-        is_open[list(by_hand)] = False
-        if not by_hand:
-            self._keep(is_open)
-        asked = Questions.none(nodes)
-        if is_open.any():
-            asked = asked.with_those(np.flatnonzero(is_open), self._best(self._level(is_open, counts)))
-        for node, (wanted, threshold) in by_hand.items():
-            if wanted != LEAF:
-                level = self._level(np.arange(nodes) == node, counts)
-                own = ask(self.data.encoded, level, wanted, rules.binary, threshold)
-                asked = asked.with_those(np.array([node]), own)
-        asked.ways[list(self.routes)] = np.nan
-        depth = np.full(nodes, len(self.levels), np.int32)
-        by_node: Ints = counts.T.astype(np.int32 if self.weights is None else np.int64)
-        self.levels.append((self.parent, self.branch, depth, asked.attribute, asked.threshold, by_node, asked.ways))
-        self.joins.append(asked.joins._replace(node=asked.joins.node + self.start))
+        """Count, question and record the current level, and go down to the next. Tell whether there is one."""
+        _refuse_too_many(self.start + len(self.parent), self.classes)
+        counts = self._count()
+        asked = self._questions(counts)
+        self._record(asked, counts)
         if (asked.attribute == LEAF).all():
             return False
         self._descend(asked)
         return True
 
-    def _open(self, counts: Ints) -> Flags:
+    def _count(self) -> Ints:
+        """Return the level's cases as class × node, and record the amounts at stake if there are any."""
+        nodes = len(self.parent)
+        cells = self.truth * nodes + self.node
+        counts = tally(cells, self.weights, self.classes * nodes).reshape(self.classes, nodes)
+        if (amounts := self.data.case_columns.amounts) is not None:
+            at_stake = amounts[self.rows] * (1 if self.weights is None else self.weights)
+            self.amounts.append(np.bincount(cells, at_stake, counts.size).astype(float).reshape(counts.shape).T)
+        return counts
+
+    def _questions(self, counts: Ints) -> Questions:
+        """Return what each node asks: the user's choice where there is one, and else the best question."""
+        nodes = len(self.parent)
+        edits = self.rules.by_hand
+        by_hand = {node: edits[route] for node, route in self.routes.items() if route in edits}
+        is_open = self._may_split(counts)
+        is_open[list(by_hand)] = False
+        if not by_hand:
+            self._keep_rows_of(is_open)
+        asked = Questions.none(nodes)
+        if is_open.any():
+            asked = asked.updated(np.flatnonzero(is_open), self._best_questions(self._level(is_open, counts)))
+        for node, (wanted, threshold) in by_hand.items():
+            if wanted != LEAF:
+                level = self._level(np.arange(nodes) == node, counts)
+                own = ask(self.data.encoded, level, wanted, threshold, binary=self.rules.binary)
+                asked = asked.updated(np.array([node]), own)
+        asked.ways[list(self.routes)] = np.nan
+        return asked
+
+    def _record(self, asked: Questions, counts: Ints) -> None:
+        depth = np.full(len(self.parent), len(self.levels), np.int32)
+        by_node: Ints = counts.T.astype(np.int32 if self.weights is None else np.int64)
+        self.levels.append((self.parent, self.branch, depth, asked.attribute, asked.threshold, by_node, asked.ways))
+        self.joins.append(asked.joins._replace(node=asked.joins.node + self.start))
+
+    def _may_split(self, counts: Ints) -> Flags:
+        """Flag the nodes that are impure, within the limits, and needed by a followed row if only those matter."""
         sizes = counts.sum(axis=0)
         is_open: Flags = (counts.max(axis=0) < sizes) & (sizes >= 2 * self.rules.min_leaf)
         if self.rules.max_depth is not None and len(self.levels) >= self.rules.max_depth:
@@ -143,35 +159,42 @@ class _Growth:
         return is_open
 
     def _level(self, chosen: Flags, counts: Ints) -> OpenNodes:
+        """Return some nodes of the level with their rows, numbered afresh."""
         kept = self._rows_in(chosen)
         node = (np.cumsum(chosen) - 1).take(self.node[kept])
         weights = None if self.weights is None else self.weights[kept]
         return OpenNodes(self.rows[kept], node, self.truth[kept], weights, counts.compress(chosen, axis=1), self.f)
 
-    def _keep(self, chosen: Flags) -> None:
+    def _keep_rows_of(self, chosen: Flags) -> None:
         kept = self._rows_in(chosen)
-        self.rows, self.truth, self.node = self.rows[kept], self.truth[kept], self.node[kept]
+        self.rows = self.rows[kept]
+        self.truth = self.truth[kept]
+        self.node = self.node[kept]
         self.weights = None if self.weights is None else self.weights[kept]
 
     def _rows_in(self, chosen: Flags) -> Ints | slice:
         inside = chosen.take(self.node)
         return slice(None) if inside.all() else np.flatnonzero(inside)
 
-    def _best(self, level: OpenNodes) -> Questions:
-        splits, rules = [], self.rules
+    def _best_questions(self, level: OpenNodes) -> Questions:
+        splits = []
+        rules = self.rules
         each = in_parallel if len(level.rows) in _ROWS_FOR_THREADS else map
-        for split in each(lambda c: split_of(level, c, rules.binary, rules.min_leaf), self.data.encoded.columns):
+        for split in each(lambda c: split_of(level, c, rules.min_leaf, binary=rules.binary), self.data.encoded.columns):
             self.check_cancelled()
             splits.append(split)
-        return best_questions(self.data.encoded, level, splits, rules.binary)
+        return best_questions(self.data.encoded, level, splits, binary=rules.binary)
 
     def _descend(self, asked: Questions) -> None:
+        """Make the children that the questions call for, and move the training and followed rows into them."""
+
         def branches(rows: Ints, node: Ints) -> Ints:
             values = self.data.encoded.branches(rows, attribute.take(node), asked.threshold.take(node))
             return joined(asked.joins, node, values)
 
-        attribute, next_start = asked.attribute, self.start + len(asked.attribute)
-        self._keep(attribute != LEAF)
+        attribute = asked.attribute
+        next_start = self.start + len(asked.attribute)
+        self._keep_rows_of(attribute != LEAF)
         parent, branch, self.node = _group(self.node, branches(self.rows, self.node))
 
         moving = self.moving[attribute[self.reached[self.moving] - self.start] != LEAF]
@@ -180,6 +203,13 @@ class _Growth:
         self.moving = moving[found]
         self.reached[self.moving] = child[found] + next_start
 
+        self._extend_routes(attribute, parent, branch)
+        self.parent = (parent + self.start).astype(np.int32)
+        self.branch = branch.astype(np.int32)
+        self.start = next_start
+
+    def _extend_routes(self, attribute: Ints, parent: Ints, branch: Ints) -> None:
+        """Keep the route to each new node that lies on the way to an edit."""
         routes = {
             child: (*route, (int(attribute[above]), int(branch[child])))
             for above, route in self.routes.items()
@@ -190,25 +220,24 @@ class _Growth:
             for child, route in routes.items()
             if any(edited[: len(route)] == route for edited in self.rules.by_hand)
         }
-        self.parent, self.branch = (parent + self.start).astype(np.int32), branch.astype(np.int32)
-        self.start = next_start
 
 
 def _stacked(samples: Sequence[Ints]) -> tuple[Ints, Ints]:
-    """All the samples' rows, and the sample that each belongs to."""
+    """Return all the samples' rows, and the sample that each belongs to."""
     rows = np.concatenate([np.empty(0, np.int64), *samples])
     return rows, np.repeat(np.arange(len(samples)), [len(sample) for sample in samples])
 
 
 def _group(node: Ints, branch: Ints) -> tuple[Ints, Ints, Ints]:
-    """The (node, branch) pairs that occur, in order, and each row's place among them."""
+    """Return the (node, branch) pairs that occur, in order, and each row's place among them."""
     width = int(branch.max()) + 1
     keys = node * width + branch
     if keys.max() > 8 * len(keys):
         present, places = np.unique(keys, return_inverse=True)
     else:
         occurs = np.bincount(keys) > 0
-        present, places = np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[keys]
+        present = np.flatnonzero(occurs)
+        places = (np.cumsum(occurs) - 1)[keys]
     return present // width, present % width, places
 
 

@@ -6,21 +6,18 @@ from dataclasses import replace
 from functools import partial
 
 from engine.data.table import Table
-from engine.evaluation.costs.cost_matrix import cost_matrix, default_costs, share_matrix
-from engine.models.tree.costs import TreeCosts
+from engine.models.costs import AnswerCosts
+from engine.models.fitted import FittedModel
+from engine.models.labelled_rows import learning_setup
 from engine.models.tree.fitted import FittedTree
-from engine.models.tree.growing import GrowthRules, Sample
-from engine.models.tree.pruning import FEWEST_IN_A_LEAF, grow_and_prune
-from engine.models.tree.training_data import TrainingData, read_training_data, tree_setup
-from engine.models.tree.tree import routes_of
-from engine.models.tree.validation import leave_one_out_seconds, on_folds, on_test_file, on_training_rows
-from engine.problems import Question
+from engine.models.tree.learner import TreeLearner, growth_rules
+from engine.models.tree.training_data import read_training_data
+from engine.models.validation import estimate_time, require_test_file, validate
 from engine.progress import Checkpoint, unwatched
 from engine.settings import Costs, Setup, TreeSettings
-from engine.settings.tree import DEALING
 from engine.text import Text
 
-_READING = ("target", "ignored", "included", "as_categories", "attribute_rules")
+_READING = ("target", "ignored", "included", "as_categories", "attribute_rules")  # the settings that shape the data
 
 
 def learn_tree(
@@ -29,34 +26,26 @@ def learn_tree(
     setup: Setup,
     costs: Costs,
     test: Table | None,
-    previous: FittedTree | None = None,
+    previous: FittedModel | None = None,
     checkpoint: Checkpoint = unwatched,
 ) -> FittedTree:
-    """If all of `previous` still holds, it is returned."""
-    if settings.validated_by == "test" and test is None:
-        raise Question(Text("Choose the test file, or another way to validate the tree."), "tree")
-    earlier = [previous, *previous.kept] if previous else []
+    """Grow and validate a tree and those kept beside it. If all of `previous` still holds, return it."""
+    require_test_file(settings.plan, test)
+    earlier = [previous, *previous.kept] if isinstance(previous, FittedTree) else []
     fitted: list[FittedTree] = []
     for own in (settings, *settings.kept_trees):
-        fitted.append(_fit(table, own, tree_setup(setup), costs, test, [*earlier, *fitted], checkpoint))
+        fitted.append(_fit(table, own, learning_setup(setup), costs, test, [*earlier, *fitted], checkpoint))
     return fitted[0] if fitted == earlier else replace(fitted[0], kept=tuple(fitted[1:]))
 
 
 def leave_one_out_time(table: Table, settings: TreeSettings, setup: Setup, checkpoint: Checkpoint) -> tuple[int, float]:
-    """How many trees leave-one-out would grow, and in about how many seconds."""
+    """Return how many trees leave-one-out would grow, and in about how many seconds."""
     estimates = []
     for own in (settings, *settings.kept_trees):
         data = read_training_data(table, own, setup, checkpoint)
-        estimates.append(leave_one_out_seconds(data, own, growth_rules(own, data), checkpoint))
+        learner = TreeLearner(data, growth_rules(own, data))
+        estimates.append(estimate_time(learner, own.plan.but(method="loo"), checkpoint))
     return sum(trees for trees, _ in estimates), sum(seconds for _, seconds in estimates)
-
-
-def growth_rules(settings: TreeSettings, data: TrainingData) -> GrowthRules:
-    depths = [settings.max_depth, settings.chosen_depth if settings.edits else None]
-    depth = min((depth for depth in depths if depth is not None), default=None)
-    pruned = settings.learner == "pruned"
-    min_leaf = max(settings.min_leaf, FEWEST_IN_A_LEAF if pruned else 1)
-    return GrowthRules(pruned, depth, min_leaf, routes_of(settings.edits, data.encoded.attributes))
 
 
 def _fit(
@@ -68,46 +57,37 @@ def _fit(
     earlier: Sequence[FittedTree],
     checkpoint: Checkpoint,
 ) -> FittedTree:
-    earlier = [e for e in earlier if e.data.table is table and e.data.setup == setup and _agree(e, settings, _READING)]
+    """Read, grow, validate and score in turn. Each step is taken from an earlier tree that agrees so far."""
+    earlier = [other for other in earlier if _read_alike(other, table, settings, setup)]
     data = earlier[0].data if earlier else read_training_data(table, settings, setup, checkpoint)
-    rules, method, started = growth_rules(settings, data), settings.validated_by, time.perf_counter()
-    earlier = [e for e in earlier if e.data is data and growth_rules(e.settings, data) == rules]
-    if earlier:
-        grown = earlier[0].grown
-    else:
-        growing = partial(checkpoint, Text("Growing the tree"), None)
-        grown = grow_and_prune(data, [Sample(data.rows, data.counts)], rules, growing)
 
-    if earlier := [e for e in earlier if _same_validation(e, settings, test)]:
+    learner = TreeLearner(data, growth_rules(settings, data))
+    earlier = [other for other in earlier if other.data is data and growth_rules(other.settings, data) == learner.rules]
+    started = time.perf_counter()
+    growing = partial(checkpoint, Text("Growing the tree"), None)
+    grown = earlier[0].grown if earlier else learner.grow(data.whole_sample, growing)
+    # Leave-one-out grows only a part of each of ID3's trees, so the whole tree's time says nothing of it.
+    is_partial = settings.validated_by == "loo" and not learner.rules.binary
+    seconds_a_tree = 0 if is_partial else time.perf_counter() - started
+
+    if earlier := [other for other in earlier if _validated_alike(other, settings, test)]:
         validation = earlier[0].validation
-    elif method == "test" and test is not None:
-        validation = on_test_file(data, grown, test)
-    elif method == "training":
-        validation = on_training_rows(data, grown)
     else:
-        # Leave-one-out grows only a part of each of ID3's trees.
-        seconds = 0 if method == "loo" and not rules.binary else time.perf_counter() - started
-        validation = on_folds(data, settings, rules, checkpoint, seconds)
+        validation = validate(replace(learner, final=grown), settings.plan, test, checkpoint, seconds_a_tree)
 
-    own_costs = _own_costs(costs, validation.classes, setup)
-    if same := [e for e in earlier if (e.settings, e.costs) == (settings, own_costs)]:
+    own_costs = AnswerCosts.of(costs, validation.data.classes, setup.labels)
+    if same := [other for other in earlier if other.settings == settings and other.costs == own_costs]:
         return same[0]
     checkpoint(Text("Scoring the tree"))
     return FittedTree.of(settings, data, grown, validation, own_costs)
 
 
-def _own_costs(costs: Costs, classes: Sequence[str], setup: Setup) -> TreeCosts | None:
-    if costs == Costs():
-        return None
-    own = TreeCosts(cost_matrix(costs, classes, setup.labels), share_matrix(costs, classes, setup.labels))
-    return None if own == TreeCosts(default_costs(len(classes))) else own
+def _read_alike(earlier: FittedTree, table: Table, settings: TreeSettings, setup: Setup) -> bool:
+    same_choices = all(getattr(earlier.settings, name) == getattr(settings, name) for name in _READING)
+    return earlier.data.table is table and earlier.data.setup == setup and same_choices
 
 
-def _same_validation(earlier: FittedTree, settings: TreeSettings, test: Table | None) -> bool:
-    if earlier.method != settings.validated_by:
-        return False
-    return earlier.validation.table is test if earlier.method == "test" else _agree(earlier, settings, DEALING)
-
-
-def _agree(earlier: FittedTree, settings: TreeSettings, fields: Sequence[str]) -> bool:
-    return all(getattr(earlier.settings, name) == getattr(settings, name) for name in fields)
+def _validated_alike(earlier: FittedTree, settings: TreeSettings, test: Table | None) -> bool:
+    if earlier.method == settings.validated_by == "test":
+        return earlier.tested.table is test
+    return earlier.settings.plan == settings.plan

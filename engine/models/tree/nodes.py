@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.array_types import Flags, Floats, Ints
+from engine.models.costs import AnswerCosts
 from engine.models.tree.attributes import MISSING, EncodedTable
-from engine.models.tree.costs import TreeCosts
 from engine.models.tree.gains import Joins
 
 LEAF = -1
@@ -19,6 +19,8 @@ _CELLS_AT_ONCE = 1 << 21
 
 
 class Cutoff(NamedTuple):
+    """A rule that decides in place of the likeliest or cheapest class."""
+
     positive: int
     least: float  # the probability from which a node answers that class
 
@@ -52,20 +54,21 @@ class Nodes:
 
     @cached_property
     def bits(self) -> Floats:
-        """Each node's cases × their entropy: what it takes to state their classes."""
+        """Each node's cases × their entropy, which is what it takes to state their classes."""
         return np.asarray((self.counts * np.log2(self.sizes[:, None] / np.maximum(self.counts, 1))).sum(axis=1))
 
     @cached_property
     def levels(self) -> list[slice]:
+        """The nodes of each depth, as a slice."""
         ends = np.searchsorted(self.depth, np.arange(self.depth[-1] + 2)).tolist()
         return [slice(start, end) for start, end in pairwise(ends)]
 
     def probabilities(self, nodes: Ints | slice = slice(None)) -> Floats:
-        """Node × class."""
+        """Return the share of each class at some nodes, smoothed if the tree is, as node × class."""
         return self._smoothed[nodes] if self.smoothing else self.counts[nodes] / self.sizes[nodes, None]
 
     def values(self, node: int) -> list[int]:
-        """Those of its parent's attribute that lead to a node."""
+        """Return the values of its parent's attribute that lead to a node."""
         if not len(self.joins.node):
             return [int(self.branch[node])]
         first, end = np.searchsorted(self.joins.node, self.parent[node] + np.arange(2))
@@ -73,14 +76,14 @@ class Nodes:
         return [int(self.branch[node]), *others.tolist()]
 
     def children(self, node: int) -> list[int]:
-        """In reading order: the branch of missing values is last."""
+        """Return a node's children in reading order, in which the branch of missing values is last."""
         first, end = self._first_child[node : node + 2].tolist()
         if first < end and self.branch[first] == MISSING:
             return [*range(first + 1, end), first]
         return list(range(first, end))
 
     def path(self, node: int) -> list[int]:
-        """From below the root down to the node."""
+        """Return the nodes from just below the root down to a node."""
         path = []
         while self.parent[node] >= 0:
             path.append(node)
@@ -88,7 +91,7 @@ class Nodes:
         return path[::-1]
 
     def reach(self, encoded: EncodedTable, rows: Ints) -> Ints:
-        """Where each row ends: at a leaf, or at a node that never saw its value."""
+        """Return the node at which each row ends: a leaf, or one that never saw its value."""
         keys = (self.parent.astype(np.int64) << BRANCH_BITS) + self.branch
         reached = np.zeros(len(rows), np.int64)
         moving = np.arange(len(rows))
@@ -100,11 +103,11 @@ class Nodes:
         return reached
 
     def branches(self, encoded: EncodedTable, rows: Ints, node: Ints) -> Ints:
-        """The one that each row takes at its node."""
+        """Return the branch that each row takes at its node."""
         return joined(self.joins, node, encoded.branches(rows, self.attribute[node], self.threshold[node]))
 
     def ancestors_at(self, nodes: Ints, depth: int) -> Ints:
-        """Each node, or its ancestor at that depth."""
+        """Return each node or, if it is deeper than `depth`, its ancestor there."""
         nodes = nodes.copy()
         deeper = np.arange(len(nodes))
         while len(deeper := deeper[self.depth[nodes[deeper]] > depth]):
@@ -112,9 +115,10 @@ class Nodes:
         return nodes
 
     def collapsed(self, leaves: Flags) -> tuple["Nodes", Ints]:
-        """With some nodes made leaves; and for each old node, the new one in which its rows end."""
+        """Return the tree with some nodes made leaves and, for each old node, the new one in which its rows end."""
         leaves = leaves | self.is_leaf
-        kept, stands_for = np.ones(len(self), np.bool_), np.arange(len(self))
+        kept = np.ones(len(self), np.bool_)
+        stands_for = np.arange(len(self))
         for level in self.levels[1:]:
             above = self.parent[level]
             kept[level] = kept[above] & ~leaves[above]
@@ -134,9 +138,14 @@ class Nodes:
         )
         return nodes, number[stands_for]
 
-    def expected_costs(self, nodes: Ints, costs: TreeCosts | None) -> Floats:
-        """Node × answer, for all of a node's cases together. Without costs, less the cases that it gets right."""
-        counts, sizes, known = self.counts[nodes], self.sizes[nodes, None], slice(self.counts.shape[1])
+    def expected_costs(self, nodes: Ints, costs: AnswerCosts | None) -> Floats:
+        """Return what each answer would cost on all of a node's cases, as node × answer.
+
+        Without costs it is minus the cases that the answer gets right, which ranks the answers alike.
+        """
+        counts = self.counts[nodes]
+        sizes = self.sizes[nodes, None]
+        known = slice(self.counts.shape[1])
         cases = self.probabilities(nodes) * sizes if self.smoothing else counts.astype(float)
         if costs is None:
             return -cases
@@ -147,8 +156,8 @@ class Nodes:
             expected += (cases * means) @ costs.shares[known, known]
         return expected
 
-    def losses(self, answers: Ints, costs: TreeCosts) -> Floats:
-        """What each node's answer costs on its training cases."""
+    def losses(self, answers: Ints, costs: AnswerCosts) -> Floats:
+        """Return what each node's answer costs on its training cases."""
         losses = np.zeros(len(self))
         for truth in range(self.counts.shape[1]):
             losses += self.counts[:, truth] * costs.fixed[truth, answers]
@@ -156,14 +165,14 @@ class Nodes:
                 losses += self.amounts[:, truth] * costs.shares[truth, answers]
         return losses
 
-    def answers(self, first_seen: Ints, costs: TreeCosts | None, cutoff: Cutoff | None = None) -> Ints:
-        """Each node's likeliest class, or its cheapest. `first_seen` ranks the classes for each root."""
+    def answers(self, first_seen: Ints, costs: AnswerCosts | None, cutoff: Cutoff | None = None) -> Ints:
+        """Return each node's likeliest class, or its cheapest. `first_seen` ranks the classes for each root."""
         step = max(1, _CELLS_AT_ONCE // self.counts.shape[1])
         parts = (np.arange(start, min(start + step, len(self))) for start in range(0, len(self), step))
         return np.concatenate([self._answers(nodes, first_seen, costs, cutoff) for nodes in parts])
 
-    def _answers(self, asked: Ints, first_seen: Ints, costs: TreeCosts | None, cutoff: Cutoff | None) -> Ints:
-        """A tie goes up the ancestors, each of which may narrow it, and at last to the class seen first."""
+    def _answers(self, asked: Ints, first_seen: Ints, costs: AnswerCosts | None, cutoff: Cutoff | None) -> Ints:
+        """Answer for some nodes. A tie goes up the ancestors, which may narrow it, and last to the class seen first."""
         answers = np.empty(len(asked), np.int16)
         undecided = np.arange(len(asked))
         tied = np.ones((len(asked), self.counts.shape[1]), np.bool_)
@@ -175,16 +184,19 @@ class Nodes:
             least = np.where(tied, loss, np.inf).min(axis=1, keepdims=True)
             tied &= loss <= least + 1e-12 * np.abs(least)
             answers[undecided] = tied.argmax(axis=1)
-            still, at_root = tied.sum(axis=1) > 1, self.parent[asked] < 0
+            still = tied.sum(axis=1) > 1
+            at_root = self.parent[asked] < 0
             last = still & at_root
             answers[undecided[last]] = np.where(tied[last], first_seen[asked[last]], np.inf).argmin(axis=1)
             still &= ~at_root
-            undecided, asked, tied = undecided[still], self.parent[asked[still]], tied[still]
+            undecided = undecided[still]
+            asked = self.parent[asked[still]]
+            tied = tied[still]
         return answers
 
     @cached_property
     def _smoothed(self) -> Floats:
-        """The m-estimate, with the classes' shares at the root as the prior."""
+        """Each node's m-estimate, (count + m × prior) / (size + m), with the root's shares as the prior."""
         root = np.arange(len(self))
         for level in self.levels[1:]:
             root[level] = root[self.parent[level]]
@@ -197,14 +209,14 @@ class Nodes:
 
 
 def find_children(keys: Ints, node: Ints, branch: Ints) -> tuple[Ints, Flags]:
-    """Where each (node, branch) stands among sorted keys, and whether it is there at all."""
+    """Return where each (node, branch) stands among sorted keys, and whether it is there at all."""
     wanted = (node.astype(np.int64, copy=False) << BRANCH_BITS) + branch
     places = np.searchsorted(keys, wanted)
     return places, keys.take(places, mode="clip") == wanted
 
 
 def joined(joins: Joins, node: Ints, value: Ints) -> Ints:
-    """The branch that each value follows at its node."""
+    """Return the branch that each value follows at its node."""
     if not len(joins.node):
         return value
     places, found = find_children((joins.node << BRANCH_BITS) + joins.value, node, value)

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from engine.array_types import Flags, Floats, Ints
-from engine.models.tree.costs import TreeCosts
-from engine.models.tree.growing import GrownTrees, GrowthRules, Sample, grow
+from engine.models.costs import AnswerCosts
+from engine.models.labelled_rows import Sample
+from engine.models.tree.growing import GrownTrees, GrowthRules, grow
 from engine.models.tree.nodes import Nodes
 from engine.models.tree.training_data import TrainingData
 
@@ -23,7 +24,7 @@ def grow_and_prune(
     check_cancelled: Callable[[], None],
     followed: Sequence[Ints] = (),
 ) -> GrownTrees:
-    """Each tree is pruned by its own sample alone. ID3's are left whole."""
+    """Grow a tree for each sample, and prune it by that sample alone. ID3's trees are left whole."""
     grown = grow(data, samples, rules, check_cancelled, followed)
     if not rules.binary:
         return grown
@@ -31,8 +32,8 @@ def grow_and_prune(
     return grown.collapsed(_best_leaves(grown.nodes, grown.nodes.bits, price(grown.ways, grown.nodes.counts)))
 
 
-def prune_for_cost(grown: GrownTrees, costs: TreeCosts | None) -> GrownTrees:
-    """A split that lowers the cost stays. One that only sharpens the ranking needs stronger evidence."""
+def prune_for_cost(grown: GrownTrees, costs: AnswerCosts | None) -> GrownTrees:
+    """Prune further for costs. A split that lowers the cost stays; one that only sharpens the ranking must pay more."""
     nodes = grown.nodes
     if costs is None or not nodes.smoothing:
         return grown
@@ -43,13 +44,15 @@ def prune_for_cost(grown: GrownTrees, costs: TreeCosts | None) -> GrownTrees:
 
 
 def price(ways: Floats, counts: Ints) -> Floats:
-    """In bits: which question was asked among those tried, and one for each class share that it sets anew."""
+    """Return the bits that it takes to state a split: log2(questions tried) + (classes present - 1)."""
     return np.asarray(ways + np.count_nonzero(counts, axis=-1) - 1)
 
 
 def _best_leaves(nodes: Nodes, loss: Floats, prices: Floats) -> Flags:
-    """Those of the subtree with the least loss at its leaves plus price of its splits. A price of NaN keeps a split."""
-    leaves, least, beneath = nodes.is_leaf.copy(), loss.copy(), np.zeros(len(nodes))
+    """Flag the leaves of the subtree with the least loss plus price of its splits. A price of NaN keeps a split."""
+    leaves = nodes.is_leaf.copy()
+    least = loss.copy()
+    beneath = np.zeros(len(nodes))
     for level in reversed(nodes.levels):
         split = beneath[level] + prices[level]
         leaves[level] |= split >= loss[level] - 1e-12 * np.abs(loss[level])

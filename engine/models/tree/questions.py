@@ -14,7 +14,7 @@ from engine.models.tree.nodes import LEAF, NO_JOINS
 
 
 class Questions(NamedTuple):
-    """By node."""
+    """What each node of a level asks. Each array has one value a node."""
 
     attribute: Ints  # or LEAF
     threshold: Floats  # NaN unless that is a number
@@ -23,26 +23,29 @@ class Questions(NamedTuple):
 
     @classmethod
     def none(cls, nodes: int) -> "Questions":
+        """Return the questions of a level of leaves."""
         return cls(np.full(nodes, LEAF, np.int32), np.full(nodes, np.nan), np.zeros(nodes), NO_JOINS)
 
-    def with_those(self, nodes: Ints, those: "Questions") -> "Questions":
-        self.attribute[nodes], self.threshold[nodes], self.ways[nodes] = those[:3]
-        return self._replace(joins=_merged([self.joins, those.joins._replace(node=nodes[those.joins.node])]))
+    def updated(self, nodes: Ints, others: "Questions") -> "Questions":
+        """Return these with other questions at some nodes. The arrays are changed in place."""
+        self.attribute[nodes], self.threshold[nodes], self.ways[nodes] = others[:3]
+        return self._replace(joins=_merged([self.joins, others.joins._replace(node=nodes[others.joins.node])]))
 
 
-def split_of(level: OpenNodes, column: EncodedColumn, binary: bool, min_leaf: int) -> Split:
+def split_of(level: OpenNodes, column: EncodedColumn, min_leaf: int, *, binary: bool) -> Split:
+    """Return an attribute's best split at each node: into two branches, or into one a category as ID3 does."""
     return binary_split(level, column, min_leaf) if binary else level.split(column, min_leaf)
 
 
 def split_at(level: OpenNodes, column: EncodedColumn, threshold: float) -> Split:
-    """A number parted where the user says. Missing values get a branch of their own."""
+    """Return a number's split at a threshold that the user typed. Missing values get a branch of their own."""
     side = np.minimum(column.codes, AT_MOST) + (column.numbers[column.codes] > threshold)
     split = level.split(replace(column, attribute=replace(column.attribute, categories=("<=", ">")), codes=side), 1)
     return split._replace(ways=np.zeros(1), left=tally(side[level.rows], level.weights, ABOVE)[[AT_MOST]])
 
 
 class GainRatios(NamedTuple):
-    """Attribute × node, for two-way splits, as C4.5 scores them since its release 8."""
+    """The scores of two-way splits, as C4.5 gives them since its release 8. Each array is attribute × node."""
 
     chance: Floats  # the gain that trying many splits finds by luck: log2(splits tried) / cases
     split_entropy: Floats  # of the two branches' sizes
@@ -59,22 +62,23 @@ class GainRatios(NamedTuple):
         return cls(chance, split_entropy, net / split_entropy, net >= mean - EQUAL)
 
 
-def best_questions(encoded: EncodedTable, level: OpenNodes, splits: Sequence[Split], binary: bool) -> Questions:
+def best_questions(encoded: EncodedTable, level: OpenNodes, splits: Sequence[Split], *, binary: bool) -> Questions:
+    """Return each node's best split, by gain ratio if splits are binary and else by gain."""
     merits = gains = np.array([split.gain for split in splits])
     if binary:
         ratios = GainRatios.of(splits, level.sizes)
         merits = np.where(ratios.eligible, ratios.ratio, -np.inf)
-    asked = questions(
-        encoded, np.where(merits.max(axis=0) > -np.inf, first_best(merits), LEAF), dict(enumerate(splits))
-    )
-    return asked._replace(ways=asked.ways + np.log2(np.maximum((gains > -np.inf).sum(axis=0), 1)))
+    attribute = np.where(merits.max(axis=0) > -np.inf, first_best(merits), LEAF)
+    asked = questions(encoded, attribute, dict(enumerate(splits)))
+    attributes_tried = np.maximum((gains > -np.inf).sum(axis=0), 1)
+    return asked._replace(ways=asked.ways + np.log2(attributes_tried))
 
 
-def ask(encoded: EncodedTable, level: OpenNodes, place: int, binary: bool, threshold: float | None) -> Questions:
-    """At one node, about one attribute. It stays a leaf if that does not divide its rows."""
+def ask(encoded: EncodedTable, level: OpenNodes, place: int, threshold: float | None, *, binary: bool) -> Questions:
+    """Return one node's question about a chosen attribute. The node stays a leaf if that does not divide its rows."""
     column = encoded.columns[place]
     typed = threshold if column.attribute.categories is None else None
-    split = split_of(level, column, binary, 1) if typed is None else split_at(level, column, typed)
+    split = split_of(level, column, 1, binary=binary) if typed is None else split_at(level, column, typed)
     if split.gain[0] == -np.inf:
         return Questions.none(1)
     asked = questions(encoded, np.array([place]), {place: split})
@@ -82,13 +86,17 @@ def ask(encoded: EncodedTable, level: OpenNodes, place: int, binary: bool, thres
 
 
 def questions(encoded: EncodedTable, attribute: Ints, splits: Mapping[int, Split]) -> Questions:
-    """Given the attribute that each node asks about."""
+    """Return the thresholds and groups of values that go with the attribute that each node asks about."""
     below, above = np.full((2, len(attribute)), np.nan)
-    ways, joins = np.zeros(len(attribute)), [NO_JOINS]
+    ways = np.zeros(len(attribute))
+    joins = [NO_JOINS]
     for place in np.unique(attribute[attribute != LEAF]).tolist():
-        split, numbers, at = splits[place], encoded.columns[place].numbers, np.flatnonzero(attribute == place)
+        split = splits[place]
+        numbers = encoded.columns[place].numbers
+        at = np.flatnonzero(attribute == place)
         if split.below is not None and split.above is not None:
-            below[at], above[at] = numbers[split.below[at]], numbers[split.above[at]]
+            below[at] = numbers[split.below[at]]
+            above[at] = numbers[split.above[at]]
         if split.ways is not None:
             ways[at] = split.ways[at]
         if split.joins is not None:

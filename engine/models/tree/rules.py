@@ -19,6 +19,7 @@ class Condition(NamedTuple):
 
     @property
     def only_missing(self) -> bool:
+        """Whether nothing but a missing value meets it."""
         return self == Condition(self.attribute, missing=True)
 
 
@@ -27,7 +28,9 @@ Conditions = dict[str, Condition]
 
 
 def condition(attribute: Attribute, values: Sequence[int], threshold: float) -> Condition:
-    name, missing = attribute.name, MISSING in values
+    """Return the condition of the branch that some coded values follow."""
+    name = attribute.name
+    missing = MISSING in values
     if attribute.categories is not None:
         return Condition(name, tuple(attribute.categories[value - 1] for value in values if value != MISSING), missing)
     at_most = threshold if AT_MOST in values and threshold != math.inf else None
@@ -35,12 +38,15 @@ def condition(attribute: Attribute, values: Sequence[int], threshold: float) -> 
 
 
 def last_condition(tree: Tree, node: int) -> Condition:
-    nodes, parent = tree.nodes, tree.nodes.parent[node]
+    """Return the condition on the branch that leads to a node other than the root."""
+    nodes = tree.nodes
+    parent = tree.nodes.parent[node]
     attribute = tree.attributes[nodes.attribute[parent]]
     return condition(attribute, nodes.values(node), float(nodes.threshold[parent]))
 
 
 def conditions_at(tree: Tree, node: int) -> Conditions:
+    """Return all that a row must meet to reach a node."""
     conditions: Conditions = {}
     for step in tree.nodes.path(node):
         conditions = _narrowed(conditions, last_condition(tree, step))
@@ -48,7 +54,7 @@ def conditions_at(tree: Tree, node: int) -> Conditions:
 
 
 def every_node(tree: Tree) -> Iterator[tuple[int, Conditions]]:
-    """Each node before its children, in reading order. Rules are numbered in this order."""
+    """Yield each node with its conditions, before its children and in reading order, which numbers the rules."""
     waiting: list[tuple[int, Conditions]] = [(0, {})]
     while waiting:
         node, conditions = waiting.pop()
@@ -58,10 +64,12 @@ def every_node(tree: Tree) -> Iterator[tuple[int, Conditions]]:
 
 
 def rules(tree: Tree) -> Iterator[tuple[int, Conditions]]:
+    """Yield each leaf with its conditions, in the order in which rules are numbered."""
     return ((node, conditions) for node, conditions in every_node(tree) if tree.nodes.is_leaf[node])
 
 
 def _narrowed(conditions: Conditions, new: Condition) -> Conditions:
+    """Add a condition. One on a number that was asked about before keeps the earlier range's other end."""
     if (old := conditions.get(new.attribute)) is not None and not new.only_missing:
         new = new._replace(
             above=old.above if new.above is None else new.above,

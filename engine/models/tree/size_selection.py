@@ -1,12 +1,12 @@
 """Occam's razor: how the error changes as the tree is cut shorter, and how short it can be."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.array_types import Floats, Ints
 from engine.evaluation.costs.cost_matrix import default_costs
-from engine.models.tree.costs import TreeCosts
+from engine.models.costs import AnswerCosts
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.pruning import prune_for_cost
 
@@ -45,11 +45,11 @@ class ErrorBySize:
 
 
 def error_by_size(fitted: FittedTree) -> ErrorBySize | None:
-    """None for a tree that was edited by hand, or tested only on its training rows."""
+    """Return the error at each depth, or None for a tree that was edited by hand or tested on its training rows."""
     if fitted.method == "training" or fitted.settings.edits:
         return None
     nodes = prune_for_cost(fitted.grown, fitted.costs).nodes
-    costs = fitted.costs or TreeCosts(default_costs(len(fitted.validation.classes)))
+    costs = fitted.costs or AnswerCosts(default_costs(len(fitted.tested.classes)))
     loss = nodes.losses(nodes.answers(fitted.grown.first_seen, fitted.costs), costs)
 
     def over_leaves(values: Floats) -> Floats:
@@ -64,13 +64,16 @@ def error_by_size(fitted: FittedTree) -> ErrorBySize | None:
     return ErrorBySize(leaves, over_leaves(loss) / fitted.data.cases, mean, error, fitted.costs is not None)
 
 
-def _validated(fitted: FittedTree, costs: TreeCosts, depths: int) -> Floats:
-    """By depth, the mean loss of a tested case and the mean of its square. The last depth is uncut."""
+def _validated(fitted: FittedTree, costs: AnswerCosts, depths: int) -> Floats:
+    """Return, by depth, the mean loss of a tested case and the mean of its square. The last depth is uncut."""
     sums = np.zeros((2, depths))
-    for batch in fitted.validation.trimmed(lambda grown: prune_for_cost(grown, fitted.costs)).batches:
-        answers, ends, cases = batch.answers(fitted.costs), batch.grown.reached, batch.cases
+    for batch in fitted.validation.batches:
+        folds = replace(batch.answers, grown=prune_for_cost(batch.answers.grown, fitted.costs), costs=fitted.costs)
+        answers = folds.node_answers
+        ends = folds.grown.reached
+        cases = batch.cases
         for depth in reversed(range(depths)):
             loss = fitted.validation.losses(batch, answers[ends], costs)
             sums[:, depth] += (cases * loss).sum(), (cases * loss * loss).sum()
-            ends = batch.grown.nodes.ancestors_at(ends, max(depth - 1, 0))
+            ends = folds.grown.nodes.ancestors_at(ends, max(depth - 1, 0))
     return sums / int(fitted.validated.tested.sum())

@@ -7,8 +7,8 @@ import numpy as np
 from engine.array_types import Ints
 from engine.models.tree.attributes import MISSING, Attribute
 from engine.models.tree.fitted import FittedTree
-from engine.models.tree.gains import EQUAL, Joins, OpenNodes, tally, x_log_x
-from engine.models.tree.learning import growth_rules
+from engine.models.tree.gains import EQUAL, Joins, OpenNodes, Split, tally, x_log_x
+from engine.models.tree.learner import growth_rules
 from engine.models.tree.nodes import joined
 from engine.models.tree.pruning import price
 from engine.models.tree.questions import GainRatios, questions, split_at, split_of
@@ -27,6 +27,7 @@ class ClassCounts:
 
     @property
     def entropy(self) -> float:
+        """The entropy in bits: -Σ p log2 p over the shares of the classes that occur."""
         shares = np.array([count for count in self.counts if count]) / self.size
         return float(-(shares * np.log2(shares)).sum()) + 0.0
 
@@ -44,6 +45,8 @@ class GainRatio:
 
 @dataclass(frozen=True, eq=False)
 class CandidateSplit:
+    """The best split of a node on one attribute."""
+
     place: int
     attribute: Attribute
     gain: float
@@ -55,6 +58,7 @@ class CandidateSplit:
 
     @property
     def merit(self) -> float:
+        """What the learner ranks splits by: the gain ratio for a pruned tree, and the gain for ID3."""
         return self.weighed.ratio if self.weighed else self.gain
 
     @property
@@ -64,6 +68,8 @@ class CandidateSplit:
 
 @dataclass(frozen=True, eq=False)
 class SplitExplanation:
+    """The working at one node."""
+
     fitted: FittedTree
     node: int
     rows: Ints  # of the training table
@@ -73,76 +79,112 @@ class SplitExplanation:
 
     @property
     def ranked(self) -> list[CandidateSplit]:
+        """The candidates, with those that may win first, and then by merit."""
         return sorted(self.candidates, key=lambda c: (not c.may_win, not c.allowed, not c.divides, -round(c.merit, 11)))
 
     @property
     def best(self) -> list[CandidateSplit]:
-        """Those that tie for the greatest gain, or gain ratio. The first is taken."""
+        """The candidates that tie for the greatest merit, of which the learner takes the first."""
         allowed = [candidate for candidate in self.candidates if candidate.may_win]
         greatest = max((candidate.merit for candidate in allowed), default=0)
         return [candidate for candidate in allowed if candidate.merit >= greatest - EQUAL]
 
     def range_asked(self) -> tuple[str, float, float]:
-        """The number that the node asks about, with its lowest and highest value here."""
+        """Return the name of the number that the node asks about, with its lowest and highest value here."""
         column = self.fitted.data.encoded.columns[self.fitted.tree.nodes.attribute[self.node]]
         values = column.numbers[column.codes[self.rows]]
         return column.attribute.name, float(np.nanmin(values)), float(np.nanmax(values))
 
     def branches(self, candidate: CandidateSplit, most: int) -> tuple[dict[Condition, ClassCounts], int]:
-        """The first branches that a candidate would make, and how many it would make in all."""
-        data, size, joins = self.fitted.data, len(self.rows), candidate.joins
-        asked, threshold = np.full(size, candidate.place), np.full(size, candidate.threshold)
+        """Return the first branches that a candidate would make, and how many it would make in all."""
+        data = self.fitted.data
+        size = len(self.rows)
+        joins = candidate.joins
+        asked = np.full(size, candidate.place)
+        threshold = np.full(size, candidate.threshold)
         taken = joined(joins, np.zeros(size, np.int64), data.encoded.branches(self.rows, asked, threshold))
         present = np.flatnonzero(np.bincount(taken))
         shown = (np.roll(present, -1) if present[0] == MISSING else present)[:most]
         places = np.full(present[-1] + 1, len(shown))
         places[shown] = np.arange(len(shown))
-        classes, weights = len(data.classes), data.columns.among(self.rows).counts
+        classes = len(data.classes)
+        weights = data.case_columns.among(self.rows).counts
         counts = tally(places[taken] * classes + data.truth[self.rows], weights, (len(shown) + 1) * classes)
-        groups = {
-            condition(candidate.attribute, [branch, *joins.value[joins.branch == branch]], candidate.threshold): (
-                ClassCounts(tuple(row))
-            )
-            for branch, row in zip(shown.tolist(), counts.reshape(-1, classes)[:-1].tolist(), strict=True)
-        }
+        groups = {}
+        for branch, by_class in zip(shown.tolist(), counts.reshape(-1, classes)[:-1].tolist(), strict=True):
+            values = [branch, *joins.value[joins.branch == branch]]
+            groups[condition(candidate.attribute, values, candidate.threshold)] = ClassCounts(tuple(by_class))
         return groups, len(present)
 
 
 def rows_at(fitted: FittedTree, node: int) -> Ints:
-    nodes, rows = fitted.tree.nodes, fitted.data.rows
+    """Return the training rows that pass through a node."""
+    nodes = fitted.tree.nodes
+    rows = fitted.data.rows
     for step in nodes.path(node):
-        rows = rows[
-            nodes.branches(fitted.data.encoded, rows, np.full(len(rows), nodes.parent[step])) == nodes.branch[step]
-        ]
+        taken = nodes.branches(fitted.data.encoded, rows, np.full(len(rows), nodes.parent[step]))
+        rows = rows[taken == nodes.branch[step]]
     return rows
 
 
 def explain_split(fitted: FittedTree, node: int) -> SplitExplanation:
-    data, rows, tree = fitted.data, rows_at(fitted, node), fitted.tree
-    counts, truth = tree.nodes.counts[node].astype(np.int64), data.truth[rows].astype(np.int64)
-    weights, f = data.columns.among(rows).counts, x_log_x(int(counts.sum()))
-    level = OpenNodes(rows, np.zeros(len(rows), np.int64), truth, weights, counts[:, None], f)
+    """Score every attribute at a node again, as the learner did when it grew the tree."""
+    tree = fitted.tree
+    encoded = fitted.data.encoded
+    level = _as_open_node(fitted, node)
     edit = next((edit for edit in fitted.settings.edits if edit.path == tree.steps(node) and tree.holds(edit)), None)
-    rules, columns = growth_rules(fitted.settings, data), data.encoded.columns
+    rules = growth_rules(fitted.settings, fitted.data)
     min_leaf = 1 if edit else rules.min_leaf
-    splits = [split_of(level, column, rules.binary, min_leaf) for column in columns]
+    splits = [split_of(level, column, min_leaf, binary=rules.binary) for column in encoded.columns]
     typed = {}
     if edit and edit.threshold is not None and not np.isnan(tree.nodes.threshold[node]):
-        typed[place := int(tree.nodes.attribute[node])] = edit.threshold
-        splits[place] = split_at(level, columns[place], edit.threshold)
-    ratios = GainRatios.of(splits, level.sizes) if rules.binary else None
-    attributes_tried = max(sum(split.gain[0] > -np.inf for split in splits), 1)
+        place = int(tree.nodes.attribute[node])
+        typed[place] = edit.threshold
+        splits[place] = split_at(level, encoded.columns[place], edit.threshold)
+    weighed = _gain_ratios(level, splits) if rules.binary else {}
     candidates = []
-    for place, split in enumerate(splits):
-        allowed, weighed = bool(split.gain[0] > -np.inf), None
-        if not allowed and min_leaf > 1:
-            split = split_of(level, columns[place], rules.binary, 1)
-        gain, asked = float(split.gain[0]), questions(data.encoded, np.array([place]), {place: split})
-        if ratios and allowed:
-            chance, split_entropy, ratio, eligible = (part[place, 0].item() for part in ratios)
-            bits = float(price(asked.ways[0] + np.log2(attributes_tried), counts))
-            weighed = GainRatio(chance, split_entropy, ratio, eligible, bits)
-        threshold, divides = typed.get(place, float(asked.threshold[0])), gain > -np.inf
-        gain, attribute = gain if gain > EQUAL else 0.0, columns[place].attribute
-        candidates.append(CandidateSplit(place, attribute, gain, threshold, divides, allowed, asked.joins, weighed))
-    return SplitExplanation(fitted, node, rows, ClassCounts(tuple(counts.tolist())), tuple(candidates), bool(edit))
+    for place, (column, split) in enumerate(zip(encoded.columns, splits, strict=True)):
+        allowed = _divides(split)
+        if not allowed and min_leaf > 1:  # show what it would gain but for the limit
+            split = split_of(level, column, 1, binary=rules.binary)
+        gain = float(split.gain[0])
+        asked = questions(encoded, np.array([place]), {place: split})
+        candidate = CandidateSplit(
+            place=place,
+            attribute=column.attribute,
+            gain=gain if gain > EQUAL else 0.0,
+            threshold=typed.get(place, float(asked.threshold[0])),
+            divides=_divides(split),
+            allowed=allowed,
+            joins=asked.joins,
+            weighed=weighed.get(place),
+        )
+        candidates.append(candidate)
+    group = ClassCounts(tuple(level.counts[:, 0].tolist()))
+    return SplitExplanation(fitted, node, level.rows, group, tuple(candidates), by_hand=bool(edit))
+
+
+def _as_open_node(fitted: FittedTree, node: int) -> OpenNodes:
+    """Return a node's training cases as a level of one node."""
+    rows = rows_at(fitted, node)
+    counts = fitted.tree.nodes.counts[node].astype(np.int64)
+    truth = fitted.data.truth[rows].astype(np.int64)
+    weights = fitted.data.case_columns.among(rows).counts
+    return OpenNodes(rows, np.zeros(len(rows), np.int64), truth, weights, counts[:, None], x_log_x(int(counts.sum())))
+
+
+def _gain_ratios(level: OpenNodes, splits: list[Split]) -> dict[int, GainRatio]:
+    """Return how a pruned tree weighs each split that is allowed, by its attribute's place."""
+    ratios = GainRatios.of(splits, level.sizes)
+    allowed = {place: split for place, split in enumerate(splits) if _divides(split)}
+    weighed = {}
+    for place, split in allowed.items():
+        assert split.ways is not None
+        chance, split_entropy, ratio, eligible = (part[place, 0].item() for part in ratios)
+        bits = float(price(split.ways[0] + np.log2(len(allowed)), level.counts[:, 0]))
+        weighed[place] = GainRatio(chance, split_entropy, ratio, eligible, bits)
+    return weighed
+
+
+def _divides(split: Split) -> bool:
+    return bool(split.gain[0] > -np.inf)

@@ -1,21 +1,20 @@
 """What a tree learns from: the rows that have a class, and the columns worth asking about."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, fields
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from engine.array_types import Ints
-from engine.data.case_columns import CaseColumns
-from engine.data.labels import Labels
-from engine.data.left_out import LeftOut
-from engine.data.table import Column, Table, name_key
+from engine.data.case_columns import read_case_columns
+from engine.data.table import Column, Table
 from engine.findings import Finding, Remedy, Severity
+from engine.models.labelled_rows import LabelledRows, has_a_role, read_labels, read_training_rows
 from engine.models.tree.attribute_rules import rule_findings, rules_for, spelling_findings
 from engine.models.tree.attributes import EncodedColumn, EncodedTable, as_categories, as_numbers, is_identifier
-from engine.models.tree.target import number_classes, read_labels, read_target
+from engine.models.tree.gains import tally
 from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.settings import LabelRules, Settings, Setup, TreeSettings
@@ -27,92 +26,68 @@ Unfit = Literal["identifier", "meta", "role"]
 
 @dataclass(frozen=True)
 class AttributeKind:
+    """How a tree takes a column unless it is told otherwise."""
+
     is_number: bool
     unfit: Unfit | None
     values: int  # how many different ones
 
 
 @dataclass(frozen=True, eq=False)
-class TrainingData:
-    table: Table
-    setup: Setup  # see `tree_setup`
-    columns: CaseColumns  # by row of the table
-    target: Labels
-    classes: tuple[str, ...]  # in the order first seen
-    spellings: tuple[str, ...]  # each class as the file has it, before any renaming
-    left_out: LeftOut
-    rows: Ints  # the others
-    truth: Ints  # the class of every row of the table; -1 where it is left out
+class TrainingData(LabelledRows):
+    """Labelled rows with their attributes in codes."""
+
     encoded: EncodedTable
     unfit: dict[str, Unfit]  # the columns left out without being asked
 
-    @cached_property
-    def counts(self) -> Ints | None:
-        """Of the rows used."""
-        return None if self.columns.counts is None else self.columns.counts[self.rows]
-
-    @cached_property
-    def cases(self) -> int:
-        """How many there are in the rows used. Rows are places in the table; cases are what is counted."""
-        return len(self.rows) if self.counts is None else int(self.counts.sum())
-
-    @property
-    def target_name(self) -> str:
-        return self.target.columns[0].name
-
-
-def tree_setup(setup: Setup) -> Setup:
-    """All that a tree reads of a set-up."""
-    return Setup(labels=setup.labels, count=setup.count, subject=setup.subject, amount=setup.amount)
-
 
 def read_training_data(table: Table, settings: TreeSettings, setup: Setup, checkpoint: Checkpoint) -> TrainingData:
+    """Read the target and the attributes, or raise a Problem if there is nothing to learn or to learn from."""
     ignored, included, categorical = (
         {table.column(name).name for name in names}
         for names in (settings.ignored, settings.included, settings.as_categories)
     )
-    column = table.column(settings.target)
-    target, cases, left_out = read_target(table, column, setup, column.name in categorical)
-    rows = left_out.used_rows()
-    counts = cases.among(rows).counts
-    used, truth = number_classes(target, rows, len(rows) if counts is None else counts.sum())
+    target = table.column(settings.target)
+    if target.name not in categorical and not has_a_role(target, setup):
+        _refuse_continuous(table, target, setup)
+    labelled = read_training_rows(table, target.name, setup)
     columns = []
     unfit = {}
-    for place, other in enumerate(table.columns):
+    for place, column in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
-        if other is column or other.name in ignored or _has_a_role(other, setup):
+        if column is target or column.name in ignored or has_a_role(column, setup):
             continue
-        own = rules_for(other, settings, target)
-        coded, why = _taken(table, other, own, rows, counts)
-        if why and other.name not in included:
-            unfit[other.name] = why
+        rules = rules_for(column, settings, labelled.target)
+        coded, why = _taken(table, column, rules, labelled.rows, labelled.counts)
+        if why and column.name not in included:
+            unfit[column.name] = why
         else:
-            columns.append(as_categories(other, own) if other.name in categorical else coded)
-    _require_an_attribute(table, column, columns, unfit, rows)
-    written = dict(zip(target.spelling_codes[0].tolist(), column.spellings.values, strict=True))
-    classes, spellings = tuple(target.names[code] for code in used), tuple(written[code] for code in used)
-    encoded = EncodedTable(columns, len(table))
-    return TrainingData(table, setup, cases, target, classes, spellings, left_out, rows, truth, encoded, unfit)
+            columns.append(as_categories(column, rules) if column.name in categorical else coded)
+    _require_an_attribute(table, target, columns, unfit, labelled.rows)
+    shared = {field.name: getattr(labelled, field.name) for field in fields(labelled)}
+    return TrainingData(**shared, encoded=EncodedTable(columns, len(table)), unfit=unfit)
 
 
 def column_kinds(
     table: Table, settings: TreeSettings, setup: Setup, checkpoint: Checkpoint
 ) -> dict[str, AttributeKind]:
-    """How a tree takes each column unless it is told otherwise."""
+    """Return how a tree takes each column unless it is told otherwise."""
     target, cases, left_out = read_labels(table, settings.target, setup)
-    rows, kinds = left_out.used_rows(), {}
+    rows = left_out.used_rows()
+    kinds = {}
     counts = cases.among(rows).counts
     for place, column in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
         own = setup.labels if column is target.columns[0] else rules_for(column, settings, target)
         coded, why = _taken(table, column, own, rows, counts)
         is_number = coded.attribute.categories is None
-        unfit = "role" if _has_a_role(column, setup) else why
+        unfit = "role" if has_a_role(column, setup) else why
         kinds[column.name] = AttributeKind(is_number, unfit, coded.width - 1)
     return kinds
 
 
 def training_data_findings(data: TrainingData, test: EncodedTable | None) -> Iterator[Finding]:
+    """Yield what was changed or left out while reading the training rows, and a test file's attributes."""
     columns = (*data.encoded.columns, *(test.columns if test else ()))
     yield from spelling_findings(data.target, [column.labels for column in columns if column.labels is not None])
     yield from rule_findings(data.target, data.table, data.encoded.attributes)
@@ -131,13 +106,34 @@ def training_data_findings(data: TrainingData, test: EncodedTable | None) -> Ite
         yield Finding("rows_skipped", Severity.WARNING, text, None if test else Remedy(Text("List them"), "left_out"))
 
 
-def _has_a_role(column: Column, setup: Setup) -> bool:
-    return any(name is not None and name_key(name) == name_key(column.name) for name in (setup.count, setup.subject))
+def _refuse_continuous(table: Table, target: Column, setup: Setup) -> None:
+    if _is_continuous(table, target, setup):
+        text = Text(
+            "{target:q} holds continuous numbers, and a tree predicts classes. Choose a column of classes "
+            "as the target, or group the numbers into ranges first.",
+            target=target.name,
+        )
+        raise Problem(text, "tree")
+
+
+def _is_continuous(table: Table, column: Column, setup: Setup) -> bool:
+    """Tell whether a column's numbers are too many and too varied to be the codes of classes."""
+    if not column.has_more_values_than(5) or (coded := as_numbers(table, column, setup.labels)) is None:
+        return False
+    values = coded.numbers[1:]
+    cases = tally(coded.codes, read_case_columns(table, setup).counts)[1:].sum()
+    if len(values) > max(5, cases / 2):
+        return True
+    if (values != np.round(values)).any():
+        return len(values) > 10
+    numbered_classes = values[0] in (0, 1) and values[-1] - values[0] == len(values) - 1
+    return len(values) > 30 and not numbered_classes
 
 
 def _taken(
     table: Table, column: Column, rules: LabelRules, rows: Ints, counts: Ints | None
 ) -> tuple[EncodedColumn, Unfit | None]:
+    """Return a column in codes, and why it is no attribute if it is none."""
     coded = as_numbers(table, column, rules) or as_categories(column, rules)
     if column.role == "meta":
         return coded, "meta"

@@ -1,26 +1,33 @@
 """A finished tree: what it asks, what it answers, and how it reads a table that it has not seen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from engine.array_types import Floats, Ints
+from engine.data.left_out import LeftOut
 from engine.data.table import Table
+from engine.findings import Finding, Severity
+from engine.models.costs import AnswerCosts
+from engine.models.interface import Answers, Description
 from engine.models.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute, EncodedColumn, EncodedTable, encode_like
-from engine.models.tree.costs import TreeCosts
-from engine.models.tree.growing import Route
+from engine.models.tree.growing import GrownTrees, Route
 from engine.models.tree.nodes import LEAF, Nodes
+from engine.models.tree.training_data import TrainingData
 from engine.problems import Problem
 from engine.settings.tree import Edit, Step
-from engine.text import Plural
+from engine.text import Plural, Text
 
 _SIDES = {AT_MOST: "<=", ABOVE: ">"}
 
 
 @dataclass(frozen=True, eq=False)
 class Tree:
+    """A `Model` that needs nothing of the rows that it was grown on, so it can be saved and opened."""
+
     target: str
     classes: tuple[str, ...]
     attributes: tuple[Attribute, ...]
@@ -29,6 +36,36 @@ class Tree:
     positive: int | None = None  # the class being looked for
     cutoff: float | None = None  # on its probability, if that gave the answers
     counted: bool = False  # a row stood for many cases
+
+    @classmethod
+    def of(cls, data: TrainingData, grown: GrownTrees, costs: AnswerCosts | None) -> "Tree":
+        """Finish one grown tree by giving each node its likeliest answer or, with costs, its cheapest."""
+        answers = grown.nodes.answers(grown.first_seen, costs)
+        attributes = data.encoded.attributes
+        return cls(data.target_name, data.classes, attributes, grown.nodes, answers, counted=data.counts is not None)
+
+    def predict(self, table: Table) -> "TreePredictions":
+        """Send a table's rows down the tree. A row whose value a node never saw gets that node's own answer."""
+        encoded = self._encode(table)
+        rows = LeftOut.of(table).used_rows()
+        reached = self.nodes.reach(encoded, rows)
+        findings = [*table.findings, *(finding for column in encoded.columns for finding in column.findings)]
+        if len(unseen := reached[~self.nodes.is_leaf[reached]]):
+            names = [self.attributes[place].name for place in np.unique(self.nodes.attribute[unseen])]
+            findings.append(unseen_finding(len(unseen), names, Severity.WARNING))
+        return TreePredictions(
+            table=table,
+            rows=rows,
+            classes=self.classes,
+            predicted=self.answers[reached],
+            findings=tuple(findings),
+            tree=self,
+            reached=reached,
+        )
+
+    def describe(self) -> Description:
+        title = Text("A decision tree for {target:q}", target=self.target)
+        return Description(title, self._summary(), Text("the tree's leaves"))
 
     @cached_property
     def leaves(self) -> int:
@@ -40,7 +77,7 @@ class Tree:
 
     @cached_property
     def errors(self) -> Ints:
-        """By node, the training cases that its answer gets wrong."""
+        """How many training cases each node's answer gets wrong."""
         errors: Ints = self.nodes.sizes - self.nodes.counts[np.arange(len(self.nodes)), self.answers]
         return errors
 
@@ -54,18 +91,20 @@ class Tree:
         return {self.attributes[place].name: float(sums[place] / sums.sum()) for place in order}
 
     def shares(self, nodes: Ints) -> Floats:
-        """Of the class being looked for or, with none, of each node's answer."""
+        """Return the training share, at some nodes, of the class looked for or, with none, of the node's answer."""
         of = self.answers[nodes] if self.positive is None else self.positive
         return np.asarray(self.nodes.counts[nodes, of] / self.nodes.sizes[nodes])
 
-    def cost_against_next_best(self, nodes: Ints, costs: TreeCosts) -> tuple[Floats, Ints, Floats]:
-        """The expected cost of each node's answer; the cheapest other answer; and its expected cost."""
-        expected, each = self.nodes.expected_costs(nodes, costs), np.arange(len(nodes))
+    def cost_against_next_best(self, nodes: Ints, costs: AnswerCosts) -> tuple[Floats, Ints, Floats]:
+        """Return the expected cost of each node's answer, the cheapest other answer, and that one's expected cost."""
+        expected = self.nodes.expected_costs(nodes, costs)
+        each = np.arange(len(nodes))
         own = expected[each, self.answers[nodes]]
         expected[each, self.answers[nodes]] = np.inf
         return own, expected.argmin(axis=1), expected.min(axis=1)
 
     def split_attribute(self, node: int) -> Attribute | None:
+        """Return the attribute that a node asks about, or None for a leaf."""
         return None if self.nodes.is_leaf[node] else self.attributes[self.nodes.attribute[node]]
 
     def answer(self, node: int) -> str:
@@ -77,7 +116,7 @@ class Tree:
         return under
 
     def step(self, node: int) -> Step:
-        """The last step on the way to a node other than the root."""
+        """Return the last step on the way to a node other than the root."""
         attribute = self.attributes[self.nodes.attribute[self.nodes.parent[node]]]
         branch = int(self.nodes.branch[node])
         if branch == MISSING:
@@ -88,7 +127,7 @@ class Tree:
         return tuple(map(self.step, self.nodes.path(node)))
 
     def follow(self, steps: Sequence[Step]) -> int:
-        """The node that some steps lead to, or the last one on the way that this tree has."""
+        """Return the node that some steps lead to, or the last one on the way that this tree has."""
         node = 0
         for step in steps:
             child = next((child for child in self.nodes.children(node) if self.step(child) == step), None)
@@ -98,12 +137,26 @@ class Tree:
         return node
 
     def holds(self, edit: Edit) -> bool:
+        """Tell whether the tree has an edit's node, and asks there what the edit chose."""
         node = self.follow(edit.path)
         asked = self.split_attribute(node)
         return self.steps(node) == edit.path and (asked and asked.name) == edit.attribute
 
-    def read(self, table: Table) -> EncodedTable:
-        """A table's cells. Only the columns that the tree asks about must be there."""
+    def _summary(self) -> Text:
+        root = self.split_attribute(0)
+        if root is None:
+            return Text("The tree is a single leaf: it always answers {answer:q}.", answer=self.answer(0))
+        return Plural(
+            "The tree for {target:q} has {leaves} leaves and asks {n} question, about {root:q}.",
+            "The tree for {target:q} has {leaves} leaves and asks at most {n} questions, first about {root:q}.",
+            self.depth,
+            target=self.target,
+            leaves=self.leaves,
+            root=root.name,
+        )
+
+    def _encode(self, table: Table) -> EncodedTable:
+        """Return a table's cells in the tree's codes. Only the columns that the tree asks about must be there."""
         asked = set(self.nodes.attribute.tolist())
         require_columns(table, [a.name for place, a in enumerate(self.attributes) if place in asked])
         unused = np.zeros(len(table), np.int8)
@@ -112,6 +165,30 @@ class Tree:
             for place, attribute in enumerate(self.attributes)
         ]
         return EncodedTable(columns, len(table))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TreePredictions(Answers):
+    """A tree's answers, with the node that gave each. Probabilities are read from the nodes when they are asked for."""
+
+    tree: Tree
+    reached: Ints
+
+    def scores(self, code: int) -> Floats:
+        return self.tree.nodes.probabilities()[:, code][self.reached]
+
+    def take(self, places: Ints | slice) -> Self:
+        return replace(super().take(places), reached=self.reached[places])
+
+
+def unseen_finding(rows: int, names: list[str], severity: Severity) -> Finding:
+    text = Plural(
+        "{n} row had a value that its node never saw in training (in {names:q}). It got that node's own answer.",
+        "{n} rows had a value that their node never saw in training (in {names:q}). They got that node's own answer.",
+        rows,
+        names=names,
+    )
+    return Finding("unseen_values", severity, text)
 
 
 def require_columns(table: Table, names: Sequence[str]) -> None:
@@ -129,7 +206,7 @@ def require_columns(table: Table, names: Sequence[str]) -> None:
 
 
 def routes_of(edits: Sequence[Edit], attributes: Sequence[Attribute]) -> dict[Route, tuple[int, float | None]]:
-    """Edits in codes. One that names an attribute or a category that is gone is passed over."""
+    """Return edits in codes. One that names an attribute or a category that is gone is passed over."""
     places = {attribute.name: place for place, attribute in enumerate(attributes)}
 
     def coded(step: Step) -> tuple[int, int]:

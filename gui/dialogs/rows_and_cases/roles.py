@@ -58,8 +58,8 @@ class Roles(QWidget):
     def redraw(self) -> None:
         analysis = self._state.analysis
         assert analysis and analysis.prepared and analysis.table is not None
-        table, setup, tree = analysis.table, analysis.settings.setup, analysis.settings.tree
-        setup = setup.but(truth=tree.target if tree else setup.truth, count=None, subject=None, amount=None)
+        table = analysis.table
+        setup = analysis.settings.setup.but(truth=analysis.settings.truth, count=None, subject=None, amount=None)
         if (table, setup) != self._drawn_for:
             self._drawn_for = (table, setup)
             self._runner.run(lambda _: role_candidates(table, setup), self._offer, self._state.refuse)

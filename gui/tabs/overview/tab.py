@@ -104,7 +104,7 @@ class OverviewTab(Panel):
     def _show_question(self, question: Question) -> None:
         """The next steps: columns that look like a model, the question's own place, and a tree where there is none."""
         state = self.state
-        no_model = not state.settings.setup.models and not state.settings.tree
+        no_model = not state.settings.setup.models and not state.settings.learning
         offers = state.suggestions.models[:_MOST_OFFERS] if state.suggestions and no_model else ()
         actions: list[tuple[object, Callable[[], object]]] = [
             (Text("Use {name:q}", name=shorten(model.columns[0], 16)), partial(self._use_model, model))

@@ -16,12 +16,13 @@ from engine.data.source import Source
 from engine.data.table import Table, name_key
 from engine.features.tree.validation import METHODS, leave_one_out_warning
 from engine.features.tree.wording import LEARNERS, named
+from engine.models.labelled_rows import learning_setup
 from engine.models.tree.learning import leave_one_out_time
-from engine.models.tree.training_data import tree_setup
-from engine.models.tree.validation import SECONDS_WORTH_SAYING
+from engine.models.validation import SECONDS_WORTH_SAYING
 from engine.problems import Problem
 from engine.settings import Decision, Setup, TreeSettings
-from engine.settings.tree import Learner, ValidationMethod
+from engine.settings.learning import ValidationMethod
+from engine.settings.tree import Learner
 from engine.text import Joined, Text, shorten
 from gui.runner import Runner
 from gui.state import State
@@ -104,7 +105,7 @@ class Controls(QWidget):
         self.grow.setVisible(self.state.settings.tree is None)
         self.more.setIcon(icon("unfold" if self.options.isHidden() else "fold"))
         if not self.options.isHidden() and found:
-            self.options.show_settings(self._table, settings, tree_setup(self.state.settings.setup))
+            self.options.show_settings(self._table, settings, learning_setup(self.state.settings.setup))
 
     @property
     def _test(self) -> Source | None:
@@ -195,7 +196,7 @@ def _put(state: State, tree: TreeSettings | None, test: Source | None) -> None:
     before, after = ((t.target if t else settings.setup.truth) or "" for t in (settings.tree, tree))
     if name_key(before) != name_key(after):
         settings = settings.but(setup=settings.setup.but(positive=None, against_rest=False))
-        for model in fitted.models if fitted else ():
+        for model in fitted.answer_columns if fitted else ():
             settings = settings.deciding(model.id, Decision())
     if test is not None and test is not inputs.test_source:
         inputs = replace(inputs, test_source=test)

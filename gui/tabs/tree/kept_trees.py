@@ -38,7 +38,7 @@ class KeptTrees(QWidget):
         )
         self.compare.setVisible(bool(settings.kept))
         empty(self._lines)
-        for place, (kept, model) in enumerate(zip(fitted.kept, fitted.models[1:], strict=True)):
+        for place, (kept, model) in enumerate(zip(fitted.kept, fitted.answer_columns[1:], strict=True)):
             about = Joined(scores(kept)[0][1], size_figure(kept.tree)[1], between="; ")
             words = ElidedLabel(Text("Kept: {name}, {about}", name=model.predicted, about=about))
             show = button(Text("Show it"), partial(self._show, place), "link", Text("Swap it with the tree on show"))

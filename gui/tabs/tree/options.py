@@ -9,7 +9,7 @@ from engine.data.table import Table
 from engine.features.tree.validation import REPEATS_HINT
 from engine.models.tree.pruning import FEWEST_IN_A_LEAF
 from engine.settings import Setup, TreeSettings
-from engine.settings.tree import MOST_REPEATS
+from engine.settings.learning import MOST_REPEATS
 from engine.text import Text
 from gui.style import scaled
 from gui.tabs.tree.attribute_list import AttributeList

@@ -12,8 +12,7 @@ from engine.data.table import Table
 from engine.features.blocks import Grid
 from engine.features.tree.predictions import predictions_listing, predictions_preview, predictions_summary
 from engine.models.tree.fitted import FittedTree
-from engine.models.tree.prediction import TreePredictions, apply_tree
-from engine.models.tree.tree import Tree
+from engine.models.tree.tree import Tree, TreePredictions
 from engine.progress import Checkpoint
 from engine.text import Joined, Text
 from gui.state import State
@@ -72,8 +71,8 @@ class PredictionsPage(QWidget):
     def _apply(self, read: Callable[[Checkpoint], Table]) -> None:
         def work(checkpoint: Checkpoint) -> tuple[TreePredictions, Grid]:
             assert tree
-            predictions = apply_tree(tree, read(checkpoint))
-            predictions = predictions.ranked() if is_ranked and tree.positive is not None else predictions
+            predictions = tree.predict(read(checkpoint))
+            predictions = predictions.ranked(tree.positive) if is_ranked and tree.positive is not None else predictions
             return predictions, predictions_preview(predictions, _MOST_ROWS)
 
         tree, is_ranked = self._tree, self.rank.isChecked()

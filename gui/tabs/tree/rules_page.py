@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from engine.features.blocks import Grid
 from engine.features.tree.listings import first_rules, rules_grid
-from engine.features.tree.wording import tree_summary
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
 from engine.progress import Checkpoint
@@ -57,7 +56,7 @@ class RulesPage(QWidget):
 
         if tree is not self._tree:
             self._tree, self._leaves = tree, {}
-            self.summary.setText(str(Joined(tree_summary(tree), Text("Double-click a rule to see its leaf."))))
+            self.summary.setText(str(Joined(tree.describe().summary, Text("Double-click a rule to see its leaf."))))
             self.deferred.compute(work, self._show)
 
     def _show(self, result: tuple[Grid, list[int]]) -> None:

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from engine.data.table import Table
-from engine.models.tree.prediction import apply_tree
 from engine.models.tree.rules import rules
 from engine.problems import Problem
 from engine.settings import LabelRules, Setup
@@ -26,24 +25,24 @@ def test_a_saved_tree_answers_as_before(saved):
     tree, path = saved
     opened = open_tree(path)
     assert list(rules(opened)) == list(rules(tree))
-    assert apply_tree(opened, NEW).reached.tolist() == apply_tree(tree, NEW).reached.tolist()
+    assert opened.predict(NEW).reached.tolist() == tree.predict(NEW).reached.tolist()
 
 
 def test_a_tree_file_of_version_1_still_opens(example):
     tree = open_tree(Path(__file__).parent / "samples" / "v1-loans.json")
-    assert apply_tree(tree, example("emprestimo_teste")).totals == {"sim": 6, "não": 1}
+    assert tree.predict(example("emprestimo_teste")).totals == {"sim": 6, "não": 1}
 
 
 def test_the_renamed_categories_of_a_version_1_tree_are_still_reached():
     tree = open_tree(Path(__file__).parent / "samples" / "v1-renamed-tree.json")
-    predictions = apply_tree(tree, Table.of({"smokes": ["1", "0", "sick"]}))
+    predictions = tree.predict(Table.of({"smokes": ["1", "0", "sick"]}))
     assert [tree.answer(node) for node in predictions.reached] == ["sick", "well", "sick"]
     assert not predictions.findings
 
 
 def test_a_pruned_tree_of_version_2_opens_with_its_groups_its_probabilities_and_its_cutoff():
     tree = open_tree(Path(__file__).parent / "samples" / "v2-pruned-tree.json")
-    reached = apply_tree(tree, Table.of({"job": ["clerk", "", "nurse", "farmer"], "age": [20, 20, "", 60]})).reached
+    reached = tree.predict(Table.of({"job": ["clerk", "", "nurse", "farmer"], "age": [20, 20, "", 60]})).reached
     assert [tree.answer(node) for node in reached] == ["good", "good", "bad", "bad"]
     assert tree.nodes.probabilities(reached)[:, tree.positive] == pytest.approx(
         [0.3 / 41, 0.3 / 41, 20.3 / 21, 4.3 / 21]
@@ -67,13 +66,13 @@ def test_a_pruned_tree_with_billions_of_cases_is_saved_whole(learn, tmp_path):
 def test_class_rules_are_not_saved_for_the_attributes(learn, tmp_path):
     tree = learn({"a": "ppqq", "y": "ppqq"}, rules=LabelRules(renames=(("p", "q"), ("q", "p")))).tree
     save_tree(tree, tmp_path / "tree.json")
-    assert json.loads((tmp_path / "tree.json").read_text())["version"] == 1
-    assert apply_tree(open_tree(tmp_path / "tree.json"), Table.of({"a": "p"})).totals == {"q": 1, "p": 0}
+    assert json.loads((tmp_path / "tree.json").read_text())["version"] == 2
+    assert open_tree(tmp_path / "tree.json").predict(Table.of({"a": "p"})).totals == {"q": 1, "p": 0}
 
 
 def test_an_endless_threshold_survives(learn, tmp_path):
     save_tree(learn({"x": [4, 4, "", ""], "y": "uuvv"}).tree, tmp_path / "tree.json")
-    predictions = apply_tree(open_tree(tmp_path / "tree.json"), Table.of({"x": [99, "NA", -3]}))
+    predictions = open_tree(tmp_path / "tree.json").predict(Table.of({"x": [99, "NA", -3]}))
     assert predictions.totals == {"u": 2, "v": 1}
 
 
@@ -81,8 +80,8 @@ def test_only_the_columns_that_the_tree_asks_about_are_needed(learn, example):
     tree = learn(example("emprestimo"), "empréstimo").tree
     row = {"montante": ["enorme"], "salário": ["alto"]}
     with pytest.raises(Problem, match="lacks the column “conta”"):
-        apply_tree(tree, Table.of(row))
-    predictions = apply_tree(tree, Table.of(row | {"conta": ["sim"]}))
+        tree.predict(Table.of(row))
+    predictions = tree.predict(Table.of(row | {"conta": ["sim"]}))
     assert (predictions.totals["sim"], predictions.findings[0].code) == (1, "unseen_values")
 
 
@@ -116,6 +115,6 @@ def test_any_changed_node_is_refused_or_still_works(saved):
         except Problem:
             refused += 1
         else:
-            assert len(apply_tree(opened, NEW).reached) == len(NEW)
+            assert len(opened.predict(NEW).reached) == len(NEW)
             assert len(list(rules(opened))) == opened.leaves == tree.leaves
     assert 150 < refused < 300

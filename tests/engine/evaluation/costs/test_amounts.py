@@ -11,7 +11,7 @@ from engine.data.table import Table
 from engine.editing import renaming
 from engine.evaluation.costs.cost_input import costs_from_source
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
-from engine.evaluation.folds import deal_by_score
+from engine.evaluation.folds import assign_by_score
 from engine.features.cutoff.advice import savings
 from engine.features.overview.matrix import cost_grid
 from engine.number_format import Number
@@ -72,7 +72,7 @@ def test_the_cross_validated_cost_against_choosing_on_each_fold_s_rows(loans, st
     monkeypatch.setattr("engine.evaluation.cutoffs.training_fold._STRIDE", stride)
     shown, folds = analysis(loans).evaluation.shown, np.empty(300, int)
     order, sweep = np.lexsort((loans["stake"], -loans["s"])), shown.model.sweep
-    for label, dealt in zip((1, 0), deal_by_score(sweep.positives, sweep.negatives, 10), strict=True):
+    for label, dealt in zip((1, 0), assign_by_score(sweep.positives, sweep.negatives, 10), strict=True):
         folds[order[loans["y"][order] == label]] = dealt
     cutoffs = np.array([cheapest_cutoff({k: v[folds != fold] for k, v in loans.items()}) for fold in range(10)])
     found = cross_validated_cutoff(sweep, Goal("cheapest"), shown.binary_costs)

@@ -17,7 +17,7 @@ from engine.evaluation.cutoffs.cheapest import cheapest_step
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.cutoffs.stability import cutoff_stability
-from engine.evaluation.folds import deal_by_score
+from engine.evaluation.folds import assign_by_score
 from engine.evaluation.prevalence import rates_at_prevalence
 from engine.settings import Decision, Goal, ModelColumns
 
@@ -175,7 +175,7 @@ def test_the_cross_validated_cutoff_against_choosing_on_each_fold_s_rows(seed, g
         return
     fold = np.empty(len(score), int)
     for members, dealt in zip(
-        (positive, ~positive), deal_by_score(sweep.positives, sweep.negatives, found.folds), strict=True
+        (positive, ~positive), assign_by_score(sweep.positives, sweep.negatives, found.folds), strict=True
     ):
         rows = np.flatnonzero(members)
         fold[rows[np.argsort(-score[rows])]] = dealt

@@ -131,7 +131,7 @@ def test_a_cutoff_s_folds_keep_a_subject_whole(visits):
     owners = [sweep.rows.subjects[own] for own in (sweep.rows.positive, ~sweep.rows.positive)]
     folds = [
         {*owners[0][positives.places], *owners[1][negatives.places]}
-        for positives, negatives in held_out_folds(sweep, False)
+        for positives, negatives in held_out_folds(sweep, with_amounts=False)
     ]
     assert len(folds) == 10
     assert sum(map(len, folds)) == len(set(visits["who"]))

@@ -30,7 +30,6 @@ from engine.features.tree.split_explanation import (
 from engine.features.tree.tree_chart import summary_chart
 from engine.features.tree.verdicts import verdict, why_it_stays
 from engine.models.tree.learning import learn_tree
-from engine.models.tree.prediction import apply_tree
 from engine.models.tree.size_selection import error_by_size
 from engine.models.tree.split_explanation import explain_split
 from engine.settings import Costs, Setup, TreeSettings
@@ -115,7 +114,7 @@ def test_boxes_never_overlap_and_a_wide_node_is_drawn_in_part():
 
 def test_each_prediction_comes_with_its_rule():
     new = Table.of({"montante": ["alto", "?"], "salário": ["alto"] * 2, "conta": ["não"] * 2, "Rule": "ab"})
-    listing = predictions_listing(apply_tree(learn().tree, new))
+    listing = predictions_listing(learn().tree.predict(new))
     first, second = (list(row.values()) for row in next(listing.batches()).to_pylist())
     assert listing.header[2] == "Rule (2)"
     assert first[:4] == ["não", 1.0, 5, "montante = alto and conta = não"]
@@ -179,7 +178,7 @@ def test_a_cheap_answer_that_is_mostly_wrong_says_why():
 def test_predictions_have_each_classs_probability_and_follow_the_cutoff():
     fitted = learn(Table.of({"a": "ppppqq", "y": "uuuvvv"}), "y", method="training")
     for cutoff, answer in ((None, "u"), (0.25, "v")):
-        listing = predictions_listing(apply_tree(fitted.deciding(1, cutoff).tree, Table.of({"a": "p"})))
+        listing = predictions_listing(fitted.deciding(1, cutoff).tree.predict(Table.of({"a": "p"})))
         (row,) = next(listing.batches()).to_pylist()
         named = dict(zip(listing.header, row.values(), strict=True))
         assert [named[key] for key in ("Predicted class", "Probability of v", "Probability of u")] == [

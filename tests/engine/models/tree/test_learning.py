@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from engine.data.table import Table
-from engine.models.tree import validation
+from engine.models import validation
 from engine.models.tree.learning import learn_tree
 from engine.models.tree.rules import Condition, rules
 from engine.models.tree.split_explanation import explain_split
-from engine.models.tree.validation_result import FoldScore
+from engine.models.validation_result import FoldScore
 from engine.problems import Problem
 from engine.progress import Cancelled
 from engine.settings import Costs, LabelRules, Settings, Setup, TreeSettings
@@ -18,7 +18,7 @@ def codes(fitted):
 
 
 def answers(fitted):
-    return fitted.table.column(fitted.model.predicted).cells.to_pylist()
+    return fitted.table.column(fitted.answer_columns[0].predicted).cells.to_pylist()
 
 
 def test_the_loans_as_worked_by_hand(learn, example):
@@ -73,7 +73,7 @@ def test_a_tree_deeper_than_the_recursion_limit(learn):
 def test_many_values_and_many_classes(learn):
     fitted = learn({"a": [f"v{n // 2}" for n in range(3000)], "y": [f"k{n // 10}" for n in range(3000)]})
     assert (fitted.tree.leaves, fitted.training.accuracy) == (1500, 1)
-    assert fitted.model.class_scores == ()
+    assert fitted.answer_columns[0].class_scores == ()
 
 
 def test_an_unseen_value_gets_the_nodes_answer_and_is_counted(learn):
@@ -87,7 +87,7 @@ def test_an_unseen_value_gets_the_nodes_answer_and_is_counted(learn):
 def test_added_columns_never_take_a_users_name_and_survive_renaming(learn):
     swap = LabelRules(renames=(("u", "v"), ("v", "u")))
     fitted = learn({"id3": "ppqqq", "y": ["u", "u", "v", "v", "NA"]}, rules=swap)
-    assert fitted.model.predicted == "ID3 (2)"
+    assert fitted.answer_columns[0].predicted == "ID3 (2)"
     assert answers(fitted) == ["u", "u", "v", "v", ""]
     assert (fitted.rows_used, fitted.rows_skipped) == (4, 1)
     assert "rows_skipped" in codes(fitted)
@@ -177,4 +177,4 @@ def test_a_long_validation_says_its_time_before_the_first_fold(noisy, monkeypatc
     learn_tree(
         noisy, TreeSettings("y", folds=2), Setup(), Costs(), None, None, lambda doing, _=None: said.append(doing)
     )
-    assert next(str(text) for text in said if "Validating" in str(text)).startswith("Validating: tree 1 of 2, about")
+    assert next(str(text) for text in said if "Validating" in str(text)).startswith("Validating: fold 1 of 2, about")

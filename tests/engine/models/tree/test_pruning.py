@@ -11,7 +11,6 @@ from sklearn.metrics import roc_auc_score
 from engine.data.table import Table
 from engine.features.tree.wording import all_of
 from engine.models.tree.growing import GrowthRules, Sample, grow
-from engine.models.tree.prediction import apply_tree
 from engine.models.tree.rules import rules
 from engine.models.tree.split_explanation import explain_split, rows_at
 from engine.settings.tree import Edit
@@ -94,7 +93,7 @@ def test_each_fold_is_pruned_by_its_own_training_rows(learn):
     for fold in range(3):
         tested = fitted.validated.fold == fold
         alone = learn(table.take(np.flatnonzero(~tested)), learner="pruned", costs=costs).tree
-        reached = apply_tree(alone, table.take(np.flatnonzero(tested))).reached
+        reached = alone.predict(table.take(np.flatnonzero(tested))).reached
         scores = fitted.table.column("Pruned p(k1)").cells.to_numpy()[tested]
         assert scores == pytest.approx(alone.nodes.probabilities(reached)[:, alone.classes.index("k1")])
         assert np.array(fitted.table.column("Pruned").cells.to_pylist())[tested].tolist() == list(

@@ -2,31 +2,32 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from engine.evaluation.folds import deal
+from engine.evaluation.folds import assign_rows
 from engine.models.tree.learning import leave_one_out_time
 from engine.models.tree.size_selection import ErrorBySize, error_by_size
 from engine.progress import unwatched
-from engine.settings import Setup, TreeSettings
+from engine.settings import Setup
+from engine.settings.learning import ValidationPlan
 
 TRUTH = np.repeat([0, 1, 2], [60, 27, 3])
 
 
 def test_stratified_folds_share_out_each_class_evenly():
-    (folds,) = deal(TRUTH, TreeSettings("y", folds=7))
+    (folds,) = assign_rows(TRUTH, ValidationPlan(folds=7))
     for rows in (folds, *(folds[label == TRUTH] for label in range(3))):
         assert np.ptp(np.bincount(rows, minlength=7)) <= 1
 
 
 def test_the_seed_decides_the_folds_and_repeats_differ():
-    first, second = deal(TRUTH, TreeSettings("y", repeats=2))
-    assert (first == deal(TRUTH, TreeSettings("y"))[0]).all()
+    first, second = assign_rows(TRUTH, ValidationPlan(repeats=2))
+    assert (first == assign_rows(TRUTH, ValidationPlan())[0]).all()
     assert (first != second).any()
-    assert (first != deal(TRUTH, TreeSettings("y", seed=2))[0]).any()
+    assert (first != assign_rows(TRUTH, ValidationPlan(seed=2))[0]).any()
 
 
 def test_a_holdout_tests_a_third():
-    (stratified,) = deal(TRUTH, TreeSettings("y", method="holdout"))
-    (plain,) = deal(TRUTH, TreeSettings("y", method="holdout", stratified=False))
+    (stratified,) = assign_rows(TRUTH, ValidationPlan(method="holdout"))
+    (plain,) = assign_rows(TRUTH, ValidationPlan(method="holdout", stratified=False))
     assert np.bincount(TRUTH[stratified == 0]).tolist() == [20, 9, 1]
     assert (plain == 0).sum() == 30
 
@@ -52,7 +53,7 @@ def test_shuffled_labels_give_chance_performance(learn):
     truth = random.permutation(["u", "v"] * 1000)
     table = {"a": random.integers(0, 300, 2000), "x": random.random(2000), "y": truth}
     fitted = learn(table, method="cv", as_categories=("a",))
-    scores = fitted.table.column(dict(fitted.model.class_scores)["v"]).cells.to_numpy()
+    scores = fitted.table.column(dict(fitted.answer_columns[0].class_scores)["v"]).cells.to_numpy()
     assert fitted.training.accuracy == 1
     assert fitted.validated.score.accuracy == pytest.approx(0.5, abs=0.04)
     assert roc_auc_score(truth == "v", scores) == pytest.approx(0.5, abs=0.04)
@@ -60,13 +61,15 @@ def test_shuffled_labels_give_chance_performance(learn):
 
 def test_scores_are_the_leafs_proportions(learn):
     fitted = learn({"a": "pppq", "y": "uuvv"})
-    shares = {label: fitted.table.column(name).cells.to_pylist() for label, name in fitted.model.class_scores}
+    shares = {
+        label: fitted.table.column(name).cells.to_pylist() for label, name in fitted.answer_columns[0].class_scores
+    }
     assert shares == {"u": [2 / 3] * 3 + [0], "v": [1 / 3] * 3 + [1]}
 
 
 def test_leave_one_out_has_no_scores_and_says_why(learn, example):
     fitted = learn(example("emprestimo"), "empréstimo", "loo")
-    assert fitted.model.class_scores == ()
+    assert fitted.answer_columns[0].class_scores == ()
     assert "no_roc_for_leave_one_out" in [finding.code for finding in fitted.findings]
     assert leave_one_out_time(fitted.data.table, fitted.settings, Setup(), unwatched)[0] == 14
 

@@ -1,0 +1,170 @@
+"""A file's own columns as a model. It was made elsewhere, so it is only read, and never fitted."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.array_types import Floats, Ints
+from engine.data.case_columns import read_case_columns
+from engine.data.classes import Classes
+from engine.data.derived import with_derived
+from engine.data.labels import LabelFinder, Labels, code_labels
+from engine.data.left_out import LeftOut
+from engine.data.no_result import is_no_result
+from engine.data.predictions import gather_predictions
+from engine.data.score_columns import read_score_column
+from engine.data.table import Table
+from engine.evaluation.counts.model_counts import least_cost_decisions
+from engine.evaluation.counts.rows import Rows
+from engine.evaluation.model_result import ModelResult
+from engine.models.costs import AnswerCosts
+from engine.models.cutoff import CutoffModel
+from engine.models.interface import UNDECIDED, Answers, Description, Model
+from engine.problems import Problem
+from engine.settings import ModelColumns, Setup
+from engine.text import Plural, Text
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnModel:
+    """It answers what its predicted column says or, with none, the best-scored class. A lone score answers nothing."""
+
+    columns: ModelColumns
+    classes: Classes  # as they were judged
+    setup: Setup  # for its label rules, grades and derived columns
+
+    def predict(self, table: Table) -> Answers:
+        source = self._with_own_columns(table)
+        rows = LeftOut.of(table).used_rows()
+        numbers = {name: read_score_column(source, name, self.setup) for name in self.columns.score_columns}
+        scores = {name: read.values[rows] for name, read in numbers.items()}
+        class_scores = self._class_scores(scores)
+        if self.columns.predicted is None:
+            classes = self.classes.names
+            predicted = _best_scored(class_scores, len(rows), lower_is_positive=self.columns.lower_is_positive)
+        else:
+            labels = code_labels([source.column(self.columns.predicted)], self.setup.labels)
+            classes, class_of_label = self._classes_of(labels)
+            predicted = class_of_label[labels.codes()[rows]]
+            if self.columns.is_confidence:
+                class_scores = self._from_confidence(scores, labels, predicted)
+        return Answers(
+            table=table,
+            rows=rows,
+            classes=classes,
+            predicted=predicted,
+            class_scores=class_scores,
+            lower_is_positive=self.columns.lower_is_positive,
+            findings=(*table.findings, *(finding for read in numbers.values() for finding in read.findings)),
+        )
+
+    def describe(self) -> Description:
+        title = Text("{names:q}", names=self.columns.columns)
+        summary = Text("The answers are read from {names:q}.", names=self.columns.columns)
+        if self.columns.predicted is None:
+            return Description(title, summary, Text("the best-scored class"))
+        return Description(title, summary, Text("the column {name:q}", name=self.columns.predicted))
+
+    def _with_own_columns(self, table: Table) -> Table:
+        """Return the table with the model's derived columns, or raise a Problem that names those that it lacks."""
+        derived = tuple(one for one in self.setup.derived if set(one.names) & set(self.columns.columns))
+        sources = {name: one.sources for one in derived for name in one.names}
+        needed = dict.fromkeys(source for name in self.columns.columns for source in sources.get(name, (name,)))
+        if lacking := [name for name in needed if table.find(name) is None]:
+            text = Plural(
+                "{file} lacks the column {names:q}, which the model needs. Add it under that name.",
+                "{file} lacks the columns {names:q}, which the model needs. Add them under those names.",
+                len(lacking),
+                file=table.name,
+                names=lacking,
+            )
+            raise Problem(text, "columns")
+        return with_derived(table, derived)
+
+    def _classes_of(self, labels: Labels) -> tuple[tuple[str, ...], Ints]:
+        """Return the classes, followed by any answers that are new in this table, and each label's place among them."""
+        names = list(self.classes.names)
+        find = LabelFinder(names, self.setup.labels)
+        class_of_label = np.full(len(labels.names) + 1, UNDECIDED)  # the last place is for a missing label
+        for code, label in enumerate(labels.names):
+            if (place := find(label)) is not None:
+                class_of_label[code] = place
+            elif is_no_result(label, self.setup):
+                continue
+            elif self.classes.collapsed:
+                class_of_label[code] = 1
+            else:
+                class_of_label[code] = len(names)
+                names.append(label)
+        return tuple(names), class_of_label
+
+    def _class_scores(self, scores: dict[str, Floats]) -> dict[int, Floats]:
+        """Return the scores by class, in the order of their columns."""
+        if self.columns.score is not None:
+            return {} if self.classes.positive is None else {self.classes.positive: scores[self.columns.score]}
+        find = LabelFinder(self.classes.names, self.setup.labels)
+        places = ((find(label), column) for label, column in self.columns.class_scores)
+        return {place: scores[column] for place, column in places if place is not None}
+
+    def _from_confidence(self, scores: dict[str, Floats], labels: Labels, predicted: Ints) -> dict[int, Floats]:
+        """Return the positive class's probability, where the confidence in the predicted class gives it."""
+        confidence = scores[str(self.columns.score)]
+        complete = ~np.isnan(confidence) & (predicted != UNDECIDED)
+        if not complete.any():
+            return {}
+        coded = {str(self.columns.predicted): predicted[complete]}
+        known = {str(self.columns.score): confidence[complete]}
+        converted = gather_predictions("", self.columns, self.classes, labels, coded, known).score
+        if converted is None:
+            return {}
+        score = np.full(len(predicted), np.nan)
+        score[complete] = converted
+        return {0: score}
+
+
+@dataclass(frozen=True, eq=False)
+class LeastCostModel:
+    """It answers the class whose expected cost is least, given a column of probabilities for each class."""
+
+    scorer: ColumnModel
+    costs: AnswerCosts
+
+    def predict(self, table: Table) -> Answers:
+        answers = self.scorer.predict(table)
+        needed = list(answers.class_scores.values())
+        amounts = None
+        if self.costs.shares is not None:
+            of_table = read_case_columns(table, Setup(amount=self.scorer.setup.amount)).amounts
+            assert of_table is not None
+            amounts = of_table[answers.rows]
+            needed.append(amounts)
+        rows = Rows(answers.predicted, amounts=amounts)  # the choice reads no true class
+        cheapest = least_cost_decisions(answers.class_scores, rows, self.costs.fixed, self.costs.shares)
+        return replace(answers, predicted=np.where(np.isnan(needed).any(axis=0), UNDECIDED, cheapest))
+
+    def describe(self) -> Description:
+        return replace(self.scorer.describe(), rule=Text("the least expected cost"))
+
+
+def model_of_columns(result: ModelResult) -> Model:
+    """Return a judged model of the file's own, as it decides in that result, to answer for other rows."""
+    cases = result.sample.cases
+    predictions = result.model.predictions
+    assert cases and predictions
+    scorer = ColumnModel(predictions.columns, cases.classes, cases.setup)
+    match result.rule.by:
+        case "answers":
+            return scorer
+        case "cutoff":
+            return CutoffModel(scorer, 0, result.rule.cutoff)
+        case "least_cost":
+            return LeastCostModel(scorer, AnswerCosts(result.matrix.costs, result.matrix.shares))
+
+
+def _best_scored(class_scores: dict[int, Floats], rows: int, *, lower_is_positive: bool) -> Ints:
+    """Return each row's best-scored class. A tie goes to the first column, and a row with a gap is undecided."""
+    if len(class_scores) < 2:
+        return np.full(rows, UNDECIDED)
+    scores = np.column_stack(list(class_scores.values()))
+    best = scores.argmin(axis=1) if lower_is_positive else scores.argmax(axis=1)
+    return np.where(np.isnan(scores).any(axis=1), UNDECIDED, np.array(list(class_scores))[best])

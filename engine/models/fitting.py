@@ -1,0 +1,19 @@
+"""From the settings of a model to the fitted model. This is the only place that lists the kinds."""
+
+from engine.data.table import Table
+from engine.models.fitted import FittedModel
+from engine.progress import Checkpoint
+from engine.settings import Settings, TreeSettings
+
+
+def fit_model(
+    table: Table, settings: Settings, test: Table | None, previous: FittedModel | None, checkpoint: Checkpoint
+) -> FittedModel:
+    """Fit and validate the model that the settings ask for. A learner may reuse what still holds of `previous`."""
+    learning = settings.learning
+    match learning:
+        case TreeSettings():
+            from engine.models.tree.learning import learn_tree
+
+            return learn_tree(table, learning, settings.setup, settings.costs, test, previous, checkpoint)
+    raise TypeError(f"no learner takes {type(learning).__name__}")

@@ -1,0 +1,147 @@
+"""What every model is: a `Learner` fits it, and the `Model` predicts for any table and describes itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol, Self, TypeVar
+
+import numpy as np
+
+from engine.array_types import Floats, Ints
+from engine.data.table import Table
+from engine.findings import Finding
+from engine.models.labelled_rows import LabelledRows, Sample
+from engine.text import Text
+
+UNDECIDED = -1  # the answer of a row that lacks what the model needs
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Answers:
+    """A model's answers for the rows of a table, which needs no true class. Each array has one value a row."""
+
+    table: Table
+    rows: Ints  # all but those that sum up the others
+    classes: tuple[str, ...]
+    predicted: Ints  # a place among the classes, or UNDECIDED
+    class_scores: Mapping[int, Floats] = field(default_factory=dict)  # NaN where a row has none
+    lower_is_positive: bool = False
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """How many rows got each class."""
+        counts = np.bincount(self.predicted[self.predicted != UNDECIDED], minlength=len(self.classes))
+        return dict(zip(self.classes, counts.tolist(), strict=True))
+
+    def scores(self, code: int) -> Floats | None:
+        """Return each row's score for a class, or None if the model does not score that class."""
+        return self.class_scores.get(code)
+
+    def take(self, places: Ints | slice) -> Self:
+        """Return the answers at some places, in that order."""
+        scores = {code: values[places] for code, values in self.class_scores.items()}
+        return replace(self, rows=self.rows[places], predicted=self.predicted[places], class_scores=scores)
+
+    def ranked(self, code: int) -> Self:
+        """Return the answers with the rows likeliest to have a class first. Equal ones keep the file's order."""
+        scores = self.scores(code)
+        if scores is None:
+            return self
+        return self.take(np.argsort(scores if self.lower_is_positive else -scores, kind="stable"))
+
+
+@dataclass(frozen=True)
+class Description:
+    """A model in words."""
+
+    title: Text  # what it is: "A decision tree for “class”"
+    summary: Text  # what it does, as a sentence
+    rule: Text  # what gives its answers, to follow "decided by"
+
+
+class Model(Protocol):
+    """A way to answer for rows whose true class is unknown."""
+
+    def predict(self, table: Table) -> Answers:
+        """Answer for a table's rows, or raise a Problem that names the columns that it lacks."""
+
+    def describe(self) -> Description: ...
+
+
+class FoldAnswers(Protocol):
+    """What the models of some folds answered for the rows that tested them, one fold after another."""
+
+    @property
+    def predicted(self) -> Ints: ...
+
+    def probabilities(self) -> Floats | None:
+        """Return an array of row × class, or None if the models give no probabilities."""
+
+
+Tested = TypeVar("Tested", bound=FoldAnswers)
+Tested_co = TypeVar("Tested_co", bound=FoldAnswers, covariant=True)
+
+
+class Learner(Protocol[Tested_co]):
+    """A way to make a model from labelled rows. `engine.models.validation` judges any of them."""
+
+    @property
+    def data(self) -> LabelledRows: ...
+
+    def fit(self, sample: Sample) -> Model:
+        """Make a model from a sample of the rows, with no regard to any other row."""
+
+    def test_folds(
+        self, samples: Sequence[Sample], tested: Sequence[Ints], check_cancelled: Callable[[], None]
+    ) -> Tested_co:
+        """Fit a model to each sample, and let it answer for the rows that stand at the same place in `tested`."""
+
+    def test_final(self, other: LabelledRows) -> Tested_co:
+        """Let the model of all the rows answer for the used rows of `other`."""
+
+
+@dataclass(frozen=True, eq=False)
+class PlainFoldAnswers:
+    """The `Answers` of each fold's model."""
+
+    folds: tuple[Answers, ...]
+
+    @property
+    def predicted(self) -> Ints:
+        return np.concatenate([answers.predicted for answers in self.folds])
+
+    def probabilities(self) -> Floats | None:
+        by_fold = []
+        for answers in self.folds:
+            by_class = [scores for code in range(len(answers.classes)) if (scores := answers.scores(code)) is not None]
+            if len(by_class) < len(answers.classes):
+                return None
+            by_fold.append(np.column_stack(by_class))
+        return np.concatenate(by_fold)
+
+
+@dataclass(frozen=True, eq=False)
+class PlainLearner(ABC):
+    """A `Learner` that needs only `fit`, since it is tested by fitting and predicting one fold at a time.
+
+    Its models must number the classes as `data` does.
+    """
+
+    data: LabelledRows
+
+    @abstractmethod
+    def fit(self, sample: Sample) -> Model: ...
+
+    def test_folds(
+        self, samples: Sequence[Sample], tested: Sequence[Ints], check_cancelled: Callable[[], None]
+    ) -> PlainFoldAnswers:
+        folds = []
+        for sample, rows in zip(samples, tested, strict=True):
+            check_cancelled()
+            folds.append(self.fit(sample).predict(self.data.table.take(rows)))
+        return PlainFoldAnswers(tuple(folds))
+
+    def test_final(self, other: LabelledRows) -> PlainFoldAnswers:
+        model = self.fit(self.data.whole_sample)
+        return PlainFoldAnswers((model.predict(other.table.take(other.rows)),))

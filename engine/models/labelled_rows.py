@@ -1,0 +1,176 @@
+"""The rows that a model learns from or is tested on: their classes, and what each row stands for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.array_types import Ints
+from engine.data.case_columns import CaseColumns, read_case_columns
+from engine.data.labels import Labels, code_labels
+from engine.data.left_out import LeftOut, without_label
+from engine.data.roles import MOST_CLASSES
+from engine.data.table import Column, Table, name_key
+from engine.problems import Problem
+from engine.settings import Setup
+from engine.text import Text
+
+
+class Sample(NamedTuple):
+    """The cases that one model is fitted to."""
+
+    rows: Ints  # places in the table
+    counts: Ints | None = None  # how many cases of each; None is one
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledRows:
+    """A table with its true classes. Rows are places in the table, and cases are what is counted."""
+
+    table: Table
+    setup: Setup  # see `learning_setup`
+    case_columns: CaseColumns  # by row of the table
+    target: Labels
+    classes: tuple[str, ...]  # in the order first seen; for a test file, the model's and then any new ones
+    spellings: tuple[str, ...]  # each of the model's classes as its file has it, before any renaming
+    left_out: LeftOut
+    rows: Ints  # those that are used
+    truth: Ints  # the class of every row of the table; -1 where it is left out
+
+    @cached_property
+    def counts(self) -> Ints | None:
+        """How many cases each used row stands for, or None if each is one."""
+        return None if self.case_columns.counts is None else self.case_columns.counts[self.rows]
+
+    @cached_property
+    def cases(self) -> int:
+        """How many cases the used rows stand for in all."""
+        return len(self.rows) if self.counts is None else int(self.counts.sum())
+
+    @property
+    def whole_sample(self) -> Sample:
+        return Sample(self.rows, self.counts)
+
+    @property
+    def target_name(self) -> str:
+        """The name of the true column, as this table spells it."""
+        return self.target.columns[0].name
+
+
+def learning_setup(setup: Setup) -> Setup:
+    """Return the part of a set-up that bears on fitting, so that a change to the rest fits nothing again."""
+    return Setup(labels=setup.labels, count=setup.count, subject=setup.subject, amount=setup.amount)
+
+
+def has_a_role(column: Column, setup: Setup) -> bool:
+    """Tell whether a column counts the cases or names the subjects, so that nothing may be learnt from it."""
+    return any(name is not None and name_key(name) == name_key(column.name) for name in (setup.count, setup.subject))
+
+
+def read_labels(table: Table, target: str, setup: Setup) -> tuple[Labels, CaseColumns, LeftOut]:
+    """Return the target's labels, what each row stands for, and the rows that lack either."""
+    labels = code_labels([table.column(target)], setup.labels)
+    case_columns = read_case_columns(table, setup)
+    return labels, case_columns, LeftOut.of(table, (*without_label(labels), *case_columns.exclusions))
+
+
+def read_training_rows(table: Table, target: str, setup: Setup) -> LabelledRows:
+    """Read the rows to learn from, or raise a Problem if the target has no classes that can be learnt."""
+    column = table.column(target)
+    _check_target(column, setup)
+    labels, case_columns, left_out = read_labels(table, target, setup)
+    rows = left_out.used_rows()
+    codes = labels.codes()[rows]
+    present, first_rows = np.unique(codes, return_index=True)
+    used = present[np.argsort(first_rows)].tolist()
+    class_of_label = np.full(len(labels.names), -1, np.int16)
+    class_of_label[used] = np.arange(len(used))
+    truth = np.full(len(table), -1, np.int16)
+    truth[rows] = class_of_label[codes]
+    spelling_of_label = dict(zip(labels.spelling_codes[0].tolist(), column.spellings.values, strict=True))
+    classes = tuple(labels.names[code] for code in used)
+    spellings = tuple(spelling_of_label[code] for code in used)
+    data = LabelledRows(table, setup, case_columns, labels, classes, spellings, left_out, rows, truth)
+    _check_classes(data)
+    return data
+
+
+def read_test_rows(test: Table, training: LabelledRows) -> LabelledRows:
+    """Read a test file, with its classes numbered as the training rows' are."""
+    target = training.target_name
+    if test.find(target) is None:
+        text = Text(
+            "{file} lacks the column {target:q}, so there is nothing to check the model's answers against. "
+            "Choose a test file that has the true class.",
+            file=test.name,
+            target=target,
+        )
+        raise Problem(text, "tree")
+    # A test file may well list its cases one a row, and name no subjects.
+    lacking = (role for role in ("count", "subject") if not test.find(getattr(training.setup, role) or ""))
+    setup = training.setup.but(**dict.fromkeys(lacking))
+    labels, case_columns, left_out = read_labels(test, target, setup)
+    rows = left_out.used_rows()
+    if not len(rows):
+        text = Text(
+            "{target:q} is empty on every row of {file}. Choose a test file that has the true class.",
+            file=test.name,
+            target=target,
+        )
+        raise Problem(text, "tree")
+    codes = labels.codes()[rows]
+    places = {labels.find(name): place for place, name in enumerate(training.classes)}
+    new = [code for code in np.unique(codes).tolist() if code not in places]
+    places |= {code: place for place, code in enumerate(new, len(training.classes))}
+    class_of_label = np.array([places.get(code, -1) for code in range(len(labels.names))])
+    truth = np.full(len(test), -1)
+    truth[rows] = class_of_label[codes]
+    classes = (*training.classes, *(labels.names[code] for code in new))
+    return LabelledRows(test, setup, case_columns, labels, classes, training.spellings, left_out, rows, truth)
+
+
+def _check_target(column: Column, setup: Setup) -> None:
+    if has_a_role(column, setup):
+        text = Text(
+            "{target:q} counts the cases or names the subjects, so it cannot be the target too. Choose another column.",
+            target=column.name,
+        )
+        raise Problem(text, "tree")
+    # Several spellings may be one class, so the quick look allows for more than the limit.
+    if column.has_more_values_than(10 * MOST_CLASSES):
+        raise _too_many_classes(column.name)
+
+
+def _check_classes(data: LabelledRows) -> None:
+    target = data.target_name
+    if len(data.classes) > MOST_CLASSES:
+        raise _too_many_classes(target)
+    if not data.classes:
+        text = Text("{target:q} is empty on every row. Choose another column as the target.", target=target)
+    elif len(data.classes) == 1:
+        text = Text(
+            "{target:q} has only one class, {label:q}, so there is nothing for a model to tell apart. "
+            "Choose a column with two classes or more.",
+            target=target,
+            label=data.classes[0],
+        )
+    elif len(data.classes) == data.cases > 5:
+        text = Text(
+            "{target:q} is different on every row, like an identifier, so it has no classes to learn. "
+            "Choose another column as the target.",
+            target=target,
+        )
+    else:
+        return
+    raise Problem(text, "tree")
+
+
+def _too_many_classes(target: str) -> Problem:
+    text = Text(
+        "{target:q} has more than {most} different values, the most classes that Gabarito takes. "
+        "Choose another column as the target.",
+        target=target,
+        most=MOST_CLASSES,
+    )
+    return Problem(text, "tree")

@@ -1,0 +1,74 @@
+"""Both kinds of tree as a learner, which grows the trees of many folds at once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from engine.array_types import Floats, Ints
+from engine.models.costs import AnswerCosts
+from engine.models.labelled_rows import LabelledRows, Sample
+from engine.models.tree.attributes import EncodedTable, encode_like
+from engine.models.tree.growing import GrownTrees, GrowthRules
+from engine.models.tree.nodes import Cutoff
+from engine.models.tree.pruning import FEWEST_IN_A_LEAF, grow_and_prune
+from engine.models.tree.training_data import TrainingData
+from engine.models.tree.tree import Tree, require_columns, routes_of
+from engine.settings import TreeSettings
+
+
+@dataclass(frozen=True, eq=False)
+class TreeFolds:
+    """Some folds' trees, and where each tested row ended. Other costs, depths and cut-offs need no new growth."""
+
+    grown: GrownTrees
+    encoded: EncodedTable  # the table that the tested rows are in
+    costs: AnswerCosts | None = None
+    cutoff: Cutoff | None = None
+
+    @property
+    def node_answers(self) -> Ints:
+        return self.grown.nodes.answers(self.grown.first_seen, self.costs, self.cutoff)
+
+    @property
+    def predicted(self) -> Ints:
+        return self.node_answers[self.grown.reached]
+
+    def probabilities(self) -> Floats:
+        return self.grown.nodes.probabilities(self.grown.reached)
+
+
+@dataclass(frozen=True, eq=False)
+class TreeLearner:
+    """It grows and prunes without regard to costs, which `FittedTree` applies afterwards."""
+
+    data: TrainingData
+    rules: GrowthRules
+    final: GrownTrees | None = None  # the tree of all the rows, if it is grown already
+
+    def grow(self, sample: Sample, check_cancelled: Callable[[], None] = lambda: None) -> GrownTrees:
+        return grow_and_prune(self.data, [sample], self.rules, check_cancelled)
+
+    def fit(self, sample: Sample) -> Tree:
+        return Tree.of(self.data, self.grow(sample), None)
+
+    def test_folds(
+        self, samples: Sequence[Sample], tested: Sequence[Ints], check_cancelled: Callable[[], None]
+    ) -> TreeFolds:
+        return TreeFolds(grow_and_prune(self.data, samples, self.rules, check_cancelled, tested), self.data.encoded)
+
+    def test_final(self, other: LabelledRows) -> TreeFolds:
+        encoded = self.data.encoded
+        if other is not self.data:
+            require_columns(other.table, [attribute.name for attribute in encoded.attributes])
+            columns = [encode_like(attribute, other.table) for attribute in encoded.attributes]
+            encoded = EncodedTable(columns, len(other.table))
+        final = self.final or self.grow(self.data.whole_sample)
+        return TreeFolds(replace(final, reached=final.nodes.reach(encoded, other.rows)), encoded)
+
+
+def growth_rules(settings: TreeSettings, data: TrainingData) -> GrowthRules:
+    """Return the limits on growth. A chosen depth is one only for an edited tree, whose edits may go beyond it."""
+    depths = [settings.max_depth, settings.chosen_depth if settings.edits else None]
+    depth = min((depth for depth in depths if depth is not None), default=None)
+    pruned = settings.learner == "pruned"
+    min_leaf = max(settings.min_leaf, FEWEST_IN_A_LEAF if pruned else 1)
+    return GrowthRules(pruned, depth, min_leaf, routes_of(settings.edits, data.encoded.attributes))

@@ -1,0 +1,96 @@
+"""The tested rows with each fitted model's answers in new columns, so that an ordinary evaluation can judge them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from engine.array_types import Floats, Ints
+from engine.data.arrays import from_numpy, from_texts
+from engine.data.table import Column, Table, name_key
+from engine.models.validation_result import ValidationResult
+from engine.settings import ModelColumns
+from engine.settings.learning import LearningSettings
+
+MOST_SCORED_CLASSES = 50
+
+
+class ValidatedTable(NamedTuple):
+    table: Table
+    models: tuple[ModelColumns, ...]  # the columns of each model's answers
+
+
+def validated_table(models: Sequence[tuple[LearningSettings, ValidationResult[Any]]]) -> ValidatedTable:
+    """Write out the first repeat of models that share their folds. Rows that were left out stay, to be listed."""
+    first = models[0][1]
+    data = first.validation.data
+    shown = np.flatnonzero((first.fold >= 0) | (data.truth[first.rows] < 0))
+    of_file = set(map(name_key, data.table.names))
+    taken = set(of_file)
+    # The kept models are named first, so that their names stay as more are fitted.
+    kept_names = [free_name(settings.title, taken) for settings, _ in models[1:]]
+    names = [free_name(models[0][0].title, taken), *kept_names]
+    added: list[Column] = []
+    columns = []
+    for name, (settings, validated) in zip(names, models, strict=True):
+        scores = _score_columns(name, validated, shown, taken)
+        added += [coded_column(name, data.spellings, validated.predicted[shown]), *scores.values()]
+        class_scores = tuple((label, column.name) for label, column in scores.items())
+        identity = settings.id or free_name(settings.default_id, set(of_file))
+        columns.append(ModelColumns(name, class_scores=class_scores, id=identity))
+    if (folds := first.tested.shape[1]) > 1:
+        numbers = [str(number + 1) for number in range(folds)]
+        added.append(coded_column(free_name(f"{names[0]} fold", taken), numbers, first.fold[shown]))
+    table = data.table
+    if not np.array_equal(first.rows[shown], np.arange(len(table))):
+        table = _with_counts_of_pieces(table.take(first.rows[shown]), first, shown)
+    return ValidatedTable(replace(table, columns=(*table.columns, *added)), tuple(columns))
+
+
+def free_name(wanted: str, taken: set[str]) -> str:
+    """Return a column name that is not among the taken keys, and add it to them."""
+    name = wanted
+    number = 1
+    while name_key(name) in taken:
+        number += 1
+        name = f"{wanted} ({number})"
+    taken.add(name_key(name))
+    return name
+
+
+def coded_column(name: str, values: Sequence[str], codes: Ints) -> Column:
+    """Return a column in which code -1 is an empty cell. Its dictionary is in the order first seen, as a file's is."""
+    texts = from_texts([*values, ""]).take(from_numpy(np.where(codes < 0, len(values), codes)))
+    return Column(name, pa.chunked_array([texts.dictionary_encode()]))
+
+
+def _score_columns(name: str, validated: ValidationResult[Any], shown: Ints, taken: set[str]) -> dict[str, Column]:
+    """Return the column of each class's probability. Leave-one-out has none, since its scores are biased."""
+    validation = validated.validation
+    classes = validation.data.classes
+    if validation.plan.method == "loo" or len(classes) > MOST_SCORED_CLASSES:
+        return {}
+    if (probabilities := validated.probabilities()) is None:
+        return {}
+    return {
+        label: _number_column(free_name(f"{name} p({label})", taken), values)
+        for label, values in zip(classes, probabilities[shown].T, strict=True)
+    }
+
+
+def _number_column(name: str, values: Floats) -> Column:
+    return Column(name, pa.chunked_array([from_numpy(np.ascontiguousarray(values))]), has_decimal_point=True)
+
+
+def _with_counts_of_pieces(table: Table, validated: ValidationResult[Any], shown: Ints) -> Table:
+    """Give each piece of a row that several folds tested its own count, in place of the whole row's."""
+    data = validated.validation.data
+    if data.setup.count is None or data.case_columns.counts is None:
+        return table
+    counts = validated.by_piece([batch.cases for batch in validated.validation.first_repeat], 0)
+    counts = np.where(counts, counts, data.case_columns.counts[validated.rows])[shown]
+    old = table.column(data.setup.count)
+    new = Column(old.name, pa.chunked_array([from_numpy(counts).cast(pa.string())]))
+    return replace(table, columns=tuple(new if column is old else column for column in table.columns))

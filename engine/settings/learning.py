@@ -1,0 +1,74 @@
+"""What every way of making a model is told: the column to learn, the columns to use, and how it is validated."""
+
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta
+
+from engine.settings.value import Value
+
+ValidationMethod = Literal["training", "test", "holdout", "cv", "loo"]
+MOST_REPEATS = 100
+LARGEST_SEED = 2**32 - 1
+
+
+class ValidationPlan(Value, frozen=True):
+    """Which rows test a model. On the same cases, equal plans give equal folds."""
+
+    method: ValidationMethod = "cv"
+    folds: int = 10
+    repeats: int = 1
+    seed: int = 1
+    holdout: float = 1 / 3
+    stratified: bool = True
+
+
+class LearningSettings(Value, frozen=True):
+    """The base of the settings of each model that Gabarito fits."""
+
+    target: str
+    ignored: tuple[str, ...] = ()
+    method: ValidationMethod = "cv"
+    folds: Annotated[int, Meta(ge=2, le=10**9)] = 10
+    repeats: Annotated[int, Meta(ge=1, le=MOST_REPEATS)] = 1
+    seed: Annotated[int, Meta(ge=0, le=LARGEST_SEED)] = 1
+    holdout: Annotated[float, Meta(gt=0, lt=1)] = 1 / 3  # the share of the rows that is tested
+    stratified: bool = True
+    included: tuple[str, ...] = ()  # used although they look like identifiers, or the file marks them as remarks
+    as_categories: tuple[str, ...] = ()  # columns of numbers whose every value is a category
+    name: str = ""  # of the model; empty for its kind's own
+    id: str = ""  # what its cut-off is kept under; empty for `default_id`
+
+    @property
+    def title(self) -> str:
+        """The model's name, which heads the column of its answers."""
+        raise NotImplementedError
+
+    @property
+    def default_id(self) -> str:
+        return self.title
+
+    @property
+    def validated_by(self) -> ValidationMethod:
+        """The method in force, which a kind of model may have reason to change from the one chosen."""
+        return self.method
+
+    @property
+    def plan(self) -> ValidationPlan:
+        return ValidationPlan(self.validated_by, self.folds, self.repeats, self.seed, self.holdout, self.stratified)
+
+    def without_model(self, identity: str | None) -> "LearningSettings | None":
+        """Return these settings less one of the models that they make, or None if that was the only one."""
+        return None
+
+    def using(self, column: str, used: bool) -> Self:
+        """Return these settings with a column offered to the model, or kept from it."""
+        ignored = tuple(name for name in self.ignored if name != column)
+        included = tuple(name for name in self.included if name != column)
+        if used:
+            return self.but(ignored=ignored, included=(*included, column))
+        return self.but(ignored=(*ignored, column), included=included)
+
+    def taking(self, column: str, as_categories: bool) -> Self:
+        """Return these settings with a column of numbers taken as categories, or as numbers again."""
+        others = tuple(name for name in self.as_categories if name != column)
+        return self.but(as_categories=(*others, column) if as_categories else others)
