@@ -1,4 +1,4 @@
-"""A saved analysis: one zip file with the settings and the tables' original bytes."""
+"""A saved analysis: one zip file with the settings and the tables' files, a workbook as only its sheet in use."""
 
 import io
 import re
@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import msgspec
 
 from engine.analysis import Analysis, Inputs
 from engine.data import limits
+from engine.data.formats.workbook.lone_sheet import with_one_sheet
 from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.editing import keeping_positive
@@ -20,7 +22,7 @@ from engine.evaluation.costs.cost_matrix import has_too_large_a_cost
 from engine.files import protect_inputs, replacing
 from engine.problems import Problem
 from engine.progress import Checkpoint, unwatched
-from engine.settings import Settings
+from engine.settings import ReadOptions, Settings
 from engine.settings.value import Value
 from engine.storage.migrations import decode_settings
 from engine.text import Text
@@ -31,6 +33,8 @@ _MANIFEST = "gabarito.json"
 _LARGEST_MANIFEST = 2**29  # room for a cost of each pair of the most classes
 _NAME_STARTS = 30  # where a zip file has its first member's name
 _STEP = 2**21
+# What formats 1 and 2 had guessed in a test file, whose reading they did not store.
+_EARLIER_ENCODINGS = ("cp1252", "cp1254", "cp1251", "cp932", "gb18030", "cp949")
 # All that zipfile and msgspec raise on bytes that are not what they claim to be.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OverflowError, RuntimeError, ValueError)
 
@@ -39,6 +43,10 @@ class _Stored(Value, frozen=True):
     name: str
     size: int
     sha256: str
+    # These are the fields of `Source`.
+    copied_from: str | None = None
+    likely_encodings: tuple[str, ...] = ()
+    likely_separators: str = ""
 
 
 class _Heading(msgspec.Struct, frozen=True):
@@ -73,9 +81,10 @@ def save_analysis(analysis: Analysis, path: Path, checkpoint: Checkpoint = unwat
     protect_inputs(analysis.inputs.paths, path)
     doing = Text("Saving {file}", file=path.name)
     checkpoint(doing)
-    inputs = Inputs() if analysis.is_typed_in else analysis.inputs
+    settled = _settled(analysis)
+    inputs = Inputs() if analysis.is_typed_in else _without_other_sheets(analysis.inputs, settled, checkpoint)
     first, test = (_stored(source) if source else None for source in (inputs.source, inputs.test_source))
-    settings = msgspec.Raw(msgspec.json.encode(_settled(analysis)))
+    settings = msgspec.Raw(msgspec.json.encode(settled))
     manifest = _Manifest(FORMAT_VERSION, VERSION, first, test, settings, tuple(map(_stored, inputs.added)))
     with (
         replacing(path) as scratch,
@@ -103,10 +112,22 @@ def load_analysis(path: Path, checkpoint: Checkpoint = unwatched) -> tuple[Input
                     _members(), (manifest.table, manifest.test_table, *manifest.added), strict=False
                 )
             )
+        if test_source and manifest.version < 3:
+            test_source = replace(test_source, likely_encodings=_EARLIER_ENCODINGS, likely_separators=" ")
         inputs = Inputs(source, test_source, tuple(filter(None, added)))
         return inputs, _settings(manifest, inputs, path)
     except (*_DAMAGE, msgspec.DecodeError) as error:
         raise _damaged(path) from error
+
+
+def _without_other_sheets(inputs: Inputs, settings: Settings, checkpoint: Checkpoint) -> Inputs:
+    added = zip(inputs.added, settings.preparation.added, strict=True)
+    return replace(
+        inputs,
+        source=inputs.source and with_one_sheet(inputs.source, settings.reading, checkpoint),
+        test_source=inputs.test_source and with_one_sheet(inputs.test_source, ReadOptions(), checkpoint),
+        added=tuple(with_one_sheet(source, how.reading, checkpoint) for source, how in added),
+    )
 
 
 def _members() -> Iterator[str]:
@@ -115,7 +136,14 @@ def _members() -> Iterator[str]:
 
 def _stored(source: Source) -> _Stored:
     # A file's name may hold bytes that are not text, which JSON cannot.
-    return _Stored(source.name.encode(errors="replace").decode(), len(source.content), source.checksum)
+    return _Stored(
+        name=source.name.encode(errors="replace").decode(),
+        size=len(source.content),
+        sha256=source.content_checksum,
+        copied_from=source.copied_from,
+        likely_encodings=source.likely_encodings,
+        likely_separators=source.likely_separators,
+    )
 
 
 def _settled(analysis: Analysis) -> Settings:
@@ -163,8 +191,14 @@ def _release(version: str) -> list[int]:
 
 def _source(archive: zipfile.ZipFile, member: str, stored: _Stored, path: Path, checkpoint: Checkpoint) -> Source:
     limits.check_size(stored.name, stored.size)
-    source = Source(stored.name, _unpacked(archive, member, stored.size, path, checkpoint))
-    if source.checksum != stored.sha256:
+    source = Source(
+        stored.name,
+        _unpacked(archive, member, stored.size, path, checkpoint),
+        likely_encodings=stored.likely_encodings,
+        likely_separators=stored.likely_separators,
+        copied_from=stored.copied_from,
+    )
+    if source.content_checksum != stored.sha256:
         raise _damaged(path)
     return source
 
