@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from engine.analysis.added_files import guess_with_added_files, with_files_matched
+from engine.analysis.assumptions import with_next_assumption
 from engine.analysis.counts import counts_of, reusable_counts, with_tree
 from engine.analysis.record import Analysis, Inputs
 from engine.analysis.tables import check_awaited, first_file, with_tables
 from engine.data.formats import read_table
-from engine.data.guessing import guess_setup
 from engine.data.guessing.case_roles import guess_count
 from engine.data.matrix_file import typed_from
-from engine.data.preparing.mixed import without_model_names
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.evaluation.counts.counting import count_matrices
@@ -59,7 +59,7 @@ def _guessing(start: Analysis, checkpoint: Checkpoint, may_count: bool = True) -
         )
         return replace(start, settings=settings, question=Question(text, "reading"))
     checkpoint(Text("Guessing the columns"))
-    guess = guess_setup(without_model_names(table, settings), settings.setup)
+    guess = guess_with_added_files(start.prepared, settings)
     settings = settings.but(setup=guess.setup)
     start = replace(start, settings=settings, guessed=True, guess_findings=guess.findings)
     if guess.question:
@@ -90,6 +90,8 @@ def analyse(
         return _guessing(analysis, checkpoint)
     try:
         check_awaited(analysis.table, settings)
+        if (assumed := _assuming(analysis, previous)) != settings:
+            return analyse(inputs, assumed, analysis, checkpoint)
         analysis = with_tree(analysis, previous, checkpoint)
         sample = reusable_counts(analysis, previous) or counts_of(analysis, checkpoint)
         if sample.cases:
@@ -99,6 +101,17 @@ def analyse(
     except Question as question:
         # A stored traceback would keep every array of the failed attempt alive.
         return replace(analysis, question=question.with_traceback(None))
+
+
+def _assuming(analysis: Analysis, previous: Analysis) -> Settings:
+    """Return the settings with the next thing done that the rows call for, or raise the Doubt that they raise."""
+    assert analysis.prepared and analysis.table is not None
+    settings = analysis.settings
+    has_same_rows = analysis.table is previous.table and settings.first_stage_changed(previous.settings) > Stage.GROUP
+    if previous.evaluation and has_same_rows:
+        return settings
+    matched = with_files_matched(analysis.prepared, settings)
+    return matched if matched != settings or settings.setup.as_is else with_next_assumption(analysis.table, settings)
 
 
 def is_instant(previous: Analysis, settings: Settings) -> bool:

@@ -13,10 +13,11 @@ def test_a_cross_table_opens_counted_and_one_click_declines(user, table_file):
     assert metrics(user)["Sensitivity (recall)"] == "55.0%"
 
 
-def test_one_click_on_repeated_ids_widens_the_intervals_and_keeps_the_values(user, table_file):
+def test_repeated_ids_widen_the_intervals_and_keep_the_values(user, table_file):
     rows = [f"P{n},{n % 2},{n % 2 if n % 5 else 1 - n % 2}" for n in range(100)]
     user.drop(table_file("\n".join(["patient_id,truth,predicted", *rows * 3])))
+    assert cells(user.work.overview.metrics.table)[0][:3] == ["Accuracy", "80.0%", "71.0–86.7%"]
+    user.click("Take every row as independent")
     assert cells(user.work.overview.metrics.table)[0][:3] == ["Accuracy", "80.0%", "75.1–84.1%"]
     user.click("Use it as the subject")
-    assert cells(user.work.overview.metrics.table)[0][:3] == ["Accuracy", "80.0%", "71.0–86.7%"]
-    assert "share a value" not in user.words()
+    assert "taken as the subject" in user.words()

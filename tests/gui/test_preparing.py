@@ -5,22 +5,6 @@ from openpyxl import Workbook
 from engine.settings import Decision
 
 
-def test_stacked_models_are_compared_in_one_click_and_undone_in_one(user, table_file):
-    rows = "model,id,truth,score\nrf,1,a,0.9\nrf,2,b,0.2\nrf,3,a,0.6\nknn,1,a,0.8\nknn,2,b,0.3\nknn,3,a,0.1"
-    user.drop(table_file(rows))
-    user.click("Compare them as models")
-    assert [result.name for result in user.state.evaluation.model_results] == ["rf", "knn"]
-    user.press("Ctrl+Z")
-    assert [result.matrix.cases for result in user.state.evaluation.model_results] == [6]
-
-
-def test_training_rows_are_left_out_in_one_click(user, table_file):
-    user.drop(table_file("split,truth,predicted\ntrain,a,a\ntrain,b,b\ntest,a,a\ntest,b,a\ntest,b,b"))
-    user.click("Leave out the training rows")
-    assert user.state.shown.matrix.cases == 3
-    assert "“split” is not “train”" in user.words()
-
-
 def test_hidden_rows_are_left_out_in_one_click_and_counted(user, tmp_path):
     book = Workbook()
     for row in ("truth predicted", "a a", "b b", "a b", "b b"):

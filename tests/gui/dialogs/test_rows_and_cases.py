@@ -71,8 +71,9 @@ def test_conditions_are_picked_counted_named_and_undone_as_one(biopsies):
     assert user.state.shown.metric("auc").value == pytest.approx(roc_auc_score(kept.diagnosis == "sick", kept.score_a))
     assert in_force(user) == "Only rows where “site” is “North” or “Centre”; “score_b” is below 0.6"
     assert len(rows_and_cases(user).conditions.lines) == 3
-    user.click(user.dialog().undo)
-    assert user.dialog().conditions.lines == [] and in_force(user) == "" and not user.state.unsaved
+    user.click("Done")
+    user.press("Ctrl+Z")
+    assert rows_and_cases(user).conditions.lines == [] and in_force(user) == "" and not user.state.unsaved
 
 
 def test_a_second_line_on_one_column_reads_as_an_alternative(biopsies):
@@ -104,7 +105,7 @@ def test_a_value_with_two_readings_is_asked_about(loans):
     dialog = rows_and_cases(loans)
     loans.type(add_condition(loans, "loan").typed, "1.500")
     loans.click("Done")
-    assert "two ways" in loans.words(dialog) and in_force(loans) == ""
+    assert "two ways" in loans.words(dialog) and "Only rows" not in in_force(loans)
     loans.click("1500")
     assert loans.state.analysis.account.used == 14
 
@@ -163,6 +164,7 @@ def test_stacked_models_become_models_and_back(user, table_file):
 
 def test_a_finding_s_click_leads_from_stacked_models_to_their_comparison(user, table_file):
     user.drop(table_file(STACKED.replace("maker", "model")))
+    user.click("Pool their rows")
     user.click("Compare them as models")
     assert user.work.compare.isVisible() and in_force(user) == "Models named in “model”, matched by “case”"
 
