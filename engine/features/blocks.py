@@ -1,4 +1,4 @@
-"""The pieces that the window and every report format are made of."""
+"""The window and every report format are made of these blocks."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Ranged:
-    """A value with its 95% interval: one cell to read, and three columns in a spreadsheet."""
+    """A value with its 95% interval is one cell to read, and three columns in a spreadsheet."""
 
     value: float | None
     interval: tuple[float, float] | None
@@ -31,6 +31,7 @@ class Ranged:
 
 
 def interval_text(interval: tuple[float, float], style: Style) -> Text:
+    """Write an interval's two ends in the style of its value."""
     low, high = (Number(end, "rough" if style in ("amount", "money") else style) for end in interval)
     if interval[0] < 0:  # a dash would run into the minus sign
         return Text("{low} to {high}", low=low, high=high)
@@ -43,9 +44,14 @@ Cell = str | Text | Number | Ranged
 """A `str` is the user's own text, or empty. A `Number` stays a number in spreadsheets."""
 
 
+def interval_titles(name: Cell) -> list[Cell]:
+    """Return the titles of the three columns that a value with its interval takes in a spreadsheet."""
+    return [name, Text("{name}, 95% low", name=name), Text("{name}, 95% high", name=name)]
+
+
 @dataclass(frozen=True)
 class Grid:
-    """A table small enough to read. Its key is ours, never the user's, and names the exported file."""
+    """A grid is a table small enough to read. Its key is ours, never the user's, and names the exported file."""
 
     key: str
     title: Text
@@ -57,8 +63,8 @@ class Grid:
     abridge: "Callable[[Grid], Grid] | None" = None  # gives a shorter form, for a page
     explains: bool = False  # its columns are a name, a value, the working, the formula and the meaning
 
-    def sorted_by(self, column: int, falling: bool = False) -> "Grid":
-        """Numbers sort as numbers, and undefined ones come last either way."""
+    def sorted_by(self, column: int, *, falling: bool = False) -> "Grid":
+        """Return the grid sorted by one column. Numbers sort as numbers, and undefined ones come last either way."""
         if not 0 <= column < len(self.header):
             return self
 
@@ -71,11 +77,8 @@ class Grid:
         return replace(self, rows=sorted(self.rows, key=key, reverse=falling))
 
     def for_spreadsheets(self) -> "Grid":
-        """The same grid with one number a cell."""
+        """Return the same grid with one number in each cell, so that an interval takes two more columns."""
         ranged = {place for row in self.rows for place, cell in enumerate(row) if isinstance(cell, Ranged)}
-
-        def titles(name: Cell) -> list[Cell]:
-            return [name, Text("{name}, 95% low", name=name), Text("{name}, 95% high", name=name)]
 
         def numbers(cell: Cell) -> list[Cell]:
             if isinstance(cell, Ranged):
@@ -86,12 +89,12 @@ class Grid:
             return [part for at, cell in enumerate(cells) for part in (three(cell) if at in ranged else [cell])]
 
         rows = [spread(row, numbers) for row in self.rows]
-        return replace(self, header=spread(self.header, titles), rows=rows, hints=())
+        return replace(self, header=spread(self.header, interval_titles), rows=rows, hints=())
 
 
 @dataclass(frozen=True)
 class Listing:
-    """A table that may have millions of rows: produced in batches, and only for CSV and XLSX."""
+    """A listing is a table that may have millions of rows. It is produced in batches, and only for CSV and XLSX."""
 
     key: str
     title: Text
@@ -104,7 +107,7 @@ class Listing:
 
 @dataclass(frozen=True)
 class Chart:
-    """`draw` fills an empty Figure or SubFigure (constrained layout), and leaves the title to the caller."""
+    """A chart's `draw` fills an empty Figure or SubFigure (constrained layout), and leaves the title to the caller."""
 
     key: str
     title: Text
@@ -117,7 +120,7 @@ class Chart:
     depends_on: object = None  # the window keeps its picture while this stays equal; with None, it always draws anew
 
     def height_at(self, width: float) -> float:
-        """In inches. Titles, numbers and legends keep their size, so a narrow chart is relatively taller."""
+        """Return the height in inches. Words keep their size, so a narrow chart is relatively taller."""
         return self.inches[1] - (self.inches[0] - width) * (1 if self.shape == "square" else 0.3)
 
 
@@ -128,6 +131,8 @@ Printed = Iterable[str | Text | Grid | None]  # paragraphs and tables for the te
 
 @dataclass(frozen=True)
 class Section:
+    """A section of the report holds the blocks of one feature and of its parts."""
+
     key: str
     title: Text
     blocks: Sequence[Block]

@@ -1,4 +1,4 @@
-"""The result as text for a terminal."""
+"""The result is written here as text for a terminal."""
 
 import textwrap
 
@@ -12,6 +12,7 @@ _WIDTH = 100
 
 
 def readable_summary(analysis: Analysis) -> str:
+    """Return every feature's paragraphs and tables, with an empty line between them."""
     blocks = Features(analysis).printed()
     return "\n\n".join(_table(block) if isinstance(block, Grid) else _wrapped(block) for block in blocks)
 
@@ -25,5 +26,10 @@ def _table(grid: Grid) -> str:
     widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
     first = grid.rows[0] if grid.rows else grid.header
     aligns = [str.rjust if isinstance(cell, Number | Ranged) else str.ljust for cell in first]
-    body = ["  ".join(fit(c, w) for c, w, fit in zip(line, widths, aligns, strict=True)).rstrip() for line in lines]
-    return "\n".join([str(grid.title), *(f"  {line}" for line in body), *([_wrapped(grid.note)] if grid.note else [])])
+    written = [str(grid.title)]
+    for line in lines:
+        padded = (align(cell, width) for cell, width, align in zip(line, widths, aligns, strict=True))
+        written.append("  " + "  ".join(padded).rstrip())
+    if grid.note:
+        written.append(_wrapped(grid.note))
+    return "\n".join(written)

@@ -1,1 +1,1 @@
-"""The tabs of results, each redrawn from the state."""
+"""This package holds the tabs of results."""

@@ -1,4 +1,4 @@
-"""Which model is better? The verdict, the models in their ranks, and each pair."""
+"""The Compare tab says which model is better, ranks the models, and tests each pair."""
 
 from functools import partial
 
@@ -29,20 +29,27 @@ _MOST_MODELS_IN_VIEW = 7
 _MOST_ON_TWO_LINES = 3
 _MOST_PAIRS_IN_VIEW = 10
 _SIDE_BY_SIDE = 900  # the width that the pairs and the curves need
-_TABLE_SHARE, _LONE_PAIR_SHARE = 60, 50  # per cent of the width, beside the curves
+# per cent of the width, beside the curves
+_TABLE_SHARE = 60
+_LONE_PAIR_SHARE = 50
 
 
 class CompareTab(Panel):
+    """With only one model, the tab offers the file's other columns as a second."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._verdicts: list[Verdict] = []
         self._selected_pair = 0
-        self.headline, self.notes, self.details = paragraph(role="lead"), paragraph(), paragraph()
+        self.headline = paragraph(role="lead")
+        self.notes = paragraph()
+        self.details = paragraph()
         self.findings = FindingsList(state)
         self.cheapest = button(Text("Give each its cheapest cut-off"), self._cheapest_for_all, "link")
         self.disagreements = button("", self._show_disagreements, "link")
         self._offers = Reflow(gap=2)
-        self.models, self.tests = GridView(Text("Models"), sortable=True), GridView(Text("Each pair"))
+        self.models = GridView(Text("Models"), sortable=True)
+        self.tests = GridView(Text("Each pair"))
         self.roc = self.chart_view()
         self._roc_card = card(self.roc)
         self._pair_card = card(self.details, row(self.disagreements, None), gap=0)
@@ -77,7 +84,8 @@ class CompareTab(Panel):
     def _suggested_models(self) -> list[Action]:
         suggestions = self.state.suggestions
         assert suggestions
-        models, ranking = suggestions.models, ranking_offer(self.state)
+        models = suggestions.models
+        ranking = ranking_offer(self.state)
         offers: list[Action] = [
             (Joined("+", shorten(model.columns[0], 20)), partial(add_and_compare, self.state, model))
             for model in models[:_MOST_OFFERS]
@@ -87,7 +95,8 @@ class CompareTab(Panel):
         return [*offers, *filter(None, [ranking])]
 
     def _show(self, evaluation: Evaluation, result: SideBySide) -> None:
-        self._verdicts, models = result.verdicts, result.order
+        self._verdicts = result.verdicts
+        models = result.order
         self.headline.setText(str(result.headline))
         self.notes.setText(str(Joined(*result.notes)))
         self.notes.setVisible(bool(result.notes))
@@ -113,7 +122,8 @@ class CompareTab(Panel):
             self.tests.table.selectRow(0)
 
     def _show_model(self, index: QModelIndex) -> None:
-        grid, evaluation = self.models.model.grid, self.state.evaluation
+        grid = self.models.model.grid
+        evaluation = self.state.evaluation
         assert grid and evaluation
         for model in evaluation.model_results:
             if model.name == grid.rows[index.row()][0]:
@@ -133,7 +143,8 @@ class CompareTab(Panel):
     def _select_pair(self) -> None:
         place = self.tests.table.currentIndex().row()
         if 0 <= place < len(self._verdicts):
-            self._selected_pair, verdict = place, self._verdicts[place]
+            self._selected_pair = place
+            verdict = self._verdicts[place]
             self.details.setText(str(in_full(verdict)))
             count = verdict.pair.disagreements
             title = Plural("List the {n} case where they disagree", "List the {n} cases where they disagree", count)

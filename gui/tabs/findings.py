@@ -1,4 +1,4 @@
-"""The findings, the worst first, each with the click that acts on it."""
+"""The findings are listed with the worst first, each with the click that acts on it."""
 
 from collections.abc import Callable, Sequence
 
@@ -52,7 +52,8 @@ class FindingsList(QWidget):
         super().__init__()
         self._state = state
         self._findings: Sequence[Finding] = ()
-        self._unfolded, self._at_first = False, _SHOWN_AT_FIRST
+        self._unfolded = False
+        self._at_first = _SHOWN_AT_FIRST
         self.lines: list[_Line] = []
         self._list = column(gap=2)
         self.more = button("", self._toggle, "link")
@@ -60,10 +61,11 @@ class FindingsList(QWidget):
         self._at_rest = AtRest(self, state)
 
     def follow(self, find: Callable[[], Sequence[Finding]]) -> None:
-        """While the cut-off is dragged, the lines wait for it to rest, and do not flicker."""
+        """Show the findings once a dragged cut-off has come to rest, so that the lines do not flicker."""
         self._at_rest.call(lambda: self.show_findings(find()))
 
     def show_findings(self, findings: Sequence[Finding]) -> None:
+        """Show these findings in place of the earlier ones."""
         self._findings = findings
         at_first = max(self._at_first, sum(finding.severity != Severity.NOTE for finding in findings))
         foldable = len(findings) > at_first + 1  # the link would take the room of the one line that it hides
@@ -80,6 +82,7 @@ class FindingsList(QWidget):
         self.setVisible(bool(findings))
 
     def fold_every_note(self, folded: bool) -> None:
+        """Put every note behind the link, as a short window needs, or show the first few again."""
         if folded != (self._at_first == 0):
             self._at_first = 0 if folded else _SHOWN_AT_FIRST
             self.show_findings(self._findings)

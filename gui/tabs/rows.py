@@ -1,4 +1,4 @@
-"""The table's rows, with the mistakes marked and the reasons for leaving any out."""
+"""The Rows tab lists the table's rows, with the mistakes marked and the reasons for leaving any out."""
 
 from typing import Any
 
@@ -10,8 +10,7 @@ from engine.data.preparing.wording import describe_briefly
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.blocks import Listing
 from engine.features.charts.theme import blend
-from engine.features.rows.filtered_rows import filtered_rows
-from engine.features.rows.rows_view import RowsView
+from engine.features.rows.rows_view import RowsView, filtered_rows
 from engine.text import Text, shorten
 from gui.file_writing import ask_to_write_table
 from gui.panel import Panel
@@ -34,6 +33,8 @@ _FILTERED = (RowFilter("filtered"), Text("Not meeting the conditions"))
 
 
 class RowsModel(QAbstractTableModel):
+    """This hands a view's cells to Qt one at a time, so that a table of any length costs nothing to show."""
+
     def __init__(self) -> None:
         super().__init__()
         self.view: RowsView | None = None
@@ -41,8 +42,11 @@ class RowsModel(QAbstractTableModel):
         self._rows = 0
 
     def set_view(self, view: RowsView) -> None:
+        """Show other rows."""
         self.beginResetModel()
-        self.view, self.header, self._rows = view, (*view.leading, *view.table.names), len(view.picked)
+        self.view = view
+        self.header = (*view.leading, *view.table.names)
+        self._rows = len(view.picked)
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -52,7 +56,8 @@ class RowsModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.header)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        view, place = self.view, index.row()
+        view = self.view
+        place = index.row()
         assert view
         match role:
             case Role.DisplayRole:
@@ -80,9 +85,12 @@ class RowsModel(QAbstractTableModel):
 
 
 class RowsTab(Panel):
+    """The user picks which rows to list, or comes here from a cell, a finding or a weak spot."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._wanted, self._has_conditions = RowFilter(), False
+        self._wanted = RowFilter()
+        self._has_conditions = False
         self._model = RowsModel()
         self.table = TableView(Text("Rows"), self._model, self._to_copy)
         self.table.as_list()
@@ -99,11 +107,13 @@ class RowsTab(Panel):
         state.opened.connect(self._show_all)
 
     def show_only(self, wanted: RowFilter) -> None:
+        """List only the rows that a filter picks."""
         self._wanted = wanted
         self.refresh()
 
     def redraw(self, analysis: Analysis) -> None:
-        evaluation, prepared = analysis.evaluation, analysis.prepared
+        evaluation = analysis.evaluation
+        prepared = analysis.prepared
         self._has_conditions = bool(analysis.settings.preparation.where)
         if self._wanted == _FILTERED[0] and not self._has_conditions:
             self._wanted = RowFilter()

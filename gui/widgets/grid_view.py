@@ -177,7 +177,7 @@ class GridView(QWidget):
             header = self.table.horizontalHeader()
             header.setSortIndicatorShown(header.sortIndicatorSection() >= 0)  # it widens every column
             falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-            grid = self._grid.sorted_by(header.sortIndicatorSection(), falling)
+            grid = self._grid.sorted_by(header.sortIndicatorSection(), falling=falling)
             changed = self.model.set_grid(grid, may_stay)
             self._needs = {place: needs for place, needs in self._needs.items() if place < len(grid.header)}
             self._keep_intervals_that_fit(changed)

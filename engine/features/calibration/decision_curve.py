@@ -1,4 +1,4 @@
-"""Net benefit of each model, against flagging everyone and flagging no one."""
+"""The decision curve sets each model's net benefit against flagging everyone and flagging no one."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -62,7 +62,8 @@ def _round_thresholds(grid: Grid) -> Grid:
 
 def _draw(curves: Sequence[_Benefits], figure: Figure, theme: Theme) -> None:
     axes = new_axes(figure, theme, _THRESHOLD, Text("Net benefit"))
-    x, everyone = [benefit.threshold for benefit in curves[0][1]], [benefit.flag_everyone for benefit in curves[0][1]]
+    x = [benefit.threshold for benefit in curves[0][1]]
+    everyone = [benefit.flag_everyone for benefit in curves[0][1]]
     entries: list[tuple[Artist, object]] = [
         (axes.plot(x, [benefit.model for benefit in benefits], **line_style(place, theme))[0], shorten(name, 24))
         for place, (name, benefits) in enumerate(curves)

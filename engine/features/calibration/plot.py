@@ -1,4 +1,4 @@
-"""The probabilities given, against how often the class occurs."""
+"""The calibration plot sets the probabilities given against how often the class occurs."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -70,7 +70,8 @@ def _metrics_grid(models: Sequence[ModelResult]) -> Grid:
         "means risks that are too low; a lower slope, risks that are too extreme."
     )
     header = (Text("Model"), *(metric.name for metric in metrics))
-    title, hints = Text("Calibration, with 95% intervals"), (None, *map(hint, metrics))
+    title = Text("Calibration, with 95% intervals")
+    hints = (None, *map(hint, metrics))
     return Grid("calibration_metrics", title, header, rows, Joined(ideal, *reasons), hints)
 
 
@@ -102,14 +103,16 @@ def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], fig
         if curve and curve.band and not place:
             band = above.fill_between(curve.chances, *curve.band, color=theme.series[0], alpha=0.16, linewidth=0)
             entries.append((band, Text("95% band")))
-    x, y = [risk_bin.mean_predicted for risk_bin, _ in points], [risk_bin.observed for risk_bin, _ in points]
+    x = [risk_bin.mean_predicted for risk_bin, _ in points]
+    y = [risk_bin.observed for risk_bin, _ in points]
     (dots,) = above.plot(x, y, "o", color=theme.ink, markersize=3.5)
     for risk_bin, interval in points:
         if interval:
             above.plot([risk_bin.mean_predicted] * 2, interval, color=theme.ink, alpha=0.35, linewidth=1)
     (ideal,) = above.plot([0, 1], [0, 1], color=theme.faint, **DASHED)
     entries += [(dots, Text("in bands of 10%")), (ideal, Text("as promised"))]
-    top, risks = _reach(curves[0][1]), pooled_risks(sweep)
+    top = _reach(curves[0][1])
+    risks = pooled_risks(sweep)
     too_low = sweep.positives > (risks.cases * risks.chances).sum()
     legend(above, theme, entries, loc="lower right" if too_low else "upper left")
     bars = np.histogram(risks.chances.clip(0, top), _BARS, (0, top), weights=risks.cases)
@@ -120,7 +123,7 @@ def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], fig
 
 
 def _reach(curve: SmoothCalibration | None) -> float:
-    """The risks of a rare event would all lie in one corner of the whole square."""
+    """Return where the axes end, since the risks of a rare event would all lie in one corner of the whole square."""
     if curve is None:
         return 1.0
     needed = 1.1 * max(curve.chances.max(), curve.observed.max())

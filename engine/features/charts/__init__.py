@@ -1,1 +1,1 @@
-"""What every chart shares."""
+"""Every chart shares this package's colours, axes and legends."""

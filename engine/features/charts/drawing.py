@@ -1,4 +1,4 @@
-"""What every chart shares: axes, legends, number formats, and text that stays text."""
+"""Every chart shares these axes, legends and number formats, and this way to keep the user's text as text."""
 
 import logging
 import re
@@ -49,12 +49,12 @@ logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # a fallba
 
 
 def printable(text: object) -> str:
-    """Control characters have no shape, and would break an SVG or a PDF."""
+    """Replace control characters by spaces. They have no shape, and would break an SVG or a PDF."""
     return _UNPRINTABLE.sub(" ", str(text))
 
 
 def unbroken(text: str) -> str:
-    """No line ends between a sign and its number: “p < 0.001”, “≥ 0.5”."""
+    """Keep a line from ending between a sign and its number, as in “p < 0.001” or “≥ 0.5”."""
     return _SIGN_AND_NUMBER.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
 
 
@@ -66,7 +66,7 @@ def literal(text: object, longest: int | None = None) -> str:
 
 @cache
 def font_families() -> list[str]:
-    """matplotlib's own font, then those on this machine that have Chinese, Japanese, Korean or emoji."""
+    """Return matplotlib's own font, then those on this machine that have Chinese, Japanese, Korean or emoji."""
     installed = set(font_manager.get_font_names())
     return ["DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed)]
 
@@ -92,10 +92,12 @@ def _reserve_blas_buffer() -> None:
 
 
 def new_axes(figure: Figure, theme: Theme, x: Text | str = "", y: Text | str = "") -> Axes:
+    """Add styled axes to a figure, with these titles across and up."""
     return style_axes(figure.add_subplot(), theme, x, y)
 
 
 def style_axes(axes: Axes, theme: Theme, x: Text | str = "", y: Text | str = "") -> Axes:
+    """Give axes the theme's colours, their titles, and numbers in the current language."""
     axes.set_facecolor(theme.paper)
     axes.set_xlabel(literal(x), color=theme.ink, fontsize=FONT_SIZE)
     axes.set_ylabel(literal(y), color=theme.ink, fontsize=FONT_SIZE)
@@ -115,12 +117,13 @@ def _tick(value: float) -> str:
 
 
 def in_percent(*axes: Axis) -> None:
+    """Label these axes' shares as percentages."""
     for axis in axes:
         axis.set_major_formatter(FuncFormatter(lambda share, _: _tick(round(100 * share, 6)) + "%"))
 
 
 def line_style(index: int, theme: Theme) -> dict[str, Any]:
-    """Colour and dashes change together, so that lines differ in grey too. A marker would pass for a cut-off."""
+    """Return the look of the nth line. Colour and dashes change together, so that lines differ in grey too."""
     return {
         "color": theme.series[index % len(theme.series)],
         "linestyle": (0, dashes) if (dashes := _DASHES[index % len(_DASHES)]) else "-",
@@ -130,7 +133,7 @@ def line_style(index: int, theme: Theme) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Named:
-    """A legend's entry: a name that the user may change, and numbers that stay."""
+    """This entry of a legend has a name that the user may change, and numbers that stay."""
 
     name: str
     numbers: str
@@ -146,7 +149,7 @@ def legend(
     title: object = "",
     **where: Any,
 ) -> None:
-    """Handles and labels are passed outright, since matplotlib hides a label that starts with _."""
+    """Add a legend. Handles and labels are passed outright, since matplotlib hides a label that starts with _."""
     made = owner.legend(
         [handle for handle, _ in entries],
         [literal(label) for _, label in entries],

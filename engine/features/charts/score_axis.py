@@ -1,4 +1,4 @@
-"""A score as a chart's horizontal axis, and the grey zone on it."""
+"""A score can be a chart's horizontal axis, with its grades and its grey zone marked."""
 
 import math
 from collections.abc import Callable
@@ -12,15 +12,16 @@ from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.score_scale import ScoreScale, score_scale
 from engine.evaluation.cutoffs.grey_zone import GreyZone
 from engine.features.charts.drawing import literal
-from engine.features.charts.grade_axis import mark_grades
 from engine.features.charts.theme import Theme
-from engine.text import Text
+from engine.text import Text, shorten
 
 GREY_ZONE = Text("grey zone")
 _MOST_TICKS = 9
+_LETTERS = 60  # that fit along an axis
 
 
 def score_axis(axes: Axes, sweep: Sweep, title: object) -> ScoreScale:
+    """Give the horizontal axis the score's range, title and ticks, on a log scale if the scores need one."""
     scale = score_scale(sweep)
     if scale.log_from:
         formatter = axes.xaxis.get_major_formatter()
@@ -34,14 +35,14 @@ def score_axis(axes: Axes, sweep: Sweep, title: object) -> ScoreScale:
     low, high = transform.transform(np.array([scale.low, scale.high]))
     left, right = transform.inverted().transform(np.array([low - (high - low) / 40, high + (high - low) / 40]))
     axes.set_xlim(left, right)
-    mark_grades(axes, sweep)
+    _mark_grades(axes, sweep)
     return scale
 
 
 def shade_grey_zone(
     axes: Axes, theme: Theme, scale: ScoreScale, zone: GreyZone | None, place: Callable[[float], float] = float
 ) -> list[tuple[Artist, object]]:
-    """Gives its line of the legend, if there is a zone. `place` says where on the axis a cut-off stands."""
+    """Shade any grey zone, and return its line of the legend. `place` says where on the axis a cut-off stands."""
     if zone is None or zone.crossed or zone.rule_out == zone.rule_in:
         return []
     beyond = math.inf * zone.grey.sweep.sign
@@ -60,3 +61,11 @@ def _ticks(scale: ScoreScale) -> list[float]:
         if len(ticks) <= _MOST_TICKS:
             break
     return [0.0] * (scale.low == 0) + ticks[:: math.ceil(len(ticks) / _MOST_TICKS)]
+
+
+def _mark_grades(axes: Axes, sweep: Sweep) -> None:
+    if sweep.scale and sweep.scale.grades:
+        numbers, names = zip(*sweep.scale.grades, strict=True)
+        crowded = len(names) * max(map(len, names)) > _LETTERS
+        slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+        axes.set_xticks(numbers, [literal(shorten(name, 20)) for name in names], minor=False, **slant)

@@ -1,10 +1,12 @@
-"""Colours and the look of axes. Passed explicitly, since matplotlib's global settings leak across threads."""
+"""A chart's colours are passed to it as a theme, since matplotlib's global settings leak across threads."""
 
 from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
 class Theme:
+    """A theme holds the colours that the window and the charts share."""
+
     paper: str
     ink: str
     faint: str  # secondary text
@@ -48,6 +50,6 @@ DARK = Theme(
 
 
 def blend(base: str, tint: str, amount: float) -> str:
-    """`base` moved towards `tint` by a share from 0 to 1."""
+    """Return `base` moved towards `tint` by a share from 0 to 1."""
     pairs = zip(bytes.fromhex(base[1:]), bytes.fromhex(tint[1:]), strict=True)
     return "#" + bytes(round(start + (end - start) * amount) for start, end in pairs).hex()

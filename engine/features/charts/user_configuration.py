@@ -1,4 +1,4 @@
-"""Keeping a user's own matplotlib settings out of the program, where they could restyle or break its charts."""
+"""A user's own matplotlib settings could restyle or break the charts, so the program keeps them out."""
 
 import contextlib
 import importlib

@@ -1,4 +1,4 @@
-"""The words on a drawn chart that the user may replace: axis titles and curve names."""
+"""The user may replace the axis titles and the curves' names on a drawn chart."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -14,12 +14,14 @@ Role = Literal["title", "across", "up", "curve"]
 
 @dataclass(frozen=True)
 class Label:
+    """A label is one piece of a chart's own words, with what it names."""
+
     role: Role
     words: str
 
 
 def reword(figure: Figure, wording: Mapping[str, str]) -> list[Label]:
-    """Returns the chart's own words. The numbers after a curve's name stay as they are."""
+    """Put the user's words on a drawn chart, and return the chart's own. The numbers after a curve's name stay."""
     labels = []
     for role, text in _texts(figure):
         own = str(text.get_label()) or text.get_text()

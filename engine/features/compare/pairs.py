@@ -1,4 +1,4 @@
-"""The pairs of models as tables: each one's verdict, and every test."""
+"""Two tables describe the pairs of models: one has each verdict, and the other every test."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,9 @@ _HOLM = Text("The same, allowing for the number of pairs compared. This is the o
 
 
 def verdicts_grid(verdicts: Sequence[Verdict]) -> Grid:
-    criterion, several = shared_criterion(verdicts), len(verdicts) > 1
+    """Return one line for each pair, with the question that decided it, the lead and its p value."""
+    criterion = shared_criterion(verdicts)
+    several = len(verdicts) > 1
     columns: list[tuple[Text, Text | None] | None] = [
         (Text("Ahead"), None),
         (Text("Behind"), None),
@@ -32,7 +34,8 @@ def verdicts_grid(verdicts: Sequence[Verdict]) -> Grid:
 
 
 def _verdict_row(verdict: Verdict) -> list[Cell]:
-    lead, pair = verdict.deciding, verdict.pair
+    lead = verdict.deciding
+    pair = verdict.pair
     if lead is None or verdict.backwards:
         waiting = Text("direction first") if verdict.backwards else Text("cut-off first")
         return [pair.first.name, pair.second.name, waiting, "", *[Number(None)] * 3]
@@ -48,8 +51,9 @@ def _verdict_row(verdict: Verdict) -> list[Cell]:
 
 
 def tests_grid(verdicts: Sequence[Verdict]) -> Grid:
-    """Every test, with the models in the order given. One that would rest on a default is left blank."""
-    pairs, several = [verdict.pair for verdict in verdicts], len(verdicts) > 1
+    """Return every test, with the models in the order given. One that would rest on a default is left blank."""
+    pairs = [verdict.pair for verdict in verdicts]
+    several = len(verdicts) > 1
     uncertainty = pairs[0].first.uncertainty
     columns: list[tuple[Text, Sequence[Cell]]] = [
         (Text("First"), [pair.first.name for pair in pairs]),

@@ -1,4 +1,4 @@
-"""Which model is better, in sentences that name the question that decided."""
+"""These sentences say which model is better, and name the question that decided."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,16 +18,18 @@ _WINS: dict[Criterion, Text] = {
 
 
 def in_full(verdict: Verdict) -> Text:
+    """Return the verdict on a pair, with all that qualifies it."""
     return Joined(headline(verdict), *details(verdict))
 
 
 def overall(verdicts: Sequence[Verdict]) -> Text:
-    """The leader of all the models, and which of the others it clearly beats."""
+    """Name the leader of all the models, and say which of the others it clearly beats."""
     if len(verdicts) == 1:
         return headline(verdicts[0])
     if backwards := list(dict.fromkeys(model for verdict in verdicts for model in verdict.backwards)):
         return _direction_first(backwards)
-    criterion, (leader, *rivals) = shared_criterion(verdicts), ranked(verdicts)
+    criterion = shared_criterion(verdicts)
+    leader, *rivals = ranked(verdicts)
     losers = {model for verdict in verdicts if verdict.better is leader for model in verdict.pair.models}
     beaten, level = ([rival.name for rival in rivals if (rival in losers) == lost] for lost in (True, False))
     if criterion is None:
@@ -51,12 +53,13 @@ def overall(verdicts: Sequence[Verdict]) -> Text:
 
 
 def shared_criterion(verdicts: Sequence[Verdict]) -> Criterion | None:
+    """Return the question that decides every pair, or None if they are decided by different ones."""
     criteria = {verdict.deciding.criterion if verdict.deciding else None for verdict in verdicts}
     return criteria.pop() if len(criteria) == 1 else None
 
 
 def ranked(verdicts: Sequence[Verdict]) -> list[ModelResult]:
-    """The best first. A score that runs backwards stands where it would once reversed."""
+    """Return the models with the best first. A score that runs backwards stands where it would once reversed."""
     models = list(dict.fromkeys(model for verdict in verdicts for model in verdict.pair.models))
     if shared_criterion(verdicts) == "auc":
         backwards = {model for verdict in verdicts for model in verdict.backwards}
@@ -66,7 +69,9 @@ def ranked(verdicts: Sequence[Verdict]) -> list[ModelResult]:
 
 
 def headline(verdict: Verdict) -> Text:
-    lead, pair = verdict.deciding, verdict.pair
+    """Say in one sentence which of a pair is better, that the rows cannot tell, or what must be settled first."""
+    lead = verdict.deciding
+    pair = verdict.pair
     if verdict.backwards:
         return _direction_first(verdict.backwards)
     if lead is None:
@@ -84,8 +89,9 @@ def headline(verdict: Verdict) -> Text:
 
 
 def details(verdict: Verdict) -> Iterator[Text]:
-    """What qualifies the verdict, then the tests that did not decide it."""
-    deciding, pair = verdict.deciding, verdict.pair
+    """Yield what qualifies the verdict, and then the tests that did not decide it."""
+    deciding = verdict.deciding
+    pair = verdict.pair
     if deciding is None or verdict.backwards:
         return
     if verdict.better and (even_so := _even_so(verdict.better, deciding.criterion)):
@@ -140,7 +146,7 @@ def _value(model: ModelResult, criterion: Criterion, *beside: ModelResult) -> ob
 
 
 def _evidence(lead: Lead, first: ModelResult | None = None) -> Text:
-    """The one ahead comes first, unless another is named."""
+    """Give both models' values and the test. The one ahead comes first, unless `first` names the other."""
     order = (lead.behind, lead.ahead) if first is lead.behind else (lead.ahead, lead.behind)
     one, other = (_value(model, lead.criterion, *order) for model in order)
     return Joined(
@@ -159,6 +165,8 @@ def _tested(lead: Lead) -> Text:
 
 
 def accurate_but_dearer(first: ModelResult, second: ModelResult) -> Text | None:
+    """Point out a pair in which the more accurate model costs more for each case."""
+
     def standing(model_result: ModelResult) -> tuple[float, float]:
         matrix = model_result.matrix
         return matrix.right / matrix.cases, matrix.total_cost / matrix.cases
@@ -179,4 +187,5 @@ def accurate_but_dearer(first: ModelResult, second: ModelResult) -> Text | None:
 
 
 def p_value(p: float | None) -> Text:
+    """Write a p value with its sign, as “p = 0.03” or “p < 0.001”."""
     return Text("p {p:p}", p=p) if p is not None and p < 0.001 else Text("p = {p:p}", p=p)

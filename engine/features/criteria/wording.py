@@ -1,4 +1,4 @@
-"""Pass or fail, in words: the verdict, and each criterion with what an unmet one would take."""
+"""The criteria are put into words here: the verdict, and each criterion with what an unmet one would take."""
 
 from collections.abc import Sequence
 
@@ -31,7 +31,9 @@ _COUNTED_ON = {"sensitivity": 0, "false_negative_rate": 0, "specificity": 1, "fa
 
 
 def criteria_verdict(model_result: ModelResult, judgements: Sequence[Judgement]) -> Text:
-    met, total = sum(judged.met for judged in judgements), len(judgements)
+    """Say whether the model passes, and at which cut-off."""
+    met = sum(judged.met for judged in judgements)
+    total = len(judgements)
     if met == total == 2:
         verdict: Text = Text("Passes: both criteria are met.")
     elif met == total:
@@ -53,6 +55,7 @@ def criteria_verdict(model_result: ModelResult, judgements: Sequence[Judgement])
 
 
 def criterion_line(model_result: ModelResult, judged: Judgement) -> Text:
+    """Say whether one criterion is met and, if it is not, how many more cases it would take."""
     wanted = describe_criterion(judged.criterion)
     if judged.observed is None:
         return Text("{criterion}: cannot be judged, since {reason}.", criterion=wanted, reason=_why_not(judged))
@@ -64,42 +67,38 @@ def criterion_line(model_result: ModelResult, judged: Judgement) -> Text:
 
 
 def describe_criterion(criterion: Criterion) -> Text:
-    metric, target = METRICS[criterion.metric], target_text(criterion)
+    """Write a criterion as the user would say it, such as “Sensitivity, lower 95% bound at least 90%”."""
+    metric = METRICS[criterion.metric]
+    target = target_text(criterion)
     name = metric.short_name or metric.name
     subject = name if criterion.bound == "value" else Joined(name, BOUNDS[criterion.bound], between=", ")
     return Joined(subject, RELATIONS[criterion.relation], target)
 
 
 def metrics_to_require(model_result: ModelResult, criteria: Sequence[Criterion]) -> list[Metric]:
-    """The likeliest first. Those already required stay, even where they no longer apply."""
+    """List the metrics to offer, the likeliest first. One already required stays, even if it no longer applies."""
     main = model_result.shown("main_classes" if model_result.one_vs_rest.positive is None else "main")
-    usual = (METRICS[key] for key in _USUAL if model_result.applies(key))
+    usual_keys = () if current_vocabulary() == "credit" else _USUAL
+    usual = (METRICS[key] for key in usual_keys if model_result.applies(key))
     others = (metric for metric in shown_in("all") if model_result.applies(metric.key))
-    return list(
-        dict.fromkeys(
-            [
-                *(usual if current_vocabulary() != "credit" else ()),
-                *main,
-                *others,
-                *(METRICS[criterion.metric] for criterion in criteria),
-            ]
-        )
-    )
+    required = (METRICS[criterion.metric] for criterion in criteria)
+    return list(dict.fromkeys([*usual, *main, *others, *required]))
 
 
 def usual_bound(metric: Metric) -> Bound:
-    """The cautious end of its interval, if it has one."""
+    """Return the cautious end of a metric's interval, or its value if it has no such end."""
     if metric.ideal is not None or type(metric.statistic) not in Uncertainty().methods:
         return "value"
     return "low" if metric.higher_is_better else "high"
 
 
 def target_text(criterion: Criterion) -> str:
+    """Write a criterion's target with every digit that the user typed."""
     return _in_full(criterion.target, METRICS[criterion.metric], 12)
 
 
 def typed_criterion(key: str, bound: Bound, relation: Relation, typed: str, reading: int | None = None) -> Criterion:
-    """The target of a metric that is shown as a percentage is one, with or without its sign."""
+    """Read a typed criterion. For a metric shown as a percentage the target is one, with or without its sign."""
     in_percent = METRICS[key].style == "percent" or typed.rstrip().endswith("%")
     try:
         target = parse_typed(typed.rstrip("% "))
@@ -119,9 +118,10 @@ def _in_full(value: float, metric: Metric, digits: int) -> str:
 
 
 def _observed(judged: Judgement) -> str:
-    """89.96% must not read 90.0% beside a pass mark of 90%."""
+    """Write the observed value with enough digits that 89.96% does not read 90.0% beside a pass mark of 90%."""
     assert judged.observed is not None
-    metric, both = judged.metric, (judged.observed, judged.criterion.target)
+    metric = judged.metric
+    both = (judged.observed, judged.criterion.target)
     observed, target = (str(Number(value, metric.style)) for value in both)
     if observed == target:
         for digits in range(4, 12):
@@ -157,7 +157,9 @@ def _under_what(model_result: ModelResult, judgements: Sequence[Judgement]) -> T
 
 
 def _what_it_would_take(model_result: ModelResult, judged: Judgement) -> Text | None:
-    statistic, more, value = judged.metric.statistic, judged.more_needed, judged.estimate.value
+    statistic = judged.metric.statistic
+    more = judged.more_needed
+    value = judged.estimate.value
     if judged.criterion.bound == "value" or isinstance(statistic, TotalCost):
         return Text("No number of further cases like these will do.")
     if more is None:
@@ -185,12 +187,13 @@ def _what_it_would_take(model_result: ModelResult, judged: Judgement) -> Text | 
 
 
 def criteria_grid(evaluation: Evaluation) -> Grid:
+    """Return one line for each criterion of each model."""
     rows = [
         (
             result.name,
             describe_criterion(judged.criterion),
             Number(judged.observed, judged.metric.style),
-            Text("met") if judged.met else Text("cannot be judged") if judged.observed is None else Text("not met"),
+            _outcome(judged),
             "" if judged.met else Number(judged.more_needed, "count"),
         )
         for result in evaluation.model_results
@@ -198,3 +201,9 @@ def criteria_grid(evaluation: Evaluation) -> Grid:
     ]
     header = (Text("Model"), Text("Criterion"), Text("Observed"), Text("Result"), Text("More cases needed"))
     return Grid("criteria", TITLE, header, rows)
+
+
+def _outcome(judged: Judgement) -> Text:
+    if judged.met:
+        return Text("met")
+    return Text("cannot be judged") if judged.observed is None else Text("not met")

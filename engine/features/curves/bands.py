@@ -1,4 +1,4 @@
-"""Score bands: how many cases each holds, and how often they are positive."""
+"""Score bands show how many cases each range of the score holds, and how often they are positive."""
 
 import re
 from collections.abc import Sequence
@@ -51,7 +51,7 @@ def bands_blocks(bands: Sequence[Band], settings: Settings) -> Blocks:
 
 
 def typed_edges(typed: str, sweep: Sweep, reading: int | None = None) -> list[float]:
-    """Set apart by spaces or semicolons, since a comma may be a decimal mark."""
+    """Read edges that are set apart by spaces or semicolons, since a comma may be a decimal mark."""
     parts = [part for part in re.split(r",?[;\s]+", f"{typed} ") if part]
     return checked_edges([typed_cutoff(part, sweep, reading) or 0.0 for part in parts])
 
@@ -70,6 +70,7 @@ def _only_score(band: Band) -> Text:
 
 
 def bands_grid(bands: Sequence[Band]) -> Grid:
+    """Return one line for each band, the most positive first."""
     shown = bands[0].model_result
     positive, negative = side_names(shown)
     columns = (

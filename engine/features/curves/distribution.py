@@ -1,4 +1,4 @@
-"""The spread of the scores in each class: bars for a few values, a dot a case for a small sample, or a histogram."""
+"""Each class's scores are drawn as bars for a few values, as a dot a case for a small sample, or as a histogram."""
 
 from functools import partial
 
@@ -63,8 +63,9 @@ def _draw(model_result: ModelResult, cutoff: float | None, figure: Figure, theme
 
 
 def _few_values(sweep: Sweep) -> bool:
-    """Such as grades: often tied, and far enough apart for a pair of bars each."""
-    values, cases = sweep.thresholds, sweep.positives + sweep.negatives
+    """Tell whether the scores are often tied and far enough apart for a pair of bars each, as grades are."""
+    values = sweep.thresholds
+    cases = sweep.positives + sweep.negatives
     if not 1 < len(values) <= min(_FEW_VALUES, cases / 3) or np.abs(values).max() > 1e300:
         return False
     return bool(np.ptp(values) <= 2 * _FEW_VALUES * np.diff(values).min())
@@ -73,7 +74,8 @@ def _few_values(sweep: Sweep) -> bool:
 def _paired_bars(
     axes: Axes, theme: Theme, model_result: ModelResult, sweep: Sweep, _: ScoreScale
 ) -> list[tuple[Artist, object]]:
-    at, width = sweep.steps(), 0.38 * np.diff(sweep.thresholds).min()
+    at = sweep.steps()
+    width = 0.38 * np.diff(sweep.thresholds).min()
     negatives = axes.bar(at.scores - width / 2, at.negatives / sweep.negatives, width, color=theme.faint, alpha=0.5)
     positives = axes.bar(at.scores + width / 2, at.positives / sweep.positives, width, color=theme.right)
     if not (sweep.scale and sweep.scale.grades):
@@ -98,7 +100,8 @@ def _bars(
 def _dots(
     axes: Axes, theme: Theme, model_result: ModelResult, sweep: Sweep, scale: ScoreScale
 ) -> list[tuple[Artist, object]]:
-    at, edges = sweep.steps(), scale.edges(_STACKS)
+    at = sweep.steps()
+    edges = scale.edges(_STACKS)
     classes = [
         np.sort(np.repeat(at.scores, cases)).clip(scale.low, scale.high) for cases in (at.positives, at.negatives)
     ]
@@ -116,7 +119,8 @@ def _dots(
 
 
 def _stacked(rising: Floats, edges: Floats) -> Floats:
-    """Each dot's place in its stack, from the stack's middle."""
+    """Return each dot's place in its stack, counted from the stack's middle."""
     stack = np.searchsorted(edges[1:-1], rising, side="right")
-    first, after = np.searchsorted(stack, stack), np.searchsorted(stack, stack, side="right")
+    first = np.searchsorted(stack, stack)
+    after = np.searchsorted(stack, stack, side="right")
     return np.asarray(np.arange(len(stack)) - (first + after - 1) / 2)

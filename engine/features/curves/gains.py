@@ -1,4 +1,4 @@
-"""Cumulative gains and lift."""
+"""Cumulative gains and lift show how many of the positives the highest scores hold."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The two classes' cumulative shares, and the widest gap between them."""
+"""The KS chart draws the two classes' cumulative shares, and the widest gap between them."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The precision-recall curve."""
+"""The precision-recall curve draws the precision against the sensitivity at every cut-off."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Which cut-off, and how stable the choice is: sentences and the arithmetic beneath them."""
+"""These sentences and this table say which cut-off to use, and how stable that choice is."""
 
 import math
 from collections.abc import Iterator
@@ -32,10 +32,12 @@ from engine.text import Joined, Text
 
 
 def savings(model_result: ModelResult) -> Text:
+    """Say what the decision in use costs beside the fixed answers or, with no costs, what it misses and flags."""
     matrix = model_result.matrix
     if not matrix.has_own_costs:
         return _without_costs(model_result)
-    fixed, cost = matrix.fixed_answer_costs, matrix.total_cost
+    fixed = matrix.fixed_answer_costs
+    cost = matrix.total_cost
     best = min(fixed)
     if model_result.sample.classes.two_way:
         beside = Text(
@@ -59,23 +61,29 @@ def savings(model_result: ModelResult) -> Text:
 
 
 def _without_costs(model_result: ModelResult) -> Text:
-    rule, t = describe_rule(model_result), model_result.one_vs_rest
+    rule = describe_rule(model_result)
+    counts = model_result.one_vs_rest
     if not model_result.sample.classes.two_way:
-        return Text("Deciding by {rule} gets {right} of {cases} cases right.", rule=rule, right=t.right, cases=t.cases)
+        return Text(
+            "Deciding by {rule} gets {right} of {cases} cases right.", rule=rule, right=counts.right, cases=counts.cases
+        )
     return Text(
         "Deciding by {rule} misses {fn} of {positives} {positive:q}, and flags {fp} of {negatives} {negative:q}.",
         rule=rule,
-        fn=t.fn,
-        positives=t.tp + t.fn,
+        fn=counts.fn,
+        positives=counts.tp + counts.fn,
         positive=class_title(model_result, 0),
-        fp=t.fp,
-        negatives=t.negatives,
+        fp=counts.fp,
+        negatives=counts.negatives,
         negative=class_title(model_result, 1),
     )
 
 
 def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> list[Text]:
-    """Depends on the costs and the goal, but not on where the cut-off stands. Passes over the sweep."""
+    """Say which cut-off is cheapest, how firm that is, and what it does when cross-validated.
+
+    This passes over the whole sweep. It depends on the costs and the goal, but not on where the cut-off stands.
+    """
     sweep = model_result.cutoff_sweep
     if not model_result.matrix.has_own_costs:
         return list(_cross_validated_rates(model_result, checkpoint))
@@ -104,7 +112,8 @@ def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> lis
 
 
 def _cross_validated_rates(model_result: ModelResult, checkpoint: Checkpoint) -> Iterator[Text]:
-    sweep, goal = model_result.cutoff_sweep, model_result.rule.goal
+    sweep = model_result.cutoff_sweep
+    goal = model_result.rule.goal
     if sweep and goal and (validated := cross_validated_cutoff(sweep, goal, model_result.binary_costs, checkpoint)):
         yield Text(
             "A cut-off tuned on these rows flatters itself. Chosen without the rows that it is counted on "
@@ -123,10 +132,8 @@ def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStabili
         label = class_title(model_result, int(step == 0))
         yield Text("By your costs, no cut-off does better than always answering {label:q}.", label=label)
         return
-    rule, cost = (
-        describe_cutoff(model_result, sweep.cutoff(step)),
-        float(cost_at(sweep, model_result.binary_costs, step)),
-    )
+    rule = describe_cutoff(model_result, sweep.cutoff(step))
+    cost = float(cost_at(sweep, model_result.binary_costs, step))
     yield Text("The cheapest choice is {rule}, at {cost}.", rule=rule, cost=money(cost))
     strictest, loosest = stability.near_steps
     if strictest == loosest:
@@ -158,7 +165,8 @@ def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStabili
 
 
 def _least_cost(model_result: ModelResult) -> Text:
-    own, least = model_result.deciding(Decision()), model_result.deciding(Decision("least_cost"))
+    own = model_result.deciding(Decision())
+    least = model_result.deciding(Decision("least_cost"))
     return Text(
         "Giving each case the answer of least expected cost (each class's probability times what the answer "
         "would then cost) comes to {least}, against {own} for the model's own answers.",
@@ -167,29 +175,31 @@ def _least_cost(model_result: ModelResult) -> Text:
     )
 
 
-def _compared_by(costed: bool) -> list[Metric]:
-    return [*([METRICS["total_cost"]] if costed else []), *shown_in("cutoffs")]
+def _compared_by(model_result: ModelResult) -> list[Metric]:
+    cost = [METRICS["total_cost"]] if model_result.matrix.has_own_costs else []
+    return [*cost, *shown_in("cutoffs")]
 
 
 def _choice_line(model_result: ModelResult, metrics: list[Metric], title: Text, choice: ModelResult) -> list[Cell]:
     cutoff: Cell = shown_cutoff(model_result, choice.rule.cutoff) if choice.rule.by == "cutoff" else ""
-    t = choice.one_vs_rest
-    rates = [Number(metric.statistic.point(t).value, metric.style) for metric in metrics]
-    return [title, cutoff, *rates, Number(t.fn, "count"), Number(t.fp, "count")]
+    counts = choice.one_vs_rest
+    rates = [Number(metric.statistic.point(counts).value, metric.style) for metric in metrics]
+    return [title, cutoff, *rates, Number(counts.fn, "count"), Number(counts.fp, "count")]
 
 
 def with_choice_in_use(choices: Grid, model_result: ModelResult) -> Grid:
-    """For another decision on the same model and costs, which leaves the other lines as they are."""
-    line = _choice_line(model_result, _compared_by(model_result.matrix.has_own_costs), Text("In use"), model_result)
+    """Update the table's first line for another decision on the same model and costs."""
+    line = _choice_line(model_result, _compared_by(model_result), Text("In use"), model_result)
     return replace(choices, rows=[line, *choices.rows[1:]])
 
 
 def choices_grid(model_result: ModelResult) -> Grid | None:
+    """Set the cut-off in use beside the usual choices, or return None if there is no cut-off to choose."""
     sweep = model_result.cutoff_sweep
     if sweep is None or not sweep.has_both_classes:
         return None
     costed = model_result.matrix.has_own_costs
-    metrics = _compared_by(costed)
+    metrics = _compared_by(model_result)
     line = partial(_choice_line, model_result, metrics)
 
     def at(step: int | None) -> ModelResult:

@@ -1,4 +1,4 @@
-"""Cost and rates against the cut-off."""
+"""This chart draws the cost and the rates against the cut-off."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -32,6 +32,7 @@ _MOST_IN_PROPORTION = 8  # the range of the costs, over that of those that compe
 
 
 def cutoff_chart(model_result: ModelResult) -> Chart | None:
+    """Return the chart, with a plot of the cost once costs are typed, or None if there is no cut-off to move."""
     sweep = model_result.cutoff_sweep
     if sweep is None or not sweep.has_both_classes:
         return None
@@ -41,8 +42,9 @@ def cutoff_chart(model_result: ModelResult) -> Chart | None:
 
 
 def _show_every_cost(axes: Axes, costs: ArrayLike, *fixed: float) -> bool:
-    """A ruinous answer would flatten the costs that compete into one line. True if the scale is compressed for it."""
-    least, most = min(float(np.min(costs)), *fixed), max(float(np.max(costs)), *fixed)
+    """Compress the scale if a ruinous answer would flatten the costs that compete, and tell whether it did."""
+    least = min(float(np.min(costs)), *fixed)
+    most = max(float(np.max(costs)), *fixed)
     enough_of_the_curve = float(np.quantile(np.asarray(costs), 0.25, method="higher")) - least
     competing = max(2 * (min(fixed) - least), (most - least) / 1000, enough_of_the_curve)
     if most - least <= _MOST_IN_PROPORTION * competing:
@@ -56,7 +58,8 @@ def _show_every_cost(axes: Axes, costs: ArrayLike, *fixed: float) -> bool:
     def restored(height: ArrayLike) -> Floats:
         return np.asarray(least + competing / 2 * np.sinh(np.asarray(height, float)))
 
-    formatter, top = axes.yaxis.get_major_formatter(), float(compressed(most))
+    formatter = axes.yaxis.get_major_formatter()
+    top = float(compressed(most))
     axes.set_yscale("function", functions=(compressed, restored))
     axes.set_ylim(*restored([-0.07 * top, 1.07 * top]))
     heights = np.array([0.1, 0.5, 0.9]) * top
@@ -67,14 +70,14 @@ def _show_every_cost(axes: Axes, costs: ArrayLike, *fixed: float) -> bool:
 
 
 def _joining(sweep: Sweep) -> dict[str, Any]:
-    """Between two scores, a cut-off flags the same cases as the stricter. Between two grades, there is none."""
+    """Return how points are joined: as steps between scores, and as dots on grades, which have nothing between."""
     if sweep.scale and sweep.scale.grades:
         return {"marker": "o", "markersize": 5, "markevery": 1}
     return {"drawstyle": "steps-post", "marker": ""}
 
 
 def _rates(sweep: Sweep) -> Iterator[tuple[Metric, Floats]]:
-    """The field's own, at each step that is drawn."""
+    """Yield each of the field's rates, at each step that is drawn."""
     cells = counts_at(sweep, sweep.drawn_steps[1:])
     for metric in shown_in("cutoffs"):
         assert isinstance(metric.statistic, Proportion)
@@ -83,10 +86,11 @@ def _rates(sweep: Sweep) -> Iterator[tuple[Metric, Floats]]:
 
 
 def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes, theme: Theme) -> Line2D:
-    """Gives the level of the decision in use."""
+    """Draw the plot of the cost, and return the line that marks the cost of the decision in use."""
     may_gain = model_result.matrix.typical_costs.min() < 0
     style_axes(above, theme, y=Joined(Text("Total cost"), Text("(− is profit)") if may_gain else None, between="\n"))
-    steps, (low, high) = sweep.drawn_steps[1:], finite_range(sweep)
+    steps = sweep.drawn_steps[1:]
+    low, high = finite_range(sweep)
     costs = cost_at(sweep, model_result.binary_costs, steps)
     (cost,) = above.plot(x, costs, color=theme.ink, linewidth=1.7, **_joining(sweep))
     everyone, no_one = model_result.matrix.fixed_answer_costs[:2]
@@ -113,7 +117,8 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
     scale = score_axis(
         below, sweep, Text("Cut-off on {score:q}", score=shorten(model_result.model.score_name or "", 40))
     )
-    low, high = scale.low, scale.high
+    low = scale.low
+    high = scale.high
     steps = sweep.drawn_steps[1:]
     x = np.clip(sweep.cutoffs(steps), low, high)
     in_use = [_draw_costs(model_result, sweep, x, axes, theme) for axes in panels[:-1]]

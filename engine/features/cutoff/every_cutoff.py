@@ -1,4 +1,4 @@
-"""The table of every cut-off: lines made as they scroll into view, and a listing for a file."""
+"""The table of every cut-off makes its lines as they scroll into view, or in batches for a file."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,9 +14,9 @@ from engine.evaluation.cutoffs.table import counts_at, metrics_at
 from engine.evaluation.metrics import METRICS, shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import positive_title, shown_score, signed_cutoff
-from engine.features.blocks import Cell, Grid, Listing, Ranged
+from engine.features.blocks import Cell, Grid, Listing, interval_titles
 from engine.features.overview.matrix import TAG_MEANINGS, TAGS
-from engine.features.overview.metrics import hint
+from engine.features.overview.metrics import hint, ranged
 from engine.number_format import Number
 from engine.settings import Decision
 from engine.text import Joined, Text
@@ -31,11 +31,13 @@ COUNT_COLUMNS = range(1, 1 + len(_CELLS))
 
 
 class EveryCutoff(Sequence[Sequence[Cell]]):
-    """One line for each different score, from the lowest."""
+    """The table has one line for each different score, from the lowest."""
 
     def __init__(self, model_result: ModelResult) -> None:
         assert model_result.cutoff_sweep
-        self._result, self._sweep, self._metrics = model_result, model_result.cutoff_sweep, shown_in("every_cutoff")
+        self._result = model_result
+        self._sweep = model_result.cutoff_sweep
+        self._metrics = shown_in("every_cutoff")
         self._undecided = model_result.deciding(Decision.at(None))  # so that no line passes for a typed cut-off
         self._sign = "≥" if self._sweep.sign > 0 else "≤"
         self._with_cost = model_result.matrix.has_own_costs
@@ -55,14 +57,16 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         return self._lines[found]
 
     def cutoff(self, place: int) -> float | None:
+        """Return the shortest cut-off that gives the counts of a line."""
         return short_cutoff(self._sweep, self._sweep.cutoff(self._step(place)))
 
     def place_of(self, model_result: ModelResult) -> int | None:
-        """The line of the cut-off in use."""
+        """Return the line of the cut-off in use, or None if no line has it."""
         step = model_result.step
         return None if not step else len(self) - step if self._sweep.sign > 0 else step - 1
 
     def grid(self) -> Grid:
+        """Return the table for the window, which calculates only the lines that it asks for."""
         title = Text(
             "A case is flagged as {label:q} when {score:q} is {side} the cut-off",
             label=positive_title(self._result),
@@ -77,11 +81,12 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         )
         return Grid("every_cutoff", title, header, self, note, hints)
 
-    def listing(self, whole: bool = True) -> Listing:
-        """Unless it must be whole, a very long table keeps only the cut-offs that the charts are drawn through."""
+    def listing(self, *, whole: bool = True) -> Listing:
+        """Return the table for a file. Unless `whole`, a very long one keeps only the cut-offs that charts use."""
         rows = self._result.sample.rows
         slower = _SLOWER_BY_SUBJECT if rows and rows.subjects is not None else 1
-        thin, batch = not whole and len(self) > _MOST_REPORTED // slower, _BATCH // slower
+        thin = not whole and len(self) > _MOST_REPORTED // slower
+        batch = _BATCH // slower
         thinned = self._sweep.drawn_steps[1:][:: -self._sweep.sign] if thin else None
         length = len(self) if thinned is None else len(thinned)
 
@@ -90,10 +95,7 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
                 places = np.arange(start, min(start + batch, length))
                 yield self._batch(self._step(places) if thinned is None else thinned[places])
 
-        ranged = Grid(
-            "", TITLE, [metric.name for metric in self._metrics], [[Ranged(0, None, "ratio")] * len(self._metrics)]
-        )
-        titles = ranged.for_spreadsheets().header
+        titles = [title for metric in self._metrics for title in interval_titles(metric.name)]
         leading = (Text("Score"), Text("Positive class"), Text("Positive when"), Text("Cut-off"), *TAGS[0], *TAGS[1])
         header = (*leading, *titles, *[METRICS["total_cost"].name] * self._with_cost)
         key, title = ("every_cutoff", TITLE) if thinned is None else ("spaced_cutoffs", Text("Evenly spaced cut-offs"))
@@ -106,22 +108,22 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         cutoff = self._sweep.cutoff(step)
         assert cutoff is not None
         there = self._result.deciding(Decision.at(cutoff))
-        t = there.one_vs_rest
-        estimates = [there.metric(m.key) for m in self._metrics]
+        counts = there.one_vs_rest
         return [
             Joined(*signed_cutoff(self._undecided, cutoff)),
-            *(Number(getattr(t, cell), "count") for cell in _CELLS),
-            *(Ranged(e.value, e.interval, m.style, e.working) for m, e in zip(self._metrics, estimates, strict=True)),
+            *(Number(getattr(counts, cell), "count") for cell in _CELLS),
+            *(ranged(metric, there.metric(metric.key)) for metric in self._metrics),
             *[Number(there.matrix.total_cost, METRICS["total_cost"].style)] * self._with_cost,
         ]
 
     def _cutoffs(self, steps: Ints) -> Floats | list[str]:
-        """Grades and measuring limits stand as the file has them."""
+        """Return these steps' cut-offs, with grades and measuring limits as the file has them."""
         scores = self._sweep.cutoffs(steps)
         return [str(shown_score(self._sweep, score)) for score in scores.tolist()] if self._sweep.scale else scores
 
     def _batch(self, steps: Ints) -> pa.Table:
-        result, counts = self._result, counts_at(self._sweep, steps)
+        result = self._result
+        counts = counts_at(self._sweep, steps)
         numbers = metrics_at(result, self._metrics, steps).reshape(-1, len(steps))
         words = (result.model.score_name or "", result.one_vs_rest.label, self._sign)
         columns = [

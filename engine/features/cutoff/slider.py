@@ -1,4 +1,4 @@
-"""The cut-off as the window sets it: the stops of the slider, and a typed number."""
+"""The window sets a cut-off by the stops of a slider, or by a typed number."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -16,16 +16,21 @@ from engine.text import Text
 
 @dataclass(frozen=True)
 class Stops:
+    """The slider's stops are the steps that the charts are drawn through, from the lowest score."""
+
     sweep: Sweep
 
     @property
     def last(self) -> int:
+        """Return the number of the slider's last stop."""
         return len(self.sweep.drawn_steps) - 1
 
     def cutoff(self, stop: int) -> float | None:
+        """Return the cut-off at a stop. None flags no one."""
         return self.sweep.cutoff(int(self.sweep.drawn_steps[self._mirrored(stop)]))
 
     def of(self, model_result: ModelResult) -> int:
+        """Return the stop nearest to a model's decision."""
         return self._mirrored(int(np.searchsorted(self.sweep.drawn_steps, nearest_step(model_result))))
 
     def _mirrored(self, place: int) -> int:
@@ -33,15 +38,19 @@ class Stops:
 
 
 def nearest_step(model_result: ModelResult) -> int:
-    """The step in use or, while the predicted column decides, the one that flags as many rows."""
-    sweep, t = model_result.cutoff_sweep, model_result.one_vs_rest
+    """Return the step in use or, while the predicted column decides, the one that flags as many rows."""
+    sweep = model_result.cutoff_sweep
+    counts = model_result.one_vs_rest
     assert sweep
     if model_result.step is not None:
         return model_result.step
-    return bisect_left(range(sweep.last_step), t.tp + t.fp, key=lambda step: int(sweep.tp[step] + sweep.fp[step]))
+    return bisect_left(
+        range(sweep.last_step), counts.tp + counts.fp, key=lambda step: int(sweep.tp[step] + sweep.fp[step])
+    )
 
 
 def starting_cutoff(model_result: ModelResult) -> float | None:
+    """Return the cut-off to start from when the user turns from the predicted column to the score."""
     sweep = model_result.cutoff_sweep
     assert sweep
     if model_result.rule.by == "cutoff":
@@ -50,7 +59,10 @@ def starting_cutoff(model_result: ModelResult) -> float | None:
 
 
 def typed_cutoff(typed: str, sweep: Sweep, reading: int | None = None) -> float | None:
-    """Nothing typed flags no one. Of two readings of 1.125, one that alone is among the scores needs no asking."""
+    """Read a typed cut-off, grade or limit. Nothing typed flags no one.
+
+    Of the two readings of a number such as 1.125, one that alone lies among the scores is taken without asking.
+    """
     if not typed.strip():
         return None
     if sweep.scale and sweep.scale.grades:

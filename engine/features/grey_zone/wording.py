@@ -1,4 +1,4 @@
-"""Ruling out and ruling in: what the two cut-offs achieve, and the three-way table."""
+"""A sentence and a three-way table say what ruling out and ruling in achieve."""
 
 from engine.evaluation.curves.bands import Band
 from engine.evaluation.cutoffs.grey_zone import GreyZone
@@ -14,7 +14,7 @@ from engine.text import Joined, Text
 
 
 def shown_cutoffs(zone: GreyZone) -> tuple[Cell, Cell]:
-    """The rule-out cut-off, then the rule-in one."""
+    """Return the rule-out cut-off and the rule-in one, as the reader sees them."""
     model_result = zone.grey.model_result
 
     def shown(decision: Decision, cutoff: float | None) -> Cell:
@@ -24,7 +24,9 @@ def shown_cutoffs(zone: GreyZone) -> tuple[Cell, Cell]:
 
 
 def grey_zone_sentence(zone: GreyZone) -> Text:
-    sweep, share = zone.grey.sweep, zone.grey.share
+    """Say how many cases are ruled out and ruled in, how many of them wrongly, and what share stays grey."""
+    sweep = zone.grey.sweep
+    share = zone.grey.share
     out, _, ruled_in = _ranges(zone)
     values = {"score": score_title(zone.grey.model_result), "label": side_names(zone.grey.model_result)[0]}
     ruling_out = Text(
@@ -60,6 +62,7 @@ def grey_zone_sentence(zone: GreyZone) -> Text:
 
 
 def three_way_grid(zone: GreyZone) -> Grid:
+    """Return one line each for the cases that are ruled out, grey and ruled in."""
     model_result = zone.grey.model_result
     positive, negative = side_names(model_result)
 
@@ -84,7 +87,7 @@ def _nobody(opening: Text, decision: Decision) -> Text:
 
 
 def _ranges(zone: GreyZone) -> list[Cell]:
-    """Of the scores that are ruled out, grey and ruled in."""
+    """Name the ranges of the scores that are ruled out, grey and ruled in."""
     rule_out, rule_in = shown_cutoffs(zone)
     ends = ((rule_out, None), (rule_in, rule_out), (None, rule_out if zone.crossed else rule_in))
     bands = (zone.ruled_out, zone.grey, zone.ruled_in)

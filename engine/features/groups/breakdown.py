@@ -1,8 +1,8 @@
-"""The results in each group: a sentence, a chart and tables."""
+"""The results in each group are put into a sentence, a chart and tables."""
 
 from dataclasses import dataclass
 
-from engine.evaluation.groups.breakdown import FEW_OF_A_CLASS, SMALL_GROUP, Groups
+from engine.evaluation.groups.breakdown import FEW_OF_A_CLASS, SMALL_GROUP, Group, Groups
 from engine.evaluation.groups.drift import POSITIVES, SHIFTED
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
@@ -24,6 +24,8 @@ _ON_STABILITY = Text(
 
 @dataclass(frozen=True)
 class DescribedGroups:
+    """This holds all that the window and the report say about the groups of one column."""
+
     groups: Groups
     sentence: Text
     chart: Chart
@@ -49,7 +51,7 @@ def describe_groups(groups: Groups, column: str, evaluation: Evaluation) -> Desc
 
 
 def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> Grid:
-    metrics = [as_counted(METRICS[key], model_result.is_counted) for key in groups.metrics]
+    metrics = [as_counted(METRICS[key], model_result) for key in groups.metrics]
     tags = () if model_result.one_vs_rest.positive is None else (Text("TP"), Text("FN"), Text("FP"), Text("TN"))
     header: list[Cell] = [groups.column, Text("Note"), cases_title(model_result), *tags]
     hints: list[Text | None] = [*[None] * len(header), *map(hint, metrics)]
@@ -63,16 +65,26 @@ def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> G
         hints.append(_ON_STABILITY)
     rows: list[list[Cell]] = []
     for group in groups.groups:
-        marks = Joined(
-            Text("stands out") if group.stands_out else None,
-            Text("scores shifted") if group.stability and group.stability.shifted else None,
-            Text("risks off") if group.risks_off else None,
-            Text("small") if group.small else None,
-            between=", ",
-        )
         counts = [Number(count, "count") for count in (group.cases, *(group.cells or ()))]
-        rows.append([group_name(group), marks, *counts, *(ranged(m, group.estimates[m.key]) for m in metrics)])
-        rows[-1] += [Number(group.stability.index if group.stability else None, "ratio")] if has_stability else []
+        estimates = [ranged(metric, group.estimates[metric.key]) for metric in metrics]
+        row: list[Cell] = [group_name(group), _marks(group), *counts, *estimates]
+        if has_stability:
+            row.append(Number(group.stability.index if group.stability else None, "ratio"))
+        rows.append(row)
+    return Grid(key, title, header, rows, _note(groups, model_result), hints)
+
+
+def _marks(group: Group) -> Text:
+    return Joined(
+        Text("stands out") if group.stands_out else None,
+        Text("scores shifted") if group.stability and group.stability.shifted else None,
+        Text("risks off") if group.risks_off else None,
+        Text("small") if group.small else None,
+        between=", ",
+    )
+
+
+def _note(groups: Groups, model_result: ModelResult) -> Text | None:
     cases = model_result.sample.cases
     small = Text(
         "A small group has under {rows} {units}, or under {few} of a class: its numbers can swing widely.",
@@ -84,10 +96,10 @@ def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> G
     note = Joined(
         small if any(group.small for group in groups.groups) else None,
         Text("A negative cost is a profit.") if may_gain else None,
-        _ON_STABILITY if has_stability else None,
+        _ON_STABILITY if any(group.stability for group in groups.periods) else None,
         caveat(model_result),
     )
-    return Grid(key, title, header, rows, note if str(note) else None, hints)
+    return note if str(note) else None
 
 
 def _differences(groups: Groups, model_result: ModelResult, key: str) -> Grid | None:
@@ -95,8 +107,7 @@ def _differences(groups: Groups, model_result: ModelResult, key: str) -> Grid | 
         return None
     metrics = [METRICS["mean_cost" if key == "total_cost" else key] for key in groups.metrics]
     rows: list[list[Cell]] = [
-        [as_counted(metric, model_result.is_counted).name, ranged(metric, gaps[metric.key])]
-        for metric in dict.fromkeys(metrics)
+        [as_counted(metric, model_result).name, ranged(metric, gaps[metric.key])] for metric in dict.fromkeys(metrics)
     ]
     first, second = map(group_name, groups.groups[:2])
     note = Text("Percentages differ in points. An interval that includes 0 leaves open which group is higher.")

@@ -1,4 +1,4 @@
-"""The groups side by side, and the time line."""
+"""Groups are drawn side by side, and periods along a time line."""
 
 import math
 from collections.abc import Sequence
@@ -28,6 +28,7 @@ _LETTER = 0.64 * FONT_SIZE  # points across
 
 
 def groups_chart(groups: Groups, model_result: ModelResult, key: str) -> Chart:
+    """Return the time line of periods, or else the groups side by side. Of too many, it draws the most telling."""
     keys = [as_shown(key, groups) for key in groups.tested]
     keys += ["mean_cost"] if model_result.matrix.has_own_costs else []
     if groups.periods:
@@ -46,13 +47,15 @@ def groups_chart(groups: Groups, model_result: ModelResult, key: str) -> Chart:
 
 
 class _Roomy(Locator):
-    """As many of the named places as there is room for, at whatever size the chart is drawn."""
+    """This locator ticks as many of the named places as there is room for, at whatever size the chart is drawn."""
 
     def __init__(self, places: Sequence[float], points: float) -> None:
-        self._places, self._points = places, points
+        self._places = places
+        self._points = points
 
     def __call__(self) -> list[float]:
-        axis, axes = self.axis, getattr(self.axis, "axes", None)
+        axis = self.axis
+        axes = getattr(self.axis, "axes", None)
         assert axis and isinstance(axes, Axes)
         pixels = axes.bbox.width if axis is axes.xaxis else axes.bbox.height
         low, high = axis.get_view_interval()
@@ -66,11 +69,11 @@ class _Roomy(Locator):
 def _title(model_result: ModelResult, key: str) -> Text:
     if key == POSITIVES:
         return Text("Share of {label:q}", label=positive_title(model_result))
-    return METRICS[key].short_name or as_counted(METRICS[key], model_result.is_counted).name
+    return METRICS[key].short_name or as_counted(METRICS[key], model_result).name
 
 
 def _short_names(groups: Sequence[Group], usual: int) -> list[str]:
-    """Longer where the usual length would make two of them alike."""
+    """Shorten the groups' names, but less where the usual length would make two of them alike."""
     tried = ([literal(group_name(group), longest) for group in groups] for longest in (usual, 40, 56))
     return max(tried, key=lambda names: len(set(names)))
 
@@ -89,7 +92,8 @@ def _side_by_side(
         style_axes(axes, theme, _title(model_result, key))
         axes.axvline(model_result.metric(key).value or 0, color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
         for place, group in enumerate(groups):
-            estimate, mark = group.estimates[key], _mark(group, key, theme)
+            estimate = group.estimates[key]
+            mark = _mark(group, key, theme)
             if estimate.interval:
                 axes.hlines(place, *estimate.interval, color=mark["color"], linewidth=1.6)
                 axes.plot(estimate.value, place, **mark)
@@ -155,7 +159,9 @@ def _trace(axes: Axes, periods: Sequence[Group], moments: list[float], key: str,
 def _stability(axes: Axes, periods: Sequence[Group], moments: list[float], theme: Theme) -> None:
     indices = [group.stability.index if group.stability else 0 for group in periods]
     chance = [(at, group.stability.by_chance) for at, group in zip(moments, periods, strict=True) if group.stability]
-    (_, first), (_, last), (left, right) = chance[0], chance[-1], axes.get_xlim()
+    _, first = chance[0]
+    _, last = chance[-1]
+    left, right = axes.get_xlim()
     places, heights = zip((left, first), *chance, (right, last), strict=True)
     axes.fill_between(places, heights, step="mid", color=theme.faint, alpha=0.15, linewidth=0)
     axes.plot(moments, indices, color=theme.right, linewidth=1.4)

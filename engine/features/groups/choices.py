@@ -1,4 +1,4 @@
-"""The other ways in which the column on show could be grouped."""
+"""The window offers these other ways to group the column on show."""
 
 from engine.data.grouping.split import Split
 from engine.number_format import Number
@@ -15,6 +15,7 @@ _PERIODS = {
 
 
 def band_choices(split: Split) -> list[tuple[Bands, Text]]:
+    """List the ways to group a column: by each value, in bands, or by a period if it holds dates."""
     choices = {Bands(): Text("each value")} if split.has_few_values else {}
     if split.bands.by == "edges" or split.round_edges:
         banded = split.bands if split.bands.by == "edges" else Bands("edges", split.round_edges)
@@ -23,5 +24,6 @@ def band_choices(split: Split) -> list[tuple[Bands, Text]]:
 
 
 def edges_text(split: Split) -> str:
+    """Write the bands' edges as the user would type them."""
     edges = split.bands.edges
     return "; ".join(edges if split.holds_dates else (str(Number(float(edge), "exact")) for edge in edges))

@@ -1,4 +1,4 @@
-"""The groups' names, and the sentence that says what they show."""
+"""The groups are named here, and one sentence says what they show."""
 
 from engine.evaluation.groups.breakdown import Group, Groups
 from engine.evaluation.groups.calibration import RATIO
@@ -14,6 +14,7 @@ _MOST_NAMED = 2
 
 
 def group_name(group: Group) -> str | Text:
+    """Return a group's value, range or period as the reader sees it."""
     if group.part.ends:
         low, high = (Number(end, "exact") if isinstance(end, float) else end for end in group.part.ends)
         return range_name(low, high)
@@ -23,6 +24,7 @@ def group_name(group: Group) -> str | Text:
 
 
 def groups_sentence(groups: Groups, positive: str) -> Text:
+    """Say which groups stand out or, for periods, whether performance changed. `positive` names that class."""
     if len(groups.groups) == 1:
         return Text("Every row has the same {column:q}, so there is nothing to compare.", column=groups.column)
     # Of two groups that differ, both stand out from the other. The weaker is the one to look into.
@@ -41,12 +43,12 @@ def groups_sentence(groups: Groups, positive: str) -> Text:
 
 
 def as_shown(key: str, groups: Groups) -> str:
-    """A lender reads the AUC as a Gini."""
+    """Return the key of the metric to show for a tested one, since a lender reads the AUC as a Gini."""
     return "gini" if key == "auc" and "gini" in groups.metrics else key
 
 
 def performance_changes(groups: Groups) -> list[Change]:
-    """None where one period that stands out explains more than a lasting change does."""
+    """Return the lasting changes, or none where one period that stands out explains more than they do."""
     changes = [change for change in groups.changes if change.difference.metric != POSITIVES]
     passing = (d.p for group in groups.periods[1:-1] for d in group.stands_out)
     return changes if changes and changes[0].difference.p <= min(passing, default=1) else []
@@ -57,7 +59,8 @@ def _tested(groups: Groups) -> Text:
 
 
 def _values(difference: Difference, groups: Groups) -> dict[str, object]:
-    metric, values = METRICS[as_shown(difference.metric, groups)], (difference.own, difference.others)
+    metric = METRICS[as_shown(difference.metric, groups)]
+    values = (difference.own, difference.others)
     own, others = (Number(2 * value - 1 if metric.key == "gini" else value, metric.style) for value in values)
     return {"metric": metric.name, "own": own, "others": others, "p": p_value(difference.p)}
 

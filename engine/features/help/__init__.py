@@ -1,1 +1,1 @@
-"""The guide and its glossary."""
+"""This package holds the guide and its glossary."""

@@ -1,4 +1,4 @@
-"""The glossary's entries for the metrics, in Markdown, from the definitions that compute them."""
+"""The glossary's entries for the metrics come from the definitions that compute them."""
 
 import math
 
@@ -8,6 +8,7 @@ from engine.text import Text
 
 
 def metrics_glossary() -> str:
+    """Return an entry for every metric, in Markdown."""
     return "\n\n".join(map(_entry, METRICS.values()))
 
 

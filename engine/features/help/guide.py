@@ -1,4 +1,4 @@
-"""The guide's pages in the current language, and searching them."""
+"""The guide's pages are read in the current language, and can be searched."""
 
 import re
 import unicodedata
@@ -20,6 +20,8 @@ TOPICS = (
 
 @dataclass(frozen=True)
 class Page:
+    """A page of the guide is Markdown whose first line is its title."""
+
     topic: str
     markdown: str
 
@@ -29,6 +31,7 @@ class Page:
 
 
 def guide_pages() -> list[Page]:
+    """Read every page, and add the metrics to the glossary and the credits to the last page."""
     folder = resources.FOLDER / "help" / current_language()
     endings = {"glossary": metrics_glossary(), "about": _credits_and_version()}
     return [
@@ -38,8 +41,9 @@ def guide_pages() -> list[Page]:
 
 
 def matches(query: str, text: str) -> list[tuple[int, int]]:
-    """Where each word of the query starts and ends, ignoring case and accents. Nowhere, unless all are there."""
-    text, words = _plain(text), _plain(unicodedata.normalize("NFC", query)).split()
+    """Return where each word of the query starts and ends, ignoring case and accents, if all of them are there."""
+    text = _plain(text)
+    words = _plain(unicodedata.normalize("NFC", query)).split()
     if not all(word in text for word in words):
         return []
     phrase = " ".join(words)
@@ -49,7 +53,7 @@ def matches(query: str, text: str) -> list[tuple[int, int]]:
 
 
 def _plain(text: str) -> str:
-    """Letter for letter, so that a place in the result is a place in the text."""
+    """Drop case and accents letter for letter, so that a place in the result is a place in the text."""
     return "".join(unicodedata.normalize("NFD", letter.lower())[0] for letter in text)
 
 

@@ -1,4 +1,4 @@
-"""Page one of a report, which answers the question: in the PDF, in `summary.png` and as the short report."""
+"""Page one answers the question: in the PDF, in `summary.png` and as the short report."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +23,8 @@ _AMONG_THE_FACTS = ("rows_skipped", "cutoff_tuned")
 
 @dataclass(frozen=True)
 class PageOne:
+    """This holds all that page one shows, for a writer to lay out."""
+
     judged: Text
     answers: Sequence[Answer]
     findings: Sequence[Finding]  # the worst
@@ -37,9 +39,11 @@ class PageOne:
 
 
 def page_one(analysis: Analysis, answers: Sequence[Answer]) -> PageOne:
+    """Put the features' lines together with the main charts, the main metrics and the findings not yet said."""
     evaluation = analysis.evaluation
     assert evaluation
-    shown, results = evaluation.shown, evaluation.model_results
+    shown = evaluation.shown
+    results = evaluation.model_results
     said = {*_AMONG_THE_FACTS, *(code for answer in answers for code in answer.replaces)}
     findings = [finding for finding in findings_to_show(evaluation) if _is_news(finding, said)]
     scored = sum(result.model.sweep is not None for result in results)

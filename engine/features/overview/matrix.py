@@ -1,4 +1,4 @@
-"""The confusion matrix and the cost matrix, cell by cell and as grids."""
+"""The confusion matrix and the cost matrix are given cell by cell, and as grids."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,7 +23,9 @@ SHOWINGS: dict[Showing, Text] = {
     "cost": Text("Cost"),
     "cost_share": Text("Share of the cost"),
 }
-TRUE_AXIS, PREDICTED_AXIS, TOTAL = Text("True class"), Text("Predicted class"), Text("Total")
+TRUE_AXIS = Text("True class")
+PREDICTED_AXIS = Text("Predicted class")
+TOTAL = Text("Total")
 _MOST_CLASSES_PRICED_IN_FULL = 6
 _CORNER = Text("True \\ Predicted")
 TAGS = ((Text("TP"), Text("FN")), (Text("FP"), Text("TN")))
@@ -35,16 +37,18 @@ TAG_MEANINGS = (
 
 @dataclass(frozen=True, eq=False)
 class MatrixCells:
-    """The place past the last class is the total."""
+    """This gives each cell of a confusion matrix as it is shown. The place past the last class is the total."""
 
     model_result: ModelResult
     showing: Showing = "counts"
 
     @property
     def names(self) -> tuple[str, ...]:
+        """Return the classes in the order of the rows and of the columns."""
         return self.model_result.matrix.names
 
     def number(self, row: int, column: int) -> Number:
+        """Return a cell's count, cost or share, whichever is being shown."""
         value = float(self._values[row, column])
         if self.showing in ("counts", "cost"):
             return Number(value, "count" if self.showing == "counts" else "money")
@@ -57,10 +61,11 @@ class MatrixCells:
         return Number(value / whole if whole > 0 else None, "percent")
 
     def tag(self, row: int, column: int) -> Text | None:
+        """Return TP, FN, FP or TN for a cell of a matrix of two classes."""
         return TAGS[row][column] if len(self.names) == 2 and max(row, column) < 2 else None
 
     def colour(self, row: int, column: int, theme: Theme) -> str:
-        """Deeper for a larger share of the true class, so that a rare class's mistakes show."""
+        """Return a tint that is deeper for a larger share of the true class, so that a rare class's mistakes show."""
         matrix = self.model_result.matrix
         if max(row, column) == len(self.names) or not matrix.counts[row, column]:
             return theme.paper
@@ -68,8 +73,10 @@ class MatrixCells:
         return blend(theme.paper, theme.right if row == column else theme.wrong, 0.1 + 0.35 * share**0.6)
 
     def explanation(self, row: int, column: int) -> Text:
+        """Say in words what a cell counts and, with the user's costs, what it adds to the total."""
         matrix = self.model_result.matrix
-        count, cost = int(matrix.counts[row, column]), float(matrix.cell_costs[row, column])
+        count = int(matrix.counts[row, column])
+        cost = float(matrix.cell_costs[row, column])
         meaning = Plural(
             "{n} case is truly {true:q} and was predicted {predicted:q}.",
             "{n} cases are truly {true:q} and were predicted {predicted:q}.",
@@ -94,6 +101,7 @@ class MatrixCells:
 
 
 def confusion_grid(model_result: ModelResult, showing: Showing = "counts") -> Grid:
+    """Return the confusion matrix with its totals. The rows are the true class."""
     cells = MatrixCells(model_result, showing)
     names: tuple[str | Text, ...] = (*cells.names, TOTAL)
     rows = [(name, *(cells.number(row, column) for column in range(len(names)))) for row, name in enumerate(names)]
@@ -101,8 +109,9 @@ def confusion_grid(model_result: ModelResult, showing: Showing = "counts") -> Gr
 
 
 def cost_grid(model_result: ModelResult) -> Grid:
-    """In the shape that is read back as a cost file."""
-    matrix, names = model_result.matrix, model_result.matrix.names
+    """Return the cost matrix, in the shape that is read back as a cost file."""
+    matrix = model_result.matrix
+    names = model_result.matrix.names
     rows: list[list[Cell]] = [
         [name, *(Number(cost, "exact") for cost in row)] for name, row in zip(names, matrix.costs.tolist(), strict=True)
     ]
@@ -127,11 +136,12 @@ def _unusual_costs(grid: Grid) -> Grid:
 
 
 def cost_summary(model_result: ModelResult) -> Text:
-    """For under the cost matrix."""
+    """Return the lines under the cost matrix, which give the total and the cost of a case."""
     matrix = model_result.matrix
     if not matrix.has_own_costs:
         return Text("Type your own costs to see their total.")
-    total, mean = matrix.total_cost, matrix.total_cost / matrix.cases
+    total = matrix.total_cost
+    mean = matrix.total_cost / matrix.cases
     if total < 0:
         added_up = Text("Profit {total:money}, or {mean:money} a case", total=-total, mean=-mean)
     else:

@@ -1,4 +1,4 @@
-"""The confusion matrix as a picture."""
+"""The confusion matrix is drawn as a picture."""
 
 import textwrap
 from functools import cache, partial
@@ -29,6 +29,7 @@ _LETTER = 0.075  # inches, about, of a class's name
 
 
 def matrix_chart(model_result: ModelResult, showing: Showing = "counts") -> Chart:
+    """Return the picture, at a size that grows with the number of classes and the length of their names."""
     cells = MatrixCells(model_result, showing)
     classes = len(cells.names)
     names = 0.5 + _LETTER * min(32, max(map(len, cells.names)))
@@ -42,12 +43,13 @@ def matrix_chart(model_result: ModelResult, showing: Showing = "counts") -> Char
         )
     else:
         inches = (9 + names, 8 + names)
-    title, draw = Text("Confusion matrix"), partial(_draw, cells)
+    title = Text("Confusion matrix")
+    draw = partial(_draw, cells)
     return Chart("confusion_matrix", title, draw, inches, "free" if classes <= _FEW else "fixed")
 
 
 def _column_widths(cells: MatrixCells) -> tuple[int, float]:
-    """A class's column in characters, and the totals' column as a multiple of that."""
+    """Return the width of a class's column in characters, and that of the totals as a multiple of it."""
     size = len(cells.names)
     own, total = (
         max(len(str(cells.number(row, column))) for row, column in places)
@@ -59,7 +61,8 @@ def _column_widths(cells: MatrixCells) -> tuple[int, float]:
 def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
     """Names and numbers are fitted to the room: a small figure of many classes shows only colours."""
     size = len(cells.names)
-    width, height = figure.bbox.width / figure.dpi, figure.bbox.height / figure.dpi
+    width = figure.bbox.width / figure.dpi
+    height = figure.bbox.height / figure.dpi
     letters = min(32, int(width / 4 / _LETTER), max(6, *map(len, cells.names)))
     beside = 0.4 + _LETTER * letters
     digits, total = _column_widths(cells)
@@ -98,7 +101,7 @@ def _in_lines(name: str, letters: int) -> str:
 
 
 def _numbers(cells: MatrixCells, axes: Axes, theme: Theme, xs: list[float], ys: list[float], font: float) -> None:
-    """One collection of outlines: thousands of text objects would take seconds to draw."""
+    """Draw the numbers as one collection of outlines, since thousands of text objects would take seconds."""
     size = len(cells.names)
 
     @cache
@@ -111,7 +114,9 @@ def _numbers(cells: MatrixCells, axes: Axes, theme: Theme, xs: list[float], ys: 
     marks = []
     for row, y in enumerate(ys):
         for column, x in enumerate(xs):
-            number, tag, is_total = cells.number(row, column), cells.tag(row, column), size in (row, column)
+            number = cells.number(row, column)
+            tag = cells.tag(row, column)
+            is_total = size in (row, column)
             if number.value or size <= _MOST_WITH_ZEROS or is_total:
                 ink = theme.faint if is_total or (not number.value and not tag) else theme.ink
                 points = min(font, 11) if is_total else font

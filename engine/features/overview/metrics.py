@@ -1,4 +1,4 @@
-"""The metrics as lines to read and as grids."""
+"""The metrics are given as lines to read, and as grids."""
 
 from dataclasses import dataclass, replace
 from itertools import starmap
@@ -19,53 +19,44 @@ INTERVAL_HINT = Text("With other rows from the same source, the value would most
 
 @dataclass(frozen=True)
 class MetricLine:
+    """A line holds one metric with its estimate, and whether that flatters the model."""
+
     metric: Metric
     estimate: Estimate
     misleading: bool = False
 
-    @classmethod
-    def of(
-        cls, model_result: ModelResult, key: str, misleading: bool, signed: bool, quick: bool = False
-    ) -> "MetricLine":
-        """Unless it must stay `signed`, a negative cost is turned into a profit."""
-        metric = as_counted(METRICS[key], model_result.is_counted)
-        value_alone = quick and metric.has_slow_interval and model_result.applies(key)
-        estimate = metric.statistic.point(model_result.one_vs_rest) if value_alone else model_result.metric(key)
-        if metric.is_cost and not signed and estimate.value is not None and estimate.value < 0:
-            name = Text("Total profit") if key == "total_cost" else Text("Profit per case")
-            metric = replace(metric, name=name, formula=Joined("−(", metric.formula, ")", between=""))
-            interval = estimate.interval and (-estimate.interval[1], -estimate.interval[0])
-            working = Joined("−(", estimate.working, ")", between="")
-            estimate = replace(estimate, value=-estimate.value, interval=interval, working=working)
-        return cls(metric, estimate, misleading)
-
     @property
     def name(self) -> Text:
+        """Return the metric's name."""
         return self.metric.name
 
     @property
     def value(self) -> Number:
+        """Return the value in the metric's style."""
         return Number(self.estimate.value, self.metric.style)
 
     @property
     def interval(self) -> Text | str:
+        """Return the 95% interval as text, which is empty where there is none."""
         return interval_text(self.estimate.interval, self.metric.style) if self.estimate.interval else ""
 
     @property
     def worked(self) -> Text:
-        """The formula, then the formula with this file's counts."""
-        formula, working = self.metric.formula, self.estimate.working
+        """Return the formula, followed by the formula with this file's counts."""
+        formula = self.metric.formula
+        working = self.estimate.working
         if self.estimate.value is None:
             return Text("{formula}. Undefined here: {reason}.", formula=formula, reason=working)
         return Joined(formula, working, self.value, between=" = ")
 
 
 def metric_lines(
-    model_result: ModelResult, everything: bool = True, any_costs: bool = False, quick: bool = False
+    model_result: ModelResult, everything: bool = True, *, any_costs: bool = False, quick: bool = False
 ) -> list[MetricLine]:
-    """The main ones first. Those that the set-up rules out (an AUC with no score) come last, or not at all.
+    """List the main metrics and, with `everything`, the rest. Those that the set-up rules out come last.
 
-    `quick` lines go without the intervals that take random draws.
+    `any_costs` lists the cost before costs are typed, and keeps its sign. `quick` leaves out the intervals that take
+    random draws.
     """
     first = model_result.shown("main_classes" if model_result.one_vs_rest.positive is None else "main")
     keys = [metric.key for metric in first]
@@ -75,16 +66,33 @@ def metric_lines(
         rest = (metric.key for metric in listed if metric not in first)
         keys += sorted(rest, key=lambda key: not model_result.applies(key))
     flattering = accuracy_flatters(model_result)
-    lines = [
-        MetricLine.of(model_result, key, flattering and key in ("accuracy", "error_rate"), any_costs, quick)
-        for key in keys
-    ]
+    lines = []
+    for key in keys:
+        metric = as_counted(METRICS[key], model_result)
+        value_alone = quick and metric.has_slow_interval and model_result.applies(key)
+        estimate = metric.statistic.point(model_result.one_vs_rest) if value_alone else model_result.metric(key)
+        line = MetricLine(metric, estimate, misleading=flattering and key in ("accuracy", "error_rate"))
+        lines.append(line if any_costs else _as_profit(line))
     lines[len(first) : len(first)] = starmap(MetricLine, no_result_metrics(model_result))
     return lines
 
 
-def metrics_grid(model_result: ModelResult, everything: bool = True, any_costs: bool = False) -> Grid:
-    """With `any_costs`, for a spreadsheet, it has the cost's rows before costs are typed, and keeps their sign."""
+def _as_profit(line: MetricLine) -> MetricLine:
+    """Turn a negative cost into a profit, and leave any other line as it is."""
+    metric = line.metric
+    estimate = line.estimate
+    if not metric.is_cost or estimate.value is None or estimate.value >= 0:
+        return line
+    name = Text("Total profit") if metric.key == "total_cost" else Text("Profit per case")
+    formula = Joined("−(", metric.formula, ")", between="")
+    working = Joined("−(", estimate.working, ")", between="")
+    interval = estimate.interval and (-estimate.interval[1], -estimate.interval[0])
+    profit = replace(estimate, value=-estimate.value, interval=interval, working=working)
+    return MetricLine(replace(metric, name=name, formula=formula), profit)
+
+
+def metrics_grid(model_result: ModelResult, *, everything: bool = True, any_costs: bool = False) -> Grid:
+    """Return the metrics that apply, each with its working. The options are those of `metric_lines`."""
     header = (Text("Metric"), Text("Value"), Text("With these counts"), Text("Formula"), Text("Meaning"))
     rows = [
         (
@@ -94,23 +102,27 @@ def metrics_grid(model_result: ModelResult, everything: bool = True, any_costs: 
             line.metric.formula,
             line.metric.meaning,
         )
-        for line in metric_lines(model_result, everything, any_costs)
+        for line in metric_lines(model_result, everything=everything, any_costs=any_costs)
         if line.metric.lacks(model_result.one_vs_rest) is None
     ]
     return Grid("metrics", Text("Metrics, with 95% intervals"), header, rows, caveat(model_result))
 
 
 def per_class_grid(model_result: ModelResult) -> Grid:
-    matrix, rankings = model_result.matrix, model_result.model.class_rankings
-    t, uncertainty = model_result.one_vs_rest, model_result.uncertainty
+    """Return each class's metrics against all the others, followed by their plain and weighted means."""
+    matrix = model_result.matrix
+    rankings = model_result.model.class_rankings
+    counts = model_result.one_vs_rest
+    uncertainty = model_result.uncertainty
     metrics = [*PER_CLASS, *([METRICS["auc"]] if rankings else [])]
     rows: list[list[Cell]] = []
     for place, estimates in enumerate(model_result.per_class):
-        auc = class_auc(t, place, uncertainty) if place in rankings else Estimate(None)
+        auc = class_auc(counts, place, uncertainty) if place in rankings else Estimate(None)
         cells = [ranged(metric, estimates.get(metric.key, auc)) for metric in metrics]
         rows.append([matrix.names[place], Number(matrix.true_totals[place], "count"), *cells])
     for title, weighted in ((Text("Mean"), False), (Text("Weighted mean"), True)):
-        averages = [uncertainty.estimate(class_average(m.by_class, weighted), t) for m in PER_CLASS if m.by_class]
+        statistics = [class_average(metric.by_class, weighted) for metric in PER_CLASS if metric.by_class]
+        averages = [uncertainty.estimate(statistic, counts) for statistic in statistics]
         averages.append(Estimate(None) if weighted else model_result.metric("auc_ovr_macro"))
         rows.append([title, Number(matrix.cases, "count"), *map(ranged, metrics, averages)])
     note = Text(
@@ -124,13 +136,18 @@ def per_class_grid(model_result: ModelResult) -> Grid:
     return Grid("per_class", Text("Each class"), header, rows, note, hints)
 
 
-def as_counted(metric: Metric, is_counted: bool) -> Metric:
-    return replace(metric, name=Text("Cost per case")) if is_counted and metric.key == "mean_cost" else metric
+def as_counted(metric: Metric, model_result: ModelResult) -> Metric:
+    """Name the mean cost per case, and not per row, where the rows have counts."""
+    if model_result.is_counted and metric.key == "mean_cost":
+        return replace(metric, name=Text("Cost per case"))
+    return metric
 
 
 def ranged(metric: Metric, estimate: Estimate) -> Ranged:
+    """Return a metric's estimate as a cell of a table."""
     return Ranged(estimate.value, estimate.interval, metric.style, estimate.working)
 
 
 def hint(metric: Metric) -> Text:
+    """Return the tooltip of a metric's column: its meaning and its formula."""
     return Joined(metric.meaning, metric.formula, between="\n")

@@ -1,4 +1,4 @@
-"""The share with no result and the worst case, to stand beside the main numbers."""
+"""The share of cases with no result, and the worst case that they allow, stand beside the main numbers."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,6 +24,7 @@ _FORMULAS = {
 
 
 def no_result_metrics(model_result: ModelResult) -> Iterator[tuple[Metric, Estimate]]:
+    """Yield the share with no result and the worst-case rates, or nothing if every case has a result."""
     if found := no_result(model_result):
         yield _SHARE, found.share
         for key in list(found.worst_case)[:2]:
@@ -42,6 +43,7 @@ def _in_the_worst_case(metric: Metric) -> Metric:
 
 
 def no_result_sentence(model_result: ModelResult) -> Text | None:
+    """Say how many cases have no result, and what counting them as wrong would do."""
     if (found := no_result(model_result)) is None:
         return None
     aside = Plural(

@@ -1,4 +1,4 @@
-"""What the result means, in two or three plain sentences."""
+"""The summary says what the result means, in two or three plain sentences."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -21,6 +21,7 @@ from engine.vocabulary import current_vocabulary
 
 
 def summary(model_result: ModelResult) -> Text:
+    """Say what a model catches and wrongly flags, and how that compares with doing without it."""
     if model_result.rule.is_default and runs_backwards(model_result):
         return Text(
             "As it is read now, {score:q} points away from {label:q}. Settle its direction before using these numbers.",
@@ -46,8 +47,9 @@ def cheaper_decision(evaluation: Evaluation) -> Finding | None:
 
 
 def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
-    """Offered once the user has costs of their own, and a cut-off would lower them. A fixed answer is no cut-off."""
-    sweep, step = model_result.cutoff_sweep, model_result.cheapest_step
+    """Offer a cut-off that would lower the user's own costs on these rows. A fixed answer is no cut-off."""
+    sweep = model_result.cutoff_sweep
+    step = model_result.cheapest_step
     if may_run_backwards(model_result):
         return None
     if sweep is None or step is None or step in (0, sweep.last_step) or not model_result.matrix.has_own_costs:
@@ -77,21 +79,21 @@ def _over_repeats(model_result: ModelResult) -> Text | None:
 def _opening(model_result: ModelResult) -> tuple[Text | None, ...]:
     if not model_result.sample.classes.two_way:
         return _over_classes(model_result)
-    t = model_result.one_vs_rest
-    positives = {"positive": class_title(model_result, 0), "tp": t.tp, "positives": t.tp + t.fn}
-    values = {**positives, "negative": class_title(model_result, 1), "fp": t.fp, "negatives": t.negatives}
+    counts = model_result.one_vs_rest
+    positives = {"positive": class_title(model_result, 0), "tp": counts.tp, "positives": counts.tp + counts.fn}
+    values = {**positives, "negative": class_title(model_result, 1), "fp": counts.fp, "negatives": counts.negatives}
     if current_vocabulary() == "agreement":
         agrees = Text(
             "Agrees with the comparator on {tp} of its {positives} {positive:q}, "
             "and on {tn} of its {negatives} {negative:q}.",
-            tn=t.tn,
+            tn=counts.tn,
             **values,
         )
         return agrees, Text("Where they differ, this does not say which of the two is right.")
     if current_vocabulary() == "credit":
         refuses = Text("Flags {tp} of {positives} {positive:q}, and {fp} of {negatives} {negative:q}.", **values)
         return refuses, _among_the_approved(model_result)
-    if t.fn and not t.tp:
+    if counts.fn and not counts.tp:
         catches = Text(
             "Misses every {positive:q} (0 of {positives} caught), and wrongly flags {fp} of {negatives} {negative:q}.",
             **values,
@@ -115,7 +117,8 @@ def _among_the_approved(model_result: ModelResult) -> Text:
 
 
 def _when_it_flags(model_result: ModelResult) -> Text:
-    precision, label = model_result.metric("precision").value, positive_title(model_result)
+    precision = model_result.metric("precision").value
+    label = positive_title(model_result)
     if precision is None:
         return Text("It never answers {positive:q}.", positive=label)
     return Text(
@@ -148,7 +151,7 @@ def _over_classes(model_result: ModelResult) -> tuple[Text, Text | None]:
 
 
 def _judgement(model_result: ModelResult) -> Iterator[Text | None]:
-    """By the user's costs; at a default cut-off, by the ranking; and else by accuracy, where the field reads it."""
+    """Judge by the user's costs; at a default cut-off, by the ranking; and else by accuracy, if the field reads it."""
     if model_result.matrix.has_own_costs:
         yield _against_a_fixed_answer(model_result)
     if model_result.rule.is_default:
@@ -170,7 +173,7 @@ def _over_all_cutoffs(model_result: ModelResult) -> Text | None:
 
 
 def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:
-    """Where the fixed answer is as good, a finding says so instead."""
+    """Set the model against the best fixed answer. Where that is as good, a finding says so instead."""
     matrix = model_result.matrix
     best = int(np.argmin(matrix.fixed_answer_costs))
     if matrix.total_cost >= matrix.fixed_answer_costs[best]:

@@ -1,4 +1,4 @@
-"""How the files' rows became the cases judged, in words: for the window, the reports and the methods paragraph."""
+"""These words say how the files' rows became the cases judged, in the window, the reports and the methods."""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,7 +16,7 @@ _MOST_IDS_SHOWN = 2000  # of each side
 
 
 def account_lines(analysis: Analysis) -> list[tuple[Text, int]]:
-    """The rows that leave have a negative count."""
+    """Return each step from the files' rows to the cases, with its count, which is negative for rows that leave."""
     if (account := analysis.account) is None:
         return []
     lines = [(Text("Rows in {file}", file=file), rows) for file, rows in account.files]
@@ -30,8 +30,9 @@ def account_lines(analysis: Analysis) -> list[tuple[Text, int]]:
 
 
 def in_force(analysis: Analysis) -> list[Text]:
-    """One short line for each step of the preparation, and for each column that says what a row stands for."""
-    preparation, lines = analysis.settings.preparation, []
+    """Return one short line for each step of the preparation, and for each column that says what a row stands for."""
+    preparation = analysis.settings.preparation
+    lines = []
     for source, added in zip(analysis.inputs.added, preparation.added, strict=True):
         if added.ids:
             lines.append(Text("Joined to {file} by {id:q}", file=source.name, id=added.ids[0]))
@@ -56,7 +57,7 @@ def _conditions(analysis: Analysis) -> Text:
 
 
 def added_file_lines(analysis: Analysis) -> list[Text]:
-    """One for each added file, with how a join's ids met."""
+    """Return one line for each added file, with how a join's ids met."""
     joins = iter(analysis.prepared.joins if analysis.prepared else ())
     return [
         Joined(line, next(joins).summary if added.ids else None, between=". ")
@@ -65,7 +66,7 @@ def added_file_lines(analysis: Analysis) -> list[Text]:
 
 
 def account_grid(analysis: Analysis) -> Grid | None:
-    """None when every row of one file is one case."""
+    """Return the account as a table, or None when every row of one file is one case."""
     if len(lines := account_lines(analysis)) <= 2:
         return None
     rows = [(text, Number(count, "count")) for text, count in lines]
@@ -73,6 +74,7 @@ def account_grid(analysis: Analysis) -> Grid | None:
 
 
 def unmatched_listing(analysis: Analysis) -> Listing | None:
+    """List every id that found no partner in a join, or return None if all did."""
     if not (sides := _unmatched(analysis.prepared.joins if analysis.prepared else ())):
         return None
 
@@ -84,7 +86,7 @@ def unmatched_listing(analysis: Analysis) -> Listing | None:
 
 
 def unmatched_grid(joins: Sequence[Matches]) -> Grid | None:
-    """The first of them, for the window."""
+    """Return the first of the ids that found no partner, for the window."""
     if not (sides := _unmatched(joins)):
         return None
     rows = [(one, side) for ids, side in sides for one in ids[:_MOST_IDS_SHOWN].to_pylist()]
@@ -103,7 +105,9 @@ def _unmatched(joins: Sequence[Matches]) -> list[tuple[pa.Array, Text]]:
 
 
 def method_sentences(analysis: Analysis) -> Iterator[Text]:
-    prepared, account = analysis.prepared, analysis.account
+    """Yield the sentences of the methods paragraph on pooling, linking, restricting and excluding rows."""
+    prepared = analysis.prepared
+    account = analysis.account
     if prepared is None or account is None:
         return
     preparation = prepared.preparation

@@ -1,4 +1,4 @@
-"""The flow diagram: from the files' rows to the cases judged, with each exclusion counted."""
+"""The flow diagram leads from the files' rows to the cases judged, with each exclusion counted."""
 
 import textwrap
 from collections.abc import Sequence
@@ -18,9 +18,14 @@ from engine.number_format import Number
 from engine.text import Plural, Text, shorten
 
 # In inches.
-_WIDTH, _BOX, _LINE, _PADDING, _GAP = 7.2, 3.3, 0.175, 0.07, 0.14
+_WIDTH = 7.2
+_BOX = 3.3
+_LINE = 0.175
+_PADDING = 0.07
+_GAP = 0.14
 _LETTERS = 46
-_MOST_CLASSES, _MOST_FILES = 8, 6
+_MOST_CLASSES = 8
+_MOST_FILES = 6
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,9 @@ class _Box:
 
 
 def flow_chart(analysis: Analysis) -> Chart | None:
-    account, evaluation = analysis.account, analysis.evaluation
+    """Return the diagram, or None for a typed matrix, which has no rows."""
+    account = analysis.account
+    evaluation = analysis.evaluation
     if account is None or evaluation is None:
         return None
     files = [f"{shorten(name, 34)}: {Number(rows, 'count')}" for name, rows in account.files]
@@ -76,7 +83,9 @@ def _box(count: Text, *details: object, aside: bool = False) -> _Box:
 def _draw(boxes: Sequence[_Box], height: float, figure: Figure, theme: Theme) -> None:
     axes = figure.add_subplot(xlim=(0, _WIDTH), ylim=(height, 0))
     axes.set_axis_off()
-    top, spine, source = _GAP / 2, 0.05 + _BOX / 2, 0.0
+    top = _GAP / 2
+    spine = 0.05 + _BOX / 2
+    source = 0.0
     for box in boxes:
         left = _WIDTH - _BOX - 0.05 if box.aside or box.beside else 0.05
         if box.beside:

@@ -1,14 +1,16 @@
-"""The table's rows with their outcomes: read cell by cell for the window, and in batches for export."""
+"""The table's rows are given with their outcomes: cell by cell for the window, and in batches for export."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
 from engine.array_types import Ints
 from engine.data.arrays import as_batch, from_numpy, from_texts, text_scalar
+from engine.data.preparing import Prepared
+from engine.data.preparing.conditions import rows_failing
 from engine.data.scale import Scale
 from engine.data.table import Column, Table
 from engine.evaluation.counts.sweep import Sweep
@@ -27,70 +29,76 @@ _LINE = Text("Line")
 
 @dataclass(frozen=True, eq=False)
 class RowsView:
-    """Nothing is copied: each cell is fetched when it is asked for."""
+    """A view picks rows of the table and copies nothing: each cell is fetched when it is asked for."""
 
     table: Table
     evaluation: Evaluation | None = None
-    model_results: RowOutcomes | None = None
+    outcomes: RowOutcomes | None = None
     rivals: tuple[str, ...] = ()  # two models, when these are the rows on which they disagree
     cases: int | None = None  # that these rows stand for, where they have counts
 
     @classmethod
     def of(cls, evaluation: Evaluation, wanted: RowFilter) -> "RowsView":
+        """Return the rows that a filter picks, with the shown model's answers."""
         assert evaluation.cases
-        model_results = row_outcomes(evaluation, wanted)
-        rivals = () if model_results.rival is None else wanted.names
-        return cls(evaluation.cases.table, evaluation, model_results, rivals, model_results.cases)
+        outcomes = row_outcomes(evaluation, wanted)
+        rivals = () if outcomes.rival is None else wanted.names
+        return cls(evaluation.cases.table, evaluation, outcomes, rivals, outcomes.cases)
 
     @property
     def size(self) -> Text:
+        """Say how many rows there are and, where they have counts, how many cases."""
         rows = Plural("{n} row", "{n} rows", len(self.picked))
         return Joined(rows, None if self.cases is None else Plural("{n} case", "{n} cases", self.cases), between=", ")
 
     @property
     def picked(self) -> range | Ints:
-        return self.model_results.picked if self.model_results else range(len(self.table))
+        """Return the places in the table of the rows on show."""
+        return self.outcomes.picked if self.outcomes else range(len(self.table))
 
     @property
     def leading(self) -> tuple[Text, ...]:
-        """The titles of Gabarito's own columns, which stand before the file's."""
+        """Return the titles of Gabarito's own columns, which stand before the file's."""
         answers = [Text("Answer of {model:q}", model=name) for name in self.rivals] or [Text("Answer")]
         return (_LINE, Text("Outcome"), *answers) if self.evaluation else (_LINE,)
 
     def cell(self, place: int, column: int) -> Cell:
+        """Return one cell, by its place among the rows on show."""
         row = int(self.picked[place])
         if column >= len(self.leading):
             return _as_shown(self.table.columns[column - len(self.leading)], row)
         if column == 0:
             return Number(int(self.table.lines[row]), "plain")
-        assert self.evaluation and self.model_results
+        assert self.evaluation and self.outcomes
         if column == 1:
             return self._outcome(row)
         answer = int(self._answers[column - 2][row])
         return "" if answer == LEFT_OUT else self.evaluation.classes.names[answer]
 
     def is_wrong(self, place: int) -> bool:
+        """Tell whether a row is marked as a mistake."""
         row = self.picked[place]
-        return bool(
-            self.model_results and not self.rivals and self.model_results.truth[row] != self.model_results.decided[row]
-        )
+        return bool(self.outcomes and not self.rivals and self.outcomes.truth[row] != self.outcomes.decided[row])
 
     def is_left_out(self, place: int) -> bool:
-        return bool(self.model_results and self.model_results.truth[self.picked[place]] == LEFT_OUT)
+        """Tell whether a row was left out of the evaluation."""
+        return bool(self.outcomes and self.outcomes.truth[self.picked[place]] == LEFT_OUT)
 
     def listing(self) -> Listing:
+        """Return the rows on show as a table for a file or the clipboard."""
         header: tuple[Cell, ...] = (*self.leading, *self.table.names)
         title = Text("Rows and their outcomes")
         return Listing("rows", title, header, len(self.picked), self._batches, self.table)
 
     @property
     def _answers(self) -> list[Ints]:
-        assert self.model_results
-        return [answers for answers in (self.model_results.decided, self.model_results.rival) if answers is not None]
+        assert self.outcomes
+        return [answers for answers in (self.outcomes.decided, self.outcomes.rival) if answers is not None]
 
     def _outcome(self, row: int) -> Text:
-        assert self.evaluation and self.evaluation.cases and self.model_results
-        true, decided = int(self.model_results.truth[row]), int(self.model_results.decided[row])
+        assert self.evaluation and self.evaluation.cases and self.outcomes
+        true = int(self.outcomes.truth[row])
+        decided = int(self.outcomes.decided[row])
         if self.rivals:
             right = [name for name, answers in zip(self.rivals, self._answers, strict=True) if answers[row] == true]
             return Text("{model:q} is right", model=right[0]) if right else Text("neither is right")
@@ -110,10 +118,11 @@ class RowsView:
             yield as_batch([self.table.lines_of(rows), *self._outcome_columns(rows), *own])
 
     def _outcome_columns(self, rows: Ints) -> list[object]:
-        if not (self.evaluation and self.model_results):
+        if not (self.evaluation and self.outcomes):
             return []
         names = self.evaluation.classes.names
-        true, answers = self.model_results.truth[rows], [answers[rows] for answers in self._answers]
+        true = self.outcomes.truth[rows]
+        answers = [answers[rows] for answers in self._answers]
         # Rows alike in truth and answers share their words. A row left out has a reason of its own.
         alike = (true.astype(np.int64) * len(names) + answers[0]) * len(names) + answers[-1]
         _, firsts, kinds = np.unique(
@@ -124,6 +133,15 @@ class RowsView:
         return [words.take(from_numpy(kinds)), *map(from_texts([*names, ""]).take, said)]
 
 
+def filtered_rows(prepared: Prepared) -> RowsView:
+    """Return the rows that the conditions leave out, each with its reason."""
+    rows, places, reasons = rows_failing(prepared.combined, prepared.preparation, prepared.orders)
+    table = prepared.combined.take(rows)
+    cells = pa.DictionaryArray.from_arrays(from_numpy(places), from_texts([str(reason) for reason in reasons]))
+    why = Column(str(Text("Left out because")), pa.chunked_array([cells]))
+    return RowsView(replace(table, columns=(why, *table.columns)))
+
+
 def _as_shown(column: Column, row: int) -> str:
     """Text stays as it was typed. A number that a workbook or a tree gave takes the language's decimal mark."""
     text = column.text(row)
@@ -131,8 +149,9 @@ def _as_shown(column: Column, row: int) -> str:
 
 
 def roc_listing(model_result: ModelResult) -> Listing | None:
-    """Every point of the curve, or of each class's curve."""
-    model, names = model_result.model, model_result.matrix.names
+    """List every point of the ROC curve, or of each class's curve."""
+    model = model_result.model
+    names = model_result.matrix.names
     sweeps = {model_result.one_vs_rest.place: model.sweep} if model.sweep else model.class_sweeps
     curves = {names[place]: sweep for place, sweep in sweeps.items() if sweep.has_both_classes}
     if not curves:
@@ -169,8 +188,9 @@ def roc_listing(model_result: ModelResult) -> Listing | None:
 
 
 def _as_written(scale: Scale, sweep: Sweep, steps: Ints) -> pa.Array:
-    """The grade or the limit that each step's cut-off stands for."""
-    cutoffs, words = sweep.cutoffs(np.maximum(steps, 1)), np.full(len(steps), "", object)
+    """Return the grade or the limit that each step's cut-off stands for."""
+    cutoffs = sweep.cutoffs(np.maximum(steps, 1))
+    words = np.full(len(steps), "", object)
     for value in (*(number for number, _ in scale.grades), *(limit.value for limit in scale.limits)):
         words[(cutoffs == value) & (steps > 0)] = str(scale.words(value))
     return pa.array(words, pa.string())

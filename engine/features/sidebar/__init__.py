@@ -1,1 +1,1 @@
-"""What the sidebar's editors show."""
+"""This package gives the contents of the editors that the sidebar opens."""

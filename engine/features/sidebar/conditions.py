@@ -1,4 +1,4 @@
-"""A condition's value as the user reads and types it."""
+"""A condition's value is written for the user here, and read back as it was typed."""
 
 from engine.data.numbers import TwoReadings, parse_typed
 from engine.data.preparing.column_values import Offer
@@ -7,6 +7,7 @@ from engine.text import Plural, Text
 
 
 def shown_value(offer: Offer, value: str) -> str:
+    """Write a stored value as the user reads it."""
     if not value:
         return str(Text("(missing)"))
     try:
@@ -16,7 +17,7 @@ def shown_value(offer: Offer, value: str) -> str:
 
 
 def typed_value(offer: Offer, typed: str, reading: int | None = None) -> str | None:
-    """None for nothing typed. Of two readings of 1.500, `reading` says which is meant."""
+    """Return the value to store, or None for nothing typed. Of two readings of 1.500, `reading` picks one."""
     if offer.kind != "number" or not typed.strip():
         return typed.strip() or None
     try:
@@ -29,12 +30,14 @@ def typed_value(offer: Offer, typed: str, reading: int | None = None) -> str | N
 
 
 def value_hint(offer: Offer) -> Text:
+    """Return the placeholder of the box, which gives the column's range where it has one."""
     if offer.lowest is None or offer.highest is None:
         return Text("Type a value")
     return Text("{low} to {high}", low=shown_value(offer, offer.lowest), high=shown_value(offer, offer.highest))
 
 
 def kept_sentence(kept: int, rows: int) -> Text:
+    """Say how many rows meet the conditions."""
     if not kept:
         return Text("No row meets these conditions, so they are not applied.")
     return Plural("{n} row of {total} is kept.", "{n} rows of {total} are kept.", kept, total=rows)

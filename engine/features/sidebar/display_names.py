@@ -1,4 +1,4 @@
-"""The names that models and classes are shown under."""
+"""Models and classes can be shown under names of the user's own."""
 
 from collections.abc import Mapping
 
@@ -14,14 +14,16 @@ _MOST_CLASSES = 60
 
 
 def nameable_classes(analysis: Analysis) -> list[str]:
+    """List the classes that the user may rename."""
     assert analysis.evaluation
     labels = _spellings(analysis).labels
     return [name for name in analysis.evaluation.classes.names if name in labels][:_MOST_CLASSES]
 
 
 def with_display_names(analysis: Analysis, models: Mapping[str, str], classes: Mapping[str, str]) -> Settings:
-    """`models` goes by identity, and `classes` by the present name. A class is renamed, and never merged."""
-    settings, spellings = keeping_positive(analysis), _spellings(analysis)
+    """Rename `models` by identity, and `classes` by their present name. A class is never merged into another."""
+    settings = keeping_positive(analysis)
+    spellings = _spellings(analysis)
     taken = {label_key(label, False): label for label in spellings.labels}
     for old, new in classes.items():
         if new and new != old:

@@ -1,4 +1,4 @@
-"""The scores that are words, each with its grades in their present order."""
+"""A score that is made of words has grades, which the user can put in order."""
 
 import numpy as np
 
@@ -8,8 +8,10 @@ from engine.data.score_columns import chosen_order, possible_grades
 
 
 def grade_lists(analysis: Analysis) -> dict[str, list[str]]:
-    """Those that still lack an order come first."""
-    table, setup, evaluation = analysis.table, analysis.settings.setup, analysis.evaluation
+    """Return each such score's grades in their present order. Scores that still lack an order come first."""
+    table = analysis.table
+    setup = analysis.settings.setup
+    evaluation = analysis.evaluation
     if table is None:
         return {}
     if evaluation:

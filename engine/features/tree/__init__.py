@@ -1,1 +1,1 @@
-"""A tree as the reader meets it: its drawing, its rules, its working and its validation."""
+"""What did the tree learn? This package holds its drawing, its rules, its working and its validation."""

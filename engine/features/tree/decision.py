@@ -1,4 +1,4 @@
-"""The tree as the rest of the analysis decides with it: by its leaves, or by the cut-off in force."""
+"""A tree is shown as the rest of the analysis decides with it: by its leaves, or by the cut-off in force."""
 
 import math
 
@@ -13,21 +13,26 @@ from engine.text import Text
 
 
 def decision_of(analysis: Analysis) -> tuple[int | None, float | None]:
-    """The class being looked for, among the tree's, and any cut-off. The least expected cost is the leaves' own way."""
-    fitted, evaluation = analysis.tree, analysis.evaluation
+    """Return the positive class among the tree's, and any cut-off. With none, each leaf decides for itself."""
+    fitted = analysis.tree
+    evaluation = analysis.evaluation
     if fitted is None or evaluation is None or evaluation.positive is None:
         return None, None
     positive = LabelFinder(fitted.tree.classes, fitted.data.setup.labels)(evaluation.positive)
     rule = evaluation.model_results[0].rule
-    return positive, None if rule.by != "cutoff" else math.inf if rule.cutoff is None else rule.cutoff
+    if rule.by != "cutoff":
+        return positive, None
+    return positive, math.inf if rule.cutoff is None else rule.cutoff
 
 
 def decided(analysis: Analysis) -> FittedTree:
+    """Return the analysis's tree with its leaves answering by the decision in force."""
     assert analysis.tree
     return analysis.tree.deciding(*decision_of(analysis))
 
 
 def cutoff_note(model_result: ModelResult) -> Finding:
+    """Tell the user that the leaves follow a cut-off, and offer to drop it."""
     text = Text("The leaves answer as the other tabs decide: by {rule}.", rule=describe_rule(model_result))
     identity = model_result.identity
     remedy = Remedy(Text("Drop the cut-off"), lambda settings: settings.deciding(identity, Decision()))

@@ -1,4 +1,4 @@
-"""A picture of which rows train and which are tested."""
+"""This picture shows which rows train and which are tested."""
 
 from functools import partial
 
@@ -15,16 +15,19 @@ from engine.models.tree.fitted import FittedTree
 from engine.number_format import Number
 from engine.text import Text
 
-_MOST_ROWS, _MOST_TREES = 60, 10
+_MOST_ROWS = 60
+_MOST_TREES = 10
 
 
 def folds_chart(fitted: FittedTree) -> Chart:
+    """Return the picture, with one strip for each of the first folds."""
     return Chart("tree_folds_picture", Text("Which rows train and which test"), partial(_draw, fitted), (6.4, 2.6))
 
 
 def _strips(fitted: FittedTree) -> tuple[list[object], Flags, Flags, int]:
-    """Each strip's name; by strip and row, whether it trains and whether it tests; the rows in all."""
-    validated, rows = fitted.validated, fitted.rows_used
+    """Return each strip's name, which of its rows train, which are tested, and the number of rows in all."""
+    validated = fitted.validated
+    rows = fitted.rows_used
     if fitted.method in ("training", "test"):
         tested = len(fitted.validation.batches[0].rows)
         columns = np.arange(min(max(rows, tested), _MOST_ROWS))
@@ -32,7 +35,8 @@ def _strips(fitted: FittedTree) -> tuple[list[object], Flags, Flags, int]:
         second = Text("test file") if fitted.method == "test" else Text("the same rows")
         tests = np.array([columns < 0, columns < tested])
         return [Text("this file"), second], trains, tests, max(rows, tested)
-    shown, trees = fitted.data.rows[:_MOST_ROWS], np.arange(min(validated.tested.shape[1], _MOST_TREES))
+    shown = fitted.data.rows[:_MOST_ROWS]
+    trees = np.arange(min(validated.tested.shape[1], _MOST_TREES))
     # A row with a count is tested in every fold that holds some of its cases.
     tests = np.array([np.isin(shown, validated.rows[validated.fold == tree]) for tree in trees])
     return [Number(tree + 1, "count") for tree in trees.tolist()], ~tests, tests, rows
@@ -40,13 +44,15 @@ def _strips(fitted: FittedTree) -> tuple[list[object], Flags, Flags, int]:
 
 def _draw(fitted: FittedTree, figure: Figure, theme: Theme) -> None:
     names, trains, tests, rows = _strips(fitted)
-    shown, folds = trains.shape[1], fitted.validated.tested.shape[1]
+    shown = trains.shape[1]
+    folds = fitted.validated.tested.shape[1]
     across = Text("Rows, in the file's order")
     if shown < rows:
         across = Text("The first {shown} of {all} rows", shown=shown, all=rows)
     down = Text("Fold") if folds <= _MOST_TREES else Text("First folds")
     axes = new_axes(figure, theme, across, down if folds > 1 else "")
-    pale, strong = training_colour(theme), tested_colour(theme)
+    pale = training_colour(theme)
+    strong = tested_colour(theme)
     # Tested rows are taller as well as stronger, so that colour is not the only sign.
     for cells, colour, height in ((trains, pale, 0.5), (tests, strong, 0.86)):
         strip, row = np.nonzero(cells)

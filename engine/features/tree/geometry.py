@@ -1,6 +1,6 @@
-"""Where each part of a drawn tree stands, for the window and the report alike. Lengths are pixels of a 12 px font.
+"""This places each part of a drawn tree, for the window and the report alike. Lengths are pixels of a 12 px font.
 
-A small tree hangs downwards, as in a textbook. A larger one lies on its side, one line a leaf.
+A small tree hangs downwards, as in a textbook. A larger one lies on its side, with one line for each leaf.
 """
 
 import re
@@ -15,16 +15,22 @@ from engine.text import Text, shorten
 
 Measure = Callable[[str, bool], float]
 """The width of some text, plain or bold."""
-LETTERS, LINE = 12, 14
-_UPRIGHT_LEAVES, _UPRIGHT_DEPTH = 6, 3
+LETTERS = 12
+LINE = 14
+_UPRIGHT_LEAVES = 6
+_UPRIGHT_DEPTH = 3
 _WRAPS = (220, 150, 110, 80)
 _FEW_ENDS = 12  # these get more air between them
 _LONGEST_NAME = 80
-_PAD, _BESIDE, _BAR = 6, 12, 44
+_PAD = 6
+_BESIDE = 12
+_BAR = 44
 _BREAKS = re.compile(r"(?<![≤≥<>] )(?<=[ _/-])(?=[^ ])(?<!^-)(?<! -)")
 
 
 class Rect(NamedTuple):
+    """A rectangle is given by its top left corner and its size."""
+
     x: float
     y: float
     width: float
@@ -32,6 +38,8 @@ class Rect(NamedTuple):
 
 
 class Words(NamedTuple):
+    """This is one line of text, and where it stands."""
+
     text: str
     x: float
     y: float  # of the middle
@@ -41,7 +49,7 @@ class Words(NamedTuple):
 
 @dataclass
 class Part:
-    """One box, with the branch that leads to it."""
+    """A part is one box, with the branch that leads to it."""
 
     box: Box
     frame: Rect
@@ -53,18 +61,22 @@ class Part:
 
 @dataclass(frozen=True)
 class Drawing:
+    """A drawing holds every part of a tree, and the size that they take together."""
+
     parts: list[Part]
     width: float
     height: float
 
 
 def is_sideways(tree: Tree) -> bool:
+    """Tell whether a tree is too large to hang downwards."""
     return tree.leaves > _UPRIGHT_LEAVES or tree.depth > _UPRIGHT_DEPTH
 
 
 def arrange(tree: Tree, unfolded: Unfolded, measure: Measure, room: tuple[float, float]) -> Drawing:
-    """Names are wrapped, never cut, at the width that needs the least shrinking to fit the room."""
-    boxes, drawings = lay_out(tree, unfolded), []
+    """Place every box. Names are wrapped, never cut, at the width that needs the least shrinking to fit the room."""
+    boxes = lay_out(tree, unfolded)
+    drawings = []
     for wrap in _WRAPS:
         drawings.append((_sideways if is_sideways(tree) else _upright)(tree, boxes, measure, wrap))
         if drawings[-1].width <= room[0] or drawings[-1].height / room[1] >= drawings[-1].width / room[0]:
@@ -73,7 +85,7 @@ def arrange(tree: Tree, unfolded: Unfolded, measure: Measure, room: tuple[float,
 
 
 def _upright(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Drawing:
-    titles = {box: _wrapped(box.title, wrap, measure, True) for box in boxes}
+    titles = {box: _wrapped(box.title, wrap, measure, bold=True) for box in boxes}
     names = {line: shorten(str(line.name), 24) for box in boxes for line in box.lines}
     numbers = {line: _count_and_share(tree, line) for line in names}
     inside = max(
@@ -82,12 +94,14 @@ def _upright(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dra
         90,
     )
     labels = {box: _listed(box.branch, inside + 2 * _PAD, measure) for box in boxes}
-    width, heading = inside + 2 * _PAD, LINE * max(map(len, titles.values())) + 8
+    width = inside + 2 * _PAD
+    heading = LINE * max(map(len, titles.values())) + 8
     height = heading + 12 + (LINE + 1) * max(len(box.lines) for box in boxes) + _PAD
     gap = 36 + LINE * max(map(len, labels.values()))
     parts = []
     for box in boxes:
-        left, top = box.x * (width + _BESIDE), box.depth * (height + gap)
+        left = box.x * (width + _BESIDE)
+        top = box.depth * (height + gap)
         x = left + width / 2
         parts.append(part := Part(box, Rect(left, top, width, height), (x, top + height + 2)))
         if box.parent:
@@ -114,7 +128,7 @@ def _sideways(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dr
     for box in boxes:
         if box.parent:
             below.setdefault(box.parent, []).append(box)
-    titles = {box: _wrapped(box.title, wrap, measure, True) for box in boxes}
+    titles = {box: _wrapped(box.title, wrap, measure, bold=True) for box in boxes}
     widths = {box: max(measure(text, True) for text in titles[box]) + 2 * _PAD for box in boxes}
     labels = {box: _listed(box.branch, max(wrap, widths[box]), measure) for box in boxes}
     starts: dict[Box, float] = {}  # just past the parent's fork
@@ -132,17 +146,21 @@ def _sideways(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dr
     band: dict[Box, float] = {}
     top: dict[Box, float] = {}  # within the parent's band
     for box in reversed(boxes):
-        half, label = LINE * len(titles[box]) / 2 + 4, LINE * len(labels[box]) + 2
+        half = LINE * len(titles[box]) / 2 + 4
+        label = LINE * len(labels[box]) + 2
         if box not in below:
             middle[box] = max(half, label / 2 + 2) + (4 if len(ends) <= _FEW_ENDS else 0)
             band[box] = 2 * middle[box]
             continue
-        first, last = below[box][0], below[box][-1]
+        first = below[box][0]
+        last = below[box][-1]
         stacked = sum(band[child] for child in below[box])
         between = (middle[first] + stacked - band[last] + middle[last]) / 2
-        middle[box], reached = max(between, half + label), max(half + label - between, 0)
+        middle[box] = max(between, half + label)
+        reached = max(half + label - between, 0)
         for child in below[box]:
-            top[child], reached = reached, reached + band[child]
+            top[child] = reached
+            reached = reached + band[child]
         band[box] = max(reached, middle[box] + half)
 
     looked_for = None if tree.positive is None else shorten(tree.classes[tree.positive], 14)
@@ -156,7 +174,8 @@ def _sideways(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dr
     parts = []
     for box in boxes:
         top[box] = top[box] + top[box.parent] if box.parent else LINE + 2
-        y, height = top[box] + middle[box], LINE * len(titles[box]) + 4
+        y = top[box] + middle[box]
+        height = LINE * len(titles[box]) + 4
         left, width = (starts[box], widths[box]) if box in below else (column, size + _PAD + 2 - column)
         sign = (forks[box] if box in below else left + width + 8, y)
         parts.append(part := Part(box, Rect(left, y - height / 2, width, height), sign))
@@ -183,7 +202,8 @@ def _drawing(parts: list[Part]) -> Drawing:
 
 
 def _bar(lines: list[Line], room: Rect) -> list[tuple[Rect, int | None]]:
-    bars, x = [], room.x
+    bars = []
+    x = room.x
     for line in lines:
         bars.append((Rect(x, room.y, line.share * room.width, room.height), line.colour))
         x += line.share * room.width
@@ -191,12 +211,12 @@ def _bar(lines: list[Line], room: Rect) -> list[tuple[Rect, int | None]]:
 
 
 def _stacked(lines: list[str], place: Words) -> list[Words]:
-    """Centred on the place's height."""
+    """Stack lines of text, centred on the place's height."""
     return [place._replace(text=text, y=place.y + LINE * (at - (len(lines) - 1) / 2)) for at, text in enumerate(lines)]
 
 
-def _wrapped(text: object, width: float, measure: Measure, bold: bool = False) -> list[str]:
-    """A word longer than the width has a line to itself."""
+def _wrapped(text: object, width: float, measure: Measure, *, bold: bool = False) -> list[str]:
+    """Break text into lines of a width. A longer word has a line to itself."""
     lines: list[str] = []
     for word in _BREAKS.split(shorten(str(text), _LONGEST_NAME)):
         if lines and measure((lines[-1] + word).rstrip(), bold) <= width:
@@ -207,7 +227,7 @@ def _wrapped(text: object, width: float, measure: Measure, bold: bool = False) -
 
 
 def _listed(values: list[Text | str], width: float, measure: Measure) -> list[str]:
-    """A value shares a line only if it fits there whole, so that one can see where each ends."""
+    """List values in lines. One shares a line only if it fits there whole, so that one can see where each ends."""
     lines: list[str] = []
     shares_a_line = False
     for at, value in enumerate(values):

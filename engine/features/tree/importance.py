@@ -1,4 +1,4 @@
-"""Which attributes matter most in a tree."""
+"""This chart shows which attributes matter most in a tree."""
 
 from functools import partial
 
@@ -15,6 +15,7 @@ _MOST_BARS = 15
 
 
 def importance_chart(tree: Tree) -> Chart | None:
+    """Return a bar for each of the most important attributes, or None for a tree that asks nothing."""
     if not tree.importances:
         return None
     return Chart("tree_importance", Text("What matters most"), partial(_draw, tree))

@@ -1,4 +1,4 @@
-"""Which nodes are drawn, and what each one's box says."""
+"""This decides which of a tree's nodes are drawn, and what each one's box says."""
 
 from collections import deque
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ Unfolded = dict[int, int]
 
 @dataclass(frozen=True)
 class Line:
-    """A class in a box, or the remaining classes together (`colour` None)."""
+    """A line of a box counts one class or, where `colour` is None, the remaining classes together."""
 
     name: Text | str
     count: int
@@ -30,6 +30,8 @@ class Line:
 
 @dataclass(eq=False)
 class Box:
+    """A box shows one node, or stands for the branches that are not drawn."""
+
     node: int | None  # None for the box that stands for its parent's other branches
     parent: "Box | None"
     depth: int
@@ -44,7 +46,7 @@ class Box:
 
 
 def class_colour(tree: Tree, index: int | None, theme: Theme) -> str:
-    """As among the curves, the class being looked for is blue and the other of two is grey."""
+    """Return a class's colour. As among the curves, the positive class is blue and the other of two is grey."""
     if index is None:
         return theme.faint
     if index == tree.positive:
@@ -55,9 +57,10 @@ def class_colour(tree: Tree, index: int | None, theme: Theme) -> str:
 
 
 def top_levels(tree: Tree, widest: int, deepest: int) -> Unfolded:
-    """As many whole levels as fit in a width. The root always opens, if only in part."""
+    """Open as many whole levels as fit in a width. The root always opens, if only in part."""
     unfolded: Unfolded = {}
-    level, width = [0], 1
+    level = [0]
+    width = 1
     for _ in range(deepest):
         children = {node: tree.nodes.children(node) for node in level if not tree.nodes.is_leaf[node]}
         width += sum(len(below) - 1 for below in children.values())
@@ -69,7 +72,7 @@ def top_levels(tree: Tree, widest: int, deepest: int) -> Unfolded:
 
 
 def beneath(tree: Tree, node: int, most: int) -> Unfolded:
-    """A node and all below it, nearest first, until there are that many boxes."""
+    """Open a node and all below it, the nearest first, until there are `most` boxes."""
     unfolded: Unfolded = {}
     waiting = deque([node])
     while waiting and most > 0:
@@ -81,15 +84,17 @@ def beneath(tree: Tree, node: int, most: int) -> Unfolded:
 
 
 def lay_out(tree: Tree, unfolded: Unfolded) -> list[Box]:
-    """Each box before its children. The ends stand side by side, and a parent above the middle of its own."""
-    boxes, ends = [], 0
+    """List each box before its children. The ends stand side by side, and a parent above the middle of its own."""
+    boxes = []
+    ends = 0
     below: dict[Box, list[Box]] = {}
     waiting = [_box(tree, 0, None)]
     while waiting:
         boxes.append(box := waiting.pop())
         children = [] if box.node is None else tree.nodes.children(box.node)
         if box.node not in unfolded or not children:
-            box.x, box.folded = ends, len(children)
+            box.x = ends
+            box.folded = len(children)
             ends += 1
             continue
         below[box] = [_box(tree, child, box) for child in children[: unfolded[box.node]]]
@@ -118,7 +123,8 @@ def _box(tree: Tree, node: int, parent: Box | None) -> Box:
 
 
 def _lines(tree: Tree, node: int) -> list[Line]:
-    counts, size = tree.nodes.counts[node].tolist(), int(tree.nodes.sizes[node])
+    counts = tree.nodes.counts[node].tolist()
+    size = int(tree.nodes.sizes[node])
     shown = sorted(range(len(counts)), key=lambda code: code != tree.positive)
     if len(shown) > _MOST_LINES:
         shown = sorted(

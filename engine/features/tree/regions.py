@@ -1,4 +1,4 @@
-"""Two numeric attributes as a plane: the rows as points, and the region that each leaf cuts out."""
+"""Two numeric attributes make a plane, with the rows as points and the region that each leaf cuts out."""
 
 from functools import partial
 from typing import Any
@@ -17,7 +17,10 @@ from engine.models.tree.rules import Condition, every_node
 from engine.number_format import Number
 from engine.text import Text, shorten
 
-_MOST_POINTS, _MOST_LEAVES, _MOST_CLASSES, _MOST_LABELLED = 3000, 500, 7, 6
+_MOST_POINTS = 3000
+_MOST_LEAVES = 500
+_MOST_CLASSES = 7
+_MOST_LABELLED = 6
 ABOUT_REGIONS = Text(
     "Each question cuts a region in two, parallel to an axis. A region is tinted like the class that its leaf "
     "answers, so a point of another class in it is a mistake."
@@ -25,7 +28,7 @@ ABOUT_REGIONS = Text(
 
 
 def _plane(fitted: FittedTree) -> list[int] | None:
-    """The two attributes, if the tree asks about no others."""
+    """Return the two attributes, if the tree asks about no others."""
     tree = fitted.tree
     numbers = [place for place, attribute in enumerate(tree.attributes) if attribute.categories is None]
     asked = np.unique(tree.nodes.attribute[~tree.nodes.is_leaf]).tolist()
@@ -35,13 +38,15 @@ def _plane(fitted: FittedTree) -> list[int] | None:
 
 
 def regions_chart(fitted: FittedTree) -> Chart | None:
+    """Return the plane, or None unless a small tree asks about just two numeric attributes."""
     if (plane := _plane(fitted)) is None:
         return None
     return Chart("tree_regions", Text("The regions that the tree cuts"), partial(_draw, fitted, plane), (6.4, 5))
 
 
 def _draw(fitted: FittedTree, plane: list[int], figure: Figure, theme: Theme) -> None:
-    tree, data = fitted.tree, fitted.data
+    tree = fitted.tree
+    data = fitted.data
     columns = [data.encoded.columns[place] for place in plane]
     names = [column.attribute.name for column in columns]
     axes = new_axes(figure, theme, *map(shorten, names))

@@ -1,4 +1,4 @@
-"""Occam's razor: the error against the tree's size."""
+"""Occam's razor sets the error against the tree's size, and prefers the smaller of two that do as well."""
 
 from functools import partial
 
@@ -24,7 +24,9 @@ _MOST_MARKED = 40
 
 
 def offer(sizes: ErrorBySize) -> Text:
-    simplest, full = sizes.simplest, sizes.deepest
+    """Say which is the simplest tree within one standard error of the best."""
+    simplest = sizes.simplest
+    full = sizes.deepest
     if simplest == full:
         return Text("No smaller tree comes within one standard error of the full tree. Keep it as it is.")
     values = {"small": float(sizes.validated[simplest]), "large": float(sizes.validated[full])}
@@ -40,6 +42,7 @@ def offer(sizes: ErrorBySize) -> Text:
 
 
 def sizes_chart(sizes: ErrorBySize) -> Chart:
+    """Return the chart of the training and the validated error against the number of leaves."""
     return Chart("tree_sizes", Text("Error against the tree's size"), partial(_draw, sizes))
 
 

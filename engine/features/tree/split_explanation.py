@@ -1,4 +1,4 @@
-"""A node's working, written out as one would by hand."""
+"""A node's working is written out as one would by hand."""
 
 import numpy as np
 
@@ -31,12 +31,14 @@ GAIN_MEANING = Text("Gain: how much a question lowers the entropy.")
 
 
 def entropy_formula(group: ClassCounts) -> Text:
+    """Write a node's entropy with its counts filled in."""
     shares = [Joined(Number(n, "count"), Number(group.size, "count"), between="/") for n in group.counts if n]
     terms = [Joined("−", share, "log₂", share, between="\u00a0") for share in shares]
     return Text("Entropy = {terms} = {value:ratio}", terms=_terms(terms), value=group.entropy)
 
 
 def gain_formula(explanation: SplitExplanation, candidate: CandidateSplit) -> Text:
+    """Write an attribute's information gain with each branch's size and entropy filled in."""
     groups, _ = explanation.branches(candidate, _MOST_TERMS + 1)
     size = Number(explanation.group.size, "count")
     terms = [
@@ -59,6 +61,7 @@ def gain_formula(explanation: SplitExplanation, candidate: CandidateSplit) -> Te
 
 
 def ratio_formula(candidate: CandidateSplit) -> Text | None:
+    """Write a split's gain ratio, or return None for a method that uses none."""
     if (weighed := candidate.weighed) is None:
         return None
     return Text(
@@ -72,8 +75,9 @@ def ratio_formula(candidate: CandidateSplit) -> Text | None:
 
 
 def smoothing_formula(tree: Tree, node: int) -> Text | None:
-    """For the class being looked for, or else the node's answer."""
-    nodes, of = tree.nodes, tree.answers[node] if tree.positive is None else tree.positive
+    """Write a node's smoothed probability of the positive class, or else of its answer."""
+    nodes = tree.nodes
+    of = tree.answers[node] if tree.positive is None else tree.positive
     if not nodes.smoothing or not node:
         return None
     own, above = nodes.probabilities(np.array([node, 0]))[:, of].tolist()
@@ -89,6 +93,7 @@ def smoothing_formula(tree: Tree, node: int) -> Text | None:
 
 
 def gains_grid(explanation: SplitExplanation) -> Grid:
+    """Return each attribute's gain at a node, the best first."""
     pruned = explanation.fitted.settings.learner == "pruned"
     rows: list[tuple[Cell, ...]] = [
         (
@@ -110,6 +115,7 @@ def gains_grid(explanation: SplitExplanation) -> Grid:
 
 
 def branches_grid(explanation: SplitExplanation, candidate: CandidateSplit) -> Grid:
+    """Return the counts and the entropy of each branch that a split would make."""
     groups, count = explanation.branches(candidate, _MOST_BRANCHES)
     present = [code for code, rows in enumerate(explanation.group.counts) if rows]
     shown = present if len(present) <= _MOST_CLASS_COLUMNS else []
@@ -122,7 +128,8 @@ def branches_grid(explanation: SplitExplanation, candidate: CandidateSplit) -> G
         )
         for branch, group in groups.items()
     ]
-    name, classes = candidate.attribute.name, explanation.fitted.tree.classes
+    name = candidate.attribute.name
+    classes = explanation.fitted.tree.classes
     header: list[Cell] = [
         name,
         size_title(explanation.fitted.tree),

@@ -1,4 +1,4 @@
-"""The tree's drawing, for a report or a PNG file."""
+"""The tree is drawn here for a report or a PNG file."""
 
 import math
 from dataclasses import replace
@@ -21,25 +21,32 @@ from engine.models.tree.tree import Tree
 from engine.text import Text
 
 _PAGE = (7.0 * 72, 8.6 * 72)  # points
-_POINTS, _FEWEST_POINTS = 0.72, 0.46  # to a pixel: letters of 8.6 points, shrunk for a page to no less than 5.5
-_MARGIN, _NARROWEST = 6, 460
-_MOST_ENDS, _DEEPEST = 250, 30  # past this an image is too large to open
-_ENDS_ON_A_PAGE, _SUMMARY_POINTS = 60, 4.8 * 72
+# to a pixel: letters of 8.6 points, shrunk for a page to no less than 5.5
+_POINTS = 0.72
+_FEWEST_POINTS = 0.46
+_MARGIN = 6
+_NARROWEST = 460
+# past this an image is too large to open
+_MOST_ENDS = 250
+_DEEPEST = 30
+_ENDS_ON_A_PAGE = 60
+_SUMMARY_POINTS = 4.8 * 72
 
 
 def tree_chart(tree: Tree, unfolded: Unfolded) -> Chart:
-    """As it is folded, and at full size."""
+    """Return the drawing as it is folded, and at full size."""
     if sum(unfolded.values()) - len(unfolded) >= _MOST_ENDS or tree.nodes.depth[[0, *unfolded]].max() > _DEEPEST:
         unfolded = top_levels(tree, _MOST_ENDS, _DEEPEST)
     return _chart(tree, arrange(tree, unfolded, _measure, (1400, math.inf)), _POINTS)
 
 
 def page_chart(tree: Tree) -> Chart:
+    """Return as much of the drawing as can be read on a page."""
     return _chart(tree, *_for_a_page(tree))
 
 
 def summary_chart(fitted: FittedTree) -> Chart | None:
-    """For a report's first page, if the whole tree fits there beside the rest."""
+    """Return the drawing for page one, if the whole tree fits there beside the rest."""
     drawing, points = _for_a_page(tree := fitted.tree)
     fits = tree.leaves > 1 and _is_whole(tree, drawing) and drawing.height * points <= _SUMMARY_POINTS
     return replace(_chart(tree, drawing, points), note=how_to_read(fitted)) if fits else None
@@ -50,7 +57,7 @@ def _is_whole(tree: Tree, drawing: Drawing) -> bool:
 
 
 def _for_a_page(tree: Tree) -> tuple[Drawing, float]:
-    """Down to its leaves or, if they would be too small to read, as many levels as fit."""
+    """Arrange the tree down to its leaves or, if they would be too small to read, as many levels as fit."""
     for depth in range(min(tree.depth, _DEEPEST), -1, -1):
         drawing = arrange(tree, top_levels(tree, _ENDS_ON_A_PAGE, depth), _measure, (_PAGE[0] / 0.6, _PAGE[1] / 0.6))
         points = min(_POINTS, _PAGE[0] / (drawing.width + 2 * _MARGIN), _PAGE[1] / (drawing.height + 3 * LINE))
@@ -87,7 +94,9 @@ def _draw(
 
 
 def _draw_part(axes: Axes, tree: Tree, part: Part, theme: Theme, points: float) -> None:
-    box, frame, is_leaf = part.box, part.frame, part.box.answer is not None
+    box = part.box
+    frame = part.frame
+    is_leaf = part.box.answer is not None
     colour = class_colour(tree, box.answer, theme)
     if part.branch:
         axes.plot(*zip(*part.branch, strict=True), color=theme.faint, linewidth=0.7, zorder=0.5)

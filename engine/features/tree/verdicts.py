@@ -1,4 +1,4 @@
-"""Why a node splits as it does, why it is a leaf, and why it answers what it does."""
+"""These sentences say why a node splits as it does, why it is a leaf, and why it answers what it does."""
 
 import numpy as np
 
@@ -9,12 +9,15 @@ from engine.text import Joined, Text
 
 
 def verdict(explanation: SplitExplanation) -> Text:
-    asked, best = explanation.fitted.tree.split_attribute(explanation.node), explanation.best
+    """Say which attribute won at a node and why or, at a leaf, why it stops and what it answers."""
+    asked = explanation.fitted.tree.split_attribute(explanation.node)
+    best = explanation.best
     if asked is None:
         return Joined(_why_a_leaf(explanation), _why_this_answer(explanation))
     if not best:
         return Text("You split on {name:q}.", name=asked.name)
-    winner, names = best[0].attribute.name, [candidate.attribute.name for candidate in best]
+    winner = best[0].attribute.name
+    names = [candidate.attribute.name for candidate in best]
     if weighed := best[0].weighed:
         if explanation.by_hand and asked.name != winner:
             return Text("You split on {name:q}. The best gain ratio is in {winner:q}.", name=asked.name, winner=winner)
@@ -41,13 +44,16 @@ def verdict(explanation: SplitExplanation) -> Text:
 
 
 def why_it_stays(explanation: SplitExplanation) -> Text | None:
-    """For a split that pruning spared, or that changes no answer."""
-    tree, best, spared = explanation.fitted.tree, explanation.best, None
+    """Explain a split that pruning spared, or that changes no answer."""
+    tree = explanation.fitted.tree
+    best = explanation.best
+    spared = None
     leaves = tree.leaves_under(explanation.node)
     if len(leaves) < 2:
         return None
     if best and best[0].weighed and not explanation.by_hand:
-        saved, price = best[0].gain * explanation.group.size, best[0].weighed.price
+        saved = best[0].gain * explanation.group.size
+        price = best[0].weighed.price
         spared = Text("Pruning keeps it: it saves {saved} bits, for a price of {price}.", **_bits(saved, price))
         if saved <= price:
             spared = Text(
@@ -56,7 +62,8 @@ def why_it_stays(explanation: SplitExplanation) -> Text | None:
             )
     if (tree.answers[leaves] != tree.answers[leaves[0]]).any():
         return spared
-    answer, shares = tree.answer(leaves[0]), tree.nodes.counts[leaves] / tree.nodes.sizes[leaves, None]
+    answer = tree.answer(leaves[0])
+    shares = tree.nodes.counts[leaves] / tree.nodes.sizes[leaves, None]
     if (shares == shares[0]).all():
         return Text("All its leaves answer {answer:q}, with the same shares: this split adds nothing.", answer=answer)
     same = Text(
@@ -71,7 +78,8 @@ def _bits(saved: float, price: float) -> dict[str, Number]:
 
 
 def _why_a_leaf(explanation: SplitExplanation) -> Text:
-    fitted, best = explanation.fitted, explanation.best
+    fitted = explanation.fitted
+    best = explanation.best
     depths = (fitted.settings.max_depth, fitted.settings.chosen_depth)
     if explanation.by_hand:
         return Text("You made this node a leaf.")
@@ -80,7 +88,8 @@ def _why_a_leaf(explanation: SplitExplanation) -> Text:
     if best and (best[0].weighed is None or fitted.tree.nodes.depth[explanation.node] in depths):
         return Text("The limit on depth makes this a leaf.")
     if best and best[0].weighed:
-        saved, price = best[0].gain * explanation.group.size, best[0].weighed.price
+        saved = best[0].gain * explanation.group.size
+        price = best[0].weighed.price
         if saved > price and fitted.costs is not None:
             return Text(
                 "Pruned for cost: a split on {name:q} would not lower the cost, and its {saved} bits fall short "
@@ -101,8 +110,12 @@ def _why_a_leaf(explanation: SplitExplanation) -> Text:
 
 
 def _why_this_answer(explanation: SplitExplanation) -> Text:
-    tree, costs, node = explanation.fitted.tree, explanation.fitted.costs, np.array([explanation.node])
-    answer, counts, chances = tree.answer(explanation.node), explanation.group.counts, tree.nodes.probabilities(node)[0]
+    tree = explanation.fitted.tree
+    costs = explanation.fitted.costs
+    node = np.array([explanation.node])
+    answer = tree.answer(explanation.node)
+    counts = explanation.group.counts
+    chances = tree.nodes.probabilities(node)[0]
     if tree.cutoff is not None and tree.positive is not None:
         values = {"answer": answer, "label": tree.classes[tree.positive], "chance": float(chances[tree.positive])}
         if answer == values["label"]:

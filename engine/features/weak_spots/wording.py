@@ -1,4 +1,4 @@
-"""Where the model fails: the sentence, the spots, their chart, and the commonest confusions."""
+"""The weak spots and the commonest confusions are put into sentences, tables and a chart."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,6 +22,8 @@ _HIDDEN = Text("The error rate over all classes hides it, because their mix diff
 
 @dataclass(frozen=True)
 class SpotLine:
+    """This holds one weak spot with its two sentences."""
+
     spot: WeakSpot
     sentence: Text
     detail: Text
@@ -157,7 +159,8 @@ def _misses_and_alarms(spot: WeakSpot, shown: ModelResult) -> tuple[int, int]:
 
 
 def _grid(spots: Sequence[WeakSpot], shown: ModelResult) -> Grid:
-    two_way, priced = shown.sample.classes.two_way, shown.matrix.has_own_costs
+    two_way = shown.sample.classes.two_way
+    priced = shown.matrix.has_own_costs
     header = (
         *(Text("Where"), cases_title(shown), Text("Error rate"), Text("Elsewhere")),
         *((Text("Misses"), Text("False alarms")) if two_way else ()),
@@ -201,7 +204,8 @@ def _bar_name(spot: WeakSpot, shown: ModelResult) -> str:
 
 
 def _draw(spots: Sequence[WeakSpot], shown: ModelResult, figure: Figure, theme: Theme) -> None:
-    axes, places = new_axes(figure, theme, Text("Error rate")), range(len(spots))
+    axes = new_axes(figure, theme, Text("Error rate"))
+    places = range(len(spots))
     rates = [spot.in_worst_class or spot.error_rate for spot in spots]
     others = [spot.worst_class.elsewhere or 0 if spot.in_worst_class else spot.elsewhere for spot in spots]
     here = axes.barh([at - 0.17 for at in places], [rate.value or 0 for rate in rates], 0.32, color=theme.wrong)

@@ -1,1 +1,1 @@
-"""The Cut-off & cost tab."""
+"""This package holds the Cut-off & cost tab and its three pages."""

@@ -1,4 +1,4 @@
-"""The table of every cut-off, in which a click uses one."""
+"""This page lists every cut-off, and a click on a line uses it."""
 
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QAbstractItemView
@@ -34,12 +34,14 @@ class EveryCutoffPage(Panel):
         self.table.activated.connect(self._use)
 
     def redraw(self, analysis: Analysis) -> None:
-        shown, settings = self.state.shown, analysis.settings
+        shown = self.state.shown
+        settings = analysis.settings
         if shown is None or shown.cutoff_sweep is None:
             return
         depends_on = (shown.model, settings.costs, settings.interval, settings.vocabulary)
         if self._lines is None or depends_on != self._depends_on:
-            self._lines, self._depends_on = EveryCutoff(shown), depends_on
+            self._lines = EveryCutoff(shown)
+            self._depends_on = depends_on
             self.grid.show_grid(self._lines.grid())
         place = self._lines.place_of(shown)
         if place is None:

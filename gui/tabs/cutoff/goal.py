@@ -1,4 +1,4 @@
-"""Choosing the cut-off by a goal, with a short guide from the situation to the goal."""
+"""The cut-off can be chosen by a goal, and a short guide leads from the user's situation to the goal."""
 
 from functools import partial
 
@@ -64,6 +64,8 @@ _SITUATIONS = (
 
 
 class GoalChooser(Panel):
+    """This is the list of goals, with a box for the share or the count that a goal needs."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.kind = DropDown(Text("Choose by goal"), _GOALS)
@@ -106,6 +108,8 @@ class GoalChooser(Panel):
 
 
 class WhichNumberDialog(Dialog):
+    """The dialog lists common situations, each with a button that sets its goal."""
+
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, Text("Which number matters for me?"), 820, 440)
         self._state = state

@@ -1,4 +1,4 @@
-"""Two cut-offs, each by a goal or typed, with the grey zone between them."""
+"""This page sets two cut-offs, each by a goal or typed, with the grey zone between them."""
 
 from functools import partial
 
@@ -55,11 +55,9 @@ class GreyZonePage(Panel):
             form.setColumnStretch(place, stretch)
         self.find_both = button(Text("Find both cut-offs"), lambda: self._set(self._by_goals()), "primary")
         self.remove = button(Text("Remove them"), partial(self._set, None), "link")
-        self.sentence, self.chart, self.table = (
-            paragraph(role="lead"),
-            self.chart_view(),
-            GridView(GreyZoneFeature.title),
-        )
+        self.sentence = paragraph(role="lead")
+        self.chart = self.chart_view()
+        self.table = GridView(GreyZoneFeature.title)
         self._table_card = card(self.table)
         errors = (typed.inline_error for typed in self.cutoffs.values())
         top = card(
@@ -106,7 +104,7 @@ class GreyZonePage(Panel):
         self._set_end(end, getattr(self._by_goals(), end))
 
     def _type(self, end: str, typed: str, reading: int | None) -> None:
-        """With nothing typed, the goal decides again."""
+        """Use a typed cut-off for one end. With nothing typed, its goal decides again."""
         if self.state.shown and (sweep := self.state.shown.cutoff_sweep):
             cutoff = typed_cutoff(typed, sweep, reading)
             self._set_end(end, getattr(self._by_goals(), end) if cutoff is None else Decision.at(cutoff))

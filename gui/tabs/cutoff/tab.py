@@ -1,4 +1,4 @@
-"""Which cut-off? By goal or by dragging, with what it saves and how stable the choice is."""
+"""The Cut-off & cost tab sets the cut-off by a goal or by dragging, and says what it saves and how stable it is."""
 
 from functools import partial
 
@@ -36,11 +36,15 @@ _FINDINGS_SHOWN = ("score_reversed", "right_costs_more", "cheaper_at_prevalence"
 
 
 class CutoffTab(Panel):
+    """The first page follows a drag at once, while its advice is calculated in the background."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._advice_key: object = None
         self._last_choices: tuple[object, Grid | None] = None, None
-        self.goal, self.matrix, self.chart = GoalChooser(state), MatrixPanel(state), self.chart_view()
+        self.goal = GoalChooser(state)
+        self.matrix = MatrixPanel(state)
+        self.chart = self.chart_view()
         self.chart.allow_dragging(True)
         self.chart.canvas.setMinimumHeight(scaled(_LOWEST_CHART))
         self.choices = GridView(Text("Cut-offs side by side"))
@@ -69,7 +73,8 @@ class CutoffTab(Panel):
         halves = Reflow((self._cutoff_area, 62), (self._side, 38), needs=partial(scaled, _SIDE_BY_SIDE))
         halves.turned.connect(self._words.set_scrolling)
         self.one_cutoff = framed(column(self._top, (halves, 1)))
-        self.every_cutoff, self.grey_zone = EveryCutoffPage(state), GreyZonePage(state)
+        self.every_cutoff = EveryCutoffPage(state)
+        self.grey_zone = GreyZonePage(state)
         self.pages = FittedTabs()
         for page, title in zip((self.one_cutoff, self.every_cutoff, self.grey_zone), _PAGES, strict=True):
             page.setContentsMargins(0, 6, 0, 0)
@@ -87,10 +92,12 @@ class CutoffTab(Panel):
             self.page.say(NEEDS_COLUMNS)
             return
         self.page.reveal()
-        shown, costs = evaluation.shown, analysis.settings.costs
+        shown = evaluation.shown
+        costs = analysis.settings.costs
         self.savings.setText(str(savings(shown)))
         self.findings.follow(lambda: [f for f in findings_to_show(evaluation, shown) if f.code in _FINDINGS_SHOWN])
-        chart, grid = cutoff_chart(shown), self._choices(shown, (shown.model, costs))
+        chart = cutoff_chart(shown)
+        grid = self._choices(shown, (shown.model, costs))
         self._cutoff_area.setVisible(chart is not None)
         self.goal.setVisible(chart is not None)
         self.pages.tabBar().setVisible(chart is not None)

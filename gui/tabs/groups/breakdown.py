@@ -1,4 +1,4 @@
-"""The results in each group. A few groups show their chart and table together, and more take turns."""
+"""This page shows the results in each group. A few groups show their chart and table together, and more take turns."""
 
 from functools import partial
 
@@ -24,12 +24,16 @@ _SIDE_BY_SIDE = 900  # the width that the chart and the differences need
 class BreakdownPage(QWidget):
     def __init__(self, state: State, chart: ChartView) -> None:
         super().__init__()
-        self.sentence, self.findings, self.chart = paragraph(role="lead"), FindingsList(state), chart
-        self.grid, self.differences = GridView(Text("Groups"), sortable=True), GridView(Text("Difference"))
+        self.sentence = paragraph(role="lead")
+        self.findings = FindingsList(state)
+        self.chart = chart
+        self.grid = GridView(Text("Groups"), sortable=True)
+        self.differences = GridView(Text("Difference"))
         self.views = named(QTabBar(expanding=False, drawBase=False), Text("Views of the groups"))
         for title in (Text("Chart"), Text("Table")):
             self.views.addTab(caption(title))
-        self._differences_card, self._grid_card = card((self.differences, 1)), card((self.grid, 1))
+        self._differences_card = card((self.differences, 1))
+        self._grid_card = card((self.grid, 1))
         self._charts = Reflow((card(chart), 5), (self._differences_card, 3), needs=partial(scaled, _SIDE_BY_SIDE))
         top = card(self.sentence, self.findings)
         self.setLayout(column(top, self.views, (self._charts, 1000), (self._grid_card, 1), gap=6))
@@ -37,6 +41,7 @@ class BreakdownPage(QWidget):
         self.views.currentChanged.connect(self._arrange)
 
     def show_groups(self, found: DescribedGroups) -> None:
+        """Show one column's groups."""
         self.sentence.setText(str(found.sentence))
         self.findings.show_findings(found.groups.split.findings)
         self.chart.show_chart(found.chart)

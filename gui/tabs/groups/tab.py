@@ -1,4 +1,4 @@
-"""Where does the model fail, and since when?"""
+"""The Groups tab shows where the model fails, and since when."""
 
 from functools import partial
 
@@ -28,9 +28,12 @@ _BACK = Text("Back to the weak spots")
 
 
 class GroupsTab(Panel):
+    """The tab shows the weak spots until the user picks a column to group by."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.column, self.bands = DropDown(Text("Group by")), DropDown(Text("Bands"))
+        self.column = DropDown(Text("Group by"))
+        self.bands = DropDown(Text("Bands"))
         self.baseline = DropDown(
             Text("Reference period"), tip=Text("The scores of each period are set against this one's.")
         )
@@ -40,14 +43,16 @@ class GroupsTab(Panel):
         self.keep = tick(
             Text("Keep in the report"), False, Text("The report holds this grouping beside the one on show.")
         )
-        self._offers, self._back = row(gap=2), button(Text("Weak spots"), partial(self._group_by, None), "link", _BACK)
+        self._offers = row(gap=2)
+        self._back = button(Text("Weak spots"), partial(self._group_by, None), "link", _BACK)
         self._against = framed(row(label(Text("against")), self.baseline))
         how = Reflow(
             row(label(Text("Group by"), "heading"), self.column, self.bands, None),
             (row(self._offers, self.edges, self._against, None, self.keep, self._back), 1),
         )
         self._picker = card(how, self.edges.inline_error)
-        self.breakdown, self.spots = BreakdownPage(state, self.chart_view()), WeakSpotsPage(state, self.chart_view())
+        self.breakdown = BreakdownPage(state, self.chart_view())
+        self.spots = WeakSpotsPage(state, self.chart_view())
         self.page = Deferred(framed(column(self.breakdown, self.spots)))
         self.setLayout(column(self._picker, (self.page, 1)))
         self.column.picked.connect(self._group_by)
@@ -56,7 +61,9 @@ class GroupsTab(Panel):
         self.keep.clicked.connect(self._keep)
 
     def redraw(self, analysis: Analysis) -> None:
-        evaluation, suggestions, settings = analysis.evaluation, self.state.suggestions, analysis.settings
+        evaluation = analysis.evaluation
+        suggestions = self.state.suggestions
+        settings = analysis.settings
         cases = evaluation.cases if evaluation else None
         self._picker.setVisible(cases is not None)
         if evaluation is None or cases is None or suggestions is None:
@@ -83,7 +90,8 @@ class GroupsTab(Panel):
         self.spots.show_spots(found)
 
     def _show(self, found: DescribedGroups) -> None:
-        groups, split = found.groups, found.groups.split
+        groups = found.groups
+        split = found.groups.split
         self.bands.fill(choices := band_choices(split), split.bands)
         self.bands.setVisible(len(choices) > 1)
         self.edges.show_text(edges_text(split))

@@ -1,4 +1,4 @@
-"""The weak spots, each with the way to its rows, and the commonest confusions."""
+"""This page shows the weak spots, each with the way to its rows, and the commonest confusions."""
 
 from functools import partial
 
@@ -17,26 +17,31 @@ from gui.widgets.chart_view import ChartView
 from gui.widgets.grid_view import GridView
 from gui.widgets.reflow import Reflow
 
-_CHART_MARGINS, _CHART_ROW = 110, 44
+_CHART_MARGINS = 110
+_CHART_ROW = 44
 _SIDE_BY_SIDE = 900  # the width that the chart and the confusions need
 
 
 class WeakSpotsPage(QWidget):
     def __init__(self, state: State, chart: ChartView) -> None:
         super().__init__()
-        self._state, self.chart = state, chart
-        self.headline, self.note = paragraph(role="lead"), paragraph(role="faint")
+        self._state = state
+        self.chart = chart
+        self.headline = paragraph(role="lead")
+        self.note = paragraph(role="faint")
         self.confusions = GridView(Text("Commonest confusions"))
         self.confusions.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self._confusions: list[Confusion] = []
         self._lines = column(gap=6)
-        self._chart_card, self._confusions_card = card(chart, None), card(self.confusions, None)
+        self._chart_card = card(chart, None)
+        self._confusions_card = card(self.confusions, None)
         below = Reflow((self._chart_card, 1), (self._confusions_card, 1), needs=partial(scaled, _SIDE_BY_SIDE))
         self.setLayout(column(card(self.headline, self._lines, self.note, gap=8), below, None))
         self.confusions.table.clicked.connect(self._show_confusion)
         self.confusions.table.activated.connect(self._show_confusion)
 
     def show_spots(self, found: DescribedSpots) -> None:
+        """Show the result of a search."""
         self.headline.setText(str(found.headline))
         self.note.setText(str(found.note or ""))
         self.note.setVisible(found.note is not None)

@@ -1,1 +1,1 @@
-"""The first screen."""
+"""This package holds the Overview tab and its cards."""

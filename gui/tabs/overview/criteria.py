@@ -1,4 +1,4 @@
-"""The verdict on the user's criteria, and each of them. With none stated, it takes no room."""
+"""A strip gives the verdict on the user's criteria, and each of them. With none stated, it takes no room."""
 
 from functools import partial
 
@@ -14,7 +14,8 @@ from gui.widgets.signs import SignedLine
 class CriteriaStrip(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
-        self.verdict, self.lines = paragraph(role="heading"), column(gap=0)
+        self.verdict = paragraph(role="heading")
+        self.lines = column(gap=0)
         self._signed: list[SignedLine] = []
         change = button(Text("Change…"), partial(state.asked_for.emit, "criteria"), "link")
         words = column(self.verdict, self.lines, gap=2)

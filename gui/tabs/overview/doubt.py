@@ -1,4 +1,4 @@
-"""A question about how to read the table, asked above the table itself, with one button for each answer."""
+"""A question about how to read the table is asked above the table itself, with one button for each answer."""
 
 from functools import partial
 
@@ -23,7 +23,7 @@ class DoubtPage(QWidget):
         self.question = paragraph(role="lead")
         self._answers = Reflow()
         self._rows = RowsModel()
-        self.table = TableView(Text("Rows"), self._rows, lambda: self._rows.view and self._rows.view.listing())
+        self.table = TableView(Text("Rows"), self._rows, lambda: self._rows.view.listing() if self._rows.view else None)
         self.table.as_list()
         self.setLayout(column(card(self.question, self._answers, (self.table, 1), gap=10)))
 

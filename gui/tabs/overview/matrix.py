@@ -1,4 +1,4 @@
-"""The confusion matrix. A click on a cell shows its rows."""
+"""This card shows the confusion matrix, and a click on a cell shows its rows."""
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor, QFontMetrics
@@ -36,7 +36,8 @@ class _MatrixModel(ClassTableModel):
         self.before_tag: str | None = _GAPS[0]  # None where there is no room for tags
 
     def look(self, row: int, column: int) -> Look:
-        cells, colours = self.cells, theme()
+        cells = self.cells
+        colours = theme()
         assert cells
         number = cells.number(row, column)
         is_blank = len(cells.names) > _MOST_WITH_ZEROS and not number.value
@@ -90,7 +91,8 @@ class MatrixPanel(Panel):
             self._model.set_titles(())
             return
         cells = self._model.cells = MatrixCells(analysis.evaluation.shown, self.showing.value)
-        classes, metrics = len(cells.names), self.fontMetrics()
+        classes = len(cells.names)
+        metrics = self.fontMetrics()
         titles = (*cells.names, TOTAL)
         if titles != self._model.titles:
             self.table.verticalHeader().setDefaultSectionSize(metrics.height() + (7 if classes > 2 else 15))
@@ -108,7 +110,7 @@ class MatrixPanel(Panel):
         return QFontMetrics(font).horizontalAdvance(str(text)) + _PADDING
 
     def _fit_tags(self) -> None:
-        """By each true class's total, so that they do not come and go while the cut-off is dragged."""
+        """Fit the tags by each true class's total, so that they do not come and go while the cut-off is dragged."""
         cells = self._model.cells
         if cells and len(self._model.titles) == 3:
             room = min(self.table.columnWidth(0), self.table.columnWidth(1))

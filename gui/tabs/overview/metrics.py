@@ -1,4 +1,4 @@
-"""The metrics, and beneath them what the chosen one means and how it was worked out."""
+"""This card lists the metrics, and beneath them what the chosen one means and how it was worked out."""
 
 from typing import Any
 
@@ -29,7 +29,8 @@ from gui.widgets.signs import icon
 from gui.widgets.table_view import CENTRE, LEFT, RIGHT, ROOT, Index, Role, TableView
 
 _HEADER = (Text("Metric"), Text("Value"), Text("95% interval"), Text("Counts"))
-_FEWEST_LINES, _MOST_LINES = 4, 12
+_FEWEST_LINES = 4
+_MOST_LINES = 12
 _VIEWS = (
     ("main", Text("Main")),
     ("all", Text("All")),
@@ -110,7 +111,8 @@ class MetricsPanel(Panel):
         self._every_line = False
         self.classes = GridView(Text("Each class"), sortable=True, titled=False)
         self._classes_page = Deferred(self.classes)
-        self.meaning, self.worked = paragraph(), paragraph(role="faint")
+        self.meaning = paragraph()
+        self.worked = paragraph(role="faint")
         explanation = framed(column(self.meaning, self.worked, None, margin=6, gap=1), "notice")
         explanation.setMinimumHeight(3 * self.fontMetrics().height() + 14)
         self._list_page = framed(column((self.table, 1000), explanation, None, gap=4))
@@ -144,8 +146,8 @@ class MetricsPanel(Panel):
             self._show_lines(shown, quick=True)
         self._at_rest.call(lambda: self._show_lines(shown))
 
-    def _show_lines(self, shown: ModelResult, quick: bool = False) -> None:
-        lines = metric_lines(shown, self.view.value == "all", quick=quick)
+    def _show_lines(self, shown: ModelResult, *, quick: bool = False) -> None:
+        lines = metric_lines(shown, everything=self.view.value == "all", quick=quick)
         self._model.set_lines(lines)
         self._set_height()
         keys = [line.metric.key for line in lines]
@@ -155,10 +157,10 @@ class MetricsPanel(Panel):
             self.table.selectRow(place)
             self._chosen = chosen
         self._explain(lines[place])
-        self._size_columns(lines, quick)
+        self._size_columns(lines, quick=quick)
 
     def show_every_line(self, every_line: bool) -> None:
-        """In a tab that scrolls, so that the table need not."""
+        """Make the table tall enough not to scroll, for a tab that scrolls anyway."""
         self._every_line = every_line
         self.classes.fit_height(_MOST_LINES if every_line else None)
         self._set_height()
@@ -177,8 +179,8 @@ class MetricsPanel(Panel):
             self._view_shown = view
             self.refresh()
 
-    def _size_columns(self, lines: list[MetricLine], quick: bool) -> None:
-        """By the longest text of each, which is much quicker than asking the view during a drag."""
+    def _size_columns(self, lines: list[MetricLine], *, quick: bool) -> None:
+        """Size each column by its longest text, which is much quicker than asking the view during a drag."""
         model = self._model
         names, values, intervals, counts = (
             [str(model.kept_look(at, part)[Role.DisplayRole]) for at in range(len(lines))]
@@ -198,7 +200,7 @@ class MetricsPanel(Panel):
         self._drop_what_has_no_room()
 
     def _drop_what_has_no_room(self) -> None:
-        """The counts, which the working beneath the table repeats."""
+        """Hide the counts where they do not fit, since the working beneath the table repeats them."""
         others = sum(map(self.table.columnWidth, range(3)))
         no_room = others + self._counts_width > self.table.viewport().width()
         if no_room != self.table.isColumnHidden(3):
@@ -214,7 +216,7 @@ class MetricsPanel(Panel):
         self.worked.setText(str(line.worked))
 
     def _grid(self) -> Grid | None:
-        return metrics_grid(self.state.shown, self.view.value == "all") if self.state.shown else None
+        return metrics_grid(self.state.shown, everything=self.view.value == "all") if self.state.shown else None
 
     def _copy(self) -> None:
         (self.classes.table if self.view.value == "classes" else self.table).copy()
