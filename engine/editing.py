@@ -9,6 +9,7 @@ from engine.data.missing import is_missing, says_no_result
 from engine.data.table import name_key
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.cutoffs.rounding import short_cutoff
+from engine.evaluation.direction import looking_for_the_other
 from engine.settings import Decision, Derived, ModelColumns, Settings
 from engine.settings.tree import FIRST_ID
 
@@ -33,6 +34,16 @@ def with_truth(settings: Settings, column: str | None) -> Settings:
 def with_positive(settings: Settings, label: str | None) -> Settings:
     setup = settings.setup
     return settings.but(setup=setup.but(positive=label, against_rest=setup.against_rest and label is not None))
+
+
+def choosing_positive(analysis: Analysis, settings: Settings, label: str | None) -> Settings:
+    """Look for another class. Of two, the scores are then read the other way, so that the ROC curve stays up."""
+    evaluation = analysis.evaluation
+    if evaluation and evaluation.classes.two_way and not evaluation.classes.collapsed:
+        is_current = settings.setup == analysis.settings.setup
+        if is_current and label == evaluation.classes.names[1]:
+            return looking_for_the_other(evaluation.model_results, settings)
+    return with_positive(settings, label)
 
 
 def keeping_positive(analysis: Analysis) -> Settings:

@@ -63,7 +63,7 @@ def _guessing(start: Analysis, checkpoint: Checkpoint, may_count: bool = True) -
     settings = settings.but(setup=guess.setup)
     start = replace(start, settings=settings, guessed=True, guess_findings=guess.findings)
     if guess.question:
-        return replace(start, question=Question(guess.question, "columns"))
+        return replace(start, question=guess.question)
     return analyse(inputs, settings, start, checkpoint)
 
 

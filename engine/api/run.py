@@ -35,7 +35,7 @@ _ON_THE_COMMAND_LINE = {
     "labels": Text("Use --map OLD=NEW to rename a label, or --keep-label to take a marker as a class."),
     "columns": Text("Name them with --truth, --predicted, --score and --positive."),
     "grades": Text("List them from the lowest with --grades COL=A,B,C."),
-    "tree": Text("Use --predicted or --score, or run “gabarito learn”."),
+    "tree": Text("Use --predicted or --score, rank every marker with --all-markers, or run “gabarito learn”."),
 }
 
 
@@ -45,6 +45,8 @@ def run(
     """The file's bytes are needed only to save the analysis or to give its checksum."""
     decision, cutoffs = wanted_decision(options), wanted_cutoffs(options)
     analysis = _first_analysis(file, options, learning, keep_bytes, checkpoint)
+    if isinstance(analysis.question, Doubt) and not analysis.settings.setup.models:
+        _answer(analysis)  # which asks it, since the options below need a model
     if options.all_markers:
         analysis = _changed(analysis, with_all_markers(analysis))
     if options.reverse:

@@ -8,6 +8,7 @@ from engine.array_types import Flags, Floats, Ints
 from engine.data.case_columns import read_case_columns
 from engine.data.classes import Classes, arrange_classes
 from engine.data.derived import as_read
+from engine.data.guessing import check_scored_class
 from engine.data.label_findings import label_findings
 from engine.data.labels import Labels, code_classes
 from engine.data.left_out import Exclusion, LeftOut, without_label, without_score
@@ -74,6 +75,8 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
     counts = [_label_counts(labels, place, left_out, per_row.counts) for place in range(len(columns))]
     findings = list(check_labels_meet(labels, counts, lenient=from_tree))
     classes, class_of_label = arrange_classes(labels, counts, setup)
+    if classes.positive is not None and setup.positive is None and not from_tree:
+        _check_guessed_class(table, setup, classes)
     coded = {column.name: _classes_of(labels, place, class_of_label, used) for place, column in enumerate(columns)}
     scores = {name: read.values[used] for name, read in numbers.items()}
 
@@ -98,6 +101,11 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
     truth, own = coded[columns[0].name], per_row.among(used)
     of_rows = (own.counts, own.subjects, own.amounts)
     return Cases(table, setup, classes, truth, tuple(models), left_out, tuple(findings), *of_rows, aside)
+
+
+def _check_guessed_class(table: Table, setup: Setup, classes: Classes) -> None:
+    if classes.collapsed or not classes.two_way:
+        check_scored_class(table, setup, classes.unmerged, classes.names[classes.positive or 0])
 
 
 def _read_scores(table: Table, setup: Setup, checkpoint: Checkpoint) -> dict[str, Scores]:

@@ -49,12 +49,12 @@ def check_codes(setup: Setup, numbers: Mapping[str, Floats]) -> tuple[Finding, .
                 sentences.append(_far_outside(name, code, int(np.count_nonzero(values == code))))
     if not suspects:
         return ()
-    as_missing = partial(_as_missing, tuple(suspects))
+    leave_out = partial(as_missing, tuple(suspects))
     if setup.as_is:
         text = Joined(*sentences, Text("It was taken as a real value."))
-        return (Finding("missing_code", Severity.WARNING, text, Remedy(Text("Take it as missing"), as_missing)),)
+        return (Finding("missing_code", Severity.WARNING, text, Remedy(Text("Take it as missing"), leave_out)),)
     answers = (
-        Answer(Text("It means missing"), as_missing, " ".join(_option(*suspect) for suspect in suspects)),
+        Answer(Text("It means missing"), leave_out, " ".join(_option(*suspect) for suspect in suspects)),
         Answer(Text("It is a real value"), partial(_as_real, tuple(suspects)), "--as-is"),
     )
     raise Doubt(Joined(*sentences, Text("Is that a code for a missing result?")), answers)
@@ -140,7 +140,8 @@ def _option(column: str, code: str) -> str:
     return f"--missing {column}={code}" if column.isidentifier() else f'--missing "{column}={code}"'
 
 
-def _as_missing(codes: Codes, settings: Settings) -> Settings:
+def as_missing(codes: Codes, settings: Settings) -> Settings:
+    """Return the settings with these values of these columns taken as missing."""
     preparation = settings.preparation
     return settings.but(preparation=preparation.but(missing_codes=(*preparation.missing_codes, *codes)))
 

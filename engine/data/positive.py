@@ -77,7 +77,7 @@ def guess_positive(names: Sequence[str], counts: Sequence[int], score_names: Seq
     """`names` are in the order first seen, and `counts` are their numbers of rows."""
     if by_words := positive_by_words(names):
         return by_words
-    if (index := _named_by_score(names, score_names)) is not None:
+    if (index := named_by_score(names, score_names)) is not None:
         return PositiveGuess(index, Text("the score column's name"))
     fewest = min(counts)
     rarest = [index for index, count in enumerate(counts) if count == fewest]
@@ -174,7 +174,7 @@ def _negates(longer: tuple[str, ...], words: tuple[str, ...]) -> bool:
     )
 
 
-def _named_by_score(names: Sequence[str], score_names: Sequence[str]) -> int | None:
+def named_by_score(names: Sequence[str], score_names: Sequence[str]) -> int | None:
     """The one class that the score columns name. A letter or number must not be a model's: `score_a`."""
     named = set()
     labels = [words_of(without_index(name)) for name in names]

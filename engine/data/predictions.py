@@ -8,14 +8,20 @@ import numpy as np
 
 from engine.array_types import Floats, Ints
 from engine.data.classes import Classes, scored_class
-from engine.data.guessing.confidence import looks_like_confidence, stray_value
+from engine.data.guessing.answers import as_typed
+from engine.data.guessing.confidence import as_shares, resembles_confidence
+from engine.data.guessing.names import read_name
 from engine.data.labels import Labels
+from engine.data.missing_codes import as_missing
 from engine.data.scale import Scale
 from engine.data.table import Table, name_key
-from engine.findings import Finding, Remedy, Severity
-from engine.problems import Problem, Question
+from engine.findings import Answer, Doubt, Finding, Remedy, Severity
+from engine.problems import Question
 from engine.settings import ModelColumns, Settings
 from engine.text import Plural, Text
+
+_MOST_STRAYS = 3
+_ROWS_TO_TELL = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +74,7 @@ def gather_predictions(
         return _from_confidence(name, columns, classes, predicted, score)
     findings: tuple[Finding, ...] = ()
     answers = 2 if classes.two_way else len(classes.names)
-    if predicted is not None and (stray := stray_value(score)) is not None:
-        if looks_like_confidence(score[score != stray], predicted[score != stray], answers):
-            findings = (Finding("score_is_confidence", Severity.ALARM, _stray_confidence(columns.score, stray)),)
-    elif predicted is not None and looks_like_confidence(score, predicted, answers):
+    if predicted is not None and _seems_a_confidence(columns.score, score, predicted, answers):
         text = Text(
             "{score:q} looks like the confidence in whichever class was predicted. "
             "Taken as a score, it gives a meaningless ROC curve and AUC.",
@@ -80,6 +83,15 @@ def gather_predictions(
         remedy = Remedy(Text("Convert it"), partial(changing_model, columns, is_confidence=True))
         findings = (Finding("score_is_confidence", Severity.ALARM, text, remedy),)
     return Predictions(name, columns, predicted, score, columns.score, findings=findings)
+
+
+def _seems_a_confidence(name: str, score: Floats, predicted: Ints, classes: int) -> bool:
+    """Only its name can tell a confidence in percent from a measurement that stays between 50 and 100."""
+    step = len(score) // _ROWS_TO_TELL + 1
+    is_fraction = np.median(score[::step]) <= 1
+    return (is_fraction or read_name(name).names_a_probability) and resembles_confidence(
+        score[::step], predicted[::step], classes
+    )
 
 
 def changing_model(columns: ModelColumns, settings: Settings, **changes: bool) -> Settings:
@@ -123,13 +135,27 @@ def _as_missing(spellings: tuple[str, ...], settings: Settings) -> Settings:
     return settings.with_labels(rules.but(missing=(*rules.missing, *spellings)))
 
 
-def _stray_confidence(column: str | None, stray: float) -> Text:
-    return Text(
-        "{score:q} looks like the confidence in the predicted class, but it also holds {stray}, so it cannot be "
-        "converted and gives a meaningless AUC. Empty those cells in the file, and open it again.",
-        score=column,
-        stray=f"{stray:.15g}",
+def _check_range(columns: ModelColumns, confidence: Floats) -> None:
+    """Ask about a few values that no confidence can be, and refuse a column that is full of them."""
+    shares = as_shares(confidence)
+    outside = (shares < 0) | (shares > 1)
+    if not outside.any():
+        return
+    strays = [f"{value:.15g}" for value in np.unique(confidence[outside])[: _MOST_STRAYS + 1]]
+    if len(strays) > _MOST_STRAYS:
+        text = Text(
+            "{score:q} cannot be a confidence: its values are not between 0 and 1, nor 0 and 100.",
+            score=columns.score,
+        )
+        raise Question(text, "columns")
+    text = Text(
+        "{score:q} is the confidence in the predicted class, but it also holds {strays}, which no confidence can be.",
+        score=columns.score,
+        strays=strays,
     )
+    codes = tuple((str(columns.score), stray) for stray in strays)
+    options = " ".join(f"--missing {as_typed('='.join(code))}" for code in codes)
+    raise Doubt(text, [Answer(Text("Leave those rows out"), partial(as_missing, codes), options)], "columns")
 
 
 def _from_confidence(
@@ -141,14 +167,7 @@ def _from_confidence(
             score=columns.score,
         )
         raise Question(text, "columns")
-    if (stray := stray_value(confidence)) is not None:
-        raise Problem(_stray_confidence(columns.score, stray), "columns")
-    if confidence.min() < 0 or confidence.max() > 100:
-        text = Text(
-            "{score:q} cannot be a confidence: its values are not between 0 and 1, nor 0 and 100.",
-            score=columns.score,
-        )
-        raise Problem(text, "columns")
+    _check_range(columns, confidence)
     if not classes.two_way or classes.collapsed:
         text = Text(
             "{score:q} is the confidence in whichever class was predicted. With more than two classes "

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from engine.data.guessing.answers import looking_for
+from engine.data.guessing.direction import class_of_probability
 from engine.data.predictions import changing_model
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate
@@ -51,10 +53,43 @@ def reversed_scores(model_results: Sequence[ModelResult]) -> Finding | None:
             n=len(suspects),
             names=text.values["names"],
         )
+    return Finding("score_reversed", Severity.ALARM, text, _other_class(suspects) or _reversal(suspects))
+
+
+def looking_for_the_other(model_results: Sequence[ModelResult], settings: Settings) -> Settings:
+    """Look for the second of two classes. A score still means what it meant, so its AUC stays the same.
+
+    A score that ran backwards is left as it is: it was that class's all along.
+    """
+    for result in model_results:
+        columns = result.model.predictions and result.model.predictions.columns
+        if columns and columns.score is not None and not (columns.is_confidence or result.model.is_tree):
+            is_theirs = may_run_backwards(result) and not columns.lower_is_positive
+            settings = settings if is_theirs else _reversing([columns], settings)
+    return looking_for(model_results[0].sample.classes.names[1], settings)
+
+
+def _other_class(suspects: Sequence[ModelResult]) -> Remedy | None:
+    """Among three classes, one class's probability turned round is not another's, although its AUC looks fair."""
+    cases = suspects[0].sample.cases
+    if cases is None or (cases.classes.two_way and not cases.classes.collapsed):
+        return None
+    for suspect in suspects:
+        columns = suspect.model.predictions and suspect.model.predictions.columns
+        if not columns or columns.lower_is_positive:
+            continue
+        if label := class_of_probability(cases.table, cases.setup, columns.score_columns[0]):
+            if columns.class_scores:
+                return Remedy(Text("Choose the columns"), "columns")
+            return Remedy(Text("Look for {label:q}", label=label), partial(looking_for, label))
+    return None
+
+
+def _reversal(suspects: Sequence[ModelResult]) -> Remedy:
     few = {1: Text("Reverse the score"), 2: Text("Reverse both")}
     title = few.get(len(suspects), Text("Reverse all {n}", n=len(suspects)))
     columns = [suspect.model.predictions.columns for suspect in suspects if suspect.model.predictions]
-    return Finding("score_reversed", Severity.ALARM, text, Remedy(title, partial(_reversing, columns)))
+    return Remedy(title, partial(_reversing, columns))
 
 
 def _reversing(models: Sequence[ModelColumns], settings: Settings) -> Settings:

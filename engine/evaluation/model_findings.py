@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from engine.data.cases import Cases
 from engine.data.guessing.case_findings import likeliest_amount, using
 from engine.evaluation.baseline import against_no_model
 from engine.evaluation.beyond_limit import cutoff_beyond_limit
-from engine.evaluation.direction import may_run_backwards, reversed_scores, runs_backwards
+from engine.evaluation.direction import looking_for_the_other, may_run_backwards, reversed_scores, runs_backwards
 from engine.evaluation.kept_cutoff import kept_cutoff
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.risks.verdict import miscalibrated
@@ -17,7 +18,6 @@ from engine.evaluation.uncertainty.interval_warnings import why_unreliable
 from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.wording import class_title, describe_goal
 from engine.findings import Finding, Remedy, Severity
-from engine.settings import Settings
 from engine.text import Joined, Text, shorten
 from engine.vocabulary import current_vocabulary
 
@@ -26,7 +26,9 @@ _GOOD_PAYERS = ("good", "paid", "fully paid", "approved", "bom", "boa", "pago", 
 
 def model_findings(model_results: Sequence[ModelResult]) -> Iterator[Finding]:
     first = model_results[0]
-    yield from filter(None, (reversed_scores(model_results), _right_costs_more(first), _refuses_the_good(first)))
+    yield from filter(
+        None, (reversed_scores(model_results), _right_costs_more(first), _refuses_the_good(model_results))
+    )
     yield from filter(None, [_amount_unused(first)])
     alike: dict[Hashable, list[tuple[str, Finding]]] = {}
     for model_result in model_results:
@@ -116,17 +118,14 @@ def _likeliest_amount(cases: Cases) -> str | None:
     return likeliest_amount(cases.table, cases.setup)
 
 
-def _refuses_the_good(model_result: ModelResult) -> Finding | None:
-    classes = model_result.sample.classes
+def _refuses_the_good(model_results: Sequence[ModelResult]) -> Finding | None:
+    classes = model_results[0].sample.classes
     if current_vocabulary() != "credit" or not classes.two_way or classes.names[0].casefold() not in _GOOD_PAYERS:
         return None
     good, bad = classes.names[:2]
-
-    def looking_for_the_bad(settings: Settings) -> Settings:
-        return settings.but(setup=settings.setup.but(positive=bad))
-
     text = Text(
         "The bad rate and the approval rate take the class you look for, {label:q}, as the bad one.", label=good
     )
+    looking_for_the_bad = partial(looking_for_the_other, model_results)
     remedy = None if classes.collapsed else Remedy(Text("Look for {label:q}", label=bad), looking_for_the_bad)
     return Finding("positive_is_good", Severity.ALARM, text, remedy)

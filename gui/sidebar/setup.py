@@ -199,7 +199,8 @@ class SetupPanel(Panel):
         self.state.change(settings if name == settings.setup.truth else editing.with_truth(settings, name))
 
     def _pick_positive(self, name: str | None) -> None:
-        self.state.change(editing.with_positive(self.state.settings, name))
+        assert self.state.analysis
+        self.state.change(editing.choosing_positive(self.state.analysis, self.state.settings, name))
 
     def _tick_against_rest(self, ticked: bool) -> None:
         settings = self.state.settings

@@ -1,9 +1,10 @@
-"""How two columns go together. None of this is ever asked to choose a score's direction."""
+"""How two columns go together. The true classes are never asked to choose a score's direction."""
 
 import numpy as np
 
 from engine.array_types import Floats, Ints
 from engine.data.guessing.confidence import separation
+from engine.data.guessing.names import Hint
 from engine.data.guessing.row_sample import SampledColumn
 from engine.data.positive import plain
 
@@ -20,6 +21,8 @@ def share_labels(one: SampledColumn, other: SampledColumn) -> bool:
     """A model may never predict some classes, and either column may hold a typing slip."""
     common = len(one.labels & other.labels)
     fewer, more = sorted((len(one.labels), len(other.labels)))
+    if common == 1 and any(len(column.labels) == 1 and column.says.prediction >= Hint.FAIR for column in (one, other)):
+        return True  # a model may always give the same answer
     if one.numbers is not None and other.numbers is not None:
         # Any count of children holds 0 and 1.
         return common > 0 and 2 * common >= more and 3 * common >= 2 * fewer
@@ -63,3 +66,32 @@ def is_cut_from(labels: SampledColumn, score: SampledColumn) -> bool:
 def say_the_same(one: SampledColumn, other: SampledColumn) -> bool:
     """The same classes in other words, as a label and its code."""
     return len(one.labels) == len(other.labels) and association(one, other) > 0.999
+
+
+def centred_ranks(values: Floats) -> Floats:
+    """Return each value's rank, with ties sharing theirs, less the mean rank."""
+    _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((np.cumsum(ties) - ties / 2)[places] - len(values) / 2)
+
+
+def rank_correlation(one: SampledColumn, other: SampledColumn) -> float:
+    """Return Spearman's correlation of two columns of numbers, or 0 where there is none."""
+    if one.numbers is None or other.numbers is None:
+        return 0.0
+    both = ~(np.isnan(one.numbers) | np.isnan(other.numbers))
+    first = centred_ranks(one.numbers[both])
+    second = centred_ranks(other.numbers[both])
+    spread = float(np.sqrt((first**2).sum() * (second**2).sum()))
+    return float((first * second).sum()) / spread if spread else 0.0
+
+
+def auc_by_label(score: SampledColumn, labels: SampledColumn) -> dict[str, float]:
+    """Return, for each label, the chance that one of its rows scores higher than a row of another label."""
+    values, codes = complete_rows(score, labels)
+    counts = np.bincount(codes)
+    rank_sums = np.bincount(codes, centred_ranks(values))
+    return {
+        labels.coded.names[code]: 0.5 + float(rank_sums[code]) / (count * (len(codes) - count))
+        for code, count in enumerate(counts.tolist())
+        if 0 < count < len(codes)
+    }

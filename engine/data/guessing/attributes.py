@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from engine.array_types import Floats
 from engine.data.derived import DerivedTable
-from engine.data.guessing.agreement import association
+from engine.data.guessing.agreement import association, rank_correlation
 from engine.data.guessing.case_roles import role_by_name
 from engine.data.guessing.models import find_models
 from engine.data.guessing.names import Hint
@@ -60,19 +59,10 @@ def _repeats_score(column: SampledColumn, score: SampledColumn) -> bool:
     """The score on another scale, or cut into bands."""
     if score.numbers is None:
         return _repeats_labels(column, score)
-    if column.numbers is not None:
-        both = ~np.isnan(column.numbers + score.numbers)
-        ranks = [_centred_ranks(values[both]) for values in (column.numbers, score.numbers)]
-        spread = float(np.sqrt((ranks[0] ** 2).sum() * (ranks[1] ** 2).sum()))
-        if abs(float((ranks[0] * ranks[1]).sum())) > _ALIKE * spread > 0:
-            return True
+    if abs(rank_correlation(column, score)) > _ALIKE:
+        return True
     spellings = column.cells.spellings
     if not 1 < len(spellings.values) <= min(FEW_VALUES, len(np.unique(score.filled)) / 4):
         return False
     in_order = spellings.codes[np.lexsort((spellings.codes, score.numbers))]
     return bool(np.count_nonzero(np.diff(in_order)) < 2 * len(spellings.values) - 1)
-
-
-def _centred_ranks(values: Floats) -> Floats:
-    _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
-    return np.asarray((np.cumsum(ties) - ties / 2)[places] - len(values) / 2)

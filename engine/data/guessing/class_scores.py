@@ -7,14 +7,16 @@ from itertools import takewhile
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.array_types import Floats
 from engine.data.classes import natural_order
+from engine.data.guessing.agreement import auc_by_label
 from engine.data.guessing.names import Hint, Name, read_name
-from engine.data.guessing.row_sample import RowSample, SampledColumn, comparable
+from engine.data.guessing.row_sample import RowSample, SampledColumn, comparable, sum_to_one
 from engine.data.labels import label_key
 from engine.data.positive import plain, without_index, words_of
 
 _LONGEST_NAME = 200
+_FOLLOWS = 0.75  # as an AUC
 _OUTPUTS = frozenset({"logit", "logits", "logprob", "class", "raw", "output", "saida", "salida"})
 
 
@@ -25,7 +27,7 @@ class ClassScores:
 
     @property
     def sums_to_one(self) -> bool:
-        return _sum_to_one(list(self.columns.values()))
+        return sum_to_one(list(self.columns.values()))
 
     def agreement(self, prediction: SampledColumn) -> float:
         """The share of rows whose predicted class has the highest score."""
@@ -67,7 +69,19 @@ def numbered_class_scores(sample: RowSample, classes: Sequence[str], prediction:
         labels = _labels_by_highest(columns, classes, prediction) if family.sums_to_one else None
         if labels is not None:
             found.append(ClassScores(family.says, dict(zip(labels, columns, strict=True))))
+        elif family.sums_to_one and (tuned := by_highest_mean(family, prediction, classes)):
+            # With a cut-off of its own, a model does not always answer the class that scores highest.
+            found += [tuned] if _gives_the_answers(tuned, prediction) else []
     return found
+
+
+def _gives_the_answers(family: ClassScores, prediction: SampledColumn) -> bool:
+    """Return whether each class's score is far higher where that class was predicted."""
+    for label, column in family.columns.items():
+        aucs = {comparable(name): auc for name, auc in auc_by_label(column, prediction).items()}
+        if aucs.get(comparable(label), 1) < _FOLLOWS:
+            return False
+    return True
 
 
 def numbered_families(sample: RowSample, classes: int) -> list[ClassScores]:
@@ -83,24 +97,41 @@ def numbered_families(sample: RowSample, classes: int) -> list[ClassScores]:
 
 def _named_otherwise(sample: RowSample, classes: int) -> list[ClassScores]:
     """`P(Normal)` and `P(Benign)`, where the classes are codes. Their places in the file are their numbers."""
-    columns = [column for column in sample.number_columns if column.is_probability and column.says.score]
-    if len(columns) != classes or classes < 2 or not _sum_to_one(columns):
-        return []
-    return [ClassScores(_shared_name(columns), {str(place): column for place, column in enumerate(columns)})]
+    named = [column for column in sample.number_columns if column.is_probability and column.says.score]
+    sets = [named] if len(named) == classes > 1 and sum_to_one(named) else sample.summing_sets
+    return [
+        ClassScores(_shared_name(columns), {str(place): column for place, column in enumerate(columns)})
+        for columns in sets
+        if len(columns) == classes
+    ]
 
 
-def in_sorted_order(family: ClassScores, truth: SampledColumn) -> ClassScores | None:
-    """Numbered scores as most tools number them. None where the rows give reason to doubt it, so as to ask."""
-    columns = dict(zip(sorted(truth.classes, key=natural_order), family.columns.values(), strict=True))
-    scores = _matrix(list(columns.values()))
-    complete = ~np.isnan(scores).any(axis=1) & (truth.codes >= 0)
-    codes = np.unique(truth.codes[complete]).tolist()
-    if len(codes) < 2:
+def in_sorted_order(family: ClassScores, truth: SampledColumn) -> ClassScores:
+    """Give numbered scores to the classes as most tools number them."""
+    labels = sorted(truth.classes, key=natural_order)
+    return ClassScores(family.says, dict(zip(labels, family.columns.values(), strict=True)))
+
+
+def by_highest_mean(family: ClassScores, labels: SampledColumn, classes: Sequence[str]) -> ClassScores | None:
+    """Give each score to the label whose rows have most of it. One may go by elimination; None where two clash."""
+    columns = list(family.columns.values())
+    scores = _matrix(columns)
+    complete = np.isfinite(scores).all(axis=1) & (labels.codes >= 0)
+    by_key = {comparable(label): label for label in classes}
+    means = {
+        by_key[key]: scores[complete & (labels.codes == code)].mean(axis=0)
+        for code in np.unique(labels.codes[complete]).tolist()
+        if (key := comparable(labels.coded.names[code])) in by_key
+    }
+    spare = [label for label in classes if label not in means]
+    if len(means) < 2 or len(spare) > 1:
         return None
-    means = np.array([scores[complete & (truth.codes == code)].mean(axis=0) for code in codes])
-    highest = [comparable(truth.coded.names[codes[place]]) for place in means.argmax(axis=0).tolist()]
-    fits = all(own == comparable(label) for own, label in zip(highest, columns, strict=True))
-    return ClassScores(family.says, columns) if fits else None
+    table = np.array(list(means.values()))
+    places = (table - table.mean(axis=0)).argmax(axis=1).tolist()
+    owners = dict(zip(places, means, strict=True))
+    if len(owners) < len(means):
+        return None
+    return ClassScores(family.says, {owners.get(at) or spare[0]: column for at, column in enumerate(columns)})
 
 
 def _stands_without(family: ClassScores, lacking: int) -> bool:
@@ -126,7 +157,7 @@ def _with_absent_classes(sample: RowSample, columns: dict[str, SampledColumn]) -
     if not more or "" in more or not more.keys().isdisjoint(columns):
         return columns
     whole = dict(sorted((columns | more).items(), key=lambda pair: pair[1].place))
-    adds_up = _sum_to_one(list(whole.values())) and not _sum_to_one(list(columns.values()))
+    adds_up = sum_to_one(list(whole.values())) and not sum_to_one(list(columns.values()))
     return whole if adds_up else columns
 
 
@@ -153,7 +184,7 @@ def _by_ending(sample: RowSample, classes: Sequence[str], form: Callable[[str], 
     endings = {form(text): label for label in classes for text in (label, label_key(without_index(label)))}
     lengths = sorted({len(ending) for ending in endings if ending}, reverse=True)
     by_stem: dict[str, dict[str, SampledColumn]] = defaultdict(dict)
-    for column in sample.columns:
+    for column in filter(_has_own_name, sample.columns):
         name = form(column.name[:_LONGEST_NAME])
         if ending := next((name[-length:] for length in lengths if name[-length:] in endings), None):
             by_stem[name.removesuffix(ending)][endings[ending]] = column
@@ -164,12 +195,17 @@ def _by_inner_word(sample: RowSample, classes: Sequence[str]) -> list[dict[str, 
     """`class_0_logit`, and `prob_yes_svm`."""
     labels = {_letters_only(without_index(label)): label for label in classes}
     by_stem: dict[tuple[tuple[str, ...], ...], dict[str, SampledColumn]] = defaultdict(dict)
-    for column in sample.candidates:
+    for column in filter(_has_own_name, sample.candidates):
         words = column.says.words
         for at in range(1, len(words) - 1):
             if words[at] in labels:
                 by_stem[words[:at], words[at + 1 :]][labels[words[at]]] = column
     return list(by_stem.values())
+
+
+def _has_own_name(column: SampledColumn) -> bool:
+    """The number that the reader puts in `column 2` or `prob (2)` is no class."""
+    return not (column.is_unnamed or column.whole.is_hidden) and column.given_name == column.name
 
 
 def _shared_name(columns: Sequence[SampledColumn]) -> Name:
@@ -180,7 +216,7 @@ def _shared_name(columns: Sequence[SampledColumn]) -> Name:
 def _holds_scores(family: ClassScores) -> bool:
     columns = list(family.columns.values())
     has_fractions = any(column.has_fractions for column in columns)
-    if _sum_to_one(columns):
+    if sum_to_one(columns):
         return has_fractions or family.says.score > Hint.NONE  # else it is a class spread over 0/1 columns
     # `score_a` and `score_b` are two models, even where the classes are A and B.
     may_be_models = len(columns) == 2 and all(len(comparable(label)) == 1 for label in family.columns)
@@ -190,13 +226,6 @@ def _holds_scores(family: ClassScores) -> bool:
 
 def _matrix(columns: Sequence[SampledColumn]) -> Floats:
     return np.column_stack([column.numbers for column in columns if column.numbers is not None])
-
-
-def _sum_to_one(columns: Sequence[SampledColumn]) -> bool:
-    with np.errstate(invalid="ignore", over="ignore"):
-        sums = _matrix(columns).sum(axis=1)
-    sums = sums[~np.isnan(sums)]
-    return len(sums) > 0 and any(np.mean(abs(sums - whole) <= 0.025 * whole) > 0.95 for whole in (1, 100))
 
 
 def _weka_distribution(sample: RowSample, classes: Sequence[str]) -> ClassScores | None:
@@ -217,7 +246,7 @@ def _labels_by_highest(
     """Each column's class is the one predicted where that column is highest. One may go by elimination."""
     scores = _matrix(columns)
     complete = (prediction.codes >= 0) & ~np.isnan(scores).any(axis=1)
-    highest: Ints = scores[complete].argmax(axis=1)
+    highest = scores[complete].argmax(axis=1)
     predicted = prediction.codes[complete]
     by_key = {comparable(label): label for label in classes}
     labels: dict[int, str | None] = {}

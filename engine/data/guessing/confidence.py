@@ -24,6 +24,20 @@ def looks_like_confidence(score: Floats, predicted: Ints, classes: int) -> bool:
     return bool((predicted != predicted[0]).any()) and separation(score, predicted) < _REAL_SCORE
 
 
+def as_shares(values: Floats) -> Floats:
+    """Return percentages as fractions, and fractions as they are. A few stray values do not decide which they are."""
+    return values / 100 if 20 * np.count_nonzero((values > 1) & (values <= 100)) > max(len(values), 20) else values
+
+
+def resembles_confidence(score: Floats, predicted: Ints, classes: int) -> bool:
+    """Return whether it looks like a confidence once percentages are converted and a few odd rows are passed over."""
+    shares = as_shares(score)
+    usual = (shares >= 1 / max(classes, 2) - ROUNDING) & (shares <= 1)
+    if 20 * np.count_nonzero(~usual) > len(shares):
+        return False
+    return looks_like_confidence(shares[usual], predicted[usual], classes)
+
+
 def stray_value(values: Floats) -> float | None:
     """The one value, such as inf or -999, that keeps a few rows of a column from being probabilities."""
     outside = (values < 0) | (values > 1)

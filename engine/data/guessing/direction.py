@@ -1,17 +1,21 @@
-"""Whose score it is, by what the file itself says. The true classes are never asked."""
+"""Whose score it is, by what the file itself says. The true classes never decide it."""
 
 import numpy as np
 
-from engine.data.guessing.agreement import complete_rows, is_cut_from
+from engine.data.guessing.agreement import auc_by_label, complete_rows, follows
 from engine.data.guessing.names import is_plain_score_name
 from engine.data.guessing.row_sample import RowSample, SampledColumn, comparable
 from engine.data.labels import LabelFinder, code_labels
 from engine.data.positive import guess_positive, positive_by_words, without_index, words_of
+from engine.data.table import Table
 from engine.findings import Finding, Severity
 from engine.settings import ModelColumns, Setup
 from engine.text import Text
 
 _FEWEST_OF_A_CLASS = 3  # with fewer, they may lie at either end by luck
+_FEWEST_ROWS = 8
+_GIVES = 0.9  # how well a cut-off gives the answers, where a few were changed by hand
+_STANDS_OUT = 0.98  # as an AUC against the answers
 
 
 def scored_class(sample: RowSample, truth: SampledColumn, model: ModelColumns) -> tuple[int, Text] | None:
@@ -22,7 +26,7 @@ def scored_class(sample: RowSample, truth: SampledColumn, model: ModelColumns) -
     if model.predicted is not None:
         place = _predicted_when_high(sample, truth, sample.column(model.predicted), score)
         if place is not None:
-            return place, Text("it gives the answers in {column:q} exactly", column=model.predicted)
+            return place, Text("it gives the answers in {column:q}", column=model.predicted)
     place = _named_class(sample, truth, score)
     return None if place is None else (place, Text("its name"))
 
@@ -30,6 +34,8 @@ def scored_class(sample: RowSample, truth: SampledColumn, model: ModelColumns) -
 def with_direction(sample: RowSample, truth: SampledColumn, setup: Setup) -> tuple[Setup, tuple[Finding, ...]]:
     """A score of the other class is reversed. Where only rarity chose the class, the score's own is looked for."""
     model = setup.models[0]
+    if len(truth.classes) > 2:
+        return _looking_for_its_class(sample, truth, setup)
     if (scored := scored_class(sample, truth, model)) is None or scored[0] == positive_place(truth, setup):
         return setup, ()
     place, reason = scored
@@ -41,6 +47,40 @@ def with_direction(sample: RowSample, truth: SampledColumn, setup: Setup) -> tup
         text = Text("{score:q} rises with {own:q} ({reason}), so a lower score was taken to mean {other:q}.", **said)
         setup = setup.with_model(0, model.but(lower_is_positive=True))
     return setup, (Finding("score_of_other_class", Severity.NOTE, text),)
+
+
+def class_among_many(sample: RowSample, truth: SampledColumn, model: ModelColumns) -> str | None:
+    """Return the one of three or more classes that is predicted just where a lone score is high."""
+    if model.score is None or model.predicted is None or model.is_confidence:
+        return None
+    aucs = auc_by_label(sample.column(model.score), sample.column(model.predicted))
+    high = [label for label, auc in aucs.items() if auc >= _STANDS_OUT]
+    place = LabelFinder(truth.classes, sample.rules)(high[0]) if high else None
+    return None if place is None else truth.classes[place]
+
+
+def class_of_probability(table: Table, setup: Setup, score: str) -> str | None:
+    """Return the true class whose rows are highest in the score, if the score is a probability. It is only offered."""
+    sample = RowSample(table, setup.labels)
+    column = sample.column(score)
+    if not (column.is_probability or sample.is_share(column)):
+        return None
+    aucs = auc_by_label(column, sample.column(str(setup.truth)))
+    return max(aucs, key=aucs.__getitem__, default=None)
+
+
+def _looking_for_its_class(sample: RowSample, truth: SampledColumn, setup: Setup) -> tuple[Setup, tuple[Finding, ...]]:
+    own = class_among_many(sample, truth, setup.models[0])
+    if own is None or setup.positive is not None or own == truth.classes[positive_place(truth, setup) or 0]:
+        return setup, ()
+    reason = Text("it gives the answers in {column:q}", column=setup.models[0].predicted)
+    text = Text(
+        "{score:q} rises with {own:q} ({reason}), so that is the class looked for.",
+        score=setup.models[0].score,
+        own=own,
+        reason=reason,
+    )
+    return setup.but(positive=own), (Finding("score_of_other_class", Severity.NOTE, text),)
 
 
 def positive_place(truth: SampledColumn, setup: Setup) -> int | None:
@@ -56,7 +96,11 @@ def _predicted_when_high(
     sample: RowSample, truth: SampledColumn, prediction: SampledColumn, score: SampledColumn
 ) -> int | None:
     values, predicted = complete_rows(score, prediction)
-    if not is_cut_from(prediction, score) or np.bincount(predicted).min() < _FEWEST_OF_A_CLASS:
+    if (
+        len(values) < _FEWEST_ROWS
+        or follows(prediction, score) < _GIVES
+        or np.bincount(predicted).min() < _FEWEST_OF_A_CLASS
+    ):
         return None
     places = [LabelFinder(truth.classes, sample.rules)(name) for name in prediction.coded.names]
     high = int(np.median(values[predicted == 1]) > np.median(values[predicted == 0]))

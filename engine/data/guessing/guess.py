@@ -3,23 +3,24 @@
 from dataclasses import dataclass, replace
 
 from engine.data.derived import as_read, with_derived
-from engine.data.guessing.agreement import follows
-from engine.data.guessing.class_scores import ClassScores
+from engine.data.guessing.answers import options_for, taking
+from engine.data.guessing.check import Reading, check_guess
 from engine.data.guessing.derivable import listed_scores, logits, one_hot_classes
 from engine.data.guessing.direction import with_direction
-from engine.data.guessing.models import find_models, is_named_score
+from engine.data.guessing.models import Models, find_models, is_named_score
 from engine.data.guessing.names import Hint
 from engine.data.guessing.predictions import evident_predictions, predictions_of
 from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
 from engine.data.guessing.truth import TruthGuess, choose_truth, likeliest_first
 from engine.data.labels import EMPTY_LABEL
 from engine.data.table import Table
-from engine.findings import Finding, Severity
+from engine.findings import Doubt, Finding, Remedy, Severity
+from engine.problems import Question
 from engine.settings import Derived, ModelColumns, Setup
 from engine.text import Joined, Text
 
 _NOTHING_KNOWN = Setup()
-_FEWEST_TO_BE_SUSPECT = 50
+_MOST_OFFERED = 4
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,9 @@ class Guess:
     """With no model and no question, the file is a plain table that a tree could learn from."""
 
     setup: Setup
-    question: Text | None = None
+    question: Question | None = None
     findings: tuple[Finding, ...] = ()
+    doubted: Setup | None = None  # the likeliest set-up, where it failed the check
 
 
 def guess_setup(table: Table, known: Setup = _NOTHING_KNOWN) -> Guess:
@@ -47,8 +49,9 @@ def guess_setup(table: Table, known: Setup = _NOTHING_KNOWN) -> Guess:
     if shapes and (reshaped := _guess_with(table, known, shapes)):
         guess = reshaped
         sample = RowSample(with_derived(table, guess.setup.derived), known.labels)
-    if guess.setup.truth is not None and not known.models:
-        raw = list(logits(sample, sample.column(guess.setup.truth).classes))
+    truth = (guess.doubted or guess.setup).truth
+    if truth is not None and not known.models:
+        raw = list(logits(sample, sample.column(truth).classes))
         if raw and (converted := _guess_with(table, known, [*guess.setup.derived, *raw])):
             return converted
     return guess
@@ -65,65 +68,66 @@ def _guess_with(table: Table, known: Setup, derived: list[Derived]) -> Guess | N
     """None where the derived columns lead nowhere, as the dummies of a feature do."""
     sample = RowSample(with_derived(as_read(table), tuple(derived)), known.labels)
     guess = _guess(sample, known.but(derived=tuple(derived)))
-    setup = guess.setup
-    if setup.truth is None or not (setup.models or guess.question):
-        return None
-    if any(one.kind == "one_hot_truth" for one in derived) and setup.models:
-        model, labels = setup.models[0], sample.column(setup.truth).labels
-        fits = model.predicted is not None and len(sample.column(model.predicted).labels - labels - {EMPTY_LABEL}) == 0
-        return guess if fits or model.class_scores or (model.score and len(labels) == 2) else None
-    return guess
+    setup = guess.doubted or guess.setup
+    return guess if setup.truth is not None and setup.models and _is_whole(sample, setup) else None
+
+
+def _is_whole(sample: RowSample, setup: Setup) -> bool:
+    """Return whether a class that was made from one-hot columns has a model that speaks of the same classes."""
+    if not any(one.kind == "one_hot_truth" for one in setup.derived):
+        return True
+    model = setup.models[0]
+    labels = sample.column(str(setup.truth)).labels
+    fits = model.predicted is not None and sample.column(model.predicted).labels <= labels | {EMPTY_LABEL}
+    return fits or bool(model.class_scores) or (model.score is not None and len(labels) == 2)
 
 
 def _guess(sample: RowSample, known: Setup) -> Guess:
+    """Return the likeliest reading if it passes the check, and else the question that it raises."""
     choice = _find_truth(sample, known)
+    reading = _read(sample, known, choice)
+    setup = reading.setup
+    if choice.truth is None:
+        return Guess(setup, _ask_for_truth(sample, known, choice, setup) if setup.models or choice.rivals else None)
+    if doubt := check_guess(reading, _reread):
+        # With nothing guessed in it, no later change to the settings can bring out the doubtful figures.
+        return Guess(known, doubt, doubted=setup)
+    findings = (_close_call(choice.truth, choice),) if choice.rivals else ()
+    return Guess(setup, None, (*findings, *reading.findings))
+
+
+def _reread(sample: RowSample, known: Setup) -> Setup:
+    """Return the likeliest set-up, unchecked, for the check to offer as another reading."""
+    return _read(sample, known, _find_truth(sample, known)).setup
+
+
+def _read(sample: RowSample, known: Setup, choice: TruthGuess) -> Reading:
     truth = choice.truth
-    models, numbered = (known.models, None) if known.models else _first_model(sample, choice)
-    ordered = [column.name for name, _ in known.grades if (column := sample.table.find(name))]
-    if ordered and not known.models:  # whoever orders a column's grades means it as the score
-        models, numbered = (ModelColumns(score=ordered[0]),), None
-    setup = known.but(models=models)
+    reading = Reading(sample, known, known.but(truth=known.truth or (truth and truth.name)), choice.may_be_a_check)
+    if known.models:
+        return reading
+    if ordered := [column.name for name, _ in known.grades if (column := sample.table.find(name))]:
+        # Whoever orders a column's grades means it as the score.
+        return replace(reading, setup=reading.setup.but(models=(ModelColumns(score=ordered[0]),)))
+    found = find_models(sample, truth, predictions_of(sample, truth) if truth else evident_predictions(sample))
+    if (model := _first_model(sample, truth, found)) is None:
+        return reading
+    reading = replace(reading, setup=reading.setup.but(models=(model,)))
     if truth is None:
-        return Guess(setup, _ask_for_truth(sample, choice, setup) if models or choice.rivals else None)
-    setup = setup.but(truth=known.truth or truth.name)
-    findings: tuple[Finding, ...] = (_close_call(truth, choice),) if choice.rivals else ()
-    findings += (_may_be_a_check(truth),) if choice.may_be_a_check else ()
-    if not known.truth and truth.says.truth < Hint.CLEAR and (score := _settled_by(sample, truth, models)):
-        findings += (_may_be_the_answer(truth, score),)
-    guess = Guess(setup, None, findings)
-    if numbered:
-        return _with_numbered_scores(guess, truth, numbered)
-    if models and not known.models:
-        setup, turned = with_direction(sample, truth, setup)
-        return Guess(setup, None, findings + turned)
-    return guess
+        return reading
+    if found.numbered and model.score_columns == tuple(column.name for column in found.numbered.columns.values()):
+        return replace(reading, numbered=found.numbered, findings=(_taken_in_order(model),))
+    setup, turned = with_direction(sample, truth, reading.setup)
+    return replace(reading, setup=setup, findings=turned)
 
 
-def _settled_by(sample: RowSample, truth: SampledColumn, models: tuple[ModelColumns, ...]) -> str | None:
-    """A lone score that gives the supposed truth in every row, as it would give the model's own answers."""
-    score = models[0].score if models and models[0].predicted is None else None
-    is_exact = score and len(sample.rows) >= _FEWEST_TO_BE_SUSPECT and follows(truth, sample.column(score)) == 1
-    return score if is_exact else None
-
-
-def _with_numbered_scores(guess: Guess, truth: SampledColumn, numbered: ClassScores) -> Guess:
-    names = [column.name for column in numbered.columns.values()]
-    scores = guess.setup.models[0].class_scores if guess.setup.models else ()
-    if [name for _, name in scores] != names:
-        question = Text(
-            "{scores:q} hold one score a class, but nothing says which belongs to which of {classes:q}. "
-            "Choose the score of each class.",
-            scores=names,
-            classes=truth.classes,
-        )
-        return Guess(guess.setup.but(models=()), question)
+def _taken_in_order(model: ModelColumns) -> Finding:
     text = Text(
-        "{scores:q} do not name their classes, and were taken in sorted order: {classes:q}. "
-        "Change them if the model numbered its classes otherwise.",
-        scores=names,
-        classes=[label for label, _ in scores],
+        "{scores:q} do not name their classes. They were taken in sorted order, which the rows bear out: {classes:q}.",
+        scores=model.score_columns,
+        classes=[label for label, _ in model.class_scores],
     )
-    return replace(guess, findings=(*guess.findings, Finding("scores_numbered", Severity.WARNING, text)))
+    return Finding("scores_numbered", Severity.NOTE, text, Remedy(Text("Choose the columns"), "columns"))
 
 
 def _find_truth(sample: RowSample, known: Setup) -> TruthGuess:
@@ -137,14 +141,13 @@ def _find_truth(sample: RowSample, known: Setup) -> TruthGuess:
     return choose_truth(sample, evident_predictions(sample), scores)
 
 
-def _first_model(sample: RowSample, choice: TruthGuess) -> tuple[tuple[ModelColumns, ...], ClassScores | None]:
-    truth = choice.truth
-    predictions = predictions_of(sample, truth) if truth else evident_predictions(sample)
-    models = find_models(sample, truth, predictions)
-    if models.evident:
-        return (models.evident[0],), models.numbered
-    marker = _only_marker(sample, truth, models.markers) if truth else None
-    return (ModelColumns(score=marker.name),) if marker else (), models.numbered
+def _first_model(sample: RowSample, truth: SampledColumn | None, found: Models) -> ModelColumns | None:
+    if found.evident:
+        return found.evident[0]
+    if found.confidences:  # which the check asks about
+        return ModelColumns(score=found.confidences[0].name)
+    marker = _only_marker(sample, truth, found.markers) if truth else None
+    return ModelColumns(score=marker.name) if marker else None
 
 
 def _only_marker(sample: RowSample, truth: SampledColumn, markers: list[SampledColumn]) -> SampledColumn | None:
@@ -167,7 +170,20 @@ def _candidates(sample: RowSample, choice: TruthGuess, setup: Setup) -> tuple[st
     return tuple(dict.fromkeys((*(column.name for column in likely), *sample.table.names)))
 
 
-def _ask_for_truth(sample: RowSample, choice: TruthGuess, setup: Setup) -> Text:
+def _ask_for_truth(sample: RowSample, known: Setup, choice: TruthGuess, setup: Setup) -> Question:
+    """Offer a few rivals as answers, each with the model that goes with it if that passes the check."""
+    text = _which_truth(sample, choice, setup)
+    if not 1 < len(choice.rivals) <= _MOST_OFFERED:
+        return Question(text, "columns")
+    answers = []
+    for rival in choice.rivals:
+        its_setup = _guess(sample, known.but(truth=rival.name)).setup
+        answer = taking(Text("{name:q} is the true class", name=rival.name), its_setup)
+        answers.append(replace(answer, option=options_for(Setup(truth=rival.name))))
+    return Doubt(text, answers, "columns")
+
+
+def _which_truth(sample: RowSample, choice: TruthGuess, setup: Setup) -> Text:
     table = sample.table
     is_named = any(column.says.truth for column in choice.rivals)
     or_add_it = None if is_named else Text("If the file has only the model's answers, add the right ones to it.")
@@ -201,21 +217,3 @@ def _close_call(truth: SampledColumn, choice: TruthGuess) -> Finding:
         others=[column.name for column in choice.rivals],
     )
     return Finding("truth_guessed", Severity.NOTE, text)
-
-
-def _may_be_a_check(truth: SampledColumn) -> Finding:
-    text = Text(
-        "{name:q} was taken as the true class. If it says whether each answer was right, these numbers mean nothing.",
-        name=truth.name,
-    )
-    return Finding("truth_guessed", Severity.WARNING, text)
-
-
-def _may_be_the_answer(truth: SampledColumn, score: str) -> Finding:
-    text = Text(
-        "{name:q} was taken as the true class, but one cut-off on {score:q} gives it in every row. "
-        "If it is the model's own answer, these numbers mean nothing.",
-        name=truth.name,
-        score=score,
-    )
-    return Finding("truth_guessed", Severity.WARNING, text)

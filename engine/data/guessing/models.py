@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.data.guessing.agreement import complete_rows, follows, is_cut_from, share_labels
+from engine.data.guessing.agreement import complete_rows, follows, is_cut_from, rank_correlation, share_labels
 from engine.data.guessing.case_roles import role_by_name
 from engine.data.guessing.class_scores import (
     ClassScores,
@@ -14,16 +14,17 @@ from engine.data.guessing.class_scores import (
     numbered_class_scores,
     numbered_families,
 )
-from engine.data.guessing.confidence import ROUNDING, looks_like_confidence, separation
+from engine.data.guessing.confidence import ROUNDING, as_shares, looks_like_confidence, resembles_confidence, separation
 from engine.data.guessing.names import CONFIDENCE, Hint, Name
 from engine.data.guessing.row_sample import RowSample, SampledColumn
 from engine.data.labels import are_answers, code_labels
 from engine.data.numbers import read_numbers
-from engine.data.positive import without_index
+from engine.data.positive import without_index, words_of
 from engine.settings import ModelColumns
 
 Scoring = SampledColumn | ClassScores
 _AGREES = 0.9
+_SAME_RANKS = 0.99
 _ENOUGH_ROWS = 30  # of the rarer predicted class, for a cut-off that fits to be no accident
 
 
@@ -32,6 +33,7 @@ class Models:
     evident: list[ModelColumns]
     markers: list[SampledColumn]  # other columns of numbers: measurements, or a model's inputs
     numbered: ClassScores | None = None  # scores that go by number, with no predictions to say which is whose
+    confidences: Sequence[SampledColumn] = ()  # named so, but with no prediction that they are the confidence in
 
 
 def find_models(
@@ -42,10 +44,12 @@ def find_models(
     labelled = truth or next(iter(predictions), None)
     classes = labelled.classes if labelled else ()
     families = _class_scores(sample, truth, classes, predictions)
-    numbered = [] if families or predictions or not truth else numbered_families(sample, len(classes))
-    numbered = [family for family in numbered if family.sums_to_one]
-    families += [placed for family in numbered if truth and (placed := in_sorted_order(family, truth))]
-    taken = {truth, *predictions, *(column for f in (*families, *numbered) for column in f.columns.values())}
+    numbered = [] if families or not truth else _unplaced_scores(sample, len(classes), predictions)
+    families += [in_sorted_order(family, truth) for family in numbered if truth]
+    in_families = {column for family in families for column in family.columns.values()}
+    # One of a set that adds up to 1 is some class's share, and says nothing alone.
+    shares = {column for some in sample.summing_sets if in_families.isdisjoint(some) for column in some}
+    taken = {truth, *predictions, *in_families, *(shares if truth else ())}
     graded = [c for c in sample.label_columns if truth and is_graded_score(c, truth) and not c.could_score]
     numbers = [c for c in (*sample.number_columns, *graded) if c not in taken and c.name not in used]
     numbers.sort(key=_likelihood, reverse=True)
@@ -53,13 +57,48 @@ def find_models(
     free += numbers
 
     pairs = _pair(predictions, free, len(classes))
-    evident = [_model(sample, column, pairs.get(column), len(classes)) for column in predictions]
+    evident = [_model(sample, column, pairs.get(column), classes) for column in predictions]
     left = [scoring for scoring in free if all(scoring is not paired for paired in pairs.values())]
-    scores = [scoring for scoring in left if isinstance(scoring, ClassScores) or is_named_score(scoring)]
-    evident += [_model(sample, None, scoring, len(classes)) for scoring in scores]
-    markers = [c for c in left if isinstance(c, SampledColumn) and not is_named_score(c)]
-    markers = [column for column in markers if role_by_name(column.name) != "subject"]
-    return Models(evident, markers, next(iter(numbered), None))
+    evident += [_model(sample, None, family, classes) for family in left if isinstance(family, ClassScores)]
+    lone = [column for column in left if isinstance(column, SampledColumn)]
+    confidences = [column for column in lone if is_named_confidence(column, classes)]
+    lone = [column for column in lone if column not in confidences]
+    evident += [ModelColumns(score=column.name) for column in _lone_scores(lone)]
+    markers = [column for column in lone if not is_named_score(column) and role_by_name(column.name) != "subject"]
+    return Models(evident, markers, next(iter(numbered), None), confidences)
+
+
+def _unplaced_scores(sample: RowSample, classes: int, predictions: Sequence[SampledColumn]) -> list[ClassScores]:
+    """Return the sets of one score a class that neither names nor predictions place. Features may add up too."""
+    alone = sample.width <= classes + 1 + len(predictions)
+    return [
+        family
+        for family in numbered_families(sample, classes)
+        if family.sums_to_one and (alone or any(column.says.score for column in family.columns.values()))
+    ]
+
+
+def _lone_scores(columns: Sequence[SampledColumn]) -> list[SampledColumn]:
+    """Return those named as scores. Points that fall as a probability rises give way to that probability."""
+    scores = [column for column in columns if is_named_score(column)]
+    if not scores or scores[0].is_probability or len(scores[0].filled) < _ENOUGH_ROWS:
+        return scores
+    in_percent = np.median(scores[0].filled) > 100
+    for column in columns:
+        is_risk = column.is_probability or (
+            in_percent and len(column.filled) and 0 <= column.filled.min() <= column.filled.max() <= 100
+        )
+        if is_risk and rank_correlation(column, scores[0]) < -_SAME_RANKS:
+            return [column, *(score for score in scores if score is not column)]
+    return scores
+
+
+def is_named_confidence(column: SampledColumn, classes: Sequence[str]) -> bool:
+    """`confidence` is in whichever class was predicted, but `confidence(yes)` is the score of one."""
+    words = set(column.says.words)
+    if CONFIDENCE.isdisjoint(words) or not is_named_score(column):
+        return False
+    return not any(set(words_of(without_index(label))) <= words for label in classes if words_of(label))
 
 
 def is_graded_score(column: SampledColumn, truth: SampledColumn) -> bool:
@@ -151,7 +190,12 @@ def _is_confidence(prediction: SampledColumn, score: SampledColumn, classes: int
             or not score.says.own_words
             or _same_model(prediction.says, score.says)
         )
-    if not _named_confidence(prediction, score) or not len(values) or values.max() > 1:
+    if not _named_confidence(prediction, score) or not len(values):
+        return False
+    if resembles_confidence(values, predicted, max(classes, len(prediction.labels))):
+        return True
+    values = as_shares(values)
+    if values.max() > 1:
         return False
     lowest = [values[predicted == code].min() for code in np.unique(predicted)]
     if len(lowest) != 2:
@@ -184,11 +228,16 @@ def _is_confidence_in_file(sample: RowSample, prediction: SampledColumn, score: 
     return looks_like_confidence(values[complete], predicted[complete], classes)
 
 
-def _model(sample: RowSample, prediction: SampledColumn | None, scoring: Scoring | None, classes: int) -> ModelColumns:
+def _model(
+    sample: RowSample, prediction: SampledColumn | None, scoring: Scoring | None, classes: Sequence[str]
+) -> ModelColumns:
     model = ModelColumns(predicted=prediction.name if prediction else None)
     if isinstance(scoring, ClassScores):
         return model.but(class_scores=tuple((label, c.name) for label, c in scoring.columns.items()))
     if scoring is None:
         return model
-    is_confidence = prediction is not None and _is_confidence_in_file(sample, prediction, scoring, classes)
+    assert prediction is not None
+    # Among three classes a confidence yields no figure, so its name is evidence enough.
+    by_name = len(classes) > 2 and scoring.is_probability and is_named_confidence(scoring, classes)
+    is_confidence = by_name or _is_confidence_in_file(sample, prediction, scoring, len(classes))
     return model.but(score=scoring.name, is_confidence=is_confidence)

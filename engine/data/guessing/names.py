@@ -47,10 +47,12 @@ _MODEL = _words(
 # A plain table's class, or one of its features, may be called any of these.
 _TWO_FACED = _words("p m decision output response test decisao saida teste salida prueba")
 CONFIDENCE = _words("confidence conf confianca confianza certainty certeza")
-_SCORE = CONFIDENCE | _words(
-    "score scores prob probs proba probas probability probabilities yscore yprob yproba phat posterior logit "
-    "logits risk propensity likelihood distribution escore escores pontuacao probabilidade probabilidades "
-    "risco chance puntuacion puntaje probabilidad riesgo"
+_PROBABILITY = CONFIDENCE | _words(
+    "prob probs proba probas probability probabilities yprob yproba phat posterior probabilidade probabilidad"
+)
+_SCORE = _PROBABILITY | _words(
+    "score scores yscore logit logits risk propensity likelihood distribution escore escores pontuacao "
+    "risco chance puntuacion puntaje riesgo"
 )
 _SHORT_SCORE = _words("p pr s")
 _FILLER = _words("de da do del la of the is value values valor standard padrao ground name nome test teste")
@@ -122,6 +124,10 @@ class Name:
         return not (_BUREAU | {"score", "escore", "pontuacao", "puntaje"}).isdisjoint(self.words)
 
     @property
+    def names_a_probability(self) -> bool:
+        return not _PROBABILITY.isdisjoint(self.words)
+
+    @property
     def says_only_correct(self) -> bool:
         """OpenML's name for the true class, and other people's for whether the answer was right."""
         return len(self.words) == 1 and self.words[0] in _RIGHT
@@ -168,8 +174,19 @@ def _apart(word: str) -> tuple[str, ...]:
     """`trueclass` is two words."""
     if word in _KNOWN or len(word) > _LONGEST_JOINED:
         return (word,)
+    if singular := _singular(word):
+        return (singular,)
     opening = next((opening for opening in _OPENINGS if word.startswith(opening)), None)
     return _joined(word) or ((opening, word.removeprefix(opening)) if opening else (word,))
+
+
+def _singular(word: str) -> str | None:
+    """Return the name of a part that this word is the plural of, as with `outcomes` and `predicciones`."""
+    for plural, singular in (("s", ""), ("es", ""), ("es", "is"), ("oes", "ao")):
+        stem = word.removesuffix(plural) + singular
+        if word.endswith(plural) and len(stem) > 3 and stem in _PARTS - _FILLER | {"result", "resultado"}:
+            return stem
+    return None
 
 
 def _joined(word: str) -> tuple[str, ...]:

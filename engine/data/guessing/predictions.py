@@ -9,7 +9,7 @@ from engine.data.guessing.agreement import (
     say_the_same,
     share_labels,
 )
-from engine.data.guessing.class_scores import named_class_scores
+from engine.data.guessing.class_scores import named_class_scores, numbered_class_scores
 from engine.data.guessing.confidence import ROUNDING
 from engine.data.guessing.models import is_graded_score
 from engine.data.guessing.names import Hint
@@ -45,6 +45,8 @@ def predictions_of(sample: RowSample, truth: SampledColumn) -> list[SampledColum
     others = [c for c in others if c.says.prediction or not (c.says.truth and say_the_same(c, truth))]
     sharing = [column for column in evident if share_labels(column, truth)]
     recoded = [column for column in evident if column not in sharing and _could_recode(column, truth)]
+    if not sharing:  # an answer that never varies is still the answer, in whatever code
+        recoded = recoded or [column for column in evident if len(column.labels) == 1]
     likely = [column for column in others if _predicts(sample, column, truth)]
     likely.sort(key=lambda column: -column.says.prediction)
     if sharing:  # beside a plain prediction, a column with only some of the classes is a feature
@@ -79,7 +81,7 @@ def _made_from_scores(sample: RowSample, column: SampledColumn) -> bool:
         alike = (other for other in sample.label_columns if other is not column and are_answers(other.labels))
         return bool(_twins(sample, column)) or (are_answers(column.labels) and any(alike))
     scores = [c for c in sample.number_columns if c.is_probability or c.says.score == Hint.CLEAR][:10]
-    if not scores or len(column.labels) > FEW_VALUES:
+    if not (scores or sample.summing_sets) or len(column.labels) > FEW_VALUES:
         return False
     twins = [twin for twin in _twins(sample, column) if association(twin, column) > 0.1]
     if not twins:
@@ -87,6 +89,7 @@ def _made_from_scores(sample: RowSample, column: SampledColumn) -> bool:
     if any(is_cut_from(column, score) and not is_cut_from(twins[0], score) for score in scores):
         return column.says.truth < Hint.FAIR or column.says.words == ("label",)
     families = named_class_scores(sample, column.coded.names) if not has_common_labels(column) else []
+    families = families or numbered_class_scores(sample, column.classes, column)
     return any(family.agreement(column) > 0.99 >= family.agreement(twins[0]) for family in families)
 
 

@@ -1,7 +1,11 @@
 """What the columns hold, judged from rows spread over the whole file and only when asked."""
 
+import re
+from collections.abc import Collection, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from itertools import filterfalse
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +13,7 @@ import pyarrow as pa
 from engine.array_types import Floats, Ints
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.derived import DerivedTable
-from engine.data.guessing.confidence import stray_value
+from engine.data.guessing.confidence import as_shares, stray_value
 from engine.data.guessing.names import Hint, read_name
 from engine.data.labels import Labels, code_labels, label_key
 from engine.data.missing import says_no_result
@@ -24,6 +28,10 @@ MOST_GUESSED_CLASSES = 2000
 FEW_VALUES = 20
 _EDGE = 100  # exports put their own columns before or after the features, never among them
 _MOST_NAMED = 200
+_GLANCE = 50  # rows that are enough to dismiss columns that do not add up
+_FEWEST_TO_ADD_UP = 4
+_NUMBERED_BY_READER = re.compile(r"column \d+( \(\d+\))?")
+_REPEATED_NAME = re.compile(r"(.+) \(([2-9]|[1-9]\d+)\)")
 _DIGITS = {"true": "1", "verdadeiro": "1", "verdadero": "1", "false": "0", "falso": "0"}
 
 
@@ -40,15 +48,23 @@ class RowSample:
     def column(self, name: str) -> "SampledColumn":
         return self.columns[self.table.columns.index(self.table.column(name))]
 
+    def without(self, columns: Collection["SampledColumn"]) -> "RowSample":
+        """Return the same rows, with these columns out of the running."""
+        fewer = copy(self)
+        for cached in ("candidates", "label_columns", "number_columns", "summing_sets", "width"):
+            vars(fewer).pop(cached, None)
+        fewer.considered = [column for column in self.considered if column not in columns]
+        return fewer
+
     @cached_property
     def considered(self) -> list["SampledColumn"]:
-        """Every column or, in a very wide file, those at either end and those named for a part."""
+        """Every column that is not hidden or, in a very wide file, those at either end and those named for a part."""
         middle = self.columns[_EDGE:-_EDGE]
         named = sorted((column for column in middle if column.says.has_hint or column.whole.role), key=_by_hint)[
             :_MOST_NAMED
         ]
         near = {*self.columns[:_EDGE], *named, *self.columns[-_EDGE:]}
-        return [column for column in self.columns if column in near]
+        return [column for column in self.columns if column in near and not column.whole.is_hidden]
 
     @cached_property
     def candidates(self) -> list["SampledColumn"]:
@@ -66,9 +82,58 @@ class RowSample:
         return [column for column in self.candidates if column.could_score]
 
     @cached_property
+    def summing_sets(self) -> list[list["SampledColumn"]]:
+        """Each run of neighbouring columns of numbers that adds up to 1, or to 100, whatever their names."""
+        columns = [c for c in self.number_columns if len(c.filled) and 0 <= np.median(c.filled) <= 100]
+        found = []
+        start = 0
+        while start < len(columns):
+            run = _summing_run(columns[start:])
+            found += [run] if run else []
+            start += len(run) or 1
+        return found
+
+    def is_share(self, column: "SampledColumn") -> bool:
+        """Return whether the column is one of a set that adds up to a whole."""
+        return any(column in shares for shares in self.summing_sets)
+
+    @cached_property
     def width(self) -> int:
         """How many columns hold anything but identifiers."""
         return len({*self.label_columns, *self.number_columns})
+
+
+def sum_to_one(columns: Sequence["SampledColumn"]) -> bool:
+    """Return whether nearly every row adds up to 1, or to 100, within rounding."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        sums = np.sum([column.numbers for column in columns if column.numbers is not None], axis=0)
+    sums = sums[~np.isnan(sums)]
+    return len(sums) > 0 and any(np.mean(abs(sums - whole) <= 0.025 * whole) > 0.95 for whole in (1, 100))
+
+
+def _summing_run(columns: Sequence["SampledColumn"]) -> list["SampledColumn"]:
+    """Return the first columns, if some number of them are the parts of one whole."""
+    sums = np.zeros(min(len(columns[0].rows), _GLANCE))
+    for count, column in enumerate(columns, 1):
+        assert column.numbers is not None
+        with np.errstate(invalid="ignore", over="ignore"):
+            sums = sums + column.numbers[:_GLANCE]
+            misses = np.minimum(abs(sums - 1), abs(sums - 100) / 100)
+        if count == 1 or 2 * np.count_nonzero(misses > 0.025) > np.count_nonzero(~np.isnan(misses)):
+            continue
+        run = list(columns[:count])
+        if len(columns[0].filled) >= _FEWEST_TO_ADD_UP and sum_to_one(run) and _are_parts(run):
+            return run
+    return []
+
+
+def _are_parts(run: Sequence["SampledColumn"]) -> bool:
+    """Return whether the columns offset each other, as two that merely stay near 99 and 1 do not."""
+    values = np.array([column.numbers for column in run])
+    values = values[:, np.isfinite(values).all(axis=0)]
+    sums = values.sum(axis=0)
+    spreads = np.sort(np.ptp(values, axis=1))
+    return bool(10 * np.quantile(abs(sums - np.median(sums)), 0.9) < spreads[-2] and spreads[-1] < 50 * spreads[-2])
 
 
 def _by_hint(column: "SampledColumn") -> int:
@@ -128,9 +193,25 @@ class SampledColumn:
 
     @cached_property
     def is_probability(self) -> bool:
-        """One stray value on a few rows, such as inf or -999, must not hand the column's part to another."""
-        within = bool(((self.filled >= 0) & (self.filled <= 1)).all())
-        return self.has_fractions and not self._read.scale and (within or stray_value(self.filled) is not None)
+        """One stray value on a few rows, such as inf or -999, must not hand the column's part to another.
+
+        Only its name can tell a probability in percent from a measurement.
+        """
+        values = as_shares(self.filled) if self.says.names_a_probability else self.filled
+        within = bool(((values >= 0) & (values <= 1)).all())
+        has_fractions = self.has_fractions or values is not self.filled
+        return has_fractions and not self._read.scale and (within or stray_value(values) is not None)
+
+    @property
+    def is_unnamed(self) -> bool:
+        """Whether the file gave it no name, so that the reader called it by its number."""
+        return _NUMBERED_BY_READER.fullmatch(self.name) is not None
+
+    @cached_property
+    def given_name(self) -> str:
+        """Its name in the file, without the number that the reader adds to a repeated one."""
+        repeated = _REPEATED_NAME.fullmatch(self.name)
+        return repeated[1] if repeated and self._table.find(repeated[1]) else self.name
 
     @cached_property
     def is_identifier(self) -> bool:
@@ -171,7 +252,7 @@ class SampledColumn:
     @cached_property
     def labels(self) -> frozenset[str]:
         """In the form by which two columns' labels are compared."""
-        names = [name for name in self.coded.names if self.says.truth or not says_no_result(name)]
+        names = self._decided(self.coded.names) if self.says.truth else [*filterfalse(says_no_result, self.coded.names)]
         # A class as rare as fraud can be absent from the sample.
         return frozenset(map(comparable, self.classes if len(names) < 2 else names))
 
@@ -182,9 +263,15 @@ class SampledColumn:
             return ()
         labels = code_labels([self.whole], self._rules)
         if not self._table.totals_rows:
-            return labels.names
+            return self._decided(labels.names)
         used = np.unique(np.delete(labels.codes(), self._table.totals_rows))
-        return tuple(labels.names[code] for code in used.tolist() if code >= 0)
+        return self._decided([labels.names[code] for code in used.tolist() if code >= 0])
+
+    def _decided(self, names: Sequence[str]) -> tuple[str, ...]:
+        """Return the labels less words such as "pending", which are no class beside two that are."""
+        kept = set(map(label_key, self._rules.keep))
+        decided = tuple(name for name in names if label_key(name) in kept or not says_no_result(name))
+        return decided if len(decided) > 1 else tuple(names)
 
 
 def comparable(label: str) -> str:

@@ -13,6 +13,8 @@ from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
 from engine.data.labels import answer_digit, are_answers, label_key
 from engine.data.positive import is_negative
 
+_FEW_CLASSES = 4
+
 
 @dataclass(frozen=True)
 class TruthGuess:
@@ -95,14 +97,19 @@ def _named_correct(sample: RowSample, columns: list[SampledColumn], prediction: 
     if not is_spelt_alike or any(c.says.truth >= Hint.FAIR or _is_checked(c, prediction, correct) for c in columns):
         return None
     is_openml = any(column.says.words == ("row", "id") for column in sample.columns)
-    return TruthGuess(correct, may_be_a_check=not is_openml)
+    # As a check, it would say that the answer "no" is wrong more often than right.
+    answered_no = _digits(prediction) == "0"
+    is_truth = answered_no.any() and np.mean(_digits(correct)[answered_no] == "0") > 0.5
+    return TruthGuess(correct, may_be_a_check=not (is_openml or is_truth))
 
 
 def _is_checked(column: SampledColumn, prediction: SampledColumn, check: SampledColumn) -> bool:
-    def digits(one: SampledColumn) -> np.ndarray:
-        return np.array([*(answer_digit(key) or key for key in one.coded.keys), ""])[one.codes]
+    return bool(np.mean((_digits(column) == _digits(prediction)) == (_digits(check) == "1")) > 0.99)
 
-    return bool(np.mean((digits(column) == digits(prediction)) == (digits(check) == "1")) > 0.99)
+
+def _digits(column: SampledColumn) -> np.ndarray:
+    """Return each row's label, with yes and no as 1 and 0."""
+    return np.array([*(answer_digit(key) or key for key in column.coded.keys), ""])[column.codes]
 
 
 def _one_of(columns: Sequence[SampledColumn]) -> TruthGuess:
@@ -184,7 +191,17 @@ def _alone(sample: RowSample, columns: list[SampledColumn]) -> TruthGuess:
         named = _best_named(twins, Hint.FAINT)
         return TruthGuess(named[0]) if len(named) == 1 else TruthGuess(None, twins)
     two_classes = [column for column in few if len(column.labels) == 2]
-    return TruthGuess(two_classes[0] if len(two_classes) == 1 and sample.width == 2 else None)
+    is_plain = len(two_classes) == 1 and (sample.width == 2 or _are_markers_beside(sample, two_classes[0]))
+    return TruthGuess(two_classes[0] if is_plain else None)
+
+
+def _are_markers_beside(sample: RowSample, column: SampledColumn) -> bool:
+    """Return whether the table is one of measurements, with no other column where a class usually stands."""
+    others = [other for other in sample.label_columns if other is not column and len(other.labels) > 1]
+    categories = [other for other in others if other.numbers is None and not other.is_graded]
+    last = max((*sample.label_columns, *sample.number_columns), key=lambda other: other.place)
+    may_be_the_class = last in categories or (last in others and len(last.labels) <= _FEW_CLASSES)
+    return len(sample.number_columns) > len(categories) and not may_be_the_class
 
 
 def _look_paired(sample: RowSample, one: SampledColumn, other: SampledColumn) -> bool:

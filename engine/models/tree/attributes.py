@@ -122,8 +122,19 @@ def encode_like(attribute: Attribute, table: Table) -> EncodedColumn:
     return EncodedColumn(attribute, known[labels.codes()], labels=labels)
 
 
+def _are_serial_codes(categories: Sequence[str]) -> bool:
+    """Return whether they differ only by a number, as `row1` and `row2` do."""
+    return len({category.rstrip("0123456789") for category in categories}) == 1
+
+
 def is_identifier(coded: EncodedColumn, rows: Ints, counts: Ints | None) -> bool:
-    """A row number, or codes that mostly differ: either fits these rows and no others."""
+    """A row number, or codes that mostly differ: either fits these rows and no others.
+
+    Counts can show that a category with one row has many cases, but they make nothing of the rows' numbers.
+    """
+    categories = coded.attribute.categories
+    if categories is None or (len(rows) > _FEW_VALUES and _are_serial_codes(categories)):
+        counts = None
     codes = coded.codes[rows]
     cases = np.bincount(codes, counts)
     codes, filled, distinct = codes[codes != MISSING], cases[1:].sum(), np.count_nonzero(cases[1:])

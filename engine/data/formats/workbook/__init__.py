@@ -4,7 +4,7 @@ from functools import cache
 
 from engine.data.formats.text import read_splitting_cells
 from engine.data.formats.workbook.sheet import Sheet
-from engine.data.formats.workbook.unseen import with_formulas_checked, with_hidden_rows
+from engine.data.formats.workbook.unseen import with_formulas_checked, with_hidden_columns, with_hidden_rows
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.progress import Checkpoint
@@ -19,4 +19,5 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
     open_sheet = cache(Sheet)
     table = read_splitting_cells(open_sheet, source, options, checkpoint)
     sheet = open_sheet(source, options)
+    table = with_hidden_columns(table, sheet)
     return with_formulas_checked(with_hidden_rows(table, sheet.markup.hidden, options.skip_hidden), sheet)

@@ -10,6 +10,7 @@ class Markup:
     hidden: list[range] = field(default_factory=list)  # of lines, from 1 and in order
     uncalculated: dict[int, list[int]] = field(default_factory=dict)  # by line, the columns of formulas with no result
     merged: list[tuple[Corner, Corner]] = field(default_factory=list)
+    hidden_columns: list[range] = field(default_factory=list)  # counted from 0
 
 
 def local_name(tag: str) -> str:

@@ -32,6 +32,7 @@ class _Scan:
         self._lines, self._column = range(1, 1), 0  # those of this row, and the next cell's
         self._height = self._width = 0  # as far as this sheet's filled cells reach
         self._copies = self._letters = 0
+        self._declared_columns = 0
         self._formulas = range(0)  # the columns of the last cell, if it is a formula with no value
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -44,7 +45,13 @@ class _Scan:
             self._lines, self._column = range(first, first + _count(attributes, "table:number-rows-repeated")), 0
             if attributes.get("table:visibility") in ("collapse", "filter"):
                 self._markup.hidden.append(self._lines)
+        elif tag == "table:table-column":
+            first = self._declared_columns
+            self._declared_columns += _count(attributes, "table:number-columns-repeated")
+            if attributes.get("table:visibility") in ("collapse", "filter"):
+                self._markup.hidden_columns.append(range(first, self._declared_columns))
         elif tag == "table:table":
+            self._declared_columns = 0
             self._markup = self.sheets[attributes.get("table:name", "")] = Markup()
             self._cells_left -= self._height * self._width
             self._lines, self._height, self._width = range(1, 1), 0, 0

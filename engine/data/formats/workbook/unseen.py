@@ -1,4 +1,4 @@
-"""Where a sheet holds other than what its user sees: hidden rows, and formulas with no result."""
+"""Where a sheet holds other than what its user sees: hidden rows and columns, and formulas with no result."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,11 +8,24 @@ from functools import partial
 import numpy as np
 
 from engine.data.formats.workbook.sheet import Sheet
+from engine.data.layout.table_layout import distinct_names
 from engine.data.table import Table
 from engine.findings import Finding, Remedy, Severity
 from engine.problems import Problem
 from engine.settings import Settings
 from engine.text import Plural, Text
+
+
+def with_hidden_columns(table: Table, sheet: Sheet) -> Table:
+    """Mark the columns that the sheet hides, which are found by the names that the header gave them."""
+    spans = sheet.markup.hidden_columns
+    line = table.reading.header_line
+    if not spans or not line:
+        return table
+    header = sheet.first_rows(line)[-1].cells
+    names = distinct_names({at: " ".join(cell.strip().splitlines()) for at, cell in enumerate(header)})
+    hidden = {name for at, name in enumerate(names, sheet.first_column) if any(at in span for span in spans)}
+    return replace(table, columns=tuple(replace(column, is_hidden=column.name in hidden) for column in table.columns))
 
 
 def with_hidden_rows(table: Table, hidden: Sequence[range], skip: bool) -> Table:

@@ -1,4 +1,4 @@
-"""The XML inside an .xlsx file: how far its cells reach, its hidden rows, and its formulas with no result."""
+"""The XML inside an .xlsx file: how far its cells reach, what it hides, and its formulas with no result."""
 
 import posixpath
 import re
@@ -12,7 +12,7 @@ from engine.data.formats.workbook.workbook_limits import most_cells, stray_cells
 _TRUE = ("1", "true")
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]*\d*:([A-Z]+)(\d+)"')  # a lone A1 is stated for any sheet
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
-_SIGNS = (b'hidden="1', b'hidden="t', b"hidden='", b' ht="0', b"<f ", b":f ", b"f>")
+_SIGNS = (b'hidden="1', b'hidden="t', b"hidden='", b' ht="0', b' width="0', b"<f ", b":f ", b"f>")
 
 
 def check_spans(file: str, archive: ZipFile) -> None:
@@ -47,7 +47,7 @@ def read_markup(archive: ZipFile, sheet: str) -> Markup:
     # XlsxWriter stores 0 as every formula's result, and asks whoever opens the file to calculate them.
     if any(found.get("fullCalcOnLoad") in _TRUE for _, found in book) and not scan.has_results:
         scan.blank += scan.zeros
-    markup = Markup(scan.hidden)
+    markup = Markup(scan.hidden, hidden_columns=scan.hidden_columns)
     for line, column in scan.blank:
         markup.uncalculated.setdefault(line, []).append(column)
     return markup
@@ -56,6 +56,7 @@ def read_markup(archive: ZipFile, sheet: str) -> Markup:
 class _Scan:
     def __init__(self, archive: ZipFile, member: str) -> None:
         self.hidden: list[range] = []
+        self.hidden_columns: list[range] = []
         self.blank: list[tuple[int, int]] = []  # the line and column of each formula with no result
         self.zeros: list[tuple[int, int]] = []
         self.has_results = False  # other than zero
@@ -79,6 +80,9 @@ class _Scan:
             self._reference, self._cells_since = "", 0
             if attributes.get("hidden") in _TRUE or attributes.get("ht") in ("0", "0.0"):
                 self.hidden.append(range(self._line, self._line + 1))
+        elif tag == "col":
+            if attributes.get("hidden") in _TRUE or attributes.get("width") in ("0", "0.0"):
+                self.hidden_columns.append(range(int(attributes.get("min", 1)) - 1, int(attributes.get("max", 0))))
         elif tag == "f" and self._in_cells:
             self._result, self._parser.EndElementHandler = None, self._end_in_formula
         elif tag in ("sheetData", "extLst"):  # the latter has formulas too, of validation and colouring

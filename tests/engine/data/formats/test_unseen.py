@@ -8,6 +8,7 @@ import pytest
 import xlsxwriter
 
 from engine.data.formats import read_table
+from engine.data.guessing import guess_setup, other_models
 from engine.data.source import Source
 from engine.problems import Problem
 from engine.settings import ReadOptions, Settings
@@ -38,7 +39,7 @@ def ods(*rows):
     return Source("a.ods", out.getvalue())
 
 
-def xlsx(rows, hidden=()):
+def xlsx(rows, hidden=(), hidden_columns=""):
     """On the second sheet, from column B."""
     book, out = openpyxl.Workbook(), io.BytesIO()
     book.active.row_dimensions[2].hidden = True
@@ -47,6 +48,8 @@ def xlsx(rows, hidden=()):
         sheet.append([None, *cells])
     for line in hidden:
         sheet.row_dimensions[line].hidden = True
+    for letter in hidden_columns:
+        sheet.column_dimensions[letter].hidden = True
     book.save(out)
     return Source("a.xlsx", out.getvalue())
 
@@ -131,3 +134,15 @@ def test_far_or_repeated_cells_are_refused_and_empty_ones_are_not():
     for far in (empty + row(gap, "x"), row(cell("x", repeated("columns", 21)), more=repeated("rows", 10**6))):
         with pytest.raises(Problem, match="stray cells as far as row 100000"):
             read_table(ods(*table, far))
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "ods"])
+@pytest.mark.parametrize(("heading", "shown"), [("new_score", "new_score"), ("score", "score (2)")])
+def test_a_hidden_column_is_read_but_not_guessed(kind, heading, shown):
+    rows = [("truth", "score", heading), *((label, f"0.{at}1", f"0.{9 - at}") for at, label in enumerate("ababab"))]
+    columns = '<table:table-column/><table:table-column table:visibility="collapse"/>'
+    source = xlsx(rows, hidden_columns="C") if kind == "xlsx" else ods(columns, *(row(*cells) for cells in rows))
+    table = read_table(source)
+    setup = guess_setup(table).setup
+    assert (table.names, setup.columns) == (("truth", "score", shown), ("truth", shown))
+    assert other_models(table, setup) == ()

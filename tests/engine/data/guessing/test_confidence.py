@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.metrics import roc_auc_score
 
 import engine
 from engine.data.guessing import looks_like_confidence
@@ -31,11 +32,12 @@ def test_three_classes():
 
 
 @pytest.mark.parametrize("stray", ["-999", "99", "inf"])
-def test_a_stray_value_in_a_confidence_is_named(study, saved_as_csv, stray):
+def test_a_stray_value_in_a_confidence_is_asked_about(study, saved_as_csv, stray):
     confidence = [stray, *study.confidence[1:]]
     rows = (f"{a},{b},{c}" for a, b, c in zip(study.truth, study.predicted, confidence, strict=True))
     file = saved_as_csv("|".join(["y,prediction_label,prediction_score", *rows]))
-    (alarm,) = (f for f in engine.evaluate(file)["findings"] if f["code"] == "score_is_confidence")
-    assert alarm["severity"] == "alarm" and f"holds {stray}," in alarm["text"]
-    with pytest.raises(engine.Problem, match=f"holds {stray},"):
-        engine.evaluate(file, truth="y", predicted="prediction_label", confidence="prediction_score")
+    with pytest.raises(engine.Problem, match=f"--missing prediction_score={stray}"):
+        engine.evaluate(file)
+    result = engine.evaluate(file, missing={"prediction_score": stray})
+    auc = result["models"]["prediction_label"]["metrics"]["auc"]["value"]
+    assert auc == pytest.approx(roc_auc_score(study.truth[1:], study.score[1:]))

@@ -124,7 +124,7 @@ def test_scores_in_brackets(judge, study, cell):
     assert (got["accuracy"], got["auc"]) == (accuracy(study), auc(study.score, study.truth))
 
 
-def test_numbered_scores_are_taken_in_order_with_a_warning_or_asked_about(judge, forest):
+def test_numbered_scores_are_taken_in_order_with_a_note_or_asked_about(judge, forest):
     truth, _, scores = forest
     got = judge({"true_label": KINDS[truth]} | spread("prob_{}", scores, "012"))
     assert got["auc_ovr_macro"] == mean_auc(truth, scores)
@@ -202,7 +202,8 @@ def test_other_tools_names(judge, study, names):
 def test_correct_is_no_truth_where_it_checks_the_answer(judge, study):
     columns = {"pred": study.predicted, "correct": (study.predicted == study.truth).astype(int)}
     assert judge({"left": study.truth} | columns)["truth"] == "left"
-    assert "truth_guessed" in judge(columns)["codes"]
+    with pytest.raises(Problem, match="whether each answer was right"):
+        judge(columns)
     with pytest.raises(Problem, match="true class"):
         judge(columns | {"correct": study.predicted == study.truth})
 
@@ -279,4 +280,5 @@ def test_answers_for_new_cases_are_not_judged_against_a_feature_or_themselves(ju
     features = {"age": study.age, "site": study.site, "sex": study.words(study.predicted, "male", "female")}
     with pytest.raises(Problem, match="add the right ones"):
         judge(features | {"Survived_pred": study.predicted})
-    assert "truth_guessed" in judge({"outcome": study.predicted, "probability": study.score})["codes"]
+    with pytest.raises(Problem, match="a model's own answers"):
+        judge({"outcome": study.predicted, "probability": study.score})

@@ -120,3 +120,10 @@ def test_a_tree_that_learns_from_the_files_test_rows_says_so():
     finding = next(finding for finding in analysis.evaluation.findings() if finding.code == "rows_mixed")
     assert "learns from both" in str(finding.text)
     assert analyse_table(Inputs(), Table.of(columns), finding.remedy.does(analysis.settings)).tree.rows_used == 30
+
+
+@pytest.mark.parametrize("pattern", ["{}", "row{}"])
+def test_the_numbers_of_counted_rows_are_no_attribute(learn, pattern):
+    numbers = [pattern.format(number) for number in range(1, 17)]
+    columns = {"rownames": numbers, "light": "ab" * 8, "y": "u" * 8 + "v" * 8, "n": [30, 10] * 4 + [10, 30] * 4}
+    assert [attribute.name for attribute in learn(columns, setup=COUNTED).tree.attributes] == ["light"]
