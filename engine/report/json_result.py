@@ -13,6 +13,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.features.feature import Feature, Json
 from engine.features.registry import Features
 from engine.findings import Finding
+from engine.text import withholding
 from engine.version import VERSION
 
 
@@ -22,7 +23,9 @@ def json_text(analysis: Analysis) -> str:
     return msgspec.json.format(json.dumps(json_result(analysis), allow_nan=False))
 
 
+@withholding()
 def json_result(analysis: Analysis) -> Json:
+    """Its sentences name nobody, since a script may publish them. A group keeps the name that it is looked up by."""
     """Return the result as plain dictionaries and lists, with None for every number that is not finite."""
     assert analysis.evaluation
     features = Features(analysis).all

@@ -159,6 +159,13 @@ def test_a_script_gets_its_own_rows_unless_it_declines_them(tmp_path):
     assert engine.evaluate(tmp_path / "cases.csv", **options)["groups"]["each"][0]["name"] == person(0)
 
 
+def test_the_sentences_of_the_json_name_nobody(tmp_path):
+    write(tmp_path / "cases.csv", table(score=SCORES))
+    result = engine.evaluate(tmp_path / "cases.csv", truth="truth", score="score", where=f"name!={person(5)}")
+    assert len(result["rows"]["reasons"]) == 3
+    assert planted_in(str(result)) == []
+
+
 @pytest.mark.parametrize("options", ["--rows", "--rows --out report --short", "--rows --out report --formats pdf"])
 def test_rows_that_would_not_be_written_are_refused(tmp_path, monkeypatch, capsys, options):
     monkeypatch.chdir(tmp_path)
