@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.array_types import Ints
 from engine.data.case_columns import CaseColumns, read_case_columns
-from engine.data.labels import Labels, code_labels
+from engine.data.labels import Labels, code_classes
 from engine.data.left_out import LeftOut, without_label
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Column, Table, name_key
@@ -70,7 +70,7 @@ def has_a_role(column: Column, setup: Setup) -> bool:
 
 def read_labels(table: Table, target: str, setup: Setup) -> tuple[Labels, CaseColumns, LeftOut]:
     """Return the target's labels, what each row stands for, and the rows that lack either."""
-    labels = code_labels([table.column(target)], setup.labels)
+    labels = code_classes([table.column(target)], setup)
     case_columns = read_case_columns(table, setup)
     return labels, case_columns, LeftOut.of(table, (*without_label(labels), *case_columns.exclusions))
 
