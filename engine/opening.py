@@ -9,7 +9,7 @@ import msgspec
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
 from engine.data.formats import read_table
 from engine.data.loading import open_source
-from engine.data.matrix_file import typed_from
+from engine.data.matrix_file import with_matrix_reread
 from engine.data.source import Source
 from engine.editing import keeping_cutoffs
 from engine.examples import Example, example_path
@@ -106,7 +106,7 @@ def reopen(
         return shown
     if inputs.source and settings.typed and settings.typed.origin:
         table = read_table(inputs.source, settings.reading, checkpoint)
-        settings = settings.but(typed=typed_from(table, settings.typed))
+        settings = with_matrix_reread(settings, table)
     if shown and [one.checksum for one in inputs.sources] != [one.checksum for one in shown.inputs.sources]:
         settings = keeping_cutoffs(settings, shown)
     analysis = analyse(inputs, settings, checkpoint=checkpoint)

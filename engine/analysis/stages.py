@@ -9,7 +9,7 @@ from engine.analysis.record import Analysis, Inputs
 from engine.analysis.tables import check_awaited, first_file, with_tables
 from engine.data.formats import read_table
 from engine.data.guessing.case_roles import guess_count
-from engine.data.matrix_file import typed_from
+from engine.data.matrix_file import is_read_as_matrix, sides_doubt, typed_from, with_sides_as_told
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.evaluation.counts.counting import count_matrices
@@ -35,10 +35,27 @@ def analyse_table(
 
     Unless it `may_count`, a column of counts is only offered.
     """
-    if table.matrix and not (settings.tree or settings.setup.columns or settings.preparation != Preparation()):
-        return analyse(inputs, settings.but(typed=settings.typed or typed_from(table)))
+    if settings.typed:
+        return analyse(inputs, settings)
+    if is_read_as_matrix(table, settings):
+        return _of_matrix(inputs, table, settings, checkpoint)
     start = with_tables(inputs, settings, table, Analysis(inputs, settings), checkpoint)
     return _guessing(replace(start, settings=settings), checkpoint, may_count)
+
+
+def _of_matrix(inputs: Inputs, table: Table, settings: Settings, checkpoint: Checkpoint) -> Analysis:
+    """Judge the file's confusion matrix, or ask beside its cells which side is true."""
+    typed = typed_from(table)
+    if settings.reading.true_in is None and (doubt := sides_doubt(typed)):
+        return replace(with_tables(inputs, settings, table, Analysis(inputs, settings), checkpoint), question=doubt)
+    if settings.setup.columns or settings.tree or inputs.added:
+        settings = _without_columns(settings)
+    return analyse(replace(inputs, added=()), settings.but(typed=typed))
+
+
+def _without_columns(settings: Settings) -> Settings:
+    fresh = settings.but(preparation=Preparation(), setup=Setup(labels=settings.setup.labels), tree=None)
+    return fresh.keeping_groups(lambda _: False)
 
 
 def _guessing(start: Analysis, checkpoint: Checkpoint, may_count: bool = True) -> Analysis:
@@ -72,17 +89,15 @@ def analyse(
 ) -> Analysis:
     """An unfinished set-up gives an analysis with a question. Other bad input raises a Problem."""
     previous = previous or Analysis(Inputs(), settings)
+    settings = with_sides_as_told(settings)
     if settings.typed:
-        return Analysis(
-            inputs,
-            settings,
-            evaluation=evaluate(count_matrices(settings.typed, settings.setup), settings),
-        )
+        return Analysis(inputs, settings, evaluation=evaluate(count_matrices(settings.typed, settings.setup), settings))
     first, before = first_file(inputs, settings, previous, checkpoint), previous.prepared
+    if is_read_as_matrix(first, settings) or (previous.settings.typed and not settings.setup.columns):
+        return analyse_table(inputs, first, settings, checkpoint)
     if before and settings.reading != previous.settings.reading and first.names != before.files[0].names:
         # Read another way, a file has other columns than those that the settings name.
-        fresh = settings.but(preparation=Preparation(), setup=Setup(labels=settings.setup.labels), tree=None)
-        return analyse_table(replace(inputs, added=()), first, fresh.keeping_groups(lambda _: False), checkpoint)
+        return analyse_table(replace(inputs, added=()), first, _without_columns(settings), checkpoint)
     analysis = with_tables(inputs, settings, first, previous, checkpoint)
     assert analysis.table is not None
     settings = analysis.settings

@@ -108,6 +108,8 @@ def _model_options(parser: Parser) -> None:
     parser.option("--grades", about, action="append", type=_pair, metavar="COL=A,B,C")
     about = Text("An answer that is no verdict. Its rows are set aside, and counted.")
     parser.option("--no-result", about, action="append", metavar="LABEL")
+    about = Text("The file is a confusion matrix, with the true class on that side.")
+    parser.option("--true-in", about, choices=("rows", "columns"))
 
 
 def _tree_options(parser: Parser) -> None:

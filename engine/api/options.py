@@ -33,6 +33,7 @@ class Options:
     decimal: str | None = None
     header_line: int | None = None
     sheet: str | None = None
+    true_in: str | None = None
 
     truth: str | None = None
     predicted: str | Sequence[str] = ()
@@ -103,7 +104,7 @@ class Options:
 
 ONLY_TO_EVALUATE = (
     *("truth", "predicted", "score", "confidence", "class_score", "name", "lower_is_positive", "threshold"),
-    *("grades", "no_result", "all_markers", "reverse"),
+    *("grades", "no_result", "all_markers", "reverse", "true_in"),
 )
 ONLY_TO_LEARN = (
     *("target", "ignore", "as_category", "validation", "test", "folds", "repeats", "seed", "holdout"),
@@ -120,7 +121,10 @@ def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
         decimal=o.decimal,
         header_line=o.header_line,
         sheet=o.sheet,
+        true_in=o.true_in,
     )
+    if o.true_in and (o.truth or _models(o) or o.count or o.where or several(o.append) or several(o.join) or o.group):
+        raise Problem(Text("With --true-in the file is a confusion matrix, which has no columns or rows to choose."))
     rules = settings.setup.labels
     labels = rules.but(
         renames=(*rules.renames, *_pairs(o.map)),

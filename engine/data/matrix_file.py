@@ -1,46 +1,98 @@
-"""A confusion matrix that was saved as a table is judged as a typed one."""
+"""A confusion matrix that was saved as a table is judged as a typed one, once its sides are known."""
 
+from functools import partial
 from pathlib import PurePath
 
-from engine.data.table import Table
-from engine.findings import Finding, Remedy, Severity
+from engine.data.table import SavedMatrix, Table
+from engine.findings import Answer, Doubt, Finding, Remedy, Severity
 from engine.problems import Problem
-from engine.settings import Settings, TypedMatrices
-from engine.settings.setup import MatrixOrigin
-from engine.text import Joined, Text
+from engine.settings import Preparation, ReadOptions, Settings, TypedMatrices
+from engine.settings.setup import MatrixOrigin, MatrixSide
+from engine.text import Joined, Plural, Text
 
 
-def typed_from(table: Table, earlier: TypedMatrices | None = None) -> TypedMatrices:
-    """Read again, the file keeps the side that the user chose, and the matrices typed beside it."""
+def is_read_as_matrix(table: Table, settings: Settings) -> bool:
+    """Tell whether the user declared a matrix, or the table looks like one and no column of it was chosen."""
+    if settings.reading.true_in:
+        # One with answers that are no result was already read, as rows with counts.
+        return not any(finding.code == "matrix_read" for finding in table.findings)
+    wants_rows = settings.tree or settings.setup.columns or settings.preparation != Preparation()
+    return table.matrix is not None and not wants_rows
+
+
+def typed_from(table: Table) -> TypedMatrices:
+    """Return the file's matrices, with their sides as its titles suggest."""
     matrix = table.matrix
     if matrix is None:
+        text = Text(
+            "{file} holds no square of counts, so it cannot be read as a confusion matrix. "
+            "That needs one row and one column of whole numbers for each class.",
+            file=table.name,
+        )
+        raise Problem(text, "reading")
+    if matrix.fault:
+        raise Problem(Joined(Text("{file} looks like a confusion matrix.", file=table.name), matrix.fault))
+    read = (matrix, *matrix.others)
+    origin = MatrixOrigin("columns" if matrix.is_transposed else "rows", matrix.is_titled, len(read))
+    counts = [one.counts for one in read]
+    return TypedMatrices(matrix.classes, tuple(zip(_names(read, table.name), counts, strict=True)), origin)
+
+
+def with_matrix_reread(settings: Settings, table: Table) -> Settings:
+    """Take the file's new counts. The side that the user chose stays, and so do the matrices typed beside them."""
+    earlier = settings.typed
+    assert earlier and earlier.origin
+    if table.matrix is None:
         raise Problem(Text("{file} no longer holds a confusion matrix. Open it as a new file.", file=table.name))
-    if matrix.stray is not None:
-        text = Text(
-            "{file} looks like a confusion matrix, but {cell:q} is not a count. Correct that cell, and open it again.",
-            file=table.name,
-            cell=matrix.stray,
-        )
-        raise Problem(text)
-    if not matrix.counts:
-        text = Text(
-            "{file} looks like a confusion matrix of shares or percentages, which do not say how many cases there "
-            "were. Save the matrix again with its counts.",
-            file=table.name,
-        )
-        raise Problem(text)
-    origin = MatrixOrigin("columns" if matrix.is_transposed else "rows", matrix.is_titled)
-    typed = TypedMatrices(matrix.classes, ((PurePath(table.name).stem.strip() or "M1", matrix.counts),), origin)
-    if earlier is None or earlier.origin is None:
-        return typed
-    if earlier.origin.truth_in != origin.truth_in and not matrix.is_titled:
-        typed = _swapped(typed)
-    if earlier.classes != typed.classes:
-        return typed
-    return typed.but(matrices=((earlier.matrices[0][0], typed.matrices[0][1]), *earlier.matrices[1:]))
+    typed = typed_from(table)
+    if not table.matrix.is_titled:
+        typed = _facing(typed, earlier.origin.truth_in, is_settled=earlier.origin.is_settled)
+    if _is_in_doubt(typed) and not _is_in_doubt(earlier):
+        return settings.but(typed=None)  # it was symmetric, so its sides were never asked about
+    if earlier.classes == typed.classes and earlier.origin.matrices == len(typed.matrices):
+        renamed = ((name, counts) for (name, _), (_, counts) in zip(earlier.matrices, typed.matrices, strict=False))
+        typed = typed.but(matrices=(*renamed, *earlier.matrices[len(typed.matrices) :]))
+    return settings.but(typed=typed)
+
+
+def with_sides_as_told(settings: Settings) -> Settings:
+    """Turn the file's matrices so that the side which the user named is the true one."""
+    if settings.typed is None or settings.reading.true_in is None:
+        return settings
+    return settings.but(typed=_facing(settings.typed, settings.reading.true_in))
+
+
+def with_reading(settings: Settings, reading: ReadOptions) -> Settings:
+    """Change how the file is read. A matrix is then read afresh, unless only its true side changes."""
+    only_turns = reading.true_in and reading == settings.reading.but(true_in=reading.true_in)
+    if reading == settings.reading or only_turns:
+        return settings.but(reading=reading)
+    return settings.but(reading=reading, typed=None)
+
+
+def sides_doubt(typed: TypedMatrices) -> Doubt | None:
+    """Ask which side is true, unless that is settled or makes no difference."""
+    if typed.origin is None or not _is_in_doubt(typed):
+        return None
+    # Each answer shows the total of a class for which the two readings differ, which the user may well know.
+    counts = typed.matrices[0][1]
+    differences = [abs(sum(row) - sum(other[at] for other in counts)) for at, row in enumerate(counts)]
+    telling = differences.index(max(differences))
+    answers = []
+    for side in (typed.origin.truth_in, _other(typed.origin.truth_in)):
+        total = sum(_facing(typed, side).matrices[0][1][telling])
+        label = Text("The rows") if side == "rows" else Text("The columns")
+        cases = Plural("{n} case is truly {name:q}", "{n} cases are truly {name:q}", total, name=typed.classes[telling])
+        answers.append(Answer(Joined(label, cases, between=": "), partial(_true_in, side), f"--true-in {side}"))
+    text = Text(
+        "This is a confusion matrix, but it does not say for certain which side holds the true class. "
+        "Programs differ, and sensitivity and precision depend on it. Which side is it?"
+    )
+    return Doubt(text, answers)
 
 
 def matrix_finding(typed: TypedMatrices) -> tuple[Finding, ...]:
+    """Say how the file was read. Only an analysis saved by release 1 can still be in doubt here."""
     if typed.origin is None:
         return ()
     read = (
@@ -50,19 +102,44 @@ def matrix_finding(typed: TypedMatrices) -> tuple[Finding, ...]:
             "The file is a confusion matrix. Its columns were read as the true class, and its rows as the predicted."
         )
     )
-    counts = typed.matrices[0][1]
-    in_doubt = not typed.origin.is_settled and counts != tuple(zip(*counts, strict=True))
+    remedy = Remedy(Text("Swap them"), partial(_true_in, _other(typed.origin.truth_in)))
+    if not _is_in_doubt(typed):
+        return (Finding("matrix_read", Severity.NOTE, read, remedy),)
     doubt = Text("Nothing in it says which is which, and some programs write it the other way round.")
-    severity = Severity.WARNING if in_doubt else Severity.NOTE
-    remedy = Remedy(Text("Swap them"), _swapping)
-    return (Finding("matrix_read", severity, Joined(read, doubt if in_doubt else None), remedy),)
+    return (Finding("matrix_read", Severity.WARNING, Joined(read, doubt), remedy),)
 
 
-def _swapping(settings: Settings) -> Settings:
-    return settings.but(typed=settings.typed and _swapped(settings.typed))
+def _names(matrices: tuple[SavedMatrix, ...], file: str) -> list[str]:
+    """Name a lone matrix after its file, and several by their titles where those tell them apart."""
+    if len(matrices) == 1:
+        stem = PurePath(file).stem.strip() or "M1"
+        return [str(Text("{name} (training data)", name=stem)) if matrices[0].is_training else stem]
+    titles = [matrix.name for matrix in matrices]
+    if len(set(titles) - {""}) == len(titles):
+        return titles
+    return [f"M{number}" for number in range(1, len(titles) + 1)]
 
 
-def _swapped(typed: TypedMatrices) -> TypedMatrices:
-    (name, counts), *others = typed.matrices
-    origin = MatrixOrigin("columns" if typed.origin and typed.origin.truth_in == "rows" else "rows", is_settled=True)
-    return typed.but(matrices=((name, tuple(zip(*counts, strict=True))), *others), origin=origin)
+def _is_in_doubt(typed: TypedMatrices) -> bool:
+    if typed.origin is None or typed.origin.is_settled:
+        return False
+    return any(counts != tuple(zip(*counts, strict=True)) for _, counts in typed.matrices[: typed.origin.matrices])
+
+
+def _true_in(side: MatrixSide, settings: Settings) -> Settings:
+    return with_sides_as_told(settings.but(reading=settings.reading.but(true_in=side)))
+
+
+def _other(side: MatrixSide) -> MatrixSide:
+    return "columns" if side == "rows" else "rows"
+
+
+def _facing(typed: TypedMatrices, side: MatrixSide, *, is_settled: bool = True) -> TypedMatrices:
+    origin = typed.origin
+    if origin is None:
+        return typed
+    turned = origin.matrices if side != origin.truth_in else 0
+    matrices = tuple((name, tuple(zip(*counts, strict=True))) for name, counts in typed.matrices[:turned])
+    return typed.but(
+        matrices=matrices + typed.matrices[turned:], origin=origin.but(truth_in=side, is_settled=is_settled)
+    )

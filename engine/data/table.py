@@ -97,8 +97,12 @@ class SavedMatrix:
     classes: tuple[str, ...]
     counts: tuple[tuple[int, ...], ...]  # a row for each true class; none where a cell is no count
     is_transposed: bool = False  # in the file, the true classes are the columns
-    is_titled: bool = False  # the file says which side is which
-    stray: str | None = None  # that cell, unless the matrix holds shares
+    is_titled: bool = False  # the file says for certain which side is which
+    fault: Text | None = None  # why there are no counts
+    holds_shares: bool = False
+    name: str = ""  # its own title, if it has one
+    is_training: bool = False  # the file says that it counts the training data
+    others: tuple["SavedMatrix", ...] = ()  # the file's later matrices, with the same classes in the same order
 
 
 @dataclass(frozen=True, eq=False)

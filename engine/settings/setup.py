@@ -7,6 +7,7 @@ from msgspec import Meta
 from engine.settings.value import Value
 
 Count = Annotated[int, Meta(ge=0, le=10**12)]
+MatrixSide = Literal["rows", "columns"]
 MOST_TYPED_CLASSES = 100
 
 
@@ -19,6 +20,8 @@ class ReadOptions(Value, frozen=True):
     header_line: Count | None = None  # the file's line or the sheet's row, from 1; 0 for no header
     sheet: str | None = None
     skip_hidden: bool = False  # leave out the rows that a sheet hides or filters
+    with_summaries: bool = False  # read a summary beside or below the rows as part of the table
+    true_in: MatrixSide | None = None  # the file is a confusion matrix, with the true class on that side
 
 
 class LabelRules(Value, frozen=True):
@@ -105,10 +108,11 @@ class Setup(Value, frozen=True):
 
 
 class MatrixOrigin(Value, frozen=True):
-    """How the first matrix was read from a file."""
+    """How the first matrices were read from a file."""
 
-    truth_in: Literal["rows", "columns"]
+    truth_in: MatrixSide
     is_settled: bool  # by its titles, or by the user
+    matrices: Count = 1  # how many came from the file
 
 
 class TypedMatrices(Value, frozen=True):

@@ -68,8 +68,10 @@ def _from_version_1(settings: Json) -> None:
 
 
 def _from_version_2(settings: Json) -> None:
-    """Version 2 assumed nothing about the rows, and marked the trees that came from version 1."""
+    """Version 2 assumed nothing about the rows, read summaries as columns, and marked version 1's trees."""
     settings.setdefault("setup", {})["as_is"] = True
+    for file in (settings, *settings.get("preparation", {}).get("added", ())):
+        file.setdefault("reading", {})["with_summaries"] = True
     tree = settings.get("tree")
     for place, one in enumerate((tree, *tree.get("kept", ())) if tree else ()):
         rules = one.pop("inherited_rules", {})

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QTableWidget, QTab
 
 from engine.data.formats import ENCODINGS, SEPARATORS, Preview, decimal_mark, preview
 from engine.data.loading import open_source
+from engine.data.matrix_file import with_reading
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.problems import Problem
@@ -27,6 +28,11 @@ from gui.widgets.signs import SignedLine
 
 _MARKS = ((".", Text("Point (1.5)")), (",", Text("Comma (1,5)")))
 _HIDDEN = ((False, Text("Read them")), (True, Text("Leave them out")))
+_SIDES = (
+    (None, Text("Automatic")),
+    ("rows", Text("Yes, with the true class in rows")),
+    ("columns", Text("Yes, with the true class in columns")),
+)
 _FIELDS = {
     "sheet": Text("Sheet"),
     "encoding": Text("Encoding"),
@@ -34,6 +40,7 @@ _FIELDS = {
     "decimal": Text("Decimal mark"),
     "header_line": Text("Column names"),
     "skip_hidden": Text("Hidden rows"),
+    "true_in": Text("Read as a confusion matrix"),
 }
 
 
@@ -43,7 +50,7 @@ def change_reading(parent: QWidget, state: State) -> None:
     if source and state.analysis:
 
         def use(reading: ReadOptions) -> None:
-            state.change(state.settings.but(reading=reading))
+            state.change(with_reading(state.settings, reading))
 
         ReadingDialog(parent, lambda: source, state.settings.reading, use, state.analysis.table).open()
 
@@ -131,6 +138,8 @@ class ReadingDialog(Dialog):
             self._form.setRowVisible(self.choices[field], bool(options))
         self.choices["skip_hidden"].fill(_HIDDEN, self._options.skip_hidden)
         self._form.setRowVisible(self.choices["skip_hidden"], bool(found.hidden))
+        self.choices["true_in"].fill(_SIDES, self._options.true_in)
+        self._form.setRowVisible(self.choices["true_in"], found.holds_square or self._options.true_in is not None)
         self._show_lines(found, header)
         if found.declared:
             self.about.say(Text("This kind of file says itself what its columns and rows are."))

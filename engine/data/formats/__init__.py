@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import BinaryIO, Protocol
 
 from engine.data import limits
-from engine.data.formats import arff, parquet, text, weka, workbook
+from engine.data.formats import arff, parquet, text, weka, weka_summary, workbook
 from engine.data.formats.detection import refuse_foreign
 from engine.data.formats.preview import Preview, first_lines
 from engine.data.formats.text.delimited import TextFile
@@ -36,6 +36,7 @@ FORMATS: tuple[Format, ...] = (
     parquet,
     arff,
     weka,
+    weka_summary,
     text,  # last, since it takes anything
 )
 # These are previewed as they stand, titles and all, and any other format as its table.

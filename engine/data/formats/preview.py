@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from engine.data.formats.workbook.sheet import Sheet
+from engine.data.layout.blocks import find_matrix
 from engine.data.layout.raw_rows import RawRows
 from engine.data.layout.table_layout import find_layout
 from engine.data.table import Table
@@ -27,6 +28,7 @@ class Preview:
     rows: Lines  # (line, cells), titles and empty lines included
     declared: bool = False  # the format itself says where the names and cells are; the first row holds the names
     hidden: Sequence[range] = ()  # the lines that a sheet hides
+    holds_square: bool = False  # it could be read as a confusion matrix
 
 
 def first_lines(open_with: Callable[[ReadOptions], RawRows | Table], options: ReadOptions) -> Preview:
@@ -46,12 +48,15 @@ def _open_anyhow(open_with: Callable[[ReadOptions], RawRows | Table], options: R
 
 def _of_rows(grid: RawRows) -> Preview:
     reading = grid.reading
+    holds_square = False
     with suppress(Problem):
         if head := grid.head():
+            holds_square = find_matrix(head, is_declared=True) is not None
             reading = reading.but(header_line=find_layout(head, reading).header_line)
     count = min(_MOST_LINES, max(_LINES, (reading.header_line or 0) + _LINES // 2))
     rows = _shortened((row.line, row.cells) for row in grid.first_rows(count))
-    return Preview(reading, grid.sheets, rows, hidden=grid.markup.hidden if isinstance(grid, Sheet) else ())
+    hidden = grid.markup.hidden if isinstance(grid, Sheet) else ()
+    return Preview(reading, grid.sheets, rows, hidden=hidden, holds_square=holds_square)
 
 
 def _of_table(table: Table) -> Preview:

@@ -9,14 +9,16 @@ import pyarrow as pa
 
 from engine.array_types import Ints
 from engine.data import limits
-from engine.data.layout.footer import count_notes, notes_finding
+from engine.data.layout.beside import without_summaries
+from engine.data.layout.blocks import find_matrix
+from engine.data.layout.footer import count_notes, count_summary_rows, notes_finding
 from engine.data.layout.lost_rows import header_too_long
 from engine.data.layout.raw_rows import RawRows, Row
 from engine.data.layout.row_filter import NonRowFilter, is_blank
-from engine.data.layout.saved_matrix import find_matrix, with_no_result
+from engine.data.layout.saved_matrix import with_no_result
 from engine.data.layout.table_layout import Layout, distinct_names, find_layout
 from engine.data.layout.totals import TAIL_ROWS, find_totals
-from engine.data.table import Column, Table, code_type
+from engine.data.table import Column, SavedMatrix, Table, code_type
 from engine.problems import Problem
 from engine.progress import Checkpoint
 from engine.text import Text
@@ -25,8 +27,8 @@ from engine.text import Text
 def assemble_table(file: str, grid: RawRows, checkpoint: Checkpoint) -> Table:
     if not (head := grid.head()):
         raise _nothing_to_read(file, grid)
-    matrix = find_matrix(head)
-    if matrix and (counted := with_no_result(matrix, file)):
+    matrix = find_matrix(head, is_declared=grid.reading.true_in is not None)
+    if matrix and (counted := with_no_result(matrix, file, grid.reading.true_in)):
         return replace(counted, reading=grid.reading)
     try:
         return replace(_assembled(file, grid, find_layout(head, grid.reading), checkpoint), matrix=matrix)
@@ -34,12 +36,23 @@ def assemble_table(file: str, grid: RawRows, checkpoint: Checkpoint) -> Table:
         if matrix is None:
             raise
         # The titles of a matrix need not line up as a table's header must.
-        return replace(Table.of({"class": matrix.classes}, file), reading=grid.reading, matrix=matrix)
+        return replace(table_of_matrix(file, matrix), reading=grid.reading)
+
+
+def table_of_matrix(file: str, matrix: SavedMatrix) -> Table:
+    """Lay out a matrix's classes and counts, with its sides as the file has them."""
+    by_column = matrix.counts if matrix.is_transposed else tuple(zip(*matrix.counts, strict=True))
+    names = distinct_names(dict(enumerate(("class", *matrix.classes))))
+    columns = dict(zip(names, (matrix.classes, *by_column), strict=False))
+    return replace(Table.of(columns, file), matrix=matrix)
 
 
 def _assembled(file: str, grid: RawRows, layout: Layout, checkpoint: Checkpoint) -> Table:
     table, overfull = _gather(file, grid, layout, checkpoint)
-    table = _without_notes(table, layout)
+    if not grid.reading.with_summaries:
+        table = without_summaries(table)
+        table = _without_last(table, count_summary_rows(table, layout.sample))
+    table = _without_last(table, count_notes(table, layout.sample))
     if overfull is not None and overfull.line <= table.lines[-1]:
         raise _extra_cells(file, overfull, layout)
     table = _named(_with_header_checked(table, layout), layout)
@@ -99,8 +112,8 @@ def _line_numbers(parts: Sequence[range | Ints]) -> range | Ints:
     return np.concatenate(arrays, dtype=np.int32 if last < 2**31 else np.int64)
 
 
-def _without_notes(table: Table, layout: Layout) -> Table:
-    rows = len(table) - count_notes(table, layout.sample)
+def _without_last(table: Table, notes: int) -> Table:
+    rows = len(table) - notes
     if rows == len(table):
         return table
     return replace(
@@ -127,7 +140,7 @@ def _named(table: Table, layout: Layout) -> Table:
     columns = list(table.columns)
     for at, declaration in enumerate(layout.declarations[: len(columns)]):
         columns[at] = declaration.applied_to(columns[at])
-    kept = {at: name for at, name in enumerate(layout.names) if name or not _is_empty(columns[at])}
+    kept = {at: column.name for at, column in enumerate(columns) if column.name or not _is_empty(column)}
     named = zip(kept, distinct_names(kept), strict=True)
     return replace(table, columns=tuple(replace(columns[at], name=name) for at, name in named))
 

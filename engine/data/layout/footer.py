@@ -3,14 +3,22 @@
 import re
 from collections.abc import Sequence
 
+from engine.data.layout.blocks import find_matrix
 from engine.data.layout.column_profile import ColumnProfile, TableProfile, has_letter
 from engine.data.layout.raw_rows import Row
 from engine.data.layout.totals import TAIL_ROWS, names_a_summary, rows_of
+from engine.data.positive import plain
 from engine.data.table import Table
 from engine.findings import Finding, Remedy, Severity
 from engine.text import Text
 
 _REMARK = re.compile(r".*:(?:\s|$)|[#*] |```")
+
+_METRIC = re.compile(
+    r"(?:accura|acurac|exactitud|sensi[bt]i|e?specifici|precis|recall|revoca|kappa|error rate|taxa de erro)\w*"
+    r"|auc|f1(?:.score)?|[tfv][pn]|ppv|npv|vp[pn]|mcc|n",
+    re.IGNORECASE,
+)
 
 
 def count_notes(table: Table, sample: Sequence[Row]) -> int:
@@ -35,6 +43,30 @@ def count_notes(table: Table, sample: Sequence[Row]) -> int:
         if set_apart or (filled[at] < max(filled) and remark) or (alone and " " in first) or first == "```":
             start = at
     return len(tail) - start
+
+
+def count_summary_rows(table: Table, sample: Sequence[Row]) -> int:
+    """How many of the last rows, below an empty line, hold a confusion matrix or a list of metrics."""
+    tail = rows_of(table, max(0, len(table) - TAIL_ROWS), len(table))
+    starts = [at for at in range(1, len(tail)) if tail[at].line > tail[at - 1].line + 1]
+    start = len(tail)
+    for at in reversed(starts):
+        block = tail[at:start]
+        profile = TableProfile([row for row in sample if row.line < block[0].line])
+        is_foreign = not all(_has_known_labels(row, profile) for row in block)
+        if not (is_foreign and (all(map(_states_a_metric, block)) or find_matrix(block))):
+            break
+        start = at
+    return len(tail) - start
+
+
+def _has_known_labels(row: Row, profile: TableProfile) -> bool:
+    return all(holds.has(cell) for cell, holds in zip(row.cells, profile.columns, strict=False) if holds.labels)
+
+
+def _states_a_metric(row: Row) -> bool:
+    words = [cell for cell in row.cells if has_letter(cell)]
+    return len(words) == 1 < len(row.filled) and _METRIC.fullmatch(plain(words[0]).strip(" :")) is not None
 
 
 def _profile_above(tail: Sequence[Row], sample: Sequence[Row]) -> TableProfile:

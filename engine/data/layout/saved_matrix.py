@@ -1,35 +1,44 @@
-"""Telling a confusion matrix, saved as a table, from a table of cases."""
+"""Telling one confusion matrix, saved as a block of cells, from a table of cases."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product, takewhile, zip_longest
-from typing import Literal
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.array_types import Floats
-from engine.data.guessing.names import Hint, read_name
+from engine.data.guessing.names import read_name
 from engine.data.labels import are_answers, find_label, label_key
-from engine.data.layout.raw_rows import Row
+from engine.data.layout.matrix_sides import (
+    Side,
+    Title,
+    agreed_title,
+    are_surely_named,
+    corner_titles,
+    heading_title,
+    read_title,
+    side_readings,
+    truth_is_in_columns,
+)
 from engine.data.layout.totals import names_a_summary
 from engine.data.missing import says_no_result
 from engine.data.notation import looks_like_number
 from engine.data.positive import positive_by_words, words_of
 from engine.data.table import SavedMatrix, Table
 from engine.findings import Finding, Severity
-from engine.settings.setup import MOST_TYPED_CLASSES, LabelRules
+from engine.settings.setup import MOST_TYPED_CLASSES, LabelRules, MatrixSide
 from engine.text import Text
 
-_MOST_TITLES = 8
+Lines = list[list[str]]
+
+MOST_TITLES = 8
 _LARGEST_COUNT = 10**12
+_TOO_FEW_CASES = 5  # rows; a square no larger is of no use as a table of cases
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,\s']\d{3})+")
-_BETWEEN_WORDS = re.compile(r"[\s_.:=(]+|(?<=\w)-(?=[^\W\d])|(?<=[^\W\d_])(?=[-+−\d])|(?<=[a-z])(?=[A-Z])")
-_TWO_TITLES = re.compile(r"[\\/|]|\s(?:x|×|vs?\.?)\s|\s{2,}", re.IGNORECASE)
 _MARGIN = re.compile(
     r"all|todos|support|suporte|n|.*(?:total|precis|recall|revoca|sensi[bt]|specific|accura|acur[aá]c|erro|rate|f1).*"
 )
-_CONDITION = {("condition",), ("condicao",), ("obs",), ("ref",), ("expected",), ("esperado",)}
 _CELLS = {
     name.replace("s", ""): place  # so that a plural matches too
     for place, names in enumerate(
@@ -43,38 +52,39 @@ _CELLS = {
     for name in names.split()
 }
 
-Role = Literal["truth", "prediction"]
+
+class _Places(NamedTuple):
+    """The classes, and the place among them of each of the file's rows and columns."""
+
+    classes: list[str]
+    rows: list[int]
+    columns: list[int]
 
 
-@dataclass(frozen=True)
-class _Axis:
-    labels: Sequence[str]
-    role: Role | None = None
+def matrix_in(lines: Lines, *, is_declared: bool = False) -> SavedMatrix | None:
+    """Find the matrix in a block of trimmed cells. If one `is_declared` by the user, any square will do."""
+    tops = range(min(MOST_TITLES, len(lines) - 2))
+    for top, left in product(tops, range(3)):
+        if matrix := _labelled(lines, top, left, is_declared=is_declared):
+            return (matrix.fault and _rearranged(lines, top)) or matrix
+    moved = next(filter(None, (_rearranged(lines, top) for top in tops)), None)
+    return moved or _four_counts(lines) or _unlabelled(lines, is_declared=is_declared)
 
 
-def find_matrix(rows: Sequence[Row]) -> SavedMatrix | None:
-    """`rows` are the file's first that are not empty."""
-    if not 2 <= len(rows) <= MOST_TYPED_CLASSES + 2 * _MOST_TITLES:
-        return None
-    if any(len(row.cells) > MOST_TYPED_CLASSES + _MOST_TITLES for row in rows):
-        return None
-    lines = [[cell.strip() for cell in row.cells] for row in rows]
-    for top, left in product(range(min(_MOST_TITLES, len(lines) - 2)), range(3)):
-        if matrix := _labelled(lines[:top], lines[top], lines[top + 1 :], left):
-            return (matrix.stray and _rearranged(lines, top)) or matrix
-    moved = (_rearranged(lines, top) for top in range(min(_MOST_TITLES, len(lines) - 2)))
-    return next(filter(None, moved), None) or _four_counts(lines) or _unlabelled(lines)
-
-
-def with_no_result(matrix: SavedMatrix, file: str) -> Table | None:
+def with_no_result(matrix: SavedMatrix, file: str, true_in: MatrixSide | None) -> Table | None:
     """A matrix with a column such as `Invalid` becomes a row for each cell, so that those can be set aside."""
-    counts, aside = np.array(matrix.counts, np.int64), list(map(says_no_result, matrix.classes))
-    if not (counts.size and any(aside)):
+    counts = np.array(matrix.counts, np.int64)
+    aside = list(map(says_no_result, matrix.classes))
+    if matrix.others or not (counts.size and any(aside)):
         return None
-    counts = counts.T if counts[aside].any() and not matrix.is_titled else counts
+    if true_in:
+        counts = counts if matrix.is_transposed == (true_in == "columns") else counts.T
+    elif counts[aside].any() and not matrix.is_titled:
+        counts = counts.T
     if counts[aside].any():
         return None
-    names, cells = np.array(matrix.classes, object), np.nonzero(counts)
+    names = np.array(matrix.classes, object)
+    cells = np.nonzero(counts)
     columns = {"actual": names[cells[0]], "predicted": names[cells[1]], "count": counts[cells]}
     text = Text(
         "The file is a confusion matrix. The side that has {words:q} was read as the predicted class.",
@@ -84,7 +94,7 @@ def with_no_result(matrix: SavedMatrix, file: str) -> Table | None:
     return replace(table, findings=(Finding("matrix_read", Severity.NOTE, text),))
 
 
-def _rearranged(lines: list[list[str]], top: int) -> SavedMatrix | None:
+def _rearranged(lines: Lines, top: int) -> SavedMatrix | None:
     """With the column that repeats the header's classes moved to the front, and without columns of remarks."""
     columns = list(zip_longest(*lines[top:], fillvalue=""))
     titles = {label_key(column[0]) for column in columns} - {""}
@@ -92,36 +102,44 @@ def _rearranged(lines: list[list[str]], top: int) -> SavedMatrix | None:
     if len(labels) != 1:
         return None
     counts = [column for column in columns if column is not labels[0] and any(map(looks_like_number, column[1:]))]
-    header, *below = map(list, zip(labels[0], *counts, strict=True))
-    return _labelled(lines[:top], header, below, 0)
+    moved = list(map(list, zip(labels[0], *counts, strict=True)))
+    if read_title(moved[0][0]) and (len(moved[0]) < len(columns) or labels[0] is not columns[0]):
+        moved[0][0] += " ↓"  # among other columns' names, a word heads its own column
+    return _labelled(lines[:top] + moved, top, 0)
 
 
-def _labelled(above: list[list[str]], header: list[str], below: list[list[str]], left: int) -> SavedMatrix | None:
-    """The classes run across `header`, and down the column `left`."""
+def _labelled(lines: Lines, top: int, left: int, *, is_declared: bool = False) -> SavedMatrix | None:
+    """The classes run across the line `top`, and down the column `left`."""
+    header = lines[top]
+    below = lines[top + 1 :]
+    heading = lines[top - 1] if top else []
     if len(header) + 1 == len(below[0]) == len(below[1]):  # R writes no corner
         header = ["", *header]
     if len(header) < left + 3 or looks_like_number(corner := header[left]):
         return None
-    row_titles, column_titles = _TWO_TITLES.split(corner, 1)[:1], _TWO_TITLES.split(corner, 1)[1:]
+    row_title, column_title = corner_titles(corner)
     if not any(below[0][left + 1 :]):  # pandas prints the rows' title on a line of its own
-        row_titles, column_titles, below = below[0], [corner], below[1:]
+        row_title = agreed_title(*map(read_title, below[0]))
+        column_title = read_title(corner)
+        below = below[1:]
     below = [[*line, *[""] * (len(header) - len(line))] for line in below]
     body = list(takewhile(lambda line: line[left] and any(map(looks_like_number, line[left + 1 :])), below))
-    across, down = list(takewhile(bool, header[left + 1 :])), [line[left] for line in body]
-    if len(below) - len(body) > _MOST_TITLES or any(line[left] in down for line in below[len(body) :]):
+    across = list(takewhile(bool, header[left + 1 :]))
+    down = [line[left] for line in body]
+    if len(below) - len(body) > MOST_TITLES or any(line[left] in down for line in below[len(body) :]):
         return None
     across, down = _without_margins(across, down), _without_margins(down, across)
     if min(len(across), len(down)) < 2:
         return None
-    row_titles += [cell for line in body for cell in line[:left]]
-    column_titles += above[-1] if above else []
-    for rows, columns in product(_readings(down, row_titles), _readings(across, column_titles)):
-        if placed := _placed(rows, columns, is_titled=not corner or bool(rows.role or columns.role)):
-            cells = [line[left + 1 : left + 1 + len(across)] for line in body[: len(down)]]
-            counts = _numbers(cells)
-            if len(strays := np.argwhere(~np.isfinite(counts))) == 1:
-                return SavedMatrix(tuple(placed[0]), (), stray=cells[strays[0, 0]][strays[0, 1]])
-            return _matrix(*placed, counts, rows.role, columns.role)
+    row_title = agreed_title(row_title, *(read_title(cell) for line in body for cell in line[:left]))
+    column_title = agreed_title(column_title, heading_title(heading, left))
+    readings = list(product(side_readings(down, row_title), side_readings(across, column_title)))
+    cells = [line[left + 1 : left + 1 + len(across)] for line in body[: len(down)]]
+    for rows, columns in readings:
+        if places := _by_name(rows, columns, is_titled=is_declared or not corner or bool(rows.role or columns.role)):
+            return _matrix(places, cells, rows, columns, is_declared=is_declared)
+    if is_declared and (places := _by_position(*readings[-1])):
+        return _matrix(places, cells, *readings[-1], is_declared=True)
     return None
 
 
@@ -141,102 +159,130 @@ def _has_siblings(label: str, labels: list[str]) -> bool:
     return words_of(label)[:1] == words_of(labels[0])[:1] and not names_a_summary(words_of(label)[-1])
 
 
-def _readings(labels: list[str], titles: list[str]) -> Iterator[_Axis]:
-    """The labels as they stand, and without an opening or an ending that they share, such as `Predicted`."""
-    roles = set(filter(None, map(_role, titles)))
-    role = roles.pop() if len(roles) == 1 else None
-    yield _Axis(labels, role)
-    if all(re.fullmatch(r"X\d+", label) for label in labels):  # R's names cannot start with a digit
-        yield _Axis([label[1:] for label in labels], role)
-    for gap in _BETWEEN_WORDS.finditer(labels[0][:100]):
-        start, end = labels[0][: gap.end()], labels[0][gap.start() :]
-        if all(label.startswith(start) for label in labels) and (own := _role(start)):
-            closing = ")" if start.endswith("(") else ""
-            yield _Axis([label.removeprefix(start).removesuffix(closing) for label in labels], own)
-        if all(label.endswith(end) for label in labels) and (own := _role(end)):
-            yield _Axis([label.removesuffix(end) for label in labels], own)
-
-
-def _role(title: str) -> Role | None:
-    says = read_name(title)
-    if says.prediction >= Hint.FAIR and len(says.words) <= 3 and not _TWO_TITLES.search(title):
-        return "prediction"
-    return "truth" if says.truth == Hint.CLEAR or says.names_an_event or says.words in _CONDITION else None
-
-
-def _placed(rows: _Axis, columns: _Axis, is_titled: bool) -> tuple[list[str], list[int], list[int]] | None:
-    """The classes, and the place among them of each row and each column. A cross-table omits what never occurs."""
-    keys = [{label_key(label) for label in axis.labels} - {""} for axis in (rows, columns)]
-    if (len(keys[0]), len(keys[1])) != (len(rows.labels), len(columns.labels)):
+def _by_name(rows: Side, columns: Side, *, is_titled: bool) -> _Places | None:
+    """Match the two sides' labels. A cross-table omits what never occurs."""
+    if not (_is_distinct(rows) and _is_distinct(columns)):
         return None
-    truth, other = (columns, rows) if _is_transposed(rows.role, columns.role) else (rows, columns)
+    keys = [set(map(label_key, side.labels)) for side in (rows, columns)]
+    truth, other = (columns, rows) if truth_is_in_columns(rows, columns) else (rows, columns)
     classes = list(truth.labels)
-    common, most = len(keys[0] & keys[1]), max(map(len, keys))
+    common = len(keys[0] & keys[1])
+    most = max(map(len, keys))
     if common == most or (is_titled and common > 1 and 2 * common > most) or all(map(are_answers, keys)):
         classes += [label for label in other.labels if find_label(label, truth.labels, LabelRules()) is None]
         places = [find_label(label, classes, LabelRules()) or 0 for label in other.labels]
-    elif most == 2 and rows.role and columns.role:  # Disease present and absent, against Test + and -
-        own, theirs = positive_by_words(truth.labels), positive_by_words(other.labels)
-        if own is None or theirs is None:
-            return None
-        places = [0, 1] if own.index == theirs.index else [1, 0]
+    elif most == 2 and rows.role and columns.role and (paired := _paired_by_words(truth, other)):
+        places = paired
     else:
         return None
     in_order = list(range(len(truth.labels)))
-    return (classes, in_order, places) if truth is rows else (classes, places, in_order)
+    return _Places(classes, in_order, places) if truth is rows else _Places(classes, places, in_order)
 
 
-def _is_transposed(rows: Role | None, columns: Role | None) -> bool:
-    return rows != columns and (rows == "prediction" or columns == "truth")
+def _paired_by_words(first: Side, second: Side) -> list[int] | None:
+    """Pair disease present and absent with test + and -."""
+    own = positive_by_words(first.labels)
+    theirs = positive_by_words(second.labels)
+    if own is None or theirs is None:
+        return None
+    return [0, 1] if own.index == theirs.index else [1, 0]
 
 
-def _four_counts(lines: list[list[str]]) -> SavedMatrix | None:
+def _by_position(rows: Side, columns: Side) -> _Places | None:
+    """Take a square whose sides spell the classes differently to list them in the same order."""
+    if len(rows.labels) != len(columns.labels) or not (_is_distinct(rows) and _is_distinct(columns)):
+        return None
+    in_order = list(range(len(rows.labels)))
+    if any(find_label(label, rows.labels, LabelRules()) not in (None, at) for at, label in enumerate(columns.labels)):
+        return None
+    named = columns if all(map(looks_like_number, rows.labels)) else rows
+    paired = _paired_by_words(rows, columns) if len(in_order) == 2 and named is rows else None
+    return _Places(list(named.labels), in_order, paired or in_order)
+
+
+def _is_distinct(side: Side) -> bool:
+    return len(set(map(label_key, side.labels)) - {""}) == len(side.labels)
+
+
+def _four_counts(lines: Lines) -> SavedMatrix | None:
     """TP, FN, FP and TN, each beside its count or above it."""
     pairs = zip(*lines, strict=False) if len(lines) == 2 else [line[-2:] for line in lines if len(line) > 1]
     named = [(_CELLS.get("".join(words_of(name)).replace("s", "")), count) for name, count in pairs]
     counts = sorted((place, count) for place, count in named if place is not None)
     if [place for place, _ in counts] != [0, 1, 2, 3]:
         return None
-    cells = _numbers([[count for _, count in counts]]).reshape(2, 2)
-    return _matrix([str(Text("Yes")), str(Text("No"))], [0, 1], [0, 1], cells, "truth", "prediction")
+    cells = [count for _, count in counts]
+    classes = [str(Text("Yes")), str(Text("No"))]
+    rows = Side(classes, Title("truth", is_sure=True))
+    columns = Side(classes, Title("prediction", is_sure=True))
+    return _matrix(_Places(classes, [0, 1], [0, 1]), [cells[:2], cells[2:]], rows, columns)
 
 
-def _unlabelled(lines: list[list[str]]) -> SavedMatrix | None:
-    """A bare square, with at most a header. Only its heavy diagonal shows what it is."""
-    size = len(lines[0])
-    if size < 2 or len(lines) not in (size, size + 1) or any(len(line) != size for line in lines):
+def _unlabelled(lines: Lines, *, is_declared: bool) -> SavedMatrix | None:
+    """A bare square, with at most titles, and its classes above it or to its left."""
+    size = len(lines[-1])
+    lines = [line for line in lines if sum(map(bool, line)) > 1]
+    if size < 2 or any(len(line) != size for line in lines):
         return None
-    counts = _numbers(lines[-size:])
-    if not (counts.diagonal() > size).all() or (counts.argmax(axis=1) != np.arange(size)).any():
+    rows = columns = Side([str(place) for place in range(len(lines))])
+    if len(lines) == size + 1:
+        *_, columns = side_readings(lines[0], None)
+        rows = Side(columns.labels)
+        lines = lines[1:]
+    elif len(lines) == size - 1 > 1 and not any(looks_like_number(line[0]) for line in lines):
+        *_, rows = side_readings([line[0] for line in lines], None)
+        columns = Side(rows.labels)
+        lines = [line[1:] for line in lines]
+    elif len(lines) != size:
         return None
-    *_, axis = _readings(lines[0] if len(lines) > size else [str(place) for place in range(size)], [])
-    if len(set(map(label_key, axis.labels)) - {""}) < size or any(read_name(name).has_hint for name in axis.labels):
+    if not _is_distinct(rows) or not (is_declared or _looks_counted(_numbers(lines), rows)):
         return None
-    matrix = _matrix(list(axis.labels), list(range(size)), list(range(size)), counts, None, axis.role)
-    return matrix if matrix and matrix.counts else None
+    in_order = list(range(len(lines)))
+    matrix = _matrix(_Places(list(rows.labels), in_order, in_order), lines, rows, columns, is_declared=is_declared)
+    return matrix if matrix and (matrix.counts or is_declared) else None
+
+
+def _looks_counted(counts: Floats, side: Side) -> bool:
+    """Tell whether a bare square is likelier a matrix than a few cases, by its names and its diagonal."""
+    size = len(counts)
+    if any(read_name(label).has_hint for label in side.labels) or not counts.diagonal().max() > size:
+        return False
+    return size <= _TOO_FEW_CASES or 2 * int((counts.argmax(axis=1) == np.arange(size)).sum()) >= size
 
 
 def _matrix(
-    classes: list[str], rows: list[int], columns: list[int], cells: Floats, down: Role | None, across: Role | None
+    places: _Places, cells: Lines, rows: Side, columns: Side, *, is_declared: bool = False
 ) -> SavedMatrix | None:
+    classes = tuple(places.classes)
     counts = np.zeros((len(classes), len(classes)))
-    counts[np.ix_(rows, columns)] = cells
-    is_titled = down != across
+    numbers = _numbers(cells)
+    counts[np.ix_(places.rows, places.columns)] = numbers
+    if len(strays := np.argwhere(~np.isfinite(numbers))) == 1:
+        return SavedMatrix(classes, (), fault=not_a_count(cells[strays[0, 0]][strays[0, 1]]))
     if len(classes) > MOST_TYPED_CLASSES or not ((counts >= 0) & (counts <= _LARGEST_COUNT)).all():
         return None
     if (counts != counts.round()).any():
         sums = (counts.sum(axis=0), counts.sum(axis=1), counts.sum())
         is_shared_out = any(np.allclose(some, whole, rtol=0.03) for some in sums for whole in (1, 100))
         # Rows of a class and its probabilities look the same, but have the class's column named.
-        return SavedMatrix(tuple(classes), ()) if is_shared_out and bool(down) == bool(across) else None
-    if not counts.trace() or counts.sum(axis=1).max() < 2:  # costs or distances; or a few cases, one-hot
-        return None
-    is_transposed = _is_transposed(down, across)
+        is_matrix = is_declared or bool(rows.role) == bool(columns.role)
+        text = Text(
+            "It holds shares or percentages, which do not say how many cases there were. "
+            "Save the matrix again with its counts."
+        )
+        return SavedMatrix(classes, (), fault=text, holds_shares=True) if is_shared_out and is_matrix else None
+    if not is_declared and (not counts.trace() or counts.sum(axis=1).max() < 2):
+        return None  # costs or distances; or a few cases, one-hot
+    is_transposed = truth_is_in_columns(rows, columns)
     by_truth = (counts.T if is_transposed else counts).astype(np.int64).tolist()
-    return SavedMatrix(tuple(classes), tuple(map(tuple, by_truth)), is_transposed, is_titled)
+    return SavedMatrix(classes, tuple(map(tuple, by_truth)), is_transposed, are_surely_named(rows, columns))
 
 
-def _numbers(lines: list[list[str]]) -> Floats:
+def not_a_count(cell: str) -> Text:
+    return Text("{cell:q} is not a count. Correct that cell, and open the file again.", cell=cell)
+
+
+def _numbers(lines: Lines) -> Floats:
     """A pivot table leaves a zero empty. A count is whole, so 9.990 has a thousands mark."""
 
     def number(cell: str) -> float:

@@ -30,9 +30,11 @@ class MatrixDraft:
         matrices = zip(self.names, self.counts, strict=True)
         classes = tuple(name.strip() for name in self.classes)
         typed = TypedMatrices(classes, tuple((name.strip(), tuple(map(tuple, rows))) for name, rows in matrices))
-        if self.before and (classes, typed.matrices[0][1]) == (self.before.classes, self.before.matrices[0][1]):
-            return typed.but(origin=self.before.origin)
-        return typed
+        if self.before is None or self.before.origin is None or classes != self.before.classes:
+            return typed
+        read = self.before.origin.matrices
+        now, before = ([counts for _, counts in some.matrices[:read]] for some in (typed, self.before))
+        return typed.but(origin=self.before.origin) if now == before else typed
 
     def resize(self, size: int) -> None:
         added = range(len(self.classes), size)

@@ -44,8 +44,10 @@ def test_a_count_being_typed_stays_with_its_matrix(user):
     assert cells(dialog.table) == [["0", "0"], ["0", "22"]]
 
 
-def test_a_saved_matrix_opens_as_a_typed_one_and_is_swapped_in_one_click(user, table_file):
+def test_a_saved_matrix_opens_once_its_sides_are_known_and_is_swapped_in_one_click(user, table_file):
     user.drop(path := table_file(",no,yes\nno,140,10\nyes,5,45\n"))
+    assert user.window.state.evaluation is None
+    user.click("The rows: 150 cases are truly “no”")
     assert metrics(user)["Precision"] == "81.8%"
     user.click("Swap them")
     assert metrics(user)["Precision"] == "90.0%"
@@ -53,3 +55,15 @@ def test_a_saved_matrix_opens_as_a_typed_one_and_is_swapped_in_one_click(user, t
     user.window.commands.reload.trigger()
     user.settle()
     assert metrics(user)["Precision"] == "75.0%"
+
+
+def test_any_square_of_counts_is_opened_as_a_matrix_from_the_preview(user, table_file):
+    user.drop(table_file("1,3\n2,1\n"))
+    assert user.window.state.settings.typed is None
+    user.click("Preview…")
+    user.pick(user.dialog().choices["true_in"], "Yes, with the true class in columns")
+    user.click(user.dialog().use)
+    assert user.window.state.settings.typed.matrices[0][1] == ((1, 2), (3, 1))
+    assert metrics(user)["Accuracy"] == "28.6%"
+    user.press("Ctrl+Z")
+    assert user.window.state.analysis.table.names == ("column 1", "column 2")

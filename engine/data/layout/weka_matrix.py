@@ -1,0 +1,56 @@
+"""The confusion matrices that Weka prints. Each row ends in its true class, as in `57 90 | b = relapse`."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from engine.data.layout.saved_matrix import not_a_count
+from engine.data.table import SavedMatrix
+from engine.text import Text
+
+# A spreadsheet may have taken the bar for a separator, or added quotes and separators of its own.
+_ROW = re.compile(r'[\s"]*(\d[\d.,\s]*)[|\s]\s*([a-z]{1,2})\s+=\s+(.*)')
+_HEADER = re.compile(r"<--\s+classified\s+as")
+_SECTION = re.compile(r"=== .*(training|cross-validation|test).* ===", re.IGNORECASE)
+_SCHEME = re.compile(r"Scheme:\s*(?:\w+\.)*(\w+)")
+
+
+@dataclass
+class _Printed:
+    scheme: str
+    is_training: bool
+    classes: list[str] = field(default_factory=list)
+    cells: list[list[str]] = field(default_factory=list)
+
+
+def weka_matrices(lines: Iterable[str]) -> list[SavedMatrix]:
+    """Return each run's matrix. Those of the training data count only where there is no other."""
+    printed: list[_Printed] = []
+    scheme = ""
+    is_training = False
+    has_header = False
+    for line in lines:
+        if "=" in line and (row := _ROW.fullmatch(line.rstrip(' ,;\t"'))) and (has_header or "|" in line):
+            if row[2] == "a" or not printed:
+                printed.append(_Printed(scheme, is_training))
+            printed[-1].classes.append(row[3].strip())
+            printed[-1].cells.append(row[1].split())
+        elif _HEADER.search(line):
+            has_header = True
+        elif "Classifier model" not in line and (section := _SECTION.search(line)):
+            is_training = section[1].lower() == "training"
+        elif named := _SCHEME.search(line):
+            scheme = named[1]
+    held_out = [one for one in printed if not one.is_training]
+    return list(map(_matrix, held_out or printed))
+
+
+def _matrix(printed: _Printed) -> SavedMatrix:
+    classes = tuple(printed.classes)
+    if any(len(row) != len(classes) for row in printed.cells):
+        text = Text("Some of its lines are missing or broken. Copy Weka's whole matrix again.")
+        return SavedMatrix(classes, (), fault=text)
+    if stray := next((cell for row in printed.cells for cell in row if not cell.isdecimal()), None):
+        return SavedMatrix(classes, (), fault=not_a_count(stray))
+    counts = tuple(tuple(map(int, row)) for row in printed.cells)
+    return SavedMatrix(classes, counts, is_titled=True, name=printed.scheme, is_training=printed.is_training)
