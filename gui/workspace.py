@@ -22,7 +22,7 @@ from gui.style import GAP, SIDE_MARGIN, SIDE_WIDTH, scaled
 from gui.tabs.compare import CompareTab
 from gui.tabs.curves import CurvesTab
 from gui.tabs.cutoff.tab import CutoffTab
-from gui.tabs.groups import GroupsTab
+from gui.tabs.groups.tab import GroupsTab
 from gui.tabs.overview.tab import OverviewTab
 from gui.tabs.rows import RowsTab
 from gui.tabs.tree import TreeTab

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Ranged:
+class ValueWithInterval:
     """A value with its 95% interval is one cell to read, and three columns in a spreadsheet."""
 
     value: float | None
@@ -40,7 +40,7 @@ def interval_text(interval: tuple[float, float], style: Style) -> Text:
     return Joined(low, high, between="–")
 
 
-Cell = str | Text | Number | Ranged
+Cell = str | Text | Number | ValueWithInterval
 """A `str` is the user's own text, or empty. A `Number` stays a number in spreadsheets."""
 
 
@@ -70,7 +70,7 @@ class Grid:
 
         def key(row: Sequence[Cell]) -> tuple[bool, float, str]:
             cell = row[column]
-            if isinstance(cell, Number | Ranged):
+            if isinstance(cell, Number | ValueWithInterval):
                 return (cell.value is None) != falling, cell.value or 0.0, ""
             return not falling, 0.0, str(cell).casefold()
 
@@ -78,15 +78,17 @@ class Grid:
 
     def for_spreadsheets(self) -> "Grid":
         """Return the same grid with one number in each cell, so that an interval takes two more columns."""
-        ranged = {place for row in self.rows for place, cell in enumerate(row) if isinstance(cell, Ranged)}
+        with_interval = {
+            place for row in self.rows for place, cell in enumerate(row) if isinstance(cell, ValueWithInterval)
+        }
 
         def numbers(cell: Cell) -> list[Cell]:
-            if isinstance(cell, Ranged):
+            if isinstance(cell, ValueWithInterval):
                 return [Number(value, cell.style) for value in (cell.value, *(cell.interval or (None, None)))]
             return [cell, "", ""]
 
         def spread(cells: Sequence[Cell], three: Callable[[Cell], list[Cell]]) -> list[Cell]:
-            return [part for at, cell in enumerate(cells) for part in (three(cell) if at in ranged else [cell])]
+            return [part for at, cell in enumerate(cells) for part in (three(cell) if at in with_interval else [cell])]
 
         rows = [spread(row, numbers) for row in self.rows]
         return replace(self, header=spread(self.header, interval_titles), rows=rows, hints=())
@@ -126,7 +128,7 @@ class Chart:
 
 Block = Text | Finding | Grid | Listing | Chart
 Blocks = Iterable[Block | None]  # a None stands for a block that does not apply
-Printed = Iterable[str | Text | Grid | None]  # paragraphs and tables for the terminal
+TerminalBlocks = Iterable[str | Text | Grid | None]  # paragraphs and tables for the terminal
 
 
 @dataclass(frozen=True)

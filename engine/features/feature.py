@@ -17,13 +17,13 @@ from engine.progress import Checkpoint, unwatched
 from engine.text import Text
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks, Printed
+    from engine.features.blocks import Blocks, TerminalBlocks
 
 Json = dict[str, Any]
 
 
-class Answer(NamedTuple):
-    """An answer is one labelled line at the top of page one."""
+class PageOneLine(NamedTuple):
+    """This is a feature's answer, as one labelled line at the top of page one."""
 
     label: Text
     text: Text
@@ -70,7 +70,7 @@ class Feature:
         """Return the heading of its section of the report."""
         return self.title
 
-    def answers(self) -> Iterable[Answer]:
+    def on_page_one(self) -> Iterable[PageOneLine]:
         """Return its lines for the top of page one."""
         return ()
 
@@ -82,7 +82,7 @@ class Feature:
         """Return the blocks of its page in the window, which are the report's unless it has a shorter form."""
         return self.blocks()
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         """Return its paragraphs and tables for the summary that the command line prints."""
         return ()
 

@@ -16,7 +16,7 @@ from engine.settings import Decision, Settings
 from engine.text import Joined, Text
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks, Printed
+    from engine.features.blocks import Blocks, TerminalBlocks
 
 _CROWD = 10_000
 
@@ -35,7 +35,7 @@ class PrevalenceFeature(Feature):
     def blocks(self) -> Blocks:
         return at_prevalence(self.shown, self.settings.prevalence)
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         return at_prevalence(self.shown, self.settings.prevalence)
 
     def model_json(self, model: ModelResult) -> Json:

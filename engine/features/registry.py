@@ -18,7 +18,7 @@ from engine.features.curves.feature import (
     PrecisionRecallFeature,
 )
 from engine.features.cutoff.feature import CrossValidatedCutoffFeature, CutoffFeature
-from engine.features.feature import Answer, Feature
+from engine.features.feature import Feature, PageOneLine
 from engine.features.grey_zone.feature import GreyZoneFeature
 from engine.features.groups.feature import GroupsFeature
 from engine.features.methods.feature import MethodsFeature
@@ -64,7 +64,7 @@ FEATURES: tuple[type[Feature], ...] = (
 
 # These come first, and any other feature follows in the order of the report.
 _FIRST_ON_PAGE_ONE = (CriteriaFeature, CompareFeature, SummaryFeature, TreeFeature, GreyZoneFeature)
-_FIRST_PRINTED = (
+_FIRST_IN_TERMINAL = (
     CriteriaFeature,
     SummaryFeature,
     MethodsFeature,
@@ -99,14 +99,14 @@ class Features:
         members = [feature for feature in self._applicable() if (feature.part_of or feature).key == key]
         return [block for feature in members for block in feature.blocks() if block is not None]
 
-    def answers(self) -> list[Answer]:
+    def on_page_one(self) -> list[PageOneLine]:
         """Return the lines at the top of page one."""
-        return [answer for feature in self._applicable(_FIRST_ON_PAGE_ONE) for answer in feature.answers()]
+        return [line for feature in self._applicable(_FIRST_ON_PAGE_ONE) for line in feature.on_page_one()]
 
-    def printed(self) -> Iterator[str | Text | Grid]:
+    def in_terminal(self) -> Iterator[str | Text | Grid]:
         """Yield the paragraphs and tables that the command line prints when it is not asked for JSON."""
-        for feature in self._applicable(_FIRST_PRINTED):
-            yield from filter(None, feature.printed())
+        for feature in self._applicable(_FIRST_IN_TERMINAL):
+            yield from filter(None, feature.in_terminal())
 
     def _applicable(self, first: Sequence[type[Feature]] = ()) -> list[Feature]:
         places = {kind: place for place, kind in enumerate(first)}

@@ -3,7 +3,7 @@
 import textwrap
 
 from engine.analysis import Analysis
-from engine.features.blocks import Grid, Ranged
+from engine.features.blocks import Grid, ValueWithInterval
 from engine.features.registry import Features
 from engine.number_format import Number
 from engine.text import shorten
@@ -13,7 +13,7 @@ _WIDTH = 100
 
 def readable_summary(analysis: Analysis) -> str:
     """Return every feature's paragraphs and tables, with an empty line between them."""
-    blocks = Features(analysis).printed()
+    blocks = Features(analysis).in_terminal()
     return "\n\n".join(_table(block) if isinstance(block, Grid) else _wrapped(block) for block in blocks)
 
 
@@ -25,7 +25,7 @@ def _table(grid: Grid) -> str:
     lines = [[shorten(str(cell), _WIDTH) for cell in row] for row in (grid.header, *grid.rows)]
     widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
     first = grid.rows[0] if grid.rows else grid.header
-    aligns = [str.rjust if isinstance(cell, Number | Ranged) else str.ljust for cell in first]
+    aligns = [str.rjust if isinstance(cell, Number | ValueWithInterval) else str.ljust for cell in first]
     written = [str(grid.title)]
     for line in lines:
         padded = (align(cell, width) for cell, width, align in zip(line, widths, aligns, strict=True))

@@ -14,8 +14,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.evaluation.model_result import ModelResult
 from engine.features.blocks import Chart
-from engine.features.charts.drawing import paint
-from engine.features.charts.live import Live
+from engine.features.charts.drawing import LiveMarks, paint
 from engine.features.charts.theme import Theme
 from engine.problems import Problem
 from gui.runner import DRAWING, Runner
@@ -47,7 +46,7 @@ class _Picture:
         self.figure = Figure((width / order.dpi, height / order.dpi), order.dpi, layout="constrained")
         self._agg: Any = FigureCanvasAgg(self.figure)
         drawn = paint(order.chart, self.figure, colours)
-        self.live = drawn if isinstance(drawn, Live) else None
+        self.live = drawn if isinstance(drawn, LiveMarks) else None
         for artist in self.live.artists if self.live else ():
             artist.set_animated(True)
         for axes in self.figure.axes:
@@ -99,7 +98,7 @@ class Canvas(QWidget):
         return self._picture.figure if self._picture else None
 
     @property
-    def live(self) -> Live | None:
+    def live(self) -> LiveMarks | None:
         return self._picture.live if self._picture and self._is_current else None
 
     @property

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from engine.features.blocks import Cell, Grid, Listing, Ranged, interval_text
+from engine.features.blocks import Cell, Grid, Listing, ValueWithInterval, interval_text
 from engine.number_format import Number
 from engine.text import Joined, Text, shorten
 from gui.style import theme
@@ -50,7 +50,7 @@ class GridModel(CellModel):
     def look(self, row: int, column: int) -> Look:
         assert self.grid
         cell = self.grid.rows[row][column]
-        if not (isinstance(cell, Ranged) and cell.interval):
+        if not (isinstance(cell, ValueWithInterval) and cell.interval):
             text = shorten(str(cell), LONGEST_CELL)
         elif self.intervals_beside is None:
             text = f"{Number(cell.value, cell.style)}\n{interval_text(cell.interval, cell.style)}"
@@ -63,7 +63,7 @@ class GridModel(CellModel):
         cell = self.grid.rows[row][column]
         if role != Role.ToolTipRole or cell == "":
             return None
-        working = cell.working if isinstance(cell, Ranged) else ""
+        working = cell.working if isinstance(cell, ValueWithInterval) else ""
         return tooltip(Joined(cell, self._hint(column), working or None, between="\n"))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
@@ -107,7 +107,7 @@ def _shape(grid: Grid) -> object:
 
 
 def _alignment(cell: Cell) -> Qt.AlignmentFlag:
-    return RIGHT if isinstance(cell, Number | Ranged) else LEFT
+    return RIGHT if isinstance(cell, Number | ValueWithInterval) else LEFT
 
 
 class GridView(QWidget):

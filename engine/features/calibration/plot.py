@@ -16,10 +16,10 @@ from engine.evaluation.risks.smoothing import SmoothCalibration, smooth_calibrat
 from engine.evaluation.risks.verdict import calibration_sentence
 from engine.evaluation.statistic import Interval
 from engine.evaluation.wording import cases_title
-from engine.features.blocks import Blocks, Cell, Chart, Grid, Ranged
+from engine.features.blocks import Blocks, Cell, Chart, Grid, ValueWithInterval
 from engine.features.charts.drawing import DASHED, in_percent, legend, line_style, style_axes
 from engine.features.charts.theme import Theme
-from engine.features.overview.metrics import hint, ranged
+from engine.features.overview.metrics import hint, metric_cell
 from engine.number_format import Number
 from engine.settings import Settings
 from engine.text import Joined, Text, shorten
@@ -58,7 +58,7 @@ def _why_no_curve(sweep: Sweep) -> Text:
 def _metrics_grid(models: Sequence[ModelResult]) -> Grid:
     metrics = shown_in("calibration")
     rows: list[list[Cell]] = [
-        [result.name, *(ranged(metric, result.metric(metric.key)) for metric in metrics)] for result in models
+        [result.name, *(metric_cell(metric, result.metric(metric.key)) for metric in metrics)] for result in models
     ]
     reasons = [
         Text("{name} is undefined: {reason}.", name=metric.name, reason=estimate.working)
@@ -83,7 +83,7 @@ def _bins_grid(points: Sequence[_Point], cases: Text) -> Grid:
             Number(risk_bin.end),
             Number(risk_bin.cases, "count"),
             Number(risk_bin.mean_predicted, "percent"),
-            Ranged(risk_bin.observed, interval, "percent"),
+            ValueWithInterval(risk_bin.observed, interval, "percent"),
         )
         for risk_bin, interval in points
     ]

@@ -3,7 +3,7 @@
 import logging
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text as DrawnText
 from matplotlib.ticker import FuncFormatter
 
+from engine.evaluation.model_result import ModelResult
 from engine.features.blocks import Chart
 from engine.features.charts.theme import Theme
 from engine.number_format import Number
@@ -46,6 +47,15 @@ _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff
 # matplotlib would warn at every character and every redraw. An export says it once, in the user's words.
 warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from font", UserWarning)
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # a fallback font may have no bold
+
+
+@dataclass(frozen=True)
+class LiveMarks:
+    """A chart hands these back, so that the window can move its cut-off without redrawing the rest."""
+
+    artists: Sequence[Artist]
+    follow: Callable[[ModelResult], None]  # moves the artists to another decision of the same model
+    cutoff_at: Callable[[float, float], float | None]  # gives the cut-off nearest to a point of the axes
 
 
 def printable(text: object) -> str:

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from engine.evaluation.direction import auc_of
 from engine.evaluation.metrics import Estimate
-from engine.features.feature import Answer, Feature, Json, estimate_json, fields
+from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
 from engine.findings import Finding
 from engine.text import Text
 
 if TYPE_CHECKING:
     from engine.evaluation.comparison.winner import Verdict
-    from engine.features.blocks import Blocks, Printed
+    from engine.features.blocks import Blocks, TerminalBlocks
     from engine.features.compare.side_by_side import SideBySide
 
 
@@ -52,8 +52,8 @@ class CompareFeature(Feature):
 
         return side_by_side(self.evaluation, self.verdicts)
 
-    def answers(self) -> Iterator[Answer]:
-        yield Answer(Text("Verdict"), self.described.headline)
+    def on_page_one(self) -> Iterator[PageOneLine]:
+        yield PageOneLine(Text("Verdict"), self.described.headline)
 
     def blocks(self) -> Blocks:
         from engine.features.overview.roc import models_roc_chart
@@ -62,7 +62,7 @@ class CompareFeature(Feature):
         yield from self.described.grids
         yield models_roc_chart(self.evaluation.model_results)
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         yield self.described.paragraph
         yield from (grid for grid in self.described.grids if grid.printed)
 

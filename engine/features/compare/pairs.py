@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.evaluation.comparison.winner import Criterion, Verdict
-from engine.features.blocks import Cell, Grid, Ranged
+from engine.features.blocks import Cell, Grid, ValueWithInterval
 from engine.features.compare.verdicts import CRITERIA, shared_criterion
 from engine.number_format import Number, Style
 from engine.text import Joined, Text
@@ -44,7 +44,7 @@ def _verdict_row(verdict: Verdict) -> list[Cell]:
         lead.behind.name,
         Text("better") if lead.clear else Text("cannot tell"),
         CRITERIA[lead.criterion],
-        Ranged(lead.margin, lead.interval, _STYLES[lead.criterion]),
+        ValueWithInterval(lead.margin, lead.interval, _STYLES[lead.criterion]),
         Number(lead.p, "p"),
         Number(lead.p_holm, "p"),
     ]
@@ -71,14 +71,20 @@ def tests_grid(verdicts: Sequence[Verdict]) -> Grid:
         add(title, [Number(lead.p_holm, "p") if lead else None for lead in leads])
 
     delongs = [pair.delong for pair in pairs]
-    add(Text("AUC difference"), [Ranged(test.difference, test.interval, "ratio") if test else None for test in delongs])
+    add(
+        Text("AUC difference"),
+        [ValueWithInterval(test.difference, test.interval, "ratio") if test else None for test in delongs],
+    )
     add_p(uncertainty.auc_p_title, "auc")
     tests = [pair.mcnemar if pair.decisions_chosen else None for pair in pairs]
     add(Text("Only first right"), [Number(test.only_first, "count") if test else None for test in tests])
     add(Text("Only second right"), [Number(test.only_second, "count") if test else None for test in tests])
     add_p(uncertainty.accuracy_p_title, "accuracy")
     costed = [verdict.pair if "cost" in verdict.leads else None for verdict in verdicts]
-    add(Text("Cost difference"), [Ranged(p.cost_difference, p.cost_interval, "money") if p else None for p in costed])
+    add(
+        Text("Cost difference"),
+        [ValueWithInterval(p.cost_difference, p.cost_interval, "money") if p else None for p in costed],
+    )
     note = Joined(
         Text("Each difference is the first model's minus the second's."),
         Text("A p that is not marked raw is corrected for the number of pairs (Holm).") if several else None,

@@ -1,4 +1,4 @@
-"""Several models side by side: ranked, and judged pair by pair."""
+"""Several models are set side by side: ranked, and judged pair by pair."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from engine.evaluation.wording import caveat, describe_rule, positive_title, sig
 from engine.features.blocks import Cell, Grid
 from engine.features.compare.pairs import tests_grid, verdicts_grid
 from engine.features.compare.verdicts import CRITERIA, accurate_but_dearer, details, overall, ranked, shared_criterion
-from engine.features.overview.metrics import hint, ranged
+from engine.features.overview.metrics import hint, metric_cell
 from engine.features.overview.no_result import no_result_metrics
 from engine.findings import Finding, Remedy, Severity
 from engine.text import Joined, Plural, Text
@@ -96,7 +96,7 @@ def _typed_side_by_side(evaluation: Evaluation) -> SideBySide:
 
 
 def _too_good(evaluation: Evaluation) -> Finding | None:
-    """A table of measurements often holds the very one that the diagnosis was made from."""
+    """Warn of a perfect marker, since a table often holds the very one that the diagnosis was made from."""
     markers = [model for model in evaluation.model_results if model.model.counts is None]
     perfect = next((model for model in markers if auc_of(model).value == 1), None)
     if perfect is None or evaluation.cases is None or min(perfect.matrix.true_totals[:2]) < SMALLEST_CLASS:
@@ -110,7 +110,7 @@ def _too_good(evaluation: Evaluation) -> Finding | None:
 
 
 def _costs_the_others_rows(evaluation: Evaluation) -> Finding | None:
-    """All are judged on the same rows, so one model with many gaps takes those rows from every other."""
+    """Warn of a model with many gaps, which takes those rows from every other."""
     if evaluation.cases is None:
         return None
     left_out = evaluation.cases.left_out
@@ -145,7 +145,10 @@ def _models_grid(models: Sequence[ModelResult]) -> Grid:
     metrics = [metric for metric in shown_in(view) if metric in shown]
     columns: list[tuple[Text, Text | None, Sequence[Cell]]] = [
         (Text("Model"), Text("Double-click a model to open it in the other tabs."), [model.name for model in models]),
-        *((m.short_name or m.name, hint(m), [ranged(m, model.metric(m.key)) for model in models]) for m in metrics),
+        *(
+            (m.short_name or m.name, hint(m), [metric_cell(m, model.metric(m.key)) for model in models])
+            for m in metrics
+        ),
         *_no_results(models),
     ]
     if all(model.rule.by == "cutoff" for model in models):
@@ -163,10 +166,10 @@ def _models_grid(models: Sequence[ModelResult]) -> Grid:
 
 
 def _no_results(models: Sequence[ModelResult]) -> Iterator[tuple[Text, Text, list[Cell]]]:
-    """Blank for a model that always gives a verdict."""
+    """Yield the columns on cases with no result, which are blank for a model that always answers."""
     found = [dict(no_result_metrics(model)) for model in models]
     for metric in dict.fromkeys(metric for own in found for metric in own):
-        cells: list[Cell] = [ranged(metric, own[metric]) if metric in own else "" for own in found]
+        cells: list[Cell] = [metric_cell(metric, own[metric]) if metric in own else "" for own in found]
         yield metric.name, hint(metric), cells
 
 
@@ -187,7 +190,7 @@ def _cutoff(model: ModelResult) -> Cell:
 
 
 def _notes(models: Sequence[ModelResult]) -> Iterator[Text]:
-    """Each caveat once, after the models that it concerns unless it concerns them all."""
+    """Yield each caveat once, after the models that it concerns unless it concerns them all."""
     concerned: dict[str, list[ModelResult]] = {}
     for model in models:
         if warning := caveat(model):

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from engine.evaluation.criteria import Judgement, judge
 from engine.evaluation.model_result import ModelResult
-from engine.features.feature import Answer, Feature, Json, fields
+from engine.features.feature import Feature, Json, PageOneLine, fields
 from engine.text import Joined, Text
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks, Printed
+    from engine.features.blocks import Blocks, TerminalBlocks
 
 
 class CriteriaFeature(Feature):
@@ -38,9 +38,9 @@ class CriteriaFeature(Feature):
         lines = [criterion_line(self.shown, judgement) for judgement in self.judgements]
         return [criteria_verdict(self.shown, self.judgements), *lines]
 
-    def answers(self) -> Iterator[Answer]:
+    def on_page_one(self) -> Iterator[PageOneLine]:
         passes = all(judgement.met for judgement in self.judgements)
-        yield Answer(self.title, Joined(*self.sentences, between="\n"), "good" if passes else "bad")
+        yield PageOneLine(self.title, Joined(*self.sentences, between="\n"), "good" if passes else "bad")
 
     def blocks(self) -> Blocks:
         from engine.features.criteria.wording import criteria_grid
@@ -48,7 +48,7 @@ class CriteriaFeature(Feature):
         yield from self.sentences
         yield criteria_grid(self.evaluation)
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         yield Joined(*self.sentences, between="\n")
 
     def model_json(self, model: ModelResult) -> Json:

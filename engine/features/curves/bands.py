@@ -17,7 +17,7 @@ from engine.features.charts.drawing import ABOVE, DASHED, in_percent, legend, li
 from engine.features.charts.theme import Theme
 from engine.features.curves.names import range_name, score_title, side_names, steps_name
 from engine.features.cutoff.slider import typed_cutoff
-from engine.features.overview.metrics import ranged
+from engine.features.overview.metrics import metric_cell
 from engine.number_format import Number
 from engine.settings import Settings
 from engine.text import Joined, Text
@@ -91,10 +91,10 @@ def bands_grid(bands: Sequence[Band]) -> Grid:
             _name(band),
             Number(band.cases, "count"),
             Number(band.positives, "count"),
-            ranged(METRICS["precision"], band.rate),
+            metric_cell(METRICS["precision"], band.rate),
             *(Number(share, "percent") for share in band.cumulative),
             Number(band.lift, "factor"),
-            ranged(METRICS["lr_positive"], band.likelihood_ratio),
+            metric_cell(METRICS["lr_positive"], band.likelihood_ratio),
         )
         for band in bands
     ]

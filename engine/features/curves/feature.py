@@ -12,7 +12,7 @@ from engine.features.feature import Feature, Json, estimate_json, fields
 from engine.text import Text
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks, Printed
+    from engine.features.blocks import Blocks, TerminalBlocks
 
 
 class ScoreFeature(Feature):
@@ -70,7 +70,7 @@ class BandsFeature(ScoreFeature):
 
         return bands_blocks(score_bands(self.shown), self.settings)
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         if self.shown.edges:
             from engine.features.curves.bands import bands_grid
 

@@ -10,7 +10,7 @@ from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.ks import ks_step
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import describe_cutoff
-from engine.features.blocks import Blocks, Chart, Ranged
+from engine.features.blocks import Blocks, Chart, ValueWithInterval
 from engine.features.charts.drawing import ABOVE, UNIT_RANGE, in_percent, legend, line_style, new_axes
 from engine.features.charts.score_axis import score_axis
 from engine.features.charts.theme import Theme
@@ -24,7 +24,7 @@ def ks_blocks(model_result: ModelResult, sweep: Sweep) -> Blocks:
     values = Text(
         "KS is {ks:ratio}, and Gini is {gini}.",
         ks=model_result.metric("ks").value,
-        gini=Ranged(gini.value, gini.interval, "ratio"),
+        gini=ValueWithInterval(gini.value, gini.interval, "ratio"),
     )
     step = ks_step(sweep)
     (tp, _), (fp, _) = sweep.counts(step)

@@ -22,8 +22,7 @@ from engine.evaluation.metrics import Metric, shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Proportion
 from engine.features.blocks import Chart
-from engine.features.charts.drawing import ABOVE, in_percent, legend, line_style, style_axes
-from engine.features.charts.live import Live
+from engine.features.charts.drawing import ABOVE, LiveMarks, in_percent, legend, line_style, style_axes
 from engine.features.charts.score_axis import score_axis, shade_grey_zone
 from engine.features.charts.theme import Theme
 from engine.text import Joined, Text, shorten
@@ -110,7 +109,7 @@ def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes,
     return in_use
 
 
-def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> Live:
+def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> LiveMarks:
     panels = figure.subplots(1 + model_result.matrix.has_own_costs, sharex=True, squeeze=False)[:, 0]
     below = panels[-1]
     style_axes(below, theme)
@@ -142,4 +141,4 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
             level.set_ydata([now.matrix.total_cost] * 2)
 
     follow(model_result)
-    return Live([*marks, *in_use], follow, lambda at, _: sweep.cutoff(int(steps[np.argmin(np.abs(x - at))])))
+    return LiveMarks([*marks, *in_use], follow, lambda at, _: sweep.cutoff(int(steps[np.argmin(np.abs(x - at))])))

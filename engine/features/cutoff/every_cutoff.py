@@ -16,7 +16,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import positive_title, shown_score, signed_cutoff
 from engine.features.blocks import Cell, Grid, Listing, interval_titles
 from engine.features.overview.matrix import TAG_MEANINGS, TAGS
-from engine.features.overview.metrics import hint, ranged
+from engine.features.overview.metrics import hint, metric_cell
 from engine.number_format import Number
 from engine.settings import Decision
 from engine.text import Joined, Text
@@ -112,7 +112,7 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         return [
             Joined(*signed_cutoff(self._undecided, cutoff)),
             *(Number(getattr(counts, cell), "count") for cell in _CELLS),
-            *(ranged(metric, there.metric(metric.key)) for metric in self._metrics),
+            *(metric_cell(metric, there.metric(metric.key)) for metric in self._metrics),
             *[Number(there.matrix.total_cost, METRICS["total_cost"].style)] * self._with_cost,
         ]
 

@@ -9,12 +9,12 @@ from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.cutoffs.stability import cutoff_stability
 from engine.evaluation.model_result import ModelResult
-from engine.features.feature import Answer, Feature, Json, fields
+from engine.features.feature import Feature, Json, PageOneLine, fields
 from engine.settings import Goal
 from engine.text import Text
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks, Printed
+    from engine.features.blocks import Blocks, TerminalBlocks
 
 
 class CutoffFeature(Feature):
@@ -43,11 +43,11 @@ class CutoffFeature(Feature):
     def section_title(self) -> Text:
         return Text("Cut-off and cost") if self.shown.matrix.has_own_costs else self.title
 
-    def answers(self) -> Iterator[Answer]:
+    def on_page_one(self) -> Iterator[PageOneLine]:
         from engine.features.overview.summary import cheaper_decision
 
         if offer := cheaper_decision(self.evaluation):
-            yield Answer(Text("Advised cut-off"), offer.text, replaces=(offer.code,))
+            yield PageOneLine(Text("Advised cut-off"), offer.text, replaces=(offer.code,))
 
     def blocks(self) -> Blocks:
         from engine.features.cutoff.advice import advice, choices_grid, savings
@@ -61,7 +61,7 @@ class CutoffFeature(Feature):
         if self.shown.cutoff_sweep and self.shown.cutoff_sweep.has_both_classes:
             yield EveryCutoff(self.shown).listing(whole=False)
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         from engine.features.cutoff.advice import advice, choices_grid
 
         yield choices_grid(self.shown)

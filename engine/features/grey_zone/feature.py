@@ -11,11 +11,11 @@ from engine.evaluation.cutoffs.grey_zone import GreyZone, grey_zone
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import describe_goal
 from engine.features.curves.feature import band_json
-from engine.features.feature import Answer, Feature, Json, estimate_json, fields
+from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
 from engine.text import Text
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks, Grid, Printed
+    from engine.features.blocks import Blocks, Grid, TerminalBlocks
 
 
 class GreyZoneFeature(Feature):
@@ -47,8 +47,8 @@ class GreyZoneFeature(Feature):
         assert self.zone
         return three_way_grid(self.zone)
 
-    def answers(self) -> Iterator[Answer]:
-        yield Answer(Text("Two cut-offs"), self.sentence())
+    def on_page_one(self) -> Iterator[PageOneLine]:
+        yield PageOneLine(Text("Two cut-offs"), self.sentence())
 
     def blocks(self) -> Blocks:
         from engine.features.curves.distribution import distribution_chart
@@ -57,7 +57,7 @@ class GreyZoneFeature(Feature):
         yield replace(distribution_chart(self.shown, with_cutoff=False), key=self.key, title=self.title)
         yield self.grid()
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         yield self.sentence()
         yield self.grid()
 

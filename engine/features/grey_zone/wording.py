@@ -4,10 +4,10 @@ from engine.evaluation.curves.bands import Band
 from engine.evaluation.cutoffs.grey_zone import GreyZone
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.wording import describe_goal, shown_cutoff
-from engine.features.blocks import Cell, Grid, Ranged
+from engine.features.blocks import Cell, Grid, ValueWithInterval
 from engine.features.curves.bands import LIKELIHOOD_RATIO, ON_LIKELIHOOD_RATIO
 from engine.features.curves.names import score_title, side_names, steps_name
-from engine.features.overview.metrics import ranged
+from engine.features.overview.metrics import metric_cell
 from engine.number_format import Number
 from engine.settings import Decision
 from engine.text import Joined, Text
@@ -56,7 +56,7 @@ def grey_zone_sentence(zone: GreyZone) -> Text:
         between = Text("The two cut-offs cross, so there is no grey zone, and the rule-out one decides alone.")
     else:
         between = Text(
-            "The grey zone holds {share} of the cases.", share=Ranged(share.value, share.interval, "percent")
+            "The grey zone holds {share} of the cases.", share=ValueWithInterval(share.value, share.interval, "percent")
         )
     return Joined(ruling_out, ruling_in, between)
 
@@ -68,8 +68,8 @@ def three_way_grid(zone: GreyZone) -> Grid:
 
     def line(title: Text, scores: Cell, band: Band) -> list[Cell]:
         counts = (Number(cases, "count") for cases in (band.positives, band.negatives))
-        shares = (Ranged(e.value, e.interval, "percent", e.working) for e in (band.share, band.rate))
-        return [title, scores, *counts, *shares, ranged(METRICS["lr_positive"], band.likelihood_ratio)]
+        shares = (ValueWithInterval(e.value, e.interval, "percent", e.working) for e in (band.share, band.rate))
+        return [title, scores, *counts, *shares, metric_cell(METRICS["lr_positive"], band.likelihood_ratio)]
 
     titles = (Text("Ruled out"), Text("Grey zone"), Text("Ruled in"))
     rows = list(map(line, titles, _ranges(zone), (zone.ruled_out, zone.grey, zone.ruled_in)))

@@ -11,7 +11,7 @@ from engine.evaluation.wording import cases_title, caveat, positive_title
 from engine.features.blocks import Cell, Chart, Grid
 from engine.features.groups.charts import groups_chart
 from engine.features.groups.wording import group_name, groups_sentence
-from engine.features.overview.metrics import as_counted, hint, ranged
+from engine.features.overview.metrics import as_counted, hint, metric_cell
 from engine.number_format import Number
 from engine.text import Joined, Text
 
@@ -66,7 +66,7 @@ def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> G
     rows: list[list[Cell]] = []
     for group in groups.groups:
         counts = [Number(count, "count") for count in (group.cases, *(group.cells or ()))]
-        estimates = [ranged(metric, group.estimates[metric.key]) for metric in metrics]
+        estimates = [metric_cell(metric, group.estimates[metric.key]) for metric in metrics]
         row: list[Cell] = [group_name(group), _marks(group), *counts, *estimates]
         if has_stability:
             row.append(Number(group.stability.index if group.stability else None, "ratio"))
@@ -107,7 +107,8 @@ def _differences(groups: Groups, model_result: ModelResult, key: str) -> Grid | 
         return None
     metrics = [METRICS["mean_cost" if key == "total_cost" else key] for key in groups.metrics]
     rows: list[list[Cell]] = [
-        [as_counted(metric, model_result).name, ranged(metric, gaps[metric.key])] for metric in dict.fromkeys(metrics)
+        [as_counted(metric, model_result).name, metric_cell(metric, gaps[metric.key])]
+        for metric in dict.fromkeys(metrics)
     ]
     first, second = map(group_name, groups.groups[:2])
     note = Text("Percentages differ in points. An interval that includes 0 leaves open which group is higher.")

@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from engine.evaluation.model_result import ModelResult
-from engine.features.feature import Answer, Feature, Json, estimate_json, fields
+from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
 from engine.text import Joined, Text
 
 if TYPE_CHECKING:
     from engine.evaluation.groups.breakdown import Group, Groups
-    from engine.features.blocks import Blocks, Printed
+    from engine.features.blocks import Blocks, TerminalBlocks
     from engine.features.groups.breakdown import DescribedGroups
 
 _MOST_ON_PAGE_ONE = 2  # groupings
@@ -45,12 +45,12 @@ class GroupsFeature(Feature):
         """Describe every grouping that the user chose."""
         return [self.describe(column) for column in self.settings.groupings]
 
-    def answers(self) -> Iterator[Answer]:
+    def on_page_one(self) -> Iterator[PageOneLine]:
         telling_first = sorted(self.described, key=lambda grouping: not grouping.groups.differ)
         for grouping in telling_first[:_MOST_ON_PAGE_ONE]:
             label = Text("Over time") if grouping.groups.periods else self.title
             column = Text("By {column:q}:", column=grouping.groups.column) if len(self.described) > 1 else None
-            yield Answer(label, Joined(column, grouping.sentence))
+            yield PageOneLine(label, Joined(column, grouping.sentence))
 
     def blocks(self) -> Blocks:
         for grouping in self.described:
@@ -60,7 +60,7 @@ class GroupsFeature(Feature):
             yield grouping.grid
             yield grouping.differences
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         for grouping in self.described:
             yield from (finding.text for finding in grouping.groups.split.findings)
             yield grouping.sentence

@@ -1,4 +1,4 @@
-"""What was analysed and how: enough for a reader to repeat it."""
+"""The facts say what was analysed and how, fully enough for a reader to repeat it."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,9 @@ _MOST_COSTS_SPELT_OUT = 9
 
 
 def facts_grid(analysis: Analysis) -> Grid:
-    evaluation, inputs = analysis.evaluation, analysis.inputs
+    """Return the table that names the files, their checksums, the set-up and the version."""
+    evaluation = analysis.evaluation
+    inputs = analysis.inputs
     assert evaluation
     facts: list[Fact] = []
     if inputs.source and not analysis.is_typed_in:
@@ -38,13 +40,16 @@ def facts_grid(analysis: Analysis) -> Grid:
 
 
 def judged(analysis: Analysis) -> Text:
-    """What was judged against what, and on how many cases."""
+    """Say what was judged against what, and on how many cases."""
     evaluation = analysis.evaluation
     assert evaluation
-    cases, matrix, names = evaluation.cases, evaluation.shown.matrix, [m.name for m in evaluation.model_results]
+    cases = evaluation.cases
+    matrix = evaluation.shown.matrix
+    names = [m.name for m in evaluation.model_results]
     count: Text = Plural("{n} case", "{n} cases", matrix.cases)
     if evaluation.classes.positive is not None:
-        positives, label = matrix.true_totals[evaluation.classes.positive], positive_title(evaluation.shown)
+        positives = matrix.true_totals[evaluation.classes.positive]
+        label = positive_title(evaluation.shown)
         count = Text("{cases}, {n} of them {label:q}", cases=count, n=positives, label=label)
     else:
         count = Text("{cases} in {n} classes", cases=count, n=sum(map(bool, matrix.true_totals)))
@@ -61,9 +66,12 @@ def judged(analysis: Analysis) -> Text:
 
 
 def setup_facts(analysis: Analysis) -> Iterator[Fact]:
-    evaluation, account = analysis.evaluation, analysis.account
+    """Yield the name and the value of each choice that the results depend on."""
+    evaluation = analysis.evaluation
+    account = analysis.account
     assert evaluation
-    cases, shown = evaluation.cases, evaluation.shown
+    cases = evaluation.cases
+    shown = evaluation.shown
     if cases:
         yield Text("True class"), str(cases.setup.truth)
     yield Text("Looking for"), evaluation.positive or Text("no one class")
@@ -86,7 +94,7 @@ def setup_facts(analysis: Analysis) -> Iterator[Fact]:
 
 
 def stamp(analysis: Analysis) -> Text:
-    """One line for the foot of a picture that may travel alone, above the files and their checksums."""
+    """Return one line for the foot of a picture that may travel alone, above the files and their checksums."""
     evaluation = analysis.evaluation
     return Joined(
         *in_force(analysis),

@@ -10,7 +10,7 @@ from engine.features.feature import Feature, Json, fields
 from engine.text import Joined, Text
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks, Printed
+    from engine.features.blocks import Blocks, TerminalBlocks
 
 
 class MethodsFeature(Feature):
@@ -30,7 +30,7 @@ class MethodsFeature(Feature):
         of_features = [sentence for feature in self.siblings if feature.applies for sentence in feature.methods()]
         yield Joined(*common_methods(self.analysis), *of_features)
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         from engine.features.methods.facts import setup_facts
 
         yield "\n".join(f"{name}: {value}" for name, value in setup_facts(self.analysis))

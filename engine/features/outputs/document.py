@@ -1,4 +1,4 @@
-"""The one document that every report format is written from."""
+"""Every report format is written from one document."""
 
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,6 +28,8 @@ _LARGE = 6.5  # inches of a chart that page one shows too small to stand for it
 
 @dataclass(frozen=True)
 class Document:
+    """A document holds the sections that the user chose, with page one and the facts that go with them."""
+
     title: str | Text
     date: datetime.date
     origin: Text  # the input files, with their checksums
@@ -41,42 +43,40 @@ class Document:
 
     @property
     def notes(self) -> str:
+        """Return the user's notes without their surrounding spaces."""
         return self.choices.notes.strip()
 
     @property
     def byline(self) -> Text:
+        """Return the line that names the analyst, the date and the version."""
         date = format_date(self.date, "long", locale=current_language())
         return Joined(self.choices.analyst.strip() or None, date, f"Gabarito {VERSION}", between=" · ")
 
     def figure(self, chart: Chart) -> FigureChoices:
+        """Return the user's choices for a chart, or the usual ones."""
         return self.figures.get(chart.key, FigureChoices())
 
     def file_name(self, usual: str) -> str:
+        """Return the name to write a file under, given its usual one."""
         return self.file_names.get(usual, usual)
 
     def blocks(self, kind: type[Kind]) -> list[Kind]:
+        """Return the blocks of one kind from every section."""
         return [block for section in self.sections for block in section.blocks if isinstance(block, kind)]
 
     def printed(self) -> Iterator[Section]:
-        """What follows page one, without what that page has already shown."""
-        one = self.page_one
-        if one and self.choices.short:
+        """Yield the sections that follow page one on paper, without what that page has already shown."""
+        page = self.page_one
+        if page and self.choices.short:
             return
-        shown = {chart.key for chart in (one.matrix, one.roc) if chart and chart.inches[0] < _LARGE} if one else set()
-        answered = {line for answer in (one.answers if one else ()) for line in str(answer.text).splitlines()}
         for section in self.sections:
-            blocks = list(section.blocks)
-            if one and section.key == "summary":
-                blocks = [Joined(self.notes)] if len(self.notes) > LONGEST_NOTES else []
-                blocks += [b for b in section.blocks if isinstance(b, Finding) and one.more_findings]
-            blocks = [b for b in blocks if not (isinstance(b, Text) and str(b) in answered)]
-            blocks = [b for b in blocks if _is_printed(b) and not (isinstance(b, Chart) and b.key in shown)]
-            yield replace(section, blocks=list(_with_notes(blocks)))
-        if not one:
+            blocks = self._not_on_page_one(section, page) if page else section.blocks
+            yield replace(section, blocks=list(_with_notes([block for block in blocks if _is_printed(block)])))
+        if not page:
             yield Section("about", self.about.title, [self.about])
 
     def tables(self) -> list[Grid | Listing]:
-        """For spreadsheets, where the title, the notes and the sentences are tables too."""
+        """Return the tables for spreadsheets, where the title, the notes and the sentences are tables too."""
         heading: list[Sequence[Cell]] = [(Text("Title"), self.title)]
         heading += [(Text("Notes"), self.notes)] if self.notes else []
         heading += [(Text("Analyst"), self.choices.analyst)] if self.choices.analyst else []
@@ -86,6 +86,20 @@ class Document:
             header = (Text("Section"), Text("Kind"), Text("Text"))
             tables.append(Grid("findings", Text("Summary and findings"), header, sentences))
         return [*tables, *self.blocks(Grid), *self.blocks(Listing)]
+
+    def _not_on_page_one(self, section: Section, page: PageOne) -> Iterator[Block]:
+        blocks = list(section.blocks)
+        if section.key == "summary":
+            blocks = [Joined(self.notes)] if len(self.notes) > LONGEST_NOTES else []
+            if page.more_findings:
+                blocks += [block for block in section.blocks if isinstance(block, Finding)]
+        said = {line for answer in page.answers for line in str(answer.text).splitlines()}
+        drawn = {chart.key for chart in (page.matrix, page.roc) if chart and chart.inches[0] < _LARGE}
+        for block in blocks:
+            is_said = isinstance(block, Text) and str(block) in said
+            is_drawn = isinstance(block, Chart) and block.key in drawn
+            if not (is_said or is_drawn):
+                yield block
 
     def _sentences(self) -> Iterator[Sequence[Cell]]:
         for section in self.sections:
@@ -101,7 +115,7 @@ def _is_printed(block: Block) -> bool:
 
 
 def _with_notes(blocks: Sequence[Block]) -> Iterator[Block]:
-    """A lone sentence before a chart is about that chart, and goes with its caption."""
+    """Move a lone sentence before a chart into that chart's caption."""
     padded = [None, None, *blocks, None]
     for earlier, before, block, after in zip(padded, padded[1:], blocks, padded[3:], strict=False):
         if isinstance(block, Chart) and isinstance(before, Text) and not isinstance(earlier, Text):
@@ -111,13 +125,14 @@ def _with_notes(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def build_document(analysis: Analysis, checkpoint: Checkpoint = unwatched, *, rows: bool = False) -> Document:
-    """Only `rows` brings in the tables that hold rows or ids. No stored choice does."""
+    """Calculate the chosen sections. Only `rows`, and no stored choice, brings in the tables of rows or ids."""
     choices = analysis.settings.report
     left_out = set(choices.left_out) - {"rows"} if rows else {*choices.left_out, "rows"}
     sections = {}
     features = Features(analysis, checkpoint)
     for key, title in features.section_titles().items():
-        if key == "summary" if choices.short else key not in left_out:
+        is_chosen = key == "summary" if choices.short else key not in left_out
+        if is_chosen:
             checkpoint(Text("Preparing the report"))
             section = Section(key, title, features.section_blocks(key))
             sections[key] = section if rows else _without_rows(section)
@@ -128,7 +143,7 @@ def build_document(analysis: Analysis, checkpoint: Checkpoint = unwatched, *, ro
         stamp(analysis),
         facts_grid(analysis),
         tuple(section for section in sections.values() if section.blocks),
-        page_one(analysis, features.answers()) if "summary" in sections else None,
+        page_one(analysis, features.on_page_one()) if "summary" in sections else None,
         choices,
         dict(analysis.settings.figures),
     )
@@ -140,6 +155,7 @@ def _without_rows(section: Section) -> Section:
 
 
 def default_title(analysis: Analysis) -> Text:
+    """Return the title of a report that the user did not name."""
     if analysis.fitted:
         return analysis.fitted.model.describe().title
     assert analysis.evaluation
@@ -152,7 +168,7 @@ def default_title(analysis: Analysis) -> Text:
 
 
 def origin(analysis: Analysis) -> Text:
-    """Hashes the files the first time, so call it off the window's thread."""
+    """Name the input files with their checksums. The first call hashes them, so make it on a worker."""
     if analysis.is_typed_in:
         return Text("Typed in, with no file")
     tested = analysis.fitted is not None and analysis.fitted.method == "test"

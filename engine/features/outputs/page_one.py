@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.analysis import Analysis
 from engine.evaluation.wording import caveat
 from engine.features.blocks import Chart
-from engine.features.feature import Answer
+from engine.features.feature import PageOneLine
 from engine.features.methods.facts import Fact, judged, setup_facts
 from engine.features.overview.matrix_chart import matrix_chart
 from engine.features.overview.metrics import MetricLine, metric_lines
@@ -26,7 +26,7 @@ class PageOne:
     """This holds all that page one shows, for a writer to lay out."""
 
     judged: Text
-    answers: Sequence[Answer]
+    answers: Sequence[PageOneLine]
     findings: Sequence[Finding]  # the worst
     more_findings: int
     model: str | None  # whose matrix and metrics these are, where there are several
@@ -38,7 +38,7 @@ class PageOne:
     facts: Sequence[Fact]
 
 
-def page_one(analysis: Analysis, answers: Sequence[Answer]) -> PageOne:
+def page_one(analysis: Analysis, answers: Sequence[PageOneLine]) -> PageOne:
     """Put the features' lines together with the main charts, the main metrics and the findings not yet said."""
     evaluation = analysis.evaluation
     assert evaluation

@@ -11,12 +11,12 @@ from engine.evaluation.metrics import METRICS, Estimate
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.no_result import no_result
 from engine.evaluation.wording import describe_rule
-from engine.features.feature import Answer, Feature, Json, estimate_json
+from engine.features.feature import Feature, Json, PageOneLine, estimate_json
 from engine.findings import Finding, Severity
 from engine.text import Joined, Text
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks, Printed
+    from engine.features.blocks import Blocks, TerminalBlocks
 
 
 _MOST_CLASSES_PRINTED = 20
@@ -28,9 +28,9 @@ class SummaryFeature(Feature):
     key = "summary"
     title = Text("Summary")
 
-    def answers(self) -> Iterator[Answer]:
+    def on_page_one(self) -> Iterator[PageOneLine]:
         name = Text("{name:q}:", name=self.shown.name) if self._has_rivals else None
-        yield Answer(Text("Result"), Joined(name, *self._sentences), replaces=("no_result",))
+        yield PageOneLine(Text("Result"), Joined(name, *self._sentences), replaces=("no_result",))
 
     def blocks(self) -> Blocks:
         from engine.features.overview.summary import findings_to_show
@@ -40,7 +40,7 @@ class SummaryFeature(Feature):
         yield from self._sentences
         yield from findings_to_show(self.evaluation)
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         from engine.features.overview.summary import summary
 
         yield summary(self.shown)
@@ -90,7 +90,7 @@ class MatrixFeature(Feature):
         yield replace(confusion_grid(self.shown), printed=False)
         yield cost_grid(self.shown)
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         from engine.features.overview.matrix import confusion_grid
 
         if len(self.shown.matrix.names) <= _MOST_CLASSES_PRINTED:
@@ -138,7 +138,7 @@ class MetricsFeature(Feature):
         if len(self.evaluation.classes.names) > 2:
             yield per_class_grid(self.shown)
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         from engine.features.overview.metrics import metrics_grid, per_class_grid
 
         grid = metrics_grid(self.shown)

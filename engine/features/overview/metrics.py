@@ -9,7 +9,7 @@ from engine.evaluation.metrics.of_matrix import class_average
 from engine.evaluation.metrics.of_scores import class_auc
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import cases_title, caveat
-from engine.features.blocks import Cell, Grid, Ranged, interval_text
+from engine.features.blocks import Cell, Grid, ValueWithInterval, interval_text
 from engine.features.overview.no_result import no_result_metrics
 from engine.number_format import Number
 from engine.text import Joined, Text
@@ -51,7 +51,7 @@ class MetricLine:
 
 
 def metric_lines(
-    model_result: ModelResult, everything: bool = True, *, any_costs: bool = False, quick: bool = False
+    model_result: ModelResult, *, everything: bool = True, any_costs: bool = False, quick: bool = False
 ) -> list[MetricLine]:
     """List the main metrics and, with `everything`, the rest. Those that the set-up rules out come last.
 
@@ -97,7 +97,7 @@ def metrics_grid(model_result: ModelResult, *, everything: bool = True, any_cost
     rows = [
         (
             line.metric.name,
-            ranged(line.metric, line.estimate),
+            metric_cell(line.metric, line.estimate),
             line.estimate.working,
             line.metric.formula,
             line.metric.meaning,
@@ -118,13 +118,13 @@ def per_class_grid(model_result: ModelResult) -> Grid:
     rows: list[list[Cell]] = []
     for place, estimates in enumerate(model_result.per_class):
         auc = class_auc(counts, place, uncertainty) if place in rankings else Estimate(None)
-        cells = [ranged(metric, estimates.get(metric.key, auc)) for metric in metrics]
+        cells = [metric_cell(metric, estimates.get(metric.key, auc)) for metric in metrics]
         rows.append([matrix.names[place], Number(matrix.true_totals[place], "count"), *cells])
     for title, weighted in ((Text("Mean"), False), (Text("Weighted mean"), True)):
         statistics = [class_average(metric.by_class, weighted) for metric in PER_CLASS if metric.by_class]
         averages = [uncertainty.estimate(statistic, counts) for statistic in statistics]
         averages.append(Estimate(None) if weighted else model_result.metric("auc_ovr_macro"))
-        rows.append([title, Number(matrix.cases, "count"), *map(ranged, metrics, averages)])
+        rows.append([title, Number(matrix.cases, "count"), *map(metric_cell, metrics, averages)])
     note = Text(
         "Each class against all the others. A dash stands where there is nothing to divide by, "
         "as in the precision of a class that was never predicted."
@@ -143,9 +143,9 @@ def as_counted(metric: Metric, model_result: ModelResult) -> Metric:
     return metric
 
 
-def ranged(metric: Metric, estimate: Estimate) -> Ranged:
+def metric_cell(metric: Metric, estimate: Estimate) -> ValueWithInterval:
     """Return a metric's estimate as a cell of a table."""
-    return Ranged(estimate.value, estimate.interval, metric.style, estimate.working)
+    return ValueWithInterval(estimate.value, estimate.interval, metric.style, estimate.working)
 
 
 def hint(metric: Metric) -> Text:

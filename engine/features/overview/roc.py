@@ -1,4 +1,4 @@
-"""ROC curves: of one model, of each class, and of several models."""
+"""ROC curves are drawn for one model, for each class, and for several models."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,17 +17,19 @@ from engine.evaluation.metrics import Estimate
 from engine.evaluation.metrics.of_scores import class_auc
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import positive_title
-from engine.features.blocks import Chart, Ranged
-from engine.features.charts.drawing import Named, in_percent, legend, line_style, new_axes
-from engine.features.charts.live import Live
+from engine.features.blocks import Chart, ValueWithInterval
+from engine.features.charts.drawing import LiveMarks, Named, in_percent, legend, line_style, new_axes
 from engine.features.charts.score_axis import GREY_ZONE
 from engine.features.charts.theme import Theme
 from engine.text import Plural, Text, shorten
 
-_SIDE, _LEGEND_LINE = 5.2, 0.19  # inches
+# inches
+_SIDE = 5.2
+_LEGEND_LINE = 0.19
 _MOST_NAMED = 7
 _NAMED_AMONG_MANY = 3
-_CHANCE, _BAND = Text("chance"), Text("95% band, point by point")
+_CHANCE = Text("chance")
+_BAND = Text("95% band, point by point")
 
 
 @dataclass(frozen=True)
@@ -36,17 +38,20 @@ class _Curve:
     sweep: Sweep
     auc: Estimate
 
-    def entry(self, with_interval: bool, between: str = ": ") -> Named:
-        auc = Ranged(self.auc.value, self.auc.interval if with_interval else None, "ratio")
-        return Named(
-            shorten(self.name, 30 if with_interval else 18), f"{between}AUC {auc}" if with_interval else f" ({auc})"
-        )
+    def entry(self, *, with_interval: bool, between: str = ": ") -> Named:
+        if with_interval:
+            return Named(
+                shorten(self.name, 30), f"{between}AUC {ValueWithInterval(self.auc.value, self.auc.interval, 'ratio')}"
+            )
+        return Named(shorten(self.name, 18), f" ({ValueWithInterval(self.auc.value, None, 'ratio')})")
 
 
 def roc_chart(model_result: ModelResult) -> Chart | None:
-    model, auc = model_result.model, model_result.metric("auc")
+    """Return the curve of a model's score or of each class's score, or None if it has neither."""
+    model = model_result.model
+    auc = model_result.metric("auc")
     if model.sweep and model.sweep.has_both_classes:
-        title = Text("ROC curve, AUC {auc}", auc=Ranged(auc.value, auc.interval, "ratio"))
+        title = Text("ROC curve, AUC {auc}", auc=ValueWithInterval(auc.value, auc.interval, "ratio"))
         is_named = model.is_fitted or (model.predictions and model.predictions.columns.name)
         draw = partial(
             _draw_one, model_result, _Curve(model.name if is_named else str(model.score_name), model.sweep, auc)
@@ -56,9 +61,10 @@ def roc_chart(model_result: ModelResult) -> Chart | None:
     mean = model_result.metric("auc_ovr_macro").value
     if mean is None:
         return None
-    t, uncertainty = model_result.one_vs_rest, model_result.uncertainty
+    counts = model_result.one_vs_rest
+    uncertainty = model_result.uncertainty
     curves = [
-        _Curve(model_result.matrix.names[place], sweep, class_auc(t, place, uncertainty))
+        _Curve(model_result.matrix.names[place], sweep, class_auc(counts, place, uncertainty))
         for place, sweep in model.class_sweeps.items()
         if sweep.has_both_classes
     ]
@@ -70,6 +76,7 @@ def roc_chart(model_result: ModelResult) -> Chart | None:
 
 
 def models_roc_chart(model_results: Sequence[ModelResult]) -> Chart | None:
+    """Return one chart with the curve of every model that has a score, or None if none has."""
     scored = [result for result in model_results if result.metric("auc").value is not None]
     curves = [_Curve(result.name, result.model.sweep, result.metric("auc")) for result in scored if result.model.sweep]
     if not curves:
@@ -79,8 +86,8 @@ def models_roc_chart(model_results: Sequence[ModelResult]) -> Chart | None:
     return _several("roc_curves_compared", Text("ROC curves"), curves, scored[0], of_models=True)
 
 
-def _several(key: str, title: Text, curves: Sequence[_Curve], first: ModelResult, of_models: bool) -> Chart:
-    draw = partial(_draw_several, curves, first, of_models)
+def _several(key: str, title: Text, curves: Sequence[_Curve], first: ModelResult, *, of_models: bool) -> Chart:
+    draw = partial(_draw_several, curves, first, of_models=of_models)
     lines = 2 + (len(curves) if len(curves) <= _MOST_NAMED else _NAMED_AMONG_MANY + 1)
     banded = partial(draw, band=True) if _is_independent(first) else None
     return Chart(key, title, draw, (_SIDE, _SIDE + lines * _LEGEND_LINE), "square", banded=banded)
@@ -91,7 +98,7 @@ def _is_independent(model_result: ModelResult) -> bool:
     return cases is not None and cases.subjects is None
 
 
-def _cases(model_result: ModelResult, sweep: Sweep, of_one_class: bool = True) -> Text:
+def _cases(model_result: ModelResult, sweep: Sweep, *, of_one_class: bool = True) -> Text:
     cases = sweep.positives + sweep.negatives
     if not of_one_class:
         return Plural("{n} case", "{n} cases", cases)
@@ -114,20 +121,24 @@ def _frame(figure: Figure, theme: Theme, label: str = "") -> tuple[Axes, Artist]
     return axes, chance
 
 
-def _draw_one(model_result: ModelResult, curve: _Curve, figure: Figure, theme: Theme, band: bool = False) -> Live:
+def _draw_one(
+    model_result: ModelResult, curve: _Curve, figure: Figure, theme: Theme, *, band: bool = False
+) -> LiveMarks:
     axes, chance = _frame(figure, theme, positive_title(model_result))
     sweep = curve.sweep
     x, y = sweep.roc(sweep.drawn_steps)
     (line,) = axes.plot(x, y, color=theme.right, linewidth=2)
     entries: list[tuple[Artist, object]] = [
-        (line, curve.entry(True, "\n") if theme.in_print else shorten(curve.name, 24))
+        (line, curve.entry(with_interval=True, between="\n") if theme.in_print else shorten(curve.name, 24))
     ]
     if band:
         entries.append((axes.fill_between(*roc_band(sweep), color=theme.right, alpha=0.18, linewidth=0), _BAND))
     elif not theme.in_print:
         axes.fill_between(x, y, color=theme.right, alpha=0.08, linewidth=0)
     if (zone := grey_zone(model_result)) and zone.grey.cases:
-        first, last, drawn = zone.grey.after, zone.grey.last, sweep.drawn_steps
+        first = zone.grey.after
+        last = zone.grey.last
+        drawn = sweep.drawn_steps
         steps = np.union1d(drawn[(first < drawn) & (drawn < last)], [first, last])
         entries.append((axes.plot(*sweep.roc(steps), color=theme.faint, alpha=0.35, linewidth=9)[0], GREY_ZONE))
     size = 8 if theme.in_print else 10
@@ -144,15 +155,15 @@ def _draw_one(model_result: ModelResult, curve: _Curve, figure: Figure, theme: T
     )
 
     def follow(now: ModelResult) -> None:
-        t = now.one_vs_rest
-        point.set_data(np.array([t.fp / sweep.negatives]), np.array([t.tp / sweep.positives]))
+        counts = now.one_vs_rest
+        point.set_data(np.array([counts.fp / sweep.negatives]), np.array([counts.tp / sweep.positives]))
 
     follow(model_result)
-    return Live([point], follow, lambda x, y: sweep.cutoff(sweep.nearest_step(x, y)))
+    return LiveMarks([point], follow, lambda x, y: sweep.cutoff(sweep.nearest_step(x, y)))
 
 
 def _draw_several(
-    curves: Sequence[_Curve], first: ModelResult, of_models: bool, figure: Figure, theme: Theme, band: bool = False
+    curves: Sequence[_Curve], first: ModelResult, figure: Figure, theme: Theme, *, of_models: bool, band: bool = False
 ) -> None:
     axes, chance = _frame(figure, theme)
     entries: list[tuple[Artist, object]] = []
@@ -162,7 +173,7 @@ def _draw_several(
         style = line_style(index, theme) if index < most else unnamed
         (line,) = axes.plot(*curve.sweep.roc(curve.sweep.drawn_steps), **style)
         if index < most:
-            entries.append((line, curve.entry(theme.in_print)))
+            entries.append((line, curve.entry(with_interval=theme.in_print)))
             if band:
                 axes.fill_between(*roc_band(curve.sweep), color=line.get_color(), alpha=0.12, linewidth=0)
         elif index == most:
@@ -170,7 +181,7 @@ def _draw_several(
     entries += [(Patch(color=theme.faint, alpha=0.2, linewidth=0), _BAND)] if band else []
     entries.append((chance, _CHANCE))
     if theme.in_print:
-        title = _cases(first, curves[0].sweep, of_models)
+        title = _cases(first, curves[0].sweep, of_one_class=of_models)
         legend(
             figure, theme, entries, title, loc="outside lower center", handlelength=3.6, frameon=False, borderpad=0.9
         )

@@ -11,7 +11,7 @@ from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import class_title, costs, describe_cutoff, money, positive_title, would_cost
-from engine.features.overview.metrics import ranged
+from engine.features.overview.metrics import metric_cell
 from engine.features.overview.no_result import no_result_sentence
 from engine.features.prevalence import cheaper_at_prevalence
 from engine.findings import Finding, Remedy, Severity
@@ -168,7 +168,7 @@ def _over_all_cutoffs(model_result: ModelResult) -> Text | None:
     return Text(
         "That is at a default cut-off. Over all cut-offs, the {metric} is {value}.",
         metric=metric.short_name or metric.name,
-        value=ranged(metric, estimate),
+        value=metric_cell(metric, estimate),
     )
 
 

@@ -1,4 +1,4 @@
-"""Each spelling of the labels, with its count and what it is taken for: the label editor's contents."""
+"""The label editor lists each spelling of the labels, with its count and what it is taken for."""
 
 from dataclasses import dataclass
 
@@ -18,6 +18,8 @@ _MOST_ATTRIBUTE_VALUES = 50
 
 @dataclass(frozen=True)
 class Spelling:
+    """A spelling is one text as the file has it, with the label that it counts as."""
+
     text: str
     label: str | None  # None when it is missing
     counts: tuple[int, ...]  # in each column
@@ -26,21 +28,27 @@ class Spelling:
 
 @dataclass(frozen=True)
 class SpellingList:
+    """This lists the spellings of the columns that share their labels."""
+
     columns: tuple[str, ...]
     spellings: tuple[Spelling, ...]
 
     @property
     def labels(self) -> list[str]:
+        """Return the classes, without the missing values and the answers that are no result."""
         return list(dict.fromkeys(s.label for s in self.spellings if s.label is not None and not s.is_no_result))
 
     @property
     def true_labels(self) -> list[str]:
+        """Return the labels that occur in the first column."""
         return list(dict.fromkeys(s.label for s in self.spellings if s.label is not None and s.counts[0]))
 
     def spellings_of(self, label: str) -> list[str]:
+        """Return every text that counts as this label."""
         return [spelling.text for spelling in self.spellings if spelling.label == label]
 
     def grid(self) -> Grid:
+        """Return the editor's table."""
         rows = [
             (
                 Text("{text:q}", text=s.text) if s.text else Text("(empty cell)"),
@@ -53,8 +61,9 @@ class SpellingList:
 
 
 def label_columns(analysis: Analysis) -> list[tuple[Column, ...]]:
-    """The sets of columns that share labels: the true and predicted ones, then each other one with few values."""
-    table, settings = analysis.table, analysis.settings
+    """Return the sets of columns that share labels: the true and predicted ones, then each other with few values."""
+    table = analysis.table
+    settings = analysis.settings
     assert table is not None
     truth = settings.truth
     names = dict.fromkeys(filter(None, (truth, *(model.predicted for model in settings.setup.models))))
@@ -68,7 +77,7 @@ def label_columns(analysis: Analysis) -> list[tuple[Column, ...]]:
 
 
 def spelling_list(analysis: Analysis, columns: tuple[Column, ...]) -> SpellingList:
-    """In the order first seen, which no renaming changes, so that a line stays under the mouse."""
+    """List the spellings in the order first seen, which no renaming changes, so that a line stays under the mouse."""
     settings = analysis.settings
     truth = settings.truth
     has_truth = bool(columns) and name_key(columns[0].name) == name_key(truth or "")

@@ -7,11 +7,11 @@ from dataclasses import asdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from engine.features.feature import Answer, Feature, Json
+from engine.features.feature import Feature, Json, PageOneLine
 from engine.text import Text
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks, Printed
+    from engine.features.blocks import Blocks, TerminalBlocks
     from engine.models.tree.fitted import FittedTree
     from engine.models.validation_result import AccuracySummary
 
@@ -33,17 +33,17 @@ class TreeFeature(Feature):
 
         return decided(self.analysis)
 
-    def answers(self) -> Iterator[Answer]:
+    def on_page_one(self) -> Iterator[PageOneLine]:
 
         assert self.analysis.tree
-        yield Answer(self.title, self.analysis.tree.tree.describe().summary)
+        yield PageOneLine(self.title, self.analysis.tree.tree.describe().summary)
 
     def blocks(self) -> Blocks:
         from engine.features.tree.report import tree_blocks
 
         return tree_blocks(self.fitted)
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         from engine.features.tree.report import tree_paragraphs
 
         return tree_paragraphs(self.fitted)

@@ -1,4 +1,4 @@
-"""A tree as tables: its rules, its attributes' importance, and a node's rows."""
+"""A tree's rules, its attributes' importance and a node's rows are given as tables."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -25,7 +25,7 @@ IMPORTANCE_HINT = Text(
 
 
 class _Figures(NamedTuple):
-    """One column of numbers beside the rules."""
+    """This is one column of numbers beside the rules."""
 
     title: Text
     hint: Text
@@ -34,13 +34,14 @@ class _Figures(NamedTuple):
 
 
 def first_rules(tree: Tree, most: int) -> list[tuple[int, int, Conditions]]:
-    """(Number, leaf, conditions) of every rule or, of too many, those that cover most rows."""
+    """Return the number, leaf and conditions of every rule or, of too many, of those that cover most rows."""
     leaves = np.flatnonzero(tree.nodes.is_leaf)
     largest = set(leaves[np.argsort(-tree.nodes.sizes[leaves], kind="stable")[:most]].tolist())
     return [(number, *rule) for number, rule in enumerate(rules(tree), 1) if rule[0] in largest]
 
 
 def rules_grid(tree: Tree, costs: AnswerCosts | None, chosen: list[tuple[int, int, Conditions]]) -> Grid:
+    """Return the chosen rules as a table to read."""
     figures = _figures(tree, costs, np.array([leaf for _, leaf, _ in chosen]))
     rows: list[tuple[Cell, ...]] = [
         (
@@ -64,8 +65,12 @@ def rules_grid(tree: Tree, costs: AnswerCosts | None, chosen: list[tuple[int, in
 
 
 def rules_listing(tree: Tree, costs: AnswerCosts | None) -> Listing:
+    """List every rule, for a file."""
+
     def batches() -> Iterator[pa.Table]:
-        write, waiting, done = RuleWriter(), rules(tree), 0
+        write = RuleWriter()
+        waiting = rules(tree)
+        done = 0
         while batch := list(islice(waiting, BATCH)):
             leaves = np.array([leaf for leaf, _ in batch])
             yield batch_of(
@@ -81,8 +86,10 @@ def rules_listing(tree: Tree, costs: AnswerCosts | None) -> Listing:
 
 
 def importance_grid(tree: Tree) -> Grid:
+    """Return each attribute's share of the entropy that the tree removes."""
     rows = [(name, Number(share, "percent")) for name, share in tree.importances.items()]
-    title, header = Text("What matters most"), (Text("Attribute"), Text("Importance"))
+    title = Text("What matters most")
+    header = (Text("Attribute"), Text("Importance"))
     return Grid("tree_importance", title, header, rows, hints=(None, IMPORTANCE_HINT))
 
 
@@ -113,6 +120,7 @@ def _figures(tree: Tree, costs: AnswerCosts | None, leaves: Ints) -> list[_Figur
 
 
 def node_rows(explanation: SplitExplanation, most: int) -> Grid:
+    """Return the first of the training rows that reach a node."""
     table = explanation.fitted.data.table.take(explanation.rows[:most])
     columns = [column.cells.to_pylist() for column in table.columns]
     rows = [(Number(int(line), "plain"), *cells) for line, *cells in zip(table.lines, *columns, strict=True)]
@@ -121,8 +129,10 @@ def node_rows(explanation: SplitExplanation, most: int) -> Grid:
 
 
 def first_of(shown: int, rows: int) -> Text | None:
+    """Say that only the first rows are shown, or return None if all are."""
     return Text("The first {shown} of {all} rows", shown=shown, all=rows) if rows > shown else None
 
 
 def batch_of(*columns: object) -> pa.Table:
+    """Put columns together as one batch of a listing."""
     return pa.table(list(columns), names=[str(place) for place in range(len(columns))])

@@ -1,4 +1,4 @@
-"""A new file's predictions with the rule behind each."""
+"""A new file's predictions are listed with the rule behind each."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,9 @@ from engine.text import Joined, Plural, Text
 
 
 def predictions_listing(predictions: TreePredictions) -> Listing:
-    tree, table = predictions.tree, predictions.table
+    """List every row with the tree's answer, rule and probabilities before the file's own columns."""
+    tree = predictions.tree
+    table = predictions.table
     taken = set(map(name_key, table.names))
     scored = _scored_classes(tree)
     added = (
@@ -29,7 +31,8 @@ def predictions_listing(predictions: TreePredictions) -> Listing:
         numbers, reasons = _reasons(predictions)
         shares = tree.nodes.counts[np.arange(len(tree.nodes)), tree.answers] / tree.nodes.sizes
         for start in range(0, len(predictions.rows), BATCH):
-            rows, ends = predictions.rows[start : start + BATCH], predictions.reached[start : start + BATCH]
+            rows = predictions.rows[start : start + BATCH]
+            ends = predictions.reached[start : start + BATCH]
             yield batch_of(
                 pa.array(tree.classes).take(tree.answers[ends]),
                 shares[ends],
@@ -44,6 +47,7 @@ def predictions_listing(predictions: TreePredictions) -> Listing:
 
 
 def predictions_preview(predictions: TreePredictions, most: int) -> Grid:
+    """Return the first rows of the predictions, for the window."""
     listing = predictions_listing(predictions.take(slice(most)))
     scored = len(_scored_classes(predictions.tree))
     # The probabilities come before the reason, which is long, and take the place of the share.
@@ -59,12 +63,13 @@ def predictions_preview(predictions: TreePredictions, most: int) -> Grid:
 
 
 def _scored_classes(tree: Tree) -> list[int]:
-    """The one being looked for comes first."""
+    """Return the classes that get a column of probabilities, with the positive one first."""
     classes = range(len(tree.classes) if len(tree.classes) <= MOST_SCORED_CLASSES else 0)
     return sorted(classes, key=lambda code: code != tree.positive)
 
 
 def predictions_summary(predictions: TreePredictions) -> Text:
+    """Say how many rows got each answer."""
     totals = sorted(predictions.totals.items(), key=lambda pair: -pair[1])
     summary = Plural(
         "The tree answered for {n} row of {file}: {totals}.",
@@ -85,8 +90,10 @@ def predictions_summary(predictions: TreePredictions) -> Text:
 
 
 def _reasons(predictions: TreePredictions) -> tuple[pa.Array, pa.Array]:
-    """By node, the rule's number and its words. A row that stops short of a leaf has no numbered rule."""
-    tree, write, number = predictions.tree, RuleWriter(), 0
+    """Return each node's rule number and words. A row that stops short of a leaf has no numbered rule."""
+    tree = predictions.tree
+    write = RuleWriter()
+    number = 0
     reached = set(np.unique(predictions.reached).tolist())
     numbers: list[int | None] = [None] * len(tree.nodes)
     reasons = [""] * len(tree.nodes)

@@ -11,11 +11,14 @@ from engine.models.tree.size_selection import error_by_size
 from engine.models.tree.split_explanation import explain_split
 from engine.text import Joined, Text
 
-_MOST_RULES, _MOST_FOLDS = 60, 1000  # what stays readable on a page
+# what stays readable on a page
+_MOST_RULES = 60
+_MOST_FOLDS = 1000
 
 
 def _sentences(fitted: FittedTree) -> list[Text]:
-    tree, named = fitted.tree, (Text("{name}: {score}.", name=name, score=score) for name, score in scores(fitted))
+    tree = fitted.tree
+    named = (Text("{name}: {score}.", name=name, score=score) for name, score in scores(fitted))
     return [
         Joined(tree.describe().summary, importance_sentence(tree), answers_sentence(fitted)),
         Joined(origin_sentence(fitted), *named),

@@ -1,4 +1,4 @@
-"""How the tree was validated, and how it did."""
+"""These words say how the tree was validated, and how it did."""
 
 from engine.features.blocks import Grid
 from engine.models.tree.fitted import FittedTree
@@ -34,14 +34,15 @@ REPEATS_HINT = Text("Repeating deals the folds afresh each time, to show how muc
 
 
 def scores(fitted: FittedTree) -> list[tuple[Text, Text]]:
-    """What each score is, and the score: the validated one if there is one, then the training rows'."""
+    """Return the name and the text of each score: the validated one if there is one, and then the training rows'."""
     training = (Text("On its training rows (optimistic)"), _score_text(fitted.training, fitted.training_cost))
     if fitted.method == "training":
         return [training]
     name = Text("Validated with {method}", method=fitted.tested_on)
     if fitted.settings.chosen_depth is not None:
         name = Text("Validated with {method} (optimistic)", method=fitted.tested_on)
-    validated, repeats = fitted.validated, fitted.validated.over_repeats
+    validated = fitted.validated
+    repeats = fitted.validated.over_repeats
     if repeats is None:
         return [(name, _score_text(validated.score, fitted.validated_cost)), training]
     name = Text(
@@ -74,7 +75,7 @@ def _score_text(score: FoldScore, cost: float | None) -> Text:
 
 
 def origin_sentence(fitted: FittedTree) -> Text:
-    """What the estimate is an estimate of."""
+    """Say which rows the tree was grown on, and where its estimate comes from."""
     if fitted.method == "training" and fitted.settings.by_hand:
         return Text("A tree edited by hand has no cross-validation: you saw every row while choosing its splits.")
     size = Text("{n} cases", n=fitted.data.cases) if fitted.tree.counted else Text("{n} rows", n=fitted.rows_used)
@@ -86,7 +87,7 @@ def origin_sentence(fitted: FittedTree) -> Text:
 
 
 def overfitting_hint(fitted: FittedTree) -> Text | None:
-    """Only while there is a size left to choose."""
+    """Warn that the tree may have learned noise, but only while there is a size left to choose."""
     settings = fitted.settings
     if settings.learner == "pruned" or settings.edits or settings.chosen_depth is not None or not fitted.overfits:
         return None
@@ -94,7 +95,9 @@ def overfitting_hint(fitted: FittedTree) -> Text | None:
 
 
 def spread_sentence(fitted: FittedTree) -> Text | None:
-    folds, repeats = fitted.validated.over_folds, fitted.validated.over_repeats
+    """Say how the accuracy varies over the folds, and over any repeats."""
+    folds = fitted.validated.over_folds
+    repeats = fitted.validated.over_repeats
     if fitted.method != "cv" or folds is None:
         return None
     over_folds = Text(
@@ -106,6 +109,7 @@ def spread_sentence(fitted: FittedTree) -> Text | None:
 
 
 def repeats_sentence(fitted: FittedTree) -> Text | None:
+    """Say how the accuracy varies over the repeats, if there are several."""
     if (spread := fitted.validated.over_repeats) is None:
         return None
     return Text(
@@ -118,7 +122,7 @@ def repeats_sentence(fitted: FittedTree) -> Text | None:
 
 
 def folds_grid(fitted: FittedTree, most: int | None = None) -> Grid:
-    """Every fold of every repeat, or the first so many."""
+    """Return every fold of every repeat, or the first `most` of them."""
     validated = fitted.validated
     repeats, folds = validated.tested.shape
     rows = []
@@ -144,6 +148,7 @@ def folds_grid(fitted: FittedTree, most: int | None = None) -> Grid:
 
 
 def leave_one_out_warning(trees: int, seconds: float) -> Text:
+    """Say how long leave-one-out will take, and that cross-validation is quicker."""
     return Text(
         "Leave-one-out grows {trees} trees, which will take about {time} on this computer. "
         "With this many rows, cross-validation gives nearly the same answer much sooner.",

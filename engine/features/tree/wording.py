@@ -1,4 +1,4 @@
-"""Conditions and rules in words."""
+"""A tree's conditions and rules are put into words here."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,8 @@ from engine.number_format import Number
 from engine.settings.tree import Learner, TreeSettings
 from engine.text import Joined, Plural, Text
 
-_MOST_IN_A_LABEL, _MOST_IMPORTANT = 8, 3
+_MOST_IN_A_LABEL = 8
+_MOST_IMPORTANT = 3
 LEARNERS: dict[Learner, tuple[Text, Text]] = {
     "pruned": (
         Text("Pruned"),
@@ -24,14 +25,14 @@ LEARNERS: dict[Learner, tuple[Text, Text]] = {
 
 
 def named(settings: TreeSettings) -> TreeSettings:
-    """With its model's name in the user's language."""
+    """Return the settings with their model's name in the user's language."""
     if settings.edits and settings.kept:
         return settings.but(name=str(Text("By hand")))
     return settings.but(name=str(LEARNERS["pruned"][0]) if settings.learner == "pruned" else "")
 
 
 def branch_values(condition: Condition) -> list[Text | str]:
-    """What one branch says, under the attribute that its node names."""
+    """List what one branch says, under the attribute that its node names."""
     values: list[Text | str] = list(condition.categories)
     if len(values) > _MOST_IN_A_LABEL:
         values[_MOST_IN_A_LABEL - 2 :] = [Text("{n} others", n=len(values) - _MOST_IN_A_LABEL + 2)]
@@ -45,11 +46,12 @@ def branch_values(condition: Condition) -> list[Text | str]:
 
 
 def branch_label(condition: Condition) -> Text:
+    """Write a branch's values on one line."""
     return Joined(*branch_values(condition), between=", ")
 
 
 def _bound(threshold: float, sign: str, under_a_limit: str) -> tuple[str, Number]:
-    """The cut between <0.01 and 0.01 is the number just below 0.01, and reads as “< 0.01”."""
+    """Return a bound's sign and number. The cut just below a measuring limit of 0.01 reads as “< 0.01”."""
     limit = math.nextafter(threshold, math.inf)
     if len(repr(limit)) + 5 < len(repr(threshold)):
         return under_a_limit, Number(limit, "exact")
@@ -57,6 +59,7 @@ def _bound(threshold: float, sign: str, under_a_limit: str) -> tuple[str, Number
 
 
 def condition_text(condition: Condition) -> Text:
+    """Write one condition with its attribute, as in a rule."""
     name, categories, missing, above, at_most = condition
     if condition.only_missing:
         return Text("{attribute} is missing", attribute=name)
@@ -76,7 +79,7 @@ def _one_of(values: Sequence[object]) -> Text:
 
 
 class RuleWriter:
-    """Writes many rules in the current language, wording each different condition once."""
+    """This writes many rules in the current language, and words each different condition only once."""
 
     def __init__(self) -> None:
         self._worded: dict[Condition, str] = {}
@@ -90,18 +93,22 @@ class RuleWriter:
 
 
 def all_of(conditions: Conditions) -> Text:
+    """Join a rule's conditions with “and”."""
     parts = [part for condition in conditions.values() for part in (Text("and"), condition_text(condition))]
     return Joined(*parts[1:]) if parts else Text("all rows")
 
 
 def where(tree: Tree, node: int) -> Text:
+    """Write the conditions that lead to a node."""
     return all_of(conditions_at(tree, node)) if node else Text("All rows")
 
 
 def node_summary(tree: Tree, node: int) -> Text:
+    """Say how many rows of each class reach a node."""
     counts = zip(tree.classes, tree.nodes.counts[node].tolist(), strict=True)
     parts = [Text("{n} {label:q}", n=count, label=name) for name, count in counts if count]
-    size, share = int(tree.nodes.sizes[node]), None
+    size = int(tree.nodes.sizes[node])
+    share = None
     if tree.positive is not None:
         part = int(tree.nodes.counts[node, tree.positive])
         share = Text("{share:percent} are {label:q}.", share=part / size, label=tree.classes[tree.positive])
@@ -111,15 +118,18 @@ def node_summary(tree: Tree, node: int) -> Text:
 
 
 def size_title(tree: Tree) -> Text:
+    """Return the heading of a column of sizes, which are cases where the rows have counts."""
     return Text("Cases") if tree.counted else Text("Rows")
 
 
 def size_figure(tree: Tree) -> tuple[Text, Text]:
+    """Return the tree's title and its size, for the head of its tab."""
     size = Plural("{n} leaf, depth {depth}", "{n} leaves, depth {depth}", tree.leaves, depth=tree.depth)
     return Text("Tree for {target:q}", target=tree.target), size
 
 
 def importance_sentence(tree: Tree) -> Text | None:
+    """Name the attributes that matter most, if the tree asks about several."""
     if len(tree.importances) < 2:
         return None
     first = list(tree.importances.items())[:_MOST_IMPORTANT]
@@ -128,7 +138,7 @@ def importance_sentence(tree: Tree) -> Text | None:
 
 
 def answers_sentence(fitted: FittedTree) -> Text | None:
-    """Unless each leaf simply answers its likeliest class."""
+    """Say how the leaves choose their answers, unless each simply takes its likeliest class."""
     tree = fitted.tree
     if tree.cutoff is not None and tree.positive is not None:
         label = tree.classes[tree.positive]
@@ -145,6 +155,7 @@ def answers_sentence(fitted: FittedTree) -> Text | None:
 
 
 def how_to_read(fitted: FittedTree) -> Text:
+    """Explain the leaves, for the caption of a drawing."""
     tree = fitted.tree
     if tree.positive is None:
         leaves = Text("Each leaf gives its answer, and the training cases that end there.")

@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from engine.data.guessing.attributes import attribute_columns
-from engine.features.feature import Answer, Feature, Json, estimate_json, fields
+from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
 from engine.text import Joined, Plural, Text
 
 if TYPE_CHECKING:
     from engine.evaluation.weak_spots.spots import Confusion, WeakSpot, WeakSpots
-    from engine.features.blocks import Blocks, Printed
+    from engine.features.blocks import Blocks, TerminalBlocks
     from engine.features.weak_spots.wording import DescribedSpots
 
 
@@ -52,15 +52,15 @@ class WeakSpotsFeature(Feature):
 
         return describe_spots(self.search, self.confusions, self.shown)
 
-    def answers(self) -> Iterator[Answer]:
+    def on_page_one(self) -> Iterator[PageOneLine]:
         if not self._is_reported:
             return
         if self.described.lines:
             worst, *others = self.described.lines
             more = Plural("There is {n} more.", "There are {n} more.", len(others)) if others else None
-            yield Answer(Text("Weak spot"), Joined(worst.sentence, more), "bad")
+            yield PageOneLine(Text("Weak spot"), Joined(worst.sentence, more), "bad")
         elif self.settings.weak_spots:
-            yield Answer(self.title, self.described.headline)
+            yield PageOneLine(self.title, self.described.headline)
 
     def blocks(self) -> Blocks:
         if self.search.searched or self.settings.weak_spots:
@@ -69,7 +69,7 @@ class WeakSpotsFeature(Feature):
             yield self.described.grid
             yield self.described.confusions_grid
 
-    def printed(self) -> Printed:
+    def in_terminal(self) -> TerminalBlocks:
         if self.settings.weak_spots:
             yield from self.described.paragraphs
             yield self.described.grid

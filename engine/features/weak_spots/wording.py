@@ -10,7 +10,7 @@ from engine.data.preparing.wording import describe_briefly
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.weak_spots.spots import Confusion, WeakSpot, WeakSpots
 from engine.evaluation.wording import cases_title, caveat, class_title
-from engine.features.blocks import Cell, Chart, Grid, Ranged
+from engine.features.blocks import Cell, Chart, Grid, ValueWithInterval
 from engine.features.charts.drawing import ABOVE, in_percent, legend, literal, new_axes
 from engine.features.charts.theme import Theme
 from engine.number_format import Number
@@ -170,7 +170,7 @@ def _grid(spots: Sequence[WeakSpot], shown: ModelResult) -> Grid:
         [
             describe_briefly(spot.conditions),
             Number(spot.cases, "count"),
-            Ranged(spot.error_rate.value, spot.error_rate.interval, "percent"),
+            ValueWithInterval(spot.error_rate.value, spot.error_rate.interval, "percent"),
             Number(spot.elsewhere, "percent"),
             *(Number(count, "count") for count in (_misses_and_alarms(spot, shown) if two_way else ())),
             Number(spot.extra_cost, "rough"),

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from reportlab.platypus import Flowable, LongTable, Paragraph
 
-from engine.features.blocks import Cell, Grid, Ranged, interval_text
+from engine.features.blocks import Cell, Grid, ValueWithInterval, interval_text
 from engine.features.charts.theme import LIGHT, blend
 from engine.number_format import Number
 from engine.report.pdf.typesetting import BOLD, CELL, NUMBER, REGULAR, Typesetter
@@ -78,14 +78,16 @@ def _numbered(grid: Grid) -> Grid:
 def _column(cells: Sequence[Cell], setter: Typesetter, stacked: bool = True) -> _Column:
     """A `stacked` interval stands under its value, and another beside it."""
     name, *body = (shorten(cell, _LONGEST_LABEL) if isinstance(cell, str) else cell for cell in cells)
-    numeric = all(isinstance(cell, Number | Ranged) or cell == "" or _SHARE.fullmatch(str(cell)) for cell in body)
+    numeric = all(
+        isinstance(cell, Number | ValueWithInterval) or cell == "" or _SHARE.fullmatch(str(cell)) for cell in body
+    )
     style = NUMBER if numeric else CELL
     least = min(_WORD, max((setter.width(word, 8, BOLD) for word in str(name).split()), default=0))
     most = setter.width(str(name), 8, BOLD)
     paragraphs = [Paragraph(setter.markup(name, BOLD), style)]
     for cell in body:
         markup = setter.markup(cell)
-        if isinstance(cell, Ranged):
+        if isinstance(cell, ValueWithInterval):
             value = Number(cell.value, cell.style)
             interval = str(interval_text(cell.interval, cell.style) if cell.interval else "")
             interval = f"({interval})" if interval and not stacked else interval

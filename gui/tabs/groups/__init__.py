@@ -1,5 +1,1 @@
-"""The Groups tab."""
-
-from gui.tabs.groups.tab import GroupsTab
-
-__all__ = ["GroupsTab"]
+"""This package holds the Groups tab and its two pages."""

@@ -1,4 +1,4 @@
-"""The first screen: what the result means, the matrix, the metrics and the ROC curve."""
+"""The Overview is the first screen. It shows what the result means, the matrix, the metrics and the ROC curve."""
 
 from collections.abc import Callable
 from functools import partial
@@ -48,13 +48,19 @@ _LEGEND = [(TAGS[row][column], TAG_MEANINGS[row][column]) for row in (0, 1) for 
 
 
 class OverviewTab(Panel):
+    """Until there is a result, the tab asks the analysis's question in its place."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.summary, self.findings = paragraph(role="lead"), FindingsList(state)
-        self.matrix, self.metrics, self.roc = MatrixPanel(state), MetricsPanel(state), self.chart_view()
+        self.summary = paragraph(role="lead")
+        self.findings = FindingsList(state)
+        self.matrix = MatrixPanel(state)
+        self.metrics = MetricsPanel(state)
+        self.roc = self.chart_view()
         self._hint = paragraph(Text("Drag the point to move the cut-off. Nearer the top left is better."), "faint")
         self._roc_card = card((self.roc, 1), self._hint)
-        self._left, self._right = column(self.matrix, self.metrics), column((self._roc_card, 1))
+        self._left = column(self.matrix, self.metrics)
+        self._right = column((self._roc_card, 1))
         self._no_roc = paragraph(Text("A ROC curve and an AUC need a score column."), "faint")
         self._legend = framed(column(*(paragraph(Joined(*pair, between=" – ")) for pair in _LEGEND), gap=4))
         self._filler = card(self._legend, self._no_roc, None, gap=12)
@@ -94,15 +100,15 @@ class OverviewTab(Panel):
         if chart:
             self.roc.show_chart(chart, (shown.model, shown.two_cutoffs), shown)
             self.roc.allow_dragging(shown.cutoff_sweep is not None)
-        self._arrange(evaluation, chart is not None)
+        self._arrange(evaluation, has_roc=chart is not None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.findings.fold_every_note(self.height() < scaled(_SHORT))
         if (evaluation := self.state.evaluation) and self._layout_key:
-            self._arrange(evaluation, not self._roc_card.isHidden())
+            self._arrange(evaluation, has_roc=not self._roc_card.isHidden())
 
     def _show_question(self, question: Question) -> None:
-        """The next steps: columns that look like a model, the question's own place, and a tree where there is none."""
+        """Ask the question, and offer columns that look like a model, the question's own place, and a tree."""
         state = self.state
         no_model = not state.settings.setup.models and not state.settings.learning
         offers = state.suggestions.models[:_MOST_OFFERS] if state.suggestions and no_model else ()
@@ -125,7 +131,7 @@ class OverviewTab(Panel):
     def _use_model(self, model: ModelColumns) -> None:
         self.state.change(editing.with_model(self.state.settings, 0, model))
 
-    def _arrange(self, evaluation: Evaluation, has_roc: bool) -> None:
+    def _arrange(self, evaluation: Evaluation, *, has_roc: bool) -> None:
         """The metrics stand under a small matrix, and move to the right when it is large or there is no curve.
 
         In a narrow tab, the matrix and the curve share the first row, and the metrics have the next to themselves.

@@ -35,7 +35,7 @@ def test_every_reason_has_its_count(analysis):
 
 def test_what_is_in_force_is_named_wherever_the_numbers_go(analysis):
     facts = " ".join(str(cell) for row in facts_grid(analysis).rows for cell in row)
-    printed = " ".join(str(part) for part in Features(analysis).printed() if isinstance(part, str))
+    printed = " ".join(str(part) for part in Features(analysis).in_terminal() if isinstance(part, str))
     for text in (facts, printed, str(methods(analysis)), str(stamp(analysis))):
         assert "“age” is at least 18" in text
         assert "b.csv" in text

@@ -9,7 +9,7 @@ import pytest
 from engine.features import registry
 from engine.features.blocks import Grid
 from engine.features.curves.feature import CurvesFeature
-from engine.features.feature import Answer, Feature
+from engine.features.feature import Feature, PageOneLine
 from engine.features.outputs.document import build_document
 from engine.features.registry import FEATURES, Features
 from engine.report.json_result import json_result
@@ -38,13 +38,13 @@ def mistakes(monkeypatch):
             Mistakes.calculations += 1
             return Joined("It slips", str(self.shown.matrix.cases - self.shown.matrix.right), "times.")
 
-        def answers(self):
-            yield Answer(self.title, self.sentence)
+        def on_page_one(self):
+            yield PageOneLine(self.title, self.sentence)
 
         def blocks(self):
             yield self.sentence
 
-        def printed(self):
+        def in_terminal(self):
             yield self.sentence
 
         def methods(self):

@@ -12,7 +12,7 @@ from engine.data.formula_guard import guarded, unguarded
 from engine.data.loading import open_source
 from engine.data.table import Table
 from engine.evaluation.costs.cost_file import read_costs
-from engine.features.blocks import Grid, Listing, Ranged
+from engine.features.blocks import Grid, Listing, ValueWithInterval
 from engine.features.rows.rows_view import RowsView
 from engine.number_format import Number
 from engine.progress import Cancelled
@@ -38,7 +38,7 @@ def listing(**columns):
 
 @pytest.mark.parametrize("mark", ".,")
 def test_numbers_keep_every_digit_and_their_sign(tmp_path, mark):
-    row = ["ação", Ranged(1 / 3, (-0.25, 1234.5), "percent"), Number(None), Number(12_000, "count")]
+    row = ["ação", ValueWithInterval(1 / 3, (-0.25, 1234.5), "percent"), Number(None), Number(12_000, "count")]
     header, cells = written(tmp_path, Grid("g", TITLE, ["a", "b", "c", "d"], [row]), mark)
     assert header == ["a", "b", "b, 95% low", "b, 95% high", "c", "d"]
     assert cells == [cell.replace(".", mark) for cell in ("ação", repr(1 / 3), "-0.25", "1234.5", "", "12000")]

@@ -57,7 +57,7 @@ def check_tab(fresh, shown, work):
     if work.overview.isVisible():
         assert work.overview.summary.text().startswith(str(summary(shown)))
     if (metrics := work.overview.metrics).table.isVisible():
-        lines = metric_lines(shown, metrics.view.value == "all")
+        lines = metric_lines(shown, everything=metrics.view.value == "all")
         assert [[row[1].lstrip("⚠ "), row[2]] for row in cells(metrics.table)] == [
             [str(line.value), str(line.interval)] for line in lines
         ]

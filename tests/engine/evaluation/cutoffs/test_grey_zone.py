@@ -65,6 +65,6 @@ def test_the_choices_are_saved_and_the_criteria_lead_the_report(saved_as_csv, tw
     assert main(["evaluate", str(table), *typed, "--save", str(saved)]) == 0
     assert engine.evaluate(saved)["models"] == engine.evaluate(table, **options)["models"]
     analysis = run(saved, Options(), learning=False)
-    labels = [str(answer.label) for answer in Features(analysis).answers()]
+    labels = [str(answer.label) for answer in Features(analysis).on_page_one()]
     assert labels.index("Pass or fail") < labels.index("Result") < labels.index("Two cut-offs")
     assert {"criteria", "grey_zone"} <= set(Features(analysis).section_titles())
