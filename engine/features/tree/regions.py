@@ -30,7 +30,11 @@ ABOUT_REGIONS = Text(
 def _plane(fitted: FittedTree) -> list[int] | None:
     """Return the two attributes, if the tree asks about no others."""
     tree = fitted.tree
-    numbers = [place for place, attribute in enumerate(tree.attributes) if attribute.categories is None]
+    numbers = [
+        place
+        for place, attribute in enumerate(tree.attributes)
+        if attribute.categories is None and not attribute.private
+    ]
     asked = np.unique(tree.nodes.attribute[~tree.nodes.is_leaf]).tolist()
     plane = numbers if len(numbers) == len(tree.attributes) == 2 else asked
     drawable = tree.leaves <= _MOST_LEAVES and len(tree.classes) <= _MOST_CLASSES

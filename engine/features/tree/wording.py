@@ -8,7 +8,7 @@ from engine.models.tree.rules import Condition, Conditions, conditions_at
 from engine.models.tree.tree import Tree
 from engine.number_format import Number
 from engine.settings.tree import Learner, TreeSettings
-from engine.text import Joined, Plural, Text
+from engine.text import Joined, Plural, Private, Text
 
 _MOST_IN_A_LABEL = 8
 _MOST_IMPORTANT = 3
@@ -40,6 +40,8 @@ def branch_values(condition: Condition) -> list[Text | str]:
         values.append(Joined(*_bound(condition.above, ">", "≥")))
     elif condition.at_most is not None:
         values.append(Joined(*_bound(condition.at_most, "≤", "<")))
+    if condition.private and values:
+        values = [Private(value) for value in values]
     if condition.missing:
         values.append(Text("(missing)"))
     return values or [Text("(any number)")]
@@ -60,7 +62,14 @@ def _bound(threshold: float, sign: str, under_a_limit: str) -> tuple[str, Number
 
 def condition_text(condition: Condition) -> Text:
     """Write one condition with its attribute, as in a rule."""
-    name, categories, missing, above, at_most = condition
+    text = _in_full(condition)
+    if condition.private and not condition.only_missing:
+        return Private(text, Joined(condition.attribute, Private(text)))
+    return text
+
+
+def _in_full(condition: Condition) -> Text:
+    name, categories, missing, above, at_most, _ = condition
     if condition.only_missing:
         return Text("{attribute} is missing", attribute=name)
     if categories:

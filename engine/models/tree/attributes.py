@@ -13,6 +13,7 @@ from engine.array_types import Floats, Ints
 from engine.data.labels import Labels, code_labels
 from engine.data.notation import matches
 from engine.data.numbers import Numbers, read_numbers
+from engine.data.personal import names_people
 from engine.data.scale import Scores, with_limits
 from engine.data.table import Column, Table, code_type, name_key
 from engine.findings import Finding, Severity
@@ -36,6 +37,7 @@ class Attribute:
     name: str
     categories: tuple[str, ...] | None  # coded from 1, in this order; None for a number
     label_rules: LabelRules  # how its cells were read; another table is read alike
+    private: bool = field(default=False, compare=False)  # its values are names or ids, which no report repeats
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +85,8 @@ class EncodedTable:
 
 def as_categories(column: Column, rules: LabelRules) -> EncodedColumn:
     labels = code_labels([column], rules)
-    return EncodedColumn(Attribute(column.name, labels.names, rules), labels.codes() + 1, labels=labels)
+    attribute = Attribute(column.name, labels.names, rules, private=names_people(column))
+    return EncodedColumn(attribute, labels.codes() + 1, labels=labels)
 
 
 def as_numbers(table: Table, column: Column, rules: LabelRules) -> EncodedColumn | None:
@@ -94,7 +97,7 @@ def as_numbers(table: Table, column: Column, rules: LabelRules) -> EncodedColumn
     filled = np.count_nonzero(~np.isnan(read.values))
     if not filled or read.words > _STRAY_WORDS * filled or _has_leading_zeros(column):
         return None
-    coded = _ranked(Attribute(column.name, None, rules), read)
+    coded = _ranked(Attribute(column.name, None, rules, private=names_people(column)), read)
     # A few values such as 1, 2 and >2 are bands, and no measurement.
     return None if (read.words or read.scale) and coded.width <= _FEW_VALUES else coded
 

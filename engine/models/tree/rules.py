@@ -16,11 +16,12 @@ class Condition(NamedTuple):
     missing: bool = False  # a missing value meets it too; with nothing else, only that does
     above: float | None = None
     at_most: float | None = None
+    private: bool = False  # the categories or the limits are names or ids
 
     @property
     def only_missing(self) -> bool:
         """Whether nothing but a missing value meets it."""
-        return self == Condition(self.attribute, missing=True)
+        return self == Condition(self.attribute, missing=True, private=self.private)
 
 
 Conditions = dict[str, Condition]
@@ -32,9 +33,10 @@ def condition(attribute: Attribute, values: Sequence[int], threshold: float) -> 
     name = attribute.name
     missing = MISSING in values
     if attribute.categories is not None:
-        return Condition(name, tuple(attribute.categories[value - 1] for value in values if value != MISSING), missing)
+        categories = tuple(attribute.categories[value - 1] for value in values if value != MISSING)
+        return Condition(name, categories, missing, private=attribute.private)
     at_most = threshold if AT_MOST in values and threshold != math.inf else None
-    return Condition(name, (), missing, threshold if ABOVE in values else None, at_most)
+    return Condition(name, (), missing, threshold if ABOVE in values else None, at_most, attribute.private)
 
 
 def last_condition(tree: Tree, node: int) -> Condition:

@@ -110,6 +110,9 @@ SITUATIONS = {
         (*EVALUATE, "--where", f"name!={person(1)}", "--where", "barcode!=LB7788005", "--where", "name!=Quuxo"),
     ),
     "remarks among the scores": (table(score=SCORES), (*EVALUATE, "--score", "score")),
+    "a tree": (table(name=MISSPELT), LEARN),
+    "a pruned tree": (table(), (*LEARN, "--method", "pruned")),
+    "a tree on ids in digits": (table(name=None, patient_id=NUMBERS, age=[row % 7 for row in range(ROWS)]), LEARN),
 }
 
 
