@@ -23,6 +23,7 @@ from engine.data.labels import LabelFinder
 from engine.data.positive import named_by_score, positive_by_words
 from engine.data.table import Table, name_key
 from engine.findings import Answer, Doubt, Finding
+from engine.problems import Question
 from engine.settings import ModelColumns, Setup
 from engine.text import Text
 
@@ -75,7 +76,7 @@ class Reading:
 Reread = Callable[[RowSample, Setup], Setup]
 
 
-def check_guess(reading: Reading, reread: Reread) -> Doubt | None:
+def check_guess(reading: Reading, reread: Reread) -> Question | None:
     """Return the question that the guess raises, or None if it passes.
 
     `reread` guesses again, from other columns or with more of the set-up fixed.
@@ -121,17 +122,17 @@ def check_scored_class(table: Table, setup: Setup, classes: Iterable[str], guess
     raise Doubt(text, answers, "columns")
 
 
-def _ask(text: Text, *choices: tuple[Text, Setup]) -> Doubt:
+def _ask(text: Text, *choices: tuple[Text, Setup]) -> Question:
     """Offer each set-up that is complete, once."""
     answers: dict[str, Answer] = {}
     for label, setup in choices:
         if setup.truth and setup.models:
             answer = taking(label, setup)
             answers.setdefault(answer.option, answer)
-    return Doubt(text, list(answers.values()), "columns")
+    return Doubt(text, list(answers.values()), "columns") if answers else Question(text, "columns")
 
 
-def _rests_on_a_made_up_name(reading: Reading, reread: Reread) -> Doubt | None:
+def _rests_on_a_made_up_name(reading: Reading, reread: Reread) -> Question | None:
     """A name that the header gives twice picks out neither column, and one that it lacks says nothing."""
     sample = reading.sample
     for column in reading.guessed:
@@ -168,7 +169,7 @@ def _is_vouched_for(reading: Reading, column: SampledColumn) -> bool:
     return len(complete_rows(score, prediction)[0]) >= _ENOUGH_ROWS and is_cut_from(prediction, score)
 
 
-def _loses_most_rows(reading: Reading, reread: Reread) -> Doubt | None:
+def _loses_most_rows(reading: Reading, reread: Reread) -> Question | None:
     """A column that is named for its part may have gaps, unless another could play that part without them."""
     kept = _complete(reading.sample, reading.setup).sum()
     for column in sorted(reading.guessed, key=lambda column: _filled(column).sum()):
@@ -202,7 +203,7 @@ def _complete(sample: RowSample, setup: Setup) -> Flags:
     return np.asarray(np.all([_filled(sample.column(name)) for name in names], axis=0))
 
 
-def _truth_may_be_a_check(reading: Reading) -> Doubt | None:
+def _truth_may_be_a_check(reading: Reading) -> Question | None:
     if not reading.may_be_a_check:
         return None
     name = reading.truth.name
@@ -214,7 +215,7 @@ def _truth_may_be_a_check(reading: Reading) -> Doubt | None:
     return _ask(text, (Text("{name:q} is the true class", name=name), reading.setup))
 
 
-def _truth_fits_as_a_prediction(reading: Reading, reread: Reread) -> Doubt | None:
+def _truth_fits_as_a_prediction(reading: Reading, reread: Reread) -> Question | None:
     """A model's scores give its own answers, and hardly ever the true classes."""
     truth = reading.truth
     prediction = reading.prediction
@@ -259,7 +260,7 @@ def _fit(reading: Reading, labels: SampledColumn) -> float:
     return follows(labels, first) if len(columns) == 2 else ClassScores(first.says, columns).agreement(labels)
 
 
-def _scores_out_of_order(reading: Reading) -> Doubt | None:
+def _scores_out_of_order(reading: Reading) -> Question | None:
     """Scores that name no class are taken in sorted order only where each is highest for its class's rows."""
     if reading.numbered is None:
         return None
@@ -281,7 +282,7 @@ def _scores_out_of_order(reading: Reading) -> Doubt | None:
     return _ask(text, *((label, reading.with_models(model)) for label, model in choices))
 
 
-def _confidence_in_doubt(reading: Reading) -> Doubt | None:
+def _confidence_in_doubt(reading: Reading) -> Question | None:
     """What is named as a confidence, or looks like one, is never taken for a score unasked."""
     score = reading.score
     prediction = reading.prediction
@@ -320,7 +321,7 @@ def _answers_alone(reading: Reading) -> tuple[Text, Setup]:
     return label, reading.with_models(ModelColumns(reading.model.predicted))
 
 
-def _score_disagrees(reading: Reading) -> Doubt | None:
+def _score_disagrees(reading: Reading) -> Question | None:
     """The class looked for should be predicted where the score is high."""
     score = reading.score
     prediction = reading.prediction

@@ -97,7 +97,13 @@ def _guess(sample: RowSample, known: Setup) -> Guess:
 
 
 def _reread(sample: RowSample, known: Setup) -> Setup:
-    """Return the likeliest set-up, unchecked, for the check to offer as another reading."""
+    """Return another reading for the check to offer. One that would fail it too comes back with no model."""
+    reading = _read(sample, known, _find_truth(sample, known))
+    fails = reading.setup.truth is not None and check_guess(reading, _unchecked)
+    return reading.setup.but(models=()) if fails else reading.setup
+
+
+def _unchecked(sample: RowSample, known: Setup) -> Setup:
     return _read(sample, known, _find_truth(sample, known)).setup
 
 
