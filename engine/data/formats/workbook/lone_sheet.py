@@ -71,6 +71,9 @@ def _worksheet(sheet: Sheet) -> Iterator[str]:
     """Yield the sheet's XML a row at a time. Each cell keeps its place, and what was hidden stays hidden."""
     markup = sheet.markup
     yield f'<worksheet xmlns="{_MAIN}">'
+    if markup.hidden_columns:
+        spans = (f'<col min="{span.start + 1}" max="{span.stop}" hidden="1"/>' for span in markup.hidden_columns)
+        yield f"<cols>{''.join(spans)}</cols>"
     yield "<sheetData>"
     hidden = iter(markup.hidden)
     span = next(hidden, None)

@@ -16,7 +16,7 @@ from engine.settings import ReadOptions
 
 def as_read(source, options):
     table = read_table(source, options)
-    columns = [(one.name, one.cells.to_pylist(), one.has_decimal_point) for one in table.columns]
+    columns = [(one.name, one.cells.to_pylist(), one.has_decimal_point, one.is_hidden) for one in table.columns]
     findings = [str(finding.text) for finding in table.findings if finding.code != "sheet_chosen"]
     return columns, list(table.lines), table.reading, table.totals_rows, findings
 
