@@ -11,13 +11,12 @@ from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.direction import looking_for_the_other
 from engine.settings import Decision, Derived, ModelColumns, Settings
-from engine.settings.tree import FIRST_ID
 
 
 def shown_place(analysis: Analysis) -> int | None:
-    """Where the shown model stands in the set-up. None for a tree or a typed matrix."""
+    """Where the shown model stands in the set-up. None for a fitted model or a typed matrix."""
     settings, evaluation = analysis.settings, analysis.evaluation
-    if settings.typed or (settings.tree and (evaluation is None or evaluation.shown.model.is_tree)):
+    if settings.typed or (settings.learning and (evaluation is None or evaluation.shown.model.is_fitted)):
         return None
     ids = [model.id for model in settings.setup.identified().models]
     return ids.index(settings.shown_model) if settings.shown_model in ids else 0
@@ -56,12 +55,12 @@ def keeping_positive(analysis: Analysis) -> Settings:
 
 
 def keeping_cutoffs(settings: Settings, analysis: Analysis) -> Settings:
-    """Each cut-off that a goal found becomes the number shown. A tree is grown anew, so its old scores mean nothing."""
+    """Each cut-off that a goal found becomes the number shown. A fitted model is made anew, so its own does not."""
     for result in analysis.evaluation.model_results if analysis.evaluation else ():
-        if result.rule.goal and result.cutoff_sweep and not result.model.is_tree:
+        if result.rule.goal and result.cutoff_sweep and not result.model.is_fitted:
             shown = short_cutoff(result.cutoff_sweep, result.rule.cutoff)
             settings = settings.deciding(result.identity, Decision.at(shown).but(goal=result.rule.goal))
-        if (zone := grey_zone(result)) and not result.model.is_tree:
+        if (zone := grey_zone(result)) and not result.model.is_fitted:
             settings = settings.with_two_cutoffs(result.identity, zone.as_numbers)
     return settings
 
@@ -106,11 +105,11 @@ def without_model(settings: Settings, identity: str) -> Settings:
 
 
 def adding_model(settings: Settings, model: ModelColumns, truth: str | None, rival: str | None) -> Settings:
-    """`truth` is the column on show, which is a tree's target when there is a tree.
+    """`truth` is the column on show, which is the target when a model is being fitted.
 
     The newcomer takes its rival's goal, since a tuned cut-off against an untuned one is no fair match.
     """
-    if settings.tree and settings.setup.truth != truth:
+    if settings.learning and settings.setup.truth != truth:
         settings = settings.but(setup=settings.setup.but(truth=truth, models=()))
     settings = with_model(settings, len(settings.setup.models), model)
     decision = settings.decision(rival or "")
@@ -180,15 +179,7 @@ def _without(settings: Settings, spellings: Sequence[str]) -> Settings:
     return settings.but(setup=setup.but(labels=rules, no_result=tuple(filter(other, setup.no_result))))
 
 
-def without_shown_tree(settings: Settings) -> Settings:
-    """A kept tree goes alone, and the first of them takes the place of the tree on show."""
-    tree = settings.tree
-    if tree is None or not tree.kept:
-        return settings.but(tree=None, shown_model=None)
-    ids = [kept.id or FIRST_ID for kept in tree.kept]
-    tree = (
-        tree.forgetting(ids.index(settings.shown_model))
-        if settings.shown_model in ids
-        else tree.showing(0).forgetting(0)
-    )
-    return settings.but(tree=tree, shown_model=None)
+def without_shown_fitted(settings: Settings) -> Settings:
+    """Return the settings without the fitted model on show. One that was kept beside it takes its place."""
+    learning = settings.learning and settings.learning.without_model(settings.shown_model)
+    return settings.with_learning(learning).but(shown_model=None)

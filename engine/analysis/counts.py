@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from engine.models.fitted import FittedModel
 
 
-def with_tree(analysis: Analysis, previous: Analysis, checkpoint: Checkpoint) -> Analysis:
+def with_fitted_model(analysis: Analysis, previous: Analysis, checkpoint: Checkpoint) -> Analysis:
     """Return the analysis with the model that its settings ask for, which is the previous one if nothing changed."""
     settings = analysis.settings
     if settings.learning is None:
@@ -65,7 +65,7 @@ def _counts_with_fitted(analysis: Analysis, fitted: "FittedModel", checkpoint: C
     """Count the validated answers, which are columns of a table like any model's."""
     assert analysis.table is not None
     setup = analysis.settings.setup
-    cases = build_cases(fitted.table, _beside_fitted(setup, fitted), checkpoint, from_tree=True)
+    cases = build_cases(fitted.table, _beside_fitted(setup, fitted), checkpoint, from_fitted=True)
     sample = count_cases(cases, checkpoint)
     marked = tuple(map(_marked, sample.models, (fitted, *fitted.kept)))
     raised = {finding.code for finding in fitted.findings}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.analysis.added_files import guess_with_added_files, with_files_matched
 from engine.analysis.assumptions import with_next_assumption
-from engine.analysis.counts import counts_of, reusable_counts, with_tree
+from engine.analysis.counts import counts_of, reusable_counts, with_fitted_model
 from engine.analysis.record import Analysis, Inputs
 from engine.analysis.tables import check_awaited, first_file, with_tables
 from engine.data.formats import read_table
@@ -48,13 +48,13 @@ def _of_matrix(inputs: Inputs, table: Table, settings: Settings, checkpoint: Che
     typed = typed_from(table)
     if settings.reading.true_in is None and (doubt := sides_doubt(typed)):
         return replace(with_tables(inputs, settings, table, Analysis(inputs, settings), checkpoint), question=doubt)
-    if settings.setup.columns or settings.tree or inputs.added:
+    if settings.setup.columns or settings.learning or inputs.added:
         settings = _without_columns(settings)
     return analyse(replace(inputs, added=()), settings.but(typed=typed))
 
 
 def _without_columns(settings: Settings) -> Settings:
-    fresh = settings.but(preparation=Preparation(), setup=Setup(labels=settings.setup.labels), tree=None)
+    fresh = settings.but(preparation=Preparation(), setup=Setup(labels=settings.setup.labels)).with_learning(None)
     return fresh.keeping_groups(lambda _: False)
 
 
@@ -63,9 +63,9 @@ def _guessing(start: Analysis, checkpoint: Checkpoint, may_count: bool = True) -
     assert start.prepared
     inputs, settings, table = start.inputs, start.settings, start.prepared.combined
     if may_count and settings.setup.count is None and all(map(table.find, settings.setup.columns)):
-        known = settings.setup.but(truth=settings.tree.target) if settings.tree else settings.setup
+        known = settings.setup.but(truth=settings.truth)
         settings = settings.but(setup=settings.setup.but(count=guess_count(table, known)))
-    if settings.tree or (settings.setup.truth and settings.setup.models):
+    if settings.learning or (settings.setup.truth and settings.setup.models):
         return analyse(inputs, settings, replace(start, settings=settings), checkpoint)
     if len(table.columns) == 1:
         text = Text(
@@ -107,7 +107,7 @@ def analyse(
         check_awaited(analysis.table, settings)
         if (assumed := _assuming(analysis, previous)) != settings:
             return analyse(inputs, assumed, analysis, checkpoint)
-        analysis = with_tree(analysis, previous, checkpoint)
+        analysis = with_fitted_model(analysis, previous, checkpoint)
         sample = reusable_counts(analysis, previous) or counts_of(analysis, checkpoint)
         if sample.cases:
             for column in settings.groupings:
@@ -136,7 +136,7 @@ def is_instant(previous: Analysis, settings: Settings) -> bool:
         return False
     same_rows = before.first_stage_changed(settings) >= Stage.DECIDE
     by_row = settings.setup.subject is not None or settings.setup.amount is not None
-    reprices_rows = (settings.tree is not None or by_row) and before.costs != settings.costs
+    reprices_rows = (settings.learning is not None or by_row) and before.costs != settings.costs
     searches = any(
         decision.by == "least_cost"
         or (decision.by == "goal" and decision.goal and decision.goal.kind not in QUICK_GOALS)

@@ -186,4 +186,4 @@ def _how_to_answer(question: Question, settings: Settings) -> Text | None:
     if isinstance(question, Doubt):
         choices = (Joined(answer.option, answer.label, between=": ") for answer in question.answers)
         return Joined(Text("Answer with one of these options."), *choices, between="\n  ")
-    return None if settings.tree else _ON_THE_COMMAND_LINE.get(question.place or "")
+    return None if settings.learning else _ON_THE_COMMAND_LINE.get(question.place or "")

@@ -55,17 +55,17 @@ class Cases:
         return None if self.subjects is None else int(self.subjects.max()) + 1
 
 
-def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, *, from_tree: bool = False) -> Cases:
-    """A tree's few test rows may all differ, or share no label with its answers, and be no mistake."""
+def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, *, from_fitted: bool = False) -> Cases:
+    """A fitted model's few test rows may all differ, or share no label with its answers, and be no mistake."""
     setup = resolve_columns(table, setup)
     checkpoint(Text("Reading the classes"))
     predicted_names = [model.predicted for model in setup.models if model.predicted is not None]
     columns = [table.column(name) for name in dict.fromkeys([str(setup.truth), *predicted_names])]
-    if not from_tree:
+    if not from_fitted:
         check_label_columns(table, columns)
     labels = code_classes(columns, setup)
     numbers = _read_scores(table, setup, checkpoint)
-    code_findings = () if from_tree else check_codes(setup, _measurements(table, numbers))
+    code_findings = () if from_fitted else check_codes(setup, _measurements(table, numbers))
 
     checkpoint(Text("Reading the classes"))
     per_row = read_case_columns(table, setup)
@@ -73,9 +73,9 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
     left_out = _left_out(table, labels, numbers, (*per_row.exclusions, *unanswered))
     used = left_out.used()
     counts = [_label_counts(labels, place, left_out, per_row.counts) for place in range(len(columns))]
-    findings = list(check_labels_meet(labels, counts, lenient=from_tree))
+    findings = list(check_labels_meet(labels, counts, lenient=from_fitted))
     classes, class_of_label = arrange_classes(labels, counts, setup)
-    if classes.positive is not None and setup.positive is None and not from_tree:
+    if classes.positive is not None and setup.positive is None and not from_fitted:
         _check_guessed_class(table, setup, classes)
     coded = {column.name: _classes_of(labels, place, class_of_label, used) for place, column in enumerate(columns)}
     scores = {name: read.values[used] for name, read in numbers.items()}

@@ -16,7 +16,7 @@ def is_read_as_matrix(table: Table, settings: Settings) -> bool:
     if settings.reading.true_in:
         # One with answers that are no result was already read, as rows with counts.
         return not any(finding.code == "matrix_read" for finding in table.findings)
-    wants_rows = settings.tree or settings.setup.columns or settings.preparation != Preparation()
+    wants_rows = settings.learning or settings.setup.columns or settings.preparation != Preparation()
     return table.matrix is not None and not wants_rows
 
 

@@ -25,12 +25,12 @@ def auc_of(model_result: ModelResult) -> Estimate:
 def runs_backwards(model_result: ModelResult) -> bool:
     """Clearly: the AUC's whole interval is under 0.5."""
     high = auc_of(model_result).high
-    return high is not None and high < 0.5 and not model_result.model.is_tree
+    return high is not None and high < 0.5 and not model_result.model.is_fitted
 
 
 def may_run_backwards(model_result: ModelResult) -> bool:
     auc = auc_of(model_result).value
-    if auc is None or auc >= 0.5 or model_result.model.is_tree:
+    if auc is None or auc >= 0.5 or model_result.model.is_fitted:
         return False
     return runs_backwards(model_result) or auc <= _SUSPECT_AUC or model_result.matrix.cases <= _FEW_CASES
 
@@ -63,7 +63,7 @@ def looking_for_the_other(model_results: Sequence[ModelResult], settings: Settin
     """
     for result in model_results:
         columns = result.model.predictions and result.model.predictions.columns
-        if columns and columns.score is not None and not (columns.is_confidence or result.model.is_tree):
+        if columns and columns.score is not None and not (columns.is_confidence or result.model.is_fitted):
             is_theirs = may_run_backwards(result) and not columns.lower_is_positive
             settings = settings if is_theirs else _reversing([columns], settings)
     return looking_for(model_results[0].sample.classes.names[1], settings)

@@ -11,7 +11,7 @@ from engine.settings.value import Value
 
 Learner = Literal["id3", "pruned"]
 MOST_KEPT = 4
-FIRST_ID = "ID3"  # the first tree's identity, whichever its learner: saved analyses keep its cut-off under it
+_FIRST_ID = "ID3"  # the first tree's identity, whichever its learner: saved analyses keep its cut-off under it
 Depth = Annotated[int, Meta(ge=0, le=10**9)]
 
 Step = tuple[str, str | None]
@@ -41,7 +41,7 @@ class TreeSettings(LearningSettings, frozen=True):
 
     @property
     def default_id(self) -> str:
-        return FIRST_ID
+        return _FIRST_ID
 
     @property
     def by_hand(self) -> bool:

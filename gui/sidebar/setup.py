@@ -104,10 +104,12 @@ class SetupPanel(Panel):
         for part in (self.reading, self.labels):
             part.setVisible(table is not None)
         self.edit_typed.setVisible(table is None)
-        self.guessed.setVisible(analysis.guessed and evaluation is not None and not analysis.tree)
+        self.guessed.setVisible(analysis.guessed and evaluation is not None and not analysis.fitted)
 
-        self.truth.fill_names(suggestions.truths, settings.tree.target if settings.tree else suggestions.setup.truth)
-        self.truth.setEnabled(settings.tree is None)
+        self.truth.fill_names(
+            suggestions.truths, settings.learning.target if settings.learning else suggestions.setup.truth
+        )
+        self.truth.setEnabled(settings.learning is None)
         self._show_positive(analysis, suggestions.classes)
         if evaluation:
             models = {result.identity: result.name for result in evaluation.model_results}
@@ -125,7 +127,7 @@ class SetupPanel(Panel):
         self.score.fill(options, _EACH_CLASS if each_class else model and model.score)
         shown: dict[QWidget, bool] = {
             self.truth: table is not None,
-            self._model_row: len(models) > 1 or analysis.tree is not None,
+            self._model_row: len(models) > 1 or analysis.fitted is not None,
             self.predicted: model is not None,
             self._score_row: model is not None,
         }
@@ -225,7 +227,7 @@ class SetupPanel(Panel):
 
     def _remove(self) -> None:
         if self._shown_model() is None:
-            self.state.change(editing.without_shown_tree(self.state.settings))
+            self.state.change(editing.without_shown_fitted(self.state.settings))
         else:
             self._set_model(None)
 

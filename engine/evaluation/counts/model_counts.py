@@ -34,10 +34,6 @@ class ModelCounts:
     repeated: tuple[int, float, float] | None = None  # a validation's repeats, and their accuracy's mean and deviation
 
     @property
-    def is_tree(self) -> bool:
-        return self.is_fitted
-
-    @property
     def identity(self) -> str:
         return self.predictions.columns.id if self.predictions else self.name
 

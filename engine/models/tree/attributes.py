@@ -22,7 +22,8 @@ from engine.settings import LabelRules
 from engine.text import Plural, Text
 
 MISSING = 0  # the code, and the branch, of a missing value
-AT_MOST, ABOVE = 1, 2  # a number's branches
+AT_MOST = 1  # a number's branches
+ABOVE = 2
 _SERIAL = 0.9  # of the steps from row to row, those that add 1
 _FEW_VALUES = 12
 _GLANCE = 1000
@@ -67,7 +68,7 @@ class EncodedTable:
         self.codes = np.array([c.codes for c in columns], code_type(widest + 1)).reshape(len(columns), rows)
 
     def branches(self, rows: Ints, attribute: Ints, threshold: Floats) -> Ints:
-        """The branch that each row takes at its own question. The threshold of a category is NaN."""
+        """Return the branch that each row takes at its own question. The threshold of a category is NaN."""
         attribute = attribute.astype(np.int64)
         code = self.codes.take(attribute * self.codes.shape[1] + rows).astype(np.int64)
         is_category = np.isnan(threshold)
@@ -90,7 +91,7 @@ def as_categories(column: Column, rules: LabelRules) -> EncodedColumn:
 
 
 def as_numbers(table: Table, column: Column, rules: LabelRules) -> EncodedColumn | None:
-    """None for a column of words, of codes such as 007, or that the file declares nominal."""
+    """Code a column as numbers. Return None for words, for codes such as 007, or if the file declares it nominal."""
     if column.categories is not None:
         return None
     read = _read(table, column, rules)
@@ -103,8 +104,9 @@ def as_numbers(table: Table, column: Column, rules: LabelRules) -> EncodedColumn
 
 
 def encode_like(attribute: Attribute, table: Table) -> EncodedColumn:
-    """Another table's column in a known attribute's codes. A new category gets a code past them all."""
-    column, rules = table.column(attribute.name), attribute.label_rules
+    """Return another table's column in a known attribute's codes. A new category gets a code past them all."""
+    column = table.column(attribute.name)
+    rules = attribute.label_rules
     if attribute.categories is None:
         read = _read(table, column, rules)
         if read.words and np.isnan(read.values).all():
@@ -131,7 +133,7 @@ def _are_serial_codes(categories: Sequence[str]) -> bool:
 
 
 def is_identifier(coded: EncodedColumn, rows: Ints, counts: Ints | None) -> bool:
-    """A row number, or codes that mostly differ: either fits these rows and no others.
+    """Tell whether a column is a row number or holds codes that mostly differ, and so fits no other rows.
 
     Counts can show that a category with one row has many cases, but they make nothing of the rows' numbers.
     """
@@ -140,29 +142,39 @@ def is_identifier(coded: EncodedColumn, rows: Ints, counts: Ints | None) -> bool
         counts = None
     codes = coded.codes[rows]
     cases = np.bincount(codes, counts)
-    codes, filled, distinct = codes[codes != MISSING], cases[1:].sum(), np.count_nonzero(cases[1:])
+    codes = codes[codes != MISSING]
+    filled = cases[1:].sum()
+    distinct = np.count_nonzero(cases[1:])
     all_differ = distinct == filled >= max(3, cases.sum() / 2)
     # Among a few rows a true category may well differ on half of them, so there it takes more.
     mostly_differ = distinct > max(_FEW_VALUES, filled / 2) or distinct >= max(7, 0.8 * filled)
-    if coded.attribute.categories is not None or not (all_differ or mostly_differ):
+    if categories is not None or not (all_differ or mostly_differ):
         return bool(all_differ or mostly_differ)
-    values, name = coded.numbers[codes], name_key(coded.attribute.name)
+    values = coded.numbers[codes]
+    name = name_key(coded.attribute.name)
     if not np.isfinite(values).all() or (values != np.round(values)).any():
         return False
     if _NAMED_AS_IDENTIFIER.fullmatch(name) or (all_differ and _NAMED_AS_ROW_NUMBER.fullmatch(name)):
         return True
-    if not all_differ:
-        return False
-    counts_the_rows = (np.diff(values) == np.diff(rows[coded.codes[rows] != MISSING])).all()
-    gapless = np.ptp(values) == len(values) - 1
-    is_serial = len(values) > _FEW_VALUES and np.mean(np.diff(values) == 1) >= _SERIAL  # added files leave jumps
-    return bool(counts_the_rows or is_serial or (gapless and (values.min() in (0, 1) or (np.diff(values) > 0).all())))
+    return bool(all_differ) and _numbers_the_rows(values, rows[coded.codes[rows] != MISSING])
+
+
+def _numbers_the_rows(values: Floats, rows: Ints) -> bool:
+    """Tell whether some different whole numbers run as the numbers of their rows would."""
+    steps = np.diff(values)
+    follows_the_rows = (steps == np.diff(rows)).all()
+    is_serial = len(values) > _FEW_VALUES and np.mean(steps == 1) >= _SERIAL  # added files leave jumps
+    is_gapless = np.ptp(values) == len(values) - 1
+    return bool(follows_the_rows or is_serial or (is_gapless and (values.min() in (0, 1) or (steps > 0).all())))
 
 
 def _read(table: Table, column: Column, rules: LabelRules) -> Scores:
+    """Read a column as numbers, with the values that the rules take as missing made NaN."""
     bare = read_numbers(table, column)
     numbers = with_limits(table, column, (_in_thousands(table, column) if bare.words else None) or bare)
-    values, words, findings = numbers.values, numbers.words, numbers.findings
+    values = numbers.values
+    words = numbers.words
+    findings = numbers.findings
     if rules.missing and not np.isnan(values).all():
         missing = code_labels([column], rules).codes() < 0
         values = np.where(missing, np.nan, values)
@@ -180,7 +192,7 @@ def _read(table: Table, column: Column, rules: LabelRules) -> Scores:
 
 
 def _in_thousands(table: Table, column: Column) -> Numbers | None:
-    """A column such as 125K, 1.2M, 900, if every filled cell is written so."""
+    """Read a column such as 125K, 1.2M, 900, or return None unless every filled cell is written so."""
     cells = column.cells.cast(pa.string())
     if not pc.any(pc.match_substring_regex(cells.slice(0, _GLANCE), r"\d\s*[kK]\s*$")).as_py():
         return None

@@ -2,7 +2,7 @@ import pytest
 
 import engine
 from engine.analysis import Inputs, analyse, analyse_table
-from engine.editing import without_shown_tree
+from engine.editing import without_shown_fitted
 from engine.examples import EXAMPLES, example_path
 from engine.features.tree.wording import all_of
 from engine.models.tree.rules import rules
@@ -35,9 +35,9 @@ def test_a_kept_tree_gives_what_it_gave_on_the_folds_of_the_new_one(learn, noisy
 
 def test_removing_the_shown_tree_leaves_the_other():
     both = Settings(tree=ID3.keeping().but(learner="pruned"))
-    assert without_shown_tree(both).tree == ID3
-    assert without_shown_tree(both.but(shown_model="ID3")).tree == both.tree.but(kept=())
-    assert without_shown_tree(Settings(tree=ID3)).tree is None
+    assert without_shown_fitted(both).tree == ID3
+    assert without_shown_fitted(both.but(shown_model="ID3")).tree == both.tree.but(kept=())
+    assert without_shown_fitted(Settings(tree=ID3)).tree is None
 
 
 def test_one_method_is_compared_with_the_other_in_one_call():
