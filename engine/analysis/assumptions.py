@@ -18,7 +18,7 @@ from engine.settings import Condition, LabelRules, Settings, Setup, Stacking
 from engine.settings.setup import Assumption
 from engine.text import Text
 
-_MOST_MODELS_OFFERED = 4
+_MOST_MODELS_OFFERED = 8
 
 
 def with_next_assumption(table: Table, settings: Settings) -> Settings:

@@ -26,7 +26,7 @@ class AddedFile(Value, frozen=True):
     as_written: tuple[str, ...] = ()  # the columns that the user has excepted from that
 
     def converts(self, column: str) -> bool:
-        return _is_among(column, (conversion[0] for conversion in (*self.factors, *self.renames)))
+        return _is_among(column, [*dict(self.factors), *(name for name, _, _ in self.renames)])
 
     def is_as_written(self, column: str) -> bool:
         return _is_among(column, self.as_written)

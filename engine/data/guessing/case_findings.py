@@ -51,14 +51,14 @@ def case_findings(table: Table, setup: Setup, cases: int | None, raised: Sequenc
     # Where the rows of several models are pooled, that is why the ids repeat.
     is_pooled = any(finding.code == "rows_mixed" for finding in raised)
     if not is_pooled and (repeated := repeated_id(table, setup)):
-        text = Text(
+        offer = Text(
             "Some rows share a value of {column:q}. If they come from one subject, the intervals "
             "and tests are too sure of themselves, since they take every row as independent.",
             column=repeated.column,
         )
         severity = Severity.WARNING if repeated.is_common and repeated.is_sure else Severity.NOTE
         remedy = Remedy(Text("Use it as the subject"), using(subject=repeated.column))
-        yield Finding("subjects_repeat", severity, text, remedy)
+        yield Finding("subjects_repeat", severity, offer, remedy)
 
 
 def repeated_id(table: Table, setup: Setup) -> RepeatedId | None:
