@@ -130,4 +130,4 @@ def _sample(lines: Sequence[str]) -> str:
 
 
 def _whole_cells(text: str) -> str:
-    return _WHOLE_CELLS.findall(text)[0]
+    return str(_WHOLE_CELLS.findall(text)[0])
