@@ -6,11 +6,11 @@ import sys
 from collections.abc import Sequence
 
 from engine.api.arguments import Parser, analysis_parser, window_parser, with_negative_values
+from engine.base.files import write_cause
+from engine.base.language import LANGUAGES, set_language, system_language
+from engine.base.problems import Problem, out_of_memory
+from engine.base.text import Text
 from engine.features.charts.user_configuration import ignore_matplotlib_configuration
-from engine.files import write_cause
-from engine.language import LANGUAGES, set_language, system_language
-from engine.problems import Problem, out_of_memory
-from engine.text import Text
 
 _REFUSED = 2
 _INTERRUPTED = 130

@@ -4,7 +4,7 @@ The names in `__all__` keep working in every later release. Every module inside 
 """
 
 from engine.api import evaluate, learn, tables
-from engine.problems import Problem
-from engine.version import VERSION as __version__
+from engine.base.problems import Problem
+from engine.base.version import VERSION as __version__
 
 __all__ = ["Problem", "__version__", "evaluate", "learn", "tables"]

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from engine import editing
+from engine.base.text import Text
 from engine.settings import ModelColumns
-from engine.text import Text
+from engine.workflow import editing
 from gui.state import Action, State
 
 

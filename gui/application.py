@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
-from engine.language import LANGUAGES, closest_language
+from engine.base.language import LANGUAGES, closest_language
 from gui import lazy, preferences
 from gui.dialogs.error import catch_errors
 from gui.language import set_ui_language, system_language_name

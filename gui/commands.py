@@ -7,9 +7,9 @@ from PySide6.QtCore import QDateTime, QEvent, QLocale, QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSizePolicy, QToolBar, QWidget
 
-from engine.examples import EXAMPLES
-from engine.language import LANGUAGES, current_language
-from engine.text import Text
+from engine.base.language import LANGUAGES, current_language
+from engine.base.text import Text
+from engine.workflow.examples import EXAMPLES
 from gui import lazy, preferences
 from gui.field_menu import FieldMenu
 from gui.files import Files

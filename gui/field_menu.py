@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.text import Text
-from engine.vocabulary import Field
+from engine.base.text import Text
+from engine.base.vocabulary import Field
 from gui import preferences
 from gui.state import State
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
 from engine.features.blocks import Grid, Listing
-from engine.progress import Checkpoint
 from engine.report.csv_file import write_csv
-from engine.text import Text
 from gui.state import State
 from gui.widgets.file_dialogs import CSV, Kind, ask_to_save
 

@@ -9,12 +9,12 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from engine.examples import Example
-from engine.problems import Problem
-from engine.progress import Checkpoint
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
 from engine.settings import ReadOptions, Settings, TypedMatrices
 from engine.storage.saved_file import SavedFile
-from engine.text import Text
+from engine.workflow.examples import Example
 from gui import lazy, preferences
 from gui.dialogs.dialog import Dialog
 from gui.reloading import reload_files
@@ -25,7 +25,7 @@ from gui.widgets.file_dialogs import TABLES, ask_to_open
 if TYPE_CHECKING:
     from engine.analysis import Analysis, Inputs
     from engine.data.source import Source
-    from engine.second_file import Fit
+    from engine.workflow.second_file import Fit
 
 Work = Callable[[Checkpoint, "Analysis | None"], "Analysis"]
 """Given the open analysis, if it has settings worth handing on to a file with the same columns."""

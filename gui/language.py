@@ -4,7 +4,7 @@ from functools import cache
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
-from engine.language import set_language
+from engine.base.language import set_language
 
 
 def system_language_name() -> str:

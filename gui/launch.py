@@ -5,8 +5,8 @@ import os
 import sys
 from pathlib import Path
 
-from engine.problems import Problem
-from engine.text import Text
+from engine.base.problems import Problem
+from engine.base.text import Text
 
 # Each library that Qt links to on Linux, and the Debian or Ubuntu package that has it.
 _DESKTOP = {

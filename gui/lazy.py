@@ -9,7 +9,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from engine.number_format import decimal_mark
+from engine.base.number_format import decimal_mark
 
 __all__ = [
     "analysis",
@@ -28,14 +28,18 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from engine import analysis, opening, suggestions
+    from engine import analysis
+    from engine.api import opening
     from engine.report import clipboard
     from engine.storage import saved_analysis
+    from engine.workflow import suggestions
     from gui import self_check, workspace
     from gui.dialogs import export, guide, names, reading, second_file, typed
 else:
     _PACKAGES = {
-        **dict.fromkeys(("analysis", "opening", "suggestions"), "engine"),
+        "analysis": "engine",
+        "opening": "engine.api",
+        "suggestions": "engine.workflow",
         "clipboard": "engine.report",
         "saved_analysis": "engine.storage",
         **dict.fromkeys(("self_check", "workspace"), "gui"),
@@ -49,7 +53,7 @@ else:
 
 
 _BEHIND_THE_RESULTS = (
-    "engine.suggestions",
+    "engine.workflow.suggestions",
     "engine.features.outputs.document",
     "engine.report.csv_file",
     "engine.report.pictures",

@@ -4,7 +4,7 @@ from PySide6 import QtGui
 from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QWidget
 
-from engine.text import Text
+from engine.base.text import Text
 from gui.state import Message
 from gui.widgets.basics import button, column, empty, framed, row
 from gui.widgets.signs import SignedLine

@@ -6,7 +6,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.analysis import Analysis
-from engine.text import Text
+from engine.base.text import Text
 from gui.state import State
 from gui.tabs.pictures import ask_to_save_picture, copy_picture
 from gui.widgets.chart_view import ChartView

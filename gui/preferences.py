@@ -7,9 +7,9 @@ from typing import get_args
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
-from engine.files import make_private, make_private_folder
+from engine.base.files import make_private, make_private_folder
+from engine.base.vocabulary import Field
 from engine.settings import Settings
-from engine.vocabulary import Field
 
 _MOST_RECENT = 6
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.files import make_private_folder
-from engine.problems import Problem
+from engine.base.files import make_private_folder
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.storage.recovery_note import LeftWork, find_left_work, write_recovery_note
-from engine.text import Text
 from gui import lazy, preferences
 from gui.files import Files
 from gui.runner import Runner

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from engine.text import Joined, Plural, Text
+from engine.base.text import Joined, Plural, Text
 from gui import lazy
 from gui.dialogs.question import ask
 from gui.state import State

@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal, Slot
 from shiboken6 import isValid
 
-from engine.problems import Problem, out_of_memory
-from engine.progress import Cancelled, Checkpoint
-from engine.text import Text
+from engine.base.problems import Problem, out_of_memory
+from engine.base.progress import Cancelled, Checkpoint
+from engine.base.text import Text
 
 T = TypeVar("T")
 _THREAD_NAME = "gabarito-job"

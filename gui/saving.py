@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from engine.files import protect_inputs
-from engine.problems import Problem
-from engine.progress import Checkpoint
+from engine.base.files import protect_inputs
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
 from engine.storage.saved_file import SavedFile
-from engine.text import Text
 from gui import lazy, preferences
 from gui.dialogs.question import ask
 from gui.runner import Runner

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.findings import Remedy
-from engine.problems import Problem
-from engine.progress import Checkpoint
+from engine.base.findings import Remedy
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
 from engine.settings import Settings
 from engine.storage.saved_file import SavedFile
-from engine.text import Text
 from gui import lazy, preferences
 from gui.runner import Runner
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from engine.evaluation.model_result import ModelResult
     from engine.evaluation.result import Evaluation
     from engine.models.tree.tree import Tree
-    from engine.suggestions import Suggestions
+    from engine.workflow.suggestions import Suggestions
 
     Step = tuple[Inputs, Settings]
     History = tuple[Step, ...]

@@ -6,7 +6,7 @@ from functools import cache
 from PySide6.QtGui import QAction, QFont, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from engine.text import Text
+from engine.base.text import Text
 from gui import preferences
 
 _SIZES = (100, 115, 130, 150, 175, 200)  # per cent

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
-from engine.examples import EXAMPLES
-from engine.text import Text, shorten
+from engine.base.text import Text, shorten
+from engine.workflow.examples import EXAMPLES
 from gui import preferences
 from gui.files import Files
 from gui.widgets.basics import ElidedLabel, button, column, framed, label, row

@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from engine.problems import Problem
+from engine.base.problems import Problem
+from engine.base.text import Text
+from engine.base.vocabulary import set_vocabulary
 from engine.settings import TypedMatrices
-from engine.text import Text
-from engine.vocabulary import set_vocabulary
 from gui import lazy, preferences
 from gui.commands import Commands
 from gui.files import Files

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from engine.base.text import Joined, Text
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.calibration.feature import CalibrationFeature
-from engine.text import Joined, Text
 from gui.dialogs.criteria import CriteriaDialog
 from gui.dialogs.grades import GradesDialog
 from gui.dialogs.labels import LabelsDialog

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from engine.language import set_language
-from engine.problems import Problem
-from engine.vocabulary import set_vocabulary
+from engine.base.language import set_language
+from engine.base.problems import Problem
+from engine.base.vocabulary import set_vocabulary
 from gui.launch import check_system
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

@@ -3,7 +3,7 @@
 import math
 from random import Random
 
-from engine.examples import example_path
+from engine.workflow.examples import example_path
 
 # English first, then Portuguese.
 SEPSIS = {

@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
+from engine.base.findings import Answer, Doubt, Finding, Remedy, Severity
+from engine.base.text import Joined, Text
 from engine.data.guessing.guess import Guess, guess_setup
 from engine.data.preparing import Prepared
 from engine.data.preparing.mismatches import OtherLabels, OtherScale, Renames, mismatches
 from engine.data.preparing.mixed import without_model_names
 from engine.data.preparing.results import taking_as_written
-from engine.findings import Answer, Doubt, Finding, Remedy, Severity
 from engine.settings import Settings
-from engine.text import Joined, Text
 
 Mismatch = OtherScale | OtherLabels
 

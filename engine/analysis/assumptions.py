@@ -9,14 +9,14 @@ from functools import partial
 
 import numpy as np
 
+from engine.base.findings import Answer, Doubt, Finding, Remedy, Severity
+from engine.base.text import Text
 from engine.data.guessing.case_findings import repeated_id
 from engine.data.labels import code_labels
 from engine.data.preparing.mixed import StackedModels, TrainingRows, mixed_rows
 from engine.data.table import Table, name_key
-from engine.findings import Answer, Doubt, Finding, Remedy, Severity
 from engine.settings import Condition, LabelRules, Settings, Setup, Stacking
 from engine.settings.setup import Assumption
-from engine.text import Text
 
 _MOST_MODELS_OFFERED = 8
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from engine.analysis.added_files import mismatch_warnings
 from engine.analysis.assumptions import assumption_notes, pooling_warnings
 from engine.analysis.record import Analysis
+from engine.base.findings import Finding
+from engine.base.progress import Checkpoint
 from engine.data.cases import build_cases
 from engine.data.guessing.case_findings import case_findings
 from engine.data.table import name_key
 from engine.evaluation.counts.counting import Counts, count_cases
 from engine.evaluation.counts.model_counts import ModelCounts
-from engine.findings import Finding
-from engine.progress import Checkpoint
 from engine.settings import Setup, Stage
 
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from engine.analysis.record import Analysis
+from engine.base.findings import Answer, Doubt
+from engine.base.text import Text
 from engine.data.preparing.mismatches import other_scale
-from engine.findings import Answer, Doubt
 from engine.settings import Decision, ModelColumns, Settings, TwoCutoffs
-from engine.text import Text
 
 
 def asking_about_scale(analysis: Analysis, earlier: Analysis) -> Analysis:

@@ -5,13 +5,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from engine.base.findings import Finding
+from engine.base.problems import Question
 from engine.data.account import RowAccount, account_of
 from engine.data.preparing import Prepared
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.evaluation.result import Evaluation
-from engine.findings import Finding
-from engine.problems import Question
 from engine.settings import Settings
 
 if TYPE_CHECKING:

@@ -7,6 +7,9 @@ from engine.analysis.assumptions import with_next_assumption
 from engine.analysis.counts import counts_of, reusable_counts, with_fitted_model
 from engine.analysis.record import Analysis, Inputs
 from engine.analysis.tables import check_awaited, first_file, with_tables
+from engine.base.problems import Question
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data.formats import read_table
 from engine.data.guessing.case_roles import guess_count
 from engine.data.matrix_file import is_read_as_matrix, sides_doubt, typed_from, with_sides_as_told
@@ -16,10 +19,7 @@ from engine.evaluation.counts.counting import count_matrices
 from engine.evaluation.cutoffs.goals import QUICK_GOALS
 from engine.evaluation.groups.breakdown import split_of
 from engine.evaluation.result import evaluate
-from engine.problems import Question
-from engine.progress import Checkpoint, unwatched
 from engine.settings import Preparation, Settings, Setup, Stage
-from engine.text import Text
 
 _MOST_CLASSES_AT_ONCE = 6
 

@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from engine.analysis.record import Analysis, Inputs
+from engine.base.problems import Question
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data.derived import with_derived
 from engine.data.formats import read_table
 from engine.data.preparing import Prepared, prepare, prepare_test_file
 from engine.data.preparing.stacked_models import following
 from engine.data.source import Source
 from engine.data.table import Table
-from engine.problems import Question
-from engine.progress import Checkpoint, unwatched
 from engine.settings import Settings
-from engine.text import Text
 
 
 def first_file(inputs: Inputs, settings: Settings, previous: Analysis, checkpoint: Checkpoint) -> Table:

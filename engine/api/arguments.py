@@ -9,16 +9,16 @@ from typing import Any, NoReturn, get_args
 
 from engine.api.parser_words import translate_argparse, translated
 from engine.api.syntax import GOALS, Confidence
-from engine.language import LANGUAGES
-from engine.problems import Problem
+from engine.base.language import LANGUAGES
+from engine.base.problems import Problem
+from engine.base.text import Text
+from engine.base.version import VERSION
+from engine.base.vocabulary import Field
 from engine.settings.criteria import IntervalMethod
 from engine.settings.groups import Period
 from engine.settings.learning import ValidationMethod
 from engine.settings.report import Format
 from engine.settings.tree import Learner
-from engine.text import Text
-from engine.version import VERSION
-from engine.vocabulary import Field
 
 _NEGATIVE = re.compile(r"-([\d.,=]|inf)", re.IGNORECASE)
 

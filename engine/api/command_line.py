@@ -14,12 +14,12 @@ from functools import partial
 from engine.analysis import Analysis
 from engine.api.options import Options, given
 from engine.api.run import run
-from engine.files import check_replaceable, destination, is_among, protect_inputs, write_problem
-from engine.problems import Problem
-from engine.progress import Checkpoint
+from engine.base.files import check_replaceable, destination, is_among, protect_inputs, write_problem
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
 from engine.report.json_result import json_text
 from engine.storage.saved_analysis import save_analysis
-from engine.text import Text
 
 _REPORT_OPTIONS = ("formats", "title", "notes", "analyst", "sign", "short", "csv_decimal")
 

@@ -9,15 +9,15 @@ from pandas.api import types
 from pyarrow import parquet
 
 from engine.analysis import Analysis
+from engine.base.number_format import Number
+from engine.base.text import withholding
 from engine.data.layout.table_layout import distinct_names
 from engine.data.missing import MISSING
 from engine.data.notation import Mark
 from engine.data.source import Source
 from engine.features.blocks import Cell, Grid, Listing
 from engine.features.outputs.document import build_document
-from engine.number_format import Number
 from engine.report.listing_cells import batches_of, number_marks, with_mark
-from engine.text import withholding
 
 _CODE = r"\s*[-+]?(?:0\d|\d{16,}$)"  # as numbers, 007 and long identifiers would lose digits
 

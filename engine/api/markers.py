@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from engine.analysis import Analysis
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.table import name_key
-from engine.problems import Problem
 from engine.settings import Settings
-from engine.suggestions import suggest
-from engine.text import Text
+from engine.workflow.suggestions import suggest
 
 
 def with_all_markers(analysis: Analysis) -> Settings:

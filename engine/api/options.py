@@ -11,13 +11,13 @@ from typing import Any, TypeVar, get_args
 import msgspec
 
 from engine.api.syntax import GOALS, Confidence
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.grouping.split import given_bands
 from engine.evaluation.criteria import parse_criterion
-from engine.problems import Problem
 from engine.settings import Decision, ModelColumns, Settings, TreeSettings, TwoCutoffs
 from engine.settings.decisions import GoalKind
 from engine.settings.value import Value
-from engine.text import Text
 
 V = TypeVar("V", bound=Value)
 _OPTION_OF = {"learner": "method", "method": "validation"}  # where the settings have another name for it

@@ -2,7 +2,7 @@
 
 import argparse
 
-from engine.text import Text
+from engine.base.text import Text
 
 _WORDS = (
     Text("usage: "),

@@ -6,11 +6,11 @@ from os import PathLike
 from typing import cast
 
 from engine.api.options import Options, several
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.source import Source
-from engine.problems import Problem
 from engine.settings import AddedFile, Condition, Preparation, Stacking
 from engine.settings.preparation import Operator
-from engine.text import Text
 
 File = str | PathLike[str] | Source
 _CONDITION = re.compile(r"""\s*("[^"]*"|'[^']*'|.+?)\s*(>=|<=|!=|<>|==|[=<>≥≤≠])(.*)""", re.DOTALL)

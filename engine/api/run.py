@@ -11,6 +11,11 @@ from engine.analysis import Analysis, Inputs, analyse, analyse_table
 from engine.api.markers import reversing, with_all_markers
 from engine.api.options import Options, apply_options, several, wanted_cutoffs, wanted_decision
 from engine.api.preparation_options import wanted_preparation
+from engine.base.findings import Doubt, Severity
+from engine.base.problems import Problem, Question
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Joined, Text
+from engine.base.vocabulary import set_vocabulary
 from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.source import Source
@@ -22,13 +27,8 @@ from engine.evaluation.curves.bands import checked_edges
 from engine.evaluation.groups.breakdown import split_of
 from engine.evaluation.result import Evaluation
 from engine.features.cutoff.slider import typed_cutoff
-from engine.findings import Doubt, Severity
-from engine.problems import Problem, Question
-from engine.progress import Checkpoint, unwatched
 from engine.settings import Costs, Decision, Settings, TwoCutoffs
 from engine.storage.saved_analysis import is_saved_analysis, load_analysis
-from engine.text import Joined, Text
-from engine.vocabulary import set_vocabulary
 
 _NEEDS_A_SCORE = Text("A cut-off needs a score column and a class to look for. Use --score and --positive.")
 _ON_THE_COMMAND_LINE = {

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from engine.base.text import Text
 from engine.data.left_out import LeftOut, Removal
 from engine.data.preparing import Prepared
-from engine.text import Text
 
 _BY_CHOICE = ("hidden", "filtered")
 _NO_LOSS = ("merged", "training")

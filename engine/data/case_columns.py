@@ -6,16 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
+from engine.base.findings import Finding, Severity
+from engine.base.problems import Problem
+from engine.base.text import Plural, Text
 from engine.data.arrays import from_texts, to_numpy
 from engine.data.left_out import Exclusion, without_amount, without_count
 from engine.data.missing import MISSING, is_missing
 from engine.data.numbers import Numbers, read_numbers
 from engine.data.table import Column, Table
-from engine.findings import Finding, Severity
-from engine.problems import Problem
 from engine.settings import Setup
-from engine.text import Plural, Text
 
 MOST_CASES = 10**12
 LARGEST_AMOUNT = 1e15

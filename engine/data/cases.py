@@ -4,7 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.problems import Question
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data.case_columns import read_case_columns
 from engine.data.classes import Classes, arrange_classes
 from engine.data.derived import as_read
@@ -20,11 +24,7 @@ from engine.data.scale import Scores
 from engine.data.score_columns import read_score_column, scale_findings
 from engine.data.shared_rows import rows_lost_to_models
 from engine.data.table import Table
-from engine.findings import Finding, Remedy, Severity
-from engine.problems import Question
-from engine.progress import Checkpoint, unwatched
 from engine.settings import Settings, Setup
-from engine.text import Text
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.problems import Problem, Question
+from engine.base.text import Text
 from engine.data.labels import Labels, find_label
 from engine.data.positive import guess_positive, is_negative, opposite
 from engine.data.table import code_type
-from engine.findings import Finding, Remedy, Severity
-from engine.problems import Problem, Question
 from engine.settings import Setup
-from engine.text import Text
 
 REST_SIGN = "≠ "  # a sign and not a word, since a class's name is a key in the JSON and in the costs
 

@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.findings import Finding, Severity
+from engine.base.text import Text
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.labels import EMPTY_LABEL, answer_digit, label_key
 from engine.data.numbers import read_numbers
 from engine.data.table import Column, Table
-from engine.findings import Finding, Severity
 from engine.settings import Derived, ReadOptions
-from engine.text import Text
 
 
 @dataclass(frozen=True, eq=False)

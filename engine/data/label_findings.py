@@ -8,11 +8,11 @@ from functools import partial
 
 import numpy as np
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Joined, Private, Text
 from engine.data.labels import Labels, answer_digit
 from engine.data.personal import names_people
-from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings
-from engine.text import Joined, Private, Text
 
 _MARKUP = re.compile(r"</?[a-z]+>|\*\*|(?<=[^\W\d]{3})\*$")  # left by a web page, or a footnote's star
 _MOST_LISTED = 4

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
 from engine.data.missing import is_missing, says_no_result
 from engine.data.table import Column, code_type
 from engine.settings import LabelRules, Setup

@@ -7,13 +7,13 @@ from typing import Literal
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Joined, Plural, Text
 from engine.data.labels import Labels
 from engine.data.missing import is_missing, says_no_result
 from engine.data.personal import stray_cell
 from engine.data.table import Column, Table
-from engine.findings import Finding, Remedy, Severity
-from engine.text import Joined, Plural, Text
 
 _A_LARGE_SHARE = 0.05
 _MOST_CELLS_NAMED = 10

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from engine.problems import Problem
-from engine.text import Text
+from engine.base.problems import Problem
+from engine.base.text import Text
 
 MOST_BYTES = 4 * 2**30
 MOST_ROWS = 50_000_000

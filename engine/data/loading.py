@@ -3,10 +3,10 @@
 import stat
 from pathlib import Path
 
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data import limits
 from engine.data.source import Source
-from engine.problems import Problem
-from engine.text import Text
 
 _CHECKED_FIRST = 384 * 2**20  # reading a larger file up to a limit could take more than 1 GB of memory
 

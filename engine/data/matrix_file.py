@@ -3,12 +3,12 @@
 from functools import partial
 from pathlib import PurePath
 
+from engine.base.findings import Answer, Doubt, Finding, Remedy, Severity
+from engine.base.problems import Problem
+from engine.base.text import Joined, Plural, Text
 from engine.data.table import SavedMatrix, Table
-from engine.findings import Answer, Doubt, Finding, Remedy, Severity
-from engine.problems import Problem
 from engine.settings import Preparation, ReadOptions, Settings, TypedMatrices
 from engine.settings.setup import MatrixOrigin, MatrixSide
-from engine.text import Joined, Plural, Text
 
 
 def is_read_as_matrix(table: Table, settings: Settings) -> bool:

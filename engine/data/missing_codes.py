@@ -10,15 +10,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.array_types import Flags, Floats
+from engine.base.array_types import Flags, Floats
+from engine.base.findings import Answer, Doubt, Finding, Remedy, Severity
+from engine.base.problems import Problem
+from engine.base.text import Joined, Plural, Text
 from engine.data.arrays import from_numpy, text_scalar
 from engine.data.labels import label_key
 from engine.data.numbers import parse_typed, read_numbers
 from engine.data.table import Absence, Column, Table, name_key
-from engine.findings import Answer, Doubt, Finding, Remedy, Severity
-from engine.problems import Problem
 from engine.settings import Settings, Setup
-from engine.text import Joined, Plural, Text
 
 Codes = tuple[tuple[str, str], ...]  # (column, value)
 

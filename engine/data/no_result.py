@@ -6,16 +6,16 @@ from functools import partial
 
 import numpy as np
 
-from engine.array_types import Flags, Ints
+from engine.base.array_types import Flags, Ints
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Joined, Plural, Text
 from engine.data.case_columns import CaseColumns
 from engine.data.labels import Labels, label_key
 from engine.data.left_out import Exclusion, LeftOut
 from engine.data.missing import says_no_result
 from engine.data.numbers import Numbers
 from engine.data.table import Column, Table
-from engine.findings import Finding, Remedy, Severity
 from engine.settings import Setup
-from engine.text import Joined, Plural, Text
 
 _MOST_WORDS = 200  # among a score's cells
 

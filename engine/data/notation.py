@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.array_types import Flags, Floats
+from engine.base.array_types import Flags, Floats
 from engine.data.arrays import pick, to_numpy
 
 Mark = Literal[".", ","]

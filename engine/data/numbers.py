@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from engine.array_types import Flags, Floats
+from engine.base.array_types import Flags, Floats
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.arrays import from_bytes, from_texts, pick, to_bytes, to_numpy
 from engine.data.missing import MISSING
 from engine.data.notation import OTHER_MARK, Mark, matches, tidy, values_with, written_with
 from engine.data.table import Column, Table
 from engine.data.threads import in_parallel
-from engine.findings import Finding, Remedy, Severity
-from engine.problems import Problem
-from engine.text import Text
 
 _GLANCE = 1000  # rows enough to see how a column writes its numbers
 _STEP = 2**17

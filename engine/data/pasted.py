@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Mapping
 
-from engine.problems import Problem
-from engine.text import Text
+from engine.base.problems import Problem
+from engine.base.text import Text
 
 
 def pasted_block(text: str) -> list[list[str]]:

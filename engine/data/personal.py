@@ -10,12 +10,12 @@ from weakref import WeakKeyDictionary
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from engine.base.text import Private
 from engine.data.labels import answer_digit, label_key
 from engine.data.missing import is_missing
 from engine.data.positive import words_of
 from engine.data.table import Column, name_key
 from engine.settings import Setup
-from engine.text import Private
 
 
 def _words(text: str) -> frozenset[str]:

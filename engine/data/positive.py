@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.base.text import Text
 from engine.data.labels import label_key
-from engine.text import Text
 
 
 def _pairs(text: str) -> tuple[tuple[str, str], ...]:

@@ -6,7 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
+from engine.base.findings import Answer, Doubt, Finding, Remedy, Severity
+from engine.base.problems import Question
+from engine.base.text import Plural, Text
 from engine.data.classes import Classes, scored_class
 from engine.data.guessing.answers import as_typed
 from engine.data.guessing.confidence import as_shares, resembles_confidence
@@ -15,10 +18,7 @@ from engine.data.labels import Labels
 from engine.data.missing_codes import as_missing
 from engine.data.scale import Scale
 from engine.data.table import Table, name_key
-from engine.findings import Answer, Doubt, Finding, Remedy, Severity
-from engine.problems import Question
 from engine.settings import ModelColumns, Settings
-from engine.text import Plural, Text
 
 _MOST_STRAYS = 3
 _ROWS_TO_TELL = 200_000

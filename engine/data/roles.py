@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.problems import Problem, Question
+from engine.base.text import Text
 from engine.data.guessing import truth_candidates
 from engine.data.labels import Labels, label_key
 from engine.data.table import Column, Table
-from engine.findings import Finding, Remedy, Severity
-from engine.problems import Problem, Question
 from engine.settings import ModelColumns, Setup
-from engine.text import Text
 
 MOST_CLASSES = 2_000
 _MOST_SPELLINGS = 10 * MOST_CLASSES  # past this, no merging of spellings could bring a column under the limit

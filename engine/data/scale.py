@@ -9,7 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.array_types import Flags
+from engine.base.array_types import Flags
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text
 from engine.data.arrays import from_numpy
 from engine.data.grades import known_grades
 from engine.data.labels import label_key
@@ -17,8 +19,6 @@ from engine.data.missing import is_missing
 from engine.data.notation import matches
 from engine.data.numbers import Numbers, read_numbers
 from engine.data.table import Column, Table
-from engine.number_format import Number
-from engine.text import Joined, Text
 
 MOST_GRADES = 50
 _BELOW = r"(?i)^\s*(?:<=?|≤|＜|less than|below|menor (?:do )?que|menor (?:de|a)|inferior a)\s*"

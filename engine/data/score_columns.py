@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.problems import Problem, Question
+from engine.base.text import Joined, Text
 from engine.data.classes import natural_order
 from engine.data.grades import grade_order
 from engine.data.labels import label_key
@@ -11,10 +14,7 @@ from engine.data.missing import is_missing
 from engine.data.no_result import is_no_result
 from engine.data.scale import MOST_GRADES, Scale, Scores, read_scores
 from engine.data.table import Column, Table, name_key
-from engine.findings import Finding, Remedy, Severity
-from engine.problems import Problem, Question
 from engine.settings import Setup
-from engine.text import Joined, Text
 
 
 def chosen_order(setup: Setup, column: str) -> tuple[str, ...] | None:

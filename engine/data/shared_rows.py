@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Plural, Text
 from engine.data.labels import Labels
 from engine.data.left_out import LeftOut
 from engine.data.numbers import Numbers
-from engine.findings import Finding, Remedy, Severity
 from engine.settings import ModelColumns
-from engine.text import Plural, Text
 
 _A_LARGE_SHARE = 0.05
 

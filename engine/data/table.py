@@ -10,12 +10,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.array_types import Flags, Ints
+from engine.base.array_types import Flags, Ints
+from engine.base.findings import Finding
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.arrays import from_numpy, from_texts, to_numpy
-from engine.findings import Finding
-from engine.problems import Problem
 from engine.settings import ReadOptions
-from engine.text import Text
 
 
 @dataclass(frozen=True)

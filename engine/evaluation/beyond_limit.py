@@ -1,8 +1,8 @@
 """A cut-off finer than the instrument can measure."""
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Plural, Text
 from engine.evaluation.model_result import ModelResult
-from engine.findings import Finding, Remedy, Severity
-from engine.text import Plural, Text
 
 
 def cutoff_beyond_limit(model_result: ModelResult) -> Finding | None:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import cast
 
+from engine.base.number_format import Number
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.evaluation.metrics import METRICS, Metric
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate, OnLogScale, Proportion, RatioOfProportions, TotalCost
-from engine.number_format import Number
-from engine.problems import Problem
 from engine.settings.criteria import Bound, Criterion, Relation
-from engine.text import Text
 
 _RELATIONS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 _WRITTEN = re.compile(r"(\w+?)(?:\.(low|high|value))?(>=|<=|>|<)([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?)(%?)")

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Plural, Text
 from engine.data.guessing.answers import looking_for
 from engine.data.guessing.direction import class_of_probability
 from engine.data.predictions import changing_model
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate
-from engine.findings import Finding, Remedy, Severity
 from engine.settings import ModelColumns, Settings
-from engine.text import Plural, Text
 
 _SUSPECT_AUC = 0.4  # between this and 0.5, a useless score is likelier than a reversed one
 _FEW_CASES = 30

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.array_types import Ints
-from engine.problems import Problem
+from engine.base.array_types import Ints
+from engine.base.problems import Problem
+from engine.base.text import Plural, Text
 from engine.settings.learning import LARGEST_SEED, MOST_REPEATS, ValidationPlan
-from engine.text import Plural, Text
 
 NEVER_TESTED = -1  # the fold of the cases that a holdout only learns from
 MOST_ASSIGNED_SINGLY = 1_000_000  # cases, where rows stand for many

@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.number_format import Number
+from engine.base.text import Text
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import describe_goal, shown_cutoff
-from engine.findings import Finding, Remedy, Severity
-from engine.number_format import Number
 from engine.settings import Decision, Goal, Settings
-from engine.text import Text
 
 
 def kept_cutoff(model_result: ModelResult) -> Finding | None:

@@ -6,20 +6,20 @@ from functools import partial
 
 import numpy as np
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Joined, Text, shorten
+from engine.base.vocabulary import current_vocabulary
 from engine.data.cases import Cases
 from engine.data.guessing.case_findings import likeliest_amount, using
 from engine.evaluation.baseline import against_no_model
 from engine.evaluation.beyond_limit import cutoff_beyond_limit
+from engine.evaluation.calibration.verdict import miscalibrated
 from engine.evaluation.direction import looking_for_the_other, may_run_backwards, reversed_scores, runs_backwards
 from engine.evaluation.kept_cutoff import kept_cutoff
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.risks.verdict import miscalibrated
 from engine.evaluation.uncertainty.interval_warnings import why_unreliable
 from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.wording import class_title, describe_goal
-from engine.findings import Finding, Remedy, Severity
-from engine.text import Joined, Text, shorten
-from engine.vocabulary import current_vocabulary
 
 _GOOD_PAYERS = ("good", "paid", "fully paid", "approved", "bom", "boa", "pago", "adimplente", "aprovado", "bueno")
 

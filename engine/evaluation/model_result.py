@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.counting import Counts

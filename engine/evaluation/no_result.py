@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.array_types import Flags
+from engine.base.array_types import Flags
 from engine.data.no_result import SetAside
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.rows import Rows

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.findings import Finding
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data.cases import Cases
 from engine.data.classes import Classes
 from engine.data.guessing.case_findings import likeliest_amount
@@ -15,10 +18,7 @@ from engine.evaluation.model_findings import model_findings
 from engine.evaluation.model_result import ModelResult, decide
 from engine.evaluation.uncertainty.choice import choose_uncertainty
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.findings import Finding
-from engine.progress import Checkpoint, unwatched
 from engine.settings import Decision, Settings
-from engine.text import Text
 
 
 @dataclass(frozen=True, eq=False)

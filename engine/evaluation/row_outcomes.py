@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from engine.array_types import Flags, Ints
+from engine.base.array_types import Flags, Ints
 from engine.data.preparing.conditions import rows_meeting
 from engine.evaluation.result import Evaluation
 from engine.settings import Condition

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.text import Text
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.counts.rows import Rows
-from engine.text import Text
 
 Interval = tuple[float, float]
 Wording = Callable[[OneVsRest], Text]

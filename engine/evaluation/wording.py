@@ -1,12 +1,12 @@
 """Ways of deciding, put into words. Findings, tabs and reports all use these."""
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Plural, Text
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.model_result import ModelResult
-from engine.number_format import Number
 from engine.settings import Goal
-from engine.text import Joined, Plural, Text
 
 _MOST_TYPED_DIGITS = 6
 

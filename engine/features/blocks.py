@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from engine.findings import Finding
-from engine.number_format import Number, Style
-from engine.text import Joined, Text
+from engine.base.findings import Finding
+from engine.base.number_format import Number, Style
+from engine.base.text import Joined, Text
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from engine.analysis import Analysis
+from engine.base.findings import Finding
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.evaluation.metrics import Estimate
 from engine.evaluation.model_result import ModelResult
-from engine.findings import Finding
-from engine.progress import Checkpoint, unwatched
-from engine.text import Text
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks, TerminalBlocks

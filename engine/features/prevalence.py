@@ -5,15 +5,15 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.prevalence import cheapest_at_prevalence, rates_at_prevalence
 from engine.evaluation.wording import costs, describe_cutoff, positive_title, would_cost
 from engine.features.cutoff.feature import CutoffFeature
 from engine.features.feature import Feature, Json, fields
-from engine.findings import Finding, Remedy, Severity
-from engine.number_format import Number
 from engine.settings import Decision, Settings
-from engine.text import Joined, Text
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks, TerminalBlocks

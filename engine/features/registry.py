@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from engine.analysis import Analysis
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.features.calibration.feature import CalibrationFeature, DecisionCurveFeature
 from engine.features.compare.feature import CompareFeature
 from engine.features.criteria.feature import CriteriaFeature
@@ -28,8 +30,6 @@ from engine.features.prevalence import PrevalenceFeature
 from engine.features.rows.feature import RowsFeature
 from engine.features.tree.feature import TreeFeature
 from engine.features.weak_spots.feature import WeakSpotsFeature
-from engine.progress import Checkpoint, unwatched
-from engine.text import Text
 
 if TYPE_CHECKING:
     from engine.features.blocks import Block, Grid

@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
+from engine.base.problems import Problem
+from engine.base.text import Plural, Text
 from engine.data.case_columns import read_case_columns
 from engine.data.classes import Classes
 from engine.data.derived import with_derived
@@ -20,9 +22,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.models.costs import AnswerCosts
 from engine.models.cutoff import CutoffModel
 from engine.models.interface import UNDECIDED, Answers, Description, Model
-from engine.problems import Problem
 from engine.settings import ModelColumns, Setup
-from engine.text import Plural, Text
 
 
 @dataclass(frozen=True, eq=False)

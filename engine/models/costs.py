@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.evaluation.costs.cost_matrix import BinaryCosts, cost_matrix, default_costs, share_matrix
 from engine.settings import Costs, LabelRules
 

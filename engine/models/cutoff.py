@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.base.text import Text
 from engine.data.table import Table
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.rows import Rows
@@ -12,7 +13,6 @@ from engine.evaluation.cutoffs.goals import best_step, goal_for_part
 from engine.models.interface import UNDECIDED, Answers, Description, Model, PlainLearner
 from engine.models.labelled_rows import Sample
 from engine.settings import Goal
-from engine.text import Text
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from engine.base.findings import Finding
+from engine.base.text import Text
 from engine.data.table import Table
-from engine.findings import Finding
 from engine.models.interface import Model
 from engine.models.labelled_rows import LabelledRows
 from engine.models.validated_table import ValidatedTable, validated_table
 from engine.models.validation_result import ValidationResult
 from engine.settings import ModelColumns
 from engine.settings.learning import LearningSettings, ValidationMethod
-from engine.text import Text
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,8 +1,8 @@
 """From the settings of a model to the fitted model. This is the only place that lists the kinds."""
 
+from engine.base.progress import Checkpoint
 from engine.data.table import Table
 from engine.models.fitted import FittedModel
-from engine.progress import Checkpoint
 from engine.settings import Settings, TreeSettings
 
 

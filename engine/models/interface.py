@@ -7,11 +7,11 @@ from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
+from engine.base.findings import Finding
+from engine.base.text import Text
 from engine.data.table import Table
-from engine.findings import Finding
 from engine.models.labelled_rows import LabelledRows, Sample
-from engine.text import Text
 
 UNDECIDED = -1  # the answer of a row that lacks what the model needs
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.case_columns import CaseColumns, read_case_columns
 from engine.data.labels import Labels, code_classes
 from engine.data.left_out import LeftOut, without_label
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Column, Table, name_key
-from engine.problems import Problem
 from engine.settings import Setup
-from engine.text import Text
 
 
 class Sample(NamedTuple):

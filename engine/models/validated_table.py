@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.table import Column, Table, name_key
 from engine.models.validation_result import ValidationResult

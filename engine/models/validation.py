@@ -8,16 +8,16 @@ from typing import Generic
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
+from engine.base.problems import Question
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Joined, Plural, Text
 from engine.data.table import Table
 from engine.evaluation.folds import FoldAssignment, assign_folds
 from engine.models.costs import AnswerCosts
 from engine.models.interface import Learner, Tested
 from engine.models.labelled_rows import LabelledRows, Sample, read_test_rows
-from engine.problems import Question
-from engine.progress import Checkpoint, unwatched
 from engine.settings.learning import ValidationPlan
-from engine.text import Joined, Plural, Text
 
 SECONDS_WORTH_SAYING = 5
 _ROWS_AT_ONCE = 60_000  # a learner is given small samples together, up to this many rows in all

@@ -7,12 +7,12 @@ from typing import Generic
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
-from engine.findings import Finding, Severity
+from engine.base.array_types import Floats, Ints
+from engine.base.findings import Finding, Severity
+from engine.base.text import Plural, Text
 from engine.models.costs import AnswerCosts
 from engine.models.interface import Tested
 from engine.models.validation import Validation
-from engine.text import Plural, Text
 
 
 @dataclass(frozen=True)

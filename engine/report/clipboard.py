@@ -6,10 +6,10 @@ import io
 import math
 from collections.abc import Sequence
 
+from engine.base.number_format import Number, decimal_mark
 from engine.data.formula_guard import guarded
 from engine.data.notation import Mark, looks_like_number
 from engine.features.blocks import Cell, Grid, Listing
-from engine.number_format import Number, decimal_mark
 from engine.report.csv_file import as_clipboard_text
 
 _MOST_CELLS = 50_000  # beyond which only the plain text is offered

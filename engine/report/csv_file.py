@@ -11,15 +11,15 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from engine.base.files import replacing
+from engine.base.number_format import Number, decimal_mark
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data.arrays import text_scalar, to_bytes
 from engine.data.formula_guard import FORMULA, GUARD, SIGNED_NUMBER, guarded
 from engine.data.notation import Mark
 from engine.features.blocks import Cell, Grid, Listing
-from engine.files import replacing
-from engine.number_format import Number, decimal_mark
-from engine.progress import Checkpoint, unwatched
 from engine.report.listing_cells import batches_of, number_marks, with_mark
-from engine.text import Text
 
 _NOTHING, _QUOTE = text_scalar(""), text_scalar('"')
 

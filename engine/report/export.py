@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import get_args
 
 from engine.analysis import Analysis
+from engine.base.files import destination, is_among, protect_inputs
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text, withholding
 from engine.features.blocks import Chart, Grid, Listing
 from engine.features.outputs.document import Document, build_document
-from engine.files import destination, is_among, protect_inputs
-from engine.problems import Problem
-from engine.progress import Checkpoint, unwatched
 from engine.report.csv_file import stream_csv
 from engine.report.file_names import local_names
 from engine.report.folder import filling, leftovers_warning
@@ -21,7 +22,6 @@ from engine.report.pictures import picture
 from engine.report.rendering import Picture
 from engine.report.summary_page import summary_picture
 from engine.settings.report import Format
-from engine.text import Text, withholding
 
 Drawing = Callable[[], Picture]
 Drawer = Callable[[Drawing, Callable[[], None]], Picture]

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from engine.language import current_language
-from engine.text import Text
+from engine.base.language import current_language
+from engine.base.text import Text
 
 _LOOSE_END = re.compile(r"(_(a|com|da|de|do|e|em|o|para|por))+$")
 

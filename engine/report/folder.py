@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from engine.analysis import Analysis
-from engine.files import (
+from engine.base.files import (
     check_replaceable,
     destination,
     flush_to_disk,
@@ -23,8 +23,8 @@ from engine.files import (
     start_scratch,
     write_problem,
 )
-from engine.problems import Problem
-from engine.text import Plural, Text
+from engine.base.problems import Problem
+from engine.base.text import Plural, Text
 
 _LONGEST_STEM = 40
 # On Windows a closed folder would hand its own permissions to the files, which keep them when they move out.

@@ -8,8 +8,8 @@ from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from engine.base.text import Text
 from engine.features.charts.drawing import font_families
-from engine.text import Text
 
 
 def missing_letters(text: str) -> set[str]:

@@ -9,12 +9,12 @@ from typing import Any
 import msgspec
 
 from engine.analysis import Analysis
+from engine.base.findings import Finding
+from engine.base.text import withholding
+from engine.base.version import VERSION
 from engine.evaluation.model_result import ModelResult
 from engine.features.feature import Feature, Json
 from engine.features.registry import Features
-from engine.findings import Finding
-from engine.text import withholding
-from engine.version import VERSION
 
 
 def json_text(analysis: Analysis) -> str:

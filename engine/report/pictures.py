@@ -8,6 +8,7 @@ from typing import cast
 
 from matplotlib.figure import Figure
 
+from engine.base.text import Text, shorten, withholding
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import FONT_SIZE, font_families, literal, paint, printable
 from engine.features.charts.theme import GREY, PRINT
@@ -15,7 +16,6 @@ from engine.features.charts.wording import Label, reword
 from engine.report.fonts import wrapped
 from engine.report.rendering import Picture, rendered
 from engine.settings import FigureChoices
-from engine.text import Text, shorten, withholding
 
 CM = 2.54  # in an inch
 ONE_COLUMN, TWO_COLUMNS = 8.5, 17.5  # in cm, as most journals have them

@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text as DrawnText
 from PIL import Image, PngImagePlugin
 
+from engine.base.version import VERSION
 from engine.features.charts.drawing import printable
 from engine.report.fonts import missing_letters
 from engine.settings.report import PictureKind
-from engine.version import VERSION
 
 PRINT_DPI = 300
 _MOST_PIXELS = 16_000_000  # at PRINT_DPI, where a poster-sized chart gets fewer dots an inch

@@ -9,17 +9,17 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.patches import Rectangle
 
+from engine.base.findings import Severity
+from engine.base.text import Joined, Plural, Text, shorten
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import printable, unbroken
 from engine.features.charts.theme import LIGHT, blend
 from engine.features.outputs.document import LONGEST_NOTES, SEVERITIES, SIGNING, Document
 from engine.features.outputs.page_one import PageOne
-from engine.findings import Severity
 from engine.report.fonts import wrapped
 from engine.report.pictures import LINE_SPACING, inset, paint_chosen, worded_title, write
 from engine.report.rendering import Picture, rendered
 from engine.settings.report import PictureKind
-from engine.text import Joined, Plural, Text, shorten
 
 # In inches. The page is A4, and grows longer sooner than cut anything off.
 _WIDTH, _HEIGHT, _MARGIN, _GUTTER = 8.27, 11.69, 0.58, 0.3

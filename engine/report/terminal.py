@@ -3,10 +3,10 @@
 import textwrap
 
 from engine.analysis import Analysis
+from engine.base.number_format import Number
+from engine.base.text import shorten
 from engine.features.blocks import Grid, ValueWithInterval
 from engine.features.registry import Features
-from engine.number_format import Number
-from engine.text import shorten
 
 _WIDTH = 100
 

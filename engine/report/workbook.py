@@ -14,17 +14,17 @@ import pyarrow as pa
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
+from engine.base.number_format import Number
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text, shorten
+from engine.base.version import VERSION
 from engine.data.arrays import pick
 from engine.data.notation import Mark, matches, values_with, written_with
 from engine.features.blocks import Cell, Grid, Listing
 from engine.features.charts.drawing import printable
 from engine.features.charts.theme import LIGHT, blend
 from engine.features.outputs.document import Document
-from engine.number_format import Number
-from engine.progress import Checkpoint, unwatched
 from engine.report.listing_cells import batches_of, number_marks, with_mark
-from engine.text import Text, shorten
-from engine.version import VERSION
 
 MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT, _LONGEST_NAME = 1_048_576, 16_384, 32_767, 31  # Excel's limits
 _NARROWEST, _WIDEST = 11, 72  # columns, in characters

@@ -5,6 +5,7 @@ from typing import Annotated, get_type_hints
 
 from msgspec import Meta
 
+from engine.base.vocabulary import Field, Vocabulary
 from engine.settings.criteria import Criterion, IntervalMethod
 from engine.settings.decisions import Costs, Decision, TwoCutoffs
 from engine.settings.groups import Bands
@@ -15,7 +16,6 @@ from engine.settings.setup import LabelRules, ReadOptions, Setup, TypedMatrices
 from engine.settings.stage import Stage
 from engine.settings.tree import TreeSettings
 from engine.settings.value import Value
-from engine.vocabulary import Field, Vocabulary
 
 _LEARNING_FIELDS = {TreeSettings: "tree"}  # where each kind of model has its settings; at most one is set
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from engine.base.version import FORMAT_VERSION
 from engine.data.table import name_key
 from engine.settings import LabelRules, Settings
-from engine.version import FORMAT_VERSION
 
 if TYPE_CHECKING:
     from engine.analysis import Inputs

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import msgspec
 
+from engine.base.files import write_bytes
+from engine.base.text import Text
+from engine.base.version import FORMAT_VERSION
 from engine.data.loading import open_source
 from engine.data.source import Source
-from engine.files import write_bytes
 from engine.settings import Settings
 from engine.storage.saved_file import SavedFile
-from engine.text import Text
-from engine.version import FORMAT_VERSION
 
 _NOTE = "unsaved.json"
 

@@ -13,20 +13,20 @@ from pathlib import Path
 import msgspec
 
 from engine.analysis import Analysis, Inputs
+from engine.base.files import protect_inputs, replacing
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
+from engine.base.version import FORMAT_VERSION, VERSION
 from engine.data import limits
 from engine.data.formats.workbook.lone_sheet import with_one_sheet
 from engine.data.loading import open_source
 from engine.data.source import Source
-from engine.editing import keeping_positive
 from engine.evaluation.costs.cost_matrix import has_too_large_a_cost
-from engine.files import protect_inputs, replacing
-from engine.problems import Problem
-from engine.progress import Checkpoint, unwatched
 from engine.settings import ReadOptions, Settings
 from engine.settings.value import Value
 from engine.storage.migrations import decode_settings
-from engine.text import Text
-from engine.version import FORMAT_VERSION, VERSION
+from engine.workflow.editing import keeping_positive
 
 SUFFIX = ".gabarito"
 _MANIFEST = "gabarito.json"

@@ -9,16 +9,16 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
+from engine.base.files import write_bytes
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.case_columns import MOST_CASES
-from engine.files import write_bytes
 from engine.models.tree.attributes import ABOVE, Attribute
 from engine.models.tree.gains import Joins
 from engine.models.tree.nodes import LEAF, Nodes
 from engine.models.tree.tree import Tree
-from engine.problems import Problem
 from engine.settings import LabelRules
 from engine.settings.value import Value
-from engine.text import Text
 
 FORMAT = "gabarito-tree"
 VERSION = 2  # version 1 lacks only fields that have defaults, so it is read alike

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from engine.base.text import Text
 from engine.evaluation.metrics import METRICS, Metric
 from engine.features.criteria.wording import (
     BOUNDS,
@@ -16,7 +17,6 @@ from engine.features.criteria.wording import (
     usual_bound,
 )
 from engine.settings import Criterion
-from engine.text import Text
 from gui.dialogs.dialog import Dialog
 from gui.state import State
 from gui.widgets.basics import button, column, framed, named, paragraph, row, scrolling, tooltip

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from engine.text import Text
+from engine.base.text import Text
 from gui.style import scaled
 
 

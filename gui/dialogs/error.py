@@ -8,9 +8,9 @@ from types import TracebackType
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from engine.problems import Problem, out_of_memory
-from engine.text import Text
-from engine.version import VERSION
+from engine.base.problems import Problem, out_of_memory
+from engine.base.text import Text
+from engine.base.version import VERSION
 from gui.dialogs.dialog import Dialog
 from gui.widgets.basics import button, column, paragraph, row
 from gui.widgets.file_dialogs import show_problem

@@ -8,12 +8,12 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from engine.problems import Problem
-from engine.progress import Checkpoint
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Plural, Text
 from engine.report.export import Drawing, Exported, export_report
 from engine.report.folder import FilesExist
 from engine.report.rendering import Picture
-from engine.text import Plural, Text
 from gui import preferences
 from gui.dialogs.dialog import Dialog
 from gui.dialogs.export_form import ExportForm, starting_choices

@@ -8,15 +8,15 @@ import msgspec
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from engine.analysis import Analysis
+from engine.base.language import current_language
+from engine.base.number_format import decimal_mark
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.features.outputs.document import default_title
 from engine.features.registry import Features
-from engine.language import current_language
-from engine.number_format import decimal_mark
-from engine.problems import Problem
 from engine.report.folder import new_folder
 from engine.settings import ReportChoices
 from engine.settings.report import Format
-from engine.text import Text
 from gui import preferences
 from gui.widgets.basics import button, row, tick
 from gui.widgets.drop_down import DropDown

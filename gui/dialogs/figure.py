@@ -8,18 +8,18 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from engine.base.files import write_bytes
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Joined, Text
 from engine.features.blocks import Chart
 from engine.features.methods.facts import stamp
 from engine.features.outputs.document import origin
-from engine.files import write_bytes
-from engine.problems import Problem
-from engine.progress import Checkpoint
 from engine.report.file_names import local_stem
 from engine.report.fonts import missing_letters_warning
 from engine.report.pictures import CM, READABLE_POINTS, compose, picture
 from engine.report.rendering import dots_an_inch, rendered
 from engine.settings import FigureChoices
-from engine.text import Joined, Text
 from gui.dialogs.dialog import Dialog
 from gui.dialogs.figure_form import KINDS, FigureForm
 from gui.runner import DRAWING, Runner

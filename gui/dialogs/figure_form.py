@@ -6,13 +6,13 @@ from PySide6.QtCore import QLocale, Signal
 from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
+from engine.base.language import current_language
+from engine.base.text import Text
 from engine.features.blocks import Chart
 from engine.features.charts.wording import Label, Role
-from engine.language import current_language
 from engine.report.pictures import CM, ONE_COLUMN, TWO_COLUMNS
 from engine.settings import FigureChoices
 from engine.settings.report import FEWEST_DPI, MOST_DPI, NARROWEST_CM, WIDEST_CM, PictureKind
-from engine.text import Text
 from gui.widgets.basics import named, row, tick
 from gui.widgets.drop_down import DropDown
 

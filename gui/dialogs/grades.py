@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QWidget
 
-from engine import editing
+from engine.base.text import Text
 from engine.features.sidebar.grade_lists import grade_lists
-from engine.text import Text
+from engine.workflow import editing
 from gui.dialogs.dialog import Dialog
 from gui.state import State
 from gui.widgets.basics import button, column, label, named, paragraph, row

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, Qt, QUrl
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QTextDocument
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
+from engine.base.text import Plural, Text
 from engine.features.help.guide import TOPICS, guide_pages, matches
-from engine.text import Plural, Text
 from gui.dialogs.dialog import Dialog
 from gui.widgets.basics import column, label, row
 from gui.widgets.page_view import PageView

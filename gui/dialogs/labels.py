@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QWidget
 
-from engine import editing
+from engine.base.text import Text
 from engine.features.sidebar.spellings import Spelling, SpellingList, label_columns, spelling_list
-from engine.text import Text
+from engine.workflow import editing
 from gui.dialogs.dialog import Dialog
 from gui.dialogs.undo_button import UndoButton
 from gui.state import Message, State

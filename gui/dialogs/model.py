@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
+from engine.base.text import Text, shorten
 from engine.data.labels import LabelFinder
 from engine.settings import ModelColumns
-from engine.text import Text, shorten
 from gui.dialogs.dialog import Dialog
 from gui.state import State
 from gui.widgets.basics import button, column, framed, label, paragraph, row, scrolling

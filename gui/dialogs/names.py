@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
+from engine.base.problems import Problem
+from engine.base.text import Text, shorten
 from engine.features.sidebar.display_names import nameable_classes, with_display_names
-from engine.problems import Problem
-from engine.text import Text, shorten
 from gui.dialogs.dialog import Dialog
 from gui.state import State
 from gui.widgets.basics import button, column, framed, label, named, paragraph, row, scrolling

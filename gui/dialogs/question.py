@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from engine.text import Text
+from engine.base.text import Text
 
 Answer = tuple[Text, Callable[[], object]]
 

@@ -8,16 +8,16 @@ from typing import Any
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QTableWidget, QTableWidgetItem, QWidget
 
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
 from engine.data.formats import ENCODINGS, SEPARATORS, Preview, decimal_mark, preview
 from engine.data.loading import open_source
 from engine.data.matrix_file import with_reading
 from engine.data.source import Source
 from engine.data.table import Table
-from engine.problems import Problem
-from engine.progress import Checkpoint
-from engine.second_file import rereading_file
 from engine.settings import ReadOptions
-from engine.text import Text
+from engine.workflow.second_file import rereading_file
 from gui.dialogs.dialog import Dialog
 from gui.state import State
 from gui.style import theme

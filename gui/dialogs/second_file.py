@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
 
+from engine.base.problems import Problem
+from engine.base.text import Plural, Text, shorten
 from engine.data.preparing.results import Matches
 from engine.features.rows.account import unmatched_grid
-from engine.problems import Problem
-from engine.second_file import Fit, adding_file, try_join
-from engine.text import Plural, Text, shorten
+from engine.workflow.second_file import Fit, adding_file, try_join
 from gui.dialogs.dialog import Dialog
 from gui.runner import Runner
 from gui.state import State

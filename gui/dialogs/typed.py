@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QTabBar, QWidget
 
+from engine.base.text import Text, shorten
 from engine.evaluation.counts.typed_matrices import check_matrices
 from engine.features.sidebar.matrix_draft import MatrixDraft
 from engine.settings import TypedMatrices
 from engine.settings.setup import MOST_TYPED_CLASSES
-from engine.text import Text, shorten
 from gui.dialogs.dialog import Dialog
 from gui.widgets.basics import button, caption, card, column, empty, framed, label, named, paragraph, row, scrolling
 from gui.widgets.cell_model import Look

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QPushButton
 
-from engine.text import Text
+from engine.base.text import Text
 from gui.state import State
 from gui.widgets.basics import caption
 

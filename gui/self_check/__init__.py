@@ -13,9 +13,9 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QGuiApplication
 
-from engine.problems import Problem
-from engine.text import Text
-from engine.version import VERSION
+from engine.base.problems import Problem
+from engine.base.text import Text
+from engine.base.version import VERSION
 from gui.language import set_ui_language
 from gui.self_check.driver import Driver
 from gui.self_check.tour import steps

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import QWidget
 from engine.analysis import Analysis
 from engine.api.options import Options
 from engine.api.run import run
-from engine.examples import EXAMPLES
 from engine.report.json_result import json_result
+from engine.workflow.examples import EXAMPLES
 from gui.runner import Runner
 from gui.state import Message
 from gui.widgets.canvas import Canvas

@@ -14,11 +14,11 @@ from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QApplication, QDialog
 
 from engine.api.options import Options
-from engine.examples import example_path
-from engine.language import LANGUAGES
+from engine.base.language import LANGUAGES
 from engine.report.json_result import json_result
 from engine.report.pictures import CM, picture
 from engine.settings import Costs, FigureChoices
+from engine.workflow.examples import example_path
 from gui.dialogs.export import ExportDialog
 from gui.self_check.driver import Driver, expect
 from gui.self_check.known_answers import KNOWN_ANSWERS, KnownAnswer

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from engine.analysis import Analysis
+from engine.base.text import Text
 from engine.data.guessing.case_roles import amounts_to_offer
 from engine.data.loading import open_source
 from engine.evaluation.costs.cost_input import costs_from_source, entered_costs
@@ -17,7 +18,6 @@ from engine.features.blocks import Grid
 from engine.features.charts.theme import blend
 from engine.features.overview.matrix import MatrixCells, cost_grid, cost_summary
 from engine.settings import Costs
-from engine.text import Text
 from gui.dialogs.dialog import Dialog
 from gui.dialogs.undo_button import UndoButton
 from gui.file_writing import ask_to_write_table

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QSlider
 
 from engine.analysis import Analysis
+from engine.base.text import Text
 from engine.evaluation.wording import shown_cutoff
 from engine.features.cutoff.slider import Stops, starting_cutoff, typed_cutoff
 from engine.settings import Decision
-from engine.text import Text
 from gui.cutoff_actions import decide, drag_to
 from gui.panel import Panel
 from gui.state import State

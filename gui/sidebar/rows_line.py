@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from engine.analysis import Analysis
+from engine.base.text import Joined, Plural, Text
 from engine.features.rows.account import in_force
-from engine.text import Joined, Plural, Text
 from gui.widgets.basics import button, column, label, paragraph, row
 
 

@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
-from engine import editing
 from engine.analysis import Analysis
+from engine.base.text import Joined, Text, shorten
 from engine.data.predictions import model_names
 from engine.settings import ModelColumns
-from engine.suggestions import Suggestions
-from engine.text import Joined, Text, shorten
+from engine.workflow import editing
+from engine.workflow.suggestions import Suggestions
 from gui.adding_models import add_and_compare, ranking_offer
 from gui.dialogs.model import ModelDialog
 from gui.panel import Panel

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QModelIndex
 
 from engine.analysis import Analysis
+from engine.base.text import Joined, Plural, Text, shorten
 from engine.evaluation.comparison.winner import Verdict
 from engine.evaluation.result import Evaluation
 from engine.evaluation.row_outcomes import RowFilter
@@ -13,7 +14,6 @@ from engine.features.compare.side_by_side import SideBySide
 from engine.features.compare.verdicts import in_full
 from engine.features.overview.roc import models_roc_chart
 from engine.settings import Decision, Goal
-from engine.text import Joined, Plural, Text, shorten
 from gui.adding_models import add_and_compare, ranking_offer
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import Action, State

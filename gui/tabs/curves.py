@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from engine.editing import reading_as_percent
+from engine.base.number_format import Number
+from engine.base.text import Text
 from engine.features.blocks import Block
 from engine.features.curves.bands import typed_edges
 from engine.features.curves.feature import BandsFeature, CurvesFeature
-from engine.number_format import Number
-from engine.text import Text
+from engine.workflow.editing import reading_as_percent
 from gui.state import Action, State
 from gui.tabs.feature_tab import FeatureTab
 from gui.widgets.basics import framed, label, row

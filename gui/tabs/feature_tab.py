@@ -7,12 +7,12 @@ from itertools import zip_longest
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from engine.analysis import Analysis
+from engine.base.findings import Finding
+from engine.base.progress import Checkpoint
+from engine.base.text import Joined, Text
 from engine.features.blocks import Block, Chart, Grid
 from engine.features.feature import Feature
 from engine.features.registry import parts_of
-from engine.findings import Finding
-from engine.progress import Checkpoint
-from engine.text import Joined, Text
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import Action, State
 from gui.style import GAP, scaled

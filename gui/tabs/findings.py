@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from engine.findings import Finding, Severity
-from engine.text import Text
+from engine.base.findings import Finding, Severity
+from engine.base.text import Text
 from gui.at_rest import AtRest
 from gui.state import State
 from gui.widgets.basics import button, caption, column, framed, row

@@ -6,12 +6,12 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QFont
 
 from engine.analysis import Analysis
+from engine.base.text import Text, shorten
 from engine.data.preparing.wording import describe_briefly
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.blocks import Listing
 from engine.features.charts.theme import blend
 from engine.features.rows.rows_view import RowsView, filtered_rows
-from engine.text import Text, shorten
 from gui.file_writing import ask_to_write_table
 from gui.panel import Panel
 from gui.state import State

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.text import Text, shorten
+from engine.base.text import Text, shorten
 from gui.style import GAP
 
 Box = TypeVar("Box", bound=QBoxLayout)

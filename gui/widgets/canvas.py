@@ -12,11 +12,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from engine.base.problems import Problem
 from engine.evaluation.model_result import ModelResult
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import LiveMarks, paint
 from engine.features.charts.theme import Theme
-from engine.problems import Problem
 from gui.runner import DRAWING, Runner
 from gui.style import scaled, theme
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from engine.base.text import Text
 from engine.evaluation.model_result import ModelResult
 from engine.features.blocks import Chart
-from engine.text import Text
 from gui.style import scaled
 from gui.widgets.basics import button, column, framed, heading, row
 from gui.widgets.canvas import Canvas

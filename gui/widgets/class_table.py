@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from engine.base.text import shorten
 from engine.features.overview.matrix import PREDICTED_AXIS, TRUE_AXIS
-from engine.text import shorten
 from gui.style import theme
 from gui.widgets.basics import UNBOUNDED, label, tooltip
 from gui.widgets.cell_model import CellModel

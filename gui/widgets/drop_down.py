@@ -7,7 +7,7 @@ from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox
 
-from engine.text import Text, shorten
+from engine.base.text import Text, shorten
 from gui.widgets.basics import tooltip
 
 _LONGEST_ITEM = 70

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.base.text import Text
 from engine.features.blocks import Grid
-from engine.text import Text
 from gui.widgets.basics import UNBOUNDED
 from gui.widgets.inline_error import InlineError
 from gui.widgets.pending_edit import TypedInput

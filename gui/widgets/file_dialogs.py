@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from engine.files import protect_inputs
-from engine.problems import Problem
-from engine.text import Text
+from engine.base.files import protect_inputs
+from engine.base.problems import Problem
+from engine.base.text import Text
 from gui import preferences
 from gui.widgets.pending_edit import commit_pending_edit
 

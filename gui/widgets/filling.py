@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 from shiboken6 import isValid
 
-from engine.text import Text
+from engine.base.text import Text
 from gui.widgets.basics import caption, card, column, framed
 from gui.widgets.reflow import Upright
 from gui.widgets.signs import show_sign

@@ -7,9 +7,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text, shorten
 from engine.features.blocks import Cell, Grid, Listing, ValueWithInterval, interval_text
-from engine.number_format import Number
-from engine.text import Joined, Text, shorten
 from gui.style import theme
 from gui.widgets.basics import UNBOUNDED, button, column, heading, paragraph, row, tooltip
 from gui.widgets.cell_model import CellModel, Look

@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.number_format import Number
+from engine.base.problems import Problem
+from engine.base.text import Text, shorten
 from engine.data.numbers import TwoReadings
-from engine.number_format import Number
-from engine.problems import Problem
-from engine.text import Text, shorten
 from gui.widgets.basics import button, column, empty, framed, row
 from gui.widgets.signs import SignedLine
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QLocale, QSignalBlocker, Signal
 from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QDoubleSpinBox
 
-from engine.text import Text
+from engine.base.text import Text
 
 _PERCENT = 100
 

@@ -6,9 +6,9 @@ from typing import TypeVar
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from engine.problems import Problem
-from engine.progress import Checkpoint
-from engine.text import Text
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
 from gui.runner import Runner
 from gui.widgets.basics import ElidedLabel, button, column, empty, framed, label, row
 from gui.widgets.reflow import Alternatives, Reflow

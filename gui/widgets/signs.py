@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QLabel, QPushButton
 
+from engine.base.text import Text
 from engine.features.charts.theme import Theme
-from engine.text import Text
 from gui.style import theme
 from gui.widgets.basics import as_paragraph, named, tooltip
 

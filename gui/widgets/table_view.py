@@ -20,9 +20,9 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.features.blocks import Grid, Listing
-from engine.problems import Problem
-from engine.text import Text
 from gui import lazy
 from gui.style import scaled
 from gui.widgets.file_dialogs import show_problem

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QTabBar, QWidget
 
-from engine.text import Text
+from engine.base.text import Text
 from gui.widgets.basics import row
 from gui.widgets.drop_down import DropDown
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit
 
-from engine.text import Text
+from engine.base.text import Text
 from gui.widgets.inline_error import InlineError
 from gui.widgets.pending_edit import TypedInput
 

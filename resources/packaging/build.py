@@ -9,7 +9,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from engine.version import VERSION
+from engine.base.version import VERSION
 from resources.packaging.notices import write_notices
 
 _HERE = Path(__file__).parent

@@ -8,7 +8,7 @@ from pathlib import Path
 from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
-from engine.version import VERSION
+from engine.base.version import VERSION
 from resources.packaging import trimming
 
 HERE = Path(SPECPATH)

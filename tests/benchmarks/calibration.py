@@ -8,8 +8,8 @@ from scipy.special import expit
 
 from engine.analysis import Inputs, analyse_table
 from engine.data.table import Table
-from engine.evaluation.risks.smoothing import smooth_calibration
-from engine.evaluation.risks.verdict import miscalibrated
+from engine.evaluation.calibration.smoothing import smooth_calibration
+from engine.evaluation.calibration.verdict import miscalibrated
 from engine.settings import ModelColumns, Settings, Setup
 
 SAMPLES = 300

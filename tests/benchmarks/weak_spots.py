@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 
 from engine.analysis import Inputs, analyse_table
+from engine.base.progress import unwatched
 from engine.data.grouping.binned import binned
 from engine.data.table import Table
 from engine.evaluation.groups.breakdown import split_into_groups
 from engine.evaluation.groups.drift import POSITIVES
 from engine.evaluation.weak_spots.search import Search
-from engine.progress import unwatched
 from engine.settings import ModelColumns, Settings, Setup
 
 ROWS = 2000

@@ -2,12 +2,12 @@
 
 import pytest
 
-from engine import editing
 from engine.analysis import analyse, is_instant
-from engine.opening import open_file, open_pasted, reopen
-from engine.problems import Problem
-from engine.progress import Cancelled
+from engine.api.opening import open_file, open_pasted, reopen
+from engine.base.problems import Problem
+from engine.base.progress import Cancelled
 from engine.settings import Costs, Decision, ModelColumns
+from engine.workflow import editing
 
 LINES = "actual,predicted,score|sick,sick,0.9|sick,well,0.4|well,sick,0.6|well,well,0.1|well,well,0.2"
 COSTS = Costs((("sick", "well", 20.0),))

@@ -9,13 +9,13 @@ from sklearn.metrics import roc_auc_score
 
 import engine
 from engine.analysis import analyse
+from engine.base.findings import Doubt, Severity
+from engine.base.problems import Problem
 from engine.data.source import Source
-from engine.findings import Doubt, Severity
-from engine.next_file import open_next
-from engine.problems import Problem
-from engine.second_file import adding_file
 from engine.settings import Decision, Derived, ModelColumns
 from engine.storage.saved_analysis import load_analysis, save_analysis
+from engine.workflow.next_file import open_next
+from engine.workflow.second_file import adding_file
 from main import main
 
 

@@ -4,9 +4,9 @@ import string
 
 import pytest
 
-from engine.examples import EXAMPLES, example_path
-from engine.language import set_language
-from engine.text import Plural, Text
+from engine.base.language import set_language
+from engine.base.text import Plural, Text
+from engine.workflow.examples import EXAMPLES, example_path
 from main import main
 from resources.locale.update import FOLDER, forms, messages_in, read_catalogue, source_messages, update
 

@@ -8,15 +8,15 @@ import pytest
 
 import main
 from engine.analysis import analyse, open_analysis
+from engine.base.files import write_bytes
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.source import Source
 from engine.features.blocks import Grid
-from engine.files import write_bytes
-from engine.problems import Problem
 from engine.report.csv_file import write_csv
 from engine.report.export import export_report
 from engine.settings import ReportChoices
 from engine.storage.saved_analysis import load_analysis, save_analysis
-from engine.text import Text
 
 CASES = b"true,predicted\na,a\nb,a\nb,b\na,a\n"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and permission bits")

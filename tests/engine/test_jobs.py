@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from engine.analysis import analyse, open_analysis
+from engine.api.opening import open_example
+from engine.base.language import LANGUAGES, set_language
 from engine.data.source import Source
-from engine.editing import reading_as_percent
-from engine.examples import EXAMPLES, example_path
 from engine.features.overview.summary import summary
-from engine.language import LANGUAGES, set_language
-from engine.opening import open_example
 from engine.settings import ModelColumns, TreeSettings
-from engine.suggestions import suggest
+from engine.workflow.editing import reading_as_percent
+from engine.workflow.examples import EXAMPLES, example_path
+from engine.workflow.suggestions import suggest
 from tests.invented_examples import invented_files
 
 DRAW = np.random.default_rng(0)

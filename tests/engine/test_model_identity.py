@@ -1,9 +1,9 @@
 import pytest
 
-from engine import editing
 from engine.analysis import Inputs, analyse, analyse_table
 from engine.data.table import Table
 from engine.settings import Decision, ModelColumns, Settings, Setup
+from engine.workflow import editing
 
 
 def _cutoffs(analysis):

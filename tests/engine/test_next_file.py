@@ -2,10 +2,10 @@ import pytest
 
 from engine.analysis import analyse, open_analysis
 from engine.data.source import Source
-from engine.editing import preparing
-from engine.next_file import open_next
-from engine.second_file import adding_file, fits, removing_file, try_join
 from engine.settings import Condition, Costs, Decision, TreeSettings
+from engine.workflow.editing import preparing
+from engine.workflow.next_file import open_next
+from engine.workflow.second_file import adding_file, fits, removing_file, try_join
 
 NOVEMBER = "id,truth,score,site|1,sick,103,x|2,sick,120,x|3,well,90,y|4,well,105,x|5,well,80,y"
 DECEMBER = "site,score,truth,id,note|x,101,sick,6,|x,130,sick,7,|x,95,well,8,late|x,85,well,9,"

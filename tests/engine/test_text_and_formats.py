@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from engine.language import set_language
-from engine.number_format import Number
-from engine.text import Joined, Plural, Text, shorten
+from engine.base.language import set_language
+from engine.base.number_format import Number
+from engine.base.text import Joined, Plural, Text, shorten
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from typing import get_args
 import pytest
 
 import engine
+from engine.base.language import LANGUAGES, set_language
+from engine.base.text import Text
+from engine.base.vocabulary import Field, Vocabulary, reworded, set_vocabulary
 from engine.features.help.guide import guide_pages, matches
-from engine.language import LANGUAGES, set_language
-from engine.text import Text
-from engine.vocabulary import Field, Vocabulary, reworded, set_vocabulary
 from resources.locale.update import FOLDER, forms, read_catalogue
 
 ENTRIES = [entry for entry in read_catalogue(FOLDER / "pt_BR.po") if entry.id]

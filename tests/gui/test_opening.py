@@ -4,8 +4,8 @@ import pytest
 import xlsxwriter
 from PySide6.QtWidgets import QApplication
 
-from engine import opening
-from engine.text import Text
+from engine.api import opening
+from engine.base.text import Text
 from tests.gui.user import BIOPSIES, EXAMPLES, User, cells, metrics
 
 BRAZILIAN = "Validação\r\nreal;previsto;escore\r\nsim;sim;0,9\r\nsim;não;0,4\r\nnão;não;0,2\r\nnão;não;0,45\r\n"

@@ -8,14 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabBar, QTableView, QWidget
 
 from engine.analysis import analyse
-from engine.examples import EXAMPLES
+from engine.api.opening import open_example
+from engine.base.language import set_language
+from engine.base.text import Text
+from engine.base.version import VERSION
 from engine.features.blocks import Grid
 from engine.features.outputs.document import build_document
-from engine.language import set_language
-from engine.opening import open_example
 from engine.settings import Costs, Criterion, TreeSettings, TwoCutoffs
-from engine.text import Text
-from engine.version import VERSION
+from engine.workflow.examples import EXAMPLES
 from gui.language import set_ui_language
 from gui.widgets.canvas import Canvas
 from tests.gui.user import User

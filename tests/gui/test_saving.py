@@ -9,10 +9,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from engine import analysis as stages
-from engine.examples import EXAMPLES as SHIPPED
+from engine.base.text import Text
 from engine.storage import saved_analysis
 from engine.storage.saved_analysis import load_analysis
-from engine.text import Text
+from engine.workflow.examples import EXAMPLES as SHIPPED
 from gui import file_writing
 from tests.gui.user import BIOPSIES, EXAMPLES, LEFT, User, metrics
 

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 
-from engine.problems import Problem
+from engine.base.problems import Problem
 from gui import preferences, self_check
 from gui.self_check import tour
 from gui.self_check.known_answers import KNOWN_ANSWERS

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import BinaryIO, Protocol
 
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data import limits
 from engine.data.formats import arff, parquet, text, weka, weka_summary, workbook
 from engine.data.formats.detection import refuse_foreign
@@ -15,9 +17,7 @@ from engine.data.layout.raw_rows import RawRows
 from engine.data.numbers import decimal_mark
 from engine.data.source import Source
 from engine.data.table import Table
-from engine.progress import Checkpoint, unwatched
 from engine.settings import ReadOptions
-from engine.text import Text
 
 __all__ = ["ENCODINGS", "SEPARATORS", "Preview", "decimal_mark", "preview", "read_table", "refuse_before_loading"]
 

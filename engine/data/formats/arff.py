@@ -10,6 +10,10 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 
+from engine.base.findings import Finding, Severity
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Text, shorten
 from engine.data import limits
 from engine.data.arrays import from_texts
 from engine.data.formats.arff_dates import as_iso_dates
@@ -17,11 +21,7 @@ from engine.data.formats.text.encoding import decode, pieces, settle_encoding
 from engine.data.layout.table_layout import distinct_names
 from engine.data.source import Source
 from engine.data.table import Column, Table
-from engine.findings import Finding, Severity
-from engine.problems import Problem
-from engine.progress import Checkpoint
 from engine.settings import ReadOptions
-from engine.text import Text, shorten
 
 _PIECE = 2**20
 _CELLS_A_BATCH = 200_000

@@ -2,9 +2,9 @@
 
 import re
 
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.source import Source
-from engine.problems import Problem
-from engine.text import Text
 
 _START = 1024
 _BINARY = rb"[\0-\x08]"  # a column may be named GIF89a, but no text goes on with these

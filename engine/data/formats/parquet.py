@@ -9,16 +9,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from engine.base.findings import Finding, Severity
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
 from engine.data import limits
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.layout.table_layout import distinct_names
 from engine.data.source import Source
 from engine.data.table import Column, Table
-from engine.findings import Finding, Severity
-from engine.problems import Problem
-from engine.progress import Checkpoint
 from engine.settings import ReadOptions
-from engine.text import Text
 
 _CELLS_A_BATCH = 2**20
 _EMPTY, _TRUE, _FALSE, _POINT_ZERO = from_texts(["", "True", "False", ".0"])

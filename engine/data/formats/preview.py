@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from engine.base.problems import Problem
+from engine.base.text import shorten
 from engine.data.formats.workbook.sheet import Sheet
 from engine.data.layout.blocks import find_matrix
 from engine.data.layout.raw_rows import RawRows
 from engine.data.layout.table_layout import find_layout
 from engine.data.table import Table
-from engine.problems import Problem
 from engine.settings import ReadOptions
-from engine.text import shorten
 
 _LINES = 30
 _MOST_LINES = 1000

@@ -8,6 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.base.findings import Finding, Severity
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
 from engine.data import limits
 from engine.data.formats import text as delimited_text
 from engine.data.formats.text.encoding import decode, pieces, settle_encoding
@@ -16,11 +20,7 @@ from engine.data.layout.footer import notes_finding
 from engine.data.layout.table_layout import distinct_names
 from engine.data.source import Source
 from engine.data.table import Column, Table
-from engine.findings import Finding, Severity
-from engine.problems import Problem
-from engine.progress import Checkpoint
 from engine.settings import ReadOptions
-from engine.text import Text
 
 _SEARCHED = 2**22  # a printed model may come first
 _PIECE = 2**18

@@ -4,6 +4,7 @@ import io
 import re
 from dataclasses import replace
 
+from engine.base.progress import Checkpoint
 from engine.data.formats import text as delimited_text
 from engine.data.formats.text.encoding import decode, pieces, settle_encoding
 from engine.data.layout.assembly import table_of_matrix
@@ -11,7 +12,6 @@ from engine.data.layout.blocks import as_one
 from engine.data.layout.weka_matrix import weka_matrices
 from engine.data.source import Source
 from engine.data.table import Table
-from engine.progress import Checkpoint
 from engine.settings import ReadOptions
 
 _LONGEST_OUTPUT = 2**22  # a printed model may come first

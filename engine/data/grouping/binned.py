@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.array_types import Flags, Ints
+from engine.base.array_types import Flags, Ints
 from engine.data.cases import Cases
 from engine.data.grouping.edges import round_quantiles
 from engine.data.grouping.periods import first_day, period_numbers, suitable_period

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 
 _MOST_LOOKED_AT = 50_000
 _MOST_BANDS = 6

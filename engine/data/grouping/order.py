@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.findings import Finding
 from engine.data.arrays import from_texts
 from engine.data.calendar_names import MONTHS, WEEKDAYS
 from engine.data.grades import known_grades
 from engine.data.preparing.column_values import ColumnValues
 from engine.data.table import Column, Table
-from engine.findings import Finding
 
 _BAND = re.compile(
     r"[\[(]?\s*(?P<below>[<≤]=?|under|up to|até|menos de)?(?P<above>[>≥]=?|over|mais de)?\s*(?P<end>-?\d+(?:[.,]\d+)?)"

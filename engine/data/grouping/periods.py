@@ -6,7 +6,7 @@ from typing import cast, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
 from engine.settings.groups import Period
 
 Days = NDArray[np.datetime64]

@@ -9,7 +9,10 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
+from engine.base.findings import Finding
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.cases import Cases
 from engine.data.grouping.edges import round_bands
 from engine.data.grouping.order import natural_places
@@ -19,11 +22,8 @@ from engine.data.numbers import TwoReadings, parse_typed
 from engine.data.personal import names_people, names_subjects
 from engine.data.preparing.column_values import ColumnValues, numbers_for_dates, parsed, written
 from engine.data.table import Column, code_type
-from engine.findings import Finding
-from engine.problems import Problem
 from engine.settings import Bands, LabelRules
 from engine.settings.groups import Period
-from engine.text import Text
 
 MOST_GROUPS = 1_000
 _FEW_NUMBERS = 12  # different ones, which need no bands

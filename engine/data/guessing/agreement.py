@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.data.guessing.confidence import separation
 from engine.data.guessing.names import Hint
 from engine.data.guessing.row_sample import SampledColumn

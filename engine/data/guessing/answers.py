@@ -3,9 +3,9 @@
 import re
 from functools import partial
 
-from engine.findings import Answer
+from engine.base.findings import Answer
+from engine.base.text import Text
 from engine.settings import Settings, Setup
-from engine.text import Text
 
 
 def taking(label: Text, setup: Setup) -> Answer:

@@ -6,6 +6,8 @@ from functools import partial
 
 import numpy as np
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Joined, Text
 from engine.data.case_columns import subject_codes
 from engine.data.guessing.case_roles import (
     holds_counts,
@@ -18,9 +20,7 @@ from engine.data.guessing.case_roles import (
 )
 from engine.data.guessing.row_sample import RowSample, SampledColumn
 from engine.data.table import Table
-from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings, Setup
-from engine.text import Joined, Text
 
 _ROWS_SEARCHED = 10_000  # for a repeated id: so many from the top, and as many at random
 _FEWEST_IDS = 8  # with fewer values, a column called `patient` or `client` holds a kind of them

@@ -8,11 +8,11 @@ from typing import Literal
 
 import numpy as np
 
+from engine.base.problems import Problem
 from engine.data.case_columns import read_case_columns
 from engine.data.guessing.row_sample import RowSample, SampledColumn
 from engine.data.positive import words_of
 from engine.data.table import Column, Table
-from engine.problems import Problem
 from engine.settings import Setup
 
 Role = Literal["count", "weight", "subject", "amount"]

@@ -10,7 +10,10 @@ from functools import partial
 
 import numpy as np
 
-from engine.array_types import Flags
+from engine.base.array_types import Flags
+from engine.base.findings import Answer, Doubt, Finding
+from engine.base.problems import Question
+from engine.base.text import Text
 from engine.data.guessing.agreement import auc_by_label, complete_rows, follows, is_cut_from, share_labels
 from engine.data.guessing.answers import as_typed, looking_for, taking
 from engine.data.guessing.class_scores import ClassScores, by_highest_mean
@@ -22,10 +25,7 @@ from engine.data.guessing.row_sample import RowSample, SampledColumn
 from engine.data.labels import LabelFinder
 from engine.data.positive import named_by_score, positive_by_words
 from engine.data.table import Table, name_key
-from engine.findings import Answer, Doubt, Finding
-from engine.problems import Question
 from engine.settings import ModelColumns, Setup
-from engine.text import Text
 
 _ENOUGH_ROWS = 30  # with fewer, two columns go together, or fail to, by luck
 _ENOUGH_OF_AN_ANSWER = 8

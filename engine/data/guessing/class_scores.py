@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
 from engine.data.classes import natural_order
 from engine.data.guessing.agreement import auc_by_label
 from engine.data.guessing.names import Hint, Name, read_name

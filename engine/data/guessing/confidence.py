@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 
 ROUNDING = 0.005  # a third, written with two decimals
 _MOST_ROWS = 100_000

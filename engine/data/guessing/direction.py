@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from engine.base.findings import Finding, Severity
+from engine.base.text import Text
 from engine.data.guessing.agreement import auc_by_label, complete_rows, follows
 from engine.data.guessing.names import is_plain_score_name
 from engine.data.guessing.row_sample import RowSample, SampledColumn, comparable
 from engine.data.labels import LabelFinder, code_labels
 from engine.data.positive import guess_positive, positive_by_words, without_index, words_of
 from engine.data.table import Table
-from engine.findings import Finding, Severity
 from engine.settings import ModelColumns, Setup
-from engine.text import Text
 
 _FEWEST_OF_A_CLASS = 3  # with fewer, they may lie at either end by luck
 _FEWEST_ROWS = 8

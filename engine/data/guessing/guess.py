@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from engine.base.findings import Doubt, Finding, Remedy, Severity
+from engine.base.problems import Question
+from engine.base.text import Joined, Text
 from engine.data.derived import as_read, with_derived
 from engine.data.guessing.answers import options_for, taking
 from engine.data.guessing.check import Reading, check_guess
@@ -14,10 +17,7 @@ from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
 from engine.data.guessing.truth import TruthGuess, choose_truth, likeliest_first
 from engine.data.labels import EMPTY_LABEL
 from engine.data.table import Table
-from engine.findings import Doubt, Finding, Remedy, Severity
-from engine.problems import Question
 from engine.settings import Derived, ModelColumns, Setup
-from engine.text import Joined, Text
 
 _NOTHING_KNOWN = Setup()
 _MOST_OFFERED = 4

@@ -10,7 +10,7 @@ from itertools import filterfalse
 import numpy as np
 import pyarrow as pa
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.derived import DerivedTable
 from engine.data.guessing.confidence import as_shares, stray_value

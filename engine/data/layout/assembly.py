@@ -7,7 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
 from engine.data import limits
 from engine.data.layout.beside import without_summaries
 from engine.data.layout.blocks import find_matrix
@@ -19,9 +22,6 @@ from engine.data.layout.saved_matrix import with_no_result
 from engine.data.layout.table_layout import Layout, distinct_names, find_layout
 from engine.data.layout.totals import TAIL_ROWS, find_totals
 from engine.data.table import Column, SavedMatrix, Table, code_type
-from engine.problems import Problem
-from engine.progress import Checkpoint
-from engine.text import Text
 
 
 def assemble_table(file: str, grid: RawRows, checkpoint: Checkpoint) -> Table:

@@ -7,14 +7,14 @@ from itertools import groupby
 import numpy as np
 import pyarrow as pa
 
-from engine.array_types import Flags
+from engine.base.array_types import Flags
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Text
 from engine.data.layout.column_profile import has_letter
 from engine.data.layout.row_filter import is_blank
 from engine.data.notation import looks_like_number
 from engine.data.table import Column, Table
-from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings
-from engine.text import Text
 
 _LONGEST_SUMMARY = 120  # rows
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise, zip_longest
 
+from engine.base.text import Text
 from engine.data.labels import label_key
 from engine.data.layout.column_profile import has_letter
 from engine.data.layout.matrix_sides import read_title
@@ -13,7 +14,6 @@ from engine.data.layout.weka_matrix import weka_matrices
 from engine.data.notation import looks_like_number
 from engine.data.table import SavedMatrix
 from engine.settings.setup import MOST_TYPED_CLASSES
-from engine.text import Text
 
 _MOST_LINES = MOST_TYPED_CLASSES + 2 * MOST_TITLES
 _MOST_CELLS = MOST_TYPED_CLASSES + MOST_TITLES

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Text
 from engine.data.layout.blocks import find_matrix
 from engine.data.layout.column_profile import ColumnProfile, TableProfile, has_letter
 from engine.data.layout.raw_rows import Row
 from engine.data.layout.totals import TAIL_ROWS, names_a_summary, rows_of
 from engine.data.positive import plain
 from engine.data.table import Table
-from engine.findings import Finding, Remedy, Severity
-from engine.text import Text
 
 _REMARK = re.compile(r".*:(?:\s|$)|[#*] |```")
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Plural, Text
 from engine.data.layout.column_profile import TableProfile
 from engine.data.layout.raw_rows import Row
 from engine.data.table import name_key
-from engine.findings import Finding, Remedy, Severity
-from engine.text import Plural, Text
 
 _SEE = Remedy(Text("See how it was read"), "reading")
 _FEWEST_ROWS = 3  # fewer are told from titles only by fitting the table below

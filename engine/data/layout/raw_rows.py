@@ -8,9 +8,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 import pyarrow as pa
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
+from engine.base.findings import Finding
 from engine.data.arrays import from_texts
-from engine.findings import Finding
 from engine.settings import ReadOptions
 
 HEAD_ROWS = 400  # the header is looked for among so many rows

@@ -7,15 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.array_types import Flags
+from engine.base.array_types import Flags
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data import limits
 from engine.data.arrays import from_texts, pick, to_numpy
 from engine.data.layout.column_profile import has_letter
 from engine.data.layout.raw_rows import RowBatch
 from engine.data.layout.table_layout import Layout
 from engine.data.table import name_key
-from engine.problems import Problem
-from engine.text import Text
 
 
 class NonRowFilter:

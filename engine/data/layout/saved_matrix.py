@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.findings import Finding, Severity
+from engine.base.text import Text
 from engine.data.guessing.names import read_name
 from engine.data.labels import are_answers, find_label, label_key
 from engine.data.layout.matrix_sides import (
@@ -26,9 +28,7 @@ from engine.data.missing import says_no_result
 from engine.data.notation import looks_like_number
 from engine.data.positive import positive_by_words, words_of
 from engine.data.table import SavedMatrix, Table
-from engine.findings import Finding, Severity
 from engine.settings.setup import MOST_TYPED_CLASSES, LabelRules, MatrixSide
-from engine.text import Text
 
 Lines = list[list[str]]
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Text
 from engine.data.layout.column_profile import PROFILED_ROWS, TableProfile
 from engine.data.layout.header import find_header, table_start, usual_cells
 from engine.data.layout.lost_rows import header_too_long, rows_above_header
 from engine.data.layout.orange import Declaration, declared_in_names, declared_in_rows
 from engine.data.layout.raw_rows import Row, Shape
 from engine.data.table import name_key
-from engine.findings import Finding, Remedy, Severity
 from engine.settings import ReadOptions
-from engine.text import Text
 
 _UNIT = re.compile(r"[-–—:= ]*|[(\[].*[)\]]|[%#]")
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from engine.base.text import Text
 from engine.data.layout.saved_matrix import not_a_count
 from engine.data.table import SavedMatrix
-from engine.text import Text
 
 # A spreadsheet may have taken the bar for a separator, or added quotes and separators of its own.
 _ROW = re.compile(r'[\s"]*(\d[\d.,\s]*)[|\s]\s*([a-z]{1,2})\s+=\s+(.*)')

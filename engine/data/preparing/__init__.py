@@ -5,6 +5,10 @@ pandas is slow to import, so the modules that use it are loaded only when their 
 
 from dataclasses import dataclass, replace
 
+from engine.base.findings import Finding, Severity
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data.derived import with_derived
 from engine.data.left_out import Removal
 from engine.data.missing_codes import without_codes
@@ -12,11 +16,7 @@ from engine.data.preparing.column_values import Orders
 from engine.data.preparing.conditions import keep_rows
 from engine.data.preparing.results import Matches, Spread
 from engine.data.table import Table
-from engine.findings import Finding, Severity
-from engine.problems import Problem
-from engine.progress import Checkpoint, unwatched
 from engine.settings import Derived, Preparation
-from engine.text import Text
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from engine.array_types import Flags
+from engine.base.array_types import Flags
+from engine.base.findings import Finding, Severity
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.classes import natural_order
 from engine.data.grades import grade_order
@@ -23,11 +26,8 @@ from engine.data.preparing.date_serials import are_serials, is_named_as_dates
 from engine.data.scale import Scale, Scores, read_grades, read_scores, with_limits
 from engine.data.score_columns import chosen_order
 from engine.data.table import Column, Table
-from engine.findings import Finding, Severity
-from engine.problems import Problem
 from engine.settings import Condition, LabelRules, Setup
 from engine.settings.preparation import Operator
-from engine.text import Text
 
 Kind = Literal["text", "number", "date"]
 Orders = tuple[tuple[str, tuple[str, ...]], ...]  # the grades that the user arranged, by column

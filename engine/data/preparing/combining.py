@@ -8,6 +8,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Plural, Text
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.layout.table_layout import distinct_names
 from engine.data.preparing.conversions import conversion_notes, converted, with_own_date_orders
@@ -16,11 +20,7 @@ from engine.data.preparing.marks import with_points, write_numbers_alike
 from engine.data.preparing.results import Matches, taking_as_written
 from engine.data.preparing.series import series, with_cells
 from engine.data.table import Absence, Column, Table, name_key
-from engine.findings import Finding, Remedy, Severity
-from engine.problems import Problem
-from engine.progress import Checkpoint
 from engine.settings import AddedFile, Settings
-from engine.text import Plural, Text
 
 FILE_COLUMN = "file"
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.array_types import Flags, Ints
+from engine.base.array_types import Flags, Ints
+from engine.base.findings import Finding
+from engine.base.problems import Problem
+from engine.base.text import Joined, Text
 from engine.data.left_out import Removal
 from engine.data.preparing.column_values import ColumnValues, Offer, Orders
 from engine.data.preparing.wording import alternatives, describe, describe_failing
 from engine.data.table import Column, Table
-from engine.findings import Finding
-from engine.problems import Problem
 from engine.settings import Condition, Preparation
-from engine.text import Joined, Text
 
 
 def offer(table: Table, name: str, month_first: bool = False, orders: Orders = ()) -> Offer:

@@ -8,7 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Joined, Text
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.labels import label_key
 from engine.data.missing_codes import likely_codes
@@ -16,9 +18,7 @@ from engine.data.numbers import read_numbers
 from engine.data.preparing.dates import read_dates
 from engine.data.preparing.results import taking_as_written
 from engine.data.table import Column, Table, name_key
-from engine.findings import Finding, Remedy, Severity
 from engine.settings import AddedFile
-from engine.text import Joined, Text
 
 _DIGITS_KEPT = 13  # 15.2 * 0.01 must be 0.152, to tie with the other file's and to meet a cut-off
 _EITHER_WAY = r"^\s*(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?:\d{4}|\d\d)(?P<time>[T\s,:].*)?$"

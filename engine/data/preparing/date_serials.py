@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.findings import Finding, Severity
-from engine.text import Text
+from engine.base.findings import Finding, Severity
+from engine.base.text import Text
 
 SERIAL = re.compile(r"([0-9]{5})(?:[.,][0-9]+)?")  # the fraction is the time of day
 _DAY_ZERO = np.datetime64("1899-12-30")

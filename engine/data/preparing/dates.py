@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Text
 from engine.data.calendar_names import MONTHS
 from engine.data.preparing.date_serials import SERIAL, are_serials, serial_day, serials_note
 from engine.data.table import Column
-from engine.findings import Finding, Remedy, Severity
 from engine.settings import Settings
-from engine.text import Text
 
 _TIME = r"(?:[T\s,]+|:)\d{1,2}[:h]\d\d.*$"
 _WEEKDAY = r"^(?:[a-záéç]+(?:-feira)?\.?,|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\s+"

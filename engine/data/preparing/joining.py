@@ -7,15 +7,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.array_types import Flags, Ints
+from engine.base.array_types import Flags, Ints
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.problems import Problem
+from engine.base.text import LONGEST_LIST, Joined, Private, Text
 from engine.data.labels import label_key
 from engine.data.layout.table_layout import distinct_names
 from engine.data.preparing.results import Matches
 from engine.data.preparing.series import Cells, distinct, ids_of, picked, series, with_cells
 from engine.data.table import Absence, Column, Table
-from engine.findings import Finding, Remedy, Severity
-from engine.problems import Problem
-from engine.text import LONGEST_LIST, Joined, Private, Text
 
 _EXAMPLES = 3
 _MOST_SPELLINGS_COMPARED = 1000

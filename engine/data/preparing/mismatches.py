@@ -7,7 +7,7 @@ from itertools import permutations
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
 from engine.data.classes import natural_order
 from engine.data.guessing.row_sample import RowSample
 from engine.data.labels import answer_digit, are_answers, code_labels, label_key

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
 from engine.data.guessing.names import read_name
 from engine.data.labels import Labels, answer_digit, code_labels
 from engine.data.positive import words_of

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+from engine.base.text import Joined, Plural, Text
 from engine.settings import Derived, Settings
-from engine.text import Joined, Plural, Text
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
 from engine.data.missing import MISSING
 from engine.data.table import Absence, Column, Table
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.preparing.results import Spread
 from engine.data.table import name_key
-from engine.problems import Problem
 from engine.settings import ModelColumns, Settings
-from engine.text import Text
 
 
 def following(settings: Settings, spread: Spread | None, before: Spread | None) -> Settings:

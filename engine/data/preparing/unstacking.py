@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.derived import as_read
 from engine.data.labels import code_labels
 from engine.data.layout.table_layout import distinct_names
@@ -14,9 +16,7 @@ from engine.data.preparing.mixed import MOST_MODELS
 from engine.data.preparing.results import Spread
 from engine.data.preparing.series import ids_of, picked, series, with_cells
 from engine.data.table import Absence, Column, Table
-from engine.problems import Problem
 from engine.settings import LabelRules, Stacking
-from engine.text import Text
 
 _MOST_LABELS = 10_000
 

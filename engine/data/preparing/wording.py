@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Private, Text
 from engine.data.personal import names_people
 from engine.data.table import Column, Table, name_key
-from engine.number_format import Number
 from engine.settings import Condition
 from engine.settings.preparation import Operator
-from engine.text import Joined, Private, Text
 
 _OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _OF_ANY = {"=": Text("is"), "!=": Text("is not")}

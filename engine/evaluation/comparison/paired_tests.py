@@ -6,7 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.findings import Finding, Severity
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.direction import auc_of
 from engine.evaluation.model_result import ModelResult
@@ -16,9 +19,6 @@ from engine.evaluation.uncertainty.delong import mean_auc_influence
 from engine.evaluation.uncertainty.interval_warnings import rests_on_a_handful
 from engine.evaluation.uncertainty.intervals import Z
 from engine.evaluation.uncertainty.significance import holm, normal_p
-from engine.findings import Finding, Severity
-from engine.progress import Checkpoint, unwatched
-from engine.text import Text
 
 _CLEAR_LEAD = 0.03  # in sensitivity; curves that swap by less than this merely touch
 _MOST_CLASSES_PAIRED = 100  # the pairs of answers to a row grow with the cube of the classes

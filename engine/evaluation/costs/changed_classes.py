@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.findings import Answer, Doubt
+from engine.base.number_format import Number
+from engine.base.text import Text
 from engine.data.classes import REST_SIGN, Classes
 from engine.data.labels import LabelFinder
 from engine.evaluation.costs.cost_matrix import cost_matrix, share_matrix
-from engine.findings import Answer, Doubt
-from engine.number_format import Number
 from engine.settings import Costs, LabelRules, Settings
-from engine.text import Text
 
 _MOST_ANSWERS = 3
 _PAIRS = ((0, 0), (0, 1), (1, 0), (1, 1))

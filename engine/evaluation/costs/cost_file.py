@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.arrays import to_bytes
 from engine.data.formula_guard import unguarded
 from engine.data.labels import LabelFinder
 from engine.data.numbers import read_numbers
 from engine.data.table import Column, Table
 from engine.evaluation.costs.cost_matrix import LARGEST_COST, checked_cost, with_costs
-from engine.problems import Problem
 from engine.settings import Costs, LabelRules
 from engine.settings.decisions import CostTable
-from engine.text import Text
 
 _MOST_CELLS = 10_000  # beyond which the costs are kept packed
 

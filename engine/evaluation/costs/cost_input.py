@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.classes import REST_SIGN
 from engine.data.formats import read_table
 from engine.data.labels import LabelFinder
@@ -11,9 +13,7 @@ from engine.data.source import Source
 from engine.evaluation.costs.cost_file import read_costs
 from engine.evaluation.costs.cost_matrix import checked_cost, with_costs
 from engine.evaluation.result import Evaluation
-from engine.problems import Problem
 from engine.settings import Costs
-from engine.text import Text
 
 
 def costs_from_source(source: Source, evaluation: Evaluation) -> Costs:

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.problems import Problem
+from engine.base.text import Joined, Text
 from engine.data.classes import REST_SIGN
 from engine.data.labels import LabelFinder
-from engine.problems import Problem
 from engine.settings import Costs, LabelRules
 from engine.settings.decisions import CostTable
-from engine.text import Joined, Text
 
 LARGEST_COST = 1e15
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.evaluation.costs.cost_matrix import default_costs
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.counts.model_counts import ModelCounts

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.base.findings import Finding, Severity
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Joined, Text
 from engine.data.cases import Cases
 from engine.data.classes import Classes, typed_classes
 from engine.data.matrix_file import matrix_finding
 from engine.evaluation.counts.model_counts import ModelCounts, count_model
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.typed_matrices import check_matrices
-from engine.findings import Finding, Severity
-from engine.progress import Checkpoint, unwatched
 from engine.settings import Setup, TypedMatrices
-from engine.text import Joined, Text
 
 
 @dataclass(frozen=True, eq=False)

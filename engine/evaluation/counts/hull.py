@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
 
 
 def convex_hull(tp: Ints, fp: Ints) -> Ints:

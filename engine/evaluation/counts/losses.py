@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.evaluation.counts.ranking import Ranking, cover_every_class
 from engine.evaluation.counts.sweep import Steps, Sweep
 

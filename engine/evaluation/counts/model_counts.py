@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data.classes import Classes
 from engine.data.predictions import Predictions
 from engine.evaluation.counts.losses import Losses, binary_losses, losses_over_classes
 from engine.evaluation.counts.ranking import Ranking, rank
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.sweep import Sweep
-from engine.progress import Checkpoint, unwatched
-from engine.text import Text
 
 _BLOCK = 1 << 16  # rows at a time, so that their probabilities are never copied whole
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.array_types import Flags, Floats
+from engine.base.array_types import Flags, Floats
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.sweep import Sweep
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
 from engine.data.cases import Cases
 from engine.data.table import code_type
 from engine.evaluation.counts.sorted_rows import SortedRows

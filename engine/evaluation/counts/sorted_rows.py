@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
 from engine.data.classes import Classes
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.model_counts import count_scores

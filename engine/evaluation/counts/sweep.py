@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
 from engine.data.scale import Scale
 from engine.evaluation.counts.hull import convex_hull
 from engine.evaluation.counts.sorted_rows import SortedRows

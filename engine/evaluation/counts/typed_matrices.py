@@ -1,9 +1,9 @@
 """The check on confusion matrices that were typed in."""
 
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.labels import label_key
-from engine.problems import Problem
 from engine.settings import TypedMatrices
-from engine.text import Text
 
 
 def check_matrices(typed: TypedMatrices) -> None:

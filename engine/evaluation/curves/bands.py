@@ -8,14 +8,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate, Proportion
-from engine.problems import Problem
-from engine.text import Text
 
 _TENTHS = 10
 _MOST_EDGES = 100

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.uncertainty.intervals import wilson
 

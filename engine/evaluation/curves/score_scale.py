@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
 from engine.evaluation.counts.sweep import Sweep
 
 _FEWEST_VALUES = 10

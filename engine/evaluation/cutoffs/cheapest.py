@@ -4,7 +4,7 @@ from typing import overload
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.uncertainty.remembered import remembered

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.goals import best_step, goal_for_part
 from engine.evaluation.cutoffs.held_out import held_out_folds
 from engine.evaluation.cutoffs.training_fold import StepSearch, TrainingFold
-from engine.progress import Checkpoint, unwatched
 from engine.settings import Goal
-from engine.text import Text
 
 
 @dataclass(frozen=True)

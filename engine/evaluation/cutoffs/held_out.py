@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
 from engine.evaluation.counts.sorted_rows import SortedRows
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.folds import MOST_ASSIGNED_SINGLY, assign_by_score, assign_folds

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.metrics import Metric
 from engine.evaluation.model_result import ModelResult

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cost_at

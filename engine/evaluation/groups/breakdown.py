@@ -5,6 +5,9 @@ from typing import get_args
 
 import numpy as np
 
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
+from engine.base.vocabulary import Vocabulary
 from engine.data.cases import Cases
 from engine.data.grouping.split import Part, Split, split_rows
 from engine.evaluation.counts.confusion_matrix import OneVsRest
@@ -26,10 +29,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.uncertainty.significance import holm
-from engine.progress import Checkpoint, unwatched
 from engine.settings import Settings
-from engine.text import Text
-from engine.vocabulary import Vocabulary
 
 SMALL_GROUP = 30
 FEW_OF_A_CLASS = 5

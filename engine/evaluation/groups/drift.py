@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.curves.bands import tenths
 from engine.evaluation.groups.differences import (

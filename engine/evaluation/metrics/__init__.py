@@ -2,11 +2,11 @@
 
 import math
 
+from engine.base.vocabulary import Vocabulary, current_vocabulary
 from engine.evaluation.metrics import of_credit, of_matrix, of_positive, of_risks, of_scores
 from engine.evaluation.metrics.definition import Metric, View
 from engine.evaluation.metrics.emphasis import EMPHASIS, UNLISTED
 from engine.evaluation.statistic import Estimate
-from engine.vocabulary import Vocabulary, current_vocabulary
 
 _DEFINED = (*of_matrix.METRICS, *of_positive.METRICS, *of_scores.METRICS, *of_risks.METRICS, *of_credit.METRICS)
 METRICS = {metric.key: metric for metric in sorted(_DEFINED, key=lambda metric: metric.places.get("all", math.inf))}

@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.number_format import Style
+from engine.base.text import Text
+from engine.base.vocabulary import Vocabulary
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.statistic import Estimate, FScore, MeanCost, OfMatrix, Statistic, TotalCost, undefined
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.number_format import Style
-from engine.text import Text
-from engine.vocabulary import Vocabulary
 
 # "all" is the full list, where a metric with no place comes last. "…_classes" is for when no class is looked for.
 View = Literal[

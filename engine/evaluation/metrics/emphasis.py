@@ -1,7 +1,7 @@
 """Which metrics each field reads first. A view that a field does not list shows it the general ones."""
 
+from engine.base.vocabulary import Vocabulary
 from engine.evaluation.metrics.definition import View
-from engine.vocabulary import Vocabulary
 
 _PREDICTIVE = ("sensitivity", "specificity", "precision", "npv")
 _DIAGNOSTIC = (*_PREDICTIVE, "lr_positive", "lr_negative")

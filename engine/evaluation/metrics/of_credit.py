@@ -1,9 +1,9 @@
 """A lender's reading of the matrix: the class looked for is the bad one, and a row that is not flagged is approved."""
 
+from engine.base.text import Text
 from engine.evaluation.metrics.definition import Metric
 from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.statistic import Proportion
-from engine.text import Text
 
 METRICS = (
     Metric(

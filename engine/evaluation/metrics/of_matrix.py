@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.metrics.definition import Metric
 from engine.evaluation.statistic import Estimate, MeanCost, OfMatrix, Proportion, TotalCost, quotient
-from engine.number_format import Number
-from engine.text import Joined, Text
 
 _MOST_TERMS = 6
 ACCURACY = Proportion(lambda t: (t.right, t.cases), lambda _: Text("there are no rows"))

@@ -2,11 +2,11 @@
 
 import math
 
+from engine.base.text import Text
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.metrics.definition import Metric
 from engine.evaluation.statistic import Estimate, FScore, Proportion, RatioOfProportions, undefined
-from engine.text import Text
 
 
 def no_positives(one_vs_rest: OneVsRest) -> Text:

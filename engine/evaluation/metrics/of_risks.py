@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
+from engine.base.text import Plural, Text
+from engine.evaluation.calibration.pooling import pooled_risks
+from engine.evaluation.calibration.recalibration import Recalibration, recalibration
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.metrics.definition import Metric
 from engine.evaluation.metrics.of_positive import no_negatives, no_positives
-from engine.evaluation.risks.pooling import pooled_risks
-from engine.evaluation.risks.recalibration import Recalibration, recalibration
 from engine.evaluation.statistic import Coefficient, Estimate, Fit, OnLogScale, undefined
-from engine.text import Plural, Text
 
 
 def _found(t: OneVsRest) -> Recalibration:

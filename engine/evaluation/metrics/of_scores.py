@@ -3,15 +3,15 @@
 import math
 from dataclasses import replace
 
+from engine.base.text import Text
+from engine.evaluation.calibration.brier import brier_fit
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.curves.ks import ks_step
 from engine.evaluation.metrics.definition import Metric
 from engine.evaluation.metrics.of_matrix import mean_of
 from engine.evaluation.metrics.of_positive import no_negatives, no_positives
-from engine.evaluation.risks.brier import brier_fit
 from engine.evaluation.statistic import Auc, Computed, Estimate, Gini, MeanAuc, OnLogScale, quotient, undefined
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.text import Text
 
 _FEW_OUT_OF_ORDER = 3
 

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Joined, Text
 from engine.evaluation import statistic as kinds
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.model_counts import ModelCounts
@@ -21,8 +23,6 @@ from engine.evaluation.uncertainty.independent import Method, Uncertainty
 from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.uncertainty.significance import fisher_p, mcnemar_p
 from engine.evaluation.uncertainty.subject_sums import by_subject, products, subject_tallies
-from engine.progress import Checkpoint, unwatched
-from engine.text import Joined, Text
 
 _EFFECTS: Mapping[type[Statistic], Callable[[Any, OneVsRest], float | None]] = {
     kinds.Proportion: effects.of_proportion,

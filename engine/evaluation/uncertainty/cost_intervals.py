@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix
 from engine.evaluation.counts.rows import JointCounts
 from engine.evaluation.statistic import Interval

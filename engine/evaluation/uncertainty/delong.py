@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.ranking import Ranking, cover_every_class
 from engine.evaluation.counts.sweep import Steps, Sweep
 from engine.evaluation.statistic import Interval
 from engine.evaluation.uncertainty.intervals import Z
 from engine.evaluation.uncertainty.remembered import remembered
-from engine.progress import Checkpoint, unwatched
-from engine.text import Text
 
 
 def auc_interval(auc: float, variance: float | None) -> Interval | None:

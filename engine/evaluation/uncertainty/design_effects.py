@@ -10,7 +10,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.text import Text
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.counts.rows import Rows
@@ -25,7 +26,6 @@ from engine.evaluation.uncertainty.subject_sums import (
     squared_sums,
     tally_products,
 )
-from engine.text import Text
 
 _FEWEST = 1.5  # subjects. Two of unequal sizes are worth less than 2.
 _MOST_CLASSES_DIFFERENTIATED = 200

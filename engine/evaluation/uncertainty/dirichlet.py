@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.statistic import Interval
 

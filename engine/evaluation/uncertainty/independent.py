@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Joined, Text
 from engine.evaluation import statistic as kinds
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.margins import Margins
@@ -22,9 +24,7 @@ from engine.evaluation.uncertainty.cost_intervals import mean_cost_interval, mea
 from engine.evaluation.uncertainty.intervals import Cases, Z, clopper_pearson, risk_ratio_interval, wilson
 from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.uncertainty.significance import fisher_p, mcnemar_p
-from engine.progress import Checkpoint, unwatched
 from engine.settings.criteria import IntervalMethod
-from engine.text import Joined, Text
 
 
 @dataclass(frozen=True)

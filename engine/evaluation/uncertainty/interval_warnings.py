@@ -4,7 +4,8 @@ from statistics import harmonic_mean
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
+from engine.base.text import Plural, Text
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.metrics.of_matrix import ACCURACY
@@ -13,7 +14,6 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.uncertainty.cost_intervals import cost_moments, spread
 from engine.evaluation.uncertainty.design_effects import t_allowance
 from engine.evaluation.uncertainty.subject_sums import class_sizes, crowding
-from engine.text import Plural, Text
 
 A_HANDFUL = 5
 SMALLEST_CLASS = 10

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
 
 Z = NormalDist().inv_cdf(0.975)
 Cases = TypeVar("Cases", float, Floats)  # of one interval, or of many at once

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
 from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.uncertainty.delong import of_a_negative, of_a_positive
 from engine.evaluation.uncertainty.design_effects import t_allowance

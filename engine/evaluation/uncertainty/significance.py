@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 
 _NEARLY_NORMAL = 1e6  # a variance. Listing every table would take seconds among billions of cases.
 

@@ -7,12 +7,12 @@ from itertools import combinations
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
 from engine.data.grouping.binned import Binned
 from engine.evaluation.counts.rows import Rows
-from engine.progress import Checkpoint
 from engine.settings import Condition
-from engine.text import Text
 
 SEARCHING = Text("Searching for weak spots")
 

@@ -7,7 +7,7 @@ Poisson curve with the same variance and skewness. Arrays have the true classes 
 
 import numpy as np
 
-from engine.array_types import Flags, Floats
+from engine.base.array_types import Flags, Floats
 
 _LEAST_SKEW = 0.2
 _LEAST_Z = 2.2  # not enough even for the smallest search

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
+from engine.base.progress import Checkpoint
 from engine.data.grouping.binned import FEWEST_CASES, Binned
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.weak_spots.candidates import SEARCHING, Candidate, Tallies, pair_tallies, tries
 from engine.evaluation.weak_spots.evidence import is_hopeful, log_p, odds_ratio, surplus
-from engine.progress import Checkpoint
 
 ALPHA = 0.05
 MOST_SPOTS = 5

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
+from engine.base.progress import Checkpoint, unwatched
 from engine.data.cases import Cases
 from engine.data.grouping.binned import Binned, binned
 from engine.data.guessing.attributes import attribute_columns
@@ -18,7 +19,6 @@ from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.weak_spots.candidates import SEARCHING
 from engine.evaluation.weak_spots.evidence import surplus
 from engine.evaluation.weak_spots.search import Found, Search
-from engine.progress import Checkpoint, unwatched
 from engine.settings import Condition, Settings
 
 _MOST_CONFUSIONS = 5

@@ -7,15 +7,15 @@ from functools import partial
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text, shorten
+from engine.evaluation.calibration.net_benefit import NetBenefit, net_benefits, useful_range
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.risks.net_benefit import NetBenefit, net_benefits, useful_range
 from engine.features.blocks import Blocks, Cell, Chart, Grid
 from engine.features.calibration.plot import MOST_MODELS_DRAWN
 from engine.features.charts.drawing import DASHED, in_percent, legend, line_style, new_axes
 from engine.features.charts.theme import Theme
-from engine.number_format import Number
-from engine.text import Joined, Text, shorten
 
 _THRESHOLD = Text("Risk from which you would act")
 _PRINTED = (1, 2, 5, 10, 15, 20, 30, 40, 50)  # thresholds, in percent

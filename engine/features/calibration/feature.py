@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from engine.base.text import Text
+from engine.evaluation.calibration.net_benefit import net_benefits
 from engine.evaluation.curves.calibration import CalibrationBin, calibration
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.risks.net_benefit import net_benefits
 from engine.features.curves.feature import CurvesFeature, ScoreFeature
 from engine.features.feature import Json, fields
-from engine.text import Text
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks

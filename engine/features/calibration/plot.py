@@ -7,22 +7,22 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text, shorten
+from engine.evaluation.calibration.pooling import pooled_risks
+from engine.evaluation.calibration.smoothing import SmoothCalibration, smooth_calibration
+from engine.evaluation.calibration.verdict import calibration_sentence
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.calibration import CalibrationBin, calibration
 from engine.evaluation.metrics import shown_in
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.risks.pooling import pooled_risks
-from engine.evaluation.risks.smoothing import SmoothCalibration, smooth_calibration
-from engine.evaluation.risks.verdict import calibration_sentence
 from engine.evaluation.statistic import Interval
 from engine.evaluation.wording import cases_title
 from engine.features.blocks import Blocks, Cell, Chart, Grid, ValueWithInterval
 from engine.features.charts.drawing import DASHED, in_percent, legend, line_style, style_axes
 from engine.features.charts.theme import Theme
 from engine.features.overview.metrics import hint, metric_cell
-from engine.number_format import Number
 from engine.settings import Settings
-from engine.text import Joined, Text, shorten
 
 _TITLE = Text("Calibration")
 MOST_MODELS_DRAWN = 5

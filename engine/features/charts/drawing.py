@@ -17,11 +17,11 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text as DrawnText
 from matplotlib.ticker import FuncFormatter
 
+from engine.base.number_format import Number
+from engine.base.text import Text, shorten
 from engine.evaluation.model_result import ModelResult
 from engine.features.blocks import Chart
 from engine.features.charts.theme import Theme
-from engine.number_format import Number
-from engine.text import Text, shorten
 
 FONT_SIZE = 9
 UNIT_RANGE = (-0.025, 1.025)  # the limits of an axis from 0 to 1

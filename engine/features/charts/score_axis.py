@@ -8,12 +8,12 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import FixedLocator, NullLocator
 
+from engine.base.text import Text, shorten
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.score_scale import ScoreScale, score_scale
 from engine.evaluation.cutoffs.grey_zone import GreyZone
 from engine.features.charts.drawing import literal
 from engine.features.charts.theme import Theme
-from engine.text import Text, shorten
 
 GREY_ZONE = Text("grey zone")
 _MOST_TICKS = 9

@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING
 
+from engine.base.findings import Finding
+from engine.base.text import Text
 from engine.evaluation.direction import auc_of
 from engine.evaluation.metrics import Estimate
 from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
-from engine.findings import Finding
-from engine.text import Text
 
 if TYPE_CHECKING:
     from engine.evaluation.comparison.winner import Verdict

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from engine.base.number_format import Number, Style
+from engine.base.text import Joined, Text
 from engine.evaluation.comparison.winner import Criterion, Verdict
 from engine.features.blocks import Cell, Grid, ValueWithInterval
 from engine.features.compare.verdicts import CRITERIA, shared_criterion
-from engine.number_format import Number, Style
-from engine.text import Joined, Text
 
 _STYLES: dict[Criterion, Style] = {"cost": "money", "auc": "ratio", "accuracy": "percent"}
 _RAW = Text("How often chance alone would give so large a difference, for this pair on its own.")

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 
-from engine.editing import without_model
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Joined, Plural, Text
 from engine.evaluation.comparison.winner import Verdict
 from engine.evaluation.direction import auc_of, may_run_backwards, reversed_scores
 from engine.evaluation.metrics import shown_in
@@ -20,8 +21,7 @@ from engine.features.compare.pairs import tests_grid, verdicts_grid
 from engine.features.compare.verdicts import CRITERIA, accurate_but_dearer, details, overall, ranked, shared_criterion
 from engine.features.overview.metrics import hint, metric_cell
 from engine.features.overview.no_result import no_result_metrics
-from engine.findings import Finding, Remedy, Severity
-from engine.text import Joined, Plural, Text
+from engine.workflow.editing import without_model
 
 _MANY_GAPS = 0.05  # of the rows
 

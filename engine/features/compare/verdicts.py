@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Plural, Text
 from engine.evaluation.comparison.winner import Criterion, Lead, Verdict, beats_no_model
 from engine.evaluation.direction import MOST_NAMED, auc_of
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import cost_or_profit, money
-from engine.number_format import Number
-from engine.text import Joined, Plural, Text
 
 CRITERIA: dict[Criterion, Text] = {"cost": Text("cost"), "auc": Text("AUC"), "accuracy": Text("accuracy")}
 _WINS: dict[Criterion, Text] = {

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from engine.base.text import Joined, Text
 from engine.evaluation.criteria import Judgement, judge
 from engine.evaluation.model_result import ModelResult
 from engine.features.feature import Feature, Json, PageOneLine, fields
-from engine.text import Joined, Text
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks, TerminalBlocks

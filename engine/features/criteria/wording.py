@@ -2,6 +2,10 @@
 
 from collections.abc import Sequence
 
+from engine.base.number_format import Number
+from engine.base.problems import Problem
+from engine.base.text import Joined, Plural, Text
+from engine.base.vocabulary import current_vocabulary
 from engine.data.numbers import TwoReadings, parse_typed
 from engine.evaluation.criteria import Judgement, checked, judge, judge_estimate
 from engine.evaluation.metrics import METRICS, Metric, shown_in
@@ -12,11 +16,7 @@ from engine.evaluation.statistic import Proportion, TotalCost
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.wording import class_title, describe_rule
 from engine.features.blocks import Grid
-from engine.number_format import Number
-from engine.problems import Problem
 from engine.settings.criteria import Bound, Criterion, Relation
-from engine.text import Joined, Plural, Text
-from engine.vocabulary import current_vocabulary
 
 TITLE = Text("Pass or fail")
 BOUNDS: dict[Bound, Text] = {"low": Text("lower 95% bound"), "value": Text("value"), "high": Text("upper 95% bound")}

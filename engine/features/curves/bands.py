@@ -7,6 +7,8 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import Band, checked_edges
 from engine.evaluation.metrics import METRICS
@@ -18,9 +20,7 @@ from engine.features.charts.theme import Theme
 from engine.features.curves.names import range_name, score_title, side_names, steps_name
 from engine.features.cutoff.slider import typed_cutoff
 from engine.features.overview.metrics import metric_cell
-from engine.number_format import Number
 from engine.settings import Settings
-from engine.text import Joined, Text
 
 LIKELIHOOD_RATIO = Text("Likelihood ratio")
 ON_LIKELIHOOD_RATIO = Text("How many times a score here multiplies the odds of the class you look for.")

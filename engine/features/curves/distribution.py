@@ -7,7 +7,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.number_format import Number
+from engine.base.text import Text
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.histogram import histogram
 from engine.evaluation.curves.score_scale import ScoreScale
@@ -19,8 +21,6 @@ from engine.features.charts.drawing import ABOVE, in_percent, legend, literal, n
 from engine.features.charts.score_axis import score_axis, shade_grey_zone
 from engine.features.charts.theme import Theme
 from engine.features.curves.names import score_title, side_names
-from engine.number_format import Number
-from engine.text import Text
 
 _FEW_VALUES = 9
 _MOST_DOTS = 300

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from engine.base.text import Text
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import Band, score_bands
 from engine.evaluation.curves.gains import gains
 from engine.evaluation.model_result import ModelResult
 from engine.features.feature import Feature, Json, estimate_json, fields
-from engine.text import Text
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks, TerminalBlocks

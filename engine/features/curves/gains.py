@@ -5,6 +5,8 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
+from engine.base.number_format import Number
+from engine.base.text import Text
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.gains import Gain, gains
 from engine.evaluation.model_result import ModelResult
@@ -12,8 +14,6 @@ from engine.evaluation.wording import positive_title
 from engine.features.blocks import Blocks, Chart, Grid
 from engine.features.charts.drawing import DASHED, UNIT_RANGE, in_percent, legend, style_axes
 from engine.features.charts.theme import Theme
-from engine.number_format import Number
-from engine.text import Text
 
 _TITLE = Text("Gains and lift")
 _A_TENTH = 0.1

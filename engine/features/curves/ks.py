@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
+from engine.base.text import Joined, Text
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.ks import ks_step
 from engine.evaluation.model_result import ModelResult
@@ -15,7 +16,6 @@ from engine.features.charts.drawing import ABOVE, UNIT_RANGE, in_percent, legend
 from engine.features.charts.score_axis import score_axis
 from engine.features.charts.theme import Theme
 from engine.features.curves.names import score_title, side_names
-from engine.text import Joined, Text
 
 
 def ks_blocks(model_result: ModelResult, sweep: Sweep) -> Blocks:

@@ -1,11 +1,11 @@
 """Charts and tables of a score share these names for the score, its two classes and its ranges."""
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text, shorten
 from engine.evaluation.curves.bands import Band
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import class_title, positive_title, shown_score
 from engine.features.blocks import Cell
-from engine.number_format import Number
-from engine.text import Joined, Text, shorten
 
 
 def side_names(model_result: ModelResult) -> tuple[str, Text | str]:

@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
+from engine.base.text import Text
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import positive_title
 from engine.features.blocks import Blocks, Chart
 from engine.features.charts.drawing import DASHED, UNIT_RANGE, in_percent, legend, new_axes
 from engine.features.charts.theme import Theme
-from engine.text import Text
 
 
 def precision_recall_blocks(model_result: ModelResult, sweep: Sweep) -> Blocks:

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from engine.base.number_format import Number
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Joined, Text
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
@@ -25,10 +28,7 @@ from engine.evaluation.wording import (
 from engine.features.blocks import Cell, Grid
 from engine.features.overview.matrix import TAG_MEANINGS
 from engine.features.overview.metrics import hint
-from engine.number_format import Number
-from engine.progress import Checkpoint, unwatched
 from engine.settings import Decision, Goal
-from engine.text import Joined, Text
 
 
 def savings(model_result: ModelResult) -> Text:

@@ -12,7 +12,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator
 from numpy.typing import ArrayLike
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.text import Joined, Text, shorten
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.score_scale import finite_range
 from engine.evaluation.cutoffs.cheapest import cost_at
@@ -25,7 +26,6 @@ from engine.features.blocks import Chart
 from engine.features.charts.drawing import ABOVE, LiveMarks, in_percent, legend, line_style, style_axes
 from engine.features.charts.score_axis import score_axis, shade_grey_zone
 from engine.features.charts.theme import Theme
-from engine.text import Joined, Text, shorten
 
 _MOST_IN_PROPORTION = 8  # the range of the costs, over that of those that compete
 

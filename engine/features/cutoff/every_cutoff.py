@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text
 from engine.data.arrays import as_batch, text_scalar
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.rounding import short_cutoff
@@ -17,9 +19,7 @@ from engine.evaluation.wording import positive_title, shown_score, signed_cutoff
 from engine.features.blocks import Cell, Grid, Listing, interval_titles
 from engine.features.overview.matrix import TAG_MEANINGS, TAGS
 from engine.features.overview.metrics import hint, metric_cell
-from engine.number_format import Number
 from engine.settings import Decision
-from engine.text import Joined, Text
 
 TITLE = Text("Every cut-off")
 _MOST_REPORTED = 100_000

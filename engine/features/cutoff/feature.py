@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from engine.base.text import Text
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.cutoffs.stability import cutoff_stability
 from engine.evaluation.model_result import ModelResult
 from engine.features.feature import Feature, Json, PageOneLine, fields
 from engine.settings import Goal
-from engine.text import Text
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks, TerminalBlocks

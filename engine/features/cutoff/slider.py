@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.numbers import TwoReadings, parse_typed
 from engine.data.scale import Limit, Scale, split_limit
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.score_scale import finite_range
 from engine.evaluation.model_result import ModelResult
-from engine.problems import Problem
-from engine.text import Text
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from engine.base.text import Text
 from engine.evaluation.cutoffs.grey_zone import GreyZone, grey_zone
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import describe_goal
 from engine.features.curves.feature import band_json
 from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
-from engine.text import Text
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks, Grid, TerminalBlocks

@@ -1,5 +1,7 @@
 """A sentence and a three-way table say what ruling out and ruling in achieve."""
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text
 from engine.evaluation.curves.bands import Band
 from engine.evaluation.cutoffs.grey_zone import GreyZone
 from engine.evaluation.metrics import METRICS
@@ -8,9 +10,7 @@ from engine.features.blocks import Cell, Grid, ValueWithInterval
 from engine.features.curves.bands import LIKELIHOOD_RATIO, ON_LIKELIHOOD_RATIO
 from engine.features.curves.names import score_title, side_names, steps_name
 from engine.features.overview.metrics import metric_cell
-from engine.number_format import Number
 from engine.settings import Decision
-from engine.text import Joined, Text
 
 
 def shown_cutoffs(zone: GreyZone) -> tuple[Cell, Cell]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text
 from engine.evaluation.groups.breakdown import FEW_OF_A_CLASS, SMALL_GROUP, Group, Groups
 from engine.evaluation.groups.drift import POSITIVES, SHIFTED
 from engine.evaluation.metrics import METRICS
@@ -12,8 +14,6 @@ from engine.features.blocks import Cell, Chart, Grid
 from engine.features.groups.charts import groups_chart
 from engine.features.groups.wording import group_name, groups_sentence
 from engine.features.overview.metrics import as_counted, hint, metric_cell
-from engine.number_format import Number
-from engine.text import Joined, Text
 
 _ON_STABILITY = Text(
     "The stability index says how far the scores moved from those of the reference period. Few rows give a large "

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, Locator
 
+from engine.base.text import Joined, Text
 from engine.evaluation.groups.breakdown import Group, Groups
 from engine.evaluation.groups.drift import POSITIVES, SHIFTED
 from engine.evaluation.metrics import METRICS
@@ -19,7 +20,6 @@ from engine.features.charts.drawing import FONT_SIZE, in_percent, literal, style
 from engine.features.charts.theme import Theme
 from engine.features.groups.wording import as_shown, group_name, performance_changes
 from engine.features.overview.metrics import as_counted
-from engine.text import Joined, Text
 
 _PSI_TITLE = Text("Stability index (PSI). Grey: within chance")
 _MOST_DRAWN = 20

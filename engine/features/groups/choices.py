@@ -1,9 +1,9 @@
 """The window offers these other ways to group the column on show."""
 
+from engine.base.number_format import Number
+from engine.base.text import Text
 from engine.data.grouping.split import Split
-from engine.number_format import Number
 from engine.settings import Bands
-from engine.text import Text
 
 _PERIODS = {
     Bands("day"): Text("by day"),

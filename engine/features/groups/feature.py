@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from engine.base.text import Joined, Text
 from engine.evaluation.model_result import ModelResult
 from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
-from engine.text import Joined, Text
 
 if TYPE_CHECKING:
     from engine.evaluation.groups.breakdown import Group, Groups

@@ -1,5 +1,7 @@
 """The groups are named here, and one sentence says what they show."""
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Private, Text
 from engine.evaluation.groups.breakdown import Group, Groups
 from engine.evaluation.groups.calibration import RATIO
 from engine.evaluation.groups.differences import Difference
@@ -7,8 +9,6 @@ from engine.evaluation.groups.drift import POSITIVES, Change, Stability
 from engine.evaluation.metrics import METRICS
 from engine.features.compare.verdicts import p_value
 from engine.features.curves.names import range_name
-from engine.number_format import Number
-from engine.text import Joined, Private, Text
 
 _MOST_NAMED = 2
 

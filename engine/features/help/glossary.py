@@ -2,9 +2,9 @@
 
 import math
 
+from engine.base.text import Text
 from engine.evaluation.metrics import METRICS, Metric
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.text import Text
 
 
 def metrics_glossary() -> str:

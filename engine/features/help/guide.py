@@ -5,11 +5,11 @@ import unicodedata
 from dataclasses import dataclass
 
 import resources
-from engine.examples import EXAMPLES
+from engine.base.language import current_language
+from engine.base.text import Text
+from engine.base.version import VERSION
 from engine.features.help.glossary import metrics_glossary
-from engine.language import current_language
-from engine.text import Text
-from engine.version import VERSION
+from engine.workflow.examples import EXAMPLES
 
 TOPICS = (
     *("first-steps", "laboratory", "credit", "teaching"),

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.analysis import Analysis
+from engine.base.number_format import Number
+from engine.base.text import Joined, Plural, Text
+from engine.base.version import VERSION
 from engine.data.left_out import listed
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import caveat, describe_rule, positive_title, price
 from engine.features.blocks import Cell, Grid
 from engine.features.rows.account import in_force
-from engine.number_format import Number
-from engine.text import Joined, Plural, Text
-from engine.version import VERSION
 
 Fact = tuple[Text, Cell]
 _MOST_COSTS_SPELT_OUT = 9

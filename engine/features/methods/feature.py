@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from engine.base.text import Joined, Text
 from engine.data.account import account_of
 from engine.features.feature import Feature, Json, fields
-from engine.text import Joined, Text
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks, TerminalBlocks

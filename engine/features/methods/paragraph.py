@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from engine.analysis import Analysis
+from engine.base.text import Joined, Plural, Text
+from engine.base.version import VERSION
 from engine.evaluation.no_result import no_result
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_rule, positive_title
 from engine.features.rows.account import method_sentences
-from engine.text import Joined, Plural, Text
-from engine.version import VERSION
 
 
 def common_methods(analysis: Analysis) -> Iterator[Text]:

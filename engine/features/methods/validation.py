@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from engine.base.text import Text
 from engine.features.feature import Feature
 from engine.features.methods.feature import MethodsFeature
-from engine.text import Text
 
 
 class ValidationFeature(Feature):

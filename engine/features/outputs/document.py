@@ -8,16 +8,16 @@ from typing import TypeVar
 from babel.dates import format_date
 
 from engine.analysis import Analysis
+from engine.base.findings import Finding, Severity
+from engine.base.language import current_language
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Joined, Text, shorten
+from engine.base.version import VERSION
 from engine.features.blocks import Block, Cell, Chart, Grid, Listing, Section
 from engine.features.methods.facts import facts_grid, stamp
 from engine.features.outputs.page_one import PageOne, page_one
 from engine.features.registry import Features
-from engine.findings import Finding, Severity
-from engine.language import current_language
-from engine.progress import Checkpoint, unwatched
 from engine.settings import FigureChoices, ReportChoices
-from engine.text import Joined, Text, shorten
-from engine.version import VERSION
 
 Kind = TypeVar("Kind")
 SEVERITIES = {Severity.ALARM: Text("Alarm"), Severity.WARNING: Text("Warning"), Severity.NOTE: Text("Note")}

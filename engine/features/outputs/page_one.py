@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.analysis import Analysis
+from engine.base.findings import Finding, Severity
+from engine.base.text import Text
 from engine.evaluation.wording import caveat
 from engine.features.blocks import Chart
 from engine.features.feature import PageOneLine
@@ -14,8 +16,6 @@ from engine.features.overview.roc import models_roc_chart, roc_chart
 from engine.features.overview.summary import findings_to_show
 from engine.features.tree.decision import decided
 from engine.features.tree.tree_chart import summary_chart
-from engine.findings import Finding, Severity
-from engine.text import Text
 
 _MOST_FINDINGS = 4
 _AMONG_THE_FACTS = ("rows_skipped", "cutoff_tuned")

@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from engine.base.findings import Finding, Severity
+from engine.base.text import Joined, Text
 from engine.evaluation.metrics import METRICS, Estimate
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.no_result import no_result
 from engine.evaluation.wording import describe_rule
 from engine.features.feature import Feature, Json, PageOneLine, estimate_json
-from engine.findings import Finding, Severity
-from engine.text import Joined, Text
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks, TerminalBlocks

@@ -6,13 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.base.number_format import Number
+from engine.base.text import Joined, Plural, Text
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import class_title, money, price
 from engine.features.blocks import Cell, Grid
 from engine.features.charts.theme import Theme, blend
-from engine.number_format import Number
-from engine.text import Joined, Plural, Text
 
 Showing = Literal["counts", "of_true", "of_predicted", "of_all", "cost", "cost_share"]
 SHOWINGS: dict[Showing, Text] = {

@@ -13,12 +13,12 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
+from engine.base.text import Text, shorten
 from engine.evaluation.model_result import ModelResult
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import FONT_SIZE, in_percent, literal, new_axes
 from engine.features.charts.theme import Theme
 from engine.features.overview.matrix import PREDICTED_AXIS, TOTAL, TRUE_AXIS, MatrixCells, Showing
-from engine.text import Text, shorten
 
 _FEW = 4  # classes whose names fit side by side
 _MOST_WITH_ZEROS = 12

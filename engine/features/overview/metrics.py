@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import starmap
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text
 from engine.evaluation.baseline import accuracy_flatters
 from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric, shown_in
 from engine.evaluation.metrics.of_matrix import class_average
@@ -11,8 +13,6 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import cases_title, caveat
 from engine.features.blocks import Cell, Grid, ValueWithInterval, interval_text
 from engine.features.overview.no_result import no_result_metrics
-from engine.number_format import Number
-from engine.text import Joined, Text
 
 INTERVAL_HINT = Text("With other rows from the same source, the value would most likely fall in this range.")
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
+from engine.base.text import Joined, Plural, Text
 from engine.evaluation.metrics import METRICS, Estimate, Metric
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.no_result import no_result
-from engine.text import Joined, Plural, Text
 
 _SHARE = replace(
     METRICS["error_rate"],

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from engine.base.text import Plural, Text, shorten
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.roc_band import roc_band
 from engine.evaluation.cutoffs.grey_zone import grey_zone
@@ -21,7 +22,6 @@ from engine.features.blocks import Chart, ValueWithInterval
 from engine.features.charts.drawing import LiveMarks, Named, in_percent, legend, line_style, new_axes
 from engine.features.charts.score_axis import GREY_ZONE
 from engine.features.charts.theme import Theme
-from engine.text import Plural, Text, shorten
 
 # inches
 _SIDE = 5.2

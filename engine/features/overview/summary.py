@@ -5,6 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Joined, Text
+from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.direction import may_run_backwards, runs_backwards
 from engine.evaluation.metrics import METRICS
@@ -14,10 +17,7 @@ from engine.evaluation.wording import class_title, costs, describe_cutoff, money
 from engine.features.overview.metrics import metric_cell
 from engine.features.overview.no_result import no_result_sentence
 from engine.features.prevalence import cheaper_at_prevalence
-from engine.findings import Finding, Remedy, Severity
 from engine.settings import Decision, Settings
-from engine.text import Joined, Text
-from engine.vocabulary import current_vocabulary
 
 
 def summary(model_result: ModelResult) -> Text:

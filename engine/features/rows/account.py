@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import pyarrow as pa
 
 from engine.analysis import Analysis
+from engine.base.number_format import Number
+from engine.base.text import Joined, Plural, Text
 from engine.data.left_out import listed
 from engine.data.preparing.results import Matches
 from engine.data.preparing.wording import describe
 from engine.features.blocks import Grid, Listing
-from engine.number_format import Number
-from engine.text import Joined, Plural, Text
 
 _MOST_IDS_SHOWN = 2000  # of each side
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from engine.base.text import Text
 from engine.features.feature import Feature
-from engine.text import Text
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks

@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from engine.analysis import Analysis
+from engine.base.number_format import Number
+from engine.base.text import Plural, Text, shorten
 from engine.evaluation.wording import class_title
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import FONT_SIZE, literal
 from engine.features.charts.theme import Theme, blend
-from engine.number_format import Number
-from engine.text import Plural, Text, shorten
 
 # In inches.
 _WIDTH = 7.2

@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
+from engine.base.number_format import Number, decimal_mark
+from engine.base.text import Joined, Plural, Text
 from engine.data.arrays import as_batch, from_numpy, from_texts, text_scalar
 from engine.data.preparing import Prepared
 from engine.data.preparing.conditions import rows_failing
@@ -19,8 +21,6 @@ from engine.evaluation.result import Evaluation
 from engine.evaluation.row_outcomes import LEFT_OUT, RowFilter, RowOutcomes, row_outcomes
 from engine.features.blocks import Cell, Listing
 from engine.features.overview.matrix import TAGS
-from engine.number_format import Number, decimal_mark
-from engine.text import Joined, Plural, Text
 
 _BATCH = 100_000
 _FRACTION = re.compile(r"-?\d+\.\d+(e[-+]?\d+)?")

@@ -1,9 +1,9 @@
 """A condition's value is written for the user here, and read back as it was typed."""
 
+from engine.base.number_format import Number
+from engine.base.text import Plural, Text
 from engine.data.numbers import TwoReadings, parse_typed
 from engine.data.preparing.column_values import Offer
-from engine.number_format import Number
-from engine.text import Plural, Text
 
 
 def shown_value(offer: Offer, value: str) -> str:

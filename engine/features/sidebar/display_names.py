@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from engine.analysis import Analysis
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.labels import label_key
-from engine.editing import keeping_positive, renaming
 from engine.features.sidebar.spellings import SpellingList, label_columns, spelling_list
-from engine.problems import Problem
 from engine.settings import Settings
-from engine.text import Text
+from engine.workflow.editing import keeping_positive, renaming
 
 _MOST_CLASSES = 60
 

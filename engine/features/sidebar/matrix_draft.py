@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from itertools import count
 
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.numbers import TwoReadings, parse_typed
 from engine.data.pasted import cells_by_place, pasted_block
-from engine.problems import Problem
 from engine.settings import TypedMatrices
-from engine.text import Text
 
 _LARGEST_COUNT = 10**12
 

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from engine.analysis import Analysis
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text, shorten
 from engine.data.labels import code_classes, code_labels
 from engine.data.no_result import no_result_labels
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Column, name_key
-from engine.editing import renaming
 from engine.features.blocks import Grid
-from engine.number_format import Number
 from engine.settings import Settings
-from engine.text import Joined, Text, shorten
+from engine.workflow.editing import renaming
 
 _MOST_ATTRIBUTE_VALUES = 50
 

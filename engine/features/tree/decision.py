@@ -3,13 +3,13 @@
 import math
 
 from engine.analysis import Analysis
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Text
 from engine.data.labels import LabelFinder
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import describe_rule
-from engine.findings import Finding, Remedy, Severity
 from engine.models.tree.fitted import FittedTree
 from engine.settings import Decision
-from engine.text import Text
 
 
 def decision_of(analysis: Analysis) -> tuple[int | None, float | None]:

@@ -7,8 +7,8 @@ from dataclasses import asdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from engine.base.text import Text
 from engine.features.feature import Feature, Json, PageOneLine
-from engine.text import Text
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks, TerminalBlocks

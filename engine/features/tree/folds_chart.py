@@ -6,14 +6,14 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from engine.array_types import Flags
+from engine.base.array_types import Flags
+from engine.base.number_format import Number
+from engine.base.text import Text
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import literal, new_axes
 from engine.features.charts.theme import Theme
 from engine.features.tree.chart_style import legend_above, tested_colour, training_colour
 from engine.models.tree.fitted import FittedTree
-from engine.number_format import Number
-from engine.text import Text
 
 _MOST_ROWS = 60
 _MOST_TREES = 10

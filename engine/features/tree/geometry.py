@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from engine.base.number_format import Number
+from engine.base.text import Text, shorten
 from engine.features.tree.layout import Box, Line, Unfolded, lay_out
 from engine.models.tree.tree import Tree
-from engine.number_format import Number
-from engine.text import Text, shorten
 
 Measure = Callable[[str, bool], float]
 """The width of some text, plain or bold."""

@@ -4,12 +4,12 @@ from functools import partial
 
 from matplotlib.figure import Figure
 
+from engine.base.number_format import Number
+from engine.base.text import Text
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import FONT_SIZE, in_percent, literal, new_axes
 from engine.features.charts.theme import Theme
 from engine.models.tree.tree import Tree
-from engine.number_format import Number
-from engine.text import Text
 
 _MOST_BARS = 15
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from engine.base.text import Joined, Plural, Text
 from engine.features.charts.theme import Theme, blend
 from engine.features.tree.wording import branch_values
 from engine.models.tree.rules import last_condition
 from engine.models.tree.tree import Tree
-from engine.text import Joined, Plural, Text
 
 _MOST_LINES = 3
 _CLASS_ORDER = (2, 3, 4, 6, 1, 5)  # of the series

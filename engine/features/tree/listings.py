@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
+from engine.base.number_format import Number, Style
+from engine.base.text import Text
 from engine.features.blocks import Cell, Grid, Listing
 from engine.features.tree.wording import RuleWriter, all_of, size_title
 from engine.models.costs import AnswerCosts
 from engine.models.tree.rules import Conditions, rules
 from engine.models.tree.split_explanation import SplitExplanation
 from engine.models.tree.tree import Tree
-from engine.number_format import Number, Style
-from engine.text import Text
 
 BATCH = 20_000
 IMPORTANCE_HINT = Text(

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
+from engine.base.number_format import Number, Style
+from engine.base.text import Joined, Plural, Text
 from engine.data.table import name_key
 from engine.features.blocks import Grid, Listing
 from engine.features.tree.listings import BATCH, batch_of, first_of
@@ -12,8 +14,6 @@ from engine.features.tree.wording import RuleWriter
 from engine.models.tree.rules import every_node
 from engine.models.tree.tree import Tree, TreePredictions
 from engine.models.validated_table import MOST_SCORED_CLASSES, free_name
-from engine.number_format import Number, Style
-from engine.text import Joined, Plural, Text
 
 
 def predictions_listing(predictions: TreePredictions) -> Listing:

@@ -8,14 +8,14 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
 
+from engine.base.number_format import Number
+from engine.base.text import Text, shorten
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import FONT_SIZE, legend, literal, new_axes
 from engine.features.charts.theme import Theme, blend
 from engine.features.tree.layout import class_colour
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.rules import Condition, every_node
-from engine.number_format import Number
-from engine.text import Text, shorten
 
 _MOST_POINTS = 3000
 _MOST_LEAVES = 500

@@ -1,5 +1,6 @@
 """A tree has a section in the report, and a few paragraphs in the printed summary."""
 
+from engine.base.text import Joined, Text
 from engine.features.blocks import Blocks
 from engine.features.tree.listings import first_rules, importance_grid, rules_grid, rules_listing
 from engine.features.tree.split_explanation import entropy_formula, gains_grid
@@ -9,7 +10,6 @@ from engine.features.tree.wording import answers_sentence, importance_sentence
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.size_selection import error_by_size
 from engine.models.tree.split_explanation import explain_split
-from engine.text import Joined, Text
 
 # what stays readable on a page
 _MOST_RULES = 60

@@ -5,12 +5,12 @@ from functools import partial
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
+from engine.base.text import Joined, Plural, Text
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import in_percent, line_style, new_axes
 from engine.features.charts.theme import Theme
 from engine.features.tree.chart_style import legend_above, tested_colour, training_colour
 from engine.models.tree.size_selection import ErrorBySize
-from engine.text import Joined, Plural, Text
 
 NO_SIZES = Text(
     "Choosing a size needs rows that the tree has not seen. Validate it with cross-validation, a holdout, "

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.patches import FancyBboxPatch, Rectangle
 
+from engine.base.text import Text
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import literal
 from engine.features.charts.theme import Theme, blend
@@ -18,7 +19,6 @@ from engine.features.tree.layout import Unfolded, class_colour, top_levels
 from engine.features.tree.wording import how_to_read
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
-from engine.text import Text
 
 _PAGE = (7.0 * 72, 8.6 * 72)  # points
 # to a pixel: letters of 8.6 points, shrunk for a page to no less than 5.5

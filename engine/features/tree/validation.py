@@ -1,12 +1,12 @@
 """These words say how the tree was validated, and how it did."""
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text
 from engine.features.blocks import Grid
 from engine.models.tree.fitted import FittedTree
 from engine.models.validation import duration
 from engine.models.validation_result import FoldScore
-from engine.number_format import Number
 from engine.settings.learning import ValidationMethod
-from engine.text import Joined, Text
 
 METHODS: dict[ValidationMethod, tuple[Text, Text]] = {
     "cv": (

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text
 from engine.models.tree.pruning import PRICE_OF_RANKING
 from engine.models.tree.split_explanation import SplitExplanation
-from engine.number_format import Number
-from engine.text import Joined, Text
 
 
 def verdict(explanation: SplitExplanation) -> Text:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Plural, Private, Text
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.rules import Condition, Conditions, conditions_at
 from engine.models.tree.tree import Tree
-from engine.number_format import Number
 from engine.settings.tree import Learner, TreeSettings
-from engine.text import Joined, Plural, Private, Text
 
 _MOST_IN_A_LABEL = 8
 _MOST_IMPORTANT = 3

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from engine.base.text import Joined, Plural, Text
 from engine.data.guessing.attributes import attribute_columns
 from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
-from engine.text import Joined, Plural, Text
 
 if TYPE_CHECKING:
     from engine.evaluation.weak_spots.spots import Confusion, WeakSpot, WeakSpots

@@ -6,6 +6,8 @@ from functools import partial
 
 from matplotlib.figure import Figure
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Plural, Text
 from engine.data.preparing.wording import describe_briefly
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.weak_spots.spots import Confusion, WeakSpot, WeakSpots
@@ -13,8 +15,6 @@ from engine.evaluation.wording import cases_title, caveat, class_title
 from engine.features.blocks import Cell, Chart, Grid, ValueWithInterval
 from engine.features.charts.drawing import ABOVE, in_percent, legend, literal, new_axes
 from engine.features.charts.theme import Theme
-from engine.number_format import Number
-from engine.text import Joined, Plural, Text
 
 _MOSTLY = 0.75
 _HIDDEN = Text("The error rate over all classes hides it, because their mix differs here.")

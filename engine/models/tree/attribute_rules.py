@@ -6,15 +6,15 @@ from functools import partial
 
 import numpy as np
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Text
 from engine.data.label_findings import label_findings, look_alikes
 from engine.data.labels import Labels, label_key
 from engine.data.missing import is_missing
 from engine.data.personal import value_of
 from engine.data.table import Column, Table, name_key
-from engine.findings import Finding, Remedy, Severity
 from engine.models.tree.attributes import Attribute
 from engine.settings import LabelRules, Settings, TreeSettings
-from engine.text import Text
 
 ByColumn = tuple[tuple[str, LabelRules], ...]
 

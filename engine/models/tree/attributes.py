@@ -9,17 +9,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
+from engine.base.findings import Finding, Severity
+from engine.base.problems import Problem
+from engine.base.text import Plural, Text
 from engine.data.labels import Labels, code_labels
 from engine.data.notation import matches
 from engine.data.numbers import Numbers, read_numbers
 from engine.data.personal import names_people
 from engine.data.scale import Scores, with_limits
 from engine.data.table import Column, Table, code_type, name_key
-from engine.findings import Finding, Severity
-from engine.problems import Problem
 from engine.settings import LabelRules
-from engine.text import Plural, Text
 
 MISSING = 0  # the code, and the branch, of a missing value
 AT_MOST = 1  # a number's branches

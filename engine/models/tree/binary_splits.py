@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.models.tree.attributes import ABOVE, AT_MOST, MISSING, EncodedColumn
 from engine.models.tree.gains import EQUAL, Joins, OpenNodes, SortedCounts, Split
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.findings import Finding, Remedy, Severity
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Plural, Text
 from engine.models.tree.learner import TreeFolds
 from engine.models.tree.nodes import LEAF
 from engine.models.tree.tree import Tree, unseen_finding
@@ -12,7 +13,6 @@ from engine.models.validated_table import MOST_SCORED_CLASSES
 from engine.models.validation import Validation
 from engine.models.validation_result import validation_findings
 from engine.settings import Settings, TreeSettings
-from engine.text import Plural, Text
 
 _MANY_UNSEEN = 0.1
 

@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.findings import Finding
+from engine.base.findings import Finding
+from engine.base.text import Text
 from engine.models.costs import AnswerCosts
 from engine.models.fitted import FittedModel
 from engine.models.tree.findings import method_findings, stale_edits, unseen_values
@@ -20,7 +21,6 @@ from engine.models.tree.tree import Tree
 from engine.models.validation import Validation
 from engine.models.validation_result import FoldScore, ValidationResult
 from engine.settings import TreeSettings
-from engine.text import Text
 
 _FEWEST_TO_JUDGE = 30  # tested cases
 _CLEAR_GAP = 0.05  # in accuracy

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.models.tree.attributes import MISSING, EncodedColumn
 
 EQUAL = 1e-12  # gains closer than this are a tie

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.threads import in_parallel
 from engine.models.labelled_rows import Sample
 from engine.models.tree.gains import Joins, OpenNodes, tally, x_log_x
 from engine.models.tree.nodes import BRANCH_BITS, LEAF, NO_JOINS, Nodes, find_children, joined
 from engine.models.tree.questions import Questions, ask, best_questions, split_of
 from engine.models.tree.training_data import TrainingData
-from engine.problems import Problem
-from engine.text import Text
 
 Route = tuple[tuple[int, int], ...]
 """The way to a node: (attribute, branch) at each step."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.models.costs import AnswerCosts
 from engine.models.labelled_rows import LabelledRows, Sample
 from engine.models.tree.attributes import EncodedTable, encode_like

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data.table import Table
 from engine.models.costs import AnswerCosts
 from engine.models.fitted import FittedModel
@@ -13,9 +15,7 @@ from engine.models.tree.fitted import FittedTree
 from engine.models.tree.learner import TreeLearner, growth_rules
 from engine.models.tree.training_data import read_training_data
 from engine.models.validation import estimate_time, require_test_file, validate
-from engine.progress import Checkpoint, unwatched
 from engine.settings import Costs, Setup, TreeSettings
-from engine.text import Text
 
 _READING = ("target", "ignored", "included", "as_categories", "attribute_rules")  # the settings that shape the data
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
 from engine.models.costs import AnswerCosts
 from engine.models.tree.attributes import MISSING, EncodedTable
 from engine.models.tree.gains import Joins

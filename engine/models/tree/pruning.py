@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
 from engine.models.costs import AnswerCosts
 from engine.models.labelled_rows import Sample
 from engine.models.tree.growing import GrownTrees, GrowthRules, grow

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
 from engine.models.tree.attributes import ABOVE, AT_MOST, EncodedColumn, EncodedTable
 from engine.models.tree.binary_splits import binary_split
 from engine.models.tree.gains import EQUAL, Joins, OpenNodes, Split, first_best, midpoints, tally

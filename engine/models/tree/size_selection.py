@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.evaluation.costs.cost_matrix import default_costs
 from engine.models.costs import AnswerCosts
 from engine.models.tree.fitted import FittedTree

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
 from engine.models.tree.attributes import MISSING, Attribute
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.gains import EQUAL, Joins, OpenNodes, Split, tally, x_log_x

@@ -7,18 +7,18 @@ from typing import Literal
 
 import numpy as np
 
-from engine.array_types import Ints
+from engine.base.array_types import Ints
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Plural, Text
 from engine.data.case_columns import read_case_columns
 from engine.data.table import Column, Table
-from engine.findings import Finding, Remedy, Severity
 from engine.models.labelled_rows import LabelledRows, has_a_role, read_labels, read_training_rows
 from engine.models.tree.attribute_rules import rule_findings, rules_for, spelling_findings
 from engine.models.tree.attributes import EncodedColumn, EncodedTable, as_categories, as_numbers, is_identifier
 from engine.models.tree.gains import tally
-from engine.problems import Problem
-from engine.progress import Checkpoint
 from engine.settings import LabelRules, Settings, Setup, TreeSettings
-from engine.text import Plural, Text
 
 Unfit = Literal["identifier", "meta", "role"]
 """Why a column is no attribute unless the user asks for it. A count or a subject's id (`role`) never is."""

@@ -7,19 +7,19 @@ from typing import Self
 
 import numpy as np
 
-from engine.array_types import Floats, Ints
+from engine.base.array_types import Floats, Ints
+from engine.base.findings import Finding, Severity
+from engine.base.problems import Problem
+from engine.base.text import Plural, Text
 from engine.data.left_out import LeftOut
 from engine.data.table import Table
-from engine.findings import Finding, Severity
 from engine.models.costs import AnswerCosts
 from engine.models.interface import Answers, Description
 from engine.models.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute, EncodedColumn, EncodedTable, encode_like
 from engine.models.tree.growing import GrownTrees, Route
 from engine.models.tree.nodes import LEAF, Nodes
 from engine.models.tree.training_data import TrainingData
-from engine.problems import Problem
 from engine.settings.tree import Edit, Step
-from engine.text import Plural, Text
 
 _SIDES = {AT_MOST: "<=", ABOVE: ">"}
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pypdf import PageObject, PdfReader, PdfWriter, Transformation
 
+from engine.base.progress import Checkpoint
 from engine.features.outputs.document import Document
-from engine.progress import Checkpoint
 from engine.report.pdf.pages import Pages
 from engine.report.pictures import bare_picture, picture
 from engine.report.rendering import Picture

@@ -19,18 +19,18 @@ from reportlab.platypus import (
     Table,
 )
 
+from engine.base.findings import Finding, Severity
+from engine.base.progress import Checkpoint
+from engine.base.text import Text, shorten
+from engine.base.version import VERSION
 from engine.features.blocks import Block, Chart, Grid, Section
 from engine.features.charts.drawing import printable
 from engine.features.charts.theme import LIGHT, blend
 from engine.features.outputs.document import SEVERITIES, SIGNING, Document
-from engine.findings import Finding, Severity
-from engine.progress import Checkpoint
 from engine.report.pdf.figures import Captioned, FigureRow, Slot, fits_a_page
 from engine.report.pdf.tables import grid_tables, too_large_note
 from engine.report.pdf.typesetting import BODY, BOLD, CAPTION, CELL, FOOT, HEADING, NOTE, TITLE, Typesetter
 from engine.report.pictures import worded_title
-from engine.text import Text, shorten
-from engine.version import VERSION
 
 # In points.
 _MARGIN, _FOOT_ROOM = 42, 62

@@ -7,11 +7,11 @@ from itertools import pairwise
 
 from reportlab.platypus import Flowable, LongTable, Paragraph
 
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text, shorten
 from engine.features.blocks import Cell, Grid, ValueWithInterval, interval_text
 from engine.features.charts.theme import LIGHT, blend
-from engine.number_format import Number
 from engine.report.pdf.typesetting import BOLD, CELL, NUMBER, REGULAR, Typesetter
-from engine.text import Joined, Text, shorten
 
 _PADDING = 4
 _SHARE = re.compile(r"-?[\d.,]{1,12}%")  # a cost that is a share of the amount

@@ -1,6 +1,6 @@
 """Changing how the table is prepared, on top of whatever is still being computed."""
 
-from engine import editing
+from engine.workflow import editing
 from gui.state import State
 
 

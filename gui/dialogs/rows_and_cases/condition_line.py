@@ -3,13 +3,13 @@
 from PySide6.QtCore import QDate, QLocale, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDateEdit, QLineEdit, QSizePolicy, QWidget
 
+from engine.base.language import current_language
+from engine.base.text import Text
 from engine.data.preparing.column_values import Offer
 from engine.data.preparing.wording import operator_words
 from engine.features.sidebar.conditions import shown_value, typed_value, value_hint
-from engine.language import current_language
 from engine.settings import Condition
 from engine.settings.preparation import Operator
-from engine.text import Text
 from gui.widgets.basics import button, column, framed, label, named, row
 from gui.widgets.drop_down import DropDown
 from gui.widgets.inline_error import InlineError

@@ -4,15 +4,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
 from engine.data.preparing.column_values import Offer
 from engine.data.preparing.conditions import offer, rows_kept
 from engine.data.table import Table
 from engine.features.sidebar.conditions import kept_sentence
-from engine.problems import Problem
-from engine.progress import Checkpoint
 from engine.settings import Condition
 from engine.settings.preparation import Operator
-from engine.text import Text
 from gui.dialogs.rows_and_cases.changes import change_preparation
 from gui.dialogs.rows_and_cases.condition_line import ConditionLine
 from gui.runner import Runner

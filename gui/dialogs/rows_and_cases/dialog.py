@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from engine.analysis import Analysis
+from engine.base.number_format import Number
+from engine.base.text import Text
 from engine.data.preparing import Prepared
 from engine.data.source import Source
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.rows.account import account_lines, added_file_lines, unmatched_grid
-from engine.number_format import Number
-from engine.second_file import removing_file
-from engine.text import Text
+from engine.workflow.second_file import removing_file
 from gui.dialogs.dialog import Dialog
 from gui.dialogs.reading import change_added_reading
 from gui.dialogs.rows_and_cases.conditions import Conditions

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from engine.base.text import Text
 from engine.data.guessing.case_roles import RoleCandidates, role_candidates
 from engine.settings import Stacking
-from engine.text import Text
 from gui.dialogs.rows_and_cases.changes import change_preparation
 from gui.runner import Runner
 from gui.state import State

@@ -4,10 +4,10 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QAbstractItemView
 
 from engine.analysis import Analysis
+from engine.base.text import Text
 from engine.features.blocks import Listing
 from engine.features.cutoff.every_cutoff import COUNT_COLUMNS, TITLE, EveryCutoff
 from engine.settings import Decision
-from engine.text import Text
 from gui.cutoff_actions import decide
 from gui.file_writing import ask_to_write_table
 from gui.panel import Panel

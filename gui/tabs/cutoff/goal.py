@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from engine.analysis import Analysis
+from engine.base.text import Text
 from engine.settings import Decision
-from engine.text import Text
 from gui.cutoff_actions import decide
 from gui.dialogs.dialog import Dialog
 from gui.panel import Panel

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout
 
 from engine.analysis import Analysis
+from engine.base.text import Text
 from engine.evaluation.cutoffs.grey_zone import GreyZone
 from engine.features.blocks import Grid
 from engine.features.curves.distribution import distribution_chart
@@ -12,7 +13,6 @@ from engine.features.cutoff.slider import typed_cutoff
 from engine.features.grey_zone.feature import GreyZoneFeature
 from engine.features.grey_zone.wording import shown_cutoffs
 from engine.settings import Decision, TwoCutoffs
-from engine.text import Text
 from gui.panel import Panel
 from gui.state import State
 from gui.style import GAP, scaled

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox
 
 from engine.analysis import Analysis
+from engine.base.text import Joined, Text
 from engine.evaluation.model_result import ModelResult
 from engine.features.blocks import Grid
 from engine.features.cutoff.advice import advice, choices_grid, savings, with_choice_in_use
@@ -13,7 +14,6 @@ from engine.features.cutoff.feature import CutoffFeature
 from engine.features.overview.summary import findings_to_show
 from engine.features.prevalence import at_prevalence
 from engine.settings import Decision
-from engine.text import Joined, Text
 from gui.cutoff_actions import decide, let_drag
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import State

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
+from engine.base.text import Text
 from engine.features.groups.breakdown import DescribedGroups
-from engine.text import Text
 from gui.state import State
 from gui.style import scaled
 from gui.tabs.findings import FindingsList

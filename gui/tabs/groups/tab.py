@@ -3,6 +3,7 @@
 from functools import partial
 
 from engine.analysis import Analysis
+from engine.base.text import Text, shorten
 from engine.data.grouping.split import typed_bands
 from engine.features.groups.breakdown import DescribedGroups
 from engine.features.groups.choices import band_choices, edges_text
@@ -11,7 +12,6 @@ from engine.features.groups.wording import group_name
 from engine.features.weak_spots.feature import WeakSpotsFeature
 from engine.features.weak_spots.wording import DescribedSpots
 from engine.settings import Bands
-from engine.text import Text, shorten
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import State
 from gui.style import scaled

@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
+from engine.base.text import Text
 from engine.evaluation.row_outcomes import RowFilter
 from engine.evaluation.weak_spots.spots import Confusion
 from engine.features.weak_spots.wording import DescribedSpots, SpotLine
 from engine.settings import Condition
-from engine.text import Text
 from gui.state import State
 from gui.style import scaled
 from gui.widgets.basics import button, card, column, empty, framed, paragraph, row

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.text import Text
 from engine.features.criteria.feature import CriteriaFeature
-from engine.text import Text
 from gui.state import State
 from gui.widgets.basics import button, column, empty, framed, paragraph, row
 from gui.widgets.signs import SignedLine

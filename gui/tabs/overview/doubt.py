@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from engine.base.findings import Answer, Doubt
+from engine.base.text import Text
 from engine.data.table import Table
 from engine.features.rows.rows_view import RowsView
-from engine.findings import Answer, Doubt
-from engine.text import Text
 from gui.state import State
 from gui.tabs.rows import RowsModel
 from gui.widgets.basics import button, card, column, empty, paragraph

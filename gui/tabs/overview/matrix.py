@@ -5,11 +5,11 @@ from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QWidget
 
 from engine.analysis import Analysis
+from engine.base.text import Joined, Text
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.blocks import Chart, Grid
 from engine.features.overview.matrix import SHOWINGS, TOTAL, MatrixCells, confusion_grid
 from engine.features.overview.matrix_chart import matrix_chart
-from engine.text import Joined, Text
 from gui.panel import Panel
 from gui.state import State
 from gui.style import scaled, theme

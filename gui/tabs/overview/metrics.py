@@ -7,12 +7,12 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from engine.analysis import Analysis
+from engine.base.text import Joined, Text
+from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import caveat
 from engine.features.blocks import Grid
 from engine.features.overview.metrics import INTERVAL_HINT, MetricLine, metric_lines, metrics_grid, per_class_grid
-from engine.text import Joined, Text
-from engine.vocabulary import current_vocabulary
 from gui.at_rest import AtRest
 from gui.panel import Panel
 from gui.state import State

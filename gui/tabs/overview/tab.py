@@ -6,18 +6,18 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
-from engine import editing
 from engine.analysis import Analysis
+from engine.base.findings import Doubt
+from engine.base.problems import Question
+from engine.base.text import Joined, Text, shorten
 from engine.evaluation.result import Evaluation
 from engine.features.criteria.feature import CriteriaFeature
 from engine.features.overview.matrix import TAG_MEANINGS, TAGS
 from engine.features.overview.roc import roc_chart
 from engine.features.overview.summary import findings_to_show, summary
 from engine.features.sidebar.spellings import pairings
-from engine.findings import Doubt
-from engine.problems import Question
 from engine.settings import ModelColumns
-from engine.text import Joined, Text, shorten
+from engine.workflow import editing
 from gui.adding_models import ranking_offer
 from gui.cutoff_actions import let_drag
 from gui.panel import Panel

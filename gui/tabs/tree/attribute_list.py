@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
+from engine.base.text import Plural, Text, shorten
 from engine.data.table import Table, name_key
 from engine.models.tree.training_data import AttributeKind, column_kinds
 from engine.settings import Setup, TreeSettings
-from engine.text import Plural, Text, shorten
 from gui.style import theme
 from gui.widgets.basics import button, column, label, row, tooltip
 from gui.widgets.progress import Deferred

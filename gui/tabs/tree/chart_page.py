@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.text import Text
 from engine.features.blocks import Chart
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
-from engine.text import Text
 from gui.widgets.basics import card, column, paragraph
 from gui.widgets.chart_view import ChartView
 

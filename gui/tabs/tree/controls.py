@@ -9,6 +9,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.analysis import Analysis
+from engine.base.problems import Problem
+from engine.base.text import Joined, Text, shorten
 from engine.data.case_columns import read_case_columns
 from engine.data.guessing import guess_target
 from engine.data.loading import open_source
@@ -19,11 +21,9 @@ from engine.features.tree.wording import LEARNERS, named
 from engine.models.labelled_rows import learning_setup
 from engine.models.tree.learning import leave_one_out_time
 from engine.models.validation import SECONDS_WORTH_SAYING
-from engine.problems import Problem
 from engine.settings import Decision, Setup, TreeSettings
 from engine.settings.learning import ValidationMethod
 from engine.settings.tree import Learner
-from engine.text import Joined, Text, shorten
 from gui.runner import Runner
 from gui.state import State
 from gui.tabs.tree.attribute_list import Change

@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
+from engine.base.text import Text
 from engine.features.tree.geometry import is_sideways
 from engine.features.tree.listings import node_rows
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
-from engine.text import Text
 from gui.state import State
 from gui.style import GAP, scaled, theme
 from gui.tabs.tree.drawing import TreeDrawing

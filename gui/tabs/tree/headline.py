@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
+from engine.base.text import Text
 from engine.features.tree.decision import cutoff_note
 from engine.features.tree.validation import origin_sentence, overfitting_hint, scores
 from engine.features.tree.wording import answers_sentence, size_figure
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
-from engine.text import Text
 from gui.state import State
 from gui.style import scaled
 from gui.tabs.findings import FindingsList

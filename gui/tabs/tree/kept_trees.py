@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.text import Joined, Text
 from engine.features.tree.validation import scores
 from engine.features.tree.wording import named, size_figure
 from engine.models.tree.fitted import FittedTree
 from engine.settings import Decision, TreeSettings
 from engine.settings.tree import MOST_KEPT
-from engine.text import Joined, Text
 from gui.state import State
 from gui.widgets.basics import ElidedLabel, button, column, empty, framed, row
 

@@ -6,12 +6,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
+from engine.base.number_format import Number
+from engine.base.text import Joined
 from engine.features.charts.theme import Theme, blend
 from engine.features.tree.geometry import LETTERS, LINE, Part, Words
 from engine.features.tree.layout import class_colour
 from engine.models.tree.tree import Tree
-from engine.number_format import Number
-from engine.text import Joined
 from gui.widgets.basics import tooltip
 
 _SIGN = 6

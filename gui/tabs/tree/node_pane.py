@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QLabel, QWidget
 
+from engine.base.text import Text, shorten
 from engine.features.blocks import Grid
 from engine.features.tree.split_explanation import (
     ENTROPY_HINT,
@@ -25,7 +26,6 @@ from engine.features.tree.wording import node_summary, where
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.split_explanation import SplitExplanation, explain_split
 from engine.models.tree.tree import Tree
-from engine.text import Text, shorten
 from gui.state import State
 from gui.tabs.tree.own_split import OwnSplit
 from gui.widgets.basics import button, card, column, framed, paragraph, row, tooltip

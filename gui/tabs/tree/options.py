@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
+from engine.base.text import Text
 from engine.data.table import Table
 from engine.features.tree.validation import REPEATS_HINT
 from engine.models.tree.pruning import FEWEST_IN_A_LEAF
 from engine.settings import Setup, TreeSettings
 from engine.settings.learning import MOST_REPEATS
-from engine.text import Text
 from gui.style import scaled
 from gui.tabs.tree.attribute_list import AttributeList
 from gui.widgets.basics import card, column, label, row, tooltip

@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from engine.base.number_format import Number
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data.numbers import TwoReadings, parse_typed
 from engine.features.tree.wording import named as with_name
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.split_explanation import SplitExplanation
-from engine.number_format import Number
-from engine.problems import Problem
 from engine.settings.tree import Edit, Step
-from engine.text import Text
 from gui.state import State
 from gui.widgets.basics import button, column, framed, label, named, row, tooltip
 from gui.widgets.drop_down import DropDown

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
+from engine.base.text import Text
 from engine.features.tree.importance import importance_chart
 from engine.features.tree.listings import IMPORTANCE_HINT
 from engine.features.tree.regions import ABOUT_REGIONS, regions_chart
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
-from engine.text import Text
 from gui.state import State
 from gui.tabs.tree.chart_page import ChartPage
 from gui.tabs.tree.drawing_page import DrawingPage

@@ -6,6 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from engine.base.progress import Checkpoint
+from engine.base.text import Joined, Text
 from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.table import Table
@@ -13,8 +15,6 @@ from engine.features.blocks import Grid
 from engine.features.tree.predictions import predictions_listing, predictions_preview, predictions_summary
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree, TreePredictions
-from engine.progress import Checkpoint
-from engine.text import Joined, Text
 from gui.state import State
 from gui.widgets.basics import button, card, column, framed, paragraph, row
 from gui.widgets.file_dialogs import TABLES, ask_to_open

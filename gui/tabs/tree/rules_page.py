@@ -3,12 +3,12 @@
 from PySide6.QtCore import QModelIndex, QSize, Signal
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from engine.base.progress import Checkpoint
+from engine.base.text import Joined, Text
 from engine.features.blocks import Grid
 from engine.features.tree.listings import first_rules, rules_grid
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
-from engine.progress import Checkpoint
-from engine.text import Joined, Text
 from gui.widgets.basics import card, column, paragraph
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import Deferred

@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.text import Text
 from engine.features.tree.size_selection import NO_SIZES, RAZOR, offer, sizes_chart
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.size_selection import ErrorBySize, error_by_size
 from engine.models.tree.tree import Tree
-from engine.text import Text
 from gui.state import State
 from gui.style import scaled
 from gui.widgets.basics import button, card, column, label, paragraph

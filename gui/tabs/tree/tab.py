@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.analysis import Analysis
+from engine.base.text import Text
 from engine.features.blocks import Grid, Listing
 from engine.features.tree.decision import decision_of
 from engine.features.tree.listings import rules_listing
@@ -16,7 +17,6 @@ from engine.models.tree.fitted import FittedTree
 from engine.models.tree.split_explanation import explain_split
 from engine.models.tree.tree import Tree
 from engine.storage.tree_file import open_tree, save_tree
-from engine.text import Text
 from gui.file_writing import ask_to_write, ask_to_write_table
 from gui.panel import Panel
 from gui.runner import Runner

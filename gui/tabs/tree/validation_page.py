@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.text import Text
 from engine.features.tree.folds_chart import folds_chart
 from engine.features.tree.validation import folds_grid, spread_sentence
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
-from engine.text import Text
 from gui.state import State
 from gui.style import scaled
 from gui.tabs.findings import FindingsList

@@ -8,7 +8,7 @@ import pytest
 
 import engine
 import main
-from engine.examples import example_path
+from engine.workflow.examples import example_path
 
 LINES = "y,p,s,t|1,1,.9,4|1,0,.4,3|0,1,.6,2|0,0,.1,1|0,0,.2,5"
 COLUMNS = "--truth y --predicted p --score s"

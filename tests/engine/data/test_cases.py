@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from engine.problems import Problem
+from engine.base.problems import Problem
 from engine.settings import LabelRules, ModelColumns
 
 

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from engine.base.problems import Problem
 from engine.data import limits, loading
 from engine.data.loading import open_source
-from engine.problems import Problem
 
 
 def test_the_bytes_outlive_the_file(tmp_path):

@@ -5,8 +5,8 @@ from sklearn.metrics import roc_auc_score
 
 from engine import Problem, evaluate, learn
 from engine.analysis import analyse
+from engine.base.findings import Doubt
 from engine.data.missing_codes import likely_codes
-from engine.findings import Doubt
 
 RANDOM = np.random.default_rng(3)
 SICK = RANDOM.random(120) < 0.4

@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from engine.base.findings import Severity
+from engine.base.problems import Problem
 from engine.data.numbers import TwoReadings, decimal_mark, parse_typed, read_numbers
 from engine.data.table import Column, Table
-from engine.findings import Severity
-from engine.problems import Problem
 from engine.settings import ReadOptions
 
 

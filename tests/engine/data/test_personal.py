@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
+from engine.base.text import Joined, Private, Text, withholding
 from engine.data.personal import names_people
 from engine.data.table import Column
-from engine.text import Joined, Private, Text, withholding
 
 LETTERS = "abcdefghijklmnopqrst"
 FULL_NAMES = [f"Given{letter} de Family{letter}" for letter in LETTERS]

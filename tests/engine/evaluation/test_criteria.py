@@ -3,9 +3,9 @@ from itertools import count
 import pytest
 from statsmodels.stats.proportion import proportion_confint
 
+from engine.base.problems import Problem
 from engine.evaluation.criteria import judge, parse_criterion
 from engine.features.criteria.wording import criteria_verdict, criterion_line, typed_criterion
-from engine.problems import Problem
 from engine.settings import Criterion
 
 METHODS = {"wilson": "wilson", "exact": "beta"}

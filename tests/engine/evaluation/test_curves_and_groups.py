@@ -3,12 +3,12 @@ import pytest
 from pytest import approx
 from sklearn import metrics as sk
 
+from engine.base.problems import Problem
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.calibration import calibration
 from engine.evaluation.curves.gains import gains
 from engine.evaluation.curves.histogram import histogram
 from engine.evaluation.groups.breakdown import split_into_groups
-from engine.problems import Problem
 from engine.settings import LabelRules
 
 

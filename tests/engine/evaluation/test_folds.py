@@ -3,8 +3,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from engine.base.problems import Problem
 from engine.evaluation.folds import NEVER_TESTED, assign_folds, assign_rows
-from engine.problems import Problem
 from engine.settings.learning import ValidationPlan
 
 TRUTH, COUNTS = np.array([0, 1, 0, 1, 2]), np.array([30, 1, 7, 22, 4])

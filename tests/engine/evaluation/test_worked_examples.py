@@ -2,9 +2,9 @@
 
 import pytest
 
+from engine.api.opening import open_example
 from engine.evaluation.result import evaluate
-from engine.examples import EXAMPLES
-from engine.opening import open_example
+from engine.workflow.examples import EXAMPLES
 
 
 def example(key):

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pytest
 
+from engine.base.text import Joined
 from engine.features import registry
 from engine.features.blocks import Grid
 from engine.features.curves.feature import CurvesFeature
@@ -15,7 +16,6 @@ from engine.features.registry import FEATURES, Features
 from engine.report.json_result import json_result
 from engine.report.terminal import readable_summary
 from engine.settings import Criterion, ModelColumns, TreeSettings
-from engine.text import Joined
 from resources import FOLDER
 from tests.engine.outputs import methods
 

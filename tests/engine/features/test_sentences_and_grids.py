@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from engine.api.opening import open_example
+from engine.base.text import Text
 from engine.evaluation.row_outcomes import RowFilter
-from engine.examples import EXAMPLES
 from engine.features.blocks import Grid
 from engine.features.compare.side_by_side import side_by_side
 from engine.features.cutoff.advice import choices_grid, savings
@@ -11,8 +12,7 @@ from engine.features.overview.matrix import confusion_grid
 from engine.features.overview.summary import cheaper_cutoff, summary
 from engine.features.registry import Features
 from engine.features.rows.rows_view import RowsView
-from engine.opening import open_example
-from engine.text import Text
+from engine.workflow.examples import EXAMPLES
 
 SMALL = {"y": [1, 1, 0, 0, 0], "p": [1, 0, 1, 0, 0], "s": [0.9, 0.4, 0.6, 0.1, 0.2]}
 

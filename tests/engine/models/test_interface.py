@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 
+from engine.base.problems import Problem
+from engine.base.progress import unwatched
 from engine.data.table import Table
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.folds import FoldAssignment, assign_by_score
@@ -16,8 +18,6 @@ from engine.models.tree.learner import TreeLearner, growth_rules
 from engine.models.tree.training_data import read_training_data
 from engine.models.validation import cross_validate, validate
 from engine.models.validation_result import ValidationResult
-from engine.problems import Problem
-from engine.progress import unwatched
 from engine.settings import Decision, Goal, ModelColumns, Setup, TreeSettings
 from engine.settings.learning import ValidationPlan
 

@@ -7,6 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.base.number_format import Number
+from engine.base.progress import Cancelled
+from engine.base.text import Text
 from engine.data.formats import read_table
 from engine.data.formula_guard import guarded, unguarded
 from engine.data.loading import open_source
@@ -14,11 +17,8 @@ from engine.data.table import Table
 from engine.evaluation.costs.cost_file import read_costs
 from engine.features.blocks import Grid, Listing, ValueWithInterval
 from engine.features.rows.rows_view import RowsView
-from engine.number_format import Number
-from engine.progress import Cancelled
 from engine.report.csv_file import as_clipboard_text, write_csv
 from engine.settings import LabelRules, ReadOptions
-from engine.text import Text
 
 TITLE = Text("Metrics")
 

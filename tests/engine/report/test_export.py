@@ -12,11 +12,11 @@ import pytest
 from PIL import Image
 
 import main
-from engine import files
 from engine.analysis import Inputs, analyse
+from engine.base import files
+from engine.base.problems import Problem
+from engine.base.progress import Cancelled
 from engine.features.registry import Features
-from engine.problems import Problem
-from engine.progress import Cancelled
 from engine.report import workbook
 from engine.report.export import export_report
 from engine.report.folder import FilesExist, new_folder

@@ -6,12 +6,12 @@ import pytest
 
 import engine
 import main
-from engine.examples import example_path
+from engine.base.progress import unwatched
 from engine.features.blocks import Chart
 from engine.features.outputs.document import build_document
-from engine.progress import unwatched
 from engine.report.pdf.assembly import _best_layout
 from engine.settings import ModelColumns, Setup, TreeSettings
+from engine.workflow.examples import example_path
 from tests.engine.outputs import methods
 
 

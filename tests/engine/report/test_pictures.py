@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from scipy.stats import norm
 
+from engine.base.text import Text
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.roc_band import roc_band
 from engine.features.blocks import Grid
@@ -14,7 +15,6 @@ from engine.features.overview.roc import models_roc_chart, roc_chart
 from engine.report.clipboard import for_clipboard
 from engine.report.pictures import ONE_COLUMN, READABLE_POINTS, TWO_COLUMNS, compose, picture
 from engine.settings import FigureChoices
-from engine.text import Text
 
 WIDTHS = {
     "png": lambda content: Image.open(io.BytesIO(content)).width / 300,

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from engine.analysis import Inputs, analyse
+from engine.base.problems import Problem
+from engine.base.progress import Cancelled
 from engine.data.source import Source
-from engine.problems import Problem
-from engine.progress import Cancelled
 from engine.report.json_result import json_result
 from engine.settings import Costs, Decision, ReportChoices, Settings, TreeSettings, TypedMatrices
 from engine.storage.saved_analysis import FORMAT_VERSION, is_saved_analysis, load_analysis, save_analysis

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from engine.base.problems import Problem
 from engine.data.table import Table
 from engine.models.tree.rules import rules
-from engine.problems import Problem
 from engine.settings import LabelRules, Setup
 from engine.storage.tree_file import open_tree, save_tree
 

@@ -2,8 +2,8 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QLabel
 
-from engine.examples import EXAMPLES
 from engine.features.charts.theme import DARK
+from engine.workflow.examples import EXAMPLES
 from tests.gui.user import metrics
 
 

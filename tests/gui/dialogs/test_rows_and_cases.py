@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from sklearn.metrics import roc_auc_score
 
 from engine.data.loading import open_source
-from engine.second_file import adding_file
+from engine.workflow.second_file import adding_file
 from gui.dialogs.reading import ReadingDialog
 from gui.dialogs.rows_and_cases import conditions
 from tests.gui.user import BIOPSIES, cells, metrics

@@ -1,6 +1,7 @@
 """What must hold after every step of random use."""
 
 from engine.analysis import Analysis, analyse
+from engine.base.text import Joined
 from engine.evaluation.criteria import judge
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.wording import shown_cutoff
@@ -16,7 +17,6 @@ from engine.features.overview.summary import summary
 from engine.features.rows.account import in_force
 from engine.features.weak_spots.feature import WeakSpotsFeature
 from engine.settings import Preparation
-from engine.text import Joined
 from tests.gui.user import cells
 
 

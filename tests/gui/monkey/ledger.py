@@ -1,6 +1,6 @@
 """Noticing lost work."""
 
-from engine.editing import keeping_cutoffs, keeping_positive
+from engine.workflow.editing import keeping_cutoffs, keeping_positive
 
 
 def as_for(new, settings):

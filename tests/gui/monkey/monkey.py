@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from engine.analysis import analyse
-from engine.examples import EXAMPLES as SHIPPED
-from engine.language import current_language
+from engine.base.language import current_language
 from engine.storage.saved_analysis import load_analysis
+from engine.workflow.examples import EXAMPLES as SHIPPED
 from gui.dialogs.export import ExportDialog
 from gui.dialogs.second_file import SecondFileDialog
 from tests.gui.monkey.checks import check, numbers

@@ -7,8 +7,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.problems import Problem
-from engine.text import Text
+from engine.base.problems import Problem
+from engine.base.text import Text
 from gui.runner import DRAWING
 from tests.gui.user import LEFT, cells, metrics
 

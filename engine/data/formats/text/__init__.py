@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from engine.base.progress import Checkpoint
 from engine.data.formats.text.delimited import TextFile
 from engine.data.formats.weka_classes import with_whole_classes
 from engine.data.layout.assembly import assemble_table
@@ -10,7 +11,6 @@ from engine.data.layout.raw_rows import RawRows
 from engine.data.layout.single_column import as_text_file, is_single_column
 from engine.data.source import Source
 from engine.data.table import Table
-from engine.progress import Checkpoint
 from engine.settings import ReadOptions
 
 

@@ -13,6 +13,9 @@ from typing import BinaryIO
 
 import pyarrow as pa
 
+from engine.base.findings import Finding
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data import limits
 from engine.data.formats.text.dialect import SEPARATOR_LINE, OpenQuote, settle_dialect, unclosed_quote
 from engine.data.formats.text.encoding import count_lines, decode, pieces, settle_encoding
@@ -22,10 +25,7 @@ from engine.data.layout.lost_rows import rows_inside, rows_inside_cell
 from engine.data.layout.raw_rows import HEAD_ROWS, Row, RowBatch, Shape
 from engine.data.source import Source
 from engine.data.threads import in_parallel
-from engine.findings import Finding
-from engine.problems import Problem
 from engine.settings import ReadOptions
-from engine.text import Text
 
 PIECE = 2**21
 _PIECE_PER_COLUMN = 2**11  # or a wide table would end up in millions of tiny arrays

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data import limits
 from engine.data.layout.raw_rows import Row
-from engine.problems import Problem
-from engine.text import Text
 
 SEPARATORS: tuple[tuple[str, Text], ...] = (
     (",", Text("Comma")),

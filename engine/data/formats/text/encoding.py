@@ -7,10 +7,10 @@ import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data import limits
 from engine.data.source import Source
-from engine.problems import Problem
-from engine.text import Text
 
 ENCODINGS: tuple[tuple[str, Text], ...] = (
     ("utf-8", Text("Unicode (UTF-8)")),

@@ -2,12 +2,12 @@
 
 from functools import cache
 
+from engine.base.progress import Checkpoint
 from engine.data.formats.text import read_splitting_cells
 from engine.data.formats.workbook.sheet import Sheet
 from engine.data.formats.workbook.unseen import with_formulas_checked, with_hidden_columns, with_hidden_rows
 from engine.data.source import Source
 from engine.data.table import Table
-from engine.progress import Checkpoint
 from engine.settings import ReadOptions
 
 

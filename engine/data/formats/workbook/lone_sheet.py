@@ -12,12 +12,12 @@ from functools import cache
 from xml.sax.saxutils import escape, quoteattr
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
 from engine.data.formats import workbook
 from engine.data.formats.workbook.sheet import Sheet
 from engine.data.source import Source
-from engine.progress import Checkpoint
 from engine.settings import ReadOptions
-from engine.text import Text
 
 _FORMATS = "http://schemas.openxmlformats.org"
 _MAIN = f"{_FORMATS}/spreadsheetml/2006/main"

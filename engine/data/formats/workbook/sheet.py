@@ -9,6 +9,9 @@ from itertools import islice
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data import limits
 from engine.data.formats.workbook import ods, xlsx
 from engine.data.formats.workbook.markup import Markup
@@ -16,10 +19,7 @@ from engine.data.formats.workbook.workbook_limits import checked_archive, damage
 from engine.data.layout.raw_rows import HEAD_ROWS, Row, RowBatch, Shape
 from engine.data.source import Source
 from engine.data.table import name_key
-from engine.findings import Finding, Remedy, Severity
-from engine.problems import Problem
 from engine.settings import ReadOptions
-from engine.text import Text
 
 _CELLS_A_BLOCK = 100_000
 _SURELY_A_TABLE = 20  # rows; a cover sheet or a cost matrix has fewer

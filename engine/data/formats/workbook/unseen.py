@@ -7,13 +7,13 @@ from functools import partial
 
 import numpy as np
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.problems import Problem
+from engine.base.text import Plural, Text
 from engine.data.formats.workbook.sheet import Sheet
 from engine.data.layout.table_layout import distinct_names
 from engine.data.table import Table
-from engine.findings import Finding, Remedy, Severity
-from engine.problems import Problem
 from engine.settings import Settings
-from engine.text import Plural, Text
 
 
 def with_hidden_columns(table: Table, sheet: Sheet) -> Table:

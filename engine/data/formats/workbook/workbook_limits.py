@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from xml.parsers.expat import ExpatError
 
+from engine.base.problems import Problem
+from engine.base.text import Text
 from engine.data import limits
 from engine.data.source import Source
-from engine.problems import Problem
-from engine.text import Text
 
 # calamine sets memory aside for the whole rectangle that a sheet's cells span, 32 bytes a cell, and
 # ends the process when there is not enough.

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from engine.base.problems import Problem
 from engine.data.formats import preview, read_table
 from engine.data.formats.text import delimited
 from engine.data.numbers import read_numbers
 from engine.data.source import Source
-from engine.problems import Problem
 from engine.settings import ReadOptions
 
 CLASSES = (

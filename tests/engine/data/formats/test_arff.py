@@ -2,10 +2,10 @@ import random
 
 import pytest
 
+from engine.base.problems import Problem
 from engine.data import limits
 from engine.data.formats import preview, read_table
 from engine.data.source import Source
-from engine.problems import Problem
 
 HEADER = "@relation r\n@attribute size numeric\n@attribute colour {red, 'dark blue'}\n@data\n"
 

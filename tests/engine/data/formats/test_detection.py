@@ -4,9 +4,9 @@ import io
 import pandas as pd
 import pytest
 
+from engine.base.problems import Problem
 from engine.data.formats import read_table
 from engine.data.source import Source
-from engine.problems import Problem
 
 
 def stata(version):

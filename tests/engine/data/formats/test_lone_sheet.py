@@ -7,10 +7,10 @@ import openpyxl
 import pytest
 import xlsxwriter
 
+from engine.base.progress import unwatched
 from engine.data.formats import read_table
 from engine.data.formats.workbook.lone_sheet import with_one_sheet
 from engine.data.source import Source
-from engine.progress import unwatched
 from engine.settings import ReadOptions
 
 

@@ -7,11 +7,11 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
+from engine.base.problems import Problem
 from engine.data import limits
 from engine.data.formats import read_table
 from engine.data.numbers import read_numbers
 from engine.data.source import Source
-from engine.problems import Problem
 
 
 def packed(columns, **options):

@@ -8,12 +8,12 @@ import threading
 
 import pytest
 
+from engine.base.problems import Problem
+from engine.base.progress import Cancelled
 from engine.data import limits
 from engine.data.formats import preview, read_table
 from engine.data.formats.text import delimited
 from engine.data.source import Source
-from engine.problems import Problem
-from engine.progress import Cancelled
 from engine.settings import ReadOptions
 
 ROWS = "sim,0.5\nnão,0.25\nsim,0.75\n"

@@ -7,10 +7,10 @@ import openpyxl
 import pytest
 import xlsxwriter
 
+from engine.base.problems import Problem
 from engine.data.formats import read_table
 from engine.data.guessing import guess_setup, other_models
 from engine.data.source import Source
-from engine.problems import Problem
 from engine.settings import ReadOptions, Settings
 
 ROWS = [("truth", "predicted"), ("a", "a"), ("a", "b"), ("b", "b"), ("b", "a"), ("c", "c")]

@@ -1,8 +1,8 @@
 import pytest
 
+from engine.base.problems import Problem
 from engine.data.formats import read_table, weka
 from engine.data.source import Source
-from engine.problems import Problem
 from engine.settings import ReadOptions
 
 PLAIN = """

@@ -5,11 +5,11 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from engine.base.problems import Problem
 from engine.data import limits
 from engine.data.formats import preview, read_table
 from engine.data.numbers import read_numbers
 from engine.data.source import Source
-from engine.problems import Problem
 from engine.settings import ReadOptions
 
 KINDS = ("xlsx", "xls", "ods")

@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from engine import Problem, editing, evaluate
+from engine import Problem, evaluate
 from engine.analysis import Inputs, analyse, analyse_table, open_analysis
+from engine.base.findings import Doubt
 from engine.data.source import Source
 from engine.data.table import Table
-from engine.findings import Doubt
 from engine.settings import ModelColumns, Settings, Setup
-from engine.suggestions import suggest
+from engine.workflow import editing
+from engine.workflow.suggestions import suggest
 
 TREES = np.array(["oak", "pine", "birch"])
 

@@ -5,14 +5,14 @@ import pytest
 
 from engine import Problem, evaluate
 from engine.analysis import Inputs, analyse, analyse_table, open_analysis
+from engine.api.opening import open_file
 from engine.data.guessing import guess_setup, guess_target, other_models
 from engine.data.source import Source
 from engine.data.table import Column, Table
-from engine.next_file import open_next
-from engine.opening import open_file
 from engine.settings import Settings, Setup
 from engine.storage.saved_analysis import save_analysis
-from engine.suggestions import suggest
+from engine.workflow.next_file import open_next
+from engine.workflow.suggestions import suggest
 
 KINDS = np.array(["oak", "pine", "yew"])
 

@@ -9,9 +9,9 @@ import pytest
 
 from engine import Problem, evaluate
 from engine.analysis import analyse, open_analysis
+from engine.api.opening import open_pasted
 from engine.data.formats import read_table
 from engine.data.source import Source
-from engine.opening import open_pasted
 
 FIRST = {"no": {"no": 140, "yes": 10}, "yes": {"no": 5, "yes": 45}}
 SECOND = {"no": {"no": 130, "yes": 20}, "yes": {"no": 8, "yes": 42}}

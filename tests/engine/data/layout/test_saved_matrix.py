@@ -4,9 +4,9 @@ import pytest
 
 from engine import Problem, evaluate
 from engine.analysis import Inputs, analyse, open_analysis
+from engine.api.opening import open_afresh, open_file, reopen
 from engine.data.formats import read_table
 from engine.data.source import Source
-from engine.opening import open_afresh, open_file, reopen
 from engine.settings import ReadOptions, Settings, TypedMatrices
 from engine.settings.setup import MatrixOrigin
 from engine.storage.saved_analysis import save_analysis

@@ -3,7 +3,7 @@ import pytest
 
 import engine
 from engine.analysis import analyse
-from engine.problems import Problem
+from engine.base.problems import Problem
 from engine.report.json_result import json_result
 from engine.storage.saved_analysis import load_analysis, save_analysis
 

@@ -4,12 +4,12 @@ import pytest
 
 import engine
 from engine.analysis import analyse
+from engine.base.problems import Problem
 from engine.data.preparing.column_values import Offer
 from engine.data.preparing.conditions import offer, rows_kept
 from engine.data.table import Table
-from engine.editing import preparing
-from engine.problems import Problem
 from engine.settings import Condition, Preparation
+from engine.workflow.editing import preparing
 
 TABLE = Table.of(
     {

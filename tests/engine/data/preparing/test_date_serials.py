@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 import engine
-from engine.problems import Problem
+from engine.base.problems import Problem
 
 DAYS = [date(2025, 1, 1) + timedelta(at) for at in range(90)]
 

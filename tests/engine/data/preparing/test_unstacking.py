@@ -3,10 +3,10 @@ import pytest
 
 import engine
 from engine.analysis import analyse
-from engine.editing import preparing
-from engine.findings import Severity
-from engine.problems import Problem
+from engine.base.findings import Severity
+from engine.base.problems import Problem
 from engine.settings import Condition, Decision
+from engine.workflow.editing import preparing
 
 STACKED = (
     "model,id,truth,score|rf,1,a,0.9|rf,2,b,0.2|rf,3,a,0.6|knn,3,A,0.1|knn,2,b,0.3|knn,1,a,0.8|svm,1,a,0.7|svm,2,b,0.4"

@@ -6,18 +6,18 @@ from pytest import approx
 
 import engine
 from engine.analysis import Inputs, analyse, analyse_table
+from engine.base.number_format import Number
+from engine.base.problems import Problem
 from engine.data.source import Source
 from engine.data.table import Table
-from engine.editing import renaming
 from engine.evaluation.costs.cost_input import costs_from_source
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.folds import assign_by_score
 from engine.features.cutoff.advice import savings
 from engine.features.overview.matrix import cost_grid
-from engine.number_format import Number
-from engine.problems import Problem
 from engine.report.csv_file import write_csv
 from engine.settings import Costs, Decision, Goal, ModelColumns, Settings, Setup
+from engine.workflow.editing import renaming
 
 FILE = "true,1,0|1,15,60%|0,15,-10%"
 SCORE = (ModelColumns(score="s"),)

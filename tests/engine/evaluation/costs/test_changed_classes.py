@@ -5,13 +5,13 @@ import pytest
 
 import engine
 from engine.analysis import analyse, open_analysis
+from engine.base.findings import Doubt
+from engine.base.problems import Problem
 from engine.data.source import Source
-from engine.editing import renaming, with_positive
 from engine.evaluation.costs.cost_matrix import with_costs
-from engine.findings import Doubt
-from engine.next_file import open_next
-from engine.problems import Problem
 from engine.settings import Costs
+from engine.workflow.editing import renaming, with_positive
+from engine.workflow.next_file import open_next
 from main import main
 
 MISS = Costs((("sick", "healthy", 50.0),))

@@ -2,13 +2,13 @@
 
 import pytest
 
+from engine.api.opening import open_typed
+from engine.base.problems import Problem
 from engine.data.numbers import TwoReadings
 from engine.data.source import Source
 from engine.evaluation.costs.cost_input import costs_from_source, entered_costs
 from engine.evaluation.costs.cost_matrix import cost_matrix
 from engine.features.sidebar.matrix_draft import MatrixDraft
-from engine.opening import open_typed
-from engine.problems import Problem
 from engine.settings import Costs, LabelRules, TypedMatrices
 
 WORDS = {"y": ["sim", "sim", "não", "não"], "p": ["sim", "não", "sim", "não"]}

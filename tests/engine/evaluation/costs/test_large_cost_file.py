@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 
 from engine.data.table import Table
-from engine.editing import renaming
 from engine.evaluation.costs import cost_file
 from engine.evaluation.costs.cost_matrix import cost_matrix, share_matrix, with_costs
 from engine.settings import Costs, LabelRules, Settings
+from engine.workflow.editing import renaming
 
 NAMES = ["a", "b", "c", "d"]
 FILE = {

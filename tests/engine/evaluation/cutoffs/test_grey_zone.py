@@ -4,11 +4,11 @@ import pytest
 import engine
 from engine.api.options import Options
 from engine.api.run import run
+from engine.base.problems import Problem
 from engine.data.loading import open_source
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.features.registry import Features
-from engine.next_file import open_next
-from engine.problems import Problem
+from engine.workflow.next_file import open_next
 from main import main
 
 

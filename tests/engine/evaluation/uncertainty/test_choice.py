@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
+from engine.base.text import Joined
 from engine.evaluation.comparison.paired_tests import compare
 from engine.evaluation.groups.breakdown import split_into_groups
 from engine.evaluation.statistic import Proportion
 from engine.evaluation.uncertainty.independent import Method, Uncertainty
 from engine.settings import Decision, ModelColumns
-from engine.text import Joined
 
 
 class Widest(Uncertainty):

@@ -7,7 +7,7 @@ from engine.evaluation.comparison.paired_tests import compare
 from engine.evaluation.comparison.winner import judge
 from engine.features.compare.side_by_side import side_by_side
 from engine.settings import Decision, ModelColumns
-from engine.suggestions import suggest
+from engine.workflow.suggestions import suggest
 
 ANSWERS = {"y": np.repeat([1, 0], [200, 800]), "p": np.repeat([1, 0], [120, 880]), "q": np.repeat([1, 0], [400, 600])}
 

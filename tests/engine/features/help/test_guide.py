@@ -3,11 +3,11 @@ import re
 import pytest
 
 import resources
+from engine.base.language import LANGUAGES, set_language
+from engine.base.version import VERSION
 from engine.evaluation.metrics import METRICS
-from engine.examples import EXAMPLES
 from engine.features.help.guide import TOPICS, guide_pages, matches
-from engine.language import LANGUAGES, set_language
-from engine.version import VERSION
+from engine.workflow.examples import EXAMPLES
 from resources.locale.update import FOLDER, forms, read_catalogue
 
 

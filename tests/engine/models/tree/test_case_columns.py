@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from engine.analysis import Inputs, analyse_table
+from engine.base.problems import Problem
 from engine.data.table import Table
 from engine.models.tree.size_selection import error_by_size
-from engine.problems import Problem
 from engine.report.json_result import json_result
 from engine.settings import Costs, Settings, Setup, TreeSettings
 

@@ -2,13 +2,13 @@ import pytest
 
 import engine
 from engine.analysis import Inputs, analyse, analyse_table
-from engine.editing import without_shown_fitted
-from engine.examples import EXAMPLES, example_path
+from engine.api.opening import open_example
 from engine.features.tree.wording import all_of
 from engine.models.tree.rules import rules
-from engine.opening import open_example
 from engine.settings import Decision, Settings, TreeSettings
 from engine.storage.saved_analysis import load_analysis, save_analysis
+from engine.workflow.editing import without_shown_fitted
+from engine.workflow.examples import EXAMPLES, example_path
 
 ID3 = TreeSettings("y")
 

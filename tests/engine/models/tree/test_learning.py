@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
+from engine.base.problems import Problem
+from engine.base.progress import Cancelled
 from engine.data.table import Table
 from engine.models import validation
 from engine.models.tree.learning import learn_tree
 from engine.models.tree.rules import Condition, rules
 from engine.models.tree.split_explanation import explain_split
 from engine.models.validation_result import FoldScore
-from engine.problems import Problem
-from engine.progress import Cancelled
 from engine.settings import Costs, LabelRules, Settings, Setup, TreeSettings
 from engine.settings.tree import Edit
 

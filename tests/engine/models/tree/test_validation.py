@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from engine.base.progress import unwatched
 from engine.evaluation.folds import assign_rows
 from engine.models.tree.learning import leave_one_out_time
 from engine.models.tree.size_selection import ErrorBySize, error_by_size
-from engine.progress import unwatched
 from engine.settings import Setup
 from engine.settings.learning import ValidationPlan
 

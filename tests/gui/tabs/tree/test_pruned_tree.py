@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollBar
 
-from engine.examples import EXAMPLES
 from engine.settings import Costs
+from engine.workflow.examples import EXAMPLES
 from gui.widgets.pending_edit import commit_pending_edit
 from tests.gui.user import cells
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from engine.problems import Place, Question
+from engine.base.problems import Place, Question
+from engine.base.text import Text
 from engine.settings import Settings
-from engine.text import Text
 
 
 class Severity(IntEnum):

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.evaluation.calibration.pooling import Risks, expit, logit
 from engine.evaluation.counts.ranking import Ranking
-from engine.evaluation.risks.pooling import Risks, expit, logit
 from engine.evaluation.statistic import Fit
 
 Terms = Callable[[Floats], Floats]  # from logits, one line a coefficient

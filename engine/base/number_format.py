@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import cache, lru_cache
 from typing import Literal
 
-from engine.language import current_language
+from engine.base.language import current_language
 
 Style = Literal[
     "count", "plain", "percent", "percent_figure", "ratio", "factor", "amount", "money", "share", "rough", "exact", "p"

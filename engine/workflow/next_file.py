@@ -7,16 +7,16 @@ from dataclasses import replace
 from engine.analysis import Analysis, Inputs, analyse_table
 from engine.analysis.assumptions import without_assumed_rows
 from engine.analysis.next_scale import asking_about_scale
+from engine.base.findings import Doubt, Finding, Severity
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data.formats import read_table
 from engine.data.source import Source
 from engine.data.table import Table
-from engine.editing import keeping_cutoffs, keeping_positive
 from engine.evaluation.costs.changed_classes import doubt_about_new_classes
-from engine.findings import Doubt, Finding, Severity
-from engine.problems import Problem
-from engine.progress import Checkpoint, unwatched
 from engine.settings import ReadOptions, Settings
-from engine.text import Text
+from engine.workflow.editing import keeping_cutoffs, keeping_positive
 
 
 def open_next(

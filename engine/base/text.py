@@ -9,9 +9,9 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, cast
 
-from engine.language import catalogue, current_language
-from engine.number_format import Number, Style, decimal_mark
-from engine.vocabulary import current_vocabulary, reworded
+from engine.base.language import catalogue, current_language
+from engine.base.number_format import Number, Style, decimal_mark
+from engine.base.vocabulary import current_vocabulary, reworded
 
 LONGEST_QUOTE = 60
 LONGEST_LIST = 8

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import resources
+from engine.base.text import Text
 from engine.settings import Costs, ModelColumns, Settings, Setup, TreeSettings, TypedMatrices
 from engine.settings.tree import Edit, Step
-from engine.text import Text
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ import statsmodels.api as sm
 from scipy.special import expit, logit
 
 import engine
+from engine.evaluation.calibration import pooling
+from engine.evaluation.calibration.net_benefit import net_benefits, useful_range
+from engine.evaluation.calibration.recalibration import recalibration
+from engine.evaluation.calibration.smoothing import smooth_calibration
+from engine.evaluation.calibration.verdict import calibration_sentence, miscalibrated
 from engine.evaluation.counts.ranking import rank
 from engine.evaluation.counts.rows import Rows
-from engine.evaluation.risks import pooling
-from engine.evaluation.risks.net_benefit import net_benefits, useful_range
-from engine.evaluation.risks.recalibration import recalibration
-from engine.evaluation.risks.smoothing import smooth_calibration
-from engine.evaluation.risks.verdict import calibration_sentence, miscalibrated
 from engine.settings import ModelColumns
 
 Z = 1.959963984540054

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from engine.text import Text
+from engine.base.text import Text
 
 
 class Cancelled(Exception):

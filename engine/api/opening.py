@@ -7,22 +7,22 @@ from pathlib import Path
 import msgspec
 
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.matrix_file import with_matrix_reread
 from engine.data.source import Source
-from engine.editing import keeping_cutoffs
-from engine.examples import Example, example_path
 from engine.features.tree.wording import named
-from engine.next_file import asking_about_costs, open_next
-from engine.problems import Problem
-from engine.progress import Checkpoint, unwatched
-from engine.second_file import Fit, fits
 from engine.settings import ReadOptions, Settings, TypedMatrices
 from engine.storage.migrations import decode_settings
 from engine.storage.recovery_note import LeftWork
 from engine.storage.saved_analysis import is_saved_analysis, load_analysis
-from engine.text import Text
+from engine.workflow.editing import keeping_cutoffs
+from engine.workflow.examples import Example, example_path
+from engine.workflow.next_file import asking_about_costs, open_next
+from engine.workflow.second_file import Fit, fits
 
 
 def open_file(

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.evaluation.calibration.logistic import regress
+from engine.evaluation.calibration.pooling import Risks, pooled_risks
 from engine.evaluation.counts.ranking import Ranking
-from engine.evaluation.risks.logistic import regress
-from engine.evaluation.risks.pooling import Risks, pooled_risks
 from engine.evaluation.statistic import Fit
 from engine.evaluation.uncertainty.remembered import remembered
 

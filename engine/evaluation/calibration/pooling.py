@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.array_types import Flags, Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.uncertainty.remembered import remembered
 

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from engine.problems import Problem
-from engine.text import Text
+from engine.base.problems import Problem
+from engine.base.text import Text
 
 T = TypeVar("T")
 _PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.7)  # in seconds

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import Joined, Text
+from engine.evaluation.calibration.recalibration import Recalibration, recalibration
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.risks.recalibration import Recalibration, recalibration
 from engine.evaluation.statistic import Fit
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.intervals import Z
 from engine.evaluation.uncertainty.significance import normal_p
 from engine.evaluation.wording import positive_title
-from engine.findings import Finding, Remedy, Severity
-from engine.text import Joined, Text
 
 _CLEAR = 0.01 / 2  # the level and the spread are two chances of a false alarm
 _LIKELY = 0.05

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.array_types import Floats
+from engine.base.array_types import Floats
+from engine.evaluation.calibration.pooling import pooled_risks
 from engine.evaluation.counts.model_counts import ModelCounts
-from engine.evaluation.risks.pooling import pooled_risks
 from engine.evaluation.statistic import Fit
 from engine.evaluation.uncertainty.remembered import remembered
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from engine.text import Text
+from engine.base.text import Text
 
 Place = Literal[
     "labels", "reading", "rows", "left_out", "columns", "grades", "tree", "compare", "cutoff", "groups", "calibration"

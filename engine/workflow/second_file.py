@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from engine.analysis import Analysis, Inputs
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data.formats import read_table
 from engine.data.preparing.id_guess import likely_ids
 from engine.data.preparing.results import Matches
 from engine.data.source import Source
 from engine.data.table import Table, name_key
-from engine.editing import keeping_cutoffs, keeping_positive
-from engine.next_file import has_columns_in_use
-from engine.problems import Problem
-from engine.progress import Checkpoint, unwatched
 from engine.settings import AddedFile, ReadOptions, Settings
-from engine.text import Text
+from engine.workflow.editing import keeping_cutoffs, keeping_positive
+from engine.workflow.next_file import has_columns_in_use
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,1 @@
+"""What every layer uses: text and its language, numbers, findings, problems, progress and safe file writing."""
