@@ -4,12 +4,14 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from engine.api.arguments import Parser, analysis_parser, window_parser, with_negative_values
 from engine.base.files import write_cause
-from engine.base.language import LANGUAGES, set_language, system_language
+from engine.base.language import LANGUAGES, system_language
 from engine.base.problems import Problem, out_of_memory
 from engine.base.text import Text
+from engine.base.vocabulary import worded
 from engine.features.charts.user_configuration import ignore_matplotlib_configuration
 
 _REFUSED = 2
@@ -21,26 +23,32 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     ignore_matplotlib_configuration()
-    try:
+    with ExitStack() as scope:
         try:
-            return _dispatch(sys.argv[1:] if arguments is None else arguments)
-        finally:
-            _print("")  # what --help and --version left in the buffer
-    except (Problem, MemoryError) as error:
-        print(error if isinstance(error, Problem) else out_of_memory(), file=sys.stderr)
-        return _REFUSED
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+            # The language comes first, since the help and the refusals are written in it.
+            scope.enter_context(worded(system_language()))
+            language, rest = _take_language(sys.argv[1:] if arguments is None else arguments)
+            scope.enter_context(worded(language))
+            try:
+                return _dispatch(rest, language)
+            finally:
+                _print("")  # what --help and --version left in the buffer
+        except (Problem, MemoryError) as error:
+            print(error if isinstance(error, Problem) else out_of_memory(), file=sys.stderr)
+            return _REFUSED
+        except KeyboardInterrupt:
+            return _INTERRUPTED
 
 
-def _dispatch(arguments: Sequence[str]) -> int:
-    # The language comes first, since the help and the refusals are written in it.
-    set_language(system_language())
-    first = Parser("gabarito", add_help=False)
-    first.add_argument("--language", choices=LANGUAGES)
-    chosen, rest = first.parse_known_args(arguments)
-    set_language(chosen.language or system_language())
+def _take_language(arguments: Sequence[str]) -> tuple[str | None, list[str]]:
+    """Return the language that --language names, if any, and the other arguments."""
+    parser = Parser("gabarito", add_help=False)
+    parser.add_argument("--language", choices=LANGUAGES)
+    chosen, rest = parser.parse_known_args(arguments)
+    return chosen.language, rest
 
+
+def _dispatch(rest: list[str], language: str | None) -> int:
     if rest[:1] in (["evaluate"], ["learn"]):
         learning = rest[0] == "learn"
         wanted = analysis_parser(learning).parse_args(with_negative_values(rest[1:]))
@@ -51,7 +59,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
     wanted = window_parser().parse_args(rest)
     from gui.launch import launch
 
-    return launch(wanted.file, chosen.language, wanted.self_check)
+    return launch(wanted.file, language, wanted.self_check)
 
 
 def _print(text: str) -> None:

@@ -4,7 +4,7 @@ from functools import cache
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
-from engine.base.language import set_language
+from engine.base.vocabulary import switch_wording
 
 
 def system_language_name() -> str:
@@ -12,7 +12,7 @@ def system_language_name() -> str:
 
 
 def set_ui_language(code: str) -> None:
-    set_language(code)
+    switch_wording(language=code)
     QLocale.setDefault(QLocale(code))
     translator = _translator()
     QCoreApplication.removeTranslator(translator)

@@ -4,6 +4,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar
@@ -45,7 +46,7 @@ class Runner(QObject):
         job = _Job(self, work, done, failed)
         self._start(job)
         try:
-            threading.Thread(target=job.run, args=(self._turn, _mailbox()), name=_THREAD_NAME).start()
+            _start_thread(job.run, self._turn, _mailbox())
         except RuntimeError:  # no room for the thread's stack, and the runner would stay busy for good
             job.arrive("failed", out_of_memory())
 
@@ -56,7 +57,7 @@ class Runner(QObject):
             with turn:
                 work()
 
-        threading.Thread(target=in_turn, args=(self._turn,), name=_THREAD_NAME).start()
+        _start_thread(in_turn, self._turn)
 
     def cancel(self) -> None:
         """On the user's request. The job stops at its next checkpoint, and nobody waits for that."""
@@ -74,6 +75,11 @@ class Runner(QObject):
         self._job = job
         if was_busy != self.busy:
             self.busy_changed.emit(self.busy)
+
+
+def _start_thread(work: Callable[..., None], *arguments: object) -> None:
+    """Start a thread that keeps the window's language and field of this moment, whatever is chosen meanwhile."""
+    threading.Thread(target=copy_context().run, args=(work, *arguments), name=_THREAD_NAME).start()
 
 
 def finish_jobs(owner: QObject) -> None:

@@ -298,7 +298,11 @@ class State(QObject):
 
 
 def _in_remembered_field(analysis: "Analysis") -> "Analysis":
-    return replace(analysis, settings=preferences.with_field(analysis.settings))
+    """Give the field last chosen to an analysis that names none, and to its evaluation, whose findings depend on it."""
+    evaluation = analysis.evaluation
+    if evaluation and evaluation.settings.field is None:
+        evaluation = replace(evaluation, settings=preferences.with_field(evaluation.settings))
+    return replace(analysis, settings=preferences.with_field(analysis.settings), evaluation=evaluation)
 
 
 def _step_of(analysis: "Analysis | None") -> "Step | None":

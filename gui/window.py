@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from engine.base.problems import Problem
 from engine.base.text import Text
-from engine.base.vocabulary import set_vocabulary
+from engine.base.vocabulary import switch_wording
 from engine.settings import TypedMatrices
 from gui import lazy, preferences
 from gui.commands import Commands
@@ -42,7 +42,7 @@ class Window(QMainWindow):
         self.workspace: Workspace | None = None
         self._theme = theme()
         self._vocabulary = preferences.with_field(self.state.settings).vocabulary
-        set_vocabulary(self._vocabulary)
+        switch_wording(vocabulary=self._vocabulary)
         self._may_close = False
         use_chosen_text_size()
         self.setStyleSheet(style_sheet())
@@ -143,7 +143,7 @@ class Window(QMainWindow):
     def _show_analysis(self) -> None:
         self._show_title()
         vocabulary = preferences.with_field(self.state.settings).vocabulary
-        set_vocabulary(vocabulary)
+        switch_wording(vocabulary=vocabulary)
         if vocabulary != self._vocabulary:
             self._vocabulary = vocabulary
             self._rebuild()

@@ -2,9 +2,8 @@ import os
 
 import pytest
 
-from engine.base.language import set_language
 from engine.base.problems import Problem
-from engine.base.vocabulary import set_vocabulary
+from engine.base.vocabulary import worded
 from gui.launch import check_system
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -19,7 +18,6 @@ except Problem as problem:
 
 @pytest.fixture(autouse=True)
 def english():
-    set_language("en")
-    yield
-    set_vocabulary("general")
-    set_language("en")
+    """A window changes the wording of the block that it lives in, so each test has a block of its own."""
+    with worded("en", "general"):
+        yield

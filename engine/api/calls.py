@@ -13,6 +13,7 @@ import numpy as np
 from engine.analysis import Analysis
 from engine.api.options import ONLY_TO_EVALUATE, ONLY_TO_LEARN, Options, several
 from engine.api.run import run
+from engine.base.problems import in_field
 from engine.report.json_result import json_result
 
 _FILES = ("test", "costs", "append", "join")
@@ -20,11 +21,15 @@ _PAIRS = ("map", "name", "grades", "class_score", "missing")
 
 
 def result(file: object, options: dict[str, Any], learning: bool) -> dict[str, Any]:
-    return json_result(_analysis(file, options, learning))
+    analysis = _analysis(file, options, learning)
+    with in_field(analysis.settings.vocabulary):
+        return json_result(analysis)
 
 
 def tables(file: object, options: dict[str, Any], learning: bool, *, rows: bool) -> dict[str, Any]:
-    return dict(_frames().report_tables(_analysis(file, options, learning, keep_bytes=True), rows=rows))
+    analysis = _analysis(file, options, learning, keep_bytes=True)
+    with in_field(analysis.settings.vocabulary):
+        return dict(_frames().report_tables(analysis, rows=rows))
 
 
 def _analysis(file: object, options: dict[str, Any], learning: bool, keep_bytes: bool = False) -> Analysis:

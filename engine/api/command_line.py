@@ -15,7 +15,7 @@ from engine.analysis import Analysis
 from engine.api.options import Options, given
 from engine.api.run import run
 from engine.base.files import check_replaceable, destination, is_among, protect_inputs, write_problem
-from engine.base.problems import Problem
+from engine.base.problems import Problem, in_field
 from engine.base.progress import Checkpoint
 from engine.base.text import Text
 from engine.report.json_result import json_text
@@ -38,6 +38,12 @@ def carry_out(wanted: argparse.Namespace, learning: bool) -> str:
         raise Problem(Text("--formats needs --out, to say which folder the report goes in."))
     with _progress_line(learning and sys.stderr.isatty()) as checkpoint:
         analysis = run(wanted.file, options, learning, bool(wanted.out or wanted.save), checkpoint)
+    with in_field(analysis.settings.vocabulary):
+        return _deliver(analysis, wanted)
+
+
+def _deliver(analysis: Analysis, wanted: argparse.Namespace) -> str:
+    """Write the files that were asked for, and return what to print."""
     if wanted.save:
         protect_inputs(analysis.inputs.paths, wanted.save)
         if os.path.lexists(wanted.save) and not wanted.overwrite:

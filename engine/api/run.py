@@ -1,7 +1,6 @@
 """From a file and options to an analysis, through the same calls as the window."""
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib import import_module
 from os import PathLike
@@ -12,14 +11,14 @@ from engine.api.markers import reversing, with_all_markers
 from engine.api.options import Options, apply_options, several, wanted_cutoffs, wanted_decision
 from engine.api.preparation_options import wanted_preparation
 from engine.base.findings import Doubt, Severity
-from engine.base.problems import Problem, Question
+from engine.base.problems import Problem, Question, in_field
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Joined, Text
-from engine.base.vocabulary import set_vocabulary
 from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.data.table import name_key
+from engine.data.threads import ThreadPool
 from engine.evaluation.costs.cost_input import costs_from_source
 from engine.evaluation.costs.cost_matrix import AmountNeeded
 from engine.evaluation.counts.sweep import Sweep
@@ -44,7 +43,27 @@ def run(
 ) -> Analysis:
     """The file's bytes are needed only to save the analysis or to give its checksum."""
     decision, cutoffs = wanted_decision(options), wanted_cutoffs(options)
-    analysis = _first_analysis(file, options, learning, keep_bytes, checkpoint)
+    is_saved = isinstance(file, Path) and is_saved_analysis(file)
+    inputs, settings = _opened(file, is_saved=is_saved)
+    settings = apply_options(settings, options, learning)
+    with in_field(settings.vocabulary):
+        inputs, settings = _with_other_files(file.name, inputs, settings, options)
+        if inputs.source is None:
+            if learning:
+                raise Problem(Text("{file} holds typed matrices, and no rows to grow a tree on.", file=file.name))
+            analysis = analyse(inputs, settings)
+        else:
+            table = read_table(inputs.source, settings.reading)
+            if not keep_bytes:
+                inputs = replace(inputs, source=replace(inputs.source, content=b""))
+            analysis = analyse_table(inputs, table, settings, checkpoint, may_count=not (is_saved or options.no_count))
+        return _with_later_options(analysis, options, decision, cutoffs)
+
+
+def _with_later_options(
+    analysis: Analysis, options: Options, decision: Decision | None, cutoffs: TwoCutoffs | None
+) -> Analysis:
+    """Apply the options that need a first analysis, since they name its models or its classes."""
     if isinstance(analysis.question, Doubt) and not analysis.settings.setup.models:
         _answer(analysis)  # which asks it, since the options below need a model
     if options.all_markers:
@@ -82,35 +101,26 @@ def run(
     return analysis
 
 
-def _first_analysis(
-    file: Path | Source, options: Options, learning: bool, keep_bytes: bool, checkpoint: Checkpoint
-) -> Analysis:
-    with ThreadPoolExecutor(1) as beside:
+def _opened(file: Path | Source, *, is_saved: bool) -> tuple[Inputs, Settings]:
+    """Read the bytes of a table, or the tables and settings of a saved analysis."""
+    with ThreadPool(1) as beside:
         beside.submit(import_module, "clevercsv")  # which takes as long as reading ten million rows from the disk
-        saved = file if isinstance(file, Path) and is_saved_analysis(file) else None
-        if saved:
-            inputs, settings = load_analysis(saved)
-        else:
-            inputs, settings = Inputs(_source(file)), Settings()
-    settings = apply_options(settings, options, learning)
+        if is_saved and isinstance(file, Path):
+            return load_analysis(file)
+        return Inputs(_source(file)), Settings()
+
+
+def _with_other_files(name: str, inputs: Inputs, settings: Settings, options: Options) -> tuple[Inputs, Settings]:
+    """Add the test file and the files to append or join, and make way for a file of costs."""
     if options.costs is not None:
         settings = settings.but(costs=Costs())  # the saved ones give way, and must raise no question first
-    set_vocabulary(settings.vocabulary)
     if options.test is not None:
         inputs = replace(inputs, test_source=_source(options.test))
     preparation, added = wanted_preparation(settings.preparation, options)
     if settings.typed and preparation != settings.preparation:
-        raise Problem(Text("{file} holds a confusion matrix, and no rows to choose from or add to.", file=file.name))
-    settings = settings.but(preparation=preparation)
+        raise Problem(Text("{file} holds a confusion matrix, and no rows to choose from or add to.", file=name))
     inputs = replace(inputs, added=(*inputs.added, *map(_source, added)))
-    if inputs.source is None:
-        if learning:
-            raise Problem(Text("{file} holds typed matrices, and no rows to grow a tree on.", file=file.name))
-        return analyse(inputs, settings)
-    table = read_table(inputs.source, settings.reading)
-    if not keep_bytes:
-        inputs = replace(inputs, source=replace(inputs.source, content=b""))
-    return analyse_table(inputs, table, settings, checkpoint, may_count=not (saved or options.no_count))
+    return inputs, settings.but(preparation=preparation)
 
 
 def _source(given: str | PathLike[str] | Source) -> Source:

@@ -1,4 +1,4 @@
-"""The language in use, and its catalogue of translations."""
+"""The languages, and the catalogues that give each message in a language and a field's words."""
 
 import gettext
 import io
@@ -6,45 +6,54 @@ import locale
 import os
 import sys
 from functools import cache
+from pathlib import Path
 
 import resources
+from engine.base.vocabulary import Vocabulary, Wording, current_wording
 
 LANGUAGES = {"en": "English", "pt_BR": "Português (Brasil)"}
-
-_current = "en"
+# A field's catalogue holds only what it says differently from the vocabulary that it falls back on.
+FALLBACKS: dict[Vocabulary, Vocabulary] = {"laboratory": "general", "agreement": "laboratory", "credit": "general"}
+SOURCE_WORDING = Wording("en", "general")  # that of the messages in the code, which needs no catalogue
 
 
 def current_language() -> str:
-    return _current
-
-
-def set_language(code: str) -> None:
-    global _current
-    _current = code
+    """Return the code of the language of the innermost `worded` block."""
+    return current_wording().language
 
 
 def closest_language(name: str) -> str:
-    """Our language for a locale name such as `pt_PT.UTF-8`, `pt-BR` or `Portuguese_Brazil`."""
+    """Return our language for a locale name such as `pt_PT.UTF-8`, `pt-BR` or `Portuguese_Brazil`."""
     return "pt_BR" if name.lower().startswith(("pt", "portuguese")) else "en"
 
 
 def system_language() -> str:
+    """Return our language for the locale that the environment names."""
     names = [os.environ.get(variable) for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
     if sys.platform == "win32":
         names.append(locale.getlocale()[0])
     return closest_language(next(filter(None, names), "en"))
 
 
+def catalogue_path(wording: Wording) -> Path:
+    """Return the path of a wording's catalogue, such as `pt_BR.po` or `en-credit.po`."""
+    name = wording.language if wording.vocabulary == "general" else f"{wording.language}-{wording.vocabulary}"
+    return resources.FOLDER / "locale" / f"{name}.po"
+
+
 @cache
-def catalogue(code: str) -> gettext.NullTranslations:
-    """Compiled in memory from the .po file, so that no built catalogue can fall behind its source."""
-    if code == "en":
+def catalogue(wording: Wording) -> gettext.NullTranslations:
+    """Compile a wording's catalogue in memory, so that no built file can fall behind its source."""
+    if wording == SOURCE_WORDING:
         return gettext.NullTranslations()
     from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 
     compiled = io.BytesIO()
-    with (resources.FOLDER / "locale" / f"{code}.po").open("rb") as source:
+    with catalogue_path(wording).open("rb") as source:
         write_mo(compiled, read_po(source))
     compiled.seek(0)
-    return gettext.GNUTranslations(compiled)
+    translations = gettext.GNUTranslations(compiled)
+    if fallback := FALLBACKS.get(wording.vocabulary):
+        translations.add_fallback(catalogue(Wording(wording.language, fallback)))
+    return translations

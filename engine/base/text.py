@@ -9,9 +9,9 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, cast
 
-from engine.base.language import catalogue, current_language
+from engine.base.language import catalogue
 from engine.base.number_format import Number, Style, decimal_mark
-from engine.base.vocabulary import current_vocabulary, reworded
+from engine.base.vocabulary import current_wording
 
 LONGEST_QUOTE = 60
 LONGEST_LIST = 8
@@ -34,11 +34,10 @@ class Text:
         self.values = values
 
     def __str__(self) -> str:
-        message = reworded(self._translated(), current_language(), current_vocabulary())
         return "".join(
             [
                 words + _formatted(self.values[name], style or "") if name else words
-                for words, name, style, _ in _parsed(message)
+                for words, name, style, _ in _parsed(self._translated())
             ]
         )
 
@@ -46,7 +45,7 @@ class Text:
         return f"Text({self.message!r}, {self.values!r})"
 
     def _translated(self) -> str:
-        return catalogue(current_language()).gettext(self.message)
+        return catalogue(current_wording()).gettext(self.message)
 
 
 class Plural(Text):
@@ -60,7 +59,7 @@ class Plural(Text):
         self.count = int(count)
 
     def _translated(self) -> str:
-        return catalogue(current_language()).ngettext(self.message, self.many, self.count)
+        return catalogue(current_wording()).ngettext(self.message, self.many, self.count)
 
 
 class Joined(Text):
@@ -107,7 +106,7 @@ class Private(Text):
 
 @contextmanager
 def withholding(withheld: bool = True) -> Iterator[None]:
-    """Have every `Private` text give its stand-in, on this thread alone, so that the window goes on as it was."""
+    """Have every `Private` text give its stand-in within this block alone, so that the window goes on as it was."""
     token = _withheld.set(withheld)
     try:
         yield
@@ -116,7 +115,7 @@ def withholding(withheld: bool = True) -> Iterator[None]:
 
 
 def shorten(text: str, longest: int = LONGEST_QUOTE) -> str:
-    """One line of at most `longest` characters. The middle goes, since labels often differ at the end."""
+    """Return one line of at most `longest` characters. The middle goes, since labels often differ at the end."""
     text = " ".join(text.splitlines())
     if len(text) <= longest:
         return text
@@ -130,6 +129,7 @@ def _parsed(message: str) -> tuple[tuple[str, str | None, str | None, str | None
 
 
 def _formatted(value: Any, style: str) -> str:
+    """Write one placeholder's value in the style that the message names for it."""
     if isinstance(value, list | tuple):
         return _listed(value, style)
     if isinstance(value, Private) and _withheld.get():
@@ -143,6 +143,7 @@ def _formatted(value: Any, style: str) -> str:
 
 
 def _listed(values: list[Any] | tuple[Any, ...], style: str) -> str:
+    """Write values as "a, b and c", and only count those beyond the first few."""
     items = [_formatted(value, style) for value in values[:LONGEST_LIST]]
     if len(values) > LONGEST_LIST:
         items.append(str(Text("{n} more", n=len(values) - LONGEST_LIST)))

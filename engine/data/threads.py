@@ -4,12 +4,20 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 _THREADS = min(8, os.cpu_count() or 1)
+
+
+class ThreadPool(ThreadPoolExecutor):
+    """A pool whose work sees the context that submitted it: its language, its field and what it withholds."""
+
+    def submit(self, work: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+        return super().submit(copy_context().run, work, *args, **kwargs)
 
 
 def in_parallel(work: Callable[[Part], Result], parts: Iterable[Part]) -> Generator[Result, None, None]:
@@ -20,7 +28,7 @@ def in_parallel(work: Callable[[Part], Result], parts: Iterable[Part]) -> Genera
         yield from map(work, first)
         return
     waiting: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(_THREADS) as pool:
+    with ThreadPool(_THREADS) as pool:
         for part in chain(first, remaining):
             waiting.append(pool.submit(work, part))
             if len(waiting) > _THREADS + 1:

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Joined, Text, shorten
-from engine.base.vocabulary import current_vocabulary
+from engine.base.vocabulary import Vocabulary
 from engine.data.cases import Cases
 from engine.data.guessing.case_findings import likeliest_amount, using
 from engine.evaluation.baseline import against_no_model
@@ -24,11 +24,11 @@ from engine.evaluation.wording import class_title, describe_goal
 _GOOD_PAYERS = ("good", "paid", "fully paid", "approved", "bom", "boa", "pago", "adimplente", "aprovado", "bueno")
 
 
-def model_findings(model_results: Sequence[ModelResult]) -> Iterator[Finding]:
+def model_findings(model_results: Sequence[ModelResult], vocabulary: Vocabulary) -> Iterator[Finding]:
     first = model_results[0]
-    yield from filter(
-        None, (reversed_scores(model_results), _right_costs_more(first), _refuses_the_good(model_results))
-    )
+    yield from filter(None, (reversed_scores(model_results), _right_costs_more(first)))
+    if vocabulary == "credit":
+        yield from filter(None, [_refuses_the_good(model_results)])
     yield from filter(None, [_amount_unused(first)])
     alike: dict[Hashable, list[tuple[str, Finding]]] = {}
     for model_result in model_results:
@@ -120,7 +120,7 @@ def _likeliest_amount(cases: Cases) -> str | None:
 
 def _refuses_the_good(model_results: Sequence[ModelResult]) -> Finding | None:
     classes = model_results[0].sample.classes
-    if current_vocabulary() != "credit" or not classes.two_way or classes.names[0].casefold() not in _GOOD_PAYERS:
+    if not classes.two_way or classes.names[0].casefold() not in _GOOD_PAYERS:
         return None
     good, bad = classes.names[:2]
     text = Text(

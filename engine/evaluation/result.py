@@ -61,7 +61,7 @@ class Evaluation:
 
     def findings(self, *model_results: ModelResult) -> list[Finding]:
         """About the file and some models (by default, all of them), the worst first."""
-        found = [*self.sample.findings, *model_findings(model_results or self.model_results)]
+        found = [*self.sample.findings, *model_findings(model_results or self.model_results, self.settings.vocabulary)]
         return sorted(found, key=lambda finding: finding.severity)
 
 

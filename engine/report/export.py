@@ -1,7 +1,7 @@
 """Writing a report's folder, in the chosen formats."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from engine.base.files import destination, is_among, protect_inputs
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text, withholding
+from engine.data.threads import ThreadPool
 from engine.features.blocks import Chart, Grid, Listing
 from engine.features.outputs.document import Document, build_document
 from engine.report.csv_file import stream_csv
@@ -114,7 +115,7 @@ class _Files:
         self._rows = rows
         self.missing_letters: set[str] = set()
         self.warnings: list[Text] = []
-        self.encoder = ThreadPoolExecutor(1)  # compresses one picture while the next is drawn
+        self.encoder = ThreadPool(1)  # compresses one picture while the next is drawn
         self._encoding: list[Future[int]] = []
 
     def writers(self, localised: bool) -> dict[str, Writer]:

@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import msgspec
@@ -12,6 +11,7 @@ from engine.analysis import Analysis
 from engine.base.findings import Finding
 from engine.base.text import withholding
 from engine.base.version import VERSION
+from engine.data.threads import ThreadPool
 from engine.evaluation.model_result import ModelResult
 from engine.features.feature import Feature, Json
 from engine.features.registry import Features
@@ -25,8 +25,10 @@ def json_text(analysis: Analysis) -> str:
 
 @withholding()
 def json_result(analysis: Analysis) -> Json:
-    """Its sentences name nobody, since a script may publish them. A group keeps the name that it is looked up by."""
-    """Return the result as plain dictionaries and lists, with None for every number that is not finite."""
+    """Return the result as plain dictionaries and lists, with None for every number that is not finite.
+
+    Its sentences name nobody, since a script may publish them. A group keeps the name that it is looked up by.
+    """
     assert analysis.evaluation
     features = Features(analysis).all
     result: Json = {"version": VERSION}
@@ -46,7 +48,7 @@ def _finding_json(finding: Finding) -> Json:
 
 
 def _model_json(model: ModelResult, features: Sequence[Feature]) -> Json:
-    with ThreadPoolExecutor(1) as beside:
+    with ThreadPool(1) as beside:
         slow = [beside.submit(feature.model_json, model) for feature in features if feature.has_slow_json]
         parts = [feature.model_json(model) for feature in features if not feature.has_slow_json]
         parts += [future.result() for future in slow]

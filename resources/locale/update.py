@@ -1,22 +1,36 @@
 """Bring the catalogues up to date with the source: `python -m resources.locale.update`."""
 
 import ast
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import read_po, write_po
 
+from engine.base.language import FALLBACKS, LANGUAGES, SOURCE_WORDING, catalogue_path
+from engine.base.vocabulary import Wording
+
 FOLDER = Path(__file__).parent
 _ROOT = FOLDER.parents[1]
 _WORDINGS = {"Text": 1, "Plural": 2}  # how many leading arguments are messages
+
+# The terms that each field has its own word for. They only find the messages to list, and never change one.
+GENERAL_TERMS = {
+    Wording("en", "laboratory"): "precision|recall",
+    Wording("en", "agreement"): "sensitivity|specificity|accuracy|error rate|true class",
+    Wording("en", "credit"): "flag(s|ged|ging)?|markers|(left|leaves) alone",
+    Wording("pt_BR", "laboratory"): "precisão|revocação",
+    Wording("pt_BR", "agreement"): "sensibilidade|especificidade|acurácia|taxa de erro|classe real",
+    Wording("pt_BR", "credit"): r"escores?|sinaliz\w+|casos? não detectados?|alarmes? falsos?|marcadores",
+}
 
 MessageId = str | tuple[str, ...]
 
 
 def source_messages() -> dict[MessageId, list[str]]:
-    """Each message, with the files that use it."""
+    """Return each message, with the files that use it."""
     found: dict[MessageId, list[str]] = {}
     paths = [_ROOT / "main.py", *_ROOT.glob("engine/**/*.py"), *_ROOT.glob("gui/**/*.py")]
     for name in sorted(path.relative_to(_ROOT).as_posix() for path in paths):
@@ -26,7 +40,7 @@ def source_messages() -> dict[MessageId, list[str]]:
 
 
 def messages_in(source: str, name: str) -> Iterator[MessageId]:
-    """Read from the syntax tree, since Babel's extractor misses calls inside f-strings on Python 3.11."""
+    """Yield the messages of a syntax tree, since Babel's extractor misses calls inside f-strings on Python 3.11."""
     calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         if wanted := _WORDINGS.get(getattr(call.func, "id", "")):
@@ -42,32 +56,101 @@ def read_catalogue(path: Path) -> Catalog:
 
 
 def forms(wording: object) -> tuple[str, ...]:
-    """A message's or a translation's one wording, or its singular and its plural."""
+    """Return a message's or a translation's one wording, or its singular and its plural."""
     return tuple(map(str, wording)) if isinstance(wording, list | tuple) else (str(wording or ""),)
 
 
+def is_unfinished(entry: Message) -> bool:
+    """Tell whether an entry lacks its text, or is marked to be read again."""
+    return entry.fuzzy or not all(forms(entry.string))
+
+
+def write_catalogue(path: Path, catalogue: Catalog) -> None:
+    with path.open("wb") as file:
+        write_po(file, catalogue, width=0, ignore_obsolete=True, include_lineno=False)
+
+
 def update(path: Path, messages: dict[MessageId, list[str]]) -> list[Message]:
-    """Rewrite the catalogue with exactly these messages, and return those that lack a translation."""
+    """Rewrite a language's catalogue with exactly these messages, and return those that lack a translation."""
     catalogue = read_catalogue(path)
-    known = {forms(entry.id): entry for entry in catalogue if entry.id}
-    for earlier in known.values():
-        catalogue.delete(earlier.id)
+    known = _take_entries(catalogue)
     for message, files in messages.items():
         old = known.get(forms(message), Message(message))
         entry = catalogue.add(message, old.string, [(file, 0) for file in files], user_comments=old.user_comments)
         entry.flags = old.flags & {"fuzzy"}  # Babel takes "95% interval" for a printf format
-    with path.open("wb") as file:
-        write_po(file, catalogue, width=0, ignore_obsolete=True, include_lineno=False)
-    return [entry for entry in catalogue if entry.id and (entry.fuzzy or not all(forms(entry.string)))]
+    write_catalogue(path, catalogue)
+    return [entry for entry in catalogue if entry.id and is_unfinished(entry)]
+
+
+def wordings(wording: Wording, messages: Iterable[MessageId]) -> dict[MessageId, tuple[str, ...]]:
+    """Return each message as the catalogues on disk give it in this language and vocabulary."""
+    if fallback := FALLBACKS.get(wording.vocabulary):
+        found = wordings(Wording(wording.language, fallback), messages)
+    else:
+        found = {message: forms(message) for message in messages}
+    if wording == SOURCE_WORDING:
+        return found
+    entries = read_catalogue(catalogue_path(wording))
+    own = {forms(entry.id): forms(entry.string) for entry in entries if not is_unfinished(entry)}
+    return {message: own.get(forms(message), inherited) for message, inherited in found.items()}
+
+
+def has_general_term(text: str, wording: Wording) -> bool:
+    """Tell whether a text has a term that the field replaces, outside its placeholders and options' names."""
+    words = re.sub(r"\{.*?\}", "", text)
+    return bool(re.search(rf"(?<![\w-])({GENERAL_TERMS[wording]})(?![\w-])", words, re.IGNORECASE))
+
+
+def update_field(path: Path, wording: Wording, inherited: dict[MessageId, tuple[str, ...]]) -> list[Message]:
+    """Rewrite a field's catalogue, and return the entries that lack the field's version.
+
+    `inherited` has what each message would say without this catalogue. A message gets an entry if that has a general
+    term, and keeps one that it already has. The entry's comment records it, so that a change marks the entry fuzzy.
+    """
+    catalogue = read_catalogue(path)
+    known = _take_entries(catalogue)
+    for message in sorted(inherited, key=forms):
+        general = " | ".join(inherited[message])
+        old = known.get(forms(message))
+        if old is None and not has_general_term(general, wording):
+            continue
+        old = old or Message(message, auto_comments=[general])
+        entry = catalogue.add(message, old.string, auto_comments=[general], user_comments=old.user_comments)
+        is_outdated = _unwrapped(old.auto_comments) != _unwrapped([general])
+        entry.flags = {"fuzzy"} if old.fuzzy or is_outdated else set()
+    write_catalogue(path, catalogue)
+    return [entry for entry in catalogue if entry.id and is_unfinished(entry)]
+
+
+def _take_entries(catalogue: Catalog) -> dict[tuple[str, ...], Message]:
+    """Empty a catalogue, and return the entries that it had."""
+    entries = {forms(entry.id): entry for entry in catalogue if entry.id}
+    for entry in entries.values():
+        catalogue.delete(entry.id)
+    return entries
+
+
+def _unwrapped(lines: Iterable[str]) -> str:
+    """Drop all white space, since Babel wraps a long comment."""
+    return "".join("".join(lines).split())
 
 
 def main() -> int:
     messages = source_messages()
-    lacking = [(path.name, entry) for path in sorted(FOLDER.glob("*.po")) for entry in update(path, messages)]
-    for name, entry in lacking:
-        print(f"{name}: {entry.locations[0][0]}: {entry.id!r}")
-    print(f"{len(messages)} messages, {len(lacking)} untranslated")
-    return 1 if lacking else 0
+    lacking: dict[Path, list[Message]] = {}
+    for language in LANGUAGES.keys() - {SOURCE_WORDING.language}:
+        path = catalogue_path(Wording(language))
+        lacking[path] = update(path, messages)
+    for wording in GENERAL_TERMS:
+        path = catalogue_path(wording)
+        fallback = Wording(wording.language, FALLBACKS[wording.vocabulary])
+        lacking[path] = update_field(path, wording, wordings(fallback, messages))
+    for path, entries in lacking.items():
+        for entry in entries:
+            print(f"{path.name}: {entry.id!r}")
+    unfinished = sum(map(len, lacking.values()))
+    print(f"{len(messages)} messages, {unfinished} to translate")
+    return 1 if unfinished else 0
 
 
 if __name__ == "__main__":

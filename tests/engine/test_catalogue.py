@@ -4,8 +4,8 @@ import string
 
 import pytest
 
-from engine.base.language import set_language
 from engine.base.text import Plural, Text
+from engine.base.vocabulary import worded
 from engine.workflow.examples import EXAMPLES, example_path
 from main import main
 from resources.locale.update import FOLDER, forms, messages_in, read_catalogue, source_messages, update
@@ -65,17 +65,17 @@ def test_an_update_keeps_translations_drops_the_stale_and_lists_the_new(tmp_path
 
 
 def test_portuguese_plurals_and_numbers():
-    set_language("pt_BR")
-    assert [str(Plural("{n} row", "{n} rows", n)) for n in (0, 1, 1500)] == ["0 linhas", "1 linha", "1.500 linhas"]
-    assert str(Text("{names}", names=[0.5, 2, 1234.5])) == "0,5; 2 e 1.234,5"
-    assert str(Text("{names}", names=[1000, 2, 3])) == "1.000, 2 e 3"
+    with worded("pt_BR"):
+        assert [str(Plural("{n} row", "{n} rows", n)) for n in (0, 1, 1500)] == ["0 linhas", "1 linha", "1.500 linhas"]
+        assert str(Text("{names}", names=[0.5, 2, 1234.5])) == "0,5; 2 e 1.234,5"
+        assert str(Text("{names}", names=[1000, 2, 3])) == "1.000, 2 e 3"
 
 
 def test_each_example_has_its_portuguese_file():
-    set_language("pt_BR")
-    paths = [example_path(example.file) for example in EXAMPLES if example.file]
-    assert paths[0].name == "chuva.csv"
-    assert all(path.is_file() for path in paths)
+    with worded("pt_BR"):
+        paths = [example_path(example.file) for example in EXAMPLES if example.file]
+        assert paths[0].name == "chuva.csv"
+        assert all(path.is_file() for path in paths)
 
 
 def test_the_command_line_help_is_in_portuguese(capsys):

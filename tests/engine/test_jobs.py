@@ -5,7 +5,8 @@ import pytest
 
 from engine.analysis import analyse, open_analysis
 from engine.api.opening import open_example
-from engine.base.language import LANGUAGES, set_language
+from engine.base.language import LANGUAGES
+from engine.base.vocabulary import worded
 from engine.data.source import Source
 from engine.features.overview.summary import summary
 from engine.settings import ModelColumns, TreeSettings
@@ -36,12 +37,12 @@ def test_the_invented_files_are_those_that_their_seeds_give():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_invented_examples_open_in_their_field_with_the_guides_numbers(language):
-    set_language(language)
-    sepsis, credit = example("sepsis"), example("credit")
-    assert (sepsis.settings.field, credit.settings.field) == ("laboratory", "credit")
-    assert "subjects_repeat" in [finding.code for finding in sepsis.evaluation.findings()]
-    assert round(sepsis.evaluation.shown.metric("auc").value, 3) == 0.824
-    assert [round(credit.evaluation.shown.metric(key).value, 3) for key in ("ks", "gini")] == [0.449, 0.552]
+    with worded(language):
+        sepsis, credit = example("sepsis"), example("credit")
+        assert (sepsis.settings.field, credit.settings.field) == ("laboratory", "credit")
+        assert "subjects_repeat" in [finding.code for finding in sepsis.evaluation.findings()]
+        assert round(sepsis.evaluation.shown.metric("auc").value, 3) == 0.824
+        assert [round(credit.evaluation.shown.metric(key).value, 3) for key in ("ks", "gini")] == [0.449, 0.552]
 
 
 @pytest.mark.parametrize("name", ["Dx final", "final_diagnosis", "Diag.", "Over 90", "ever60_m6", "BAD"])

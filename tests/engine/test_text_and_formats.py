@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from engine.base.language import set_language
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text, shorten
+from engine.base.vocabulary import worded
 
 
 @pytest.mark.parametrize(
@@ -41,8 +41,8 @@ def test_a_cutoff_typed_back_is_the_same_number(cutoff):
 
 def test_a_number_follows_the_language_when_it_is_shown():
     number = Number(1234.5)
-    set_language("pt_BR")
-    assert str(number) == "1.234,5"
+    with worded("pt_BR"):
+        assert str(number) == "1.234,5"
 
 
 def test_the_user_s_text_is_never_a_template():

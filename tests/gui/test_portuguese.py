@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QTabBar, QTableView, QWidget
 
 from engine.analysis import analyse
 from engine.api.opening import open_example
-from engine.base.language import set_language
 from engine.base.text import Text
 from engine.base.version import VERSION
+from engine.base.vocabulary import worded
 from engine.features.blocks import Grid
 from engine.features.outputs.document import build_document
 from engine.settings import Costs, Criterion, TreeSettings, TwoCutoffs
@@ -89,11 +89,11 @@ def test_no_page_of_the_window_has_a_decimal_point(qtbot, key):
 
 
 def test_no_sentence_or_table_of_the_report_has_a_decimal_point():
-    set_language("pt_BR")
-    opened = open_example(example("sepsis"))
-    document = build_document(analyse(opened.inputs, opened.settings.but(**CHOICES["sepsis"]), opened))
-    blocks = [block for section in document.sections for block in section.blocks]
-    texts = [str(block) for block in blocks if isinstance(block, Text)]
-    texts += [str(cell) for block in blocks if isinstance(block, Grid) for row in block.rows for cell in row]
-    assert any("0,824" in text for text in texts)
-    assert [text for text in texts if ENGLISH_NUMBER.search(text.replace(VERSION, ""))] == []
+    with worded("pt_BR"):
+        opened = open_example(example("sepsis"))
+        document = build_document(analyse(opened.inputs, opened.settings.but(**CHOICES["sepsis"]), opened))
+        blocks = [block for section in document.sections for block in section.blocks]
+        texts = [str(block) for block in blocks if isinstance(block, Text)]
+        texts += [str(cell) for block in blocks if isinstance(block, Grid) for row in block.rows for cell in row]
+        assert any("0,824" in text for text in texts)
+        assert [text for text in texts if ENGLISH_NUMBER.search(text.replace(VERSION, ""))] == []

@@ -3,8 +3,9 @@ import re
 import pytest
 
 import resources
-from engine.base.language import LANGUAGES, set_language
+from engine.base.language import LANGUAGES
 from engine.base.version import VERSION
+from engine.base.vocabulary import worded
 from engine.evaluation.metrics import METRICS
 from engine.features.help.guide import TOPICS, guide_pages, matches
 from engine.workflow.examples import EXAMPLES
@@ -12,8 +13,8 @@ from resources.locale.update import FOLDER, forms, read_catalogue
 
 
 def pages_in(language):
-    set_language(language)
-    return {page.topic: page.markdown for page in guide_pages()}
+    with worded(language):
+        return {page.topic: page.markdown for page in guide_pages()}
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -44,7 +45,8 @@ def test_what_is_in_bold_is_what_the_window_calls_it(language):
 
 def test_the_glossary_has_every_metric_from_its_definition():
     glossary = pages_in("pt_BR")["glossary"]
-    assert all(f"### {metric.name}\n\n{metric.meaning}" in glossary for metric in METRICS.values())
+    with worded("pt_BR"):
+        assert all(f"### {metric.name}\n\n{metric.meaning}" in glossary for metric in METRICS.values())
     error_rate = glossary.partition("### Taxa de erro")[2].partition("###")[0]
     assert re.findall(r"^- (.*)", error_rate, re.MULTILINE) == [
         "Fórmula: erros / total de casos",
