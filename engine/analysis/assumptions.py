@@ -156,9 +156,9 @@ def _with_a_subject_in_each_fold(table: Table, settings: Settings) -> Settings:
     subject = settings.setup.subject
     if learning is None or subject is None or Assumption("subject", subject) not in settings.setup.assumed:
         return settings
-    if learning.method != "cv" or table.column(subject).has_more_values_than(learning.folds - 1):
+    if learning.validation != "cv" or table.column(subject).has_more_values_than(learning.folds - 1):
         return settings
-    return settings.with_learning(learning.but(method="loo"))
+    return settings.with_learning(learning.but(validation="loo"))
 
 
 def _training_doubt(found: TrainingRows) -> Doubt:

@@ -7,7 +7,7 @@ from engine.analysis.record import Analysis
 from engine.base.findings import Answer, Doubt
 from engine.base.text import Text
 from engine.data.preparing.mismatches import other_scale
-from engine.settings import Decision, ModelColumns, Settings, TwoCutoffs
+from engine.settings import Decision, ModelColumns, ModelSettings, Settings, TwoCutoffs
 
 
 def asking_about_scale(analysis: Analysis, earlier: Analysis) -> Analysis:
@@ -45,13 +45,20 @@ def _converting(factors: dict[ModelColumns, float | None], settings: Settings) -
             derived = tuple(one for one in setup.derived if model.score not in one.names)
             settings = settings.but(setup=setup.but(models=models, derived=derived))
             factor = factor and factor / 100
-        zone = settings.two_cutoffs(model.id)
-        if zone and factor:
-            zone = TwoCutoffs(_divided(zone.rule_out, factor), _divided(zone.rule_in, factor))
-        edges = [_quotient(edge, factor) for edge in settings.edges(model.id)] if factor else []
-        settings = settings.deciding(model.id, _divided(settings.decision(model.id), factor))
-        settings = settings.with_two_cutoffs(model.id, zone if factor else None).with_edges(model.id, edges)
+        settings = settings.with_model_settings(model.id, _rescaled(settings.of_model(model.id), factor))
     return settings
+
+
+def _rescaled(chosen: ModelSettings, factor: float | None) -> ModelSettings:
+    """Return a model's settings with every score in them divided by the factor. Without one, only a goal stays."""
+    decision = _divided(chosen.decision, factor)
+    if not factor:
+        return ModelSettings(decision)
+    zone = chosen.grey_zone
+    if zone:
+        zone = TwoCutoffs(_divided(zone.rule_out, factor), _divided(zone.rule_in, factor))
+    edges = {_quotient(edge, factor) for edge in chosen.score_edges}
+    return ModelSettings(decision, zone, tuple(sorted(edges)))
 
 
 def _percent_source(model: ModelColumns, settings: Settings) -> str | None:

@@ -19,7 +19,7 @@ from engine.evaluation.counts.counting import count_matrices
 from engine.evaluation.cutoffs.goals import QUICK_GOALS
 from engine.evaluation.groups.breakdown import split_of
 from engine.evaluation.result import evaluate
-from engine.settings import Preparation, Settings, Setup, Stage
+from engine.settings import Decision, Preparation, Settings, Setup, Stage
 
 _MOST_CLASSES_AT_ONCE = 6
 
@@ -54,8 +54,9 @@ def _of_matrix(inputs: Inputs, table: Table, settings: Settings, checkpoint: Che
 
 
 def _without_columns(settings: Settings) -> Settings:
-    fresh = settings.but(preparation=Preparation(), setup=Setup(labels=settings.setup.labels)).with_learning(None)
-    return fresh.keeping_groups(lambda _: False)
+    """Return the settings for a table that has none of the columns that they name."""
+    fresh = settings.without_columns(lambda _: True)
+    return fresh.but(preparation=Preparation(), setup=Setup(labels=settings.setup.labels))
 
 
 def _guessing(start: Analysis, checkpoint: Checkpoint, may_count: bool = True) -> Analysis:
@@ -137,9 +138,11 @@ def is_instant(previous: Analysis, settings: Settings) -> bool:
     same_rows = before.first_stage_changed(settings) >= Stage.DECIDE
     by_row = settings.setup.subject is not None or settings.setup.amount is not None
     reprices_rows = (settings.learning is not None or by_row) and before.costs != settings.costs
-    searches = any(
-        decision.by == "least_cost"
-        or (decision.by == "goal" and decision.goal and decision.goal.kind not in QUICK_GOALS)
-        for _, decision in settings.decisions
-    )
+    searches = any(_needs_a_search(chosen.decision) for _, chosen in settings.by_model)
     return same_rows and not reprices_rows and not searches
+
+
+def _needs_a_search(decision: Decision) -> bool:
+    if decision.by == "goal" and decision.goal:
+        return decision.goal.kind not in QUICK_GOALS
+    return decision.by == "least_cost"

@@ -9,7 +9,7 @@ from engine.base.text import Text
 from engine.data.derived import with_derived
 from engine.data.formats import read_table
 from engine.data.preparing import Prepared, prepare, prepare_test_file
-from engine.data.preparing.stacked_models import following
+from engine.data.preparing.stacked_models import follow_unstacking
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.settings import Settings
@@ -33,7 +33,9 @@ def prepared_table(inputs: Inputs, settings: Settings) -> Table:
 def with_tables(
     inputs: Inputs, settings: Settings, first: Table, previous: Analysis, checkpoint: Checkpoint
 ) -> Analysis:
-    before, preparation = previous.prepared, settings.preparation
+    """Return an analysis that goes as far as the prepared tables, reusing what still holds of `previous`."""
+    before = previous.prepared
+    preparation = settings.preparation
     read = {}
     if before:
         readings = (added.reading for added in before.preparation.added)
@@ -47,11 +49,16 @@ def with_tables(
     )
     prepared = prepare(files, preparation, settings.setup.derived, before, checkpoint, settings.setup.grades)
     table = previous.table if prepared is before and previous.table else prepared.table
-    setup, guess = settings.setup, previous.settings.setup
+    followed = follow_unstacking(settings, prepared.spread, before.spread if before else None)
+    if prepared.orders and prepared.orders != followed.setup.grades:
+        # No condition reads an unstacked column's grades, so the next change need not choose the rows again.
+        prepared = replace(prepared, orders=followed.setup.grades)
+    setup = settings.setup
+    guess = previous.settings.setup
     guessed = previous.guessed and (setup.truth, setup.models) == (guess.truth, guess.models)
     return Analysis(
         inputs,
-        following(settings, prepared.spread, before.spread if before else None),
+        followed,
         with_derived(table, setup.derived),
         prepared,
         _test_rows(inputs, settings, first, previous, checkpoint),

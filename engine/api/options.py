@@ -20,7 +20,7 @@ from engine.settings.decisions import GoalKind
 from engine.settings.value import Value
 
 V = TypeVar("V", bound=Value)
-_OPTION_OF = {"learner": "method", "method": "validation"}  # where the settings have another name for it
+_OPTION_OF = {"learner": "method"}  # where the settings have another name for it
 _WITH_A_SHARE = ("cheapest_at", "sensitivity", "specificity", "precision")
 
 
@@ -250,7 +250,7 @@ def _tree(saved: TreeSettings | None, o: Options) -> TreeSettings:
         name=None if o.method in (None, tree.learner) else "",
         ignored=several(o.ignore) or None,
         as_categories=several(o.as_category) or None,
-        method="test" if o.test is not None else o.validation,
+        validation="test" if o.test is not None else o.validation,
         folds=o.folds,
         repeats=o.repeats,
         seed=o.seed,

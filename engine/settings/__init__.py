@@ -6,7 +6,7 @@ one, or changing what it means, needs a new format version and a migration.
 
 from engine.settings.analysis import Settings
 from engine.settings.criteria import Criterion
-from engine.settings.decisions import Costs, Decision, Goal, TwoCutoffs
+from engine.settings.decisions import Costs, Decision, Goal, ModelSettings, TwoCutoffs
 from engine.settings.groups import Bands
 from engine.settings.preparation import AddedFile, Condition, Preparation, Stacking
 from engine.settings.report import FigureChoices, ReportChoices
@@ -26,6 +26,7 @@ __all__ = [
     "Goal",
     "LabelRules",
     "ModelColumns",
+    "ModelSettings",
     "Preparation",
     "ReadOptions",
     "ReportChoices",

@@ -6,13 +6,14 @@ from typing import Annotated, get_type_hints
 from msgspec import Meta
 
 from engine.base.vocabulary import Field, Vocabulary
+from engine.settings.columns import ColumnName, follow_columns
 from engine.settings.criteria import Criterion, IntervalMethod
-from engine.settings.decisions import Costs, Decision, TwoCutoffs
+from engine.settings.decisions import Costs, Decision, ModelSettings, TwoCutoffs
 from engine.settings.groups import Bands
 from engine.settings.learning import LearningSettings
 from engine.settings.preparation import AddedFile, Preparation
 from engine.settings.report import FigureChoices, ReportChoices
-from engine.settings.setup import LabelRules, ReadOptions, Setup, TypedMatrices
+from engine.settings.setup import LabelRules, ModelColumns, ReadOptions, Setup, TypedMatrices
 from engine.settings.stage import Stage
 from engine.settings.tree import TreeSettings
 from engine.settings.value import Value
@@ -21,33 +22,45 @@ _LEARNING_FIELDS = {TreeSettings: "tree"}  # where each kind of model has its se
 
 
 class Settings(Value, frozen=True):
-    """Each field is annotated with the first stage that reads it."""
+    """Everything that the user chose. Each field is annotated with the first stage that reads it."""
 
     reading: Annotated[ReadOptions, Stage.READ] = ReadOptions()
     preparation: Annotated[Preparation, Stage.PREPARE] = Preparation()
+
     setup: Annotated[Setup, Stage.COUNT] = Setup()
     typed: Annotated[TypedMatrices | None, Stage.COUNT] = None  # judged in place of a file
     tree: Annotated[TreeSettings | None, Stage.COUNT] = None  # its validated predictions are the first model
+
+    group_by: Annotated[ColumnName | None, Stage.GROUP] = None
+    kept_groups: Annotated[tuple[ColumnName, ...], Stage.GROUP] = ()  # a report groups by these too
+    bands: Annotated[tuple[tuple[ColumnName, Bands], ...], Stage.GROUP] = ()  # without any, each value is a group
+
     costs: Annotated[Costs, Stage.DECIDE] = Costs()
-    decisions: Annotated[tuple[tuple[str, Decision], ...], Stage.DECIDE] = ()  # by the model's identity
-    shown_model: Annotated[str | None, Stage.SHOW] = None  # an identity. None: the first
+    by_model: Annotated[tuple[tuple[str, ModelSettings], ...], Stage.DECIDE] = ()  # under each model's identity
+    interval: Annotated[IntervalMethod, Stage.DECIDE] = "wilson"
+
+    shown_model: Annotated[str | None, Stage.SHOW] = None  # an identity, or None for the first model
     prevalence: Annotated[Annotated[float, Meta(gt=0, lt=1)] | None, Stage.SHOW] = None
-    group_by: Annotated[str | None, Stage.GROUP] = None
+    criteria: Annotated[tuple[Criterion, ...], Stage.SHOW] = ()
+    weak_spots: Annotated[bool, Stage.SHOW] = False  # the JSON and the printed summary search for them too
+    field: Annotated[Field | None, Stage.SHOW] = None  # None is general or, in the window, the one last chosen
+    gold_standard: Annotated[bool, Stage.SHOW] = True  # whether a laboratory's comparator is one
     report: Annotated[ReportChoices, Stage.SHOW] = ReportChoices()
     figures: Annotated[tuple[tuple[str, FigureChoices], ...], Stage.SHOW] = ()  # by the chart's key; the newest last
-    field: Annotated[Field | None, Stage.SHOW] = None  # None: general or, in the window, the one last chosen
-    gold_standard: Annotated[bool, Stage.SHOW] = True  # whether a laboratory's comparator is one
-    interval: Annotated[IntervalMethod, Stage.DECIDE] = "wilson"
-    criteria: Annotated[tuple[Criterion, ...], Stage.SHOW] = ()
-    grey_zones: Annotated[tuple[tuple[str, TwoCutoffs], ...], Stage.SHOW] = ()  # by the model's identity
-    score_edges: Annotated[tuple[tuple[str, tuple[float, ...]], ...], Stage.SHOW] = ()  # the same. None: tenths
-    bands: Annotated[tuple[tuple[str, Bands], ...], Stage.GROUP] = ()  # by column. None: each value is a group
-    kept_groups: Annotated[tuple[str, ...], Stage.GROUP] = ()  # columns that a report groups by, beside `group_by`
-    weak_spots: Annotated[bool, Stage.SHOW] = False  # the JSON and the printed summary search for them too
+
+    def first_stage_changed(self, other: "Settings") -> Stage:
+        """Return the first stage that must be redone to go from one of these settings to the other."""
+        changed = (stage for name, stage in _STAGES.items() if getattr(self, name) != getattr(other, name))
+        return min(changed, default=Stage.SHOW)
 
     @property
     def vocabulary(self) -> Vocabulary:
-        return "agreement" if self.field == "laboratory" and not self.gold_standard else self.field or "general"
+        """The set of terms that the results are worded in."""
+        if self.field == "laboratory" and not self.gold_standard:
+            return "agreement"
+        return self.field or "general"
+
+    # The models
 
     @property
     def learning(self) -> LearningSettings | None:
@@ -60,71 +73,112 @@ class Settings(Value, frozen=True):
         return self.learning.target if self.learning else self.setup.truth
 
     def with_learning(self, learning: LearningSettings | None) -> "Settings":
-        """Return the settings with this model to fit in place of any other."""
+        """Return the settings with this model to fit in place of any other, whose own settings go with it."""
         chosen = {name: learning if isinstance(learning, kind) else None for kind, name in _LEARNING_FIELDS.items()}
-        return self.but(**chosen)
+        return self.but(**chosen)._without_models_gone_since(self)
 
-    def first_stage_changed(self, other: "Settings") -> Stage:
-        changed = (stage for name, stage in _STAGES.items() if getattr(self, name) != getattr(other, name))
-        return min(changed, default=Stage.SHOW)
+    def with_models(self, models: Iterable[ModelColumns]) -> "Settings":
+        """Return the settings with these as the file's models. One that is left out takes its own settings along."""
+        setup = self.setup.but(models=tuple(models)).identified()
+        return self.but(setup=setup)._without_models_gone_since(self)
+
+    def _without_models_gone_since(self, before: "Settings") -> "Settings":
+        gone = before._identities() - self._identities()
+        return self.but(by_model=tuple(entry for entry in self.by_model if entry[0] not in gone))
+
+    def _identities(self) -> set[str]:
+        fitted = self.learning.identities if self.learning else ()
+        return {*fitted, *(model.id for model in self.setup.identified().models)}
+
+    # What is chosen for one model, which is known by its identity
+
+    def of_model(self, model: str) -> ModelSettings:
+        """Return what was chosen for a model, or the defaults."""
+        return dict(self.by_model).get(model, ModelSettings())
+
+    def with_model_settings(self, model: str, chosen: ModelSettings) -> "Settings":
+        """Return the settings with this record for a model. A record of defaults is not stored."""
+        records = dict(self.by_model) | {model: chosen}
+        return self.but(by_model=tuple(entry for entry in records.items() if entry[1] != ModelSettings()))
+
+    def resetting(self, model: str) -> "Settings":
+        """Return the settings with nothing chosen for a model, as when its score is another or is gone."""
+        return self.with_model_settings(model, ModelSettings())
 
     def decision(self, model: str) -> Decision:
-        return dict(self.decisions).get(model, Decision())
+        """Return how a model's scores become its answers."""
+        return self.of_model(model).decision
 
     def deciding(self, model: str, decision: Decision) -> "Settings":
-        decisions = dict(self.decisions) | {model: decision}
-        return self.but(decisions=tuple(pair for pair in decisions.items() if pair[1] != Decision()))
+        """Return the settings with this decision for a model."""
+        return self.with_model_settings(model, self.of_model(model).but(decision=decision))
 
     def two_cutoffs(self, model: str) -> TwoCutoffs | None:
-        return dict(self.grey_zones).get(model)
+        """Return the ends of a model's grey zone, if it has one."""
+        return self.of_model(model).grey_zone
 
     def with_two_cutoffs(self, model: str, cutoffs: TwoCutoffs | None) -> "Settings":
-        zones = dict(self.grey_zones) | {model: cutoffs}
-        return self.but(grey_zones=tuple(pair for pair in zones.items() if pair[1]))
+        """Return the settings with this grey zone for a model, or with none."""
+        return self.with_model_settings(model, self.of_model(model).but(grey_zone=cutoffs))
 
     def edges(self, model: str) -> tuple[float, ...]:
-        return dict(self.score_edges).get(model, ())
+        """Return the edges that were chosen for a model's score bands."""
+        return self.of_model(model).score_edges
 
     def with_edges(self, model: str, edges: Iterable[float]) -> "Settings":
-        chosen = dict(self.score_edges) | {model: tuple(sorted(set(edges)))}
-        return self.but(score_edges=tuple(pair for pair in chosen.items() if pair[1]))
+        """Return the settings with these edges for a model's score bands, in order and each once."""
+        return self.with_model_settings(model, self.of_model(model).but(score_edges=tuple(sorted(set(edges)))))
 
-    @property
-    def groupings(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for name in (self.group_by, *self.kept_groups) if name is not None))
+    # The columns
 
-    def bands_of(self, column: str) -> Bands:
-        return dict(self.bands).get(column, Bands())
+    def without_columns(self, is_gone: Callable[[str], bool]) -> "Settings":
+        """Return the settings less all that needs a column that is gone, or a column worked out from one."""
+        derived = {name for one in self.setup.derived if any(map(is_gone, one.sources)) for name in one.names}
+        identified = self.but(setup=self.setup.identified())  # so that no model takes the identity of one that goes
+        followed = follow_columns(identified, lambda name: None if is_gone(name) or name in derived else name)
+        return followed._without_models_gone_since(self)
 
-    def with_bands(self, column: str, bands: Bands) -> "Settings":
-        return self.but(bands=tuple((dict(self.bands) | {column: bands}).items()))
-
-    def grouped_by(self, column: str | None) -> "Settings":
-        """In the bands that suit it, unless others were chosen before."""
-        is_new = column is not None and column not in (*self.groupings, *dict(self.bands))
-        return (self.with_bands(str(column), Bands("auto")) if is_new else self).but(group_by=column)
-
-    def keeping_groups(self, stays: Callable[[str], object]) -> "Settings":
-        """Without the groupings by columns that are gone."""
-        return self.but(
-            group_by=self.group_by if self.group_by is not None and stays(self.group_by) else None,
-            kept_groups=tuple(filter(stays, self.kept_groups)),
-            bands=tuple(pair for pair in self.bands if stays(pair[0])),
-        )
+    def with_labels(self, labels: LabelRules) -> "Settings":
+        """Return the settings with these rules for the classes' labels."""
+        return self.but(setup=self.setup.but(labels=labels))
 
     def prepared_by(self, preparation: Preparation) -> "Settings":
-        """A column whose values became models is no longer there to group by."""
+        """Return the settings with this preparation. A column whose values became models cannot be grouped by."""
         gone = preparation.stacking and preparation.stacking.models_in
         return self.but(preparation=preparation).keeping_groups(lambda name: name != gone)
 
     def with_added(self, place: int, how: AddedFile) -> "Settings":
-        """Change what is done with one of the added files."""
+        """Return the settings with a change to what is done with one of the added files."""
         added = self.preparation.added
         return self.but(preparation=self.preparation.but(added=(*added[:place], how, *added[place + 1 :])))
 
-    def with_labels(self, labels: LabelRules) -> "Settings":
-        return self.but(setup=self.setup.but(labels=labels))
+    # The groups
+
+    @property
+    def groupings(self) -> tuple[str, ...]:
+        """Every column that the results are grouped by, with the one on show first."""
+        return tuple(dict.fromkeys(name for name in (self.group_by, *self.kept_groups) if name is not None))
+
+    def bands_of(self, column: str) -> Bands:
+        """Return how a column's values are gathered into groups."""
+        return dict(self.bands).get(column, Bands())
+
+    def with_bands(self, column: str, bands: Bands) -> "Settings":
+        """Return the settings with these bands for a column."""
+        return self.but(bands=tuple((dict(self.bands) | {column: bands}).items()))
+
+    def grouped_by(self, column: str | None) -> "Settings":
+        """Return the settings grouped by a column, in the bands that suit it unless others were chosen before."""
+        if column is None or column in self.groupings or column in dict(self.bands):
+            return self.but(group_by=column)
+        return self.with_bands(column, Bands("auto")).but(group_by=column)
+
+    def keeping_groups(self, stays: Callable[[str], object]) -> "Settings":
+        """Return the settings grouped only by the columns that stay. All else that names a column is left alone."""
+        followed = follow_columns(self, lambda name: name if stays(name) else None)
+        return self.but(**{name: getattr(followed, name) for name, stage in _STAGES.items() if stage == Stage.GROUP})
 
 
 # A field that names no stage fails here, on import.
-_STAGES = {name: Stage(kind.__metadata__[0]) for name, kind in get_type_hints(Settings, include_extras=True).items()}
+_HINTS = get_type_hints(Settings, include_extras=True)
+_STAGES = {name: Stage(_HINTS[name].__metadata__[0]) for name in Settings.__struct_fields__}

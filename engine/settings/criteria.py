@@ -10,7 +10,9 @@ Relation = Literal[">=", ">", "<=", "<"]
 
 
 class Criterion(Value, frozen=True):
-    metric: str  # its key
+    """A requirement such as "the lower end of sensitivity's interval is at least 0.9"."""
+
+    metric: str  # the metric's key
     bound: Bound
     relation: Relation
     target: float

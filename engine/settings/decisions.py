@@ -1,5 +1,6 @@
 """How scores become decisions, and what each decision costs."""
 
+import math
 from collections.abc import Callable
 from typing import Literal
 
@@ -9,12 +10,17 @@ GoalKind = Literal["cheapest", "cheapest_at", "youden", "f1", "sensitivity", "sp
 
 
 class Goal(Value, frozen=True):
+    """What a cut-off is chosen to achieve."""
+
     kind: GoalKind
     target: float = 0.0  # a share from 0 to 1, or a number of rows; for the kinds that have one
 
 
 class Decision(Value, frozen=True):
-    """`default` is the predicted column; without one, 0.5 for probabilities and else Youden's cut-off."""
+    """How a model's scores become its answers.
+
+    The `default` is the predicted column. Without one it is 0.5 for probabilities, and else Youden's cut-off.
+    """
 
     by: Literal["default", "cutoff", "goal", "least_cost"] = "default"
     # Text, because JSON has no infinity and an infinite score can be a cut-off. None flags no one.
@@ -23,14 +29,16 @@ class Decision(Value, frozen=True):
 
     @classmethod
     def at(cls, cutoff: float | None) -> "Decision":
+        """Return the decision by a fixed cut-off, which as None flags no one."""
         return cls("cutoff", None if cutoff is None else repr(float(cutoff)))
 
     @classmethod
     def aiming(cls, kind: GoalKind, target: float = 0.0) -> "Decision":
+        """Return the decision by whichever cut-off meets a goal."""
         return cls("goal", goal=Goal(kind, target))
 
     def __post_init__(self) -> None:
-        if self.cutoff is not None and float(self.cutoff) != float(self.cutoff):
+        if self.cutoff is not None and math.isnan(float(self.cutoff)):
             raise ValueError("a cut-off must be a number")
         if self.by == "goal" and self.goal is None:
             raise ValueError("a decision by goal needs the goal")
@@ -44,7 +52,16 @@ class TwoCutoffs(Value, frozen=True):
 
     @classmethod
     def aiming(cls, sensitivity: float, specificity: float) -> "TwoCutoffs":
+        """Return the zone that rules out at this sensitivity and rules in at this specificity."""
         return cls(Decision.aiming("sensitivity", sensitivity), Decision.aiming("specificity", specificity))
+
+
+class ModelSettings(Value, frozen=True):
+    """What is chosen for one model. All of it is on the scale of that model's score, and goes when the score does."""
+
+    decision: Decision = Decision()
+    grey_zone: TwoCutoffs | None = None
+    score_edges: tuple[float, ...] = ()  # of the score bands, which without any are tenths
 
 
 class CostTable(Value, frozen=True):
@@ -67,7 +84,9 @@ class Costs(Value, frozen=True):
     table: CostTable | None = None  # the cells outrank it
 
     def renamed(self, new: Callable[[str], str]) -> "Costs":
-        cells, shares = (tuple((new(t), new(p), n) for t, p, n in part) for part in (self.cells, self.shares))
+        """Return the same costs with each label under its new name."""
+        cells = tuple((new(true), new(predicted), cost) for true, predicted, cost in self.cells)
+        shares = tuple((new(true), new(predicted), share) for true, predicted, share in self.shares)
         if table := self.table:
             table = table.but(true=tuple(map(new, table.true)), predicted=tuple(map(new, table.predicted)))
         return Costs(cells, shares, table)

@@ -8,6 +8,8 @@ Period = Literal["day", "week", "month", "quarter", "year"]
 
 
 class Bands(Value, frozen=True):
+    """The groups of one column: its values, bands between edges, or periods of time."""
+
     # "auto" is a few round bands of a number, the period that suits a date, and each value of anything else.
     by: Literal["values", "auto", "edges", Period] = "values"
     edges: tuple[str, ...] = ()  # written as a condition's value is. Each belongs to the band above it.

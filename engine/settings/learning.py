@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from msgspec import Meta
 
+from engine.settings.columns import ColumnName
 from engine.settings.value import Value
 
 ValidationMethod = Literal["training", "test", "holdout", "cv", "loo"]
@@ -25,18 +26,18 @@ class ValidationPlan(Value, frozen=True):
 class LearningSettings(Value, frozen=True):
     """The base of the settings of each model that Gabarito fits."""
 
-    target: str
-    ignored: tuple[str, ...] = ()
-    method: ValidationMethod = "cv"
+    target: ColumnName
+    ignored: tuple[ColumnName, ...] = ()
+    validation: ValidationMethod = "cv"
     folds: Annotated[int, Meta(ge=2, le=10**9)] = 10
     repeats: Annotated[int, Meta(ge=1, le=MOST_REPEATS)] = 1
     seed: Annotated[int, Meta(ge=0, le=LARGEST_SEED)] = 1
     holdout: Annotated[float, Meta(gt=0, lt=1)] = 1 / 3  # the share of the rows that is tested
     stratified: bool = True
-    included: tuple[str, ...] = ()  # used although they look like identifiers, or the file marks them as remarks
-    as_categories: tuple[str, ...] = ()  # columns of numbers whose every value is a category
+    included: tuple[ColumnName, ...] = ()  # used although they look like ids, or the file marks them as remarks
+    as_categories: tuple[ColumnName, ...] = ()  # columns of numbers whose every value is a category
     name: str = ""  # of the model; empty for its kind's own
-    id: str = ""  # what its cut-off is kept under; empty for `default_id`
+    id: str = ""  # what its `ModelSettings` are kept under; empty for `default_id`
 
     @property
     def title(self) -> str:
@@ -45,15 +46,22 @@ class LearningSettings(Value, frozen=True):
 
     @property
     def default_id(self) -> str:
+        """The model's identity unless it has an `id`."""
         return self.title
+
+    @property
+    def identities(self) -> tuple[str, ...]:
+        """The identity of each model that these settings make."""
+        return (self.id or self.default_id,)
 
     @property
     def validated_by(self) -> ValidationMethod:
         """The method in force, which a kind of model may have reason to change from the one chosen."""
-        return self.method
+        return self.validation
 
     @property
     def plan(self) -> ValidationPlan:
+        """The validation in force, with all that decides its folds."""
         return ValidationPlan(self.validated_by, self.folds, self.repeats, self.seed, self.holdout, self.stratified)
 
     def without_model(self, identity: str | None) -> "LearningSettings | None":

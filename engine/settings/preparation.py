@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from engine.settings.columns import ColumnName
 from engine.settings.setup import ReadOptions
 from engine.settings.value import Value
 
@@ -10,13 +11,18 @@ Operator = Literal["=", "!=", "<", "<=", ">", ">="]
 
 
 class Condition(Value, frozen=True):
-    column: str
+    """A test that a row must pass to be judged."""
+
+    column: ColumnName
     operator: Operator
     value: str  # a label, a number with a point, or a date as 2025-01-31
 
 
 class AddedFile(Value, frozen=True):
-    """What is done with one of the further files: without `ids`, its rows are appended."""
+    """What is done with one of the further files: without `ids`, its rows are appended.
+
+    What it says of a column is about that file alone, and goes with the file.
+    """
 
     ids: tuple[str, str] | None = None  # join its columns by these: the table's id column, and its own
     reading: ReadOptions = ReadOptions()
@@ -26,15 +32,19 @@ class AddedFile(Value, frozen=True):
     as_written: tuple[str, ...] = ()  # the columns that the user has excepted from that
 
     def converts(self, column: str) -> bool:
+        """Return whether this file's cells in a column are rescaled or relabelled."""
         return _is_among(column, [*dict(self.factors), *(name for name, _, _ in self.renames)])
 
     def is_as_written(self, column: str) -> bool:
+        """Return whether the user asked for a column to be taken as this file has it."""
         return _is_among(column, self.as_written)
 
     def may_match(self, column: str) -> bool:
+        """Return whether a column may be converted to match the earlier files."""
         return self.is_matched and not self.is_as_written(column)
 
     def unconverted(self, columns: Iterable[str]) -> "AddedFile":
+        """Return these settings with no factor and no new labels for some columns."""
         columns = list(columns)
         return self.but(
             factors=tuple(one for one in self.factors if not _is_among(one[0], columns)),
@@ -45,20 +55,25 @@ class AddedFile(Value, frozen=True):
 class Stacking(Value, frozen=True):
     """The rows of several models stand one under another."""
 
-    models_in: str
-    id: str  # which rows are the same case
+    models_in: ColumnName  # names each row's model
+    id: ColumnName  # tells which rows are the same case
 
 
 class Preparation(Value, frozen=True):
+    """The steps from the files as they were read to the table that is judged."""
+
     added: tuple[AddedFile, ...] = ()  # one for each of the inputs' added sources, in their order
     stacking: Stacking | None = None
     where: tuple[Condition, ...] = ()  # several "=" on one column are alternatives; all else must hold together
     month_first: bool = False  # how to read a column of dates in which no cell tells the day from the month
-    missing_codes: tuple[tuple[str, str], ...] = ()  # (column, a value that means "missing" in it)
+    missing_codes: tuple[tuple[ColumnName, str], ...] = ()  # each with a value that means "missing" in it
     awaited: tuple[str, ...] = ()  # columns of an inherited set-up that a file yet to be joined should bring
 
     def narrowed(self, conditions: tuple[Condition, ...]) -> "Preparation":
-        """A new "=" takes the place of its column's others, beside which it would be one more alternative."""
+        """Return the preparation with further conditions.
+
+        A new "=" takes the place of its column's others, beside which it would be one more alternative.
+        """
         chosen = {new.column.casefold() for new in conditions if new.operator == "="}
         kept = (old for old in self.where if old.operator != "=" or old.column.strip().casefold() not in chosen)
         return self.but(where=tuple(dict.fromkeys((*kept, *conditions))))

@@ -8,10 +8,15 @@ from engine.settings.value import Value
 
 Format = Literal["png", "csv", "svg", "pdf", "xlsx"]
 PictureKind = Literal["png", "svg", "pdf", "tiff"]
-NARROWEST_CM, WIDEST_CM, FEWEST_DPI, MOST_DPI = 5, 60, 72, 1200
+NARROWEST_CM = 5
+WIDEST_CM = 60
+FEWEST_DPI = 72
+MOST_DPI = 1200
 
 
 class ReportChoices(Value, frozen=True):
+    """What a report says of itself, which sections it has, and the files that it is written as."""
+
     title: str = ""
     notes: str = ""
     left_out: tuple[str, ...] = ()  # keys of the sections that the user unticked
@@ -23,6 +28,8 @@ class ReportChoices(Value, frozen=True):
 
 
 class FigureChoices(Value, frozen=True):
+    """How one chart is worded and drawn when it is saved as a picture."""
+
     # (the chart's own words, the user's). Words that held a number thus lapse when the number changes.
     wording: tuple[tuple[str, str], ...] = ()
     width: Annotated[float, Meta(ge=NARROWEST_CM, le=WIDEST_CM)] | None = None  # in cm. None: the chart's own

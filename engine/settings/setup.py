@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from engine.settings.columns import ColumnName
 from engine.settings.value import Value
 
 Count = Annotated[int, Meta(ge=0, le=10**12)]
@@ -12,7 +13,7 @@ MOST_TYPED_CLASSES = 100
 
 
 class ReadOptions(Value, frozen=True):
-    """`None` leaves a choice to the reader."""
+    """How a file is read into a table. `None` leaves a choice to the reader."""
 
     encoding: str | None = None
     separator: str | None = None
@@ -25,6 +26,8 @@ class ReadOptions(Value, frozen=True):
 
 
 class LabelRules(Value, frozen=True):
+    """How the spellings in some columns become labels."""
+
     renames: tuple[tuple[str, str], ...] = ()  # (old, new), applied once each and never chained
     keep: tuple[str, ...] = ()  # markers such as NA that are classes here
     missing: tuple[str, ...] = ()  # values that mean "missing" here
@@ -32,29 +35,37 @@ class LabelRules(Value, frozen=True):
 
 
 class ModelColumns(Value, frozen=True):
-    predicted: str | None = None
-    score: str | None = None
+    """The columns that hold one model's answers and scores."""
+
+    needs_every_column = True
+
+    predicted: ColumnName | None = None
+    score: ColumnName | None = None
     is_confidence: bool = False  # `score` is the probability of whichever class was predicted
     lower_is_positive: bool = False
-    class_scores: tuple[tuple[str, str], ...] = ()  # (label, column)
-    id: str = ""  # what its cut-off is kept under, whichever models come and go. See `Setup.identified`.
+    class_scores: tuple[tuple[str, ColumnName], ...] = ()  # each class's label, with its score
+    id: str = ""  # what its `ModelSettings` are kept under, whichever models come and go. See `Setup.identified`.
     name: str = ""  # to show, in place of its first column's
 
     @property
     def score_columns(self) -> tuple[str, ...]:
+        """Its one score, or else the score of each class."""
         return (self.score,) if self.score is not None else tuple(name for _, name in self.class_scores)
 
     @property
     def columns(self) -> tuple[str, ...]:
+        """Its predicted column, if it has one, and then its scores."""
         return self.score_columns if self.predicted is None else (self.predicted, *self.score_columns)
 
 
 class Derived(Value, frozen=True):
     """Columns to work out from the file's own."""
 
+    needs_every_column = True
+
     kind: Literal["one_hot_truth", "one_hot_answers", "softmax", "list", "percent", "logit_list"]
-    names: tuple[str, ...]
-    sources: tuple[str, ...]
+    names: tuple[ColumnName, ...]  # of the new columns
+    sources: tuple[ColumnName, ...]
     labels: tuple[str, ...] = ()
 
 
@@ -62,36 +73,40 @@ class Assumption(Value, frozen=True):
     """What Gabarito did by itself about a column. It stays on record once undone, so that it is not done again."""
 
     kind: Literal["subject", "test_rows", "models"]
-    column: str
+    column: ColumnName
     left_out: tuple[str, ...] = ()  # for test rows: the values that mark the others
-    id: str = ""  # for stacked models: the column that pairs their rows
+    id: ColumnName = ""  # for stacked models: the column that pairs their rows
 
 
 class Setup(Value, frozen=True):
-    truth: str | None = None
+    """The part that each column plays, and what its values mean."""
+
+    truth: ColumnName | None = None
     models: tuple[ModelColumns, ...] = ()
-    positive: str | None = None  # None: guessed
+    positive: str | None = None  # the class looked for, which as None is guessed
     against_rest: bool = False  # take every class but the positive one as a single class
     labels: LabelRules = LabelRules()
     derived: tuple[Derived, ...] = ()
-    count: str | None = None  # the column that says how many cases each row stands for
-    subject: str | None = None  # rows that share this column's value come from one subject
-    amount: str | None = None  # what a cost that is a share is a share of
-    grades: tuple[tuple[str, tuple[str, ...]], ...] = ()  # (score column, its grades from the lowest)
+    count: ColumnName | None = None  # the column that says how many cases each row stands for
+    subject: ColumnName | None = None  # rows that share this column's value come from one subject
+    amount: ColumnName | None = None  # what a cost that is a share is a share of
+    grades: tuple[tuple[ColumnName, tuple[str, ...]], ...] = ()  # each score with its grades, from the lowest
     no_result: tuple[str, ...] = ()  # answers that are no verdict, beside the usual words that `labels` does not keep
-    real_values: tuple[tuple[str, str], ...] = ()  # (column, a value that looks like a missing code and is none)
+    real_values: tuple[tuple[ColumnName, str], ...] = ()  # each with a value that only looks like a missing code
     as_is: bool = False  # assume and ask no subject, filter, unstacking or missing code; only offer them
     assumed: tuple[Assumption, ...] = ()
 
     @property
     def columns(self) -> tuple[str, ...]:
+        """Every column that plays a part, each once."""
         answers = (name for model in self.models for name in model.columns)
         chosen = (self.truth, *answers, self.count, self.subject, self.amount)
         return tuple(dict.fromkeys(name for name in chosen if name is not None))
 
     def identified(self) -> "Setup":
-        """A model with no id yet takes its first column's name, numbered where that is taken."""
-        taken, models = {model.id for model in self.models if model.id}, []
+        """Return the set-up with an id for every model: its first column's name, numbered where that is taken."""
+        taken = {model.id for model in self.models if model.id}
+        models = []
         for place, model in enumerate(self.models):
             name = model.id or next(iter(model.columns), "")
             while not model.id and name in taken:

@@ -4,9 +4,11 @@ from enum import IntEnum
 
 
 class Stage(IntEnum):
-    READ = 0
-    PREPARE = 1
-    COUNT = 2
-    GROUP = 3
-    DECIDE = 4  # from here on, nothing passes over the rows
-    SHOW = 5
+    """A step of an analysis. From DECIDE on, nothing passes over the rows."""
+
+    READ = 0  # from a file's bytes to its table
+    PREPARE = 1  # files joined, rows kept and models unstacked
+    COUNT = 2  # a model fitted, and each model's answers counted
+    GROUP = 3  # the cases parted into groups
+    DECIDE = 4  # costs and cut-offs applied to the counts
+    SHOW = 5  # what is shown, and in which words

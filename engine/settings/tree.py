@@ -3,8 +3,9 @@
 from itertools import count
 from typing import Annotated, Literal
 
-from msgspec import Meta, structs
+from msgspec import Meta
 
+from engine.settings.columns import ColumnName
 from engine.settings.learning import LearningSettings, ValidationMethod
 from engine.settings.setup import LabelRules
 from engine.settings.value import Value
@@ -12,26 +13,31 @@ from engine.settings.value import Value
 Learner = Literal["id3", "pruned"]
 MOST_KEPT = 4
 _FIRST_ID = "ID3"  # the first tree's identity, whichever its learner: saved analyses keep its cut-off under it
+_SHARED_WITH_KEPT = ("target", "folds", "repeats", "seed", "holdout", "stratified")
 Depth = Annotated[int, Meta(ge=0, le=10**9)]
 
-Step = tuple[str, str | None]
+Step = tuple[ColumnName, str | None]
 """An attribute and one of its branches: a category, "<=" or ">" for a number, or None for missing."""
 
 
 class Edit(Value, frozen=True):
     """A choice made by hand at the node that `path` leads to."""
 
+    needs_every_column = True
+
     path: tuple[Step, ...]
-    attribute: str | None  # None makes the node a leaf
+    attribute: ColumnName | None  # None makes the node a leaf
     threshold: float | None = None  # for a number. None takes the best.
 
 
 class TreeSettings(LearningSettings, frozen=True):
+    """A tree's learner, limits and edits, with the earlier trees that it is compared with."""
+
     max_depth: Depth | None = None
     min_leaf: Annotated[int, Meta(ge=1, le=10**9)] = 1
     chosen_depth: Depth | None = None  # picked from the validated errors, which makes them optimistic
     edits: tuple[Edit, ...] = ()
-    attribute_rules: tuple[tuple[str, LabelRules], ...] = ()  # by column; the classes' rules never touch these
+    attribute_rules: tuple[tuple[ColumnName, LabelRules], ...] = ()  # the classes' rules never touch these
     learner: Learner = "id3"
     kept: Annotated[tuple["TreeSettings", ...], Meta(max_length=MOST_KEPT)] = ()  # earlier trees, to compare with
 
@@ -44,49 +50,59 @@ class TreeSettings(LearningSettings, frozen=True):
         return _FIRST_ID
 
     @property
+    def identities(self) -> tuple[str, ...]:
+        return tuple(tree.id or tree.default_id for tree in (self, *self.kept))
+
+    @property
     def by_hand(self) -> bool:
+        """Whether the user edited this tree or a kept one."""
         return any(tree.edits for tree in (self, *self.kept))
 
     @property
     def validated_by(self) -> ValidationMethod:
         """Whoever edits a tree has seen all its rows, so none of them can be held out."""
-        return "training" if self.by_hand and self.method != "test" else self.method
+        return "training" if self.by_hand and self.validation != "test" else self.validation
 
     @property
     def kept_trees(self) -> tuple["TreeSettings", ...]:
-        """With this tree's target and validation, so that all are tested on the same folds."""
-        return tuple(tree.but(**structs.asdict(self.plan), target=self.target, kept=()) for tree in self.kept)
+        """The kept trees with this tree's target and validation, so that all are tested on the same folds."""
+        shared = {name: getattr(self, name) for name in _SHARED_WITH_KEPT}
+        return tuple(tree.but(**shared, validation=self.validated_by, kept=()) for tree in self.kept)
 
     def keeping(self) -> "TreeSettings":
         """Set this tree aside as it is, with its cut-off, and go on with a copy."""
         return self.keeping_other(self).showing(len(self.kept))
 
     def keeping_other(self, other: "TreeSettings") -> "TreeSettings":
+        """Return these settings with another tree kept beside this one, under a new identity."""
         taken = {tree.id for tree in (self, *self.kept)}
         fresh = next(f"tree {number}" for number in count(2) if f"tree {number}" not in taken)
         return self.but(kept=(*self.kept, other.but(kept=(), id=fresh)))
 
     def showing(self, place: int) -> "TreeSettings":
-        """With a kept tree and this one in each other's place."""
+        """Return the settings with a kept tree and this one in each other's place."""
         kept = (*self.kept[:place], self.but(kept=()), *self.kept[place + 1 :])
-        return self.kept_trees[place].but(method=self.method, kept=kept)
+        return self.kept_trees[place].but(validation=self.validation, kept=kept)
 
     def forgetting(self, place: int) -> "TreeSettings":
+        """Return these settings less one of the kept trees."""
         return self.but(kept=self.kept[:place] + self.kept[place + 1 :])
 
     def without_model(self, identity: str | None) -> "TreeSettings | None":
         """Forget the kept tree of that identity or else this one, whose place the first kept tree takes."""
         if not self.kept:
             return None
-        ids = [kept.id or kept.default_id for kept in self.kept]
+        ids = self.identities[1:]
         return self.forgetting(ids.index(identity)) if identity in ids else self.showing(0).forgetting(0)
 
     def without_handwork(self) -> "TreeSettings":
+        """Return these settings less this tree's edits, and less every kept tree that has any."""
         return self.but(edits=(), kept=tuple(tree for tree in self.kept if not tree.edits))
 
     def editing(self, edit: Edit) -> "TreeSettings":
+        """Return these settings with an edit, which replaces those at its node and below it."""
         return self.but(edits=(*self.unedited(edit.path).edits, edit))
 
     def unedited(self, path: tuple[Step, ...] = ()) -> "TreeSettings":
-        """Without the edits at a node and below it."""
+        """Return these settings less the edits at a node and below it."""
         return self.but(edits=tuple(edit for edit in self.edits if edit.path[: len(path)] != path))

@@ -31,7 +31,7 @@ def decode_settings(stored: bytes | msgspec.Raw, version: int, inputs: "Inputs")
         for step in range(version, FORMAT_VERSION):
             _MIGRATIONS[step](raw)
         first_trees = raw.pop(_FIRST_TREES, [])
-    except (AttributeError, IndexError, KeyError, TypeError) as error:
+    except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
         raise msgspec.ValidationError(str(error)) from error
     settings = msgspec.convert(raw, Settings)
     if not first_trees:
@@ -68,16 +68,30 @@ def _from_version_1(settings: Json) -> None:
 
 
 def _from_version_2(settings: Json) -> None:
-    """Version 2 assumed nothing about the rows, read summaries as columns, and marked version 1's trees."""
+    """Version 2 assumed nothing about the rows, read summaries as columns, and marked version 1's trees.
+
+    It also kept a model's settings in three lists, and called a tree's validation its method.
+    """
+    _gather_by_model(settings)
     settings.setdefault("setup", {})["as_is"] = True
     for file in (settings, *settings.get("preparation", {}).get("added", ())):
         file.setdefault("reading", {})["with_summaries"] = True
     tree = settings.get("tree")
     for place, one in enumerate((tree, *tree.get("kept", ())) if tree else ()):
+        one["validation"] = one.pop("method", "cv")
         rules = one.pop("inherited_rules", {})
         first_reading = one.pop("first_reading", False)
         if first_reading or any(rules.get(kind) for kind in ("renames", "keep", "missing")):
             settings.setdefault(_FIRST_TREES, []).append([place, rules, first_reading])
+
+
+def _gather_by_model(settings: Json) -> None:
+    """Make one record a model of the lists of decisions, grey zones and score edges."""
+    records: dict[str, Json] = {}
+    for old, new in (("decisions", "decision"), ("grey_zones", "grey_zone"), ("score_edges", "score_edges")):
+        for identity, chosen in settings.pop(old, ()):
+            records.setdefault(identity, {})[new] = chosen
+    settings["by_model"] = list(records.items())
 
 
 _FIRST_TREES = "first_trees"  # what only the table can settle, which is left for after the decoding

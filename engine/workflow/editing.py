@@ -10,7 +10,7 @@ from engine.data.table import name_key
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.direction import looking_for_the_other
-from engine.settings import Decision, Derived, ModelColumns, Settings
+from engine.settings import Decision, Derived, ModelColumns, ModelSettings, Settings
 
 
 def shown_place(analysis: Analysis) -> int | None:
@@ -26,8 +26,8 @@ def with_truth(settings: Settings, column: str | None) -> Settings:
     """Picking a model's column as the truth swaps the two, since that is what a wrong guess needs."""
     setup = settings.setup.identified()
     models = tuple(m.but(predicted=setup.truth) if column and m.predicted == column else m for m in setup.models)
-    kept = tuple(model for model in models if model.columns)
-    return settings.but(setup=setup.but(truth=column, models=kept, positive=None, against_rest=False))
+    settings = settings.with_models(model for model in models if model.columns)
+    return settings.but(setup=settings.setup.but(truth=column, positive=None, against_rest=False))
 
 
 def with_positive(settings: Settings, label: str | None) -> Settings:
@@ -81,8 +81,7 @@ def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Se
     settings = settings.but(setup=setup)
     if place >= len(old):
         return settings
-    settings = settings.with_two_cutoffs(old[place].id, None).with_edges(old[place].id, ())
-    return settings.deciding(old[place].id, Decision()).but(shown_model=model and old[place].id)
+    return settings.resetting(old[place].id).but(shown_model=model and old[place].id)
 
 
 def reading_as_percent(analysis: Analysis) -> Settings | None:
@@ -110,10 +109,15 @@ def adding_model(settings: Settings, model: ModelColumns, truth: str | None, riv
     The newcomer takes its rival's goal, since a tuned cut-off against an untuned one is no fair match.
     """
     if settings.learning and settings.setup.truth != truth:
-        settings = settings.but(setup=settings.setup.but(truth=truth, models=()))
+        settings = settings.but(setup=settings.setup.but(truth=truth)).with_models(())
     settings = with_model(settings, len(settings.setup.models), model)
-    decision = settings.decision(rival or "")
-    return settings.deciding(settings.setup.models[-1].id, decision if decision.by == "goal" else Decision())
+    return settings.with_model_settings(settings.setup.models[-1].id, _goal_of(settings, rival or ""))
+
+
+def _goal_of(settings: Settings, model: str) -> ModelSettings:
+    """Return what holds of a model's settings on another scale: its goal, if it decides by one."""
+    decision = settings.decision(model)
+    return ModelSettings(decision) if decision.by == "goal" else ModelSettings()
 
 
 def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label: str | None = None) -> Settings:
@@ -157,8 +161,7 @@ def with_grades(settings: Settings, column: str, order: Sequence[str]) -> Settin
     setup = settings.setup.identified()
     for model in setup.models:
         if name_key(model.score or "") == name_key(column):
-            settings = settings.with_two_cutoffs(model.id, None).with_edges(model.id, ())
-            settings = settings if settings.decision(model.id).by == "goal" else settings.deciding(model.id, Decision())
+            settings = settings.with_model_settings(model.id, _goal_of(settings, model.id))
     others = (pair for pair in setup.grades if name_key(pair[0]) != name_key(column))
     return settings.but(setup=setup.but(grades=(*others, (column, tuple(order)))))
 

@@ -15,7 +15,7 @@ from engine.data.formats import read_table
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.evaluation.costs.changed_classes import doubt_about_new_classes
-from engine.settings import ReadOptions, Settings
+from engine.settings import Decision, ReadOptions, Settings
 from engine.workflow.editing import keeping_cutoffs, keeping_positive
 
 
@@ -99,7 +99,8 @@ def _awaits_a_join(table: Table, earlier: Analysis) -> bool:
         return all(map(table.find, (*ids, *filter(first.find, _columns_in_use(earlier)))))
     results = [name for model in settings.setup.models for name in model.columns]
     is_part = len(table.names) > 1 and all(map(first.find, table.names)) and not any(map(table.find, results))
-    is_worth_keeping = bool(settings.decisions or settings.grey_zones or settings.criteria)
+    has_cutoffs = any(chosen.decision != Decision() or chosen.grey_zone for _, chosen in settings.by_model)
+    is_worth_keeping = has_cutoffs or bool(settings.criteria)
     return is_part and is_worth_keeping and all(map(table.find, settings.setup.but(models=()).columns))
 
 

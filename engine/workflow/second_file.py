@@ -101,28 +101,4 @@ def removing_file(analysis: Analysis, place: int) -> tuple[Inputs, Settings]:
     spread = prepared.spread.columns if prepared.spread else {}
     gone |= {name_key(own) for name, columns in spread.items() if name_key(name) in gone for own in columns}
     settings = settings.but(preparation=settings.preparation.but(added=tuple(added)))
-    return replace(analysis.inputs, added=tuple(sources)), _without_columns(settings, gone)
-
-
-def _without_columns(settings: Settings, gone: set[str]) -> Settings:
-    def stay(*names: str | None) -> bool:
-        return gone.isdisjoint(name_key(name) for name in names if name)
-
-    setup = settings.setup
-    preparation = settings.preparation
-    roles = {role: None for role in ("truth", "count", "subject", "amount") if not stay(getattr(setup, role))}
-    setup = setup.but(models=tuple(model for model in setup.models if stay(*model.columns)), **roles)
-    setup = setup.but(assumed=tuple(made for made in setup.assumed if stay(made.column, made.id)))
-    stacking = preparation.stacking
-    if learning := settings.learning:
-        lists = {
-            name: tuple(filter(stay, getattr(learning, name))) for name in ("ignored", "included", "as_categories")
-        }
-        settings = settings.with_learning(learning.but(**lists) if stay(learning.target) else None)
-    return settings.but(
-        setup=setup,
-        preparation=preparation.but(
-            where=tuple(condition for condition in preparation.where if stay(condition.column)),
-            stacking=stacking if stacking and stay(stacking.models_in, stacking.id) else None,
-        ),
-    ).keeping_groups(stay)
+    return replace(analysis.inputs, added=tuple(sources)), settings.without_columns(lambda name: name_key(name) in gone)

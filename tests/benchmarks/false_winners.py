@@ -8,7 +8,7 @@ from engine.analysis import Inputs, analyse_table
 from engine.data.table import Table
 from engine.evaluation.comparison.paired_tests import compare
 from engine.evaluation.comparison.winner import judge
-from engine.settings import Costs, Decision, ModelColumns, Settings, Setup
+from engine.settings import Costs, Decision, ModelColumns, ModelSettings, Settings, Setup
 
 DEAR_MISS = Costs((("1", "0", 5.0),))
 
@@ -63,8 +63,8 @@ def answers_of_equal_cost(random):
 
 
 def each_at_its_cheapest_cutoff(random):
-    decisions = tuple((name, Decision.aiming("cheapest")) for name in ("s0", "s1"))
-    return _scores(*_measured(random, 60, 240), costs=DEAR_MISS, decisions=decisions)
+    by_model = tuple((name, ModelSettings(Decision.aiming("cheapest"))) for name in ("s0", "s1"))
+    return _scores(*_measured(random, 60, 240), costs=DEAR_MISS, by_model=by_model)
 
 
 def scores_for_three_classes(random):

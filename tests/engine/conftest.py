@@ -18,12 +18,15 @@ from resources import FOLDER
 def analysed():
     """Analyses columns by their names: `y` is the truth, and the models are `p` with `s`, and `q` with `t`."""
 
-    def analyse(columns, models=None, positive=None, labels=None, costs=(), **settings):
+    def analyse(columns, models=None, positive=None, labels=None, costs=(), decisions=(), **settings):
         if models is None:
             pairs = [[name if name in columns else None for name in pair] for pair in ("ps", "qt")]
             models = [ModelColumns(*pair) for pair in pairs if any(pair)]
         setup = Setup("y", tuple(models), positive, labels=labels or LabelRules())
-        return analyse_table(Inputs(), Table.of(columns), Settings(setup=setup, costs=Costs(tuple(costs)), **settings))
+        chosen = Settings(setup=setup, costs=Costs(tuple(costs)), **settings)
+        for model, decision in decisions:
+            chosen = chosen.deciding(model, decision)
+        return analyse_table(Inputs(), Table.of(columns), chosen)
 
     return analyse
 
@@ -113,9 +116,9 @@ def example():
 
 @pytest.fixture
 def learn():
-    def learn(table, target="y", method="training", *, test=None, costs=(), rules=None, setup=None, **settings):
+    def learn(table, target="y", validation="training", *, test=None, costs=(), rules=None, setup=None, **settings):
         table, test = (Table.of(t) if isinstance(t, dict) else t for t in (table, test))
-        chosen = TreeSettings(target, method=method, **settings)
+        chosen = TreeSettings(target, validation=validation, **settings)
         return learn_tree(table, chosen, (setup or Setup()).but(labels=rules or LabelRules()), Costs(costs), test)
 
     return learn

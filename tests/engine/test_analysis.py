@@ -70,8 +70,8 @@ def test_picking_the_prediction_as_the_truth_swaps_the_two(opened):
 
 def test_a_cutoff_does_not_outlive_its_score(opened):
     settings = opened.settings.deciding("predicted", Decision.at(0.3))
-    assert editing.with_model(settings, 0, ModelColumns("predicted", "other")).decisions == ()
-    assert editing.with_model(settings, 1, ModelColumns(score="other")).decisions == settings.decisions
+    assert editing.with_model(settings, 0, ModelColumns("predicted", "other")).by_model == ()
+    assert editing.with_model(settings, 1, ModelColumns(score="other")).by_model == settings.by_model
 
 
 def test_a_renamed_class_keeps_its_costs_and_its_part(opened):

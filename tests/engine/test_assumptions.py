@@ -230,7 +230,7 @@ def test_a_cut_off_is_not_kept_for_a_score_on_another_scale():
     asked = opened(month(2).assign(score=(100 * month(2)["score"]).round(1)), first)
     converted, dropped = (changed(asked, answer.does) for answer in asked.question.answers)
     assert converted.evaluation.shown.matrix.right == opened(month(2), first).evaluation.shown.matrix.right
-    assert (converted.evaluation.shown.rule.cutoff, dropped.settings.decisions) == (30, ())
+    assert (converted.evaluation.shown.rule.cutoff, dropped.settings.by_model) == (30, ())
 
 
 def test_fractions_are_not_divided_again_because_last_month_was_in_percent():

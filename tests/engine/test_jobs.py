@@ -75,5 +75,5 @@ def test_a_score_that_runs_backwards_is_told_that_alone():
 
 def test_a_tree_passes_over_serial_numbers_that_jump_between_files():
     table = opened({"proposal": [*range(800, 950), *range(7000, 7050)], "risk": RISKS, "truth": HAPPENED})
-    grown = analyse(table.inputs, table.settings.but(tree=TreeSettings("truth", method="training")), table)
+    grown = analyse(table.inputs, table.settings.but(tree=TreeSettings("truth", validation="training")), table)
     assert grown.tree.data.unfit == {"proposal": "identifier"}

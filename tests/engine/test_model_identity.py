@@ -2,7 +2,7 @@ import pytest
 
 from engine.analysis import Inputs, analyse, analyse_table
 from engine.data.table import Table
-from engine.settings import Decision, ModelColumns, Settings, Setup
+from engine.settings import Decision, ModelColumns, ModelSettings, Settings, Setup
 from engine.workflow import editing
 
 
@@ -15,8 +15,9 @@ def namesakes():
     """Three models that are all named after one predicted column, each with its own cut-off."""
     scores = {name: [0.1, 0.4, 0.6, 0.9] for name in "abc"}
     table = Table.of({"truth": [0, 0, 1, 1], "p": [0, 1, 0, 1], **scores})
-    decisions = (("p", Decision.at(0.2)), ("p (2)", Decision.at(0.5)), ("p (3)", Decision.at(0.7)))
-    settings = Settings(setup=Setup("truth", tuple(ModelColumns("p", name) for name in "abc")), decisions=decisions)
+    cutoffs = {"p": 0.2, "p (2)": 0.5, "p (3)": 0.7}
+    by_model = tuple((model, ModelSettings(Decision.at(cutoff))) for model, cutoff in cutoffs.items())
+    settings = Settings(setup=Setup("truth", tuple(ModelColumns("p", name) for name in "abc")), by_model=by_model)
     return analyse_table(Inputs(), table, settings)
 
 

@@ -60,7 +60,7 @@ def test_conditions_that_no_longer_fit_are_dropped_aloud(november):
 
 
 def test_a_tree_does_not_take_up_the_new_column(november):
-    grown = changed(november, november.inputs, november.settings.but(tree=TreeSettings("truth", method="training")))
+    grown = changed(november, november.inputs, november.settings.but(tree=TreeSettings("truth", validation="training")))
     assert open_next(source(DECEMBER), grown).settings.tree.ignored == ("note",)
 
 

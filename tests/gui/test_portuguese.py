@@ -14,7 +14,7 @@ from engine.base.version import VERSION
 from engine.base.vocabulary import worded
 from engine.features.blocks import Grid
 from engine.features.outputs.document import build_document
-from engine.settings import Costs, Criterion, TreeSettings, TwoCutoffs
+from engine.settings import Costs, Criterion, ModelSettings, TreeSettings, TwoCutoffs
 from engine.workflow.examples import EXAMPLES
 from gui.language import set_ui_language
 from gui.widgets.canvas import Canvas
@@ -27,7 +27,7 @@ CHOICES = {
     "sepsis": {
         "costs": Costs((("sepse", "sem sepse", 1234.5), ("sem sepse", "sepse", 250.25))),
         "criteria": (Criterion("sensitivity", "low", ">=", 0.925),),
-        "grey_zones": (("risco", TwoCutoffs.aiming(0.975, 0.925)),),
+        "by_model": (("risco", ModelSettings(grey_zone=TwoCutoffs.aiming(0.975, 0.925))),),
         "prevalence": 0.025,
         "group_by": "procalcitonina",
     },

@@ -79,7 +79,7 @@ def _unedited(settings: Settings) -> Settings:
 
 
 def _cross_validated(settings: Settings) -> Settings:
-    return settings.but(tree=settings.tree and settings.tree.but(method="cv"))
+    return settings.but(tree=settings.tree and settings.tree.but(validation="cv"))
 
 
 def _uncut(settings: Settings) -> Settings:

@@ -21,7 +21,7 @@ from engine.features.tree.wording import LEARNERS, named
 from engine.models.labelled_rows import learning_setup
 from engine.models.tree.learning import leave_one_out_time
 from engine.models.validation import SECONDS_WORTH_SAYING
-from engine.settings import Decision, Setup, TreeSettings
+from engine.settings import Setup, TreeSettings
 from engine.settings.learning import ValidationMethod
 from engine.settings.tree import Learner
 from gui.runner import Runner
@@ -101,7 +101,7 @@ class Controls(QWidget):
         )
         self.explanation.setVisible(self.state.settings.tree is None)
         self.test_file.setText(caption(shorten(test.name, 30) if test else Text("Choose the test file…")))
-        self.test_file.setVisible(settings.method == "test")
+        self.test_file.setVisible(settings.validation == "test")
         self.grow.setVisible(self.state.settings.tree is None)
         self.more.setIcon(icon("unfold" if self.options.isHidden() else "fold"))
         if not self.options.isHidden() and found:
@@ -128,20 +128,20 @@ class Controls(QWidget):
         if self.settings.by_hand and method not in ("training", "test"):
             self._show()
             text = Text("A tree edited by hand can only be scored on the training rows or on a test file.")
-            unedited = self.settings.without_handwork().but(method=method)
+            unedited = self.settings.without_handwork().but(validation=method)
             self.state.tell(text, (Text("Undo my edits"), partial(_put, self.state, unedited, None)))
         elif method == "test" and self._test is None:
             self._show()
             self._ask_for_test_file()
         else:
-            self._change(lambda settings: settings.but(method=method))
+            self._change(lambda settings: settings.but(validation=method))
 
     def _ask_for_test_file(self) -> None:
         ask_to_open(self, Text("Choose the test file"), [TABLES], self.test_on)
 
     def test_on(self, path: Path) -> None:
         self._draft_test = open_source(path)
-        self._change(lambda settings: settings.but(method="test"))
+        self._change(lambda settings: settings.but(validation="test"))
 
     def _change(self, change: Change) -> None:
         if self.state.settings.tree is None:
@@ -197,7 +197,7 @@ def _put(state: State, tree: TreeSettings | None, test: Source | None) -> None:
     if name_key(before) != name_key(after):
         settings = settings.but(setup=settings.setup.but(positive=None, against_rest=False))
         for model in fitted.answer_columns if fitted else ():
-            settings = settings.deciding(model.id, Decision())
+            settings = settings.resetting(model.id)
     if test is not None and test is not inputs.test_source:
         inputs = replace(inputs, test_source=test)
     if (settings.tree is None) != (tree is None):

@@ -8,7 +8,7 @@ from engine.base.text import Joined, Text
 from engine.features.tree.validation import scores
 from engine.features.tree.wording import named, size_figure
 from engine.models.tree.fitted import FittedTree
-from engine.settings import Decision, TreeSettings
+from engine.settings import TreeSettings
 from engine.settings.tree import MOST_KEPT
 from gui.state import State
 from gui.widgets.basics import ElidedLabel, button, column, empty, framed, row
@@ -66,7 +66,7 @@ class KeptTrees(QWidget):
     def _forget(self, place: int, identity: str) -> None:
         if tree := self.state.settings.tree:
             tree = named(tree.forgetting(place))
-            self.state.change(self.state.settings.deciding(identity, Decision()).but(tree=tree, shown_model=None))
+            self.state.change(self.state.settings.resetting(identity).but(tree=tree, shown_model=None))
 
     def _put(self, tree: TreeSettings) -> None:
         self.state.change(self.state.settings.but(tree=named(tree), shown_model=None))

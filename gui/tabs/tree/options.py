@@ -65,9 +65,9 @@ class Options(QWidget):
                     box.setMinimum(FEWEST_IN_A_LEAF if settings.learner == "pruned" else 1)
                 box.setValue(min(shown.get(field, getattr(settings, field)), _LARGEST))
         self.stratified.setChecked(settings.stratified)
-        self._dealing.setVisible(settings.method in ("cv", "holdout"))
+        self._dealing.setVisible(settings.validation in ("cv", "holdout"))
         for field, method in (("folds", "cv"), ("repeats", "cv"), ("holdout", "holdout")):
-            self._validation.setRowVisible(self.numbers[field], settings.method == method)
+            self._validation.setRowVisible(self.numbers[field], settings.validation == method)
 
     def _add(self, form: QFormLayout, field: str, name: Text, least: int, tip: Text, most: int = _LARGEST) -> None:
         box = self.numbers[field] = QSpinBox(minimum=least, maximum=most)

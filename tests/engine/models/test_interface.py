@@ -112,7 +112,7 @@ class OneTreeAtATime(PlainLearner):
 @pytest.mark.parametrize("method", ["cv", "holdout", "loo", "training", "test"])
 @pytest.mark.parametrize("count", [None, "n"])
 def test_trees_grown_together_answer_as_those_fitted_and_applied_one_by_one(kind, method, count):
-    settings = TreeSettings("y", method=method, folds=4, repeats=2, learner=kind)
+    settings = TreeSettings("y", validation=method, folds=4, repeats=2, learner=kind)
     data = read_training_data(Table.of(scored(40)), settings, Setup(count=count), unwatched)
     trees = TreeLearner(data, growth_rules(settings, data))
     together, singly = (

@@ -12,10 +12,23 @@ from engine.base.problems import Problem
 from engine.base.progress import Cancelled
 from engine.data.source import Source
 from engine.report.json_result import json_result
-from engine.settings import Costs, Decision, ReportChoices, Settings, TreeSettings, TypedMatrices
+from engine.settings import (
+    Costs,
+    Decision,
+    ModelColumns,
+    ModelSettings,
+    ReportChoices,
+    Settings,
+    Setup,
+    TreeSettings,
+    TwoCutoffs,
+    TypedMatrices,
+)
 from engine.storage.saved_analysis import FORMAT_VERSION, is_saved_analysis, load_analysis, save_analysis
 
 SAMPLES = sorted((Path(__file__).parent / "samples").glob("*.gabarito"))
+# The invented scores here do not follow the answers, so a guess of the columns would rightly be asked about.
+CHOSEN = Setup("true", (ModelColumns("predicted", "score"),))
 
 
 def numbers(analysis):
@@ -65,7 +78,8 @@ def test_every_format_version_has_a_sample():
 def test_the_data_and_every_setting_come_back_with_the_guesses_written_down(analysed_rows, rain, tmp_path):
     chosen = {
         "costs": Costs((("sim", "não", 20.125),)),
-        "decisions": (("predicted", Decision.at(0.1 + 0.2)),),
+        "setup": CHOSEN,
+        "by_model": (("predicted", ModelSettings(Decision.at(0.1 + 0.2), TwoCutoffs.aiming(0.9, 0.8), (0.25,))),),
         "report": ReportChoices("=título 猫"),
     }
     before = analysed_rows([("Exported today",), (), *rain], "../x.csv", ";", **chosen)
@@ -82,13 +96,13 @@ def test_the_data_and_every_setting_come_back_with_the_guesses_written_down(anal
 def test_writing_down_the_positive_class_changes_no_number(analysed_rows, tmp_path, labels):
     pick = random.Random(1)
     rows = [(pick.choice(labels), pick.choice(labels), round(pick.random(), 3)) for _ in range(40)]
-    before = analysed_rows([("true", "predicted", "score"), *rows])
+    before = analysed_rows([("true", "predicted", "score"), *rows], setup=CHOSEN.but(as_is=True))
     assert numbers(reopened(before, tmp_path)) == numbers(before)
 
 
 def test_a_tree_keeps_its_test_file(analysed_rows, rain, tmp_path):
     test = Source("test.csv", "true,predicted,score\nsim,sim,0.9\nnão,sim,0.8\nnão,não,0.1\n".encode())
-    before = analysed_rows(rain, test_source=test, tree=TreeSettings("true", method="test"))
+    before = analysed_rows(rain, test_source=test, tree=TreeSettings("true", validation="test"))
     after = reopened(before, tmp_path)
     assert after.inputs.test_source.content == test.content
     assert numbers(after) == numbers(before)

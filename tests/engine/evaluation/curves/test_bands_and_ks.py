@@ -8,13 +8,13 @@ from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves import ks
 from engine.evaluation.curves.bands import score_bands
 from engine.evaluation.curves.score_scale import score_scale
-from engine.settings import ModelColumns
+from engine.settings import ModelColumns, ModelSettings
 
 
 def scored(judged, y, s, lower=False, edges=()):
     model = ModelColumns(None, "s", lower_is_positive=lower)
     identity = judged({"y": y, "s": s}, [model], "1").shown.identity
-    return judged({"y": y, "s": s}, [model], "1", score_edges=((identity, edges),)).shown
+    return judged({"y": y, "s": s}, [model], "1", by_model=((identity, ModelSettings(score_edges=edges)),)).shown
 
 
 @pytest.mark.parametrize("lower", [False, True])

@@ -100,11 +100,11 @@ def test_the_section_of_a_large_tree_draws_the_top_and_lists_the_rest():
     [("cv", 126, 14), ("holdout", 9, 5), ("loo", 130, 10), ("training", 14, 14), ("test", 14, 14)],
 )
 def test_the_picture_has_a_mark_for_each_row_of_each_fold(method, trains, tests):
-    assert [len(bars) for bars in drawn(folds_chart(learn(method=method))).containers] == [trains, tests]
+    assert [len(bars) for bars in drawn(folds_chart(learn(validation=method))).containers] == [trains, tests]
 
 
 def test_boxes_never_overlap_and_a_wide_node_is_drawn_in_part():
-    tree = learn(bushy(), "y", method="training").tree
+    tree = learn(bushy(), "y", validation="training").tree
     boxes = lay_out(tree, beneath(tree, 0, 10_000))
     assert len(boxes) == len(tree.nodes)
     for depth in range(tree.depth + 1):
@@ -140,13 +140,13 @@ def test_the_class_looked_for_keeps_its_colour_and_no_other_has_it(theme):
 
 
 def test_a_threshold_has_every_digit_in_the_working_and_in_the_rules():
-    fitted = learn(Table.of({"x": [65.03, 65.03, 65.24, 65.24], "y": list("aabb")}), "y", method="training")
+    fitted = learn(Table.of({"x": [65.03, 65.03, 65.24, 65.24], "y": list("aabb")}), "y", validation="training")
     assert words(gains_grid(explain_split(fitted, 0)))[0][2] == "the winner, ≤ 65.135"
     assert next(rules_listing(fitted.tree, None).batches()).column(1).to_pylist() == ["x ≤ 65.135", "x > 65.135"]
 
 
 def test_a_split_into_like_leaves_is_said_to_add_nothing():
-    fitted = learn(Table.of({"x": list("pppqqq"), "y": list("aabaab")}), "y", method="training")
+    fitted = learn(Table.of({"x": list("pppqqq"), "y": list("aabaab")}), "y", validation="training")
     assert "adds nothing" in str(why_it_stays(explain_split(fitted, 0)))
     assert why_it_stays(explain_split(fitted, 1)) is None
 
@@ -157,7 +157,7 @@ def test_a_tree_on_its_side_has_every_name_whole_and_no_words_over_others(room):
     values = ["no known savings", "life insurance", "real estate", "car", "critical/other existing credit", ""]
     columns = {name: random.choice(values, 2000) for name in ("property_magnitude", "savings_status", "job")}
     y = sum(np.isin(cells, values[at : at + 3]) for at, cells in enumerate(columns.values())) % 2
-    tree = learn(Table.of(columns | {"y": y}), "y", method="training", learner="pruned").tree
+    tree = learn(Table.of(columns | {"y": y}), "y", validation="training", learner="pruned").tree
     drawing = arrange(tree, beneath(tree, 0, 100), lambda text, _: 7 * len(text), (room, 10_000))
     placed = [words for part in drawing.parts for words in part.words]
     assert is_sideways(tree) and not any("…" in words.text for words in placed)
@@ -176,7 +176,7 @@ def test_a_cheap_answer_that_is_mostly_wrong_says_why():
 
 
 def test_predictions_have_each_classs_probability_and_follow_the_cutoff():
-    fitted = learn(Table.of({"a": "ppppqq", "y": "uuuvvv"}), "y", method="training")
+    fitted = learn(Table.of({"a": "ppppqq", "y": "uuuvvv"}), "y", validation="training")
     for cutoff, answer in ((None, "u"), (0.25, "v")):
         listing = predictions_listing(fitted.deciding(1, cutoff).tree.predict(Table.of({"a": "p"})))
         (row,) = next(listing.batches()).to_pylist()
@@ -203,6 +203,6 @@ def test_importances_share_out_the_entropy_removed():
 
 def test_a_value_under_a_measuring_limit_is_a_number_and_reads_as_the_limit():
     fitted = learn(
-        Table.of({"x": ["<0.01", "<0.01", "0.01", *range(1, 14)], "y": "aa" + "b" * 14}), "y", method="training"
+        Table.of({"x": ["<0.01", "<0.01", "0.01", *range(1, 14)], "y": "aa" + "b" * 14}), "y", validation="training"
     )
     assert next(rules_listing(fitted.tree, None).batches()).column(1).to_pylist() == ["x < 0.01", "x ≥ 0.01"]

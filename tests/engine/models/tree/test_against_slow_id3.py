@@ -88,7 +88,7 @@ def either_way_of_counting(request, monkeypatch):
 def test_the_trees_are_the_same_node_for_node():
     for seed in range(60):
         table, rows, names, settings, costs, cost = random_case(seed)
-        fitted = learn_tree(table, settings.but(method="training"), Setup(), costs, None)
+        fitted = learn_tree(table, settings.but(validation="training"), Setup(), costs, None)
         tree = fitted.tree
         pairs = [(0, slow_id3(rows, names, settings, cost))]
         for node, slow in pairs:
@@ -107,7 +107,7 @@ def test_the_trees_are_the_same_node_for_node():
 def test_each_tested_row_gets_the_answer_of_a_tree_grown_without_its_fold(method, seeds):
     for seed in range(seeds):
         table, rows, names, settings, costs, cost = random_case(seed)
-        fitted = learn_tree(table, settings.but(method=method), Setup(), costs, None)
+        fitted = learn_tree(table, settings.but(validation=method), Setup(), costs, None)
         folds = fitted.validated.fold.tolist()
         trees = {
             fold: slow_id3([r for r, f in zip(rows, folds, strict=True) if f != fold], names, settings, cost)

@@ -12,7 +12,7 @@ def fit(columns, settings):
 
 
 def with_rules(rules, **tree):
-    return Settings(setup=Setup(labels=rules), tree=TreeSettings("y", method="training", **tree))
+    return Settings(setup=Setup(labels=rules), tree=TreeSettings("y", validation="training", **tree))
 
 
 def clicked(columns, settings, code):
@@ -32,7 +32,7 @@ def test_class_rules_spare_the_attributes(rules):
 
 def test_a_test_file_is_read_as_the_training_file_is(learn):
     table = {"a": ["u", "v", "w"] * 2, "y": ["w", "u", "v"] * 2}
-    fitted = learn(table, method="test", test=table, rules=LabelRules(renames=(("u", "v"),)))
+    fitted = learn(table, validation="test", test=table, rules=LabelRules(renames=(("u", "v"),)))
     assert fitted.validated.score.accuracy == 1
 
 

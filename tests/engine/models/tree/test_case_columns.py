@@ -35,7 +35,7 @@ def analysed(columns, tree, setup=None, **settings):
 def test_counts_give_what_the_written_out_table_gives(learn, method, learner):
     for seed in range(4):
         columns, test = counted(seed), counted(seed + 10)
-        options = {"method": method, "learner": learner, "min_leaf": 1 + 3 * (seed % 2), "repeats": 2, "folds": 4}
+        options = {"validation": method, "learner": learner, "min_leaf": 1 + 3 * (seed % 2), "repeats": 2, "folds": 4}
         options["costs"] = (("u", "v", 3.0),) if seed > 1 else ()
         short = learn(columns, test=test, setup=COUNTED, **options)
         long = learn(written_out(columns), test=written_out(test), **options)
@@ -52,7 +52,7 @@ def test_counts_give_what_the_written_out_table_gives(learn, method, learner):
 
 @pytest.mark.parametrize("method", ["cv", "holdout"])
 def test_the_evaluation_of_a_counted_tree_is_that_of_the_written_out_one(method):
-    columns, tree = counted(1), TreeSettings("y", method=method, learner="pruned")
+    columns, tree = counted(1), TreeSettings("y", validation=method, learner="pruned")
     short, long = json_result(analysed(columns, tree, COUNTED)), json_result(analysed(written_out(columns), tree))
     assert short["gains"] == pytest.approx(long["gains"])
     assert short["validation"]["confusion"] == long["validation"]["confusion"]
@@ -65,7 +65,7 @@ def test_the_evaluation_of_a_counted_tree_is_that_of_the_written_out_one(method)
 @pytest.mark.parametrize("method", ["cv", "holdout", "loo"])
 def test_billions_of_cases_are_never_written_out(learn, method):
     columns = {"a": "ppqq", "y": "uvuv", "n": [9 * 10**9, 10**9, 2 * 10**9, 8 * 10**9]}
-    fitted = learn(columns, method=method, setup=COUNTED, learner="pruned")
+    fitted = learn(columns, validation=method, setup=COUNTED, learner="pruned")
     assert fitted.tree.nodes.sizes.tolist() == [2 * 10**10, 10**10, 10**10]
     assert fitted.validated.score.accuracy == pytest.approx(0.85, abs=1e-4)
     assert len(fitted.table) <= 40
@@ -81,16 +81,16 @@ def test_a_subjects_rows_share_a_fold_so_that_it_cannot_be_recognised(learn, met
     random = np.random.default_rng(0)
     columns = {"who": np.arange(100), "x": random.random(100).round(5), "y": random.choice(list("uv"), 100)}
     columns = {name: np.repeat(cells, 4) for name, cells in columns.items()}
-    fitted = learn(columns, method=method, setup=Setup(subject="who"), included=("who",))
+    fitted = learn(columns, validation=method, setup=Setup(subject="who"), included=("who",))
     assert [attribute.name for attribute in fitted.tree.attributes] == ["x"]
     assert not np.ptp(fitted.validated.fold.reshape(100, 4), axis=1).any()
     assert fitted.validated.score.accuracy < 0.62
-    assert learn(columns, method=method).validated.score.accuracy > 0.95
+    assert learn(columns, validation=method).validated.score.accuracy > 0.95
 
 
 def test_a_test_file_needs_no_count_column(learn):
     fitted = learn(
-        {"a": "ppqq", "y": "uvuv", "n": [9, 1, 2, 8]}, method="test", test={"a": "pq", "y": "uu"}, setup=COUNTED
+        {"a": "ppqq", "y": "uvuv", "n": [9, 1, 2, 8]}, validation="test", test={"a": "pq", "y": "uu"}, setup=COUNTED
     )
     assert (fitted.validated.score.right, fitted.validated.score.tested) == (1, 2)
 

@@ -28,7 +28,7 @@ def test_a_kept_tree_gives_what_it_gave_on_the_folds_of_the_new_one(learn, noisy
     assert (new.name, new.rule.by, kept.name, kept.rule.cutoff) == ("Pruned", "answers", "ID3", 0.3)
     assert both.tree.kept[0].validation is first.tree.validation
     reseeded = changed(both, both.settings.but(tree=both.settings.tree.but(seed=5))).tree
-    assert reseeded.table.column("ID3").cells == learn(noisy, method="cv", seed=5).table.column("ID3").cells
+    assert reseeded.table.column("ID3").cells == learn(noisy, validation="cv", seed=5).table.column("ID3").cells
     assert (reseeded.validated.fold == reseeded.kept[0].validated.fold).all()
     assert changed(both, both.settings.but(shown_model="ID3")).tree is both.tree
 

@@ -78,7 +78,7 @@ def test_many_values_and_many_classes(learn):
 
 def test_an_unseen_value_gets_the_nodes_answer_and_is_counted(learn):
     test = {" Y": ["YES", "no", "maybe", ""], "COLOUR": ["green", " Blue", "", "red"]}
-    fitted = learn({"colour": ["red", "red", "blue"], "y": ["yes", "yes", "no"]}, method="test", test=test)
+    fitted = learn({"colour": ["red", "red", "blue"], "y": ["yes", "yes", "no"]}, validation="test", test=test)
     assert answers(fitted) == ["yes", "no", "yes", ""]
     assert (fitted.truth, fitted.validated.score) == (" Y", FoldScore(2, 3))
     assert str(next(f.text for f in fitted.findings if f.code == "unseen_values")).startswith("2 rows")
@@ -112,7 +112,7 @@ def test_a_run_reports_progress_and_can_be_cancelled(noisy):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        learn_tree(noisy, TreeSettings("y", method="loo"), Setup(), Costs(), None, None, checkpoint)
+        learn_tree(noisy, TreeSettings("y", validation="loo"), Setup(), Costs(), None, None, checkpoint)
 
 
 def test_an_edited_tree_is_not_cross_validated_and_says_why(learn, example):
@@ -137,14 +137,14 @@ def test_an_edited_tree_is_not_cross_validated_and_says_why(learn, example):
         ({"a": "pq" * 4, "y": "abcdefgh"}, {}, "different on every row"),
         ({"a": "pq" * 2001, "y": [f"k{n // 2}" for n in range(4002)]}, {}, "more than 2,000"),
         ({"a": "pqpq", "y": "uvuv"}, {"ignored": ("b",)}, "no column “b”"),
-        ({"a": "pqpq", "y": "uvuv"}, {"method": "cv"}, r"more folds \(10\) than rows \(4\)"),
-        ({"a": "pqpq", "y": "uvuv"}, {"method": "cv", "folds": 1}, "at least 2 folds"),
-        ({"a": "pqpq", "y": "uvuv"}, {"method": "cv", "folds": 2, "repeats": 0}, "repeats"),
-        ({"a": "pqpq", "y": "uvuv"}, {"method": "holdout", "seed": -1}, "seed"),
-        ({"a": "pqpq", "y": "uvuv"}, {"method": "test"}, "Choose the test file"),
-        ({"a": "pqpq", "y": "uvuv"}, {"method": "test", "test": {"y": "u"}}, "lacks the column “a”"),
-        ({"a": "pqpq", "y": "uvuv"}, {"method": "test", "test": {"a": "p"}}, "lacks the column “y”"),
-        ({"a": "1212", "y": "uvuv"}, {"method": "test", "test": {"a": "p", "y": "u"}}, "only words"),
+        ({"a": "pqpq", "y": "uvuv"}, {"validation": "cv"}, r"more folds \(10\) than rows \(4\)"),
+        ({"a": "pqpq", "y": "uvuv"}, {"validation": "cv", "folds": 1}, "at least 2 folds"),
+        ({"a": "pqpq", "y": "uvuv"}, {"validation": "cv", "folds": 2, "repeats": 0}, "repeats"),
+        ({"a": "pqpq", "y": "uvuv"}, {"validation": "holdout", "seed": -1}, "seed"),
+        ({"a": "pqpq", "y": "uvuv"}, {"validation": "test"}, "Choose the test file"),
+        ({"a": "pqpq", "y": "uvuv"}, {"validation": "test", "test": {"y": "u"}}, "lacks the column “a”"),
+        ({"a": "pqpq", "y": "uvuv"}, {"validation": "test", "test": {"a": "p"}}, "lacks the column “y”"),
+        ({"a": "1212", "y": "uvuv"}, {"validation": "test", "test": {"a": "p", "y": "u"}}, "only words"),
     ],
 )
 def test_bad_input_names_its_cause(learn, table, options, cause):

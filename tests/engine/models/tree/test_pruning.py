@@ -89,7 +89,7 @@ def test_pruning_leaves_the_subtree_with_the_shortest_description(learn, seed, c
 
 def test_each_fold_is_pruned_by_its_own_training_rows(learn):
     columns, costs = mixed(4), (("k1", "k0", 4.0),)
-    fitted, table = learn(columns, method="cv", folds=3, learner="pruned", costs=costs), Table.of(columns)
+    fitted, table = learn(columns, validation="cv", folds=3, learner="pruned", costs=costs), Table.of(columns)
     for fold in range(3):
         tested = fitted.validated.fold == fold
         alone = learn(table.take(np.flatnonzero(~tested)), learner="pruned", costs=costs).tree
@@ -108,15 +108,17 @@ def test_shuffled_labels_give_a_leaf_or_very_few_and_chance_performance(learn, c
     leaves = [learn(columns | {"y": random.permutation(columns["y"])}, learner="pruned").tree.leaves for _ in range(10)]
     assert max(leaves) <= 4 and np.median(leaves) == 1
     truth = random.permutation(columns["y"])
-    scores = learn(columns | {"y": truth}, method="cv", learner="pruned").table.column("Pruned p(k0)").cells.to_numpy()
+    scores = (
+        learn(columns | {"y": truth}, validation="cv", learner="pruned").table.column("Pruned p(k0)").cells.to_numpy()
+    )
     assert roc_auc_score(truth == "k0", scores) == pytest.approx(0.5, abs=0.06)
 
 
 def test_it_finds_the_one_question_that_matters(learn, noisy):
-    fitted = learn(noisy, method="cv", learner="pruned")
+    fitted = learn(noisy, validation="cv", learner="pruned")
     assert sorted(answer for _, answer in worded(fitted.tree)) == ["no", "yes"]
     assert fitted.tree.importances == {"a": 1}
-    assert fitted.validated.score.accuracy > learn(noisy, method="cv").validated.score.accuracy + 0.05
+    assert fitted.validated.score.accuracy > learn(noisy, validation="cv").validated.score.accuracy + 0.05
 
 
 def test_a_split_that_gains_nothing_alone_stays_for_those_beneath_it(learn):
@@ -153,7 +155,7 @@ def test_a_split_made_by_hand_is_never_pruned(learn, noisy):
 
 @pytest.mark.parametrize("learner", ["id3", "pruned"])
 def test_a_cutoff_moves_the_answers_in_order_of_probability(learn, learner):
-    fitted = learn(mixed(6), method="cv", learner=learner, max_depth=3)
+    fitted = learn(mixed(6), validation="cv", learner=learner, max_depth=3)
     flagged = [np.count_nonzero(fitted.deciding(0, cutoff).tree.answers == 0) for cutoff in (0, 0.3, 0.7, math.inf)]
     assert flagged[0] == len(fitted.tree.nodes) and flagged[-1] == 0
     assert all(more > fewer for more, fewer in pairwise(flagged))

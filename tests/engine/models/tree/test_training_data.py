@@ -74,7 +74,7 @@ def test_names_are_left_out_even_if_declared_nominal(learn):
 
 def test_rows_left_out_of_both_files_are_told_with_their_reasons(learn):
     training = replace(Table.of({"a": "ppqqpq", "y": ["u", "u", "v", "v", "NA", "w"]}), totals_rows=(5,))
-    fitted = learn(training, method="test", test={"a": "pq", "y": ["u", ""]})
+    fitted = learn(training, validation="test", test={"a": "pq", "y": ["u", ""]})
     assert (fitted.tree.classes, fitted.rows_used, fitted.rows_skipped) == (("u", "v"), 4, 2)
     first, second = (str(finding.text) for finding in fitted.findings if finding.code == "rows_skipped")
     assert first.endswith("2 rows of table: a row of totals (1); “NA” in “y” means missing (1).")

@@ -33,14 +33,14 @@ def test_a_holdout_tests_a_third():
 
 
 def test_a_holdouts_table_keeps_the_files_lines(learn, noisy):
-    fitted = learn(noisy, method="holdout")
+    fitted = learn(noisy, validation="holdout")
     tested = np.flatnonzero(fitted.validated.fold == 0)
     assert list(fitted.table.lines) == (tested + 2).tolist()
     assert fitted.table.column("x").cells.to_pylist() == [noisy.column("x").text(row) for row in tested]
 
 
 def test_repeats_stand_beside_the_first_and_count_no_row_twice(learn, noisy):
-    once, thrice = learn(noisy, method="cv"), learn(noisy, method="cv", repeats=3)
+    once, thrice = learn(noisy, validation="cv"), learn(noisy, validation="cv", repeats=3)
     assert thrice.validated.score == once.validated.score
     assert thrice.table.column("ID3").cells == once.table.column("ID3").cells
     assert once.validated.over_repeats is None
@@ -52,7 +52,7 @@ def test_shuffled_labels_give_chance_performance(learn):
     random = np.random.default_rng(0)
     truth = random.permutation(["u", "v"] * 1000)
     table = {"a": random.integers(0, 300, 2000), "x": random.random(2000), "y": truth}
-    fitted = learn(table, method="cv", as_categories=("a",))
+    fitted = learn(table, validation="cv", as_categories=("a",))
     scores = fitted.table.column(dict(fitted.answer_columns[0].class_scores)["v"]).cells.to_numpy()
     assert fitted.training.accuracy == 1
     assert fitted.validated.score.accuracy == pytest.approx(0.5, abs=0.04)
@@ -80,18 +80,18 @@ def test_each_point_of_the_size_curve_is_a_tree_grown_to_that_depth(learn, noisy
         pairs = zip(*(fitted.table.column(name).cells.to_pylist() for name in ("y", "ID3")), strict=True)
         return np.array([4 if costs and pair == ("yes", "no") else pair[0] != pair[1] for pair in pairs], float)
 
-    sizes = error_by_size(learn(noisy, method="cv", costs=costs))
+    sizes = error_by_size(learn(noisy, validation="cv", costs=costs))
     for depth in (0, 1, 3):
-        limited = learn(noisy, method="cv", costs=costs, max_depth=depth)
+        limited = learn(noisy, validation="cv", costs=costs, max_depth=depth)
         assert sizes.leaves[depth] == limited.tree.leaves
         assert sizes.validated[depth] == pytest.approx(loss(limited).mean())
         assert sizes.standard_error[depth] == pytest.approx(loss(limited).std() / 600**0.5)
         assert sizes.training[depth] == pytest.approx(loss(learn(noisy, costs=costs, max_depth=depth)).mean())
-        assert (loss(learn(noisy, method="cv", costs=costs, chosen_depth=depth)) == loss(limited)).all()
+        assert (loss(learn(noisy, validation="cv", costs=costs, chosen_depth=depth)) == loss(limited)).all()
 
 
 def test_the_razor_finds_the_one_question_that_matters_and_marks_the_result(learn, noisy):
-    chosen = learn(noisy, method="cv", chosen_depth=error_by_size(learn(noisy, method="cv")).simplest)
+    chosen = learn(noisy, validation="cv", chosen_depth=error_by_size(learn(noisy, validation="cv")).simplest)
     assert (chosen.tree.depth, chosen.tree.split_attribute(0).name) == (1, "a")
     assert "Optimistic" in str(chosen.caveat)
     assert error_by_size(learn(noisy)) is None
@@ -104,13 +104,13 @@ def test_of_two_trees_with_the_same_error_the_smaller_wins():
 
 
 def test_a_tuned_and_pooled_caveat_gives_both_facts_in_one_short_line(learn, noisy):
-    caveat = str(learn(noisy, method="cv", chosen_depth=1).caveat)
+    caveat = str(learn(noisy, validation="cv", chosen_depth=1).caveat)
     assert "Optimistic" in caveat and "approximate" in caveat and len(caveat) < 45
 
 
 def test_only_a_clear_gap_counts_as_overfitting(learn, noisy, example):
-    assert learn(noisy, method="cv").overfits
-    assert not learn(noisy, method="cv", max_depth=1).overfits
+    assert learn(noisy, validation="cv").overfits
+    assert not learn(noisy, validation="cv", max_depth=1).overfits
     assert not learn(noisy).overfits
     assert not any(learn(example("emprestimo"), "empréstimo", "cv", folds=2, seed=seed).overfits for seed in range(9))
 
@@ -118,7 +118,7 @@ def test_only_a_clear_gap_counts_as_overfitting(learn, noisy, example):
 @pytest.mark.parametrize("method", ["training", "holdout", "cv"])
 def test_the_cost_per_row_is_that_of_the_answers(learn, noisy, method):
     costs = (("yes", "no", 3.0),)
-    fitted = learn(noisy, method=method, costs=costs, max_depth=3)
+    fitted = learn(noisy, validation=method, costs=costs, max_depth=3)
     pairs = list(zip(*(fitted.table.column(name).cells.to_pylist() for name in ("y", "ID3")), strict=True))
     assert fitted.validated_cost == pytest.approx(
         (3 * pairs.count(("yes", "no")) + pairs.count(("no", "yes"))) / len(pairs)

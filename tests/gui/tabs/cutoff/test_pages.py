@@ -33,4 +33,4 @@ def test_two_cutoffs_by_goal_then_typed_then_removed(biopsies):
     assert "grey zone" in [text.get_text() for text in user.work.overview.roc.canvas.figure.axes[0].get_legend().texts]
     user.tab(user.work.cutoff)
     user.click("Remove them")
-    assert user.state.settings.grey_zones == () and not page.table.isVisible()
+    assert user.state.settings.two_cutoffs(user.state.shown.identity) is None and not page.table.isVisible()
