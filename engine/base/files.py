@@ -33,6 +33,7 @@ def protect_inputs(read: Iterable[Path | None], *written: Path) -> None:
 
 
 def is_among(path: Path, files: Iterable[Path | None]) -> bool:
+    """Tell whether a path leads to one of these files, by whatever name."""
     return any(_same_file(file, path) for file in files if file)
 
 
@@ -47,7 +48,7 @@ def _same_file(one: Path, other: Path) -> bool:
 
 
 def destination(path: Path) -> Path:
-    """Where writing to a path lands. A link stays, and the file that it leads to is replaced."""
+    """Return where writing to a path lands. A link stays, and the file that it leads to is replaced."""
     return Path(os.path.realpath(path))
 
 
@@ -68,7 +69,10 @@ def check_replaceable(path: Path) -> None:
 
 
 def scratch_in(folder: Path) -> Path:
-    """Its name has no dot in front, since a Samba share would hide the file, and keep it hidden once renamed."""
+    """Return a new path in the folder for a file that is still being written.
+
+    Its name has no dot in front, since a Samba share would hide the file, and keep it hidden once renamed.
+    """
     return folder / f"gabarito-{os.urandom(6).hex()}.part"
 
 
@@ -96,7 +100,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
 
 
 def start_scratch(scratch: Path, *, private: bool) -> None:
-    """Create it empty, so that what replaces a private file is at no moment readable by others."""
+    """Create a scratch file empty, so that what replaces a private file is at no moment readable by others."""
     scratch.touch(_OWN_FILE if private else 0o666, exist_ok=False)
 
 
@@ -121,22 +125,24 @@ def make_private_folder(folder: Path) -> None:
 
 
 def make_private(path: Path) -> None:
-    """Do what the disk allows: a memory stick has no permissions to set."""
+    """Close a file or folder to other users, if the disk has permissions: a memory stick has none."""
     with suppress(OSError):
         path.chmod(_OWN_FOLDER if path.is_dir() else _OWN_FILE)
 
 
 def flush_to_disk(path: Path) -> None:
+    """Wait until a file's content is on the disk, so that a power cut after its rename loses nothing."""
     with retrying(lambda: path.open("rb+")) as written:
         os.fsync(written.fileno())
 
 
 def move(path: Path, to: Path) -> None:
+    """Rename a file, replacing any that has the new name."""
     retrying(lambda: path.replace(to))
 
 
 def retrying(attempt: Callable[[], T]) -> T:
-    """On Windows a virus scanner or an indexer holds a new file for a moment."""
+    """Try again for a moment while access is denied, since a virus scanner on Windows holds a new file."""
     for pause in _PAUSES:
         try:
             return attempt()
@@ -148,15 +154,18 @@ def retrying(attempt: Callable[[], T]) -> T:
 
 
 def write_bytes(path: Path, content: bytes, *, private: bool = False) -> None:
+    """Write a file whole or not at all."""
     with replacing(path, private=private) as scratch:
         scratch.write_bytes(content)
 
 
 def write_problem(path: Path, error: OSError) -> Problem:
+    """Return the Problem that names the file and why it could not be written."""
     return Problem(Text("Could not write {path}: {cause}", path=str(path), cause=write_cause(error)))
 
 
 def write_cause(error: OSError) -> Text:
+    """Say why writing failed and what to do, as the end of a sentence."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return Text("the disk is full. Free some space or choose another disk.")
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):

@@ -18,11 +18,18 @@ DASH = "—"
 class Number:
     """A value that stays a number in spreadsheets and is formatted only when shown.
 
-    count: 1,234   plain: 1234 (line numbers)   percent: 55.0%   percent_figure: 55.0   ratio: 0.859   amount: 1,234.5
-    factor: 5.40, to three digits
-    money: 1,234.50, or 1,234 when whole   share: 12.5%, with every digit
-    rough: an amount to about three digits, for the ends of an interval
-    exact: every digit, so that typing it back gives the same float   p: a p-value
+    count           1,234
+    plain           1234, for line numbers
+    percent         55.0%
+    percent_figure  55.0
+    ratio           0.859
+    factor          5.40, to three digits
+    amount          1,234.5
+    money           1,234.50, or 1,234 when whole
+    share           12.5%, with every digit
+    rough           an amount to about three digits, for the ends of an interval
+    exact           every digit, so that typing it back gives the same float
+    p               a p-value
     """
 
     value: float | None
@@ -37,11 +44,13 @@ class Number:
 
 
 def decimal_mark() -> str:
+    """Return the decimal mark of the current language."""
     return ".".translate(_marks(current_language()))
 
 
 @cache
 def _marks(language: str) -> dict[int, str]:
+    """Return the table that turns English decimal and thousands marks into a language's own."""
     from babel.numbers import get_decimal_symbol, get_group_symbol
 
     return {ord("."): get_decimal_symbol(language), ord(","): get_group_symbol(language)}
@@ -49,6 +58,7 @@ def _marks(language: str) -> dict[int, str]:
 
 @lru_cache(1024)  # most numbers on show outlast a step of a drag
 def _in_english(value: float, style: Style) -> str:
+    """Write a finite number in a style, with English marks."""
     match style:
         case "count":
             return f"{round(value):,}"
@@ -92,6 +102,6 @@ def _short_of_the_ends(value: float, decimals: int, whole: float) -> str:
 
 
 def _rounded(value: float, decimals: int) -> str:
-    """94.25 reads 94.3, as on a calculator, and not 94.2."""
+    """Round halves up, as a calculator does: 94.25 reads 94.3, and not 94.2."""
     with localcontext(rounding=ROUND_HALF_UP):
         return f"{Decimal(f'{value:.15g}'):,.{decimals}f}"

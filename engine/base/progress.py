@@ -10,10 +10,10 @@ class Cancelled(Exception):
 
 
 class Checkpoint(Protocol):
-    """Called often by long work, with what it is doing and the share done (0 to 1) if known."""
+    """Long work calls this often, with what it is doing and the share done (0 to 1) if known."""
 
     def __call__(self, doing: Text, done: float | None = None) -> None: ...
 
 
 def unwatched(doing: Text, done: float | None = None) -> None:
-    """The checkpoint of work that nobody watches or cancels."""
+    """Do nothing: this is the checkpoint of work that nobody watches or cancels."""

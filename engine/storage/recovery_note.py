@@ -23,6 +23,8 @@ _NOTE = "unsaved.json"
 
 
 class _Origin(msgspec.Struct):
+    """Where one of the analysis's tables can be read again."""
+
     name: str
     path: str | None
     copy: str = ""  # where bytes with no file of their own are kept, beside the note
@@ -37,6 +39,8 @@ class _Saved(msgspec.Struct):
 
 
 class _Note(msgspec.Struct):
+    """The note as it is stored in JSON."""
+
     settings: msgspec.Raw  # in the format of `version`
     origins: tuple[_Origin | None, ...]  # the table, the test table, then the added files
     version: int = 1
@@ -45,6 +49,8 @@ class _Note(msgspec.Struct):
 
 @dataclass(frozen=True)
 class LeftWork:
+    """Unsaved work that an earlier window left behind, as its note describes it."""
+
     folder: Path
     written: float  # in seconds since the epoch
     stored_settings: msgspec.Raw
@@ -64,6 +70,8 @@ class LeftWork:
         return next((Path(path) for path in paths if not os.path.exists(path)), None)  # noqa: PTH110 (as below)
 
     def with_table_moved(self, old: Path, new: Path) -> "LeftWork":
+        """Return the same work, with the table that was at `old` to be read from `new`."""
+
         def moved(origin: _Origin | None) -> _Origin | None:
             if origin and origin.path and Path(origin.path) == old:
                 return msgspec.structs.replace(origin, path=str(new))
@@ -72,10 +80,11 @@ class LeftWork:
         return replace(self, origins=tuple(map(moved, self.origins)))
 
     def read_sources(self) -> list[Source | None]:
+        """Read the table, the test table and the added files, with None for one that the work lacks."""
         return [self._read(origin) if origin else None for origin in self.origins]
 
     def changed_among(self, sources: Sequence[Source]) -> tuple[str, ...]:
-        """The names of the files that are not as they were when the note was written."""
+        """Return the names of the files that are not as they were when the note was written."""
         pairs = zip(filter(None, self.origins), sources, strict=True)
         return tuple(source.name for origin, source in pairs if self._differs(origin, source))
 
@@ -85,6 +94,7 @@ class LeftWork:
         return Source(origin.name, open_source(self.folder / Path(origin.copy).name).content)
 
     def _differs(self, origin: _Origin, source: Source) -> bool:
+        """Compare by checksum or, for an older note that has none, by the time of the last change."""
         if origin.sha256:
             return origin.sha256 != source.checksum
         with suppress(OSError):
@@ -95,6 +105,8 @@ class LeftWork:
 def write_recovery_note(
     folder: Path, sources: Sequence[Source | None], settings: Settings, saved_file: SavedFile | None = None
 ) -> None:
+    """Write the note in `folder`, with a copy of each table that has no file of its own."""
+
     def origin(source: Source) -> _Origin:
         if source.path:
             return _Origin(source.name, str(source.path.absolute()), sha256=source.checksum)
@@ -110,7 +122,7 @@ def write_recovery_note(
 
 
 def find_left_work(parent: Path) -> list[LeftWork]:
-    """In the folders of `parent`, the newest first."""
+    """Return the work noted in the folders of `parent`, the newest first. A note that cannot be read is skipped."""
     found = []
     with suppress(OSError):
         for folder in parent.iterdir():

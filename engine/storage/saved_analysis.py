@@ -32,7 +32,7 @@ SUFFIX = ".gabarito"
 _MANIFEST = "gabarito.json"
 _LARGEST_MANIFEST = 2**29  # room for a cost of each pair of the most classes
 _NAME_STARTS = 30  # where a zip file has its first member's name
-_STEP = 2**21
+_STEP = 2**21  # bytes between two checkpoints
 # What formats 1 and 2 had guessed in a test file, whose reading they did not store.
 _EARLIER_ENCODINGS = ("cp1252", "cp1254", "cp1251", "cp932", "gb18030", "cp949")
 # All that zipfile and msgspec raise on bytes that are not what they claim to be.
@@ -40,6 +40,8 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OverflowError, Ru
 
 
 class _Stored(Value, frozen=True):
+    """What the manifest records of one table's file."""
+
     name: str
     size: int
     sha256: str
@@ -57,6 +59,8 @@ class _Heading(msgspec.Struct, frozen=True):
 
 
 class _Manifest(_Heading, frozen=True, forbid_unknown_fields=True):
+    """The zip file's first member, which describes the others and holds the settings."""
+
     table: _Stored | None
     test_table: _Stored | None
     settings: msgspec.Raw  # in the format of `version`
@@ -64,7 +68,7 @@ class _Manifest(_Heading, frozen=True, forbid_unknown_fields=True):
 
 
 def is_saved_analysis(path: Path) -> bool:
-    """By its name or, if it was renamed, by its first bytes."""
+    """Recognise a saved analysis by its name or, if it was renamed, by its first bytes."""
     if path.suffix.lower() == SUFFIX:
         return True
     try:
@@ -78,14 +82,20 @@ def is_saved_analysis(path: Path) -> bool:
 
 
 def save_analysis(analysis: Analysis, path: Path, checkpoint: Checkpoint = unwatched) -> None:
+    """Write the analysis's settings and tables to `path`, whole or not at all."""
     protect_inputs(analysis.inputs.paths, path)
     doing = Text("Saving {file}", file=path.name)
     checkpoint(doing)
     settled = _settled(analysis)
     inputs = Inputs() if analysis.is_typed_in else _without_other_sheets(analysis.inputs, settled, checkpoint)
-    first, test = (_stored(source) if source else None for source in (inputs.source, inputs.test_source))
-    settings = msgspec.Raw(msgspec.json.encode(settled))
-    manifest = _Manifest(FORMAT_VERSION, VERSION, first, test, settings, tuple(map(_stored, inputs.added)))
+    manifest = _Manifest(
+        version=FORMAT_VERSION,
+        written_by=VERSION,
+        table=_stored(inputs.source) if inputs.source else None,
+        test_table=_stored(inputs.test_source) if inputs.test_source else None,
+        settings=msgspec.Raw(msgspec.json.encode(settled)),
+        added=tuple(map(_stored, inputs.added)),
+    )
     with (
         replacing(path) as scratch,
         zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
@@ -93,24 +103,28 @@ def save_analysis(analysis: Analysis, path: Path, checkpoint: Checkpoint = unwat
         archive.writestr(_MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
         for member, source in zip(_members(), (inputs.source, inputs.test_source, *inputs.added), strict=False):
             if source:
-                content = memoryview(source.content)
-                with archive.open(member, "w", force_zip64=len(content) > 2**30) as packed:
-                    for start in range(0, len(content), _STEP):
-                        checkpoint(doing, start / len(content))
-                        packed.write(content[start : start + _STEP])
+                _pack(archive, member, memoryview(source.content), doing, checkpoint)
+
+
+def _pack(archive: zipfile.ZipFile, member: str, content: memoryview, doing: Text, checkpoint: Checkpoint) -> None:
+    """Write one member in steps, so that saving shows its progress and can be cancelled."""
+    with archive.open(member, "w", force_zip64=len(content) > 2**30) as packed:
+        for start in range(0, len(content), _STEP):
+            checkpoint(doing, start / len(content))
+            packed.write(content[start : start + _STEP])
 
 
 def load_analysis(path: Path, checkpoint: Checkpoint = unwatched) -> tuple[Inputs, Settings]:
+    """Read a saved analysis of any format version, or raise a Problem if it is damaged or too new."""
     checkpoint(Text("Reading {file}", file=path.name))
     content = open_source(path).content
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             manifest = _manifest(_unpacked(archive, _MANIFEST, _LARGEST_MANIFEST, path, checkpoint), path)
+            tables = (manifest.table, manifest.test_table, *manifest.added)
             source, test_source, *added = (
                 _source(archive, member, stored, path, checkpoint) if stored else None
-                for member, stored in zip(
-                    _members(), (manifest.table, manifest.test_table, *manifest.added), strict=False
-                )
+                for member, stored in zip(_members(), tables, strict=False)
             )
         if test_source and manifest.version < 3:
             test_source = replace(test_source, likely_encodings=_EARLIER_ENCODINGS, likely_separators=" ")
@@ -121,6 +135,7 @@ def load_analysis(path: Path, checkpoint: Checkpoint = unwatched) -> tuple[Input
 
 
 def _without_other_sheets(inputs: Inputs, settings: Settings, checkpoint: Checkpoint) -> Inputs:
+    """Cut each workbook down to its sheet in use, since the others may hold what was never meant to be shared."""
     added = zip(inputs.added, settings.preparation.added, strict=True)
     return replace(
         inputs,
@@ -131,6 +146,7 @@ def _without_other_sheets(inputs: Inputs, settings: Settings, checkpoint: Checkp
 
 
 def _members() -> Iterator[str]:
+    """Return the members' names: the table's, the test table's, then one for each added file."""
     return chain(("table", "test-table"), (f"added-{number}" for number in count(1)))
 
 
@@ -147,7 +163,7 @@ def _stored(source: Source) -> _Stored:
 
 
 def _settled(analysis: Analysis) -> Settings:
-    """With today's guesses written down, since a later release may guess otherwise."""
+    """Return the settings with today's guesses written down, since a later release may guess otherwise."""
     settings = keeping_positive(analysis)
     if analysis.prepared is None:
         return settings
@@ -165,18 +181,19 @@ def _manifest(content: bytes, path: Path) -> _Manifest:
 
 
 def _settings(manifest: _Manifest, inputs: Inputs, path: Path) -> Settings:
+    """Decode the manifest's settings, and refuse those that do not fit its tables."""
     with _refusing_later_additions(manifest, path):
         settings = decode_settings(manifest.settings, manifest.version, inputs)
     has_data = manifest.table is not None or settings.typed is not None
-    has_data &= len(manifest.added) == len(settings.preparation.added)
-    if not has_data or has_too_large_a_cost(settings.costs):
+    has_every_added_file = len(manifest.added) == len(settings.preparation.added)
+    if not has_data or not has_every_added_file or has_too_large_a_cost(settings.costs):
         raise _damaged(path)
     return settings
 
 
 @contextmanager
 def _refusing_later_additions(heading: _Heading, path: Path) -> Iterator[None]:
-    """A later release may add a key without a new format version, and its file is not damaged for that."""
+    """Call a file newer, and not damaged, if a later release added a key without a new format version."""
     try:
         yield
     except msgspec.ValidationError:
@@ -186,10 +203,12 @@ def _refusing_later_additions(heading: _Heading, path: Path) -> Iterator[None]:
 
 
 def _release(version: str) -> list[int]:
+    """Return a version's numbers, by which releases can be compared."""
     return [int(part) for part in re.findall(r"[0-9]+", version)[:3]]
 
 
 def _source(archive: zipfile.ZipFile, member: str, stored: _Stored, path: Path, checkpoint: Checkpoint) -> Source:
+    """Unpack one table, and check it against its recorded size and checksum."""
     limits.check_size(stored.name, stored.size)
     source = Source(
         stored.name,
@@ -204,6 +223,7 @@ def _source(archive: zipfile.ZipFile, member: str, stored: _Stored, path: Path, 
 
 
 def _unpacked(archive: zipfile.ZipFile, member: str, most: int, path: Path, checkpoint: Checkpoint) -> bytes:
+    """Read one member in steps, refusing it if it would unpack to more than `most` bytes."""
     entry = archive.getinfo(member)
     # zipfile stops at the declared size, but only with these two methods does it unpack bit by bit.
     if entry.file_size > most or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

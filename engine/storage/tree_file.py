@@ -27,11 +27,15 @@ _Count = Annotated[int, Meta(ge=0, le=MOST_CASES)]
 
 
 class _Heading(msgspec.Struct):
+    """What the file of every version begins with."""
+
     format: str = ""
     version: int = 0
 
 
 class _Node(Value, frozen=True, omit_defaults=True):
+    """One node as it is stored. Classes, attributes and other nodes are named by their places."""
+
     counts: tuple[_Count, ...]
     answer: _Whole
     parent: _Whole | None = None
@@ -48,6 +52,8 @@ class _Attribute(Value, frozen=True, omit_defaults=True):
 
 
 class _Saved(Value, frozen=True, omit_defaults=True):
+    """The whole file, whose nodes come after their parents."""
+
     format: str
     version: int
     target: str
@@ -84,6 +90,7 @@ def save_tree(tree: Tree, path: Path) -> None:
 
 
 def open_tree(path: Path) -> Tree:
+    """Read a saved tree, or raise a Problem that says why it cannot be used."""
     try:
         content = path.read_text(encoding="utf-8-sig")
         _check_heading(msgspec.json.decode(content, type=_Heading), path.name)
@@ -106,6 +113,8 @@ def open_tree(path: Path) -> Tree:
 
 
 class _Damaged(ValueError):
+    """The file is valid JSON, but what it describes is no tree."""
+
     def __init__(self, text: Text) -> None:
         self.text = text
 
@@ -138,6 +147,7 @@ def _saved_nodes(tree: Tree) -> list[_Node]:
 
 
 def _as_tree(saved: _Saved) -> Tree:
+    """Build the tree, once its structure and its counts are seen to be consistent."""
     _check_structure(saved)
     nodes = _as_nodes(saved)
     below = np.zeros_like(nodes.counts)
@@ -151,6 +161,7 @@ def _as_tree(saved: _Saved) -> Tree:
 
 
 def _as_nodes(saved: _Saved) -> Nodes:
+    """Turn the list of stored nodes into one array for each of their fields."""
     depths: list[int] = []
     for node in saved.nodes:
         depths.append(0 if node.parent is None else depths[node.parent] + 1)
@@ -168,6 +179,7 @@ def _as_nodes(saved: _Saved) -> Nodes:
 
 
 def _check_structure(saved: _Saved) -> None:
+    """Raise _Damaged unless the nodes form a tree over the file's own classes and attributes."""
     for number, node in enumerate(saved.nodes):
         if not (_is_whole(node, saved) and _is_in_place(number, saved)):
             raise _Damaged(Text("node {number:plain} does not fit the rest", number=number))
@@ -203,6 +215,7 @@ def _is_in_place(number: int, saved: _Saved) -> bool:
 
 
 def _written(threshold: float) -> float | Literal["inf", "-inf"] | None:
+    """Return a threshold as JSON can hold it: an infinity as text, and NaN as None."""
     if math.isinf(threshold):
         return "inf" if threshold > 0 else "-inf"
     return None if math.isnan(threshold) else threshold

@@ -11,6 +11,8 @@ from engine.settings.tree import Edit, Step
 
 @dataclass(frozen=True)
 class Example:
+    """An example's files and settings, and what the welcome page says of it."""
+
     key: str
     title: Text
     about: Text
@@ -26,6 +28,7 @@ class Example:
 
 
 def example_path(file: Text | str) -> Path:
+    """Return the path of an example's file, in the current language if each has its own."""
     return resources.FOLDER / "examples" / str(file)
 
 
@@ -34,7 +37,7 @@ _M1_AND_M2 = TypedMatrices(("Sim", "Não"), (("M1", ((150, 40), (60, 250))), ("M
 
 
 def _exercise(target: str, *edits: tuple[tuple[Step, ...], str | None]) -> Settings:
-    """The tree that an exercise gives, with ID3's own kept beside it."""
+    """Return the settings for the tree that an exercise gives, with ID3's own kept beside it."""
     own = TreeSettings(target, edits=tuple(Edit(*edit) for edit in edits))
     return Settings(tree=own.keeping_other(TreeSettings(target)))
 

@@ -13,6 +13,8 @@ from engine.settings import ModelColumns, Setup
 
 @dataclass(frozen=True, eq=False)
 class Suggestions:
+    """The choices that a table still offers, given its set-up."""
+
     table: Table | None
     setup: Setup
     classes: tuple[str, ...] = ()
@@ -24,8 +26,10 @@ class Suggestions:
     @property
     def to_rank(self) -> tuple[ModelColumns, ...]:
         """The unused models and markers, each once; none unless there is a marker among them."""
+        if not self.markers:
+            return ()
         offered = {name for model in self.models for name in model.columns}
-        return (*self.models, *(m for m in self.markers if m.score not in offered)) if self.markers else ()
+        return (*self.models, *(marker for marker in self.markers if marker.score not in offered))
 
     @property
     def only_markers(self) -> bool:
@@ -33,26 +37,29 @@ class Suggestions:
 
     @property
     def truths(self) -> tuple[str, ...]:
+        """The columns to offer as the true class, the likeliest first."""
         return self.likeliest or (() if self.table is None else self.table.names)
 
 
 def suggest(analysis: Analysis, earlier: Suggestions | None = None) -> Suggestions:
+    """Work out what to offer, or return the `earlier` suggestions if the table and set-up are the same."""
     cases = analysis.evaluation and analysis.evaluation.cases
-    table, setup = (cases.table, cases.setup) if cases else (analysis.table, analysis.settings.setup)
+    table = cases.table if cases else analysis.table
+    setup = cases.setup if cases else analysis.settings.setup
     if table is None:
         return Suggestions(None, setup, analysis.settings.typed.classes if analysis.settings.typed else ())
     if earlier and earlier.table is table and earlier.setup == setup:
         return earlier
-    truth = table.find(setup.truth) if setup.truth is not None else None
     if setup.truth is None:
         return Suggestions(table, setup, likeliest=truth_candidates(table, setup))
+    truth = table.find(setup.truth)
     if truth is None or truth.has_more_values_than(10 * MOST_CLASSES):
         return Suggestions(table, setup)
     classes = tuple(sorted(code_classes([truth], setup).names, key=natural_order))
     if not all(map(table.find, setup.columns)):
         return Suggestions(table, setup, classes)
-    # A tree's attributes may look like predictions, but offering them as rivals would only confuse.
     groups = group_columns(table, setup)
+    # A tree's attributes may look like predictions, but offering them as rivals would only confuse.
     if analysis.fitted and not analysis.settings.setup.models:
         return Suggestions(table, setup, classes, groups=groups)
     return Suggestions(table, setup, classes, other_models(table, setup), groups, markers=other_markers(table, setup))
