@@ -25,7 +25,7 @@ from gui.widgets.file_dialogs import TABLES, ask_to_open
 if TYPE_CHECKING:
     from engine.analysis import Analysis, Inputs
     from engine.data.source import Source
-    from engine.workflow.second_file import Fit
+    from engine.workflow.second_file import SecondFile
 
 Work = Callable[[Checkpoint, "Analysis | None"], "Analysis"]
 """Given the open analysis, if it has settings worth handing on to a file with the same columns."""
@@ -74,7 +74,7 @@ class Files(QObject):
             else:
                 self.open_path(path)
 
-        def looked(fit: "Fit | None") -> None:
+        def looked(fit: "SecondFile | None") -> None:
             if fit is None:
                 self.open_path(path)
             elif to_add or not (fit.best == "open" or _is_open(fit.source, state.inputs)):
@@ -82,7 +82,7 @@ class Files(QObject):
             else:
                 open_it(fit)
 
-        def open_it(fit: "Fit") -> None:
+        def open_it(fit: "SecondFile") -> None:
             work = partial(lazy.opening.open_looked_at, fit)
             self._open(work, lambda _: preferences.add_recent_file(path), failed)
 

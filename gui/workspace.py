@@ -28,7 +28,7 @@ from gui.tabs.rows import RowsTab
 from gui.tabs.tree import TreeTab
 from gui.widgets.basics import ElidedLabel, caption, column, framed, row
 from gui.widgets.card_hold import CardHold
-from gui.widgets.filling import Stage
+from gui.widgets.filling import TabFrame
 from gui.widgets.reflow import Upright, close_up
 
 _SUBJECT_WIDTH = 280
@@ -65,7 +65,7 @@ class Workspace(QWidget):
         )
         for number, (page, title) in enumerate(pages, 1):
             page.setContentsMargins(0, 6, 0, 0)
-            Stage(page)
+            TabFrame(page)
             self.tabs.addTab(page, caption(title))
             QShortcut(QKeySequence(f"Ctrl+{number}"), self).activated.connect(
                 partial(self.tabs.setCurrentIndex, number - 1)

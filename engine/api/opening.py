@@ -22,7 +22,7 @@ from engine.storage.saved_analysis import is_saved_analysis, load_analysis
 from engine.workflow.editing import keeping_cutoffs
 from engine.workflow.examples import Example, example_path
 from engine.workflow.next_file import asking_about_costs, open_next
-from engine.workflow.second_file import Fit, fits
+from engine.workflow.second_file import SecondFile, fits
 
 
 def open_file(
@@ -40,7 +40,7 @@ def open_file(
     return open_next(open_source(path), earlier, checkpoint)
 
 
-def look_at(path: Path, beside: Analysis, checkpoint: Checkpoint = unwatched) -> Fit | None:
+def look_at(path: Path, beside: Analysis, checkpoint: Checkpoint = unwatched) -> SecondFile | None:
     """What could be done with a second file. None for a saved analysis, which can only be opened."""
     if is_saved_analysis(path):
         return None
@@ -48,7 +48,7 @@ def look_at(path: Path, beside: Analysis, checkpoint: Checkpoint = unwatched) ->
     return fits(beside, open_source(path), checkpoint)
 
 
-def open_looked_at(fit: Fit, checkpoint: Checkpoint = unwatched, earlier: Analysis | None = None) -> Analysis:
+def open_looked_at(fit: SecondFile, checkpoint: Checkpoint = unwatched, earlier: Analysis | None = None) -> Analysis:
     return open_next(fit.source, earlier, checkpoint, fit.table)
 
 

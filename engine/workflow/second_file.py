@@ -26,7 +26,9 @@ class JoinOffer:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class SecondFile:
+    """A file that was read beside the open one, with the ways in which it could be added."""
+
     source: Source
     table: Table
     joins: tuple[JoinOffer, ...]  # the likeliest first
@@ -35,12 +37,12 @@ class Fit:
     best: Literal["join", "append", "open"]
 
 
-def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched) -> Fit:
+def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched) -> SecondFile:
     from engine.data.preparing.joining import match_ids  # which loads pandas
 
     other = read_table(source, checkpoint=checkpoint)
     if analysis.prepared is None:
-        return Fit(source, other, (), False, False, "open")
+        return SecondFile(source, other, (), False, False, "open")
     checkpoint(Text("Looking for ids in common"))
     table, first, joins = analysis.prepared.combined, analysis.prepared.files[0], []
     brings_columns = not all(map(table.find, other.names))
@@ -61,7 +63,7 @@ def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched)
     can_append = keeps_setup or (is_alike and not is_unlabelled)
     # A file that is whole by itself may share its row numbers with the first, and none of its cases.
     best: Literal["join", "append", "open"] = "append" if can_append else "join" if joins else "open"
-    return Fit(source, other, tuple(joins), can_append, keeps_setup, best)
+    return SecondFile(source, other, tuple(joins), can_append, keeps_setup, best)
 
 
 def try_join(analysis: Analysis, other: Table, ids: tuple[str, str]) -> Matches:

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from engine.base.text import Text
 
-Answer = tuple[Text, Callable[[], object]]
+Choice = tuple[Text, Callable[[], object]]
 
 
-def ask(parent: QWidget, question: Text, safe: Answer, destructive: Answer) -> None:
+def ask(parent: QWidget, question: Text, safe: Choice, destructive: Choice) -> None:
     """Enter gives the safe answer, and Esc or Cancel gives neither."""
     box = QMessageBox(QMessageBox.Icon.Question, "Gabarito", "", QMessageBox.StandardButton.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)

@@ -9,12 +9,12 @@ from engine.base.problems import Problem
 from engine.base.text import Plural, Text, shorten
 from engine.data.preparing.results import Matches
 from engine.features.rows.account import unmatched_grid
-from engine.workflow.second_file import Fit, adding_file, try_join
+from engine.workflow.second_file import SecondFile, adding_file, try_join
 from gui.dialogs.dialog import Dialog
 from gui.runner import Runner
 from gui.state import State
 from gui.style import GAP
-from gui.widgets.basics import ElidedLabel, Part, button, card, column, paragraph, row
+from gui.widgets.basics import ElidedLabel, LayoutPart, button, card, column, paragraph, row
 from gui.widgets.drop_down import DropDown
 from gui.widgets.grid_view import GridView
 from gui.widgets.signs import SignedLine
@@ -25,7 +25,7 @@ _WIDTH = 660
 class SecondFileDialog(Dialog):
     """Offers only what fits, the likeliest first. When nothing does, the user may name the ids."""
 
-    def __init__(self, parent: QWidget, state: State, fit: Fit, open_it: Callable[[], None]) -> None:
+    def __init__(self, parent: QWidget, state: State, fit: SecondFile, open_it: Callable[[], None]) -> None:
         super().__init__(parent, Text("A second file"))
         assert state.analysis and state.analysis.prepared
         source = fit.source
@@ -131,5 +131,5 @@ class SecondFileDialog(Dialog):
         self._state.change(settings, inputs)
 
 
-def _way(action: QPushButton, *about: Part) -> QFrame:
+def _way(action: QPushButton, *about: LayoutPart) -> QFrame:
     return card(row(column(action, None), (column(None, *about, None, gap=6), 1), gap=12))

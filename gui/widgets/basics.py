@@ -28,7 +28,7 @@ from gui.style import GAP
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Control = TypeVar("Control", bound=QWidget)
-Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+LayoutPart = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """What a row or column holds: a widget or layout, one with its stretch, or None for empty stretch."""
 LabelRole = Literal["", "faint", "heading", "lead", "title", "warning"]
 UNBOUNDED = (1 << 24) - 1  # the size that Qt takes for no limit
@@ -103,15 +103,15 @@ def tick(title: Text, ticked: bool, tip: Text | None = None) -> QCheckBox:
     return box
 
 
-def row(*parts: Part, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
+def row(*parts: LayoutPart, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
     return _add_parts(QHBoxLayout(), parts, margin, gap)
 
 
-def column(*parts: Part, margin: int = 0, gap: int = GAP) -> QVBoxLayout:
+def column(*parts: LayoutPart, margin: int = 0, gap: int = GAP) -> QVBoxLayout:
     return _add_parts(QVBoxLayout(), parts, margin, gap)
 
 
-def _add_parts(box: Box, parts: tuple[Part, ...], margin: int, gap: int) -> Box:
+def _add_parts(box: Box, parts: tuple[LayoutPart, ...], margin: int, gap: int) -> Box:
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(gap)
     for part in parts:
@@ -132,7 +132,7 @@ def framed(layout: QLayout, role: Literal["clear", "card", "notice", "problem", 
     return frame
 
 
-def card(*parts: Part, gap: int = 4) -> QFrame:
+def card(*parts: LayoutPart, gap: int = 4) -> QFrame:
     return framed(column(*parts, margin=GAP, gap=gap), "card")
 
 

@@ -40,18 +40,18 @@ class FillLink(QPushButton):
         if self._stage() is None:
             QTimer.singleShot(0, self, self.hide)
 
-    def _stage(self) -> "Stage | None":
+    def _stage(self) -> "TabFrame | None":
         around = self.parentWidget()
-        while around and not around.isWindow() and not isinstance(around, Stage):
+        while around and not around.isWindow() and not isinstance(around, TabFrame):
             around = around.parentWidget()
-        return around if isinstance(around, Stage) else None
+        return around if isinstance(around, TabFrame) else None
 
     def _toggle(self) -> None:
         if stage := self._stage():
             stage.put_back() if self.filling else stage.fill_with(self)
 
 
-class Stage(QWidget):
+class TabFrame(QWidget):
     """Takes over a tab's contents, to scroll them when they are too tall and to let one view cover the rest."""
 
     def __init__(self, tab: QWidget) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QTabBar, QTabWidget, QWidget
 
 from gui.style import GAP, scaled
-from gui.widgets.basics import Part, column, row
+from gui.widgets.basics import LayoutPart, column, row
 
 _NARROWEST_PAGE, _ROOMY_TABS = 280, 700
 
@@ -17,7 +17,7 @@ class Reflow(QWidget):
 
     turned = Signal(bool)  # into a row
 
-    def __init__(self, *parts: Part, needs: Callable[[], int] | None = None, gap: int = GAP) -> None:
+    def __init__(self, *parts: LayoutPart, needs: Callable[[], int] | None = None, gap: int = GAP) -> None:
         super().__init__()
         self.box = row(*parts, gap=gap)
         self._needs = needs or self._least_width

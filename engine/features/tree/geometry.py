@@ -48,8 +48,8 @@ class Words(NamedTuple):
 
 
 @dataclass
-class Part:
-    """A part is one box, with the branch that leads to it."""
+class PlacedBox:
+    """One box in its place in the drawing, with the branch that leads to it."""
 
     box: Box
     frame: Rect
@@ -63,7 +63,7 @@ class Part:
 class Drawing:
     """A drawing holds every part of a tree, and the size that they take together."""
 
-    parts: list[Part]
+    parts: list[PlacedBox]
     width: float
     height: float
 
@@ -103,7 +103,7 @@ def _upright(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dra
         left = box.x * (width + _BESIDE)
         top = box.depth * (height + gap)
         x = left + width / 2
-        parts.append(part := Part(box, Rect(left, top, width, height), (x, top + height + 2)))
+        parts.append(part := PlacedBox(box, Rect(left, top, width, height), (x, top + height + 2)))
         if box.parent:
             above = box.parent.x * (width + _BESIDE) + width / 2
             part.branch = [(above, top - gap), (above, top - gap + 18), (x, top - gap + 18), (x, top)]
@@ -178,7 +178,7 @@ def _sideways(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dr
         height = LINE * len(titles[box]) + 4
         left, width = (starts[box], widths[box]) if box in below else (column, size + _PAD + 2 - column)
         sign = (forks[box] if box in below else left + width + 8, y)
-        parts.append(part := Part(box, Rect(left, y - height / 2, width, height), sign))
+        parts.append(part := PlacedBox(box, Rect(left, y - height / 2, width, height), sign))
         if parent := box.parent:
             origin = top[parent] + middle[parent]
             part.branch = [(starts[parent], origin), (forks[parent], origin), (forks[parent], y), (left, y)]
@@ -196,7 +196,7 @@ def _sideways(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dr
     return _drawing(parts)
 
 
-def _drawing(parts: list[Part]) -> Drawing:
+def _drawing(parts: list[PlacedBox]) -> Drawing:
     right = max(max(part.frame.x + part.frame.width, part.sign[0] + 8 * bool(part.box.folded)) for part in parts)
     return Drawing(parts, right, max(part.frame.y + part.frame.height + 10 * bool(part.box.folded) for part in parts))
 

@@ -15,7 +15,7 @@ from engine.features.charts.drawing import FONT_SIZE, legend, literal, new_axes
 from engine.features.charts.theme import Theme, blend
 from engine.features.tree.layout import class_colour
 from engine.models.tree.fitted import FittedTree
-from engine.models.tree.rules import Condition, every_node
+from engine.models.tree.rules import BranchCondition, every_node
 
 _MOST_POINTS = 3000
 _MOST_LEAVES = 500
@@ -69,7 +69,7 @@ def _draw(fitted: FittedTree, plane: list[int], figure: Figure, theme: Theme) ->
         )
     limits = axes.get_xlim(), axes.get_ylim()
     for node, conditions in every_node(tree):
-        sides = [conditions.get(name, Condition(name)) for name in names]
+        sides = [conditions.get(name, BranchCondition(name)) for name in names]
         if any(side.only_missing for side in sides):
             continue
         (left, right), (bottom, top) = map(_span, sides, limits)
@@ -97,7 +97,7 @@ def _draw(fitted: FittedTree, plane: list[int], figure: Figure, theme: Theme) ->
         key.get_title().set_color(theme.faint)
 
 
-def _span(side: Condition, limits: tuple[float, float]) -> tuple[float, float]:
+def _span(side: BranchCondition, limits: tuple[float, float]) -> tuple[float, float]:
     low = limits[0] if side.above is None else side.above
     high = limits[1] if side.at_most is None else side.at_most
     return float(np.clip(low, *limits)), float(np.clip(high, *limits))

@@ -14,7 +14,7 @@ from engine.base.text import Text
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import literal
 from engine.features.charts.theme import Theme, blend
-from engine.features.tree.geometry import LETTERS, LINE, Drawing, Part, arrange
+from engine.features.tree.geometry import LETTERS, LINE, Drawing, PlacedBox, arrange
 from engine.features.tree.layout import Unfolded, class_colour, top_levels
 from engine.features.tree.wording import how_to_read
 from engine.models.tree.fitted import FittedTree
@@ -93,7 +93,7 @@ def _draw(
         axes.text(drawing.width / 2, drawing.height + 1.6 * LINE, literal(note), **style)
 
 
-def _draw_part(axes: Axes, tree: Tree, part: Part, theme: Theme, points: float) -> None:
+def _draw_part(axes: Axes, tree: Tree, part: PlacedBox, theme: Theme, points: float) -> None:
     box = part.box
     frame = part.frame
     is_leaf = part.box.answer is not None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Private, Text
 from engine.models.tree.fitted import FittedTree
-from engine.models.tree.rules import Condition, Conditions, conditions_at
+from engine.models.tree.rules import BranchCondition, Conditions, conditions_at
 from engine.models.tree.tree import Tree
 from engine.settings.tree import Learner, TreeSettings
 
@@ -31,7 +31,7 @@ def named(settings: TreeSettings) -> TreeSettings:
     return settings.but(name=str(LEARNERS["pruned"][0]) if settings.learner == "pruned" else "")
 
 
-def branch_values(condition: Condition) -> list[Text | str]:
+def branch_values(condition: BranchCondition) -> list[Text | str]:
     """List what one branch says, under the attribute that its node names."""
     values: list[Text | str] = list(condition.categories)
     if len(values) > _MOST_IN_A_LABEL:
@@ -47,7 +47,7 @@ def branch_values(condition: Condition) -> list[Text | str]:
     return values or [Text("(any number)")]
 
 
-def branch_label(condition: Condition) -> Text:
+def branch_label(condition: BranchCondition) -> Text:
     """Write a branch's values on one line."""
     return Joined(*branch_values(condition), between=", ")
 
@@ -60,7 +60,7 @@ def _bound(threshold: float, sign: str, under_a_limit: str) -> tuple[str, Number
     return sign, Number(threshold, "exact")
 
 
-def condition_text(condition: Condition) -> Text:
+def condition_text(condition: BranchCondition) -> Text:
     """Write one condition with its attribute, as in a rule."""
     text = _in_full(condition)
     if condition.private and not condition.only_missing:
@@ -68,7 +68,7 @@ def condition_text(condition: Condition) -> Text:
     return text
 
 
-def _in_full(condition: Condition) -> Text:
+def _in_full(condition: BranchCondition) -> Text:
     name, categories, missing, above, at_most, _ = condition
     if condition.only_missing:
         return Text("{attribute} is missing", attribute=name)
@@ -91,7 +91,7 @@ class RuleWriter:
     """This writes many rules in the current language, and words each different condition only once."""
 
     def __init__(self) -> None:
-        self._worded: dict[Condition, str] = {}
+        self._worded: dict[BranchCondition, str] = {}
         self._between = f" {Text('and')} "
 
     def __call__(self, conditions: Conditions) -> str:

@@ -4,18 +4,18 @@ import numpy as np
 
 from engine.base.array_types import Floats, Ints
 from engine.models.tree.attributes import ABOVE, AT_MOST, MISSING, EncodedColumn
-from engine.models.tree.gains import EQUAL, Joins, OpenNodes, SortedCounts, Split
+from engine.models.tree.gains import EQUAL, BestSplits, Joins, OpenNodes, SortedCounts
 
 _POWER_ITERATIONS = 8
 
 
-def binary_split(level: OpenNodes, column: EncodedColumn, min_leaf: int) -> Split:
+def binary_split(level: OpenNodes, column: EncodedColumn, min_leaf: int) -> BestSplits:
     """Return an attribute's best two-way split at each node."""
     split = _of_numbers if column.attribute.categories is None else _of_categories
     return split(level, level.codes(column), column.width, min_leaf)
 
 
-def _of_numbers(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Split:
+def _of_numbers(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> BestSplits:
     """Cut a number. Missing values go to the side where they gain more, or are parted from all the numbers."""
     missing = codes == MISSING
     if not missing.any():
@@ -30,7 +30,7 @@ def _of_numbers(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Spl
     has_missing = np.bincount(level.node[missing], minlength=level.nodes) > 0
     joined = np.flatnonzero(has_missing & (above != MISSING))
     joins = Joins(joined, np.full(len(joined), MISSING), np.where(is_low[joined], AT_MOST, ABOVE))
-    return Split(
+    return BestSplits(
         np.where(is_low, low.gain, high.gain),
         below,
         above,
@@ -40,7 +40,7 @@ def _of_numbers(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Spl
     )
 
 
-def _of_categories(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Split:
+def _of_categories(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> BestSplits:
     """Part categories in two, with missing as one more. Each side is known by its first, which the others join."""
     cells = SortedCounts(level, codes, width)
     node = cells.group_node
@@ -58,7 +58,7 @@ def _of_categories(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> 
     joined = branch != value
     others = np.diff(cells.first_group, append=len(node)) - 1.0
     ways = others + np.log2(1 - 0.5 ** np.maximum(others, 1))  # k values part in 2^(k-1) - 1 ways
-    return Split(
+    return BestSplits(
         cut.gain, ways=np.maximum(ways, 0), left=cut.left, joins=Joins(node[joined], value[joined], branch[joined])
     )
 

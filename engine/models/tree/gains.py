@@ -45,7 +45,7 @@ class Joins(NamedTuple):
     branch: Ints
 
 
-class Split(NamedTuple):
+class BestSplits(NamedTuple):
     """An attribute's best split at each node. The gain is -inf where the attribute cannot divide the rows."""
 
     gain: Floats
@@ -76,7 +76,7 @@ class OpenNodes:
     def codes(self, column: EncodedColumn) -> Ints:
         return column.codes.take(self.rows).astype(np.int64)
 
-    def split(self, column: EncodedColumn, min_leaf: int) -> Split:
+    def split(self, column: EncodedColumn, min_leaf: int) -> BestSplits:
         """Split as ID3 does: a branch for each category or each side of a number, and one for missing values."""
         if column.attribute.categories is None:
             return self.cut(self.codes(column), column.width, min_leaf)
@@ -85,10 +85,10 @@ class OpenNodes:
             return SortedCounts(self, codes, column.width).divide(min_leaf)
         return self._divide(table, min_leaf)
 
-    def cut(self, codes: Ints, width: int, min_leaf: int) -> Split:
+    def cut(self, codes: Ints, width: int, min_leaf: int) -> BestSplits:
         """Return the best place at which to part some ordered codes."""
         if width < 2:
-            return Split(np.full(self.nodes, -np.inf), ways=np.zeros(self.nodes), left=self.sizes)
+            return BestSplits(np.full(self.nodes, -np.inf), ways=np.zeros(self.nodes), left=self.sizes)
         if (table := self._table(codes, width)) is None:
             return SortedCounts(self, codes, width).cut(min_leaf)
         return self._cut(table, min_leaf)
@@ -105,16 +105,16 @@ class OpenNodes:
         total_entropy: Floats = self.f(sizes) - self.f(table).sum(axis=-2)
         return total_entropy
 
-    def _divide(self, table: Ints, min_leaf: int) -> Split:
+    def _divide(self, table: Ints, min_leaf: int) -> BestSplits:
         """Return the gain of giving each value a branch."""
         sizes = table.sum(axis=1)
         allowed = sizes.max(axis=0) < self.sizes
         if min_leaf > 1:
             allowed &= ((sizes == 0) | (sizes >= min_leaf)).all(axis=0)
         gain = (self.total_entropy - self._total_entropy(table, sizes).sum(axis=0)) / self.sizes
-        return Split(np.where(allowed, gain, -np.inf))
+        return BestSplits(np.where(allowed, gain, -np.inf))
 
-    def _cut(self, table: Ints, min_leaf: int) -> Split:
+    def _cut(self, table: Ints, min_leaf: int) -> BestSplits:
         """Return the best cut of a table of counts, by trying every one."""
         missing = table[MISSING]
         left = _running_sum(table[1:])
@@ -135,7 +135,9 @@ class OpenNodes:
         at = best * self.nodes + np.arange(self.nodes)
         passed = (on_left <= on_left.take(at)).sum(axis=0)
         ways = np.log2(np.maximum((on_left[1:] > on_left[:-1]).sum(axis=0) - (on_left[0] == 0), 1))
-        return Split(gain.take(at), best + 1, np.where(passed < len(left), passed + 1, MISSING), ways, on_left.take(at))
+        return BestSplits(
+            gain.take(at), best + 1, np.where(passed < len(left), passed + 1, MISSING), ways, on_left.take(at)
+        )
 
 
 class SortedCounts:
@@ -155,15 +157,15 @@ class SortedCounts:
         self.group_size = np.add.reduceat(self.count, self.groups)
         self.first_group = _starts(self.group_node)
 
-    def divide(self, min_leaf: int) -> Split:
+    def divide(self, min_leaf: int) -> BestSplits:
         """Return the gain of giving each value a branch."""
         level = self.level
         left_over = np.add.reduceat(self._total_entropy(), self.first_group)
         smallest = np.minimum.reduceat(self.group_size, self.first_group)
         allowed = (smallest < level.sizes) & (smallest >= min_leaf)
-        return Split(np.where(allowed, (level.total_entropy - left_over) / level.sizes, -np.inf))
+        return BestSplits(np.where(allowed, (level.total_entropy - left_over) / level.sizes, -np.inf))
 
-    def cut(self, min_leaf: int) -> Split:
+    def cut(self, min_leaf: int) -> BestSplits:
         """Return the best cut, from how the entropy changes as each value in turn moves to the left."""
         level = self.level
         node = self.group_node
@@ -189,7 +191,7 @@ class SortedCounts:
         best = tied[np.searchsorted(tied, first)]
         above = np.where(on_right[best] > 0, self.group_code.take(best + 1, mode="clip"), MISSING)
         ways = np.log2(np.maximum(np.diff(first, append=len(node)) - has_missing - 1, 1))
-        return Split(gain[best], self.group_code[best], above, ways, on_left[best])
+        return BestSplits(gain[best], self.group_code[best], above, ways, on_left[best])
 
     def _total_entropy(self) -> Floats:
         return self.level.f(self.group_size) - np.add.reduceat(self.level.f(self.count), self.groups)

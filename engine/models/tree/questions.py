@@ -9,7 +9,7 @@ import numpy as np
 from engine.base.array_types import Flags, Floats, Ints
 from engine.models.tree.attributes import ABOVE, AT_MOST, EncodedColumn, EncodedTable
 from engine.models.tree.binary_splits import binary_split
-from engine.models.tree.gains import EQUAL, Joins, OpenNodes, Split, first_best, midpoints, tally
+from engine.models.tree.gains import EQUAL, BestSplits, Joins, OpenNodes, first_best, midpoints, tally
 from engine.models.tree.nodes import LEAF, NO_JOINS
 
 
@@ -32,12 +32,12 @@ class Questions(NamedTuple):
         return self._replace(joins=_merged([self.joins, others.joins._replace(node=nodes[others.joins.node])]))
 
 
-def split_of(level: OpenNodes, column: EncodedColumn, min_leaf: int, *, binary: bool) -> Split:
+def split_of(level: OpenNodes, column: EncodedColumn, min_leaf: int, *, binary: bool) -> BestSplits:
     """Return an attribute's best split at each node: into two branches, or into one a category as ID3 does."""
     return binary_split(level, column, min_leaf) if binary else level.split(column, min_leaf)
 
 
-def split_at(level: OpenNodes, column: EncodedColumn, threshold: float) -> Split:
+def split_at(level: OpenNodes, column: EncodedColumn, threshold: float) -> BestSplits:
     """Return a number's split at a threshold that the user typed. Missing values get a branch of their own."""
     side = np.minimum(column.codes, AT_MOST) + (column.numbers[column.codes] > threshold)
     split = level.split(replace(column, attribute=replace(column.attribute, categories=("<=", ">")), codes=side), 1)
@@ -53,7 +53,7 @@ class GainRatios(NamedTuple):
     eligible: Flags  # gain - chance is at least the mean of those above 0, so a tiny branch cannot win by its size
 
     @classmethod
-    def of(cls, splits: Sequence[Split], sizes: Ints) -> "GainRatios":
+    def of(cls, splits: Sequence[BestSplits], sizes: Ints) -> "GainRatios":
         chance = np.array([split.ways for split in splits]) / sizes
         net = np.array([split.gain for split in splits]) - chance
         left = np.clip(np.array([split.left for split in splits]), 0.5, sizes - 0.5) / sizes
@@ -62,7 +62,7 @@ class GainRatios(NamedTuple):
         return cls(chance, split_entropy, net / split_entropy, net >= mean - EQUAL)
 
 
-def best_questions(encoded: EncodedTable, level: OpenNodes, splits: Sequence[Split], *, binary: bool) -> Questions:
+def best_questions(encoded: EncodedTable, level: OpenNodes, splits: Sequence[BestSplits], *, binary: bool) -> Questions:
     """Return each node's best split, by gain ratio if splits are binary and else by gain."""
     merits = gains = np.array([split.gain for split in splits])
     if binary:
@@ -85,7 +85,7 @@ def ask(encoded: EncodedTable, level: OpenNodes, place: int, threshold: float | 
     return asked if typed is None else asked._replace(threshold=np.array([typed]))
 
 
-def questions(encoded: EncodedTable, attribute: Ints, splits: Mapping[int, Split]) -> Questions:
+def questions(encoded: EncodedTable, attribute: Ints, splits: Mapping[int, BestSplits]) -> Questions:
     """Return the thresholds and groups of values that go with the attribute that each node asks about."""
     below, above = np.full((2, len(attribute)), np.nan)
     ways = np.zeros(len(attribute))

@@ -8,7 +8,7 @@ from engine.models.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute
 from engine.models.tree.tree import Tree
 
 
-class Condition(NamedTuple):
+class BranchCondition(NamedTuple):
     """Some categories, or a range of numbers (above < value <= at_most), or neither."""
 
     attribute: str
@@ -21,25 +21,25 @@ class Condition(NamedTuple):
     @property
     def only_missing(self) -> bool:
         """Whether nothing but a missing value meets it."""
-        return self == Condition(self.attribute, missing=True, private=self.private)
+        return self == BranchCondition(self.attribute, missing=True, private=self.private)
 
 
-Conditions = dict[str, Condition]
+Conditions = dict[str, BranchCondition]
 """By attribute, in the order asked. A number asked about twice gives one range."""
 
 
-def condition(attribute: Attribute, values: Sequence[int], threshold: float) -> Condition:
+def condition(attribute: Attribute, values: Sequence[int], threshold: float) -> BranchCondition:
     """Return the condition of the branch that some coded values follow."""
     name = attribute.name
     missing = MISSING in values
     if attribute.categories is not None:
         categories = tuple(attribute.categories[value - 1] for value in values if value != MISSING)
-        return Condition(name, categories, missing, private=attribute.private)
+        return BranchCondition(name, categories, missing, private=attribute.private)
     at_most = threshold if AT_MOST in values and threshold != math.inf else None
-    return Condition(name, (), missing, threshold if ABOVE in values else None, at_most, attribute.private)
+    return BranchCondition(name, (), missing, threshold if ABOVE in values else None, at_most, attribute.private)
 
 
-def last_condition(tree: Tree, node: int) -> Condition:
+def last_condition(tree: Tree, node: int) -> BranchCondition:
     """Return the condition on the branch that leads to a node other than the root."""
     nodes = tree.nodes
     parent = tree.nodes.parent[node]
@@ -70,7 +70,7 @@ def rules(tree: Tree) -> Iterator[tuple[int, Conditions]]:
     return ((node, conditions) for node, conditions in every_node(tree) if tree.nodes.is_leaf[node])
 
 
-def _narrowed(conditions: Conditions, new: Condition) -> Conditions:
+def _narrowed(conditions: Conditions, new: BranchCondition) -> Conditions:
     """Add a condition. One on a number that was asked about before keeps the earlier range's other end."""
     if (old := conditions.get(new.attribute)) is not None and not new.only_missing:
         new = new._replace(

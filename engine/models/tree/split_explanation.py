@@ -7,12 +7,12 @@ import numpy as np
 from engine.base.array_types import Ints
 from engine.models.tree.attributes import MISSING, Attribute
 from engine.models.tree.fitted import FittedTree
-from engine.models.tree.gains import EQUAL, Joins, OpenNodes, Split, tally, x_log_x
+from engine.models.tree.gains import EQUAL, BestSplits, Joins, OpenNodes, tally, x_log_x
 from engine.models.tree.learner import growth_rules
 from engine.models.tree.nodes import joined
 from engine.models.tree.pruning import price
 from engine.models.tree.questions import GainRatios, questions, split_at, split_of
-from engine.models.tree.rules import Condition, condition
+from engine.models.tree.rules import BranchCondition, condition
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class SplitExplanation:
         values = column.numbers[column.codes[self.rows]]
         return column.attribute.name, float(np.nanmin(values)), float(np.nanmax(values))
 
-    def branches(self, candidate: CandidateSplit, most: int) -> tuple[dict[Condition, ClassCounts], int]:
+    def branches(self, candidate: CandidateSplit, most: int) -> tuple[dict[BranchCondition, ClassCounts], int]:
         """Return the first branches that a candidate would make, and how many it would make in all."""
         data = self.fitted.data
         size = len(self.rows)
@@ -173,7 +173,7 @@ def _as_open_node(fitted: FittedTree, node: int) -> OpenNodes:
     return OpenNodes(rows, np.zeros(len(rows), np.int64), truth, weights, counts[:, None], x_log_x(int(counts.sum())))
 
 
-def _gain_ratios(level: OpenNodes, splits: list[Split]) -> dict[int, GainRatio]:
+def _gain_ratios(level: OpenNodes, splits: list[BestSplits]) -> dict[int, GainRatio]:
     """Return how a pruned tree weighs each split that is allowed, by its attribute's place."""
     ratios = GainRatios.of(splits, level.sizes)
     allowed = {place: split for place, split in enumerate(splits) if _divides(split)}
@@ -186,5 +186,5 @@ def _gain_ratios(level: OpenNodes, splits: list[Split]) -> dict[int, GainRatio]:
     return weighed
 
 
-def _divides(split: Split) -> bool:
+def _divides(split: BestSplits) -> bool:
     return bool(split.gain[0] > -np.inf)

@@ -27,7 +27,7 @@ from engine.settings.tree import Learner
 from gui.runner import Runner
 from gui.state import State
 from gui.tabs.tree.attribute_list import Change
-from gui.tabs.tree.options import Options
+from gui.tabs.tree.options import TreeOptions
 from gui.widgets.basics import button, caption, column, label, paragraph, row, tooltip
 from gui.widgets.drop_down import DropDown
 from gui.widgets.file_dialogs import TABLES, ask_to_open
@@ -57,7 +57,7 @@ class Controls(QWidget):
         self.more = button(Text("Options"), self._toggle_options, "link")
         self.grow = button(Text("Grow"), self._grow, "primary")
         self.explanation = paragraph(role="faint")
-        self.options = Options()
+        self.options = TreeOptions()
         self.options.hide()
         bar = Reflow(
             row(label(Text("Target")), self.target, label(Text("Method")), self.learner, None),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsI
 from engine.base.number_format import Number
 from engine.base.text import Joined
 from engine.features.charts.theme import Theme, blend
-from engine.features.tree.geometry import LETTERS, LINE, Part, Words
+from engine.features.tree.geometry import LETTERS, LINE, PlacedBox, Words
 from engine.features.tree.layout import class_colour
 from engine.models.tree.tree import Tree
 from gui.widgets.basics import tooltip
@@ -25,7 +25,7 @@ def measure(text: str, bold: bool) -> float:
 class NodeItem(QGraphicsItem):
     """In the scene's own coordinates."""
 
-    def __init__(self, tree: Tree, part: Part, theme: Theme) -> None:
+    def __init__(self, tree: Tree, part: PlacedBox, theme: Theme) -> None:
         super().__init__()
         self.tree, self.part, self.box, self.theme = tree, part, part.box, theme
         self.chosen = False

@@ -20,7 +20,7 @@ _LARGEST = 10**9
 _NO_LIMIT = -1  # a depth of 0 is a single leaf
 
 
-class Options(QWidget):
+class TreeOptions(QWidget):
     changed = Signal(object)  # a function from the tree's settings to the new ones
 
     def __init__(self) -> None:

@@ -19,7 +19,7 @@ from gui.widgets.chart_view import ChartView
 from gui.widgets.reflow import FittedTabs
 
 
-class Pages(FittedTabs):
+class TreePages(FittedTabs):
     def __init__(self, state: State, chart_view: Callable[[], ChartView]) -> None:
         super().__init__()
         self._shown: tuple[Tree, FittedTree | None] | None = None

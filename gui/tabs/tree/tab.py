@@ -24,7 +24,7 @@ from gui.state import State
 from gui.tabs.pictures import ask_to_save_picture
 from gui.tabs.tree.controls import Controls, remove_tree
 from gui.tabs.tree.headline import Headline
-from gui.tabs.tree.pages import Pages
+from gui.tabs.tree.pages import TreePages
 from gui.widgets.basics import button, column, framed
 from gui.widgets.file_dialogs import ask_to_open
 from gui.widgets.progress import Deferred
@@ -43,7 +43,7 @@ class TreeTab(Panel):
         super().__init__(state)
         self.controls = Controls(state, self._file_menu())
         self.headline = Headline(state, self._close_opened, self._show_sizes)
-        self.pages: Pages | None = None
+        self.pages: TreePages | None = None
         self._decided: tuple[FittedTree, object, FittedTree] | None = None
         self._layout = column(self.headline, gap=4)
         self.page = Deferred(framed(self._layout))
@@ -127,7 +127,7 @@ class TreeTab(Panel):
             return
         self.page.reveal()
         if self.pages is None:
-            self.pages = Pages(self.state, self.chart_view)
+            self.pages = TreePages(self.state, self.chart_view)
             self.pages.predictions.exporting.connect(self._export_listing)
             if self.state.opened_tree and self.state.analysis:
                 self.pages.predictions.table = self.state.analysis.table

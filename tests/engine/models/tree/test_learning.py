@@ -6,7 +6,7 @@ from engine.base.progress import Cancelled
 from engine.data.table import Table
 from engine.models import validation
 from engine.models.tree.learning import learn_tree
-from engine.models.tree.rules import Condition, rules
+from engine.models.tree.rules import BranchCondition, rules
 from engine.models.tree.split_explanation import explain_split
 from engine.models.validation_result import FoldScore
 from engine.settings import Costs, LabelRules, Settings, Setup, TreeSettings
@@ -43,10 +43,10 @@ def test_a_number_may_be_asked_twice_or_taken_as_categories(learn):
     table = {"x": ["0,1", "0,2", "0,2", "0,7", ""], "y": "uvvuv"}
     tree = learn(table).tree
     assert [conditions["x"] for _, conditions in rules(tree)] == [
-        Condition("x", at_most=0.15),
-        Condition("x", above=0.15, at_most=0.45),
-        Condition("x", above=0.45),
-        Condition("x", missing=True),
+        BranchCondition("x", at_most=0.15),
+        BranchCondition("x", above=0.15, at_most=0.45),
+        BranchCondition("x", above=0.45),
+        BranchCondition("x", missing=True),
     ]
     assert learn(table, as_categories=("x",)).tree.depth == 1
 
@@ -59,7 +59,7 @@ def test_any_two_different_numbers_can_be_told_apart(learn, pair):
 def test_stray_words_and_declared_markers_in_a_number_are_missing(learn):
     cells = [*(f"{n}.5" for n in range(30)), "oops", "-999"]
     fitted = learn({"x": cells, "y": "u" * 30 + "vv"}, attribute_rules=(("x", LabelRules(missing=("-999",))),))
-    assert [c["x"] for _, c in rules(fitted.tree)][-1] == Condition("x", missing=True)
+    assert [c["x"] for _, c in rules(fitted.tree)][-1] == BranchCondition("x", missing=True)
     assert fitted.tree.nodes.sizes[fitted.tree.follow([("x", None)])] == 2
     assert "words_among_numbers" in codes(fitted)
 
