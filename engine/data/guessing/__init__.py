@@ -1,9 +1,9 @@
 """Guessing which columns play which part, from their names and from what they hold."""
 
-from engine.data.guessing.check import check_scored_class
 from engine.data.guessing.confidence import looks_like_confidence
 from engine.data.guessing.guess import Guess, guess_setup, truth_candidates
 from engine.data.guessing.markers import other_markers
+from engine.data.guessing.score_doubts import check_scored_class
 from engine.data.guessing.unused import group_columns, guess_target, other_models
 
 __all__ = [

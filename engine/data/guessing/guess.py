@@ -7,12 +7,13 @@ from engine.base.problems import Question
 from engine.base.text import Joined, Text
 from engine.data.derived import as_read, with_derived
 from engine.data.guessing.answers import options_for, taking
-from engine.data.guessing.check import Reading, check_guess
+from engine.data.guessing.check import check_guess
 from engine.data.guessing.derivable import listed_scores, logits, one_hot_classes
 from engine.data.guessing.direction import with_direction
 from engine.data.guessing.models import Models, find_models, is_named_score
 from engine.data.guessing.names import Hint
 from engine.data.guessing.predictions import evident_predictions, predictions_of
+from engine.data.guessing.reading import Reading
 from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
 from engine.data.guessing.truth import TruthGuess, choose_truth, likeliest_first
 from engine.data.labels import EMPTY_LABEL

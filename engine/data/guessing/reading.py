@@ -1,0 +1,66 @@
+"""One way of reading a table's columns, and the question that offers several."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine.base.findings import Answer, Doubt, Finding
+from engine.base.problems import Question
+from engine.base.text import Text
+from engine.data.guessing.answers import taking
+from engine.data.guessing.class_scores import ClassScores
+from engine.data.guessing.row_sample import RowSample, SampledColumn
+from engine.settings import ModelColumns, Setup
+
+ENOUGH_ROWS = 30  # with fewer, two columns go together, or fail to, by luck
+CLOSE_FIT = 0.75  # how well a cut-off gives a column: see `separation`
+MOST_ANSWERS = 5
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A set-up for the table, with what the user fixed of it and how the rest was come by."""
+
+    sample: RowSample
+    known: Setup
+    setup: Setup
+    may_be_a_check: bool = False  # the true column could also say whether each answer was right
+    numbered: ClassScores | None = None  # scores that were given to the classes in sorted order
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def truth(self) -> SampledColumn:
+        return self.sample.column(str(self.setup.truth))
+
+    @property
+    def model(self) -> ModelColumns:
+        return self.setup.models[0]
+
+    @property
+    def prediction(self) -> SampledColumn | None:
+        return None if self.model.predicted is None else self.sample.column(self.model.predicted)
+
+    @property
+    def score(self) -> SampledColumn | None:
+        return None if self.model.score is None else self.sample.column(self.model.score)
+
+    @property
+    def guessed(self) -> list[SampledColumn]:
+        """The columns whose part was guessed."""
+        names = () if self.known.models else self.model.columns
+        return ([] if self.known.truth else [self.truth]) + [self.sample.column(name) for name in names]
+
+    def with_models(self, *models: ModelColumns) -> Setup:
+        return self.setup.but(models=models, positive=self.known.positive)
+
+
+Reread = Callable[[RowSample, Setup], Setup]
+
+
+def asking(text: Text, *choices: tuple[Text, Setup]) -> Question:
+    """Offer each set-up that is complete, once."""
+    answers: dict[str, Answer] = {}
+    for label, setup in choices:
+        if setup.truth and setup.models:
+            answer = taking(label, setup)
+            answers.setdefault(answer.option, answer)
+    return Doubt(text, list(answers.values()), "columns") if answers else Question(text, "columns")

@@ -1,0 +1,155 @@
+"""The part of the check that asks whose score a column is: which class's, which model's, or a confidence."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from engine.base.findings import Answer, Doubt
+from engine.base.problems import Question
+from engine.base.text import Text
+from engine.data.guessing.agreement import auc_by_label, complete_rows, follows
+from engine.data.guessing.answers import as_typed, looking_for
+from engine.data.guessing.class_scores import by_highest_mean
+from engine.data.guessing.confidence import resembles_confidence
+from engine.data.guessing.direction import class_among_many, positive_place
+from engine.data.guessing.models import is_named_confidence
+from engine.data.guessing.reading import CLOSE_FIT, ENOUGH_ROWS, MOST_ANSWERS, Reading, asking
+from engine.data.guessing.row_sample import RowSample
+from engine.data.labels import LabelFinder
+from engine.data.positive import named_by_score, positive_by_words
+from engine.data.table import Table
+from engine.settings import ModelColumns, Setup
+
+_ENOUGH_OF_AN_ANSWER = 8
+_FOLLOWS = 0.65  # the least AUC of a score against the answers that come from it
+
+
+def doubt_about_scores(reading: Reading) -> Question | None:
+    """Return the question that the guessed score columns raise, or None if they pass."""
+    return _scores_out_of_order(reading) or _confidence_in_doubt(reading) or _score_disagrees(reading)
+
+
+def check_scored_class(table: Table, setup: Setup, classes: Iterable[str], guessed: str) -> None:
+    """Ask which of three or more classes a lone score is for, unless the file shows that it is the `guessed` one.
+
+    This part of the check also follows the user's own choice of columns, since the class is still a guess.
+    """
+    model = next((model for model in setup.models if model.score is not None and not model.is_confidence), None)
+    if model is None or model.score is None or setup.truth is None or setup.as_is:
+        return
+    sample = RowSample(table, setup.labels)
+    truth = sample.column(setup.truth)
+    score = sample.column(model.score)
+    names = list(classes)
+    own = class_among_many(sample, truth, model)
+    by_word = positive_by_words(names) is not None and not sample.is_share(score)
+    if own == guessed or (own is None and (by_word or named_by_score(names, [score.name]) is not None)):
+        return
+    aucs = auc_by_label(score, truth)
+    names.sort(key=lambda name: (name == own, aucs.get(name, 0)), reverse=True)
+    text = Text(
+        "{score:q} is one score, and {truth:q} has {n} classes. Which class does a high score point to?",
+        score=score.name,
+        truth=truth.name,
+        n=len(names),
+    )
+    answers = [
+        Answer(Text("Look for {label:q}", label=name), partial(looking_for, name), f"--positive {as_typed(name)}")
+        for name in names[:MOST_ANSWERS]
+    ]
+    raise Doubt(text, answers, "columns")
+
+
+def _scores_out_of_order(reading: Reading) -> Question | None:
+    """Scores that name no class are taken in sorted order only where each is highest for its class's rows."""
+    if reading.numbered is None:
+        return None
+    truth = reading.truth
+    fitted = by_highest_mean(reading.numbered, truth, truth.classes)
+    by_rows = tuple((label, column.name) for label, column in fitted.columns.items()) if fitted else ()
+    if by_rows == reading.model.class_scores:
+        return None
+    text = Text(
+        "{scores:q} hold one score a class, but nothing says which belongs to which of {classes:q}. "
+        "Choose the score of each class.",
+        scores=reading.model.score_columns,
+        classes=truth.classes,
+    )
+    choices = [
+        (Text("In the order {classes:q}", classes=[label for label, _ in order]), reading.model.but(class_scores=order))
+        for order in filter(None, (by_rows, reading.model.class_scores))
+    ]
+    return asking(text, *((label, reading.with_models(model)) for label, model in choices))
+
+
+def _confidence_in_doubt(reading: Reading) -> Question | None:
+    """What is named as a confidence, or looks like one, is never taken for a score unasked."""
+    score = reading.score
+    prediction = reading.prediction
+    model = reading.model
+    if score is None or model.is_confidence:
+        return None
+    as_score = (Text("It is a score for one class"), reading.setup)
+    is_named = is_named_confidence(score, reading.truth.classes)
+    if prediction is None:
+        text = Text(
+            "{score:q} is named as a confidence, which means nothing without the predicted class that it is in. "
+            "Choose that column, unless this is a score for one class.",
+            score=score.name,
+        )
+        return asking(text, as_score) if is_named else None
+    classes = len(reading.truth.labels)
+    values, predicted = complete_rows(score, prediction)
+    is_classless = classes == 2 or class_among_many(reading.sample, reading.truth, model) is None
+    resembles = len(values) >= ENOUGH_ROWS and is_classless and resembles_confidence(values, predicted, classes)
+    if not (is_named or resembles):
+        return None
+    text = Text(
+        "{score:q} may be the confidence in whichever class was predicted, or a score for one class. "
+        "The two give different curves.",
+        score=score.name,
+    )
+    converted = reading.with_models(model.but(is_confidence=True, lower_is_positive=False))
+    choices = [(Text("It is a confidence"), converted), as_score]
+    if follows(prediction, score) >= CLOSE_FIT:
+        choices.reverse()
+    return asking(text, *choices, _answers_alone(reading))
+
+
+def _answers_alone(reading: Reading) -> tuple[Text, Setup]:
+    label = Text("Leave out {name:q}", name=reading.model.score)
+    return label, reading.with_models(ModelColumns(reading.model.predicted))
+
+
+def _score_disagrees(reading: Reading) -> Question | None:
+    """The class looked for should be predicted where the score is high."""
+    score = reading.score
+    prediction = reading.prediction
+    model = reading.model
+    truth = reading.truth
+    if score is None or prediction is None or model.is_confidence:
+        return None
+    if len(truth.classes) > 2 and reading.setup.positive is None:
+        return None  # `check_scored_class` sees to it
+    place = positive_place(truth, reading.setup)
+    find = LabelFinder(truth.classes, reading.sample.rules)
+    aucs = auc_by_label(score, prediction)
+    positive = next((label for label in aucs if place is not None and find(label) == place), None)
+    if positive is None:
+        return None
+    is_positive = complete_rows(score, prediction)[1] == prediction.coded.names.index(positive)
+    if len(is_positive) < ENOUGH_ROWS or min(is_positive.sum(), (~is_positive).sum()) < _ENOUGH_OF_AN_ANSWER:
+        return None
+    auc = 1 - aucs[positive] if model.lower_is_positive else aucs[positive]
+    if auc >= _FOLLOWS:
+        return None
+    text = Text(
+        "{score:q} is not higher where {predicted:q} answers {label:q}, so it may not be that model's score.",
+        score=score.name,
+        predicted=prediction.name,
+        label=positive,
+    )
+    choices = [_answers_alone(reading), (Text("Use {name:q}", name=score.name), reading.setup)]
+    if auc <= 1 - _FOLLOWS and len(truth.classes) == 2:
+        turned = reading.setup.but(models=(model.but(lower_is_positive=not model.lower_is_positive),))
+        choices.insert(0, (Text("Reverse the score"), turned))
+    return asking(text, *choices)
