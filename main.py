@@ -6,9 +6,10 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from engine.api.arguments import Parser, analysis_parser, window_parser, with_negative_values
+from engine.api.arguments import parse_command, split_language, window_parser
+from engine.api.options import COMMANDS
 from engine.base.files import write_cause
-from engine.base.language import LANGUAGES, system_language
+from engine.base.language import system_language
 from engine.base.problems import Problem, out_of_memory
 from engine.base.text import Text
 from engine.base.vocabulary import worded
@@ -19,6 +20,7 @@ _INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Do what the arguments ask, and return the exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -27,10 +29,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         try:
             # The language comes first, since the help and the refusals are written in it.
             scope.enter_context(worded(system_language()))
-            language, rest = _take_language(sys.argv[1:] if arguments is None else arguments)
+            language, others = split_language(sys.argv[1:] if arguments is None else arguments)
             scope.enter_context(worded(language))
             try:
-                return _dispatch(rest, language)
+                return _dispatch(others, language)
             finally:
                 _print("")  # what --help and --version left in the buffer
         except (Problem, MemoryError) as error:
@@ -40,29 +42,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _INTERRUPTED
 
 
-def _take_language(arguments: Sequence[str]) -> tuple[str | None, list[str]]:
-    """Return the language that --language names, if any, and the other arguments."""
-    parser = Parser("gabarito", add_help=False)
-    parser.add_argument("--language", choices=LANGUAGES)
-    chosen, rest = parser.parse_known_args(arguments)
-    return chosen.language, rest
+def _dispatch(arguments: Sequence[str], language: str | None) -> int:
+    """Run the command that the first argument names, or else open the window. Each loads only what it needs."""
+    command = arguments[0] if arguments else None
+    if command in COMMANDS:
+        file, options = parse_command(command, arguments[1:])
+        from engine.api.command_line import run_command
 
-
-def _dispatch(rest: list[str], language: str | None) -> int:
-    if rest[:1] in (["evaluate"], ["learn"]):
-        learning = rest[0] == "learn"
-        wanted = analysis_parser(learning).parse_args(with_negative_values(rest[1:]))
-        from engine.api.command_line import carry_out
-
-        _print(f"{carry_out(wanted, learning)}\n")
+        _print(f"{run_command(command, file, options)}\n")
         return 0
-    wanted = window_parser().parse_args(rest)
+    parsed = window_parser().parse_args(arguments)
     from gui.launch import launch
 
-    return launch(wanted.file, language, wanted.self_check)
+    return launch(parsed.file, language, parsed.self_check)
 
 
 def _print(text: str) -> None:
+    """Print and flush, so that a full disk is a refusal like any other."""
     try:
         print(text, end="", flush=True)
     except OSError as error:

@@ -1,8 +1,9 @@
 """An analysis in one call, for scripts. Importing this loads nothing heavy."""
 
-from importlib import import_module
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias
+
+from engine.api.signatures import with_options_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -10,26 +11,29 @@ if TYPE_CHECKING:
 Rows: TypeAlias = "str | PathLike[str] | DataFrame"
 
 
+@with_options_of("evaluate")
 def evaluate(file: Rows, **options: Any) -> dict[str, Any]:
-    """Judge the predictions in a file or a DataFrame, and return what `gabarito evaluate --json` prints.
+    """Judge the predictions in a file or a DataFrame, and return what `gabarito evaluate --json` prints."""
+    from engine.api import calls
 
-    The options are those of `engine.api.options.Options`, which docs/command-line.md lists. Raises Problem.
-    """
-    return dict(_calls().result(file, options, learning=False))
+    return calls.result("evaluate", file, options)
 
 
+@with_options_of("learn")
 def learn(file: Rows, **options: Any) -> dict[str, Any]:
-    """Grow and validate a tree, and return what `gabarito learn --json` prints. Raises Problem."""
-    return dict(_calls().result(file, options, learning=True))
+    """Grow and validate a tree, and return what `gabarito learn --json` prints."""
+    from engine.api import calls
+
+    return calls.result("learn", file, options)
 
 
+@with_options_of("evaluate", "learn")
 def tables(file: Rows, *, rows: bool = True, **options: Any) -> "dict[str, DataFrame]":
-    """The report's tables, under the names of their CSV files. With `target` they are a tree's. Raises Problem.
+    """Return the report's tables, under the names of their CSV files.
 
-    They stay in the script that read the rows, so they include those. With `rows=False` they are fit to hand on.
+    With `target` they are a tree's, and the options are those of `learn`. Without it they are those of `evaluate`.
+    The tables stay in the script that read the rows, so they include those. With `rows=False` they are fit to hand on.
     """
-    return dict(_calls().tables(file, options, learning=options.get("target") is not None, rows=rows))
+    from engine.api import calls
 
-
-def _calls() -> Any:
-    return import_module("engine.api.calls")
+    return calls.tables(file, options, rows=rows)

@@ -1,59 +1,76 @@
-"""The work behind the Python calls, loaded by the first of them."""
+"""The work behind the Python calls, loaded by the first of them. Only a DataFrame loads `frames`, and so pandas."""
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from engine.analysis import Analysis
-from engine.api.options import ONLY_TO_EVALUATE, ONLY_TO_LEARN, Options, several
+from engine.api.declaration import Command, Kind, Option, several
+from engine.api.options import Options, keywords_of
 from engine.api.run import run
 from engine.base.problems import in_field
+from engine.data.source import Source
 from engine.report.json_result import json_result
 
-_FILES = ("test", "costs", "append", "join")
-_PAIRS = ("map", "name", "grades", "class_score", "missing")
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
-def result(file: object, options: dict[str, Any], learning: bool) -> dict[str, Any]:
-    analysis = _analysis(file, options, learning)
+def result(command: Command, file: object, keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """Return what the command prints with --json."""
+    analysis = _analysis(command, file, keywords, keep_bytes=False)
     with in_field(analysis.settings.vocabulary):
         return json_result(analysis)
 
 
-def tables(file: object, options: dict[str, Any], learning: bool, *, rows: bool) -> dict[str, Any]:
-    analysis = _analysis(file, options, learning, keep_bytes=True)
+def tables(file: object, keywords: Mapping[str, Any], *, rows: bool) -> "dict[str, DataFrame]":
+    """Return the report's tables: a tree's if the keywords name a target, and else those of the file's models."""
+    from engine.api.frames import report_tables
+
+    command: Command = "evaluate" if keywords.get("target") is None else "learn"
+    analysis = _analysis(command, file, keywords, keep_bytes=True)
     with in_field(analysis.settings.vocabulary):
-        return dict(_frames().report_tables(analysis, rows=rows))
+        return report_tables(analysis, rows=rows)
 
 
-def _analysis(file: object, options: dict[str, Any], learning: bool, keep_bytes: bool = False) -> Analysis:
-    if foreign := [name for name in (ONLY_TO_EVALUATE if learning else ONLY_TO_LEARN) if name in options]:
-        raise TypeError(f"{'learn' if learning else 'evaluate'}() has no option {foreign[0]!r}")
-    options = {name: _keyword(name, value) for name, value in options.items()}
-    if not isinstance(test := options.get("test"), str | PathLike | None):
-        options["test"] = _frames().rows_source(test, "test DataFrame")
-    if not isinstance(costs := options.get("costs"), str | PathLike | None):
-        options["costs"] = _frames().costs_source(costs)
-    for role in {"append", "join"} & set(options):
-        options[role] = [
-            one if isinstance(one, str | PathLike) else _frames().rows_source(one, f"DataFrame {number}")
-            for number, one in enumerate(several(options[role]), 2)
-        ]
-    rows = Path(file) if isinstance(file, str | PathLike) else _frames().rows_source(file, "DataFrame")
-    return run(rows, Options(**options), learning, keep_bytes)
+def _analysis(command: Command, file: object, keywords: Mapping[str, Any], *, keep_bytes: bool) -> Analysis:
+    known = {option.name: option for option in keywords_of(command)}
+    values = {}
+    for name, value in keywords.items():
+        if value is None:
+            continue
+        if name not in known:
+            raise TypeError(f"{command}() has no option {name!r}")
+        values[name] = _option_value(known[name], value)
+    return run(_file(file, "DataFrame"), Options(**values), learning=command == "learn", keep_bytes=keep_bytes)
 
 
-def _keyword(name: str, value: Any) -> Any:
-    if name in _FILES:
-        return value
-    # A Series with labels for its index serves as a dict.
-    return _plain(dict(value.items()) if name in _PAIRS and hasattr(value, "items") else value)
+def _option_value(option: Option, value: Any) -> Any:
+    """Return a keyword's value as the command line would give it, with a source in place of each DataFrame."""
+    if option.name == "costs" and not isinstance(value, str | PathLike):
+        from engine.api.frames import costs_source
+
+        return costs_source(value)
+    if option.takes_files and option.kind is Kind.REPEATED:
+        return [_file(one, f"DataFrame {number}") for number, one in enumerate(several(value), start=2)]
+    if option.takes_files:
+        return _file(value, f"{option.name} DataFrame")
+    if option.takes_pairs and hasattr(value, "items"):
+        return _plain(dict(value.items()))  # a Series with labels for its index serves as a dict
+    return _plain(value)
+
+
+def _file(given: object, frame_name: str) -> Path | Source:
+    if isinstance(given, str | PathLike):
+        return Path(given)
+    from engine.api.frames import rows_source
+
+    return rows_source(given, frame_name)
 
 
 def _plain(value: Any) -> Any:
@@ -73,8 +90,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         return [_plain(inner) for inner in value]
     return value
-
-
-def _frames() -> Any:
-    """A plain file is judged without importing pandas."""
-    return import_module("engine.api.frames")

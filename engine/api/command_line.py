@@ -1,18 +1,18 @@
-"""What `evaluate` and `learn` do with their arguments: analyse, write the files, and give what to print."""
+"""What `evaluate` and `learn` do on the command line: analyse, write the files, and give what to print."""
 
-import argparse
 import atexit
 import errno
 import gc
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from engine.analysis import Analysis
-from engine.api.options import Options, given
+from engine.api.declaration import Command
+from engine.api.options import Options
 from engine.api.run import run
 from engine.base.files import check_replaceable, destination, is_among, protect_inputs, write_problem
 from engine.base.problems import Problem, in_field
@@ -21,77 +21,77 @@ from engine.base.text import Text
 from engine.report.json_result import json_text
 from engine.storage.saved_analysis import save_analysis
 
-_REPORT_OPTIONS = ("formats", "title", "notes", "analyst", "sign", "short", "csv_decimal")
 
-
-def carry_out(wanted: argparse.Namespace, learning: bool) -> str:
-    options = _options(wanted)
-    if wanted.out:
+def run_command(command: Command, file: Path, options: Options) -> str:
+    """Analyse the file, write what --out and --save ask for, and return the text to print."""
+    _check_outputs(options)
+    if options.out:
         # Looking for garbage among matplotlib's objects, as they load and again at exit, takes a sixth of an export.
         gc.set_threshold(30_000)
         atexit.register(gc.freeze)
-    if wanted.save:
-        _check_save(wanted)
-    if wanted.rows and not wanted.out:
-        raise Problem(Text("--rows needs --out, to say which folder the report goes in."))
-    if wanted.formats and not (wanted.out or wanted.save):
-        raise Problem(Text("--formats needs --out, to say which folder the report goes in."))
-    with _progress_line(learning and sys.stderr.isatty()) as checkpoint:
-        analysis = run(wanted.file, options, learning, bool(wanted.out or wanted.save), checkpoint)
+    learning = command == "learn"
+    writes_files = bool(options.out or options.save)
+    with _progress_line(shown=learning and sys.stderr.isatty()) as checkpoint:
+        analysis = run(file, options, learning=learning, keep_bytes=writes_files, checkpoint=checkpoint)
     with in_field(analysis.settings.vocabulary):
-        return _deliver(analysis, wanted)
+        return _deliver(analysis, file, options)
 
 
-def _deliver(analysis: Analysis, wanted: argparse.Namespace) -> str:
-    """Write the files that were asked for, and return what to print."""
-    if wanted.save:
-        protect_inputs(analysis.inputs.paths, wanted.save)
-        if os.path.lexists(wanted.save) and not wanted.overwrite:
-            text = Text("{path} already exists. Choose another name, or add --overwrite.", path=str(wanted.save))
+def _deliver(analysis: Analysis, file: Path, options: Options) -> str:
+    """Write the files that were asked for, and return the text to print."""
+    if options.save:
+        protect_inputs(analysis.inputs.paths, options.save)
+        if os.path.lexists(options.save) and not options.overwrite:
+            text = Text("{path} already exists. Choose another name, or add --overwrite.", path=str(options.save))
             raise Problem(text)
-    choices = {name: getattr(wanted, name) for name in _REPORT_OPTIONS}
-    analysis = replace(analysis, settings=analysis.settings.but(report=given(analysis.settings.report, **choices)))
-
-    # The readable summary and the report load matplotlib, which JSON alone should not wait for.
-    if wanted.json:
-        result = json_text(analysis)
-    else:
-        from engine.report.terminal import readable_summary
-
-        result = readable_summary(analysis)
-    if wanted.out:
-        _export(analysis, wanted)
-    elif wanted.save:
-        save_analysis(analysis, wanted.save)
-    return result
+    printed = json_text(analysis) if options.json else _summary(analysis)
+    if options.out:
+        _export(analysis, file, options.out, options)
+    elif options.save:
+        save_analysis(analysis, options.save)
+    return printed
 
 
-def _check_save(wanted: argparse.Namespace) -> None:
-    """Refuse before the work what would fail after it. The report's folder may be made just in time."""
-    check_replaceable(wanted.save)
-    place = destination(wanted.save).parent
-    if not (os.path.isdir(place) or (wanted.out and destination(wanted.out).is_relative_to(place))):  # noqa: PTH112
-        raise write_problem(wanted.save, OSError(errno.ENOENT, ""))
+def _check_outputs(options: Options) -> None:
+    """Refuse before the work what would fail after it."""
+    if options.save:
+        check_replaceable(options.save)
+        folder = destination(options.save).parent
+        is_made_by_report = options.out and destination(options.out).is_relative_to(folder)
+        if not (os.path.isdir(folder) or is_made_by_report):  # noqa: PTH112
+            raise write_problem(options.save, OSError(errno.ENOENT, ""))
+    if options.rows and not options.out:
+        raise Problem(Text("--rows needs --out, to say which folder the report goes in."))
+    if options.formats and not (options.out or options.save):
+        raise Problem(Text("--formats needs --out, to say which folder the report goes in."))
 
 
-def _export(analysis: Analysis, wanted: argparse.Namespace) -> None:
+def _summary(analysis: Analysis) -> str:
+    from engine.report.terminal import readable_summary  # it loads matplotlib, which JSON should not wait for
+
+    return readable_summary(analysis)
+
+
+def _export(analysis: Analysis, file: Path, folder: Path, options: Options) -> None:
     """Write the report and any saved analysis: both, or neither."""
     from engine.report.export import export_report
 
     choices = analysis.settings.report
-    if wanted.rows and (choices.short or {"csv", "xlsx"}.isdisjoint(choices.formats)):
+    if options.rows and (choices.short or {"csv", "xlsx"}.isdisjoint(choices.formats)):
         raise Problem(Text("--rows needs the full report, with csv or xlsx among its formats."))
-    along = (wanted.save, partial(save_analysis, analysis)) if wanted.save else None
+    along = (options.save, partial(save_analysis, analysis)) if options.save else None
     # An analysis may be saved over the file that it was opened from, but no report may land there.
-    read = [] if wanted.save and is_among(wanted.save, [wanted.file]) else [wanted.file]
-    exported = export_report(analysis, wanted.out, wanted.overwrite, also_read=read, rows=wanted.rows, along=along)
+    protected = [] if options.save and is_among(options.save, [file]) else [file]
+    exported = export_report(
+        analysis, folder, overwrite=options.overwrite, also_read=protected, rows=options.rows, along=along
+    )
     for warning in exported.warnings:
         print(warning, file=sys.stderr)
 
 
 @contextmanager
-def _progress_line(shown: bool) -> Iterator[Checkpoint]:
-    """One line of the terminal, written over as the work goes on and wiped at its end."""
+def _progress_line(*, shown: bool) -> Iterator[Checkpoint]:
+    """Yield a checkpoint that writes over one line of the terminal, which is wiped when the work ends."""
     line = ""
 
     def show(doing: object, done: float | None = None) -> None:
@@ -104,21 +104,3 @@ def _progress_line(shown: bool) -> Iterator[Checkpoint]:
         yield show
     finally:
         show("")
-
-
-def _options(wanted: argparse.Namespace) -> Options:
-    options = {k: v for k, v in vars(wanted).items() if k in Options.__dataclass_fields__ and v is not None}
-    for name in {"map", "class_score", "grades", "name"} & set(options):
-        options[name] = _one_each(options[name])
-    codes = options.pop("missing", ())
-    options["missing"] = {column: [code for own, code in codes if own == column] for column, _ in codes}
-    return Options(**options)
-
-
-def _one_each(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
-    meanings = dict(pairs)
-    for label, meaning in pairs:
-        if meanings[label] != meaning:
-            both = [meaning, meanings[label]]
-            raise Problem(Text("{label:q} is given twice, with {both:q}. Keep one.", label=label, both=both))
-    return meanings

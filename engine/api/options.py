@@ -1,276 +1,295 @@
-"""The options of the command line and of the Python calls, and the settings that they stand for."""
+"""The one table of options. It gives the flags, the Python keywords, the help of both, and their effects.
 
-import dataclasses
-import math
-from collections.abc import Iterable, Mapping, Sequence
+docs/command-line.md is its contract. `import engine` loads this module, so it imports nothing heavy.
+"""
+
+# ruff: noqa: RUF009 (each call below returns a dataclass field)
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
-from os import PathLike
-from typing import Any, TypeVar, get_args
+from operator import not_
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, get_args
 
-import msgspec
-
-from engine.api.syntax import GOALS, Confidence
-from engine.base.problems import Problem
+from engine.api import effects, syntax
+from engine.api.declaration import Command, Option, Section, declared_in
+from engine.api.effects import Adds, Sets
 from engine.base.text import Text
-from engine.data.grouping.split import given_bands
-from engine.evaluation.criteria import parse_criterion
-from engine.settings import Decision, ModelColumns, Settings, TreeSettings, TwoCutoffs
-from engine.settings.decisions import GoalKind
-from engine.settings.value import Value
+from engine.base.vocabulary import Field
+from engine.settings.criteria import IntervalMethod
+from engine.settings.groups import Period
+from engine.settings.learning import ValidationMethod
+from engine.settings.report import Format
+from engine.settings.setup import MatrixSide
+from engine.settings.tree import Learner
 
-V = TypeVar("V", bound=Value)
-_OPTION_OF = {"learner": "method"}  # where the settings have another name for it
-_WITH_A_SHARE = ("cheapest_at", "sensitivity", "specificity", "precision")
+if TYPE_CHECKING:
+    from os import PathLike
+
+    from engine.data.source import Source
+
+File: TypeAlias = "str | PathLike[str] | Source"
+Texts: TypeAlias = str | Sequence[str]
+
+COMMANDS: dict[Command, Text] = {
+    "evaluate": Text("Judge the predictions in a file."),
+    "learn": Text("Grow a decision tree and validate it."),
+}
+
+_COLUMNS = Section(Text("columns (guessed when left out)"), commands=("evaluate",))
+_TREE = Section(Text("tree"), commands=("learn",))
+_ROWS = Section(Text("rows and files"))
+_CASES = Section(Text("what a row stands for"))
+_CLASSES = Section(Text("classes, costs and decisions"))
+_CRITERIA = Section(Text("bands, criteria and intervals"))
+_READING = Section(Text("reading (found out when left out)"))
+_WORDING = Section(Text("wording"))
+_OUTPUT = Section(Text("output"), in_python=False)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Options:
-    """`None` and empty leave a setting as it is: at its default, or as a saved analysis has it."""
+    """The options of one call. Their effects apply in the order of the fields.
 
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header_line: int | None = None
-    sheet: str | None = None
-    true_in: str | None = None
+    One that is not given leaves its setting at the default, or as a saved analysis has it.
+    """
 
-    truth: str | None = None
-    predicted: str | Sequence[str] = ()
-    score: str | Sequence[str] = ()
-    confidence: str | Sequence[str] = ()
-    class_score: Mapping[str, str] = dataclasses.field(default_factory=dict)
-    name: Mapping[str, str] = dataclasses.field(default_factory=dict)
-    lower_is_positive: bool = False
-    all_markers: bool = False
-    reverse: str | Sequence[str] = ()
-    grades: Mapping[str, str | Sequence[str]] = dataclasses.field(default_factory=dict)
-    no_result: str | Sequence[str] = ()
-    threshold: float | str | None = None
-    goal: str | None = None
-
-    where: str | Sequence[str] = ()
-    month_first: bool = False
-    append: str | PathLike[str] | Sequence[str | PathLike[str]] = ()
-    join: str | PathLike[str] | Sequence[str | PathLike[str]] = ()
-    id: str | Sequence[str] = ()
-    models_in: str | None = None
-    rescale: str | Sequence[str] = ()
-    relabel: str | Sequence[str] = ()
-    as_is: bool = False
-    missing: Mapping[str, object] = dataclasses.field(default_factory=dict)  # one value or several for each column
-
-    count: str | None = None
-    no_count: bool = False
-    subject: str | None = None
-    amount: str | None = None
-
-    positive: str | int | None = None
-    costs: str | PathLike[str] | None = None
-    map: Mapping[str, str] = dataclasses.field(default_factory=dict)
-    keep_label: str | Sequence[str] = ()
-    missing_label: str | Sequence[str] = ()
-    exact_labels: bool = False
-    prevalence: float | None = None
-    group: str | None = None
-    bands: str | Sequence[str | float] = ()
-    baseline: str | None = None
-    also_group: str | Sequence[str] = ()
-    weak_spots: bool = False
-    field: str | None = None
-    no_gold_standard: bool = False
-
-    rule_out: float | None = None
-    rule_in: float | None = None
-    score_bands: Sequence[float] = ()
-    require: str | Sequence[str] = ()
-    interval: str | None = None
-
-    target: str | None = None
-    ignore: str | Sequence[str] = ()
-    as_category: str | Sequence[str] = ()
-    validation: str | None = None
-    test: str | PathLike[str] | None = None
-    folds: int | None = None
-    repeats: int | None = None
-    seed: int | None = None
-    holdout: float | None = None
-    unstratified: bool = False
-    max_depth: int | None = None
-    min_leaf: int | None = None
-    method: str | None = None
-    against: str | None = None
-
-
-ONLY_TO_EVALUATE = (
-    *("truth", "predicted", "score", "confidence", "class_score", "name", "lower_is_positive", "threshold"),
-    *("grades", "no_result", "all_markers", "reverse", "true_in"),
-)
-ONLY_TO_LEARN = (
-    *("target", "ignore", "as_category", "validation", "test", "folds", "repeats", "seed", "holdout"),
-    *("unstratified", "max_depth", "min_leaf", "method", "against"),
-)
-
-
-def apply_options(settings: Settings, o: Options, learning: bool) -> Settings:
-    """All but the decision and the costs, which need the models and classes that the file turns out to have."""
-    reading = given(
-        settings.reading,
-        encoding=o.encoding,
-        separator="\t" if o.separator in ("tab", "\\t") else o.separator,
-        decimal=o.decimal,
-        header_line=o.header_line,
-        sheet=o.sheet,
-        true_in=o.true_in,
+    truth: str | None = _COLUMNS.single("COL", Text("The true class."), effect=Sets("setup.truth"))
+    predicted: Texts = _COLUMNS.repeated("COL", Text("A predicted class. Repeat it for more models."))
+    score: Texts = _COLUMNS.repeated("COL", Text("A score. Scores pair up with predicted columns, in order."))
+    confidence: Texts = _COLUMNS.repeated(
+        "COL",
+        Text("In place of --score: the probability of whichever class was predicted."),
+        parse=syntax.Confidence,
+        listed_with="score",
     )
-    if o.true_in and (o.truth or _models(o) or o.count or o.where or several(o.append) or several(o.join) or o.group):
-        raise Problem(Text("With --true-in the file is a confusion matrix, which has no columns or rows to choose."))
-    rules = settings.setup.labels
-    labels = rules.but(
-        renames=(*rules.renames, *_pairs(o.map)),
-        keep=(*rules.keep, *several(o.keep_label)),
-        missing=(*rules.missing, *several(o.missing_label)),
-        exact=rules.exact or o.exact_labels,
+    class_score: Mapping[str, str] = _COLUMNS.pairs("LABEL=COL", Text("One score column for each class."))
+    name: Mapping[str, str] = _COLUMNS.pairs("COL=NAME", Text("The name to show for the model that has this column."))
+    lower_is_positive: bool = _COLUMNS.switch(Text("A lower score means the positive class."))
+    reverse: Texts = _COLUMNS.repeated("COL", Text("The same, for this score alone."))
+    all_markers: bool = _COLUMNS.switch(Text("Rank every column of measurements or grades too."))
+    threshold: float | str | None = _COLUMNS.single(
+        "X", Text("Decide by score ≥ X, not by the predicted column."), parse=syntax.parse_cutoff
     )
-    positive = None if o.positive is None else str(o.positive)
-    setup = given(settings.setup, truth=o.truth, models=_models(o) or None, positive=positive, labels=labels)
-    grades = dict(setup.grades) | {column: _in_order(order) for column, order in o.grades.items()}
-    setup = setup.but(grades=tuple(grades.items()), no_result=(*setup.no_result, *map(str, several(o.no_result))))
-    setup = setup.but(as_is=setup.as_is or o.as_is)
-    if o.no_count and o.count is not None:
-        raise Problem(Text("Give either --count or --no-count, not both."))
-    setup = given(setup.but(count=None) if o.no_count else setup, count=o.count, subject=o.subject, amount=o.amount)
-    criteria = tuple(map(parse_criterion, several(o.require)))
-    settings = given(_in_field(settings, o), criteria=criteria or None, interval=o.interval)
-    tree = _tree(settings.tree, o) if learning else settings.tree
-    return _grouping(given(settings, reading=reading, setup=setup, tree=tree, prevalence=o.prevalence), o)
-
-
-def _grouping(settings: Settings, o: Options) -> Settings:
-    settings = given(settings, group_by=o.group, weak_spots=o.weak_spots or None)
-    column, words = settings.group_by, several(o.bands)
-    for other in several(o.also_group):
-        settings = settings.grouped_by(other).but(group_by=column, kept_groups=(*settings.kept_groups, other))
-    if not words and o.baseline is None:
-        return settings
-    if column is None:
-        raise Problem(Text("--bands and --baseline need --group, to say which column they are about."))
-    bands = given_bands(words) if words else settings.bands_of(column)
-    return settings.with_bands(column, given(bands, baseline=o.baseline))
-
-
-def _in_order(grades: str | Sequence[str]) -> tuple[str, ...]:
-    return tuple(str(grade).strip() for grade in (grades.split(",") if isinstance(grades, str) else grades))
-
-
-def _in_field(settings: Settings, o: Options) -> Settings:
-    if not o.no_gold_standard:
-        return given(settings, field=o.field)
-    if o.field not in (None, "laboratory"):
-        raise Problem(Text("--no-gold-standard goes only with --field laboratory."))
-    return settings.but(field="laboratory", gold_standard=False)
-
-
-def given(value: V, **changes: Any) -> V:
-    """With the changes that are not None, checked against the ranges that the settings declare."""
-    for name, change in changes.items():
-        if change is not None:
-            try:
-                value = msgspec.convert(msgspec.to_builtins(value.but(**{name: change})), type(value))
-            except msgspec.ValidationError:
-                text = Text(
-                    "{value:q} is not a valid value for {option}.",
-                    value=change,
-                    option=_OPTION_OF.get(name, name).replace("_", "-"),
-                )
-                raise Problem(text) from None
-    return value
-
-
-def wanted_decision(o: Options) -> Decision | None:
-    if o.threshold is not None and o.goal is not None:
-        raise Problem(Text("Give either a threshold or a goal, not both."))
-    if isinstance(o.threshold, str):
-        return Decision.at(None)  # until each model's score says what it stands for
-    if o.threshold is not None:
-        if math.isnan(o.threshold):
-            raise Problem(Text("{typed:q} is not a number.", typed=o.threshold))
-        return Decision.at(o.threshold)
-    if o.goal is None:
-        return None
-    kind, _, target = o.goal.replace("-", "_").partition("=")
-    if kind == "least_cost" and not target:
-        return Decision("least_cost")
-    try:
-        number = float(target.replace(",", ".") or 0)
-    except ValueError:
-        number = -1
-    highest = 1 if kind in _WITH_A_SHARE else 10**12 if kind == "flag_at_most" else 0
-    if kind in get_args(GoalKind) and 0 <= number <= highest and bool(target) == bool(highest):
-        return Decision.aiming(kind, number)  # type: ignore[arg-type]
-    raise Problem(Text("{goal:q} is not a goal. The goals are written like this: {goals}.", goal=o.goal, goals=GOALS))
-
-
-def wanted_cutoffs(o: Options) -> TwoCutoffs | None:
-    if o.rule_out is None and o.rule_in is None:
-        return None
-    if o.rule_out is None or o.rule_in is None or not (0 < o.rule_out <= 1 and 0 < o.rule_in <= 1):
-        raise Problem(
-            Text(
-                "Give --rule-out a sensitivity and --rule-in a specificity, both above 0 and at most 1, "
-                "as in --rule-out 0.95 --rule-in 0.9."
-            )
-        )
-    return TwoCutoffs.aiming(o.rule_out, o.rule_in)
-
-
-def _models(o: Options) -> tuple[ModelColumns, ...]:
-    scores = (*several(o.score), *map(Confidence, several(o.confidence)))
-    models = [
-        ModelColumns(predicted, None if score is None else str(score), isinstance(score, Confidence))
-        for predicted, score in zip_longest(several(o.predicted), scores)
-    ]
-    if o.class_score:
-        # These go with the first predicted column that has no score, or else make a model of their own.
-        place = min(len(scores), len(models))
-        owner = models[place] if place < len(models) else ModelColumns()
-        models[place : place + 1] = [owner.but(class_scores=_pairs(o.class_score))]
-    return tuple(models)
-
-
-def _tree(saved: TreeSettings | None, o: Options) -> TreeSettings:
-    if o.target is None and saved is None:
-        raise Problem(Text("Say which column the tree should learn, with --target."))
-    tree = saved if saved and o.target in (None, saved.target) else TreeSettings(str(o.target))
-    if o.test is not None and o.validation not in (None, "test"):
-        raise Problem(Text("A test file is used only with --validation test."))
-    tree = given(
-        tree,
-        learner=o.method,
-        name=None if o.method in (None, tree.learner) else "",
-        ignored=several(o.ignore) or None,
-        as_categories=several(o.as_category) or None,
-        validation="test" if o.test is not None else o.validation,
-        folds=o.folds,
-        repeats=o.repeats,
-        seed=o.seed,
-        holdout=o.holdout,
-        stratified=False if o.unstratified else None,
-        max_depth=o.max_depth,
-        min_leaf=o.min_leaf,
+    grades: Mapping[str, Texts] = _COLUMNS.pairs(
+        "COL=A,B,C", Text("A score in grades, from the lowest."), effect=effects.order_grades
     )
-    if o.against is None:
-        return tree
-    return tree.but(kept=()).keeping_other(given(tree.unedited(), learner=o.against, name=""))
+    no_result: Texts = _COLUMNS.repeated(
+        "LABEL",
+        Text("An answer that is no verdict. Its rows are set aside, and counted."),
+        effect=Adds("setup.no_result"),
+    )
+    true_in: str | None = _COLUMNS.choice(
+        MatrixSide,
+        Text("The file is a confusion matrix, with the true class on that side."),
+        effect=Sets("reading.true_in"),
+    )
+
+    target: str | None = _TREE.single("COL", Text("The class to learn."), effect=effects.set_target)
+    method: str | None = _TREE.choice(
+        Learner,
+        Text("ID3 as taught, which is the default, or a pruned tree, which suits real data."),
+        effect=effects.set_method,
+    )
+    ignore: Texts = _TREE.repeated("COL", Text("A column to leave out."), effect=Sets("learning.ignored"))
+    as_category: Texts = _TREE.repeated(
+        "COL", Text("A column of numbers to take as categories."), effect=Sets("learning.as_categories")
+    )
+    max_depth: int | None = _TREE.single(
+        "N", Text("The most levels of splits."), parse=int, effect=Sets("tree.max_depth")
+    )
+    min_leaf: int | None = _TREE.single(
+        "N", Text("The fewest rows in a leaf."), parse=int, effect=Sets("tree.min_leaf")
+    )
+    validation: str | None = _TREE.choice(
+        ValidationMethod, Text("How to estimate performance. By default, cv."), effect=Sets("learning.validation")
+    )
+    test: "File | None" = _TREE.single(
+        "FILE", Text("The test file."), parse=Path, effect=Sets("learning.validation", to=lambda _: "test")
+    )
+    folds: int | None = _TREE.single(
+        "K", Text("The number of folds. By default, 10."), parse=int, effect=Sets("learning.folds")
+    )
+    repeats: int | None = _TREE.single(
+        "R", Text("How many times to repeat the folds. By default, 1."), parse=int, effect=Sets("learning.repeats")
+    )
+    holdout: float | None = _TREE.single(
+        "X",
+        Text("The share of rows held out. By default, a third."),
+        parse=syntax.parse_number,
+        effect=Sets("learning.holdout"),
+    )
+    unstratified: bool = _TREE.switch(
+        Text("Draw folds without regard to the class."), effect=Sets("learning.stratified", to=not_)
+    )
+    seed: int | None = _TREE.single(
+        "N", Text("The same seed gives the same folds."), parse=int, effect=Sets("learning.seed")
+    )
+    # It copies the first tree, so it follows every option that shapes that one.
+    against: str | None = _TREE.choice(
+        Learner,
+        Text("Grow a tree by this method too, and compare both on the same folds."),
+        effect=effects.add_rival_tree,
+    )
+
+    where: Texts = _ROWS.repeated(
+        "TEXT",
+        Text("Only the rows that meet a condition, such as “age>=18”, “site=North” or “date>=2025-01-31”."),
+        effect=Adds("preparation.where", each=syntax.parse_condition),
+    )
+    month_first: bool = _ROWS.switch(
+        Text("Read 01/02/2025 as in January, unless the column tells."), effect=Sets("preparation.month_first")
+    )
+    append: "File | Sequence[File]" = _ROWS.repeated(
+        "FILE", Text("Add this file's rows. A column “file” says where each came from."), parse=Path
+    )
+    join: "File | Sequence[File]" = _ROWS.repeated(
+        "FILE", Text("Add this file's columns, matched by --id."), parse=Path
+    )
+    models_in: str | None = _ROWS.single(
+        "COL", Text("The rows of several models are stacked: make one model of each value of this column.")
+    )
+    id: Texts = _ROWS.repeated(
+        "COL[=COL]", Text("The column that names each case. After =, its name in the joined file.")
+    )
+    rescale: Texts = _ROWS.repeated(
+        "N:COL=X", Text("Multiply a column of the Nth added file by X, to bring it to the first file's scale.")
+    )
+    relabel: Texts = _ROWS.repeated("N:COL:OLD=NEW", Text("Read a label in a column of the Nth added file as another."))
+    missing: Mapping[str, object] = _ROWS.pair_lists(
+        "COL=VALUE",
+        Text("That value of that column is missing."),
+        effect=Adds("preparation.missing_codes", each=syntax.pair_as_text),
+    )
+    as_is: bool = _ROWS.switch(
+        Text("Take the table as it stands: assume and ask about no subject, filter, unstacking or missing code."),
+        effect=Sets("setup.as_is"),
+    )
+
+    count: str | None = _CASES.single("COL", Text("Each row stands for this many cases."), effect=Sets("setup.count"))
+    no_count: bool = _CASES.switch(
+        Text("Count each row once: guess no such column."), effect=Sets("setup.count", to=lambda _: None)
+    )
+    subject: str | None = _CASES.single(
+        "COL", Text("Rows that share this value come from one subject."), effect=Sets("setup.subject")
+    )
+    amount: str | None = _CASES.single(
+        "COL", Text("What a cost written with % is a share of."), effect=Sets("setup.amount")
+    )
+
+    positive: str | int | None = _CLASSES.single(
+        "LABEL", Text("The class being looked for."), effect=Sets("setup.positive", to=str)
+    )
+    costs: "File | None" = _CLASSES.single(
+        "FILE", Text("A table of costs: first column the true class, header the predicted class."), parse=Path
+    )
+    goal: str | None = _CLASSES.single("GOAL", Text("Decide by a goal: {goals}.", goals=syntax.GOALS))
+    prevalence: float | None = _CLASSES.single(
+        "X",
+        Text("The share of positives where the model will be used."),
+        parse=syntax.parse_number,
+        effect=Sets("prevalence"),
+    )
+    group: str | None = _CLASSES.single(
+        "COL", Text("Give the results for each value of this column."), effect=Sets("group_by")
+    )
+    also_group: Texts = _CLASSES.repeated(
+        "COL", Text("Group by this column too, in the bands that suit it."), effect=effects.add_groupings
+    )
+    bands: str | Sequence[str | float] = _CLASSES.repeated(
+        "X",
+        Text(
+            "For --group: an edge, which belongs to the band above it; or one of {periods}.",
+            periods=", ".join(("auto", *get_args(Period))),
+        ),
+        effect=effects.set_bands,
+    )
+    baseline: str | None = _CLASSES.single(
+        "NAME",
+        Text("The period whose scores the others' are set against. By default, the first."),
+        effect=effects.set_baseline,
+    )
+    weak_spots: bool = _CLASSES.switch(
+        Text("Search the other columns for where the model fails."), effect=Sets("weak_spots")
+    )
+    map: Mapping[str, str] = _CLASSES.pairs(
+        "OLD=NEW", Text("Rename a label."), effect=Adds("setup.labels.renames", each=syntax.pair_as_text)
+    )
+    keep_label: Texts = _CLASSES.repeated(
+        "TEXT", Text("Take NA or the like as a class."), effect=Adds("setup.labels.keep")
+    )
+    missing_label: Texts = _CLASSES.repeated(
+        "TEXT", Text("Take a label as missing."), effect=Adds("setup.labels.missing")
+    )
+    exact_labels: bool = _CLASSES.switch(Text("Merge no spellings."), effect=Sets("setup.labels.exact"))
+
+    rule_out: float | None = _CRITERIA.single(
+        "SENS", Text("With --rule-in: the sensitivity that the rule-out cut-off must reach."), parse=syntax.parse_number
+    )
+    rule_in: float | None = _CRITERIA.single(
+        "SPEC", Text("With --rule-out: the specificity that the rule-in cut-off must reach."), parse=syntax.parse_number
+    )
+    score_bands: Sequence[float] = _CRITERIA.repeated(
+        "X", Text("An edge of the score bands. By default, they are tenths."), parse=syntax.parse_number
+    )
+    require: Texts = _CRITERIA.repeated(
+        "TEXT",
+        Text("A criterion to pass, such as {example:q}.", example="sensitivity.low>=0.9"),
+        effect=effects.set_criteria,
+    )
+    interval: str | None = _CRITERIA.choice(
+        IntervalMethod, Text("The intervals of proportions. By default, wilson."), effect=Sets("interval")
+    )
+
+    encoding: str | None = _READING.single("NAME", Text("Such as utf-8 or cp1252."), effect=Sets("reading.encoding"))
+    separator: str | None = _READING.single(
+        "CHAR", Text("One character, or “tab”."), effect=Sets("reading.separator", to=syntax.parse_separator)
+    )
+    decimal: str | None = _READING.single(
+        "MARK", Text("The decimal mark: a point or a comma."), effect=Sets("reading.decimal")
+    )
+    header_line: int | None = _READING.single(
+        "N", Text("The line with the column names; 0 for none."), parse=int, effect=Sets("reading.header_line")
+    )
+    sheet: str | None = _READING.single("NAME", Text("The workbook's sheet."), effect=Sets("reading.sheet"))
+
+    field: str | None = _WORDING.choice(
+        Field, Text("Whose words and main metrics to use. No number changes."), effect=Sets("field")
+    )
+    no_gold_standard: bool = _WORDING.switch(
+        Text("The true class is only a comparator's result: report percent agreement."),
+        effect=effects.use_percent_agreement,
+    )
+
+    json: bool = _OUTPUT.switch(Text("Print JSON in place of the summary."))
+    out: Path | None = _OUTPUT.single("DIR", Text("Write the report in this folder."), parse=Path)
+    formats: tuple[str, ...] | None = _OUTPUT.single(
+        "LIST",
+        Text("What --out writes, from {formats}.", formats=",".join(get_args(Format))),
+        parse=syntax.parse_formats,
+        effect=Sets("report.formats"),
+    )
+    rows: bool = _OUTPUT.switch(Text("Also write the tables that hold rows, names or ids."))
+    title: str | None = _OUTPUT.single("TEXT", Text("The report's title."), effect=Sets("report.title"))
+    notes: str | None = _OUTPUT.single("TEXT", Text("Notes for the report's reader."), effect=Sets("report.notes"))
+    analyst: str | None = _OUTPUT.single("TEXT", Text("Who made the analysis."), effect=Sets("report.analyst"))
+    sign: bool = _OUTPUT.switch(Text("Leave a line to sign."), effect=Sets("report.sign"))
+    short: bool = _OUTPUT.switch(Text("Write only page one, as a PDF and a picture."), effect=Sets("report.short"))
+    csv_decimal: str | None = _OUTPUT.single(
+        "MARK", Text("The CSV files' decimal mark. A comma goes with semicolons."), effect=Sets("report.csv_decimal")
+    )
+    save: Path | None = _OUTPUT.single("FILE.gabarito", Text("Save the analysis."), parse=Path)
+    overwrite: bool = _OUTPUT.switch(Text("Let --out and --save replace files."))
 
 
-def _pairs(mapping: Mapping[Any, Any]) -> tuple[tuple[str, str], ...]:
-    """A script may well give the label 1 as a number."""
-    return tuple((str(key), str(value)) for key, value in mapping.items())
+OPTIONS = declared_in(Options)
 
 
-def several(wanted: Any) -> tuple[Any, ...]:
-    """A repeatable option takes a list or a single value, which may be a DataFrame."""
-    if isinstance(wanted, Iterable) and not isinstance(wanted, str) and getattr(wanted, "ndim", 1) == 1:
-        return tuple(wanted)
-    return () if wanted is None else (wanted,)
+def flags_of(command: Command) -> list[Option]:
+    """Return the options that a command takes on the command line."""
+    return [option for option in OPTIONS if command in option.commands]
+
+
+def keywords_of(*commands: Command) -> list[Option]:
+    """Return the options that any of these commands takes in Python."""
+    return [option for option in OPTIONS if option.section.in_python and set(commands) & set(option.commands)]

@@ -14,3 +14,15 @@ def test_an_analysis_leaves_pandas_unloaded(command):
     script = "import sys, main; assert main.main(sys.argv[1:]) == 0; assert 'pandas' not in sys.modules"
     run = subprocess.run([sys.executable, "-c", script, *command, "--json"], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
+
+
+def test_the_package_and_the_help_load_no_numerical_library():
+    script = """
+import contextlib, sys, engine, main
+with contextlib.suppress(SystemExit):
+    main.main(["evaluate", "--help"])
+assert not {"numpy", "pyarrow", "scipy", "pandas", "matplotlib", "PySide6"} & set(sys.modules)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "--truth COL" in run.stdout

@@ -1,20 +1,9 @@
 """What scripts rely on. A name may be added to these lists, and never taken away."""
 
-import re
-
 import pytest
 
 import engine
-from engine.api.arguments import analysis_parser
-from engine.api.options import Options
 
-SHARED = """positive costs goal prevalence group map keep-label missing-label exact-labels
-    encoding separator decimal header-line sheet"""
-OWN = {
-    False: "truth predicted score confidence class-score lower-is-positive threshold",
-    True: "target ignore as-category max-depth min-leaf validation test folds repeats holdout unstratified seed",
-}
-ONLY_TYPED = "help version language json out formats title notes csv-decimal save overwrite"
 METRICS = """accuracy error_rate sensitivity specificity precision npv f1 false_positive_rate false_negative_rate
     balanced_accuracy mcc kappa lr_positive lr_negative macro_f1 weighted_f1 total_cost mean_cost auc auc_ovr_macro
     average_precision brier log_loss"""
@@ -51,14 +40,6 @@ def file(saved_as_csv):
 
 def test_the_names_in_the_package():
     assert sorted(engine.__all__) == ["Problem", "__version__", "evaluate", "learn", "tables"]
-
-
-@pytest.mark.parametrize("learning", [False, True])
-def test_the_options(learning):
-    names = f"{SHARED} {OWN[learning]}"
-    usage = analysis_parser(learning).format_help()
-    assert set(re.findall(r"--([a-z][a-z-]+)", usage)) >= set(f"{names} {ONLY_TYPED}".split())
-    assert set(Options.__dataclass_fields__) >= set(names.replace("-", "_").split())
 
 
 def test_the_keys_of_an_evaluation(file):

@@ -17,7 +17,7 @@ SECOND = "id,score|1,0.9|2,0.1|3,0.5|4,0.5|5,0.5|6,0.5|7,oops|9,0.7|10,0.2|99,0.
 @pytest.fixture
 def analysis(saved_as_csv):
     options = Options(join=saved_as_csv(SECOND, "b.csv"), id="id", where="age>=18", truth="truth", score="score")
-    return run(saved_as_csv(FIRST, "a.csv"), options, False, keep_bytes=True)
+    return run(saved_as_csv(FIRST, "a.csv"), options, learning=False, keep_bytes=True)
 
 
 def test_every_reason_has_its_count(analysis):

@@ -38,7 +38,7 @@ def unpacked(content):
 
 
 def save(file, to, *, learning, **options):
-    save_analysis(run(file, Options(**options), learning, keep_bytes=True), to)
+    save_analysis(run(file, Options(**options), learning=learning, keep_bytes=True), to)
 
 
 def figures(result):

@@ -11,7 +11,7 @@ def prepared(saved_as_csv):
     def analyse(content, learning=False, **options):
         for role in {"join", "append", "test"} & set(options):
             options[role] = saved_as_csv(options[role], f"{role}.csv")
-        return run(saved_as_csv(content, "first.csv"), Options(**options), learning, keep_bytes=True)
+        return run(saved_as_csv(content, "first.csv"), Options(**options), learning=learning, keep_bytes=True)
 
     return analyse
 

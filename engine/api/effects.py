@@ -1,0 +1,118 @@
+"""How options change the settings. `Sets` and `Adds` serve most of them, and the rest have a function each.
+
+The table of options loads this module, so it imports nothing heavy until an effect is used.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
+
+from engine.base.problems import Problem
+from engine.base.text import Text
+from engine.settings import Settings, TreeSettings
+
+
+@dataclass(frozen=True)
+class Sets:
+    """Put the option's value in the setting at a dotted path, such as `setup.truth`."""
+
+    path: str
+    to: Callable[[Any], object] | None = None  # makes the setting from the option's value
+
+    def __call__(self, settings: Settings, value: Any) -> Settings:
+        changed: Settings = _replaced(settings, self.path, self.to(value) if self.to else value)
+        return changed
+
+
+@dataclass(frozen=True)
+class Adds:
+    """Add a repeated option's values to those that the setting at a dotted path already holds."""
+
+    path: str
+    each: Callable[[Any], object] = str  # makes an item of the setting from one of the option's values
+
+    def __call__(self, settings: Settings, values: Sequence[Any]) -> Settings:
+        held = attrgetter(self.path)(settings)
+        return Sets(self.path)(settings, (*held, *map(self.each, values)))
+
+
+def _replaced(owner: Any, path: str, value: object) -> Any:
+    name, _, rest = path.partition(".")
+    if rest:
+        value = _replaced(getattr(owner, name), rest, value)
+    if name == "learning":  # which stands for the settings of whichever kind of model is fitted
+        return owner.with_learning(value)
+    return owner.but(**{name: value})
+
+
+def order_grades(settings: Settings, orders: Sequence[tuple[str, Any]]) -> Settings:
+    """Record each column's grades, given as a list or with commas, in place of any order that it had."""
+    grades = dict(settings.setup.grades)
+    for column, order in orders:
+        listed = order.split(",") if isinstance(order, str) else order
+        grades[column] = tuple(str(grade).strip() for grade in listed)
+    return settings.but(setup=settings.setup.but(grades=tuple(grades.items())))
+
+
+def set_target(settings: Settings, target: object) -> Settings:
+    """Start a tree for the target. A saved tree stays if it has the same one."""
+    if settings.learning and settings.learning.target == target:
+        return settings
+    return settings.with_learning(TreeSettings(str(target)))
+
+
+def set_method(settings: Settings, method: str) -> Settings:
+    """Grow the tree by this method. A name that it had under another method no longer fits it."""
+    tree = settings.tree
+    assert tree
+    if method == tree.learner:
+        return settings
+    return settings.with_learning(tree.but(learner=method, name=""))
+
+
+def add_rival_tree(settings: Settings, method: str) -> Settings:
+    """Keep a tree by this method, and otherwise like the first, as the only one to compare it with."""
+    tree = settings.tree
+    assert tree
+    rival = tree.unedited().but(learner=method, name="")
+    return settings.with_learning(tree.but(kept=()).keeping_other(rival))
+
+
+def add_groupings(settings: Settings, columns: Sequence[str]) -> Settings:
+    """Group by these columns too, each in the bands that suit it, and leave the main grouping as it is."""
+    main = settings.group_by
+    for column in columns:
+        settings = settings.grouped_by(column).but(group_by=main, kept_groups=(*settings.kept_groups, column))
+    return settings
+
+
+def set_bands(settings: Settings, words: Sequence[str | float]) -> Settings:
+    """Gather the main grouping's values by these edges, or by this period."""
+    from engine.data.grouping.split import given_bands
+
+    return settings.with_bands(_grouped_column(settings), given_bands(words))
+
+
+def set_baseline(settings: Settings, period: str) -> Settings:
+    """Measure the stability of the scores against this period of the main grouping."""
+    column = _grouped_column(settings)
+    return settings.with_bands(column, settings.bands_of(column).but(baseline=period))
+
+
+def _grouped_column(settings: Settings) -> str:
+    if settings.group_by is None:
+        raise Problem(Text("--bands and --baseline need --group, to say which column they are about."))
+    return settings.group_by
+
+
+def set_criteria(settings: Settings, typed: Sequence[str]) -> Settings:
+    """Require these criteria, in place of any that were saved."""
+    from engine.evaluation.criteria import parse_criterion
+
+    return settings.but(criteria=tuple(map(parse_criterion, typed)))
+
+
+def use_percent_agreement(settings: Settings, _: object) -> Settings:
+    """Take the laboratory's words for a comparator that is no gold standard."""
+    return settings.but(field="laboratory", gold_standard=False)

@@ -1,0 +1,155 @@
+"""The options about each model. They apply once the file is read, since its models may have been guessed."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from engine.analysis import Analysis, analyse
+from engine.api.declaration import several
+from engine.api.options import Options
+from engine.api.questions import require_evaluation
+from engine.api.syntax import parse_goal
+from engine.base.problems import Problem
+from engine.base.text import Text
+from engine.data.table import name_key
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.bands import checked_edges
+from engine.features.cutoff.slider import typed_cutoff
+from engine.settings import Decision, ModelColumns, Settings, TwoCutoffs
+from engine.workflow.suggestions import suggest
+
+_NEEDS_A_SCORE = Text("A cut-off needs a score column and a class to look for. Use --score and --positive.")
+
+
+def check_model_options(options: Options) -> None:
+    """Refuse a cut-off or a goal that no file could satisfy, before any is read."""
+    _decision(options)
+    _two_cutoffs(options)
+
+
+def apply_model_options(analysis: Analysis, options: Options) -> Analysis:
+    """Return the analysis with the models ranked, reversed, named, cut and banded as the options ask."""
+    if options.all_markers:
+        analysis = _with_all_markers(analysis)
+    if options.reverse:
+        analysis = _with_reversed(analysis, several(options.reverse))
+    if options.lower_is_positive:
+        models = analysis.settings.setup.models
+        analysis = _with_models(analysis, [model.but(lower_is_positive=bool(model.score_columns)) for model in models])
+    if options.name:
+        analysis = _with_names(analysis, options.name)
+    if decision := _decision(options):
+        analysis = _with_decision(analysis, decision, options.threshold)
+    cutoffs = _two_cutoffs(options)
+    if cutoffs or options.score_bands:
+        analysis = _with_bands(analysis, cutoffs, several(options.score_bands))
+    return analysis
+
+
+def _decision(options: Options) -> Decision | None:
+    threshold = options.threshold
+    if threshold is None:
+        return None if options.goal is None else parse_goal(options.goal)
+    if options.goal is not None:
+        raise Problem(Text("Give either a threshold or a goal, not both."))
+    if isinstance(threshold, str):
+        return Decision.at(None)  # until each model's score says what it stands for
+    if math.isnan(threshold):
+        raise Problem(Text("{typed:q} is not a number.", typed=threshold))
+    return Decision.at(threshold)
+
+
+def _two_cutoffs(options: Options) -> TwoCutoffs | None:
+    sensitivity = options.rule_out
+    specificity = options.rule_in
+    if sensitivity is None and specificity is None:
+        return None
+    if sensitivity is None or specificity is None or not (0 < sensitivity <= 1 and 0 < specificity <= 1):
+        text = Text(
+            "Give --rule-out a sensitivity and --rule-in a specificity, both above 0 and at most 1, "
+            "as in --rule-out 0.95 --rule-in 0.9."
+        )
+        raise Problem(text)
+    return TwoCutoffs.aiming(sensitivity, specificity)
+
+
+def _with_all_markers(analysis: Analysis) -> Analysis:
+    suggestions = suggest(analysis)
+    markers = suggestions.to_rank or suggestions.models
+    return _with_models(analysis, [*analysis.settings.setup.models, *markers])
+
+
+def _with_reversed(analysis: Analysis, scores: Sequence[str]) -> Analysis:
+    models = list(analysis.settings.setup.models)
+    for score in scores:
+        places = [at for at, model in enumerate(models) if _is_among(score, model.score_columns)]
+        if not places:
+            raise Problem(Text("{score:q} is not one of the scores in use, so it cannot be reversed.", score=score))
+        for place in places:
+            models[place] = models[place].but(lower_is_positive=True)
+    return _with_models(analysis, models)
+
+
+def _with_names(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
+    require_evaluation(analysis)
+    models = list(analysis.settings.setup.identified().models)
+    for column, name in names.items():
+        place = next((at for at, model in enumerate(models) if _is_among(column, model.columns)), None)
+        if place is None:
+            raise Problem(Text("No model has the column {column:q}, so it cannot be named.", column=column))
+        models[place] = models[place].but(name=name.strip())
+    return _with_models(analysis, models)
+
+
+def _with_decision(analysis: Analysis, decision: Decision, threshold: float | str | None) -> Analysis:
+    """Let every model that can decide this way do so."""
+    evaluation = require_evaluation(analysis)
+    if decision.by == "least_cost":
+        able = [result for result in evaluation.model_results if result.offers_least_cost]
+        refusal = Text("The least expected cost needs more than two classes, and one probability for each.")
+    else:
+        if not evaluation.classes.two_way and evaluation.positive is not None:
+            setup = analysis.settings.setup.but(against_rest=True)
+            analysis = _reanalysed(analysis, analysis.settings.but(setup=setup))
+        able = [result for result in require_evaluation(analysis).model_results if result.cutoff_sweep]
+        refusal = _NEEDS_A_SCORE
+    if not able:
+        raise Problem(refusal)
+    settings = analysis.settings
+    for result in able:
+        if threshold is not None and result.cutoff_sweep:
+            decision = Decision.at(_cutoff(threshold, result.cutoff_sweep))
+        settings = settings.deciding(result.identity, decision)
+    return _reanalysed(analysis, settings)
+
+
+def _cutoff(threshold: float | str, sweep: Sweep) -> float | None:
+    """Return the score that a threshold stands for. Even a number may be the name of a grade."""
+    if isinstance(threshold, str):
+        return typed_cutoff(threshold, sweep)
+    grade = sweep.scale.grade(f"{threshold:g}") if sweep.scale and sweep.scale.grades else None
+    return threshold if grade is None else grade
+
+
+def _with_bands(analysis: Analysis, cutoffs: TwoCutoffs | None, edges: Sequence[float]) -> Analysis:
+    """Give every model that has a score the grey zone and the edges of score bands, whichever are given."""
+    scored = [result.identity for result in require_evaluation(analysis).model_results if result.model.sweep]
+    if not scored:
+        raise Problem(_NEEDS_A_SCORE)
+    settings = analysis.settings
+    for identity in scored:
+        settings = settings.with_two_cutoffs(identity, cutoffs or settings.two_cutoffs(identity))
+        settings = settings.with_edges(identity, checked_edges(edges) or settings.edges(identity))
+    return _reanalysed(analysis, settings)
+
+
+def _is_among(column: str, columns: Sequence[str]) -> bool:
+    return name_key(column) in map(name_key, columns)
+
+
+def _with_models(analysis: Analysis, models: Sequence[ModelColumns]) -> Analysis:
+    setup = analysis.settings.setup.but(models=tuple(models))
+    return _reanalysed(analysis, analysis.settings.but(setup=setup))
+
+
+def _reanalysed(analysis: Analysis, settings: Settings) -> Analysis:
+    return analyse(analysis.inputs, settings, analysis)
