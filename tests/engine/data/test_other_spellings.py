@@ -53,10 +53,12 @@ def test_a_label_beside_its_confidence_is_the_prediction_in_any_coding(saved_as_
     assert value(result, "auc") == approx(roc_auc_score(TRUTH, MARGIN))
 
 
-def test_two_months_that_code_the_class_differently_are_warned_of(saved_as_csv):
+def test_two_months_that_code_the_class_differently_are_matched(saved_as_csv):
     first = saved_as_csv({"truth": np.where(TRUTH, "yes", "no"), "score": MARGIN})
     second = saved_as_csv({"truth": TRUTH, "score": MARGIN}, "next.csv")
-    assert "labels_look_alike" in warnings(engine.evaluate(first, append=second))
+    result = engine.evaluate(first, append=second)
+    assert sorted(result["setup"]["classes"]) == ["no", "yes"]
+    assert value(result, "auc") == approx(roc_auc_score(TRUTH, MARGIN))
 
 
 @pytest.mark.parametrize("word", ["no válido", "Inválidos", "invalid test", "Amostra inválida"])

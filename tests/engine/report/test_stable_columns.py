@@ -1,41 +1,36 @@
-"""Scripts read the report's tables, so each starts with the columns of the first release."""
+"""The report's tables have the columns that a reader needs, and speak of cost only once costs are typed."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import engine
 
-RATES = "Sensitivity (recall)|Specificity|Precision"
-LEADING = {
-    "models": f"Model|AUC|Accuracy|Total cost|{RATES}|F1|Decided by",
-    "paired_tests": "First|Second|AUC difference|p (DeLong)|Only first right|Only second right|p (McNemar)|"
-    "Cost difference",
-    "cutoffs": "Choice|Cut-off|Cost|Sensitivity|Specificity|Precision|FN|FP",
-    "groups": f"site|Note|Rows|TP|FN|FP|TN|Accuracy|{RATES}|AUC|Total cost|Cost per row",
+ALWAYS = {
+    "models": "Model|AUC|Accuracy|Sensitivity|Specificity|Precision",
+    "paired_tests": "First|Second|AUC difference|p (DeLong)",
+    "cutoffs": "Choice|Cut-off|Sensitivity|Specificity|Precision|FN|FP",
+    "groups": "site|TP|FN|FP|TN|Accuracy|Specificity|Precision|AUC",
     "roc_points": "Looking for|Cut-off|False positive rate|Sensitivity|TP|FP",
 }
+WITH_COSTS = {"models": "Total cost", "cutoffs": "Cost", "groups": "Total cost"}
+COSTS = pd.DataFrame([[0, 5], [1, 0]], ["1", "0"], ["1", "0"])
 
 
-@pytest.fixture
-def tables(saved_as_csv):
+@pytest.mark.parametrize("costs", [None, COSTS], ids=["no costs", "typed costs"])
+def test_each_table_has_its_columns(saved_as_csv, costs):
     random = np.random.default_rng(0)
     truth = np.arange(60) % 2
     scores = {name: (random.random(60) + lead * truth) / 2 for name, lead in (("a", 0.1), ("b", 0.8), ("c", 0.4))}
     path = saved_as_csv({"truth": truth, **scores, "site": np.arange(60) % 3})
-    right = {name: (values >= 0.5) == truth for name, values in scores.items()}
-    return engine.tables(path, truth="truth", score=list(scores), group="site"), right
-
-
-def test_the_columns_are_there_with_default_costs_and_cutoffs(tables):
-    tables, right = tables
-    for key, wanted in LEADING.items():
-        names = [name for name in tables[key].columns if ", 95% " not in name]
-        assert names[: wanted.count("|") + 1] == wanted.split("|")
-    assert list(tables["models"]["Model"]) == ["a", "b", "c"]
-    assert list(tables["models"]["Total cost"]) == [np.count_nonzero(~own) for own in right.values()]
-    assert tables["paired_tests"]["Only first right"][0] == np.count_nonzero(right["a"] & ~right["b"])
-    assert "Cheapest" in list(tables["cutoffs"]["Choice"])
-    assert "Costs" in list(tables["about"]["Item"])
+    tables = engine.tables(path, truth="truth", score=list(scores), group="site", threshold=0.5, costs=costs)
+    for key, wanted in ALWAYS.items():
+        assert set(wanted.split("|")) <= set(tables[key].columns), key
+    for key, column in WITH_COSTS.items():
+        assert (column in tables[key].columns) == (costs is not None), key
+    only_first = np.count_nonzero(((scores["a"] >= 0.5) == truth) & ((scores["b"] >= 0.5) != truth))
+    pairs = tables["paired_tests"].set_index(["First", "Second"])
+    assert pairs.loc[("a", "b"), "Only first right"] == only_first
 
 
 def test_models_with_no_result_are_compared_with_their_share_and_worst_case(saved_as_csv):

@@ -121,6 +121,8 @@ def test_added_files_are_saved_and_never_written_over(prepared, tmp_path):
 def test_a_joined_column_that_disagrees_with_its_namesake_is_named(saved_as_csv):
     first = saved_as_csv("id,truth,score|a,1,0.9|b,0,0.2|c,1,0.7")
     second = saved_as_csv("id,truth,score|a,1,0.1|b,0,0.2|c,1,0.7", "repeat.csv")
-    findings = engine.evaluate(first, join=second, id="id")["findings"]
+    with pytest.raises(engine.Problem, match="Which is meant"):
+        engine.evaluate(first, join=second, id="id")
+    findings = engine.evaluate(first, join=second, id="id", truth="truth", score="score")["findings"]
     (text,) = (finding["text"] for finding in findings if finding["code"] == "columns_disagree")
     assert "“score (2)”" in text and "truth" not in text

@@ -186,7 +186,7 @@ def test_a_value_lies_within_its_interval_and_its_limits_or_says_why_there_is_no
     y, p = random.integers(classes, size=rows), random.integers(classes + 1, size=rows)
     p[0], p[p == classes] = y[0], 9
     s = random.choice([0, 0.3, 0.5, 1] if seed % 2 else [-np.inf, -1, 1e-300, np.inf], rows)
-    model_result = judged({"y": y, "p": p, "s": s}, costs=COSTS).shown
+    model_result = judged({"y": y, "p": p, "s": s}, positive=str(y[0]), costs=COSTS).shown
     estimates = [(key, model_result.metric(key)) for key in METRICS]
     for key, estimate in estimates + [pair for own in model_result.per_class for pair in own.items()]:
         lowest, highest = METRICS[key].limits
