@@ -37,7 +37,10 @@ def asking_about_scale(analysis: Analysis, earlier: Analysis) -> Analysis:
 
 
 def _converting(factors: dict[ModelColumns, float | None], settings: Settings) -> Settings:
-    """A factor brings the new scores to the old scale. Without one, the model's cut-offs are dropped."""
+    """Convert each model's settings, given the factor that brings its new scores to the old scale.
+
+    Without a factor, the model's cut-offs are dropped.
+    """
     for model, factor in factors.items():
         if source := _percent_source(model, settings):
             setup = settings.setup.identified()

@@ -25,6 +25,7 @@ _MOST_CLASSES_AT_ONCE = 6
 
 
 def open_analysis(source: Source, checkpoint: Checkpoint = unwatched) -> Analysis:
+    """Read a file and analyse it with nothing chosen."""
     return analyse_table(Inputs(source), read_table(source, checkpoint=checkpoint), Settings(), checkpoint)
 
 
@@ -60,9 +61,11 @@ def _without_columns(settings: Settings) -> Settings:
 
 
 def _guessing(start: Analysis, checkpoint: Checkpoint, may_count: bool = True) -> Analysis:
-    """On all the rows, which tell more than those kept, and with stacked models still as one."""
+    """Guess the columns from all the rows, which tell more than those kept, with stacked models still as one."""
     assert start.prepared
-    inputs, settings, table = start.inputs, start.settings, start.prepared.combined
+    inputs = start.inputs
+    settings = start.settings
+    table = start.prepared.combined
     if may_count and settings.setup.count is None and all(map(table.find, settings.setup.columns)):
         known = settings.setup.but(truth=settings.truth)
         settings = settings.but(setup=settings.setup.but(count=guess_count(table, known)))
@@ -88,12 +91,16 @@ def _guessing(start: Analysis, checkpoint: Checkpoint, may_count: bool = True) -
 def analyse(
     inputs: Inputs, settings: Settings, previous: Analysis | None = None, checkpoint: Checkpoint = unwatched
 ) -> Analysis:
-    """An unfinished set-up gives an analysis with a question. Other bad input raises a Problem."""
+    """Return the analysis of some inputs, reusing each stage of `previous` that the settings leave alone.
+
+    An unfinished set-up gives an analysis with a question. Other bad input raises a Problem.
+    """
     previous = previous or Analysis(Inputs(), settings)
     settings = with_sides_as_told(settings)
     if settings.typed:
         return Analysis(inputs, settings, evaluation=evaluate(count_matrices(settings.typed, settings.setup), settings))
-    first, before = first_file(inputs, settings, previous, checkpoint), previous.prepared
+    first = first_file(inputs, settings, previous, checkpoint)
+    before = previous.prepared
     if is_read_as_matrix(first, settings) or (previous.settings.typed and not settings.setup.columns):
         return analyse_table(inputs, first, settings, checkpoint)
     if before and settings.reading != previous.settings.reading and first.names != before.files[0].names:
@@ -131,8 +138,9 @@ def _assuming(analysis: Analysis, previous: Analysis) -> Settings:
 
 
 def is_instant(previous: Analysis, settings: Settings) -> bool:
-    """Whether a change takes no time worth a background job, however many rows there are."""
-    before, evaluation = previous.settings, previous.evaluation
+    """Return whether a change takes no time worth a background job, however many rows there are."""
+    before = previous.settings
+    evaluation = previous.evaluation
     if evaluation is None or len(evaluation.classes.names) > _MOST_CLASSES_AT_ONCE:
         return False
     same_rows = before.first_stage_changed(settings) >= Stage.DECIDE

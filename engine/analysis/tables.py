@@ -16,6 +16,7 @@ from engine.settings import Settings
 
 
 def first_file(inputs: Inputs, settings: Settings, previous: Analysis, checkpoint: Checkpoint) -> Table:
+    """Return the first file's table, which is read again only if the file or its reading changed."""
     if previous.prepared and inputs.source is previous.inputs.source and settings.reading == previous.settings.reading:
         return previous.prepared.files[0]
     assert inputs.source
@@ -70,6 +71,7 @@ def with_tables(
 def _test_rows(
     inputs: Inputs, settings: Settings, first: Table, previous: Analysis, checkpoint: Checkpoint
 ) -> Prepared | None:
+    """Return the prepared rows of a fitted model's test file, if there is one."""
     if inputs.test_source is None:
         return None
     is_same = inputs.test_source is previous.inputs.test_source and settings.reading == previous.settings.reading
@@ -88,6 +90,7 @@ def _written_like(first: Table, test: Source) -> Source:
 
 
 def check_awaited(table: Table, settings: Settings) -> None:
+    """Raise a Question while the set-up needs a column that a file yet to be joined should bring."""
     if lacking := [
         name for name in settings.preparation.awaited if name in settings.setup.columns and not table.find(name)
     ]:

@@ -12,7 +12,8 @@ from engine.base.text import Text
 from engine.data.guessing import truth_candidates
 from engine.data.labels import Labels, label_key
 from engine.data.table import Column, Table
-from engine.settings import ModelColumns, Setup
+from engine.settings import Setup
+from engine.settings.columns import follow_columns
 
 MOST_CLASSES = 2_000
 _MOST_SPELLINGS = 10 * MOST_CLASSES  # past this, no merging of spellings could bring a column under the limit
@@ -26,11 +27,7 @@ def resolve_columns(table: Table, setup: Setup) -> Setup:
     def spelt(name: str | None) -> str | None:
         return None if name is None else table.column(name).name
 
-    def resolved(model: ModelColumns) -> ModelColumns:
-        class_scores = tuple((label, table.column(name).name) for label, name in model.class_scores)
-        return model.but(predicted=spelt(model.predicted), score=spelt(model.score), class_scores=class_scores)
-
-    models = tuple(resolved(model) for model in setup.identified().models if model.columns)
+    models = tuple(follow_columns(model, spelt) for model in setup.identified().models if model.columns)
     setup = setup.but(truth=spelt(setup.truth), models=models)
     setup = setup.but(count=spelt(setup.count), subject=spelt(setup.subject), amount=spelt(setup.amount))
     if setup.truth is None:

@@ -78,17 +78,22 @@ class Settings(Value, frozen=True):
         return self.but(**chosen)._without_models_gone_since(self)
 
     def with_models(self, models: Iterable[ModelColumns]) -> "Settings":
-        """Return the settings with these as the file's models. One that is left out takes its own settings along."""
+        """Return the settings with these as the file's models. What was chosen for a score goes with it."""
         setup = self.setup.but(models=tuple(models)).identified()
         return self.but(setup=setup)._without_models_gone_since(self)
 
     def _without_models_gone_since(self, before: "Settings") -> "Settings":
-        gone = before._identities() - self._identities()
+        """Return the settings less the record of each model of `before` that is gone, or has other scores now."""
+        now = self._scores_by_identity()
+        gone = {model for model, scores in before._scores_by_identity().items() if now.get(model) != scores}
         return self.but(by_model=tuple(entry for entry in self.by_model if entry[0] not in gone))
 
-    def _identities(self) -> set[str]:
-        fitted = self.learning.identities if self.learning else ()
-        return {*fitted, *(model.id for model in self.setup.identified().models)}
+    def _scores_by_identity(self) -> dict[str, tuple[str, ...]]:
+        """Return the score columns of every model. A fitted one has none in the file."""
+        scores = {model.id: model.score_columns for model in self.setup.identified().models}
+        for identity in self.learning.identities if self.learning else ():
+            scores.setdefault(identity, ())
+        return scores
 
     # What is chosen for one model, which is known by its identity
 

@@ -14,8 +14,9 @@ from engine.settings import Decision, Derived, ModelColumns, ModelSettings, Sett
 
 
 def shown_place(analysis: Analysis) -> int | None:
-    """Where the shown model stands in the set-up. None for a fitted model or a typed matrix."""
-    settings, evaluation = analysis.settings, analysis.evaluation
+    """Return where the shown model stands in the set-up, or None for a fitted model or a typed matrix."""
+    settings = analysis.settings
+    evaluation = analysis.evaluation
     if settings.typed or (settings.learning and (evaluation is None or evaluation.shown.model.is_fitted)):
         return None
     ids = [model.id for model in settings.setup.identified().models]
@@ -23,7 +24,7 @@ def shown_place(analysis: Analysis) -> int | None:
 
 
 def with_truth(settings: Settings, column: str | None) -> Settings:
-    """Picking a model's column as the truth swaps the two, since that is what a wrong guess needs."""
+    """Choose the true column. Picking a model's column swaps the two, since that is what a wrong guess needs."""
     setup = settings.setup.identified()
     models = tuple(m.but(predicted=setup.truth) if column and m.predicted == column else m for m in setup.models)
     settings = settings.with_models(model for model in models if model.columns)
@@ -31,6 +32,7 @@ def with_truth(settings: Settings, column: str | None) -> Settings:
 
 
 def with_positive(settings: Settings, label: str | None) -> Settings:
+    """Choose the class that is looked for, or leave it to be guessed."""
     setup = settings.setup
     return settings.but(setup=setup.but(positive=label, against_rest=setup.against_rest and label is not None))
 
@@ -46,8 +48,9 @@ def choosing_positive(analysis: Analysis, settings: Settings, label: str | None)
 
 
 def keeping_positive(analysis: Analysis) -> Settings:
-    """With the guessed positive class written down, since other rows might lead to another guess."""
-    settings, evaluation = analysis.settings, analysis.evaluation
+    """Return the settings with the guessed positive class written down, since other rows might suggest another."""
+    settings = analysis.settings
+    evaluation = analysis.evaluation
     # With one class only, the other is made up, and its name might be read back as a renamed label.
     if evaluation and settings.setup.positive is None and evaluation.shown.matrix.margins.occurs.sum() > 1:
         return settings.but(setup=settings.setup.but(positive=evaluation.positive))
@@ -66,7 +69,7 @@ def keeping_cutoffs(settings: Settings, analysis: Analysis) -> Settings:
 
 
 def preparing(analysis: Analysis, **changes: object) -> Settings:
-    """Change fields of the preparation, such as `where` or `stacking`."""
+    """Change fields of the preparation, such as `where` or `stacking`, and go on looking for the same class."""
     settings = keeping_positive(analysis)
     return settings.prepared_by(settings.preparation.but(**changes))
 
@@ -85,12 +88,14 @@ def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Se
 
 
 def reading_as_percent(analysis: Analysis) -> Settings | None:
-    """With the shown score over 100, if it could be a risk written from 0 to 100."""
-    place, settings = shown_place(analysis), keeping_positive(analysis)
+    """Return the settings with the shown score divided by 100, or None unless it could be a risk from 0 to 100."""
+    place = shown_place(analysis)
+    settings = keeping_positive(analysis)
     sweep = analysis.evaluation.shown.model.sweep if analysis.evaluation else None
     if place is None or sweep is None or sweep.scale or sweep.sign < 0:
         return None
-    model, ends = settings.setup.models[place], (sweep.cutoff(1) or 0, sweep.cutoff(sweep.last_step) or 0)
+    model = settings.setup.models[place]
+    ends = (sweep.cutoff(1) or 0, sweep.cutoff(sweep.last_step) or 0)
     if model.score is None or model.is_confidence or not (min(ends) >= 0 and 1 < max(ends) <= 100):
         return None
     name = f"{model.score} ÷ 100"
@@ -99,12 +104,13 @@ def reading_as_percent(analysis: Analysis) -> Settings | None:
 
 
 def without_model(settings: Settings, identity: str) -> Settings:
+    """Remove the file's model that has this identity, if there is one."""
     ids = [model.id for model in settings.setup.identified().models]
     return with_model(settings, ids.index(identity), None) if identity in ids else settings
 
 
 def adding_model(settings: Settings, model: ModelColumns, truth: str | None, rival: str | None) -> Settings:
-    """`truth` is the column on show, which is the target when a model is being fitted.
+    """Add a model of the file's. `truth` is the column on show, which is the target when a model is being fitted.
 
     The newcomer takes its rival's goal, since a tuned cut-off against an untuned one is no fair match.
     """
@@ -122,7 +128,7 @@ def _goal_of(settings: Settings, model: str) -> ModelSettings:
 
 def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label: str | None = None) -> Settings:
     """Count some spellings as `label`. When a whole class takes a new name, its costs and part go with it."""
-    settings = _without(settings, spellings)
+    settings = _without_rules_for(settings, spellings)
     rules = settings.setup.labels
     renames = tuple((old, label) for old in spellings if old != label or is_missing(old))
     settings = settings.with_labels(rules.but(renames=(*rules.renames, *renames)))
@@ -142,7 +148,7 @@ def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label
 
 def declaring(settings: Settings, spellings: Sequence[str], missing: bool) -> Settings:
     """Take some spellings as missing values, or each as a class of its own."""
-    settings = _without(settings, spellings)
+    settings = _without_rules_for(settings, spellings)
     rules = settings.setup.labels
     if missing:
         return settings.with_labels(rules.but(missing=(*rules.missing, *filterfalse(is_missing, spellings))))
@@ -151,13 +157,13 @@ def declaring(settings: Settings, spellings: Sequence[str], missing: bool) -> Se
 
 
 def declaring_no_result(settings: Settings, spellings: Sequence[str]) -> Settings:
-    """Even an empty answer can be one, if it is kept from being missing."""
+    """Take some answers as no verdict. Even an empty answer can be one, so each is kept from being missing."""
     setup = declaring(settings, spellings, missing=False).setup
     return settings.but(setup=setup.but(no_result=(*setup.no_result, *spellings)))
 
 
 def with_grades(settings: Settings, column: str, order: Sequence[str]) -> Settings:
-    """A cut-off that was set on the old order would stand at another grade."""
+    """Put a score's grades in order. Its cut-offs go, since each would now stand at another grade."""
     setup = settings.setup.identified()
     for model in setup.models:
         if name_key(model.score or "") == name_key(column):
@@ -166,9 +172,10 @@ def with_grades(settings: Settings, column: str, order: Sequence[str]) -> Settin
     return settings.but(setup=setup.but(grades=(*others, (column, tuple(order)))))
 
 
-def _without(settings: Settings, spellings: Sequence[str]) -> Settings:
-    """With nothing said of these spellings."""
-    setup, rules = settings.setup, settings.setup.labels
+def _without_rules_for(settings: Settings, spellings: Sequence[str]) -> Settings:
+    """Return the settings with nothing said of these spellings."""
+    setup = settings.setup
+    rules = setup.labels
     keys = {label_key(spelling, rules.exact) for spelling in spellings}
 
     def other(spelling: str) -> bool:

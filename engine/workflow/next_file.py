@@ -22,12 +22,13 @@ from engine.workflow.editing import keeping_cutoffs, keeping_positive
 def open_next(
     source: Source, earlier: Analysis | None, checkpoint: Checkpoint = unwatched, table: Table | None = None
 ) -> Analysis:
-    """With the settings of the `earlier` analysis if they still serve, and else with a fresh guess.
+    """Analyse a file with the settings of the `earlier` analysis if they still serve, and else with a fresh guess.
 
     `table` is the source with no options chosen, if it was read already.
     """
     if earlier and earlier.prepared:
-        inputs, chosen = Inputs(source, earlier.inputs.test_source), earlier.settings.reading
+        inputs = Inputs(source, earlier.inputs.test_source)
+        chosen = earlier.settings.reading
         for reading in dict.fromkeys((ReadOptions(decimal=chosen.decimal), chosen)):
             with suppress(Problem):
                 plain = reading == ReadOptions()
@@ -52,12 +53,14 @@ def asking_about_costs(analysis: Analysis, earlier: Analysis) -> Analysis:
 
 
 def has_columns_in_use(table: Table, analysis: Analysis) -> bool:
+    """Return whether a table has every column that an analysis's figures came from."""
     return analysis.evaluation is not None and all(map(table.find, _columns_in_use(analysis)))
 
 
 def _columns_in_use(analysis: Analysis) -> list[str]:
-    """As the files have them: before any was derived, or spread over stacked models."""
-    settings, prepared = analysis.settings, analysis.prepared
+    """Return the columns in use as the files name them: before any was derived, or spread over stacked models."""
+    settings = analysis.settings
+    prepared = analysis.prepared
     assert prepared
     names = list(without_assumed_rows(settings).setup.columns)
     if analysis.fitted:
@@ -72,6 +75,7 @@ def _columns_in_use(analysis: Analysis) -> list[str]:
 def _inheriting(
     inputs: Inputs, table: Table, reading: ReadOptions, earlier: Analysis, checkpoint: Checkpoint
 ) -> Analysis | None:
+    """Return the table's analysis under the earlier settings, or None if they do not suit it."""
     if not has_columns_in_use(table, earlier) and not _awaits_a_join(table, earlier):
         return None
     for settings, findings in _attempts(table, earlier):
@@ -90,9 +94,13 @@ def _inheriting(
 
 
 def _awaits_a_join(table: Table, earlier: Analysis) -> bool:
-    """It is like the first file, whose other columns a joined file brought, or like it without the results."""
+    """Return whether the table lacks only columns that a join should bring.
+
+    It is then like the earlier first file, whose other columns a joined file brought, or like it without the results.
+    """
     assert earlier.prepared
-    first, settings = earlier.prepared.files[0], without_assumed_rows(earlier.settings)
+    first = earlier.prepared.files[0]
+    settings = without_assumed_rows(earlier.settings)
     if not earlier.evaluation or earlier.fitted or earlier.prepared.spread or settings.setup.derived:
         return False
     if ids := [matches.ids[0] for matches in earlier.prepared.joins if first.find(matches.ids[0])]:
@@ -105,9 +113,13 @@ def _awaits_a_join(table: Table, earlier: Analysis) -> bool:
 
 
 def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple[Finding, ...]]]:
-    """Last month's added files never come along: numbered afresh each month, their ids would match other cases."""
+    """Yield the inherited settings to try, the fullest first, each with the findings on what it drops.
+
+    Last month's added files never come along: numbered afresh each month, their ids would match other cases.
+    """
     assert earlier.prepared
-    settings, before = keeping_cutoffs(keeping_positive(earlier), earlier), earlier.prepared.combined
+    before = earlier.prepared.combined
+    settings = keeping_cutoffs(keeping_positive(earlier), earlier)
     settings = without_assumed_rows(settings)
     settings = settings.but(setup=settings.setup.but(as_is=False))
     awaited = tuple(name for name in dict.fromkeys(_columns_in_use(earlier)) if not table.find(name))

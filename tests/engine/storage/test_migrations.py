@@ -5,6 +5,7 @@ import pytest
 
 from engine.analysis import Inputs, analyse
 from engine.data.source import Source
+from engine.settings import Decision, ModelSettings, TwoCutoffs
 from engine.storage.migrations import decode_settings
 
 
@@ -44,7 +45,43 @@ def test_a_setting_that_is_gone_is_migrated_before_it_could_be_refused():
     assert settings.setup.as_is and settings.tree.kept[0].target == "y"
 
 
-@pytest.mark.parametrize(("stored", "version"), [({"setup": 3}, 1), ({"tree": [1]}, 2), ({}, 0), ({"novel": 1}, 2)])
+def test_version_2_kept_a_models_settings_in_three_lists():
+    low = {"by": "cutoff", "cutoff": "0.2"}
+    sure = {"by": "goal", "goal": {"kind": "specificity", "target": 0.9}}
+    stored = {
+        "decisions": [["a", low], ["b", sure]],
+        "grey_zones": [["c", {"rule_out": low, "rule_in": low}], ["a", {"rule_out": low, "rule_in": sure}]],
+        "score_edges": [["d", [0.5]], ["a", [0.1, 0.7]]],
+    }
+    cutoff = Decision.at(0.2)
+    goal = Decision.aiming("specificity", 0.9)
+    assert dict(migrated(stored, 2)[1].by_model) == {
+        "a": ModelSettings(cutoff, TwoCutoffs(cutoff, goal), (0.1, 0.7)),
+        "b": ModelSettings(goal),
+        "c": ModelSettings(grey_zone=TwoCutoffs(cutoff, cutoff)),
+        "d": ModelSettings(score_edges=(0.5,)),
+    }
+
+
+def test_version_2_called_each_trees_validation_its_method():
+    kept = [{"target": "y", "method": "loo"}, {"target": "y"}]
+    tree = migrated({"tree": {"target": "y", "method": "holdout", "learner": "pruned", "kept": kept}}, 2)[1].tree
+    assert [one.validation for one in (tree, *tree.kept)] == ["holdout", "loo", "cv"]
+    assert tree.learner == "pruned"
+
+
+@pytest.mark.parametrize(
+    ("stored", "version"),
+    [
+        ({"setup": 3}, 1),
+        ({"tree": [1]}, 2),
+        ({}, 0),
+        ({"novel": 1}, 2),
+        ({"decisions": [["a"]]}, 1),
+        ({"score_edges": [["a", [1], 2]]}, 2),
+        ({"grey_zones": [[["a"], None]]}, 2),
+    ],
+)
 def test_what_no_version_wrote_is_refused(stored, version):
     with pytest.raises(msgspec.ValidationError):
         migrated(stored, version)
