@@ -25,7 +25,10 @@ _FEWEST_NUMBERS_BESIDE_WORDS = 12
 
 
 def grown_as_at_first(settings: Settings, inputs: Inputs, marks: Sequence[tuple[int, LabelRules, bool]]) -> Settings:
-    """Each mark is a tree's place (0, then the kept ones), its inherited rules, and whether it read the old way."""
+    """Return settings under which the marked trees grow as they did in format 1.
+
+    Each mark is a tree's place (0, then the kept ones), its inherited rules, and whether it read the old way.
+    """
     assert settings.tree
     table = prepared_table(inputs, settings)
     trees = [settings.tree, *settings.tree.kept]
@@ -38,6 +41,7 @@ def grown_as_at_first(settings: Settings, inputs: Inputs, marks: Sequence[tuple[
 
 
 def _with_inherited_rules(tree: TreeSettings, table: Table, rules: LabelRules) -> TreeSettings:
+    """Give the classes' label rules to each attribute that has a value which they name."""
     target = table.column(tree.target)
     rules = rules_without(rules, target.spellings.values)
     named = (*(old for old, _ in rules.renames), *rules.keep, *rules.missing)
@@ -53,6 +57,7 @@ def _with_inherited_rules(tree: TreeSettings, table: Table, rules: LabelRules) -
 
 
 def _with_first_reading(tree: TreeSettings, table: Table, setup: Setup) -> TreeSettings:
+    """Take each column as format 1 did: as numbers or as categories, and as used or left out."""
     rows = read_labels(table, tree.target, setup)[2].used_rows()
     chosen = {table.find(name) for name in (tree.target, *tree.ignored)}
     for column in table.columns:
@@ -77,11 +82,13 @@ def _with_first_reading(tree: TreeSettings, table: Table, setup: Setup) -> TreeS
 
 
 def _words_now_numbers(table: Table, column: Column, is_number: np.ndarray) -> tuple[str, ...]:
+    """Return the cells, such as 125K, that were words in format 1 and are read as numbers today."""
     rows = np.flatnonzero(np.isnan(read_numbers(table, column).values) & is_number)
     return tuple(cell for cell in column.take(rows).spellings.values if not is_missing(cell))
 
 
 def _was_a_number(table: Table, column: Column) -> bool:
+    """Tell whether format 1 took a column for numbers in spite of the words among them."""
     read = read_numbers(table, column)
     numbers = read.values[~np.isnan(read.values)]
     return read.words <= _STRAY_WORDS * len(numbers) and len(np.unique(numbers)) >= _FEWEST_NUMBERS_BESIDE_WORDS

@@ -32,7 +32,7 @@ def with_truth(settings: Settings, column: str | None) -> Settings:
 
 
 def with_positive(settings: Settings, label: str | None) -> Settings:
-    """Choose the class that is looked for, or leave it to be guessed."""
+    """Set the class to look for, or with None leave it to be guessed."""
     setup = settings.setup
     return settings.but(setup=setup.but(positive=label, against_rest=setup.against_rest and label is not None))
 
@@ -48,7 +48,7 @@ def choosing_positive(analysis: Analysis, settings: Settings, label: str | None)
 
 
 def keeping_positive(analysis: Analysis) -> Settings:
-    """Return the settings with the guessed positive class written down, since other rows might suggest another."""
+    """Return the settings with the guessed positive class written down, since other rows might change the guess."""
     settings = analysis.settings
     evaluation = analysis.evaluation
     # With one class only, the other is made up, and its name might be read back as a renamed label.
@@ -58,12 +58,14 @@ def keeping_positive(analysis: Analysis) -> Settings:
 
 
 def keeping_cutoffs(settings: Settings, analysis: Analysis) -> Settings:
-    """Each cut-off that a goal found becomes the number shown. A fitted model is made anew, so its own does not."""
+    """Fix each cut-off that a goal found at the number shown, except a fitted model's, which is made anew."""
     for result in analysis.evaluation.model_results if analysis.evaluation else ():
-        if result.rule.goal and result.cutoff_sweep and not result.model.is_fitted:
+        if result.model.is_fitted:
+            continue
+        if result.rule.goal and result.cutoff_sweep:
             shown = short_cutoff(result.cutoff_sweep, result.rule.cutoff)
             settings = settings.deciding(result.identity, Decision.at(shown).but(goal=result.rule.goal))
-        if (zone := grey_zone(result)) and not result.model.is_fitted:
+        if zone := grey_zone(result):
             settings = settings.with_two_cutoffs(result.identity, zone.as_numbers)
     return settings
 
@@ -88,7 +90,7 @@ def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Se
 
 
 def reading_as_percent(analysis: Analysis) -> Settings | None:
-    """Return the settings with the shown score divided by 100, or None unless it could be a risk from 0 to 100."""
+    """Return the settings with the shown score divided by 100, or None if it cannot be a risk from 0 to 100."""
     place = shown_place(analysis)
     settings = keeping_positive(analysis)
     sweep = analysis.evaluation.shown.model.sweep if analysis.evaluation else None
@@ -100,19 +102,20 @@ def reading_as_percent(analysis: Analysis) -> Settings | None:
         return None
     name = f"{model.score} ÷ 100"
     derived = dict.fromkeys((*settings.setup.derived, Derived("percent", (name,), (model.score,))))
-    return with_model(settings.but(setup=settings.setup.but(derived=tuple(derived))), place, model.but(score=name))
+    settings = settings.but(setup=settings.setup.but(derived=tuple(derived)))
+    return with_model(settings, place, model.but(score=name))
 
 
 def without_model(settings: Settings, identity: str) -> Settings:
-    """Remove the file's model that has this identity, if there is one."""
+    """Remove the model of this identity from the set-up, if it is there."""
     ids = [model.id for model in settings.setup.identified().models]
     return with_model(settings, ids.index(identity), None) if identity in ids else settings
 
 
 def adding_model(settings: Settings, model: ModelColumns, truth: str | None, rival: str | None) -> Settings:
-    """Add a model of the file's. `truth` is the column on show, which is the target when a model is being fitted.
+    """Add a model to compare. It takes its rival's goal, since a tuned cut-off against an untuned one is unfair.
 
-    The newcomer takes its rival's goal, since a tuned cut-off against an untuned one is no fair match.
+    `truth` is the column on show, which is the target when a model is being fitted.
     """
     if settings.learning and settings.setup.truth != truth:
         settings = settings.but(setup=settings.setup.but(truth=truth)).with_models(())
@@ -139,14 +142,17 @@ def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label
         return label if label_key(name, rules.exact) == label_key(old_label, rules.exact) else name
 
     setup = settings.setup
-    models = tuple(m.but(class_scores=tuple((new(name), c) for name, c in m.class_scores)) for m in setup.models)
+    models = tuple(
+        model.but(class_scores=tuple((new(name), column) for name, column in model.class_scores))
+        for model in setup.models
+    )
     return settings.but(
         setup=setup.but(positive=setup.positive and new(setup.positive), models=models),
         costs=settings.costs.renamed(new),
     )
 
 
-def declaring(settings: Settings, spellings: Sequence[str], missing: bool) -> Settings:
+def declaring(settings: Settings, spellings: Sequence[str], *, missing: bool) -> Settings:
     """Take some spellings as missing values, or each as a class of its own."""
     settings = _without_rules_for(settings, spellings)
     rules = settings.setup.labels
@@ -157,13 +163,13 @@ def declaring(settings: Settings, spellings: Sequence[str], missing: bool) -> Se
 
 
 def declaring_no_result(settings: Settings, spellings: Sequence[str]) -> Settings:
-    """Take some answers as no verdict. Even an empty answer can be one, so each is kept from being missing."""
+    """Take some spellings as answers that gave no result. Even an empty one is then kept from being missing."""
     setup = declaring(settings, spellings, missing=False).setup
     return settings.but(setup=setup.but(no_result=(*setup.no_result, *spellings)))
 
 
 def with_grades(settings: Settings, column: str, order: Sequence[str]) -> Settings:
-    """Put a score's grades in order. Its cut-offs go, since each would now stand at another grade."""
+    """Set the order of a column's grades, and drop its cut-offs, which would now stand at other grades."""
     setup = settings.setup.identified()
     for model in setup.models:
         if name_key(model.score or "") == name_key(column):
@@ -173,7 +179,7 @@ def with_grades(settings: Settings, column: str, order: Sequence[str]) -> Settin
 
 
 def _without_rules_for(settings: Settings, spellings: Sequence[str]) -> Settings:
-    """Return the settings with nothing said of these spellings."""
+    """Drop every rule that renames these spellings, keeps them, or takes them as missing or as no result."""
     setup = settings.setup
     rules = setup.labels
     keys = {label_key(spelling, rules.exact) for spelling in spellings}

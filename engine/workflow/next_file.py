@@ -31,9 +31,12 @@ def open_next(
         chosen = earlier.settings.reading
         for reading in dict.fromkeys((ReadOptions(decimal=chosen.decimal), chosen)):
             with suppress(Problem):
-                plain = reading == ReadOptions()
-                read = table if plain and table is not None else read_table(source, reading, checkpoint)
-                table = read if plain else table
+                if reading != ReadOptions():
+                    read = read_table(source, reading, checkpoint)
+                elif table is None:
+                    read = table = read_table(source, reading, checkpoint)
+                else:
+                    read = table
                 if kept := _inheriting(inputs, read, reading, earlier, checkpoint):
                     kept = asking_about_scale(asking_about_costs(kept, earlier), earlier)
                     return replace(kept, inherited=True)
@@ -53,12 +56,12 @@ def asking_about_costs(analysis: Analysis, earlier: Analysis) -> Analysis:
 
 
 def has_columns_in_use(table: Table, analysis: Analysis) -> bool:
-    """Return whether a table has every column that an analysis's figures came from."""
+    """Tell whether a table has every column that a finished analysis uses."""
     return analysis.evaluation is not None and all(map(table.find, _columns_in_use(analysis)))
 
 
 def _columns_in_use(analysis: Analysis) -> list[str]:
-    """Return the columns in use as the files name them: before any was derived, or spread over stacked models."""
+    """List the columns in use as the files have them: before any was derived, or spread over stacked models."""
     settings = analysis.settings
     prepared = analysis.prepared
     assert prepared
@@ -75,7 +78,7 @@ def _columns_in_use(analysis: Analysis) -> list[str]:
 def _inheriting(
     inputs: Inputs, table: Table, reading: ReadOptions, earlier: Analysis, checkpoint: Checkpoint
 ) -> Analysis | None:
-    """Return the table's analysis under the earlier settings, or None if they do not suit it."""
+    """Analyse a table with the earlier settings, or return None if they do not suit it."""
     if not has_columns_in_use(table, earlier) and not _awaits_a_join(table, earlier):
         return None
     for settings, findings in _attempts(table, earlier):
@@ -94,9 +97,9 @@ def _inheriting(
 
 
 def _awaits_a_join(table: Table, earlier: Analysis) -> bool:
-    """Return whether the table lacks only columns that a join should bring.
+    """Tell whether a table lacks only columns that a join could bring.
 
-    It is then like the earlier first file, whose other columns a joined file brought, or like it without the results.
+    It does if it is like the earlier first file, to which others were joined, or like that file without its results.
     """
     assert earlier.prepared
     first = earlier.prepared.files[0]
@@ -113,7 +116,7 @@ def _awaits_a_join(table: Table, earlier: Analysis) -> bool:
 
 
 def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple[Finding, ...]]]:
-    """Yield the inherited settings to try, the fullest first, each with the findings on what it drops.
+    """Yield the settings to try on the new table, the most complete first, with findings on what they drop.
 
     Last month's added files never come along: numbered afresh each month, their ids would match other cases.
     """

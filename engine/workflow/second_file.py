@@ -19,6 +19,8 @@ from engine.workflow.next_file import has_columns_in_use
 
 @dataclass(frozen=True, eq=False)
 class JoinOffer:
+    """A pair of id columns that the files could be joined by, and how many rows they match."""
+
     ids: tuple[str, str]
     matched: int = 0
     rows: int = 0
@@ -38,35 +40,47 @@ class SecondFile:
 
 
 def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched) -> SecondFile:
-    from engine.data.preparing.joining import match_ids  # which loads pandas
-
+    """Read a second file, and work out whether it is best joined, appended or opened in place of the first."""
     other = read_table(source, checkpoint=checkpoint)
     if analysis.prepared is None:
-        return SecondFile(source, other, (), False, False, "open")
+        return SecondFile(source, other, joins=(), can_append=False, keeps_setup=False, best="open")
     checkpoint(Text("Looking for ids in common"))
-    table, first, joins = analysis.prepared.combined, analysis.prepared.files[0], []
-    brings_columns = not all(map(table.find, other.names))
-    # Next month's results fill in a column that last month's brought.
-    if brings_columns or any(column.absences for column in map(table.column, other.names)):
-        for ids in likely_ids(table, other):
-            try:
-                _, matches = match_ids(table, other, ids)
-                joins.append(JoinOffer(ids, matches.matched, matches.rows))
-            except Problem as problem:
-                joins.append(JoinOffer(ids, problem=problem))
-    joins.sort(key=lambda join: join.problem is not None)
+    joins = _join_offers(analysis.prepared.combined, other)
     keeps_setup = has_columns_in_use(other, analysis)
-    shared = sum(first.find(name) is not None for name in other.names)
-    truth = analysis.settings.truth or ""
-    is_unlabelled = first.find(truth) is not None and other.find(truth) is None  # none of its rows could be judged
-    is_alike = shared > 1 and 3 * shared > 2 * max(len(first.names), len(other.names))
-    can_append = keeps_setup or (is_alike and not is_unlabelled)
+    can_append = keeps_setup or _is_alike(analysis.prepared.files[0], other, analysis.settings.truth or "")
     # A file that is whole by itself may share its row numbers with the first, and none of its cases.
     best: Literal["join", "append", "open"] = "append" if can_append else "join" if joins else "open"
-    return SecondFile(source, other, tuple(joins), can_append, keeps_setup, best)
+    return SecondFile(source, other, joins, can_append, keeps_setup, best)
+
+
+def _join_offers(table: Table, other: Table) -> tuple[JoinOffer, ...]:
+    """Try each likely pair of id columns, and list first those that can be joined."""
+    from engine.data.preparing.joining import match_ids  # which loads pandas
+
+    brings_columns = not all(map(table.find, other.names))
+    # Next month's results fill in a column that last month's brought.
+    if not brings_columns and not any(column.absences for column in map(table.column, other.names)):
+        return ()
+    offers = []
+    for ids in likely_ids(table, other):
+        try:
+            _, matches = match_ids(table, other, ids)
+            offers.append(JoinOffer(ids, matches.matched, matches.rows))
+        except Problem as problem:
+            offers.append(JoinOffer(ids, problem=problem))
+    return tuple(sorted(offers, key=lambda offer: offer.problem is not None))
+
+
+def _is_alike(first: Table, other: Table, truth: str) -> bool:
+    """Tell whether two tables share over two thirds of their columns, and the true one if the first has it."""
+    if first.find(truth) is not None and other.find(truth) is None:
+        return False  # none of its rows could be judged
+    shared = sum(first.find(name) is not None for name in other.names)
+    return shared > 1 and 3 * shared > 2 * max(len(first.names), len(other.names))
 
 
 def try_join(analysis: Analysis, other: Table, ids: tuple[str, str]) -> Matches:
+    """Return how the rows would match if the files were joined by these ids."""
     from engine.data.preparing.joining import join  # which loads pandas
 
     assert analysis.prepared
@@ -75,7 +89,7 @@ def try_join(analysis: Analysis, other: Table, ids: tuple[str, str]) -> Matches:
 
 
 def adding_file(analysis: Analysis, source: Source, ids: tuple[str, str] | None = None) -> tuple[Inputs, Settings]:
-    """Without `ids`, its rows are added. Columns that were only guessed are guessed again after a join."""
+    """Join a file by `ids` or, without them, append its rows. After a join, guessed columns are guessed again."""
     settings = keeping_positive(analysis)
     if ids is None:
         settings = keeping_cutoffs(settings, analysis)
@@ -86,15 +100,19 @@ def adding_file(analysis: Analysis, source: Source, ids: tuple[str, str] | None 
 
 
 def rereading_file(analysis: Analysis, place: int, reading: ReadOptions) -> Settings:
+    """Return the settings with the added file at `place` read another way."""
     settings = analysis.settings
     return settings.with_added(place, settings.preparation.added[place].but(reading=reading))
 
 
 def removing_file(analysis: Analysis, place: int) -> tuple[Inputs, Settings]:
-    """What named one of its columns goes with it."""
+    """Remove the added file at `place`, and every setting that names one of its columns."""
     assert analysis.prepared
-    prepared, settings = analysis.prepared, analysis.settings
-    added, sources, files = list(settings.preparation.added), list(analysis.inputs.added), list(prepared.files)
+    prepared = analysis.prepared
+    settings = analysis.settings
+    added = list(settings.preparation.added)
+    sources = list(analysis.inputs.added)
+    files = list(prepared.files)
     del added[place], sources[place], files[place + 1]
     staying = [name for file in files for name in file.names]
     if not all(one.ids for one in added):

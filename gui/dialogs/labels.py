@@ -109,7 +109,8 @@ class LabelsDialog(Dialog):
         self._state.change(settings)
 
     def _declare(self, missing: bool) -> None:
-        self._state.change(editing.declaring(self._state.settings, [s.text for s in self._selected()], missing))
+        spellings = [spelling.text for spelling in self._selected()]
+        self._state.change(editing.declaring(self._state.settings, spellings, missing=missing))
 
     def _set_aside(self) -> None:
         self._state.change(editing.declaring_no_result(self._state.settings, [s.text for s in self._selected()]))

@@ -38,3 +38,10 @@ def test_the_field_is_remembered_and_a_saved_analysis_keeps_its_own(user, tmp_pa
     later.drop(tmp_path / "kept.gabarito")
     assert "NPV" in metrics(later)
     later.leave()
+
+
+def test_a_remembered_field_brings_its_own_findings(user, table_file):
+    choose_field(user, "credit")
+    user.drop(table_file("truth,predicted\n" + "paid,paid\npaid,other\nother,other\nother,other\nother,other\n" * 10))
+    assert user.state.evaluation.positive == "paid"
+    assert "positive_is_good" in [finding.code for finding in user.state.evaluation.findings()]
