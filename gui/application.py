@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QApplication
 
 import resources
 from engine.base.language import LANGUAGES, closest_language
-from gui import lazy, preferences
+from gui import preferences
 from gui.dialogs.error import catch_errors
 from gui.language import set_ui_language, system_language_name
+from gui.preload import load_libraries
 from gui.window import Window
 
 _COLLECT_EVERY_MS = 250
@@ -33,7 +34,9 @@ def make_application() -> QApplication:
 def run(file: Path | None, language: str | None, self_check: Path | None = None) -> int:
     application = make_application()
     if self_check:
-        return lazy.self_check.check_everything(self_check)
+        from gui.self_check import check_everything
+
+        return check_everything(self_check)
 
     preferred = preferences.text("language")
     set_ui_language(language or (preferred if preferred in LANGUAGES else closest_language(system_language_name())))
@@ -44,7 +47,7 @@ def run(file: Path | None, language: str | None, self_check: Path | None = None)
         window.files.open_path(file)
     else:
         # While the user looks for a file, import what will read and draw it.
-        QTimer.singleShot(_PRELOAD_AFTER_MS, window, lambda: window.state.runner.warm_up(lazy.load_libraries))
+        QTimer.singleShot(_PRELOAD_AFTER_MS, window, lambda: window.state.runner.warm_up(load_libraries))
     window.recovery.offer()
     return application.exec()
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSizePolicy, QTo
 from engine.base.language import LANGUAGES, current_language
 from engine.base.text import Text
 from engine.workflow.examples import EXAMPLES
-from gui import lazy, preferences
+from gui import preferences
 from gui.field_menu import FieldMenu
 from gui.files import Files
 from gui.recovery import Recovery
@@ -52,7 +52,7 @@ class Commands(QObject):
         self.undo = self._action(Text("Undo"), state.undo, Key.Undo)
         self.redo = self._action(Text("Redo"), state.redo, "Ctrl+Y", "Ctrl+Shift+Z")
         self.labels = self._action(Text("Labels…"), partial(state.asked_for.emit, "labels"), "Ctrl+L")
-        self.names = self._action(Text("Display names…"), lambda: lazy.names.NamesDialog(state, window).open())
+        self.names = self._action(Text("Display names…"), self._edit_names)
         self.reading = self._action(Text("How the file is read…"), partial(state.asked_for.emit, "reading"), "Ctrl+I")
         self.rows = self._action(Text("Rows and cases…"), partial(state.asked_for.emit, "rows"), "Ctrl+R")
         self.criteria = self._action(Text("Pass or fail…"), partial(state.asked_for.emit, "criteria"))
@@ -149,6 +149,11 @@ class Commands(QObject):
         _fill(self._recent, [(path, partial(self._files.open_path, path)) for path in preferences.recent_files()])
         left, restore = self._recovery.left_work(), self._recovery.restore
         _fill(self._left, [(f"{work.name} ({_when(work.written)})", partial(restore, work)) for work in left])
+
+    def _edit_names(self) -> None:
+        from gui.dialogs.names import NamesDialog
+
+        NamesDialog(self._state, self._window).open()
 
     def _switch_intervals(self) -> None:
         self._state.change(self._state.settings.but(interval="exact" if self.exact.isChecked() else "wilson"))

@@ -10,11 +10,11 @@ from engine.base.text import Text
 from engine.features.blocks import Grid, Listing
 from engine.report.csv_file import write_csv
 from gui.state import State
-from gui.widgets.file_dialogs import CSV, Kind, ask_to_save
+from gui.widgets.file_dialogs import CSV, FileKind, ask_to_save
 
 
 def ask_to_write(
-    parent: QWidget, state: State, title: Text, kind: Kind, name: str, write: Callable[[Path, Checkpoint], object]
+    parent: QWidget, state: State, title: Text, kind: FileKind, name: str, write: Callable[[Path, Checkpoint], object]
 ) -> None:
     ask_to_save(parent, title, [kind], name, lambda path: state.asked_to_write.emit(path, write), state.tables_read)
 

@@ -15,7 +15,7 @@ from engine.base.text import Text
 from engine.settings import ReadOptions, Settings, TypedMatrices
 from engine.storage.saved_file import SavedFile
 from engine.workflow.examples import Example
-from gui import lazy, preferences
+from gui import preferences
 from gui.dialogs.dialog import Dialog
 from gui.reloading import reload_files
 from gui.saving import ANALYSES, Saving
@@ -47,9 +47,11 @@ class Files(QObject):
         file = SavedFile(path, None)
 
         def work(checkpoint: Checkpoint, earlier: "Analysis | None") -> "Analysis":
+            from engine.api.opening import open_file
+
             nonlocal file
             file = SavedFile.at(path)  # before it is read, so that no change goes unseen
-            return lazy.opening.open_file(path, checkpoint, earlier, reading)
+            return open_file(path, checkpoint, earlier, reading)
 
         def opened(analysis: "Analysis") -> None:
             preferences.add_recent_file(path)
@@ -70,7 +72,7 @@ class Files(QObject):
         def look() -> None:
             beside = state.analysis
             if beside and beside.prepared:
-                state.read(lambda checkpoint: lazy.opening.look_at(path, beside, checkpoint), looked, failed)
+                state.read(partial(_look_at, path, beside), looked, failed)
             else:
                 self.open_path(path)
 
@@ -78,12 +80,16 @@ class Files(QObject):
             if fit is None:
                 self.open_path(path)
             elif to_add or not (fit.best == "open" or _is_open(fit.source, state.inputs)):
-                lazy.second_file.SecondFileDialog(self._in_front(), state, fit, partial(open_it, fit)).open()
+                from gui.dialogs.second_file import SecondFileDialog
+
+                SecondFileDialog(self._in_front(), state, fit, partial(open_it, fit)).open()
             else:
                 open_it(fit)
 
         def open_it(fit: "SecondFile") -> None:
-            work = partial(lazy.opening.open_looked_at, fit)
+            from engine.api.opening import open_looked_at
+
+            work = partial(open_looked_at, fit)
             self._open(work, lambda _: preferences.add_recent_file(path), failed)
 
         failed = partial(self._refused, path)
@@ -96,14 +102,30 @@ class Files(QObject):
             if example.for_tree:
                 self._state.asked_for.emit("tree")
 
-        self._open(lambda checkpoint, _: lazy.opening.open_example(example, checkpoint), opened)
+        def work(checkpoint: Checkpoint, _: object) -> "Analysis":
+            from engine.api.opening import open_example
+
+            return open_example(example, checkpoint)
+
+        self._open(work, opened)
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
-        self.open_unsaved(lambda checkpoint, earlier: lazy.opening.open_pasted(text, checkpoint, earlier))
+
+        def work(checkpoint: Checkpoint, earlier: "Analysis | None") -> "Analysis":
+            from engine.api.opening import open_pasted
+
+            return open_pasted(text, checkpoint, earlier)
+
+        self.open_unsaved(work)
 
     def open_typed(self, typed: TypedMatrices) -> None:
-        self.open_unsaved(lambda *_: lazy.opening.open_typed(typed))
+        def work(*_: object) -> "Analysis":
+            from engine.api.opening import open_typed
+
+            return open_typed(typed)
+
+        self.open_unsaved(work)
 
     def open_unsaved(
         self, work: Work, then: Opened | None = None, failed: Callable[[Problem], None] | None = None
@@ -169,7 +191,9 @@ class Files(QObject):
 
     def _start_afresh(self, inputs: "Inputs") -> None:
         def work(checkpoint: Checkpoint, _: object) -> "Analysis":
-            return lazy.opening.open_afresh(inputs, checkpoint)
+            from engine.api.opening import open_afresh
+
+            return open_afresh(inputs, checkpoint)
 
         if all(source.path for source in inputs.sources):
             self._open(work)
@@ -178,9 +202,17 @@ class Files(QObject):
 
     def _refused(self, path: Path, problem: Problem) -> None:
         def other_way() -> None:
-            lazy.reading.read_another_way(self._window, path, problem, partial(self.open_path, path))
+            from gui.dialogs.reading import read_another_way
+
+            read_another_way(self._window, path, problem, partial(self.open_path, path))
 
         self._state.refuse(problem, (Text("Read it another way"), other_way) if problem.place == "reading" else None)
+
+
+def _look_at(path: Path, beside: "Analysis", checkpoint: Checkpoint) -> "SecondFile | None":
+    from engine.api.opening import look_at
+
+    return look_at(path, beside, checkpoint)
 
 
 def _not_always_inherited(settings: Settings) -> tuple[object, ...]:

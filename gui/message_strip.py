@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.text import Text
 from gui.state import Message
-from gui.widgets.basics import button, column, empty, framed, row
+from gui.widgets.basics import button, clear_layout, column, framed, row
 from gui.widgets.signs import SignedLine
 
 
@@ -31,7 +31,7 @@ class MessageStrip(QWidget):
 
     def redraw(self) -> None:
         message = self.message
-        empty(self._layout)
+        clear_layout(self._layout)
         self.setVisible(message is not None)
         if message is None:
             return

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from engine.analysis import Analysis
 from engine.base.text import Text
+from gui.dialogs.figure import ask_to_save_picture, copy_picture
 from gui.state import State
-from gui.tabs.pictures import ask_to_save_picture, copy_picture
 from gui.widgets.chart_view import ChartView
 
 NEEDS_COLUMNS = Text("Nothing to show yet. Choose the true class and a predicted or score column on the left.")

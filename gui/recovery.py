@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.files import make_private_folder
 from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
 from engine.base.text import Text
 from engine.storage.recovery_note import LeftWork, find_left_work, write_recovery_note
-from gui import lazy, preferences
+from gui import preferences
 from gui.files import Files
 from gui.runner import Runner
 from gui.state import Message, State
@@ -97,7 +98,12 @@ class Recovery(QObject):
             self.offer(offered)
             self._state.refuse(problem)
 
-        self._files.open_unsaved(lambda checkpoint, _: lazy.opening.recover(left, checkpoint), restored, failed)
+        def work(checkpoint: Checkpoint, _: object) -> "Analysis":
+            from engine.api.opening import recover
+
+            return recover(left, checkpoint)
+
+        self._files.open_unsaved(work, restored, failed)
 
     def _ask_for_table(self, offered: LeftWork, left: LeftWork, missing: Path) -> None:
         def found(path: Path) -> None:

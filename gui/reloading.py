@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from engine.base.progress import Checkpoint
 from engine.base.text import Joined, Plural, Text
-from gui import lazy
 from gui.dialogs.question import ask
 from gui.state import State
 from gui.widgets.file_dialogs import ask_where
@@ -77,9 +77,12 @@ def _read(state: State, paths: "Paths") -> None:
             state.mark_stored(after, state.saved_file)
         state.tell(_what_was_read(changed, same, kept), (Text("Undo"), state.undo) if changed else None)
 
-    state.revise(
-        lambda checkpoint: lazy.opening.reopen(before.inputs, before.settings, checkpoint, before, paths), reloaded
-    )
+    def work(checkpoint: Checkpoint) -> "Analysis":
+        from engine.api.opening import reopen
+
+        return reopen(before.inputs, before.settings, checkpoint, before, paths)
+
+    state.revise(work, reloaded)
 
 
 def _what_was_read(changed: list[str], same: list[str], kept: list[str]) -> Text:

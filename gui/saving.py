@@ -12,7 +12,7 @@ from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
 from engine.base.text import Text
 from engine.storage.saved_file import SavedFile
-from gui import lazy, preferences
+from gui import preferences
 from gui.dialogs.question import ask
 from gui.runner import Runner
 from gui.state import State
@@ -87,8 +87,10 @@ class Saving(QObject):
         assert analysis
 
         def work(checkpoint: Checkpoint) -> SavedFile:
+            from engine.storage.saved_analysis import save_analysis
+
             protect_inputs(tables, path)
-            lazy.saved_analysis.save_analysis(analysis, path, checkpoint)
+            save_analysis(analysis, path, checkpoint)
             return SavedFile.at(path)
 
         def saved(file: SavedFile) -> None:

@@ -13,7 +13,8 @@ from engine.base.progress import Checkpoint
 from engine.base.text import Text
 from engine.settings import Settings
 from engine.storage.saved_file import SavedFile
-from gui import lazy, preferences
+from gui import preferences
+from gui.preload import load_libraries
 from gui.runner import Runner
 
 if TYPE_CHECKING:
@@ -240,26 +241,30 @@ class State(QObject):
         self._go_to(step)
 
     def _go_to(self, step: "Step") -> None:
+        from engine.analysis import analyse, is_instant
+
         previous = self.analysis
         assert previous and self.suggestions is not None
         self._wanted = step
         self.message_changed.emit(None)
-        if step[0] is previous.inputs and lazy.analysis.is_instant(previous, step[1]):
+        if step[0] is previous.inputs and is_instant(previous, step[1]):
             self.runner.drop()
-            self._computed((lazy.analysis.analyse(*step, previous), self.suggestions))
+            self._computed((analyse(*step, previous), self.suggestions))
         else:
-            work = self._ready_to_show(lambda checkpoint: lazy.analysis.analyse(*step, previous, checkpoint))
+            work = self._ready_to_show(lambda checkpoint: analyse(*step, previous, checkpoint))
             self._run(work, self._computed)
 
     def _ready_to_show(self, work: "Callable[[Checkpoint], Analysis]") -> "Callable[[Checkpoint], Result]":
         earlier = self.suggestions
 
         def ready_to_show(checkpoint: Checkpoint) -> "Result":
-            lazy.load_libraries()
+            from engine.workflow.suggestions import suggest
+
+            load_libraries()
             analysis = work(checkpoint)
             if analysis.evaluation:
                 analysis.evaluation.count_ahead(checkpoint)
-            return analysis, lazy.suggestions.suggest(analysis, earlier)
+            return analysis, suggest(analysis, earlier)
 
         return ready_to_show
 

@@ -11,7 +11,7 @@ from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.base.vocabulary import switch_wording
 from engine.settings import TypedMatrices
-from gui import lazy, preferences
+from gui import preferences
 from gui.commands import Commands
 from gui.files import Files
 from gui.language import set_ui_language
@@ -72,16 +72,20 @@ class Window(QMainWindow):
             self.state.when_computed(self._ask_to_export)
 
     def type_matrices(self) -> None:
+        from gui.dialogs.typed import TypedDialog
+
         state = self.state
 
         def changed(typed: TypedMatrices) -> None:
             state.change(state.settings.but(typed=typed))
 
         typed = state.settings.typed
-        lazy.typed.TypedDialog(self, typed, changed if typed else self.files.open_typed).open()
+        TypedDialog(self, typed, changed if typed else self.files.open_typed).open()
 
     def show_help(self, topic: str = "") -> None:
-        lazy.guide.show_guide(self, topic or (self.workspace.help_topic if self.workspace else ""))
+        from gui.dialogs.guide import show_guide
+
+        show_guide(self, topic or (self.workspace.help_topic if self.workspace else ""))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         _accept_as_copy(event)
@@ -137,8 +141,10 @@ class Window(QMainWindow):
         )
 
     def _ask_to_export(self) -> None:
+        from gui.dialogs.export import ExportDialog
+
         if self.state.evaluation:
-            lazy.export.ExportDialog(self.state, self).open()
+            ExportDialog(self.state, self).open()
 
     def _show_analysis(self) -> None:
         self._show_title()
@@ -158,7 +164,9 @@ class Window(QMainWindow):
     def _fill_page(self) -> None:
         old, earlier = self._page.takeWidget(), self.workspace
         if self.state.analysis:
-            self.workspace = lazy.workspace.Workspace(self.state, earlier.tabs.currentIndex() if earlier else 0)
+            from gui.workspace import Workspace
+
+            self.workspace = Workspace(self.state, earlier.tabs.currentIndex() if earlier else 0)
             for field in self.workspace.findChildren(QWidget):
                 field.setAcceptDrops(False)  # it would take a file's name as text, and accept a move
         self._page.setWidget(self.workspace or Welcome(self.files, self.type_matrices))

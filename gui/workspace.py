@@ -14,6 +14,7 @@ from gui.dialogs.grades import GradesDialog
 from gui.dialogs.labels import LabelsDialog
 from gui.dialogs.reading import change_reading
 from gui.dialogs.rows_and_cases.dialog import RowsAndCasesDialog
+from gui.dragging import LayoutFreezer
 from gui.sidebar.costs import CostsPanel
 from gui.sidebar.decision import DecisionPanel
 from gui.sidebar.setup import SetupPanel
@@ -25,11 +26,11 @@ from gui.tabs.cutoff.tab import CutoffTab
 from gui.tabs.groups.tab import GroupsTab
 from gui.tabs.overview.tab import OverviewTab
 from gui.tabs.rows import RowsTab
-from gui.tabs.tree import TreeTab
+from gui.tabs.tree.tab import TreeTab
 from gui.widgets.basics import ElidedLabel, caption, column, framed, row
-from gui.widgets.card_hold import CardHold
 from gui.widgets.filling import TabFrame
-from gui.widgets.reflow import Upright, close_up
+from gui.widgets.reflow import VerticalScrollArea
+from gui.widgets.tab_bars import set_compact
 
 _SUBJECT_WIDTH = 280
 _LEAST_FOR_SUBJECT = 150
@@ -42,7 +43,9 @@ class Workspace(QWidget):
         self._state = state
         self.setProperty("role", "clear")
         self.setup, self.decision, self.costs = SetupPanel(state), DecisionPanel(state), CostsPanel(state)
-        self.side = Upright(framed(column(self.setup, self.decision, self.costs, None, margin=SIDE_MARGIN - 1, gap=10)))
+        self.side = VerticalScrollArea(
+            framed(column(self.setup, self.decision, self.costs, None, margin=SIDE_MARGIN - 1, gap=10))
+        )
         side = framed(column(self.side), "card")
         side.setFixedWidth(scaled(SIDE_WIDTH))
 
@@ -77,7 +80,7 @@ class Workspace(QWidget):
         self.subject = ElidedLabel(role="faint")
         self.subject.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.tabs.setCornerWidget(framed(row(self.subject)))
-        state.dragging_changed.connect(CardHold(self).hold)
+        state.dragging_changed.connect(LayoutFreezer(self).hold)
         state.opened.connect(self._start)
         state.changed.connect(self._name_the_subject)
         self._name_the_subject()
@@ -95,7 +98,7 @@ class Workspace(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         bar = self.tabs.tabBar()
-        close_up(bar, self.width() < scaled(_NARROW))
+        set_compact(bar, self.width() < scaled(_NARROW))
         room = self.tabs.width() - bar.sizeHint().width() - GAP
         width = min(room, scaled(_SUBJECT_WIDTH)) if room >= scaled(_LEAST_FOR_SUBJECT) else 0
         self.subject.setFixedSize(width, bar.sizeHint().height())

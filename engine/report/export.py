@@ -16,16 +16,15 @@ from engine.data.threads import ThreadPool
 from engine.features.blocks import Chart, Grid, Listing
 from engine.features.outputs.document import Document, build_document
 from engine.report.csv_file import stream_csv
-from engine.report.file_names import local_names
-from engine.report.folder import filling, leftovers_warning
+from engine.report.folder import leftovers_warning, local_names, writing_all_or_none
 from engine.report.fonts import missing_letters_warning
 from engine.report.pictures import picture
 from engine.report.rendering import Picture
 from engine.report.summary_page import summary_picture
 from engine.settings.report import Format
 
-Drawing = Callable[[], Picture]
-Drawer = Callable[[Drawing, Callable[[], None]], Picture]
+DrawJob = Callable[[], Picture]
+Drawer = Callable[[DrawJob, Callable[[], None]], Picture]
 """Has a figure drawn. While it waits, it calls the function given, which raises if the export was cancelled."""
 Writer = Callable[[Path, Checkpoint], None]
 _ALONG = "along"  # in the scratch folder, where each of the report's own names has an ending
@@ -38,7 +37,7 @@ class Exported:
     warnings: tuple[Text, ...]
 
 
-def _here(drawing: Drawing, _: Callable[[], None]) -> Picture:
+def _draw_here(drawing: DrawJob, _: Callable[[], None]) -> Picture:
     return drawing()
 
 
@@ -47,7 +46,7 @@ def export_report(
     folder: Path,
     overwrite: bool = False,
     checkpoint: Checkpoint = unwatched,
-    draw: Drawer = _here,
+    draw: Drawer = _draw_here,
     localised: bool = False,
     also_read: Iterable[Path | None] = (),
     *,
@@ -62,7 +61,7 @@ def export_report(
     no later export inherits it. `along` is another file, which is written together with the report or not at all.
     """
     with withholding():
-        files = _Files(build_document(analysis, checkpoint, rows=rows), draw, rows=rows)
+        files = _FileWriters(build_document(analysis, checkpoint, rows=rows), draw, rows=rows)
         writers = files.writers(localised)
     if not writers:
         raise Problem(Text("The chosen sections have nothing in the chosen formats. Choose more of either."))
@@ -73,7 +72,7 @@ def export_report(
         _check_apart(along[0], folder, own)
         paths[_ALONG] = along[0]
     protect_inputs(read, *paths.values())
-    with filling(folder, paths, overwrite) as scratch, files.encoder, withholding():
+    with writing_all_or_none(folder, paths, overwrite) as scratch, files.encoder, withholding():
         for place, (name, write) in enumerate(writers.items()):
             doing = Text("Writing {name}", name=name)
             step = partial(_step, checkpoint, doing, place, len(writers))
@@ -106,7 +105,7 @@ def _step(
     checkpoint(writing, (place + (done or 0)) / files)
 
 
-class _Files:
+class _FileWriters:
     """Each file's writer, and what the writers have to tell the user."""
 
     def __init__(self, document: Document, draw: Drawer, *, rows: bool) -> None:
@@ -146,14 +145,14 @@ class _Files:
         if "xlsx" in formats:
             yield "report.xlsx", Text("Report"), self._workbook
 
-    def _drawn(self, checkpoint: Checkpoint, drawing: Drawing, done: float = 0.0) -> Picture:
+    def _drawn(self, checkpoint: Checkpoint, drawing: DrawJob, done: float = 0.0) -> Picture:
         still_wanted = partial(checkpoint, Text("Drawing the charts"), done)
         still_wanted()
         drawn = self._draw(drawing, still_wanted)
         self.missing_letters |= drawn.missing_letters
         return drawn
 
-    def _picture(self, drawing: Drawing, path: Path, checkpoint: Checkpoint) -> None:
+    def _picture(self, drawing: DrawJob, path: Path, checkpoint: Checkpoint) -> None:
         drawn = self._drawn(checkpoint, drawing)
         self.finish(but=1)
         try:

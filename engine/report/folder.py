@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from engine.base.files import (
     start_scratch,
     write_problem,
 )
+from engine.base.language import current_language
 from engine.base.problems import Problem
 from engine.base.text import Plural, Text
 
@@ -30,6 +32,7 @@ _LONGEST_STEM = 40
 # On Windows a closed folder would hand its own permissions to the files, which keep them when they move out.
 _SCRATCH_MODE = 0o700 if os.name == "posix" else 0o777
 _REPORT_STEM = re.compile(r"[a-z][a-z0-9_]*")
+_LOOSE_END = re.compile(r"(_(a|com|da|de|do|e|em|o|para|por))+$")
 
 
 class FilesExist(Problem):
@@ -57,7 +60,7 @@ def new_folder(place: Path, analysis: Analysis) -> Path:
 
 
 @dataclass(frozen=True)
-class _Arrival:
+class _PendingFile:
     """A finished file, ready to be renamed. All its paths are on one disk."""
 
     asked: Path
@@ -67,26 +70,26 @@ class _Arrival:
 
 
 @contextmanager
-def filling(folder: Path, paths: Mapping[str, Path], overwrite: bool) -> Iterator[Path]:
+def writing_all_or_none(folder: Path, paths: Mapping[str, Path], overwrite: bool) -> Iterator[Path]:
     """Yield a scratch folder. Once every name in `paths` is written there, each moves to its path, or none does."""
     made = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
     scratch = scratch_in(folder)
-    arrivals = [_arrival(path, scratch / name) for name, path in paths.items()]
+    files = [_pending_file(path, scratch / name) for name, path in paths.items()]
     try:
-        _check_free(folder, arrivals, overwrite)
+        _check_free(folder, files, overwrite)
         scratch.mkdir(_SCRATCH_MODE, parents=True)
         yield scratch
-        _check_free(folder, arrivals, overwrite)
-        for name, arrival in zip(paths, arrivals, strict=True):
-            _make_ready(scratch / name, arrival)
-        _swap(folder, arrivals)
+        _check_free(folder, files, overwrite)
+        for name, file in zip(paths, files, strict=True):
+            _make_ready(scratch / name, file)
+        _swap(folder, files)
     except OSError as error:
         raise write_problem(folder, error) from error
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
-        for arrival in arrivals:
+        for file in files:
             with suppress(OSError):
-                arrival.new.unlink()
+                file.new.unlink()
         for path in made:
             with suppress(OSError):
                 path.rmdir()  # only if it is still empty
@@ -107,16 +110,16 @@ def leftovers_warning(
     )
 
 
-def _arrival(asked: Path, written: Path) -> _Arrival:
+def _pending_file(asked: Path, written: Path) -> _PendingFile:
     target = destination(asked)
     beside = scratch_in(target.parent)
     is_in_the_folder = target.parent == destination(written.parent.parent)
     aside = target.with_name(f"{beside.stem}.earlier.{target.name[-_LONGEST_STEM:]}")
-    return _Arrival(asked, target, written if is_in_the_folder else beside, aside)
+    return _PendingFile(asked, target, written if is_in_the_folder else beside, aside)
 
 
-def _check_free(folder: Path, arrivals: Sequence[_Arrival], overwrite: bool) -> None:
-    taken = [arrival.asked for arrival in arrivals if os.path.lexists(arrival.asked)]
+def _check_free(folder: Path, files: Sequence[_PendingFile], overwrite: bool) -> None:
+    taken = [file.asked for file in files if os.path.lexists(file.asked)]
     if taken and not overwrite:
         raise FilesExist(folder, [path.name for path in taken])
     for path in taken:
@@ -129,43 +132,43 @@ def _check_free(folder: Path, arrivals: Sequence[_Arrival], overwrite: bool) -> 
             raise write_problem(path, error) from error
 
 
-def _make_ready(written: Path, arrival: _Arrival) -> None:
+def _make_ready(written: Path, file: _PendingFile) -> None:
     try:
-        if arrival.new != written:
-            start_scratch(arrival.new, private=os.path.lexists(arrival.target))
-            shutil.copyfile(written, arrival.new)
-        flush_to_disk(arrival.new)
-        keep_permissions(arrival.target, arrival.new)
+        if file.new != written:
+            start_scratch(file.new, private=os.path.lexists(file.target))
+            shutil.copyfile(written, file.new)
+        flush_to_disk(file.new)
+        keep_permissions(file.target, file.new)
     except OSError as error:
-        raise write_problem(arrival.asked, error) from error
+        raise write_problem(file.asked, error) from error
 
 
-def _swap(folder: Path, arrivals: Sequence[_Arrival]) -> None:
+def _swap(folder: Path, files: Sequence[_PendingFile]) -> None:
     """Every earlier file steps aside before a new one comes in, so that not even a kill mixes the two."""
     try:
-        for arrival in arrivals:
-            if os.path.lexists(arrival.target):
-                move(arrival.target, arrival.aside)
-        for arrival in arrivals:
-            move(arrival.new, arrival.target)
+        for file in files:
+            if os.path.lexists(file.target):
+                move(file.target, file.aside)
+        for file in files:
+            move(file.new, file.target)
     except BaseException as error:
-        _put_back(folder, arrivals)
+        _put_back(folder, files)
         if isinstance(error, OSError):
-            raise write_problem(arrival.asked, error) from error
+            raise write_problem(file.asked, error) from error
         raise
-    for arrival in arrivals:
+    for file in files:
         with suppress(OSError):
-            arrival.aside.unlink()
+            file.aside.unlink()
 
 
-def _put_back(folder: Path, arrivals: Sequence[_Arrival]) -> None:
+def _put_back(folder: Path, files: Sequence[_PendingFile]) -> None:
     try:
-        for arrival in arrivals:
-            if not os.path.lexists(arrival.new):
-                retrying(arrival.target.unlink)
-        for arrival in arrivals:
-            if os.path.lexists(arrival.aside):
-                move(arrival.aside, arrival.target)
+        for file in files:
+            if not os.path.lexists(file.new):
+                retrying(file.target.unlink)
+        for file in files:
+            if os.path.lexists(file.aside):
+                move(file.aside, file.target)
     except OSError as error:
         text = Text(
             "The export failed, and {folder} could not be put back as it was: do not use the report there. "
@@ -174,3 +177,23 @@ def _put_back(folder: Path, arrivals: Sequence[_Arrival]) -> None:
             aside="gabarito-….earlier.metrics.csv",
         )
         raise Problem(text) from error
+
+
+def local_stem(key: str, title: Text) -> str:
+    """A title's opening words, short of any number or name from the user's file."""
+    if current_language() == "en":
+        return key
+    opening = re.split(r"[,:;(“\d]", str(title))[0]
+    plain = unicodedata.normalize("NFKD", opening).encode("ascii", "ignore").decode().lower()
+    return _LOOSE_END.sub("", "_".join(re.findall("[a-z]+", plain)[:8])) or key
+
+
+def local_names(titles: Mapping[str, Text]) -> dict[str, str]:
+    """By each file's own name. Two that would share a name are numbered."""
+    names: dict[str, str] = {}
+    for name, title in titles.items():
+        key, _, ending = name.rpartition(".")
+        stem = local_stem(key, title)
+        numbered = (f"{stem}_{number}.{ending}" if number > 1 else f"{stem}.{ending}" for number in range(1, 100))
+        names[name] = next(local for local in numbered if local not in names.values())
+    return names

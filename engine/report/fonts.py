@@ -1,8 +1,7 @@
 """Which of this machine's fonts can draw a character, and how wide text comes out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
 
 from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties
@@ -10,6 +9,7 @@ from matplotlib.textpath import text_to_path
 
 from engine.base.text import Text
 from engine.features.charts.drawing import font_families
+from engine.features.text_layout import wrap_words
 
 
 def missing_letters(text: str) -> set[str]:
@@ -34,28 +34,26 @@ def _width(words: str, bold: bool) -> float:
     return float(text_to_path.get_text_width_height_descent(words, font, ismath=False)[0])
 
 
-def wrapped(text: str, inches: float, size: float, bold: bool = False) -> list[str]:
+def wrap_to_inches(text: str, inches: float, size: float, bold: bool = False) -> list[str]:
     """Lines that fit a width. A word that is too long for a line is broken."""
 
     def width(words: str) -> float:
         return size * _width(words, bold) / 72
 
-    def pieces(word: str) -> Iterator[tuple[str, float]]:
-        if (whole := width(word)) <= inches or len(word) == 1:
-            yield word, whole
-        else:
-            cut = max(1, int(0.97 * len(word) * inches / whole))
-            yield from (*pieces(word[:cut]), *pieces(word[cut:]))
+    def pieces(word: str) -> list[str]:
+        whole = width(word)
+        if whole <= inches or len(word) == 1:
+            return [word]
+        cut = max(1, int(0.97 * len(word) * inches / whole))
+        return pieces(word[:cut]) + pieces(word[cut:])
 
-    space, lines = width("n n") - width("nn"), []
+    def line_width(line: str) -> float:
+        """Add up the widths of the words, which are remembered, since matplotlib measures slowly."""
+        return sum(map(width, line.split(" "))) + space * line.count(" ")
+
+    space = width("n n") - width("nn")
+    lines = []
     for paragraph in text.splitlines():
-        line: list[str] = []
-        used = 0.0
-        for word, length in chain.from_iterable(map(pieces, filter(None, paragraph.split(" ")))):
-            if line and used + length > inches:
-                lines.append(" ".join(line))
-                line, used = [], 0.0
-            line.append(word)
-            used += length + space
-        lines.append(" ".join(line))
+        words = [piece for word in paragraph.split(" ") if word for piece in pieces(word)]
+        lines += wrap_words(words, inches, line_width) or [""]
     return lines

@@ -13,8 +13,8 @@ from engine.features.blocks import Chart
 from engine.features.charts.drawing import FONT_SIZE, font_families, literal, paint, printable
 from engine.features.charts.theme import GREY, PRINT
 from engine.features.charts.wording import Label, reword
-from engine.report.fonts import wrapped
-from engine.report.rendering import Picture, rendered
+from engine.report.fonts import wrap_to_inches
+from engine.report.rendering import Picture, render
 from engine.settings import FigureChoices
 
 CM = 2.54  # in an inch
@@ -29,7 +29,7 @@ _AS_IT_COMES = FigureChoices()
 
 
 @dataclass(frozen=True)
-class Composed:
+class ComposedFigure:
     """A figure that is laid out, and what it is magnified by when it is written."""
 
     figure: Figure
@@ -53,34 +53,34 @@ def picture(chart: Chart, choices: FigureChoices, stamp: Text | None = None, ori
     """`origin` names the input file and its checksum, in the metadata even when there is no footer."""
     composed = compose(chart, choices, stamp, origin)
     title = composed.title or chart.title
-    return rendered(composed.figure, choices.kind, title, origin or stamp, choices.dpi, composed.scale)
+    return render(composed.figure, choices.kind, title, origin or stamp, choices.dpi, composed.scale)
 
 
 @withholding()
-def compose(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: Text | None) -> Composed:
+def compose(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: Text | None) -> ComposedFigure:
     """A narrow figure is laid out anew, so that its text shrinks no further than can be read."""
     wanted = choices.width / CM if choices.width else chart.inches[0]
     least = 0 if chart.shape == "fixed" else min(READABLE_SCALE, wanted / _NARROWEST)
     scale = max(wanted / chart.inches[0], least)
     width, theme, title = wanted / scale, GREY if choices.grey else PRINT, worded_title(chart, choices)
     height, room = chart.height_at(width), width - 2 * _MARGIN
-    head = wrapped(shorten(printable(title), 200), room, _TITLE_SIZE, bold=True)
+    head = wrap_to_inches(shorten(printable(title), 200), room, _TITLE_SIZE, bold=True)
     footers = filter(None, (stamp, origin) if choices.footer else ())
-    feet = [line for text in footers for line in wrapped(printable(text), room, _FOOTER_SIZE)]
+    feet = [line for text in footers for line in wrap_to_inches(printable(text), room, _FOOTER_SIZE)]
     above = (_MARGIN if head else 0.03) + len(head) * _TITLE_SIZE * LINE_SPACING / 72
     below = (_MARGIN if feet else 0.03) + len(feet) * _FOOTER_SIZE * LINE_SPACING / 72
     figure = Figure((width, above + height + below), layout="constrained", facecolor=theme.paper)
     labels = paint_chosen(chart, inset(figure, 0.03, above, width - 0.06, height), choices)
-    write(figure, head, _MARGIN, _MARGIN, _TITLE_SIZE, theme.ink, bold=True)
-    write(figure, feet, _MARGIN, above + height + _MARGIN / 3, _FOOTER_SIZE, theme.faint)
-    return Composed(figure, scale, title, [Label("title", str(chart.plain_title or chart.title)), *labels])
+    write_lines(figure, head, _MARGIN, _MARGIN, _TITLE_SIZE, theme.ink, bold=True)
+    write_lines(figure, feet, _MARGIN, above + height + _MARGIN / 3, _FOOTER_SIZE, theme.faint)
+    return ComposedFigure(figure, scale, title, [Label("title", str(chart.plain_title or chart.title)), *labels])
 
 
 def bare_picture(chart: Chart, choices: FigureChoices, inches: tuple[float, float]) -> Picture:
     """A vector drawing for a page that has its own titles and footers."""
     figure = Figure(inches, layout="constrained")
     paint_chosen(chart, figure, choices.but(grey=False))
-    return rendered(figure, "pdf", chart.title, None)
+    return render(figure, "pdf", chart.title, None)
 
 
 def worded_title(chart: Chart, choices: FigureChoices) -> str:
@@ -106,7 +106,7 @@ def inset(figure: Figure, left: float, top: float, width: float, height: float) 
     return cast("Figure", figure.add_subfigure(grid[1, 1]))
 
 
-def write(
+def write_lines(
     figure: Figure,
     lines: list[str],
     left: float,

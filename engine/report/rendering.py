@@ -36,7 +36,7 @@ class Picture:
         return self.encode()
 
 
-def rendered(
+def render(
     figure: Figure, kind: PictureKind, title: object, about: object | None, dpi: int = PRINT_DPI, scale: float = 1
 ) -> Picture:
     title, about = printable(title), printable(about or "")

@@ -16,9 +16,9 @@ from engine.features.charts.drawing import printable, unbroken
 from engine.features.charts.theme import LIGHT, blend
 from engine.features.outputs.document import LONGEST_NOTES, SEVERITIES, SIGNING, Document
 from engine.features.outputs.page_one import PageOne
-from engine.report.fonts import wrapped
-from engine.report.pictures import LINE_SPACING, inset, paint_chosen, worded_title, write
-from engine.report.rendering import Picture, rendered
+from engine.report.fonts import wrap_to_inches
+from engine.report.pictures import LINE_SPACING, inset, paint_chosen, worded_title, write_lines
+from engine.report.rendering import Picture, render
 from engine.settings.report import PictureKind
 
 # In inches. The page is A4, and grows longer sooner than cut anything off.
@@ -52,12 +52,14 @@ class _Page:
     ) -> float:
         """Returns its height, and leaves `top` where it was."""
         size *= self.zoom
-        lines = wrapped(unbroken(printable(text)), width, size, bold)
-        self.marks.append(partial(write, lines=lines, left=left, top=self.top, size=size, colour=colour, bold=bold))
+        lines = wrap_to_inches(unbroken(printable(text)), width, size, bold)
+        self.marks.append(
+            partial(write_lines, lines=lines, left=left, top=self.top, size=size, colour=colour, bold=bold)
+        )
         return len(lines) * size * LINE_SPACING / 72
 
     def fits(self, text: object, size: float, width: float, bold: bool = False) -> bool:
-        return len(wrapped(unbroken(printable(text)), width, size * self.zoom, bold)) <= 1
+        return len(wrap_to_inches(unbroken(printable(text)), width, size * self.zoom, bold)) <= 1
 
     def box(self, left: float, top: float, width: float, height: float, colour: str) -> None:
         def mark(figure: Figure) -> None:
@@ -118,7 +120,7 @@ def summary_picture(document: Document, kind: PictureKind) -> Picture:
     figure = Figure((_WIDTH, height), layout="constrained", facecolor=LIGHT.paper)
     for mark in page.marks:
         mark(figure)
-    return rendered(figure, kind, document.title, document.origin)
+    return render(figure, kind, document.title, document.origin)
 
 
 def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> _Page:

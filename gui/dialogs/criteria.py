@@ -19,7 +19,7 @@ from engine.features.criteria.wording import (
 from engine.settings import Criterion
 from gui.dialogs.dialog import Dialog
 from gui.state import State
-from gui.widgets.basics import button, column, framed, named, paragraph, row, scrolling, tooltip
+from gui.widgets.basics import accessible, button, column, framed, paragraph, row, scrolling, tooltip
 from gui.widgets.drop_down import DropDown
 from gui.widgets.inline_error import InlineError
 
@@ -35,7 +35,7 @@ class _Line(QWidget):
         self.measure = DropDown(Text("Metric"), [(metric.key, metric.name) for metric in metrics])
         self.bound = DropDown(Text("Which number"), list(BOUNDS.items()))
         self.relation = DropDown(Text("Must be"), list(RELATIONS.items()))
-        self.target = named(QLineEdit(), Text("Pass mark"))
+        self.target = accessible(QLineEdit(), Text("Pass mark"))
         self.target.setFixedWidth(100)
         drop = button(Text("Remove"), partial(remove, self), "link")
         self.setLayout(row((self.measure, 1), self.bound, self.relation, self.target, drop))

@@ -1,10 +1,13 @@
 """The base of Gabarito's dialogs."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from engine.base.text import Text
+from gui.state import State
 from gui.style import scaled
+from gui.widgets.basics import caption
 
 
 class Dialog(QDialog):
@@ -17,3 +20,24 @@ class Dialog(QDialog):
         if width:
             room = parent.screen().availableGeometry()
             self.resize(min(scaled(width), room.width() - 40), min(scaled(height), room.height() - 60))
+
+
+class UndoButton(QPushButton):
+    """It takes back only what was done since it was made. Earlier changes lie out of sight, behind the dialog."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(caption(Text("Undo")))
+        self._state = state
+        self._earlier = state.undo_step
+        self.setAutoDefault(False)
+        self.setShortcut(QKeySequence.StandardKey.Undo)
+        self.clicked.connect(self._undo)
+        state.changed.connect(self._enable)
+        state.runner.busy_changed.connect(self._enable)
+        self._enable()
+
+    def _undo(self) -> None:
+        self._state.undo()
+
+    def _enable(self) -> None:
+        self.setEnabled(self._state.can_undo and self._state.undo_step is not self._earlier)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
 from engine.base.text import Plural, Text
-from engine.report.export import Drawing, Exported, export_report
+from engine.report.export import DrawJob, Exported, export_report
 from engine.report.folder import FilesExist
 from engine.report.rendering import Picture
 from gui import preferences
@@ -26,7 +26,7 @@ from gui.widgets.signs import SignedLine
 _WIDTH = 680
 
 
-def _draw_in_turn(drawing: Drawing, still_wanted: Callable[[], None]) -> Picture:
+def _draw_in_turn(drawing: DrawJob, still_wanted: Callable[[], None]) -> Picture:
     with DRAWING:
         still_wanted()
         return drawing()

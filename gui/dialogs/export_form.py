@@ -18,7 +18,7 @@ from engine.report.folder import new_folder
 from engine.settings import ReportChoices
 from engine.settings.report import Format
 from gui import preferences
-from gui.widgets.basics import button, row, tick
+from gui.widgets.basics import button, checkbox, row
 from gui.widgets.drop_down import DropDown
 from gui.widgets.file_dialogs import file_dialog
 
@@ -61,20 +61,20 @@ class ExportForm(QWidget):
         self.notes.setPlaceholderText(str(Text("Anything that the reader should know")))
         self.notes.setFixedHeight(4 * self.fontMetrics().height())
         self.analyst = QLineEdit(chosen.analyst, maxLength=120)
-        self.sign = tick(Text("Leave a line to sign"), chosen.sign)
+        self.sign = checkbox(Text("Leave a line to sign"), chosen.sign)
         lengths = ((False, Text("The full report")), (True, Text("The short report: page one alone, as PDF and PNG")))
         self.length = DropDown(Text("Report"), lengths)
         self.length.select(chosen.short)
         titles = Features(analysis).section_titles()
         self._has_rows = titles.pop(_ROWS, None) is not None
-        self.rows = tick(
+        self.rows = checkbox(
             Text("Include every row, with its names and ids, in the tables (this time only)"),
             False,
             Text("Without this, the report holds counts only, and names no person and no id."),
         )
-        self.localised = tick(Text("Name the files in this language"), preferences.text("file_names") != "usual")
-        self.sections = {key: tick(title, key not in chosen.left_out) for key, title in titles.items()}
-        self.formats = {key: tick(name, key in chosen.formats, tip) for key, (name, tip) in _FORMATS.items()}
+        self.localised = checkbox(Text("Name the files in this language"), preferences.text("file_names") != "usual")
+        self.sections = {key: checkbox(title, key not in chosen.left_out) for key, title in titles.items()}
+        self.formats = {key: checkbox(name, key in chosen.formats, tip) for key, (name, tip) in _FORMATS.items()}
         styles = (
             (".", Text("Commas, and a decimal point: 0.25,0.75")),
             (",", Text("Semicolons, and a decimal comma: 0,25;0,75")),

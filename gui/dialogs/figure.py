@@ -15,20 +15,20 @@ from engine.base.text import Joined, Text
 from engine.features.blocks import Chart
 from engine.features.methods.facts import stamp
 from engine.features.outputs.document import origin
-from engine.report.file_names import local_stem
+from engine.report.folder import local_stem
 from engine.report.fonts import missing_letters_warning
 from engine.report.pictures import CM, READABLE_POINTS, compose, picture
-from engine.report.rendering import dots_an_inch, rendered
+from engine.report.rendering import dots_an_inch, render
 from engine.settings import FigureChoices
 from gui.dialogs.dialog import Dialog
 from gui.dialogs.figure_form import KINDS, FigureForm
 from gui.runner import DRAWING, Runner
 from gui.state import State
 from gui.style import GAP, scaled
-from gui.widgets.basics import button, column, label, named, row
+from gui.widgets.basics import accessible, button, column, label, row
 from gui.widgets.file_dialogs import ask_to_save, show_problem
 from gui.widgets.progress import ProgressStrip
-from gui.widgets.reflow import Upright
+from gui.widgets.reflow import VerticalScrollArea
 from gui.widgets.signs import SignedLine
 
 _PAUSE_MS = 250  # after the last key, before the preview is drawn again
@@ -49,13 +49,13 @@ class FigureDialog(Dialog):
         with DRAWING:
             labels = compose(chart, chosen, *self._footers).labels
         self.form = FigureForm(chart, chosen, labels, has_footer=stamped)
-        self.preview, self.size_note = named(label(), Text("Preview")), SignedLine(role="faint")
+        self.preview, self.size_note = accessible(label(), Text("Preview")), SignedLine(role="faint")
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._pixmap = QPixmap()
         self.copy = button(Text("Copy"), self._copy, "primary" if copying else "")
         self.save = button(Text("Save…"), self._ask_to_save, "" if copying else "primary")
-        side = Upright(self.form)
+        side = VerticalScrollArea(self.form)
         side.setFixedWidth(max(scaled(_FORM_WIDTH), self.form.minimumSizeHint().width() + 3 * GAP))
         self._previewer, self._writer = Runner(self, DRAWING), Runner(self, DRAWING)
         self._writer.busy_changed.connect(self._busy_changed)
@@ -152,5 +152,15 @@ def _preview(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: T
     text = Text("text of {size} points", size=round(composed.points, 1))
     small = Text("too small to read: make it wider") if round(composed.points, 1) < READABLE_POINTS else None
     on_screen = int(_PREVIEW_PIXELS * CM / max(width, height))
-    png = rendered(composed.figure, "png", "", None, on_screen, composed.scale).content
+    png = render(composed.figure, "png", "", None, on_screen, composed.scale).content
     return png, Joined(size, dots, text, small, between=" · "), small is not None
+
+
+def copy_picture(parent: QWidget, state: State, chart: Chart) -> None:
+    """Open the figure dialog to copy a chart."""
+    FigureDialog(parent, state, chart, copying=True).open()
+
+
+def ask_to_save_picture(parent: QWidget, state: State, chart: Chart, *, stamped: bool = True) -> None:
+    """Open the figure dialog to save a chart. A stamp names the open file, so a tree from elsewhere has none."""
+    FigureDialog(parent, state, chart, copying=False, stamped=stamped).open()

@@ -13,7 +13,7 @@ from engine.features.charts.wording import Label, Role
 from engine.report.pictures import CM, ONE_COLUMN, TWO_COLUMNS
 from engine.settings import FigureChoices
 from engine.settings.report import FEWEST_DPI, MOST_DPI, NARROWEST_CM, WIDEST_CM, PictureKind
-from gui.widgets.basics import named, row, tick
+from gui.widgets.basics import accessible, checkbox, row
 from gui.widgets.drop_down import DropDown
 
 KINDS: dict[PictureKind, Text] = {
@@ -50,7 +50,7 @@ class FigureForm(QWidget):
         before = None
         for label in labels:
             if label.words not in self.words:
-                field = named(QLineEdit(wording.get(label.words, label.words), maxLength=200), _ROLES[label.role])
+                field = accessible(QLineEdit(wording.get(label.words, label.words), maxLength=200), _ROLES[label.role])
                 field.setPlaceholderText(label.words if label.role == "curve" else str(Text("(none)")))
                 field.setCursorPosition(0)
                 field.textChanged.connect(self._tell)
@@ -60,19 +60,19 @@ class FigureForm(QWidget):
         widths = {ONE_COLUMN: Text("One column"), TWO_COLUMNS: Text("Two columns"), self._own_width: Text("Usual")}
         self.preset = DropDown(Text("Width"), list(widths.items()), Text("The usual widths of a journal's figures."))
         self.preset.setPlaceholderText(str(Text("Other")))
-        self.centimetres = named(_Centimetres(decimals=1, singleStep=0.5, suffix=" cm"), Text("Width"))
+        self.centimetres = accessible(_Centimetres(decimals=1, singleStep=0.5, suffix=" cm"), Text("Width"))
         self.centimetres.setLocale(QLocale(current_language()))
         self.centimetres.setRange(NARROWEST_CM, WIDEST_CM)
         self.centimetres.setValue(chosen.width or self._own_width)
         self.kind = DropDown(Text("File type"), list(KINDS.items()), Text("A drawing is sharp at any size."))
         self.kind.select(chosen.kind)
-        self.dpi = named(QSpinBox(minimum=FEWEST_DPI, maximum=MOST_DPI, singleStep=100), Text("Dots an inch"))
+        self.dpi = accessible(QSpinBox(minimum=FEWEST_DPI, maximum=MOST_DPI, singleStep=100), Text("Dots an inch"))
         self.dpi.setValue(chosen.dpi)
-        self.grey = tick(Text("Shades of grey"), chosen.grey)
+        self.grey = checkbox(Text("Shades of grey"), chosen.grey)
         about = Text("The file's name and checksum stay in the picture's properties either way.")
-        self.footer = tick(Text("Footer with the file and its checksum"), chosen.footer, about)
+        self.footer = checkbox(Text("Footer with the file and its checksum"), chosen.footer, about)
         about = Text("Where the sensitivity most likely lies, at each specificity.")
-        self.band = tick(Text("Confidence band"), chosen.band, about)
+        self.band = checkbox(Text("Confidence band"), chosen.band, about)
         form.addRow(str(Text("Width")), row((self.preset, 1), self.centimetres))
         form.addRow(str(Text("File type")), self.kind)
         form.addRow(str(Text("Dots an inch")), row(self.dpi, None))

@@ -7,7 +7,7 @@ from engine.features.sidebar.grade_lists import grade_lists
 from engine.workflow import editing
 from gui.dialogs.dialog import Dialog
 from gui.state import State
-from gui.widgets.basics import button, column, label, named, paragraph, row
+from gui.widgets.basics import accessible, button, column, label, paragraph, row
 from gui.widgets.drop_down import DropDown
 
 
@@ -20,7 +20,7 @@ class GradesDialog(Dialog):
         self._shown = next(iter(self._orders), None)
         self.score = DropDown(Text("Score"))
         self.score.fill_names(list(self._orders), self._shown)
-        self.grades = named(QListWidget(), Text("Grades, from the lowest"))
+        self.grades = accessible(QListWidget(), Text("Grades, from the lowest"))
         self.grades.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         self.up, self.down = (
             button(Text("Move up"), lambda: self._move(-1)),

@@ -5,10 +5,9 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QWidget
 from engine.base.text import Text
 from engine.features.sidebar.spellings import Spelling, SpellingList, label_columns, spelling_list
 from engine.workflow import editing
-from gui.dialogs.dialog import Dialog
-from gui.dialogs.undo_button import UndoButton
+from gui.dialogs.dialog import Dialog, UndoButton
 from gui.state import Message, State
-from gui.widgets.basics import button, card, column, label, named, paragraph, row
+from gui.widgets.basics import accessible, button, card, column, label, paragraph, row
 from gui.widgets.drop_down import DropDown
 from gui.widgets.grid_view import GridView
 
@@ -32,7 +31,7 @@ class LabelsDialog(Dialog):
         self.grid.table.horizontalHeader().setStretchLastSection(True)
         self.merge = DropDown(Text("Merge it into"))
         self.merge.setPlaceholderText(str(Text("Choose a label")))
-        self.name = named(QLineEdit(placeholderText=str(Text("New name"))), Text("New name"))
+        self.name = accessible(QLineEdit(placeholderText=str(Text("New name"))), Text("New name"))
         self.rename = button(Text("Rename"), self._rename)
         self.missing = button(Text("Take as missing"), lambda: self._declare(missing=True))
         self.own_class = button(Text("Take as a class of its own"), lambda: self._declare(missing=False))

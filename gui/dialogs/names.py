@@ -7,7 +7,7 @@ from engine.base.text import Text, shorten
 from engine.features.sidebar.display_names import nameable_classes, with_display_names
 from gui.dialogs.dialog import Dialog
 from gui.state import State
-from gui.widgets.basics import button, column, framed, label, named, paragraph, row, scrolling
+from gui.widgets.basics import accessible, button, column, framed, label, paragraph, row, scrolling
 from gui.widgets.signs import SignedLine
 
 
@@ -32,7 +32,7 @@ class NamesDialog(Dialog):
         done.setDefault(True)
 
     def _field(self, own: str, given: str) -> QLineEdit:
-        field = named(QLineEdit(given, placeholderText=own, maxLength=80), Text("Name for {name:q}", name=own))
+        field = accessible(QLineEdit(given, placeholderText=own, maxLength=80), Text("Name for {name:q}", name=own))
         self._form.addRow(label(shorten(own, 28)), field)
         return field
 

@@ -21,9 +21,9 @@ from engine.workflow.second_file import rereading_file
 from gui.dialogs.dialog import Dialog
 from gui.state import State
 from gui.style import theme
-from gui.widgets.basics import button, card, column, label, named, row
+from gui.widgets.basics import accessible, button, card, column, label, row
 from gui.widgets.drop_down import DropDown
-from gui.widgets.progress import Deferred
+from gui.widgets.progress import AsyncPage
 from gui.widgets.signs import SignedLine
 
 _MARKS = ((".", Text("Point (1.5)")), (",", Text("Comma (1,5)")))
@@ -92,12 +92,12 @@ class ReadingDialog(Dialog):
             choice.setMinimumWidth(280)
             choice.picked.connect(partial(self._set, field))
             self._form.addRow(label(_FIELDS[field]), choice)
-        self.lines = named(QTableWidget(), Text("The file's first lines"))
+        self.lines = accessible(QTableWidget(), Text("The file's first lines"))
         self.lines.setTabKeyNavigation(False)
         self.lines.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.lines.horizontalHeader().hide()
         self.lines.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
-        self.page = Deferred(card(label(Text("The file's first lines"), "heading"), self.lines))
+        self.page = AsyncPage(card(label(Text("The file's first lines"), "heading"), self.lines))
         self.use = button(Text("Read it this way"), self._accept, "primary")
         self.use.setDefault(True)
         self.about = SignedLine(Text("The column names are in bold. Grey lines are passed over."), role="faint")

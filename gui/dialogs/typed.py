@@ -11,7 +11,19 @@ from engine.features.sidebar.matrix_draft import MatrixDraft
 from engine.settings import TypedMatrices
 from engine.settings.setup import MOST_TYPED_CLASSES
 from gui.dialogs.dialog import Dialog
-from gui.widgets.basics import button, caption, card, column, empty, framed, label, named, paragraph, row, scrolling
+from gui.widgets.basics import (
+    accessible,
+    button,
+    caption,
+    card,
+    clear_layout,
+    column,
+    framed,
+    label,
+    paragraph,
+    row,
+    scrolling,
+)
 from gui.widgets.cell_model import Look
 from gui.widgets.class_table import ClassTable, ClassTableModel
 from gui.widgets.editable_table import EditableTable
@@ -37,13 +49,13 @@ class TypedDialog(Dialog):
         super().__init__(parent, Text("Type a confusion matrix"), 720, 420)
         self._then, self._draft = then, MatrixDraft.of(typed)
         self._place = 0  # of the matrix on show
-        self.size_box = named(QSpinBox(minimum=2, maximum=MOST_TYPED_CLASSES), Text("Classes"))
+        self.size_box = accessible(QSpinBox(minimum=2, maximum=MOST_TYPED_CLASSES), Text("Classes"))
         self.size_box.setKeyboardTracking(False)
         self.size_box.setValue(len(self._draft.classes))
         self.class_names: list[QLineEdit] = []
         self._names = column(gap=4)
-        self.tabs = named(QTabBar(expanding=False, drawBase=False), Text("Matrices"))
-        self.name = named(QLineEdit(), Text("Name"))
+        self.tabs = accessible(QTabBar(expanding=False, drawBase=False), Text("Matrices"))
+        self.name = accessible(QLineEdit(), Text("Name"))
         self.add, self.remove = (
             button(Text("+ Add a matrix"), self._add, "link"),
             button(Text("Remove"), self._remove, "link"),
@@ -78,7 +90,7 @@ class TypedDialog(Dialog):
 
     def _resize(self, classes: int) -> None:
         self._draft.resize(classes)
-        empty(self._names)
+        clear_layout(self._names)
         self.class_names = [QLineEdit(name) for name in self._draft.classes]
         for number, edit in enumerate(self.class_names, 1):
             edit.setAccessibleName(str(Text("Class {n}", n=number)))

@@ -18,8 +18,7 @@ from engine.features.blocks import Grid
 from engine.features.charts.theme import blend
 from engine.features.overview.matrix import MatrixCells, cost_grid, cost_summary
 from engine.settings import Costs
-from gui.dialogs.dialog import Dialog
-from gui.dialogs.undo_button import UndoButton
+from gui.dialogs.dialog import Dialog, UndoButton
 from gui.file_writing import ask_to_write_table
 from gui.panel import Panel
 from gui.runner import Runner
@@ -30,7 +29,7 @@ from gui.widgets.cell_model import Look
 from gui.widgets.class_table import ClassTable, ClassTableModel
 from gui.widgets.editable_table import EditableTable
 from gui.widgets.file_dialogs import TABLES, ask_to_open
-from gui.widgets.inline_error import Choice
+from gui.widgets.inline_error import ProblemWithChoices
 from gui.widgets.pending_edit import commit_pending_edit
 from gui.widgets.table_view import CENTRE, Index, Role
 
@@ -125,7 +124,9 @@ class CostsPanel(Panel):
             cases = evaluation.cases if evaluation else None
             columns = amounts_to_offer(cases.table, cases.setup) if cases else ()
             use = partial(self._set_costs, costs, file)
-            raise Choice(AmountNeeded().text, [(Text("Use {column:q}", column=c), partial(use, c)) for c in columns])
+            raise ProblemWithChoices(
+                AmountNeeded().text, [(Text("Use {column:q}", column=c), partial(use, c)) for c in columns]
+            )
         self.state.change(settings.but(costs=costs, setup=setup), replace(inputs, cost_file=file) if file else None)
 
     def _reset(self) -> None:

@@ -10,11 +10,11 @@ from engine.base.text import Text
 from engine.evaluation.wording import shown_cutoff
 from engine.features.cutoff.slider import Stops, starting_cutoff, typed_cutoff
 from engine.settings import Decision
-from gui.cutoff_actions import decide, drag_to
+from gui.actions import decide, drag_to
 from gui.panel import Panel
 from gui.state import State
-from gui.widgets.basics import button, column, framed, label, named, row, tooltip
-from gui.widgets.typed_line import TypedLine
+from gui.widgets.basics import accessible, button, column, framed, label, row, tooltip
+from gui.widgets.number_inputs import TypedLine
 
 _NO_ONE = Text("no one")
 
@@ -29,7 +29,7 @@ class DecisionPanel(Panel):
         for radio in (self.by_answers, self.by_cutoff, self.by_least_cost):
             self._radios.addButton(radio)
         self.cutoff = TypedLine(Text("Cut-off"), self._enter, _NO_ONE)
-        self.slider = named(QSlider(Qt.Orientation.Horizontal), Text("Cut-off slider"))
+        self.slider = accessible(QSlider(Qt.Orientation.Horizontal), Text("Cut-off slider"))
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         tip = Text("The cut-off with the greatest sum of sensitivity and specificity. It ignores costs.")
         self.youden = button(Text("Youden's best"), partial(decide, state, Decision.aiming("youden")), tip=tip)

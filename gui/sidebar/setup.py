@@ -9,13 +9,14 @@ from engine.data.predictions import model_names
 from engine.settings import ModelColumns
 from engine.workflow import editing
 from engine.workflow.suggestions import Suggestions
-from gui.adding_models import add_and_compare, ranking_offer
+from gui.actions import add_and_compare, ranking_offer
 from gui.dialogs.model import ModelDialog
 from gui.panel import Panel
 from gui.sidebar.rows_line import RowsLine
 from gui.state import Action, State
 from gui.widgets.basics import ElidedLabel, button, caption, column, framed, label, paragraph, row, tooltip
 from gui.widgets.drop_down import DropDown
+from gui.widgets.memo import Memo
 from gui.widgets.reflow import Reflow
 from gui.widgets.signs import show_sign
 
@@ -26,7 +27,7 @@ _EACH_CLASS = object()
 class SetupPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._drawn_for: object = None
+        self._lists_memo = Memo[None]()
         ask = state.asked_for.emit
         self.file = ElidedLabel(role="heading")
         self.rows = RowsLine(ask)
@@ -90,9 +91,7 @@ class SetupPanel(Panel):
         evaluation, settings, suggestions = analysis.evaluation, analysis.settings, self.state.suggestions
         assert suggestions
         # A drag changes none of this, and refilling the lists takes long when there are thousands of columns.
-        depends_on = (evaluation.sample if evaluation else analysis, settings.shown_model, suggestions)
-        if depends_on != self._drawn_for:
-            self._drawn_for = depends_on
+        if self._lists_memo.changed(evaluation.sample if evaluation else analysis, settings.shown_model, suggestions):
             self._fill(analysis, suggestions)
 
     def _fill(self, analysis: Analysis, suggestions: Suggestions) -> None:
@@ -156,7 +155,7 @@ class SetupPanel(Panel):
 
     def _forget_drawn(self) -> None:
         """A pick that is refused must be taken back, although the analysis is the same as before."""
-        self._drawn_for = None
+        self._lists_memo.clear()
 
     def focus_what_is_open(self) -> None:
         unset = (choice for choice in (self.truth, self.positive, self.predicted) if choice.value is None)
@@ -176,6 +175,12 @@ class SetupPanel(Panel):
         if positive is not None and positive not in classes:  # it has a score column, but no row
             classes = (*classes, positive)
         self.positive.fill_names(classes, positive, Text("(no one class)") if many else None)
+        if evaluation is None:  # nothing is judged yet, so only the user's own choice is known
+            chosen = analysis.settings.setup.positive
+            if chosen in classes:
+                self.positive.select(chosen)
+            else:
+                self.positive.setCurrentIndex(-1)
         reason = evaluation and evaluation.classes.positive_reason
         tip = Text("The class that counts as positive.")
         self.positive.setToolTip(tooltip(Joined(tip, reason and Text("Guessed: {reason}.", reason=reason))))

@@ -14,14 +14,14 @@ from engine.features.compare.side_by_side import SideBySide
 from engine.features.compare.verdicts import in_full
 from engine.features.overview.roc import models_roc_chart
 from engine.settings import Decision, Goal
-from gui.adding_models import add_and_compare, ranking_offer
+from gui.actions import add_and_compare, ranking_offer
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import Action, State
 from gui.style import scaled
 from gui.tabs.findings import FindingsList
-from gui.widgets.basics import button, card, column, empty, framed, label, paragraph, row
+from gui.widgets.basics import button, card, clear_layout, column, framed, label, paragraph, row
 from gui.widgets.grid_view import GridView
-from gui.widgets.progress import Deferred
+from gui.widgets.progress import AsyncPage
 from gui.widgets.reflow import Reflow
 
 _MOST_OFFERS = 3
@@ -57,7 +57,7 @@ class CompareTab(Panel):
         top = card(self.headline, self.notes, self.findings, row(self.cheapest, None), self._offers, gap=2)
         self._side = column((self._roc_card, 1), self._pair_card)
         self._halves = Reflow(card((self.tests, 1)), self._side, needs=partial(scaled, _SIDE_BY_SIDE))
-        self.page = Deferred(framed(column(top, card(self.models), (self._halves, 1), (self._filler, 1))))
+        self.page = AsyncPage(framed(column(top, card(self.models), (self._halves, 1), (self._filler, 1))))
         self.setLayout(column(self.page))
         self.tests.table.selectionModel().currentRowChanged.connect(self._select_pair)
         self.models.table.doubleClicked.connect(self._show_model)
@@ -131,7 +131,7 @@ class CompareTab(Panel):
                 self.state.asked_for.emit("overview")
 
     def _show_offers(self, evaluation: Evaluation) -> None:
-        empty(self._offers.box)
+        clear_layout(self._offers.box)
         offers = self._suggested_models() if evaluation.cases else [self._edit_typed()]
         if offers and evaluation.cases:
             self._offers.box.addWidget(label(Text("Also in the file:"), "faint"))

@@ -12,7 +12,7 @@ from engine.workflow.editing import reading_as_percent
 from gui.state import Action, State
 from gui.tabs.feature_tab import FeatureTab
 from gui.widgets.basics import framed, label, row
-from gui.widgets.typed_line import TypedLine
+from gui.widgets.number_inputs import TypedLine
 
 _TENTHS = Text("tenths; or type your own, with spaces between them")
 

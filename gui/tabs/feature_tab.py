@@ -20,9 +20,9 @@ from gui.tabs.findings import FindingsList
 from gui.widgets.basics import caption, card, column, framed, paragraph
 from gui.widgets.chart_view import ChartView
 from gui.widgets.grid_view import GridView
-from gui.widgets.progress import Deferred
+from gui.widgets.progress import AsyncPage
 from gui.widgets.reflow import Reflow
-from gui.widgets.tabs_or_list import TabsOrList
+from gui.widgets.tab_bars import TabsOrList
 
 _NARROWEST_CHART = 340
 _MOST_ROWS_IN_VIEW = 12
@@ -40,8 +40,8 @@ class FeatureTab(Panel):
             self.bar.addTab(caption(feature.title))
         chooser = TabsOrList(self.bar, pages_name)
         self.blocks = BlocksView(state, whole.title, self.chart_view)
-        self._part = Deferred(self.blocks)
-        self.page = Deferred(framed(column(chooser, (self._part, 1), gap=6)))
+        self._part = AsyncPage(self.blocks)
+        self.page = AsyncPage(framed(column(chooser, (self._part, 1), gap=6)))
         self.setLayout(column(self.page))
         chooser.setVisible(len(self.features) > 1)
         self.bar.currentChanged.connect(self.refresh)

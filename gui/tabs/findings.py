@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.findings import Finding, Severity
 from engine.base.text import Text
-from gui.at_rest import AtRest
+from gui.dragging import DragDebouncer
 from gui.state import State
 from gui.widgets.basics import button, caption, column, framed, row
 from gui.widgets.signs import SignedLine
@@ -58,11 +58,11 @@ class FindingsList(QWidget):
         self._list = column(gap=2)
         self.more = button("", self._toggle, "link")
         self.setLayout(column(self._list, row(self.more, None), gap=0))
-        self._at_rest = AtRest(self, state)
+        self._debouncer = DragDebouncer(self, state)
 
     def follow(self, find: Callable[[], Sequence[Finding]]) -> None:
         """Show the findings once a dragged cut-off has come to rest, so that the lines do not flicker."""
-        self._at_rest.call(lambda: self.show_findings(find()))
+        self._debouncer.call(lambda: self.show_findings(find()))
 
     def show_findings(self, findings: Sequence[Finding]) -> None:
         """Show these findings in place of the earlier ones."""

@@ -18,7 +18,7 @@ from gui.state import State
 from gui.style import theme
 from gui.widgets.basics import button, card, column, label, row, tooltip
 from gui.widgets.drop_down import DropDown
-from gui.widgets.progress import Deferred
+from gui.widgets.progress import AsyncPage
 from gui.widgets.reflow import Reflow
 from gui.widgets.signs import icon
 from gui.widgets.table_view import LEFT, LONGEST_CELL, ROOT, Index, Role, TableView
@@ -101,7 +101,7 @@ class RowsTab(Panel):
         save = button(Text("Save…"), self._ask_to_save, "link", Text("Write these rows as a CSV file"))
         links = row(self.count, None, copy, save)
         heading = Reflow(row(label(Text("Show")), self.filter, None), (links, 1))
-        self.page = Deferred(card(heading, (self.table, 1)))
+        self.page = AsyncPage(card(heading, (self.table, 1)))
         self.setLayout(column(self.page))
         self.filter.picked.connect(self.show_only)
         state.opened.connect(self._show_all)

@@ -65,7 +65,7 @@ def heading(text: object = "") -> QLabel:
     return made
 
 
-def named(control: Control, name: Text) -> Control:
+def accessible(control: Control, name: Text) -> Control:
     """For screen readers, where a control has no text of its own."""
     control.setAccessibleName(str(name))
     return control
@@ -96,7 +96,7 @@ def button(
     return made
 
 
-def tick(title: Text, ticked: bool, tip: Text | None = None) -> QCheckBox:
+def checkbox(title: Text, ticked: bool, tip: Text | None = None) -> QCheckBox:
     box = QCheckBox(caption(title))
     box.setChecked(ticked)
     box.setToolTip(tooltip(tip))
@@ -144,14 +144,14 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
-def empty(layout: QLayout) -> None:
+def clear_layout(layout: QLayout) -> None:
     """Delete all that a layout holds."""
     while item := layout.takeAt(0):
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
         elif inner := item.layout():
-            empty(inner)
+            clear_layout(inner)
             inner.deleteLater()
 
 

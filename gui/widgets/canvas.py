@@ -29,19 +29,19 @@ _MARK_EDGE = 0.06  # inches that a mark's stroke may reach past its extent
 
 
 @dataclass(frozen=True)
-class _Order:
+class _DrawRequest:
     chart: Chart
     pixels: tuple[int, int]
     dpi: float
 
-    def same_as(self, other: "_Order | None") -> bool:
+    def same_as(self, other: "_DrawRequest | None") -> bool:
         return other is not None and self.chart is other.chart and (self.pixels, self.dpi) == (other.pixels, other.dpi)
 
 
 class _Picture:
     """Made by the worker, which never touches it again. Its marks hold no text, so moving them needs no font."""
 
-    def __init__(self, order: _Order, colours: Theme) -> None:
+    def __init__(self, order: _DrawRequest, colours: Theme) -> None:
         self.chart, (width, height) = order.chart, order.pixels
         self.figure = Figure((width / order.dpi, height / order.dpi), order.dpi, layout="constrained")
         self._agg: Any = FigureCanvasAgg(self.figure)
@@ -83,7 +83,7 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._chart: Chart | None = None
         self._marked: ModelResult | None = None
-        self._ordered: _Order | None = None
+        self._ordered: _DrawRequest | None = None
         self._picture: _Picture | None = None
         self._problem = ""
         self._dragging = False
@@ -172,13 +172,13 @@ class Canvas(QWidget):
             region = region.united(box.toAlignedRect())
         return region
 
-    def _wanted(self) -> _Order | None:
+    def _wanted(self) -> _DrawRequest | None:
         """A picture under way is finished first, so that a stream of changes still shows some of them."""
         if self._chart is None or self._runner.busy:
             return None
         ratio = self.devicePixelRatioF()
         dpi = max(scaled(_LEAST_DPI), min(scaled(_DPI), self.width() / _ROOMY[0], self.height() / _ROOMY[1]))
-        order = _Order(self._chart, (round(self.width() * ratio), round(self.height() * ratio)), dpi * ratio)
+        order = _DrawRequest(self._chart, (round(self.width() * ratio), round(self.height() * ratio)), dpi * ratio)
         return None if order.same_as(self._ordered) else order
 
     def _order(self) -> None:

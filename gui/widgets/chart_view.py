@@ -13,6 +13,7 @@ from gui.style import scaled
 from gui.widgets.basics import button, column, framed, heading, row
 from gui.widgets.canvas import Canvas
 from gui.widgets.filling import FillLink
+from gui.widgets.memo import Memo
 from gui.widgets.pending_edit import commit_pending_edit
 
 _ROOM_FOR_LINKS = 300
@@ -22,7 +23,7 @@ class ChartView(QWidget):
     def __init__(self, copy_chart: Callable[[Chart], None], save_chart: Callable[[Chart], None]) -> None:
         super().__init__()
         self.chart: Chart | None = None
-        self._depends_on: object = None
+        self._picture_memo = Memo[None]()
         self.title, self.canvas = heading(), Canvas()
         copy = button(Text("Copy"), lambda: self._export(copy_chart), "link", Text("Copy this chart as a picture"))
         save = button(Text("Save…"), lambda: self._export(save_chart), "link", Text("Save this chart as a picture"))
@@ -34,8 +35,7 @@ class ChartView(QWidget):
         """While `depends_on` stays equal, only the cut-off's mark moves to `model_result`."""
         self.chart = chart
         self.title.setText(str(chart.title))
-        if depends_on is None or depends_on != self._depends_on:
-            self._depends_on = depends_on
+        if self._picture_memo.changed(depends_on) or depends_on is None:
             self.canvas.setAccessibleName(str(chart.title))
             self.canvas.show_chart(chart, model_result)
         elif model_result:

@@ -1,5 +1,6 @@
 """A table with the true classes down its side and the predicted classes along its top, both titled."""
 
+import math
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
@@ -8,10 +9,12 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from engine.base.text import shorten
 from engine.features.overview.matrix import PREDICTED_AXIS, TRUE_AXIS
+from engine.features.text_layout import share_width
 from gui.style import theme
 from gui.widgets.basics import UNBOUNDED, label, tooltip
 from gui.widgets.cell_model import CellModel
-from gui.widgets.table_view import CENTRE, RIGHT, ROOT, Index, Role, TableView, wrap_header
+from gui.widgets.column_fit import split_in_two
+from gui.widgets.table_view import CENTRE, RIGHT, ROOT, Index, Role, TableView
 
 _NARROWEST_COLUMN = 46
 _LONGEST_LINE = 10
@@ -51,7 +54,7 @@ class ClassTableModel(CellModel):
             return number if orientation == Qt.Orientation.Horizontal else f"{shorten(title)}  {number}"
         if role == Role.DisplayRole:
             name = shorten(str(title))
-            return wrap_header(name, _LONGEST_LINE) if orientation == Qt.Orientation.Horizontal else name
+            return split_in_two(name, _LONGEST_LINE) if orientation == Qt.Orientation.Horizontal else name
         if role == Role.ForegroundRole:
             return QColor(theme().ink)
         if role == Role.TextAlignmentRole:
@@ -90,40 +93,58 @@ class ClassTable(QWidget):
             self.size_columns()
 
     def size_columns(self) -> None:
-        table, model, metrics = self.table, self.table.model(), self.fontMetrics()
+        """Share the width between the rows' names and the columns, which are equal if the widest title allows."""
+        table = self.table
+        model = table.model()
         assert isinstance(model, ClassTableModel)
         if not model.titles:
             return
         scrolls = len(model.titles) > self._rows and table.height_for(len(model.titles)) > table.height()
         room = table.width() - (table.verticalScrollBar().sizeHint().width() if scrolls else 0) - 1
-        header, measured = table.verticalHeader(), range(min(len(model.titles), _TITLES_MEASURED))
-        for model.numbered in (False, True):
-            titles = [model.headerData(at, Qt.Orientation.Horizontal) for at in measured]
-            widths = [max(self.narrowest, metrics.size(0, title).width() + _PADDING) for title in titles]
-            widths += widths[-1:] * (len(model.titles) - len(widths))
-            beside = [metrics.horizontalAdvance(model.headerData(at, Qt.Orientation.Vertical)) for at in measured]
-            side = header.sectionSizeFromContents(beside.index(max(beside))).width()
-            if side + sum(widths) <= room:
-                break
+        model.numbered = False
+        side, widths = self._measure(model)
+        if side + sum(widths) > room:
+            model.numbered = True
+            side, widths = self._measure(model)
         side = min(side, max(room - sum(widths), round(_LEAST_SIDE * room)))
-        spare = room - side - sum(widths)
-        if max(widths) * len(widths) <= room - side:
-            widths, spare = [0] * len(widths), room - side
-        for place, width in enumerate(widths):
-            table.setColumnWidth(place, width + max(0, spare) // len(widths))
-        header.setFixedWidth(side)
-        table.horizontalHeader().setFixedHeight((1 + any("\n" in title for title in titles)) * metrics.height() + 8)
-        before_heading = max(0, table.width() - metrics.horizontalAdvance(self._above.text()))
-        self._above.setContentsMargins(min(side, before_heading), 0, 0, 0)
+        room -= side
+        if max(widths) * len(widths) <= room:
+            widths = [max(widths)] * len(widths)
+        for place, width in enumerate(share_width([(width,) for width in widths], room, most_extra=math.inf)):
+            table.setColumnWidth(place, int(width))
+        self._size_headers(model, side)
         if self._rows:
-            height = table.height_for(self._rows) + (
-                table.horizontalScrollBar().sizeHint().height() if spare < 0 else 0
-            )
+            height = table.height_for(self._rows)
+            if sum(widths) > room:
+                height += table.horizontalScrollBar().sizeHint().height()
             table.setMinimumHeight(height)
             table.setMaximumHeight(UNBOUNDED if self._may_grow else height)
         table.updateGeometries()
-        for titled in (header, table.horizontalHeader()):
-            titled.viewport().update()
+        for header in (table.verticalHeader(), table.horizontalHeader()):
+            header.viewport().update()
+
+    def _measure(self, model: ClassTableModel) -> tuple[int, list[int]]:
+        """Return the width that the rows' names need, and the width that each column needs."""
+        metrics = self.fontMetrics()
+        titles = _first_titles(model, Qt.Orientation.Horizontal)
+        widths = [max(self.narrowest, metrics.size(0, title).width() + _PADDING) for title in titles]
+        widths += widths[-1:] * (len(model.titles) - len(widths))
+        beside = [metrics.horizontalAdvance(name) for name in _first_titles(model, Qt.Orientation.Vertical)]
+        side = self.table.verticalHeader().sectionSizeFromContents(beside.index(max(beside))).width()
+        return side, widths
+
+    def _size_headers(self, model: ClassTableModel, side: int) -> None:
+        table = self.table
+        metrics = self.fontMetrics()
+        lines = 1 + any("\n" in title for title in _first_titles(model, Qt.Orientation.Horizontal))
+        table.verticalHeader().setFixedWidth(side)
+        table.horizontalHeader().setFixedHeight(lines * metrics.height() + 8)
+        before_heading = max(0, table.width() - metrics.horizontalAdvance(self._above.text()))
+        self._above.setContentsMargins(min(side, before_heading), 0, 0, 0)
+
+
+def _first_titles(model: ClassTableModel, orientation: Qt.Orientation) -> list[str]:
+    return [model.headerData(at, orientation) for at in range(min(len(model.titles), _TITLES_MEASURED))]
 
 
 class _VerticalLabel(QWidget):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QFontMetrics
 
-from gui.widgets.table_view import wrap_header
+from engine.features.text_layout import wrap_words
 
 CELL_PADDING, TITLE_PADDING = 12, 14
 ANY_DIGIT = str.maketrans("123456789", "0" * 9)  # all are as wide
@@ -15,21 +15,14 @@ _MOST_LINES = 3
 _SPACES = re.compile(r"(?<![<>≤≥]) ")  # a sign stays with its number
 
 
-def broken(text: str, metrics: QFontMetrics, width: int) -> str:
-    """Between words, into lines of at most this width."""
-    lines: list[str] = []
-    for word in _SPACES.split(text):
-        if lines and metrics.horizontalAdvance(f"{lines[-1]} {word}") <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return "\n".join(lines)
+def _lines(text: str, metrics: QFontMetrics, width: int) -> list[str]:
+    return wrap_words(_SPACES.split(text), width, metrics.horizontalAdvance)
 
 
 def _least_width(text: str, metrics: QFontMetrics) -> int:
     """At which it takes no more lines than a row or a title may."""
     width = max(map(metrics.horizontalAdvance, _SPACES.split(text)))
-    while broken(text, metrics, width).count("\n") >= _MOST_LINES:
+    while len(_lines(text, metrics, width)) > _MOST_LINES:
         width += metrics.averageCharWidth()
     return width
 
@@ -50,24 +43,23 @@ class ColumnNeeds:
         unbroken = max(map(metrics.horizontalAdvance, shapes), default=0) + CELL_PADDING
         least = max(unbroken, _least_width(title, metrics) + TITLE_PADDING)
         whole = max(least, metrics.horizontalAdvance(longest) + CELL_PADDING + 4)
-        roomy = max(whole + 4, metrics.size(0, wrap_header(title, _LONGEST_TITLE_LINE)).width() + TITLE_PADDING + 2)
+        roomy = max(whole + 4, metrics.size(0, split_in_two(title, _LONGEST_TITLE_LINE)).width() + TITLE_PADDING + 2)
         wrapped = max((_least_width(text, metrics) for text in set(words)), default=0) + CELL_PADDING + 4
         return cls(title, longest, 1 + any("\n" in number for number in numbers), roomy, whole, max(least, wrapped))
 
     def title_lines(self, metrics: QFontMetrics, width: int) -> str:
         if width >= self.roomy:
-            return wrap_header(self.title, _LONGEST_TITLE_LINE)
-        return broken(self.title, metrics, width - TITLE_PADDING)
+            return split_in_two(self.title, _LONGEST_TITLE_LINE)
+        return "\n".join(_lines(self.title, metrics, width - TITLE_PADDING))
 
     def cell_lines(self, metrics: QFontMetrics, width: int) -> int:
-        return max(self.number_lines, broken(self.longest_words, metrics, width - CELL_PADDING - 4).count("\n") + 1)
+        return max(self.number_lines, len(_lines(self.longest_words, metrics, width - CELL_PADDING - 4)))
 
 
-def share_width(columns: Sequence[ColumnNeeds], room: int) -> list[int]:
-    widths = [column.roomy for column in columns]
-    for tighter in ([column.whole_cells for column in columns], [column.least for column in columns]):
-        if sum(widths) <= room:
-            break
-        kept = max(0, room - sum(tighter)) / (sum(widths) - sum(tighter) or 1)
-        widths = [less + int(kept * (width - less)) for width, less in zip(widths, tighter, strict=True)]
-    return widths
+def split_in_two(title: str, longest: int) -> str:
+    """A long title is broken at the space nearest its middle, so that a wide table needs no scrolling."""
+    spaces = [at for at, letter in enumerate(title) if letter == " "]
+    if len(title) <= longest or not spaces:
+        return title
+    at = min(spaces, key=lambda space: abs(2 * space - len(title)))
+    return f"{title[:at]}\n{title[at + 1 :]}"

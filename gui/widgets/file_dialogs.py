@@ -12,14 +12,14 @@ from engine.base.text import Text
 from gui import preferences
 from gui.widgets.pending_edit import commit_pending_edit
 
-Kind = tuple[Text, str]
+FileKind = tuple[Text, str]
 """A kind of file: its name, and its patterns such as "*.csv *.tsv"."""
-TABLES: Kind = (Text("Tables"), "*.csv *.tsv *.tab *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.arff *.parquet *.pq")
-CSV: Kind = (Text("CSV table"), "*.csv")
-_ALL_FILES: Kind = (Text("All files"), "*")
+TABLES: FileKind = (Text("Tables"), "*.csv *.tsv *.tab *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.arff *.parquet *.pq")
+CSV: FileKind = (Text("CSV table"), "*.csv")
+_ALL_FILES: FileKind = (Text("All files"), "*")
 
 
-def ask_to_open(parent: QWidget, title: Text, kinds: Sequence[Kind], then: Callable[[Path], object]) -> None:
+def ask_to_open(parent: QWidget, title: Text, kinds: Sequence[FileKind], then: Callable[[Path], object]) -> None:
     dialog = _dialog(parent, title, [*kinds, _ALL_FILES], "open", then)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
@@ -36,7 +36,7 @@ def ask_where(parent: QWidget, name: str, then: Callable[[Path], object]) -> Non
 def ask_to_save(
     parent: QWidget,
     title: Text,
-    kinds: Sequence[Kind],
+    kinds: Sequence[FileKind],
     name: str,
     then: Callable[[Path], object],
     read: Sequence[Path | None] = (),
@@ -78,7 +78,7 @@ def file_dialog(parent: QWidget, title: Text, folder: Path) -> QFileDialog:
 
 
 def _dialog(
-    parent: QWidget, title: Text, kinds: Sequence[Kind], purpose: str, then: Callable[[Path], object]
+    parent: QWidget, title: Text, kinds: Sequence[FileKind], purpose: str, then: Callable[[Path], object]
 ) -> QFileDialog:
     def chosen(name: str) -> None:
         preferences.set_folder(purpose, Path(name).parent)

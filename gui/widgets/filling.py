@@ -7,7 +7,7 @@ from shiboken6 import isValid
 
 from engine.base.text import Text
 from gui.widgets.basics import caption, card, column, framed
-from gui.widgets.reflow import Upright
+from gui.widgets.reflow import VerticalScrollArea
 from gui.widgets.signs import show_sign
 
 _FILL, _BACK = Text("Fill the tab"), Text("Back to the whole tab")
@@ -37,18 +37,18 @@ class FillLink(QPushButton):
 
     def showEvent(self, event: QEvent) -> None:
         """A dialog has no tab to fill."""
-        if self._stage() is None:
+        if self._frame() is None:
             QTimer.singleShot(0, self, self.hide)
 
-    def _stage(self) -> "TabFrame | None":
+    def _frame(self) -> "TabFrame | None":
         around = self.parentWidget()
         while around and not around.isWindow() and not isinstance(around, TabFrame):
             around = around.parentWidget()
         return around if isinstance(around, TabFrame) else None
 
     def _toggle(self) -> None:
-        if stage := self._stage():
-            stage.put_back() if self.filling else stage.fill_with(self)
+        if frame := self._frame():
+            frame.put_back() if self.filling else frame.fill_with(self)
 
 
 class TabFrame(QWidget):
@@ -58,7 +58,7 @@ class TabFrame(QWidget):
         super().__init__()
         contents = tab.layout()
         assert contents
-        self.page = Upright(framed(contents))
+        self.page = VerticalScrollArea(framed(contents))
         self._front, self._stand_in = card(), QWidget(self)
         self._link: FillLink | None = None
         layers = QStackedLayout(self, stackingMode=QStackedLayout.StackingMode.StackAll)

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text, shorten
 from engine.features.blocks import Cell, Grid, Listing, ValueWithInterval, interval_text
+from engine.features.text_layout import share_width
 from gui.style import theme
 from gui.widgets.basics import UNBOUNDED, button, column, heading, paragraph, row, tooltip
 from gui.widgets.cell_model import CellModel, Look
-from gui.widgets.column_fit import ColumnNeeds, share_width
+from gui.widgets.column_fit import ColumnNeeds
 from gui.widgets.filling import FillLink
 from gui.widgets.table_view import LEFT, LONGEST_CELL, RIGHT, ROOT, Index, Role, TableView
 
@@ -210,18 +211,22 @@ class GridView(QWidget):
         return ColumnNeeds.of(shorten(str(grid.header[place]), _LONGEST_TITLE), words, numbers, self.fontMetrics())
 
     def _share_width(self) -> None:
-        table, metrics, columns = self.table, self.fontMetrics(), [self._needs[at] for at in range(len(self._needs))]
+        table, columns = self.table, [self._needs[at] for at in range(len(self._needs))]
         too_narrow = sum(column.least for column in columns) > table.viewport().width()
         for place in self.dispensable:
             table.setColumnHidden(place, too_narrow)
-        hidden = [table.isColumnHidden(place) for place in range(len(columns))]
-        shared = iter(
-            share_width([c for c, gone in zip(columns, hidden, strict=True) if not gone], table.viewport().width())
-        )
-        widths = [column.roomy if gone else next(shared) for column, gone in zip(columns, hidden, strict=True)]
+        shown = {place: needs for place, needs in enumerate(columns) if not table.isColumnHidden(place)}
+        steps = [(needs.roomy, needs.whole_cells, needs.least) for needs in shown.values()]
+        shared = dict(zip(shown, share_width(steps, table.viewport().width()), strict=True))
+        widths = [int(shared.get(place, needs.roomy)) for place, needs in enumerate(columns)]
         for place, width in enumerate(widths):
             table.setColumnWidth(place, width)
-        sized = list(zip(columns, widths, strict=True))
+        self._set_lines(list(zip(columns, widths, strict=True)))
+
+    def _set_lines(self, sized: list[tuple[ColumnNeeds, int]]) -> None:
+        """Wrap the titles at their columns' widths, and make the header and the rows as tall as their lines."""
+        table = self.table
+        metrics = self.fontMetrics()
         titles = [column.title_lines(metrics, width) for column, width in sized]
         if titles != self.model.titles:
             self.model.titles = titles

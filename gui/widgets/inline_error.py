@@ -9,13 +9,13 @@ from engine.base.number_format import Number
 from engine.base.problems import Problem
 from engine.base.text import Text, shorten
 from engine.data.numbers import TwoReadings
-from gui.widgets.basics import button, column, empty, framed, row
+from gui.widgets.basics import button, clear_layout, column, framed, row
 from gui.widgets.signs import SignedLine
 
 _LONGEST_OPTION = 32
 
 
-class Choice(Problem):
+class ProblemWithChoices(Problem):
     """A refusal with the clicks that settle it."""
 
     def __init__(self, text: Text, options: Sequence[tuple[Text, Callable[[], object]]]) -> None:
@@ -45,9 +45,9 @@ class InlineError(QWidget):
         return True
 
     def refuse(self, problem: Problem) -> None:
-        empty(self._answers)
-        empty(self._options)
-        for title, choose in problem.options if isinstance(problem, Choice) else ():
+        clear_layout(self._answers)
+        clear_layout(self._options)
+        for title, choose in problem.options if isinstance(problem, ProblemWithChoices) else ():
             self._options.addWidget(button(shorten(str(title), _LONGEST_OPTION), choose))
         self.words.say(problem, "warning")
         self.show()

@@ -10,8 +10,8 @@ from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
 from engine.base.text import Text
 from gui.runner import Runner
-from gui.widgets.basics import ElidedLabel, button, column, empty, framed, label, row
-from gui.widgets.reflow import Alternatives, Reflow
+from gui.widgets.basics import ElidedLabel, button, clear_layout, column, framed, label, row
+from gui.widgets.reflow import PageStack, Reflow
 
 T = TypeVar("T")
 _PROGRESS_DELAY_MS = 200  # work that ends sooner shows no progress, which would only flicker
@@ -50,7 +50,7 @@ class ProgressStrip(QWidget):
         self._bar.setValue(round(_STEPS * (done or 0)))
 
 
-class Deferred(Alternatives):
+class AsyncPage(PageStack):
     """Holds content that is computed in the background, and stands in for it while it is not to be had."""
 
     def __init__(self, content: QWidget) -> None:
@@ -87,7 +87,7 @@ class Deferred(Alternatives):
     def say(self, reason: Text, *actions: tuple[object, Callable[[], object]]) -> None:
         """In place of the content: why there is none, and what would bring it."""
         self.reason.setText(str(reason))
-        empty(self._actions.box)
+        clear_layout(self._actions.box)
         self._actions.box.addStretch()
         for title, action in actions:
             self._actions.box.addWidget(button(title, action), alignment=Qt.AlignmentFlag.AlignCenter)

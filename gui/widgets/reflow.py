@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QWidget
 
 from gui.style import GAP, scaled
 from gui.widgets.basics import LayoutPart, column, row
 
-_NARROWEST_PAGE, _ROOMY_TABS = 280, 700
+_NARROWEST_PAGE = 280
 
 
 class Reflow(QWidget):
@@ -45,7 +44,7 @@ class Reflow(QWidget):
         return sum(item.minimumSize().width() + gap for item in items if not item.isEmpty()) - gap
 
 
-class Upright(QScrollArea):
+class VerticalScrollArea(QScrollArea):
     """Gives its content the width that there is, and the height that it then needs."""
 
     _scrolls = True
@@ -79,7 +78,7 @@ class Upright(QScrollArea):
         return self.minimumSizeHint()
 
 
-class Alternatives(QWidget):
+class PageStack(QWidget):
     """Shows one of its pages, and needs only that one's room."""
 
     def __init__(self, *pages: QWidget) -> None:
@@ -102,35 +101,3 @@ class Alternatives(QWidget):
             self.current.hide()
             self.current = page
             page.show()
-
-
-def close_up(bar: QTabBar, narrow: bool) -> None:
-    if narrow != bool(bar.property("narrow")):
-        bar.setProperty("narrow", narrow)
-        bar.setStyleSheet(" " if narrow else "")  # makes Qt measure the titles again
-
-
-class FittedTabs(QTabWidget):
-    """As tall as the page on show needs. Qt would make room for the tallest, and scroll for nothing."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.currentChanged.connect(self.updateGeometry)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        close_up(self.tabBar(), self.width() < scaled(_ROOMY_TABS))
-        super().resizeEvent(event)
-
-    def hasHeightForWidth(self) -> bool:
-        return True
-
-    def heightForWidth(self, width: int) -> int:
-        page, bar = self.currentWidget(), self.tabBar()
-        needed = max(page.heightForWidth(width), page.minimumSizeHint().height()) if page else 0
-        return needed + (0 if bar.isHidden() else bar.sizeHint().height())
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, 0)
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, 0)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QPushButton
 from engine.base.text import Text
 from engine.features.charts.theme import Theme
 from gui.style import theme
-from gui.widgets.basics import as_paragraph, named, tooltip
+from gui.widgets.basics import accessible, as_paragraph, tooltip
 
 Sign = Literal["warning", "note", "met", "failed", "remove", "more", "unfold", "fold", "enlarge", "shrink"]
 _SIDE, _PIXELS = 16, 64  # of the square that the strokes are placed in, and of its picture
@@ -60,7 +60,7 @@ def show_sign(link: QPushButton, sign: Sign, name: Text) -> QPushButton:
     link.setIcon(icon(sign))
     link.setIconSize(QSize(side, side))
     link.setToolTip(link.toolTip() or tooltip(name))
-    return named(link, name)
+    return accessible(link, name)
 
 
 class SignedLine(QLabel):

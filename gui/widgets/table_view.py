@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.features.blocks import Grid, Listing
-from gui import lazy
+from engine.report.clipboard import for_clipboard
 from gui.style import scaled
 from gui.widgets.file_dialogs import show_problem
 
@@ -38,15 +38,6 @@ _WIDEST_COLUMN = 330
 _MOST_FITTED = 60
 _FEWEST_ROWS = 4
 _MOST_CELLS_COPIED = 500_000
-
-
-def wrap_header(title: str, longest: int) -> str:
-    """A long title is broken at the space nearest its middle, so that a wide table needs no scrolling."""
-    spaces = [at for at, letter in enumerate(title) if letter == " "]
-    if len(title) <= longest or not spaces:
-        return title
-    at = min(spaces, key=lambda space: abs(2 * space - len(title)))
-    return f"{title[:at]}\n{title[at + 1 :]}"
 
 
 class TableView(QTableView):
@@ -121,7 +112,7 @@ class TableView(QTableView):
             show_problem(self, Problem(Text("This table is too large for the clipboard. Save or export it as a file.")))
         elif block := self._block_to_copy():
             # The spreadsheet reads numbers by the computer's region, whichever language Gabarito speaks.
-            plain, html = lazy.clipboard.for_clipboard(block, "," if QLocale.system().decimalPoint() == "," else ".")
+            plain, html = for_clipboard(block, "," if QLocale.system().decimalPoint() == "," else ".")
             copied = QMimeData()
             copied.setText(plain)
             if html:

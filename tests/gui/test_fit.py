@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QTabBar
 from engine.settings import ModelColumns
 from gui import preferences
 from gui.widgets.canvas import Canvas
-from gui.widgets.reflow import Upright
-from gui.widgets.tabs_or_list import TabsOrList
+from gui.widgets.reflow import VerticalScrollArea
+from gui.widgets.tab_bars import TabsOrList
 from tests.gui.fit_faults import faults
 from tests.gui.user import BIOPSIES, EXAMPLES, cells
 
@@ -70,10 +70,10 @@ def views(user):
             yield title
             for canvas in tab.findChildren(Canvas):
                 if canvas.isVisible() and canvas.visibleRegion().isEmpty():
-                    tab.findChild(Upright).ensureWidgetVisible(canvas)
+                    tab.findChild(VerticalScrollArea).ensureWidgetVisible(canvas)
                     user.settle()
                     yield f"{title}, further down"
-            tab.findChild(Upright).verticalScrollBar().setValue(0)
+            tab.findChild(VerticalScrollArea).verticalScrollBar().setValue(0)
 
 
 # Every pair of language, scaling, classes and models is in some row.

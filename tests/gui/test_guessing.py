@@ -5,6 +5,17 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 
+def test_the_sidebar_names_no_class_while_nothing_is_judged(user, table_file):
+    rows = ["cat,cat,cat", "dog,dog,dog", "fox,fox,fox", "cat,dog,cat", "dog,fox,dog"] * 20
+    user.drop(table_file("\n".join(["truth,predicted,other", *rows])))
+    positive = user.work.setup.positive
+    assert positive.currentText() == "(no one class)"
+
+    user.pick(user.work.setup.predicted, "(none)")
+    assert user.window.state.evaluation is None
+    assert positive.currentText() == ""
+
+
 def test_swapped_roles_are_answered_with_one_click_and_the_other_class_keeps_the_auc(user, table_file):
     rng = np.random.default_rng(0)
     truth = (rng.random(120) < 0.35).astype(int)
@@ -15,6 +26,7 @@ def test_swapped_roles_are_answered_with_one_click_and_the_other_class_keeps_the
     user.drop(table_file("\n".join(["label,result,prob", *rows])))
     state = user.window.state
     assert state.evaluation is None
+    assert user.work.setup.positive.currentText() == ""
 
     user.click("“result” is the true class")
     auc = pytest.approx(roc_auc_score(truth, score))

@@ -4,17 +4,15 @@ A small tree hangs downwards, as in a textbook. A larger one lies on its side, w
 """
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from engine.base.number_format import Number
 from engine.base.text import Text, shorten
+from engine.features.text_layout import wrap_words
 from engine.features.tree.layout import Box, Line, Unfolded, lay_out
 from engine.models.tree.tree import Tree
 
-Measure = Callable[[str, bool], float]
-"""The width of some text, plain or bold."""
 LETTERS = 12
 LINE = 14
 _UPRIGHT_LEAVES = 6
@@ -22,10 +20,17 @@ _UPRIGHT_DEPTH = 3
 _WRAPS = (220, 150, 110, 80)
 _FEW_ENDS = 12  # these get more air between them
 _LONGEST_NAME = 80
+_LONGEST_WORD = 30
 _PAD = 6
 _BESIDE = 12
 _BAR = 44
 _BREAKS = re.compile(r"(?<![≤≥<>] )(?<=[ _/-])(?=[^ ])(?<!^-)(?<! -)")
+
+
+class Measure(Protocol):
+    """A measure returns the width of some text, plain or bold."""
+
+    def __call__(self, text: str, *, bold: bool) -> float: ...
 
 
 class Rect(NamedTuple):
@@ -89,8 +94,8 @@ def _upright(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dra
     names = {line: shorten(str(line.name), 24) for box in boxes for line in box.lines}
     numbers = {line: _count_and_share(tree, line) for line in names}
     inside = max(
-        *(measure(text, True) for lines in titles.values() for text in lines),
-        *(measure(name + numbers[line], False) + 22 for line, name in names.items()),
+        *(measure(text, bold=True) for lines in titles.values() for text in lines),
+        *(measure(name + numbers[line], bold=False) + 22 for line, name in names.items()),
         90,
     )
     labels = {box: _listed(box.branch, inside + 2 * _PAD, measure) for box in boxes}
@@ -129,13 +134,13 @@ def _sideways(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dr
         if box.parent:
             below.setdefault(box.parent, []).append(box)
     titles = {box: _wrapped(box.title, wrap, measure, bold=True) for box in boxes}
-    widths = {box: max(measure(text, True) for text in titles[box]) + 2 * _PAD for box in boxes}
+    widths = {box: max(measure(text, bold=True) for text in titles[box]) + 2 * _PAD for box in boxes}
     labels = {box: _listed(box.branch, max(wrap, widths[box]), measure) for box in boxes}
     starts: dict[Box, float] = {}  # just past the parent's fork
     forks: dict[Box, float] = {}
     for box in boxes:
         starts[box] = forks[box.parent] + 10 if box.parent else 0
-        label = max((measure(text, False) for text in labels[box]), default=0)
+        label = max((measure(text, bold=False) for text in labels[box]), default=0)
         forks[box] = starts[box] + max(label - 4, widths[box] if box in below else 0) + 12
     ends = [box for box in boxes if box not in below]
     column = max(forks[box] for box in ends)
@@ -170,7 +175,11 @@ def _sideways(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dr
     ]
     bar = column + max(widths[box] for box in ends) + 4
     share = bar + _BAR + 50
-    size = share + 12 + max(measure(headings[0], False), *(measure(str(Number(b.size, "count")), False) for b in ends))
+    size = (
+        share
+        + 12
+        + max(measure(headings[0], bold=False), *(measure(str(Number(b.size, "count")), bold=False) for b in ends))
+    )
     parts = []
     for box in boxes:
         top[box] = top[box] + top[box.parent] if box.parent else LINE + 2
@@ -217,13 +226,13 @@ def _stacked(lines: list[str], place: Words) -> list[Words]:
 
 def _wrapped(text: object, width: float, measure: Measure, *, bold: bool = False) -> list[str]:
     """Break text into lines of a width. A longer word has a line to itself."""
-    lines: list[str] = []
-    for word in _BREAKS.split(shorten(str(text), _LONGEST_NAME)):
-        if lines and measure((lines[-1] + word).rstrip(), bold) <= width:
-            lines[-1] += word
-        elif word:
-            lines.append(shorten(word, 30))
-    return [line.rstrip() for line in lines]
+
+    def line_width(line: str) -> float:
+        return measure(line.rstrip(), bold=bold)
+
+    words = filter(None, _BREAKS.split(shorten(str(text), _LONGEST_NAME)))
+    fitting = (word if line_width(word) <= width else shorten(word, _LONGEST_WORD) for word in words)
+    return [line.rstrip() for line in wrap_words(fitting, width, line_width, separator="")]
 
 
 def _listed(values: list[Text | str], width: float, measure: Measure) -> list[str]:
@@ -233,7 +242,7 @@ def _listed(values: list[Text | str], width: float, measure: Measure) -> list[st
     for at, value in enumerate(values):
         own = _wrapped(value, width, measure) or [""]
         own[-1] += "," if at < len(values) - 1 else ""
-        if shares_a_line and len(own) == 1 and measure(f"{lines[-1]} {own[0]}", False) <= width:
+        if shares_a_line and len(own) == 1 and measure(f"{lines[-1]} {own[0]}", bold=False) <= width:
             lines[-1] += f" {own[0]}"
         else:
             lines += own

@@ -119,7 +119,7 @@ def _draw_part(axes: Axes, tree: Tree, part: PlacedBox, theme: Theme, points: fl
         )
 
 
-def _measure(text: str, bold: bool) -> float:
+def _measure(text: str, *, bold: bool) -> float:
     return LETTERS * sum(_width(character, bold) for character in text)
 
 

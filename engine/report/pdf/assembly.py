@@ -9,7 +9,7 @@ from pypdf import PageObject, PdfReader, PdfWriter, Transformation
 
 from engine.base.progress import Checkpoint
 from engine.features.outputs.document import Document
-from engine.report.pdf.pages import Pages
+from engine.report.pdf.pages import PageLayout
 from engine.report.pictures import bare_picture, picture
 from engine.report.rendering import Picture
 from engine.report.summary_page import summary_picture
@@ -47,15 +47,15 @@ def write_pdf(
     return pages.setter.missing_letters
 
 
-def _best_layout(document: Document, checkpoint: Checkpoint) -> Pages:
+def _best_layout(document: Document, checkpoint: Checkpoint) -> PageLayout:
     tried = []
     for size in _SIZES:
-        tried.append(pages := Pages(document, size, checkpoint))
+        tried.append(pages := PageLayout(document, size, checkpoint))
         if _fullness(pages) > 0.8 or not pages.slots or pages.page > _MOST_PAGES_RETRIED:
             break
     return max(tried, key=_fullness)
 
 
-def _fullness(pages: Pages) -> float:
+def _fullness(pages: PageLayout) -> float:
     """That of the emptiest page. The last may well end sooner."""
     return min((share + 0.3 * (page == pages.page) for page, share in pages.filled.items()), default=1)

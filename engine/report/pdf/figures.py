@@ -17,7 +17,7 @@ _WIDEST_HALF = 6.6  # inches of a chart's own width
 
 
 @dataclass(frozen=True)
-class Slot:
+class ChartSlot:
     """Where a chart goes, in points from the bottom left corner."""
 
     chart: Chart
@@ -34,7 +34,7 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Captioned:
+class CaptionedChart:
     chart: Chart
     words: Sequence[Paragraph]  # above it
 
@@ -54,7 +54,9 @@ def _fixed_scale(chart: Chart, room: tuple[float, float]) -> float:
 class FigureRow(Flowable):  # type: ignore[misc]
     """Draws the captions, and adds to `slots` the places that it keeps free for the charts."""
 
-    def __init__(self, figures: Sequence[Captioned], room: tuple[float, float], size: float, slots: list[Slot]) -> None:
+    def __init__(
+        self, figures: Sequence[CaptionedChart], room: tuple[float, float], size: float, slots: list[ChartSlot]
+    ) -> None:
         """`size` scales the heights that the charts would like."""
         super().__init__()
         self._figures, self._slots, self.width = figures, slots, room[0]
@@ -88,7 +90,7 @@ class FigureRow(Flowable):  # type: ignore[misc]
             scale = height / 72 / chart.inches[1] if self.fixed else self._scale
             width = self._column if chart.shape == "free" else min(self._column, 72 * chart.inches[0] * scale)
             x, y = self.canv.absolutePosition(left + (self._column - width) / 2, 0)
-            self._slots.append(Slot(chart, self.canv.getPageNumber() - 1, x, y, width, height, scale))
+            self._slots.append(ChartSlot(chart, self.canv.getPageNumber() - 1, x, y, width, height, scale))
 
     def _wanted(self, chart: Chart) -> float:
         points = 72 * self._scale

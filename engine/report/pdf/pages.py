@@ -27,7 +27,7 @@ from engine.features.blocks import Block, Chart, Grid, Section
 from engine.features.charts.drawing import printable
 from engine.features.charts.theme import LIGHT, blend
 from engine.features.outputs.document import SEVERITIES, SIGNING, Document
-from engine.report.pdf.figures import Captioned, FigureRow, Slot, fits_a_page
+from engine.report.pdf.figures import CaptionedChart, ChartSlot, FigureRow, fits_a_page
 from engine.report.pdf.tables import grid_tables, too_large_note
 from engine.report.pdf.typesetting import BODY, BOLD, CAPTION, CELL, FOOT, HEADING, NOTE, TITLE, Typesetter
 from engine.report.pictures import worded_title
@@ -41,12 +41,12 @@ _ROW_PADDING = 3
 _MOST_CELLS = 8000
 
 
-class Pages(BaseDocTemplate):  # type: ignore[misc]
+class PageLayout(BaseDocTemplate):  # type: ignore[misc]
     """Lays itself out when it is made. `size` scales the charts' heights, and below 1 it closes up the tables."""
 
     def __init__(self, document: Document, size: float, checkpoint: Checkpoint) -> None:
         self.setter, self.content = Typesetter(), io.BytesIO()
-        self.slots: list[Slot] = []
+        self.slots: list[ChartSlot] = []
         self.too_large: list[Chart] = []  # for pages of their own, at the end
         self.filled: dict[int, float] = {}  # the share of each page, but for page one
         self._document, self._size, self._checkpoint = document, size, checkpoint
@@ -117,12 +117,12 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
         yield from (CondPageBreak(50 + needed), heading, *flowables)
 
     def _blocks(self, blocks: Sequence[Block]) -> Iterator[Flowable]:
-        row: list[Captioned] = []
+        row: list[CaptionedChart] = []
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
             self._checkpoint(Text("Finishing"))
             if isinstance(block, Chart) and fits_a_page(block, _ROOM):
                 row.append(self._captioned(block))
-                may_pair = isinstance(following, Chart) and Captioned(following, ()).shares_a_row
+                may_pair = isinstance(following, Chart) and CaptionedChart(following, ()).shares_a_row
                 if len(row) == 2 or not (row[0].shares_a_row and may_pair):
                     yield FigureRow(row, _ROOM, self._size, self.slots)
                     row = []
@@ -137,10 +137,10 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
             else:
                 yield self.setter.paragraph(block, BODY)
 
-    def _captioned(self, chart: Chart) -> Captioned:
+    def _captioned(self, chart: Chart) -> CaptionedChart:
         title = worded_title(chart, self._document.figure(chart)) or chart.title
         caption = self.setter.paragraph(Text("Figure {n:plain}. {title}", n=next(self._numbers), title=title), CAPTION)
-        return Captioned(chart, [caption, *([self.setter.paragraph(chart.note, CELL)] if chart.note else [])])
+        return CaptionedChart(chart, [caption, *([self.setter.paragraph(chart.note, CELL)] if chart.note else [])])
 
     def _finding(self, finding: Finding) -> Flowable:
         colour = LIGHT.right if finding.severity == Severity.NOTE else LIGHT.wrong

@@ -11,10 +11,12 @@ from engine.base.number_format import Number
 from engine.base.text import Joined, Text, shorten
 from engine.features.blocks import Cell, Grid, ValueWithInterval, interval_text
 from engine.features.charts.theme import LIGHT, blend
+from engine.features.text_layout import share_width
 from engine.report.pdf.typesetting import BOLD, CELL, NUMBER, REGULAR, Typesetter
 
 _PADDING = 4
 _SHARE = re.compile(r"-?[\d.,]{1,12}%")  # a cost that is a share of the amount
+_MOST_EXTRA = 30  # points that a column may take beyond what its cells need
 _LONGEST_LABEL = 120
 _WORD, _PHRASE = 75, 130  # points: a longer word is broken, and a column of long text gets no less
 _MOST_NAMED_ACROSS = 6
@@ -105,12 +107,7 @@ def _column(cells: Sequence[Cell], setter: Typesetter, stacked: bool = True) -> 
 
 
 def _fitted(columns: Sequence[_Column], room: float) -> Flowable:
-    least, most = sum(column.least for column in columns), sum(column.most for column in columns)
-    if most <= room:
-        widths = [column.most + min(30, (room - most) / len(columns)) for column in columns]
-    else:
-        share = max(0, room - least) / max(most - least, 1)
-        widths = [column.least + share * (column.most - column.least) for column in columns]
+    widths = share_width([(column.most, column.least) for column in columns], room, _MOST_EXTRA)
     table = _table(list(zip(*(column.cells for column in columns), strict=True)), widths)
     for at, (before, column) in enumerate(pairwise(columns), 1):
         if before.numeric and not column.numeric:  # keeps words clear of the numbers on their left

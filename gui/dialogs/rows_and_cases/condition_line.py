@@ -10,7 +10,7 @@ from engine.data.preparing.wording import operator_words
 from engine.features.sidebar.conditions import shown_value, typed_value, value_hint
 from engine.settings import Condition
 from engine.settings.preparation import Operator
-from gui.widgets.basics import button, column, framed, label, named, row
+from gui.widgets.basics import accessible, button, column, framed, label, row
 from gui.widgets.drop_down import DropDown
 from gui.widgets.inline_error import InlineError
 from gui.widgets.signs import show_sign
@@ -34,8 +34,8 @@ class ConditionLine(QWidget):
         self.column.fill_names(names, name)
         self.listed = DropDown(Text("Value"))
         self.listed.setPlaceholderText(str(Text("Choose a value")))
-        self.typed = named(QLineEdit(), Text("Value"))
-        self.date = named(QDateEdit(), Text("Date"))
+        self.typed = accessible(QLineEdit(), Text("Value"))
+        self.date = accessible(QDateEdit(), Text("Date"))
         self.date.setCalendarPopup(True)
         self.date.setKeyboardTracking(False)
         self.date.setLocale(QLocale(current_language()))

@@ -13,11 +13,11 @@ from engine.data.table import Table
 from engine.features.sidebar.conditions import kept_sentence
 from engine.settings import Condition
 from engine.settings.preparation import Operator
-from gui.dialogs.rows_and_cases.changes import change_preparation
+from gui.actions import change_preparation
 from gui.dialogs.rows_and_cases.condition_line import ConditionLine
 from gui.runner import Runner
 from gui.state import State
-from gui.widgets.basics import button, column, empty, label, row
+from gui.widgets.basics import button, clear_layout, column, label, row
 from gui.widgets.signs import SignedLine
 
 Where = tuple[Condition, ...]
@@ -52,7 +52,7 @@ class Conditions(QWidget):
         where = prepared.preparation.where
         if prepared.combined is not self._table or where not in (self._in_force, self._sent):
             self._table, self._sent, self._gesture, self.lines = prepared.combined, where, None, []
-            empty(self._list)
+            clear_layout(self._list)
             for condition in where:
                 self._add_line(prepared.combined.column(condition.column).name, condition.operator, condition.value)
             self._count()

@@ -13,19 +13,18 @@ from engine.data.source import Source
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.rows.account import account_lines, added_file_lines, unmatched_grid
 from engine.workflow.second_file import removing_file
-from gui.dialogs.dialog import Dialog
+from gui.dialogs.dialog import Dialog, UndoButton
 from gui.dialogs.reading import change_added_reading
 from gui.dialogs.rows_and_cases.conditions import Conditions
 from gui.dialogs.rows_and_cases.roles import Roles
-from gui.dialogs.undo_button import UndoButton
 from gui.state import Message, State
 from gui.widgets.basics import (
     ElidedLabel,
     LabelRole,
     button,
     card,
+    clear_layout,
     column,
-    empty,
     framed,
     label,
     paragraph,
@@ -101,7 +100,7 @@ class RowsAndCasesDialog(Dialog):
         self._warn(analysis.question.text if analysis.question else None)
 
     def _show_files(self, analysis: Analysis, prepared: Prepared) -> None:
-        empty(self._files)
+        clear_layout(self._files)
         self._files.addWidget(ElidedLabel(prepared.files[0].name))
         for place, line in enumerate(added_file_lines(analysis)):
             source = analysis.inputs.added[place]
@@ -110,7 +109,7 @@ class RowsAndCasesDialog(Dialog):
             self._files.addLayout(row((paragraph(line), 1), reading, remove))
 
     def _show_account(self, analysis: Analysis) -> None:
-        empty(self._account)
+        clear_layout(self._account)
         files = len(analysis.account.files) if analysis.account else 0
         for place, (reason, count) in enumerate(account_lines(analysis)):
             role: LabelRole = "" if place < files else "faint" if count < 0 else "heading"

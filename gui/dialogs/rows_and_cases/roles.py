@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from engine.base.text import Text
 from engine.data.guessing.case_roles import RoleCandidates, role_candidates
 from engine.settings import Stacking
-from gui.dialogs.rows_and_cases.changes import change_preparation
+from gui.actions import change_preparation
 from gui.runner import Runner
 from gui.state import State
 from gui.style import GAP
 from gui.widgets.basics import column, label
 from gui.widgets.drop_down import DropDown
+from gui.widgets.memo import Memo
 
 _NONE = Text("(none)")
 
@@ -21,7 +22,7 @@ class Roles(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self._drawn_for: object = None
+        self._candidates_memo = Memo[None]()
         self._picked_on: object = None
         self._candidates = RoleCandidates()
         self._runner = Runner(self)
@@ -60,8 +61,7 @@ class Roles(QWidget):
         assert analysis and analysis.prepared and analysis.table is not None
         table = analysis.table
         setup = analysis.settings.setup.but(truth=analysis.settings.truth, count=None, subject=None, amount=None)
-        if (table, setup) != self._drawn_for:
-            self._drawn_for = (table, setup)
+        if self._candidates_memo.changed(table, setup):
             self._runner.run(lambda _: role_candidates(table, setup), self._offer, self._state.refuse)
         self._fill_roles()
         stacking, stacked = self._state.settings.preparation.stacking, analysis.prepared.kept

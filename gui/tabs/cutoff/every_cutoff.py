@@ -8,19 +8,20 @@ from engine.base.text import Text
 from engine.features.blocks import Listing
 from engine.features.cutoff.every_cutoff import COUNT_COLUMNS, TITLE, EveryCutoff
 from engine.settings import Decision
-from gui.cutoff_actions import decide
+from gui.actions import decide
 from gui.file_writing import ask_to_write_table
 from gui.panel import Panel
 from gui.state import State
 from gui.widgets.basics import button, card, column
 from gui.widgets.grid_view import GridView
+from gui.widgets.memo import Memo
 
 
 class EveryCutoffPage(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._lines: EveryCutoff | None = None
-        self._depends_on: object = None
+        self._lines_memo = Memo[None]()
         self.grid = GridView(TITLE, to_copy=self._listing)
         self.grid.dispensable = COUNT_COLUMNS
         self.table = self.grid.table
@@ -38,10 +39,11 @@ class EveryCutoffPage(Panel):
         settings = analysis.settings
         if shown is None or shown.cutoff_sweep is None:
             return
-        depends_on = (shown.model, settings.costs, settings.interval, settings.vocabulary)
-        if self._lines is None or depends_on != self._depends_on:
+        if (
+            self._lines_memo.changed(shown.model, settings.costs, settings.interval, settings.vocabulary)
+            or self._lines is None
+        ):
             self._lines = EveryCutoff(shown)
-            self._depends_on = depends_on
             self.grid.show_grid(self._lines.grid())
         place = self._lines.place_of(shown)
         if place is None:

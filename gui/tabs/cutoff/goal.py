@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from engine.analysis import Analysis
 from engine.base.text import Text
 from engine.settings import Decision
-from gui.cutoff_actions import decide
+from gui.actions import decide
 from gui.dialogs.dialog import Dialog
 from gui.panel import Panel
 from gui.state import State
-from gui.widgets.basics import button, card, column, label, named, paragraph, row
+from gui.widgets.basics import accessible, button, card, column, label, paragraph, row
 from gui.widgets.drop_down import DropDown
-from gui.widgets.percent import PercentBox
+from gui.widgets.number_inputs import PercentBox
 from gui.widgets.reflow import Reflow
 from gui.widgets.signs import SignedLine
 
@@ -70,7 +70,7 @@ class GoalChooser(Panel):
         super().__init__(state)
         self.kind = DropDown(Text("Choose by goal"), _GOALS)
         self.share = PercentBox(Text("The share to reach"), 0, 1, 0.9)
-        self.rows = named(QSpinBox(maximum=10**9, value=50), Text("Rows to flag"))
+        self.rows = accessible(QSpinBox(maximum=10**9, value=50), Text("Rows to flag"))
         self.rows.setKeyboardTracking(False)
         self.rows.setSuffix(f" {Text('cases')}")
         self.unmet = SignedLine(Text("No cut-off meets this goal."), "warning", "warning")

@@ -18,10 +18,9 @@ from gui.state import State
 from gui.style import GAP, scaled
 from gui.widgets.basics import button, card, column, framed, label, paragraph, row
 from gui.widgets.grid_view import GridView
-from gui.widgets.percent import PercentBox
-from gui.widgets.progress import Deferred
+from gui.widgets.number_inputs import PercentBox, TypedLine
+from gui.widgets.progress import AsyncPage
 from gui.widgets.reflow import Reflow
-from gui.widgets.typed_line import TypedLine
 
 _ENDS = {
     "rule_out": (Text("Rule out"), Text("Sensitivity of at least"), Text("Rule-out cut-off")),
@@ -66,7 +65,7 @@ class GreyZonePage(Panel):
             self.sentence,
             gap=8,
         )
-        self._result = Deferred(framed(column((card(self.chart), 1), self._table_card)))
+        self._result = AsyncPage(framed(column((card(self.chart), 1), self._table_card)))
         self.setLayout(column(top, (self._result, 1)))
 
     def redraw(self, analysis: Analysis) -> None:

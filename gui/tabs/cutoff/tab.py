@@ -14,7 +14,8 @@ from engine.features.cutoff.feature import CutoffFeature
 from engine.features.overview.summary import findings_to_show
 from engine.features.prevalence import at_prevalence
 from engine.settings import Decision
-from gui.cutoff_actions import decide, let_drag
+from gui.actions import decide
+from gui.dragging import connect_dragging
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import State
 from gui.style import scaled
@@ -25,9 +26,11 @@ from gui.tabs.findings import FindingsList
 from gui.tabs.overview.matrix import MatrixPanel
 from gui.widgets.basics import button, card, column, framed, paragraph, row
 from gui.widgets.grid_view import GridView
-from gui.widgets.percent import PercentBox
-from gui.widgets.progress import Deferred
-from gui.widgets.reflow import FittedTabs, Reflow, Upright
+from gui.widgets.memo import Memo
+from gui.widgets.number_inputs import PercentBox
+from gui.widgets.progress import AsyncPage
+from gui.widgets.reflow import Reflow, VerticalScrollArea
+from gui.widgets.tab_bars import FittedTabs
 
 _PAGES = (Text("One cut-off"), Text("Every cut-off"), Text("Rule out and rule in"))
 _SIDE_BY_SIDE = 900  # the width that the chart and the matrix need
@@ -40,8 +43,8 @@ class CutoffTab(Panel):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._advice_key: object = None
-        self._last_choices: tuple[object, Grid | None] = None, None
+        self._advice_memo = Memo[None]()
+        self._choices_memo = Memo[Grid | None]()
         self.goal = GoalChooser(state)
         self.matrix = MatrixPanel(state)
         self.chart = self.chart_view()
@@ -51,7 +54,7 @@ class CutoffTab(Panel):
         self.savings, self.advice, self.prevalence_effect, self.prevalence_formula = (
             paragraph(role=role) for role in ("lead", "", "", "faint")
         )
-        self._advice_page = Deferred(self.advice)
+        self._advice_page = AsyncPage(self.advice)
         self.least_cost = button(Text("Decide by least expected cost"), partial(decide, state, Decision("least_cost")))
         self.use_prevalence = QCheckBox(str(Text("Where I will use it, positives are")))
         self.prevalence = PercentBox(Text("Share of positives where the model will be used"), 0.0001, 0.9999)
@@ -64,7 +67,7 @@ class CutoffTab(Panel):
             self.prevalence_formula,
             None,
         )
-        self._words = Upright(framed(words))
+        self._words = VerticalScrollArea(framed(words))
         self._side = framed(column(self.matrix, (card(self._words), 1)))
         self.findings = FindingsList(state)
         self._missing = paragraph(role="faint")
@@ -80,9 +83,9 @@ class CutoffTab(Panel):
             page.setContentsMargins(0, 6, 0, 0)
             self.pages.addTab(page, str(title))
         self.pages.tabBar().setAccessibleName(str(Text("Ways to choose")))
-        self.page = Deferred(framed(column(self.pages)))
+        self.page = AsyncPage(framed(column(self.pages)))
         self.setLayout(column(self.page))
-        let_drag(state, self.chart)
+        connect_dragging(state, self.chart)
         self.use_prevalence.clicked.connect(self._set_prevalence)
         self.prevalence.entered.connect(self._typed_prevalence)
 
@@ -97,7 +100,7 @@ class CutoffTab(Panel):
         self.savings.setText(str(savings(shown)))
         self.findings.follow(lambda: [f for f in findings_to_show(evaluation, shown) if f.code in _FINDINGS_SHOWN])
         chart = cutoff_chart(shown)
-        grid = self._choices(shown, (shown.model, costs))
+        grid = self._choices_memo.get((shown.model, costs), partial(choices_grid, shown))
         self._cutoff_area.setVisible(chart is not None)
         self.goal.setVisible(chart is not None)
         self.pages.tabBar().setVisible(chart is not None)
@@ -107,20 +110,14 @@ class CutoffTab(Panel):
         self._missing.setText(str(CutoffFeature(analysis).why_not))
         if chart and grid:
             self.chart.show_chart(chart, (shown.model, costs, shown.two_cutoffs), shown)
+            grid = with_choice_in_use(grid, shown)
             self.choices.show_grid(grid)
             self.choices.fit_height(len(grid.rows))
         self.least_cost.setVisible(shown.offers_least_cost and shown.rule.by != "least_cost")
         self._show_prevalence(shown, analysis.settings.prevalence)
-        if (shown.model, costs, shown.rule.goal) != self._advice_key:
-            self._advice_key = (shown.model, costs, shown.rule.goal)
+        if self._advice_memo.changed(shown.model, costs, shown.rule.goal):
             self._advice_page.show()
             self._advice_page.compute(partial(advice, shown), self._show_advice)
-
-    def _choices(self, shown: ModelResult, depends_on: object) -> Grid | None:
-        earlier_for, earlier = self._last_choices
-        grid = with_choice_in_use(earlier, shown) if earlier and depends_on == earlier_for else choices_grid(shown)
-        self._last_choices = depends_on, grid
-        return grid
 
     def _show_advice(self, sentences: list[Text]) -> None:
         self._advice_page.setVisible(bool(sentences))

@@ -9,7 +9,7 @@ from engine.features.groups.breakdown import DescribedGroups
 from gui.state import State
 from gui.style import scaled
 from gui.tabs.findings import FindingsList
-from gui.widgets.basics import caption, card, column, named, paragraph
+from gui.widgets.basics import accessible, caption, card, column, paragraph
 from gui.widgets.canvas import LOWEST_CHART
 from gui.widgets.chart_view import ChartView
 from gui.widgets.grid_view import GridView
@@ -29,7 +29,7 @@ class BreakdownPage(QWidget):
         self.chart = chart
         self.grid = GridView(Text("Groups"), sortable=True)
         self.differences = GridView(Text("Difference"))
-        self.views = named(QTabBar(expanding=False, drawBase=False), Text("Views of the groups"))
+        self.views = accessible(QTabBar(expanding=False, drawBase=False), Text("Views of the groups"))
         for title in (Text("Chart"), Text("Table")):
             self.views.addTab(caption(title))
         self._differences_card = card((self.differences, 1))

@@ -17,11 +17,11 @@ from gui.state import State
 from gui.style import scaled
 from gui.tabs.groups.breakdown import BreakdownPage
 from gui.tabs.groups.weak_spots import WeakSpotsPage
-from gui.widgets.basics import button, card, column, empty, framed, label, row, tick
+from gui.widgets.basics import button, card, checkbox, clear_layout, column, framed, label, row
 from gui.widgets.drop_down import DropDown
-from gui.widgets.progress import Deferred
+from gui.widgets.number_inputs import TypedLine
+from gui.widgets.progress import AsyncPage
 from gui.widgets.reflow import Reflow
-from gui.widgets.typed_line import TypedLine
 
 _MOST_OFFERS = 4
 _BACK = Text("Back to the weak spots")
@@ -40,7 +40,7 @@ class GroupsTab(Panel):
         for control, width in ((self.column, 190), (self.bands, 130), (self.baseline, 120)):
             control.setMinimumWidth(scaled(width))
         self.edges = TypedLine(Text("Edges of the bands"), self._set_edges, Text("type the edges"))
-        self.keep = tick(
+        self.keep = checkbox(
             Text("Keep in the report"), False, Text("The report holds this grouping beside the one on show.")
         )
         self._offers = row(gap=2)
@@ -53,7 +53,7 @@ class GroupsTab(Panel):
         self._picker = card(how, self.edges.inline_error)
         self.breakdown = BreakdownPage(state, self.chart_view())
         self.spots = WeakSpotsPage(state, self.chart_view())
-        self.page = Deferred(framed(column(self.breakdown, self.spots)))
+        self.page = AsyncPage(framed(column(self.breakdown, self.spots)))
         self.setLayout(column(self._picker, (self.page, 1)))
         self.column.picked.connect(self._group_by)
         self.bands.picked.connect(self._set_bands)
@@ -75,7 +75,7 @@ class GroupsTab(Panel):
         for part in (self.keep, self._back, self.breakdown):
             part.setVisible(name is not None)
         self.spots.setVisible(name is None)
-        empty(self._offers)
+        clear_layout(self._offers)
         if (group_by := settings.group_by) is not None:
             self.page.compute(lambda checkpoint: GroupsFeature(analysis, checkpoint).describe(group_by), self._show)
             return
@@ -84,7 +84,7 @@ class GroupsTab(Panel):
         self.page.compute(lambda checkpoint: WeakSpotsFeature(analysis, checkpoint).described, self._show_spots)
 
     def _show_spots(self, found: DescribedSpots) -> None:
-        empty(self._offers)
+        clear_layout(self._offers)
         for offer in list(dict.fromkeys((*self.state.settings.kept_groups, *found.to_group_by)))[:_MOST_OFFERS]:
             self._offers.addWidget(button(shorten(offer, 20), partial(self._group_by, offer), "link"))
         self.spots.show_spots(found)

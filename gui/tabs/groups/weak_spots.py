@@ -12,7 +12,7 @@ from engine.features.weak_spots.wording import DescribedSpots, SpotLine
 from engine.settings import Condition
 from gui.state import State
 from gui.style import scaled
-from gui.widgets.basics import button, card, column, empty, framed, paragraph, row
+from gui.widgets.basics import button, card, clear_layout, column, framed, paragraph, row
 from gui.widgets.chart_view import ChartView
 from gui.widgets.grid_view import GridView
 from gui.widgets.reflow import Reflow
@@ -45,7 +45,7 @@ class WeakSpotsPage(QWidget):
         self.headline.setText(str(found.headline))
         self.note.setText(str(found.note or ""))
         self.note.setVisible(found.note is not None)
-        empty(self._lines)
+        clear_layout(self._lines)
         for line in found.lines:
             self._lines.addWidget(self._line(line))
         self._chart_card.setVisible(found.chart is not None)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from engine.base.text import Text
 from engine.features.criteria.feature import CriteriaFeature
 from gui.state import State
-from gui.widgets.basics import button, column, empty, framed, paragraph, row
+from gui.widgets.basics import button, clear_layout, column, framed, paragraph, row
 from gui.widgets.signs import SignedLine
 
 
@@ -30,7 +30,7 @@ class CriteriaStrip(QWidget):
         verdict, *sentences = criteria.sentences
         self.verdict.setText(str(verdict))
         if len(self._signed) != len(sentences):
-            empty(self.lines)
+            clear_layout(self.lines)
             self._signed = [SignedLine() for _ in sentences]
             for line in self._signed:
                 self.lines.addWidget(line)

@@ -11,7 +11,7 @@ from engine.data.table import Table
 from engine.features.rows.rows_view import RowsView
 from gui.state import State
 from gui.tabs.rows import RowsModel
-from gui.widgets.basics import button, card, column, empty, paragraph
+from gui.widgets.basics import button, card, clear_layout, column, paragraph
 from gui.widgets.reflow import Reflow
 from gui.widgets.table_view import TableView
 
@@ -29,7 +29,7 @@ class DoubtPage(QWidget):
 
     def ask(self, doubt: Doubt, table: Table | None) -> None:
         self.question.setText(str(doubt.text))
-        empty(self._answers.box)
+        clear_layout(self._answers.box)
         for answer in doubt.answers:
             choice = button(answer.label, partial(self._choose, answer))
             self._answers.box.addWidget(choice, alignment=Qt.AlignmentFlag.AlignLeft)

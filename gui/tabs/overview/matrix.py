@@ -10,10 +10,10 @@ from engine.evaluation.row_outcomes import RowFilter
 from engine.features.blocks import Chart, Grid
 from engine.features.overview.matrix import SHOWINGS, TOTAL, MatrixCells, confusion_grid
 from engine.features.overview.matrix_chart import matrix_chart
+from gui.dialogs.figure import ask_to_save_picture, copy_picture
 from gui.panel import Panel
 from gui.state import State
 from gui.style import scaled, theme
-from gui.tabs.pictures import ask_to_save_picture, copy_picture
 from gui.widgets.basics import button, card, column, label, row, tooltip
 from gui.widgets.cell_model import Look, bold
 from gui.widgets.class_table import ClassTable, ClassTableModel

@@ -13,7 +13,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import caveat
 from engine.features.blocks import Grid
 from engine.features.overview.metrics import INTERVAL_HINT, MetricLine, metric_lines, metrics_grid, per_class_grid
-from gui.at_rest import AtRest
+from gui.dragging import DragDebouncer
 from gui.panel import Panel
 from gui.state import State
 from gui.style import scaled, theme
@@ -23,8 +23,8 @@ from gui.widgets.column_fit import ANY_DIGIT
 from gui.widgets.drop_down import DropDown
 from gui.widgets.filling import FillLink
 from gui.widgets.grid_view import GridView
-from gui.widgets.progress import Deferred
-from gui.widgets.reflow import Alternatives
+from gui.widgets.progress import AsyncPage
+from gui.widgets.reflow import PageStack
 from gui.widgets.signs import icon
 from gui.widgets.table_view import CENTRE, LEFT, RIGHT, ROOT, Index, Role, TableView
 
@@ -100,7 +100,7 @@ class MetricsPanel(Panel):
         super().__init__(state)
         self._model = _MetricsModel()
         self._chosen = "ks" if current_vocabulary() == "credit" else "sensitivity"
-        self._at_rest = AtRest(self, state)
+        self._debouncer = DragDebouncer(self, state)
         self.table = TableView(Text("Metrics"), self._model, self._grid)
         self.table.as_list()
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
@@ -110,13 +110,13 @@ class MetricsPanel(Panel):
         self.table.horizontalHeader().setSectionResizeMode(3, QHeaderView.ResizeMode.Stretch)
         self._every_line = False
         self.classes = GridView(Text("Each class"), sortable=True, titled=False)
-        self._classes_page = Deferred(self.classes)
+        self._classes_page = AsyncPage(self.classes)
         self.meaning = paragraph()
         self.worked = paragraph(role="faint")
         explanation = framed(column(self.meaning, self.worked, None, margin=6, gap=1), "notice")
         explanation.setMinimumHeight(3 * self.fontMetrics().height() + 14)
         self._list_page = framed(column((self.table, 1000), explanation, None, gap=4))
-        self._pages = Alternatives(self._list_page, self._classes_page)
+        self._pages = PageStack(self._list_page, self._classes_page)
         self.view = DropDown(Text("Which metrics"), _VIEWS)
         self.caveat = paragraph(role="warning")
         copy = button(Text("Copy"), self._copy, "link", Text("Copy this table for a spreadsheet"))
@@ -142,9 +142,9 @@ class MetricsPanel(Panel):
         if self.view.value == "classes":
             self._classes_page.compute(lambda _: per_class_grid(shown), self.classes.show_grid)
             return
-        if self._at_rest.dragging:
+        if self._debouncer.dragging:
             self._show_lines(shown, quick=True)
-        self._at_rest.call(lambda: self._show_lines(shown))
+        self._debouncer.call(lambda: self._show_lines(shown))
 
     def _show_lines(self, shown: ModelResult, *, quick: bool = False) -> None:
         lines = metric_lines(shown, everything=self.view.value == "all", quick=quick)

@@ -18,8 +18,8 @@ from engine.features.overview.summary import findings_to_show, summary
 from engine.features.sidebar.spellings import pairings
 from engine.settings import ModelColumns
 from engine.workflow import editing
-from gui.adding_models import ranking_offer
-from gui.cutoff_actions import let_drag
+from gui.actions import ranking_offer
+from gui.dragging import connect_dragging
 from gui.panel import Panel
 from gui.state import State
 from gui.style import scaled
@@ -29,7 +29,8 @@ from gui.tabs.overview.doubt import DoubtPage
 from gui.tabs.overview.matrix import FEW_CLASSES, MatrixPanel
 from gui.tabs.overview.metrics import MetricsPanel
 from gui.widgets.basics import card, column, framed, paragraph, row
-from gui.widgets.progress import Deferred
+from gui.widgets.memo import Memo
+from gui.widgets.progress import AsyncPage
 
 _TWO_COLUMNS = 720  # the width at which the metrics still fit beside the curve
 _ROOMY = 900
@@ -71,15 +72,16 @@ class OverviewTab(Panel):
             side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._body = row(*self._sides)
         self._beneath = column()
-        self._layout_key: object = None
+        self._layout_memo = Memo[None]()
+        self._is_arranged = False
         self.criteria = CriteriaStrip(state)
         self._top = card(self.criteria, self.summary, self.findings)
-        self.page = Deferred(framed(column(self._top, (self._body, 1), self._beneath)))
+        self.page = AsyncPage(framed(column(self._top, (self._body, 1), self._beneath)))
         self.doubt = DoubtPage(state)
         self.page.add(self.doubt)
         self.setLayout(column(self.page))
         self.metrics.view.picked.connect(self.refresh)
-        let_drag(state, self.roc)
+        connect_dragging(state, self.roc)
 
     def redraw(self, analysis: Analysis) -> None:
         evaluation = analysis.evaluation
@@ -104,7 +106,7 @@ class OverviewTab(Panel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.findings.fold_every_note(self.height() < scaled(_SHORT))
-        if (evaluation := self.state.evaluation) and self._layout_key:
+        if (evaluation := self.state.evaluation) and self._is_arranged:
             self._arrange(evaluation, has_roc=not self._roc_card.isHidden())
 
     def _show_question(self, question: Question) -> None:
@@ -143,10 +145,12 @@ class OverviewTab(Panel):
         narrow = self.width() < scaled(_ROOMY if many or wide or not has_roc else _TWO_COLUMNS)
         stacked = many and self.width() < scaled(_TWO_COLUMNS)
         self._hint.setVisible(evaluation.shown.cutoff_sweep is not None and not narrow)
-        key = (many, has_roc, wide, narrow, stacked)
-        if key == self._layout_key:
-            return
-        self._layout_key = key
+        if self._layout_memo.changed(many, has_roc, wide, narrow, stacked):
+            self._move_cards(many=many, has_roc=has_roc, wide=wide, narrow=narrow, stacked=stacked)
+
+    def _move_cards(self, *, many: bool, has_roc: bool, wide: bool, narrow: bool, stacked: bool) -> None:
+        """Place the cards for `many` classes, a `wide` table of metrics, a `narrow` tab, or halves `stacked`."""
+        self._is_arranged = True
         under_matrix = has_roc and not many
         if narrow or (wide and many):
             self._beneath.addWidget(self.metrics)

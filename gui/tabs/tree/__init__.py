@@ -1,5 +1,1 @@
-"""The Tree tab: grow a tree, see why it splits, validate it and use it."""
-
-from gui.tabs.tree.tab import TreeTab
-
-__all__ = ["TreeTab"]
+"""This package holds the Tree tab, where a tree is grown, explained, validated and used."""

@@ -12,7 +12,8 @@ from engine.models.tree.training_data import AttributeKind, column_kinds
 from engine.settings import Setup, TreeSettings
 from gui.style import theme
 from gui.widgets.basics import button, column, label, row, tooltip
-from gui.widgets.progress import Deferred
+from gui.widgets.memo import Memo
+from gui.widgets.progress import AsyncPage
 
 Change = Callable[[TreeSettings], TreeSettings]
 _NAME, _KIND = 0, 1
@@ -25,7 +26,7 @@ class AttributeList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._kinds: dict[str, AttributeKind] = {}
-        self._kinds_for: object = None
+        self._kinds_memo = Memo[None]()
         self._settings: TreeSettings | None = None
         self.list = QTableWidget(0, 2)
         self.list.setAccessibleName(str(Text("Attributes")))
@@ -41,21 +42,19 @@ class AttributeList(QWidget):
         self.list.horizontalHeader().hide()
         self.list.verticalHeader().hide()
         self.list.itemChanged.connect(self._ticked)
-        self._deferred = Deferred(self.list)
-        self._deferred.setFixedHeight(6 * self.list.verticalHeader().defaultSectionSize() + 2)
+        self._async_page = AsyncPage(self.list)
+        self._async_page.setFixedHeight(6 * self.list.verticalHeader().defaultSectionSize() + 2)
         every = button(Text("Tick all"), self._tick_all, "link")
         self.only = button(Text("Only the selected"), self._tick_selected, "link")
         heading = row(label(Text("Attributes"), "heading"), None, every, self.only, gap=2)
-        self.setLayout(column(heading, self._deferred, gap=2))
+        self.setLayout(column(heading, self._async_page, gap=2))
 
     def show_columns(self, table: Table, settings: TreeSettings, setup: Setup) -> None:
         self._settings = settings
-        wanted = (table, settings.target, settings.attribute_rules, setup)
-        if self._kinds_for == wanted:
-            self._show_ticks()
+        if self._kinds_memo.changed(table, settings.target, settings.attribute_rules, setup):
+            self._async_page.compute(partial(column_kinds, table, settings, setup), self._fill)
         else:
-            self._kinds_for = wanted
-            self._deferred.compute(partial(column_kinds, table, settings, setup), self._fill)
+            self._show_ticks()
 
     def _fill(self, kinds: dict[str, AttributeKind]) -> None:
         assert self._settings

@@ -39,7 +39,7 @@ _NEVER_SLOW = 100  # rows for which leave-one-out needs no estimate
 _MOST_FOR_ID3 = 50  # cases, up to which a table is taken for a worked example
 
 
-class Controls(QWidget):
+class TreeControls(QWidget):
     growing = Signal()
 
     def __init__(self, state: State, beside: QWidget) -> None:

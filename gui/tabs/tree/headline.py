@@ -16,7 +16,7 @@ from gui.state import State
 from gui.style import scaled
 from gui.tabs.findings import FindingsList
 from gui.tabs.tree.kept_trees import KeptTrees
-from gui.widgets.basics import button, card, column, empty, framed, paragraph, row
+from gui.widgets.basics import button, card, clear_layout, column, framed, paragraph, row
 from gui.widgets.reflow import Reflow
 
 
@@ -69,7 +69,7 @@ class Headline(QWidget):
         self.state.asked_for.emit("overview")
 
     def _show_figures(self, figures: list[tuple[Text, Text]]) -> None:
-        empty(self._figures)
+        clear_layout(self._figures)
         self.figures = [paragraph(value, "lead") for _, value in figures]
         for (name, _), value in zip(figures, self.figures, strict=True):
             self._figures.addLayout(column(paragraph(name, "heading"), (value, 1), gap=0), 1)

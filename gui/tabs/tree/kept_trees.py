@@ -11,7 +11,7 @@ from engine.models.tree.fitted import FittedTree
 from engine.settings import TreeSettings
 from engine.settings.tree import MOST_KEPT
 from gui.state import State
-from gui.widgets.basics import ElidedLabel, button, column, empty, framed, row
+from gui.widgets.basics import ElidedLabel, button, clear_layout, column, framed, row
 
 
 class KeptTrees(QWidget):
@@ -37,7 +37,7 @@ class KeptTrees(QWidget):
             str(Text("Compare with ID3") if settings.learner == "pruned" else Text("Compare with pruned"))
         )
         self.compare.setVisible(bool(settings.kept))
-        empty(self._lines)
+        clear_layout(self._lines)
         for place, (kept, model) in enumerate(zip(fitted.kept, fitted.answer_columns[1:], strict=True)):
             about = Joined(scores(kept)[0][1], size_figure(kept.tree)[1], between="; ")
             words = ElidedLabel(Text("Kept: {name}, {about}", name=model.predicted, about=about))

@@ -30,8 +30,8 @@ from gui.state import State
 from gui.tabs.tree.own_split import OwnSplit
 from gui.widgets.basics import button, card, column, framed, paragraph, row, tooltip
 from gui.widgets.grid_view import GridView
-from gui.widgets.progress import Deferred
-from gui.widgets.reflow import Upright
+from gui.widgets.progress import AsyncPage
+from gui.widgets.reflow import VerticalScrollArea
 
 _GAINS_AT_FIRST = 5
 _NO_ROWS = Text("A saved tree holds no rows, so it has no working to show. Grow a tree to see its gains.")
@@ -60,9 +60,9 @@ class NodePane(QWidget):
         gains = column(paragraph(GAIN_MEANING, "faint"), self.gains, row(self.more, None), gap=0)
         self._splits = framed(column(gains, self.branches, self.gain, self.ratio, gap=5))
         parts = (entropy, self.verdict, self._splits, self.stays, self.price, self.smoothing)
-        working = self.working = Upright(framed(column(*parts, None, gap=5)))
-        self.deferred, self.own = Deferred(working), OwnSplit(state)
-        self.setLayout(column(card(self.place, self.counts, (self.deferred, 1), self.own)))
+        working = self.working = VerticalScrollArea(framed(column(*parts, None, gap=5)))
+        self.async_page, self.own = AsyncPage(working), OwnSplit(state)
+        self.setLayout(column(card(self.place, self.counts, (self.async_page, 1), self.own)))
 
     def show_node(self, tree: Tree, node: int, fitted: FittedTree | None) -> None:
         self.explanation = None
@@ -71,10 +71,10 @@ class NodePane(QWidget):
         self.counts.setText(str(node_summary(tree, node)))
         self.own.setVisible(fitted is not None)
         if fitted is None:
-            self.deferred.say(_NO_ROWS)
+            self.async_page.say(_NO_ROWS)
         else:
             self.own.show_node(fitted, node)
-            self.deferred.compute(lambda _: explain_split(fitted, node), self._show_explanation)
+            self.async_page.compute(lambda _: explain_split(fitted, node), self._show_explanation)
 
     def _show_explanation(self, explanation: SplitExplanation) -> None:
         self.explanation, tree = explanation, explanation.fitted.tree

@@ -6,12 +6,12 @@ from engine.base.number_format import Number
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.numbers import TwoReadings, parse_typed
-from engine.features.tree.wording import named as with_name
+from engine.features.tree.wording import named
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.split_explanation import SplitExplanation
 from engine.settings.tree import Edit, Step
 from gui.state import State
-from gui.widgets.basics import button, column, framed, label, named, row, tooltip
+from gui.widgets.basics import accessible, button, column, framed, label, row, tooltip
 from gui.widgets.drop_down import DropDown
 from gui.widgets.inline_error import InlineError
 from gui.widgets.pending_edit import TypedInput
@@ -26,7 +26,7 @@ class OwnSplit(QWidget, TypedInput):
         self.split = DropDown(Text("Split on"), tip=Text("Split this node on an attribute of your choice."))
         self.split.setPlaceholderText(str(Text("Split on…")))
         self.split.picked.connect(self._edit)
-        self.threshold, self.error = named(QLineEdit(), Text("Threshold")), InlineError()
+        self.threshold, self.error = accessible(QLineEdit(), Text("Threshold")), InlineError()
         self.threshold.setToolTip(tooltip(Text("Type another threshold for this number, and press Enter.")))
         self.threshold.setFixedWidth(70)
         self.threshold.returnPressed.connect(self.commit)
@@ -82,8 +82,8 @@ class OwnSplit(QWidget, TypedInput):
     def _edit(self, attribute: str | None, threshold: float | None = None) -> None:
         if tree := self.state.settings.tree:
             edited = tree.editing(Edit(self._path, attribute, threshold))
-            self.state.change(self.state.settings.but(tree=with_name(edited)))
+            self.state.change(self.state.settings.but(tree=named(edited)))
 
     def _undo(self) -> None:
         if tree := self.state.settings.tree:
-            self.state.change(self.state.settings.but(tree=with_name(tree.unedited(self._path))))
+            self.state.change(self.state.settings.but(tree=named(tree.unedited(self._path))))

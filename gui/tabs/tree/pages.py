@@ -2,21 +2,25 @@
 
 from collections.abc import Callable
 
+from PySide6.QtWidgets import QWidget
+
 from engine.base.text import Text
+from engine.features.blocks import Chart
 from engine.features.tree.importance import importance_chart
 from engine.features.tree.listings import IMPORTANCE_HINT
 from engine.features.tree.regions import ABOUT_REGIONS, regions_chart
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
 from gui.state import State
-from gui.tabs.tree.chart_page import ChartPage
 from gui.tabs.tree.drawing_page import DrawingPage
 from gui.tabs.tree.predictions_page import PredictionsPage
 from gui.tabs.tree.rules_page import RulesPage
 from gui.tabs.tree.size_page import SizePage
 from gui.tabs.tree.validation_page import ValidationPage
+from gui.widgets.basics import card, column, paragraph
 from gui.widgets.chart_view import ChartView
-from gui.widgets.reflow import FittedTabs
+from gui.widgets.memo import Memo
+from gui.widgets.tab_bars import FittedTabs
 
 
 class TreePages(FittedTabs):
@@ -65,3 +69,17 @@ class TreePages(FittedTabs):
     def _show_leaf(self, leaf: int) -> None:
         self.setCurrentWidget(self.drawing)
         self.drawing.drawing.choose(leaf)
+
+
+class ChartPage(QWidget):
+    def __init__(
+        self, view: ChartView, about: Text, chart_of: Callable[[Tree, FittedTree | None], Chart | None]
+    ) -> None:
+        super().__init__()
+        self.view, self.chart_of = view, chart_of
+        self._chart_memo = Memo[None]()
+        self.setLayout(column(card((view, 1), paragraph(about, "faint"))))
+
+    def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
+        if self._chart_memo.changed(tree) and (chart := self.chart_of(tree, fitted)):
+            self.view.show_chart(chart)

@@ -19,7 +19,7 @@ from gui.state import State
 from gui.widgets.basics import button, card, column, framed, paragraph, row
 from gui.widgets.file_dialogs import TABLES, ask_to_open
 from gui.widgets.grid_view import GridView
-from gui.widgets.progress import Deferred
+from gui.widgets.progress import AsyncPage
 from gui.widgets.reflow import Reflow
 
 _MOST_ROWS = 1000
@@ -40,13 +40,13 @@ class PredictionsPage(QWidget):
         self.table: Table | None = None  # each tree that is shown is applied to it
         self.summary, self.warnings = paragraph(), paragraph(role="warning")
         self.rows = GridView(Text("Predictions"), titled=False)
-        self.deferred = Deferred(framed(column(self.summary, self.warnings, (self.rows, 1))))
+        self.async_page = AsyncPage(framed(column(self.summary, self.warnings, (self.rows, 1))))
         self.choose = button(Text("Choose a file…"), self._ask_for_file)
         self.export = button(Text("Export the predictions…"), self._export, "primary")
         self.rank = QCheckBox(str(Text("Rank by probability")))
         self.rank.toggled.connect(self._apply_again)
         controls = Reflow(row(self.choose, self.export, None), (self.rank, 1))
-        self.setLayout(column(card(controls, (self.deferred, 1), gap=8)))
+        self.setLayout(column(card(controls, (self.async_page, 1), gap=8)))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         if tree is not self._tree:
@@ -57,7 +57,7 @@ class PredictionsPage(QWidget):
     def _apply_again(self, *_: object) -> None:
         if (table := self.table) is None:
             self.export.setEnabled(False)
-            self.deferred.say(_INVITATION)
+            self.async_page.say(_INVITATION)
         else:
             self._apply(lambda _: table)
 
@@ -77,7 +77,7 @@ class PredictionsPage(QWidget):
 
         tree, is_ranked = self._tree, self.rank.isChecked()
         self.export.setEnabled(False)
-        self.deferred.compute(work, self._show)
+        self.async_page.compute(work, self._show)
 
     def _show(self, result: tuple[TreePredictions, Grid]) -> None:
         self.predictions, preview = result

@@ -11,7 +11,8 @@ from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
 from gui.widgets.basics import card, column, paragraph
 from gui.widgets.grid_view import GridView
-from gui.widgets.progress import Deferred
+from gui.widgets.memo import Memo
+from gui.widgets.progress import AsyncPage
 from gui.widgets.table_view import Index
 
 _MOST_RULES, _MOST_WRAPPED = 2000, 200
@@ -38,7 +39,7 @@ class RulesPage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tree: Tree | None = None
+        self._rules_memo = Memo[None]()
         self._leaves: dict[object, int] = {}  # by the cell that numbers the rule, since rows can be sorted
         self.summary = paragraph()
         self.rules = GridView(Text("Rules"), sortable=True)
@@ -46,18 +47,18 @@ class RulesPage(QWidget):
         self.rules.table.setWordWrap(True)
         self.rules.table.setItemDelegateForColumn(1, _WholeRule(self.rules))
         self.rules.table.activated.connect(self._activated)
-        self.deferred = Deferred(self.rules)
-        self.setLayout(column(card(self.summary, (self.deferred, 1))))
+        self.async_page = AsyncPage(self.rules)
+        self.setLayout(column(card(self.summary, (self.async_page, 1))))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         def work(_: Checkpoint) -> tuple[Grid, list[int]]:
             chosen = first_rules(tree, _MOST_RULES)
             return rules_grid(tree, fitted.costs if fitted else None, chosen), [leaf for _, leaf, _ in chosen]
 
-        if tree is not self._tree:
-            self._tree, self._leaves = tree, {}
+        if self._rules_memo.changed(tree):
+            self._leaves = {}
             self.summary.setText(str(Joined(tree.describe().summary, Text("Double-click a rule to see its leaf."))))
-            self.deferred.compute(work, self._show)
+            self.async_page.compute(work, self._show)
 
     def _show(self, result: tuple[Grid, list[int]]) -> None:
         grid, leaves = result

@@ -13,7 +13,8 @@ from gui.state import State
 from gui.style import scaled
 from gui.widgets.basics import button, card, column, label, paragraph
 from gui.widgets.chart_view import ChartView
-from gui.widgets.progress import Deferred
+from gui.widgets.memo import Memo
+from gui.widgets.progress import AsyncPage
 from gui.widgets.reflow import Reflow
 
 
@@ -21,28 +22,26 @@ class SizePage(QWidget):
     def __init__(self, state: State, chart: ChartView) -> None:
         super().__init__()
         self.state, self.chart = state, chart
-        self._fitted: FittedTree | None = None
+        self._sizes_memo = Memo[None]()
         self._simplest = 0
         self.offer = paragraph(role="lead")
         self.use = button(Text("Use the simplest tree"), self._use_simplest, "primary")
         self.restore = button(Text("Use the full tree"), self._use_full)
         words = (label(Text("Occam's razor"), "heading"), paragraph(RAZOR, "faint"), self.offer)
         side = card(*words, Reflow(self.use, self.restore, None), None, gap=10)
-        self.deferred = Deferred(Reflow((card(chart), 5), (side, 3), needs=partial(scaled, 720)))
-        self.setLayout(column(self.deferred))
+        self.async_page = AsyncPage(Reflow((card(chart), 5), (side, 3), needs=partial(scaled, 720)))
+        self.setLayout(column(self.async_page))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
-        if fitted is not None and fitted is not self._fitted:
-            self._fitted = fitted
+        if fitted is not None and self._sizes_memo.changed(fitted):
             self.use.setEnabled(False)
-            self.deferred.compute(lambda _: error_by_size(fitted), self._show)
+            self.async_page.compute(lambda _: error_by_size(fitted), partial(self._show, fitted))
 
-    def _show(self, sizes: ErrorBySize | None) -> None:
-        assert self._fitted
+    def _show(self, fitted: FittedTree, sizes: ErrorBySize | None) -> None:
         if sizes is None:
-            self.deferred.say(NO_SIZES)
+            self.async_page.say(NO_SIZES)
             return
-        self._simplest, chosen = sizes.simplest, self._fitted.settings.chosen_depth
+        self._simplest, chosen = sizes.simplest, fitted.settings.chosen_depth
         self.chart.show_chart(sizes_chart(sizes))
         self.offer.setText(str(offer(sizes)))
         self.use.setEnabled(True)

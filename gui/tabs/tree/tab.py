@@ -1,6 +1,7 @@
 """The tab itself: the controls and the headline above the pages, and the commands that work on files."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
@@ -17,17 +18,18 @@ from engine.models.tree.fitted import FittedTree
 from engine.models.tree.split_explanation import explain_split
 from engine.models.tree.tree import Tree
 from engine.storage.tree_file import open_tree, save_tree
+from gui.dialogs.figure import ask_to_save_picture
 from gui.file_writing import ask_to_write, ask_to_write_table
 from gui.panel import Panel
 from gui.runner import Runner
 from gui.state import State
-from gui.tabs.pictures import ask_to_save_picture
-from gui.tabs.tree.controls import Controls, remove_tree
+from gui.tabs.tree.controls import TreeControls, remove_tree
 from gui.tabs.tree.headline import Headline
 from gui.tabs.tree.pages import TreePages
 from gui.widgets.basics import button, column, framed
 from gui.widgets.file_dialogs import ask_to_open
-from gui.widgets.progress import Deferred
+from gui.widgets.memo import Memo
+from gui.widgets.progress import AsyncPage
 
 _INVITATION = Text(
     "A decision tree learns to predict the target from the other columns, as questions that you can read. "
@@ -41,12 +43,12 @@ _TREES = (Text("Gabarito tree"), "*.json")
 class TreeTab(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.controls = Controls(state, self._file_menu())
+        self.controls = TreeControls(state, self._file_menu())
         self.headline = Headline(state, self._close_opened, self._show_sizes)
         self.pages: TreePages | None = None
-        self._decided: tuple[FittedTree, object, FittedTree] | None = None
+        self._decided = Memo[FittedTree]()
         self._layout = column(self.headline, gap=4)
-        self.page = Deferred(framed(self._layout))
+        self.page = AsyncPage(framed(self._layout))
         self.setLayout(column(self.controls, (self.page, 1), gap=4))
         self.controls.growing.connect(self._close_opened)
         state.opened.connect(self._start_afresh)
@@ -56,12 +58,11 @@ class TreeTab(Panel):
         """As the analysis decides with it."""
         analysis = self.state.analysis
         if analysis is None or analysis.tree is None:
-            self._decided = None
+            self._decided.clear()
             return None
         decision = decision_of(analysis)
-        if self._decided is None or self._decided[:2] != (analysis.tree, decision):
-            self._decided = analysis.tree, decision, analysis.tree.deciding(*decision)
-        return None if self.state.opened_tree else self._decided[2]
+        decided = self._decided.get((analysis.tree, decision), partial(analysis.tree.deciding, *decision))
+        return None if self.state.opened_tree else decided
 
     @property
     def tree(self) -> Tree | None:
@@ -147,7 +148,7 @@ class TreeTab(Panel):
         """An opened tree stays, since the new file may be the one to apply it to."""
         if self.state.analysis and self.state.analysis.tree:
             self.state.opened_tree = None
-        self._decided = None
+        self._decided.clear()
         self._drop_pages()
         self.refresh()
 

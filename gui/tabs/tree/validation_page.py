@@ -15,6 +15,7 @@ from gui.tabs.findings import FindingsList
 from gui.widgets.basics import card, column, paragraph
 from gui.widgets.chart_view import ChartView
 from gui.widgets.grid_view import GridView
+from gui.widgets.memo import Memo
 from gui.widgets.reflow import Reflow
 
 _MOST_FOLDS = 1000
@@ -23,7 +24,7 @@ _MOST_FOLDS = 1000
 class ValidationPage(QWidget):
     def __init__(self, state: State, chart: ChartView) -> None:
         super().__init__()
-        self._fitted: FittedTree | None = None
+        self._folds_memo = Memo[None]()
         self.picture = chart
         chart.canvas.setMinimumHeight(scaled(220))
         self.spread = paragraph()
@@ -34,8 +35,7 @@ class ValidationPage(QWidget):
         self.setLayout(column(Reflow((how, 1), (folds, 1), needs=partial(scaled, 900))))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
-        if fitted is not None and fitted is not self._fitted:
-            self._fitted = fitted
+        if fitted is not None and self._folds_memo.changed(fitted):
             self.picture.show_chart(folds_chart(fitted))
             self.spread.setText(str(spread_sentence(fitted) or ""))
             self.findings.show_findings(fitted.validation_findings)

@@ -158,7 +158,7 @@ def test_a_tree_on_its_side_has_every_name_whole_and_no_words_over_others(room):
     columns = {name: random.choice(values, 2000) for name in ("property_magnitude", "savings_status", "job")}
     y = sum(np.isin(cells, values[at : at + 3]) for at, cells in enumerate(columns.values())) % 2
     tree = learn(Table.of(columns | {"y": y}), "y", validation="training", learner="pruned").tree
-    drawing = arrange(tree, beneath(tree, 0, 100), lambda text, _: 7 * len(text), (room, 10_000))
+    drawing = arrange(tree, beneath(tree, 0, 100), lambda text, bold: 7 * len(text), (room, 10_000))
     placed = [words for part in drawing.parts for words in part.words]
     assert is_sideways(tree) and not any("…" in words.text for words in placed)
     spans = [(w.y, w.x - 7 * len(w.text) * (w.align == "right"), 7 * len(w.text)) for w in placed]

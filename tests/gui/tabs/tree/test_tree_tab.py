@@ -287,7 +287,7 @@ def test_a_saved_tree_is_applied_to_a_file_with_no_labels(user, tmp_path):
     ]
     user.click(user.work.tree.pages.predictions.choose)
     user.choose_file(EXAMPLES / "lentes.csv")
-    assert "lacks the columns" in user.work.tree.pages.predictions.deferred.reason.text()
+    assert "lacks the columns" in user.work.tree.pages.predictions.async_page.reason.text()
 
 
 def test_new_rows_are_ranked_in_the_export(user, table_file, tmp_path):

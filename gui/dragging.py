@@ -1,14 +1,47 @@
-"""Keeping the cards in their places while the cut-off is dragged."""
+"""New."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QWidget
 from shiboken6 import isValid
 
+from gui.actions import drag_to
+from gui.state import State
+from gui.widgets.chart_view import ChartView
 
-class CardHold(QObject):
+_REST_MS = 150
+
+
+class DragDebouncer(QObject):
+    def __init__(self, parent: QObject, state: State) -> None:
+        super().__init__(parent)
+        self.dragging = False
+        self._work: Callable[[], object] | None = None
+        self._timer = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._timer.timeout.connect(self._catch_up)
+        state.dragging_changed.connect(self._set_dragging)
+
+    def call(self, work: Callable[[], object]) -> None:
+        """At once, unless the cut-off is held. It takes the place of any that still waits."""
+        self._work = work
+        if self.dragging:
+            self._timer.start()
+        else:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        work, self._work = self._work, None
+        if work:
+            work()
+
+    def _set_dragging(self, held: bool) -> None:
+        self.dragging = held
+        self._catch_up()
+
+
+class LayoutFreezer(QObject):
     """A sentence that changes its length would move the chart under the mouse, and lay out the whole window anew."""
 
     def __init__(self, around: QWidget) -> None:
@@ -61,3 +94,8 @@ def _pinned(words: QLabel) -> Callable[[], None]:
         words.setMaximumSize(most)
 
     return let_go
+
+
+def connect_dragging(state: State, chart: ChartView) -> None:
+    chart.canvas.dragged.connect(partial(drag_to, state))
+    chart.canvas.dragging_changed.connect(state.set_dragging)

@@ -1,0 +1,62 @@
+"""New."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QTabBar, QTabWidget, QWidget
+
+from engine.base.text import Text
+from gui.style import scaled
+from gui.widgets.basics import row
+from gui.widgets.drop_down import DropDown
+
+_ROOMY_TABS = 700
+
+
+def set_compact(bar: QTabBar, narrow: bool) -> None:
+    if narrow != bool(bar.property("narrow")):
+        bar.setProperty("narrow", narrow)
+        bar.setStyleSheet(" " if narrow else "")  # makes Qt measure the titles again
+
+
+class FittedTabs(QTabWidget):
+    """As tall as the page on show needs. Qt would make room for the tallest, and scroll for nothing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.currentChanged.connect(self.updateGeometry)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        set_compact(self.tabBar(), self.width() < scaled(_ROOMY_TABS))
+        super().resizeEvent(event)
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        page, bar = self.currentWidget(), self.tabBar()
+        needed = max(page.heightForWidth(width), page.minimumSizeHint().height()) if page else 0
+        return needed + (0 if bar.isHidden() else bar.sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+
+class TabsOrList(QWidget):
+    def __init__(self, bar: QTabBar, name: Text) -> None:
+        super().__init__()
+        self._bar = bar
+        bar.setAccessibleName(str(name))
+        self.list = DropDown(name, [(at, bar.tabText(at).replace("&&", "&")) for at in range(bar.count())])
+        self.list.hide()
+        self.list.picked.connect(bar.setCurrentIndex)
+        bar.currentChanged.connect(self.list.select)
+        self.setLayout(row(bar, self.list, None, gap=0))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        fits = self._bar.sizeHint().width() <= self.width()
+        self._bar.setVisible(fits)
+        self.list.setVisible(not fits)
