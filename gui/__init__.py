@@ -1,1 +1,1 @@
-"""The window. It holds the current inputs and shows what the engine makes of them."""
+"""This package is the window. It holds the current inputs, and shows what the engine makes of them."""

@@ -1,4 +1,4 @@
-"""New."""
+"""These are the changes to the analysis that several parts of the window can make."""
 
 from functools import partial
 
@@ -10,8 +10,10 @@ from gui.state import Action, State
 
 
 def add_and_compare(state: State, *models: ModelColumns) -> None:
+    """Add models to the analysis, and turn to the Compare tab."""
     assert state.suggestions
-    settings, shown = state.settings, state.shown.identity if state.shown else None
+    settings = state.settings
+    shown = state.shown.identity if state.shown else None
     for model in models:
         settings = editing.adding_model(settings, model, state.suggestions.setup.truth, shown)
     state.change(settings)
@@ -19,6 +21,7 @@ def add_and_compare(state: State, *models: ModelColumns) -> None:
 
 
 def ranking_offer(state: State) -> Action | None:
+    """Return the offer to compare every marker in the table, or None if there are too few."""
     suggestions = state.suggestions
     if suggestions is None or len(suggestions.to_rank) < 2:
         return None
@@ -27,16 +30,19 @@ def ranking_offer(state: State) -> Action | None:
 
 
 def decide(state: State, decision: Decision, gesture: object = None) -> None:
+    """Change how the shown model decides."""
     if state.shown:
         state.change(state.settings.deciding(state.shown.identity, decision), gesture=gesture)
 
 
 def drag_to(state: State, cutoff: float | None) -> None:
+    """Move the shown model's cut-off. The steps of one drag are undone as one."""
     if state.shown and state.shown.cutoff_sweep:
         decide(state, Decision.at(short_cutoff(state.shown.cutoff_sweep, cutoff)), gesture="drag")
 
 
 def change_preparation(state: State, gesture: object = None, **changes: object) -> None:
+    """Change how the table is prepared, on top of whatever is still being computed."""
     assert state.analysis
     settings = state.settings
     if settings == state.analysis.settings:

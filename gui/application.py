@@ -1,4 +1,4 @@
-"""The Qt application around the window: its look, its safety net and its housekeeping."""
+"""The Qt application around the window is set up here, with its look, its error handler and its garbage collection."""
 
 import gc
 import sys
@@ -32,6 +32,7 @@ def make_application() -> QApplication:
 
 
 def run(file: Path | None, language: str | None, self_check: Path | None = None) -> int:
+    """Open the window, or run the self-check, and return the exit status."""
     application = make_application()
     if self_check:
         from gui.self_check import check_everything
@@ -53,7 +54,10 @@ def run(file: Path | None, language: str | None, self_check: Path | None = None)
 
 
 def _collect_on_this_thread(application: QApplication) -> None:
-    """Python's collector runs on whichever thread allocates, and finalising a widget on a worker crashes Qt."""
+    """Collect garbage from a timer.
+
+    Python would do it on any thread, and finalising a widget on a worker crashes Qt.
+    """
 
     def collect() -> None:
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]

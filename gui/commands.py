@@ -1,4 +1,4 @@
-"""The menus and the toolbar: every command, with its keys."""
+"""The menus and the toolbar hold every command, with its keys."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -25,6 +25,8 @@ Key = QKeySequence.StandardKey
 
 
 class Commands(QObject):
+    """This makes the window's actions, and enables each as the state allows."""
+
     def __init__(
         self,
         window: QMainWindow,
@@ -40,7 +42,10 @@ class Commands(QObject):
         restyle: Callable[[], None],
     ) -> None:
         super().__init__(window)
-        self._window, self._state, self._files, self._recovery = window, state, files, recovery
+        self._window = window
+        self._state = state
+        self._files = files
+        self._recovery = recovery
         self.open = self._action(Text("Open…"), files.ask_to_open, Key.Open)
         self.add_file = self._action(Text("Add a file…"), files.ask_to_add)
         self.paste = self._action(Text("Paste a table"), files.paste, Key.Paste)
@@ -83,6 +88,7 @@ class Commands(QObject):
             focused.installEventFilter(self)
 
     def remove(self) -> None:
+        """Take the menus, the toolbar and their keys out of the window, before they are made anew."""
         self._window.menuBar().clear()
         self._window.removeToolBar(self._toolbar)
         for action in (*self.findChildren(QAction), *self.view.actions()):
@@ -97,7 +103,8 @@ class Commands(QObject):
         return action
 
     def _fill_menus(self, switch_language: Callable[[str], None], restyle: Callable[[], None]) -> list[QMenu]:
-        window, bar = self._window, self._window.menuBar()
+        window = self._window
+        bar = self._window.menuBar()
         titles = (Text("&File"), Text("&Edit"), Text("&Language"), Text("&Help"))
         file, edit, language, help_menu = menus = [bar.addMenu(str(title)) for title in titles]
         file.addAction(self.open)
@@ -147,7 +154,8 @@ class Commands(QObject):
 
     def _list_files(self) -> None:
         _fill(self._recent, [(path, partial(self._files.open_path, path)) for path in preferences.recent_files()])
-        left, restore = self._recovery.left_work(), self._recovery.restore
+        left = self._recovery.left_work()
+        restore = self._recovery.restore
         _fill(self._left, [(f"{work.name} ({_when(work.written)})", partial(restore, work)) for work in left])
 
     def _edit_names(self) -> None:
@@ -159,7 +167,8 @@ class Commands(QObject):
         self._state.change(self._state.settings.but(interval="exact" if self.exact.isChecked() else "wilson"))
 
     def _enable(self) -> None:
-        state, analysis = self._state, self._state.analysis
+        state = self._state
+        analysis = self._state.analysis
         reading = state.opening and state.runner.busy
         for action in (self.save, self.save_as):
             action.setEnabled(analysis is not None and not reading)

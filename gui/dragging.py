@@ -1,4 +1,4 @@
-"""New."""
+"""While the cut-off is dragged, slow work waits and the cards keep their places."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,6 +15,8 @@ _REST_MS = 150
 
 
 class DragDebouncer(QObject):
+    """This puts work off while the cut-off is dragged, until it rests or is let go."""
+
     def __init__(self, parent: QObject, state: State) -> None:
         super().__init__(parent)
         self.dragging = False
@@ -24,7 +26,7 @@ class DragDebouncer(QObject):
         state.dragging_changed.connect(self._set_dragging)
 
     def call(self, work: Callable[[], object]) -> None:
-        """At once, unless the cut-off is held. It takes the place of any that still waits."""
+        """Do the work at once, unless the cut-off is held. It takes the place of any work that still waits."""
         self._work = work
         if self.dragging:
             self._timer.start()
@@ -32,7 +34,8 @@ class DragDebouncer(QObject):
             self._catch_up()
 
     def _catch_up(self) -> None:
-        work, self._work = self._work, None
+        work = self._work
+        self._work = None
         if work:
             work()
 
@@ -42,7 +45,10 @@ class DragDebouncer(QObject):
 
 
 class LayoutFreezer(QObject):
-    """A sentence that changes its length would move the chart under the mouse, and lay out the whole window anew."""
+    """This freezes the layout during a drag.
+
+    A sentence that changes its length would move the chart under the mouse.
+    """
 
     def __init__(self, around: QWidget) -> None:
         super().__init__(around)
@@ -50,12 +56,13 @@ class LayoutFreezer(QObject):
         self._held: list[tuple[QObject, Callable[[], None]]] = []  # each with what lets it go
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """A dialog that opens in the middle of a drag may swallow the mouse's release."""
+        """Let go if the window is resized or loses the focus, since a dialog may swallow the mouse's release."""
         if event.type() in (QEvent.Type.WindowDeactivate, QEvent.Type.Resize):
             self.hold(False)
         return False
 
     def hold(self, held: bool) -> None:
+        """Freeze the visible cards and paragraphs, or let them go."""
         for part, let_go in self._held:
             if isValid(part):
                 let_go()
@@ -77,13 +84,14 @@ def _resume(layout: QBoxLayout) -> None:
 
 
 def _pinned(words: QLabel) -> Callable[[], None]:
-    """Of a fixed size, new text asks for no layout. Not selectable, it is painted once, and without a document."""
-    least, most, flags, focus = (
-        words.minimumSize(),
-        words.maximumSize(),
-        words.textInteractionFlags(),
-        words.focusPolicy(),
-    )
+    """Fix a label's size, so that new text asks for no layout, and return the function that frees it.
+
+    It is also made unselectable, so that Qt paints it once and without a document.
+    """
+    least = words.minimumSize()
+    most = words.maximumSize()
+    flags = words.textInteractionFlags()
+    focus = words.focusPolicy()
     words.setFixedSize(words.size())
     words.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
 
@@ -97,5 +105,6 @@ def _pinned(words: QLabel) -> Callable[[], None]:
 
 
 def connect_dragging(state: State, chart: ChartView) -> None:
+    """Let a drag on the chart move the shown model's cut-off."""
     chart.canvas.dragged.connect(partial(drag_to, state))
     chart.canvas.dragging_changed.connect(state.set_dragging)

@@ -1,4 +1,4 @@
-"""The Field menu: whose words and main metrics the window uses."""
+"""The Field menu chooses whose words and main metrics the window uses."""
 
 from functools import partial
 
@@ -18,9 +18,12 @@ _FIELDS: dict[Field, Text] = {
 
 
 class FieldMenu(QMenu):
+    """The menu follows the open analysis, and remembers a choice for the next one."""
+
     def __init__(self, state: State, parent: QWidget) -> None:
         super().__init__(str(Text("Fiel&d")), parent)
-        self._state, group = state, QActionGroup(self)
+        self._state = state
+        group = QActionGroup(self)
         self.fields = {field: group.addAction(self.addAction(str(name))) for field, name in _FIELDS.items()}
         for field, action in self.fields.items():
             action.triggered.connect(partial(self._choose, field))

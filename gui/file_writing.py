@@ -1,4 +1,7 @@
-"""Writing a table or a tree to a file of the user's choice. The window does it, so it outlasts the page that asked."""
+"""A table or a tree is written to a file of the user's choice.
+
+The window does it, so it outlasts the page that asked.
+"""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -16,12 +19,13 @@ from gui.widgets.file_dialogs import CSV, FileKind, ask_to_save
 def ask_to_write(
     parent: QWidget, state: State, title: Text, kind: FileKind, name: str, write: Callable[[Path, Checkpoint], object]
 ) -> None:
+    """Ask for a path, and have `write` called with it on a worker."""
     ask_to_save(parent, title, [kind], name, lambda path: state.asked_to_write.emit(path, write), state.tables_read)
 
 
 def ask_to_write_table(
     parent: QWidget, state: State, title: Text, name: str, make: Callable[[], Grid | Listing]
 ) -> None:
-    """`make` runs on a worker."""
+    """Ask for a path, and write there as CSV the table that `make` returns on a worker."""
     decimal = state.settings.report.csv_decimal
     ask_to_write(parent, state, title, CSV, name, lambda path, checkpoint: write_csv(path, make(), decimal, checkpoint))

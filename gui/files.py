@@ -1,4 +1,4 @@
-"""The ways in which another analysis takes the place of the open one."""
+"""These are the ways in which another analysis takes the place of the open one."""
 
 from collections.abc import Callable
 from functools import partial
@@ -28,14 +28,18 @@ if TYPE_CHECKING:
     from engine.workflow.second_file import SecondFile
 
 Work = Callable[[Checkpoint, "Analysis | None"], "Analysis"]
-"""Given the open analysis, if it has settings worth handing on to a file with the same columns."""
+"""Such work is given the open analysis, if that has settings worth handing on to a file with the same columns."""
 Opened = Callable[["Analysis"], None]
 
 
 class Files(QObject):
+    """This opens files, examples, pasted tables and typed matrices, and sees that no unsaved work is lost to them."""
+
     def __init__(self, state: State, saving: Saving, window: QWidget) -> None:
         super().__init__(window)
-        self._state, self._saving, self._window = state, saving, window
+        self._state = state
+        self._saving = saving
+        self._window = window
         self._untouched: Settings | None = None  # the settings that the open file got unasked
 
     def ask_to_open(self) -> None:
@@ -65,7 +69,7 @@ class Files(QObject):
         if self._saving.take_what_is_typed():
             ask_to_open(self._in_front(), Text("Add a file"), [TABLES], partial(self.offer, to_add=True))
 
-    def offer(self, path: Path, to_add: bool = False) -> None:
+    def offer(self, path: Path, *, to_add: bool = False) -> None:
         """Ask what to do with a file that fits the open table. Any other is opened, unless it was meant `to_add`."""
         state = self._state
 
@@ -130,7 +134,7 @@ class Files(QObject):
     def open_unsaved(
         self, work: Work, then: Opened | None = None, failed: Callable[[Problem], None] | None = None
     ) -> None:
-        """An analysis that no file holds."""
+        """Open an analysis that no file holds."""
 
         def opened(analysis: "Analysis") -> None:
             self._untouched = None
@@ -148,7 +152,10 @@ class Files(QObject):
         reload_files(self._state, self._window, paths={})
 
     def _open(self, work: Work, then: Opened | None = None, failed: Callable[[Problem], None] | None = None) -> None:
-        """The question comes once the new analysis is ready, so that a file that is refused asks none."""
+        """Open what `work` returns.
+
+        The question about saving comes once it is ready, so that a refused file asks none.
+        """
         state = self._state
 
         def start() -> None:
@@ -179,13 +186,14 @@ class Files(QObject):
             state.when_computed(start)
 
     def _loses_nothing_to(self, heir: "Analysis") -> bool:
-        """Whether only settings are unsaved, and it took them all. Added files never come along."""
+        """Tell whether only settings are unsaved, and the heir took them all. Added files never come along."""
         state = self._state
         on_disk = all(source.path for source in state.inputs.sources)
         took_all = _not_always_inherited(heir.settings) == _not_always_inherited(state.settings)
         return took_all and on_disk and not (state.inputs.added or state.saved_file or self._saving.runner.busy)
 
     def _in_front(self) -> QWidget:
+        """Return the modal dialog that is on show, or else the window."""
         shown = (dialog for dialog in self._window.findChildren(Dialog) if dialog.isVisible() and dialog.isModal())
         return next(shown, self._window)
 
@@ -221,6 +229,6 @@ def _not_always_inherited(settings: Settings) -> tuple[object, ...]:
 
 
 def _is_open(source: "Source", inputs: "Inputs") -> bool:
-    """A file that is open already, or a copy of it, has nothing to add."""
+    """Tell whether a file, or a copy of it, is open already, and so has nothing to add."""
     first = inputs.source
     return first is not None and (source.path == first.path or source.content == first.content)

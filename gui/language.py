@@ -1,4 +1,4 @@
-"""Setting the language of Gabarito's own text and of Qt's dialogs together."""
+"""The language of Gabarito's own text and that of Qt's dialogs are set together here."""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""Starting the window, or saying what this machine lacks for it. Imports no Qt until that is known."""
+"""This starts the window, or says what the machine lacks for it. It imports no Qt until that is known."""
 
 import ctypes
 import os
@@ -46,6 +46,7 @@ DESKTOP_LIBRARIES = frozenset(_DESKTOP | _BY_PLATFORM["wayland"])
 
 
 def launch(file: Path | None, language: str | None, self_check: Path | None = None) -> int:
+    """Check the system, run the window, and return the exit status."""
     check_system()
     from gui.application import run
 
@@ -53,7 +54,7 @@ def launch(file: Path | None, language: str | None, self_check: Path | None = No
 
 
 def check_system() -> None:
-    """Left to itself, Qt would abort with a message that names no package."""
+    """Raise a Problem if Linux lacks a display or a library. Qt would abort with a message that names no package."""
     if sys.platform != "linux":
         return
     platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
@@ -68,12 +69,12 @@ def check_system() -> None:
 
 
 def linux_packages(platform: str) -> dict[str, str]:
-    """By library, the packages that one of Qt's platforms needs."""
+    """Return the package of each library that one of Qt's platforms needs."""
     return _ALWAYS | _BY_PLATFORM.get(platform, {})
 
 
 def _loads(library: str) -> bool:
-    """A bundle's own copies are found too, since its folder is on the library path."""
+    """Tell whether a library loads. A bundle's own copies are found too, since its folder is on the library path."""
     try:
         ctypes.CDLL(library)
     except OSError:

@@ -1,4 +1,4 @@
-"""The strip that tells of a refusal or a finished action, above work that stays as it was."""
+"""A strip tells of a refusal or a finished action, above work that stays as it was."""
 
 from PySide6 import QtGui
 from PySide6.QtCore import SignalInstance
@@ -11,6 +11,8 @@ from gui.widgets.signs import SignedLine
 
 
 class MessageStrip(QWidget):
+    """The strip shows the last message that a signal sent, and takes no room when there is none."""
+
     def __init__(self, messages: SignalInstance, dismissal: Text) -> None:
         super().__init__()
         self._dismissal = dismissal

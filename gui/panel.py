@@ -1,4 +1,4 @@
-"""The base of every part of the window that shows the state."""
+"""Every part of the window that shows the state is built on this class."""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ NEEDS_COLUMNS = Text("Nothing to show yet. Choose the true class and a predicted
 
 
 class Panel(QWidget):
-    """Redraws when the state changes or, if it is hidden then, when it is next shown."""
+    """A panel redraws when the state changes or, if it is hidden then, when it is next shown."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -24,9 +24,11 @@ class Panel(QWidget):
         state.changed.connect(self.refresh)
 
     def redraw(self, analysis: Analysis) -> None:
+        """Show the analysis. Each subclass says how."""
         raise NotImplementedError
 
     def refresh(self) -> None:
+        """Redraw now if the panel is visible, and else when it is next shown."""
         self._stale = not self.isVisible()
         if not self._stale and self.state.analysis:
             self.redraw(self.state.analysis)
@@ -36,4 +38,5 @@ class Panel(QWidget):
             self.refresh()
 
     def chart_view(self) -> ChartView:
+        """Return a new view for a chart, whose links open the figure dialog."""
         return ChartView(partial(copy_picture, self, self.state), partial(ask_to_save_picture, self, self.state))

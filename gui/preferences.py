@@ -1,4 +1,4 @@
-"""What the window remembers between runs, in the user's own settings folder."""
+"""What the window remembers between runs is kept in the user's own settings folder."""
 
 import os
 from contextlib import suppress
@@ -19,7 +19,7 @@ def _store() -> QSettings:
 
 
 def own_folder() -> Path:
-    """Where Gabarito writes for itself. It is closed to others, since it holds the user's unsaved work."""
+    """Return the folder where Gabarito writes for itself. It is closed to others, since it holds unsaved work."""
     folder = Path(_store().fileName()).parent
     with suppress(OSError):  # on a locked-down machine nothing is remembered
         make_private_folder(folder)
@@ -39,7 +39,7 @@ def set_text(key: str, value: str) -> None:
 
 
 def with_field(settings: Settings) -> Settings:
-    """Settings that name no field take the one last chosen."""
+    """Return the settings with the field that was last chosen, unless they name their own."""
     if settings.field:
         return settings
     remembered = text("field")
@@ -55,7 +55,7 @@ def set_geometry(saved: QByteArray) -> None:
 
 
 def folder(purpose: str) -> Path:
-    """The folder last used for a purpose ("open", "save", "export"), else the last one opened from."""
+    """Return the folder last used for a purpose ("open", "save" or "export"), or else the last one opened from."""
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     candidates = (text(f"folders/{purpose}"), text("folders/open"), documents)
     return next((Path(name) for name in candidates if name and _can_be_listed(name)), Path.home())

@@ -1,4 +1,4 @@
-"""Keeping a note of unsaved work, and offering it back after a crash."""
+"""A note of unsaved work is kept here, and offered back after a crash."""
 
 import os
 import shutil
@@ -46,6 +46,7 @@ class Recovery(QObject):
         state.stored.connect(self._timer.start)
 
     def keep(self) -> None:
+        """Write the note in the background, or delete it if nothing is unsaved."""
         folder = self._folder
         if not self._state.unsaved:
             self.runner.run(lambda _: shutil.rmtree(folder, ignore_errors=True), _ignore, _ignore)
@@ -61,17 +62,21 @@ class Recovery(QObject):
                 self.runner.run(lambda _: work(), _ignore, _ignore)
 
     def left_work(self) -> list[LeftWork]:
-        """The newest first."""
+        """Return the work that crashed windows left behind, the newest first."""
         return [left for left in find_left_work(self._folder.parent) if _lock_of(left.folder).tryLock(0)]
 
     def offer(self, left: LeftWork | None = None) -> None:
+        """Offer this work back, or else the newest that was left. With none, withdraw the offer."""
         left = left or next(iter(self.left_work()), None)
         if left is None:
             self.offered.emit(None)
             return
         text = Text("Gabarito did not close properly, and {name:q} had unsaved changes.", name=left.name)
-        restore, discard = partial(self.restore, left), partial(self._discard, left)
-        self.offered.emit(Message(text, False, (Text("Bring them back"), restore), (Text("Discard"), discard)))
+        restore = partial(self.restore, left)
+        discard = partial(self._discard, left)
+        self.offered.emit(
+            Message(text, action=(Text("Bring them back"), restore), other_action=(Text("Discard"), discard))
+        )
 
     def restore(self, left: LeftWork) -> None:
         self._restore(left, left)
@@ -114,18 +119,19 @@ class Recovery(QObject):
         self._state.refuse(Problem(text), (Text("Find it…"), partial(ask_where, self._window, missing.name, found)))
 
     def forget(self) -> None:
-        """Once this window's own work is saved or discarded."""
+        """Delete this window's note, once its work is saved or discarded."""
         self._timer.stop()
         self.runner.drop()
         shutil.rmtree(self._folder, ignore_errors=True)
         self._lock.unlock()
 
     def _adopt(self, folder: Path) -> None:
-        """The note that was used becomes this window's own, so that a second crash loses nothing."""
+        """Make the note that was used this window's own, so that a second crash loses nothing."""
         lock = _lock_of(folder)
         if lock.tryLock(0):
             self.forget()
-            self._folder, self._lock = folder, lock
+            self._folder = folder
+            self._lock = lock
 
     def _discard(self, left: LeftWork) -> None:
         lock = _lock_of(left.folder)
@@ -136,7 +142,7 @@ class Recovery(QObject):
 
 
 def _lock_of(folder: Path) -> QLockFile:
-    """It is released when the last reference to it goes."""
+    """Return a folder's lock, which is released when the last reference to it goes."""
     lock = QLockFile(str(folder.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # stale only when its process is gone, however old it is
     return lock

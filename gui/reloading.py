@@ -1,4 +1,4 @@
-"""Reading the open analysis's files again, as one step that can be undone."""
+"""The open analysis's files are read again here, as one step that can be undone."""
 
 import os
 from collections.abc import Mapping
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from engine.data.source import Source
 
     Paths = Mapping[Source, Path | None]
-    """Where the user said that a table is now. None keeps the rows in hand."""
+    """These say where each table is now. None keeps the rows in hand."""
 
 
 def has_files(inputs: "Inputs") -> bool:
-    """Whether any table came from a file, even by way of a saved analysis."""
+    """Tell whether any table came from a file, even by way of a saved analysis."""
     return not all(map(_is_pasted, inputs.sources))
 
 
@@ -64,7 +64,9 @@ def _read(state: State, paths: "Paths") -> None:
     assert before
 
     def reloaded(after: "Analysis") -> None:
-        kept, changed, same = [], [], []
+        kept = []
+        changed = []
+        same = []
         for old, new in zip(before.inputs.sources, after.inputs.sources, strict=True):
             if paths.get(old, old.path) is None:
                 kept.append(new.name)

@@ -1,4 +1,4 @@
-"""Background work: one job at a time, and only the newest result is delivered."""
+"""Background work is done one job at a time, and only the newest result is delivered."""
 
 import threading
 import time
@@ -23,7 +23,7 @@ DRAWING = threading.Lock()  # held by whichever thread uses matplotlib, which is
 
 
 class Runner(QObject):
-    """`done` and `failed` are called on the window's thread, and never after a cancel or a newer job."""
+    """A runner calls `done` and `failed` on the window's thread, and never after a cancel or a newer job."""
 
     progressed = Signal(object, object)  # what is being done, and the share done or None
     busy_changed = Signal(bool)
@@ -42,7 +42,10 @@ class Runner(QObject):
     def run(
         self, work: Callable[[Checkpoint], T], done: Callable[[T], None], failed: Callable[[Problem], None]
     ) -> None:
-        """`work` runs on another thread, so it must not touch Qt, nor draw without holding `DRAWING`."""
+        """Start `work` in place of any earlier job.
+
+        It runs on another thread, so it must not touch Qt, nor draw without `DRAWING`.
+        """
         job = _Job(self, work, done, failed)
         self._start(job)
         try:
@@ -51,7 +54,7 @@ class Runner(QObject):
             job.arrive("failed", out_of_memory())
 
     def warm_up(self, work: Callable[[], object]) -> None:
-        """Unseen work with no result, which the next job waits for."""
+        """Start unseen work that has no result. The next job waits for it."""
 
         def in_turn(turn: threading.Lock) -> None:
             with turn:
@@ -60,12 +63,16 @@ class Runner(QObject):
         _start_thread(in_turn, self._turn)
 
     def cancel(self) -> None:
-        """On the user's request. The job stops at its next checkpoint, and nobody waits for that."""
+        """Stop the job at the user's request, and emit `cancelled`.
+
+        Nobody waits for it to reach its next checkpoint.
+        """
         if self.busy:
             self.drop()
             self.cancelled.emit()
 
     def drop(self) -> None:
+        """Stop the job without emitting `cancelled`."""
         self._start(None)
 
     def _start(self, job: "_Job | None") -> None:
@@ -83,7 +90,7 @@ def _start_thread(work: Callable[..., None], *arguments: object) -> None:
 
 
 def finish_jobs(owner: QObject) -> None:
-    """Before closing: stop all work under `owner` and wait for the threads to end."""
+    """Stop all work under `owner` and wait for the threads to end, as a window must before it closes."""
     for runner in owner.findChildren(Runner):
         runner.drop()
     for thread in threading.enumerate():
@@ -93,6 +100,8 @@ def finish_jobs(owner: QObject) -> None:
 
 @dataclass(eq=False)
 class _Job:
+    """A job is one piece of work. It does `run` on its own thread, and `arrive` on the window's."""
+
     runner: Runner
     work: Callable[[Checkpoint], Any]
     done: Callable[[Any], None]
@@ -141,7 +150,10 @@ class _Job:
 
 
 class _Mailbox(QObject):
-    """Lives as long as the application, so a job can always post, even if its panel is gone."""
+    """The mailbox carries messages to the window's thread.
+
+    It lasts as long as the application, so a job can always post.
+    """
 
     posted = Signal(object)
 

@@ -1,4 +1,4 @@
-"""Saving the analysis and its tables, and seeing that none is left unsaved without a question."""
+"""The analysis and its tables are saved here, and nothing is left unsaved without a question."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,11 +26,15 @@ Then = Callable[[], object]
 
 
 class Saving(QObject):
-    """Each `then` runs only once the file is written. A failure or a cancel drops all that waited for it."""
+    """This writes one file at a time.
+
+    Each `then` runs once its file is written, and a failure or a cancel drops them all.
+    """
 
     def __init__(self, state: State, window: QWidget) -> None:
         super().__init__(window)
-        self._state, self._window = state, window
+        self._state = state
+        self._window = window
         self._waiting: list[Then] = []
         self.runner = Runner(self)
         self.runner.cancelled.connect(self._waiting.clear)
@@ -66,11 +70,12 @@ class Saving(QObject):
             leave()
 
     def take_what_is_typed(self, otherwise: Text = _NOT_TAKEN) -> bool:
+        """Enter any text that is still being typed. If it is refused, say `otherwise` and return False."""
         if not (taken := commit_pending_edit(self._window)):
             self._state.refuse(Problem(otherwise))
         return taken
 
-    def _write(self, path: Path, then: Then | None, over_changes: bool = False) -> None:
+    def _write(self, path: Path, then: Then | None, *, over_changes: bool = False) -> None:
         state = self._state
         if self.runner.busy:
             self._waiting.append(partial(self.save_to, path, then))
@@ -83,7 +88,8 @@ class Saving(QObject):
             replace = partial(self._write, path, then, over_changes=True)
             ask(self._window, question, (Text("Save as…"), partial(self.save_as, then)), (Text("Replace it"), replace))
             return
-        analysis, tables = state.analysis, state.tables_read
+        analysis = state.analysis
+        tables = state.tables_read
         assert analysis
 
         def work(checkpoint: Checkpoint) -> SavedFile:

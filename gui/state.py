@@ -1,7 +1,7 @@
-"""The only mutable state: the open analysis, the settings asked for, and their history."""
+"""The window's state is the open analysis, the settings that were asked for, and their history."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -35,16 +35,17 @@ _MOST_UNDO_STEPS = 200
 
 @dataclass(frozen=True)
 class Message:
-    """Shown in a strip above the work, which stays as it was."""
+    """A message is shown in a strip above the work, which stays as it was."""
 
     text: Text
+    _: KW_ONLY
     is_problem: bool = False
     action: Action | None = None
     other_action: Action | None = None
 
 
 class State(QObject):
-    """Empty while `analysis` is None, working while `runner.busy`, and failed while a problem is told."""
+    """The state is empty while `analysis` is None, working while `runner.busy`, and failed while a problem is told."""
 
     changed = Signal()  # redraw from `analysis`
     opened = Signal()  # another analysis took the place of the last; follows `changed`
@@ -75,7 +76,7 @@ class State(QObject):
 
     @property
     def settings(self) -> Settings:
-        """The newest settings asked for; build each change on these."""
+        """Return the newest settings that were asked for. Build each change on these."""
         return self._wanted[1] if self._wanted else Settings()
 
     @property
@@ -98,7 +99,7 @@ class State(QObject):
 
     @property
     def tables_read(self) -> list[Path | None]:
-        """What no save or export may replace."""
+        """Return the files that no save or export may replace."""
         return [*(self.inputs.paths if self._wanted else ()), self.applied_file]
 
     @property
@@ -111,7 +112,7 @@ class State(QObject):
 
     @property
     def undo_step(self) -> "Step | None":
-        """What an undo would bring back. Its identity marks this place in the history."""
+        """Return what an undo would bring back. Its identity marks this place in the history."""
         return self._undo[-1] if self._undo else None
 
     @property
@@ -131,9 +132,13 @@ class State(QObject):
             if turn != self._openings:
                 return
             self.runner.drop()
-            self._undo, self._redo, self._gesture, self._waiting = (), (), None, []
+            self._undo = ()
+            self._redo = ()
+            self._gesture = None
+            self._waiting = []
             analysis = self._take((_in_remembered_field(result[0]), result[1]))
-            self._stored, self.saved_file = self._wanted, None
+            self._stored = self._wanted
+            self.saved_file = None
             self.applied_file = None
             self.message_changed.emit(None)
             if then:
@@ -176,14 +181,14 @@ class State(QObject):
         self._run(work, ready, failed)
 
     def when_computed(self, then: Callable[[], object]) -> None:
-        """Once `analysis` has the newest settings asked for; never, if they are refused or cancelled."""
+        """Call `then` once `analysis` has the newest settings, or never, if they are refused or cancelled."""
         if self._wanted == _step_of(self.analysis):
             then()
         elif then not in self._waiting:
             self._waiting.append(then)
 
     def change(self, settings: Settings, inputs: "Inputs | None" = None, gesture: object = None) -> None:
-        """Changes in a row that name the same `gesture`, as in one drag, are undone as one."""
+        """Ask for new settings. Changes in a row that name the same `gesture`, as in one drag, are undone as one."""
         if self._wanted is None or self.opening:
             self.changed.emit()
             return
@@ -207,8 +212,10 @@ class State(QObject):
             self._retrace((*self._undo, self._wanted), self._redo[-1], self._redo[:-1])
 
     def follow(self, remedy: Remedy) -> None:
+        """Act on a finding's remedy, which either changes the settings or names a place to go to."""
         if callable(remedy.does):
-            before, settings = self.settings, remedy.does(self.settings)
+            before = self.settings
+            settings = remedy.does(self.settings)
             self.change(settings)
             if settings.preparation.stacking and not before.preparation.stacking:
                 self.asked_for.emit("compare")
@@ -219,15 +226,16 @@ class State(QObject):
         return _step_of(analysis) == self._stored
 
     def mark_stored(self, analysis: "Analysis | None", file: SavedFile | None = None) -> None:
-        """Say what is safe on disk; None when nothing of the open analysis is."""
-        self._stored, self.saved_file = _step_of(analysis), file
+        """Say what is safe on disk, or None if nothing of the open analysis is."""
+        self._stored = _step_of(analysis)
+        self.saved_file = file
         self.stored.emit()
 
     def tell(self, text: Text, action: Action | None = None) -> None:
         self.message_changed.emit(Message(text, action=action))
 
     def refuse(self, problem: Problem, action: Action | None = None) -> None:
-        self.message_changed.emit(Message(problem.text, True, action))
+        self.message_changed.emit(Message(problem.text, is_problem=True, action=action))
 
     def _add_step(self, gesture: object) -> None:
         assert self._wanted
@@ -237,10 +245,13 @@ class State(QObject):
         self._gesture = gesture
 
     def _retrace(self, undo: "History", step: "Step", redo: "History") -> None:
-        self._undo, self._redo, self._gesture = undo, redo, None
+        self._undo = undo
+        self._redo = redo
+        self._gesture = None
         self._go_to(step)
 
     def _go_to(self, step: "Step") -> None:
+        """Compute a step, at once if that takes no time, and else in the background."""
         from engine.analysis import analyse, is_instant
 
         previous = self.analysis
@@ -255,6 +266,7 @@ class State(QObject):
             self._run(work, self._computed)
 
     def _ready_to_show(self, work: "Callable[[Checkpoint], Analysis]") -> "Callable[[Checkpoint], Result]":
+        """Extend a job with the slow work that showing its analysis would need."""
         earlier = self.suggestions
 
         def ready_to_show(checkpoint: Checkpoint) -> "Result":
@@ -282,19 +294,22 @@ class State(QObject):
 
     def _take(self, result: "Result") -> "Analysis":
         self.analysis, self.suggestions = result
-        self._wanted, self._shown_history = _step_of(self.analysis), (self._undo, self._redo)
+        self._wanted = _step_of(self.analysis)
+        self._shown_history = (self._undo, self._redo)
         return self.analysis
 
     def _computed(self, result: "Result") -> None:
         self._take(result)
         self.changed.emit()
-        waiting, self._waiting = self._waiting, []
+        waiting = self._waiting
+        self._waiting = []
         for then in waiting:
             self.when_computed(then)
 
     def _fall_back(self) -> None:
-        """After a refusal or a cancel, the settings and their history are again those of the numbers on show."""
-        self.opening, self._waiting = False, []
+        """Go back to the settings and the history of the numbers on show, after a refusal or a cancel."""
+        self.opening = False
+        self._waiting = []
         shown = (_step_of(self.analysis), *self._shown_history)
         if (self._wanted, self._undo, self._redo) != shown:
             self._wanted, self._undo, self._redo = shown

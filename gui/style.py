@@ -1,4 +1,4 @@
-"""The window's look, in the same light or dark theme as its charts."""
+"""The window's look is set here, in the same light or dark theme as its charts."""
 
 from PySide6.QtGui import QGuiApplication
 
@@ -6,11 +6,12 @@ from engine.features.charts.theme import DARK, LIGHT, Theme, blend
 from gui.text_size import zoom
 
 GAP = 8
-SIDE_WIDTH, SIDE_MARGIN = 316, 10  # of the set-up, left of the tabs
+SIDE_WIDTH = 316  # of the set-up, left of the tabs
+SIDE_MARGIN = 10
 
 
 def scaled(pixels: int) -> int:
-    """Room that holds text grows with it."""
+    """Return a length in pixels at the chosen text size, since room that holds text must grow with it."""
     return round(pixels * zoom())
 
 
@@ -19,10 +20,11 @@ def theme() -> Theme:
 
 
 def style_sheet() -> str:
-    """A label or button takes its look from its `role` property."""
+    """Return the window's style sheet, in which a label or a button takes its look from its `role` property."""
     t = theme()
     ground = blend(t.paper, t.faint, 0.08) if t is LIGHT else blend(t.paper, "#000000", 0.25)
-    accent_ground, warning_ground = blend(t.paper, t.right, 0.12), blend(t.paper, t.wrong, 0.13)
+    accent_ground = blend(t.paper, t.right, 0.12)
+    warning_ground = blend(t.paper, t.wrong, 0.13)
     return f"""
         QMainWindow, QDialog, [role="ground"] {{ background: {ground}; }}
         QToolBar {{ background: {t.paper}; border: none; border-bottom: 1px solid {t.rule};
@@ -72,8 +74,12 @@ def style_sheet() -> str:
 
 
 def _outlines(t: Theme) -> str:
-    """Fusion outlines a control in a darker shade of the window's colour, which in the dark is no outline."""
-    line, side = blend(t.paper, t.faint, 0.6), scaled(12)
+    """Return outlines for the dark theme.
+
+    Fusion's own are a darker shade of the window's colour, and cannot be seen.
+    """
+    line = blend(t.paper, t.faint, 0.6)
+    side = scaled(12)
     return f"""
         QLineEdit, QPlainTextEdit, QListView {{ border: 1px solid {line}; border-radius: 3px; }}
         QLineEdit {{ padding: 1px; }}

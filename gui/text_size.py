@@ -1,4 +1,4 @@
-"""Larger text, for a projector. Charts, signs and the room for them grow with it."""
+"""Text can be made larger, as for a projector. Charts, signs and the room for them grow with it."""
 
 from collections.abc import Callable
 from functools import cache
@@ -18,6 +18,7 @@ def _system_font() -> QFont:
 
 
 def zoom() -> float:
+    """Return the size of the text as a multiple of the system's."""
     return QApplication.font().pointSizeF() / _system_font().pointSizeF()
 
 
@@ -38,7 +39,8 @@ def text_size_menu(parent: QWidget, changed: Callable[[], None]) -> QMenu:
         use_chosen_text_size()
         changed()
 
-    menu, now = QMenu(str(Text("&View")), parent), _SIZES.index(_chosen())
+    menu = QMenu(str(Text("&View")), parent)
+    now = _SIZES.index(_chosen())
     for title, keys, place in (
         (Text("Larger text"), ("Ctrl++", "Ctrl+="), min(now + 1, len(_SIZES) - 1)),
         (Text("Smaller text"), ("Ctrl+-",), max(now - 1, 0)),

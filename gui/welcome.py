@@ -1,4 +1,4 @@
-"""The empty window: a place to drop a file, the recent files and the examples."""
+"""The empty window shows a place to drop a file, the recent files and the examples."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +14,8 @@ from gui.widgets.basics import ElidedLabel, button, column, framed, label, row
 
 
 class Welcome(QWidget):
+    """This page stands in the window until an analysis is open."""
+
     def __init__(self, files: Files, type_matrices: Callable[[], None]) -> None:
         super().__init__()
         self.setProperty("role", "clear")

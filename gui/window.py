@@ -1,4 +1,4 @@
-"""The main window: it holds the state, and swaps between the welcome page and the workspace."""
+"""The main window holds the state, and swaps between the welcome page and the workspace."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,6 +33,8 @@ _PREFERRED_SIZE = (1366, 768)
 
 
 class Window(QMainWindow):
+    """The window owns all that outlasts a change of language or theme, and rebuilds the rest."""
+
     def __init__(self) -> None:
         super().__init__()
         self.state = State(self)
@@ -162,7 +164,8 @@ class Window(QMainWindow):
         self.setWindowTitle(title if state.analysis else "Gabarito")
 
     def _fill_page(self) -> None:
-        old, earlier = self._page.takeWidget(), self.workspace
+        old = self._page.takeWidget()
+        earlier = self.workspace
         if self.state.analysis:
             from gui.workspace import Workspace
 
@@ -183,7 +186,7 @@ class Window(QMainWindow):
         self._rebuild()
 
     def _rebuild(self) -> None:
-        """Widgets take their words and colours when they are made. The state is all that must last."""
+        """Make the menus and the page anew, since widgets take their words and colours when they are made."""
         commit_pending_edit(self)
         self.commands.remove()
         self.commands = self._make_commands()
@@ -202,7 +205,10 @@ class Window(QMainWindow):
 
 
 def _accept_as_copy(event: QDropEvent) -> list[Path]:
-    """The files that are dragged. Were a move accepted, the file manager could delete the originals."""
+    """Accept a drag as a copy and return its files.
+
+    Were a move accepted, the file manager could delete the originals.
+    """
     paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
     if paths and event.possibleActions() & Qt.DropAction.CopyAction:
         event.setDropAction(Qt.DropAction.CopyAction)

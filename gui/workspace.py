@@ -1,4 +1,4 @@
-"""The open analysis: the set-up on the left, and the tabs of results beside it."""
+"""The open analysis is shown here, with the set-up on the left and the tabs of results beside it."""
 
 from functools import partial
 
@@ -34,15 +34,20 @@ from gui.widgets.tab_bars import set_compact
 
 _SUBJECT_WIDTH = 280
 _LEAST_FOR_SUBJECT = 150
-_NARROW, _NARROWEST = 1000, 800  # the tabs' titles close up, and at last the window scrolls sideways
+_NARROW = 1000  # the width under which the tabs' titles close up
+_NARROWEST = 800  # the width under which the window scrolls sideways
 
 
 class Workspace(QWidget):
+    """The workspace makes every panel and tab, and brings forward whichever one is asked for."""
+
     def __init__(self, state: State, tab: int = 0) -> None:
         super().__init__()
         self._state = state
         self.setProperty("role", "clear")
-        self.setup, self.decision, self.costs = SetupPanel(state), DecisionPanel(state), CostsPanel(state)
+        self.setup = SetupPanel(state)
+        self.decision = DecisionPanel(state)
+        self.costs = CostsPanel(state)
         self.side = VerticalScrollArea(
             framed(column(self.setup, self.decision, self.costs, None, margin=SIDE_MARGIN - 1, gap=10))
         )
@@ -50,13 +55,13 @@ class Workspace(QWidget):
         side.setFixedWidth(scaled(SIDE_WIDTH))
 
         self.tabs = QTabWidget()
-        self.overview, self.cutoff, self.compare = OverviewTab(state), CutoffTab(state), CompareTab(state)
-        self.curves, self.groups, self.rows, self.tree = (
-            CurvesTab(state),
-            GroupsTab(state),
-            RowsTab(state),
-            TreeTab(state),
-        )
+        self.overview = OverviewTab(state)
+        self.cutoff = CutoffTab(state)
+        self.compare = CompareTab(state)
+        self.curves = CurvesTab(state)
+        self.groups = GroupsTab(state)
+        self.rows = RowsTab(state)
+        self.tree = TreeTab(state)
         pages = (
             (self.overview, Text("Overview")),
             (self.cutoff, Text("Cut-off & cost")),
@@ -98,12 +103,13 @@ class Workspace(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         bar = self.tabs.tabBar()
-        set_compact(bar, self.width() < scaled(_NARROW))
+        set_compact(bar, narrow=self.width() < scaled(_NARROW))
         room = self.tabs.width() - bar.sizeHint().width() - GAP
         width = min(room, scaled(_SUBJECT_WIDTH)) if room >= scaled(_LEAST_FOR_SUBJECT) else 0
         self.subject.setFixedSize(width, bar.sizeHint().height())
 
     def bring_forward(self, place: object) -> None:
+        """Open the dialog or the tab of a place. Any other place, such as a filter of rows, leads to the Rows tab."""
         tabs: dict[object, QWidget] = {
             "overview": self.overview,
             "cutoff": self.cutoff,
@@ -133,7 +139,7 @@ class Workspace(QWidget):
             self.tabs.setCurrentWidget(self.rows)
 
     def _name_the_subject(self) -> None:
-        """Whose numbers these are, wherever that could be in doubt."""
+        """Say whose numbers these are, wherever that could be in doubt."""
         shown = self._state.shown
         fitted = self._state.analysis.fitted if self._state.analysis else None
         if shown and fitted and shown.model.is_fitted:

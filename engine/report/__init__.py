@@ -1,1 +1,1 @@
-"""Writers: each turns what `engine.features` made into one format, and computes nothing."""
+"""This package holds the writers. Each turns what `engine.features` made into one format, and computes nothing."""

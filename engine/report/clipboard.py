@@ -1,4 +1,4 @@
-"""A table for the clipboard, which Word pastes as a table and a spreadsheet as numbers."""
+"""A table is written here for the clipboard, so that Word pastes a table and a spreadsheet pastes numbers."""
 
 import csv
 import html
@@ -20,7 +20,7 @@ _START = (
 
 
 def for_clipboard(block: Grid | Listing, decimal: Mark) -> tuple[str, str | None]:
-    """As tab-separated text, and as HTML."""
+    """Return the table as tab-separated text, and as HTML unless it is too large for that."""
     plain = as_clipboard_text(block, decimal)
     return plain, _html(block, plain, decimal)
 
@@ -43,12 +43,15 @@ def _table(header: Sequence[str], body: Sequence[Sequence[str]], note: object | 
 
 
 def _cell(cell: Cell, decimal: Mark) -> str:
-    """A number is shown rounded. Excel takes every digit from `x:num`, and LibreOffice from `sdval`."""
+    """Return one cell in HTML. A number is shown rounded, with every digit in `x:num` for Excel and in `sdval` for
+    LibreOffice.
+    """
     if not isinstance(cell, Number):
         return _text(guarded(str(cell)))
     if cell.value is None or not math.isfinite(cell.value):
         return _text("" if cell.value is None or math.isnan(cell.value) else str(cell))
-    own, value = decimal_mark(), repr(float(cell.value))
+    own = decimal_mark()
+    value = repr(float(cell.value))
     shown = str(cell).replace("," if own == "." else ".", "").replace(own, decimal)
     return f'<td align="right" x:num="{value}" sdval="{value}">{html.escape(shown)}</td>'
 
@@ -58,5 +61,5 @@ def _as_written(cell: str) -> str:
 
 
 def _text(text: str, tag: str = "td") -> str:
-    """Marked as text, or Excel would make a date of a band such as 1-5."""
+    """Return a cell that is marked as text, or Excel would make a date of a band such as 1-5."""
     return f"""<{tag} align="left" style='mso-number-format:"\\@"'>{html.escape(text)}</{tag}>"""

@@ -1,4 +1,4 @@
-"""Tables as CSV files and as text for the clipboard, ready for a spreadsheet."""
+"""Tables are written here as CSV files and as text for the clipboard, ready for a spreadsheet."""
 
 import codecs
 import math
@@ -21,11 +21,14 @@ from engine.data.notation import Mark
 from engine.features.blocks import Cell, Grid, Listing
 from engine.report.listing_cells import batches_of, number_marks, with_mark
 
-_NOTHING, _QUOTE = text_scalar(""), text_scalar('"')
+_NOTHING = text_scalar("")
+_QUOTE = text_scalar('"')
 
 
 @dataclass(frozen=True)
 class _Style:
+    """A style holds the marks that one kind of delimited text is written with."""
+
     decimal: Mark
     separator: str
     line_end: str
@@ -42,12 +45,16 @@ _STYLES = {
 def write_csv(
     path: Path, block: Grid | Listing, decimal: Mark | None = None, checkpoint: Checkpoint = unwatched
 ) -> None:
-    """A decimal comma goes with semicolons. `None` follows the language."""
+    """Write a table to a file, whole or not at all.
+
+    A decimal comma goes with semicolons, and None follows the language.
+    """
     with replacing(path) as scratch, scratch.open("wb") as file:
         stream_csv(file, block, decimal, checkpoint)
 
 
 def stream_csv(file: BinaryIO, block: Grid | Listing, decimal: Mark | None, checkpoint: Checkpoint) -> None:
+    """Write a table to an open binary file, in batches."""
     file.write(codecs.BOM_UTF8)  # without it, Excel garbles accents
     for lines, done in _lines(block, _STYLES[decimal or decimal_mark()]):
         checkpoint(Text("Writing {name}", name=block.title), done)
@@ -55,20 +62,24 @@ def stream_csv(file: BinaryIO, block: Grid | Listing, decimal: Mark | None, chec
 
 
 def as_clipboard_text(block: Grid | Listing, decimal: Mark) -> str:
+    """Return a table as tab-separated text."""
     style = _Style(decimal, "\t", "\n", '\t"\r\n')
     return b"".join(lines for lines, _ in _lines(block, style)).decode()
 
 
 def _lines(block: Grid | Listing, style: _Style) -> Iterator[tuple[bytes, float]]:
+    """Yield the table's bytes in pieces, each with the share of the work that is then done."""
     if isinstance(block, Grid):
         grid = block.for_spreadsheets()
-        rows, padding = [grid.header, *grid.rows], [""] * (len(grid.header) - 1)
+        rows = [grid.header, *grid.rows]
+        padding = [""] * (len(grid.header) - 1)
         if grid.note:
             rows += [("", *padding), (grid.note, *padding)]
         yield from ((_line(row, style), place / len(rows)) for place, row in enumerate(rows))
         return
     yield _line(block.header, style), 0.0
-    marks, written = number_marks(block), 0
+    marks = number_marks(block)
+    written = 0
     for batch in batches_of(block):
         *cells, last = (_column(cells, mark, style) for cells, mark in zip(batch, marks, strict=True))
         ended = pc.binary_join_element_wise(last, _NOTHING, text_scalar(style.line_end))
@@ -93,6 +104,10 @@ def _cell(cell: Cell, style: _Style) -> str:
 
 
 def _column(cells: pa.Array, mark: Mark | None, style: _Style) -> pa.Array:
+    """Return a column as the texts to write.
+
+    `mark` is the decimal mark of the numbers among its texts, if it has any.
+    """
     if pa.types.is_string(cells.type):
         if mark is None:
             return _quoted(_guarded(cells), style.quoted)
@@ -104,7 +119,10 @@ def _column(cells: pa.Array, mark: Mark | None, style: _Style) -> pa.Array:
 
 
 def _guarded(cells: pa.Array) -> pa.Array:
-    """Looking through the bytes first spares most columns the patterns, which are far slower."""
+    """Guard the cells that a spreadsheet would run as formulas.
+
+    A look at the bytes spares most columns the slow patterns.
+    """
     content = to_bytes(cells)[1]
     if content.isascii() and not any(sign in content for sign in b"=+-@\t\r"):
         return cells
@@ -116,6 +134,7 @@ def _guarded(cells: pa.Array) -> pa.Array:
 
 
 def _quoted(cells: pa.Array, signs: str) -> pa.Array:
+    """Put in quotes each cell that holds one of the signs."""
     content = to_bytes(cells)[1]
     if not any(sign in content for sign in signs.encode()):
         return cells

@@ -1,4 +1,4 @@
-"""Writing a report's folder, in the chosen formats."""
+"""A report's folder is written here, in the chosen formats."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
@@ -25,13 +25,15 @@ from engine.settings.report import Format
 
 DrawJob = Callable[[], Picture]
 Drawer = Callable[[DrawJob, Callable[[], None]], Picture]
-"""Has a figure drawn. While it waits, it calls the function given, which raises if the export was cancelled."""
+"""A drawer has a figure drawn. While it waits, it calls a function that raises if the export was cancelled."""
 Writer = Callable[[Path, Checkpoint], None]
 _ALONG = "along"  # in the scratch folder, where each of the report's own names has an ending
 
 
 @dataclass(frozen=True)
 class Exported:
+    """This tells where a report went, and what the user should know about it."""
+
     folder: Path
     files: tuple[Path, ...]
     warnings: tuple[Text, ...]
@@ -44,12 +46,12 @@ def _draw_here(drawing: DrawJob, _: Callable[[], None]) -> Picture:
 def export_report(
     analysis: Analysis,
     folder: Path,
+    *,
     overwrite: bool = False,
     checkpoint: Checkpoint = unwatched,
     draw: Drawer = _draw_here,
     localised: bool = False,
     also_read: Iterable[Path | None] = (),
-    *,
     rows: bool = False,
     along: tuple[Path, Writer] | None = None,
 ) -> Exported:
@@ -62,7 +64,7 @@ def export_report(
     """
     with withholding():
         files = _FileWriters(build_document(analysis, checkpoint, rows=rows), draw, rows=rows)
-        writers = files.writers(localised)
+        writers = files.writers(localised=localised)
     if not writers:
         raise Problem(Text("The chosen sections have nothing in the chosen formats. Choose more of either."))
     read = (*analysis.inputs.paths, *filter(None, also_read))
@@ -72,7 +74,7 @@ def export_report(
         _check_apart(along[0], folder, own)
         paths[_ALONG] = along[0]
     protect_inputs(read, *paths.values())
-    with writing_all_or_none(folder, paths, overwrite) as scratch, files.encoder, withholding():
+    with writing_all_or_none(folder, paths, overwrite=overwrite) as scratch, files.encoder, withholding():
         for place, (name, write) in enumerate(writers.items()):
             doing = Text("Writing {name}", name=name)
             step = partial(_step, checkpoint, doing, place, len(writers))
@@ -92,7 +94,10 @@ def export_report(
 
 
 def _check_apart(other: Path, folder: Path, own: tuple[Path, ...]) -> None:
-    """Letter case is put aside, since many disks take `Metrics.csv` for `metrics.csv`."""
+    """Refuse a path that the report needs.
+
+    Letter case is put aside, since many disks take `Metrics.csv` for `metrics.csv`.
+    """
     taken = {str(destination(path)).casefold() for path in (*own, folder, *destination(folder).parents)}
     if str(destination(other)).casefold() in taken or is_among(other, own):
         raise Problem(Text("The report itself needs {path}. Save under another name.", path=str(other)))
@@ -101,12 +106,12 @@ def _check_apart(other: Path, folder: Path, own: tuple[Path, ...]) -> None:
 def _step(
     checkpoint: Checkpoint, writing: Text, place: int, files: int, doing: Text, done: float | None = None
 ) -> None:
-    """One file's progress, as a share of the whole report's."""
+    """Report one file's progress as a share of the whole report's."""
     checkpoint(writing, (place + (done or 0)) / files)
 
 
 class _FileWriters:
-    """Each file's writer, and what the writers have to tell the user."""
+    """This holds the writer of each file, and gathers what the writers have to tell the user."""
 
     def __init__(self, document: Document, draw: Drawer, *, rows: bool) -> None:
         self._document = document
@@ -117,18 +122,20 @@ class _FileWriters:
         self.encoder = ThreadPool(1)  # compresses one picture while the next is drawn
         self._encoding: list[Future[int]] = []
 
-    def writers(self, localised: bool) -> dict[str, Writer]:
+    def writers(self, *, localised: bool) -> dict[str, Writer]:
+        """Return each file's writer under the file's name, which is in the language in use if `localised`."""
         files = list(self._files())
         if localised:
             self._document = replace(self._document, file_names=local_names({name: title for name, title, _ in files}))
         return {self._document.file_name(name): write for name, _, write in files}
 
     def finish(self, but: int = 0) -> None:
-        """Wait for the pictures that are being written."""
+        """Wait for the pictures that are being written, but for so many of the newest."""
         while len(self._encoding) > but:
             self._encoding.pop(0).result()
 
     def _files(self) -> Iterator[tuple[str, Text, Writer]]:
+        """Yield the usual name, the title and the writer of each file that was asked for."""
         document = self._document
         formats = ("png", "pdf") if document.choices.short else document.choices.formats
         if "png" in formats and document.page_one:

@@ -1,4 +1,4 @@
-"""A report's folder: its name, and filling it with every file or with none."""
+"""A report's folder and its files are named here, and the folder gets every file or none."""
 
 import os
 import re
@@ -50,7 +50,7 @@ class FilesExist(Problem):
 
 
 def new_folder(place: Path, analysis: Analysis) -> Path:
-    """A folder that does not exist yet. Its ending keeps a file named CON from naming a device."""
+    """Return a folder that does not exist yet. Its ending keeps a file named CON from naming a device."""
     source = None if analysis.is_typed_in else analysis.inputs.source
     stem = re.sub(r"\.\w{1,8}$", "", source.name) if source else ""
     stem = re.sub(r"\W+", "-", stem)[:_LONGEST_STEM].strip("-") or "gabarito"
@@ -61,7 +61,7 @@ def new_folder(place: Path, analysis: Analysis) -> Path:
 
 @dataclass(frozen=True)
 class _PendingFile:
-    """A finished file, ready to be renamed. All its paths are on one disk."""
+    """This is a finished file that waits to be renamed into place. All its paths are on one disk."""
 
     asked: Path
     target: Path  # differs from `asked` where that is a link
@@ -70,16 +70,16 @@ class _PendingFile:
 
 
 @contextmanager
-def writing_all_or_none(folder: Path, paths: Mapping[str, Path], overwrite: bool) -> Iterator[Path]:
+def writing_all_or_none(folder: Path, paths: Mapping[str, Path], *, overwrite: bool) -> Iterator[Path]:
     """Yield a scratch folder. Once every name in `paths` is written there, each moves to its path, or none does."""
     made = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
     scratch = scratch_in(folder)
     files = [_pending_file(path, scratch / name) for name, path in paths.items()]
     try:
-        _check_free(folder, files, overwrite)
+        _check_free(folder, files, overwrite=overwrite)
         scratch.mkdir(_SCRATCH_MODE, parents=True)
         yield scratch
-        _check_free(folder, files, overwrite)
+        _check_free(folder, files, overwrite=overwrite)
         for name, file in zip(paths, files, strict=True):
             _make_ready(scratch / name, file)
         _swap(folder, files)
@@ -98,7 +98,7 @@ def writing_all_or_none(folder: Path, paths: Mapping[str, Path], overwrite: bool
 def leftovers_warning(
     folder: Path, names: Sequence[str], endings: Sequence[str], read: Sequence[Path | None]
 ) -> Text | None:
-    """Files named as a report names its own could be taken for part of this one."""
+    """Warn of other files that are named as a report names its own, and could be taken for part of this one."""
     alike = (path for ending in endings for path in folder.glob(f"*.{ending}") if _REPORT_STEM.fullmatch(path.stem))
     if not (others := sorted(path.name for path in alike if path.name not in names and not is_among(path, read))):
         return None
@@ -118,7 +118,8 @@ def _pending_file(asked: Path, written: Path) -> _PendingFile:
     return _PendingFile(asked, target, written if is_in_the_folder else beside, aside)
 
 
-def _check_free(folder: Path, files: Sequence[_PendingFile], overwrite: bool) -> None:
+def _check_free(folder: Path, files: Sequence[_PendingFile], *, overwrite: bool) -> None:
+    """Refuse files that exist and may not be replaced, or that cannot be."""
     taken = [file.asked for file in files if os.path.lexists(file.asked)]
     if taken and not overwrite:
         raise FilesExist(folder, [path.name for path in taken])
@@ -133,6 +134,7 @@ def _check_free(folder: Path, files: Sequence[_PendingFile], overwrite: bool) ->
 
 
 def _make_ready(written: Path, file: _PendingFile) -> None:
+    """Bring a written file to its target's disk, flushed and with the permissions of the file that it replaces."""
     try:
         if file.new != written:
             start_scratch(file.new, private=os.path.lexists(file.target))
@@ -162,6 +164,7 @@ def _swap(folder: Path, files: Sequence[_PendingFile]) -> None:
 
 
 def _put_back(folder: Path, files: Sequence[_PendingFile]) -> None:
+    """Undo a swap that failed halfway."""
     try:
         for file in files:
             if not os.path.lexists(file.new):
@@ -180,7 +183,9 @@ def _put_back(folder: Path, files: Sequence[_PendingFile]) -> None:
 
 
 def local_stem(key: str, title: Text) -> str:
-    """A title's opening words, short of any number or name from the user's file."""
+    """Return a file's stem in the reader's language: its title's opening words, short of any number or name from the
+    user's file.
+    """
     if current_language() == "en":
         return key
     opening = re.split(r"[,:;(“\d]", str(title))[0]
@@ -189,7 +194,10 @@ def local_stem(key: str, title: Text) -> str:
 
 
 def local_names(titles: Mapping[str, Text]) -> dict[str, str]:
-    """By each file's own name. Two that would share a name are numbered."""
+    """Return each file's name in the reader's language, under its usual name.
+
+    Two that would share a name are numbered.
+    """
     names: dict[str, str] = {}
     for name, title in titles.items():
         key, _, ending = name.rpartition(".")

@@ -1,4 +1,4 @@
-"""Which of this machine's fonts can draw a character, and how wide text comes out."""
+"""This module tells which characters this machine's fonts can draw, and how wide text comes out in a figure."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -13,7 +13,7 @@ from engine.features.text_layout import wrap_words
 
 
 def missing_letters(text: str) -> set[str]:
-    """The characters that no font here has, and that come out as boxes."""
+    """Return the characters that no font here has, and that come out as boxes."""
     fonts = [font_manager.get_font(font_manager.findfont(FontProperties(family=[name]))) for name in font_families()]
     letters = (letter for letter in set(text) if letter.isprintable())
     return {letter for letter in letters if not any(font.get_char_index(ord(letter)) for font in fonts)}
@@ -28,17 +28,17 @@ def missing_letters_warning(letters: Iterable[str]) -> Text:
 
 
 @lru_cache(4096)
-def _width(words: str, bold: bool) -> float:
-    """As a multiple of the font's size."""
+def _width(words: str, *, bold: bool) -> float:
+    """Return the width of some text as a multiple of the font's size."""
     font = FontProperties(family=font_families(), size=1, weight="bold" if bold else "normal")
     return float(text_to_path.get_text_width_height_descent(words, font, ismath=False)[0])
 
 
-def wrap_to_inches(text: str, inches: float, size: float, bold: bool = False) -> list[str]:
-    """Lines that fit a width. A word that is too long for a line is broken."""
+def wrap_to_inches(text: str, inches: float, size: float, *, bold: bool = False) -> list[str]:
+    """Return the text in lines that fit a width, at a size in points. A word that is too long for a line is broken."""
 
     def width(words: str) -> float:
-        return size * _width(words, bold) / 72
+        return size * _width(words, bold=bold) / 72
 
     def pieces(word: str) -> list[str]:
         whole = width(word)

@@ -1,4 +1,4 @@
-"""A listing's columns as a spreadsheet should get them."""
+"""A listing's columns are prepared here as a spreadsheet should get them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,13 +17,14 @@ _GLANCE = 1000
 
 
 def batches_of(listing: Listing) -> Iterator[list[pa.Array]]:
+    """Yield the listing in batches of columns, each of numbers or of plain text."""
     for batch in listing.batches():
         for part in batch.combine_chunks().to_batches():
             yield [_plain(cells) for cells in part.columns]
 
 
 def number_marks(listing: Listing) -> list[Mark | None]:
-    """The decimal mark of each column in which the user's file has numbers. They are still text."""
+    """Return the decimal mark of each column whose texts are numbers from the user's file, and None for any other."""
     table = listing.table
     if table is None:
         return [None] * len(listing.header)
@@ -38,7 +39,7 @@ def number_marks(listing: Listing) -> list[Mark | None]:
 
 
 def with_mark(cells: pa.Array, written: Mark, wanted: Mark) -> pa.Array:
-    """Only the marks change, so no digit is lost. Words among the numbers stay as they are."""
+    """Rewrite numbers with the wanted decimal mark. No digit is lost, and words among the numbers stay as they are."""
     content = to_bytes(cells)[1]
     if OTHER_MARK[wanted].encode() not in content and OTHER_MARK[written].encode() not in content:
         return cells
@@ -52,6 +53,7 @@ def with_mark(cells: pa.Array, written: Mark, wanted: Mark) -> pa.Array:
 
 
 def _has_numbers(column: Column) -> bool:
+    """Tell whether at least half of a column's first filled cells look like numbers."""
     head = column.cells.slice(0, _GLANCE).cast(pa.string()).to_pylist()
     filled = [cell for cell in head if cell and not is_missing(cell)]
     return 2 * sum(map(looks_like_number, filled)) >= len(filled)

@@ -1,6 +1,6 @@
-"""Charts as picture files: the chosen size and words, and a light theme whatever the window's.
+"""A chart becomes a picture file here, at the chosen size, with the chosen words, and always in a light theme.
 
-matplotlib is not thread-safe: call these on the one thread that draws.
+matplotlib is not thread-safe, so call these functions on the one thread that draws.
 """
 
 from dataclasses import dataclass, replace
@@ -18,19 +18,21 @@ from engine.report.rendering import Picture, render
 from engine.settings import FigureChoices
 
 CM = 2.54  # in an inch
-ONE_COLUMN, TWO_COLUMNS = 8.5, 17.5  # in cm, as most journals have them
+ONE_COLUMN = 8.5  # in cm, as most journals have them
+TWO_COLUMNS = 17.5  # in cm, as most journals have them
 READABLE_POINTS = 7
 READABLE_SCALE = READABLE_POINTS / (FONT_SIZE - 0.5)
 LINE_SPACING = 1.35
 _MARGIN = 0.14
-_TITLE_SIZE, _FOOTER_SIZE = 11, 6.5
+_TITLE_SIZE = 11
+_FOOTER_SIZE = 6.5
 _NARROWEST = 3.9  # inches at full scale, under which no chart has room for its words
 _AS_IT_COMES = FigureChoices()
 
 
 @dataclass(frozen=True)
 class ComposedFigure:
-    """A figure that is laid out, and what it is magnified by when it is written."""
+    """This is a figure that is laid out, with the scale by which it is magnified when it is written."""
 
     figure: Figure
     scale: float
@@ -44,13 +46,16 @@ class ComposedFigure:
 
     @property
     def points(self) -> float:
-        """The size of the axes' numbers and of the legend."""
+        """Return the size in points of the axes' numbers and of the legend."""
         return (FONT_SIZE - 0.5) * self.scale
 
 
 @withholding()
 def picture(chart: Chart, choices: FigureChoices, stamp: Text | None = None, origin: Text | None = None) -> Picture:
-    """`origin` names the input file and its checksum, in the metadata even when there is no footer."""
+    """Draw a chart for a file.
+
+    `origin` names the input file and its checksum, in the metadata even if there is no footer.
+    """
     composed = compose(chart, choices, stamp, origin)
     title = composed.title or chart.title
     return render(composed.figure, choices.kind, title, origin or stamp, choices.dpi, composed.scale)
@@ -58,12 +63,15 @@ def picture(chart: Chart, choices: FigureChoices, stamp: Text | None = None, ori
 
 @withholding()
 def compose(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: Text | None) -> ComposedFigure:
-    """A narrow figure is laid out anew, so that its text shrinks no further than can be read."""
+    """Lay out a chart with its title and footer. A narrow one is laid out anew, so that its text can still be read."""
     wanted = choices.width / CM if choices.width else chart.inches[0]
     least = 0 if chart.shape == "fixed" else min(READABLE_SCALE, wanted / _NARROWEST)
     scale = max(wanted / chart.inches[0], least)
-    width, theme, title = wanted / scale, GREY if choices.grey else PRINT, worded_title(chart, choices)
-    height, room = chart.height_at(width), width - 2 * _MARGIN
+    width = wanted / scale
+    theme = GREY if choices.grey else PRINT
+    title = worded_title(chart, choices)
+    height = chart.height_at(width)
+    room = width - 2 * _MARGIN
     head = wrap_to_inches(shorten(printable(title), 200), room, _TITLE_SIZE, bold=True)
     footers = filter(None, (stamp, origin) if choices.footer else ())
     feet = [line for text in footers for line in wrap_to_inches(printable(text), room, _FOOTER_SIZE)]
@@ -77,25 +85,27 @@ def compose(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: Te
 
 
 def bare_picture(chart: Chart, choices: FigureChoices, inches: tuple[float, float]) -> Picture:
-    """A vector drawing for a page that has its own titles and footers."""
+    """Return a vector drawing, for a page that has its own titles and footers."""
     figure = Figure(inches, layout="constrained")
     paint_chosen(chart, figure, choices.but(grey=False))
     return render(figure, "pdf", chart.title, None)
 
 
 def worded_title(chart: Chart, choices: FigureChoices) -> str:
+    """Return the chart's title, or the words that the user put in its place."""
     own = str(chart.plain_title or chart.title)
     return dict(choices.wording).get(own, own)
 
 
 def paint_chosen(chart: Chart, figure: Figure, choices: FigureChoices = _AS_IT_COMES) -> list[Label]:
+    """Draw a chart as the user chose, and return the labels that can be reworded."""
     chosen = replace(chart, draw=chart.banded) if choices.band and chart.banded else chart
     paint(chosen, figure, GREY if choices.grey else PRINT)
     return reword(figure, dict(choices.wording))
 
 
 def inset(figure: Figure, left: float, top: float, width: float, height: float) -> Figure:
-    """A part of the figure for a chart to fill, in inches from the top left corner."""
+    """Return a part of the figure for a chart to fill, placed in inches from the top left corner."""
     across, down = figure.get_size_inches()
     grid = figure.add_gridspec(
         3,
@@ -113,9 +123,10 @@ def write_lines(
     top: float,
     size: float,
     colour: str,
+    *,
     bold: bool = False,
 ) -> None:
-    """Lines of text, in inches from the top left corner."""
+    """Write lines of text on a figure, placed in inches from the top left corner."""
     across, down = figure.get_size_inches()
     for place, line in enumerate(lines):
         baseline = top + size * (0.9 + place * LINE_SPACING) / 72

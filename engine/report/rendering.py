@@ -1,4 +1,4 @@
-"""A figure as the bytes of a PNG, TIFF, SVG or PDF file."""
+"""A figure is turned here into the bytes of a PNG, TIFF, SVG or PDF file."""
 
 import io
 import math
@@ -26,7 +26,7 @@ _PROGRAM = f"Gabarito {VERSION}"
 
 @dataclass(frozen=True)
 class Picture:
-    """Already drawn: `content` may be asked for on any thread."""
+    """A picture is drawn already, so its `content` may be asked for on any thread."""
 
     encode: Callable[[], bytes]
     missing_letters: frozenset[str]  # for `fonts.missing_letters_warning`
@@ -39,7 +39,9 @@ class Picture:
 def render(
     figure: Figure, kind: PictureKind, title: object, about: object | None, dpi: int = PRINT_DPI, scale: float = 1
 ) -> Picture:
-    title, about = printable(title), printable(about or "")
+    """Draw a figure, magnified by `scale`. `title` and `about` go into the file's metadata."""
+    title = printable(title)
+    about = printable(about or "")
     if kind in ("png", "tiff"):
         dpi = dots_an_inch(figure, dpi, scale)
         figure.set_dpi(dpi * scale)
@@ -62,6 +64,7 @@ def render(
 
 
 def dots_an_inch(figure: Figure, wanted: int, scale: float) -> int:
+    """Return the wanted resolution, or a lower one if the picture would have too many pixels."""
     most = _MOST_PIXELS if wanted <= PRINT_DPI else _MOST_PIXELS_CHOSEN
     return min(wanted, int(math.sqrt(most / math.prod(figure.get_size_inches() * scale))))
 
@@ -73,7 +76,7 @@ def _saved(figure: Figure, kind: PictureKind, **metadata: str) -> bytes:
 
 
 def _scaled_svg(content: bytes, scale: float) -> bytes:
-    """The root's width and height come first, and its view box does the rest."""
+    """Scale the root's width and height, which come first in the file. Its view box does the rest."""
     return re.sub(rb'(?<==")[\d.]+(?=pt")', lambda size: b"%.2f" % (float(size[0]) * scale), content, count=2)
 
 
@@ -82,7 +85,8 @@ def _scaled_pdf(content: bytes, scale: float) -> bytes:
         return content
     from pypdf import PdfWriter
 
-    writer, scaled = PdfWriter(clone_from=io.BytesIO(content)), io.BytesIO()
+    writer = PdfWriter(clone_from=io.BytesIO(content))
+    scaled = io.BytesIO()
     writer.pages[0].scale_by(scale)
     writer.pages[0].compress_content_streams()
     writer.write(scaled)
@@ -90,9 +94,10 @@ def _scaled_pdf(content: bytes, scale: float) -> bytes:
 
 
 def _raster(pixels: memoryview, kind: PictureKind, dpi: int, title: str, about: str) -> bytes:
-    """Compressing need not hold up the thread that draws."""
+    """Compress drawn pixels. This is done apart, so that it does not hold up the thread that draws."""
     assert pixels.shape
-    image, content = Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "RGBX"), io.BytesIO()  # type: ignore[arg-type]
+    image = Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "RGBX")  # type: ignore[arg-type]
+    content = io.BytesIO()
     if kind == "tiff":
         description = about.replace("·", "-")  # the tag holds only ASCII
         image.save(content, kind, dpi=(dpi, dpi), compression="tiff_lzw", description=description, software=_PROGRAM)

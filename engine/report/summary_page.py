@@ -1,4 +1,7 @@
-"""Page one, drawn once for `summary.png` and for the PDF."""
+"""Page one is drawn here, for `summary.png` and for the PDF alike.
+
+It is laid out in matplotlib and not in ReportLab, which needs a further library to make a PNG file.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,23 +25,31 @@ from engine.report.rendering import Picture, render
 from engine.settings.report import PictureKind
 
 # In inches. The page is A4, and grows longer sooner than cut anything off.
-_WIDTH, _HEIGHT, _MARGIN, _GUTTER = 8.27, 11.69, 0.58, 0.3
+_WIDTH = 8.27
+_HEIGHT = 11.69
+_MARGIN = 0.58
+_GUTTER = 0.3
 _ROOM = _WIDTH - 2 * _MARGIN
 _HALF = (_ROOM - _GUTTER) / 2
 _RIGHT = _MARGIN + _HALF + _GUTTER
 _LABEL = 1.15  # the width of an answer's label
-_VALUE, _INTERVAL = 1.7, 2.38  # where they start, in the table of metrics
-_LONGEST_TITLE, _LONGEST_FACT = 140, 240
-_FITTINGS = ((1.1, 0), (1, 0), (0.94, 0), (0.94, 0.4), (0.88, 0.6))  # tried in turn, until all fits on the page
-_SQUEEZE_FOR_A_TREE, _LOW_CHART = 0.9, 2.6
+_VALUE = 1.7  # where it starts, in the table of metrics
+_INTERVAL = 2.38  # where it starts, in the table of metrics
+_LONGEST_TITLE = 140
+_LONGEST_FACT = 240
+_FITTINGS = ((1.1, 0), (1, 0), (0.94, 0), (0.94, 0.4), (0.88, 0.6))  # each zoom and squeeze, until all fits on the page
+_SQUEEZE_FOR_A_TREE = 0.9
+_LOW_CHART = 2.6
 _TONES = {"plain": LIGHT.ink, "good": LIGHT.right, "bad": LIGHT.wrong}
 
 
 class _Page:
-    """Marks are collected from the top down, since the figure's height is known only at the end."""
+    """A page collects its marks from the top down, since the figure's height is known only at the end."""
 
     def __init__(self, document: Document, zoom: float) -> None:
-        self.document, self.zoom, self.top = document, zoom, 0.5
+        self.document = document
+        self.zoom = zoom
+        self.top = 0.5
         self.marks: list[Callable[[Figure], object]] = []
 
     def text(
@@ -48,18 +59,20 @@ class _Page:
         left: float = _MARGIN,
         width: float = _ROOM,
         colour: str = LIGHT.ink,
+        *,
         bold: bool = False,
     ) -> float:
-        """Returns its height, and leaves `top` where it was."""
+        """Add wrapped text and return its height. `top` stays where it was."""
         size *= self.zoom
-        lines = wrap_to_inches(unbroken(printable(text)), width, size, bold)
+        lines = wrap_to_inches(unbroken(printable(text)), width, size, bold=bold)
         self.marks.append(
             partial(write_lines, lines=lines, left=left, top=self.top, size=size, colour=colour, bold=bold)
         )
         return len(lines) * size * LINE_SPACING / 72
 
-    def fits(self, text: object, size: float, width: float, bold: bool = False) -> bool:
-        return len(wrap_to_inches(unbroken(printable(text)), width, size * self.zoom, bold)) <= 1
+    def fits(self, text: object, size: float, width: float, *, bold: bool = False) -> bool:
+        """Tell whether the text takes only one line of this width."""
+        return len(wrap_to_inches(unbroken(printable(text)), width, size * self.zoom, bold=bold)) <= 1
 
     def box(self, left: float, top: float, width: float, height: float, colour: str) -> None:
         def mark(figure: Figure) -> None:
@@ -78,7 +91,8 @@ class _Page:
     def chart(self, chart: Chart, title: object, width: float, height: float, left: float) -> None:
         if title is not None:
             self.heading(title, left, width)
-        top, choices = self.top, self.document.figure(chart).but(grey=False)
+        top = self.top
+        choices = self.document.figure(chart).but(grey=False)
 
         def mark(figure: Figure) -> None:
             paint_chosen(chart, frame := inset(figure, left, top, width, height), choices)
@@ -89,15 +103,18 @@ class _Page:
         self.top += height + 0.04
 
     def across(self, chart: Chart, width: float, height: float) -> None:
+        """Add a chart with no heading, centred across the page."""
         self.chart(chart, None, min(width, _ROOM), height, max(_MARGIN, (_WIDTH - width) / 2))
         self.top += 0.08
 
     def rule(self, left: float, width: float, height: float) -> None:
+        """Draw a line under a table's row of this height, and move down past it."""
         self.box(left, self.top + height + 0.012, width, 0.006, LIGHT.rule)
         self.top += height + 0.055 * self.zoom**3
 
 
 def summary_picture(document: Document, kind: PictureKind) -> Picture:
+    """Draw page one, with the largest text and charts that fit an A4 page."""
     assert document.page_one
     feet = 0.55 + 0.13 * len(str(document.origin).splitlines()) + (0.65 if document.choices.sign else 0)
     one = document.page_one
@@ -107,7 +124,8 @@ def summary_picture(document: Document, kind: PictureKind) -> Picture:
         if page.top + feet <= _HEIGHT:
             break
     height = max(_HEIGHT, page.top + feet)
-    page.top, page.zoom = height - feet, 1
+    page.top = height - feet
+    page.zoom = 1
     if document.choices.sign:
         page.top += 0.45
         for text, left, width in zip(SIGNING, (_MARGIN, _WIDTH - _MARGIN - 2), (4.3, 2), strict=True):
@@ -124,7 +142,7 @@ def summary_picture(document: Document, kind: PictureKind) -> Picture:
 
 
 def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> _Page:
-    """`zoom` scales the text, and the charts are lower by `squeeze` inches."""
+    """Lay out all but the footer. `zoom` scales the text, and the charts are lower by `squeeze` inches."""
     page = _Page(document, zoom)
     _opening(page, document, one)
     _findings(page, one)
@@ -134,7 +152,9 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
         page.top += page.text(tree.note, 8, colour=LIGHT.faint)
         page.across(tree, tree.inches[0], tree.inches[1] - 0.35)
         squeeze += _SQUEEZE_FOR_A_TREE
-    matrix, roc, parts = one.matrix, one.roc, []
+    matrix = one.matrix
+    roc = one.roc
+    parts = []
     title = _of(one, worded_title(matrix, document.figure(matrix)) or matrix.title)
     if matrix.shape == "fixed":  # many classes need the page's width
         page.heading(title, _MARGIN, _ROOM)
@@ -157,7 +177,7 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
 
 
 def _legend_beside(frame: Figure) -> None:
-    """In a low square chart it would cover the curve."""
+    """Move the legend beside a low square chart, where it would cover the curve."""
     for axes in frame.axes:
         axes.set_anchor("W")
         axes.set_xticks([0, 0.5, 1])
@@ -169,6 +189,7 @@ def _legend_beside(frame: Figure) -> None:
 
 
 def _of(one: PageOne, title: object) -> object:
+    """Add the model's name to a title, if page one names a model."""
     return Text("{title}: {name:q}", title=title, name=shorten(one.model, 30)) if one.model else title
 
 
@@ -212,9 +233,8 @@ def _metrics(page: _Page, one: PageOne, left: float) -> None:
         beside = Joined(beside, Text("misleads here"), between="\n") if line.misleading else beside
         heights = [page.text(line.name, 8.5, left, _VALUE - 0.1)]
         heights.append(page.text(line.value, 8.5, left + _VALUE, _HALF - _VALUE, colour, bold=True))
-        if page.fits(line.value, 8.5, _INTERVAL - _VALUE - 0.04, True) and page.fits(
-            line.interval, 8, _HALF - _INTERVAL
-        ):
+        value_fits = page.fits(line.value, 8.5, _INTERVAL - _VALUE - 0.04, bold=True)
+        if value_fits and page.fits(line.interval, 8, _HALF - _INTERVAL):
             heights.append(page.text(beside, 8, left + _INTERVAL, _HALF - _INTERVAL, LIGHT.faint))
         else:  # a large amount has its interval beneath
             start = _VALUE if page.fits(line.interval, 8, _HALF - _VALUE) else 0

@@ -1,4 +1,4 @@
-"""The report as one XLSX workbook: a sheet a table, with real numbers and no formulas."""
+"""The report is written here as one XLSX workbook, with a sheet for each table, real numbers and no formulas."""
 
 import io
 import math
@@ -26,8 +26,14 @@ from engine.features.charts.theme import LIGHT, blend
 from engine.features.outputs.document import Document
 from engine.report.listing_cells import batches_of, number_marks, with_mark
 
-MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT, _LONGEST_NAME = 1_048_576, 16_384, 32_767, 31  # Excel's limits
-_NARROWEST, _WIDEST = 11, 72  # columns, in characters
+# Excel has these limits.
+MOST_ROWS = 1_048_576
+_MOST_COLUMNS = 16_384
+_LONGEST_TEXT = 32_767
+_LONGEST_NAME = 31
+
+_NARROWEST = 11  # columns, in characters
+_WIDEST = 72  # columns, in characters
 _TALLEST = 409  # a row, in points
 _ROWS_A_STEP = 500
 _FORMATS = {"count": "#,##0", "plain": "0", "percent": "0.0%", "ratio": "0.000", "p": "0.000"}
@@ -36,7 +42,7 @@ _BETTER_AS_TEXT = r"^[-+]?(?:0[0-9]|[0-9]{16,}$|[iI])"
 
 
 def write_workbook(path: Path, document: Document, checkpoint: Checkpoint) -> list[Text]:
-    """Returns a warning for whatever did not fit."""
+    """Write the workbook, and return a warning for whatever did not fit."""
     packed = _Packed(checkpoint)
     with tempfile.TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as rows_so_far:
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": rows_so_far, "use_zip64": True})
@@ -65,15 +71,20 @@ class _Packed(io.BytesIO):
 
     def write(self, content: Any) -> int:
         # After a cancel the zip file still writes its ending, and that must not raise again.
-        checkpoint, self._checkpoint = self._checkpoint, unwatched
+        checkpoint = self._checkpoint
+        self._checkpoint = unwatched
         checkpoint(Text("Finishing"), 1.0)
         self._checkpoint = checkpoint
         return super().write(content)
 
 
 class _Sheets:
+    """This writes one sheet for each table that it is given, and gathers the warnings."""
+
     def __init__(self, book: Any, document: Document, checkpoint: Checkpoint) -> None:
-        self._book, self._document, self._checkpoint = book, document, checkpoint
+        self._book = book
+        self._document = document
+        self._checkpoint = checkpoint
         self._styles: dict[tuple[tuple[str, object], ...], Any] = {}
         self.warnings: dict[str, Text] = {}
 
@@ -119,7 +130,8 @@ class _Sheets:
             self._text(sheet, len(grid.rows) + 2, 0, str(grid.note), self._style(font_color=LIGHT.faint))
 
     def _listing(self, sheet: Any, listing: Listing) -> None:
-        marks, row = number_marks(listing), 0
+        marks = number_marks(listing)
+        row = 0
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, listing.length, len(listing.header) - 1)
         for batch in batches_of(listing):
@@ -142,7 +154,7 @@ class _Sheets:
     def _header(
         self, sheet: Any, header: Sequence[Cell], sample: list[list[str]], numeric: list[bool], indent: int = 0
     ) -> list[int]:
-        """Returns the columns' widths. `indent` leaves room for a filter's button."""
+        """Write the header and return the columns' widths. `indent` leaves room for a filter's button."""
         names = [str(name) for name in header]
         widest = _WIDEST if len(names) <= 3 else 2 * _WIDEST // 3
         widths = [
@@ -182,6 +194,7 @@ class _Sheets:
         return self._styles[key]
 
     def _name(self, table: Grid | Listing) -> str:
+        """Return a name for the table's sheet that Excel accepts, and that no other sheet has."""
         name = " ".join(re.sub(r"[\[\]:*?/\\']", " ", printable(table.title)).split())
         if len(name) > _LONGEST_NAME:
             name = re.split("[,(]", name)[0][:_LONGEST_NAME].strip()
@@ -190,7 +203,7 @@ class _Sheets:
 
 
 def _height(texts: Sequence[str], widths: Sequence[int]) -> float:
-    """In points. LibreOffice does not always grow a row to its wrapped text."""
+    """Return a row's height in points, since LibreOffice does not always grow a row to its wrapped text."""
     lines = (
         sum(len(textwrap.wrap(line, width - 2)) or 1 for line in text[:2000].split("\n")) if text else 1
         for text, width in zip(texts, widths, strict=True)
@@ -203,7 +216,7 @@ def _numeric(rows: Sequence[Sequence[Cell]]) -> list[bool]:
 
 
 def _format(number: Number) -> str:
-    """A value close to nothing or to the whole must not read as exactly that."""
+    """Return Excel's format for a number. A value close to nothing or to the whole must not read as exactly that."""
     value = abs(number.value or 0)
     if number.style in ("percent", "ratio", "p") and (0 < value < 0.0005 or 0.9995 <= value < 1):
         return "0.0#####%" if number.style == "percent" else "0.0E+00" if value < 0.5 else "General"
@@ -213,6 +226,7 @@ def _format(number: Number) -> str:
 
 
 def _values(cells: pa.Array, mark: Mark | None) -> list[Any]:
+    """Return a column's cells, with the texts that are numbers turned into numbers."""
     if mark is None or not pa.types.is_string(cells.type):
         return list(cells.to_pylist())
     pointed = with_mark(cells, mark, ".")

@@ -1,1 +1,1 @@
-"""Windows that ask the user for something."""
+"""This package holds the windows that ask the user for something."""

@@ -1,4 +1,4 @@
-"""Stating what a model must achieve to pass, from lists."""
+"""In this dialog the user states what a model must achieve to pass."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -30,6 +30,8 @@ _ABOUT = Text(
 
 
 class _Line(QWidget):
+    """A line edits one criterion."""
+
     def __init__(self, metrics: Sequence[Metric], remove: Callable[["_Line"], None]) -> None:
         super().__init__()
         self.measure = DropDown(Text("Metric"), [(metric.key, metric.name) for metric in metrics])
@@ -42,6 +44,7 @@ class _Line(QWidget):
         self.measure.picked.connect(self.start_with)
 
     def start_with(self, key: str) -> None:
+        """Choose a metric, with its usual bound and direction."""
         metric = METRICS[key]
         self.measure.select(key)
         self.bound.select(usual_bound(metric))
@@ -55,15 +58,19 @@ class _Line(QWidget):
         self.target.setText(target_text(criterion))
 
     def criterion(self, reading: int | None) -> Criterion:
+        """Return the typed criterion, or raise a Problem. `reading` settles a number that can be read two ways."""
         self.target.setFocus()
         return typed_criterion(self.measure.value, self.bound.value, self.relation.value, self.target.text(), reading)
 
 
 class CriteriaDialog(Dialog):
+    """The dialog has a line for each criterion, and changes nothing until Apply is pressed."""
+
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, TITLE, 720, 340)
         assert state.shown
-        self._state, criteria = state, state.settings.criteria
+        self._state = state
+        criteria = state.settings.criteria
         self._metrics = metrics_to_require(state.shown, criteria)
         self.lines: list[_Line] = []
         self._list = column(gap=4)
@@ -83,7 +90,8 @@ class CriteriaDialog(Dialog):
             self._add()
 
     def _add(self) -> _Line:
-        taken, line = {line.measure.value for line in self.lines}, _Line(self._metrics, self._remove)
+        taken = {line.measure.value for line in self.lines}
+        line = _Line(self._metrics, self._remove)
         line.start_with(min(self._metrics, key=lambda metric: metric.key in taken).key)
         self.lines.append(line)
         self._list.addWidget(line)
@@ -96,7 +104,7 @@ class CriteriaDialog(Dialog):
         line.deleteLater()
 
     def _apply(self, reading: int | None) -> None:
-        """A line with no pass mark states nothing."""
+        """Put the criteria in force. A line with no pass mark states nothing."""
         criteria = tuple(line.criterion(reading) for line in self.lines if line.target.text().strip())
         interval = "exact" if self.exact.isChecked() else "wilson"
         self._state.change(self._state.settings.but(criteria=criteria, interval=interval))

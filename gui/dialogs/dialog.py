@@ -1,4 +1,4 @@
-"""The base of Gabarito's dialogs."""
+"""Gabarito's dialogs share this base class, and this Undo button."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
@@ -11,7 +11,7 @@ from gui.widgets.basics import caption
 
 
 class Dialog(QDialog):
-    """Shown with `open()`, which does not block, and deleted once it is closed."""
+    """A dialog is shown with `open()`, which does not block, and is deleted once it is closed."""
 
     def __init__(self, parent: QWidget, title: Text, width: int = 0, height: int = 0) -> None:
         super().__init__(parent)
@@ -23,7 +23,7 @@ class Dialog(QDialog):
 
 
 class UndoButton(QPushButton):
-    """It takes back only what was done since it was made. Earlier changes lie out of sight, behind the dialog."""
+    """This serves a dialog whose changes take effect at once. It takes back only what was done since it was made."""
 
     def __init__(self, state: State) -> None:
         super().__init__(caption(Text("Undo")))

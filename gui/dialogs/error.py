@@ -1,4 +1,4 @@
-"""What the user sees of an error that we did not foresee."""
+"""An error that nobody foresaw is shown to the user here."""
 
 import platform
 import sys
@@ -17,6 +17,8 @@ from gui.widgets.file_dialogs import show_problem
 
 
 class ErrorDialog(Dialog):
+    """The dialog says that the work is safe, and offers the traceback to copy."""
+
     def __init__(self, parent: QWidget, error: BaseException) -> None:
         super().__init__(parent, Text("Unexpected error"), 640, 380)
         about = f"Gabarito {VERSION}, Python {platform.python_version()}, {platform.platform()}"
@@ -35,6 +37,8 @@ class ErrorDialog(Dialog):
 
 
 def catch_errors(window: QWidget) -> None:
+    """Show every uncaught exception in a dialog over the window."""
+
     def show(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, KeyboardInterrupt):
             window.close()

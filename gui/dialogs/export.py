@@ -1,4 +1,4 @@
-"""Exporting the report: the choices, the progress, and where it went."""
+"""This dialog exports the report. It shows the choices, then the progress, and then where the report went."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -38,15 +38,14 @@ class ExportDialog(Dialog):
     def __init__(self, state: State, parent: QWidget) -> None:
         super().__init__(parent, Text("Export report"))
         assert state.analysis
-        self._state, self._analysis = state, state.analysis
+        self._state = state
+        self._analysis = state.analysis
         self.exported: Exported | None = None
         self.runner = Runner(self)
         self.form = ExportForm(self._analysis)
-        self.inline_error, self.model_result, self.warnings = (
-            SignedLine(),
-            paragraph(role="lead"),
-            SignedLine(role="warning"),
-        )
+        self.inline_error = SignedLine()
+        self.model_result = paragraph(role="lead")
+        self.warnings = SignedLine(role="warning")
         self.overwrite = button(Text("Overwrite"), partial(self._export, overwrite=True))
         self._notice = framed(row((self.inline_error, 1), self.overwrite, margin=8), "problem")
         self.progress = ProgressStrip(self.runner)
@@ -66,7 +65,7 @@ class ExportDialog(Dialog):
         self._fit()
 
     def done(self, result: int) -> None:
-        """What was written for the reader stays with the analysis, however the dialog is left."""
+        """Close, and keep what was typed for the reader with the analysis, however the dialog is left."""
         self.runner.drop()
         settings = self._state.settings
         report = self.form.with_typed_text(settings.report)
@@ -74,9 +73,10 @@ class ExportDialog(Dialog):
             self._state.change(settings.but(report=report))
         super().done(result)
 
-    def _export(self, overwrite: bool = False) -> None:
+    def _export(self, *, overwrite: bool = False) -> None:
         try:
-            choices, folder = self.form.choices(), self.form.destination()
+            choices = self.form.choices()
+            folder = self.form.destination()
         except Problem as problem:
             self._refused(problem)
             return
@@ -89,7 +89,16 @@ class ExportDialog(Dialog):
 
         def work(checkpoint: Checkpoint) -> Exported | FilesExist:
             try:
-                return export_report(analysis, folder, overwrite, checkpoint, _draw_in_turn, localised, read, rows=rows)
+                return export_report(
+                    analysis,
+                    folder,
+                    overwrite=overwrite,
+                    checkpoint=checkpoint,
+                    draw=_draw_in_turn,
+                    localised=localised,
+                    also_read=read,
+                    rows=rows,
+                )
             except FilesExist as taken:
                 return taken.with_traceback(None)
 
@@ -132,7 +141,8 @@ class ExportDialog(Dialog):
     def _refused(self, problem: Problem) -> None:
         self._object(problem.text, may_overwrite=False)
 
-    def _object(self, text: Text, may_overwrite: bool) -> None:
+    def _object(self, text: Text, *, may_overwrite: bool) -> None:
+        """Say why nothing was written, and offer to overwrite if that would help."""
         self.inline_error.say(text, "warning")
         self.overwrite.setVisible(may_overwrite)
         self._notice.show()
@@ -140,7 +150,7 @@ class ExportDialog(Dialog):
         self._fit()
 
     def _withdraw_notice(self) -> None:
-        """Overwriting was offered for one folder, and not for the next that is typed."""
+        """Hide the notice, since overwriting was offered for one folder and not for the next that is typed."""
         self._notice.hide()
         self._fit()
 

@@ -1,4 +1,4 @@
-"""The choices of a report: where it goes, what it is called, and what it holds."""
+"""This form asks where a report goes, what it is called, and what it holds."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -38,7 +38,7 @@ _REMEMBERED = (("left_out", "formats", "short"), ("analyst", "sign"), ("csv_deci
 
 
 def starting_choices(own: ReportChoices) -> ReportChoices:
-    """What an analysis leaves open is as it was at the last export, of whichever file."""
+    """Return the analysis's own choices. What it leaves open is as it was at the last export, of whichever file."""
     try:
         last = msgspec.json.decode(preferences.text("report"), type=ReportChoices)
     except msgspec.DecodeError:
@@ -50,9 +50,12 @@ def starting_choices(own: ReportChoices) -> ReportChoices:
 
 
 class ExportForm(QWidget):
+    """The form starts from the analysis's choices and the remembered ones, and changes no settings itself."""
+
     def __init__(self, analysis: Analysis) -> None:
         super().__init__()
-        self._analysis, self._place = analysis, preferences.folder("export")
+        self._analysis = analysis
+        self._place = preferences.folder("export")
         chosen = self.started_with = starting_choices(analysis.settings.report)
         self.folder = QLineEdit(str(new_folder(self._place, analysis)))
         self.folder.setAccessibleName(str(Text("Folder")))
@@ -61,7 +64,7 @@ class ExportForm(QWidget):
         self.notes.setPlaceholderText(str(Text("Anything that the reader should know")))
         self.notes.setFixedHeight(4 * self.fontMetrics().height())
         self.analyst = QLineEdit(chosen.analyst, maxLength=120)
-        self.sign = checkbox(Text("Leave a line to sign"), chosen.sign)
+        self.sign = checkbox(Text("Leave a line to sign"), ticked=chosen.sign)
         lengths = ((False, Text("The full report")), (True, Text("The short report: page one alone, as PDF and PNG")))
         self.length = DropDown(Text("Report"), lengths)
         self.length.select(chosen.short)
@@ -69,12 +72,16 @@ class ExportForm(QWidget):
         self._has_rows = titles.pop(_ROWS, None) is not None
         self.rows = checkbox(
             Text("Include every row, with its names and ids, in the tables (this time only)"),
-            False,
-            Text("Without this, the report holds counts only, and names no person and no id."),
+            ticked=False,
+            tip=Text("Without this, the report holds counts only, and names no person and no id."),
         )
-        self.localised = checkbox(Text("Name the files in this language"), preferences.text("file_names") != "usual")
-        self.sections = {key: checkbox(title, key not in chosen.left_out) for key, title in titles.items()}
-        self.formats = {key: checkbox(name, key in chosen.formats, tip) for key, (name, tip) in _FORMATS.items()}
+        self.localised = checkbox(
+            Text("Name the files in this language"), ticked=preferences.text("file_names") != "usual"
+        )
+        self.sections = {key: checkbox(title, ticked=key not in chosen.left_out) for key, title in titles.items()}
+        self.formats = {
+            key: checkbox(name, ticked=key in chosen.formats, tip=tip) for key, (name, tip) in _FORMATS.items()
+        }
         styles = (
             (".", Text("Commas, and a decimal point: 0.25,0.75")),
             (",", Text("Semicolons, and a decimal comma: 0,25;0,75")),
@@ -88,6 +95,7 @@ class ExportForm(QWidget):
         self._enable()
 
     def choices(self) -> ReportChoices:
+        """Return the choices as they stand, or raise a Problem if they leave nothing to write."""
         before = self.started_with
         formats = _ticked(self.formats)
         sections = _ticked(self.sections)
@@ -102,8 +110,8 @@ class ExportForm(QWidget):
             formats,
             before.csv_decimal if unchanged else self.csv_style.value,
             self.analyst.text().strip(),
-            self.sign.isChecked(),
-            self.length.value,
+            sign=self.sign.isChecked(),
+            short=self.length.value,
         )
 
     def with_typed_text(self, report: ReportChoices) -> ReportChoices:
@@ -120,6 +128,7 @@ class ExportForm(QWidget):
         return not self.length.value and any(self.formats[kind].isChecked() for kind in _TABLES)
 
     def remember(self) -> None:
+        """Store the choices for the next export, without the title and the notes."""
         preferences.set_text("report", msgspec.json.encode(self.choices().but(title="", notes="")).decode())
         preferences.set_text("file_names", "local" if self.localised.isChecked() else "usual")
 
@@ -130,7 +139,10 @@ class ExportForm(QWidget):
         self.csv_style.setEnabled(self.formats["csv"].isChecked() and not self.length.value)
 
     def destination(self) -> Path:
-        """A bare name is a folder in the last used place. Windows copies a path with quotes around it."""
+        """Return the report's folder.
+
+        A bare name is in the last used place, and the quotes that Windows copies are dropped.
+        """
         if not (typed := self.folder.text().strip().strip('"')):
             raise Problem(Text("Type or choose a folder for the report."))
         return Path.home() / typed[2:] if typed.startswith("~/") else self._place / typed

@@ -1,4 +1,4 @@
-"""Saving or copying one chart: its words, size and kind, beside a preview."""
+"""This dialog saves or copies one chart. Its words, size and kind are chosen beside a preview."""
 
 from collections.abc import Callable
 from functools import partial
@@ -32,15 +32,18 @@ from gui.widgets.reflow import VerticalScrollArea
 from gui.widgets.signs import SignedLine
 
 _PAUSE_MS = 250  # after the last key, before the preview is drawn again
-_FORM_WIDTH, _PREVIEW_PIXELS = 390, 1100
+_FORM_WIDTH = 390
+_PREVIEW_PIXELS = 1100
 
 
 class FigureDialog(Dialog):
     """Enter does what the dialog was opened for. A chart that is not `stamped` came from another analysis."""
 
-    def __init__(self, parent: QWidget, state: State, chart: Chart, copying: bool, stamped: bool = True) -> None:
+    def __init__(self, parent: QWidget, state: State, chart: Chart, *, copying: bool, stamped: bool = True) -> None:
         super().__init__(parent.window(), Text("Figure"), 1000, 640)
-        self._state, self._chart, analysis = state, chart, state.analysis
+        self._state = state
+        self._chart = chart
+        analysis = state.analysis
         self._footers = (stamp(analysis), origin(analysis)) if stamped and analysis else (None, None)
         # A chart that has no choices of its own starts with the look of the last one that was made.
         figures = dict(state.settings.figures)
@@ -49,7 +52,8 @@ class FigureDialog(Dialog):
         with DRAWING:
             labels = compose(chart, chosen, *self._footers).labels
         self.form = FigureForm(chart, chosen, labels, has_footer=stamped)
-        self.preview, self.size_note = accessible(label(), Text("Preview")), SignedLine(role="faint")
+        self.preview = accessible(label(), Text("Preview"))
+        self.size_note = SignedLine(role="faint")
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._pixmap = QPixmap()
@@ -57,7 +61,8 @@ class FigureDialog(Dialog):
         self.save = button(Text("Save…"), self._ask_to_save, "" if copying else "primary")
         side = VerticalScrollArea(self.form)
         side.setFixedWidth(max(scaled(_FORM_WIDTH), self.form.minimumSizeHint().width() + 3 * GAP))
-        self._previewer, self._writer = Runner(self, DRAWING), Runner(self, DRAWING)
+        self._previewer = Runner(self, DRAWING)
+        self._writer = Runner(self, DRAWING)
         self._writer.busy_changed.connect(self._busy_changed)
         buttons = row(
             (self.size_note, 1), ProgressStrip(self._writer), self.copy, self.save, button(Text("Cancel"), self.reject)
@@ -101,6 +106,7 @@ class FigureDialog(Dialog):
             widget.setEnabled(not busy)
 
     def _draw(self, choices: FigureChoices, use: Callable[[bytes], object]) -> None:
+        """Draw the figure in the background, and hand its bytes to `use`."""
         draw = partial(picture, self._chart, choices, *self._footers)
 
         def work(_: Checkpoint) -> tuple[bytes, frozenset[str]]:
@@ -122,7 +128,8 @@ class FigureDialog(Dialog):
         self._draw(self.form.choices().but(kind="png"), lambda png: clipboard.setImage(QImage.fromData(png)))
 
     def _ask_to_save(self) -> None:
-        choices, chart = self.form.choices(), self._chart
+        choices = self.form.choices()
+        chart = self._chart
 
         def save(path: Path) -> None:
             typed = path.suffix.lower().removeprefix(".").replace("tiff", "tif").replace("tif", "tiff")
@@ -133,7 +140,10 @@ class FigureDialog(Dialog):
         ask_to_save(self, Text("Save the chart"), kinds, name, save, self._state.tables_read)
 
     def _finish(self, missing_letters: frozenset[str]) -> None:
-        settings, key, choices = self._state.settings, self._chart.key, self.form.choices()
+        """Keep the choices with the analysis, and close."""
+        settings = self._state.settings
+        key = self._chart.key
+        choices = self.form.choices()
         if choices != dict(settings.figures).get(key, FigureChoices()):
             others = (pair for pair in settings.figures if pair[0] != key)
             self._state.change(settings.but(figures=(*others, (key, choices))))
@@ -143,7 +153,7 @@ class FigureDialog(Dialog):
 
 
 def _preview(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: Text | None) -> tuple[bytes, Text, bool]:
-    """A PNG for the screen, and the size that the figure will have."""
+    """Return a PNG for the screen, a note on the figure's size, and whether its text is too small to read."""
     composed = compose(chart, choices, stamp, origin)
     width, height = composed.centimetres
     dpi = dots_an_inch(composed.figure, choices.dpi, composed.scale)

@@ -1,4 +1,4 @@
-"""The choices of one figure."""
+"""This form holds the choices of one figure."""
 
 from collections.abc import Sequence
 
@@ -31,7 +31,7 @@ _ROLES: dict[Role, Text] = {
 
 
 class _Centimetres(QDoubleSpinBox):
-    """Takes a point or a comma, in any language."""
+    """This box takes a point or a comma, in any language."""
 
     def validate(self, text: str, place: int) -> tuple[QValidator.State, str, int]:
         mark = self.locale().decimalPoint()
@@ -39,13 +39,16 @@ class _Centimetres(QDoubleSpinBox):
 
 
 class FigureForm(QWidget):
+    """The form has a field for each of the chart's labels, and emits `changed` after every edit."""
+
     changed = Signal()
 
-    def __init__(self, chart: Chart, chosen: FigureChoices, labels: Sequence[Label], has_footer: bool) -> None:
+    def __init__(self, chart: Chart, chosen: FigureChoices, labels: Sequence[Label], *, has_footer: bool) -> None:
         super().__init__()
         self._chosen = chosen
         self._own_width = min(max(round(chart.inches[0] * CM, 1), NARROWEST_CM), WIDEST_CM)
-        wording, form = dict(chosen.wording), QFormLayout(self)
+        wording = dict(chosen.wording)
+        form = QFormLayout(self)
         self.words: dict[str, QLineEdit] = {}
         before = None
         for label in labels:
@@ -55,7 +58,8 @@ class FigureForm(QWidget):
                 field.setCursorPosition(0)
                 field.textChanged.connect(self._tell)
                 form.addRow("" if label.role == before else str(_ROLES[label.role]), field)
-                self.words[label.words], before = field, label.role
+                self.words[label.words] = field
+                before = label.role
 
         widths = {ONE_COLUMN: Text("One column"), TWO_COLUMNS: Text("Two columns"), self._own_width: Text("Usual")}
         self.preset = DropDown(Text("Width"), list(widths.items()), Text("The usual widths of a journal's figures."))
@@ -68,11 +72,11 @@ class FigureForm(QWidget):
         self.kind.select(chosen.kind)
         self.dpi = accessible(QSpinBox(minimum=FEWEST_DPI, maximum=MOST_DPI, singleStep=100), Text("Dots an inch"))
         self.dpi.setValue(chosen.dpi)
-        self.grey = checkbox(Text("Shades of grey"), chosen.grey)
+        self.grey = checkbox(Text("Shades of grey"), ticked=chosen.grey)
         about = Text("The file's name and checksum stay in the picture's properties either way.")
-        self.footer = checkbox(Text("Footer with the file and its checksum"), chosen.footer, about)
+        self.footer = checkbox(Text("Footer with the file and its checksum"), ticked=chosen.footer, tip=about)
         about = Text("Where the sensitivity most likely lies, at each specificity.")
-        self.band = checkbox(Text("Confidence band"), chosen.band, about)
+        self.band = checkbox(Text("Confidence band"), ticked=chosen.band, tip=about)
         form.addRow(str(Text("Width")), row((self.preset, 1), self.centimetres))
         form.addRow(str(Text("File type")), self.kind)
         form.addRow(str(Text("Dots an inch")), row(self.dpi, None))
@@ -87,17 +91,17 @@ class FigureForm(QWidget):
         self._tell()
 
     def choices(self) -> FigureChoices:
-        """Words for what this chart does not show today are kept."""
+        """Return the choices as they stand. Words for labels that this chart does not show today are kept."""
         wording = dict(self._chosen.wording) | {own: field.text().strip() for own, field in self.words.items()}
         width = round(self.centimetres.value(), 1)
         return FigureChoices(
             tuple((own, words) for own, words in wording.items() if words != own.strip()),
             None if width == self._own_width else width,
             self.dpi.value(),
-            self.grey.isChecked(),
-            self.footer.isChecked(),
-            self.band.isChecked(),
-            self.kind.value,
+            grey=self.grey.isChecked(),
+            footer=self.footer.isChecked(),
+            band=self.band.isChecked(),
+            kind=self.kind.value,
         )
 
     def _tell(self) -> None:

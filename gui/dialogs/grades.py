@@ -1,4 +1,4 @@
-"""Putting a score's grades in order."""
+"""In this dialog the user puts a score's grades in order."""
 
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QWidget
 
@@ -12,20 +12,21 @@ from gui.widgets.drop_down import DropDown
 
 
 class GradesDialog(Dialog):
+    """The dialog keeps an order for each graded score, and applies them together."""
+
     def __init__(self, state: State, parent: QWidget) -> None:
         super().__init__(parent, Text("Order of the grades"), 420, 380)
         assert state.analysis
-        self._state, self._orders = state, grade_lists(state.analysis)
+        self._state = state
+        self._orders = grade_lists(state.analysis)
         self._before = dict(self._orders)
         self._shown = next(iter(self._orders), None)
         self.score = DropDown(Text("Score"))
         self.score.fill_names(list(self._orders), self._shown)
         self.grades = accessible(QListWidget(), Text("Grades, from the lowest"))
         self.grades.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
-        self.up, self.down = (
-            button(Text("Move up"), lambda: self._move(-1)),
-            button(Text("Move down"), lambda: self._move(1)),
-        )
+        self.up = button(Text("Move up"), lambda: self._move(-1))
+        self.down = button(Text("Move down"), lambda: self._move(1))
         self.use = button(Text("Use this order"), self._use, "primary")
         self.use.setDefault(True)
         about = Text("Drag the grades, or move them, until the lowest is first and the highest last.")
@@ -50,6 +51,7 @@ class GradesDialog(Dialog):
         self.grades.setCurrentRow(0)
 
     def _keep(self) -> None:
+        """Note the order that the list shows."""
         if self._shown is not None:
             self._orders[self._shown] = [self.grades.item(place).text() for place in range(self.grades.count())]
 

@@ -1,4 +1,4 @@
-"""The offline guide: topics, a search box and the page. It stays open beside the work."""
+"""The offline guide has its topics, a search box and a page. It stays open beside the work."""
 
 from PySide6.QtCore import QEvent, Qt, QUrl
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QTextDocument
@@ -16,7 +16,7 @@ _EDGE = 16
 
 
 def show_guide(window: QWidget, topic: str = "") -> "Guide":
-    """With no topic, a guide that is already open keeps its page."""
+    """Open the guide, or bring it forward. With no topic, a guide that is already open keeps its page."""
     guide = next((guide for guide in window.findChildren(Guide) if guide.isVisible()), None) or Guide(window)
     if topic:
         guide.turn_to(topic)
@@ -27,13 +27,17 @@ def show_guide(window: QWidget, topic: str = "") -> "Guide":
 
 
 class Guide(Dialog):
+    """The guide narrows its topics to those that match the search, and marks the matches on the page."""
+
     def __init__(self, window: QWidget) -> None:
         super().__init__(window, Text("Guide"), 860, 620)
         # At the right edge, so that the set-up and the costs stay in reach while one reads.
         room = window.geometry()
         self.move(max(room.left(), room.right() - self.width() - _EDGE), room.top() + _EDGE)
         self.search = QLineEdit(clearButtonEnabled=True)
-        self.topics, self.page, self.found = QListWidget(), PageView(), label("", "faint", True)
+        self.topics = QListWidget()
+        self.page = PageView()
+        self.found = label("", "faint", wrap=True)
         self.topics.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.topics.setWordWrap(True)
         self.topics.setSpacing(2)
@@ -54,7 +58,7 @@ class Guide(Dialog):
         self.topics.setCurrentRow(TOPICS.index(topic))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """The search box has no use for these keys, so they work on the topics and the page from there."""
+        """Pass the keys that the search box has no use for on to the topics and the page."""
         if self.search.hasFocus() and event.key() in (Key.Key_Up, Key.Key_Down):
             self.topics.keyPressEvent(event)
         elif self.search.hasFocus() and event.key() in (Key.Key_PageUp, Key.Key_PageDown):

@@ -1,4 +1,4 @@
-"""The label editor: merge or rename spellings, and say which mean "missing"."""
+"""In this dialog the user merges or renames labels, and says which of them mean "missing"."""
 
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QWidget
 
@@ -59,7 +59,8 @@ class LabelsDialog(Dialog):
         self._redraw()
 
     def _redraw(self) -> None:
-        analysis, table = self._state.analysis, self.grid.table
+        analysis = self._state.analysis
+        table = self.grid.table
         assert analysis
         current = table.currentIndex().row()
         self._list = spelling_list(analysis, self.columns.value or ())
@@ -96,8 +97,9 @@ class LabelsDialog(Dialog):
         self._state.change(editing.renaming(self._state.settings, [s.text for s in self._selected()], name))
 
     def _rename(self) -> None:
-        """A new name goes to the whole of each selected class, with all its spellings."""
-        name, settings = self.name.text().strip(), self._state.settings
+        """Give the typed name to the whole of each selected class, with all its spellings."""
+        name = self.name.text().strip()
+        settings = self._state.settings
         if not name:
             return
         for spelling in self._selected():
@@ -107,7 +109,7 @@ class LabelsDialog(Dialog):
         self.name.clear()
         self._state.change(settings)
 
-    def _declare(self, missing: bool) -> None:
+    def _declare(self, *, missing: bool) -> None:
         spellings = [spelling.text for spelling in self._selected()]
         self._state.change(editing.declaring(self._state.settings, spellings, missing=missing))
 

@@ -1,4 +1,4 @@
-"""All the columns of one model, and what its score means."""
+"""In this dialog the user picks all the columns of one model, and says what its score means."""
 
 from collections.abc import Callable
 
@@ -22,15 +22,19 @@ _KINDS = (
 
 
 class ModelDialog(Dialog):
+    """The dialog hands the chosen columns to `then`, and changes nothing itself."""
+
     def __init__(
         self, parent: QWidget, state: State, model: ModelColumns, then: Callable[[ModelColumns], None]
     ) -> None:
         super().__init__(parent.window(), Text("A model's columns"))
         assert state.suggestions and state.suggestions.table is not None
         self._then = then
-        names, classes = state.suggestions.table.names, state.suggestions.classes
+        names = state.suggestions.table.names
+        classes = state.suggestions.classes
         classes = classes if len(classes) <= _MOST_CLASSES_LISTED else ()
-        self.predicted, self.score = DropDown(Text("Predicted")), DropDown(Text("Score"))
+        self.predicted = DropDown(Text("Predicted"))
+        self.score = DropDown(Text("Score"))
         self.predicted.fill_names(names, model.predicted, _NONE)
         self.score.fill_names(names, model.score, _NONE)
         self.kind = DropDown(Text("Kind of score"), _KINDS if classes else _KINDS[:2])

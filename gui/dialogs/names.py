@@ -1,4 +1,4 @@
-"""Display names for the models and the classes."""
+"""In this dialog the user gives display names to the models and the classes."""
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
@@ -12,10 +12,14 @@ from gui.widgets.signs import SignedLine
 
 
 class NamesDialog(Dialog):
+    """The dialog has a field for each model and class. An empty field keeps the name from the file."""
+
     def __init__(self, state: State, parent: QWidget) -> None:
         super().__init__(parent, Text("Display names"), 500, 420)
         assert state.analysis
-        self._state, self._analysis, self._form = state, state.analysis, QFormLayout()
+        self._state = state
+        self._analysis = state.analysis
+        self._form = QFormLayout()
         shown = {result.identity for result in state.evaluation.model_results} if state.evaluation else ()
         models = [model for model in self._analysis.settings.setup.identified().models if model.id in shown]
         if models:
@@ -24,7 +28,8 @@ class NamesDialog(Dialog):
         self._form.addRow(label(Text("Classes"), "heading"))
         self.classes = {name: self._field(name, "") for name in nameable_classes(self._analysis)}
         about = Text("These names are shown everywhere, in charts and reports too. Your file is not changed.")
-        self.refusal, done = SignedLine(role="warning"), button(Text("Done"), self._use, "primary")
+        self.refusal = SignedLine(role="warning")
+        done = button(Text("Done"), self._use, "primary")
         buttons = row(None, done, button(Text("Cancel"), self.reject))
         fields = scrolling(framed(self._form))
         self.setLayout(column(paragraph(about, "faint"), (fields, 1), self.refusal, buttons, margin=12))

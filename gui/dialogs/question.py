@@ -1,4 +1,4 @@
-"""A question whose wrong answer would lose work."""
+"""A question whose wrong answer would lose work is asked here."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ Choice = tuple[Text, Callable[[], object]]
 
 
 def ask(parent: QWidget, question: Text, safe: Choice, destructive: Choice) -> None:
-    """Enter gives the safe answer, and Esc or Cancel gives neither."""
+    """Ask without blocking. Enter gives the safe answer, and Esc or Cancel gives neither."""
     box = QMessageBox(QMessageBox.Icon.Question, "Gabarito", "", QMessageBox.StandardButton.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(str(question))

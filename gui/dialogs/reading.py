@@ -1,4 +1,4 @@
-"""How a file is read: a preview of its first lines, and the options that change it."""
+"""This dialog shows how a file is read, with a preview of its first lines and the options that change it."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -45,7 +45,7 @@ _FIELDS = {
 
 
 def change_reading(parent: QWidget, state: State) -> None:
-    """For the open file."""
+    """Open the dialog for the open file."""
     source = state.inputs.source
     if source and state.analysis:
 
@@ -56,7 +56,7 @@ def change_reading(parent: QWidget, state: State) -> None:
 
 
 def change_added_reading(parent: QWidget, state: State, source: Source) -> None:
-    """For a file that was joined or appended."""
+    """Open the dialog for a file that was joined or appended."""
 
     def use(reading: ReadOptions) -> None:
         if state.analysis and source in state.analysis.inputs.added:
@@ -68,13 +68,15 @@ def change_added_reading(parent: QWidget, state: State, source: Source) -> None:
 
 
 def read_another_way(parent: QWidget, path: Path, refusal: Problem, use: Callable[[ReadOptions], None]) -> None:
-    """For a file that was refused."""
+    """Open the dialog for a file that was refused."""
     dialog = ReadingDialog(parent, cache(partial(open_source, path)), ReadOptions(), use)
     dialog.about.say(refusal, "warning")
     dialog.open()
 
 
 class ReadingDialog(Dialog):
+    """The dialog previews the file in the background after each choice, and hands the options to `use`."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -84,7 +86,10 @@ class ReadingDialog(Dialog):
         table: Table | None = None,
     ) -> None:
         super().__init__(parent, Text("How the file is read"), 900, 520)
-        self._source, self._options, self._use, self._table = source, options, use, table
+        self._source = source
+        self._options = options
+        self._use = use
+        self._table = table
         self.choices = {field: DropDown(title) for field, title in _FIELDS.items()}
         self._form = QFormLayout()
         self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
@@ -111,7 +116,9 @@ class ReadingDialog(Dialog):
         self._look()
 
     def _look(self) -> None:
-        source, options, table = self._source, self._options, self._table
+        source = self._source
+        options = self._options
+        table = self._table
 
         def look(_: Checkpoint) -> tuple[Preview, str | None]:
             return preview(source(), options), None if table is None else decimal_mark(table)
@@ -129,7 +136,8 @@ class ReadingDialog(Dialog):
             "header_line": () if found.declared else [(0, Text("None: the data starts at once")), *lines],
         }
         for field, options in offered.items():
-            chosen, settled = getattr(self._options, field), getattr(found.reading.but(decimal=mark), field)
+            chosen = getattr(self._options, field)
+            settled = getattr(found.reading.but(decimal=mark), field)
             name = dict(options).get(settled, settled)
             automatic = (
                 Text("Automatic") if chosen is not None or name is None else Text("Automatic: {name}", name=name)

@@ -1,4 +1,4 @@
-"""A second file beside the open one: join it by an id, add its rows, or open it in place of the first."""
+"""A second file can be joined to the open one by an id, add its rows to it, or take its place."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,13 +23,16 @@ _WIDTH = 660
 
 
 class SecondFileDialog(Dialog):
-    """Offers only what fits, the likeliest first. When nothing does, the user may name the ids."""
+    """The dialog offers only what fits, the likeliest first. When nothing does, the user may name the ids."""
 
     def __init__(self, parent: QWidget, state: State, fit: SecondFile, open_it: Callable[[], None]) -> None:
         super().__init__(parent, Text("A second file"))
         assert state.analysis and state.analysis.prepared
         source = fit.source
-        self._state, self._analysis, self._source, self._other = state, state.analysis, source, fit.table
+        self._state = state
+        self._analysis = state.analysis
+        self._source = source
+        self._other = fit.table
         self._runner = Runner(self)
         table = state.analysis.prepared.combined
         actions = {
@@ -102,7 +105,10 @@ class SecondFileDialog(Dialog):
         return self.id_here.value, self.id_there.value
 
     def _match(self) -> None:
-        analysis, other, ids = self._analysis, self._other, self._ids
+        """Try the join on the chosen ids in the background, to show how many rows would meet."""
+        analysis = self._analysis
+        other = self._other
+        ids = self._ids
         self.join.setEnabled(all(ids))
         self.unmatched.hide()
         self.matched.say(f"{Text('Matching the ids')}…" if all(ids) else "")

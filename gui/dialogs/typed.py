@@ -1,4 +1,4 @@
-"""Typing in confusion matrices from a paper or an exercise."""
+"""In this dialog the user types in confusion matrices from a paper or an exercise."""
 
 from collections.abc import Callable
 
@@ -32,6 +32,8 @@ from gui.widgets.table_view import CENTRE, Index, Role
 
 
 class _CountsModel(ClassTableModel):
+    """This shows the counts of one matrix, and lets them be edited."""
+
     def __init__(self) -> None:
         super().__init__()
         self.counts: list[list[int]] = []
@@ -45,9 +47,12 @@ class _CountsModel(ClassTableModel):
 
 
 class TypedDialog(Dialog):
+    """The dialog edits a draft of one or more matrices, and hands them to `then` once they pass the checks."""
+
     def __init__(self, parent: QWidget, typed: TypedMatrices | None, then: Callable[[TypedMatrices], None]) -> None:
         super().__init__(parent, Text("Type a confusion matrix"), 720, 420)
-        self._then, self._draft = then, MatrixDraft.of(typed)
+        self._then = then
+        self._draft = MatrixDraft.of(typed)
         self._place = 0  # of the matrix on show
         self.size_box = accessible(QSpinBox(minimum=2, maximum=MOST_TYPED_CLASSES), Text("Classes"))
         self.size_box.setKeyboardTracking(False)
@@ -56,10 +61,8 @@ class TypedDialog(Dialog):
         self._names = column(gap=4)
         self.tabs = accessible(QTabBar(expanding=False, drawBase=False), Text("Matrices"))
         self.name = accessible(QLineEdit(), Text("Name"))
-        self.add, self.remove = (
-            button(Text("+ Add a matrix"), self._add, "link"),
-            button(Text("Remove"), self._remove, "link"),
-        )
+        self.add = button(Text("+ Add a matrix"), self._add, "link")
+        self.remove = button(Text("Remove"), self._remove, "link")
         self._model = _CountsModel()
         self.table = EditableTable(Text("Counts"), self._model, lambda: None, self._enter)
         self.inline_error = self.table.inline_error

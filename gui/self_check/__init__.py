@@ -1,7 +1,7 @@
-"""`gabarito --self-check DIR`: does each part of this copy work on this machine?
+"""`gabarito --self-check DIR` tells whether each part of this copy works on this machine.
 
-It drives the real window, so a library or file missing from a bundle shows here and not in front of a user.
-The log is for whoever mends the fault, and stays in English, as its tracebacks do.
+It drives the real window, so a library or file missing from a bundle shows here and not in front of a user. The log is
+for whoever mends the fault, and stays in English, as its tracebacks do.
 """
 
 import platform
@@ -24,7 +24,7 @@ LOG = "self-check.log"
 
 
 def check_everything(folder: Path) -> int:
-    """Returns the exit status: 0 if all passed."""
+    """Run every step, and return the exit status, which is 0 if all passed."""
     folder = folder.absolute()
     _claim(folder)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as preferences:
@@ -39,7 +39,7 @@ def check_everything(folder: Path) -> int:
 
 
 def _claim(folder: Path) -> None:
-    """An earlier check's files may be replaced, and nobody else's."""
+    """Start the log in a folder that is empty, or that an earlier check wrote in. Refuse any other."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if (folder / LOG).exists() or not any(folder.iterdir()):

@@ -1,4 +1,4 @@
-"""The real window, as the self-check's steps use it."""
+"""The self-check's steps use the real window through this module."""
 
 import math
 import sys
@@ -30,12 +30,15 @@ _TOLERANCE = 1e-6
 
 
 def expect(found: object, expected: object, what: str = "") -> None:
+    """Raise an AssertionError unless two values are equal, or are floats that are close."""
     close = isinstance(found, float) and isinstance(expected, float)
     if found != expected and not (close and math.isclose(found, expected, abs_tol=_TOLERANCE)):  # type: ignore[arg-type]
         raise AssertionError(f"{what} expected {expected!r}, found {found!r}".lstrip())
 
 
 class Driver:
+    """The driver owns a window, waits for its background work, and collects whatever goes wrong in it."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.faults: list[str] = []  # what went wrong in a slot or on a thread, where no step can catch it
@@ -70,7 +73,7 @@ class Driver:
         self.wait()
 
     def open_with(self, path: Path, options: Options) -> None:
-        """Set up as the command line would."""
+        """Open a file, set up as the command line would set it up."""
         self.state.open(lambda _: run(path, options, learning=options.target is not None, keep_bytes=True))
         self.wait()
 
@@ -79,7 +82,7 @@ class Driver:
         self.wait()
 
     def expect_result(self, values: Mapping[str, object]) -> None:
-        """By their paths in the JSON result."""
+        """Check values, each given under its path in the JSON result."""
         result = json_result(self.analysis)
         for path, value in values.items():
             keys = (int(key) if key.isdigit() else key for key in path.split("/"))
@@ -90,7 +93,9 @@ class Driver:
         expect(widget.grab().save(str(self.folder / f"{name}.png")), True)
 
     def wait(self, until: Callable[[], bool] = lambda: True) -> None:
-        deadline, quiet = time.monotonic() + _PATIENCE_SECONDS, 0
+        """Process events until the condition holds and no work is under way."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        quiet = 0
         while quiet < _QUIET_TURNS:
             if time.monotonic() > deadline:
                 raise TimeoutError(f"nothing came in {_PATIENCE_SECONDS} seconds")
@@ -102,7 +107,7 @@ class Driver:
             time.sleep(0.03 if busy else 0.01)
 
     def _discard(self) -> None:
-        """So that nothing is asked before the next file."""
+        """Mark the analysis as saved, so that nothing is asked before the next file."""
         self.state.mark_stored(self.state.analysis)
 
     def _crashed(self, error: BaseException | None) -> None:

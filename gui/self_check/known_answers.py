@@ -1,4 +1,4 @@
-"""Tables small enough to work out on paper, one for each feature."""
+"""These tables are small enough to work out on paper, and there is one for each feature."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,6 +8,8 @@ from engine.api.options import Options
 
 @dataclass(frozen=True)
 class KnownAnswer:
+    """This is a table with its options, the numbers that it must give, and the tab to show it in."""
+
     name: str
     lines: str  # of a CSV file, with spaces between them
     options: Options

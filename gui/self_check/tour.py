@@ -1,4 +1,4 @@
-"""What the self-check tries, in order. Each step leaves the window as the next one needs it."""
+"""The self-check tries these steps in order. Each leaves the window as the next one needs it."""
 
 import csv
 from collections.abc import Callable, Iterator
@@ -25,7 +25,8 @@ from gui.self_check.known_answers import KNOWN_ANSWERS, KnownAnswer
 from resources import FOLDER
 
 _SIGNATURES = {"png": b"\x89PNG", "csv": b"\xef\xbb\xbf", "svg": b"<?xml", "pdf": b"%PDF", "xlsx": b"PK"}
-_ILL, _WELL = "infecção", "saudável"
+_ILL = "infecção"
+_WELL = "saudável"
 # The files in resources/self_check hold these rows too.
 _ROWS = [("diagnóstico", "previsão"), *[(_ILL, _ILL)] * 6, *[(_ILL, _WELL)] * 2, *[(_WELL, _WELL)] * 12]
 _WARDS = "wards.csv"
@@ -33,6 +34,7 @@ _TITLE = "Verificação"
 
 
 def steps(driver: Driver) -> Iterator[tuple[str, Callable[[], None]]]:
+    """Yield the name and the function of each step."""
     yield "the window opens", partial(_show, driver)
     yield "the rain example", partial(_rain, driver)
     yield "a workbook", partial(_workbook, driver)
@@ -54,7 +56,7 @@ def steps(driver: Driver) -> Iterator[tuple[str, Callable[[], None]]]:
         short = language == "en"  # a full report takes as long as all the other steps, so it is written once
         yield (
             f"{language}: a report, {'short' if short else 'in every format'}",
-            partial(_report, driver, language, short),
+            partial(_report, driver, language, short=short),
         )
     yield "an analysis with an added file, saved and opened again", partial(_save, driver)
 
@@ -116,7 +118,7 @@ def _written(driver: Driver, name: str, lines: str) -> Path:
 
 
 def _compare(driver: Driver) -> None:
-    """The analysis that the later steps show, report and save."""
+    """Open and check the analysis that the later steps show, report and save."""
     wards = _written(driver, _WARDS, "biopsy,ward " + " ".join(f"B{n:03},{'AB'[n % 2]}" for n in range(1, 503)))
     options = Options(predicted="predicted", score=["score_a", "score_b"], join=wards, id="biopsy", group="site")
     options = replace(options, rule_out=0.95, rule_in=0.95, require="specificity.low>=0.8")
@@ -138,7 +140,8 @@ def _field(driver: Driver) -> None:
 
 
 def _views(driver: Driver) -> None:
-    curves, pages = driver.workspace.curves, driver.workspace.cutoff.pages
+    curves = driver.workspace.curves
+    pages = driver.workspace.cutoff.pages
     driver.show_tab("curves")
     for feature in curves.features:
         curves.turn_to(feature)
@@ -153,7 +156,8 @@ def _views(driver: Driver) -> None:
 
 def _figure(driver: Driver) -> None:
     driver.show_tab("overview")
-    chart, inches = driver.workspace.overview.roc.chart, 3
+    chart = driver.workspace.overview.roc.chart
+    inches = 3
     assert chart
     for kind in ("tiff", "pdf"):
         drawn = picture(chart, FigureChoices(width=inches * CM, dpi=300, band=True, kind=kind))
@@ -197,7 +201,7 @@ def _guide(driver: Driver, language: str) -> None:
     guide.close()
 
 
-def _report(driver: Driver, language: str, short: bool) -> None:
+def _report(driver: Driver, language: str, *, short: bool) -> None:
     dialog = ExportDialog(driver.state, driver.window)
     dialog.open()
     try:
@@ -221,7 +225,8 @@ def _report(driver: Driver, language: str, short: bool) -> None:
 
 
 def _save(driver: Driver) -> None:
-    path, before = driver.folder / "analysis.gabarito", json_result(driver.analysis)
+    path = driver.folder / "analysis.gabarito"
+    before = json_result(driver.analysis)
     driver.window.saving.save_to(path)
     driver.wait()
     driver.open_example("m1_m2")

@@ -1,1 +1,1 @@
-"""The set-up on the left of the window."""
+"""This package holds the set-up on the left of the window."""

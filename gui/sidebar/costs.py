@@ -1,4 +1,4 @@
-"""The cost matrix, to type or paste into, and what it adds up to."""
+"""The cost matrix is typed or pasted here, above the total that it adds up to."""
 
 from dataclasses import replace
 from functools import partial
@@ -38,6 +38,8 @@ _FEW_CLASSES = 3
 
 
 class _CostsModel(ClassTableModel):
+    """This shows the cost of each answer, with the mistakes tinted."""
+
     cells: MatrixCells | None = None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -55,13 +57,16 @@ class _CostsModel(ClassTableModel):
 
 
 class CostsPanel(Panel):
-    def __init__(self, state: State, enlarged: bool = False) -> None:
+    """The panel stands in the sidebar or, if it is `enlarged`, in a dialog of its own."""
+
+    def __init__(self, state: State, *, enlarged: bool = False) -> None:
         super().__init__(state)
         self._enlarged = enlarged
         self._loader = Runner(self)
         self._model = _CostsModel()
         self.table = EditableTable(Text("Cost matrix"), self._model, self._grid, self._enter)
-        self.inline_error, self.total = self.table.inline_error, paragraph()
+        self.inline_error = self.table.inline_error
+        self.total = paragraph()
         self.reset = button(Text("Reset"), self._reset, "link", Text("Back to 0 when right and 1 when wrong"))
         self.load = button(Text("Load…"), self._ask_to_load, "link", Text("Read the costs from a table"))
         self.save = button(Text("Save…"), self._ask_to_save, "link", Text("Write the costs as a CSV file"))
@@ -95,7 +100,8 @@ class CostsPanel(Panel):
         if evaluation is None:
             self._model.set_titles(())
             return
-        shown, names = evaluation.shown, evaluation.classes.names
+        shown = evaluation.shown
+        names = evaluation.classes.names
         self._model.cells = MatrixCells(shown)
         self._model.set_titles(names)
         self._class_table.show_rows(min(len(names), _ROWS_AT_THE_SIDE), may_grow=self._enlarged)
@@ -117,8 +123,10 @@ class CostsPanel(Panel):
             self._set_costs(entered_costs(self.state.settings.costs, evaluation, entered, corner, reading))
 
     def _set_costs(self, costs: Costs, file: Path | None = None, amount: str | None = None) -> None:
-        """A share with no amount is held back until one of the columns on offer is picked."""
-        settings, inputs, evaluation = self.state.settings, self.state.inputs, self.state.evaluation
+        """Put costs in force. A share with no amount is held back until one of the columns on offer is picked."""
+        settings = self.state.settings
+        inputs = self.state.inputs
+        evaluation = self.state.evaluation
         setup = settings.setup.but(amount=amount or settings.setup.amount)
         if setup.amount is None and set(costs.shares) - set(settings.costs.shares):
             cases = evaluation.cases if evaluation else None

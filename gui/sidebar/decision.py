@@ -1,4 +1,4 @@
-"""How the shown model decides: by its own answers, by a cut-off, or by least expected cost."""
+"""The shown model decides by its own answers, by a cut-off, or by least expected cost."""
 
 from functools import partial
 
@@ -20,9 +20,12 @@ _NO_ONE = Text("no one")
 
 
 class DecisionPanel(Panel):
+    """The panel offers the ways to decide that the model allows, and hides if there is no choice."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.by_answers, self.by_cutoff = QRadioButton(), QRadioButton()
+        self.by_answers = QRadioButton()
+        self.by_cutoff = QRadioButton()
         self.by_least_cost = QRadioButton(str(Text("the least expected cost")))
         self.by_least_cost.setToolTip(tooltip(Text("Each row gets the answer that its probabilities make cheapest.")))
         self._radios = QButtonGroup(self)
@@ -64,7 +67,9 @@ class DecisionPanel(Panel):
         self._contents.setVisible(bool(shown and (shown.cutoff_sweep or shown.offers_least_cost)))
         if shown is None or shown.model.predictions is None:
             return
-        model, rule, sweep = shown.model, shown.rule, shown.cutoff_sweep
+        model = shown.model
+        rule = shown.rule
+        sweep = shown.cutoff_sweep
         own = (
             Text("the predicted column") if shown.model.predictions.columns.predicted else Text("the best-scored class")
         )
@@ -72,9 +77,8 @@ class DecisionPanel(Panel):
         self.by_answers.setVisible(model.counts is not None)
         self.by_least_cost.setVisible(shown.offers_least_cost)
         self._cutoff_controls.setVisible(sweep is not None)
-        {"answers": self.by_answers, "cutoff": self.by_cutoff, "least_cost": self.by_least_cost}[rule.by].setChecked(
-            True
-        )
+        radios = {"answers": self.by_answers, "cutoff": self.by_cutoff, "least_cost": self.by_least_cost}
+        radios[rule.by].setChecked(True)
         self.inline_error.hide()
         if sweep is None:
             return

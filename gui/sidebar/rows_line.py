@@ -1,4 +1,4 @@
-"""How many rows are judged, which opens Rows and cases, and beneath it whatever is in force there."""
+"""This line says how many rows are judged, and which choices of Rows and cases are in force."""
 
 from collections.abc import Callable
 
@@ -11,6 +11,8 @@ from gui.widgets.basics import button, column, label, paragraph, row
 
 
 class RowsLine(QWidget):
+    """Its links open the Rows and cases dialog, and the list of rows that were left out."""
+
     def __init__(self, ask_for: Callable[[str], None]) -> None:
         super().__init__()
         tip = Text("Rows and cases: keep only some rows, say what a row stands for, or add a file")
@@ -22,7 +24,8 @@ class RowsLine(QWidget):
         self.setLayout(column(row(self.used, self.left_out, None, gap=0), self.cases, self.in_force, gap=1))
 
     def redraw(self, analysis: Analysis) -> None:
-        evaluation, account = analysis.evaluation, analysis.account
+        evaluation = analysis.evaluation
+        account = analysis.account
         left_out = len(evaluation.cases.left_out) if evaluation and evaluation.cases else 0
         rows = account.used if account else len(analysis.table or ())
         if analysis.fitted and analysis.fitted.method in ("test", "holdout"):

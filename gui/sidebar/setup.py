@@ -1,4 +1,4 @@
-"""The pickers: which columns play which part, and which class is being looked for."""
+"""Here the user picks which columns play which part, and which class is being looked for."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
@@ -25,6 +25,8 @@ _EACH_CLASS = object()
 
 
 class SetupPanel(Panel):
+    """The panel shows the file's name, a list for each part, and the links that add a model."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._lists_memo = Memo[None]()
@@ -54,10 +56,8 @@ class SetupPanel(Panel):
         self.rival = button("", self._compare_with_rival, "link")
         self.add = button(Text("+ Add a model"), self.add_model, "link")
 
-        self._model_row, self._score_row = (
-            framed(row((self.model, 1), self.remove, gap=2)),
-            framed(row((self.score, 1), self.more, gap=2)),
-        )
+        self._model_row = framed(row((self.model, 1), self.remove, gap=2))
+        self._score_row = framed(row((self.score, 1), self.more, gap=2))
         self._form = QFormLayout(
             horizontalSpacing=8,
             verticalSpacing=4,
@@ -88,15 +88,19 @@ class SetupPanel(Panel):
         self.score.picked.connect(self._pick_score)
 
     def redraw(self, analysis: Analysis) -> None:
-        evaluation, settings, suggestions = analysis.evaluation, analysis.settings, self.state.suggestions
+        evaluation = analysis.evaluation
+        settings = analysis.settings
+        suggestions = self.state.suggestions
         assert suggestions
         # A drag changes none of this, and refilling the lists takes long when there are thousands of columns.
         if self._lists_memo.changed(evaluation.sample if evaluation else analysis, settings.shown_model, suggestions):
             self._fill(analysis, suggestions)
 
     def _fill(self, analysis: Analysis, suggestions: Suggestions) -> None:
-        evaluation, settings = analysis.evaluation, analysis.settings
-        source, table = analysis.inputs.source, analysis.table
+        evaluation = analysis.evaluation
+        settings = analysis.settings
+        source = analysis.inputs.source
+        table = analysis.table
         names = table.names if table is not None else ()
         self.file.show_text(source.name if source else Text("Typed matrices"))
         self.rows.redraw(analysis)
@@ -144,7 +148,10 @@ class SetupPanel(Panel):
             self._offer(Text("Compare with {name}", name=shorten(name, 22)), about)
 
     def _ranking(self) -> Action | None:
-        """Offered here only beside a marker: next to a model's answers, the other numbers are its inputs."""
+        """Return the offer to rank markers, but only beside a marker.
+
+        Beside a model's answers, the other numbers are its inputs.
+        """
         shown = self.state.shown
         is_marker = shown and shown.model.counts is None and not shown.model.gives_probabilities
         return ranking_offer(self.state) if is_marker else None
@@ -154,10 +161,11 @@ class SetupPanel(Panel):
         self.rival.setToolTip(tooltip(about))
 
     def _forget_drawn(self) -> None:
-        """A pick that is refused must be taken back, although the analysis is the same as before."""
+        """Have the lists refilled, so that a refused pick is taken back although the analysis is the same as before."""
         self._lists_memo.clear()
 
     def focus_what_is_open(self) -> None:
+        """Drop down the first list in which nothing is chosen."""
         unset = (choice for choice in (self.truth, self.positive, self.predicted) if choice.value is None)
         choice = next(unset, self.positive)
         choice.setFocus()
@@ -171,7 +179,8 @@ class SetupPanel(Panel):
         evaluation = analysis.evaluation
         if evaluation and evaluation.classes.two_way and not evaluation.classes.collapsed:
             classes = tuple(sorted(evaluation.classes.names[:2]))
-        many, positive = len(classes) > 2, evaluation.positive if evaluation else None
+        many = len(classes) > 2
+        positive = evaluation.positive if evaluation else None
         if positive is not None and positive not in classes:  # it has a score column, but no row
             classes = (*classes, positive)
         self.positive.fill_names(classes, positive, Text("(no one class)") if many else None)
@@ -190,9 +199,10 @@ class SetupPanel(Panel):
         self.against_rest.setChecked(bool(evaluation and evaluation.classes.collapsed))
 
     def _shown_model(self) -> ModelColumns | None:
-        """None for a tree or a typed matrix, which have no columns to pick."""
+        """Return the shown model's columns, or None for a tree or a typed matrix, which have none to pick."""
         assert self.state.analysis
-        place, models = editing.shown_place(self.state.analysis), self.state.settings.setup.models
+        place = editing.shown_place(self.state.analysis)
+        models = self.state.settings.setup.models
         return None if place is None else models[place] if place < len(models) else ModelColumns()
 
     def _set_model(self, model: ModelColumns | None) -> None:

@@ -16,6 +16,8 @@ _SHOWN_AT_FIRST = 3
 
 
 class _Line(QWidget):
+    """A line shows one finding, with the link to its remedy."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state

@@ -1,1 +1,1 @@
-"""Controls that know nothing of the state."""
+"""This package holds the controls that know nothing of the state."""

@@ -1,6 +1,6 @@
-"""Labels, buttons and boxes. Qt reads <b> and & as markup, so all text goes in through here.
+"""Labels, buttons and layouts are made here. Qt reads <b> and & as markup, so all text goes in through these.
 
-Text is translated when a widget is made: a change of language or theme rebuilds the window's contents.
+Text is translated when a widget is made, so a change of language or theme rebuilds the window's contents.
 """
 
 import html
@@ -29,13 +29,13 @@ from gui.style import GAP
 Box = TypeVar("Box", bound=QBoxLayout)
 Control = TypeVar("Control", bound=QWidget)
 LayoutPart = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
-"""What a row or column holds: a widget or layout, one with its stretch, or None for empty stretch."""
+"""A row or a column holds a widget or a layout, one with its stretch, or None for empty stretch."""
 LabelRole = Literal["", "faint", "heading", "lead", "title", "warning"]
 UNBOUNDED = (1 << 24) - 1  # the size that Qt takes for no limit
 _LONGEST_TOOLTIP = 700
 
 
-def label(text: object = "", role: LabelRole = "", wrap: bool = False) -> QLabel:
+def label(text: object = "", role: LabelRole = "", *, wrap: bool = False) -> QLabel:
     made = QLabel(str(text))
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setProperty("role", role)
@@ -44,7 +44,7 @@ def label(text: object = "", role: LabelRole = "", wrap: bool = False) -> QLabel
 
 
 def paragraph(text: object = "", role: LabelRole = "") -> QLabel:
-    """Wrapped, and selectable for copying."""
+    """Return a label that wraps, and whose text can be selected for copying."""
     return as_paragraph(label(text, role))
 
 
@@ -59,26 +59,26 @@ def as_paragraph(made: QLabel) -> QLabel:
 
 
 def heading(text: object = "") -> QLabel:
-    """Beside links, it takes a second line before it loses a word."""
+    """Return a heading that takes a second line, beside links, before it loses a word."""
     made = paragraph(text, "heading")
     made.setAlignment(Qt.AlignmentFlag.AlignVCenter)
     return made
 
 
 def accessible(control: Control, name: Text) -> Control:
-    """For screen readers, where a control has no text of its own."""
+    """Give a control that has no text of its own a name for screen readers, and return it."""
     control.setAccessibleName(str(name))
     return control
 
 
 def tooltip(text: object) -> str:
-    """Escaped, and marked as rich text so that Qt wraps it."""
+    """Return the text escaped, and marked as rich text so that Qt wraps it."""
     lines = [html.escape(shorten(line, _LONGEST_TOOLTIP)) for line in str(text or "").split("\n")]
     return f"<qt>{'<br>'.join(lines)}</qt>" if text else ""
 
 
 def caption(text: object) -> str:
-    """For a button or a menu item that holds the user's own text."""
+    """Return the text with each & escaped, for a button or a menu item."""
     return str(text).replace("&", "&&")
 
 
@@ -96,7 +96,7 @@ def button(
     return made
 
 
-def checkbox(title: Text, ticked: bool, tip: Text | None = None) -> QCheckBox:
+def checkbox(title: Text, *, ticked: bool, tip: Text | None = None) -> QCheckBox:
     box = QCheckBox(caption(title))
     box.setChecked(ticked)
     box.setToolTip(tooltip(tip))
@@ -126,6 +126,7 @@ def _add_parts(box: Box, parts: tuple[LayoutPart, ...], margin: int, gap: int) -
 
 
 def framed(layout: QLayout, role: Literal["clear", "card", "notice", "problem", "drop", "ground"] = "clear") -> QFrame:
+    """Return a frame around a layout, whose look the style sheet takes from its role."""
     frame = QFrame()
     frame.setProperty("role", role)
     frame.setLayout(layout)
@@ -156,7 +157,7 @@ def clear_layout(layout: QLayout) -> None:
 
 
 class ElidedLabel(QLabel):
-    """One line that gives way when there is no room. The whole text is in its tooltip."""
+    """This label is one line that gives way when there is no room. The whole text is in its tooltip."""
 
     def __init__(self, text: object = "", role: LabelRole = "") -> None:
         super().__init__()

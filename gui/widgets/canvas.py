@@ -1,4 +1,4 @@
-"""A chart's picture. It is built, laid out and drawn on a worker, and the window only moves its cut-off."""
+"""A chart's picture is built, laid out and drawn on a worker, and the window only moves the mark of its cut-off."""
 
 import math
 from dataclasses import dataclass
@@ -20,7 +20,8 @@ from engine.features.charts.theme import Theme
 from gui.runner import DRAWING, Runner
 from gui.style import scaled, theme
 
-_DPI, _LEAST_DPI = 92, 76
+_DPI = 92
+_LEAST_DPI = 76
 _ROOMY = (3.8, 2.6)  # inches. A smaller chart has smaller text.
 LOWEST_CHART = 180
 _FADE_AFTER_MS = 400  # a picture that is out of date for longer must not pass for the new one
@@ -30,6 +31,8 @@ _MARK_EDGE = 0.06  # inches that a mark's stroke may reach past its extent
 
 @dataclass(frozen=True)
 class _DrawRequest:
+    """A request names a chart, and the size and resolution to draw it at."""
+
     chart: Chart
     pixels: tuple[int, int]
     dpi: float
@@ -39,10 +42,11 @@ class _DrawRequest:
 
 
 class _Picture:
-    """Made by the worker, which never touches it again. Its marks hold no text, so moving them needs no font."""
+    """The worker makes a picture and never touches it again. Its marks hold no text, so moving them needs no font."""
 
     def __init__(self, order: _DrawRequest, colours: Theme) -> None:
-        self.chart, (width, height) = order.chart, order.pixels
+        self.chart = order.chart
+        (width, height) = order.pixels
         self.figure = Figure((width / order.dpi, height / order.dpi), order.dpi, layout="constrained")
         self._agg: Any = FigureCanvasAgg(self.figure)
         drawn = paint(order.chart, self.figure, colours)
@@ -57,6 +61,7 @@ class _Picture:
         self._background = self._agg.copy_from_bbox(self.figure.bbox) if self.live else None
 
     def mark(self, model_result: ModelResult | None) -> None:
+        """Draw the marks of a result's cut-off over the stored background."""
         if self.live:
             if model_result:
                 self.live.follow(model_result)
@@ -71,7 +76,7 @@ class _Picture:
 
 
 class Canvas(QWidget):
-    """Orders a picture when it is painted, since only then is it seen and its size settled."""
+    """The canvas orders a picture when it is painted, since only then is it seen and its size settled."""
 
     dragged = Signal(object)  # to a cut-off
     dragging_changed = Signal(bool)
@@ -112,10 +117,12 @@ class Canvas(QWidget):
     def show_chart(self, chart: Chart, model_result: ModelResult | None) -> None:
         if self._is_current:
             self._grace.start()
-        self._chart, self._marked = chart, model_result
+        self._chart = chart
+        self._marked = model_result
         self.update()
 
     def move_mark(self, model_result: ModelResult) -> None:
+        """Move the cut-off's mark, and repaint only where it was and where it is."""
         self._marked = model_result
         if self._picture and self.live:
             before = self._picture.marked_boxes
@@ -162,7 +169,8 @@ class Canvas(QWidget):
 
     def _region(self, boxes: list[Bbox]) -> QRegion:
         assert self.figure
-        across, down = self.width() / self.figure.bbox.width, self.height() / self.figure.bbox.height
+        across = self.width() / self.figure.bbox.width
+        down = self.height() / self.figure.bbox.height
         region = QRegion()
         for marked in boxes:
             left, bottom, width, height = marked.padded(self.figure.dpi * _MARK_EDGE).bounds
@@ -173,7 +181,10 @@ class Canvas(QWidget):
         return region
 
     def _wanted(self) -> _DrawRequest | None:
-        """A picture under way is finished first, so that a stream of changes still shows some of them."""
+        """Return the picture to order, if any.
+
+        One under way is finished first, so that a stream of changes still shows some.
+        """
         if self._chart is None or self._runner.busy:
             return None
         ratio = self.devicePixelRatioF()
@@ -183,17 +194,20 @@ class Canvas(QWidget):
 
     def _order(self) -> None:
         if order := self._wanted():
-            self._ordered, draw = order, partial(_Picture, order, theme())
+            self._ordered = order
+            draw = partial(_Picture, order, theme())
             self._runner.run(lambda _: draw(), self._take, self._refuse)
 
     def _take(self, picture: _Picture) -> None:
-        self._picture, self._problem = picture, ""
+        self._picture = picture
+        self._problem = ""
         picture.mark(self._marked if self._is_current else None)
         if not self._is_current:
             self._grace.start()
         self.update()
 
     def _refuse(self, problem: Problem) -> None:
-        self._picture, self._problem = None, str(problem)
+        self._picture = None
+        self._problem = str(problem)
         self._grace.stop()
         self.update()

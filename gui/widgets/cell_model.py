@@ -1,4 +1,4 @@
-"""The base of the tables' models. Qt asks seven questions of each cell that it paints, so the answers are kept."""
+"""The tables' models are built on this class."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -10,23 +10,26 @@ from PySide6.QtGui import QFont
 from gui.widgets.table_view import Index, Role
 
 Look = Mapping[int, object]
-"""By role: a cell's text, alignment, colours and font."""
+"""A look holds a cell's text, alignment, colours and font, by role."""
 _ON_REQUEST = frozenset((Role.ToolTipRole, Role.AccessibleDescriptionRole))
 _MOST_KEPT = 4000
 _MOST_COMPARED = 300
 
 
 class CellModel(QAbstractTableModel):
+    """Qt asks seven questions of each cell that it paints, so this model keeps the answers that `look` gives."""
+
     def __init__(self) -> None:
         super().__init__()
         self._looks: dict[tuple[int, int], Look] = {}
         self.modelAboutToBeReset.connect(self._forget)
 
     def look(self, row: int, column: int) -> Look:
+        """Return a cell's text, alignment, colours and font, by role. Each subclass says how."""
         raise NotImplementedError
 
     def describe(self, row: int, column: int, role: int) -> str | None:
-        """For a tooltip or a screen reader."""
+        """Return a cell's words for a tooltip or a screen reader."""
         return None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -36,12 +39,13 @@ class CellModel(QAbstractTableModel):
         return (self._looks.get(at) or self._keep(*at)).get(role)
 
     def kept_look(self, row: int, column: int) -> Look:
-        """As `data` gives it, without the way through Qt."""
+        """Return a cell's look as `data` gives it, without the way through Qt."""
         return self._looks.get((row, column)) or self._keep(row, column)
 
     def update_cells(self) -> set[int]:
-        """After a change that keeps the table's shape. Repaints the cells that differ, and gives their columns."""
-        before, self._looks = self._looks, {}
+        """Repaint the cells that differ, after a change that keeps the table's shape, and return their columns."""
+        before = self._looks
+        self._looks = {}
         if not 0 < len(before) <= _MOST_COMPARED:
             if (last := self.index(self.rowCount() - 1, self.columnCount() - 1)).isValid():
                 self.dataChanged.emit(self.index(0, 0), last)
@@ -65,7 +69,7 @@ class CellModel(QAbstractTableModel):
 
 @cache
 def bold() -> QFont:
-    """All else is taken from the table's own font."""
+    """Return a font that is bold, and takes all else from the table's own."""
     font = QFont()
     font.setBold(True)
     return font

@@ -1,4 +1,4 @@
-"""A chart in the window, with its title and its links to copy and save it."""
+"""A chart is shown in the window with its title, and with links to copy and save it."""
 
 from collections.abc import Callable
 
@@ -20,11 +20,14 @@ _ROOM_FOR_LINKS = 300
 
 
 class ChartView(QWidget):
+    """The view puts a heading above a `Canvas`, and hands the chart to the functions that copy and save it."""
+
     def __init__(self, copy_chart: Callable[[Chart], None], save_chart: Callable[[Chart], None]) -> None:
         super().__init__()
         self.chart: Chart | None = None
         self._picture_memo = Memo[None]()
-        self.title, self.canvas = heading(), Canvas()
+        self.title = heading()
+        self.canvas = Canvas()
         copy = button(Text("Copy"), lambda: self._export(copy_chart), "link", Text("Copy this chart as a picture"))
         save = button(Text("Save…"), lambda: self._export(save_chart), "link", Text("Save this chart as a picture"))
         self.fill = FillLink(self)
@@ -32,7 +35,7 @@ class ChartView(QWidget):
         self.setLayout(column(row((self.title, 1), self._links, self.fill, gap=0), (self.canvas, 1), gap=0))
 
     def show_chart(self, chart: Chart, depends_on: object = None, model_result: ModelResult | None = None) -> None:
-        """While `depends_on` stays equal, only the cut-off's mark moves to `model_result`."""
+        """Show a chart. While `depends_on` stays equal, only the cut-off's mark moves to `model_result`."""
         self.chart = chart
         self.title.setText(str(chart.title))
         if self._picture_memo.changed(depends_on) or depends_on is None:
@@ -42,7 +45,7 @@ class ChartView(QWidget):
             self.canvas.move_mark(model_result)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """A narrow chart keeps the room for its title. Its links come back when it fills the tab."""
+        """Hide the links of a narrow chart, to keep the room for its title. They come back when it fills the tab."""
         self._links.setVisible(self.width() >= scaled(_ROOM_FOR_LINKS))
 
     def allow_dragging(self, allowed: bool) -> None:

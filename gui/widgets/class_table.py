@@ -1,4 +1,4 @@
-"""A table with the true classes down its side and the predicted classes along its top, both titled."""
+"""This kind of table has the true classes down its side and the predicted classes along its top."""
 
 import math
 from typing import Any
@@ -24,13 +24,15 @@ _LEAST_SIDE = 0.25  # of the table's width, for long names
 
 
 class ClassTableModel(CellModel):
+    """This is a square model whose rows and columns have the same titles."""
+
     def __init__(self) -> None:
         super().__init__()
         self.titles: tuple[object, ...] = ()
         self.numbered = False
 
     def set_titles(self, titles: tuple[object, ...]) -> None:
-        """Keeps the current cell, and an open editor, while the classes stay the same."""
+        """Show new cells under these titles. The current cell and an open editor stay while the titles do."""
         if titles != self.titles:
             self.beginResetModel()
             self.titles = titles
@@ -63,13 +65,14 @@ class ClassTableModel(CellModel):
 
 
 class ClassTable(QWidget):
-    """Its columns share the width while they can, and scroll once there are too many."""
+    """This adds the axes' names to a table. Its columns share the width while they can, and then scroll."""
 
     def __init__(self, table: TableView, narrowest: int = _NARROWEST_COLUMN) -> None:
         super().__init__()
         self.table = table
         self.narrowest = narrowest
-        self._rows, self._may_grow = 0, True
+        self._rows = 0
+        self._may_grow = True
         table.horizontalHeader().setMinimumSectionSize(1)
         table.horizontalHeader().setStyleSheet("::section { padding: 0 }")
         table.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -86,10 +89,11 @@ class ClassTable(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.size_columns()
 
-    def show_rows(self, rows: int, may_grow: bool) -> None:
-        """Asks for the height of so many."""
+    def show_rows(self, rows: int, *, may_grow: bool) -> None:
+        """Ask for the height of so many rows, and for no more unless it `may_grow`."""
         if (rows, may_grow) != (self._rows, self._may_grow):
-            self._rows, self._may_grow = rows, may_grow
+            self._rows = rows
+            self._may_grow = may_grow
             self.size_columns()
 
     def size_columns(self) -> None:
@@ -148,9 +152,12 @@ def _first_titles(model: ClassTableModel, orientation: Qt.Orientation) -> list[s
 
 
 class _VerticalLabel(QWidget):
+    """This label reads upwards, centred beside the table's rows."""
+
     def __init__(self, text: str, table: TableView) -> None:
         super().__init__()
-        self._text, self._table = text, table
+        self._text = text
+        self._table = table
         self.setFixedWidth(self.fontMetrics().height() + 2)
 
     def minimumSizeHint(self) -> QSize:

@@ -1,4 +1,4 @@
-"""Sharing a table's width among its columns: titles and words take more lines before a column goes out of view."""
+"""A table's columns are measured here. Titles and words take more lines before a column goes out of view."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,8 @@ from PySide6.QtGui import QFontMetrics
 
 from engine.features.text_layout import wrap_words
 
-CELL_PADDING, TITLE_PADDING = 12, 14
+CELL_PADDING = 12
+TITLE_PADDING = 14
 ANY_DIGIT = str.maketrans("123456789", "0" * 9)  # all are as wide
 _LONGEST_TITLE_LINE = 9
 _MOST_LINES = 3
@@ -20,7 +21,7 @@ def _lines(text: str, metrics: QFontMetrics, width: int) -> list[str]:
 
 
 def _least_width(text: str, metrics: QFontMetrics) -> int:
-    """At which it takes no more lines than a row or a title may."""
+    """Return the least width at which the text takes no more lines than a row or a title may."""
     width = max(map(metrics.horizontalAdvance, _SPACES.split(text)))
     while len(_lines(text, metrics, width)) > _MOST_LINES:
         width += metrics.averageCharWidth()
@@ -29,6 +30,8 @@ def _least_width(text: str, metrics: QFontMetrics) -> int:
 
 @dataclass(frozen=True)
 class ColumnNeeds:
+    """These are the three widths that a column can take, from the roomiest to the least, in pixels."""
+
     title: str
     longest_words: str  # of the cells that may take several lines
     number_lines: int  # two, where an interval stands under its value
@@ -38,6 +41,7 @@ class ColumnNeeds:
 
     @classmethod
     def of(cls, title: str, words: Sequence[str], numbers: Sequence[str], metrics: QFontMetrics) -> "ColumnNeeds":
+        """Measure a column from its title and a sample of its cells. Words may wrap, and numbers never do."""
         longest = max(words, key=metrics.horizontalAdvance, default="")
         shapes = {line for number in numbers for line in number.translate(ANY_DIGIT).split("\n")}
         unbroken = max(map(metrics.horizontalAdvance, shapes), default=0) + CELL_PADDING
@@ -48,16 +52,18 @@ class ColumnNeeds:
         return cls(title, longest, 1 + any("\n" in number for number in numbers), roomy, whole, max(least, wrapped))
 
     def title_lines(self, metrics: QFontMetrics, width: int) -> str:
+        """Return the title, broken into lines for this width."""
         if width >= self.roomy:
             return split_in_two(self.title, _LONGEST_TITLE_LINE)
         return "\n".join(_lines(self.title, metrics, width - TITLE_PADDING))
 
     def cell_lines(self, metrics: QFontMetrics, width: int) -> int:
+        """Return the number of lines that the tallest cell takes at this width."""
         return max(self.number_lines, len(_lines(self.longest_words, metrics, width - CELL_PADDING - 4)))
 
 
 def split_in_two(title: str, longest: int) -> str:
-    """A long title is broken at the space nearest its middle, so that a wide table needs no scrolling."""
+    """Break a long title at the space nearest its middle, so that a wide table needs no scrolling."""
     spaces = [at for at, letter in enumerate(title) if letter == " "]
     if len(title) <= longest or not spaces:
         return title

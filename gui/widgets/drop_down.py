@@ -1,4 +1,4 @@
-"""A drop-down list of values."""
+"""A drop-down list here holds values, each shown by its title."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,7 +14,7 @@ _LONGEST_ITEM = 70
 
 
 class DropDown(QComboBox):
-    """Emits `picked` only when the user picks, never when it is filled."""
+    """The list emits `picked` only when the user picks, and never when it is filled."""
 
     picked = Signal(object)
 
@@ -46,9 +46,11 @@ class DropDown(QComboBox):
         self.select(current)
 
     def fill_names(self, names: Sequence[str], current: str | None, nothing: Text | None = None) -> None:
+        """List names that are their own titles, after `nothing` as the title of None if it is given."""
         self.fill([*([(None, nothing)] if nothing else []), *((name, name) for name in names)], current)
 
     def select(self, value: Any) -> None:
+        """Show a value, or show nothing if the list lacks it."""
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
     def showPopup(self) -> None:
@@ -56,7 +58,7 @@ class DropDown(QComboBox):
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling past a list must not change the analysis."""
+        """Ignore the wheel, since scrolling past a list must not change the analysis."""
         event.ignore()
 
     def _activated(self, index: int) -> None:

@@ -1,4 +1,4 @@
-"""A table of numbers to type or paste into."""
+"""Numbers can be typed or pasted into this table."""
 
 from collections.abc import Callable
 from functools import partial
@@ -22,12 +22,12 @@ from gui.widgets.pending_edit import TypedInput
 from gui.widgets.table_view import Index, TableView
 
 Enter = Callable[[str, tuple[int, int], int | None], object]
-"""Takes a number or a block, the cell of its corner, and which of two readings is meant. May raise a Problem."""
+"""This takes a number or a block, its corner's cell, and which of two readings is meant. It may raise a Problem."""
 _NO_HINT = QAbstractItemDelegate.EndEditHint.NoHint
 
 
 class EditableTable(TableView, TypedInput):
-    """Its model only shows the cells, and flags them as editable. What is entered goes to `enter`."""
+    """The table's model only shows the cells and flags them as editable. What is entered goes to `enter`."""
 
     def __init__(
         self, name: Text, model: QAbstractTableModel, block_to_copy: Callable[[], Grid | None], enter: Enter
@@ -52,7 +52,8 @@ class EditableTable(TableView, TypedInput):
 
     def commit(self) -> bool:
         self._finish_edit()
-        refused, self._refused = self._refused, False
+        refused = self._refused
+        self._refused = False
         return not (refused and self.inline_error.isVisible())
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
@@ -61,7 +62,7 @@ class EditableTable(TableView, TypedInput):
         super().closeEditor(editor, hint)
 
     def keyboardSearch(self, search: str) -> None:
-        """Qt would spend a number's first digit on jumping to a cell that starts with it."""
+        """Do nothing, since Qt would spend a number's first digit on jumping to a cell that starts with it."""
 
     def _leave_cell(self) -> None:
         self._finish_edit()
@@ -80,6 +81,8 @@ class EditableTable(TableView, TypedInput):
 
 
 class _CellDelegate(QStyledItemDelegate):
+    """This emits what was typed in a cell, and leaves the model alone."""
+
     entered = Signal(str, int, int)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
@@ -90,7 +93,7 @@ class _CellDelegate(QStyledItemDelegate):
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
-        """A result that arrives from the background must not wipe out half a number."""
+        """Fill the editor only with a new value. A result from the background must not wipe out half a number."""
         if editor.property("shown") != index.data():
             editor.setProperty("shown", index.data())
             super().setEditorData(editor, index)
@@ -101,7 +104,7 @@ class _CellDelegate(QStyledItemDelegate):
             self.entered.emit(editor.text(), index.row(), index.column())
 
     def _take_block(self, text: str) -> None:
-        """Tabs and line ends cannot be typed, so they were pasted: the block goes in without the cell's own text."""
+        """Enter a pasted block at once, without the cell's own text. Tabs and line ends give it away."""
         editor = self.sender()
         assert isinstance(editor, QLineEdit)
         if any(mark in text for mark in "\t\r\n"):
@@ -112,7 +115,7 @@ class _CellDelegate(QStyledItemDelegate):
 
 
 class _HeadingClicks(QObject):
-    """A heading is no cell, so that what is typed after a click on it goes nowhere."""
+    """This reports a click on a heading, so that what is typed after it goes into no cell."""
 
     def __init__(self, header: QHeaderView, clicked: Callable[[], None]) -> None:
         super().__init__(header)

@@ -1,4 +1,4 @@
-"""Asking for a file without blocking the window, in the folder that was last used for the purpose."""
+"""A file is asked for without blocking the window, in the folder that was last used for the purpose."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,7 +13,7 @@ from gui import preferences
 from gui.widgets.pending_edit import commit_pending_edit
 
 FileKind = tuple[Text, str]
-"""A kind of file: its name, and its patterns such as "*.csv *.tsv"."""
+"""A kind of file has a name, and patterns such as "*.csv *.tsv"."""
 TABLES: FileKind = (Text("Tables"), "*.csv *.tsv *.tab *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.arff *.parquet *.pq")
 CSV: FileKind = (Text("CSV table"), "*.csv")
 _ALL_FILES: FileKind = (Text("All files"), "*")
@@ -41,7 +41,10 @@ def ask_to_save(
     then: Callable[[Path], object],
     read: Sequence[Path | None] = (),
 ) -> None:
-    """Asks before a file is replaced, and refuses those in `read`. A Problem raised by `then` is shown."""
+    """Ask for a path to write.
+
+    Replacing a file needs a yes, those in `read` are refused, and a Problem from `then` is shown.
+    """
 
     def chosen(path: Path) -> None:
         protect_inputs(read, path)

@@ -10,11 +10,12 @@ from gui.widgets.basics import caption, card, column, framed
 from gui.widgets.reflow import VerticalScrollArea
 from gui.widgets.signs import show_sign
 
-_FILL, _BACK = Text("Fill the tab"), Text("Back to the whole tab")
+_FILL = Text("Fill the tab")
+_BACK = Text("Back to the whole tab")
 
 
 class FillLink(QPushButton):
-    """Stands in the heading of a `view`, and moves it to the front of its tab and back."""
+    """This link stands in the heading of a `view`, and moves the view to the front of its tab and back."""
 
     filling_changed = Signal()
 
@@ -36,7 +37,7 @@ class FillLink(QPushButton):
         self.filling_changed.emit()
 
     def showEvent(self, event: QEvent) -> None:
-        """A dialog has no tab to fill."""
+        """Hide the link in a dialog, which has no tab to fill."""
         if self._frame() is None:
             QTimer.singleShot(0, self, self.hide)
 
@@ -52,14 +53,15 @@ class FillLink(QPushButton):
 
 
 class TabFrame(QWidget):
-    """Takes over a tab's contents, to scroll them when they are too tall and to let one view cover the rest."""
+    """The frame takes over a tab's contents, to scroll them when too tall and to let one view cover the rest."""
 
     def __init__(self, tab: QWidget) -> None:
         super().__init__()
         contents = tab.layout()
         assert contents
         self.page = VerticalScrollArea(framed(contents))
-        self._front, self._stand_in = card(), QWidget(self)
+        self._front = card()
+        self._stand_in = QWidget(self)
         self._link: FillLink | None = None
         layers = QStackedLayout(self, stackingMode=QStackedLayout.StackingMode.StackAll)
         layers.addWidget(self.page)
@@ -70,7 +72,10 @@ class TabFrame(QWidget):
         tab.setLayout(column(self))
 
     def fill_with(self, link: FillLink) -> None:
-        """The rest stays live underneath, so whatever would hide the view ends this, and nothing stale is shown."""
+        """Bring a link's view to the front.
+
+        The rest stays live underneath, so whatever would hide the view ends this.
+        """
         self._link = link
         _swap(link.view, self._stand_in)
         front = self._front.layout()
@@ -85,13 +90,14 @@ class TabFrame(QWidget):
             watched.installEventFilter(self)
 
     def put_back(self) -> None:
+        """Return the view at the front to its own place."""
         if link := self._link:
             self._link = None
             link.view.removeEventFilter(self)
             self.page.setEnabled(True)
             if isValid(self._stand_in):
                 self._stand_in.removeEventFilter(self)
-                _swap(self._stand_in, link.view, not link.view.isHidden())
+                _swap(self._stand_in, link.view, shown=not link.view.isHidden())
             else:  # it went with the view's page, as when a tree is removed
                 self._stand_in = QWidget(self)
                 link.view.deleteLater()
@@ -106,7 +112,7 @@ class TabFrame(QWidget):
         return False
 
 
-def _swap(old: QWidget, new: QWidget, shown: bool = True) -> None:
+def _swap(old: QWidget, new: QWidget, *, shown: bool = True) -> None:
     owner = old.parentWidget()
     layout = owner.layout() if owner else None
     assert layout

@@ -1,4 +1,4 @@
-"""A Grid in the window, with its title and note. It can be sorted and copied."""
+"""A `Grid` is shown in the window here. It can be sorted and copied."""
 
 from collections.abc import Callable, Collection
 from typing import Any
@@ -26,14 +26,22 @@ _FEWEST_ROWS = 4
 
 
 class GridModel(CellModel):
+    """This shows a grid's cells.
+
+    An interval stands under its value, unless `intervals_beside` names where it stands beside it.
+    """
+
     def __init__(self) -> None:
         super().__init__()
         self.grid: Grid | None = None
         self.titles: list[str] = []  # in lines that fit their columns
         self.intervals_beside: Collection[int] | None = None
 
-    def set_grid(self, grid: Grid, may_stay: bool) -> Collection[int]:
-        """Gives the columns that changed. If its rows `may_stay`, a grid of the same shape is updated in place."""
+    def set_grid(self, grid: Grid, *, may_stay: bool) -> Collection[int]:
+        """Show a grid and return the columns that changed.
+
+        If its rows `may_stay`, one of the same shape is updated in place.
+        """
         if may_stay and self.grid and _shape(grid) == _shape(self.grid):
             self.grid = grid
             return self.update_cells()
@@ -81,7 +89,7 @@ class GridModel(CellModel):
 
 
 class _ValueOverInterval(QStyledItemDelegate):
-    """Draws a cell's second line, which is its interval, more faintly than the value."""
+    """This draws a cell's second line, which is its interval, more faintly than the value."""
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
@@ -112,17 +120,18 @@ def _alignment(cell: Cell) -> Qt.AlignmentFlag:
 
 
 class GridView(QWidget):
-    """A Grid with its title, a Copy button and its note."""
+    """The view has a title, a Copy link, the table and its note. The table's columns share its width."""
 
     def __init__(
-        self, name: Text, sortable: bool = False, titled: bool = True, to_copy: Callable[[], Listing] | None = None
+        self, name: Text, *, sortable: bool = False, titled: bool = True, to_copy: Callable[[], Listing] | None = None
     ) -> None:
         super().__init__()
         self.model = GridModel()
         self.table = TableView(name, self.model, to_copy or (lambda: self.model.grid))
         self.table.as_list()
         self.table.setItemDelegate(_ValueOverInterval(self))
-        self.title, self.note = heading(name), paragraph(role="faint")
+        self.title = heading(name)
+        self.note = paragraph(role="faint")
         layout = column((self.table, 1000), self.note, None, gap=2)
         self.setLayout(layout)
         self.fill = FillLink(self)
@@ -143,9 +152,13 @@ class GridView(QWidget):
         header.setSectionsClickable(sortable)
         header.sortIndicatorChanged.connect(self._sort)
 
-    def show_grid(self, grid: Grid, on_one_line: bool = False) -> None:
-        """With each row `on_one_line`, as many intervals as fit stand beside their values. The rest are in tooltips."""
-        self._grid, self._on_one_line = grid, on_one_line
+    def show_grid(self, grid: Grid, *, on_one_line: bool = False) -> None:
+        """Show a grid.
+
+        With each row `on_one_line`, the intervals that fit stand beside their values, and the rest in tooltips.
+        """
+        self._grid = grid
+        self._on_one_line = on_one_line
         self.title.setText(str(grid.title))
         self.note.setText(str(grid.note or ""))
         self.note.setVisible(grid.note is not None)
@@ -157,13 +170,13 @@ class GridView(QWidget):
         self._share_width()
 
     def fit_height(self, most_rows: int | None) -> None:
-        """As tall as its rows, up to so many. With None, it takes the room that there is."""
+        """Be as tall as the rows, up to so many. With None, take the room that there is."""
         self._most_rows = most_rows
         self._set_height()
 
     @property
     def roomy_width(self) -> int:
-        """At which nothing has to give way."""
+        """Return the width at which no column has to give way."""
         return sum(column.roomy for column in self._needs.values()) + 2
 
     def sizeHint(self) -> QSize:
@@ -172,14 +185,17 @@ class GridView(QWidget):
     def _sort(self) -> None:
         self._fill(may_stay=False)
 
-    def _fill(self, may_stay: bool) -> None:
-        """A row that the user picked may mean something else in the new grid, so the pick never stays."""
+    def _fill(self, *, may_stay: bool) -> None:
+        """Sort and show the grid.
+
+        A row that the user picked may mean something else in a new grid, so the pick never stays.
+        """
         if self._grid:
             header = self.table.horizontalHeader()
             header.setSortIndicatorShown(header.sortIndicatorSection() >= 0)  # it widens every column
             falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
             grid = self._grid.sorted_by(header.sortIndicatorSection(), falling=falling)
-            changed = self.model.set_grid(grid, may_stay)
+            changed = self.model.set_grid(grid, may_stay=may_stay)
             self._needs = {place: needs for place, needs in self._needs.items() if place < len(grid.header)}
             self._keep_intervals_that_fit(changed)
             self._share_width()
@@ -190,7 +206,9 @@ class GridView(QWidget):
             self._share_width()
 
     def _keep_intervals_that_fit(self, changed: Collection[int]) -> None:
-        model, columns = self.model, self.model.columnCount()
+        """Measure the changed columns. If rows are on one line, drop intervals from the right until the rest fit."""
+        model = self.model
+        columns = self.model.columnCount()
         for beside in map(range, range(columns, 1, -1)) if self._on_one_line and columns > 1 else [None]:
             if beside != model.intervals_beside:
                 model.intervals_beside = beside
@@ -201,9 +219,11 @@ class GridView(QWidget):
                 return
 
     def _measure(self, place: int) -> ColumnNeeds:
-        model, grid = self.model, self.model.grid
+        model = self.model
+        grid = self.model.grid
         assert grid
-        words, numbers = list[str](), list[str]()
+        words = list[str]()
+        numbers = list[str]()
         rows = range(len(grid.rows))
         for at in {*rows[:_ROWS_MEASURED], *rows[:: -1 - len(rows) // _ROWS_SPREAD]}:
             look = model.kept_look(at, place)
@@ -211,7 +231,8 @@ class GridView(QWidget):
         return ColumnNeeds.of(shorten(str(grid.header[place]), _LONGEST_TITLE), words, numbers, self.fontMetrics())
 
     def _share_width(self) -> None:
-        table, columns = self.table, [self._needs[at] for at in range(len(self._needs))]
+        table = self.table
+        columns = [self._needs[at] for at in range(len(self._needs))]
         too_narrow = sum(column.least for column in columns) > table.viewport().width()
         for place in self.dispensable:
             table.setColumnHidden(place, too_narrow)
@@ -239,7 +260,8 @@ class GridView(QWidget):
         self._set_height()
 
     def _set_height(self) -> None:
-        table, most = self.table, None if self.fill.filling else self._most_rows
+        table = self.table
+        most = None if self.fill.filling else self._most_rows
         height = table.height_for(min(most or _FEWEST_ROWS, self.model.rowCount()))
         if table.horizontalHeader().length() > table.viewport().width():
             height += table.horizontalScrollBar().sizeHint().height()

@@ -1,4 +1,4 @@
-"""A line beneath an input that refuses what was typed, or asks which of two numbers it meant."""
+"""A line beneath an input refuses what was typed, or asks which of two numbers it meant."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -16,7 +16,7 @@ _LONGEST_OPTION = 32
 
 
 class ProblemWithChoices(Problem):
-    """A refusal with the clicks that settle it."""
+    """This is a refusal that comes with the clicks that settle it."""
 
     def __init__(self, text: Text, options: Sequence[tuple[Text, Callable[[], object]]]) -> None:
         super().__init__(text)
@@ -24,6 +24,8 @@ class ProblemWithChoices(Problem):
 
 
 class InlineError(QWidget):
+    """This shows a Problem with its buttons, and is hidden while there is none."""
+
     def __init__(self) -> None:
         super().__init__()
         self.words = SignedLine()
@@ -33,7 +35,10 @@ class InlineError(QWidget):
         self.hide()
 
     def attempt(self, enter: Callable[[int | None], object], reading: int | None = None) -> bool:
-        """`enter` takes which of two readings is meant, or None the first time. True if it raised no Problem."""
+        """Call `enter`, and return True if it raised no Problem.
+
+        It takes which of two readings is meant, or None at first.
+        """
         try:
             enter(reading)
         except Problem as problem:

@@ -1,4 +1,4 @@
-"""New."""
+"""Numbers and percentages are typed into these controls."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,6 +15,8 @@ _PERCENT = 100
 
 
 class TypedLine(QLineEdit, TypedInput):
+    """This line counts once it is entered, and says beneath itself why it was refused."""
+
     def __init__(self, name: Text, enter: Callable[[str, int | None], None], if_empty: Text | str = "") -> None:
         """`enter` takes the text and which of two readings is meant. The caller lays out `inline_error`."""
         super().__init__(placeholderText=str(if_empty))
@@ -28,7 +30,7 @@ class TypedLine(QLineEdit, TypedInput):
         self.editingFinished.connect(self._take)
 
     def show_text(self, text: str) -> None:
-        """What is being typed stays, unless the value itself has changed."""
+        """Show a value. What is being typed stays, unless the value itself has changed."""
         if text != self._shown or not self.isModified():
             self._shown = text
             self.setText(text)
@@ -37,7 +39,8 @@ class TypedLine(QLineEdit, TypedInput):
 
     def commit(self) -> bool:
         self._take()
-        refused, self._refused = self._refused, False
+        refused = self._refused
+        self._refused = False
         return not (refused and self.inline_error.isVisible())
 
     def _take(self) -> None:
@@ -46,7 +49,7 @@ class TypedLine(QLineEdit, TypedInput):
             self._refused = not self.inline_error.attempt(partial(self._enter, self.text()))
 
     def event(self, event: QEvent) -> bool:
-        """Once the text is entered, Ctrl+Z is the window's again, and undoes the change."""
+        """Leave Ctrl+Z to the window once the text is entered, so that it undoes the change."""
         is_undo = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
         if is_undo and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
             return False
@@ -54,7 +57,7 @@ class TypedLine(QLineEdit, TypedInput):
 
 
 class PercentBox(QDoubleSpinBox):
-    """Takes 2,5 and 2.5 alike, in any language."""
+    """This box shows a share as a percentage, and takes 2,5 and 2.5 alike, in any language."""
 
     entered = Signal()
 

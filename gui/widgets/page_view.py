@@ -1,4 +1,4 @@
-"""A page of Markdown to read, with places marked on it. It never opens a link by itself."""
+"""A page of Markdown is shown here, with places marked on it."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,8 @@ from gui.style import theme
 
 
 class PageView(QTextBrowser):
+    """The view never opens a link by itself."""
+
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self._marks: list[QTextCursor] = []
@@ -21,7 +23,8 @@ class PageView(QTextBrowser):
         self.setMarkdown(markdown)
         block = self.document().begin()
         while block.isValid():
-            cursor, form = QTextCursor(block), block.blockFormat()
+            cursor = QTextCursor(block)
+            form = block.blockFormat()
             if not cursor.currentTable():
                 form.setTopMargin(14 if form.headingLevel() > 1 else 0)
                 form.setBottomMargin(4 if block.textList() else 8)
@@ -33,7 +36,9 @@ class PageView(QTextBrowser):
                 _add_borders(frame)
 
     def mark(self, places: Sequence[tuple[int, int]]) -> None:
-        self._marks, self._current = [self._selection(*place) for place in places], -1
+        """Highlight places, each given by its start and its end, and go to the first."""
+        self._marks = [self._selection(*place) for place in places]
+        self._current = -1
         self.next_mark()
 
     def next_mark(self) -> None:
@@ -45,7 +50,7 @@ class PageView(QTextBrowser):
                 self.verticalScrollBar().value() + self.cursorRect().top() - self.viewport().height() // 3
             )
         self.setExtraSelections(
-            [_highlight(cursor, place == self._current) for place, cursor in enumerate(self._marks)]
+            [_highlight(cursor, current=place == self._current) for place, cursor in enumerate(self._marks)]
         )
 
     def _selection(self, start: int, end: int) -> QTextCursor:
@@ -55,8 +60,9 @@ class PageView(QTextBrowser):
         return cursor
 
 
-def _highlight(cursor: QTextCursor, current: bool) -> QTextEdit.ExtraSelection:
-    t, selection = theme(), QTextEdit.ExtraSelection()
+def _highlight(cursor: QTextCursor, *, current: bool) -> QTextEdit.ExtraSelection:
+    t = theme()
+    selection = QTextEdit.ExtraSelection()
     selection.cursor = cursor
     selection.format.setBackground(QColor(t.wrong if current else blend(t.paper, t.wrong, 0.25)))
     selection.format.setForeground(QColor(t.paper if current else t.ink))
@@ -64,10 +70,11 @@ def _highlight(cursor: QTextCursor, current: bool) -> QTextEdit.ExtraSelection:
 
 
 def _colour_links(block: QTextBlock) -> None:
-    """Qt's own blue cannot be read on a dark page."""
+    """Give the links the theme's colour, since Qt's own blue cannot be read on a dark page."""
     for run in block.textFormats():
         if run.format.isAnchor():
-            cursor, form = QTextCursor(block), run.format
+            cursor = QTextCursor(block)
+            form = run.format
             cursor.setPosition(block.position() + run.start)
             cursor.setPosition(block.position() + run.start + run.length, QTextCursor.MoveMode.KeepAnchor)
             form.setForeground(QColor(theme().right))

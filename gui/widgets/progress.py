@@ -1,4 +1,4 @@
-"""Showing that work is under way, with a way to stop it."""
+"""These widgets show that work is under way, with a way to stop it."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -19,11 +19,12 @@ _STEPS = 1000
 
 
 class ProgressStrip(QWidget):
-    """Shows its contents while a runner is busy."""
+    """The strip shows a bar and a Cancel link while a runner is busy."""
 
     def __init__(self, runner: Runner) -> None:
         super().__init__()
-        self._activity, self._bar = ElidedLabel(Text("Working"), "faint"), QProgressBar()
+        self._activity = ElidedLabel(Text("Working"), "faint")
+        self._bar = QProgressBar()
         self._bar.setTextVisible(False)
         self._bar.setFixedSize(160, 10)
         self._bar.setAccessibleName(str(Text("Progress")))
@@ -51,7 +52,7 @@ class ProgressStrip(QWidget):
 
 
 class AsyncPage(PageStack):
-    """Holds content that is computed in the background, and stands in for it while it is not to be had."""
+    """This holds content that is computed in the background, and shows progress or a reason while there is none."""
 
     def __init__(self, content: QWidget) -> None:
         super().__init__()
@@ -72,6 +73,8 @@ class AsyncPage(PageStack):
         self.runner.cancelled.connect(self._cancelled)
 
     def compute(self, work: Callable[[Checkpoint], T], show: Callable[[T], None]) -> None:
+        """Run `work` in the background, and then reveal the content and call `show` with the result."""
+
         def done(result: T) -> None:
             self.reveal()
             show(result)
@@ -82,10 +85,11 @@ class AsyncPage(PageStack):
         self.runner.run(work, done, self._refused)
 
     def reveal(self) -> None:
+        """Show the content, and stop any work."""
         self._switch_to(self.content)
 
     def say(self, reason: Text, *actions: tuple[object, Callable[[], object]]) -> None:
-        """In place of the content: why there is none, and what would bring it."""
+        """Say why there is no content, with buttons for what would bring it."""
         self.reason.setText(str(reason))
         clear_layout(self._actions.box)
         self._actions.box.addStretch()

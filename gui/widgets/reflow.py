@@ -1,4 +1,4 @@
-"""Fitting a narrow window: parts that go from side by side to one above another, and pages that scroll only down."""
+"""These containers fit a narrow window: a row that turns into a column, and pages that take little room."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,10 @@ _NARROWEST_PAGE = 280
 
 
 class Reflow(QWidget):
-    """A row while its width allows, else a column. It `needs` the least widths of its parts, unless told."""
+    """This is a row while its width allows, and else a column.
+
+    Unless told, it `needs` the least widths of its parts.
+    """
 
     turned = Signal(bool)  # into a row
 
@@ -45,7 +48,7 @@ class Reflow(QWidget):
 
 
 class VerticalScrollArea(QScrollArea):
-    """Gives its content the width that there is, and the height that it then needs."""
+    """This area gives its content the width that there is, and the height that it then needs."""
 
     _scrolls = True
 
@@ -59,7 +62,7 @@ class VerticalScrollArea(QScrollArea):
         content.setAutoFillBackground(False)
 
     def set_scrolling(self, scrolls: bool) -> None:
-        """Within a page that scrolls anyway, it takes the whole height of its content."""
+        """Scroll, or take the whole height of the content, as is right within a page that scrolls anyway."""
         self._scrolls = scrolls
         self.updateGeometry()
 
@@ -79,7 +82,7 @@ class VerticalScrollArea(QScrollArea):
 
 
 class PageStack(QWidget):
-    """Shows one of its pages, and needs only that one's room."""
+    """The stack shows one of its pages and, unlike a QStackedWidget, needs only that one's room."""
 
     def __init__(self, *pages: QWidget) -> None:
         super().__init__()

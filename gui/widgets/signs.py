@@ -1,4 +1,4 @@
-"""Small signs, drawn with a pen: a machine's fonts may lack any of them."""
+"""Small signs are drawn here with a pen, since a machine's fonts may lack any of them."""
 
 from functools import cache
 from typing import Literal
@@ -13,7 +13,8 @@ from gui.style import theme
 from gui.widgets.basics import accessible, as_paragraph, tooltip
 
 Sign = Literal["warning", "note", "met", "failed", "remove", "more", "unfold", "fold", "enlarge", "shrink"]
-_SIDE, _PIXELS = 16, 64  # of the square that the strokes are placed in, and of its picture
+_SIDE = 16  # of the square that the strokes are placed in
+_PIXELS = 64  # of that square's picture
 _STROKES: dict[Sign, tuple[tuple[float, ...], ...]] = {  # x, y, x, y…; a lone point is a dot
     "warning": ((8, 1.8, 15, 14, 1, 14, 8, 1.8), (8, 6.2, 8, 9.2), (8, 11.7)),
     "note": ((8, 7.6, 8, 11.4), (8, 4.9)),
@@ -55,7 +56,7 @@ def _drawn(sign: Sign, colours: Theme) -> QIcon:
 
 
 def show_sign(link: QPushButton, sign: Sign, name: Text) -> QPushButton:
-    """Makes a sign the whole of a button, with its name in the tooltip and for screen readers."""
+    """Make a sign the whole of a button, with its name in the tooltip and for screen readers."""
     side = link.fontMetrics().height()
     link.setIcon(icon(sign))
     link.setIconSize(QSize(side, side))
@@ -64,7 +65,7 @@ def show_sign(link: QPushButton, sign: Sign, name: Text) -> QPushButton:
 
 
 class SignedLine(QLabel):
-    """A paragraph that may have a sign before its first line."""
+    """This paragraph may have a sign before its first line."""
 
     def __init__(self, text: object = "", sign: Sign | None = None, role: str = "") -> None:
         super().__init__()
@@ -82,7 +83,8 @@ class SignedLine(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.sign:
-            side, centred = self.fontMetrics().height(), self.alignment() & Qt.AlignmentFlag.AlignVCenter
+            side = self.fontMetrics().height()
+            centred = self.alignment() & Qt.AlignmentFlag.AlignVCenter
             words = self.fontMetrics().boundingRect(self.contentsRect(), Qt.TextFlag.TextWordWrap, self.text())
             top = max(0, self.height() - words.height()) // 2 if centred else 0
             with QPainter(self) as painter:

@@ -1,4 +1,4 @@
-"""New."""
+"""These tabs adapt to the room that they have."""
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
@@ -12,28 +12,30 @@ from gui.widgets.drop_down import DropDown
 _ROOMY_TABS = 700
 
 
-def set_compact(bar: QTabBar, narrow: bool) -> None:
+def set_compact(bar: QTabBar, *, narrow: bool) -> None:
+    """Close up the titles of a narrow bar, or space them out again."""
     if narrow != bool(bar.property("narrow")):
         bar.setProperty("narrow", narrow)
         bar.setStyleSheet(" " if narrow else "")  # makes Qt measure the titles again
 
 
 class FittedTabs(QTabWidget):
-    """As tall as the page on show needs. Qt would make room for the tallest, and scroll for nothing."""
+    """These tabs are as tall as the page on show needs. Qt would make room for the tallest, and scroll for nothing."""
 
     def __init__(self) -> None:
         super().__init__()
         self.currentChanged.connect(self.updateGeometry)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        set_compact(self.tabBar(), self.width() < scaled(_ROOMY_TABS))
+        set_compact(self.tabBar(), narrow=self.width() < scaled(_ROOMY_TABS))
         super().resizeEvent(event)
 
     def hasHeightForWidth(self) -> bool:
         return True
 
     def heightForWidth(self, width: int) -> int:
-        page, bar = self.currentWidget(), self.tabBar()
+        page = self.currentWidget()
+        bar = self.tabBar()
         needed = max(page.heightForWidth(width), page.minimumSizeHint().height()) if page else 0
         return needed + (0 if bar.isHidden() else bar.sizeHint().height())
 
@@ -45,6 +47,8 @@ class FittedTabs(QTabWidget):
 
 
 class TabsOrList(QWidget):
+    """This bar of tabs becomes a drop-down list where its titles have no room."""
+
     def __init__(self, bar: QTabBar, name: Text) -> None:
         super().__init__()
         self._bar = bar

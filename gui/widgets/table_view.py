@@ -1,4 +1,4 @@
-"""What every table in the window shares: its look, its keys, and copying into a spreadsheet."""
+"""Every table in the window shares this look, these keys, and this way of copying into a spreadsheet."""
 
 from collections.abc import Callable
 
@@ -41,7 +41,7 @@ _MOST_CELLS_COPIED = 500_000
 
 
 class TableView(QTableView):
-    """The look and the keys that every table shares. Copying takes the whole of `block_to_copy()`."""
+    """Copying takes the whole of what `block_to_copy` returns, whatever is selected."""
 
     resized = Signal()
 
@@ -74,7 +74,7 @@ class TableView(QTableView):
         self.addAction(action)
 
     def event(self, event: QEvent) -> bool:
-        """The table's own keys come before the window's: Ctrl+V in the costs must not open a new table."""
+        """Take the table's own keys before the window does, so that Ctrl+V in the costs does not open a new table."""
         if isinstance(event, QKeyEvent) and event.type() != QEvent.Type.KeyRelease:
             for action in self.actions():
                 if action.shortcut() == QKeySequence(event.keyCombination()):
@@ -89,22 +89,24 @@ class TableView(QTableView):
         self.resized.emit()
 
     def sizeHint(self) -> QSize:
-        """It takes the height that is left, and asks for no more than its least."""
+        """Ask for no more than the least height, since the table takes whatever is left."""
         return QSize(super().sizeHint().width(), self.minimumHeight() or self.height_for(_FEWEST_ROWS))
 
     def as_list(self) -> None:
-        """Whole rows to read, with no lines between cells."""
+        """Show whole rows to read, with no lines between the cells."""
         self.setShowGrid(False)
         self.verticalHeader().hide()
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
 
     def fit_columns(self) -> None:
+        """Make each column as wide as its cells, for a table that scrolls sideways."""
         for place in range(min(self.model().columnCount(), _MOST_FITTED)):
             wanted = max(self.sizeHintForColumn(place) + 4, self.horizontalHeader().sectionSizeHint(place))
             self.setColumnWidth(place, min(wanted, scaled(_WIDEST_COLUMN)))
 
     def height_for(self, rows: int) -> int:
+        """Return the height of the header and so many rows."""
         return self.horizontalHeader().height() + rows * self.verticalHeader().defaultSectionSize() + 2
 
     def copy(self) -> None:

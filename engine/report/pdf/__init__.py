@@ -1,1 +1,1 @@
-"""The report as a paginated PDF."""
+"""This package writes the report as a paginated PDF."""

@@ -1,4 +1,4 @@
-"""The PDF put together: the laid-out pages, with page one and each chart placed on them as vector drawings."""
+"""The PDF is put together here: page one and each chart are placed on the laid-out pages as vector drawings."""
 
 import io
 from collections.abc import Callable
@@ -21,7 +21,10 @@ _MOST_PAGES_RETRIED = 12
 def write_pdf(
     path: Path, document: Document, draw: Callable[[Callable[[], Picture], float], Picture], checkpoint: Checkpoint
 ) -> set[str]:
-    """`draw` has a figure drawn, and is told the share done. Returns the characters that no font has."""
+    """Write the PDF, and return the characters that no font has.
+
+    `draw` has a figure drawn, and is told the share done.
+    """
 
     def drawn(drawing: Callable[[], Picture], done: float) -> PageObject:
         return PdfReader(io.BytesIO(draw(drawing, done).content)).pages[0]
@@ -29,7 +32,8 @@ def write_pdf(
     pages = _best_layout(document, checkpoint)
     writer = PdfWriter(clone_from=pages.content)
     if document.page_one:
-        sheet, first = writer.pages[0], drawn(partial(summary_picture, document, "pdf"), 0)
+        sheet = writer.pages[0]
+        first = drawn(partial(summary_picture, document, "pdf"), 0)
         scale = min(1, sheet.mediabox.height / first.mediabox.height)
         indent = (sheet.mediabox.width - scale * first.mediabox.width) / 2
         sheet.merge_transformed_page(first, Transformation().scale(scale).translate(indent, 0))
@@ -48,6 +52,7 @@ def write_pdf(
 
 
 def _best_layout(document: Document, checkpoint: Checkpoint) -> PageLayout:
+    """Lay the pages out with charts of several sizes, and return the layout that leaves the least room empty."""
     tried = []
     for size in _SIZES:
         tried.append(pages := PageLayout(document, size, checkpoint))
@@ -57,5 +62,5 @@ def _best_layout(document: Document, checkpoint: Checkpoint) -> PageLayout:
 
 
 def _fullness(pages: PageLayout) -> float:
-    """That of the emptiest page. The last may well end sooner."""
+    """Return the filled share of the emptiest page. The last page gets an allowance, since it may well end sooner."""
     return min((share + 0.3 * (page == pages.page) for page, share in pages.filled.items()), default=1)

@@ -1,4 +1,4 @@
-"""Charts on a page: a row of one or two, whose height gives a little to fill the page."""
+"""Charts stand on a page in rows of one or two, whose height gives a little to fill the page."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,9 @@ from engine.report.pictures import READABLE_SCALE
 
 # In points.
 _GUTTER = 18
-_LOWEST, _TALLEST, _TALLEST_SQUARE = 165, 225, 270
+_LOWEST = 165
+_TALLEST = 225
+_TALLEST_SQUARE = 270
 _TOO_LITTLE = 90  # left under a chart, which takes it
 _SMALLEST_FIXED = 0.6  # of a chart that cannot be laid out anew
 _WIDEST_HALF = 6.6  # inches of a chart's own width
@@ -18,7 +20,7 @@ _WIDEST_HALF = 6.6  # inches of a chart's own width
 
 @dataclass(frozen=True)
 class ChartSlot:
-    """Where a chart goes, in points from the bottom left corner."""
+    """A slot is the place of a chart on a page, in points from the bottom left corner."""
 
     chart: Chart
     page: int
@@ -35,6 +37,8 @@ class ChartSlot:
 
 @dataclass(frozen=True)
 class CaptionedChart:
+    """This is a chart with the paragraphs that stand above it."""
+
     chart: Chart
     words: Sequence[Paragraph]  # above it
 
@@ -44,6 +48,7 @@ class CaptionedChart:
 
 
 def fits_a_page(chart: Chart, room: tuple[float, float]) -> bool:
+    """Tell whether a chart can be read once it is fitted into the room, which is in points."""
     return chart.shape != "fixed" or _fixed_scale(chart, room) >= _SMALLEST_FIXED
 
 
@@ -52,17 +57,20 @@ def _fixed_scale(chart: Chart, room: tuple[float, float]) -> float:
 
 
 class FigureRow(Flowable):  # type: ignore[misc]
-    """Draws the captions, and adds to `slots` the places that it keeps free for the charts."""
+    """A row draws its captions, and adds to `slots` the places that it keeps free for the charts."""
 
     def __init__(
         self, figures: Sequence[CaptionedChart], room: tuple[float, float], size: float, slots: list[ChartSlot]
     ) -> None:
         """`size` scales the heights that the charts would like."""
         super().__init__()
-        self._figures, self._slots, self.width = figures, slots, room[0]
+        self._figures = figures
+        self._slots = slots
+        self.width = room[0]
         self._column = (room[0] - _GUTTER * (len(figures) - 1)) / len(figures)
         self._words = max(sum(p.wrap(self._column, room[1])[1] + 3 for p in figure.words) for figure in figures)
-        self.spaceBefore, self.spaceAfter = 10, 6
+        self.spaceBefore = 10
+        self.spaceAfter = 6
         first = figures[0].chart
         self.fixed = first.shape == "fixed"
         if self.fixed:
@@ -73,7 +81,8 @@ class FigureRow(Flowable):  # type: ignore[misc]
             self._scale = READABLE_SCALE
             wanted = max(self._wanted(figure.chart) for figure in figures) * size
             least = max(_LOWEST, 0.75 * wanted / size)
-        self._ideal, self.least = wanted + self._words, min(least, wanted) + self._words
+        self._ideal = wanted + self._words
+        self.least = min(least, wanted) + self._words
 
     def wrap(self, _: float, room: float) -> tuple[float, float]:
         fills = not self.fixed and room < self._ideal + _TOO_LITTLE
@@ -83,7 +92,9 @@ class FigureRow(Flowable):  # type: ignore[misc]
     def draw(self) -> None:
         height = self.height - self._words
         for place, figure in enumerate(self._figures):
-            left, top, chart = place * (self._column + _GUTTER), self.height, figure.chart
+            left = place * (self._column + _GUTTER)
+            top = self.height
+            chart = figure.chart
             for paragraph in figure.words:
                 top -= paragraph.height + 3
                 paragraph.drawOn(self.canv, left, top + 3)

@@ -1,4 +1,4 @@
-"""The document as pages: headings, sentences, findings, tables and room for charts, with a footer on each."""
+"""The document is laid out here as pages of headings, sentences, findings, tables and room for charts."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -33,7 +33,8 @@ from engine.report.pdf.typesetting import BODY, BOLD, CAPTION, CELL, FOOT, HEADI
 from engine.report.pictures import worded_title
 
 # In points.
-_MARGIN, _FOOT_ROOM = 42, 62
+_MARGIN = 42
+_FOOT_ROOM = 62
 _ROOM = (A4[0] - 2 * _MARGIN, A4[1] - _MARGIN - _FOOT_ROOM)
 _KEPT_WHOLE = 130  # a table up to this height is not split between pages
 _WIDEST_GAP = 170  # rather than leave more at a page's foot, a figure lets what follows it go first
@@ -42,14 +43,20 @@ _MOST_CELLS = 8000
 
 
 class PageLayout(BaseDocTemplate):  # type: ignore[misc]
-    """Lays itself out when it is made. `size` scales the charts' heights, and below 1 it closes up the tables."""
+    """The pages are laid out when this is made.
+
+    `size` scales the charts' heights, and below 1 it closes up the tables.
+    """
 
     def __init__(self, document: Document, size: float, checkpoint: Checkpoint) -> None:
-        self.setter, self.content = Typesetter(), io.BytesIO()
+        self.setter = Typesetter()
+        self.content = io.BytesIO()
         self.slots: list[ChartSlot] = []
         self.too_large: list[Chart] = []  # for pages of their own, at the end
         self.filled: dict[int, float] = {}  # the share of each page, but for page one
-        self._document, self._size, self._checkpoint = document, size, checkpoint
+        self._document = document
+        self._size = size
+        self._checkpoint = checkpoint
         self._headings: dict[int, Section] = {}
         self._numbers = count(1)
         self._waiting: list[FigureRow] = []
@@ -66,6 +73,7 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
         self.build(list(self._story()))
 
     def afterFlowable(self, flowable: Flowable) -> None:
+        """Note how full the page is, and bookmark a heading. ReportLab calls this after it places each item."""
         self._checkpoint(Text("Finishing"))
         if self.frame and self.page > bool(self._document.page_one):
             self.filled[self.page] = 1 - self._left / _ROOM[1]
@@ -74,7 +82,7 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
             self.canv.addOutlineEntry(str(section.title), section.key)
 
     def filterFlowables(self, flowables: list[Any]) -> None:
-        """Floats a figure that cannot shrink to the top of the next page, but never past another figure."""
+        """Float a figure that cannot shrink to the top of the next page, but never past another figure."""
         first = flowables[0]
         if flowables is self._hanging or self.frame is None:  # between two pages
             return
@@ -87,10 +95,13 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
 
     @property
     def _left(self) -> float:
+        """Return the height that is left on the current page."""
         return float(self.frame._y - _FOOT_ROOM)
 
     def _story(self) -> Iterator[Flowable]:
-        document, paragraph = self._document, self.setter.paragraph
+        """Yield all that the pages hold, in order. Page one is left blank for its drawing."""
+        document = self._document
+        paragraph = self.setter.paragraph
         rest = [flowable for section in document.printed() for flowable in self._section(section)]
         if document.page_one:
             yield from (Spacer(0, 1), PageBreak()) if rest else ()
@@ -103,14 +114,17 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
         yield from (*rest, Spacer(0, 0))
 
     def _section(self, section: Section) -> Iterator[Flowable]:
-        title, blocks = section.title, section.blocks
+        title = section.title
+        blocks = section.blocks
         if len(blocks) == 1 and isinstance(blocks[0], Grid):  # whose title would only repeat the heading
-            title, flowables = blocks[0].title, list(self._grid(blocks[0], captioned=False))
+            title = blocks[0].title
+            flowables = list(self._grid(blocks[0], captioned=False))
         else:
             flowables = list(self._blocks(blocks))
         if not flowables:
             return
-        heading, first = self.setter.paragraph(title, HEADING), flowables[0]
+        heading = self.setter.paragraph(title, HEADING)
+        first = flowables[0]
         self._headings[id(heading)] = section
         # A heading asks for the room that its first block needs, so that it never stands alone.
         needed = first.height if isinstance(first, CondPageBreak) else getattr(first, "least", 50)
@@ -155,7 +169,7 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
         row = (Paragraph(kind, CELL), self.setter.paragraph(finding.text, CELL))
         return Table([row], (56, _ROOM[0] - 56), style=look, splitInRow=200, spaceAfter=4)
 
-    def _grid(self, grid: Grid, captioned: bool = True) -> Iterator[Flowable]:
+    def _grid(self, grid: Grid, *, captioned: bool = True) -> Iterator[Flowable]:
         grid = grid.abridge(grid) if grid.abridge else grid
         caption = self.setter.paragraph(grid.title, CAPTION) if captioned else Spacer(0, 2)
         if len(grid.rows) * len(grid.header) > _MOST_CELLS:
@@ -180,7 +194,8 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
     def _footer(self, canvas: Any, _: object) -> None:
         if self.page == 1 and self._document.page_one:
             return
-        right, top = A4[0] - _MARGIN, _FOOT_ROOM - 14
+        right = A4[0] - _MARGIN
+        top = _FOOT_ROOM - 14
         canvas.setStrokeColor(LIGHT.rule)
         canvas.line(_MARGIN, top, right, top)
         origin = self.setter.paragraph(self._document.origin, FOOT)

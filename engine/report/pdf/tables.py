@@ -1,4 +1,4 @@
-"""Grids laid out for a page, however wide they are."""
+"""Grids are laid out here for a page, however wide they are."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,8 @@ _PADDING = 4
 _SHARE = re.compile(r"-?[\d.,]{1,12}%")  # a cost that is a share of the amount
 _MOST_EXTRA = 30  # points that a column may take beyond what its cells need
 _LONGEST_LABEL = 120
-_WORD, _PHRASE = 75, 130  # points: a longer word is broken, and a column of long text gets no less
+_WORD = 75  # points, past which a word is broken
+_PHRASE = 130  # points that a column of long text gets at least
 _MOST_NAMED_ACROSS = 6
 _LOOK = (
     ("FONT", (0, 0), (-1, -1), REGULAR, 8),
@@ -33,6 +34,8 @@ _LOOK = (
 
 @dataclass(frozen=True)
 class _Column:
+    """A column holds its typeset cells, and the least and the most width that they can use, in points."""
+
     cells: list[Paragraph]  # the header's first
     least: float
     most: float
@@ -40,7 +43,7 @@ class _Column:
 
 
 def grid_tables(grid: Grid, setter: Typesetter, room: float) -> Iterator[Flowable]:
-    """Columns that do not fit go on in a further table, with the first column repeated."""
+    """Yield the grid as tables. Columns that do not fit go on in a further table, with the first column repeated."""
     if grid.explains:
         yield _explained_table(grid, setter, room)
         return
@@ -77,8 +80,8 @@ def _numbered(grid: Grid) -> Grid:
     return replace(grid, header=(grid.header[0], *numbers), rows=rows)
 
 
-def _column(cells: Sequence[Cell], setter: Typesetter, stacked: bool = True) -> _Column:
-    """A `stacked` interval stands under its value, and another beside it."""
+def _column(cells: Sequence[Cell], setter: Typesetter, *, stacked: bool = True) -> _Column:
+    """Typeset and measure one column. A `stacked` interval stands under its value, and any other beside it."""
     name, *body = (shorten(cell, _LONGEST_LABEL) if isinstance(cell, str) else cell for cell in cells)
     numeric = all(
         isinstance(cell, Number | ValueWithInterval) or cell == "" or _SHARE.fullmatch(str(cell)) for cell in body
@@ -107,6 +110,7 @@ def _column(cells: Sequence[Cell], setter: Typesetter, stacked: bool = True) -> 
 
 
 def _fitted(columns: Sequence[_Column], room: float) -> Flowable:
+    """Return a table whose columns share the room."""
     widths = share_width([(column.most, column.least) for column in columns], room, _MOST_EXTRA)
     table = _table(list(zip(*(column.cells for column in columns), strict=True)), widths)
     for at, (before, column) in enumerate(pairwise(columns), 1):
@@ -130,7 +134,7 @@ def _explained_table(grid: Grid, setter: Typesetter, room: float) -> Flowable:
 
 
 def _table(rows: Sequence[Sequence[Paragraph]], widths: Sequence[float]) -> LongTable:
-    """No page gets a lone row of it."""
+    """Return a table that repeats its header, and leaves no lone row on a page."""
     return LongTable(
         rows, widths, style=_LOOK, repeatRows=1, rowSplitRange=(3, -2), splitInRow=200, hAlign="LEFT", spaceAfter=6
     )

@@ -1,4 +1,4 @@
-"""The PDF's fonts and paragraph styles, and text that stays text in them."""
+"""The PDF's fonts and paragraph styles are set here, and users' text is kept from being read as markup."""
 
 from functools import cache
 from itertools import groupby
@@ -14,7 +14,8 @@ from reportlab.platypus import Paragraph
 from engine.features.charts.drawing import font_families, printable, unbroken
 from engine.features.charts.theme import LIGHT
 
-REGULAR, BOLD = "DejaVu Sans", "DejaVu Sans Bold"
+REGULAR = "DejaVu Sans"
+BOLD = "DejaVu Sans Bold"
 _BOX = "□"
 
 
@@ -33,7 +34,7 @@ NUMBER = _style(8, alignment=2)
 
 
 class Typesetter:
-    """Gives each character to a font that has it, and remembers those that no font has."""
+    """A typesetter gives each character to a font that has it, and remembers those that no font has."""
 
     def __init__(self) -> None:
         self.missing_letters: set[str] = set()
@@ -44,6 +45,7 @@ class Typesetter:
         return Paragraph(self.markup(text, style.fontName), style)
 
     def markup(self, text: object, font: str = REGULAR) -> str:
+        """Return the text in ReportLab's markup, escaped."""
         parts = []
         for name, run in self._runs(unbroken(printable(text)), font):
             run = escape(run).replace("\n", "<br/>")
@@ -57,6 +59,7 @@ class Typesetter:
         return float(sum(pdfmetrics.stringWidth(run, name, size) for name, run in self._runs(text, font)))
 
     def _runs(self, text: str, font: str) -> list[tuple[str, str]]:
+        """Split the text into runs, each with the name of the font that draws it."""
         if text.isascii():
             return [(font, text)]
         runs = []
@@ -80,7 +83,7 @@ def _font_with(letter: str, first: str) -> str | None:
 
 @cache
 def _font(name: str) -> Any:
-    """None for a font that cannot be embedded: its licence forbids it, or it is not TrueType."""
+    """Register and return a font, or return None if its licence forbids embedding it or it is not TrueType."""
     wanted = FontProperties(family=[REGULAR], weight="bold") if name == BOLD else FontProperties(family=[name])
     try:
         font = TTFont(name, str(findfont(wanted)))

@@ -1,1 +1,1 @@
-"""The dialog behind "500 rows used": which rows are judged, and what each stands for."""
+"""This package holds the dialog behind "500 rows used", which says which rows are judged and what each stands for."""

@@ -1,4 +1,4 @@
-"""One condition on the rows: a column, a comparison and a value, each picked from a list where it can be."""
+"""A condition on the rows has a column, a comparison and a value, each picked from a list where it can be."""
 
 from PySide6.QtCore import QDate, QLocale, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDateEdit, QLineEdit, QSizePolicy, QWidget
@@ -20,16 +20,21 @@ _ISO = Qt.DateFormat.ISODate
 
 
 class ConditionLine(QWidget):
+    """A line edits one condition. Its value is listed, typed or a date, according to what the column holds."""
+
     edited = Signal()
     alternative_asked = Signal()
     removed = Signal()
 
     def __init__(self, names: tuple[str, ...], name: str | None, operator: Operator | None, value: str | None) -> None:
         super().__init__()
-        self.name, self._operator, self._value = name, operator, value
+        self.name = name
+        self._operator = operator
+        self._value = value
         self.offer: Offer | None = None  # what the column holds, once that is known
         self.lead = label(role="faint")
-        self.column, self.operator = DropDown(Text("Column")), DropDown(Text("Comparison"))
+        self.column = DropDown(Text("Column"))
+        self.operator = DropDown(Text("Comparison"))
         self.column.setPlaceholderText(str(Text("Choose a column")))
         self.column.fill_names(names, name)
         self.listed = DropDown(Text("Value"))
@@ -68,29 +73,33 @@ class ConditionLine(QWidget):
 
     @property
     def condition(self) -> Condition | None:
-        """None while a part is missing."""
+        """Return the condition, or None while a part of it is missing."""
         if self.name is None or self._operator is None or self._value is None:
             return None
         return Condition(self.name, self._operator, self._value)
 
     @property
     def equality_on(self) -> str | None:
+        """Return the column's name if the comparison is "=", since only such lines can be alternatives."""
         return self.name if self._operator == "=" else None
 
     def commit(self) -> bool:
-        """Take what is being typed. False if it is refused."""
+        """Take what is being typed, and return False if it is refused."""
         self.date.interpretText()
         if self._pause.isActive():
             self._take_typed()
         return self.inline_error.isHidden()
 
     def know(self, offer: Offer) -> None:
-        self.offer, self._operator = offer, self._operator or offer.operators[0]
+        """Offer the comparisons and values that suit the column, now that its contents are known."""
+        self.offer = offer
+        self._operator = self._operator or offer.operators[0]
         if self._value is None and offer.kind == "date":
             self._value = offer.lowest
         self._fill()
 
-    def stand(self, first: bool, is_alternative: bool, offers_another: bool) -> None:
+    def stand(self, *, first: bool, is_alternative: bool, offers_another: bool) -> None:
+        """Show the "and" or the "or" that suits this line's place among the others."""
         self.lead.setText("" if first or is_alternative else str(Text("and")))
         self._or.setVisible(is_alternative)
         for part in (self.column, self.operator):
@@ -98,7 +107,8 @@ class ConditionLine(QWidget):
         self.alternative.setVisible(offers_another and self._operator == "=")
 
     def _fill(self) -> None:
-        offer, value = self.offer, self._value
+        offer = self.offer
+        value = self._value
         operators = dict.fromkeys((*offer.operators, self._operator or "=")) if offer else ()
         self.operator.fill([(one, operator_words(offer.kind, one)) for one in operators if offer], self._operator)
         field: QWidget = self.listed
@@ -124,7 +134,10 @@ class ConditionLine(QWidget):
 
     def _pick_column(self, name: str) -> None:
         if name != self.name:
-            self.name, self._operator, self._value, self.offer = name, None, None, None
+            self.name = name
+            self._operator = None
+            self._value = None
+            self.offer = None
             self._fill()
             self.edited.emit()
 
@@ -136,7 +149,8 @@ class ConditionLine(QWidget):
 
     def _take_typed(self) -> None:
         self._pause.stop()
-        offer, typed = self.offer, self.typed.text()
+        offer = self.offer
+        typed = self.typed.text()
         if offer:
             self.inline_error.attempt(lambda reading: self._set_value(typed_value(offer, typed, reading)))
 

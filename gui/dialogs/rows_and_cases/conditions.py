@@ -1,4 +1,4 @@
-"""Only rows where…: the conditions as they are built, and how many rows they keep."""
+"""The conditions on the rows are built here, with a count of the rows that they keep."""
 
 from functools import partial
 
@@ -46,12 +46,18 @@ class Conditions(QWidget):
         return tuple(dict.fromkeys(filter(None, (line.condition for line in self.lines))))
 
     def redraw(self) -> None:
-        """What is being built stays, unless an undo or another file has changed what it was built on."""
+        """Show the conditions in force.
+
+        What is being built stays, unless an undo or another file has changed its basis.
+        """
         assert self._state.analysis and self._state.analysis.prepared
         prepared = self._state.analysis.prepared
         where = prepared.preparation.where
         if prepared.combined is not self._table or where not in (self._in_force, self._sent):
-            self._table, self._sent, self._gesture, self.lines = prepared.combined, where, None, []
+            self._table = prepared.combined
+            self._sent = where
+            self._gesture = None
+            self.lines = []
             clear_layout(self._list)
             for condition in where:
                 self._add_line(prepared.combined.column(condition.column).name, condition.operator, condition.value)
@@ -59,7 +65,7 @@ class Conditions(QWidget):
         self._in_force = where
 
     def commit(self) -> bool:
-        """Apply what is being typed or counted. False if a value is refused."""
+        """Apply what is being typed or counted, and return False if a value is refused."""
         refused = [line for line in self.lines if not line.commit()]
         if not refused:
             self.runner.drop()
@@ -103,7 +109,7 @@ class Conditions(QWidget):
         self._count()
 
     def _arrange(self) -> None:
-        """Alternatives stand together, so that each "or" is read with its own column."""
+        """Put alternatives together, so that each "or" is read with its own column."""
         groups: dict[object, list[ConditionLine]] = {}
         for line in self.lines:
             groups.setdefault(line.equality_on or line, []).append(line)
@@ -114,10 +120,13 @@ class Conditions(QWidget):
             line.stand(first=place == 0, is_alternative=line is not group[0], offers_another=line is group[-1])
 
     def _count(self) -> None:
-        table, preparation = self._table, self._state.settings.preparation
+        """Learn what any new column holds, and then count the rows that are kept, both in the background."""
+        table = self._table
+        preparation = self._state.settings.preparation
         assert table is not None
         self._arrange()
-        preparation, orders = preparation.but(where=self.where), self._state.settings.setup.grades
+        preparation = preparation.but(where=self.where)
+        orders = self._state.settings.setup.grades
         unknown = {line.name for line in self.lines if line.name is not None and line.offer is None}
 
         def look(checkpoint: Checkpoint) -> dict[str, Offer]:

@@ -1,4 +1,4 @@
-"""Rows and cases: the choices on the left, and beside them the account that they lead to."""
+"""The Rows and cases dialog has its choices on the left, and beside them the account of rows that they lead to."""
 
 from functools import partial
 
@@ -44,7 +44,8 @@ class RowsAndCasesDialog(Dialog):
     def __init__(self, state: State, parent: QWidget) -> None:
         super().__init__(parent, Text("Rows and cases"), 1000, 520)
         self._state = state
-        self.conditions, self.roles = Conditions(state), Roles(state)
+        self.conditions = Conditions(state)
+        self.roles = Roles(state)
         self._files = column(gap=2)
         tip = Text("Join a file by an id, or add its rows")
         self.add_file = button(Text("+ Add a file…"), partial(state.asked_for.emit, "added_file"), "link", tip)
@@ -77,7 +78,7 @@ class RowsAndCasesDialog(Dialog):
             super().accept()
 
     def reject(self) -> None:
-        """Esc takes nothing back, since all else is in force already."""
+        """Close on Esc and take nothing back, since all else is in force already."""
         self.conditions.commit()
         super().reject()
 

@@ -1,4 +1,4 @@
-"""What a row stands for: how many cases, whose they are, the amount at stake, and which model's it is."""
+"""Here the user says what a row stands for: how many cases, whose they are, the amount at stake, and which model."""
 
 from functools import partial
 
@@ -19,6 +19,8 @@ _NONE = Text("(none)")
 
 
 class Roles(QWidget):
+    """This has a list of columns for each role. The columns that could serve are found in the background."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
@@ -64,7 +66,8 @@ class Roles(QWidget):
         if self._candidates_memo.changed(table, setup):
             self._runner.run(lambda _: role_candidates(table, setup), self._offer, self._state.refuse)
         self._fill_roles()
-        stacking, stacked = self._state.settings.preparation.stacking, analysis.prepared.kept
+        stacking = self._state.settings.preparation.stacking
+        stacked = analysis.prepared.kept
         # A refused pairing keeps its lists, so that another id can be tried.
         unfinished = stacking is None and self._state.analysis is self._picked_on
         if not unfinished:
@@ -79,7 +82,8 @@ class Roles(QWidget):
         self._fill_roles()
 
     def _fill_roles(self) -> None:
-        setup, offered = self._state.settings.setup, self._candidates
+        setup = self._state.settings.setup
+        offered = self._candidates
         for field, names, chosen, nothing in (
             (self.count, offered.counts, setup.count, Text("(one case)")),
             (self.subject, offered.subjects, setup.subject, _NONE),
@@ -92,7 +96,9 @@ class Roles(QWidget):
         self._state.change(settings.but(setup=settings.setup.but(**{role: name})))
 
     def _pick_stacking(self) -> None:
-        state, models_in, case_id = self._state, self.models_in.value, self.case_id.value
+        state = self._state
+        models_in = self.models_in.value
+        case_id = self.case_id.value
         self._picked_on = state.analysis
         self._show_case_id()
         if models_in is None or case_id is not None:

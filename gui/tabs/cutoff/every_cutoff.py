@@ -18,6 +18,8 @@ from gui.widgets.memo import Memo
 
 
 class EveryCutoffPage(Panel):
+    """The page keeps its table while the cut-off moves, and only selects the line in use."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._lines: EveryCutoff | None = None

@@ -35,6 +35,8 @@ _INVITATION = Text(
 
 
 class GreyZonePage(Panel):
+    """The page has a goal and a typed cut-off for each end, above the chart and the table of the three zones."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.goals: dict[str, PercentBox] = {}

@@ -22,6 +22,8 @@ _SIDE_BY_SIDE = 900  # the width that the chart and the differences need
 
 
 class BreakdownPage(QWidget):
+    """The page shows the sentence, the chart and the tables that the Groups tab has calculated."""
+
     def __init__(self, state: State, chart: ChartView) -> None:
         super().__init__()
         self.sentence = paragraph(role="lead")

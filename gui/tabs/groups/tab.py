@@ -41,7 +41,7 @@ class GroupsTab(Panel):
             control.setMinimumWidth(scaled(width))
         self.edges = TypedLine(Text("Edges of the bands"), self._set_edges, Text("type the edges"))
         self.keep = checkbox(
-            Text("Keep in the report"), False, Text("The report holds this grouping beside the one on show.")
+            Text("Keep in the report"), ticked=False, tip=Text("The report holds this grouping beside the one on show.")
         )
         self._offers = row(gap=2)
         self._back = button(Text("Weak spots"), partial(self._group_by, None), "link", _BACK)

@@ -23,6 +23,8 @@ _SIDE_BY_SIDE = 900  # the width that the chart and the confusions need
 
 
 class WeakSpotsPage(QWidget):
+    """The page shows the result of the search that the Groups tab has run."""
+
     def __init__(self, state: State, chart: ChartView) -> None:
         super().__init__()
         self._state = state

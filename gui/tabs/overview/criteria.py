@@ -12,6 +12,8 @@ from gui.widgets.signs import SignedLine
 
 
 class CriteriaStrip(QWidget):
+    """The strip stands at the top of the Overview, with a link to change the criteria."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self.verdict = paragraph(role="heading")

@@ -17,6 +17,8 @@ from gui.widgets.table_view import TableView
 
 
 class DoubtPage(QWidget):
+    """The page takes the Overview's place until the question is answered."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state

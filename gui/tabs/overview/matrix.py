@@ -30,6 +30,8 @@ FEW_CLASSES = 4  # as many as fit without scrolling, with the metrics beneath
 
 
 class _MatrixModel(ClassTableModel):
+    """This shows the matrix's cells and totals, with tags such as TP where there is room."""
+
     def __init__(self) -> None:
         super().__init__()
         self.cells: MatrixCells | None = None
@@ -61,6 +63,8 @@ class _MatrixModel(ClassTableModel):
 
 
 class MatrixPanel(Panel):
+    """The panel holds the matrix, the choice of counts or shares, and a menu to copy or save it."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._model = _MatrixModel()
@@ -97,7 +101,9 @@ class MatrixPanel(Panel):
         if titles != self._model.titles:
             self.table.verticalHeader().setDefaultSectionSize(metrics.height() + (7 if classes > 2 else 15))
         self._model.set_titles(titles)
-        self._class_table.show_rows(min(classes + 1, _MOST_IN_VIEW), self.fill.filling or classes > FEW_CLASSES)
+        self._class_table.show_rows(
+            min(classes + 1, _MOST_IN_VIEW), may_grow=self.fill.filling or classes > FEW_CLASSES
+        )
         narrowest = max(self._width_for(cells.number(classes, classes)), scaled(28))
         if narrowest != self._class_table.narrowest:
             self._class_table.narrowest = narrowest

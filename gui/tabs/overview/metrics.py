@@ -40,6 +40,8 @@ _VIEWS = (
 
 
 class _MetricsModel(CellModel):
+    """This shows each metric's name, value, interval and counts."""
+
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[MetricLine] = []
@@ -96,6 +98,8 @@ class _MetricsModel(CellModel):
 
 
 class MetricsPanel(Panel):
+    """The panel lists the main metrics, all of them, or those of each class."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._model = _MetricsModel()

@@ -134,7 +134,7 @@ class OverviewTab(Panel):
         self.state.change(editing.with_model(self.state.settings, 0, model))
 
     def _arrange(self, evaluation: Evaluation, *, has_roc: bool) -> None:
-        """The metrics stand under a small matrix, and move to the right when it is large or there is no curve.
+        """Put the metrics under a small matrix, or on the right if it is large or there is no curve.
 
         In a narrow tab, the matrix and the curve share the first row, and the metrics have the next to themselves.
         """

@@ -1,4 +1,4 @@
-"""The columns that a tree may ask about, to tick, and the numbers to take as categories."""
+"""Here the user ticks the columns that a tree may ask about, and the numbers to take as categories."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,11 +16,15 @@ from gui.widgets.memo import Memo
 from gui.widgets.progress import AsyncPage
 
 Change = Callable[[TreeSettings], TreeSettings]
-_NAME, _KIND = 0, 1
-_TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_NAME = 0
+_KIND = 1
+_TICKED = Qt.CheckState.Checked
+_UNTICKED = Qt.CheckState.Unchecked
 
 
 class AttributeList(QWidget):
+    """The list learns each column's kind in the background, and emits each tick as a change to the tree's settings."""
+
     changed = Signal(object)  # a Change
 
     def __init__(self) -> None:
@@ -64,7 +68,7 @@ class AttributeList(QWidget):
             for place, (name, kind) in enumerate(kinds.items()):
                 is_target = name_key(name) == name_key(self._settings.target)
                 title = Text("{name} (the target)", name=name) if is_target else name
-                self.list.setItem(place, _NAME, _item(title, title, not is_target and kind.unfit != "role"))
+                self.list.setItem(place, _NAME, _item(title, title, tickable=not is_target and kind.unfit != "role"))
                 self.list.setItem(place, _KIND, _kind_item(kind))
         self._show_ticks()
 
@@ -84,7 +88,8 @@ class AttributeList(QWidget):
                         item.setCheckState(_TICKED if ticked else _UNTICKED)
 
     def _ticked(self, item: QTableWidgetItem) -> None:
-        name, ticked = list(self._kinds)[item.row()], item.checkState() == _TICKED
+        name = list(self._kinds)[item.row()]
+        ticked = item.checkState() == _TICKED
         if item.column() == _NAME:
             self.changed.emit(lambda settings: settings.using(name, ticked))
         else:
@@ -104,20 +109,20 @@ class AttributeList(QWidget):
 def _kind_item(kind: AttributeKind) -> QTableWidgetItem:
     if kind.unfit == "role":
         tip = Text("It counts the cases or names the subjects, so it is never an attribute.")
-        return _item(Text("count or subject"), tip, False)
+        return _item(Text("count or subject"), tip, tickable=False)
     if kind.unfit == "meta":
         tip = Text("The file marks it as a remark about each row, so it is left out unless you tick it.")
-        return _item(Text("marked as meta"), tip, False)
+        return _item(Text("marked as meta"), tip, tickable=False)
     if kind.unfit:
         tip = Text("Its values mostly differ, so it is left out unless you tick it.")
-        return _item(Text("looks like an identifier"), tip, False)
+        return _item(Text("looks like an identifier"), tip, tickable=False)
     if kind.is_number:
         tip = Text("A number is split in two at a threshold. Tick this to give each value a branch instead.")
-        return _item(Text("take the numbers as categories"), tip, True)
-    return _item(Plural("{n} category", "{n} categories", kind.values), None, False)
+        return _item(Text("take the numbers as categories"), tip, tickable=True)
+    return _item(Plural("{n} category", "{n} categories", kind.values), None, tickable=False)
 
 
-def _item(title: object, tip: object, tickable: bool) -> QTableWidgetItem:
+def _item(title: object, tip: object, *, tickable: bool) -> QTableWidgetItem:
     item = QTableWidgetItem(shorten(str(title)))
     item.setToolTip(tooltip(tip))
     flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable

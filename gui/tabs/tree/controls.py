@@ -1,4 +1,4 @@
-"""Choosing what to grow. Until the first tree the choices are a draft; after it, each takes effect at once."""
+"""These controls choose what to grow."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -40,6 +40,8 @@ _MOST_FOR_ID3 = 50  # cases, up to which a table is taken for a worked example
 
 
 class TreeControls(QWidget):
+    """Until the first tree is grown the choices are a draft. After that, each takes effect at once."""
+
     growing = Signal()
 
     def __init__(self, state: State, beside: QWidget) -> None:
@@ -78,7 +80,8 @@ class TreeControls(QWidget):
 
     def show_analysis(self, analysis: Analysis, table: Table) -> None:
         if table is not self._table:
-            self._table, self._draft_test = table, None
+            self._table = table
+            self._draft_test = None
             picked = None if analysis.guessed else analysis.settings.setup.truth
             target = picked if picked and table.find(picked) else guess_target(table) or table.names[-1]
             cases = _cases(analysis, table)
@@ -89,7 +92,8 @@ class TreeControls(QWidget):
 
     def _show(self) -> None:
         assert self._table is not None
-        settings, test = self.settings, self._test
+        settings = self.settings
+        test = self._test
         found = self._table.find(settings.target)
         self.target.fill_names(self._table.names, found.name if found else None)
         self.method.select(settings.validated_by)
@@ -120,7 +124,7 @@ class TreeControls(QWidget):
             self._change(lambda settings: settings.but(target=target, edits=(), chosen_depth=None, kept=()))
 
     def _learn_by(self, learner: Learner) -> None:
-        """The two methods' trees have other branches and other depths."""
+        """Change the method and drop any edits, since the two methods' trees have other branches and other depths."""
         if learner != self.settings.learner:
             self._change(lambda settings: settings.but(learner=learner, edits=(), chosen_depth=None))
 
@@ -155,6 +159,7 @@ class TreeControls(QWidget):
         self._submit(self._draft)
 
     def _submit(self, settings: TreeSettings) -> None:
+        """Grow the tree, but ask first if leave-one-out would take long."""
         assert self._table is not None
         self.runner.drop()
         start = partial(_put, self.state, settings, self._draft_test)
@@ -191,8 +196,13 @@ def remove_tree(state: State) -> None:
 
 
 def _put(state: State, tree: TreeSettings | None, test: Source | None) -> None:
-    """The class looked for and the tree's cut-off belong to one target, and go when it changes."""
-    settings, inputs, fitted = state.settings, state.inputs, state.analysis and state.analysis.tree
+    """Put a tree's settings in force.
+
+    The class looked for and the cut-off belong to one target, and go when it changes.
+    """
+    settings = state.settings
+    inputs = state.inputs
+    fitted = state.analysis and state.analysis.tree
     before, after = ((t.target if t else settings.setup.truth) or "" for t in (settings.tree, tree))
     if name_key(before) != name_key(after):
         settings = settings.but(setup=settings.setup.but(positive=None, against_rest=False))

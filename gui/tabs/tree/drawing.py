@@ -1,4 +1,4 @@
-"""The drawn tree: zoom, pan, fold and choose a node, by mouse or keyboard."""
+"""The drawn tree can be zoomed, panned and folded, and a node chosen, by mouse or keyboard."""
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -20,9 +20,15 @@ from engine.features.tree.layout import Unfolded, beneath, top_levels
 from engine.models.tree.tree import Tree
 from gui.tabs.tree.node_item import NodeItem, measure
 
-_SHOWN_WHOLE, _ENDS_AT_FIRST, _DEPTH_AT_FIRST = 22, 16, 12
-_BRANCHES_AT_ONCE, _BOXES_AT_ONCE = 24, 1500
-_SMALLEST, _READABLE, _LARGEST, _STEP = 0.1, 0.75, 3.0, 1.25
+_SHOWN_WHOLE = 22
+_ENDS_AT_FIRST = 16
+_DEPTH_AT_FIRST = 12
+_BRANCHES_AT_ONCE = 24
+_BOXES_AT_ONCE = 1500
+_SMALLEST = 0.1
+_READABLE = 0.75
+_LARGEST = 3.0
+_STEP = 1.25
 _LARGEST_FITTED = 1.2
 Key = Qt.Key
 _TURNED: dict[int, int] = {
@@ -34,6 +40,8 @@ _TURNED: dict[int, int] = {
 
 
 class TreeDrawing(QGraphicsView):
+    """This view keeps the folding and the chosen node, and fits the tree to its room until the user zooms."""
+
     chosen = Signal(int)
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -51,8 +59,10 @@ class TreeDrawing(QGraphicsView):
         self._trail = self.scene().addPath(QPainterPath())
 
     def show_tree(self, tree: Tree, theme: Theme) -> None:
-        """The chosen node stays chosen, as far as the new tree has it."""
-        before, self.tree, self._theme = self.tree, tree, theme
+        """Draw a tree. The chosen node stays chosen, as far as the new tree has it."""
+        before = self.tree
+        self.tree = tree
+        self._theme = theme
         if before is not None and before.nodes is tree.nodes:
             self._draw()
             return
@@ -68,6 +78,7 @@ class TreeDrawing(QGraphicsView):
         self._fit_readably()
 
     def choose(self, node: int) -> None:
+        """Choose a node, and unfold the way to it."""
         if node in self.boxes:
             self._mark(node)
         else:
@@ -79,12 +90,13 @@ class TreeDrawing(QGraphicsView):
         self.chosen.emit(node)
 
     def toggle(self, node: int) -> None:
+        """Fold or unfold a node."""
         if self.unfolded.pop(node, None) is None:
             self.unfolded[node] = _BRANCHES_AT_ONCE
         self._redraw_around(node)
 
     def unfold_all(self) -> None:
-        """Everything beneath the chosen node."""
+        """Unfold everything beneath the chosen node."""
         if self.tree is not None:
             self.unfolded |= beneath(self.tree, self.node, _BOXES_AT_ONCE)
             self._redraw_around(self.node)
@@ -161,7 +173,8 @@ class TreeDrawing(QGraphicsView):
 
     def _draw(self) -> None:
         assert self.tree is not None
-        scene, self._room = self.scene(), self.maximumViewportSize()
+        scene = self.scene()
+        self._room = self.maximumViewportSize()
         drawing = arrange(self.tree, self.unfolded, measure, (max(self._room.width(), 1), max(self._room.height(), 1)))
         self.boxes = {}
         scene.clear()
@@ -177,19 +190,22 @@ class TreeDrawing(QGraphicsView):
         self._mark(next(n for n in reversed([0, *self.tree.nodes.path(self.node)]) if n in self.boxes))
 
     def _mark(self, node: int) -> None:
+        """Highlight a node and the branches that lead to it."""
         assert self.tree is not None
         for item, chosen in ((self.boxes.get(self.node), False), (self.boxes[node], True)):
             if item is not None:
                 item.chosen = chosen
                 item.update()
-        self.node, trail = node, QPainterPath()
+        self.node = node
+        trail = QPainterPath()
         for step in self.tree.nodes.path(node):
             trail.addPath(self.boxes[step].branch_line())
         self._trail.setPath(trail)
 
     def _redraw_around(self, node: int) -> None:
-        """The node stays where it is on the screen, unless the whole tree can be fitted."""
-        place, chosen = self.mapFromScene(self.boxes[node].frame.center()), self.node
+        """Draw again with a node in the same place on the screen, unless the whole tree can be fitted."""
+        place = self.mapFromScene(self.boxes[node].frame.center())
+        chosen = self.node
         self._draw()
         if self._fits_itself:
             self._scale_to(max(self._whole(), _READABLE))
@@ -221,8 +237,9 @@ class TreeDrawing(QGraphicsView):
         return item.can_fold and item.sign.contains(self.mapToScene(event.position().toPoint()))
 
     def _whole(self) -> float:
-        """The scale at which everything shows, but not much larger than life."""
-        scene, room = self.sceneRect(), self.maximumViewportSize()
+        """Return the scale at which everything shows, but not much larger than life."""
+        scene = self.sceneRect()
+        room = self.maximumViewportSize()
         return min(
             _LARGEST_FITTED, (room.width() - 4) / max(scene.width(), 1), (room.height() - 4) / max(scene.height(), 1)
         )
@@ -248,7 +265,7 @@ class TreeDrawing(QGraphicsView):
 
 
 def _line(colour: str, width: float) -> QPen:
-    """As wide at any zoom, so that a tree seen from afar keeps its shape."""
+    """Return a pen that is as wide at any zoom, so that a tree seen from afar keeps its shape."""
     pen = QPen(QColor(colour), width)
     pen.setCosmetic(True)
     return pen

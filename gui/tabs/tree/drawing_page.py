@@ -1,4 +1,4 @@
-"""The drawn tree, with the chosen node's working beside it and its rows beneath."""
+"""This page shows the drawn tree, with the chosen node's working beside it and its rows beneath."""
 
 from functools import partial
 
@@ -20,7 +20,8 @@ from gui.widgets.grid_view import GridView
 from gui.widgets.reflow import Reflow
 
 _MOST_ROWS = 1000
-_LOWEST_DRAWING, _SIDE_BY_SIDE = 220, 900
+_LOWEST_DRAWING = 220
+_SIDE_BY_SIDE = 900
 _HINT = Text("Click a node to see why it splits.")
 _KEYS = Text(
     "The wheel zooms and dragging pans. "
@@ -29,10 +30,13 @@ _KEYS = Text(
 
 
 class DrawingPage(QWidget):
+    """The page keeps the working and the rows in step with the node that is chosen in the drawing."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self._fitted: FittedTree | None = None
-        self.drawing, self.pane = TreeDrawing(), NodePane(state)
+        self.drawing = TreeDrawing()
+        self.pane = NodePane(state)
         self.drawing.setFrameShape(QFrame.Shape.NoFrame)
         self.drawing.setAccessibleName(str(Text("Drawing")))
         self.drawing.setAccessibleDescription(str(_KEYS))
@@ -62,7 +66,8 @@ class DrawingPage(QWidget):
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         if tree is not self.drawing.tree:
-            self._fitted, before = fitted, self.drawing.tree
+            self._fitted = fitted
+            before = self.drawing.tree
             # A large tree has all the room until a node is chosen.
             if before is None or (not self.drawing.node and not (fitted and fitted.settings.edits)):
                 self._show_working(not is_sideways(tree))

@@ -1,4 +1,4 @@
-"""Above the pages: how the tree does, on new rows and on its own."""
+"""The headline above the tree's pages says how the tree does, on new rows and on its own."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,6 +21,8 @@ from gui.widgets.reflow import Reflow
 
 
 class Headline(QWidget):
+    """This shows the scores and findings of a grown tree, or only the size of one that was opened from a file."""
+
     def __init__(self, state: State, close_opened: Callable[[], None], show_sizes: Callable[[], None]) -> None:
         super().__init__()
         self.state = state
@@ -29,7 +31,8 @@ class Headline(QWidget):
         self.origin = paragraph(role="faint")
         self.close_opened = button(Text("Close this tree"), close_opened, "link")
         self.matrix = button(Text("See the matrix"), self._show_matrix, "link")
-        self.hint, self.smaller = paragraph(), button(Text("Try a smaller tree"), show_sizes, "link")
+        self.hint = paragraph()
+        self.smaller = button(Text("Try a smaller tree"), show_sizes, "link")
         self._overfitting = framed(row((self.hint, 1), self.smaller))
         for line in (self.origin, self.hint):
             line.setAlignment(Qt.AlignmentFlag.AlignVCenter)

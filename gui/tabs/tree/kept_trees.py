@@ -1,4 +1,4 @@
-"""Keeping a tree while growing another, and the trees so kept."""
+"""A tree can be kept while another is grown, so that the two can be compared."""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ from gui.widgets.basics import ElidedLabel, button, clear_layout, column, framed
 
 
 class KeptTrees(QWidget):
-    """Its `offers` stand elsewhere, since they show even while no tree is kept."""
+    """This lists the kept trees. Its `offers` stand elsewhere, since they show even while no tree is kept."""
 
     def __init__(self, state: State) -> None:
         super().__init__()

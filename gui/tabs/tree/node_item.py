@@ -1,4 +1,4 @@
-"""One box of the drawn tree, with the branch that leads to it."""
+"""Each box of the drawn tree is painted here."""
 
 from functools import cache
 
@@ -18,16 +18,20 @@ _SIGN = 6
 _LEFT_OF_ANCHOR = {"left": 0, "center": 0.5, "right": 1}
 
 
-def measure(text: str, bold: bool) -> float:
-    return QFontMetricsF(_font(bold)).horizontalAdvance(text)
+def measure(text: str, *, bold: bool) -> float:
+    """Return the width of some text in the drawing's font."""
+    return QFontMetricsF(_font(bold=bold)).horizontalAdvance(text)
 
 
 class NodeItem(QGraphicsItem):
-    """In the scene's own coordinates."""
+    """An item is one box with the branch that leads to it, in the scene's own coordinates."""
 
     def __init__(self, tree: Tree, part: PlacedBox, theme: Theme) -> None:
         super().__init__()
-        self.tree, self.part, self.box, self.theme = tree, part, part.box, theme
+        self.tree = tree
+        self.part = part
+        self.box = part.box
+        self.theme = theme
         self.chosen = False
         self.frame = QRectF(*part.frame)
         self.sign = QRectF(part.sign[0] - _SIGN, part.sign[1] - _SIGN, 2 * _SIGN, 2 * _SIGN)
@@ -61,7 +65,7 @@ class NodeItem(QGraphicsItem):
         return self._bounds
 
     def shape(self) -> QPainterPath:
-        """What a click must hit."""
+        """Return the area that a click must hit."""
         path = QPainterPath()
         path.setFillRule(Qt.FillRule.WindingFill)
         for rect in (self.frame, *([self.sign] if self.can_fold else [])):
@@ -77,14 +81,15 @@ class NodeItem(QGraphicsItem):
         for words, place in zip(self.part.words, self._places, strict=True):
             if words.style == "backed":
                 painter.fillRect(place, QColor(self.theme.paper))
-            painter.setFont(_font(words.style == "bold"))
+            painter.setFont(_font(bold=words.style == "bold"))
             painter.setPen(QColor(self.theme.faint if words.style == "faint" else self.theme.ink))
             painter.drawText(place, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, words.text)
         if self.can_fold:
             self._paint_sign(painter)
 
     def _paint_frame(self, painter: QPainter) -> None:
-        theme, is_leaf = self.theme, self.box.answer is not None
+        theme = self.theme
+        is_leaf = self.box.answer is not None
         colour = class_colour(self.tree, self.box.answer, theme)
         pen = QPen(QColor(theme.ink if self.chosen else colour), 2.4 if self.chosen else 1)
         if self.box.node is None:
@@ -95,7 +100,9 @@ class NodeItem(QGraphicsItem):
         painter.drawRoundedRect(self.frame, radius, radius)
 
     def _paint_sign(self, painter: QPainter) -> None:
-        theme, centre, folded = self.theme, self.sign.center(), self.box.folded > 0
+        theme = self.theme
+        centre = self.sign.center()
+        folded = self.box.folded > 0
         painter.setPen(QPen(QColor(theme.faint), 1))
         painter.setBrush(QColor(theme.faint if folded else theme.paper))
         painter.drawEllipse(self.sign)
@@ -105,13 +112,13 @@ class NodeItem(QGraphicsItem):
 
 
 def _place(words: Words) -> QRectF:
-    width = measure(words.text, words.style == "bold")
+    width = measure(words.text, bold=words.style == "bold")
     return QRectF(words.x - _LEFT_OF_ANCHOR[words.align] * width - 2, words.y - LINE / 2, width + 4, LINE)
 
 
 @cache
-def _font(bold: bool) -> QFont:
-    """Unhinted, so that a text's width grows with the zoom exactly as its box does."""
+def _font(*, bold: bool) -> QFont:
+    """Return the font unhinted, so that a text's width grows with the zoom exactly as its box does."""
     font = QFont(QApplication.font())
     font.setPixelSize(LETTERS)
     font.setBold(bold)

@@ -1,4 +1,4 @@
-"""Beside the drawing: the chosen node's working, and the means to split it another way."""
+"""The pane beside the drawing shows the chosen node's working, and the means to split it another way."""
 
 from dataclasses import replace
 
@@ -38,7 +38,7 @@ _NO_ROWS = Text("A saved tree holds no rows, so it has no working to show. Grow 
 
 
 class NodePane(QWidget):
-    """It scrolls as a whole: its tables are as tall as their rows, and as wide as it is."""
+    """The pane scrolls as a whole, so its tables are as tall as their rows and as wide as it is."""
 
     explained = Signal(object)  # the SplitExplanation, once it is ready
 
@@ -46,9 +46,14 @@ class NodePane(QWidget):
         super().__init__()
         self.explanation: SplitExplanation | None = None
         self._all_gains = False
-        self.place, self.counts = paragraph(role="heading"), paragraph()
-        self.entropy, self.verdict, self.stays = paragraph(), paragraph(role="heading"), paragraph()
-        self.gain, self.ratio, self.smoothing = paragraph(), paragraph(), paragraph()
+        self.place = paragraph(role="heading")
+        self.counts = paragraph()
+        self.entropy = paragraph()
+        self.verdict = paragraph(role="heading")
+        self.stays = paragraph()
+        self.gain = paragraph()
+        self.ratio = paragraph()
+        self.smoothing = paragraph()
         for words, hint in ((self.entropy, ENTROPY_HINT), (self.gain, GAIN_HINT), (self.ratio, RATIO_HINT)):
             words.setToolTip(tooltip(hint))
         self.gains = GridView(Text("Each attribute's gain"), titled=False)
@@ -61,7 +66,8 @@ class NodePane(QWidget):
         self._splits = framed(column(gains, self.branches, self.gain, self.ratio, gap=5))
         parts = (entropy, self.verdict, self._splits, self.stays, self.price, self.smoothing)
         working = self.working = VerticalScrollArea(framed(column(*parts, None, gap=5)))
-        self.async_page, self.own = AsyncPage(working), OwnSplit(state)
+        self.async_page = AsyncPage(working)
+        self.own = OwnSplit(state)
         self.setLayout(column(card(self.place, self.counts, (self.async_page, 1), self.own)))
 
     def show_node(self, tree: Tree, node: int, fitted: FittedTree | None) -> None:
@@ -77,7 +83,8 @@ class NodePane(QWidget):
             self.async_page.compute(lambda _: explain_split(fitted, node), self._show_explanation)
 
     def _show_explanation(self, explanation: SplitExplanation) -> None:
-        self.explanation, tree = explanation, explanation.fitted.tree
+        self.explanation = explanation
+        tree = explanation.fitted.tree
         self.entropy.setText(str(entropy_formula(explanation.group)))
         self.verdict.setText(str(verdict(explanation)))
         _say(self.stays, why_it_stays(explanation))
@@ -91,7 +98,8 @@ class NodePane(QWidget):
 
     def _show_gains(self) -> None:
         assert self.explanation
-        grid, asked = gains_grid(self.explanation), self.explanation.fitted.tree.split_attribute(self.explanation.node)
+        grid = gains_grid(self.explanation)
+        asked = self.explanation.fitted.tree.split_attribute(self.explanation.node)
         place = next((at for at, c in enumerate(self.explanation.ranked) if c.attribute == asked), 0)
         foldable = len(grid.rows) > _GAINS_AT_FIRST + 1 and place < _GAINS_AT_FIRST
         self.more.setVisible(foldable)

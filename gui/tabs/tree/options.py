@@ -1,4 +1,4 @@
-"""The choices that most trees do without: attributes, limits, and the details of the validation."""
+"""These are the choices that most trees do without: attributes, limits, and the details of the validation."""
 
 from functools import partial
 
@@ -21,6 +21,8 @@ _NO_LIMIT = -1  # a depth of 0 is a single leaf
 
 
 class TreeOptions(QWidget):
+    """This emits each edit as a function from the tree's settings to the new ones."""
+
     changed = Signal(object)  # a function from the tree's settings to the new ones
 
     def __init__(self) -> None:
@@ -28,7 +30,8 @@ class TreeOptions(QWidget):
         self.attributes = AttributeList()
         self.attributes.changed.connect(self.changed)
         self.numbers: dict[str, QSpinBox] = {}
-        limits, self._validation = QFormLayout(), QFormLayout()
+        limits = QFormLayout()
+        self._validation = QFormLayout()
         depth_tip = Text("The most questions that the tree may ask about one row.")
         self._add(limits, "max_depth", Text("Depth at most"), _NO_LIMIT, depth_tip)
         leaf_tip = Text("A node is not split in a way that leaves a branch with fewer rows than this.")

@@ -1,4 +1,4 @@
-"""Splitting the chosen node by hand: on any attribute and, for a number, at any threshold."""
+"""The chosen node can be split by hand, on any attribute and, for a number, at any threshold."""
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -18,6 +18,8 @@ from gui.widgets.pending_edit import TypedInput
 
 
 class OwnSplit(QWidget, TypedInput):
+    """This turns each choice into an edit in the tree's settings."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
@@ -26,7 +28,8 @@ class OwnSplit(QWidget, TypedInput):
         self.split = DropDown(Text("Split on"), tip=Text("Split this node on an attribute of your choice."))
         self.split.setPlaceholderText(str(Text("Split on…")))
         self.split.picked.connect(self._edit)
-        self.threshold, self.error = accessible(QLineEdit(), Text("Threshold")), InlineError()
+        self.threshold = accessible(QLineEdit(), Text("Threshold"))
+        self.error = InlineError()
         self.threshold.setToolTip(tooltip(Text("Type another threshold for this number, and press Enter.")))
         self.threshold.setFixedWidth(70)
         self.threshold.returnPressed.connect(self.commit)
@@ -38,8 +41,10 @@ class OwnSplit(QWidget, TypedInput):
         self.setLayout(column(heading, row((self.split, 1), self._at, self.leaf, gap=4), self.error, gap=2))
 
     def show_node(self, fitted: FittedTree, node: int) -> None:
-        tree, asked = fitted.tree, fitted.tree.split_attribute(node)
-        self._path, self._explanation = tree.steps(node), None
+        tree = fitted.tree
+        asked = fitted.tree.split_attribute(node)
+        self._path = tree.steps(node)
+        self._explanation = None
         self.leaf.setEnabled(asked is not None)
         self.undo.setEnabled(fitted.settings.unedited(self._path) != fitted.settings)
         self._at.setVisible(asked is not None and asked.categories is None)
@@ -48,7 +53,8 @@ class OwnSplit(QWidget, TypedInput):
         self.error.hide()
 
     def show_choices(self, explanation: SplitExplanation) -> None:
-        self._explanation, asked = explanation, explanation.fitted.tree.split_attribute(explanation.node)
+        self._explanation = explanation
+        asked = explanation.fitted.tree.split_attribute(explanation.node)
         names = [candidate.attribute.name for candidate in explanation.ranked if candidate.divides]
         self.split.fill_names(names, asked.name if asked else None)
         self.split.setEnabled(bool(names))

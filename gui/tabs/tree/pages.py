@@ -1,4 +1,4 @@
-"""A page for each way of looking at a tree. Each is filled when it is turned to."""
+"""There is a page for each way of looking at a tree."""
 
 from collections.abc import Callable
 
@@ -24,11 +24,16 @@ from gui.widgets.tab_bars import FittedTabs
 
 
 class TreePages(FittedTabs):
+    """Each page is filled when it is turned to."""
+
     def __init__(self, state: State, chart_view: Callable[[], ChartView]) -> None:
         super().__init__()
         self._shown: tuple[Tree, FittedTree | None] | None = None
-        self.drawing, self.rules, self.predictions = DrawingPage(state), RulesPage(), PredictionsPage(state)
-        self.validation, self.sizes = ValidationPage(state, chart_view()), SizePage(state, chart_view())
+        self.drawing = DrawingPage(state)
+        self.rules = RulesPage()
+        self.predictions = PredictionsPage(state)
+        self.validation = ValidationPage(state, chart_view())
+        self.sizes = SizePage(state, chart_view())
         self.importance = ChartPage(chart_view(), IMPORTANCE_HINT, lambda tree, _: importance_chart(tree))
         self.regions = ChartPage(
             chart_view(), ABOUT_REGIONS, lambda _, fitted: regions_chart(fitted) if fitted else None
@@ -53,7 +58,7 @@ class TreePages(FittedTabs):
         self.rules.asked_for.connect(self._show_leaf)
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
-        """A saved tree comes without `fitted`: it has no rows, and so no validation."""
+        """Show a tree. A saved one comes without `fitted`, since it has no rows and so no validation."""
         self._shown = (tree, fitted)
         for page in (self.validation, self.sizes):
             self.setTabVisible(self.indexOf(page), fitted is not None)
@@ -72,11 +77,14 @@ class TreePages(FittedTabs):
 
 
 class ChartPage(QWidget):
+    """This page is one chart of the tree, with a few words on how to read it."""
+
     def __init__(
         self, view: ChartView, about: Text, chart_of: Callable[[Tree, FittedTree | None], Chart | None]
     ) -> None:
         super().__init__()
-        self.view, self.chart_of = view, chart_of
+        self.view = view
+        self.chart_of = chart_of
         self._chart_memo = Memo[None]()
         self.setLayout(column(card((view, 1), paragraph(about, "faint"))))
 

@@ -1,4 +1,4 @@
-"""The tree applied to a file that need not have the true class."""
+"""This page applies the tree to a file that need not have the true class."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -30,6 +30,8 @@ _INVITATION = Text(
 
 
 class PredictionsPage(QWidget):
+    """The page previews the predictions, and keeps the file's table for the next tree that is shown."""
+
     exporting = Signal(object)  # a Listing
 
     def __init__(self, state: State) -> None:
@@ -38,7 +40,8 @@ class PredictionsPage(QWidget):
         self.predictions: TreePredictions | None = None
         self._tree: Tree | None = None
         self.table: Table | None = None  # each tree that is shown is applied to it
-        self.summary, self.warnings = paragraph(), paragraph(role="warning")
+        self.summary = paragraph()
+        self.warnings = paragraph(role="warning")
         self.rows = GridView(Text("Predictions"), titled=False)
         self.async_page = AsyncPage(framed(column(self.summary, self.warnings, (self.rows, 1))))
         self.choose = button(Text("Choose a file…"), self._ask_for_file)
@@ -62,7 +65,8 @@ class PredictionsPage(QWidget):
             self._apply(lambda _: table)
 
     def apply_to(self, path: Path) -> None:
-        self.table, self.state.applied_file = None, path
+        self.table = None
+        self.state.applied_file = path
         self._apply(lambda checkpoint: read_table(open_source(path), checkpoint=checkpoint))
 
     def _ask_for_file(self) -> None:
@@ -75,7 +79,8 @@ class PredictionsPage(QWidget):
             predictions = predictions.ranked(tree.positive) if is_ranked and tree.positive is not None else predictions
             return predictions, predictions_preview(predictions, _MOST_ROWS)
 
-        tree, is_ranked = self._tree, self.rank.isChecked()
+        tree = self._tree
+        is_ranked = self.rank.isChecked()
         self.export.setEnabled(False)
         self.async_page.compute(work, self._show)
 

@@ -1,4 +1,4 @@
-"""The tree as if-then rules."""
+"""This page shows the tree as if-then rules."""
 
 from PySide6.QtCore import QModelIndex, QSize, Signal
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
@@ -15,11 +15,12 @@ from gui.widgets.memo import Memo
 from gui.widgets.progress import AsyncPage
 from gui.widgets.table_view import Index
 
-_MOST_RULES, _MOST_WRAPPED = 2000, 200
+_MOST_RULES = 2000
+_MOST_WRAPPED = 200
 
 
 class _WholeRule(QStyledItemDelegate):
-    """A table shortens long cells, and a rule that lacks a condition is another rule."""
+    """This shows a rule in full. A table shortens long cells, and a rule that lacks a condition is another rule."""
 
     def __init__(self, view: GridView) -> None:
         super().__init__(view)
@@ -35,6 +36,8 @@ class _WholeRule(QStyledItemDelegate):
 
 
 class RulesPage(QWidget):
+    """The page lists the rules, and asks for a rule's leaf when it is double-clicked."""
+
     asked_for = Signal(int)  # a leaf
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Occam's razor: the error against the tree's size, and the simplest tree that does about as well."""
+"""This page plots the error against the tree's size, and offers the simplest tree that does about as well."""
 
 from functools import partial
 
@@ -19,9 +19,12 @@ from gui.widgets.reflow import Reflow
 
 
 class SizePage(QWidget):
+    """The page tries each depth in the background."""
+
     def __init__(self, state: State, chart: ChartView) -> None:
         super().__init__()
-        self.state, self.chart = state, chart
+        self.state = state
+        self.chart = chart
         self._sizes_memo = Memo[None]()
         self._simplest = 0
         self.offer = paragraph(role="lead")
@@ -41,7 +44,8 @@ class SizePage(QWidget):
         if sizes is None:
             self.async_page.say(NO_SIZES)
             return
-        self._simplest, chosen = sizes.simplest, fitted.settings.chosen_depth
+        self._simplest = sizes.simplest
+        chosen = fitted.settings.chosen_depth
         self.chart.show_chart(sizes_chart(sizes))
         self.offer.setText(str(offer(sizes)))
         self.use.setEnabled(True)

@@ -1,4 +1,4 @@
-"""The tab itself: the controls and the headline above the pages, and the commands that work on files."""
+"""The Tree tab has the controls and the headline above its pages, and the commands that work on files."""
 
 from collections.abc import Callable
 from functools import partial
@@ -41,6 +41,8 @@ _TREES = (Text("Gabarito tree"), "*.json")
 
 
 class TreeTab(Panel):
+    """The tab shows the analysis's own tree or, in its place, one that was opened from a file."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.controls = TreeControls(state, self._file_menu())
@@ -55,7 +57,7 @@ class TreeTab(Panel):
 
     @property
     def fitted(self) -> FittedTree | None:
-        """As the analysis decides with it."""
+        """Return the grown tree as the analysis decides with it, or None if no grown tree is on show."""
         analysis = self.state.analysis
         if analysis is None or analysis.tree is None:
             self._decided.clear()
@@ -71,7 +73,8 @@ class TreeTab(Panel):
         return self.fitted.tree if self.fitted else None
 
     def redraw(self, analysis: Analysis) -> None:
-        table, fitted = analysis.table, self.fitted
+        table = analysis.table
+        fitted = self.fitted
         self.controls.setVisible(table is not None)
         if table is not None:
             self.controls.show_analysis(analysis, table)
@@ -85,11 +88,12 @@ class TreeTab(Panel):
         self._show_tree()
 
     def heightForWidth(self, width: int) -> int:
-        """Wrapped text would make the window ask for every page's full height, and scroll."""
+        """Ask for the least height. Wrapped text would make the window ask for every page's full height, and scroll."""
         return self.minimumSizeHint().height()
 
     def open_tree(self, path: Path) -> None:
-        tree, table = open_tree(path), self.state.analysis.table if self.state.analysis else None
+        tree = open_tree(path)
+        table = self.state.analysis.table if self.state.analysis else None
         self.state.opened_tree = (tree, path.name)
         self._drop_pages()
         self.refresh()
@@ -136,7 +140,7 @@ class TreeTab(Panel):
         self.pages.show_tree(tree, self.fitted)
 
     def _drop_pages(self) -> None:
-        """They hold a whole table, which must not outlive its file."""
+        """Delete the pages, since they hold a whole table, which must not outlive its file."""
         if self.pages is not None:
             for runner in self.pages.findChildren(Runner):
                 runner.drop()
@@ -145,7 +149,10 @@ class TreeTab(Panel):
             self.pages = None
 
     def _start_afresh(self) -> None:
-        """An opened tree stays, since the new file may be the one to apply it to."""
+        """Drop what belonged to the last file.
+
+        An opened tree stays, since the new file may be the one to apply it to.
+        """
         if self.state.analysis and self.state.analysis.tree:
             self.state.opened_tree = None
         self._decided.clear()
@@ -190,7 +197,8 @@ class TreeTab(Panel):
 
     def _export_gains(self) -> None:
         assert self.fitted and self.pages
-        fitted, node = self.fitted, self.pages.drawing.drawing.node
+        fitted = self.fitted
+        node = self.pages.drawing.drawing.node
         self._export_table("tree_gains", lambda: gains_grid(explain_split(fitted, node)))
 
     def _export_folds(self) -> None:

@@ -1,4 +1,4 @@
-"""How the estimate was made: which rows trained and tested, each fold's result, and what to beware of."""
+"""This page shows which rows trained and tested the tree, each fold's result, and what to beware of."""
 
 from functools import partial
 
@@ -22,6 +22,8 @@ _MOST_FOLDS = 1000
 
 
 class ValidationPage(QWidget):
+    """The page has a picture of the folds beside a table of them."""
+
     def __init__(self, state: State, chart: ChartView) -> None:
         super().__init__()
         self._folds_memo = Memo[None]()

@@ -161,7 +161,7 @@ def test_a_stop_in_any_file_leaves_the_earlier_report_whole(analysed_rows, rain,
 
         for folder in ("old", "new/deeper"):
             with pytest.raises(raised):
-                export_report(analysis, tmp_path / folder, True, stop, blank)
+                export_report(analysis, tmp_path / folder, overwrite=True, checkpoint=stop, draw=blank)
         assert contents(tmp_path / "old") == earlier and not (tmp_path / "new").exists()
 
 
