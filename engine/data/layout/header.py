@@ -11,16 +11,50 @@ from engine.data.layout.column_profile import (
     has_fraction,
     has_letter,
 )
+from engine.data.layout.lost_rows import is_table
 from engine.data.layout.raw_rows import Row
 from engine.data.notation import looks_like_number
 from engine.data.table import name_key
 
 _MOST_DETAILS = 60  # lines of "name, value" that an instrument may print above its table
+_MOST_TITLES = 8  # so few lines never outweigh the table below them
+_WIDEST_DETAIL = 3  # a name, a value and its unit
+_FEWEST_BELOW_DETAILS = 5
 _COMMENT = re.compile(r"#+ *\w.*[\s:]|# \w|//|% |@\w+ |```")
 
 
 def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
-    """Which row starts the table, and whether it is a header."""
+    """Return which row starts the table, and whether it is a header."""
+    at, is_header = _header_near_the_top(rows)
+    below_details = _header_below_details(rows)
+    return (below_details, True) if below_details > at else (at, is_header)
+
+
+def _header_below_details(rows: Sequence[Row]) -> int:
+    """Return the row of names that follows an export's details, which may outnumber the table's rows, or else 0."""
+    widest = 0
+    for at, row in enumerate(rows[:-_FEWEST_BELOW_DETAILS]):
+        width = len(row.filled)
+        if _COMMENT.match(row.cells[0]):
+            continue
+        if at > _MOST_TITLES and width > widest and len(_names(row)) == width and _heads_rows(row, rows[at + 1 :]):
+            details = [above for above in rows[:at] if not _COMMENT.match(above.cells[0])]
+            return 0 if is_table(details) else at
+        widest = max(widest, width)
+        if widest > _WIDEST_DETAIL:
+            break
+    return 0
+
+
+def _heads_rows(row: Row, below: Sequence[Row]) -> bool:
+    """Return whether the rows below are as long as it is, and hold numbers or labels unlike its own cells."""
+    if any(len(other.cells) != len(row.cells) for other in below[:_FEWEST_BELOW_DETAILS]):
+        return False
+    profile = TableProfile(below)
+    return not profile.fitting(row) and any(holds.numbers or holds.labels for holds in profile.columns)
+
+
+def _header_near_the_top(rows: Sequence[Row]) -> tuple[int, bool]:
     used = _used_columns(rows)
     first = table_start(rows)
     best = first

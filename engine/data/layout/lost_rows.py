@@ -17,7 +17,7 @@ def rows_above_header(above: Sequence[Row], header: Row, sample: Sequence[Row]) 
     profile = TableProfile(sample)
     lost = [row for row in above if 1 < len(row.filled) == profile.fitting(row)]
     runs = (list(run) for _, run in groupby(above, lambda row: row.filled[-1]))
-    lost += [row for run in runs if _is_table(run) for row in run]
+    lost += [row for run in runs if is_table(run) for row in run]
     if lost:
         text = Text(
             "The table was read from line {line:plain} on. Lines {first:plain} to {last:plain}, above it, look like "
@@ -29,7 +29,7 @@ def rows_above_header(above: Sequence[Row], header: Row, sample: Sequence[Row]) 
         yield Finding("rows_above_header", Severity.WARNING, text, Remedy(Text("Choose the header row"), "reading"))
 
 
-def _is_table(rows: Sequence[Row]) -> bool:
+def is_table(rows: Sequence[Row]) -> bool:
     """An export's details are a list of different names, each with a value of its own kind."""
     if len(rows) < _FEWEST_ROWS:
         return False

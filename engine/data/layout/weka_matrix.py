@@ -30,7 +30,7 @@ def weka_matrices(lines: Iterable[str]) -> list[SavedMatrix]:
     is_training = False
     has_header = False
     for line in lines:
-        if "=" in line and (row := _ROW.fullmatch(line.rstrip(' ,;\t"'))) and (has_header or "|" in line):
+        if "=" in line and (row := _row_in(line)) and (has_header or "|" in line):
             if row[2] == "a" or not printed:
                 printed.append(_Printed(scheme, is_training))
             printed[-1].classes.append(row[3].strip())
@@ -43,6 +43,11 @@ def weka_matrices(lines: Iterable[str]) -> list[SavedMatrix]:
             scheme = named[1]
     held_out = [one for one in printed if not one.is_training]
     return list(map(_matrix, held_out or printed))
+
+
+def _row_in(line: str) -> re.Match[str] | None:
+    """Separators at the end are a spreadsheet's padding, unless the class's name consists of them."""
+    return _ROW.fullmatch(line.rstrip(' ,;\t"')) or _ROW.fullmatch(line.rstrip())
 
 
 def _matrix(printed: _Printed) -> SavedMatrix:
