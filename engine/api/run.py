@@ -8,6 +8,7 @@ from engine.analysis import Analysis, Inputs, analyse, analyse_table
 from engine.api.applying import added_files, apply_options
 from engine.api.model_options import apply_model_options, check_model_options
 from engine.api.options import File, Options
+from engine.api.other_class import with_scores_turned
 from engine.api.questions import require_evaluation
 from engine.base.findings import Doubt
 from engine.base.problems import Problem, in_field
@@ -56,6 +57,8 @@ def run(
             if not keep_bytes:
                 inputs = replace(inputs, source=replace(inputs.source, content=b""))
             analysis = analyse_table(inputs, table, settings, checkpoint, may_count=not (is_saved or options.no_count))
+        if options.positive is not None and not (options.as_is or options.lower_is_positive):
+            analysis = with_scores_turned(analysis, saved.setup.positive)
         return _with_later_options(analysis, options)
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from engine.base.findings import Finding, Severity
 from engine.base.text import Text
 from engine.data.guessing.agreement import auc_by_label, complete_rows, follows
+from engine.data.guessing.models import is_named_score
 from engine.data.guessing.names import is_plain_score_name
 from engine.data.guessing.row_sample import RowSample, SampledColumn, comparable
 from engine.data.labels import LabelFinder, code_labels
@@ -47,6 +48,24 @@ def with_direction(sample: RowSample, truth: SampledColumn, setup: Setup) -> tup
         text = Text("{score:q} rises with {own:q} ({reason}), so a lower score was taken to mean {other:q}.", **said)
         setup = setup.with_model(0, model.but(lower_is_positive=True))
     return setup, (Finding("score_of_other_class", Severity.NOTE, text),)
+
+
+def is_of_other_class(table: Table, setup: Setup, model: ModelColumns, earlier_positive: str | None) -> bool:
+    """Return whether the model's score, as it is read, points to the one of two classes that is not looked for.
+
+    Unless the file says whose it is, a column that is named as a score is that of the class looked for by default.
+    A measurement, which may run either way, belongs to no class.
+    """
+    if model.score is None or model.is_confidence:
+        return False
+    sample = RowSample(table, setup.labels)
+    truth = sample.column(str(setup.truth))
+    if scored := scored_class(sample, truth, model):
+        own = 1 - scored[0] if model.lower_is_positive else scored[0]
+        return own != positive_place(truth, setup)
+    if earlier_positive is None and not is_named_score(sample.column(model.score)):
+        return False
+    return positive_place(truth, setup.but(positive=earlier_positive)) != positive_place(truth, setup)
 
 
 def class_among_many(sample: RowSample, truth: SampledColumn, model: ModelColumns) -> str | None:

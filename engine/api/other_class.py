@@ -1,0 +1,39 @@
+"""Looking for the other of two classes with --positive, which must not turn a score's ROC curve over."""
+
+from dataclasses import replace
+
+from engine.analysis import Analysis, analyse
+from engine.base.findings import Finding, Severity
+from engine.base.text import Text
+from engine.data.guessing.direction import is_of_other_class
+from engine.data.predictions import changing_model
+from engine.evaluation.direction import may_run_backwards
+
+
+def with_scores_turned(analysis: Analysis, earlier_positive: str | None) -> Analysis:
+    """Read the other way each score that belongs to the class not looked for, and that the rows bear out as such.
+
+    `earlier_positive` is the class that a saved analysis looked for.
+    """
+    evaluation = analysis.evaluation
+    cases = evaluation and evaluation.cases
+    if not evaluation or not cases or not cases.classes.two_way or cases.classes.collapsed:
+        return analysis
+    settings = analysis.settings
+    notes = []
+    for result in filter(may_run_backwards, evaluation.model_results):
+        columns = result.model.predictions and result.model.predictions.columns
+        if columns and is_of_other_class(cases.table, cases.setup, columns, earlier_positive):
+            settings = changing_model(columns, settings, lower_is_positive=not columns.lower_is_positive)
+            text = Text(
+                "{score:q} pointed to {other:q}, so it is read the other way to look for {positive:q}.",
+                score=columns.score,
+                other=cases.classes.names[1],
+                positive=cases.classes.names[0],
+            )
+            notes.append(Finding("score_of_other_class", Severity.NOTE, text))
+    if not notes:
+        return analysis
+    # The turned scores are one more guess, and its notes last as long as the columns do.
+    guess = replace(analysis, settings=settings, evaluation=None, guessed=True)
+    return analyse(analysis.inputs, settings, replace(guess, guess_findings=(*analysis.guess_findings, *notes)))
