@@ -12,6 +12,7 @@ from engine.data.preparing import Prepared
 from engine.data.source import Source
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.rows.account import account_lines, added_file_lines, unmatched_grid
+from engine.settings import Settings
 from engine.workflow.second_file import removing_file
 from gui.dialogs.dialog import Dialog, UndoButton
 from gui.dialogs.reading import change_added_reading
@@ -64,7 +65,7 @@ class RowsAndCasesDialog(Dialog):
 
         self.status = SignedLine()
         self._status = framed(column(self.status, margin=6), "problem")
-        self.undo = UndoButton(state)
+        self.undo = UndoButton(state, _choices_in)
         about = label(Text("Your files are not changed."), "faint")
         bottom = row(about, None, ProgressStrip(state.runner), self.undo, button(Text("Done"), self.accept, "primary"))
         self.setLayout(column((row((choices, 2), (results, 1)), 1), self._status, bottom, margin=12))
@@ -144,3 +145,9 @@ class RowsAndCasesDialog(Dialog):
         self.accept()
         cases = self._state.evaluation and self._state.evaluation.cases
         self._state.asked_for.emit("left_out" if cases and len(cases.left_out) else RowFilter("filtered"))
+
+
+def _choices_in(settings: Settings) -> object:
+    """Return the part of the settings that is chosen in this dialog."""
+    setup = settings.setup
+    return settings.preparation, setup.count, setup.subject, setup.amount

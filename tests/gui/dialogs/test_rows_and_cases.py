@@ -195,3 +195,19 @@ def test_grades_are_compared_and_the_rows_that_fail_are_listed(user, table_file)
     assert sum(len(batch) for batch in tab._to_copy().batches()) == 4
     user.press("Ctrl+Z")
     assert (tab.filter.currentText(), tab.count.text()) == ("All rows", "8 rows")
+
+
+def test_undo_reaches_the_last_visit_but_nothing_out_of_sight(biopsies):
+    user = biopsies
+    user.state.change(user.state.settings.but(prevalence=0.1))
+    user.settle()
+    rows_and_cases(user)
+    user.pick(add_condition(user, "site").listed, "North")
+    user.click("Done")
+    dialog = rows_and_cases(user)
+    user.pick(dialog.conditions.lines[0].listed, "Centre")
+    user.click(dialog.undo)
+    assert in_force(user) == "Only rows where “site” is “North”"
+    user.click(dialog.undo)
+    assert in_force(user) == "" and dialog.conditions.lines == []
+    assert not dialog.undo.isEnabled() and user.state.settings.prevalence == 0.1
