@@ -10,8 +10,10 @@ from engine.analysis.tables import check_awaited, first_file, with_tables
 from engine.base.problems import Question
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
+from engine.data.derived import with_derived
 from engine.data.formats import read_table
 from engine.data.guessing.case_roles import guess_count
+from engine.data.guessing.guess import derived_by_name
 from engine.data.matrix_file import is_read_as_matrix, sides_doubt, typed_from, with_sides_as_told
 from engine.data.source import Source
 from engine.data.table import Table
@@ -66,6 +68,9 @@ def _guessing(start: Analysis, checkpoint: Checkpoint, may_count: bool = True) -
     inputs = start.inputs
     settings = start.settings
     table = start.prepared.combined
+    if derived := derived_by_name(table, settings.setup):
+        settings = settings.but(setup=settings.setup.but(derived=derived))
+        table = with_derived(table, derived)
     if may_count and settings.setup.count is None and all(map(table.find, settings.setup.columns)):
         known = settings.setup.but(truth=settings.truth)
         settings = settings.but(setup=settings.setup.but(count=guess_count(table, known)))

@@ -17,7 +17,7 @@ from engine.data.guessing.reading import Reading
 from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
 from engine.data.guessing.truth import TruthGuess, choose_truth, likeliest_first
 from engine.data.labels import EMPTY_LABEL
-from engine.data.table import Table
+from engine.data.table import Table, name_key
 from engine.settings import Derived, ModelColumns, Setup
 
 _NOTHING_KNOWN = Setup()
@@ -45,8 +45,7 @@ def guess_setup(table: Table, known: Setup = _NOTHING_KNOWN) -> Guess:
     guess = _guess(sample, known)
     if known.derived:
         return guess
-    shapes = one_hot_classes(sample) + list(listed_scores(sample))
-    shapes = [shape for shape in shapes if known.truth is None or shape.kind != "one_hot_truth"]
+    shapes = _shapes(sample, with_truth=known.truth is None)
     if shapes and (reshaped := _guess_with(table, known, shapes)):
         guess = reshaped
         sample = RowSample(with_derived(table, guess.setup.derived), known.labels)
@@ -56,6 +55,33 @@ def guess_setup(table: Table, known: Setup = _NOTHING_KNOWN) -> Guess:
         if raw and (converted := _guess_with(table, known, [*guess.setup.derived, *raw])):
             return converted
     return guess
+
+
+def derived_by_name(table: Table, known: Setup) -> tuple[Derived, ...]:
+    """Return the columns that a guess would derive, if the set-up names one of them and the file has no such column.
+
+    So the command line takes the names that a question or an earlier result gave, such as `true_*` for one-hot columns.
+    """
+    lacking = {name_key(name) for name in known.columns if not table.find(name)}
+    if known.derived or not lacking:
+        return ()
+
+    def is_named(derived: Derived) -> bool:
+        return not lacking.isdisjoint(map(name_key, derived.names))
+
+    has_truth = known.truth is not None and table.find(known.truth) is not None
+    found = _shapes(RowSample(table, known.labels), with_truth=not has_truth)
+    sample = RowSample(with_derived(table, tuple(found)), known.labels)
+    is_truth_unknown = known.truth is not None and sample.table.find(known.truth) is None
+    if not is_truth_unknown and (truth := _find_truth(sample, known.but(models=())).truth):
+        found += [one for one in logits(sample, truth.classes) if is_named(one) or not known.models]
+    return tuple(found) if any(map(is_named, found)) else ()
+
+
+def _shapes(sample: RowSample, *, with_truth: bool) -> list[Derived]:
+    """Return what can be derived without knowing the classes: one-hot classes, and scores in lists."""
+    shapes = [*one_hot_classes(sample), *listed_scores(sample)]
+    return [shape for shape in shapes if with_truth or shape.kind != "one_hot_truth"]
 
 
 def truth_candidates(table: Table, setup: Setup) -> tuple[str, ...]:
