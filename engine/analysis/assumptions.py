@@ -9,6 +9,7 @@ from functools import partial
 
 import numpy as np
 
+from engine.base.finding_codes import FindingCode
 from engine.base.findings import Answer, Doubt, Finding, Remedy, Severity
 from engine.base.text import Text
 from engine.data.guessing.case_findings import repeated_id
@@ -85,7 +86,7 @@ def assumption_notes(settings: Settings) -> Iterator[Finding]:
                 id=made.id,
             )
             label = Text("Pool their rows")
-        code = "subjects_repeat" if made.kind == "subject" else "rows_mixed"
+        code: FindingCode = "subjects_repeat" if made.kind == "subject" else "rows_mixed"
         yield Finding(code, Severity.NOTE, text, Remedy(label, partial(_undoing, made)))
 
 

@@ -87,7 +87,7 @@ def command_parser(command: Command) -> Parser:
 def parse_command(command: Command, arguments: Sequence[str]) -> tuple[Path, Options]:
     """Return the file and the options that follow a command's name."""
     parsed = vars(command_parser(command).parse_args(_with_negative_values(arguments)))
-    values = {}
+    values: dict[str, Any] = {}
     for option in flags_of(command):
         value = parsed.get(option.name)
         if value is not None:

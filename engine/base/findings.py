@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from engine.base.finding_codes import FindingCode
 from engine.base.problems import Place, Question
 from engine.base.text import Text
 from engine.settings import Settings
 
 
 class Severity(IntEnum):
-    """Sorts the worst first."""
+    """How much a finding matters. The worst sorts first."""
 
     ALARM = 0  # the headline numbers mislead
     WARNING = 1  # the numbers may not be the ones that the user meant
@@ -27,7 +28,9 @@ class Remedy:
 
 @dataclass(frozen=True)
 class Finding:
-    code: str
+    """Something that the user should know about the figures, with the button that deals with it, if any."""
+
+    code: FindingCode
     severity: Severity
     text: Text
     remedy: Remedy | None = None

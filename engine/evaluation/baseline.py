@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from engine.base.finding_codes import FindingCode
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Text
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import class_title, costs, positive_title
 
-_CODE = "no_better_than_majority"
+_CODE: FindingCode = "no_better_than_majority"
 _SCREENS = 0.8  # answers that catch this share of the positives give up accuracy on purpose
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from engine.analysis import Analysis
+from engine.base.finding_codes import FindingCode
 from engine.base.findings import Finding
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
@@ -28,7 +29,7 @@ class PageOneLine(NamedTuple):
     label: Text
     text: Text
     tone: Literal["plain", "good", "bad"] = "plain"
-    replaces: tuple[str, ...] = ()  # the codes of findings that would say it again
+    replaces: tuple[FindingCode, ...] = ()  # the codes of findings that would say it again
 
 
 class Feature:

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from engine.base.array_types import Ints
+from engine.base.finding_codes import FindingCode
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
@@ -159,7 +160,8 @@ def _unfit_findings(unfit: dict[str, Unfit]) -> Iterator[Finding]:
                 len(names),
                 names=names,
             )
-        yield Finding(f"{why}_ignored", Severity.NOTE, text, Remedy(Text("Use anyway"), partial(_including, names)))
+        code: FindingCode = "identifier_ignored" if why == "identifier" else "meta_ignored"
+        yield Finding(code, Severity.NOTE, text, Remedy(Text("Use anyway"), partial(_including, names)))
 
 
 def _including(names: tuple[str, ...], settings: Settings) -> Settings:
