@@ -59,7 +59,9 @@ def _at_a_default(model_result: ModelResult) -> Finding | None:
     if model_result.rule.goal or not accuracy_flatters(model_result) or auc.value is None:
         return None
     text = Text(
-        "The cut-off of 0.5 is only a default, and does not suit {label:q} here.", label=positive_title(model_result)
+        "The cut-off of {cutoff:exact} is only a default, and does not suit {label:q} here.",
+        cutoff=model_result.rule.cutoff,
+        label=positive_title(model_result),
     )
     return Finding("cutoff_is_default", Severity.NOTE, text, Remedy(Text("Choose a cut-off"), "cutoff"))
 

@@ -182,8 +182,8 @@ def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: Binar
         return DecisionRule("cutoff", sweep.cutoff(step), goal)
     if model.counts is not None:
         return DecisionRule("answers", unmet=goal)
-    if model.gives_probabilities:
-        return DecisionRule("cutoff", 0.5, unmet=goal, is_default=True)
+    if model.even_odds is not None:
+        return DecisionRule("cutoff", model.even_odds, unmet=goal, is_default=True)
     if not sweep.has_both_classes:
         return DecisionRule("cutoff", None, unmet=goal, is_default=True)  # Youden's index needs both classes
     return DecisionRule("cutoff", sweep.cutoff(youden_step(sweep)), Goal("youden"), unmet=goal, is_default=True)

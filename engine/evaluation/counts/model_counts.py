@@ -9,6 +9,8 @@ from engine.base.array_types import Floats, Ints
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
 from engine.data.classes import Classes
+from engine.data.guessing.confidence import as_shares
+from engine.data.guessing.names import read_name
 from engine.data.predictions import Predictions
 from engine.evaluation.counts.losses import Losses, binary_losses, losses_over_classes
 from engine.evaluation.counts.ranking import Ranking, rank
@@ -52,6 +54,18 @@ class ModelCounts:
     @property
     def gives_probabilities(self) -> bool:
         return self.losses is not None
+
+    @property
+    def even_odds(self) -> float | None:
+        """The score at which both classes are as likely: 0.5, or 50 for what is named as a probability in percent."""
+        if self.gives_probabilities:
+            return 0.5
+        sweep = self.sweep
+        if sweep is None or sweep.scale or not read_name(self.score_name or "").names_a_probability:
+            return None
+        scores = sweep.sign * sweep.thresholds[:: len(sweep.thresholds) // _BLOCK + 1]
+        is_in_percent = scores.min() >= 0 and scores.max() <= 100 and as_shares(scores) is not scores
+        return 50.0 if is_in_percent else None
 
 
 def count_model(rows: Rows, classes: Classes, predictions: Predictions, checkpoint: Checkpoint) -> ModelCounts:

@@ -55,7 +55,7 @@ def starting_cutoff(model_result: ModelResult) -> float | None:
     assert sweep
     if model_result.rule.by == "cutoff":
         return model_result.rule.cutoff
-    return 0.5 if model_result.model.gives_probabilities else sweep.cutoff(nearest_step(model_result))
+    return model_result.model.even_odds or sweep.cutoff(nearest_step(model_result))
 
 
 def typed_cutoff(typed: str, sweep: Sweep, reading: int | None = None) -> float | None:

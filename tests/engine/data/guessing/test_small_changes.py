@@ -97,3 +97,13 @@ def test_the_same_figures_or_a_question(shape, change):
         assert analysis.evaluation.cases.total == ROWS, about
         assert shown.metric("auc").value == pytest.approx(auc, abs=one_row), about
         assert accuracy is None or shown.metric("accuracy").value == pytest.approx(accuracy), about
+
+
+@pytest.mark.parametrize("name", ["prob", "probability (%)", "probabilidade"])
+def test_a_lone_probability_decides_alike_in_percent(name):
+    columns, _, _ = invent(np.random.default_rng(0), "score")
+    columns = [*columns[:-1], (name, columns[-1][1])]
+    texts = (as_csv(columns), as_csv(in_percent(None, columns)))
+    fractions, percent = (open_analysis(Source("a.csv", text.encode())).evaluation.shown for text in texts)
+    assert (fractions.rule.cutoff, percent.rule.cutoff) == (0.5, 50)
+    assert percent.matrix.counts.tolist() == fractions.matrix.counts.tolist()
