@@ -50,7 +50,7 @@ def counts_of(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
     sample = count_cases(build_cases(analysis.table, setup, checkpoint), checkpoint)
     assert sample.cases
     found = (*_of_rows(analysis), *sample.findings)
-    of_cases = case_findings(analysis.table, setup, sample.cases.total, found)
+    of_cases = case_findings(analysis.table, setup, sample.cases.design.total, found)
     return replace(sample, findings=(*found, *of_cases, *analysis.guess_findings))
 
 

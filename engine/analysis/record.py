@@ -69,7 +69,7 @@ class Analysis:
         if not (prepared and cases):
             return None
         pieces = self.fitted.validated.extra_pieces if self.fitted else 0
-        return account_of(prepared, cases.left_out, cases.total, cases.subject_total, pieces)
+        return account_of(prepared, cases.left_out, cases.design.total, cases.design.subject_total, pieces)
 
     @property
     def is_typed_in(self) -> bool:

@@ -1,6 +1,6 @@
 """The columns that say what a row stands for: how many cases, whose they are, and the amount at stake."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +14,7 @@ from engine.data.arrays import from_texts, to_numpy
 from engine.data.left_out import Exclusion, without_amount, without_count
 from engine.data.missing import MISSING, is_missing
 from engine.data.numbers import Numbers, read_numbers
+from engine.data.sample_design import SampleDesign
 from engine.data.table import Column, Table
 from engine.settings import Setup
 
@@ -23,28 +24,15 @@ LARGEST_AMOUNT = 1e15
 
 @dataclass(frozen=True, eq=False)
 class CaseColumns:
-    """Each array has one value a row, and is None where no column was chosen."""
+    """The design of every row of a table, with what was noticed in reading it."""
 
-    counts: Ints | None = None
-    subjects: Ints | None = None  # codes from 0
-    amounts: Floats | None = None
-    exclusions: tuple[Exclusion, ...] = ()  # the rows that stand for no case, or lack a count or an amount
-    findings: tuple[Finding, ...] = ()
-
-    def among(self, used: Flags | Ints | slice) -> "CaseColumns":
-        """With the subjects numbered afresh, in the order of their first rows."""
-        counts, subjects = (None if values is None else values[used] for values in (self.counts, self.subjects))
-        if subjects is not None:
-            first_rows = np.full(subjects.max(initial=0) + 1, len(subjects))
-            np.minimum.at(first_rows, subjects, np.arange(len(subjects)))
-            subjects = np.argsort(np.argsort(first_rows))[subjects]
-        return replace(
-            self, counts=counts, subjects=subjects, amounts=None if self.amounts is None else self.amounts[used]
-        )
+    design: SampleDesign
+    exclusions: tuple[Exclusion, ...]  # the rows that stand for no case, or lack a count or an amount
+    findings: tuple[Finding, ...]
 
 
 def read_case_columns(table: Table, setup: Setup) -> CaseColumns:
-    """Over every row of the table. A cell that cannot be what its column is for raises a Problem."""
+    """Read the count, subject and amount of every row, or raise a Problem for a cell that cannot be one."""
     counts = subjects = amounts = None
     exclusions: list[Exclusion] = []
     findings: list[Finding] = []
@@ -67,11 +55,14 @@ def read_case_columns(table: Table, setup: Setup) -> CaseColumns:
         subjects[unnamed] = subjects.max(initial=-1) + 1 + np.arange(len(unnamed))
         if rows := len(np.setdiff1d(unnamed, table.totals_rows)):
             findings.append(_unnamed_subjects(column, rows))
-    return CaseColumns(counts, subjects, amounts, tuple(exclusions), tuple(findings))
+    return CaseColumns(SampleDesign(len(table), counts, subjects, amounts), tuple(exclusions), tuple(findings))
 
 
 def subject_codes(column: Column) -> Ints:
-    """Ids are text, whatever their letter case and surrounding spaces: 007 is not 7. A missing one is -1."""
+    """Return a code for each row's id, or -1 where it is missing.
+
+    Ids are text, whatever their letter case and surrounding spaces: 007 is not 7.
+    """
     if not len(column.cells):
         return np.empty(0, np.int64)
     spelt = pc.dictionary_encode(column.cells.cast(pa.string())).unify_dictionaries()
@@ -82,7 +73,7 @@ def subject_codes(column: Column) -> Ints:
 
 
 def _read_counts(table: Table, column: Column) -> tuple[Ints, Numbers]:
-    """0 where the cell is missing."""
+    """Return each row's count, which is 0 where the cell is missing, and the numbers as they were read."""
     numbers = read_numbers(table, column)
     values = numbers.values
     odd = (values < 0) | (values > np.floor(values))
@@ -126,7 +117,7 @@ def _read_amounts(table: Table, column: Column) -> tuple[Floats, Numbers]:
 
 
 def _first_fault(table: Table, column: Column, numbers: Numbers, odd: Flags) -> int | None:
-    """The first row that is `odd` or holds a word. A row of totals may hold anything."""
+    """Return the first row that is `odd` or holds a word. A row of totals may hold anything."""
     suspects = np.flatnonzero(odd | np.isnan(numbers.values) if numbers.words else odd)
     rows = map(int, suspects)
     return next((row for row in rows if row not in table.totals_rows and not is_missing(column.text(row))), None)

@@ -20,6 +20,7 @@ from engine.data.missing_codes import check_codes
 from engine.data.no_result import SetAside, set_aside, without_result
 from engine.data.predictions import Predictions, gather_predictions, model_names
 from engine.data.roles import check_label_columns, check_labels_meet, resolve_columns
+from engine.data.sample_design import SampleDesign
 from engine.data.scale import Scores
 from engine.data.score_columns import read_score_column, scale_findings
 from engine.data.shared_rows import rows_lost_to_models
@@ -29,34 +30,29 @@ from engine.settings import Settings, Setup
 
 @dataclass(frozen=True, eq=False)
 class Cases:
+    """The rows of a table that are used, with each model's predictions and what is known about the sample."""
+
     table: Table
     setup: Setup  # with the columns named as the file spells them
     classes: Classes
     truth: Ints
+    design: SampleDesign
     models: tuple[Predictions, ...]
     left_out: LeftOut
     findings: tuple[Finding, ...]
-    counts: Ints | None = None  # how many cases each row stands for, at least 1
-    subjects: Ints | None = None  # codes from 0
-    amounts: Floats | None = None  # of each of a row's cases
     set_aside: SetAside | None = None  # those of the rows left out that have no result
 
     def __len__(self) -> int:
-        """The rows used."""
+        """Return the number of rows used. `design.total` is the number of cases that they stand for."""
         return len(self.truth)
-
-    @property
-    def total(self) -> int:
-        """The cases that they stand for."""
-        return len(self) if self.counts is None else int(self.counts.sum())
-
-    @property
-    def subject_total(self) -> int | None:
-        return None if self.subjects is None else int(self.subjects.max()) + 1
 
 
 def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, *, from_fitted: bool = False) -> Cases:
-    """A fitted model's few test rows may all differ, or share no label with its answers, and be no mistake."""
+    """Read the cases that a set-up names, or raise a Problem that says why there are none.
+
+    With `from_fitted`, the answers are a fitted model's. Its few test rows may all differ, or share no label with its
+    answers, and be no mistake.
+    """
     setup = resolve_columns(table, setup)
     checkpoint(Text("Reading the classes"))
     predicted_names = [model.predicted for model in setup.models if model.predicted is not None]
@@ -72,7 +68,7 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
     unanswered = list(without_result(table, setup, labels, numbers))
     left_out = _left_out(table, labels, numbers, (*per_row.exclusions, *unanswered))
     used = left_out.used()
-    counts = [_label_counts(labels, place, left_out, per_row.counts) for place in range(len(columns))]
+    counts = [_label_counts(labels, place, left_out, per_row.design) for place in range(len(columns))]
     findings = list(check_labels_meet(labels, counts, lenient=from_fitted))
     classes, class_of_label = arrange_classes(labels, counts, setup)
     if classes.positive is not None and setup.positive is None and not from_fitted:
@@ -86,10 +82,10 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
         checkpoint(Text("Reading the scores"))
         gathered = gather_predictions(name, model, classes, labels, coded, scores)
         models.append(replace(gathered, scale=numbers[model.score].scale) if model.score else gathered)
-    if aside := set_aside(unanswered, left_out, setup, class_of_label, labels, per_row):
+    if aside := set_aside(unanswered, left_out, setup, class_of_label, labels, per_row.design):
         findings.append(aside.finding)
     if left_out.incomplete:
-        skipped = left_out.finding(any(read.words for read in numbers.values()), per_row.counts)
+        skipped = left_out.finding(any(read.words for read in numbers.values()), per_row.design.counts)
         findings.append(replace(skipped, remedy=_keeping(labels.undecided)) if labels.undecided else skipped)
     findings += code_findings
     findings += scale_findings(numbers)
@@ -98,9 +94,9 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
         findings.append(_one_class(labels.names[int(np.argmax(counts[0]))]))
     findings += [*classes.findings, *label_findings(labels), *table.findings, *per_row.findings]
     findings += [finding for read in numbers.values() for finding in read.findings]
-    truth, own = coded[columns[0].name], per_row.among(used)
-    of_rows = (own.counts, own.subjects, own.amounts)
-    return Cases(table, setup, classes, truth, tuple(models), left_out, tuple(findings), *of_rows, aside)
+    truth = coded[columns[0].name]
+    design = per_row.design.take(used).renumbered()
+    return Cases(table, setup, classes, truth, design, tuple(models), left_out, tuple(findings), aside)
 
 
 def _check_guessed_class(table: Table, setup: Setup, classes: Classes) -> None:
@@ -143,14 +139,14 @@ def _left_out(table: Table, labels: Labels, numbers: dict[str, Scores], others: 
     return left_out
 
 
-def _label_counts(labels: Labels, place: int, left_out: LeftOut, cases: Ints | None) -> Ints:
-    """Counted by spelling, less the rows left out, which spares a pass over the rows."""
+def _label_counts(labels: Labels, place: int, left_out: LeftOut, design: SampleDesign) -> Ints:
+    """Return the number of used cases that have each label in one column."""
     spellings = labels.columns[place].spellings
-    if cases is None:
-        used = spellings.counts - np.bincount(spellings.codes[left_out.rows], minlength=len(spellings.values))
-    else:
+    if design.is_counted:
         rows = left_out.used()
-        used = np.bincount(spellings.codes[rows], cases[rows], len(spellings.values)).astype(np.int64)
+        used = SampleDesign(design.size, design.counts).take(rows).tally(spellings.codes[rows], len(spellings.values))
+    else:  # subtracting the rows left out spares a pass over the others
+        used = spellings.counts - np.bincount(spellings.codes[left_out.rows], minlength=len(spellings.values))
     counts = np.zeros(len(labels.names) + 1, np.int64)
     np.add.at(counts, labels.spelling_codes[place], used)
     return counts[:-1]

@@ -87,9 +87,11 @@ def _columns(table: Table, derived: Derived) -> list[Column]:
 
 
 def _softmax(logits: Floats) -> Floats:
+    """Return the probabilities of logits that have one line a class. A row that lacks a logit gets NaN."""
+    from scipy.special import softmax  # only a file of logits pays for this import
+
     with np.errstate(invalid="ignore"):
-        powers = np.exp(logits - logits.max(axis=0))
-    return np.asarray(powers / powers.sum(axis=0))
+        return np.asarray(softmax(logits, axis=0))
 
 
 def _marked(sources: Sequence[Column], labels: Sequence[str], is_truth: bool) -> pa.ChunkedArray:

@@ -9,11 +9,11 @@ import numpy as np
 from engine.base.array_types import Flags, Ints
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Joined, Plural, Text
-from engine.data.case_columns import CaseColumns
 from engine.data.labels import Labels, label_key
 from engine.data.left_out import Exclusion, LeftOut
 from engine.data.missing import says_no_result
 from engine.data.numbers import Numbers
+from engine.data.sample_design import SampleDesign
 from engine.data.table import Column, Table
 from engine.settings import Setup
 
@@ -25,9 +25,9 @@ class SetAside:
     """The rows that lack nothing but a result, from one model or more."""
 
     truth: Ints  # -1 for a class that no row used has
-    counts: Ints
+    design: SampleDesign
     without_result: Mapping[str, Flags]  # by the model's identity
-    subjects: Ints | None  # of the rows used, and then of these
+    design_with_used: SampleDesign | None  # of the rows used and then these, where subjects tie them together
     finding: Finding
 
 
@@ -59,7 +59,7 @@ def without_result(table: Table, setup: Setup, labels: Labels, numbers: Mapping[
 
 
 def set_aside(
-    found: list[Exclusion], left_out: LeftOut, setup: Setup, truth_of: Ints, labels: Labels, per_row: CaseColumns
+    found: list[Exclusion], left_out: LeftOut, setup: Setup, truth_of: Ints, labels: Labels, design: SampleDesign
 ) -> SetAside | None:
     """`found` is what `without_result` gave, and `truth_of` holds each label's class."""
     own = [exclusion for exclusion in left_out.exclusions if exclusion.cause == "no_result"]
@@ -69,13 +69,11 @@ def set_aside(
     lacking = {one.column.name: np.isin(rows, one.rows) for one in found if one.column}
     none = np.zeros(len(rows), np.bool_)
     by_model = {model.id: np.any([lacking.get(name, none) for name in model.columns], axis=0) for model in setup.models}
-    counts = np.ones(len(rows), np.int64) if per_row.counts is None else per_row.counts[rows]
-    subjects = per_row.subjects
-    if subjects is not None:
-        subjects = per_row.among(np.concatenate([left_out.used_rows(), rows])).subjects
+    own_design = design.take(rows)
+    with_used = design.take(np.concatenate([left_out.used_rows(), rows])).renumbered() if design.has_subjects else None
     words = {label_key(t): t.strip() for one in own if one.column for t in one.column.take(one.rows).spellings.values}
-    finding = _finding(list(words.values()), int(counts.sum()), not np.all(list(by_model.values())))
-    return SetAside(truth_of[labels.codes()[rows]], counts, by_model, subjects, finding)
+    finding = _finding(list(words.values()), own_design.total, not np.all(list(by_model.values())))
+    return SetAside(truth_of[labels.codes()[rows]], own_design, by_model, with_used, finding)
 
 
 def _exclusion(column: Column, rows: Ints) -> Exclusion:

@@ -5,11 +5,11 @@ A doubt is settled for privacy. A wrong yes costs a report some names of groups,
 
 import re
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from engine.base.remembered import remembered
 from engine.base.text import Private
 from engine.data.labels import answer_digit, label_key
 from engine.data.missing import is_missing
@@ -60,15 +60,11 @@ _QUANTITY = re.compile(
 _DATE = re.compile(r"(\d\d?|\d{4})[-/. ](\d\d?|[^\W\d]{3,9})([-/. ]\d{1,4})?([ T]\d\d?:.*)?|\d{4}-?[QW]\d\d?")
 _CODE = re.compile(r"\d{5}|\d{3}[-. ]\d{2,3}[-. ]\d{2}|\S@\S")
 _PARTICLES = _words("de da do das dos del la van von e y")
-_known: WeakKeyDictionary[Column, bool] = WeakKeyDictionary()
 
 
 def names_people(column: Column) -> bool:
     """Whether its values are names or ids, by what it is called and by what it holds."""
-    whole = column.taken_from or column
-    if whole not in _known:
-        _known[whole] = _names_people(whole)
-    return _known[whole]
+    return _names_people(column.taken_from or column)
 
 
 def names_subjects(column: Column, setup: Setup) -> bool:
@@ -88,6 +84,7 @@ def stray_cell(cell: str) -> str | Private:
     return cell if is_plain or is_missing(cell) else Private(cell)
 
 
+@remembered
 def _names_people(column: Column) -> bool:
     words = _own_words(column.name)
     if column.is_origin or pa.types.is_floating(column.cells.type):

@@ -21,7 +21,8 @@ def against_no_model(model_result: ModelResult) -> Finding | None:
 
 def accuracy_flatters(model_result: ModelResult) -> bool:
     """Always answering the commonest class is as accurate, and not because accuracy was given up on purpose."""
-    matrix, rule = model_result.matrix, model_result.rule
+    matrix = model_result.matrix
+    rule = model_result.rule
     if matrix.has_own_costs or matrix.right > max(matrix.true_totals):
         return False
     if rule.by == "cutoff" and (rule.goal or not rule.is_default):
@@ -33,7 +34,8 @@ def _screens(model_result: ModelResult) -> bool:
     """Catches most of the positives, and clearly not by flagging at random."""
     if not model_result.sample.classes.two_way:
         return False
-    caught, cleared = model_result.metric("sensitivity"), model_result.metric("specificity")
+    caught = model_result.metric("sensitivity")
+    cleared = model_result.metric("specificity")
     return (caught.value or 0) >= _SCREENS and (caught.low or 0) + (cleared.low or 0) > 1
 
 
@@ -80,7 +82,8 @@ def _saves_nothing(model_result: ModelResult) -> Finding | None:
 
 
 def _no_cutoff_saves(model_result: ModelResult) -> Finding | None:
-    sweep, step = model_result.cutoff_sweep, model_result.cheapest_step
+    sweep = model_result.cutoff_sweep
+    step = model_result.cheapest_step
     label, fixed = _cheapest_fixed_answer(model_result)
     if sweep is None or step is None or _is_under(float(cost_at(sweep, model_result.binary_costs, step)), fixed):
         return None

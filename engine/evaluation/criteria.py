@@ -85,14 +85,18 @@ def _holds(criterion: Criterion, observed: float) -> bool:
 
 def _more_needed(model_result: ModelResult, criterion: Criterion, estimate: Estimate) -> int | None:
     """More cases draw a bound towards the value, so they help only where the value itself is beyond the target."""
-    value, bound, target = estimate.value, getattr(estimate, criterion.bound), criterion.target
-    statistic, t = METRICS[criterion.metric].statistic, model_result.one_vs_rest
+    value = estimate.value
+    bound = getattr(estimate, criterion.bound)
+    target = criterion.target
+    statistic = METRICS[criterion.metric].statistic
+    t = model_result.one_vs_rest
     if value is None or bound is None or isinstance(statistic, TotalCost):
         return None
     if not _holds(criterion, value) or math.isclose(value, target, rel_tol=1e-12):
         return None
     if isinstance(statistic, Proportion):
-        end, cases = int(criterion.bound == "high"), statistic.counts(t)[1]
+        end = int(criterion.bound == "high")
+        cases = statistic.counts(t)[1]
 
         def reach(size: float) -> float:
             return abs(model_result.uncertainty.proportion_interval(value * size, size)[end] - value)
@@ -101,13 +105,15 @@ def _more_needed(model_result: ModelResult, criterion: Criterion, estimate: Esti
         growth = _size_within(reach, abs(target - value)) / _size_within(reach, abs(bound - value))
     else:  # any other interval narrows about as the square root of all the cases
         scale = math.log if isinstance(statistic, RatioOfProportions | OnLogScale) else float
-        cases, growth = t.cases, ((scale(bound) - scale(value)) / (scale(target or 1e-300) - scale(value))) ** 2
+        cases = t.cases
+        growth = ((scale(bound) - scale(value)) / (scale(target or 1e-300) - scale(value))) ** 2
     return max(1, math.ceil(cases * growth * (1 - 1e-11)) - cases)
 
 
 def _size_within(reach: Callable[[float], float], distance: float) -> float:
     """The number of cases, not necessarily whole, from which a bound lies within this distance of the value."""
-    few, enough = 1e-3, _MOST_CASES
+    few = 1e-3
+    enough = _MOST_CASES
     for _ in range(55):
         middle = math.sqrt(few * enough)
         few, enough = (few, middle) if reach(middle) <= distance else (middle, enough)

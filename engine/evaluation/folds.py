@@ -7,6 +7,7 @@ import numpy as np
 from engine.base.array_types import Ints
 from engine.base.problems import Problem
 from engine.base.text import Plural, Text
+from engine.data.sample_design import SampleDesign
 from engine.settings.learning import LARGEST_SEED, MOST_REPEATS, ValidationPlan
 
 NEVER_TESTED = -1  # the fold of the cases that a holdout only learns from
@@ -30,16 +31,17 @@ class FoldAssignment:
         return int(self.fold.max()) + 1
 
 
-def assign_folds(truth: Ints, plan: ValidationPlan, counts: Ints | None, subjects: Ints | None) -> list[FoldAssignment]:
+def assign_folds(truth: Ints, plan: ValidationPlan, design: SampleDesign) -> list[FoldAssignment]:
     """Return the folds of each repeat.
 
     A subject's rows are never divided. Nor is a counted row in leave-one-out, where its cases all fare alike.
     """
-    if subjects is not None:
-        repeats = _assign_subjects(truth, subjects, counts, plan)
+    counts = design.counts
+    if design.has_subjects:
+        repeats = _assign_subjects(truth, design, plan)
     elif counts is None or plan.method == "loo":
         repeats = assign_rows(truth, plan)
-    elif counts.sum() <= MOST_ASSIGNED_SINGLY:
+    elif design.total <= MOST_ASSIGNED_SINGLY:
         return _assign_counted_singly(truth, counts, plan)
     else:
         return _divide_counts(counts, plan)
@@ -82,10 +84,10 @@ def _holdout_turns(rows: int, share: float) -> Ints:
     return np.where(np.diff(tested_so_far) > 0, 0, NEVER_TESTED)
 
 
-def _assign_subjects(truth: Ints, subjects: Ints, counts: Ints | None, plan: ValidationPlan) -> list[Ints]:
+def _assign_subjects(truth: Ints, design: SampleDesign, plan: ValidationPlan) -> list[Ints]:
     """Assign whole subjects, each stratified by the rarest of its classes, which spreads that class over the folds."""
-    _, subject_of_row = np.unique(subjects, return_inverse=True)
-    rarity = np.argsort(np.argsort(np.bincount(truth, counts), kind="stable"))
+    _, subject_of_row = np.unique(design.subjects, return_inverse=True)
+    rarity = np.argsort(np.argsort(design.tally(truth), kind="stable"))
     strata = np.full(subject_of_row.max() + 1, len(rarity))
     np.minimum.at(strata, subject_of_row, rarity[truth])
     if len(strata) < max(2, plan.folds if plan.method == "cv" else 2):

@@ -7,18 +7,17 @@ from functools import partial
 import numpy as np
 
 from engine.base.findings import Finding, Remedy, Severity
+from engine.base.remembered import remembered
 from engine.base.text import Joined, Text, shorten
 from engine.base.vocabulary import Vocabulary
 from engine.data.cases import Cases
 from engine.data.guessing.case_findings import likeliest_amount, using
 from engine.evaluation.baseline import against_no_model
-from engine.evaluation.beyond_limit import cutoff_beyond_limit
 from engine.evaluation.calibration.verdict import miscalibrated
+from engine.evaluation.cutoff_findings import cutoff_beyond_limit, kept_cutoff
 from engine.evaluation.direction import looking_for_the_other, may_run_backwards, reversed_scores, runs_backwards
-from engine.evaluation.kept_cutoff import kept_cutoff
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.uncertainty.interval_warnings import why_unreliable
-from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.wording import class_title, describe_goal
 
 _GOOD_PAYERS = ("good", "paid", "fully paid", "approved", "bom", "boa", "pago", "adimplente", "aprovado", "bueno")
@@ -59,7 +58,8 @@ def _said_once(named: Sequence[tuple[str, Finding]], models: int) -> Finding:
 
 
 def _of_one(model_result: ModelResult) -> Iterator[Finding | None]:
-    model, rule = model_result.model, model_result.rule
+    model = model_result.model
+    rule = model_result.rule
     yield from model.predictions.findings if model.predictions else ()
     yield from (miscalibrated(model_result), kept_cutoff(model_result), cutoff_beyond_limit(model_result))
     backwards = rule.by == "cutoff" and may_run_backwards(model_result)  # which explains its poor numbers
@@ -95,7 +95,8 @@ def _right_costs_more(model_result: ModelResult) -> Finding | None:
 
 def _amount_unused(model_result: ModelResult) -> Finding | None:
     """Offered once there are costs, since an amount changes nothing else."""
-    cases, matrix = model_result.sample.cases, model_result.matrix
+    cases = model_result.sample.cases
+    matrix = model_result.matrix
     if cases is None or not matrix.has_own_costs or matrix.shares is not None:
         return None
     if cases.setup.amount is not None:

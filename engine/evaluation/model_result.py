@@ -1,12 +1,13 @@
 """One model under one way of deciding: its matrix, and every metric of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
 
 from engine.base.array_types import Floats, Ints
+from engine.base.remembered import remembered, remembered_up_to
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.counting import Counts
@@ -18,7 +19,6 @@ from engine.evaluation.cutoffs.goals import best_step, youden_step
 from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric, shown_in
 from engine.evaluation.metrics.definition import View
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.evaluation.uncertainty.remembered import remembered
 from engine.settings import Decision, Goal, TwoCutoffs
 
 
@@ -36,6 +36,8 @@ class DecisionRule:
 
 @dataclass(frozen=True, eq=False)
 class ModelResult:
+    """One model's answers under one decision rule, from which each of its metrics is read."""
+
     sample: Counts
     model: ModelCounts
     rule: DecisionRule
@@ -43,7 +45,6 @@ class ModelResult:
     uncertainty: Uncertainty
     two_cutoffs: TwoCutoffs | None = None
     edges: tuple[float, ...] = ()  # of its score bands. With none, they are tenths.
-    _estimates: dict[str, Estimate] = field(default_factory=dict, repr=False)
 
     @property
     def name(self) -> str:
@@ -51,7 +52,7 @@ class ModelResult:
 
     @property
     def identity(self) -> str:
-        """What the settings know it by. Its name is only for show."""
+        """What the settings know the model by. Its name is only for show."""
         return self.model.identity
 
     @cached_property
@@ -66,7 +67,7 @@ class ModelResult:
     @property
     def is_counted(self) -> bool:
         """Whether a row may stand for many cases."""
-        return self.sample.rows is not None and self.sample.rows.counts is not None
+        return self.sample.design.is_counted
 
     @property
     def offers_least_cost(self) -> bool:
@@ -78,7 +79,7 @@ class ModelResult:
 
     @property
     def step(self) -> int | None:
-        """Its place on the sweep, when a cut-off decides."""
+        """The rule's step on the sweep, or None unless a cut-off decides."""
         return self.cutoff_sweep.step_at(self.rule.cutoff) if self.cutoff_sweep and self.rule.by == "cutoff" else None
 
     @cached_property
@@ -90,19 +91,20 @@ class ModelResult:
         sweep = self.model.sweep
         return youden_step(sweep) if sweep and sweep.has_both_classes else None
 
-    def metric(self, key: str) -> Estimate:
-        if key not in self._estimates:
-            self._estimates[key] = METRICS[key].estimate(self.one_vs_rest, self.uncertainty)
-        return self._estimates[key]
+    @remembered
+    def metric(self, key: str, /) -> Estimate:
+        """Return one metric with its interval, or with the reason why it has no value."""
+        return METRICS[key].estimate(self.one_vs_rest, self.uncertainty)
 
     def applies(self, key: str) -> bool:
+        """Tell whether the model has the columns that a metric needs."""
         return METRICS[key].lacks(self.one_vs_rest) is None
 
     def shown(self, view: View) -> list[Metric]:
-        """Those of the view's metrics that apply. A cost is shown once costs are typed.
+        """Return those of a view's metrics that apply. A cost is shown once costs are typed.
 
-        Where the field has no measure of performance for this model, as a laboratory has none for three classes,
-        the general ones stand in.
+        Where the field has no measure of performance for this model, as a laboratory has none for three classes, the
+        general ones stand in.
         """
         metrics = [metric for metric in shown_in(view) if self.applies(metric.key)]
         if all(metric.is_cost for metric in metrics):
@@ -111,15 +113,17 @@ class ModelResult:
 
     @cached_property
     def per_class(self) -> list[dict[str, Estimate]]:
+        """The metrics of each class against the rest, in the order of the classes."""
         views = map(self.one_vs_rest.against_rest, range(len(self.matrix.names)))
         return [{metric.key: metric.estimate(t, self.uncertainty) for metric in PER_CLASS} for t in views]
 
     def decided(self) -> Ints:
-        """Each used row's answer. Unlike all the rest, this passes over the rows."""
+        """Return each used row's answer. Unlike all the rest, this passes over the rows."""
         assert self.matrix.decided
         return self.matrix.decided()
 
     def deciding(self, decision: Decision) -> "ModelResult":
+        """Return the same model under another decision."""
         return decide(self.sample, self.model, decision, self.matrix.costs, self.uncertainty, self.matrix.shares)
 
 
@@ -131,12 +135,16 @@ def decide(
     uncertainty: Uncertainty,
     shares: Floats | None = None,
 ) -> ModelResult:
+    """Return a model's result under a decision and some costs."""
     rule = _settle(sample, model, decision, BinaryCosts.of(costs, shares))
-    names, rows = sample.classes.names, sample.rows
+    names = sample.classes.names
+    rows = sample.rows
     if rule.by == "cutoff":
         assert model.ranking
-        sweep, counts = model.ranking.sweep, np.zeros(costs.shape, np.int64)
-        step, decided = sweep.step_at(rule.cutoff), partial(_left_alone, model.ranking, rule.cutoff)
+        sweep = model.ranking.sweep
+        counts = np.zeros(costs.shape, np.int64)
+        step = sweep.step_at(rule.cutoff)
+        decided = partial(_answers_at_cutoff, model.ranking, rule.cutoff)
         counts[:2, :2] = sweep.counts(step)
         matrix = ConfusionMatrix(names, counts, costs, rows, decided, shares=shares, cut=(sweep, step))
     elif rule.by == "least_cost":
@@ -145,29 +153,45 @@ def decide(
         met = rows.confusion(answers, len(names))
         matrix = ConfusionMatrix(names, met, costs, rows, lambda: answers, shares=shares)
     else:
-        matrix = _own_matrix(sample, model, costs, shares)
+        matrix = _own_matrix(model, _Prices(costs, shares), sample=sample)
     return ModelResult(sample, model, rule, matrix, uncertainty)
 
 
-def _own_matrix(sample: Counts, model: ModelCounts, costs: Floats, shares: Floats | None) -> ConfusionMatrix:
-    """The same one while the costs stay, so that moving another model's cut-off repeats none of its intervals."""
+@dataclass(frozen=True, eq=False)
+class _Prices:
+    """Costs and shares as a key, which is equal to another that has the same numbers."""
+
+    costs: Floats
+    shares: Floats | None
+
+    def __hash__(self) -> int:
+        return len(self.costs)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, _Prices) or not np.array_equal(self.costs, other.costs):
+            return False
+        if self.shares is None or other.shares is None:
+            return self.shares is other.shares
+        return np.array_equal(self.shares, other.shares)
+
+
+@remembered_up_to(1)
+def _own_matrix(model: ModelCounts, prices: _Prices, *, sample: Counts) -> ConfusionMatrix:
+    """Return the matrix of a model's own answers.
+
+    It is the same object while the costs stay, so that moving another model's cut-off repeats none of its intervals.
+    """
     assert model.counts is not None
-    latest, answers = _latest_matrix(model), model.answers
+    answers = model.answers
     decided = None if answers is None else lambda: answers
-    names, two_way = sample.classes.names, sample.classes.two_way
-    matrix = ConfusionMatrix(names, model.counts, costs, sample.rows, decided, shares=shares, two_way=two_way)
-    matrix = next((earlier for earlier in latest[:] if earlier.priced_like(matrix)), matrix)
-    latest[:] = [matrix]
-    return matrix
-
-
-@remembered
-def _latest_matrix(model: ModelCounts) -> list[ConfusionMatrix]:
-    return []
+    classes = sample.classes
+    return ConfusionMatrix(
+        classes.names, model.counts, prices.costs, sample.rows, decided, shares=prices.shares, two_way=classes.two_way
+    )
 
 
 def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: BinaryCosts) -> DecisionRule:
-    """A decision that does not apply to this model gives way to the default."""
+    """Return the rule that a decision comes to. One that does not apply to this model gives way to the default."""
     if decision.by == "least_cost" and _offers_least_cost(sample, model):
         return DecisionRule("least_cost")
     sweep = model.sweep
@@ -193,5 +217,6 @@ def _offers_least_cost(sample: Counts, model: ModelCounts) -> bool:
     return not sample.classes.two_way and bool(model.class_rankings) and model.gives_probabilities
 
 
-def _left_alone(ranking: Ranking, cutoff: float | None) -> Ints:
-    return (~ranking.flagged(cutoff)).astype(ranking.source.truth.dtype)
+def _answers_at_cutoff(ranking: Ranking, cutoff: float | None) -> Ints:
+    """Return each row's answer at a cut-off as a class: 0 where it is flagged, and 1 where it is predicted negative."""
+    return (~ranking.flagged(cutoff)).astype(ranking.rows.truth.dtype)

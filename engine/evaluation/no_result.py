@@ -6,71 +6,93 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.base.array_types import Flags
+from engine.base.remembered import remembered
 from engine.data.no_result import SetAside
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.rows import Rows
-from engine.evaluation.metrics import METRICS, Estimate
+from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.statistic import undefined
-from engine.evaluation.uncertainty.remembered import remembered
-
-RowFlags = Callable[[], tuple[Flags, Flags]]  # over the rows used: those in the whole, and those in the part
+from engine.evaluation.statistic import Estimate, undefined
 
 
 @dataclass(frozen=True)
 class NoResult:
+    """The cases that one model left without a result, among all that it was given."""
+
     cases: int
     among: int
     share: Estimate
     worst_case: dict[str, Estimate]  # by metric: sensitivity and specificity where a class is looked for, and accuracy
 
 
+@dataclass(frozen=True)
+class _UsedShare:
+    """A proportion among the rows used."""
+
+    part: int
+    whole: int
+    flags: Callable[[], tuple[Flags, Flags]]  # the rows in the whole, and those in the part; only subjects need them
+
+
 @remembered
 def no_result(model_result: ModelResult) -> NoResult | None:
-    """None where every answer of this model is a verdict."""
-    cases, t = model_result.sample.cases, model_result.one_vs_rest
-    aside = cases.set_aside if cases else None
-    own = aside.without_result.get(model_result.identity) if aside else None
-    if cases is None or aside is None or own is None or not own.any():
-        return None
-    truth, decided, nowhere = cases.truth, model_result.decided, np.zeros_like(own)
-
-    def worst(key: str, part: int, whole: int, added: Flags, flags: RowFlags) -> Estimate:
-        if not whole + added.any():
-            return undefined(model_result.metric(key).working)
-        return _proportion(model_result, aside, part, whole, (added, nowhere), flags)
-
-    def left_alone() -> Flags:
-        return np.asarray(decided() == truth if model_result.sample.classes.two_way else decided() != t.place)
-
-    worst_case = {}
-    if t.positive is not None:
-        positive = aside.truth == t.place
-        worst_case = {
-            "sensitivity": worst(
-                "sensitivity", t.tp, t.tp + t.fn, own & positive, lambda: (truth == t.place, decided() == truth)
-            ),
-            "specificity": worst(
-                "specificity", t.tn, t.negatives, own & ~positive, lambda: (truth != t.place, left_alone())
-            ),
-        }
-    worst_case["accuracy"] = worst("accuracy", t.right, t.cases, own, lambda: (truth >= 0, decided() == truth))
-    share = _proportion(model_result, aside, 0, t.cases, (~nowhere, own), lambda: (truth >= 0, truth < 0))
-    return NoResult(int(aside.counts[own].sum()), t.cases + int(aside.counts.sum()), share, worst_case)
-
-
-def _proportion(
-    model_result: ModelResult, aside: SetAside, part: int, whole: int, added: tuple[Flags, Flags], used: RowFlags
-) -> Estimate:
-    """As the sensitivity of a matrix whose positives are the whole, so that its interval respects the subjects."""
+    """Return a model's share of cases with no result and its worst case, or None if it always gives a result."""
     cases = model_result.sample.cases
-    assert cases
-    whole, part = (count + int(aside.counts[flags].sum()) for count, flags in zip((whole, part), added, strict=True))
-    others = model_result.matrix.cases + int(aside.counts.sum()) - whole
+    if cases is None or cases.set_aside is None:
+        return None
+    aside = cases.set_aside
+    unanswered = aside.without_result.get(model_result.identity)
+    if unanswered is None or not unanswered.any():
+        return None
+    answered = model_result.matrix.cases
+    none_used = _UsedShare(0, answered, lambda: (cases.truth >= 0, cases.truth < 0))
+    share = _with_set_aside(model_result, aside, none_used, np.ones_like(unanswered), unanswered)
+    worst_case = _worst_case(model_result, aside, unanswered)
+    return NoResult(aside.design.take(unanswered).total, answered + aside.design.total, share, worst_case)
+
+
+def _worst_case(model_result: ModelResult, aside: SetAside, unanswered: Flags) -> dict[str, Estimate]:
+    """Return the main proportions with each unanswered case added to the denominator alone."""
+    assert model_result.sample.rows
+    truth = model_result.sample.rows.truth
+    counts = model_result.one_vs_rest
+    decided = model_result.decided
+
+    def worst(key: str, used: _UsedShare, added: Flags) -> Estimate:
+        if not used.whole and not added.any():
+            return undefined(model_result.metric(key).working)
+        return _with_set_aside(model_result, aside, used, added, np.zeros_like(added))
+
+    def predicted_negative() -> Flags:
+        return np.asarray(decided() == truth if model_result.sample.classes.two_way else decided() != counts.place)
+
+    found = {}
+    if counts.positive is not None:
+        is_positive = aside.truth == counts.place
+        caught = _UsedShare(counts.tp, counts.tp + counts.fn, lambda: (truth == counts.place, decided() == truth))
+        cleared = _UsedShare(counts.tn, counts.negatives, lambda: (truth != counts.place, predicted_negative()))
+        found["sensitivity"] = worst("sensitivity", caught, unanswered & is_positive)
+        found["specificity"] = worst("specificity", cleared, unanswered & ~is_positive)
+    right = _UsedShare(counts.right, counts.cases, lambda: (truth >= 0, decided() == truth))
+    found["accuracy"] = worst("accuracy", right, unanswered)
+    return found
+
+
+def _with_set_aside(
+    model_result: ModelResult, aside: SetAside, used: _UsedShare, added_to_whole: Flags, added_to_part: Flags
+) -> Estimate:
+    """Return a proportion with some of the rows set aside added to it.
+
+    It is estimated as the sensitivity of a matrix whose positives are the whole, so that it respects the subjects.
+    """
+    whole = used.whole + aside.design.take(added_to_whole).total
+    part = used.part + aside.design.take(added_to_part).total
+    others = model_result.matrix.cases + aside.design.total - whole
     matrix = ConfusionMatrix(("", ""), np.array([[part, whole - part], [0, others]]), 1 - np.eye(2))
-    if aside.subjects is not None:
-        in_whole, in_part = (np.concatenate(flags) for flags in zip(used(), added, strict=True))
-        counts = None if cases.counts is None else np.concatenate([cases.counts, aside.counts])
-        rows = Rows((~in_whole).astype(np.int8), counts, aside.subjects)
-        matrix = replace(matrix, source=rows, decided=lambda: (~(in_whole & in_part)).astype(np.int8))
+    if aside.design_with_used:
+        used_in_whole, used_in_part = used.flags()
+        in_whole = np.concatenate([used_in_whole, added_to_whole])
+        in_part = np.concatenate([used_in_part, added_to_part])
+        rows = Rows((~in_whole).astype(np.int8), aside.design_with_used)
+        matrix = replace(matrix, rows=rows, decided=lambda: (~(in_whole & in_part)).astype(np.int8))
     return METRICS["sensitivity"].estimate(OneVsRest(matrix, 0), model_result.uncertainty)

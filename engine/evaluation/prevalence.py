@@ -33,10 +33,12 @@ class AtPrevalence:
 
 def rates_at_prevalence(model_result: ModelResult, prevalence: float | None) -> AtPrevalence | None:
     """The other classes are taken to keep their shares among the negatives."""
-    sensitivity, specificity = model_result.metric("sensitivity").value, model_result.metric("specificity").value
+    sensitivity = model_result.metric("sensitivity").value
+    specificity = model_result.metric("specificity").value
     if prevalence is None or sensitivity is None or specificity is None:
         return None
-    one_vs_rest, matrix = model_result.one_vs_rest, model_result.matrix
+    one_vs_rest = model_result.one_vs_rest
+    matrix = model_result.matrix
     of_positives = float(matrix.cell_costs[one_vs_rest.place].sum())
     return AtPrevalence(
         prevalence,

@@ -9,6 +9,7 @@ from engine.base.text import Text
 from engine.data.cases import Cases
 from engine.data.classes import Classes
 from engine.data.guessing.case_findings import likeliest_amount
+from engine.data.sample_design import SampleDesign
 from engine.evaluation.costs.changed_classes import class_costs
 from engine.evaluation.costs.cost_matrix import AmountNeeded
 from engine.evaluation.counts.counting import Counts
@@ -16,13 +17,15 @@ from engine.evaluation.criteria import checked
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_findings import model_findings
 from engine.evaluation.model_result import ModelResult, decide
-from engine.evaluation.uncertainty.choice import choose_uncertainty
+from engine.evaluation.uncertainty.clustered import SubjectUncertainty
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.settings import Decision, Settings
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
+    """Every model's result on one sample, under one set of costs and decisions."""
+
     sample: Counts
     settings: Settings
     costs: Floats
@@ -60,18 +63,20 @@ class Evaluation:
                 model_result.deciding(Decision.at(None)).metric("accuracy")
 
     def findings(self, *model_results: ModelResult) -> list[Finding]:
-        """About the file and some models (by default, all of them), the worst first."""
+        """Return the findings about the file and some models (by default, all of them), the worst first."""
         found = [*self.sample.findings, *model_findings(model_results or self.model_results, self.settings.vocabulary)]
         return sorted(found, key=lambda finding: finding.severity)
 
 
 def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatched) -> Evaluation:
+    """Apply the settings' costs and decisions to counted models, or raise a Problem if they do not fit."""
     for criterion in settings.criteria:
         checked(criterion)
     costs, shares = class_costs(settings.costs, sample.classes, settings.setup.labels)
-    if shares is not None and (sample.rows is None or sample.rows.amounts is None):
+    if shares is not None and not sample.design.has_amounts:
         raise AmountNeeded(likeliest_amount(sample.cases.table, sample.cases.setup) if sample.cases else None)
-    uncertainty, model_results = choose_uncertainty(sample, settings, shares is not None), []
+    uncertainty = choose_uncertainty(sample.design, settings, shares)
+    model_results = []
     for model in sample.models:
         checkpoint(Text("Counting"))
         uncertainty.prepare(model, checkpoint)
@@ -80,3 +85,9 @@ def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatc
             replace(result, two_cutoffs=settings.two_cutoffs(model.identity), edges=settings.edges(model.identity))
         )
     return Evaluation(sample, settings, costs, tuple(model_results), uncertainty)
+
+
+def choose_uncertainty(design: SampleDesign, settings: Settings, shares: Floats | None) -> Uncertainty:
+    """Return the intervals and tests that suit a sample's design. No other place makes this choice."""
+    kind = SubjectUncertainty if design.has_subjects else Uncertainty
+    return kind(settings.interval, by_amount=shares is not None)

@@ -15,6 +15,8 @@ LEFT_OUT = -1
 
 @dataclass(frozen=True)
 class RowFilter:
+    """Which rows of the table to list."""
+
     kind: Literal["all", "wrong", "right", "left_out", "filtered", "cell", "disagree", "spot"] = "all"
     names: tuple[str, str] = ("", "")  # a cell's true and predicted class, or two models
     where: tuple[Condition, ...] = ()  # a weak spot's
@@ -32,25 +34,28 @@ class RowOutcomes:
 
     @property
     def cases(self) -> int | None:
+        """The number of cases that the picked rows stand for, or None if each row is one."""
         if self.counts is None:
             return None
         return int((self.counts if isinstance(self.picked, range) else self.counts[self.picked]).sum())
 
 
 def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> RowOutcomes:
+    """Return the shown model's outcome on every row of the table, and the rows that a filter picks."""
     cases = evaluation.cases
     assert cases
     used = cases.left_out.used()
 
-    def spread(codes: Ints) -> Ints:
+    def by_table_row(codes: Ints) -> Ints:
         if isinstance(used, slice):
             return codes
         whole = np.full(len(used), LEFT_OUT, codes.dtype)
         whole[used] = codes
         return whole
 
-    truth, decided = spread(cases.truth), spread(evaluation.shown.decided())
-    counts = None if cases.counts is None else spread(cases.counts).clip(0)
+    truth = by_table_row(cases.truth)
+    decided = by_table_row(evaluation.shown.decided())
+    counts = None if cases.design.counts is None else by_table_row(cases.design.counts).clip(0)
     classes = {name: place for place, name in enumerate(evaluation.classes.names)}
     models = {model_result.name: model_result for model_result in evaluation.model_results}
     first, second = wanted.names
@@ -65,7 +70,8 @@ def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> Row
         case "cell" if first in classes and second in classes:
             flags = (truth == classes[first]) & (decided == classes[second])
         case "disagree" if first in models and second in models:
-            decided, rival = spread(models[first].decided()), spread(models[second].decided())
+            decided = by_table_row(models[first].decided())
+            rival = by_table_row(models[second].decided())
             return RowOutcomes(truth, decided, np.flatnonzero(decided != rival), rival, counts)
         case "spot" if all(cases.table.find(condition.column) for condition in wanted.where):
             only = evaluation.settings.preparation.but(where=wanted.where)

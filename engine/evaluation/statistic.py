@@ -17,6 +17,8 @@ Wording = Callable[[OneVsRest], Text]
 
 @dataclass(frozen=True)
 class Estimate:
+    """A statistic's value with its 95% interval, or no value with the reason."""
+
     value: float | None
     interval: Interval | None = None
     working: Text | str = ""  # the formula with this file's counts or, with no value, the reason
@@ -32,12 +34,12 @@ class Estimate:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    """Estimates that are close to normal, with what it takes to tell their spread."""
+class AsymptoticFit:
+    """Estimates that are close to normal in large samples, with what it takes to work out their covariance."""
 
     values: Floats
     covariance: Floats  # were the cases independent
-    source: Rows
+    rows: Rows
     influence: Callable[[], Floats]  # of one case of each row, on each estimate. This passes over the rows.
 
 
@@ -50,32 +52,39 @@ def quotient(part: float, whole: int) -> Estimate:
 
 
 class Statistic:
-    def point(self, t: OneVsRest) -> Estimate:
-        """The value and its working, with no interval."""
+    """A kind of statistic, by which an `Uncertainty` chooses the method for its interval."""
+
+    def point(self, one_vs_rest: OneVsRest) -> Estimate:
+        """Return the value and its working, with no interval."""
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
 class Proportion(Statistic):
+    """A share of some cases: part / whole. It is undefined where the whole is 0."""
+
     # The part and the whole, as sums of tp, fn, fp, tn, right and cases. Given arrays of those, it gives arrays.
     counts: Callable[[Any], tuple[Any, Any]]
     if_none: Wording
 
-    def point(self, t: OneVsRest) -> Estimate:
-        part, whole = self.counts(t)
-        return quotient(part, whole) if whole else undefined(self.if_none(t))
+    def point(self, one_vs_rest: OneVsRest) -> Estimate:
+        part, whole = self.counts(one_vs_rest)
+        return quotient(part, whole) if whole else undefined(self.if_none(one_vs_rest))
 
 
 @dataclass(frozen=True)
 class RatioOfProportions(Statistic):
+    """One proportion over another. It is undefined where either is, or where the second is 0."""
+
     top: Proportion
     bottom: Proportion
     if_infinite: Text
 
-    def point(self, t: OneVsRest) -> Estimate:
-        (a, b), (c, d) = self.top.counts(t), self.bottom.counts(t)
+    def point(self, one_vs_rest: OneVsRest) -> Estimate:
+        a, b = self.top.counts(one_vs_rest)
+        c, d = self.bottom.counts(one_vs_rest)
         if not b or not d:
-            return (self.bottom if b else self.top).point(t)
+            return (self.bottom if b else self.top).point(one_vs_rest)
         if not c:
             return undefined(self.if_infinite)
         return Estimate((a / b) / (c / d), None, Text("({a} / {b}) / ({c} / {d})", a=a, b=b, c=c, d=d))
@@ -89,23 +98,27 @@ class OfMatrix(Statistic):
     working: Wording
     if_none: Wording
 
-    def point(self, t: OneVsRest) -> Estimate:
-        value = float(self.measure(t.matrix.margins))
-        return undefined(self.if_none(t)) if math.isnan(value) else Estimate(value, None, self.working(t))
+    def point(self, one_vs_rest: OneVsRest) -> Estimate:
+        value = float(self.measure(one_vs_rest.matrix.margins))
+        return (
+            undefined(self.if_none(one_vs_rest))
+            if math.isnan(value)
+            else Estimate(value, None, self.working(one_vs_rest))
+        )
 
 
 @dataclass(frozen=True)
 class Computed(Statistic):
-    """Any other value. It has no interval, unless it is of one of the kinds below."""
+    """A value that a function of its own computes. It has no interval, unless it is of a subclass."""
 
     compute: Callable[[OneVsRest], Estimate]
 
-    def point(self, t: OneVsRest) -> Estimate:
-        return self.compute(t)
+    def point(self, one_vs_rest: OneVsRest) -> Estimate:
+        return self.compute(one_vs_rest)
 
 
 class FScore(Computed):
-    """Of the positive class's true positives, against its misses and false alarms together."""
+    """F1: 2 TP / (2 TP + FP + FN)."""
 
 
 class MeanCost(Computed):
@@ -113,31 +126,31 @@ class MeanCost(Computed):
 
 
 class TotalCost(Computed):
-    """Their sum."""
+    """The sum, over the cases, of the cost of each one's cell."""
 
 
 class Auc(Computed):
-    """Of the model's ranking."""
+    """The area under the ROC curve of the model's ranking."""
 
 
 class Gini(Computed):
-    """Twice that AUC, less 1."""
+    """The Gini coefficient of the model's ranking: 2 × AUC − 1."""
 
 
 class MeanAuc(Computed):
-    """The mean over its class rankings, which share their cases."""
+    """The mean of the AUCs of the model's class rankings, which share their cases."""
 
 
 @dataclass(frozen=True)
 class Fitted(Computed):
     """The last of a fit's estimates."""
 
-    fit: Callable[[OneVsRest], Fit | None]
+    fit: Callable[[OneVsRest], AsymptoticFit | None]
 
 
 class Coefficient(Fitted):
-    """Of a regression."""
+    """A regression's coefficient, whose interval is symmetric."""
 
 
 class OnLogScale(Fitted):
-    """One that is never negative."""
+    """A fitted value that is never negative, whose interval is symmetric in its logarithm."""

@@ -43,7 +43,8 @@ def cases_title(model_result: ModelResult) -> Text:
 
 def class_title(model_result: ModelResult, place: int) -> str:
     """A class that is only a code is named with its column: “Survived = 1”."""
-    name, cases = model_result.matrix.names[place], model_result.sample.cases
+    name = model_result.matrix.names[place]
+    cases = model_result.sample.cases
     is_code = name.lstrip("+-").isdigit() or name.casefold() in ("true", "false")
     return f"{cases.setup.truth} = {name}" if cases and is_code else name
 
@@ -80,7 +81,8 @@ def shown_score(sweep: Sweep, score: float | None) -> Number | Text | str:
 
 def shown_cutoff(model_result: ModelResult, cutoff: float | None) -> Number | Text | str:
     """A grade or a limit; else with the fewest digits that give the same matrix, unless the user gave the number."""
-    rule, sweep = model_result.rule, model_result.model.sweep
+    rule = model_result.rule
+    sweep = model_result.model.sweep
     if sweep and not isinstance(shown := shown_score(sweep, cutoff), Number):
         return shown
     typed = cutoff is not None and cutoff == rule.cutoff == float(f"{cutoff:.{_MOST_TYPED_DIGITS}g}") and not rule.goal
@@ -97,7 +99,8 @@ def describe_cutoff(model_result: ModelResult, cutoff: float | None) -> Text:
 
 def signed_cutoff(model_result: ModelResult, cutoff: float) -> tuple[str, Number | Text]:
     """What is flagged: ≥ 0.5, ≥ “++”, or > 500 for just the values beyond that limit."""
-    sweep, shown = model_result.model.sweep, shown_cutoff(model_result, cutoff)
+    sweep = model_result.model.sweep
+    shown = shown_cutoff(model_result, cutoff)
     if sweep and sweep.scale and (limit := sweep.scale.limit_at(cutoff)) and limit.side == sweep.sign:
         return limit.sign, Number(limit.bound, "exact")
     sign = "≤" if sweep and sweep.sign < 0 else "≥"
@@ -105,7 +108,8 @@ def signed_cutoff(model_result: ModelResult, cutoff: float) -> tuple[str, Number
 
 
 def describe_rule(model_result: ModelResult) -> Text:
-    rule, predictions = model_result.rule, model_result.model.predictions
+    rule = model_result.rule
+    predictions = model_result.model.predictions
     if predictions is None:
         return Text("the typed counts")
     if rule.by == "least_cost":

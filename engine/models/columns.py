@@ -14,6 +14,7 @@ from engine.data.labels import LabelFinder, Labels, code_labels
 from engine.data.left_out import LeftOut
 from engine.data.no_result import is_no_result
 from engine.data.predictions import gather_predictions
+from engine.data.sample_design import SampleDesign
 from engine.data.score_columns import read_score_column
 from engine.data.table import Table
 from engine.evaluation.counts.model_counts import least_cost_decisions
@@ -132,13 +133,11 @@ class LeastCostModel:
     def predict(self, table: Table) -> Answers:
         answers = self.scorer.predict(table)
         needed = list(answers.class_scores.values())
-        amounts = None
+        design = SampleDesign(len(answers.rows))
         if self.costs.shares is not None:
-            of_table = read_case_columns(table, Setup(amount=self.scorer.setup.amount)).amounts
-            assert of_table is not None
-            amounts = of_table[answers.rows]
-            needed.append(amounts)
-        rows = Rows(answers.predicted, amounts=amounts)  # the choice reads no true class
+            design = read_case_columns(table, Setup(amount=self.scorer.setup.amount)).design.take(answers.rows)
+            needed.append(design.amounts)
+        rows = Rows(answers.predicted, design)  # the choice reads no true class
         cheapest = least_cost_decisions(answers.class_scores, rows, self.costs.fixed, self.costs.shares)
         return replace(answers, predicted=np.where(np.isnan(needed).any(axis=0), UNDECIDED, cheapest))
 

@@ -61,11 +61,10 @@ class CutoffLearner(PlainLearner):
         answers = scorer.predict(self.data.table.take(sample.rows))
         score = answers.scores(self.positive)
         assert score is not None
-        amounts = self.data.case_columns.amounts
-        rows = Rows(
-            self.data.truth[sample.rows], sample.counts, None, None if amounts is None else amounts[sample.rows]
-        )
+        # A fold may hold only some of a row's cases.
+        design = replace(self.data.design.take(sample.rows), counts=sample.counts)
+        rows = Rows(self.data.truth[sample.rows], design)
         scored = np.flatnonzero(~np.isnan(score))
-        sweep = rows.take(scored).sweep(score[scored], self.positive, answers.lower_is_positive)
-        step = best_step(sweep, goal_for_part(self.goal, rows.cases, self.data.cases), self.costs)
+        sweep = rows.take(scored).sweep(score[scored], self.positive, lower_is_positive=answers.lower_is_positive)
+        step = best_step(sweep, goal_for_part(self.goal, design.total, self.data.cases), self.costs)
         return CutoffModel(scorer, self.positive, sweep.cutoff(step or 0))

@@ -9,10 +9,11 @@ import numpy as np
 from engine.base.array_types import Ints
 from engine.base.problems import Problem
 from engine.base.text import Text
-from engine.data.case_columns import CaseColumns, read_case_columns
+from engine.data.case_columns import read_case_columns
 from engine.data.labels import Labels, code_classes
 from engine.data.left_out import LeftOut, without_label
 from engine.data.roles import MOST_CLASSES
+from engine.data.sample_design import SampleDesign
 from engine.data.table import Column, Table, name_key
 from engine.settings import Setup
 
@@ -30,7 +31,7 @@ class LabelledRows:
 
     table: Table
     setup: Setup  # see `learning_setup`
-    case_columns: CaseColumns  # by row of the table
+    design: SampleDesign  # by row of the table
     target: Labels
     classes: tuple[str, ...]  # in the order first seen; for a test file, the model's and then any new ones
     spellings: tuple[str, ...]  # each of the model's classes as its file has it, before any renaming
@@ -41,7 +42,7 @@ class LabelledRows:
     @cached_property
     def counts(self) -> Ints | None:
         """How many cases each used row stands for, or None if each is one."""
-        return None if self.case_columns.counts is None else self.case_columns.counts[self.rows]
+        return self.design.take(self.rows).counts
 
     @cached_property
     def cases(self) -> int:
@@ -68,18 +69,18 @@ def has_a_role(column: Column, setup: Setup) -> bool:
     return any(name is not None and name_key(name) == name_key(column.name) for name in (setup.count, setup.subject))
 
 
-def read_labels(table: Table, target: str, setup: Setup) -> tuple[Labels, CaseColumns, LeftOut]:
+def read_labels(table: Table, target: str, setup: Setup) -> tuple[Labels, SampleDesign, LeftOut]:
     """Return the target's labels, what each row stands for, and the rows that lack either."""
     labels = code_classes([table.column(target)], setup)
     case_columns = read_case_columns(table, setup)
-    return labels, case_columns, LeftOut.of(table, (*without_label(labels), *case_columns.exclusions))
+    return labels, case_columns.design, LeftOut.of(table, (*without_label(labels), *case_columns.exclusions))
 
 
 def read_training_rows(table: Table, target: str, setup: Setup) -> LabelledRows:
     """Read the rows to learn from, or raise a Problem if the target has no classes that can be learnt."""
     column = table.column(target)
     _check_target(column, setup)
-    labels, case_columns, left_out = read_labels(table, target, setup)
+    labels, design, left_out = read_labels(table, target, setup)
     rows = left_out.used_rows()
     codes = labels.codes()[rows]
     present, first_rows = np.unique(codes, return_index=True)
@@ -91,7 +92,7 @@ def read_training_rows(table: Table, target: str, setup: Setup) -> LabelledRows:
     spelling_of_label = dict(zip(labels.spelling_codes[0].tolist(), column.spellings.values, strict=True))
     classes = tuple(labels.names[code] for code in used)
     spellings = tuple(spelling_of_label[code] for code in used)
-    data = LabelledRows(table, setup, case_columns, labels, classes, spellings, left_out, rows, truth)
+    data = LabelledRows(table, setup, design, labels, classes, spellings, left_out, rows, truth)
     _check_classes(data)
     return data
 
@@ -110,7 +111,7 @@ def read_test_rows(test: Table, training: LabelledRows) -> LabelledRows:
     # A test file may well list its cases one a row, and name no subjects.
     lacking = (role for role in ("count", "subject") if not test.find(getattr(training.setup, role) or ""))
     setup = training.setup.but(**dict.fromkeys(lacking))
-    labels, case_columns, left_out = read_labels(test, target, setup)
+    labels, design, left_out = read_labels(test, target, setup)
     rows = left_out.used_rows()
     if not len(rows):
         text = Text(
@@ -127,7 +128,7 @@ def read_test_rows(test: Table, training: LabelledRows) -> LabelledRows:
     truth = np.full(len(test), -1)
     truth[rows] = class_of_label[codes]
     classes = (*training.classes, *(labels.names[code] for code in new))
-    return LabelledRows(test, setup, case_columns, labels, classes, training.spellings, left_out, rows, truth)
+    return LabelledRows(test, setup, design, labels, classes, training.spellings, left_out, rows, truth)
 
 
 def _check_target(column: Column, setup: Setup) -> None:

@@ -87,10 +87,10 @@ def _number_column(name: str, values: Floats) -> Column:
 def _with_counts_of_pieces(table: Table, validated: ValidationResult[Any], shown: Ints) -> Table:
     """Give each piece of a row that several folds tested its own count, in place of the whole row's."""
     data = validated.validation.data
-    if data.setup.count is None or data.case_columns.counts is None:
+    if data.setup.count is None or data.design.counts is None:
         return table
     counts = validated.by_piece([batch.cases for batch in validated.validation.first_repeat], 0)
-    counts = np.where(counts, counts, data.case_columns.counts[validated.rows])[shown]
+    counts = np.where(counts, counts, data.design.counts[validated.rows])[shown]
     old = table.column(data.setup.count)
     new = Column(old.name, pa.chunked_array([from_numpy(counts).cast(pa.string())]))
     return replace(table, columns=tuple(new if column is old else column for column in table.columns))

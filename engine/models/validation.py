@@ -78,8 +78,8 @@ class Validation(Generic[Tested]):
 
     def losses(self, batch: FoldBatch[Tested], predicted: Ints, costs: AnswerCosts) -> Floats:
         """Return the cost of one case of each of a batch's rows."""
-        amounts = self.data.case_columns.amounts
-        return costs.of_cases(self.data.truth[batch.rows], predicted, None if amounts is None else amounts[batch.rows])
+        amounts = self.data.design.take(batch.rows).given_amounts
+        return costs.of_cases(self.data.truth[batch.rows], predicted, amounts)
 
 
 def validate(
@@ -163,8 +163,7 @@ def _progress(done: int, total: int, seconds_left: float) -> Text:
 
 
 def _assign(data: LabelledRows, plan: ValidationPlan) -> list[FoldAssignment]:
-    used = data.case_columns.among(data.rows)
-    return assign_folds(data.truth[data.rows], plan, used.counts, used.subjects)
+    return assign_folds(data.truth[data.rows], plan, data.design.take(data.rows).renumbered())
 
 
 def _fold_ranges(folds: int, rows: int) -> Iterator[range]:
@@ -196,7 +195,7 @@ def _sample_without(pieces: Ints, data: LabelledRows, plan: ValidationPlan, assi
     if data.counts is None or assignment.counts is None:
         return Sample(np.delete(data.rows, pieces))
     # Whichever case of a row is left out, the same model is fitted, so leave-one-out does it once for them all.
-    one_at_a_time = plan.method == "loo" and data.case_columns.subjects is None
+    one_at_a_time = plan.method == "loo" and not data.design.has_subjects
     counts = data.counts.copy()
     counts[assignment.rows[pieces]] -= 1 if one_at_a_time else assignment.counts[pieces]
     return Sample(data.rows[counts > 0], counts[counts > 0])

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QTabBar, QWidget
 
 from engine.base.text import Text, shorten
-from engine.evaluation.counts.typed_matrices import check_matrices
+from engine.evaluation.counts.counting import check_matrices
 from engine.features.sidebar.matrix_draft import MatrixDraft
 from engine.settings import TypedMatrices
 from engine.settings.setup import MOST_TYPED_CLASSES

@@ -16,6 +16,7 @@ import numpy as np
 from engine.data.cases import Cases
 from engine.data.classes import Classes
 from engine.data.predictions import Predictions
+from engine.data.sample_design import SampleDesign
 from engine.evaluation.comparison.paired_tests import compare
 from engine.evaluation.counts.counting import count_cases
 from engine.evaluation.counts.margins import Margins
@@ -117,7 +118,9 @@ class Population:
                 own = Predictions(name, own.columns, own.predicted, class_scores=dict(enumerate(scores[:, rows])))
             models.append(own)
         classes = Classes(self.names, 0 if two_way else None, two_way)
-        return Cases(None, None, classes, self.truth[rows], tuple(models), None, ())
+        return Cases(
+            None, None, classes, self.truth[rows], SampleDesign(len(self.truth[rows])), tuple(models), None, ()
+        )
 
 
 def _estimates(model_result):

@@ -14,6 +14,7 @@ import numpy as np
 from engine.data.cases import Cases
 from engine.data.classes import Classes
 from engine.data.predictions import Predictions
+from engine.data.sample_design import SampleDesign
 from engine.evaluation.comparison.paired_tests import compare
 from engine.evaluation.counts.counting import count_cases
 from engine.evaluation.counts.subset import count_subset
@@ -77,7 +78,8 @@ class Population:
             Predictions(name, ModelColumns(score=name, id=name), None, scores[rows], name)
             for name, scores in zip("AB", self.scores, strict=True)
         )
-        cases = Cases(None, None, CLASSES, self.truth[rows], models, None, (), None, subjects, self.amounts[rows])
+        design = SampleDesign(len(rows), None, subjects, self.amounts[rows])
+        cases = Cases(None, None, CLASSES, self.truth[rows], design, models, None, ())
         sample = count_cases(cases)
         for kind, costs in COSTS.items():
             evaluation = evaluate(sample, Settings(costs=costs))

@@ -84,7 +84,7 @@ def test_a_marker_can_be_declared_a_class_and_missing_again(saved_as_csv):
     opened = open_file(saved_as_csv(LINES + "|NA,NA,0.5"))
     kept = editing.declaring(opened.settings, ["NA"], missing=False)
     dropped = editing.declaring(kept, ["NA"], missing=True)
-    assert [changed(opened, settings).evaluation.shown.matrix.rows for settings in (kept, dropped)] == [6, 5]
+    assert [changed(opened, settings).evaluation.shown.matrix.cases for settings in (kept, dropped)] == [6, 5]
 
 
 def test_a_file_read_as_one_column_leads_to_the_separator(saved_as_csv):
@@ -92,4 +92,4 @@ def test_a_file_read_as_one_column_leads_to_the_separator(saved_as_csv):
     assert (asked.question.place, asked.evaluation) == ("reading", None)
     assert "read as one column" in str(asked.question)
     split = changed(asked, asked.settings.but(reading=asked.settings.reading.but(separator=":")))
-    assert split.evaluation.shown.matrix.rows == 5
+    assert split.evaluation.shown.matrix.cases == 5

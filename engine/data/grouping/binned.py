@@ -55,8 +55,8 @@ def binned(cases: Cases, name: str, month_first: bool) -> Binned | None:
         codes, choices = _of_ordered(cases, column, ordered)
     if not choices:
         return None
-    sizes = np.bincount(codes, cases.counts, len(choices[0][0]))
-    choices = [choice for choice in choices if FEWEST_CASES <= sizes[choice[0]].sum() < cases.total]
+    sizes = cases.design.tally(codes, len(choices[0][0]))
+    choices = [choice for choice in choices if FEWEST_CASES <= sizes[choice[0]].sum() < cases.design.total]
     if not choices:
         return None
     picks, conditions = zip(*choices, strict=True)
@@ -68,7 +68,7 @@ def _of_labels(cases: Cases, column: Column) -> tuple[Ints, list[Choice]]:
     labels = code_labels([column], LabelRules())
     names = (*labels.names, "")
     codes = labels.codes()[cases.left_out.used()].astype(np.int16) % len(names)
-    tried = np.argsort(-np.bincount(codes, cases.counts, len(names)), kind="stable")[:_MOST_VALUES]
+    tried = np.argsort(-cases.design.tally(codes, len(names)), kind="stable")[:_MOST_VALUES]
     bins = np.full(len(names), len(tried), np.uint8)
     bins[tried] = np.arange(len(tried))
     alone = np.eye(len(tried) + 1, dtype=np.bool_)
@@ -88,7 +88,7 @@ def _of_ordered(cases: Cases, column: Column, values: NDArray[Any]) -> tuple[Int
         edges = [first_day(at, period) for at in np.unique(period_numbers(values[~unknown], period))[1:].tolist()]
         edges = edges[:: len(edges) // _MOST_VALUES + 1]
     else:
-        edges = round_quantiles(values, cases.counts, _BINS)
+        edges = round_quantiles(values, cases.design.counts, _BINS)
     codes = np.zeros(len(values), np.uint8)
     for edge in edges:  # faster than a search among so few
         codes += values >= edge

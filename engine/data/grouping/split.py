@@ -68,7 +68,9 @@ def split_rows(cases: Cases, name: str, bands: Bands, month_first: bool) -> Spli
     few, dated = not column.has_more_values_than(MOST_GROUPS), not column.is_origin and values.holds_dates
     by_value = _by_value(cases, column, month_first) if few else None
     is_time = dated or bool(by_value and by_value.parts[0].moment is not None)  # 202501 is a month
-    round_edges = round_bands(values.numbers[used], cases.counts) if values.kind == "number" and not is_time else []
+    round_edges = (
+        round_bands(values.numbers[used], cases.design.counts) if values.kind == "number" and not is_time else []
+    )
     if bands.by == "edges":
         edges = _edge_values(bands.edges)
         of_dates = isinstance(edges[0], np.datetime64)
@@ -80,7 +82,7 @@ def split_rows(cases: Cases, name: str, bands: Bands, month_first: bool) -> Spli
     elif bands.by != "values" and bands.by != "auto":
         if not dated:
             raise _no_dates(column, values)
-        split = _by_period(column, values.days[used], bands.by, cases.total)
+        split = _by_period(column, values.days[used], bands.by, cases.design.total)
     elif bands.by == "values" and (dated or round_edges):
         text = Text(
             "{column:q} has more than {limit} different values. Group it in bands, with --bands auto.",
@@ -89,7 +91,7 @@ def split_rows(cases: Cases, name: str, bands: Bands, month_first: bool) -> Spli
         )
         raise Problem(text)
     elif dated:
-        split = _by_period(column, values.days[used], None, cases.total)
+        split = _by_period(column, values.days[used], None, cases.design.total)
     elif round_edges and column.has_more_values_than(_FEW_NUMBERS):
         split = _by_edges(column, values.numbers[used], round_edges)
     elif by_value:

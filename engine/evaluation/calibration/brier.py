@@ -3,18 +3,19 @@
 import numpy as np
 
 from engine.base.array_types import Floats
+from engine.base.remembered import remembered
 from engine.evaluation.calibration.pooling import pooled_risks
 from engine.evaluation.counts.model_counts import ModelCounts
-from engine.evaluation.statistic import Fit
-from engine.evaluation.uncertainty.remembered import remembered
+from engine.evaluation.statistic import AsymptoticFit
 
 
 @remembered
-def brier_fit(model: ModelCounts) -> Fit | None:
+def brier_fit(model: ModelCounts) -> AsymptoticFit | None:
     """None with a single case."""
     assert model.losses
     rankings = list(model.class_rankings.values()) if model.losses.over_classes else [*filter(None, [model.ranking])]
-    rows, sweep = rankings[0].source, rankings[0].sweep
+    rows = rankings[0].rows
+    sweep = rankings[0].sweep
     cases = sweep.positives + sweep.negatives
     if cases < 2:
         return None
@@ -26,10 +27,10 @@ def brier_fit(model: ModelCounts) -> Fit | None:
         return np.atleast_2d((squares - mean) / cases)
 
     if model.losses.over_classes:
-        variance = rows.covariance(influence(), np.ones(len(rows.truth), np.bool_)).item() * cases
+        variance = rows.design.covariance(influence(), np.ones(len(rows.truth), np.bool_)).item() * cases
     else:
         risks = pooled_risks(sweep)
         chances = risks.chances
         squares = risks.positives * ((1 - chances) ** 2 - mean) ** 2 + risks.negatives * (chances**2 - mean) ** 2
         variance = squares.sum() / (cases - 1) / cases
-    return Fit(np.array([mean]), np.array([[variance]]), rows, influence)
+    return AsymptoticFit(np.array([mean]), np.array([[variance]]), rows, influence)

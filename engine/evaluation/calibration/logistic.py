@@ -5,9 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.base.array_types import Floats
+from engine.base.blas import reserve_blas_buffer
 from engine.evaluation.calibration.pooling import Risks, expit, logit
 from engine.evaluation.counts.ranking import Ranking
-from engine.evaluation.statistic import Fit
+from engine.evaluation.statistic import AsymptoticFit
 
 Terms = Callable[[Floats], Floats]  # from logits, one line a coefficient
 _MOST_STEPS = 60
@@ -15,13 +16,16 @@ _SETTLED = 1e-7  # the error left after a Newton step this small is about its sq
 _LONGEST_STEP = 20.0
 
 
-def regress(ranking: Ranking, risks: Risks, terms: Terms, slope_held: bool = False) -> Fit | None:
+def regress(ranking: Ranking, risks: Risks, terms: Terms, slope_held: bool = False) -> AsymptoticFit | None:
     """With `slope_held`, the logit itself is added to the terms. None where no finite coefficients fit best."""
     found = _maximise(terms(risks.logits), risks.logits if slope_held else 0.0, risks)
     if found is None:
         return None
     coefficients, covariance = found
-    rows, score, positive, sign = ranking.source, ranking.score, ranking.positive, ranking.sweep.sign
+    rows = ranking.rows
+    score = ranking.score
+    positive = ranking.positive
+    sign = ranking.sweep.sign
     fits_the_certain = risks.certain > 0
 
     def influence() -> Floats:
@@ -32,7 +36,7 @@ def regress(ranking: Ranking, risks: Risks, terms: Terms, slope_held: bool = Fal
         predicted = expit(np.einsum("a,ar->r", coefficients, x) + (logits if slope_held else 0))
         return np.asarray(np.einsum("ab,br->ar", covariance, x) * ((rows.truth == positive) - predicted) * fitted_to)
 
-    return Fit(coefficients, covariance, rows, influence)
+    return AsymptoticFit(coefficients, covariance, rows, influence)
 
 
 def _maximise(x: Floats, offset: Floats | float, risks: Risks) -> tuple[Floats, Floats] | None:
@@ -55,18 +59,17 @@ def _maximise(x: Floats, offset: Floats | float, risks: Risks) -> tuple[Floats, 
         step *= min(1, max(_LONGEST_STEP, np.abs(coefficients).max()) / length)
         while (tried := likelihood(coefficients + step))[0] < best - 1e-12 * abs(best):
             step /= 2
-        coefficients, (best, fitted) = coefficients + step, tried
+        coefficients = coefficients + step
+        best, fitted = tried
     return None
 
 
 def _inverse(information: Floats) -> Floats | None:
-    """Gauss-Jordan, or None if singular. np.linalg would start OpenBLAS, which ends a process short of memory."""
-    size = len(information)
-    both = np.hstack([information, np.eye(size)])
-    for place in range(size):
-        if not both[place, place] > max(1e-12 * information[place, place], 1e-100):
-            return None
-        pivot = both[place] / both[place, place]
-        both -= np.outer(both[:, place], pivot)
-        both[place] = pivot
-    return both[:, size:]
+    """Return the inverse of an information matrix, or None if a term is all but a combination of the earlier ones."""
+    reserve_blas_buffer()
+    try:
+        pivots = np.linalg.cholesky(information).diagonal() ** 2
+        is_regular = (pivots > np.maximum(1e-12 * information.diagonal(), 1e-100)).all()
+        return np.linalg.inv(information) if is_regular else None
+    except np.linalg.LinAlgError:
+        return None

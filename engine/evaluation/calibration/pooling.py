@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base.array_types import Flags, Floats, Ints
+from engine.base.remembered import remembered
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.uncertainty.remembered import remembered
 
 MOST_UNPOOLED = 100_000  # different probabilities
 POOL_WIDTH = 1 / 4096  # of a logit. Pooling moves no case by more than half of it.
@@ -36,7 +36,8 @@ class Risks:
     @property
     def separated(self) -> bool:
         """Whether one cut-off parts the classes, ties on it aside. No finite slope then fits best."""
-        own, others = self.logits[self.positives > 0], self.logits[self.negatives > 0]
+        own = self.logits[self.positives > 0]
+        others = self.logits[self.negatives > 0]
         return not len(own) or not len(others) or bool(own[0] >= others[-1] or others[0] >= own[-1])
 
     def take(self, kept: Flags) -> "Risks":
@@ -49,11 +50,17 @@ class Risks:
 
 
 def logit(chances: Floats) -> Floats:
+    """Return ln(p / (1 − p)), which is infinite for 0 and 1.
+
+    `scipy.special` has this and `expit`, but importing it would add a fifth of a second to every evaluation of a
+    probability, which needs nothing else of SciPy.
+    """
     with np.errstate(divide="ignore"):
         return np.asarray(np.log(chances) - np.log1p(-chances))
 
 
 def expit(logits: Floats) -> Floats:
+    """Return 1 / (1 + exp(−x)), the inverse of `logit`."""
     with np.errstate(over="ignore"):
         return np.asarray(1 / (1 + np.exp(-logits)))
 

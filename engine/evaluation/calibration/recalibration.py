@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base.array_types import Floats
+from engine.base.remembered import remembered
 from engine.evaluation.calibration.logistic import regress
 from engine.evaluation.calibration.pooling import Risks, pooled_risks
 from engine.evaluation.counts.ranking import Ranking
-from engine.evaluation.statistic import Fit
-from engine.evaluation.uncertainty.remembered import remembered
+from engine.evaluation.statistic import AsymptoticFit
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,16 +20,18 @@ class Recalibration:
     expected: float
     chance_variance: float  # of the number observed, were the probabilities right
     certain: int
-    ratio: Fit | None
-    intercept: Fit | None
-    slope: Fit | None
+    ratio: AsymptoticFit | None
+    intercept: AsymptoticFit | None
+    slope: AsymptoticFit | None
 
 
 @remembered
 def recalibration(ranking: Ranking) -> Recalibration:
     risks = pooled_risks(ranking.sweep)
-    chances, inner = risks.chances, risks.take(np.isfinite(risks.logits))
-    expected, both = float((risks.cases * chances).sum()), inner.positives.any() and inner.negatives.any()
+    chances = risks.chances
+    inner = risks.take(np.isfinite(risks.logits))
+    expected = float((risks.cases * chances).sum())
+    both = inner.positives.any() and inner.negatives.any()
     return Recalibration(
         ranking.sweep.positives,
         expected,
@@ -41,9 +43,12 @@ def recalibration(ranking: Ranking) -> Recalibration:
     )
 
 
-def _ratio(ranking: Ranking, risks: Risks, expected: float) -> Fit:
+def _ratio(ranking: Ranking, risks: Risks, expected: float) -> AsymptoticFit:
     """By the delta method, in which the number expected varies with the sample too."""
-    rows, score, positive, sign = ranking.source, ranking.score, ranking.positive, ranking.sweep.sign
+    rows = ranking.rows
+    score = ranking.score
+    positive = ranking.positive
+    sign = ranking.sweep.sign
     ratio = ranking.sweep.positives / expected
 
     def moved(truth: Floats | int, chances: Floats) -> Floats:
@@ -54,4 +59,4 @@ def _ratio(ranking: Ranking, risks: Risks, expected: float) -> Fit:
 
     chances = risks.chances
     variance = (risks.positives * moved(1, chances) ** 2 + risks.negatives * moved(0, chances) ** 2).sum()
-    return Fit(np.array([ratio]), np.array([[variance]]), rows, influence)
+    return AsymptoticFit(np.array([ratio]), np.array([[variance]]), rows, influence)

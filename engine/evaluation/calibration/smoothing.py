@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 
 from engine.base.array_types import Floats
+from engine.base.remembered import remembered
 from engine.evaluation.calibration.logistic import regress
 from engine.evaluation.calibration.pooling import Risks, expit, logit, pooled_risks
 from engine.evaluation.counts.ranking import Ranking
-from engine.evaluation.statistic import Fit
+from engine.evaluation.statistic import AsymptoticFit
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.evaluation.uncertainty.remembered import remembered
 
 _FEWEST_VALUES = 8  # different probabilities. With fewer, a curve would only join the dots.
 # The cases that the rarer class needs, and the quantiles at which the knots then stand. With no knots it is a line.
@@ -29,7 +29,7 @@ class SmoothCalibration:
 
 @dataclass(frozen=True, eq=False)
 class _Spline:
-    fit: Fit
+    fit: AsymptoticFit
     chances: Floats  # where it is drawn
     terms: Floats  # there
 
@@ -38,17 +38,16 @@ def smooth_calibration(ranking: Ranking, uncertainty: Uncertainty) -> SmoothCali
     """None with too few cases or different probabilities, or where the score separates the classes."""
     if (spline := _spline(ranking)) is None:
         return None
-    logits, half = (
-        np.einsum("a,ap->p", spline.fit.values, spline.terms),
-        uncertainty.half_widths(spline.fit, spline.terms),
-    )
+    logits = np.einsum("a,ap->p", spline.fit.values, spline.terms)
+    half = uncertainty.half_widths(spline.fit, spline.terms)
     band = None if half is None else (expit(logits - half), expit(logits + half))
     return SmoothCalibration(spline.chances, expit(logits), band)
 
 
 @remembered
 def _spline(ranking: Ranking) -> _Spline | None:
-    risks, rarer = pooled_risks(ranking.sweep), min(ranking.sweep.positives, ranking.sweep.negatives)
+    risks = pooled_risks(ranking.sweep)
+    rarer = min(ranking.sweep.positives, ranking.sweep.negatives)
     finite = risks.logits[np.isfinite(risks.logits)]
     if len(finite) < _FEWEST_VALUES or risks.separated:
         return None

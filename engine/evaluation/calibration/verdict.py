@@ -10,7 +10,7 @@ from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Joined, Text
 from engine.evaluation.calibration.recalibration import Recalibration, recalibration
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.statistic import Fit
+from engine.evaluation.statistic import AsymptoticFit
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.intervals import Z
 from engine.evaluation.uncertainty.significance import normal_p
@@ -33,7 +33,8 @@ class _Fault:
 
 def calibration_sentence(model_result: ModelResult) -> Text:
     assert model_result.model.ranking
-    found, faults = recalibration(model_result.model.ranking), _faults(model_result)
+    found = recalibration(model_result.model.ranking)
+    faults = _faults(model_result)
     telling = [fault for fault in faults if fault.matters and fault.p < _LIKELY]
     if telling:
         return Joined(*map(_stated, telling))
@@ -88,10 +89,13 @@ def _counted(model_result: ModelResult, found: Recalibration) -> Text:
 
 def _level(model_result: ModelResult, found: Recalibration) -> _Fault | None:
     """A likelihood ratio test, since the normal one raises false alarms where very few cases are expected."""
-    cases, observed, expected = model_result.matrix.cases, found.observed, found.expected
+    cases = model_result.matrix.cases
+    observed = found.observed
+    expected = found.expected
     if found.ratio is None or not found.chance_variance or not 0 < expected < cases:
         return None
-    half, independent = model_result.uncertainty.half_widths(found.ratio, np.ones((1, 1))), found.ratio.covariance
+    half = model_result.uncertainty.half_widths(found.ratio, np.ones((1, 1)))
+    independent = found.ratio.covariance
     if half is None:
         return None
     design_effect = max(1.0, (half.item() / Z) ** 2 / independent.item()) if independent.item() else 1.0
@@ -104,14 +108,16 @@ def _level(model_result: ModelResult, found: Recalibration) -> _Fault | None:
     return _Fault(normal_p(z), matters, name, _counted(model_result, found))
 
 
-def _spread(fit: Fit | None, uncertainty: Uncertainty) -> _Fault | None:
+def _spread(fit: AsymptoticFit | None, uncertainty: Uncertainty) -> _Fault | None:
     half = uncertainty.half_widths(fit, np.array([[0.0], [1.0]])) if fit else None
     if fit is None or half is None or not half.item():
         return None
     slope = float(fit.values[-1])
     if slope < 1:
-        name, evidence = Text("too extreme"), Text("spread too widely (slope {slope:ratio})", slope=slope)
+        name = Text("too extreme")
+        evidence = Text("spread too widely (slope {slope:ratio})", slope=slope)
     else:
-        name, evidence = Text("too cautious"), Text("spread too little (slope {slope:ratio})", slope=slope)
+        name = Text("too cautious")
+        evidence = Text("spread too little (slope {slope:ratio})", slope=slope)
     harmless = _HARMLESS_SLOPES[0] <= slope <= _HARMLESS_SLOPES[1]
     return _Fault(normal_p(Z * (slope - 1) / half.item()), not harmless, name, evidence)

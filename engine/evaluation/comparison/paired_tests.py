@@ -84,10 +84,13 @@ class Comparison:
 
 def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[Comparison]:
     """Each pair, in the order given. Typed matrices have no rows to pair."""
-    model_results, rows, costs = evaluation.model_results, evaluation.sample.rows, evaluation.costs
+    model_results = evaluation.model_results
+    rows = evaluation.sample.rows
+    costs = evaluation.costs
     if rows is None or len(model_results) < 2:
         return []
-    uncertainty, variances = evaluation.uncertainty, _auc_difference_variances(evaluation, checkpoint)
+    uncertainty = evaluation.uncertainty
+    variances = _auc_difference_variances(evaluation, checkpoint)
     priced = model_results[0].matrix
     possible = _possible_differences(priced.possible)
     decided = []
@@ -117,7 +120,8 @@ def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[
 
 def _auc_difference_variances(evaluation: Evaluation, checkpoint: Checkpoint) -> Floats:
     """NaN for a pair in which a model has no AUC interval."""
-    rankings, uncertainty = [model.ranking for model in evaluation.sample.models], evaluation.uncertainty
+    rankings = [model.ranking for model in evaluation.sample.models]
+    uncertainty = evaluation.uncertainty
     variances = np.full((len(rankings), len(rankings)), np.nan)
     scored = {place: r for place, r in enumerate(rankings) if r and uncertainty.auc_variance(r) is not None}
     by_class = {
@@ -141,10 +145,12 @@ def _auc_difference_variances(evaluation: Evaluation, checkpoint: Checkpoint) ->
 
 
 def _delong(first: ModelResult, second: ModelResult, variance: float) -> DeLong | None:
-    first_auc, second_auc = auc_of(first).value, auc_of(second).value
+    first_auc = auc_of(first).value
+    second_auc = auc_of(second).value
     if math.isnan(variance) or first_auc is None or second_auc is None:
         return None
-    difference, error = first_auc - second_auc, math.sqrt(variance)
+    difference = first_auc - second_auc
+    error = math.sqrt(variance)
     z = difference / error if error else None if difference else 0.0
     interval = (max(-1.0, difference - Z * error), min(1.0, difference + Z * error))
     return DeLong(difference, interval, z, None if z is None else normal_p(z))

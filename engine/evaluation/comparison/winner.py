@@ -66,7 +66,8 @@ def judge(pairs: Sequence[Comparison]) -> list[Verdict]:
 
 
 def beats_no_model(model: ModelResult, criterion: Criterion) -> bool:
-    matrix, auc = model.matrix, auc_of(model)
+    matrix = model.matrix
+    auc = auc_of(model)
     if criterion == "cost":
         return matrix.total_cost < min(matrix.fixed_answer_costs)
     if criterion == "auc":
@@ -84,7 +85,8 @@ def _cost_lead(pair: Comparison) -> Lead | None:
 def _auc_lead(pair: Comparison) -> Lead | None:
     if delong := pair.delong:
         return _lead("auc", pair, delong.difference, delong.interval, delong.p, delong.p_holm)
-    first, second = auc_of(pair.first).value, auc_of(pair.second).value
+    first = auc_of(pair.first).value
+    second = auc_of(pair.second).value
     return None if first is None or second is None else _lead("auc", pair, first - second, None, None, None)
 
 

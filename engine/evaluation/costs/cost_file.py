@@ -48,9 +48,13 @@ def read_costs(
         place = find(label)
         return label if place is None else names[place]
 
-    named_rows, named_columns = tuple(map(named, row_labels)), tuple(map(named, column_labels))
-    needed, places = np.array([find(label) is not None for label in row_labels], np.bool_), np.array(rows, np.int64)
-    given, cells, is_large = np.empty((len(columns), len(rows))), [], len(rows) * len(columns) > _MOST_CELLS
+    named_rows = tuple(map(named, row_labels))
+    named_columns = tuple(map(named, column_labels))
+    needed = np.array([find(label) is not None for label in row_labels], np.bool_)
+    places = np.array(rows, np.int64)
+    given = np.empty((len(columns), len(rows)))
+    cells = []
+    is_large = len(rows) * len(columns) > _MOST_CELLS
     for costs, column, predicted in zip(given, columns, named_columns, strict=True):
         numbers = read_numbers(table, column)
         if any(finding.code == "number_ambiguous" for finding in numbers.findings):
@@ -74,7 +78,8 @@ def _may_hold_shares(column: Column) -> bool:
 
 def _label(cell: str, find: LabelFinder) -> str:
     """Without the apostrophe that an export puts before text such as =1+1, unless it is the class's own."""
-    label, bare = cell.strip(), unguarded(cell.strip())
+    label = cell.strip()
+    bare = unguarded(cell.strip())
     return label if find(bare) is None and find(label) is not None else bare
 
 

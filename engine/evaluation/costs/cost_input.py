@@ -22,7 +22,8 @@ def costs_from_source(source: Source, evaluation: Evaluation) -> Costs:
     # A file with one class only is given a second by name, which needs no costs if nothing can answer it.
     can_answer = any(o.model.sweep or o.matrix.right < o.matrix.cases for o in evaluation.model_results)
     answers = matrix.names if can_answer or len(true) > 1 else true
-    table, setup = read_table(source), evaluation.settings.setup
+    table = read_table(source)
+    setup = evaluation.settings.setup
     names = matrix.names
     if evaluation.classes.merged and not any(name.strip().startswith(REST_SIGN) for name in table.names):
         true = answers = names = evaluation.classes.unmerged  # it prices the classes one by one
@@ -53,7 +54,8 @@ def entered_costs(
 def _by_name(block: list[list[str]], evaluation: Evaluation) -> Mapping[tuple[int, int], str]:
     find = LabelFinder(evaluation.classes.names, evaluation.settings.setup.labels)
     (corner, *header), *lines = block
-    rows, columns = [find(line[0]) for line in lines], [find(cell) for cell in header]
+    rows = [find(line[0]) for line in lines]
+    columns = [find(cell) for cell in header]
     if not rows or not columns or None in rows or None in columns or _is_number(corner):
         return {}
     return {

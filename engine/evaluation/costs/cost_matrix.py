@@ -84,7 +84,8 @@ def _lay_table(matrix: Floats, table: CostTable, find: LabelFinder, own: set[str
         in_order = sorted(range(len(labels)), key=lambda at: labels[at] in own)
         return [(at, place) for at in in_order if (place := find(labels[at])) is not None]
 
-    given, (columns, answers) = _unpacked(table), np.array(found(table.predicted), np.int64).reshape(-1, 2).T
+    given = _unpacked(table)
+    columns, answers = np.array(found(table.predicted), np.int64).reshape(-1, 2).T
     for row, true in found(table.true):
         costs = given[row, columns]
         listed = ~np.isnan(costs)
@@ -97,7 +98,8 @@ def share_matrix(costs: Costs, names: Sequence[str], rules: LabelRules) -> Float
     """The share of a case's amount that each answer costs as well. None where no answer has one."""
     if not costs.shares:
         return None
-    matrix, shares = np.zeros((len(names), len(names))), {(t, p): share for t, p, share in costs.shares}
+    matrix = np.zeros((len(names), len(names)))
+    shares = {(t, p): share for t, p, share in costs.shares}
     for place, (true, predicted, _) in _placed(costs, names, rules):
         matrix[place] = shares.get((true, predicted), 0)
     return matrix if matrix.any() else None

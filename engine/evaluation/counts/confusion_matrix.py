@@ -16,12 +16,12 @@ from engine.evaluation.counts.sweep import Sweep
 
 @dataclass(frozen=True, eq=False)
 class ConfusionMatrix:
-    """Rows are the true class and columns the predicted class, in the counts and the costs alike."""
+    """The counts and costs of one set of answers. In both, a line is a true class and a column an answer."""
 
     names: tuple[str, ...]
     counts: Ints
     costs: Floats
-    source: Rows | None = None  # None for a typed matrix
+    rows: Rows | None = None  # those that were counted; None for a typed matrix
     decided: Callable[[], Ints] | None = None  # each of those rows' answer
     possible_costs: Floats | None = None  # of every answer to its cases, where it holds only some of the classes
     shares: Floats | None = None  # of each case's amount, which its answer costs on top of `costs`
@@ -40,10 +40,6 @@ class ConfusionMatrix:
     def cases(self) -> int:
         return sum(self.true_totals)
 
-    @property
-    def rows(self) -> int:
-        return self.cases
-
     @cached_property
     def right(self) -> int:
         return int(np.trace(self.counts))
@@ -54,26 +50,28 @@ class ConfusionMatrix:
 
     @cached_property
     def has_own_costs(self) -> bool:
+        """Whether the costs are other than the default of 0 when right and 1 when wrong."""
         return self.shares is not None or not np.array_equal(self.costs, default_costs(len(self.costs)))
 
     @cached_property
     def amounts(self) -> Floats:
-        """At stake in each cell."""
-        assert self.source and self.source.amounts is not None
-        return self._at_cut(self.cut[0].amounts) if self.cut else self._over_rows(self.source.amounts)
+        """The sum of the amounts at stake in each cell."""
+        assert self.rows
+        return self._at_cut(self.cut[0].amounts) if self.cut else self._over_rows(self.rows.design.amounts)
 
     @cached_property
     def amount_powers(self) -> list[Floats]:
-        """The sums of their squares and of their cubes."""
-        assert self.source and self.source.amounts is not None
+        """The sum of the squares of the amounts in each cell, and the sum of their cubes."""
+        assert self.rows
         if self.cut and self.cut[0].rows:
             return list(map(self._at_cut, self.cut[0].rows.amount_powers))
-        squares = self.source.amounts**2
-        return [self._over_rows(squares), self._over_rows(squares * self.source.amounts)]
+        amounts = self.rows.design.amounts
+        squares = amounts**2
+        return [self._over_rows(squares), self._over_rows(squares * amounts)]
 
     @cached_property
     def typical_costs(self) -> Floats:
-        """Of each answer to a case with the mean amount."""
+        """The cost of each answer to a case that has the mean amount."""
         return self.costs if self.shares is None else self.costs + self.shares * (self.amounts.sum() / self.cases)
 
     @property
@@ -83,6 +81,7 @@ class ConfusionMatrix:
 
     @cached_property
     def cell_costs(self) -> Floats:
+        """The total cost of each cell: count × fixed cost + amounts × share."""
         fixed = self.counts * self.costs
         return fixed if self.shares is None else fixed + self.amounts * self.shares
 
@@ -98,19 +97,18 @@ class ConfusionMatrix:
             costs += self.amounts.sum(axis=1, keepdims=True) * self.shares
         return list(costs.sum(axis=0).tolist())
 
-    def priced_like(self, other: "ConfusionMatrix") -> bool:
-        own, others = ([m.costs] if m.shares is None else [m.costs, m.shares] for m in (self, other))
-        return np.array_equal(own, others)
-
     def _at_cut(self, running: tuple[Floats, Floats] | None) -> Floats:
+        """Return each cell's sum of a value, from its running sums over the positives and the negatives."""
         assert self.cut and running
-        cells, step = np.zeros(self.counts.shape), self.cut[1]
+        cells = np.zeros(self.counts.shape)
+        step = self.cut[1]
         cells[:2, :2] = [(flagged[step], flagged[-1] - flagged[step]) for flagged in running]
         return cells
 
     def _over_rows(self, values: Floats) -> Floats:
-        assert self.source and self.decided
-        return self.source.cell_sums(self.decided(), len(self.names), values)
+        """Return each cell's sum of a value, by passing over the rows."""
+        assert self.rows and self.decided
+        return self.rows.cell_sums(self.decided(), len(self.names), values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +120,7 @@ class OneVsRest:
     model: ModelCounts | None = None
 
     def against_rest(self, place: int) -> "OneVsRest":
+        """Return the same matrix as seen from another class, to which the model's scores do not apply."""
         return replace(self, positive=place, model=None)
 
     @property
@@ -150,6 +149,7 @@ class OneVsRest:
 
     @property
     def tn(self) -> int:
+        """The true negatives. Where only two classes can be true, a third answer is not one of them."""
         if self.matrix.two_way and self.place < 2:
             return int(self.matrix.counts[1 - self.place, 1 - self.place])
         return self.negatives - self.fp
@@ -160,5 +160,6 @@ class OneVsRest:
 
     @property
     def place(self) -> int:
+        """The positive class's place in the matrix, for a view that has one."""
         assert self.positive is not None
         return self.positive

@@ -5,33 +5,44 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base.findings import Finding, Severity
+from engine.base.problems import Problem
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Joined, Text
 from engine.data.cases import Cases
 from engine.data.classes import Classes, typed_classes
+from engine.data.labels import label_key
 from engine.data.matrix_file import matrix_finding
+from engine.data.sample_design import SampleDesign
 from engine.evaluation.counts.model_counts import ModelCounts, count_model
 from engine.evaluation.counts.rows import Rows
-from engine.evaluation.counts.typed_matrices import check_matrices
 from engine.settings import Setup, TypedMatrices
 
 
 @dataclass(frozen=True, eq=False)
 class Counts:
+    """The counts of every model on one sample, which may be a table's cases or typed matrices."""
+
     classes: Classes
     models: tuple[ModelCounts, ...]
     cases: Cases | None  # None for typed matrices
     findings: tuple[Finding, ...]
     rows: Rows | None = None
 
+    @property
+    def design(self) -> SampleDesign:
+        """What is known about the sample. Typed matrices have a plain design of no rows."""
+        return self.rows.design if self.rows else SampleDesign(0)
+
 
 def count_cases(cases: Cases, checkpoint: Checkpoint = unwatched) -> Counts:
-    rows = Rows.of(cases)
+    """Count each model's answers and sort its scores."""
+    rows = Rows(cases.truth, cases.design)
     models = tuple(count_model(rows, cases.classes, predictions, checkpoint) for predictions in cases.models)
     return Counts(cases.classes, models, cases, cases.findings, rows)
 
 
 def count_matrices(typed: TypedMatrices, setup: Setup) -> Counts:
+    """Return typed matrices as counts, with a warning if their true totals differ."""
     check_matrices(typed)
     matrices = {name: np.array(counts, np.int64) for name, counts in typed.matrices}
     totals = {name: counts.sum(axis=1).tolist() for name, counts in matrices.items()}
@@ -49,3 +60,19 @@ def count_matrices(typed: TypedMatrices, setup: Setup) -> Counts:
         )
         findings += (Finding("class_totals_differ", Severity.WARNING, text),)
     return Counts(classes, models, None, findings)
+
+
+def check_matrices(typed: TypedMatrices) -> None:
+    """Raise a Problem unless each typed matrix is square, has some counts, and has names of its own."""
+    size = len(typed.classes)
+    class_names = {label_key(name) for name in typed.classes} - {""}
+    if size < 2 or len(class_names) < size:
+        raise Problem(Text("A matrix needs at least two classes, each with a name of its own."))
+    matrix_names = {name.strip() for name, _ in typed.matrices} - {""}
+    if not typed.matrices or len(matrix_names) < len(typed.matrices):
+        raise Problem(Text("Give each matrix a name of its own."))
+    for name, counts in typed.matrices:
+        if len(counts) != size or any(len(row) != size for row in counts):
+            raise Problem(Text("The matrix {name:q} needs one row and one column for each class.", name=name))
+        if not any(map(any, counts)):
+            raise Problem(Text("The matrix {name:q} has no counts yet. Type them in.", name=name))

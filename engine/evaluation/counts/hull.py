@@ -6,7 +6,10 @@ from engine.base.array_types import Ints
 
 
 def convex_hull(tp: Ints, fp: Ints) -> Ints:
-    """The steps at its corners, by the monotone chain."""
+    """Return the steps at the corners of the upper convex hull of the points (FP, TP).
+
+    It uses the monotone chain: Andrew, Information Processing Letters 9 (1979).
+    """
     steps = _candidates(tp, fp)
     corners: list[tuple[int, int, int]] = []
     for step, y, x in zip(steps.tolist(), tp[steps].tolist(), fp[steps].tolist(), strict=True):
@@ -14,7 +17,7 @@ def convex_hull(tp: Ints, fp: Ints) -> Ints:
             continue  # in a training fold, a step may add only held-out cases
         while len(corners) > 1:
             (_, y0, x0), (_, y1, x1) = corners[-2:]
-            if (y1 - y0) * (x - x1) > (y - y1) * (x1 - x0):
+            if (y1 - y0) * (x - x1) > (y - y1) * (x1 - x0):  # the slope falls, so the last corner stays
                 break
             corners.pop()
         corners.append((step, y, x))
@@ -22,12 +25,17 @@ def convex_hull(tp: Ints, fp: Ints) -> Ints:
 
 
 def _candidates(tp: Ints, fp: Ints) -> Ints:
-    """For speed alone: drop the points that lie under the line between their neighbours, for as long as that pays."""
-    rises, turns = tp[1:] > tp[:-1], np.ones(len(tp), np.bool_)
+    """Return the steps that may be corners, so that the loop in Python has few to go through.
+
+    Points that lie under the line between their neighbours are dropped, for as long as that pays.
+    """
+    rises = tp[1:] > tp[:-1]
+    turns = np.ones(len(tp), np.bool_)
     turns[1:-1] = rises[:-1] & ((fp[2:] > fp[1:-1]) | ~rises[1:])
     steps = np.flatnonzero(turns)
     while len(steps) > 2:
-        rise, run = np.diff(tp[steps]).astype(np.float64), np.diff(fp[steps])
+        rise = np.diff(tp[steps]).astype(np.float64)
+        run = np.diff(fp[steps])
         keep = np.ones(len(steps), np.bool_)
         # A repeated point (no rise, no run) is dropped in favour of its first copy.
         keep[1:-1] = (rise[:-1] * run[1:] > rise[1:] * run[:-1]) | ((rise[1:] + run[1:] == 0) & (rise[:-1] > 0))

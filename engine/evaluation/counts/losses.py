@@ -12,12 +12,15 @@ from engine.evaluation.counts.sweep import Steps, Sweep
 
 @dataclass(frozen=True)
 class Losses:
+    """The sums over the cases of (probability − outcome)² and of −ln(probability of the true class)."""
+
     squared: float
     logarithmic: float  # infinite when some case's true class was given no chance
     over_classes: bool = False  # from one probability a class
 
 
 def binary_losses(sweep: Sweep) -> Losses | None:
+    """Return the losses of one class's probability, or None unless every score is from 0 to 1."""
     if not _from_0_to_1(sweep):
         return None
 
@@ -29,6 +32,11 @@ def binary_losses(sweep: Sweep) -> Losses | None:
 
 
 def losses_over_classes(rankings: Sequence[Ranking]) -> Losses | None:
+    """Return the losses of one probability a class, or None unless every row's add up to 1.
+
+    The squared error is added over the classes, so its mean runs from 0 to 2, as in Brier, Monthly Weather Review 78
+    (1950).
+    """
     sweeps = [ranking.sweep for ranking in rankings]
     if not cover_every_class(rankings) or not all(sweep.sign > 0 and _from_0_to_1(sweep) for sweep in sweeps):
         return None
@@ -44,7 +52,10 @@ def _from_0_to_1(sweep: Sweep) -> bool:
 
 
 def _scored_class_first(sweep: Sweep, at: Steps) -> tuple[Ints, Ints]:
-    """Where lower means positive, the score is the probability of the other class."""
+    """Return each step's cases of the class that the score is the probability of, and of the other.
+
+    Where lower means positive, the score is the probability of the negative class.
+    """
     return (at.positives, at.negatives) if sweep.sign > 0 else (at.negatives, at.positives)
 
 

@@ -22,6 +22,8 @@ _BLOCK = 1 << 16  # rows at a time, so that their probabilities are never copied
 
 @dataclass(frozen=True, eq=False)
 class ModelCounts:
+    """One model's matrix, rankings and losses, each where its columns allow."""
+
     name: str
     counts: Ints | None  # the matrix of its own answers; None for a score alone
     predictions: Predictions | None = None  # None for a typed matrix
@@ -37,6 +39,7 @@ class ModelCounts:
 
     @property
     def identity(self) -> str:
+        """What the settings know the model by. Its name is only for show."""
         return self.predictions.columns.id if self.predictions else self.name
 
     @property
@@ -69,31 +72,33 @@ class ModelCounts:
 
 
 def count_model(rows: Rows, classes: Classes, predictions: Predictions, checkpoint: Checkpoint) -> ModelCounts:
-    model, answers = count_scores(rows, classes, predictions, checkpoint), predictions.predicted
+    """Count a model's scores and its own answers. Among many classes, scores alone answer the best-scored one."""
+    model = count_scores(rows, classes, predictions, checkpoint)
     checkpoint(Text("Counting"))
+    answers = predictions.predicted
     if answers is None and not classes.two_way:
-        answers = _best_scored(predictions.class_scores, predictions.columns.lower_is_positive, rows.truth)
-    return (
-        model
-        if answers is None
-        else replace(model, answers=answers, counts=rows.confusion(answers, len(classes.names)))
-    )
+        answers = _best_scored(predictions, rows.truth)
+    if answers is None:
+        return model
+    return replace(model, answers=answers, counts=rows.confusion(answers, len(classes.names)))
 
 
 def count_scores(
     rows: Rows, classes: Classes, predictions: Predictions, checkpoint: Checkpoint = unwatched
 ) -> ModelCounts:
-    lower, sorting = (
-        predictions.columns.lower_is_positive,
-        Text("Sorting the scores of {name:q}", name=predictions.name),
-    )
-    by_class, ranking = {}, None
+    """Return a model's rankings and losses, without a matrix of its answers."""
+    lower = predictions.columns.lower_is_positive
+    sorting = Text("Sorting the scores of {name:q}", name=predictions.name)
+    by_class = {}
+    ranking = None
     for done, (place, score) in enumerate(sorted(predictions.class_scores.items())):
         checkpoint(sorting, done / len(predictions.class_scores))
-        by_class[place] = rank(rows, score, place, lower)
+        by_class[place] = rank(rows, score, place, lower_is_positive=lower)
     if predictions.score is not None and classes.positive is not None:
         checkpoint(sorting)
-        ranking = by_class.get(classes.positive) or rank(rows, predictions.score, classes.positive, lower)
+        ranking = by_class.get(classes.positive)
+        if ranking is None:
+            ranking = rank(rows, predictions.score, classes.positive, lower_is_positive=lower)
         if predictions.scale:
             ranking = replace(ranking, sweep=replace(ranking.sweep, scale=predictions.scale))
     if by_class and not classes.two_way:
@@ -104,22 +109,25 @@ def count_scores(
 
 
 def least_cost_decisions(class_scores: Mapping[int, Floats], rows: Rows, costs: Floats, shares: Floats | None) -> Ints:
-    """For each row, the answer whose expected cost is least."""
-    places, decided = list(class_scores), np.empty_like(rows.truth)
+    """Return, for each row, the answer with the least Σ probability of a class × cost if it is true."""
+    places = list(class_scores)
+    decided = np.empty_like(rows.truth)
     for start in range(0, len(decided), _BLOCK):
         block = slice(start, start + _BLOCK)
         chances = np.column_stack([score[block] for score in class_scores.values()])
         expected = chances @ costs[np.ix_(places, places)]
-        if shares is not None and rows.amounts is not None:
-            expected += chances @ shares[np.ix_(places, places)] * rows.amounts[block, None]
+        if shares is not None and rows.design.has_amounts:
+            expected += chances @ shares[np.ix_(places, places)] * rows.design.amounts[block, None]
         decided[block] = np.array(places)[np.argmin(expected, axis=1)]
     return decided
 
 
-def _best_scored(class_scores: Mapping[int, Floats], lower: bool, like: Ints) -> Ints:
-    best, answers = np.full(len(like), -np.inf), np.full_like(like, next(iter(class_scores)))
-    for place, score in class_scores.items():
-        signed = -score if lower else score
+def _best_scored(predictions: Predictions, like: Ints) -> Ints:
+    """Return each row's best-scored class, in an array of the same type as `like`. A tie goes to the first."""
+    best = np.full(len(like), -np.inf)
+    answers = np.full_like(like, next(iter(predictions.class_scores)))
+    for place, score in predictions.class_scores.items():
+        signed = -score if predictions.columns.lower_is_positive else score
         answers[signed > best] = place
         np.maximum(best, signed, out=best)
     return answers

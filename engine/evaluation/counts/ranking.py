@@ -12,9 +12,9 @@ from engine.evaluation.counts.sweep import Sweep
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """One class against the rest, by one score."""
+    """How one score ranks the cases of one class against the rest."""
 
-    source: Rows
+    rows: Rows
     score: Floats
     positive: int
     sweep: Sweep
@@ -23,27 +23,37 @@ class Ranking:
 
     @property
     def pairs(self) -> int:
-        """Of one positive and one negative case."""
+        """The number of pairs of one positive and one negative case."""
         return self.sweep.positives * self.sweep.negatives
 
     @property
     def auc(self) -> float | None:
+        """The area under the ROC curve: pairs won / all pairs, or None without both classes.
+
+        Source: Hanley and McNeil, Radiology 143 (1982).
+        """
         return self.pairs_won / self.pairs if self.pairs else None
 
     def flagged(self, cutoff: float | None) -> Flags:
-        """Each row's answer at a cut-off."""
+        """Return whether a cut-off flags each row. A cut-off of None flags no one."""
         if cutoff is None:
             return np.zeros(len(self.score), np.bool_)
         return self.score >= cutoff if self.sweep.sign > 0 else self.score <= cutoff
 
 
-def rank(rows: Rows, score: Floats, positive: int, lower_is_positive: bool) -> Ranking:
-    sweep = rows.sweep(score, positive, lower_is_positive)
-    won = sweep.total(lambda at: at.negatives * ((at.tp + at.tp_before) / 2))
+def rank(rows: Rows, score: Floats, positive: int, *, lower_is_positive: bool = False) -> Ranking:
+    """Sort a score, and work out its AUC and its average precision.
+
+    The average precision is the mean, over the positive cases, of TP / (TP + FP) at the step that catches each.
+    It is not interpolated, and is None with no positive case.
+    """
+    sweep = rows.sweep(score, positive, lower_is_positive=lower_is_positive)
+    pairs_won = sweep.total(lambda at: at.negatives * ((at.tp + at.tp_before) / 2))
     precisions = sweep.total(lambda at: at.positives * (at.tp / (at.tp + at.fp)))
-    return Ranking(rows, score, positive, sweep, won, precisions / sweep.positives if sweep.positives else None)
+    average_precision = precisions / sweep.positives if sweep.positives else None
+    return Ranking(rows, score, positive, sweep, pairs_won, average_precision)
 
 
 def cover_every_class(rankings: Sequence[Ranking]) -> bool:
-    """Whether each class that truly occurs has a ranking of its own."""
+    """Tell whether each class that truly occurs has a ranking of its own."""
     return sum(ranking.sweep.positives for ranking in rankings[1:]) == rankings[0].sweep.negatives

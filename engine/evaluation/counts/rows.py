@@ -1,41 +1,42 @@
-"""Where rows become cases. Every count or average over rows is made here, and all else reads the counts."""
+"""The rows' true classes with their design, and the counts that are made by passing over them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from engine.base.array_types import Flags, Floats, Ints
-from engine.data.cases import Cases
+from engine.base.array_types import Floats, Ints
+from engine.data.sample_design import SampleDesign
 from engine.data.table import code_type
-from engine.evaluation.counts.sorted_rows import SortedRows
-from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.counts.sweep import SortedRows, Sweep
 
 _MOST_CELLS = 1 << 20  # of a table with room for every combination, which grows with the cube of the classes
 
 
 @dataclass(frozen=True, eq=False)
 class JointCounts:
-    """Each combination of a truth and two models' answers that occurs, and the rows that they were counted on."""
+    """The cases with each combination of a true class and two models' answers that occurs."""
 
     cases: Ints
     truth: Ints
     first: Ints
     second: Ints
-    source: "Rows"
+    rows: "Rows"  # those that were counted
     decided: tuple[Ints, Ints]
 
     @property
     def only_one_right(self) -> tuple[int, int]:
-        first, second = self.first == self.truth, self.second == self.truth
+        """The cases that only the first model gets right, and those that only the second does."""
+        first = self.first == self.truth
+        second = self.second == self.truth
         return int(self.cases[first & ~second].sum()), int(self.cases[second & ~first].sum())
 
     def cost_differences(self, costs: Floats) -> Floats:
+        """Return, for one case of each combination, the first model's cost less the second's."""
         return costs[self.truth, self.first] - costs[self.truth, self.second]
 
     def row_differences(self, costs: Floats, shares: Floats | None) -> Floats:
-        """For one case of each row."""
-        first, second = (self.source.costs(decided, costs, shares) for decided in self.decided)
+        """Return, for one case of each row, the first model's cost less the second's."""
+        first, second = (self.rows.costs(decided, costs, shares) for decided in self.decided)
         return first - second
 
 
@@ -44,74 +45,60 @@ class Rows:
     """What is known of each row, whichever model answers it."""
 
     truth: Ints
-    counts: Ints | None = None  # how many cases each stands for. None: one
-    subjects: Ints | None = None  # codes from 0, which some of the rows need not all have
-    amounts: Floats | None = None  # of each of a row's cases
+    design: SampleDesign
 
     @classmethod
-    def of(cls, cases: Cases) -> "Rows":
-        return cls(cases.truth, cases.counts, cases.subjects, cases.amounts)
+    def plain(cls, truth: Ints) -> "Rows":
+        """Return rows that are one independent case each."""
+        return cls(truth, SampleDesign(len(truth)))
 
     def take(self, places: Ints) -> "Rows":
-        counts, subjects = (None if values is None else values[places] for values in (self.counts, self.subjects))
-        return Rows(self.truth[places], counts, subjects, None if self.amounts is None else self.amounts[places])
-
-    @cached_property
-    def cases(self) -> int:
-        return len(self.truth) if self.counts is None else int(self.counts.sum())
-
-    def weighted(self, values: Floats) -> Floats:
-        """From a value for each of a row's cases, their sum."""
-        return values if self.counts is None else values * self.counts
-
-    def tally(self, codes: Ints, size: int = 0) -> Ints:
-        """The cases that have each code, given one code a row."""
-        return np.bincount(codes, self.counts, size).astype(np.int64, copy=False)
+        return Rows(self.truth[places], self.design.take(places))
 
     def confusion(self, decided: Ints, classes: int) -> Ints:
-        return self.tally(self._cells(classes, decided), classes**2).reshape(classes, classes)
+        """Return the confusion matrix of one answer a row."""
+        return self.design.tally(self._cells(classes, decided), classes**2).reshape(classes, classes)
 
     def cell_sums(self, decided: Ints, classes: int, values: Floats) -> Floats:
-        """Of a value that each of a row's cases has."""
-        sums = np.bincount(self._cells(classes, decided), self.weighted(values), classes**2)
+        """Return the sum, in each cell of the confusion matrix, of a value that each of a row's cases has."""
+        sums = np.bincount(self._cells(classes, decided), self.design.weighted(values), classes**2)
         return sums.astype(np.float64, copy=False).reshape(classes, classes)
 
     def costs(self, decided: Ints, costs: Floats, shares: Floats | None) -> Floats:
-        """Of one case of each row."""
+        """Return the cost of one case of each row: its cell's fixed cost, plus its cell's share of its amount."""
         cells = self._cells(len(costs), decided)
         fixed = costs.ravel()[cells]
-        return fixed if shares is None or self.amounts is None else fixed + shares.ravel()[cells] * self.amounts
+        if shares is None or not self.design.has_amounts:
+            return fixed
+        return fixed + shares.ravel()[cells] * self.design.amounts
 
     def joint_counts(self, first: Ints, second: Ints, classes: int) -> JointCounts:
+        """Count the combinations of the true class and two models' answers."""
         cells = self._cells(classes, first, second)
         if classes**3 > _MOST_CELLS:
-            met, places = np.unique(cells, return_inverse=True)
-            cases = self.tally(places)
+            occurring, places = np.unique(cells, return_inverse=True)
+            cases = self.design.tally(places)
         else:
-            counts = self.tally(cells)
-            met, cases = np.flatnonzero(counts), counts[counts > 0]
-        return JointCounts(cases, met // classes**2, met // classes % classes, met % classes, self, (first, second))
+            counts = self.design.tally(cells)
+            occurring = np.flatnonzero(counts)
+            cases = counts[occurring]
+        truth, answers = np.divmod(occurring, classes**2)
+        of_first, of_second = np.divmod(answers, classes)
+        return JointCounts(cases, truth, of_first, of_second, self, (first, second))
 
-    def sweep(self, score: Floats, positive: int, lower_is_positive: bool) -> Sweep:
-        if self.counts is None and self.subjects is None and self.amounts is None:
-            return Sweep.of(score, self.truth == positive, lower_is_positive)
+    def sweep(self, score: Floats, positive: int, *, lower_is_positive: bool) -> Sweep:
+        """Return a score's sweep for one class. Only a design that is not plain needs the rows kept with it."""
+        if self.design.is_plain:
+            return Sweep.of(score, self.truth == positive, lower_is_positive=lower_is_positive)
         sign = -1 if lower_is_positive else 1
         order = np.argsort(score * -sign)
-        rows, scores = self.take(order), score[order]
+        rows = self.take(order)
+        scores = score[order]
         ends = np.flatnonzero(np.concatenate([[True], scores[1:] != scores[:-1], [True]]))
-        return Sweep.of_sorted(
-            scores, SortedRows(rows.truth == positive, ends, rows.counts, rows.subjects, rows.amounts), sign
-        )
-
-    def covariance(self, variables: Floats, members: Flags) -> Floats:
-        """Among some cases, of variables that have one value a row. np.cov would wake threads that outlast it."""
-        centred = variables.compress(members, axis=1)
-        counts = None if self.counts is None else self.counts[members]
-        centred -= np.average(centred, axis=1, weights=counts, keepdims=True)
-        weighted, cases = (centred, centred.shape[1]) if counts is None else (centred * counts, counts.sum())
-        return np.asarray(np.einsum("ar,br->ab", weighted, centred) / (cases - 1))
+        return Sweep.of_sorted(scores, SortedRows(rows.truth == positive, ends, rows.design), sign)
 
     def _cells(self, classes: int, *answers: Ints) -> Ints:
+        """Return one code a row for its true class and answers together, in the smallest type that holds it."""
         combinations = classes ** (len(answers) + 1)
         cells: Ints = self.truth.astype(np.int64 if combinations > _MOST_CELLS else code_type(combinations))
         for decided in answers:

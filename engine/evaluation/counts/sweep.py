@@ -3,21 +3,64 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.base.array_types import Flags, Floats, Ints
+from engine.data.sample_design import SampleDesign
 from engine.data.scale import Scale
+from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.hull import convex_hull
-from engine.evaluation.counts.sorted_rows import SortedRows
 
 _BLOCK = 1 << 16  # small enough for a block's temporaries to stay in the processor's cache
 _DRAWN_LEVELS = 500
 
 
 @dataclass(frozen=True, eq=False)
+class SortedRows:
+    """The rows behind a sweep, in the order in which they are flagged. A plain design needs none."""
+
+    positive: Flags
+    ends: Ints  # how many of them each step flags
+    design: SampleDesign
+
+    @property
+    def steps(self) -> Ints:
+        """The step that first flags each row."""
+        return np.repeat(np.arange(1, len(self.ends)), np.diff(self.ends))
+
+    def savings(self, costs: BinaryCosts) -> Floats:
+        """Return what flagging one case of each row saves, by costs that have shares of the amounts."""
+        assert costs.shares
+        caught = costs.extra_for_miss + costs.shares.extra_for_miss * self.design.amounts
+        alarmed = costs.extra_for_false_alarm + costs.shares.extra_for_false_alarm * self.design.amounts
+        return np.where(self.positive, caught, -alarmed)
+
+    def running(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Return, at each step, the sum of a value over the rows flagged."""
+        sums = np.zeros(len(values) + 1, np.result_type(values, np.int64))
+        np.cumsum(values, out=sums[1:])
+        return sums if len(sums) == len(self.ends) else sums[self.ends]
+
+    def running_by_class(self, values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Return, at each step, the sum of a value over the positive cases flagged, and over the negative ones."""
+        weighted = self.design.weighted(values)
+        of_positives = weighted * self.positive
+        return self.running(of_positives), self.running(weighted - of_positives)
+
+    @cached_property
+    def amount_powers(self) -> list[tuple[Floats, Floats]]:
+        """The running sums of the amounts' squares and cubes, from which a cost's interval is read at any step."""
+        amounts = self.design.amounts
+        squares = amounts * amounts
+        return [self.running_by_class(squares), self.running_by_class(squares * amounts)]
+
+
+@dataclass(frozen=True, eq=False)
 class Steps:
-    """A run of a sweep's steps, from step 1 on, with 64-bit counts. A product of two needs floats."""
+    """A run of a sweep's steps, from step 1 on. Its counts have 64 bits, so a product of two needs floats."""
 
     scores: Floats
     tp: Ints
@@ -27,17 +70,21 @@ class Steps:
 
     @property
     def positives(self) -> Ints:
-        """Those that have each step's score."""
+        """The number of positive cases that have each step's score."""
         return self.tp - self.tp_before
 
     @property
     def negatives(self) -> Ints:
+        """The number of negative cases that have each step's score."""
         return self.fp - self.fp_before
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """A *step* is a possible decision: step 0 flags no one, and each next one adds the cases of one score."""
+    """The cumulative counts of one score at every step.
+
+    A *step* is a possible decision: step 0 flags no one, and each next one adds the cases of one score.
+    """
 
     thresholds: Floats  # the different scores, rising; negated when lower means positive
     tp: Ints  # positives flagged at each step
@@ -48,7 +95,8 @@ class Sweep:
     scale: Scale | None = None  # of a score that is not plain numbers
 
     @classmethod
-    def of(cls, score: Floats, is_positive: Flags, lower_is_positive: bool = False) -> "Sweep":
+    def of(cls, score: Floats, is_positive: Flags, *, lower_is_positive: bool = False) -> "Sweep":
+        """Return the sweep of rows that are one independent case each."""
         # Sorting values is twice as fast as argsort, so the positives are sorted apart.
         sign = -1 if lower_is_positive else 1
         ordered = score * sign
@@ -70,9 +118,9 @@ class Sweep:
 
     @classmethod
     def of_sorted(cls, scores: Floats, rows: SortedRows, sign: int) -> "Sweep":
-        """`scores` are those of the rows, in their order."""
+        """Return the sweep of sorted rows, given their scores in the same order."""
         tp, fp = rows.running_by_class(np.ones(len(scores), np.int8))
-        amounts = None if rows.amounts is None else rows.running_by_class(rows.amounts)
+        amounts = rows.running_by_class(rows.design.amounts) if rows.design.has_amounts else None
         return cls(scores[rows.ends[:0:-1] - 1] * sign, tp, fp, sign, amounts, rows)
 
     @property
@@ -92,36 +140,42 @@ class Sweep:
         return self.positives > 0 and self.negatives > 0
 
     def step_at(self, cutoff: float | None) -> int:
+        """Return the step that flags the same cases as a cut-off. A cut-off of None flags no one."""
         return 0 if cutoff is None else self.last_step - int(np.searchsorted(self.thresholds, cutoff * self.sign))
 
     def cutoff(self, step: int) -> float | None:
-        """The last score that a step flags; None when it flags no one."""
+        """Return the last score that a step flags, or None when it flags no one."""
         return None if step == 0 else float(self.thresholds[self.last_step - step]) * self.sign + 0.0
 
     def cutoffs(self, steps: Ints) -> Floats:
-        """For steps from 1 on."""
+        """Return the last score that each of some steps flags. None of them may be step 0."""
         return np.asarray(self.thresholds[self.last_step - steps] * self.sign + 0.0)
 
     def counts(self, step: int) -> list[list[int]]:
-        tp, fp = int(self.tp[step]), int(self.fp[step])
+        """Return the confusion matrix at a step: [[TP, FN], [FP, TN]]."""
+        tp = int(self.tp[step])
+        fp = int(self.fp[step])
         return [[tp, self.positives - tp], [fp, self.negatives - fp]]
 
     def steps(self, after: int = 0, most: int | None = None) -> Steps:
+        """Return the steps that follow step `after`, up to `most` of them."""
         last = min(after + (most or self.last_step), self.last_step)
-        tp, fp = self.tp[after : last + 1].astype(np.int64), self.fp[after : last + 1].astype(np.int64)
+        tp = self.tp[after : last + 1].astype(np.int64)
+        fp = self.fp[after : last + 1].astype(np.int64)
         return Steps(self.thresholds[::-1][after:last] * self.sign, tp[1:], fp[1:], tp[:-1], fp[:-1])
 
     def total(self, term: Callable[[Steps], Floats | Ints]) -> float:
-        """The sum of a term over the steps. A block at a time, its temporaries take almost no memory."""
+        """Return the sum of a term over the steps, a block at a time so that it takes almost no memory."""
         return float(sum(term(self.steps(after, _BLOCK)).sum() for after in range(0, self.last_step, _BLOCK)))
 
     @cached_property
     def hull(self) -> Ints:
+        """The steps at the corners of the ROC curve's convex hull."""
         return convex_hull(self.tp, self.fp)
 
     @cached_property
     def drawn_steps(self) -> Ints:
-        """Enough steps to draw any curve true to the pixel. Never used for a number."""
+        """Enough steps to draw any curve true to the pixel. No reported number is read from them."""
         if self.last_step <= 4 * _DRAWN_LEVELS:
             return np.arange(self.last_step + 1)
         steps = [np.geomspace(1, self.last_step, 100).astype(np.int64), self.hull]
@@ -134,9 +188,10 @@ class Sweep:
         return np.unique(np.concatenate(steps))
 
     def roc(self, steps: Ints) -> tuple[Floats, Floats]:
-        """The false positive rate and the sensitivity."""
+        """Return the false positive rate and the sensitivity at some steps. A class with no cases gives 0."""
         return self.fp[steps] / max(self.negatives, 1), self.tp[steps] / max(self.positives, 1)
 
     def nearest_step(self, false_positive_rate: float, sensitivity: float) -> int:
+        """Return the drawn step that lies nearest to a point of the ROC chart."""
         x, y = self.roc(self.drawn_steps)
         return int(self.drawn_steps[np.argmin(np.hypot(x - false_positive_rate, y - sensitivity))])

@@ -75,7 +75,8 @@ class Band:
     def cumulative(self) -> tuple[float, float, float]:
         """The shares of all cases, of the positives and of the negatives that lie in it or in a band before it."""
         sweep = self.sweep
-        tp, fp = int(sweep.tp[self.last]), int(sweep.fp[self.last])
+        tp = int(sweep.tp[self.last])
+        fp = int(sweep.fp[self.last])
         return (tp + fp) / (sweep.positives + sweep.negatives), tp / sweep.positives, fp / sweep.negatives
 
     def _estimate(self, key: str) -> Estimate:
@@ -84,10 +85,12 @@ class Band:
     @cached_property
     def _as_flagged(self) -> OneVsRest:
         """Flagging this band alone makes a matrix, whose metrics and intervals are the band's."""
-        sweep, ranking, steps = self.sweep, self.model_result.model.ranking, (self.after, self.last)
+        sweep = self.sweep
+        ranking = self.model_result.model.ranking
+        steps = (self.after, self.last)
         assert ranking
-        rows = ranking.source
-        if rows.subjects is not None and not self.model_result.sample.classes.two_way:
+        rows = ranking.rows
+        if rows.design.has_subjects and not self.model_result.sample.classes.two_way:
             rows = replace(rows, truth=(rows.truth != ranking.positive).astype(rows.truth.dtype))
 
         def decided() -> Ints:
@@ -108,7 +111,8 @@ def checked_edges(edges: Sequence[float]) -> list[float]:
 
 def score_bands(model_result: ModelResult) -> list[Band]:
     """From the band that points most to the positive class. An edge belongs to the band above it."""
-    sweep, edges = model_result.model.sweep, model_result.edges
+    sweep = model_result.model.sweep
+    edges = model_result.edges
     assert sweep and sweep.has_both_classes
     if not edges:
         return [Band(model_result, *steps) for steps in pairwise(tenths(sweep))]

@@ -25,10 +25,6 @@ class CalibrationBin:
     def observed(self) -> float:
         return self.positives / self.cases
 
-    @property
-    def rows(self) -> int:
-        return self.cases
-
 
 def calibration(sweep: Sweep) -> list[CalibrationBin]:
     """For scores that are probabilities. Empty bins are left out."""

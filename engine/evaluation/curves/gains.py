@@ -15,10 +15,6 @@ class Gain:
     share_caught: float
 
     @property
-    def share_of_rows(self) -> float:
-        return self.share_of_cases
-
-    @property
     def lift(self) -> float:
         return self.share_caught / self.share_of_cases
 

@@ -6,7 +6,9 @@ from engine.base.array_types import Floats, Ints
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.uncertainty.intervals import wilson
 
-_RESAMPLES, _POINTS, _SEED = 1000, 200, 1
+_RESAMPLES = 1000
+_POINTS = 200
+_SEED = 1
 
 
 def roc_band(sweep: Sweep) -> tuple[Floats, Floats, Floats]:
@@ -15,7 +17,8 @@ def roc_band(sweep: Sweep) -> tuple[Floats, Floats, Floats]:
     A stratified percentile bootstrap, never narrower than Wilson's interval, since resampling
     alone gives no width where every positive is caught.
     """
-    random, steps = np.random.default_rng(_SEED), sweep.drawn_steps
+    random = np.random.default_rng(_SEED)
+    steps = sweep.drawn_steps
     rates = np.linspace(0, 1, _POINTS + 1)[1:-1]
 
     def resampled(flagged: Ints) -> Floats:

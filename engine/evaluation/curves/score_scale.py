@@ -31,7 +31,8 @@ def finite_range(sweep: Sweep) -> tuple[float, float]:
     """The lowest and highest finite score, set apart if they are the same."""
     ends = np.concatenate([sweep.thresholds[:2], sweep.thresholds[-2:]]) * sweep.sign
     finite = ends[np.abs(ends) < 1e300].tolist() or [0.0]
-    low, high = min(finite), max(finite)
+    low = min(finite)
+    high = max(finite)
     margin = 0.0 if high - low > 1e-9 * abs(high) else max(0.5, abs(high) / 2)
     return low - margin, high + margin
 
@@ -41,7 +42,8 @@ def score_scale(sweep: Sweep) -> ScoreScale:
     if low < 0 or sweep.last_step < _FEWEST_VALUES:
         return ScoreScale(low, high)
     steps = sweep.drawn_steps
-    scores, cases = sweep.cutoffs(steps[1:])[:: -sweep.sign], np.diff(sweep.tp[steps] + sweep.fp[steps])[:: -sweep.sign]
+    scores = sweep.cutoffs(steps[1:])[:: -sweep.sign]
+    cases = np.diff(sweep.tp[steps] + sweep.fp[steps])[:: -sweep.sign]
 
     def quantile(share: float, above: float = -np.inf) -> float:
         below = np.cumsum(cases * (scores > above))

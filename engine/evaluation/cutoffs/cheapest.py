@@ -5,9 +5,9 @@ from typing import overload
 import numpy as np
 
 from engine.base.array_types import Floats, Ints
+from engine.base.remembered import remembered
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.uncertainty.remembered import remembered
 
 TIE = 1e-12
 
@@ -28,11 +28,7 @@ def cost_at(sweep: Sweep, binary_costs: BinaryCosts, steps: Ints | slice | int) 
 def cheapest_step(sweep: Sweep, binary_costs: BinaryCosts) -> int:
     """Return the first step with the least total cost."""
     if binary_costs.shares:
-        found = _found_by_amounts(sweep)
-        if binary_costs not in found:
-            costs = cost_at(sweep, binary_costs, slice(None))
-            found[binary_costs] = int(np.argmax(costs <= costs.min() + TIE * np.abs(costs).max()))
-        return found[binary_costs]
+        return _cheapest_by_amounts(sweep, binary_costs)
     # Where a mistake costs no more than the right answer, the best step need not lie on the hull.
     steps = sweep.hull if binary_costs.mistakes_cost_more else np.arange(sweep.last_step + 1)
     miss = binary_costs.extra_for_miss
@@ -49,6 +45,7 @@ def costs_at_prevalence(sweep: Sweep, binary_costs: BinaryCosts, prevalence: flo
 
 
 @remembered
-def _found_by_amounts(sweep: Sweep) -> dict[BinaryCosts, int]:
-    """Return a sweep's memory of its cheapest steps, since amounts take a pass that a drag must not repeat."""
-    return {}
+def _cheapest_by_amounts(sweep: Sweep, binary_costs: BinaryCosts) -> int:
+    """Return the first cheapest step by pricing every step, which a drag must not repeat."""
+    costs = cost_at(sweep, binary_costs, slice(None))
+    return int(np.argmax(costs <= costs.min() + TIE * np.abs(costs).max()))

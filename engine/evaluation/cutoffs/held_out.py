@@ -1,14 +1,13 @@
 """The folds of a cut-off's cross-validation, as places on the score's sweep, so that no fold is sorted again."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from engine.base.array_types import Flags, Floats, Ints
-from engine.evaluation.counts.sorted_rows import SortedRows
-from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.counts.sweep import SortedRows, Sweep
 from engine.evaluation.folds import MOST_ASSIGNED_SINGLY, assign_by_score, assign_folds
 from engine.settings.learning import ValidationPlan
 
@@ -59,15 +58,15 @@ def _fold_count(sweep: Sweep) -> int:
     """Return FOLDS, or fewer where a class has too few cases or subjects to give each fold one."""
     rows = sweep.rows
     limits = [FOLDS, sweep.positives, sweep.negatives]
-    if rows and rows.subjects is not None:
-        limits += [int(np.count_nonzero(np.bincount(rows.subjects[members]))) for members in _classes(rows)]
+    if rows and rows.design.has_subjects:
+        limits += [int(np.count_nonzero(np.bincount(rows.design.subjects[members]))) for members in _classes(rows)]
     return min(limits)
 
 
 def _needs_rows(sweep: Sweep, rows: SortedRows) -> bool:
     """Tell whether cases cannot be assigned one by one: they belong to subjects, or are too many to list."""
-    is_huge = rows.counts is not None and sweep.positives + sweep.negatives > MOST_ASSIGNED_SINGLY
-    return is_huge or rows.subjects is not None
+    is_huge = rows.design.is_counted and sweep.positives + sweep.negatives > MOST_ASSIGNED_SINGLY
+    return is_huge or rows.design.has_subjects
 
 
 @lru_cache(maxsize=1)
@@ -79,31 +78,31 @@ def _places(positives: int, negatives: int, folds: int) -> list[list[Ints]]:
 
 def _amounts_in_order(rows: SortedRows) -> Iterator[Floats]:
     """Yield the amounts of each class's cases. Equal scores go by amount, so that the file's order plays no part."""
-    assert rows.amounts is not None
+    design = rows.design
     order: Ints | slice = slice(None)
-    if len(rows.ends) <= len(rows.amounts):  # some rows share a score
-        within_step = (rows.amounts - rows.amounts.min()) / (np.ptp(rows.amounts) or 1)
+    if len(rows.ends) <= design.size:  # some rows share a score
+        within_step = (design.amounts - design.amounts.min()) / (np.ptp(design.amounts) or 1)
         order = np.argsort(2 * rows.steps + within_step)
-    amounts = rows.amounts[order]
+    design = design.take(order)
     positive = rows.positive[order]
     for members in (positive, ~positive):
-        own = amounts.compress(members)
-        yield own if rows.counts is None else np.repeat(own, rows.counts[order][members])
+        of_class = design.take(np.flatnonzero(members))
+        yield of_class.repeated(of_class.amounts)
 
 
 def _folds_by_row(rows: SortedRows, folds: int, *, with_amounts: bool) -> Iterator[tuple[HeldOut, HeldOut]]:
-    (assignment,) = assign_folds(rows.positive.astype(np.int8), ValidationPlan(folds=folds), rows.counts, rows.subjects)
-    positives_so_far, negatives_so_far = (np.cumsum(rows.weighted(members)) for members in _classes(rows))
+    (assignment,) = assign_folds(rows.positive.astype(np.int8), ValidationPlan(folds=folds), rows.design)
+    positives_so_far, negatives_so_far = (np.cumsum(rows.design.weighted(members)) for members in _classes(rows))
     last_places = np.where(rows.positive, positives_so_far, negatives_so_far) - 1
 
     def held_out(pieces: Ints) -> HeldOut:
         source = assignment.rows[pieces]
         counts = None if assignment.counts is None else assignment.counts[pieces]
         cases = None if counts is None else np.concatenate([[0], np.cumsum(counts)])
-        if not with_amounts or rows.amounts is None:
+        if not (with_amounts and rows.design.has_amounts):
             return HeldOut(last_places[source], cases)
-        amounts = rows.amounts[source] if counts is None else rows.amounts[source] * counts
-        return HeldOut(last_places[source], cases, _running_sums(amounts))
+        design = replace(rows.design.take(source), counts=counts)
+        return HeldOut(last_places[source], cases, _running_sums(design.weighted(design.amounts)))
 
     for fold in range(folds):
         pieces = np.flatnonzero(assignment.fold == fold)

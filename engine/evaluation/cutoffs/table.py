@@ -31,7 +31,7 @@ def metrics_at(model_result: ModelResult, metrics: Sequence[Metric], steps: Ints
     counts = counts_at(sweep, steps)
     with np.errstate(all="ignore"):
         found = np.array([_independent(model_result, metric, counts) for metric in metrics])
-    if rows.subjects is not None:  # each cut-off has design effects of its own
+    if rows.design.has_subjects:  # each cut-off has design effects of its own
         for place, cutoff in enumerate(sweep.cutoffs(steps).tolist()):
             there = model_result.deciding(Decision.at(cutoff))
             found[:, 1:, place] = [there.metric(metric.key).interval or (np.nan, np.nan) for metric in metrics]

@@ -94,4 +94,4 @@ class StepSearch:
         rows = self.whole.rows
         assert rows
         saved = rows.savings(self.binary_costs)
-        return np.asarray(np.add.reduceat(rows.weighted(saved.clip(0)), rows.ends[self._edges[:-1]]))
+        return np.asarray(np.add.reduceat(rows.design.weighted(saved.clip(0)), rows.ends[self._edges[:-1]]))

@@ -6,6 +6,7 @@ from typing import get_args
 import numpy as np
 
 from engine.base.progress import Checkpoint, unwatched
+from engine.base.remembered import remembered_up_to
 from engine.base.text import Text
 from engine.base.vocabulary import Vocabulary
 from engine.data.cases import Cases
@@ -27,14 +28,13 @@ from engine.evaluation.metrics import METRICS, Estimate, Metric, shown_in
 from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.uncertainty.significance import holm
 from engine.settings import Settings
 
 SMALL_GROUP = 30
 FEW_OF_A_CLASS = 5
 STANDS_OUT = 0.01  # stricter than usual: people try column after column, and each try is a chance of an alarm
-_MOST_SPLITS_KEPT = 8
+_MOST_SPLITS_KEPT = 16
 _MOST_CALIBRATED = 60  # groups. Each takes a fit of its own.
 _COUNTING = Text("Counting each group")
 
@@ -88,22 +88,13 @@ class Groups:
         return {key: gap(first[key], second[key]) for key in first if key != "total_cost"}
 
 
-@remembered
-def _splits(cases: Cases) -> dict[object, Split]:
-    return {}
+_split_rows = remembered_up_to(_MOST_SPLITS_KEPT)(split_rows)
 
 
 def split_of(cases: Cases, column: str, settings: Settings) -> Split:
-    """Refuses a column that cannot be grouped so. It passes over the rows only the first time."""
-    known, key = (
-        _splits(cases),
-        (column, settings.bands_of(column).but(baseline=None), settings.preparation.month_first),
-    )
-    split = known.pop(key, None) or split_rows(cases, *key)
-    for oldest in list(known)[: -_MOST_SPLITS_KEPT - len(settings.groupings)]:
-        known.pop(oldest, None)
-    known[key] = split
-    return split
+    """Return the groups of a column, or raise a Problem if it has none. Only the first call passes over the rows."""
+    bands = settings.bands_of(column).but(baseline=None)
+    return _split_rows(cases, column, bands, settings.preparation.month_first)
 
 
 def split_into_groups(
@@ -113,7 +104,9 @@ def split_into_groups(
     assert cases
     split = split_of(cases, column, settings)
     filled = [(part, places) for part, places in zip(split.parts, split.members(), strict=True) if len(places)]
-    everyone, uncertainty, decided = model_result.one_vs_rest, model_result.uncertainty, model_result.decided()
+    everyone = model_result.one_vs_rest
+    uncertainty = model_result.uncertainty
+    decided = model_result.decided()
     # Those of every field, so that the JSON has the same keys in each.
     of_any_field = dict.fromkeys(metric for field in get_args(Vocabulary) for metric in shown_in("groups", field))
     metrics = [metric for metric in of_any_field if model_result.applies(metric.key)]
@@ -121,10 +114,13 @@ def split_into_groups(
     metrics += [METRICS[key] for key in of_risks]
     by_class = any(metric.needs in ("class_scores", "probabilities") for metric in metrics)
     shares = tested_shares(everyone)
-    groups, tests, aucs, periods = [], [], [], []
+    groups = []
+    tests = []
+    aucs = []
+    periods = []
     for done, (part, places) in enumerate(filled):
         checkpoint(_COUNTING, done / len(filled))
-        group = count_subset(everyone, cases.classes, decided, places, by_class)
+        group = count_subset(everyone, cases.classes, decided, places, by_class=by_class)
         groups.append(_group(part, group, metrics, uncertainty))
         tests.append([share_difference(*share, group, everyone, uncertainty) for share in shares.items()])
         aucs.append(weighted_auc(group, uncertainty))
@@ -153,7 +149,16 @@ def split_into_groups(
     return Groups(split, shown, tested, tuple(groups), changes, groups[baseline] if "auc" in tested else None)
 
 
-def _group(part: Part, t: OneVsRest, metrics: list[Metric], uncertainty: Uncertainty) -> Group:
-    cells = None if t.positive is None else (t.tp, t.fn, t.fp, t.tn)
-    small = uncertainty.independent_cases(ACCURACY, t) < SMALL_GROUP or fewest(t, uncertainty) < FEW_OF_A_CLASS
-    return Group(part, t.cases, cells, {metric.key: metric.estimate(t, uncertainty) for metric in metrics}, small)
+def _group(part: Part, one_vs_rest: OneVsRest, metrics: list[Metric], uncertainty: Uncertainty) -> Group:
+    cells = None if one_vs_rest.positive is None else (one_vs_rest.tp, one_vs_rest.fn, one_vs_rest.fp, one_vs_rest.tn)
+    small = (
+        uncertainty.independent_cases(ACCURACY, one_vs_rest) < SMALL_GROUP
+        or fewest(one_vs_rest, uncertainty) < FEW_OF_A_CLASS
+    )
+    return Group(
+        part,
+        one_vs_rest.cases,
+        cells,
+        {metric.key: metric.estimate(one_vs_rest, uncertainty) for metric in metrics},
+        small,
+    )

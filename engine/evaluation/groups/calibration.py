@@ -18,7 +18,8 @@ def risks_off(ratios: Sequence[Estimate | None], level: float) -> list[bool]:
         for at, ratio in enumerate(ratios)
         if ratio and ratio.value and ratio.interval
     }
-    weights, total = sum(weight for _, weight in logs.values()), sum(log * weight for log, weight in logs.values())
+    weights = sum(weight for _, weight in logs.values())
+    total = sum(log * weight for log, weight in logs.values())
 
     def p(log: float, weight: float) -> float:
         others = (total - log * weight) / (weights - weight)

@@ -24,27 +24,34 @@ class Difference:
     p: float
 
 
-def tested_shares(t: OneVsRest) -> dict[str, Proportion]:
+def tested_shares(one_vs_rest: OneVsRest) -> dict[str, Proportion]:
     """Accuracy moves with a group's mix of classes, so it serves only when nothing else can."""
-    return {"accuracy": ACCURACY} if t.positive is None else {"sensitivity": SENSITIVITY, "specificity": SPECIFICITY}
+    return (
+        {"accuracy": ACCURACY}
+        if one_vs_rest.positive is None
+        else {"sensitivity": SENSITIVITY, "specificity": SPECIFICITY}
+    )
 
 
-def fewest(t: OneVsRest, uncertainty: Uncertainty) -> float:
-    return min(uncertainty.independent_cases(share, t) for share in tested_shares(t).values())
+def fewest(one_vs_rest: OneVsRest, uncertainty: Uncertainty) -> float:
+    return min(uncertainty.independent_cases(share, one_vs_rest) for share in tested_shares(one_vs_rest).values())
 
 
 def share_difference(
     key: str, share: Proportion, group: OneVsRest, everyone: OneVsRest, uncertainty: Uncertainty
 ) -> Difference | None:
-    (part, whole), (parts, wholes) = share.counts(group), share.counts(everyone)
+    part, whole = share.counts(group)
+    parts, wholes = share.counts(everyone)
     if not 0 < whole < wholes:
         return None
     return Difference(key, part / whole, (parts - part) / (wholes - whole), uncertainty.group_p(share, group, everyone))
 
 
-def weighted_auc(t: OneVsRest, uncertainty: Uncertainty) -> WeightedAuc | None:
+def weighted_auc(one_vs_rest: OneVsRest, uncertainty: Uncertainty) -> WeightedAuc | None:
     """None where it cannot be tested."""
-    ranking = t.model.ranking if t.model and fewest(t, uncertainty) >= _FEWEST_FOR_AUC else None
+    ranking = (
+        one_vs_rest.model.ranking if one_vs_rest.model and fewest(one_vs_rest, uncertainty) >= _FEWEST_FOR_AUC else None
+    )
     variance = uncertainty.auc_variance(ranking) if ranking else None
     return (math.sqrt(ranking.pairs), ranking.auc, variance) if ranking and ranking.auc and variance else None
 
@@ -55,7 +62,8 @@ def auc_differences(usable: list[WeightedAuc | None]) -> list[Difference | None]
     weights, aucs, variances = (math.fsum(term[at] for term in terms) for at in range(3))
 
     def difference(weight: float, auc: float, variance: float) -> Difference:
-        rest, spread = weights - weight, max(0.0, variances - weight**2 * variance)
+        rest = weights - weight
+        spread = max(0.0, variances - weight**2 * variance)
         others = (aucs - weight * auc) / rest
         error = math.sqrt(variance / (auc * (1 - auc)) ** 2 + spread / (rest * others * (1 - others)) ** 2)
         return Difference("auc", auc, others, normal_p(math.log(auc / (1 - auc) * (1 - others) / others) / error))

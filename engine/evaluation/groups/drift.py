@@ -63,7 +63,8 @@ def find_changes(
     periods: Sequence[OneVsRest], pooled: Callable[[int, int], OneVsRest], uncertainty: Uncertainty
 ) -> list[Change]:
     """Each metric's clearest break, where it is beyond chance; the clearest first. `pooled` counts a run of periods."""
-    pooled, end = cache(pooled), len(periods)
+    pooled = cache(pooled)
+    end = len(periods)
     shares = tested_shares(periods[0])
     has_scores = METRICS["auc"].lacks(periods[0]) is None
     tries = dict.fromkeys((*shares, "auc"), (end - 1) * (len(shares) + has_scores)) | {POSITIVES: end - 1}
@@ -92,7 +93,8 @@ def find_changes(
 
 
 def _clearest_break(parts: Floats, wholes: Floats) -> int:
-    before, rate = np.cumsum(wholes)[:-1], parts.sum() / (wholes.sum() or 1)
+    before = np.cumsum(wholes)[:-1]
+    rate = parts.sum() / (wholes.sum() or 1)
     spread = before * (wholes.sum() - before)
     return 1 + int(np.argmax(np.cumsum(parts - rate * wholes)[:-1] ** 2 / np.where(spread > 0, spread, np.inf)))
 

@@ -23,13 +23,14 @@ def added_up(terms: Sequence[object]) -> Text:
 
 
 def class_average(by_class: Callable[[Margins], Floats], weighted: bool = False) -> OfMatrix:
-    def working(t: OneVsRest) -> Text:
-        margins = t.matrix.margins
-        values, totals = by_class(margins)[margins.occurs].tolist(), margins.true[margins.occurs].tolist()
+    def working(one_vs_rest: OneVsRest) -> Text:
+        margins = one_vs_rest.matrix.margins
+        values = by_class(margins)[margins.occurs].tolist()
+        totals = margins.true[margins.occurs].tolist()
         if not weighted:
             return mean_of(values)
         terms = [Text("{n:count} × {x:ratio}", n=n, x=x) for n, x in zip(totals, values, strict=True)]
-        return Text("({terms}) / {n}", terms=added_up(terms), n=t.cases)
+        return Text("({terms}) / {n}", terms=added_up(terms), n=one_vs_rest.cases)
 
     mean = Margins.weighted_mean if weighted else Margins.plain_mean
     lacking = Text("it cannot be computed for one of the classes")
@@ -40,8 +41,8 @@ def mean_of(values: Sequence[float]) -> Text:
     return Text("({terms}) / {n}", terms=added_up([Number(value, "ratio") for value in values]), n=len(values))
 
 
-def _total_cost(t: OneVsRest) -> Estimate:
-    matrix = t.matrix
+def _total_cost(one_vs_rest: OneVsRest) -> Estimate:
+    matrix = one_vs_rest.matrix
     shares = np.zeros(matrix.costs.shape) if matrix.shares is None else matrix.shares
     charged = np.argwhere((matrix.counts > 0) & ((matrix.costs != 0) | (shares != 0)))[: _MOST_TERMS + 1]
     terms = [
@@ -53,8 +54,8 @@ def _total_cost(t: OneVsRest) -> Estimate:
     return Estimate(matrix.total_cost, None, added_up(terms))
 
 
-def _kappa_working(t: OneVsRest) -> Text:
-    margins = t.matrix.margins
+def _kappa_working(one_vs_rest: OneVsRest) -> Text:
+    margins = one_vs_rest.matrix.margins
     return Text(
         "({accuracy:ratio} − {chance:ratio}) / (1 − {chance:ratio})",
         accuracy=float(margins.accuracy()),
@@ -62,9 +63,10 @@ def _kappa_working(t: OneVsRest) -> Text:
     )
 
 
-def _mcc_working(t: OneVsRest) -> Text:
-    matrix = t.matrix
-    true, predicted = matrix.true_totals, matrix.predicted_totals
+def _mcc_working(one_vs_rest: OneVsRest) -> Text:
+    matrix = one_vs_rest.matrix
+    true = matrix.true_totals
+    predicted = matrix.predicted_totals
     return Text(
         "({right} × {n} − {both}) / √(({n}² − {true}) × ({n}² − {predicted}))",
         right=matrix.right,
@@ -75,8 +77,8 @@ def _mcc_working(t: OneVsRest) -> Text:
     )
 
 
-def _one_class(t: OneVsRest) -> Text:
-    truly = max(t.matrix.true_totals) == t.cases
+def _one_class(one_vs_rest: OneVsRest) -> Text:
+    truly = max(one_vs_rest.matrix.true_totals) == one_vs_rest.cases
     return Text("only one class occurs") if truly else Text("only one class was predicted")
 
 

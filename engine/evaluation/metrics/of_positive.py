@@ -25,12 +25,12 @@ def _all_flagged(one_vs_rest: OneVsRest) -> Text:
     return Text("everything was predicted {label:q}", label=one_vs_rest.label)
 
 
-def _f1(t: OneVsRest) -> Estimate:
-    working = Text("2 × {tp} / (2 × {tp} + {fp} + {fn})", tp=t.tp, fp=t.fp, fn=t.fn)
-    wrong = t.fp + t.fn
-    if not t.tp + wrong:
-        return undefined(no_positives(t))
-    return Estimate(2 * t.tp / (2 * t.tp + wrong), None, working)
+def _f1(one_vs_rest: OneVsRest) -> Estimate:
+    working = Text("2 × {tp} / (2 × {tp} + {fp} + {fn})", tp=one_vs_rest.tp, fp=one_vs_rest.fp, fn=one_vs_rest.fn)
+    wrong = one_vs_rest.fp + one_vs_rest.fn
+    if not one_vs_rest.tp + wrong:
+        return undefined(no_positives(one_vs_rest))
+    return Estimate(2 * one_vs_rest.tp / (2 * one_vs_rest.tp + wrong), None, working)
 
 
 SENSITIVITY = Proportion(lambda t: (t.tp, t.tp + t.fn), no_positives)

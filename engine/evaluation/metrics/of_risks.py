@@ -10,27 +10,28 @@ from engine.evaluation.calibration.recalibration import Recalibration, recalibra
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.metrics.definition import Metric
 from engine.evaluation.metrics.of_positive import no_negatives, no_positives
-from engine.evaluation.statistic import Coefficient, Estimate, Fit, OnLogScale, undefined
+from engine.evaluation.statistic import AsymptoticFit, Coefficient, Estimate, OnLogScale, undefined
 
 
-def _found(t: OneVsRest) -> Recalibration:
-    assert t.model and t.model.ranking
-    return recalibration(t.model.ranking)
+def _found(one_vs_rest: OneVsRest) -> Recalibration:
+    assert one_vs_rest.model and one_vs_rest.model.ranking
+    return recalibration(one_vs_rest.model.ranking)
 
 
-def _observed_over_expected(t: OneVsRest) -> Estimate:
-    found = _found(t)
+def _observed_over_expected(one_vs_rest: OneVsRest) -> Estimate:
+    found = _found(one_vs_rest)
     if found.ratio is None:
         return undefined(Text("every case was given probability 0"))
     working = Text("{part} / {whole}", part=found.observed, whole=found.expected)
     return Estimate(found.observed / found.expected, None, working)
 
 
-def _coefficient(t: OneVsRest, fit: Fit | None) -> Estimate:
-    assert t.model and t.model.sweep
-    sweep, certain = t.model.sweep, _found(t).certain
+def _coefficient(one_vs_rest: OneVsRest, fit: AsymptoticFit | None) -> Estimate:
+    assert one_vs_rest.model and one_vs_rest.model.sweep
+    sweep = one_vs_rest.model.sweep
+    certain = _found(one_vs_rest).certain
     if not sweep.has_both_classes:
-        return undefined(no_negatives(t) if sweep.positives else no_positives(t))
+        return undefined(no_negatives(one_vs_rest) if sweep.positives else no_positives(one_vs_rest))
     if certain:
         reason: Text = Plural(
             "{n} case has a probability of exactly 0 or 1, whose logit is infinite",
@@ -41,7 +42,7 @@ def _coefficient(t: OneVsRest, fit: Fit | None) -> Estimate:
             reason = Text("{reason}; the other cases give {value:ratio}", reason=reason, value=float(fit.values[-1]))
         return undefined(reason)
     if fit:
-        return Estimate(float(fit.values[-1]), None, Text("fitted to {n} cases", n=t.cases))
+        return Estimate(float(fit.values[-1]), None, Text("fitted to {n} cases", n=one_vs_rest.cases))
     risks = pooled_risks(sweep)
     if np.ptp(risks.logits) == 0:
         return undefined(Text("every case has the same probability"))

@@ -16,12 +16,19 @@ from engine.evaluation.uncertainty.independent import Uncertainty
 _FEW_OUT_OF_ORDER = 3
 
 
-def class_auc(t: OneVsRest, place: int, uncertainty: Uncertainty) -> Estimate:
+def class_auc(one_vs_rest: OneVsRest, place: int, uncertainty: Uncertainty) -> Estimate:
     """One class against the rest. An easy class is common and deserves no finding, so it goes without an interval."""
-    assert t.model
-    ranked = OneVsRest(t.matrix, place, replace(t.model, ranking=t.model.class_rankings[place]))
-    estimate, cases = uncertainty.estimate(Auc(_auc), ranked), t.matrix.true_totals[place]
-    return replace(estimate, interval=None) if few_out_of_order(estimate, min(cases, t.cases - cases)) else estimate
+    assert one_vs_rest.model
+    ranked = OneVsRest(
+        one_vs_rest.matrix, place, replace(one_vs_rest.model, ranking=one_vs_rest.model.class_rankings[place])
+    )
+    estimate = uncertainty.estimate(Auc(_auc), ranked)
+    cases = one_vs_rest.matrix.true_totals[place]
+    return (
+        replace(estimate, interval=None)
+        if few_out_of_order(estimate, min(cases, one_vs_rest.cases - cases))
+        else estimate
+    )
 
 
 def few_out_of_order(auc: Estimate, cases: float) -> bool:
@@ -29,50 +36,52 @@ def few_out_of_order(auc: Estimate, cases: float) -> bool:
     return auc.value is not None and min(auc.value, 1 - auc.value) * cases < _FEW_OUT_OF_ORDER
 
 
-def _auc(t: OneVsRest) -> Estimate:
-    assert t.model and t.model.ranking
-    if not t.model.ranking.pairs:
-        return undefined(no_negatives(t) if t.tp + t.fn else no_positives(t))
-    return quotient(t.model.ranking.pairs_won, t.model.ranking.pairs)
+def _auc(one_vs_rest: OneVsRest) -> Estimate:
+    assert one_vs_rest.model and one_vs_rest.model.ranking
+    if not one_vs_rest.model.ranking.pairs:
+        return undefined(no_negatives(one_vs_rest) if one_vs_rest.tp + one_vs_rest.fn else no_positives(one_vs_rest))
+    return quotient(one_vs_rest.model.ranking.pairs_won, one_vs_rest.model.ranking.pairs)
 
 
-def _gini(t: OneVsRest) -> Estimate:
-    auc = _auc(t)
+def _gini(one_vs_rest: OneVsRest) -> Estimate:
+    auc = _auc(one_vs_rest)
     return auc if auc.value is None else Estimate(2 * auc.value - 1, None, Text("2 × {auc:ratio} − 1", auc=auc.value))
 
 
-def _ks(t: OneVsRest) -> Estimate:
-    assert t.model and t.model.sweep
-    sweep = t.model.sweep
+def _ks(one_vs_rest: OneVsRest) -> Estimate:
+    assert one_vs_rest.model and one_vs_rest.model.sweep
+    sweep = one_vs_rest.model.sweep
     if not sweep.has_both_classes:
-        return _auc(t)
+        return _auc(one_vs_rest)
     (tp, _), (fp, _) = sweep.counts(ks_step(sweep))
-    m, n = sweep.positives, sweep.negatives
+    m = sweep.positives
+    n = sweep.negatives
     return Estimate(abs(tp * n - fp * m) / (m * n), None, Text("|{a} / {b} − {c} / {d}|", a=tp, b=m, c=fp, d=n))
 
 
-def _mean_auc(t: OneVsRest) -> Estimate:
-    assert t.model
-    aucs = [ranking.auc for ranking in t.model.class_rankings.values() if ranking.auc is not None]
+def _mean_auc(one_vs_rest: OneVsRest) -> Estimate:
+    assert one_vs_rest.model
+    aucs = [ranking.auc for ranking in one_vs_rest.model.class_rankings.values() if ranking.auc is not None]
     if not aucs:
         return undefined(Text("only one class occurs"))
     return Estimate(sum(aucs) / len(aucs), None, mean_of(aucs))
 
 
-def _average_precision(t: OneVsRest) -> Estimate:
-    assert t.model and t.model.ranking
-    value, positives = t.model.ranking.average_precision, t.tp + t.fn
+def _average_precision(one_vs_rest: OneVsRest) -> Estimate:
+    assert one_vs_rest.model and one_vs_rest.model.ranking
+    value = one_vs_rest.model.ranking.average_precision
+    positives = one_vs_rest.tp + one_vs_rest.fn
     if value is None:
-        return undefined(no_positives(t))
+        return undefined(no_positives(one_vs_rest))
     return Estimate(value, None, Text("{part} / {whole}", part=value * positives, whole=positives))
 
 
-def _mean_loss(t: OneVsRest, logarithmic: bool) -> Estimate:
-    assert t.model and t.model.losses
-    total = t.model.losses.logarithmic if logarithmic else t.model.losses.squared
+def _mean_loss(one_vs_rest: OneVsRest, logarithmic: bool) -> Estimate:
+    assert one_vs_rest.model and one_vs_rest.model.losses
+    total = one_vs_rest.model.losses.logarithmic if logarithmic else one_vs_rest.model.losses.squared
     if math.isinf(total):
         return undefined(Text("it is infinite, since a case's true class was given probability 0"))
-    return quotient(total, t.cases)
+    return quotient(total, one_vs_rest.cases)
 
 
 METRICS = (

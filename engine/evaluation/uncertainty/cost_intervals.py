@@ -17,6 +17,7 @@ from engine.evaluation.uncertainty.intervals import Z
 
 
 def mean_cost_interval(matrix: ConfusionMatrix, effect: float = 1) -> Interval:
+    """Return the interval of a matrix's cost per case, given its design effect."""
     if matrix.shares is None:
         return dirichlet.mean_interval(matrix.costs.ravel(), matrix.counts.ravel() / effect, matrix.possible)
     return _skewed_interval(cost_moments(matrix), matrix.cases / effect, matrix.possible)
@@ -25,16 +26,24 @@ def mean_cost_interval(matrix: ConfusionMatrix, effect: float = 1) -> Interval:
 def mean_difference_interval(
     joint: JointCounts, costs: Floats, shares: Floats | None, possible: Floats, effect: float = 1
 ) -> Interval:
+    """Return the interval of the first model's cost per case less the second's.
+
+    `possible` holds the differences that a case could have made.
+    """
     if shares is None:
         return dirichlet.mean_interval(joint.cost_differences(costs), joint.cases / effect, possible)
-    rows, differences = joint.source, joint.row_differences(costs, shares)
+    rows = joint.rows
+    differences = joint.row_differences(costs, shares)
     squares = differences * differences
-    moments = np.array([rows.weighted(values).sum() for values in (differences, squares, squares * differences)])
-    return _skewed_interval(moments / rows.cases, rows.cases / effect, possible)
+    moments = np.array([rows.design.weighted(values).sum() for values in (differences, squares, squares * differences)])
+    return _skewed_interval(moments / rows.design.total, rows.design.total / effect, possible)
 
 
 def cost_moments(matrix: ConfusionMatrix) -> Floats:
-    """The means of a case's cost, of its square and of its cube."""
+    """Return the means of a case's cost, of its square and of its cube.
+
+    Each power of (fixed cost + share × amount) is expanded by the binomial theorem, so the cells' sums suffice.
+    """
     assert matrix.shares is not None
     sums = [matrix.counts, matrix.amounts, *matrix.amount_powers]
     terms = [
@@ -44,8 +53,12 @@ def cost_moments(matrix: ConfusionMatrix) -> Floats:
     return np.array([np.sum(term) / matrix.cases for term in terms])
 
 
-def spread(moments: Floats, cases: float, possible: Floats) -> tuple[float, float]:
-    """A mean's standard error and skewness. As in the posterior, one case more is spread over what was `possible`."""
+def error_and_skewness(moments: Floats, cases: float, possible: Floats) -> tuple[float, float]:
+    """Return the standard error and the skewness of a mean, from the first three moments of a case.
+
+    They are σ / √n and γ / √(n + 1), where σ and γ are a case's deviation and skewness, and both are 0 if σ is. As in
+    the posterior, one case more is spread over what was `possible`.
+    """
     prior = np.array([np.mean(possible**power) for power in (1, 2, 3)])
     first, second, third = ((moments * cases + prior) / (cases + 1)).tolist()
     if (variance := second - first**2) <= 1e-12 * second:
@@ -55,7 +68,12 @@ def spread(moments: Floats, cases: float, possible: Floats) -> tuple[float, floa
 
 
 def _skewed_interval(moments: Floats, cases: float, possible: Floats) -> Interval:
-    """The normal interval, stretched on the side of the long tail by Johnson's term for skewness."""
-    mean, (error, skewness) = float(moments[0]), spread(moments, cases, possible)
+    """Return the normal interval of a mean, stretched on the side of the long tail.
+
+    That side gains (2 z² + 1) / 6 × the mean's skewness, which is capped at 1, in standard errors. The term is the
+    Cornish-Fisher one used by Johnson, JASA 73 (1978).
+    """
+    mean = float(moments[0])
+    error, skewness = error_and_skewness(moments, cases, possible)
     stretch = max(-1, min(skewness, 1)) * (2 * Z * Z + 1) / 6
     return mean - (Z + max(-stretch, 0)) * error, mean + (Z + max(stretch, 0)) * error

@@ -1,4 +1,8 @@
-"""DeLong's variance and interval: of an AUC, of a mean of AUCs, and of differences between them."""
+"""DeLong's variance and interval: of an AUC, of a mean of AUCs, and of differences between them.
+
+A case's *placement* is the share of the other class that it is rightly ranked against, a tie counting as half. The AUC
+is the mean placement of either class. Source: DeLong, DeLong and Clarke-Pearson, Biometrics 44 (1988).
+"""
 
 import math
 from collections.abc import Sequence
@@ -7,16 +11,17 @@ import numpy as np
 
 from engine.base.array_types import Floats
 from engine.base.progress import Checkpoint, unwatched
+from engine.base.remembered import remembered
 from engine.base.text import Text
 from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.ranking import Ranking, cover_every_class
 from engine.evaluation.counts.sweep import Steps, Sweep
 from engine.evaluation.statistic import Interval
 from engine.evaluation.uncertainty.intervals import Z
-from engine.evaluation.uncertainty.remembered import remembered
 
 
 def auc_interval(auc: float, variance: float | None) -> Interval | None:
+    """Return AUC ± z √variance, kept within 0 and 1, or None without a variance."""
     if variance is None:
         return None
     half = Z * math.sqrt(variance)
@@ -25,61 +30,85 @@ def auc_interval(auc: float, variance: float | None) -> Interval | None:
 
 @remembered
 def auc_variance(ranking: Ranking) -> float | None:
-    """None with fewer than two cases of a class."""
-    sweep, auc = ranking.sweep, ranking.auc
-    m, n = sweep.positives, sweep.negatives
+    """Return S₁ / m + S₀ / n, or None with fewer than two cases of a class.
+
+    S₁ is the sample variance of the placements of the m positives, and S₀ that of the n negatives.
+    """
+    sweep = ranking.sweep
+    auc = ranking.auc
+    m = sweep.positives
+    n = sweep.negatives
     if auc is None or min(m, n) < 2:
         return None
-    among_positives = sweep.total(lambda at: at.positives * (of_a_positive(sweep, at) - auc) ** 2)
-    among_negatives = sweep.total(lambda at: at.negatives * (of_a_negative(sweep, at) - auc) ** 2)
+    among_positives = sweep.total(lambda at: at.positives * (positive_placements(sweep, at) - auc) ** 2)
+    among_negatives = sweep.total(lambda at: at.negatives * (negative_placements(sweep, at) - auc) ** 2)
     return among_positives / (m * (m - 1)) + among_negatives / (n * (n - 1))
 
 
 @remembered
-def mean_auc_variance(model: ModelCounts, checkpoint: Checkpoint = unwatched) -> float | None:
-    """The classes' AUCs share their cases, so each row's influence on all of them is added up."""
+def mean_auc_variance(model: ModelCounts, *, checkpoint: Checkpoint = unwatched) -> float | None:
+    """Return the variance of the mean AUC: Σ n × the variance of the influences, over the true classes of n cases.
+
+    It is None unless every class that occurs has a score and at least two cases.
+    """
     rankings = [ranking for ranking in model.class_rankings.values() if ranking.pairs]
     if not rankings or not cover_every_class(rankings) or any(ranking.sweep.positives < 2 for ranking in rankings):
         return None
-    rows, influence = rankings[0].source, mean_auc_influence(model, checkpoint)[None]
-    return sum(rows.covariance(influence, rows.truth == r.positive).item() * r.sweep.positives for r in rankings)
+    rows = rankings[0].rows
+    influence = mean_auc_influence(model, checkpoint)[None]
+    return sum(
+        rows.design.covariance(influence, rows.truth == ranking.positive).item() * ranking.sweep.positives
+        for ranking in rankings
+    )
 
 
 def mean_auc_influence(model: ModelCounts, checkpoint: Checkpoint) -> Floats:
-    """What one case of each row adds to the mean AUC."""
-    aucs = [(r, r.auc) for r in model.class_rankings.values() if r.auc is not None]
-    truth = aucs[0][0].source.truth
+    """Return what one case of each row adds to the mean AUC.
+
+    The classes' AUCs share their cases, so it is the mean over them of (placement − AUC) / the size of the case's side.
+    """
+    aucs = [(ranking, ranking.auc) for ranking in model.class_rankings.values() if ranking.auc is not None]
+    truth = aucs[0][0].rows.truth
     influence = np.zeros(len(truth))
-    for done, (r, auc) in enumerate(aucs):
+    for done, (ranking, auc) in enumerate(aucs):
         checkpoint(Text("Counting"), done / len(aucs))
-        influence += (placements(r) - auc) / np.where(truth == r.positive, r.sweep.positives, r.sweep.negatives)
+        side_sizes = np.where(truth == ranking.positive, ranking.sweep.positives, ranking.sweep.negatives)
+        influence += (placements(ranking) - auc) / side_sizes
     return influence / len(aucs)
 
 
 def auc_covariances(rankings: Sequence[Ranking], checkpoint: Checkpoint) -> Floats:
-    """Between several scores of one class on the same rows."""
-    rows, sweep = rankings[0].source, rankings[0].sweep
-    is_positive, shares = rows.truth == rankings[0].positive, np.empty((len(rankings), len(rows.truth)))
+    """Return the covariance matrix of the AUCs of several scores of one class on the same rows."""
+    rows = rankings[0].rows
+    sweep = rankings[0].sweep
+    is_positive = rows.truth == rankings[0].positive
+    shares = np.empty((len(rankings), len(rows.truth)))
     for done, ranking in enumerate(rankings):
         checkpoint(Text("Comparing the models"), done / len(rankings))
         shares[done] = placements(ranking)
-    among_positives, among_negatives = rows.covariance(shares, is_positive), rows.covariance(shares, ~is_positive)
+    among_positives = rows.design.covariance(shares, is_positive)
+    among_negatives = rows.design.covariance(shares, ~is_positive)
     return among_positives / sweep.positives + among_negatives / sweep.negatives
 
 
 def placements(ranking: Ranking) -> Floats:
-    """Each row's share of the other class that it is rightly ranked against."""
-    sweep, order = ranking.sweep, np.argsort(ranking.score * -ranking.sweep.sign)
-    ordered, at = ranking.score[order], sweep.steps()
+    """Return each row's placement."""
+    sweep = ranking.sweep
+    order = np.argsort(ranking.score * -ranking.sweep.sign)
+    ordered = ranking.score[order]
+    at = sweep.steps()
     step = np.concatenate([[0], np.cumsum(ordered[1:] != ordered[:-1])])
-    is_positive, shares = ranking.source.truth[order] == ranking.positive, np.empty(len(order))
-    shares[order] = np.where(is_positive, of_a_positive(sweep, at)[step], of_a_negative(sweep, at)[step])
+    is_positive = ranking.rows.truth[order] == ranking.positive
+    shares = np.empty(len(order))
+    shares[order] = np.where(is_positive, positive_placements(sweep, at)[step], negative_placements(sweep, at)[step])
     return shares
 
 
-def of_a_positive(sweep: Sweep, at: Steps) -> Floats:
+def positive_placements(sweep: Sweep, at: Steps) -> Floats:
+    """Return the placement of a positive case at each step: the share of the negatives that it outranks."""
     return 1 - (at.fp + at.fp_before) / (2 * sweep.negatives)
 
 
-def of_a_negative(sweep: Sweep, at: Steps) -> Floats:
+def negative_placements(sweep: Sweep, at: Steps) -> Floats:
+    """Return the placement of a negative case at each step: the share of the positives that outrank it."""
     return (at.tp + at.tp_before) / (2 * sweep.positives)

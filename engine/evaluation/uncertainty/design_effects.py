@@ -1,17 +1,20 @@
 """Design effects: how many times greater a statistic's variance is than if every case were independent.
 
-The counts divided by it go through the usual methods (Rao and Scott's correction). Each is None with fewer than
-two subjects to tell it from. With one case a subject it is 1, and with copies it is about their number.
+The counts divided by it go through the usual methods, as in Rao and Scott, Biometrics 48 (1992). With one case a
+subject it is 1, and with copies it is about their number. A case's *influence* is what it adds to the statistic, to
+first order.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from types import SimpleNamespace
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.base.array_types import Floats
 from engine.base.text import Text
+from engine.data.sample_design import SampleDesign
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.counts.rows import Rows
@@ -19,148 +22,232 @@ from engine.evaluation.statistic import Proportion, RatioOfProportions
 from engine.evaluation.uncertainty.cost_intervals import cost_moments
 from engine.evaluation.uncertainty.subject_sums import (
     TALLIES,
-    by_subject,
-    class_sizes,
-    crowding,
+    effective_class_sizes,
     squared_cost_sums,
     squared_sums,
     tally_products,
 )
 
-_FEWEST = 1.5  # subjects. Two of unequal sizes are worth less than 2.
+_FEWEST_SUBJECTS = 1.5  # two of unequal sizes are worth less than 2
 _MOST_CLASSES_DIFFERENTIATED = 200
-_RIGHT_OF_F_SCORE = Proportion(lambda t: (t.tp, t.tp + t.fn + t.fp), lambda _: Text("there are no rows"))
+_JACCARD_INDEX = Proportion(lambda t: (t.tp, t.tp + t.fn + t.fp), lambda _: Text("there are no rows"))
 _UNIT = dict(zip(TALLIES, np.eye(len(TALLIES)), strict=True))
 # Put through a proportion's counts, these give the weights with which it adds up the tallies.
-WEIGHTS = SimpleNamespace(**_UNIT, cases=1 - _UNIT["right"])
-Kind = tuple[Floats, float, float]  # of cases: the weights that count them, their number, and the influence of each
+_TALLY_WEIGHTS = SimpleNamespace(**_UNIT, cases=1 - _UNIT["right"])
 
 
-def t_allowance(subjects: float, cases: float) -> float | None:
-    """Korn and Graubard's, for a variance that was told from few subjects where the method expects many cases."""
+class _AlikeCases(NamedTuple):
+    """Cases that all have the same influence on a statistic."""
+
+    weights: Floats  # with which the tallies add up to these cases
+    cases: float
+    influence: float
+
+
+def t_quantile_correction(subjects: float, cases: float) -> float | None:
+    """Return the factor that widens a variance estimated from few subjects, or None with under two of them.
+
+    It is (t(subjects − 1) / t(cases − 1))², where t(d) is the 97.5% point of Student's t with d degrees of freedom.
+    Source: Korn and Graubard, Survey Methodology 24 (1998).
+    """
     from scipy.special import stdtrit
 
     if subjects > cases - 1e-6:
         return 1.0
-    return None if subjects < _FEWEST else float(stdtrit(subjects - 1, 0.975) / stdtrit(cases - 1, 0.975)) ** 2
+    if subjects < _FEWEST_SUBJECTS:
+        return None
+    return float(stdtrit(subjects - 1, 0.975) / stdtrit(cases - 1, 0.975)) ** 2
 
 
-def allowance(subjects: float, cases: float) -> float | None:
-    """That, and the degree of freedom that the subjects' mean takes."""
-    widening = t_allowance(subjects, cases)
-    return widening if widening is None or widening == 1 else widening * (1 - 1 / cases) / (1 - 1 / subjects)
+def small_sample_correction(subjects: float, cases: float) -> float | None:
+    """Return the whole factor for a cluster-robust variance from few subjects, or None with under two of them.
 
-
-def rarest_allowance(rows: Rows) -> float | None:
-    """For a statistic that is as unsure as its rarest class. With many classes, each bears on it but little."""
-    cases, subjects = class_sizes(rows)
-    if np.count_nonzero(cases) > 2:
-        return allowance(rows.cases / crowding(rows), rows.cases)
-    rarest = int(np.argmin(np.where(cases > 0, subjects, np.inf)))
-    return allowance(float(subjects[rarest]), float(cases[rarest]))
-
-
-def design_effect(
-    clustered: float, independent: float, largest: float, crowded: float, extra: float | None
-) -> float | None:
-    """From the squared influences, summed by subject and by case.
-
-    A few mistakes cannot show whether mistakes come in runs, so one case with the `largest` influence is added,
-    as if its subject's `crowded` cases were all alike.
+    It is `t_quantile_correction` × (1 − 1 / cases) / (1 − 1 / subjects). The second part restores the degree of freedom
+    that is lost in estimating the mean.
     """
-    one = largest**2 or 1.0
-    return extra and extra * max(1.0, (clustered + one * crowded) / (independent + one))
+    widening = t_quantile_correction(subjects, cases)
+    if widening is None or widening == 1:
+        return widening
+    return widening * (1 - 1 / cases) / (1 - 1 / subjects)
 
 
-def subjects_among(t: OneVsRest, weights: Floats, cases: float) -> float:
-    """The number of equally large subjects that some cases are worth."""
-    return float(cases**2 / (weights @ tally_products(t) @ weights)) if cases else 0.0
+def rarest_class_correction(rows: Rows) -> float | None:
+    """Return the small-sample correction of the class with the fewest subjects, or None if it has under two.
+
+    With more than two classes each bears little on a statistic, so the correction is that of all the cases.
+    """
+    cases, subjects = effective_class_sizes(rows)
+    if np.count_nonzero(cases) > 2:
+        return _whole_sample_correction(rows.design)
+    rarest = int(np.argmin(np.where(cases > 0, subjects, np.inf)))
+    return small_sample_correction(float(subjects[rarest]), float(cases[rarest]))
 
 
-def of_proportion(share: Proportion, t: OneVsRest) -> float | None:
-    whole, of_whole = share.counts(t)[1], share.counts(WEIGHTS)[1]
-    return _of_kinds(t, _kinds(share, t, 1), allowance(subjects_among(t, of_whole, whole), whole))
+def effective_subjects(share: Proportion, one_vs_rest: OneVsRest) -> float:
+    """Return how many equally large subjects a proportion's denominator is worth: (Σ m)² / Σ m², or 0 if empty."""
+    _, cases = share.counts(one_vs_rest)
+    if not cases:
+        return 0.0
+    _, weights = share.counts(_TALLY_WEIGHTS)
+    return float(cases**2 / (weights @ tally_products(one_vs_rest.matrix, one_vs_rest.positive) @ weights))
 
 
-def of_ratio(ratio: RatioOfProportions, t: OneVsRest) -> float | None:
-    """Of its logarithm."""
-    top, bottom = ratio.top, ratio.bottom
-    kinds = [*_kinds(top, t, 1 / top.counts(t)[0]), *_kinds(bottom, t, -1 / bottom.counts(t)[0])]
-    sizes = [(subjects_among(t, s.counts(WEIGHTS)[1], s.counts(t)[1]), s.counts(t)[1]) for s in (top, bottom)]
-    return _of_kinds(t, kinds, allowance(*min(sizes)))
+def proportion_design_effect(share: Proportion, one_vs_rest: OneVsRest) -> float | None:
+    """Return the design effect of a proportion, or None with under two subjects in its denominator."""
+    _, whole = share.counts(one_vs_rest)
+    correction = small_sample_correction(effective_subjects(share, one_vs_rest), whole)
+    return _tallied_design_effect(one_vs_rest, _inside_and_outside(share, one_vs_rest, 1), correction)
 
 
-def of_f_score(t: OneVsRest) -> float | None:
-    """It rises with the share of true positives among them, the misses and the false alarms."""
-    return of_proportion(_RIGHT_OF_F_SCORE, t)
+def ratio_design_effect(ratio: RatioOfProportions, one_vs_rest: OneVsRest) -> float | None:
+    """Return the design effect of the log of a ratio of two proportions, or None with under two subjects in either."""
+    groups = []
+    sizes = []
+    for sign, share in ((1, ratio.top), (-1, ratio.bottom)):
+        part, whole = share.counts(one_vs_rest)
+        groups += _inside_and_outside(share, one_vs_rest, sign / part)
+        sizes.append((effective_subjects(share, one_vs_rest), whole))
+    return _tallied_design_effect(one_vs_rest, groups, small_sample_correction(*min(sizes)))
 
 
-def of_margins(measure: Callable[[Margins], Floats], matrix: ConfusionMatrix) -> float | None:
-    """A cell's influence is the measure's slope in it."""
-    rows, margins, classes = matrix.source, matrix.margins, len(matrix.names)
+def f1_design_effect(one_vs_rest: OneVsRest) -> float | None:
+    """Return the design effect of F1, which is that of the proportion TP / (TP + FN + FP) on which it depends."""
+    return proportion_design_effect(_JACCARD_INDEX, one_vs_rest)
+
+
+def margins_design_effect(measure: Callable[[Margins], Floats], matrix: ConfusionMatrix) -> float | None:
+    """Return the design effect of any function of a matrix's margins, or None with under two subjects of a class.
+
+    With very many classes, the cases of a subject are taken to be all alike, which is the worst case.
+    """
+    rows = matrix.rows
     assert rows
-    if classes > _MOST_CLASSES_DIFFERENTIATED:
-        return design_effect(0, 0, 1, crowding(rows), rarest_allowance(rows))
-    own = np.concatenate([margins.right, margins.true, margins.predicted])
-    steps = 1e-4 * np.maximum(own, 1)
-    above, below = (
-        measure(replace(margins, right=right, true=true, predicted=predicted))
-        for right, true, predicted in (np.split(own + sign * np.diag(steps), 3, axis=1) for sign in (1, -1))
-    )
-    by_right, by_true, by_predicted = np.split(np.nan_to_num((above - below) / (2 * steps)), 3)
-    influences = np.diag(by_right) + by_true[:, None] + by_predicted
-    sums = squared_sums(matrix, influences), float((matrix.counts * influences**2).sum())
-    largest = float(np.abs(influences[margins.occurs][:, margins.occurs | (margins.predicted > 0)]).max())
-    return design_effect(*sums, largest, crowding(rows), rarest_allowance(rows))
+    cluster_size = rows.design.mean_cluster_size
+    correction = rarest_class_correction(rows)
+    if len(matrix.names) > _MOST_CLASSES_DIFFERENTIATED:
+        return _design_effect(0, 0, 1, cluster_size, correction)
+    margins = matrix.margins
+    influences = _cell_slopes(measure, margins)
+    clustered = squared_sums(matrix, influences)
+    independent = float((matrix.counts * influences**2).sum())
+    answers = margins.occurs | (margins.predicted > 0)
+    largest = float(np.abs(influences[margins.occurs][:, answers]).max())
+    return _design_effect(clustered, independent, largest, cluster_size, correction)
 
 
-def of_cost(matrix: ConfusionMatrix) -> float | None:
-    rows, mean = matrix.source, matrix.total_cost / matrix.cases
+def cost_design_effect(matrix: ConfusionMatrix) -> float | None:
+    """Return the design effect of a matrix's mean cost, or None with under two subjects of a class."""
+    rows = matrix.rows
     assert rows
+    mean = matrix.total_cost / matrix.cases
     if matrix.shares is None:
         independent = float((matrix.counts * (matrix.costs - mean) ** 2).sum())
     else:
         independent = max(0.0, matrix.cases * float(cost_moments(matrix)[1] - mean**2))
     largest = float(np.abs(matrix.possible - mean).max())
-    return design_effect(squared_cost_sums(matrix), independent, largest, crowding(rows), rarest_allowance(rows))
+    correction = rarest_class_correction(rows)
+    return _design_effect(squared_cost_sums(matrix), independent, largest, rows.design.mean_cluster_size, correction)
 
 
-def of_mean(rows: Rows, values: Floats, largest: float) -> float | None:
-    """Of a value that each of a row's cases has."""
-    centred, crowded = values - rows.weighted(values).sum() / rows.cases, crowding(rows)
-    sums = float((by_subject(rows, centred) ** 2).sum()), float(rows.weighted(centred**2).sum())
-    return design_effect(*sums, largest, crowded, allowance(rows.cases / crowded, rows.cases))
+def mean_design_effect(design: SampleDesign, values: Floats, largest: float) -> float | None:
+    """Return the design effect of the mean of a value that each of a row's cases has, or None with under two subjects.
+
+    `largest` is the greatest influence that a case could have had.
+    """
+    centred = values - design.weighted(values).sum() / design.total
+    clustered = float((design.subject_sums(centred) ** 2).sum())
+    independent = float(design.weighted(centred**2).sum())
+    return _design_effect(clustered, independent, largest, design.mean_cluster_size, _whole_sample_correction(design))
 
 
-def of_discordance(rows: Rows, differences: Floats) -> float:
-    """Of McNemar's test, whose variance is taken where neither model is the better."""
-    discordant = float(rows.weighted(np.abs(differences)).sum())
-    return max(1.0, float((by_subject(rows, differences) ** 2).sum()) / discordant) if discordant else 1.0
+def mcnemar_design_effect(design: SampleDesign, differences: Floats) -> float:
+    """Return the design effect of McNemar's test: Σ (a subject's sum of differences)² / discordant cases, at least 1.
+
+    A row's difference is 1 or −1 where only one of the models is right. With no discordant case the effect is 1.
+    """
+    discordant = float(design.weighted(np.abs(differences)).sum())
+    if not discordant:
+        return 1.0
+    return max(1.0, float((design.subject_sums(differences) ** 2).sum()) / discordant)
 
 
-def of_contrast(share: Proportion, own: Floats, everyone: Floats) -> float | None:
-    """Of a group's proportion less that of all the other cases, from each one's tallies by subjects."""
-    of_part, of_whole = share.counts(WEIGHTS)
-    sides = [(of_part @ tallies, of_whole @ tallies) for tallies in (own, everyone - own)]
-    influences, independent, worst, sizes = 0.0, 0.0, [], []
-    for sign, (parts, wholes) in zip((1, -1), sides, strict=True):
-        whole, squares = float(wholes.sum()), float((wholes**2).sum())
+def contrast_design_effect(share: Proportion, group: Floats, everyone: Floats) -> float | None:
+    """Return the design effect of a group's proportion less that of all the other cases.
+
+    `group` and `everyone` are tallies by subject. The effect is None where either side has under two subjects.
+    """
+    part_weights, whole_weights = share.counts(_TALLY_WEIGHTS)
+    influences = 0.0
+    independent = 0.0
+    extremes = []
+    sizes = []
+    for sign, tallies in ((1, group), (-1, everyone - group)):
+        parts = part_weights @ tallies
+        wholes = whole_weights @ tallies
+        whole = float(wholes.sum())
+        squares = float((wholes**2).sum())
         rate = float(parts.sum()) / whole
         influences += sign * (parts - rate * wholes) / whole
         independent += rate * (1 - rate) / whole
-        worst.append((max(rate, 1 - rate) / whole, squares / whole))
+        extremes.append((max(rate, 1 - rate) / whole, squares / whole))
         sizes.append((whole**2 / squares, whole))
-    return design_effect(float(np.sum(np.square(influences))), independent, *max(worst), allowance(*min(sizes)))
+    largest, cluster_size = max(extremes)
+    clustered = float(np.sum(np.square(influences)))
+    return _design_effect(clustered, independent, largest, cluster_size, small_sample_correction(*min(sizes)))
 
 
-def _kinds(share: Proportion, t: OneVsRest, scale: float) -> list[Kind]:
-    (part, whole), (of_part, of_whole) = share.counts(t), share.counts(WEIGHTS)
-    return [(of_part, part, scale * (1 - part / whole)), (of_whole - of_part, whole - part, -scale * part / whole)]
+def _design_effect(
+    clustered: float, independent: float, largest: float, cluster_size: float, correction: float | None
+) -> float | None:
+    """Return correction × max(1, (clustered + largest² × cluster_size) / (independent + largest²)).
+
+    `clustered` adds up the squares of the subjects' influences, and `independent` those of the cases'. A few mistakes
+    cannot show whether mistakes come in runs, so one case with the `largest` influence is added, as if its subject's
+    cases were all alike. Without a correction there are too few subjects, and the effect is None.
+    """
+    if correction is None:
+        return None
+    added = largest**2 or 1.0
+    return correction * max(1.0, (clustered + added * cluster_size) / (independent + added))
 
 
-def _of_kinds(t: OneVsRest, kinds: Sequence[Kind], extra: float | None) -> float | None:
-    weights, cases, influences = map(np.array, zip(*kinds, strict=True))
-    sums, members, products = influences @ weights, weights.sum(axis=0), tally_products(t)
-    crowded = float(members @ products @ members / cases.sum())
-    largest = float(np.abs(influences).max())
-    return design_effect(float(sums @ products @ sums), float(cases @ influences**2), largest, crowded, extra)
+def _whole_sample_correction(design: SampleDesign) -> float | None:
+    return small_sample_correction(design.total / design.mean_cluster_size, design.total)
+
+
+def _cell_slopes(measure: Callable[[Margins], Floats], margins: Margins) -> Floats:
+    """Return a measure's derivative in each cell's count, by central differences in the margins that it adds to."""
+    point = np.concatenate([margins.right, margins.true, margins.predicted])
+    steps = 1e-4 * np.maximum(point, 1)
+
+    def moved(sign: int) -> Floats:
+        right, true, predicted = np.split(point + sign * np.diag(steps), 3, axis=1)
+        return measure(replace(margins, right=right, true=true, predicted=predicted))
+
+    slopes = np.nan_to_num((moved(1) - moved(-1)) / (2 * steps))
+    by_right, by_true, by_predicted = np.split(slopes, 3)
+    return np.asarray(np.diag(by_right) + by_true[:, None] + by_predicted)
+
+
+def _inside_and_outside(share: Proportion, one_vs_rest: OneVsRest, scale: float) -> list[_AlikeCases]:
+    """Return a proportion p's cases in its numerator, with influence scale × (1 − p), and the rest, with −scale × p."""
+    part, whole = share.counts(one_vs_rest)
+    part_weights, whole_weights = share.counts(_TALLY_WEIGHTS)
+    return [
+        _AlikeCases(part_weights, part, scale * (1 - part / whole)),
+        _AlikeCases(whole_weights - part_weights, whole - part, -scale * part / whole),
+    ]
+
+
+def _tallied_design_effect(
+    one_vs_rest: OneVsRest, groups: Sequence[_AlikeCases], correction: float | None
+) -> float | None:
+    """Return the design effect of a statistic whose influences depend only on the tally that a case is in."""
+    weights, cases, influences = map(np.array, zip(*groups, strict=True))
+    products = tally_products(one_vs_rest.matrix, one_vs_rest.positive)
+    by_tally = influences @ weights
+    members = weights.sum(axis=0)
+    clustered = float(by_tally @ products @ by_tally)
+    independent = float(cases @ influences**2)
+    cluster_size = float(members @ products @ members / cases.sum())
+    return _design_effect(clustered, independent, float(np.abs(influences).max()), cluster_size, correction)

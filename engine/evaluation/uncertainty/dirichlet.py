@@ -1,4 +1,7 @@
-"""95% intervals from seeded draws of the Dirichlet posterior of some counts."""
+"""95% intervals from seeded draws of the Dirichlet posterior of some counts.
+
+This is the Bayesian bootstrap of Rubin, Annals of Statistics 9 (1981), with a prior that weighs one case.
+"""
 
 from collections.abc import Callable
 
@@ -17,41 +20,46 @@ _PRIOR_VALUES = 512
 
 
 def f1_interval(right: float, wrong: float) -> Interval:
-    """From one class's own counts: its true positives, and its misses and false alarms together.
+    """Return the interval of F1 = 2 s / (1 + s), where s is drawn from Beta(right + ½, wrong + ½).
 
-    The prior's one case goes half to each. Spread over a whole matrix of many classes, it would leave
-    a class that has no mistake with an interval of no width.
+    `right` is one class's true positives, and `wrong` its misses and false alarms; they cannot both be 0. The prior's
+    one case goes half to each. Spread over a whole matrix of many classes, it would leave a class that has no mistake
+    with an interval of no width. See Goutte and Gaussier, ECIR (2005).
     """
     shares = np.random.default_rng(_SEED).beta(right + 0.5, wrong + 0.5, _DRAWS)
     return _middle_of(2 * shares / (1 + shares), 2 * right / (2 * right + wrong))
 
 
 def posterior_draws(counts: Ints | Floats) -> Margins | None:
-    """Seeded draws from the Dirichlet posterior of the matrix, whose prior weighs one case in all.
+    """Return draws from the posterior of a confusion matrix, or None if it has too many filled cells.
 
-    Half of that case is right and half is wrong. The metrics read only the diagonal and the totals, so
-    one wrong cell a class can stand for all of them, and the other empty cells need no draws.
+    Half of the prior's one case is right and half is wrong. The metrics read only the diagonal and the totals, so one
+    wrong cell a class can stand for all of them, and the other empty cells need no draws.
     """
-    filled, classes = int(np.count_nonzero(counts)), len(counts)
+    filled = int(np.count_nonzero(counts))
+    classes = len(counts)
     if filled > _MOST_CELLS:
         return None
     occurs = counts.sum(axis=1) > 0
-    draws, random = _draws_for(filled + classes), np.random.default_rng(_SEED)
+    draws = _draws_for(filled + classes)
+    random = np.random.default_rng(_SEED)
     right, true, predicted = np.zeros((3, classes, draws))
     for place in np.flatnonzero(occurs):
         weights = counts[place].astype(np.float64)
         weights[[place, (place + 1) % classes]] += 0.5 / occurs.sum()
         answers = np.flatnonzero(weights)
         cells = random.standard_gamma(weights[answers, None], (len(answers), draws))
-        right[place], true[place] = cells[np.searchsorted(answers, place)], cells.sum(axis=0)
+        right[place] = cells[np.searchsorted(answers, place)]
+        true[place] = cells.sum(axis=0)
         predicted[answers] += cells
     return Margins(right.T, true.T, predicted.T, occurs)
 
 
 def posterior_interval(measure: Callable[[Margins], Floats], posterior: Margins, value: float) -> Interval:
-    """Noise in the counts biases a ratio of them once in the sample, and once more in the draws.
+    """Return the central 95% of a measure's draws, corrected for bias.
 
-    Averaging over many classes shrinks the noise but not that bias, so the draws are moved back by twice it.
+    Noise in the counts biases a ratio of them once in the sample, and once more in the draws. Averaging over many
+    classes shrinks the noise but not that bias, so the draws are moved back by twice it.
     """
     draws = measure(posterior)
     draws = draws[np.isfinite(draws)]
@@ -60,10 +68,10 @@ def posterior_interval(measure: Callable[[Margins], Floats], posterior: Margins,
 
 
 def mean_interval(values: Floats, counts: Ints | Floats, possible: Floats) -> Interval:
-    """The same posterior, for a mean over cases such as the cost.
+    """Return the interval of a mean over cases, such as the cost.
 
-    `counts` says how many cases had each of `values`; the prior's one case is spread over all that were
-    `possible`. Cells of equal value are drawn as one, which a Dirichlet allows.
+    `counts` says how many cases had each of `values`; the prior's one case is spread over all that were `possible`.
+    Cells of equal value are drawn as one, which a Dirichlet allows.
     """
     prior = np.sort(possible, axis=None)
     if len(prior) > _PRIOR_VALUES:
@@ -72,7 +80,9 @@ def mean_interval(values: Floats, counts: Ints | Floats, possible: Floats) -> In
     different, place = np.unique(np.concatenate([values[seen], prior]), return_inverse=True)
     weights = np.bincount(place, np.concatenate([counts[seen], np.full(len(prior), 1 / len(prior))]))
     draws = _draws_for(len(weights))
-    random, totals, sums = np.random.default_rng(_SEED), np.zeros(draws), np.zeros(draws)
+    random = np.random.default_rng(_SEED)
+    totals = np.zeros(draws)
+    sums = np.zeros(draws)
     for start in range(0, len(weights), _FEWEST_DRAWS):
         some = slice(start, start + _FEWEST_DRAWS)
         cases = random.standard_gamma(weights[some], (draws, len(weights[some])))
@@ -82,7 +92,7 @@ def mean_interval(values: Floats, counts: Ints | Floats, possible: Floats) -> In
 
 
 def _middle_of(draws: Floats, value: float) -> Interval:
-    """The central 95% of the draws, stretched to hold the value that the cases gave."""
+    """Return the central 95% of the draws, stretched to hold the value that the cases gave."""
     ordered = np.sort(draws)
     tail = int(0.025 * len(ordered))
     return min(value, float(ordered[tail])), max(value, float(ordered[-1 - tail]))

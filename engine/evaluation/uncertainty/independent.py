@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.base.array_types import Floats
 from engine.base.progress import Checkpoint, unwatched
+from engine.base.remembered import remembered
 from engine.base.text import Joined, Text
 from engine.evaluation import statistic as kinds
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
@@ -18,17 +19,18 @@ from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.counts.rows import JointCounts, Rows
 from engine.evaluation.curves.calibration import CalibrationBin
-from engine.evaluation.statistic import Estimate, Fit, Interval, Statistic
+from engine.evaluation.statistic import AsymptoticFit, Estimate, Interval, Statistic
 from engine.evaluation.uncertainty import delong, dirichlet
 from engine.evaluation.uncertainty.cost_intervals import mean_cost_interval, mean_difference_interval
 from engine.evaluation.uncertainty.intervals import Cases, Z, clopper_pearson, risk_ratio_interval, wilson
-from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.uncertainty.significance import fisher_p, mcnemar_p
 from engine.settings.criteria import IntervalMethod
 
 
 @dataclass(frozen=True)
 class Method:
+    """A way to get an interval, with the name that the reader sees."""
+
     name: Text
     interval: Callable[[Any, OneVsRest, float], Interval | None]  # from the statistic, its counts and its value
 
@@ -39,8 +41,8 @@ def _draws(matrix: ConfusionMatrix) -> Margins | None:
 
 
 @remembered
-def _mean_costs(matrix: ConfusionMatrix) -> dict[float, Interval]:
-    return {}
+def _mean_cost_interval(matrix: ConfusionMatrix, effect: float) -> Interval:
+    return mean_cost_interval(matrix, effect)
 
 
 _NEXT_TO_NO_CASES = 0.01  # with fewer, a ratio's interval would span millions of times its value
@@ -51,27 +53,27 @@ _DELONG = Text("DeLong's method")
 class Uncertainty:
     """Every interval and test of an evaluation, and their names.
 
-    Another way is a subclass that `choice.py` picks. One that needs the rows finds them as the `source` of a
-    matrix, a ranking or joint counts.
+    Another way is a subclass that `choose_uncertainty` picks by the sample's design. One that needs the cases finds
+    them as the `rows` of a matrix, a ranking or joint counts.
     """
 
     auc_p_title = Text("p (DeLong)")
     accuracy_p_title = Text("p (McNemar)")
-    on_auc = Text("The area under the ROC curve counts ties as half, and its interval uses DeLong's variance.")
-    on_paired_accuracy = Text("Models were compared on the same cases with the exact two-sided McNemar test.")
-    on_paired_auc = Text("Areas under the curve were compared with DeLong's paired test.")
-    on_groups = Text(
+    methods_on_auc = Text("The area under the ROC curve counts ties as half, and its interval uses DeLong's variance.")
+    methods_on_paired_accuracy = Text("Models were compared on the same cases with the exact two-sided McNemar test.")
+    methods_on_paired_auc = Text("Areas under the curve were compared with DeLong's paired test.")
+    methods_on_groups = Text(
         "Each group was compared with the others by Fisher's exact test (and, given scores, by a z-test on the "
         "logit of the AUC), with Holm's adjustment, at the 1% level."
     )
 
-    def __init__(self, proportions: IntervalMethod = "wilson", by_amount: bool = False) -> None:
+    def __init__(self, proportions: IntervalMethod = "wilson", *, by_amount: bool = False) -> None:
         self.by_amount = by_amount  # some costs are shares of the rows' amounts
         self.exact = proportions == "exact"
 
     @cached_property
     def methods(self) -> Mapping[type[Statistic], Method]:
-        """A kind that is not listed has no interval."""
+        """The method of each kind of statistic. A kind that is not listed has no interval."""
         by_share = Text("Clopper and Pearson's exact interval") if self.exact else Text("Wilson's score interval")
         of_cost = Text("normal, stretched for skewness") if self.by_amount else _DRAWN
         return {
@@ -88,8 +90,8 @@ class Uncertainty:
             kinds.OnLogScale: Method(Text("normal on the log scale"), self._fitted),
         }
 
-    def on_intervals(self, t: OneVsRest) -> Text:
-        """Names only the methods that this model's metrics use."""
+    def methods_on_intervals(self, one_vs_rest: OneVsRest) -> Text:
+        """Return the sentences that name the methods which this model's intervals use."""
         method = Text("exact Clopper-Pearson intervals") if self.exact else Text("Wilson score intervals")
         usual = Text(
             "Intervals are 95%: {method} for proportions, and equal-tailed Dirichlet posterior intervals (total "
@@ -97,8 +99,8 @@ class Uncertainty:
             "correlation, kappa and class averages.",
             method=method,
         )
-        of_ratios = Text("Those of likelihood ratios use the log method.") if t.positive is not None else None
-        of_cost = Text("Those of cost come from the same posterior.") if t.matrix.has_own_costs else None
+        of_ratios = Text("Those of likelihood ratios use the log method.") if one_vs_rest.positive is not None else None
+        of_cost = Text("Those of cost come from the same posterior.") if one_vs_rest.matrix.has_own_costs else None
         if self.by_amount:
             of_cost = Text(
                 "Since the costs depend on each case's amount, their intervals are normal ones instead, stretched on "
@@ -106,11 +108,13 @@ class Uncertainty:
             )
         return Joined(usual, of_ratios, of_cost)
 
-    def estimate(self, statistic: Statistic, t: OneVsRest) -> Estimate:
-        point, method = statistic.point(t), self.methods.get(type(statistic))
+    def estimate(self, statistic: Statistic, one_vs_rest: OneVsRest) -> Estimate:
+        """Return a statistic's value, with its interval where it has one."""
+        point = statistic.point(one_vs_rest)
+        method = self.methods.get(type(statistic))
         if point.value is None or method is None:
             return point
-        return replace(point, interval=method.interval(statistic, t, point.value), method=method.name)
+        return replace(point, interval=method.interval(statistic, one_vs_rest, point.value), method=method.name)
 
     def prepare(self, model: ModelCounts, checkpoint: Checkpoint) -> None:
         """Make the passes over the rows that no cost or cut-off changes, where they can be cancelled."""
@@ -119,109 +123,135 @@ class Uncertainty:
             self.auc_variance(ranking)
 
     def proportion_interval(self, part: Cases, whole: Cases) -> tuple[Cases, Cases]:
-        """Of independent cases, or of the fractional number of them that some subjects are worth."""
+        """Return the interval of a proportion of independent cases, whose numbers need not be whole."""
         return clopper_pearson(part, whole) if self.exact else wilson(part, whole)
 
     def covariance_of_sums(self, rows: Rows, influences: Floats) -> Floats | None:
-        """Of statistics that are, to first order, the sums over the cases of these influences (statistics by rows).
+        """Return the covariance of statistics that are, to first order, sums of influences over the cases.
 
-        Each influence is that of one of the row's cases, and they add up to 0. None where it cannot be told.
+        `influences` has a line for each statistic, with the influence u of one case of each row; they add up to 0. For
+        independent cases the covariance is Σ u uᵀ. It is None where the sample cannot tell it.
         """
-        return np.asarray(np.einsum("ar,br->ab", rows.weighted(influences), influences))
+        return np.asarray(np.einsum("ar,br->ab", rows.design.weighted(influences), influences))
 
-    def design_effect(self, statistic: Statistic, t: OneVsRest) -> float | None:
-        """What a matrix's counts are divided by, to give the independent cases that they are worth."""
+    def design_effect(self, statistic: Statistic, one_vs_rest: OneVsRest) -> float | None:
+        """Return what a matrix's counts are divided by to give the independent cases that they are worth.
+
+        It is None where the sample cannot tell it.
+        """
         return 1
 
-    def independent_cases(self, share: kinds.Proportion, t: OneVsRest) -> float:
-        """The fewest that a proportion's whole can be worth."""
-        return float(share.counts(t)[1])
+    def independent_cases(self, share: kinds.Proportion, one_vs_rest: OneVsRest) -> float:
+        """Return the fewest independent cases that a proportion's denominator can be worth."""
+        return float(share.counts(one_vs_rest)[1])
 
-    def fit_covariance(self, fit: Fit) -> Floats | None:
+    def fit_covariance(self, fit: AsymptoticFit) -> Floats | None:
+        """Return the covariance of a fit's estimates, or None where the sample cannot tell it."""
         return fit.covariance
 
-    def half_widths(self, fit: Fit, weights: Floats) -> Floats | None:
-        """Of the intervals of some weighted sums of a fit's estimates, one for each column of weights."""
+    def half_widths(self, fit: AsymptoticFit, weights: Floats) -> Floats | None:
+        """Return z √(wᵀ V w) for each column w of weights, or None without the fit's covariance V.
+
+        That is half the width of the interval of a weighted sum of the estimates.
+        """
         if (covariance := self.fit_covariance(fit)) is None:
             return None
         variances = np.einsum("ap,ab,bp->p", weights, covariance, weights)
         return np.asarray(Z * np.sqrt(variances.clip(0)))
 
-    def _fitted(self, statistic: kinds.Fitted, t: OneVsRest, value: float) -> Interval | None:
-        fit = statistic.fit(t)
+    def _fitted(self, statistic: kinds.Fitted, one_vs_rest: OneVsRest, value: float) -> Interval | None:
+        """Return Wald's interval, value ± h, or on the log scale value × exp(± h / value), or None if h is nil."""
+        fit = statistic.fit(one_vs_rest)
         halves = self.half_widths(fit, np.eye(len(fit.values))) if fit else None
-        if halves is None or (half := float(halves[-1])) <= 1e-9 * abs(value):
+        if halves is None:
+            return None
+        half = float(halves[-1])
+        if half <= 1e-9 * abs(value):
             return None
         if isinstance(statistic, kinds.Coefficient):
             return value - half, value + half
-        return (value / math.exp(half / value), value * math.exp(half / value)) if value else None
+        if not value:
+            return None
+        factor = math.exp(half / value)
+        return value / factor, value * factor
 
     def observed_interval(self, ranking: Ranking, calibration_bin: CalibrationBin) -> Interval:
+        """Return the interval of the share of positives in a bin of the calibration plot."""
         return self.proportion_interval(calibration_bin.positives, calibration_bin.cases)
 
     def auc_variance(self, ranking: Ranking) -> float | None:
         return delong.auc_variance(ranking)
 
     def mean_auc_variance(self, model: ModelCounts, checkpoint: Checkpoint = unwatched) -> float | None:
-        return delong.mean_auc_variance(model, checkpoint)
+        return delong.mean_auc_variance(model, checkpoint=checkpoint)
 
     def auc_covariances(self, rankings: Sequence[Ranking], checkpoint: Checkpoint) -> Floats:
         return delong.auc_covariances(rankings, checkpoint)
 
     def paired_accuracy_p(self, joint: JointCounts) -> float:
+        """Return the p-value of the test that two models are equally accurate on the same cases."""
         return mcnemar_p(*joint.only_one_right)
 
     def mean_cost_difference(
         self, joint: JointCounts, costs: Floats, possible: Floats, shares: Floats | None
     ) -> Interval:
-        """`possible` holds the differences that a case could have made."""
+        """Return the interval of the first model's cost per case less the second's.
+
+        `possible` holds the differences that a case could have made.
+        """
         return mean_difference_interval(joint, costs, shares, possible)
 
     def group_p(self, share: kinds.Proportion, group: OneVsRest, everyone: OneVsRest) -> float:
-        """Of a group's proportion against that of all the other cases."""
+        """Return the p-value of the test of a group's proportion against that of all the other cases."""
         return fisher_p(*share.counts(group), *share.counts(everyone))
 
-    def _proportion(self, share: kinds.Proportion, t: OneVsRest, _: float) -> Interval | None:
-        (part, whole), effect = share.counts(t), self.design_effect(share, t)
+    def _proportion(self, share: kinds.Proportion, one_vs_rest: OneVsRest, _: float) -> Interval | None:
+        part, whole = share.counts(one_vs_rest)
+        effect = self.design_effect(share, one_vs_rest)
         return self.proportion_interval(part / effect, whole / effect) if effect else None
 
-    def _ratio(self, ratio: kinds.RatioOfProportions, t: OneVsRest, value: float) -> Interval | None:
-        if not value or not (effect := self.design_effect(ratio, t)):
+    def _ratio(self, ratio: kinds.RatioOfProportions, one_vs_rest: OneVsRest, value: float) -> Interval | None:
+        if not value or not (effect := self.design_effect(ratio, one_vs_rest)):
             return None
-        counts = [n / effect for n in (*ratio.top.counts(t), *ratio.bottom.counts(t))]
+        counts = [n / effect for n in (*ratio.top.counts(one_vs_rest), *ratio.bottom.counts(one_vs_rest))]
         return risk_ratio_interval(*counts) if min(counts) > _NEXT_TO_NO_CASES else None
 
-    def _of_matrix(self, statistic: kinds.OfMatrix, t: OneVsRest, value: float) -> Interval | None:
-        if not (effect := self.design_effect(statistic, t)):
+    def _of_matrix(self, statistic: kinds.OfMatrix, one_vs_rest: OneVsRest, value: float) -> Interval | None:
+        if not (effect := self.design_effect(statistic, one_vs_rest)):
             return None
-        draws = _draws(t.matrix) if effect < 1 + 1e-6 else dirichlet.posterior_draws(t.matrix.counts / effect)
+        draws = (
+            _draws(one_vs_rest.matrix)
+            if effect < 1 + 1e-6
+            else dirichlet.posterior_draws(one_vs_rest.matrix.counts / effect)
+        )
         return dirichlet.posterior_interval(statistic.measure, draws, value) if draws else None
 
-    def _f_score(self, statistic: Statistic, t: OneVsRest, _: float) -> Interval | None:
-        """A class that no case truly has can only score 0."""
-        effect = self.design_effect(statistic, t) if t.tp + t.fn else None
-        return dirichlet.f1_interval(t.tp / effect, (t.fp + t.fn) / effect) if effect else None
+    def _f_score(self, statistic: Statistic, one_vs_rest: OneVsRest, _: float) -> Interval | None:
+        """Return the interval of F1, or None for a class that no case truly has, which can only score 0."""
+        effect = self.design_effect(statistic, one_vs_rest) if one_vs_rest.tp + one_vs_rest.fn else None
+        return (
+            dirichlet.f1_interval(one_vs_rest.tp / effect, (one_vs_rest.fp + one_vs_rest.fn) / effect)
+            if effect
+            else None
+        )
 
-    def _mean_cost(self, statistic: Statistic, t: OneVsRest, _: float) -> Interval | None:
-        if not (effect := self.design_effect(statistic, t)):
+    def _mean_cost(self, statistic: Statistic, one_vs_rest: OneVsRest, _: float) -> Interval | None:
+        if not (effect := self.design_effect(statistic, one_vs_rest)):
             return None
-        known = _mean_costs(t.matrix)
-        if effect not in known:
-            known[effect] = mean_cost_interval(t.matrix, effect)
-        return known[effect]
+        return _mean_cost_interval(one_vs_rest.matrix, effect)
 
-    def _total_cost(self, statistic: Statistic, t: OneVsRest, total: float) -> Interval | None:
-        ends = self._mean_cost(statistic, t, total / t.cases)
-        return ends and (min(ends[0] * t.cases, total), max(ends[1] * t.cases, total))
+    def _total_cost(self, statistic: Statistic, one_vs_rest: OneVsRest, total: float) -> Interval | None:
+        ends = self._mean_cost(statistic, one_vs_rest, total / one_vs_rest.cases)
+        return ends and (min(ends[0] * one_vs_rest.cases, total), max(ends[1] * one_vs_rest.cases, total))
 
-    def _auc(self, _: Statistic, t: OneVsRest, auc: float) -> Interval | None:
-        assert t.model and t.model.ranking
-        return delong.auc_interval(auc, self.auc_variance(t.model.ranking))
+    def _auc(self, _: Statistic, one_vs_rest: OneVsRest, auc: float) -> Interval | None:
+        assert one_vs_rest.model and one_vs_rest.model.ranking
+        return delong.auc_interval(auc, self.auc_variance(one_vs_rest.model.ranking))
 
-    def _gini(self, statistic: Statistic, t: OneVsRest, gini: float) -> Interval | None:
-        ends = self._auc(statistic, t, (gini + 1) / 2)
+    def _gini(self, statistic: Statistic, one_vs_rest: OneVsRest, gini: float) -> Interval | None:
+        ends = self._auc(statistic, one_vs_rest, (gini + 1) / 2)
         return ends and (2 * ends[0] - 1, 2 * ends[1] - 1)
 
-    def _mean_auc(self, _: Statistic, t: OneVsRest, auc: float) -> Interval | None:
-        assert t.model
-        return delong.auc_interval(auc, self.mean_auc_variance(t.model))
+    def _mean_auc(self, _: Statistic, one_vs_rest: OneVsRest, auc: float) -> Interval | None:
+        assert one_vs_rest.model
+        return delong.auc_interval(auc, self.mean_auc_variance(one_vs_rest.model))

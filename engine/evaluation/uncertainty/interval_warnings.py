@@ -11,9 +11,9 @@ from engine.evaluation.metrics import METRICS
 from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.metrics.of_scores import few_out_of_order
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.uncertainty.cost_intervals import cost_moments, spread
-from engine.evaluation.uncertainty.design_effects import t_allowance
-from engine.evaluation.uncertainty.subject_sums import class_sizes, crowding
+from engine.evaluation.uncertainty.cost_intervals import cost_moments, error_and_skewness
+from engine.evaluation.uncertainty.design_effects import t_quantile_correction
+from engine.evaluation.uncertainty.subject_sums import effective_class_sizes
 
 A_HANDFUL = 5
 SMALLEST_CLASS = 10
@@ -22,23 +22,27 @@ _HEAVY = 0.5  # a case is costly when one more like it would move the total by t
 
 
 def why_unreliable(model_result: ModelResult) -> Text | None:
+    """Return the first reason to take a model's intervals as rough, or None if there is none."""
     for key in ("auc", "auc_ovr_macro"):
         estimate = model_result.metric(key)
         if estimate.interval and estimate.low == estimate.high:
             return Text("the AUC's interval has no width, which only means that these rows cannot measure it")
-    out_of_order = Text("the AUC rests on a handful of cases that are ranked out of order")
-    reason = _why_matrix_unreliable(model_result.matrix) or (out_of_order if _auc_rests_on_few(model_result) else None)
-    return _why_subjects_unreliable(model_result) or reason or _why_amounts_unreliable(model_result)
+    if reason := _why_subjects_unreliable(model_result) or _why_matrix_unreliable(model_result.matrix):
+        return reason
+    if _auc_rests_on_few(model_result):
+        return Text("the AUC rests on a handful of cases that are ranked out of order")
+    return _why_amounts_unreliable(model_result)
 
 
 def _why_subjects_unreliable(model_result: ModelResult) -> Text | None:
-    """The same checks, on the independent cases that the subjects are worth."""
-    matrix, rows = model_result.matrix, model_result.matrix.source
-    if rows is None or rows.subjects is None or crowding(rows) == 1:
+    """Return why the subjects are too few, by checking the independent cases that they are worth."""
+    matrix = model_result.matrix
+    rows = model_result.matrix.rows
+    if rows is None or rows.design.mean_cluster_size == 1:
         return None
-    cases, subjects = class_sizes(rows)
+    cases, subjects = effective_class_sizes(rows)
     rarest = int(np.argmin(np.where(cases > 0, subjects, np.inf)))
-    if t_allowance(subjects[rarest], cases[rarest]) is None:
+    if t_quantile_correction(subjects[rarest], cases[rarest]) is None:
         return Text(
             "nearly all of {label:q} comes from one subject, so the intervals that rest on it are withheld",
             label=matrix.names[rarest],
@@ -46,7 +50,7 @@ def _why_subjects_unreliable(model_result: ModelResult) -> Text | None:
     if subjects[rarest] < SMALLEST_CLASS:
         return Text("most of {label:q} comes from a handful of subjects", label=matrix.names[rarest])
     effect = model_result.uncertainty.design_effect(ACCURACY, model_result.one_vs_rest) or 1
-    few = _why_matrix_unreliable(matrix, effect) or _auc_rests_on_few(model_result, crowding(rows))
+    few = _why_matrix_unreliable(matrix, effect) or _auc_rests_on_few(model_result, rows.design.mean_cluster_size)
     return Text("they rest on the mistakes of a handful of subjects") if few else None
 
 
@@ -55,8 +59,8 @@ def _why_amounts_unreliable(model_result: ModelResult) -> Text | None:
     if matrix.shares is None:
         return None
     effect = model_result.uncertainty.design_effect(METRICS["mean_cost"].statistic, model_result.one_vs_rest) or 1
-    is_skewed = abs(spread(cost_moments(matrix), matrix.cases / effect, matrix.possible)[1]) > _SKEWED
-    return Text("the cost turns on a handful of large amounts") if is_skewed else None
+    _, skewness = error_and_skewness(cost_moments(matrix), matrix.cases / effect, matrix.possible)
+    return Text("the cost turns on a handful of large amounts") if abs(skewness) > _SKEWED else None
 
 
 def _why_matrix_unreliable(matrix: ConfusionMatrix, effect: float = 1) -> Text | None:
@@ -77,14 +81,18 @@ def _why_matrix_unreliable(matrix: ConfusionMatrix, effect: float = 1) -> Text |
 
 
 def rests_on_a_handful(values: Floats, counts: Ints | Floats, possible: Floats) -> bool:
-    """Whether a total, with `counts` cases at each of `values`, turns on a few that it has or could have had."""
+    """Tell whether a total, with `counts` cases at each of `values`, turns on a few extreme cases.
+
+    It does if one more case with a `possible` value could move it by a large share of its standard error.
+    """
     mean = (values * counts).sum() / counts.sum()
     standard_error = np.sqrt((counts * (values - mean) ** 2).sum())
     return bool(max(possible.max() - mean, mean - possible.min()) > _HEAVY * standard_error)
 
 
 def _auc_rests_on_few(model_result: ModelResult, effect: float = 1) -> bool:
-    sweep, totals = model_result.model.sweep, [n for n in model_result.matrix.true_totals if n]
+    sweep = model_result.model.sweep
+    totals = [n for n in model_result.matrix.true_totals if n]
     if sweep and few_out_of_order(model_result.metric("auc"), min(sweep.positives, sweep.negatives) / effect):
         return True
     # A mean of AUCs counts each class alike, and with two classes it counts each pair of rows twice.

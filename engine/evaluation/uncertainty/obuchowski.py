@@ -1,49 +1,64 @@
-"""Obuchowski's variance of an AUC whose cases come in subjects. With one case a subject it is DeLong's."""
+"""Obuchowski's variance of an AUC whose cases come in subjects. With one case a subject it is DeLong's.
+
+Source: Obuchowski, Biometrics 53 (1997).
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from engine.base.array_types import Floats
+from engine.base.remembered import remembered
 from engine.evaluation.counts.ranking import Ranking
-from engine.evaluation.uncertainty.delong import of_a_negative, of_a_positive
-from engine.evaluation.uncertainty.design_effects import t_allowance
-from engine.evaluation.uncertainty.remembered import remembered
-from engine.evaluation.uncertainty.subject_sums import by_subject, products
+from engine.evaluation.uncertainty.delong import negative_placements, positive_placements
+from engine.evaluation.uncertainty.design_effects import t_quantile_correction
+from engine.evaluation.uncertainty.subject_sums import cross_products
 
 
 @remembered
 def auc_variance(ranking: Ranking) -> float | None:
-    """None with fewer than two subjects of a class."""
+    """Return the variance of one AUC, or None with fewer than two subjects of a class."""
     covariances = auc_covariances([ranking])
     return None if covariances is None else max(0.0, covariances.item())
 
 
 def auc_covariances(rankings: Sequence[Ranking]) -> Floats | None:
-    """Between several scores of one class on the same rows, widened for few subjects."""
+    """Return the covariances of the AUCs of several scores on the same rows, or None with under two subjects a class.
+
+    With a and b the influences of a subject's positives and negatives, a variance is
+    Σ a² I₁ / (I₁ − 1) + Σ b² I₀ / (I₀ − 1) + 2 Σ a b I / (I − 1), where I₁ subjects have a positive case, I₀ a negative
+    one, and I either. It is then widened for few subjects.
+    """
     rows = rankings[0].sweep.rows
     assert rows
-    sizes = [by_subject(rows, members) for members in (rows.positive, ~rows.positive)]
-    with_positives, with_negatives, either = map(np.count_nonzero, (*sizes, sizes[0] + sizes[1]))
+    positives = rows.design.subject_sums(rows.positive)
+    negatives = rows.design.subject_sums(~rows.positive)
+    with_positives = np.count_nonzero(positives)
+    with_negatives = np.count_nonzero(negatives)
+    with_either = np.count_nonzero(positives + negatives)
     if min(with_positives, with_negatives) < 2:
         return None
-    own, others = map(np.array, zip(*map(influences, rankings), strict=True))
-    across = np.einsum("as,bs->ab", own, others)
+    influences = [subject_influences(ranking) for ranking in rankings]
+    of_positives, of_negatives = map(np.array, zip(*influences, strict=True))
+    across = np.einsum("as,bs->ab", of_positives, of_negatives)
     covariances = (
-        products(own) * with_positives / (with_positives - 1)
-        + products(others) * with_negatives / (with_negatives - 1)
-        + (across + across.T) * either / (either - 1)
+        cross_products(of_positives) * with_positives / (with_positives - 1)
+        + cross_products(of_negatives) * with_negatives / (with_negatives - 1)
+        + (across + across.T) * with_either / (with_either - 1)
     )
-    fewest = min((float(cases.sum() ** 2 / (cases**2).sum()), float(cases.sum())) for cases in sizes)
-    widening = t_allowance(*fewest)
-    return None if widening is None else np.asarray(covariances * widening)
+    sizes = [(float(cases.sum() ** 2 / (cases**2).sum()), float(cases.sum())) for cases in (positives, negatives)]
+    correction = t_quantile_correction(*min(sizes))
+    return None if correction is None else np.asarray(covariances * correction)
 
 
-def influences(ranking: Ranking) -> tuple[Floats, Floats]:
-    """Of each subject's positives on the AUC, and of its negatives."""
-    sweep, rows, auc = ranking.sweep, ranking.sweep.rows, ranking.auc
+def subject_influences(ranking: Ranking) -> tuple[Floats, Floats]:
+    """Return each subject's sum of (placement − AUC) / the size of the class, over its positives and its negatives."""
+    sweep = ranking.sweep
+    rows = sweep.rows
+    auc = ranking.auc
     assert rows and auc is not None
-    at, ties = sweep.steps(), np.diff(rows.ends)
-    own = np.repeat((of_a_positive(sweep, at) - auc) / sweep.positives, ties) * rows.positive
-    others = np.repeat((of_a_negative(sweep, at) - auc) / sweep.negatives, ties) * ~rows.positive
-    return by_subject(rows, own), by_subject(rows, others)
+    steps = sweep.steps()
+    ties = np.diff(rows.ends)
+    of_positives = np.repeat((positive_placements(sweep, steps) - auc) / sweep.positives, ties) * rows.positive
+    of_negatives = np.repeat((negative_placements(sweep, steps) - auc) / sweep.negatives, ties) * ~rows.positive
+    return rows.design.subject_sums(of_positives), rows.design.subject_sums(of_negatives)

@@ -11,11 +11,16 @@ _NEARLY_NORMAL = 1e6  # a variance. Listing every table would take seconds among
 
 
 def normal_p(z: float) -> float:
+    """Return the two-sided p-value of a standard normal statistic: 2 Φ(−|z|)."""
     return math.erfc(abs(z) / math.sqrt(2))
 
 
 def mcnemar_p(only_first: float, only_second: float) -> float:
-    """Two-sided, from the rows that only one of two models gets right."""
+    """Return the two-sided p-value of the exact McNemar test, from the cases that only one model gets right.
+
+    It is 2 P(X ≤ the smaller count), where X is Binomial(both counts, ½), and 1 if the counts are equal. They need not
+    be whole. Source: McNemar, Psychometrika 12 (1947).
+    """
     from scipy.special import betainc
 
     fewer, more = sorted((only_first, only_second))
@@ -23,7 +28,11 @@ def mcnemar_p(only_first: float, only_second: float) -> float:
 
 
 def fisher_p(part: int, whole: int, all_parts: int, all_wholes: int) -> float:
-    """Twice the smaller hypergeometric tail: could `part` of `whole` be a random draw from all the rows?"""
+    """Return the two-sided p-value of Fisher's exact test, as twice the smaller hypergeometric tail.
+
+    It asks whether `part` of `whole` could be a random draw from `all_parts` of `all_wholes`. Among millions of cases
+    it uses the normal curve, with a continuity correction.
+    """
     from scipy.special import gammaln
 
     def log_ways(total: int, chosen: Ints) -> Floats:
@@ -34,8 +43,10 @@ def fisher_p(part: int, whole: int, all_parts: int, all_wholes: int) -> float:
     if variance > _NEARLY_NORMAL:
         return normal_p(max(0.0, abs(part - whole * share) - 0.5) / math.sqrt(variance))
     # Beyond this reach (40 standard deviations) the chances are below what a float can hold.
-    mean, reach = whole * all_parts // all_wholes, 40 * math.isqrt(int(variance) + 1) + 200
-    lowest, highest = max(0, whole - (all_wholes - all_parts), mean - reach), min(whole, all_parts, mean + reach)
+    mean = whole * all_parts // all_wholes
+    reach = 40 * math.isqrt(int(variance) + 1) + 200
+    lowest = max(0, whole - (all_wholes - all_parts), mean - reach)
+    highest = min(whole, all_parts, mean + reach)
     parts = np.arange(lowest, highest + 1)
     logs = log_ways(all_parts, parts) + log_ways(all_wholes - all_parts, whole - parts)
     chances = np.exp(logs - logs.max())
@@ -43,7 +54,11 @@ def fisher_p(part: int, whole: int, all_parts: int, all_wholes: int) -> float:
 
 
 def holm(ps: Sequence[float | None]) -> list[float | None]:
-    """Holm's step-down correction. A test that could not be made is not counted."""
+    """Return p-values with Holm's step-down correction. A test that could not be made is None, and is not counted.
+
+    The i-th smallest of k is multiplied by k − i + 1, and raised to the largest before it. Source: Holm, Scandinavian
+    Journal of Statistics 6 (1979).
+    """
     made = sorted((p, place) for place, p in enumerate(ps) if p is not None)
     corrected: list[float | None] = [None] * len(ps)
     highest = 0.0

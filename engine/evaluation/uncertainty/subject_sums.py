@@ -7,154 +7,161 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.base.array_types import Flags, Floats, Ints
+from engine.base.array_types import Floats, Ints
+from engine.base.remembered import remembered, remembered_up_to
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.rows import Rows
-from engine.evaluation.counts.sorted_rows import SortedRows
-from engine.evaluation.uncertainty.remembered import remembered
+from engine.evaluation.counts.sweep import SortedRows
 
 TALLIES = ("tp", "fn", "fp", "tn", "third_answers", "right")
 _CELLS = 5  # the first tallies, of which each case is in one
-_CELLS_FROM_SWEEP = np.array([[1, 0, 0, 0], [-1, 0, 1, 0], [0, 1, 0, 0], [0, -1, 0, 1]])  # of TP, FP and each class
+# This turns (TP, FP, positives, negatives) into (TP, FN, FP, TN).
+_CELLS_FROM_SWEEP = np.array([[1, 0, 0, 0], [-1, 0, 1, 0], [0, 1, 0, 0], [0, -1, 0, 1]])
 
 
-def by_subject(rows: Rows | SortedRows, values: Floats | Flags, size: int = 0) -> Floats:
-    """Each subject's sum of a value that each of a row's cases has."""
-    assert rows.subjects is not None
-    return np.asarray(np.bincount(rows.subjects, rows.weighted(np.asarray(values, np.float64)), size), np.float64)
-
-
-def products(tallies: Floats) -> Floats:
-    return np.asarray(np.einsum("as,bs->ab", tallies, tallies))
+def cross_products(by_subject: Floats) -> Floats:
+    """Return the sum over the subjects of the product of each two lines, given one column a subject."""
+    return np.asarray(np.einsum("as,bs->ab", by_subject, by_subject))
 
 
 @remembered
-def crowding(rows: Rows) -> float:
-    """How many cases the subject of an average case has. Were they all copies, the variance would grow by this."""
-    return float((by_subject(rows, np.ones(len(rows.truth))) ** 2).sum() / rows.cases)
+def effective_class_sizes(rows: Rows) -> tuple[Floats, Floats]:
+    """Return each true class's cases, and the number of equally large subjects that they are worth.
 
-
-@remembered
-def class_sizes(rows: Rows) -> tuple[Floats, Floats]:
-    """For each true class, its cases, and the number of equally large subjects that they are worth (Kish's)."""
-    assert rows.subjects is not None
-    width = int(rows.subjects.max()) + 1
-    met, places = np.unique(rows.truth.astype(np.int64) * width + rows.subjects, return_inverse=True)
-    sizes = rows.tally(places).astype(np.float64)
-    cases, squares = np.bincount(met // width, sizes), np.bincount(met // width, sizes**2)
+    That number is (Σ m)² / Σ m², over subjects with m cases of the class: Kish, Survey Sampling (1965).
+    """
+    subjects = rows.design.subjects
+    width = int(subjects.max()) + 1
+    pairs, pair_of_row = np.unique(rows.truth.astype(np.int64) * width + subjects, return_inverse=True)
+    sizes = rows.design.tally(pair_of_row).astype(np.float64)
+    cases = np.bincount(pairs // width, sizes)
+    squares = np.bincount(pairs // width, sizes**2)
     return cases.astype(np.float64), cases**2 / np.maximum(squares, 1)
 
 
-def subject_tallies(t: OneVsRest, size: int = 0) -> Floats:
-    """TALLIES by subjects. This passes over the rows."""
-    rows, decided = t.matrix.source, t.matrix.decided
-    assert rows and rows.subjects is not None and decided
-    answers, size = decided(), size or int(rows.subjects.max()) + 1
-    cells = rows.tally(_CELLS * rows.subjects + _cell(t, rows.truth, answers), _CELLS * size).reshape(size, _CELLS).T
-    return np.vstack([cells, by_subject(rows, rows.truth == answers, size)])
+def subject_tallies(one_vs_rest: OneVsRest, size: int = 0) -> Floats:
+    """Return the TALLIES with one column a subject, for `size` subjects if it is given. This passes over the rows."""
+    rows = one_vs_rest.matrix.rows
+    assert rows and one_vs_rest.matrix.decided
+    design = rows.design
+    answers = one_vs_rest.matrix.decided()
+    size = size or int(design.subjects.max()) + 1
+    codes = _CELLS * design.subjects + _cells(one_vs_rest, rows.truth, answers)
+    cells = design.tally(codes, _CELLS * size).reshape(size, _CELLS).T
+    return np.vstack([cells, design.subject_sums(rows.truth == answers, size)])
 
 
-def tally_products(t: OneVsRest) -> Floats:
-    """TALLIES by TALLIES."""
-    known = _known_products(t.matrix)
-    if t.positive not in known and t.matrix.cut:
-        truth, answers = np.divmod(np.arange(4), 2)
-        weights = np.vstack([np.eye(_CELLS)[_cell(t, truth, answers)].T, truth == answers])
-        known[t.positive] = weights @ _cell_products(t.matrix) @ weights.T
-    elif t.positive not in known:
-        known[t.positive] = products(subject_tallies(t))
-    return known[t.positive]
+@remembered
+def tally_products(matrix: ConfusionMatrix, positive: int | None) -> Floats:
+    """Return the sum over the subjects of the product of each two of the TALLIES, as seen from one class."""
+    one_vs_rest = OneVsRest(matrix, positive)
+    if matrix.cut is None:
+        return cross_products(subject_tallies(one_vs_rest))
+    truth, answers = np.divmod(np.arange(4), 2)
+    weights = np.vstack([np.eye(_CELLS)[_cells(one_vs_rest, truth, answers)].T, truth == answers])
+    return np.asarray(weights @ _cell_products(matrix) @ weights.T)
 
 
 def squared_sums(matrix: ConfusionMatrix, values: Floats, shares: Floats | None = None) -> float:
-    """The square of each subject's sum of a value that each cell gives its cases, with a share of their amounts."""
-    rows = matrix.source
+    """Return Σ (a subject's sum)², of a value that each cell gives its cases, plus its share of their amounts."""
+    rows = matrix.rows
     assert rows and matrix.decided
     if matrix.cut is None:
-        return float((by_subject(rows, rows.costs(matrix.decided(), values, shares)) ** 2).sum())
+        by_row = rows.costs(matrix.decided(), values, shares)
+        return float((rows.design.subject_sums(by_row) ** 2).sum())
     assert shares is None
-    own = values[:2, :2].ravel()
-    return float(own @ _cell_products(matrix) @ own)
+    by_cell = values[:2, :2].ravel()
+    return float(by_cell @ _cell_products(matrix) @ by_cell)
 
 
 def squared_cost_sums(matrix: ConfusionMatrix) -> float:
-    """The same for the costs, less their mean."""
+    """Return Σ (a subject's cost − its number of cases × the mean cost)²."""
     mean = matrix.total_cost / matrix.cases
     if matrix.cut is None or matrix.shares is None:
         return squared_sums(matrix, matrix.costs - mean, matrix.shares)
-    (sweep, step), costs = matrix.cut, BinaryCosts.of(matrix.costs, matrix.shares)
-    assert sweep.rows and matrix.source
-    latest = _latest_costs(sweep.rows)
-    if (running := latest.get(costs)) is None:
-        running = _running_costs(sweep.rows, costs)
-        latest.clear()
-        latest[costs] = running
+    sweep, step = matrix.cut
+    assert sweep.rows and matrix.rows
+    running = _running_costs(sweep.rows, BinaryCosts.of(matrix.costs, matrix.shares))
     squares, by_size = (float(sums[step]) for sums in running)
-    return squares - 2 * mean * by_size + mean**2 * crowding(matrix.source) * matrix.cases
+    return squares - 2 * mean * by_size + mean**2 * matrix.rows.design.mean_cluster_size * matrix.cases
 
 
-def _cell(t: OneVsRest, truth: Ints, answers: Ints) -> Ints:
-    """As `OneVsRest` counts them."""
-    place = t.positive or 0
+def _cells(one_vs_rest: OneVsRest, truth: Ints, answers: Ints) -> Ints:
+    """Return the place among the TALLIES of each row's cell, as `OneVsRest` counts them."""
+    place = one_vs_rest.positive or 0
     cells = 2 * (truth != place) + (answers != place)
-    return np.asarray(cells + ((cells == 3) & (answers != truth)) if t.matrix.two_way and place < 2 else cells)
-
-
-@remembered
-def _known_products(matrix: ConfusionMatrix) -> dict[int | None, Floats]:
-    return {}
-
-
-@remembered
-def _latest_costs(rows: SortedRows) -> dict[BinaryCosts, tuple[Floats, Floats]]:
-    return {}
+    if one_vs_rest.matrix.two_way and place < 2:
+        is_third_answer = (cells == 3) & (answers != truth)
+        cells += is_third_answer
+    return np.asarray(cells)
 
 
 def _cell_products(matrix: ConfusionMatrix) -> Floats:
-    assert matrix.cut and matrix.cut[0].rows
-    running, step = _running_products(matrix.cut[0].rows), matrix.cut[1]
+    """Return the sum over the subjects of the product of each two of TP, FN, FP and TN, at a matrix's cut-off."""
+    assert matrix.cut
+    sweep, step = matrix.cut
+    assert sweep.rows
+    running = _running_products(sweep.rows)
     tp_tp, tp_fp, fp_fp, tp_p, tp_n, fp_p, fp_n = (sums[step] for sums in running)
-    p_p, p_n, n_n = (sums[-1] for sums in running[:3])
-    own = [[tp_tp, tp_fp, tp_p, tp_n], [tp_fp, fp_fp, fp_p, fp_n], [tp_p, fp_p, p_p, p_n], [tp_n, fp_n, p_n, n_n]]
-    return np.asarray(_CELLS_FROM_SWEEP @ np.array(own) @ _CELLS_FROM_SWEEP.T)
+    p_p, p_n, n_n = (sums[-1] for sums in running[:3])  # the last step flags every case
+    products = [
+        [tp_tp, tp_fp, tp_p, tp_n],
+        [tp_fp, fp_fp, fp_p, fp_n],
+        [tp_p, fp_p, p_p, p_n],
+        [tp_n, fp_n, p_n, n_n],
+    ]
+    return np.asarray(_CELLS_FROM_SWEEP @ np.array(products) @ _CELLS_FROM_SWEEP.T)
 
 
 @remembered
 def _running_products(rows: SortedRows) -> list[Floats]:
-    """At each step: of a subject's TP and FP with each other, and with its cases of either class."""
-    positives, negatives = rows.weighted(1.0 * rows.positive), rows.weighted(1.0 * ~rows.positive)
-    tp, fp = _earlier_sums(rows, [positives, negatives])
-    own, others = (np.bincount(_subjects(rows), cases)[_subjects(rows)] for cases in (positives, negatives))
-    among_flagged = positives * (2 * tp + positives), positives * fp + negatives * tp, negatives * (2 * fp + negatives)
-    with_classes = (flagged * cases for flagged in (positives, negatives) for cases in (own, others))
-    return [rows.running(added) for part in (among_flagged, with_classes) for added in part]
+    """Return, at each step, the sums over the subjects of TP², TP FP, FP², TP P, TP N, FP P and FP N.
+
+    P and N are all of a subject's positive and negative cases. Each sum is built from what flagging a row adds to it.
+    """
+    subjects = rows.design.subjects
+    positives = rows.design.weighted(1.0 * rows.positive)
+    negatives = rows.design.weighted(1.0 * ~rows.positive)
+    tp, fp = _earlier_sums(subjects, [positives, negatives])
+    class_sizes = [np.bincount(subjects, cases)[subjects] for cases in (positives, negatives)]
+    among_flagged = [
+        rows.running(positives * (2 * tp + positives)),
+        rows.running(positives * fp + negatives * tp),
+        rows.running(negatives * (2 * fp + negatives)),
+    ]
+    with_classes = [rows.running(flagged * size) for flagged in (positives, negatives) for size in class_sizes]
+    return among_flagged + with_classes
 
 
-def _running_costs(rows: SortedRows, fixed: BinaryCosts) -> tuple[Floats, Floats]:
-    """At each step: of a subject's cost with itself, and with its number of cases."""
-    shares, subjects = fixed.shares, _subjects(rows)
-    assert shares and rows.amounts is not None
-    alone = np.where(rows.positive, fixed.miss + shares.miss * rows.amounts, fixed.clear + shares.clear * rows.amounts)
-    change = rows.weighted(-rows.savings(fixed))
-    start, sizes = by_subject(rows, alone), by_subject(rows, np.ones(len(subjects)))
-    before = start[subjects] + _earlier_sums(rows, [change])[0]
-    squares, by_size = rows.running(change * (2 * before + change)), rows.running(change * sizes[subjects])
-    return squares + (start**2).sum(), by_size + (start * sizes).sum()
+@remembered_up_to(1)
+def _running_costs(rows: SortedRows, costs: BinaryCosts) -> tuple[Floats, Floats]:
+    """Return, at each step, the sums over the subjects of their cost², and of their cost × their number of cases."""
+    assert costs.shares
+    design = rows.design
+    subjects = design.subjects
+    unflagged = np.where(
+        rows.positive,
+        costs.miss + costs.shares.miss * design.amounts,
+        costs.clear + costs.shares.clear * design.amounts,
+    )
+    at_start = design.subject_sums(unflagged)
+    sizes = design.subject_sums(np.ones(design.size))
+    change = design.weighted(-rows.savings(costs))
+    before = at_start[subjects] + _earlier_sums(subjects, [change])[0]
+    squares = rows.running(change * (2 * before + change))
+    by_size = rows.running(change * sizes[subjects])
+    return squares + (at_start**2).sum(), by_size + (at_start * sizes).sum()
 
 
-def _earlier_sums(rows: SortedRows, columns: Sequence[Floats]) -> list[Floats]:
-    """For each row, over the rows of its subject that are flagged before it."""
-    subjects = _subjects(rows)
+def _earlier_sums(subjects: Ints, columns: Sequence[Floats]) -> list[Floats]:
+    """Return, for each row of each column, the sum over the earlier rows of the same subject."""
     order = np.argsort(subjects * len(subjects) + np.arange(len(subjects)))
     found = []
     for values in columns:
-        totals, sums = np.bincount(subjects, values), np.empty(len(values))
-        sums[order] = np.cumsum(values[order])
-        found.append(sums - values - (np.cumsum(totals) - totals)[subjects])
+        running = np.empty(len(values))
+        running[order] = np.cumsum(values[order])
+        totals = np.bincount(subjects, values)
+        of_earlier_subjects = np.cumsum(totals) - totals
+        found.append(running - values - of_earlier_subjects[subjects])
     return found
-
-
-def _subjects(rows: SortedRows) -> Ints:
-    assert rows.subjects is not None
-    return rows.subjects

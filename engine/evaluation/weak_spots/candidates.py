@@ -40,7 +40,8 @@ class Tallies:
     """The cases in each bin of one column, or of two, by their outcome: a code for each row."""
 
     def __init__(self, columns: tuple[Binned, ...], rows: Rows, outcomes: Ints, kinds: int) -> None:
-        self.columns, self._outcomes = columns, outcomes
+        self.columns = columns
+        self._outcomes = outcomes
         self._shape = (*(column.bins for column in columns), kinds)
         self._cases = self._count(rows, slice(None))
 
@@ -67,7 +68,7 @@ class Tallies:
         for codes, size in zip((*(c.codes for c in self.columns[1:]), self._outcomes), self._shape[1:], strict=True):
             cells *= size
             cells += codes[places]
-        return 1.0 * rows.tally(cells, math.prod(self._shape)).reshape(self._shape)
+        return 1.0 * rows.design.tally(cells, math.prod(self._shape)).reshape(self._shape)
 
 
 def pair_tallies(

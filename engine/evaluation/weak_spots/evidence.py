@@ -21,7 +21,8 @@ def surplus(wrong: Floats, cases: Floats, all_wrong: Floats, all_cases: Floats) 
 
 def odds_ratio(wrong: Floats, cases: Floats, all_wrong: Floats, all_cases: Floats) -> Floats:
     """Mantel and Haenszel's, of a mistake here against one elsewhere."""
-    right, size = cases - wrong, np.maximum(all_cases, 1)
+    right = cases - wrong
+    size = np.maximum(all_cases, 1)
     above = (wrong * (all_cases - all_wrong - right) / size).sum(axis=-1)
     return np.asarray(above / np.maximum((right * (all_wrong - wrong) / size).sum(axis=-1), 1e-12))
 

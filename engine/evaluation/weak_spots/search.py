@@ -53,14 +53,18 @@ def _least_log_p(tallies: Tallies, whole: _Tally) -> float:
 class Search:
     def __init__(self, columns: Sequence[Binned], rows: Rows, wrong: Flags, losses: Floats, two_way: bool) -> None:
         """`losses` is what a case of each row costs beyond the right answer."""
-        self._columns, self._rows, self._wrong, self._losses = columns, rows, wrong, losses
+        self._columns = columns
+        self._rows = rows
+        self._wrong = wrong
+        self._losses = losses
         self._classes = max(2, int(rows.truth.max()) + 1)
         # Misses and false alarms are also tested apart, since a rare class's mistakes would drown in the other's.
         self._views = [slice(None), *((slice(0, 1), slice(1, 2)) if two_way else ())]
         self._log_tries = [math.log(2 * len(self._views) * max(count, 1)) for count in tries(columns)]
 
     def spots(self, uncertainty: Uncertainty, checkpoint: Checkpoint) -> Iterator[Found]:
-        rows, strata = self._rows, self._strata()
+        rows = self._rows
+        strata = self._strata()
         size = max(2, int(strata.max()) + 1)
         outcomes = (strata + size * self._wrong).astype(np.uint8)
         left = np.ones(len(outcomes), np.bool_)
@@ -79,7 +83,9 @@ class Search:
                 return
             places = np.flatnonzero(found.flags & left)
             gone = rows.take(places)
-            if 2 * gone.cases > rows.weighted(1.0 * found.flags).sum():  # else it is mostly an earlier spot again
+            if (
+                2 * gone.design.total > rows.design.weighted(1.0 * found.flags).sum()
+            ):  # else it is mostly an earlier spot again
                 yield found
             left[places] = False
             for own in tallies:
@@ -88,7 +94,8 @@ class Search:
     def smallest_seen(self, design_effect: float) -> tuple[int, float] | None:
         """The fewest cases with which a pair of conditions would likely show, and at what rate of mistakes."""
         whole = self._tally(self._rows.truth, self._classes, np.ones(len(self._wrong), np.bool_))
-        total, rates = whole.cases.sum(), whole.wrong / np.maximum(whole.cases, 1)
+        total = whole.cases.sum()
+        rates = whole.wrong / np.maximum(whole.cases, 1)
         sizes = np.geomspace(FEWEST_CASES, max(FEWEST_CASES, total / 2), 200)[:, None]
         cases = sizes * whole.cases / total
         for times in (3, 6, 12):  # the odds of a mistake
@@ -113,14 +120,16 @@ class Search:
         return np.asarray(runs[np.argsort(order)][truth])
 
     def _tally(self, strata: Ints, size: int, among: Flags) -> _Tally:
-        cases = self._rows.weighted(1.0 * among)
+        cases = self._rows.design.weighted(1.0 * among)
         wrong, total, losses = (np.bincount(strata, cases * own, size) for own in (self._wrong, 1, self._losses))
         return _Tally(1.0 * wrong, 1.0 * total, losses / np.maximum(wrong, 1))
 
     def _log_p(self, wrong: Floats, cases: Floats, whole: _Tally, view: slice, effect: float = 1) -> Floats:
         """0 for a candidate that is not clearly worse."""
         own = wrong[..., view], cases[..., view], whole.wrong[view], whole.cases[view]
-        size, total, loss = cases.sum(axis=-1), whole.cases.sum(), (wrong * whole.price).sum(axis=-1)
+        size = cases.sum(axis=-1)
+        total = whole.cases.sum()
+        loss = (wrong * whole.price).sum(axis=-1)
         extra = surplus(wrong, cases, whole.wrong, whole.cases) * whole.price
         worse = (size >= FEWEST_CASES) & (size <= _LARGEST * total) & (odds_ratio(*own) >= _CLEARLY_WORSE)
         worse &= loss * total > size * (whole.wrong * whole.price).sum()
@@ -142,9 +151,11 @@ class Search:
         return float(order[best]), float(logs[best]), tallies.candidate(int(hopeful[best]))
 
     def _confirm(self, candidate: Candidate, left: Flags, uncertainty: Uncertainty) -> Found | None:
-        flags, truth = candidate.flags(), self._rows.truth
+        flags = candidate.flags()
+        truth = self._rows.truth
         whole, own = (self._tally(truth, self._classes, among) for among in (left, flags & left))
-        sizes, logs = np.maximum(whole.cases, 1), [0.0]
+        sizes = np.maximum(whole.cases, 1)
+        logs = [0.0]
         influences = left * (flags - (own.cases / sizes)[truth]) * (self._wrong - (whole.wrong / sizes)[truth])
         for view in self._views:
             counted = np.zeros(self._classes)
@@ -156,5 +167,5 @@ class Search:
 
     def _design_effect(self, influences: Floats, uncertainty: Uncertainty) -> float | None:
         variance = uncertainty.covariance_of_sums(self._rows, influences[None])
-        independent = float(self._rows.weighted(influences**2).sum())
+        independent = float(self._rows.design.weighted(influences**2).sum())
         return max(1.0, variance.item() / independent) if variance is not None and independent else None

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.base.array_types import Flags, Floats, Ints
 from engine.base.progress import Checkpoint, unwatched
+from engine.base.remembered import remembered
 from engine.data.cases import Cases
 from engine.data.grouping.binned import Binned, binned
 from engine.data.guessing.attributes import attribute_columns
@@ -15,7 +16,6 @@ from engine.evaluation.counts.subset import count_subset
 from engine.evaluation.metrics import METRICS, Estimate
 from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.uncertainty.remembered import remembered
 from engine.evaluation.weak_spots.candidates import SEARCHING
 from engine.evaluation.weak_spots.evidence import surplus
 from engine.evaluation.weak_spots.search import Found, Search
@@ -93,19 +93,18 @@ def commonest_confusions(matrix: ConfusionMatrix) -> list[Confusion]:
 
 
 def weak_spots(model_result: ModelResult, settings: Settings, checkpoint: Checkpoint = unwatched) -> WeakSpots:
-    known = _known(model_result.matrix)
-    if settings.interval not in known:
-        known[settings.interval] = _search(model_result, settings.preparation.month_first, checkpoint)
-    return known[settings.interval]
+    """Return the conditions under which a model does clearly worse. A matrix is searched only once."""
+    return _search(
+        model_result.matrix,
+        settings.interval,
+        model_result=model_result,
+        month_first=settings.preparation.month_first,
+        checkpoint=checkpoint,
+    )
 
 
 @remembered
-def _known(matrix: ConfusionMatrix) -> dict[str, WeakSpots]:
-    return {}
-
-
-@remembered
-def _columns(cases: Cases, month_first: bool, checkpoint: Checkpoint) -> list[Binned]:
+def _columns(cases: Cases, *, month_first: bool, checkpoint: Checkpoint) -> list[Binned]:
     """Those that describe the cases. A person is no weak spot."""
     names = [name for name in attribute_columns(cases.table, cases.setup) if not names_people(cases.table.column(name))]
     columns = []
@@ -115,9 +114,15 @@ def _columns(cases: Cases, month_first: bool, checkpoint: Checkpoint) -> list[Bi
     return list(filter(None, columns))
 
 
-def _search(model_result: ModelResult, month_first: bool, checkpoint: Checkpoint) -> WeakSpots:
-    cases, rows, matrix = model_result.sample.cases, model_result.sample.rows, model_result.matrix
-    if not (cases and rows and (columns := _columns(cases, month_first, checkpoint))):
+@remembered
+def _search(
+    matrix: ConfusionMatrix, interval: str, *, model_result: ModelResult, month_first: bool, checkpoint: Checkpoint
+) -> WeakSpots:
+    """Search a model's mistakes. The matrix and the method of its intervals are all that the result can differ by."""
+    cases = model_result.sample.cases
+    rows = model_result.sample.rows
+    columns = _columns(cases, month_first=month_first, checkpoint=checkpoint) if cases else []
+    if not (cases and rows and columns):
         return WeakSpots((), ())
     decided = model_result.decided()
     wrong = rows.truth != decided
@@ -145,7 +150,8 @@ def _tells_outcomes(column: Binned, wrong: Flags) -> bool:
 
 
 def _spot(model_result: ModelResult, found: Found, decided: Ints, losses: Floats) -> WeakSpot:
-    matrix, rows = model_result.matrix, model_result.sample.rows
+    matrix = model_result.matrix
+    rows = model_result.sample.rows
     assert rows
 
     def counted(flags: Flags) -> tuple[OneVsRest, Estimate]:
@@ -153,12 +159,16 @@ def _spot(model_result: ModelResult, found: Found, decided: Ints, losses: Floats
         return t, METRICS["error_rate"].estimate(t, model_result.uncertainty)
 
     def by_class(values: Floats) -> tuple[Floats, Floats]:
-        here, everywhere = (np.bincount(rows.truth, rows.weighted(own)) for own in (values * found.flags, values))
+        here, everywhere = (
+            np.bincount(rows.truth, rows.design.weighted(own)) for own in (values * found.flags, values)
+        )
         return 1.0 * here, 1.0 * everywhere
 
-    (cases, all_cases), (wrong, all_wrong) = by_class(np.ones(len(losses))), by_class(1.0 * (rows.truth != decided))
+    cases, all_cases = by_class(np.ones(len(losses)))
+    wrong, all_wrong = by_class(1.0 * (rows.truth != decided))
     lost, all_lost = by_class(losses)
-    extra, others = surplus(wrong, cases, all_wrong, all_cases), all_cases - cases
+    extra = surplus(wrong, cases, all_wrong, all_cases)
+    others = all_cases - cases
     classes = tuple(
         ClassMistakes(
             at,

@@ -89,4 +89,4 @@ class DecisionCurveFeature(_RiskFeature):
 
 def _bin_json(risk_bin: CalibrationBin) -> Json:
     shares = {"promised": risk_bin.mean_predicted, "observed": risk_bin.observed}
-    return fields(risk_bin, "start", "end", "rows") | shares
+    return fields(risk_bin, "start", "end") | {"rows": risk_bin.cases} | shares

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-import numpy as np
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -17,6 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text as DrawnText
 from matplotlib.ticker import FuncFormatter
 
+from engine.base.blas import reserve_blas_buffer
 from engine.base.number_format import Number
 from engine.base.text import Text, shorten
 from engine.evaluation.model_result import ModelResult
@@ -33,7 +33,6 @@ ABOVE: dict[str, Any] = {
     "frameon": False,
     "borderaxespad": 0,
 }  # a legend
-_BLAS_BUFFER = 130 * 2**20  # bytes, in the builds that take most
 _DASHES = ((), (4, 1.5), (1, 1.2), (6, 1.5, 1, 1.5), (8, 2.5), (4, 1.2, 1, 1.2, 1, 1.2), (2, 2.5))
 _FALLBACK_FONTS = (
     *("Microsoft YaHei", "Malgun Gothic", "Yu Gothic", "Segoe UI Emoji", "Segoe UI Symbol"),
@@ -83,22 +82,12 @@ def font_families() -> list[str]:
 
 def paint(chart: Chart, figure: Figure, theme: Theme) -> object:
     """Draw a chart on an empty figure, and return what its function returns."""
-    _reserve_blas_buffer()
+    reserve_blas_buffer()  # a chart's transforms invert matrices
     figure.set_facecolor(theme.paper)
     drawn = chart.draw(figure, theme)
     for text in figure.findobj(DrawnText) if len(font_families()) > 1 else ():
         text.set_fontfamily(font_families())
     return drawn
-
-
-@cache
-def _reserve_blas_buffer() -> None:
-    """OpenBLAS takes its buffer at a chart's first transform, and hangs or ends the process if it cannot.
-
-    Asking NumPy for the room first turns that into a MemoryError.
-    """
-    np.empty(_BLAS_BUFFER, np.uint8)
-    np.linalg.inv(np.eye(3))
 
 
 def new_axes(figure: Figure, theme: Theme, x: Text | str = "", y: Text | str = "") -> Axes:

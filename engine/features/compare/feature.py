@@ -72,11 +72,11 @@ class CompareFeature(Feature):
         models = self.evaluation.model_results
         uncertainty = self.evaluation.uncertainty
         if sum(not model.rule.is_default for model in models) > 1:
-            yield uncertainty.on_paired_accuracy
+            yield uncertainty.methods_on_paired_accuracy
             if self.shown.matrix.has_own_costs:
                 yield Text("Costs were compared by the interval of their paired difference, from which p was derived.")
         if sum(auc_of(model).value is not None for model in models) > 1:
-            yield uncertainty.on_paired_auc
+            yield uncertainty.methods_on_paired_auc
         if len(models) > 2:
             yield Text("P-values were adjusted across pairs by Holm's method.")
 

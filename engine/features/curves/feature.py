@@ -111,7 +111,11 @@ class GainsFeature(ScoreFeature):
         sweep = model.model.sweep
         if sweep is None or not sweep.has_both_classes:
             return {"gains": None}
-        return {"gains": [fields(gain, "share_of_rows", "share_caught", "lift") for gain in gains(sweep)]}
+        return {
+            "gains": [
+                {"share_of_rows": gain.share_of_cases, **fields(gain, "share_caught", "lift")} for gain in gains(sweep)
+            ]
+        }
 
 
 class PrecisionRecallFeature(ScoreFeature):

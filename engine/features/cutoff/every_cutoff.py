@@ -83,8 +83,7 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
 
     def listing(self, *, whole: bool = True) -> Listing:
         """Return the table for a file. Unless `whole`, a very long one keeps only the cut-offs that charts use."""
-        rows = self._result.sample.rows
-        slower = _SLOWER_BY_SUBJECT if rows and rows.subjects is not None else 1
+        slower = _SLOWER_BY_SUBJECT if self._result.sample.design.has_subjects else 1
         thin = not whole and len(self) > _MOST_REPORTED // slower
         batch = _BATCH // slower
         thinned = self._sweep.drawn_steps[1:][:: -self._sweep.sign] if thin else None

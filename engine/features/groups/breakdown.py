@@ -89,7 +89,7 @@ def _note(groups: Groups, model_result: ModelResult) -> Text | None:
     small = Text(
         "A small group has under {rows} {units}, or under {few} of a class: its numbers can swing widely.",
         rows=SMALL_GROUP,
-        units=Text("subjects") if cases and cases.subjects is not None else Text("cases"),
+        units=Text("subjects") if cases and cases.design.has_subjects else Text("cases"),
         few=FEW_OF_A_CLASS,
     )
     may_gain = "total_cost" in groups.metrics and model_result.matrix.typical_costs.min() < 0

@@ -73,7 +73,7 @@ class GroupsFeature(Feature):
         assert self.evaluation.cases
         splits = [split_of(self.evaluation.cases, column, self.settings) for column in self.settings.groupings]
         yield Text("The results were broken down by {column:q}.", column=self.settings.groupings)
-        yield self.evaluation.uncertainty.on_groups
+        yield self.evaluation.uncertainty.methods_on_groups
         if any(sum(part.name is not None for part in split.parts) == 2 for split in splits):
             yield Text("Intervals for the difference of two groups were recovered from the groups' own (MOVER).")
         if any(split.parts[0].moment is not None for split in splits):

@@ -85,7 +85,7 @@ def setup_facts(analysis: Analysis) -> Iterator[Fact]:
         yield Text("Costs"), _costs(shown)
     if steps := in_force(analysis):
         yield Text("Rows and cases"), Joined(*steps, between=". ")
-    yield Text("Rows used"), Number(shown.matrix.rows, "count")
+    yield Text("Rows used"), Number(shown.matrix.cases, "count")
     if account and account.lost:
         count = account.filtered + account.skipped
         yield Text("Rows left out"), Text("{n} ({reasons})", n=count, reasons=listed(account.lost))

@@ -27,9 +27,9 @@ def common_methods(analysis: Analysis) -> Iterator[Text]:
         yield Text("The comparator was not a reference standard, so the results are given as percent agreement.")
     yield from _on_decisions(evaluation)
     yield from _on_costs(evaluation)
-    yield evaluation.uncertainty.on_intervals(shown.one_vs_rest)
+    yield evaluation.uncertainty.methods_on_intervals(shown.one_vs_rest)
     if shown.model.ranking or shown.model.class_rankings:
-        yield evaluation.uncertainty.on_auc
+        yield evaluation.uncertainty.methods_on_auc
 
 
 def _on_cases(evaluation: Evaluation) -> Iterator[Text]:
@@ -43,7 +43,7 @@ def _on_cases(evaluation: Evaluation) -> Iterator[Text]:
         return
     if cases.setup.count is not None:
         yield Text("They were tabulated, with their frequencies in {column:q}.", column=cases.setup.count)
-    if subjects := cases.subject_total:
+    if subjects := cases.design.subject_total:
         yield Plural(
             "They came from {n} subject, identified by {column:q}.",
             "They came from {n} subjects, identified by {column:q}.",

@@ -95,7 +95,7 @@ def _several(key: str, title: Text, curves: Sequence[_Curve], first: ModelResult
 
 def _is_independent(model_result: ModelResult) -> bool:
     cases = model_result.sample.cases
-    return cases is not None and cases.subjects is None
+    return cases is not None and not cases.design.has_subjects
 
 
 def _cases(model_result: ModelResult, sweep: Sweep, *, of_one_class: bool = True) -> Text:

@@ -117,8 +117,8 @@ class _Growth:
         nodes = len(self.parent)
         cells = self.truth * nodes + self.node
         counts = tally(cells, self.weights, self.classes * nodes).reshape(self.classes, nodes)
-        if (amounts := self.data.case_columns.amounts) is not None:
-            at_stake = amounts[self.rows] * (1 if self.weights is None else self.weights)
+        if self.data.design.has_amounts:
+            at_stake = self.data.design.amounts[self.rows] * (1 if self.weights is None else self.weights)
             self.amounts.append(np.bincount(cells, at_stake, counts.size).astype(float).reshape(counts.shape).T)
         return counts
 

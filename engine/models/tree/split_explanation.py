@@ -108,7 +108,7 @@ class SplitExplanation:
         places = np.full(present[-1] + 1, len(shown))
         places[shown] = np.arange(len(shown))
         classes = len(data.classes)
-        weights = data.case_columns.among(self.rows).counts
+        weights = data.design.take(self.rows).counts
         counts = tally(places[taken] * classes + data.truth[self.rows], weights, (len(shown) + 1) * classes)
         groups = {}
         for branch, by_class in zip(shown.tolist(), counts.reshape(-1, classes)[:-1].tolist(), strict=True):
@@ -169,7 +169,7 @@ def _as_open_node(fitted: FittedTree, node: int) -> OpenNodes:
     rows = rows_at(fitted, node)
     counts = fitted.tree.nodes.counts[node].astype(np.int64)
     truth = fitted.data.truth[rows].astype(np.int64)
-    weights = fitted.data.case_columns.among(rows).counts
+    weights = fitted.data.design.take(rows).counts
     return OpenNodes(rows, np.zeros(len(rows), np.int64), truth, weights, counts[:, None], x_log_x(int(counts.sum())))
 
 

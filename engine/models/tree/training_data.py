@@ -18,7 +18,6 @@ from engine.data.table import Column, Table
 from engine.models.labelled_rows import LabelledRows, has_a_role, read_labels, read_training_rows
 from engine.models.tree.attribute_rules import rule_findings, rules_for, spelling_findings
 from engine.models.tree.attributes import EncodedColumn, EncodedTable, as_categories, as_numbers, is_identifier
-from engine.models.tree.gains import tally
 from engine.settings import LabelRules, Settings, Setup, TreeSettings
 
 Unfit = Literal["identifier", "meta", "role"]
@@ -73,10 +72,10 @@ def column_kinds(
     table: Table, settings: TreeSettings, setup: Setup, checkpoint: Checkpoint
 ) -> dict[str, AttributeKind]:
     """Return how a tree takes each column unless it is told otherwise."""
-    target, cases, left_out = read_labels(table, settings.target, setup)
+    target, design, left_out = read_labels(table, settings.target, setup)
     rows = left_out.used_rows()
     kinds = {}
-    counts = cases.among(rows).counts
+    counts = design.take(rows).counts
     for place, column in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
         own = setup.labels if column is target.columns[0] else rules_for(column, settings, target)
@@ -122,7 +121,7 @@ def _is_continuous(table: Table, column: Column, setup: Setup) -> bool:
     if not column.has_more_values_than(5) or (coded := as_numbers(table, column, setup.labels)) is None:
         return False
     values = coded.numbers[1:]
-    cases = tally(coded.codes, read_case_columns(table, setup).counts)[1:].sum()
+    cases = read_case_columns(table, setup).design.tally(coded.codes)[1:].sum()
     if len(values) > max(5, cases / 2):
         return True
     if (values != np.round(values)).any():

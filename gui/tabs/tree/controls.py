@@ -186,7 +186,7 @@ class TreeControls(QWidget):
 
 def _cases(analysis: Analysis, table: Table) -> int:
     with suppress(Problem):
-        if (counts := read_case_columns(table, Setup(count=analysis.settings.setup.count)).counts) is not None:
+        if (counts := read_case_columns(table, Setup(count=analysis.settings.setup.count)).design.counts) is not None:
             return int(counts.sum())
     return len(table)
 

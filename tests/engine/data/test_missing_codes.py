@@ -58,7 +58,7 @@ def test_each_answer_of_the_doubt_settles_it(analysed):
     asked = analysed({"y": TRUTH, "s": with_first_rows("marker", 999)["marker"]})
     assert isinstance(asked.question, Doubt) and asked.evaluation is None
     answered = [analyse(asked.inputs, answer.does(asked.settings), asked) for answer in asked.question.answers]
-    assert [analysis.evaluation.cases.total for analysis in answered] == [113, 120]
+    assert [analysis.evaluation.cases.design.total for analysis in answered] == [113, 120]
     assert str(answered[0].evaluation.cases.left_out.reasons()) == "“999” in “s” means missing"
 
 

@@ -17,7 +17,7 @@ def test_calibration_against_counting_each_band(two_models, lower):
     columns = two_models(0)
     y, chance = columns["y"], columns["s"]
     chance[:2] = 0, 1
-    bands = calibration(Sweep.of(np.round(1 - chance, 2) if lower else chance, y == 1, lower))
+    bands = calibration(Sweep.of(np.round(1 - chance, 2) if lower else chance, y == 1, lower_is_positive=lower))
     place = np.minimum(np.round(chance * 100) // 10, 9)
     wanted = [(n / 10, sum(place == n), y[place == n].mean(), chance[place == n].mean()) for n in np.unique(place)]
     assert np.array([(b.start, b.cases, b.observed, b.mean_predicted) for b in bands]) == approx(np.array(wanted))
@@ -37,7 +37,7 @@ def test_the_histogram_against_numpy_with_infinities_in_the_outer_bars(two_model
     columns = two_models(2, decimals=9)
     positive, s = columns["y"] == 1, columns["s"]
     s[:2] = np.inf, -np.inf
-    found = histogram(Sweep.of(s, positive, lower))
+    found = histogram(Sweep.of(s, positive, lower_is_positive=lower))
     assert (found.edges[0], found.edges[-1]) == (s[2:].min(), s[2:].max())
     for bars, rows in ((found.positives, positive), (found.negatives, ~positive)):
         assert bars.tolist() == np.histogram(np.clip(s[rows], *found.edges[[0, -1]]), found.edges)[0].tolist()

@@ -94,7 +94,7 @@ def test_the_same_figures_or_a_question(shape, change):
             continue
         shown = analysis.evaluation.shown
         one_row = 0.02 if change is one_outlier else 1e-9
-        assert analysis.evaluation.cases.total == ROWS, about
+        assert analysis.evaluation.cases.design.total == ROWS, about
         assert shown.metric("auc").value == pytest.approx(auc, abs=one_row), about
         assert accuracy is None or shown.metric("accuracy").value == pytest.approx(accuracy), about
 

@@ -6,6 +6,7 @@ import statsmodels.api as sm
 from scipy.special import expit, logit
 
 import engine
+from engine.data.sample_design import SampleDesign
 from engine.evaluation.calibration import pooling
 from engine.evaluation.calibration.net_benefit import net_benefits, useful_range
 from engine.evaluation.calibration.recalibration import recalibration
@@ -67,7 +68,7 @@ def test_counts_equal_repeated_rows(judged):
     y, p = risks(3, 200)
     counts = np.random.default_rng(3).integers(1, 5, 200)
     long = judged({"y": y.repeat(counts), "s": p.repeat(counts)}, positive="1").shown
-    short = recalibration(rank(Rows(1 - y, counts), p, 0, False))
+    short = recalibration(rank(Rows(1 - y, SampleDesign(200, counts)), p, 0))
     for key, fit in zip(KEYS, (short.ratio, short.intercept, short.slope), strict=False):
         assert fit.values[-1] == pytest.approx(long.metric(key).value)
     assert Z * short.slope.covariance[1, 1] ** 0.5 == pytest.approx(np.ptp(long.metric(KEYS[2]).interval) / 2)
@@ -75,7 +76,7 @@ def test_counts_equal_repeated_rows(judged):
 
 def test_the_influences_give_statsmodels_sandwich():
     y, p = risks(4, stretch=1.4)
-    influence = recalibration(rank(Rows(1 - y), p, 0, False)).slope.influence()
+    influence = recalibration(rank(Rows.plain(1 - y), p, 0)).slope.influence()
     robust = logistic(y, sm.add_constant(logit(p)), cov_type="HC0").cov_params()
     assert influence @ influence.T == pytest.approx(robust, rel=1e-5)
 
@@ -85,9 +86,9 @@ def test_pooling_moves_no_estimate_by_more_than_half_a_pool(monkeypatch, lower):
     y, p = risks(5, 40_000, shift=0.3, stretch=1.2)
     p[:2] = 0, 1
     score = 1 - p if lower else p
-    exact = recalibration(rank(Rows(1 - y), score, 0, lower))
+    exact = recalibration(rank(Rows.plain(1 - y), score, 0, lower_is_positive=lower))
     monkeypatch.setattr(pooling, "MOST_UNPOOLED", 1000)
-    ranking = rank(Rows(1 - y), score, 0, lower)
+    ranking = rank(Rows.plain(1 - y), score, 0, lower_is_positive=lower)
     pooled, pools = recalibration(ranking), pooling.pooled_risks(ranking.sweep)
     assert len(pools.cases) < 0.8 * ranking.sweep.last_step
     assert (pools.cases.sum(), pools.positives.sum(), pools.certain) == (len(y), y.sum(), 2)
@@ -173,7 +174,7 @@ def test_a_fault_too_small_to_matter_is_no_finding(judged):
 @pytest.mark.parametrize("lower", [False, True])
 def test_net_benefit_against_the_rows(two_models, lower):
     y, p = (two_models(0)[name] for name in "ys")
-    benefits = net_benefits(rank(Rows(1 - y), (1 - p).round(2) if lower else p, 0, lower).sweep)
+    benefits = net_benefits(rank(Rows.plain(1 - y), (1 - p).round(2) if lower else p, 0, lower_is_positive=lower).sweep)
     assert [b.threshold for b in benefits] == [percent / 100 for percent in range(1, 100)]
     for b in benefits:
         gains = np.where(y, 1, -b.threshold / (1 - b.threshold))

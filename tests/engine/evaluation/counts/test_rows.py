@@ -16,7 +16,7 @@ from engine.settings import ModelColumns
 def test_each_pair_has_the_combinations_that_counting_the_rows_gives(classes, rows):
     truth, *answers = np.random.default_rng(rows).integers(classes, size=(5, rows), dtype=np.int8)
     for a, b in [(0, 1), (3, 1), (2, 2)]:
-        found, joint = Counter(), Rows(truth).joint_counts(answers[a], answers[b], classes)
+        found, joint = Counter(), Rows.plain(truth).joint_counts(answers[a], answers[b], classes)
         for count, *combination in zip(joint.cases, joint.truth, joint.first, joint.second, strict=True):
             found[tuple(combination)] += count
         assert found == Counter(zip(truth, answers[a], answers[b], strict=True))
@@ -26,7 +26,7 @@ def test_a_class_with_no_score_leaves_no_loss_and_no_variance_that_would_skip_it
     truth, chance = np.arange(30) % 3, np.linspace(0.1, 0.9, 30)
     predictions = Predictions("p", ModelColumns("p"), None, class_scores={0: chance, 1: 1 - chance})
     classes = Classes(("a", "b", "c"), None, False)
-    partly, wholly = (count_scores(Rows(known), classes, predictions) for known in (truth, truth % 2))
+    partly, wholly = (count_scores(Rows.plain(known), classes, predictions) for known in (truth, truth % 2))
     assert (partly.losses, mean_auc_variance(partly)) == (None, None)
     assert wholly.losses.logarithmic == pytest.approx(-np.log(np.where(truth % 2, 1 - chance, chance)).sum())
     assert mean_auc_variance(wholly) > 0

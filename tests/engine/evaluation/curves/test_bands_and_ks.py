@@ -65,7 +65,7 @@ def test_only_a_skewed_score_gets_a_log_axis(lower):
     random = np.random.default_rng(0)
     normal, y = random.normal(size=5000), random.random(5000) < 0.3
     troponin = np.exp(2 * normal).round(1)
-    assert score_scale(Sweep.of(troponin, y, lower)).log_from == 0.1
-    assert np.all(np.diff(score_scale(Sweep.of(troponin, y, lower)).edges(30)) > 0)
+    assert score_scale(Sweep.of(troponin, y, lower_is_positive=lower)).log_from == 0.1
+    assert np.all(np.diff(score_scale(Sweep.of(troponin, y, lower_is_positive=lower)).edges(30)) > 0)
     for plain in (normal + 10, np.exp(2 * normal) - 1, random.random(5000), np.exp(2 * normal) + 10_000):
-        assert score_scale(Sweep.of(plain, y, lower)).log_from is None
+        assert score_scale(Sweep.of(plain, y, lower_is_positive=lower)).log_from is None

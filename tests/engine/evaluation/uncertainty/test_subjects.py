@@ -121,14 +121,14 @@ def test_a_cutoff_reads_from_the_sweep_what_the_rows_would_give(visits, cutoff, 
     shown = analysis(visits, costs=costs).evaluation.shown
     wanted = intervals(shown)
     intervals(shown.deciding(Decision.at(0.9)))
-    monkeypatch.setattr("engine.evaluation.uncertainty.subject_sums.by_subject", None)  # it passes over no rows now
+    monkeypatch.setattr("engine.data.sample_design.SampleDesign.subject_sums", None)  # it passes over no rows now
     found = intervals(shown.deciding(Decision.at(cutoff)))
     assert found == {key: approx(interval, rel=1e-6) for key, interval in wanted.items()}
 
 
 def test_a_cutoff_s_folds_keep_a_subject_whole(visits):
     sweep = analysis(visits).evaluation.shown.model.sweep
-    owners = [sweep.rows.subjects[own] for own in (sweep.rows.positive, ~sweep.rows.positive)]
+    owners = [sweep.rows.design.subjects[own] for own in (sweep.rows.positive, ~sweep.rows.positive)]
     folds = [
         {*owners[0][positives.places], *owners[1][negatives.places]}
         for positives, negatives in held_out_folds(sweep, with_amounts=False)

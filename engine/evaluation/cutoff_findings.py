@@ -1,17 +1,19 @@
-"""A cut-off that a goal found on other rows, and that was kept as a number."""
+"""Findings about the cut-off in force: one that was kept from other rows, or one beyond a measuring limit."""
 
 from functools import partial
 
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.number_format import Number
-from engine.base.text import Text
+from engine.base.text import Plural, Text
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import describe_goal, shown_cutoff
 from engine.settings import Decision, Goal, Settings
 
 
 def kept_cutoff(model_result: ModelResult) -> Finding | None:
-    goal, cutoff = model_result.rule.kept_from, model_result.rule.cutoff
+    """Return a finding for a cut-off that a goal chose on other rows, which warns if it misses the goal here."""
+    goal = model_result.rule.kept_from
+    cutoff = model_result.rule.cutoff
     if goal is None:
         return None
     remedy = Remedy(Text("Tune again on these rows"), partial(_tuning, model_result.identity, goal))
@@ -28,6 +30,7 @@ def kept_cutoff(model_result: ModelResult) -> Finding | None:
 
 
 def _short_of(goal: Goal, model_result: ModelResult) -> object:
+    """Return what the cut-off reaches, ready to be shown, or None unless that misses the goal's target."""
     if goal.kind == "flag_at_most":
         flagged = int(model_result.matrix.counts[:, 0].sum())
         return Number(flagged, "count") if flagged > goal.target else None
@@ -48,3 +51,26 @@ def _short_of(goal: Goal, model_result: ModelResult) -> object:
 
 def _tuning(model: str, goal: Goal, settings: Settings) -> Settings:
     return settings.deciding(model, Decision("goal", goal=goal))
+
+
+def cutoff_beyond_limit(model_result: ModelResult) -> Finding | None:
+    """Return a warning if cases reported only as a limit, such as <0.1, could lie on either side of the cut-off."""
+    sweep = model_result.cutoff_sweep
+    cutoff = model_result.rule.cutoff
+    if sweep is None or sweep.scale is None or cutoff is None:
+        return None
+    limits = [limit for limit in sweep.scale.limits if limit.leaves_open(cutoff)]
+    cases = 0
+    for limit in limits:
+        step = sweep.step_at(limit.value)
+        if sweep.cutoff(step) == limit.value:
+            cases += sum(int(flagged[step] - flagged[step - 1]) for flagged in (sweep.tp, sweep.fp))
+    if not cases:
+        return None
+    text = Plural(
+        "The cut-off lies beyond a measuring limit: {n} case reported as {limits:q} could be on either side of it.",
+        "The cut-off lies beyond a measuring limit: {n} cases reported as {limits:q} could be on either side of it.",
+        cases,
+        limits=[limit.words for limit in limits],
+    )
+    return Finding("cutoff_beyond_limit", Severity.WARNING, text, Remedy(Text("Choose another cut-off"), "cutoff"))
