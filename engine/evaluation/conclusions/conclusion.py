@@ -1,0 +1,88 @@
+"""A conclusion is a value, and `conclude` alone makes one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import Generic, Literal, TypeVar
+
+from engine.base.text import Text
+
+Evidence = TypeVar("Evidence", covariant=True)
+Kind = Literal["better", "passes", "saves", "changed", "weak_spot", "miscalibrated", "backwards", "useful"]
+
+
+class Verdict(StrEnum):
+    """What the rows say of a claim."""
+
+    SUPPORTED = auto()
+    CONTRADICTED = auto()
+    UNDECIDED = auto()  # more rows like these could tell
+    NOT_VERIFIABLE = auto()  # no number of rows like these could
+
+
+class Flaw(Enum):
+    """Something wrong with a sample, or with a model's figures on it. The first that stops a claim is its reason."""
+
+    LEAK = auto()  # a column that the model learnt from gives away the true class
+    TRAINED_HERE = auto()  # these rows trained the model
+    BACKWARDS = auto()  # the score clearly runs the other way
+    TRUTH_MISSING_UNEVENLY = auto()  # whether a row has a true class depends on the answer
+    TUNED_HERE = auto()  # these rows chose the cut-off
+
+
+_EVERY_FLAW = frozenset(Flaw)
+STOPPED_BY: dict[Kind, frozenset[Flaw]] = {
+    "better": _EVERY_FLAW,
+    "passes": _EVERY_FLAW,
+    "saves": _EVERY_FLAW,
+    "useful": _EVERY_FLAW,
+    # These set some rows against others, and a cut-off that all of them chose favours none.
+    "changed": frozenset({Flaw.TRAINED_HERE}),
+    "weak_spot": frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS}),
+    "miscalibrated": frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS, Flaw.TRUTH_MISSING_UNEVENLY}),
+    "backwards": frozenset(),
+}
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """A flaw that was found, with its reason as a clause: "these rows chose the cut-off"."""
+
+    flaw: Flaw
+    reason: Text
+
+
+@dataclass(frozen=True, eq=False)
+class Conclusion(Generic[Evidence]):
+    """A claim's verdict, with the figures that it rests on and, if it is not verifiable, the reason."""
+
+    kind: Kind
+    verdict: Verdict
+    evidence: Evidence
+    obstacle: Obstacle | None = None
+
+    @property
+    def is_supported(self) -> bool:
+        """Whether a sentence may make the claim."""
+        return self.verdict is Verdict.SUPPORTED
+
+    @property
+    def reason(self) -> Text | None:
+        """Why these rows cannot verify the claim, as a clause."""
+        return self.obstacle.reason if self.obstacle else None
+
+
+def conclude(
+    kind: Kind, evidence: Evidence, obstacles: Iterable[Obstacle], *, supports: bool, contradicts: bool = False
+) -> Conclusion[Evidence]:
+    """Return the conclusion from evidence that, taken at face value, supports a claim, contradicts it or does neither.
+
+    An obstacle that stops this kind of conclusion outranks the evidence.
+    """
+    stopping = [obstacle for obstacle in obstacles if obstacle.flaw in STOPPED_BY[kind]]
+    if stopping:
+        first = min(stopping, key=lambda obstacle: obstacle.flaw.value)
+        return Conclusion(kind, Verdict.NOT_VERIFIABLE, evidence, first)
+    if supports:
+        return Conclusion(kind, Verdict.SUPPORTED, evidence)
+    return Conclusion(kind, Verdict.CONTRADICTED if contradicts else Verdict.UNDECIDED, evidence)

@@ -1,0 +1,49 @@
+"""What is wrong with a sample, or with a model's figures on it. Every conclusion asks here."""
+
+from collections.abc import Iterator
+
+from engine.base.text import Text
+from engine.evaluation.conclusions.conclusion import Flaw, Obstacle
+from engine.evaluation.direction import runs_backwards
+from engine.evaluation.model_result import ModelResult
+
+# The flaws of a fitted model, by the code of the finding that reports each.
+_OF_FITTED = {
+    "attribute_leaks": Obstacle(Flaw.LEAK, Text("a column that the model learnt from gives away the true class")),
+    "tested_on_training_rows": Obstacle(Flaw.TRAINED_HERE, Text("these rows trained the model")),
+}
+
+
+def of_scores(*model_results: ModelResult) -> Iterator[Obstacle]:
+    """Yield the obstacles to a claim that no cut-off bears on, such as one about the AUC or the calibration."""
+    for model_result in model_results:
+        yield from _of_sample(model_result)
+        yield from _of_direction(model_result)
+
+
+def of_decisions(*model_results: ModelResult) -> Iterator[Obstacle]:
+    """Yield the obstacles to a claim about the answers in force, such as one about sensitivity or cost."""
+    for model_result in model_results:
+        yield from of_held_out_decisions(model_result)
+        if model_result.rule.goal:
+            yield Obstacle(Flaw.TUNED_HERE, Text("these rows chose the cut-off"))
+
+
+def of_held_out_decisions(*model_results: ModelResult) -> Iterator[Obstacle]:
+    """Yield the obstacles to a claim about answers whose cut-off was chosen without the rows that it is judged on."""
+    for model_result in model_results:
+        yield from _of_sample(model_result)
+        if model_result.rule.by != "answers":
+            yield from _of_direction(model_result)
+
+
+def _of_sample(model_result: ModelResult) -> Iterator[Obstacle]:
+    if model_result.model.is_fitted:
+        codes = (finding.code for finding in model_result.sample.findings)
+        yield from (_OF_FITTED[code] for code in codes if code in _OF_FITTED)
+
+
+def _of_direction(model_result: ModelResult) -> Iterator[Obstacle]:
+    if runs_backwards(model_result):
+        name = model_result.model.score_name or model_result.name
+        yield Obstacle(Flaw.BACKWARDS, Text("{name:q} runs the other way", name=name))

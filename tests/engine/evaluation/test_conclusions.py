@@ -1,0 +1,36 @@
+"""The one way to a conclusion, and a quick form of every simulated study."""
+
+from typing import get_args
+
+import pytest
+
+from engine.base.text import Text
+from engine.evaluation.conclusions.conclusion import STOPPED_BY, Flaw, Kind, Obstacle, Verdict, conclude
+from tests.benchmarks.conclusions.study import all_studies
+
+TUNED = Obstacle(Flaw.TUNED_HERE, Text("tuned"))
+LEAK = Obstacle(Flaw.LEAK, Text("leak"))
+
+
+def test_every_kind_says_what_stops_it():
+    assert set(STOPPED_BY) == set(get_args(Kind))
+
+
+def test_without_an_obstacle_the_evidence_decides():
+    assert conclude("passes", 0.9, [], supports=True).is_supported
+    assert conclude("passes", 0.9, [], supports=False).verdict is Verdict.UNDECIDED
+    assert conclude("passes", 0.9, [], supports=False, contradicts=True).verdict is Verdict.CONTRADICTED
+
+
+def test_the_gravest_obstacle_outranks_the_evidence_and_is_the_reason():
+    conclusion = conclude("passes", 0.9, [TUNED, LEAK], supports=True)
+    assert (conclusion.verdict, conclusion.reason, conclusion.evidence) == (Verdict.NOT_VERIFIABLE, LEAK.reason, 0.9)
+
+
+def test_an_obstacle_stops_only_the_kinds_that_it_bears_on():
+    assert conclude("changed", 0.9, [TUNED], supports=True).is_supported
+
+
+@pytest.mark.parametrize("study", all_studies(), ids=lambda study: study.name)
+def test_a_simulated_study_keeps_its_limit(study):
+    assert study.holds(study.count(study.quick_runs), study.quick_runs)
