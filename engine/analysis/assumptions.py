@@ -27,6 +27,9 @@ def with_next_assumption(table: Table, settings: Settings) -> Settings:
     setup = _judged(settings)
     if setup.truth is None or not all(map(table.find, setup.columns)) or not (setup.models or settings.learning):
         return settings
+    for made in setup.assumed if settings.learning else ():
+        if made.kind == "test_rows" and _is_in_force(made, settings):
+            raise _learning_doubt(made, table.name)
     mixed = list(mixed_rows(table, setup, settings.groupings))
     undecided = [found for found in mixed if not _is_decided(found, settings)]
     # A tree is validated on rows that it did not learn from, whatever the file calls them.
@@ -175,6 +178,29 @@ def _training_doubt(found: TrainingRows) -> Doubt:
     answers = (
         Answer(Text("Leave out the training rows"), partial(_assuming, made), option),
         Answer(Text("Judge every row"), partial(_recording, made), "--as-is"),
+    )
+    return Doubt(text, answers)
+
+
+def _learning_doubt(made: Assumption, file: str) -> Doubt:
+    """The rows that were left out for the sake of the file's models are the very ones to learn from."""
+
+    def from_all_rows(settings: Settings) -> Settings:
+        return _undoing(made, settings.but(setup=settings.setup.but(models=())))
+
+    def from_test_rows(settings: Settings) -> Settings:
+        others = tuple(other for other in settings.setup.assumed if other != made)
+        return settings.but(setup=settings.setup.but(assumed=others))
+
+    text = Text(
+        "Rows with {training:q} in {column:q} were left out, since the file's model learned from them. "
+        "Which rows should the new model learn from?",
+        column=made.column,
+        training=made.left_out,
+    )
+    answers = (
+        Answer(Text("All rows, without the file's model"), from_all_rows, f'learn "{file}"'),
+        Answer(Text("Only the test rows, beside it"), from_test_rows, "--as-is"),
     )
     return Doubt(text, answers)
 

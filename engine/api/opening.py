@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
+from engine.analysis.next_scale import asking_about_scale
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
@@ -110,7 +111,7 @@ def reopen(
     if shown and [one.checksum for one in inputs.sources] != [one.checksum for one in shown.inputs.sources]:
         settings = keeping_cutoffs(settings, shown)
     analysis = analyse(inputs, settings, checkpoint=checkpoint)
-    return asking_about_costs(analysis, shown) if shown else analysis
+    return asking_about_scale(asking_about_costs(analysis, shown), shown) if shown else analysis
 
 
 def recover(left: LeftWork, checkpoint: Checkpoint = unwatched) -> Analysis:

@@ -9,10 +9,11 @@ from sklearn.metrics import roc_auc_score
 
 import engine
 from engine.analysis import analyse
+from engine.api.opening import open_file, reopen
 from engine.base.findings import Doubt, Severity
 from engine.base.problems import Problem
 from engine.data.source import Source
-from engine.settings import Decision, Derived, ModelColumns
+from engine.settings import Decision, Derived, ModelColumns, TreeSettings
 from engine.storage.saved_analysis import load_analysis, save_analysis
 from engine.workflow.next_file import open_next
 from engine.workflow.second_file import adding_file
@@ -240,3 +241,22 @@ def test_fractions_are_not_divided_again_because_last_month_was_in_percent():
     asked = opened(month(2), first)
     brier = changed(asked, asked.question.answers[0].does).evaluation.shown.metric("brier").value
     assert brier == opened(month(2)).evaluation.shown.metric("brier").value
+
+
+def test_a_cut_off_is_not_kept_for_a_file_reloaded_on_another_scale(tmp_path):
+    path = tmp_path / "month.csv"
+    month(1).to_csv(path, index=False)
+    first = changed(open_file(path), lambda settings: settings.deciding("score", Decision.at(0.3)))
+    month(1).assign(score=(100 * month(1)["score"]).round(1)).to_csv(path, index=False)
+    asked = reopen(first.inputs, first.settings, shown=first)
+    assert asked.evaluation is None
+    converted = changed(asked, asked.question.answers[0].does).evaluation.shown
+    assert (converted.rule.cutoff, converted.matrix.right) == (30, first.evaluation.shown.matrix.right)
+
+
+def test_a_tree_does_not_learn_from_the_test_rows_alone_unasked():
+    asked = changed(opened(SPLIT), lambda settings: settings.with_learning(TreeSettings("truth")))
+    assert asked.evaluation is None
+    every_row, test_rows = (changed(asked, answer.does).evaluation for answer in asked.question.answers)
+    assert (every_row.cases.total, len(every_row.model_results)) == (120, 1)
+    assert (test_rows.cases.total, len(test_rows.model_results)) == (40, 2)
