@@ -9,7 +9,7 @@ from engine.base.text import Text
 from engine.data.derived import with_derived
 from engine.data.formats import read_table
 from engine.data.preparing import Prepared, prepare, prepare_test_file
-from engine.data.preparing.stacked_models import follow_unstacking
+from engine.data.preparing.stacked_models import remap_unstacked_models
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.settings import Settings
@@ -50,7 +50,7 @@ def with_tables(
     )
     prepared = prepare(files, preparation, settings.setup.derived, before, checkpoint, settings.setup.grades)
     table = previous.table if prepared is before and previous.table else prepared.table
-    followed = follow_unstacking(settings, prepared.spread, before.spread if before else None)
+    followed = remap_unstacked_models(settings, prepared.unstacking, before.unstacking if before else None)
     if prepared.orders and prepared.orders != followed.setup.grades:
         # No condition reads an unstacked column's grades, so the next change need not choose the rows again.
         prepared = replace(prepared, orders=followed.setup.grades)

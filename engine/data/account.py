@@ -12,7 +12,7 @@ _NO_LOSS = ("merged", "training")
 
 @dataclass(frozen=True)
 class RowAccount:
-    """The files' rows, less the removals, are the rows used."""
+    """An account in which the files' rows, less the removals, equal the rows used."""
 
     files: tuple[tuple[str, int], ...]  # each that brings rows: its name, and how many
     removals: tuple[Removal, ...]  # in the order that they happen; no row is in two
@@ -22,26 +22,32 @@ class RowAccount:
 
     @property
     def rows(self) -> int:
+        """The number of rows in all the files, including those that a sheet hides."""
         return sum(rows for _, rows in self.files)
 
     @property
     def lost(self) -> list[Removal]:
+        """The removals whose cases are not judged, unlike rows that were merged or used for training."""
         return [removal for removal in self.removals if removal.cause not in _NO_LOSS]
 
     @property
     def filtered(self) -> int:
-        """The rows that the user chose to leave out."""
+        """The number of rows that the user chose to leave out."""
         return sum(removal.rows for removal in self.removals if removal.cause in _BY_CHOICE)
 
     @property
     def skipped(self) -> int:
-        """The rows that could not be used."""
+        """The number of rows that could not be used."""
         return sum(removal.rows for removal in self.lost) - self.filtered
 
 
 def account_of(prepared: Prepared, left_out: LeftOut, cases: int, subjects: int | None, pieces: int = 0) -> RowAccount:
-    """`pieces` is how many rows a tree's validation added, by dealing a row's cases over several folds."""
-    files, judged = prepared.row_files, len(left_out.table) - pieces
+    """Count the rows that each step removed, from reading the files to judging the cases.
+
+    `pieces` is how many rows a validation added by dividing a row's cases among several folds.
+    """
+    files = prepared.row_files
+    judged = len(left_out.table) - pieces
     removals = (
         Removal("hidden", Text("hidden or filtered in the sheet"), sum(file.hidden_rows for file in files)),
         *prepared.removals,

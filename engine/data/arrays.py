@@ -1,4 +1,4 @@
-"""Between Arrow and NumPy without a copy.
+"""Conversions between Arrow and NumPy that copy nothing.
 
 pyarrow's own conversions import pandas, which takes longer than parsing a million rows.
 """
@@ -13,29 +13,32 @@ from numpy.typing import NDArray
 
 
 def to_numpy(array: pa.Array) -> NDArray[Any]:
-    """Numbers or flags, with no nulls. The result is not to be written to."""
+    """Return a read-only NumPy view of Arrow numbers or booleans, which must have no nulls."""
     if pa.types.is_boolean(array.type):
         return to_numpy(array.cast(pa.uint8())).view(np.bool_)
     return np.from_dlpack(array)
 
 
 def from_numpy(numbers: NDArray[Any]) -> pa.Array:
+    """Return an Arrow array that shares the memory of these numbers."""
     buffer = pa.py_buffer(np.ascontiguousarray(numbers))
     return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), [None, buffer])
 
 
 def from_texts(texts: Sequence[str]) -> pa.Array:
+    """Return Python strings as an Arrow array."""
     encoded = list(map(str.encode, texts))
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
     return from_bytes(offsets, b"".join(encoded))
 
 
 def from_bytes(offsets: NDArray[np.int32], content: bytes) -> pa.Array:
+    """Return the Arrow strings that lie between these offsets of UTF-8 `content`."""
     return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(content))
 
 
 def to_bytes(texts: pa.Array) -> tuple[NDArray[np.int32], bytes]:
-    """Where each text starts (and the last one ends), and all of them end to end in UTF-8."""
+    """Return the offset of each string and of the end, and all the strings joined in UTF-8."""
     _, starts, content = texts.buffers()
     if not len(texts) or content is None:
         return np.zeros(len(texts) + 1, np.int32), b""
@@ -44,6 +47,7 @@ def to_bytes(texts: pa.Array) -> tuple[NDArray[np.int32], bytes]:
 
 
 def pick(array: pa.Array, chosen: NDArray[np.bool_]) -> pa.Array:
+    """Return the items where `chosen` is true."""
     return array if chosen.all() else array.take(from_numpy(np.flatnonzero(chosen)))
 
 
@@ -52,11 +56,12 @@ def text_scalar(text: str) -> pa.Scalar:
 
 
 def nan_as_null(numbers: pa.Array) -> pa.Array:
+    """Return the numbers with each NaN replaced by a null."""
     return pc.if_else(pc.is_nan(numbers), pa.nulls(1, numbers.type)[0], numbers)
 
 
 def as_batch(columns: Sequence[Any]) -> pa.Table:
-    """Of Arrow's columns, NumPy's numbers and lists of texts. The names are only their places."""
+    """Return a table of Arrow columns, NumPy numbers or lists of strings, each named by its position."""
 
     def converted(cells: Any) -> Any:
         if isinstance(cells, np.ndarray):

@@ -2,7 +2,10 @@
 
 
 def _numbered(*spellings: str) -> dict[str, int]:
-    return {word: at for at, names in enumerate(spellings, 1) for name in names.split() for word in (name, name[:3])}
+    """Number each group of spellings from 1, by the full names and by their first three letters."""
+    return {
+        word: index for index, names in enumerate(spellings, 1) for name in names.split() for word in (name, name[:3])
+    }
 
 
 MONTHS = _numbered(

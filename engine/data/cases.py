@@ -18,12 +18,11 @@ from engine.data.labels import Labels, code_classes
 from engine.data.left_out import Exclusion, LeftOut, without_label, without_score
 from engine.data.missing_codes import check_codes
 from engine.data.no_result import SetAside, set_aside, without_result
-from engine.data.predictions import Predictions, gather_predictions, model_names
+from engine.data.predictions import Predictions, gather_predictions, model_names, rows_lost_to_models
 from engine.data.roles import check_label_columns, check_labels_meet, resolve_columns
 from engine.data.sample_design import SampleDesign
 from engine.data.scale import Scores
 from engine.data.score_columns import read_score_column, scale_findings
-from engine.data.shared_rows import rows_lost_to_models
 from engine.data.table import Table
 from engine.settings import Settings, Setup
 
@@ -85,7 +84,8 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
     if aside := set_aside(unanswered, left_out, setup, class_of_label, labels, per_row.design):
         findings.append(aside.finding)
     if left_out.incomplete:
-        skipped = left_out.finding(any(read.words for read in numbers.values()), per_row.design.counts)
+        has_words = any(read.words for read in numbers.values())
+        skipped = left_out.finding(words_among_scores=has_words, counts=per_row.design.counts)
         findings.append(replace(skipped, remedy=_keeping(labels.undecided)) if labels.undecided else skipped)
     findings += code_findings
     findings += scale_findings(numbers)

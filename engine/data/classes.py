@@ -20,6 +20,8 @@ REST_SIGN = "≠ "  # a sign and not a word, since a class's name is a key in th
 
 @dataclass(frozen=True)
 class Classes:
+    """The names of the classes in the order shown, and the index of the one looked for."""
+
     names: tuple[str, ...]
     positive: int | None
     two_way: bool  # the positive class is the first, and all that is not flagged goes to the second
@@ -34,72 +36,82 @@ class Classes:
 
     @property
     def unmerged(self) -> tuple[str, ...]:
-        """The classes as the file has them."""
+        """The classes as the file has them, before any were taken as one."""
         return (self.names[0], *self.merged) if self.merged else self.names
 
 
 def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tuple[Classes, Ints]:
-    """`counts` holds each label's used rows in the true column, then in each predicted one.
+    """Return the ordered classes, and the index of each label's class.
 
-    Returns the classes, and for each label its class.
+    `counts` holds the cases of each label in the true column, and then in each predicted one.
     """
-    true = [labels.names[code] for code in np.flatnonzero(counts[0])]
-    true_counts = counts[0][counts[0] > 0].tolist()
+    true_counts = {labels.names[code]: int(counts[0][code]) for code in np.flatnonzero(counts[0])}
     scored = _scored_classes(labels, setup)
-    predicted = [labels.names[code] for code in np.flatnonzero(np.sum(counts, axis=0))]
-    known = list(dict.fromkeys([*true, *scored]))
-    everything = list(dict.fromkeys([*known, *predicted]))
+    occurring = [labels.names[code] for code in np.flatnonzero(np.sum(counts, axis=0))]
+    known = list(dict.fromkeys([*true_counts, *scored]))
+    everything = list(dict.fromkeys([*known, *occurring]))
     chosen = _chosen_positive(setup, labels, everything)
 
     if len(known) <= 2:
         if chosen is None and len(set(scored)) == 1:
             chosen = scored[0]  # the only class that was given a score
-        pair = list(dict.fromkeys([*known, *([chosen] if chosen else []), *predicted]))[:2]
+        pair = list(dict.fromkeys([*known, *([chosen] if chosen else []), *occurring]))[:2]
         if chosen is None or chosen in pair:
-            classes = _two_classes(pair, dict(zip(true, true_counts, strict=True)), chosen, setup)
+            classes = _two_classes(pair, true_counts, chosen, setup)
             extra = sorted(set(everything) - set(classes.names), key=natural_order)
             return _with_codes(replace(classes, names=(*classes.names, *extra)), labels)
 
-    lone_score = any(model.score is not None and not model.is_confidence for model in setup.models)
-    collapse = setup.against_rest or any(m.score is not None and m.predicted is None for m in setup.models)
+    has_lone_score = any(model.score is not None and not model.is_confidence for model in setup.models)
+    has_score_only = any(model.score is not None and model.predicted is None for model in setup.models)
+    is_one_against_rest = setup.against_rest or has_score_only
     reason: Text | None = None
     findings: tuple[Finding, ...] = ()
-    if chosen is None and (lone_score or collapse):
-        chosen, reason, findings = _guess(true, true_counts, setup)
-    if chosen is not None and collapse:
-        text = Text("Every class but {positive:q} is taken as one, {rest:q}.", positive=chosen, rest=_rest(chosen))
-        findings += (Finding("one_against_rest", Severity.NOTE, text),)
-        codes = np.array([name != chosen for name in labels.names], np.int8)
-        others = tuple(name for name in everything if name != chosen)
-        return Classes((chosen, _rest(chosen)), 0, True, reason, findings, merged=others), codes
-    names = (*sorted(known, key=natural_order), *sorted(set(everything) - set(known), key=natural_order))
-    return _with_codes(Classes(names, names.index(chosen) if chosen else None, False, reason, findings), labels)
+    if chosen is None and (has_lone_score or is_one_against_rest):
+        chosen, reason, findings = _guess_positive_class(list(true_counts), list(true_counts.values()), setup)
+    if chosen is not None and is_one_against_rest:
+        text = Text("Every class but {positive:q} is taken as one, {rest:q}.", positive=chosen, rest=_rest_name(chosen))
+        classes = Classes(
+            (chosen, _rest_name(chosen)),
+            positive=0,
+            two_way=True,
+            positive_reason=reason,
+            findings=(*findings, Finding("one_against_rest", Severity.NOTE, text)),
+            merged=tuple(name for name in everything if name != chosen),
+        )
+        return classes, np.array([name != chosen for name in labels.names], np.int8)
+    only_predicted = set(everything) - set(known)
+    names = (*sorted(known, key=natural_order), *sorted(only_predicted, key=natural_order))
+    positive = names.index(chosen) if chosen else None
+    return _with_codes(Classes(names, positive, two_way=False, positive_reason=reason, findings=findings), labels)
 
 
 def typed_classes(names: Sequence[str], counts: Sequence[int], setup: Setup) -> Classes:
-    """The classes of a typed matrix."""
+    """Return the classes of a typed matrix, given the number of true cases of each."""
     place = None if setup.positive is None else find_label(setup.positive, names, setup.labels)
     if len(names) > 2:
-        return Classes(tuple(names), place, False)
+        return Classes(tuple(names), place, two_way=False)
     chosen = None if place is None else names[place]
     return _two_classes(list(names), dict(zip(names, counts, strict=True)), chosen, setup)
 
 
 def _two_classes(pair: list[str], counts: dict[str, int], chosen: str | None, setup: Setup) -> Classes:
+    """Return two classes with the positive one first. A lone class is given an opposite."""
     if len(pair) == 1:
         lone = pair[0]
-        pair = [lone, opposite(lone) or _rest(lone)]
+        pair = [lone, opposite(lone) or _rest_name(lone)]
         if chosen is None:
             ordered = pair[::-1] if is_negative(lone) else pair
-            return Classes(tuple(ordered), 0, True, Text("from its name"))
+            return Classes(tuple(ordered), positive=0, two_way=True, positive_reason=Text("from its name"))
     reason: Text | None = None
     findings: tuple[Finding, ...] = ()
     if chosen is None:
-        chosen, reason, findings = _guess(pair, [counts.get(name, 0) for name in pair], setup)
-    return Classes((chosen, pair[1 - pair.index(chosen)]), 0, True, reason, findings)
+        chosen, reason, findings = _guess_positive_class(pair, [counts.get(name, 0) for name in pair], setup)
+    other = pair[1 - pair.index(chosen)]
+    return Classes((chosen, other), positive=0, two_way=True, positive_reason=reason, findings=findings)
 
 
-def _guess(names: list[str], counts: list[int], setup: Setup) -> tuple[str, Text, tuple[Finding, ...]]:
+def _guess_positive_class(names: list[str], counts: list[int], setup: Setup) -> tuple[str, Text, tuple[Finding, ...]]:
+    """Return the likeliest positive class, the reason for it, and a warning if the choice was arbitrary."""
     scores = [model.score for model in setup.models if model.score is not None]
     guess = guess_positive(names, counts, scores)
     name = names[guess.index]
@@ -111,6 +123,7 @@ def _guess(names: list[str], counts: list[int], setup: Setup) -> tuple[str, Text
 
 
 def _chosen_positive(setup: Setup, labels: Labels, names: list[str]) -> str | None:
+    """Return the class that the user looks for, as the file spells it, or None if none was chosen."""
     if setup.positive is None:
         return None
     code = labels.find(setup.positive)
@@ -130,31 +143,34 @@ def _chosen_positive(setup: Setup, labels: Labels, names: list[str]) -> str | No
 
 
 def _scored_classes(labels: Labels, setup: Setup) -> list[str]:
-    """A class with a score column is a class, even when no row has it."""
+    """Return the classes that have a score column. Each is a class even when no row has it."""
     names = []
     for model in setup.models:
-        own = [scored_class(labels, label) for label, _ in model.class_scores]
+        own = [class_named_by(labels, label) for label, _ in model.class_scores]
         if twice := [name for name in own if own.count(name) > 1]:
             raise Problem(Text("The class {name:q} has two score columns. Give it one.", name=twice[0]))
         names += own
     return names
 
 
-def scored_class(labels: Labels, label: str) -> str:
+def class_named_by(labels: Labels, label: str) -> str:
+    """Return the file's spelling of the class that a score column was assigned to."""
     code = labels.find(label)
     return label if code is None else labels.names[code]
 
 
 def _with_codes(classes: Classes, labels: Labels) -> tuple[Classes, Ints]:
+    """Return the classes, and the index of each label among them, which is -1 for a label that is no class."""
     places = {name: place for place, name in enumerate(classes.names)}
     return classes, np.array([places.get(name, -1) for name in labels.names], code_type(len(places)))
 
 
-def _rest(name: str) -> str:
+def _rest_name(name: str) -> str:
+    """Return the name of the class that stands for all but this one."""
     return REST_SIGN + name
 
 
 def natural_order(name: str) -> tuple[list[tuple[int, str]], str]:
-    """Class 2 comes before class 10."""
+    """Return a sort key by which class 2 comes before class 10."""
     parts = re.split(r"([0-9]+)", name.casefold())
     return [(len(part) if place % 2 else 0, part) for place, part in enumerate(parts)], name

@@ -19,20 +19,24 @@ from engine.settings import Derived, ReadOptions
 
 @dataclass(frozen=True, eq=False)
 class DerivedTable(Table):
-    """The file's columns, then the derived ones."""
+    """A table with the file's columns followed by the derived ones."""
 
     as_read: Table = field(kw_only=True)
     derived: tuple[Derived, ...] = field(kw_only=True)
 
 
 def as_read(table: Table) -> Table:
+    """Return the table without its derived columns."""
     return table.as_read if isinstance(table, DerivedTable) else table
 
 
 def with_derived(table: Table, derived: tuple[Derived, ...]) -> Table:
-    """The same object when it already has just these. What needs a column that the file lacks is passed over."""
+    """Return the table with just these derived columns, or the same object if it already has them.
+
+    A derivation that needs a column which the file lacks is passed over.
+    """
     read = as_read(table)
-    derived = tuple(one for one in derived if _fits(read, one))
+    derived = tuple(one for one in derived if _can_derive(read, one))
     if not derived:
         return read
     if isinstance(table, DerivedTable) and table.derived == derived:
@@ -40,33 +44,35 @@ def with_derived(table: Table, derived: tuple[Derived, ...]) -> Table:
     # As attributes, the parts of a one-hot class would give a tree the answer.
     parts = {read.column(name) for one in derived for name in one.sources}
     columns = [replace(column, role="meta") if column in parts else column for column in read.columns]
-    columns += [column for one in derived for column in _columns(read, one)]
+    columns += [column for one in derived for column in _derived_columns(read, one)]
     kept = {part.name: getattr(read, part.name) for part in fields(Table)}
     kept |= {"columns": tuple(columns), "findings": (*read.findings, *map(_finding, derived))}
     return DerivedTable(**kept, as_read=read, derived=derived)
 
 
-def ones(column: Column) -> Floats:
-    """1 and 0, however they are written, and NaN for anything else."""
+def as_indicator(column: Column) -> Floats:
+    """Return 1 for each cell that says yes and 0 for each that says no, however written, and NaN for any other."""
     digits = [float(answer_digit(label_key(text)) or "nan") for text in column.spellings.values]
     return np.array(digits)[column.spellings.codes]
 
 
 def list_items(column: Column, count: int) -> list[Column]:
-    """The numbers of cells such as `[0.3, 0.7]`. A list of another length gives empty cells."""
+    """Split cells such as `[0.3, 0.7]` into `count` columns. A list of another length gives empty cells."""
     items = r"[\s,]+".join(rf"(?P<n{place}>[^\s,\]]+)" for place in range(count))
     found = pc.extract_regex(column.cells.cast(pa.string()), rf"^\s*\[\s*{items}\s*\]\s*$")
     empty = from_texts([""])[0]
     return [Column(column.name, pc.coalesce(pc.struct_field(found, f"n{place}"), empty)) for place in range(count)]
 
 
-def _fits(table: Table, derived: Derived) -> bool:
+def _can_derive(table: Table, derived: Derived) -> bool:
+    """Return whether the table has all the sources of a derivation, and none of the names that it would add."""
     sizes = {"softmax": len(derived.names), "list": 1, "percent": 1, "logit_list": 1}
     is_whole = len(derived.sources) == sizes.get(derived.kind, len(derived.labels)) > 0 and bool(derived.names)
     return is_whole and all(map(table.find, derived.sources)) and not any(map(table.find, derived.names))
 
 
-def _columns(table: Table, derived: Derived) -> list[Column]:
+def _derived_columns(table: Table, derived: Derived) -> list[Column]:
+    """Compute the columns of one derivation."""
     sources = [table.column(name) for name in derived.sources]
     if derived.kind == "softmax":
         values = _softmax(np.array([read_numbers(table, column).values for column in sources]))
@@ -78,7 +84,7 @@ def _columns(table: Table, derived: Derived) -> list[Column]:
         values = values if derived.kind == "list" else _softmax(values)
     else:
         is_truth = derived.kind == "one_hot_truth"
-        cells = _marked(sources, derived.labels, is_truth)
+        cells = _marked_labels(sources, derived.labels, is_truth=is_truth)
         return [Column(derived.names[0], cells, role="class" if is_truth else "meta")]
     return [
         Column(name, pa.chunked_array([from_numpy(row)]), has_decimal_point=True, role="meta")
@@ -94,11 +100,15 @@ def _softmax(logits: Floats) -> Floats:
         return np.asarray(softmax(logits, axis=0))
 
 
-def _marked(sources: Sequence[Column], labels: Sequence[str], is_truth: bool) -> pa.ChunkedArray:
-    """An answer that marks no class, or several, is wrong. Leaving its row out would flatter the model."""
-    marks, codes = np.zeros(len(sources[0].cells)), np.zeros(len(sources[0].cells), np.int32)
+def _marked_labels(sources: Sequence[Column], labels: Sequence[str], *, is_truth: bool) -> pa.ChunkedArray:
+    """Return the label that each row of one-hot columns marks.
+
+    An answer that marks no class, or several, is wrong. Leaving its row out would flatter the model.
+    """
+    marks = np.zeros(len(sources[0].cells))
+    codes = np.zeros(len(sources[0].cells), np.int32)
     for place, column in enumerate(sources):
-        marked = ones(column)
+        marked = as_indicator(column)
         marks += marked
         codes[marked == 1] = place
     codes[marks != 1] = len(labels)
@@ -108,6 +118,7 @@ def _marked(sources: Sequence[Column], labels: Sequence[str], is_truth: bool) ->
 
 
 def _finding(derived: Derived) -> Finding:
+    """Return the note that tells the user how the columns were derived."""
     made = {"name": derived.names[0], "names": derived.names, "sources": derived.sources, "none": EMPTY_LABEL}
     texts = {
         "one_hot_truth": Text(

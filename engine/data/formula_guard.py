@@ -6,12 +6,17 @@ GUARD = "'"
 # Both patterns also run in Arrow. Text that only looks guarded gets a guard too, so removing one is exact.
 FORMULA = r"^(?:[\t\r]|['\s]*(?:[=@＝＠]|[-+－＋][\s\S]))"
 SIGNED_NUMBER = r"^ *[-+][.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+|%)? *$"
-_FORMULA, _SIGNED_NUMBER = re.compile(FORMULA), re.compile(SIGNED_NUMBER)
+_FORMULA = re.compile(FORMULA)
+_SIGNED_NUMBER = re.compile(SIGNED_NUMBER)
 
 
 def guarded(text: str) -> str:
+    """Return the text with an apostrophe in front if a spreadsheet could take it for a formula."""
     return GUARD + text if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
 
 
 def unguarded(text: str) -> str:
-    return text[1:] if guarded(text[1:]) == text != text[1:] else text
+    """Return the text without the apostrophe that `guarded` would have added."""
+    rest = text[1:]
+    was_guarded = text != rest and guarded(rest) == text
+    return rest if was_guarded else text

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 
-from engine.data.positive import plain
+from engine.data.positive import fold_text
 
 _NOTHING = r"neg|negativ[eoa]|absent|ausentes?|none|nenhuma?|nil|normal|(?:non|not|nao|no)[ -]?rea(?:ctive|gente|ctivo)"
 _POSITIVE = r"(?:pos|positiv[eoa]|reactiv[eo]|reagente)"
-_WEAK, _STRONG = r"(?:weak(?:ly)?|frac[oa]|fracamente|debil)", r"(?:strong(?:ly)?|forte|fortemente|fuerte)"
+_WEAK = r"(?:weak(?:ly)?|frac[oa]|fracamente|debil)"
+_STRONG = r"(?:strong(?:ly)?|forte|fortemente|fuerte)"
 _LOW = r"(?:low|mild|slight|weak|few|baix[oa]|baj[oa]|leve|frac[oa]|discret[oa]|pouc[oa]s|debil)"
 _HIGH = r"(?:high|severe|strong|marked|many|alt[oa]|elevad[oa]|grave|sever[oa]|forte|intens[oa]|acentuad[oa]|muit[oa]s)"
 _VERY = r"(?:very|extremely|muito|muy)[ _-]?"
@@ -27,7 +28,7 @@ _ROMAN = ("0", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 
 
 def _crosses(text: str) -> float | None:
-    """`neg`, `trace`, `+`, `++`, and `2+` or `positive (++)` for the same."""
+    """Return the number of a grade such as `neg`, `trace`, `++`, `2+` or `positive (++)`, or None."""
     text = re.sub(rf"^{_POSITIVE}\W*?(?=[+\d])|[()\s']", "", text).replace("−", "-")
     if re.fullmatch(rf"{_NOTHING}|-|0", text):
         return 0
@@ -39,7 +40,7 @@ def _crosses(text: str) -> float | None:
 
 
 def _numeral(text: str) -> float | None:
-    """`III` and `3`, with `IIIa` and `IIIb` just after."""
+    """Return the number of a grade such as `III` or `3`, or None. `IIIa` and `IIIb` come just after `III`."""
     found = re.fullmatch(rf"({'|'.join(_ROMAN)}|\d)\s?([a-d]?)", text)
     if found is None:
         return None
@@ -48,21 +49,22 @@ def _numeral(text: str) -> float | None:
 
 
 def _level(text: str) -> float | None:
+    """Return the number of a grade in words, from "none" and "very low" to "very high", or None."""
     return next((place for place, pattern in enumerate(_LEVELS) if re.fullmatch(pattern, text)), None)
 
 
-_LADDERS: tuple[Callable[[str], float | None], ...] = (_crosses, _numeral, _level)
+_NOTATIONS: tuple[Callable[[str], float | None], ...] = (_crosses, _numeral, _level)
 
 
 def known_grades(labels: Iterable[str]) -> dict[str, float]:
-    """The number of each label on the ladder that holds most of them."""
-    bare = {label: _TITLE.sub("", plain(label)) for label in labels}
-    readings = ({label: ladder(text) for label, text in bare.items()} for ladder in _LADDERS)
+    """Return the number of each label that is a grade, in the notation that fits most of the labels."""
+    bare = {label: _TITLE.sub("", fold_text(label)) for label in labels}
+    readings = ({label: notation(text) for label, text in bare.items()} for notation in _NOTATIONS)
     return max(({label: float(n) for label, n in read.items() if n is not None} for read in readings), key=len)
 
 
 def grade_order(labels: Iterable[str]) -> list[str] | None:
-    """From the lowest, where all of them are grades of one kind."""
+    """Return the labels from the lowest grade up, or None unless all are grades in one notation."""
     labels = list(labels)
     numbers = known_grades(labels)
     return sorted(labels, key=numbers.__getitem__) if labels and numbers.keys() == set(labels) else None

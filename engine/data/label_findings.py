@@ -21,20 +21,24 @@ _RARE = 0.1  # a mistyped label is much rarer than the one that was meant
 
 
 def label_findings(*groups: Labels) -> Iterator[Finding]:
-    """One finding of each kind, however many sets of labels (a tree has one an attribute)."""
+    """Yield at most one finding of each kind, however many sets of labels there are."""
     merges = [
-        _about(labels, Text("{spellings:q} as {label:q}", spellings=[s for s in spellings if s != name], label=name))
+        _private_if_personal(
+            labels, Text("{spellings:q} as {label:q}", spellings=[s for s in spellings if s != name], label=name)
+        )
         for labels in groups
         for name, spellings in labels.merged.items()
     ]
     if merges:
-        text = Text("Spellings of one label were merged: {merges}.", merges=_some(merges))
+        text = Text("Spellings of one label were merged: {merges}.", merges=_first_few(merges))
         yield Finding("labels_merged", Severity.NOTE, text, Remedy(Text("Edit labels"), "labels"))
 
     alike = [(labels, rare, common) for labels in groups for rare, common in look_alikes(labels)]
     if alike:
         pairs = [
-            _about(labels, Text("{rare:q} beside {common:q}", rare=labels.names[rare], common=labels.names[common]))
+            _private_if_personal(
+                labels, Text("{rare:q} beside {common:q}", rare=labels.names[rare], common=labels.names[common])
+            )
             for labels, rare, common in alike
         ]
         renames = tuple(
@@ -42,19 +46,21 @@ def label_findings(*groups: Labels) -> Iterator[Finding]:
             for labels, rare, common in alike
             for spelling in _spellings_of(labels, rare)
         )
-        text = Text("These labels look alike but are counted apart: {pairs}.", pairs=_some(pairs))
-        remedy = Remedy(Text("Merge them"), partial(_renaming, renames))
+        text = Text("These labels look alike but are counted apart: {pairs}.", pairs=_first_few(pairs))
+        remedy = Remedy(Text("Merge them"), partial(_with_renames, renames))
         yield Finding("labels_look_alike", Severity.WARNING, text, remedy)
 
 
-def _about(labels: Labels, text: Text) -> Text:
+def _private_if_personal(labels: Labels, text: Text) -> Text:
+    """Mark the text as private if the labels name people."""
     return Private(text) if any(map(names_people, labels.columns)) else text
 
 
 def look_alikes(labels: Labels) -> list[tuple[int, int]]:
-    """Pairs (rarer, commoner) that differ in punctuation, accents, encoding or spacing, or by one slip of a key.
+    """Return pairs of label codes, the rarer first, that probably mean the same.
 
-    Also two ways of saying yes, beside two of saying no.
+    The two differ in punctuation, accents, encoding or spacing, or by one slip of a key. Two ways of saying yes are a
+    pair too, where there are also two ways of saying no.
     """
     counts = np.zeros(len(labels.names) + 1, np.int64)
     for column, codes in zip(labels.columns, labels.spelling_codes, strict=True):
@@ -71,7 +77,7 @@ def look_alikes(labels: Labels) -> list[tuple[int, int]]:
             # The first and last letters are left alone: they tell "typical" from "atypical", and
             # "group A" from "group B".
             inner = range(1, len(skeleton) - 1)
-            forms = [skeleton, *(skeleton[:at] + skeleton[at + 1 :] for at in inner)]
+            forms = [skeleton, *(skeleton[:index] + skeleton[index + 1 :] for index in inner)]
             near = (by_deletion[form][0] for form in forms if form in by_deletion)
             meant = next((other for other in near if counts[code] <= _RARE * counts[other]), None)
             if meant is not None and not _differ_in_numeral(labels.names[code], labels.names[meant]):
@@ -82,22 +88,22 @@ def look_alikes(labels: Labels) -> list[tuple[int, int]]:
 
 
 def _as_digits(keys: Sequence[str]) -> list[str] | None:
-    """Where one month's file says yes and no, and the next one's 1 and 0."""
+    """Return the labels as 1 and 0 if they mix ways of saying yes and no, as files of two months may."""
     digits = [answer_digit(key) or "" for key in keys]
     is_mixed = min(digits.count("0"), digits.count("1")) > 1
     return digits if is_mixed and digits.count("") <= 1 else None
 
 
 def _skeleton(name: str) -> str:
-    """Without accents, case, spacing and idle punctuation. Signs stay: A+ is not A-, nor 1.5 15."""
-    letters = unicodedata.normalize("NFKD", _MARKUP.sub("", _as_typed(name)).casefold())
-    plain = "".join(c for c in letters if not "\u0300" <= c <= "\u036f")
+    """Return a label without accents, case, spacing and idle punctuation. Signs stay, since A+ is not A-."""
+    letters = unicodedata.normalize("NFKD", _MARKUP.sub("", _repair_encoding(name)).casefold())
+    plain = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
     plain = re.sub(r"(?<=[^\W\d])-(?=\w)", "", plain)
     return re.sub(r"(?<!\d)[\s_.,;:!'\"]+(?!\d)|[\s_.,;:!'\"]+$|(?<=[^\W\d])[\s_]+|(?<=\d)\s+(?!\d)", "", plain)
 
 
-def _as_typed(name: str) -> str:
-    """Where files in two encodings were joined, one half has nÃ£o for não."""
+def _repair_encoding(name: str) -> str:
+    """Repair UTF-8 that was read as Windows-1252, such as nÃ£o for não in files that were joined."""
     try:
         return name.encode("cp1252").decode()
     except UnicodeError:
@@ -105,12 +111,13 @@ def _as_typed(name: str) -> str:
 
 
 def _differ_in_numeral(first: str, second: str) -> bool:
-    """Stage II and stage III are one key apart, and no slip."""
+    """Return whether two labels differ only in a numeral or a letter, as stage II and stage III do."""
     words = set(re.findall(r"[^\W_]+", first.casefold())) ^ set(re.findall(r"[^\W_]+", second.casefold()))
     return all(re.fullmatch(r"[ivx]+|\w", word) for word in words)
 
 
 def _spellings_of(labels: Labels, code: int) -> dict[str, None]:
+    """Return the spellings of one label in all the columns, as the keys of a dictionary."""
     return {
         column.spellings.values[place]: None
         for column, codes in zip(labels.columns, labels.spelling_codes, strict=True)
@@ -118,11 +125,12 @@ def _spellings_of(labels: Labels, code: int) -> dict[str, None]:
     }
 
 
-def _renaming(renames: tuple[tuple[str, str], ...], settings: Settings) -> Settings:
+def _with_renames(renames: tuple[tuple[str, str], ...], settings: Settings) -> Settings:
     rules = settings.setup.labels
     return settings.with_labels(rules.but(renames=(*rules.renames, *renames)))
 
 
-def _some(items: Sequence[Text]) -> Text:
+def _first_few(items: Sequence[Text]) -> Text:
+    """Join the first few items, and say how many more there are."""
     more = Text("{n} more", n=len(items) - _MOST_LISTED) if len(items) > _MOST_LISTED else None
     return Joined(*items[:_MOST_LISTED], more, between="; ")

@@ -27,8 +27,8 @@ _INITIALS = frozenset("ysn")
 _WRAPPED = re.compile(r"(?:\[+|tensor\(\[*)\s*(-?\d+|true|false)(?:\.0*)?\s*[\])]+")  # as NumPy and PyTorch print one
 
 
-def label_key(spelling: str, exact: bool = False) -> str:
-    """What two spellings of one label have in common."""
+def label_key(spelling: str, *, exact: bool = False) -> str:
+    """Return the form in which two spellings of one label are equal. With `exact`, that is the spelling itself."""
     if exact:
         return spelling
     key = unicodedata.normalize("NFC", spelling.translate(_INVISIBLE).strip().casefold())
@@ -39,12 +39,12 @@ def label_key(spelling: str, exact: bool = False) -> str:
 
 
 def answer_digit(key: str) -> str | None:
-    """1 for a label that says yes, and 0 for one that says no."""
+    """Return "1" for a label key that says yes, "0" for one that says no, and None for any other."""
     return _ANSWERS.get(key)
 
 
 def are_answers(keys: Collection[str]) -> bool:
-    """One way of saying yes, one of saying no, and nothing else. A lone initial could stand for anything."""
+    """Return whether the keys are at most one yes and one no. A lone initial could stand for anything."""
     digits = {_ANSWERS.get(key) for key in keys}
     return None not in digits and len(digits) == len(keys) and (len(keys) == 2 or _INITIALS.isdisjoint(keys))
 
@@ -62,26 +62,27 @@ class Labels:
     undecided: tuple[str, ...] = ()  # spellings in the first column, such as "pending", that are no true class
 
     def codes(self, column: int = 0) -> Ints:
-        """Each row's label; -1 is missing."""
+        """Return each row's label in one of the columns, with -1 for a missing one."""
         return self.spelling_codes[column][self.columns[column].spellings.codes]
 
     @cached_property
     def find(self) -> "LabelFinder":
+        """A function that gives the code of a spelling from outside the table."""
         return LabelFinder(self.names, self.rules)
 
 
 class LabelFinder:
-    """Where a spelling from outside the table (an option, a cost file) stands among some labels."""
+    """Finds a spelling from outside the table, such as an option's or a cost file's, among some labels."""
 
     def __init__(self, names: Sequence[str], rules: LabelRules) -> None:
         self._exact = rules.exact
         self._renames = _renames(rules)
-        self._places = {label_key(name, rules.exact): code for code, name in enumerate(names)}
+        self._places = {label_key(name, exact=rules.exact): code for code, name in enumerate(names)}
 
     def __call__(self, spelling: str) -> int | None:
-        """A label as it is shown comes first, then as the file has it."""
-        key = label_key(spelling, self._exact)
-        candidates = [key, label_key(self._renames.get(key, spelling or EMPTY_LABEL), self._exact)]
+        """Return the index of the spelling's label, or None. It is tried as shown, then as the file has it."""
+        key = label_key(spelling, exact=self._exact)
+        candidates = [key, label_key(self._renames.get(key, spelling or EMPTY_LABEL), exact=self._exact)]
         if not self._exact:
             digit = _BOOLEANS.get(key, key)
             candidates += [digit, *(word for word, value in _BOOLEANS.items() if value == digit)]
@@ -90,43 +91,61 @@ class LabelFinder:
         return next((self._places[key] for key in candidates if key in self._places), None)
 
     def same(self, first: str, second: str) -> bool:
-        return label_key(first, self._exact) == label_key(second, self._exact)
+        """Return whether two spellings are of one label."""
+        return label_key(first, exact=self._exact) == label_key(second, exact=self._exact)
 
 
 def find_label(spelling: str, names: Sequence[str], rules: LabelRules) -> int | None:
+    """Return the index of a spelling's label among `names`, or None."""
     return LabelFinder(names, rules)(spelling)
 
 
 def code_labels(columns: Sequence[Column], rules: LabelRules) -> Labels:
-    """Each label is named by its most frequent spelling in the first column that has it."""
-    renames = _renames(rules)
-    meant = [_meanings(column, rules, renames) for column in columns]
-    keys = [[None if text is None else label_key(text, rules.exact) for text in texts] for texts in meant]
-    if not rules.exact and _booleans_meet_digits([set(filter(None, some)) for some in keys]):
-        keys = [[key and _BOOLEANS.get(key, key) for key in some] for some in keys]
-    verdicts = [{key for key in some if key and not says_no_result(key)} for some in keys]
-    if not rules.exact and _answers_meet_digits(verdicts):
-        keys = [[key and _ANSWERS.get(key, key) for key in some] for some in keys]
+    """Give each spelling in the columns the code of its label.
 
-    places: dict[str, int] = {}
+    A label is named by its most frequent spelling in the first column that has it.
+    """
+    renames = _renames(rules)
+    meanings = [_meanings(column, rules, renames) for column in columns]
+    keys = _shared_keys(meanings, rules)
+
+    code_of_key: dict[str, int] = {}
     names: list[str] = []
     spellings: dict[int, dict[str, None]] = defaultdict(dict)
-    for column, texts, column_keys in zip(columns, meant, keys, strict=True):
-        views: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
-        for text, key, count in zip(texts, column_keys, column.spellings.counts.tolist(), strict=True):
-            if text is not None and key is not None:
-                views[key][text] += count
-        for key, one_vs_rest in views.items():
-            if key not in places:
-                places[key] = len(names)
-                commonest = max(one_vs_rest, key=one_vs_rest.__getitem__)
+    for column, texts, column_keys in zip(columns, meanings, keys, strict=True):
+        for key, rows_by_text in _rows_by_key_and_text(column, texts, column_keys).items():
+            if key not in code_of_key:
+                code_of_key[key] = len(names)
+                commonest = max(rows_by_text, key=rows_by_text.__getitem__)
                 names.append(commonest if rules.exact else unicodedata.normalize("NFC", commonest.strip()))
-            spellings[places[key]].update(dict.fromkeys(one_vs_rest))
+            spellings[code_of_key[key]].update(dict.fromkeys(rows_by_text))
 
     dtype = code_type(len(names))
-    codes = tuple(np.array([-1 if key is None else places[key] for key in some], dtype) for some in keys)
+    codes = tuple(np.array([-1 if key is None else code_of_key[key] for key in some], dtype) for some in keys)
     merged = {names[code]: tuple(texts) for code, texts in spellings.items() if len(texts) > 1}
-    return Labels(tuple(columns), tuple(names), tuple(places), codes, merged, rules)
+    return Labels(tuple(columns), tuple(names), tuple(code_of_key), codes, merged, rules)
+
+
+def _shared_keys(meanings: list[list[str | None]], rules: LabelRules) -> list[list[str | None]]:
+    """Return the key of each column's spellings, with TRUE and yes as 1 where the columns allow it."""
+    keys = [[None if text is None else label_key(text, exact=rules.exact) for text in texts] for texts in meanings]
+    if rules.exact:
+        return keys
+    if _booleans_meet_digits([set(filter(None, some)) for some in keys]):
+        keys = [[key and _BOOLEANS.get(key, key) for key in some] for some in keys]
+    verdicts = [{key for key in some if key and not says_no_result(key)} for some in keys]
+    if _answers_meet_digits(verdicts):
+        keys = [[key and _ANSWERS.get(key, key) for key in some] for some in keys]
+    return keys
+
+
+def _rows_by_key_and_text(column: Column, texts: list[str | None], keys: list[str | None]) -> dict[str, dict[str, int]]:
+    """Count a column's rows by their label's key, and then by the way in which that label is written."""
+    rows: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+    for text, key, count in zip(texts, keys, column.spellings.counts.tolist(), strict=True):
+        if text is not None and key is not None:
+            rows[key][text] += count
+    return rows
 
 
 def code_classes(columns: Sequence[Column], setup: Setup) -> Labels:
@@ -157,16 +176,17 @@ def _is_a_plain_pair(labels: Labels, pair: set[int], words: set[int]) -> bool:
 
 
 def _renames(rules: LabelRules) -> dict[str, str]:
-    return {label_key(old, rules.exact): new for old, new in rules.renames}
+    """Return the user's new name for each renamed label, by the label's key."""
+    return {label_key(old, exact=rules.exact): new for old, new in rules.renames}
 
 
 def _meanings(column: Column, rules: LabelRules, renames: dict[str, str]) -> list[str | None]:
-    """Each spelling after the user's rules; None where it is missing."""
-    kept = {label_key(text, rules.exact) for text in rules.keep}
-    dropped = {label_key(text, rules.exact) for text in rules.missing}
+    """Return each of a column's spellings after the user's rules, with None for a missing one."""
+    kept = {label_key(text, exact=rules.exact) for text in rules.keep}
+    dropped = {label_key(text, exact=rules.exact) for text in rules.missing}
 
     def meaning(spelling: str) -> str | None:
-        key = label_key(spelling, rules.exact)
+        key = label_key(spelling, exact=rules.exact)
         if key in dropped:
             return None
         if key in renames:
@@ -179,12 +199,13 @@ def _meanings(column: Column, rules: LabelRules, renames: dict[str, str]) -> lis
 
 
 def _booleans_meet_digits(columns: list[set[str]]) -> bool:
-    """TRUE is 1, unless a column uses both beside other labels, where they may well differ."""
-    digits, words = {"0", "1"}, set(_BOOLEANS)
+    """Return whether TRUE can be taken as 1. It cannot if a column uses both beside other labels."""
+    digits = {"0", "1"}
+    words = set(_BOOLEANS)
     return all(keys <= digits | words or not (keys & digits and keys & words) for keys in columns)
 
 
 def _answers_meet_digits(columns: list[set[str]]) -> bool:
-    """Yes is 1 where one column has only 0 and 1, and another only no and yes."""
+    """Return whether yes can be taken as 1: a column has only 0 and 1, and another only no and yes."""
     in_digits = [keys <= {"0", "1"} for keys in columns]
     return any(in_digits) and not all(in_digits) and all(map(are_answers, columns))

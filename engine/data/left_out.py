@@ -22,7 +22,7 @@ _NO_LOSS = ("no_result", "no_case")  # counted beside the main numbers; with a c
 
 @dataclass(frozen=True)
 class Removal:
-    """So many rows went for one reason."""
+    """The number of rows that were removed for one reason."""
 
     cause: str
     reason: Text
@@ -39,11 +39,12 @@ class Exclusion:
     column: Column | None = None  # where the reason follows the cell. Else it is the same for every row.
 
     def holds(self, row: int) -> bool:
+        """Return whether this row is one of those left out."""
         place = np.searchsorted(self.rows, row)
         return bool(place < len(self.rows) and self.rows[place] == row)
 
     def by_absence(self) -> Iterator["Exclusion"]:
-        """A cell that is empty because no file had it is put down to that."""
+        """Split off the rows whose cell is empty because no file had it, and give that as their reason."""
         rows = self.rows
         for absence in self.column.absences if self.column else ():
             absent = absence.rows[rows]
@@ -52,7 +53,7 @@ class Exclusion:
         yield replace(self, rows=rows)
 
     def removals(self) -> Iterator[Removal]:
-        """One for each different cell. Where they are many, the rarer ones are counted together."""
+        """Yield a removal for each different cell. Where they are many, the rarer ones are counted together."""
         if self.column is None:
             yield Removal(self.cause, self.reason(int(self.rows[0])), len(self.rows))
             return
@@ -67,48 +68,66 @@ class Exclusion:
 
 
 def without_label(labels: Labels) -> Iterator[Exclusion]:
+    """Yield, for each column of labels that has gaps, the rows that lack a label."""
     for place, column in enumerate(labels.columns):
         if (labels.spelling_codes[place] < 0).any():
             rows = np.flatnonzero(labels.codes(place) < 0)
-            yield Exclusion("no_label", rows, partial(_unusable, column, False), column)
+            yield Exclusion("no_label", rows, partial(_why_unusable, column, needs_number=False), column)
 
 
 def without_score(column: Column, values: Floats) -> Exclusion:
-    return Exclusion("no_score", np.flatnonzero(np.isnan(values)), partial(_unusable, column, True), column)
+    """Return the rows whose score is no number."""
+    return Exclusion(
+        "no_score", np.flatnonzero(np.isnan(values)), partial(_why_unusable, column, needs_number=True), column
+    )
 
 
 def without_count(column: Column, counts: Floats) -> Iterator[Exclusion]:
-    yield Exclusion("no_count", np.flatnonzero(np.isnan(counts)), partial(_unusable, column, True), column)
+    """Yield the rows whose count is missing, and then those whose count is 0."""
+    yield Exclusion(
+        "no_count", np.flatnonzero(np.isnan(counts)), partial(_why_unusable, column, needs_number=True), column
+    )
     of_zero = Text("its count in {column:q} is 0", column=column.name)
     yield Exclusion("no_case", np.flatnonzero(counts == 0), partial(_always, of_zero))
 
 
 def without_amount(column: Column, amounts: Floats) -> Exclusion:
-    return Exclusion("no_amount", np.flatnonzero(np.isnan(amounts)), partial(_unusable, column, True), column)
+    """Return the rows whose amount is no number."""
+    return Exclusion(
+        "no_amount", np.flatnonzero(np.isnan(amounts)), partial(_why_unusable, column, needs_number=True), column
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class LeftOut:
+    """The rows of a table that are not used, in ascending order, and the cause of each."""
+
     table: Table
     exclusions: tuple[Exclusion, ...]  # no row is in two, so their sizes add up
     rows: Ints
 
     @classmethod
     def of(cls, table: Table, exclusions: Iterable[Exclusion] = ()) -> "LeftOut":
-        """Totals go first. A row is put down to the first cause that leaves it out."""
+        """Put each row down to the first cause that leaves it out. Rows of totals go first."""
         totals = Exclusion("total", np.array(sorted(table.totals_rows), np.int64), lambda _: Text("a row of totals"))
-        flags, disjoint = np.zeros(len(table), np.bool_), []
-        for exclusion in (part for whole in (totals, *exclusions) for part in whole.by_absence()):
-            if len(rows := exclusion.rows[~flags[exclusion.rows]]):
-                flags[rows] = True
-                disjoint.append(replace(exclusion, rows=rows))
-        return cls(table, tuple(disjoint), np.flatnonzero(flags))
+        is_left_out = np.zeros(len(table), np.bool_)
+        disjoint = []
+        for whole in (totals, *exclusions):
+            for exclusion in whole.by_absence():
+                rows = exclusion.rows[~is_left_out[exclusion.rows]]
+                if len(rows):
+                    is_left_out[rows] = True
+                    disjoint.append(replace(exclusion, rows=rows))
+        return cls(table, tuple(disjoint), np.flatnonzero(is_left_out))
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def used(self) -> Flags | slice:
-        """What picks the used rows from a column; a slice copies nothing."""
+        """Return an index that picks the used rows from a column.
+
+        With none left out, it is a slice and copies nothing.
+        """
         if not len(self):
             return slice(None)
         flags = np.ones(len(self.table), np.bool_)
@@ -116,14 +135,16 @@ class LeftOut:
         return flags
 
     def used_rows(self) -> Ints:
+        """Return the position in the table of each used row."""
         return np.arange(len(self.table))[self.used()]
 
     def reason(self, row: int) -> Text:
+        """Return why this row is left out."""
         return next(exclusion for exclusion in self.exclusions if exclusion.holds(row)).reason(row)
 
     @cached_property
     def removals(self) -> tuple[Removal, ...]:
-        """Each different reason once, with its count."""
+        """Each different reason once, with its number of rows."""
         merged: dict[str, Removal] = {}
         for removal in (removal for exclusion in self.exclusions for removal in exclusion.removals()):
             earlier = merged.get(key := repr(removal.reason))
@@ -131,48 +152,54 @@ class LeftOut:
         return tuple(merged.values())
 
     def reasons(self) -> Text:
-        return listed(self.removals)
+        """Return all the reasons as one phrase."""
+        return describe_removals(self.removals)
 
     @property
     def incomplete(self) -> int:
-        """The rows whose cases are lost."""
+        """The number of rows whose cases are lost."""
         return sum(len(exclusion.rows) for exclusion in self.exclusions if exclusion.cause not in _NO_LOSS)
 
-    def finding(self, words_among_scores: bool = False, counts: Ints | None = None) -> Finding:
+    def finding(self, *, words_among_scores: bool = False, counts: Ints | None = None) -> Finding:
+        """Return the note on the incomplete rows. It is a warning if they are many, or if a score held words."""
         text: Text = Plural(
             "{n} row of {total} was left out: {reasons}.",
             "{n} rows of {total} were left out: {reasons}.",
             self.incomplete,
             total=len(self.table),
-            reasons=listed([removal for removal in self.removals if removal.cause not in _NO_LOSS]),
+            reasons=describe_removals([removal for removal in self.removals if removal.cause not in _NO_LOSS]),
         )
-        lost, total = self.incomplete, len(self.table)
+        lost = self.incomplete
+        total = len(self.table)
         if counts is not None:
             rows = np.concatenate([one.rows for one in self.exclusions if one.cause not in _NO_LOSS])
-            lost, total = int(counts[rows].sum()), int(counts.sum())
+            lost = int(counts[rows].sum())
+            total = int(counts.sum())
             text = Joined(text, Text("That is {n} of {total} cases.", n=lost, total=total) if lost else None)
         notable = words_among_scores or lost > _A_LARGE_SHARE * total
         severity = Severity.WARNING if notable else Severity.NOTE
         return Finding("rows_skipped", severity, text, Remedy(Text("List them"), "left_out"))
 
 
-def listed(removals: Sequence[Removal]) -> Text:
-    """Every reason and, where there are several, its count."""
+def describe_removals(removals: Sequence[Removal]) -> Text:
+    """Join the reasons into one phrase, each with its count where there are several."""
     if len(removals) == 1:
         return removals[0].reason
     return Joined(*(Text("{reason} ({n})", reason=one.reason, n=one.rows) for one in removals), between="; ")
 
 
 def _always(reason: Text, _: int) -> Text:
+    """Return the same reason for any row."""
     return reason
 
 
-def _unusable(column: Column, is_score: bool, row: int) -> Text:
+def _why_unusable(column: Column, row: int, *, needs_number: bool) -> Text:
+    """Return why the cell in this row cannot be a label or, with `needs_number`, a number."""
     cell = column.text(row).strip()
     if not cell:
         return Text("{column:q} is empty", column=column.name)
-    if is_score and not is_missing(cell):
+    if needs_number and not is_missing(cell):
         return Text("{cell:q} in {column:q} is not a number", cell=stray_cell(cell), column=column.name)
-    if not is_score and says_no_result(cell):
+    if not needs_number and says_no_result(cell):
         return Text("{cell:q} in {column:q} is no true class", cell=cell, column=column.name)
     return Text("{cell:q} in {column:q} means missing", cell=cell, column=column.name)

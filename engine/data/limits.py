@@ -13,11 +13,13 @@ LONGEST_LINE = 32 * 2**20
 
 
 def check_size(file: str, size: int) -> None:
+    """Refuse a file of too many bytes."""
     if size > MOST_BYTES:
         raise Problem(Text("{file} is larger than the limit of 4 GB. Keep only the columns that you need.", file=file))
 
 
 def check_unpacked(file: str, size: int) -> None:
+    """Refuse a file that takes too many bytes once it is unpacked."""
     if size > MOST_BYTES:
         raise Problem(
             Text("Unpacked, {file} is larger than the limit of 4 GB. Keep only the columns that you need.", file=file)
@@ -25,16 +27,18 @@ def check_unpacked(file: str, size: int) -> None:
 
 
 def check_cells(file: str, cells: int) -> None:
+    """Refuse a file whose cells alone would take too many bytes."""
     check_unpacked(file, 4 * cells)  # the least that a cell takes once it is read
 
 
 def check_rows(file: str, rows: int) -> None:
+    """Refuse a file of too many rows."""
     if rows > MOST_ROWS:
         raise Problem(Text("{file} has more than the limit of 50 million rows. Split it, or use a sample.", file=file))
 
 
 def check_lines(file: str, parts: Iterable[bytes | memoryview]) -> None:
-    """Counts the lines that are not empty, which is far quicker than reading them."""
+    """Refuse a text of too many lines that are not empty. Counting them is far quicker than reading them."""
     import numpy as np  # here, since the empty window loads this module
 
     lines = 0
@@ -49,6 +53,7 @@ def check_lines(file: str, parts: Iterable[bytes | memoryview]) -> None:
 
 
 def check_columns(file: str, columns: int) -> None:
+    """Refuse a file of too many columns."""
     if columns > MOST_COLUMNS:
         raise Problem(
             Text(
@@ -62,6 +67,7 @@ def check_columns(file: str, columns: int) -> None:
 
 
 def long_cell(file: str, line: int) -> Problem:
+    """Return the refusal of a cell that is too long."""
     return Problem(
         Text(
             "In {file}, a cell on line {line:plain} is longer than the limit of 1 MB. "
@@ -74,6 +80,7 @@ def long_cell(file: str, line: int) -> Problem:
 
 
 def long_line(file: str) -> Problem:
+    """Return the refusal of a line that is too long."""
     return Problem(
         Text(
             "{file} has a line of more than 32 MB. The limits are {columns} columns and 1 MB a cell. "

@@ -12,6 +12,7 @@ _CHECKED_FIRST = 384 * 2**20  # reading a larger file up to a limit could take m
 
 
 def open_source(path: Path) -> Source:
+    """Read a file into memory, or raise a Problem that says why it cannot be read."""
     name = path.name or str(path)
     try:
         return Source(name, _content(path, name), path)
@@ -33,6 +34,7 @@ def open_source(path: Path) -> Source:
 
 
 def _content(path: Path, name: str) -> bytes:
+    """Return the bytes of an ordinary file that is within the limits."""
     status = path.stat()
     if stat.S_ISDIR(status.st_mode):
         raise Problem(Text("{file} is a folder. Choose a file inside it.", file=name))

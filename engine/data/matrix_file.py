@@ -35,7 +35,7 @@ def typed_from(table: Table) -> TypedMatrices:
     read = (matrix, *matrix.others)
     origin = MatrixOrigin("columns" if matrix.is_transposed else "rows", matrix.is_titled, len(read))
     counts = [one.counts for one in read]
-    return TypedMatrices(matrix.classes, tuple(zip(_names(read, table.name), counts, strict=True)), origin)
+    return TypedMatrices(matrix.classes, tuple(zip(_matrix_names(read, table.name), counts, strict=True)), origin)
 
 
 def with_matrix_reread(settings: Settings, table: Table) -> Settings:
@@ -46,7 +46,7 @@ def with_matrix_reread(settings: Settings, table: Table) -> Settings:
         raise Problem(Text("{file} no longer holds a confusion matrix. Open it as a new file.", file=table.name))
     typed = typed_from(table)
     if not table.matrix.is_titled:
-        typed = _facing(typed, earlier.origin.truth_in, is_settled=earlier.origin.is_settled)
+        typed = _with_true_side(typed, earlier.origin.truth_in, is_settled=earlier.origin.is_settled)
     if _is_in_doubt(typed) and not _is_in_doubt(earlier):
         return settings.but(typed=None)  # it was symmetric, so its sides were never asked about
     if earlier.classes == typed.classes and earlier.origin.matrices == len(typed.matrices):
@@ -59,7 +59,7 @@ def with_sides_as_told(settings: Settings) -> Settings:
     """Turn the file's matrices so that the side which the user named is the true one."""
     if settings.typed is None or settings.reading.true_in is None:
         return settings
-    return settings.but(typed=_facing(settings.typed, settings.reading.true_in))
+    return settings.but(typed=_with_true_side(settings.typed, settings.reading.true_in))
 
 
 def with_reading(settings: Settings, reading: ReadOptions) -> Settings:
@@ -76,11 +76,11 @@ def sides_doubt(typed: TypedMatrices) -> Doubt | None:
         return None
     # Each answer shows the total of a class for which the two readings differ, which the user may well know.
     counts = typed.matrices[0][1]
-    differences = [abs(sum(row) - sum(other[at] for other in counts)) for at, row in enumerate(counts)]
+    differences = [abs(sum(row) - sum(other[index] for other in counts)) for index, row in enumerate(counts)]
     telling = differences.index(max(differences))
     answers = []
-    for side in (typed.origin.truth_in, _other(typed.origin.truth_in)):
-        total = sum(_facing(typed, side).matrices[0][1][telling])
+    for side in (typed.origin.truth_in, _other_side(typed.origin.truth_in)):
+        total = sum(_with_true_side(typed, side).matrices[0][1][telling])
         label = Text("The rows") if side == "rows" else Text("The columns")
         cases = Plural("{n} case is truly {name:q}", "{n} cases are truly {name:q}", total, name=typed.classes[telling])
         answers.append(Answer(Joined(label, cases, between=": "), partial(_true_in, side), f"--true-in {side}"))
@@ -102,14 +102,14 @@ def matrix_finding(typed: TypedMatrices) -> tuple[Finding, ...]:
             "The file is a confusion matrix. Its columns were read as the true class, and its rows as the predicted."
         )
     )
-    remedy = Remedy(Text("Swap them"), partial(_true_in, _other(typed.origin.truth_in)))
+    remedy = Remedy(Text("Swap them"), partial(_true_in, _other_side(typed.origin.truth_in)))
     if not _is_in_doubt(typed):
         return (Finding("matrix_read", Severity.NOTE, read, remedy),)
     doubt = Text("Nothing in it says which is which, and some programs write it the other way round.")
     return (Finding("matrix_read", Severity.WARNING, Joined(read, doubt), remedy),)
 
 
-def _names(matrices: tuple[SavedMatrix, ...], file: str) -> list[str]:
+def _matrix_names(matrices: tuple[SavedMatrix, ...], file: str) -> list[str]:
     """Name a lone matrix after its file, and several by their titles where those tell them apart."""
     if len(matrices) == 1:
         stem = PurePath(file).stem.strip() or "M1"
@@ -121,20 +121,23 @@ def _names(matrices: tuple[SavedMatrix, ...], file: str) -> list[str]:
 
 
 def _is_in_doubt(typed: TypedMatrices) -> bool:
+    """Return whether the true side is unsettled and matters, which it does unless every matrix is symmetric."""
     if typed.origin is None or typed.origin.is_settled:
         return False
     return any(counts != tuple(zip(*counts, strict=True)) for _, counts in typed.matrices[: typed.origin.matrices])
 
 
 def _true_in(side: MatrixSide, settings: Settings) -> Settings:
+    """Return the settings with this side of the file's matrices as the true one."""
     return with_sides_as_told(settings.but(reading=settings.reading.but(true_in=side)))
 
 
-def _other(side: MatrixSide) -> MatrixSide:
+def _other_side(side: MatrixSide) -> MatrixSide:
     return "columns" if side == "rows" else "rows"
 
 
-def _facing(typed: TypedMatrices, side: MatrixSide, *, is_settled: bool = True) -> TypedMatrices:
+def _with_true_side(typed: TypedMatrices, side: MatrixSide, *, is_settled: bool = True) -> TypedMatrices:
+    """Return the matrices with those from the file transposed, if need be, so that `side` is the true one."""
     origin = typed.origin
     if origin is None:
         return typed

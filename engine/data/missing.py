@@ -20,8 +20,10 @@ _NO_RESULT = re.compile(
 
 
 def says_no_result(cell: str) -> bool:
+    """Return whether a cell is a word such as "invalid" or "pending", in English, Portuguese or Spanish."""
     return _NO_RESULT.fullmatch(cell.strip().casefold()) is not None
 
 
 def is_missing(cell: str) -> bool:
+    """Return whether a cell is empty, a marker such as NA, or a spreadsheet's error."""
     return cell.strip().casefold() in MISSING

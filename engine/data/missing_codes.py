@@ -32,7 +32,7 @@ def without_codes(table: Table, codes: Codes) -> Table:
     for name, code in codes:
         if (column := table.find(name)) is None:
             continue
-        if (rows := _holds(table, column, code)).any():
+        if (rows := _rows_holding(table, column, code)).any():
             emptied = _emptied(column, rows, code)
             table = replace(table, columns=tuple(emptied if other is column else other for other in table.columns))
     return table
@@ -41,7 +41,8 @@ def without_codes(table: Table, codes: Codes) -> Table:
 def check_codes(setup: Setup, numbers: Mapping[str, Floats]) -> tuple[Finding, ...]:
     """Raise a Doubt if a column of measurements seems to hold a code. A table taken as it is only gets the offer."""
     real = {(name_key(name), value) for name, value in setup.real_values}
-    suspects, sentences = [], []
+    suspects = []
+    sentences = []
     for name, values in numbers.items():
         for code in likely_codes(values):
             if (name_key(name), f"{code:g}") not in real:
@@ -62,7 +63,8 @@ def check_codes(setup: Setup, numbers: Mapping[str, Floats]) -> tuple[Finding, .
 
 def likely_codes(values: Floats) -> list[float]:
     """Return the values at either end that are written like codes and lie far from all the others."""
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    low = np.fmin.reduce(values)
+    high = np.fmax.reduce(values)
     if not (_is_like_a_code(low) or _is_like_a_code(high)):
         return []
     values = values[np.isfinite(values)]
@@ -72,7 +74,8 @@ def likely_codes(values: Floats) -> list[float]:
     others = different[below : len(different) - above]
     if len(others) < _FEWEST_OTHER_VALUES:
         # A short scale such as 7, 8, 9, 99 has real values that look like codes, so only its very ends are tried.
-        below, above = min(below, 1), min(above, 1)
+        below = min(below, 1)
+        above = min(above, 1)
         others = different[below : len(different) - above]
         if len(others) < 2:
             return []
@@ -88,6 +91,7 @@ def _is_like_a_code(value: float) -> bool:
 
 
 def _leading_codes(ordered: Floats) -> int:
+    """Count the values at the start that are written like codes."""
     ends = ordered[:_MOST_CODES].tolist()
     return next((place for place, value in enumerate(ends) if not _is_like_a_code(value)), len(ends))
 
@@ -98,7 +102,8 @@ def _far_from(others: Floats, outwards: Floats, counts: Sequence[int] | np.ndarr
     A gap is wide when it equals the whole range before it. For a value that repeats, the interquartile range
     (`spread`) is enough. So is being the only negative number, unless the column counts in whole steps through zero.
     """
-    lowest, highest = float(others[0]), float(others[-1])
+    lowest = float(others[0])
+    highest = float(others[-1])
     step = float(np.diff(others).min()) if (others == np.round(others)).all() else 0.0
     for place, value in enumerate(outwards.tolist()):
         gap = max(lowest - value, value - highest)
@@ -106,12 +111,13 @@ def _far_from(others: Floats, outwards: Floats, counts: Sequence[int] | np.ndarr
         is_lone_negative = value < 0 <= lowest and gap > step
         if is_wide or is_lone_negative:
             return list(outwards[place:].tolist())
-        lowest, highest = min(lowest, value), max(highest, value)
+        lowest = min(lowest, value)
+        highest = max(highest, value)
     return []
 
 
-def _holds(table: Table, column: Column, code: str) -> Flags:
-    """A number matches however it is written, so 999 finds 999,0."""
+def _rows_holding(table: Table, column: Column, code: str) -> Flags:
+    """Return which rows hold the code. A number matches however it is written, so 999 finds 999,0."""
     with suppress(Problem):
         number = float(code) if re.fullmatch(r"-?\d+\.\d+", code) else parse_typed(code)
         return np.asarray(read_numbers(table, column).values == number)
@@ -120,6 +126,7 @@ def _holds(table: Table, column: Column, code: str) -> Flags:
 
 
 def _emptied(column: Column, rows: Flags, code: str) -> Column:
+    """Return the column with these rows empty, and the code recorded as the reason."""
     flags = from_numpy(rows.view(np.uint8)).cast(pa.bool_())
     cells = pc.if_else(flags, text_scalar(""), column.cells.cast(pa.string()))
     absence = Absence(rows, Text("{cell:q} in {column:q} means missing", cell=code, column=column.name))
@@ -137,6 +144,7 @@ def _far_outside(column: str, code: float, rows: int) -> Text:
 
 
 def _option(column: str, code: str) -> str:
+    """Return the command-line option that declares this code missing."""
     return f"--missing {column}={code}" if column.isidentifier() else f'--missing "{column}={code}"'
 
 
@@ -147,4 +155,5 @@ def as_missing(codes: Codes, settings: Settings) -> Settings:
 
 
 def _as_real(codes: Codes, settings: Settings) -> Settings:
+    """Return the settings with these values of these columns confirmed as real."""
     return settings.but(setup=settings.setup.but(real_values=(*settings.setup.real_values, *codes)))

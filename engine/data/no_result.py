@@ -32,36 +32,48 @@ class SetAside:
 
 
 def is_no_result(text: str, setup: Setup) -> bool:
+    """Return whether an answer is no verdict, by the usual words or by the user's own."""
     key = label_key(text)
     is_usual = says_no_result(key) and key not in map(label_key, setup.labels.keep)
     return is_usual or key in map(label_key, setup.no_result)
 
 
 def no_result_labels(labels: Labels, setup: Setup) -> list[int]:
-    """Unless the user says so, a word that is also a true class is a verdict."""
-    chosen, true = set(map(labels.find, setup.no_result)), set(labels.spelling_codes[0].tolist())
+    """Return the codes of the labels that are no verdict.
+
+    Unless the user says so, a word that is also a true class is a verdict.
+    """
+    chosen = set(map(labels.find, setup.no_result))
+    true = set(labels.spelling_codes[0].tolist())
     names = enumerate(labels.names)
     return [code for code, name in names if code in chosen or (code not in true and is_no_result(name, setup))]
 
 
 def without_result(table: Table, setup: Setup, labels: Labels, numbers: Mapping[str, Numbers]) -> Iterator[Exclusion]:
-    """One for each column that holds such answers."""
+    """Yield, for each predicted or score column that has any, the rows whose answer is no verdict."""
     codes = no_result_labels(labels, setup)
-    for place, column in enumerate(labels.columns):
-        if place and np.isin(labels.spelling_codes[place], codes).any():
+    for place, column in enumerate(labels.columns[1:], 1):
+        if np.isin(labels.spelling_codes[place], codes).any():
             yield _exclusion(column, np.flatnonzero(np.isin(labels.codes(place), codes)))
     for name, read in numbers.items():
-        rows = np.flatnonzero(np.isnan(read.values)) if read.words else np.empty(0, np.int64)
-        if len(rows) and not (words := table.column(name).take(rows)).has_more_values_than(_MOST_WORDS):
-            flags = np.array([is_no_result(text, setup) for text in words.spellings.values])
-            if flags.any():
-                yield _exclusion(table.column(name), rows[flags[words.spellings.codes]])
+        if not read.words:
+            continue
+        rows = np.flatnonzero(np.isnan(read.values))
+        words = table.column(name).take(rows)
+        if not len(rows) or words.has_more_values_than(_MOST_WORDS):
+            continue
+        flags = np.array([is_no_result(text, setup) for text in words.spellings.values])
+        if flags.any():
+            yield _exclusion(table.column(name), rows[flags[words.spellings.codes]])
 
 
 def set_aside(
     found: list[Exclusion], left_out: LeftOut, setup: Setup, truth_of: Ints, labels: Labels, design: SampleDesign
 ) -> SetAside | None:
-    """`found` is what `without_result` gave, and `truth_of` holds each label's class."""
+    """Gather the rows that lack nothing but a result, or return None if there are none.
+
+    `found` is what `without_result` gave, and `truth_of` holds each label's class.
+    """
     own = [exclusion for exclusion in left_out.exclusions if exclusion.cause == "no_result"]
     if not own:
         return None
@@ -71,8 +83,9 @@ def set_aside(
     by_model = {model.id: np.any([lacking.get(name, none) for name in model.columns], axis=0) for model in setup.models}
     own_design = design.take(rows)
     with_used = design.take(np.concatenate([left_out.used_rows(), rows])).renumbered() if design.has_subjects else None
-    words = {label_key(t): t.strip() for one in own if one.column for t in one.column.take(one.rows).spellings.values}
-    finding = _finding(list(words.values()), own_design.total, not np.all(list(by_model.values())))
+    cells = (cell for one in own if one.column for cell in one.column.take(one.rows).spellings.values)
+    words = {label_key(cell): cell.strip() for cell in cells}
+    finding = _finding(list(words.values()), own_design.total, costs_others=not np.all(list(by_model.values())))
     return SetAside(truth_of[labels.codes()[rows]], own_design, by_model, with_used, finding)
 
 
@@ -84,7 +97,8 @@ def _reason(column: Column, row: int) -> Text:
     return Text("{cell:q} in {column:q} is no result", cell=column.text(row).strip(), column=column.name)
 
 
-def _finding(words: list[str], cases: int, costs_others: bool) -> Finding:
+def _finding(words: list[str], cases: int, *, costs_others: bool) -> Finding:
+    """Return the note on these answers. With `costs_others`, some model did answer a row that is set aside."""
     text = Plural(
         "{n} answer was taken as no result, neither right nor wrong: {words:q}.",
         "{n} answers were taken as no result, neither right nor wrong: {words:q}.",

@@ -30,17 +30,18 @@ _ROUGHLY_ONE = re.compile(_ROUGHLY)
 
 
 def looks_like_number(cell: str) -> bool:
-    """A rough test, for telling a header from a row. It lets dates pass too."""
+    """Return whether a cell may be a number. It is a rough test, which dates pass too."""
     return _ROUGHLY_ONE.match(cell) is not None
 
 
 def matches(cells: pa.Array, pattern: str) -> Flags:
+    """Return which cells contain a match of the regular expression."""
     # Each call compiles the pattern, which adds up over thousands of columns.
     return to_numpy(pc.match_substring_regex(cells, pattern)) if len(cells) else np.zeros(0, np.bool_)
 
 
-def tidy(cells: pa.Array) -> tuple[Flags, pa.Array]:
-    """Which cells may be numbers, and those cells in plain signs, without currency or outer spaces."""
+def normalise_numbers(cells: pa.Array) -> tuple[Flags, pa.Array]:
+    """Return which cells may be numbers, and those cells in ASCII signs, without currency or outer spaces."""
     likely = matches(cells, _ROUGHLY)
     texts = pick(cells, likely)
     if matches(texts, r"[^-+0-9.,eE%]").any():
@@ -58,7 +59,7 @@ def tidy(cells: pa.Array) -> tuple[Flags, pa.Array]:
 
 
 def written_with(texts: pa.Array, mark: Mark) -> Flags:
-    """Which tidied cells are numbers if this is the decimal mark."""
+    """Return which normalised cells are numbers if this is the decimal mark."""
     point = re.escape(mark)
     plain = rf"(?:\d+(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+|%)?"
     groups = "|".join(rf"(?:[{between}]\d{{3}})+" for between in (OTHER_MARK[mark], " ", "'"))
@@ -67,7 +68,7 @@ def written_with(texts: pa.Array, mark: Mark) -> Flags:
 
 
 def values_with(texts: pa.Array, mark: Mark) -> Floats:
-    """The values of cells that are `written_with` this mark."""
+    """Return the values of cells that are `written_with` this mark."""
     # Percent becomes an exponent because 57 / 100 and 0.57 need not be the same float.
     for old, new in ((OTHER_MARK[mark], ""), (" ", ""), ("'", ""), (",", "."), ("%", "e-2")):
         texts = pc.replace_substring(texts, old, new)

@@ -4,7 +4,7 @@ A doubt is settled for privacy. A wrong yes costs a report some names of groups,
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -36,7 +36,7 @@ _RECORD = _words(
 _NAME = _words("name names nome nomes nombre nm surname sobrenome apellido initials iniciais username login")
 _OF_A_NAME = _words("first last middle full given family completo primeiro ultimo")
 _ID = _words("id ids identifier identificador code codigo cod key number num numero no nr")
-_ONLY_ONE_PERSON_S = _words(
+_PERSONAL_DETAIL = _words(
     "mrn cpf cnpj dni rut nhc ssn cns rg prontuario matricula pid subjid usubjid passport passaporte barcode barras "
     "accession email mail phone telephone telefone celular telefono iban address endereco"
 )
@@ -51,7 +51,7 @@ _NO_PERSON = _words(
 _FILLER = _words("of the de do da del la s")
 _KINDS = 6  # so few values under `customer` are kinds of customer
 _FEW = 12
-_GLANCE = 200
+_ROWS_INSPECTED = 200
 _MOST_READ = 1000
 _MOST_WORDS_QUOTED = 2
 _QUANTITY = re.compile(
@@ -63,57 +63,72 @@ _PARTICLES = _words("de da do das dos del la van von e y")
 
 
 def names_people(column: Column) -> bool:
-    """Whether its values are names or ids, by what it is called and by what it holds."""
+    """Return whether a column's values are names or ids, by what it is called and by what it holds."""
     return _names_people(column.taken_from or column)
 
 
 def names_subjects(column: Column, setup: Setup) -> bool:
-    """Whether it is the set-up's subject, and is not called a site or the like."""
+    """Return whether a column is the set-up's subject, and is not called a site or the like."""
     is_subject = setup.subject is not None and name_key(setup.subject) == name_key(column.name)
     return is_subject and _own_words(column.name).isdisjoint(_NO_PERSON)
 
 
 def value_of(column: Column, value: str) -> str | Private:
-    """One of a column's values, to be put in a message."""
+    """Return one of a column's values for use in a message, marked as private if the column names people."""
     return Private(value) if names_people(column) else value
 
 
 def stray_cell(cell: str) -> str | Private:
-    """A cell that does not belong in its column, to be put in a message. It may be a remark about somebody."""
+    """Return a misplaced cell for use in a message, marked as private if it may be a remark about somebody."""
     is_plain = len(cell.split()) <= _MOST_WORDS_QUOTED and not _CODE.search(cell) and not _is_full_name(cell)
     return cell if is_plain or is_missing(cell) else Private(cell)
 
 
 @remembered
 def _names_people(column: Column) -> bool:
-    words = _own_words(column.name)
+    """Decide by the heading where that is enough, and else by the values, as strictly as the heading calls for."""
     if column.is_origin or pa.types.is_floating(column.cells.type):
         return False
+    words = _own_words(column.name)
     is_of_a_person = bool(words & (_PERSON | _RECORD)) and words <= _PERSON | _RECORD | _ID | _NAME | _OF_A_NAME
     is_name = bool(words & _NAME) and (is_of_a_person or words <= _NAME | _OF_A_NAME)
-    is_contact = bool(words & _ONLY_ONE_PERSON_S)
     is_id = bool(words & _ID) and (is_of_a_person or (words <= _ID and "id" in words))
     if is_name or (is_id and bool(words & _PERSON)):
         return not _is_yes_or_no(column)
-    if not (is_of_a_person or is_contact or is_id):
-        first = _first_values(column, _GLANCE)
-        if words & _NO_PERSON or (first and _mostly([bool(_QUANTITY.fullmatch(value)) for value in first])):
-            return False
-    is_long = column.has_more_values_than(_MOST_READ)
-    values = _first_values(column, _MOST_READ) if is_long else _filled(column.spellings.values)
-    if _mostly([bool(_DATE.fullmatch(value)) for value in values]) and not (is_contact or is_id):
-        return False
-    are_codes = _mostly([bool(_CODE.search(value)) for value in values])
-    are_names = _mostly([_is_full_name(value) for value in values])
-    if is_contact:
-        is_a_count = len(words) > 1 and words.isdisjoint(_ID) and all(map(_QUANTITY.fullmatch, values))
-        return are_codes or (len(values) > _KINDS and not is_a_count)  # `phone` may be yes or no, and `phone_calls` 3
+    if words & _PERSONAL_DETAIL:
+        return _holds_contacts(column, words)
     if is_of_a_person or is_id:
-        return are_codes or are_names or len(values) > _KINDS
-    if _mostly([bool(_QUANTITY.fullmatch(value)) for value in values]):
+        values = _distinct_values(column)
+        if not is_id and _mostly(_DATE.fullmatch, values):
+            return False
+        return len(values) > _KINDS or _mostly(_CODE.search, values) or _mostly(_is_full_name, values)
+    return words.isdisjoint(_NO_PERSON) and _looks_personal(column)
+
+
+def _holds_contacts(column: Column, words: frozenset[str]) -> bool:
+    """Return whether a column named like `phone` holds contacts. It may be yes or no, and `phone_calls` a count."""
+    values = _distinct_values(column)
+    is_a_count = len(words) > 1 and words.isdisjoint(_ID) and all(map(_QUANTITY.fullmatch, values))
+    return _mostly(_CODE.search, values) or (len(values) > _KINDS and not is_a_count)
+
+
+def _looks_personal(column: Column) -> bool:
+    """Return whether a column whose heading says nothing holds codes, full names, or words that seldom repeat."""
+    if _mostly(_QUANTITY.fullmatch, _first_values(column, _ROWS_INSPECTED)):
         return False
-    mostly_differ = is_long or 2 * len(values) > len(column.cells)
-    return are_codes or (are_names and len(values) > _KINDS) or (mostly_differ and len(values) > _FEW)
+    values = _distinct_values(column)
+    if _mostly(_DATE.fullmatch, values) or _mostly(_QUANTITY.fullmatch, values):
+        return False
+    are_names = len(values) > _KINDS and _mostly(_is_full_name, values)
+    mostly_differ = column.has_more_values_than(_MOST_READ) or 2 * len(values) > len(column.cells)
+    return _mostly(_CODE.search, values) or are_names or (mostly_differ and len(values) > _FEW)
+
+
+def _distinct_values(column: Column) -> list[str]:
+    """Return a column's different values or, where they are very many, those of its first rows."""
+    if column.has_more_values_than(_MOST_READ):
+        return _first_values(column, _MOST_READ)
+    return _filled(column.spellings.values)
 
 
 def _is_yes_or_no(column: Column) -> bool:
@@ -123,11 +138,12 @@ def _is_yes_or_no(column: Column) -> bool:
 
 
 def _own_words(name: str) -> frozenset[str]:
-    return frozenset(part for word in words_of(name) if not word.isdigit() for part in _apart(word)) - _FILLER
+    """Return the words of a heading, without numbers and fillers."""
+    return frozenset(part for word in words_of(name) if not word.isdigit() for part in _split_compound(word)) - _FILLER
 
 
-def _apart(word: str) -> tuple[str, ...]:
-    """`patientid` and `nomecliente` are two words each."""
+def _split_compound(word: str) -> tuple[str, ...]:
+    """Split a word such as `patientid` or `nomecliente` in two."""
     for affix in ("id", "name", "nome"):
         stem = word.removeprefix(affix).removesuffix(affix)
         if stem != word and stem in _PERSON | _RECORD | _OF_A_NAME:
@@ -136,6 +152,7 @@ def _apart(word: str) -> tuple[str, ...]:
 
 
 def _first_values(column: Column, rows: int) -> list[str]:
+    """Return the different values in the first rows, without the missing ones."""
     return _filled(pc.unique(column.cells.slice(0, rows).cast(pa.string())).to_pylist())
 
 
@@ -144,10 +161,11 @@ def _filled(values: Sequence[str]) -> list[str]:
 
 
 def _is_full_name(value: str) -> bool:
-    """Two capitalised words or more, as in “Family, Given”, with any particles between them."""
+    """Return whether a value is two or more capitalised words, with any particles between them."""
     words = [word for word in value.replace(",", " ").split() if word not in _PARTICLES and not word.isdigit()]
     return len(words) > 1 and all(word[0].isupper() for word in words)
 
 
-def _mostly(flags: Sequence[bool]) -> bool:
-    return 3 * sum(flags) > 2 * len(flags)
+def _mostly(test: Callable[[str], object], values: Sequence[str]) -> bool:
+    """Return whether more than two thirds of the values pass the test."""
+    return 3 * sum(bool(test(value)) for value in values) > 2 * len(values)

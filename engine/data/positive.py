@@ -46,35 +46,41 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 @dataclass(frozen=True)
 class PositiveGuess:
+    """The index of the likeliest positive class, and why. It is `arbitrary` where nothing decided it."""
+
     index: int
     reason: Text
     arbitrary: bool = False
 
 
-def plain(text: str) -> str:
-    """Without letter case, accents and surrounding spaces."""
+def fold_text(text: str) -> str:
+    """Return the text without letter case, accents and surrounding spaces."""
     letters = unicodedata.normalize("NFKD", text.strip().casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def words_of(name: str) -> tuple[str, ...]:
-    """`probNão_2` is prob, nao, 2."""
-    return tuple(_WORD.findall(plain(_CAMEL_HUMP.sub(" ", name))))
+    """Split a name into folded words and numbers, so that `probNão_2` gives prob, nao and 2."""
+    return tuple(_WORD.findall(fold_text(_CAMEL_HUMP.sub(" ", name))))
 
 
 def without_index(label: str) -> str:
-    """Weka writes each class after its place in the list of classes: `2:yes`."""
+    """Return a label without the number that Weka writes before each class, as in `2:yes`."""
     index = _WEKA_INDEX.match(label := label.strip())
     return label[index.end() :] if index else label
 
 
 _PLAIN_ANSWERS, _PLAIN_CONDITIONS = (
-    tuple((plain(negative), plain(positive)) for negative, positive in pairs) for pairs in (_ANSWERS, _CONDITIONS)
+    tuple((fold_text(negative), fold_text(positive)) for negative, positive in pairs)
+    for pairs in (_ANSWERS, _CONDITIONS)
 )
 
 
 def guess_positive(names: Sequence[str], counts: Sequence[int], score_names: Sequence[str]) -> PositiveGuess:
-    """`names` are in the order first seen, and `counts` are their numbers of rows."""
+    """Guess the positive class by its name, then by the score columns' names, and then by its rarity.
+
+    `names` are in the order first seen, and `counts` are their numbers of rows.
+    """
     if by_words := positive_by_words(names):
         return by_words
     if (index := named_by_score(names, score_names)) is not None:
@@ -87,6 +93,7 @@ def guess_positive(names: Sequence[str], counts: Sequence[int], score_names: Seq
 
 
 def positive_by_words(names: Sequence[str]) -> PositiveGuess | None:
+    """Return the positive class if the names alone tell it, and else None."""
     if (index := _by_word(names)) is not None or (index := _departure(names)) is not None:
         return PositiveGuess(index, Text("its name"))
     if (index := _beside_its_negation(names)) is not None:
@@ -95,27 +102,32 @@ def positive_by_words(names: Sequence[str]) -> PositiveGuess | None:
 
 
 def is_negative(name: str) -> bool:
-    return _leaning(name) < 0
+    """Return whether a class is named like "no" or "healthy"."""
+    return _polarity(name) < 0
 
 
 def opposite(name: str) -> str | None:
-    """The class that a file with only this one lacks, written in the same style."""
-    word, typed = _word(name), without_index(name)
+    """Return the usual opposite of a class, in the same letter case, or None if it has none."""
+    word = _word(name)
+    typed = without_index(name)
     for negative, positive in (*_ANSWERS, *_CONDITIONS):
-        if word in (plain(negative), plain(positive)) and word not in _INITIALS:
-            other = positive if word == plain(negative) else negative
-            return other.upper() if typed.isupper() else other.capitalize() if typed.istitle() else other
+        if word in (fold_text(negative), fold_text(positive)) and word not in _INITIALS:
+            other = positive if word == fold_text(negative) else negative
+            if typed.isupper():
+                return other.upper()
+            return other.capitalize() if typed.istitle() else other
     return None
 
 
 def _word(name: str) -> str:
-    word = plain(label_key(without_index(name)))
+    """Return a class's name in the form that the lists of pairs use."""
+    word = fold_text(label_key(without_index(name)))
     whole = _WHOLE_NUMBER.fullmatch(word)
     return whole[1] if whole else word
 
 
-def _leaning(name: str) -> int:
-    """Above zero for a positive word and below for a negative one; the further, the surer."""
+def _polarity(name: str) -> int:
+    """Return 2 for a yes, 1 for a condition such as "sick", the negatives for their opposites, and else 0."""
     word = _word(name)
     if word in _INITIALS:
         return 0
@@ -133,6 +145,7 @@ def _leaning(name: str) -> int:
 
 
 def _by_word(names: Sequence[str]) -> int | None:
+    """Return the index of the one class that a known word or number marks as positive, or None."""
     words = [_word(name) for name in names]
     if len(names) == 2:
         for index in (0, 1):
@@ -141,15 +154,15 @@ def _by_word(names: Sequence[str]) -> int | None:
     if all(_WHOLE_NUMBER.fullmatch(word) for word in words):
         # Beside 2, a 1 is only a code: some files mean "yes" by it and as many mean "no".
         return 1 - words.index("0") if len(names) == 2 and "0" in words else None
-    leanings = [_leaning(name) for name in names]
-    top = max(leanings)
-    if leanings.count(top) == 1 and (top > 0 or (len(names) == 2 and min(leanings) < 0 <= top)):
-        return leanings.index(top)
+    polarities = [_polarity(name) for name in names]
+    top = max(polarities)
+    if polarities.count(top) == 1 and (top > 0 or (len(names) == 2 and min(polarities) < 0 <= top)):
+        return polarities.index(top)
     return None
 
 
 def _departure(names: Sequence[str]) -> int | None:
-    """`abnorm` beside `norm`, and `atypical` beside `typical`."""
+    """Return the index of a class such as `abnorm` beside `norm`, or `atypical` beside `typical`, or None."""
     words = ["".join(words_of(without_index(name))) for name in names]
     for index in (0, 1) if len(names) == 2 else ():
         usual = words[1 - index]
@@ -159,13 +172,17 @@ def _departure(names: Sequence[str]) -> int | None:
 
 
 def _beside_its_negation(names: Sequence[str]) -> int | None:
+    """Return the index of a class such as `fraud` beside `not fraud`, or None."""
     if len(names) != 2:
         return None
     first, second = (words_of(without_index(name)) for name in names)
-    return 0 if _negates(second, first) else 1 if _negates(first, second) else None
+    if _negates(second, first):
+        return 0
+    return 1 if _negates(first, second) else None
 
 
 def _negates(longer: tuple[str, ...], words: tuple[str, ...]) -> bool:
+    """Return whether `longer` is `words` with a negating word or prefix."""
     kept = tuple(word for word in longer if word not in _NEGATIONS)
     stem = tuple(word for word in words if word not in ("com", "con", "with"))
     return bool(words) and (
@@ -175,12 +192,17 @@ def _negates(longer: tuple[str, ...], words: tuple[str, ...]) -> bool:
 
 
 def named_by_score(names: Sequence[str], score_names: Sequence[str]) -> int | None:
-    """The one class that the score columns name. A letter or number must not be a model's: `score_a`."""
+    """Return the index of the one class that the score columns name, or None.
+
+    A lone letter or digit counts only after a word such as `prob`, since `score_a` may be model A's.
+    """
     named = set()
     labels = [words_of(without_index(name)) for name in names]
     for score in map(words_of, score_names):
         for index, label in enumerate(labels):
-            starts = [at for at in range(len(score)) if label and score[at : at + len(label)] == label]
+            starts = [
+                position for position in range(len(score)) if label and score[position : position + len(label)] == label
+            ]
             is_short = len("".join(label)) == 1
             if starts and (not is_short or (starts[-1] > 0 and score[starts[-1] - 1] in _BEFORE_A_CLASS)):
                 named.add(index)

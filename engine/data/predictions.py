@@ -1,7 +1,7 @@
 """One model's answers on the used rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -10,22 +10,27 @@ from engine.base.array_types import Floats, Ints
 from engine.base.findings import Answer, Doubt, Finding, Remedy, Severity
 from engine.base.problems import Question
 from engine.base.text import Plural, Text
-from engine.data.classes import Classes, scored_class
+from engine.data.classes import Classes, class_named_by
 from engine.data.guessing.answers import as_typed
 from engine.data.guessing.confidence import as_shares, resembles_confidence
-from engine.data.guessing.names import read_name
+from engine.data.guessing.names import read_name_hints
 from engine.data.labels import Labels
+from engine.data.left_out import LeftOut
 from engine.data.missing_codes import as_missing
+from engine.data.numbers import Numbers
 from engine.data.scale import Scale
 from engine.data.table import Table, name_key
 from engine.settings import ModelColumns, Settings
 
 _MOST_STRAYS = 3
 _ROWS_TO_TELL = 200_000
+_A_LARGE_SHARE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
+    """One model's predicted classes and scores, with one value for each used row."""
+
     name: str
     columns: ModelColumns
     predicted: Ints | None
@@ -37,7 +42,10 @@ class Predictions:
 
 
 def model_names(models: Sequence[ModelColumns], table: Table | None = None) -> list[str]:
-    """Its display name, else what it was stacked under, else its first column's. Two alike are numbered."""
+    """Name each model by its display name, else by what it was stacked under, else by its first column.
+
+    A name that is already taken is given a number.
+    """
     names: list[str] = []
     for place, model in enumerate(models):
         columns = filter(None, map(table.find, model.columns)) if table else ()
@@ -57,24 +65,17 @@ def gather_predictions(
     coded: Mapping[str, Ints],
     scores: Mapping[str, Floats],
 ) -> Predictions:
+    """Put one model's answers together. `coded` and `scores` hold the used rows of each column, by its name."""
     predicted = None if columns.predicted is None else coded[columns.predicted]
     if columns.score is None:
-        named = {scored_class(labels, label): column for label, column in columns.class_scores}
-        unscored = _unscored_classes(named, classes, labels, coded[labels.columns[0].name]) if named else ()
-        # In the columns' order, which settles a tie between two classes' scores whatever they are called.
-        places = {label: place for place, label in enumerate(classes.names)}
-        by_class = {places[label]: scores[column] for label, column in named.items() if label in places}
-        score_name = None if classes.positive is None else named.get(classes.names[classes.positive])
-        score = None if score_name is None else scores[score_name]
-        complete = len(by_class) == len(named) > 1
-        return Predictions(name, columns, predicted, score, score_name, by_class if complete else {}, unscored)
-
+        answers = Predictions(name, columns, predicted)
+        return _with_class_scores(answers, classes, labels, coded[labels.columns[0].name], scores)
     score = scores[columns.score]
     if columns.is_confidence:
         return _from_confidence(name, columns, classes, predicted, score)
     findings: tuple[Finding, ...] = ()
-    answers = 2 if classes.two_way else len(classes.names)
-    if predicted is not None and _seems_a_confidence(columns.score, score, predicted, answers):
+    class_count = 2 if classes.two_way else len(classes.names)
+    if predicted is not None and _seems_a_confidence(columns.score, score, predicted, class_count):
         text = Text(
             "{score:q} looks like the confidence in whichever class was predicted. "
             "Taken as a score, it gives a meaningless ROC curve and AUC.",
@@ -85,26 +86,52 @@ def gather_predictions(
     return Predictions(name, columns, predicted, score, columns.score, findings=findings)
 
 
+def _with_class_scores(
+    answers: Predictions, classes: Classes, labels: Labels, truth: Ints, scores: Mapping[str, Floats]
+) -> Predictions:
+    """Add the scores of a model that has a column for each class, if it has any."""
+    column_of = {class_named_by(labels, label): column for label, column in answers.columns.class_scores}
+    if not column_of:
+        return answers
+    findings = _unscored_classes(column_of, classes, labels, truth)
+    places = {label: place for place, label in enumerate(classes.names)}
+    # In the columns' order, which settles a tie between two classes' scores whatever they are called.
+    by_class = {places[label]: scores[column] for label, column in column_of.items() if label in places}
+    is_complete = len(by_class) == len(column_of) > 1
+    score_name = None if classes.positive is None else column_of.get(classes.names[classes.positive])
+    return replace(
+        answers,
+        score=None if score_name is None else scores[score_name],
+        score_name=score_name,
+        class_scores=by_class if is_complete else {},
+        findings=findings,
+    )
+
+
 def _seems_a_confidence(name: str, score: Floats, predicted: Ints, classes: int) -> bool:
-    """Only its name can tell a confidence in percent from a measurement that stays between 50 and 100."""
+    """Return whether a score looks like the confidence in the predicted class.
+
+    Only its name can tell a confidence in percent from a measurement that stays between 50 and 100.
+    """
     step = len(score) // _ROWS_TO_TELL + 1
     is_fraction = np.median(score[::step]) <= 1
-    return (is_fraction or read_name(name).names_a_probability) and resembles_confidence(
+    return (is_fraction or read_name_hints(name).names_a_probability) and resembles_confidence(
         score[::step], predicted[::step], classes
     )
 
 
 def changing_model(columns: ModelColumns, settings: Settings, **changes: bool) -> Settings:
-    """The settings with a change made to the model that has these columns."""
+    """Return the settings with a change made to the model that has these columns."""
 
     def keys(model: ModelColumns) -> list[str]:
         return [name_key(name) for name in model.columns]
 
-    models = tuple(m.but(**changes) if keys(m) == keys(columns) else m for m in settings.setup.models)
+    models = tuple(model.but(**changes) if keys(model) == keys(columns) else model for model in settings.setup.models)
     return settings.but(setup=settings.setup.but(models=models))
 
 
 def _unscored_classes(named: dict[str, str], classes: Classes, labels: Labels, truth: Ints) -> tuple[Finding, ...]:
+    """Warn of true classes that have no score column, or ask for one where nothing works without it."""
     needed = [0] if classes.two_way else np.flatnonzero(np.bincount(truth)).tolist()
     lacking = [classes.names[place] for place in needed if classes.names[place] not in named]
     if not lacking:
@@ -126,11 +153,12 @@ def _unscored_classes(named: dict[str, str], classes: Classes, labels: Labels, t
     )
     spellings = zip(labels.columns[0].spellings.values, labels.spelling_codes[0].tolist(), strict=True)
     strays = tuple(spelling for spelling, code in spellings if code >= 0 and labels.names[code] in lacking)
-    remedy = Remedy(Text("Leave those rows out"), partial(_as_missing, strays))
+    remedy = Remedy(Text("Leave those rows out"), partial(_with_labels_missing, strays))
     return (Finding("class_without_score", Severity.WARNING, text, remedy),)
 
 
-def _as_missing(spellings: tuple[str, ...], settings: Settings) -> Settings:
+def _with_labels_missing(spellings: tuple[str, ...], settings: Settings) -> Settings:
+    """Return the settings with these spellings of labels taken as missing."""
     rules = settings.setup.labels
     return settings.with_labels(rules.but(missing=(*rules.missing, *spellings)))
 
@@ -161,6 +189,7 @@ def _check_range(columns: ModelColumns, confidence: Floats) -> None:
 def _from_confidence(
     name: str, columns: ModelColumns, classes: Classes, predicted: Ints | None, confidence: Floats
 ) -> Predictions:
+    """Convert the confidence in the predicted class to the positive class's score, given two classes."""
     if predicted is None:
         text = Text(
             "{score:q} is a confidence in the predicted class, so it needs the predicted column too.",
@@ -186,3 +215,29 @@ def _from_confidence(
     )
     finding = Finding("score_is_confidence", Severity.NOTE, text)
     return Predictions(name, columns, predicted, score, columns.score, findings=(finding,))
+
+
+def rows_lost_to_models(
+    models: Mapping[str, ModelColumns], labels: Labels, numbers: Mapping[str, Numbers], left_out: LeftOut
+) -> Sequence[Finding]:
+    """Return a finding if one model's gaps cost the others rows, since all are compared on the same ones."""
+    if len(models) < 2 or not len(left_out):
+        return ()
+    gaps = [exclusion.rows for exclusion in left_out.exclusions if exclusion.cause in ("no_label", "no_score")]
+    rows = np.concatenate([np.empty(0, np.int64), *gaps])
+    lacking = {column.name: labels.codes(place)[rows] < 0 for place, column in enumerate(labels.columns)}
+    lacking |= {name: np.isnan(read.values[rows]) for name, read in numbers.items()}
+    unanswered = np.array([np.any([lacking[name] for name in model.columns], axis=0) for model in models.values()])
+    lost = unanswered.any(axis=0) & ~unanswered.all(axis=0) & ~lacking[labels.columns[0].name]
+    if not (count := int(np.count_nonzero(lost))):
+        return ()
+    text = Plural(
+        "Models are compared on the same rows, so a gap in {names:q} costs the others {n} row that they answered. "
+        "Alone, their numbers would differ.",
+        "Models are compared on the same rows, so gaps in {names:q} cost the others {n} rows that they answered. "
+        "Alone, their numbers would differ.",
+        count,
+        names=[name for name, flags in zip(models, unanswered, strict=True) if flags[lost].any()],
+    )
+    severity = Severity.WARNING if count > _A_LARGE_SHARE * len(left_out.table) else Severity.NOTE
+    return (Finding("rows_lost_to_model", severity, text, Remedy(Text("List them"), "left_out")),)

@@ -22,7 +22,7 @@ _MOST_UNKNOWN_LABELS = 20
 
 
 def resolve_columns(table: Table, setup: Setup) -> Setup:
-    """The set-up with each column named as the file spells it."""
+    """Return the set-up with each column named as the file spells it. Raise a Question if it is incomplete."""
 
     def spelt(name: str | None) -> str | None:
         return None if name is None else table.column(name).name
@@ -50,7 +50,7 @@ def resolve_columns(table: Table, setup: Setup) -> Setup:
 
 
 def _check_case_columns(setup: Setup) -> None:
-    """Only the amount can be a score as well."""
+    """Refuse a count, a subject or an amount that has another part too. Only the amount may also be a score."""
     parts = [setup.truth, *{model.predicted for model in setup.models}, setup.count, setup.subject, setup.amount]
     scores = {name for model in setup.models for name in model.score_columns}
     for name in filter(None, (setup.count, setup.subject, setup.amount)):
@@ -69,7 +69,8 @@ def check_label_columns(table: Table, columns: Sequence[Column]) -> None:
         if column.has_more_values_than(_MOST_SPELLINGS):
             raise _too_many_classes(column)
     truth = columns[0]
-    rows, values = len(table), len(truth.spellings.values)
+    rows = len(table)
+    values = len(truth.spellings.values)
     if rows >= _FEWEST_ROWS_OF_AN_IDENTIFIER and values > 0.9 * rows:
         if values > MOST_CLASSES:
             raise _too_many_classes(truth)
@@ -86,8 +87,12 @@ def check_label_columns(table: Table, columns: Sequence[Column]) -> None:
         raise Problem(text, "columns")
 
 
-def check_labels_meet(labels: Labels, counts: Sequence[Ints], lenient: bool) -> Iterator[Finding]:
-    """`counts` holds each label's used rows in the true column, then in each predicted one."""
+def check_labels_meet(labels: Labels, counts: Sequence[Ints], *, lenient: bool) -> Iterator[Finding]:
+    """Refuse predicted labels that do not match the true ones, and yield a warning for a few unknown ones.
+
+    `counts` holds the cases of each label in the true column, and then in each predicted one. With `lenient`, only too
+    many classes are refused.
+    """
 
     def names(flags: np.ndarray) -> list[str]:
         return [labels.names[code] for code in np.flatnonzero(flags)]
@@ -135,7 +140,7 @@ def check_labels_meet(labels: Labels, counts: Sequence[Ints], lenient: bool) -> 
 
 
 def _coded_otherwise(true: list[str], predicted: list[str]) -> bool:
-    """-1 and 1 against 0 and 1, or classes counted from 0 against the same counted from 1."""
+    """Return whether two columns number the classes differently: from 0, from 1, or as -1 and 1."""
     first, second = (sorted(map(_number, names)) for names in (true, predicted))
     if len(first) != len(second) or len(first) < 2 or np.isnan([*first, *second]).any():
         return False
@@ -145,6 +150,7 @@ def _coded_otherwise(true: list[str], predicted: list[str]) -> bool:
 
 
 def _number(label: str) -> float:
+    """Return a label's value if it is a whole number, and else NaN."""
     key = label_key(label)
     return float(key) if re.fullmatch(r"-?[0-9]+", key) else np.nan
 

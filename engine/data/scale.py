@@ -28,13 +28,15 @@ _MOSTLY = 0.8
 
 
 @dataclass(frozen=True)
-class Limit:
+class MeasuringLimit:
+    """A measuring limit that a cell gives in place of a value, as in `<0.01`."""
+
     bound: float
     side: int  # -1 for `<`, 1 for `>`
 
     @property
     def value(self) -> float:
-        """Beyond the bound, and nearer to it than any other number."""
+        """The number that ranks such a cell: beyond the bound, and nearer to it than any other."""
         return math.nextafter(self.bound, self.side * math.inf)
 
     @property
@@ -43,6 +45,7 @@ class Limit:
 
     @property
     def words(self) -> Text:
+        """The limit as it is shown, such as `<0.01`."""
         return Joined(self.sign, Number(self.bound, "exact"), between="")
 
     def leaves_open(self, cutoff: float) -> bool:
@@ -55,23 +58,28 @@ class Scale:
     """What some of a score's numbers stand for. A score with a scale is never a probability."""
 
     grades: tuple[tuple[float, str], ...] = ()  # from the lowest
-    limits: tuple[Limit, ...] = ()
+    limits: tuple[MeasuringLimit, ...] = ()
 
     @property
     def in_order(self) -> Text:
+        """The names of the grades from the lowest, joined by `<`."""
         return Joined(*(Text("{text:q}", text=name) for _, name in self.grades), between=" < ")
 
-    def limit_at(self, value: float) -> Limit | None:
+    def limit_at(self, value: float) -> MeasuringLimit | None:
+        """Return the measuring limit that this number stands for, or None."""
         return next((limit for limit in self.limits if limit.value == value), None)
 
     def words(self, value: float, sign: int = 1) -> Text | str | None:
-        """A cut-off between two grades is named after the first that it flags. None for a plain number."""
+        """Return the limit or the grade that a value stands for, or None for a plain number.
+
+        A cut-off between two grades is named after the first that it flags. `sign` is -1 where low values are flagged.
+        """
         if limit := self.limit_at(value):
             return limit.words
         return next((name for number, name in self.grades[::sign] if (number - value) * sign >= 0), None)
 
     def grade(self, typed: str) -> float | None:
-        """By its name, or by another way of writing it, such as 2+ for ++."""
+        """Return the number of a typed grade, or None. It may be written in another way, such as 2+ for ++."""
         numbers = {label_key(name): number for number, name in self.grades}
         if label_key(typed) in numbers:
             return numbers[label_key(typed)]
@@ -81,17 +89,22 @@ class Scale:
 
 @dataclass(frozen=True)
 class Scores(Numbers):
+    """A column read as numbers, with what they stand for if some were grades or measuring limits."""
+
     scale: Scale | None = None
 
 
 def split_limit(typed: str) -> tuple[int, str] | None:
-    """The side and the number of `<0.01`. A typed ≥ or ≤ only repeats how every cut-off works."""
+    """Return the side and the number of text such as `<0.01`, or None.
+
+    A typed ≥ or ≤ is no limit, since it only repeats how every cut-off works.
+    """
     found = re.fullmatch(r"\s*([<>])([^<>=]+)", typed)
     return (-1 if found[1] == "<" else 1, found[2]) if found else None
 
 
 def read_scores(table: Table, column: Column, order: Sequence[str] | None = None) -> Scores:
-    """Numbers, with their measuring limits; or grades, in the `order` given or in their usual one."""
+    """Read a column as numbers with their measuring limits, or as grades in the given or the usual order."""
     if order is not None:
         places = {label_key(name): place + 1.0 for place, name in enumerate(order)}
         spellings = (text for text in column.spellings.values if label_key(text) in places)
@@ -103,7 +116,7 @@ def read_scores(table: Table, column: Column, order: Sequence[str] | None = None
 
 
 def read_grades(column: Column) -> Scores | None:
-    """None unless most cells are grades of one usual kind, and some of those are not bare numbers."""
+    """Read a column as grades, or return None unless most cells are grades and some are not bare numbers."""
     if column.has_more_values_than(MOST_GRADES):
         return None
     numbers = known_grades(column.spellings.values)
@@ -114,6 +127,7 @@ def read_grades(column: Column) -> Scores | None:
 
 
 def _graded(column: Column, numbers: dict[str, float]) -> Scores:
+    """Return the column's scores, given the number of each spelling that is a grade."""
     spellings = column.spellings
     cells = sorted(zip(spellings.counts.tolist(), spellings.values, strict=True))
     names = {numbers[text]: text.strip() for _, text in cells if text in numbers}  # each by its commonest spelling
@@ -123,7 +137,10 @@ def _graded(column: Column, numbers: dict[str, float]) -> Scores:
 
 
 def with_limits(table: Table, column: Column, read: Numbers) -> Scores:
-    """`read` is the column as plain numbers. With none at all, `<=30` and `>30` are categories."""
+    """Add the cells such as `<0.01` to `read`, which is the column as plain numbers.
+
+    In a column with no plain number at all, `<=30` and `>30` are categories, and nothing is added.
+    """
     as_read = Scores(read.values, read.words, read.findings)
     if not read.words or np.isnan(read.values).all():
         return as_read
@@ -136,12 +153,12 @@ def with_limits(table: Table, column: Column, read: Numbers) -> Scores:
     read = read_numbers(table, replace(column, cells=bare))
     values = read.values.copy()
     unstated: Flags = matches(bare.take(from_numpy(rows)).combine_chunks(), _UNSTATED) & (sides != 0)
-    limits: list[Limit] = []
+    limits: list[MeasuringLimit] = []
     for side, outermost in ((-1, np.nanmin), (1, np.nanmax)):
         if (unstated & (sides == side)).any():
             values[rows[unstated & (sides == side)]] = outermost(values)
         beyond = rows[(sides == side) & np.isfinite(values[rows])]
-        limits += [Limit(bound, side) for bound in np.unique(values[beyond]).tolist()]
+        limits += [MeasuringLimit(bound, side) for bound in np.unique(values[beyond]).tolist()]
         values[beyond] = np.nextafter(values[beyond], side * np.inf)
     words = read.words - int(np.count_nonzero(unstated & ~np.isnan(values[rows])))
     return Scores(values, words, read.findings, Scale(limits=tuple(limits)) if limits else None)

@@ -18,11 +18,14 @@ from engine.settings import Setup
 
 
 def chosen_order(setup: Setup, column: str) -> tuple[str, ...] | None:
+    """Return the order that the user gave to a column's grades, or None."""
     return next((order for name, order in reversed(setup.grades) if name_key(name) == name_key(column)), None)
 
 
 def read_score_column(table: Table, name: str, setup: Setup) -> Scores:
-    column, order = table.column(name), chosen_order(setup, name)
+    """Read a column as scores. If it has no number, ask for the order of its grades or refuse it."""
+    column = table.column(name)
+    order = chosen_order(setup, name)
     if order is not None:
         _check_order(column, order, setup)
     read = read_scores(table, column, order)
@@ -40,18 +43,21 @@ def read_score_column(table: Table, name: str, setup: Setup) -> Scores:
 
 
 def possible_grades(column: Column, setup: Setup) -> list[str]:
-    """Its different words, in the order chosen or else the likeliest. None where they are too many."""
+    """Return a column's different words in the chosen or the likeliest order, or none if they are too many."""
     if column.has_more_values_than(MOST_GRADES):
         return []
     dropped = set(map(label_key, setup.labels.missing))
     words = {label_key(text): text.strip() for text in reversed(column.spellings.values)}
-    words = {k: text for k, text in words.items() if not (is_missing(k) or k in dropped or is_no_result(k, setup))}
+    words = {
+        key: text for key, text in words.items() if not (is_missing(key) or key in dropped or is_no_result(key, setup))
+    }
     chosen = {label_key(text): text for text in chosen_order(setup, column.name) or ()}
     rest = [text for key, text in words.items() if key not in chosen]
     return [*chosen.values(), *(grade_order(rest) or sorted(rest, key=natural_order))]
 
 
 def _check_order(column: Column, order: Sequence[str], setup: Setup) -> None:
+    """Refuse an order of grades that repeats one, or lacks one that the column holds."""
     if len(set(map(label_key, order))) < max(2, len(order)):
         raise Problem(Text("Give {column:q} at least two grades, and each only once.", column=column.name), "grades")
     if not (words := possible_grades(column, setup)):
@@ -69,7 +75,7 @@ def _check_order(column: Column, order: Sequence[str], setup: Setup) -> None:
 
 
 def scale_findings(scores: dict[str, Scores]) -> Iterator[Finding]:
-    """One of each kind, however many columns."""
+    """Yield at most one note on measuring limits and one on grades, however many columns have them."""
     scales = {name: read.scale for name, read in scores.items() if read.scale}
     if limited := [_limits_kept(name, scale) for name, scale in scales.items() if scale.limits]:
         how = Text("They are ranked just beyond their limit, and equal ones tie.")

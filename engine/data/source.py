@@ -8,6 +8,8 @@ from pathlib import Path
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """The name and the bytes of a file or of a pasted table."""
+
     name: str
     content: bytes = field(repr=False)
     path: Path | None = None  # None for a pasted table, and for one inside a saved analysis

@@ -38,6 +38,8 @@ class Absence:
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """A named column of cells, with what its file declares about it."""
+
     name: str
     # Text with no nulls, plain or dictionary-encoded. A column computed by Gabarito may hold floats.
     cells: pa.ChunkedArray
@@ -54,17 +56,23 @@ class Column:
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str]) -> "Column":
+        """Return a column of these Python strings."""
         return cls(name, pa.chunked_array([from_texts(cells)]))
 
     def text(self, row: int) -> str:
+        """Return one row's cell."""
         return str(self.cells[row].as_py())
 
     def take(self, rows: Ints) -> "Column":
+        """Return the column with only these rows."""
         absences = tuple(replace(absence, rows=absence.rows[rows]) for absence in self.absences)
         return replace(self, cells=self.cells.take(from_numpy(rows)), absences=absences)
 
     def has_more_values_than(self, limit: int) -> bool:
-        """Stops early on an identifier, where listing every value would take seconds."""
+        """Return whether there are over `limit` different cells.
+
+        This stops early on an identifier, where listing every value would take seconds.
+        """
         if len(self.cells) <= limit:
             return False
         head = self.cells.slice(0, 20 * limit).cast(pa.string())
@@ -72,6 +80,7 @@ class Column:
 
     @cached_property
     def spellings(self) -> Spellings:
+        """The different cells, with each row's code and the number of rows of each."""
         cells = self.cells.cast(pa.string()) if pa.types.is_floating(self.cells.type) else self.cells
         encoded = pc.dictionary_encode(cells).unify_dictionaries()
         if not len(encoded):
@@ -94,6 +103,8 @@ class Column:
 
 @dataclass(frozen=True)
 class SavedMatrix:
+    """A confusion matrix that was found in a file, or the reason that its counts cannot be used."""
+
     classes: tuple[str, ...]
     counts: tuple[tuple[int, ...], ...]  # a row for each true class; none where a cell is no count
     is_transposed: bool = False  # in the file, the true classes are the columns
@@ -107,6 +118,8 @@ class SavedMatrix:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Columns of equal length, with where each row stood in the file and how the file was read."""
+
     name: str
     columns: tuple[Column, ...]  # their names are distinct, whatever the letter case
     # Where each row starts in the file or sheet, counted from 1. A range when no line was passed over.
@@ -120,6 +133,7 @@ class Table:
 
     @classmethod
     def of(cls, columns: Mapping[str, Sequence[object]], name: str = "table") -> "Table":
+        """Return a table of these cells as text, with lines numbered as if below a header."""
         made = tuple(Column.of(key, [str(cell) for cell in cells]) for key, cells in columns.items())
         return cls(name, made, range(2, 2 + len(made[0].cells)))
 
@@ -131,9 +145,11 @@ class Table:
         return tuple(column.name for column in self.columns)
 
     def find(self, name: str) -> Column | None:
+        """Return the column of this name, whatever its letter case, or None."""
         return self._by_key.get(name_key(name))
 
     def column(self, name: str) -> Column:
+        """Return the column of this name, or raise a Problem that lists the columns."""
         if (found := self.find(name)) is None:
             raise Problem(
                 Text(
@@ -146,9 +162,11 @@ class Table:
         return found
 
     def lines_of(self, rows: Ints) -> Ints:
+        """Return the line of the file on which each of these rows starts."""
         return rows + self.lines.start if isinstance(self.lines, range) else self.lines[rows]
 
     def take(self, rows: Ints) -> "Table":
+        """Return the table with only these rows."""
         rows = np.asarray(rows, np.int64)
         return replace(
             self,
@@ -163,10 +181,10 @@ class Table:
 
 
 def name_key(name: str) -> str:
-    """Column names match whatever their letter case, Unicode form and surrounding spaces."""
+    """Return the form in which names match, whatever their letter case, Unicode form and surrounding spaces."""
     return unicodedata.normalize("NFC", name.strip().casefold())
 
 
 def code_type(values: int) -> np.dtype[Any]:
-    """The smallest integer type that holds -1 and a code for each of so many values."""
+    """Return the smallest integer type that holds -1 and a code for each of so many values."""
     return np.min_scalar_type(-max(values, 1) - 1)

@@ -8,7 +8,7 @@ from contextvars import copy_context
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-Part = TypeVar("Part")
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 _THREADS = min(8, os.cpu_count() or 1)
 
@@ -20,8 +20,11 @@ class ThreadPool(ThreadPoolExecutor):
         return super().submit(copy_context().run, work, *args, **kwargs)
 
 
-def in_parallel(work: Callable[[Part], Result], parts: Iterable[Part]) -> Generator[Result, None, None]:
-    """Like `map`, but a few parts ahead: never so many that they fill memory or hold up a cancel."""
+def in_parallel(work: Callable[[Item], Result], parts: Iterable[Item]) -> Generator[Result, None, None]:
+    """Yield `work(part)` for each part in order, computed on several threads.
+
+    Only a few parts are ahead at a time, so that they neither fill memory nor hold up a cancel.
+    """
     remaining = iter(parts)
     first = list(islice(remaining, 2))
     if len(first) < 2:

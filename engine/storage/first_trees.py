@@ -45,13 +45,13 @@ def _with_inherited_rules(tree: TreeSettings, table: Table, rules: LabelRules) -
     target = table.column(tree.target)
     rules = rules_without(rules, target.spellings.values)
     named = (*(old for old, _ in rules.renames), *rules.keep, *rules.missing)
-    keys = {label_key(value, rules.exact) for value in named}
+    keys = {label_key(value, exact=rules.exact) for value in named}
     if not keys:
         return tree
     concerned = (
         column
         for column in table.columns
-        if column is not target and any(label_key(cell, rules.exact) in keys for cell in column.spellings.values)
+        if column is not target and any(label_key(cell, exact=rules.exact) in keys for cell in column.spellings.values)
     )
     return tree.but(attribute_rules=(*((column.name, rules) for column in concerned), *tree.attribute_rules))
 

@@ -139,7 +139,7 @@ def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label
         return settings
 
     def new(name: str) -> str:
-        return label if label_key(name, rules.exact) == label_key(old_label, rules.exact) else name
+        return label if label_key(name, exact=rules.exact) == label_key(old_label, exact=rules.exact) else name
 
     setup = settings.setup
     models = tuple(
@@ -182,10 +182,10 @@ def _without_rules_for(settings: Settings, spellings: Sequence[str]) -> Settings
     """Drop every rule that renames these spellings, keeps them, or takes them as missing or as no result."""
     setup = settings.setup
     rules = setup.labels
-    keys = {label_key(spelling, rules.exact) for spelling in spellings}
+    keys = {label_key(spelling, exact=rules.exact) for spelling in spellings}
 
     def other(spelling: str) -> bool:
-        return label_key(spelling, rules.exact) not in keys
+        return label_key(spelling, exact=rules.exact) not in keys
 
     rules = rules.but(
         renames=tuple(pair for pair in rules.renames if other(pair[0])),

@@ -68,8 +68,8 @@ def _columns_in_use(analysis: Analysis) -> list[str]:
     names = list(without_assumed_rows(settings).setup.columns)
     if analysis.fitted:
         names += (analysis.fitted.data.target_name, *analysis.fitted.attributes)
-    if prepared.spread and (stacking := settings.preparation.stacking):
-        stacked = {own: name for name, columns in prepared.spread.columns.items() for own in columns}
+    if prepared.unstacking and (stacking := settings.preparation.stacking):
+        stacked = {own: name for name, columns in prepared.unstacking.columns.items() for own in columns}
         names = [*(stacked.get(name, name) for name in names), stacking.models_in, stacking.id]
     sources = {name: derived.sources for derived in settings.setup.derived for name in derived.names}
     return [source for name in names for source in sources.get(name, (name,))]
@@ -104,7 +104,7 @@ def _awaits_a_join(table: Table, earlier: Analysis) -> bool:
     assert earlier.prepared
     first = earlier.prepared.files[0]
     settings = without_assumed_rows(earlier.settings)
-    if not earlier.evaluation or earlier.fitted or earlier.prepared.spread or settings.setup.derived:
+    if not earlier.evaluation or earlier.fitted or earlier.prepared.unstacking or settings.setup.derived:
         return False
     if ids := [matches.ids[0] for matches in earlier.prepared.joins if first.find(matches.ids[0])]:
         return all(map(table.find, (*ids, *filter(first.find, _columns_in_use(earlier)))))

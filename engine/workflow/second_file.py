@@ -9,7 +9,7 @@ from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
 from engine.data.formats import read_table
 from engine.data.preparing.id_guess import likely_ids
-from engine.data.preparing.results import Matches
+from engine.data.preparing.results import JoinMatches
 from engine.data.source import Source
 from engine.data.table import Table, name_key
 from engine.settings import AddedFile, ReadOptions, Settings
@@ -79,7 +79,7 @@ def _is_alike(first: Table, other: Table, truth: str) -> bool:
     return shared > 1 and 3 * shared > 2 * max(len(first.names), len(other.names))
 
 
-def try_join(analysis: Analysis, other: Table, ids: tuple[str, str]) -> Matches:
+def try_join(analysis: Analysis, other: Table, ids: tuple[str, str]) -> JoinMatches:
     """Return how the rows would match if the files were joined by these ids."""
     from engine.data.preparing.joining import join  # which loads pandas
 
@@ -118,7 +118,7 @@ def removing_file(analysis: Analysis, place: int) -> tuple[Inputs, Settings]:
     if not all(one.ids for one in added):
         staying.append(prepared.combined.names[-1])  # the column that names each row's file
     gone = set(map(name_key, prepared.combined.names)) - set(map(name_key, staying))
-    spread = prepared.spread.columns if prepared.spread else {}
+    spread = prepared.unstacking.columns if prepared.unstacking else {}
     gone |= {name_key(own) for name, columns in spread.items() if name_key(name) in gone for own in columns}
     settings = settings.but(preparation=settings.preparation.but(added=tuple(added)))
     return replace(analysis.inputs, added=tuple(sources)), settings.without_columns(lambda name: name_key(name) in gone)

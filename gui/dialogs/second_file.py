@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
 
 from engine.base.problems import Problem
 from engine.base.text import Plural, Text, shorten
-from engine.data.preparing.results import Matches
+from engine.data.preparing.results import JoinMatches
 from engine.features.rows.account import unmatched_grid
 from engine.workflow.second_file import SecondFile, adding_file, try_join
 from gui.dialogs.dialog import Dialog
@@ -115,7 +115,7 @@ class SecondFileDialog(Dialog):
         if all(ids):
             self._runner.run(lambda _: try_join(analysis, other, ids), self._show_matches, self._refused)
 
-    def _show_matches(self, matches: Matches) -> None:
+    def _show_matches(self, matches: JoinMatches) -> None:
         self.matched.say(matches.summary)
         if grid := unmatched_grid([matches]):
             self.unmatched.show_grid(grid)

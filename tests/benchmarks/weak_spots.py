@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.analysis import Inputs, analyse_table
 from engine.base.progress import unwatched
-from engine.data.grouping.binned import binned
+from engine.data.grouping.binned import bin_column
 from engine.data.table import Table
 from engine.evaluation.groups.breakdown import split_into_groups
 from engine.evaluation.groups.drift import POSITIVES
@@ -63,7 +63,7 @@ def spots_reported(invent, random, draws, table=attributes):
         if draw % DRAWS_A_TABLE == 0:
             columns = table(random)
             evaluation = evaluated(columns | dict.fromkeys("yp", np.arange(len(columns["age"])) % 2))
-            searched = [binned(evaluation.cases, name, False) for name in columns if name != "who"]
+            searched = [bin_column(evaluation.cases, name, month_first=False) for name in columns if name != "who"]
         truth, chances, spot = invent(random, columns)
         wrong = random.random(len(truth)) < chances
         search = Search(searched, replace(evaluation.sample.rows, truth=truth), wrong, 1.0 * wrong, truth.max() == 1)

@@ -23,10 +23,10 @@ __all__ = ["ENCODINGS", "SEPARATORS", "Preview", "decimal_mark", "preview", "rea
 
 
 class Format(Protocol):
-    """A module. Its files' endings go in the Open dialog's `TABLES`."""
+    """What the module of each format provides. Its files' endings also go in the Open dialog's `TABLES`."""
 
     def recognises(self, source: Source) -> bool:
-        """By the first bytes: of a large file, only the top is shown at first."""
+        """Return whether a file is in this format, by its first bytes: of a large file, only the top is given."""
 
     def read(self, source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table: ...
 
@@ -44,24 +44,26 @@ _RAW_ROWS: dict[Format, Callable[[Source, ReadOptions], RawRows | Table]] = {tex
 
 
 def _format_of(source: Source) -> Format:
+    """Return the first format that recognises the file. Refuse one that is too large or holds no table."""
     limits.check_size(source.name, len(source.content))
     refuse_foreign(source)
     return next(candidate for candidate in FORMATS if candidate.recognises(source))
 
 
 def read_table(source: Source, options: ReadOptions = ReadOptions(), checkpoint: Checkpoint = unwatched) -> Table:
+    """Read a file of any known format as a table."""
     checkpoint(Text("Reading {file}", file=source.name))
     return _format_of(source).read(source, options, checkpoint)
 
 
 def preview(source: Source, options: ReadOptions = ReadOptions()) -> Preview:
-    """Refuses only a file that no option could make readable, such as a picture."""
+    """Return the top of a file. Only a file that no option could make readable, such as a picture, is refused."""
     open_it = _RAW_ROWS.get(_format_of(source), read_table)
     return first_lines(lambda attempt: open_it(source, attempt), options)
 
 
 def refuse_before_loading(file: str, whole: BinaryIO) -> None:
-    """What the reader would refuse in a large text file for its size, found in little memory."""
+    """Refuse a large text file that is beyond the limits, without loading all of it into memory."""
     top = Source(file, whole.read(2 * limits.LONGEST_LINE))
     if _format_of(top) is text:
         TextFile(top, ReadOptions()).check_limits(whole)

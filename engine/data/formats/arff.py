@@ -17,7 +17,7 @@ from engine.base.text import Text, shorten
 from engine.data import limits
 from engine.data.arrays import from_texts
 from engine.data.formats.arff_dates import as_iso_dates
-from engine.data.formats.text.encoding import decode, pieces, settle_encoding
+from engine.data.formats.text.encoding import decode, settle_encoding, utf8_pieces
 from engine.data.layout.table_layout import distinct_names
 from engine.data.source import Source
 from engine.data.table import Column, Table
@@ -37,6 +37,8 @@ _MISSING = "?"
 
 @dataclass(frozen=True)
 class _Attribute:
+    """One declared attribute. `values` are those of a nominal one."""
+
     name: str
     kind: str
     values: tuple[str, ...] = ()
@@ -48,7 +50,7 @@ class _Attribute:
 
     @cached_property
     def omitted(self) -> str:
-        """What a sparse instance means by leaving it out."""
+        """The value that a sparse instance means by leaving this attribute out."""
         return "0" if self.kind in _NUMERIC else next(iter(self.values), _MISSING)
 
 
@@ -56,32 +58,20 @@ Lines = Iterator[tuple[int, list[str]]]
 
 
 def recognises(source: Source) -> bool:
+    """Return whether a file starts, after any comments, with `@relation` or `@attribute`."""
     return bool(_START.match(source.content[:_PIECE].replace(b"\0", b"")))  # zeros are half of UTF-16
 
 
 def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
-    file, encoding = source.name, settle_encoding(source, options.encoding)
+    """Read a data set, with a column for each attribute and one for the weights unless all of them are 1."""
+    file = source.name
+    encoding = settle_encoding(source, options.encoding)
     lines = _tokenised(source, encoding, checkpoint)
     attributes = _header(file, lines)
-    chunks: list[list[pa.Array]] = [[] for _ in range(len(attributes) + 1)]  # the last is for the weights
-    numbers: list[int] = []
-    while batch := list(islice(lines, max(1000, _CELLS_A_BATCH // len(attributes)))):
-        checkpoint(Text("Reading {file}", file=file))
-        numbers += (line for line, _ in batch)
-        limits.check_rows(file, len(numbers))
-        limits.check_cells(file, len(numbers) * len(attributes))
-        rows = (_instance(file, line, tokens, attributes) for line, tokens in batch)
-        for at, cells in enumerate(zip(*rows, strict=True)):
-            if at < len(attributes) and attributes[at].kind == "nominal":
-                _check_declared(file, attributes[at], cells, numbers[-len(batch) :])
-            date_format = attributes[at].date_format if at < len(attributes) else ""
-            texts = as_iso_dates(cells, date_format) if date_format else cells
-            chunks[at].append(from_texts(texts).dictionary_encode())
-    if not numbers:
-        raise Problem(Text("{file} has a header but no rows below it. Export it again with its rows.", file=file))
+    chunks, line_numbers = _read_instances(file, lines, attributes, checkpoint)
     *names, weight_name = distinct_names(dict(enumerate([*(attribute.name for attribute in attributes), "weight"])))
     columns = [
-        Column(name, _joined(some), attribute.kind in _NUMERIC, categories=attribute.categories)
+        Column(name, _joined(some), has_decimal_point=attribute.kind in _NUMERIC, categories=attribute.categories)
         for name, attribute, some in zip(names, attributes, chunks, strict=False)
     ]
     findings: tuple[Finding, ...] = ()
@@ -93,22 +83,48 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
             name=weight_name,
         )
         findings += (Finding("weights_unused", Severity.WARNING, text),)
-    return Table(file, tuple(columns), np.array(numbers), ReadOptions(encoding=encoding), findings=findings)
+    return Table(file, tuple(columns), np.array(line_numbers), ReadOptions(encoding=encoding), findings=findings)
+
+
+def _read_instances(
+    file: str, lines: Lines, attributes: list[_Attribute], checkpoint: Checkpoint
+) -> tuple[list[list[pa.Array]], list[int]]:
+    """Return the chunks of each attribute's cells and then of the weights, and the line of each instance."""
+    chunks: list[list[pa.Array]] = [[] for _ in range(len(attributes) + 1)]
+    line_numbers: list[int] = []
+    batch_size = max(1000, _CELLS_A_BATCH // len(attributes))
+    while batch := list(islice(lines, batch_size)):
+        checkpoint(Text("Reading {file}", file=file))
+        line_numbers += (line for line, _ in batch)
+        limits.check_rows(file, len(line_numbers))
+        limits.check_cells(file, len(line_numbers) * len(attributes))
+        rows = (_instance(file, line, tokens, attributes) for line, tokens in batch)
+        for index, cells in enumerate(zip(*rows, strict=True)):
+            if index < len(attributes) and attributes[index].kind == "nominal":
+                _check_declared(file, attributes[index], cells, line_numbers[-len(batch) :])
+            date_format = attributes[index].date_format if index < len(attributes) else ""
+            texts = as_iso_dates(cells, date_format) if date_format else cells
+            chunks[index].append(from_texts(texts).dictionary_encode())
+    if not line_numbers:
+        raise Problem(Text("{file} has a header but no rows below it. Export it again with its rows.", file=file))
+    return chunks, line_numbers
 
 
 def _joined(chunks: list[pa.Array]) -> pa.ChunkedArray:
+    """Join a column's chunks. They stay dictionary-encoded only if their values are few."""
     cells = pa.chunked_array(chunks)
     few_valued = 4 * sum(len(chunk.dictionary) for chunk in chunks) <= len(cells)
     return cells.unify_dictionaries() if few_valued else cells.cast(pa.string())
 
 
 def _tokenised(source: Source, encoding: str, checkpoint: Checkpoint) -> Lines:
-    """Each line that holds more than a comment. Tokens keep their quotes, so that '{' is no brace."""
+    """Yield the number and tokens of each line that is more than a comment. Quotes stay, so that '{' is no brace."""
     line = 0
-    for piece, done in pieces(source.name, io.BytesIO(source.content), encoding, _PIECE):
+    for piece, done in utf8_pieces(source.name, io.BytesIO(source.content), encoding, _PIECE):
         checkpoint(Text("Reading {file}", file=source.name), done)
         for ended in io.StringIO(decode(piece, line + 1, source.name, encoding), newline=None):
-            line, text = line + 1, ended[:-1]
+            line = line + 1
+            text = ended[:-1]
             tokens = _TOKEN.findall(text) if not text or _NOT_PLAIN.search(text) else text.split(",")
             if tokens and tokens[-1].startswith("%"):
                 tokens.pop()
@@ -121,6 +137,8 @@ def _tokenised(source: Source, encoding: str, checkpoint: Checkpoint) -> Lines:
 
 
 def _unquoted(token: str) -> str:
+    """Return a token without its quotes, and with its escapes resolved."""
+
     def meant(escape: re.Match[str]) -> str:
         octal, hexadecimal, letter = escape.groups()
         return _ESCAPED.get(letter, letter) if letter else chr(int(octal, 8) if octal else int(hexadecimal, 16))
@@ -129,6 +147,7 @@ def _unquoted(token: str) -> str:
 
 
 def _header(file: str, lines: Lines) -> list[_Attribute]:
+    """Read the declared attributes, consuming the lines down to `@data`."""
     attributes: list[_Attribute] = []
     for line, (first, *rest) in lines:
         keyword = first.lower()
@@ -143,6 +162,7 @@ def _header(file: str, lines: Lines) -> list[_Attribute]:
 
 
 def _attribute(file: str, line: int, name: str, declared: list[str]) -> _Attribute:
+    """Return the attribute that these tokens after its name declare."""
     kind = declared[0].lower().partition("[")[0]  # older files give a range after the type
     if kind == "{" and "}" in declared:
         return _Attribute(name, "nominal", tuple(dict.fromkeys(map(_unquoted, declared[1 : declared.index("}")]))))
@@ -164,10 +184,11 @@ def _attribute(file: str, line: int, name: str, declared: list[str]) -> _Attribu
 
 
 def _instance(file: str, line: int, tokens: list[str], attributes: list[_Attribute]) -> list[str]:
-    """Its values, and then its weight."""
+    """Return the values of one dense or sparse instance, followed by its weight."""
     weight = "1"
     if len(tokens) > 3 and tokens[-1] == "}" and tokens[-3] == "{":
-        tokens, weight = tokens[:-3], tokens[-2]
+        weight = tokens[-2]
+        tokens = tokens[:-3]
     if tokens[0] == "{":
         return [*_sparse(file, line, tokens, attributes), weight]
     if len(tokens) != len(attributes):
@@ -182,17 +203,23 @@ def _instance(file: str, line: int, tokens: list[str], attributes: list[_Attribu
 
 
 def _sparse(file: str, line: int, tokens: list[str], attributes: list[_Attribute]) -> list[str]:
+    """Return all the values of an instance that lists only some, in braces."""
     places = [int(token) if token.isdecimal() and len(token) < 10 else len(attributes) for token in tokens[1:-1:2]]
-    if tokens[-1] != "}" or len(tokens) % 2 or len({at for at in places if at < len(attributes)}) < len(places):
+    if (
+        tokens[-1] != "}"
+        or len(tokens) % 2
+        or len({index for index in places if index < len(attributes)}) < len(places)
+    ):
         fault = Text("A sparse row lists, in braces, pairs of an attribute's number (from 0) and its value.")
         raise _refusal(file, line, fault)
     cells = [attribute.omitted for attribute in attributes]
-    for at, token in zip(places, tokens[2:-1:2], strict=True):
-        cells[at] = _unquoted(token)
+    for index, token in zip(places, tokens[2:-1:2], strict=True):
+        cells[index] = _unquoted(token)
     return cells
 
 
 def _check_declared(file: str, attribute: _Attribute, cells: tuple[str, ...], lines: list[int]) -> None:
+    """Refuse a value that a nominal attribute does not declare."""
     if strange := set(cells).difference(attribute.values, (_MISSING,)):
         row = next(row for row, cell in enumerate(cells) if cell in strange)
         fault = Text(

@@ -22,6 +22,7 @@ def as_iso_dates(cells: Sequence[str], date_format: str) -> list[str]:
 
 
 def _pattern(date_format: str) -> re.Pattern[str]:
+    """Translate a SimpleDateFormat pattern into a regular expression with a named group for each field."""
     parts: list[str] = []
     for field in _FIELD.finditer(date_format):
         letter = field[1]
@@ -42,6 +43,7 @@ def _pattern(date_format: str) -> re.Pattern[str]:
 
 
 def _iso(found: re.Match[str]) -> str | None:
+    """Return the matched date in ISO form, or None if it lacks a year or a month, or does not exist."""
     fields = found.groupdict()
     if "year" not in fields or "month" not in fields:
         return None

@@ -51,6 +51,7 @@ def refuse_foreign(source: Source) -> None:
 
 
 def _program_of(file: str, start: bytes) -> str | None:
+    """Return the name of the statistics program whose data file this is, or None."""
     if file.lower().endswith(_R_ENDINGS):
         return "R"
     return next((name for name, mark in _DATA_OF.items() if re.match(mark, start, re.DOTALL)), None)

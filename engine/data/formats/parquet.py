@@ -28,32 +28,40 @@ _UNNAMED_INDEX = "__index_level_"  # the row numbers that pandas keeps
 
 
 def recognises(source: Source) -> bool:
-    """A text file may start with a column named PAR1, but has no zeros in a footer's length."""
+    """Return whether a file has Parquet's signature.
+
+    A text file may start with a column named PAR1, but has no zeros in a footer's length.
+    """
     content = source.content
     return content.startswith(b"PAR1\x15") or (content[:4] in (b"PAR1", b"PARE") and content[-5:-1] == b"\0PAR")
 
 
 def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
+    """Read every column that has one plain value a cell, and warn of the others."""
     from pyarrow.parquet import ParquetFile  # slow to load, and no other format needs it
 
     file = source.name
     with _decoding(file):
         parquet = ParquetFile(pa.BufferReader(source.content))
-        schema, rows = parquet.schema_arrow, parquet.metadata.num_rows
+        schema = parquet.schema_arrow
+        rows = parquet.metadata.num_rows
         _check_limits(file, parquet.metadata, len(schema))
-        kept = {at: field.name for at, field in enumerate(schema) if not field.name.startswith(_UNNAMED_INDEX)}
+        kept = {index: field.name for index, field in enumerate(schema) if not field.name.startswith(_UNNAMED_INDEX)}
         # pandas says here which columns of numbers are categories: Parquet itself keeps that only for text.
         described = (schema.pandas_metadata or {}).get("columns", ())
         nominal = {column.get("field_name") for column in described if column.get("pandas_type") == "categorical"}
         columns = {
-            at: _TypedColumn(name, schema.field(at), kept[at] in nominal)
-            for at, name in zip(kept, distinct_names({at: name.strip() for at, name in kept.items()}), strict=True)
+            index: _TypedColumn(name, schema.field(index), nominal=kept[index] in nominal)
+            for index, name in zip(
+                kept, distinct_names({index: name.strip() for index, name in kept.items()}), strict=True
+            )
         }
         done = size = 0
         for batch in parquet.iter_batches(max(1000, _CELLS_A_BATCH // len(schema))):
-            size += sum(column.add(batch.column(at)) for at, column in columns.items())
+            size += sum(column.add(batch.column(index)) for index, column in columns.items())
             limits.check_unpacked(file, size)
-            checkpoint(Text("Reading {file}", file=file), (done := done + len(batch)) / rows)
+            done += len(batch)
+            checkpoint(Text("Reading {file}", file=file), done / rows)
     plain = tuple(column.finished() for column in columns.values() if column.is_plain)
     others = [column.name for column in columns.values() if not column.is_plain]
     nested = Text(
@@ -70,16 +78,20 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
 
 
 def _check_limits(file: str, metadata: Any, columns: int) -> None:
+    """Refuse a file whose metadata shows it to be empty or too large."""
     if not (metadata.num_rows and columns):
         raise Problem(Text("{file} has a header but no rows below it. Export it again with its rows.", file=file))
     limits.check_columns(file, columns)
     limits.check_rows(file, metadata.num_rows)
     limits.check_cells(file, metadata.num_rows * columns)
-    limits.check_unpacked(file, sum(metadata.row_group(at).total_byte_size for at in range(metadata.num_row_groups)))
+    limits.check_unpacked(
+        file, sum(metadata.row_group(index).total_byte_size for index in range(metadata.num_row_groups))
+    )
 
 
 @contextmanager
 def _decoding(file: str) -> Iterator[None]:
+    """Turn pyarrow's errors into the Problem that the file is damaged."""
     try:
         yield
     except MemoryError:
@@ -92,7 +104,7 @@ def _decoding(file: str) -> Iterator[None]:
 class _TypedColumn:
     """Gathers a column's batches as text."""
 
-    def __init__(self, name: str, field: pa.Field, nominal: bool) -> None:
+    def __init__(self, name: str, field: pa.Field, *, nominal: bool) -> None:
         kind = field.type
         self.name = name
         self.is_plain = not pa.types.is_nested(kind)
@@ -103,7 +115,7 @@ class _TypedColumn:
         self._chunks: list[pa.Array] = []
 
     def add(self, values: pa.Array) -> int:
-        """Returns the bytes that it holds for them."""
+        """Add a batch of values, and return the number of bytes that they take as text."""
         if not self.is_plain:
             return 0
         try:
@@ -111,7 +123,8 @@ class _TypedColumn:
                 self._categories |= dict.fromkeys(_as_text(values.dictionary).to_pylist())
             cells = _periods_as_text(values, self._frequency) if self._frequency else _as_text(values)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            self.is_plain, self._chunks = False, []
+            self.is_plain = False
+            self._chunks = []
             return 0
         if self._few_valued is None:
             self._few_valued = 4 * len(pc.unique(cells)) <= len(cells)
@@ -119,12 +132,14 @@ class _TypedColumn:
         return int(self._chunks[-1].nbytes)
 
     def finished(self) -> Column:
+        """Return the column of all the batches."""
         cells = pa.chunked_array(self._chunks).unify_dictionaries()
         categories = None if self._categories is None else tuple(self._categories)
         return Column(self.name, cells, self._has_fractions, categories=categories)
 
 
 def _as_text(values: pa.Array) -> pa.Array:
+    """Return typed values as a CSV file would hold them, with an empty cell for a null."""
     if pa.types.is_dictionary(values.type):
         return _as_text(values.dictionary).take(values.indices).fill_null(_EMPTY)
     if pa.types.is_boolean(values.type):
@@ -163,6 +178,7 @@ def _period_frequency(field: pa.Field) -> str | None:
 
 
 def _periods_as_text(values: pa.Array, frequency: str) -> pa.Array:
+    """Return pandas' running numbers of periods as names such as 2025-01."""
     import pandas as pd  # slow to load, and only its own files hold periods
 
     numbers = getattr(values, "storage", values).dictionary_encode()

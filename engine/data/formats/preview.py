@@ -23,6 +23,8 @@ Lines = tuple[tuple[int, tuple[str, ...]], ...]
 
 @dataclass(frozen=True)
 class Preview:
+    """The first lines of a file, and the options that the reader would settle on."""
+
     reading: ReadOptions  # what the reader would settle on; `None` where the format has no such option
     sheets: tuple[str, ...]
     rows: Lines  # (line, cells), titles and empty lines included
@@ -32,12 +34,13 @@ class Preview:
 
 
 def first_lines(open_with: Callable[[ReadOptions], RawRows | Table], options: ReadOptions) -> Preview:
+    """Open a file with `open_with`, and return its preview."""
     opened = _open_anyhow(open_with, options)
     return _of_table(opened) if isinstance(opened, Table) else _of_rows(opened)
 
 
 def _open_anyhow(open_with: Callable[[ReadOptions], RawRows | Table], options: ReadOptions) -> RawRows | Table:
-    """An option that cannot be used, such as a sheet that is gone, is left to the reader."""
+    """Open the file. An option that cannot be used, such as a sheet that is gone, is left to the reader."""
     try:
         return open_with(options)
     except Problem as problem:
@@ -47,6 +50,7 @@ def _open_anyhow(open_with: Callable[[ReadOptions], RawRows | Table], options: R
 
 
 def _of_rows(grid: RawRows) -> Preview:
+    """Preview a text file or a sheet as it stands, down to some lines below its header."""
     reading = grid.reading
     holds_square = False
     with suppress(Problem):
@@ -60,6 +64,7 @@ def _of_rows(grid: RawRows) -> Preview:
 
 
 def _of_table(table: Table) -> Preview:
+    """Preview a file whose format declares its table."""
     rows = [
         (int(line), [column.text(row) for column in table.columns[:_MOST_CELLS]])
         for row, line in enumerate(table.lines[:_LINES])

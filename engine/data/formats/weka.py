@@ -14,7 +14,7 @@ from engine.base.progress import Checkpoint
 from engine.base.text import Text
 from engine.data import limits
 from engine.data.formats import text as delimited_text
-from engine.data.formats.text.encoding import decode, pieces, settle_encoding
+from engine.data.formats.text.encoding import decode, settle_encoding, utf8_pieces
 from engine.data.formats.weka_classes import with_whole_classes
 from engine.data.layout.footer import notes_finding
 from engine.data.layout.table_layout import distinct_names
@@ -49,9 +49,11 @@ class _Listing:
 
     @classmethod
     def under(cls, line: str) -> "_Listing | None":
+        """Return the listing that this line is the header of, or None if it is no such header."""
         if "inst#" not in line or not (header := _HEADER.match(line)):
             return None
-        between, names = header["between"], header["names"].strip()
+        between = header["between"]
+        names = header["names"].strip()
         if not between.endswith(" "):
             label = rf"""(["']?\d+:.+?|[^{between}]*)"""  # Weka does not quote a predicted class that holds a comma
             row = between.join((r'"?(\d+)"?', label, label, r'"?(\+?)"?', "(.*)"))
@@ -62,6 +64,7 @@ class _Listing:
         return cls(pattern, None, probability.split()[-1], _split(listed.removesuffix(")"), ","))
 
     def cells(self, line: str) -> list[str] | None:
+        """Return the cells of a line, or None if it is not a row of this listing."""
         if not (row := self.row.fullmatch(line)):
             return None
         fixed = list(row.groups("")[: len(_FIXED)])
@@ -71,7 +74,10 @@ class _Listing:
 
 
 def recognises(source: Source) -> bool:
-    """By a header with a row of classes below it. Predicted quantities are left to the text reader."""
+    """Return whether a file has Weka's header above a row of classes.
+
+    Predicted quantities are left to the text reader.
+    """
     top = source.content[:_SEARCHED].replace(b"\0", b"")  # PowerShell redirects output as UTF-16
     found = re.search(rb'"?inst#[^\r\n]*[\r\n]+[^\r\n]*', top) if b"inst#" in top else None
     header, *below = re.split(r"[\r\n]+", found[0].decode("latin-1")) if found else ("",)
@@ -80,6 +86,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
+    """Read the first list of predictions. Where the options rule it out, read the file as delimited text."""
     encoding = settle_encoding(source, options.encoding)
     lines = _lines(source, encoding, checkpoint)
     headers = ((line, _Listing.under(text)) for line, text in lines if options.header_line in (None, line))
@@ -100,8 +107,9 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
 
 
 def _lines(source: Source, encoding: str, checkpoint: Checkpoint) -> Iterator[tuple[int, str]]:
+    """Yield each line that holds more than separators, with its number."""
     line = 1
-    for piece, done in pieces(source.name, io.BytesIO(source.content), encoding, _PIECE):
+    for piece, done in utf8_pieces(source.name, io.BytesIO(source.content), encoding, _PIECE):
         checkpoint(Text("Reading {file}", file=source.name), done)
         for text in io.StringIO(decode(piece, line, source.name, encoding), newline=None):
             if text.strip(' ,;\t\n"'):
@@ -112,7 +120,7 @@ def _lines(source: Source, encoding: str, checkpoint: Checkpoint) -> Iterator[tu
 def _rows(
     file: str, listing: _Listing, lines: Iterator[tuple[int, str]]
 ) -> tuple[dict[int, list[str]], list[tuple[int, str]]]:
-    """Each row's cells by its line, and the lines that follow the rows."""
+    """Return each row's cells by its line, and the lines that follow the rows."""
     rows: dict[int, list[str]] = {}
     for line, text in lines:
         if cells := listing.cells(text):
@@ -128,6 +136,7 @@ def _rows(
 
 
 def _columns(file: str, listing: _Listing, rows: dict[int, list[str]]) -> tuple[Column, ...]:
+    """Turn the rows into named columns. A distribution has a cell for each class, but only one name."""
     width = max(len(_FIXED) + 1 + len(listing.attributes), *map(len, rows.values()))
     limits.check_columns(file, width)
     unnamed = width - len(_FIXED) - 1 - len(listing.attributes)
@@ -140,12 +149,15 @@ def _columns(file: str, listing: _Listing, rows: dict[int, list[str]]) -> tuple[
             raise _not_a_prediction(file, line)
         cells += [""] * (width - len(cells))
     by_column = list(zip(*rows.values(), strict=True))
-    kept = {at: name for at, name in enumerate(names) if name or any(by_column[at])}
-    return tuple(Column.of(name, by_column[at]) for at, name in zip(kept, distinct_names(kept), strict=True))
+    kept = {index: name for index, name in enumerate(names) if name or any(by_column[index])}
+    return tuple(Column.of(name, by_column[index]) for index, name in zip(kept, distinct_names(kept), strict=True))
 
 
 def _split(text: str, separator: str) -> list[str]:
-    """Weka quotes with apostrophes, and a spreadsheet that saved the file again with double quotes."""
+    """Split a line at the separator.
+
+    Weka quotes with apostrophes, and a spreadsheet that saved the file again with double quotes.
+    """
     quote = '"' if text.startswith('"') or f'{separator}"' in text else "'"
     try:
         return next(csv.reader([text], delimiter=separator, quotechar=quote, escapechar="\\"), [])
@@ -154,11 +166,12 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 def _declared_classes(below: Sequence[tuple[int, str]]) -> list[str]:
-    """The confusion matrix in the summary names every class in full, in order."""
+    """Return the classes from the summary's confusion matrix, which names each in full and in order."""
     return [row[1].strip() for _, text in below if (row := _MATRIX_ROW.fullmatch(text))]
 
 
 def _findings(below: Sequence[tuple[int, str]]) -> Iterator[Finding]:
+    """Yield a finding about the text below the predictions, which was not read."""
     if other := next((line for line, text in below if _Listing.under(text)), None):
         text = Text(
             "Only the first list of predictions was read. Another starts on line {line:plain}: "

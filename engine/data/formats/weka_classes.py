@@ -14,8 +14,12 @@ _INDEXED = re.compile(r"(\d+):(.+)")
 
 
 def with_whole_classes(table: Table, declared: Sequence[str] = ()) -> Table:
-    """Any table but Weka's is left as it is. `declared` names the classes in full, in order."""
-    actual, predicted = table.find("actual"), table.find("predicted")
+    """Give each class of Weka's predictions one full spelling, and leave any other table as it is.
+
+    `declared` names the classes in full and in order, where the file lists them.
+    """
+    actual = table.find("actual")
+    predicted = table.find("predicted")
     if not (actual and predicted and table.find("inst#")):
         return table
     classes = _classes({*actual.spellings.values, *predicted.spellings.values}, declared)
@@ -29,7 +33,10 @@ def _renamed(column: Column, classes: dict[str, str]) -> Column:
 
 
 def _classes(spellings: Collection[str], declared: Sequence[str]) -> dict[str, str]:
-    """One name a class. Weka quotes a true class but not a predicted one, and cuts both to the column's width."""
+    """Return the full name of each spelling's class.
+
+    Weka quotes a true class but not a predicted one, and cuts both to the column's width.
+    """
     classes = {spelling: _unquoted(spelling) for spelling in spellings}
     indexed = ((spelling, _INDEXED.fullmatch(text)) for spelling, text in classes.items())
     parts = {spelling: (found[1], _unquoted(found[2])) for spelling, found in indexed if found}
@@ -43,7 +50,7 @@ def _classes(spellings: Collection[str], declared: Sequence[str]) -> dict[str, s
 
 
 def _unquoted(text: str) -> str:
-    """The closing quote may have been cut off."""
+    """Return a class without its quotes, of which the closing one may have been cut off."""
     if text.startswith('"'):
         return text[1:].removesuffix('"').replace('""', '"')
     quoted = re.match(r"'((?:\\.|[^'\\])*)", text)

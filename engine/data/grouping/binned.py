@@ -14,7 +14,7 @@ from engine.data.grouping.edges import round_quantiles
 from engine.data.grouping.periods import first_day, period_numbers, suitable_period
 from engine.data.labels import code_labels
 from engine.data.missing import is_missing
-from engine.data.preparing.column_values import ColumnValues, parsed, written
+from engine.data.preparing.column_values import ColumnValues, format_value, parse_value
 from engine.data.table import Column
 from engine.settings import Condition, LabelRules
 
@@ -27,6 +27,8 @@ Choice = tuple[Flags, tuple[Condition, ...]]
 
 @dataclass(frozen=True, eq=False)
 class Binned:
+    """A column's bins, and its choices: the sets of bins that one or two conditions can pick."""
+
     name: str
     codes: Ints  # each used row's bin. The last holds the rows that no condition picks.
     picks: Flags  # choices by bins
@@ -39,20 +41,22 @@ class Binned:
         return int(self.picks.shape[1])
 
     def flags(self, choice: int) -> Flags:
+        """Return which of the used rows a choice picks."""
         return np.asarray(self.picks[choice][self.codes])
 
 
-def binned(cases: Cases, name: str, month_first: bool) -> Binned | None:
-    """None where the column parts no rows from the others."""
-    column, used = cases.table.column(name), cases.left_out.used()
-    values = ColumnValues(cases.table, column, month_first)
+def bin_column(cases: Cases, name: str, *, month_first: bool) -> Binned | None:
+    """Divide a column into bins, or return None if no condition on it sets enough cases apart from the others."""
+    column = cases.table.column(name)
+    used = cases.left_out.used()
+    values = ColumnValues(cases.table, column, month_first=month_first)
     if values.kind == "text" or not column.has_more_values_than(2):
         if column.has_more_values_than(_MOST_LISTED):
             return None
-        codes, choices = _of_labels(cases, column)
+        codes, choices = _bin_labels(cases, column)
     else:
         ordered = (values.days if values.kind == "date" else values.numbers)[used]
-        codes, choices = _of_ordered(cases, column, ordered)
+        codes, choices = _bin_ordered(cases, column, ordered)
     if not choices:
         return None
     sizes = cases.design.tally(codes, len(choices[0][0]))
@@ -60,11 +64,13 @@ def binned(cases: Cases, name: str, month_first: bool) -> Binned | None:
     if not choices:
         return None
     picks, conditions = zip(*choices, strict=True)
-    simple, is_time = sum(len(own) == 1 for own in conditions), column.is_origin or values.kind == "date"
+    simple = sum(len(own) == 1 for own in conditions)
+    is_time = column.is_origin or values.kind == "date"
     return Binned(column.name, codes.astype(np.uint8), np.array(picks), conditions, simple, is_time)
 
 
-def _of_labels(cases: Cases, column: Column) -> tuple[Ints, list[Choice]]:
+def _bin_labels(cases: Cases, column: Column) -> tuple[Ints, list[Choice]]:
+    """Return each row's bin, and a choice for each of the commonest labels."""
     labels = code_labels([column], LabelRules())
     names = (*labels.names, "")
     codes = labels.codes()[cases.left_out.used()].astype(np.int16) % len(names)
@@ -72,20 +78,23 @@ def _of_labels(cases: Cases, column: Column) -> tuple[Ints, list[Choice]]:
     bins = np.full(len(names), len(tried), np.uint8)
     bins[tried] = np.arange(len(tried))
     alone = np.eye(len(tried) + 1, dtype=np.bool_)
-    return bins[codes], [(alone[at], (Condition(column.name, "=", names[code]),)) for at, code in enumerate(tried)]
+    return bins[codes], [
+        (alone[index], (Condition(column.name, "=", names[code]),)) for index, code in enumerate(tried)
+    ]
 
 
-def _of_ordered(cases: Cases, column: Column, values: NDArray[Any]) -> tuple[Ints, list[Choice]]:
+def _bin_ordered(cases: Cases, column: Column, values: NDArray[Any]) -> tuple[Ints, list[Choice]]:
+    """Return each row's bin of numbers or dates, and a choice for each run of bins and for the missing cells."""
     unknown = np.isnan(values)
     few = None if column.has_more_values_than(_BINS) else np.unique(values[~unknown])
-    if few is not None and any(parsed(written(value)) != value for value in few):
+    if few is not None and any(parse_value(format_value(value)) != value for value in few):
         few = None  # no condition can name a value beyond a measuring limit
     edges: list[Any]
     if few is not None:
         edges = list(few[1:])
     elif values.dtype.kind == "M":
         period = suitable_period(values[~unknown], np.inf)
-        edges = [first_day(at, period) for at in np.unique(period_numbers(values[~unknown], period))[1:].tolist()]
+        edges = [first_day(index, period) for index in np.unique(period_numbers(values[~unknown], period))[1:].tolist()]
         edges = edges[:: len(edges) // _MOST_VALUES + 1]
     else:
         edges = round_quantiles(values, cases.design.counts, _BINS)
@@ -93,15 +102,18 @@ def _of_ordered(cases: Cases, column: Column, values: NDArray[Any]) -> tuple[Int
     for edge in edges:  # faster than a search among so few
         codes += values >= edge
     codes[unknown] = len(edges) + 1
-    choices = list(_cuts(column.name, list(map(written, edges)), [] if few is None else list(map(written, few))))
+    choices = list(
+        _runs_of_bins(column.name, list(map(format_value, edges)), [] if few is None else list(map(format_value, few)))
+    )
     if unknown.any() and _only_missing(column, np.arange(len(column.cells))[cases.left_out.used()][unknown]):
         choices.append((np.arange(len(edges) + 2) > len(edges), (Condition(column.name, "=", ""),)))
     return codes, sorted(choices, key=lambda choice: len(choice[1]))
 
 
-def _cuts(name: str, edges: list[str], values: list[str]) -> Iterator[Choice]:
-    """Every run of bins. `values` names the bins, where each holds just one."""
-    bins, end = np.arange(len(edges) + 2), len(edges) + 1
+def _runs_of_bins(name: str, edges: list[str], values: list[str]) -> Iterator[Choice]:
+    """Yield a choice for every run of bins. `values` names the bins, where each holds just one."""
+    bins = np.arange(len(edges) + 2)
+    end = len(edges) + 1
     for start, stop in combinations(range(end + 1), 2):
         lower = (Condition(name, ">=", edges[start - 1]),) if start else ()
         upper = (Condition(name, "<", edges[stop - 1]),) if stop < end else ()
@@ -111,5 +123,8 @@ def _cuts(name: str, edges: list[str], values: list[str]) -> Iterator[Choice]:
 
 
 def _only_missing(column: Column, rows: Ints) -> bool:
-    """A stray word is no number, but neither does it meet the condition "is missing"."""
+    """Return whether all these rows' cells are missing.
+
+    A stray word is no number, but neither does it meet the condition "is missing".
+    """
     return all(map(is_missing, column.take(rows).spellings.values))

@@ -13,23 +13,31 @@ _FULLEST_BAND = 0.45  # of the cases. Beyond it, the values are too skewed for b
 
 
 def round_bands(values: Floats, counts: Ints | None) -> list[float]:
-    """The edges of a few bands: of one width where that spreads the cases, else of about equal size."""
-    low, high = _quantiles(values, counts, np.array([0.02, 0.98])).tolist()
-    if high > low and math.isfinite(high - low):
-        unit = 10.0 ** math.floor(math.log10((high - low) / _MOST_BANDS))
-        for step in (unit, 2 * unit, 5 * unit, 10 * unit, 20 * unit):
-            edges = [_tidy(at * step) for at in range(math.floor(low / step) + 1, math.ceil(high / step))]
-            if len(edges) < _MOST_BANDS:
-                known = ~np.isnan(values)
-                sizes = np.bincount(np.digitize(values[known], edges), None if counts is None else counts[known])
-                if sizes.max() <= _FULLEST_BAND * sizes.sum():
-                    return edges
-                break
+    """Return the edges of a few bands: of one width where that spreads the cases, else of about equal size."""
+    edges = _evenly_spaced_edges(values, counts)
+    if edges is not None:
+        known = ~np.isnan(values)
+        sizes = np.bincount(np.digitize(values[known], edges), None if counts is None else counts[known])
+        if sizes.max() <= _FULLEST_BAND * sizes.sum():
+            return edges
     return round_quantiles(values, counts, _MOST_BANDS - 1)
 
 
+def _evenly_spaced_edges(values: Floats, counts: Ints | None) -> list[float] | None:
+    """Return the multiples of the smallest round step that cuts the middle 96% into few enough bands, or None."""
+    low, high = _quantiles(values, counts, np.array([0.02, 0.98])).tolist()
+    if not (high > low and math.isfinite(high - low)):
+        return None
+    unit = 10.0 ** math.floor(math.log10((high - low) / _MOST_BANDS))
+    for step in (unit, 2 * unit, 5 * unit, 10 * unit, 20 * unit):
+        multiples = range(math.floor(low / step) + 1, math.ceil(high / step))
+        if len(multiples) < _MOST_BANDS:
+            return [_without_float_noise(multiple * step) for multiple in multiples]
+    return None
+
+
 def round_quantiles(values: Floats, counts: Ints | None, bands: int) -> list[float]:
-    """The edges of about equally full bands, each the roundest number near its quantile. Ties leave fewer."""
+    """Return the edges of about equally full bands, each a round number near its quantile. Ties leave fewer."""
     marks = _quantiles(values, counts, (np.arange(bands) + 0.5) / bands).tolist()
     edges = {_roundest(low, high) for low, high in pairwise(marks) if high > low}
     if not edges and len(above := values[np.isfinite(values) & (values > marks[-1])]):  # nearly all are one value
@@ -38,6 +46,7 @@ def round_quantiles(values: Floats, counts: Ints | None, bands: int) -> list[flo
 
 
 def _quantiles(values: Floats, counts: Ints | None, shares: Floats) -> Floats:
+    """Return the quantiles of the finite values, weighted by `counts`. Very many single rows are sampled."""
     known = np.flatnonzero(np.isfinite(values))
     if not len(known):
         return np.zeros(len(shares))
@@ -49,15 +58,18 @@ def _quantiles(values: Floats, counts: Ints | None, shares: Floats) -> Floats:
 
 
 def _roundest(low: float, high: float) -> float:
-    """Above `low`, and at most `high`."""
+    """Return the roundest number above `low` and at most `high`."""
     power = math.ceil(math.log10(max(abs(low), abs(high))))
-    for step in (10.0**at * part for at in range(min(power, 300), max(power - 15, -300), -1) for part in (1, 0.5)):
+    for step in (
+        10.0**index * part for index in range(min(power, 300), max(power - 15, -300), -1) for part in (1, 0.5)
+    ):
         middle = (low / 2 + high / 2) / step
-        for edge in sorted((math.floor(middle), math.ceil(middle)), key=lambda at: abs(at - middle)):
-            if low < _tidy(edge * step) <= high:
-                return _tidy(edge * step)
+        for edge in sorted((math.floor(middle), math.ceil(middle)), key=lambda index: abs(index - middle)):
+            if low < _without_float_noise(edge * step) <= high:
+                return _without_float_noise(edge * step)
     return high
 
 
-def _tidy(value: float) -> float:
+def _without_float_noise(value: float) -> float:
+    """Return the value to 15 digits, so that 3 × 0.1 is 0.3, and with no negative zero."""
     return float(f"{value:.15g}") + 0.0

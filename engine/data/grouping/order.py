@@ -22,9 +22,9 @@ _YEAR_AND_MONTH = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])")
 
 
 def natural_places(
-    table: Table, column: Column, names: Sequence[str], month_first: bool
+    table: Table, column: Column, names: Sequence[str], *, month_first: bool
 ) -> tuple[Floats, bool, list[Finding]]:
-    """Where each name stands on an axis, whether that axis is time, and any doubt about the dates.
+    """Return where each name stands on an axis, whether that axis is time, and any doubt about the dates.
 
     A name that has no place is NaN. Words with no order of their own stay as they are given.
     """
@@ -34,23 +34,26 @@ def natural_places(
     if all(months := [_YEAR_AND_MONTH.fullmatch(name) for name in names]):
         return np.array([12.0 * int(found[1]) + int(found[2]) for found in months if found]), True, []
     own = replace(column, cells=pa.chunked_array([from_texts(names)]), taken_from=column.taken_from or column)
-    values = ColumnValues(table, own, month_first)
+    values = ColumnValues(table, own, month_first=month_first)
     if values.holds_dates:
         return np.where(np.isnat(values.days), np.nan, values.days.astype(np.float64)), True, values.findings
     if values.kind == "number":
         return values.numbers, False, []
     words = {name: name.casefold().rstrip(".") for name in names}
-    ladders = [
+    calendars = [
         {name: float(calendar[word]) for name, word in words.items() if word in calendar}
         for calendar in (MONTHS, WEEKDAYS)
     ]
-    bands = {name: _start(found) for name, word in words.items() if (found := _BAND.match(word))}
-    ladder = max(*ladders, known_grades(names), bands, key=len)
-    if len(ladder) < (len(names) if len(names) < 4 else len(names) - 1):  # one may be "unknown"
+    bands = {name: _band_position(found) for name, word in words.items() if (found := _BAND.match(word))}
+    positions = max(*calendars, known_grades(names), bands, key=len)
+    if len(positions) < (len(names) if len(names) < 4 else len(names) - 1):  # one may be "unknown"
         return given, False, []
-    return np.array([ladder.get(name, np.nan) for name in names]), False, []
+    return np.array([positions.get(name, np.nan) for name in names]), False, []
 
 
-def _start(band: re.Match[str]) -> float:
+def _band_position(band: re.Match[str]) -> float:
+    """Return the number by which a band's name sorts, so that `<18` comes before `18-30`, and `>65` after `65`."""
     end = float(band["end"].replace(",", "."))
-    return float(np.nextafter(end, -np.inf if band["below"] else np.inf if band["above"] else end))
+    if band["below"]:
+        return float(np.nextafter(end, -np.inf))
+    return float(np.nextafter(end, np.inf)) if band["above"] else end

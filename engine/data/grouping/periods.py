@@ -16,13 +16,16 @@ _THURSDAY = 3  # day 0, the first of January of 1970, was one
 
 
 def period_numbers(days: Days, period: Period) -> Ints:
-    """Consecutive periods have consecutive numbers. A week starts on Monday."""
+    """Return the number of each day's period, counted from 1970. A week starts on Monday."""
     unit = {"day": "D", "week": "D", "month": "M", "quarter": "M", "year": "Y"}[period]
     numbers = days.astype(f"datetime64[{unit}]").astype(np.int64)
-    return (numbers + _THURSDAY) // 7 if period == "week" else numbers // 3 if period == "quarter" else numbers
+    if period == "week":
+        return (numbers + _THURSDAY) // 7
+    return numbers // 3 if period == "quarter" else numbers
 
 
 def first_day(number: int, period: Period) -> np.datetime64:
+    """Return the first day of the period with this number."""
     if period in ("day", "week"):
         return np.datetime64(number if period == "day" else 7 * number - _THURSDAY, "D")
     years, month = divmod(number * {"month": 1, "quarter": 3, "year": 12}[period], 12)
@@ -30,6 +33,7 @@ def first_day(number: int, period: Period) -> np.datetime64:
 
 
 def period_name(number: int, period: Period) -> str:
+    """Return a period's name, such as 2025-W05, 2025-01 or 2025-Q1."""
     day = cast(date, first_day(number, period).item())
     if period == "week":
         return "{}-W{:02}".format(*day.isocalendar())
@@ -39,7 +43,7 @@ def period_name(number: int, period: Period) -> str:
 
 
 def suitable_period(days: Days, cases: float, most: int = _MOST_PERIODS) -> Period:
-    """The shortest that leaves few enough of them, and full enough, without leaving fewer than three."""
+    """Return the shortest period that gives few enough groups, and full enough, but at least three."""
     distinct = np.unique(days)
     sizes = {period: len(np.unique(period_numbers(distinct, period))) for period in get_args(Period)}
     few: list[Period] = [period for period, size in sizes.items() if size <= most] or ["year"]

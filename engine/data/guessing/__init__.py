@@ -2,9 +2,8 @@
 
 from engine.data.guessing.confidence import looks_like_confidence
 from engine.data.guessing.guess import Guess, guess_setup, truth_candidates
-from engine.data.guessing.markers import other_markers
 from engine.data.guessing.score_doubts import check_scored_class
-from engine.data.guessing.unused import group_columns, guess_target, other_models
+from engine.data.guessing.unused import group_columns, guess_target, other_markers, other_models
 
 __all__ = [
     "Guess",

@@ -6,7 +6,7 @@ from engine.base.array_types import Floats, Ints
 from engine.data.guessing.confidence import separation
 from engine.data.guessing.names import Hint
 from engine.data.guessing.row_sample import SampledColumn
-from engine.data.positive import plain
+from engine.data.positive import fold_text
 
 CHANCE = 0.2  # an association that an unrelated column, or a minor feature, stays under
 STRONG = 0.5
@@ -18,10 +18,15 @@ _FEWEST_ROWS = 8  # with fewer, a cut-off fits by luck
 
 
 def share_labels(one: SampledColumn, other: SampledColumn) -> bool:
-    """A model may never predict some classes, and either column may hold a typing slip."""
+    """Return whether two columns have enough labels in common to be about the same classes.
+
+    A model may never predict some classes, and either column may hold a typing slip.
+    """
     common = len(one.labels & other.labels)
     fewer, more = sorted((len(one.labels), len(other.labels)))
-    if common == 1 and any(len(column.labels) == 1 and column.says.prediction >= Hint.FAIR for column in (one, other)):
+    if common == 1 and any(
+        len(column.labels) == 1 and column.name_hints.prediction >= Hint.FAIR for column in (one, other)
+    ):
         return True  # a model may always give the same answer
     if one.numbers is not None and other.numbers is not None:
         # Any count of children holds 0 and 1.
@@ -29,17 +34,22 @@ def share_labels(one: SampledColumn, other: SampledColumn) -> bool:
     return common > 0 and 2 * common >= fewer
 
 
-def has_common_labels(column: SampledColumn) -> bool:
-    """Numbers, yes and no, or low and high: unrelated columns share such labels all the time."""
+def has_generic_labels(column: SampledColumn) -> bool:
+    """Return whether the labels are such as unrelated columns share: numbers, yes and no, or low and high."""
     words = [label for label in column.labels if len(label) > 1 and not label.lstrip("-").isdigit()]
-    return all(plain(word) in _COMMON_LABELS for word in words)
+    return all(fold_text(word) in _COMMON_LABELS for word in words)
 
 
-def association(one: SampledColumn, other: SampledColumn) -> float:
-    """Cramér's V, from 0 to 1. It is blind to what the labels are called."""
+def cramers_v(one: SampledColumn, other: SampledColumn) -> float:
+    """Return Cramér's V of two columns of labels, from 0 to 1, which is blind to what the labels are called.
+
+    V = √(χ² / (n (k − 1))), where k is the smaller number of labels. It is 0 where either column has only one.
+    """
     complete = (one.codes >= 0) & (other.codes >= 0)
-    first, second = one.codes[complete], other.codes[complete]
-    first_counts, second_counts = np.bincount(first), np.bincount(second)
+    first = one.codes[complete]
+    second = other.codes[complete]
+    first_counts = np.bincount(first)
+    second_counts = np.bincount(second)
     freedom = min(np.count_nonzero(first_counts), np.count_nonzero(second_counts)) - 1
     if freedom < 1:
         return 0.0
@@ -49,23 +59,25 @@ def association(one: SampledColumn, other: SampledColumn) -> float:
 
 
 def complete_rows(score: SampledColumn, labels: SampledColumn) -> tuple[Floats, Ints]:
+    """Return the scores and the label codes of the sampled rows that have both."""
     values = np.full(len(labels.codes), np.nan) if score.numbers is None else score.numbers
     complete = ~np.isnan(values) & (labels.codes >= 0)
     return values[complete], labels.codes[complete]
 
 
-def follows(labels: SampledColumn, score: SampledColumn) -> float:
-    """1 when the labels are the score cut in two, and 0 when no cut-off helps."""
+def cutoff_fit(labels: SampledColumn, score: SampledColumn) -> float:
+    """Return how well a cut-off on the score gives two labels: 1 exactly, and 0 not at all or for other than two."""
     return separation(*complete_rows(score, labels)) if len(labels.labels) == 2 else 0.0
 
 
 def is_cut_from(labels: SampledColumn, score: SampledColumn) -> bool:
-    return len(labels.codes) >= _FEWEST_ROWS and follows(labels, score) > 0.99
+    """Return whether a cut-off on the score gives the labels all but exactly, on enough rows to tell."""
+    return len(labels.codes) >= _FEWEST_ROWS and cutoff_fit(labels, score) > 0.99
 
 
 def say_the_same(one: SampledColumn, other: SampledColumn) -> bool:
-    """The same classes in other words, as a label and its code."""
-    return len(one.labels) == len(other.labels) and association(one, other) > 0.999
+    """Return whether two columns hold the same classes in other words, as a label and its code do."""
+    return len(one.labels) == len(other.labels) and cramers_v(one, other) > 0.999
 
 
 def centred_ranks(values: Floats) -> Floats:

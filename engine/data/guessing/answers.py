@@ -8,7 +8,7 @@ from engine.base.text import Text
 from engine.settings import Settings, Setup
 
 
-def taking(label: Text, setup: Setup) -> Answer:
+def answer_with_setup(label: Text, setup: Setup) -> Answer:
     """Return the answer that gives the columns their parts in this set-up, and leaves all else as it is."""
     return Answer(label, partial(_with_columns, setup), options_for(setup))
 
@@ -41,6 +41,7 @@ def looking_for(label: str, settings: Settings) -> Settings:
 
 
 def _with_columns(setup: Setup, settings: Settings) -> Settings:
+    """Return the settings with the true column, the models and the derived columns of this set-up."""
     before = settings.setup
     chosen = before.but(
         truth=setup.truth,

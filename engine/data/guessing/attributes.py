@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.data.derived import DerivedTable
-from engine.data.guessing.agreement import association, rank_correlation
+from engine.data.guessing.agreement import cramers_v, rank_correlation
 from engine.data.guessing.case_roles import role_by_name
 from engine.data.guessing.models import find_models
 from engine.data.guessing.names import Hint
@@ -18,6 +18,7 @@ _TWO_FACED = frozenset({"loss", "match", "hit"})  # alone they judge the model, 
 
 
 def attribute_columns(table: Table, setup: Setup) -> list[str]:
+    """Return the names of the columns that describe the cases, in the file's order."""
     sample = RowSample(table, setup.labels)
     judged = [sample.column(name) for name in setup.but(count=None, subject=None, amount=None).columns]
     taken = {*judged, *(sample.column(name) for name in (setup.count, setup.subject) if name)}
@@ -29,34 +30,40 @@ def attribute_columns(table: Table, setup: Setup) -> list[str]:
     return [
         column.name
         for column in sample.considered
-        if column not in taken and not (column.whole.model or _is_named_for_a_part(column))
+        if column not in taken and not (column.full_column.model or _is_named_for_a_part(column))
         if not any((_repeats_score if own.name in scores else _repeats_labels)(column, own) for own in judged[:8])
     ]
 
 
 def _is_named_for_a_part(column: SampledColumn) -> bool:
-    says, values = column.says, len(column.cells.spellings.values)
-    is_two_faced = len(says.words) > 1 and "log" not in says.words and not _TWO_FACED.isdisjoint(says.words)
-    if says.truth == Hint.CLEAR or (says.checks_model and _ABOUT_THE_CASE.isdisjoint(says.words) and not is_two_faced):
+    """Return whether a column is a true class, a check of the model, an id or a fold, and so no attribute."""
+    hints = column.name_hints
+    values = len(column.cells.spellings.values)
+    is_two_faced = len(hints.words) > 1 and "log" not in hints.words and not _TWO_FACED.isdisjoint(hints.words)
+    if hints.truth == Hint.CLEAR or (
+        hints.checks_model and _ABOUT_THE_CASE.isdisjoint(hints.words) and not is_two_faced
+    ):
         return True
-    is_id = says.numbers_rows or role_by_name(column.name) == "subject"
+    is_id = hints.names_an_id or role_by_name(column.name) == "subject"
     # `site_id` is a site, and `fold` says nothing of the case.
-    is_fold = says.numbers_rows and says.keeps_records and {"id", "codigo"}.isdisjoint(says.words)
-    return is_fold or "fold" in says.words or (is_id and values > FEW_VALUES) or _numbers_the_rows(column)
+    is_fold = hints.names_an_id and hints.keeps_records and {"id", "codigo"}.isdisjoint(hints.words)
+    return is_fold or "fold" in hints.words or (is_id and values > FEW_VALUES) or _numbers_the_rows(column)
 
 
 def _numbers_the_rows(column: SampledColumn) -> bool:
+    """Return whether a column is many whole numbers that only rise down the file."""
     steps = np.diff(column.filled)
     return len(steps) > FEW_VALUES and not column.has_fractions and bool((steps > 0).all())
 
 
 def _repeats_labels(column: SampledColumn, own: SampledColumn) -> bool:
+    """Return whether a column holds the same classes as `own`, perhaps in other words."""
     few = len(column.cells.spellings.values) <= len(own.cells.spellings.values) + FEW_VALUES
-    return few and len(column.labels) == len(own.labels) and association(column, own) > _ALIKE
+    return few and len(column.labels) == len(own.labels) and cramers_v(column, own) > _ALIKE
 
 
 def _repeats_score(column: SampledColumn, score: SampledColumn) -> bool:
-    """The score on another scale, or cut into bands."""
+    """Return whether a column is the score on another scale, or cut into bands."""
     if score.numbers is None:
         return _repeats_labels(column, score)
     if abs(rank_correlation(column, score)) > _ALIKE:

@@ -12,9 +12,9 @@ from engine.data.case_columns import subject_codes
 from engine.data.guessing.case_roles import (
     holds_counts,
     is_a_measurement,
+    is_row_counter,
     named_for,
     names_a_person,
-    numbers_rows,
     role_by_name,
     unnamed_count,
 )
@@ -38,16 +38,19 @@ class RepeatedId:
 
 
 def case_findings(table: Table, setup: Setup, cases: int | None, raised: Sequence[Finding]) -> Iterator[Finding]:
-    """`cases` is how many were judged, where one number says it."""
+    """Yield the findings on counts, unused weights and repeated ids.
+
+    `cases` is how many were judged, where one number says it, and `raised` holds the findings made so far.
+    """
     if setup.count is not None:
         each = Text("Each row stands for as many cases as {column:q} says.", column=table.column(setup.count).name)
         text = Joined(each, None if cases is None else Text("They add up to {cases}.", cases=cases))
         yield Finding("rows_are_counts", Severity.NOTE, text, Remedy(Text("Count each row once"), using(count=None)))
     if named := named_for(table, setup, "weight") if setup.count else named_for(table, setup, "weight", "count"):
         sample = RowSample(table, setup.labels)
-        yield from filter(None, (_unused(table, sample.column(column.name), setup) for column in named))
+        yield from filter(None, (_unused_weight_finding(table, sample.column(column.name), setup) for column in named))
     elif setup.count is None and setup.models and (spare := unnamed_count(table, setup)):
-        yield from filter(None, [_unused(table, spare, setup)])
+        yield from filter(None, [_unused_weight_finding(table, spare, setup)])
     # Where the rows of several models are pooled, that is why the ids repeat.
     is_pooled = any(finding.code == "rows_mixed" for finding in raised)
     if not is_pooled and (repeated := repeated_id(table, setup)):
@@ -65,18 +68,20 @@ def repeated_id(table: Table, setup: Setup) -> RepeatedId | None:
     """Return the likeliest subject, unless one is chosen: a person's id comes before a sample's."""
     if setup.subject is not None or not (named := named_for(table, setup, "subject")):
         return None
-    sample = _searched(table, setup)
+    sample = _sample_for_repeats(table, setup)
     repeats = filter(None, (_repeats(sample, sample.column(column.name)) for column in named))
     return max(repeats, key=lambda one: (one.is_sure, one.is_common, names_a_person(one.column)), default=None)
 
 
 def likeliest_amount(table: Table, setup: Setup) -> str | None:
+    """Return the first unused column of numbers that is named like an amount, or None."""
     named = named_for(table, setup, "amount")
     sample = RowSample(table, setup.labels) if named else None
     return next((column.name for column in named if sample and len(sample.column(column.name).filled)), None)
 
 
 def using(**columns: str | None) -> partial[Settings]:
+    """Return a change of settings that gives these roles to these columns, as in `using(count="n")`."""
     return partial(_with_columns, columns)
 
 
@@ -84,12 +89,13 @@ def _with_columns(columns: dict[str, str | None], settings: Settings) -> Setting
     return settings.but(setup=settings.setup.but(**columns))
 
 
-def _unused(table: Table, column: SampledColumn, setup: Setup) -> Finding | None:
+def _unused_weight_finding(table: Table, column: SampledColumn, setup: Setup) -> Finding | None:
+    """Return a finding if a column looks like a weight or a count, and is not used as one."""
     values = column.filled
-    if not len(values) or (values == 1).all() or numbers_rows(column) or is_a_measurement(table, column):
+    if not len(values) or (values == 1).all() or is_row_counter(column) or is_a_measurement(table, column):
         return None
     is_weight = role_by_name(column.name) == "weight"
-    is_plain = len(table.columns) <= _NARROW or (is_weight and len(column.says.words) > 1)
+    is_plain = len(table.columns) <= _NARROW or (is_weight and len(column.name_hints.words) > 1)
     severity = Severity.WARNING if is_plain else Severity.NOTE
     if column.has_fractions or setup.count or (is_weight and not holds_counts(column)):
         text = Text(
@@ -103,22 +109,26 @@ def _unused(table: Table, column: SampledColumn, setup: Setup) -> Finding | None
     return Finding("weights_unused", severity, text, Remedy(Text("Use it as the count"), using(count=column.name)))
 
 
-def _searched(table: Table, setup: Setup) -> RowSample:
-    """Repeats stand together, or far apart. Hashing ten million ids would take longer than the whole evaluation."""
+def _sample_for_repeats(table: Table, setup: Setup) -> RowSample:
+    """Return the first rows and some random ones, in which to look for repeated ids.
+
+    Repeats stand together, or far apart. Hashing ten million ids would take longer than the whole evaluation.
+    """
     drawn = np.random.default_rng(0).integers(len(table), size=_ROWS_SEARCHED)
     rows = np.union1d(np.arange(min(len(table), _ROWS_SEARCHED)), drawn)
     return RowSample(table, setup.labels, rows)
 
 
 def _repeats(sample: RowSample, column: SampledColumn) -> RepeatedId | None:
+    """Return how a column's ids repeat in the sample, or None if they do not or are too few to be ids."""
     codes = subject_codes(column.cells)
     named = codes >= 0
     sizes = np.bincount(codes[named])
-    fewest = 3 if len(column.says.words) > 1 else _FEWEST_IDS
+    fewest = 3 if len(column.name_hints.words) > 1 else _FEWEST_IDS
     if len(sizes) < fewest or sizes.max() == 1 or column.has_fractions:
         return None
     is_common = bool(len(sizes) < (1 - _MANY_REPEATS) * sizes.sum())
-    origin = next((one for one in sample.columns if one.whole.is_origin), None)
+    origin = next((one for one in sample.columns if one.full_column.is_origin), None)
     if origin is None or names_a_person(column.name):
         return RepeatedId(column.name, is_common, is_sure=True)
     in_its_file = (origin.codes * len(sizes) + codes)[named]

@@ -56,7 +56,7 @@ _MOST_VALUES = 0.75  # of a cross-table's rows, in any one of its columns
 
 @dataclass(frozen=True)
 class RoleCandidates:
-    """Column names, the likeliest first."""
+    """The names of the columns that could play each role, the likeliest first."""
 
     counts: tuple[str, ...] = ()
     subjects: tuple[str, ...] = ()
@@ -64,11 +64,13 @@ class RoleCandidates:
 
 
 def role_by_name(name: str) -> Role | None:
-    """`platelet_count` and `weight_kg` are measurements, and `site_id` is no subject."""
-    words = {part for word in words_of(name) for part in _without_id(word)} - _FILLER
-    if words <= _COUNT | _QUANTITY | _NUMBER | _CASES and (
-        words & (_COUNT | _QUANTITY) or (words & _NUMBER and words & _CASES)
-    ):
+    """Return the role that a column's name suggests, or None.
+
+    `platelet_count` and `weight_kg` are measurements, and `site_id` is no subject.
+    """
+    words = {part for word in words_of(name) for part in _split_off_id(word)} - _FILLER
+    says_how_many = words & (_COUNT | _QUANTITY) or (words & _NUMBER and words & _CASES)
+    if says_how_many and words <= _COUNT | _QUANTITY | _NUMBER | _CASES:
         return "count"
     if words & _WEIGHT and words <= _WEIGHT | _OF_A_SAMPLE:
         return "weight"
@@ -79,66 +81,81 @@ def role_by_name(name: str) -> Role | None:
 
 def names_a_person(name: str) -> bool:
     """Whether a subject's column says whose it is, as `patient_id` does and a bare `id` does not."""
-    return any(part in _SUBJECT for word in words_of(name) for part in _without_id(word))
+    return any(part in _SUBJECT for word in words_of(name) for part in _split_off_id(word))
 
 
-def _without_id(word: str) -> tuple[str, ...]:
-    """`patientid` and `idcliente` are two words."""
+def _split_off_id(word: str) -> tuple[str, ...]:
+    """Split a word such as `patientid` or `idcliente` in two."""
     stem = word.removesuffix("id").removeprefix("id")
     return (stem, "id") if stem != word and stem in _SUBJECT | _WITH_AN_ID else (word,)
 
 
 def named_for(table: Table, setup: Setup, *roles: Role) -> list[Column]:
-    """Among the columns that have no part yet."""
-    return [column for column in _spare(table, setup) if role_by_name(column.name) in roles]
+    """Return the columns that have no part yet and are named for one of these roles."""
+    return [column for column in _unused_columns(table, setup) if role_by_name(column.name) in roles]
 
 
 def role_candidates(table: Table, setup: Setup) -> RoleCandidates:
-    """Every column whose contents allow a role. A score may be the amount too."""
+    """Return, for each role, every column whose contents allow it. A score may be the amount too."""
     sample = RowSample(table, setup.labels)
     judged = set(map(table.find, setup.but(count=None, subject=None, amount=None).columns))
     scores = {table.find(name) for model in setup.models for name in model.score_columns}
-    free = [column for column in sample.considered if column.whole not in judged]
-    numbers = [c for c in sample.considered if c.whole not in judged - scores and len(c.filled)]
+    free = [column for column in sample.considered if column.full_column not in judged]
+    numbers = [
+        column for column in sample.considered if column.full_column not in judged - scores and len(column.filled)
+    ]
 
     def ranked(columns: list[SampledColumn], chosen: str | None, *roles: Role) -> tuple[str, ...]:
-        columns = sorted(columns, key=lambda c: (role_by_name(c.name) not in roles, c.whole in scores))
-        return tuple(dict.fromkeys([*(c.name for c in columns), *([table.column(chosen).name] if chosen else [])]))
+        columns = sorted(
+            columns, key=lambda column: (role_by_name(column.name) not in roles, column.full_column in scores)
+        )
+        return tuple(
+            dict.fromkeys([*(column.name for column in columns), *([table.column(chosen).name] if chosen else [])])
+        )
 
-    subjects = [c for c in free if not c.has_fractions and len(c.cells.spellings.values) > 1]
+    subjects = [column for column in free if not column.has_fractions and len(column.cells.spellings.values) > 1]
     return RoleCandidates(
-        ranked([c for c in free if holds_counts(c) and not numbers_rows(c)], setup.count, "count", "weight"),
-        ranked(sorted(subjects, key=lambda c: -len(c.cells.spellings.values)), setup.subject, "subject"),
-        ranked([c for c in numbers if not c.says.numbers_rows], setup.amount, "amount"),
+        ranked(
+            [column for column in free if holds_counts(column) and not is_row_counter(column)],
+            setup.count,
+            "count",
+            "weight",
+        ),
+        ranked(sorted(subjects, key=lambda column: -len(column.cells.spellings.values)), setup.subject, "subject"),
+        ranked([column for column in numbers if not column.name_hints.names_an_id], setup.amount, "amount"),
     )
 
 
 def amounts_to_offer(table: Table, setup: Setup) -> list[str]:
-    """A few: those named like an amount or, with none, any numbers that have no part yet, but for yes-or-no marks."""
+    """Return a few unused columns named like an amount or, with none, a few of numbers other than 0 and 1."""
     free = [name for name in role_candidates(table, setup).amounts if name not in setup.columns]
     named = [name for name in free if role_by_name(name) == "amount"]
-    return named[:_AMOUNTS_OFFERED] or list(
-        islice((name for name in free if not _is_mark(table.column(name))), _AMOUNTS_OFFERED)
-    )
+    numbers = (name for name in free if not _is_mark(table.column(name)))
+    return list(islice(named or numbers, _AMOUNTS_OFFERED))
 
 
 def _is_mark(column: Column) -> bool:
+    """Return whether a column holds only 0 and 1."""
     return not column.has_more_values_than(2) and set(column.spellings.values) <= {"0", "1"}
 
 
 def holds_counts(column: SampledColumn) -> bool:
+    """Return whether a column holds whole numbers, none of them negative."""
     return len(column.filled) > 0 and not column.has_fractions and column.filled.min() >= 0
 
 
-def numbers_rows(column: SampledColumn) -> bool:
-    """It runs 1, 2, 3 down the file."""
+def is_row_counter(column: SampledColumn) -> bool:
+    """Return whether a column runs 1, 2, 3 down the file, from any start."""
     numbers = column.numbers
     return numbers is not None and len(numbers) > 3 and len(np.unique(numbers - column.rows)) == 1
 
 
 def is_a_measurement(table: Table, column: SampledColumn) -> bool:
-    """A bare `weight` is a person's where it looks like one, and a `total` with cents is money."""
-    words = frozenset(column.says.words)
+    """Return whether a column named like a weight or a count measures something instead.
+
+    A bare `weight` is a person's where it looks like one, and a `total` with cents is money.
+    """
+    words = frozenset(column.name_hints.words)
     if words <= _WEIGHT:
         beside_height = any(not _BODY.isdisjoint(words_of(name)) for name in table.names)
         return beside_height or bool(column.filled.min() >= 20 and 40 <= np.median(column.filled) <= 250)
@@ -146,13 +163,18 @@ def is_a_measurement(table: Table, column: SampledColumn) -> bool:
 
 
 def guess_count(table: Table, known: Setup) -> str | None:
-    """Only where the name says so, the cells are whole numbers, and the other columns form a cross-table."""
-    named = named_for(table, known, "count") or [c for c in _spare(table, known) if _counts_in_a_cross_table(c.name)]
+    """Return the column that says how many cases each row stands for, or None.
+
+    Its name must say so, its cells must be whole numbers, and the other columns must form a cross-table.
+    """
+    named = named_for(table, known, "count") or [
+        column for column in _unused_columns(table, known) if _counts_in_a_cross_table(column.name)
+    ]
     if len(named) != 1:
         return None
     sample = RowSample(table, known.labels)
     count = sample.column(named[0].name)
-    if not holds_counts(count) or numbers_rows(count) or not _is_cross_table(sample, count):
+    if not holds_counts(count) or is_row_counter(count) or not _is_cross_table(sample, count):
         return None
     try:
         read_case_columns(table, Setup(count=count.name))
@@ -162,40 +184,51 @@ def guess_count(table: Table, known: Setup) -> str | None:
 
 
 def unnamed_count(table: Table, setup: Setup) -> SampledColumn | None:
-    """The one spare column of a table that lists each cell of the confusion matrix once, whatever its name."""
-    spare = _spare(table, setup)
-    if len(spare) != 1 or len(table.columns) != 3 or len(table) > _MOST_CELLS or any(m.score for m in setup.models):
+    """Return the one spare column of a table that lists each cell of the confusion matrix once, or None."""
+    spare = _unused_columns(table, setup)
+    if (
+        len(spare) != 1
+        or len(table.columns) != 3
+        or len(table) > _MOST_CELLS
+        or any(model.score for model in setup.models)
+    ):
         return None
     sample = RowSample(table, setup.labels)
     count = sample.column(spare[0].name)
-    return count if holds_counts(count) and not count.says.keeps_records and _is_cross_table(sample, count) else None
+    return (
+        count if holds_counts(count) and not count.name_hints.keeps_records and _is_cross_table(sample, count) else None
+    )
 
 
-def _spare(table: Table, setup: Setup) -> list[Column]:
+def _unused_columns(table: Table, setup: Setup) -> list[Column]:
+    """Return the columns that have no part in the set-up."""
     used = set(map(table.find, setup.columns))
     return [column for column in table.columns if column not in used]
 
 
 def _counts_in_a_cross_table(name: str) -> bool:
-    """`patients` and `Count of id`, which anywhere else could mean anything."""
+    """Return whether a name is like `patients` or `Count of id`, which are counts only in a cross-table."""
     words = words_of(name)
     return bool(_PIVOT.match(" ".join(words))) or (len(words) == 1 and words[0] in _CASES - {"obs"})
 
 
 def _is_cross_table(sample: RowSample, count: SampledColumn) -> bool:
-    """Each row is another combination of a few values. Row numbers and percentages beside the counts play no part."""
+    """Return whether each row is another combination of a few values.
+
+    Row numbers and percentages beside the counts play no part.
+    """
     table = sample.table
     rows = len(table) - len(table.totals_rows)
     others = [
-        column.whole
+        column.full_column
         for column in sample.columns
-        if column is not count and not numbers_rows(column) and _SHARE.isdisjoint(column.says.words)
+        if column is not count and not is_row_counter(column) and _SHARE.isdisjoint(column.name_hints.words)
         if "%" not in column.name
     ]
     most = int(_MOST_VALUES * rows) + len(table.totals_rows)
     if len(others) < 2 or any(column.has_more_values_than(max(most, 2)) for column in others):
         return False
-    coded = [np.unique(np.delete(c.spellings.codes, table.totals_rows), return_inverse=True) for c in others]
+    coded = [np.unique(np.delete(column.spellings.codes, table.totals_rows), return_inverse=True) for column in others]
     sizes = [len(values) for values, _ in coded]
     if rows < _FEWEST_CELLS_FILLED * math.prod(sizes):
         return False

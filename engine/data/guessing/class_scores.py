@@ -10,10 +10,10 @@ import numpy as np
 from engine.base.array_types import Floats
 from engine.data.classes import natural_order
 from engine.data.guessing.agreement import auc_by_label
-from engine.data.guessing.names import Hint, Name, read_name
-from engine.data.guessing.row_sample import RowSample, SampledColumn, comparable, sum_to_one
+from engine.data.guessing.names import Hint, NameHints, read_name_hints
+from engine.data.guessing.row_sample import RowSample, SampledColumn, comparison_key, sum_to_one
 from engine.data.labels import label_key
-from engine.data.positive import plain, without_index, words_of
+from engine.data.positive import fold_text, without_index, words_of
 
 _LONGEST_NAME = 200
 _FOLLOWS = 0.75  # as an AUC
@@ -22,24 +22,28 @@ _OUTPUTS = frozenset({"logit", "logits", "logprob", "class", "raw", "output", "s
 
 @dataclass(frozen=True)
 class ClassScores:
-    says: Name  # what the columns' names have in common
+    """A family of columns that hold one score for each class."""
+
+    name_hints: NameHints  # what the columns' names have in common
     columns: dict[str, SampledColumn]  # by label
 
     @property
     def sums_to_one(self) -> bool:
+        """Whether the scores of nearly every row add up to 1, or to 100."""
         return sum_to_one(list(self.columns.values()))
 
     def agreement(self, prediction: SampledColumn) -> float:
-        """The share of rows whose predicted class has the highest score."""
-        places = {comparable(label): place for place, label in enumerate(self.columns)}
-        own = np.array([*(places.get(comparable(name), -1) for name in prediction.coded.names), -1])
-        predicted, scores = own[prediction.codes], _matrix(list(self.columns.values()))
+        """Return the share of rows whose predicted class has the highest score."""
+        places = {comparison_key(label): place for place, label in enumerate(self.columns)}
+        own = np.array([*(places.get(comparison_key(name), -1) for name in prediction.coded.names), -1])
+        predicted = own[prediction.codes]
+        scores = _matrix(list(self.columns.values()))
         rows = np.flatnonzero((predicted >= 0) & ~np.isnan(scores).any(axis=1))
         return float(np.mean(scores[rows, predicted[rows]] == scores[rows].max(axis=1))) if len(rows) else 0.0
 
 
 def named_class_scores(sample: RowSample, classes: Sequence[str]) -> list[ClassScores]:
-    """Columns whose names differ only by the class: `P (x=yes)` and `P (x=no)`, `p0` and `p1`."""
+    """Return the families whose names differ only by the class, such as `P (x=yes)` and `P (x=no)`."""
     found: list[ClassScores] = []
     if len(classes) < 2:
         return found
@@ -49,7 +53,7 @@ def named_class_scores(sample: RowSample, classes: Sequence[str]) -> list[ClassS
     eligible = set(sample.candidates)
     for columns in sorted(families, key=len, reverse=True):
         own = list(columns.values())
-        if eligible.isdisjoint(own) or not taken.isdisjoint(own) or any(c.numbers is None for c in own):
+        if eligible.isdisjoint(own) or not taken.isdisjoint(own) or any(column.numbers is None for column in own):
             continue
         lacking = len(classes) - len(columns)
         family = ClassScores(_shared_name(own), _with_absent_classes(sample, columns))
@@ -60,7 +64,7 @@ def named_class_scores(sample: RowSample, classes: Sequence[str]) -> list[ClassS
 
 
 def numbered_class_scores(sample: RowSample, classes: Sequence[str], prediction: SampledColumn) -> list[ClassScores]:
-    """Probabilities that go by a class's place, not its name. The predictions tell which is which."""
+    """Return the families of probabilities that go by number. The predictions tell which class is which."""
     if weka := _weka_distribution(sample, classes):
         return [weka]
     found = []
@@ -68,7 +72,7 @@ def numbered_class_scores(sample: RowSample, classes: Sequence[str], prediction:
         columns = list(family.columns.values())
         labels = _labels_by_highest(columns, classes, prediction) if family.sums_to_one else None
         if labels is not None:
-            found.append(ClassScores(family.says, dict(zip(labels, columns, strict=True))))
+            found.append(ClassScores(family.name_hints, dict(zip(labels, columns, strict=True))))
         elif family.sums_to_one and (tuned := by_highest_mean(family, prediction, classes)):
             # With a cut-off of its own, a model does not always answer the class that scores highest.
             found += [tuned] if _gives_the_answers(tuned, prediction) else []
@@ -78,26 +82,26 @@ def numbered_class_scores(sample: RowSample, classes: Sequence[str], prediction:
 def _gives_the_answers(family: ClassScores, prediction: SampledColumn) -> bool:
     """Return whether each class's score is far higher where that class was predicted."""
     for label, column in family.columns.items():
-        aucs = {comparable(name): auc for name, auc in auc_by_label(column, prediction).items()}
-        if aucs.get(comparable(label), 1) < _FOLLOWS:
+        aucs = {comparison_key(name): auc for name, auc in auc_by_label(column, prediction).items()}
+        if aucs.get(comparison_key(label), 1) < _FOLLOWS:
             return False
     return True
 
 
 def numbered_families(sample: RowSample, classes: int) -> list[ClassScores]:
-    """One score a class, numbered from 0 or from 1, in the order of their numbers."""
+    """Return the families with one score a class, numbered from 0 or from 1, in the order of their numbers."""
     found = []
     for start in (0, 1):
         numbers = [str(start + place) for place in range(classes)]
         for family in named_class_scores(sample, numbers):
             if set(family.columns) == set(numbers):
-                found.append(ClassScores(family.says, {number: family.columns[number] for number in numbers}))
+                found.append(ClassScores(family.name_hints, {number: family.columns[number] for number in numbers}))
     return found or _named_otherwise(sample, classes)
 
 
 def _named_otherwise(sample: RowSample, classes: int) -> list[ClassScores]:
-    """`P(Normal)` and `P(Benign)`, where the classes are codes. Their places in the file are their numbers."""
-    named = [column for column in sample.number_columns if column.is_probability and column.says.score]
+    """Return families such as `P(Normal)` and `P(Benign)` beside classes in code, numbered in the file's order."""
+    named = [column for column in sample.number_columns if column.is_probability and column.name_hints.score]
     sets = [named] if len(named) == classes > 1 and sum_to_one(named) else sample.summing_sets
     return [
         ClassScores(_shared_name(columns), {str(place): column for place, column in enumerate(columns)})
@@ -109,7 +113,7 @@ def _named_otherwise(sample: RowSample, classes: int) -> list[ClassScores]:
 def in_sorted_order(family: ClassScores, truth: SampledColumn) -> ClassScores:
     """Give numbered scores to the classes as most tools number them."""
     labels = sorted(truth.classes, key=natural_order)
-    return ClassScores(family.says, dict(zip(labels, family.columns.values(), strict=True)))
+    return ClassScores(family.name_hints, dict(zip(labels, family.columns.values(), strict=True)))
 
 
 def by_highest_mean(family: ClassScores, labels: SampledColumn, classes: Sequence[str]) -> ClassScores | None:
@@ -117,11 +121,11 @@ def by_highest_mean(family: ClassScores, labels: SampledColumn, classes: Sequenc
     columns = list(family.columns.values())
     scores = _matrix(columns)
     complete = np.isfinite(scores).all(axis=1) & (labels.codes >= 0)
-    by_key = {comparable(label): label for label in classes}
+    by_key = {comparison_key(label): label for label in classes}
     means = {
         by_key[key]: scores[complete & (labels.codes == code)].mean(axis=0)
         for code in np.unique(labels.codes[complete]).tolist()
-        if (key := comparable(labels.coded.names[code])) in by_key
+        if (key := comparison_key(labels.coded.names[code])) in by_key
     }
     spare = [label for label in classes if label not in means]
     if len(means) < 2 or len(spare) > 1:
@@ -131,28 +135,38 @@ def by_highest_mean(family: ClassScores, labels: SampledColumn, classes: Sequenc
     owners = dict(zip(places, means, strict=True))
     if len(owners) < len(means):
         return None
-    return ClassScores(family.says, {owners.get(at) or spare[0]: column for at, column in enumerate(columns)})
+    return ClassScores(
+        family.name_hints, {owners.get(index) or spare[0]: column for index, column in enumerate(columns)}
+    )
 
 
 def _stands_without(family: ClassScores, lacking: int) -> bool:
-    """A stray true label has no score column, and must not cost the other classes theirs."""
+    """Return whether a family is credible though it lacks so many classes.
+
+    A stray true label has no score column, and must not cost the other classes theirs.
+    """
     if any(label.lstrip("-").isdigit() for label in family.columns) and lacking >= len(family.columns) - 1:
         return False  # `p0` and `p1` beside the classes 0, 1 and 2 may be anything
-    return family.sums_to_one or (len(family.columns) > max(2, lacking) and family.says.score >= Hint.FAIR)
+    return family.sums_to_one or (len(family.columns) > max(2, lacking) and family.name_hints.score >= Hint.FAIR)
 
 
 def _with_absent_classes(sample: RowSample, columns: dict[str, SampledColumn]) -> dict[str, SampledColumn]:
-    """With the columns of classes that no row has, where they make the probabilities add up."""
-    if not all(len(c.filled) and (c.is_probability or c.filled.max() <= 100) for c in columns.values()):
+    """Add the columns of classes that no row has, where they make the probabilities add up."""
+    if not all(
+        len(column.filled) and (column.is_probability or column.filled.max() <= 100) for column in columns.values()
+    ):
         return columns
     names = [column.name for column in columns.values()]
     start = _common_start(names).removesuffix(_common_start(list(columns)))
-    end = _common_start([name[::-1] for name in names]).removesuffix(_common_start([c[::-1] for c in columns]))[::-1]
+    end = _common_end(names).removeprefix(_common_end(list(columns)))
     more = {
-        c.name.removeprefix(start).removesuffix(end): c
-        for c in sample.candidates
-        if c.name.startswith(start) and c.name.endswith(end) and c not in columns.values() and len(c.filled)
-        if c.is_probability or not c.filled.any() or ((start or end) and c.has_fractions)
+        column.name.removeprefix(start).removesuffix(end): column
+        for column in sample.candidates
+        if column.name.startswith(start)
+        and column.name.endswith(end)
+        and column not in columns.values()
+        and len(column.filled)
+        if column.is_probability or not column.filled.any() or ((start or end) and column.has_fractions)
     }
     if not more or "" in more or not more.keys().isdisjoint(columns):
         return columns
@@ -165,22 +179,27 @@ def _common_start(texts: Sequence[str]) -> str:
     return "".join(same[0] for same in takewhile(lambda same: len(set(same)) == 1, zip(*texts, strict=False)))
 
 
+def _common_end(texts: Sequence[str]) -> str:
+    return _common_start([text[::-1] for text in texts])[::-1]
+
+
 def _as_written(text: str) -> str:
-    """`<=50K` and `>50K` differ only by their signs."""
-    return plain(text).rstrip(")]'\"")
+    """Fold a name but keep its signs, since `<=50K` and `>50K` differ only by them."""
+    return fold_text(text).rstrip(")]'\"")
 
 
 def _letters_only(text: str) -> str:
-    """R turns `Iris-setosa` into `Iris.setosa`."""
+    """Keep only a name's letters and digits, since R turns `Iris-setosa` into `Iris.setosa`."""
     return "".join(words_of(text))
 
 
 def _backwards(text: str) -> str:
-    """The class comes first in `setosa_prob`."""
+    """Reverse a name's letters, so that a class that comes first, as in `setosa_prob`, is found as an ending."""
     return _letters_only(text)[::-1]
 
 
 def _by_ending(sample: RowSample, classes: Sequence[str], form: Callable[[str], str]) -> list[dict[str, SampledColumn]]:
+    """Group the columns that have one stem and end in a class, with names and classes compared in this `form`."""
     endings = {form(text): label for label in classes for text in (label, label_key(without_index(label)))}
     lengths = sorted({len(ending) for ending in endings if ending}, reverse=True)
     by_stem: dict[str, dict[str, SampledColumn]] = defaultdict(dict)
@@ -192,69 +211,80 @@ def _by_ending(sample: RowSample, classes: Sequence[str], form: Callable[[str], 
 
 
 def _by_inner_word(sample: RowSample, classes: Sequence[str]) -> list[dict[str, SampledColumn]]:
-    """`class_0_logit`, and `prob_yes_svm`."""
+    """Group the columns that have the class as an inner word, as `class_0_logit` and `prob_yes_svm` do."""
     labels = {_letters_only(without_index(label)): label for label in classes}
     by_stem: dict[tuple[tuple[str, ...], ...], dict[str, SampledColumn]] = defaultdict(dict)
     for column in filter(_has_own_name, sample.candidates):
-        words = column.says.words
-        for at in range(1, len(words) - 1):
-            if words[at] in labels:
-                by_stem[words[:at], words[at + 1 :]][labels[words[at]]] = column
+        words = column.name_hints.words
+        for index in range(1, len(words) - 1):
+            if words[index] in labels:
+                by_stem[words[:index], words[index + 1 :]][labels[words[index]]] = column
     return list(by_stem.values())
 
 
 def _has_own_name(column: SampledColumn) -> bool:
-    """The number that the reader puts in `column 2` or `prob (2)` is no class."""
-    return not (column.is_unnamed or column.whole.is_hidden) and column.given_name == column.name
+    """Return whether a column is shown and has the file's own name.
+
+    The number that the reader puts in `column 2` or `prob (2)` is no class.
+    """
+    return not (column.is_unnamed or column.full_column.is_hidden) and column.given_name == column.name
 
 
-def _shared_name(columns: Sequence[SampledColumn]) -> Name:
-    common = set.intersection(*(set(column.says.words) for column in columns))
-    return read_name(" ".join(word for word in columns[0].says.words if word in common))
+def _shared_name(columns: Sequence[SampledColumn]) -> NameHints:
+    """Return the hints of the words that all the columns' names have."""
+    common = set.intersection(*(set(column.name_hints.words) for column in columns))
+    return read_name_hints(" ".join(word for word in columns[0].name_hints.words if word in common))
 
 
 def _holds_scores(family: ClassScores) -> bool:
+    """Return whether a family holds one model's scores, and not one-hot classes, features or two models."""
     columns = list(family.columns.values())
     has_fractions = any(column.has_fractions for column in columns)
     if sum_to_one(columns):
-        return has_fractions or family.says.score > Hint.NONE  # else it is a class spread over 0/1 columns
+        return has_fractions or family.name_hints.score > Hint.NONE  # else it is a class spread over 0/1 columns
     # `score_a` and `score_b` are two models, even where the classes are A and B.
-    may_be_models = len(columns) == 2 and all(len(comparable(label)) == 1 for label in family.columns)
-    are_outputs = not _OUTPUTS.isdisjoint(family.says.words)
-    return has_fractions and family.says.score >= Hint.FAIR and (are_outputs or not may_be_models)
+    may_be_models = len(columns) == 2 and all(len(comparison_key(label)) == 1 for label in family.columns)
+    are_outputs = not _OUTPUTS.isdisjoint(family.name_hints.words)
+    return has_fractions and family.name_hints.score >= Hint.FAIR and (are_outputs or not may_be_models)
 
 
 def _matrix(columns: Sequence[SampledColumn]) -> Floats:
+    """Return the columns' numbers with a row for each sampled row."""
     return np.column_stack([column.numbers for column in columns if column.numbers is not None])
 
 
 def _weka_distribution(sample: RowSample, classes: Sequence[str]) -> ClassScores | None:
-    """Only the first of its columns has a name, and the label `2:yes` points to the second."""
-    first = next((column for column in sample.candidates if column.says.words == ("distribution",)), None)
+    """Return Weka's `distribution` columns, or None.
+
+    Only the first of its columns has a name, and the label `2:yes` points to the second.
+    """
+    first = next((column for column in sample.candidates if column.name_hints.words == ("distribution",)), None)
     if first is None or not classes or any(without_index(label) == label for label in classes):
         return None
     places = {label: first.place + int(label.split(":")[0]) - 1 for label in classes}
     if max(places.values()) >= len(sample.columns):
         return None
     columns = {label: sample.columns[place] for label, place in places.items()}
-    return None if any(c.numbers is None for c in columns.values()) else ClassScores(first.says, columns)
+    return (
+        None if any(column.numbers is None for column in columns.values()) else ClassScores(first.name_hints, columns)
+    )
 
 
 def _labels_by_highest(
     columns: list[SampledColumn], classes: Sequence[str], prediction: SampledColumn
 ) -> list[str] | None:
-    """Each column's class is the one predicted where that column is highest. One may go by elimination."""
+    """Return for each column the class predicted where it is highest, or None. One may go by elimination."""
     scores = _matrix(columns)
     complete = (prediction.codes >= 0) & ~np.isnan(scores).any(axis=1)
     highest = scores[complete].argmax(axis=1)
     predicted = prediction.codes[complete]
-    by_key = {comparable(label): label for label in classes}
+    by_key = {comparison_key(label): label for label in classes}
     labels: dict[int, str | None] = {}
     for place in np.unique(highest).tolist():
         votes = np.bincount(predicted[highest == place])
         if votes.max() < 0.9 * votes.sum():
             return None
-        labels[place] = by_key.get(comparable(prediction.coded.names[int(votes.argmax())]))
+        labels[place] = by_key.get(comparison_key(prediction.coded.names[int(votes.argmax())]))
     spare = [label for label in classes if label not in labels.values()]
     if len(spare) > 1 or len(labels) + len(spare) != len(columns):
         return None

@@ -13,10 +13,11 @@ _REAL_SCORE = 0.75
 
 
 def looks_like_confidence(score: Floats, predicted: Ints, classes: int) -> bool:
-    """Whether the score is the probability of whichever class was predicted. Rows must be complete."""
+    """Return whether the score is the probability of whichever class was predicted. Rows must be complete."""
     if len(score) < _FEWEST_ROWS or classes < 2:
         return False
-    lowest, highest = float(score.min()), float(score.max())
+    lowest = float(score.min())
+    highest = float(score.max())
     if lowest < 1 / classes - ROUNDING or highest > 1 or lowest == highest:
         return False
     if classes > 2:
@@ -39,7 +40,7 @@ def resembles_confidence(score: Floats, predicted: Ints, classes: int) -> bool:
 
 
 def stray_value(values: Floats) -> float | None:
-    """The one value, such as inf or -999, that keeps a few rows of a column from being probabilities."""
+    """Return the one value, such as inf or -999, that keeps a few rows from being probabilities, or None."""
     outside = (values < 0) | (values > 1)
     if not 0 < 20 * np.count_nonzero(outside) <= len(values):
         return None
@@ -48,7 +49,10 @@ def stray_value(values: Floats) -> float | None:
 
 
 def separation(score: Floats, predicted: Ints) -> float:
-    """How well one cut-off, either way round, gives two predicted classes: 1 exactly, 0 not at all."""
+    """Return how well one cut-off, either way round, gives two predicted classes: 1 exactly, and 0 not at all.
+
+    It is 1 − (the fewest rows on the wrong side of any cut-off) / (the rows of the rarer class), and at least 0.
+    """
     is_first = predicted == predicted[:1]
     groups = score[is_first], score[~is_first]
     rarer = min(map(len, groups))

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from engine.data.derived import ones
+from engine.data.derived import as_indicator
 from engine.data.guessing.class_scores import ClassScores, named_class_scores, numbered_families
-from engine.data.guessing.names import LOGIT, Hint, read_name
-from engine.data.guessing.row_sample import RowSample, SampledColumn, comparable
+from engine.data.guessing.names import LOGIT, Hint, read_name_hints
+from engine.data.guessing.row_sample import RowSample, SampledColumn, comparison_key
 from engine.settings import Derived
 
 _BETWEEN_WORDS = re.compile(r"[\s_.:=-]+|(?<=[^\W\d_])(?=\d)")
@@ -21,44 +21,67 @@ Group = dict[str, SampledColumn]  # by label
 
 
 def one_hot_classes(sample: RowSample) -> list[Derived]:
-    """The true class, unless one column already holds it, and each model's answers."""
+    """Return the derivations from one-hot columns: the true class unless a column holds it, and models' answers."""
     marks = [column for column in sample.candidates if _holds_marks(column)]
     groups = {name: group for name, group in _groups(marks).items() if len(group) > 1}
-    says = {name: read_name(name) for name in groups}
-    answers = {n: g for n, g in groups.items() if says[n].prediction == Hint.CLEAR and _marks_one(g) > 0.6}
-    truths = {n: g for n, g in groups.items() if says[n].truth and not says[n].prediction and _marks_one(g) > 0.9}
-    if not truths and len(bare := _named_in_outputs(sample, marks)) > 1 and _marks_one(bare) > 0.9:
-        truths = {"class *": bare}
+    answers = {
+        name: group
+        for name, group in groups.items()
+        if read_name_hints(name).prediction == Hint.CLEAR and _share_marking_one(group) > 0.6
+    }
+    truths = _truth_groups(sample, groups, marks)
     parts = {column for group in (*truths.values(), *answers.values()) for column in group.values()}
-    named = [c for c in sample.label_columns if c not in parts and (c.says.truth >= Hint.FAIR or c.is_declared_class)]
-    found = []
-    if truths and not named:
-        name = max(truths, key=lambda name: (read_name(name).truth, len(truths[name])))
-        found.append(Derived("one_hot_truth", (name,), _names(truths[name]), tuple(truths[name])))
-    known = [frozenset(map(comparable, derived.labels)) for derived in found] or [
-        column.labels for column in sample.label_columns if column not in parts
-    ]
+    plain_columns = [column for column in sample.label_columns if column not in parts]
+    if not truths or any(column.name_hints.truth >= Hint.FAIR or column.is_declared_class for column in plain_columns):
+        return _one_hot_answers(answers, [column.labels for column in plain_columns], is_truth_one_hot=False)
+    name = max(truths, key=lambda name: (read_name_hints(name).truth, len(truths[name])))
+    truth = Derived("one_hot_truth", (name,), _names(truths[name]), tuple(truths[name]))
+    classes = frozenset(map(comparison_key, truth.labels))
+    return [truth, *_one_hot_answers(answers, [classes], is_truth_one_hot=True)]
+
+
+def _truth_groups(sample: RowSample, groups: dict[str, Group], marks: Sequence[SampledColumn]) -> dict[str, Group]:
+    """Return the groups of 0/1 columns that could spell out the true class, by their names."""
+    truths = {}
+    for name, group in groups.items():
+        hints = read_name_hints(name)
+        if hints.truth and not hints.prediction and _share_marking_one(group) > 0.9:
+            truths[name] = group
+    if truths:
+        return truths
+    bare = _named_in_outputs(sample, marks)
+    return {"class *": bare} if len(bare) > 1 and _share_marking_one(bare) > 0.9 else {}
+
+
+def _one_hot_answers(
+    groups: dict[str, Group], class_sets: Sequence[frozenset[str]], *, is_truth_one_hot: bool
+) -> list[Derived]:
+    """Return a derivation for each group that has a column for every class of some set, the largest first."""
+    found: list[Derived] = []
     taken: set[SampledColumn] = set()
-    for name, group in sorted(answers.items(), key=lambda pair: -len(pair[1])):
-        labels = frozenset(map(comparable, group))
+    for name, group in sorted(groups.items(), key=lambda pair: -len(pair[1])):
+        labels = frozenset(map(comparison_key, group))
         # `pred_0` and `pred_1` beside a 0/1 class are as likely two models, unless they never agree.
-        is_whole = len(group) > 2 or bool(found) or _marks_one(group) == 1
-        if is_whole and taken.isdisjoint(group.values()) and any(len(own) > 1 and own <= labels for own in known):
+        is_one_model = len(group) > 2 or is_truth_one_hot or bool(found) or _share_marking_one(group) == 1
+        covers_classes = any(len(classes) > 1 and classes <= labels for classes in class_sets)
+        if is_one_model and covers_classes and taken.isdisjoint(group.values()):
             found.append(Derived("one_hot_answers", (name,), _names(group), tuple(group)))
             taken.update(group.values())
     return found
 
 
-def dummies(columns: Sequence[SampledColumn]) -> set[SampledColumn]:
-    """`class_1`, `class_2` and `class_3` spell out one category, so none of them is a class by itself."""
-    groups = _groups([column for column in columns if column.says.truth and _holds_marks(column)]).values()
-    return {column for group in groups if len(group) > 2 and _marks_one(group) == 1 for column in group.values()}
+def dummy_columns(columns: Sequence[SampledColumn]) -> set[SampledColumn]:
+    """Return columns such as `class_1` to `class_3`, which spell out one category and are no classes."""
+    groups = _groups([column for column in columns if column.name_hints.truth and _holds_marks(column)]).values()
+    return {
+        column for group in groups if len(group) > 2 and _share_marking_one(group) == 1 for column in group.values()
+    }
 
 
 def listed_scores(sample: RowSample) -> Iterator[Derived]:
-    """One cell a row with a number for each class, as Spark and NumPy write them."""
+    """Yield a derivation for each column whose cells list a number for each class, as Spark and NumPy write."""
     for column in sample.candidates:
-        if column.says.score == Hint.CLEAR and column.numbers is None:
+        if column.name_hints.score == Hint.CLEAR and column.numbers is None:
             cells = [_LIST.fullmatch(cell) for cell in column.cells.spellings.values[:50] if cell]
             lengths = {len(cell[1].replace(",", " ").split()) if cell else 0 for cell in cells}
             if len(lengths) == 1 and 1 < (length := lengths.pop()) <= _LONGEST_LIST:
@@ -67,8 +90,11 @@ def listed_scores(sample: RowSample) -> Iterator[Derived]:
                 yield Derived("list" if stem == column.name else "logit_list", names, (column.name,))
 
 
-def logits(sample: RowSample, classes: Sequence[str]) -> Iterator[Derived]:
-    """One logit says nothing without the others: it is their difference that decides."""
+def softmax_of_logits(sample: RowSample, classes: Sequence[str]) -> Iterator[Derived]:
+    """Yield a softmax for each family of logits.
+
+    One logit says nothing without the others: it is their difference that decides.
+    """
     for family in named_class_scores(sample, classes) or numbered_families(sample, len(classes)):
         sources = _names(family.columns)
         if all(map(LOGIT.search, sources)) and not family.sums_to_one:
@@ -78,8 +104,9 @@ def logits(sample: RowSample, classes: Sequence[str]) -> Iterator[Derived]:
 
 
 def _is_raw_pair(family: ClassScores) -> bool:
+    """Return whether a family is two scores that both go below zero."""
     columns = family.columns.values()
-    return len(columns) == 2 and all(not c.is_probability and c.filled.min() < 0 for c in columns)
+    return len(columns) == 2 and all(not column.is_probability and column.filled.min() < 0 for column in columns)
 
 
 def _names(group: Group) -> tuple[str, ...]:
@@ -87,11 +114,12 @@ def _names(group: Group) -> tuple[str, ...]:
 
 
 def _holds_marks(column: SampledColumn) -> bool:
+    """Return whether a column's labels are only 0 and 1."""
     return len(column.cells.spellings.values) <= 5 and bool(column.labels) and column.labels <= {"0", "1"}
 
 
 def _groups(columns: Sequence[SampledColumn]) -> dict[str, Group]:
-    """By what their names share, with a star for the class: `true_*` and `*_pred`."""
+    """Group columns by what their names share, with a star for the class, as in `true_*` and `*_pred`."""
     groups: dict[str, Group] = defaultdict(dict)
     for column in columns:
         name = column.name.strip()
@@ -103,12 +131,12 @@ def _groups(columns: Sequence[SampledColumn]) -> dict[str, Group]:
 
 
 def _named_in_outputs(sample: RowSample, marks: Sequence[SampledColumn]) -> Group:
-    """`oak` and `pine`, beside `pred_oak` and `pred_pine`."""
-    outputs = _groups([column for column in sample.candidates if column.says.score])
-    labels = {label for name, group in outputs.items() if read_name(name).score == Hint.CLEAR for label in group}
+    """Return the 0/1 columns named by a bare class, such as `oak` and `pine` beside `pred_oak` and `pred_pine`."""
+    outputs = _groups([column for column in sample.candidates if column.name_hints.score])
+    labels = {label for name, group in outputs.items() if read_name_hints(name).score == Hint.CLEAR for label in group}
     return {column.name.strip(): column for column in marks if column.name.strip() in labels}
 
 
-def _marks_one(group: Group) -> float:
-    """The share of rows that mark exactly one class."""
-    return float(np.mean(np.sum([ones(column.cells) for column in group.values()], axis=0) == 1))
+def _share_marking_one(group: Group) -> float:
+    """Return the share of rows that mark exactly one class."""
+    return float(np.mean(np.sum([as_indicator(column.cells) for column in group.values()], axis=0) == 1))

@@ -4,10 +4,10 @@ import numpy as np
 
 from engine.base.findings import Finding, Severity
 from engine.base.text import Text
-from engine.data.guessing.agreement import auc_by_label, complete_rows, follows
+from engine.data.guessing.agreement import auc_by_label, complete_rows, cutoff_fit
 from engine.data.guessing.models import is_named_score
 from engine.data.guessing.names import is_plain_score_name
-from engine.data.guessing.row_sample import RowSample, SampledColumn, comparable
+from engine.data.guessing.row_sample import RowSample, SampledColumn, comparison_key
 from engine.data.labels import LabelFinder, code_labels
 from engine.data.positive import guess_positive, positive_by_words, without_index, words_of
 from engine.data.table import Table
@@ -19,8 +19,8 @@ _GIVES = 0.9  # how well a cut-off gives the answers, where a few were changed b
 _STANDS_OUT = 0.98  # as an AUC against the answers
 
 
-def scored_class(sample: RowSample, truth: SampledColumn, model: ModelColumns) -> tuple[int, Text] | None:
-    """Which of two classes a single score rises with, and how that is known."""
+def class_rising_with_score(sample: RowSample, truth: SampledColumn, model: ModelColumns) -> tuple[int, Text] | None:
+    """Return the index of the one of two classes that a lone score rises with and how that is known, or None."""
     if model.score is None or model.is_confidence or len(truth.classes) != 2:
         return None
     score = sample.column(model.score)
@@ -33,11 +33,14 @@ def scored_class(sample: RowSample, truth: SampledColumn, model: ModelColumns) -
 
 
 def with_direction(sample: RowSample, truth: SampledColumn, setup: Setup) -> tuple[Setup, tuple[Finding, ...]]:
-    """A score of the other class is reversed. Where only rarity chose the class, the score's own is looked for."""
+    """Return the set-up with its score facing the class looked for, and a note of any change.
+
+    A score of the other class is reversed. Where only rarity chose the class, the score's own is looked for.
+    """
     model = setup.models[0]
     if len(truth.classes) > 2:
         return _looking_for_its_class(sample, truth, setup)
-    if (scored := scored_class(sample, truth, model)) is None or scored[0] == positive_place(truth, setup):
+    if (scored := class_rising_with_score(sample, truth, model)) is None or scored[0] == positive_place(truth, setup):
         return setup, ()
     place, reason = scored
     said = {"score": model.score, "own": truth.classes[place], "other": truth.classes[1 - place], "reason": reason}
@@ -60,7 +63,7 @@ def is_of_other_class(table: Table, setup: Setup, model: ModelColumns, earlier_p
         return False
     sample = RowSample(table, setup.labels)
     truth = sample.column(str(setup.truth))
-    if scored := scored_class(sample, truth, model):
+    if scored := class_rising_with_score(sample, truth, model):
         own = 1 - scored[0] if model.lower_is_positive else scored[0]
         return own != positive_place(truth, setup)
     if earlier_positive is None and not is_named_score(sample.column(model.score)):
@@ -89,6 +92,7 @@ def class_of_probability(table: Table, setup: Setup, score: str) -> str | None:
 
 
 def _looking_for_its_class(sample: RowSample, truth: SampledColumn, setup: Setup) -> tuple[Setup, tuple[Finding, ...]]:
+    """Among three or more classes, look for the one that a lone score rises with, unless the user chose."""
     own = class_among_many(sample, truth, setup.models[0])
     if own is None or setup.positive is not None or own == truth.classes[positive_place(truth, setup) or 0]:
         return setup, ()
@@ -103,23 +107,25 @@ def _looking_for_its_class(sample: RowSample, truth: SampledColumn, setup: Setup
 
 
 def positive_place(truth: SampledColumn, setup: Setup) -> int | None:
+    """Return the index among the true classes of the chosen or the guessed positive one."""
     if setup.positive is not None:
         return LabelFinder(truth.classes, setup.labels)(setup.positive)
-    labels = code_labels([truth.whole], setup.labels)
-    spellings = truth.whole.spellings.counts
+    labels = code_labels([truth.full_column], setup.labels)
+    spellings = truth.full_column.spellings.counts
     counts = [int(spellings[labels.spelling_codes[0] == labels.names.index(name)].sum()) for name in truth.classes]
-    return guess_positive(truth.classes, counts, [m.score for m in setup.models if m.score is not None]).index
+    return guess_positive(
+        truth.classes, counts, [model.score for model in setup.models if model.score is not None]
+    ).index
 
 
 def _predicted_when_high(
     sample: RowSample, truth: SampledColumn, prediction: SampledColumn, score: SampledColumn
 ) -> int | None:
+    """Return the index of the class that is predicted where the score is high, if a cut-off gives the answers."""
     values, predicted = complete_rows(score, prediction)
-    if (
-        len(values) < _FEWEST_ROWS
-        or follows(prediction, score) < _GIVES
-        or np.bincount(predicted).min() < _FEWEST_OF_A_CLASS
-    ):
+    if len(values) < _FEWEST_ROWS or cutoff_fit(prediction, score) < _GIVES:
+        return None
+    if np.bincount(predicted).min() < _FEWEST_OF_A_CLASS:
         return None
     places = [LabelFinder(truth.classes, sample.rules)(name) for name in prediction.coded.names]
     high = int(np.median(values[predicted == 1]) > np.median(values[predicted == 0]))
@@ -127,23 +133,37 @@ def _predicted_when_high(
 
 
 def _named_class(sample: RowSample, truth: SampledColumn, score: SampledColumn) -> int | None:
-    """`prob_no` names a class. `prob_no_show` may not, and `prob_0` beside `prob_1` may be a model's number."""
-    words, named = score.says.words, []
+    """Return the index of the class that a score's name gives, or None.
+
+    `prob_no` names a class. `prob_no_show` may not, and `prob_0` beside `prob_1` may be a model's number.
+    """
+    words = score.name_hints.words
+    named = []
     for place, name in enumerate(truth.classes):
-        for label in {words_of(without_index(name)), (comparable(name),)}:
-            rests = (
-                words[:at] + words[at + len(label) :] for at in range(len(words)) if words[at:][: len(label)] == label
-            )
-            rest = next(rests, None)
-            if not label or rest is None or not set(label).isdisjoint(truth.says.words):
+        for label in {words_of(without_index(name)), (comparison_key(name),)}:
+            rest = _words_around(label, words)
+            if not label or rest is None or not set(label).isdisjoint(truth.name_hints.words):
                 continue
             is_short = len("".join(label)) == 1
             if is_short and (not score.is_probability or _has_siblings(sample, score)):
                 continue
-            if is_plain_score_name([word for word in rest if word not in truth.says.words]):
+            if is_plain_score_name([word for word in rest if word not in truth.name_hints.words]):
                 named.append(place)
     return named[0] if len(set(named)) == 1 else None
 
 
+def _words_around(label: tuple[str, ...], words: tuple[str, ...]) -> tuple[str, ...] | None:
+    """Return the words without the first occurrence of the label's, or None if they do not hold it."""
+    for start in range(len(words)):
+        stop = start + len(label)
+        if words[start:stop] == label:
+            return words[:start] + words[stop:]
+    return None
+
+
 def _has_siblings(sample: RowSample, score: SampledColumn) -> bool:
-    return any(c is not score and c.says.words[:-1] == score.says.words[:-1] for c in sample.number_columns)
+    """Return whether another column of numbers has the same name but for its last word."""
+    return any(
+        column is not score and column.name_hints.words[:-1] == score.name_hints.words[:-1]
+        for column in sample.number_columns
+    )

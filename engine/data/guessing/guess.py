@@ -6,14 +6,14 @@ from engine.base.findings import Doubt, Finding, Remedy, Severity
 from engine.base.problems import Question
 from engine.base.text import Joined, Text
 from engine.data.derived import as_read, with_derived
-from engine.data.guessing.answers import options_for, taking
+from engine.data.guessing.answers import answer_with_setup, options_for
 from engine.data.guessing.check import check_guess
-from engine.data.guessing.derivable import listed_scores, logits, one_hot_classes
+from engine.data.guessing.derivable import listed_scores, one_hot_classes, softmax_of_logits
 from engine.data.guessing.direction import with_direction
-from engine.data.guessing.models import Models, find_models, is_named_score
+from engine.data.guessing.models import FoundModels, find_models, is_named_score
 from engine.data.guessing.names import Hint
 from engine.data.guessing.predictions import evident_predictions, predictions_of
-from engine.data.guessing.reading import Reading
+from engine.data.guessing.proposal import Proposal
 from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
 from engine.data.guessing.truth import TruthGuess, choose_truth, likeliest_first
 from engine.data.labels import EMPTY_LABEL
@@ -26,7 +26,10 @@ _MOST_OFFERED = 4
 
 @dataclass(frozen=True)
 class Guess:
-    """With no model and no question, the file is a plain table that a tree could learn from."""
+    """A guessed set-up, or the question that stands in its way.
+
+    With no model and no question, the file is a plain table that a tree could learn from.
+    """
 
     setup: Setup
     question: Question | None = None
@@ -35,7 +38,7 @@ class Guess:
 
 
 def guess_setup(table: Table, known: Setup = _NOTHING_KNOWN) -> Guess:
-    """Keeps whatever `known` fixes. The guess holds one model; `other_models` gives the rest."""
+    """Guess whatever `known` does not fix. The guess holds one model, and `other_models` gives the rest."""
     if known.truth is not None and known.models:
         return Guess(known)
     judged = set(map(table.find, known.but(count=None, subject=None, amount=None).columns))
@@ -51,7 +54,7 @@ def guess_setup(table: Table, known: Setup = _NOTHING_KNOWN) -> Guess:
         sample = RowSample(with_derived(table, guess.setup.derived), known.labels)
     truth = (guess.doubted or guess.setup).truth
     if truth is not None and not known.models:
-        raw = list(logits(sample, sample.column(truth).classes))
+        raw = list(softmax_of_logits(sample, sample.column(truth).classes))
         if raw and (converted := _guess_with(table, known, [*guess.setup.derived, *raw])):
             return converted
     return guess
@@ -74,7 +77,7 @@ def derived_by_name(table: Table, known: Setup) -> tuple[Derived, ...]:
     sample = RowSample(with_derived(table, tuple(found)), known.labels)
     is_truth_unknown = known.truth is not None and sample.table.find(known.truth) is None
     if not is_truth_unknown and (truth := _find_truth(sample, known.but(models=())).truth):
-        found += [one for one in logits(sample, truth.classes) if is_named(one) or not known.models]
+        found += [one for one in softmax_of_logits(sample, truth.classes) if is_named(one) or not known.models]
     return tuple(found) if any(map(is_named, found)) else ()
 
 
@@ -85,14 +88,14 @@ def _shapes(sample: RowSample, *, with_truth: bool) -> list[Derived]:
 
 
 def truth_candidates(table: Table, setup: Setup) -> tuple[str, ...]:
-    """Every column, the likeliest to hold the true class first."""
+    """Return the name of every column, the likeliest to hold the true class first."""
     sample = RowSample(table, setup.labels)
-    known = setup.but(truth=None, models=tuple(m for m in setup.models if all(map(table.find, m.columns))))
+    known = setup.but(truth=None, models=tuple(model for model in setup.models if all(map(table.find, model.columns))))
     return _candidates(sample, _find_truth(sample, known), known)
 
 
 def _guess_with(table: Table, known: Setup, derived: list[Derived]) -> Guess | None:
-    """None where the derived columns lead nowhere, as the dummies of a feature do."""
+    """Guess again with these derived columns. Return None if they lead nowhere, as the dummies of a feature do."""
     sample = RowSample(with_derived(as_read(table), tuple(derived)), known.labels)
     guess = _guess(sample, known.but(derived=tuple(derived)))
     setup = guess.doubted or guess.setup
@@ -110,51 +113,54 @@ def _is_whole(sample: RowSample, setup: Setup) -> bool:
 
 
 def _guess(sample: RowSample, known: Setup) -> Guess:
-    """Return the likeliest reading if it passes the check, and else the question that it raises."""
+    """Return the likeliest set-up if it passes the check, and else the question that it raises."""
     choice = _find_truth(sample, known)
-    reading = _read(sample, known, choice)
-    setup = reading.setup
+    proposal = _propose(sample, known, choice)
+    setup = proposal.setup
     if choice.truth is None:
         return Guess(setup, _ask_for_truth(sample, known, choice, setup) if setup.models or choice.rivals else None)
-    if doubt := check_guess(reading, _reread):
+    if doubt := check_guess(proposal, _guess_again):
         # With nothing guessed in it, no later change to the settings can bring out the doubtful figures.
         return Guess(known, doubt, doubted=setup)
     findings = (_close_call(choice.truth, choice),) if choice.rivals else ()
-    return Guess(setup, None, (*findings, *reading.findings))
+    return Guess(setup, None, (*findings, *proposal.findings))
 
 
-def _reread(sample: RowSample, known: Setup) -> Setup:
-    """Return another reading for the check to offer. One that would fail it too comes back with no model."""
-    reading = _read(sample, known, _find_truth(sample, known))
-    fails = reading.setup.truth is not None and check_guess(reading, _unchecked)
-    return reading.setup.but(models=()) if fails else reading.setup
+def _guess_again(sample: RowSample, known: Setup) -> Setup:
+    """Return another set-up for the check to offer. One that would fail it too comes back with no model."""
+    proposal = _propose(sample, known, _find_truth(sample, known))
+    fails = proposal.setup.truth is not None and check_guess(proposal, _unchecked)
+    return proposal.setup.but(models=()) if fails else proposal.setup
 
 
 def _unchecked(sample: RowSample, known: Setup) -> Setup:
-    return _read(sample, known, _find_truth(sample, known)).setup
+    """Return the likeliest set-up, without checking it."""
+    return _propose(sample, known, _find_truth(sample, known)).setup
 
 
-def _read(sample: RowSample, known: Setup, choice: TruthGuess) -> Reading:
+def _propose(sample: RowSample, known: Setup, choice: TruthGuess) -> Proposal:
+    """Propose a set-up around the chosen true column: its first model, and the direction of that model's score."""
     truth = choice.truth
-    reading = Reading(sample, known, known.but(truth=known.truth or (truth and truth.name)), choice.may_be_a_check)
+    proposal = Proposal(sample, known, known.but(truth=known.truth or (truth and truth.name)), choice.may_be_a_check)
     if known.models:
-        return reading
+        return proposal
     if ordered := [column.name for name, _ in known.grades if (column := sample.table.find(name))]:
         # Whoever orders a column's grades means it as the score.
-        return replace(reading, setup=reading.setup.but(models=(ModelColumns(score=ordered[0]),)))
+        return replace(proposal, setup=proposal.setup.but(models=(ModelColumns(score=ordered[0]),)))
     found = find_models(sample, truth, predictions_of(sample, truth) if truth else evident_predictions(sample))
     if (model := _first_model(sample, truth, found)) is None:
-        return reading
-    reading = replace(reading, setup=reading.setup.but(models=(model,)))
+        return proposal
+    proposal = replace(proposal, setup=proposal.setup.but(models=(model,)))
     if truth is None:
-        return reading
+        return proposal
     if found.numbered and model.score_columns == tuple(column.name for column in found.numbered.columns.values()):
-        return replace(reading, numbered=found.numbered, findings=(_taken_in_order(model),))
-    setup, turned = with_direction(sample, truth, reading.setup)
-    return replace(reading, setup=setup, findings=turned)
+        return replace(proposal, numbered=found.numbered, findings=(_taken_in_order(model),))
+    setup, turned = with_direction(sample, truth, proposal.setup)
+    return replace(proposal, setup=setup, findings=turned)
 
 
 def _taken_in_order(model: ModelColumns) -> Finding:
+    """Return the note that numbered scores were given to the classes in sorted order."""
     text = Text(
         "{scores:q} do not name their classes. They were taken in sorted order, which the rows bear out: {classes:q}.",
         scores=model.score_columns,
@@ -164,6 +170,7 @@ def _taken_in_order(model: ModelColumns) -> Finding:
 
 
 def _find_truth(sample: RowSample, known: Setup) -> TruthGuess:
+    """Return the user's true column, or else guess one beside the chosen or the evident models."""
     if known.truth is not None:
         return TruthGuess(sample.column(known.truth))
     if known.models:
@@ -174,7 +181,8 @@ def _find_truth(sample: RowSample, known: Setup) -> TruthGuess:
     return choose_truth(sample, evident_predictions(sample), scores)
 
 
-def _first_model(sample: RowSample, truth: SampledColumn | None, found: Models) -> ModelColumns | None:
+def _first_model(sample: RowSample, truth: SampledColumn | None, found: FoundModels) -> ModelColumns | None:
+    """Return the likeliest model: an evident one, else a lone confidence, else a measurement that could be a score."""
     if found.evident:
         return found.evident[0]
     if found.confidences:  # which the check asks about
@@ -184,21 +192,26 @@ def _first_model(sample: RowSample, truth: SampledColumn | None, found: Models) 
 
 
 def _only_marker(sample: RowSample, truth: SampledColumn, markers: list[SampledColumn]) -> SampledColumn | None:
-    """With nothing else to judge, a column of numbers is a score, unless the table is one of features."""
+    """Return the column of numbers to judge as a score where there is no model, or None in a table of features."""
     if not markers or len(truth.labels) > 2:
         return None
-    ratings = [column for column in markers if column.says.names_a_rating]
-    if ratings and truth.says.names_a_default:  # whether a credit score foresees default is the very question
+    ratings = [column for column in markers if column.name_hints.names_a_rating]
+    if ratings and truth.name_hints.names_a_default:  # whether a credit score foresees default is the very question
         return min(ratings, key=lambda column: column.place)
     first = markers[0]
-    is_expected = truth.says.truth == Hint.CLEAR or sample.width == 2
-    all_alike = all(column.says.score for column in markers)
+    is_expected = truth.name_hints.truth == Hint.CLEAR or sample.width == 2
+    all_alike = all(column.name_hints.score for column in markers)
     return first if is_expected or all_alike or (len(markers) == 1 and first.is_probability) else None
 
 
 def _candidates(sample: RowSample, choice: TruthGuess, setup: Setup) -> tuple[str, ...]:
-    few = [c for c in sample.label_columns if 1 < len(c.labels) <= FEW_VALUES and c.name not in setup.columns]
-    few = [column for column in few if column.says.prediction < Hint.CLEAR]
+    """Return every column's name: the guessed truth, its rivals, other columns of few labels, and then the rest."""
+    few = [
+        column
+        for column in sample.label_columns
+        if 1 < len(column.labels) <= FEW_VALUES and column.name not in setup.columns
+    ]
+    few = [column for column in few if column.name_hints.prediction < Hint.CLEAR]
     likely = (*filter(None, [choice.truth]), *choice.rivals, *likeliest_first(few))
     return tuple(dict.fromkeys((*(column.name for column in likely), *sample.table.names)))
 
@@ -211,14 +224,15 @@ def _ask_for_truth(sample: RowSample, known: Setup, choice: TruthGuess, setup: S
     answers = []
     for rival in choice.rivals:
         its_setup = _guess(sample, known.but(truth=rival.name)).setup
-        answer = taking(Text("{name:q} is the true class", name=rival.name), its_setup)
+        answer = answer_with_setup(Text("{name:q} is the true class", name=rival.name), its_setup)
         answers.append(replace(answer, option=options_for(Setup(truth=rival.name))))
     return Doubt(text, answers, "columns")
 
 
 def _which_truth(sample: RowSample, choice: TruthGuess, setup: Setup) -> Text:
+    """Return the words of the question about the true column."""
     table = sample.table
-    is_named = any(column.says.truth for column in choice.rivals)
+    is_named = any(column.name_hints.truth for column in choice.rivals)
     or_add_it = None if is_named else Text("If the file has only the model's answers, add the right ones to it.")
     if len(choice.rivals) > 1:
         text = Text(
@@ -243,6 +257,7 @@ def _which_truth(sample: RowSample, choice: TruthGuess, setup: Setup) -> Text:
 
 
 def _close_call(truth: SampledColumn, choice: TruthGuess) -> Finding:
+    """Return the note that other columns could have been the true class."""
     text = Text(
         "{name:q} was taken as the true class, but the predictions also resemble {others:q}. "
         "Change the true class if the guess is wrong.",

@@ -45,7 +45,7 @@ _MODEL = _words(
     "logistica clasificador salida prueba arbol"
 )
 # A plain table's class, or one of its features, may be called any of these.
-_TWO_FACED = _words("p m decision output response test decisao saida teste salida prueba")
+_AMBIGUOUS = _words("p m decision output response test decisao saida teste salida prueba")
 CONFIDENCE = _words("confidence conf confianca confianza certainty certeza")
 _PROBABILITY = CONFIDENCE | _words(
     "prob probs proba probas probability probabilities yprob yproba phat posterior probabilidade probabilidad"
@@ -86,6 +86,8 @@ _SPSS_PARTS = {"PRE": "probability", "PGR": "predicted"}
 
 
 class Hint(IntEnum):
+    """How strongly a name suggests a part."""
+
     NONE = 0
     FAINT = 1  # `passenger_class` as a truth, `credit_score` as a score
     FAIR = 2  # `diagnosis` as a truth, `lda` as a prediction
@@ -93,34 +95,39 @@ class Hint(IntEnum):
 
 
 @dataclass(frozen=True)
-class Name:
+class NameHints:
+    """The words of a column's name, and how strongly they suggest each part."""
+
     words: tuple[str, ...]
     truth: Hint
     prediction: Hint
     score: Hint
-    numbers_rows: bool  # an identifier or a fold
+    names_an_id: bool  # an identifier or a fold
     checks_model: bool  # says how a prediction fared, such as Weka's `error`
 
     @property
     def own_words(self) -> frozenset[str]:
-        """What tells one model's columns from another's: `rf` in `pred_rf` and in `rf_proba`."""
+        """The words that tell one model's columns from another's, such as `rf` in `pred_rf` and `rf_proba`."""
         return frozenset(self.words) - _PARTS
 
     @property
     def names_a_method(self) -> bool:
-        return not (_MODEL - _TWO_FACED).isdisjoint(self.words)
+        """Whether it has a word such as `forest` or `svm`, which no feature would have."""
+        return not (_MODEL - _AMBIGUOUS).isdisjoint(self.words)
 
     @property
     def names_an_event(self) -> bool:
-        """`Churn` and `is_fraud`, but not `churn_reason`."""
+        """Whether it names something to foresee, as `Churn` and `is_fraud` do and `churn_reason` does not."""
         return bool(rest := set(self.words) - _FLAG) and rest <= _EVENT
 
     @property
     def names_a_default(self) -> bool:
+        """Whether the event is a borrower's default."""
         return self.names_an_event and not _DEFAULT.isdisjoint(self.words)
 
     @property
     def names_a_rating(self) -> bool:
+        """Whether it names a score in points, or a credit bureau."""
         return not (_BUREAU | {"score", "escore", "pontuacao", "puntaje"}).isdisjoint(self.words)
 
     @property
@@ -129,28 +136,32 @@ class Name:
 
     @property
     def says_only_correct(self) -> bool:
-        """OpenML's name for the true class, and other people's for whether the answer was right."""
+        """Whether it is just `correct`: OpenML's true class, and elsewhere whether the answer was right."""
         return len(self.words) == 1 and self.words[0] in _RIGHT
 
     @property
     def keeps_records(self) -> bool:
-        """An id, a date or a fold, by the whole of its name."""
+        """Whether the whole name is that of an id, a date or a fold."""
         words = {word for word in self.words if not word.isdigit()}
         return bool(words & _RECORDS) or (bool(words) and words <= (_NUMBERING | _CHECKING) - {"weight"})
 
     @property
     def has_hint(self) -> bool:
+        """Whether it suggests a true class, a prediction or a score at all."""
         return bool(self.truth or self.prediction or self.score)
 
 
-def read_name(name: str) -> Name:
-    ordered = tuple(part for word in words_of(_spelt_out(name.strip())) for part in _apart(word))
+def read_name_hints(name: str) -> NameHints:
+    """Return what a column's name suggests about its part."""
+    ordered = tuple(part for word in words_of(_spelt_out(name.strip())) for part in _split_compound(word))
     words = frozenset(word for word in ordered if not word.isdigit())
     if _GENE.fullmatch("".join(ordered)):
         words = frozenset()
-    truth = _truth(words)
+    truth = _truth_hint(words)
     checks_model = bool(words & _CHECKING) and truth < Hint.CLEAR
-    return Name(ordered, truth, _prediction(words), _score(words), bool(words & _NUMBERING), checks_model)
+    return NameHints(
+        ordered, truth, _prediction_hint(words), _score_hint(words), bool(words & _NUMBERING), checks_model
+    )
 
 
 def is_plain_score_name(words: Sequence[str]) -> bool:
@@ -159,6 +170,7 @@ def is_plain_score_name(words: Sequence[str]) -> bool:
 
 
 def _spelt_out(name: str) -> str:
+    """Put the abbreviations of laboratories, lenders and SPSS into words that the lists have."""
     if _DIAGNOSIS.fullmatch(name):
         return "diagnosis"
     if _IN_ARREARS.fullmatch(name):
@@ -170,14 +182,14 @@ def _spelt_out(name: str) -> str:
     return f"{_SPSS_PARTS[spss[1]]} {spss[2]}" if spss else LOGIT.sub("logit", name)
 
 
-def _apart(word: str) -> tuple[str, ...]:
-    """`trueclass` is two words."""
+def _split_compound(word: str) -> tuple[str, ...]:
+    """Return the known words in one word, as `trueclass` is two and `outcomes` is `outcome`."""
     if word in _KNOWN or len(word) > _LONGEST_JOINED:
         return (word,)
     if singular := _singular(word):
         return (singular,)
     opening = next((opening for opening in _OPENINGS if word.startswith(opening)), None)
-    return _joined(word) or ((opening, word.removeprefix(opening)) if opening else (word,))
+    return _known_words_in(word) or ((opening, word.removeprefix(opening)) if opening else (word,))
 
 
 def _singular(word: str) -> str | None:
@@ -189,16 +201,18 @@ def _singular(word: str) -> str | None:
     return None
 
 
-def _joined(word: str) -> tuple[str, ...]:
+def _known_words_in(word: str) -> tuple[str, ...]:
+    """Return the known words that were run together to make this one, or none."""
     if word in _JOINABLE:
         return (word,)
     for cut in range(len(word) - 3, 0, -1):
-        if word[:cut] in _JOINABLE and (rest := _joined(word[cut:])):
+        if word[:cut] in _JOINABLE and (rest := _known_words_in(word[cut:])):
             return (word[:cut], *rest)
     return ()
 
 
-def _truth(words: frozenset[str]) -> Hint:
+def _truth_hint(words: frozenset[str]) -> Hint:
+    """Return how strongly the words suggest the true class."""
     if words & (_PREDICTION | _SCORE):
         return Hint.NONE
     if words & _TRUTH:
@@ -210,17 +224,18 @@ def _truth(words: frozenset[str]) -> Hint:
     return Hint.FAINT if words & (_CLASS | _OUTCOME) else Hint.NONE
 
 
-def _prediction(words: frozenset[str]) -> Hint:
+def _prediction_hint(words: frozenset[str]) -> Hint:
+    """Return how strongly the words suggest a predicted class."""
     if words & _PREDICTION:
         return Hint.CLEAR
-    if not words & _MODEL or _truth(words) >= Hint.FAIR:
+    if not words & _MODEL or _truth_hint(words) >= Hint.FAIR:
         return Hint.NONE
     rest = words - _MODEL - _CLASS - _OUTCOME - _FILLER
     return Hint.FAIR if all(len(word) == 1 for word in rest) else Hint.FAINT
 
 
-def _score(words: frozenset[str]) -> Hint:
-    """For a column of numbers, where `y_pred` and `svm` name a score."""
+def _score_hint(words: frozenset[str]) -> Hint:
+    """Return how strongly the words suggest a score. Over a column of numbers, `y_pred` and `svm` name one."""
     rest = {word for word in words - _PARTS - _MODEL - _OUTCOME if len(word) > 1}
     if words & (_SCORE | _PREDICTION):
         return Hint.FAINT if rest else Hint.CLEAR

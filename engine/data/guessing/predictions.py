@@ -3,8 +3,8 @@
 from engine.data.guessing.agreement import (
     CHANCE,
     STRONG,
-    association,
-    has_common_labels,
+    cramers_v,
+    has_generic_labels,
     is_cut_from,
     say_the_same,
     share_labels,
@@ -20,13 +20,15 @@ _MOST_PREDICTIONS = 30
 
 
 def evident_predictions(sample: RowSample) -> list[SampledColumn]:
-    """Those that can be told before the truth is known, the clearest first."""
+    """Return the predicted columns that can be told before the true one is known, the clearest first."""
     columns = [
-        column for column in sample.label_columns if column.says.truth < Hint.CLEAR and not column.is_declared_class
+        column
+        for column in sample.label_columns
+        if column.name_hints.truth < Hint.CLEAR and not column.is_declared_class
     ]
     # Orange names a prediction after its model, and each probability `Model (class)`.
     stems = {column.name.rpartition(" (")[0] for column in sample.candidates if column.numbers is not None}
-    named = [column for column in columns if column.says.prediction == Hint.CLEAR or column.name in stems]
+    named = [column for column in columns if column.name_hints.prediction == Hint.CLEAR or column.name in stems]
     named = [column for column in named if not _is_quantity(sample, column)]
     named.sort(key=lambda column: column.numbers is not None)  # Weka's `prediction` may be all ones
     found = (
@@ -38,100 +40,121 @@ def evident_predictions(sample: RowSample) -> list[SampledColumn]:
 
 
 def predictions_of(sample: RowSample, truth: SampledColumn) -> list[SampledColumn]:
-    """The clearest first, then in the file's order: the guess never shops for the best result."""
-    labelled = [c for c in sample.label_columns if c is not truth and not is_graded_score(c, truth)]
+    """Return the columns that predict this true one, the clearest first and then in the file's order.
+
+    The order never depends on how well they do.
+    """
+    labelled = [column for column in sample.label_columns if column is not truth and not is_graded_score(column, truth)]
     evident = [column for column in evident_predictions(sample) if column in labelled]
     others = [column for column in labelled if column not in evident]
-    others = [c for c in others if c.says.prediction or not (c.says.truth and say_the_same(c, truth))]
+    others = [
+        column
+        for column in others
+        if column.name_hints.prediction or not (column.name_hints.truth and say_the_same(column, truth))
+    ]
     sharing = [column for column in evident if share_labels(column, truth)]
     recoded = [column for column in evident if column not in sharing and _could_recode(column, truth)]
     if not sharing:  # an answer that never varies is still the answer, in whatever code
         recoded = recoded or [column for column in evident if len(column.labels) == 1]
     likely = [column for column in others if _predicts(sample, column, truth)]
-    likely.sort(key=lambda column: -column.says.prediction)
+    likely.sort(key=lambda column: -column.name_hints.prediction)
     if sharing:  # beside a plain prediction, a column with only some of the classes is a feature
-        likely = [column for column in likely if column.says.prediction or column.labels >= sharing[0].labels]
+        likely = [column for column in likely if column.name_hints.prediction or column.labels >= sharing[0].labels]
     found = sharing + recoded + likely
     return (found or _only_other_labels(sample, others, truth))[:_MOST_PREDICTIONS]
 
 
-def _twins(sample: RowSample, column: SampledColumn) -> list[SampledColumn]:
+def _columns_sharing_labels(sample: RowSample, column: SampledColumn) -> list[SampledColumn]:
+    """Return the other columns that share labels with this one."""
     return [other for other in sample.label_columns if other is not column and share_labels(column, other)]
 
 
 def _is_quantity(sample: RowSample, column: SampledColumn) -> bool:
-    """`estimated_salary`, or a `prediction` from 0 to 100."""
+    """Return whether a column predicts a number, as `estimated_salary` or a `prediction` from 0 to 100 does."""
     if column.numbers is None or len(column.labels) <= FEW_VALUES:
         return False
-    return not any(twin.says.truth for twin in _twins(sample, column))
+    return not any(twin.name_hints.truth for twin in _columns_sharing_labels(sample, column))
 
 
 def _is_named_for_a_model(sample: RowSample, column: SampledColumn) -> bool:
-    if column.says.prediction != Hint.FAIR or _is_quantity(sample, column):
+    """Return whether a column is named like `svm` or `output`, and another has the labels that it predicts."""
+    if column.name_hints.prediction != Hint.FAIR or _is_quantity(sample, column):
         return False
-    twins = _twins(sample, column)
-    if column.says.names_a_method or sample.width == 2 or not has_common_labels(column):
+    twins = _columns_sharing_labels(sample, column)
+    if column.name_hints.names_a_method or sample.width == 2 or not has_generic_labels(column):
         return bool(twins)
-    return any(twin.says.truth >= Hint.FAIR for twin in twins)
+    return any(twin.name_hints.truth >= Hint.FAIR for twin in twins)
 
 
 def _made_from_scores(sample: RowSample, column: SampledColumn) -> bool:
-    """Scores settle a prediction in every row, as they hardly ever settle the truth."""
+    """Return whether some scores give this column's labels.
+
+    Scores settle a prediction in every row, as they hardly ever settle the truth.
+    """
     if _is_label_beside_its_confidence(sample, column):
         alike = (other for other in sample.label_columns if other is not column and are_answers(other.labels))
-        return bool(_twins(sample, column)) or (are_answers(column.labels) and any(alike))
-    scores = [c for c in sample.number_columns if c.is_probability or c.says.score == Hint.CLEAR][:10]
+        return bool(_columns_sharing_labels(sample, column)) or (are_answers(column.labels) and any(alike))
+    scores = [
+        column for column in sample.number_columns if column.is_probability or column.name_hints.score == Hint.CLEAR
+    ][:10]
     if not (scores or sample.summing_sets) or len(column.labels) > FEW_VALUES:
         return False
-    twins = [twin for twin in _twins(sample, column) if association(twin, column) > 0.1]
+    twins = [twin for twin in _columns_sharing_labels(sample, column) if cramers_v(twin, column) > 0.1]
     if not twins:
         return False
     if any(is_cut_from(column, score) and not is_cut_from(twins[0], score) for score in scores):
-        return column.says.truth < Hint.FAIR or column.says.words == ("label",)
-    families = named_class_scores(sample, column.coded.names) if not has_common_labels(column) else []
+        return column.name_hints.truth < Hint.FAIR or column.name_hints.words == ("label",)
+    families = named_class_scores(sample, column.coded.names) if not has_generic_labels(column) else []
     families = families or numbered_class_scores(sample, column.classes, column)
     return any(family.agreement(column) > 0.99 >= family.agreement(twins[0]) for family in families)
 
 
 def _is_label_beside_its_confidence(sample: RowSample, column: SampledColumn) -> bool:
-    """Older PyCaret ends a table with `Label` and `Score`, where `Label` is the prediction."""
+    """Return whether it is the `Label` before the `Score` with which older PyCaret ends a table."""
     after = sample.columns[column.place + 1 : column.place + 2]
-    if column.says.words != ("label",) or not after or after[0].says.words != ("score",):
+    if column.name_hints.words != ("label",) or not after or after[0].name_hints.words != ("score",):
         return False
     scores = after[0].filled
     return len(scores) > 0 and 1 / len(column.labels) - ROUNDING <= scores.min() <= scores.max() <= 1
 
 
 def _could_recode(column: SampledColumn, truth: SampledColumn) -> bool:
-    """Many different numbers under a name like `prediction` are a score."""
+    """Return whether a column could be the classes in another code.
+
+    Many different numbers under a name like `prediction` are a score.
+    """
     return column.numbers is None or 1 < len(column.labels) <= len(truth.labels) + 1
 
 
 def _predicts(sample: RowSample, column: SampledColumn, truth: SampledColumn) -> bool:
-    if column.says.truth == Hint.CLEAR or not share_labels(column, truth):
+    """Return whether a column with no clear name predicts the true one.
+
+    The commoner their labels and the more features the table has, the more closely the two must agree.
+    """
+    if column.name_hints.truth == Hint.CLEAR or not share_labels(column, truth):
         return False
-    if column.says.prediction >= Hint.FAIR:
+    if column.name_hints.prediction >= Hint.FAIR:
         return True
-    is_declared = truth.is_declared_class and column.whole.role == "meta" and column.labels <= truth.labels
-    if is_declared and (not has_common_labels(truth) or association(column, truth) >= CHANCE):
+    is_declared = truth.is_declared_class and column.full_column.role == "meta" and column.labels <= truth.labels
+    if is_declared and (not has_generic_labels(truth) or cramers_v(column, truth) >= CHANCE):
         return True
-    if not has_common_labels(truth):
-        return truth.says.truth == Hint.CLEAR or sample.width == 2 or association(column, truth) >= CHANCE
-    if column.says.score >= Hint.FAIR and len(column.labels) > len(truth.labels):
+    if not has_generic_labels(truth):
+        return truth.name_hints.truth == Hint.CLEAR or sample.width == 2 or cramers_v(column, truth) >= CHANCE
+    if column.name_hints.score >= Hint.FAIR and len(column.labels) > len(truth.labels):
         return False
     if sample.width == 2:
-        return truth.says.truth >= Hint.FAIR
+        return truth.name_hints.truth >= Hint.FAIR
     # Nobody calls a column "actual" unless something else in the file is not.
-    expects_one = truth.says.truth == Hint.CLEAR or column.says.prediction == Hint.FAINT
-    has_features = len(_twins(sample, truth)) < sample.width - 1
-    return expects_one and association(column, truth) >= (STRONG if has_features else CHANCE)
+    expects_one = truth.name_hints.truth == Hint.CLEAR or column.name_hints.prediction == Hint.FAINT
+    has_features = len(_columns_sharing_labels(sample, truth)) < sample.width - 1
+    return expects_one and cramers_v(column, truth) >= (STRONG if has_features else CHANCE)
 
 
 def _only_other_labels(sample: RowSample, others: list[SampledColumn], truth: SampledColumn) -> list[SampledColumn]:
-    """A prediction that is coded otherwise than the truth and has no clear name."""
+    """Return the predictions that are coded otherwise than the true column and have no clear name."""
     alike = [column for column in others if len(column.labels) == len(truth.labels)]
-    alike = [column for column in alike if column.says.score < Hint.CLEAR and not column.says.truth]
-    if truth.says.truth == Hint.CLEAR and sample.width == 2:
+    alike = [column for column in alike if column.name_hints.score < Hint.CLEAR and not column.name_hints.truth]
+    if truth.name_hints.truth == Hint.CLEAR and sample.width == 2:
         return alike
-    is_expected = truth.says.truth == Hint.CLEAR or (truth.says.truth == Hint.FAIR and len(others) == 1)
-    return [column for column in alike if is_expected and column.says.prediction == Hint.FAIR]
+    is_expected = truth.name_hints.truth == Hint.CLEAR or (truth.name_hints.truth == Hint.FAIR and len(others) == 1)
+    return [column for column in alike if is_expected and column.name_hints.prediction == Hint.FAIR]

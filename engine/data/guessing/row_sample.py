@@ -14,7 +14,7 @@ from engine.base.array_types import Floats, Ints
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.derived import DerivedTable
 from engine.data.guessing.confidence import as_shares, stray_value
-from engine.data.guessing.names import Hint, read_name
+from engine.data.guessing.names import Hint, read_name_hints
 from engine.data.labels import Labels, code_labels, label_key
 from engine.data.missing import says_no_result
 from engine.data.numbers import read_numbers
@@ -28,7 +28,7 @@ MOST_GUESSED_CLASSES = 2000
 FEW_VALUES = 20
 _EDGE = 100  # exports put their own columns before or after the features, never among them
 _MOST_NAMED = 200
-_GLANCE = 50  # rows that are enough to dismiss columns that do not add up
+_ROWS_INSPECTED = 50  # rows that are enough to dismiss columns that do not add up
 _FEWEST_TO_ADD_UP = 4
 _NUMBERED_BY_READER = re.compile(r"column \d+( \(\d+\))?")
 _REPEATED_NAME = re.compile(r"(.+) \(([2-9]|[1-9]\d+)\)")
@@ -36,6 +36,8 @@ _DIGITS = {"true": "1", "verdadeiro": "1", "verdadero": "1", "false": "0", "fals
 
 
 class RowSample:
+    """A fixed random sample of a table's rows, or the rows that were `drawn`, without any totals."""
+
     def __init__(self, table: Table, rules: LabelRules, drawn: Ints | None = None) -> None:
         self.table = table
         self.rules = rules
@@ -60,31 +62,35 @@ class RowSample:
     def considered(self) -> list["SampledColumn"]:
         """Every column that is not hidden or, in a very wide file, those at either end and those named for a part."""
         middle = self.columns[_EDGE:-_EDGE]
-        named = sorted((column for column in middle if column.says.has_hint or column.whole.role), key=_by_hint)[
-            :_MOST_NAMED
-        ]
+        hinted = [column for column in middle if column.name_hints.has_hint or column.full_column.role]
+        named = sorted(hinted, key=_by_hint)[:_MOST_NAMED]
         near = {*self.columns[:_EDGE], *named, *self.columns[-_EDGE:]}
-        return [column for column in self.columns if column in near and not column.whole.is_hidden]
+        return [column for column in self.columns if column in near and not column.full_column.is_hidden]
 
     @cached_property
     def candidates(self) -> list["SampledColumn"]:
+        """The considered columns, less the sources of derived ones and those that check a model's answers."""
         derived = self.table.derived if isinstance(self.table, DerivedTable) else ()
         parts = {name for one in derived for name in one.sources}
         columns = [column for column in self.considered if column.name not in parts]
-        return [column for column in columns if column.is_declared_class or not column.says.checks_model]
+        return [column for column in columns if column.is_declared_class or not column.name_hints.checks_model]
 
     @cached_property
     def label_columns(self) -> list["SampledColumn"]:
+        """The candidates that could hold classes."""
         return [column for column in self.candidates if column.holds_labels]
 
     @cached_property
     def number_columns(self) -> list["SampledColumn"]:
+        """The candidates that could hold scores."""
         return [column for column in self.candidates if column.could_score]
 
     @cached_property
     def summing_sets(self) -> list[list["SampledColumn"]]:
         """Each run of neighbouring columns of numbers that adds up to 1, or to 100, whatever their names."""
-        columns = [c for c in self.number_columns if len(c.filled) and 0 <= np.median(c.filled) <= 100]
+        columns = [
+            column for column in self.number_columns if len(column.filled) and 0 <= np.median(column.filled) <= 100
+        ]
         found = []
         start = 0
         while start < len(columns):
@@ -99,7 +105,7 @@ class RowSample:
 
     @cached_property
     def width(self) -> int:
-        """How many columns hold anything but identifiers."""
+        """The number of columns that could hold classes or scores."""
         return len({*self.label_columns, *self.number_columns})
 
 
@@ -113,11 +119,11 @@ def sum_to_one(columns: Sequence["SampledColumn"]) -> bool:
 
 def _summing_run(columns: Sequence["SampledColumn"]) -> list["SampledColumn"]:
     """Return the first columns, if some number of them are the parts of one whole."""
-    sums = np.zeros(min(len(columns[0].rows), _GLANCE))
+    sums = np.zeros(min(len(columns[0].rows), _ROWS_INSPECTED))
     for count, column in enumerate(columns, 1):
         assert column.numbers is not None
         with np.errstate(invalid="ignore", over="ignore"):
-            sums = sums + column.numbers[:_GLANCE]
+            sums = sums + column.numbers[:_ROWS_INSPECTED]
             misses = np.minimum(abs(sums - 1), abs(sums - 100) / 100)
         if count == 1 or 2 * np.count_nonzero(misses > 0.025) > np.count_nonzero(~np.isnan(misses)):
             continue
@@ -137,28 +143,34 @@ def _are_parts(run: Sequence["SampledColumn"]) -> bool:
 
 
 def _by_hint(column: "SampledColumn") -> int:
-    return -max(column.says.truth, column.says.prediction, column.says.score)
+    """Return a sort key that puts the columns with the clearest names first."""
+    return -max(column.name_hints.truth, column.name_hints.prediction, column.name_hints.score)
 
 
 class SampledColumn:
-    """One column of the sample."""
+    """One column of a sample, with what its name and its cells suggest. Each fact is computed on first use."""
 
     def __init__(self, sample: RowSample, place: int) -> None:
         self.place = place
-        self.whole = sample.table.columns[place]
-        self.name = self.whole.name
-        self.says = read_name(self.name)
-        self._table, self.rows, self._rules = sample.table, sample.rows, sample.rules
+        self.full_column = sample.table.columns[place]
+        self.name = self.full_column.name
+        self.name_hints = read_name_hints(self.name)
+        self._table = sample.table
+        self.rows = sample.rows
+        self._rules = sample.rules
 
     @property
     def is_declared_class(self) -> bool:
-        return self.whole.role == "class" and self.says.prediction < Hint.CLEAR and not self.has_fractions
+        """Whether the file declares it the class, and neither its name nor its cells deny that."""
+        return self.full_column.role == "class" and self.name_hints.prediction < Hint.CLEAR and not self.has_fractions
 
     @cached_property
     def cells(self) -> Column:
+        """The cells of the sampled rows, as a column of text."""
         # Chunk by chunk: taking from the whole column would first copy all of it.
-        parts, start = [], 0
-        for chunk in self.whole.cells.chunks:
+        parts = []
+        start = 0
+        for chunk in self.full_column.cells.chunks:
             first, last = np.searchsorted(self.rows, (start, start + len(chunk)))
             if last > first:
                 parts.append(chunk.take(from_numpy(self.rows[first:last] - start)).cast(pa.string()))
@@ -172,18 +184,19 @@ class SampledColumn:
 
     @cached_property
     def numbers(self) -> Floats | None:
-        """None for a column of words. A stray word is left for the analysis to point out."""
+        """Each sampled row's number, or None for a column of words. A few stray words are NaN."""
         read = self._read
         return read.values if np.count_nonzero(~np.isnan(read.values)) > 4 * read.words else None
 
     @cached_property
     def is_graded(self) -> bool:
-        """With only two grades, it is an answer."""
-        graded = read_grades(self.cells) if self._read.words and not self.says.keeps_records else None
+        """Whether it holds three or more grades. With only two, it is an answer."""
+        graded = read_grades(self.cells) if self._read.words and not self.name_hints.keeps_records else None
         return bool(graded and graded.scale and len(graded.scale.grades) > 2)
 
     @cached_property
     def filled(self) -> Floats:
+        """The sampled numbers that are not missing."""
         return np.empty(0) if self.numbers is None else self.numbers[~np.isnan(self.numbers)]
 
     @cached_property
@@ -193,11 +206,11 @@ class SampledColumn:
 
     @cached_property
     def is_probability(self) -> bool:
-        """One stray value on a few rows, such as inf or -999, must not hand the column's part to another.
+        """Whether it holds fractions between 0 and 1, or percentages under a probability's name.
 
-        Only its name can tell a probability in percent from a measurement.
+        One stray value on a few rows, such as inf or -999, must not hand the column's part to another.
         """
-        values = as_shares(self.filled) if self.says.names_a_probability else self.filled
+        values = as_shares(self.filled) if self.name_hints.names_a_probability else self.filled
         within = bool(((values >= 0) & (values <= 1)).all())
         has_fractions = self.has_fractions or values is not self.filled
         return has_fractions and not self._read.scale and (within or stray_value(values) is not None)
@@ -215,9 +228,10 @@ class SampledColumn:
 
     @cached_property
     def is_identifier(self) -> bool:
-        if self.says.has_hint and not self.says.numbers_rows:
+        """Whether it is an id: by its name or, where that does not tell, because no value repeats."""
+        if self.name_hints.has_hint and not self.name_hints.names_an_id:
             return False
-        if self.says.numbers_rows and not self.says.has_hint:
+        if self.name_hints.names_an_id and not self.name_hints.has_hint:
             return True
         values = len(self.cells.spellings.values)
         if self.has_fractions or values < len(self.rows) or values < 4:
@@ -226,6 +240,7 @@ class SampledColumn:
 
     @cached_property
     def holds_labels(self) -> bool:
+        """Whether it could hold classes: its values repeat, and are neither fractions nor ids."""
         if self.is_declared_class:
             return bool(self.labels)
         if self.has_fractions or self.is_identifier:
@@ -235,33 +250,39 @@ class SampledColumn:
 
     @cached_property
     def could_score(self) -> bool:
-        if self.is_identifier or self.says.numbers_rows:
+        """Whether it holds enough different numbers to be a score, and is no id."""
+        if self.is_identifier or self.name_hints.names_an_id:
             return False
-        only_a_score = self.says.score >= Hint.FAIR and not self.says.prediction
+        only_a_score = self.name_hints.score >= Hint.FAIR and not self.name_hints.prediction
         return len(np.unique(self.filled)) > (1 if self.has_fractions or only_a_score else 2)
 
     @cached_property
     def coded(self) -> Labels:
+        """The labels of the sampled cells."""
         return code_labels([self.cells], self._rules)
 
     @cached_property
     def codes(self) -> Ints:
-        """Each sampled row's label; -1 is missing."""
+        """Each sampled row's label, with -1 for a missing one."""
         return self.coded.codes().astype(np.int64)
 
     @cached_property
     def labels(self) -> frozenset[str]:
-        """In the form by which two columns' labels are compared."""
-        names = self._decided(self.coded.names) if self.says.truth else [*filterfalse(says_no_result, self.coded.names)]
+        """The labels that are verdicts, in the form by which two columns' labels are compared."""
+        names = (
+            self._decided(self.coded.names)
+            if self.name_hints.truth
+            else [*filterfalse(says_no_result, self.coded.names)]
+        )
         # A class as rare as fraud can be absent from the sample.
-        return frozenset(map(comparable, self.classes if len(names) < 2 else names))
+        return frozenset(map(comparison_key, self.classes if len(names) < 2 else names))
 
     @cached_property
     def classes(self) -> tuple[str, ...]:
         """The labels of the whole column, as they are shown; none for an identifier."""
-        if self.whole.has_more_values_than(MOST_GUESSED_CLASSES):
+        if self.full_column.has_more_values_than(MOST_GUESSED_CLASSES):
             return ()
-        labels = code_labels([self.whole], self._rules)
+        labels = code_labels([self.full_column], self._rules)
         if not self._table.totals_rows:
             return self._decided(labels.names)
         used = np.unique(np.delete(labels.codes(), self._table.totals_rows))
@@ -274,6 +295,7 @@ class SampledColumn:
         return decided if len(decided) > 1 else tuple(names)
 
 
-def comparable(label: str) -> str:
+def comparison_key(label: str) -> str:
+    """Return the form in which two columns' labels are compared, so that `2:TRUE` and `1` are equal."""
     key = label_key(without_index(label))
     return _DIGITS.get(key, key)

@@ -6,13 +6,13 @@ from functools import partial
 from engine.base.findings import Answer, Doubt
 from engine.base.problems import Question
 from engine.base.text import Text
-from engine.data.guessing.agreement import auc_by_label, complete_rows, follows
+from engine.data.guessing.agreement import auc_by_label, complete_rows, cutoff_fit
 from engine.data.guessing.answers import as_typed, looking_for
 from engine.data.guessing.class_scores import by_highest_mean
 from engine.data.guessing.confidence import resembles_confidence
 from engine.data.guessing.direction import class_among_many, positive_place
 from engine.data.guessing.models import is_named_confidence
-from engine.data.guessing.reading import CLOSE_FIT, ENOUGH_ROWS, MOST_ANSWERS, Reading, asking
+from engine.data.guessing.proposal import CLOSE_FIT, ENOUGH_ROWS, MOST_ANSWERS, Proposal, question_with_choices
 from engine.data.guessing.row_sample import RowSample
 from engine.data.labels import LabelFinder
 from engine.data.positive import named_by_score, positive_by_words
@@ -23,9 +23,9 @@ _ENOUGH_OF_AN_ANSWER = 8
 _FOLLOWS = 0.65  # the least AUC of a score against the answers that come from it
 
 
-def doubt_about_scores(reading: Reading) -> Question | None:
+def doubt_about_scores(proposal: Proposal) -> Question | None:
     """Return the question that the guessed score columns raise, or None if they pass."""
-    return _scores_out_of_order(reading) or _confidence_in_doubt(reading) or _score_disagrees(reading)
+    return _scores_out_of_order(proposal) or _confidence_in_doubt(proposal) or _score_disagrees(proposal)
 
 
 def check_scored_class(table: Table, setup: Setup, classes: Iterable[str], guessed: str) -> None:
@@ -59,47 +59,53 @@ def check_scored_class(table: Table, setup: Setup, classes: Iterable[str], guess
     raise Doubt(text, answers, "columns")
 
 
-def _scores_out_of_order(reading: Reading) -> Question | None:
-    """Scores that name no class are taken in sorted order only where each is highest for its class's rows."""
-    if reading.numbered is None:
+def _scores_out_of_order(proposal: Proposal) -> Question | None:
+    """Ask which class each numbered score is for, unless the rows bear out the sorted order."""
+    if proposal.numbered is None:
         return None
-    truth = reading.truth
-    fitted = by_highest_mean(reading.numbered, truth, truth.classes)
+    truth = proposal.truth
+    fitted = by_highest_mean(proposal.numbered, truth, truth.classes)
     by_rows = tuple((label, column.name) for label, column in fitted.columns.items()) if fitted else ()
-    if by_rows == reading.model.class_scores:
+    if by_rows == proposal.model.class_scores:
         return None
     text = Text(
         "{scores:q} hold one score a class, but nothing says which belongs to which of {classes:q}. "
         "Choose the score of each class.",
-        scores=reading.model.score_columns,
+        scores=proposal.model.score_columns,
         classes=truth.classes,
     )
     choices = [
-        (Text("In the order {classes:q}", classes=[label for label, _ in order]), reading.model.but(class_scores=order))
-        for order in filter(None, (by_rows, reading.model.class_scores))
+        (
+            Text("In the order {classes:q}", classes=[label for label, _ in order]),
+            proposal.model.but(class_scores=order),
+        )
+        for order in filter(None, (by_rows, proposal.model.class_scores))
     ]
-    return asking(text, *((label, reading.with_models(model)) for label, model in choices))
+    return question_with_choices(text, *((label, proposal.with_models(model)) for label, model in choices))
 
 
-def _confidence_in_doubt(reading: Reading) -> Question | None:
-    """What is named as a confidence, or looks like one, is never taken for a score unasked."""
-    score = reading.score
-    prediction = reading.prediction
-    model = reading.model
+def _confidence_in_doubt(proposal: Proposal) -> Question | None:
+    """Ask whether a score is a confidence.
+
+    What is named as a confidence, or looks like one, is never taken for a score unasked.
+    """
+    score = proposal.score
+    prediction = proposal.prediction
+    model = proposal.model
     if score is None or model.is_confidence:
         return None
-    as_score = (Text("It is a score for one class"), reading.setup)
-    is_named = is_named_confidence(score, reading.truth.classes)
+    as_score = (Text("It is a score for one class"), proposal.setup)
+    is_named = is_named_confidence(score, proposal.truth.classes)
     if prediction is None:
         text = Text(
             "{score:q} is named as a confidence, which means nothing without the predicted class that it is in. "
             "Choose that column, unless this is a score for one class.",
             score=score.name,
         )
-        return asking(text, as_score) if is_named else None
-    classes = len(reading.truth.labels)
+        return question_with_choices(text, as_score) if is_named else None
+    classes = len(proposal.truth.labels)
     values, predicted = complete_rows(score, prediction)
-    is_classless = classes == 2 or class_among_many(reading.sample, reading.truth, model) is None
+    is_classless = classes == 2 or class_among_many(proposal.sample, proposal.truth, model) is None
     resembles = len(values) >= ENOUGH_ROWS and is_classless and resembles_confidence(values, predicted, classes)
     if not (is_named or resembles):
         return None
@@ -108,30 +114,31 @@ def _confidence_in_doubt(reading: Reading) -> Question | None:
         "The two give different curves.",
         score=score.name,
     )
-    converted = reading.with_models(model.but(is_confidence=True, lower_is_positive=False))
+    converted = proposal.with_models(model.but(is_confidence=True, lower_is_positive=False))
     choices = [(Text("It is a confidence"), converted), as_score]
-    if follows(prediction, score) >= CLOSE_FIT:
+    if cutoff_fit(prediction, score) >= CLOSE_FIT:
         choices.reverse()
-    return asking(text, *choices, _answers_alone(reading))
+    return question_with_choices(text, *choices, _answers_alone(proposal))
 
 
-def _answers_alone(reading: Reading) -> tuple[Text, Setup]:
-    label = Text("Leave out {name:q}", name=reading.model.score)
-    return label, reading.with_models(ModelColumns(reading.model.predicted))
+def _answers_alone(proposal: Proposal) -> tuple[Text, Setup]:
+    """Return the choice that keeps the predicted column and leaves the score out."""
+    label = Text("Leave out {name:q}", name=proposal.model.score)
+    return label, proposal.with_models(ModelColumns(proposal.model.predicted))
 
 
-def _score_disagrees(reading: Reading) -> Question | None:
-    """The class looked for should be predicted where the score is high."""
-    score = reading.score
-    prediction = reading.prediction
-    model = reading.model
-    truth = reading.truth
+def _score_disagrees(proposal: Proposal) -> Question | None:
+    """Ask about a score that is not high where the class looked for is predicted."""
+    score = proposal.score
+    prediction = proposal.prediction
+    model = proposal.model
+    truth = proposal.truth
     if score is None or prediction is None or model.is_confidence:
         return None
-    if len(truth.classes) > 2 and reading.setup.positive is None:
+    if len(truth.classes) > 2 and proposal.setup.positive is None:
         return None  # `check_scored_class` sees to it
-    place = positive_place(truth, reading.setup)
-    find = LabelFinder(truth.classes, reading.sample.rules)
+    place = positive_place(truth, proposal.setup)
+    find = LabelFinder(truth.classes, proposal.sample.rules)
     aucs = auc_by_label(score, prediction)
     positive = next((label for label in aucs if place is not None and find(label) == place), None)
     if positive is None:
@@ -148,8 +155,8 @@ def _score_disagrees(reading: Reading) -> Question | None:
         predicted=prediction.name,
         label=positive,
     )
-    choices = [_answers_alone(reading), (Text("Use {name:q}", name=score.name), reading.setup)]
+    choices = [_answers_alone(proposal), (Text("Use {name:q}", name=score.name), proposal.setup)]
     if auc <= 1 - _FOLLOWS and len(truth.classes) == 2:
-        turned = reading.setup.but(models=(model.but(lower_is_positive=not model.lower_is_positive),))
+        turned = proposal.setup.but(models=(model.but(lower_is_positive=not model.lower_is_positive),))
         choices.insert(0, (Text("Reverse the score"), turned))
-    return asking(text, *choices)
+    return question_with_choices(text, *choices)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.data.guessing.agreement import CHANCE, STRONG, association, has_common_labels, say_the_same, share_labels
+from engine.data.guessing.agreement import CHANCE, STRONG, cramers_v, has_generic_labels, say_the_same, share_labels
 from engine.data.guessing.class_scores import named_class_scores
-from engine.data.guessing.derivable import dummies
+from engine.data.guessing.derivable import dummy_columns
 from engine.data.guessing.names import Hint
 from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
 from engine.data.labels import answer_digit, are_answers, label_key
@@ -18,7 +18,7 @@ _FEW_CLASSES = 4
 
 @dataclass(frozen=True)
 class TruthGuess:
-    """The truth, where it can be told, and the other columns that could be it."""
+    """The true column where it can be told, and the other columns that could be it."""
 
     truth: SampledColumn | None
     rivals: Sequence[SampledColumn] = ()
@@ -28,14 +28,20 @@ class TruthGuess:
 def choose_truth(
     sample: RowSample, predictions: Sequence[SampledColumn], scores: Sequence[SampledColumn]
 ) -> TruthGuess:
-    taken = {*predictions, *scores, *dummies(sample.label_columns)}
+    """Guess the true column beside these predictions and scores.
+
+    Of two columns that say the same in other words, the one that the model's answers match is taken.
+    """
+    taken = {*predictions, *scores, *dummy_columns(sample.label_columns)}
     columns = [column for column in sample.label_columns if column not in taken]
     prediction = predictions[0] if predictions else None
     choice = _choose(sample, columns, predictions, scores)
     if choice.truth is None:
         return TruthGuess(None, likeliest_first(choice.rivals, prediction))
     truth = choice.truth
-    twins = [c for c in columns if c is not truth and c.says.truth and say_the_same(c, truth)]
+    twins = [
+        column for column in columns if column is not truth and column.name_hints.truth and say_the_same(column, truth)
+    ]
     if prediction and not share_labels(truth, prediction):
         truth = next((twin for twin in twins if share_labels(twin, prediction)), truth)
     elif twins and not prediction and not named_class_scores(sample, truth.classes):
@@ -46,13 +52,17 @@ def choose_truth(
 
 
 def likeliest_first(columns: Sequence[SampledColumn], prediction: SampledColumn | None = None) -> list[SampledColumn]:
-    """By name, then by likeness to the predictions. Failing both, a class tends to stand last among features."""
+    """Sort columns by how likely each is the true class.
+
+    The name decides first, and then likeness to the predictions. Failing both, a class tends to stand last among
+    features.
+    """
 
     def likelihood(column: SampledColumn) -> tuple[Hint, bool, bool, float, int]:
-        likeness = association(column, prediction) if prediction else 0
+        likeness = cramers_v(column, prediction) if prediction else 0
         is_related = likeness >= CHANCE and likeness < 1  # a perfect match is what drives the model
         place = column.place if len(columns) > 2 else -column.place
-        return column.says.truth, column.says.names_an_event, is_related, likeness, place
+        return column.name_hints.truth, column.name_hints.names_an_event, is_related, likeness, place
 
     return sorted(columns, key=likelihood, reverse=True)
 
@@ -63,40 +73,48 @@ def _choose(
     predictions: Sequence[SampledColumn],
     scores: Sequence[SampledColumn],
 ) -> TruthGuess:
+    """Choose among `columns` by the file's declaration, then by a clear name, and then by what stands beside them."""
     prediction = predictions[0] if predictions else None
     if declared := [column for column in columns if column.is_declared_class]:
         return _one_of(declared)
-    named = [column for column in columns if column.says.truth == Hint.CLEAR]
+    named = [column for column in columns if column.name_hints.truth == Hint.CLEAR]
     cited = [column for column in columns if _is_cited(column, (*predictions, *scores), prediction)]
-    if prediction and prediction.says.own_words:  # `dir_true` goes with `dir_pred`, even beside `label_true`
-        named = [c for c in cited if c.says.truth and c.says.own_words == prediction.says.own_words] or named
+    if prediction and prediction.name_hints.own_words:  # `dir_true` goes with `dir_pred`, even beside `label_true`
+        named = [
+            column
+            for column in cited
+            if column.name_hints.truth and column.name_hints.own_words == prediction.name_hints.own_words
+        ] or named
     if sure := named or cited:
-        return _one_of([c for c in sure if prediction and share_labels(c, prediction)] or sure)
+        return _one_of([column for column in sure if prediction and share_labels(column, prediction)] or sure)
     if prediction is not None:
         return _named_correct(sample, columns, prediction) or _beside_prediction(sample, columns, prediction)
     return _beside_scores(sample, columns) if scores else _alone(sample, columns)
 
 
 def _is_cited(column: SampledColumn, outputs: Sequence[SampledColumn], prediction: SampledColumn | None) -> bool:
-    """`Prediction (churn)` and `prob_churn` say what was predicted."""
-    words = column.says.own_words
-    if not any(len(word) > 2 for word in words) or column.says.prediction:
+    """Return whether an output's name cites this column, as `Prediction (churn)` and `prob_churn` cite `churn`."""
+    words = column.name_hints.own_words
+    if not any(len(word) > 2 for word in words) or column.name_hints.prediction:
         return False
     if prediction is not None:
-        return words <= prediction.says.own_words
-    return any(words == output.says.own_words and output.is_probability for output in outputs)
+        return words <= prediction.name_hints.own_words
+    return any(words == output.name_hints.own_words and output.is_probability for output in outputs)
 
 
 def _named_correct(sample: RowSample, columns: list[SampledColumn], prediction: SampledColumn) -> TruthGuess | None:
-    correct = next((column for column in sample.considered if column.says.says_only_correct), None)
+    """Return the column named `correct` as the truth, or None if it only says whether each answer was right."""
+    correct = next((column for column in sample.considered if column.name_hints.says_only_correct), None)
     if correct is None or not correct.holds_labels or not share_labels(correct, prediction):
         return None
     if not are_answers(correct.labels):
         return TruthGuess(correct)
     is_spelt_alike = not set(map(label_key, correct.coded.names)).isdisjoint(map(label_key, prediction.coded.names))
-    if not is_spelt_alike or any(c.says.truth >= Hint.FAIR or _is_checked(c, prediction, correct) for c in columns):
+    if not is_spelt_alike or any(
+        column.name_hints.truth >= Hint.FAIR or _is_checked(column, prediction, correct) for column in columns
+    ):
         return None
-    is_openml = any(column.says.words == ("row", "id") for column in sample.columns)
+    is_openml = any(column.name_hints.words == ("row", "id") for column in sample.columns)
     # As a check, it would say that the answer "no" is wrong more often than right.
     answered_no = _digits(prediction) == "0"
     is_truth = answered_no.any() and np.mean(_digits(correct)[answered_no] == "0") > 0.5
@@ -104,6 +122,7 @@ def _named_correct(sample: RowSample, columns: list[SampledColumn], prediction: 
 
 
 def _is_checked(column: SampledColumn, prediction: SampledColumn, check: SampledColumn) -> bool:
+    """Return whether `check` says yes just where the prediction equals this column."""
     return bool(np.mean((_digits(column) == _digits(prediction)) == (_digits(check) == "1")) > 0.99)
 
 
@@ -113,45 +132,50 @@ def _digits(column: SampledColumn) -> np.ndarray:
 
 
 def _one_of(columns: Sequence[SampledColumn]) -> TruthGuess:
-    """Several columns that say the same in other words are no coin toss."""
-    if columns and all(association(columns[0], other) > 0.999 for other in columns[1:]):
+    """Return the first column as the truth if all say the same in other words, and else return them as rivals."""
+    if columns and all(cramers_v(columns[0], other) > 0.999 for other in columns[1:]):
         return TruthGuess(columns[0])
     return TruthGuess(None, columns)
 
 
 def _best_named(columns: Sequence[SampledColumn], least: Hint) -> list[SampledColumn]:
-    best = max([least, *(column.says.truth for column in columns)])
-    named = [column for column in columns if column.says.truth == best]
-    return [column for column in named if best == Hint.FAINT and column.says.names_an_event] or named
+    """Return the columns whose names suggest the truth most strongly, and at least as strongly as `least`."""
+    best = max([least, *(column.name_hints.truth for column in columns)])
+    named = [column for column in columns if column.name_hints.truth == best]
+    return [column for column in named if best == Hint.FAINT and column.name_hints.names_an_event] or named
 
 
 def _beside_prediction(sample: RowSample, columns: list[SampledColumn], prediction: SampledColumn) -> TruthGuess:
+    """Choose the truth by its name, by the labels that it shares with the prediction, or by their agreement."""
     sharing = [column for column in columns if share_labels(column, prediction)]
     if named := _best_named(sharing, Hint.FAIR):
         return _one_of(named)
-    sharing = [column for column in sharing if column.says.prediction < Hint.FAIR] or sharing
-    if sharing and not has_common_labels(prediction):
+    sharing = [column for column in sharing if column.name_hints.prediction < Hint.FAIR] or sharing
+    if sharing and not has_generic_labels(prediction):
         most = max(len(column.labels & prediction.labels) for column in sharing)
         closest = [column for column in sharing if len(column.labels & prediction.labels) == most]
         return _one_of(_best_named(closest, Hint.NONE))
-    alike = [c for c in columns if c not in sharing and len(c.labels) == len(prediction.labels)]
-    if pool := sharing + [column for column in alike if column.says.truth]:
+    alike = [column for column in columns if column not in sharing and len(column.labels) == len(prediction.labels)]
+    if pool := sharing + [column for column in alike if column.name_hints.truth]:
         return _by_agreement(pool, prediction)
     named = _best_named(columns, Hint.FAIR)
-    close = [column for column in alike if association(column, prediction) >= STRONG]
+    close = [column for column in alike if cramers_v(column, prediction) >= STRONG]
     if named or (close and sample.width <= 3):  # among new cases' features, it may be the sex that drives the model
         return _one_of(named or close)
     return TruthGuess(None, close or alike)
 
 
 def _by_agreement(pool: list[SampledColumn], prediction: SampledColumn) -> TruthGuess:
-    """Among yes/no columns a feature can match the predictions best, so that alone is never enough."""
-    strength = {column: association(column, prediction) for column in pool}
+    """Choose the truth among the columns that agree with the prediction.
+
+    Among yes/no columns a feature can match the predictions best, so that alone is never enough.
+    """
+    strength = {column: cramers_v(column, prediction) for column in pool}
     pool = sorted(pool, key=lambda column: -strength[column])
     related = [column for column in pool if strength[column] >= CHANCE]
     neighbours = [column for column in pool if column.place == prediction.place - 1]
     if len(pool) == 1:
-        is_plausible = related or neighbours or pool[0].says.truth
+        is_plausible = related or neighbours or pool[0].name_hints.truth
         return TruthGuess(pool[0]) if is_plausible else TruthGuess(None, pool)
     if len(named := _best_named(related or pool, Hint.FAINT)) == 1:
         truth = named[0]
@@ -166,8 +190,9 @@ def _by_agreement(pool: list[SampledColumn], prediction: SampledColumn) -> Truth
 
 
 def _beside_scores(sample: RowSample, columns: list[SampledColumn]) -> TruthGuess:
-    few = [column for column in columns if len(column.labels) <= FEW_VALUES or column.says.truth]
-    wordy = [column for column in few if not has_common_labels(column)]
+    """Choose the truth in a table with scores and no prediction: by the scores' names, its own, or as the only one."""
+    few = [column for column in columns if len(column.labels) <= FEW_VALUES or column.name_hints.truth]
+    wordy = [column for column in few if not has_generic_labels(column)]
     if scored := [column for column in wordy[:FEW_VALUES] if named_class_scores(sample, column.coded.names)]:
         return _one_of(_best_named(scored, Hint.NONE))
     two_classes = [column for column in few if len(column.labels) == 2]
@@ -175,15 +200,16 @@ def _beside_scores(sample: RowSample, columns: list[SampledColumn]) -> TruthGues
         return _one_of(named)
     pool = two_classes or few
     # In a list of new cases and their scores, the only two-valued column may be the sex.
-    is_plausible = len(pool) == 1 and (sample.width == 2 or has_common_labels(pool[0]) or _is_verdict(pool[0]))
+    is_plausible = len(pool) == 1 and (sample.width == 2 or has_generic_labels(pool[0]) or _is_verdict(pool[0]))
     return TruthGuess(pool[0]) if is_plausible else TruthGuess(None, pool)
 
 
 def _alone(sample: RowSample, columns: list[SampledColumn]) -> TruthGuess:
+    """Choose the truth in a table with no evident prediction or score."""
     if named := _best_named(columns, Hint.FAIR):
         return _one_of(named)
     few = [column for column in columns if len(column.labels) <= FEW_VALUES]
-    events = [column for column in few if column.says.names_an_event and len(column.labels) == 2]
+    events = [column for column in few if column.name_hints.names_an_event and len(column.labels) == 2]
     if events and (len(events) == 1 or events[-1] is columns[-1]):
         return TruthGuess(events[-1])
     twins = [one for one in few if any(other is not one and _look_paired(sample, one, other) for other in few)]
@@ -205,13 +231,14 @@ def _are_markers_beside(sample: RowSample, column: SampledColumn) -> bool:
 
 
 def _look_paired(sample: RowSample, one: SampledColumn, other: SampledColumn) -> bool:
-    """A truth and a prediction, rather than two features that both say low, medium or high."""
+    """Return whether two columns are a truth and a prediction, and not two features that both say low or high."""
     if not share_labels(one, other):
         return False
     if len(sample.label_columns) == 2 and sample.width <= 3:
         return True
-    return one.labels == other.labels and not has_common_labels(one) and association(one, other) >= STRONG
+    return one.labels == other.labels and not has_generic_labels(one) and cramers_v(one, other) >= STRONG
 
 
 def _is_verdict(column: SampledColumn) -> bool:
+    """Return whether one of a column's labels is a word such as "no" or "healthy"."""
     return any(map(is_negative, column.labels))

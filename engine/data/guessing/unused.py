@@ -1,6 +1,9 @@
-"""What the columns outside the set-up are good for: more models, groups, or a tree's target."""
+"""What the columns outside the set-up are good for: more models, markers, groups, or a tree's target."""
 
-from engine.data.guessing.direction import positive_place, scored_class
+import numpy as np
+
+from engine.data.guessing.case_roles import role_by_name
+from engine.data.guessing.direction import class_rising_with_score, positive_place
 from engine.data.guessing.models import find_models, is_named_score
 from engine.data.guessing.names import Hint
 from engine.data.guessing.predictions import evident_predictions, predictions_of
@@ -13,7 +16,7 @@ _MOST_GROUPS = 50
 
 
 def other_models(table: Table, setup: Setup) -> tuple[ModelColumns, ...]:
-    """The unused predictions and scores, the likeliest first."""
+    """Return the unused predictions and scores as models, the likeliest first."""
     sample = RowSample(table, setup.labels)
     truth = None if setup.truth is None else sample.column(setup.truth)
     predictions = predictions_of(sample, truth) if truth else evident_predictions(sample)
@@ -28,30 +31,35 @@ def other_models(table: Table, setup: Setup) -> tuple[ModelColumns, ...]:
 
 
 def _turned(sample: RowSample, truth: SampledColumn, setup: Setup, model: ModelColumns) -> ModelColumns:
-    scored = scored_class(sample, truth, model)
+    """Return the model, reversed if its score rises with the class that is not looked for."""
+    scored = class_rising_with_score(sample, truth, model)
     return model.but(lower_is_positive=True) if scored and 1 - scored[0] == positive_place(truth, setup) else model
 
 
 def guess_target(table: Table) -> str | None:
-    """The column that a tree should learn: the one named like a class, else the last with few values."""
+    """Return the column that a tree should learn: the one named like a class, else the last with few values."""
     sample = RowSample(table, LabelRules())
     if declared := [column for column in sample.considered if column.is_declared_class]:
         return declared[0].name
     predictions = evident_predictions(sample)
     if predictions and (truth := choose_truth(sample, predictions, ()).truth):
         return truth.name
-    columns = [c for c in sample.label_columns if c not in predictions and len(c.labels) > 1 and c.whole.role != "meta"]
-    if named := [column for column in columns if column.says.truth >= Hint.FAIR]:
-        return max(reversed(named), key=lambda column: column.says.truth).name
+    columns = [
+        column
+        for column in sample.label_columns
+        if column not in predictions and len(column.labels) > 1 and column.full_column.role != "meta"
+    ]
+    if named := [column for column in columns if column.name_hints.truth >= Hint.FAIR]:
+        return max(reversed(named), key=lambda column: column.name_hints.truth).name
     few = [column for column in columns if _has_few_values(sample, column, FEW_VALUES)]
     # `chest_pain_type` is a feature, but `Survived` is a class wherever it stands.
-    named = [column for column in few if column.says.truth and len(column.says.words) == 1]
-    named = [column for column in few if column.says.names_an_event] or named
+    named = [column for column in few if column.name_hints.truth and len(column.name_hints.words) == 1]
+    named = [column for column in few if column.name_hints.names_an_event] or named
     return (named or few)[-1].name if few else None
 
 
 def group_columns(table: Table, setup: Setup) -> tuple[str, ...]:
-    """The unused columns with few values, in the file's order."""
+    """Return the unused columns with few values, in the file's order."""
     sample = RowSample(table, setup.labels)
     used = {table.column(name).name for name in setup.columns}
     return tuple(
@@ -62,10 +70,42 @@ def group_columns(table: Table, setup: Setup) -> tuple[str, ...]:
 
 
 def _has_few_values(sample: RowSample, column: SampledColumn, most: int) -> bool:
-    """Values must repeat, and more so for numbers: 40 different ages are a measurement."""
+    """Return whether a column could divide the rows into groups.
+
+    Values must repeat, and more so for numbers: 40 different ages are a measurement.
+    """
     values = len(column.cells.spellings.values)
     if values > most or values == len(sample.rows) or column.has_fractions:
         return False
     if column.numbers is not None and values > min(FEW_VALUES, max(2, len(sample.rows) // 2)):
         return False
     return values > 1 or len(column.labels) > 1
+
+
+def other_markers(table: Table, setup: Setup) -> tuple[ModelColumns, ...]:
+    """Return a model for each unused column of measurements or grades, or none if no class is looked for."""
+    sample = RowSample(table, setup.labels)
+    if setup.truth is None or (len(sample.column(setup.truth).labels) > 2 and setup.positive is None):
+        return ()
+    used = {table.column(name).name for name in setup.columns}
+    return tuple(
+        ModelColumns(score=column.name)
+        for column in sample.considered
+        if column.name not in used and _is_measurement(column)
+    )
+
+
+def _is_measurement(column: SampledColumn) -> bool:
+    """Return whether a column holds measurements or grades.
+
+    `Prothrombin time` and `Body mass index` are measurements, though `time` and `index` alone are not.
+    """
+    if column.name_hints.keeps_records or role_by_name(column.name) == "subject" or is_named_score(column):
+        return False
+    if column.is_graded:
+        return True
+    values = np.unique(column.filled)
+    if column.has_fractions or len(values) <= 2:
+        return column.has_fractions and len(values) > 1
+    numbers_rows = (np.diff(column.filled) > 0).all() or (np.diff(values) == 1).all()
+    return not (len(values) == len(column.filled) and numbers_rows)

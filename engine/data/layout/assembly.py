@@ -24,19 +24,20 @@ from engine.data.layout.totals import TAIL_ROWS, find_totals
 from engine.data.table import Column, SavedMatrix, Table, code_type
 
 
-def assemble_table(file: str, grid: RawRows, checkpoint: Checkpoint) -> Table:
-    if not (head := grid.head()):
-        raise _nothing_to_read(file, grid)
-    matrix = find_matrix(head, is_declared=grid.reading.true_in is not None)
-    if matrix and (counted := with_no_result(matrix, file, grid.reading.true_in)):
-        return replace(counted, reading=grid.reading)
+def assemble_table(file: str, raw_rows: RawRows, checkpoint: Checkpoint) -> Table:
+    """Find the table in a file's rows and read all of it, with the confusion matrix that it may be."""
+    if not (head := raw_rows.head()):
+        raise _nothing_to_read(file, raw_rows)
+    matrix = find_matrix(head, is_declared=raw_rows.reading.true_in is not None)
+    if matrix and (counted := with_no_result(matrix, file, raw_rows.reading.true_in)):
+        return replace(counted, reading=raw_rows.reading)
     try:
-        return replace(_assembled(file, grid, find_layout(head, grid.reading), checkpoint), matrix=matrix)
+        return replace(_assembled(file, raw_rows, find_layout(head, raw_rows.reading), checkpoint), matrix=matrix)
     except Problem:
         if matrix is None:
             raise
         # The titles of a matrix need not line up as a table's header must.
-        return replace(table_of_matrix(file, matrix), reading=grid.reading)
+        return replace(table_of_matrix(file, matrix), reading=raw_rows.reading)
 
 
 def table_of_matrix(file: str, matrix: SavedMatrix) -> Table:
@@ -47,9 +48,10 @@ def table_of_matrix(file: str, matrix: SavedMatrix) -> Table:
     return replace(Table.of(columns, file), matrix=matrix)
 
 
-def _assembled(file: str, grid: RawRows, layout: Layout, checkpoint: Checkpoint) -> Table:
-    table, overfull = _gather(file, grid, layout, checkpoint)
-    if not grid.reading.with_summaries:
+def _assembled(file: str, raw_rows: RawRows, layout: Layout, checkpoint: Checkpoint) -> Table:
+    """Read the rows of a known layout, and take away the summaries and notes around them."""
+    table, overfull = _gather(file, raw_rows, layout, checkpoint)
+    if not raw_rows.reading.with_summaries:
         table = without_summaries(table)
         table = _without_last(table, count_summary_rows(table, layout.sample))
     table = _without_last(table, count_notes(table, layout.sample))
@@ -60,19 +62,21 @@ def _assembled(file: str, grid: RawRows, layout: Layout, checkpoint: Checkpoint)
     return replace(table, totals_rows=find_totals(table))
 
 
-def _gather(file: str, grid: RawRows, layout: Layout, checkpoint: Checkpoint) -> tuple[Table, Row | None]:
-    """Every row, and the first that has too many cells: near the end it may turn out to be a note."""
+def _gather(file: str, raw_rows: RawRows, layout: Layout, checkpoint: Checkpoint) -> tuple[Table, Row | None]:
+    """Return every row as a table, and the first that has too many cells. Near the end, that may prove to be a note."""
     doing = Text("Reading {file}", file=file)
     non_rows = NonRowFilter(file, layout)
     chunks: list[list[pa.Array]] = [[] for _ in layout.names]
     lines: list[range | Ints] = []
-    overfull, rows = None, 0
-    with closing(grid.blocks(layout.shape)) as blocks:
+    overfull = None
+    rows = 0
+    with closing(raw_rows.blocks(layout.shape)) as blocks:
         for block in map(non_rows.sift, blocks):
             checkpoint(doing, block.done)
             overfull = overfull or next(iter(block.overfull), None)
             if len(block.lines):
-                limits.check_rows(file, rows := rows + len(block.lines))
+                rows += len(block.lines)
+                limits.check_rows(file, rows)
                 lines.append(block.lines)
                 for some, cells in zip(chunks, block.columns, strict=True):
                     some.append(cells)
@@ -81,16 +85,17 @@ def _gather(file: str, grid: RawRows, layout: Layout, checkpoint: Checkpoint) ->
     if not lines:
         raise _extra_cells(file, overfull, layout) if overfull else _no_rows(file)
     columns = []
-    for at, name in enumerate(layout.names):
+    for index, name in enumerate(layout.names):
         checkpoint(doing, 1.0)
-        columns.append(Column(name, _joined(chunks[at]), at in grid.number_columns))
-        chunks[at].clear()
-    reading = grid.reading.but(header_line=layout.header_line)
-    findings = (*layout.findings, *grid.findings)
-    return Table(file, tuple(columns), _line_numbers(lines), reading, grid.sheets, (), findings), overfull
+        columns.append(Column(name, _joined(chunks[index]), index in raw_rows.number_columns))
+        chunks[index].clear()
+    reading = raw_rows.reading.but(header_line=layout.header_line)
+    findings = (*layout.findings, *raw_rows.findings)
+    return Table(file, tuple(columns), _line_numbers(lines), reading, raw_rows.sheets, findings=findings), overfull
 
 
 def _joined(chunks: list[pa.Array]) -> pa.ChunkedArray:
+    """Join a column's chunks: with one dictionary and the smallest codes if its values are few, else as plain text."""
     cells = pa.chunked_array(chunks)
     if not pa.types.is_dictionary(cells.type):
         return cells
@@ -105,7 +110,9 @@ def _joined(chunks: list[pa.Array]) -> pa.ChunkedArray:
 
 
 def _line_numbers(parts: Sequence[range | Ints]) -> range | Ints:
-    first, last = int(parts[0][0]), int(parts[-1][-1])
+    """Join the batches' line numbers, as a range if no line was passed over."""
+    first = int(parts[0][0])
+    last = int(parts[-1][-1])
     if last - first + 1 == sum(map(len, parts)):
         return range(first, last + 1)
     arrays = [np.arange(part.start, part.stop) if isinstance(part, range) else part for part in parts]
@@ -113,6 +120,7 @@ def _line_numbers(parts: Sequence[range | Ints]) -> range | Ints:
 
 
 def _without_last(table: Table, notes: int) -> Table:
+    """Drop so many rows from the end, and say from which line on the file was not read."""
     rows = len(table) - notes
     if rows == len(table):
         return table
@@ -128,7 +136,10 @@ def _without_last(table: Table, notes: int) -> Table:
 
 
 def _with_header_checked(table: Table, layout: Layout) -> Table:
-    """A name that no row reaches may be one too many anywhere in the header, and shift those after it."""
+    """Warn if no row reaches the last name.
+
+    A name that no row reaches may be one too many anywhere in the header, and shift those after it.
+    """
     last = table.columns[layout.shape.named_width - 1]
     if layout.shape.usual_cells < layout.shape.named_width and last.name and _is_empty(last):
         return replace(table, findings=(*table.findings, header_too_long(last.name)))
@@ -136,25 +147,25 @@ def _with_header_checked(table: Table, layout: Layout) -> Table:
 
 
 def _named(table: Table, layout: Layout) -> Table:
-    """As declared, and without the columns that have neither a name nor a value."""
+    """Apply the declarations, drop the columns with neither a name nor a value, and make the names distinct."""
     columns = list(table.columns)
-    for at, declaration in enumerate(layout.declarations[: len(columns)]):
-        columns[at] = declaration.applied_to(columns[at])
-    kept = {at: column.name for at, column in enumerate(columns) if column.name or not _is_empty(column)}
+    for index, declaration in enumerate(layout.declarations[: len(columns)]):
+        columns[index] = declaration.applied_to(columns[index])
+    kept = {index: column.name for index, column in enumerate(columns) if column.name or not _is_empty(column)}
     named = zip(kept, distinct_names(kept), strict=True)
-    return replace(table, columns=tuple(replace(columns[at], name=name) for at, name in named))
+    return replace(table, columns=tuple(replace(columns[index], name=name) for index, name in named))
 
 
 def _is_empty(column: Column) -> bool:
     return all(is_blank(part.cast(pa.string())).all() for part in column.cells.chunks)
 
 
-def _nothing_to_read(file: str, grid: RawRows) -> Problem:
-    if line := grid.reading.header_line:
+def _nothing_to_read(file: str, raw_rows: RawRows) -> Problem:
+    if line := raw_rows.reading.header_line:
         text = Text("{file} is empty from line {line:plain} on. Choose an earlier header row.", file=file, line=line)
         return Problem(text, "reading")
-    if len(grid.sheets) > 1:
-        text = Text("Sheet {sheet:q} of {file} is empty. Choose another.", sheet=grid.reading.sheet, file=file)
+    if len(raw_rows.sheets) > 1:
+        text = Text("Sheet {sheet:q} of {file} is empty. Choose another.", sheet=raw_rows.reading.sheet, file=file)
         return Problem(text, "reading")
     return Problem(Text("{file} is empty. Save or export the table again.", file=file))
 

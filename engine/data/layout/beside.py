@@ -29,10 +29,12 @@ class _Block:
 
     @property
     def height(self) -> int:
+        """The number of rows that have anything in these columns."""
         return int(self.filled.sum())
 
     @property
     def names(self) -> int:
+        """The number of these columns that have a name."""
         return sum(bool(column.name) for column in self.columns)
 
 
@@ -50,9 +52,9 @@ def without_summaries(table: Table) -> Table:
     summaries = [block for block in blocks if block is not main and _is_summary(block, main)]
     if not summaries:
         return table
-    places = sorted(at for block in summaries for at in block.places)
+    places = sorted(index for block in summaries for index in block.places)
     blank = Column("", pa.chunked_array([pa.repeat("", len(table))]))
-    columns = tuple(blank if at in places else column for at, column in enumerate(table.columns))
+    columns = tuple(blank if index in places else column for index, column in enumerate(table.columns))
     table = replace(table, columns=columns, findings=(*table.findings, _finding(places)))
     kept = np.logical_or.reduce([block.filled for block in blocks if block.places[0] not in places])
     return table if kept.all() else table.take(np.flatnonzero(kept))
@@ -66,10 +68,11 @@ def _blocks(table: Table) -> list[_Block]:
     for is_used, run in groupby(range(len(used)), used.__getitem__):
         if is_used:
             places = list(run)
-            named = max((at + 1 for at, place in enumerate(places) if table.columns[place].name), default=0)
+            named = max((index + 1 for index, place in enumerate(places) if table.columns[place].name), default=0)
             runs += [places[:named], places[named:]] if 0 < named < len(places) - 1 else [places]
     return [
-        _Block(run, [table.columns[at] for at in run], np.logical_or.reduce([filled[at] for at in run])) for run in runs
+        _Block(run, [table.columns[index] for index in run], np.logical_or.reduce([filled[index] for index in run]))
+        for run in runs
     ]
 
 
@@ -78,7 +81,10 @@ def _filled(column: Column) -> Flags:
 
 
 def _is_summary(block: _Block, main: _Block) -> bool:
-    """A block that runs the length of the rows is more columns of them, set apart for the eye."""
+    """Return whether a block beside the main one is a summary.
+
+    A block that runs the length of the rows is more columns of them, set apart for the eye.
+    """
     if not 0 < block.height <= _LONGEST_SUMMARY or np.array_equal(block.filled, main.filled):
         return False
     rows = np.flatnonzero(block.filled)
@@ -93,6 +99,7 @@ def _is_summary(block: _Block, main: _Block) -> bool:
 
 
 def _repeats_labels(cells: Sequence[str]) -> bool:
+    """Return whether the cells are a few values that come again and again, as classes do."""
     return len(cells) > 3 and 2 * len(set(cells)) <= len(cells)
 
 

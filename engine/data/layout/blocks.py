@@ -28,30 +28,33 @@ def find_matrix(rows: Sequence[Row], *, is_declared: bool = False) -> SavedMatri
     if not 2 <= len(rows) < HEAD_ROWS or any(len(row.cells) > _MOST_CELLS for row in rows):
         return None
     if printed := weka_matrices(" ".join(row.cells) for row in rows):
-        return as_one(printed)
+        return merge_matrices(printed)
     if len(rows) > _MOST_LINES:
         return None
     return _in_blocks(rows, is_declared=False) or (_in_blocks(rows, is_declared=True) if is_declared else None)
 
 
 def _in_blocks(rows: Sequence[Row], *, is_declared: bool) -> SavedMatrix | None:
+    """Divide a sheet into blocks of cells, and return the matrix or the matrices that they hold."""
     whole = [[cell.strip() for cell in row.cells] for row in rows]
     bands = [list(_side_by_side(band)) for band in _bands(rows)]
     blocks = [block for band in bands for block in band]
     found = [(block, matrix_in(block, is_declared=is_declared)) for block in blocks if len(block) > 1]
     matrices = [replace(matrix, name=_title(block, matrix)) for block, matrix in found if matrix]
-    others = [block for block, matrix in found if not matrix and not any(_lists(block, one) for one in matrices)]
+    others = [
+        block for block, matrix in found if not matrix and not any(_lists_classes(block, one) for one in matrices)
+    ]
     if len(blocks) > 1 and not is_declared and any(map(_holds_cases, others)):
         return None
     if len(matrices) > 1:
-        return as_one(matrices)
+        return merge_matrices(matrices)
     if not matrices and any(sum(map(_holds_counts, band)) > 1 for band in bands):
         return SavedMatrix((), (), fault=_several_blocks())
     # A title may be set apart from its matrix, so the sheet as a whole goes first.
     return matrix_in(whole, is_declared=is_declared) or next(iter(matrices), None)
 
 
-def as_one(matrices: Sequence[SavedMatrix]) -> SavedMatrix:
+def merge_matrices(matrices: Sequence[SavedMatrix]) -> SavedMatrix:
     """Join several models' matrices. Those of shares are passed over, as they only repeat the counts."""
     counted = [matrix for matrix in matrices if not matrix.holds_shares] or matrices
     if faulty := next((matrix for matrix in counted if matrix.fault), None):
@@ -97,15 +100,16 @@ def _side_by_side(band: Lines) -> Iterator[Lines]:
     columns = zip_longest(*band, fillvalue="")
     for is_filled, run in groupby(columns, any):
         if is_filled:
-            for part in _repeats(list(run)):
+            for part in _split_at_repeats(list(run)):
                 yield [list(line) for line in zip(*part, strict=True) if any(line)]
 
 
-def _repeats(columns: list[tuple[str, ...]]) -> list[list[tuple[str, ...]]]:
+def _split_at_repeats(columns: list[tuple[str, ...]]) -> list[list[tuple[str, ...]]]:
+    """Split some columns wherever the labels of the rows, or the names across the top, start again."""
     labels = columns[0]
     if not any(map(has_letter, labels[-2:])):
         return [columns]
-    starts = [at for at, column in enumerate(columns) if column[-2:] == labels[-2:]]
+    starts = [index for index, column in enumerate(columns) if column[-2:] == labels[-2:]]
     if len(starts) > 1:
         return [columns[start:stop] for start, stop in pairwise([*starts, len(columns)])]
     for line in range(min(MOST_TITLES, len(labels) - 2)):
@@ -132,7 +136,7 @@ def _has_numbers(cells: Sequence[str]) -> bool:
     return any(map(looks_like_number, cells))
 
 
-def _lists(block: Lines, matrix: SavedMatrix) -> bool:
+def _lists_classes(block: Lines, matrix: SavedMatrix) -> bool:
     """Tell whether a block has one line for each of the matrix's classes, as a report of their metrics does."""
     labels = [label_key(line[0]) for line in block]
     return all(labels.count(label_key(name)) == 1 for name in matrix.classes)

@@ -17,34 +17,40 @@ MOST_PROFILED_COLUMNS = 100  # enough to judge a row by
 
 @dataclass(frozen=True)
 class ColumnProfile:
-    """One column's values, without the missing ones."""
+    """How often each value comes in one column of the sample, without the missing ones."""
 
     values: Counter[str]
 
     @cached_property
-    def numbers(self) -> bool:
+    def is_numeric(self) -> bool:
+        """Whether at least two thirds of the values look like numbers."""
         numbers = sum(count for value, count in self.values.items() if looks_like_number(value))
         return 3 * numbers >= 2 * self.values.total() > 0
 
     @cached_property
-    def measures(self) -> bool:
-        """Numbers that cannot be the codes of classes, among which a word may be one more class."""
+    def is_measurement(self) -> bool:
+        """Whether the values are numbers that cannot be codes of classes, being varied or having fractions."""
         varied = len(self.values) == self.values.total() > 3 or len(self.values) > 20
-        return self.numbers and (varied or any(map(has_fraction, self.values)))
+        return self.is_numeric and (varied or any(map(has_fraction, self.values)))
 
     @cached_property
-    def labels(self) -> bool:
+    def is_categorical(self) -> bool:
+        """Whether the values are words, of which at least half are repeated."""
         repeated = sum(count for count in self.values.values() if count > 1)
-        return not self.numbers and 2 * repeated >= self.values.total() > 0
+        return not self.is_numeric and 2 * repeated >= self.values.total() > 0
 
     def has(self, cell: str) -> bool:
+        """Return whether the sample has this value."""
         return name_key(cell) in self.values
 
     def fits(self, cell: str) -> bool:
-        return looks_like_number(cell) if self.numbers else self.has(cell)
+        """Return whether a cell is a number in a numeric column, or a known value in any other."""
+        return looks_like_number(cell) if self.is_numeric else self.has(cell)
 
 
 class TableProfile:
+    """The profile of each column in the first of some rows."""
+
     def __init__(self, rows: Sequence[Row]) -> None:
         columns: list[Counter[str]] = []
         for row in rows[:PROFILED_ROWS]:
@@ -56,20 +62,24 @@ class TableProfile:
         self.columns = [ColumnProfile(values) for values in columns]
 
     def beside(self, row: Row) -> list[tuple[str, ColumnProfile]]:
-        """Each of the row's values, with what its column holds."""
+        """Return each of the row's values that is not missing, with the profile of its column."""
         pairs = zip(row.cells, self.columns, strict=False)
-        return [(cell.strip(), holds) for cell, holds in pairs if not is_missing(cell)]
+        return [(cell.strip(), column) for cell, column in pairs if not is_missing(cell)]
 
     def fitting(self, row: Row) -> int:
-        return sum(holds.fits(cell) for cell, holds in self.beside(row))
+        """Count the row's cells that fit their columns."""
+        return sum(column.fits(cell) for cell, column in self.beside(row))
 
     def words_among_numbers(self, row: Row) -> int:
-        return sum(holds.numbers and not holds.fits(cell) for cell, holds in self.beside(row))
+        """Count the row's cells that are words in numeric columns."""
+        return sum(column.is_numeric and not column.fits(cell) for cell, column in self.beside(row))
 
 
 def has_fraction(cell: str) -> bool:
+    """Return whether a cell is a number that is not whole."""
     return re.fullmatch(r"[-+]?\d*[.,]0*[1-9]\d*(?:e[-+]?\d+|%)?", cell) is not None
 
 
 def has_letter(cell: str) -> bool:
+    """Return whether a cell has a letter and is no number, as 1e5 is."""
     return any(map(str.isalpha, cell)) and not looks_like_number(cell)

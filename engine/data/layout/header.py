@@ -25,21 +25,26 @@ _COMMENT = re.compile(r"#+ *\w.*[\s:]|# \w|//|% |@\w+ |```")
 
 def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
     """Return which row starts the table, and whether it is a header."""
-    at, is_header = _header_near_the_top(rows)
+    index, is_header = _header_near_the_top(rows)
     below_details = _header_below_details(rows)
-    return (below_details, True) if below_details > at else (at, is_header)
+    return (below_details, True) if below_details > index else (index, is_header)
 
 
 def _header_below_details(rows: Sequence[Row]) -> int:
     """Return the row of names that follows an export's details, which may outnumber the table's rows, or else 0."""
     widest = 0
-    for at, row in enumerate(rows[:-_FEWEST_BELOW_DETAILS]):
+    for index, row in enumerate(rows[:-_FEWEST_BELOW_DETAILS]):
         width = len(row.filled)
         if _COMMENT.match(row.cells[0]):
             continue
-        if at > _MOST_TITLES and width > widest and len(_names(row)) == width and _heads_rows(row, rows[at + 1 :]):
-            details = [above for above in rows[:at] if not _COMMENT.match(above.cells[0])]
-            return 0 if is_table(details) else at
+        if (
+            index > _MOST_TITLES
+            and width > widest
+            and len(_names(row)) == width
+            and _heads_rows(row, rows[index + 1 :])
+        ):
+            details = [above for above in rows[:index] if not _COMMENT.match(above.cells[0])]
+            return 0 if is_table(details) else index
         widest = max(widest, width)
         if widest > _WIDEST_DETAIL:
             break
@@ -51,16 +56,17 @@ def _heads_rows(row: Row, below: Sequence[Row]) -> bool:
     if any(len(other.cells) != len(row.cells) for other in below[:_FEWEST_BELOW_DETAILS]):
         return False
     profile = TableProfile(below)
-    return not profile.fitting(row) and any(holds.numbers or holds.labels for holds in profile.columns)
+    return not profile.fitting(row) and any(column.is_numeric or column.is_categorical for column in profile.columns)
 
 
 def _header_near_the_top(rows: Sequence[Row]) -> tuple[int, bool]:
+    """Return the index of the row that starts the table below a few titles, and whether it is a header."""
     used = _used_columns(rows)
     first = table_start(rows)
     best = first
-    for at in range(first + 1, min(len(rows) - 1, first + _MOST_DETAILS)):
-        if _covers(rows[at], used) and _is_better_header(rows, at, best):
-            best = at
+    for index in range(first + 1, min(len(rows) - 1, first + _MOST_DETAILS)):
+        if _covers(rows[index], used) and _is_better_header(rows, index, best):
+            best = index
     if best != first or not _is_data(rows[first], rows[first + 1 :]):
         return best, True
     if first and len(_names(rows[first - 1])) > 1 and rows[first - 1].filled[-1] == max(used):
@@ -69,13 +75,13 @@ def _header_near_the_top(rows: Sequence[Row]) -> tuple[int, bool]:
 
 
 def table_start(rows: Sequence[Row]) -> int:
-    """The first row that is as wide as the table: those above it are titles."""
+    """Return the index of the first row that is as wide as the table. Those above it are titles."""
     used = _used_columns(rows)
-    return next((at for at, row in enumerate(rows) if _covers(row, used) or _lacks_corner(rows, at)), 0)
+    return next((index for index, row in enumerate(rows) if _covers(row, used) or _lacks_corner(rows, index)), 0)
 
 
 def usual_cells(rows: Sequence[Row]) -> int:
-    """The length of the lines that hold most of the cells."""
+    """Return the number of cells a line among the lines that hold most of the values."""
     weights: Counter[int] = Counter()
     for row in rows:
         weights[len(row.cells)] += len(row.filled)
@@ -83,16 +89,17 @@ def usual_cells(rows: Sequence[Row]) -> int:
 
 
 def _used_columns(rows: Sequence[Row]) -> set[int]:
-    """The columns that are filled about as often as any."""
+    """Return the columns that are filled at least half as often as the fullest."""
     usual = usual_cells(rows)
     filled = [row.filled for row in rows if len(row.cells) == usual]
     several = [columns for columns in filled if len(columns) > 1]
-    counts = Counter(at for columns in (several if 4 * len(several) > len(filled) else filled) for at in columns)
+    counts = Counter(index for columns in (several if 4 * len(several) > len(filled) else filled) for index in columns)
     most = max(counts.values())
-    return {at for at, count in counts.items() if 2 * count >= most}
+    return {index for index, count in counts.items() if 2 * count >= most}
 
 
 def _covers(row: Row, used: set[int]) -> bool:
+    """Return whether a row fills most of the used columns, and is no comment."""
     if _COMMENT.match(row.cells[0]) and len(row.cells) != max(used) + 1:
         return False
     filled = row.filled
@@ -101,45 +108,52 @@ def _covers(row: Row, used: set[int]) -> bool:
     return 2 * len(used.intersection(filled)) > len(used)
 
 
-def _lacks_corner(rows: Sequence[Row], at: int) -> bool:
-    """A header of two columns whose first has no name, as pandas writes one series."""
-    below = rows[at + 1 : at + 2]
-    return rows[at].filled == [1] and any(row.filled == [0, 1] and looks_like_number(row.cells[0]) for row in below)
+def _lacks_corner(rows: Sequence[Row], index: int) -> bool:
+    """Return whether a row is a header of two columns whose first has no name, as pandas writes one series."""
+    below = rows[index + 1 : index + 2]
+    return rows[index].filled == [1] and any(row.filled == [0, 1] and looks_like_number(row.cells[0]) for row in below)
 
 
-def _is_better_header(rows: Sequence[Row], at: int, current: int) -> bool:
-    row, earlier = rows[at], rows[current]
+def _is_better_header(rows: Sequence[Row], index: int, current: int) -> bool:
+    """Return whether a later row is likelier the header than the `current` choice.
+
+    It must be all names, above columns that it does not fit, and stand out from the earlier row in some way.
+    """
+    row = rows[index]
+    earlier = rows[current]
     names = _names(row)
     if len(names) < len(row.filled[:MOST_PROFILED_COLUMNS]) or set(names) == set(_names(earlier)):
         return False
-    below = rows[at + 1 :]
+    below = rows[index + 1 :]
     profile = TableProfile(below)
-    typed = [holds for _, holds in profile.beside(row) if holds.numbers or holds.labels]
-    if not typed or profile.fitting(row) or len(below) < at - current - _details(rows[current:at]):
+    typed = [column for _, column in profile.beside(row) if column.is_numeric or column.is_categorical]
+    if not typed or profile.fitting(row) or len(below) < index - current - _details(rows[current:index]):
         return False
-    set_apart = row.line > rows[at - 1].last_line + 1 and below[0].line == row.last_line + 1
-    if any(profile.fitting(between) > len(names) / 2 for between in rows[current + 1 : at]):
+    set_apart = row.line > rows[index - 1].last_line + 1 and below[0].line == row.last_line + 1
+    if any(profile.fitting(between) > len(names) / 2 for between in rows[current + 1 : index]):
         return False  # the table has already begun
     after_prose = _has_prose_commas(earlier) and not _has_prose_commas(row) and len(typed) > 1
     return bool(len(names) > len(_names(earlier)) or set_apart or after_prose or _details([earlier]))
 
 
 def _has_prose_commas(row: Row) -> bool:
+    """Return whether a space follows a row's separators, as it does in a sentence."""
     return row.spaced or any(cell.startswith(" ") for cell in row.cells[1:])
 
 
 def _details(rows: Sequence[Row]) -> int:
-    """How many rows are comments, or read like "Exported: today"."""
+    """Count the rows that are comments, or read like "Exported: today"."""
     return sum(bool(_COMMENT.match(row.cells[0]) or re.search(r":(\s|$)", row.cells[0])) for row in rows)
 
 
 def _names(row: Row) -> list[str]:
-    cells = (row.cells[at] for at in row.filled[:MOST_PROFILED_COLUMNS])
+    """Return the row's cells that could be names of columns."""
+    cells = (row.cells[index] for index in row.filled[:MOST_PROFILED_COLUMNS])
     return [name_key(cell) for cell in cells if has_letter(cell) or cell.strip() == "#"]
 
 
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
-    """Only on good evidence: most tables have a header, and it may well hold numbers."""
+    """Return whether the first row is data. That takes good evidence, since a header may well hold numbers."""
     keys = [name_key(cell) for cell in row.cells]
     below = below[:PROFILED_ROWS]
     others = [other for other in below if [name_key(cell) for cell in other.cells] != keys]
@@ -154,18 +168,19 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
         return True
     if not cells or (not keys[0] and all(other.cells[0].strip() for other in below)):
         return False
-    if keys == [str(at) for at in range(len(keys))]:  # what pandas calls columns that have no name
-        return len(keys) < 3 and all(holds.has(cell) for cell, holds in cells)
-    return all(holds.fits(cell) or (not holds.labels and any(map(str.isdigit, cell))) for cell, holds in cells) and any(
-        holds.fits(cell) for cell, holds in cells
-    )
+    if keys == [str(index) for index in range(len(keys))]:  # what pandas calls columns that have no name
+        return len(keys) < 3 and all(column.has(cell) for cell, column in cells)
+    misfits = [(cell, column) for cell, column in cells if not column.fits(cell)]
+    may_be_ids = all(not column.is_categorical and any(map(str.isdigit, cell)) for cell, column in misfits)
+    return may_be_ids and len(misfits) < len(cells)
 
 
 def _heads_a_square(keys: Sequence[str], below: Sequence[Row]) -> bool:
-    """A cost matrix: the same classes run across and down."""
+    """Return whether the same classes run across and down, as in a cost matrix."""
     across = [key for key in keys[1:] if key]
     return len(across) > 1 and sorted(across) == sorted(name_key(row.cells[0]) for row in below)
 
 
 def _is_one_short(row: Row, below: Sequence[Row]) -> bool:
+    """Return whether every row below has one cell more than this one."""
     return bool(below) and all(len(other.cells) == len(row.cells) + 1 for other in below)

@@ -14,6 +14,7 @@ _FEWEST_ROWS = 3  # fewer are told from titles only by fitting the table below
 
 
 def rows_above_header(above: Sequence[Row], header: Row, sample: Sequence[Row]) -> Iterator[Finding]:
+    """Yield a warning if some rows above the header look like data."""
     profile = TableProfile(sample)
     lost = [row for row in above if 1 < len(row.filled) == profile.fitting(row)]
     runs = (list(run) for _, run in groupby(above, lambda row: row.filled[-1]))
@@ -33,25 +34,25 @@ def is_table(rows: Sequence[Row]) -> bool:
     """An export's details are a list of different names, each with a value of its own kind."""
     if len(rows) < _FEWEST_ROWS:
         return False
-    columns = [holds for holds in TableProfile(rows[1:]).columns if holds.values]
-    typed = [holds.numbers or holds.labels for holds in columns]
+    columns = [column for column in TableProfile(rows[1:]).columns if column.values]
+    typed = [column.is_numeric or column.is_categorical for column in columns]
     identifiers = bool(columns) and all(any(map(str.isdigit, value)) for value in columns[0].values)
     return any(typed[:1]) or sum(typed) + identifiers > 1
 
 
 def _is_row(cells: Sequence[str], profile: TableProfile) -> bool:
-    """It has a cell for each column, and fits half of those that hold numbers or labels."""
+    """Return whether there is a cell for each column, and half of those under numbers or labels fit."""
     # A label that is there only once may be this very cell.
     fits = [
-        holds.fits(cell.strip()) if holds.numbers else holds.values[name_key(cell)] > 1
-        for cell, holds in zip(cells, profile.columns, strict=False)
-        if holds.numbers or holds.labels
+        column.fits(cell.strip()) if column.is_numeric else column.values[name_key(cell)] > 1
+        for cell, column in zip(cells, profile.columns, strict=False)
+        if column.is_numeric or column.is_categorical
     ]
     return len(cells) >= len(profile.columns) and 2 * sum(fits) >= len(fits) > 0
 
 
 def rows_inside(lines: Sequence[Sequence[str]], profile: TableProfile) -> int:
-    """How many rows one quoted cell has swallowed, given its row's lines split as if they had no quotes."""
+    """Count the rows that one quoted cell has swallowed, given its row's lines split as if they had no quotes."""
     if not _is_row(lines[0], profile):
         return 0
     rows = sum(_is_row(cells, profile) for cells in lines[1:])
@@ -59,6 +60,7 @@ def rows_inside(lines: Sequence[Sequence[str]], profile: TableProfile) -> int:
 
 
 def rows_inside_cell(first: Row, count: int) -> Finding:
+    """Return the warning that `count` rows were read as text inside cells, starting with one of `first`."""
     text = Plural(
         "{n} line that looks like a row was read as text inside a cell, and not counted. A quote opens on line "
         "{first:plain} and closes only on line {last:plain}. If it is a stray one, remove it from the file.",
@@ -72,7 +74,10 @@ def rows_inside_cell(first: Row, count: int) -> Finding:
 
 
 def header_too_long(last_name: str | None) -> Finding:
-    """`last_name` is left without values; None where the header's empty first cell was dropped instead."""
+    """Return the warning that the header has more cells than the rows.
+
+    `last_name` is the name that is left without values, or None if the header's empty first cell was dropped instead.
+    """
     if last_name is None:
         text = Text(
             "The header has one cell more than the rows, so its first one, which is empty, was passed over. "

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.data.guessing.names import Hint, read_name
+from engine.data.guessing.names import Hint, read_name_hints
 from engine.data.positive import words_of
 
 Role = Literal["truth", "prediction"]
@@ -109,7 +109,8 @@ def read_title(text: str) -> Title | None:
 
 
 def _title_as_written(text: str) -> Title | None:
-    name = read_name(text)
+    """Return the role that these very words name, or None."""
+    name = read_name_hints(text)
     if name.prediction >= Hint.FAIR and len(name.words) <= _MOST_WORDS:
         return Title("prediction", is_sure=name.prediction == Hint.CLEAR)
     words = set(name.words) - _FILLER
@@ -128,4 +129,5 @@ def _singular(word: str) -> str:
 
 
 def _unsure(title: Title | None) -> Title | None:
+    """Return the same title as one that cannot settle the sides alone."""
     return title and Title(title.role, is_sure=False)

@@ -18,11 +18,15 @@ _NO_ATTRIBUTE = {"m", "meta", "i", "ignore", "w", "weight"}
 
 @dataclass(frozen=True)
 class Declaration:
+    """The type and the flags that an Orange file gives to one column."""
+
     type: str = ""
     flags: str = ""
 
     def applied_to(self, column: Column) -> Column:
-        flags, values = set(_words(self.flags)), _words(self.type)
+        """Return the column with the declared role and categories."""
+        flags = set(_words(self.flags))
+        values = _words(self.type)
         if flags & {"c", "class"}:
             column = replace(column, role="class")
         elif flags & _NO_ATTRIBUTE or self.type in ("s", "string", "text"):
@@ -33,21 +37,26 @@ class Declaration:
 
 
 def declared_in_rows(header: Row, below: Sequence[Row]) -> tuple[int, list[Declaration]]:
-    """How many rows hold types and flags, and what they declare. Either may be empty, and so not in `below`."""
+    """Return how many rows under the header hold types and flags, and what they declare.
+
+    Either row may be empty, and is then not in `below`.
+    """
     rows = {row.line - header.last_line: row for row in below[:2]}
-    types, flags = ([cell.strip() for cell in rows[at].cells] if at in rows else [] for at in (1, 2))
+    types, flags = ([cell.strip() for cell in rows[index].cells] if index in rows else [] for index in (1, 2))
     if not all(map(_TYPE.fullmatch, types)):
         return 0, []
     profile = TableProfile(below[2:])
     has_flags = all(map(_FLAGS.fullmatch, flags)) and not (flags and profile.fitting(rows[2]))
     # A label such as "class 0" also reads as a list of values, but is then found again further down.
-    typed = [(cell, holds) for cell, holds in zip(types, profile.columns, strict=False) if cell]
-    if any(holds.has(cell) for cell, holds in typed):
+    typed = [(cell, column) for cell, column in zip(types, profile.columns, strict=False) if cell]
+    if any(column.has(cell) for cell, column in typed):
         return 0, []
-    sure = any(cell in ("continuous", "discrete", "string") or (cell == "c" and holds.numbers) for cell, holds in typed)
+    sure = any(
+        cell in ("continuous", "discrete", "string") or (cell == "c" and column.is_numeric) for cell, column in typed
+    )
     if has_flags:
         sure |= any(word in ("class", "meta", "ignore") for cell in flags for word in _words(cell))
-        sure |= bool(typed) and all(_describes(cell, holds) for cell, holds in typed)
+        sure |= bool(typed) and all(_describes(cell, column) for cell, column in typed)
     if not sure:
         return 0, []
     flags = flags if has_flags else []
@@ -55,16 +64,17 @@ def declared_in_rows(header: Row, below: Sequence[Row]) -> tuple[int, list[Decla
 
 
 def declared_in_names(names: Sequence[str]) -> tuple[list[str], list[Declaration]]:
-    """The names without prefixes such as `mD#`, and what those declare."""
+    """Return the names without prefixes such as `mD#`, and what those declare."""
     prefixes = [_PREFIX.match(name) for name in names]
     bare = [name[prefix.end() :] if prefix else name for name, prefix in zip(names, prefixes, strict=True)]
     return bare, [Declaration(found[2].lower(), found[1] or found[3]) if found else Declaration() for found in prefixes]
 
 
-def _describes(type_cell: str, holds: ColumnProfile) -> bool:
-    return bool(holds.values) and (type_cell == "d" or set(holds.values) <= set(map(name_key, _words(type_cell))))
+def _describes(type_cell: str, profiled: ColumnProfile) -> bool:
+    """Return whether a type cell says "discrete", or lists every value that its column has."""
+    return bool(profiled.values) and (type_cell == "d" or set(profiled.values) <= set(map(name_key, _words(type_cell))))
 
 
 def _words(cell: str) -> list[str]:
-    """A backslash keeps a space inside a word."""
+    """Split a cell at its spaces. A backslash keeps a space inside a word."""
     return [word.replace("\\ ", " ") for word in re.findall(r"(?:\\ |\S)+", cell)]

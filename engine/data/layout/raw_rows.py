@@ -17,6 +17,8 @@ HEAD_ROWS = 400  # the header is looked for among so many rows
 
 
 class Row(NamedTuple):
+    """The cells of one row as the file has them, and the line on which it starts."""
+
     line: int
     cells: list[str]
     last_line: int  # a later one where a cell holds line breaks
@@ -26,7 +28,8 @@ class Row(NamedTuple):
 
     @property
     def filled(self) -> list[int]:
-        return [at for at, cell in enumerate(self.cells) if cell.strip()]
+        """The positions of the cells that are not blank."""
+        return [index for index, cell in enumerate(self.cells) if cell.strip()]
 
 
 @dataclass(frozen=True)
@@ -51,32 +54,38 @@ class RowBatch:
 
     @classmethod
     def of(cls, rows: Sequence[Row], shape: Shape, done: float) -> "RowBatch":
+        """Turn rows into columns of the table's width. Short rows are filled with empty cells."""
         cells = list(zip_longest(*(row.cells[: shape.width] for row in rows), fillvalue=""))
         cells += [("",) * len(rows)] * (shape.width - len(cells))
         columns = [
-            from_texts(texts).dictionary_encode() if at in shape.few_valued else from_texts(texts)
-            for at, texts in enumerate(cells)
+            from_texts(texts).dictionary_encode() if index in shape.few_valued else from_texts(texts)
+            for index, texts in enumerate(cells)
         ]
         overfull = tuple(row for row in rows if len(row.cells) > shape.width and _spills(row, shape))
         return cls(columns, np.array([row.line for row in rows], np.int64), done, overfull)
 
 
 def _spills(row: Row, shape: Shape) -> bool:
-    """Extra cells are harmless when they are empty and have pushed nothing past the named columns."""
+    """Return whether a long row has lost something.
+
+    Extra cells are harmless when they are empty and have pushed nothing past the named columns.
+    """
     start = shape.named_width if len(row.cells) > shape.usual_cells else shape.width
     return any(cell.strip() for cell in row.cells[start:])
 
 
 class RawRows(Protocol):
+    """A file's rows of cells, before the table has been found in them."""
+
     reading: ReadOptions  # settled, but for the header's line
     sheets: tuple[str, ...]
     number_columns: set[int]  # where a workbook stored numbers; known once the blocks are read
     findings: list[Finding]
 
     def first_rows(self, count: int) -> list[Row]:
-        """As they stand, empty ones included. Never refuses."""
+        """Return the first rows as they stand, empty ones included. This never refuses a file."""
 
     def head(self) -> list[Row]:
-        """The first rows that are not empty, from the header's line on if that is known."""
+        """Return the first rows that are not empty, from the header's line on if that is known."""
 
     def blocks(self, shape: Shape) -> Generator[RowBatch, None, None]: ...

@@ -19,12 +19,15 @@ from engine.data.table import name_key
 
 
 class NonRowFilter:
+    """Removes empty lines and repeated headers from the batches of one file."""
+
     def __init__(self, file: str, layout: Layout) -> None:
         self._file = file
         self._names = _keys(from_texts(layout.names))
         self._header_stands_out = _stands_out(layout)
 
     def sift(self, block: RowBatch) -> RowBatch:
+        """Return the batch without the lines that are no rows."""
         self._check_cells(block)
         dropped = _rows_where(block, is_blank)
         if self._header_stands_out:
@@ -37,6 +40,7 @@ class NonRowFilter:
         return replace(block, columns=columns, lines=np.asarray(block.lines)[~dropped])
 
     def _is_header(self, block: RowBatch, row: int) -> bool:
+        """Return whether a row repeats the header. Refuse one that repeats it in another order."""
         cells = _keys(from_texts([column[row].as_py() for column in block.columns])).to_pylist()
         names = self._names.to_pylist()
         if cells != names and sorted(cells) == sorted(names):
@@ -51,6 +55,7 @@ class NonRowFilter:
         return bool(cells == names)
 
     def _check_cells(self, block: RowBatch) -> None:
+        """Refuse a cell that is longer than the limit."""
         for cells in block.columns:
             texts = cells.dictionary if pa.types.is_dictionary(cells.type) else cells
             if texts.get_total_buffer_size() > limits.LONGEST_CELL:
@@ -60,11 +65,15 @@ class NonRowFilter:
 
 
 def is_blank(cells: pa.Array) -> Flags:
+    """Return which cells are empty or hold only spaces."""
     return np.asarray(to_numpy(pc.binary_length(pc.utf8_trim_whitespace(cells))) == 0)
 
 
 def _stands_out(layout: Layout) -> bool:
-    """Columns named A and B may hold the classes A and B, and then such a row is a row."""
+    """Return whether a repeated header could be told from a row.
+
+    Columns named A and B may hold the classes A and B, and then such a row is a row.
+    """
     keys = [name_key(name) for name in layout.names]
     words = {key for key in keys if has_letter(key)}
     rows = ([name_key(cell) for cell in row.cells[: len(keys)]] for row in layout.sample[: 10**5 // len(keys)])
@@ -76,7 +85,7 @@ def _keys(cells: pa.Array) -> pa.Array:
 
 
 def _rows_where(block: RowBatch, test: Callable[[pa.Array], Flags]) -> Flags:
-    """The rows whose every cell passes. Few-valued columns go first, and as a rule settle it."""
+    """Return the rows whose every cell passes. Few-valued columns go first, and as a rule settle it."""
     rows = np.ones(len(block.lines), np.bool_)
     for cells in sorted(block.columns, key=lambda cells: not pa.types.is_dictionary(cells.type)):
         if not rows.any():
@@ -90,6 +99,7 @@ def _rows_where(block: RowBatch, test: Callable[[pa.Array], Flags]) -> Flags:
 
 
 def _cells_where(cells: pa.Array, test: Callable[[pa.Array], Flags]) -> Flags:
+    """Return which cells pass. Of a dictionary-encoded column, only the different values are tested."""
     if not pa.types.is_dictionary(cells.type):
         return test(cells)
     passed = test(cells.dictionary)

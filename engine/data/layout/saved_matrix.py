@@ -10,7 +10,7 @@ import numpy as np
 from engine.base.array_types import Floats
 from engine.base.findings import Finding, Severity
 from engine.base.text import Text
-from engine.data.guessing.names import read_name
+from engine.data.guessing.names import read_name_hints
 from engine.data.labels import are_answers, find_label, label_key
 from engine.data.layout.matrix_sides import (
     Side,
@@ -72,7 +72,10 @@ def matrix_in(lines: Lines, *, is_declared: bool = False) -> SavedMatrix | None:
 
 
 def with_no_result(matrix: SavedMatrix, file: str, true_in: MatrixSide | None) -> Table | None:
-    """A matrix with a column such as `Invalid` becomes a row for each cell, so that those can be set aside."""
+    """Turn a matrix with a column such as `Invalid` into a row for each cell, so that those can be set aside.
+
+    Return None for any other matrix.
+    """
     counts = np.array(matrix.counts, np.int64)
     aside = list(map(says_no_result, matrix.classes))
     if matrix.others or not (counts.size and any(aside)):
@@ -95,7 +98,7 @@ def with_no_result(matrix: SavedMatrix, file: str, true_in: MatrixSide | None) -
 
 
 def _rearranged(lines: Lines, top: int) -> SavedMatrix | None:
-    """With the column that repeats the header's classes moved to the front, and without columns of remarks."""
+    """Look for the matrix again, with the column of classes moved to the front and without columns of remarks."""
     columns = list(zip_longest(*lines[top:], fillvalue=""))
     titles = {label_key(column[0]) for column in columns} - {""}
     labels = [column for column in columns if titles >= {label_key(cell) for cell in column[1:3]}]
@@ -109,7 +112,7 @@ def _rearranged(lines: Lines, top: int) -> SavedMatrix | None:
 
 
 def _labelled(lines: Lines, top: int, left: int, *, is_declared: bool = False) -> SavedMatrix | None:
-    """The classes run across the line `top`, and down the column `left`."""
+    """Return the matrix whose classes run across the line `top` and down the column `left`, or None."""
     header = lines[top]
     below = lines[top + 1 :]
     heading = lines[top - 1] if top else []
@@ -128,7 +131,9 @@ def _labelled(lines: Lines, top: int, left: int, *, is_declared: bool = False) -
     down = [line[left] for line in body]
     if len(below) - len(body) > MOST_TITLES or any(line[left] in down for line in below[len(body) :]):
         return None
-    across, down = _without_margins(across, down), _without_margins(down, across)
+    with_margins = across
+    across = _without_margins(with_margins, down)
+    down = _without_margins(down, with_margins)
     if min(len(across), len(down)) < 2:
         return None
     row_title = agreed_title(row_title, *(read_title(cell) for line in body for cell in line[:left]))
@@ -144,7 +149,10 @@ def _labelled(lines: Lines, top: int, left: int, *, is_declared: bool = False) -
 
 
 def _without_margins(labels: list[str], other: list[str]) -> list[str]:
-    """Totals and rates. One of those words on both axes is a class, unless it is the total."""
+    """Drop the labels of totals and rates from one side.
+
+    Such a word on both sides is a class, unless it is the total.
+    """
 
     def is_margin(label: str) -> bool:
         key = label_key(label)
@@ -155,7 +163,7 @@ def _without_margins(labels: list[str], other: list[str]) -> list[str]:
 
 
 def _has_siblings(label: str, labels: list[str]) -> bool:
-    """`Actual error` after `Actual ok` is a class."""
+    """Return whether a label starts as the first one does, so that `Actual error` after `Actual ok` is a class."""
     return words_of(label)[:1] == words_of(labels[0])[:1] and not names_a_summary(words_of(label)[-1])
 
 
@@ -193,7 +201,9 @@ def _by_position(rows: Side, columns: Side) -> _Places | None:
     if len(rows.labels) != len(columns.labels) or not (_is_distinct(rows) and _is_distinct(columns)):
         return None
     in_order = list(range(len(rows.labels)))
-    if any(find_label(label, rows.labels, LabelRules()) not in (None, at) for at, label in enumerate(columns.labels)):
+    if any(
+        find_label(label, rows.labels, LabelRules()) not in (None, index) for index, label in enumerate(columns.labels)
+    ):
         return None
     named = columns if all(map(looks_like_number, rows.labels)) else rows
     paired = _paired_by_words(rows, columns) if len(in_order) == 2 and named is rows else None
@@ -201,11 +211,12 @@ def _by_position(rows: Side, columns: Side) -> _Places | None:
 
 
 def _is_distinct(side: Side) -> bool:
+    """Return whether no label of a side is empty or repeated."""
     return len(set(map(label_key, side.labels)) - {""}) == len(side.labels)
 
 
 def _four_counts(lines: Lines) -> SavedMatrix | None:
-    """TP, FN, FP and TN, each beside its count or above it."""
+    """Return the matrix of a block that names TP, FN, FP and TN, each beside its count or above it."""
     pairs = zip(*lines, strict=False) if len(lines) == 2 else [line[-2:] for line in lines if len(line) > 1]
     named = [(_CELLS.get("".join(words_of(name)).replace("s", "")), count) for name, count in pairs]
     counts = sorted((place, count) for place, count in named if place is not None)
@@ -219,7 +230,7 @@ def _four_counts(lines: Lines) -> SavedMatrix | None:
 
 
 def _unlabelled(lines: Lines, *, is_declared: bool) -> SavedMatrix | None:
-    """A bare square, with at most titles, and its classes above it or to its left."""
+    """Return the matrix of a square of numbers that has its classes on one side at most, or None."""
     size = len(lines[-1])
     lines = [line for line in lines if sum(map(bool, line)) > 1]
     if size < 2 or any(len(line) != size for line in lines):
@@ -245,7 +256,7 @@ def _unlabelled(lines: Lines, *, is_declared: bool) -> SavedMatrix | None:
 def _looks_counted(counts: Floats, side: Side) -> bool:
     """Tell whether a bare square is likelier a matrix than a few cases, by its names and its diagonal."""
     size = len(counts)
-    if any(read_name(label).has_hint for label in side.labels) or not counts.diagonal().max() > size:
+    if any(read_name_hints(label).has_hint for label in side.labels) or not counts.diagonal().max() > size:
         return False
     return size <= _TOO_FEW_CASES or 2 * int((counts.argmax(axis=1) == np.arange(size)).sum()) >= size
 
@@ -253,6 +264,7 @@ def _looks_counted(counts: Floats, side: Side) -> bool:
 def _matrix(
     places: _Places, cells: Lines, rows: Side, columns: Side, *, is_declared: bool = False
 ) -> SavedMatrix | None:
+    """Return the matrix of these cells, one with a fault if they cannot be counts, or None if they are no matrix."""
     classes = tuple(places.classes)
     counts = np.zeros((len(classes), len(classes)))
     numbers = _numbers(cells)
@@ -279,11 +291,15 @@ def _matrix(
 
 
 def not_a_count(cell: str) -> Text:
+    """Return the fault of a matrix with a cell that is no count."""
     return Text("{cell:q} is not a count. Correct that cell, and open the file again.", cell=cell)
 
 
 def _numbers(lines: Lines) -> Floats:
-    """A pivot table leaves a zero empty. A count is whole, so 9.990 has a thousands mark."""
+    """Read a block's cells as numbers, with NaN for a word.
+
+    A pivot table leaves a zero empty. A count is whole, so 9.990 has a thousands mark.
+    """
 
     def number(cell: str) -> float:
         plain = re.sub(r"\D", "", cell) if _GROUPED.fullmatch(cell) else cell.replace(",", ".").replace("%", "e-2")

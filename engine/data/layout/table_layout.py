@@ -19,6 +19,8 @@ _UNIT = re.compile(r"[-–—:= ]*|[(\[].*[)\]]|[%#]")
 
 @dataclass(frozen=True)
 class Layout:
+    """A table's header and shape, with a sample of its first rows."""
+
     header_line: int  # 0 for no header
     names: list[str]  # one a column, empty where the file gives none
     shape: Shape
@@ -28,19 +30,27 @@ class Layout:
 
 
 def find_layout(rows: Sequence[Row], reading: ReadOptions) -> Layout:
-    """`rows` start at the header's line where `reading` gives one."""
+    """Find the table in a file's first rows, which start at the header's line if `reading` gives one."""
+    start, has_header = _locate_table(rows, reading)
+    layout = _with_header(rows[start:], reading.separator) if has_header else _without_header(rows[start:])
+    lost = rows_above_header(rows[:start], rows[start], layout.sample)
+    return replace(layout, findings=(*lost, *layout.findings))
+
+
+def _locate_table(rows: Sequence[Row], reading: ReadOptions) -> tuple[int, bool]:
+    """Return the index of the table's first row, and whether that row is a header."""
+    if reading.header_line == 0:
+        return table_start(rows), False
     if reading.header_line is not None:
-        at, is_header = (0, True) if reading.header_line else (table_start(rows), False)
-    elif declared_in_rows(rows[0], rows[1:])[0]:
-        at, is_header = 0, True
-    else:
-        at, is_header = find_header(rows)
-    layout = _with_header(rows[at:], reading.separator) if is_header else _without_header(rows[at:])
-    return replace(layout, findings=(*rows_above_header(rows[:at], rows[at], layout.sample), *layout.findings))
+        return 0, True
+    declaring_rows, _ = declared_in_rows(rows[0], rows[1:])
+    return (0, True) if declaring_rows else find_header(rows)
 
 
 def _with_header(rows: Sequence[Row], separator: str | None) -> Layout:
-    header, below = rows[0], rows[1:]
+    """Return the layout of rows that start with a header, which rows of types or units may follow."""
+    header = rows[0]
+    below = rows[1:]
     declaring, declarations = declared_in_rows(header, below)
     skipped = declaring or _unit_rows(below)
     sample = below[skipped : skipped + PROFILED_ROWS]
@@ -49,16 +59,19 @@ def _with_header(rows: Sequence[Row], separator: str | None) -> Layout:
     findings = [_units_finding(below[0].line)] if skipped and not declaring else []
     longest = max((len(row.cells) for row in below[skipped:] if row.cells != header.cells), default=len(names))
     if _has_row_names(header, sample, separator):
-        names, declarations = ["", *names], [Declaration(), *declarations]
+        names = ["", *names]
+        declarations = [Declaration(), *declarations]
         findings += [] if header.quoted else [_row_names_finding()]
     elif len(names) == longest + 1 and not names[0] and names[-1]:
-        names, declarations = names[1:], declarations[1:]
+        names = names[1:]
+        declarations = declarations[1:]
         findings.append(header_too_long(None))
     shape = _shape(rows[skipped].last_line + 1, names, sample)
     return Layout(header.line, names, shape, sample, tuple(findings), declarations)
 
 
 def _without_header(rows: Sequence[Row]) -> Layout:
+    """Return the layout of rows that have no header, so that their columns have no names."""
     sample = rows[:PROFILED_ROWS]
     names = [""] * max(usual_cells(sample), len(rows[0].cells))
     text = Text("The table has no header, so its columns are named by their number.")
@@ -67,22 +80,23 @@ def _without_header(rows: Sequence[Row]) -> Layout:
 
 
 def _shape(first_line: int, names: Sequence[str], sample: Sequence[Row]) -> Shape:
+    """Return the shape of a table with these names and first rows."""
     few_valued = frozenset(
-        at
-        for at in range(len(names))
-        if 4 * len({row.cells[at] for row in sample if at < len(row.cells)}) <= len(sample)
+        index
+        for index in range(len(names))
+        if 4 * len({row.cells[index] for row in sample if index < len(row.cells)}) <= len(sample)
     )
-    named = max((at + 1 for at, name in enumerate(names) if name), default=len(names))
+    named = max((index + 1 for index, name in enumerate(names) if name), default=len(names))
     return Shape(first_line, len(names), usual_cells(sample) if sample else len(names), named, few_valued)
 
 
 def _unit_rows(below: Sequence[Row]) -> int:
-    """A row of units, or a ruled line, under the names."""
+    """Return 1 if the row under the names holds units or is a ruled line, and else 0."""
     if len(below) < 2:
         return 0
     profile = TableProfile(below[1:])
     cells = profile.beside(below[0])
-    only_units = all(holds.measures or _UNIT.fullmatch(cell) for cell, holds in cells)
+    only_units = all(column.is_measurement or _UNIT.fullmatch(cell) for cell, column in cells)
     return int(bool(cells) and only_units and not profile.fitting(below[0]))
 
 
@@ -92,7 +106,7 @@ def _units_finding(line: int) -> Finding:
 
 
 def _has_row_names(header: Row, sample: Sequence[Row], separator: str | None) -> bool:
-    """R's write.table puts a name before each row, and nothing above those names."""
+    """Return whether each row starts with a name that has no heading, as R's write.table leaves it."""
     width = len(header.cells) + 1
     rows = [row.cells for row in sample if row.cells != header.cells]
     if not rows or any(len(cells) != width for cells in rows) or not any(cells[-1].strip() for cells in rows):
@@ -101,8 +115,8 @@ def _has_row_names(header: Row, sample: Sequence[Row], separator: str | None) ->
         return True
     # An unquoted decimal comma also makes each row one cell longer.
     split_number = separator == "," and any(
-        all(re.fullmatch(r" *-?\d+,\d+%?", f"{cells[at]},{cells[at + 1]}") for cells in rows)
-        for at in range(1, width - 1)
+        all(re.fullmatch(r" *-?\d+,\d+%?", f"{cells[index]},{cells[index + 1]}") for cells in rows)
+        for index in range(1, width - 1)
     )
     return not split_number and len({cells[0] for cells in rows}) == len(rows) > 1
 
@@ -116,12 +130,15 @@ def _row_names_finding() -> Finding:
 
 
 def distinct_names(names: dict[int, str]) -> list[str]:
-    """Names by column position, made whole and distinct. They are not translated: settings refer to them."""
+    """Return the names, which are keyed by column position, with empty and repeated ones numbered.
+
+    They are not translated, since settings refer to them.
+    """
     given = {name_key(name) for name in names.values()}
     copies: dict[str, int] = {}
     result = []
-    for at, name in names.items():
-        made = stem = name or f"column {at + 1}"
+    for index, name in names.items():
+        made = stem = name or f"column {index + 1}"
         key = name_key(stem)
         if key in copies or (not name and key in given):
             while name_key(made) in given:

@@ -23,10 +23,12 @@ _SUMMARY = re.compile(
 
 
 def names_a_summary(cell: str) -> bool:
+    """Return whether a cell is a word such as "Total" or "Mean"."""
     return _SUMMARY.fullmatch(name_key(cell)) is not None
 
 
 def find_totals(table: Table) -> tuple[int, ...]:
+    """Return the positions of the rows near the end that sum up the others."""
     start = max(1, len(table) - TAIL_ROWS)
     tail = enumerate(rows_of(table, start, len(table)), start)
     named = {index: row for index, row in tail if _summary_column(row) is not None}
@@ -37,25 +39,28 @@ def find_totals(table: Table) -> tuple[int, ...]:
 
 
 def _summary_column(row: Row) -> int | None:
-    """Where the row says "Total", if it holds nothing else but numbers."""
+    """Return the column in which a row says "Total", if it holds nothing else but numbers."""
     cells = (cell.strip(" -–—") for cell in row.cells)
-    words = [at for at, cell in enumerate(cells) if not is_missing(cell) and not looks_like_number(cell)]
+    words = [index for index, cell in enumerate(cells) if not is_missing(cell) and not looks_like_number(cell)]
     return words[0] if len(words) == 1 and names_a_summary(row.cells[words[0]]) else None
 
 
 def _sums_up(table: Table, index: int, named: Mapping[int, Row], profile: TableProfile) -> bool:
-    """Total may also be a class, as in a total or a partial loss."""
+    """Return whether a row that says "Total" is one. `named` holds all such rows, by their positions.
+
+    Total may also be a class, as in a total or a partial loss.
+    """
     row = named[index]
-    at = _summary_column(row) or 0
-    word = row.cells[at].strip()
-    if profile.columns[at].numbers or word.casefold().startswith("sub"):
+    position = _summary_column(row) or 0
+    word = row.cells[position].strip()
+    if profile.columns[position].is_numeric or word.casefold().startswith("sub"):
         return True
-    heads_a_column = table.find(word) not in (None, table.columns[at])  # as in a cost matrix
-    if heads_a_column or _recurs(table, at, word, named):
+    heads_a_column = table.find(word) not in (None, table.columns[position])  # as in a cost matrix
+    if heads_a_column or _recurs(table, position, word, named):
         return False
-    others = (pair for place, pair in enumerate(zip(row.cells, profile.columns, strict=True)) if place != at)
-    lacks_labels = any(holds.labels and not holds.has(cell) for cell, holds in others)
-    among_identifiers = not profile.columns[at].labels and len(profile.columns[at].values) >= 5
+    others = (pair for place, pair in enumerate(zip(row.cells, profile.columns, strict=True)) if place != position)
+    lacks_labels = any(column.is_categorical and not column.has(cell) for cell, column in others)
+    among_identifiers = not profile.columns[position].is_categorical and len(profile.columns[position].values) >= 5
     closes = index >= _MANY_ROWS and all(later in named for later in range(index, len(table)))
     numbers = [place for place in row.filled if looks_like_number(row.cells[place])]
     if lacks_labels or among_identifiers or closes or not numbers:
@@ -63,15 +68,17 @@ def _sums_up(table: Table, index: int, named: Mapping[int, Row], profile: TableP
     return any(_adds_up(table, column, index, min(named)) for column in numbers[:3])
 
 
-def _recurs(table: Table, at: int, word: str, named: Mapping[int, Row]) -> bool:
-    if sum(name_key(row.cells[at]) == name_key(word) for row in named.values()) > 1:
+def _recurs(table: Table, index: int, word: str, named: Mapping[int, Row]) -> bool:
+    """Return whether the word comes more than once in its column, as a class would."""
+    if sum(name_key(row.cells[index]) == name_key(word) for row in named.values()) > 1:
         return True
-    cells = table.columns[at].cells.cast(pa.string())
+    cells = table.columns[index].cells.cast(pa.string())
     same = pc.match_substring_regex(cells, rf"^\s*{re.escape(word)}\s*$", ignore_case=True)
     return bool(pc.sum(same).as_py() > 1)
 
 
 def _adds_up(table: Table, column: int, index: int, rows_above: int) -> bool:
+    """Return whether a row's number is the sum, the mean or the count of those in the first `rows_above` rows."""
     values = read_numbers(table, table.columns[column]).values
     above = values[:rows_above][np.isfinite(values[:rows_above])]
     with np.errstate(all="ignore"):
@@ -80,6 +87,7 @@ def _adds_up(table: Table, column: int, index: int, rows_above: int) -> bool:
 
 
 def rows_of(table: Table, start: int, stop: int) -> list[Row]:
+    """Return some of a table's rows as cells, with only as many columns as a profile uses."""
     columns = [column.cells[start:stop].to_pylist() for column in table.columns[:MOST_PROFILED_COLUMNS]]
     lines = map(int, table.lines[start:stop])
     return [Row(line, list(cells), line) for line, *cells in zip(lines, *columns, strict=True)]

@@ -17,6 +17,8 @@ _SCHEME = re.compile(r"Scheme:\s*(?:\w+\.)*(\w+)")
 
 @dataclass
 class _Printed:
+    """One matrix as Weka printed it, with its cells still as text."""
+
     scheme: str
     is_training: bool
     classes: list[str] = field(default_factory=list)
@@ -51,6 +53,7 @@ def _row_in(line: str) -> re.Match[str] | None:
 
 
 def _matrix(printed: _Printed) -> SavedMatrix:
+    """Return a printed matrix with its counts, or with the reason that they cannot be read."""
     classes = tuple(printed.classes)
     if any(len(row) != len(classes) for row in printed.cells):
         text = Text("Some of its lines are missing or broken. Copy Weka's whole matrix again.")

@@ -14,26 +14,28 @@ from engine.data.left_out import Removal
 from engine.data.missing_codes import without_codes
 from engine.data.preparing.column_values import Orders
 from engine.data.preparing.conditions import keep_rows
-from engine.data.preparing.results import Matches, Spread
+from engine.data.preparing.results import JoinMatches, Unstacking
 from engine.data.table import Table
 from engine.settings import Derived, Preparation
 
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
+    """The table that is judged, with the result of each step that led to it."""
+
     preparation: Preparation
     files: tuple[Table, ...]  # as they were read: the first, then the added ones
     combined: Table  # with the added files' rows and columns. Conditions are about this one.
-    joins: tuple[Matches, ...]
+    joins: tuple[JoinMatches, ...]
     kept: Table  # its rows that meet the conditions
     table: Table  # with stacked models set side by side
     removals: tuple[Removal, ...]  # from the rows of `combined` to those of `table`
-    spread: Spread | None = None
+    unstacking: Unstacking | None = None
     orders: Orders = ()  # by which the conditions compared grades
 
     @property
     def row_files(self) -> tuple[Table, ...]:
-        """Those that bring rows, and not columns."""
+        """The files that bring rows, as against those that bring columns."""
         first, *others = self.files
         return first, *(table for table, added in zip(others, self.preparation.added, strict=True) if not added.ids)
 
@@ -46,19 +48,25 @@ def prepare(
     checkpoint: Checkpoint = unwatched,
     orders: Orders = (),
 ) -> Prepared:
-    """Reuses each step that is as it was. `derived` matters only to stacked models, which each need their own."""
+    """Combine the files, keep the rows that meet the conditions, and unstack the models.
+
+    A step that is as it was in `previous` is reused. `derived` matters only to stacked models, which each need their
+    own.
+    """
     orders = orders if preparation.where else ()
     if previous and previous.files == files and _combines_alike(previous.preparation, preparation):
         is_same = (previous.preparation, previous.orders) == (preparation, orders)
-        if is_same and (not previous.spread or previous.spread.derived == derived):
+        if is_same and (not previous.unstacking or previous.unstacking.derived == derived):
             return previous
-        combined, joins = previous.combined, previous.joins
+        combined = previous.combined
+        joins = previous.joins
     elif preparation.added:
         from engine.data.preparing.combining import combine
 
         combined, joins = combine(files, preparation.added, checkpoint)
     else:
-        combined, joins = files[0], ()
+        combined = files[0]
+        joins = ()
     combined = without_codes(combined, preparation.missing_codes)
     if preparation.where:
         checkpoint(Text("Choosing the rows"))
@@ -68,18 +76,19 @@ def prepare(
     checkpoint(Text("Setting the models side by side"))
     from engine.data.preparing.unstacking import unstack
 
-    table, spread, merged = unstack(with_derived(kept, derived), preparation.stacking)
+    table, unstacking, merged = unstack(with_derived(kept, derived), preparation.stacking)
     table = without_codes(table, preparation.missing_codes)
-    spread = replace(spread, derived=derived)
-    return Prepared(preparation, files, combined, joins, kept, table, (*removals, *merged), spread, orders)
+    unstacking = replace(unstacking, derived=derived)
+    return Prepared(preparation, files, combined, joins, kept, table, (*removals, *merged), unstacking, orders)
 
 
 def _combines_alike(first: Preparation, second: Preparation) -> bool:
+    """Return whether two preparations give the same table before their conditions apply."""
     return first.added == second.added and first.missing_codes == second.missing_codes
 
 
 def prepare_test_file(table: Table, preparation: Preparation, previous: Prepared | None, orders: Orders) -> Prepared:
-    """A tree is tested on the kind of rows that it was grown on, where the test file has any such."""
+    """Apply the conditions to a model's test file. If they cannot be applied, use it whole, with a warning."""
     wanted = Preparation(
         where=preparation.where, month_first=preparation.month_first, missing_codes=preparation.missing_codes
     )

@@ -34,15 +34,15 @@ Orders = tuple[tuple[str, tuple[str, ...]], ...]  # the grades that the user arr
 _COMPARE = {"=": np.equal, "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 _ORDERING: tuple[Operator, ...] = (">=", "<=", ">", "<")
 _MOST_LISTED = {"text": 2000, "number": 20, "date": 0}
-_GLANCE = 200  # cells enough to tell a column's kind
+_ROWS_INSPECTED = 200  # cells enough to tell a column's kind
 _DIGITS_OF_A_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
 _MAY_BE_A_DATE = re.compile(r"\d[-/.]\d|\d{8}|[^\W\d_]{3}")
 _CODE = re.compile(r"0\d+|\d{16,}")  # as numbers, 007 and long identifiers would lose digits
 
 
 @dataclass(frozen=True)
-class Offer:
-    """Its values are written as a condition takes them. An empty one stands for the missing cells."""
+class ConditionChoices:
+    """What a condition on one column can be. Values are written as a condition takes them, and "" is a missing one."""
 
     kind: Kind
     operators: tuple[Operator, ...]
@@ -54,32 +54,36 @@ class Offer:
 class ColumnValues:
     """A column, read as each kind of value only when that is asked for."""
 
-    def __init__(self, table: Table, column: Column, month_first: bool, orders: Orders = ()) -> None:
-        self._table, self._column, self._month_first = table, column, month_first
+    def __init__(self, table: Table, column: Column, *, month_first: bool, orders: Orders = ()) -> None:
+        self._table = table
+        self._column = column
+        self._month_first = month_first
         self._order = chosen_order(Setup(grades=orders), column.name)
         self.findings: list[Finding] = []
 
     @cached_property
     def kind(self) -> Kind:
+        """Whether most of the column is numbers, dates or text, judged by cells from all along it."""
         cells = self._column.cells
-        drawn = np.unique(np.linspace(0, len(cells) - 1, 10 * _GLANCE).astype(np.int64))
+        drawn = np.unique(np.linspace(0, len(cells) - 1, 10 * _ROWS_INSPECTED).astype(np.int64))
         filled = [cell.strip() for cell in cells.take(from_numpy(drawn)).cast(pa.string()).to_pylist()]
-        filled = [cell for cell in dict.fromkeys(filled) if not is_missing(cell)][:_GLANCE]
+        filled = [cell for cell in dict.fromkeys(filled) if not is_missing(cell)][:_ROWS_INSPECTED]
         if not any(map(re.compile(r"\d").search, filled)) or any(map(_CODE.fullmatch, filled)):
             return "text"
-        glance = replace(self._column, cells=pa.chunked_array([from_texts(filled)]))
-        if 2 * with_limits(self._table, glance, read_numbers(self._table, glance)).words < len(filled):
+        sampled = replace(self._column, cells=pa.chunked_array([from_texts(filled)]))
+        if 2 * with_limits(self._table, sampled, read_numbers(self._table, sampled)).words < len(filled):
             return "number"
         if not any(map(_MAY_BE_A_DATE.search, filled)):  # which spares an id such as B001 the loading of pandas
             return "text"
-        return "date" if 2 * np.isnat(_read_dates(glance, False).days).sum() < len(filled) else "text"
+        days = _read_dates(sampled, month_first=False).days
+        return "date" if 2 * np.isnat(days).sum() < len(filled) else "text"
 
     @cached_property
     def holds_dates(self) -> bool:
-        """Also as 20250131 or as a spreadsheet's 45688, which a condition takes for numbers."""
+        """Whether it holds dates, even as 20250131 or a spreadsheet's 45688, whose `kind` is a number."""
         if self.kind != "number":
             return self.kind == "date"
-        first = self._column.cells.slice(0, _GLANCE).cast(pa.string()).to_pylist()
+        first = self._column.cells.slice(0, _ROWS_INSPECTED).cast(pa.string()).to_pylist()
         filled = [cell.strip() for cell in first if not is_missing(cell)]
         if are_serials(filled):
             return is_named_as_dates(self._column.name)
@@ -87,26 +91,33 @@ class ColumnValues:
 
     @cached_property
     def graded(self) -> Scores | None:
+        """The column as grades, or None if it holds none."""
         if self._order:
             return read_scores(self._table, self._column, self._order)
         return read_grades(self._column) if self.kind == "text" else None
 
     @cached_property
     def numbers(self) -> NDArray[Any]:
+        """Each row's number, or NaN. Reading them adds any doubt to `findings`."""
         read = with_limits(self._table, self._column, read_numbers(self._table, self._column))
         self.findings += read.findings
         return read.values
 
     @cached_property
     def days(self) -> NDArray[Any]:
-        read = _read_dates(self._column, self._month_first)
+        """Each row's date, or NaT. Reading them adds any doubt to `findings`."""
+        read = _read_dates(self._column, month_first=self._month_first)
         self.findings += read.findings
         return np.asarray(read.days)
 
-    def like(self, value: float | np.datetime64) -> NDArray[Any]:
-        return self.graded.values if self.graded else self.numbers if isinstance(value, float) else self.days
+    def comparable_with(self, value: float | np.datetime64) -> NDArray[Any]:
+        """Return the column as grades, numbers or dates, whichever can be compared with this value."""
+        if self.graded:
+            return self.graded.values
+        return self.numbers if isinstance(value, float) else self.days
 
-    def comparable(self, condition: Condition) -> float | np.datetime64:
+    def condition_value(self, condition: Condition) -> float | np.datetime64:
+        """Return a condition's value as a number or a date, or refuse one that does not suit the column."""
         if self.graded and (scale := self.graded.scale):
             scale = Scale(tuple(enumerate(self._order, 1))) if self._order else scale
             if (grade := scale.grade(condition.value)) is not None:
@@ -118,7 +129,7 @@ class ColumnValues:
                 grades=scale.in_order,
             )
             raise Problem(text)
-        value = parsed(condition.value)
+        value = parse_value(condition.value)
         if value is None or (self.kind == "date" and isinstance(value, float)):
             text = Text(
                 "The condition on {column:q} cannot compare it with {value:q}. "
@@ -131,10 +142,11 @@ class ColumnValues:
             raise numbers_for_dates(self._column.name)
         return value
 
-    def meet(self, condition: Condition) -> Flags:
+    def rows_meeting(self, condition: Condition) -> Flags:
+        """Return which rows meet the condition. An equality that no row has adds a warning to `findings`."""
         if condition.operator not in ("=", "!="):
-            value = self.comparable(condition)
-            return np.asarray(_COMPARE[condition.operator](self.like(value), value))
+            value = self.condition_value(condition)
+            return np.asarray(_COMPARE[condition.operator](self.comparable_with(value), value))
         equal = self._equal(condition.value)
         if not equal.any():
             text = Text(
@@ -146,10 +158,11 @@ class ColumnValues:
         return equal if condition.operator == "=" else ~equal
 
     def _equal(self, typed: str) -> Flags:
-        value = parsed(typed)
+        """Return which rows equal the typed value, compared as a number, a date or a label."""
+        value = parse_value(typed)
         is_comparable = self.kind == "number" if isinstance(value, float) else value is not None and self.holds_dates
         if value is not None and not self._order and is_comparable:
-            return np.asarray(self.like(value) == value)
+            return np.asarray(self.comparable_with(value) == value)
         spellings = self._column.spellings
         if not typed.strip():
             return np.array(list(map(is_missing, spellings.values)))[spellings.codes]
@@ -158,29 +171,34 @@ class ColumnValues:
         place = find_label(typed, labels, LabelRules())
         return np.array([place is not None and key == labels[place] for key in keys])[spellings.codes]
 
-    def offer(self) -> Offer:
-        column, kind = self._column, "text" if self._order else self.kind
-        few = not column.has_more_values_than(_MOST_LISTED[kind])
+    def choices(self) -> ConditionChoices:
+        """Return the operators and the values from which a condition on this column can be made."""
+        kind = "text" if self._order else self.kind
+        is_listed = not self._column.has_more_values_than(_MOST_LISTED[kind])
         if kind == "text":
-            cells = column.spellings.values if few else []
-            labels = {label_key(cell): cell.strip() for cell in reversed(cells) if not is_missing(cell)}
-            ordered = grade_order(labels.values()) or sorted(labels.values(), key=natural_order)
-            grades = (
-                [label_key(name) for _, name in self.graded.scale.grades] if self.graded and self.graded.scale else []
-            )
-            if self._order:
-                ordered = [labels[key] for key in dict.fromkeys((*grades, *map(label_key, ordered)))]
-            missing = ("",) if any(map(is_missing, cells)) else ()
-            return Offer(kind, ("=", "!=", *(_ORDERING if len(grades) > 2 else ())), (*ordered, *missing))
+            return self._text_choices(self._column.spellings.values if is_listed else [])
         values = self.numbers if kind == "number" else self.days
         values = np.delete(values, list(self._table.totals_rows))
         values = values[~np.isnan(values)]
-        listed = tuple(dict.fromkeys(map(written, np.unique(values)))) if few else ()
-        ends = (written(values.min()), written(values.max())) if len(values) else ()
-        return Offer(kind, (*_ORDERING, "=", "!="), listed, *ends)
+        listed = tuple(dict.fromkeys(map(format_value, np.unique(values)))) if is_listed else ()
+        ends = (format_value(values.min()), format_value(values.max())) if len(values) else ()
+        return ConditionChoices(kind, (*_ORDERING, "=", "!="), listed, *ends)
+
+    def _text_choices(self, cells: list[str]) -> ConditionChoices:
+        """List these cells in their natural order. Three or more grades can also be compared by size."""
+        labels = {label_key(cell): cell.strip() for cell in reversed(cells) if not is_missing(cell)}
+        ordered = grade_order(labels.values()) or sorted(labels.values(), key=natural_order)
+        scale = self.graded.scale if self.graded else None
+        grades = [label_key(name) for _, name in scale.grades] if scale else []
+        if self._order:
+            ordered = [labels[key] for key in dict.fromkeys((*grades, *map(label_key, ordered)))]
+        missing = ("",) if any(map(is_missing, cells)) else ()
+        ordering = _ORDERING if len(grades) > 2 else ()
+        return ConditionChoices("text", ("=", "!=", *ordering), (*ordered, *missing))
 
 
 def numbers_for_dates(column: str) -> Problem:
+    """Return the refusal to take a column of plain numbers for dates."""
     return Problem(
         Text(
             "{column:q} holds no dates, only numbers. If they are a program's serial numbers of days, "
@@ -190,7 +208,8 @@ def numbers_for_dates(column: str) -> Problem:
     )
 
 
-def parsed(typed: str) -> float | np.datetime64 | None:
+def parse_value(typed: str) -> float | np.datetime64 | None:
+    """Return a condition's value as a number or a date, or None if it is neither."""
     typed = typed.strip()
     try:
         if re.fullmatch(r"\d{4}-\d\d-\d\d", typed):
@@ -201,12 +220,15 @@ def parsed(typed: str) -> float | np.datetime64 | None:
     return None if math.isnan(number) else number
 
 
-def written(value: object) -> str:
-    """A measuring limit, which ranks a hair beyond its bound, is written as the bound."""
+def format_value(value: object) -> str:
+    """Return a value as a condition takes it.
+
+    A measuring limit, which ranks a hair beyond its bound, is written as the bound.
+    """
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
-def _read_dates(column: Column, month_first: bool) -> Any:
+def _read_dates(column: Column, *, month_first: bool) -> Any:
     from engine.data.preparing.dates import read_dates  # which loads pandas
 
-    return read_dates(column, month_first)
+    return read_dates(column, month_first=month_first)

@@ -14,10 +14,15 @@ from engine.base.progress import Checkpoint
 from engine.base.text import Plural, Text
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.layout.table_layout import distinct_names
-from engine.data.preparing.conversions import conversion_notes, converted, with_own_date_orders
+from engine.data.preparing.conversions import (
+    apply_conversions,
+    conversion_notes,
+    with_own_date_orders,
+    with_points,
+    write_numbers_alike,
+)
 from engine.data.preparing.joining import join, unmatched_finding
-from engine.data.preparing.marks import with_points, write_numbers_alike
-from engine.data.preparing.results import Matches, taking_as_written
+from engine.data.preparing.results import JoinMatches, taking_as_written
 from engine.data.preparing.series import series, with_cells
 from engine.data.table import Absence, Column, Table, name_key
 from engine.settings import AddedFile, Settings
@@ -27,9 +32,11 @@ FILE_COLUMN = "file"
 
 def combine(
     files: Sequence[Table], added: Sequence[AddedFile], checkpoint: Checkpoint
-) -> tuple[Table, tuple[Matches, ...]]:
+) -> tuple[Table, tuple[JoinMatches, ...]]:
+    """Append or join each added file in turn. Return the table, and how the ids of each join matched."""
     files = with_own_date_orders(files, [name for how in added for name in how.ids or ()])
-    table, links = files[0], []
+    table = files[0]
+    links = []
     row_files = [table]
     for place, (other, how) in enumerate(zip(files[1:], added, strict=True)):
         checkpoint(Text("Adding {file}", file=other.name))
@@ -37,9 +44,10 @@ def combine(
         ready = other if alike else with_points(other, keep=how.ids and how.ids[1])
         findings = [_of_added_file(finding, other.name, place) for finding in ready.findings]
         findings += conversion_notes(other.name, how, place)
-        ready = converted(ready, how)
+        ready = apply_conversions(ready, how)
         if how.ids:
-            before, (table, link) = table, join(table, ready, how.ids, zeros_count=not how.may_match(how.ids[1]))
+            before = table
+            table, link = join(before, ready, how.ids, zeros_count=not how.may_match(how.ids[1]))
             links.append(link)
             findings += filter(None, [_disagreeing(before, other, table), _zeros_note(link.matches, place)])
         else:
@@ -52,7 +60,8 @@ def combine(
     return (_with_file_column(table, row_files) if len(row_files) > 1 else table), joins
 
 
-def _zeros_note(matches: Matches, place: int) -> Finding | None:
+def _zeros_note(matches: JoinMatches, place: int) -> Finding | None:
+    """Return a note if some ids matched only without their leading zeros."""
     if not matches.without_zeros:
         return None
     text = Plural(
@@ -66,6 +75,7 @@ def _zeros_note(matches: Matches, place: int) -> Finding | None:
 
 
 def _disagreeing(before: Table, other: Table, joined: Table) -> Finding | None:
+    """Return a note if a join kept some columns apart because they disagree with the table's own."""
     if not (renamed := [name for name in joined.names if not (before.find(name) or other.find(name))]):
         return None
     text = Text(
@@ -77,6 +87,7 @@ def _disagreeing(before: Table, other: Table, joined: Table) -> Finding | None:
 
 
 def _append(table: Table, other: Table) -> Table:
+    """Put the other table's rows below the table's. A column that only one of them has is empty in the other's rows."""
     if not any(map(table.find, other.names)):
         text = Text(
             "{file} has no column in common with {first}, so its rows cannot be added. "
@@ -92,7 +103,8 @@ def _append(table: Table, other: Table) -> Table:
     is_new = np.arange(len(table) + len(other)) >= len(table)
     columns = []
     for key, cells in pd.concat(frames, ignore_index=True).items():
-        ours, theirs = table.find(str(key)), other.find(str(key))
+        ours = table.find(str(key))
+        theirs = other.find(str(key))
         column = ours or theirs
         assert column
         absences = [replace(gap, rows=np.pad(gap.rows, (0, len(other)))) for gap in column.absences]
@@ -111,6 +123,7 @@ def _append(table: Table, other: Table) -> Table:
 
 
 def _append_findings(table: Table, other: Table, earlier: Sequence[Table]) -> list[Finding]:
+    """Tell of columns that only one side has, and of a file that repeats an earlier one."""
     findings = []
     if lone := [name for name in (*table.names, *other.names) if not (table.find(name) and other.find(name))]:
         text = Text(
@@ -137,6 +150,7 @@ def _same_cells(one: Table, other: Table) -> bool:
 
 
 def _with_file_column(table: Table, files: Sequence[Table]) -> Table:
+    """Add a column that names the file which each row came from."""
     names = distinct_names(dict(enumerate(file.name for file in files)))
     codes = np.repeat(np.arange(len(files), dtype=np.int32), [len(file) for file in files])
     cells = pa.chunked_array([pa.DictionaryArray.from_arrays(from_numpy(codes), from_texts(names))])
@@ -147,12 +161,17 @@ def _with_file_column(table: Table, files: Sequence[Table]) -> Table:
 
 
 def _of_added_file(finding: Finding, file: str, place: int) -> Finding:
-    """Its remedy would otherwise change how the first file is read."""
+    """Make a finding name the added file, and make its remedy change how that file is read, not the first."""
     remedy = finding.remedy
-    own = Remedy(remedy.label, partial(_reading, remedy.does, place)) if remedy and callable(remedy.does) else None
+    own = (
+        Remedy(remedy.label, partial(_change_added_reading, remedy.does, place))
+        if remedy and callable(remedy.does)
+        else None
+    )
     return replace(finding, text=Text("{file}: {finding}", file=file, finding=finding.text), remedy=own)
 
 
-def _reading(change: Callable[[Settings], Settings], place: int, settings: Settings) -> Settings:
+def _change_added_reading(change: Callable[[Settings], Settings], place: int, settings: Settings) -> Settings:
+    """Apply a change of reading options to the added file at `place`."""
     how = settings.preparation.added[place]
     return settings.with_added(place, how.but(reading=change(Settings(how.reading)).reading))

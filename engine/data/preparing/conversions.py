@@ -1,4 +1,4 @@
-"""Bringing an added file to the first file's scale, labels and order of day and month, before their cells meet."""
+"""Bringing an added file to the first file's decimal mark, scale, labels and order of day and month."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from engine.base.text import Joined, Text
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.labels import label_key
 from engine.data.missing_codes import likely_codes
-from engine.data.numbers import read_numbers
+from engine.data.numbers import decimal_mark, read_numbers, settle_mark
 from engine.data.preparing.dates import read_dates
 from engine.data.preparing.results import taking_as_written
 from engine.data.table import Column, Table, name_key
@@ -22,11 +22,14 @@ from engine.settings import AddedFile
 
 _DIGITS_KEPT = 13  # 15.2 * 0.01 must be 0.152, to tie with the other file's and to meet a cut-off
 _EITHER_WAY = r"^\s*(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?:\d{4}|\d\d)(?P<time>[T\s,:].*)?$"
-_GLANCE = 1000
+_ROWS_INSPECTED = 1000
 _LIMIT = r"^\s*(?P<sign>[<>≤≥]=?)?(?P<number>.*)$"
+_WITH_A_COMMA = (
+    r"^(?:[-+−<>≤≥=\s$€£]|R\$|US\$)*(?:[1-9]\d{0,2}(?:[. ']\d{3})+(?:,\d*)?|\d*,\d+(?:[eE][-+]?\d+)?)[%€\s]*$"
+)
 
 
-def converted(table: Table, how: AddedFile) -> Table:
+def apply_conversions(table: Table, how: AddedFile) -> Table:
     """Return the file with its columns rescaled and relabelled. To be rescaled, it must have decimal points."""
     columns = {column.name: column for column in table.columns}
     for name, factor in how.factors:
@@ -73,7 +76,7 @@ def with_own_date_orders(files: Sequence[Table], ids: Sequence[str]) -> list[Tab
 
 def _is_month_first(column: Column) -> bool | None:
     """Return None unless the column holds dates such as 13/02/2025 that settle the order one way."""
-    head = column.cells.slice(0, _GLANCE).cast(pa.string())
+    head = column.cells.slice(0, _ROWS_INSPECTED).cast(pa.string())
     if not pc.any(pc.match_substring_regex(head, _EITHER_WAY)).as_py():
         return None
     parts = pc.extract_regex(pc.unique(column.cells.cast(pa.string())), _EITHER_WAY).drop_null()
@@ -82,6 +85,7 @@ def _is_month_first(column: Column) -> bool | None:
 
 
 def _with_year_first(column: Column) -> Column:
+    """Rewrite dates such as 13/02/2025 as 2025-02-13, keeping any time of day."""
     cells = column.cells.cast(pa.string())
     days = pa.array(read_dates(column).days, from_pandas=True).cast(pa.string())
     times = pc.struct_field(pc.extract_regex(cells, _EITHER_WAY), "time")
@@ -96,6 +100,7 @@ def _renames_by_column(how: AddedFile) -> dict[str, dict[str, str]]:
 
 
 def _relabelled(column: Column, renames: dict[str, str]) -> Column:
+    """Return the column with each renamed label, however it is spelt, replaced by its new name."""
     new = {label_key(old): label for old, label in renames.items()}
     spellings = from_texts([new.get(label_key(spelling), spelling) for spelling in column.spellings.values])
     cells = spellings.take(from_numpy(column.spellings.codes))
@@ -103,7 +108,10 @@ def _relabelled(column: Column, renames: dict[str, str]) -> Column:
 
 
 def _rescaled(table: Table, column: Column, factor: float) -> Column:
-    """A measuring limit keeps its sign, and a word or a code such as -1 or 999 stays as it is."""
+    """Multiply a column's numbers by the factor.
+
+    A measuring limit keeps its sign, and a word or a code such as -1 or 999 stays as it is.
+    """
     cells = column.cells.cast(pa.string())
     parts = pc.extract_regex(cells, _LIMIT)
     numbers = pc.coalesce(pc.struct_field(parts, "number"), cells)
@@ -115,6 +123,37 @@ def _rescaled(table: Table, column: Column, factor: float) -> Column:
 
 
 def _rounded(values: Floats) -> Floats:
+    """Round to `_DIGITS_KEPT` significant digits."""
     with np.errstate(all="ignore"):
         unit = 10.0 ** np.clip(_DIGITS_KEPT - np.ceil(np.log10(np.abs(values))), 0, 22)
         return np.asarray(np.round(values * unit) / unit)
+
+
+def write_numbers_alike(table: Table, other: Table) -> bool:
+    """Return whether two tables' cells can share a column with no change of decimal mark."""
+
+    def habits(one: Table) -> tuple[object, ...]:
+        return decimal_mark(one), one.reading.separator, any(column.has_decimal_point for column in one.columns)
+
+    return habits(table) == habits(other)
+
+
+def with_points(table: Table, keep: str | None = None) -> Table:
+    """Settle each column's decimal mark within its own file, and make it a point. `keep` names an id to leave alone."""
+    columns = []
+    findings = list(table.findings)
+    for column in table.columns:
+        if keep and column is table.find(keep):
+            columns.append(column)
+            continue
+        mark, doubt = settle_mark(table, column)
+        findings += filter(None, [doubt])
+        columns.append(replace(column, cells=_pointed(column) if mark == "," else column.cells, has_decimal_point=True))
+    return replace(table, columns=tuple(columns), findings=tuple(findings))
+
+
+def _pointed(column: Column) -> pa.ChunkedArray:
+    """Rewrite the numbers that have a decimal comma with a point, and with no thousands mark."""
+    cells = column.cells.cast(pa.string())
+    pointed = pc.replace_substring(pc.replace_substring(cells, ".", ""), ",", ".")
+    return pc.if_else(pc.match_substring_regex(cells, _WITH_A_COMMA), pointed, cells)

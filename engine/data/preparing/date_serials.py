@@ -26,10 +26,12 @@ def is_named_as_dates(column: str) -> bool:
 
 
 def serial_day(cell: str) -> np.datetime64:
+    """Return the date that a spreadsheet's running number stands for."""
     return _DAY_ZERO + np.timedelta64(int(cell[:5]), "D")
 
 
 def serials_note(column: str, cell: str) -> Finding:
+    """Return the note that a column was read as such dates, with one cell as an example."""
     text = Text(
         "The numbers in column {column:q} were read as a spreadsheet's dates: {cell} is {day}.",
         column=column,

@@ -42,38 +42,43 @@ _LAST_SHORT_YEAR = 68  # 68 is 2068, and 69 is 1969
 
 @dataclass(frozen=True, eq=False)
 class Dates:
+    """A column read as dates, with any doubt about how it was read."""
+
     days: NDArray[np.datetime64]  # NaT where the cell is no date. A month alone is its first day.
     findings: tuple[Finding, ...] = ()
 
 
-class _Parts(NamedTuple):
+class _DateParts(NamedTuple):
+    """The numbers of one date, all 0 for a text that is none."""
+
     year: int = 0
     month: int = 0
     day: int = 0
     either_way: bool = False  # the day and the month are two bare numbers, here taken with the day first
 
 
-def read_dates(column: Column, month_first: bool = False) -> Dates:
-    """`month_first` decides only where the cells cannot. The time of day is dropped."""
+def read_dates(column: Column, *, month_first: bool = False) -> Dates:
+    """Read a column as dates, without the time of day. `month_first` decides only where the cells cannot."""
     texts, codes = _distinct_dates(column)
     parts = _parts(texts)
     whole = column.taken_from
     evidence = _parts(_distinct_dates(whole)[0]) if whole else parts
-    month_first, doubt = _settle_order(column.name, evidence[evidence["either_way"]], month_first)
+    month_first, doubt = _settle_order(column.name, evidence[evidence["either_way"]], month_first=month_first)
     swapped = parts["either_way"] & ((parts["month"] > 12) | (month_first & (parts["day"] <= 12)))
-    month, day = parts["month"].mask(swapped, parts["day"]), parts["day"].mask(swapped, parts["month"])
+    month = parts["month"].mask(swapped, parts["day"])
+    day = parts["day"].mask(swapped, parts["month"])
     days = pd.to_datetime(pd.DataFrame({"year": parts["year"], "month": month, "day": day}), errors="coerce")
     read = days.to_numpy("datetime64[D]")
     findings = [] if doubt is None else [doubt]
     if are_serials([text for text in evidence.index if SERIAL.fullmatch(text)]):
-        read = np.array(
-            [serial_day(text) if SERIAL.fullmatch(text) else day for text, day in zip(texts, read, strict=True)]
-        )
+        pairs = zip(texts, read, strict=True)
+        read = np.array([serial_day(text) if SERIAL.fullmatch(text) else day for text, day in pairs])
         findings.append(serials_note(column.name, next(filter(SERIAL.fullmatch, evidence.index))))
     return Dates(read.astype("datetime64[D]")[codes], tuple(findings))
 
 
 def _distinct_dates(column: Column) -> tuple[list[str], NDArray[np.int32]]:
+    """Return the different cells without their time of day, and each row's index among them."""
     encoded = pc.dictionary_encode(column.cells).unify_dictionaries().combine_chunks()
     cells = pc.utf8_trim_whitespace(encoded.dictionary.cast(pa.string()))
     dates = pc.replace_substring_regex(cells, rf"{_TIME}|^(\d{{5}})[.,]\d+$", r"\1").dictionary_encode()
@@ -81,25 +86,31 @@ def _distinct_dates(column: Column) -> tuple[list[str], NDArray[np.int32]]:
 
 
 def _parts(texts: list[str]) -> pd.DataFrame:
-    return pd.DataFrame([_parse(text.lower()) for text in texts], index=texts, columns=list(_Parts._fields))
+    """Return a frame of each text's year, month and day, indexed by the text."""
+    return pd.DataFrame([_parse(text.lower()) for text in texts], index=texts, columns=list(_DateParts._fields))
 
 
-def _parse(text: str) -> _Parts:
+def _parse(text: str) -> _DateParts:
+    """Return the numbers of a date in lower case, by the first known spelling that it matches."""
     forms = (text, re.sub(_WEEKDAY, "", text))
     found = next(filter(None, (spelling.fullmatch(form) for form in forms for spelling in _SPELLINGS)), None)
     if found is None:
-        return _Parts()
+        return _DateParts()
     named = found.groupdict()
-    year, month = int(named["year"]), named.get("month") or named["second"]
+    year = int(named["year"])
+    month = named.get("month") or named["second"]
     if len(named["year"]) == 2:
         year += 2000 if year <= _LAST_SHORT_YEAR else 1900
     day = int(named.get("day") or named.get("first") or 1)
-    return _Parts(year, int(month) if month.isdigit() else MONTHS.get(month, 0), day, "first" in named)
+    return _DateParts(year, int(month) if month.isdigit() else MONTHS.get(month, 0), day, "first" in named)
 
 
-def _settle_order(column: str, dates: pd.DataFrame, month_first: bool) -> tuple[bool, Finding | None]:
-    late_day, late_month = dates["day"] > 12, dates["month"] > 12
-    by_day, by_month = dates.index[late_day & ~late_month], dates.index[late_month & ~late_day]
+def _settle_order(column: str, dates: pd.DataFrame, *, month_first: bool) -> tuple[bool, Finding | None]:
+    """Return whether the month comes first, and a warning if the dates do not settle it."""
+    late_day = dates["day"] > 12
+    late_month = dates["month"] > 12
+    by_day = dates.index[late_day & ~late_month]
+    by_month = dates.index[late_month & ~late_day]
     doubtful = dates.index[~late_day & ~late_month & (dates["day"] != dates["month"])]
     if doubtful.empty or by_day.empty != by_month.empty:
         return not by_month.empty, None
@@ -123,9 +134,9 @@ def _settle_order(column: str, dates: pd.DataFrame, month_first: bool) -> tuple[
         )
     label = Text("Read the day first") if month_first else Text("Read the month first")
     return month_first, Finding(
-        "date_ambiguous", Severity.WARNING, text, Remedy(label, partial(_order, not month_first))
+        "date_ambiguous", Severity.WARNING, text, Remedy(label, partial(_with_date_order, month_first=not month_first))
     )
 
 
-def _order(month_first: bool, settings: Settings) -> Settings:
+def _with_date_order(settings: Settings, *, month_first: bool) -> Settings:
     return settings.but(preparation=settings.preparation.but(month_first=month_first))

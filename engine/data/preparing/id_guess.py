@@ -3,35 +3,40 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.data.guessing.names import read_name
+from engine.data.guessing.names import read_name_hints
 from engine.data.table import Column, Table, name_key
 
 _MOST_COLUMNS = 10
 _MOST_OFFERS = 3
-_GLANCE = 1000
+_ROWS_INSPECTED = 1000
 _FEWEST_IDS = 3  # two values are a class, however few the rows
 
 
 def likely_ids(table: Table, other: Table) -> list[tuple[str, str]]:
-    """The likeliest first. In the other file an id names one row, or nearly."""
-    ours, theirs = _candidates(table, 0.02), _candidates(other, 0.7)
-    found = []
-    for mine, my_ids in ours.items():
-        for its, its_ids in theirs.items():
-            few, many = sorted((my_ids, its_ids), key=len)
-            glance = few[:: max(1, len(few) // _GLANCE)]
-            share = pc.sum(pc.is_in(many, glance)).as_py() / len(glance)
-            alike, named = name_key(mine.name) == name_key(its.name), sum(map(_is_named_id, (mine, its)))
+    """Return a few pairs of columns, one of each table, that could join them. The likeliest comes first."""
+    ours = _candidates(table, least_distinct=0.02)
+    theirs = _candidates(other, least_distinct=0.7)  # there an id names one row, or nearly
+    weights = {}
+    for our_column, our_ids in ours.items():
+        for their_column, their_ids in theirs.items():
+            few, many = sorted((our_ids, their_ids), key=len)
+            sampled = few[:: max(1, len(few) // _ROWS_INSPECTED)]
+            share = pc.sum(pc.is_in(many, sampled)).as_py() / len(sampled)
+            shared_ids = share * len(few)
+            same_name = name_key(our_column.name) == name_key(their_column.name)
+            named_as_ids = _is_named_id(our_column) + _is_named_id(their_column)
             # Ages and row numbers meet by chance, but seldom both ways round.
-            if share > 0 and (alike or named == 2 or share * len(few) > 0.5 * len(many) or (named and share > 0.5)):
-                found.append((share * len(few) * (1 + alike + named), (mine.name, its.name)))
-    return [ids for _, ids in sorted(found, key=lambda pair: -pair[0])[:_MOST_OFFERS]]
+            meet_both_ways = shared_ids > 0.5 * len(many)
+            if share > 0 and (same_name or named_as_ids == 2 or meet_both_ways or (named_as_ids and share > 0.5)):
+                weights[our_column.name, their_column.name] = shared_ids * (1 + same_name + named_as_ids)
+    return sorted(weights, key=lambda pair: -weights[pair])[:_MOST_OFFERS]
 
 
 def _candidates(table: Table, least_distinct: float) -> dict[Column, pa.Array]:
+    """Return the distinct values of a few columns that could be ids: varied enough, and with no fractions."""
     candidates: dict[Column, pa.Array] = {}
     for column in sorted(table.columns, key=lambda column: not _is_named_id(column)):
-        head = column.cells[:_GLANCE].cast(pa.string())
+        head = column.cells[:_ROWS_INSPECTED].cast(pa.string())
         has_fractions = pc.any(pc.match_substring_regex(head, r"^\s*-?\d*[.,]\d*[1-9]\d*\s*$")).as_py()
         if not has_fractions and len(pc.unique(head)) >= max(_FEWEST_IDS, least_distinct * len(head)):
             ids = pc.utf8_lower(pc.utf8_trim_whitespace(column.cells.cast(pa.string())))
@@ -42,4 +47,4 @@ def _candidates(table: Table, least_distinct: float) -> dict[Column, pa.Array]:
 
 
 def _is_named_id(column: Column) -> bool:
-    return read_name(column.name).numbers_rows
+    return read_name_hints(column.name).names_an_id

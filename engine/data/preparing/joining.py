@@ -13,8 +13,8 @@ from engine.base.problems import Problem
 from engine.base.text import LONGEST_LIST, Joined, Private, Text
 from engine.data.labels import label_key
 from engine.data.layout.table_layout import distinct_names
-from engine.data.preparing.results import Matches
-from engine.data.preparing.series import Cells, distinct, ids_of, picked, series, with_cells
+from engine.data.preparing.results import JoinMatches
+from engine.data.preparing.series import Cells, distinct, ids_of, series, take_rows, with_cells
 from engine.data.table import Absence, Column, Table
 
 _EXAMPLES = 3
@@ -22,79 +22,99 @@ _MOST_SPELLINGS_COMPARED = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Link:
+class Join:
     """A join that was made. A row that it left without a partner may have its columns from another file."""
 
-    matches: Matches  # by the ids alone
-    lonely: Flags
+    matches: JoinMatches  # by the ids alone
+    unmatched: Flags
     columns: tuple[str, ...]  # that it brought or filled
 
-    def matches_in(self, table: Table) -> Matches:
-        """`table` is the joined one, perhaps with further files added."""
-        lacking = np.full(len(self.lonely), not self.columns)
+    def matches_in(self, table: Table) -> JoinMatches:
+        """Return the matches, given the final `table`, where later files may have filled some rows' cells."""
+        lacking = np.full(len(self.unmatched), not self.columns)
         for gap in {gap for name in self.columns for gap in table.column(name).absences}:
             lacking |= gap.rows[: len(lacking)]
-        if not (served := int(np.count_nonzero(self.lonely & ~lacking))):
+        if not (served := int(np.count_nonzero(self.unmatched & ~lacking))):
             return self.matches
-        ids = ids_of(table, self.matches.ids[0]).iloc[np.flatnonzero(self.lonely & lacking)]
+        ids = ids_of(table, self.matches.ids[0]).iloc[np.flatnonzero(self.unmatched & lacking)]
         return replace(self.matches, served=served, only_here=distinct(ids))
 
 
-def join(table: Table, other: Table, ids: tuple[str, str], *, zeros_count: bool = False) -> tuple[Table, Link]:
-    """A column that both have stays one column, unless they disagree on some row."""
+def join(table: Table, other: Table, ids: tuple[str, str], *, zeros_count: bool = False) -> tuple[Table, Join]:
+    """Add the other table's columns to the table's rows, matched by the two columns that `ids` names.
+
+    A column that both have stays one column, unless they disagree on some row.
+    """
     partners, matches = match_ids(table, other, ids, zeros_count=zeros_count)
-    lonely = partners < 0
-    absences = (_not_in(lonely, other.name),) if lonely.any() else ()
-    columns, filled, brought = {column.name: column for column in table.columns}, [], []
+    unmatched = partners < 0
+    absences = (_not_in(unmatched, other.name),) if unmatched.any() else ()
+    columns = {column.name: column for column in table.columns}
+    filled = []
+    brought = []
     for column in other.columns:
         if column.name == matches.ids[1]:
             continue
-        cells = picked(series(column), partners)
-        if (ours := table.find(column.name)) and (merged := _merged(ours, cells)) is not None:
+        cells = take_rows(series(column), partners)
+        ours = table.find(column.name)
+        merged = _merged(ours, cells) if ours else None
+        if ours and merged is not None:
             empty = (merged.fillna("") == "").to_numpy(bool)
-            columns[ours.name] = with_cells(ours, merged, _still_absent(ours, lonely & empty, other.name))
+            columns[ours.name] = with_cells(ours, merged, _still_absent(ours, unmatched & empty, other.name))
             filled.append(ours.name)
         else:
             brought.append(with_cells(column, cells, absences))
     every = [*columns.values(), *brought]
-    names = distinct_names({at: column.name for at, column in enumerate(every)})
+    names = distinct_names({index: column.name for index, column in enumerate(every)})
     named = (
         column if column.name == name else replace(column, name=name) for column, name in zip(every, names, strict=True)
     )
-    to_match = lonely.copy()
+    to_match = unmatched.copy()
     to_match[list(table.totals_rows)] = False
-    return replace(table, columns=tuple(named)), Link(matches, to_match, (*filled, *names[len(columns) :]))
+    link = Join(matches, to_match, (*filled, *names[len(columns) :]))
+    return replace(table, columns=tuple(named)), link
 
 
 def _not_in(rows: Flags, *files: str) -> Absence:
+    """Return the absence of these rows, whose ids are in none of the files."""
     if len(files) == 1:
         return Absence(rows, Text("the id is not in {file}", file=files[0]), files)
     return Absence(rows, Text("the id is in none of {files}", files=files), files)
 
 
 def _still_absent(column: Column, unfilled: Flags, file: str) -> tuple[Absence, ...]:
-    """Where other files have put the column together, a cell that one of them holds empty is just empty."""
+    """Return a column's absences once this file has filled what it can.
+
+    Where other files have put the column together, a cell that one of them holds empty is just empty.
+    """
     if not column.absences:
         return (_not_in(unfilled, file),) if unfilled.any() else ()
     gaps = (_not_in(gap.rows & unfilled, *dict.fromkeys((*gap.searched, file))) for gap in column.absences)
     return tuple(gap for gap in gaps if gap.rows.any())
 
 
-def match_ids(table: Table, other: Table, ids: tuple[str, str], *, zeros_count: bool = False) -> tuple[Ints, Matches]:
-    """Each row's partner in the other file, or -1. Ids are text: 007 is not 7 if `zeros_count`."""
-    ours, theirs = ids_of(table, ids[0]), ids_of(other, ids[1])
+def match_ids(
+    table: Table, other: Table, ids: tuple[str, str], *, zeros_count: bool = False
+) -> tuple[Ints, JoinMatches]:
+    """Return each row's partner in the other file, or -1, and the counts of the match.
+
+    Ids are compared as written, then in any letter case, and then without leading zeros unless `zeros_count`. An id
+    that the other file repeats is refused, and so is a join that matches nothing.
+    """
+    ours = ids_of(table, ids[0])
+    theirs = ids_of(other, ids[1])
     names = table.column(ids[0]).name, other.column(ids[1]).name
     partners, repeated = _partners(ours, theirs)
     if len(repeated):
         raise _repeated(other, names[1], theirs, repeated)
-    if len(lonely := np.flatnonzero((partners < 0) & ours.notna().to_numpy())):
-        partners[lonely] = _partners(_loosely(ours.iloc[lonely]), _loosely(theirs))[0]
+    if len(unmatched := np.flatnonzero((partners < 0) & ours.notna().to_numpy())):
+        partners[unmatched] = _partners(_loosely(ours.iloc[unmatched]), _loosely(theirs))[0]
     before_zeros = np.count_nonzero(partners >= 0)
-    if not zeros_count and len(lonely := np.flatnonzero((partners < 0) & ours.notna().to_numpy())):
-        partners[lonely] = _partners_without_zeros(ours, theirs)[lonely]
+    if not zeros_count and len(unmatched := np.flatnonzero((partners < 0) & ours.notna().to_numpy())):
+        partners[unmatched] = _partners_without_zeros(ours, theirs)[unmatched]
     is_spare = np.ones(len(other) + 1, np.bool_)
-    is_spare[partners] = is_spare[list(other.totals_rows)] = False
-    matches = Matches(
+    is_spare[partners] = False  # -1 falls on the extra item at the end
+    is_spare[list(other.totals_rows)] = False
+    matches = JoinMatches(
         other.name,
         names,
         len(table) - len(table.totals_rows),
@@ -119,22 +139,24 @@ def match_ids(table: Table, other: Table, ids: tuple[str, str], *, zeros_count: 
     return partners, matches
 
 
-def unmatched_finding(matches: Matches) -> Finding | None:
-    if not (matches.lonely_rows or matches.spare_rows):
+def unmatched_finding(matches: JoinMatches) -> Finding | None:
+    """Return a finding that lists the ids with no partner, if there are any."""
+    if not (matches.unmatched_rows or matches.spare_rows):
         return None
-    here, there = _listed(matches.only_here), _listed(matches.only_there)
+    here = _listed(matches.only_here)
+    there = _listed(matches.only_there)
     text = Joined(
         matches.summary,
         Private(Text("Not in that file: {ids}.", ids=here), None) if len(matches.only_here) else None,
         Private(Text("Only in that file: {ids}.", ids=there), None) if len(matches.only_there) else None,
         _lost_zeros(matches),
     )
-    severity = Severity.WARNING if matches.lonely_rows else Severity.NOTE
+    severity = Severity.WARNING if matches.unmatched_rows else Severity.NOTE
     return Finding("rows_unmatched", severity, text, Remedy(Text("List them"), "rows"))
 
 
 def _partners(ours: Cells, theirs: Cells) -> tuple[Ints, Ints]:
-    """Also the other file's rows whose id is repeated there. Those are nobody's partner."""
+    """Return the row of `theirs` with each of our ids, or -1, and their rows whose id repeats, which match nothing."""
     codes, uniques = pd.concat([theirs, ours]).factorize()
     their_codes = codes[: len(theirs)]
     row_of = np.full(len(uniques) + 1, -1)  # the last is for a missing id, whose code is -1
@@ -154,13 +176,14 @@ def _partners_without_zeros(ours: Cells, theirs: Cells) -> Ints:
 
 
 def _loosely(ids: Cells) -> Cells:
-    """Letter case aside, and 12.0 as 12, which is how pandas saves whole numbers that have gaps."""
+    """Return the ids in lower case, and 12.0 as 12, which is how pandas saves whole numbers that have gaps."""
     return ids.str.lower().str.removesuffix(".0")
 
 
 def _merged(ours: Column, theirs: Cells) -> "Cells | None":
+    """Return our cells with the empty ones filled from theirs, or None if the two disagree on some row."""
     cells = series(ours)
-    differ = ((cells != theirs) & (cells != "") & (theirs != "")).fillna(False)
+    differ = ((cells != theirs) & (cells != "") & (theirs != "")).fillna(value=False)
     pairs = pd.DataFrame({"ours": cells[differ], "theirs": theirs[differ]}).drop_duplicates()
     if len(pairs) > _MOST_SPELLINGS_COMPARED or any(label_key(a) != label_key(b) for a, b in pairs.to_numpy()):
         return None
@@ -168,6 +191,7 @@ def _merged(ours: Column, theirs: Cells) -> "Cells | None":
 
 
 def _repeated(other: Table, column: str, ids: Cells, rows: Ints) -> Problem:
+    """Return the refusal of a file that has an id on several rows."""
     repeated = distinct(ids.iloc[rows])
     first = repeated[0].as_py()
     text = Text(
@@ -183,13 +207,15 @@ def _repeated(other: Table, column: str, ids: Cells, rows: Ints) -> Problem:
 
 
 def _listed(ids: pa.Array) -> Text:
+    """List the first ids, and say how many more there are."""
     if len(ids) <= LONGEST_LIST:
         return Text("{names:q}", names=ids.to_pylist())
     first = Joined(*(Text("{names:q}", names=one) for one in ids[:LONGEST_LIST].to_pylist()), between=", ")
     return Text("{first} and {last}", first=first, last=Text("{n} more", n=len(ids) - LONGEST_LIST))
 
 
-def _lost_zeros(matches: Matches) -> Text | None:
+def _lost_zeros(matches: JoinMatches) -> Text | None:
+    """Return a hint if some unmatched ids differ only by leading zeros."""
     here, there = (pc.utf8_ltrim(ids, "0") for ids in (matches.only_here, matches.only_there))
     if not pc.any(pc.is_in(here, there)).as_py():
         return None

@@ -15,7 +15,7 @@ from engine.data.missing import says_no_result
 from engine.data.positive import guess_positive
 from engine.data.preparing import Prepared
 from engine.data.table import Table, name_key
-from engine.settings import LabelRules, Settings
+from engine.settings import AddedFile, LabelRules, Settings
 
 Renames = tuple[tuple[str, str], ...]
 """Pairs of an added file's spelling and the earlier files' one."""
@@ -32,6 +32,8 @@ _NEAR_A_POWER = 1.6
 
 @dataclass(frozen=True)
 class OtherScale:
+    """A column whose numbers in an added file ("theirs") lie far from those in an earlier one ("ours")."""
+
     place: int  # among the added files
     column: str
     ours: tuple[float, float]  # the lowest and the highest number
@@ -41,6 +43,8 @@ class OtherScale:
 
 @dataclass(frozen=True)
 class OtherLabels:
+    """A column whose labels in an added file ("theirs") are not those of the earlier files ("ours")."""
+
     place: int
     column: str
     ours: tuple[str, ...]
@@ -51,6 +55,8 @@ class OtherLabels:
 
 @dataclass(frozen=True)
 class _Label:
+    """The spellings of one label in one file, and its number of rows."""
+
     spellings: tuple[str, ...]
     rows: int
 
@@ -69,17 +75,10 @@ def mismatches(prepared: Prepared, settings: Settings) -> Iterator[OtherScale | 
     unused = {*answers, *numbers, *map(name_key, settings.learning.ignored)} if settings.learning else set()
     names = prepared.combined.names[:_MOST_ATTRIBUTES] if settings.learning else ()
     attributes = [name for name in map(name_key, names) if name not in unused]
-    for place, how in enumerate(added):
-        file = prepared.files[place + 1]
+    for place, file in enumerate(prepared.files[1:]):
         for name in (*answers, *numbers, *attributes):
-            earlier = [
-                other
-                for other, its in zip(prepared.files, (None, *added[:place]), strict=False)
-                if other.find(name) and not (its and its.converts(name))
-            ]
-            # A joined column that disagrees with the table's own is kept apart from it.
-            is_apart = how.ids is not None and prepared.combined.find(f"{name} (2)") is not None
-            if not (earlier and file.find(name)) or how.converts(name) or is_apart:
+            earlier = _files_to_compare(prepared, added, place, name)
+            if not earlier:
                 continue
             labels = None if name in numbers else _other_labels(place, name, earlier, file, rules)
             if labels and (labels.is_sure or name in answers):
@@ -91,10 +90,21 @@ def mismatches(prepared: Prepared, settings: Settings) -> Iterator[OtherScale | 
                     yield scale
 
 
+def _files_to_compare(prepared: Prepared, added: Sequence[AddedFile], place: int, name: str) -> list[Table]:
+    """Return the earlier files with whose unconverted column that of the added file at `place` will be pooled."""
+    how = added[place]
+    # A joined column that disagrees with the table's own is kept apart from it.
+    is_apart = how.ids is not None and prepared.combined.find(f"{name} (2)") is not None
+    if is_apart or how.converts(name) or not prepared.files[place + 1].find(name):
+        return []
+    earlier = zip(prepared.files, (None, *added[:place]), strict=False)
+    return [file for file, its_how in earlier if file.find(name) and not (its_how and its_how.converts(name))]
+
+
 def _in_the_files(names: Sequence[str | None], prepared: Prepared, settings: Settings) -> list[str]:
     """Return the keys of the files' own columns, from which these were derived or spread over stacked models."""
-    spread = prepared.spread.columns if prepared.spread else {}
-    stacked = {own: name for name, columns in spread.items() for own in columns}
+    unstacking = prepared.unstacking.columns if prepared.unstacking else {}
+    stacked = {own: name for name, columns in unstacking.items() for own in columns}
     sources = {name: derived.sources for derived in settings.setup.derived for name in derived.names}
     whole = (stacked.get(name, name) for name in names if name)
     return list(dict.fromkeys(name_key(source) for name in whole for source in sources.get(name, (name,))))
@@ -112,14 +122,17 @@ def _labels(file: Table, name: str, rules: LabelRules) -> dict[str, _Label]:
     for code, label in enumerate(labels.names):
         places = np.flatnonzero((labels.spelling_codes[0] == code) & (counts > 0))
         if len(places) and not says_no_result(label):
-            spellings = {label_key(column.spellings.values[at]): column.spellings.values[at].strip() for at in places}
-            found[label_key(label, rules.exact)] = _Label(tuple(spellings.values()), int(counts[places].sum()))
+            spellings = {
+                label_key(column.spellings.values[index]): column.spellings.values[index].strip() for index in places
+            }
+            found[label_key(label, exact=rules.exact)] = _Label(tuple(spellings.values()), int(counts[places].sum()))
     return found
 
 
 def _other_labels(
     place: int, name: str, earlier: Sequence[Table], file: Table, rules: LabelRules
 ) -> OtherLabels | None:
+    """Return the mismatch if the file has labels that the earlier ones lack, and lacks some of theirs."""
     ours: dict[str, _Label] = {}
     for other in earlier:
         ours = _labels(other, name, rules) | ours
@@ -143,15 +156,20 @@ def _other_labels(
 
 
 def _share(labels: dict[str, _Label], keys: Sequence[str]) -> float:
+    """Return the share of the rows that have one of these labels."""
     return sum(labels[key].rows for key in keys) / sum(label.rows for label in labels.values())
 
 
 def _shown(labels: dict[str, _Label]) -> tuple[str, ...]:
+    """Return one spelling of each label, in natural order."""
     return tuple(labels[key].spellings[0] for key in sorted(labels, key=natural_order))
 
 
 def _pairings(ours: dict[str, _Label], theirs: dict[str, _Label]) -> list[dict[str, str]]:
-    """A word that both files have means the same in both. A digit may not: 1 and 2 can stand for 0 and 1."""
+    """Return the ways to map their labels to ours, the likeliest first.
+
+    A word that both files have means the same in both. A digit may not: 1 and 2 can stand for 0 and 1.
+    """
     are_digits = all(key.lstrip("-").isdigit() for key in (*ours, *theirs))
     new = {key: label for key, label in theirs.items() if are_digits or key not in ours}
     free = {key: label for key, label in ours.items() if are_digits or key not in theirs}
@@ -166,10 +184,12 @@ def _pairings(ours: dict[str, _Label], theirs: dict[str, _Label]) -> list[dict[s
 
 
 def _abbreviates(one: str, other: str) -> bool:
+    """Return whether one of two words is the start of the other."""
     return one.isalpha() and (one.startswith(other) or other.startswith(one))
 
 
 def _positive_first(labels: dict[str, _Label]) -> list[str]:
+    """Return the keys of one or two labels, with the likelier positive one first."""
     keys = list(labels)
     if len(keys) < 2:
         return keys
@@ -213,10 +233,12 @@ def other_scale(place: int, name: str, first: Table, file: Table, rules: LabelRu
 
 
 def _is_percent(scale: OtherScale) -> bool:
+    """Return whether one file has probabilities and the other percentages."""
     return bool({0.01, 100.0} & set(scale.factors)) and min(scale.ours[1], scale.theirs[1]) <= 1
 
 
 def _sizes(values: Floats) -> Floats:
+    """Return the median and the ninth decile of the absolute values that are not 0."""
     return np.asarray(np.quantile(np.abs(values[values != 0]), (0.5, 0.9)))
 
 

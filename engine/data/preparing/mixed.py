@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.base.array_types import Ints
-from engine.data.guessing.names import read_name
+from engine.data.guessing.names import read_name_hints
 from engine.data.labels import Labels, answer_digit, code_labels
 from engine.data.positive import words_of
 from engine.data.table import Column, Table
@@ -62,7 +62,7 @@ def mixed_rows(table: Table, setup: Setup, groupings: Sequence[str] = ()) -> Ite
         name = set(words_of(column.name))
         first = column.text(0)[:100]
         is_split = bool(name & (_SPLIT | _TRAINING | _TEST) or _PARTS.intersection(words_of(first)))
-        is_model = bool(name & _MODEL) or read_name(first).names_a_method
+        is_model = bool(name & _MODEL) or read_name_hints(first).names_a_method
         if not (is_split or is_model) or column.has_more_values_than(MOST_MODELS):
             continue
         labels = code_labels([column], LabelRules())
@@ -74,8 +74,12 @@ def mixed_rows(table: Table, setup: Setup, groupings: Sequence[str] = ()) -> Ite
 
 
 def without_model_names(table: Table, settings: Settings) -> Table:
-    """For guessing: beside two classes, the names of two stacked models would pass for a prediction."""
-    stacking, chosen = settings.preparation.stacking, set(map(table.find, settings.setup.columns))
+    """Return the table without the columns that name stacked models, for guessing the set-up.
+
+    Beside two classes, the names of two such models would pass for a prediction.
+    """
+    stacking = settings.preparation.stacking
+    chosen = set(map(table.find, settings.setup.columns))
     columns = _near_an_end(table)
 
     def names_models(column: Column) -> bool:
@@ -86,22 +90,25 @@ def without_model_names(table: Table, settings: Settings) -> Table:
         labels = code_labels([column], LabelRules())
         if len(labels.names) < 2 or _are_methods(labels):
             return len(labels.names) > 1
-        ids = [other for other in columns if other is not column and read_name(other.name).numbers_rows]
-        return any(_tells_cases(other, labels.codes().astype(np.int64), ()) for other in ids)
+        ids = [other for other in columns if other is not column and read_name_hints(other.name).names_an_id]
+        return any(_identifies_cases(other, labels.codes().astype(np.int64), ()) for other in ids)
 
     hidden = {column for column in columns if column not in chosen and names_models(column)}
     return replace(table, columns=tuple(one for one in table.columns if one not in hidden)) if hidden else table
 
 
 def _near_an_end(table: Table) -> list[Column]:
+    """Return the first and the last columns of a wide table, and all those of any other."""
     return list(dict.fromkeys((*table.columns[:_EDGE], *table.columns[-_EDGE:])))
 
 
 def _are_methods(labels: Labels) -> bool:
-    return 2 * sum(read_name(name).names_a_method for name in labels.names) > len(labels.names)
+    """Return whether most labels are names of methods, such as "random forest"."""
+    return 2 * sum(read_name_hints(name).names_a_method for name in labels.names) > len(labels.names)
 
 
 def _training_rows(labels: Labels) -> TrainingRows | None:
+    """Return which labels of a column mark training rows and which held-out ones, or None if it has not both."""
     column = labels.columns[0]
     words = words_of(column.name)
 
@@ -127,7 +134,10 @@ def _training_rows(labels: Labels) -> TrainingRows | None:
 def _stacked_models(
     table: Table, setup: Setup, groupings: Sequence[str], labels: Labels, others: Sequence[Column]
 ) -> StackedModels | None:
-    """A car has a model too. Stacked ones repeat their cases, or at least bear the names of methods."""
+    """Return the stacked models that a column's labels name, or None.
+
+    A car has a model too. Stacked ones repeat their cases, or at least bear the names of methods.
+    """
     column = labels.columns[0]
     models = labels.codes().astype(np.int64)
     sizes = np.bincount(models + 1)[1:]
@@ -137,18 +147,23 @@ def _stacked_models(
     truth = code_labels([table.column(str(setup.truth))], LabelRules()).codes()
     of_the_case = map(table.find, filter(None, (setup.count, setup.subject, setup.amount, *groupings)))
     shared = [truth, *(one.spellings.codes for one in of_the_case if one and one is not column)]
-    likeliest = sorted(others, key=lambda other: not read_name(other.name).numbers_rows)[:_MOST_IDS_TRIED]
-    if case := next((other for other in likeliest if _tells_cases(other, models, shared)), None):
-        is_sure = are_methods or read_name(case.name).numbers_rows or case.has_more_values_than(_FEWEST_UNNAMED_IDS - 1)
+    likeliest = sorted(others, key=lambda other: not read_name_hints(other.name).names_an_id)[:_MOST_IDS_TRIED]
+    if case := next((other for other in likeliest if _identifies_cases(other, models, shared)), None):
+        is_sure = (
+            are_methods or read_name_hints(case.name).names_an_id or case.has_more_values_than(_FEWEST_UNNAMED_IDS - 1)
+        )
         return StackedModels(column.name, labels.names, case.name, is_sure)
     is_named = not _MODEL.isdisjoint(words_of(column.name))
-    if is_named and (are_methods or _repeats(models, truth, len(sizes))):
+    if is_named and (are_methods or _share_truth(models, truth, len(sizes))):
         return StackedModels(column.name, labels.names, None, is_sure=False)
     return None
 
 
-def _tells_cases(column: Column, models: Ints, shared: Sequence[Ints]) -> bool:
-    """Each value comes at most once a model, mostly in several models, and always with the same `shared` codes."""
+def _identifies_cases(column: Column, models: Ints, shared: Sequence[Ints]) -> bool:
+    """Return whether a column could be the id of the cases that stacked models share.
+
+    Each value comes at most once a model, mostly in several models, and always with the same `shared` codes.
+    """
     if column.has_more_values_than(int(0.7 * len(models))):
         return False
     placed = models >= 0
@@ -161,6 +176,6 @@ def _tells_cases(column: Column, models: Ints, shared: Sequence[Ints]) -> bool:
     return bool(np.bincount(cases * (models.max() + 1) + models[placed]).max() == 1)
 
 
-def _repeats(models: Ints, truth: Ints, count: int) -> bool:
-    """Every model's rows have the same true classes, in the same order."""
+def _share_truth(models: Ints, truth: Ints, count: int) -> bool:
+    """Return whether every model's rows have the same true classes, in the same order."""
     return all(np.array_equal(truth[models == 0], truth[models == model]) for model in range(1, count))

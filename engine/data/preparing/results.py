@@ -10,7 +10,7 @@ from engine.settings import Derived, Settings
 
 
 @dataclass(frozen=True, eq=False)
-class Matches:
+class JoinMatches:
     """How a join's ids met. "Here" is the table, and "there" the joined file."""
 
     file: str
@@ -24,11 +24,13 @@ class Matches:
     without_zeros: int = 0  # matched rows whose ids differ in their leading zeros
 
     @property
-    def lonely_rows(self) -> int:
+    def unmatched_rows(self) -> int:
+        """The number of the table's rows that no file gave the joined columns to."""
         return self.rows - self.matched - self.served
 
     @property
     def summary(self) -> Text:
+        """A few sentences on how many rows of each side were matched."""
         found = Plural(
             "{n} row of {total} found its id in {file}.",
             "{n} rows of {total} found their id in {file}.",
@@ -50,7 +52,7 @@ class Matches:
 
 
 @dataclass(frozen=True)
-class Spread:
+class Unstacking:
     """The columns that differ between stacked models, each of which became one column a model."""
 
     models: tuple[str, ...]

@@ -15,24 +15,25 @@ Cells: TypeAlias = "pd.Series[Any]"
 
 
 def series(column: Column) -> Cells:
+    """Return a column's cells as a pandas series of text."""
     return pd.Series(pd.arrays.ArrowExtensionArray(column.cells.cast(pa.string())))
 
 
 def with_cells(column: Column, cells: Cells, absences: tuple[Absence, ...]) -> Column:
-    """Nulls become empty cells."""
+    """Return the column with these cells and absences in place of its own. Nulls become empty cells."""
     texts = _arrow(cells.fillna(""))
     if pa.types.is_dictionary(column.cells.type):
         texts = pc.dictionary_encode(texts).unify_dictionaries()
     return replace(column, cells=texts, absences=absences, taken_from=None)
 
 
-def picked(cells: Cells, rows: Ints) -> Cells:
-    """Row -1 is a null."""
+def take_rows(cells: Cells, rows: Ints) -> Cells:
+    """Return the cells of these rows, with a null for row -1."""
     return pd.Series(cells.array.take(rows, allow_fill=True))
 
 
 def ids_of(table: Table, name: str) -> Cells:
-    """Without surrounding spaces. A missing id is null, and so is a totals row's."""
+    """Return a column's ids without surrounding spaces. A missing id is null, and so is a totals row's."""
     ids = series(table.column(name)).str.strip()
     is_missing = ids.str.lower().isin(MISSING).to_numpy(bool, copy=True)
     is_missing[list(table.totals_rows)] = True
@@ -40,6 +41,7 @@ def ids_of(table: Table, name: str) -> Cells:
 
 
 def distinct(cells: Cells) -> pa.Array:
+    """Return the different cells that are not null."""
     return pc.unique(_arrow(cells.dropna()))
 
 

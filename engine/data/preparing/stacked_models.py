@@ -2,41 +2,41 @@
 
 from engine.base.problems import Problem
 from engine.base.text import Text
-from engine.data.preparing.results import Spread
+from engine.data.preparing.results import Unstacking
 from engine.data.table import name_key
 from engine.settings import ModelColumns, Settings, Setup
 from engine.settings.columns import NewName, follow_columns
 
 
-def follow_unstacking(settings: Settings, spread: Spread | None, before: Spread | None) -> Settings:
-    """Return the settings for the columns of `spread`, given settings for those of `before`."""
-    if spread is None and before is None:
+def remap_unstacked_models(settings: Settings, unstacking: Unstacking | None, before: Unstacking | None) -> Settings:
+    """Return the settings for the columns of `unstacking`, given settings for those of `before`."""
+    if unstacking is None and before is None:
         return settings
     present = settings.setup.identified().models
     models = present
-    if before and (spread is None or (spread.models, spread.columns) != (before.models, before.columns)):
+    if before and (unstacking is None or (unstacking.models, unstacking.columns) != (before.models, before.columns)):
         restacked = (_renamed(model, _stacked_names(before)) for model in models)
         models = tuple({model.columns: model for model in restacked}.values())
-    if spread:
-        _check_shared(settings, spread)
+    if unstacking:
+        _check_shared(settings, unstacking)
         known = {model.columns: model for model in present}
-        models = tuple(known.get(one.columns, one) for model in models for one in _one_for_each(model, spread))
+        models = tuple(known.get(one.columns, one) for model in models for one in _one_for_each(model, unstacking))
     if models == present:
         return settings
-    if spread:
-        settings = settings.but(setup=_with_meanings_copied(settings.setup, spread))
+    if unstacking:
+        settings = settings.but(setup=_with_meanings_copied(settings.setup, unstacking))
     return settings.with_models(models)
 
 
-def _stacked_names(spread: Spread) -> NewName:
+def _stacked_names(unstacking: Unstacking) -> NewName:
     """Return the renaming from any model's own columns to the stacked ones."""
-    stacked = {name_key(own): name for name, columns in spread.columns.items() for own in columns}
+    stacked = {name_key(own): name for name, columns in unstacking.columns.items() for own in columns}
     return lambda name: stacked.get(name_key(name), name)
 
 
-def _own_names(spread: Spread, place: int) -> NewName:
+def _own_names(unstacking: Unstacking, place: int) -> NewName:
     """Return the renaming from the stacked columns to those of the model at this place."""
-    own = {name_key(name): columns[place] for name, columns in spread.columns.items()}
+    own = {name_key(name): columns[place] for name, columns in unstacking.columns.items()}
     return lambda name: own.get(name_key(name), name)
 
 
@@ -46,15 +46,17 @@ def _renamed(model: ModelColumns, new_name: NewName) -> ModelColumns:
     return model if renamed == model else renamed.but(id="")
 
 
-def _one_for_each(model: ModelColumns, spread: Spread) -> list[ModelColumns]:
+def _one_for_each(model: ModelColumns, unstacking: Unstacking) -> list[ModelColumns]:
     """Return a model for each stacked one, or this one alone if all share its columns."""
-    return list(dict.fromkeys(_renamed(model, _own_names(spread, place)) for place in range(len(spread.models))))
+    return list(
+        dict.fromkeys(_renamed(model, _own_names(unstacking, place)) for place in range(len(unstacking.models)))
+    )
 
 
-def _with_meanings_copied(setup: Setup, spread: Spread) -> Setup:
+def _with_meanings_copied(setup: Setup, unstacking: Unstacking) -> Setup:
     """Return the set-up with what it says of a stacked column's values said of each model's own column too."""
-    for place in range(len(spread.models)):
-        own = follow_columns(setup, _own_names(spread, place))
+    for place in range(len(unstacking.models)):
+        own = follow_columns(setup, _own_names(unstacking, place))
         # The last order of grades for a column wins, so one that the user gave a model's own column stays.
         grades = (*(entry for entry in own.grades if entry not in setup.grades), *setup.grades)
         real_values = dict.fromkeys((*setup.real_values, *own.real_values))
@@ -62,12 +64,12 @@ def _with_meanings_copied(setup: Setup, spread: Spread) -> Setup:
     return setup
 
 
-def _check_shared(settings: Settings, spread: Spread) -> None:
-    """What belongs to the case cannot differ between its rows."""
+def _check_shared(settings: Settings, unstacking: Unstacking) -> None:
+    """Refuse a true class, count, subject, amount or group that differs between the rows of one case."""
     setup = settings.setup
     truth = settings.truth
     of_the_case = filter(None, (truth, setup.count, setup.subject, setup.amount, *settings.groupings))
-    differs_at = {name_key(name): case for name, case in spread.differs_at.items()}
+    differs_at = {name_key(name): case for name, case in unstacking.differs_at.items()}
     if name := next((name for name in of_the_case if name_key(name) in differs_at), None):
         text = Text(
             "The models' rows with the id {id:q} differ in {column:q}, so they do not seem to be one case. "

@@ -17,11 +17,12 @@ _OF_DATES = {"<": Text("is before"), "<=": Text("is on or before"), ">": Text("i
 
 
 def operator_words(kind: str, operator: Operator) -> Text:
+    """Return an operator in words, such as "is below" for numbers and "is before" for dates."""
     return (_OF_ANY | (_OF_DATES if kind == "date" else _OF_NUMBERS))[operator]
 
 
-def alternatives(where: Sequence[Condition]) -> list[tuple[Condition, ...]]:
-    """A row must meet one condition of each group. Only the "=" on one column share a group."""
+def group_alternatives(where: Sequence[Condition]) -> list[tuple[Condition, ...]]:
+    """Group the conditions so that a row must meet one of each group. Only the "=" on one column share a group."""
     groups: dict[object, tuple[Condition, ...]] = {}
     for condition in dict.fromkeys(where):
         key = name_key(condition.column) if condition.operator == "=" else condition
@@ -30,13 +31,13 @@ def alternatives(where: Sequence[Condition]) -> list[tuple[Condition, ...]]:
 
 
 def describe(where: Sequence[Condition], table: Table | None) -> Text:
-    """The table tells which values are private."""
-    groups = (_one_of(group, table.find(group[0].column) if table else None) for group in alternatives(where))
+    """Return the conditions in words. The table tells which values are private."""
+    groups = (_one_of(group, table.find(group[0].column) if table else None) for group in group_alternatives(where))
     return Joined(*groups, between="; ")
 
 
 def describe_briefly(conditions: Sequence[Condition]) -> Text:
-    """With signs for words: “device” = “old” and “age” ≥ 65."""
+    """Return the conditions with signs for words, as in “device” = “old” and “age” ≥ 65."""
     signs = {">=": "≥", "<=": "≤", "!=": "≠"}
     *others, last = [
         Joined(Text("{names:q}", names=one.column), signs.get(one.operator, one.operator), _value(one))
@@ -48,11 +49,12 @@ def describe_briefly(conditions: Sequence[Condition]) -> Text:
 
 
 def describe_failing(group: Sequence[Condition], column: Column) -> Text:
-    """What is true of a row that has a value, and meets none of these alternatives."""
+    """Return in words what is true of a row that has a value, and meets none of these alternatives."""
     return _one_of([condition.but(operator=_OPPOSITE[condition.operator]) for condition in group], column)
 
 
 def _one_of(conditions: Sequence[Condition], column: Column | None) -> Text:
+    """Describe conditions that share a column and an operator, with their values joined by "or"."""
     *others, last = map(_value, conditions)
     values = Text("{first} or {last}", first=Joined(*others, between=", "), last=last) if others else last
     if column and any(condition.value.strip() for condition in conditions) and names_people(column):
@@ -63,6 +65,7 @@ def _one_of(conditions: Sequence[Condition], column: Column | None) -> Text:
 
 
 def _value(condition: Condition) -> object:
+    """Return a condition's value as it is shown: a number, a date, a quoted word or "missing"."""
     value = condition.value.strip()
     if not value:
         return Text("missing")

@@ -10,7 +10,7 @@ from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
 from engine.data.classes import Classes
 from engine.data.guessing.confidence import as_shares
-from engine.data.guessing.names import read_name
+from engine.data.guessing.names import read_name_hints
 from engine.data.predictions import Predictions
 from engine.evaluation.counts.losses import Losses, binary_losses, losses_over_classes
 from engine.evaluation.counts.ranking import Ranking, rank
@@ -64,7 +64,7 @@ class ModelCounts:
         if self.gives_probabilities:
             return 0.5
         sweep = self.sweep
-        if sweep is None or sweep.scale or not read_name(self.score_name or "").names_a_probability:
+        if sweep is None or sweep.scale or not read_name_hints(self.score_name or "").names_a_probability:
             return None
         scores = sweep.sign * sweep.thresholds[:: len(sweep.thresholds) // _BLOCK + 1]
         is_in_percent = scores.min() >= 0 and scores.max() <= 100 and as_shares(scores) is not scores

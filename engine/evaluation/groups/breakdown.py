@@ -10,7 +10,7 @@ from engine.base.remembered import remembered_up_to
 from engine.base.text import Text
 from engine.base.vocabulary import Vocabulary
 from engine.data.cases import Cases
-from engine.data.grouping.split import Part, Split, split_rows
+from engine.data.grouping.split import RowGroup, RowGrouping, group_rows
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.subset import count_subset
 from engine.evaluation.groups.calibration import RATIO, risks_off
@@ -29,7 +29,7 @@ from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.significance import holm
-from engine.settings import Settings
+from engine.settings import Bands, Settings
 
 SMALL_GROUP = 30
 FEW_OF_A_CLASS = 5
@@ -41,7 +41,7 @@ _COUNTING = Text("Counting each group")
 
 @dataclass(frozen=True)
 class Group:
-    part: Part
+    part: RowGroup
     cases: int
     cells: tuple[int, int, int, int] | None  # TP, FN, FP, TN
     estimates: dict[str, Estimate]
@@ -57,7 +57,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Groups:
-    split: Split
+    split: RowGrouping
     metrics: tuple[str, ...]
     tested: tuple[str, ...]  # the metrics in which a group can stand out
     groups: tuple[Group, ...]  # any periods come first
@@ -88,10 +88,13 @@ class Groups:
         return {key: gap(first[key], second[key]) for key in first if key != "total_cost"}
 
 
-_split_rows = remembered_up_to(_MOST_SPLITS_KEPT)(split_rows)
+@remembered_up_to(_MOST_SPLITS_KEPT)
+def _split_rows(cases: Cases, column: str, bands: Bands, month_first: bool) -> RowGrouping:
+    """Group the rows. `month_first` is positional, since results are remembered by those arguments alone."""
+    return group_rows(cases, column, bands, month_first=month_first)
 
 
-def split_of(cases: Cases, column: str, settings: Settings) -> Split:
+def split_of(cases: Cases, column: str, settings: Settings) -> RowGrouping:
     """Return the groups of a column, or raise a Problem if it has none. Only the first call passes over the rows."""
     bands = settings.bands_of(column).but(baseline=None)
     return _split_rows(cases, column, bands, settings.preparation.month_first)
@@ -149,7 +152,7 @@ def split_into_groups(
     return Groups(split, shown, tested, tuple(groups), changes, groups[baseline] if "auc" in tested else None)
 
 
-def _group(part: Part, one_vs_rest: OneVsRest, metrics: list[Metric], uncertainty: Uncertainty) -> Group:
+def _group(part: RowGroup, one_vs_rest: OneVsRest, metrics: list[Metric], uncertainty: Uncertainty) -> Group:
     cells = None if one_vs_rest.positive is None else (one_vs_rest.tp, one_vs_rest.fn, one_vs_rest.fp, one_vs_rest.tn)
     small = (
         uncertainty.independent_cases(ACCURACY, one_vs_rest) < SMALL_GROUP

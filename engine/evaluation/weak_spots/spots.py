@@ -8,7 +8,7 @@ from engine.base.array_types import Flags, Floats, Ints
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.remembered import remembered
 from engine.data.cases import Cases
-from engine.data.grouping.binned import Binned, binned
+from engine.data.grouping.binned import Binned, bin_column
 from engine.data.guessing.attributes import attribute_columns
 from engine.data.personal import names_people
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
@@ -110,7 +110,7 @@ def _columns(cases: Cases, *, month_first: bool, checkpoint: Checkpoint) -> list
     columns = []
     for done, name in enumerate(names):
         checkpoint(SEARCHING, done / len(names))
-        columns.append(binned(cases, name, month_first))
+        columns.append(bin_column(cases, name, month_first=month_first))
     return list(filter(None, columns))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.numbers import TwoReadings, parse_typed
-from engine.data.scale import Limit, Scale, split_limit
+from engine.data.scale import MeasuringLimit, Scale, split_limit
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.score_scale import finite_range
 from engine.evaluation.model_result import ModelResult
@@ -69,7 +69,7 @@ def typed_cutoff(typed: str, sweep: Sweep, reading: int | None = None) -> float 
         return _typed_grade(typed, sweep.scale)
     if (beyond := split_limit(typed)) is not None:
         bound = typed_cutoff(beyond[1], sweep, reading)
-        return None if bound is None else Limit(bound, beyond[0]).value
+        return None if bound is None else MeasuringLimit(bound, beyond[0]).value
     try:
         return parse_typed(typed.replace("∞", "inf"))
     except TwoReadings as doubt:

@@ -2,7 +2,7 @@
 
 from engine.base.number_format import Number
 from engine.base.text import Text
-from engine.data.grouping.split import Split
+from engine.data.grouping.split import RowGrouping
 from engine.settings import Bands
 
 _PERIODS = {
@@ -14,7 +14,7 @@ _PERIODS = {
 }
 
 
-def band_choices(split: Split) -> list[tuple[Bands, Text]]:
+def band_choices(split: RowGrouping) -> list[tuple[Bands, Text]]:
     """List the ways to group a column: by each value, in bands, or by a period if it holds dates."""
     choices = {Bands(): Text("each value")} if split.has_few_values else {}
     if split.bands.by == "edges" or split.round_edges:
@@ -23,7 +23,7 @@ def band_choices(split: Split) -> list[tuple[Bands, Text]]:
     return list((choices | (_PERIODS if split.holds_dates else {})).items())
 
 
-def edges_text(split: Split) -> str:
+def edges_text(split: RowGrouping) -> str:
     """Write the bands' edges as the user would type them."""
     edges = split.bands.edges
     return "; ".join(edges if split.holds_dates else (str(Number(float(edge), "exact")) for edge in edges))

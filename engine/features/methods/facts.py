@@ -8,7 +8,7 @@ from engine.analysis import Analysis
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text
 from engine.base.version import VERSION
-from engine.data.left_out import listed
+from engine.data.left_out import describe_removals
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import caveat, describe_rule, positive_title, price
 from engine.features.blocks import Cell, Grid
@@ -88,7 +88,7 @@ def setup_facts(analysis: Analysis) -> Iterator[Fact]:
     yield Text("Rows used"), Number(shown.matrix.cases, "count")
     if account and account.lost:
         count = account.filtered + account.skipped
-        yield Text("Rows left out"), Text("{n} ({reasons})", n=count, reasons=listed(account.lost))
+        yield Text("Rows left out"), Text("{n} ({reasons})", n=count, reasons=describe_removals(account.lost))
     elif cases:
         yield Text("Rows left out"), Number(0, "count")
 

@@ -7,8 +7,8 @@ import pyarrow as pa
 from engine.analysis import Analysis
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text
-from engine.data.left_out import listed
-from engine.data.preparing.results import Matches
+from engine.data.left_out import describe_removals
+from engine.data.preparing.results import JoinMatches
 from engine.data.preparing.wording import describe
 from engine.features.blocks import Grid, Listing
 
@@ -85,7 +85,7 @@ def unmatched_listing(analysis: Analysis) -> Listing | None:
     return Listing("unmatched_ids", Text("Ids with no partner"), (Text("Id"), Text("Where")), length, batches)
 
 
-def unmatched_grid(joins: Sequence[Matches]) -> Grid | None:
+def unmatched_grid(joins: Sequence[JoinMatches]) -> Grid | None:
     """Return the first of the ids that found no partner, for the window."""
     if not (sides := _unmatched(joins)):
         return None
@@ -95,7 +95,7 @@ def unmatched_grid(joins: Sequence[Matches]) -> Grid | None:
     return Grid("unmatched_ids", Text("Ids with no partner"), (Text("Id"), Text("Where")), rows, note)
 
 
-def _unmatched(joins: Sequence[Matches]) -> list[tuple[pa.Array, Text]]:
+def _unmatched(joins: Sequence[JoinMatches]) -> list[tuple[pa.Array, Text]]:
     return [
         (ids, Text("not in {file}", file=matches.file) if here else Text("only in {file}", file=matches.file))
         for matches in joins
@@ -131,5 +131,5 @@ def method_sentences(analysis: Analysis) -> Iterator[Text]:
             "Of {total} rows, {n} were excluded: {reasons}.",
             account.filtered + account.skipped,
             total=account.rows,
-            reasons=listed(account.lost),
+            reasons=describe_removals(account.lost),
         )

@@ -3,10 +3,10 @@
 from engine.base.number_format import Number
 from engine.base.text import Plural, Text
 from engine.data.numbers import TwoReadings, parse_typed
-from engine.data.preparing.column_values import Offer
+from engine.data.preparing.column_values import ConditionChoices
 
 
-def shown_value(offer: Offer, value: str) -> str:
+def shown_value(offer: ConditionChoices, value: str) -> str:
     """Write a stored value as the user reads it."""
     if not value:
         return str(Text("(missing)"))
@@ -16,7 +16,7 @@ def shown_value(offer: Offer, value: str) -> str:
         return value
 
 
-def typed_value(offer: Offer, typed: str, reading: int | None = None) -> str | None:
+def typed_value(offer: ConditionChoices, typed: str, reading: int | None = None) -> str | None:
     """Return the value to store, or None for nothing typed. Of two readings of 1.500, `reading` picks one."""
     if offer.kind != "number" or not typed.strip():
         return typed.strip() or None
@@ -29,7 +29,7 @@ def typed_value(offer: Offer, typed: str, reading: int | None = None) -> str | N
     return repr(number).removesuffix(".0")
 
 
-def value_hint(offer: Offer) -> Text:
+def value_hint(offer: ConditionChoices) -> Text:
     """Return the placeholder of the box, which gives the column's range where it has one."""
     if offer.lowest is None or offer.highest is None:
         return Text("Type a value")

@@ -24,10 +24,10 @@ def with_display_names(analysis: Analysis, models: Mapping[str, str], classes: M
     """Rename `models` by identity, and `classes` by their present name. A class is never merged into another."""
     settings = keeping_positive(analysis)
     spellings = _spellings(analysis)
-    taken = {label_key(label, False): label for label in spellings.labels}
+    taken = {label_key(label, exact=False): label for label in spellings.labels}
     for old, new in classes.items():
         if new and new != old:
-            if taken.setdefault(label_key(new, False), old) != old:
+            if taken.setdefault(label_key(new, exact=False), old) != old:
                 raise Problem(Text("Another class is called {name:q}. To merge the two, use “Labels”.", name=new))
             settings = renaming(settings, spellings.spellings_of(old), new, old)
     named = tuple(model.but(name=models.get(model.id, model.name)) for model in settings.setup.identified().models)

@@ -1,12 +1,14 @@
 """Confusion matrices while they are being typed."""
 
+import csv
+import io
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import count
 
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.numbers import TwoReadings, parse_typed
-from engine.data.pasted import cells_by_place, pasted_block
 from engine.settings import TypedMatrices
 
 _LARGEST_COUNT = 10**12
@@ -14,6 +16,8 @@ _LARGEST_COUNT = 10**12
 
 @dataclass
 class MatrixDraft:
+    """An editable copy of the typed matrices. Counts are indexed by matrix, true class and predicted class."""
+
     classes: list[str]
     names: list[str]
     counts: list[list[list[int]]]
@@ -21,30 +25,37 @@ class MatrixDraft:
 
     @classmethod
     def of(cls, typed: TypedMatrices | None) -> "MatrixDraft":
+        """Return a draft of these matrices, or of one empty 2 × 2 matrix."""
         if typed is None:
             return cls([str(Text("Yes")), str(Text("No"))], ["M1"], [[[0, 0], [0, 0]]])
         counts = [[list(row) for row in rows] for _, rows in typed.matrices]
         return cls(list(typed.classes), [name for name, _ in typed.matrices], counts, typed)
 
     def typed(self) -> TypedMatrices:
+        """Return the draft as settings. Matrices from a file keep their origin until one of them is edited."""
         matrices = zip(self.names, self.counts, strict=True)
         classes = tuple(name.strip() for name in self.classes)
         typed = TypedMatrices(classes, tuple((name.strip(), tuple(map(tuple, rows))) for name, rows in matrices))
         if self.before is None or self.before.origin is None or classes != self.before.classes:
             return typed
-        read = self.before.origin.matrices
-        now, before = ([counts for _, counts in some.matrices[:read]] for some in (typed, self.before))
+        from_file = self.before.origin.matrices
+        now = [counts for _, counts in typed.matrices[:from_file]]
+        before = [counts for _, counts in self.before.matrices[:from_file]]
         return typed.but(origin=self.before.origin) if now == before else typed
 
     def resize(self, size: int) -> None:
+        """Change the number of classes, by dropping the last ones or by adding some with no cases."""
         added = range(len(self.classes), size)
         self.classes = [*self.classes[:size], *(str(Text("Class {n}", n=place + 1)) for place in added)]
-        self.counts = [
-            [*([*row[:size], *(0 for _ in added)] for row in rows[:size]), *([0] * size for _ in added)]
-            for rows in self.counts
-        ]
+        resized = []
+        for matrix in self.counts:
+            kept_rows = [row[:size] + [0] * len(added) for row in matrix[:size]]
+            new_rows = [[0] * size for _ in added]
+            resized.append(kept_rows + new_rows)
+        self.counts = resized
 
     def add(self) -> str:
+        """Add an empty matrix, and return the name that it was given."""
         self.names.append(next(f"M{n}" for n in count(len(self.names) + 1) if f"M{n}" not in self.names))
         self.counts.append([[0] * len(self.classes) for _ in self.classes])
         return self.names[-1]
@@ -53,17 +64,47 @@ class MatrixDraft:
         del self.names[place], self.counts[place]
 
     def enter(self, place: int, entered: str, corner: tuple[int, int]) -> None:
-        """One count or a pasted block of them: all, or none if any is refused."""
+        """Enter one count or a pasted block of them. If any is refused, none is entered."""
         cells = cells_by_place(pasted_block(entered), corner, len(self.classes))
-        for (row, column), rows in [(cell, _count(text)) for cell, text in cells.items()]:
-            self.counts[place][row][column] = rows
+        counts = {cell: _parse_count(text) for cell, text in cells.items()}
+        for (row, column), cases in counts.items():
+            self.counts[place][row][column] = cases
 
 
-def _count(typed: str) -> int:
+def _parse_count(typed: str) -> int:
+    """Read a typed count, where an empty cell is 0."""
     try:
-        rows = parse_typed(typed) if typed.strip() else 0.0
+        cases = parse_typed(typed) if typed.strip() else 0.0
     except TwoReadings as doubt:
-        rows = doubt.readings[1]  # a count is whole, so 9.990 has a thousands mark
-    if not (0 <= rows <= _LARGEST_COUNT and float(rows).is_integer()):
+        cases = doubt.readings[1]  # a count is whole, so 9.990 has a thousands mark
+    if not (0 <= cases <= _LARGEST_COUNT and float(cases).is_integer()):
         raise Problem(Text("{typed:q} is not a count. Type a whole number, 0 or more.", typed=typed))
-    return int(rows)
+    return int(cases)
+
+
+def pasted_block(text: str) -> list[list[str]]:
+    """Split pasted text into rows of cells at its tabs and line breaks, without the empty rows."""
+    try:
+        lines = list(csv.reader(io.StringIO(text, newline=None), delimiter="\t"))
+    except csv.Error:
+        return [[text]]
+    return [cells for cells in lines if any(cells)] or [[""]]
+
+
+def cells_by_place(block: list[list[str]], corner: tuple[int, int], size: int) -> Mapping[tuple[int, int], str]:
+    """Return the block's cells by row and column in a square table, or refuse a block that does not fit.
+
+    The block starts at `corner`, unless it is as large as the whole table.
+    """
+    height = len(block)
+    width = max(map(len, block))
+    top, left = (0, 0) if height == width == size else corner
+    if top + height > size or left + width > size:
+        text = Text(
+            "The pasted block of {height} × {width} cells does not fit here. Copy the numbers alone, "
+            "or with the class names above and beside them.",
+            height=height,
+            width=width,
+        )
+        raise Problem(text)
+    return {(row, column): text for row, line in enumerate(block, top) for column, text in enumerate(line, left)}

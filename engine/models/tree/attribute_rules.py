@@ -78,10 +78,10 @@ def rules_without(rules: LabelRules, values: Iterable[str]) -> LabelRules:
     """Return the rules, less those about the given values."""
     if not (rules.renames or rules.keep or rules.missing):
         return rules
-    keys = {label_key(value, rules.exact) for value in values}
-    renames = tuple((old, new) for old, new in rules.renames if label_key(old, rules.exact) not in keys)
+    keys = {label_key(value, exact=rules.exact) for value in values}
+    renames = tuple((old, new) for old, new in rules.renames if label_key(old, exact=rules.exact) not in keys)
     keep, missing = (
-        tuple(value for value in some if label_key(value, rules.exact) not in keys)
+        tuple(value for value in some if label_key(value, exact=rules.exact) not in keys)
         for some in (rules.keep, rules.missing)
     )
     return LabelRules(renames, keep, missing, rules.exact)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDateEdit, QLineEdit, QSizePolicy, QWidget
 
 from engine.base.language import current_language
 from engine.base.text import Text
-from engine.data.preparing.column_values import Offer
+from engine.data.preparing.column_values import ConditionChoices
 from engine.data.preparing.wording import operator_words
 from engine.features.sidebar.conditions import shown_value, typed_value, value_hint
 from engine.settings import Condition
@@ -31,7 +31,7 @@ class ConditionLine(QWidget):
         self.name = name
         self._operator = operator
         self._value = value
-        self.offer: Offer | None = None  # what the column holds, once that is known
+        self.offer: ConditionChoices | None = None  # what the column holds, once that is known
         self.lead = label(role="faint")
         self.column = DropDown(Text("Column"))
         self.operator = DropDown(Text("Comparison"))
@@ -90,7 +90,7 @@ class ConditionLine(QWidget):
             self._take_typed()
         return self.inline_error.isHidden()
 
-    def know(self, offer: Offer) -> None:
+    def know(self, offer: ConditionChoices) -> None:
         """Offer the comparisons and values that suit the column, now that its contents are known."""
         self.offer = offer
         self._operator = self._operator or offer.operators[0]

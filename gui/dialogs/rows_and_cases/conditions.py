@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
 from engine.base.text import Text
-from engine.data.preparing.column_values import Offer
-from engine.data.preparing.conditions import offer, rows_kept
+from engine.data.preparing.column_values import ConditionChoices
+from engine.data.preparing.conditions import condition_choices, rows_kept
 from engine.data.table import Table
 from engine.features.sidebar.conditions import kept_sentence
 from engine.settings import Condition
@@ -129,11 +129,11 @@ class Conditions(QWidget):
         orders = self._state.settings.setup.grades
         unknown = {line.name for line in self.lines if line.name is not None and line.offer is None}
 
-        def look(checkpoint: Checkpoint) -> dict[str, Offer]:
+        def look(checkpoint: Checkpoint) -> dict[str, ConditionChoices]:
             offers = {}
             for name in unknown:
                 checkpoint(Text("Choosing the rows"))
-                offers[name] = offer(table, name, preparation.month_first, orders)
+                offers[name] = condition_choices(table, name, month_first=preparation.month_first, orders=orders)
             return offers
 
         if unknown:
@@ -149,7 +149,7 @@ class Conditions(QWidget):
             self._apply()
         self.kept.setEnabled(bool(preparation.where))  # faint while it has nothing to count
 
-    def _looked(self, offers: dict[str, Offer]) -> None:
+    def _looked(self, offers: dict[str, ConditionChoices]) -> None:
         for line in self.lines:
             if line.offer is None and line.name in offers:
                 line.know(offers[line.name])

@@ -1,5 +1,6 @@
 """Delimited text files."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -8,18 +9,25 @@ from engine.data.formats.text.delimited import TextFile
 from engine.data.formats.weka_classes import with_whole_classes
 from engine.data.layout.assembly import assemble_table
 from engine.data.layout.raw_rows import RawRows
-from engine.data.layout.single_column import as_text_file, is_single_column
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.settings import ReadOptions
 
+# Letters on both sides: "70,5" is a number, and "weight, kg" is one name.
+_NAMES_RUN_TOGETHER = re.compile(r'[^\W\d]"?[,;\t|]"?[^\W\d]')
+_LINES_LOOKED_AT = 5
+
 
 def recognises(source: Source) -> bool:
-    """Text has no signature: it is whatever no other format claims."""
+    """Accept any file.
+
+    Text has no signature: it is whatever no other format claims.
+    """
     return True
 
 
 def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
+    """Read the table in a text file. Rows that stand in one cell are split again, unless a separator was chosen."""
     if options.separator:
         return _table_in(source, TextFile(source, options), checkpoint)
     return read_splitting_cells(TextFile, source, options, checkpoint)
@@ -28,7 +36,7 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
 def read_splitting_cells(
     open_rows: Callable[[Source, ReadOptions], RawRows], source: Source, options: ReadOptions, checkpoint: Checkpoint
 ) -> Table:
-    """The table in those rows. Where each of its rows stands in one cell, those cells are read as lines of text."""
+    """Read the table in a file's rows. Where each row stands in one cell, read the cells as lines of text."""
     table = _table_in(source, open_rows(source, options), checkpoint)
     if not is_single_column(table):
         return table
@@ -42,3 +50,19 @@ def read_splitting_cells(
 
 def _table_in(source: Source, rows: RawRows, checkpoint: Checkpoint) -> Table:
     return with_whole_classes(assemble_table(source.name, rows, checkpoint))
+
+
+def is_single_column(table: Table) -> bool:
+    """Return whether each row stands in one cell, as when a spreadsheet saves a CSV file that it did not split."""
+    if len(table.columns) != 1:
+        return False
+    (column,) = table.columns
+    return any(map(_NAMES_RUN_TOGETHER.search, (column.name, *column.cells.slice(0, _LINES_LOOKED_AT).to_pylist())))
+
+
+def as_text_file(table: Table) -> Source:
+    """Return the cells of a table's one column as a text file, each on the line where it stood."""
+    lines = [""] * int(table.lines[-1])
+    for line, cell in zip(table.lines, table.columns[0].cells.to_pylist(), strict=True):
+        lines[line - 1] = " ".join(cell.splitlines())
+    return Source(table.name, "\n".join(lines).encode())

@@ -18,7 +18,7 @@ from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data import limits
 from engine.data.formats.text.dialect import SEPARATOR_LINE, OpenQuote, settle_dialect, unclosed_quote
-from engine.data.formats.text.encoding import count_lines, decode, pieces, settle_encoding
+from engine.data.formats.text.encoding import count_lines, decode, settle_encoding, utf8_pieces
 from engine.data.formats.text.fast_path import parse_regular
 from engine.data.layout.column_profile import TableProfile
 from engine.data.layout.lost_rows import rows_inside, rows_inside_cell
@@ -35,6 +35,8 @@ _SPLIT_ROWS = 4000
 
 
 class TextFile:
+    """The `RawRows` of a delimited text file, whose encoding and dialect are settled when it is opened."""
+
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.sheets: tuple[str, ...] = ()
         self.number_columns: set[int] = set()
@@ -49,12 +51,14 @@ class TextFile:
         self.reading = options.but(encoding=self._encoding, separator=self._dialect.separator, sheet=None)
 
     def first_rows(self, count: int) -> list[Row]:
+        """Return the first rows as they stand. Where the quotes are broken, each line is split on its own."""
         with suppress(Problem, OpenQuote):
             return list(islice(self._dialect.rows(self._top, 1, self._source.name), count))
         lines = enumerate(self._top[:count], 1)
         return [Row(line, self._dialect.split(text.rstrip("\r\n")), line) for line, text in lines]
 
     def head(self) -> list[Row]:
+        """Return the first rows that are not empty, from the header's line on if that is known."""
         lines = self._top if self._start == 1 else self._lines_from(self._start)
         rows: list[Row] = []
         try:
@@ -71,6 +75,8 @@ class TextFile:
         return rows
 
     def blocks(self, shape: Shape) -> Generator[RowBatch, None, None]:
+        """Yield all the rows from the table's first line on, a batch at a time."""
+
         def parse(part: tuple[bytes, float]) -> tuple[bytes, float, list[pa.Array] | None]:
             return *part, parse_regular(part[0], self._dialect, shape)
 
@@ -94,12 +100,15 @@ class TextFile:
             self.findings.append(rows_inside_cell(self._swallowing[0][0], sum(rows for _, rows in self._swallowing)))
 
     def check_limits(self, whole: BinaryIO) -> None:
-        """Passes once over the `whole` file, of which this is only the top, and keeps nothing."""
+        """Refuse too many lines or too long a cell in the `whole` file, of which this object holds the top.
+
+        It passes over the file once, and keeps nothing.
+        """
         file = self._source.name
 
         def with_short_cells() -> Iterator[bytes]:
             line = 1
-            for piece, _ in pieces(file, whole, self._encoding, _HEAD_PIECE):
+            for piece, _ in utf8_pieces(file, whole, self._encoding, _HEAD_PIECE):
                 if len(piece) > limits.LONGEST_CELL:  # only a piece's first line can be that long
                     with suppress(OpenQuote):
                         next(self._dialect.rows(_split_lines(piece.decode(errors="replace")), line, file))
@@ -110,13 +119,17 @@ class TextFile:
         limits.check_lines(file, with_short_cells())
 
     def _refuse_too_many_lines(self) -> None:
-        """Counted ahead where the first lines make it likely. Any other file is refused when its rows get there."""
+        """Count the lines ahead where the first ones make it likely that there are too many.
+
+        Any other file is refused when its rows reach the limit.
+        """
         content = memoryview(self._source.content)
         if len(content) * len(self._top) > sum(map(len, self._top)) * limits.MOST_ROWS // 2 > 0:
-            parts = (content[at : at + _HEAD_PIECE] for at in range(0, len(content), _HEAD_PIECE))
+            parts = (content[index : index + _HEAD_PIECE] for index in range(0, len(content), _HEAD_PIECE))
             limits.check_lines(self._source.name, parts)
 
     def _lines_from(self, line: int) -> list[str]:
+        """Return enough lines, from this one on, to find the dialect and the header in."""
         lines: list[str] = []
         size = 0
         for piece, _ in self._pieces_from(line, _HEAD_PIECE, checked=False):
@@ -128,23 +141,26 @@ class TextFile:
                 break
         return lines
 
-    def _pieces_from(self, first_line: int, size: int, checked: bool) -> Iterator[tuple[bytes, float]]:
+    def _pieces_from(self, first_line: int, size: int, *, checked: bool) -> Iterator[tuple[bytes, float]]:
+        """Yield UTF-8 pieces from a line on, with the share read. With `checked`, the lines above must decode."""
         line = 1
-        for piece, done in pieces(self._source.name, io.BytesIO(self._source.content), self._encoding, size):
+        for piece, done in utf8_pieces(self._source.name, io.BytesIO(self._source.content), self._encoding, size):
             if line < first_line:
                 ends = list(islice(re.finditer(rb"\r\n?|\n", piece), first_line - line))
                 cut = ends[-1].end() if ends else 0
                 if checked:
                     decode(piece[:cut], line, self._source.name, self._encoding)
-                piece, line = piece[cut:], line + len(ends)
+                piece = piece[cut:]
+                line = line + len(ends)
             if piece:
                 yield piece, done
 
     def _split(
         self, lines: list[str], first_line: int, shape: Shape, done: float
     ) -> Generator[RowBatch, None, list[str]]:
-        """Returns the lines of a last row that goes on in the next piece."""
-        rows, unfinished = [], []
+        """Yield the rows of these lines, and return the lines of a last row that goes on in the next piece."""
+        rows = []
+        unfinished = []
         try:
             for row in self._dialect.rows(lines, first_line, self._source.name):
                 if any(row.cells):
@@ -162,7 +178,7 @@ class TextFile:
         return unfinished
 
     def _check_breaks(self, row: Row, lines: Sequence[str], shape: Shape) -> None:
-        """Two stray quotes make one cell of all that lies between them."""
+        """Record a row of several lines if two stray quotes made one cell of other rows between them."""
         if self._unquoted_profile is None:
             top = map(self._dialect.split_ignoring_quotes, self._lines_from(shape.first_line))
             self._unquoted_profile = TableProfile([Row(0, cells, 0) for cells in top if len(cells) == shape.width])
@@ -170,6 +186,7 @@ class TextFile:
             self._swallowing.append((row, inside))
 
     def _check_short(self, row: Row, shape: Shape) -> None:
+        """Refuse a short row that a stray quote caused, or whose missing cell cannot be told."""
         if row.stray_quote and any(self._dialect.separator in cell for cell in row.cells):
             raise unclosed_quote(self._source.name, row.line)
         if self._dialect.separator == " " and len(row.cells) > 1:
@@ -185,5 +202,5 @@ class TextFile:
 
 
 def _split_lines(text: str) -> list[str]:
-    """Unlike `splitlines`, at CR and LF only."""
+    """Split a text at CR and LF only, unlike `str.splitlines`, and keep the endings."""
     return io.StringIO(text, newline="").readlines()

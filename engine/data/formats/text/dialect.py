@@ -34,42 +34,49 @@ class OpenQuote(Exception):
 
 @dataclass(frozen=True)
 class Dialect:
+    """The signs with which a file separates, quotes and escapes its cells."""
+
     separator: str
     quote: str = '"'
     escape: str | None = None
 
     def rows(self, lines: Sequence[str], first_line: int, file: str) -> Iterator[Row]:
+        """Yield the rows of these lines, the first of which is `first_line`. Raise OpenQuote if they end in a cell."""
         csv.field_size_limit(limits.LONGEST_CELL)
         reader = self._reader(lines, strict=True)
-        while (at := reader.line_num) < len(lines):
-            line, stray_quote = first_line + at, False
+        while (index := reader.line_num) < len(lines):
+            line = first_line + index
+            stray_quote = False
             try:
                 cells = next(reader)
             except csv.Error as error:
-                one_line = reader.line_num == at + 1
+                one_line = reader.line_num == index + 1
                 if "end of data" in str(error):
                     raise OpenQuote(line) from None
                 if one_line and "field limit" in str(error):
                     raise limits.long_cell(file, line) from None
-                cells, stray_quote = self.split(lines[at]), True
+                cells = self.split(lines[index])
+                stray_quote = True
                 if not one_line or cells[-1].endswith(("\r", "\n")):
                     raise unclosed_quote(file, line) from None
-            if self.separator == " " and cells and not cells[-1] and lines[at].rstrip("\r\n").endswith(" "):
+            if self.separator == " " and cells and not cells[-1] and lines[index].rstrip("\r\n").endswith(" "):
                 cells.pop()
-            quoted, spaced = lines[at][0] == self.quote, f"{self.separator} " in lines[at]
+            quoted = lines[index][0] == self.quote
+            spaced = f"{self.separator} " in lines[index]
             yield Row(line, cells, first_line + reader.line_num - 1, quoted, stray_quote, spaced)
 
     def split(self, line: str) -> list[str]:
-        """One line on its own, however badly it is quoted."""
+        """Return the cells of one line on its own, however badly it is quoted."""
         try:
             return next(self._reader([line], strict=False), [])
         except csv.Error:
             return line.split(self.separator)
 
     def split_ignoring_quotes(self, line: str) -> list[str]:
+        """Return the cells that a line would have if it had no quotes."""
         return line.rstrip("\r\n").replace(self.quote, "").split(self.separator)
 
-    def _reader(self, lines: Sequence[str], strict: bool) -> Any:
+    def _reader(self, lines: Sequence[str], *, strict: bool) -> Any:
         return csv.reader(
             lines,
             delimiter=self.separator,
@@ -81,6 +88,7 @@ class Dialect:
 
 
 def unclosed_quote(file: str, line: int) -> Problem:
+    """Return the refusal of a quote that is never closed."""
     return Problem(
         Text(
             "In {file}, a quote opened on line {line:plain} is not closed, or its cell is longer than "
@@ -130,4 +138,5 @@ def _sample(lines: Sequence[str]) -> str:
 
 
 def _whole_cells(text: str) -> str:
+    """Return as much of the text as does not end inside a quoted cell."""
     return str(_WHOLE_CELLS.findall(text)[0])

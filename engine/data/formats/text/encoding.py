@@ -49,6 +49,7 @@ codecs.register_error(_MARK_INVALID, lambda error: ("\udcff", error.end))
 
 
 def settle_encoding(source: Source, chosen: str | None) -> str:
+    """Return Python's name of the chosen encoding, or of the detected one if none was chosen."""
     name = chosen or _detect(source)
     try:
         b"\n\n\n\n".decode(name, _MARK_INVALID)
@@ -80,8 +81,8 @@ def _detect(source: Source) -> str:
     return found["encoding"] or "utf-8"
 
 
-def pieces(file: str, stream: BinaryIO, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:
-    """Whole lines, about `size` bytes at a time, with the share of the file read so far."""
+def utf8_pieces(file: str, stream: BinaryIO, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:
+    """Yield whole lines in UTF-8, about `size` bytes at a time, with the share of the file read so far."""
     rest = b""
     for part, done in _parts(stream, encoding, size):
         # A final CR may be the first half of CR LF.
@@ -98,6 +99,7 @@ def pieces(file: str, stream: BinaryIO, encoding: str, size: int) -> Iterator[tu
 
 
 def _parts(stream: BinaryIO, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:
+    """Yield the stream in UTF-8, cut anywhere, with the share of it read so far."""
     length = stream.seek(0, os.SEEK_END)
     stream.seek(0)
     start = stream.read(4)
@@ -115,13 +117,14 @@ def _parts(stream: BinaryIO, encoding: str, size: int) -> Iterator[tuple[bytes, 
 
 
 def _without_padding(piece: bytes) -> bytes:
-    """Fixed-width exports leave zeros, and files joined end to end leave byte-order marks."""
+    """Remove the zeros of fixed-width exports, and the byte-order marks of files joined end to end."""
     if b"\0" in piece:
         piece = piece.replace(b"\0", b"")
     return piece.replace(codecs.BOM_UTF8, b"") if b"\xef" in piece else piece
 
 
 def decode(piece: bytes, first_line: int, file: str, encoding: str) -> str:
+    """Decode a UTF-8 piece, or refuse it with the line that was not valid in the file's own encoding."""
     try:
         return piece.decode()
     except UnicodeDecodeError as error:
@@ -138,4 +141,5 @@ def decode(piece: bytes, first_line: int, file: str, encoding: str) -> str:
 
 
 def count_lines(piece: bytes) -> int:
+    """Count the line endings, whether they are LF, CR or CR LF."""
     return piece.count(b"\n") + (piece.count(b"\r") - piece.count(b"\r\n") if b"\r" in piece else 0)

@@ -15,27 +15,38 @@ _MOST_GROWTH = 3
 
 
 def parse_regular(piece: bytes, dialect: Dialect, shape: Shape) -> list[pa.Array] | None:
-    """The piece's columns, with one cell for each line; None if it needs a closer look."""
-    quoted = dialect.quote.encode() in piece
-    if quoted and b" " in piece and f"{dialect.separator} {dialect.quote}".encode() in piece:
+    """Return the piece's columns, with one cell for each line, or None if it needs the slower parser."""
+    has_quotes = dialect.quote.encode() in piece
+    if _is_irregular(piece, dialect, shape, has_quotes=has_quotes):
         return None
-    if (dialect.separator == " " and b"  " in piece) or (dialect.escape and b"\\" in piece):
-        return None
-    if shape.usual_cells > _WIDE and (b"\n\n" in piece or b"\n\r" in piece or b"\r\r" in piece):
-        return None  # pyarrow would fill each empty line with cells
     columns = _parse(piece, dialect, shape, shape.usual_cells)
-    if columns is None and not quoted and dialect.separator != " ":
+    if columns is None and not has_quotes and dialect.separator != " ":
         cells = max(shape.usual_cells, shape.width)
         filled = _fill_short_lines(piece, dialect.separator, cells)
         columns = _parse(filled, dialect, shape, cells) if filled else None
-    if columns is None or (quoted and _breaks_inside_cells(piece, columns)):
+    if columns is None or (has_quotes and _breaks_inside_cells(piece, columns)):
         return None
-    return _fit(list(map(_trimmed, columns)) if b" " in piece else columns, dialect, shape)
+    if b" " in piece:
+        columns = list(map(_trimmed, columns))
+    return _to_table_width(columns, dialect, shape)
+
+
+def _is_irregular(piece: bytes, dialect: Dialect, shape: Shape, *, has_quotes: bool) -> bool:
+    """Return whether the piece holds something that pyarrow would read otherwise than the csv module, or slowly."""
+    if has_quotes and b" " in piece and f"{dialect.separator} {dialect.quote}".encode() in piece:
+        return True
+    if dialect.separator == " " and b"  " in piece:
+        return True
+    if dialect.escape and b"\\" in piece:
+        return True
+    # pyarrow would fill each empty line with cells.
+    return shape.usual_cells > _WIDE and (b"\n\n" in piece or b"\n\r" in piece or b"\r\r" in piece)
 
 
 def _parse(piece: bytes, dialect: Dialect, shape: Shape, cells: int) -> list[pa.Array] | None:
+    """Parse the piece with pyarrow, or return None unless every line has so many `cells`."""
     few_valued = pa.dictionary(pa.int32(), pa.string())
-    types = {str(at): few_valued if at in shape.few_valued else pa.string() for at in range(cells)}
+    types = {str(index): few_valued if index in shape.few_valued else pa.string() for index in range(cells)}
     quote = dialect.quote.encode() in piece and dialect.quote  # the parser is quicker with none to look for
     try:
         table = pyarrow.csv.read_csv(
@@ -50,6 +61,7 @@ def _parse(piece: bytes, dialect: Dialect, shape: Shape, cells: int) -> list[pa.
 
 
 def _fill_short_lines(piece: bytes, separator: str, cells: int) -> bytes | None:
+    """Add separators to the short lines. Return None if none is short, one is long, or too many are needed."""
     codes = np.frombuffer(piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), np.uint8)
     ends = np.flatnonzero(codes == ord("\n"))
     separators = np.searchsorted(np.flatnonzero(codes == ord(separator)), ends)
@@ -60,17 +72,18 @@ def _fill_short_lines(piece: bytes, separator: str, cells: int) -> bytes | None:
 
 
 def _breaks_inside_cells(piece: bytes, columns: list[pa.Array]) -> bool:
+    """Return whether some quoted cell holds a line break, so that lines and rows differ."""
     return len(columns[0]) != count_lines(piece) or columns[-1][-1].as_py().endswith(("\r", "\n"))
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:
-    """Without the spaces that follow a separator."""
+    """Return the cells without the spaces that follow a separator."""
     texts = cells.dictionary if pa.types.is_dictionary(cells.type) else cells
     return pc.ascii_ltrim(cells.cast(pa.string()), " ") if pc.any(pc.starts_with(texts, " ")).as_py() else cells
 
 
-def _fit(columns: list[pa.Array], dialect: Dialect, shape: Shape) -> list[pa.Array] | None:
-    """As many columns as the table has, if the ones to spare are empty."""
+def _to_table_width(columns: list[pa.Array], dialect: Dialect, shape: Shape) -> list[pa.Array] | None:
+    """Return as many columns as the table has, or None if one to spare holds something."""
     if any(pc.max(pc.binary_length(extra)).as_py() for extra in columns[shape.width :]):
         return None
     if len(columns) < shape.width:
@@ -78,6 +91,6 @@ def _fit(columns: list[pa.Array], dialect: Dialect, shape: Shape) -> list[pa.Arr
             return None
         columns += [from_texts([""] * len(columns[0]))] * (shape.width - len(columns))
     return [
-        pc.dictionary_encode(cells) if at in shape.few_valued else cells
-        for at, cells in enumerate(columns[: shape.width])
+        pc.dictionary_encode(cells) if index in shape.few_valued else cells
+        for index, cells in enumerate(columns[: shape.width])
     ]

@@ -12,12 +12,14 @@ from engine.settings import ReadOptions
 
 
 def recognises(source: Source) -> bool:
+    """Return whether a file is a zip archive or an old Office document."""
     return source.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
 def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
+    """Read one sheet's table, and tell of what the sheet hides or never calculated."""
     open_sheet = cache(Sheet)
     table = read_splitting_cells(open_sheet, source, options, checkpoint)
     sheet = open_sheet(source, options)
     table = with_hidden_columns(table, sheet)
-    return with_formulas_checked(with_hidden_rows(table, sheet.markup.hidden, options.skip_hidden), sheet)
+    return with_formulas_checked(with_hidden_rows(table, sheet.markup.hidden, skip=options.skip_hidden), sheet)

@@ -61,6 +61,7 @@ def with_one_sheet(source: Source, options: ReadOptions, checkpoint: Checkpoint)
 
 
 def _link(kind: str, target: str) -> str:
+    """Return the XML of a relationships part with one target."""
     return (
         f'<Relationships xmlns="{_FORMATS}/package/2006/relationships">'
         f'<Relationship Id="rId1" Type="{_LINKS}/{kind}" Target="{target}"/></Relationships>'

@@ -7,6 +7,8 @@ Corner = tuple[int, int]  # row and column, both from 0
 
 @dataclass(frozen=True)
 class Markup:
+    """A sheet's hidden rows and columns, its merged cells, and its formulas with no result."""
+
     hidden: list[range] = field(default_factory=list)  # of lines, from 1 and in order
     uncalculated: dict[int, list[int]] = field(default_factory=dict)  # by line, the columns of formulas with no result
     merged: list[tuple[Corner, Corner]] = field(default_factory=list)
@@ -14,4 +16,5 @@ class Markup:
 
 
 def local_name(tag: str) -> str:
+    """Return an XML name without its namespace prefix."""
     return tag.rpartition(":")[2]

@@ -14,10 +14,14 @@ _VALUES = frozenset(
 
 
 def read_markup(file: str, archive: ZipFile) -> dict[str, Markup]:
-    """Of each sheet. Refuses cells that span more than calamine, which loads every sheet at once, could hold."""
+    """Return the markup of each sheet, by its name.
+
+    Cells that span more than calamine could hold are refused, since it loads every sheet at once.
+    """
     scan = _Scan(file, most_cells(archive.getinfo("content.xml")))
     parser = expat.ParserCreate()
-    parser.StartElementHandler, parser.CharacterDataHandler = scan.start, scan.text
+    parser.StartElementHandler = scan.start
+    parser.CharacterDataHandler = scan.text
     with archive.open("content.xml") as content:
         parser.ParseFile(content)
     scan.settle_formulas()
@@ -25,24 +29,30 @@ def read_markup(file: str, archive: ZipFile) -> dict[str, Markup]:
 
 
 class _Scan:
+    """The handlers of one pass over content.xml, which gather each sheet's markup and check its size."""
+
     def __init__(self, file: str, most: int) -> None:
         self.sheets: dict[str, Markup] = {}
-        self._file, self._cells_left = file, most
+        self._file = file
+        self._cells_left = most
         self._markup = Markup()
-        self._lines, self._column = range(1, 1), 0  # those of this row, and the next cell's
+        self._lines = range(1, 1)  # those of this row
+        self._column = 0  # that of the next cell
         self._height = self._width = 0  # as far as this sheet's filled cells reach
         self._copies = self._letters = 0
         self._declared_columns = 0
         self._formulas = range(0)  # the columns of the last cell, if it is a formula with no value
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
+        """Handle the start of a cell, a row, a column or a sheet."""
         if self._formulas:
             self.settle_formulas(shown=tag == "text:p")
         if tag in _CELLS:
             self._cell(attributes)
         elif tag == "table:table-row":
             first = self._lines.stop
-            self._lines, self._column = range(first, first + _count(attributes, "table:number-rows-repeated")), 0
+            self._lines = range(first, first + _count(attributes, "table:number-rows-repeated"))
+            self._column = 0
             if attributes.get("table:visibility") in ("collapse", "filter"):
                 self._markup.hidden.append(self._lines)
         elif tag == "table:table-column":
@@ -54,26 +64,35 @@ class _Scan:
             self._declared_columns = 0
             self._markup = self.sheets[attributes.get("table:name", "")] = Markup()
             self._cells_left -= self._height * self._width
-            self._lines, self._height, self._width = range(1, 1), 0, 0
+            self._lines = range(1, 1)
+            self._height = 0
+            self._width = 0
 
-    def settle_formulas(self, shown: bool = False) -> None:
-        """A result that is empty text has no value either, but it has a paragraph to show."""
+    def settle_formulas(self, *, shown: bool = False) -> None:
+        """Record the last cell's formula as never calculated, unless a paragraph of it is `shown`.
+
+        A result that is empty text has no value either, but it has a paragraph to show.
+        """
         for line in self._lines if self._formulas and not shown else ():
             self._markup.uncalculated.setdefault(line, []).extend(self._formulas)
         self._formulas = range(0)
 
     def text(self, letters: str) -> None:
+        """Count the letters of a repeated cell, and refuse a file that would unpack to too many."""
         if self._copies > 1:
             self._letters += self._copies * len(letters)
             limits.check_unpacked(self._file, self._letters)
 
     def _cell(self, attributes: dict[str, str]) -> None:
-        left, self._copies = self._column, 0
+        """Move past one cell element, noting how far it reaches, its merged rows and any formula with no value."""
+        left = self._column
+        self._copies = 0
         self._column += _count(attributes, "table:number-columns-repeated")
         has_value = not _VALUES.isdisjoint(attributes)
         if not has_value and "table:formula" not in attributes:
             return
-        self._height, self._width = self._lines.stop - 1, max(self._width, self._column)
+        self._height = self._lines.stop - 1
+        self._width = max(self._width, self._column)
         if self._height * self._width > self._cells_left:
             raise stray_cells(self._file, self._height, self._width)
         self._copies = len(self._lines) * (self._column - left)
@@ -86,4 +105,5 @@ class _Scan:
 
 
 def _count(attributes: dict[str, str], name: str) -> int:
+    """Return how many times an element is repeated or spanned, which is 1 unless the attribute says otherwise."""
     return max(1, min(int(attributes[name]), 2**40)) if name in attributes else 1

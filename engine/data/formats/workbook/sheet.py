@@ -26,6 +26,8 @@ _SURELY_A_TABLE = 20  # rows; a cover sheet or a cost matrix has fewer
 
 
 class Sheet:
+    """The `RawRows` of one sheet: the chosen one, or else the one that looks most like a table."""
+
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.number_columns: set[int] = set()
         self.findings: list[Finding] = []
@@ -50,17 +52,20 @@ class Sheet:
             self.findings.append(Finding("sheet_chosen", Severity.NOTE, text, remedy))
 
     def first_rows(self, count: int) -> list[Row]:
+        """Return the first rows as they stand, empty ones included."""
         return [_row(line, values) for line, values in islice(_values(self._sheet, 1, self.markup), count)]
 
     def head(self) -> list[Row]:
+        """Return the first rows that are not empty, from the header's line on if that is known."""
         return _head(self._sheet, self.reading.header_line or 1, self.markup)
 
     def blocks(self, shape: Shape) -> Generator[RowBatch, None, None]:
+        """Yield the table's rows a batch at a time, noting the columns that store fractions as numbers."""
         rows = _values(self._sheet, shape.first_line, self.markup)
         while some := list(islice(rows, max(100, _CELLS_A_BLOCK // shape.width))):
-            for at, column in enumerate(zip(*(values for _, values in some), strict=True)):
-                if at not in self.number_columns and any(_has_fraction(value) for value in column):
-                    self.number_columns.add(at)
+            for index, column in enumerate(zip(*(values for _, values in some), strict=True)):
+                if index not in self.number_columns and any(_has_fraction(value) for value in column):
+                    self.number_columns.add(index)
             done = min(1.0, some[-1][0] / (self._sheet.total_height + 1))
             yield RowBatch.of([_row(line, values) for line, values in some], shape, done)
 
@@ -70,12 +75,13 @@ class Sheet:
             yield line, [value if isinstance(value, float) else _text(value) for value in values]
 
     def heading(self, line: int, column: int) -> str:
-        """The cell on that line, in a column counted from the sheet's left edge."""
-        at = column - self.first_column
+        """Return the cell on this line, in a column counted from the sheet's left edge."""
+        index = column - self.first_column
         cells = self.first_rows(line)[-1].cells if line else []
-        return " ".join(cells[at].strip().splitlines()) if 0 <= at < len(cells) else ""
+        return " ".join(cells[index].strip().splitlines()) if 0 <= index < len(cells) else ""
 
     def _named(self, wanted: str) -> str:
+        """Return the workbook's spelling of a sheet's name, or refuse a name that it lacks."""
         alike = [name for name in self.sheets if name_key(name) == name_key(wanted)]
         if not alike:
             raise Problem(
@@ -91,7 +97,10 @@ class Sheet:
 
 
 def _markup_by_sheet(source: Source) -> Callable[[str], Markup]:
-    """Also refuses what calamine could not hold. Only the formats that are XML have their markup read."""
+    """Return a function from a sheet's name to its markup, which only the XML formats have.
+
+    A workbook that calamine could not hold in memory is refused.
+    """
     if not source.content.startswith(b"PK"):
         return lambda _: Markup()
     with checked_archive(source) as archive:
@@ -109,6 +118,7 @@ def _markup_by_sheet(source: Source) -> Callable[[str], Markup]:
 
 @contextmanager
 def _opening(source: Source) -> Iterator[None]:
+    """Turn calamine's errors into the Problem that the file is damaged or protected."""
     try:
         yield
     except (Problem, MemoryError, KeyboardInterrupt, SystemExit):
@@ -120,7 +130,7 @@ def _opening(source: Source) -> Iterator[None]:
 
 
 def _likeliest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
-    """The first sheet that is surely a table, else the one that looks most like one."""
+    """Return the first sheet that is surely a table, or else the one that looks most like one."""
     candidates = []
     for name in names:
         sheet = book.get_sheet_by_name(name)
@@ -138,27 +148,34 @@ def _head(sheet: CalamineSheet, first_line: int, markup: Markup) -> list[Row]:
 
 
 def _values(sheet: CalamineSheet, first_line: int, markup: Markup) -> Iterator[tuple[int, list[object]]]:
-    """Each row with its number. A cell merged downwards counts in each of its rows, as it is seen."""
+    """Yield each row's number and values. A cell merged downwards counts in each of its rows, as it is seen."""
     if sheet.start is None:
         return
-    merged_below = defaultdict(list)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or markup.merged:
-        if bottom > top and 0 <= left - sheet.start[1] < sheet.width:
-            merged_below[top].append((left - sheet.start[1], bottom))
-    running: list[tuple[int, int, object]] = []
+    first_column = sheet.start[1]
+    merged_below = _merged_downwards(sheet, first_column, markup)
+    running: list[tuple[int, int, object]] = []  # the column, last row and value of each merged cell under way
     for index, cells in enumerate(sheet.iter_rows()):
         values: list[object] = list(cells)
         for column in markup.uncalculated.get(index + 1, ()):
-            if 0 <= column - sheet.start[1] < len(values):
-                values[column - sheet.start[1]] = ""  # some writers leave a zero in place of the result
+            if 0 <= column - first_column < len(values):
+                values[column - first_column] = ""  # some writers leave a zero in place of the result
         if running:
-            running = [(at, bottom, value) for at, bottom, value in running if bottom >= index]
+            running = [(column, bottom, value) for column, bottom, value in running if bottom >= index]
             if any(value != "" for value in values):
-                for at, _, value in running:
-                    values[at] = value
-        running += [(at, bottom, values[at]) for at, bottom in merged_below.get(index, ())]
+                for column, _, value in running:
+                    values[column] = value
+        running += [(column, bottom, values[column]) for column, bottom in merged_below.get(index, ())]
         if index + 1 >= first_line:
             yield index + 1, values
+
+
+def _merged_downwards(sheet: CalamineSheet, first_column: int, markup: Markup) -> dict[int, list[tuple[int, int]]]:
+    """Return the column and the last row of each cell that is merged over several rows, by its first row."""
+    by_top = defaultdict(list)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or markup.merged:
+        if bottom > top and 0 <= left - first_column < sheet.width:
+            by_top[top].append((left - first_column, bottom))
+    return by_top
 
 
 def _row(line: int, values: list[object]) -> Row:

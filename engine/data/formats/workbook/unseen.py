@@ -23,12 +23,13 @@ def with_hidden_columns(table: Table, sheet: Sheet) -> Table:
     if not spans or not line:
         return table
     header = sheet.first_rows(line)[-1].cells
-    names = distinct_names({at: " ".join(cell.strip().splitlines()) for at, cell in enumerate(header)})
-    hidden = {name for at, name in enumerate(names, sheet.first_column) if any(at in span for span in spans)}
+    names = distinct_names({index: " ".join(cell.strip().splitlines()) for index, cell in enumerate(header)})
+    hidden = {name for index, name in enumerate(names, sheet.first_column) if any(index in span for span in spans)}
     return replace(table, columns=tuple(replace(column, is_hidden=column.name in hidden) for column in table.columns))
 
 
-def with_hidden_rows(table: Table, hidden: Sequence[range], skip: bool) -> Table:
+def with_hidden_rows(table: Table, hidden: Sequence[range], *, skip: bool) -> Table:
+    """Warn of the rows on `hidden` lines or, with `skip`, leave them out unless no row would remain."""
     if not hidden:
         return table
     by_line = np.zeros(table.lines[-1] + 1, np.bool_)
@@ -46,7 +47,7 @@ def with_hidden_rows(table: Table, hidden: Sequence[range], skip: bool) -> Table
             "{n} rows that the sheet hides or filters were left out.",
             count,
         )
-        remedy = Remedy(Text("Read the hidden rows"), partial(_skipping, False))
+        remedy = Remedy(Text("Read the hidden rows"), partial(_with_skip_hidden, skip=False))
         finding = Finding("rows_hidden_left_out", Severity.NOTE, text, remedy)
     else:
         text = Plural(
@@ -54,23 +55,28 @@ def with_hidden_rows(table: Table, hidden: Sequence[range], skip: bool) -> Table
             "{n} rows are hidden or filtered in the sheet. They were read with the others.",
             count,
         )
-        remedy = Remedy(Text("Leave out the hidden rows"), partial(_skipping, True))
+        remedy = Remedy(Text("Leave out the hidden rows"), partial(_with_skip_hidden, skip=True))
         finding = Finding("rows_hidden", Severity.WARNING, text, remedy if can_skip else None)
     return replace(table, findings=(*table.findings, finding))
 
 
-def _skipping(skip: bool, settings: Settings) -> Settings:
+def _with_skip_hidden(settings: Settings, *, skip: bool) -> Settings:
     return settings.but(reading=settings.reading.but(skip_hidden=skip))
 
 
 def with_formulas_checked(table: Table, sheet: Sheet) -> Table:
-    """A column of nothing else is refused: passed over as empty, it would let another be judged in its place."""
+    """Warn of formulas that were never calculated, and refuse a column of nothing else.
+
+    Passed over as empty, such a column would let another be judged in its place.
+    """
     if not sheet.markup.uncalculated:
         return table
     lines = np.delete(table.lines_of(np.arange(len(table))), list(table.totals_rows)).tolist()
     counts = Counter(column for line in lines for column in sheet.markup.uncalculated.get(line, ()))
-    names = {at: sheet.heading(table.reading.header_line or 0, at) or f"column {at + 1}" for at in sorted(counts)}
-    if whole := [name for at, name in names.items() if counts[at] == len(lines)]:
+    names = {
+        index: sheet.heading(table.reading.header_line or 0, index) or f"column {index + 1}" for index in sorted(counts)
+    }
+    if whole := [name for index, name in names.items() if counts[index] == len(lines)]:
         text = Text(
             "In {file}, the formulas under {names:q} were never calculated, so the file does not hold their "
             "results. Open it in a spreadsheet program, recalculate, and save it again.",

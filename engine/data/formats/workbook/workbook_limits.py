@@ -19,6 +19,7 @@ _MOST_EMPTY_CELLS = 20_000_000
 
 @contextmanager
 def checked_archive(source: Source) -> Iterator[zipfile.ZipFile]:
+    """Open a zipped workbook, and turn any error in reading it into the Problem that it is damaged."""
     try:
         with zipfile.ZipFile(io.BytesIO(source.content)) as archive:
             _check_members(source.name, archive)
@@ -28,6 +29,7 @@ def checked_archive(source: Source) -> Iterator[zipfile.ZipFile]:
 
 
 def _check_members(file: str, archive: zipfile.ZipFile) -> None:
+    """Refuse an archive that is encrypted, too large when unpacked, or no workbook."""
     members = archive.infolist()
     if any(member.flag_bits & 1 for member in members):
         raise protected(file)
@@ -49,7 +51,7 @@ def _check_members(file: str, archive: zipfile.ZipFile) -> None:
 
 
 def most_cells(member: zipfile.ZipInfo) -> int:
-    """The largest rectangle that the cells in this part of a workbook may span."""
+    """Return the largest rectangle, in cells, that this part of a workbook may span."""
     return _MOST_EMPTY_CELLS + member.file_size // 10
 
 

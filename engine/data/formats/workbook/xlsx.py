@@ -16,6 +16,7 @@ _SIGNS = (b'hidden="1', b'hidden="t', b"hidden='", b' ht="0', b' width="0', b"<f
 
 
 def check_spans(file: str, archive: ZipFile) -> None:
+    """Refuse a workbook in which some sheet's filled cells span more than calamine could hold."""
     for member in archive.infolist():
         if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
             continue
@@ -26,12 +27,14 @@ def check_spans(file: str, archive: ZipFile) -> None:
                 break
             # The stated size also counts cells that only have a colour, so look at the filled ones.
             for letters, row in dict(_FILLED_CELL.findall(part)).items():
-                columns, rows = max(columns, _column_number(letters.decode())), max(rows, int(row))
+                columns = max(columns, _column_number(letters.decode()))
+                rows = max(rows, int(row))
             if columns * rows > most_cells(member):
                 raise stray_cells(file, rows, columns)
 
 
 def read_markup(archive: ZipFile, sheet: str) -> Markup:
+    """Return what one sheet hides, and which of its formulas have no result."""
     members = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
     if "xl/workbook.xml" not in members:  # an .xlsb file
         return Markup()
@@ -54,15 +57,19 @@ def read_markup(archive: ZipFile, sheet: str) -> Markup:
 
 
 class _Scan:
+    """One pass over a sheet's XML, which gathers its hidden rows and columns and the results of its formulas."""
+
     def __init__(self, archive: ZipFile, member: str) -> None:
         self.hidden: list[range] = []
         self.hidden_columns: list[range] = []
         self.blank: list[tuple[int, int]] = []  # the line and column of each formula with no result
         self.zeros: list[tuple[int, int]] = []
         self.has_results = False  # other than zero
-        self._line, self._in_cells = 0, False
+        self._line = 0
+        self._in_cells = False
         self._cell: dict[str, str] = {}
-        self._reference, self._cells_since = "", 0  # a cell need not say where it is
+        self._reference = ""
+        self._cells_since = 0  # a cell need not say where it is
         self._result: list[str] | None = None
         self._parser = expat.ParserCreate()
         self._parser.StartElementHandler = self._start
@@ -70,21 +77,26 @@ class _Scan:
             self._parser.ParseFile(content)
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        """Handle the start of an element. Text and ends are listened to only inside a formula's cell, for speed."""
         tag = local_name(tag)
         if tag == "c":
-            self._cell, self._cells_since = attributes, self._cells_since + 1
+            self._cell = attributes
+            self._cells_since = self._cells_since + 1
             if "r" in attributes:
-                self._reference, self._cells_since = attributes["r"], 0
+                self._reference = attributes["r"]
+                self._cells_since = 0
         elif tag == "row":
             self._line = int(attributes.get("r", self._line + 1))
-            self._reference, self._cells_since = "", 0
+            self._reference = ""
+            self._cells_since = 0
             if attributes.get("hidden") in _TRUE or attributes.get("ht") in ("0", "0.0"):
                 self.hidden.append(range(self._line, self._line + 1))
         elif tag == "col":
             if attributes.get("hidden") in _TRUE or attributes.get("width") in ("0", "0.0"):
                 self.hidden_columns.append(range(int(attributes.get("min", 1)) - 1, int(attributes.get("max", 0))))
         elif tag == "f" and self._in_cells:
-            self._result, self._parser.EndElementHandler = None, self._end_in_formula
+            self._result = None
+            self._parser.EndElementHandler = self._end_in_formula
         elif tag in ("sheetData", "extLst"):  # the latter has formulas too, of validation and colouring
             self._in_cells = tag == "sheetData"
         elif tag in ("v", "is") and self._parser.EndElementHandler:
@@ -92,10 +104,12 @@ class _Scan:
             self._parser.CharacterDataHandler = self._result.append
 
     def _end_in_formula(self, tag: str) -> None:
+        """At the end of a formula's cell, record whether its result is absent, zero or anything else."""
         if local_name(tag) != "c":
             return
         self._parser.EndElementHandler = self._parser.CharacterDataHandler = None
-        result, kind = "".join(self._result or ()).strip(), self._cell.get("t", "n")
+        result = "".join(self._result or ()).strip()
+        kind = self._cell.get("t", "n")
         place = self._line, _column_number(self._reference.rstrip("0123456789")) + self._cells_since - 1
         if self._result is None or (not result and kind == "n"):
             self.blank.append(place)
@@ -106,22 +120,26 @@ class _Scan:
 
 
 def _elements(archive: ZipFile, member: str) -> list[tuple[str, dict[str, str]]]:
+    """Return the name and the attributes of each element in a small XML part, without namespace prefixes."""
     found: list[tuple[str, dict[str, str]]] = []
     parser = expat.ParserCreate()
     parser.StartElementHandler = lambda tag, attributes: found.append(
         (local_name(tag), {local_name(name): value for name, value in attributes.items()})
     )
-    parser.Parse(archive.read(member), True)
+    with archive.open(member) as content:
+        parser.ParseFile(content)
     return found
 
 
 def _parts(archive: ZipFile, member: str) -> Iterator[bytes]:
-    """Each overlaps the last, so that no tag is seen only in halves."""
+    """Yield a member's bytes in parts. Each overlaps the last, so that no tag is seen only in halves."""
     with archive.open(member) as content:
         part = b""
         while more := content.read(2**20):
-            yield (part := part[-200:] + more)
+            part = part[-200:] + more
+            yield part
 
 
 def _column_number(letters: str) -> int:
+    """Return 1 for column A, and 27 for column AA."""
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -5,8 +5,8 @@ import pytest
 import engine
 from engine.analysis import analyse
 from engine.base.problems import Problem
-from engine.data.preparing.column_values import Offer
-from engine.data.preparing.conditions import offer, rows_kept
+from engine.data.preparing.column_values import ConditionChoices
+from engine.data.preparing.conditions import condition_choices, rows_kept
 from engine.data.table import Table
 from engine.settings import Condition, Preparation
 from engine.workflow.editing import preparing
@@ -57,8 +57,8 @@ def test_rows_kept(conditions, rows):
 
 
 def test_what_each_kind_of_column_offers():
-    assert offer(TABLE, "site") == Offer("text", ("=", "!="), ("Centre", "North", "South", ""))
-    age, day = offer(TABLE, "age"), offer(TABLE, "day")
+    assert condition_choices(TABLE, "site") == ConditionChoices("text", ("=", "!="), ("Centre", "North", "South", ""))
+    age, day = condition_choices(TABLE, "age"), condition_choices(TABLE, "day")
     assert (age.kind, age.values, age.lowest, age.highest) == ("number", ("17", "18", "40.5"), "17", "40.5")
     assert (day.kind, day.lowest, day.highest, len(day.operators)) == ("date", "2024-12-13", "2025-02-02", 6)
 

@@ -6,7 +6,7 @@ from engine.data.table import Column
 
 
 def read(*cells, month_first=False):
-    dates = read_dates(Column.of("day", cells), month_first)
+    dates = read_dates(Column.of("day", cells), month_first=month_first)
     return [str(day) for day in dates.days], [str(finding.text) for finding in dates.findings]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.base.findings import Answer, Doubt, Finding
 from engine.base.problems import Question
 from engine.base.text import Text
-from engine.data.guessing.answers import taking
+from engine.data.guessing.answers import answer_with_setup
 from engine.data.guessing.class_scores import ClassScores
 from engine.data.guessing.row_sample import RowSample, SampledColumn
 from engine.settings import ModelColumns, Setup
@@ -17,8 +17,8 @@ MOST_ANSWERS = 5
 
 
 @dataclass(frozen=True)
-class Reading:
-    """A set-up for the table, with what the user fixed of it and how the rest was come by."""
+class Proposal:
+    """A proposed set-up for the table, with what the user fixed of it (`known`) and how the rest was come by."""
 
     sample: RowSample
     known: Setup
@@ -33,6 +33,7 @@ class Reading:
 
     @property
     def model(self) -> ModelColumns:
+        """The first model, which is the only one that a guess holds."""
         return self.setup.models[0]
 
     @property
@@ -50,17 +51,18 @@ class Reading:
         return ([] if self.known.truth else [self.truth]) + [self.sample.column(name) for name in names]
 
     def with_models(self, *models: ModelColumns) -> Setup:
+        """Return the set-up with these models instead, and with no guessed positive class."""
         return self.setup.but(models=models, positive=self.known.positive)
 
 
-Reread = Callable[[RowSample, Setup], Setup]
+GuessAgain = Callable[[RowSample, Setup], Setup]
 
 
-def asking(text: Text, *choices: tuple[Text, Setup]) -> Question:
-    """Offer each set-up that is complete, once."""
+def question_with_choices(text: Text, *choices: tuple[Text, Setup]) -> Question:
+    """Return a question whose answers are the complete set-ups among the choices, each once."""
     answers: dict[str, Answer] = {}
     for label, setup in choices:
         if setup.truth and setup.models:
-            answer = taking(label, setup)
+            answer = answer_with_setup(label, setup)
             answers.setdefault(answer.option, answer)
     return Doubt(text, list(answers.values()), "columns") if answers else Question(text, "columns")
