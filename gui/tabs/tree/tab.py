@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.analysis import Analysis
+from engine.base.findings import Doubt
 from engine.base.text import Text
 from engine.features.blocks import Grid, Listing
 from engine.features.tree.decision import decision_of
@@ -23,6 +24,7 @@ from gui.file_writing import ask_to_write, ask_to_write_table
 from gui.panel import Panel
 from gui.runner import Runner
 from gui.state import State
+from gui.tabs.overview.doubt import DoubtPage
 from gui.tabs.tree.controls import TreeControls, remove_tree
 from gui.tabs.tree.headline import Headline
 from gui.tabs.tree.pages import TreePages
@@ -51,6 +53,8 @@ class TreeTab(Panel):
         self._decided = Memo[FittedTree]()
         self._layout = column(self.headline, gap=4)
         self.page = AsyncPage(framed(self._layout))
+        self.doubt = DoubtPage(state)
+        self.page.add(self.doubt)
         self.setLayout(column(self.controls, (self.page, 1), gap=4))
         self.controls.growing.connect(self._close_opened)
         state.opened.connect(self._start_afresh)
@@ -82,6 +86,9 @@ class TreeTab(Panel):
             self.headline.show_opened(*self.state.opened_tree)
         elif fitted:
             self.headline.show_fitted(fitted)
+        elif analysis.settings.tree and isinstance(analysis.question, Doubt):
+            self.doubt.ask(analysis.question, table)
+            self.page.turn_to(self.doubt)
         else:
             asked = analysis.question if analysis.settings.tree else None
             self.page.say(_NEEDS_A_FILE if table is None else asked.text if asked else _INVITATION)
