@@ -14,13 +14,14 @@ _SCREENS = 0.8  # answers that catch this share of the positives give up accurac
 
 
 def against_no_model(model_result: ModelResult) -> Finding | None:
+    """Return a finding if a model does no better than always giving the same answer."""
     if model_result.matrix.has_own_costs:
         return _no_cutoff_saves(model_result) if model_result.rule.is_default else _saves_nothing(model_result)
     return _at_a_default(model_result) if model_result.rule.is_default else _no_more_accurate(model_result)
 
 
 def accuracy_flatters(model_result: ModelResult) -> bool:
-    """Always answering the commonest class is as accurate, and not because accuracy was given up on purpose."""
+    """Tell whether always answering the commonest class is as accurate, unless accuracy was given up on purpose."""
     matrix = model_result.matrix
     rule = model_result.rule
     if matrix.has_own_costs or matrix.right > max(matrix.true_totals):
@@ -31,7 +32,7 @@ def accuracy_flatters(model_result: ModelResult) -> bool:
 
 
 def _screens(model_result: ModelResult) -> bool:
-    """Catches most of the positives, and clearly not by flagging at random."""
+    """Tell whether a model catches most of the positives, and clearly not by flagging at random."""
     if not model_result.sample.classes.two_way:
         return False
     caught = model_result.metric("sensitivity")

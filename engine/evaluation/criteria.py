@@ -25,6 +25,8 @@ _MOST_CASES = 1e15
 
 @dataclass(frozen=True, eq=False)
 class Judgement:
+    """Whether one model meets one criterion."""
+
     criterion: Criterion
     estimate: Estimate
     observed: float | None  # the value or the bound. Without it, the criterion is not met.
@@ -37,6 +39,7 @@ class Judgement:
 
 
 def parse_criterion(typed: str) -> Criterion:
+    """Read a criterion such as `sensitivity.low>=0.9`, or raise a Problem."""
     match = _WRITTEN.fullmatch(typed.lower().translate(_SPELLINGS))
     if match is None:
         example = "sensitivity.low>=0.9"
@@ -49,6 +52,7 @@ def parse_criterion(typed: str) -> Criterion:
 
 
 def checked(criterion: Criterion) -> Criterion:
+    """Return a criterion, or raise a Problem if its metric is unknown or can never have its target's value."""
     metric = METRICS.get(criterion.metric)
     if metric is None:
         raise Problem(
@@ -68,6 +72,7 @@ def checked(criterion: Criterion) -> Criterion:
 
 
 def judge(model_result: ModelResult, criteria: Sequence[Criterion]) -> list[Judgement]:
+    """Judge a model by each criterion."""
     return [judge_estimate(model_result, criterion, model_result.metric(criterion.metric)) for criterion in criteria]
 
 
@@ -78,25 +83,27 @@ def judge_estimate(model_result: ModelResult, criterion: Criterion, estimate: Es
 
 
 def _holds(criterion: Criterion, observed: float) -> bool:
-    """A Gini of 2 × 0.7 − 1 is 0.4, whatever its last bit says."""
+    """Tell whether a number meets a criterion. A Gini of 2 × 0.7 − 1 is 0.4, whatever its last bit says."""
     equal = math.isclose(observed, criterion.target, rel_tol=1e-12)
     return bool(_RELATIONS[criterion.relation](criterion.target if equal else observed, criterion.target))
 
 
 def _more_needed(model_result: ModelResult, criterion: Criterion, estimate: Estimate) -> int | None:
-    """More cases draw a bound towards the value, so they help only where the value itself is beyond the target."""
+    """Return how many more cases like these would meet a criterion, or None if no number would.
+
+    More cases draw a bound towards the value, so they help only where the value itself is beyond the target.
+    """
     value = estimate.value
     bound = getattr(estimate, criterion.bound)
     target = criterion.target
     statistic = METRICS[criterion.metric].statistic
-    t = model_result.one_vs_rest
     if value is None or bound is None or isinstance(statistic, TotalCost):
         return None
     if not _holds(criterion, value) or math.isclose(value, target, rel_tol=1e-12):
         return None
     if isinstance(statistic, Proportion):
+        _, cases = statistic.counts(model_result.one_vs_rest)
         end = int(criterion.bound == "high")
-        cases = statistic.counts(t)[1]
 
         def reach(size: float) -> float:
             return abs(model_result.uncertainty.proportion_interval(value * size, size)[end] - value)
@@ -104,17 +111,22 @@ def _more_needed(model_result: ModelResult, criterion: Criterion, estimate: Esti
         # With subjects, the cases are worth fewer independent ones, and further cases are taken to be like them.
         growth = _size_within(reach, abs(target - value)) / _size_within(reach, abs(bound - value))
     else:  # any other interval narrows about as the square root of all the cases
+        cases = model_result.matrix.cases
         scale = math.log if isinstance(statistic, RatioOfProportions | OnLogScale) else float
-        cases = t.cases
-        growth = ((scale(bound) - scale(value)) / (scale(target or 1e-300) - scale(value))) ** 2
+        present_reach = scale(bound) - scale(value)
+        allowed_reach = scale(target or 1e-300) - scale(value)
+        growth = (present_reach / allowed_reach) ** 2
     return max(1, math.ceil(cases * growth * (1 - 1e-11)) - cases)
 
 
 def _size_within(reach: Callable[[float], float], distance: float) -> float:
-    """The number of cases, not necessarily whole, from which a bound lies within this distance of the value."""
+    """Return the number of cases, not necessarily whole, from which a bound lies within a distance of the value."""
     few = 1e-3
     enough = _MOST_CASES
-    for _ in range(55):
+    for _ in range(55):  # bisection on the log scale
         middle = math.sqrt(few * enough)
-        few, enough = (few, middle) if reach(middle) <= distance else (middle, enough)
+        if reach(middle) <= distance:
+            enough = middle
+        else:
+            few = middle
     return enough

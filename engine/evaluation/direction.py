@@ -18,17 +18,18 @@ MOST_NAMED = 3
 
 
 def auc_of(model_result: ModelResult) -> Estimate:
-    """Of the class looked for or, with none, the mean over the classes."""
+    """Return the AUC of the class looked for or, with none, the mean over the classes."""
     return model_result.metric("auc" if model_result.model.ranking else "auc_ovr_macro")
 
 
 def runs_backwards(model_result: ModelResult) -> bool:
-    """Clearly: the AUC's whole interval is under 0.5."""
+    """Tell whether a score clearly runs the other way: its AUC's whole interval is under 0.5."""
     high = auc_of(model_result).high
     return high is not None and high < 0.5 and not model_result.model.is_fitted
 
 
 def may_run_backwards(model_result: ModelResult) -> bool:
+    """Tell whether an AUC under 0.5 is low enough, or from few enough cases, to suspect the direction."""
     auc = auc_of(model_result).value
     if auc is None or auc >= 0.5 or model_result.model.is_fitted:
         return False
@@ -36,7 +37,7 @@ def may_run_backwards(model_result: ModelResult) -> bool:
 
 
 def reversed_scores(model_results: Sequence[ModelResult]) -> Finding | None:
-    """One finding, and one click, for all of them."""
+    """Return one finding, with one remedy, for all the scores that may run backwards."""
     suspects = list(filter(may_run_backwards, model_results))
     if not suspects:
         return None
@@ -70,7 +71,10 @@ def looking_for_the_other(model_results: Sequence[ModelResult], settings: Settin
 
 
 def _other_class(suspects: Sequence[ModelResult]) -> Remedy | None:
-    """Among three classes, one class's probability turned round is not another's, although its AUC looks fair."""
+    """Return a remedy for a score that is another class's probability, where there are three or more classes.
+
+    There, one class's probability turned round is not another's, although its AUC looks fair.
+    """
     cases = suspects[0].sample.cases
     if cases is None or (cases.classes.two_way and not cases.classes.collapsed):
         return None

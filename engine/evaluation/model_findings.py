@@ -24,6 +24,7 @@ _GOOD_PAYERS = ("good", "paid", "fully paid", "approved", "bom", "boa", "pago", 
 
 
 def model_findings(model_results: Sequence[ModelResult], vocabulary: Vocabulary) -> Iterator[Finding]:
+    """Yield the findings about some models. Those that differ only in their numbers are joined into one."""
     first = model_results[0]
     yield from filter(None, (reversed_scores(model_results), _right_costs_more(first)))
     if vocabulary == "credit":
@@ -40,13 +41,14 @@ def model_findings(model_results: Sequence[ModelResult], vocabulary: Vocabulary)
 
 
 def _wording(text: object) -> Hashable:
-    """What is said, whatever the numbers."""
+    """Return a key for what a text says, whatever its numbers."""
     if not isinstance(text, Text):
         return None
     return text.message, *map(_wording, text.parts if isinstance(text, Joined) else text.values.values())
 
 
 def _said_once(named: Sequence[tuple[str, Finding]], models: int) -> Finding:
+    """Return one finding for several models' alike ones, naming the models unless it holds for them all."""
     finding = named[0][1]
     same = [other for other, its in named if str(its.text) == str(finding.text)]
     if len(same) == models:
@@ -81,7 +83,7 @@ def _of_one(model_result: ModelResult) -> Iterator[Finding | None]:
 
 
 def _right_costs_more(model_result: ModelResult) -> Finding | None:
-    """Most likely a cost typed into the wrong cell."""
+    """Return an alarm if a right answer costs more than a wrong one, most likely by a cost in the wrong cell."""
     matrix = model_result.matrix
     odd = np.flatnonzero((matrix.typical_costs.diagonal() > matrix.typical_costs.min(axis=1)) & matrix.margins.occurs)
     if not len(odd):
@@ -94,7 +96,7 @@ def _right_costs_more(model_result: ModelResult) -> Finding | None:
 
 
 def _amount_unused(model_result: ModelResult) -> Finding | None:
-    """Offered once there are costs, since an amount changes nothing else."""
+    """Return a note if there are amounts that no cost uses. It waits for costs, as nothing else uses amounts."""
     cases = model_result.sample.cases
     matrix = model_result.matrix
     if cases is None or not matrix.has_own_costs or matrix.shares is not None:

@@ -16,8 +16,9 @@ from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cheapest_step
 from engine.evaluation.cutoffs.goals import best_step, youden_step
-from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric, shown_in
+from engine.evaluation.metrics import METRICS, PER_CLASS, Metric, shown_in
 from engine.evaluation.metrics.definition import View
+from engine.evaluation.statistic import Estimate
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.settings import Decision, Goal, TwoCutoffs
 

@@ -8,6 +8,8 @@ from engine.evaluation.model_result import ModelResult
 
 @dataclass(frozen=True)
 class AtPrevalence:
+    """A model's predictive values and cost where a share p of the cases is positive, by Bayes's theorem."""
+
     prevalence: float
     sensitivity: float
     specificity: float
@@ -16,15 +18,17 @@ class AtPrevalence:
 
     @property
     def precision(self) -> float | None:
+        """The positive predictive value: Se p / (Se p + (1 − Sp) (1 − p)), or None if no one is flagged."""
         caught = self.sensitivity * self.prevalence
         flagged = caught + (1 - self.specificity) * (1 - self.prevalence)
         return caught / flagged if flagged else None
 
     @property
     def npv(self) -> float | None:
+        """The negative predictive value: Sp (1 − p) / (Sp (1 − p) + (1 − Se) p), or None if everyone is flagged."""
         clear = self.specificity * (1 - self.prevalence)
-        left_alone = clear + (1 - self.sensitivity) * self.prevalence
-        return clear / left_alone if left_alone else None
+        predicted_negative = clear + (1 - self.sensitivity) * self.prevalence
+        return clear / predicted_negative if predicted_negative else None
 
     @property
     def mean_cost(self) -> float:
@@ -32,7 +36,10 @@ class AtPrevalence:
 
 
 def rates_at_prevalence(model_result: ModelResult, prevalence: float | None) -> AtPrevalence | None:
-    """The other classes are taken to keep their shares among the negatives."""
+    """Return a model's rates at another prevalence, or None without one or without both classes.
+
+    The other classes are taken to keep their shares among the negatives.
+    """
     sensitivity = model_result.metric("sensitivity").value
     specificity = model_result.metric("specificity").value
     if prevalence is None or sensitivity is None or specificity is None:
@@ -50,7 +57,7 @@ def rates_at_prevalence(model_result: ModelResult, prevalence: float | None) -> 
 
 
 def cheapest_at_prevalence(model_result: ModelResult, prevalence: float | None) -> tuple[float | None, float] | None:
-    """The cut-off that would be cheapest there, and its cost per row."""
+    """Return the cut-off that would be cheapest at another prevalence, and its cost per case, or None."""
     sweep = model_result.cutoff_sweep
     if prevalence is None or sweep is None or not sweep.has_both_classes:
         return None

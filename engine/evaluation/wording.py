@@ -16,7 +16,7 @@ def cost_or_profit(cost: float) -> Text:
 
 
 def money(cost: float, *beside: float) -> Text | Number:
-    """A bare sum, unless it or one that it stands beside is a profit."""
+    """Return a cost as a bare sum, or in words if it or one that it stands beside is a profit."""
     return cost_or_profit(cost) if min((cost, *beside)) < 0 else Number(cost, "money")
 
 
@@ -31,7 +31,7 @@ def would_cost(cost: float) -> Text:
 
 
 def price(matrix: ConfusionMatrix, true: int, predicted: int) -> Number | Text:
-    """As it is typed. A share is text, so that it keeps its % sign in every exported table."""
+    """Return a cell's cost as it is typed. A share is text, so that it keeps its % sign in every exported table."""
     if matrix.shares is None or not matrix.shares[true, predicted]:
         return Number(float(matrix.costs[true, predicted]), "exact")
     return Joined(Number(float(matrix.shares[true, predicted]), "share"))
@@ -42,7 +42,7 @@ def cases_title(model_result: ModelResult) -> Text:
 
 
 def class_title(model_result: ModelResult, place: int) -> str:
-    """A class that is only a code is named with its column: “Survived = 1”."""
+    """Return a class's name, with its column if it is only a code: “Survived = 1”."""
     name = model_result.matrix.names[place]
     cases = model_result.sample.cases
     is_code = name.lstrip("+-").isdigit() or name.casefold() in ("true", "false")
@@ -74,13 +74,13 @@ def describe_goal(goal: Goal) -> Text:
 
 
 def shown_score(sweep: Sweep, score: float | None) -> Number | Text | str:
-    """As the file has it: a number, a grade or a measuring limit."""
+    """Return a score as the file has it: a number, a grade or a measuring limit."""
     words = sweep.scale.words(score, sweep.sign) if sweep.scale and score is not None else None
     return Number(score, "exact") if words is None else words
 
 
 def shown_cutoff(model_result: ModelResult, cutoff: float | None) -> Number | Text | str:
-    """A grade or a limit; else with the fewest digits that give the same matrix, unless the user gave the number."""
+    """Return a cut-off as a grade, a limit, the number that the user gave, or the shortest that flags the same."""
     rule = model_result.rule
     sweep = model_result.model.sweep
     if sweep and not isinstance(shown := shown_score(sweep, cutoff), Number):
@@ -98,7 +98,7 @@ def describe_cutoff(model_result: ModelResult, cutoff: float | None) -> Text:
 
 
 def signed_cutoff(model_result: ModelResult, cutoff: float) -> tuple[str, Number | Text]:
-    """What is flagged: ≥ 0.5, ≥ “++”, or > 500 for just the values beyond that limit."""
+    """Return the sign and the cut-off that say what is flagged: ≥ 0.5, ≥ “++”, or > 500 for values beyond a limit."""
     sweep = model_result.model.sweep
     shown = shown_cutoff(model_result, cutoff)
     if sweep and sweep.scale and (limit := sweep.scale.limit_at(cutoff)) and limit.side == sweep.sign:
@@ -108,6 +108,7 @@ def signed_cutoff(model_result: ModelResult, cutoff: float) -> tuple[str, Number
 
 
 def describe_rule(model_result: ModelResult) -> Text:
+    """Return what gives a model's answers, in words that can follow “decided by”."""
     rule = model_result.rule
     predictions = model_result.model.predictions
     if predictions is None:
@@ -125,6 +126,6 @@ def describe_rule(model_result: ModelResult) -> Text:
 
 
 def caveat(model_result: ModelResult) -> Text | None:
-    """Why a model's numbers should be read with care, short enough to stand beside them."""
+    """Return why a model's numbers should be read with care, short enough to stand beside them, or None."""
     tuned = Text("Optimistic: cut-off chosen on these rows.") if model_result.rule.goal else None
     return Joined(model_result.model.caveat, tuned) if model_result.model.caveat or tuned else None

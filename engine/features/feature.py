@@ -14,8 +14,8 @@ from engine.base.finding_codes import FindingCode
 from engine.base.findings import Finding
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
-from engine.evaluation.metrics import Estimate
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Estimate
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks, TerminalBlocks

@@ -7,7 +7,7 @@ import numpy as np
 from engine.analysis import Inputs, analyse_table
 from engine.data.table import Table
 from engine.evaluation.comparison.paired_tests import compare
-from engine.evaluation.comparison.winner import judge
+from engine.evaluation.comparison.winner import judge_pairs
 from engine.settings import Costs, Decision, ModelColumns, ModelSettings, Settings, Setup
 
 DEAR_MISS = Costs((("1", "0", 5.0),))
@@ -88,7 +88,7 @@ def false_winners(kind, draws):
     for _ in range(draws):
         columns, models, settings = kind(random)
         analysis = analyse_table(Inputs(), Table.of(columns), Settings(setup=Setup("y", tuple(models)), **settings))
-        declared += any(verdict.better for verdict in judge(compare(analysis.evaluation)))
+        declared += any(verdict.better for verdict in judge_pairs(compare(analysis.evaluation)))
     return declared / draws
 
 

@@ -66,7 +66,8 @@ def spots_reported(invent, random, draws, table=attributes):
             searched = [bin_column(evaluation.cases, name, month_first=False) for name in columns if name != "who"]
         truth, chances, spot = invent(random, columns)
         wrong = random.random(len(truth)) < chances
-        search = Search(searched, replace(evaluation.sample.rows, truth=truth), wrong, 1.0 * wrong, truth.max() == 1)
+        rows = replace(evaluation.sample.rows, truth=truth)
+        search = Search(searched, rows, wrong, 1.0 * wrong, two_way=truth.max() == 1)
         found = (own.flags for own in search.spots(evaluation.uncertainty, unwatched))
         yield any(spot is None or 2 * (flags & spot).sum() > max(flags.sum(), spot.sum()) for flags in found)
 

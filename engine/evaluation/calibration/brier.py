@@ -11,7 +11,11 @@ from engine.evaluation.statistic import AsymptoticFit
 
 @remembered
 def brier_fit(model: ModelCounts) -> AsymptoticFit | None:
-    """None with a single case."""
+    """Return the Brier score, the mean of (probability − outcome)², with its variance, or None for a single case.
+
+    The variance is the sample variance of those squares over the number of cases. Source of the score: Brier, Monthly
+    Weather Review 78 (1950).
+    """
     assert model.losses
     rankings = list(model.class_rankings.values()) if model.losses.over_classes else [*filter(None, [model.ranking])]
     rows = rankings[0].rows

@@ -16,8 +16,12 @@ _SETTLED = 1e-7  # the error left after a Newton step this small is about its sq
 _LONGEST_STEP = 20.0
 
 
-def regress(ranking: Ranking, risks: Risks, terms: Terms, slope_held: bool = False) -> AsymptoticFit | None:
-    """With `slope_held`, the logit itself is added to the terms. None where no finite coefficients fit best."""
+def regress(ranking: Ranking, risks: Risks, terms: Terms, *, slope_held: bool = False) -> AsymptoticFit | None:
+    """Fit a logistic regression by maximum likelihood, or return None where no finite coefficients fit best.
+
+    With `slope_held`, the logit itself is an offset, with a coefficient of 1. A case's influence is the inverse
+    information × its terms × (outcome − fitted probability).
+    """
     found = _maximise(terms(risks.logits), risks.logits if slope_held else 0.0, risks)
     if found is None:
         return None
@@ -40,27 +44,35 @@ def regress(ranking: Ranking, risks: Risks, terms: Terms, slope_held: bool = Fal
 
 
 def _maximise(x: Floats, offset: Floats | float, risks: Risks) -> tuple[Floats, Floats] | None:
-    """Newton's method, halving a step that overshoots. Gives the coefficients and the inverse information."""
+    """Return the coefficients and the inverse information by Newton's method, or None if it does not settle.
 
-    def likelihood(coefficients: Floats) -> tuple[float, Floats]:
+    `x` has one line a term. A step is capped in length, and halved for as long as it lowers the likelihood.
+    """
+
+    def log_likelihood(coefficients: Floats) -> tuple[float, Floats]:
         linear = np.einsum("a,ar->r", coefficients, x) + offset
         return float((risks.positives * linear - risks.cases * np.logaddexp(0, linear)).sum()), expit(linear)
 
     coefficients = np.zeros(len(x))
-    best, fitted = likelihood(coefficients)
+    best, fitted = log_likelihood(coefficients)
     for _ in range(_MOST_STEPS):
         information = np.einsum("ar,br->ab", x * (risks.cases * fitted * (1 - fitted)), x)
-        if (covariance := _inverse(information)) is None:
+        covariance = _inverse(information)
+        if covariance is None:
             return None
-        step = np.einsum("ab,b->a", covariance, np.einsum("ar,r->a", x, risks.positives - risks.cases * fitted))
+        gradient = np.einsum("ar,r->a", x, risks.positives - risks.cases * fitted)
+        step = np.einsum("ab,b->a", covariance, gradient)
         length = np.abs(step).max()
-        if length < _SETTLED * max(1, np.abs(coefficients).max()):
+        largest = np.abs(coefficients).max()
+        if length < _SETTLED * max(1, largest):
             return coefficients + step, covariance
-        step *= min(1, max(_LONGEST_STEP, np.abs(coefficients).max()) / length)
-        while (tried := likelihood(coefficients + step))[0] < best - 1e-12 * abs(best):
+        step *= min(1, max(_LONGEST_STEP, largest) / length)
+        reached, fitted = log_likelihood(coefficients + step)
+        while reached < best - 1e-12 * abs(best):
             step /= 2
+            reached, fitted = log_likelihood(coefficients + step)
         coefficients = coefficients + step
-        best, fitted = tried
+        best = reached
     return None
 
 

@@ -7,7 +7,10 @@ from engine.evaluation.counts.sweep import Sweep
 
 @dataclass(frozen=True)
 class NetBenefit:
-    """True positives a case, less the false ones weighed by the threshold's odds. Flagging no one gains 0."""
+    """The net benefit at a threshold t: (TP − FP × t / (1 − t)) / n. Flagging no one gains 0.
+
+    Source: Vickers and Elkin, Medical Decision Making 26 (2006).
+    """
 
     threshold: float
     model: float
@@ -15,7 +18,10 @@ class NetBenefit:
 
 
 def net_benefits(sweep: Sweep) -> list[NetBenefit]:
-    """At 1%, 2% … 99%. Where lower means positive, the score is the probability of the other class."""
+    """Return the net benefit at thresholds of 1%, 2% … 99%.
+
+    Where lower means positive, the score is the probability of the other class.
+    """
 
     def gained(step: int, percent: int) -> float:
         odds = percent / (100 - percent)
@@ -26,7 +32,7 @@ def net_benefits(sweep: Sweep) -> list[NetBenefit]:
 
 
 def useful_range(benefits: list[NetBenefit]) -> tuple[float, float] | None:
-    """The longest run of thresholds over which the model beats both flagging everyone and flagging no one."""
+    """Return the longest run of thresholds at which the model beats flagging everyone and no one, or None."""
     runs: list[list[float]] = [[]]
     for benefit in benefits:
         if benefit.model > max(benefit.flag_everyone, 0) + 1e-12:

@@ -30,7 +30,7 @@ class Risks:
 
     @property
     def certain(self) -> int:
-        """The cases given exactly 0 or 1."""
+        """The number of cases that were given a probability of exactly 0 or 1."""
         return int(self.cases[np.isinf(self.logits)].sum())
 
     @property
@@ -44,7 +44,7 @@ class Risks:
         return Risks(self.logits[kept], self.positives[kept], self.cases[kept])
 
     def quantiles(self, shares: Floats) -> Floats:
-        """Of the cases' logits."""
+        """Return some quantiles of the cases' logits."""
         below = np.cumsum(self.cases)
         return np.asarray(self.logits[np.searchsorted(below, shares * below[-1])])
 
@@ -67,7 +67,10 @@ def expit(logits: Floats) -> Floats:
 
 @remembered
 def pooled_risks(sweep: Sweep) -> Risks:
-    """Where lower means positive, the score is the probability of the other class."""
+    """Return the cases at each probability, with near ones pooled where there are very many.
+
+    Where lower means positive, the score is the probability of the other class.
+    """
     starts = np.arange(sweep.last_step + 1) if sweep.last_step <= MOST_UNPOOLED else _pool_starts(sweep)
     middle = (_logits(sweep, starts[:-1]) + _logits(sweep, starts[1:] - 1)) / 2
     tp, fp = (flagged[sweep.last_step - starts].astype(np.float64) for flagged in (sweep.tp, sweep.fp))
@@ -79,7 +82,10 @@ def _logits(sweep: Sweep, places: Ints) -> Floats:
 
 
 def _pool_starts(sweep: Sweep) -> Ints:
-    """Found by searching, with no pass over the scores. The two ends stay alone, as they may be 0 and 1."""
+    """Return where each pool starts among the thresholds, by searching and with no pass over them.
+
+    The two ends stay alone, as they may be 0 and 1.
+    """
     last = sweep.last_step
     low, high = _logits(sweep, np.array([1, last - 2]))
     edges = sweep.sign * expit(sweep.sign * np.arange(low, high, POOL_WIDTH))

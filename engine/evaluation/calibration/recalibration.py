@@ -14,7 +14,12 @@ from engine.evaluation.statistic import AsymptoticFit
 
 @dataclass(frozen=True, eq=False)
 class Recalibration:
-    """The two regressions leave out the `certain` cases, given exactly 0 or 1, which have no logit."""
+    """How a model's probabilities p compare with the outcomes.
+
+    `ratio` is the positives over Σ p, and is None if every p is 0. `intercept` is a in logit(truth) = a + logit(p), and
+    is None without both classes. `slope` is b in logit(truth) = a + b logit(p), and is None where p separates the
+    classes. Both regressions leave out the `certain` cases, whose p is 0 or 1. Source: Cox, Biometrika 45 (1958).
+    """
 
     observed: int
     expected: float
@@ -27,24 +32,32 @@ class Recalibration:
 
 @remembered
 def recalibration(ranking: Ranking) -> Recalibration:
+    """Fit the three measures of calibration to a score that is a probability."""
     risks = pooled_risks(ranking.sweep)
     chances = risks.chances
-    inner = risks.take(np.isfinite(risks.logits))
     expected = float((risks.cases * chances).sum())
-    both = inner.positives.any() and inner.negatives.any()
+    uncertain = risks.take(np.isfinite(risks.logits))
+    intercept = slope = None
+    if uncertain.positives.any() and uncertain.negatives.any():
+        intercept = regress(ranking, uncertain, lambda logits: np.ones((1, len(logits))), slope_held=True)
+    if not uncertain.separated:
+        slope = regress(ranking, uncertain, lambda logits: np.stack([np.ones_like(logits), logits]))
     return Recalibration(
-        ranking.sweep.positives,
-        expected,
-        float((risks.cases * chances * (1 - chances)).sum()),
-        risks.certain,
-        _ratio(ranking, risks, expected) if expected > 1e-50 else None,
-        regress(ranking, inner, lambda logits: np.ones((1, len(logits))), slope_held=True) if both else None,
-        None if inner.separated else regress(ranking, inner, lambda logits: np.stack([np.ones_like(logits), logits])),
+        observed=ranking.sweep.positives,
+        expected=expected,
+        chance_variance=float((risks.cases * chances * (1 - chances)).sum()),
+        certain=risks.certain,
+        ratio=_ratio(ranking, risks, expected) if expected > 1e-50 else None,
+        intercept=intercept,
+        slope=slope,
     )
 
 
 def _ratio(ranking: Ranking, risks: Risks, expected: float) -> AsymptoticFit:
-    """By the delta method, in which the number expected varies with the sample too."""
+    """Return observed over expected, with a variance by the delta method in which both of them vary.
+
+    A case's influence is (outcome − ratio × probability) / expected, and the variance is the sum of their squares.
+    """
     rows = ranking.rows
     score = ranking.score
     positive = ranking.positive

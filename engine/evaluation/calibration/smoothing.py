@@ -22,6 +22,8 @@ _POINTS = 120
 
 @dataclass(frozen=True, eq=False)
 class SmoothCalibration:
+    """The fitted share of positives at each of some probabilities."""
+
     chances: Floats
     observed: Floats
     band: tuple[Floats, Floats] | None  # the 95% interval at each point
@@ -35,7 +37,10 @@ class _Spline:
 
 
 def smooth_calibration(ranking: Ranking, uncertainty: Uncertainty) -> SmoothCalibration | None:
-    """None with too few cases or different probabilities, or where the score separates the classes."""
+    """Return the smooth calibration curve with its band.
+
+    It is None with too few cases or different probabilities, or where the score separates the classes.
+    """
     if (spline := _spline(ranking)) is None:
         return None
     logits = np.einsum("a,ap->p", spline.fit.values, spline.terms)
@@ -46,6 +51,7 @@ def smooth_calibration(ranking: Ranking, uncertainty: Uncertainty) -> SmoothCali
 
 @remembered
 def _spline(ranking: Ranking) -> _Spline | None:
+    """Return the fit with the most knots that the rarer class can carry, or None if none settles."""
     risks = pooled_risks(ranking.sweep)
     rarer = min(ranking.sweep.positives, ranking.sweep.negatives)
     finite = risks.logits[np.isfinite(risks.logits)]
@@ -67,7 +73,10 @@ def _drawn_chances(risks: Risks, ends: tuple[float, float]) -> Floats:
 
 
 def _terms(knots: Floats, ends: tuple[float, float], logits: Floats) -> Floats:
-    """Cubic between the knots, and straight beyond them."""
+    """Return the terms of a restricted cubic spline, which is cubic between the knots and straight beyond them.
+
+    See Harrell, Regression Modeling Strategies, which is also the source of the knots' quantiles.
+    """
     x = logits.clip(*ends)
     cubes = [np.maximum(x - knot, 0) ** 3 for knot in knots]
     bends = [(cube - cubes[-1]) / (knots[-1] - knot) for cube, knot in zip(cubes[:-1], knots, strict=False)]

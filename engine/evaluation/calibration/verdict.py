@@ -25,6 +25,8 @@ _NAMED_A_RISK = re.compile(r"prob|ris[kc]|riesgo|chance|(?<![a-z])(p|pd)(?![a-z]
 
 @dataclass(frozen=True)
 class _Fault:
+    """One way in which the risks may be off, with its test and whether it is large enough to matter."""
+
     p: float
     matters: bool
     name: Text
@@ -32,6 +34,7 @@ class _Fault:
 
 
 def calibration_sentence(model_result: ModelResult) -> Text:
+    """Return what the rows show about the level and the spread of a model's risks."""
     assert model_result.model.ranking
     found = recalibration(model_result.model.ranking)
     faults = _faults(model_result)
@@ -47,7 +50,10 @@ def calibration_sentence(model_result: ModelResult) -> Text:
 
 
 def miscalibrated(model_result: ModelResult) -> Finding | None:
-    """Not for a tree's leaves, nor for a score that runs backwards, which has a finding of its own."""
+    """Return a finding if the risks are clearly and materially off.
+
+    There is none for a tree's leaves, nor for a score that runs backwards, which has a finding of its own.
+    """
     model = model_result.model
     if not model.gives_probabilities or model.has_stepped_scores or not model.ranking or (model.ranking.auc or 0) < 0.5:
         return None
@@ -88,7 +94,12 @@ def _counted(model_result: ModelResult, found: Recalibration) -> Text:
 
 
 def _level(model_result: ModelResult, found: Recalibration) -> _Fault | None:
-    """A likelihood ratio test, since the normal one raises false alarms where very few cases are expected."""
+    """Test the number of positives against the number expected, or return None if it cannot be tested.
+
+    The statistic is the binomial deviance, 2 Σ observed × ln(observed / expected) over both classes, rescaled to the
+    variance of unequal risks and divided by the design effect. A normal test would raise false alarms where very few
+    cases are expected.
+    """
     cases = model_result.matrix.cases
     observed = found.observed
     expected = found.expected
@@ -109,6 +120,7 @@ def _level(model_result: ModelResult, found: Recalibration) -> _Fault | None:
 
 
 def _spread(fit: AsymptoticFit | None, uncertainty: Uncertainty) -> _Fault | None:
+    """Test the calibration slope against 1 by Wald's test, or return None if it has no interval."""
     half = uncertainty.half_widths(fit, np.array([[0.0], [1.0]])) if fit else None
     if fit is None or half is None or not half.item():
         return None

@@ -27,6 +27,11 @@ _COMPARING = Text("Comparing the models")
 
 @dataclass(frozen=True)
 class DeLong:
+    """The paired test of two AUCs: z = difference / its standard error.
+
+    Source: DeLong, DeLong and Clarke-Pearson, Biometrics 44 (1988).
+    """
+
     difference: float
     interval: Interval
     z: float | None  # None when the difference has no variance to be measured against
@@ -36,6 +41,8 @@ class DeLong:
 
 @dataclass(frozen=True)
 class McNemar:
+    """The paired test of two accuracies, from the cases that only one of the models gets right."""
+
     only_first: int  # cases that only the first model gets right
     only_second: int
     p: float
@@ -44,7 +51,7 @@ class McNemar:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Each difference is the first model minus the second."""
+    """Two models' paired tests. Each difference is the first model minus the second."""
 
     first: ModelResult
     second: ModelResult
@@ -67,10 +74,12 @@ class Comparison:
 
     @property
     def tuned(self) -> bool:
+        """Whether either model's cut-off was chosen on these rows."""
         return bool(self.first.rule.goal or self.second.rule.goal)
 
     @property
     def finding(self) -> Finding | None:
+        """A note if the difference in cost is shown and its interval is rough."""
         if not (self.cost_unreliable and self.first.matrix.has_own_costs and self.decisions_chosen):
             return None
         text = Text(
@@ -83,7 +92,7 @@ class Comparison:
 
 
 def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[Comparison]:
-    """Each pair, in the order given. Typed matrices have no rows to pair."""
+    """Compare each pair of models, in the order given. Typed matrices have no rows to pair, and give none."""
     model_results = evaluation.model_results
     rows = evaluation.sample.rows
     costs = evaluation.costs
@@ -119,7 +128,7 @@ def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[
 
 
 def _auc_difference_variances(evaluation: Evaluation, checkpoint: Checkpoint) -> Floats:
-    """NaN for a pair in which a model has no AUC interval."""
+    """Return V(a) + V(b) − 2 Cov(a, b) for each pair of AUCs, or NaN where either has no interval."""
     rankings = [model.ranking for model in evaluation.sample.models]
     uncertainty = evaluation.uncertainty
     variances = np.full((len(rankings), len(rankings)), np.nan)
@@ -145,25 +154,32 @@ def _auc_difference_variances(evaluation: Evaluation, checkpoint: Checkpoint) ->
 
 
 def _delong(first: ModelResult, second: ModelResult, variance: float) -> DeLong | None:
+    """Return the test of two AUCs, given the variance of their difference, or None if any of those is missing."""
     first_auc = auc_of(first).value
     second_auc = auc_of(second).value
     if math.isnan(variance) or first_auc is None or second_auc is None:
         return None
     difference = first_auc - second_auc
     error = math.sqrt(variance)
-    z = difference / error if error else None if difference else 0.0
     interval = (max(-1.0, difference - Z * error), min(1.0, difference + Z * error))
-    return DeLong(difference, interval, z, None if z is None else normal_p(z))
+    if difference and not error:
+        return DeLong(difference, interval, None, None)
+    z = difference / error if error else 0.0
+    return DeLong(difference, interval, z, normal_p(z))
 
 
 def _possible_differences(costs: Floats) -> Floats:
-    """Between any two answers to a row of any true class; with very many classes, between a spread of them."""
+    """Return the difference in cost between any two answers to a case of any true class.
+
+    With very many classes, evenly spaced ones stand for the rest.
+    """
     stride = -(-costs.shape[1] // _MOST_CLASSES_PAIRED)
     some = costs[::stride, ::stride]
     return np.asarray(some[:, :, None] - some[:, None, :])
 
 
 def _cross(first: Sweep | None, second: Sweep | None) -> bool:
+    """Tell whether each of two ROC curves clearly leads the other somewhere."""
     if not (first and second and first.has_both_classes):
         return False
     rates = np.linspace(0, 1, 201)[1:-1]
@@ -173,6 +189,7 @@ def _cross(first: Sweep | None, second: Sweep | None) -> bool:
 
 
 def _sensitivity_at(sweep: Sweep, false_positive_rates: Floats) -> Floats:
+    """Return the ROC curve's height at some false positive rates between 0 and 1, by linear interpolation."""
     alarms = false_positive_rates * sweep.negatives
     after = np.searchsorted(sweep.fp, alarms.astype(sweep.fp.dtype), side="right")
     along = (alarms - sweep.fp[after - 1]) / (sweep.fp[after] - sweep.fp[after - 1])
@@ -180,6 +197,7 @@ def _sensitivity_at(sweep: Sweep, false_positive_rates: Floats) -> Floats:
 
 
 def _corrected(comparisons: list[Comparison]) -> list[Comparison]:
+    """Return the comparisons with Holm's correction across the pairs, for each kind of test apart."""
     of_auc = holm([pair.delong.p if pair.delong else None for pair in comparisons])
     of_answers = holm([pair.mcnemar.p for pair in comparisons])
     return [

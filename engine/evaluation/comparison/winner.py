@@ -13,14 +13,14 @@ from engine.evaluation.uncertainty.intervals import Z
 from engine.evaluation.uncertainty.significance import holm, normal_p
 
 SIGNIFICANT = 0.05
-Criterion = Literal["cost", "auc", "accuracy"]  # in the order in which they decide
+ComparisonCriterion = Literal["cost", "auc", "accuracy"]  # in the order in which they decide
 
 
 @dataclass(frozen=True)
 class Lead:
     """By how much one model of a pair is ahead on one criterion."""
 
-    criterion: Criterion
+    criterion: ComparisonCriterion
     ahead: ModelResult
     behind: ModelResult
     margin: float
@@ -30,32 +30,37 @@ class Lead:
 
     @property
     def clear(self) -> bool:
+        """Whether the lead is significant after Holm's correction."""
         return self.p_holm is not None and self.p_holm < SIGNIFICANT
 
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
+    """What a pair's comparison says about which model is better."""
+
     pair: Comparison
-    leads: Mapping[Criterion, Lead]  # on each criterion that rests on no default; the first decides
+    leads: Mapping[ComparisonCriterion, Lead]  # on each criterion that rests on no default; the first decides
 
     @property
     def deciding(self) -> Lead | None:
-        """None when a model that has only answers meets one that has only a default cut-off."""
+        """The lead that decides, or None when a model with only answers meets one with only a default cut-off."""
         return next(iter(self.leads.values()), None)
 
     @property
     def backwards(self) -> list[ModelResult]:
-        """Those whose score would decide, but clearly runs the other way."""
+        """The models whose score would decide, but clearly runs the other way."""
         by_auc = self.deciding is not None and self.deciding.criterion == "auc"
         models = (self.pair.first, self.pair.second)
         return [model for model in models if (by_auc or model.rule.by == "cutoff") and runs_backwards(model)]
 
     @property
     def better(self) -> ModelResult | None:
+        """The model that is clearly better, or None if neither is or a score runs backwards."""
         return self.deciding.ahead if self.deciding and self.deciding.clear and not self.backwards else None
 
 
-def judge(pairs: Sequence[Comparison]) -> list[Verdict]:
+def judge_pairs(pairs: Sequence[Comparison]) -> list[Verdict]:
+    """Return each pair's verdict, with the tests of cost corrected across the pairs."""
     costs = [_cost_lead(pair) for pair in pairs]
     corrected = holm([lead.p if lead else None for lead in costs])
     verdicts = []
@@ -65,7 +70,8 @@ def judge(pairs: Sequence[Comparison]) -> list[Verdict]:
     return verdicts
 
 
-def beats_no_model(model: ModelResult, criterion: Criterion) -> bool:
+def beats_no_model(model: ModelResult, criterion: ComparisonCriterion) -> bool:
+    """Tell whether a model does better on one criterion than giving every case the same answer."""
     matrix = model.matrix
     auc = auc_of(model)
     if criterion == "cost":
@@ -97,14 +103,14 @@ def _accuracy_lead(pair: Comparison) -> Lead | None:
 
 
 def _lead(
-    criterion: Criterion,
+    criterion: ComparisonCriterion,
     pair: Comparison,
     margin: float,
     interval: Interval | None,
     p: float | None,
     p_holm: float | None,
 ) -> Lead:
-    """From the first model's margin over the second."""
+    """Return the lead of whichever model is ahead, given the first model's margin over the second."""
     if margin < 0:
         return Lead(criterion, pair.second, pair.first, -margin, _negated(interval), p, p_holm)
     return Lead(criterion, pair.first, pair.second, margin + 0.0, interval, p, p_holm)
@@ -115,7 +121,10 @@ def _negated(interval: Interval | None) -> Interval | None:
 
 
 def _p_from_interval(margin: float, interval: Interval | None) -> float | None:
-    """From the interval's reach towards 0, so that p is under 0.05 just when the interval leaves 0 out."""
+    """Return 2 Φ(−z × margin / reach), where reach runs from the margin to the interval's lower end.
+
+    So p is under 0.05 just when the interval leaves 0 out. It is None without an interval.
+    """
     if interval is None:
         return None
     reach = margin - interval[0]

@@ -51,7 +51,10 @@ def doubt_about_new_classes(costs: Costs, before: Classes, after: Classes, rules
 
 
 def _members_of_rest(costs: Costs, classes: Classes, rules: LabelRules) -> Sequence[str]:
-    """A file with one class is given the rest by name only, and the rest is then whatever else has costs."""
+    """Return the classes that the class of all the others stands for, or none if there is no such class.
+
+    A file with one class is given the rest by name only, and the rest is then whatever else has costs.
+    """
     if costs == Costs() or len(classes.names) != 2 or classes.names[1] != REST_SIGN + classes.names[0]:
         return ()
     return classes.merged or _not_among(_labels(costs), classes.names, rules)

@@ -23,7 +23,10 @@ _MOST_CELLS = 10_000  # beyond which the costs are kept packed
 def read_costs(
     table: Table, true: Sequence[str], answers: Sequence[str], names: Sequence[str], rules: LabelRules
 ) -> Costs:
-    """Of the classes in `names`, each in `true` needs a row and each in `answers` a column. Others are kept too."""
+    """Read a table's costs, or raise a Problem that names what is missing or unclear.
+
+    Of the classes in `names`, each in `true` needs a row and each in `answers` a column. Others are kept too.
+    """
     labels, *columns = table.columns
     find = LabelFinder(names, rules)
     # A label such as 0.5 is no evidence of how the costs are written.
@@ -50,7 +53,7 @@ def read_costs(
 
     named_rows = tuple(map(named, row_labels))
     named_columns = tuple(map(named, column_labels))
-    needed = np.array([find(label) is not None for label in row_labels], np.bool_)
+    is_needed = np.array([find(label) is not None for label in row_labels], np.bool_)
     places = np.array(rows, np.int64)
     given = np.empty((len(columns), len(rows)))
     cells = []
@@ -60,7 +63,7 @@ def read_costs(
         if any(finding.code == "number_ambiguous" for finding in numbers.findings):
             raise Problem(_ambiguous(table, column.name))
         costs[:] = numbers.values[places]
-        if find(predicted) is not None and (empty := places[np.isnan(costs) & needed].tolist()):
+        if find(predicted) is not None and (empty := places[np.isnan(costs) & is_needed].tolist()):
             raise Problem(_no_number(table, empty[0], column.name, column.text(empty[0])))
         # Most columns of a large file need no look at their cells one by one.
         if not is_large or (np.abs(costs) > LARGEST_COST).any() or _may_hold_shares(column):
@@ -77,7 +80,7 @@ def _may_hold_shares(column: Column) -> bool:
 
 
 def _label(cell: str, find: LabelFinder) -> str:
-    """Without the apostrophe that an export puts before text such as =1+1, unless it is the class's own."""
+    """Return a label without the apostrophe that an export puts before text such as =1+1, unless it is its own."""
     label = cell.strip()
     bare = unguarded(cell.strip())
     return label if find(bare) is None and find(label) is not None else bare
@@ -86,6 +89,7 @@ def _label(cell: str, find: LabelFinder) -> str:
 def _lacking(
     table: Table, labels: Sequence[str], needed: Sequence[str], names: Sequence[str], find: LabelFinder
 ) -> list[str]:
+    """Return the `needed` classes that no label stands for, or raise a Problem if two stand for the same class."""
     found = [names[place] for place in map(find, labels) if place is not None]
     if len(set(found)) < len(found):
         twice = next(name for name in found if found.count(name) > 1)

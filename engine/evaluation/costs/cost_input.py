@@ -17,6 +17,7 @@ from engine.settings import Costs
 
 
 def costs_from_source(source: Source, evaluation: Evaluation) -> Costs:
+    """Read a file of costs for an evaluation's classes."""
     matrix = evaluation.shown.matrix
     true: Sequence[str] = [name for name, rows in zip(matrix.names, matrix.true_totals, strict=True) if rows]
     # A file with one class only is given a second by name, which needs no costs if nothing can answer it.
@@ -41,9 +42,10 @@ def costs_from_source(source: Source, evaluation: Evaluation) -> Costs:
 def entered_costs(
     costs: Costs, evaluation: Evaluation, entered: str, corner: tuple[int, int], reading: int | None = None
 ) -> Costs:
-    """One number, or a block of them from the cell at `corner`. A block with class names goes by those.
+    """Return the costs with one number entered, or a block of them from the cell at `corner`.
 
-    A number such as 1.500 raises TwoReadings until `reading` picks one of them, for the whole block.
+    A block with class names goes by those. A number such as 1.500 raises TwoReadings until `reading` picks one of them,
+    for the whole block.
     """
     names = evaluation.classes.names
     block = pasted_block(entered)
@@ -52,6 +54,7 @@ def entered_costs(
 
 
 def _by_name(block: list[list[str]], evaluation: Evaluation) -> Mapping[tuple[int, int], str]:
+    """Return a block's cells by their place in the matrix, or none unless classes head its lines and columns."""
     find = LabelFinder(evaluation.classes.names, evaluation.settings.setup.labels)
     (corner, *header), *lines = block
     rows = [find(line[0]) for line in lines]

@@ -36,10 +36,11 @@ class BinaryCosts:
         return cls(hit, miss, false_alarm, clear, None if shares is None else cls.of(shares))
 
     def total(self, tp: Any, fp: Any, positives: float, negatives: float) -> Any:
-        """Without the shares. Given arrays of counts, it gives an array."""
+        """Return the total fixed cost of some counts, without the shares. Given arrays, it gives an array."""
         return tp * self.hit + (positives - tp) * self.miss + fp * self.false_alarm + (negatives - fp) * self.clear
 
     def weighted(self, positive: float, negative: float) -> "BinaryCosts":
+        """Return the costs with those of a positive case, and those of a negative one, each multiplied."""
         shares = self.shares and self.shares.weighted(positive, negative)
         return BinaryCosts(
             self.hit * positive, self.miss * positive, self.false_alarm * negative, self.clear * negative, shares
@@ -55,7 +56,10 @@ class BinaryCosts:
 
     @property
     def mistakes_cost_more(self) -> bool:
-        """By the same sum in every case, so that the cheapest cut-off lies on the hull."""
+        """Whether each mistake costs a fixed sum more than the right answer.
+
+        The cheapest cut-off then lies on the ROC curve's convex hull.
+        """
         return not self.shares and self.extra_for_miss > 0 and self.extra_for_false_alarm > 0
 
 
@@ -64,7 +68,7 @@ def default_costs(classes: int) -> Floats:
 
 
 def cost_matrix(costs: Costs, names: Sequence[str], rules: LabelRules) -> Floats:
-    """The fixed part of each answer's cost. Rows are the true class."""
+    """Return the fixed part of each answer's cost, with one line for each true class."""
     matrix = default_costs(len(names))
     if costs.table:
         _lay_table(matrix, costs.table, LabelFinder(names, rules), set(names))
@@ -78,7 +82,7 @@ def _unpacked(table: CostTable) -> Floats:
 
 
 def _lay_table(matrix: Floats, table: CostTable, find: LabelFinder, own: set[str]) -> None:
-    """By the same rules as `_placed`, a row at a time."""
+    """Write a packed table's costs into a matrix, a line at a time, by the same rules as `_placed`."""
 
     def found(labels: Sequence[str]) -> list[tuple[int, int]]:
         in_order = sorted(range(len(labels)), key=lambda at: labels[at] in own)
@@ -95,7 +99,7 @@ def _lay_table(matrix: Floats, table: CostTable, find: LabelFinder, own: set[str
 
 
 def share_matrix(costs: Costs, names: Sequence[str], rules: LabelRules) -> Floats | None:
-    """The share of a case's amount that each answer costs as well. None where no answer has one."""
+    """Return the share of a case's amount that each answer costs as well, or None if no answer has one."""
     if not costs.shares:
         return None
     matrix = np.zeros((len(names), len(names)))
@@ -134,7 +138,10 @@ def _placed(
 
 
 def with_costs(costs: Costs, entered: Iterable[tuple[str, str, float, str]]) -> Costs:
-    """Each of `entered` is a true label, a predicted label, a number and how it was written: with %, it is a share."""
+    """Return the costs with some cells entered.
+
+    Each of `entered` is a true label, a predicted label, a number and how it was written: with %, it is a share.
+    """
     fixed, shares = ({(true, predicted): n for true, predicted, n in part} for part in (costs.cells, costs.shares))
     for true, predicted, number, written in entered:
         is_share = "%" in unicodedata.normalize("NFKC", written)
@@ -145,6 +152,8 @@ def with_costs(costs: Costs, entered: Iterable[tuple[str, str, float, str]]) -> 
 
 
 class AmountNeeded(Problem):
+    """A cost is a share of the amount, but no column gives the amounts."""
+
     def __init__(self, likeliest: str | None = None) -> None:
         text = Text("A cost written with % is a share of each row's amount, but no column is chosen as the amount.")
         super().__init__(Joined(text, Text("It may be {column:q}.", column=likeliest) if likeliest else None))

@@ -50,24 +50,27 @@ class Band:
 
     @property
     def scores(self) -> list[float | None]:
-        """The lowest and the highest that occur in it."""
+        """The lowest and the highest score in the band, which are None if it is empty."""
         return sorted(self.sweep.cutoffs(np.array([self.after + 1, self.last])).tolist()) if self.cases else [None] * 2
 
     @property
     def share(self) -> Estimate:
+        """The share of all the cases that fall in the band."""
         return self.model_result.uncertainty.estimate(_FLAGGED, self._as_flagged)
 
     @cached_property
     def rate(self) -> Estimate:
+        """The share of the band's cases that are positive."""
         return self._estimate("precision")
 
     @property
     def likelihood_ratio(self) -> Estimate:
-        """The share of the positives that fall in it, over that of the negatives."""
+        """The share of the positives that fall in the band, over that of the negatives."""
         return self._estimate("lr_positive")
 
     @property
     def lift(self) -> float | None:
+        """The band's share of positives over that of all the cases, or None if it is empty."""
         sweep = self.sweep
         return self.positives / self.cases * (1 + sweep.negatives / sweep.positives) if self.cases else None
 
@@ -84,7 +87,7 @@ class Band:
 
     @cached_property
     def _as_flagged(self) -> OneVsRest:
-        """Flagging this band alone makes a matrix, whose metrics and intervals are the band's."""
+        """The matrix that flagging this band alone would make, whose metrics and intervals are the band's."""
         sweep = self.sweep
         ranking = self.model_result.model.ranking
         steps = (self.after, self.last)
@@ -110,7 +113,10 @@ def checked_edges(edges: Sequence[float]) -> list[float]:
 
 
 def score_bands(model_result: ModelResult) -> list[Band]:
-    """From the band that points most to the positive class. An edge belongs to the band above it."""
+    """Return a model's bands, from the one that points most to the positive class.
+
+    They are tenths unless the user gave edges. An edge belongs to the band above it.
+    """
     sweep = model_result.model.sweep
     edges = model_result.edges
     assert sweep and sweep.has_both_classes
@@ -124,7 +130,10 @@ def score_bands(model_result: ModelResult) -> list[Band]:
 
 
 def tenths(sweep: Sweep) -> Sequence[int]:
-    """Equal scores are never parted, so ties leave fewer bands, of unequal sizes."""
+    """Return the steps that part the cases most nearly into tenths, from the first step to the last.
+
+    Equal scores are never parted, so ties leave fewer bands, of unequal sizes.
+    """
     steps = range(sweep.last_step + 1)
     if sweep.last_step <= _TENTHS:
         return steps

@@ -11,16 +11,22 @@ TOP_SHARES = (0.01, 0.05, 0.1, 0.2, 0.3, 0.5)
 
 @dataclass(frozen=True)
 class Gain:
+    """The share of the positives that a share of the best-scored cases holds."""
+
     share_of_cases: float
     share_caught: float
 
     @property
     def lift(self) -> float:
+        """The share caught over the share of cases, which is 1 for a random choice."""
         return self.share_caught / self.share_of_cases
 
 
 def gains(sweep: Sweep) -> list[Gain]:
-    """What the best-scored cases hold. A tied score that straddles the line counts in proportion."""
+    """Return the gain at each of the TOP_SHARES, for a sweep that has some positives.
+
+    A tied score that straddles the line counts in proportion.
+    """
     flagged = sweep.tp + sweep.fp
     found = []
     for share in TOP_SHARES:

@@ -10,7 +10,7 @@ _BLOCK = 1 << 14
 
 @remembered
 def ks_step(sweep: Sweep) -> int:
-    """Whichever class leads there. Of equal gaps, the first."""
+    """Return the first step at which |TP / positives − FP / negatives| is greatest, or 0 without both classes."""
     m = float(sweep.positives)
     n = float(sweep.negatives)
     widest = 0.0

@@ -12,10 +12,10 @@ _SEED = 1
 
 
 def roc_band(sweep: Sweep) -> tuple[Floats, Floats, Floats]:
-    """The rates, with the low and the high ends. The cases must be independent.
+    """Return some false positive rates, with the low and the high end of the sensitivity at each.
 
-    A stratified percentile bootstrap, never narrower than Wilson's interval, since resampling
-    alone gives no width where every positive is caught.
+    The cases must be independent and of both classes. It is a stratified percentile bootstrap, never narrower than
+    Wilson's interval, since resampling alone gives no width where every positive is caught.
     """
     random = np.random.default_rng(_SEED)
     steps = sweep.drawn_steps

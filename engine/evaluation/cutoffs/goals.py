@@ -14,7 +14,10 @@ QUICK_GOALS = ("cheapest", "cheapest_at", "youden", "sensitivity", "specificity"
 
 
 def youden_step(sweep: Sweep) -> int:
-    """Return the step with the greatest Youden's index: sensitivity + specificity - 1."""
+    """Return the step with the greatest Youden's index: sensitivity + specificity − 1.
+
+    The index needs both classes. Source: Youden, Cancer 3 (1950).
+    """
     tp = sweep.tp[sweep.hull].astype(object)  # cannot overflow
     fp = sweep.fp[sweep.hull].astype(object)
     return int(sweep.hull[np.argmax(tp * sweep.negatives - fp * sweep.positives)])

@@ -1,5 +1,6 @@
 """One model's results within each group of rows, such as a site or a month."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
@@ -13,20 +14,23 @@ from engine.data.cases import Cases
 from engine.data.grouping.split import RowGroup, RowGrouping, group_rows
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.subset import count_subset
-from engine.evaluation.groups.calibration import RATIO, risks_off
 from engine.evaluation.groups.differences import (
+    OBSERVED_EXPECTED,
     Difference,
+    WeightedAuc,
     auc_differences,
-    fewest,
+    fewest_independent_cases,
     gap,
+    risks_off,
     share_difference,
     tested_shares,
     weighted_auc,
 )
-from engine.evaluation.groups.drift import Change, Stability, find_changes, stability
-from engine.evaluation.metrics import METRICS, Estimate, Metric, shown_in
+from engine.evaluation.groups.drift import Change, PopulationStability, find_changes, stability
+from engine.evaluation.metrics import METRICS, Metric, shown_in
 from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Estimate
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.significance import holm
 from engine.settings import Bands, Settings
@@ -41,13 +45,15 @@ _COUNTING = Text("Counting each group")
 
 @dataclass(frozen=True)
 class Group:
+    """One model's metrics among the rows of one group, and the ways in which it stands out."""
+
     part: RowGroup
     cases: int
     cells: tuple[int, int, int, int] | None  # TP, FN, FP, TN
     estimates: dict[str, Estimate]
     small: bool
     stands_out: tuple[Difference, ...] = ()
-    stability: Stability | None = None
+    stability: PopulationStability | None = None
     risks_off: bool = False
 
     @property
@@ -57,6 +63,8 @@ class Group:
 
 @dataclass(frozen=True)
 class Groups:
+    """One model's results in every group of a column."""
+
     split: RowGrouping
     metrics: tuple[str, ...]
     tested: tuple[str, ...]  # the metrics in which a group can stand out
@@ -70,18 +78,19 @@ class Groups:
 
     @property
     def periods(self) -> tuple[Group, ...]:
-        """None of them, unless there are enough for a time line."""
+        """The groups that are periods of time, or none unless there are enough for a time line."""
         periods = tuple(group for group in self.groups if group.part.moment is not None)
         return periods if len(periods) > 1 else ()
 
     @property
     def differ(self) -> bool:
+        """Whether any group stands out, or anything changed over time."""
         marks = (g.stands_out or g.risks_off or (g.stability and g.stability.shifted) for g in self.groups)
         return bool(self.changes) or any(marks)
 
     @property
     def gaps(self) -> dict[str, Estimate]:
-        """Of just two groups, beside any rows with no value: the second less the first."""
+        """The second group's metrics less the first's, where just two groups have a value in the column."""
         if sum(group.name is not None for group in self.groups) != 2:
             return {}
         first, second = (group.estimates for group in self.groups[:2])
@@ -103,6 +112,7 @@ def split_of(cases: Cases, column: str, settings: Settings) -> RowGrouping:
 def split_into_groups(
     model_result: ModelResult, column: str, settings: Settings = Settings(), checkpoint: Checkpoint = unwatched
 ) -> Groups:
+    """Judge a model in each group of a column, test each group against the rest, and follow any periods over time."""
     cases = model_result.sample.cases
     assert cases
     split = split_of(cases, column, settings)
@@ -110,53 +120,89 @@ def split_into_groups(
     everyone = model_result.one_vs_rest
     uncertainty = model_result.uncertainty
     decided = model_result.decided()
-    # Those of every field, so that the JSON has the same keys in each.
-    of_any_field = dict.fromkeys(metric for field in get_args(Vocabulary) for metric in shown_in("groups", field))
-    metrics = [metric for metric in of_any_field if model_result.applies(metric.key)]
-    of_risks = [RATIO] if model_result.applies(RATIO) and len(filled) <= _MOST_CALIBRATED else []
-    metrics += [METRICS[key] for key in of_risks]
+    of_risks = (
+        [OBSERVED_EXPECTED] if model_result.applies(OBSERVED_EXPECTED) and len(filled) <= _MOST_CALIBRATED else []
+    )
+    metrics = [*_metrics_of_any_field(model_result), *(METRICS[key] for key in of_risks)]
     by_class = any(metric.needs in ("class_scores", "probabilities") for metric in metrics)
     shares = tested_shares(everyone)
+
     groups = []
-    tests = []
+    share_tests = []
     aucs = []
     periods = []
     for done, (part, places) in enumerate(filled):
         checkpoint(_COUNTING, done / len(filled))
-        group = count_subset(everyone, cases.classes, decided, places, by_class=by_class)
-        groups.append(_group(part, group, metrics, uncertainty))
-        tests.append([share_difference(*share, group, everyone, uncertainty) for share in shares.items()])
-        aucs.append(weighted_auc(group, uncertainty))
-        periods += [] if part.moment is None else [group]
-    made = [list(filter(None, (*own, of_auc))) for own, of_auc in zip(tests, auc_differences(aucs), strict=True)]
-    corrected = iter(holm([test.p for own in made for test in own]))
-    off = risks_off([None if group.small else group.estimates.get(RATIO) for group in groups], STANDS_OUT)
-    for place, own in enumerate(made):
-        adjusted = [replace(test, p=next(corrected) or 0.0) for test in own]
-        stands_out = tuple(test for test in adjusted if test.p < STANDS_OUT)
-        groups[place] = replace(groups[place], stands_out=stands_out, risks_off=off[place])
+        counts = count_subset(everyone, cases.classes, decided, places, by_class=by_class)
+        groups.append(_group(part, counts, metrics, uncertainty))
+        share_tests.append([share_difference(*share, counts, everyone, uncertainty) for share in shares.items()])
+        aucs.append(weighted_auc(counts, uncertainty))
+        if part.moment is not None:
+            periods.append(counts)
+
     shown = (*(metric.key for metric in model_result.shown("groups")), *of_risks)
-    tested = (*shares, *(["auc"] if model_result.applies("auc") else []))
+    tested = (*shares, "auc") if model_result.applies("auc") else tuple(shares)
+    found = Groups(split, shown, tested, _marked(groups, share_tests, aucs))
     if len(periods) < 2:
-        return Groups(split, shown, tested, tuple(groups))
+        return found
 
     def pooled(start: int, end: int) -> OneVsRest:
         checkpoint(_COUNTING)
-        return count_subset(everyone, cases.classes, decided, np.concatenate([own for _, own in filled[start:end]]))
+        places = np.concatenate([places for _, places in filled[start:end]])
+        return count_subset(everyone, cases.classes, decided, places)
 
-    wanted = settings.bands_of(column).baseline
-    baseline = next((at for at in range(len(periods)) if groups[at].name == wanted), 0)
-    for place, found in enumerate(stability(periods, baseline, uncertainty)):
-        groups[place] = replace(groups[place], stability=found)
-    changes = tuple(find_changes(periods, pooled, uncertainty))
-    return Groups(split, shown, tested, tuple(groups), changes, groups[baseline] if "auc" in tested else None)
+    return _over_time(found, periods, pooled, settings.bands_of(column).baseline, uncertainty)
+
+
+def _metrics_of_any_field(model_result: ModelResult) -> list[Metric]:
+    """Return the metrics that any field shows by group, so that the JSON has the same keys in each."""
+    metrics = dict.fromkeys(metric for field in get_args(Vocabulary) for metric in shown_in("groups", field))
+    return [metric for metric in metrics if model_result.applies(metric.key)]
+
+
+def _marked(
+    groups: Sequence[Group], share_tests: Sequence[Sequence[Difference | None]], aucs: list[WeightedAuc | None]
+) -> tuple[Group, ...]:
+    """Return the groups with what stands out in each, after Holm's correction over every group and metric."""
+    tests_by_group = [
+        [test for test in (*of_shares, of_auc) if test]
+        for of_shares, of_auc in zip(share_tests, auc_differences(aucs), strict=True)
+    ]
+    corrected = iter(holm([test.p for tests in tests_by_group for test in tests]))
+    ratios = [None if group.small else group.estimates.get(OBSERVED_EXPECTED) for group in groups]
+    marked = []
+    for group, tests, is_off in zip(groups, tests_by_group, risks_off(ratios, STANDS_OUT), strict=True):
+        adjusted = [replace(test, p=next(corrected) or 0.0) for test in tests]
+        stands_out = tuple(test for test in adjusted if test.p < STANDS_OUT)
+        marked.append(replace(group, stands_out=stands_out, risks_off=is_off))
+    return tuple(marked)
+
+
+def _over_time(
+    found: Groups,
+    periods: Sequence[OneVsRest],
+    pooled: Callable[[int, int], OneVsRest],
+    baseline_name: str | None,
+    uncertainty: Uncertainty,
+) -> Groups:
+    """Return the groups with each period's stability against the baseline, and with the changes over time."""
+    groups = list(found.groups)
+    baseline = next((place for place in range(len(periods)) if groups[place].name == baseline_name), 0)
+    for place, of_period in enumerate(stability(periods, baseline, uncertainty)):
+        groups[place] = replace(groups[place], stability=of_period)
+    return replace(
+        found,
+        groups=tuple(groups),
+        changes=tuple(find_changes(periods, pooled, uncertainty)),
+        baseline=groups[baseline] if "auc" in found.tested else None,
+    )
 
 
 def _group(part: RowGroup, one_vs_rest: OneVsRest, metrics: list[Metric], uncertainty: Uncertainty) -> Group:
     cells = None if one_vs_rest.positive is None else (one_vs_rest.tp, one_vs_rest.fn, one_vs_rest.fp, one_vs_rest.tn)
     small = (
         uncertainty.independent_cases(ACCURACY, one_vs_rest) < SMALL_GROUP
-        or fewest(one_vs_rest, uncertainty) < FEW_OF_A_CLASS
+        or fewest_independent_cases(one_vs_rest, uncertainty) < FEW_OF_A_CLASS
     )
     return Group(
         part,

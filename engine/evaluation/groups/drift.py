@@ -32,7 +32,7 @@ _COUNTERPARTS = {"sensitivity": "specificity", "specificity": "sensitivity"}
 
 @dataclass(frozen=True)
 class Change:
-    """`difference` sets the periods from `start` on against those before it."""
+    """A break in one metric. Its `difference` sets the periods from `start` on against those before it."""
 
     start: int
     difference: Difference
@@ -40,7 +40,9 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Stability:
+class PopulationStability:
+    """How far one period's scores lie from the baseline's, by the population stability index."""
+
     index: float
     p: float  # that chance alone moves the scores so far, corrected for the number of periods
     by_chance: float  # the index that chance alone seldom exceeds in any of the periods
@@ -62,45 +64,80 @@ class Stability:
 def find_changes(
     periods: Sequence[OneVsRest], pooled: Callable[[int, int], OneVsRest], uncertainty: Uncertainty
 ) -> list[Change]:
-    """Each metric's clearest break, where it is beyond chance; the clearest first. `pooled` counts a run of periods."""
+    """Return each metric's clearest break, where it is beyond chance, with the clearest first.
+
+    `pooled` counts a run of periods. A p-value is multiplied by the breaks and metrics tried (Bonferroni). The share
+    of positives is no measure of performance, and is corrected for its own breaks alone.
+    """
     pooled = cache(pooled)
     end = len(periods)
     shares = tested_shares(periods[0])
     has_scores = METRICS["auc"].lacks(periods[0]) is None
-    tries = dict.fromkeys((*shares, "auc"), (end - 1) * (len(shares) + has_scores)) | {POSITIVES: end - 1}
-    if periods[0].positive is not None and isinstance(positives := METRICS[POSITIVES].statistic, Proportion):
+    performance_metrics = len(shares) + has_scores
+    positives = METRICS[POSITIVES].statistic
+    if periods[0].positive is not None and isinstance(positives, Proportion):
         shares[POSITIVES] = positives
-    found: list[tuple[int, Difference | None]] = []
-    for key, share in shares.items():
-        start = _clearest_break(*np.array([share.counts(t) for t in periods], np.float64).T)
-        found.append((start, share_difference(key, share, pooled(start, end), pooled(0, end), uncertainty)))
-    if has_scores:
-        rankings = [t.model.ranking if t.model else None for t in periods]
-        sizes = np.array([r.pairs / t.cases if r else 0 for r, t in zip(rankings, periods, strict=True)])
-        start = _clearest_break(sizes * [(r and r.auc) or 0 for r in rankings], sizes)
-        sides = [weighted_auc(pooled(*run), uncertainty) for run in ((start, end), (0, start))]
-        found.append((start, auc_differences(sides)[0]))
-    changes = [Change(start, replace(d, p=d.p * tries[d.metric])) for start, d in found if d]
-    clear = sorted((change for change in changes if change.difference.p < CHANGED), key=lambda c: c.difference.p)
+
+    def later_against_earlier(key: str, start: int) -> Difference | None:
+        return share_difference(key, shares[key], pooled(start, end), pooled(0, end), uncertainty)
 
     def offset(start: int, moved: Difference) -> Difference | None:
-        if (key := _COUNTERPARTS.get(moved.metric)) is None:
-            return None
-        other = share_difference(key, shares[key], pooled(start, end), pooled(0, end), uncertainty)
+        key = _COUNTERPARTS.get(moved.metric)
+        other = later_against_earlier(key, start) if key else None
         return other if other and (other.others - other.own) / (moved.own - moved.others) >= 0.5 else None
 
-    return [replace(change, offset=offset(change.start, change.difference)) for change in clear]
+    breaks = []
+    for key, share in shares.items():
+        parts, wholes = np.array([share.counts(period) for period in periods], np.float64).T
+        start = _clearest_break(parts, wholes)
+        breaks.append((start, later_against_earlier(key, start)))
+    if has_scores:
+        start = _clearest_auc_break(periods)
+        sides = [weighted_auc(pooled(start, end), uncertainty), weighted_auc(pooled(0, start), uncertainty)]
+        breaks.append((start, auc_differences(sides)[0]))
+
+    changes = []
+    for start, difference in breaks:
+        if difference is None:
+            continue
+        tries = (end - 1) * (1 if difference.metric == POSITIVES else performance_metrics)
+        corrected = replace(difference, p=difference.p * tries)
+        if corrected.p < CHANGED:
+            changes.append(Change(start, corrected, offset(start, corrected)))
+    return sorted(changes, key=lambda change: change.difference.p)
+
+
+def _clearest_auc_break(periods: Sequence[OneVsRest]) -> int:
+    """Return the clearest break in the AUC, weighting each period by positives × negatives / cases."""
+    weights = np.zeros(len(periods))
+    aucs = np.zeros(len(periods))
+    for place, period in enumerate(periods):
+        if period.model and (ranking := period.model.ranking):
+            weights[place] = ranking.pairs / period.cases
+            aucs[place] = ranking.auc or 0
+    return _clearest_break(weights * aucs, weights)
 
 
 def _clearest_break(parts: Floats, wholes: Floats) -> int:
+    """Return the first period after the break that best parts a proportion into an earlier and a later level.
+
+    It maximises (Σ part − rate × whole, over the earlier periods)² / (earlier wholes × later wholes).
+    """
     before = np.cumsum(wholes)[:-1]
     rate = parts.sum() / (wholes.sum() or 1)
     spread = before * (wholes.sum() - before)
     return 1 + int(np.argmax(np.cumsum(parts - rate * wholes)[:-1] ** 2 / np.where(spread > 0, spread, np.inf)))
 
 
-def stability(periods: Sequence[OneVsRest], baseline: int, uncertainty: Uncertainty) -> list[Stability | None]:
-    """The population stability index of each period's scores, over the tenths of the baseline's."""
+def stability(
+    periods: Sequence[OneVsRest], baseline: int, uncertainty: Uncertainty
+) -> list[PopulationStability | None]:
+    """Return the population stability index of each period's scores, over the tenths of the baseline's.
+
+    The index is Σ (a − b) ln(a / b), where a and b are the period's and the baseline's shares of a tenth. Its p-value
+    is from Pearson's chi-squared test, with Holm's correction. It is None for the baseline itself, and for every period
+    if there is no score or the baseline has only one value of it.
+    """
     from scipy.special import chdtrc, chdtri
 
     sweeps = [t.model.sweep for t in periods if t.model and t.model.sweep]
@@ -125,4 +162,4 @@ def stability(periods: Sequence[OneVsRest], baseline: int, uncertainty: Uncertai
     sizes = counts.sum(axis=1)
     by_chance = chdtri(len(cutoffs), _BEYOND_CHANCE / (len(periods) - 1)) * (1 / sizes + 1 / sizes[baseline])
     each = zip(indices.tolist(), ps, by_chance.tolist(), strict=True)
-    return [None if own is None else Stability(index, own, usual) for index, own, usual in each]
+    return [None if own is None else PopulationStability(index, own, usual) for index, own, usual in each]

@@ -6,7 +6,6 @@ from engine.base.vocabulary import Vocabulary, current_vocabulary
 from engine.evaluation.metrics import of_credit, of_matrix, of_positive, of_risks, of_scores
 from engine.evaluation.metrics.definition import Metric, View
 from engine.evaluation.metrics.emphasis import EMPHASIS, UNLISTED
-from engine.evaluation.statistic import Estimate
 
 _DEFINED = (*of_matrix.METRICS, *of_positive.METRICS, *of_scores.METRICS, *of_risks.METRICS, *of_credit.METRICS)
 METRICS = {metric.key: metric for metric in sorted(_DEFINED, key=lambda metric: metric.places.get("all", math.inf))}
@@ -14,7 +13,7 @@ PER_CLASS = [metric for metric in METRICS.values() if metric.by_class]
 
 
 def shown_in(view: View, vocabulary: Vocabulary | None = None) -> list[Metric]:
-    """In the current field, unless another is named."""
+    """Return the metrics that a view shows, in order, in the current field unless another is named."""
     vocabulary = vocabulary or current_vocabulary()
     if view == "all":
         unlisted = UNLISTED.get(vocabulary, ())
@@ -24,4 +23,4 @@ def shown_in(view: View, vocabulary: Vocabulary | None = None) -> list[Metric]:
     return sorted((metric for metric in METRICS.values() if view in metric.places), key=lambda m: m.places[view])
 
 
-__all__ = ["METRICS", "PER_CLASS", "Estimate", "Metric", "shown_in"]
+__all__ = ["METRICS", "PER_CLASS", "Metric", "shown_in"]

@@ -22,6 +22,8 @@ Needs = Literal["matrix", "positive", "score", "class_scores", "probabilities", 
 
 @dataclass(frozen=True, eq=False)
 class Metric:
+    """One metric: its words, its statistic, what it needs and where it is shown."""
+
     key: str
     name: Text
     meaning: Text
@@ -43,10 +45,11 @@ class Metric:
 
     @property
     def has_slow_interval(self) -> bool:
+        """Whether its interval may take random draws, and so is too slow for a long table."""
         return self.is_cost or isinstance(self.statistic, FScore | OfMatrix)
 
     def lacks(self, one_vs_rest: OneVsRest) -> Text | None:
-        """What the set-up would need for this metric to apply."""
+        """Return what the set-up would need for this metric to apply, or None if it applies."""
         model = one_vs_rest.model
         if self.needs in ("probabilities", "risks") and not (model and model.gives_probabilities):
             return Text("it needs scores that are probabilities")
@@ -59,5 +62,6 @@ class Metric:
         return None
 
     def estimate(self, one_vs_rest: OneVsRest, uncertainty: Uncertainty) -> Estimate:
+        """Return the metric's value and interval, or the reason why it has none."""
         lacking = self.lacks(one_vs_rest)
         return undefined(lacking) if lacking else uncertainty.estimate(self.statistic, one_vs_rest)

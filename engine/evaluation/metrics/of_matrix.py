@@ -18,11 +18,17 @@ ACCURACY = Proportion(lambda t: (t.right, t.cases), lambda _: Text("there are no
 
 
 def added_up(terms: Sequence[object]) -> Text:
+    """Return terms joined by plus signs, cut short if there are many."""
     shown = terms if len(terms) <= _MOST_TERMS else [*terms[: _MOST_TERMS - 1], "…"]
     return Joined(*shown or ["0"], between=" + ")
 
 
-def class_average(by_class: Callable[[Margins], Floats], weighted: bool = False) -> OfMatrix:
+def class_average(by_class: Callable[[Margins], Floats], *, weighted: bool = False) -> OfMatrix:
+    """Return the mean of a metric over the classes that occur, which is undefined if any of theirs is.
+
+    With `weighted`, each class counts by its true cases.
+    """
+
     def working(one_vs_rest: OneVsRest) -> Text:
         margins = one_vs_rest.matrix.margins
         values = by_class(margins)[margins.occurs].tolist()
@@ -38,6 +44,7 @@ def class_average(by_class: Callable[[Margins], Floats], weighted: bool = False)
 
 
 def mean_of(values: Sequence[float]) -> Text:
+    """Return the working of a plain mean."""
     return Text("({terms}) / {n}", terms=added_up([Number(value, "ratio") for value in values]), n=len(values))
 
 

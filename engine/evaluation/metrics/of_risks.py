@@ -13,13 +13,13 @@ from engine.evaluation.metrics.of_positive import no_negatives, no_positives
 from engine.evaluation.statistic import AsymptoticFit, Coefficient, Estimate, OnLogScale, undefined
 
 
-def _found(one_vs_rest: OneVsRest) -> Recalibration:
+def _recalibration(one_vs_rest: OneVsRest) -> Recalibration:
     assert one_vs_rest.model and one_vs_rest.model.ranking
     return recalibration(one_vs_rest.model.ranking)
 
 
 def _observed_over_expected(one_vs_rest: OneVsRest) -> Estimate:
-    found = _found(one_vs_rest)
+    found = _recalibration(one_vs_rest)
     if found.ratio is None:
         return undefined(Text("every case was given probability 0"))
     working = Text("{part} / {whole}", part=found.observed, whole=found.expected)
@@ -27,9 +27,10 @@ def _observed_over_expected(one_vs_rest: OneVsRest) -> Estimate:
 
 
 def _coefficient(one_vs_rest: OneVsRest, fit: AsymptoticFit | None) -> Estimate:
+    """Return a calibration fit's last coefficient, or the reason why it is undefined."""
     assert one_vs_rest.model and one_vs_rest.model.sweep
     sweep = one_vs_rest.model.sweep
-    certain = _found(one_vs_rest).certain
+    certain = _recalibration(one_vs_rest).certain
     if not sweep.has_both_classes:
         return undefined(no_negatives(one_vs_rest) if sweep.positives else no_positives(one_vs_rest))
     if certain:
@@ -57,7 +58,7 @@ METRICS = (
         Text("Observed over expected"),
         Text("The positives that occurred, for each one predicted. Above 1 the risks are too low; below 1, too high."),
         Text("positive cases / sum of the probabilities"),
-        OnLogScale(_observed_over_expected, lambda t: _found(t).ratio),
+        OnLogScale(_observed_over_expected, lambda t: _recalibration(t).ratio),
         needs="risks",
         style="ratio",
         ideal=1,
@@ -69,7 +70,7 @@ METRICS = (
         Text("Calibration intercept"),
         Text("How far the risks are off overall, in log odds. Above 0 they are too low; below 0, too high."),
         Text("a, in the regression logit(truth) = a + logit(probability)"),
-        Coefficient(lambda t: _coefficient(t, _found(t).intercept), lambda t: _found(t).intercept),
+        Coefficient(lambda t: _coefficient(t, _recalibration(t).intercept), lambda t: _recalibration(t).intercept),
         needs="risks",
         style="ratio",
         ideal=0,
@@ -81,7 +82,7 @@ METRICS = (
         Text("Calibration slope"),
         Text("Whether the risks spread as they should. Below 1 they are too extreme; above 1, too cautious."),
         Text("b, in the regression logit(truth) = a + b × logit(probability)"),
-        Coefficient(lambda t: _coefficient(t, _found(t).slope), lambda t: _found(t).slope),
+        Coefficient(lambda t: _coefficient(t, _recalibration(t).slope), lambda t: _recalibration(t).slope),
         needs="risks",
         style="ratio",
         ideal=1,

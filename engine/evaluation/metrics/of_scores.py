@@ -17,7 +17,10 @@ _FEW_OUT_OF_ORDER = 3
 
 
 def class_auc(one_vs_rest: OneVsRest, place: int, uncertainty: Uncertainty) -> Estimate:
-    """One class against the rest. An easy class is common and deserves no finding, so it goes without an interval."""
+    """Return the AUC of one class against the rest.
+
+    An easy class is common and deserves no finding, so it goes without an interval where that would be unreliable.
+    """
     assert one_vs_rest.model
     ranked = OneVsRest(
         one_vs_rest.matrix, place, replace(one_vs_rest.model, ranking=one_vs_rest.model.class_rankings[place])
@@ -32,7 +35,7 @@ def class_auc(one_vs_rest: OneVsRest, place: int, uncertainty: Uncertainty) -> E
 
 
 def few_out_of_order(auc: Estimate, cases: float) -> bool:
-    """Near 1, DeLong's interval rests on those few of the rarer class's `cases` that are ranked wrongly."""
+    """Tell whether under a few of the rarer class's `cases` are ranked wrongly, so that DeLong's interval fails."""
     return auc.value is not None and min(auc.value, 1 - auc.value) * cases < _FEW_OUT_OF_ORDER
 
 
@@ -76,7 +79,7 @@ def _average_precision(one_vs_rest: OneVsRest) -> Estimate:
     return Estimate(value, None, Text("{part} / {whole}", part=value * positives, whole=positives))
 
 
-def _mean_loss(one_vs_rest: OneVsRest, logarithmic: bool) -> Estimate:
+def _mean_loss(one_vs_rest: OneVsRest, *, logarithmic: bool) -> Estimate:
     assert one_vs_rest.model and one_vs_rest.model.losses
     total = one_vs_rest.model.losses.logarithmic if logarithmic else one_vs_rest.model.losses.squared
     if math.isinf(total):

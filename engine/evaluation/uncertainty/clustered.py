@@ -11,11 +11,11 @@ from engine.base.progress import Checkpoint, unwatched
 from engine.base.remembered import remembered
 from engine.base.text import Joined, Text
 from engine.evaluation import statistic as kinds
+from engine.evaluation.calibration.bins import CalibrationBin
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.ranking import Ranking, cover_every_class
 from engine.evaluation.counts.rows import JointCounts, Rows
-from engine.evaluation.curves.calibration import CalibrationBin
 from engine.evaluation.statistic import AsymptoticFit, Interval, Statistic
 from engine.evaluation.uncertainty import design_effects as effects
 from engine.evaluation.uncertainty import obuchowski

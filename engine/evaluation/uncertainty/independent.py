@@ -13,12 +13,12 @@ from engine.base.progress import Checkpoint, unwatched
 from engine.base.remembered import remembered
 from engine.base.text import Joined, Text
 from engine.evaluation import statistic as kinds
+from engine.evaluation.calibration.bins import CalibrationBin
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.counts.rows import JointCounts, Rows
-from engine.evaluation.curves.calibration import CalibrationBin
 from engine.evaluation.statistic import AsymptoticFit, Estimate, Interval, Statistic
 from engine.evaluation.uncertainty import delong, dirichlet
 from engine.evaluation.uncertainty.cost_intervals import mean_cost_interval, mean_difference_interval

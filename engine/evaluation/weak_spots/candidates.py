@@ -19,6 +19,8 @@ SEARCHING = Text("Searching for weak spots")
 
 @dataclass(frozen=True)
 class Candidate:
+    """A set of rows that may be a weak spot: one choice of bins in each of one or two columns."""
+
     choices: tuple[tuple[Binned, int], ...]
 
     @property
@@ -29,14 +31,14 @@ class Candidate:
         return np.asarray(np.logical_and.reduce([column.flags(choice) for column, choice in self.choices]))
 
 
-def tries(columns: Sequence[Binned]) -> tuple[int, int]:
-    """How many candidates there are with one condition, and with two."""
+def candidate_counts(columns: Sequence[Binned]) -> tuple[int, int]:
+    """Return how many candidates there are with one condition, and how many with two."""
     simple = [column.simple for column in columns]
     ranges = sum(len(column.conditions) - column.simple for column in columns)
     return sum(simple), ranges + (sum(simple) ** 2 - sum(count**2 for count in simple)) // 2
 
 
-class Tallies:
+class BinTallies:
     """The cases in each bin of one column, or of two, by their outcome: a code for each row."""
 
     def __init__(self, columns: tuple[Binned, ...], rows: Rows, outcomes: Ints, kinds: int) -> None:
@@ -46,11 +48,14 @@ class Tallies:
         self._cases = self._count(rows, slice(None))
 
     def remove(self, rows: Rows, places: Ints) -> None:
-        """`rows` are those at these places."""
+        """Take away the cases of some rows, given those rows and their places."""
         self._cases -= self._count(rows, places)
 
     def by_candidate(self) -> tuple[Floats, Floats]:
-        """The mistakes and the cases, as candidates by strata. The outcomes' second half are the mistakes."""
+        """Return the mistakes and the cases, with a line for each candidate and a column for each stratum.
+
+        The second half of the outcomes' codes are the mistakes.
+        """
         if len(self.columns) == 1:
             cases = np.einsum("ca,ak->kc", 1.0 * self.columns[0].picks, self._cases)
         else:
@@ -60,6 +65,7 @@ class Tallies:
         return wrong.T, (right + wrong).T
 
     def candidate(self, place: int) -> Candidate:
+        """Return the candidate on one line of `by_candidate`."""
         choices = (place,) if len(self.columns) == 1 else divmod(place, self.columns[1].simple)
         return Candidate(tuple(zip(self.columns, choices, strict=True)))
 
@@ -73,8 +79,8 @@ class Tallies:
 
 def pair_tallies(
     columns: Sequence[Binned], rows: Rows, outcomes: Ints, kinds: int, checkpoint: Checkpoint
-) -> Iterator[Tallies]:
+) -> Iterator[BinTallies]:
     pairs = list(combinations(columns, 2))
     for done, pair in enumerate(pairs):
         checkpoint(SEARCHING, done / len(pairs))
-        yield Tallies(pair, rows, outcomes, kinds)
+        yield BinTallies(pair, rows, outcomes, kinds)

@@ -15,7 +15,7 @@ from engine.base.progress import Checkpoint
 from engine.data.grouping.binned import FEWEST_CASES, Binned
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.evaluation.weak_spots.candidates import SEARCHING, Candidate, Tallies, pair_tallies, tries
+from engine.evaluation.weak_spots.candidates import SEARCHING, BinTallies, Candidate, candidate_counts, pair_tallies
 from engine.evaluation.weak_spots.evidence import is_hopeful, log_p, odds_ratio, surplus
 
 ALPHA = 0.05
@@ -30,29 +30,33 @@ _POWER_Z = 0.84  # four times in five
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class ConfirmedSpot:
+    """A candidate that was confirmed, with its rows and its p-value corrected for the search."""
+
     candidate: Candidate
     flags: Flags
     p: float
 
 
 @dataclass(frozen=True, eq=False)
-class _Tally:
-    """By true class, of all the rows that are still searched."""
+class _ClassTotals:
+    """The mistakes and the cases in each true class or stratum, among some rows."""
 
     wrong: Floats
     cases: Floats
     price: Floats  # of an average mistake
 
 
-def _least_log_p(tallies: Tallies, whole: _Tally) -> float:
+def _least_log_p(tallies: BinTallies, whole: _ClassTotals) -> float:
     wrong, cases = tallies.by_candidate()
     return float(log_p(wrong, cases, whole.wrong, whole.cases).min())
 
 
 class Search:
-    def __init__(self, columns: Sequence[Binned], rows: Rows, wrong: Flags, losses: Floats, two_way: bool) -> None:
-        """`losses` is what a case of each row costs beyond the right answer."""
+    """The search of some columns for the weak spots of one set of answers."""
+
+    def __init__(self, columns: Sequence[Binned], rows: Rows, wrong: Flags, losses: Floats, *, two_way: bool) -> None:
+        """Prepare a search. `losses` is what a case of each row costs beyond the right answer."""
         self._columns = columns
         self._rows = rows
         self._wrong = wrong
@@ -60,39 +64,36 @@ class Search:
         self._classes = max(2, int(rows.truth.max()) + 1)
         # Misses and false alarms are also tested apart, since a rare class's mistakes would drown in the other's.
         self._views = [slice(None), *((slice(0, 1), slice(1, 2)) if two_way else ())]
-        self._log_tries = [math.log(2 * len(self._views) * max(count, 1)) for count in tries(columns)]
+        self._log_tries = [math.log(2 * len(self._views) * max(count, 1)) for count in candidate_counts(columns)]
 
-    def spots(self, uncertainty: Uncertainty, checkpoint: Checkpoint) -> Iterator[Found]:
+    def spots(self, uncertainty: Uncertainty, checkpoint: Checkpoint) -> Iterator[ConfirmedSpot]:
+        """Yield the weak spots, the surest first."""
         rows = self._rows
         strata = self._strata()
         size = max(2, int(strata.max()) + 1)
-        outcomes = (strata + size * self._wrong).astype(np.uint8)
-        left = np.ones(len(outcomes), np.bool_)
-        singles = [Tallies((column,), rows, outcomes, 2 * size) for column in self._columns]
-        whole = self._tally(strata, size, left)
-        strongest = sorted(singles, key=lambda own: _least_log_p(own, whole))
-        paired = [own.columns[0] for own in singles if own in strongest[:MOST_PAIRED]]
-        tallies = [*singles, *pair_tallies(paired, rows, outcomes, 2 * size, checkpoint)]
+        tables = self._tables(strata, size, checkpoint)
+        left = np.ones(len(strata), np.bool_)
         for _ in range(MOST_SPOTS):
             checkpoint(SEARCHING)
             whole = self._tally(strata, size, left)
-            screened = sorted(filter(None, (self._screen(own, whole) for own in tallies)), key=lambda best: best[0])
-            hopeful = (best[2] for best in screened[:_MOST_CONFIRMED] if best[1] < math.log(ALPHA))
-            found = next(filter(None, (self._confirm(candidate, left, uncertainty) for candidate in hopeful)), None)
+            candidates = self._most_hopeful(tables, whole)
+            found = next(filter(None, (self._confirm(candidate, left, uncertainty) for candidate in candidates)), None)
             if found is None:
                 return
             places = np.flatnonzero(found.flags & left)
-            gone = rows.take(places)
-            if (
-                2 * gone.design.total > rows.design.weighted(1.0 * found.flags).sum()
-            ):  # else it is mostly an earlier spot again
+            new_rows = rows.take(places)
+            is_mostly_new = 2 * new_rows.design.total > rows.design.weighted(1.0 * found.flags).sum()
+            if is_mostly_new:
                 yield found
             left[places] = False
-            for own in tallies:
-                own.remove(gone, places)
+            for table in tables:
+                table.remove(new_rows, places)
 
     def smallest_seen(self, design_effect: float) -> tuple[int, float] | None:
-        """The fewest cases with which a pair of conditions would likely show, and at what rate of mistakes."""
+        """Return the fewest cases with which a pair of conditions would likely show, and their rate of mistakes.
+
+        It is None if even half of the cases, with twelve times the odds of a mistake, would not.
+        """
         whole = self._tally(self._rows.truth, self._classes, np.ones(len(self._wrong), np.bool_))
         total = whole.cases.sum()
         rates = whole.wrong / np.maximum(whole.cases, 1)
@@ -108,8 +109,23 @@ class Search:
                 return round(float(f"{sizes[seen][0, 0]:.2g}")), float((worse * whole.cases).sum() / total)
         return None
 
+    def _tables(self, strata: Ints, size: int, checkpoint: Checkpoint) -> list[BinTallies]:
+        """Count the outcomes in each column's bins, and in those of each pair of the most telling columns."""
+        outcomes = (strata + size * self._wrong).astype(np.uint8)
+        singles = [BinTallies((column,), self._rows, outcomes, 2 * size) for column in self._columns]
+        whole = self._tally(strata, size, np.ones(len(strata), np.bool_))
+        strongest = sorted(singles, key=lambda table: _least_log_p(table, whole))[:MOST_PAIRED]
+        paired = [table.columns[0] for table in singles if table in strongest]
+        return [*singles, *pair_tallies(paired, self._rows, outcomes, 2 * size, checkpoint)]
+
+    def _most_hopeful(self, tables: Sequence[BinTallies], whole: _ClassTotals) -> list[Candidate]:
+        """Return the tables' best candidates that would be significant if the cases were independent, best first."""
+        screened = [best for table in tables if (best := self._screen(table, whole))]
+        screened.sort(key=lambda best: best[0])
+        return [candidate for _, corrected, candidate in screened[:_MOST_CONFIRMED] if corrected < math.log(ALPHA)]
+
     def _strata(self) -> Ints:
-        """The true classes or, of very many, runs of classes with like rates of mistakes."""
+        """Return each row's stratum: its true class or, of very many, a run of classes with like rates of mistakes."""
         truth = self._rows.truth
         if self._classes <= _MOST_STRATA:
             return truth
@@ -119,28 +135,37 @@ class Search:
         runs = np.minimum(_MOST_STRATA * before // whole.cases.sum(), _MOST_STRATA - 1).astype(np.int8)
         return np.asarray(runs[np.argsort(order)][truth])
 
-    def _tally(self, strata: Ints, size: int, among: Flags) -> _Tally:
+    def _tally(self, strata: Ints, size: int, among: Flags) -> _ClassTotals:
         cases = self._rows.design.weighted(1.0 * among)
         wrong, total, losses = (np.bincount(strata, cases * own, size) for own in (self._wrong, 1, self._losses))
-        return _Tally(1.0 * wrong, 1.0 * total, losses / np.maximum(wrong, 1))
+        return _ClassTotals(1.0 * wrong, 1.0 * total, losses / np.maximum(wrong, 1))
 
-    def _log_p(self, wrong: Floats, cases: Floats, whole: _Tally, view: slice, effect: float = 1) -> Floats:
-        """0 for a candidate that is not clearly worse."""
-        own = wrong[..., view], cases[..., view], whole.wrong[view], whole.cases[view]
+    def _log_p(self, wrong: Floats, cases: Floats, whole: _ClassTotals, view: slice, effect: float = 1) -> Floats:
+        """Return each candidate's log p-value within a view of the classes, or 0 if it is not clearly worse."""
+        wrong_in_view = wrong[..., view]
+        cases_in_view = cases[..., view]
+        everywhere = whole.wrong[view], whole.cases[view]
         size = cases.sum(axis=-1)
         total = whole.cases.sum()
         loss = (wrong * whole.price).sum(axis=-1)
-        extra = surplus(wrong, cases, whole.wrong, whole.cases) * whole.price
-        worse = (size >= FEWEST_CASES) & (size <= _LARGEST * total) & (odds_ratio(*own) >= _CLEARLY_WORSE)
-        worse &= loss * total > size * (whole.wrong * whole.price).sum()
+        extra_loss = surplus(wrong, cases, whole.wrong, whole.cases) * whole.price
+
+        has_fair_size = (size >= FEWEST_CASES) & (size <= _LARGEST * total)
+        errs_more = odds_ratio(wrong_in_view, cases_in_view, *everywhere) >= _CLEARLY_WORSE
+        costs_more = loss * total > size * (whole.wrong * whole.price).sum()
         # More misses that come with as many fewer false alarms are a lower score, and no weakness.
-        worse &= extra.sum(axis=-1) > np.maximum(0, extra[..., view].sum(axis=-1) / 2)
+        is_not_offset = extra_loss.sum(axis=-1) > np.maximum(0, extra_loss[..., view].sum(axis=-1) / 2)
+        worse = has_fair_size & errs_more & costs_more & is_not_offset
+
         logs = np.zeros(len(size))
-        logs[worse] = log_p(own[0][worse], own[1][worse], *own[2:], effect)
+        logs[worse] = log_p(wrong_in_view[worse], cases_in_view[worse], *everywhere, effect)
         return logs
 
-    def _screen(self, tallies: Tallies, whole: _Tally) -> tuple[float, float, Candidate] | None:
-        """The table's best candidate: its place in the queue, and its corrected log p were the cases independent."""
+    def _screen(self, tallies: BinTallies, whole: _ClassTotals) -> tuple[float, float, Candidate] | None:
+        """Return a table's best candidate, after its place in the queue and its corrected log p-value.
+
+        The cases are taken as independent. It is None if no candidate passes the sieve.
+        """
         wrong, cases = tallies.by_candidate()
         if not len(hopeful := np.flatnonzero(is_hopeful(wrong, cases, whole.wrong, whole.cases))):
             return None
@@ -150,7 +175,8 @@ class Search:
         best = int(np.argmin(order := logs + _FOR_SIMPLICITY * is_pair))
         return float(order[best]), float(logs[best]), tallies.candidate(int(hopeful[best]))
 
-    def _confirm(self, candidate: Candidate, left: Flags, uncertainty: Uncertainty) -> Found | None:
+    def _confirm(self, candidate: Candidate, left: Flags, uncertainty: Uncertainty) -> ConfirmedSpot | None:
+        """Test a candidate class by class, with its design effect, among the rows `left`. Return None if it fails."""
         flags = candidate.flags()
         truth = self._rows.truth
         whole, own = (self._tally(truth, self._classes, among) for among in (left, flags & left))
@@ -163,7 +189,7 @@ class Search:
             if effect := self._design_effect(influences * counted[truth], uncertainty):
                 logs += self._log_p(own.wrong[None], own.cases[None], whole, view, effect).tolist()
         corrected = min(logs) + self._log_tries[len(candidate.conditions) - 1]
-        return Found(candidate, flags, math.exp(corrected)) if corrected < math.log(ALPHA) else None
+        return ConfirmedSpot(candidate, flags, math.exp(corrected)) if corrected < math.log(ALPHA) else None
 
     def _design_effect(self, influences: Floats, uncertainty: Uncertainty) -> float | None:
         variance = uncertainty.covariance_of_sums(self._rows, influences[None])

@@ -13,12 +13,13 @@ from engine.data.guessing.attributes import attribute_columns
 from engine.data.personal import names_people
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.subset import count_subset
-from engine.evaluation.metrics import METRICS, Estimate
+from engine.evaluation.metrics import METRICS
 from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Estimate
 from engine.evaluation.weak_spots.candidates import SEARCHING
 from engine.evaluation.weak_spots.evidence import surplus
-from engine.evaluation.weak_spots.search import Found, Search
+from engine.evaluation.weak_spots.search import ConfirmedSpot, Search
 from engine.settings import Condition, Settings
 
 _MOST_CONFUSIONS = 5
@@ -27,7 +28,7 @@ _MOST_OUTCOMES = 4  # right or wrong, or the four cells
 
 @dataclass(frozen=True)
 class ClassMistakes:
-    """Among the cases of one true class."""
+    """A weak spot's mistakes among the cases of one true class."""
 
     place: int
     wrong: int
@@ -38,6 +39,8 @@ class ClassMistakes:
 
 @dataclass(frozen=True)
 class WeakSpot:
+    """The rows that meet some conditions, and how much worse a model does there."""
+
     conditions: tuple[Condition, ...]
     cases: int
     mistakes: int
@@ -63,6 +66,8 @@ class WeakSpot:
 
 @dataclass(frozen=True)
 class WeakSpots:
+    """What a search found, and what it looked through."""
+
     spots: tuple[WeakSpot, ...]  # the worst first
     searched: tuple[str, ...]
     smallest_seen: tuple[int, float] | None = None  # the cases, and the rate of mistakes, that would likely have shown
@@ -71,6 +76,8 @@ class WeakSpots:
 
 @dataclass(frozen=True)
 class Confusion:
+    """One true class that is answered as another."""
+
     true: str
     predicted: str
     cases: int
@@ -79,16 +86,17 @@ class Confusion:
 
 
 def commonest_confusions(matrix: ConfusionMatrix) -> list[Confusion]:
-    """None with two classes, whose matrix says it all."""
+    """Return the commonest kinds of mistake, or none with two classes, whose matrix says it all."""
     if np.count_nonzero(matrix.true_totals) <= 2:
         return []
-    true, predicted = np.nonzero(matrix.counts)
-    true, predicted = true[true != predicted], predicted[true != predicted]
-    counts = matrix.counts[true, predicted]
-    first = np.argsort(-counts, kind="stable")[:_MOST_CONFUSIONS]
+    cells = np.argwhere(matrix.counts)
+    cells = cells[cells[:, 0] != cells[:, 1]]
+    counts = matrix.counts[cells[:, 0], cells[:, 1]]
+    commonest = np.argsort(-counts, kind="stable")[:_MOST_CONFUSIONS]
+    mistakes = matrix.cases - matrix.right
     return [
-        Confusion(matrix.names[t], matrix.names[p], n, n / matrix.true_totals[t], n / (matrix.cases - matrix.right))
-        for t, p, n in zip(true[first].tolist(), predicted[first].tolist(), counts[first].tolist(), strict=True)
+        Confusion(matrix.names[true], matrix.names[answer], cases, cases / matrix.true_totals[true], cases / mistakes)
+        for (true, answer), cases in zip(cells[commonest].tolist(), counts[commonest].tolist(), strict=True)
     ]
 
 
@@ -105,7 +113,7 @@ def weak_spots(model_result: ModelResult, settings: Settings, checkpoint: Checkp
 
 @remembered
 def _columns(cases: Cases, *, month_first: bool, checkpoint: Checkpoint) -> list[Binned]:
-    """Those that describe the cases. A person is no weak spot."""
+    """Return the columns that describe the cases, in bins. A person is no weak spot, so names and ids are left out."""
     names = [name for name in attribute_columns(cases.table, cases.setup) if not names_people(cases.table.column(name))]
     columns = []
     for done, name in enumerate(names):
@@ -130,7 +138,7 @@ def _search(
         return WeakSpots((), tuple(column.name for column in columns))
     columns = [column for column in columns if not _tells_outcomes(column, wrong)]
     losses = rows.costs(decided, matrix.costs, matrix.shares) - rows.costs(rows.truth, matrix.costs, matrix.shares)
-    search = Search(columns, rows, wrong, losses, cases.classes.two_way)
+    search = Search(columns, rows, wrong, losses, two_way=cases.classes.two_way)
     found = search.spots(model_result.uncertainty, checkpoint)
     # The search prices a mistake at its class's mean. At their own amounts, a spot's may cost no more than elsewhere.
     spots = [spot for own in found if (spot := _spot(model_result, own, decided, losses)).extra_cost > 0]
@@ -142,55 +150,57 @@ def _search(
 
 
 def _tells_outcomes(column: Binned, wrong: Flags) -> bool:
-    """Such as a column that marks each answer as right or wrong."""
+    """Tell whether a column gives the outcome away, as one that marks each answer right or wrong does."""
     if len(column.conditions) > 3 * _MOST_OUTCOMES:
         return False
     met = np.bincount(2 * column.codes + wrong, minlength=2 * column.bins).reshape(-1, 2) > 0
     return bool(met.sum() <= _MOST_OUTCOMES and not met.all(axis=1).any())
 
 
-def _spot(model_result: ModelResult, found: Found, decided: Ints, losses: Floats) -> WeakSpot:
+def _spot(model_result: ModelResult, found: ConfirmedSpot, decided: Ints, losses: Floats) -> WeakSpot:
+    """Describe a confirmed candidate: its mistakes and their cost against the other rows', class by class."""
     matrix = model_result.matrix
     rows = model_result.sample.rows
     assert rows
 
-    def counted(flags: Flags) -> tuple[OneVsRest, Estimate]:
-        t = count_subset(model_result.one_vs_rest, model_result.sample.classes, decided, np.flatnonzero(flags))
-        return t, METRICS["error_rate"].estimate(t, model_result.uncertainty)
+    def counted(flags: Flags) -> OneVsRest:
+        return count_subset(model_result.one_vs_rest, model_result.sample.classes, decided, np.flatnonzero(flags))
+
+    def error_rate(counts: OneVsRest) -> Estimate:
+        return METRICS["error_rate"].estimate(counts, model_result.uncertainty)
 
     def by_class(values: Floats) -> tuple[Floats, Floats]:
-        here, everywhere = (
-            np.bincount(rows.truth, rows.design.weighted(own)) for own in (values * found.flags, values)
-        )
+        here = np.bincount(rows.truth, rows.design.weighted(values * found.flags))
+        everywhere = np.bincount(rows.truth, rows.design.weighted(values))
         return 1.0 * here, 1.0 * everywhere
 
     cases, all_cases = by_class(np.ones(len(losses)))
     wrong, all_wrong = by_class(1.0 * (rows.truth != decided))
     lost, all_lost = by_class(losses)
     extra = surplus(wrong, cases, all_wrong, all_cases)
-    others = all_cases - cases
-    classes = tuple(
-        ClassMistakes(
-            at,
-            round(wrong[at]),
-            round(cases[at]),
-            float((all_wrong - wrong)[at] / others[at]) if others[at] else None,
-            float(extra[at]),
-        )
-        for at in np.flatnonzero(cases).tolist()
-    )
-    t, rate = counted(found.flags)
-    elsewhere = (matrix.cases - matrix.right - t.cases + t.right) / (matrix.cases - t.cases)
-    is_hidden = (rate.interval[0] if rate.interval else rate.value or 0) <= elsewhere
+    classes = []
+    for place in np.flatnonzero(cases).tolist():
+        others = all_cases[place] - cases[place]
+        of_others = float((all_wrong[place] - wrong[place]) / others) if others else None
+        classes.append(ClassMistakes(place, round(wrong[place]), round(cases[place]), of_others, float(extra[place])))
+
+    spot = counted(found.flags)
+    mistakes = spot.cases - spot.right
+    rate = error_rate(spot)
+    elsewhere = (matrix.cases - matrix.right - mistakes) / (matrix.cases - spot.cases)
+    lowest_rate = rate.interval[0] if rate.interval else rate.value or 0
+    in_worst_class = None
+    if lowest_rate <= elsewhere and extra.max() > 0:
+        in_worst_class = error_rate(counted(found.flags & (rows.truth == extra.argmax())))
     return WeakSpot(
-        found.candidate.conditions,
-        t.cases,
-        t.cases - t.right,
-        rate,
-        elsewhere,
-        float(extra.sum()),
-        float(surplus(lost, cases, all_lost, all_cases).sum()),
-        classes,
-        found.p,
-        counted(found.flags & (rows.truth == extra.argmax()))[1] if is_hidden and extra.max() > 0 else None,
+        conditions=found.candidate.conditions,
+        cases=spot.cases,
+        mistakes=mistakes,
+        error_rate=rate,
+        elsewhere=elsewhere,
+        extra_mistakes=float(extra.sum()),
+        extra_cost=float(surplus(lost, cases, all_lost, all_cases).sum()),
+        by_class=tuple(classes),
+        p=found.p,
+        in_worst_class=in_worst_class,
     )

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from engine.base.text import Text
+from engine.evaluation.calibration.bins import CalibrationBin, calibration_bins
 from engine.evaluation.calibration.net_benefit import net_benefits
-from engine.evaluation.curves.calibration import CalibrationBin, calibration
 from engine.evaluation.model_result import ModelResult
 from engine.features.curves.feature import CurvesFeature, ScoreFeature
 from engine.features.feature import Json, fields
@@ -61,7 +61,7 @@ class CalibrationFeature(_RiskFeature):
         sweep = model.model.sweep
         if sweep is None or not model.model.gives_probabilities:
             return {"calibration": None}
-        return {"calibration": list(map(_bin_json, calibration(sweep)))}
+        return {"calibration": list(map(_bin_json, calibration_bins(sweep)))}
 
 
 class DecisionCurveFeature(_RiskFeature):

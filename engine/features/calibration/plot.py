@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text, shorten
+from engine.evaluation.calibration.bins import CalibrationBin, calibration_bins
 from engine.evaluation.calibration.pooling import pooled_risks
 from engine.evaluation.calibration.smoothing import SmoothCalibration, smooth_calibration
 from engine.evaluation.calibration.verdict import calibration_sentence
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.curves.calibration import CalibrationBin, calibration
 from engine.evaluation.metrics import shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Interval
@@ -36,7 +36,9 @@ def calibration_blocks(models: Sequence[ModelResult], sweep: Sweep, settings: Se
     shown = models[0]
     ranking = shown.model.ranking
     assert ranking
-    points = [(risk_bin, shown.uncertainty.observed_interval(ranking, risk_bin)) for risk_bin in calibration(sweep)]
+    points = [
+        (risk_bin, shown.uncertainty.observed_interval(ranking, risk_bin)) for risk_bin in calibration_bins(sweep)
+    ]
     curves = [
         (model.name, smooth_calibration(model.model.ranking, model.uncertainty))
         for model in models[:MOST_MODELS_DRAWN]

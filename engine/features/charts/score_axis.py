@@ -10,7 +10,7 @@ from matplotlib.ticker import FixedLocator, NullLocator
 
 from engine.base.text import Text, shorten
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.curves.score_scale import ScoreScale, score_scale
+from engine.evaluation.curves.distribution import ScoreScale, score_scale
 from engine.evaluation.cutoffs.grey_zone import GreyZone
 from engine.features.charts.drawing import literal
 from engine.features.charts.theme import Theme

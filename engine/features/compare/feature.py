@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from engine.base.findings import Finding
 from engine.base.text import Text
 from engine.evaluation.direction import auc_of
-from engine.evaluation.metrics import Estimate
+from engine.evaluation.statistic import Estimate
 from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
 
 if TYPE_CHECKING:
@@ -41,9 +41,9 @@ class CompareFeature(Feature):
         if not self.applies:
             return []
         from engine.evaluation.comparison.paired_tests import compare
-        from engine.evaluation.comparison.winner import judge
+        from engine.evaluation.comparison.winner import judge_pairs
 
-        return judge(compare(self.evaluation, self.checkpoint))
+        return judge_pairs(compare(self.evaluation, self.checkpoint))
 
     @cached_property
     def described(self) -> SideBySide:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from engine.base.number_format import Number, Style
 from engine.base.text import Joined, Text
-from engine.evaluation.comparison.winner import Criterion, Verdict
+from engine.evaluation.comparison.winner import ComparisonCriterion, Verdict
 from engine.features.blocks import Cell, Grid, ValueWithInterval
 from engine.features.compare.verdicts import CRITERIA, shared_criterion
 
-_STYLES: dict[Criterion, Style] = {"cost": "money", "auc": "ratio", "accuracy": "percent"}
+_STYLES: dict[ComparisonCriterion, Style] = {"cost": "money", "auc": "ratio", "accuracy": "percent"}
 _RAW = Text("How often chance alone would give so large a difference, for this pair on its own.")
 _HOLM = Text("The same, allowing for the number of pairs compared. This is the one that decides.")
 
@@ -64,7 +64,7 @@ def tests_grid(verdicts: Sequence[Verdict]) -> Grid:
         if any(cells):
             columns.append((title, [cell or "" for cell in cells]))
 
-    def add_p(title: Text, criterion: Criterion) -> None:
+    def add_p(title: Text, criterion: ComparisonCriterion) -> None:
         leads = [verdict.leads.get(criterion) for verdict in verdicts]
         if several:
             add(Text("{p}, raw", p=title), [Number(lead.p, "p") if lead else None for lead in leads])

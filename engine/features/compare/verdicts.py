@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text
-from engine.evaluation.comparison.winner import Criterion, Lead, Verdict, beats_no_model
+from engine.evaluation.comparison.winner import ComparisonCriterion, Lead, Verdict, beats_no_model
 from engine.evaluation.direction import MOST_NAMED, auc_of
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import cost_or_profit, money
 
-CRITERIA: dict[Criterion, Text] = {"cost": Text("cost"), "auc": Text("AUC"), "accuracy": Text("accuracy")}
-_WINS: dict[Criterion, Text] = {
+CRITERIA: dict[ComparisonCriterion, Text] = {"cost": Text("cost"), "auc": Text("AUC"), "accuracy": Text("accuracy")}
+_WINS: dict[ComparisonCriterion, Text] = {
     "cost": Text("does better by your costs"),
     "auc": Text("ranks the cases better"),
     "accuracy": Text("gets more cases right"),
@@ -52,7 +52,7 @@ def overall(verdicts: Sequence[Verdict]) -> Text:
     return Joined(standing, _even_so(leader, criterion))
 
 
-def shared_criterion(verdicts: Sequence[Verdict]) -> Criterion | None:
+def shared_criterion(verdicts: Sequence[Verdict]) -> ComparisonCriterion | None:
     """Return the question that decides every pair, or None if they are decided by different ones."""
     criteria = {verdict.deciding.criterion if verdict.deciding else None for verdict in verdicts}
     return criteria.pop() if len(criteria) == 1 else None
@@ -129,7 +129,7 @@ def _direction_first(backwards: Sequence[ModelResult]) -> Text:
     )
 
 
-def _even_so(best: ModelResult, criterion: Criterion) -> Text | None:
+def _even_so(best: ModelResult, criterion: ComparisonCriterion) -> Text | None:
     if beats_no_model(best, criterion):
         return None
     if criterion == "auc":
@@ -137,7 +137,7 @@ def _even_so(best: ModelResult, criterion: Criterion) -> Text | None:
     return Text("Even {name:q} is no better than giving every case the same answer.", name=best.name)
 
 
-def _value(model: ModelResult, criterion: Criterion, *beside: ModelResult) -> object:
+def _value(model: ModelResult, criterion: ComparisonCriterion, *beside: ModelResult) -> object:
     if criterion == "cost":
         return money(model.matrix.total_cost, *(other.matrix.total_cost for other in beside))
     if criterion == "auc":

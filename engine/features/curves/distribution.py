@@ -11,8 +11,7 @@ from engine.base.array_types import Floats
 from engine.base.number_format import Number
 from engine.base.text import Text
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.curves.histogram import histogram
-from engine.evaluation.curves.score_scale import ScoreScale
+from engine.evaluation.curves.distribution import ScoreScale, histogram
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import shown_cutoff

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from engine.base.array_types import Floats
 from engine.base.text import Joined, Text, shorten
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.curves.score_scale import finite_range
+from engine.evaluation.curves.distribution import finite_range
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.cutoffs.table import counts_at

@@ -10,7 +10,7 @@ from engine.base.text import Text
 from engine.data.numbers import TwoReadings, parse_typed
 from engine.data.scale import MeasuringLimit, Scale, split_limit
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.curves.score_scale import finite_range
+from engine.evaluation.curves.distribution import finite_range
 from engine.evaluation.model_result import ModelResult
 
 

@@ -3,9 +3,8 @@
 from engine.base.number_format import Number
 from engine.base.text import Joined, Private, Text
 from engine.evaluation.groups.breakdown import Group, Groups
-from engine.evaluation.groups.calibration import RATIO
-from engine.evaluation.groups.differences import Difference
-from engine.evaluation.groups.drift import POSITIVES, Change, Stability
+from engine.evaluation.groups.differences import OBSERVED_EXPECTED, Difference
+from engine.evaluation.groups.drift import POSITIVES, Change, PopulationStability
 from engine.evaluation.metrics import METRICS
 from engine.features.compare.verdicts import p_value
 from engine.features.curves.names import range_name
@@ -76,7 +75,7 @@ def _stands_out(groups: Groups, found: list[tuple[Difference, Group]], name: str
 
 
 def _risks(groups: Groups) -> Text | None:
-    off = [(group.estimates[RATIO].value or 1, group) for group in groups.groups if group.risks_off]
+    off = [(group.estimates[OBSERVED_EXPECTED].value or 1, group) for group in groups.groups if group.risks_off]
     if not off:
         return None
     ratio, group = max(off, key=lambda pair: max(pair[0], 1 / pair[0]))
@@ -151,7 +150,7 @@ def _scores(groups: Groups) -> Text | None:
     )
 
 
-def _no_shift(measured: list[Stability], baseline: str | Text) -> Text:
+def _no_shift(measured: list[PopulationStability], baseline: str | Text) -> Text:
     if slight := [stability.index for stability in measured if stability.beyond_chance]:
         return Text(
             "The scores moved a little from those of {baseline:q} (stability index {index:ratio}).",

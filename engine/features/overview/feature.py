@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from engine.base.findings import Finding, Severity
 from engine.base.text import Joined, Text
-from engine.evaluation.metrics import METRICS, Estimate
+from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.no_result import no_result
+from engine.evaluation.statistic import Estimate
 from engine.evaluation.wording import describe_rule
 from engine.features.feature import Feature, Json, PageOneLine, estimate_json
 

@@ -6,10 +6,11 @@ from itertools import starmap
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
 from engine.evaluation.baseline import accuracy_flatters
-from engine.evaluation.metrics import METRICS, PER_CLASS, Estimate, Metric, shown_in
+from engine.evaluation.metrics import METRICS, PER_CLASS, Metric, shown_in
 from engine.evaluation.metrics.of_matrix import class_average
 from engine.evaluation.metrics.of_scores import class_auc
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Estimate
 from engine.evaluation.wording import cases_title, caveat
 from engine.features.blocks import Cell, Grid, ValueWithInterval, interval_text
 from engine.features.overview.no_result import no_result_metrics
@@ -121,7 +122,7 @@ def per_class_grid(model_result: ModelResult) -> Grid:
         cells = [metric_cell(metric, estimates.get(metric.key, auc)) for metric in metrics]
         rows.append([matrix.names[place], Number(matrix.true_totals[place], "count"), *cells])
     for title, weighted in ((Text("Mean"), False), (Text("Weighted mean"), True)):
-        statistics = [class_average(metric.by_class, weighted) for metric in PER_CLASS if metric.by_class]
+        statistics = [class_average(metric.by_class, weighted=weighted) for metric in PER_CLASS if metric.by_class]
         averages = [uncertainty.estimate(statistic, counts) for statistic in statistics]
         averages.append(Estimate(None) if weighted else model_result.metric("auc_ovr_macro"))
         rows.append([title, Number(matrix.cases, "count"), *map(metric_cell, metrics, averages)])

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import cache
 
 from engine.base.text import Joined, Plural, Text
-from engine.evaluation.metrics import METRICS, Estimate, Metric
+from engine.evaluation.metrics import METRICS, Metric
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.no_result import no_result
+from engine.evaluation.statistic import Estimate
 
 _SHARE = replace(
     METRICS["error_rate"],

@@ -14,9 +14,9 @@ from engine.base.text import Plural, Text, shorten
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.roc_band import roc_band
 from engine.evaluation.cutoffs.grey_zone import grey_zone
-from engine.evaluation.metrics import Estimate
 from engine.evaluation.metrics.of_scores import class_auc
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Estimate
 from engine.evaluation.wording import positive_title
 from engine.features.blocks import Chart, ValueWithInterval
 from engine.features.charts.drawing import LiveMarks, Named, in_percent, legend, line_style, new_axes

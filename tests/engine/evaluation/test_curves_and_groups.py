@@ -4,10 +4,10 @@ from pytest import approx
 from sklearn import metrics as sk
 
 from engine.base.problems import Problem
+from engine.evaluation.calibration.bins import calibration_bins
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.curves.calibration import calibration
+from engine.evaluation.curves.distribution import histogram
 from engine.evaluation.curves.gains import gains
-from engine.evaluation.curves.histogram import histogram
 from engine.evaluation.groups.breakdown import split_into_groups
 from engine.settings import LabelRules
 
@@ -17,7 +17,7 @@ def test_calibration_against_counting_each_band(two_models, lower):
     columns = two_models(0)
     y, chance = columns["y"], columns["s"]
     chance[:2] = 0, 1
-    bands = calibration(Sweep.of(np.round(1 - chance, 2) if lower else chance, y == 1, lower_is_positive=lower))
+    bands = calibration_bins(Sweep.of(np.round(1 - chance, 2) if lower else chance, y == 1, lower_is_positive=lower))
     place = np.minimum(np.round(chance * 100) // 10, 9)
     wanted = [(n / 10, sum(place == n), y[place == n].mean(), chance[place == n].mean()) for n in np.unique(place)]
     assert np.array([(b.start, b.cases, b.observed, b.mean_predicted) for b in bands]) == approx(np.array(wanted))

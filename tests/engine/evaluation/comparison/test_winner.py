@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from engine.evaluation.comparison.paired_tests import compare
-from engine.evaluation.comparison.winner import judge
+from engine.evaluation.comparison.winner import judge_pairs
 from engine.evaluation.direction import auc_of
 from engine.settings import Decision, ModelColumns
 from tests.benchmarks.false_winners import KINDS, false_winners
@@ -11,7 +11,7 @@ DEAR_MISS = [("1", "0", 20.0)]
 
 
 def only_verdict(evaluation):
-    (verdict,) = judge(compare(evaluation))
+    (verdict,) = judge_pairs(compare(evaluation))
     return verdict
 
 

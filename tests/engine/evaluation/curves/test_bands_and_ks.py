@@ -7,7 +7,7 @@ from statsmodels.stats.proportion import proportion_confint
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves import ks
 from engine.evaluation.curves.bands import score_bands
-from engine.evaluation.curves.score_scale import score_scale
+from engine.evaluation.curves.distribution import score_scale
 from engine.settings import ModelColumns, ModelSettings
 
 

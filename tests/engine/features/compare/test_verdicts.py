@@ -4,7 +4,7 @@ import pytest
 import engine
 from engine.analysis import analyse
 from engine.evaluation.comparison.paired_tests import compare
-from engine.evaluation.comparison.winner import judge
+from engine.evaluation.comparison.winner import judge_pairs
 from engine.features.compare.side_by_side import side_by_side
 from engine.settings import Decision, ModelColumns
 from engine.workflow.suggestions import suggest
@@ -13,7 +13,7 @@ ANSWERS = {"y": np.repeat([1, 0], [200, 800]), "p": np.repeat([1, 0], [120, 880]
 
 
 def compared(evaluation):
-    return side_by_side(evaluation, judge(compare(evaluation)))
+    return side_by_side(evaluation, judge_pairs(compare(evaluation)))
 
 
 def said(evaluation):

@@ -1,4 +1,4 @@
-"""Calibration: whether the probabilities match how often the positive class occurs."""
+"""The bins of the calibration plot: how often the positive class occurs in each tenth of the range of probability."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -26,18 +26,21 @@ class CalibrationBin:
         return self.positives / self.cases
 
 
-def calibration(sweep: Sweep) -> list[CalibrationBin]:
-    """For scores that are probabilities. Empty bins are left out."""
+def calibration_bins(sweep: Sweep) -> list[CalibrationBin]:
+    """Return the bins that hold any case, for a score that is a probability."""
     chances = sweep.thresholds if sweep.sign > 0 else np.round(1 + sweep.thresholds, 15)
     edges = np.arange(CALIBRATION_BINS + 1) / CALIBRATION_BINS
     places = [*np.searchsorted(chances, edges[:-1]).tolist(), len(chances)]
     bins = []
     for (start, end), (first, stop) in zip(pairwise(edges.tolist()), pairwise(places), strict=True):
-        if stop > first:
-            steps = slice(sweep.last_step - stop, sweep.last_step - first + 1)
-            tp = sweep.tp[steps]
-            cases = np.diff(tp + sweep.fp[steps])[::-1]
-            total = int(cases.sum())
-            mean = float((cases * chances[first:stop]).sum()) / total
-            bins.append(CalibrationBin(start, end, total, int(tp[-1] - tp[0]), mean, (steps.start, steps.stop - 1)))
+        if stop <= first:
+            continue
+        after = sweep.last_step - stop
+        last = sweep.last_step - first
+        tp = sweep.tp[after : last + 1]
+        fp = sweep.fp[after : last + 1]
+        cases = np.diff(tp + fp)[::-1]
+        total = int(cases.sum())
+        mean = float((cases * chances[first:stop]).sum()) / total
+        bins.append(CalibrationBin(start, end, total, int(tp[-1] - tp[0]), mean, (after, last)))
     return bins
