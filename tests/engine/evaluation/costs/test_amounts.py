@@ -16,7 +16,7 @@ from engine.evaluation.folds import assign_by_score
 from engine.features.cutoff.advice import savings
 from engine.features.overview.matrix import cost_grid
 from engine.report.csv_file import write_csv
-from engine.settings import Costs, Decision, Goal, ModelColumns, Settings, Setup
+from engine.settings import Costs, Decision, Goal, ModelColumns, ModelSettings, Settings, Setup
 from engine.workflow.editing import renaming
 
 FILE = "true,1,0|1,15,60%|0,15,-10%"
@@ -83,7 +83,9 @@ def test_the_least_expected_cost_follows_the_amount(several_classes):
     columns, model = several_classes(0, classes=3)
     columns["stake"] = np.arange(300)
     costs = Costs((("c0", "c1", 0.0), ("c0", "c2", 0.0)), (("c0", "c1", 0.05), ("c0", "c2", 0.05)))
-    shown = analysis(columns, costs, (model,), decisions=(("p", Decision("least_cost")),)).evaluation.shown
+    shown = analysis(
+        columns, costs, (model,), by_model=(("p", ModelSettings(decision=Decision("least_cost"))),)
+    ).evaluation.shown
     a, b, c = (columns[f"of_c{place}"] for place in range(3))
     missed = 0.05 * columns["stake"] * a
     assert shown.decided().tolist() == np.argmin([b + c, missed + c, missed + b], axis=0).tolist()

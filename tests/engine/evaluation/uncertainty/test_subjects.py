@@ -13,7 +13,7 @@ from engine.evaluation.comparison.paired_tests import compare
 from engine.evaluation.cutoffs.held_out import held_out_folds
 from engine.evaluation.groups.breakdown import split_into_groups
 from engine.evaluation.metrics import METRICS
-from engine.settings import Costs, Decision, ModelColumns, Settings, Setup
+from engine.settings import Costs, Decision, ModelColumns, ModelSettings, Settings, Setup
 from tests.benchmarks.subject_coverage import Scenario, simulate
 from tests.engine.outputs import methods
 
@@ -67,7 +67,9 @@ def test_copies_add_no_certainty(two_models, decision, costs):
     columns = two_models(1) | {"who": np.arange(300), "stake": np.arange(300) % 37, "site": np.arange(300) % 3}
     once, often = (
         analysis(
-            {k: np.tile(v, copies) for k, v in columns.items()}, costs=costs, decisions=(("p", decision),)
+            {k: np.tile(v, copies) for k, v in columns.items()},
+            costs=costs,
+            by_model=(("p", ModelSettings(decision=decision)),),
         ).evaluation
         for copies in (1, 5)
     )
