@@ -49,7 +49,7 @@ class MeasuringLimit:
         return Joined(self.sign, Number(self.bound, "exact"), between="")
 
     def leaves_open(self, cutoff: float) -> bool:
-        """Whether a value beyond it could be on either side of the cut-off. No amount is below zero."""
+        """Return whether a value beyond the limit could be on either side of the cut-off. No amount is below zero."""
         return (cutoff - self.value) * self.side > 0 and not (self.side < 0 and cutoff <= 0 < self.bound)
 
 

@@ -115,6 +115,7 @@ def _check_edges_suit(column: Column, values: ColumnValues, edge: object, *, hol
 
 
 def _too_many_values(column: Column, *, can_be_banded: bool) -> Problem:
+    """Return the refusal of a column with too many values, which suggests bands where they would do."""
     if can_be_banded:
         text = Text(
             "{column:q} has more than {limit} different values. Group it in bands, with --bands auto.",

@@ -80,7 +80,7 @@ def role_by_name(name: str) -> Role | None:
 
 
 def names_a_person(name: str) -> bool:
-    """Whether a subject's column says whose it is, as `patient_id` does and a bare `id` does not."""
+    """Return whether a subject's column says whose it is, as `patient_id` does and a bare `id` does not."""
     return any(part in _SUBJECT for word in words_of(name) for part in _split_off_id(word))
 
 

@@ -165,7 +165,7 @@ def read_name_hints(name: str) -> NameHints:
 
 
 def is_plain_score_name(words: Sequence[str]) -> bool:
-    """Whether these words say that it is a score, and nothing more."""
+    """Return whether these words say that it is a score, and nothing more."""
     return not (_SCORE | _PREDICTION | _SHORT_SCORE).isdisjoint(words) and set(words) <= _PARTS | _MODEL
 
 

@@ -176,6 +176,7 @@ def _no_rows(file: str) -> Problem:
 
 
 def _extra_cells(file: str, row: Row, layout: Layout) -> Problem:
+    """Return the refusal of a row that has more cells than the table has columns."""
     return Problem(
         Text(
             "In {file}, line {line:plain} has {cells} cells, but the table has only {columns}. If a cell "

@@ -31,7 +31,10 @@ def rows_above_header(above: Sequence[Row], header: Row, sample: Sequence[Row]) 
 
 
 def is_table(rows: Sequence[Row]) -> bool:
-    """An export's details are a list of different names, each with a value of its own kind."""
+    """Return whether some rows are a table of their own, and not an export's details.
+
+    Details are a list of different names, each with a value of its own kind.
+    """
     if len(rows) < _FEWEST_ROWS:
         return False
     columns = [column for column in TableProfile(rows[1:]).columns if column.values]

@@ -198,7 +198,7 @@ def _positive_first(labels: dict[str, _Label]) -> list[str]:
 
 
 def _holds_one_class(files: Sequence[Table], truth: str | None, rules: LabelRules, name: str) -> bool:
-    """Whether the files hold one class each and no probabilities, so that a good marker sets them far apart."""
+    """Return whether the files hold one class each and no probabilities, so that a good marker sets them apart."""
     if truth is None or not all(file.find(truth) and len(_labels(file, truth, rules)) == 1 for file in files):
         return False
     return not any(RowSample(file, rules).column(name).is_probability for file in files)
@@ -243,7 +243,7 @@ def _sizes(values: Floats) -> Floats:
 
 
 def _within(values: Floats, highest: float) -> bool:
-    """Whether all but a few strays lie between 0 and `highest`."""
+    """Return whether all but a few strays lie between 0 and `highest`."""
     return bool(np.mean((values >= 0) & (values <= highest)) >= 0.95)
 
 
