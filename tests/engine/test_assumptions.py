@@ -258,5 +258,5 @@ def test_a_tree_does_not_learn_from_the_test_rows_alone_unasked():
     asked = changed(opened(SPLIT), lambda settings: settings.with_learning(TreeSettings("truth")))
     assert asked.evaluation is None
     every_row, test_rows = (changed(asked, answer.does).evaluation for answer in asked.question.answers)
-    assert (every_row.cases.total, len(every_row.model_results)) == (120, 1)
-    assert (test_rows.cases.total, len(test_rows.model_results)) == (40, 2)
+    assert (len(every_row.cases), len(every_row.model_results)) == (120, 1)
+    assert (len(test_rows.cases), len(test_rows.model_results)) == (40, 2)
