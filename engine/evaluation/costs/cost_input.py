@@ -8,11 +8,11 @@ from engine.data.classes import REST_SIGN
 from engine.data.formats import read_table
 from engine.data.labels import LabelFinder
 from engine.data.numbers import TwoReadings, parse_typed
+from engine.data.pasted import cells_by_place, pasted_block
 from engine.data.source import Source
 from engine.evaluation.costs.cost_file import read_costs
 from engine.evaluation.costs.cost_matrix import checked_cost, with_costs
 from engine.evaluation.result import Evaluation
-from engine.features.sidebar.matrix_draft import cells_by_place, pasted_block
 from engine.settings import Costs
 
 

@@ -1,14 +1,12 @@
 """Confusion matrices while they are being typed."""
 
-import csv
-import io
-from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import count
 
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.numbers import TwoReadings, parse_typed
+from engine.data.pasted import cells_by_place, pasted_block
 from engine.settings import TypedMatrices
 
 _LARGEST_COUNT = 10**12
@@ -80,31 +78,3 @@ def _parse_count(typed: str) -> int:
     if not (0 <= cases <= _LARGEST_COUNT and float(cases).is_integer()):
         raise Problem(Text("{typed:q} is not a count. Type a whole number, 0 or more.", typed=typed))
     return int(cases)
-
-
-def pasted_block(text: str) -> list[list[str]]:
-    """Split pasted text into rows of cells at its tabs and line breaks, without the empty rows."""
-    try:
-        lines = list(csv.reader(io.StringIO(text, newline=None), delimiter="\t"))
-    except csv.Error:
-        return [[text]]
-    return [cells for cells in lines if any(cells)] or [[""]]
-
-
-def cells_by_place(block: list[list[str]], corner: tuple[int, int], size: int) -> Mapping[tuple[int, int], str]:
-    """Return the block's cells by row and column in a square table, or refuse a block that does not fit.
-
-    The block starts at `corner`, unless it is as large as the whole table.
-    """
-    height = len(block)
-    width = max(map(len, block))
-    top, left = (0, 0) if height == width == size else corner
-    if top + height > size or left + width > size:
-        text = Text(
-            "The pasted block of {height} × {width} cells does not fit here. Copy the numbers alone, "
-            "or with the class names above and beside them.",
-            height=height,
-            width=width,
-        )
-        raise Problem(text)
-    return {(row, column): text for row, line in enumerate(block, top) for column, text in enumerate(line, left)}
