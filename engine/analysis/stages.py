@@ -152,7 +152,8 @@ def is_instant(previous: Analysis, settings: Settings) -> bool:
     by_row = settings.setup.subject is not None or settings.setup.amount is not None
     reprices_rows = (settings.learning is not None or by_row) and before.costs != settings.costs
     searches = any(_needs_a_search(chosen.decision) for _, chosen in settings.by_model)
-    return same_rows and not reprices_rows and not searches
+    reweights = (before.real_prevalence, before.population) != (settings.real_prevalence, settings.population)
+    return same_rows and not (reprices_rows or searches or reweights)
 
 
 def _needs_a_search(decision: Decision) -> bool:

@@ -22,6 +22,8 @@ def apply_options(settings: Settings, options: Options) -> Settings:
     _refuse_conflicts(options)
     for option in OPTIONS:
         settings = _with_effect(settings, option, option.value_in(options))
+    if options.population is not None and settings.prevalence is None:
+        raise Problem(Text("--population goes only with --prevalence."))
     if models := _models(options):
         settings = settings.but(setup=settings.setup.but(models=models))
     if options.costs is not None:

@@ -190,6 +190,12 @@ class Options:
         parse=syntax.parse_number,
         effect=Sets("prevalence"),
     )
+    population: int | None = _CLASSES.single(
+        "N",
+        Text("With --prevalence: the number of cases that totals and flag-at-most refer to."),
+        parse=int,
+        effect=Sets("population"),
+    )
     group: str | None = _CLASSES.single(
         "COL", Text("Give the results for each value of this column."), effect=Sets("group_by")
     )

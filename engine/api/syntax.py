@@ -12,11 +12,19 @@ from engine.settings.preparation import Operator
 from engine.settings.report import Format
 
 GOALS = (
-    "cheapest, cheapest-at=0.02, youden, f1, sensitivity=0.9, specificity=0.9, precision=0.9, "
-    "flag-at-most=50, least-cost"
+    "cheapest, cheapest-at=0.02, youden, f1, sensitivity=0.9, specificity=0.9, precision=0.9, npv=0.99, "
+    "flag-at-most=50, flag-share=0.25, least-cost"
 )
 # The goals that are written with a number, and the highest that each takes.
-_HIGHEST_TARGET = {"cheapest_at": 1, "sensitivity": 1, "specificity": 1, "precision": 1, "flag_at_most": 10**12}
+_HIGHEST_TARGET = {
+    "cheapest_at": 1,
+    "sensitivity": 1,
+    "specificity": 1,
+    "precision": 1,
+    "npv": 1,
+    "flag_at_most": 10**12,
+    "flag_share": 1,
+}
 _CONDITION = re.compile(r"""\s*("[^"]*"|'[^']*'|.+?)\s*(>=|<=|!=|<>|==|[=<>≥≤≠])(.*)""", re.DOTALL)
 _OPERATOR_SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≥": ">=", "≤": "<="}
 

@@ -70,7 +70,6 @@ FindingCode = Literal[
     "no_better_than_majority",
     "perfect_separation",
     # Cut-offs and costs
-    "cheaper_at_prevalence",
     "cheaper_cutoff",
     "cutoff_beyond_limit",
     "cutoff_is_default",

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.array_types import Flags, Floats, Ints
+from engine.data.class_weights import ClassWeights
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class SampleDesign:
     counts: Ints | None = None  # how many cases each row stands for
     given_subjects: Ints | None = None  # codes from 0; a part of the rows need not have every code
     given_amounts: Floats | None = None  # the amount at stake in each of a row's cases
+    weights: ClassWeights | None = None  # to the prevalence of real use. The sums below are of the cases as counted.
 
     @property
     def is_counted(self) -> bool:

@@ -24,7 +24,7 @@ def accuracy_flatters(model_result: ModelResult) -> bool:
     """Tell whether always answering the commonest class is as accurate, unless accuracy was given up on purpose."""
     matrix = model_result.matrix
     rule = model_result.rule
-    if matrix.has_own_costs or matrix.right > max(matrix.true_totals):
+    if matrix.has_own_costs or _is_under(matrix.weighted_margins.true.max(), model_result.one_vs_rest.weighted.right):
         return False
     if rule.by == "cutoff" and (rule.goal or not rule.is_default):
         return not (model_result.one_vs_rest.tp and model_result.one_vs_rest.tn)
@@ -43,13 +43,13 @@ def _screens(model_result: ModelResult) -> bool:
 def _no_more_accurate(model_result: ModelResult) -> Finding | None:
     if not accuracy_flatters(model_result) or model_result.rule.goal:
         return None
-    matrix = model_result.matrix
-    commonest = int(np.argmax(matrix.true_totals))
+    margins = model_result.matrix.weighted_margins
+    commonest = int(np.argmax(margins.true))
     text = Text(
         "An accuracy of {accuracy:percent} is no achievement here: always answering {label:q} gives {share:percent}.",
-        accuracy=matrix.right / matrix.cases,
+        accuracy=float(margins.accuracy()),
         label=class_title(model_result, commonest),
-        share=matrix.true_totals[commonest] / matrix.cases,
+        share=float(margins.true[commonest] / margins.cases),
     )
     return Finding(_CODE, Severity.ALARM, text)
 

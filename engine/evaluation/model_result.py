@@ -1,6 +1,6 @@
 """One model under one way of deciding: its matrix, and every metric of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Literal
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.base.array_types import Floats, Ints
 from engine.base.remembered import remembered, remembered_up_to
+from engine.data.class_weights import ClassWeights
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.counting import Counts
@@ -55,6 +56,25 @@ class ModelResult:
     def identity(self) -> str:
         """What the settings know the model by. Its name is only for show."""
         return self.model.identity
+
+    @property
+    def weights(self) -> ClassWeights | None:
+        """The class weights, if the user gave a prevalence. Every metric, cost and goal is then at that prevalence."""
+        return self.model.weights
+
+    @property
+    def as_sampled(self) -> "ModelResult":
+        """The same answers, with every figure at the sample's own share of positives."""
+        return self._unweighted if self.weights else self
+
+    @cached_property
+    def _unweighted(self) -> "ModelResult":
+        sample = self.sample.as_sampled
+        model = self.model.unweighted
+        assert model
+        cut = (model.sweep, self.matrix.cut[1]) if model.sweep and self.matrix.cut else None
+        matrix = replace(self.matrix, rows=sample.rows, cut=cut, weights=None)
+        return replace(self, sample=sample, model=model, matrix=matrix)
 
     @cached_property
     def one_vs_rest(self) -> OneVsRest:
@@ -147,12 +167,14 @@ def decide(
         step = sweep.step_at(rule.cutoff)
         decided = partial(_answers_at_cutoff, model.ranking, rule.cutoff)
         counts[:2, :2] = sweep.counts(step)
-        matrix = ConfusionMatrix(names, counts, costs, rows, decided, shares=shares, cut=(sweep, step))
+        matrix = ConfusionMatrix(
+            names, counts, costs, rows, decided, shares=shares, cut=(sweep, step), weights=model.weights
+        )
     elif rule.by == "least_cost":
         assert rows and model.predictions
         answers = least_cost_decisions(model.predictions.class_scores, rows, costs, shares)
         met = rows.confusion(answers, len(names))
-        matrix = ConfusionMatrix(names, met, costs, rows, lambda: answers, shares=shares)
+        matrix = ConfusionMatrix(names, met, costs, rows, lambda: answers, shares=shares, weights=model.weights)
     else:
         matrix = _own_matrix(model, _Prices(costs, shares), sample=sample)
     return ModelResult(sample, model, rule, matrix, uncertainty)
@@ -187,7 +209,14 @@ def _own_matrix(model: ModelCounts, prices: _Prices, *, sample: Counts) -> Confu
     decided = None if answers is None else lambda: answers
     classes = sample.classes
     return ConfusionMatrix(
-        classes.names, model.counts, prices.costs, sample.rows, decided, shares=prices.shares, two_way=classes.two_way
+        classes.names,
+        model.counts,
+        prices.costs,
+        sample.rows,
+        decided,
+        shares=prices.shares,
+        two_way=classes.two_way,
+        weights=model.weights,
     )
 
 

@@ -13,6 +13,7 @@ from engine.data.sample_design import SampleDesign
 from engine.evaluation.costs.changed_classes import class_costs
 from engine.evaluation.costs.cost_matrix import AmountNeeded
 from engine.evaluation.counts.counting import Counts
+from engine.evaluation.counts.reweighting import at_prevalence
 from engine.evaluation.criteria import checked
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_findings import model_findings
@@ -75,6 +76,7 @@ def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatc
     costs, shares = class_costs(settings.costs, sample.classes, settings.setup.labels)
     if shares is not None and not sample.design.has_amounts:
         raise AmountNeeded(likeliest_amount(sample.cases.table, sample.cases.setup) if sample.cases else None)
+    sample = at_prevalence(sample, settings.real_prevalence, settings.population)
     uncertainty = choose_uncertainty(sample.design, settings, shares)
     model_results = []
     for model in sample.models:

@@ -47,7 +47,7 @@ def undefined(reason: Text | str) -> Estimate:
     return Estimate(None, None, reason)
 
 
-def quotient(part: float, whole: int) -> Estimate:
+def quotient(part: float, whole: float) -> Estimate:
     return Estimate(part / whole, None, Text("{part} / {whole}", part=part, whole=whole))
 
 
@@ -69,7 +69,15 @@ class Proportion(Statistic):
 
     def point(self, one_vs_rest: OneVsRest) -> Estimate:
         part, whole = self.counts(one_vs_rest)
-        return quotient(part, whole) if whole else undefined(self.if_none(one_vs_rest))
+        if not whole:
+            return undefined(self.if_none(one_vs_rest))
+        if one_vs_rest.matrix.weights and not self._is_unchanged_by_weights(one_vs_rest):
+            part, whole = self.counts(one_vs_rest.weighted)
+        return quotient(min(part, whole), whole)
+
+    def _is_unchanged_by_weights(self, one_vs_rest: OneVsRest) -> bool:
+        """Tell whether the whole lies in one stratum, so that the working can show the cases as counted."""
+        return not all(self.counts(stratum)[1] for stratum in one_vs_rest.strata)
 
 
 @dataclass(frozen=True)
@@ -99,7 +107,7 @@ class OfMatrix(Statistic):
     if_none: Wording
 
     def point(self, one_vs_rest: OneVsRest) -> Estimate:
-        value = float(self.measure(one_vs_rest.matrix.margins))
+        value = float(self.measure(one_vs_rest.matrix.weighted_margins))
         return (
             undefined(self.if_none(one_vs_rest))
             if math.isnan(value)

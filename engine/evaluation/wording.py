@@ -69,6 +69,10 @@ def describe_goal(goal: Goal) -> Text:
             return Text("specificity of at least {target:percent}", target=goal.target)
         case "precision":
             return Text("precision of at least {target:percent}", target=goal.target)
+        case "npv":
+            return Text("negative predictive value of at least {target:percent}", target=goal.target)
+        case "flag_share":
+            return Text("at most {target:percent} of the cases flagged", target=goal.target)
         case "flag_at_most":
             return Plural("at most {n} case flagged", "at most {n} cases flagged", int(goal.target))
 
@@ -125,7 +129,25 @@ def describe_rule(model_result: ModelResult) -> Text:
     return Text("{cutoff} ({goal})", cutoff=cutoff, goal=describe_goal(rule.goal)) if rule.goal else cutoff
 
 
+def shown_prevalence(prevalence: float) -> Number:
+    """Return a prevalence to three digits, so that a rare one is not rounded away."""
+    short = float(f"{prevalence:.3g}")
+    return Number(short if short < 1 else prevalence, "share")
+
+
+def prevalence_note(model_result: ModelResult) -> Text | None:
+    """Say that figures are at the prevalence of real use, or return None if they are at the sample's own."""
+    weights = model_result.weights
+    if weights is None:
+        return None
+    prevalence = shown_prevalence(weights.prevalence)
+    if weights.population or model_result.matrix.has_own_costs:
+        return Text("At a prevalence of {prevalence}, in {n} cases.", prevalence=prevalence, n=weights.total)
+    return Text("At a prevalence of {prevalence}.", prevalence=prevalence)
+
+
 def caveat(model_result: ModelResult) -> Text | None:
     """Return why a model's numbers should be read with care, short enough to stand beside them, or None."""
     tuned = Text("Optimistic: cut-off chosen on these rows.") if model_result.rule.goal else None
-    return Joined(model_result.model.caveat, tuned) if model_result.model.caveat or tuned else None
+    notes = (model_result.model.caveat, tuned, prevalence_note(model_result))
+    return Joined(*notes) if any(notes) else None

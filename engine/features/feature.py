@@ -42,6 +42,7 @@ class Feature:
     title: ClassVar[Text]
     part_of: ClassVar[type[Feature] | None] = None  # whose section it joins, and whose `FeatureTab` it is a page of
     has_slow_json: ClassVar[bool] = False  # its `model_json` runs on a second thread, beside the others'
+    has_reweighted_json: ClassVar[bool] = False  # its `model_json` is at the user's prevalence, and not the sample's
     first_model_key: ClassVar[str | None] = None  # where it applies, the JSON has the first model here, not in `models`
 
     def __init__(

@@ -1,116 +1,113 @@
-"""What would the model do where the positive class is more or less common than in these rows?"""
+"""What would the model do where the positive class is more or less common than in these rows?
+
+The class weights put every other feature at that prevalence. This one says what it comes to, and how it was done.
+"""
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from engine.base.findings import Finding, Remedy, Severity
-from engine.base.number_format import Number
 from engine.base.text import Joined, Text
+from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.prevalence import cheapest_at_prevalence, rates_at_prevalence
-from engine.evaluation.wording import costs, describe_cutoff, positive_title, would_cost
+from engine.evaluation.wording import positive_title, shown_prevalence
+from engine.features.calibration.feature import CalibrationFeature, DecisionCurveFeature
+from engine.features.curves.feature import BandsFeature, GainsFeature
 from engine.features.cutoff.feature import CutoffFeature
 from engine.features.feature import Feature, Json, fields
-from engine.settings import Decision, Settings
+from engine.features.overview.feature import MetricsFeature
+from engine.settings import Settings
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks, TerminalBlocks
 
-_CROWD = 10_000
+_CROWD = 10_000  # the cases that the counts are told for, until the user gives the population
+# The JSON has these at the sample's own share of positives, and again under `at_prevalence`.
+_REPEATED = (MetricsFeature, CalibrationFeature, DecisionCurveFeature, BandsFeature, GainsFeature)
 
 
 class PrevalenceFeature(Feature):
-    """The predictive values and the cost are worked out again at the share of positives that the user gave."""
+    """The answers are told as they would fall at the share of positives that the user gave."""
 
     key = "prevalence"
     title = CutoffFeature.title
     part_of = CutoffFeature
+    has_reweighted_json = True
 
     @property
     def applies(self) -> bool:
         return self.settings.prevalence is not None
 
     def blocks(self) -> Blocks:
-        return at_prevalence(self.shown, self.settings.prevalence)
+        yield self._paragraph
 
     def in_terminal(self) -> TerminalBlocks:
-        return at_prevalence(self.shown, self.settings.prevalence)
+        yield self._paragraph
+
+    def methods(self) -> Iterator[Text]:
+        if weights := self.shown.weights:
+            yield Text(
+                "Figures that depend on the share of positives were reweighted to a prevalence of {prevalence}, taken "
+                "as known, with totals for {n} cases. Their intervals treat the positives and the negatives as "
+                "separate samples: by the method of variance estimates recovery (MOVER) for proportions, F1 and costs, "
+                "by one posterior for each in other measures of the matrix, and by sandwich variances for calibration.",
+                prevalence=shown_prevalence(weights.prevalence),
+                n=weights.total,
+            )
 
     def model_json(self, model: ModelResult) -> Json:
-        rates = rates_at_prevalence(model, self.settings.prevalence)
-        if rates is None:
+        if model.weights is None:
             return {"at_prevalence": None}
-        threshold, cost = cheapest_at_prevalence(model, self.settings.prevalence) or (None, None)
-        cheapest = {"min_cost": {"threshold": threshold, "mean_cost": cost}}
-        return {"at_prevalence": fields(rates, "prevalence", "precision", "npv", "mean_cost") | cheapest}
+        found = fields(model.weights, "prevalence", "population")
+        found |= {key: model.metric(key).value for key in ("precision", "npv", "mean_cost")}
+        found["min_cost"] = _cheapest_json(model)
+        found["fixed_answer_costs"] = dict(zip(model.matrix.names, model.matrix.fixed_answer_costs, strict=True))
+        for feature in self.siblings:
+            if isinstance(feature, _REPEATED):
+                found |= feature.model_json(model)
+        return {"at_prevalence": found}
+
+    @property
+    def _paragraph(self) -> Text:
+        if reason := why_unused(self.shown, self.settings):
+            return reason
+        return Joined(in_real_use(self.shown), Text("This holds if sensitivity and specificity stay the same there."))
 
 
-def at_prevalence(model_result: ModelResult, prevalence: float | None) -> list[Text]:
-    """Return the answer and then its arithmetic, or nothing without a prevalence and a positive class."""
-    rates = rates_at_prevalence(model_result, prevalence)
-    if rates is None:
-        return []
-    p = rates.prevalence
-    q = 1 - p
-    crowd = Text(
-        "Where {share:percent} are {label:q}, in {crowd} cases it would catch {caught:count} of {positives:count} "
-        "and wrongly flag {false_alarms:count}.",
-        share=p,
-        label=positive_title(model_result),
-        crowd=_CROWD,
-        caught=_CROWD * p * rates.sensitivity,
-        positives=_CROWD * p,
-        false_alarms=_CROWD * q * (1 - rates.specificity),
-    )
-    values = Text(
-        "The precision would be {precision:percent}, and the negative predictive value {npv:percent}.",
-        precision=rates.precision,
-        npv=rates.npv,
-    )
-    shares = {"p": Number(p, "exact"), "q": Number(round(q, 12), "exact")}
-    arithmetic = Text(
-        "Precision = {se:ratio} × {p} / ({se:ratio} × {p} + {fpr:ratio} × {q})\n"
-        "NPV = {sp:ratio} × {q} / ({sp:ratio} × {q} + {fnr:ratio} × {p})",
-        se=rates.sensitivity,
-        sp=rates.specificity,
-        fpr=1 - rates.specificity,
-        fnr=1 - rates.sensitivity,
-        **shares,
-    )
-    cost = cost_arithmetic = None
-    if model_result.matrix.has_own_costs:
-        cost = Text("An average case {would}.", would=would_cost(rates.mean_cost))
-        cost_arithmetic = Text(
-            "Cost = {p} × {of_positive} a positive + {q} × {of_negative} a negative",
-            of_positive=rates.cost_of_positive,
-            of_negative=rates.cost_of_negative,
-            **shares,
-        )
-    proviso = Text("This holds if sensitivity and specificity stay the same there.")
-    return [Joined(crowd, values, cost), Joined(arithmetic, cost_arithmetic, proviso, between="\n")]
-
-
-def cheaper_at_prevalence(model_result: ModelResult, prevalence: float | None) -> Finding | None:
-    """Offer the cheapest cut-off at this prevalence, if it costs less there than the decision in use."""
-    rates = rates_at_prevalence(model_result, prevalence)
-    best = cheapest_at_prevalence(model_result, prevalence)
-    if rates is None or best is None or not model_result.matrix.has_own_costs:
+def in_real_use(model_result: ModelResult) -> Text | None:
+    """Say what the model would catch and wrongly flag at the user's prevalence, or return None without one."""
+    weights = model_result.weights
+    if weights is None:
         return None
-    cutoff, cost = best
-    sweep = model_result.cutoff_sweep
-    if sweep is None or sweep.step_at(cutoff) in (0, sweep.last_step) or cost >= rates.mean_cost - 1e-9 * abs(cost):
-        return None
-    text = Text(
-        "Where {share:percent} are {label:q}, this decision {costs} a case, and {rule} {would}.",
-        share=rates.prevalence,
+    cells = model_result.one_vs_rest.weighted
+    crowd = weights.population or _CROWD
+    scale = crowd / weights.total
+    return Text(
+        "Where {share} are {label:q}, in {crowd} cases it would catch {caught:rough} of {positives:rough} "
+        "and wrongly flag {false_alarms:rough}.",
+        share=shown_prevalence(weights.prevalence),
         label=positive_title(model_result),
-        costs=costs(rates.mean_cost),
-        rule=describe_cutoff(model_result, cutoff),
-        would=would_cost(cost),
+        crowd=crowd,
+        caught=scale * cells.tp,
+        positives=crowd * weights.prevalence,
+        false_alarms=scale * cells.fp,
     )
-    use = partial(
-        Settings.deciding, model=model_result.identity, decision=Decision.aiming("cheapest_at", rates.prevalence)
-    )
-    return Finding("cheaper_at_prevalence", Severity.WARNING, text, Remedy(Text("Use it"), use))
+
+
+def why_unused(model_result: ModelResult, settings: Settings) -> Text | None:
+    """Say why a prevalence that the user gave changes nothing, or return None if there is none or it is in force."""
+    if settings.prevalence is None or model_result.weights:
+        return None
+    if settings.real_prevalence is None:
+        return Text("The prevalence is not used: with no gold standard, predictive values cannot be worked out.")
+    return Text("The prevalence is not used: it needs a positive class, and cases both of it and of another.")
+
+
+def _cheapest_json(model: ModelResult) -> Json:
+    sweep = model.cutoff_sweep
+    step = model.cheapest_step
+    if sweep is None or step is None:
+        return {"threshold": None, "mean_cost": None}
+    cost = float(cost_at(sweep, model.binary_costs, step))
+    return {"threshold": sweep.cutoff(step), "mean_cost": cost / sweep.weighted_cases}

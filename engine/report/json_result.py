@@ -48,9 +48,12 @@ def _finding_json(finding: Finding) -> Json:
 
 
 def _model_json(model: ModelResult, features: Sequence[Feature]) -> Json:
+    def part_of(feature: Feature) -> Json:
+        return feature.model_json(model if feature.has_reweighted_json else model.as_sampled)
+
     with ThreadPool(1) as beside:
-        slow = [beside.submit(feature.model_json, model) for feature in features if feature.has_slow_json]
-        parts = [feature.model_json(model) for feature in features if not feature.has_slow_json]
+        slow = [beside.submit(part_of, feature) for feature in features if feature.has_slow_json]
+        parts = [part_of(feature) for feature in features if not feature.has_slow_json]
         parts += [future.result() for future in slow]
     return {key: value for part in parts for key, value in part.items()}
 

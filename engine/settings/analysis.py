@@ -18,6 +18,7 @@ from engine.settings.stage import Stage
 from engine.settings.tree import TreeSettings
 from engine.settings.value import Value
 
+LARGEST_POPULATION = 10**12
 _LEARNING_FIELDS = {TreeSettings: "tree"}  # where each kind of model has its settings; at most one is set
 
 
@@ -38,9 +39,10 @@ class Settings(Value, frozen=True):
     costs: Annotated[Costs, Stage.DECIDE] = Costs()
     by_model: Annotated[tuple[tuple[str, ModelSettings], ...], Stage.DECIDE] = ()  # under each model's identity
     interval: Annotated[IntervalMethod, Stage.DECIDE] = "wilson"
+    prevalence: Annotated[Annotated[float, Meta(gt=0, lt=1)] | None, Stage.DECIDE] = None  # in real use
+    population: Annotated[Annotated[int, Meta(gt=0, le=LARGEST_POPULATION)] | None, Stage.DECIDE] = None  # its cases
 
     shown_model: Annotated[str | None, Stage.SHOW] = None  # an identity, or None for the first model
-    prevalence: Annotated[Annotated[float, Meta(gt=0, lt=1)] | None, Stage.SHOW] = None
     criteria: Annotated[tuple[Criterion, ...], Stage.SHOW] = ()
     weak_spots: Annotated[bool, Stage.SHOW] = False  # the JSON and the printed summary search for them too
     field: Annotated[Field | None, Stage.SHOW] = None  # None is general or, in the window, the one last chosen
@@ -59,6 +61,11 @@ class Settings(Value, frozen=True):
         if self.field == "laboratory" and not self.gold_standard:
             return "agreement"
         return self.field or "general"
+
+    @property
+    def real_prevalence(self) -> float | None:
+        """The prevalence that the results are at. Agreement with a comparator says nothing of any other prevalence."""
+        return None if self.vocabulary == "agreement" else self.prevalence
 
     # The models
 

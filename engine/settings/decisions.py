@@ -6,7 +6,18 @@ from typing import Literal
 
 from engine.settings.value import Value
 
-GoalKind = Literal["cheapest", "cheapest_at", "youden", "f1", "sensitivity", "specificity", "precision", "flag_at_most"]
+GoalKind = Literal[
+    "cheapest",
+    "cheapest_at",
+    "youden",
+    "f1",
+    "sensitivity",
+    "specificity",
+    "precision",
+    "npv",
+    "flag_at_most",
+    "flag_share",
+]
 
 
 class Goal(Value, frozen=True):

@@ -18,12 +18,9 @@ class CalibrationBin:
     end: float
     cases: int
     positives: int
-    mean_predicted: float  # their mean probability
+    mean_predicted: float  # their mean probability, in real use
+    observed: float  # the share of them that is positive, in real use
     steps: tuple[int, int]  # the sweep flags them after the first, up to the second
-
-    @property
-    def observed(self) -> float:
-        return self.positives / self.cases
 
 
 def calibration_bins(sweep: Sweep) -> list[CalibrationBin]:
@@ -37,10 +34,11 @@ def calibration_bins(sweep: Sweep) -> list[CalibrationBin]:
             continue
         after = sweep.last_step - stop
         last = sweep.last_step - first
-        tp = sweep.tp[after : last + 1]
-        fp = sweep.fp[after : last + 1]
-        cases = np.diff(tp + fp)[::-1]
-        total = int(cases.sum())
-        mean = float((cases * chances[first:stop]).sum()) / total
-        bins.append(CalibrationBin(start, end, total, int(tp[-1] - tp[0]), mean, (after, last)))
+        positives = int(sweep.tp[last] - sweep.tp[after])
+        cases = positives + int(sweep.fp[last] - sweep.fp[after])
+        by_score = np.diff(sweep.flagged(slice(after, last + 1)))[::-1]
+        total = float(by_score.sum())
+        mean = float((by_score * chances[first:stop]).sum()) / total
+        observed = min(1.0, positives * sweep.class_weights[0] / total)
+        bins.append(CalibrationBin(start, end, cases, positives, mean, observed, (after, last)))
     return bins

@@ -20,9 +20,10 @@ def brier_fit(model: ModelCounts) -> AsymptoticFit | None:
     rankings = list(model.class_rankings.values()) if model.losses.over_classes else [*filter(None, [model.ranking])]
     rows = rankings[0].rows
     sweep = rankings[0].sweep
-    cases = sweep.positives + sweep.negatives
-    if cases < 2:
+    if rows.design.total < 2:
         return None
+    weights = rows.design.weights
+    cases = float(rows.design.weighted(weights.of(rows.truth)).sum()) if weights else rows.design.total
     mean = model.losses.squared / cases
 
     def influence() -> Floats:
@@ -36,5 +37,5 @@ def brier_fit(model: ModelCounts) -> AsymptoticFit | None:
         risks = pooled_risks(sweep)
         chances = risks.chances
         squares = risks.positives * ((1 - chances) ** 2 - mean) ** 2 + risks.negatives * (chances**2 - mean) ** 2
-        variance = squares.sum() / (cases - 1) / cases
+        variance = squares.sum() / (rows.design.total - 1) / cases
     return AsymptoticFit(np.array([mean]), np.array([[variance]]), rows, influence)

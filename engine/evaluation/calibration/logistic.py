@@ -14,6 +14,7 @@ Terms = Callable[[Floats], Floats]  # from logits, one line a coefficient
 _MOST_STEPS = 60
 _SETTLED = 1e-7  # the error left after a Newton step this small is about its square
 _LONGEST_STEP = 20.0
+_MOST_LEVERAGE = 0.9
 
 
 def regress(ranking: Ranking, risks: Risks, terms: Terms, *, slope_held: bool = False) -> AsymptoticFit | None:
@@ -38,7 +39,13 @@ def regress(ranking: Ranking, risks: Risks, terms: Terms, *, slope_held: bool = 
         logits[~fitted_to] = 0
         x = terms(logits)
         predicted = expit(np.einsum("a,ar->r", coefficients, x) + (logits if slope_held else 0))
-        return np.asarray(np.einsum("ab,br->ar", covariance, x) * ((rows.truth == positive) - predicted) * fitted_to)
+        pulls = np.einsum("ab,br->ar", covariance, x)
+        residuals = (rows.truth == positive) - predicted
+        if weights := rows.design.weights:
+            # A heavy case pulls the fit towards itself and so hides its residual, which its leverage restores (HC3).
+            leverages = weights.of(rows.truth) * predicted * (1 - predicted) * (pulls * x).sum(axis=0)
+            residuals /= 1 - leverages.clip(0, _MOST_LEVERAGE)
+        return np.asarray(pulls * residuals * fitted_to)
 
     return AsymptoticFit(coefficients, covariance, rows, influence)
 

@@ -25,7 +25,8 @@ def net_benefits(sweep: Sweep) -> list[NetBenefit]:
 
     def gained(step: int, percent: int) -> float:
         odds = percent / (100 - percent)
-        return (int(sweep.tp[step]) - odds * int(sweep.fp[step])) / (sweep.positives + sweep.negatives)
+        tp, fp = sweep.weighted(step)
+        return (float(tp) - odds * float(fp)) / sweep.weighted_cases
 
     steps = {at: sweep.step_at((at if sweep.sign > 0 else 100 - at) / 100) for at in range(1, 100)}
     return [NetBenefit(at / 100, gained(step, at), gained(sweep.last_step, at)) for at, step in steps.items()]

@@ -14,11 +14,12 @@ POOL_WIDTH = 1 / 4096  # of a logit. Pooling moves no case by more than half of 
 
 @dataclass(frozen=True, eq=False)
 class Risks:
-    """The cases at each probability of the positive class, from the lowest."""
+    """The cases at each probability of the positive class, from the lowest, as they would be in real use."""
 
     logits: Floats  # infinite for 0 and 1
     positives: Floats
     cases: Floats
+    counted: Floats  # the sample's own cases
 
     @property
     def chances(self) -> Floats:
@@ -31,7 +32,7 @@ class Risks:
     @property
     def certain(self) -> int:
         """The number of cases that were given a probability of exactly 0 or 1."""
-        return int(self.cases[np.isinf(self.logits)].sum())
+        return int(self.counted[np.isinf(self.logits)].sum())
 
     @property
     def separated(self) -> bool:
@@ -41,7 +42,7 @@ class Risks:
         return not len(own) or not len(others) or bool(own[0] >= others[-1] or others[0] >= own[-1])
 
     def take(self, kept: Flags) -> "Risks":
-        return Risks(self.logits[kept], self.positives[kept], self.cases[kept])
+        return Risks(self.logits[kept], self.positives[kept], self.cases[kept], self.counted[kept])
 
     def quantiles(self, shares: Floats) -> Floats:
         """Return some quantiles of the cases' logits."""
@@ -74,7 +75,9 @@ def pooled_risks(sweep: Sweep) -> Risks:
     starts = np.arange(sweep.last_step + 1) if sweep.last_step <= MOST_UNPOOLED else _pool_starts(sweep)
     middle = (_logits(sweep, starts[:-1]) + _logits(sweep, starts[1:] - 1)) / 2
     tp, fp = (flagged[sweep.last_step - starts].astype(np.float64) for flagged in (sweep.tp, sweep.fp))
-    return Risks(middle, -np.diff(tp), -np.diff(tp + fp))
+    positive, negative = sweep.class_weights
+    positives = -np.diff(tp) * positive
+    return Risks(middle, positives, positives - np.diff(fp) * negative, -np.diff(tp + fp))
 
 
 def _logits(sweep: Sweep, places: Ints) -> Floats:

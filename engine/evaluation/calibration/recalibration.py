@@ -21,7 +21,7 @@ class Recalibration:
     classes. Both regressions leave out the `certain` cases, whose p is 0 or 1. Source: Cox, Biometrika 45 (1958).
     """
 
-    observed: int
+    observed: float
     expected: float
     chance_variance: float  # of the number observed, were the probabilities right
     certain: int
@@ -43,7 +43,7 @@ def recalibration(ranking: Ranking) -> Recalibration:
     if not uncertain.separated:
         slope = regress(ranking, uncertain, lambda logits: np.stack([np.ones_like(logits), logits]))
     return Recalibration(
-        observed=ranking.sweep.positives,
+        observed=ranking.sweep.positives * ranking.sweep.class_weights[0],
         expected=expected,
         chance_variance=float((risks.cases * chances * (1 - chances)).sum()),
         certain=risks.certain,
@@ -62,7 +62,7 @@ def _ratio(ranking: Ranking, risks: Risks, expected: float) -> AsymptoticFit:
     score = ranking.score
     positive = ranking.positive
     sign = ranking.sweep.sign
-    ratio = ranking.sweep.positives / expected
+    ratio = float(risks.positives.sum()) / expected
 
     def moved(truth: Floats | int, chances: Floats) -> Floats:
         return (truth - ratio * chances) / expected

@@ -1,12 +1,14 @@
 """A confusion matrix with its costs: all that most metrics need."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.base.array_types import Floats, Ints
+from engine.base.array_types import Flags, Floats, Ints
+from engine.data.class_weights import ClassWeights
 from engine.evaluation.costs.cost_matrix import default_costs
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.counts.model_counts import ModelCounts
@@ -14,9 +16,23 @@ from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.sweep import Sweep
 
 
+class Tallies(NamedTuple):
+    """What a proportion is made of, under the names that a `OneVsRest` gives them: numbers, or arrays of them."""
+
+    tp: Any
+    fn: Any
+    fp: Any
+    tn: Any
+    right: Any
+    cases: Any
+
+
 @dataclass(frozen=True, eq=False)
 class ConfusionMatrix:
-    """The counts and costs of one set of answers. In both, a line is a true class and a column an answer."""
+    """The counts and costs of one set of answers. In both, a line is a true class and a column an answer.
+
+    The counts and the amounts are always the sample's. With class weights, every total cost is that of real use.
+    """
 
     names: tuple[str, ...]
     counts: Ints
@@ -27,6 +43,7 @@ class ConfusionMatrix:
     shares: Floats | None = None  # of each case's amount, which its answer costs on top of `costs`
     cut: tuple[Sweep, int] | None = None  # the step of a sweep that it counts, which spares passing over the rows
     two_way: bool = False  # only the first two classes can be true, so any other answer is wrong for both
+    weights: ClassWeights | None = None  # to the prevalence of real use
 
     @cached_property
     def true_totals(self) -> list[int]:
@@ -47,6 +64,38 @@ class ConfusionMatrix:
     @cached_property
     def margins(self) -> Margins:
         return replace(Margins.of(self.counts), two_way=self.two_way)
+
+    @cached_property
+    def weighted_counts(self) -> Floats:
+        """The cases that each cell would have in real use."""
+        return self._weighted(self.counts)
+
+    @cached_property
+    def weighted_margins(self) -> Margins:
+        return replace(Margins.of(self.weighted_counts), two_way=self.two_way) if self.weights else self.margins
+
+    @property
+    def weighted_cases(self) -> float:
+        """The number of cases that the total costs are for."""
+        if self.weights is None:
+            return self.cases
+        return self.weights.total if self.cases == sum(self.weights.sizes) else float(self.weighted_margins.cases)
+
+    @property
+    def as_sampled(self) -> "ConfusionMatrix":
+        """The matrix without class weights."""
+        return self._unweighted if self.weights else self
+
+    @cached_property
+    def _unweighted(self) -> "ConfusionMatrix":
+        return replace(self, weights=None)
+
+    @cached_property
+    def strata(self) -> tuple["ConfusionMatrix", "ConfusionMatrix"]:
+        """The positives alone and the negatives alone, each as counted, of a matrix that has class weights."""
+        assert self.weights
+        is_positive = np.arange(len(self.names)) == self.weights.place
+        return _Stratum.of(self.as_sampled, is_positive), _Stratum.of(self.as_sampled, ~is_positive)
 
     @cached_property
     def has_own_costs(self) -> bool:
@@ -83,11 +132,15 @@ class ConfusionMatrix:
     def cell_costs(self) -> Floats:
         """The total cost of each cell: count × fixed cost + amounts × share."""
         fixed = self.counts * self.costs
-        return fixed if self.shares is None else fixed + self.amounts * self.shares
+        return self._weighted(fixed if self.shares is None else fixed + self.amounts * self.shares)
 
     @cached_property
     def total_cost(self) -> float:
         return float(self.cell_costs.sum()) + 0.0
+
+    @property
+    def mean_cost(self) -> float:
+        return self.total_cost / self.weighted_cases
 
     @cached_property
     def fixed_answer_costs(self) -> list[float]:
@@ -95,7 +148,13 @@ class ConfusionMatrix:
         costs = self.margins.true[:, None] * self.costs
         if self.shares is not None:
             costs += self.amounts.sum(axis=1, keepdims=True) * self.shares
-        return list(costs.sum(axis=0).tolist())
+        return list(self._weighted(costs).sum(axis=0).tolist())
+
+    def _weighted(self, cells: Ints | Floats) -> Floats:
+        """Return each cell's sum in real use, from its sum in the sample."""
+        if self.weights is None:
+            return cells.astype(np.float64, copy=False)
+        return cells * self.weights.of(np.arange(len(self.names)))[:, None]
 
     def _at_cut(self, running: tuple[Floats, Floats] | None) -> Floats:
         """Return each cell's sum of a value, from its running sums over the positives and the negatives."""
@@ -111,6 +170,27 @@ class ConfusionMatrix:
         return self.rows.cell_sums(self.decided(), len(self.names), values)
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Stratum(ConfusionMatrix):
+    """The lines of some true classes of a matrix, with every other line empty. It reads its sums from the whole."""
+
+    whole: ConfusionMatrix
+    members: Flags
+
+    @classmethod
+    def of(cls, whole: ConfusionMatrix, members: Flags) -> "_Stratum":
+        parts = {part.name: getattr(whole, part.name) for part in fields(whole)}
+        return cls(**parts | {"counts": whole.counts * members[:, None]}, whole=whole, members=members)
+
+    @cached_property
+    def amounts(self) -> Floats:
+        return self.whole.amounts * self.members[:, None]
+
+    @cached_property
+    def amount_powers(self) -> list[Floats]:
+        return [sums * self.members[:, None] for sums in self.whole.amount_powers]
+
+
 @dataclass(frozen=True, eq=False)
 class OneVsRest:
     """A matrix seen from one class, with the model whose scores lie behind it."""
@@ -122,6 +202,23 @@ class OneVsRest:
     def against_rest(self, place: int) -> "OneVsRest":
         """Return the same matrix as seen from another class, to which the model's scores do not apply."""
         return replace(self, positive=place, model=None)
+
+    @cached_property
+    def strata(self) -> list["OneVsRest"]:
+        """The same view of each stratum of a matrix that has class weights."""
+        return [OneVsRest(stratum, self.positive) for stratum in self.matrix.strata]
+
+    @property
+    def weighted(self) -> "Tallies | OneVsRest":
+        """The cells as they would be in real use, which without class weights are the counts."""
+        return self._weighted_tallies if self.matrix.weights else self
+
+    @cached_property
+    def _weighted_tallies(self) -> Tallies:
+        assert self.matrix.weights
+        positive, negative = self.matrix.weights.pair
+        own, others = self.strata
+        return Tallies(*(positive * getattr(own, name) + negative * getattr(others, name) for name in Tallies._fields))
 
     @property
     def label(self) -> str:

@@ -27,6 +27,12 @@ class Counts:
     cases: Cases | None  # None for typed matrices
     findings: tuple[Finding, ...]
     rows: Rows | None = None
+    unweighted: "Counts | None" = None  # the same sample before it was given class weights
+
+    @property
+    def as_sampled(self) -> "Counts":
+        """The sample at its own share of positives."""
+        return self.unweighted or self
 
     @property
     def design(self) -> SampleDesign:

@@ -43,20 +43,39 @@ def losses_over_classes(rankings: Sequence[Ranking]) -> Losses | None:
     # Probabilities printed with two decimals can each be off by 0.005.
     if np.abs(sum(ranking.score for ranking in rankings) - 1).max() > min(0.1, 0.005 * len(sweeps) + 1e-9):
         return None
+    if rankings[0].rows.design.weights:
+        return _weighted_losses(rankings)
     logarithmic = sum(sweep.total(lambda at: _log_losses(at.positives, at.scores)) for sweep in sweeps)
     return Losses(sum(map(_squared_error, sweeps)), logarithmic, over_classes=True)
+
+
+def _weighted_losses(rankings: Sequence[Ranking]) -> Losses:
+    """Return the losses of one probability a class by passing over the rows, whose weights differ within a sweep."""
+    rows = rankings[0].rows
+    assert rows.design.weights
+    cases = rows.design.weighted(rows.design.weights.of(rows.truth))
+    squared = 0.0
+    logarithmic = 0.0
+    for ranking in rankings:
+        is_own = rows.truth == ranking.positive
+        squared += float((cases * (ranking.score - is_own) ** 2).sum())
+        logarithmic += float(_log_losses(cases * is_own, ranking.score).sum())
+    return Losses(squared, logarithmic, over_classes=True)
 
 
 def _from_0_to_1(sweep: Sweep) -> bool:
     return sweep.scale is None and all(0 <= end * sweep.sign <= 1 for end in sweep.thresholds[[0, -1]])
 
 
-def _scored_class_first(sweep: Sweep, at: Steps) -> tuple[Ints, Ints]:
-    """Return each step's cases of the class that the score is the probability of, and of the other.
+def _scored_class_first(sweep: Sweep, at: Steps) -> tuple[Floats, Floats]:
+    """Return each step's cases in real use of the class that the score is the probability of, and of the other.
 
     Where lower means positive, the score is the probability of the negative class.
     """
-    return (at.positives, at.negatives) if sweep.sign > 0 else (at.negatives, at.positives)
+    positive, negative = sweep.class_weights
+    positives = at.positives * positive
+    negatives = at.negatives * negative
+    return (positives, negatives) if sweep.sign > 0 else (negatives, positives)
 
 
 def _squared_error(sweep: Sweep) -> float:
@@ -67,6 +86,6 @@ def _squared_error(sweep: Sweep) -> float:
     return sweep.total(squares)
 
 
-def _log_losses(cases: Ints, chances: Floats) -> Floats:
+def _log_losses(cases: Ints | Floats, chances: Floats) -> Floats:
     with np.errstate(divide="ignore"):
         return np.asarray(-cases * np.log(chances + (cases == 0)))  # a chance of 0 costs nothing where no case has it

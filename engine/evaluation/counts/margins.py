@@ -21,7 +21,7 @@ class Margins:
     two_way: bool = False  # as in `ConfusionMatrix`
 
     @classmethod
-    def of(cls, counts: Ints) -> "Margins":
+    def of(cls, counts: Ints | Floats) -> "Margins":
         cells = counts.astype(np.float64)
         return cls(cells.diagonal().copy(), cells.sum(axis=1), cells.sum(axis=0), cells.sum(axis=1) > 0)
 

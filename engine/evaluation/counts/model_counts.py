@@ -8,6 +8,7 @@ import numpy as np
 from engine.base.array_types import Floats, Ints
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
+from engine.data.class_weights import ClassWeights
 from engine.data.classes import Classes
 from engine.data.guessing.confidence import as_shares
 from engine.data.guessing.names import read_name_hints
@@ -36,6 +37,8 @@ class ModelCounts:
     has_stepped_scores: bool = False  # its probabilities take a few values, so no curve is fitted through them
     caveat: Text | None = None  # shown beside its numbers wherever they appear
     repeated: tuple[int, float, float] | None = None  # a validation's repeats, and their accuracy's mean and deviation
+    weights: ClassWeights | None = None  # to the prevalence of real use
+    unweighted: "ModelCounts | None" = None  # the same model before it was given them
 
     @property
     def identity(self) -> str:
@@ -105,7 +108,9 @@ def count_scores(
         losses = losses_over_classes(list(by_class.values()))
     else:
         losses = binary_losses(ranking.sweep) if ranking else None
-    return ModelCounts(predictions.name, None, predictions, None, ranking, by_class, losses)
+    return ModelCounts(
+        predictions.name, None, predictions, None, ranking, by_class, losses, weights=rows.design.weights
+    )
 
 
 def least_cost_decisions(class_scores: Mapping[int, Floats], rows: Rows, costs: Floats, shares: Floats | None) -> Ints:

@@ -42,16 +42,20 @@ class Ranking:
 
 
 def rank(rows: Rows, score: Floats, positive: int, *, lower_is_positive: bool = False) -> Ranking:
-    """Sort a score, and work out its AUC and its average precision.
-
-    The average precision is the mean, over the positive cases, of TP / (TP + FP) at the step that catches each.
-    It is not interpolated, and is None with no positive case.
-    """
+    """Sort a score, and work out its AUC and its average precision."""
     sweep = rows.sweep(score, positive, lower_is_positive=lower_is_positive)
     pairs_won = sweep.total(lambda at: at.negatives * ((at.tp + at.tp_before) / 2))
-    precisions = sweep.total(lambda at: at.positives * (at.tp / (at.tp + at.fp)))
-    average_precision = precisions / sweep.positives if sweep.positives else None
-    return Ranking(rows, score, positive, sweep, pairs_won, average_precision)
+    return Ranking(rows, score, positive, sweep, pairs_won, average_precision(sweep))
+
+
+def average_precision(sweep: Sweep) -> float | None:
+    """Return the mean, over the positive cases, of TP / (TP + FP) in real use at the step that catches each.
+
+    It is not interpolated, and is None with no positive case.
+    """
+    positive, negative = sweep.class_weights
+    precisions = sweep.total(lambda at: at.positives * (at.tp / (at.tp + at.fp * (negative / positive))))
+    return precisions / sweep.positives if sweep.positives else None
 
 
 def cover_every_class(rankings: Sequence[Ranking]) -> bool:

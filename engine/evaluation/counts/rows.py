@@ -1,10 +1,11 @@
 """The rows' true classes with their design, and the counts that are made by passing over them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.base.array_types import Floats, Ints
+from engine.data.class_weights import ClassWeights
 from engine.data.sample_design import SampleDesign
 from engine.data.table import code_type
 from engine.evaluation.counts.sweep import SortedRows, Sweep
@@ -55,6 +56,9 @@ class Rows:
     def take(self, places: Ints) -> "Rows":
         return Rows(self.truth[places], self.design.take(places))
 
+    def with_weights(self, weights: ClassWeights | None) -> "Rows":
+        return replace(self, design=replace(self.design, weights=weights))
+
     def confusion(self, decided: Ints, classes: int) -> Ints:
         """Return the confusion matrix of one answer a row."""
         return self.design.tally(self._cells(classes, decided), classes**2).reshape(classes, classes)
@@ -87,7 +91,13 @@ class Rows:
         return JointCounts(cases, truth, of_first, of_second, self, (first, second))
 
     def sweep(self, score: Floats, positive: int, *, lower_is_positive: bool) -> Sweep:
-        """Return a score's sweep for one class. Only a design that is not plain needs the rows kept with it."""
+        """Return a score's sweep for one class, with the rows' class weights if that class is the positive one."""
+        sweep = self._counted_sweep(score, positive, lower_is_positive=lower_is_positive)
+        weights = self.design.weights
+        return replace(sweep, weights=weights) if weights and weights.place == positive else sweep
+
+    def _counted_sweep(self, score: Floats, positive: int, *, lower_is_positive: bool) -> Sweep:
+        """Return a score's cumulative counts. Only a design that is not plain needs the rows kept with them."""
         if self.design.is_plain:
             return Sweep.of(score, self.truth == positive, lower_is_positive=lower_is_positive)
         sign = -1 if lower_is_positive else 1

@@ -43,6 +43,7 @@ def _among_classes_met(whole: OneVsRest, rows: Rows, answers: Ints) -> OneVsRest
     names = tuple(matrix.names[place] for place in met)
     recoded_rows = replace(rows, truth=np.searchsorted(met, rows.truth))
     recoded_answers = np.searchsorted(met, answers)
+    positive = None if whole.positive is None else int(np.searchsorted(met, whole.positive))
     subset = ConfusionMatrix(
         names,
         recoded_rows.confusion(recoded_answers, len(names)),
@@ -52,5 +53,6 @@ def _among_classes_met(whole: OneVsRest, rows: Rows, answers: Ints) -> OneVsRest
         possible_costs=matrix.typical_costs[np.unique(rows.truth)],
         shares=None if matrix.shares is None else matrix.shares[cells],
         two_way=matrix.two_way and names[:2] == matrix.names[:2],
+        weights=matrix.weights and replace(matrix.weights, place=positive or 0),
     )
-    return OneVsRest(subset, None if whole.positive is None else int(np.searchsorted(met, whole.positive)))
+    return OneVsRest(subset, positive)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.array_types import Flags, Floats, Ints
+from engine.data.class_weights import ClassWeights
 from engine.data.sample_design import SampleDesign
 from engine.data.scale import Scale
 from engine.evaluation.costs.cost_matrix import BinaryCosts
@@ -93,6 +94,7 @@ class Sweep:
     amounts: tuple[Floats, Floats] | None = None  # at stake among those positives, and among those negatives
     rows: SortedRows | None = None
     scale: Scale | None = None  # of a score that is not plain numbers
+    weights: ClassWeights | None = None  # to the prevalence of real use; `tp` and `fp` stay as counted
 
     @classmethod
     def of(cls, score: Floats, is_positive: Flags, *, lower_is_positive: bool = False) -> "Sweep":
@@ -138,6 +140,33 @@ class Sweep:
     @property
     def has_both_classes(self) -> bool:
         return self.positives > 0 and self.negatives > 0
+
+    @property
+    def class_weights(self) -> tuple[float, float]:
+        """The cases in real use that a positive stands for, and a negative. Both are 1 without a prevalence."""
+        return self.weights.pair if self.weights else (1, 1)
+
+    def weighted(self, steps: Ints | slice | int) -> tuple[Any, Any]:
+        """Return the positives and the negatives that some steps flag in real use."""
+        if self.weights is None:
+            return self.tp[steps], self.fp[steps]
+        positive, negative = self.weights.pair
+        return self.tp[steps] * positive, self.fp[steps] * negative
+
+    def flagged(self, steps: Ints | slice | int) -> Any:
+        """Return the cases that some steps flag in real use."""
+        tp, fp = self.weighted(steps)
+        return tp + fp
+
+    @property
+    def weighted_cases(self) -> float:
+        """The number of cases in real use."""
+        return float(self.flagged(-1))
+
+    @property
+    def prevalence(self) -> float:
+        """The share of positives in real use."""
+        return float(self.weighted(-1)[0]) / self.weighted_cases
 
     def step_at(self, cutoff: float | None) -> int:
         """Return the step that flags the same cases as a cut-off. A cut-off of None flags no one."""

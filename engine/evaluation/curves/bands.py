@@ -71,8 +71,7 @@ class Band:
     @property
     def lift(self) -> float | None:
         """The band's share of positives over that of all the cases, or None if it is empty."""
-        sweep = self.sweep
-        return self.positives / self.cases * (1 + sweep.negatives / sweep.positives) if self.cases else None
+        return None if self.rate.value is None else self.rate.value / self.sweep.prevalence
 
     @property
     def cumulative(self) -> tuple[float, float, float]:
@@ -80,7 +79,7 @@ class Band:
         sweep = self.sweep
         tp = int(sweep.tp[self.last])
         fp = int(sweep.fp[self.last])
-        return (tp + fp) / (sweep.positives + sweep.negatives), tp / sweep.positives, fp / sweep.negatives
+        return float(sweep.flagged(self.last)) / sweep.weighted_cases, tp / sweep.positives, fp / sweep.negatives
 
     def _estimate(self, key: str) -> Estimate:
         return METRICS[key].estimate(self._as_flagged, self.model_result.uncertainty)
@@ -103,7 +102,8 @@ class Band:
         inside = np.array([self.positives, self.negatives])
         counts = np.column_stack([inside, [sweep.positives, sweep.negatives] - inside])
         names = (self.model_result.one_vs_rest.label, "")
-        return OneVsRest(ConfusionMatrix(names, counts, 1 - np.eye(2), rows, decided), 0)
+        weights = sweep.weights and replace(sweep.weights, place=0)
+        return OneVsRest(ConfusionMatrix(names, counts, 1 - np.eye(2), rows, decided, weights=weights), 0)
 
 
 def checked_edges(edges: Sequence[float]) -> list[float]:
@@ -138,8 +138,8 @@ def tenths(sweep: Sweep) -> Sequence[int]:
     if sweep.last_step <= _TENTHS:
         return steps
 
-    def flagged(step: int) -> int:
-        return int(sweep.tp[step]) + int(sweep.fp[step])
+    def flagged(step: int) -> float:
+        return float(sweep.flagged(step))
 
     def nearest(cases: float) -> int:
         after = bisect_left(steps, cases, key=flagged)

@@ -27,10 +27,10 @@ def gains(sweep: Sweep) -> list[Gain]:
 
     A tied score that straddles the line counts in proportion.
     """
-    flagged = sweep.tp + sweep.fp
+    flagged = sweep.flagged(slice(None))
     found = []
     for share in TOP_SHARES:
-        cases = share * int(flagged[-1])
+        cases = share * sweep.weighted_cases
         after = int(np.searchsorted(flagged, flagged.dtype.type(cases), side="right"))
         around = slice(after - 1, after + 1)
         found.append(Gain(share, float(np.interp(cases, flagged[around], sweep.tp[around])) / sweep.positives))

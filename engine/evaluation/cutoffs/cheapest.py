@@ -17,7 +17,8 @@ def cost_at(sweep: Sweep, binary_costs: BinaryCosts, steps: int) -> float: ...
 @overload
 def cost_at(sweep: Sweep, binary_costs: BinaryCosts, steps: Ints | slice) -> Floats: ...
 def cost_at(sweep: Sweep, binary_costs: BinaryCosts, steps: Ints | slice | int) -> Floats | float:
-    """Return the total cost at some steps: the fixed cost of each outcome, plus any shares of the amounts."""
+    """Return the total cost in real use at some steps: each outcome's fixed cost, plus any shares of the amounts."""
+    binary_costs = weighted_costs(sweep, binary_costs)
     cost: Floats | float = binary_costs.total(sweep.tp[steps], sweep.fp[steps], sweep.positives, sweep.negatives)
     if binary_costs.shares and sweep.amounts:
         own, others = sweep.amounts
@@ -29,6 +30,7 @@ def cheapest_step(sweep: Sweep, binary_costs: BinaryCosts) -> int:
     """Return the first step with the least total cost."""
     if binary_costs.shares:
         return _cheapest_by_amounts(sweep, binary_costs)
+    binary_costs = weighted_costs(sweep, binary_costs)
     # Where a mistake costs no more than the right answer, the best step need not lie on the hull.
     steps = sweep.hull if binary_costs.mistakes_cost_more else np.arange(sweep.last_step + 1)
     miss = binary_costs.extra_for_miss
@@ -39,9 +41,15 @@ def cheapest_step(sweep: Sweep, binary_costs: BinaryCosts) -> int:
     return int(steps[np.argmax(extra <= least + TIE * rounding)])
 
 
+def weighted_costs(sweep: Sweep, binary_costs: BinaryCosts) -> BinaryCosts:
+    """Return what each of a sweep's counted cases costs, with all the cases that it stands for in real use."""
+    return binary_costs.weighted(*sweep.class_weights) if sweep.weights else binary_costs
+
+
 def costs_at_prevalence(sweep: Sweep, binary_costs: BinaryCosts, prevalence: float) -> BinaryCosts:
-    """Return costs weighted so that their total over these rows is the cost per row at another prevalence."""
-    return binary_costs.weighted(prevalence / sweep.positives, (1 - prevalence) / sweep.negatives)
+    """Return costs weighted so that their total over a sweep is the cost of a case at some other prevalence."""
+    positives, negatives = sweep.weighted(-1)
+    return binary_costs.weighted(prevalence / float(positives), (1 - prevalence) / float(negatives))
 
 
 @remembered

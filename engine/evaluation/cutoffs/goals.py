@@ -1,4 +1,7 @@
-"""Choosing a cut-off by goal. Among equally good ones, the one that flags fewest wins."""
+"""Choosing a cut-off by goal. Among equally good ones, the one that flags fewest wins.
+
+A sweep that has class weights is judged as it would be in real use.
+"""
 
 from bisect import bisect_left, bisect_right
 
@@ -10,7 +13,7 @@ from engine.evaluation.cutoffs.cheapest import TIE, cheapest_step, costs_at_prev
 from engine.settings import Goal
 
 # Read off the hull or found by bisection, whatever the number of rows.
-QUICK_GOALS = ("cheapest", "cheapest_at", "youden", "sensitivity", "specificity", "flag_at_most")
+QUICK_GOALS = ("cheapest", "cheapest_at", "youden", "sensitivity", "specificity", "flag_at_most", "flag_share")
 
 
 def youden_step(sweep: Sweep) -> int:
@@ -36,6 +39,8 @@ def best_step(sweep: Sweep, goal: Goal, binary_costs: BinaryCosts) -> int | None
             return youden_step(sweep)
         case "f1":
             return _f1_step(sweep)
+        case "npv":
+            return _npv_step(sweep, goal.target)
     allowed = max(_last_allowed_step(sweep, goal), 0)
     most_caught = bisect_left(sweep.tp, sweep.tp[allowed])
     return most_caught if most_caught > 0 or goal == Goal("sensitivity", 0) else None
@@ -48,9 +53,18 @@ def goal_for_part(goal: Goal, cases: int, of_cases: int) -> Goal:
 
 def _f1_step(sweep: Sweep) -> int:
     """Return the step with the greatest F1. Lines of equal F1 are straight in ROC space, so it lies on the hull."""
-    tp = sweep.tp[sweep.hull]
-    fp = sweep.fp[sweep.hull]
-    return int(sweep.hull[np.argmax(tp / (tp + fp + float(sweep.positives)))])
+    tp, fp = sweep.weighted(sweep.hull)
+    positives = float(tp[-1])
+    return int(sweep.hull[np.argmax(tp / (tp + fp + positives))])
+
+
+def _npv_step(sweep: Sweep, target: float) -> int | None:
+    """Return the first step that reaches a negative predictive value, or None if none that leaves a case alone does."""
+    positive, negative = sweep.class_weights
+    fn = (sweep.positives - sweep.tp) * positive
+    tn = (sweep.negatives - sweep.fp) * negative
+    reaches = (tn >= target * (tn + fn) * (1 - TIE)) & (tn + fn > 0)
+    return int(np.argmax(reaches)) if reaches.any() else None
 
 
 def _last_allowed_step(sweep: Sweep, goal: Goal) -> int:
@@ -65,6 +79,8 @@ def _last_allowed_step(sweep: Sweep, goal: Goal) -> int:
         case "specificity":
             return bisect_right(fp, sweep.negatives - goal.target * sweep.negatives * (1 - TIE)) - 1
         case "precision":
-            return int(np.argmax(np.where(tp >= goal.target * (tp + fp) * (1 - TIE), tp, -1)))
-    assert goal.kind == "flag_at_most"
-    return bisect_right(range(len(tp)), goal.target, key=lambda step: tp[step] + fp[step]) - 1
+            caught, alarms = sweep.weighted(slice(None))
+            return int(np.argmax(np.where(caught >= goal.target * (caught + alarms) * (1 - TIE), tp, -1)))
+    assert goal.kind in ("flag_at_most", "flag_share")
+    most = goal.target * sweep.weighted_cases if goal.kind == "flag_share" else goal.target
+    return bisect_right(range(len(tp)), most * (1 + TIE), key=sweep.flagged) - 1

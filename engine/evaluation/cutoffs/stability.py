@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.cutoffs.cheapest import cheapest_step, cost_at
+from engine.evaluation.cutoffs.cheapest import cheapest_step, cost_at, weighted_costs
 
 NEARLY = 0.05  # of what the mistakes cost beyond right answers, so that negative costs do not distort it
 
@@ -27,31 +27,33 @@ def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability
         return _by_amounts(sweep, binary_costs)
     if not (sweep.has_both_classes and binary_costs.mistakes_cost_more):
         return None
-    miss = binary_costs.extra_for_miss
-    false_alarm = binary_costs.extra_for_false_alarm
+    weighted = weighted_costs(sweep, binary_costs)
+    miss = weighted.extra_for_miss
+    false_alarm = weighted.extra_for_false_alarm
     step = cheapest_step(sweep, binary_costs)
     (_, missed), (false_alarms, _) = sweep.counts(step)
     limit = (missed * miss + false_alarms * false_alarm) * (1 + NEARLY + 1e-12)
     near = np.flatnonzero((sweep.positives - sweep.tp) * miss + sweep.fp * false_alarm <= limit)
 
     # Along an edge of the hull, both ends cost the same when a miss is worth run / rise false alarms.
-    rises = np.diff(sweep.tp[sweep.hull]).tolist()
-    runs = np.diff(sweep.fp[sweep.hull]).tolist()
+    rises, runs = (np.diff(flagged).tolist() for flagged in sweep.weighted(sweep.hull))
     trades = [
         0.0,
         *(run / rise if rise else math.inf for rise, run in zip(rises, runs, strict=True)),
         math.inf,
     ]
     corner = int(np.searchsorted(sweep.hull, step))
-    return CutoffStability((int(near[0]), int(near[-1])), miss / false_alarm, (trades[corner], trades[corner + 1]))
+    ratio = binary_costs.extra_for_miss / binary_costs.extra_for_false_alarm
+    return CutoffStability((int(near[0]), int(near[-1])), ratio, (trades[corner], trades[corner + 1]))
 
 
 def _by_amounts(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability | None:
     """Return the nearly cheapest steps where costs turn on the amounts, so that no one ratio describes them."""
-    assert binary_costs.shares and sweep.amounts
+    weighted = weighted_costs(sweep, binary_costs)
+    assert weighted.shares and sweep.amounts
     own, others = (flagged[-1] for flagged in sweep.amounts)
-    if_right = binary_costs.total(sweep.positives, 0, sweep.positives, sweep.negatives)
-    extra = cost_at(sweep, binary_costs, slice(None)) - (if_right + binary_costs.shares.total(own, 0, own, others))
+    if_right = weighted.total(sweep.positives, 0, sweep.positives, sweep.negatives)
+    extra = cost_at(sweep, binary_costs, slice(None)) - (if_right + weighted.shares.total(own, 0, own, others))
     if min(extra[0], extra[-1]) <= 0:
         return None
     near = np.flatnonzero(extra <= extra.min() + NEARLY * abs(extra.min()) + 1e-12 * extra.max())

@@ -1,26 +1,36 @@
 """The counts and metrics of many cut-offs at once, for a table that may have millions of lines."""
 
 from collections.abc import Sequence
-from types import SimpleNamespace
 
 import numpy as np
 
 from engine.base.array_types import Floats, Ints
+from engine.evaluation.counts.confusion_matrix import Tallies
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.metrics import Metric
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Proportion, RatioOfProportions
 from engine.evaluation.uncertainty.intervals import risk_ratio_interval
+from engine.evaluation.uncertainty.reweighted import proportion_at_cutoffs
 from engine.settings import Decision
 
 
-def counts_at(sweep: Sweep, steps: Ints) -> SimpleNamespace:
-    """Return the counts at some steps, as arrays under the names that a `OneVsRest` gives them."""
+def counts_at(sweep: Sweep, steps: Ints) -> Tallies:
+    """Return the counts at some steps, as arrays."""
     tp = sweep.tp[steps].astype(np.int64)
     fp = sweep.fp[steps].astype(np.int64)
-    fn = sweep.positives - tp
-    tn = sweep.negatives - fp
-    return SimpleNamespace(tp=tp, fn=fn, fp=fp, tn=tn, right=tp + tn, cases=tp + fn + fp + tn)
+    return _tallies(tp, sweep.positives - tp, fp, sweep.negatives - fp)
+
+
+def weighted_counts_at(sweep: Sweep, steps: Ints) -> Tallies:
+    """Return the counts at some steps as they would be in real use."""
+    counts = counts_at(sweep, steps)
+    positive, negative = sweep.class_weights
+    return _tallies(counts.tp * positive, counts.fn * positive, counts.fp * negative, counts.tn * negative)
+
+
+def _tallies(tp: Ints | Floats, fn: Ints | Floats, fp: Ints | Floats, tn: Ints | Floats) -> Tallies:
+    return Tallies(tp, fn, fp, tn, right=tp + tn, cases=tp + fn + fp + tn)
 
 
 def metrics_at(model_result: ModelResult, metrics: Sequence[Metric], steps: Ints) -> Floats:
@@ -38,10 +48,13 @@ def metrics_at(model_result: ModelResult, metrics: Sequence[Metric], steps: Ints
     return found
 
 
-def _independent(model_result: ModelResult, metric: Metric, counts: SimpleNamespace) -> Floats:
+def _independent(model_result: ModelResult, metric: Metric, counts: Tallies) -> Floats:
     """Return a metric's value, low and high at each step, taking the cases as independent."""
     statistic = metric.statistic
+    weights = model_result.weights
     if isinstance(statistic, Proportion):
+        if weights and (mixed := proportion_at_cutoffs(model_result.uncertainty, statistic, counts, weights)):
+            return np.array([np.broadcast_to(end, counts.tp.shape) for end in mixed])
         part, whole = statistic.counts(counts)
         value = part / whole
         ends = np.array(model_result.uncertainty.proportion_interval(part, whole))

@@ -8,7 +8,7 @@ import numpy as np
 from engine.base.array_types import Flags, Floats, Ints
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.cutoffs.cheapest import cost_at, weighted_costs
 from engine.evaluation.cutoffs.held_out import HeldOut
 from engine.settings import Goal
 
@@ -31,7 +31,7 @@ class TrainingFold:
         if self.positives.amounts is not None:
             amounts = self.positives.amounts_among(tp), self.negatives.amounts_among(fp)
         counts = self.positives.cases_among(tp), self.negatives.cases_among(fp)
-        return Sweep(np.empty(len(steps) - 1), *counts, amounts=amounts)
+        return Sweep(np.empty(len(steps) - 1), *counts, amounts=amounts, weights=self.whole.weights)
 
     def training(self, steps: Ints) -> Sweep:
         """Return the sweep of all the other cases."""
@@ -40,7 +40,8 @@ class TrainingFold:
         amounts = None
         if whole.amounts and held.amounts:
             amounts = whole.amounts[0][steps] - held.amounts[0], whole.amounts[1][steps] - held.amounts[1]
-        return Sweep(held.thresholds, whole.tp[steps] - held.tp, whole.fp[steps] - held.fp, amounts=amounts)
+        counts = whole.tp[steps] - held.tp, whole.fp[steps] - held.fp
+        return Sweep(held.thresholds, *counts, amounts=amounts, weights=whole.weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +74,9 @@ class StepSearch:
             miss = float(fp[-1])
             false_alarm = float(tp[-1])
         elif self.goal.kind == "cheapest" and binary_costs.mistakes_cost_more:
-            miss = binary_costs.extra_for_miss
-            false_alarm = binary_costs.extra_for_false_alarm
+            weighted = weighted_costs(self.whole, binary_costs)
+            miss = weighted.extra_for_miss
+            false_alarm = weighted.extra_for_false_alarm
         elif self.goal.kind == "cheapest" and binary_costs.shares:
             costs = cost_at(at_edges, binary_costs, slice(None))
             return np.asarray(costs[:-1] - self._savings <= costs.min() + 1e-9 * np.abs(costs).max())
@@ -93,5 +95,5 @@ class StepSearch:
         """The most that flagging some of each stride's cases could save."""
         rows = self.whole.rows
         assert rows
-        saved = rows.savings(self.binary_costs)
+        saved = rows.savings(weighted_costs(self.whole, self.binary_costs))
         return np.asarray(np.add.reduceat(rows.design.weighted(saved.clip(0)), rows.ends[self._edges[:-1]]))

@@ -30,13 +30,13 @@ def class_average(by_class: Callable[[Margins], Floats], *, weighted: bool = Fal
     """
 
     def working(one_vs_rest: OneVsRest) -> Text:
-        margins = one_vs_rest.matrix.margins
+        margins = one_vs_rest.matrix.weighted_margins
         values = by_class(margins)[margins.occurs].tolist()
         totals = margins.true[margins.occurs].tolist()
         if not weighted:
             return mean_of(values)
         terms = [Text("{n:count} × {x:ratio}", n=n, x=x) for n, x in zip(totals, values, strict=True)]
-        return Text("({terms}) / {n}", terms=added_up(terms), n=one_vs_rest.cases)
+        return Text("({terms}) / {n}", terms=added_up(terms), n=one_vs_rest.matrix.weighted_cases)
 
     mean = Margins.weighted_mean if weighted else Margins.plain_mean
     lacking = Text("it cannot be computed for one of the classes")
@@ -51,18 +51,19 @@ def mean_of(values: Sequence[float]) -> Text:
 def _total_cost(one_vs_rest: OneVsRest) -> Estimate:
     matrix = one_vs_rest.matrix
     shares = np.zeros(matrix.costs.shape) if matrix.shares is None else matrix.shares
+    weights = matrix.weighted_counts / np.maximum(matrix.counts, 1)
     charged = np.argwhere((matrix.counts > 0) & ((matrix.costs != 0) | (shares != 0)))[: _MOST_TERMS + 1]
     terms = [
-        Text("{share:share} × {amount:money}", share=shares[cell], amount=matrix.amounts[cell])
+        Text("{share:share} × {amount:money}", share=shares[cell], amount=matrix.amounts[cell] * weights[cell])
         if shares[cell]
-        else Text("{n} × {cost}", n=int(matrix.counts[cell]), cost=float(matrix.costs[cell]))
+        else Text("{n} × {cost}", n=float(matrix.weighted_counts[cell]), cost=float(matrix.costs[cell]))
         for cell in map(tuple, charged)
     ]
     return Estimate(matrix.total_cost, None, added_up(terms))
 
 
 def _kappa_working(one_vs_rest: OneVsRest) -> Text:
-    margins = one_vs_rest.matrix.margins
+    margins = one_vs_rest.matrix.weighted_margins
     return Text(
         "({accuracy:ratio} − {chance:ratio}) / (1 − {chance:ratio})",
         accuracy=float(margins.accuracy()),
@@ -72,12 +73,13 @@ def _kappa_working(one_vs_rest: OneVsRest) -> Text:
 
 def _mcc_working(one_vs_rest: OneVsRest) -> Text:
     matrix = one_vs_rest.matrix
-    true = matrix.true_totals
-    predicted = matrix.predicted_totals
+    margins = matrix.weighted_margins
+    true = margins.true.tolist() if matrix.weights else matrix.true_totals
+    predicted = margins.predicted.tolist() if matrix.weights else matrix.predicted_totals
     return Text(
         "({right} × {n} − {both}) / √(({n}² − {true}) × ({n}² − {predicted}))",
-        right=matrix.right,
-        n=matrix.cases,
+        right=one_vs_rest.weighted.right,
+        n=matrix.weighted_cases,
         both=sum(a * b for a, b in zip(true, predicted, strict=True)),
         true=sum(a * a for a in true),
         predicted=sum(b * b for b in predicted),
@@ -123,7 +125,7 @@ METRICS = (
         Text("Cost per row"),
         Text("What the model's answer costs on an average case, by your cost matrix."),
         Text("total cost / all cases"),
-        MeanCost(lambda t: quotient(t.matrix.total_cost, t.cases)),
+        MeanCost(lambda t: quotient(t.matrix.total_cost, t.matrix.weighted_cases)),
         style="money",
         higher_is_better=False,
         limits=(-math.inf, math.inf),

@@ -26,11 +26,12 @@ def _all_flagged(one_vs_rest: OneVsRest) -> Text:
 
 
 def _f1(one_vs_rest: OneVsRest) -> Estimate:
-    working = Text("2 × {tp} / (2 × {tp} + {fp} + {fn})", tp=one_vs_rest.tp, fp=one_vs_rest.fp, fn=one_vs_rest.fn)
-    wrong = one_vs_rest.fp + one_vs_rest.fn
-    if not one_vs_rest.tp + wrong:
+    cells = one_vs_rest.weighted
+    working = Text("2 × {tp} / (2 × {tp} + {fp} + {fn})", tp=cells.tp, fp=cells.fp, fn=cells.fn)
+    wrong = cells.fp + cells.fn
+    if not cells.tp + wrong:
         return undefined(no_positives(one_vs_rest))
-    return Estimate(2 * one_vs_rest.tp / (2 * one_vs_rest.tp + wrong), None, working)
+    return Estimate(2 * cells.tp / (2 * cells.tp + wrong), None, working)
 
 
 SENSITIVITY = Proportion(lambda t: (t.tp, t.tp + t.fn), no_positives)

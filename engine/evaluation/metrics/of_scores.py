@@ -84,7 +84,7 @@ def _mean_loss(one_vs_rest: OneVsRest, *, logarithmic: bool) -> Estimate:
     total = one_vs_rest.model.losses.logarithmic if logarithmic else one_vs_rest.model.losses.squared
     if math.isinf(total):
         return undefined(Text("it is infinite, since a case's true class was given probability 0"))
-    return quotient(total, one_vs_rest.cases)
+    return quotient(total, one_vs_rest.matrix.weighted_cases)
 
 
 METRICS = (

@@ -80,7 +80,7 @@ class SubjectUncertainty(Uncertainty):
         )
 
     def design_effect(self, statistic: Statistic, one_vs_rest: OneVsRest) -> float | None:
-        return _design_effect(one_vs_rest.matrix, statistic, one_vs_rest.positive)
+        return _design_effect(one_vs_rest.matrix.as_sampled, statistic, one_vs_rest.positive)
 
     def independent_cases(self, share: kinds.Proportion, one_vs_rest: OneVsRest) -> float:
         return effects.effective_subjects(share, one_vs_rest) + 1e-9
@@ -89,7 +89,7 @@ class SubjectUncertainty(Uncertainty):
         return _robust_covariance(rows, influences)
 
     def fit_covariance(self, fit: AsymptoticFit) -> Floats | None:
-        return _fit_covariance(fit)
+        return super().fit_covariance(fit) if fit.rows.design.weights else _fit_covariance(fit)
 
     def observed_interval(self, ranking: Ranking, calibration_bin: CalibrationBin) -> Interval:
         rows = ranking.sweep.rows

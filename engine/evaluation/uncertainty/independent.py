@@ -20,7 +20,7 @@ from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.counts.rows import JointCounts, Rows
 from engine.evaluation.statistic import AsymptoticFit, Estimate, Interval, Statistic
-from engine.evaluation.uncertainty import delong, dirichlet
+from engine.evaluation.uncertainty import delong, dirichlet, reweighted
 from engine.evaluation.uncertainty.cost_intervals import mean_cost_interval, mean_difference_interval
 from engine.evaluation.uncertainty.intervals import Cases, Z, clopper_pearson, risk_ratio_interval, wilson
 from engine.evaluation.uncertainty.significance import fisher_p, mcnemar_p
@@ -114,6 +114,9 @@ class Uncertainty:
         method = self.methods.get(type(statistic))
         if point.value is None or method is None:
             return point
+        if reweighted.depends_on_mix(statistic, one_vs_rest):
+            ends = reweighted.interval(self, statistic, one_vs_rest, point.value)
+            return replace(point, interval=ends, method=reweighted.METHOD)
         return replace(point, interval=method.interval(statistic, one_vs_rest, point.value), method=method.name)
 
     def prepare(self, model: ModelCounts, checkpoint: Checkpoint) -> None:
@@ -147,7 +150,7 @@ class Uncertainty:
 
     def fit_covariance(self, fit: AsymptoticFit) -> Floats | None:
         """Return the covariance of a fit's estimates, or None where the sample cannot tell it."""
-        return fit.covariance
+        return reweighted.fit_covariance(fit, uncertainty=self) if fit.rows.design.weights else fit.covariance
 
     def half_widths(self, fit: AsymptoticFit, weights: Floats) -> Floats | None:
         """Return z √(wᵀ V w) for each column w of weights, or None without the fit's covariance V.

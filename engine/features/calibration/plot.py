@@ -14,10 +14,11 @@ from engine.evaluation.calibration.pooling import pooled_risks
 from engine.evaluation.calibration.smoothing import SmoothCalibration, smooth_calibration
 from engine.evaluation.calibration.verdict import calibration_sentence
 from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.bands import Band
 from engine.evaluation.metrics import shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Interval
-from engine.evaluation.wording import cases_title
+from engine.evaluation.wording import cases_title, prevalence_note
 from engine.features.blocks import Blocks, Cell, Chart, Grid, ValueWithInterval
 from engine.features.charts.drawing import DASHED, in_percent, legend, line_style, style_axes
 from engine.features.charts.theme import Theme
@@ -34,21 +35,24 @@ _Smooth = tuple[str, SmoothCalibration | None]  # with its model's name
 def calibration_blocks(models: Sequence[ModelResult], sweep: Sweep, settings: Settings) -> Blocks:
     """Yield the sentence, the plot, every model's measures and the bins. The first model is the one shown."""
     shown = models[0]
-    ranking = shown.model.ranking
-    assert ranking
-    points = [
-        (risk_bin, shown.uncertainty.observed_interval(ranking, risk_bin)) for risk_bin in calibration_bins(sweep)
-    ]
+    points = [(risk_bin, _observed_interval(shown, risk_bin)) for risk_bin in calibration_bins(sweep)]
     curves = [
         (model.name, smooth_calibration(model.model.ranking, model.uncertainty))
         for model in models[:MOST_MODELS_DRAWN]
         if model.model.ranking
     ]
-    yield Joined(calibration_sentence(shown), None if curves[0][1] else _why_no_curve(sweep))
+    yield Joined(calibration_sentence(shown), prevalence_note(shown), None if curves[0][1] else _why_no_curve(sweep))
     draw = partial(_draw, sweep, points, curves)
     yield Chart("calibration", _TITLE, draw, (6.8, 5.4), depends_on=(sweep, settings.interval))
     yield _metrics_grid(models)
     yield _bins_grid(points, cases_title(shown))
+
+
+def _observed_interval(model_result: ModelResult, risk_bin: CalibrationBin) -> Interval | None:
+    if model_result.weights:
+        return Band(model_result, *risk_bin.steps).rate.interval
+    assert model_result.model.ranking
+    return model_result.uncertainty.observed_interval(model_result.model.ranking, risk_bin)
 
 
 def _why_no_curve(sweep: Sweep) -> Text:
@@ -115,7 +119,7 @@ def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], fig
     entries += [(dots, Text("in bands of 10%")), (ideal, Text("as promised"))]
     top = _reach(curves[0][1])
     risks = pooled_risks(sweep)
-    too_low = sweep.positives > (risks.cases * risks.chances).sum()
+    too_low = risks.positives.sum() > (risks.cases * risks.chances).sum()
     legend(above, theme, entries, loc="lower right" if too_low else "upper left")
     bars = np.histogram(risks.chances.clip(0, top), _BARS, (0, top), weights=risks.cases)
     below.stairs(*bars, fill=True, color=theme.faint, alpha=0.6)

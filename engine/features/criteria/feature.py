@@ -19,6 +19,7 @@ class CriteriaFeature(Feature):
     """Each criterion is met or not, and the model passes if all are."""
 
     key = "criteria"
+    has_reweighted_json = True
     title = Text("Pass or fail")
 
     @property

@@ -13,7 +13,7 @@ from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import Band, checked_edges
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.statistic import Estimate
-from engine.evaluation.wording import shown_cutoff, shown_score
+from engine.evaluation.wording import prevalence_note, shown_cutoff, shown_score
 from engine.features.blocks import Blocks, Cell, Chart, Grid
 from engine.features.charts.drawing import ABOVE, DASHED, in_percent, legend, literal, new_axes
 from engine.features.charts.theme import Theme
@@ -32,10 +32,10 @@ def bands_blocks(bands: Sequence[Band], settings: Settings) -> Blocks:
     model_result = bands[0].model_result
     sweep = bands[0].sweep
     label = side_names(model_result)[0]
-    overall = sweep.positives / (sweep.positives + sweep.negatives)
+    overall = sweep.prevalence
     rates = [band.rate for band in bands]
     defined = [rate.value for rate in rates if rate.value is not None]
-    yield Text(
+    sentence = Text(
         "{first:percent} of the first band are {label:q}, against {last:percent} of the last and "
         "{overall:percent} of all cases.",
         first=defined[0],
@@ -43,6 +43,7 @@ def bands_blocks(bands: Sequence[Band], settings: Settings) -> Blocks:
         label=label,
         overall=overall,
     )
+    yield Joined(sentence, prevalence_note(model_result))
     axis_titles = (Text("Rate of {label:q}", label=label), score_title(model_result))
     draw = partial(_draw, list(map(_name, bands)), rates, overall, axis_titles)
     depends_on = (sweep, model_result.edges, settings.interval)
@@ -99,8 +100,10 @@ def bands_grid(bands: Sequence[Band]) -> Grid:
         for band in bands
     ]
     header, hints = zip(*columns, strict=True)
-    uneven = not shown.edges and np.ptp([band.cases for band in bands]) > 1
+    uneven = not (shown.edges or shown.weights) and np.ptp([band.cases for band in bands]) > 1
     note = Text("Equal scores stay in one band, so the bands differ in size.") if uneven else None
+    if shown.weights:
+        note = Joined(prevalence_note(shown), Text("The counts are the sample's."))
     return Grid("score_bands", Text("Score bands"), header, rows, note, hints)
 
 

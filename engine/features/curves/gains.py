@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from engine.base.number_format import Number
-from engine.base.text import Text
+from engine.base.text import Joined, Text
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.gains import Gain, gains
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import positive_title
+from engine.evaluation.wording import positive_title, prevalence_note
 from engine.features.blocks import Blocks, Chart, Grid
 from engine.features.charts.drawing import DASHED, UNIT_RANGE, in_percent, legend, style_axes
 from engine.features.charts.theme import Theme
@@ -23,13 +23,14 @@ def gains_blocks(model_result: ModelResult, sweep: Sweep) -> Blocks:
     """Yield the sentence on the top tenth, the chart and the table."""
     points = gains(sweep)
     tenth = next(gain for gain in points if gain.share_of_cases == _A_TENTH)
-    yield Text(
+    sentence = Text(
         "The tenth that the score ranks likeliest to be {label:q} holds {caught:percent} of them all: "
         "a lift of {lift:factor} over chance.",
         caught=tenth.share_caught,
         label=positive_title(model_result),
         lift=tenth.lift,
     )
+    yield Joined(sentence, prevalence_note(model_result))
     yield Chart("gains_and_lift", _TITLE, partial(_draw, sweep), (7.2, 3.8), depends_on=sweep)
     yield _gains_grid(points)
 
@@ -48,7 +49,7 @@ def _draw(sweep: Sweep, figure: Figure, theme: Theme) -> None:
     style_axes(left, theme, Text("Rows flagged"), Text("Positives caught"))
     style_axes(right, theme, Text("Rows flagged"), Text("Lift (times chance)"))
     steps = sweep.drawn_steps
-    flagged = (sweep.tp[steps] + sweep.fp[steps]) / (sweep.positives + sweep.negatives)
+    flagged = sweep.flagged(steps) / sweep.weighted_cases
     caught = sweep.roc(steps)[1]
     (chance,) = left.plot([0, 1], [0, 1], color=theme.faint, **DASHED)
     left.plot(flagged, caught, color=theme.right, linewidth=1.7)

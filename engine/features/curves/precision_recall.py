@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
-from engine.base.text import Text
+from engine.base.text import Joined, Text
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import positive_title
+from engine.evaluation.wording import positive_title, prevalence_note
 from engine.features.blocks import Blocks, Chart
 from engine.features.charts.drawing import DASHED, UNIT_RANGE, in_percent, legend, new_axes
 from engine.features.charts.theme import Theme
@@ -16,13 +16,14 @@ from engine.features.charts.theme import Theme
 
 def precision_recall_blocks(model_result: ModelResult, sweep: Sweep) -> Blocks:
     """Yield the sentence that sets the average precision against chance, and the chart."""
-    baseline = sweep.positives / model_result.matrix.cases
-    yield Text(
+    baseline = sweep.prevalence
+    sentence = Text(
         "The average precision is {value:ratio}. Chance would give {baseline:ratio}, the share of {label:q}.",
         value=model_result.metric("average_precision").value,
         baseline=baseline,
         label=positive_title(model_result),
     )
+    yield Joined(sentence, prevalence_note(model_result))
     draw = partial(_draw, model_result, sweep, baseline)
     depends_on = (sweep, model_result.one_vs_rest.tp, model_result.one_vs_rest.fp)
     yield Chart("precision_recall", Text("Precision and recall"), draw, depends_on=depends_on)
@@ -31,7 +32,7 @@ def precision_recall_blocks(model_result: ModelResult, sweep: Sweep) -> Blocks:
 def _draw(model_result: ModelResult, sweep: Sweep, baseline: float, figure: Figure, theme: Theme) -> None:
     axes = new_axes(figure, theme, Text("Sensitivity (recall)"), Text("Precision"))
     steps = sweep.drawn_steps[1:]
-    precision = sweep.tp[steps] / (sweep.tp[steps] + sweep.fp[steps])
+    precision = sweep.weighted(steps)[0] / sweep.flagged(steps)
     x = np.append(0, sweep.roc(steps)[1])
     y = np.append(precision[0], precision)
     axes.plot(x, y, color=theme.right, linewidth=1.7, drawstyle="steps-pre")

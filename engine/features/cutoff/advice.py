@@ -22,6 +22,7 @@ from engine.evaluation.wording import (
     describe_goal,
     describe_rule,
     money,
+    prevalence_note,
     shown_cutoff,
     would_cost,
 )
@@ -57,7 +58,7 @@ def savings(model_result: ModelResult) -> Text:
     else:
         gain = Text("So the model saves nothing as it is used now.")
     own = Text("Deciding by {rule} {costs}.", rule=describe_rule(model_result), costs=costs(cost))
-    return Joined(own, beside, gain)
+    return Joined(own, beside, gain, prevalence_note(model_result))
 
 
 def _without_costs(model_result: ModelResult) -> Text:
@@ -219,4 +220,6 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
     note = Text("Youden's best has the greatest sensitivity plus specificity. Tuned cut-offs are optimistic.")
     if model_result.matrix.typical_costs.min() < 0:
         note = Joined(note, Text("A negative cost is a profit."))
+    if model_result.weights:
+        note = Joined(note, prevalence_note(model_result), Text("The counts are the sample's."))
     return Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)

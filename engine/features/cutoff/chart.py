@@ -18,7 +18,7 @@ from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.distribution import finite_range
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.grey_zone import grey_zone
-from engine.evaluation.cutoffs.table import counts_at
+from engine.evaluation.cutoffs.table import weighted_counts_at
 from engine.evaluation.metrics import Metric, shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Proportion
@@ -77,7 +77,7 @@ def _joining(sweep: Sweep) -> dict[str, Any]:
 
 def _rates(sweep: Sweep) -> Iterator[tuple[Metric, Floats]]:
     """Yield each of the field's rates, at each step that is drawn."""
-    cells = counts_at(sweep, sweep.drawn_steps[1:])
+    cells = weighted_counts_at(sweep, sweep.drawn_steps[1:])
     for metric in shown_in("cutoffs"):
         assert isinstance(metric.statistic, Proportion)
         part, whole = metric.statistic.counts(cells)

@@ -15,7 +15,7 @@ from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.cutoffs.table import counts_at, metrics_at
 from engine.evaluation.metrics import METRICS, shown_in
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import positive_title, shown_score, signed_cutoff
+from engine.evaluation.wording import positive_title, prevalence_note, shown_score, signed_cutoff
 from engine.features.blocks import Cell, Grid, Listing, interval_titles
 from engine.features.overview.matrix import TAG_MEANINGS, TAGS
 from engine.features.overview.metrics import hint, metric_cell
@@ -79,7 +79,7 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         note = Text(
             "Click a line to use its cut-off. Beneath each value is its 95% interval; point at it for its counts."
         )
-        return Grid("every_cutoff", title, header, self, note, hints)
+        return Grid("every_cutoff", title, header, self, Joined(note, prevalence_note(self._result)), hints)
 
     def listing(self, *, whole: bool = True) -> Listing:
         """Return the table for a file. Unless `whole`, a very long one keeps only the cut-offs that charts use."""

@@ -26,7 +26,7 @@ class CutoffFeature(Feature):
     @property
     def applies(self) -> bool:
         may_decide_by_cost = self.shown.offers_least_cost and self.shown.matrix.has_own_costs
-        return bool(self.shown.cutoff_sweep or may_decide_by_cost or self.settings.prevalence)
+        return bool(self.shown.cutoff_sweep or may_decide_by_cost or self.shown.weights)
 
     @property
     def why_not(self) -> Text:
@@ -83,6 +83,7 @@ class CrossValidatedCutoffFeature(Feature):
     key = "cross_validated_cutoff"
     title = CutoffFeature.title
     part_of = CutoffFeature
+    has_reweighted_json = True  # it repeats the choice that was made
     has_slow_json = True  # it takes as long as all the other features together
 
     def model_json(self, model: ModelResult) -> Json:

@@ -65,12 +65,12 @@ class SummaryFeature(Feature):
     @cached_property
     def _sentences(self) -> list[Text]:
         from engine.features.overview.summary import summary
-        from engine.features.prevalence import at_prevalence
+        from engine.features.prevalence import in_real_use
 
         sentences = [summary(self.shown)]
         if self.shown.rule.by != "answers":
             sentences.append(Text("It decides by {rule}.", rule=describe_rule(self.shown)))
-        return sentences + at_prevalence(self.shown, self.settings.prevalence)[:1]
+        return sentences + list(filter(None, [in_real_use(self.shown)]))
 
 
 class MatrixFeature(Feature):

@@ -10,7 +10,7 @@ from engine.base.array_types import Floats
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import class_title, money, price
+from engine.evaluation.wording import class_title, money, prevalence_note, price
 from engine.features.blocks import Cell, Grid
 from engine.features.charts.theme import Theme, blend
 
@@ -86,6 +86,9 @@ class MatrixCells:
         )
         each = price(matrix, row, column)
         base = Number(count, "count") if isinstance(each, Number) else Number(matrix.amounts[row, column], "money")
+        if matrix.weights:
+            weight = float(matrix.weighted_counts[row, column]) / max(count, 1)
+            base = Text("{base} × a weight of {weight:factor}", base=base, weight=weight)
         charge = Text("Cost: {base} × {each} = {total}.", base=base, each=each, total=money(cost))
         if matrix.cell_costs.min() >= 0 and cost:
             charge = Joined(charge, Text("That is {share:percent} of the total.", share=cost / matrix.total_cost))
@@ -141,7 +144,7 @@ def cost_summary(model_result: ModelResult) -> Text:
     if not matrix.has_own_costs:
         return Text("Type your own costs to see their total.")
     total = matrix.total_cost
-    mean = matrix.total_cost / matrix.cases
+    mean = matrix.mean_cost
     if total < 0:
         added_up = Text("Profit {total:money}, or {mean:money} a case", total=-total, mean=-mean)
     else:
@@ -149,4 +152,4 @@ def cost_summary(model_result: ModelResult) -> Text:
     prices = (price(matrix, *cell) for cell in ((0, 1), (1, 0)))
     miss, false_alarm = (one if isinstance(one, Number) else Text("{share} of the amount", share=one) for one in prices)
     each = Text("A miss costs {miss}, a false alarm {alarm}", miss=miss, alarm=false_alarm)
-    return Joined(each if len(matrix.names) == 2 else None, added_up, between="\n")
+    return Joined(each if len(matrix.names) == 2 else None, added_up, prevalence_note(model_result), between="\n")

@@ -13,10 +13,17 @@ from engine.evaluation.direction import may_run_backwards, runs_backwards
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
-from engine.evaluation.wording import class_title, costs, describe_cutoff, money, positive_title, would_cost
+from engine.evaluation.wording import (
+    class_title,
+    costs,
+    describe_cutoff,
+    money,
+    positive_title,
+    shown_prevalence,
+    would_cost,
+)
 from engine.features.overview.metrics import metric_cell
 from engine.features.overview.no_result import no_result_sentence
-from engine.features.prevalence import cheaper_at_prevalence
 from engine.settings import Decision, Settings
 
 
@@ -28,7 +35,8 @@ def summary(model_result: ModelResult) -> Text:
             score=model_result.model.score_name,
             label=positive_title(model_result),
         )
-    told = (_over_repeats(model_result), *_opening(model_result), *_judgement(model_result))
+    counted, *following = _opening(model_result)
+    told = (_over_repeats(model_result), counted, _prevalence(model_result), *following, *_judgement(model_result))
     return Joined(*told, no_result_sentence(model_result))
 
 
@@ -40,10 +48,7 @@ def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> lis
 
 def cheaper_decision(evaluation: Evaluation) -> Finding | None:
     """Offer a cut-off that would cost less: at the real prevalence if the user gave one, and else on these rows."""
-    prevalence = evaluation.settings.prevalence
-    if prevalence is None:
-        return cheaper_cutoff(evaluation.shown)
-    return cheaper_at_prevalence(evaluation.shown, prevalence)
+    return cheaper_cutoff(evaluation.shown)
 
 
 def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
@@ -59,8 +64,25 @@ def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
         return None
     rule = describe_cutoff(model_result, sweep.cutoff(step))
     text = Text("On these rows, {rule} {would}.", rule=rule, would=would_cost(cost))
+    if weights := model_result.weights:
+        prevalence = shown_prevalence(weights.prevalence)
+        text = Text(
+            "At a prevalence of {prevalence}, {rule} {would}.", prevalence=prevalence, rule=rule, would=would_cost(cost)
+        )
     use = partial(Settings.deciding, model=model_result.identity, decision=Decision.aiming("cheapest"))
     return Finding("cheaper_cutoff", Severity.NOTE, text, Remedy(Text("Use it"), use))
+
+
+def _prevalence(model_result: ModelResult) -> Text | None:
+    weights = model_result.weights
+    if weights is None:
+        return None
+    prevalence = shown_prevalence(weights.prevalence)
+    if model_result.matrix.has_own_costs:
+        return Text(
+            "What follows is for {n} cases, at a prevalence of {prevalence}.", n=weights.total, prevalence=prevalence
+        )
+    return Text("What follows is at a prevalence of {prevalence}.", prevalence=prevalence)
 
 
 def _over_repeats(model_result: ModelResult) -> Text | None:
@@ -188,7 +210,7 @@ def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:
         return Text("That {costs}, against {fixed} for flagging everyone.", **sums)
     return Text(
         "Its accuracy is {accuracy:percent}, against {share:percent} for always answering {label:q}.",
-        accuracy=matrix.right / matrix.cases,
-        share=matrix.true_totals[best] / matrix.cases,
+        accuracy=float(matrix.weighted_margins.accuracy()),
+        share=float(matrix.weighted_margins.true[best]) / matrix.weighted_cases,
         label=class_title(model_result, best),
     )

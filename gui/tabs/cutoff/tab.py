@@ -12,7 +12,7 @@ from engine.features.cutoff.advice import advice, choices_grid, savings, with_ch
 from engine.features.cutoff.chart import cutoff_chart
 from engine.features.cutoff.feature import CutoffFeature
 from engine.features.overview.summary import findings_to_show
-from engine.features.prevalence import at_prevalence
+from engine.features.prevalence import in_real_use
 from engine.settings import Decision
 from gui.actions import decide
 from gui.dragging import connect_dragging
@@ -35,7 +35,7 @@ from gui.widgets.tab_bars import FittedTabs
 _PAGES = (Text("One cut-off"), Text("Every cut-off"), Text("Rule out and rule in"))
 _SIDE_BY_SIDE = 900  # the width that the chart and the matrix need
 _LOWEST_CHART = 210  # it has two plots, each with a legend
-_FINDINGS_SHOWN = ("score_reversed", "right_costs_more", "cheaper_at_prevalence")  # they bear on the choice
+_FINDINGS_SHOWN = ("score_reversed", "right_costs_more")  # they bear on the choice
 
 
 class CutoffTab(Panel):
@@ -51,9 +51,7 @@ class CutoffTab(Panel):
         self.chart.allow_dragging(True)
         self.chart.canvas.setMinimumHeight(scaled(_LOWEST_CHART))
         self.choices = GridView(Text("Cut-offs side by side"))
-        self.savings, self.advice, self.prevalence_effect, self.prevalence_formula = (
-            paragraph(role=role) for role in ("lead", "", "", "faint")
-        )
+        self.savings, self.advice, self.prevalence_effect = (paragraph(role=role) for role in ("lead", "", ""))
         self._advice_page = AsyncPage(self.advice)
         self.least_cost = button(Text("Decide by least expected cost"), partial(decide, state, Decision("least_cost")))
         self.use_prevalence = QCheckBox(str(Text("Where I will use it, positives are")))
@@ -64,7 +62,6 @@ class CutoffTab(Panel):
             row(self.least_cost, None),
             self._prevalence_row,
             self.prevalence_effect,
-            self.prevalence_formula,
             None,
         )
         self._words = VerticalScrollArea(framed(words))
@@ -128,10 +125,9 @@ class CutoffTab(Panel):
         self.use_prevalence.setChecked(prevalence is not None)
         if prevalence is not None:
             self.prevalence.show_share(prevalence)
-        sentences = at_prevalence(shown, prevalence)
-        for place, words in enumerate((self.prevalence_effect, self.prevalence_formula)):
-            words.setVisible(bool(sentences))
-            words.setText(str(sentences[place]) if sentences else "")
+        sentence = in_real_use(shown)
+        self.prevalence_effect.setVisible(sentence is not None)
+        self.prevalence_effect.setText(str(sentence or ""))
 
     def _set_prevalence(self, wanted: bool) -> None:
         self.state.change(self.state.settings.but(prevalence=self.prevalence.share if wanted else None))

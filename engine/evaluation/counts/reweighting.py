@@ -1,0 +1,66 @@
+"""A counted sample at the prevalence of real use. No row is read or sorted again."""
+
+from dataclasses import replace
+
+from engine.data.class_weights import ClassWeights
+from engine.evaluation.counts.counting import Counts
+from engine.evaluation.counts.losses import binary_losses, losses_over_classes
+from engine.evaluation.counts.model_counts import ModelCounts
+from engine.evaluation.counts.ranking import Ranking, average_precision
+from engine.evaluation.counts.rows import Rows
+
+
+def at_prevalence(sample: Counts, prevalence: float | None, population: int | None) -> Counts:
+    """Return the sample with the class weights of a prevalence, which then travel with its rows, sweeps and matrices.
+
+    It has no weights without a prevalence, a positive class, and cases of both that class and another. A sample that
+    already has these weights is returned as it is, so that a drag keeps every cached result.
+    """
+    plain = sample.as_sampled
+    weights = [_weights(model, plain.classes.positive, prevalence, population) for model in plain.models]
+    if weights == [model.weights for model in sample.models]:
+        return sample
+    if not any(weights):
+        return plain
+    rows = plain.rows and plain.rows.with_weights(weights[0])
+    models = tuple(_reweighted(model, rows, own) for model, own in zip(plain.models, weights, strict=True))
+    return replace(plain, models=models, rows=rows, unweighted=plain)
+
+
+def _weights(
+    model: ModelCounts, place: int | None, prevalence: float | None, population: int | None
+) -> ClassWeights | None:
+    if place is None or prevalence is None:
+        return None
+    if model.sweep:
+        positives = model.sweep.positives
+        negatives = model.sweep.negatives
+    else:
+        assert model.counts is not None
+        positives = int(model.counts[place].sum())
+        negatives = int(model.counts.sum()) - positives
+    return ClassWeights(place, prevalence, positives, negatives, population) if positives and negatives else None
+
+
+def _reweighted(model: ModelCounts, rows: Rows | None, weights: ClassWeights | None) -> ModelCounts:
+    if weights is None:
+        return model
+    weighted = replace(model, weights=weights, unweighted=model)
+    if rows is None:
+        return weighted
+    ranking = model.ranking and _reweighted_ranking(model.ranking, rows, weights)
+    by_class = {place: _reweighted_ranking(own, rows, weights) for place, own in model.class_rankings.items()}
+    losses = model.losses
+    if losses and losses.over_classes:
+        losses = losses_over_classes(list(by_class.values()))
+    elif losses and ranking:
+        losses = binary_losses(ranking.sweep)
+    return replace(weighted, ranking=ranking, class_rankings=by_class, losses=losses)
+
+
+def _reweighted_ranking(ranking: Ranking, rows: Rows, weights: ClassWeights) -> Ranking:
+    """Return a ranking of the weighted rows. Only the positive class's sweep has one weight on each of its sides."""
+    if ranking.positive != weights.place:
+        return replace(ranking, rows=rows)
+    sweep = replace(ranking.sweep, weights=weights)
+    return replace(ranking, rows=rows, sweep=sweep, average_precision=average_precision(sweep))
