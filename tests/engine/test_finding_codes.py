@@ -150,10 +150,10 @@ def test_a_right_answer_that_costs_more_than_a_wrong_one_is_noted(analysis_of, s
     assert "1”" in str(raised(analysis)["right_costs_more"].text)
 
 
-@pytest.mark.parametrize(("code", "prevalence"), [("cheaper_cutoff", None), ("cheaper_at_prevalence", 0.02)])
-def test_a_cheaper_cutoff_is_offered(analysis_of, costs, code, prevalence):
+@pytest.mark.parametrize("prevalence", [None, 0.02])
+def test_a_cheaper_cutoff_is_offered(analysis_of, costs, prevalence):
     analysis = analysis_of({"y": TRUTH, "s": NOISY}, truth="y", score="s", costs=costs, prevalence=prevalence)
-    offer = by_code([cheaper_decision(analysis.evaluation)])[code]
+    offer = by_code([cheaper_decision(analysis.evaluation)])["cheaper_cutoff"]
     assert cheaper_decision(remedied(analysis, offer).evaluation) is None
 
 

@@ -22,7 +22,8 @@ KEYS = {
     "models.p.cutoffs.youden": "threshold sensitivity specificity total_cost",
     "models.p.cutoffs.min_cost": "threshold sensitivity specificity total_cost near cost_ratio",
     "models.p.cross_validated_cutoff": "goal folds apparent_cost cost sensitivity specificity",
-    "models.p.at_prevalence": "prevalence precision npv mean_cost min_cost",
+    "models.p.at_prevalence": """prevalence population precision npv mean_cost min_cost metrics per_class
+        fixed_answer_costs calibration net_benefit score_bands gains""",
     "models.p.calibration.0": "start end rows promised observed",
     "models.p.gains.0": "share_of_rows share_caught lift",
     "comparisons.p|t": "delong mcnemar cost_difference disagreements curves_cross tuned verdict",

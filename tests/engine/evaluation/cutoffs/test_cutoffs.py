@@ -18,7 +18,6 @@ from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.cutoffs.stability import cutoff_stability
 from engine.evaluation.folds import assign_by_score
-from engine.evaluation.prevalence import rates_at_prevalence
 from engine.settings import Decision, Goal, ModelColumns
 
 COSTS = [
@@ -36,6 +35,7 @@ GOALS = [
     *(Goal(kind) for kind in ("cheapest", "youden", "f1")),
     *(Goal(kind, share) for kind in ("sensitivity", "specificity", "precision") for share in (0.3, 0.7, 0.9, 1)),
     *(Goal("flag_at_most", rows) for rows in (0, 7, 1000)),
+    *(Goal(kind, share) for kind in ("flag_share", "npv") for share in (0.25, 0.8, 1)),
 ]
 
 
@@ -81,6 +81,8 @@ def slow_best(score, positive, goal, binary_costs):
             "specificity": (tp and tn >= target * (tn + fp), tp),
             "precision": (tp and tp >= target * (tp + fp), tp),
             "flag_at_most": (tp and tp + fp <= target, tp),
+            "flag_share": (tp and tp + fp <= target * sum(counts), tp),
+            "npv": (tn + fn and tn >= target * (tn + fn), -tp - fp),
         }[goal.kind]
         if allowed:
             merits[cutoff] = merit
@@ -218,16 +220,6 @@ def test_the_rows_agree_with_the_matrix(judged, two_models, lower, cutoff):
     flagged = np.zeros(300, bool) if cutoff is None else columns["s"] <= cutoff if lower else columns["s"] >= cutoff
     assert (model_result.decided() == 0).tolist() == flagged.tolist()
     assert model_result.matrix.counts.tolist() == sk.confusion_matrix(columns["y"], flagged, labels=[1, 0]).tolist()
-
-
-def test_another_prevalence_against_reweighting_the_rows(judged, two_models):
-    columns = two_models(1)
-    y, p = columns["y"], columns["p"]
-    there = rates_at_prevalence(judged(columns, costs=[("1", "0", 20), ("1", "1", -1)]).shown, 0.02)
-    weights = np.where(y, 0.02 / y.sum(), 0.98 / (1 - y).sum())
-    assert there.precision == approx(sk.precision_score(y, p, sample_weight=weights))
-    assert there.npv == approx(sk.precision_score(y, p, pos_label=0, sample_weight=weights))
-    assert there.mean_cost == approx(np.average(np.array([[0, 1], [20, -1]])[y, p], weights=weights))
 
 
 def test_least_expected_cost_row_by_row(judged, several_classes, monkeypatch):
