@@ -7,8 +7,9 @@ import numpy as np
 
 from engine.base.array_types import Floats
 from engine.base.remembered import remembered
-from engine.evaluation.calibration.logistic import regress
+from engine.evaluation.calibration.logistic import Terms, regress
 from engine.evaluation.calibration.pooling import Risks, expit, logit, pooled_risks
+from engine.evaluation.calibration.recalibration import recalibration
 from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.statistic import AsymptoticFit
 from engine.evaluation.uncertainty.independent import Uncertainty
@@ -18,6 +19,7 @@ _FEWEST_VALUES = 8  # different probabilities. With fewer, a curve would only jo
 _KNOTS = ((500, (0.05, 0.275, 0.5, 0.725, 0.95)), (100, (0.05, 0.35, 0.65, 0.95)), (20, (0.1, 0.5, 0.9)), (5, ()))
 _DRAWN_BETWEEN = np.array([0.005, 0.995])  # quantiles of the probabilities
 _POINTS = 120
+_BEND_POOL = 1 / 32  # of a logit. Every evaluation tests for a bend, so that fit is to a short table.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,14 @@ class _Spline:
     terms: Floats  # there
 
 
+@dataclass(frozen=True, eq=False)
+class Bend:
+    """How far the calibration curve departs from its best line. The fit's terms after the first two are curved."""
+
+    fit: AsymptoticFit
+    distance: float  # between the two, as a probability, for the average case
+
+
 def smooth_calibration(ranking: Ranking, uncertainty: Uncertainty) -> SmoothCalibration | None:
     """Return the smooth calibration curve with its band.
 
@@ -50,21 +60,59 @@ def smooth_calibration(ranking: Ranking, uncertainty: Uncertainty) -> SmoothCali
 
 
 @remembered
-def _spline(ranking: Ranking) -> _Spline | None:
-    """Return the fit with the most knots that the rarer class can carry, or None if none settles."""
-    risks = pooled_risks(ranking.sweep)
-    rarer = min(ranking.sweep.positives, ranking.sweep.negatives)
-    finite = risks.logits[np.isfinite(risks.logits)]
-    if len(finite) < _FEWEST_VALUES or risks.separated:
+def fit_bend(ranking: Ranking) -> Bend | None:
+    """Fit the curve to the cases between 0 and 1, or return None if they cannot carry more than a line."""
+    line = recalibration(ranking).slope
+    if line is None:
         return None
-    ends = finite[0] - np.log(2), finite[-1] + np.log(2)  # 0 and 1 stand at half and twice the outermost odds
+    risks = pooled_risks(ranking.sweep)
+    risks = _coarser(risks.take(np.isfinite(risks.logits)))
+    fitted = _fit_spline(ranking, risks)
+    if fitted is None or len(fitted[0].values) <= len(line.values):
+        return None
+    fit, terms = fitted
+    on_curve = expit(np.einsum("a,ar->r", fit.values, terms(risks.logits)))
+    on_line = expit(line.values[0] + line.values[1] * risks.logits)
+    return Bend(fit, float(np.average(np.abs(on_curve - on_line), weights=risks.cases)))
+
+
+def _coarser(risks: Risks) -> Risks:
+    """Pool the cases whose logits are near, at their mean logit."""
+    _, pools = np.unique(np.floor(risks.logits / _BEND_POOL), return_inverse=True)
+    cases = np.bincount(pools, risks.cases).astype(np.float64)
+    positives = np.bincount(pools, risks.positives).astype(np.float64)
+    return Risks(np.bincount(pools, risks.cases * risks.logits) / cases, positives, cases)
+
+
+@remembered
+def _spline(ranking: Ranking) -> _Spline | None:
+    risks = pooled_risks(ranking.sweep)
+    fitted = _fit_spline(ranking, risks)
+    if fitted is None:
+        return None
+    fit, terms = fitted
+    chances = _drawn_chances(risks, _ends(risks))
+    return _Spline(fit, chances, terms(logit(chances)))
+
+
+def _fit_spline(ranking: Ranking, risks: Risks) -> tuple[AsymptoticFit, Terms] | None:
+    """Return the fit with the most knots that the rarer class can carry, or None if none settles."""
+    if np.count_nonzero(np.isfinite(risks.logits)) < _FEWEST_VALUES or risks.separated:
+        return None
+    rarer = min(ranking.sweep.positives, ranking.sweep.negatives)
+    ends = _ends(risks)
     for needed, quantiles in _KNOTS:
         knots = np.unique(risks.quantiles(np.array(quantiles)).clip(*ends))
         terms = partial(_terms, knots, ends)
         if rarer >= needed and (fit := regress(ranking, risks, terms)):
-            chances = _drawn_chances(risks, ends)
-            return _Spline(fit, chances, terms(logit(chances)))
+            return fit, terms
     return None
+
+
+def _ends(risks: Risks) -> tuple[float, float]:
+    """Return the logits at which 0 and 1 stand: half and twice the outermost odds."""
+    finite = risks.logits[np.isfinite(risks.logits)]
+    return finite[0] - np.log(2), finite[-1] + np.log(2)
 
 
 def _drawn_chances(risks: Risks, ends: tuple[float, float]) -> Floats:

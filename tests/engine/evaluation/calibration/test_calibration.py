@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy.special import expit, logit
+from scipy.stats import chi2
 
 import engine
 from engine.data.sample_design import SampleDesign
 from engine.evaluation.calibration import pooling
+from engine.evaluation.calibration.faults import find_faults
 from engine.evaluation.calibration.net_benefit import net_benefits, useful_range
 from engine.evaluation.calibration.recalibration import recalibration
-from engine.evaluation.calibration.smoothing import smooth_calibration
+from engine.evaluation.calibration.smoothing import fit_bend, smooth_calibration
 from engine.evaluation.calibration.verdict import calibration_sentence, miscalibrated
 from engine.evaluation.counts.ranking import rank
 from engine.evaluation.counts.rows import Rows
@@ -169,6 +171,27 @@ def test_a_fault_too_small_to_matter_is_no_finding(judged):
     shown = judged({"y": y, "s": p}, positive="1").shown
     assert shown.metric("calibration_intercept").high < 0 and miscalibrated(shown) is None
     assert "close to right" in str(calibration_sentence(shown))
+
+
+def test_a_bent_curve_is_not_close_to_right(judged):
+    random = np.random.default_rng(0)
+    x = random.normal(0, 1.3, 40_000)
+    y = 1 * (random.random(len(x)) < expit(1.05 * x + 0.2 * (x**2 - 1)))
+    shown = judged({"y": y, "risk": expit(x)}, [ModelColumns(None, "risk")], "1").shown
+    assert [fault.name for fault in find_faults(shown.model.ranking, shown.uncertainty) if fault.matters] == ["bent"]
+    assert str(miscalibrated(shown).text) == str(calibration_sentence(shown))
+    assert "bent curve" in str(calibration_sentence(shown))
+
+
+@pytest.mark.parametrize(("rows", "degrees"), [(150, 1), (600, 2), (3000, 3)])
+def test_a_bend_is_tested_by_wald_s_chi_square(judged, rows, degrees):
+    y, p = risks(3, rows)
+    shown = judged({"y": y, "s": p}, positive="1").shown
+    fit = fit_bend(shown.model.ranking).fit
+    wald = fit.values[2:] @ np.linalg.solve(fit.covariance[2:, 2:], fit.values[2:])
+    *_, bend = find_faults(shown.model.ranking, shown.uncertainty)
+    assert bend.p == pytest.approx(min(1, 3 * chi2.sf(wald, degrees)))
+    assert "close to right" not in str(calibration_sentence(shown))
 
 
 @pytest.mark.parametrize("lower", [False, True])

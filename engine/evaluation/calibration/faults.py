@@ -1,0 +1,128 @@
+"""The ways in which risks can be off: in their level, their spread and their shape.
+
+The calibration page and the groups both ask here, so that they agree on what is off.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from engine.evaluation.calibration.recalibration import Recalibration, recalibration
+from engine.evaluation.calibration.smoothing import fit_bend
+from engine.evaluation.counts.ranking import Ranking
+from engine.evaluation.uncertainty.independent import Uncertainty
+from engine.evaluation.uncertainty.intervals import Z
+from engine.evaluation.uncertainty.significance import normal_p
+
+CLEAR = 0.005  # the tests are approximate, so this keeps false alarms under 1%
+_LEVEL_MATTERS = 0.1  # the share by which the rarer outcome is miscounted
+_BEND_MATTERS = 0.05  # the mean distance of the curve from its best line, as a share of the rarer outcome's rate
+_HARMLESS_SLOPES = (0.8, 1.25)
+_CHI_SQUARE_95 = 7.81  # with three degrees of freedom, which is the most that a bend has
+
+FaultName = Literal["too_low", "too_high", "too_extreme", "too_cautious", "bent"]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One way in which the risks may be off, with its test and whether it is large enough to matter."""
+
+    name: FaultName
+    size: float  # observed over expected, the slope, or the curve's mean distance from its best line
+    p: float
+    matters: bool
+    is_ruled_out: bool  # even the far end of its interval would not matter
+
+
+def find_faults(ranking: Ranking, uncertainty: Uncertainty) -> list[Fault]:
+    """Return those of the three faults that can be tested, with Bonferroni's correction for their number."""
+    found = recalibration(ranking)
+    cases = ranking.sweep.positives + ranking.sweep.negatives
+    tested = (_level(found, cases, uncertainty), _spread(found, uncertainty), _shape(ranking, uncertainty))
+    faults = [fault for fault in tested if fault]
+    return [replace(fault, p=min(1.0, fault.p * len(faults))) for fault in faults]
+
+
+def ratio_design_effect(found: Recalibration, uncertainty: Uncertainty) -> float | None:
+    """Return the design effect of observed over expected, or None where the sample cannot tell it."""
+    covariance = uncertainty.fit_covariance(found.ratio) if found.ratio else None
+    if found.ratio is None or covariance is None:
+        return None
+    independent = found.ratio.covariance.item()
+    return max(1.0, covariance.item() / independent) if independent else 1.0
+
+
+def _level(found: Recalibration, cases: int, uncertainty: Uncertainty) -> Fault | None:
+    """Test the number of positives against the number expected, or return None if it cannot be tested.
+
+    The statistic is the binomial deviance, 2 Σ observed × ln(observed / expected) over both classes, rescaled to the
+    variance of unequal risks and divided by the design effect. A normal test would raise false alarms where very few
+    cases are expected.
+    """
+    observed = found.observed
+    expected = found.expected
+    design_effect = ratio_design_effect(found, uncertainty)
+    if design_effect is None or not found.chance_variance or not 0 < expected < cases:
+        return None
+    variance = found.chance_variance * design_effect
+    sides = ((observed, expected), (cases - observed, cases - expected))
+    deviance = max(0.0, 2 * sum(seen * math.log(seen / due) for seen, due in sides if seen))
+    # Cases of differing risks vary less than those of one risk, for which the deviance is made.
+    z = math.sqrt(deviance * expected * (1 - expected / cases) / variance)
+    miscounted = abs(observed - expected)
+    limit = _LEVEL_MATTERS * min(expected, cases - expected)
+    return Fault(
+        "too_low" if observed > expected else "too_high",
+        observed / expected,
+        normal_p(z),
+        matters=miscounted >= limit,
+        is_ruled_out=miscounted + Z * math.sqrt(variance) < limit,
+    )
+
+
+def _spread(found: Recalibration, uncertainty: Uncertainty) -> Fault | None:
+    """Test the calibration slope against 1 by Wald's test, or return None if it has no interval."""
+    halves = uncertainty.half_widths(found.slope, np.array([[0.0], [1.0]])) if found.slope else None
+    if found.slope is None or halves is None or not halves.item():
+        return None
+    slope = float(found.slope.values[-1])
+    half = halves.item()
+    lowest, highest = _HARMLESS_SLOPES
+    return Fault(
+        "too_extreme" if slope < 1 else "too_cautious",
+        slope,
+        normal_p(Z * (slope - 1) / half),
+        matters=not lowest <= slope <= highest,
+        is_ruled_out=lowest <= slope - half and slope + half <= highest,
+    )
+
+
+def _shape(ranking: Ranking, uncertainty: Uncertainty) -> Fault | None:
+    """Test the curved terms of the calibration spline together by Wald's test, or return None if it has none."""
+    bend = fit_bend(ranking)
+    covariance = uncertainty.fit_covariance(bend.fit) if bend else None
+    if bend is None or covariance is None:
+        return None
+    curved = bend.fit.values[2:]
+    chi_square = float(curved @ np.linalg.pinv(covariance[2:, 2:], hermitian=True) @ curved)
+    cases = ranking.sweep.positives + ranking.sweep.negatives
+    rate = min(ranking.sweep.positives, ranking.sweep.negatives) / cases
+    design_effect = np.trace(covariance) / np.trace(bend.fit.covariance)
+    by_chance = math.sqrt(_CHI_SQUARE_95 * design_effect * rate * (1 - rate) / cases)
+    return Fault(
+        "bent",
+        bend.distance,
+        _chi_square_p(max(0.0, chi_square), len(curved)),
+        matters=bend.distance >= _BEND_MATTERS * rate,
+        is_ruled_out=bend.distance + by_chance < _BEND_MATTERS * rate,
+    )
+
+
+def _chi_square_p(chi_square: float, degrees: int) -> float:
+    """Return the tail of χ² with 1, 2 or 3 degrees of freedom, in closed form, which spares the import of SciPy."""
+    if degrees == 2:
+        return math.exp(-chi_square / 2)
+    of_third = math.sqrt(2 * chi_square / math.pi) * math.exp(-chi_square / 2) if degrees == 3 else 0.0
+    return normal_p(math.sqrt(chi_square)) + of_third
