@@ -36,9 +36,9 @@ def decide(state: State, decision: Decision, gesture: object = None) -> None:
 
 
 def drag_to(state: State, cutoff: float | None) -> None:
-    """Move the shown model's cut-off. The steps of one drag are undone as one."""
+    """Move the shown model's cut-off, which these rows then chose. The steps of one drag are undone as one."""
     if state.shown and state.shown.cutoff_sweep:
-        decide(state, Decision.at(short_cutoff(state.shown.cutoff_sweep, cutoff)), gesture="drag")
+        decide(state, state.shown.choosing(short_cutoff(state.shown.cutoff_sweep, cutoff)), gesture="drag")
 
 
 def change_preparation(state: State, gesture: object = None, **changes: object) -> None:

@@ -24,6 +24,7 @@ from engine.evaluation.result import evaluate
 from engine.settings import Decision, Preparation, Settings, Setup, Stage
 
 _MOST_CLASSES_AT_ONCE = 6
+_MOST_ROWS_AT_ONCE = 50_000  # for a cross-validation of the cut-off
 
 
 def open_analysis(source: Source, checkpoint: Checkpoint = unwatched) -> Analysis:
@@ -153,7 +154,16 @@ def is_instant(previous: Analysis, settings: Settings) -> bool:
     reprices_rows = (settings.learning is not None or by_row) and before.costs != settings.costs
     searches = any(_needs_a_search(chosen.decision) for _, chosen in settings.by_model)
     reweights = (before.real_prevalence, before.population) != (settings.real_prevalence, settings.population)
-    return same_rows and not (reprices_rows or searches or reweights)
+    is_large = any(len(model.ranking.score) > _MOST_ROWS_AT_ONCE for model in evaluation.sample.models if model.ranking)
+    cross_validates = is_large and _cross_validates(before, settings)
+    return same_rows and not (reprices_rows or searches or reweights or cross_validates)
+
+
+def _cross_validates(before: Settings, settings: Settings) -> bool:
+    """Tell whether a change may call for a cut-off to be cross-validated again: other costs do, and so does a goal."""
+    changed = (model for model, _ in (*before.by_model, *settings.by_model))
+    decisions = (settings.decision(model) for model in changed if settings.decision(model) != before.decision(model))
+    return before.costs != settings.costs or any(one.by != "cutoff" or one.goal for one in decisions)
 
 
 def _needs_a_search(decision: Decision) -> bool:

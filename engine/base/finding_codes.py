@@ -44,6 +44,7 @@ FindingCode = Literal[
     "subjects_repeat",
     "subjects_unnamed",
     "truth_guessed",
+    "truth_missing_unevenly",
     "weights_unused",
     # Classes and labels
     "labels_look_alike",

@@ -7,6 +7,7 @@ from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Text
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.tuning import held_out
 from engine.evaluation.wording import class_title, costs, positive_title
 
 _CODE: FindingCode = "no_better_than_majority"
@@ -71,11 +72,12 @@ def _at_a_default(model_result: ModelResult) -> Finding | None:
 
 def _saves_nothing(model_result: ModelResult) -> Finding | None:
     label, fixed = _cheapest_fixed_answer(model_result)
-    if _is_under(model_result.matrix.total_cost, fixed):
+    cost = (held_out(model_result) or model_result).matrix.total_cost
+    if _is_under(cost, fixed):
         return None
     text = Text(
         "The model saves nothing: it {costs}, and always answering {label:q} {fixed}.",
-        costs=costs(model_result.matrix.total_cost),
+        costs=costs(cost),
         label=label,
         fixed=costs(fixed),
     )

@@ -1,41 +1,66 @@
-"""Pass or fail: each criterion against its metric, and how many more cases an unmet one would take."""
+"""Pass or fail: each criterion against its metric, and how many more cases an undecided one would take."""
 
 import math
 import operator
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from statistics import NormalDist
 from typing import cast
 
 from engine.base.number_format import Number
 from engine.base.problems import Problem
-from engine.base.text import Text
+from engine.base.text import Joined, Text
+from engine.evaluation.conclusions import obstacles
+from engine.evaluation.conclusions.conclusion import Conclusion, Flaw, Obstacle, Verdict, conclude
 from engine.evaluation.metrics import METRICS, Metric
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.no_result import NO_RESULT, no_result, share_with_no_result
 from engine.evaluation.statistic import Estimate, OnLogScale, Proportion, RatioOfProportions, TotalCost
+from engine.evaluation.study_size import USUAL_POWER, cases_to_pass
+from engine.evaluation.uncertainty.independent import Uncertainty
+from engine.evaluation.uncertainty.intervals import Z
 from engine.settings.criteria import Bound, Criterion, Relation
 
+REQUIRABLE = {**METRICS, NO_RESULT.key: NO_RESULT}  # what a criterion can be about
 _RELATIONS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 _WRITTEN = re.compile(r"(\w+?)(?:\.(low|high|value))?(>=|<=|>|<)([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?)(%?)")
 _SPELLINGS = str.maketrans({"≥": ">=", "≤": "<=", ",": ".", "−": "-", " ": ""})
 _OTHER_NAMES = {"ppv": "precision", "recall": "sensitivity"}
+_COMPLEMENTS = {"false_negative_rate": "sensitivity", "false_positive_rate": "specificity", "error_rate": "accuracy"}
+_OF_NO_DECISION = (NO_RESULT.key, "bad_rate")
 _MOST_CASES = 1e15
 
 
 @dataclass(frozen=True, eq=False)
 class Judgement:
-    """Whether one model meets one criterion."""
+    """One criterion's verdict, whose evidence is the metric's estimate."""
 
     criterion: Criterion
-    estimate: Estimate
-    observed: float | None  # the value or the bound. Without it, the criterion is not met.
-    met: bool
-    more_needed: int | None  # 0 once met; None when no number will do
+    conclusion: Conclusion[Estimate]
+    more_needed: int | None = None  # 0 once met; None unless the value itself is beyond the mark
 
     @property
     def metric(self) -> Metric:
-        return METRICS[self.criterion.metric]
+        return REQUIRABLE[self.criterion.metric]
+
+    @property
+    def estimate(self) -> Estimate:
+        return self.conclusion.evidence
+
+    @property
+    def observed(self) -> float | None:
+        """The value or the bound that is set against the mark."""
+        return cast(float | None, getattr(self.estimate, self.criterion.bound))
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.conclusion.verdict
+
+    @property
+    def met(self) -> bool:
+        return self.conclusion.is_supported
 
 
 def parse_criterion(typed: str) -> Criterion:
@@ -53,10 +78,10 @@ def parse_criterion(typed: str) -> Criterion:
 
 def checked(criterion: Criterion) -> Criterion:
     """Return a criterion, or raise a Problem if its metric is unknown or can never have its target's value."""
-    metric = METRICS.get(criterion.metric)
+    metric = REQUIRABLE.get(criterion.metric)
     if metric is None:
         raise Problem(
-            Text("{name:q} is not a metric. They are: {known}.", name=criterion.metric, known=", ".join(METRICS))
+            Text("{name:q} is not a metric. They are: {known}.", name=criterion.metric, known=", ".join(REQUIRABLE))
         )
     low, high = metric.limits
     if not math.isfinite(criterion.target) or not low <= criterion.target <= high:
@@ -73,50 +98,110 @@ def checked(criterion: Criterion) -> Criterion:
 
 def judge(model_result: ModelResult, criteria: Sequence[Criterion]) -> list[Judgement]:
     """Judge a model by each criterion."""
-    return [judge_estimate(model_result, criterion, model_result.metric(criterion.metric)) for criterion in criteria]
+    judgements = []
+    for criterion in criteria:
+        judged = judge_estimate(model_result, criterion, estimate_for(model_result, criterion.metric))
+        judgements.append(replace(judged, more_needed=0 if judged.met else _more_needed(model_result, judged)))
+    return judgements
 
 
-def judge_estimate(model_result: ModelResult, criterion: Criterion, estimate: Estimate) -> Judgement:
+def estimate_for(model_result: ModelResult, key: str) -> Estimate:
+    """Return the figure that a criterion on this metric is judged by."""
+    return share_with_no_result(model_result) if key == NO_RESULT.key else model_result.metric(key)
+
+
+def judge_estimate(model_result: ModelResult, criterion: Criterion, estimate: Estimate, *, among: int = 1) -> Judgement:
+    """Judge one of a model's estimates. It fails only if its whole interval is on the wrong side of the mark.
+
+    Where it is one `among` several, that interval is first widened by Bonferroni's correction.
+    """
+    found = list((obstacles.of_decisions if is_of_decisions(criterion) else obstacles.of_scores)(model_result))
+    value = estimate.value
+    if value is None:
+        found.append(Obstacle(Flaw.NO_FIGURE, Joined(estimate.working)))
+        return Judgement(criterion, conclude("passes", estimate, found, supports=False))
     observed = getattr(estimate, criterion.bound)
-    met = observed is not None and _holds(criterion, observed)
-    return Judgement(criterion, estimate, observed, met, 0 if met else _more_needed(model_result, criterion, estimate))
+    holds = observed is not None and _holds(criterion, observed)
+    widening = NormalDist().inv_cdf(1 - 0.025 / among) / Z
+    ends = [value + (end - value) * widening for end in estimate.interval or (value,)]
+    fails = observed is not None and not any(_holds(criterion, end) for end in ends)
+    return Judgement(criterion, conclude("passes", estimate, found, supports=holds, contradicts=fails))
+
+
+def is_of_decisions(criterion: Criterion) -> bool:
+    """Tell whether the cut-off bears on a criterion, as it does on sensitivity and does not on the AUC."""
+    return REQUIRABLE[criterion.metric].needs in ("matrix", "positive") and criterion.metric not in _OF_NO_DECISION
+
+
+def in_the_worst_case(model_result: ModelResult, criterion: Criterion) -> Judgement | None:
+    """Judge a criterion with each case that has no result counted as wrong, or return None if that does not apply."""
+    found = no_result(model_result)
+    key = _COMPLEMENTS.get(criterion.metric, criterion.metric)
+    if found is None or key not in found.worst_case:
+        return None
+    worst = found.worst_case[key]
+    if key != criterion.metric and worst.value is not None:
+        worst = Estimate(1 - worst.value, worst.interval and (1 - worst.interval[1], 1 - worst.interval[0]))
+    return judge_estimate(model_result, criterion, worst)
+
+
+def overall_verdict(judgements: Sequence[Judgement]) -> Verdict:
+    """Return a model's verdict by all its criteria. It passes if each is met, and fails if any is not."""
+    verdicts = {judged.verdict for judged in judgements}
+    gravest_first = (Verdict.CONTRADICTED, Verdict.NOT_VERIFIABLE, Verdict.UNDECIDED)
+    return next((verdict for verdict in gravest_first if verdict in verdicts), Verdict.SUPPORTED)
 
 
 def _holds(criterion: Criterion, observed: float) -> bool:
-    """Tell whether a number meets a criterion. A Gini of 2 × 0.7 − 1 is 0.4, whatever its last bit says."""
+    """A Gini of 2 × 0.7 − 1 is 0.4, whatever its last bit says."""
     equal = math.isclose(observed, criterion.target, rel_tol=1e-12)
     return bool(_RELATIONS[criterion.relation](criterion.target if equal else observed, criterion.target))
 
 
-def _more_needed(model_result: ModelResult, criterion: Criterion, estimate: Estimate) -> int | None:
-    """Return how many more cases like these would meet a criterion, or None if no number would.
+def _more_needed(model_result: ModelResult, judged: Judgement) -> int | None:
+    """Return the further cases with which the bound would reach the mark four times in five, were the value true.
 
-    More cases draw a bound towards the value, so they help only where the value itself is beyond the target.
+    More cases draw a bound towards the value, so they can be counted only where the value is beyond the mark.
     """
-    value = estimate.value
-    bound = getattr(estimate, criterion.bound)
-    target = criterion.target
-    statistic = METRICS[criterion.metric].statistic
-    if value is None or bound is None or isinstance(statistic, TotalCost):
+    value = judged.estimate.value
+    bound = judged.observed
+    target = judged.criterion.target
+    statistic = judged.metric.statistic
+    if judged.verdict is not Verdict.UNDECIDED or value is None or bound is None or isinstance(statistic, TotalCost):
         return None
-    if not _holds(criterion, value) or math.isclose(value, target, rel_tol=1e-12):
+    if not _holds(judged.criterion, value) or math.isclose(value, target, rel_tol=1e-12):
         return None
     if isinstance(statistic, Proportion):
-        _, cases = statistic.counts(model_result.one_vs_rest)
-        end = int(criterion.bound == "high")
-
-        def reach(size: float) -> float:
-            return abs(model_result.uncertainty.proportion_interval(value * size, size)[end] - value)
-
-        # With subjects, the cases are worth fewer independent ones, and further cases are taken to be like them.
-        growth = _size_within(reach, abs(target - value)) / _size_within(reach, abs(bound - value))
+        cases = cases_counted(model_result, judged.metric)
+        growth = _growth_of_a_proportion(model_result.uncertainty, value, bound, target)
     else:  # any other interval narrows about as the square root of all the cases
-        cases = model_result.matrix.cases
         scale = math.log if isinstance(statistic, RatioOfProportions | OnLogScale) else float
-        present_reach = scale(bound) - scale(value)
-        allowed_reach = scale(target or 1e-300) - scale(value)
-        growth = (present_reach / allowed_reach) ** 2
+        cases = model_result.matrix.cases
+        error = (scale(bound) - scale(value)) / Z
+        growth = ((Z + NormalDist().inv_cdf(USUAL_POWER)) * error / (scale(target or 1e-300) - scale(value))) ** 2
     return max(1, math.ceil(cases * growth * (1 - 1e-11)) - cases)
+
+
+def cases_counted(model_result: ModelResult, metric: Metric) -> int:
+    """Return the denominator of a proportion."""
+    assert isinstance(metric.statistic, Proportion)
+    if metric is NO_RESULT and (found := no_result(model_result)):
+        return found.among
+    return int(metric.statistic.counts(model_result.one_vs_rest)[1])
+
+
+def _growth_of_a_proportion(uncertainty: Uncertainty, value: float, bound: float, target: float) -> float:
+    """Return the size of a study that would pass, over the independent cases that those in hand are worth.
+
+    With subjects they are worth fewer than they number, and further cases are taken to be like them.
+    """
+    if target > value:  # an upper bound on a share is a lower bound on the rest
+        return _growth_of_a_proportion(uncertainty, 1 - value, 1 - bound, 1 - target)
+
+    def reach(size: float) -> float:
+        return value - uncertainty.proportion_interval(value * size, size)[0]
+
+    return cases_to_pass(value, target, exact=uncertainty.exact) / _size_within(reach, value - bound)
 
 
 def _size_within(reach: Callable[[float], float], distance: float) -> float:

@@ -1,4 +1,4 @@
-"""Findings about the cut-off in force: one that was kept from other rows, or one beyond a measuring limit."""
+"""Findings about the cut-off in force: one that these rows chose, a kept one, or one beyond a measuring limit."""
 
 from functools import partial
 
@@ -10,8 +10,20 @@ from engine.evaluation.wording import describe_goal, shown_cutoff
 from engine.settings import Decision, Goal, Settings
 
 
+def tuned_cutoff(model_result: ModelResult) -> Finding | None:
+    """Return a note if any of these rows had a say in the cut-off."""
+    rule = model_result.rule
+    if rule.goal:
+        text = Text("The cut-off was chosen on these same rows, so its numbers are optimistic.")
+        return Finding("cutoff_tuned", Severity.NOTE, text, Remedy(Text("See by how much"), "cutoff"))
+    if rule.is_tuned:
+        text = Text("Rows that chose the cut-off are among these, so only other rows can verify it.")
+        return Finding("cutoff_tuned", Severity.NOTE, text)
+    return None
+
+
 def kept_cutoff(model_result: ModelResult) -> Finding | None:
-    """Return a finding for a cut-off that a goal chose on other rows, which warns if it misses the goal here."""
+    """Return a finding for a cut-off that a goal chose earlier, which warns if it misses the goal here."""
     goal = model_result.rule.kept_from
     cutoff = model_result.rule.cutoff
     if goal is None:

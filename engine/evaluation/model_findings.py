@@ -14,11 +14,12 @@ from engine.data.cases import Cases
 from engine.data.guessing.case_findings import likeliest_amount, using
 from engine.evaluation.baseline import against_no_model
 from engine.evaluation.calibration.verdict import miscalibrated
-from engine.evaluation.cutoff_findings import cutoff_beyond_limit, kept_cutoff
+from engine.evaluation.cutoff_findings import cutoff_beyond_limit, kept_cutoff, tuned_cutoff
 from engine.evaluation.direction import looking_for_the_other, may_run_backwards, reversed_scores, runs_backwards
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.uncertainty.interval_warnings import why_unreliable
-from engine.evaluation.wording import class_title, describe_goal
+from engine.evaluation.verification import uneven_truth
+from engine.evaluation.wording import class_title, describe_cutoff, describe_goal
 
 _GOOD_PAYERS = ("good", "paid", "fully paid", "approved", "bom", "boa", "pago", "adimplente", "aprovado", "bueno")
 
@@ -64,22 +65,41 @@ def _of_one(model_result: ModelResult) -> Iterator[Finding | None]:
     rule = model_result.rule
     yield from model.predictions.findings if model.predictions else ()
     yield from (miscalibrated(model_result), kept_cutoff(model_result), cutoff_beyond_limit(model_result))
+    yield _truth_missing_unevenly(model_result)
     backwards = rule.by == "cutoff" and may_run_backwards(model_result)  # which explains its poor numbers
     yield None if backwards else against_no_model(model_result)
     if rule.unmet:
         text = Text(
-            "No cut-off catches any row and meets the goal “{goal}”, so the decision is back at its default.",
+            "No cut-off catches any row and meets the goal “{goal}”, so the goal is not used.",
             goal=describe_goal(rule.unmet),
         )
         yield Finding("goal_unmet", Severity.WARNING, text, Remedy(Text("Change the goal"), "cutoff"))
     if rule.is_default and runs_backwards(model_result):
         return  # its direction comes first, and changes all that follows
-    if rule.goal:
-        text = Text("The cut-off was chosen on these same rows, so its numbers are optimistic.")
-        yield Finding("cutoff_tuned", Severity.NOTE, text, Remedy(Text("See by how much"), "cutoff"))
+    yield tuned_cutoff(model_result)
     if reason := why_unreliable(model_result):
         text = Text("Take the 95% intervals as rough: {reason}.", reason=reason)
         yield Finding("interval_unreliable", Severity.NOTE, text)
+
+
+def _truth_missing_unevenly(model_result: ModelResult) -> Finding | None:
+    """Return an alarm if the cases that have a true class are no fair sample of those that the model answered."""
+    uneven = uneven_truth(model_result)
+    if uneven is None:
+        return None
+    split = uneven.split
+    if split.answer is None:
+        side = describe_cutoff(model_result, split.cutoff)
+    else:
+        side = Text("the answer {label:q}", label=model_result.matrix.names[split.answer])
+    text = Text(
+        "The true class is known for {inside:percent} of the cases with {side}, and for {outside:percent} of the "
+        "others. So the plain figures are biased, and these rows cannot verify a criterion or name a winner.",
+        inside=split.inside.share,
+        side=side,
+        outside=split.outside.share,
+    )
+    return Finding("truth_missing_unevenly", Severity.ALARM, text, Remedy(Text("List them"), "left_out"))
 
 
 def _right_costs_more(model_result: ModelResult) -> Finding | None:

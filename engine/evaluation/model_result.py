@@ -17,6 +17,7 @@ from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cheapest_step
 from engine.evaluation.cutoffs.goals import best_step, youden_step
+from engine.evaluation.fingerprint import fingerprint, holds_rows_of
 from engine.evaluation.metrics import METRICS, PER_CLASS, Metric, shown_in
 from engine.evaluation.metrics.definition import View
 from engine.evaluation.statistic import Estimate
@@ -32,8 +33,14 @@ class DecisionRule:
     cutoff: float | None = None  # None flags no one
     goal: Goal | None = None  # what chose the cut-off on these rows, which makes its numbers optimistic
     unmet: Goal | None = None  # asked for, but out of reach
-    kept_from: Goal | None = None  # what chose the cut-off on other rows
+    kept_from: Goal | None = None  # what chose the cut-off earlier
     is_default: bool = False  # a cut-off that neither the file nor the user chose
+    chosen_on: Literal["these_rows", "other_rows"] | None = None  # of a fixed cut-off; None if it was given
+
+    @property
+    def is_tuned(self) -> bool:
+        """Whether any of these rows had a say in the cut-off, so that they cannot verify it."""
+        return self.goal is not None or self.chosen_on == "these_rows"
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,6 +150,15 @@ class ModelResult:
         assert self.matrix.decided
         return self.matrix.decided()
 
+    def choosing(self, cutoff: float | None, goal: Goal | None = None) -> Decision:
+        """Return the decision by a cut-off that was chosen on these rows, by hand or for a goal, and remembers it."""
+        assert self.model.ranking and self.sample.cases
+        return Decision.at(cutoff).but(goal=goal, chosen_on=fingerprint(self.model.ranking, cases=self.sample.cases))
+
+    def chose(self, decision: Decision) -> bool:
+        """Tell whether any of these rows had a say in a decision's cut-off."""
+        return decision.by == "goal" or _chosen_on(self.sample, self.model, decision) == "these_rows"
+
     def deciding(self, decision: Decision) -> "ModelResult":
         """Return the same model under another decision."""
         return decide(self.sample, self.model, decision, self.matrix.costs, self.uncertainty, self.matrix.shares)
@@ -228,9 +244,8 @@ def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: Binar
     if sweep is None or not sample.classes.two_way:
         return DecisionRule("answers")
     if decision.by == "cutoff":
-        return DecisionRule(
-            "cutoff", None if decision.cutoff is None else float(decision.cutoff), kept_from=decision.goal
-        )
+        cutoff = None if decision.cutoff is None else float(decision.cutoff)
+        return DecisionRule("cutoff", cutoff, kept_from=decision.goal, chosen_on=_chosen_on(sample, model, decision))
     goal = decision.goal if decision.by == "goal" else None
     if goal and (step := best_step(sweep, goal, costs)) is not None:
         return DecisionRule("cutoff", sweep.cutoff(step), goal)
@@ -241,6 +256,14 @@ def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: Binar
     if not sweep.has_both_classes:
         return DecisionRule("cutoff", None, unmet=goal, is_default=True)  # Youden's index needs both classes
     return DecisionRule("cutoff", sweep.cutoff(youden_step(sweep)), Goal("youden"), unmet=goal, is_default=True)
+
+
+def _chosen_on(sample: Counts, model: ModelCounts, decision: Decision) -> Literal["these_rows", "other_rows"] | None:
+    """Return which rows chose a fixed cut-off. A fitted model's scores change with each fit, so no rows are others."""
+    if decision.chosen_on is None or model.ranking is None or sample.cases is None:
+        return None
+    are_here = model.is_fitted or holds_rows_of(model.ranking, decision.chosen_on, cases=sample.cases)
+    return "these_rows" if are_here else "other_rows"
 
 
 def _offers_least_cost(sample: Counts, model: ModelCounts) -> bool:

@@ -7,12 +7,21 @@ import numpy as np
 
 from engine.base.array_types import Flags
 from engine.base.remembered import remembered
+from engine.base.text import Text
 from engine.data.no_result import SetAside
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.statistic import Estimate, undefined
+from engine.evaluation.statistic import Estimate, quotient, undefined
+
+NO_RESULT = replace(
+    METRICS["error_rate"],
+    key="no_result",
+    name=Text("No result"),
+    meaning=Text("The share of cases with an invalid or indeterminate answer. The main numbers leave them out."),
+    formula=Text("cases with no result / all cases"),
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,15 @@ def no_result(model_result: ModelResult) -> NoResult | None:
     share = _with_set_aside(model_result, aside, none_used, np.ones_like(unanswered), unanswered)
     worst_case = _worst_case(model_result, aside, unanswered)
     return NoResult(aside.design.take(unanswered).total, answered + aside.design.total, share, worst_case)
+
+
+def share_with_no_result(model_result: ModelResult) -> Estimate:
+    """Return the share of cases with no result. Where there are none, it still has an interval."""
+    if found := no_result(model_result):
+        return found.share
+    cases = model_result.matrix.cases
+    independent = cases / model_result.sample.design.mean_cluster_size
+    return replace(quotient(0, cases), interval=model_result.uncertainty.proportion_interval(0.0, independent))
 
 
 def _worst_case(model_result: ModelResult, aside: SetAside, unanswered: Flags) -> dict[str, Estimate]:

@@ -15,12 +15,16 @@ from engine.evaluation.costs.cost_matrix import AmountNeeded
 from engine.evaluation.counts.counting import Counts
 from engine.evaluation.counts.reweighting import at_prevalence
 from engine.evaluation.criteria import checked
+from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_findings import model_findings
 from engine.evaluation.model_result import ModelResult, decide
+from engine.evaluation.saving import saving
+from engine.evaluation.tuning import held_out
 from engine.evaluation.uncertainty.clustered import SubjectUncertainty
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.settings import Decision, Settings
+from engine.evaluation.verification import uneven_truth
+from engine.settings import Decision, Goal, Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +63,7 @@ class Evaluation:
                 _ = sweep.drawn_steps, sweep.hull
             for key in METRICS:
                 model_result.metric(key)
+            _conclude_ahead(model_result, checkpoint)
             if model_result.cheapest_step is not None and (cut := model_result.cutoff_sweep) and cut.rows:
                 model_result.deciding(Decision.at(None)).metric("mean_cost")  # the running sums that a drag reads
                 model_result.deciding(Decision.at(None)).metric("accuracy")
@@ -67,6 +72,18 @@ class Evaluation:
         """Return the findings about the file and some models (by default, all of them), the worst first."""
         found = [*self.sample.findings, *model_findings(model_results or self.model_results, self.settings.vocabulary)]
         return sorted(found, key=lambda finding: finding.severity)
+
+
+def _conclude_ahead(model_result: ModelResult, checkpoint: Checkpoint) -> None:
+    """Fill the caches behind the summary, the advised cut-off and the first step of a drag."""
+    uneven_truth(model_result)
+    held_out(model_result, checkpoint)
+    if sweep := model_result.cutoff_sweep:
+        model_result.choosing(None)
+        if model_result.matrix.has_own_costs:
+            cross_validated_cutoff(sweep, Goal("cheapest"), model_result.binary_costs, checkpoint)
+    if model_result.matrix.has_own_costs:
+        saving(model_result)
 
 
 def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatched) -> Evaluation:

@@ -148,6 +148,6 @@ def prevalence_note(model_result: ModelResult) -> Text | None:
 
 def caveat(model_result: ModelResult) -> Text | None:
     """Return why a model's numbers should be read with care, short enough to stand beside them, or None."""
-    tuned = Text("Optimistic: cut-off chosen on these rows.") if model_result.rule.goal else None
+    tuned = Text("Optimistic: cut-off chosen on these rows.") if model_result.rule.is_tuned else None
     notes = (model_result.model.caveat, tuned, prevalence_note(model_result))
     return Joined(*notes) if any(notes) else None

@@ -29,6 +29,7 @@ from engine.features.overview.feature import MatrixFeature, MetricsFeature, RocF
 from engine.features.prevalence import PrevalenceFeature
 from engine.features.rows.feature import RowsFeature
 from engine.features.tree.feature import TreeFeature
+from engine.features.verification import VerificationFeature
 from engine.features.weak_spots.feature import WeakSpotsFeature
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 # In the order of the report.
 FEATURES: tuple[type[Feature], ...] = (
     SummaryFeature,
+    VerificationFeature,
     MethodsFeature,
     CriteriaFeature,
     CompareFeature,

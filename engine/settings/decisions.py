@@ -36,7 +36,8 @@ class Decision(Value, frozen=True):
     by: Literal["default", "cutoff", "goal", "least_cost"] = "default"
     # Text, because JSON has no infinity and an infinite score can be a cut-off. None flags no one.
     cutoff: str | None = None
-    goal: Goal | None = None
+    goal: Goal | None = None  # beside a cut-off, the goal that found it
+    chosen_on: bytes | None = None  # the fingerprint of the rows that chose the cut-off; None if it was given
 
     @classmethod
     def at(cls, cutoff: float | None) -> "Decision":

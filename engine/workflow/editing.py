@@ -10,7 +10,7 @@ from engine.data.table import name_key
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.direction import looking_for_the_other
-from engine.settings import Decision, Derived, ModelColumns, ModelSettings, Settings
+from engine.settings import Derived, ModelColumns, ModelSettings, Settings
 
 
 def shown_place(analysis: Analysis) -> int | None:
@@ -58,13 +58,16 @@ def keeping_positive(analysis: Analysis) -> Settings:
 
 
 def keeping_cutoffs(settings: Settings, analysis: Analysis) -> Settings:
-    """Fix each cut-off that a goal found at the number shown, except a fitted model's, which is made anew."""
+    """Fix each cut-off that a goal found at the number shown, except a fitted model's, which is made anew.
+
+    It remembers the rows that chose it, so that they never pass for its test.
+    """
     for result in analysis.evaluation.model_results if analysis.evaluation else ():
         if result.model.is_fitted:
             continue
         if result.rule.goal and result.cutoff_sweep:
             shown = short_cutoff(result.cutoff_sweep, result.rule.cutoff)
-            settings = settings.deciding(result.identity, Decision.at(shown).but(goal=result.rule.goal))
+            settings = settings.deciding(result.identity, result.choosing(shown, result.rule.goal))
         if zone := grey_zone(result):
             settings = settings.with_two_cutoffs(result.identity, zone.as_numbers)
     return settings

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from engine.base.text import Text
-from engine.evaluation.metrics import METRICS, Metric
+from engine.evaluation.criteria import REQUIRABLE
+from engine.evaluation.metrics import Metric
 from engine.features.criteria.wording import (
     BOUNDS,
     RELATIONS,
@@ -45,7 +46,7 @@ class _Line(QWidget):
 
     def start_with(self, key: str) -> None:
         """Choose a metric, with its usual bound and direction."""
-        metric = METRICS[key]
+        metric = REQUIRABLE[key]
         self.measure.select(key)
         self.bound.select(usual_bound(metric))
         self.relation.select(">=" if metric.higher_is_better else "<=")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QRadioButton, QSlider
 from engine.analysis import Analysis
 from engine.base.text import Text
 from engine.evaluation.wording import shown_cutoff
-from engine.features.cutoff.slider import Stops, starting_cutoff, typed_cutoff
+from engine.features.cutoff.slider import Stops, starting_cutoff, typed_decision
 from engine.settings import Decision
 from gui.actions import decide, drag_to
 from gui.panel import Panel
@@ -102,7 +102,7 @@ class DecisionPanel(Panel):
 
     def _enter(self, typed: str, reading: int | None) -> None:
         if self.state.shown and self.state.shown.cutoff_sweep:
-            decide(self.state, Decision.at(typed_cutoff(typed, self.state.shown.cutoff_sweep, reading)))
+            decide(self.state, typed_decision(typed, self.state.shown, reading))
 
     def _slider_moved(self, stop: int) -> None:
         if self.state.shown and self.state.shown.cutoff_sweep:

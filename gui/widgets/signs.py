@@ -12,7 +12,7 @@ from engine.features.charts.theme import Theme
 from gui.style import theme
 from gui.widgets.basics import accessible, as_paragraph, tooltip
 
-Sign = Literal["warning", "note", "met", "failed", "remove", "more", "unfold", "fold", "enlarge", "shrink"]
+Sign = Literal["warning", "note", "met", "failed", "unknown", "remove", "more", "unfold", "fold", "enlarge", "shrink"]
 _SIDE = 16  # of the square that the strokes are placed in
 _PIXELS = 64  # of that square's picture
 _STROKES: dict[Sign, tuple[tuple[float, ...], ...]] = {  # x, y, x, y…; a lone point is a dot
@@ -20,6 +20,7 @@ _STROKES: dict[Sign, tuple[tuple[float, ...], ...]] = {  # x, y, x, y…; a lone
     "note": ((8, 7.6, 8, 11.4), (8, 4.9)),
     "met": ((2.5, 8.5, 6.5, 12.5, 13.5, 3.5),),
     "failed": ((3.5, 3.5, 12.5, 12.5), (12.5, 3.5, 3.5, 12.5)),
+    "unknown": ((4.8, 5, 5.6, 3, 8, 2.2, 10.4, 3, 11.2, 5, 10.2, 7, 8, 8.4, 8, 10.2), (8, 13.4)),
     "remove": ((4, 4, 12, 12), (12, 4, 4, 12)),
     "more": ((3, 8), (8, 8), (13, 8)),
     "unfold": ((4, 6, 8, 10, 12, 6),),

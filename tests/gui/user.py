@@ -17,7 +17,7 @@ EXAMPLES = resources.FOLDER / "examples"
 BIOPSIES = EXAMPLES / "invented_biopsies.csv"
 LEFT = Qt.MouseButton.LeftButton
 Key = Qt.Key
-_SIGNS = {"warning": "⚠ ", "met": "✓ ", "failed": "✗ "}
+_SIGNS = {"warning": "⚠ ", "met": "✓ ", "failed": "✗ ", "unknown": "? "}
 
 
 class User:

@@ -23,6 +23,7 @@ class Verdict(StrEnum):
 class Flaw(Enum):
     """Something wrong with a sample, or with a model's figures on it. The first that stops a claim is its reason."""
 
+    NO_FIGURE = auto()  # the figure that the claim is about is undefined here
     LEAK = auto()  # a column that the model learnt from gives away the true class
     TRAINED_HERE = auto()  # these rows trained the model
     BACKWARDS = auto()  # the score clearly runs the other way
@@ -72,6 +73,12 @@ class Conclusion(Generic[Evidence]):
         return self.obstacle.reason if self.obstacle else None
 
 
+def first_obstacle(kind: Kind, obstacles: Iterable[Obstacle]) -> Obstacle | None:
+    """Return the gravest obstacle that stops a kind of conclusion. With one, no evidence need be gathered."""
+    stopping = (obstacle for obstacle in obstacles if obstacle.flaw in STOPPED_BY[kind])
+    return min(stopping, key=lambda obstacle: obstacle.flaw.value, default=None)
+
+
 def conclude(
     kind: Kind, evidence: Evidence, obstacles: Iterable[Obstacle], *, supports: bool, contradicts: bool = False
 ) -> Conclusion[Evidence]:
@@ -79,10 +86,8 @@ def conclude(
 
     An obstacle that stops this kind of conclusion outranks the evidence.
     """
-    stopping = [obstacle for obstacle in obstacles if obstacle.flaw in STOPPED_BY[kind]]
-    if stopping:
-        first = min(stopping, key=lambda obstacle: obstacle.flaw.value)
-        return Conclusion(kind, Verdict.NOT_VERIFIABLE, evidence, first)
+    if obstacle := first_obstacle(kind, obstacles):
+        return Conclusion(kind, Verdict.NOT_VERIFIABLE, evidence, obstacle)
     if supports:
         return Conclusion(kind, Verdict.SUPPORTED, evidence)
     return Conclusion(kind, Verdict.CONTRADICTED if contradicts else Verdict.UNDECIDED, evidence)

@@ -6,6 +6,7 @@ from engine.base.text import Text
 from engine.evaluation.conclusions.conclusion import Flaw, Obstacle
 from engine.evaluation.direction import runs_backwards
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.verification import uneven_truth
 
 # The flaws of a fitted model, by the code of the finding that reports each.
 _OF_FITTED = {
@@ -25,7 +26,7 @@ def of_decisions(*model_results: ModelResult) -> Iterator[Obstacle]:
     """Yield the obstacles to a claim about the answers in force, such as one about sensitivity or cost."""
     for model_result in model_results:
         yield from of_held_out_decisions(model_result)
-        if model_result.rule.goal:
+        if model_result.rule.is_tuned:
             yield Obstacle(Flaw.TUNED_HERE, Text("these rows chose the cut-off"))
 
 
@@ -38,6 +39,8 @@ def of_held_out_decisions(*model_results: ModelResult) -> Iterator[Obstacle]:
 
 
 def _of_sample(model_result: ModelResult) -> Iterator[Obstacle]:
+    if uneven_truth(model_result):
+        yield Obstacle(Flaw.TRUTH_MISSING_UNEVENLY, Text("the true class is missing more often for some answers"))
     if model_result.model.is_fitted:
         codes = (finding.code for finding in model_result.sample.findings)
         yield from (_OF_FITTED[code] for code in codes if code in _OF_FITTED)

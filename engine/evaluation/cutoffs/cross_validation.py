@@ -1,10 +1,11 @@
 """What a tuned cut-off is worth on cases that had no say in choosing it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.base.progress import Checkpoint, unwatched
+from engine.base.remembered import remembered_up_to
 from engine.base.text import Text
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
@@ -13,6 +14,8 @@ from engine.evaluation.cutoffs.goals import best_step, goal_for_part
 from engine.evaluation.cutoffs.held_out import held_out_folds
 from engine.evaluation.cutoffs.training_fold import StepSearch, TrainingFold
 from engine.settings import Goal
+
+_MOST_KEPT = 8  # for each score: its goal, the cheapest and both ends of a grey zone, under two sets of costs
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,15 @@ class CrossValidatedCutoff:
     folds: int
     apparent_cost: float  # of the cut-off chosen on all the cases, on those same cases
     cost: float
-    sensitivity: float
-    specificity: float
+    pooled: Sweep  # its step 1 counts the held-out answers, between flagging no one and everyone
+
+    @property
+    def sensitivity(self) -> float:
+        return int(self.pooled.tp[1]) / self.pooled.positives
+
+    @property
+    def specificity(self) -> float:
+        return (self.pooled.negatives - int(self.pooled.fp[1])) / self.pooled.negatives
 
 
 def cross_validated_cutoff(
@@ -34,27 +44,38 @@ def cross_validated_cutoff(
 
     Return None where the goal is out of reach, or a class is too small for two folds.
     """
+    return _cross_validated(sweep, goal, binary_costs, checkpoint=checkpoint)
+
+
+@remembered_up_to(_MOST_KEPT)
+def _cross_validated(
+    sweep: Sweep, goal: Goal, binary_costs: BinaryCosts, *, checkpoint: Checkpoint
+) -> CrossValidatedCutoff | None:
     folds = held_out_folds(sweep, with_amounts=bool(binary_costs.shares))
     if not folds or (step := best_step(sweep, goal, binary_costs)) is None:
         return None
     search = StepSearch(sweep, goal, binary_costs)
-    tp = fp = 0
-    cost = 0.0
+    tested = []
     for done, (positives, negatives) in enumerate(folds):
         checkpoint(Text("Cross-validating the cut-off"), done / len(folds))
         fold = TrainingFold(sweep, positives, negatives)
-        tested = fold.held_out(np.array([0, _chosen_step(fold, search), sweep.last_step]))
-        tp += int(tested.tp[1])
-        fp += int(tested.fp[1])
-        cost += float(cost_at(tested, binary_costs, 1))
+        tested.append(fold.held_out(np.array([0, _chosen_step(fold, search), sweep.last_step])))
+    pooled = _pooled(tested)
     return CrossValidatedCutoff(
         goal=goal,
         folds=len(folds),
         apparent_cost=float(cost_at(sweep, binary_costs, step)),
-        cost=cost,
-        sensitivity=tp / sweep.positives,
-        specificity=(sweep.negatives - fp) / sweep.negatives,
+        cost=float(cost_at(pooled, binary_costs, 1)),
+        pooled=pooled,
     )
+
+
+def _pooled(folds: list[Sweep]) -> Sweep:
+    """Add up the folds' sweeps, step by step."""
+    tp = np.sum([fold.tp for fold in folds], axis=0, dtype=np.int64)
+    fp = np.sum([fold.fp for fold in folds], axis=0, dtype=np.int64)
+    amounts = [fold.amounts for fold in folds if fold.amounts]
+    return replace(folds[0], tp=tp, fp=fp, amounts=tuple(np.sum(amounts, axis=0)) if amounts else None)
 
 
 def _chosen_step(fold: TrainingFold, search: StepSearch) -> int:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.evaluation.curves.bands import Band
+from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.model_result import ModelResult
 from engine.settings import Decision, Goal, TwoCutoffs
@@ -26,10 +27,47 @@ class GreyZone:
         return [end.goal for end in (self.chosen.rule_out, self.chosen.rule_in) if end.goal and end.by == "goal"]
 
     @property
+    def is_tuned(self) -> bool:
+        """Whether any of these rows had a say in either cut-off."""
+        return any(map(self.grey.model_result.chose, (self.chosen.rule_out, self.chosen.rule_in)))
+
+    @property
     def as_numbers(self) -> TwoCutoffs:
-        """The two cut-offs as numbers, for other rows. Each remembers the goal that found it."""
+        """The two cut-offs as numbers, for other rows. Each remembers the goal and the rows that found it."""
+        model_result = self.grey.model_result
         ends = ((self.rule_out, self.chosen.rule_out), (self.rule_in, self.chosen.rule_in))
-        return TwoCutoffs(*(Decision.at(cutoff).but(goal=end.goal) for cutoff, end in ends))
+        return TwoCutoffs(*(model_result.choosing(at, end.goal) if end.by == "goal" else end for at, end in ends))
+
+
+@dataclass(frozen=True)
+class HeldOutZone:
+    """The cases that are ruled out and ruled in by cut-offs that were chosen without them."""
+
+    ruled_out: int
+    missed: int  # the positives among those
+    ruled_in: int
+    wrongly_in: int  # the negatives among those
+
+
+def held_out_zone(zone: GreyZone) -> HeldOutZone | None:
+    """Cross-validate the ends that a goal chose, or return None if there are none or a class is too small."""
+    sweep = zone.grey.sweep
+    costs = zone.grey.model_result.binary_costs
+
+    def flagged(end: Decision, cutoff: float | None) -> tuple[int, int] | None:
+        if end.by != "goal" or end.goal is None or cutoff is None:
+            step = sweep.step_at(cutoff)
+            return int(sweep.tp[step]), int(sweep.fp[step])
+        validated = cross_validated_cutoff(sweep, end.goal, costs)
+        return validated and (int(validated.pooled.tp[1]), int(validated.pooled.fp[1]))
+
+    not_out = flagged(zone.chosen.rule_out, zone.rule_out)
+    wanted_in = flagged(zone.chosen.rule_in, zone.rule_in)
+    if not (zone.goals and not_out and wanted_in):
+        return None
+    missed = sweep.positives - not_out[0]
+    rightly_in, wrongly_in = map(min, wanted_in, not_out)  # where the two cross, ruling out decides
+    return HeldOutZone(missed + sweep.negatives - not_out[1], missed, rightly_in + wrongly_in, wrongly_in)
 
 
 def grey_zone(model_result: ModelResult) -> GreyZone | None:

@@ -1,4 +1,4 @@
-"""The criteria are put into words here: the verdict, and each criterion with what an unmet one would take."""
+"""The criteria are put into words here: the verdict, and each criterion with what an undecided one would take."""
 
 from collections.abc import Sequence
 
@@ -7,15 +7,29 @@ from engine.base.problems import Problem
 from engine.base.text import Joined, Plural, Text
 from engine.base.vocabulary import current_vocabulary
 from engine.data.numbers import TwoReadings, parse_typed
-from engine.evaluation.criteria import Judgement, checked, judge, judge_estimate
+from engine.evaluation.conclusions.conclusion import Flaw, Verdict
+from engine.evaluation.criteria import (
+    REQUIRABLE,
+    Judgement,
+    cases_counted,
+    checked,
+    in_the_worst_case,
+    is_of_decisions,
+    judge,
+    overall_verdict,
+)
+from engine.evaluation.groups.criteria import GroupJudgements
 from engine.evaluation.metrics import METRICS, Metric, shown_in
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.no_result import no_result
+from engine.evaluation.no_result import NO_RESULT
 from engine.evaluation.result import Evaluation
-from engine.evaluation.statistic import Proportion, TotalCost
+from engine.evaluation.statistic import Proportion
+from engine.evaluation.tuning import held_out_estimate
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.evaluation.wording import class_title, describe_rule
-from engine.features.blocks import Grid
+from engine.evaluation.wording import class_title, describe_cutoff, describe_rule
+from engine.features.blocks import Grid, interval_text
+from engine.features.groups.wording import part_title
+from engine.features.overview.metrics import metric_cell
 from engine.settings.criteria import Bound, Criterion, Relation
 
 TITLE = Text("Pass or fail")
@@ -26,49 +40,87 @@ RELATIONS: dict[Relation, Text] = {
     ">": Text("above"),
     "<": Text("below"),
 }
+VERDICTS = {
+    Verdict.SUPPORTED: Text("met"),
+    Verdict.CONTRADICTED: Text("not met"),
+    Verdict.UNDECIDED: Text("undecided"),
+    Verdict.NOT_VERIFIABLE: Text("not verified"),
+}
+_IN_GROUPS = {
+    Verdict.CONTRADICTED: Text("does not pass"),
+    Verdict.SUPPORTED: Text("passes"),
+    Verdict.UNDECIDED: Text("undecided"),
+    Verdict.NOT_VERIFIABLE: Text("not verified"),
+}
+_COLUMNS = (Text("Criterion"), Text("Observed"), Text("Result"))
 _USUAL = ("sensitivity", "specificity")
 _COUNTED_ON = {"sensitivity": 0, "false_negative_rate": 0, "specificity": 1, "false_positive_rate": 1}  # which class
 
 
 def criteria_verdict(model_result: ModelResult, judgements: Sequence[Judgement]) -> Text:
     """Say whether the model passes, and at which cut-off."""
-    met = sum(judged.met for judged in judgements)
+    overall = overall_verdict(judgements)
+    deciding = [judged for judged in judgements if judged.verdict is overall]
     total = len(judgements)
-    if met == total == 2:
-        verdict: Text = Text("Passes: both criteria are met.")
-    elif met == total:
-        verdict = Plural("Passes: the criterion is met.", "Passes: all {n} criteria are met.", total)
-    elif all(judged.met or judged.observed is None for judged in judgements):
+    if overall is Verdict.NOT_VERIFIABLE:
+        verdict = Text("Not verified on these rows.")
+    elif overall is Verdict.UNDECIDED:
         verdict = Plural(
-            "No verdict: {n} criterion cannot be judged.", "No verdict: {n} criteria cannot be judged.", total - met
+            "Undecided: these rows cannot tell whether {n} criterion is met.",
+            "Undecided: these rows cannot tell whether {n} criteria are met.",
+            len(deciding),
         )
+    elif overall is Verdict.SUPPORTED and total == 2:
+        verdict = Text("Passes: both criteria are met.")
+    elif overall is Verdict.SUPPORTED:
+        verdict = Plural("Passes: the criterion is met.", "Passes: all {n} criteria are met.", total)
     elif total == 1:
         verdict = Text("Does not pass: the criterion is not met.")
     else:
         verdict = Plural(
-            "Does not pass: {n} of {total} criteria is met.",
-            "Does not pass: {n} of {total} criteria are met.",
-            met,
+            "Does not pass: {n} of {total} criteria is not met.",
+            "Does not pass: {n} of {total} criteria are not met.",
+            len(deciding),
             total=total,
         )
     return Joined(verdict, _under_what(model_result, judgements))
 
 
 def criterion_line(model_result: ModelResult, judged: Judgement) -> Text:
-    """Say whether one criterion is met and, if it is not, how many more cases it would take."""
+    """Give one criterion's verdict and, if it is undecided, what would decide it."""
     wanted = describe_criterion(judged.criterion)
+    if reason := judged.conclusion.reason:
+        unverified = Text("{criterion}: not verified, since {reason}.", criterion=wanted, reason=reason)
+        return Joined(unverified, _what_to_expect(model_result, judged))
     if judged.observed is None:
-        return Text("{criterion}: cannot be judged, since {reason}.", criterion=wanted, reason=_why_not(judged))
-    if judged.met:
-        met = Text("{criterion}: met, at {observed}.", criterion=wanted, observed=_observed(judged))
-        return Joined(met, _in_the_worst_case(model_result, judged.criterion))
-    unmet = Text("{criterion}: not met, at {observed}.", criterion=wanted, observed=_observed(judged))
-    return Joined(unmet, _what_it_would_take(model_result, judged))
+        return Text("{criterion}: undecided, since it has no interval here.", criterion=wanted)
+    line = Text(
+        "{criterion}: {verdict}, at {observed}.",
+        criterion=wanted,
+        verdict=VERDICTS[judged.verdict],
+        observed=_observed(judged),
+    )
+    if judged.verdict is Verdict.UNDECIDED:
+        return Joined(line, _what_it_would_take(model_result, judged))
+    return Joined(line, _in_the_worst_case(model_result, judged.criterion) if judged.met else None)
+
+
+def groups_sentence(column: str, groups: Sequence[GroupJudgements]) -> Text:
+    """Name the groups that pass, those that do not, and those whose rows cannot tell."""
+    names: dict[Verdict, list[object]] = {verdict: [] for verdict in _IN_GROUPS}
+    for group in groups:
+        names[overall_verdict(group.judgements)].append(part_title(group.part))
+    clauses = (
+        Text("{verdict} in {groups:q}", verdict=_IN_GROUPS[verdict], groups=some)
+        for verdict, some in names.items()
+        if some
+    )
+    return Text("By {column:q}: {verdicts}.", column=column, verdicts=Joined(*clauses, between="; "))
 
 
 def describe_criterion(criterion: Criterion) -> Text:
     """Write a criterion as the user would say it, such as “Sensitivity, lower 95% bound at least 90%”."""
-    metric = METRICS[criterion.metric]
+    metric = REQUIRABLE[criterion.metric]
     target = target_text(criterion)
     name = metric.short_name or metric.name
     subject = name if criterion.bound == "value" else Joined(name, BOUNDS[criterion.bound], between=", ")
@@ -81,8 +133,8 @@ def metrics_to_require(model_result: ModelResult, criteria: Sequence[Criterion])
     usual_keys = () if current_vocabulary() == "credit" else _USUAL
     usual = (METRICS[key] for key in usual_keys if model_result.applies(key))
     others = (metric for metric in shown_in("all") if model_result.applies(metric.key))
-    required = (METRICS[criterion.metric] for criterion in criteria)
-    return list(dict.fromkeys([*usual, *main, *others, *required]))
+    required = (REQUIRABLE[criterion.metric] for criterion in criteria)
+    return list(dict.fromkeys([*usual, *main, *others, NO_RESULT, *required]))
 
 
 def usual_bound(metric: Metric) -> Bound:
@@ -94,12 +146,12 @@ def usual_bound(metric: Metric) -> Bound:
 
 def target_text(criterion: Criterion) -> str:
     """Write a criterion's target with every digit that the user typed."""
-    return _in_full(criterion.target, METRICS[criterion.metric], 12)
+    return _in_full(criterion.target, REQUIRABLE[criterion.metric], 12)
 
 
 def typed_criterion(key: str, bound: Bound, relation: Relation, typed: str, reading: int | None = None) -> Criterion:
     """Read a typed criterion. For a metric shown as a percentage the target is one, with or without its sign."""
-    in_percent = METRICS[key].style == "percent" or typed.rstrip().endswith("%")
+    in_percent = REQUIRABLE[key].style == "percent" or typed.rstrip().endswith("%")
     try:
         target = parse_typed(typed.rstrip("% "))
     except TwoReadings as doubt:
@@ -131,79 +183,85 @@ def _observed(judged: Judgement) -> str:
     return observed
 
 
-def _why_not(judged: Judgement) -> Text | str:
-    return judged.estimate.working if judged.estimate.value is None else Text("it has no interval here")
+def _is_stopped_by_tuning(judged: Judgement) -> bool:
+    obstacle = judged.conclusion.obstacle
+    return obstacle is not None and obstacle.flaw is Flaw.TUNED_HERE
+
+
+def _what_to_expect(model_result: ModelResult, judged: Judgement) -> Text | None:
+    """Give the cross-validated figure where only the tuning stands in the way."""
+    if not _is_stopped_by_tuning(judged):
+        return None
+    estimate = held_out_estimate(model_result, judged.metric.key)
+    if estimate is None or estimate.value is None:
+        return None
+    return Text("Cross-validated, it is {value}.", value=metric_cell(judged.metric, estimate))
 
 
 def _in_the_worst_case(model_result: ModelResult, criterion: Criterion) -> Text | None:
-    found = no_result(model_result)
-    if found is None or criterion.metric not in found.worst_case:
+    worst = in_the_worst_case(model_result, criterion)
+    if worst is None or worst.observed is None:
         return None
-    worst = judge_estimate(model_result, criterion, found.worst_case[criterion.metric])
-    if worst.met or worst.observed is None:
-        return None
-    return Text("With each case that has no result counted as wrong, it is not: {observed}.", observed=_observed(worst))
+    observed = _observed(worst)
+    if worst.met:
+        return Text("With each case that has no result counted as wrong, it still is: {observed}.", observed=observed)
+    return Text("With each case that has no result counted as wrong, it is not: {observed}.", observed=observed)
 
 
 def _under_what(model_result: ModelResult, judgements: Sequence[Judgement]) -> Text | None:
     rule = model_result.rule
-    if rule.by != "cutoff" or all(judged.metric.needs not in ("matrix", "positive") for judged in judgements):
+    if rule.by != "cutoff" or not any(is_of_decisions(judged.criterion) for judged in judgements):
         return None
-    if rule.goal:
-        return Text("The cut-off was chosen on these same rows, so this is no independent verification.")
-    if rule.is_default:
+    if any(map(_is_stopped_by_tuning, judgements)):
+        return Text("To verify {rule}, open other rows.", rule=describe_cutoff(model_result, rule.cutoff))
+    if rule.is_default and not rule.is_tuned:
         return Text("That is at the default cut-off, {rule}; set your own.", rule=describe_rule(model_result))
     return Text("That is at the cut-off {rule}.", rule=describe_rule(model_result))
 
 
 def _what_it_would_take(model_result: ModelResult, judged: Judgement) -> Text | None:
-    statistic = judged.metric.statistic
+    metric = judged.metric
     more = judged.more_needed
-    value = judged.estimate.value
-    if judged.criterion.bound == "value" or isinstance(statistic, TotalCost):
-        return Text("No number of further cases like these will do.")
+    value = Number(judged.estimate.value, metric.style)
     if more is None:
-        shown = Number(value, judged.metric.style)
-        return Text("No number of further cases will do while the value stays at {value}.", value=shown)
-    if not isinstance(statistic, Proportion):
-        return Plural(
-            "It would take about {n} more case like these.", "It would take about {n} more cases like these.", more
+        assert judged.estimate.interval
+        interval = interval_text(judged.estimate.interval, metric.style)
+        return Text("Its interval, {interval}, holds the mark, so more cases could go either way.", interval=interval)
+    if not isinstance(metric.statistic, Proportion):
+        further = Plural("about {n} more case like these", "about {n} more cases like these", more)
+    elif metric.key in _COUNTED_ON and model_result.sample.classes.two_way:
+        label = class_title(model_result, _COUNTED_ON[metric.key])
+        further = Plural(
+            "{n} more case that is truly {label:q}", "{n} more cases that are truly {label:q}", more, label=label
         )
-    if judged.metric.key in _COUNTED_ON and model_result.sample.classes.two_way:
-        return Plural(
-            "If the value stays at {value:percent}, it would take {n} more case that is truly {label:q}.",
-            "If the value stays at {value:percent}, it would take {n} more cases that are truly {label:q}.",
+    else:
+        further = Plural(
+            "{n} more case like the {whole} that it is counted on",
+            "{n} more cases like the {whole} that it is counted on",
             more,
-            value=value,
-            label=class_title(model_result, _COUNTED_ON[judged.metric.key]),
+            whole=cases_counted(model_result, metric),
         )
-    return Plural(
-        "If the value stays at {value:percent}, it would take {n} more case like the {whole} that it is counted on.",
-        "If the value stays at {value:percent}, it would take {n} more cases like the {whole} that it is counted on.",
-        more,
-        value=value,
-        whole=statistic.counts(model_result.one_vs_rest)[1],
+    return Text(
+        "If the true value is {value}, an 80% chance of meeting it takes {further}.", value=value, further=further
     )
 
 
 def criteria_grid(evaluation: Evaluation) -> Grid:
     """Return one line for each criterion of each model."""
     rows = [
-        (
-            result.name,
-            describe_criterion(judged.criterion),
-            Number(judged.observed, judged.metric.style),
-            _outcome(judged),
-            "" if judged.met else Number(judged.more_needed, "count"),
-        )
+        (result.name, *_cells(judged), "" if judged.met else Number(judged.more_needed, "count"))
         for result in evaluation.model_results
         for judged in judge(result, evaluation.settings.criteria)
     ]
-    header = (Text("Model"), Text("Criterion"), Text("Observed"), Text("Result"), Text("More cases needed"))
-    return Grid("criteria", TITLE, header, rows)
+    return Grid("criteria", TITLE, (Text("Model"), *_COLUMNS, Text("More cases needed")), rows)
 
 
-def _outcome(judged: Judgement) -> Text:
-    if judged.met:
-        return Text("met")
-    return Text("cannot be judged") if judged.observed is None else Text("not met")
+def groups_grid(column: str, groups: Sequence[GroupJudgements]) -> Grid:
+    """Return one line for each criterion in each group."""
+    rows = [(part_title(group.part), *_cells(judged)) for group in groups for judged in group.judgements]
+    note = Text("A group fails only where the number of groups cannot explain it (Bonferroni's correction).")
+    return Grid("criteria_by_group", Text("Pass or fail in each group"), (column, *_COLUMNS), rows, note)
+
+
+def _cells(judged: Judgement) -> tuple[Text, Number, Text]:
+    return describe_criterion(judged.criterion), Number(judged.observed, judged.metric.style), VERDICTS[judged.verdict]

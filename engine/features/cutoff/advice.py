@@ -15,6 +15,8 @@ from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.cutoffs.stability import NEARLY, CutoffStability, cutoff_stability
 from engine.evaluation.metrics import METRICS, Metric, shown_in
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.saving import saving
+from engine.evaluation.tuning import held_out
 from engine.evaluation.wording import (
     class_title,
     costs,
@@ -26,7 +28,7 @@ from engine.evaluation.wording import (
     shown_cutoff,
     would_cost,
 )
-from engine.features.blocks import Cell, Grid
+from engine.features.blocks import Cell, Grid, ValueWithInterval
 from engine.features.overview.matrix import TAG_MEANINGS
 from engine.features.overview.metrics import hint
 from engine.settings import Decision, Goal
@@ -38,7 +40,6 @@ def savings(model_result: ModelResult) -> Text:
     if not matrix.has_own_costs:
         return _without_costs(model_result)
     fixed = matrix.fixed_answer_costs
-    cost = matrix.total_cost
     best = min(fixed)
     if model_result.sample.classes.two_way:
         beside = Text(
@@ -49,16 +50,36 @@ def savings(model_result: ModelResult) -> Text:
     else:
         label = class_title(model_result, fixed.index(best))
         beside = Text("The cheapest fixed answer, {label:q}, {would}.", label=label, would=would_cost(best))
-    if cost < min(best, 0):
-        gain = Text("So the model gains {amount:money} over the best fixed answer.", amount=best - cost)
-    elif cost < best:
-        gain = Text("So the model saves {amount:money} over the cheapest fixed answer.", amount=best - cost)
-    elif model_result.rule.is_default:
-        gain = Text("This cut-off is only a default: choose one before judging the model.")
+    rule = describe_rule(model_result)
+    if validated := held_out(model_result):
+        own = Text(
+            "Cross-validated, deciding by {rule} {costs} ({fitted} on the rows that chose it).",
+            rule=rule,
+            costs=costs(validated.matrix.total_cost),
+            fitted=money(matrix.total_cost),
+        )
     else:
-        gain = Text("So the model saves nothing as it is used now.")
-    own = Text("Deciding by {rule} {costs}.", rule=describe_rule(model_result), costs=costs(cost))
-    return Joined(own, beside, gain, prevalence_note(model_result))
+        own = Text("Deciding by {rule} {costs}.", rule=rule, costs=costs(matrix.total_cost))
+    return Joined(own, beside, _saving(model_result), prevalence_note(model_result))
+
+
+def _saving(model_result: ModelResult) -> Text:
+    """Say what the model saves over the best fixed answer, or why these rows do not show a saving."""
+    saves = saving(model_result)
+    saved = saves.evidence
+    assert saved.value is not None
+    if saves.reason:
+        return Text("No saving can be claimed, since {reason}.", reason=saves.reason)
+    if saved.value <= 0:
+        if model_result.rule.is_default and not model_result.rule.is_tuned:
+            return Text("This cut-off is only a default: choose one before judging the model.")
+        return Text("So the model saves nothing as it is used now.")
+    amount = ValueWithInterval(saved.value, saved.interval, "money")
+    if not saves.is_supported:
+        return Text("The difference, {amount}, could be chance.", amount=amount)
+    if saved.value > min(model_result.matrix.fixed_answer_costs):
+        return Text("So the model gains {amount} over the best fixed answer.", amount=amount)
+    return Text("So the model saves {amount} over the cheapest fixed answer.", amount=amount)
 
 
 def _without_costs(model_result: ModelResult) -> Text:
@@ -67,6 +88,20 @@ def _without_costs(model_result: ModelResult) -> Text:
     if not model_result.sample.classes.two_way:
         return Text(
             "Deciding by {rule} gets {right} of {cases} cases right.", rule=rule, right=counts.right, cases=counts.cases
+        )
+    if validated := held_out(model_result):
+        return Text(
+            "Cross-validated, deciding by {rule} misses {fn} of {positives} {positive:q}, and flags {fp} of "
+            "{negatives} {negative:q}. On the rows that chose it, those are {fitted_fn} and {fitted_fp}.",
+            rule=rule,
+            fn=validated.one_vs_rest.fn,
+            positives=counts.tp + counts.fn,
+            positive=class_title(model_result, 0),
+            fp=validated.one_vs_rest.fp,
+            negatives=counts.negatives,
+            negative=class_title(model_result, 1),
+            fitted_fn=counts.fn,
+            fitted_fp=counts.fp,
         )
     return Text(
         "Deciding by {rule} misses {fn} of {positives} {positive:q}, and flags {fp} of {negatives} {negative:q}.",
@@ -91,17 +126,15 @@ def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> lis
     if sweep is None:
         return [_least_cost(model_result)] if model_result.offers_least_cost else []
     stability = cutoff_stability(sweep, model_result.binary_costs)
-    sentences: list[Text] = [Joined(*_stability(model_result, sweep, stability))] if stability else []
-    cross_validated = cross_validated_cutoff(
-        sweep, model_result.rule.goal or Goal("cheapest"), model_result.binary_costs, checkpoint
-    )
-    if cross_validated:
+    goal = model_result.rule.goal or Goal("cheapest")
+    sentences: list[Text] = []
+    if cross_validated := cross_validated_cutoff(sweep, goal, model_result.binary_costs, checkpoint):
         sentences.append(
             Text(
-                "A cut-off tuned on these rows flatters itself. The goal “{goal}” {apparent} here. Chosen "
-                "without the rows that it is counted on ({folds}-fold cross-validation), it {cost}, with a "
-                "sensitivity of {sensitivity:percent} and a specificity of {specificity:percent}.",
-                goal=describe_goal(cross_validated.goal),
+                "Chosen without the rows that it is counted on ({folds}-fold cross-validation), the goal “{goal}” "
+                "{cost}, with a sensitivity of {sensitivity:percent} and a specificity of {specificity:percent}. "
+                "A cut-off flatters itself on the rows that chose it, where this one {apparent}.",
+                goal=describe_goal(goal),
                 apparent=costs(cross_validated.apparent_cost),
                 folds=cross_validated.folds,
                 cost=costs(cross_validated.cost),
@@ -109,6 +142,8 @@ def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> lis
                 specificity=cross_validated.specificity,
             )
         )
+    if stability:
+        sentences.append(Joined(*_stability(model_result, sweep, stability)))
     return sentences
 
 

@@ -10,6 +10,7 @@ from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.cutoffs.stability import cutoff_stability
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.tuning import tuned_goal
 from engine.features.feature import Feature, Json, PageOneLine, fields
 from engine.settings import Goal
 
@@ -86,9 +87,19 @@ class CrossValidatedCutoffFeature(Feature):
     has_reweighted_json = True  # it repeats the choice that was made
     has_slow_json = True  # it takes as long as all the other features together
 
+    def methods(self) -> Iterator[Text]:
+        sweep = self.shown.cutoff_sweep
+        goal = tuned_goal(self.shown)
+        if sweep and goal and (validated := cross_validated_cutoff(sweep, goal, self.shown.binary_costs)):
+            yield Text(
+                "The cross-validated estimates repeat the selection of the cut-off within each of {folds} stratified "
+                "folds.",
+                folds=validated.folds,
+            )
+
     def model_json(self, model: ModelResult) -> Json:
         sweep = model.cutoff_sweep
-        goal = model.rule.goal or Goal("cheapest")
+        goal = tuned_goal(model) or Goal("cheapest")
         validated = cross_validated_cutoff(sweep, goal, model.binary_costs) if sweep else None
         if validated is None:
             return {self.key: None}

@@ -11,7 +11,9 @@ from engine.data.numbers import TwoReadings, parse_typed
 from engine.data.scale import MeasuringLimit, Scale, split_limit
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.distribution import finite_range
+from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.model_result import ModelResult
+from engine.settings import Decision
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,17 @@ def starting_cutoff(model_result: ModelResult) -> float | None:
     if model_result.rule.by == "cutoff":
         return model_result.rule.cutoff
     return model_result.model.even_odds or sweep.cutoff(nearest_step(model_result))
+
+
+def typed_decision(typed: str, model_result: ModelResult, reading: int | None = None) -> Decision:
+    """Read a typed cut-off as one that was given beforehand, unless it only repeats one that these rows chose."""
+    sweep = model_result.cutoff_sweep
+    rule = model_result.rule
+    assert sweep
+    cutoff = typed_cutoff(typed, sweep, reading)
+    if rule.is_tuned and cutoff in (rule.cutoff, short_cutoff(sweep, rule.cutoff)):
+        return model_result.choosing(cutoff)
+    return Decision.at(cutoff)
 
 
 def typed_cutoff(typed: str, sweep: Sweep, reading: int | None = None) -> float | None:

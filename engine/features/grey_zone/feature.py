@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from engine.base.text import Text
-from engine.evaluation.cutoffs.grey_zone import GreyZone, grey_zone
+from engine.evaluation.cutoffs.grey_zone import GreyZone, grey_zone, held_out_zone
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import describe_goal
 from engine.features.curves.feature import band_json
@@ -65,11 +65,14 @@ class GreyZoneFeature(Feature):
         if self.zone and self.zone.goals:
             goals = list(map(describe_goal, self.zone.goals))
             yield Text("The limits of the grey zone were selected on the same cases, for a {goals}.", goals=goals)
+        elif self.zone and self.zone.is_tuned:
+            yield Text("The limits of the grey zone were selected on some or all of these cases.")
 
     def model_json(self, model: ModelResult) -> Json:
         zone = grey_zone(model)
         if zone is None:
             return {"grey_zone": None}
+        validated = held_out_zone(zone)
         return {
             "grey_zone": {
                 **fields(zone, "rule_out", "rule_in"),
@@ -77,5 +80,6 @@ class GreyZoneFeature(Feature):
                 "ruled_out": band_json(zone.ruled_out),
                 "grey": band_json(zone.grey),
                 "ruled_in": band_json(zone.ruled_in),
+                "cross_validated": validated and asdict(validated),
             }
         }

@@ -3,7 +3,7 @@
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
 from engine.evaluation.curves.bands import Band
-from engine.evaluation.cutoffs.grey_zone import GreyZone
+from engine.evaluation.cutoffs.grey_zone import GreyZone, held_out_zone
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.wording import describe_goal, shown_cutoff
 from engine.features.blocks import Cell, Grid, ValueWithInterval
@@ -58,7 +58,26 @@ def grey_zone_sentence(zone: GreyZone) -> Text:
         between = Text(
             "The grey zone holds {share} of the cases.", share=ValueWithInterval(share.value, share.interval, "percent")
         )
-    return Joined(ruling_out, ruling_in, between)
+    return Joined(_cross_validated(zone), ruling_out, ruling_in, between)
+
+
+def _cross_validated(zone: GreyZone) -> Text | None:
+    """Say what to expect of new cases, before the figures of the rows that chose the cut-offs."""
+    validated = held_out_zone(zone)
+    if validated is None:
+        return None
+    sweep = zone.grey.sweep
+    return Text(
+        "Cross-validated, the two cut-offs rule out {out} of {total} cases, missing {missed} of {positives} {label:q}, "
+        "and rule in {ruled_in}, {wrong} of them wrongly. On the rows that chose them:",
+        out=validated.ruled_out,
+        total=sweep.positives + sweep.negatives,
+        missed=validated.missed,
+        positives=sweep.positives,
+        label=side_names(zone.grey.model_result)[0],
+        ruled_in=validated.ruled_in,
+        wrong=validated.wrongly_in,
+    )
 
 
 def three_way_grid(zone: GreyZone) -> Grid:
@@ -76,7 +95,9 @@ def three_way_grid(zone: GreyZone) -> Grid:
     shares = (Text("Share of the cases"), Text("Rate of {label:q}", label=positive))
     header = (Text("Result"), score_title(model_result), positive, negative, *shares, LIKELIHOOD_RATIO)
     goals = list(map(describe_goal, zone.goals))
-    note = Text("Optimistic: chosen on these rows, for a {goals}.", goals=goals) if goals else None
+    note = Text("Optimistic: cut-off chosen on these rows.") if zone.is_tuned else None
+    if goals:
+        note = Text("Optimistic: chosen on these rows, for a {goals}.", goals=goals)
     return Grid("grey_zone", Text("Rule out and rule in"), header, rows, note, (*[None] * 6, ON_LIKELIHOOD_RATIO))
 
 

@@ -2,6 +2,7 @@
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Private, Text
+from engine.data.grouping.split import RowGroup
 from engine.evaluation.groups.breakdown import Group, Groups
 from engine.evaluation.groups.differences import OBSERVED_EXPECTED, Difference
 from engine.evaluation.groups.drift import POSITIVES, Change, PopulationStability
@@ -14,12 +15,17 @@ _MOST_NAMED = 2
 
 def group_name(group: Group) -> str | Text:
     """Return a group's value, range or period as the reader sees it."""
-    if group.part.ends:
-        low, high = (Number(end, "exact") if isinstance(end, float) else end for end in group.part.ends)
+    return part_title(group.part)
+
+
+def part_title(part: RowGroup) -> str | Text:
+    """Return the value, range or period that some rows share. A report has a number in place of a person."""
+    if part.ends:
+        low, high = (Number(end, "exact") if isinstance(end, float) else end for end in part.ends)
         return range_name(low, high)
-    if group.part.number is not None:
-        return Private(group.name, Text("no. {number:plain}", number=group.part.number))
-    return Text("(missing)") if group.name is None else group.name
+    if part.number is not None:
+        return Private(part.name, Text("no. {number:plain}", number=part.number))
+    return Text("(missing)") if part.name is None else part.name
 
 
 def groups_sentence(groups: Groups, positive: str) -> Text:

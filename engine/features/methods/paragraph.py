@@ -67,15 +67,17 @@ def _on_decisions(evaluation: Evaluation) -> Iterator[Text]:
         yield Text("Cases were classified by {rule}.", rule=describe_rule(shown))
     if lower := [model.score_name for model in evaluation.sample.models if model.sweep and model.sweep.sign < 0]:
         yield Text("Lower values of {columns:q} were taken to point to the positive class.", columns=lower)
-    tuned = [model.name for model in models if model.rule.goal]
+    tuned = [model.name for model in models if model.rule.is_tuned]
     if tuned and len(models) > 1:
         yield Text(
             "For {models:q}, the cut-off was selected on the same cases, so the estimates at it are optimistic.",
             models=tuned,
         )
+    elif tuned and shown.rule.chosen_on:
+        yield Text("The cut-off was selected on some or all of these cases, so the estimates at it are optimistic.")
     elif tuned:
         yield Text("The cut-off was selected on the same cases, so the estimates at that cut-off are optimistic.")
-    if not shown.rule.goal and shown.rule.kept_from:
+    if not shown.rule.is_tuned and (shown.rule.kept_from or shown.rule.chosen_on):
         yield Text("The cut-off had been selected beforehand, and was not tuned again.")
 
 

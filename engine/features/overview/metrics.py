@@ -1,5 +1,6 @@
 """The metrics are given as lines to read, and as grids."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import starmap
 
@@ -11,9 +12,11 @@ from engine.evaluation.metrics.of_matrix import class_average
 from engine.evaluation.metrics.of_scores import class_auc
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate
+from engine.evaluation.tuning import held_out_estimate
 from engine.evaluation.wording import cases_title, caveat
 from engine.features.blocks import Cell, Grid, ValueWithInterval, interval_text
 from engine.features.overview.no_result import no_result_metrics
+from engine.features.verification import corrected_metrics
 
 INTERVAL_HINT = Text("With other rows from the same source, the value would most likely fall in this range.")
 
@@ -75,7 +78,19 @@ def metric_lines(
         line = MetricLine(metric, estimate, misleading=flattering and key in ("accuracy", "error_rate"))
         lines.append(line if any_costs else _as_profit(line))
     lines[len(first) : len(first)] = starmap(MetricLine, no_result_metrics(model_result))
-    return lines
+    lines[len(first) : len(first)] = starmap(MetricLine, corrected_metrics(model_result))
+    return [*_cross_validated_lines(model_result), *lines]
+
+
+def _cross_validated_lines(model_result: ModelResult) -> Iterator[MetricLine]:
+    """Yield the figures to quote for a cut-off that a goal chose on these rows. They stand before the fitted ones."""
+    keys = ["sensitivity", "specificity", *(["total_cost"] if model_result.matrix.has_own_costs else [])]
+    meaning = Text("With the cut-off chosen without the rows that it is counted on. Expect this of new cases.")
+    for key in keys:
+        if estimate := held_out_estimate(model_result, key):
+            line = _as_profit(MetricLine(METRICS[key], estimate))
+            name = Text("{metric}, cross-validated", metric=line.metric.short_name or line.name)
+            yield replace(line, metric=replace(line.metric, key=f"held_out_{key}", name=name, meaning=meaning))
 
 
 def _as_profit(line: MetricLine) -> MetricLine:

@@ -7,16 +7,9 @@ from functools import cache
 from engine.base.text import Joined, Plural, Text
 from engine.evaluation.metrics import METRICS, Metric
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.no_result import no_result
+from engine.evaluation.no_result import NO_RESULT, no_result
 from engine.evaluation.statistic import Estimate
 
-_SHARE = replace(
-    METRICS["error_rate"],
-    key="no_result",
-    name=Text("No result"),
-    meaning=Text("The share of cases with an invalid or indeterminate answer. The main numbers leave them out."),
-    formula=Text("cases with no result / all cases"),
-)
 _FORMULAS = {
     "sensitivity": Text("TP / (TP + FN + positives with no result)"),
     "specificity": Text("TN / (TN + FP + negatives with no result)"),
@@ -27,7 +20,7 @@ _FORMULAS = {
 def no_result_metrics(model_result: ModelResult) -> Iterator[tuple[Metric, Estimate]]:
     """Yield the share with no result and the worst-case rates, or nothing if every case has a result."""
     if found := no_result(model_result):
-        yield _SHARE, found.share
+        yield NO_RESULT, found.share
         for key in list(found.worst_case)[:2]:
             yield _in_the_worst_case(METRICS[key]), found.worst_case[key]
 

@@ -8,23 +8,29 @@ import numpy as np
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Joined, Text
 from engine.base.vocabulary import current_vocabulary
-from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.conclusions import obstacles
+from engine.evaluation.conclusions.conclusion import Verdict, first_obstacle
+from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.direction import may_run_backwards, runs_backwards
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
+from engine.evaluation.saving import saving
+from engine.evaluation.tuning import held_out
 from engine.evaluation.wording import (
     class_title,
     costs,
     describe_cutoff,
     money,
     positive_title,
+    prevalence_note,
     shown_prevalence,
     would_cost,
 )
 from engine.features.overview.metrics import metric_cell
 from engine.features.overview.no_result import no_result_sentence
-from engine.settings import Decision, Settings
+from engine.features.verification import correction_sentences
+from engine.settings import Decision, Goal, Settings
 
 
 def summary(model_result: ModelResult) -> Text:
@@ -35,9 +41,19 @@ def summary(model_result: ModelResult) -> Text:
             score=model_result.model.score_name,
             label=positive_title(model_result),
         )
-    counted, *following = _opening(model_result)
-    told = (_over_repeats(model_result), counted, _prevalence(model_result), *following, *_judgement(model_result))
-    return Joined(*told, no_result_sentence(model_result))
+    validated = held_out(model_result)
+    opening, *following = _opening(validated or model_result)
+    return Joined(
+        _over_repeats(model_result),
+        validated and Text("Cross-validated, since these rows chose the cut-off:"),
+        opening,
+        _prevalence(model_result),
+        *following,
+        *_judgement(model_result, validated or model_result),
+        validated and _as_fitted(model_result),
+        no_result_sentence(model_result),
+        *correction_sentences(model_result),
+    )
 
 
 def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> list[Finding]:
@@ -52,25 +68,28 @@ def cheaper_decision(evaluation: Evaluation) -> Finding | None:
 
 
 def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
-    """Offer a cut-off that would lower the user's own costs on these rows. A fixed answer is no cut-off."""
+    """Offer the cheapest cut-off if, cross-validated, it costs less than the decision in use and any fixed answer."""
     sweep = model_result.cutoff_sweep
     step = model_result.cheapest_step
-    if may_run_backwards(model_result):
+    matrix = model_result.matrix
+    if sweep is None or step is None or step in (0, sweep.last_step, model_result.step) or not matrix.has_own_costs:
         return None
-    if sweep is None or step is None or step in (0, sweep.last_step) or not model_result.matrix.has_own_costs:
+    if may_run_backwards(model_result) or first_obstacle("saves", obstacles.of_held_out_decisions(model_result)):
         return None
-    cost = float(cost_at(sweep, model_result.binary_costs, step))
-    if cost >= model_result.matrix.total_cost - 1e-9 * abs(cost):
+    validated = cross_validated_cutoff(sweep, Goal("cheapest"), model_result.binary_costs)
+    to_beat = min((held_out(model_result) or model_result).matrix.total_cost, *matrix.fixed_answer_costs)
+    if validated is None or validated.cost >= to_beat - 1e-9 * abs(to_beat):
         return None
-    rule = describe_cutoff(model_result, sweep.cutoff(step))
-    text = Text("On these rows, {rule} {would}.", rule=rule, would=would_cost(cost))
-    if weights := model_result.weights:
-        prevalence = shown_prevalence(weights.prevalence)
-        text = Text(
-            "At a prevalence of {prevalence}, {rule} {would}.", prevalence=prevalence, rule=rule, would=would_cost(cost)
-        )
+    text = Text(
+        "Cross-validated, the cheapest cut-off {would}. It is {rule}, at {fitted} on the rows that chose it.",
+        would=would_cost(validated.cost),
+        rule=describe_cutoff(model_result, sweep.cutoff(step)),
+        fitted=money(validated.apparent_cost),
+    )
     use = partial(Settings.deciding, model=model_result.identity, decision=Decision.aiming("cheapest"))
-    return Finding("cheaper_cutoff", Severity.NOTE, text, Remedy(Text("Use it"), use))
+    return Finding(
+        "cheaper_cutoff", Severity.NOTE, Joined(text, prevalence_note(model_result)), Remedy(Text("Use it"), use)
+    )
 
 
 def _prevalence(model_result: ModelResult) -> Text | None:
@@ -95,6 +114,17 @@ def _over_repeats(model_result: ModelResult) -> Text | None:
         repeats=repeats,
         mean=mean,
         deviation=deviation,
+    )
+
+
+def _as_fitted(model_result: ModelResult) -> Text:
+    counts = model_result.one_vs_rest
+    return Text(
+        "On the rows that chose it, as in the matrix, it flags {tp} {positive:q} and {fp} {negative:q}.",
+        tp=counts.tp,
+        positive=class_title(model_result, 0),
+        fp=counts.fp,
+        negative=class_title(model_result, 1),
     )
 
 
@@ -172,26 +202,41 @@ def _over_classes(model_result: ModelResult) -> tuple[Text, Text | None]:
     )
 
 
-def _judgement(model_result: ModelResult) -> Iterator[Text | None]:
-    """Judge by the user's costs; at a default cut-off, by the ranking; and else by accuracy, if the field reads it."""
-    if model_result.matrix.has_own_costs:
-        yield _against_a_fixed_answer(model_result)
+def _judgement(model_result: ModelResult, counted: ModelResult) -> Iterator[Text | None]:
+    """Judge by the user's costs; at a cut-off that nobody chose, by the ranking; and else by accuracy.
+
+    `counted` has the counts that the summary opened with. Only some fields read accuracy.
+    """
+    matrix = model_result.matrix
+    if matrix.has_own_costs:
+        yield from _by_costs(model_result, counted)
     if model_result.rule.is_default:
         yield _over_all_cutoffs(model_result)
-    elif not model_result.matrix.has_own_costs and not model_result.model.repeated:
+    elif not matrix.has_own_costs and not model_result.model.repeated:
         reads_accuracy = current_vocabulary() == "general" or not model_result.sample.classes.two_way
-        yield _against_a_fixed_answer(model_result) if reads_accuracy else None
+        yield _against_a_fixed_answer(counted) if reads_accuracy else None
+
+
+def _by_costs(model_result: ModelResult, counted: ModelResult) -> Iterator[Text | None]:
+    """Set the cost against a fixed answer's, unless these rows cannot show a saving."""
+    saves = saving(model_result)
+    if saves.verdict is Verdict.NOT_VERIFIABLE:
+        yield Text("On these rows, that {costs}.", costs=costs(counted.matrix.total_cost))
+    elif against := _against_a_fixed_answer(counted):
+        yield against
+        yield None if saves.is_supported else Text("The difference could be chance.")
 
 
 def _over_all_cutoffs(model_result: ModelResult) -> Text | None:
     metric = METRICS["gini" if current_vocabulary() == "credit" else "auc"]
     if (estimate := model_result.metric(metric.key)).value is None:
         return None
-    return Text(
-        "That is at a default cut-off. Over all cut-offs, the {metric} is {value}.",
+    overall = Text(
+        "Over all cut-offs, the {metric} is {value}.",
         metric=metric.short_name or metric.name,
         value=metric_cell(metric, estimate),
     )
+    return Joined(None if model_result.rule.is_tuned else Text("That is at a default cut-off."), overall)
 
 
 def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:

@@ -7,7 +7,6 @@ from engine.analysis import Analysis
 from engine.base.text import Text
 from engine.features.blocks import Listing
 from engine.features.cutoff.every_cutoff import COUNT_COLUMNS, TITLE, EveryCutoff
-from engine.settings import Decision
 from gui.actions import decide
 from gui.file_writing import ask_to_write_table
 from gui.panel import Panel
@@ -59,8 +58,8 @@ class EveryCutoffPage(Panel):
             self.table.scrollTo(self.table.currentIndex(), QAbstractItemView.ScrollHint.PositionAtCenter)
 
     def _use(self, index: QModelIndex) -> None:
-        assert self._lines
-        decide(self.state, Decision.at(self._lines.cutoff(index.row())))
+        assert self._lines and self.state.shown
+        decide(self.state, self.state.shown.choosing(self._lines.cutoff(index.row())))
 
     def _listing(self) -> Listing:
         assert self._lines

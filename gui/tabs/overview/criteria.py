@@ -4,11 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from engine.analysis import Analysis
 from engine.base.text import Text
+from engine.evaluation.conclusions.conclusion import Verdict
 from engine.features.criteria.feature import CriteriaFeature
+from gui.dragging import DragDebouncer
 from gui.state import State
 from gui.widgets.basics import button, clear_layout, column, framed, paragraph, row
-from gui.widgets.signs import SignedLine
+from gui.widgets.progress import AsyncPage
+from gui.widgets.signs import Sign, SignedLine
+
+_SIGNS: dict[Verdict, Sign] = {Verdict.SUPPORTED: "met", Verdict.CONTRADICTED: "failed"}
 
 
 class CriteriaStrip(QWidget):
@@ -20,7 +26,10 @@ class CriteriaStrip(QWidget):
         self.lines = column(gap=0)
         self._signed: list[SignedLine] = []
         change = button(Text("Change…"), partial(state.asked_for.emit, "criteria"), "link")
-        words = column(self.verdict, self.lines, gap=2)
+        self.groups = paragraph()
+        self._groups_page = AsyncPage(self.groups)
+        self._debouncer = DragDebouncer(self, state)
+        words = column(self.verdict, self.lines, self._groups_page, gap=2)
         self.setLayout(column(framed(row((words, 1), column(change, None), margin=6), "notice")))
         self.hide()
 
@@ -37,4 +46,19 @@ class CriteriaStrip(QWidget):
             for line in self._signed:
                 self.lines.addWidget(line)
         for line, sentence, judgement in zip(self._signed, sentences, criteria.judgements, strict=True):
-            line.say(sentence, "met" if judgement.met else "failed")
+            line.say(sentence, _SIGNS.get(judgement.verdict, "unknown"))
+        self._debouncer.call(partial(self._judge_groups, criteria.analysis))
+
+    def _judge_groups(self, analysis: Analysis) -> None:
+        """Work out each group's verdict in the background, since that passes over the rows."""
+        is_grouped = analysis.settings.group_by is not None
+        self._groups_page.setVisible(is_grouped)
+        if is_grouped:
+            self._groups_page.compute(
+                lambda checkpoint: CriteriaFeature(analysis, checkpoint).groups_sentence(), self._show_groups
+            )
+        else:
+            self._groups_page.reveal()
+
+    def _show_groups(self, sentence: Text | None) -> None:
+        self.groups.setText(str(sentence or ""))

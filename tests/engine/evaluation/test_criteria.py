@@ -1,10 +1,14 @@
 from itertools import count
 
+import numpy as np
 import pytest
+from scipy.stats import binom
 from statsmodels.stats.proportion import proportion_confint
 
 from engine.base.problems import Problem
+from engine.evaluation.conclusions.conclusion import Verdict
 from engine.evaluation.criteria import judge, parse_criterion
+from engine.features.criteria.feature import CriteriaFeature
 from engine.features.criteria.wording import criteria_verdict, criterion_line, typed_criterion
 from engine.settings import Criterion
 
@@ -56,19 +60,55 @@ def test_exact_intervals_against_statsmodels(tested, tp, fn):
     assert tested(tp, fn, interval="exact").metric("sensitivity").interval == pytest.approx(expected)
 
 
+def power(cases, rate, method):
+    right = np.arange(cases + 1)
+    passing = proportion_confint(right, cases, method=method)[0] >= 0.9
+    return binom.pmf(right[passing], cases, rate).sum()
+
+
 @pytest.mark.parametrize("interval", METHODS)
 @pytest.mark.parametrize(("tp", "fn"), [(48, 2), (20, 0), (57, 3)])
-def test_more_needed_against_adding_one_case_at_a_time(tested, interval, tp, fn):
-    shown, rate = tested(tp, fn, interval=interval), tp / (tp + fn)
-    enough = next(n for n in count(tp + fn) if proportion_confint(rate * n, n, method=METHODS[interval])[0] >= 0.9)
+def test_more_needed_against_the_power_of_each_number_of_cases(tested, interval, tp, fn):
+    shown = tested(tp, fn, interval=interval)
+    enough = 1 + next(n for n in range(330, 0, -1) if power(n, tp / (tp + fn), METHODS[interval]) < 0.8)
     assert one(shown, "sensitivity.low>=0.9").more_needed == enough - tp - fn > 0
     assert one(shown, "false_negative_rate.high<=0.1").more_needed == enough - tp - fn
 
 
-@pytest.mark.parametrize("typed", ["sensitivity.low>=0.96", "sensitivity>0.96", "sensitivity.high>=0.999", "auc>0.5"])
-def test_no_number_will_do(tested, typed):
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("sensitivity.low>=0.96", Verdict.UNDECIDED),
+        ("sensitivity>0.96", Verdict.UNDECIDED),
+        ("sensitivity.high>=0.999", Verdict.CONTRADICTED),
+        ("false_negative_rate<0.001", Verdict.CONTRADICTED),
+        ("auc>0.5", Verdict.NOT_VERIFIABLE),
+    ],
+)
+def test_a_criterion_fails_only_when_its_whole_interval_does(tested, typed, verdict):
     judged = one(tested(48, 2), typed)
-    assert (judged.met, judged.more_needed) == (False, None)
+    assert (judged.verdict, judged.more_needed) == (verdict, None)
+
+
+def test_the_share_with_no_result_can_have_a_mark_and_a_pass_says_if_it_would_hold(judged, tested):
+    columns = {"y": [1] * 104 + [0] * 96, "p": [1] * 98 + [0] * 2 + ["invalid"] * 4 + [0] * 96}
+    shown = judged(columns, positive="1").shown
+    assert one(shown, "no_result.high<=0.06").observed == pytest.approx(proportion_confint(4, 200, method="wilson")[1])
+    assert one(tested(48, 2), "no_result.high<=0.02").met
+    assert "it still is: 94.2%" in str(criterion_line(shown, one(shown, "sensitivity>=0.9")))
+    assert "it is not: 5.8%" in str(criterion_line(shown, one(shown, "false_negative_rate<=0.05")))
+
+
+def test_each_group_has_its_own_verdict(analysed):
+    caught = {"North": (99, 1), "South": (9, 1), "East": (60, 40)}
+    rows = [(1, said, site) for site, (tp, fn) in caught.items() for said in [1] * tp + [0] * fn] + [(0, 0, "North")]
+    columns = dict(zip(("y", "p", "site"), zip(*rows, strict=True), strict=True))
+    criteria = (parse_criterion("sensitivity.low>=0.9"),)
+    feature = CriteriaFeature(analysed(columns, positive="1", criteria=criteria, group_by="site"))
+    expected = "By “site”: does not pass in “East”; passes in “North”; undecided in “South”."
+    assert str(feature.groups_sentence()) == expected
+    groups = feature.model_json(feature.shown)["criteria"][0]["groups"]
+    assert [group["verdict"] for group in groups] == ["met", "undecided", "not_met"]
 
 
 def test_a_value_on_the_mark_meets_it(tested):
@@ -77,18 +117,19 @@ def test_a_value_on_the_mark_meets_it(tested):
 
 def test_other_intervals_narrow_with_the_square_root_of_the_cases(tested):
     more = one(tested(40, 10, 20, 180), "lr_positive.low>=6.5").more_needed
-    times = -(-(250 + more) // 250)
-    assert one(tested(*(times * n for n in (40, 10, 20, 180))), "lr_positive.low>=6.5").met
-    assert not one(tested(*((times - 1) * n for n in (40, 10, 20, 180))), "lr_positive.low>=6.5").met
+    times = next(
+        times for times in count(1) if one(tested(*(times * n for n in (40, 10, 20, 180))), "lr_positive.low>=6.5").met
+    )
+    assert (250 + more) / 250 == pytest.approx(2.04 * times, abs=2.04)  # 80% power takes twice what an even chance does
 
 
 def test_a_near_miss_is_not_rounded_up_to_the_mark(tested):
     shown = tested(2249, 251)
-    assert "at least 90%: not met, at 89.96%" in str(criterion_line(shown, one(shown, "sensitivity>=0.9")))
+    assert "at least 90%: undecided, at 89.96%" in str(criterion_line(shown, one(shown, "sensitivity>=0.9")))
 
 
 def test_what_cannot_be_judged_neither_passes_nor_fails(tested):
     shown = tested(48, 2)
     judgements = [one(shown, "auc>=0.8"), one(shown, "sensitivity>=0.9")]
-    assert str(criteria_verdict(shown, judgements)) == "No verdict: 1 criterion cannot be judged."
+    assert str(criteria_verdict(shown, judgements)) == "Not verified on these rows."
     assert "needs a score column" in str(criterion_line(shown, judgements[0]))

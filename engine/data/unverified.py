@@ -1,0 +1,115 @@
+"""The rows that a model answered but that have no true class, such as patients with no biopsy or refused loans."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.base.array_types import Flags, Floats, Ints
+from engine.data.case_columns import read_case_columns
+from engine.data.cases import Cases
+from engine.data.classes import class_named_by
+from engine.data.grouping.order import natural_places
+from engine.data.labels import Labels, code_classes
+from engine.data.no_result import no_result_labels
+from engine.data.predictions import Predictions
+from engine.data.preparing.column_values import ColumnValues
+from engine.data.sample_design import SampleDesign
+from engine.data.score_columns import read_score_column
+from engine.data.table import Column, Table
+
+_MOST_PERIODS = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Unverified:
+    """One model's answers and scores for the rows with no true class."""
+
+    rows: Ints  # their places in the table
+    design: SampleDesign
+    answers: Ints | None  # as classes; None for a model with no answers of its own
+    score: Floats | None  # of the positive class
+
+    def among(self, kept: Flags) -> "Unverified":
+        """Return those of the rows that are flagged to be kept."""
+        answers = None if self.answers is None else self.answers[kept]
+        score = None if self.score is None else self.score[kept]
+        return Unverified(self.rows[kept], self.design.take(kept), answers, score)
+
+
+def read_unverified(cases: Cases, predictions: Predictions) -> Unverified | None:
+    """Return the rows that lack nothing but a true class, or None if there are none."""
+    if not any(exclusion.cause == "no_label" for exclusion in cases.left_out.exclusions):
+        return None
+    table = cases.table
+    setup = cases.setup
+    columns = predictions.columns
+    labels = code_classes([table.column(name) for name in (setup.truth, columns.predicted) if name], setup)
+    rows = np.setdiff1d(np.flatnonzero(labels.codes() < 0), table.totals_rows, assume_unique=True)
+    if not len(rows):
+        return None
+
+    is_complete = np.ones(len(rows), np.bool_)
+    answers = score = None
+    if columns.predicted is not None:
+        answers = _classes_of_labels(labels, cases)[labels.codes(1)[rows]]
+        is_complete &= answers >= 0
+    elif predictions.class_scores and not cases.classes.two_way:
+        answers, is_complete = _best_scored(cases, labels, predictions, rows)
+    if predictions.score_name and not columns.is_confidence:
+        score = read_score_column(table, predictions.score_name, setup).values[rows]
+        is_complete &= ~np.isnan(score)
+    design = read_case_columns(table, setup).design.take(rows)
+    found = Unverified(rows, design, answers, score).among(is_complete)
+    return found if found.design.total else None
+
+
+def awaits_outcome(cases: Cases, rows: Ints) -> Flags:
+    """Flag those of some rows that are dated after every row that has a true class."""
+    table = cases.table
+    awaits = np.zeros(len(rows), np.bool_)
+    for column in table.columns:
+        # A file that was added with no outcomes may hold the refused cases as well as a later month's.
+        if column.is_origin or (times := _times(table, column)) is None:
+            continue
+        judged = times[cases.left_out.used()]
+        if not np.isnan(judged).all():
+            awaits |= times[rows] > np.nanmax(judged)
+    return awaits
+
+
+def _classes_of_labels(labels: Labels, cases: Cases) -> Ints:
+    """Return each label's class, or -1 for no result. A last -1 serves the code of a missing label."""
+    classes = cases.classes
+    places = {labels.find(name): place for place, name in enumerate(classes.names)}
+    unknown = 1 if classes.two_way else -1
+    codes = np.array([*(places.get(code, unknown) for code in range(len(labels.names))), -1])
+    codes[no_result_labels(labels, cases.setup)] = -1
+    return codes
+
+
+def _best_scored(cases: Cases, labels: Labels, predictions: Predictions, rows: Ints) -> tuple[Ints, Flags]:
+    """Return each row's best-scored class, and whether it has all its scores."""
+    columns = predictions.columns
+    places = {name: place for place, name in enumerate(cases.classes.names)}
+    classes = np.array([places.get(class_named_by(labels, label), -1) for label, _ in columns.class_scores])
+    scores = np.array(
+        [read_score_column(cases.table, name, cases.setup).values[rows] for name in columns.score_columns]
+    )
+    answers = classes[np.argmax(-scores if columns.lower_is_positive else scores, axis=0)]
+    return answers, (answers >= 0) & ~np.isnan(scores).any(axis=0)
+
+
+def _times(table: Table, column: Column) -> Floats | None:
+    """Return each row's place on a time line, which is NaN for an empty cell, or None unless the column tells time."""
+    if not column.has_more_values_than(_MOST_PERIODS):
+        spellings = column.spellings
+        filled = [place for place, text in enumerate(spellings.values) if text.strip()]
+        names = [spellings.values[place].strip() for place in filled]
+        places, is_time, _ = natural_places(table, column, names, month_first=False)
+        if not is_time:
+            return None
+        times = np.full(len(spellings.values), np.nan)
+        times[filled] = places
+        return times[spellings.codes]
+    values = ColumnValues(table, column, month_first=False)
+    return np.where(np.isnat(values.days), np.nan, values.days.astype(np.float64)) if values.holds_dates else None

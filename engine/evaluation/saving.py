@@ -1,0 +1,44 @@
+"""Whether a model saves anything, by the user's costs, over giving every case the cheapest fixed answer."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.base.remembered import remembered
+from engine.evaluation.conclusions import obstacles
+from engine.evaluation.conclusions.conclusion import Conclusion, conclude, first_obstacle
+from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
+from engine.evaluation.metrics import METRICS
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Estimate, Interval
+from engine.evaluation.tuning import held_out
+from engine.evaluation.uncertainty.independent import Uncertainty
+
+
+def saving(model_result: ModelResult) -> Conclusion[Estimate]:
+    """Conclude whether the decision in force saves, with the total saved as the evidence.
+
+    A goal's saving is the cross-validated one. Its interval is that of the fitted saving, moved down by the optimism.
+    """
+    matrix = model_result.matrix
+    validated = held_out(model_result)
+    found = list((obstacles.of_held_out_decisions if validated else obstacles.of_decisions)(model_result))
+    cost = (validated or model_result).matrix.total_cost
+    saved = Estimate(min(matrix.fixed_answer_costs) - cost)
+    # A dragged cut-off is always stopped, so a drag waits for no interval.
+    fitted = None if first_obstacle("saves", found) else _interval(matrix, uncertainty=model_result.uncertainty)
+    if fitted is None:
+        return conclude("saves", saved, found, supports=False)
+    optimism = cost - matrix.total_cost
+    low, high = (end - optimism for end in fitted)
+    return conclude("saves", replace(saved, interval=(low, high)), found, supports=low > 0, contradicts=high <= 0)
+
+
+@remembered
+def _interval(matrix: ConfusionMatrix, *, uncertainty: Uncertainty) -> Interval | None:
+    """Return the paired interval of the saving: that of a total cost, where each cell costs what it saves."""
+    fixed = int(np.argmin(matrix.fixed_answer_costs))
+    saved = matrix.costs[:, [fixed]] - matrix.costs
+    shares = None if matrix.shares is None else matrix.shares[:, [fixed]] - matrix.shares
+    savings = OneVsRest(replace(matrix, costs=saved, shares=shares), None)
+    return METRICS["total_cost"].estimate(savings, uncertainty).interval

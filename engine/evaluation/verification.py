@@ -1,0 +1,213 @@
+"""Verification bias: whether a true class is missing more often for one answer, and the correction for it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.base.remembered import remembered
+from engine.base.text import Text
+from engine.data.cases import Cases
+from engine.data.unverified import Unverified, awaits_outcome, read_unverified
+from engine.evaluation.counts.model_counts import ModelCounts
+from engine.evaluation.counts.rows import Rows
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.metrics import METRICS
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Estimate
+from engine.evaluation.uncertainty.significance import fisher_p
+
+_SIGNIFICANT = 0.01  # shared among the models, and among the splits of each
+_UNEVEN = 0.9  # the smaller share with a true class, over the larger. Nearer 1, a sensitivity of 90% moves under 1%.
+_SPLIT_AT = (0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97, 0.99)  # quantiles of a score
+_DRAWS = 4_000
+_SEED = 1
+
+
+@dataclass(frozen=True)
+class Side:
+    """Some cases, counted by whether they have a true class."""
+
+    verified: int
+    unverified: int
+
+    @property
+    def cases(self) -> int:
+        return self.verified + self.unverified
+
+    @property
+    def share(self) -> float:
+        """The share that have a true class."""
+        return self.verified / self.cases
+
+    def less(self, part: "Side") -> "Side":
+        """Return the cases that are not in a part of them."""
+        return Side(self.verified - part.verified, self.unverified - part.unverified)
+
+
+@dataclass(frozen=True)
+class Split:
+    """The cases that have one answer, or that one cut-off flags, beside the others."""
+
+    inside: Side
+    outside: Side
+    answer: int | None = None
+    cutoff: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class UnevenTruth:
+    """The evidence that a model's rows lack the truth unevenly, with the counts that a correction needs."""
+
+    split: Split  # the most uneven one
+    flagged_by_answers: int | None  # the unverified cases that the model's own answers flag
+    sweep: Sweep | None  # of the unverified cases' scores, which all count as negatives
+    splits_by_score: tuple[Split, ...]
+    unverified: int
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Sensitivity and specificity over all the cases that were answered, with or without a true class."""
+
+    sensitivity: Estimate
+    specificity: Estimate
+
+
+def uneven_truth(model_result: ModelResult) -> UnevenTruth | None:
+    """Return the evidence that having a true class depends on a model's answer or score, or None if it does not."""
+    cases = model_result.sample.cases
+    if cases is None or model_result.model.is_fitted:
+        return None
+    return _uneven_truth(model_result.model, cases=cases)
+
+
+def correct_for_verification(model_result: ModelResult) -> Correction | Text | None:
+    """Return Begg and Greenes's correction, the reason why there is none, or None where none is called for.
+
+    It assumes that, among the cases with one answer, those with a true class are like those without. Source: Begg and
+    Greenes, Biometrics 39 (1983).
+    """
+    uneven = uneven_truth(model_result)
+    if uneven is None:
+        return None
+    counts = model_result.one_vs_rest
+    if counts.positive is None:
+        return Text("it needs a class to look for")
+    if (unverified := _unverified_flagged(model_result, uneven)) is None:
+        return Text("the cases with no true class cannot be decided in this way")
+    flagged = Side(counts.tp + counts.fp, unverified)
+    others = Side(counts.cases, uneven.unverified).less(flagged)
+    if not (flagged.verified and others.verified):
+        return Text("for one of the answers, no case has a true class")
+    if not (counts.tp + counts.fn and counts.negatives):
+        return Text("the cases with a true class are all of one class")
+    if model_result.rule.by == "cutoff" and _is_uneven_within(flagged, others, uneven, model_result):
+        return Text("even among the cases with one answer, having a true class depends on the score")
+    return _begg_greenes(model_result, flagged, others)
+
+
+@remembered
+def _uneven_truth(model: ModelCounts, *, cases: Cases) -> UnevenTruth | None:
+    assert model.predictions
+    unverified = read_unverified(cases, model.predictions)
+    # Reading dates is slow, so they are only looked for once something needs explaining.
+    if unverified is None or _find_uneven(model, cases, unverified) is None:
+        return None
+    overdue = unverified.among(~awaits_outcome(cases, unverified.rows))
+    return _find_uneven(model, cases, overdue) if overdue.design.total else None
+
+
+def _find_uneven(model: ModelCounts, cases: Cases, unverified: Unverified) -> UnevenTruth | None:
+    everyone = Side(cases.design.total, unverified.design.total)
+    by_answer = []
+    flagged = None
+    if unverified.answers is not None and model.counts is not None:
+        answered = unverified.design.tally(unverified.answers, len(model.counts)).tolist()
+        sides = map(Side, model.counts.sum(axis=0).tolist(), answered)
+        by_answer = [Split(side, everyone.less(side), answer=answer) for answer, side in enumerate(sides)]
+        flagged = None if cases.classes.positive is None else answered[cases.classes.positive]
+    sweep = None
+    by_score: tuple[Split, ...] = ()
+    if unverified.score is not None and model.sweep:
+        rows = Rows(np.zeros(len(unverified.rows), np.int8), unverified.design)
+        sweep = rows.sweep(unverified.score, 1, lower_is_positive=model.sweep.sign < 0)
+        by_score = tuple(_splits_by_score(model.sweep, sweep, everyone))
+    split = _most_uneven(by_answer, cases) or _most_uneven(by_score, cases)
+    return split and UnevenTruth(split, flagged, sweep, by_score, everyone.unverified)
+
+
+def _splits_by_score(verified: Sweep, unverified: Sweep, everyone: Side) -> Iterator[Split]:
+    """Yield splits at quantiles of the verified cases' scores, and where the two kinds of case begin and end."""
+    flagged = verified.tp + verified.fp
+    steps = np.searchsorted(flagged, np.array(_SPLIT_AT) * everyone.verified)
+    cutoffs = (*verified.cutoffs(steps).tolist(), unverified.cutoff(unverified.last_step), verified.cutoff(1))
+    for cutoff in dict.fromkeys(cutoffs):
+        side = Side(int(flagged[verified.step_at(cutoff)]), int(unverified.fp[unverified.step_at(cutoff)]))
+        yield Split(side, everyone.less(side), cutoff=cutoff)
+
+
+def _most_uneven(splits: Sequence[Split], cases: Cases) -> Split | None:
+    """Return the split whose sides differ most surely in the share with a true class, if both clearly and by much.
+
+    The test is Fisher's, with Bonferroni's correction. With subjects, each is taken to be verified or not as a whole.
+    """
+    effect = cases.design.mean_cluster_size
+
+    def p(split: Split) -> float:
+        sides = (split.inside, split.outside)
+        a, b, c, d = (round(count / effect) for side in sides for count in (side.verified, side.unverified))
+        if not (a + b and c + d):
+            return 1.0
+        smaller, larger = sorted(side.share for side in sides)
+        return fisher_p(a, a + b, a + c, a + b + c + d) if smaller < _UNEVEN * larger else 1.0
+
+    surest = min(splits, key=p, default=None)
+    tests = len(splits) * len(cases.setup.models)
+    return surest if surest and p(surest) * tests < _SIGNIFICANT else None
+
+
+def _unverified_flagged(model_result: ModelResult, uneven: UnevenTruth) -> int | None:
+    rule = model_result.rule
+    if rule.by == "cutoff" and uneven.sweep:
+        return int(uneven.sweep.fp[uneven.sweep.step_at(rule.cutoff)])
+    return uneven.flagged_by_answers if rule.by == "answers" else None
+
+
+def _is_uneven_within(flagged: Side, others: Side, uneven: UnevenTruth, model_result: ModelResult) -> bool:
+    """Tell whether the truth is missing unevenly on one side of the cut-off, which the correction rules out."""
+    within = []
+    for split in uneven.splits_by_score:
+        if split.inside.cases < flagged.cases:
+            within.append(Split(split.inside, flagged.less(split.inside)))
+        else:
+            within.append(Split(split.outside, others.less(split.outside)))
+    assert model_result.sample.cases
+    return _most_uneven(within, model_result.sample.cases) is not None
+
+
+def _begg_greenes(model_result: ModelResult, flagged: Side, others: Side) -> Correction:
+    """Weigh each answer's share of positives by all the cases with that answer.
+
+    The intervals come from seeded draws of the three shares' Jeffreys posteriors, which hold with an empty cell.
+    """
+    counts = model_result.one_vs_rest
+    uncertainty = model_result.uncertainty
+    effects = [uncertainty.design_effect(METRICS[key].statistic, counts) for key in ("precision", "npv")]
+    effect = max(filter(None, effects), default=1)
+    parts = np.array([flagged.cases, counts.tp, counts.fn])
+    wholes = np.array([flagged.cases + others.cases, flagged.verified, others.verified])
+    draws = np.random.default_rng(_SEED).beta(parts / effect + 0.5, (wholes - parts) / effect + 0.5, (_DRAWS, 3))
+    share_flagged, if_flagged, if_not = np.vstack([parts / wholes, draws]).T  # the first of each is the observed one
+    tp = share_flagged * if_flagged
+    fp = share_flagged - tp
+    fn = (1 - share_flagged) * if_not
+    tn = 1 - share_flagged - fn
+    total = int(wholes[0])
+    estimates = []
+    for right, wrong in ((tp, fn), (tn, fp)):
+        value, *drawn = (right / (right + wrong)).tolist()
+        low, high = np.quantile(drawn, (0.025, 0.975)).tolist()
+        working = Text("{part} / {whole}", part=total * right[0], whole=total * (right[0] + wrong[0]))
+        estimates.append(Estimate(value, (min(low, value), max(high, value)) if all(effects) else None, working))
+    return Correction(*estimates)
