@@ -130,6 +130,8 @@ class Workspace(QWidget):
             GradesDialog(self._state, self.window()).open()
         elif place == "reading":
             change_reading(self.window(), self._state)
+        elif place == "costs":
+            self.costs.open_enlarged()
         elif place == "columns":
             self.setup.focus_what_is_open()
         elif place in tabs:

@@ -39,7 +39,6 @@ FindingCode = Literal[
     "column_derived",
     "missing_code",
     "rows_are_counts",
-    "rows_lost_to_model",
     "rows_skipped",
     "subjects_repeat",
     "subjects_unnamed",
@@ -64,7 +63,6 @@ FindingCode = Literal[
     "score_reversed",
     "scores_numbered",
     # Results
-    "gaps_shared",
     "interval_unreliable",
     "miscalibrated",
     "no_better_than_chance",

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from engine.base.array_types import Flags, Ints
+from engine.base.array_types import Ints
 from engine.base.findings import Finding, Remedy, Severity
-from engine.base.text import Joined, Plural, Text
+from engine.base.text import Plural, Text
 from engine.data.labels import Labels, label_key
 from engine.data.left_out import Exclusion, LeftOut
 from engine.data.missing import says_no_result
@@ -22,12 +22,12 @@ _MOST_WORDS = 200  # among a score's cells
 
 @dataclass(frozen=True, eq=False)
 class SetAside:
-    """The rows that lack nothing but a result, from one model or more."""
+    """The rows that lack nothing but a model's result."""
 
+    rows: Ints  # their places in the table
     truth: Ints  # -1 for a class that no row used has
     design: SampleDesign
-    without_result: Mapping[str, Flags]  # by the model's identity
-    design_with_used: SampleDesign | None  # of the rows used and then these, where subjects tie them together
+    design_with_used: SampleDesign  # of the rows used and then these, which subjects may tie together
     finding: Finding
 
 
@@ -67,26 +67,21 @@ def without_result(table: Table, setup: Setup, labels: Labels, numbers: Mapping[
             yield _exclusion(table.column(name), rows[flags[words.spellings.codes]])
 
 
-def set_aside(
-    found: list[Exclusion], left_out: LeftOut, setup: Setup, truth_of: Ints, labels: Labels, design: SampleDesign
-) -> SetAside | None:
+def set_aside(left_out: LeftOut, truth_of: Ints, labels: Labels, design: SampleDesign) -> SetAside | None:
     """Gather the rows that lack nothing but a result, or return None if there are none.
 
-    `found` is what `without_result` gave, and `truth_of` holds each label's class.
+    `truth_of` holds each label's class.
     """
     own = [exclusion for exclusion in left_out.exclusions if exclusion.cause == "no_result"]
     if not own:
         return None
     rows = np.sort(np.concatenate([exclusion.rows for exclusion in own]))
-    lacking = {one.column.name: np.isin(rows, one.rows) for one in found if one.column}
-    none = np.zeros(len(rows), np.bool_)
-    by_model = {model.id: np.any([lacking.get(name, none) for name in model.columns], axis=0) for model in setup.models}
     own_design = design.take(rows)
-    with_used = design.take(np.concatenate([left_out.used_rows(), rows])).renumbered() if design.has_subjects else None
+    with_used = design.take(np.concatenate([left_out.used_rows(), rows])).renumbered()
     cells = (cell for one in own if one.column for cell in one.column.take(one.rows).spellings.values)
     words = {label_key(cell): cell.strip() for cell in cells}
-    finding = _finding(list(words.values()), own_design.total, costs_others=not np.all(list(by_model.values())))
-    return SetAside(truth_of[labels.codes()[rows]], own_design, by_model, with_used, finding)
+    finding = _finding(list(words.values()), own_design.total)
+    return SetAside(rows, truth_of[labels.codes()[rows]], own_design, with_used, finding)
 
 
 def _exclusion(column: Column, rows: Ints) -> Exclusion:
@@ -97,14 +92,11 @@ def _reason(column: Column, row: int) -> Text:
     return Text("{cell:q} in {column:q} is no result", cell=column.text(row).strip(), column=column.name)
 
 
-def _finding(words: list[str], cases: int, *, costs_others: bool) -> Finding:
-    """Return the note on these answers. With `costs_others`, some model did answer a row that is set aside."""
+def _finding(words: list[str], cases: int) -> Finding:
     text = Plural(
         "{n} answer was taken as no result, neither right nor wrong: {words:q}.",
         "{n} answers were taken as no result, neither right nor wrong: {words:q}.",
         cases,
         words=words,
     )
-    shared = Text("Models are compared on the same cases, so these are set aside for all of them.")
-    remedy = Remedy(Text("Edit labels"), "labels")
-    return Finding("no_result", Severity.NOTE, Joined(text, shared if costs_others else None), remedy)
+    return Finding("no_result", Severity.NOTE, text, Remedy(Text("Edit labels"), "labels"))

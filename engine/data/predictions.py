@@ -15,16 +15,13 @@ from engine.data.guessing.answers import as_typed
 from engine.data.guessing.confidence import as_shares, resembles_confidence
 from engine.data.guessing.names import read_name_hints
 from engine.data.labels import Labels
-from engine.data.left_out import LeftOut
 from engine.data.missing_codes import as_missing
-from engine.data.numbers import Numbers
 from engine.data.scale import Scale
 from engine.data.table import Table, name_key
 from engine.settings import ModelColumns, Settings
 
 _MOST_STRAYS = 3
 _ROWS_TO_TELL = 200_000
-_A_LARGE_SHARE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -215,29 +212,3 @@ def _from_confidence(
     )
     finding = Finding("score_is_confidence", Severity.NOTE, text)
     return Predictions(name, columns, predicted, score, columns.score, findings=(finding,))
-
-
-def rows_lost_to_models(
-    models: Mapping[str, ModelColumns], labels: Labels, numbers: Mapping[str, Numbers], left_out: LeftOut
-) -> Sequence[Finding]:
-    """Return a finding if one model's gaps cost the others rows, since all are compared on the same ones."""
-    if len(models) < 2 or not len(left_out):
-        return ()
-    gaps = [exclusion.rows for exclusion in left_out.exclusions if exclusion.cause in ("no_label", "no_score")]
-    rows = np.concatenate([np.empty(0, np.int64), *gaps])
-    lacking = {column.name: labels.codes(place)[rows] < 0 for place, column in enumerate(labels.columns)}
-    lacking |= {name: np.isnan(read.values[rows]) for name, read in numbers.items()}
-    unanswered = np.array([np.any([lacking[name] for name in model.columns], axis=0) for model in models.values()])
-    lost = unanswered.any(axis=0) & ~unanswered.all(axis=0) & ~lacking[labels.columns[0].name]
-    if not (count := int(np.count_nonzero(lost))):
-        return ()
-    text = Plural(
-        "Models are compared on the same rows, so a gap in {names:q} costs the others {n} row that they answered. "
-        "Alone, their numbers would differ.",
-        "Models are compared on the same rows, so gaps in {names:q} cost the others {n} rows that they answered. "
-        "Alone, their numbers would differ.",
-        count,
-        names=[name for name, flags in zip(models, unanswered, strict=True) if flags[lost].any()],
-    )
-    severity = Severity.WARNING if count > _A_LARGE_SHARE * len(left_out.table) else Severity.NOTE
-    return (Finding("rows_lost_to_model", severity, text, Remedy(Text("List them"), "left_out")),)

@@ -8,8 +8,10 @@ from engine.base.text import Plural, Text
 from engine.data.guessing.answers import looking_for
 from engine.data.guessing.direction import class_of_probability
 from engine.data.predictions import changing_model
+from engine.evaluation.conclusions.conclusion import conclude
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate
+from engine.evaluation.uncertainty.significance import SIGNIFICANT, p_from_interval
 from engine.settings import ModelColumns, Settings
 
 _SUSPECT_AUC = 0.4  # between this and 0.5, a useless score is likelier than a reversed one
@@ -22,18 +24,40 @@ def auc_of(model_result: ModelResult) -> Estimate:
     return model_result.metric("auc" if model_result.model.ranking else "auc_ovr_macro")
 
 
+def number_of_scores(model_result: ModelResult) -> int:
+    """Return the number of scores in the analysis, any of which could have stood out by chance."""
+    return sum(bool(model.ranking or model.class_rankings) for model in model_result.sample.models)
+
+
+def differs_from_chance(model_result: ModelResult) -> bool:
+    """Tell whether an AUC is clearly not 0.5, with Bonferroni's allowance for the number of scores.
+
+    For a lone score, that is whether its interval leaves 0.5 out.
+    """
+    auc = auc_of(model_result)
+    if auc.value is None or auc.interval is None:
+        return False
+    return p_from_interval(auc.value, auc.interval, 0.5) * number_of_scores(model_result) < SIGNIFICANT
+
+
 def runs_backwards(model_result: ModelResult) -> bool:
-    """Tell whether a score clearly runs the other way: its AUC's whole interval is under 0.5."""
-    high = auc_of(model_result).high
-    return high is not None and high < 0.5 and not model_result.model.is_fitted
+    """Tell whether a score clearly runs the other way."""
+    auc = auc_of(model_result)
+    is_low = auc.value is not None and auc.value < 0.5 and not model_result.model.is_fitted
+    return conclude("backwards", auc, (), supports=is_low and differs_from_chance(model_result)).is_supported
 
 
 def may_run_backwards(model_result: ModelResult) -> bool:
-    """Tell whether an AUC under 0.5 is low enough, or from few enough cases, to suspect the direction."""
+    """Tell whether to doubt a score's direction.
+
+    A lone score is doubted on less than clear evidence: a low AUC, or one under 0.5 from few cases. Among several, some
+    useless ones would always look so.
+    """
     auc = auc_of(model_result).value
     if auc is None or auc >= 0.5 or model_result.model.is_fitted:
         return False
-    return runs_backwards(model_result) or auc <= _SUSPECT_AUC or model_result.matrix.cases <= _FEW_CASES
+    is_suspect = auc <= _SUSPECT_AUC or model_result.matrix.cases <= _FEW_CASES
+    return runs_backwards(model_result) or (is_suspect and number_of_scores(model_result) == 1)
 
 
 def reversed_scores(model_results: Sequence[ModelResult]) -> Finding | None:

@@ -50,14 +50,12 @@ def no_result(model_result: ModelResult) -> NoResult | None:
     if cases is None or cases.set_aside is None:
         return None
     aside = cases.set_aside
-    unanswered = aside.without_result.get(model_result.identity)
-    if unanswered is None or not unanswered.any():
-        return None
     answered = model_result.matrix.cases
     none_used = _UsedShare(0, answered, lambda: (cases.truth >= 0, cases.truth < 0))
-    share = _with_set_aside(model_result, aside, none_used, np.ones_like(unanswered), unanswered)
-    worst_case = _worst_case(model_result, aside, unanswered)
-    return NoResult(aside.design.take(unanswered).total, answered + aside.design.total, share, worst_case)
+    all_aside = np.ones(len(aside.rows), np.bool_)
+    share = _with_set_aside(model_result, aside, none_used, all_aside, all_aside)
+    worst_case = _worst_case(model_result, aside)
+    return NoResult(aside.design.total, answered + aside.design.total, share, worst_case)
 
 
 def share_with_no_result(model_result: ModelResult) -> Estimate:
@@ -69,7 +67,7 @@ def share_with_no_result(model_result: ModelResult) -> Estimate:
     return replace(quotient(0, cases), interval=model_result.uncertainty.proportion_interval(0.0, independent))
 
 
-def _worst_case(model_result: ModelResult, aside: SetAside, unanswered: Flags) -> dict[str, Estimate]:
+def _worst_case(model_result: ModelResult, aside: SetAside) -> dict[str, Estimate]:
     """Return the main proportions with each unanswered case added to the denominator alone."""
     assert model_result.sample.rows
     truth = model_result.sample.rows.truth
@@ -89,10 +87,10 @@ def _worst_case(model_result: ModelResult, aside: SetAside, unanswered: Flags) -
         is_positive = aside.truth == counts.place
         caught = _UsedShare(counts.tp, counts.tp + counts.fn, lambda: (truth == counts.place, decided() == truth))
         cleared = _UsedShare(counts.tn, counts.negatives, lambda: (truth != counts.place, predicted_negative()))
-        found["sensitivity"] = worst("sensitivity", caught, unanswered & is_positive)
-        found["specificity"] = worst("specificity", cleared, unanswered & ~is_positive)
+        found["sensitivity"] = worst("sensitivity", caught, is_positive)
+        found["specificity"] = worst("specificity", cleared, ~is_positive)
     right = _UsedShare(counts.right, counts.cases, lambda: (truth >= 0, decided() == truth))
-    found["accuracy"] = worst("accuracy", right, unanswered)
+    found["accuracy"] = worst("accuracy", right, np.ones(len(aside.rows), np.bool_))
     return found
 
 
@@ -107,7 +105,7 @@ def _with_set_aside(
     part = used.part + aside.design.take(added_to_part).total
     others = model_result.matrix.cases + aside.design.total - whole
     matrix = ConfusionMatrix(("", ""), np.array([[part, whole - part], [0, others]]), 1 - np.eye(2))
-    if aside.design_with_used:
+    if aside.design.has_subjects:
         used_in_whole, used_in_part = used.flags()
         in_whole = np.concatenate([used_in_whole, added_to_whole])
         in_part = np.concatenate([used_in_part, added_to_part])

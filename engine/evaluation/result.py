@@ -29,7 +29,7 @@ from engine.settings import Decision, Goal, Settings
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """Every model's result on one sample, under one set of costs and decisions."""
+    """Every model's result on the rows that it has, under one set of costs and decisions."""
 
     sample: Counts
     settings: Settings
@@ -43,7 +43,8 @@ class Evaluation:
 
     @property
     def cases(self) -> Cases | None:
-        return self.sample.cases
+        """The shown model's cases, or None for typed matrices."""
+        return self.shown.sample.cases
 
     @property
     def shown(self) -> ModelResult:
@@ -99,7 +100,7 @@ def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatc
     for model in sample.models:
         checkpoint(Text("Counting"))
         uncertainty.prepare(model, checkpoint)
-        result = decide(sample, model, settings.decision(model.identity), costs, uncertainty, shares)
+        result = decide(sample.of(model), model, settings.decision(model.identity), costs, uncertainty, shares)
         model_results.append(
             replace(result, two_cutoffs=settings.two_cutoffs(model.identity), edges=settings.edges(model.identity))
         )

@@ -6,7 +6,9 @@ from typing import Literal
 import numpy as np
 
 from engine.base.array_types import Flags, Ints
+from engine.data.cases import Cases
 from engine.data.preparing.conditions import rows_meeting
+from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.settings import Condition
 
@@ -44,18 +46,9 @@ def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> Row
     """Return the shown model's outcome on every row of the table, and the rows that a filter picks."""
     cases = evaluation.cases
     assert cases
-    used = cases.left_out.used()
-
-    def by_table_row(codes: Ints) -> Ints:
-        if isinstance(used, slice):
-            return codes
-        whole = np.full(len(used), LEFT_OUT, codes.dtype)
-        whole[used] = codes
-        return whole
-
-    truth = by_table_row(cases.truth)
-    decided = by_table_row(evaluation.shown.decided())
-    counts = None if cases.design.counts is None else by_table_row(cases.design.counts).clip(0)
+    truth = _by_table_row(cases, cases.truth)
+    decided = _by_table_row(cases, evaluation.shown.decided())
+    counts = _counts(cases)
     classes = {name: place for place, name in enumerate(evaluation.classes.names)}
     models = {model_result.name: model_result for model_result in evaluation.model_results}
     first, second = wanted.names
@@ -70,9 +63,7 @@ def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> Row
         case "cell" if first in classes and second in classes:
             flags = (truth == classes[first]) & (decided == classes[second])
         case "disagree" if first in models and second in models:
-            decided = by_table_row(models[first].decided())
-            rival = by_table_row(models[second].decided())
-            return RowOutcomes(truth, decided, np.flatnonzero(decided != rival), rival, counts)
+            return _disagreements(models[first], models[second])
         case "spot" if all(cases.table.find(condition.column) for condition in wanted.where):
             only = evaluation.settings.preparation.but(where=wanted.where)
             flags = rows_meeting(cases.table, only) & (truth != LEFT_OUT)
@@ -81,3 +72,27 @@ def row_outcomes(evaluation: Evaluation, wanted: RowFilter = RowFilter()) -> Row
         case "all":
             return RowOutcomes(truth, decided, range(len(truth)), counts=counts)
     return RowOutcomes(truth, decided, np.flatnonzero(flags), counts=counts)
+
+
+def _disagreements(first: ModelResult, second: ModelResult) -> RowOutcomes:
+    """Pick the rows that both models have, and answer differently."""
+    cases = first.sample.cases
+    assert cases and second.sample.cases
+    decided = _by_table_row(cases, first.decided())
+    rival = _by_table_row(second.sample.cases, second.decided())
+    picked = np.flatnonzero((decided != rival) & (decided != LEFT_OUT) & (rival != LEFT_OUT))
+    return RowOutcomes(_by_table_row(cases, cases.truth), decided, picked, rival, _counts(cases))
+
+
+def _counts(cases: Cases) -> Ints | None:
+    return None if cases.design.counts is None else _by_table_row(cases, cases.design.counts).clip(0)
+
+
+def _by_table_row(cases: Cases, codes: Ints) -> Ints:
+    """Spread one code for each used row over all the rows of the table."""
+    used = cases.left_out.used()
+    if isinstance(used, slice):
+        return codes
+    whole = np.full(len(used), LEFT_OUT, codes.dtype)
+    whole[used] = codes
+    return whole

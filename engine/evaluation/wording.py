@@ -49,6 +49,16 @@ def class_title(model_result: ModelResult, place: int) -> str:
     return f"{cases.setup.truth} = {name}" if cases and is_code else name
 
 
+def score_title(model_result: ModelResult) -> str:
+    """Return the name that a score's results carry: the score's own, where its model is named for the answers."""
+    model = model_result.model
+    columns = model.predictions and model.predictions.columns
+    if not columns or columns.score is None or columns.is_confidence or model.is_fitted:
+        return model.name
+    is_shared = sum(other.score_name == columns.score for other in model_result.sample.models) > 1
+    return columns.score if model.name == columns.predicted and not is_shared else model.name
+
+
 def positive_title(model_result: ModelResult) -> str:
     return class_title(model_result, model_result.one_vs_rest.place)
 

@@ -70,7 +70,7 @@ class CostsPanel(Panel):
         self.reset = button(Text("Reset"), self._reset, "link", Text("Back to 0 when right and 1 when wrong"))
         self.load = button(Text("Load…"), self._ask_to_load, "link", Text("Read the costs from a table"))
         self.save = button(Text("Save…"), self._ask_to_save, "link", Text("Write the costs as a CSV file"))
-        self.enlarge = button(Text("Enlarge…"), self._enlarge, "link")
+        self.enlarge = button(Text("Enlarge…"), self.open_enlarged, "link")
         title = label(Text("Costs"), "heading")
         title.setToolTip(
             tooltip(
@@ -154,7 +154,7 @@ class CostsPanel(Panel):
         if commit_pending_edit(self):
             self.state.when_computed(ask)
 
-    def _enlarge(self) -> None:
+    def open_enlarged(self) -> None:
         dialog = Dialog(self.window(), Text("Cost matrix"), 1000, 640)
         close = button(Text("Close"), lambda: commit_pending_edit(dialog) and dialog.close(), "primary")
         undo = UndoButton(self.state)

@@ -11,7 +11,7 @@ from engine.evaluation.result import Evaluation
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.compare.feature import CompareFeature
 from engine.features.compare.side_by_side import SideBySide
-from engine.features.compare.verdicts import in_full
+from engine.features.compare.verdicts import in_full, swapped
 from engine.features.overview.roc import models_roc_chart
 from engine.settings import Decision, Goal
 from gui.actions import add_and_compare, ranking_offer
@@ -46,6 +46,7 @@ class CompareTab(Panel):
         self.details = paragraph()
         self.findings = FindingsList(state)
         self.cheapest = button(Text("Give each its cheapest cut-off"), self._cheapest_for_all, "link")
+        self.type_costs = button(Text("Type the costs"), partial(state.asked_for.emit, "costs"), "link")
         self.disagreements = button("", self._show_disagreements, "link")
         self._offers = Reflow(gap=2)
         self.models = GridView(Text("Models"), sortable=True)
@@ -54,7 +55,8 @@ class CompareTab(Panel):
         self._roc_card = card(self.roc)
         self._pair_card = card(self.details, row(self.disagreements, None), gap=0)
         self._filler = framed(column(None))
-        top = card(self.headline, self.notes, self.findings, row(self.cheapest, None), self._offers, gap=2)
+        links = row(self.cheapest, self.type_costs, None)
+        top = card(self.headline, self.notes, self.findings, links, self._offers, gap=2)
         self._side = column((self._roc_card, 1), self._pair_card)
         self._halves = Reflow(card((self.tests, 1)), self._side, needs=partial(scaled, _SIDE_BY_SIDE))
         self.page = AsyncPage(framed(column(top, card(self.models), (self._halves, 1), (self._filler, 1))))
@@ -95,7 +97,7 @@ class CompareTab(Panel):
         return [*offers, *filter(None, [ranking])]
 
     def _show(self, evaluation: Evaluation, result: SideBySide) -> None:
-        self._verdicts = result.verdicts
+        self._verdicts = result.verdict_of_each_line
         models = result.order
         self.headline.setText(str(result.headline))
         self.notes.setText(str(Joined(*result.notes)))
@@ -111,7 +113,7 @@ class CompareTab(Panel):
         self._filler.setVisible(result.pairs is None)
         untuned = any(model.cutoff_sweep and model.rule.goal != Goal("cheapest") for model in models)
         self.cheapest.setVisible(untuned and evaluation.shown.matrix.has_own_costs)
-        self.details.setVisible(len(result.verdicts) > 1)
+        self.type_costs.setVisible(any(verdict.is_trade for verdict in result.verdicts))
         self._show_offers(evaluation)
         if result.pairs:
             share = _TABLE_SHARE if len(result.verdicts) > 1 else _LONE_PAIR_SHARE
@@ -145,7 +147,10 @@ class CompareTab(Panel):
         if 0 <= place < len(self._verdicts):
             self._selected_pair = place
             verdict = self._verdicts[place]
-            self.details.setText(str(in_full(verdict)))
+            is_on_top = len(set(self._verdicts)) == 1
+            details = str(Joined(None if is_on_top else in_full(verdict), swapped(verdict.pair)))
+            self.details.setText(details)
+            self.details.setVisible(bool(details))
             count = verdict.pair.disagreements
             title = Plural("List the {n} case where they disagree", "List the {n} cases where they disagree", count)
             self.disagreements.setText(str(title))

@@ -157,14 +157,11 @@ def test_a_cheaper_cutoff_is_offered(analysis_of, costs, prevalence):
     assert cheaper_decision(remedied(analysis, offer).evaluation) is None
 
 
-@pytest.mark.parametrize(
-    ("code", "rival"), [("perfect_separation", TRUTH + NOISY), ("gaps_shared", [""] * 10 + list(NOISY[::-1][10:]))]
-)
-def test_an_unfair_rival_is_named_beside_the_comparison(analysis_of, code, rival):
-    columns = {"y": TRUTH, "s": NOISY, "t": NOISY.round(1), "rival": rival}
+def test_an_unfair_rival_is_named_beside_the_comparison(analysis_of):
+    columns = {"y": TRUTH, "s": NOISY, "t": NOISY.round(1), "rival": TRUTH + NOISY}
     analysis = analysis_of(columns, truth="y", score=["s", "t", "rival"])
     compared = side_by_side(analysis.evaluation, CompareFeature(analysis).verdicts)
-    fair = remedied(analysis, by_code(compared.findings)[code])
+    fair = remedied(analysis, by_code(compared.findings)["perfect_separation"])
     assert [model.name for model in fair.evaluation.model_results] == ["s", "t"]
 
 

@@ -1,6 +1,7 @@
-"""Paired comparisons of models that answered the same rows."""
+"""Paired comparisons of models, each pair on the rows that both have."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -10,18 +11,19 @@ from engine.base.array_types import Floats
 from engine.base.findings import Finding, Severity
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
+from engine.evaluation.comparison import proportions
+from engine.evaluation.comparison.paired_costs import paired_costs
+from engine.evaluation.comparison.proportions import Flagged, McNemar
+from engine.evaluation.comparison.shared_rows import Side, on_shared_rows
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.direction import auc_of
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.statistic import Interval
 from engine.evaluation.uncertainty.delong import mean_auc_influence
-from engine.evaluation.uncertainty.interval_warnings import rests_on_a_handful
 from engine.evaluation.uncertainty.intervals import Z
 from engine.evaluation.uncertainty.significance import holm, normal_p
 
 _CLEAR_LEAD = 0.03  # in sensitivity; curves that swap by less than this merely touch
-_MOST_CLASSES_PAIRED = 100  # the pairs of answers to a row grow with the cube of the classes
 _COMPARING = Text("Comparing the models")
 
 
@@ -36,32 +38,38 @@ class DeLong:
     interval: Interval
     z: float | None  # None when the difference has no variance to be measured against
     p: float | None
-    p_holm: float | None = None
-
-
-@dataclass(frozen=True)
-class McNemar:
-    """The paired test of two accuracies, from the cases that only one of the models gets right."""
-
-    only_first: int  # cases that only the first model gets right
-    only_second: int
-    p: float
+    correlation: float  # of the two AUCs
     p_holm: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Two models' paired tests. Each difference is the first model minus the second."""
+    """Two models' paired tests, on the cases that both have. Each difference is the first model minus the second."""
 
     first: ModelResult
     second: ModelResult
-    delong: DeLong | None
-    mcnemar: McNemar
-    disagreements: int
-    cost_difference: float
-    cost_interval: Interval
-    cost_unreliable: bool  # its interval rests on a handful of rows
-    curves_cross: bool
+    cases: int = 0
+    aucs: tuple[float, float] | None = None
+    delong: DeLong | None = None
+    mcnemar: McNemar | None = None  # of the accuracies
+    sensitivity: McNemar | None = None
+    specificity: McNemar | None = None
+    swaps: tuple[Flagged, Flagged] | None = None
+    disagreements: int = 0
+    costs: tuple[float, float] = (0.0, 0.0)
+    cost_interval: Interval | None = None
+    cost_unreliable: bool = False  # its interval rests on a handful of rows
+    curves_cross: bool = False
+    worst_case: "Comparison | None" = None  # with each answer that is no result counted as wrong, if there are any
+
+    @property
+    def cost_difference(self) -> float:
+        return self.costs[0] - self.costs[1]
+
+    @property
+    def has_all_rows(self) -> bool:
+        """Whether both models have just these cases, so that their own figures are the pair's."""
+        return self.cases == self.first.matrix.cases == self.second.matrix.cases
 
     @property
     def models(self) -> tuple[ModelResult, ModelResult]:
@@ -93,89 +101,112 @@ class Comparison:
 
 def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[Comparison]:
     """Compare each pair of models, in the order given. Typed matrices have no rows to pair, and give none."""
-    model_results = evaluation.model_results
-    rows = evaluation.sample.rows
-    costs = evaluation.costs
-    if rows is None or len(model_results) < 2:
+    results = evaluation.model_results
+    if evaluation.cases is None or len(results) < 2:
         return []
-    uncertainty = evaluation.uncertainty
-    variances = _auc_difference_variances(evaluation, checkpoint)
-    priced = model_results[0].matrix
-    possible = _possible_differences(priced.possible)
-    decided = []
-    for model_result in model_results:
+    sides = {}
+    with_same_rows: dict[object, list[Side]] = {}
+    for result in results:
         checkpoint(_COMPARING)
-        decided.append(model_result.decided())
-    pairs = list(combinations(enumerate(model_results), 2))
+        sides[result] = side = Side.of(result)
+        with_same_rows.setdefault(side.rows, []).append(side)
+    # Models with the same rows are ranked once for all their pairs.
+    made = {pair.models: pair for alike in with_same_rows.values() for pair in _each_pair(alike, checkpoint)}
+    pairs = list(combinations(results, 2))
     comparisons: list[Comparison] = []
-    for (a, first), (b, second) in pairs:
+    for first, second in pairs:
         checkpoint(_COMPARING, len(comparisons) / len(pairs))
-        joint = rows.joint_counts(decided[a], decided[b], len(costs))
-        low, high = uncertainty.mean_cost_difference(joint, costs, possible, priced.shares)
-        comparison = Comparison(
-            first,
-            second,
-            _delong(first, second, variances[a, b]),
-            McNemar(*joint.only_one_right, uncertainty.paired_accuracy_p(joint)),
-            int(joint.cases[joint.first != joint.second].sum()),
-            first.matrix.total_cost - second.matrix.total_cost,
-            (low * first.matrix.cases, high * first.matrix.cases),
-            rests_on_a_handful(joint.cost_differences(priced.typical_costs), joint.cases, possible),
-            _cross(first.model.sweep, second.model.sweep),
-        )
-        comparisons.append(comparison)
-    return _corrected(comparisons)
+        pair = made.get((first, second)) or _on_shared_rows(sides[first], sides[second])
+        if any(result.sample.cases and result.sample.cases.set_aside for result in pair.models):
+            pair = replace(pair, worst_case=_on_shared_rows(sides[first], sides[second], worst_case=True))
+        comparisons.append(pair)
+    worst_cases = _corrected([pair.worst_case or pair for pair in comparisons])
+    return [
+        replace(pair, worst_case=worst_case) if pair.worst_case else pair
+        for pair, worst_case in zip(_corrected(comparisons), worst_cases, strict=True)
+    ]
 
 
-def _auc_difference_variances(evaluation: Evaluation, checkpoint: Checkpoint) -> Floats:
-    """Return V(a) + V(b) − 2 Cov(a, b) for each pair of AUCs, or NaN where either has no interval."""
-    rankings = [model.ranking for model in evaluation.sample.models]
-    uncertainty = evaluation.uncertainty
-    variances = np.full((len(rankings), len(rankings)), np.nan)
-    scored = {place: r for place, r in enumerate(rankings) if r and uncertainty.auc_variance(r) is not None}
+def _on_shared_rows(first: Side, second: Side, *, worst_case: bool = False) -> Comparison:
+    shared = on_shared_rows(first, second, worst_case=worst_case)
+    return next(_each_pair(shared, unwatched)) if shared else Comparison(first.result, second.result)
+
+
+def _each_pair(sides: Sequence[Side], checkpoint: Checkpoint) -> Iterator[Comparison]:
+    """Compare each pair of some models that stand on the same rows."""
+    covariances = _auc_covariances(sides, checkpoint) if len(sides) > 1 else np.empty(0)
+    pairs = list(combinations(range(len(sides)), 2))
+    for done, (a, b) in enumerate(pairs):
+        checkpoint(_COMPARING, done / len(pairs))
+        yield _compared(sides[a], sides[b], covariances[np.ix_([a, b], [a, b])])
+
+
+def _compared(first: Side, second: Side, auc_covariance: Floats) -> Comparison:
+    uncertainty = first.result.uncertainty
+    classes = first.result.sample.classes
+    matrix = first.matrix
+    joint = first.rows.joint_counts(first.decided, second.decided, len(matrix.costs))
+    costs = paired_costs(first, second, joint)
+    aucs = None if first.auc is None or second.auc is None else (first.auc, second.auc)
+    return Comparison(
+        first.result,
+        second.result,
+        cases=matrix.cases,
+        aucs=aucs,
+        delong=_delong(aucs[0] - aucs[1], auc_covariance) if aucs else None,
+        mcnemar=proportions.paired_accuracy(joint, uncertainty),
+        sensitivity=proportions.paired_sensitivity(joint, uncertainty, classes),
+        specificity=proportions.paired_specificity(joint, uncertainty, classes),
+        swaps=proportions.swaps(joint, classes.positive),
+        disagreements=int(joint.cases[joint.first != joint.second].sum()),
+        costs=costs.totals,
+        cost_interval=costs.interval,
+        cost_unreliable=costs.is_rough,
+        curves_cross=_cross(first.model.sweep, second.model.sweep),
+    )
+
+
+def _auc_covariances(sides: Sequence[Side], checkpoint: Checkpoint) -> Floats:
+    """Return the covariance matrix of the models' AUCs, with NaN where a pair of them cannot be tested."""
+    uncertainty = sides[0].result.uncertainty
+    models = [side.model for side in sides]
+    covariances = np.full((len(sides), len(sides)), np.nan)
+    scored = {
+        place: model.ranking
+        for place, model in enumerate(models)
+        if model.ranking and uncertainty.auc_variance(model.ranking) is not None
+    }
     by_class = {
-        place: result.model
-        for place, result in enumerate(evaluation.model_results)
-        if not result.model.ranking and auc_of(result).interval
+        place: model
+        for place, model in enumerate(models)
+        if not model.ranking and uncertainty.mean_auc_variance(model) is not None
     }
 
     def fill(places: list[int], covariance: Floats | None) -> None:
         if covariance is not None:
-            own = np.add.outer(np.diag(covariance), np.diag(covariance))
-            of_difference = own - 2 * covariance
-            variances[np.ix_(places, places)] = np.where(of_difference > 1e-13 * own, of_difference, 0)
+            covariances[np.ix_(places, places)] = covariance
 
     if len(scored) > 1:
         fill(list(scored), uncertainty.auc_covariances(list(scored.values()), checkpoint))
-    if len(by_class) > 1 and (rows := evaluation.sample.rows):
+    if len(by_class) > 1:
         influences = np.array([mean_auc_influence(model, checkpoint) for model in by_class.values()])
-        fill(list(by_class), uncertainty.covariance_of_sums(rows, influences))
-    return variances
+        fill(list(by_class), uncertainty.covariance_of_sums(sides[0].rows, influences))
+    return covariances
 
 
-def _delong(first: ModelResult, second: ModelResult, variance: float) -> DeLong | None:
-    """Return the test of two AUCs, given the variance of their difference, or None if any of those is missing."""
-    first_auc = auc_of(first).value
-    second_auc = auc_of(second).value
-    if math.isnan(variance) or first_auc is None or second_auc is None:
+def _delong(difference: float, covariance: Floats) -> DeLong | None:
+    """Return the test of a difference of two AUCs, given their covariance matrix, or None if that is unknown."""
+    (of_first, across), (_, of_second) = covariance.tolist()
+    variance = of_first + of_second - 2 * across
+    if math.isnan(variance):
         return None
-    difference = first_auc - second_auc
-    error = math.sqrt(variance)
+    error = math.sqrt(variance) if variance > 1e-13 * (of_first + of_second) else 0.0
+    correlation = across / math.sqrt(of_first * of_second) if min(of_first, of_second) > 0 else 0.0
     interval = (max(-1.0, difference - Z * error), min(1.0, difference + Z * error))
     if difference and not error:
-        return DeLong(difference, interval, None, None)
+        return DeLong(difference, interval, None, None, correlation)
     z = difference / error if error else 0.0
-    return DeLong(difference, interval, z, normal_p(z))
-
-
-def _possible_differences(costs: Floats) -> Floats:
-    """Return the difference in cost between any two answers to a case of any true class.
-
-    With very many classes, evenly spaced ones stand for the rest.
-    """
-    stride = -(-costs.shape[1] // _MOST_CLASSES_PAIRED)
-    some = costs[::stride, ::stride]
-    return np.asarray(some[:, :, None] - some[:, None, :])
+    return DeLong(difference, interval, z, normal_p(z), correlation)
 
 
 def _cross(first: Sweep | None, second: Sweep | None) -> bool:
@@ -198,13 +229,11 @@ def _sensitivity_at(sweep: Sweep, false_positive_rates: Floats) -> Floats:
 
 def _corrected(comparisons: list[Comparison]) -> list[Comparison]:
     """Return the comparisons with Holm's correction across the pairs, for each kind of test apart."""
-    of_auc = holm([pair.delong.p if pair.delong else None for pair in comparisons])
-    of_answers = holm([pair.mcnemar.p for pair in comparisons])
-    return [
-        replace(
-            pair,
-            delong=pair.delong and replace(pair.delong, p_holm=auc_p),
-            mcnemar=replace(pair.mcnemar, p_holm=answers_p),
-        )
-        for pair, auc_p, answers_p in zip(comparisons, of_auc, of_answers, strict=True)
-    ]
+    for kind in ("delong", "mcnemar", "sensitivity", "specificity"):
+        tests = [getattr(pair, kind) for pair in comparisons]
+        corrected = holm([test and test.p for test in tests])
+        comparisons = [
+            replace(pair, **{kind: test and replace(test, p_holm=p_holm)})
+            for pair, test, p_holm in zip(comparisons, tests, corrected, strict=True)
+        ]
+    return comparisons

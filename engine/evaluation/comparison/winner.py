@@ -1,32 +1,41 @@
 """Which of two models is better. One question decides, and never one that rests on a default."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Final, Literal
 
-from engine.evaluation.baseline import accuracy_flatters
-from engine.evaluation.comparison.paired_tests import Comparison
-from engine.evaluation.direction import auc_of, runs_backwards
+from engine.evaluation.comparison.paired_tests import Comparison, DeLong
+from engine.evaluation.comparison.proportions import McNemar
+from engine.evaluation.conclusions import obstacles
+from engine.evaluation.conclusions.conclusion import Conclusion, Obstacle, conclude
+from engine.evaluation.direction import runs_backwards
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Interval
-from engine.evaluation.uncertainty.intervals import Z
-from engine.evaluation.uncertainty.significance import holm, normal_p
+from engine.evaluation.uncertainty.significance import SIGNIFICANT, holm, p_from_interval
 
-SIGNIFICANT = 0.05
-ComparisonCriterion = Literal["cost", "auc", "accuracy"]  # in the order in which they decide
+Measure = Literal["cost", "auc", "sensitivity", "specificity", "accuracy"]
+DecidingQuestion = Literal["cost", "auc", "sensitivity_and_specificity", "accuracy"]
+RATES: Final = "sensitivity_and_specificity"
+MEASURES: Mapping[DecidingQuestion, tuple[Measure, ...]] = {  # the first question that applies decides
+    "cost": ("cost",),
+    "auc": ("auc",),
+    RATES: ("sensitivity", "specificity"),
+    "accuracy": ("accuracy",),
+}
 
 
 @dataclass(frozen=True)
 class Lead:
-    """By how much one model of a pair is ahead on one criterion."""
+    """By how much one model of a pair is ahead on one measure, on the cases that both have."""
 
-    criterion: ComparisonCriterion
+    measure: Measure
     ahead: ModelResult
     behind: ModelResult
+    values: tuple[float, float]  # of the one ahead, and of the one behind
     margin: float
-    interval: Interval | None
-    p: float | None
-    p_holm: float | None
+    interval: Interval | None = None
+    p: float | None = None
+    p_holm: float | None = None
 
     @property
     def clear(self) -> bool:
@@ -34,98 +43,138 @@ class Lead:
         return self.p_holm is not None and self.p_holm < SIGNIFICANT
 
 
+Leads = Mapping[Measure, Lead]
+
+
 @dataclass(frozen=True, eq=False)
 class Verdict:
     """What a pair's comparison says about which model is better."""
 
     pair: Comparison
-    leads: Mapping[ComparisonCriterion, Lead]  # on each criterion that rests on no default; the first decides
+    leads: Leads  # on each measure that rests on no default
+    worst_case_leads: Leads  # the same, with each answer that is no result counted as wrong
 
     @property
-    def deciding(self) -> Lead | None:
-        """The lead that decides, or None when a model with only answers meets one with only a default cut-off."""
-        return next(iter(self.leads.values()), None)
+    def question(self) -> DecidingQuestion | None:
+        """The question that decides, or None if the models have nothing in common to be compared by."""
+        return next((question for question, measures in MEASURES.items() if set(measures) <= set(self.leads)), None)
+
+    @property
+    def deciding(self) -> list[Lead]:
+        """The leads on the measures of that question, a clear one first."""
+        leads = [self.leads[measure] for measure in MEASURES[self.question]] if self.question else []
+        return sorted(leads, key=lambda lead: not lead.clear)
+
+    @property
+    def conclusion(self) -> Conclusion[Lead] | None:
+        """Whether the model that is ahead is better, by the question that decides."""
+        return self.claim(self.deciding) if self.question else None
+
+    @property
+    def better(self) -> ModelResult | None:
+        """The model that is better, or None if these rows do not show that either is."""
+        conclusion = self.conclusion
+        return conclusion.evidence.ahead if conclusion and conclusion.is_supported else None
+
+    @property
+    def is_trade(self) -> bool:
+        """Whether a model is clearly ahead on one of sensitivity and specificity, but behind on the other."""
+        return self._is_clear_but_unsupported and _winner(self.deciding) is None
+
+    @property
+    def falls_in_worst_case(self) -> bool:
+        """Whether a model wins only while the answers that are no result are left out."""
+        return self._is_clear_but_unsupported and _winner(self.deciding) is not None
 
     @property
     def backwards(self) -> list[ModelResult]:
         """The models whose score would decide, but clearly runs the other way."""
-        by_auc = self.deciding is not None and self.deciding.criterion == "auc"
-        models = (self.pair.first, self.pair.second)
-        return [model for model in models if (by_auc or model.rule.by == "cutoff") and runs_backwards(model)]
+        by_auc = self.question == "auc"
+        return [model for model in self.pair.models if (by_auc or model.rule.by != "answers") and runs_backwards(model)]
+
+    def claim(self, leads: Sequence[Lead]) -> Conclusion[Lead]:
+        """Conclude whether the model that has the first of some leads is better, by their measures together."""
+        lead = leads[0]
+        in_worst_case = [self.worst_case_leads[one.measure] for one in leads]
+        holds = _winner(leads) is _winner(in_worst_case) is lead.ahead
+        return conclude("better", lead, _obstacles(lead), supports=holds)
 
     @property
-    def better(self) -> ModelResult | None:
-        """The model that is clearly better, or None if neither is or a score runs backwards."""
-        return self.deciding.ahead if self.deciding and self.deciding.clear and not self.backwards else None
+    def _is_clear_but_unsupported(self) -> bool:
+        conclusion = self.conclusion
+        return conclusion is not None and conclusion.evidence.clear and not (conclusion.obstacle or self.better)
 
 
 def judge_pairs(pairs: Sequence[Comparison]) -> list[Verdict]:
-    """Return each pair's verdict, with the tests of cost corrected across the pairs."""
+    """Return each pair's verdict."""
+    worst_cases = [pair.worst_case or pair for pair in pairs]
+    return list(map(Verdict, pairs, _leads_of_each(pairs), _leads_of_each(worst_cases)))
+
+
+def _winner(leads: Sequence[Lead]) -> ModelResult | None:
+    """Return the model that is clearly ahead on one of some measures, and behind on none."""
+    ahead = {lead.ahead for lead in leads if lead.margin}
+    return ahead.pop() if len(ahead) == 1 and any(lead.clear for lead in leads) else None
+
+
+def _obstacles(lead: Lead) -> list[Obstacle]:
+    if lead.measure == "auc":
+        return list(obstacles.of_scores(lead.ahead, lead.behind))
+    # Tuning flatters a model, so it takes nothing from a win over that model.
+    return [*obstacles.of_decisions(lead.ahead), *obstacles.of_held_out_decisions(lead.behind)]
+
+
+def _leads_of_each(pairs: Sequence[Comparison]) -> list[Leads]:
+    """Return each pair's leads, with the tests of cost corrected across the pairs."""
     costs = [_cost_lead(pair) for pair in pairs]
     corrected = holm([lead.p if lead else None for lead in costs])
-    verdicts = []
+    each: list[Leads] = []
     for pair, cost, p_holm in zip(pairs, costs, corrected, strict=True):
-        leads = (cost and replace(cost, p_holm=p_holm), _auc_lead(pair), _accuracy_lead(pair))
-        verdicts.append(Verdict(pair, {lead.criterion: lead for lead in leads if lead}))
-    return verdicts
-
-
-def beats_no_model(model: ModelResult, criterion: ComparisonCriterion) -> bool:
-    """Tell whether a model does better on one criterion than giving every case the same answer."""
-    matrix = model.matrix
-    auc = auc_of(model)
-    if criterion == "cost":
-        return matrix.total_cost < min(matrix.fixed_answer_costs)
-    if criterion == "auc":
-        return (auc.low or auc.value or 0) > 0.5
-    return not accuracy_flatters(model)
+        leads = (cost and replace(cost, p_holm=p_holm), *_tested_leads(pair))
+        each.append({lead.measure: lead for lead in leads if lead})
+    return each
 
 
 def _cost_lead(pair: Comparison) -> Lead | None:
-    if not (pair.first.matrix.has_own_costs and pair.decisions_chosen):
+    if not (pair.first.matrix.has_own_costs and pair.decisions_chosen and pair.cost_interval):
         return None
-    lead = _lead("cost", pair, -pair.cost_difference, _negated(pair.cost_interval), None, None)
-    return replace(lead, p=_p_from_interval(lead.margin, lead.interval))
+    p = p_from_interval(pair.cost_difference, pair.cost_interval)
+    return _turned(Lead("cost", *pair.models, pair.costs, -pair.cost_difference, _negated(pair.cost_interval), p))
 
 
-def _auc_lead(pair: Comparison) -> Lead | None:
-    if delong := pair.delong:
-        return _lead("auc", pair, delong.difference, delong.interval, delong.p, delong.p_holm)
-    first = auc_of(pair.first).value
-    second = auc_of(pair.second).value
-    return None if first is None or second is None else _lead("auc", pair, first - second, None, None, None)
+def _tested_leads(pair: Comparison) -> Iterator[Lead]:
+    """Yield the leads in AUC and in the shares of right answers. Accuracy counts only with no class looked for."""
+
+    def lead(measure: Measure, values: tuple[float, float], test: DeLong | McNemar) -> Lead:
+        return _turned(Lead(measure, *pair.models, values, test.difference, test.interval, test.p, test.p_holm))
+
+    if pair.aucs and pair.delong:
+        yield lead("auc", pair.aucs, pair.delong)
+    elif pair.aucs:
+        yield _turned(Lead("auc", *pair.models, pair.aucs, pair.aucs[0] - pair.aucs[1]))
+    if not pair.decisions_chosen:
+        return
+    if pair.sensitivity:
+        yield lead("sensitivity", pair.sensitivity.values, pair.sensitivity)
+    if pair.specificity:
+        yield lead("specificity", pair.specificity.values, pair.specificity)
+    if pair.mcnemar and pair.first.sample.classes.positive is None:
+        yield lead("accuracy", pair.mcnemar.values, pair.mcnemar)
 
 
-def _accuracy_lead(pair: Comparison) -> Lead | None:
-    test = pair.mcnemar
-    margin = (test.only_first - test.only_second) / pair.first.matrix.cases
-    return _lead("accuracy", pair, margin, None, test.p, test.p_holm) if pair.decisions_chosen else None
-
-
-def _lead(
-    criterion: ComparisonCriterion,
-    pair: Comparison,
-    margin: float,
-    interval: Interval | None,
-    p: float | None,
-    p_holm: float | None,
-) -> Lead:
-    """Return the lead of whichever model is ahead, given the first model's margin over the second."""
-    if margin < 0:
-        return Lead(criterion, pair.second, pair.first, -margin, _negated(interval), p, p_holm)
-    return Lead(criterion, pair.first, pair.second, margin + 0.0, interval, p, p_holm)
+def _turned(lead: Lead) -> Lead:
+    """Return the lead of whichever model is ahead, given the first model's lead over the second."""
+    if lead.margin >= 0:
+        return replace(lead, margin=lead.margin + 0.0)
+    return replace(
+        lead,
+        ahead=lead.behind,
+        behind=lead.ahead,
+        values=(lead.values[1], lead.values[0]),
+        margin=-lead.margin,
+        interval=_negated(lead.interval),
+    )
 
 
 def _negated(interval: Interval | None) -> Interval | None:
     return interval and (-interval[1], -interval[0])
-
-
-def _p_from_interval(margin: float, interval: Interval | None) -> float | None:
-    """Return 2 Φ(−z × margin / reach), where reach runs from the margin to the interval's lower end.
-
-    So p is under 0.05 just when the interval leaves 0 out. It is None without an interval.
-    """
-    if interval is None:
-        return None
-    reach = margin - interval[0]
-    return normal_p(Z * margin / reach) if reach > 0 else float(margin == 0)

@@ -1,17 +1,20 @@
 """Everything that depends on the rows and the set-up, but not on costs or cut-offs."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from engine.base.findings import Finding, Severity
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint, unwatched
+from engine.base.remembered import remembered
 from engine.base.text import Joined, Text
 from engine.data.cases import Cases
 from engine.data.classes import Classes, typed_classes
 from engine.data.labels import label_key
 from engine.data.matrix_file import matrix_finding
+from engine.data.predictions import model_names
 from engine.data.sample_design import SampleDesign
 from engine.evaluation.counts.model_counts import ModelCounts, count_model
 from engine.evaluation.counts.rows import Rows
@@ -20,13 +23,17 @@ from engine.settings import Setup, TypedMatrices
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """The counts of every model on one sample, which may be a table's cases or typed matrices."""
+    """The counts of every model, which come from a table's cases or from typed matrices.
+
+    Each model is counted on its own rows. `cases` and `rows` are the first model's, and `of` gives any other's.
+    """
 
     classes: Classes
     models: tuple[ModelCounts, ...]
     cases: Cases | None  # None for typed matrices
     findings: tuple[Finding, ...]
     rows: Rows | None = None
+    apart: Mapping[str, tuple[Cases, Rows]] = field(default_factory=dict)  # by name, the models with other rows
     unweighted: "Counts | None" = None  # the same sample before it was given class weights
 
     @property
@@ -39,12 +46,29 @@ class Counts:
         """What is known about the sample. Typed matrices have a plain design of no rows."""
         return self.rows.design if self.rows else SampleDesign(0)
 
+    def of(self, model: ModelCounts) -> "Counts":
+        """Return the sample with the cases and the rows that one model is judged on."""
+        return self._on_rows_of(model.name) if model.name in self.apart else self
+
+    @remembered
+    def _on_rows_of(self, name: str, /) -> "Counts":
+        cases, rows = self.apart[name]
+        unweighted = self.unweighted and self.unweighted._on_rows_of(name)
+        return replace(self, cases=cases, rows=rows, unweighted=unweighted)
+
 
 def count_cases(cases: Cases, checkpoint: Checkpoint = unwatched) -> Counts:
     """Count each model's answers and sort its scores."""
     rows = Rows(cases.truth, cases.design)
-    models = tuple(count_model(rows, cases.classes, predictions, checkpoint) for predictions in cases.models)
-    return Counts(cases.classes, models, cases, cases.findings, rows)
+    others = [(own, Rows(own.truth, own.design)) for own in cases.others]
+    counted = {
+        predictions.name: count_model(own_rows, cases.classes, predictions, checkpoint)
+        for own, own_rows in ((cases, rows), *others)
+        for predictions in own.models
+    }
+    models = tuple(counted[name] for name in model_names(cases.setup.models, cases.table))
+    apart = {predictions.name: (own, own_rows) for own, own_rows in others for predictions in own.models}
+    return Counts(cases.classes, models, cases, cases.findings, rows, apart)
 
 
 def count_matrices(typed: TypedMatrices, setup: Setup) -> Counts:

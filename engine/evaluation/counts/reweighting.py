@@ -22,9 +22,12 @@ def at_prevalence(sample: Counts, prevalence: float | None, population: int | No
         return sample
     if not any(weights):
         return plain
-    rows = plain.rows and plain.rows.with_weights(weights[0])
-    models = tuple(_reweighted(model, rows, own) for model, own in zip(plain.models, weights, strict=True))
-    return replace(plain, models=models, rows=rows, unweighted=plain)
+    # Models that share their rows have the same weights, and go on sharing them.
+    own_rows = [plain.of(model).rows for model in plain.models]
+    weighted = {rows: rows and rows.with_weights(own) for rows, own in zip(own_rows, weights, strict=True)}
+    models = tuple(map(_reweighted, plain.models, (weighted[rows] for rows in own_rows), weights))
+    apart = {name: (cases, weighted[rows] or rows) for name, (cases, rows) in plain.apart.items()}
+    return replace(plain, models=models, rows=weighted[plain.rows], apart=apart, unweighted=plain)
 
 
 def _weights(

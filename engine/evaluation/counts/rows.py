@@ -24,13 +24,6 @@ class JointCounts:
     rows: "Rows"  # those that were counted
     decided: tuple[Ints, Ints]
 
-    @property
-    def only_one_right(self) -> tuple[int, int]:
-        """The cases that only the first model gets right, and those that only the second does."""
-        first = self.first == self.truth
-        second = self.second == self.truth
-        return int(self.cases[first & ~second].sum()), int(self.cases[second & ~first].sum())
-
     def cost_differences(self, costs: Floats) -> Floats:
         """Return, for one case of each combination, the first model's cost less the second's."""
         return costs[self.truth, self.first] - costs[self.truth, self.second]

@@ -21,7 +21,7 @@ from engine.evaluation.uncertainty import design_effects as effects
 from engine.evaluation.uncertainty import obuchowski
 from engine.evaluation.uncertainty.cost_intervals import mean_difference_interval
 from engine.evaluation.uncertainty.independent import Method, Uncertainty
-from engine.evaluation.uncertainty.significance import fisher_p, mcnemar_p
+from engine.evaluation.uncertainty.significance import fisher_p
 from engine.evaluation.uncertainty.subject_sums import cross_products, subject_tallies
 
 _EFFECTS: Mapping[type[Statistic], Callable[[Any, OneVsRest], float | None]] = {
@@ -113,13 +113,8 @@ class SubjectUncertainty(Uncertainty):
         assert covariances is not None
         return covariances
 
-    def paired_accuracy_p(self, joint: JointCounts) -> float:
-        rows = joint.rows
-        first, second = joint.decided
-        differences = 1.0 * (first == rows.truth) - (second == rows.truth)
-        effect = effects.mcnemar_design_effect(rows.design, differences)
-        only_first, only_second = joint.only_one_right
-        return mcnemar_p(only_first / effect, only_second / effect)
+    def discordance_effect(self, rows: Rows, differences: Callable[[], Floats]) -> float:
+        return effects.mcnemar_design_effect(rows.design, differences())
 
     def mean_cost_difference(
         self, joint: JointCounts, costs: Floats, possible: Floats, shares: Floats | None

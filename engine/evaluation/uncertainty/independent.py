@@ -23,7 +23,7 @@ from engine.evaluation.statistic import AsymptoticFit, Estimate, Interval, Stati
 from engine.evaluation.uncertainty import delong, dirichlet, reweighted
 from engine.evaluation.uncertainty.cost_intervals import mean_cost_interval, mean_difference_interval
 from engine.evaluation.uncertainty.intervals import Cases, Z, clopper_pearson, risk_ratio_interval, wilson
-from engine.evaluation.uncertainty.significance import fisher_p, mcnemar_p
+from engine.evaluation.uncertainty.significance import fisher_p
 from engine.settings.criteria import IntervalMethod
 
 
@@ -191,9 +191,12 @@ class Uncertainty:
     def auc_covariances(self, rankings: Sequence[Ranking], checkpoint: Checkpoint) -> Floats:
         return delong.auc_covariances(rankings, checkpoint)
 
-    def paired_accuracy_p(self, joint: JointCounts) -> float:
-        """Return the p-value of the test that two models are equally accurate on the same cases."""
-        return mcnemar_p(*joint.only_one_right)
+    def discordance_effect(self, rows: Rows, differences: Callable[[], Floats]) -> float:
+        """Return what the counts of a paired test of two proportions are divided by.
+
+        `differences` gives each row's 1 or −1 where only one of the models is right, and else 0.
+        """
+        return 1.0
 
     def mean_cost_difference(
         self, joint: JointCounts, costs: Floats, possible: Floats, shares: Floats | None

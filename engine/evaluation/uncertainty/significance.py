@@ -6,13 +6,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.base.array_types import Floats, Ints
+from engine.evaluation.uncertainty.intervals import Z
 
+SIGNIFICANT = 0.05
 _NEARLY_NORMAL = 1e6  # a variance. Listing every table would take seconds among billions of cases.
 
 
 def normal_p(z: float) -> float:
     """Return the two-sided p-value of a standard normal statistic: 2 Φ(−|z|)."""
     return math.erfc(abs(z) / math.sqrt(2))
+
+
+def p_from_interval(value: float, interval: tuple[float, float], null: float = 0.0) -> float:
+    """Return 2 Φ(−z × distance / reach), where both run from the value: to `null`, and to the interval's end that way.
+
+    So p is under 0.05 just when the 95% interval leaves `null` out.
+    """
+    reach = value - interval[0] if value >= null else interval[1] - value
+    return normal_p(Z * (value - null) / reach) if reach > 0 else float(value == null)
 
 
 def mcnemar_p(only_first: float, only_second: float) -> float:

@@ -12,7 +12,7 @@ from engine.base.text import Joined, Text, shorten
 from engine.evaluation.calibration.net_benefit import NetBenefit, net_benefits, useful_range
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import prevalence_note
+from engine.evaluation.wording import prevalence_note, score_title
 from engine.features.blocks import Blocks, Cell, Chart, Grid
 from engine.features.calibration.plot import MOST_MODELS_DRAWN
 from engine.features.charts.drawing import DASHED, in_percent, legend, line_style, new_axes
@@ -25,7 +25,7 @@ _Benefits = tuple[str, list[NetBenefit]]  # with their model's name
 
 def decision_curve_blocks(models: Sequence[ModelResult], sweep: Sweep) -> Blocks:
     """Yield the sentence on the first model, and the chart and the table of them all."""
-    curves = [(model.name, net_benefits(model.model.sweep)) for model in models if model.model.sweep]
+    curves = [(score_title(model), net_benefits(model.model.sweep)) for model in models if model.model.sweep]
     yield Joined(_sentence(*curves[0]), prevalence_note(models[0]))
     yield Chart("decision_curve", Text("Decision curve"), partial(_draw, curves[:MOST_MODELS_DRAWN]), depends_on=sweep)
     yield _grid(curves)

@@ -18,7 +18,7 @@ from engine.evaluation.curves.bands import Band
 from engine.evaluation.metrics import shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Interval
-from engine.evaluation.wording import cases_title, prevalence_note
+from engine.evaluation.wording import cases_title, prevalence_note, score_title
 from engine.features.blocks import Blocks, Cell, Chart, Grid, ValueWithInterval
 from engine.features.charts.drawing import DASHED, in_percent, legend, line_style, style_axes
 from engine.features.charts.theme import Theme
@@ -37,7 +37,7 @@ def calibration_blocks(models: Sequence[ModelResult], sweep: Sweep, settings: Se
     shown = models[0]
     points = [(risk_bin, _observed_interval(shown, risk_bin)) for risk_bin in calibration_bins(sweep)]
     curves = [
-        (model.name, smooth_calibration(model.model.ranking, model.uncertainty))
+        (score_title(model), smooth_calibration(model.model.ranking, model.uncertainty))
         for model in models[:MOST_MODELS_DRAWN]
         if model.model.ranking
     ]
@@ -64,7 +64,8 @@ def _why_no_curve(sweep: Sweep) -> Text:
 def _metrics_grid(models: Sequence[ModelResult]) -> Grid:
     metrics = shown_in("calibration")
     rows: list[list[Cell]] = [
-        [result.name, *(metric_cell(metric, result.metric(metric.key)) for metric in metrics)] for result in models
+        [score_title(result), *(metric_cell(metric, result.metric(metric.key)) for metric in metrics)]
+        for result in models
     ]
     reasons = [
         Text("{name} is undefined: {reason}.", name=metric.name, reason=estimate.working)

@@ -9,18 +9,21 @@ from typing import TYPE_CHECKING
 
 from engine.base.findings import Finding
 from engine.base.text import Text
-from engine.evaluation.direction import auc_of
+from engine.evaluation.direction import auc_of, number_of_scores
 from engine.evaluation.statistic import Estimate
 from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
 
 if TYPE_CHECKING:
+    from engine.evaluation.comparison.paired_tests import DeLong
+    from engine.evaluation.comparison.proportions import McNemar
     from engine.evaluation.comparison.winner import Verdict
+    from engine.evaluation.model_result import ModelResult
     from engine.features.blocks import Blocks, TerminalBlocks
     from engine.features.compare.side_by_side import SideBySide
 
 
 class CompareFeature(Feature):
-    """The comparison ranks the models, and tests each pair on the same rows."""
+    """The comparison ranks the models, and tests each pair on the rows that both have."""
 
     key = "compare"
     title = Text("Comparison")
@@ -71,17 +74,32 @@ class CompareFeature(Feature):
             return
         models = self.evaluation.model_results
         uncertainty = self.evaluation.uncertainty
+        if self.evaluation.sample.apart:
+            yield Text("Each model was judged on all the cases that it had, and each pair on those that both had.")
         if sum(not model.rule.is_default for model in models) > 1:
             yield uncertainty.methods_on_paired_accuracy
+            if self.evaluation.positive:
+                yield Text(
+                    "Sensitivity and specificity were each tested within their own class, and their paired "
+                    "differences were given Newcombe's score intervals."
+                )
             if self.shown.matrix.has_own_costs:
                 yield Text("Costs were compared by the interval of their paired difference, from which p was derived.")
         if sum(auc_of(model).value is not None for model in models) > 1:
             yield uncertainty.methods_on_paired_auc
         if len(models) > 2:
             yield Text("P-values were adjusted across pairs by Holm's method.")
+        if number_of_scores(self.shown) > 2:
+            yield Text(
+                "Where the highest AUC is corrected for its selection, a five-fold cross-validation of that selection "
+                "was simulated from the joint normal distribution of the AUCs."
+            )
 
     def findings(self) -> Iterable[Finding]:
         return [verdict.pair.finding for verdict in self.verdicts if verdict.pair.finding][:1]
+
+    def model_json(self, model: ModelResult) -> Json:
+        return {"cases": model.matrix.cases}
 
     def json(self) -> Json:
         keys = _numbered_apart([f"{verdict.pair.first.name}|{verdict.pair.second.name}" for verdict in self.verdicts])
@@ -100,19 +118,29 @@ def _numbered_apart(keys: Sequence[str]) -> list[str]:
     return apart
 
 
+def _difference_json(test: DeLong | McNemar | None) -> Json:
+    low, high = test.interval if test else (None, None)
+    return fields(test, "p", "p_holm", "difference") | {"low": low, "high": high}
+
+
 def _verdict_json(verdict: Verdict) -> Json:
     from engine.features.compare.verdicts import in_full
 
     pair = verdict.pair
-    low, high = pair.delong.interval if pair.delong else (None, None)
+    only_first, only_second = (fields(one, "cases", "positives") for one in pair.swaps or (None, None))
     return {
-        "delong": fields(pair.delong, "z", "p", "p_holm", "difference") | {"low": low, "high": high},
+        "delong": fields(pair.delong, "z") | _difference_json(pair.delong),
         "mcnemar": fields(pair.mcnemar, "p", "p_holm", "only_first", "only_second"),
-        "cost_difference": estimate_json(Estimate(pair.cost_difference, pair.cost_interval)),
-        **fields(pair, "disagreements", "curves_cross", "tuned"),
+        "sensitivity": _difference_json(pair.sensitivity),
+        "specificity": _difference_json(pair.specificity),
+        "swaps": {"only_first": only_first, "only_second": only_second},
+        "cost_difference": estimate_json(
+            Estimate(pair.cost_difference if pair.cost_interval else None, pair.cost_interval)
+        ),
+        **fields(pair, "cases", "disagreements", "curves_cross", "tuned"),
         "verdict": str(in_full(verdict)),
         "better": verdict.better.name if verdict.better else None,
-        "decided_by": verdict.deciding.criterion if verdict.deciding else None,
+        "decided_by": verdict.question,
         "first": pair.first.name,
         "second": pair.second.name,
     }

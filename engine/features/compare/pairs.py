@@ -1,53 +1,106 @@
-"""Two tables describe the pairs of models: one has each verdict, and the other every test."""
+"""These tables describe the pairs of models: one has each verdict, and the others every test."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from engine.base.number_format import Number, Style
 from engine.base.text import Joined, Text
-from engine.evaluation.comparison.winner import ComparisonCriterion, Verdict
+from engine.evaluation.comparison.leader import shared_question
+from engine.evaluation.comparison.proportions import McNemar
+from engine.evaluation.comparison.winner import MEASURES, RATES, Lead, Measure, Verdict
 from engine.features.blocks import Cell, Grid, ValueWithInterval
-from engine.features.compare.verdicts import CRITERIA, shared_criterion
+from engine.features.compare.verdicts import MEASURE_NAMES, QUESTIONS, swapped, title
 
-_STYLES: dict[ComparisonCriterion, Style] = {"cost": "money", "auc": "ratio", "accuracy": "percent"}
+_STYLES: dict[Measure, Style] = {"cost": "money", "auc": "ratio"}
 _RAW = Text("How often chance alone would give so large a difference, for this pair on its own.")
 _HOLM = Text("The same, allowing for the number of pairs compared. This is the one that decides.")
+_FIRST_LESS_SECOND = Text("Each difference is the first model's minus the second's.")
+
+
+def verdict_lines(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Lead | None]]:
+    """Yield each pair with each lead that decides it, or with None while nothing does."""
+    for verdict in verdicts:
+        if verdict.question is None or verdict.backwards:
+            yield verdict, None
+        else:
+            yield from ((verdict, verdict.leads[measure]) for measure in MEASURES[verdict.question])
 
 
 def verdicts_grid(verdicts: Sequence[Verdict]) -> Grid:
-    """Return one line for each pair, with the question that decided it, the lead and its p value."""
-    criterion = shared_criterion(verdicts)
+    """Return one line for each measure that decides a pair, with the lead and its p value."""
+    question = shared_question(verdicts)
     several = len(verdicts) > 1
     columns: list[tuple[Text, Text | None] | None] = [
         (Text("Ahead"), None),
         (Text("Behind"), None),
         (Text("Verdict"), None),
-        None if criterion else (Text("By"), Text("The question that decides between these two.")),
+        (Text("By"), Text("The question that decides between these two.")) if question in (None, RATES) else None,
+        (Text("Cases"), Text("The cases that both models have.")) if _rows_differ(verdicts) else None,
         (Text("Lead"), Text("By how much the one is ahead of the other, with its 95% interval.")),
         (Text("Raw p") if several else Text("p"), _RAW),
         (Text("Holm's p"), _HOLM) if several else None,
     ]
-    rows = [[cell for cell, kept in zip(_verdict_row(v), columns, strict=True) if kept] for v in verdicts]
-    title = Text("Each pair, by {criterion}", criterion=CRITERIA[criterion]) if criterion else Text("Each pair")
+    lines = (_verdict_line(verdict, lead) for verdict, lead in verdict_lines(verdicts))
+    rows = [[cell for cell, kept in zip(line, columns, strict=True) if kept] for line in lines]
+    heading = Text("Each pair, by {criterion}", criterion=QUESTIONS[question]) if question else Text("Each pair")
     note = Text("A Holm's p under 0.05 decides. The intervals are not corrected.") if several else None
     header, hints = zip(*filter(None, columns), strict=True)
-    return Grid("verdicts", title, header, rows, note, hints)
+    return Grid("verdicts", heading, header, rows, note, hints)
 
 
-def _verdict_row(verdict: Verdict) -> list[Cell]:
-    lead = verdict.deciding
+def _rows_differ(verdicts: Sequence[Verdict]) -> bool:
+    return not all(verdict.pair.has_all_rows for verdict in verdicts)
+
+
+def _verdict_line(verdict: Verdict, lead: Lead | None) -> list[Cell]:
     pair = verdict.pair
-    if lead is None or verdict.backwards:
-        waiting = Text("direction first") if verdict.backwards else Text("cut-off first")
-        return [pair.first.name, pair.second.name, waiting, "", *[Number(None)] * 3]
+    cases = Number(pair.cases, "count")
+    if lead is None:
+        return [pair.first.name, pair.second.name, _what_is_lacking(verdict), "", cases, *[Number(None)] * 3]
+    models = (lead.ahead, lead.behind)
+    if verdict.better is lead.behind:  # it is level on this measure, and wins on the other
+        models = (lead.behind, lead.ahead)
     return [
-        lead.ahead.name,
-        lead.behind.name,
-        Text("better") if lead.clear else Text("cannot tell"),
-        CRITERIA[lead.criterion],
-        ValueWithInterval(lead.margin, lead.interval, _STYLES[lead.criterion]),
+        *(title(model, lead.measure) for model in models),
+        _outcome(verdict),
+        MEASURE_NAMES[lead.measure],
+        cases,
+        ValueWithInterval(lead.margin, lead.interval, _STYLES.get(lead.measure, "percent")),
         Number(lead.p, "p"),
         Number(lead.p_holm, "p"),
     ]
+
+
+def _what_is_lacking(verdict: Verdict) -> Text:
+    if verdict.backwards:
+        return Text("check the direction")
+    return Text("choose a cut-off") if verdict.pair.sensitivity and verdict.pair.specificity else Text("too few cases")
+
+
+def _outcome(verdict: Verdict) -> Text:
+    if verdict.better:
+        return Text("better")
+    if verdict.conclusion and verdict.conclusion.obstacle:
+        return Text("not verifiable")
+    return Text("a trade") if verdict.is_trade else Text("cannot tell")
+
+
+def rates_grid(verdicts: Sequence[Verdict]) -> Grid | None:
+    """Return the paired differences in sensitivity and specificity, or None if all would rest on a default."""
+    several = len(verdicts) > 1
+    rows: list[list[Cell]] = []
+    for pair in (verdict.pair for verdict in verdicts if verdict.pair.decisions_chosen):
+        for measure, test in zip(MEASURES[RATES], (pair.sensitivity, pair.specificity), strict=True):
+            if test:
+                names = [title(model, measure) for model in pair.models]
+                difference = ValueWithInterval(test.difference, test.interval, "percent")
+                p_values = [Number(p, "p") for p in ((test.p, test.p_holm) if several else (test.p,))]
+                rows.append([*names, MEASURE_NAMES[measure], difference, *p_values])
+    if not rows:
+        return None
+    p_titles = (Text("Raw p"), Text("Holm's p")) if several else (verdicts[0].pair.first.uncertainty.accuracy_p_title,)
+    header = (Text("First"), Text("Second"), Text("Metric"), Text("Difference"), *p_titles)
+    note = Joined(_FIRST_LESS_SECOND, None if several else swapped(verdicts[0].pair))
+    return Grid("paired_rates", Text("Paired differences in sensitivity and specificity"), header, rows, note)
 
 
 def tests_grid(verdicts: Sequence[Verdict]) -> Grid:
@@ -60,33 +113,34 @@ def tests_grid(verdicts: Sequence[Verdict]) -> Grid:
         (Text("Second"), [pair.second.name for pair in pairs]),
     ]
 
-    def add(title: Text, cells: Sequence[Cell | None]) -> None:
+    def add(heading: Text, cells: Sequence[Cell | None]) -> None:
         if any(cells):
-            columns.append((title, [cell or "" for cell in cells]))
+            columns.append((heading, [cell or "" for cell in cells]))
 
-    def add_p(title: Text, criterion: ComparisonCriterion) -> None:
-        leads = [verdict.leads.get(criterion) for verdict in verdicts]
+    def add_p(heading: Text, tests: Sequence[Lead | McNemar | None]) -> None:
         if several:
-            add(Text("{p}, raw", p=title), [Number(lead.p, "p") if lead else None for lead in leads])
-        add(title, [Number(lead.p_holm, "p") if lead else None for lead in leads])
+            add(Text("{p}, raw", p=heading), [Number(test.p, "p") if test else None for test in tests])
+        add(heading, [Number(test.p_holm, "p") if test else None for test in tests])
 
+    if _rows_differ(verdicts):
+        add(Text("Cases"), [Number(pair.cases, "count") for pair in pairs])
     delongs = [pair.delong for pair in pairs]
     add(
         Text("AUC difference"),
         [ValueWithInterval(test.difference, test.interval, "ratio") if test else None for test in delongs],
     )
-    add_p(uncertainty.auc_p_title, "auc")
+    add_p(uncertainty.auc_p_title, [verdict.leads.get("auc") for verdict in verdicts])
     tests = [pair.mcnemar if pair.decisions_chosen else None for pair in pairs]
     add(Text("Only first right"), [Number(test.only_first, "count") if test else None for test in tests])
     add(Text("Only second right"), [Number(test.only_second, "count") if test else None for test in tests])
-    add_p(uncertainty.accuracy_p_title, "accuracy")
+    add_p(uncertainty.accuracy_p_title, tests)
     costed = [verdict.pair if "cost" in verdict.leads else None for verdict in verdicts]
     add(
         Text("Cost difference"),
         [ValueWithInterval(p.cost_difference, p.cost_interval, "money") if p else None for p in costed],
     )
     note = Joined(
-        Text("Each difference is the first model's minus the second's."),
+        _FIRST_LESS_SECOND,
         Text("A p that is not marked raw is corrected for the number of pairs (Holm).") if several else None,
     )
     header, cells = zip(*columns, strict=True)

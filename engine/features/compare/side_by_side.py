@@ -6,24 +6,24 @@ from functools import partial
 from itertools import combinations
 
 from engine.base.findings import Finding, Remedy, Severity
-from engine.base.text import Joined, Plural, Text
-from engine.evaluation.comparison.winner import Verdict
-from engine.evaluation.direction import auc_of, may_run_backwards, reversed_scores
+from engine.base.number_format import Number
+from engine.base.text import Joined, Text
+from engine.evaluation.comparison.leader import ranked, shared_question
+from engine.evaluation.comparison.winner import RATES, Verdict
+from engine.evaluation.direction import auc_of, differs_from_chance, may_run_backwards, reversed_scores
 from engine.evaluation.metrics import shown_in
 from engine.evaluation.metrics.definition import View
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.no_result import no_result
 from engine.evaluation.result import Evaluation
 from engine.evaluation.uncertainty.interval_warnings import SMALLEST_CLASS
-from engine.evaluation.wording import caveat, describe_rule, positive_title, signed_cutoff
+from engine.evaluation.wording import caveat, describe_rule, positive_title, score_title, signed_cutoff
 from engine.features.blocks import Cell, Grid
-from engine.features.compare.pairs import tests_grid, verdicts_grid
-from engine.features.compare.verdicts import CRITERIA, accurate_but_dearer, details, overall, ranked, shared_criterion
+from engine.features.compare.pairs import rates_grid, tests_grid, verdict_lines, verdicts_grid
+from engine.features.compare.standing import overall
+from engine.features.compare.verdicts import QUESTIONS, accurate_but_dearer, details
 from engine.features.overview.metrics import hint, metric_cell
 from engine.features.overview.no_result import no_result_metrics
 from engine.workflow.editing import without_model
-
-_MANY_GAPS = 0.05  # of the rows
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,18 @@ class SideBySide:
     verdicts: list[Verdict]  # the leader's pairs first; none for typed matrices, which have no rows to pair
     pairs: Grid | None = None
     tests: Grid | None = None
+    rates: Grid | None = None
 
     @property
     def paragraph(self) -> Text:
         """Return the headline with its notes and findings, but for one that the summary already has."""
         unsaid = [finding.text for finding in self.findings if finding.code != "score_reversed"]
         return Joined(self.headline, *self.notes, *unsaid)
+
+    @property
+    def verdict_of_each_line(self) -> list[Verdict]:
+        """Return the verdict that each line of the table of pairs belongs to."""
+        return [verdict for verdict, _ in verdict_lines(self.verdicts)]
 
     @property
     def grids(self) -> list[Grid]:
@@ -53,8 +59,10 @@ class SideBySide:
         if self.pairs and several_pairs:
             grids.append(self.pairs)
         if self.tests:
-            several_tests = any(len(verdict.leads) > 1 for verdict in self.verdicts)
+            several_tests = any(len(verdict.leads) > len(verdict.deciding) for verdict in self.verdicts)
             grids.append(replace(self.tests, printed=several_tests or not several_pairs))
+        if self.rates:
+            grids.append(replace(self.rates, printed=not (several_pairs and shared_question(self.verdicts) == RATES)))
         return grids
 
 
@@ -63,18 +71,18 @@ def side_by_side(evaluation: Evaluation, verdicts: list[Verdict]) -> SideBySide:
     if not verdicts:
         return _typed_side_by_side(evaluation)
     models = evaluation.model_results
-    criterion = shared_criterion(verdicts) if len(models) > 2 else None
-    order = ranked(verdicts) if criterion else models
+    question = shared_question(verdicts) if len(models) > 2 else None
+    order = ranked(verdicts) if question else models
     grid = _models_grid(order)
-    if criterion:
-        grid = replace(grid, title=Text("Ranked by {criterion}, with 95% intervals", criterion=CRITERIA[criterion]))
+    if question:
+        grid = replace(grid, title=Text("Ranked by {criterion}, with 95% intervals", criterion=QUESTIONS[question]))
     places = {model: place for place, model in enumerate(order)}
 
     def rank(verdict: Verdict) -> tuple[bool, list[int]]:
         return bool(verdict.backwards), sorted(places[model] for model in verdict.pair.models)
 
     by_rank = sorted(verdicts, key=rank)
-    findings = (reversed_scores(order), _too_good(evaluation), _costs_the_others_rows(evaluation))
+    findings = (reversed_scores(order), _too_good(evaluation))
     return SideBySide(
         headline=overall(verdicts),
         notes=list(details(verdicts[0])) if len(verdicts) == 1 else [],
@@ -84,6 +92,7 @@ def side_by_side(evaluation: Evaluation, verdicts: list[Verdict]) -> SideBySide:
         verdicts=by_rank,
         pairs=verdicts_grid(by_rank),
         tests=tests_grid(verdicts),
+        rates=rates_grid(verdicts),
     )
 
 
@@ -107,28 +116,6 @@ def _too_good(evaluation: Evaluation) -> Finding | None:
         truth=evaluation.cases.setup.truth,
     )
     return Finding("perfect_separation", Severity.WARNING, text, _leaving_out(perfect))
-
-
-def _costs_the_others_rows(evaluation: Evaluation) -> Finding | None:
-    """Warn of a model with many gaps, which takes those rows from every other."""
-    if evaluation.cases is None:
-        return None
-    left_out = evaluation.cases.left_out
-
-    def gaps(model: ModelResult) -> int:
-        columns = model.model.predictions.columns.columns if model.model.predictions else ()
-        return sum(len(one.rows) for one in left_out.exclusions if one.column and one.column.name in columns)
-
-    worst = max(evaluation.model_results, key=gaps)
-    if gaps(worst) <= _MANY_GAPS * len(left_out.table):
-        return None
-    text = Text(
-        "All are judged on the same rows, so the gaps in {name:q} take {n} of {total} rows from the others too.",
-        name=worst.name,
-        n=gaps(worst),
-        total=len(left_out.table),
-    )
-    return Finding("gaps_shared", Severity.WARNING, text, _leaving_out(worst))
 
 
 def _leaving_out(model: ModelResult) -> Remedy:
@@ -160,9 +147,20 @@ def _models_grid(models: Sequence[ModelResult]) -> Grid:
     ):
         about = Text("Which values point to {label:q}.", label=positive_title(models[0]))
         columns.insert(2, (Text("Direction"), about, list(map(_direction, models))))
+    columns[1:1] = _what_is_judged(models)
     header, hints, cells = zip(*columns, strict=True)
     rows = list(zip(*cells, strict=True))
     return Grid("models", Text("Models, with 95% intervals"), header, rows, Joined(*_notes(models)), hints)
+
+
+def _what_is_judged(models: Sequence[ModelResult]) -> Iterator[tuple[Text, Text, list[Cell]]]:
+    """Yield the columns that name each model's score and count its cases, where those do not go without saying."""
+    if any(score_title(model) != model.name for model in models):
+        scores: list[Cell] = [model.model.score_name or "" for model in models]
+        yield Text("Score"), Text("The column that the AUC belongs to."), scores
+    if models[0].sample.apart:
+        cases: list[Cell] = [Number(model.matrix.cases, "count") for model in models]
+        yield Text("Cases"), Text("The cases that this model is judged on."), cases
 
 
 def _no_results(models: Sequence[ModelResult]) -> Iterator[tuple[Text, Text, list[Cell]]]:
@@ -178,7 +176,7 @@ def _direction(model: ModelResult) -> Cell:
         return ""
     if may_run_backwards(model):
         return Text("reversed?")
-    if (auc_of(model).low or 0) <= 0.5:
+    if not differs_from_chance(model):
         return Text("higher, unclear") if model.cutoff_sweep.sign > 0 else Text("lower, unclear")
     return Text("higher") if model.cutoff_sweep.sign > 0 else Text("lower")
 
@@ -198,18 +196,7 @@ def _notes(models: Sequence[ModelResult]) -> Iterator[Text]:
     for some in concerned.values():
         named = Text("{names:q}: {caveat}", names=[model.name for model in some], caveat=caveat(some[0]))
         yield Joined(caveat(some[0])) if len(some) == len(models) else named
-    if any(map(no_result, models)):
-        yield Text("The models are compared on the cases for which all of them gave a result.")
+    if models[0].sample.apart:
+        yield Text("Each model is judged on all the cases that it has, and each pair on those that both have.")
     if any(model.rule.is_default for model in models):
-        yield Text("A default cut-off decides no verdict.")
-    scored = [
-        m for m in models if m.model.score_name not in (None, m.name) and m.model.ranking and not m.model.is_fitted
-    ]
-    if scored:
-        yield Plural(
-            "The score of {names:q} is {scores:q}.",
-            "The scores of {names:q} are {scores:q}.",
-            len(scored),
-            names=[model.name for model in scored],
-            scores=[model.model.score_name for model in scored],
-        )
+        yield Text("A cut-off that you did not choose plays no part in the comparison.")

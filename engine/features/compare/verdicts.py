@@ -1,20 +1,42 @@
-"""These sentences say which model is better, and name the question that decided."""
+"""These sentences say which of two models is better, and name the question that decided."""
 
 from collections.abc import Iterator, Sequence
 
-from engine.base.number_format import Number
+from engine.base.number_format import Number, Style
 from engine.base.text import Joined, Plural, Text
-from engine.evaluation.comparison.winner import ComparisonCriterion, Lead, Verdict, beats_no_model
-from engine.evaluation.direction import MOST_NAMED, auc_of
+from engine.evaluation.comparison.leader import beats_no_model
+from engine.evaluation.comparison.paired_tests import Comparison
+from engine.evaluation.comparison.winner import MEASURES, RATES, DecidingQuestion, Lead, Measure, Verdict
+from engine.evaluation.direction import MOST_NAMED
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import cost_or_profit, money
+from engine.evaluation.wording import cost_or_profit, money, positive_title, score_title, shown_prevalence
 
-CRITERIA: dict[ComparisonCriterion, Text] = {"cost": Text("cost"), "auc": Text("AUC"), "accuracy": Text("accuracy")}
-_WINS: dict[ComparisonCriterion, Text] = {
+QUESTIONS: dict[DecidingQuestion, Text] = {
+    "cost": Text("cost"),
+    "auc": Text("AUC"),
+    RATES: Text("sensitivity and specificity"),
+    "accuracy": Text("accuracy"),
+}
+MEASURE_NAMES: dict[Measure, Text] = {
+    "cost": Text("cost"),
+    "auc": Text("AUC"),
+    "sensitivity": Text("sensitivity"),
+    "specificity": Text("specificity"),
+    "accuracy": Text("accuracy"),
+}
+OFFER_OF_COSTS = Text("To settle the trade, say what each kind of mistake costs.")
+_WINS: dict[Measure, Text] = {
     "cost": Text("does better by your costs"),
     "auc": Text("ranks the cases better"),
+    "sensitivity": Text("has the higher sensitivity"),
+    "specificity": Text("has the higher specificity"),
     "accuracy": Text("gets more cases right"),
 }
+
+
+def title(model: ModelResult, measure: Measure) -> str:
+    """Return the name that a model goes by on one measure. What comes from its score carries the score's name."""
+    return score_title(model) if measure == "auc" or model.rule.by != "answers" else model.name
 
 
 def in_full(verdict: Verdict) -> Text:
@@ -22,101 +44,138 @@ def in_full(verdict: Verdict) -> Text:
     return Joined(headline(verdict), *details(verdict))
 
 
-def overall(verdicts: Sequence[Verdict]) -> Text:
-    """Name the leader of all the models, and say which of the others it clearly beats."""
-    if len(verdicts) == 1:
-        return headline(verdicts[0])
-    if backwards := list(dict.fromkeys(model for verdict in verdicts for model in verdict.backwards)):
-        return _direction_first(backwards)
-    criterion = shared_criterion(verdicts)
-    leader, *rivals = ranked(verdicts)
-    losers = {model for verdict in verdicts if verdict.better is leader for model in verdict.pair.models}
-    beaten, level = ([rival.name for rival in rivals if (rival in losers) == lost] for lost in (True, False))
-    if criterion is None:
-        mixed = Text("No one question decides between all these models, so the table names the one for each pair.")
-        return Joined(None if level else Text("{name:q} is better than each of the others.", name=leader.name), mixed)
-    values = {"name": leader.name, "criterion": CRITERIA[criterion], "value": _value(leader, criterion)}
-    if not level:
-        standing = Text("By {criterion}, {name:q} ({value}) is better than each of the others.", **values)
-    elif not beaten:
-        standing = Text(
-            "By {criterion}, {name:q} ({value}) leads, but these rows cannot tell it from any other.", **values
-        )
-    else:
-        standing = Text(
-            "By {criterion}, {name:q} ({value}) is better than {beaten:q}. These rows cannot tell it from {level:q}.",
-            beaten=beaten,
-            level=level,
+def headline(verdict: Verdict) -> Text:
+    """Say which of a pair is better, what the trade is, that the rows cannot tell, or what must be settled first."""
+    conclusion = verdict.conclusion
+    if verdict.backwards:
+        return direction_first(verdict.backwards)
+    if conclusion is None:
+        return _why_no_question(verdict.pair)
+    lead = conclusion.evidence
+    values: dict[str, object] = {
+        "ahead": title(lead.ahead, lead.measure),
+        "behind": title(lead.behind, lead.measure),
+        "evidence": Joined(*(_evidence(one, lead.ahead) for one in verdict.deciding), between="; "),
+    }
+    if conclusion.reason:
+        return Text(
+            "Neither {ahead:q} nor {behind:q} can be called better: {reason} ({evidence}).",
+            reason=conclusion.reason,
             **values,
         )
-    return Joined(standing, _even_so(leader, criterion))
-
-
-def shared_criterion(verdicts: Sequence[Verdict]) -> ComparisonCriterion | None:
-    """Return the question that decides every pair, or None if they are decided by different ones."""
-    criteria = {verdict.deciding.criterion if verdict.deciding else None for verdict in verdicts}
-    return criteria.pop() if len(criteria) == 1 else None
-
-
-def ranked(verdicts: Sequence[Verdict]) -> list[ModelResult]:
-    """Return the models with the best first. A score that runs backwards stands where it would once reversed."""
-    models = list(dict.fromkeys(model for verdict in verdicts for model in verdict.pair.models))
-    if shared_criterion(verdicts) == "auc":
-        backwards = {model for verdict in verdicts for model in verdict.backwards}
-        return sorted(models, key=lambda model: abs((model not in backwards) - (auc_of(model).value or 0)))
-    ahead = [verdict.deciding.ahead for verdict in verdicts if verdict.deciding]
-    return sorted(models, key=ahead.count, reverse=True)
-
-
-def headline(verdict: Verdict) -> Text:
-    """Say in one sentence which of a pair is better, that the rows cannot tell, or what must be settled first."""
-    lead = verdict.deciding
-    pair = verdict.pair
-    if verdict.backwards:
-        return _direction_first(verdict.backwards)
-    if lead is None:
-        unset, other = pair.models if pair.first.rule.is_default else pair.models[::-1]
+    if verdict.falls_in_worst_case:
         return Text(
-            "No verdict yet: {other:q} has no score to rank by, and {unset:q} has only a default cut-off. "
-            "Choose one to compare their answers.",
-            other=other.name,
-            unset=unset.name,
+            "{ahead:q} cannot be called better than {behind:q}: it leads where both gave a result ({evidence}), "
+            "but not once the cases with no result count as wrong.",
+            **values,
         )
-    names = {"ahead": lead.ahead.name, "behind": lead.behind.name, "evidence": _evidence(lead)}
-    if lead.clear:
-        return Text("{ahead:q} is better than {behind:q}: it {wins} ({evidence}).", wins=_WINS[lead.criterion], **names)
-    return Text("These rows cannot tell {ahead:q} and {behind:q} apart ({evidence}).", **names)
+    if not lead.clear:
+        return Text("These rows cannot tell {ahead:q} and {behind:q} apart ({evidence}).", **values)
+    if verdict.question == RATES:
+        return _by_rates(verdict, values)
+    return Text("{ahead:q} is better than {behind:q}: it {wins} ({evidence}).", wins=_WINS[lead.measure], **values)
+
+
+def _by_rates(verdict: Verdict, names: dict[str, object]) -> Text:
+    """State a win or a trade, where one model is clearly ahead on sensitivity or on specificity."""
+    lead, other = verdict.deciding
+    values = names | {"one": MEASURE_NAMES[lead.measure], "other": MEASURE_NAMES[other.measure]}
+    if verdict.is_trade and other.clear:
+        return Text("It is a trade: {ahead:q} is ahead on {one}, and {behind:q} on {other} ({evidence}).", **values)
+    if verdict.is_trade:
+        return Text(
+            "It may be a trade: {ahead:q} is ahead of {behind:q} on {one}, but may be behind on {other} ({evidence}).",
+            **values,
+        )
+    if other.clear:
+        return Text(
+            "{ahead:q} is better than {behind:q}: it is ahead on both {one} and {other} ({evidence}).", **values
+        )
+    return Text(
+        "{ahead:q} is better than {behind:q}: it is ahead on {one}, and not behind on {other} ({evidence}).", **values
+    )
+
+
+def _why_no_question(pair: Comparison) -> Text:
+    names = {"first": pair.first.name, "second": pair.second.name}
+    if not pair.cases:
+        return Text("{first:q} and {second:q} have no row in common, so they cannot be compared.", **names)
+    if not (pair.sensitivity and pair.specificity):
+        return Text("{first:q} and {second:q} cannot be compared: that takes both positives and negatives.", **names)
+    unset, other = pair.models if pair.first.rule.is_default else pair.models[::-1]
+    return Text(
+        "No verdict yet: {other:q} has no score to rank by, and {unset:q} has only a default cut-off. "
+        "Choose one to compare their answers.",
+        other=other.name,
+        unset=unset.name,
+    )
 
 
 def details(verdict: Verdict) -> Iterator[Text]:
     """Yield what qualifies the verdict, and then the tests that did not decide it."""
-    deciding = verdict.deciding
+    question = verdict.question
     pair = verdict.pair
-    if deciding is None or verdict.backwards:
+    if question is None or verdict.backwards:
         return
-    if verdict.better and (even_so := _even_so(verdict.better, deciding.criterion)):
-        yield even_so
-    praised = verdict.better
-    for lead in list(verdict.leads.values())[1:]:
-        values = {"name": lead.ahead.name, "wins": _WINS[lead.criterion], "evidence": _evidence(lead)}
-        if lead.clear and lead.ahead is praised:
-            yield Text("It also {wins} ({evidence}).", **values)
-        elif lead.clear:
-            yield Text("However, {name:q} {wins} ({evidence}).", **values)
-            praised = lead.ahead
-        else:
-            yield Text("No clear difference in {evidence}.", evidence=_evidence(lead, deciding.ahead))
+    if not pair.has_all_rows:
+        yield Plural("That is on the {n} case that both have.", "That is on the {n} cases that both have.", pair.cases)
+    if "cost" in verdict.leads and (weights := pair.first.weights):
+        yield Text(
+            "The costs are those of {n} cases at a prevalence of {prevalence}.",
+            n=weights.population or pair.cases,
+            prevalence=shown_prevalence(weights.prevalence),
+        )
+    if verdict.is_trade:
+        yield OFFER_OF_COSTS
+    if verdict.better and (caution := even_so(verdict.better, question)):
+        yield caution
+    yield from _other_tests(verdict, question)
     if pair.first.matrix.has_own_costs and not pair.decisions_chosen:
         yield Text("Your costs will decide once each model has a cut-off that you chose.")
     if pair.finding:
         yield pair.finding.text
     if pair.curves_cross:
         yield Text("Their ROC curves cross, so which is ahead depends on the cut-off.")
-    if pair.tuned and pair.decisions_chosen:
+    if pair.tuned and pair.decisions_chosen and question == "auc":
         yield Text("A cut-off chosen on these rows flatters its model in every test but the AUC's.")
 
 
-def _direction_first(backwards: Sequence[ModelResult]) -> Text:
+def _other_tests(verdict: Verdict, question: DecidingQuestion) -> Iterator[Text]:
+    """Yield each other lead that holds. Of those that do not, only the AUC's is worth a sentence."""
+    for measure, lead in verdict.leads.items():
+        if measure in MEASURES[question]:
+            continue
+        claim = verdict.claim([lead])
+        values = {"name": title(lead.ahead, measure), "wins": _WINS[measure], "evidence": _evidence(lead, lead.ahead)}
+        if claim.is_supported and verdict.better is lead.behind:
+            yield Text("However, {name:q} {wins} ({evidence}).", **values)
+        elif claim.is_supported:
+            yield Text("{name:q} {wins} ({evidence}).", **values)
+        elif measure == "auc" and not lead.clear:
+            yield Text("No clear difference in {evidence}.", evidence=_evidence(lead, verdict.deciding[0].ahead))
+
+
+def swapped(pair: Comparison) -> Text | None:
+    """Say which cases only one of the models flags, unless that rests on a default."""
+    if not (pair.swaps and pair.decisions_chosen and pair.disagreements):
+        return None
+    sentences = (
+        Plural(
+            "Only {name:q} flags {n} case ({label:q}: {positives}).",
+            "Only {name:q} flags {n} cases ({label:q}: {positives}).",
+            only.cases,
+            name=title(model, "accuracy"),
+            label=positive_title(model),
+            positives=only.positives,
+        )
+        for model, only in zip(pair.models, pair.swaps, strict=True)
+        if only.cases
+    )
+    return Joined(*sentences)
+
+
+def direction_first(backwards: Sequence[ModelResult]) -> Text:
+    """Say that there is no verdict while some scores run backwards."""
     if len(backwards) > MOST_NAMED:
         return Text(
             "No verdict yet: {n} scores clearly run backwards. Settle their directions first.", n=len(backwards)
@@ -125,32 +184,28 @@ def _direction_first(backwards: Sequence[ModelResult]) -> Text:
         "No verdict until the direction of {names:q} is settled.",
         "No verdict until the directions of {names:q} are settled.",
         len(backwards),
-        names=[model.name for model in backwards],
+        names=list(map(score_title, backwards)),
     )
 
 
-def _even_so(best: ModelResult, criterion: ComparisonCriterion) -> Text | None:
-    if beats_no_model(best, criterion):
+def even_so(best: ModelResult, question: DecidingQuestion) -> Text | None:
+    """Say that even the best model is of no use, if that is so."""
+    useful = beats_no_model(best, question)
+    if useful.is_supported or useful.obstacle:
         return None
-    if criterion == "auc":
-        return Text("Even {name:q} is not clearly better than a coin toss.", name=best.name)
-    return Text("Even {name:q} is no better than giving every case the same answer.", name=best.name)
+    name = title(best, MEASURES[question][0])
+    if question == "auc":
+        return Text("Even {name:q} is not clearly better than a coin toss.", name=name)
+    return Text("Even {name:q} is no better than giving every case the same answer.", name=name)
 
 
-def _value(model: ModelResult, criterion: ComparisonCriterion, *beside: ModelResult) -> object:
-    if criterion == "cost":
-        return money(model.matrix.total_cost, *(other.matrix.total_cost for other in beside))
-    if criterion == "auc":
-        return Number(auc_of(model).value, "ratio")
-    return Number(model.metric("accuracy").value, "percent")
-
-
-def _evidence(lead: Lead, first: ModelResult | None = None) -> Text:
-    """Give both models' values and the test. The one ahead comes first, unless `first` names the other."""
-    order = (lead.behind, lead.ahead) if first is lead.behind else (lead.ahead, lead.behind)
-    one, other = (_value(model, lead.criterion, *order) for model in order)
+def _evidence(lead: Lead, first: ModelResult) -> Text:
+    """Give both models' values, starting with that of `first`, and the test."""
+    values = lead.values if first is lead.ahead else lead.values[::-1]
+    style: Style = "ratio" if lead.measure == "auc" else "percent"
+    one, other = (money(value, *values) if lead.measure == "cost" else Number(value, style) for value in values)
     return Joined(
-        Text("{criterion}: {one} against {other}", criterion=CRITERIA[lead.criterion], one=one, other=other),
+        Text("{criterion}: {one} against {other}", criterion=MEASURE_NAMES[lead.measure], one=one, other=other),
         _tested(lead),
         between=", ",
     )

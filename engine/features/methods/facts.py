@@ -62,6 +62,14 @@ def judged(analysis: Analysis) -> Text:
             cases=count,
             how=analysis.fitted.tested_on,
         )
+    if evaluation.sample.apart:
+        return Text(
+            "{models:q} against {truth:q}, each on the rows that it has. {name:q} has {cases}.",
+            models=names,
+            truth=cases.setup.truth,
+            name=evaluation.shown.name,
+            cases=count,
+        )
     return Text("{models:q} against {truth:q}, on {cases}.", models=names, truth=cases.setup.truth, cases=count)
 
 

@@ -17,7 +17,7 @@ from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.metrics.of_scores import class_auc
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate
-from engine.evaluation.wording import positive_title
+from engine.evaluation.wording import positive_title, score_title
 from engine.features.blocks import Chart, ValueWithInterval
 from engine.features.charts.drawing import LiveMarks, Named, in_percent, legend, line_style, new_axes
 from engine.features.charts.score_axis import GREY_ZONE
@@ -78,7 +78,9 @@ def roc_chart(model_result: ModelResult) -> Chart | None:
 def models_roc_chart(model_results: Sequence[ModelResult]) -> Chart | None:
     """Return one chart with the curve of every model that has a score, or None if none has."""
     scored = [result for result in model_results if result.metric("auc").value is not None]
-    curves = [_Curve(result.name, result.model.sweep, result.metric("auc")) for result in scored if result.model.sweep]
+    curves = [
+        _Curve(score_title(result), result.model.sweep, result.metric("auc")) for result in scored if result.model.sweep
+    ]
     if not curves:
         return None
     if len(curves) > _MOST_NAMED:
@@ -181,7 +183,8 @@ def _draw_several(
     entries += [(Patch(color=theme.faint, alpha=0.2, linewidth=0), _BAND)] if band else []
     entries.append((chance, _CHANCE))
     if theme.in_print:
-        title = _cases(first, curves[0].sweep, of_one_class=of_models)
+        on_own_rows = of_models and first.sample.apart
+        title = "" if on_own_rows else _cases(first, curves[0].sweep, of_one_class=of_models)
         legend(
             figure, theme, entries, title, loc="outside lower center", handlelength=3.6, frameon=False, borderpad=0.9
         )

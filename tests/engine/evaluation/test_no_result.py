@@ -78,11 +78,12 @@ def test_no_result_among_grades_and_beside_digits():
     assert model["no_result"]["worst_case"]["specificity"] == wilson(80, 100)
 
 
-def test_models_keep_the_same_cases_and_each_its_own_share():
+def test_one_models_lack_of_a_result_costs_the_others_no_case():
     rows = written_out("invalid").assign(other=lambda rows: rows["truth"])
-    result = evaluate(rows, predicted=["predicted", "other"])
-    assert (result["rows"]["used"], result["models"]["other"]["no_result"]) == (135, None)
-    assert any("set aside for all" in finding["text"] for finding in result["findings"])
+    result = evaluate(rows, predicted=["other", "predicted"])
+    assert [model["cases"] for model in result["models"].values()] == [150, 135]
+    assert result["models"]["other"]["no_result"] is None
+    assert any(finding["text"].startswith("“predicted”: 15 answers") for finding in result["findings"])
 
 
 def test_with_subjects_the_worst_case_is_that_of_wrong_answers():

@@ -3,13 +3,14 @@ import pandas as pd
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from gui.sidebar.costs import CostsPanel
 from tests.gui.user import BIOPSIES, LEFT, cells
 
 
 def test_is_a_better_than_b_takes_one_click(biopsies):
     biopsies.click("Compare with score_b")
     compare = biopsies.work.compare
-    assert compare.headline.text().startswith("“predicted” is better than “score_b”")
+    assert compare.headline.text().startswith("“score_a” is better than “score_b”")
     biopsies.click(compare.disagreements)
     rows = pd.read_csv(BIOPSIES).dropna()
     disagree = rows.biopsy[(rows.predicted == "sick") != (rows.score_b >= 0.5)]
@@ -67,3 +68,14 @@ def test_a_table_of_measurements_is_ranked_in_one_click_and_turned_in_another(us
     QTest.mouseDClick(compare.models.table.viewport(), LEFT, pos=place)
     user.settle()
     assert user.work.overview.isVisible() and user.state.shown.name == "Albumin"
+
+
+def test_a_trade_leads_to_the_costs(user, table_file):
+    rows = ["sick,sick,sick"] * 30 + ["sick,sick,well"] * 20 + ["well,sick,well"] * 40 + ["well,well,well"] * 200
+    user.drop(table_file("\n".join(["truth,predicted_a,predicted_b", *rows])))
+    compare = user.work.compare
+    user.click("Compare with predicted_b")
+    assert compare.headline.text().startswith("It is a trade")
+    assert [row[2:4] for row in cells(compare.tests.table)] == [["a trade", "sensitivity"], ["a trade", "specificity"]]
+    user.click("Type the costs")
+    assert any(panel.isVisible() and panel is not user.work.costs for panel in user.window.findChildren(CostsPanel))

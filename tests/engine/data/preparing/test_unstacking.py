@@ -31,6 +31,8 @@ def test_stacked_models_give_what_their_own_columns_give(two_models, seed):
     ]
     result = engine.evaluate(pd.concat([parts[0], parts[1].sample(frac=1, random_state=seed)]), **OPTIONS)
     expected = engine.evaluate(wide, truth="y", predicted=["p", "q"], score=["s", "t"])
+    for found in (result, expected):
+        del found["comparisons"]["p|q"]["verdict"]  # it names the scores, whose columns differ
     assert (result["models"], result["comparisons"]) == (expected["models"], expected["comparisons"])
 
 
@@ -40,8 +42,8 @@ def test_one_click_compares_them_and_the_change_can_be_taken_back(prepared, foun
     assert "subjects_repeat" not in found(pooled)
     assert names(apart) == ["rf", "knn", "svm"]
     assert found(apart)["rows_mixed"].severity == Severity.NOTE
-    assert "a gap in “svm” costs the others 1 row" in str(found(apart)["rows_lost_to_model"].text)
-    assert [(one.cause, one.rows) for one in apart.account.removals] == [("merged", 5), ("no_score", 1)]
+    assert str(found(apart)["rows_skipped"].text) == "1 row of 3 was left out: “svm” has no row with its id."
+    assert [(one.cause, one.rows) for one in apart.account.removals] == [("merged", 5)]
     assert names(analyse(apart.inputs, preparing(apart, stacking=None), apart)) == ["score"]
     assert analyse(pooled.inputs, pooled.settings, apart).settings == pooled.settings
 

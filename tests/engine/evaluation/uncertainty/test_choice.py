@@ -14,8 +14,8 @@ from engine.settings import Decision, ModelColumns
 class Widest(Uncertainty):
     methods = Uncertainty().methods | {Proportion: Method(Joined("widest"), lambda *_: (0, 1))}
 
-    def paired_accuracy_p(self, joint):
-        return 0.25
+    def discordance_effect(self, rows, differences):
+        return 1e9
 
     def group_p(self, share, group, everyone):
         return 0.0
@@ -43,5 +43,5 @@ def test_every_proportion_follows_the_choice_and_keeps_its_value(evaluation):
 
 
 def test_paired_and_group_tests_follow_the_choice(evaluation):
-    assert compare(evaluation)[0].mcnemar.p == 0.25
+    assert compare(evaluation)[0].mcnemar.p > 0.5
     assert all(group.stands_out for group in split_into_groups(evaluation.shown, "site").groups)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -29,21 +31,21 @@ def markers(**separations):
 
 def test_the_sentence_names_its_question(judged, two_models):
     columns = two_models(0, rows=3000)
-    assert said(judged(columns)).startswith("“p” is better than “q”: it ranks the cases better (AUC: ")
-    assert said(judged(columns | {"q": columns["p"], "t": columns["s"]})).startswith("These rows cannot tell “p” and")
+    assert said(judged(columns)).startswith("“s” is better than “t”: it ranks the cases better (AUC: ")
+    assert said(judged(columns | {"q": columns["p"], "t": columns["s"]})).startswith("These rows cannot tell “s” and")
     assert "flatters" in said(judged(columns, decisions=(("q", Decision.aiming("youden")),)))
 
 
 def test_a_test_that_points_the_other_way_is_mentioned(judged):
     sentences = said(judged(ANSWERS, costs=[("1", "0", 20.0)]))
     assert sentences.startswith("“q” is better than “p”: it does better by your costs")
-    assert "However, “p” gets more cases right (accuracy: 92.0% against 80.0%" in sentences
+    assert "However, “p” has the higher specificity (specificity: 100.0% against 75.0%" in sentences
     assert "handful" not in sentences
     assert "handful" in said(judged(ANSWERS | {"p": np.repeat([1, 0], [198, 802])}, costs=[("1", "0", 500.0)]))
 
 
 def test_a_winner_that_is_no_better_than_no_model(judged):
-    columns = ANSWERS | {"p": np.zeros(1000, int), "q": np.arange(1000) % 2}
+    columns = ANSWERS | {"p": np.arange(1000) % 2, "q": 1 - ANSWERS["y"]}
     assert "Even “p” is no better than giving every case the same answer." in said(judged(columns))
 
 
@@ -89,10 +91,28 @@ def test_markers_are_ranked_and_turned_by_options(saved_as_csv):
         engine.evaluate(file, truth="y", score="a", reverse="z")
 
 
-def test_a_marker_with_many_gaps_can_be_left_out(analysed):
-    columns = markers(a=1, b=1, c=1)
+def test_models_on_different_rows_show_their_numbers_of_cases(judged):
+    columns = markers(a=1, b=1)
     columns["b"] = [""] * 150 + [str(value) for value in columns["b"][150:]]
-    analysis = analysed(columns, [ModelColumns(score=name) for name in "abc"])
-    (finding,) = compared(analysis.evaluation).findings
-    assert "the gaps in “b” take 150 of 200 rows" in str(finding.text)
-    assert len(analyse(analysis.inputs, finding.remedy.does(analysis.settings), analysis).evaluation.cases) == 200
+    result = compared(judged(columns, [ModelColumns(score=name) for name in "ab"]))
+    assert [(row[0], row[1].value) for row in result.models.rows] == [("a", 200), ("b", 50)]
+    assert "That is on the 50 cases that both have." in str(result.paragraph)
+
+
+def test_a_trade_is_stated_and_costs_are_offered(judged):
+    result = compared(judged(ANSWERS))
+    assert str(result.headline) == (
+        "It is a trade: “q” is ahead on sensitivity, and “p” on specificity "
+        "(sensitivity: 100.0% against 60.0%, p < 0.001; specificity: 75.0% against 100.0%, p < 0.001)."
+    )
+    assert "what each kind of mistake costs" in str(result.paragraph)
+    assert [row[3].value for row in result.rates.rows] == [-0.4, 0.25]
+    assert "Only “q” flags 280 cases (“y = 1”: 80)." in str(result.rates.note)
+
+
+def test_the_best_of_many_useless_markers_is_not_given_its_flattering_figure(judged):
+    columns = markers(**dict.fromkeys("abcdefghijkl", 0))
+    sentence = str(compared(judged(columns, [ModelColumns(score=name) for name in "abcdefghijkl"])).headline)
+    expected, seen = map(float, re.search(r"about ([\d.]+) on new cases; ([\d.]+) here", sentence).groups())
+    assert expected < seen - 0.02
+    assert "as the best of 12" in sentence and "not clearly better than a coin toss" in sentence

@@ -1,0 +1,129 @@
+"""Two models' accuracy, sensitivity and specificity, compared on the same cases."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.base.array_types import Flags, Floats, Ints
+from engine.data.classes import Classes
+from engine.evaluation.counts.rows import JointCounts
+from engine.evaluation.statistic import Interval
+from engine.evaluation.uncertainty.independent import Uncertainty
+from engine.evaluation.uncertainty.intervals import wilson
+from engine.evaluation.uncertainty.significance import mcnemar_p
+
+
+@dataclass(frozen=True)
+class McNemar:
+    """The paired test of two shares of right answers, from the cases that only one of the models gets right."""
+
+    values: tuple[float, float]
+    only_first: int  # cases that only the first model gets right
+    only_second: int
+    difference: float
+    interval: Interval
+    p: float
+    p_holm: float | None = None
+
+
+@dataclass(frozen=True)
+class Flagged:
+    """The cases that one model flags and the other does not."""
+
+    cases: int
+    positives: int
+
+
+def paired_accuracy(joint: JointCounts, uncertainty: Uncertainty) -> McNemar | None:
+    """Compare the shares of all the cases that are answered rightly."""
+    return _paired(joint, uncertainty, lambda truth: truth >= 0, np.equal)
+
+
+def paired_sensitivity(joint: JointCounts, uncertainty: Uncertainty, classes: Classes) -> McNemar | None:
+    """Compare the shares of the positives that are caught, or return None if there are no positives."""
+    if classes.positive is None:
+        return None
+    return _paired(joint, uncertainty, lambda truth: truth == classes.positive, np.equal)
+
+
+def paired_specificity(joint: JointCounts, uncertainty: Uncertainty, classes: Classes) -> McNemar | None:
+    """Compare the shares of the negatives that are cleared, or return None if there are no negatives."""
+    if classes.positive is None:
+        return None
+
+    def is_cleared(truth: Ints, decided: Ints) -> Flags:
+        return np.asarray(decided == truth if classes.two_way else decided != classes.positive)
+
+    return _paired(joint, uncertainty, lambda truth: truth != classes.positive, is_cleared)
+
+
+def swaps(joint: JointCounts, positive: int | None) -> tuple[Flagged, Flagged] | None:
+    """Return the cases that only the first model flags and those that only the second does, given a class to flag."""
+    if positive is None:
+        return None
+
+    def only(own: Ints, other: Ints) -> Flagged:
+        cases = joint.cases * ((own == positive) & (other != positive))
+        return Flagged(int(cases.sum()), int(cases[joint.truth == positive].sum()))
+
+    return only(joint.first, joint.second), only(joint.second, joint.first)
+
+
+def newcombe_interval(both: float, only_first: float, only_second: float, neither: float) -> Interval:
+    """Return the interval of the difference of two paired proportions, from the cases that each model gets right.
+
+    It joins the two Wilson intervals through the correlation φ, which has a continuity correction where it is positive.
+    Source: method 10 of Newcombe, Statistics in Medicine 17 (1998), 2635.
+    """
+    cases = both + only_first + only_second + neither
+    first = both + only_first
+    second = both + only_second
+    margins = first * (only_second + neither) * second * (only_first + neither)
+    excess = both * neither - only_first * only_second
+    if excess > 0:
+        excess = max(excess - cases / 2, 0)
+    phi = excess / math.sqrt(margins) if margins else 0.0
+
+    def reach(one: float, other: float) -> float:
+        return math.sqrt(max(0.0, one**2 - 2 * phi * one * other + other**2))
+
+    first_low, first_high = wilson(first, cases)
+    second_low, second_high = wilson(second, cases)
+    difference = (only_first - only_second) / cases
+    below = reach(first / cases - float(first_low), float(second_high) - second / cases)
+    above = reach(float(first_high) - first / cases, second / cases - float(second_low))
+    return difference - below, difference + above
+
+
+def _paired(
+    joint: JointCounts,
+    uncertainty: Uncertainty,
+    is_member: Callable[[Ints], Flags],
+    is_right: Callable[[Ints, Ints], Flags],
+) -> McNemar | None:
+    """Compare the shares of right answers among the cases of some true classes, or return None if there are none."""
+    members = joint.cases * is_member(joint.truth)
+    cases = int(members.sum())
+    if not cases:
+        return None
+    first = is_right(joint.truth, joint.first)
+    second = is_right(joint.truth, joint.second)
+    cells = (first & second, first & ~second, ~first & second, ~first & ~second)
+    both, only_first, only_second, neither = (int(members[cell].sum()) for cell in cells)
+
+    def differences() -> Floats:
+        truth = joint.rows.truth
+        of_first, of_second = (is_right(truth, decided) for decided in joint.decided)
+        return np.asarray(is_member(truth) * (1.0 * of_first - of_second))
+
+    effect = uncertainty.discordance_effect(joint.rows, differences)
+    return McNemar(
+        ((both + only_first) / cases, (both + only_second) / cases),
+        only_first,
+        only_second,
+        (only_first - only_second) / cases,
+        newcombe_interval(both / effect, only_first / effect, only_second / effect, neither / effect),
+        mcnemar_p(only_first / effect, only_second / effect),
+    )
