@@ -39,8 +39,12 @@ class Fault:
 def find_faults(ranking: Ranking, uncertainty: Uncertainty) -> list[Fault]:
     """Return those of the three faults that can be tested, with Bonferroni's correction for their number."""
     found = recalibration(ranking)
-    cases = ranking.sweep.positives + ranking.sweep.negatives
-    tested = (_level(found, cases, uncertainty), _spread(found, uncertainty), _shape(ranking, uncertainty))
+    level = _reweighted_level if ranking.sweep.weights else _level
+    tested = (
+        level(found, ranking.sweep.weighted_cases, uncertainty),
+        _spread(found, uncertainty),
+        _shape(ranking, uncertainty),
+    )
     faults = [fault for fault in tested if fault]
     return [replace(fault, p=min(1.0, fault.p * len(faults))) for fault in faults]
 
@@ -54,7 +58,7 @@ def ratio_design_effect(found: Recalibration, uncertainty: Uncertainty) -> float
     return max(1.0, covariance.item() / independent) if independent else 1.0
 
 
-def _level(found: Recalibration, cases: int, uncertainty: Uncertainty) -> Fault | None:
+def _level(found: Recalibration, cases: float, uncertainty: Uncertainty) -> Fault | None:
     """Test the number of positives against the number expected, or return None if it cannot be tested.
 
     The statistic is the binomial deviance, 2 Σ observed × ln(observed / expected) over both classes, rescaled to the
@@ -71,6 +75,26 @@ def _level(found: Recalibration, cases: int, uncertainty: Uncertainty) -> Fault 
     deviance = max(0.0, 2 * sum(seen * math.log(seen / due) for seen, due in sides if seen))
     # Cases of differing risks vary less than those of one risk, for which the deviance is made.
     z = math.sqrt(deviance * expected * (1 - expected / cases) / variance)
+    return _level_fault(found, cases, z, math.sqrt(variance))
+
+
+def _reweighted_level(found: Recalibration, cases: float, uncertainty: Uncertainty) -> Fault | None:
+    """Test the level at a given prevalence, by Wald's test on the log of observed over expected.
+
+    The number of positives then follows from the prevalence, and the uncertainty is in the number expected.
+    """
+    covariance = uncertainty.fit_covariance(found.ratio) if found.ratio else None
+    if covariance is None or not covariance.item() or not found.observed or not 0 < found.expected < cases:
+        return None
+    ratio = found.observed / found.expected
+    error_of_log = math.sqrt(covariance.item()) / ratio
+    return _level_fault(found, cases, math.log(ratio) / error_of_log, found.expected * error_of_log)
+
+
+def _level_fault(found: Recalibration, cases: float, z: float, error: float) -> Fault:
+    """Return the fault in the level, given its test statistic and the standard error of the number miscounted."""
+    observed = found.observed
+    expected = found.expected
     miscounted = abs(observed - expected)
     limit = _LEVEL_MATTERS * min(expected, cases - expected)
     return Fault(
@@ -78,7 +102,7 @@ def _level(found: Recalibration, cases: int, uncertainty: Uncertainty) -> Fault 
         observed / expected,
         normal_p(z),
         matters=miscounted >= limit,
-        is_ruled_out=miscounted + Z * math.sqrt(variance) < limit,
+        is_ruled_out=miscounted + Z * error < limit,
     )
 
 
@@ -107,8 +131,8 @@ def _shape(ranking: Ranking, uncertainty: Uncertainty) -> Fault | None:
         return None
     curved = bend.fit.values[2:]
     chi_square = float(curved @ np.linalg.pinv(covariance[2:, 2:], hermitian=True) @ curved)
-    cases = ranking.sweep.positives + ranking.sweep.negatives
-    rate = min(ranking.sweep.positives, ranking.sweep.negatives) / cases
+    cases = ranking.sweep.weighted_cases
+    rate = min(ranking.sweep.prevalence, 1 - ranking.sweep.prevalence)
     design_effect = np.trace(covariance) / np.trace(bend.fit.covariance)
     by_chance = math.sqrt(_CHI_SQUARE_95 * design_effect * rate * (1 - rate) / cases)
     return Fault(

@@ -81,7 +81,8 @@ def _coarser(risks: Risks) -> Risks:
     _, pools = np.unique(np.floor(risks.logits / _BEND_POOL), return_inverse=True)
     cases = np.bincount(pools, risks.cases).astype(np.float64)
     positives = np.bincount(pools, risks.positives).astype(np.float64)
-    return Risks(np.bincount(pools, risks.cases * risks.logits) / cases, positives, cases)
+    counted = np.bincount(pools, risks.counted).astype(np.float64)
+    return Risks(np.bincount(pools, risks.cases * risks.logits) / cases, positives, cases, counted)
 
 
 @remembered
