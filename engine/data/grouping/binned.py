@@ -102,9 +102,11 @@ def _bin_ordered(cases: Cases, column: Column, values: NDArray[Any]) -> tuple[In
     for edge in edges:  # faster than a search among so few
         codes += values >= edge
     codes[unknown] = len(edges) + 1
-    choices = list(
-        _runs_of_bins(column.name, list(map(format_value, edges)), [] if few is None else list(map(format_value, few)))
-    )
+    named = [] if few is None else list(few)
+    if values.dtype.kind == "M" and (values == values.astype("datetime64[M]"))[~unknown].all():  # a column of months
+        edges = [edge.astype("datetime64[M]") for edge in edges]
+        named = [day.astype("datetime64[M]") for day in named]
+    choices = list(_runs_of_bins(column.name, list(map(format_value, edges)), list(map(format_value, named))))
     if unknown.any() and _only_missing(column, np.arange(len(column.cells))[cases.left_out.used()][unknown]):
         choices.append((np.arange(len(edges) + 2) > len(edges), (Condition(column.name, "=", ""),)))
     return codes, sorted(choices, key=lambda choice: len(choice[1]))

@@ -36,6 +36,7 @@ _ORDERING: tuple[Operator, ...] = (">=", "<=", ">", "<")
 _MOST_LISTED = {"text": 2000, "number": 20, "date": 0}
 _ROWS_INSPECTED = 200  # cells enough to tell a column's kind
 _DIGITS_OF_A_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
+_MONTH = re.compile(r"[0-9]{4}-(0[1-9]|1[0-2])")
 _MAY_BE_A_DATE = re.compile(r"\d[-/.]\d|\d{8}|[^\W\d_]{3}")
 _CODE = re.compile(r"0\d+|\d{16,}")  # as numbers, 007 and long identifiers would lose digits
 
@@ -114,7 +115,7 @@ class ColumnValues:
         """Return the column as grades, numbers or dates, whichever can be compared with this value."""
         if self.graded:
             return self.graded.values
-        return self.numbers if isinstance(value, float) else self.days
+        return self.numbers if isinstance(value, float) else self.days.astype(value.dtype, copy=False)
 
     def condition_value(self, condition: Condition) -> float | np.datetime64:
         """Return a condition's value as a number or a date, or refuse one that does not suit the column."""
@@ -129,7 +130,7 @@ class ColumnValues:
                 grades=scale.in_order,
             )
             raise Problem(text)
-        value = parse_value(condition.value)
+        value = _parse_condition(condition.value)
         if value is None or (self.kind == "date" and isinstance(value, float)):
             text = Text(
                 "The condition on {column:q} cannot compare it with {value:q}. "
@@ -159,7 +160,7 @@ class ColumnValues:
 
     def _equal(self, typed: str) -> Flags:
         """Return which rows equal the typed value, compared as a number, a date or a label."""
-        value = parse_value(typed)
+        value = _parse_condition(typed)
         is_comparable = self.kind == "number" if isinstance(value, float) else value is not None and self.holds_dates
         if value is not None and not self._order and is_comparable:
             return np.asarray(self.comparable_with(value) == value)
@@ -218,6 +219,11 @@ def parse_value(typed: str) -> float | np.datetime64 | None:
     except ValueError:
         return None
     return None if math.isnan(number) else number
+
+
+def _parse_condition(typed: str) -> float | np.datetime64 | None:
+    """Return a condition's value as a number, a date or a whole month (2025-03), or None if it is none of them."""
+    return np.datetime64(typed.strip(), "M") if _MONTH.fullmatch(typed.strip()) else parse_value(typed)
 
 
 def format_value(value: object) -> str:

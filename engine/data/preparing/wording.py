@@ -75,4 +75,4 @@ def _value(condition: Condition) -> object:
 
 
 def _is_date(value: str) -> bool:
-    return bool(re.fullmatch(r"\d{4}-\d\d-\d\d", value.strip()))
+    return bool(re.fullmatch(r"\d{4}-\d\d(-\d\d)?", value.strip()))

@@ -51,18 +51,14 @@ class BinTallies:
         """Take away the cases of some rows, given those rows and their places."""
         self._cases -= self._count(rows, places)
 
-    def by_candidate(self) -> tuple[Floats, Floats]:
-        """Return the mistakes and the cases, with a line for each candidate and a column for each stratum.
-
-        The second half of the outcomes' codes are the mistakes.
-        """
+    def by_candidate(self) -> Floats:
+        """Return the cases, with a line for each candidate and a column for each kind of outcome."""
         if len(self.columns) == 1:
             cases = np.einsum("ca,ak->kc", 1.0 * self.columns[0].picks, self._cases)
         else:
             first, second = (1.0 * column.picks[: column.simple] for column in self.columns)
             cases = np.einsum("db,kcb->kcd", second, np.einsum("ca,abk->kcb", first, self._cases, order="C"), order="C")
-        right, wrong = cases.reshape(2, self._shape[-1] // 2, -1)
-        return wrong.T, (right + wrong).T
+        return np.asarray(cases.reshape(self._shape[-1], -1).T)
 
     def candidate(self, place: int) -> Candidate:
         """Return the candidate on one line of `by_candidate`."""

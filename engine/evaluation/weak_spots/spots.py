@@ -1,25 +1,30 @@
 """A model's weak spots, and the classes that it confuses most."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.base.array_types import Flags, Floats, Ints
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.remembered import remembered
+from engine.base.text import Text
 from engine.data.cases import Cases
 from engine.data.grouping.binned import Binned, bin_column
 from engine.data.guessing.attributes import attribute_columns
 from engine.data.personal import names_people
+from engine.evaluation.conclusions import obstacles
+from engine.evaluation.conclusions.conclusion import Verdict, conclude
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.subset import count_subset
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate
+from engine.evaluation.uncertainty.stratified import Stratified
 from engine.evaluation.weak_spots.candidates import SEARCHING
-from engine.evaluation.weak_spots.evidence import surplus
+from engine.evaluation.weak_spots.outcomes import Outcomes, outcomes_of
 from engine.evaluation.weak_spots.search import ConfirmedSpot, Search
+from engine.evaluation.weak_spots.weaknesses import ranking_test
 from engine.settings import Condition, Settings
 
 _MOST_CONFUSIONS = 5
@@ -38,6 +43,14 @@ class ClassMistakes:
 
 
 @dataclass(frozen=True)
+class WeakRanking:
+    """The AUC among a weak spot's rows, and the one that their scores would have in the other rows."""
+
+    auc: Estimate
+    expected: float
+
+
+@dataclass(frozen=True)
 class WeakSpot:
     """The rows that meet some conditions, and how much worse a model does there."""
 
@@ -46,11 +59,14 @@ class WeakSpot:
     mistakes: int
     error_rate: Estimate
     elsewhere: float
-    extra_mistakes: float  # beyond those at each true class's rate elsewhere
+    extra_mistakes: float  # beyond those of the other rows with like scores or, without any, of the same true class
     extra_cost: float  # the same. With no costs typed, a mistake costs 1.
     by_class: tuple[ClassMistakes, ...]
     p: float  # corrected for the search
     in_worst_class: Estimate | None  # its error rate, where the spot's mix of classes hides that in `error_rate`
+    expected: float | None = None  # the error rate that its scores account for, where a score ranks two classes
+    errs_more: bool = True  # if not, it is weak in its ranking alone
+    ranking: WeakRanking | None = None
 
     @property
     def columns(self) -> list[str]:
@@ -72,6 +88,9 @@ class WeakSpots:
     searched: tuple[str, ...]
     smallest_seen: tuple[int, float] | None = None  # the cases, and the rate of mistakes, that would likely have shown
     of_time: tuple[str, ...] = ()  # those searched that hold dates, or name the added files
+    is_ranked: bool = False  # the rows were compared with others of like scores
+    verdict: Verdict = Verdict.UNDECIDED
+    reason: Text | None = None  # why these rows can show no weak spot
 
 
 @dataclass(frozen=True)
@@ -101,14 +120,21 @@ def commonest_confusions(matrix: ConfusionMatrix) -> list[Confusion]:
 
 
 def weak_spots(model_result: ModelResult, settings: Settings, checkpoint: Checkpoint = unwatched) -> WeakSpots:
-    """Return the conditions under which a model does clearly worse. A matrix is searched only once."""
-    return _search(
-        model_result.matrix,
+    """Return the conditions under which a model does clearly worse. A matrix is searched only once.
+
+    A spot is some of these very rows, so its figures are at the sample's own share of positives.
+    """
+    found = _search(
+        model_result.as_sampled.matrix,
         settings.interval,
-        model_result=model_result,
+        model_result=model_result.as_sampled,
         month_first=settings.preparation.month_first,
         checkpoint=checkpoint,
     )
+    conclusion = conclude("weak_spot", found.spots, obstacles.of_decisions(model_result), supports=bool(found.spots))
+    if conclusion.reason:
+        found = replace(found, spots=(), smallest_seen=None)
+    return replace(found, verdict=conclusion.verdict, reason=conclusion.reason)
 
 
 @remembered
@@ -138,15 +164,15 @@ def _search(
         return WeakSpots((), tuple(column.name for column in columns))
     columns = [column for column in columns if not _tells_outcomes(column, wrong)]
     losses = rows.costs(decided, matrix.costs, matrix.shares) - rows.costs(rows.truth, matrix.costs, matrix.shares)
-    search = Search(columns, rows, wrong, losses, two_way=cases.classes.two_way)
-    found = search.spots(model_result.uncertainty, checkpoint)
-    # The search prices a mistake at its class's mean. At their own amounts, a spot's may cost no more than elsewhere.
-    spots = [spot for own in found if (spot := _spot(model_result, own, decided, losses)).extra_cost > 0]
+    screened, outcomes = outcomes_of(model_result, decided, losses)
+    search = Search(columns, rows, screened, outcomes, model_result.uncertainty)
+    described = (_spot(model_result, found, outcomes, decided, losses) for found in search.spots(checkpoint))
+    spots = [spot for spot in described if spot.errs_more or spot.ranking]
     spots.sort(key=lambda spot: -spot.extra_cost)
     effect = model_result.uncertainty.design_effect(ACCURACY, model_result.one_vs_rest)
     smallest = search.smallest_seen(effect) if effect and columns else None
     of_time = tuple(column.name for column in columns if column.is_time)
-    return WeakSpots(tuple(spots), tuple(column.name for column in columns), smallest, of_time)
+    return WeakSpots(tuple(spots), tuple(column.name for column in columns), smallest, of_time, outcomes.is_ranked)
 
 
 def _tells_outcomes(column: Binned, wrong: Flags) -> bool:
@@ -157,50 +183,67 @@ def _tells_outcomes(column: Binned, wrong: Flags) -> bool:
     return bool(met.sum() <= _MOST_OUTCOMES and not met.all(axis=1).any())
 
 
-def _spot(model_result: ModelResult, found: ConfirmedSpot, decided: Ints, losses: Floats) -> WeakSpot:
-    """Describe a confirmed candidate: its mistakes and their cost against the other rows', class by class."""
+def _spot(
+    model_result: ModelResult, found: ConfirmedSpot, outcomes: Outcomes, decided: Ints, losses: Floats
+) -> WeakSpot:
+    """Describe a confirmed candidate: its mistakes and their cost against the other rows', stratum by stratum."""
     matrix = model_result.matrix
     rows = model_result.sample.rows
     assert rows
+    strata = outcomes.yardsticks[0]
+    here = outcomes.tally(rows, found.flags)
+    everyone = np.ones_like(found.flags)
+    whole = outcomes.tally(rows, everyone)
 
     def counted(flags: Flags) -> OneVsRest:
         return count_subset(model_result.one_vs_rest, model_result.sample.classes, decided, np.flatnonzero(flags))
 
-    def error_rate(counts: OneVsRest) -> Estimate:
-        return METRICS["error_rate"].estimate(counts, model_result.uncertainty)
+    def estimate(key: str, counts: OneVsRest) -> Estimate:
+        return METRICS[key].estimate(counts, model_result.uncertainty)
 
-    def by_class(values: Floats) -> tuple[Floats, Floats]:
-        here = np.bincount(rows.truth, rows.design.weighted(values * found.flags))
-        everywhere = np.bincount(rows.truth, rows.design.weighted(values))
-        return 1.0 * here, 1.0 * everywhere
+    def surplus(of_spot: Floats, of_all: Floats) -> float:
+        table = Stratified(strata.sums(of_spot), strata.sums(here), strata.sums(of_all), strata.sums(whole))
+        return float(table.surplus.sum())
 
-    cases, all_cases = by_class(np.ones(len(losses)))
-    wrong, all_wrong = by_class(1.0 * (rows.truth != decided))
-    lost, all_lost = by_class(losses)
-    extra = surplus(wrong, cases, all_wrong, all_cases)
+    def lost(among: Flags) -> Floats:
+        return np.bincount(outcomes.codes, rows.design.weighted(losses * among)).astype(np.float64)
+
     classes = []
-    for place in np.flatnonzero(cases).tolist():
-        others = all_cases[place] - cases[place]
-        of_others = float((all_wrong[place] - wrong[place]) / others) if others else None
-        classes.append(ClassMistakes(place, round(wrong[place]), round(cases[place]), of_others, float(extra[place])))
+    for place in np.unique(outcomes.truth[here > 0]).tolist():
+        is_of_class = outcomes.truth == place
+        is_mistake = is_of_class & outcomes.wrong
+        others = (whole - here)[is_of_class].sum()
+        of_others = float((whole - here)[is_mistake].sum() / others) if others else None
+        counts = round(here[is_mistake].sum()), round(here[is_of_class].sum())
+        classes.append(ClassMistakes(place, *counts, of_others, surplus(here * is_mistake, whole * is_mistake)))
 
     spot = counted(found.flags)
     mistakes = spot.cases - spot.right
-    rate = error_rate(spot)
+    extra_mistakes = surplus(here * outcomes.wrong, whole * outcomes.wrong)
+    extra_cost = surplus(lost(found.flags), lost(everyone))
+    rate = estimate("error_rate", spot)
     elsewhere = (matrix.cases - matrix.right - mistakes) / (matrix.cases - spot.cases)
     lowest_rate = rate.interval[0] if rate.interval else rate.value or 0
-    in_worst_class = None
-    if lowest_rate <= elsewhere and extra.max() > 0:
-        in_worst_class = error_rate(counted(found.flags & (rows.truth == extra.argmax())))
+    worst = max(classes, key=lambda of_class: of_class.extra)
+    in_worst_class = ranking = None
+    if lowest_rate <= elsewhere and worst.extra > 0 and not outcomes.is_ranked:
+        in_worst_class = estimate("error_rate", counted(found.flags & (rows.truth == worst.place)))
+    if found.ranks_worse:
+        positives = ranking_test(outcomes).table(here, whole)
+        ranking = WeakRanking(estimate("auc", spot), float(positives.auc(positives.expected)))
     return WeakSpot(
         conditions=found.candidate.conditions,
         cases=spot.cases,
         mistakes=mistakes,
         error_rate=rate,
         elsewhere=elsewhere,
-        extra_mistakes=float(extra.sum()),
-        extra_cost=float(surplus(lost, cases, all_lost, all_cases).sum()),
+        extra_mistakes=extra_mistakes,
+        extra_cost=extra_cost,
         by_class=tuple(classes),
         p=found.p,
         in_worst_class=in_worst_class,
+        expected=(mistakes - extra_mistakes) / spot.cases if outcomes.is_ranked else None,
+        # The search prices a mistake at its kind's mean. At their own amounts, these may cost no more than others.
+        errs_more=found.errs_more and extra_cost > 0,
+        ranking=ranking,
     )

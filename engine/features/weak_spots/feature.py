@@ -79,8 +79,9 @@ class WeakSpotsFeature(Feature):
         cases = self.evaluation.cases
         if cases and self._is_reported and attribute_columns(cases.table, cases.setup):
             yield Text(
-                "Weak spots were sought among conditions on the other columns, alone and in pairs, by a test "
-                "stratified by the true class, with Bonferroni's adjustment for the whole search, at the 5% level."
+                "Weak spots were sought among conditions on the other columns, alone and in pairs, by tests "
+                "stratified by the score or, without one, by the true class, with Bonferroni's adjustment for the "
+                "whole search, at the 5% level."
             )
 
     def json(self) -> Json:
@@ -90,7 +91,13 @@ class WeakSpotsFeature(Feature):
         smallest = search.smallest_seen and dict(zip(("rows", "error_rate"), search.smallest_seen, strict=True))
         return {
             "weak_spots": list(map(self._spot_json, search.spots)),
-            "weak_spot_search": {"model": self.shown.name, "columns": list(search.searched), "smallest_seen": smallest},
+            "weak_spot_search": {
+                "model": self.shown.name,
+                "columns": list(search.searched),
+                "smallest_seen": smallest,
+                "verdict": search.verdict.value,
+                "reason": search.reason and str(search.reason),
+            },
             "confusions": [
                 fields(confusion, "true", "predicted", "cases", "of_class", "of_mistakes")
                 for confusion in self.confusions
@@ -108,6 +115,8 @@ class WeakSpotsFeature(Feature):
             "where": [fields(condition, "column", "operator", "value") for condition in spot.conditions],
             "rows": spot.cases,
             "error_rate": estimate_json(spot.error_rate),
+            "expected_error_rate": spot.expected,
+            "ranking": spot.ranking and {"auc": estimate_json(spot.ranking.auc), "expected": spot.ranking.expected},
             "misses": misses,
             "false_alarms": None if misses is None else spot.mistakes - misses,
             **fields(spot, "elsewhere", "mistakes", "extra_mistakes", "extra_cost", "p"),

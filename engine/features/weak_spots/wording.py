@@ -10,6 +10,7 @@ from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text
 from engine.data.preparing.wording import describe_briefly
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Estimate
 from engine.evaluation.weak_spots.spots import Confusion, WeakSpot, WeakSpots
 from engine.evaluation.wording import cases_title, caveat, class_title
 from engine.features.blocks import Cell, Chart, Grid, ValueWithInterval
@@ -75,6 +76,8 @@ def _headline(found: WeakSpots, shown: ModelResult) -> Text:
             "The model does clearly worse in {n} weak spots, the worst first.",
             len(found.spots),
         )
+    if found.reason:
+        return Text("These rows can show no weak spot, since {reason}.", reason=found.reason)
     if shown.matrix.right == shown.matrix.cases:
         return Text("The model makes no mistake on these rows, so it has no weak spot.")
     if not found.searched:
@@ -86,22 +89,51 @@ def _headline(found: WeakSpots, shown: ModelResult) -> Text:
         "would probably have shown. A smaller or milder one could go unseen.",
         size=_size(found.smallest_seen[0], shown),
         rate=found.smallest_seen[1],
-        overall=shown.metric("error_rate").value,
+        overall=shown.as_sampled.metric("error_rate").value,
     )
 
 
 def _note(found: WeakSpots, shown: ModelResult) -> Text | None:
-    if not found.searched:
+    if not found.searched or found.reason:
         return None
     searched = Text(
         "Searched, alone and in pairs: {columns:q}. The search allows for chance, and for each spot's mix of classes.",
         columns=found.searched,
     )
+    if found.is_ranked:
+        searched = Text(
+            "Searched, alone and in pairs: {columns:q}. The search allows for chance, and sets each row against "
+            "others with a like score, so rows that are merely hard are no weak spot.",
+            columns=found.searched,
+        )
     picked = Text("A spot is picked for looking bad, so expect it to be a little milder on new rows.")
-    return Joined(searched, picked if found.spots else None, caveat(shown))
+    as_sampled = Text("These figures are the sample's own, and not at the prevalence given.") if shown.weights else None
+    return Joined(searched, picked if found.spots else None, as_sampled, caveat(shown))
 
 
 def _sentence(spot: WeakSpot, shown: ModelResult) -> Text:
+    if spot.ranking and not _is_told_by_mistakes(spot):
+        return Text(
+            "{conditions}: an AUC of {auc:ratio} in {size}, where its scores account for {expected:ratio}.",
+            conditions=describe_briefly(spot.conditions),
+            auc=spot.ranking.auc.value,
+            size=_size(spot.cases, shown),
+            expected=spot.ranking.expected,
+        )
+    if spot.expected is not None and spot.extra_mistakes > 0:
+        return Text(
+            "{conditions}: {rate:percent} wrong in {size}, where its scores account for {expected:percent}.",
+            conditions=describe_briefly(spot.conditions),
+            rate=spot.error_rate.value,
+            size=_size(spot.cases, shown),
+            expected=spot.expected,
+        )
+    if spot.expected is not None:
+        return Text(
+            "{conditions}: costlier mistakes in {size} than its scores account for.",
+            conditions=describe_briefly(spot.conditions),
+            size=_size(spot.cases, shown),
+        )
     if spot.in_worst_class:
         return Text(
             "{conditions}: {rate:percent} wrong in its {size} of {label:q}, against {elsewhere:percent} elsewhere.",
@@ -120,7 +152,15 @@ def _sentence(spot: WeakSpot, shown: ModelResult) -> Text:
     )
 
 
+def _is_told_by_mistakes(spot: WeakSpot) -> bool:
+    """Tell whether a spot's error rate leads. Where that is no clear excess, a weak ranking says more."""
+    return spot.ranking is None or (spot.errs_more and (spot.error_rate.low or 0) > (spot.expected or 0))
+
+
 def _detail(spot: WeakSpot, shown: ModelResult) -> Text:
+    ranks = Text("The score tells the classes apart less well here, whatever the cut-off.") if spot.ranking else None
+    if ranks and not spot.errs_more:
+        return ranks
     if shown.matrix.has_own_costs:
         extra = Text("It accounts for an extra cost of about {cost:rough}.", cost=spot.extra_cost)
     else:
@@ -129,7 +169,7 @@ def _detail(spot: WeakSpot, shown: ModelResult) -> Text:
             "It accounts for about {n} extra mistakes.",
             round(spot.extra_mistakes),
         )
-    return Joined(extra, _kind(spot, shown), _HIDDEN if spot.in_worst_class else None)
+    return Joined(extra, _kind(spot, shown), _HIDDEN if spot.in_worst_class else None, ranks)
 
 
 def _kind(spot: WeakSpot, shown: ModelResult) -> Text | None:
@@ -144,6 +184,11 @@ def _kind(spot: WeakSpot, shown: ModelResult) -> Text | None:
     if not is_mostly:
         misses, alarms = _misses_and_alarms(spot, shown)
         return Text("It has both misses ({misses}) and false alarms ({alarms}).", misses=misses, alarms=alarms)
+    if spot.expected is not None:
+        counts = {"n": worst.wrong, "expected": round(worst.wrong - worst.extra)}
+        if worst.place == shown.one_vs_rest.positive:
+            return Text("Mostly misses: {n}, where about {expected} would be expected.", **counts)
+        return Text("Mostly false alarms: {n}, where about {expected} would be expected.", **counts)
     if worst.place == shown.one_vs_rest.positive:
         return Text(
             "Mostly misses: {rate:percent} of {label:q} are missed here, and {elsewhere:percent} elsewhere.", **rates
@@ -161,8 +206,12 @@ def _misses_and_alarms(spot: WeakSpot, shown: ModelResult) -> tuple[int, int]:
 def _grid(spots: Sequence[WeakSpot], shown: ModelResult) -> Grid:
     two_way = shown.sample.classes.two_way
     priced = shown.matrix.has_own_costs
+    is_ranked = spots[0].expected is not None
+    has_aucs = any(spot.ranking for spot in spots)
     header = (
-        *(Text("Where"), cases_title(shown), Text("Error rate"), Text("Elsewhere")),
+        *(Text("Where"), cases_title(shown), Text("Error rate")),
+        Text("Expected from the scores") if is_ranked else Text("Elsewhere"),
+        *((Text("AUC"), Text("Expected AUC")) if has_aucs else ()),
         *((Text("Misses"), Text("False alarms")) if two_way else ()),
         Text("Extra cost") if priced else Text("Extra mistakes"),
     )
@@ -171,7 +220,8 @@ def _grid(spots: Sequence[WeakSpot], shown: ModelResult) -> Grid:
             describe_briefly(spot.conditions),
             Number(spot.cases, "count"),
             ValueWithInterval(spot.error_rate.value, spot.error_rate.interval, "percent"),
-            Number(spot.elsewhere, "percent"),
+            Number(spot.expected if is_ranked else spot.elsewhere, "percent"),
+            *(_auc_cells(spot) if has_aucs else ()),
             *(Number(count, "count") for count in (_misses_and_alarms(spot, shown) if two_way else ())),
             Number(spot.extra_cost, "rough"),
         ]
@@ -181,6 +231,13 @@ def _grid(spots: Sequence[WeakSpot], shown: ModelResult) -> Grid:
     return Grid(
         "weak_spots", Text("Weak spots"), header, rows, note if any(spot.in_worst_class for spot in spots) else None
     )
+
+
+def _auc_cells(spot: WeakSpot) -> list[Cell]:
+    if spot.ranking is None:
+        return ["", ""]
+    auc = spot.ranking.auc
+    return [ValueWithInterval(auc.value, auc.interval, "ratio"), Number(spot.ranking.expected, "ratio")]
 
 
 def _confusions_grid(confusions: Sequence[Confusion], shown: ModelResult) -> Grid:
@@ -194,11 +251,26 @@ def _confusions_grid(confusions: Sequence[Confusion], shown: ModelResult) -> Gri
 
 def _chart(spots: Sequence[WeakSpot], shown: ModelResult) -> Chart:
     title = Text("Mistakes in each weak spot and elsewhere, with 95% intervals")
+    if spots[0].expected is not None:
+        title = Text("Mistakes in each weak spot and those expected, with 95% intervals")
     return Chart("weak_spots", title, partial(_draw, spots, shown), (7.6, 1.3 + 0.55 * len(spots)))
+
+
+def _bars(spot: WeakSpot) -> tuple[Estimate, float]:
+    """Return the share that is wrong in a spot, of its cases or of its pairs, and the share to set it against."""
+    if spot.ranking and not _is_told_by_mistakes(spot):
+        auc = spot.ranking.auc
+        interval = auc.interval and (1 - auc.interval[1], 1 - auc.interval[0])
+        return Estimate(1 - (auc.value or 0), interval), 1 - spot.ranking.expected
+    if spot.in_worst_class:
+        return spot.in_worst_class, spot.worst_class.elsewhere or 0
+    return spot.error_rate, spot.elsewhere if spot.expected is None else spot.expected
 
 
 def _bar_name(spot: WeakSpot, shown: ModelResult) -> str:
     *first, last = (literal(describe_briefly([one]), 52) for one in spot.conditions)
+    if not _is_told_by_mistakes(spot):
+        return "\n".join([*first, last, literal(Text("pairs ranked wrongly (1 − AUC)"), 52)])
     among = Text("among {label:q}", label=class_title(shown, spot.worst_class.place))
     return "\n".join([*first, f"{last}, {literal(among, 30)}" if spot.in_worst_class else last])
 
@@ -206,8 +278,7 @@ def _bar_name(spot: WeakSpot, shown: ModelResult) -> str:
 def _draw(spots: Sequence[WeakSpot], shown: ModelResult, figure: Figure, theme: Theme) -> None:
     axes = new_axes(figure, theme, Text("Error rate"))
     places = range(len(spots))
-    rates = [spot.in_worst_class or spot.error_rate for spot in spots]
-    others = [spot.worst_class.elsewhere or 0 if spot.in_worst_class else spot.elsewhere for spot in spots]
+    rates, others = zip(*map(_bars, spots), strict=True)
     here = axes.barh([at - 0.17 for at in places], [rate.value or 0 for rate in rates], 0.32, color=theme.wrong)
     style = {"color": theme.paper, "edgecolor": theme.right, "hatch": "////"}
     elsewhere = axes.barh([at + 0.17 for at in places], others, 0.32, **style)  # type: ignore[arg-type]
@@ -219,4 +290,5 @@ def _draw(spots: Sequence[WeakSpot], shown: ModelResult, figure: Figure, theme: 
     axes.tick_params(axis="y", labelcolor=theme.ink, length=0)
     axes.grid(axis="y", visible=False)
     in_percent(axes.xaxis)
-    legend(axes, theme, [(here[0], Text("In the spot")), (elsewhere[0], Text("Elsewhere"))], **ABOVE)
+    against = Text("Elsewhere") if spots[0].expected is None else Text("Expected from the scores")
+    legend(axes, theme, [(here[0], Text("In the spot")), (elsewhere[0], against)], **ABOVE)

@@ -2,16 +2,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy.special import expit
 from scipy.stats import hypergeom
+from sklearn.metrics import roc_auc_score
 
 import engine
 from engine.evaluation.row_outcomes import RowFilter, row_outcomes
-from engine.evaluation.weak_spots.evidence import log_p
+from engine.evaluation.uncertainty.stratified import Stratified
 from engine.evaluation.weak_spots.spots import weak_spots
 from engine.features.outputs.document import build_document
 from engine.features.weak_spots.feature import WeakSpotsFeature
 from engine.settings import Condition, Preparation
-from tests.benchmarks.weak_spots import hard_subjects, of_subjects, planted, spots_reported, uneven_classes
 
 ROWS = 2000
 NAMED = {"truth": "y", "predicted": "p", "weak_spots": True}
@@ -94,15 +95,79 @@ def test_what_judges_or_numbers_the_rows_is_not_searched():
 @pytest.mark.parametrize(("wrong", "cases"), [(30, 100), (8, 15), (130, 900)])
 def test_the_tail_is_never_thinner_than_the_exact_one(wrong, cases):
     exact = hypergeom.logsf(wrong - 1, 2000, 200, cases)
-    found = log_p(np.array([[wrong]]), np.array([[cases]]), np.array([200]), np.array([2000])).item()
+    found = Stratified(*np.array([[wrong], [cases], [200], [2000]])).excess_log_p()
     assert exact <= found < 0.7 * exact
 
 
-def test_a_few_draws_of_the_simulation():
+def risks_by_channel(*, true_logit, rows=4000):
+    """Return risks that are right, except that in one channel the truth follows `true_logit`."""
     random = np.random.default_rng(0)
-    assert sum(spots_reported(planted, random, 10)) >= 9
-    assert not any(spots_reported(uneven_classes, random, 10))
-    assert not any(spots_reported(hard_subjects, random, 10, of_subjects))
+    age = random.integers(25, 90, rows)
+    channel = random.choice(["branch", "web", "phone", "broker"], rows)
+    logit = -2.2 + 0.05 * (age - 57) + random.normal(0, 1.1, rows)
+    y = random.random(rows) < expit(np.where(channel == "broker", true_logit(logit), logit))
+    return pd.DataFrame({"y": 1 * y, "risk": expit(logit).round(4), "age": age, "channel": channel})
+
+
+def spots_at(frame, cutoff, **options):
+    return engine.evaluate(frame, truth="y", score="risk", threshold=cutoff, weak_spots=True, **options)["weak_spots"]
+
+
+@pytest.mark.parametrize("cutoff", [0.02, 0.15, 0.5])
+def test_rows_that_are_merely_hard_are_no_weak_spot(cutoff):
+    assert spots_at(risks_by_channel(true_logit=lambda logit: logit, rows=40_000), cutoff) == []
+
+
+@pytest.mark.parametrize("cutoff", [0, 0.15, 0.5, 1])
+@pytest.mark.parametrize("as_points", [False, True])
+def test_a_score_that_is_noise_in_one_channel_is_found_at_any_cut_off(cutoff, as_points):
+    frame = risks_by_channel(true_logit=lambda logit: logit[::-1])
+    broker = frame[frame.channel == "broker"]
+    if as_points:
+        (spot,) = spots_at(frame.assign(risk=900 - 500 * frame.risk), 900 - 500 * cutoff, lower_is_positive=True)
+    else:
+        (spot,) = spots_at(frame, cutoff)
+    assert (spot["columns"], spot["rows"]) == (["channel"], len(broker))
+    assert spot["ranking"]["auc"]["value"] == approx(roc_auc_score(broker.y, broker.risk))
+    others = frame.drop(broker.index)
+    assert spot["ranking"]["expected"] == approx(roc_auc_score(others.y, others.risk), abs=0.03)
+
+
+def test_more_positives_than_a_risk_promised_are_a_weak_spot(analysed):
+    frame = risks_by_channel(true_logit=lambda logit: logit + 1.2)
+    (line,) = WeakSpotsFeature(analysed(frame.rename(columns={"risk": "s"}).to_dict("list"))).described.lines
+    broker = frame.risk[frame.channel == "broker"]
+    assert line.spot.expected == approx(np.minimum(broker, 1 - broker).mean(), abs=0.02)
+    assert "where its scores account for" in str(line.sentence) and "Mostly misses" in str(line.detail)
+
+
+def test_rows_that_alone_fill_a_range_of_the_score_are_still_compared():
+    frame = risks_by_channel(true_logit=lambda logit: logit)
+    frame.loc[frame.channel == "broker", "risk"] = 0.99
+    assert "broker" in [condition["value"] for condition in spots_at(frame, 0.15)[0]["where"]]
+
+
+def test_a_prevalence_leaves_a_spot_s_counts_alone():
+    frame = risks_by_channel(true_logit=lambda logit: logit + 1.2)
+    assert spots_at(frame, 0.5, prevalence=0.02) == spots_at(frame, 0.5) != []
+
+
+def test_a_score_that_runs_backwards_is_given_no_weak_spot():
+    frame = risks_by_channel(true_logit=lambda logit: logit + 2)
+    result = engine.evaluate(frame.assign(risk=1 - frame.risk), truth="y", score="risk", weak_spots=True)
+    assert (result["weak_spots"], result["weak_spot_search"]["verdict"]) == ([], "not_verifiable")
+
+
+@pytest.mark.parametrize(("months", "weak"), [(8, "= 2025-03"), (24, "≥ 2025-03 and “month” < 2025-04")])
+def test_a_spot_on_a_column_of_months_names_the_month(analysed, months, weak):
+    names = pd.period_range("2025-01", periods=months, freq="M").astype(str)
+    frame = pd.DataFrame({"y": np.arange(100 * months) % 2, "month": names.repeat(100)})
+    frame["p"] = frame.y ^ (np.random.default_rng(0).random(len(frame)) < np.where(frame.month == "2025-03", 0.6, 0.05))
+    analysis = analysed(frame.to_dict("list"))
+    (line,) = WeakSpotsFeature(analysis).described.lines
+    assert str(line.sentence).startswith(f"“month” {weak}:")
+    picked = row_outcomes(analysis.evaluation, RowFilter("spot", where=line.spot.conditions)).picked
+    assert list(picked) == list(range(200, 300))
 
 
 def test_the_commonest_confusions():

@@ -1,0 +1,139 @@
+"""How surely some rows hold more mistakes, or are ranked worse, than the other rows of their strata.
+
+Were the events unrelated to the rows chosen, their number in each stratum would be hypergeometric (Cochran, Mantel
+and Haenszel's test). Far out, where a search looks, a normal curve understates that tail, so it is read from a
+Poisson curve with the same variance and skewness.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.base.array_types import Floats
+
+_LEAST_SKEW = 0.2
+_NEXT_TO_NOTHING = 1e-12
+_MOST_ODDS = 1000.0
+
+
+@dataclass(frozen=True, eq=False)
+class Stratified:
+    """Some event's counts in each stratum, which is the last axis: among each candidate's rows, and among all."""
+
+    events: Floats
+    cases: Floats
+    all_events: Floats
+    all_cases: Floats
+
+    @cached_property
+    def rates(self) -> Floats:
+        """Each stratum's rate of the event, among all the rows."""
+        return self.all_events / np.maximum(self.all_cases, 1)
+
+    @cached_property
+    def expected(self) -> Floats:
+        """The events that would occur at each stratum's rate in the other rows. With no others, those that did."""
+        others = self.all_cases - self.cases
+        return np.where(others > 0, self.cases * (self.all_events - self.events) / np.maximum(others, 1), self.events)
+
+    @property
+    def surplus(self) -> Floats:
+        """The events beyond those expected, in each stratum."""
+        return self.events - self.expected
+
+    @cached_property
+    def odds_ratio(self) -> Floats:
+        """The odds of the event here over those elsewhere: Σ (a d / n) / Σ (b c / n), over the strata.
+
+        a and b are the events and non-events here, and c and d those elsewhere. With no b c it is huge, not infinite.
+        Source: Mantel and Haenszel, Journal of the National Cancer Institute 22 (1959).
+        """
+        spared = self.cases - self.events
+        size = np.maximum(self.all_cases, 1)
+        above = (self.events * (self.all_cases - self.all_events - spared) / size).sum(axis=-1)
+        below = (spared * (self.all_events - self.events) / size).sum(axis=-1)
+        return np.asarray(above / np.maximum(below, _NEXT_TO_NOTHING))
+
+    def excess_z(self) -> Floats:
+        """Return the excess of events in standard deviations, which is a quick sieve."""
+        return np.asarray(self._excesses.sum(axis=-1) / np.sqrt(self._variances.sum(axis=-1) + _NEXT_TO_NOTHING))
+
+    def excess_log_p(self, design_effect: float = 1) -> Floats:
+        """Return the log of the one-sided p-value of the excess of events."""
+        third_moment = (self._variances * np.maximum(1 - 2 * self.rates, 0)).sum(axis=-1)
+        return _log_tail(self._excesses.sum(axis=-1), self._variances.sum(axis=-1), third_moment, design_effect)
+
+    def flatness_z(self) -> Floats:
+        """Return roughly how much less the events follow the strata here, in standard deviations, as a quick sieve."""
+        weights = self._lowness(self._variances)
+        spread = np.sqrt(self._variances.sum(axis=-1) + _NEXT_TO_NOTHING)
+        return np.asarray((weights * self._excesses).sum(axis=-1) / spread)
+
+    def flatness_log_p(self, design_effect: float = 1) -> Floats:
+        """Return the log of the one-sided p-value that the events follow the strata less here than elsewhere.
+
+        It tests for a trend in the strata's odds ratios, around their common one, so more or fewer events throughout
+        count for nothing. Source: Breslow and Day, Statistical Methods in Cancer Research, volume 1 (1980).
+        """
+        fitted, variances = self._at_common_odds
+        weights = self.flatness_weights
+        third_moment = (weights**3 * variances * (1 - 2 * fitted / np.maximum(self.cases, 1))).sum(axis=-1)
+        excess = (weights * (self.events - fitted)).sum(axis=-1)
+        return _log_tail(excess, variances.sum(axis=-1), third_moment, design_effect)
+
+    @cached_property
+    def flatness_weights(self) -> Floats:
+        """What an event in each stratum adds to the test of flatness."""
+        return self._lowness(self._at_common_odds[1])
+
+    def auc(self, events: Floats) -> Floats:
+        """Return the AUC of the strata's order among a candidate's cases, had they these events."""
+        spared = self.cases - events
+        pairs_won = (events * (np.cumsum(spared, axis=-1) - spared / 2)).sum(axis=-1)
+        return np.asarray(pairs_won / np.maximum(events.sum(axis=-1) * spared.sum(axis=-1), _NEXT_TO_NOTHING))
+
+    @cached_property
+    def _excesses(self) -> Floats:
+        return self.events - self.cases * self.rates
+
+    @cached_property
+    def _variances(self) -> Floats:
+        """The hypergeometric variance of the events in each stratum."""
+        of_one_pair = self.rates * (1 - self.rates) / np.maximum(self.all_cases - 1, 1)
+        return self.cases * (self.all_cases - self.cases) * of_one_pair
+
+    @cached_property
+    def _at_common_odds(self) -> tuple[Floats, Floats]:
+        """The events in each stratum that would give the common odds ratio (a quadratic's root), and their variance."""
+        odds = self.odds_ratio.clip(1 / _MOST_ODDS, _MOST_ODDS)[..., None]
+        linear = self.all_cases - (1 - odds) * (self.cases + self.all_events)
+        constant = odds * self.cases * self.all_events
+        root = np.sqrt(np.maximum(linear**2 + 4 * (1 - odds) * constant, 0))
+        fitted = 2 * constant / np.maximum(linear + root, _NEXT_TO_NOTHING)
+        spared = self.cases - fitted
+        cells = np.array([fitted, spared, self.all_events - fitted, self.all_cases - self.all_events - spared])
+        variances = 1 / (1 / np.maximum(cells, _NEXT_TO_NOTHING)).sum(axis=0)
+        return fitted, variances * np.maximum(self.all_cases, 1) / np.maximum(self.all_cases - 1, 1)
+
+    def _lowness(self, variances: Floats) -> Floats:
+        """Return minus each stratum's log odds, standardised with the variances as weights."""
+        log_odds = np.log((self.all_events + 0.5) / (self.all_cases - self.all_events + 0.5))
+        shares = variances / np.maximum(variances.sum(axis=-1, keepdims=True), _NEXT_TO_NOTHING)
+        centred = (shares * log_odds).sum(axis=-1, keepdims=True) - log_odds
+        spread = np.sqrt((shares * centred**2).sum(axis=-1, keepdims=True))
+        return np.where(spread > 1e-4, centred / np.maximum(spread, 1e-4), 0.0)
+
+
+def _log_tail(excess: Floats, variance: Floats, third_moment: Floats, design_effect: float) -> Floats:
+    """Return ln Φ(−√D), where D = 2 (V / s²) ((1 + x) ln(1 + x) − x) / design effect is a Poisson deviance.
+
+    V is the variance of the excess, s its third moment over V, and x = s × excess / V after a continuity correction.
+    """
+    from scipy.special import log_ndtr
+
+    variance = np.maximum(variance, _NEXT_TO_NOTHING)
+    skew = np.maximum(third_moment / variance, _LEAST_SKEW)
+    x = skew * np.maximum(excess - 0.5 * design_effect, 0) / variance
+    deviance = 2 * variance / skew**2 * ((1 + x) * np.log1p(x) - x) / design_effect
+    return np.asarray(log_ndtr(-np.sqrt(np.maximum(deviance, 0))))

@@ -1,0 +1,161 @@
+"""The kinds of case that a search tells apart, and the strata within which it sets some rows against the others.
+
+Rows are compared only with rows that are as hard: those with a like score or, without one, of the same true class.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.base.array_types import Flags, Floats, Ints
+from engine.evaluation.counts.rows import Rows
+from engine.evaluation.model_result import ModelResult
+
+_MOST_BANDS = 200  # of a score, when a candidate is confirmed
+_MOST_SCREENED = 8  # bands or classes, when all the candidates are screened
+
+
+class Strata:
+    """A division of the kinds of case into strata, in the order of their codes."""
+
+    def __init__(self, codes: Ints) -> None:
+        self._order = np.argsort(codes, kind="stable")
+        _, self._starts = np.unique(codes[self._order], return_index=True)
+        _, self.of_kinds = np.unique(codes, return_inverse=True)
+
+    def sums(self, values: Floats) -> Floats:
+        """Add up, within each stratum, values that have the kinds on their last axis."""
+        return np.asarray(np.add.reduceat(values.T[self._order], self._starts).T)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """Each row's kind of case, and what is known of each kind."""
+
+    codes: Ints
+    truth: Ints
+    wrong: Flags
+    prices: Floats  # what an average case of each kind costs beyond the right answer
+    by_score: Strata | None
+    by_class: Strata | None
+    two_way: bool
+
+    @property
+    def is_ranked(self) -> bool:
+        """Whether a score ranks one class against the other."""
+        return self.two_way and self.by_score is not None
+
+    @property
+    def yardsticks(self) -> list[Strata]:
+        """The strata within each of which a weak spot must do worse. The first is the one that its figures use."""
+        ordered = (self.by_score, self.by_class) if self.two_way else (self.by_class, self.by_score)
+        return [strata for strata in ordered if strata]
+
+    @property
+    def mistakes(self) -> list[Flags]:
+        """The kinds that are mistakes. Misses and false alarms also stand apart, or the rarer would drown."""
+        apart = [self.wrong & (self.truth == place) for place in (0, 1)] if self.two_way else []
+        return [self.wrong, *apart]
+
+    def tally(self, rows: Rows, among: Flags) -> Floats:
+        """Return the cases of each kind among some of the rows."""
+        return np.bincount(self.codes, rows.design.weighted(1.0 * among), len(self.wrong)).astype(np.float64)
+
+
+def outcomes_of(model_result: ModelResult, decided: Ints, losses: Floats) -> tuple[Outcomes, Outcomes]:
+    """Return a model's outcomes in a few kinds, for screening, and in many, for confirming.
+
+    A probability claims to account for each row's risk, so it is the only yardstick. Any other score makes no claim
+    about a group's mix of classes, so there a weak spot must also do worse class by class.
+    """
+    rows = model_result.sample.rows
+    assert rows
+    model = model_result.model
+    two_way = model_result.sample.classes.two_way
+    wrong = rows.truth != decided
+    is_risk = two_way and model.gives_probabilities
+    few_bands = bands = None
+    if two_way and model.ranking:
+        signed = model.ranking.sweep.sign * model.ranking.score
+        few_bands, bands = _score_bands(rows, signed, rows.truth == 0, flagged=decided == 0)
+    elif model.class_rankings and not two_way:
+        _, bands = _score_bands(rows, _confidence(model_result, decided), ~wrong, flagged=np.ones_like(wrong))
+
+    def in_kinds(truth: Ints, bands: Ints | None) -> Outcomes:
+        width = 1 if bands is None else int(bands.max()) + 1
+        combined = 2 * (truth.astype(np.int64) * width + (0 if bands is None else bands)) + wrong
+        is_met = np.bincount(combined) > 0
+        codes = (np.cumsum(is_met) - 1)[combined]
+        strata, is_wrong = np.divmod(np.flatnonzero(is_met), 2)
+        classes, own_bands = np.divmod(strata, width)
+        prices = np.bincount(codes, rows.design.weighted(losses)) / np.maximum(rows.design.tally(codes), 1)
+        by_score = None if bands is None else Strata(own_bands)
+        by_class = None if is_risk and by_score else Strata(classes)
+        return Outcomes(codes, classes, is_wrong > 0, prices, by_score, by_class, two_way)
+
+    return in_kinds(_class_runs(rows, wrong), few_bands), in_kinds(rows.truth, bands)
+
+
+def _confidence(model_result: ModelResult, decided: Ints) -> Floats:
+    """Return each row's score for the class that it was given, or the lowest of all where that class has none."""
+    confidence = np.full(len(decided), -np.inf)
+    for place, ranking in model_result.model.class_rankings.items():
+        is_given = decided == place
+        confidence[is_given] = ranking.sweep.sign * ranking.score[is_given]
+    return confidence
+
+
+def _score_bands(rows: Rows, score: Floats, event: Flags, *, flagged: Flags) -> tuple[Ints, Ints]:
+    """Return each row's band among a few, and among many, of a score that rises with the chance of an event.
+
+    The many are about √cases, with equal shares of the events and non-events together. One edge lies where as many
+    cases are above as were `flagged`, which is the cut-off.
+    """
+    cases = rows.design.weighted(np.ones(len(score)))
+    events = float(cases[event].sum())
+    weights = cases / np.where(event, max(events, 1), max(rows.design.total - events, 1))
+    order = np.argsort(score)
+    running = np.cumsum(weights[order])
+    count = min(_MOST_BANDS, max(2, math.isqrt(rows.design.total)))
+    edges = score[order[np.searchsorted(running, running[-1] * np.arange(1, count) / count)]]
+    below_cutoff = np.searchsorted(np.cumsum(cases[order]), cases[~flagged].sum(), "right")
+    cutoff = score[order[min(int(below_cutoff), len(order) - 1)]]
+    edges = np.unique(np.append(edges, cutoff))
+    bands = np.searchsorted(edges, score, "right")
+
+    size = len(edges) + 1
+    is_above = np.append(False, edges >= cutoff)
+    pooled = _rising(np.bincount(bands, cases * event, size), np.bincount(bands, cases, size), is_above)
+    shares = np.bincount(pooled, np.bincount(bands, weights, size)) / running[-1]
+    few = (_MOST_SCREENED * (np.cumsum(shares) - shares / 2)).astype(np.int64)[pooled] + is_above
+    return few[bands], pooled[bands]
+
+
+def _rising(events: Floats, cases: Floats, is_above: Flags) -> Ints:
+    """Return each band's pool, after joining neighbours on one side of the cut-off until their rates rise.
+
+    This is the pooling of adjacent violators. Without it, rows that alone fill a range of the score would have no
+    others to be compared with, however badly they did.
+    """
+    starts: list[int] = []
+    for band in range(len(cases)):
+        starts.append(band)
+        while len(starts) > 1 and is_above[starts[-2]] == is_above[band]:
+            earlier = slice(starts[-2], starts[-1])
+            later = slice(starts[-1], band + 1)
+            if events[earlier].sum() * cases[later].sum() < events[later].sum() * cases[earlier].sum():
+                break
+            starts.pop()
+    return np.searchsorted(starts, np.arange(len(cases)), "right") - 1
+
+
+def _class_runs(rows: Rows, wrong: Flags) -> Ints:
+    """Return each row's true class or, of very many, its run of classes with like rates of mistakes."""
+    cases = rows.design.tally(rows.truth)
+    if len(cases) <= _MOST_SCREENED:
+        return rows.truth
+    order = np.argsort(np.bincount(rows.truth, rows.design.weighted(1.0 * wrong)) / np.maximum(cases, 1))
+    before = np.cumsum(cases[order]) - cases[order]
+    runs = np.minimum(_MOST_SCREENED * before // cases.sum(), _MOST_SCREENED - 1)
+    return np.asarray(runs[np.argsort(order)][rows.truth])
