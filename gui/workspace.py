@@ -17,6 +17,7 @@ from gui.dialogs.rows_and_cases.dialog import RowsAndCasesDialog
 from gui.dragging import LayoutFreezer
 from gui.sidebar.costs import CostsPanel
 from gui.sidebar.decision import DecisionPanel
+from gui.sidebar.real_use import RealUsePanel
 from gui.sidebar.setup import SetupPanel
 from gui.state import State
 from gui.style import GAP, SIDE_MARGIN, SIDE_WIDTH, scaled
@@ -48,8 +49,9 @@ class Workspace(QWidget):
         self.setup = SetupPanel(state)
         self.decision = DecisionPanel(state)
         self.costs = CostsPanel(state)
+        self.real_use = RealUsePanel(state)
         self.side = VerticalScrollArea(
-            framed(column(self.setup, self.decision, self.costs, None, margin=SIDE_MARGIN - 1, gap=10))
+            framed(column(self.setup, self.decision, self.costs, self.real_use, None, margin=SIDE_MARGIN - 1, gap=10))
         )
         side = framed(column(self.side), "card")
         side.setFixedWidth(scaled(SIDE_WIDTH))

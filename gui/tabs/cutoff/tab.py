@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox
-
 from engine.analysis import Analysis
 from engine.base.text import Joined, Text
 from engine.evaluation.model_result import ModelResult
@@ -27,7 +25,6 @@ from gui.tabs.overview.matrix import MatrixPanel
 from gui.widgets.basics import button, card, column, framed, paragraph, row
 from gui.widgets.grid_view import GridView
 from gui.widgets.memo import Memo
-from gui.widgets.number_inputs import PercentBox
 from gui.widgets.progress import AsyncPage
 from gui.widgets.reflow import Reflow, VerticalScrollArea
 from gui.widgets.tab_bars import FittedTabs
@@ -54,13 +51,9 @@ class CutoffTab(Panel):
         self.savings, self.advice, self.prevalence_effect = (paragraph(role=role) for role in ("lead", "", ""))
         self._advice_page = AsyncPage(self.advice)
         self.least_cost = button(Text("Decide by least expected cost"), partial(decide, state, Decision("least_cost")))
-        self.use_prevalence = QCheckBox(str(Text("Where I will use it, positives are")))
-        self.prevalence = PercentBox(Text("Share of positives where the model will be used"), 0.0001, 0.9999)
-        self._prevalence_row = framed(row(self.use_prevalence, self.prevalence, None, gap=4))
         words = column(
             self._advice_page,
             row(self.least_cost, None),
-            self._prevalence_row,
             self.prevalence_effect,
             None,
         )
@@ -83,8 +76,6 @@ class CutoffTab(Panel):
         self.page = AsyncPage(framed(column(self.pages)))
         self.setLayout(column(self.page))
         connect_dragging(state, self.chart)
-        self.use_prevalence.clicked.connect(self._set_prevalence)
-        self.prevalence.entered.connect(self._typed_prevalence)
 
     def redraw(self, analysis: Analysis) -> None:
         evaluation = analysis.evaluation
@@ -111,7 +102,7 @@ class CutoffTab(Panel):
             self.choices.show_grid(grid)
             self.choices.fit_height(len(grid.rows))
         self.least_cost.setVisible(shown.offers_least_cost and shown.rule.by != "least_cost")
-        self._show_prevalence(shown, analysis.settings.prevalence)
+        self._show_real_use(shown)
         if self._advice_memo.changed(shown.model, costs, shown.rule.goal):
             self._advice_page.show()
             self._advice_page.compute(partial(advice, shown), self._show_advice)
@@ -120,17 +111,7 @@ class CutoffTab(Panel):
         self._advice_page.setVisible(bool(sentences))
         self.advice.setText(str(Joined(*sentences, between="\n\n")))
 
-    def _show_prevalence(self, shown: ModelResult, prevalence: float | None) -> None:
-        self._prevalence_row.setVisible(shown.one_vs_rest.positive is not None)
-        self.use_prevalence.setChecked(prevalence is not None)
-        if prevalence is not None:
-            self.prevalence.show_share(prevalence)
+    def _show_real_use(self, shown: ModelResult) -> None:
         sentence = in_real_use(shown)
         self.prevalence_effect.setVisible(sentence is not None)
         self.prevalence_effect.setText(str(sentence or ""))
-
-    def _set_prevalence(self, wanted: bool) -> None:
-        self.state.change(self.state.settings.but(prevalence=self.prevalence.share if wanted else None))
-
-    def _typed_prevalence(self) -> None:
-        self._set_prevalence(True)

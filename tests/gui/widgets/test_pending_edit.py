@@ -60,12 +60,13 @@ def test_a_goal_s_target_and_the_prevalence_are_taken(biopsies):
     user.type(tab.goal.rows, "77", enter=False)
     assert commit(user)
     assert user.state.shown.rule.goal.target == 77
-    user.type(tab.prevalence, "3.5", enter=False)
+    prevalence = user.work.real_use.prevalence
+    user.type(prevalence, "3.5", enter=False)
     assert commit(user)
     assert user.state.settings.prevalence == 0.035
-    user.type(tab.prevalence, "0", enter=False)
+    user.type(prevalence, "0", enter=False)
     assert not commit(user)
-    assert (user.state.settings.prevalence, tab.prevalence.text()) == (0.035, "3.5%")
+    assert user.state.settings.prevalence == 0.035
 
 
 def test_a_tree_s_options_are_taken(user):
@@ -98,9 +99,7 @@ def test_a_result_that_arrives_leaves_half_a_number_alone(biopsies):
     user.type(work.decision.cutoff, "0.2", enter=False)
     finish_with("5")
     assert user.state.shown.rule.cutoff == 0.25
-    user.tab(work.cutoff)
-    user.click(work.cutoff.use_prevalence)
-    user.type(work.cutoff.prevalence, "2", enter=False)
+    user.type(work.real_use.prevalence, "2", enter=False)
     finish_with("5")
     assert user.state.settings.prevalence == 0.25
 

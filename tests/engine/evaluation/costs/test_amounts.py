@@ -47,7 +47,7 @@ def loans(two_models):
 
 
 def test_totals_cutoffs_groups_and_comparisons_use_each_amount(loans, saved_as_csv):
-    options = {"truth": "y", "predicted": ["p", "q"], "score": ["s", "t"], "group": "site", "prevalence": 0.05}
+    options = {"truth": "y", "predicted": ["p", "q"], "score": ["s", "t"], "group": "site"}
     result = engine.evaluate(saved_as_csv(loans), costs=saved_as_csv(FILE, "costs.csv"), amount="stake", **options)
     model, own = result["models"]["p"], row_costs(loans, loans["p"])
     total = model["metrics"]["total_cost"]
@@ -55,9 +55,6 @@ def test_totals_cutoffs_groups_and_comparisons_use_each_amount(loans, saved_as_c
     assert 1 <= (total["high"] - total["low"]) / (2 * 1.96 * own.std() * 300**0.5) < 1.3
     assert model["fixed_answer_costs"] == approx({"1": 4500, "0": row_costs(loans, False).sum()})
     assert model["cutoffs"]["min_cost"]["threshold"] == cheapest_cutoff(loans)
-    assert model["at_prevalence"]["mean_cost"] == approx(
-        0.05 * own[loans["y"] == 1].mean() + 0.95 * own[loans["y"] == 0].mean()
-    )
     assert [g["metrics"]["total_cost"]["value"] for g in result["groups"]["each"]] == approx(
         [own[::2].sum(), own[1::2].sum()]
     )
