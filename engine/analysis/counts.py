@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from engine.analysis.added_files import mismatch_warnings
 from engine.analysis.assumptions import assumption_notes, pooling_warnings
+from engine.analysis.fitting import JudgedFitting
 from engine.analysis.record import Analysis
 from engine.base.findings import Finding
 from engine.base.progress import Checkpoint
@@ -67,7 +68,8 @@ def _counts_with_fitted(analysis: Analysis, fitted: "FittedModel", checkpoint: C
     setup = analysis.settings.setup
     cases = build_cases(fitted.table, _beside_fitted(setup, fitted), checkpoint, from_fitted=True)
     sample = count_cases(cases, checkpoint)
-    marked = tuple(map(_marked, sample.models, (fitted, *fitted.kept)))
+    fittings = [JudgedFitting(own, cases.classes, cases.left_out.used_rows()) for own in (fitted, *fitted.kept)]
+    marked = tuple(map(_marked, sample.models, fittings))
     raised = {finding.code for finding in fitted.findings}
     of_cases = case_findings(analysis.table, setup.but(truth=fitted.truth), None, sample.findings)
     findings = (
@@ -86,14 +88,15 @@ def _of_rows(analysis: Analysis) -> tuple[Finding, ...]:
     return (*warnings, *assumption_notes(settings))
 
 
-def _marked(counts: ModelCounts, fitted: "FittedModel") -> ModelCounts:
+def _marked(counts: ModelCounts, fitting: JudgedFitting) -> ModelCounts:
+    fitted = fitting.fitted
     return replace(
         counts,
-        is_fitted=True,
+        fitting=fitting,
         own_rule=fitted.model.describe().rule,
         has_stepped_scores=fitted.has_stepped_scores,
         caveat=fitted.caveat,
-        repeated=fitted.repeated,
+        repeated=fitted.validated.repeated,
     )
 
 
@@ -108,5 +111,5 @@ def _beside_fitted(setup: Setup, fitted: "FittedModel") -> Setup:
         models=(*fitted.answer_columns, *own),
         labels=labels,
         count=fitted.tested.setup.count,
-        subject=fitted.tested.setup.subject,
+        subject=fitted.subject,
     )

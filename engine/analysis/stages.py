@@ -156,7 +156,9 @@ def is_instant(previous: Analysis, settings: Settings) -> bool:
     reweights = (before.real_prevalence, before.population) != (settings.real_prevalence, settings.population)
     is_large = any(len(model.ranking.score) > _MOST_ROWS_AT_ONCE for model in evaluation.sample.models if model.ranking)
     cross_validates = is_large and _cross_validates(before, settings)
-    return same_rows and not (reprices_rows or searches or reweights or cross_validates)
+    # A fitted model's goal is met in every fold, whose trees may first have to be grown whole.
+    learns = settings.learning is not None and _cross_validates(before, settings)
+    return same_rows and not (reprices_rows or searches or reweights or cross_validates or learns)
 
 
 def _cross_validates(before: Settings, settings: Settings) -> bool:

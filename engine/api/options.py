@@ -122,6 +122,14 @@ class Options:
     unstratified: bool = _TREE.switch(
         Text("Draw folds without regard to the class."), effect=Sets("learning.stratified", to=not_)
     )
+    no_copies: bool = _TREE.switch(
+        Text("Equal rows are different cases, and no copies."), effect=Sets("learning.no_copies")
+    )
+    no_leak: Texts = _TREE.repeated(
+        "COL",
+        Text("A column that is known before the outcome, though it looks like a leak."),
+        effect=Sets("learning.no_leak"),
+    )
     seed: int | None = _TREE.single(
         "N", Text("The same seed gives the same folds."), parse=int, effect=Sets("learning.seed")
     )

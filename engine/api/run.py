@@ -62,6 +62,20 @@ def run(
         return _with_later_options(analysis, options)
 
 
+def with_trees_named(analysis: Analysis) -> Analysis:
+    """Return the analysis with its trees named in the user's language, for all but the JSON's fixed keys."""
+    tree = analysis.settings.tree
+    if tree is None:
+        return analysis
+    from engine.features.tree.wording import named
+
+    first, *kept = (
+        own if own.name or own.title == named(own).title else named(own) for own in (tree.but(kept=()), *tree.kept)
+    )
+    renamed = first.but(kept=tuple(kept))
+    return analysis if renamed == tree else analyse(analysis.inputs, analysis.settings.with_learning(renamed), analysis)
+
+
 def _open(file: Path | Source, *, is_saved: bool) -> tuple[Inputs, Settings]:
     """Read the bytes of a table, or the tables and settings of a saved analysis."""
     with ThreadPool(1) as background:

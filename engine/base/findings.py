@@ -34,6 +34,7 @@ class Finding:
     severity: Severity
     text: Text
     remedy: Remedy | None = None
+    dismissal: Remedy | None = None  # for an alarm that only the user can know to be false
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from functools import partial
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.number_format import Number
 from engine.base.text import Plural, Text
+from engine.evaluation.conclusions import obstacles
+from engine.evaluation.conclusions.conclusion import Verdict, conclude
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import describe_goal, shown_cutoff
 from engine.settings import Decision, Goal, Settings
@@ -39,6 +41,33 @@ def kept_cutoff(model_result: ModelResult) -> Finding | None:
         return Finding("target_missed", Severity.WARNING, text, remedy)
     text = Text("The cut-off {cutoff}, chosen earlier for the goal “{goal}”, was kept as it was.", **kept)
     return Finding("cutoff_kept", Severity.NOTE, text, remedy)
+
+
+def learnt_cutoff(model_result: ModelResult) -> Finding | None:
+    """Return a warning if a fitted model's cut-off, chosen in training, flags everyone or misses its goal."""
+    goal = model_result.rule.learnt_for
+    learnt = model_result.rule.learnt
+    if goal is None or learnt is None:
+        return None
+    remedy = Remedy(Text("Change the goal"), "cutoff")
+    if learnt.flags_everyone:
+        text = Text(
+            "For the goal “{goal}”, the final model flags everyone, and so is of no use.", goal=describe_goal(goal)
+        )
+        return Finding("flags_everyone", Severity.ALARM, text, remedy)
+    if goal.kind not in ("sensitivity", "specificity", "precision"):
+        return None
+    estimate = model_result.metric(goal.kind)
+    falls_short = estimate.high is not None and estimate.high < goal.target
+    found = obstacles.of_decisions(model_result)
+    if conclude("passes", estimate, found, supports=False, contradicts=falls_short).verdict is not Verdict.CONTRADICTED:
+        return None
+    text = Text(
+        "The cut-off meets the goal “{goal}” on the training rows, but not on new ones: there it gives {reached}.",
+        goal=describe_goal(goal),
+        reached=_short_of(goal, model_result),
+    )
+    return Finding("target_missed", Severity.WARNING, text, remedy)
 
 
 def _short_of(goal: Goal, model_result: ModelResult) -> object:

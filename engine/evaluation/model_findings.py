@@ -14,7 +14,7 @@ from engine.data.cases import Cases
 from engine.data.guessing.case_findings import likeliest_amount, using
 from engine.evaluation.baseline import against_no_model
 from engine.evaluation.calibration.verdict import miscalibrated
-from engine.evaluation.cutoff_findings import cutoff_beyond_limit, kept_cutoff, tuned_cutoff
+from engine.evaluation.cutoff_findings import cutoff_beyond_limit, kept_cutoff, learnt_cutoff, tuned_cutoff
 from engine.evaluation.direction import looking_for_the_other, may_run_backwards, reversed_scores, runs_backwards
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.uncertainty.interval_warnings import why_unreliable
@@ -66,6 +66,7 @@ def _of_one(model_result: ModelResult) -> Iterator[Finding | None]:
     yield from model.predictions.findings if model.predictions else ()
     yield from (miscalibrated(model_result), kept_cutoff(model_result), cutoff_beyond_limit(model_result))
     yield _truth_missing_unevenly(model_result)
+    yield learnt_cutoff(model_result)
     backwards = rule.by == "cutoff" and may_run_backwards(model_result)  # which explains its poor numbers
     yield None if backwards else against_no_model(model_result)
     if rule.unmet:

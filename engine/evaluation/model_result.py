@@ -1,5 +1,6 @@
 """One model under one way of deciding: its matrix, and every metric of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Literal
@@ -12,11 +13,12 @@ from engine.data.class_weights import ClassWeights
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.counting import Counts
+from engine.evaluation.counts.fitting import LearntCutoff
 from engine.evaluation.counts.model_counts import ModelCounts, least_cost_decisions
 from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cheapest_step
-from engine.evaluation.cutoffs.goals import best_step, youden_step
+from engine.evaluation.cutoffs.goals import best_step, goal_for_part, youden_step
 from engine.evaluation.fingerprint import fingerprint, holds_rows_of
 from engine.evaluation.metrics import METRICS, PER_CLASS, Metric, shown_in
 from engine.evaluation.metrics.definition import View
@@ -36,11 +38,18 @@ class DecisionRule:
     kept_from: Goal | None = None  # what chose the cut-off earlier
     is_default: bool = False  # a cut-off that neither the file nor the user chose
     chosen_on: Literal["these_rows", "other_rows"] | None = None  # of a fixed cut-off; None if it was given
+    learnt_for: Goal | None = None  # what chose a fitted model's cut-off, on training rows alone
+    learnt: LearntCutoff | None = None  # the cut-offs that it chose
 
     @property
     def is_tuned(self) -> bool:
         """Whether any of these rows had a say in the cut-off, so that they cannot verify it."""
         return self.goal is not None or self.chosen_on == "these_rows"
+
+    @property
+    def aim(self) -> Goal | None:
+        """The goal that the cut-off in force follows, whichever rows chose it."""
+        return self.goal or self.learnt_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,7 +185,15 @@ def decide(
     rule = _settle(sample, model, decision, BinaryCosts.of(costs, shares))
     names = sample.classes.names
     rows = sample.rows
-    if rule.by == "cutoff":
+    if rule.learnt:
+        assert rows and model.ranking
+        in_folds = (model.ranking.score < rule.learnt.by_row).astype(rows.truth.dtype)
+        counts = rows.confusion(in_folds, len(names))
+        delivered = _delivered(model, rule)
+        matrix = ConfusionMatrix(
+            names, counts, costs, rows, lambda: in_folds, shares=shares, weights=model.weights, delivered=delivered
+        )
+    elif rule.by == "cutoff":
         assert model.ranking
         sweep = model.ranking.sweep
         counts = np.zeros(costs.shape, np.int64)
@@ -184,7 +201,15 @@ def decide(
         decided = partial(_answers_at_cutoff, model.ranking, rule.cutoff)
         counts[:2, :2] = sweep.counts(step)
         matrix = ConfusionMatrix(
-            names, counts, costs, rows, decided, shares=shares, cut=(sweep, step), weights=model.weights
+            names,
+            counts,
+            costs,
+            rows,
+            decided,
+            shares=shares,
+            cut=(sweep, step),
+            weights=model.weights,
+            delivered=_delivered(model, rule),
         )
     elif rule.by == "least_cost":
         assert rows and model.predictions
@@ -233,6 +258,7 @@ def _own_matrix(model: ModelCounts, prices: _Prices, *, sample: Counts) -> Confu
         shares=prices.shares,
         two_way=classes.two_way,
         weights=model.weights,
+        delivered=_delivered(model, DecisionRule("answers")),
     )
 
 
@@ -247,6 +273,11 @@ def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: Binar
         cutoff = None if decision.cutoff is None else float(decision.cutoff)
         return DecisionRule("cutoff", cutoff, kept_from=decision.goal, chosen_on=_chosen_on(sample, model, decision))
     goal = decision.goal if decision.by == "goal" else None
+    if goal and model.fitting:
+        learnt = model.fitting.learn_cutoff(partial(_step_for_part, goal, costs, sweep))
+        if learnt is None:
+            return DecisionRule("answers", unmet=goal)
+        return DecisionRule("cutoff", learnt.final, learnt_for=goal, learnt=learnt)
     if goal and (step := best_step(sweep, goal, costs)) is not None:
         return DecisionRule("cutoff", sweep.cutoff(step), goal)
     if model.counts is not None:
@@ -264,6 +295,25 @@ def _chosen_on(sample: Counts, model: ModelCounts, decision: Decision) -> Litera
         return None
     are_here = model.is_fitted or holds_rows_of(model.ranking, decision.chosen_on, cases=sample.cases)
     return "these_rows" if are_here else "other_rows"
+
+
+def _step_for_part(goal: Goal, costs: BinaryCosts, judged: Sweep, training: Sweep) -> int | None:
+    """Return the step of a model's training rows that meets a goal which was set for the judged rows."""
+    if weights := judged.weights:
+        own = replace(weights, positives=training.positives, negatives=training.negatives, population=weights.total)
+        return best_step(replace(training, weights=own), goal, costs) if training.has_both_classes else None
+    goal = goal_for_part(goal, training.positives + training.negatives, judged.positives + judged.negatives)
+    return best_step(training, goal, costs)
+
+
+def _delivered(model: ModelCounts, rule: DecisionRule) -> Callable[[], Ints] | None:
+    """Return what gives each row's answer by the delivered model, if other models answered in its place."""
+    fitting = model.fitting
+    if fitting is None or not fitting.is_refitted:
+        return None
+    if rule.by == "answers":
+        return fitting.delivered_answers
+    return lambda: (~fitting.delivered_flags(rule.cutoff)).astype(np.int8)
 
 
 def _offers_least_cost(sample: Counts, model: ModelCounts) -> bool:

@@ -110,5 +110,5 @@ def _with_set_aside(
         in_whole = np.concatenate([used_in_whole, added_to_whole])
         in_part = np.concatenate([used_in_part, added_to_part])
         rows = Rows((~in_whole).astype(np.int8), aside.design_with_used)
-        matrix = replace(matrix, rows=rows, decided=lambda: (~(in_whole & in_part)).astype(np.int8))
+        matrix = replace(matrix, rows=rows, decided=lambda: (~(in_whole & in_part)).astype(np.int8), delivered=None)
     return METRICS["sensitivity"].estimate(OneVsRest(matrix, 0), model_result.uncertainty)

@@ -13,16 +13,21 @@ from engine.data.sample_design import SampleDesign
 from engine.evaluation.costs.changed_classes import class_costs
 from engine.evaluation.costs.cost_matrix import AmountNeeded
 from engine.evaluation.counts.counting import Counts
+from engine.evaluation.counts.fitting import Fitting
 from engine.evaluation.counts.reweighting import at_prevalence
 from engine.evaluation.criteria import checked
-from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_findings import model_findings
 from engine.evaluation.model_result import ModelResult, decide
 from engine.evaluation.saving import saving
-from engine.evaluation.tuning import held_out
+from engine.evaluation.tuning import held_out, validated_goal
 from engine.evaluation.uncertainty.clustered import SubjectUncertainty
 from engine.evaluation.uncertainty.independent import Uncertainty
+from engine.evaluation.uncertainty.refitted import (
+    RefittedSubjectUncertainty,
+    RefittedUncertainty,
+    TrainedHereUncertainty,
+)
 from engine.evaluation.verification import uneven_truth
 from engine.settings import Decision, Goal, Settings
 
@@ -79,10 +84,10 @@ def _conclude_ahead(model_result: ModelResult, checkpoint: Checkpoint) -> None:
     """Fill the caches behind the summary, the advised cut-off and the first step of a drag."""
     uneven_truth(model_result)
     held_out(model_result, checkpoint)
-    if sweep := model_result.cutoff_sweep:
+    if model_result.cutoff_sweep:
         model_result.choosing(None)
         if model_result.matrix.has_own_costs:
-            cross_validated_cutoff(sweep, Goal("cheapest"), model_result.binary_costs, checkpoint)
+            validated_goal(model_result, Goal("cheapest"), checkpoint)
     if model_result.matrix.has_own_costs:
         saving(model_result)
 
@@ -95,19 +100,26 @@ def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatc
     if shares is not None and not sample.design.has_amounts:
         raise AmountNeeded(likeliest_amount(sample.cases.table, sample.cases.setup) if sample.cases else None)
     sample = at_prevalence(sample, settings.real_prevalence, settings.population)
-    uncertainty = choose_uncertainty(sample.design, settings, shares)
     model_results = []
     for model in sample.models:
         checkpoint(Text("Counting"))
+        uncertainty = choose_uncertainty(sample.design, settings, shares, model.fitting)
         uncertainty.prepare(model, checkpoint)
         result = decide(sample.of(model), model, settings.decision(model.identity), costs, uncertainty, shares)
         model_results.append(
             replace(result, two_cutoffs=settings.two_cutoffs(model.identity), edges=settings.edges(model.identity))
         )
-    return Evaluation(sample, settings, costs, tuple(model_results), uncertainty)
+    # A fitted model comes first, so the tests between models allow for it.
+    return Evaluation(sample, settings, costs, tuple(model_results), model_results[0].uncertainty)
 
 
-def choose_uncertainty(design: SampleDesign, settings: Settings, shares: Floats | None) -> Uncertainty:
-    """Return the intervals and tests that suit a sample's design. No other place makes this choice."""
+def choose_uncertainty(
+    design: SampleDesign, settings: Settings, shares: Floats | None, fitting: Fitting | None = None
+) -> Uncertainty:
+    """Return the intervals and tests that suit a sample's design and a model's fitting. No other place chooses."""
     kind = SubjectUncertainty if design.has_subjects else Uncertainty
+    if fitting and fitting.is_trained_here:
+        kind = TrainedHereUncertainty
+    elif fitting and fitting.is_refitted:
+        kind = RefittedSubjectUncertainty if design.has_subjects else RefittedUncertainty
     return kind(settings.interval, by_amount=shares is not None)

@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from engine.base.progress import Checkpoint, unwatched
-from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.cutoffs.cross_validation import CrossValidatedCutoff, cross_validated_cutoff
 from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate, Proportion
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.reweighted import depends_on_mix
-from engine.settings import Goal
+from engine.settings import Decision, Goal
 
 
 def tuned_goal(model_result: ModelResult) -> Goal | None:
@@ -23,10 +25,32 @@ def tuned_goal(model_result: ModelResult) -> Goal | None:
     """
     rule = model_result.rule
     sweep = model_result.cutoff_sweep
-    if sweep and rule.is_tuned and rule.kept_from:
+    if sweep and rule.is_tuned and rule.kept_from and not model_result.model.is_fitted:
         is_still_best = best_step(sweep, rule.kept_from, model_result.binary_costs) == model_result.step
         return rule.kept_from if is_still_best else None
     return rule.goal
+
+
+def validated_goal(
+    model_result: ModelResult, goal: Goal, checkpoint: Checkpoint = unwatched
+) -> CrossValidatedCutoff | None:
+    """Return what a goal's cut-off does on rows that had no say in it, or None if it cannot be told.
+
+    A fitted model's scores come from several models, so its own folds serve, and each chooses on its training rows.
+    """
+    sweep = model_result.cutoff_sweep
+    costs = model_result.binary_costs
+    fitting = model_result.model.fitting
+    if sweep is None or fitting is None:
+        return cross_validated_cutoff(sweep, goal, costs, checkpoint) if sweep else None
+    tested = model_result.deciding(Decision("goal", goal=goal))
+    step = best_step(sweep, goal, costs)
+    if fitting.is_trained_here or tested.rule.learnt is None or step is None or not sweep.has_both_classes:
+        return None
+    tp, fp = (np.array([0, *answered[:2].cumsum()]) for answered in tested.matrix.counts[:2])
+    pooled = Sweep(np.arange(2.0), tp, fp, weights=sweep.weights)
+    folds = tested.rule.learnt.by_fold.shape[1]
+    return CrossValidatedCutoff(goal, folds, float(cost_at(sweep, costs, step)), tested.matrix.total_cost, pooled)
 
 
 def held_out(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> ModelResult | None:

@@ -6,7 +6,7 @@ from engine.evaluation.counts.confusion_matrix import ConfusionMatrix
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.model_result import ModelResult
-from engine.settings import Goal
+from engine.settings import Decision, Goal
 
 _MOST_TYPED_DIGITS = 6
 
@@ -100,7 +100,7 @@ def shown_cutoff(model_result: ModelResult, cutoff: float | None) -> Number | Te
     if sweep and not isinstance(shown := shown_score(sweep, cutoff), Number):
         return shown
     typed = cutoff is not None and cutoff == rule.cutoff == float(f"{cutoff:.{_MOST_TYPED_DIGITS}g}") and not rule.goal
-    kept = rule.kept_from is not None and cutoff == rule.cutoff
+    kept = (rule.kept_from or rule.learnt_for) is not None and cutoff == rule.cutoff
     return Number(cutoff if typed or kept or sweep is None else short_cutoff(sweep, cutoff), "exact")
 
 
@@ -136,7 +136,7 @@ def describe_rule(model_result: ModelResult) -> Text:
     if rule.by == "answers":
         return Text("the column {name:q}", name=predictions.columns.predicted)
     cutoff = describe_cutoff(model_result, rule.cutoff)
-    return Text("{cutoff} ({goal})", cutoff=cutoff, goal=describe_goal(rule.goal)) if rule.goal else cutoff
+    return Text("{cutoff} ({goal})", cutoff=cutoff, goal=describe_goal(rule.aim)) if rule.aim else cutoff
 
 
 def shown_prevalence(prevalence: float) -> Number:
@@ -154,6 +154,16 @@ def prevalence_note(model_result: ModelResult) -> Text | None:
     if weights.population or model_result.matrix.has_own_costs:
         return Text("At a prevalence of {prevalence}, in {n} cases.", prevalence=prevalence, n=weights.total)
     return Text("At a prevalence of {prevalence}.", prevalence=prevalence)
+
+
+def cheapest_learnt(model_result: ModelResult) -> Text:
+    """Give a fitted model's cheapest cut-off. The pooled scores of its folds would give one that suits no model."""
+    cheapest = model_result.deciding(Decision.aiming("cheapest"))
+    return Text(
+        "On the training rows, the cheapest choice is {rule}. On the rows tested, choosing so {would}.",
+        rule=describe_cutoff(cheapest, cheapest.rule.cutoff),
+        would=would_cost(cheapest.matrix.total_cost),
+    )
 
 
 def caveat(model_result: ModelResult) -> Text | None:

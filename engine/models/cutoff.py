@@ -8,9 +8,8 @@ import numpy as np
 from engine.base.text import Text
 from engine.data.table import Table
 from engine.evaluation.costs.cost_matrix import BinaryCosts
-from engine.evaluation.counts.rows import Rows
 from engine.evaluation.cutoffs.goals import best_step, goal_for_part
-from engine.models.interface import UNDECIDED, Answers, Description, Model, PlainLearner
+from engine.models.interface import UNDECIDED, Answers, Description, Model, PlainLearner, sweep_on
 from engine.models.labelled_rows import Sample
 from engine.settings import Goal
 
@@ -58,13 +57,7 @@ class CutoffLearner(PlainLearner):
     def fit(self, sample: Sample) -> CutoffModel:
         """Return the scorer with its cut-off, which flags no one if the goal is out of reach."""
         scorer = self.fit_scorer(sample)
-        answers = scorer.predict(self.data.table.take(sample.rows))
-        score = answers.scores(self.positive)
-        assert score is not None
-        # A fold may hold only some of a row's cases.
-        design = replace(self.data.design.take(sample.rows), counts=sample.counts)
-        rows = Rows(self.data.truth[sample.rows], design)
-        scored = np.flatnonzero(~np.isnan(score))
-        sweep = rows.take(scored).sweep(score[scored], self.positive, lower_is_positive=answers.lower_is_positive)
-        step = best_step(sweep, goal_for_part(self.goal, design.total, self.data.cases), self.costs)
+        sweep = sweep_on(self.data, sample, scorer, self.positive)
+        goal = goal_for_part(self.goal, sweep.positives + sweep.negatives, self.data.cases)
+        step = best_step(sweep, goal, self.costs)
         return CutoffModel(scorer, self.positive, sweep.cutoff(step or 0))

@@ -8,8 +8,12 @@ from typing import Any
 from engine.base.findings import Finding
 from engine.base.text import Text
 from engine.data.table import Table
-from engine.models.interface import Model
+from engine.evaluation.conclusions.conclusion import Flaw, Obstacle
+from engine.evaluation.counts.sweep import Sweep
+from engine.models.findings import open_leaks
+from engine.models.interface import FoldAnswers, Model, PlainFoldAnswers
 from engine.models.labelled_rows import LabelledRows
+from engine.models.learnt_cutoffs import TrainingSweeps, training_sweeps
 from engine.models.validated_table import ValidatedTable, validated_table
 from engine.models.validation_result import ValidationResult
 from engine.settings import ModelColumns
@@ -67,21 +71,38 @@ class FittedModel:
         return len(self.data.left_out)
 
     @property
-    def repeated(self) -> tuple[int, float, float] | None:
-        """The number of repeats, with the mean and the standard deviation of their accuracies; None for one repeat."""
-        spread = self.validated.over_repeats
-        return (self.settings.repeats, spread.mean, spread.deviation) if spread else None
+    def subject(self) -> str | None:
+        """The column of `table` whose values are the independent units, if the rows are not."""
+        return self._validated_table.subject
+
+    @property
+    def is_trained_here(self) -> bool:
+        """Whether the rows that tested it also trained it."""
+        return self.validated.validation.separation.is_trained_here
 
     @property
     def caveat(self) -> Text | None:
         """A warning short enough for the one line beside the metrics. The findings say more."""
-        if self.method == "training":
-            return Text("Optimistic: tested on training rows.")
-        return Text("Intervals approximate: folds pooled.") if self.pools_folds else None
+        if open_leaks(self.settings, self.data):
+            return Text("Optimistic: a column may leak the class.")
+        return Text("Optimistic: tested on training rows.") if self.is_trained_here else None
 
-    @property
-    def pools_folds(self) -> bool:
-        return self.method in ("cv", "loo")
+    @cached_property
+    def delivered(self) -> FoldAnswers:
+        """The answers of `model` for the rows that it learnt from."""
+        answers = self.model.predict(self.data.table.take(self.data.rows))
+        return PlainFoldAnswers(self.data, (self.model,), (answers,))
+
+    def training_sweeps(self, positive: int) -> TrainingSweeps:
+        """Return each model's sweep of a class on its own training rows, from which a goal chooses its cut-off."""
+        return training_sweeps(self.validated.validation, positive, final=self._final_sweep)
+
+    def obstacles(self) -> Iterator[Obstacle]:
+        """Yield what stops a conclusion from its validated figures."""
+        if leaks := open_leaks(self.settings, self.data):
+            yield Obstacle(Flaw.LEAK, Text("{name:q} may give away the true class", name=leaks[0].column))
+        if self.is_trained_here:
+            yield Obstacle(Flaw.TRAINED_HERE, Text("these rows trained the model"))
 
     def methods(self) -> Iterator[Text]:
         """Yield the sentences of a paper's methods that say how the model was made."""
@@ -89,6 +110,13 @@ class FittedModel:
 
     def methods_of_validation(self) -> Iterator[Text]:
         """Yield the sentences of a paper's methods that say how the tested cases were drawn."""
+        separation = self.validated.validation.separation
+        if separation.copies:
+            yield Text(
+                "Rows with equal attributes were taken as copies: they shared a fold, and counted as one subject."
+            )
+        if separation.training_rows and not separation.is_trained_here:
+            yield Text("Test rows that were also training rows were left out.")
         if self.method not in ("cv", "holdout"):
             return
         seed = self.settings.seed
@@ -99,8 +127,12 @@ class FittedModel:
 
     def cautions(self) -> Iterator[Text]:
         """Yield the sentences of a paper's methods that say how far the estimates can be trusted."""
-        if self.pools_folds:
-            yield Text("Predictions were pooled over the folds, so the intervals are approximate.")
+        if leaks := open_leaks(self.settings, self.data):
+            names = [leak.column for leak in leaks]
+            yield Text("The model was offered {names:q}, which may give away the true class.", names=names)
+
+    def _final_sweep(self, positive: int) -> Sweep:
+        return self.delivered.training_sweeps([self.data.whole_sample], positive)[0]
 
     @cached_property
     def _validated_table(self) -> ValidatedTable:

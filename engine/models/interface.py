@@ -11,6 +11,8 @@ from engine.base.array_types import Floats, Ints
 from engine.base.findings import Finding
 from engine.base.text import Text
 from engine.data.table import Table
+from engine.evaluation.counts.rows import Rows
+from engine.evaluation.counts.sweep import Sweep
 from engine.models.labelled_rows import LabelledRows, Sample
 
 UNDECIDED = -1  # the answer of a row that lacks what the model needs
@@ -78,6 +80,9 @@ class FoldAnswers(Protocol):
     def probabilities(self) -> Floats | None:
         """Return an array of row × class, or None if the models give no probabilities."""
 
+    def training_sweeps(self, samples: Sequence[Sample], positive: int) -> list[Sweep]:
+        """Return the sweep of each model's probability of a class, on the sample that it was fitted to."""
+
 
 Tested = TypeVar("Tested", bound=FoldAnswers)
 Tested_co = TypeVar("Tested_co", bound=FoldAnswers, covariant=True)
@@ -103,8 +108,10 @@ class Learner(Protocol[Tested_co]):
 
 @dataclass(frozen=True, eq=False)
 class PlainFoldAnswers:
-    """The `Answers` of each fold's model."""
+    """Each fold's model, with its `Answers`."""
 
+    data: LabelledRows
+    models: tuple[Model, ...]
     folds: tuple[Answers, ...]
 
     @property
@@ -119,6 +126,21 @@ class PlainFoldAnswers:
                 return None
             by_fold.append(np.column_stack(by_class))
         return np.concatenate(by_fold)
+
+    def training_sweeps(self, samples: Sequence[Sample], positive: int) -> list[Sweep]:
+        return [sweep_on(self.data, *fitted, positive) for fitted in zip(samples, self.models, strict=True)]
+
+
+def sweep_on(data: LabelledRows, sample: Sample, model: Model, positive: int) -> Sweep:
+    """Return the sweep of a model's score for a class, on those rows of a sample that it can score."""
+    answers = model.predict(data.table.take(sample.rows))
+    score = answers.scores(positive)
+    assert score is not None
+    # A fold may hold only some of a row's cases.
+    design = replace(data.design.take(sample.rows), counts=sample.counts)
+    scored = np.flatnonzero(~np.isnan(score))
+    rows = Rows(data.truth[sample.rows], design).take(scored)
+    return rows.sweep(score[scored], positive, lower_is_positive=answers.lower_is_positive)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,12 +158,14 @@ class PlainLearner(ABC):
     def test_folds(
         self, samples: Sequence[Sample], tested: Sequence[Ints], check_cancelled: Callable[[], None]
     ) -> PlainFoldAnswers:
+        models = []
         folds = []
         for sample, rows in zip(samples, tested, strict=True):
             check_cancelled()
-            folds.append(self.fit(sample).predict(self.data.table.take(rows)))
-        return PlainFoldAnswers(tuple(folds))
+            models.append(self.fit(sample))
+            folds.append(models[-1].predict(self.data.table.take(rows)))
+        return PlainFoldAnswers(self.data, tuple(models), tuple(folds))
 
     def test_final(self, other: LabelledRows) -> PlainFoldAnswers:
         model = self.fit(self.data.whole_sample)
-        return PlainFoldAnswers((model.predict(other.table.take(other.rows)),))
+        return PlainFoldAnswers(self.data, (model,), (model.predict(other.table.take(other.rows)),))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.base.array_types import Ints
+from engine.base.array_types import Floats, Ints
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.case_columns import read_case_columns
@@ -23,6 +23,14 @@ class Sample(NamedTuple):
 
     rows: Ints  # places in the table
     counts: Ints | None = None  # how many cases of each; None is one
+
+
+class AttributeCodes(NamedTuple):
+    """A column that a model learns from, with equal codes for equal values and 0 for a missing one."""
+
+    name: str
+    codes: Ints  # by row of the table
+    numbers: Floats | None = None  # by code, rising; None for categories
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +65,14 @@ class LabelledRows:
     def target_name(self) -> str:
         """The name of the true column, as this table spells it."""
         return self.target.columns[0].name
+
+    def attribute_codes(self, other: Table | None = None) -> list[AttributeCodes]:
+        """Return the columns that a model learns from, or another table's in the same codes.
+
+        A value that only the other table has gets a code past them all. Leaks and copies are looked for in these
+        columns, so a learner that reads attributes extends this class and gives them.
+        """
+        return []
 
 
 def learning_setup(setup: Setup) -> Setup:

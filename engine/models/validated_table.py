@@ -20,13 +20,14 @@ MOST_SCORED_CLASSES = 50
 class ValidatedTable(NamedTuple):
     table: Table
     models: tuple[ModelColumns, ...]  # the columns of each model's answers
+    subject: str | None  # the column of the independent units: the user's subjects, or else the groups of copies
 
 
 def validated_table(models: Sequence[tuple[LearningSettings, ValidationResult[Any]]]) -> ValidatedTable:
     """Write out the first repeat of models that share their folds. Rows that were left out stay, to be listed."""
     first = models[0][1]
     data = first.validation.data
-    shown = np.flatnonzero((first.fold >= 0) | (data.truth[first.rows] < 0))
+    shown = first.shown
     of_file = set(map(name_key, data.table.names))
     taken = set(of_file)
     # The kept models are named first, so that their names stay as more are fitted.
@@ -43,10 +44,17 @@ def validated_table(models: Sequence[tuple[LearningSettings, ValidationResult[An
     if (folds := first.tested.shape[1]) > 1:
         numbers = [str(number + 1) for number in range(folds)]
         added.append(coded_column(free_name(f"{names[0]} fold", taken), numbers, first.fold[shown]))
+    subject = data.setup.subject
+    if copies := first.validation.separation.copies:
+        subject = free_name(f"{names[0]} original", taken)
+        groups = np.full(len(data.table), -1)
+        groups[data.rows] = first.validation.separation.design.subjects
+        numbers = [str(number + 1) for number in range(int(copies.groups.max()) + 1)]
+        added.append(coded_column(subject, numbers, groups[first.rows[shown]]))
     table = data.table
     if not np.array_equal(first.rows[shown], np.arange(len(table))):
         table = _with_counts_of_pieces(table.take(first.rows[shown]), first, shown)
-    return ValidatedTable(replace(table, columns=(*table.columns, *added)), tuple(columns))
+    return ValidatedTable(replace(table, columns=(*table.columns, *added)), tuple(columns), subject)
 
 
 def free_name(wanted: str, taken: set[str]) -> str:

@@ -9,19 +9,19 @@ from typing import Generic
 import numpy as np
 
 from engine.base.array_types import Floats, Ints
-from engine.base.problems import Question
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Joined, Plural, Text
-from engine.data.table import Table
 from engine.evaluation.folds import FoldAssignment, assign_folds
 from engine.models.costs import AnswerCosts
 from engine.models.interface import Learner, Tested
-from engine.models.labelled_rows import LabelledRows, Sample, read_test_rows
+from engine.models.labelled_rows import LabelledRows, Sample
+from engine.models.separation import Separation, separate
 from engine.settings.learning import ValidationPlan
 
 SECONDS_WORTH_SAYING = 5
 _ROWS_AT_ONCE = 60_000  # a learner is given small samples together, up to this many rows in all
 _SECONDS_TO_TIME = 0.2
+_OF_THE_FINAL_MODEL = ("training", "test")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,14 +39,34 @@ class FoldBatch(Generic[Tested]):
     def cases(self) -> Ints:
         return np.ones(len(self.rows), np.int64) if self.counts is None else self.counts
 
+    def samples(self, data: LabelledRows) -> list[Sample]:
+        """Return the cases that each of its folds left to learn from."""
+        samples = []
+        for fold in np.unique(self.fold):
+            tested = self.fold == fold
+            left = data.design.take(data.rows).weighted(np.ones(len(data.rows), np.int64))
+            left[np.searchsorted(data.rows, self.rows[tested])] -= self.cases[tested]
+            samples.append(Sample(data.rows[left > 0], None if data.counts is None else left[left > 0]))
+        return samples
+
 
 @dataclass(frozen=True, eq=False)
 class Validation(Generic[Tested]):
     """Every answer that was given to a tested row."""
 
     plan: ValidationPlan
-    data: LabelledRows  # those of the table that the tested rows are in
+    separation: Separation
     batches: tuple[FoldBatch[Tested], ...]
+
+    @property
+    def data(self) -> LabelledRows:
+        """The rows of the table that the tested rows are in."""
+        return self.separation.tested
+
+    @property
+    def tests_the_final_model(self) -> bool:
+        """Whether the answers are those of the model of all the rows, and not of models fitted to a part."""
+        return self.plan.method in _OF_THE_FINAL_MODEL
 
     @property
     def first_repeat(self) -> list[FoldBatch[Tested]]:
@@ -59,6 +79,8 @@ class Validation(Generic[Tested]):
         match plan.method:
             case "training":
                 return Text("the training rows")
+            case "test" if self.separation.is_trained_here:
+                return Text("the training rows, again in {file}", file=self.data.table.name)
             case "test":
                 return Text("the test file {file}", file=self.data.table.name)
             case "holdout":
@@ -72,9 +94,9 @@ class Validation(Generic[Tested]):
             case "cv":
                 return Text("{folds}-fold cross-validation", folds=plan.folds)
 
-    def revised(self, revise: Callable[[Tested], Tested]) -> "Validation[Tested]":
+    def revised(self, revise: Callable[[FoldBatch[Tested]], Tested]) -> "Validation[Tested]":
         """Return the same folds with their models changed in a way that needs no new fit."""
-        return replace(self, batches=tuple(replace(batch, answers=revise(batch.answers)) for batch in self.batches))
+        return replace(self, batches=tuple(replace(batch, answers=revise(batch)) for batch in self.batches))
 
     def losses(self, batch: FoldBatch[Tested], predicted: Ints, costs: AnswerCosts) -> Floats:
         """Return the cost of one case of each of a batch's rows."""
@@ -85,30 +107,27 @@ class Validation(Generic[Tested]):
 def validate(
     learner: Learner[Tested],
     plan: ValidationPlan,
-    test: Table | None = None,
+    separation: Separation,
     checkpoint: Checkpoint = unwatched,
     seconds_a_fit: float = 0,
 ) -> Validation[Tested]:
-    """Test a learner as the plan says. With `seconds_a_fit`, the time left is told before any fold is done."""
-    require_test_file(plan, test)
-    data = learner.data
-    if plan.method not in ("training", "test"):
-        return cross_validate(learner, plan, _assign(data, plan), checkpoint, seconds_a_fit)
-    tested = data if test is None or plan.method == "training" else read_test_rows(test, data)
+    """Test a learner as the plan says, on the rows that `separate` gave for that plan.
+
+    With `seconds_a_fit`, the time left is told before any fold is done.
+    """
+    if plan.method not in _OF_THE_FINAL_MODEL:
+        return cross_validate(learner, plan, separation, _assign(separation, plan), checkpoint, seconds_a_fit)
+    tested = learner.data if plan.method == "training" else separation.tested
     only_fold = np.zeros(len(tested.rows), np.int32)
-    trained = np.full(len(tested.rows), data.cases)
+    trained = np.full(len(tested.rows), learner.data.cases)
     batch = FoldBatch(learner.test_final(tested), tested.rows, tested.counts, only_fold, trained)
-    return Validation(plan, tested, (batch,))
-
-
-def require_test_file(plan: ValidationPlan, test: Table | None) -> None:
-    if plan.method == "test" and test is None:
-        raise Question(Text("Choose the test file, or another way to validate the model."), "tree")
+    return Validation(plan, separation, (batch,))
 
 
 def cross_validate(
     learner: Learner[Tested],
     plan: ValidationPlan,
+    separation: Separation,
     repeats: Sequence[FoldAssignment],
     checkpoint: Checkpoint = unwatched,
     seconds_a_fit: float = 0,
@@ -117,6 +136,7 @@ def cross_validate(
     fold_count = repeats[0].fold_count
     total = fold_count * len(repeats)
     started = time.perf_counter()
+    singly = _leaves_out_single_cases(plan, separation)
     batches = []
     for repeat, assignment in enumerate(repeats):
         for folds in _fold_ranges(fold_count, len(learner.data.rows)):
@@ -125,21 +145,22 @@ def cross_validate(
             elif len(folds) > 1:
                 seconds_a_fit = 0  # folds that are fitted together take far less than one at a time
             doing = _progress(done, total, (total - done) * seconds_a_fit)
-            batch = _test_folds(learner, plan, assignment, folds, partial(checkpoint, doing, done / total))
+            batch = _test_folds(learner, assignment, folds, partial(checkpoint, doing, done / total), singly=singly)
             batches.append(replace(batch, repeat=repeat))
-    return Validation(plan, learner.data, tuple(batches))
+    return Validation(plan, separation, tuple(batches))
 
 
 def estimate_time(learner: Learner[Tested], plan: ValidationPlan, checkpoint: Checkpoint) -> tuple[int, float]:
     """Return how many models a plan of one repeat fits, and about how many seconds that takes, from timing a few."""
-    (assignment,) = _assign(learner.data, plan)
+    separation = separate(learner.data, plan)
+    (assignment,) = _assign(separation, plan)
     total = assignment.fold_count
     shuffled = replace(assignment, fold=np.random.RandomState(0).permutation(total)[assignment.fold])
     check_cancelled = partial(checkpoint, Text("Estimating how long leave-one-out will take"), None)
     started = time.perf_counter()
     done = 0
     for folds in _fold_ranges(total, len(learner.data.rows)):
-        _test_folds(learner, plan, shuffled, folds, check_cancelled)
+        _test_folds(learner, shuffled, folds, check_cancelled, singly=_leaves_out_single_cases(plan, separation))
         done = folds.stop
         if time.perf_counter() - started > _SECONDS_TO_TIME:
             break
@@ -162,8 +183,13 @@ def _progress(done: int, total: int, seconds_left: float) -> Text:
     )
 
 
-def _assign(data: LabelledRows, plan: ValidationPlan) -> list[FoldAssignment]:
-    return assign_folds(data.truth[data.rows], plan, data.design.take(data.rows).renumbered())
+def _assign(separation: Separation, plan: ValidationPlan) -> list[FoldAssignment]:
+    data = separation.tested
+    return assign_folds(data.truth[data.rows], plan, separation.design)
+
+
+def _leaves_out_single_cases(plan: ValidationPlan, separation: Separation) -> bool:
+    return plan.method == "loo" and not (separation.copies or separation.tested.design.has_subjects)
 
 
 def _fold_ranges(folds: int, rows: int) -> Iterator[range]:
@@ -173,14 +199,15 @@ def _fold_ranges(folds: int, rows: int) -> Iterator[range]:
 
 def _test_folds(
     learner: Learner[Tested],
-    plan: ValidationPlan,
     assignment: FoldAssignment,
     folds: range,
     check_cancelled: Callable[[], None],
+    *,
+    singly: bool,
 ) -> FoldBatch[Tested]:
     data = learner.data
     pieces_by_fold = [np.flatnonzero(assignment.fold == fold) for fold in folds]
-    samples = [_sample_without(pieces, data, plan, assignment) for pieces in pieces_by_fold]
+    samples = [_sample_without(pieces, data, assignment, singly=singly) for pieces in pieces_by_fold]
     rows_by_fold = [data.rows[assignment.rows[pieces]] for pieces in pieces_by_fold]
     answers = learner.test_folds(samples, rows_by_fold, check_cancelled)
     pieces = np.concatenate(pieces_by_fold)
@@ -190,12 +217,11 @@ def _test_folds(
     return FoldBatch(answers, np.concatenate(rows_by_fold), counts, fold, sizes[fold - folds.start])
 
 
-def _sample_without(pieces: Ints, data: LabelledRows, plan: ValidationPlan, assignment: FoldAssignment) -> Sample:
+def _sample_without(pieces: Ints, data: LabelledRows, assignment: FoldAssignment, *, singly: bool) -> Sample:
     """Return the cases that are left to learn from when some pieces are tested."""
     if data.counts is None or assignment.counts is None:
         return Sample(np.delete(data.rows, pieces))
     # Whichever case of a row is left out, the same model is fitted, so leave-one-out does it once for them all.
-    one_at_a_time = plan.method == "loo" and not data.design.has_subjects
     counts = data.counts.copy()
-    counts[assignment.rows[pieces]] -= 1 if one_at_a_time else assignment.counts[pieces]
+    counts[assignment.rows[pieces]] -= 1 if singly else assignment.counts[pieces]
     return Sample(data.rows[counts > 0], counts[counts > 0])

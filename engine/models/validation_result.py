@@ -10,6 +10,10 @@ import numpy as np
 from engine.base.array_types import Floats, Ints
 from engine.base.findings import Finding, Severity
 from engine.base.text import Plural, Text
+from engine.evaluation.counts.fitting import RepeatedAccuracy
+from engine.evaluation.statistic import Interval
+from engine.evaluation.uncertainty.intervals import wilson
+from engine.evaluation.uncertainty.refitted import REFIT_EFFECT
 from engine.models.costs import AnswerCosts
 from engine.models.interface import Tested
 from engine.models.validation import Validation
@@ -88,6 +92,28 @@ class ValidationResult(Generic[Tested]):
     @property
     def over_repeats(self) -> AccuracySummary | None:
         return AccuracySummary.of(self.right.sum(axis=1) / self.tested.sum(axis=1))
+
+    @property
+    def accuracy_interval(self) -> Interval:
+        """The 95% interval of the mean accuracy over the repeats.
+
+        Repeats test the same cases again, so they do not narrow it. A subject, or a group of copies, counts once.
+        """
+        validation = self.validation
+        cases = self.score.tested / validation.separation.design.mean_cluster_size
+        worth = cases if validation.tests_the_final_model else cases / REFIT_EFFECT
+        return wilson(worth * float(self.right.sum() / self.tested.sum()), worth)
+
+    @property
+    def repeated(self) -> RepeatedAccuracy | None:
+        """The mean accuracy with its interval, or None for one repeat."""
+        spread = self.over_repeats
+        return RepeatedAccuracy(len(self.right), spread.mean, *self.accuracy_interval) if spread else None
+
+    @cached_property
+    def shown(self) -> Ints:
+        """The pieces that were tested or, to be listed as left out, have no class."""
+        return np.flatnonzero((self.fold >= 0) | (self.validation.data.truth[self.rows] < 0))
 
     @property
     def rows(self) -> Ints:

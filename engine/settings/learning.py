@@ -21,6 +21,7 @@ class ValidationPlan(Value, frozen=True):
     seed: int = 1
     holdout: float = 1 / 3
     stratified: bool = True
+    no_copies: bool = False
 
 
 class LearningSettings(Value, frozen=True):
@@ -37,6 +38,8 @@ class LearningSettings(Value, frozen=True):
     included: tuple[ColumnName, ...] = ()  # used although they look like ids, or the file marks them as remarks
     as_categories: tuple[ColumnName, ...] = ()  # columns of numbers whose every value is a category
     name: str = ""  # of the model; empty for its kind's own
+    no_copies: bool = False  # equal rows are different cases, however many there are
+    no_leak: tuple[ColumnName, ...] = ()  # known before the outcome, however well they give it away
     id: str = ""  # what its `ModelSettings` are kept under; empty for `default_id`
 
     @property
@@ -62,7 +65,9 @@ class LearningSettings(Value, frozen=True):
     @property
     def plan(self) -> ValidationPlan:
         """The validation in force, with all that decides its folds."""
-        return ValidationPlan(self.validated_by, self.folds, self.repeats, self.seed, self.holdout, self.stratified)
+        return ValidationPlan(
+            self.validated_by, self.folds, self.repeats, self.seed, self.holdout, self.stratified, self.no_copies
+        )
 
     def without_model(self, identity: str | None) -> "LearningSettings | None":
         """Return these settings less one of the models that they make, or None if that was the only one."""
@@ -75,6 +80,11 @@ class LearningSettings(Value, frozen=True):
         if used:
             return self.but(ignored=ignored, included=(*included, column))
         return self.but(ignored=(*ignored, column), included=included)
+
+    def ignoring(self, columns: tuple[str, ...]) -> Self:
+        """Return these settings with some columns kept from every model that they make."""
+        included = tuple(name for name in self.included if name not in columns)
+        return self.but(ignored=tuple(dict.fromkeys((*self.ignored, *columns))), included=included)
 
     def taking(self, column: str, as_categories: bool) -> Self:
         """Return these settings with a column of numbers taken as categories, or as numbers again."""

@@ -13,7 +13,7 @@ from engine.settings.value import Value
 Learner = Literal["id3", "pruned"]
 MOST_KEPT = 4
 _FIRST_ID = "ID3"  # the first tree's identity, whichever its learner: saved analyses keep its cut-off under it
-_SHARED_WITH_KEPT = ("target", "folds", "repeats", "seed", "holdout", "stratified")
+_SHARED_WITH_KEPT = ("target", "folds", "repeats", "seed", "holdout", "stratified", "no_copies", "no_leak")
 Depth = Annotated[int, Meta(ge=0, le=10**9)]
 
 Step = tuple[ColumnName, str | None]
@@ -94,6 +94,9 @@ class TreeSettings(LearningSettings, frozen=True):
             return None
         ids = self.identities[1:]
         return self.forgetting(ids.index(identity)) if identity in ids else self.showing(0).forgetting(0)
+
+    def ignoring(self, columns: tuple[str, ...]) -> "TreeSettings":
+        return super().ignoring(columns).but(kept=tuple(tree.ignoring(columns) for tree in self.kept))
 
     def without_handwork(self) -> "TreeSettings":
         """Return these settings less this tree's edits, and less every kept tree that has any."""

@@ -91,8 +91,8 @@ class DecisionPanel(Panel):
         self.slider.setPageStep(max(1, stops.last // 20))
         self.slider.setValue(stops.of(shown))
         self.slider.blockSignals(False)
-        self.youden.setChecked(bool(rule.goal and rule.goal.kind == "youden"))
-        self.cheapest.setChecked(bool(rule.goal and rule.goal.kind == "cheapest"))
+        self.youden.setChecked(bool(rule.aim and rule.aim.kind == "youden"))
+        self.cheapest.setChecked(bool(rule.aim and rule.aim.kind == "cheapest"))
 
     def _pick(self, radio: QRadioButton) -> None:
         if radio is not self.by_cutoff:

@@ -111,7 +111,7 @@ class CompareTab(Panel):
             self.roc.show_chart(chart, (evaluation.sample, [model.identity for model in models]))
         self._halves.setVisible(result.pairs is not None)
         self._filler.setVisible(result.pairs is None)
-        untuned = any(model.cutoff_sweep and model.rule.goal != Goal("cheapest") for model in models)
+        untuned = any(model.cutoff_sweep and model.rule.aim != Goal("cheapest") for model in models)
         self.cheapest.setVisible(untuned and evaluation.shown.matrix.has_own_costs)
         self.type_costs.setVisible(any(verdict.is_trade for verdict in result.verdicts))
         self._show_offers(evaluation)

@@ -25,7 +25,8 @@ class _Line(QWidget):
         self.words = SignedLine()
         self.words.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.remedy = button("", self._follow, "link")
-        line = row((self.words, 1), self.remedy, gap=4)
+        self.dismissal = button("", self._dismiss, "link")
+        line = row((self.words, 1), self.remedy, self.dismissal, gap=4)
         line.setContentsMargins(6, 0, 2, 0)
         self._frame = framed(line)
         self._frame.setMinimumHeight(self.remedy.sizeHint().height() - 2)
@@ -37,6 +38,8 @@ class _Line(QWidget):
         self.words.say(finding.text, "warning" if serious else "note")
         self.remedy.setText(caption(finding.remedy.label) if finding.remedy else "")
         self.remedy.setVisible(finding.remedy is not None)
+        self.dismissal.setText(caption(finding.dismissal.label) if finding.dismissal else "")
+        self.dismissal.setVisible(finding.dismissal is not None)
         role = "problem" if serious else "clear"
         if self._frame.property("role") != role:
             self._frame.setProperty("role", role)
@@ -45,6 +48,10 @@ class _Line(QWidget):
     def _follow(self) -> None:
         if self.finding and self.finding.remedy:
             self._state.follow(self.finding.remedy)
+
+    def _dismiss(self) -> None:
+        if self.finding and self.finding.dismissal:
+            self._state.follow(self.finding.dismissal)
 
 
 class FindingsList(QWidget):

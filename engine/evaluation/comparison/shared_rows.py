@@ -86,7 +86,7 @@ class _Answers:
         side = self.side
         decided = self._decided()[places]
         counts = rows.confusion(decided, len(side.matrix.names))
-        matrix = replace(side.matrix, counts=counts, rows=rows, decided=lambda: decided, cut=None)
+        matrix = replace(side.matrix, counts=counts, rows=rows, decided=lambda: decided, cut=None, delivered=None)
 
         def ranked(own: Ranking) -> Ranking:
             return rank(rows, self._scores(own)[places], own.positive, lower_is_positive=own.sweep.sign < 0)

@@ -8,7 +8,7 @@ from typing import Generic, Literal, TypeVar
 from engine.base.text import Text
 
 Evidence = TypeVar("Evidence", covariant=True)
-Kind = Literal["better", "passes", "saves", "changed", "weak_spot", "miscalibrated", "backwards", "useful"]
+Kind = Literal["better", "passes", "saves", "changed", "weak_spot", "miscalibrated", "backwards", "useful", "overfits"]
 
 
 class Verdict(StrEnum):
@@ -37,6 +37,7 @@ STOPPED_BY: dict[Kind, frozenset[Flaw]] = {
     "passes": _EVERY_FLAW,
     "saves": _EVERY_FLAW,
     "useful": _EVERY_FLAW,
+    "overfits": frozenset({Flaw.TRAINED_HERE, Flaw.TUNED_HERE}),
     # These set some rows against others, and a cut-off that all of them chose favours none.
     "changed": frozenset({Flaw.TRAINED_HERE}),
     "weak_spot": frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS}),

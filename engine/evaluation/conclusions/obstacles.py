@@ -8,12 +8,6 @@ from engine.evaluation.direction import runs_backwards
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.verification import uneven_truth
 
-# The flaws of a fitted model, by the code of the finding that reports each.
-_OF_FITTED = {
-    "attribute_leaks": Obstacle(Flaw.LEAK, Text("a column that the model learnt from gives away the true class")),
-    "tested_on_training_rows": Obstacle(Flaw.TRAINED_HERE, Text("these rows trained the model")),
-}
-
 
 def of_scores(*model_results: ModelResult) -> Iterator[Obstacle]:
     """Yield the obstacles to a claim that no cut-off bears on, such as one about the AUC or the calibration."""
@@ -41,9 +35,8 @@ def of_held_out_decisions(*model_results: ModelResult) -> Iterator[Obstacle]:
 def _of_sample(model_result: ModelResult) -> Iterator[Obstacle]:
     if uneven_truth(model_result):
         yield Obstacle(Flaw.TRUTH_MISSING_UNEVENLY, Text("the true class is missing more often for some answers"))
-    if model_result.model.is_fitted:
-        codes = (finding.code for finding in model_result.sample.findings)
-        yield from (_OF_FITTED[code] for code in codes if code in _OF_FITTED)
+    if fitting := model_result.model.fitting:
+        yield from fitting.obstacles
 
 
 def _of_direction(model_result: ModelResult) -> Iterator[Obstacle]:

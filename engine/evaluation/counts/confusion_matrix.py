@@ -44,6 +44,8 @@ class ConfusionMatrix:
     cut: tuple[Sweep, int] | None = None  # the step of a sweep that it counts, which spares passing over the rows
     two_way: bool = False  # only the first two classes can be true, so any other answer is wrong for both
     weights: ClassWeights | None = None  # to the prevalence of real use
+    # Each row's answer by a fitted model as it is delivered, where `decided` came from the models of the folds.
+    delivered: Callable[[], Ints] | None = None
 
     @cached_property
     def true_totals(self) -> list[int]:

@@ -13,6 +13,7 @@ from engine.data.classes import Classes
 from engine.data.guessing.confidence import as_shares
 from engine.data.guessing.names import read_name_hints
 from engine.data.predictions import Predictions
+from engine.evaluation.counts.fitting import Fitting, RepeatedAccuracy
 from engine.evaluation.counts.losses import Losses, binary_losses, losses_over_classes
 from engine.evaluation.counts.ranking import Ranking, rank
 from engine.evaluation.counts.rows import Rows
@@ -32,13 +33,17 @@ class ModelCounts:
     ranking: Ranking | None = None  # the positive class against the rest
     class_rankings: Mapping[int, Ranking] = field(default_factory=dict)
     losses: Losses | None = None
-    is_fitted: bool = False  # Gabarito made it, and these are its validated answers
+    fitting: Fitting | None = None  # where Gabarito made it, and these are its validated answers
     own_rule: Text | None = None  # what gives a fitted model's answers, to follow "decided by"
     has_stepped_scores: bool = False  # its probabilities take a few values, so no curve is fitted through them
     caveat: Text | None = None  # shown beside its numbers wherever they appear
-    repeated: tuple[int, float, float] | None = None  # a validation's repeats, and their accuracy's mean and deviation
     weights: ClassWeights | None = None  # to the prevalence of real use
     unweighted: "ModelCounts | None" = None  # the same model before it was given them
+    repeated: RepeatedAccuracy | None = None
+
+    @property
+    def is_fitted(self) -> bool:
+        return self.fitting is not None
 
     @property
     def identity(self) -> str:

@@ -31,7 +31,9 @@ def count_subset(
     if len(matrix.names) > _MANY_CLASSES:
         return replace(_among_classes_met(whole, rows, answers), model=model)
     counts = rows.confusion(answers, len(matrix.names))
-    subset = replace(matrix, counts=counts, rows=rows, decided=lambda: answers, possible_costs=None, cut=None)
+    subset = replace(
+        matrix, counts=counts, rows=rows, decided=lambda: answers, possible_costs=None, cut=None, delivered=None
+    )
     return OneVsRest(subset, whole.positive, model)
 
 

@@ -18,6 +18,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.saving import saving
 from engine.evaluation.tuning import held_out
 from engine.evaluation.wording import (
+    cheapest_learnt,
     class_title,
     costs,
     describe_cutoff,
@@ -125,6 +126,8 @@ def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> lis
         return list(_cross_validated_rates(model_result, checkpoint))
     if sweep is None:
         return [_least_cost(model_result)] if model_result.offers_least_cost else []
+    if model_result.model.is_fitted:
+        return [cheapest_learnt(model_result)]
     stability = cutoff_stability(sweep, model_result.binary_costs)
     goal = model_result.rule.goal or Goal("cheapest")
     sentences: list[Text] = []
@@ -241,11 +244,16 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
     def at(step: int | None) -> ModelResult:
         return model_result.deciding(Decision.at(sweep.cutoff(step or 0)))
 
+    def aiming(goal: Goal) -> ModelResult:
+        if model_result.model.is_fitted:
+            return model_result.deciding(Decision("goal", goal=goal))
+        return at(best_step(sweep, goal, model_result.binary_costs))
+
     rows = [
         line(Text("In use"), model_result),
-        *([line(Text("Cheapest"), at(model_result.cheapest_step))] if costed else []),
-        line(Text("Youden's best"), at(model_result.youden_step)),
-        line(Text("Best F1"), at(best_step(sweep, Goal("f1"), model_result.binary_costs))),
+        *([line(Text("Cheapest"), aiming(Goal("cheapest")))] if costed else []),
+        line(Text("Youden's best"), aiming(Goal("youden"))),
+        line(Text("Best F1"), aiming(Goal("f1"))),
         line(Text("Flag everyone"), at(sweep.last_step)),
         line(Text("Flag no one"), at(0)),
     ]
@@ -253,6 +261,10 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
     header = (Text("Choice"), Text("Cut-off"), *names, Text("FN"), Text("FP"))
     hints = (None, None, *map(hint, metrics), TAG_MEANINGS[0][1], TAG_MEANINGS[1][0])
     note = Text("Youden's best has the greatest sensitivity plus specificity. Tuned cut-offs are optimistic.")
+    if model_result.model.is_fitted:
+        note = Text(
+            "Youden's best has the greatest sensitivity plus specificity. The training rows chose each cut-off."
+        )
     if model_result.matrix.typical_costs.min() < 0:
         note = Joined(note, Text("A negative cost is a profit."))
     if model_result.weights:

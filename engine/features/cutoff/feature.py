@@ -10,7 +10,7 @@ from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.cutoffs.stability import cutoff_stability
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.tuning import tuned_goal
+from engine.evaluation.tuning import tuned_goal, validated_goal
 from engine.features.feature import Feature, Json, PageOneLine, fields
 from engine.settings import Goal
 
@@ -98,9 +98,7 @@ class CrossValidatedCutoffFeature(Feature):
             )
 
     def model_json(self, model: ModelResult) -> Json:
-        sweep = model.cutoff_sweep
-        goal = tuned_goal(model) or Goal("cheapest")
-        validated = cross_validated_cutoff(sweep, goal, model.binary_costs) if sweep else None
+        validated = validated_goal(model, tuned_goal(model) or model.rule.learnt_for or Goal("cheapest"))
         if validated is None:
             return {self.key: None}
         numbers = fields(validated, "folds", "apparent_cost", "cost", "sensitivity", "specificity")

@@ -93,7 +93,10 @@ def setup_facts(analysis: Analysis) -> Iterator[Fact]:
         yield Text("Costs"), _costs(shown)
     if steps := in_force(analysis):
         yield Text("Rows and cases"), Joined(*steps, between=". ")
-    yield Text("Rows used"), Number(shown.matrix.cases, "count")
+    if account:
+        yield Text("Rows used"), Number(account.used, "count")
+    if account is None or account.used != shown.matrix.cases:
+        yield Text("Cases"), Number(shown.matrix.cases, "count")
     if account and account.lost:
         count = account.filtered + account.skipped
         yield Text("Rows left out"), Text("{n} ({reasons})", n=count, reasons=describe_removals(account.lost))

@@ -77,6 +77,8 @@ def _on_decisions(evaluation: Evaluation) -> Iterator[Text]:
         yield Text("The cut-off was selected on some or all of these cases, so the estimates at it are optimistic.")
     elif tuned:
         yield Text("The cut-off was selected on the same cases, so the estimates at that cut-off are optimistic.")
+    if any(model.rule.learnt for model in models):
+        yield Text("Each fitted model's cut-off was selected on its training cases alone, again in any fold.")
     if not shown.rule.is_tuned and (shown.rule.kept_from or shown.rule.chosen_on):
         yield Text("The cut-off had been selected beforehand, and was not tuned again.")
 

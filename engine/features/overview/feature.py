@@ -53,7 +53,7 @@ class SummaryFeature(Feature):
 
     def model_json(self, model: ModelResult) -> Json:
         rule = model.rule
-        tuning = {"tuned_for": rule.goal and rule.goal.kind, "tuned": rule.is_tuned}
+        tuning = {"tuned_for": rule.aim and rule.aim.kind, "tuned": rule.is_tuned}
         return {
             "decision": {"by": rule.by, "threshold": rule.cutoff, **tuning},
             "no_result": _no_result_json(model),

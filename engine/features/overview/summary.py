@@ -10,14 +10,14 @@ from engine.base.text import Joined, Text
 from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.conclusions import obstacles
 from engine.evaluation.conclusions.conclusion import Verdict, first_obstacle
-from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.direction import may_run_backwards, runs_backwards
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.saving import saving
-from engine.evaluation.tuning import held_out
+from engine.evaluation.tuning import held_out, validated_goal
 from engine.evaluation.wording import (
+    cheapest_learnt,
     class_title,
     costs,
     describe_cutoff,
@@ -76,7 +76,7 @@ def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
         return None
     if may_run_backwards(model_result) or first_obstacle("saves", obstacles.of_held_out_decisions(model_result)):
         return None
-    validated = cross_validated_cutoff(sweep, Goal("cheapest"), model_result.binary_costs)
+    validated = validated_goal(model_result, Goal("cheapest"))
     to_beat = min((held_out(model_result) or model_result).matrix.total_cost, *matrix.fixed_answer_costs)
     if validated is None or validated.cost >= to_beat - 1e-9 * abs(to_beat):
         return None
@@ -86,6 +86,8 @@ def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
         rule=describe_cutoff(model_result, sweep.cutoff(step)),
         fitted=money(validated.apparent_cost),
     )
+    if model_result.model.is_fitted:
+        text = cheapest_learnt(model_result)
     use = partial(Settings.deciding, model=model_result.identity, decision=Decision.aiming("cheapest"))
     return Finding(
         "cheaper_cutoff", Severity.NOTE, Joined(text, prevalence_note(model_result)), Remedy(Text("Use it"), use)
@@ -107,13 +109,10 @@ def _prevalence(model_result: ModelResult) -> Text | None:
 def _over_repeats(model_result: ModelResult) -> Text | None:
     if model_result.model.repeated is None or model_result.rule.by != "answers":
         return None
-    repeats, mean, deviation = model_result.model.repeated
     return Text(
-        "The mean accuracy over {repeats} repeats is {mean:percent} (standard deviation {deviation:percent}). "
+        "The mean accuracy over {repeats} repeats is {mean:percent} (95% interval {low:percent} to {high:percent}). "
         "The other numbers are the first repeat's, so that no row counts twice.",
-        repeats=repeats,
-        mean=mean,
-        deviation=deviation,
+        **model_result.model.repeated._asdict(),
     )
 
 

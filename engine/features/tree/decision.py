@@ -28,7 +28,8 @@ def decision_of(analysis: Analysis) -> tuple[int | None, float | None]:
 def decided(analysis: Analysis) -> FittedTree:
     """Return the analysis's tree with its leaves answering by the decision in force."""
     assert analysis.tree
-    return analysis.tree.deciding(*decision_of(analysis))
+    learnt = analysis.evaluation.model_results[0].rule.learnt if analysis.evaluation else None
+    return analysis.tree.deciding(*decision_of(analysis), learnt.by_fold if learnt else None)
 
 
 def cutoff_note(model_result: ModelResult) -> Finding:

@@ -62,6 +62,8 @@ def tree_json(fitted: FittedTree) -> Json:
     root = tree.split_attribute(0)
     folds = zip(validated.right[0].tolist(), validated.tested[0].tolist(), strict=True)
     has_folds = fitted.method == "cv"
+    if over_repeats := _spread_json(validated.over_repeats):
+        over_repeats["low"], over_repeats["high"] = validated.accuracy_interval
     return {
         "entropy": explanation.group.entropy,
         "gains": {candidate.attribute.name: candidate.gain for candidate in explanation.candidates},
@@ -75,7 +77,7 @@ def tree_json(fitted: FittedTree) -> Json:
             "validated_by": fitted.method,
             "folds": [{"right": right, "tested": tested} for right, tested in folds] if has_folds else [],
             "accuracy_over_folds": _spread_json(validated.over_folds if has_folds else None),
-            "accuracy_over_repeats": _spread_json(validated.over_repeats),
+            "accuracy_over_repeats": over_repeats,
         },
     }
 

@@ -36,13 +36,13 @@ REPEATS_HINT = Text("Repeating deals the folds afresh each time, to show how muc
 def scores(fitted: FittedTree) -> list[tuple[Text, Text]]:
     """Return the name and the text of each score: the validated one if there is one, and then the training rows'."""
     training = (Text("On its training rows (optimistic)"), _score_text(fitted.training, fitted.training_cost))
-    if fitted.method == "training":
+    if fitted.is_trained_here:
         return [training]
     name = Text("Validated with {method}", method=fitted.tested_on)
-    if fitted.settings.chosen_depth is not None:
+    if fitted.caveat:
         name = Text("Validated with {method} (optimistic)", method=fitted.tested_on)
     validated = fitted.validated
-    repeats = fitted.validated.over_repeats
+    repeats = validated.repeated
     if repeats is None:
         return [(name, _score_text(validated.score, fitted.validated_cost)), training]
     name = Text(
@@ -50,10 +50,11 @@ def scores(fitted: FittedTree) -> list[tuple[Text, Text]]:
         repeats=len(validated.right),
         folds=validated.right.shape[1],
     )
-    if fitted.settings.chosen_depth is not None:
+    if fitted.caveat:
         name = Text("{name} (optimistic)", name=name)
     if fitted.costs is None:
-        return [(name, Text("{share:percent} right", share=repeats.mean)), training]
+        mean = Text("{mean:percent} right ({low:percent} to {high:percent})", **repeats._asdict())
+        return [(name, mean), training]
     return [(name, _with_cost(float(validated.cost.mean()), repeats.mean)), training]
 
 
@@ -79,7 +80,7 @@ def origin_sentence(fitted: FittedTree) -> Text:
     if fitted.method == "training" and fitted.settings.by_hand:
         return Text("A tree edited by hand has no cross-validation: you saw every row while choosing its splits.")
     size = Text("{n} cases", n=fitted.data.cases) if fitted.tree.counted else Text("{n} rows", n=fitted.rows_used)
-    if fitted.method == "training":
+    if fitted.is_trained_here:
         return Text("The tree was grown on all {size}, and has not been tested on new ones.", size=size)
     if fitted.method == "test":
         return Text("The tree was grown on all {size}. The estimate comes from the test file.", size=size)
@@ -89,7 +90,7 @@ def origin_sentence(fitted: FittedTree) -> Text:
 def overfitting_hint(fitted: FittedTree) -> Text | None:
     """Warn that the tree may have learned noise, but only while there is a size left to choose."""
     settings = fitted.settings
-    if settings.learner == "pruned" or settings.edits or settings.chosen_depth is not None or not fitted.overfits:
+    if settings.learner == "pruned" or settings.edits or not fitted.overfitting.is_supported:
         return None
     return Text("It does much better on its training rows than on new ones, so it may have learned noise.")
 
@@ -109,15 +110,13 @@ def spread_sentence(fitted: FittedTree) -> Text | None:
 
 
 def repeats_sentence(fitted: FittedTree) -> Text | None:
-    """Say how the accuracy varies over the repeats, if there are several."""
-    if (spread := fitted.validated.over_repeats) is None:
+    """Give the mean accuracy over the repeats with its interval, if there are several."""
+    if (repeated := fitted.validated.repeated) is None:
         return None
     return Text(
-        "Over all {repeats} repeats, the accuracy averages {mean:percent}, with a standard deviation of "
-        "{deviation:percent}. The other numbers are the first repeat's, so that no row counts twice.",
-        repeats=fitted.settings.repeats,
-        mean=spread.mean,
-        deviation=spread.deviation,
+        "The mean accuracy over {repeats} repeats is {mean:percent} (95% interval {low:percent} to {high:percent}). "
+        "The other numbers are the first repeat's, so that no row counts twice.",
+        **repeated._asdict(),
     )
 
 

@@ -127,6 +127,20 @@ def encode_like(attribute: Attribute, table: Table) -> EncodedColumn:
     return EncodedColumn(attribute, known[labels.codes()], labels=labels)
 
 
+def require_columns(table: Table, names: Sequence[str]) -> None:
+    if lacking := [name for name in names if table.find(name) is None]:
+        text = Plural(
+            "{file} lacks the column {names:q}, which the tree needs. Add it under that name, or grow "
+            "the tree without it.",
+            "{file} lacks the columns {names:q}, which the tree needs. Add them under those names, or grow "
+            "the tree without them.",
+            len(lacking),
+            file=table.name,
+            names=lacking,
+        )
+        raise Problem(text, "tree")
+
+
 def _are_serial_codes(categories: Sequence[str]) -> bool:
     """Return whether they differ only by a number, as `row1` and `row2` do."""
     return len({category.rstrip("0123456789") for category in categories}) == 1

@@ -34,7 +34,7 @@ def method_findings(settings: TreeSettings, validation: Validation[TreeFolds]) -
         )
         remedy = Remedy(Text("Cross-validate"), _cross_validated)
         yield Finding("tested_on_training_rows", Severity.WARNING, text, remedy)
-    elif settings.chosen_depth is not None:
+    elif settings.chosen_depth is not None and not validation.separation.is_trained_here:
         text = Text("The tree's size was chosen by looking at these same results, so they are a little optimistic.")
         yield Finding("tree_size_tuned", Severity.NOTE, text, Remedy(Text("Use the full tree"), _uncut))
     if method != "loo" and len(validation.data.classes) > MOST_SCORED_CLASSES:

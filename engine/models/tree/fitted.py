@@ -1,15 +1,17 @@
 """A tree with its validation, as the user's costs, depth and cut-off leave it."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
+from engine.base.array_types import Floats
 from engine.base.findings import Finding
 from engine.base.text import Text
+from engine.evaluation.conclusions.conclusion import Conclusion, Flaw, Obstacle, conclude
 from engine.models.costs import AnswerCosts
+from engine.models.findings import sample_findings
 from engine.models.fitted import FittedModel
 from engine.models.tree.findings import method_findings, stale_edits, unseen_values
 from engine.models.tree.growing import GrownTrees
@@ -18,7 +20,7 @@ from engine.models.tree.nodes import Cutoff
 from engine.models.tree.pruning import prune_for_cost
 from engine.models.tree.training_data import TrainingData, training_data_findings
 from engine.models.tree.tree import Tree
-from engine.models.validation import Validation
+from engine.models.validation import FoldBatch, Validation
 from engine.models.validation_result import FoldScore, ValidationResult
 from engine.settings import TreeSettings
 
@@ -52,12 +54,12 @@ class FittedTree(FittedModel):
         costs: AnswerCosts | None,
     ) -> "FittedTree":
         """Trim the tree, and the tree of each fold alike, to the costs and the chosen depth."""
-        tree = Tree.of(data, _trimmed(grown, settings, costs), costs)
-        trimmed = validation.revised(
-            lambda folds: replace(folds, grown=_trimmed(folds.grown, settings, costs), costs=costs)
-        )
+        trim = partial(_trimmed, settings=settings, costs=costs)
+        tree = Tree.of(data, trim(grown), costs)
+        trimmed = validation.revised(lambda batch: batch.answers.trimmed(trim, costs))
         test = validation.batches[0].answers.encoded if settings.validated_by == "test" else None
-        of_data = (*training_data_findings(data, test), *stale_edits(settings, tree))
+        of_sample = sample_findings(settings, data, validation.separation)
+        of_data = (*of_sample, *training_data_findings(data, test), *stale_edits(settings, tree))
         of_validation = (*method_findings(settings, validation), *unseen_values(trimmed))
         return cls(
             settings=settings,
@@ -77,15 +79,28 @@ class FittedTree(FittedModel):
     def tree(self) -> Tree:
         return self.model
 
-    def deciding(self, positive: int | None, cutoff: float | None) -> "FittedTree":
-        """Return it with a class to look for and, if given, the least probability at which a node answers it."""
+    def deciding(self, positive: int | None, cutoff: float | None, by_fold: Floats | None = None) -> "FittedTree":
+        """Return it with a class to look for and, if given, the least probability at which a node answers it.
+
+        Where a goal chose that cut-off, `by_fold` has the one that it chose for each fold's tree, as repeat × fold.
+        """
         tree = replace(self.tree, positive=positive)
         if positive is None or cutoff is None:
             return replace(self, model=tree)
-        rule = Cutoff(positive, cutoff)
-        tree = replace(tree, answers=tree.nodes.answers(self.grown.first_seen, self.costs, rule), cutoff=cutoff)
-        validation = self.validated.validation.revised(lambda folds: replace(folds, cutoff=rule))
-        return replace(self, model=tree, validated=ValidationResult.of(validation, self.costs))
+        answers = tree.nodes.answers(self.grown.first_seen, self.costs, Cutoff(positive, cutoff))
+
+        def decide(batch: FoldBatch[TreeFolds]) -> TreeFolds:
+            least = cutoff if by_fold is None else by_fold[batch.repeat, batch.fold[0] :]
+            return replace(batch.answers, cutoff=Cutoff(positive, least))
+
+        validated = ValidationResult.of(self.validated.validation.revised(decide), self.costs)
+        return replace(self, model=replace(tree, answers=answers, cutoff=cutoff), validated=validated)
+
+    @cached_property
+    def delivered(self) -> TreeFolds:
+        final = _trimmed(self.grown, self.settings, self.costs)
+        reached = final.nodes.reach(self.data.encoded, self.data.rows)
+        return TreeFolds(replace(final, reached=reached), self.data.encoded, self.costs)
 
     @cached_property
     def training(self) -> FoldScore:
@@ -107,20 +122,21 @@ class FittedTree(FittedModel):
         return None if self.costs is None else float(self.validated.cost[0])
 
     @property
-    def overfits(self) -> bool:
+    def overfitting(self) -> Conclusion[float]:
         """Whether its training accuracy is above the validated one by a gap that matters and luck does not explain."""
-        score = self.validated.score
-        standard_error = math.sqrt(score.accuracy * (1 - score.accuracy) / score.tested)
-        gap = self.training.accuracy - score.accuracy
-        return score.tested >= _FEWEST_TO_JUDGE and gap > max(_CLEAR_GAP, 2 * standard_error)
+        gap = self.training.accuracy - self.validated.score.accuracy
+        _, highest = self.validated.accuracy_interval
+        is_clear = self.validated.score.tested >= _FEWEST_TO_JUDGE and self.training.accuracy > highest
+        return conclude("overfits", gap, self.obstacles(), supports=is_clear and gap > _CLEAR_GAP)
 
     @property
     def caveat(self) -> Text | None:
-        if not self._is_tuned:
-            return super().caveat
-        if self.pools_folds:
-            return Text("Optimistic (tuned); intervals approximate.")
-        return Text("Optimistic: size tuned on these rows.")
+        return super().caveat or (Text("Optimistic: size tuned on these rows.") if self._is_tuned else None)
+
+    def obstacles(self) -> Iterator[Obstacle]:
+        yield from super().obstacles()
+        if self._is_tuned:
+            yield Obstacle(Flaw.TUNED_HERE, Text("these rows chose the tree's size"))
 
     def methods(self) -> Iterator[Text]:
         for own, columns in zip((self, *self.kept), self.answer_columns, strict=True):
@@ -132,7 +148,7 @@ class FittedTree(FittedModel):
         yield from _limits(self.settings)
 
     def cautions(self) -> Iterator[Text]:
-        if self.method == "training":
+        if self.is_trained_here:
             yield Text("The tree was scored on the cases that it was grown on, so the estimates are optimistic.")
         if self._is_tuned:
             yield Text("The tree's size was selected by the same validation, so the estimates are optimistic.")
@@ -141,7 +157,7 @@ class FittedTree(FittedModel):
     @property
     def _is_tuned(self) -> bool:
         """Whether its depth was chosen by looking at the rows that test it."""
-        return self.settings.chosen_depth is not None and self.method != "training"
+        return self.settings.chosen_depth is not None and not self.is_trained_here
 
     def _how_grown(self, name: str) -> Text:
         if self.settings.learner == "id3":

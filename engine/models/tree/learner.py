@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from engine.base.array_types import Floats, Ints
+from engine.evaluation.counts.sweep import Sweep
 from engine.models.costs import AnswerCosts
 from engine.models.labelled_rows import LabelledRows, Sample
-from engine.models.tree.attributes import EncodedTable, encode_like
+from engine.models.tree.attributes import EncodedTable, encode_like, require_columns
 from engine.models.tree.growing import GrownTrees, GrowthRules
 from engine.models.tree.nodes import Cutoff
 from engine.models.tree.pruning import FEWEST_IN_A_LEAF, grow_and_prune
 from engine.models.tree.training_data import TrainingData
-from engine.models.tree.tree import Tree, require_columns, routes_of
+from engine.models.tree.tree import Tree, routes_of
 from engine.settings import TreeSettings
 
 
@@ -23,6 +24,8 @@ class TreeFolds:
     encoded: EncodedTable  # the table that the tested rows are in
     costs: AnswerCosts | None = None
     cutoff: Cutoff | None = None
+    # It grows the whole trees of the same samples, where `grown` has only the paths that the tested rows take.
+    grow_whole: Callable[[Sequence[Sample]], GrownTrees] | None = None
 
     @property
     def node_answers(self) -> Ints:
@@ -34,6 +37,16 @@ class TreeFolds:
 
     def probabilities(self) -> Floats:
         return self.grown.nodes.probabilities(self.grown.reached)
+
+    def training_sweeps(self, samples: Sequence[Sample], positive: int) -> list[Sweep]:
+        trees = self.grow_whole(samples) if self.grow_whole else self.grown
+        return [trees.nodes.training_sweep(root, positive) for root in range(len(samples))]
+
+    def trimmed(self, trim: Callable[[GrownTrees], GrownTrees], costs: AnswerCosts | None) -> "TreeFolds":
+        """Return the folds with every tree cut back, and answering by some costs."""
+        grow = self.grow_whole
+        grow_whole = None if grow is None else lambda samples: trim(grow(samples))
+        return replace(self, grown=trim(self.grown), costs=costs, grow_whole=grow_whole)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +66,8 @@ class TreeLearner:
     def test_folds(
         self, samples: Sequence[Sample], tested: Sequence[Ints], check_cancelled: Callable[[], None]
     ) -> TreeFolds:
-        return TreeFolds(grow_and_prune(self.data, samples, self.rules, check_cancelled, tested), self.data.encoded)
+        grown = grow_and_prune(self.data, samples, self.rules, check_cancelled, tested)
+        return TreeFolds(grown, self.data.encoded, grow_whole=None if self.rules.binary else self._grow_whole)
 
     def test_final(self, other: LabelledRows) -> TreeFolds:
         encoded = self.data.encoded
@@ -63,6 +77,9 @@ class TreeLearner:
             encoded = EncodedTable(columns, len(other.table))
         final = self.final or self.grow(self.data.whole_sample)
         return TreeFolds(replace(final, reached=final.nodes.reach(encoded, other.rows)), encoded)
+
+    def _grow_whole(self, samples: Sequence[Sample]) -> GrownTrees:
+        return grow_and_prune(self.data, samples, self.rules, lambda: None)
 
 
 def growth_rules(settings: TreeSettings, data: TrainingData) -> GrowthRules:

@@ -11,10 +11,11 @@ from engine.data.table import Table
 from engine.models.costs import AnswerCosts
 from engine.models.fitted import FittedModel
 from engine.models.labelled_rows import learning_setup
+from engine.models.separation import Separation, require_test_file, separate
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.learner import TreeLearner, growth_rules
-from engine.models.tree.training_data import read_training_data
-from engine.models.validation import estimate_time, require_test_file, validate
+from engine.models.tree.training_data import TrainingData, read_training_data
+from engine.models.validation import estimate_time, validate
 from engine.settings import Costs, Setup, TreeSettings
 
 _READING = ("target", "ignored", "included", "as_categories", "attribute_rules")  # the settings that shape the data
@@ -34,7 +35,11 @@ def learn_tree(
     earlier = [previous, *previous.kept] if isinstance(previous, FittedTree) else []
     fitted: list[FittedTree] = []
     for own in (settings, *settings.kept_trees):
-        fitted.append(_fit(table, own, learning_setup(setup), costs, test, [*earlier, *fitted], checkpoint))
+        known = [*earlier, *fitted]
+        data = _read(table, own, learning_setup(setup), known, checkpoint)
+        # The first tree's attributes say which rows are copies, since all the trees must share their folds.
+        separation = fitted[0].validation.separation if fitted else _separate(data, own, test, earlier)
+        fitted.append(_fit(data, own, costs, separation, known, checkpoint))
     return fitted[0] if fitted == earlier else replace(fitted[0], kept=tuple(fitted[1:]))
 
 
@@ -48,19 +53,32 @@ def leave_one_out_time(table: Table, settings: TreeSettings, setup: Setup, check
     return sum(trees for trees, _ in estimates), sum(seconds for _, seconds in estimates)
 
 
+def _read(
+    table: Table, settings: TreeSettings, setup: Setup, earlier: Sequence[FittedTree], checkpoint: Checkpoint
+) -> TrainingData:
+    alike = [other for other in earlier if _read_alike(other, table, settings, setup)]
+    return alike[0].data if alike else read_training_data(table, settings, setup, checkpoint)
+
+
+def _separate(
+    data: TrainingData, settings: TreeSettings, test: Table | None, earlier: Sequence[FittedTree]
+) -> Separation:
+    """Return the rows to test. A test file is not read again while the first tree's attributes stay."""
+    for first in earlier[:1]:
+        if first.data is data and first.settings.plan == settings.plan and first.tested.table is test:
+            return first.validation.separation
+    return separate(data, settings.plan, test)
+
+
 def _fit(
-    table: Table,
+    data: TrainingData,
     settings: TreeSettings,
-    setup: Setup,
     costs: Costs,
-    test: Table | None,
+    separation: Separation,
     earlier: Sequence[FittedTree],
     checkpoint: Checkpoint,
 ) -> FittedTree:
-    """Read, grow, validate and score in turn. Each step is taken from an earlier tree that agrees so far."""
-    earlier = [other for other in earlier if _read_alike(other, table, settings, setup)]
-    data = earlier[0].data if earlier else read_training_data(table, settings, setup, checkpoint)
-
+    """Grow, validate and score in turn. Each step is taken from an earlier tree that agrees so far."""
     learner = TreeLearner(data, growth_rules(settings, data))
     earlier = [other for other in earlier if other.data is data and growth_rules(other.settings, data) == learner.rules]
     started = time.perf_counter()
@@ -70,12 +88,12 @@ def _fit(
     is_partial = settings.validated_by == "loo" and not learner.rules.binary
     seconds_a_tree = 0 if is_partial else time.perf_counter() - started
 
-    if earlier := [other for other in earlier if _validated_alike(other, settings, test)]:
+    if earlier := [other for other in earlier if _validated_alike(other, settings, separation)]:
         validation = earlier[0].validation
     else:
-        validation = validate(replace(learner, final=grown), settings.plan, test, checkpoint, seconds_a_tree)
+        validation = validate(replace(learner, final=grown), settings.plan, separation, checkpoint, seconds_a_tree)
 
-    own_costs = AnswerCosts.of(costs, validation.data.classes, setup.labels)
+    own_costs = AnswerCosts.of(costs, validation.data.classes, data.setup.labels)
     if same := [other for other in earlier if other.settings == settings and other.costs == own_costs]:
         return same[0]
     checkpoint(Text("Scoring the tree"))
@@ -87,7 +105,6 @@ def _read_alike(earlier: FittedTree, table: Table, settings: TreeSettings, setup
     return earlier.data.table is table and earlier.data.setup == setup and same_choices
 
 
-def _validated_alike(earlier: FittedTree, settings: TreeSettings, test: Table | None) -> bool:
-    if earlier.method == settings.validated_by == "test":
-        return earlier.tested.table is test
-    return earlier.settings.plan == settings.plan
+def _validated_alike(earlier: FittedTree, settings: TreeSettings, separation: Separation) -> bool:
+    same_plan = earlier.method == settings.validated_by == "test" or earlier.settings.plan == settings.plan
+    return same_plan and earlier.validation.separation.agrees_with(separation)

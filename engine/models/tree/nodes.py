@@ -8,6 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.base.array_types import Flags, Floats, Ints
+from engine.data.sample_design import SampleDesign
+from engine.evaluation.counts.rows import Rows
+from engine.evaluation.counts.sweep import Sweep
 from engine.models.costs import AnswerCosts
 from engine.models.tree.attributes import MISSING, EncodedTable
 from engine.models.tree.gains import Joins
@@ -22,7 +25,7 @@ class Cutoff(NamedTuple):
     """A rule that decides in place of the likeliest or cheapest class."""
 
     positive: int
-    least: float  # the probability from which a node answers that class
+    least: float | Floats  # the probability from which a node answers that class: one for all, or one for each root
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +65,23 @@ class Nodes:
         """The nodes of each depth, as a slice."""
         ends = np.searchsorted(self.depth, np.arange(self.depth[-1] + 2)).tolist()
         return [slice(start, end) for start, end in pairwise(ends)]
+
+    @cached_property
+    def roots(self) -> Ints:
+        """The root of each node's tree."""
+        roots = np.arange(len(self))
+        for level in self.levels[1:]:
+            roots[level] = roots[self.parent[level]]
+        return roots
+
+    def training_sweep(self, root: int, positive: int) -> Sweep:
+        """Return the sweep of one tree's probability of a class on its training cases, from its leaves' counts."""
+        leaves = np.flatnonzero(self.is_leaf & (self.roots == root))
+        leaf, truth = np.nonzero(self.counts[leaves])
+        counts = self.counts[leaves[leaf], truth].astype(np.int64)
+        amounts = None if self.amounts is None else self.amounts[leaves[leaf], truth] / counts
+        rows = Rows(truth, SampleDesign(len(truth), counts, given_amounts=amounts))
+        return rows.sweep(self.probabilities(leaves)[leaf, positive], positive, lower_is_positive=False)
 
     def probabilities(self, nodes: Ints | slice = slice(None)) -> Floats:
         """Return the share of each class at some nodes, smoothed if the tree is, as node × class."""
@@ -177,7 +197,8 @@ class Nodes:
         undecided = np.arange(len(asked))
         tied = np.ones((len(asked), self.counts.shape[1]), np.bool_)
         if cutoff is not None:
-            flagged = self.probabilities(asked)[:, cutoff.positive] >= cutoff.least
+            reaches = cutoff.least[self.roots[asked]] if isinstance(cutoff.least, np.ndarray) else cutoff.least
+            flagged = self.probabilities(asked)[:, cutoff.positive] >= reaches
             tied &= flagged[:, None] == (np.arange(tied.shape[1]) == cutoff.positive)
         while len(undecided):
             loss = self.expected_costs(asked, costs)
@@ -197,10 +218,7 @@ class Nodes:
     @cached_property
     def _smoothed(self) -> Floats:
         """Each node's m-estimate, (count + m × prior) / (size + m), with the root's shares as the prior."""
-        root = np.arange(len(self))
-        for level in self.levels[1:]:
-            root[level] = root[self.parent[level]]
-        prior = self.counts[root] / self.sizes[root, None]
+        prior = self.counts[self.roots] / self.sizes[self.roots, None]
         return np.asarray((self.counts + self.smoothing * prior) / (self.sizes[:, None] + self.smoothing))
 
     @cached_property

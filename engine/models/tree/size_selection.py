@@ -46,7 +46,7 @@ class ErrorBySize:
 
 def error_by_size(fitted: FittedTree) -> ErrorBySize | None:
     """Return the error at each depth, or None for a tree that was edited by hand or tested on its training rows."""
-    if fitted.method == "training" or fitted.settings.edits:
+    if fitted.is_trained_here or fitted.settings.edits:
         return None
     nodes = prune_for_cost(fitted.grown, fitted.costs).nodes
     costs = fitted.costs or AnswerCosts(default_costs(len(fitted.tested.classes)))

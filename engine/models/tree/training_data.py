@@ -15,9 +15,18 @@ from engine.base.progress import Checkpoint
 from engine.base.text import Plural, Text
 from engine.data.case_columns import read_case_columns
 from engine.data.table import Column, Table
-from engine.models.labelled_rows import LabelledRows, has_a_role, read_labels, read_training_rows
+from engine.models.labelled_rows import AttributeCodes, LabelledRows, has_a_role, read_labels, read_training_rows
 from engine.models.tree.attribute_rules import rule_findings, rules_for, spelling_findings
-from engine.models.tree.attributes import EncodedColumn, EncodedTable, as_categories, as_numbers, is_identifier
+from engine.models.tree.attributes import (
+    MISSING,
+    EncodedColumn,
+    EncodedTable,
+    as_categories,
+    as_numbers,
+    encode_like,
+    is_identifier,
+    require_columns,
+)
 from engine.settings import LabelRules, Settings, Setup, TreeSettings
 
 Unfit = Literal["identifier", "meta", "role"]
@@ -39,6 +48,18 @@ class TrainingData(LabelledRows):
 
     encoded: EncodedTable
     unfit: dict[str, Unfit]  # the columns left out without being asked
+
+    def attribute_codes(self, other: Table | None = None) -> list[AttributeCodes]:
+        if other is not None:
+            require_columns(other, [attribute.name for attribute in self.encoded.attributes])
+        return [
+            AttributeCodes(
+                column.attribute.name,
+                column.codes if other is None else _in_codes_of(column, other),
+                column.numbers if column.attribute.categories is None else None,
+            )
+            for column in self.encoded.columns
+        ]
 
 
 def read_training_data(table: Table, settings: TreeSettings, setup: Setup, checkpoint: Checkpoint) -> TrainingData:
@@ -104,6 +125,17 @@ def training_data_findings(data: TrainingData, test: EncodedTable | None) -> Ite
         )
         # With a test file, the rows on show are that file's.
         yield Finding("rows_skipped", Severity.WARNING, text, None if test else Remedy(Text("List them"), "left_out"))
+
+
+def _in_codes_of(known: EncodedColumn, table: Table) -> Ints:
+    """Return another table's column in the codes of a known one, where even a number keeps its code."""
+    column = encode_like(known.attribute, table)
+    if known.attribute.categories is not None:
+        return column.codes
+    places = np.searchsorted(known.numbers[1:], column.numbers) + 1
+    codes = np.where(known.numbers.take(places, mode="clip") == column.numbers, places, known.width)
+    codes[MISSING] = MISSING
+    return np.asarray(codes[column.codes])
 
 
 def _refuse_continuous(table: Table, target: Column, setup: Setup) -> None:

@@ -9,13 +9,21 @@ import numpy as np
 
 from engine.base.array_types import Floats, Ints
 from engine.base.findings import Finding, Severity
-from engine.base.problems import Problem
 from engine.base.text import Plural, Text
 from engine.data.left_out import LeftOut
 from engine.data.table import Table
 from engine.models.costs import AnswerCosts
 from engine.models.interface import Answers, Description
-from engine.models.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute, EncodedColumn, EncodedTable, encode_like
+from engine.models.tree.attributes import (
+    ABOVE,
+    AT_MOST,
+    MISSING,
+    Attribute,
+    EncodedColumn,
+    EncodedTable,
+    encode_like,
+    require_columns,
+)
 from engine.models.tree.growing import GrownTrees, Route
 from engine.models.tree.nodes import LEAF, Nodes
 from engine.models.tree.training_data import TrainingData
@@ -189,20 +197,6 @@ def unseen_finding(rows: int, names: list[str], severity: Severity) -> Finding:
         names=names,
     )
     return Finding("unseen_values", severity, text)
-
-
-def require_columns(table: Table, names: Sequence[str]) -> None:
-    if lacking := [name for name in names if table.find(name) is None]:
-        text = Plural(
-            "{file} lacks the column {names:q}, which the tree needs. Add it under that name, or grow "
-            "the tree without it.",
-            "{file} lacks the columns {names:q}, which the tree needs. Add them under those names, or grow "
-            "the tree without them.",
-            len(lacking),
-            file=table.name,
-            names=lacking,
-        )
-        raise Problem(text, "tree")
 
 
 def routes_of(edits: Sequence[Edit], attributes: Sequence[Attribute]) -> dict[Route, tuple[int, float | None]]:

@@ -86,7 +86,7 @@ class GoalChooser(Panel):
         if analysis.evaluation is None:
             return
         rule = analysis.evaluation.shown.rule
-        goal = rule.unmet or rule.goal
+        goal = rule.unmet or rule.aim
         self.kind.select(goal and goal.kind)
         self.share.setVisible(self.kind.value in _WITH_A_SHARE)
         self.rows.setVisible(self.kind.value == "flag_at_most")

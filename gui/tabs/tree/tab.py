@@ -10,7 +10,7 @@ from engine.analysis import Analysis
 from engine.base.findings import Doubt
 from engine.base.text import Text
 from engine.features.blocks import Grid, Listing
-from engine.features.tree.decision import decision_of
+from engine.features.tree.decision import decided, decision_of
 from engine.features.tree.listings import rules_listing
 from engine.features.tree.split_explanation import gains_grid
 from engine.features.tree.tree_chart import tree_chart
@@ -66,9 +66,9 @@ class TreeTab(Panel):
         if analysis is None or analysis.tree is None:
             self._decided.clear()
             return None
-        decision = decision_of(analysis)
-        decided = self._decided.get((analysis.tree, decision), partial(analysis.tree.deciding, *decision))
-        return None if self.state.opened_tree else decided
+        goal = analysis.evaluation.model_results[0].rule.learnt_for if analysis.evaluation else None
+        fitted = self._decided.get((analysis.tree, decision_of(analysis), goal), partial(decided, analysis))
+        return None if self.state.opened_tree else fitted
 
     @property
     def tree(self) -> Tree | None:

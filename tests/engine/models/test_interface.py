@@ -14,6 +14,7 @@ from engine.models.columns import ColumnModel, model_of_columns
 from engine.models.cutoff import CutoffLearner
 from engine.models.interface import UNDECIDED, PlainLearner
 from engine.models.labelled_rows import read_training_rows
+from engine.models.separation import Separation, separate
 from engine.models.tree.learner import TreeLearner, growth_rules
 from engine.models.tree.training_data import read_training_data
 from engine.models.validation import cross_validate, validate
@@ -93,7 +94,7 @@ def test_the_quick_validation_of_a_cutoff_equals_the_general_one(analysed, goal)
         fold[rows[np.argsort(-cells["s"][rows])]] = assigned
     column = ColumnModel(ModelColumns(None, "s"), result.sample.classes, Setup())
     learner = CutoffLearner(data, lambda _: column, 0, goal, result.binary_costs)
-    validation = cross_validate(learner, ValidationPlan(), [FoldAssignment(data.rows, fold, None)])
+    validation = cross_validate(learner, ValidationPlan(), Separation(data), [FoldAssignment(data.rows, fold, None)])
     flagged = ValidationResult.of(validation, None).predicted == 0
     quick = cross_validated_cutoff(sweep, goal, result.binary_costs)
     assert flagged[data.truth == 0].mean() == pytest.approx(quick.sensitivity)
@@ -116,7 +117,7 @@ def test_trees_grown_together_answer_as_those_fitted_and_applied_one_by_one(kind
     data = read_training_data(Table.of(scored(40)), settings, Setup(count=count), unwatched)
     trees = TreeLearner(data, growth_rules(settings, data))
     together, singly = (
-        ValidationResult.of(validate(learner, settings.plan, Table.of(scored(25))), None)
+        ValidationResult.of(validate(learner, settings.plan, separate(data, settings.plan, Table.of(scored(25)))), None)
         for learner in (trees, OneTreeAtATime(data, trees))
     )
     assert together.right.tolist() == singly.right.tolist()

@@ -85,7 +85,7 @@ def test_a_subjects_rows_share_a_fold_so_that_it_cannot_be_recognised(learn, met
     assert [attribute.name for attribute in fitted.tree.attributes] == ["x"]
     assert not np.ptp(fitted.validated.fold.reshape(100, 4), axis=1).any()
     assert fitted.validated.score.accuracy < 0.62
-    assert learn(columns, validation=method).validated.score.accuracy > 0.95
+    assert learn(columns, validation=method, no_copies=True).validated.score.accuracy > 0.95
 
 
 def test_a_test_file_needs_no_count_column(learn):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
+from statsmodels.stats.proportion import proportion_confint
 
 from engine.base.progress import unwatched
 from engine.evaluation.folds import assign_rows
@@ -45,7 +46,8 @@ def test_repeats_stand_beside_the_first_and_count_no_row_twice(learn, noisy):
     assert thrice.table.column("ID3").cells == once.table.column("ID3").cells
     assert once.validated.over_repeats is None
     assert thrice.validated.over_repeats.mean == pytest.approx(thrice.validated.right.sum() / 1800)
-    assert "approximate" in str(thrice.caveat)
+    _, mean, low, high = thrice.validated.repeated
+    assert (low, high) == pytest.approx(proportion_confint(300 * mean, 300, method="wilson"))
 
 
 def test_shuffled_labels_give_chance_performance(learn):
@@ -103,16 +105,21 @@ def test_of_two_trees_with_the_same_error_the_smaller_wins():
     assert (sizes.best, sizes.simplest) == (2, 1)
 
 
-def test_a_tuned_and_pooled_caveat_gives_both_facts_in_one_short_line(learn, noisy):
-    caveat = str(learn(noisy, validation="cv", chosen_depth=1).caveat)
-    assert "Optimistic" in caveat and "approximate" in caveat and len(caveat) < 45
+def test_a_size_chosen_on_the_tested_rows_stops_conclusions(learn, noisy):
+    assert [obstacle.flaw.name for obstacle in learn(noisy, validation="cv", chosen_depth=1).obstacles()] == [
+        "TUNED_HERE"
+    ]
+    assert not list(learn(noisy, validation="cv", max_depth=1).obstacles())
 
 
 def test_only_a_clear_gap_counts_as_overfitting(learn, noisy, example):
-    assert learn(noisy, validation="cv").overfits
-    assert not learn(noisy, validation="cv", max_depth=1).overfits
-    assert not learn(noisy).overfits
-    assert not any(learn(example("emprestimo"), "empréstimo", "cv", folds=2, seed=seed).overfits for seed in range(9))
+    assert learn(noisy, validation="cv").overfitting.is_supported
+    assert not learn(noisy, validation="cv", max_depth=1).overfitting.is_supported
+    assert not learn(noisy).overfitting.is_supported
+    assert not any(
+        learn(example("emprestimo"), "empréstimo", "cv", folds=2, seed=seed).overfitting.is_supported
+        for seed in range(9)
+    )
 
 
 @pytest.mark.parametrize("method", ["training", "holdout", "cv"])

@@ -1,0 +1,81 @@
+"""A fitted model in the terms of the evaluation: its rows, and its classes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.base.array_types import Flags, Floats, Ints
+from engine.data.classes import Classes
+from engine.data.labels import LabelFinder
+from engine.evaluation.conclusions.conclusion import Obstacle
+from engine.evaluation.counts.fitting import ChooseStep, LearntCutoff
+
+if TYPE_CHECKING:
+    from engine.models.fitted import FittedModel
+
+
+@dataclass(frozen=True, eq=False)
+class JudgedFitting:
+    """The `Fitting` of a model that is judged on some rows of its validated table."""
+
+    fitted: "FittedModel"
+    classes: Classes
+    used: Ints  # places in `fitted.table`
+
+    @property
+    def obstacles(self) -> tuple[Obstacle, ...]:
+        return tuple(self.fitted.obstacles())
+
+    @property
+    def is_trained_here(self) -> bool:
+        return self.fitted.is_trained_here
+
+    @property
+    def is_refitted(self) -> bool:
+        return not self.fitted.validated.validation.tests_the_final_model
+
+    def learn_cutoff(self, choose: ChooseStep) -> LearntCutoff | None:
+        if self._positive >= len(self.fitted.data.classes):
+            return None  # only the test file has this class
+        sweeps = self.fitted.training_sweeps(self._positive)
+        if (step := choose(sweeps.final)) is None:
+            return None
+        final, by_fold = sweeps.cutoffs(choose)
+        by_row = by_fold[0][self.fitted.validated.fold[self._pieces]]
+        return LearntCutoff(final, by_fold, by_row, flags_everyone=step == sweeps.final.last_step)
+
+    def delivered_answers(self) -> Ints:
+        find = LabelFinder(self.classes.names, self.fitted.data.setup.labels)
+        # A class that the evaluation lacks was merged into the rest, which comes last.
+        places = [
+            len(self.classes.names) - 1 if place is None else place for place in map(find, self.fitted.data.classes)
+        ]
+        return np.asarray(np.array(places)[self.fitted.delivered.predicted[self._places]])
+
+    def delivered_flags(self, cutoff: float | None) -> Flags:
+        return np.asarray(self._delivered_scores >= (np.inf if cutoff is None else cutoff))
+
+    @cached_property
+    def _positive(self) -> int:
+        """The class looked for, among the model's."""
+        tested = self.fitted.tested
+        place = LabelFinder(tested.classes, tested.setup.labels)(self.classes.names[0])
+        assert place is not None
+        return place
+
+    @cached_property
+    def _pieces(self) -> Ints:
+        return self.fitted.validated.shown[self.used]
+
+    @cached_property
+    def _places(self) -> Ints:
+        """Where each judged row stands among the rows that the model learnt from."""
+        return np.searchsorted(self.fitted.data.rows, self.fitted.validated.rows[self._pieces])
+
+    @cached_property
+    def _delivered_scores(self) -> Floats:
+        probabilities = self.fitted.delivered.probabilities()
+        assert probabilities is not None
+        return probabilities[self._places, self._positive]

@@ -1,0 +1,157 @@
+"""The intervals of a model that Gabarito fitted, which must hold for the model that is delivered.
+
+Cross-validation tests other models than that one. Their answers vary with the rows that they share, and the delivered
+model may lean another way: a tree with one more leaf can flag a fifth more of the cases. docs/trees.md has the
+measured coverage.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.base.array_types import Floats
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.remembered import remembered
+from engine.base.text import Joined, Text
+from engine.evaluation import statistic as kinds
+from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
+from engine.evaluation.counts.model_counts import ModelCounts
+from engine.evaluation.counts.ranking import Ranking
+from engine.evaluation.counts.rows import JointCounts, Rows
+from engine.evaluation.statistic import AsymptoticFit, Estimate, Interval, Statistic
+from engine.evaluation.uncertainty.clustered import SubjectUncertainty
+from engine.evaluation.uncertainty.independent import Method, Uncertainty
+
+REFIT_EFFECT = 2  # the design effect of testing other models than the one delivered
+_OF_ANSWERS = (
+    kinds.Proportion,
+    kinds.RatioOfProportions,
+    kinds.OfMatrix,
+    kinds.FScore,
+    kinds.MeanCost,
+    kinds.TotalCost,
+)
+
+
+class RefittedUncertainty(Uncertainty):
+    """Every variance is multiplied by `REFIT_EFFECT`, and an interval of the answers reaches the delivered model's."""
+
+    @cached_property
+    def methods(self) -> Mapping[type[Statistic], Method]:
+        return {
+            kind: replace(method, name=Text("{method}, widened for the final model", method=method.name))
+            for kind, method in super().methods.items()
+        }
+
+    def methods_on_intervals(self, one_vs_rest: OneVsRest) -> Text:
+        widened = Text(
+            "Since the final model was fitted again to all the cases, every variance was doubled, and the intervals "
+            "of its answers were extended to hold for the share of cases to which it gives each answer."
+        )
+        return Joined(super().methods_on_intervals(one_vs_rest), widened)
+
+    def estimate(self, statistic: Statistic, one_vs_rest: OneVsRest) -> Estimate:
+        estimate = super().estimate(statistic, one_vs_rest)
+        if estimate.interval is None or one_vs_rest.matrix.delivered is None or type(statistic) not in _OF_ANSWERS:
+            return estimate
+        if (delivered := _as_delivered(one_vs_rest.matrix)) is None:
+            return estimate
+        counted = replace(one_vs_rest, matrix=one_vs_rest.matrix.as_sampled)
+        alike = _AtEffect(self, self.design_effect(statistic, counted))
+        other = alike.estimate(statistic, replace(one_vs_rest, matrix=delivered)).interval
+        return replace(estimate, interval=_spanning(estimate.interval, other) if other else None)
+
+    def design_effect(self, statistic: Statistic, one_vs_rest: OneVsRest) -> float | None:
+        effect = super().design_effect(statistic, one_vs_rest)
+        return effect and REFIT_EFFECT * effect
+
+    def independent_cases(self, share: kinds.Proportion, one_vs_rest: OneVsRest) -> float:
+        return super().independent_cases(share, one_vs_rest) / REFIT_EFFECT
+
+    def fit_covariance(self, fit: AsymptoticFit) -> Floats | None:
+        covariance = super().fit_covariance(fit)
+        return None if covariance is None else REFIT_EFFECT * covariance
+
+    def auc_variance(self, ranking: Ranking) -> float | None:
+        variance = super().auc_variance(ranking)
+        return variance and REFIT_EFFECT * variance
+
+    def mean_auc_variance(self, model: ModelCounts, checkpoint: Checkpoint = unwatched) -> float | None:
+        variance = super().mean_auc_variance(model, checkpoint)
+        return variance and REFIT_EFFECT * variance
+
+    def auc_covariances(self, rankings: Sequence[Ranking], checkpoint: Checkpoint) -> Floats:
+        return REFIT_EFFECT * super().auc_covariances(rankings, checkpoint)
+
+    def discordance_effect(self, rows: Rows, differences: Callable[[], Floats]) -> float:
+        return REFIT_EFFECT * super().discordance_effect(rows, differences)
+
+    def mean_cost_difference(
+        self, joint: JointCounts, costs: Floats, possible: Floats, shares: Floats | None
+    ) -> Interval:
+        low, high = super().mean_cost_difference(joint, costs, possible, shares)
+        further = (math.sqrt(REFIT_EFFECT) - 1) * (high - low) / 2
+        return low - further, high + further
+
+
+class RefittedSubjectUncertainty(RefittedUncertainty, SubjectUncertainty):
+    """The same, for cases that come in subjects."""
+
+
+class TrainedHereUncertainty(Uncertainty):
+    """Figures on a model's training rows say nothing of new ones, so no interval holds."""
+
+    @cached_property
+    def methods(self) -> Mapping[type[Statistic], Method]:
+        return {}
+
+    def methods_on_intervals(self, one_vs_rest: OneVsRest) -> Text:
+        return Text("No intervals are given, since the model was scored on its own training cases.")
+
+
+class _AtEffect(Uncertainty):
+    """The usual methods with a given design effect, for a matrix that has no rows to tell it from."""
+
+    def __init__(self, like: Uncertainty, effect: float | None) -> None:
+        super().__init__("exact" if like.exact else "wilson")
+        self._effect = effect
+
+    def design_effect(self, statistic: Statistic, one_vs_rest: OneVsRest) -> float | None:
+        return self._effect
+
+
+@remembered
+def _as_delivered(matrix: ConfusionMatrix) -> ConfusionMatrix | None:
+    """Return the matrix with each answer given as often as the delivered model gives it, or None if it is already.
+
+    That model has seen these rows, so whether it is right on them says nothing. How often it gives each answer does.
+    Between two answers, the net number of cases moves, with the mix of classes among those that the models dispute.
+    """
+    assert matrix.rows and matrix.decided and matrix.delivered
+    size = len(matrix.names)
+    joint = matrix.rows.joint_counts(matrix.decided(), matrix.delivered(), size)
+    flows = np.zeros((size, size))
+    np.add.at(flows, (joint.first, joint.second), joint.cases)
+    net = (flows - flows.T)[joint.first, joint.second]
+    moved = joint.cases * net / (flows + flows.T)[joint.first, joint.second]
+    moved = np.rint(moved).astype(np.int64)
+    counts = matrix.counts.copy()
+    np.add.at(counts, (joint.truth, joint.first), -moved)
+    np.add.at(counts, (joint.truth, joint.second), moved)
+    # Where a cell gave more cases than it had, its class's largest cell makes up for them.
+    counts[np.arange(size), counts.argmax(axis=1)] += np.minimum(counts, 0).sum(axis=1)
+    counts = np.maximum(counts, 0)
+    if np.array_equal(counts, matrix.counts):
+        return None
+    costs = matrix.costs
+    if matrix.shares is not None:
+        mean_amounts = matrix.amounts.sum(axis=1) / np.maximum(matrix.true_totals, 1)
+        costs = costs + matrix.shares * mean_amounts[:, None]
+    return ConfusionMatrix(matrix.names, counts, costs, two_way=matrix.two_way, weights=matrix.weights)
+
+
+def _spanning(first: Interval, second: Interval) -> Interval:
+    return min(first[0], second[0]), max(first[1], second[1])

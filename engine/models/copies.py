@@ -1,0 +1,154 @@
+"""Rows that are copies of others: within a table to learn from, or between it and a test file.
+
+Rows of a few categories are often equal by chance, so equal rows count as copies only beyond what chance explains.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.base.array_types import Flags, Floats, Ints
+from engine.base.remembered import remembered
+from engine.evaluation.uncertainty.significance import fisher_p
+from engine.models.labelled_rows import LabelledRows
+
+Keys = NDArray[np.uint64]
+
+_MARGIN = 2  # equal rows must be this many times as common as chance makes them
+_SHARE_OF_TABLE = 0.025  # of the different rows, those with an unexplained copy
+_SHARE_OF_CLASS = 0.15
+_FEWEST_COPIED = 5  # different rows
+_FEWEST_DIFFERENT = 20  # rows; a table with fewer is a list of combinations, each met many times
+_SIGNIFICANT = 0.001
+
+
+@dataclass(frozen=True, eq=False)
+class Copies:
+    """The used rows of a table in groups, none of which a fold may divide."""
+
+    groups: Ints  # by used row, from 0. A group holds rows with equal attributes, and all their subjects' rows.
+    count: int  # the cases that repeat an earlier one
+
+
+@remembered
+def find_copies(data: LabelledRows) -> Copies | None:
+    """Return the groups of equal rows, or None if the columns' few values explain them.
+
+    A row with a count is as many equal rows.
+    """
+    attributes = [attribute.codes[data.rows] for attribute in data.attribute_codes()]
+    if not attributes:
+        return None
+    columns = [*attributes, data.truth[data.rows]]
+    design = data.design.take(data.rows)
+    cases = design.weighted(np.ones(design.size))
+    if design.has_subjects:
+        # A subject's own rows share a fold already, however alike they are.
+        _, firsts = np.unique(_keys([*columns, design.subjects]), return_index=True)
+        columns = [codes[firsts] for codes in columns]
+        cases = np.ones(len(firsts))
+    if not (count := _unexplained_copies(columns, cases)):
+        return None
+    _, groups = np.unique(_keys(attributes), return_inverse=True)
+    return Copies(_joined(groups, design.subjects) if design.has_subjects else groups, count)
+
+
+def find_training_rows(test: LabelledRows, training: LabelledRows) -> Flags:
+    """Flag the used rows of a test file that are training rows. None is flagged if chance explains the equal ones.
+
+    By chance, a new row equals a training row as often as one training row equals another.
+    """
+    none = np.zeros(len(test.rows), np.bool_)
+    if not training.attribute_codes():
+        return none
+    keys = np.concatenate([_row_keys(rows, training) for rows in (training, test)])
+    different, pattern = np.unique(keys, return_inverse=True)
+    of_training, of_test = np.split(pattern, [len(training.rows)])
+    trained = training.design.take(training.rows).tally(of_training, len(different))
+    tested = test.design.take(test.rows).tally(of_test, len(different))
+    matches: Flags = trained[of_test] > 0
+    if np.array_equal(trained, tested) or find_copies(training):
+        return matches
+    matched = int(tested[trained > 0].sum())
+    by_chance = int(trained[trained > 1].sum())
+    if matched / test.cases <= _MARGIN * by_chance / training.cases:
+        return none
+    p = fisher_p(matched, test.cases, matched + by_chance, test.cases + training.cases)
+    return matches if p < _SIGNIFICANT else none
+
+
+def _unexplained_copies(columns: Sequence[Ints], cases: Floats) -> int:
+    """Return how many cases repeat an earlier one, or 0 if chance explains them. The last column is the class.
+
+    A case's twins are expected in two ways, and either may explain them. Were the columns independent, they would be
+    the other cases × each value's share. Where columns go together, the cases that are equal in all but one column
+    show how crowded its surroundings are: each counts for the odds of the case's own value in that column.
+    """
+    keys, firsts, places = np.unique(_keys(columns), return_index=True, return_inverse=True)
+    sizes = np.bincount(places, cases)
+    others = sizes.sum() - 1
+    repeats = int(sizes.sum()) - len(keys)
+    if len(keys) < _FEWEST_DIFFERENT or repeats < _FEWEST_COPIED:
+        return 0
+    truth = columns[-1][firsts]
+
+    def share(codes: Ints) -> Floats:
+        return np.asarray((np.bincount(codes, sizes)[codes] - 1) / others)
+
+    if_independent = np.full(len(keys), others)
+    for column in columns:
+        if_independent *= share(column[firsts])
+    unexplained = _stand_out(sizes, if_independent, truth)
+    if not unexplained.any():
+        return 0
+    by_surroundings = np.zeros(len(keys))
+    for column, multiplier in zip(columns, _multipliers(len(columns)), strict=True):
+        codes = column[firsts]
+        _, alike = np.unique(keys - codes.astype(np.uint64) * multiplier, return_inverse=True)
+        neighbours = np.bincount(alike, sizes)[alike] - sizes
+        own = share(codes)
+        by_surroundings += neighbours * own / np.maximum(1 - own, 1 / others)
+    return repeats if (unexplained & _stand_out(sizes, by_surroundings, truth)).any() else 0
+
+
+def _stand_out(sizes: Floats, expected_twins: Floats, truth: Ints) -> Flags:
+    """Tell, for each class and then for the whole table, whether its different rows occur far more than expected.
+
+    A row with an unexplained copy counts 1 and no more, so that a few very common combinations decide nothing.
+    """
+    excess = np.bincount(truth, np.minimum(np.log2(sizes / (1 + _MARGIN * expected_twins)), 1))
+    needed = np.append(_SHARE_OF_CLASS * np.bincount(truth), _SHARE_OF_TABLE * len(truth))
+    return np.asarray(np.append(excess, excess.sum()) >= np.maximum(needed, _FEWEST_COPIED))
+
+
+def _row_keys(rows: LabelledRows, training: LabelledRows) -> Keys:
+    """Return a key for the attributes and class of each used row, in the codes of the training rows."""
+    attributes = training.attribute_codes(None if rows is training else rows.table)
+    return _keys([*(attribute.codes[rows.rows] for attribute in attributes), rows.truth[rows.rows]])
+
+
+def _keys(columns: Sequence[Ints]) -> Keys:
+    """Return a 64-bit hash of each row. It is a sum over the columns, so that any one can be taken out again."""
+    keys = np.zeros(len(columns[0]), np.uint64)
+    for codes, multiplier in zip(columns, _multipliers(len(columns)), strict=True):
+        keys += codes.astype(np.uint64) * multiplier
+    return keys
+
+
+def _multipliers(columns: int) -> Keys:
+    # numpy promises that this generator gives the same numbers in every version, and the folds follow from them.
+    return np.random.RandomState(0).randint(0, 2**64, columns, np.uint64) | np.uint64(1)
+
+
+def _joined(groups: Ints, subjects: Ints) -> Ints:
+    """Return the groups, with those that share a subject made one."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    first_subject = int(groups.max()) + 1
+    size = first_subject + int(subjects.max()) + 1
+    links = coo_array((np.ones(len(groups)), (groups, first_subject + subjects)), shape=(size, size))
+    _, components = connected_components(links, directed=False)
+    return np.asarray(np.unique(components[groups], return_inverse=True)[1])

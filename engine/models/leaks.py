@@ -1,0 +1,100 @@
+"""Columns that were most likely filled in once the true class was known, and so make any model look splendid."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.base.array_types import Flags, Ints
+from engine.base.remembered import remembered
+from engine.models.copies import find_copies
+from engine.models.labelled_rows import AttributeCodes, LabelledRows
+
+_MOST_CASES = 30_000  # that are looked at
+_SWITCHES_LEFT = 0.04  # of those that chance gives, which comes to about 1% of the cases in the wrong class
+_FEWEST_SWITCHES = 25  # by chance, which takes 50 cases of two equal classes
+_STRAYS = 0.03  # other classes may have the column filled in this many times as often as the one class
+_LEAST_FILLED = 0.1  # of the one class
+_LEAST_NOT_ZERO = 0.5
+_FEWEST_AMOUNTS = 10  # different numbers, for a zero to be a blank and not one of a few codes
+_LEAST_SURPRISE = 14  # -ln of the chance, about one in a million
+
+
+@dataclass(frozen=True)
+class Leak:
+    """A column that gives away the true class, or is filled in for one class alone."""
+
+    column: str
+    filled_for: str | None = None  # that class
+
+
+@remembered
+def find_leaks(data: LabelledRows) -> tuple[Leak, ...]:
+    """Return the attributes that leak, in the order of the columns."""
+    rows = _independent_cases(data)
+    truth = data.truth[rows].astype(np.int64)
+    leaks = []
+    for whole in data.attribute_codes():
+        attribute = whole._replace(codes=whole.codes[rows])
+        if (only := _filled_for(attribute, truth)) is not None:
+            leaks.append(Leak(attribute.name, data.classes[only]))
+        elif _gives_away(attribute, truth):
+            leaks.append(Leak(attribute.name))
+    return tuple(leaks)
+
+
+def _independent_cases(data: LabelledRows) -> Ints:
+    """Return the row of each of some cases, shuffled. A subject or a group of copies gives one case of each class."""
+    random = np.random.default_rng(0)
+    design = data.design.take(data.rows)
+    copies = find_copies(data)
+    units = copies.groups if copies else design.given_subjects
+    if units is not None:
+        _, firsts = np.unique(units.astype(np.int64) * len(data.classes) + data.truth[data.rows], return_index=True)
+        return data.rows[random.permutation(firsts)[:_MOST_CASES]]
+    cases = random.choice(design.total, min(design.total, _MOST_CASES), replace=False)
+    return data.rows[cases if design.counts is None else np.searchsorted(np.cumsum(design.counts), cases, "right")]
+
+
+def _gives_away(attribute: AttributeCodes, truth: Ints) -> bool:
+    """Tell whether the class hardly ever switches from one case to the next, once they are sorted by the column.
+
+    Categories have no order, so only neighbours of the same category count. A number may switch once a class.
+    """
+    order = np.argsort(attribute.codes, kind="stable")
+    switches = np.diff(truth[order]) != 0
+    shares = np.bincount(truth) / len(truth)
+    free = np.count_nonzero(shares) - 1
+    if attribute.numbers is None:
+        switches = switches[np.diff(attribute.codes[order]) == 0]
+        free = 0
+    by_chance = len(switches) * (1 - float(np.sum(shares**2)))
+    if by_chance < _FEWEST_SWITCHES or 2 * len(switches) < len(truth):
+        return False
+    return bool(np.count_nonzero(switches) - free <= _SWITCHES_LEFT * (by_chance - free))
+
+
+def _filled_for(attribute: AttributeCodes, truth: Ints) -> int | None:
+    """Return the class for which alone a column is filled in, if any. In a column of amounts, 0 is as good as empty."""
+    only = _only_class(attribute.codes > 0, truth, _LEAST_FILLED)
+    if only is not None or attribute.numbers is None or len(attribute.numbers) <= _FEWEST_AMOUNTS:
+        return only
+    is_filled = np.nan_to_num(attribute.numbers[attribute.codes]) != 0
+    return _only_class(is_filled, truth, _LEAST_NOT_ZERO)
+
+
+def _only_class(is_filled: Flags, truth: Ints, least_share: float) -> int | None:
+    """Return the class that has next to all the filled cells, if they are a fair share of it and no matter of luck."""
+    sizes = np.bincount(truth)
+    filled = np.bincount(truth[is_filled], minlength=len(sizes))
+    only = int(np.argmax(filled / np.maximum(sizes, 1)))
+    rest = len(truth) - sizes[only]
+    if not (filled[only] and rest):
+        return None
+    share = filled[only] / sizes[only]
+    strays = filled.sum() - filled[only]
+    if share < least_share or strays > _STRAYS * min(share * rest, filled[only]):
+        return None
+    # The chance that so many cells, filled at random, would all fall in this class.
+    drawn = np.arange(filled[only] - strays)
+    surprise = -np.log((sizes[only] - drawn) / (len(truth) - drawn)).sum()
+    return only if surprise >= _LEAST_SURPRISE else None
