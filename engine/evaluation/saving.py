@@ -18,7 +18,8 @@ from engine.evaluation.uncertainty.independent import Uncertainty
 def saving(model_result: ModelResult) -> Conclusion[Estimate]:
     """Conclude whether the decision in force saves, with the total saved as the evidence.
 
-    A goal's saving is the cross-validated one. Its interval is that of the fitted saving, moved down by the optimism.
+    A goal's saving is the cross-validated one. It is tested by the fitted saving's interval, moved down by the
+    optimism. That holds as a test, but misses the true saving too often to be shown.
     """
     matrix = model_result.matrix
     validated = held_out(model_result)
@@ -31,7 +32,8 @@ def saving(model_result: ModelResult) -> Conclusion[Estimate]:
         return conclude("saves", saved, found, supports=False)
     optimism = cost - matrix.total_cost
     low, high = (end - optimism for end in fitted)
-    return conclude("saves", replace(saved, interval=(low, high)), found, supports=low > 0, contradicts=high <= 0)
+    evidence = saved if validated else replace(saved, interval=fitted)
+    return conclude("saves", evidence, found, supports=low > 0, contradicts=high <= 0)
 
 
 @remembered

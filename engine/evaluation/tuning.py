@@ -11,9 +11,8 @@ from engine.evaluation.cutoffs.cross_validation import CrossValidatedCutoff, cro
 from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.statistic import Estimate, Proportion
+from engine.evaluation.statistic import Estimate
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.evaluation.uncertainty.reweighted import depends_on_mix
 from engine.settings import Decision, Goal
 
 
@@ -56,7 +55,7 @@ def validated_goal(
 def held_out(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> ModelResult | None:
     """Return the model with the cross-validated counts of its goal, or None if no goal can be cross-validated.
 
-    No row's answer is known, so only the values of its metrics may be read. `held_out_estimate` adds an interval.
+    No row's answer is known, so only the values of its metrics may be read.
     """
     sweep = model_result.cutoff_sweep
     goal = tuned_goal(model_result)
@@ -72,18 +71,9 @@ def held_out(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> M
 
 
 def held_out_estimate(model_result: ModelResult, key: str) -> Estimate | None:
-    """Return a metric's cross-validated value, or None if there is none. A proportion as counted has an interval."""
+    """Return a metric's cross-validated value, or None if there is none.
+
+    It has no interval: the folds' cut-offs differ from the one in force, so a binomial one misses too often.
+    """
     validated = held_out(model_result)
-    if validated is None:
-        return None
-    statistic = METRICS[key].statistic
-    point = statistic.point(validated.one_vs_rest)
-    if point.value is None or not isinstance(statistic, Proportion) or depends_on_mix(statistic, validated.one_vs_rest):
-        return point
-    uncertainty = model_result.uncertainty
-    effect = uncertainty.design_effect(statistic, model_result.one_vs_rest)
-    if not effect:
-        return point
-    part, whole = statistic.counts(validated.one_vs_rest)
-    interval = uncertainty.proportion_interval(part / effect, whole / effect)
-    return replace(point, interval=interval, method=uncertainty.methods[Proportion].name)
+    return validated and METRICS[key].statistic.point(validated.one_vs_rest)

@@ -152,7 +152,8 @@ def test_a_right_answer_that_costs_more_than_a_wrong_one_is_noted(analysis_of, s
 
 @pytest.mark.parametrize("prevalence", [None, 0.02])
 def test_a_cheaper_cutoff_is_offered(analysis_of, costs, prevalence):
-    analysis = analysis_of({"y": TRUTH, "s": NOISY}, truth="y", score="s", costs=costs, prevalence=prevalence)
+    columns = {"y": np.tile(TRUTH, 5), "s": np.tile(NOISY, 5)}
+    analysis = analysis_of(columns, truth="y", score="s", costs=costs, prevalence=prevalence)
     offer = by_code([cheaper_decision(analysis.evaluation)])["cheaper_cutoff"]
     assert cheaper_decision(remedied(analysis, offer).evaluation) is None
 

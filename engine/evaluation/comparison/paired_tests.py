@@ -83,7 +83,7 @@ class Comparison:
     @property
     def tuned(self) -> bool:
         """Whether either model's cut-off was chosen on these rows."""
-        return bool(self.first.rule.goal or self.second.rule.goal)
+        return self.first.rule.is_tuned or self.second.rule.is_tuned
 
     @property
     def finding(self) -> Finding | None:

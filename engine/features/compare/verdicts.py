@@ -104,7 +104,7 @@ def _why_no_question(pair: Comparison) -> Text:
         return Text("{first:q} and {second:q} cannot be compared: that takes both positives and negatives.", **names)
     unset, other = pair.models if pair.first.rule.is_default else pair.models[::-1]
     return Text(
-        "No verdict yet: {other:q} has no score to rank by, and {unset:q} has only a default cut-off. "
+        "No verdict yet: {other:q} has no score to rank by, and you have not set a cut-off for {unset:q}. "
         "Choose one to compare their answers.",
         other=other.name,
         unset=unset.name,

@@ -6,7 +6,6 @@ from scipy.special import ndtr
 from engine.analysis import Inputs, analyse_table
 from engine.data.table import Table
 from engine.evaluation.saving import saving
-from engine.evaluation.tuning import held_out_estimate
 from engine.settings import Costs, Decision, ModelColumns, Settings, Setup
 from tests.benchmarks.conclusions.study import evaluate, false_at_most, first_model, found_at_least, labels
 
@@ -46,11 +45,12 @@ def a_fair_marker_at_its_cheapest_cutoff(random):
     return saving(_shown(*_markers(random, 400, 1.2), Decision.aiming("cheapest"), _DEAR_MISS)).is_supported
 
 
-@false_at_most(0.08, "interval", runs=400)
-def a_cross_validated_sensitivity_misses_that_of_the_cutoff(random):
-    shown = _shown(*_markers(random, 100, 1.5, share=0.4), Decision.aiming("youden"))
-    low, high = held_out_estimate(shown, "sensitivity").interval
-    return not low <= ndtr(11.5 - shown.rule.cutoff) <= high
+@false_at_most(0.025, "saves", runs=400)
+def a_weak_marker_is_said_to_save_at_a_cutoff_that_loses(random):
+    shown = _shown(*_markers(random, 300, 0.3, share=0.3), Decision.aiming("cheapest"), _DEAR_MISS)
+    caught, false_alarms = ndtr(np.array([10.3, 10]) - (shown.rule.cutoff or np.inf))
+    cost = 0.3 * 4 * (1 - caught) + 0.7 * false_alarms
+    return saving(shown).is_supported and cost >= 0.7  # what flagging everyone costs
 
 
 def _coarse_or_fine(random):

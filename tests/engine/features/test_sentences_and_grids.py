@@ -42,7 +42,10 @@ def test_the_summary_and_matrix_of_the_worked_examples():
 def test_costs_beside_the_fixed_answers_and_the_cheaper_cutoff(judged):
     model_result = judged(SMALL, costs=[("1", "0", 20.0)]).shown
     assert "costs 21. Flagging everyone would cost 3, and flagging no one would cost 40." in str(savings(model_result))
-    assert str(cheaper_cutoff(model_result).text) == "On these rows, “s” ≥ 0.4 would cost 1."
+    assert cheaper_cutoff(model_result) is None  # it costs 1 only on the five rows that chose it
+    tenfold = judged({name: column * 10 for name, column in SMALL.items()}, costs=[("1", "0", 20.0)]).shown
+    offer = "Cross-validated, the cheapest cut-off would cost 10. It is “s” ≥ 0.4, at 10 on the rows that chose it."
+    assert str(cheaper_cutoff(tenfold).text) == offer
     assert [row[2] for row in cells(choices_grid(model_result))] == ["21", "1", "1", "1", "3", "40"]
     assert cheaper_cutoff(judged(SMALL).shown) is None
 
