@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from engine.data.table import Table
     from engine.features.charts.theme import Theme
 
+_MOST_CELLS_ON_PAPER = 8000
+
 
 @dataclass(frozen=True)
 class ValueWithInterval:
@@ -62,6 +64,15 @@ class Grid:
     printed: bool = True  # on a page, which leaves out what a picture or a fact already shows
     abridge: "Callable[[Grid], Grid] | None" = None  # gives a shorter form, for a page
     explains: bool = False  # its columns are a name, a value, the working, the formula and the meaning
+
+    @property
+    def fits_on_paper(self) -> bool:
+        """Tell whether the grid is small enough to be worth its pages."""
+        return len(self.rows) * len(self.header) <= _MOST_CELLS_ON_PAPER
+
+    def on_paper(self) -> "Grid":
+        """Return the form that a page shows."""
+        return self.abridge(self) if self.abridge else self
 
     def sorted_by(self, column: int, *, falling: bool = False) -> "Grid":
         """Return the grid sorted by one column. Numbers sort as numbers, and undefined ones come last either way."""
@@ -138,3 +149,4 @@ class Section:
     key: str
     title: Text
     blocks: Sequence[Block]
+    main_files: Sequence[str] = ()  # in the brief report, those of its charts and tables that are files too

@@ -14,11 +14,12 @@ from engine.base.finding_codes import FindingCode
 from engine.base.findings import Finding
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
+from engine.evaluation.metrics.emphasis import is_put_away
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks, TerminalBlocks
+    from engine.features.blocks import Blocks, Chart, TerminalBlocks
 
 Json = dict[str, Any]
 
@@ -32,6 +33,14 @@ class PageOneLine(NamedTuple):
     replaces: tuple[FindingCode, ...] = ()  # the codes of findings that would say it again
 
 
+class PageOneLead(NamedTuple):
+    """This is what a feature puts on page one in place of the result, the matrix and the main metrics."""
+
+    line: PageOneLine
+    chart: Chart
+    metrics: tuple[str, ...]  # their keys
+
+
 class Feature:
     """A subclass declares one feature, and an instance holds what it has calculated for one analysis.
 
@@ -41,6 +50,8 @@ class Feature:
     key: ClassVar[str]  # saved analyses name the report's sections by it, so it must not change
     title: ClassVar[Text]
     part_of: ClassVar[type[Feature] | None] = None  # whose section it joins, and whose `FeatureTab` it is a page of
+    main_files: ClassVar[tuple[str, ...]] = ()  # the files of its part of the brief report, as in `models.csv`
+    is_a_search: ClassVar[bool] = False  # the brief report has not even its line on page one, unless it is asked
     has_slow_json: ClassVar[bool] = False  # its `model_json` runs on a second thread, beside the others'
     has_reweighted_json: ClassVar[bool] = False  # its `model_json` is at the user's prevalence, and not the sample's
     first_model_key: ClassVar[str | None] = None  # where it applies, the JSON has the first model here, not in `models`
@@ -68,6 +79,21 @@ class Feature:
         return Text("This does not apply to the analysis as it is set up.")
 
     @property
+    def is_asked(self) -> bool:
+        """Tell whether the user asked this question, so that the brief report answers it. Keep it quick."""
+        return False
+
+    @property
+    def is_put_away(self) -> bool:
+        """Tell whether reports keep silent on it, since their reader would never ask. The JSON still has it."""
+        return is_put_away(self.key)
+
+    @property
+    def lead(self) -> PageOneLead | None:
+        """Return what it leads page one with, where the confusion matrix is not the reader's question."""
+        return None
+
+    @property
     def section_title(self) -> Text:
         """Return the heading of its section of the report."""
         return self.title
@@ -79,6 +105,10 @@ class Feature:
     def blocks(self) -> Blocks:
         """Return the sentences, findings, charts and tables of its part of the report. A None is skipped."""
         return ()
+
+    def in_brief(self) -> Blocks:
+        """Return its blocks for the brief report, which are the whole report's unless it has a shorter form."""
+        return self.blocks()
 
     def on_screen(self) -> Blocks:
         """Return the blocks of its page in the window, which are the report's unless it has a shorter form."""
@@ -103,6 +133,11 @@ class Feature:
     def model_json(self, model: ModelResult) -> Json:
         """Return its keys for one model's part of the JSON. It is asked for every model, whether or not it applies."""
         return {}
+
+
+def lead_among(features: Iterable[Feature]) -> PageOneLead | None:
+    """Return the first lead for page one that any of the features has."""
+    return next(filter(None, (feature.lead for feature in features if feature.applies)), None)
 
 
 def fields(value: object | None, *names: str) -> Json:

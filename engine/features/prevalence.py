@@ -31,9 +31,13 @@ class PrevalenceFeature(Feature):
     """The answers are told as they would fall at the share of positives that the user gave."""
 
     key = "prevalence"
-    title = CutoffFeature.title
+    title = Text("Real prevalence")
     part_of = CutoffFeature
     has_reweighted_json = True
+
+    @property
+    def is_asked(self) -> bool:
+        return True
 
     @property
     def applies(self) -> bool:

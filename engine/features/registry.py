@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from engine.analysis import Analysis
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
+from engine.evaluation.metrics.emphasis import is_put_away
 from engine.features.calibration.feature import CalibrationFeature, DecisionCurveFeature
 from engine.features.compare.feature import CompareFeature
 from engine.features.criteria.feature import CriteriaFeature
@@ -20,7 +21,7 @@ from engine.features.curves.feature import (
     PrecisionRecallFeature,
 )
 from engine.features.cutoff.feature import CrossValidatedCutoffFeature, CutoffFeature
-from engine.features.feature import Feature, PageOneLine
+from engine.features.feature import Feature, PageOneLead, PageOneLine, lead_among
 from engine.features.grey_zone.feature import GreyZoneFeature
 from engine.features.groups.feature import GroupsFeature
 from engine.features.methods.feature import MethodsFeature
@@ -81,16 +82,28 @@ _FIRST_IN_TERMINAL = (
 
 
 def parts_of(whole: type[Feature]) -> list[type[Feature]]:
-    """Return the features that join this one's section and tab."""
-    return [kind for kind in FEATURES if kind.part_of is whole]
+    """Return the features that join this one's section and tab, but for those that the field puts away."""
+    return [kind for kind in FEATURES if kind.part_of is whole and not is_put_away(kind.key)]
 
 
 class Features:
     """This holds every feature of one analysis, so that all the outputs made from it share their calculations."""
 
-    def __init__(self, analysis: Analysis, checkpoint: Checkpoint = unwatched) -> None:
+    def __init__(
+        self, analysis: Analysis, checkpoint: Checkpoint = unwatched, wanted: Callable[[Feature], bool] | None = None
+    ) -> None:
+        """With `wanted`, hold only the features that pass it."""
         self.all: list[Feature] = []
-        self.all.extend(kind(analysis, checkpoint, self.all) for kind in FEATURES)
+        self.all.extend(filter(wanted, (kind(analysis, checkpoint, self.all) for kind in FEATURES)))
+
+    @property
+    def lead(self) -> PageOneLead | None:
+        """Return what leads page one in place of the summary, if anything does."""
+        return lead_among(self.all)
+
+    def asked(self) -> list[Feature]:
+        """Return the features of the brief report. Nothing is calculated."""
+        return [feature for feature in self._applicable() if feature.is_asked and not feature.is_put_away]
 
     def section_titles(self) -> dict[str, Text]:
         """Return the title of each section that the report can have, by its key. No section is calculated."""
@@ -103,7 +116,11 @@ class Features:
 
     def on_page_one(self) -> list[PageOneLine]:
         """Return the lines at the top of page one."""
-        return [line for feature in self._applicable(_FIRST_ON_PAGE_ONE) for line in feature.on_page_one()]
+        lead = self.lead
+        lines: list[PageOneLine] = []
+        for feature in self._applicable(_FIRST_ON_PAGE_ONE):
+            lines += [lead.line] if lead and isinstance(feature, SummaryFeature) else feature.on_page_one()
+        return lines
 
     def in_terminal(self) -> Iterator[str | Text | Grid]:
         """Yield the paragraphs and tables that the command line prints when it is not asked for JSON."""

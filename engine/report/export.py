@@ -1,11 +1,11 @@
 """A report's folder is written here, in the chosen formats."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import cast, get_args
 
 from engine.analysis import Analysis
 from engine.base.files import destination, is_among, protect_inputs
@@ -14,14 +14,15 @@ from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text, withholding
 from engine.data.threads import ThreadPool
 from engine.features.blocks import Chart, Grid, Listing
-from engine.features.outputs.document import Document, build_document
+from engine.features.outputs.document import Document
+from engine.report.contents import ReportFile, chosen_files, every_file, in_own_language
 from engine.report.csv_file import stream_csv
-from engine.report.folder import leftovers_warning, local_names, writing_all_or_none
+from engine.report.folder import leftovers_warning, writing_all_or_none
 from engine.report.fonts import missing_letters_warning
 from engine.report.pictures import picture
 from engine.report.rendering import Picture
-from engine.report.summary_page import summary_picture
-from engine.settings.report import Format
+from engine.report.summary_page import SummaryPage
+from engine.settings.report import Format, PictureKind
 
 DrawJob = Callable[[], Picture]
 Drawer = Callable[[DrawJob, Callable[[], None]], Picture]
@@ -50,6 +51,7 @@ def export_report(
     overwrite: bool = False,
     checkpoint: Checkpoint = unwatched,
     draw: Drawer = _draw_here,
+    brief: bool = False,
     localised: bool = False,
     also_read: Iterable[Path | None] = (),
     rows: bool = False,
@@ -58,15 +60,20 @@ def export_report(
     """Write what `analysis.settings.report` asks for. Raises `FilesExist` in place of overwriting unasked.
 
     Each figure goes through `draw`, which the window uses to keep matplotlib on its own thread.
+    `brief` writes the window's few files, and else every chart and table goes into the one folder.
     `localised` names the files in the language in use. No file that was read is replaced.
     Nothing private is written, unless `rows` asks for the tables that hold rows and ids. That is no setting, so that
     no later export inherits it. `along` is another file, which is written together with the report or not at all.
     """
     with withholding():
-        files = _FileWriters(build_document(analysis, checkpoint, rows=rows), draw, rows=rows)
-        writers = files.writers(localised=localised)
+        listed = (chosen_files if brief else every_file)(analysis, checkpoint, rows=rows)
+        if localised:
+            listed = in_own_language(listed)
+    files = _FileWriters(draw, rows=rows)
+    writers = {file.name: partial(files.write, file) for file in listed}
     if not writers:
-        raise Problem(Text("The chosen sections have nothing in the chosen formats. Choose more of either."))
+        nothing = Text("The chosen sections have nothing in the chosen formats. Choose more of either.")
+        raise Problem(Text("Tick at least one file.") if brief else nothing)
     read = (*analysis.inputs.paths, *filter(None, also_read))
     paths = {name: folder / name for name in writers}
     own = tuple(paths.values())
@@ -98,7 +105,10 @@ def _check_apart(other: Path, folder: Path, own: tuple[Path, ...]) -> None:
 
     Letter case is put aside, since many disks take `Metrics.csv` for `metrics.csv`.
     """
-    taken = {str(destination(path)).casefold() for path in (*own, folder, *destination(folder).parents)}
+    taken = {
+        str(destination(path)).casefold()
+        for path in (*own, *(path.parent for path in own), *destination(folder).parents)
+    }
     if str(destination(other)).casefold() in taken or is_among(other, own):
         raise Problem(Text("The report itself needs {path}. Save under another name.", path=str(other)))
 
@@ -111,46 +121,42 @@ def _step(
 
 
 class _FileWriters:
-    """This holds the writer of each file, and gathers what the writers have to tell the user."""
+    """This writes each kind of file, and gathers what the writers have to tell the user."""
 
-    def __init__(self, document: Document, draw: Drawer, *, rows: bool) -> None:
-        self._document = document
+    def __init__(self, draw: Drawer, *, rows: bool) -> None:
         self._draw = draw
         self._rows = rows
         self.missing_letters: set[str] = set()
         self.warnings: list[Text] = []
         self.encoder = ThreadPool(1)  # compresses one picture while the next is drawn
         self._encoding: list[Future[int]] = []
+        self._page_one: SummaryPage | None = None
 
-    def writers(self, *, localised: bool) -> dict[str, Writer]:
-        """Return each file's writer under the file's name, which is in the language in use if `localised`."""
-        files = list(self._files())
-        if localised:
-            self._document = replace(self._document, file_names=local_names({name: title for name, title, _ in files}))
-        return {self._document.file_name(name): write for name, _, write in files}
+    def write(self, file: ReportFile, path: Path, checkpoint: Checkpoint) -> None:
+        """Write one file. A picture may still be on its way until `finish` returns."""
+        document = file.document
+        if isinstance(file.block, Chart):
+            choices = document.figure(file.block).but(kind=cast("PictureKind", file.kind))
+            self._picture(partial(picture, file.block, choices, document.stamp, document.origin), path, checkpoint)
+        elif file.block is not None:
+            self._csv(document, file.block, path, checkpoint)
+        elif file.kind == "png":
+            self._picture(partial(self._page_one_of(document).picture, "png"), path, checkpoint)
+        elif file.kind == "pdf":
+            self._pdf(document, path, checkpoint)
+        else:
+            self._workbook(document, path, checkpoint)
 
     def finish(self, but: int = 0) -> None:
         """Wait for the pictures that are being written, but for so many of the newest."""
         while len(self._encoding) > but:
             self._encoding.pop(0).result()
 
-    def _files(self) -> Iterator[tuple[str, Text, Writer]]:
-        """Yield the usual name, the title and the writer of each file that was asked for."""
-        document = self._document
-        formats = ("png", "pdf") if document.choices.short else document.choices.formats
-        if "png" in formats and document.page_one:
-            yield "summary.png", Text("Summary"), partial(self._picture, partial(summary_picture, document, "png"))
-        for kind in ("png", "svg"):
-            for chart in document.blocks(Chart) if kind in formats else ():
-                choices = document.figure(chart).but(kind=kind)
-                drawing = partial(picture, chart, choices, document.stamp, document.origin)
-                yield f"{chart.key}.{kind}", chart.title, partial(self._picture, drawing)
-        for table in document.tables() if "csv" in formats else ():
-            yield f"{table.key}.csv", table.title, partial(self._csv, table)
-        if "pdf" in formats:
-            yield "report.pdf", Text("Report"), self._pdf
-        if "xlsx" in formats:
-            yield "report.xlsx", Text("Report"), self._workbook
+    def _page_one_of(self, document: Document) -> SummaryPage:
+        """Return page one, which is laid out once for the picture and the PDF."""
+        if self._page_one is None or self._page_one.document.page_one is not document.page_one:
+            self._page_one = SummaryPage(document)
+        return self._page_one
 
     def _drawn(self, checkpoint: Checkpoint, drawing: DrawJob, done: float = 0.0) -> Picture:
         still_wanted = partial(checkpoint, Text("Drawing the charts"), done)
@@ -167,17 +173,18 @@ class _FileWriters:
         except RuntimeError as error:  # no room for the thread's stack
             raise MemoryError from error
 
-    def _csv(self, table: Grid | Listing, path: Path, checkpoint: Checkpoint) -> None:
+    def _csv(self, document: Document, table: Grid | Listing, path: Path, checkpoint: Checkpoint) -> None:
         with path.open("wb") as file, withholding(withheld=not self._rows):
-            stream_csv(file, table, self._document.choices.csv_decimal, checkpoint)
+            stream_csv(file, table, document.choices.csv_decimal, checkpoint)
 
-    def _pdf(self, path: Path, checkpoint: Checkpoint) -> None:
+    def _pdf(self, document: Document, path: Path, checkpoint: Checkpoint) -> None:
         from engine.report.pdf.assembly import write_pdf
 
-        self.missing_letters |= write_pdf(path, self._document, partial(self._drawn, checkpoint), checkpoint)
+        draw = partial(self._drawn, checkpoint)
+        self.missing_letters |= write_pdf(path, document, self._page_one_of(document), draw, checkpoint)
 
-    def _workbook(self, path: Path, checkpoint: Checkpoint) -> None:
+    def _workbook(self, document: Document, path: Path, checkpoint: Checkpoint) -> None:
         from engine.report.workbook import write_workbook
 
         with withholding(withheld=not self._rows):
-            self.warnings += write_workbook(path, self._document, checkpoint)
+            self.warnings += write_workbook(path, document, checkpoint)

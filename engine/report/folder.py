@@ -28,6 +28,7 @@ from engine.base.language import current_language
 from engine.base.problems import Problem
 from engine.base.text import Plural, Text
 
+DETAILS = "details"  # the folder within a report's own
 _LONGEST_STEM = 40
 # On Windows a closed folder would hand its own permissions to the files, which keep them when they move out.
 _SCRATCH_MODE = 0o700 if os.name == "posix" else 0o777
@@ -71,15 +72,24 @@ class _PendingFile:
 
 @contextmanager
 def writing_all_or_none(folder: Path, paths: Mapping[str, Path], *, overwrite: bool) -> Iterator[Path]:
-    """Yield a scratch folder. Once every name in `paths` is written there, each moves to its path, or none does."""
-    made = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
+    """Yield a scratch folder. Once every name in `paths` is written there, each moves to its path, or none does.
+
+    A name may have a folder in front, which is made both there and in `folder`.
+    """
+    inner = {Path(name).parent for name in paths} - {Path()}
+    folders = (*(folder / name for name in inner), folder, *folder.parents)
+    made = [path for path in folders if not os.path.lexists(path)]
     scratch = scratch_in(folder)
     files = [_pending_file(path, scratch / name) for name, path in paths.items()]
     try:
         _check_free(folder, files, overwrite=overwrite)
         scratch.mkdir(_SCRATCH_MODE, parents=True)
+        for name in inner:
+            (scratch / name).mkdir()
         yield scratch
         _check_free(folder, files, overwrite=overwrite)
+        for name in inner:
+            (folder / name).mkdir(exist_ok=True)
         for name, file in zip(paths, files, strict=True):
             _make_ready(scratch / name, file)
         _swap(folder, files)
@@ -99,8 +109,10 @@ def leftovers_warning(
     folder: Path, names: Sequence[str], endings: Sequence[str], read: Sequence[Path | None]
 ) -> Text | None:
     """Warn of other files that are named as a report names its own, and could be taken for part of this one."""
-    alike = (path for ending in endings for path in folder.glob(f"*.{ending}") if _REPORT_STEM.fullmatch(path.stem))
-    if not (others := sorted(path.name for path in alike if path.name not in names and not is_among(path, read))):
+    patterns = [f"{inner}*.{ending}" for inner in {"", f"{DETAILS}/", f"{details_folder()}/"} for ending in endings]
+    found = (path for pattern in patterns for path in folder.glob(pattern))
+    alike = (path for path in found if _REPORT_STEM.fullmatch(path.stem) and not is_among(path, read))
+    if not (others := sorted({path.relative_to(folder).as_posix() for path in alike} - set(names))):
         return None
     return Plural(
         "The folder also has {names}, which is not part of this report.",
@@ -180,6 +192,11 @@ def _put_back(folder: Path, files: Sequence[_PendingFile]) -> None:
             aside="gabarito-….earlier.metrics.csv",
         )
         raise Problem(text) from error
+
+
+def details_folder() -> str:
+    """Return the name of the folder of details in the reader's language."""
+    return local_stem(DETAILS, Text("Details"))
 
 
 def local_stem(key: str, title: Text) -> str:

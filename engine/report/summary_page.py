@@ -5,7 +5,7 @@ It is laid out in matplotlib and not in ReportLab, which needs a further library
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 
 from matplotlib.figure import Figure
@@ -21,7 +21,7 @@ from engine.features.outputs.document import LONGEST_NOTES, SEVERITIES, SIGNING,
 from engine.features.outputs.page_one import PageOne
 from engine.report.fonts import wrap_to_inches
 from engine.report.pictures import LINE_SPACING, inset, paint_chosen, worded_title, write_lines
-from engine.report.rendering import Picture, render
+from engine.report.rendering import PRINT_DPI, Picture, render
 from engine.settings.report import PictureKind
 
 # In inches. The page is A4, and grows longer sooner than cut anything off.
@@ -96,6 +96,7 @@ class _Page:
 
         def mark(figure: Figure) -> None:
             paint_chosen(chart, frame := inset(figure, left, top, width, height), choices)
+            _trim_legends(frame)
             if chart.shape == "square" and height < _LOW_CHART:
                 _legend_beside(frame)
 
@@ -113,8 +114,23 @@ class _Page:
         self.top += height + 0.055 * self.zoom**3
 
 
-def summary_picture(document: Document, kind: PictureKind) -> Picture:
-    """Draw page one, with the largest text and charts that fit an A4 page."""
+class SummaryPage:
+    """This is a document's page one, which is laid out when it is first drawn. Draw it on the thread that draws."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+
+    def picture(self, kind: PictureKind, dpi: int = PRINT_DPI) -> Picture:
+        """Draw the page for a file, or at a lower resolution for a preview."""
+        return render(self._figure, kind, self.document.title, self.document.origin, dpi)
+
+    @cached_property
+    def _figure(self) -> Figure:
+        return _fitted_figure(self.document)
+
+
+def _fitted_figure(document: Document) -> Figure:
+    """Return page one, with the largest text and charts that fit an A4 page."""
     assert document.page_one
     feet = 0.55 + 0.13 * len(str(document.origin).splitlines()) + (0.65 if document.choices.sign else 0)
     one = document.page_one
@@ -138,7 +154,7 @@ def summary_picture(document: Document, kind: PictureKind) -> Picture:
     figure = Figure((_WIDTH, height), layout="constrained", facecolor=LIGHT.paper)
     for mark in page.marks:
         mark(figure)
-    return render(figure, kind, document.title, document.origin)
+    return figure
 
 
 def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> _Page:
@@ -152,17 +168,17 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
         page.top += page.text(tree.note, 8, colour=LIGHT.faint)
         page.across(tree, tree.inches[0], tree.inches[1] - 0.35)
         squeeze += _SQUEEZE_FOR_A_TREE
-    matrix = one.matrix
+    lead = one.lead
     roc = one.roc
     parts = []
-    title = _of(one, worded_title(matrix, document.figure(matrix)) or matrix.title)
-    if matrix.shape == "fixed":  # many classes need the page's width
+    title = _of(one, worded_title(lead, document.figure(lead)) or lead.title)
+    if lead.shape == "fixed":  # many classes need the page's width
         page.heading(title, _MARGIN, _ROOM)
-        page.across(matrix, matrix.inches[0] + 0.8, min(3.3 if roc else 4.6, matrix.inches[1] + 0.4) - squeeze / 2)
+        page.across(lead, lead.inches[0] + 0.8, min(3.3 if roc else 4.6, lead.inches[1] + 0.4) - squeeze / 2)
     else:
         is_low = roc is not None and roc.height_at(_HALF) > _HALF  # beside a long legend, the tables come up under it
         height = 1.6 if tree else 2.4 if is_low else _HALF - 0.1 - squeeze
-        parts.append(partial(page.chart, matrix, title, _HALF, height))
+        parts.append(partial(page.chart, lead, title, _HALF, height))
     if roc:
         title = worded_title(roc, document.figure(roc)) or roc.title
         parts.append(partial(page.chart, roc, title, _HALF, roc.height_at(_HALF) - squeeze))
@@ -176,6 +192,14 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
     return page
 
 
+def _trim_legends(frame: Figure) -> None:
+    """Make the legends small enough to stay clear of the curves. The cases are counted at the top of the page."""
+    for legend in frame.findobj(Legend):
+        legend.set_title("")
+        for text in legend.get_texts():
+            text.set_fontsize(7.5)
+
+
 def _legend_beside(frame: Figure) -> None:
     """Move the legend beside a low square chart, where it would cover the curve."""
     for axes in frame.axes:
@@ -184,7 +208,7 @@ def _legend_beside(frame: Figure) -> None:
     for legend in frame.findobj(Legend):
         legend.set_bbox_to_anchor((0, 0.24, 1.02, 0.76), frame.transSubfigure)
         legend.set_in_layout(False)
-        for text in (legend.get_title(), *legend.get_texts()):
+        for text in legend.get_texts():
             text.set_fontsize(7)
 
 

@@ -19,12 +19,13 @@ class ReportChoices(Value, frozen=True):
 
     title: str = ""
     notes: str = ""
-    left_out: tuple[str, ...] = ()  # keys of the sections that the user unticked
+    left_out: tuple[str, ...] = ()  # what the user unticked: keys of sections, and report.pdf or summary.png
     formats: tuple[Format, ...] = ("png", "csv")
     csv_decimal: Literal[".", ","] | None = None  # "," goes with ";". None follows the language.
     analyst: str = ""
     sign: bool = False  # leave a line to sign
     short: bool = False  # page one alone
+    details: bool = False  # the window adds a folder with every other chart and table
 
 
 class FigureChoices(Value, frozen=True):

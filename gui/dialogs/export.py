@@ -1,29 +1,37 @@
-"""This dialog exports the report. It shows the choices, then the progress, and then where the report went."""
+"""This dialog exports the report. It shows the choices beside page one, and then where the report went."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from engine.analysis import Analysis
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
-from engine.base.text import Plural, Text
+from engine.base.text import Plural, Text, withholding
+from engine.features.outputs.document import build_document
+from engine.report.contents import names_by_part
 from engine.report.export import DrawJob, Exported, export_report
 from engine.report.folder import FilesExist
 from engine.report.rendering import Picture
+from engine.report.summary_page import SummaryPage
 from gui import preferences
 from gui.dialogs.dialog import Dialog
-from gui.dialogs.export_form import ExportForm, starting_choices
+from gui.dialogs.export_form import ExportForm
+from gui.dialogs.figure_preview import Preview
 from gui.runner import DRAWING, Runner
 from gui.state import State
 from gui.widgets.basics import button, column, framed, paragraph, row
 from gui.widgets.progress import ProgressStrip
+from gui.widgets.reflow import PageStack, VerticalScrollArea
 from gui.widgets.signs import SignedLine
 
-_WIDTH = 680
+_PAUSE_MS = 400  # after the last key, before the preview is drawn again
+_PREVIEW_DPI = 100
+_Previewed = tuple[bytes, dict[str, list[str]]]  # page one as a PNG, and the names of each part's files
 
 
 def _draw_in_turn(drawing: DrawJob, still_wanted: Callable[[], None]) -> Picture:
@@ -32,40 +40,57 @@ def _draw_in_turn(drawing: DrawJob, still_wanted: Callable[[], None]) -> Picture
         return drawing()
 
 
+def _preview(analysis: Analysis, checkpoint: Checkpoint, *, localised: bool) -> _Previewed:
+    with withholding():
+        document = build_document(analysis, checkpoint, scope="brief")
+        drawing = partial(SummaryPage(document).picture, "png", _PREVIEW_DPI)
+        page = _draw_in_turn(drawing, partial(checkpoint, Text("Drawing the charts")))
+        return page.content, names_by_part(document, localised=localised)
+
+
 class ExportDialog(Dialog):
     """With the defaults, Enter writes the report to a new folder."""
 
     def __init__(self, state: State, parent: QWidget) -> None:
-        super().__init__(parent, Text("Export report"))
+        super().__init__(parent, Text("Export report"), 990, 620)
         assert state.analysis
         self._state = state
         self._analysis = state.analysis
         self.exported: Exported | None = None
         self.runner = Runner(self)
+        self.previewer = Runner(self)
         self.form = ExportForm(self._analysis)
+        self.preview = Preview(Text("Preview of page one"), Text("Drawing page one…"))
         self.inline_error = SignedLine()
-        self.model_result = paragraph(role="lead")
+        self.outcome = paragraph(role="lead")
+        self._written = paragraph(role="faint")
         self.warnings = SignedLine(role="warning")
         self.overwrite = button(Text("Overwrite"), partial(self._export, overwrite=True))
         self._notice = framed(row((self.inline_error, 1), self.overwrite, margin=8), "problem")
         self.progress = ProgressStrip(self.runner)
         self.export = button(Text("Export"), self._export, "primary")
         self.open_folder = button(Text("Open folder"), self._open_folder, "primary")
-        self.dismiss = button(Text("Close"), self.reject)
+        self.dismiss = button(Text("Cancel"), self.reject)
+        self._ending = VerticalScrollArea(framed(column(self.outcome, self.warnings, self._written, None, margin=8)))
+        self._side = PageStack(VerticalScrollArea(self.form), self._ending)
+        self._side.setMinimumWidth(self.form.minimumSizeHint().width() + 20)
         buttons = row(self.progress, None, self.export, self.open_folder, self.dismiss)
-        self.setLayout(
-            column(self.form, self.model_result, self.warnings, self._notice, None, buttons, margin=10, gap=6)
-        )
-        for later in (self.model_result, self.warnings, self._notice, self.open_folder):
+        self.setLayout(column((row((self._side, 4), (self.preview, 3), gap=12), 1), self._notice, buttons, margin=12))
+        for later in (self._notice, self.open_folder):
             later.hide()
         self.export.setDefault(True)
         self.form.title.setFocus()
-        self.form.folder.textChanged.connect(self._withdraw_notice)
+        self.form.folder.textChanged.connect(self._notice.hide)  # overwriting was offered for one folder only
         self.runner.busy_changed.connect(self._busy_changed)
-        self._fit()
+        self.pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self.pause.timeout.connect(self._draw_preview)
+        self.form.changed.connect(self.pause.start)
+        self._draw_preview()
 
     def done(self, result: int) -> None:
         """Close, and keep what was typed for the reader with the analysis, however the dialog is left."""
+        self.pause.stop()
+        self.previewer.drop()
         self.runner.drop()
         settings = self._state.settings
         report = self.form.with_typed_text(settings.report)
@@ -73,16 +98,28 @@ class ExportDialog(Dialog):
             self._state.change(settings.but(report=report))
         super().done(result)
 
+    def _as_chosen(self) -> Analysis:
+        return replace(self._analysis, settings=self._analysis.settings.but(report=self.form.choices()))
+
+    def _draw_preview(self) -> None:
+        work = partial(_preview, self._as_chosen(), localised=self.form.localised.isChecked())
+        self.previewer.run(work, self._show_preview, lambda problem: self.preview.say(problem.text))
+
+    def _show_preview(self, previewed: _Previewed) -> None:
+        page, names = previewed
+        self.preview.show_picture(page)
+        self.form.parts.show_files(names)
+
     def _export(self, *, overwrite: bool = False) -> None:
         try:
-            choices = self.form.choices()
             folder = self.form.destination()
         except Problem as problem:
             self._refused(problem)
             return
-        if choices != starting_choices(self._state.settings.report):
-            self._state.change(self._state.settings.but(report=choices))
-        analysis = replace(self._analysis, settings=self._analysis.settings.but(report=choices))
+        analysis = self._as_chosen()
+        was_stored = self._state.settings.report != self._analysis.settings.report  # by an attempt that failed
+        if was_stored or analysis.settings.report != self.form.started_with:
+            self._state.change(self._state.settings.but(report=analysis.settings.report))
         localised = self.form.localised.isChecked()
         read = self._state.tables_read
         rows = self.form.wants_rows()
@@ -95,6 +132,7 @@ class ExportDialog(Dialog):
                     overwrite=overwrite,
                     checkpoint=checkpoint,
                     draw=_draw_in_turn,
+                    brief=True,
                     localised=localised,
                     also_read=read,
                     rows=rows,
@@ -102,7 +140,7 @@ class ExportDialog(Dialog):
             except FilesExist as taken:
                 return taken.with_traceback(None)
 
-        self._withdraw_notice()
+        self._notice.hide()
         self.runner.run(work, self._arrived, self._refused)
 
     def _arrived(self, result: Exported | FilesExist) -> None:
@@ -127,16 +165,17 @@ class ExportDialog(Dialog):
             len(exported.files),
             folder=str(exported.folder),
         )
-        self.model_result.setText(str(where))
+        self.outcome.setText(str(where))
+        on_top = dict.fromkeys(path.relative_to(exported.folder).parts[0] for path in exported.files)
+        self._written.setText("\n".join(on_top))
         self.warnings.say("\n".join(map(str, exported.warnings)), "warning")
         self.warnings.setVisible(bool(exported.warnings))
-        self.form.hide()
+        self._side.turn_to(self._ending)
         self.export.hide()
-        self.model_result.show()
+        self.dismiss.setText(str(Text("Close")))
         self.open_folder.show()
         self.open_folder.setDefault(True)
         self.open_folder.setFocus()
-        self._fit()
 
     def _refused(self, problem: Problem) -> None:
         self._object(problem.text, may_overwrite=False)
@@ -147,12 +186,6 @@ class ExportDialog(Dialog):
         self.overwrite.setVisible(may_overwrite)
         self._notice.show()
         self.form.folder.setFocus()
-        self._fit()
-
-    def _withdraw_notice(self) -> None:
-        """Hide the notice, since overwriting was offered for one folder and not for the next that is typed."""
-        self._notice.hide()
-        self._fit()
 
     def _busy_changed(self, busy: bool) -> None:
         for widget in (self.form, self.export):
@@ -167,10 +200,3 @@ class ExportDialog(Dialog):
             self.accept()
         else:
             self._object(Text("No program here can show a folder. Copy its name from above."), may_overwrite=False)
-
-    def _fit(self) -> None:
-        layout = self.layout()
-        assert layout
-        layout.activate()
-        width = max(_WIDTH, self.width(), layout.minimumSize().width())
-        self.resize(width, max(layout.totalHeightForWidth(width), layout.minimumSize().height()))

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QImage, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QWidget
 
 from engine.base.files import write_bytes
 from engine.base.problems import Problem
@@ -22,10 +22,11 @@ from engine.report.rendering import dots_an_inch, render
 from engine.settings import FigureChoices
 from gui.dialogs.dialog import Dialog
 from gui.dialogs.figure_form import KINDS, FigureForm
+from gui.dialogs.figure_preview import Preview
 from gui.runner import DRAWING, Runner
 from gui.state import State
 from gui.style import GAP, scaled
-from gui.widgets.basics import accessible, button, column, label, row
+from gui.widgets.basics import button, column, row
 from gui.widgets.file_dialogs import ask_to_save, show_problem
 from gui.widgets.progress import ProgressStrip
 from gui.widgets.reflow import VerticalScrollArea
@@ -52,11 +53,8 @@ class FigureDialog(Dialog):
         with DRAWING:
             labels = compose(chart, chosen, *self._footers).labels
         self.form = FigureForm(chart, chosen, labels, has_footer=stamped)
-        self.preview = accessible(label(), Text("Preview"))
+        self.preview = Preview(Text("Preview"))
         self.size_note = SignedLine(role="faint")
-        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._pixmap = QPixmap()
         self.copy = button(Text("Copy"), self._copy, "primary" if copying else "")
         self.save = button(Text("Save…"), self._ask_to_save, "" if copying else "primary")
         side = VerticalScrollArea(self.form)
@@ -74,10 +72,6 @@ class FigureDialog(Dialog):
         self.form.changed.connect(self.pause.start)
         self._draw_preview()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        QTimer.singleShot(0, self, self._fit)  # once the preview has its new size
-
     def done(self, result: int) -> None:
         self._previewer.drop()
         self._writer.drop()
@@ -88,18 +82,8 @@ class FigureDialog(Dialog):
         self._previewer.run(lambda _: work(), self._show, partial(show_problem, self))
 
     def _show(self, preview: tuple[bytes, Text, bool]) -> None:
-        self._pixmap.loadFromData(preview[0])
+        self.preview.show_picture(preview[0])
         self.size_note.say(preview[1], "warning" if preview[2] else None)
-        self._fit()
-
-    def _fit(self) -> None:
-        if self._pixmap.isNull():
-            return
-        ratio = self.devicePixelRatioF()
-        how = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-        fitted = self._pixmap.scaled(self.preview.size() * ratio, *how)
-        fitted.setDevicePixelRatio(ratio)
-        self.preview.setPixmap(fitted)
 
     def _busy_changed(self, busy: bool) -> None:
         for widget in (self.form, self.copy, self.save):
@@ -158,8 +142,8 @@ def _preview(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: T
     width, height = composed.centimetres
     dpi = dots_an_inch(composed.figure, choices.dpi, composed.scale)
     size = Text("{width} × {height} cm", width=round(width, 1), height=round(height, 1))
-    dots = Text("{dpi:plain} dots an inch", dpi=dpi) if choices.kind in ("png", "tiff") else None
-    text = Text("text of {size} points", size=round(composed.points, 1))
+    dots = Text("{dpi:plain} dpi", dpi=dpi) if choices.kind in ("png", "tiff") else None
+    text = Text("{size} pt text", size=round(composed.points, 1))
     small = Text("too small to read: make it wider") if round(composed.points, 1) < READABLE_POINTS else None
     on_screen = int(_PREVIEW_PIXELS * CM / max(width, height))
     png = render(composed.figure, "png", "", None, on_screen, composed.scale).content

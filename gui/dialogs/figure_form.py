@@ -17,15 +17,15 @@ from gui.widgets.basics import accessible, checkbox, row
 from gui.widgets.drop_down import DropDown
 
 KINDS: dict[PictureKind, Text] = {
-    "png": Text("PNG picture"),
-    "tiff": Text("TIFF picture"),
-    "svg": Text("SVG drawing"),
-    "pdf": Text("PDF drawing"),
+    "png": Text("PNG image"),
+    "tiff": Text("TIFF image"),
+    "svg": Text("SVG (vector)"),
+    "pdf": Text("PDF (vector)"),
 }
 _ROLES: dict[Role, Text] = {
     "title": Text("Title"),
-    "across": Text("Axis across"),
-    "up": Text("Axis up"),
+    "across": Text("X-axis title"),
+    "up": Text("Y-axis title"),
     "curve": Text("Legend"),
 }
 
@@ -61,25 +61,26 @@ class FigureForm(QWidget):
                 self.words[label.words] = field
                 before = label.role
 
-        widths = {ONE_COLUMN: Text("One column"), TWO_COLUMNS: Text("Two columns"), self._own_width: Text("Usual")}
+        widths = {ONE_COLUMN: Text("One column"), TWO_COLUMNS: Text("Two columns"), self._own_width: Text("Default")}
         self.preset = DropDown(Text("Width"), list(widths.items()), Text("The usual widths of a journal's figures."))
         self.preset.setPlaceholderText(str(Text("Other")))
         self.centimetres = accessible(_Centimetres(decimals=1, singleStep=0.5, suffix=" cm"), Text("Width"))
         self.centimetres.setLocale(QLocale(current_language()))
         self.centimetres.setRange(NARROWEST_CM, WIDEST_CM)
         self.centimetres.setValue(chosen.width or self._own_width)
-        self.kind = DropDown(Text("File type"), list(KINDS.items()), Text("A drawing is sharp at any size."))
+        self.kind = DropDown(Text("File type"), list(KINDS.items()), Text("A vector file is sharp at any size."))
         self.kind.select(chosen.kind)
-        self.dpi = accessible(QSpinBox(minimum=FEWEST_DPI, maximum=MOST_DPI, singleStep=100), Text("Dots an inch"))
+        self.dpi = accessible(QSpinBox(suffix=" dpi", singleStep=100), Text("Resolution"))
+        self.dpi.setRange(FEWEST_DPI, MOST_DPI)
         self.dpi.setValue(chosen.dpi)
-        self.grey = checkbox(Text("Shades of grey"), ticked=chosen.grey)
+        self.grey = checkbox(Text("Greyscale"), ticked=chosen.grey)
         about = Text("The file's name and checksum stay in the picture's properties either way.")
         self.footer = checkbox(Text("Footer with the file and its checksum"), ticked=chosen.footer, tip=about)
         about = Text("Where the sensitivity most likely lies, at each specificity.")
         self.band = checkbox(Text("Confidence band"), ticked=chosen.band, tip=about)
         form.addRow(str(Text("Width")), row((self.preset, 1), self.centimetres))
         form.addRow(str(Text("File type")), self.kind)
-        form.addRow(str(Text("Dots an inch")), row(self.dpi, None))
+        form.addRow(str(Text("Resolution")), row(self.dpi, None))
         for box, applies in ((self.grey, True), (self.footer, has_footer), (self.band, chart.banded is not None)):
             form.addRow(box)
             form.setRowVisible(box, applies)

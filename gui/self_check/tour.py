@@ -207,9 +207,11 @@ def _report(driver: Driver, language: str, *, short: bool) -> None:
     try:
         dialog.form.title.setText(_TITLE)
         dialog.form.folder.setText(str(driver.folder / f"{language}-report"))
-        dialog.form.length.select(short)
-        for box in dialog.form.formats.values():
+        (dialog.form.page_one if short else dialog.form.everything).click()
+        for box in dialog.form.parts.boxes.values():
             box.setChecked(True)
+        driver.wait()
+        expect(dialog.preview.pixmap.isNull(), False, "the preview is empty:")
         driver.photograph(dialog, f"{language}-export")
         dialog.overwrite.click()
         driver.wait()
@@ -217,9 +219,9 @@ def _report(driver: Driver, language: str, *, short: bool) -> None:
         files = {path: path.suffix[1:] for path in dialog.exported.files}
     finally:
         dialog.done(QDialog.DialogCode.Accepted)
-    expect(set(files.values()), {"png", "pdf"} if short else set(dialog.form.formats))
+    expect(set(files.values()), {"png", "pdf"} if short else set(_SIGNATURES))
     expect([path.name for path, kind in files.items() if not path.read_bytes().startswith(_SIGNATURES[kind])], [])
-    (document,) = (path for path, kind in files.items() if kind == "pdf")
+    document = next(path for path, kind in files.items() if kind == "pdf")
     first = PdfReader(document).pages[0]
     expect((_TITLE in first.extract_text(), len(first.images)), (True, 0), "the title, and pixel images, on page one:")
 

@@ -33,7 +33,7 @@ def test_open_pick_cost_cut_off_and_export(user, tmp_path):
     assert float(numbers["Total cost"][0]) == 20.5 * fn + fp
     assert float(numbers["F1"][0]) == pytest.approx(reference.f1_score(sick, flagged))
     assert float(numbers["AUC"][0]) == pytest.approx(reference.roc_auc_score(sick, rows.score_b))
-    assert read(tmp_path / "report/about.csv")["Decided by"] == ["“score_b” ≥ 0.25"]
+    assert "True class (diagnosis) \\ Predicted class (score_b ≥ 0.25)" in matrix
     assert {"summary.png", "roc_curve.png", "confusion_matrix.png"} <= {p.name for p in (tmp_path / "report").iterdir()}
     assert cells(work.overview.matrix.table)[0][:2] == [f"{tp}  TP", f"{fn}  FN"]
 

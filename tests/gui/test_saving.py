@@ -139,7 +139,7 @@ def test_an_export_takes_the_cost_being_typed(biopsies, tmp_path, hold):
     set_cost(biopsies, "77.25", enter=False)
     biopsies.press("Ctrl+E")
     biopsies.type(biopsies.dialog().form.folder, str(tmp_path / "report"))
-    assert any("77.25" in path.read_text("utf-8") for path in (tmp_path / "report").glob("*.csv"))
+    assert "77.25" in (tmp_path / "report" / "metrics.csv").read_text("utf-8")
 
 
 def paste(user):

@@ -1,10 +1,12 @@
 """The bins of the calibration plot: how often the positive class occurs in each tenth of the range of probability."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
+from engine.base.array_types import Floats
 from engine.evaluation.counts.sweep import Sweep
 
 CALIBRATION_BINS = 10
@@ -25,20 +27,37 @@ class CalibrationBin:
 
 def calibration_bins(sweep: Sweep) -> list[CalibrationBin]:
     """Return the bins that hold any case, for a score that is a probability."""
-    chances = sweep.thresholds if sweep.sign > 0 else np.round(1 + sweep.thresholds, 15)
+    chances = _chances(sweep)
     edges = np.arange(CALIBRATION_BINS + 1) / CALIBRATION_BINS
     places = [*np.searchsorted(chances, edges[:-1]).tolist(), len(chances)]
     bins = []
-    for (start, end), (first, stop) in zip(pairwise(edges.tolist()), pairwise(places), strict=True):
-        if stop <= first:
-            continue
-        after = sweep.last_step - stop
-        last = sweep.last_step - first
-        positives = int(sweep.tp[last] - sweep.tp[after])
-        cases = positives + int(sweep.fp[last] - sweep.fp[after])
-        by_score = np.diff(sweep.flagged(slice(after, last + 1)))[::-1]
-        total = float(by_score.sum())
-        mean = float((by_score * chances[first:stop]).sum()) / total
-        observed = min(1.0, positives * sweep.class_weights[0] / total)
-        bins.append(CalibrationBin(start, end, cases, positives, mean, observed, (after, last)))
+    for ends, (first, stop) in zip(pairwise(edges.tolist()), pairwise(places), strict=True):
+        if stop > first:
+            bins.append(_bin(sweep, (sweep.last_step - stop, sweep.last_step - first), chances[first:stop], ends))
     return bins
+
+
+def bins_between(sweep: Sweep, steps: Sequence[int]) -> list[CalibrationBin]:
+    """Return a bin for each stretch between two of the sweep's steps. It ends at its own highest probability."""
+    chances = _chances(sweep)
+    bins = []
+    for after, last in pairwise(steps):
+        inside = chances[sweep.last_step - last : sweep.last_step - after]
+        bins.append(_bin(sweep, (after, last), inside, (float(inside[0]), float(inside[-1]))))
+    return bins
+
+
+def _chances(sweep: Sweep) -> Floats:
+    """Return the distinct probabilities, rising."""
+    return sweep.thresholds if sweep.sign > 0 else np.round(1 + sweep.thresholds, 15)
+
+
+def _bin(sweep: Sweep, steps: tuple[int, int], chances: Floats, ends: tuple[float, float]) -> CalibrationBin:
+    after, last = steps
+    positives = int(sweep.tp[last] - sweep.tp[after])
+    cases = positives + int(sweep.fp[last] - sweep.fp[after])
+    by_score = np.diff(sweep.flagged(slice(after, last + 1)))[::-1]
+    total = float(by_score.sum())
+    mean = float((by_score * chances).sum()) / total
+    observed = min(1.0, positives * sweep.class_weights[0] / total)
+    return CalibrationBin(*ends, cases, positives, mean, observed, steps)

@@ -1,11 +1,10 @@
 """Whether the risks are too high, too low, too extreme, too cautious or bent, and how sure that is."""
 
-import re
-
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Joined, Text
 from engine.evaluation.calibration.faults import CLEAR, Fault, FaultName, find_faults
 from engine.evaluation.calibration.recalibration import recalibration
+from engine.evaluation.calibration.risks import brings_risks
 from engine.evaluation.conclusions import obstacles
 from engine.evaluation.conclusions.conclusion import Conclusion, Verdict, conclude
 from engine.evaluation.model_result import ModelResult
@@ -13,7 +12,6 @@ from engine.evaluation.wording import positive_title
 
 _LIKELY = 0.05
 _ASPECTS = 3  # the level, the spread and the shape
-_NAMED_A_RISK = re.compile(r"prob|ris[kc]|riesgo|chance|(?<![a-z])(p|pd)(?![a-z])", re.IGNORECASE)
 FAULT_NAMES: dict[FaultName, Text] = {
     "too_low": Text("too low"),
     "too_high": Text("too high"),
@@ -65,7 +63,7 @@ def miscalibrated(model_result: ModelResult) -> Finding | None:
         return None
     clear = [fault for fault in conclusion.evidence if fault.matters and fault.p < CLEAR]
     see = Remedy(Text("See the calibration"), "calibration")
-    if _NAMED_A_RISK.search(model.score_name or ""):
+    if brings_risks(model):
         stated = Joined(*(_stated(fault, model_result) for fault in clear))
         return Finding("miscalibrated", Severity.WARNING, stated, see)
     # Many a score runs from 0 to 1 without claiming to be a probability.

@@ -5,7 +5,7 @@ import math
 from engine.base.vocabulary import Vocabulary, current_vocabulary
 from engine.evaluation.metrics import of_credit, of_matrix, of_positive, of_risks, of_scores
 from engine.evaluation.metrics.definition import Metric, View
-from engine.evaluation.metrics.emphasis import EMPHASIS, UNLISTED
+from engine.evaluation.metrics.emphasis import EMPHASIS, is_put_away
 
 _DEFINED = (*of_matrix.METRICS, *of_positive.METRICS, *of_scores.METRICS, *of_risks.METRICS, *of_credit.METRICS)
 METRICS = {metric.key: metric for metric in sorted(_DEFINED, key=lambda metric: metric.places.get("all", math.inf))}
@@ -15,12 +15,13 @@ PER_CLASS = [metric for metric in METRICS.values() if metric.by_class]
 def shown_in(view: View, vocabulary: Vocabulary | None = None) -> list[Metric]:
     """Return the metrics that a view shows, in order, in the current field unless another is named."""
     vocabulary = vocabulary or current_vocabulary()
-    if view == "all":
-        unlisted = UNLISTED.get(vocabulary, ())
-        return [m for m in METRICS.values() if m.only_in in (None, vocabulary) and m.key not in unlisted]
     if keys := EMPHASIS[vocabulary].get(view):
         return [METRICS[key] for key in keys]
-    return sorted((metric for metric in METRICS.values() if view in metric.places), key=lambda m: m.places[view])
+    if view == "all":
+        listed = [metric for metric in METRICS.values() if metric.only_in in (None, vocabulary)]
+    else:
+        listed = sorted((m for m in METRICS.values() if view in m.places), key=lambda m: m.places[view])
+    return [metric for metric in listed if not is_put_away(metric.key, vocabulary)]
 
 
 __all__ = ["METRICS", "PER_CLASS", "Metric", "shown_in"]

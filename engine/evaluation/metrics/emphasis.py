@@ -1,18 +1,33 @@
-"""Which metrics each field reads first. A view that a field does not list shows it the general ones."""
+"""What each field reads first, and what it puts away. A view that a field does not list shows it the general ones."""
 
-from engine.base.vocabulary import Vocabulary
+from engine.base.vocabulary import Vocabulary, current_vocabulary
 from engine.evaluation.metrics.definition import View
 
 _PREDICTIVE = ("sensitivity", "specificity", "precision", "npv")
 _DIAGNOSTIC = (*_PREDICTIVE, "lr_positive", "lr_negative")
 _AGREEING = ("sensitivity", "specificity", "accuracy")
 
+_NOT_IN_A_LABORATORY = frozenset({"ks", "gini", "gains", "lift", "stability", "f1", "macro_f1", "weighted_f1"})
 # These speak of the disease, which a comparator that is no gold standard does not establish.
-UNLISTED: dict[Vocabulary, tuple[str, ...]] = {
-    "agreement": (
-        *("precision", "npv", "lr_positive", "lr_negative"),
-        *("false_positive_rate", "false_negative_rate", "average_precision"),
-    )
+_OF_THE_DISEASE = frozenset(
+    {
+        "precision",
+        "npv",
+        "lr_positive",
+        "lr_negative",
+        "false_positive_rate",
+        "false_negative_rate",
+        "average_precision",
+    }
+)
+
+# What a field's users never ask for: keys of metrics and of features, and "lift", "stability" and "entropy".
+# The window and the reports leave these out. They are still calculated for the JSON and for criteria.
+_PUT_AWAY: dict[Vocabulary, frozenset[str]] = {
+    "general": frozenset(),
+    "laboratory": _NOT_IN_A_LABORATORY,
+    "agreement": _NOT_IN_A_LABORATORY | _OF_THE_DISEASE,
+    "credit": frozenset({"decision_curve", "lr_positive", "lr_negative", "mcc", "entropy"}),
 }
 
 EMPHASIS: dict[Vocabulary, dict[View, tuple[str, ...]]] = {
@@ -39,3 +54,8 @@ EMPHASIS: dict[Vocabulary, dict[View, tuple[str, ...]]] = {
         "groups": ("bad_rate", "approval_rate", "bad_rate_approved", "ks", "gini", "total_cost"),
     },
 }
+
+
+def is_put_away(key: str, vocabulary: Vocabulary | None = None) -> bool:
+    """Tell whether a field, by default the current one, does not show this."""
+    return key in _PUT_AWAY[vocabulary or current_vocabulary()]

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from engine.base.text import Text
+from engine.base.text import Joined, Text
 from engine.evaluation.calibration.bins import CalibrationBin, calibration_bins
 from engine.evaluation.calibration.net_benefit import net_benefits
+from engine.evaluation.calibration.risks import brings_risks
+from engine.evaluation.direction import may_run_backwards
+from engine.evaluation.metrics import METRICS, shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.features.curves.feature import CurvesFeature, ScoreFeature
-from engine.features.feature import Json, fields
+from engine.features.feature import Json, PageOneLead, PageOneLine, fields
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks
+    from engine.features.blocks import Block, Blocks
 
 
 class _RiskFeature(ScoreFeature):
@@ -22,6 +26,10 @@ class _RiskFeature(ScoreFeature):
     @property
     def applies(self) -> bool:
         return super().applies and self.shown.model.gives_probabilities
+
+    @property
+    def is_put_away(self) -> bool:
+        return super().is_put_away or not brings_risks(self.shown.model)
 
     @property
     def risk_models(self) -> list[ModelResult]:
@@ -35,15 +43,42 @@ class CalibrationFeature(_RiskFeature):
 
     key = "calibration"
     title = Text("Calibration")
+    main_files = ("calibration.png", "calibration_metrics.csv")
+
+    @property
+    def is_asked(self) -> bool:
+        return self.shown.model.counts is None  # the risks are all that the model gives
 
     @property
     def why_not(self) -> Text:
         return Text("Calibration needs scores that are probabilities, from 0 to 1.")
 
+    @property
+    def lead(self) -> PageOneLead | None:
+        """Lead page one while nobody has chosen a cut-off or typed costs, since a matrix at 0.5 would say nothing."""
+        from engine.features.blocks import Chart
+        from engine.features.overview.metrics import metric_cell
+
+        shown = self.shown
+        if self.is_put_away or not shown.rule.is_default or shown.matrix.has_own_costs or may_run_backwards(shown):
+            return None
+        name = Text("{name:q}:", name=shown.name) if len(self.evaluation.model_results) > 1 else None
+        ranking = Text(
+            "They rank the cases with an AUC of {auc}.", auc=metric_cell(METRICS["auc"], shown.metric("auc"))
+        )
+        text = Joined(Joined(name, self._blocks[0]), ranking, between="\n")
+        line = PageOneLine(Text("Result"), text, replaces=("cutoff_is_default",))
+        chart = next(block for block in self._blocks if isinstance(block, Chart))
+        return PageOneLead(line, chart, ("auc", *(metric.key for metric in shown_in("calibration"))))
+
     def blocks(self) -> Blocks:
+        return self._blocks
+
+    @cached_property
+    def _blocks(self) -> list[Block | None]:
         from engine.features.calibration.plot import calibration_blocks
 
-        return calibration_blocks(self.risk_models, self.sweep, self.settings)
+        return list(calibration_blocks(self.risk_models, self.sweep, self.settings))
 
     def on_screen(self) -> Blocks:
         *blocks, _bins = self.blocks()  # the chart shows the bins
@@ -54,7 +89,7 @@ class CalibrationFeature(_RiskFeature):
             yield Text(
                 "Calibration was assessed by the ratio of observed to expected cases, by the intercept and slope of "
                 "logistic regressions on the logit of the probability (Wald intervals), and by a restricted cubic "
-                "spline curve; utility was assessed by net benefit."
+                "spline curve."
             )
 
     def model_json(self, model: ModelResult) -> Json:
@@ -78,6 +113,9 @@ class DecisionCurveFeature(_RiskFeature):
         from engine.features.calibration.decision_curve import decision_curve_blocks
 
         return decision_curve_blocks(self.risk_models, self.sweep)
+
+    def methods(self) -> Iterator[Text]:
+        yield Text("Utility was assessed by net benefit.")
 
     def model_json(self, model: ModelResult) -> Json:
         sweep = model.model.sweep

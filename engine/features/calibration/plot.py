@@ -9,12 +9,12 @@ from matplotlib.figure import Figure
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text, shorten
-from engine.evaluation.calibration.bins import CalibrationBin, calibration_bins
+from engine.evaluation.calibration.bins import CalibrationBin, bins_between, calibration_bins
 from engine.evaluation.calibration.pooling import pooled_risks
 from engine.evaluation.calibration.smoothing import SmoothCalibration, smooth_calibration
 from engine.evaluation.calibration.verdict import calibration_sentence
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.curves.bands import Band
+from engine.evaluation.curves.bands import Band, tenths
 from engine.evaluation.metrics import shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Interval
@@ -42,7 +42,8 @@ def calibration_blocks(models: Sequence[ModelResult], sweep: Sweep, settings: Se
         if model.model.ranking
     ]
     yield Joined(calibration_sentence(shown), prevalence_note(shown), None if curves[0][1] else _why_no_curve(sweep))
-    draw = partial(_draw, sweep, points, curves)
+    by_tenths = [(risk_bin, _observed_interval(shown, risk_bin)) for risk_bin in bins_between(sweep, tenths(sweep))]
+    draw = partial(_draw, sweep, by_tenths, curves)
     yield Chart("calibration", _TITLE, draw, (6.8, 5.4), depends_on=(sweep, settings.interval))
     yield _metrics_grid(models)
     yield _bins_grid(points, cases_title(shown))
@@ -99,8 +100,8 @@ def _bins_grid(points: Sequence[_Point], cases: Text) -> Grid:
 
 def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], figure: Figure, theme: Theme) -> None:
     above, below = figure.subplots(2, sharex=True, height_ratios=(6, 1))
-    style_axes(above, theme, y=Text("Truly positive"))
-    style_axes(below, theme, Text("Probability given"), Text("Cases"))
+    style_axes(above, theme, y=Text("Observed rate"))
+    style_axes(below, theme, Text("Predicted risk"), Text("Cases"))
     entries: list[tuple[Artist, object]] = []
     for place, (name, curve) in enumerate(curves):
         if curve:
@@ -117,8 +118,8 @@ def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], fig
         if interval:
             above.plot([risk_bin.mean_predicted] * 2, interval, color=theme.ink, alpha=0.35, linewidth=1)
     (ideal,) = above.plot([0, 1], [0, 1], color=theme.faint, **DASHED)
-    entries += [(dots, Text("in bands of 10%")), (ideal, Text("as promised"))]
-    top = _reach(curves[0][1])
+    entries += [(dots, Text("tenths of the cases")), (ideal, Text("ideal"))]
+    top = _reach(curves[0][1], max(*x, *y))
     risks = pooled_risks(sweep)
     too_low = risks.positives.sum() > (risks.cases * risks.chances).sum()
     legend(above, theme, entries, loc="lower right" if too_low else "upper left")
@@ -129,9 +130,7 @@ def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], fig
     in_percent(below.xaxis, above.yaxis)
 
 
-def _reach(curve: SmoothCalibration | None) -> float:
+def _reach(curve: SmoothCalibration | None, furthest_dot: float) -> float:
     """Return where the axes end, since the risks of a rare event would all lie in one corner of the whole square."""
-    if curve is None:
-        return 1.0
-    needed = 1.1 * max(curve.chances.max(), curve.observed.max())
-    return float(needed) if needed < 0.6 else 1.0
+    furthest = max(furthest_dot, curve.chances.max(), curve.observed.max()) if curve else 1.5 * furthest_dot
+    return float(1.1 * furthest) if 0 < furthest < 0.55 else 1.0

@@ -27,6 +27,11 @@ class CompareFeature(Feature):
 
     key = "compare"
     title = Text("Comparison")
+    main_files = ("roc_curves_compared.png", "models.csv")
+
+    @property
+    def is_asked(self) -> bool:
+        return True
 
     @property
     def applies(self) -> bool:

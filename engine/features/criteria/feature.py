@@ -30,6 +30,11 @@ class CriteriaFeature(Feature):
     key = "criteria"
     has_reweighted_json = True
     title = Text("Pass or fail")
+    main_files = ("criteria.csv",)
+
+    @property
+    def is_asked(self) -> bool:
+        return True
 
     @property
     def applies(self) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -12,6 +13,7 @@ from engine.base.text import Joined, Text
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import Band, checked_edges
 from engine.evaluation.metrics import METRICS
+from engine.evaluation.metrics.emphasis import is_put_away
 from engine.evaluation.statistic import Estimate
 from engine.evaluation.wording import prevalence_note, shown_cutoff, shown_score
 from engine.features.blocks import Blocks, Cell, Chart, Grid
@@ -99,12 +101,13 @@ def bands_grid(bands: Sequence[Band]) -> Grid:
         )
         for band in bands
     ]
-    header, hints = zip(*columns, strict=True)
+    kept = [*[True] * (len(columns) - 2), not is_put_away("lift"), not is_put_away("lr_positive")]
+    header, hints = zip(*compress(columns, kept), strict=True)
     uneven = not (shown.edges or shown.weights) and np.ptp([band.cases for band in bands]) > 1
     note = Text("Equal scores stay in one band, so the bands differ in size.") if uneven else None
     if shown.weights:
         note = Joined(prevalence_note(shown), Text("The counts are the sample's."))
-    return Grid("score_bands", Text("Score bands"), header, rows, note, hints)
+    return Grid("score_bands", Text("Score bands"), header, [tuple(compress(row, kept)) for row in rows], note, hints)
 
 
 def _draw(

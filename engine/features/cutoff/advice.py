@@ -14,6 +14,7 @@ from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.cutoffs.stability import NEARLY, CutoffStability, cutoff_stability
 from engine.evaluation.metrics import METRICS, Metric, shown_in
+from engine.evaluation.metrics.emphasis import is_put_away
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.saving import saving
 from engine.evaluation.tuning import held_out
@@ -253,7 +254,7 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
         line(Text("In use"), model_result),
         *([line(Text("Cheapest"), aiming(Goal("cheapest")))] if costed else []),
         line(Text("Youden's best"), aiming(Goal("youden"))),
-        line(Text("Best F1"), aiming(Goal("f1"))),
+        *([] if is_put_away("f1") else [line(Text("Best F1"), aiming(Goal("f1")))]),
         line(Text("Flag everyone"), at(sweep.last_step)),
         line(Text("Flag no one"), at(0)),
     ]

@@ -23,6 +23,11 @@ class CutoffFeature(Feature):
 
     key = "cutoff"
     title = Text("Cut-off")
+    main_files = ("cost_by_cutoff.png", "cutoffs.csv")
+
+    @property
+    def is_asked(self) -> bool:
+        return self.shown.rule.by != "answers" and not self.shown.rule.is_default
 
     @property
     def applies(self) -> bool:

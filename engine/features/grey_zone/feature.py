@@ -23,6 +23,11 @@ class GreyZoneFeature(Feature):
 
     key = "grey_zone"
     title = Text("Rule out and rule in")
+    main_files = ("grey_zone.png", "grey_zone.csv")
+
+    @property
+    def is_asked(self) -> bool:
+        return True
 
     @property
     def applies(self) -> bool:

@@ -23,6 +23,11 @@ class GroupsFeature(Feature):
 
     key = "groups"
     title = Text("Groups")
+    main_files = ("groups.png", "groups.csv")
+
+    @property
+    def is_asked(self) -> bool:
+        return True
 
     @property
     def applies(self) -> bool:

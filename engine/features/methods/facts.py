@@ -39,13 +39,21 @@ def facts_grid(analysis: Analysis) -> Grid:
     return Grid("about", Text("About this analysis"), header, facts)
 
 
+def judged_name(model_result: ModelResult) -> str:
+    """Return a model's name, or its score's where it is named after a predicted column that is not being judged."""
+    model = model_result.model
+    predicted = model.predictions.columns.predicted if model.predictions and not model.is_fitted else None
+    is_overruled = model_result.rule.by == "cutoff" and model.name == predicted
+    return model.score_name if is_overruled and model.score_name else model.name
+
+
 def judged(analysis: Analysis) -> Text:
     """Say what was judged against what, and on how many cases."""
     evaluation = analysis.evaluation
     assert evaluation
     cases = evaluation.cases
     matrix = evaluation.shown.matrix
-    names = [m.name for m in evaluation.model_results]
+    names = list(map(judged_name, evaluation.model_results))
     count: Text = Plural("{n} case", "{n} cases", matrix.cases)
     if evaluation.classes.positive is not None:
         positives = matrix.true_totals[evaluation.classes.positive]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -19,16 +20,26 @@ class MethodsFeature(Feature):
     key = "methods"
     title = Text("Methods")
 
+    @property
+    def is_asked(self) -> bool:
+        return True
+
     def blocks(self) -> Blocks:
-        from engine.features.methods.paragraph import common_methods
         from engine.features.rows.account import account_grid
         from engine.features.rows.flow_chart import flow_chart
 
         yield flow_chart(self.analysis)
         if account := account_grid(self.analysis):
             yield replace(account, printed=False)
-        of_features = [sentence for feature in self.siblings if feature.applies for sentence in feature.methods()]
-        yield Joined(*common_methods(self.analysis), *of_features)
+        yield self._paragraph(self.siblings)
+
+    def in_brief(self) -> Blocks:
+        from engine.features.rows.flow_chart import flow_chart
+
+        if self.analysis.account and self.analysis.account.removals:
+            yield flow_chart(self.analysis)
+        asked = {type(feature) for feature in self.siblings if feature.is_asked}
+        yield self._paragraph(feature for feature in self.siblings if {type(feature), feature.part_of} & asked)
 
     def in_terminal(self) -> TerminalBlocks:
         from engine.features.methods.facts import setup_facts
@@ -41,6 +52,12 @@ class MethodsFeature(Feature):
         setup["positive"] = self.evaluation.positive
         setup["classes"] = list(self.evaluation.classes.names)
         return {"setup": setup, "rows": self._rows_json()}
+
+    def _paragraph(self, features: Iterable[Feature]) -> Text:
+        from engine.features.methods.paragraph import common_methods
+
+        of_features = [sentence for feature in features if feature.applies for sentence in feature.methods()]
+        return Joined(*common_methods(self.analysis), *of_features)
 
     def _rows_json(self) -> Json:
         """Account for the rows that were judged or, with a fitted model, for those that it learnt from."""

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from babel.dates import format_date
 
@@ -14,16 +14,19 @@ from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Joined, Text, shorten
 from engine.base.version import VERSION
 from engine.features.blocks import Block, Cell, Chart, Grid, Listing, Section
-from engine.features.methods.facts import facts_grid, stamp
+from engine.features.feature import Feature
+from engine.features.methods.facts import facts_grid, judged_name, stamp
 from engine.features.outputs.page_one import PageOne, page_one
 from engine.features.registry import Features
 from engine.settings import FigureChoices, ReportChoices
 
 Kind = TypeVar("Kind")
+Scope = Literal["brief", "whole", "every_table"]
+"""The brief report answers what was asked. The whole one has all that is not put away. Scripts get those tables too."""
 SEVERITIES = {Severity.ALARM: Text("Alarm"), Severity.WARNING: Text("Warning"), Severity.NOTE: Text("Note")}
 SIGNING = (Text("Name and signature"), Text("Date"))
 LONGEST_NOTES = 400  # on page one
-_LARGE = 6.5  # inches of a chart that page one shows too small to stand for it
+_LARGE = 6.5  # inches of a chart of fixed shape that page one shows too small to stand for it
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Document:
     page_one: PageOne | None  # it goes with the summary
     choices: ReportChoices
     figures: Mapping[str, FigureChoices]
+    is_brief: bool
     file_names: Mapping[str, str] = field(default_factory=dict)  # where they are not the usual ones
 
     @property
@@ -94,7 +98,10 @@ class Document:
             if page.more_findings:
                 blocks += [block for block in section.blocks if isinstance(block, Finding)]
         said = {line for answer in page.answers for line in str(answer.text).splitlines()}
-        drawn = {chart.key for chart in (page.matrix, page.roc) if chart and chart.inches[0] < _LARGE}
+        charts = filter(None, (page.lead, page.roc))
+        drawn = {chart.key for chart in charts if chart.shape != "fixed" or chart.inches[0] < _LARGE}
+        if self.is_brief and (section.key == "roc" or (section.key == "matrix" and page.is_led)):
+            return  # page one has this curve among its rivals', and a risk model's matrix is at a default cut-off
         for block in blocks:
             is_said = isinstance(block, Text) and str(block) in said
             is_drawn = isinstance(block, Chart) and block.key in drawn
@@ -124,29 +131,66 @@ def _with_notes(blocks: Sequence[Block]) -> Iterator[Block]:
             yield block
 
 
-def build_document(analysis: Analysis, checkpoint: Checkpoint = unwatched, *, rows: bool = False) -> Document:
+def build_document(
+    analysis: Analysis, checkpoint: Checkpoint = unwatched, *, rows: bool = False, scope: Scope = "every_table"
+) -> Document:
     """Calculate the chosen sections. Only `rows`, and no stored choice, brings in the tables of rows or ids."""
     choices = analysis.settings.report
     left_out = set(choices.left_out) - {"rows"} if rows else {*choices.left_out, "rows"}
-    sections = {}
-    features = Features(analysis, checkpoint)
-    for key, title in features.section_titles().items():
-        is_chosen = key == "summary" if choices.short else key not in left_out
-        if is_chosen:
-            checkpoint(Text("Preparing the report"))
-            section = Section(key, title, features.section_blocks(key))
-            sections[key] = section if rows else _without_rows(section)
+    if choices.short:
+        left_out.discard("summary")
+
+    def is_chosen(feature: Feature) -> bool:
+        return left_out.isdisjoint((feature.key, (feature.part_of or feature).key))
+
+    def is_told(feature: Feature) -> bool:
+        is_spared = scope == "brief" and feature.is_a_search and not feature.is_asked
+        return is_chosen(feature) and not (is_spared or feature.is_put_away)
+
+    features = Features(analysis, checkpoint, is_told)
+    if choices.short:
+        sections = [Section("summary", Text("Summary"), features.section_blocks("summary"))]
+    elif scope == "brief":
+        sections = list(_brief_sections(features, checkpoint))
+    else:
+        sections = list(_sections(features, checkpoint))
+        if scope == "every_table":
+            put_away = Features(analysis, checkpoint, lambda feature: is_chosen(feature) and feature.is_put_away)
+            sections.append(_only_tables(put_away))
+    sections = sections if rows else list(map(_without_rows, sections))
     return Document(
         " ".join(choices.title.split()) or default_title(analysis),
         datetime.date.today(),
         origin(analysis),
         stamp(analysis),
         facts_grid(analysis),
-        tuple(section for section in sections.values() if section.blocks),
-        page_one(analysis, features.on_page_one()) if "summary" in sections else None,
+        tuple(section for section in sections if section.blocks),
+        None if "summary" in left_out else page_one(analysis, features),
         choices,
         dict(analysis.settings.figures),
+        is_brief=scope == "brief",
     )
+
+
+def _sections(features: Features, checkpoint: Checkpoint) -> Iterator[Section]:
+    for key, title in features.section_titles().items():
+        checkpoint(Text("Preparing the report"))
+        yield Section(key, title, features.section_blocks(key))
+
+
+def _brief_sections(features: Features, checkpoint: Checkpoint) -> Iterator[Section]:
+    """Yield a section for each question that was asked. The methods come last, since fewest read them."""
+    for feature in sorted(features.asked(), key=lambda feature: feature.key == "methods"):
+        checkpoint(Text("Preparing the report"))
+        blocks = [block for block in feature.in_brief() if block is not None]
+        yield Section(feature.key, feature.section_title, blocks, feature.main_files)
+
+
+def _only_tables(features: Features) -> Section:
+    """Return the features' tables for spreadsheets, with nothing to print or to draw."""
+    blocks = (block for feature in features.all if feature.applies for block in feature.blocks())
+    tables = [replace(block, printed=False) for block in blocks if isinstance(block, Grid)]
+    return Section("tables", Text("Tables"), tables)
 
 
 def _without_rows(section: Section) -> Section:
@@ -164,7 +208,9 @@ def default_title(analysis: Analysis) -> Text:
         return Text(
             "{n} models compared on {truth:q}", n=len(model_results), truth=analysis.evaluation.cases.setup.truth
         )
-    return Text("Evaluation of {models:q}", models=[shorten(model_result.name, 40) for model_result in model_results])
+    return Text(
+        "Evaluation of {models:q}", models=[shorten(judged_name(model_result), 40) for model_result in model_results]
+    )
 
 
 def origin(analysis: Analysis) -> Text:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from engine.analysis import Analysis
 from engine.base.findings import Finding, Severity
 from engine.base.text import Text
-from engine.evaluation.wording import caveat
+from engine.evaluation.metrics import METRICS
+from engine.evaluation.wording import caveat, describe_rule
 from engine.features.blocks import Chart
 from engine.features.feature import PageOneLine
 from engine.features.methods.facts import Fact, judged, setup_facts
@@ -14,6 +15,7 @@ from engine.features.overview.matrix_chart import matrix_chart
 from engine.features.overview.metrics import MetricLine, metric_lines
 from engine.features.overview.roc import models_roc_chart, roc_chart
 from engine.features.overview.summary import findings_to_show
+from engine.features.registry import Features
 from engine.features.tree.decision import decided
 from engine.features.tree.tree_chart import summary_chart
 
@@ -30,7 +32,8 @@ class PageOne:
     findings: Sequence[Finding]  # the worst
     more_findings: int
     model: str | None  # whose matrix and metrics these are, where there are several
-    matrix: Chart
+    lead: Chart  # the matrix, unless a feature leads the page
+    is_led: bool
     roc: Chart | None
     tree: Chart | None  # where it is small enough
     metrics: Sequence[MetricLine]
@@ -38,29 +41,39 @@ class PageOne:
     facts: Sequence[Fact]
 
 
-def page_one(analysis: Analysis, answers: Sequence[PageOneLine]) -> PageOne:
+def page_one(analysis: Analysis, features: Features) -> PageOne:
     """Put the features' lines together with the main charts, the main metrics and the findings not yet said."""
     evaluation = analysis.evaluation
     assert evaluation
     shown = evaluation.shown
     results = evaluation.model_results
+    answers = features.on_page_one()
+    lead = features.lead
     said = {*_AMONG_THE_FACTS, *(code for answer in answers for code in answer.replaces)}
-    findings = [finding for finding in findings_to_show(evaluation) if _is_news(finding, said)]
+    findings = [finding for finding in findings_to_show(evaluation) if _is_news(finding, said, answers)]
     scored = sum(result.model.sweep is not None for result in results)
+    unsaid = [caveat(shown), describe_rule(shown) if lead else None]  # a leading feature judges no decision
+    if lead:
+        metrics = [MetricLine(METRICS[key], shown.metric(key)) for key in lead.metrics]
+    else:
+        metrics = metric_lines(shown, everything=False)
     return PageOne(
         judged(analysis),
         answers,
         findings[:_MOST_FINDINGS],
         len(findings[_MOST_FINDINGS:]),
         shown.name if len(results) > 1 else None,
-        matrix_chart(shown),
+        lead.chart if lead else matrix_chart(shown),
+        lead is not None,
         models_roc_chart(results) if scored > 1 else roc_chart(shown),
         summary_chart(decided(analysis)) if analysis.tree and shown is results[0] else None,
-        metric_lines(shown, everything=False),
+        metrics,
         caveat(shown),
-        [fact for fact in setup_facts(analysis) if str(fact[1]) != str(caveat(shown))],
+        [fact for fact in setup_facts(analysis) if str(fact[1]) not in map(str, filter(None, unsaid))],
     )
 
 
-def _is_news(finding: Finding, said: set[str]) -> bool:
+def _is_news(finding: Finding, said: set[str], answers: Sequence[PageOneLine]) -> bool:
+    if any(str(finding.text) in str(answer.text) for answer in answers):
+        return False
     return finding.severity != Severity.NOTE or finding.code not in said

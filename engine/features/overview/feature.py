@@ -14,7 +14,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.no_result import no_result
 from engine.evaluation.statistic import Estimate
 from engine.evaluation.wording import describe_rule
-from engine.features.feature import Feature, Json, PageOneLine, estimate_json
+from engine.features.feature import Feature, Json, PageOneLine, estimate_json, lead_among
 
 if TYPE_CHECKING:
     from engine.features.blocks import Blocks, TerminalBlocks
@@ -29,6 +29,10 @@ class SummaryFeature(Feature):
     key = "summary"
     title = Text("Summary")
 
+    @property
+    def is_asked(self) -> bool:
+        return True
+
     def on_page_one(self) -> Iterator[PageOneLine]:
         name = Text("{name:q}:", name=self.shown.name) if self._has_rivals else None
         yield PageOneLine(Text("Result"), Joined(name, *self._sentences), replaces=("no_result",))
@@ -42,10 +46,11 @@ class SummaryFeature(Feature):
         yield from findings_to_show(self.evaluation)
 
     def in_terminal(self) -> TerminalBlocks:
-        from engine.features.overview.summary import summary
+        from engine.features.overview.summary import is_told, summary
 
         yield summary(self.shown)
-        lines = (Joined("-" if finding.severity == Severity.NOTE else "!", finding.text) for finding in self.findings())
+        told = filter(is_told, self.findings())
+        lines = (Joined("-" if finding.severity == Severity.NOTE else "!", finding.text) for finding in told)
         yield "\n".join(map(str, lines))
 
     def findings(self) -> Iterable[Finding]:
@@ -79,6 +84,11 @@ class MatrixFeature(Feature):
 
     key = "matrix"
     title = Text("Confusion matrix")
+    main_files = ("confusion_matrix.png", "confusion_matrix.csv")
+
+    @property
+    def is_asked(self) -> bool:
+        return True
 
     @property
     def section_title(self) -> Text:
@@ -91,6 +101,15 @@ class MatrixFeature(Feature):
         yield matrix_chart(self.shown)
         yield replace(confusion_grid(self.shown), printed=False)
         yield cost_grid(self.shown)
+
+    def in_brief(self) -> Blocks:
+        from engine.features.overview.matrix import confusion_grid, cost_grid, with_named_sides
+        from engine.features.overview.matrix_chart import matrix_chart
+
+        yield matrix_chart(self.shown)
+        yield replace(with_named_sides(confusion_grid(self.shown), self.shown), printed=False)
+        if self.shown.matrix.has_own_costs:
+            yield cost_grid(self.shown)
 
     def in_terminal(self) -> TerminalBlocks:
         from engine.features.overview.matrix import confusion_grid
@@ -112,6 +131,11 @@ class RocFeature(Feature):
 
     key = "roc"
     title = Text("ROC curve")
+    main_files = ("roc_curve.png",)
+
+    @property
+    def is_asked(self) -> bool:
+        return True
 
     @property
     def applies(self) -> bool:
@@ -131,12 +155,30 @@ class MetricsFeature(Feature):
 
     key = "metrics"
     title = Text("Metrics")
+    main_files = ("metrics.csv",)
+
+    @property
+    def is_asked(self) -> bool:
+        return True
 
     def blocks(self) -> Blocks:
         from engine.features.overview.metrics import metrics_grid, per_class_grid
 
         to_read = replace(metrics_grid(self.shown), explains=True)
         yield replace(metrics_grid(self.shown, any_costs=True), explains=True, abridge=lambda _: to_read)
+        if len(self.evaluation.classes.names) > 2:
+            yield per_class_grid(self.shown)
+
+    def in_brief(self) -> Blocks:
+        from engine.features.overview.metrics import metric_lines, metrics_grid, per_class_grid
+
+        if lead := lead_among(self.siblings):
+            main = {str(METRICS[key].name) for key in lead.metrics}
+        else:
+            main = {str(line.name) for line in metric_lines(self.shown, everything=False)}
+        grid = replace(metrics_grid(self.shown), explains=True)
+        to_read = replace(grid, rows=[row for row in grid.rows if str(row[0]) in main])
+        yield replace(grid, abridge=lambda _: to_read)
         if len(self.evaluation.classes.names) > 2:
             yield per_class_grid(self.shown)
 

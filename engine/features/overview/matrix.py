@@ -8,9 +8,9 @@ import numpy as np
 
 from engine.base.array_types import Floats
 from engine.base.number_format import Number
-from engine.base.text import Joined, Plural, Text
+from engine.base.text import Joined, Plural, Text, shorten
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import class_title, money, prevalence_note, price
+from engine.evaluation.wording import class_title, describe_rule, money, prevalence_note, price, signed_cutoff
 from engine.features.blocks import Cell, Grid
 from engine.features.charts.theme import Theme, blend
 
@@ -29,6 +29,10 @@ TOTAL = Text("Total")
 _MOST_CLASSES_PRICED_IN_FULL = 6
 _CORNER = Text("True \\ Predicted")
 TAGS = ((Text("TP"), Text("FN")), (Text("FP"), Text("TN")))
+CELL_NAMES = (
+    (Text("true positives"), Text("false negatives")),
+    (Text("false positives"), Text("true negatives")),
+)
 TAG_MEANINGS = (
     (Text("True positives: caught."), Text("False negatives: missed.")),
     (Text("False positives: false alarms."), Text("True negatives: rightly left alone.")),
@@ -109,6 +113,25 @@ def confusion_grid(model_result: ModelResult, showing: Showing = "counts") -> Gr
     names: tuple[str | Text, ...] = (*cells.names, TOTAL)
     rows = [(name, *(cells.number(row, column) for column in range(len(names)))) for row, name in enumerate(names)]
     return Grid("confusion_matrix", Text("Confusion matrix"), (_CORNER, *names), rows)
+
+
+def side_titles(model_result: ModelResult) -> tuple[Text, Text]:
+    """Return the titles of the true and the predicted side, which name what was judged against what."""
+    cases = model_result.sample.cases
+    true = Text("{axis} ({column})", axis=TRUE_AXIS, column=shorten(str(cases.setup.truth), 20)) if cases else TRUE_AXIS
+    return true, Text("{axis} ({column})", axis=PREDICTED_AXIS, column=_source_of_answers(model_result))
+
+
+def _source_of_answers(model_result: ModelResult) -> Text | str:
+    rule = model_result.rule
+    if rule.by == "cutoff" and rule.cutoff is not None:
+        return Joined(shorten(model_result.model.score_name or "", 18), *signed_cutoff(model_result, rule.cutoff))
+    return shorten(model_result.name, 22) if rule.by == "answers" else describe_rule(model_result)
+
+
+def with_named_sides(grid: Grid, model_result: ModelResult) -> Grid:
+    """Return a confusion matrix whose corner says what was judged, for a file that travels alone."""
+    return replace(grid, header=(Joined(*side_titles(model_result), between=" \\ "), *grid.header[1:]))
 
 
 def cost_grid(model_result: ModelResult) -> Grid:

@@ -18,11 +18,12 @@ from engine.evaluation.model_result import ModelResult
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import FONT_SIZE, in_percent, literal, new_axes
 from engine.features.charts.theme import Theme
-from engine.features.overview.matrix import PREDICTED_AXIS, TOTAL, TRUE_AXIS, MatrixCells, Showing
+from engine.features.overview.matrix import CELL_NAMES, TOTAL, MatrixCells, Showing, side_titles
 
 _FEW = 4  # classes whose names fit side by side
 _MOST_WITH_ZEROS = 12
 _MOST_WITH_NUMBERS = 60
+_ROOM_FOR_WORDS = 0.68  # inches each way, under which a cell is named TP, FN, FP or TN
 _SMALLEST_FONT = 5.5
 _DIGIT = 0.72  # a bold digit's width and a little air, as a share of the font's size
 _LETTER = 0.075  # inches, about, of a class's name
@@ -79,7 +80,8 @@ def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
     axes.pcolormesh(across, down, colours, edgecolors=theme.rule, linewidth=0.5)
     axes.invert_yaxis()
     xs, ys = (((edges[1:] + edges[:-1]) / 2).tolist() for edges in (across, down))
-    _numbers(cells, axes, theme, xs, ys, font)
+    has_room = min(cell, (height - 0.6) / 2.5) >= _ROOM_FOR_WORDS
+    _numbers(cells, axes, theme, (xs, ys), font, in_words=has_room)
     names = [*cells.names, str(TOTAL)]
     beside_rows = [_in_lines(name, letters) if size <= _FEW else literal(name, letters) for name in names]
     axes.set_yticks(ys, beside_rows)
@@ -100,9 +102,19 @@ def _in_lines(name: str, letters: int) -> str:
     return literal(textwrap.fill(shorten(name, 3 * letters - 4), letters))
 
 
-def _numbers(cells: MatrixCells, axes: Axes, theme: Theme, xs: list[float], ys: list[float], font: float) -> None:
+def _numbers(
+    cells: MatrixCells,
+    axes: Axes,
+    theme: Theme,
+    middles: tuple[list[float], list[float]],
+    font: float,
+    *,
+    in_words: bool,
+) -> None:
     """Draw the numbers as one collection of outlines, since thousands of text objects would take seconds."""
     size = len(cells.names)
+    xs, ys = middles
+    number_lift = 10 if in_words else 6
 
     @cache
     def outline(text: str, points: float, bold: bool, lift: float) -> Path:
@@ -120,9 +132,12 @@ def _numbers(cells: MatrixCells, axes: Axes, theme: Theme, xs: list[float], ys: 
             if number.value or size <= _MOST_WITH_ZEROS or is_total:
                 ink = theme.faint if is_total or (not number.value and not tag) else theme.ink
                 points = min(font, 11) if is_total else font
-                shape = outline(str(number), points, row == column and not is_total, 6 if tag else 0)
+                shape = outline(str(number), points, row == column and not is_total, number_lift if tag else 0)
                 marks.append((shape, (x, y), ink))
-            if tag:
+            if tag and in_words:
+                for line, word in enumerate(str(CELL_NAMES[row][column]).split()):
+                    marks.append((outline(word, 7.5, False, -5 - 9 * line), (x, y), theme.ink))
+            elif tag:
                 marks.append((outline(str(tag), FONT_SIZE, False, -10), (x, y), theme.ink))
     shapes, offsets, inks = zip(*marks, strict=True)
     collection = PathCollection(shapes, offsets=offsets, offset_transform=axes.transData, facecolors=inks)
@@ -148,9 +163,7 @@ def _shades(cells: MatrixCells, axes: Axes, theme: Theme, letters: int, most_nam
 
 
 def _frame(figure: Figure, theme: Theme, model_result: ModelResult) -> Axes:
-    cases = model_result.sample.cases
-    predicted = Text("{axis} ({column})", axis=PREDICTED_AXIS, column=shorten(model_result.name, 22))
-    true = Text("{axis} ({column})", axis=TRUE_AXIS, column=shorten(str(cases.setup.truth), 20)) if cases else TRUE_AXIS
+    true, predicted = side_titles(model_result)
     axes = new_axes(figure, theme, predicted, true)
     axes.grid(visible=False)
     axes.xaxis.tick_top()

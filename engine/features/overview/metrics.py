@@ -7,7 +7,9 @@ from itertools import starmap
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
 from engine.evaluation.baseline import accuracy_flatters
+from engine.evaluation.calibration.risks import brings_risks
 from engine.evaluation.metrics import METRICS, PER_CLASS, Metric, shown_in
+from engine.evaluation.metrics.emphasis import is_put_away
 from engine.evaluation.metrics.of_matrix import class_average
 from engine.evaluation.metrics.of_scores import class_auc
 from engine.evaluation.model_result import ModelResult
@@ -59,14 +61,16 @@ def metric_lines(
 ) -> list[MetricLine]:
     """List the main metrics and, with `everything`, the rest. Those that the set-up rules out come last.
 
-    `any_costs` lists the cost before costs are typed, and keeps its sign. `quick` leaves out the intervals that take
-    random draws.
+    `any_costs` is for scripts: it lists the cost before costs are typed, keeps its sign, and lists the calibration of
+    any probability. `quick` leaves out the intervals that take random draws.
     """
     first = model_result.shown("main_classes" if model_result.one_vs_rest.positive is None else "main")
     keys = [metric.key for metric in first]
     if everything:
         hide_costs = not (any_costs or model_result.matrix.has_own_costs)
         listed = (metric for metric in shown_in("all") if not (metric.is_cost and hide_costs))
+        hide_risks = not (any_costs or brings_risks(model_result.model))
+        listed = (metric for metric in listed if not (metric.needs == "risks" and hide_risks))
         rest = (metric.key for metric in listed if metric not in first)
         keys += sorted(rest, key=lambda key: not model_result.applies(key))
     flattering = accuracy_flatters(model_result)
@@ -130,14 +134,15 @@ def per_class_grid(model_result: ModelResult) -> Grid:
     rankings = model_result.model.class_rankings
     counts = model_result.one_vs_rest
     uncertainty = model_result.uncertainty
-    metrics = [*PER_CLASS, *([METRICS["auc"]] if rankings else [])]
+    per_class = [metric for metric in PER_CLASS if not is_put_away(metric.key)]
+    metrics = [*per_class, *([METRICS["auc"]] if rankings else [])]
     rows: list[list[Cell]] = []
     for place, estimates in enumerate(model_result.per_class):
         auc = class_auc(counts, place, uncertainty) if place in rankings else Estimate(None)
         cells = [metric_cell(metric, estimates.get(metric.key, auc)) for metric in metrics]
         rows.append([matrix.names[place], Number(matrix.true_totals[place], "count"), *cells])
     for title, weighted in ((Text("Mean"), False), (Text("Weighted mean"), True)):
-        statistics = [class_average(metric.by_class, weighted=weighted) for metric in PER_CLASS if metric.by_class]
+        statistics = [class_average(metric.by_class, weighted=weighted) for metric in per_class if metric.by_class]
         averages = [uncertainty.estimate(statistic, counts) for statistic in statistics]
         averages.append(Estimate(None) if weighted else model_result.metric("auc_ovr_macro"))
         rows.append([title, Number(matrix.cases, "count"), *map(metric_cell, metrics, averages)])

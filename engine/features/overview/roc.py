@@ -111,11 +111,10 @@ def _cases(model_result: ModelResult, sweep: Sweep, *, of_one_class: bool = True
 def _frame(figure: Figure, theme: Theme, label: str = "") -> tuple[Axes, Artist]:
     if theme.in_print:
         axes = new_axes(figure, theme, Text("1 − specificity"), Text("Sensitivity"))
-        axes.set_box_aspect(1)
     else:
         caught = Text("Sensitivity ({label:q} caught)", label=shorten(label, 24)) if label else Text("Sensitivity")
         axes = new_axes(figure, theme, Text("False alarms (1 − specificity)"), caught)
-    axes.set(xlim=(-0.025, 1.025), ylim=(-0.025, 1.025))
+    axes.set(xlim=(-0.025, 1.025), ylim=(-0.025, 1.025), box_aspect=1)
     if theme.in_print:
         axes.set(xticks=np.linspace(0, 1, 6), yticks=np.linspace(0, 1, 6))
     in_percent(axes.xaxis, axes.yaxis)

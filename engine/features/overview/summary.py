@@ -59,7 +59,12 @@ def summary(model_result: ModelResult) -> Text:
 def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> list[Finding]:
     """Return the findings with any offer of a cheaper cut-off, the worst first."""
     findings = filter(None, (cheaper_decision(evaluation), *evaluation.findings(*model_results)))
-    return sorted(findings, key=lambda finding: finding.severity)
+    return sorted(filter(is_told, findings), key=lambda finding: finding.severity)
+
+
+def is_told(finding: Finding) -> bool:
+    """Tell whether a reader is shown a finding. Calibration is a mere note for a score that is no risk."""
+    return finding.code != "miscalibrated" or finding.severity != Severity.NOTE
 
 
 def cheaper_decision(evaluation: Evaluation) -> Finding | None:

@@ -16,6 +16,11 @@ class RowsFeature(Feature):
 
     key = "rows"
     title = Text("Rows")
+    main_files = ("rows.csv", "unmatched_ids.csv")
+
+    @property
+    def is_asked(self) -> bool:
+        return True  # a report leaves it out unless the rows are asked for
 
     @property
     def applies(self) -> bool:

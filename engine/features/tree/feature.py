@@ -21,6 +21,11 @@ class TreeFeature(Feature):
 
     key = "tree"
     title = Text("Tree")
+    main_files = ("tree.png", "tree_rules.csv")
+
+    @property
+    def is_asked(self) -> bool:
+        return True
 
     @property
     def applies(self) -> bool:

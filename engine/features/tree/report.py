@@ -1,6 +1,9 @@
 """A tree has a section in the report, and a few paragraphs in the printed summary."""
 
+from dataclasses import replace
+
 from engine.base.text import Joined, Text
+from engine.evaluation.metrics.emphasis import is_put_away
 from engine.features.blocks import Blocks
 from engine.features.tree.listings import first_rules, importance_grid, rules_grid, rules_listing
 from engine.features.tree.split_explanation import entropy_formula, gains_grid
@@ -51,8 +54,11 @@ def tree_blocks(fitted: FittedTree) -> Blocks:
     if tree.importances:
         yield importance_grid(tree)
     yield regions_chart(fitted)
-    yield _root_sentence(fitted)
-    yield gains_grid(explain_split(fitted, 0))
+    gains = gains_grid(explain_split(fitted, 0))
+    if is_put_away("entropy"):
+        yield replace(gains, printed=False)
+    else:
+        yield from (_root_sentence(fitted), gains)
     yield spread_sentence(fitted)
     if fitted.method == "cv":
         yield folds_grid(fitted, _MOST_FOLDS)

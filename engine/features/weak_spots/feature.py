@@ -24,6 +24,12 @@ class WeakSpotsFeature(Feature):
 
     key = "weak_spots"
     title = Text("Weak spots")
+    main_files = ("weak_spots.png", "weak_spots.csv")
+    is_a_search = True
+
+    @property
+    def is_asked(self) -> bool:
+        return self.settings.weak_spots
 
     @property
     def applies(self) -> bool:

@@ -12,14 +12,18 @@ from engine.features.outputs.document import Document
 from engine.report.pdf.pages import PageLayout
 from engine.report.pictures import bare_picture, picture
 from engine.report.rendering import Picture
-from engine.report.summary_page import summary_picture
+from engine.report.summary_page import SummaryPage
 
 _SIZES = (1.0, 0.9, 1.1, 0.8, 1.2, 1.3)  # of the charts, tried in turn until no page is half empty
 _MOST_PAGES_RETRIED = 12
 
 
 def write_pdf(
-    path: Path, document: Document, draw: Callable[[Callable[[], Picture], float], Picture], checkpoint: Checkpoint
+    path: Path,
+    document: Document,
+    page_one: SummaryPage,
+    draw: Callable[[Callable[[], Picture], float], Picture],
+    checkpoint: Checkpoint,
 ) -> set[str]:
     """Write the PDF, and return the characters that no font has.
 
@@ -33,7 +37,7 @@ def write_pdf(
     writer = PdfWriter(clone_from=pages.content)
     if document.page_one:
         sheet = writer.pages[0]
-        first = drawn(partial(summary_picture, document, "pdf"), 0)
+        first = drawn(partial(page_one.picture, "pdf"), 0)
         scale = min(1, sheet.mediabox.height / first.mediabox.height)
         indent = (sheet.mediabox.width - scale * first.mediabox.width) / 2
         sheet.merge_transformed_page(first, Transformation().scale(scale).translate(indent, 0))

@@ -39,7 +39,6 @@ _ROOM = (A4[0] - 2 * _MARGIN, A4[1] - _MARGIN - _FOOT_ROOM)
 _KEPT_WHOLE = 130  # a table up to this height is not split between pages
 _WIDEST_GAP = 170  # rather than leave more at a page's foot, a figure lets what follows it go first
 _ROW_PADDING = 3
-_MOST_CELLS = 8000
 
 
 class PageLayout(BaseDocTemplate):  # type: ignore[misc]
@@ -170,9 +169,9 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
         return Table([row], (56, _ROOM[0] - 56), style=look, splitInRow=200, spaceAfter=4)
 
     def _grid(self, grid: Grid, *, captioned: bool = True) -> Iterator[Flowable]:
-        grid = grid.abridge(grid) if grid.abridge else grid
+        grid = grid.on_paper()
         caption = self.setter.paragraph(grid.title, CAPTION) if captioned else Spacer(0, 2)
-        if len(grid.rows) * len(grid.header) > _MOST_CELLS:
+        if not grid.fits_on_paper:
             note = too_large_note(self._document.file_name(f"{grid.key}.csv"))
             yield from (CondPageBreak(60), caption, self.setter.paragraph(note, BODY))
             return

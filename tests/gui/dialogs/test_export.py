@@ -1,5 +1,6 @@
 import threading
 
+import pypdf
 import pytest
 from matplotlib.figure import Figure
 from PySide6.QtCore import Qt
@@ -40,7 +41,12 @@ def test_enter_writes_a_new_folder_drawing_in_turn_and_never_on_the_windows_thre
     folder = place / "rain-report"
     assert "yes,40,10,50" in (folder / "confusion_matrix.csv").read_text()
     assert (folder / "summary.png").read_bytes().startswith(b"\x89PNG")
-    assert (folder / "report.pdf").exists() and not (folder / "rows.csv").exists()
+    written = {path.name for path in folder.iterdir()}
+    assert written == {"report.pdf", "summary.png", "confusion_matrix.png", "confusion_matrix.csv", "metrics.csv"}
+    assert written == {name for label in dialog.form.parts.files.values() for name in label.text().split(", ")} - {
+        "report.xlsx",
+        "this time only",
+    }
     assert threads == {("gabarito-job", True)}
     assert str(folder) in user.words(dialog) and not user.state.unsaved
     user.click("Open folder", dialog)
@@ -54,24 +60,26 @@ def test_the_choices_shape_the_report_and_stay_with_the_analysis(user, dialog, p
     user.type(form.folder, "mine", enter=False)
     user.type(form.title, "Chuva <b>", enter=False)
     QTest.keyClicks(form.notes, "March")
-    for box in (form.formats["png"], form.formats["pdf"], form.sections["matrix"]):
-        user.click(box)
+    for part in ("summary.png", "report.pdf", "matrix"):
+        user.click(form.parts.boxes[part])
     user.pick(form.csv_style, 1)
     user.click(dialog.export)
     assert "Accuracy;0,75;" in (place / "mine" / "metrics.csv").read_text(encoding="utf-8")
-    assert not [*place.glob("mine/*.png"), *place.glob("mine/rows.csv")]
-    assert user.state.settings.report == ReportChoices("Chuva <b>", "March", ("matrix",), ("csv",), ",")
+    assert [path.name for path in place.glob("mine/*")] == ["metrics.csv"]
+    left_out = ("matrix", "report.pdf", "summary.png")
+    assert user.state.settings.report == ReportChoices("Chuva <b>", "March", left_out, csv_decimal=",")
     user.click("Close", dialog)
     user.press("Ctrl+E")
     assert user.dialog().form.choices() == user.state.settings.report
 
 
 def test_the_choices_are_remembered_for_the_next_file_but_not_its_title(user, dialog, place, table_file):
-    assert "this time only" in dialog.form.rows.text()
     user.type(dialog.form.title, "March", enter=False)
     user.type(dialog.form.analyst, "Lab 2", enter=False)
     user.click(dialog.form.sign)
-    user.pick(dialog.form.length, 1)
+    user.click(dialog.form.parts.boxes["rows"])
+    user.click(dialog.form.page_one)
+    assert [part for part, box in dialog.form.parts.boxes.items() if box.isVisible()] == ["report.pdf", "summary.png"]
     user.click(dialog.export)
     assert {path.name for path in dialog.exported.files} == {"summary.png", "report.pdf"}
     user.click("Close", dialog)
@@ -85,13 +93,13 @@ def test_the_choices_are_remembered_for_the_next_file_but_not_its_title(user, di
 
 
 def test_the_rows_are_written_when_ticked_and_asked_for_again_each_time(user, dialog, table_file):
-    for box in (dialog.form.formats["png"], dialog.form.formats["pdf"], dialog.form.rows):
-        user.click(box)
+    for part in ("summary.png", "report.pdf", "rows"):
+        user.click(dialog.form.parts.boxes[part])
     user.click(dialog.export)
     assert "rows.csv" in {path.name for path in dialog.exported.files}
     user.click("Close", dialog)
     user.press("Ctrl+E")
-    assert not user.dialog().form.rows.isChecked()
+    assert not user.dialog().form.wants_rows()
     user.press("Escape")
     user.window.files.open_path(table_file(RAIN + "no,no\n", "april.csv"))
     user.settle()
@@ -99,6 +107,25 @@ def test_the_rows_are_written_when_ticked_and_asked_for_again_each_time(user, di
     again = user.dialog()
     user.click(again.export)
     assert "rows.csv" not in {path.name for path in again.exported.files}
+
+
+def test_the_preview_follows_what_is_typed(user, dialog, qtbot):
+    before = dialog.preview.pixmap.toImage()
+    assert before.height() > before.width() > 500
+    user.type(dialog.form.title, "March", enter=False)
+    qtbot.waitUntil(lambda: dialog.preview.pixmap.toImage() != before, timeout=60_000)
+
+
+def test_the_choices_of_an_earlier_release_open_as_ticks_and_are_written_as_shown(user, table_file, place):
+    earlier = '{"left_out": ["summary", "curves", "matrix", "rows"], "formats": ["svg", "xlsx"], "analyst": "Lab 2"}'
+    preferences.set_text("report", earlier)
+    user.drop(table_file(RAIN, "rain.csv"))
+    user.press("Ctrl+E")
+    dialog = user.dialog()
+    assert [part for part, box in dialog.form.parts.boxes.items() if not box.isChecked()] == ["matrix", "rows"]
+    user.click(dialog.export)
+    assert {path.name for path in dialog.exported.files} == {"report.pdf", "summary.png", "metrics.csv", "report.xlsx"}
+    assert "Lab 2" in pypdf.PdfReader(dialog.exported.folder / "report.pdf").pages[0].extract_text()
 
 
 def test_in_portuguese_the_files_can_have_portuguese_names(user, table_file, place):
@@ -113,7 +140,6 @@ def test_in_portuguese_the_files_can_have_portuguese_names(user, table_file, pla
 
 def test_overwriting_is_asked_for_one_folder_only(user, dialog, place):
     (place / "metrics.csv").write_text("earlier")
-    user.click(dialog.form.formats["png"])
     user.type(dialog.form.folder, str(place))
     assert "already has metrics.csv" in user.words(dialog)
     assert [path.read_text() for path in place.iterdir()] == ["earlier"]
@@ -128,10 +154,10 @@ def test_a_refusal_keeps_the_form(user, dialog, place):
     (place / "file").write_text("")
     user.type(dialog.form.folder, "file/report")
     assert "Could not write" in user.words(dialog) and not dialog.overwrite.isVisible()
-    for key in ("png", "csv", "pdf"):
-        user.click(dialog.form.formats[key])
+    for box in dialog.form.parts.boxes.values():
+        box.setChecked(False)
     user.click(dialog.export)
-    assert "at least one section and one format" in user.words(dialog)
+    assert "Tick at least one file" in user.words(dialog)
     assert dialog.form.isEnabled() and dialog.form.folder.text() == "file/report"
 
 

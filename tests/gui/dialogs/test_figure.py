@@ -14,16 +14,16 @@ def dialog(biopsies):
 
 
 def test_a_journal_s_figure_is_previewed_saved_and_kept_with_the_analysis(biopsies, dialog, tmp_path, qtbot):
-    user, form, before = biopsies, dialog.form, dialog.preview.pixmap().toImage()
+    user, form, before = biopsies, dialog.form, dialog.preview.pixmap.toImage()
     user.type(form.words["ROC curve"], "", enter=False)
     user.type(form.words["score_a"], "Troponina $ I", enter=False)
     user.pick(form.preset, "One column")
-    user.pick(form.kind, "TIFF picture")
+    user.pick(form.kind, "TIFF image")
     user.type(form.dpi, "600", enter=False)
     for box in (form.grey, form.footer, form.band):
         user.click(box)
     qtbot.waitUntil(lambda: "8.5 ×" in dialog.size_note.text() and not dialog.pause.isActive())
-    assert dialog.preview.pixmap().toImage() != before and dialog.size_note.sign is None
+    assert dialog.preview.pixmap.toImage() != before and dialog.size_note.sign is None
     user.press("Return")
     user.choose_file(tmp_path / "roc")
     with Image.open(tmp_path / "roc.tiff") as image:
@@ -35,7 +35,7 @@ def test_a_journal_s_figure_is_previewed_saved_and_kept_with_the_analysis(biopsi
     save_analysis(user.state.analysis, tmp_path / "kept.gabarito")
     assert load_analysis(tmp_path / "kept.gabarito")[1].figures == user.state.settings.figures
     user.click("Save…", user.work.overview.roc)
-    user.pick(user.dialog().form.kind, "PDF drawing")
+    user.pick(user.dialog().form.kind, "PDF (vector)")
     user.press("Return")
     user.choose_file(tmp_path / "roc")
     text = pypdf.PdfReader(tmp_path / "roc.pdf").pages[0].extract_text()

@@ -209,6 +209,10 @@ class Monkey(Features):
             self.user.window.saving.take_what_is_typed()
             self.user.press("Ctrl+E")
             dialog = self.user.dialog()
+            form = dialog.form
+            self.user.click(self.draw.choice([form.page_one, form.report, form.report, form.everything]))
+            further = [box for box in form.parts.boxes.values() if box.isVisible()][1:]
+            self.user.click(self.draw.choice(further))
             self.user.type(dialog.form.folder, str(self.folder / f"report {len(self.log)}"))
             assert dialog.exported, self.user.words(dialog)
 
