@@ -26,9 +26,11 @@ _GOALS = (
     ("sensitivity", Text("Sensitivity of at least")),
     ("specificity", Text("Specificity of at least")),
     ("precision", Text("Precision of at least")),
+    ("npv", Text("Negative predictive value of at least")),
     ("flag_at_most", Text("Flag at most")),
+    ("flag_share", Text("Share flagged of at most")),
 )
-_WITH_A_SHARE = ("cheapest_at", "sensitivity", "specificity", "precision")
+_WITH_A_SHARE = ("cheapest_at", "sensitivity", "specificity", "precision", "npv", "flag_share")
 _SITUATIONS = (
     (
         Text("I know what each mistake costs"),
