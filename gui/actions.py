@@ -2,11 +2,27 @@
 
 from functools import partial
 
+from engine.base.findings import Doubt
+from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.settings import Decision, ModelColumns
 from engine.workflow import editing
+from engine.workflow.column_roles import Role, with_role
 from gui.state import Action, State
+
+
+def give_role(state: State, names: list[str], role: Role | None) -> None:
+    """Give columns a role, or with None take theirs away. A doubt about it is asked in the Data tab."""
+    assert state.analysis and state.analysis.table is not None
+    try:
+        state.change(with_role(state.analysis.table, state.settings, names, role))
+    except Doubt as doubt:
+        state.changed.emit()  # takes back the pick in a list
+        state.asked_for.emit(doubt.with_traceback(None))
+    except Problem as problem:
+        state.changed.emit()
+        state.refuse(problem)
 
 
 def add_and_compare(state: State, *models: ModelColumns) -> None:

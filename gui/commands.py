@@ -56,10 +56,9 @@ class Commands(QObject):
         self.export = self._action(Text("Export report…"), export, "Ctrl+E")
         self.undo = self._action(Text("Undo"), state.undo, Key.Undo)
         self.redo = self._action(Text("Redo"), state.redo, "Ctrl+Y", "Ctrl+Shift+Z")
-        self.labels = self._action(Text("Labels…"), partial(state.asked_for.emit, "labels"), "Ctrl+L")
-        self.names = self._action(Text("Display names…"), self._edit_names)
-        self.reading = self._action(Text("How the file is read…"), partial(state.asked_for.emit, "reading"), "Ctrl+I")
-        self.rows = self._action(Text("Rows and cases…"), partial(state.asked_for.emit, "rows"), "Ctrl+R")
+        self.labels = self._action(Text("Labels and names"), partial(state.asked_for.emit, "labels"), "Ctrl+L")
+        self.reading = self._action(Text("How the file is read"), partial(state.asked_for.emit, "reading"), "Ctrl+I")
+        self.rows = self._action(Text("Rows and cases"), partial(state.asked_for.emit, "rows"), "Ctrl+R")
         self.criteria = self._action(Text("Pass or fail…"), partial(state.asked_for.emit, "criteria"))
         self.exact = self._action(Text("Exact intervals"), self._switch_intervals)
         self.exact.setCheckable(True)
@@ -121,7 +120,7 @@ class Commands(QObject):
         file.addAction(self._action(Text("Quit"), window.close, "Ctrl+Q"))
         edit.addActions([self.undo, self.redo])
         edit.addSeparator()
-        edit.addActions([self.rows, self.labels, self.names, self.reading])
+        edit.addActions([self.labels, self.rows, self.reading])
         edit.addSeparator()
         edit.addActions([self.criteria, self.exact])
         languages = QActionGroup(self)
@@ -158,11 +157,6 @@ class Commands(QObject):
         restore = self._recovery.restore
         _fill(self._left, [(f"{work.name} ({_when(work.written)})", partial(restore, work)) for work in left])
 
-    def _edit_names(self) -> None:
-        from gui.dialogs.names import NamesDialog
-
-        NamesDialog(self._state, self._window).open()
-
     def _switch_intervals(self) -> None:
         self._state.change(self._state.settings.but(interval="exact" if self.exact.isChecked() else "wilson"))
 
@@ -176,7 +170,6 @@ class Commands(QObject):
         self.reload.setEnabled(bool(analysis and not analysis.is_typed_in and has_files(analysis.inputs)))
         for action in (self.add_file, self.rows, self.labels, self.reading):
             action.setEnabled(analysis is not None and analysis.table is not None)
-        self.names.setEnabled(bool(state.evaluation and state.evaluation.cases) and not state.runner.busy)
         for action in (self.criteria, self.exact):
             action.setEnabled(state.evaluation is not None and not reading)
         self.exact.setChecked(state.settings.interval == "exact")

@@ -209,12 +209,8 @@ class Files(QObject):
             self.open_unsaved(work)
 
     def _refused(self, path: Path, problem: Problem) -> None:
-        def other_way() -> None:
-            from gui.dialogs.reading import read_another_way
-
-            read_another_way(self._window, path, problem, partial(self.open_path, path))
-
-        self._state.refuse(problem, (Text("Read it another way"), other_way) if problem.place == "reading" else None)
+        other_way = (Text("Read it another way"), partial(self._state.asked_for.emit, path))
+        self._state.refuse(problem, other_way if problem.place == "reading" else None)
 
 
 def _look_at(path: Path, beside: "Analysis", checkpoint: Checkpoint) -> "SecondFile | None":

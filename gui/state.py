@@ -52,7 +52,7 @@ class State(QObject):
     stored = Signal()  # `unsaved` may have changed, with nothing to redraw
     dragging_changed = Signal(bool)  # the mouse took hold of the cut-off, or let it go
     message_changed = Signal(object)  # a Message, or None to clear it
-    asked_for = Signal(object)  # a Place, or a RowFilter, for the window to bring forward
+    asked_for = Signal(object)  # a Place, a RowFilter, a Doubt or a refused file's Path, to bring forward
     asked_to_write = Signal(object, object)  # a path, and what writes it on a worker
 
     def __init__(self, parent: QObject | None = None) -> None:

@@ -1,5 +1,6 @@
 """The main window holds the state, and swaps between the welcome page and the workspace."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,7 @@ from gui.widgets.basics import column, framed, scrolling
 from gui.widgets.pending_edit import commit_pending_edit
 
 if TYPE_CHECKING:
+    from gui.tabs.data.reading import RefusedFilePage
     from gui.workspace import Workspace
 
 _PREFERRED_SIZE = (1366, 768)
@@ -52,7 +54,9 @@ class Window(QMainWindow):
         self.message = MessageStrip(self.state.message_changed, Text("Dismiss"))
         self.recovery_offer = MessageStrip(self.recovery.offered, Text("Later"))
         self._page = scrolling(Welcome(self.files, self.type_matrices))
-        self.setCentralWidget(framed(column(self.recovery_offer, self.message, (self._page, 1), gap=0)))
+        self.refused_file: RefusedFilePage | None = None
+        self._contents = column(self.recovery_offer, self.message, (self._page, 1), gap=0)
+        self.setCentralWidget(framed(self._contents))
         self.setAcceptDrops(True)
         self.state.changed.connect(self._show_analysis)
         self.state.stored.connect(self._show_title)
@@ -149,6 +153,7 @@ class Window(QMainWindow):
             ExportDialog(self.state, self).open()
 
     def _show_analysis(self) -> None:
+        self._leave_refused_file()
         self._show_title()
         vocabulary = preferences.with_field(self.state.settings).vocabulary
         switch_wording(vocabulary=vocabulary)
@@ -188,6 +193,7 @@ class Window(QMainWindow):
     def _rebuild(self) -> None:
         """Make the menus and the page anew, since widgets take their words and colours when they are made."""
         commit_pending_edit(self)
+        self._leave_refused_file()
         self.commands.remove()
         self.commands = self._make_commands()
         self.message.redraw()
@@ -196,12 +202,29 @@ class Window(QMainWindow):
         self._show_title()
 
     def _bring_forward(self, place: object) -> None:
-        if place == "typed":
+        self._leave_refused_file()
+        if isinstance(place, Path):
+            self._show_refused_file(place)
+        elif place == "typed":
             self.type_matrices()
         elif place == "added_file":
             self.files.ask_to_add()
         elif self.workspace:
             self.workspace.bring_forward(place)
+
+    def _show_refused_file(self, path: Path) -> None:
+        from gui.tabs.data.reading import RefusedFilePage
+
+        self.refused_file = RefusedFilePage(path, partial(self.files.open_path, path), self._leave_refused_file)
+        self._page.hide()
+        self._contents.addWidget(self.refused_file, 1)
+
+    def _leave_refused_file(self) -> None:
+        if self.refused_file:
+            self.refused_file.hide()
+            self.refused_file.deleteLater()
+            self.refused_file = None
+            self._page.show()
 
 
 def _accept_as_copy(event: QDropEvent) -> list[Path]:

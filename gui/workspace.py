@@ -6,14 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from engine.base.findings import Doubt
 from engine.base.text import Joined, Text
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.calibration.feature import CalibrationFeature
 from gui.dialogs.criteria import CriteriaDialog
 from gui.dialogs.grades import GradesDialog
-from gui.dialogs.labels import LabelsDialog
-from gui.dialogs.reading import change_reading
-from gui.dialogs.rows_and_cases.dialog import RowsAndCasesDialog
 from gui.dragging import LayoutFreezer
 from gui.sidebar.costs import CostsPanel
 from gui.sidebar.decision import DecisionPanel
@@ -24,9 +22,9 @@ from gui.style import GAP, SIDE_MARGIN, SIDE_WIDTH, scaled
 from gui.tabs.compare import CompareTab
 from gui.tabs.curves import CurvesTab
 from gui.tabs.cutoff.tab import CutoffTab
+from gui.tabs.data.tab import DataTab
 from gui.tabs.groups.tab import GroupsTab
 from gui.tabs.overview.tab import OverviewTab
-from gui.tabs.rows import RowsTab
 from gui.tabs.tree.tab import TreeTab
 from gui.widgets.basics import ElidedLabel, caption, column, framed, row
 from gui.widgets.filling import TabFrame
@@ -57,20 +55,20 @@ class Workspace(QWidget):
         side.setFixedWidth(scaled(SIDE_WIDTH))
 
         self.tabs = QTabWidget()
+        self.data = DataTab(state)
         self.overview = OverviewTab(state)
         self.cutoff = CutoffTab(state)
         self.compare = CompareTab(state)
         self.curves = CurvesTab(state)
         self.groups = GroupsTab(state)
-        self.rows = RowsTab(state)
         self.tree = TreeTab(state)
         pages = (
+            (self.data, Text("Data")),
             (self.overview, Text("Overview")),
             (self.cutoff, Text("Cut-off & cost")),
             (self.compare, Text("Compare")),
             (self.curves, Text("Curves")),
             (self.groups, Text("Groups")),
-            (self.rows, Text("Rows")),
             (self.tree, Text("Tree")),
         )
         for number, (page, title) in enumerate(pages, 1):
@@ -88,6 +86,11 @@ class Workspace(QWidget):
         self.subject.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.tabs.setCornerWidget(framed(row(self.subject)))
         state.dragging_changed.connect(LayoutFreezer(self).hold)
+        self._question = self._question_in_words()
+        self._interrupted: QWidget | None = self.overview if self._question else None  # to go back to, once answered
+        self.data.question.answered.connect(self._go_on_when_answered)
+        self.data.rows.role_asked.connect(self._stay_when_answered)
+        state.changed.connect(self._follow_the_question)
         state.opened.connect(self._start)
         state.changed.connect(self._name_the_subject)
         self._name_the_subject()
@@ -95,6 +98,7 @@ class Workspace(QWidget):
     @property
     def help_topic(self) -> str:
         topics: dict[QWidget, str] = {
+            self.data: "rows-and-cases" if self.data.cases.isVisible() else "columns",
             self.cutoff: "cutoff",
             self.compare: "compare",
             self.curves: "curves",
@@ -111,7 +115,7 @@ class Workspace(QWidget):
         self.subject.setFixedSize(width, bar.sizeHint().height())
 
     def bring_forward(self, place: object) -> None:
-        """Open the dialog or the tab of a place. Any other place, such as a filter of rows, leads to the Rows tab."""
+        """Open the dialog, the tab or the page of a place. Any other place, such as a filter, leads to the table."""
         tabs: dict[object, QWidget] = {
             "overview": self.overview,
             "cutoff": self.cutoff,
@@ -119,10 +123,17 @@ class Workspace(QWidget):
             "groups": self.groups,
             "tree": self.tree,
         }
-        if place == "labels":
-            LabelsDialog(self._state, self.window()).open()
-        elif place == "rows":
-            RowsAndCasesDialog(self._state, self.window()).open()
+        pages: dict[object, QWidget] = {
+            "labels": self.data.labels,
+            "rows": self.data.cases,
+            "reading": self.data.reading,
+        }
+        if place in pages:
+            self.tabs.setCurrentWidget(self.data)
+            self.data.pages.setCurrentWidget(pages[place])
+        elif isinstance(place, Doubt):
+            self._show_table()
+            self.data.question.ask(place)
         elif place == "criteria":
             CriteriaDialog(self.window(), self._state).open()
         elif place == "calibration":
@@ -130,17 +141,46 @@ class Workspace(QWidget):
             self.tabs.setCurrentWidget(self.curves)
         elif place == "grades":
             GradesDialog(self._state, self.window()).open()
-        elif place == "reading":
-            change_reading(self.window(), self._state)
         elif place == "costs":
             self.costs.open_enlarged()
-        elif place == "columns":
-            self.setup.focus_what_is_open()
+        elif place == "columns" and self.setup.is_positive_arbitrary:
+            self.setup.ask_for_positive()
+        elif place in ("columns", "data"):
+            self._show_table(RowFilter())
         elif place in tabs:
             self.tabs.setCurrentWidget(tabs[place])
         else:
-            self.rows.show_only(place if isinstance(place, RowFilter) else RowFilter("left_out"))
-            self.tabs.setCurrentWidget(self.rows)
+            self._show_table(place if isinstance(place, RowFilter) else RowFilter("left_out"))
+
+    def _show_table(self, wanted: RowFilter | None = None) -> None:
+        self.data.show_table(wanted)
+        self.tabs.setCurrentWidget(self.data)
+
+    def _question_in_words(self) -> str:
+        analysis = self._state.analysis
+        return str(analysis.question) if analysis and analysis.question else ""
+
+    def _follow_the_question(self) -> None:
+        """Bring the table forward for a new question, and the tab that it interrupted once there is none."""
+        analysis = self._state.analysis
+        current = self.tabs.currentWidget()
+        # A tree needs no model's columns, and its tab says itself what else it lacks.
+        is_left_to_tree = current is self.tree and not (analysis and isinstance(analysis.question, Doubt))
+        earlier = self._question
+        self._question = self._question_in_words()
+        if not self._question:
+            if self._interrupted and self.data.rows.isVisible():
+                self.tabs.setCurrentWidget(self._interrupted)
+            self._interrupted = None
+        elif self._question != earlier and current is not self.data and not is_left_to_tree:
+            self._interrupted = current
+            self._show_table()
+
+    def _go_on_when_answered(self) -> None:
+        self._interrupted = self._interrupted or self.overview
+
+    def _stay_when_answered(self) -> None:
+        self._interrupted = None
 
     def _name_the_subject(self) -> None:
         """Say whose numbers these are, wherever that could be in doubt."""
@@ -155,4 +195,5 @@ class Workspace(QWidget):
     def _start(self) -> None:
         evaluation = self._state.evaluation
         several_typed = evaluation and evaluation.cases is None and len(evaluation.model_results) > 1
-        self.tabs.setCurrentWidget(self.compare if several_typed else self.overview)
+        self._interrupted = self.overview if self._question else None
+        self.tabs.setCurrentWidget(self.data if self._question else self.compare if several_typed else self.overview)

@@ -1,10 +1,11 @@
 """What the window can offer next: classes to look for, models to compare, and columns to group by."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.analysis import Analysis
 from engine.data.classes import natural_order
 from engine.data.guessing import group_columns, other_markers, other_models, truth_candidates
+from engine.data.guessing.profiles import ColumnProfiles
 from engine.data.labels import code_classes
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Table
@@ -22,6 +23,7 @@ class Suggestions:
     groups: tuple[str, ...] = ()
     likeliest: tuple[str, ...] = ()  # the columns, by their chance of holding the true class, while none is chosen
     markers: tuple[ModelColumns, ...] = ()  # every unused measurement, even beside a model's own score
+    profiles: ColumnProfiles | None = None
 
     @property
     def to_rank(self) -> tuple[ModelColumns, ...]:
@@ -50,6 +52,11 @@ def suggest(analysis: Analysis, earlier: Suggestions | None = None) -> Suggestio
         return Suggestions(None, setup, analysis.settings.typed.classes if analysis.settings.typed else ())
     if earlier and earlier.table is table and earlier.setup == setup:
         return earlier
+    profiles = earlier.profiles if earlier and earlier.table is table else ColumnProfiles(table)
+    return replace(_for_table(analysis, table, setup), profiles=profiles)
+
+
+def _for_table(analysis: Analysis, table: Table, setup: Setup) -> Suggestions:
     if setup.truth is None:
         return Suggestions(table, setup, likeliest=truth_candidates(table, setup))
     truth = table.find(setup.truth)

@@ -1,13 +1,10 @@
 """Gabarito's dialogs share this base class, and this Undo button."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from engine.base.text import Text
-from engine.settings import Settings
 from gui.state import State
 from gui.style import scaled
 from gui.widgets.basics import caption
@@ -26,31 +23,18 @@ class Dialog(QDialog):
 
 
 class UndoButton(QPushButton):
-    """This serves a dialog whose changes take effect at once. It takes back what was done since it was made.
+    """This serves a dialog whose changes take effect at once. It takes back only what was done since it was made."""
 
-    Of earlier changes it takes back only those to the part of the settings that is `shown` in the dialog.
-    """
-
-    def __init__(self, state: State, shown: Callable[[Settings], object] = lambda _: None) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__(caption(Text("Undo")))
         self._state = state
-        self._shown = shown
         self._earlier = state.undo_step
         self.setAutoDefault(False)
         self.setShortcut(QKeySequence.StandardKey.Undo)
-        self.clicked.connect(self._undo)
+        self.clicked.connect(state.undo)
         state.changed.connect(self._enable)
         state.runner.busy_changed.connect(self._enable)
         self._enable()
 
-    def _undo(self) -> None:
-        is_earlier = self._state.undo_step is self._earlier
-        self._state.undo()
-        if is_earlier:
-            self._earlier = self._state.undo_step
-            self._enable()
-
     def _enable(self) -> None:
-        step = self._state.undo_step
-        is_in_sight = step is not None and self._shown(step[1]) != self._shown(self._state.settings)
-        self.setEnabled(self._state.can_undo and (step is not self._earlier or is_in_sight))
+        self.setEnabled(self._state.can_undo and self._state.undo_step is not self._earlier)

@@ -44,6 +44,7 @@ def steps(driver: Driver) -> Iterator[tuple[str, Callable[[], None]]]:
         yield f"a file in .{kind}", partial(_read_back, driver, FOLDER / "self_check" / f"results.{kind}")
     for known in KNOWN_ANSWERS:
         yield known.name, partial(_known_answer, driver, known)
+    yield "a question asked beside the data", partial(_question, driver)
     yield "two models compared", partial(_compare, driver)
     yield "the credit field", partial(_field, driver)
     yield "each curve and each way to a cut-off", partial(_views, driver)
@@ -117,6 +118,20 @@ def _written(driver: Driver, name: str, lines: str) -> Path:
     return path
 
 
+def _question(driver: Driver) -> None:
+    data = driver.workspace.data
+    driver.open(_written(driver, "unnamed.csv", "a,b x,x z,x z,z x,z x,x"))
+    expect(data.question.isVisible(), True, "the question:")
+    driver.photograph(driver.window, "data-question")
+    for name, role in (("a", "truth"), ("b", "predicted")):
+        data.rows.header.role_picked.emit([name], role)
+        driver.wait()
+    _expect_counts(driver, "unnamed.csv", [1, 1, 1, 2])
+    for place in reversed(range(data.pages.count())):
+        data.pages.setCurrentIndex(place)
+        driver.photograph(driver.window, f"data-{place + 1}")
+
+
 def _compare(driver: Driver) -> None:
     """Open and check the analysis that the later steps show, report and save."""
     wards = _written(driver, _WARDS, "biopsy,ward " + " ".join(f"B{n:03},{'AB'[n % 2]}" for n in range(1, 503)))
@@ -180,7 +195,7 @@ def _switch(driver: Driver, language: str) -> None:
     driver.window.switch_language(language)
     driver.wait()
     in_english = (
-        driver.workspace.tabs.tabText(0) == "Overview",
+        driver.workspace.tabs.tabText(0) == "Data",
         QCoreApplication.translate("QPlatformTheme", "Cancel") == "Cancel",
     )
     expect(in_english, (language == "en",) * 2)

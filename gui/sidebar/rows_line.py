@@ -11,7 +11,7 @@ from gui.widgets.basics import button, column, label, paragraph, row
 
 
 class RowsLine(QWidget):
-    """Its links open the Rows and cases dialog, and the list of rows that were left out."""
+    """Its links lead to the Data tab: to Rows and cases, and to the rows that were left out."""
 
     def __init__(self, ask_for: Callable[[str], None]) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Here the user picks which columns play which part, and which class is being looked for."""
+"""Here the user picks which columns play which part, and which class is the positive one."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
@@ -6,15 +6,17 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 from engine.analysis import Analysis
 from engine.base.text import Joined, Text, shorten
 from engine.data.predictions import model_names
+from engine.features.rows.columns import value_words
 from engine.settings import ModelColumns
 from engine.workflow import editing
 from engine.workflow.suggestions import Suggestions
-from gui.actions import add_and_compare, ranking_offer
+from gui.actions import add_and_compare, give_role, ranking_offer
 from gui.dialogs.model import ModelDialog
 from gui.panel import Panel
+from gui.sidebar.column_list import ColumnList
 from gui.sidebar.rows_line import RowsLine
 from gui.state import Action, State
-from gui.widgets.basics import ElidedLabel, button, caption, column, framed, label, paragraph, row, tooltip
+from gui.widgets.basics import ElidedLabel, button, caption, column, framed, label, row, tooltip
 from gui.widgets.drop_down import DropDown
 from gui.widgets.memo import Memo
 from gui.widgets.reflow import Reflow
@@ -25,7 +27,7 @@ _EACH_CLASS = object()
 
 
 class SetupPanel(Panel):
-    """The panel shows the file's name, a list for each part, and the links that add a model."""
+    """The panel shows the file's name, a list of the columns that fit each part, and the links that add a model."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
@@ -33,24 +35,21 @@ class SetupPanel(Panel):
         ask = state.asked_for.emit
         self.file = ElidedLabel(role="heading")
         self.rows = RowsLine(ask)
-        self.reading = button(
-            Text("Preview…"), lambda: ask("reading"), "link", Text("See or change how the file is read")
-        )
-        self.labels = button(Text("Labels…"), lambda: ask("labels"), "link", Text("Merge or rename labels"))
         self.edit_typed = button(Text("Edit the counts…"), lambda: ask("typed"), "link")
-        self.guessed = paragraph(Text("Guessed from the file. Change if wrong."), "faint")
+        self.guessed = ElidedLabel(Text("Guessed. Change if wrong."), "faint")
+        self.guessed.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._columns_heading = framed(row(label(Text("Columns"), "heading"), None, self.guessed))
+        self._columns_heading.setContentsMargins(0, 4, 0, 1)
 
-        keeping_its_room = self.guessed.sizePolicy()  # lest the costs move under the mouse when it goes
-        keeping_its_room.setRetainSizeWhenHidden(True)
-        self.guessed.setSizePolicy(keeping_its_room)
-
-        self.truth = DropDown(Text("True class"), tip=Text("The column with the right answers"))
-        self.positive = DropDown(Text("Looking for"))
+        self.truth = ColumnList(Text("True class"), self._values_of, Text("The column with the right answers"))
+        self.truth.setPlaceholderText(str(Text("Choose a column")))
+        self.positive = DropDown(Text("Positive class"))
         self.against_rest = QCheckBox(str(Text("Take the other classes as one")))
         self.model = DropDown(Text("Model"), tip=Text("The model that the tabs show"))
         self.remove = show_sign(button("", self._remove, "link"), "remove", Text("Remove this model"))
-        self.predicted = DropDown(Text("Predicted"), tip=Text("The column with the model's answers"))
-        self.score = DropDown(Text("Score"), tip=Text("A number that rises with the chance of the class you look for"))
+        self.predicted = ColumnList(Text("Predicted"), self._values_of, Text("The column with the model's answers"))
+        tip = Text("A number that rises with the chance of the positive class")
+        self.score = ColumnList(Text("Score"), self._values_of, tip)
         tip = Text("More about the score: its direction, or one for each class")
         self.more = show_sign(button("", self._edit_model, "link", tip), "more", Text("Score options"))
         self.rival = button("", self._compare_with_rival, "link")
@@ -64,23 +63,23 @@ class SetupPanel(Panel):
             fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow,
         )
         self._form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
-        for field in (self.truth, self.positive):
-            self._form.addRow(label(field.accessibleName()), field)
-        self._form.addRow(self.against_rest)
         for choice, line in (
+            (self.truth, self.truth),
             (self.model, self._model_row),
             (self.predicted, self.predicted),
             (self.score, self._score_row),
+            (self.positive, self.positive),
         ):
             self._form.addRow(label(choice.accessibleName()), line)
-        heading = row((self.file, 1), self.reading, self.labels, self.edit_typed, gap=0)
+        self._form.addRow(self.against_rest)
+        heading = row((self.file, 1), self.edit_typed, gap=0)
         self._adding = Reflow(row(self.add, None), row(self.rival), gap=0)
-        self.setLayout(column(heading, self.rows, self.guessed, self._form, self._adding, gap=3))
+        self.setLayout(column(heading, self.rows, self._columns_heading, self._form, self._adding, gap=3))
 
         for choice in self.findChildren(DropDown):
             choice.picked.connect(self._forget_drawn)
         self.against_rest.clicked.connect(self._forget_drawn)
-        self.truth.picked.connect(self._pick_truth)
+        self.truth.picked.connect(lambda name: give_role(state, [name], "truth"))
         self.positive.picked.connect(self._pick_positive)
         self.against_rest.clicked.connect(self._tick_against_rest)
         self.model.picked.connect(self._pick_model)
@@ -104,14 +103,13 @@ class SetupPanel(Panel):
         names = table.names if table is not None else ()
         self.file.show_text(source.name if source else Text("Typed matrices"))
         self.rows.redraw(analysis)
-        for part in (self.reading, self.labels):
-            part.setVisible(table is not None)
+        self._columns_heading.setVisible(table is not None)
         self.edit_typed.setVisible(table is None)
         self.guessed.setVisible(analysis.guessed and evaluation is not None and not analysis.fitted)
 
-        self.truth.fill_names(
-            suggestions.truths, settings.learning.target if settings.learning else suggestions.setup.truth
-        )
+        profiles = suggestions.profiles
+        truth = settings.learning.target if settings.learning else suggestions.setup.truth
+        self.truth.fill_names(_with(profiles.for_classes(suggestions.truths) if profiles else [], truth), truth)
         self.truth.setEnabled(settings.learning is None)
         self._show_positive(analysis, suggestions.classes)
         if evaluation:
@@ -124,9 +122,11 @@ class SetupPanel(Panel):
         self.remove.setVisible(table is not None)
 
         model = self._shown_model()
-        self.predicted.fill_names(names, model.predicted if model else None, NONE)
+        predicted = model.predicted if model else None
+        scores = _with(profiles.for_scores(names) if profiles else [], model.score if model else None)
+        self.predicted.fill_names(_with(profiles.for_classes(names) if profiles else [], predicted), predicted, NONE)
         each_class = [(_EACH_CLASS, Text("(one for each class)"))] if model and model.class_scores else []
-        options = [(None, NONE), *each_class, *((name, name) for name in names)]
+        options = [(None, NONE), *each_class, *((name, name) for name in scores)]
         self.score.fill(options, _EACH_CLASS if each_class else model and model.score)
         shown: dict[QWidget, bool] = {
             self.truth: table is not None,
@@ -164,12 +164,22 @@ class SetupPanel(Panel):
         """Have the lists refilled, so that a refused pick is taken back although the analysis is the same as before."""
         self._lists_memo.clear()
 
-    def focus_what_is_open(self) -> None:
-        """Drop down the first list in which nothing is chosen."""
-        unset = (choice for choice in (self.truth, self.positive, self.predicted) if choice.value is None)
-        choice = next(unset, self.positive)
-        choice.setFocus()
-        choice.showPopup()
+    @property
+    def is_positive_arbitrary(self) -> bool:
+        """Tell whether nothing in the file told which class is the positive one."""
+        evaluation = self.state.evaluation
+        return bool(evaluation and any(one.code == "positive_guessed" for one in evaluation.classes.findings))
+
+    def ask_for_positive(self) -> None:
+        self.positive.setFocus()
+        self.positive.showPopup()
+
+    def _values_of(self, name: object) -> Text | None:
+        """Return some values of a listed column, or None for an item that is no column."""
+        profiles = self.state.suggestions.profiles if self.state.suggestions else None
+        if profiles and isinstance(name, str) and profiles.table.find(name):
+            return value_words(profiles.of(name))
+        return None
 
     def add_model(self) -> None:
         offered = self.state.suggestions.models if self.state.suggestions else ()
@@ -183,13 +193,14 @@ class SetupPanel(Panel):
         positive = evaluation.positive if evaluation else None
         if positive is not None and positive not in classes:  # it has a score column, but no row
             classes = (*classes, positive)
-        self.positive.fill_names(classes, positive, Text("(no one class)") if many else None)
+        self.positive.fill_names(classes, positive, Text("(all classes)") if many else None)
         if evaluation is None:  # nothing is judged yet, so only the user's own choice is known
             chosen = analysis.settings.setup.positive
             if chosen in classes:
                 self.positive.select(chosen)
             else:
                 self.positive.setCurrentIndex(-1)
+        self._form.setRowVisible(self.positive, bool(classes))
         reason = evaluation and evaluation.classes.positive_reason
         tip = Text("The class that counts as positive.")
         self.positive.setToolTip(tooltip(Joined(tip, reason and Text("Guessed: {reason}.", reason=reason))))
@@ -211,10 +222,6 @@ class SetupPanel(Panel):
         if place is not None:
             self.state.change(editing.with_model(self.state.settings, place, model))
 
-    def _pick_truth(self, name: str) -> None:
-        settings = self.state.settings
-        self.state.change(settings if name == settings.setup.truth else editing.with_truth(settings, name))
-
     def _pick_positive(self, name: str | None) -> None:
         assert self.state.analysis
         self.state.change(editing.choosing_positive(self.state.analysis, self.state.settings, name))
@@ -227,14 +234,18 @@ class SetupPanel(Panel):
         self.state.change(self.state.settings.but(shown_model=identity))
 
     def _pick_predicted(self, name: str | None) -> None:
-        if (model := self._shown_model()) and name != model.predicted:
-            self._set_model(model.but(predicted=name, is_confidence=model.is_confidence and name is not None))
+        if name is not None:
+            give_role(self.state, [name], "predicted")
+        elif (model := self._shown_model()) and model.predicted is not None:
+            self._set_model(model.but(predicted=None, is_confidence=False))
 
     def _pick_score(self, name: object) -> None:
         if name is _EACH_CLASS:
             self._edit_model()
-        elif (model := self._shown_model()) and (name != model.score or model.class_scores):
-            self._set_model(ModelColumns(model.predicted).but(score=name))
+        elif isinstance(name, str):
+            give_role(self.state, [name], "score")
+        elif (model := self._shown_model()) and model.score_columns:
+            self._set_model(ModelColumns(model.predicted))
 
     def _edit_model(self) -> None:
         if model := self._shown_model():
@@ -255,3 +266,8 @@ class SetupPanel(Panel):
 
     def _add(self, model: ModelColumns) -> None:
         add_and_compare(self.state, model)
+
+
+def _with(fitting: list[str], chosen: str | None) -> list[str]:
+    """Return the columns that fit a part, with the chosen one even if it does not."""
+    return fitting if chosen is None or chosen in fitting else [chosen, *fitting]

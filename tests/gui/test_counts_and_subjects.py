@@ -4,8 +4,8 @@ from tests.gui.user import cells, metrics
 def test_a_cross_table_opens_counted_and_one_click_declines(user, table_file):
     user.drop(table_file("real;previsto;quantidade\nsim;sim;55\nsim;não;45\nnão;sim;23\nnão;não;9.734\n"))
     assert metrics(user)["Sensitivity (recall)"] == "55.0%"
-    user.tab(user.work.rows)
-    assert user.work.rows.count.text() == "4 rows, 9,857 cases"
+    user.tab(user.work.data)
+    assert user.work.data.rows.count.text() == "4 rows, 9,857 cases"
     user.tab(user.work.overview)
     user.click("Count each row once")
     assert metrics(user)["Sensitivity (recall)"] == "50.0%"

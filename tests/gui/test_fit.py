@@ -180,7 +180,7 @@ def test_the_dialogs_fit_at_150_per_cent(biopsies):
     user, found = biopsies, []
     user.window.switch_language("pt_BR")
     commands, (width, height) = user.window.commands, SCREENS[150]
-    openers = (commands.rows, commands.criteria, commands.export, commands.labels, commands.reading, commands.names)
+    openers = (commands.criteria, commands.export)
     for open_it in (*(action.trigger for action in openers), lambda: user.click("Copiar", user.work.overview.roc)):
         open_it()
         user.settle()

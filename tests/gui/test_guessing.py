@@ -9,7 +9,7 @@ def test_the_sidebar_names_no_class_while_nothing_is_judged(user, table_file):
     rows = ["cat,cat,cat", "dog,dog,dog", "fox,fox,fox", "cat,dog,cat", "dog,fox,dog"] * 20
     user.drop(table_file("\n".join(["truth,predicted,other", *rows])))
     positive = user.work.setup.positive
-    assert positive.currentText() == "(no one class)"
+    assert positive.currentText() == "(all classes)"
 
     user.pick(user.work.setup.predicted, "(none)")
     assert user.window.state.evaluation is None

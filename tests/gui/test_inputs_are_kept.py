@@ -21,8 +21,8 @@ def refuses(user, path):
 
 def test_the_rows_are_not_saved_over_their_table(user, table_file):
     user.drop(file := table_file(RAIN))
-    user.tab(user.work.rows)
-    user.click("Save…", user.work.rows)
+    user.tab(user.work.data)
+    user.click("Save the rows…", user.work.data.rows)
     assert refuses(user, file)
 
 
@@ -56,8 +56,8 @@ def test_the_file_that_a_tree_is_applied_to_is_kept(user, tmp_path, how):
         assert "will not replace it" in user.words(user.dialog())
         return
     if how == "rows":
-        user.tab(user.work.rows)
-    user.click(page.export if how == "predictions" else user.button("Save…", user.work.rows))
+        user.tab(user.work.data)
+    user.click(page.export if how == "predictions" else user.button("Save the rows…", user.work.data.rows))
     assert refuses(user, file)
 
 

@@ -57,8 +57,8 @@ def test_the_main_job_needs_no_mouse(biopsies, tmp_path):
     user.press("Space")
     tab_to(work.overview.matrix.table)
     user.press("Return")
-    assert work.rows.isVisible()
-    user.press("Ctrl+1")
+    assert work.data.rows.isVisible()
+    user.press("Ctrl+2")
     assert user.state.evaluation.shown.model.score_name == "score_b"
     assert user.state.evaluation.costs[0, 1] == 7
     assert user.state.evaluation.shown.rule.goal.kind == "cheapest"

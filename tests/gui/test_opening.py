@@ -1,12 +1,11 @@
 import threading
 
 import pytest
-import xlsxwriter
 from PySide6.QtWidgets import QApplication
 
 from engine.api import opening
 from engine.base.text import Text
-from tests.gui.user import BIOPSIES, EXAMPLES, User, cells, metrics
+from tests.gui.user import BIOPSIES, EXAMPLES, User, metrics
 
 BRAZILIAN = "Validação\r\nreal;previsto;escore\r\nsim;sim;0,9\r\nsim;não;0,4\r\nnão;não;0,2\r\nnão;não;0,45\r\n"
 
@@ -35,7 +34,9 @@ def test_bad_input_names_its_cause_and_the_analysis_stays(biopsies, tmp_path, co
 
 
 def test_an_identifier_is_refused_as_the_truth(biopsies):
-    biopsies.pick(biopsies.work.setup.truth, "biopsy")
+    assert biopsies.work.setup.truth.findText("biopsy") < 0
+    biopsies.tab(biopsies.work.data)
+    biopsies.choose_role("biopsy", "True class")
     assert "identifiers" in biopsies.message
     assert biopsies.work.setup.truth.currentText() == "diagnosis"
     assert not biopsies.state.unsaved
@@ -49,70 +50,16 @@ def test_a_pasted_table(user):
     assert user.state.unsaved
 
 
-def test_labels_that_do_not_meet_lead_to_the_editor(user, table_file):
-    user.drop(table_file("y,p\nmalignant,B\nbenign,B\nbenign,A\nbenign,A\n"))
-    assert "0.0%" not in user.words()
-    user.click("Match the labels…")
-    dialog = user.dialog()
-    for label in ("malignant", "benign"):
-        user.pick(dialog.merge, label)
-    assert cells(dialog.grid.table)[2:] == [["“B”", "", "2", "malignant"], ["“A”", "", "2", "benign"]]
-    user.click("Done", dialog)
-    assert metrics(user)["Specificity"] == "66.7%"
-
-
 def test_two_labels_are_matched_in_one_click(user, table_file):
     user.drop(table_file("y,p\nmalignant,B\nbenign,B\nbenign,A\nbenign,A\n"))
     user.click("B = malignant,  A = benign")
     assert metrics(user)["Specificity"] == "66.7%"
 
 
-def test_labels_are_renamed_declared_and_undone(user, table_file):
-    user.drop(table_file("actual,predicted\nyes,yes\nYES,no\nno,no\nNA,NA\nunsure,no\n"))
-    user.type_cell(user.work.costs.table, 2, 0, "9")
-    user.press("Ctrl+L")
-    dialog = user.dialog()
-    user.click_cell(dialog.grid.table, 3, 0)
-    user.click(dialog.own_class)
-    user.click_cell(dialog.grid.table, 4, 0)
-    user.click(dialog.missing)
-    user.click_cell(dialog.grid.table, 0, 0)
-    user.type(dialog.name, "ill")
-    assert [row[-1] for row in cells(dialog.grid.table)] == ["ill", "ill", "no", "NA", "(missing)"]
-    assert user.state.evaluation.shown.matrix.total_cost == 9
-    user.click(dialog.undo)
-    assert cells(dialog.grid.table)[0][-1] == "yes"
-
-
 def test_near_misses_are_merged_on_request(user, table_file):
     user.drop(table_file("actual,predicted\nyes,yes\nyes.,yes\nno,no\nno,yes\n"))
     user.click("Merge them")
     assert metrics(user)["Accuracy"] == "75.0%"
-
-
-def test_another_sheet_is_chosen_in_the_preview(user, tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
-        for name, truth, answer in (("March", "actual", "yes"), ("April", "real", "no")):
-            sheet = book.add_worksheet(name)
-            for at, row in enumerate([(truth, "predicted"), ("yes", answer), ("no", "no"), ("yes", "yes")]):
-                sheet.write_row(at, 0, row)
-    user.drop(tmp_path / "book.xlsx")
-    user.click("Preview…")
-    dialog = user.dialog()
-    assert dialog.choices["sheet"].currentText() == "Automatic: March"
-    user.pick(dialog.choices["sheet"], "April")
-    assert cells(dialog.lines)[0] == ["real", "predicted"]
-    user.click(dialog.use)
-    assert metrics(user)["Sensitivity (recall)"] == "50.0%"
-
-
-def test_an_ambiguous_column_is_settled_in_the_preview(user, table_file):
-    user.drop(table_file("actual\tscore\nyes\t1.500\nno\t900\nyes\t2.500\nno\t1.200\n"))
-    assert "1.500" in user.words()
-    user.press("Ctrl+I")
-    user.pick(user.dialog().choices["decimal"], "Comma (1,5)")
-    user.click(user.dialog().use)
-    assert metrics(user)["AUC"] == "1.000"
 
 
 def test_reload_and_next_month_keep_the_set_up(user, table_file):

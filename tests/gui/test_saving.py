@@ -236,9 +236,9 @@ def test_quitting_during_a_save_finishes_it(biopsies, tmp_path, hold):
 @pytest.mark.parametrize("then", ["quit", "change language"])
 def test_a_table_being_saved_is_finished(biopsies, tmp_path, hold, then):
     gate = hold(file_writing, "write_csv")
-    biopsies.tab(biopsies.work.rows)
+    biopsies.tab(biopsies.work.data)
     for name in ("first.csv", "second.csv"):
-        QTest.mouseClick(biopsies.button("Save…", biopsies.work.rows), LEFT)
+        QTest.mouseClick(biopsies.button("Save the rows…", biopsies.work.data.rows), LEFT)
         biopsies.dialog().fileSelected.emit(str(tmp_path / name))
         biopsies.dialog().reject()
     biopsies.window.close() if then == "quit" else biopsies.window.switch_language("pt_BR")

@@ -75,13 +75,13 @@ def test_awkward_text_stays_text(user, table_file, first):
     positive, negative, column = (AWKWARD * 2)[first : first + 3]
     rows = [f"{true}\t{answer}\t0.{n}" for n, (true, answer) in enumerate([(positive,) * 2, (negative,) * 2] * 2, 1)]
     user.drop(table_file("\n".join([f"actual\tpredicted\t{column}", *rows])))
-    user.pick(user.work.setup.score, 3)
+    user.pick(user.work.setup.score, 1)
     width = user.work.width()
-    for page in (user.work.cutoff, user.work.curves, user.work.rows, user.work.overview):
+    for page in (user.work.cutoff, user.work.curves, user.work.data, user.work.overview):
         user.tab(page)
         user.window.grab()
         assert user.work.width() == width <= user.window.width()
-    assert cells(user.work.rows.table)[0][3][:100] == positive[:100]
+    assert cells(user.work.data.rows.table)[0][3][:100] == positive[:100]
     assert positive[:30] in user.work.overview.summary.text()
     labels = [label for label in user.work.findChildren(QLabel) if label.text()]
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}

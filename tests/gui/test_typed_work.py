@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 
-from tests.gui.user import BIOPSIES, cells, metrics
+from tests.gui.user import BIOPSIES, cells
 
 MONTH = "truth,score\nsick,0.9\nsick,0.3\nhealthy,0.2\nhealthy,0.1\n"
 
@@ -19,22 +19,10 @@ def test_costs_are_not_called_kept_while_a_third_class_puts_them_in_doubt(user, 
     assert cells(user.work.costs.table) == [["0", "50"], ["1", "0"]]
 
 
-@pytest.mark.parametrize("keys", ["Ctrl+L", "Ctrl+R"])
-def test_undo_in_a_dialog_leaves_an_earlier_cost_alone(biopsies, keys):
-    biopsies.type_cell(biopsies.work.costs.table, 0, 1, "10")
-    biopsies.press(keys)
-    biopsies.press("Ctrl+Z")
-    assert metrics(biopsies)["Total cost"] == "475" and not biopsies.dialog().undo.isEnabled()
-
-
-def test_undo_in_the_label_editor_goes_back_as_far_as_its_opening(biopsies):
-    biopsies.type_cell(biopsies.work.costs.table, 0, 1, "10")
-    before = biopsies.state.settings
-    biopsies.press("Ctrl+L")
-    biopsies.type(biopsies.dialog().name, "renamed")
-    assert biopsies.state.settings != before
-    biopsies.click(biopsies.dialog().undo)
-    assert biopsies.state.settings == before and not biopsies.dialog().undo.isEnabled()
+def test_a_model_s_name_being_typed_is_taken_before_a_command(biopsies):
+    biopsies.type(biopsies.data_page("labels").models.fields["predicted"], "Rapid test", enter=False)
+    biopsies.press("Ctrl+E")
+    assert biopsies.state.shown.name == "Rapid test"
 
 
 @pytest.fixture

@@ -61,7 +61,7 @@ def test_the_language_changes_and_the_analysis_stays(biopsies):
     user.settle()
     assert user.work.cutoff.isVisible()
     assert cells(user.work.costs.table)[0][1] == "20,5"
-    user.press("Ctrl+1")
+    user.press("Ctrl+2")
     assert metrics(user)["Acurácia"] == "87,8%"
     user.press("Ctrl+Z")
     assert cells(user.work.costs.table)[0][1] == "1"

@@ -27,6 +27,6 @@ def test_a_tree_s_validation_is_an_ordinary_evaluation(biopsies):
     user.tab(work.overview)
     assert cells(work.overview.matrix.table)[2][2] == "167"
     user.click("2 left out")
-    assert len(cells(work.rows.table)) == 2
+    assert len(cells(work.data.rows.table)) == 2
     user.tab(work.compare)
     assert [row[0] for row in cells(work.compare.models.table)] == ["Pruned", "predicted"]

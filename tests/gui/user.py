@@ -130,6 +130,47 @@ class User:
         tabs = page.parent().parent()
         self.click(tabs.tabBar(), at=tabs.tabBar().tabRect(tabs.indexOf(page)).center())
 
+    def data_page(self, name):
+        """Turn to "rows", "labels", "cases" or "reading" in the Data tab."""
+        page = getattr(self.work.data, name)
+        self.tab(self.work.data)
+        self.tab(page)
+        return page
+
+    def point_at_column(self, name):
+        """Bring a column of the Data tab's table into view, and return its header and its place."""
+        page = self.work.data.rows
+        place = page.table.model().header.index(name)
+        page.table.horizontalScrollBar().setValue(page.header.sectionPosition(place))
+        return page.header, place
+
+    def select_column(self, name, modifier=Qt.KeyboardModifier.NoModifier):
+        header, place = self.point_at_column(name)
+        at = QPoint(header.sectionViewportPosition(place) + 20, header.height() - 8)
+        QTest.mouseClick(header.viewport(), LEFT, modifier, at)
+
+    def click_role(self, name, title):
+        """The chip with this title above a column."""
+        header, place = self.point_at_column(name)
+        self.click(header.viewport(), at=next(at.center() for chip, at in header.chips(place) if chip.title == title))
+
+    def choose_role(self, name, *titles):
+        """Through a column's menu, and any menu within it."""
+        header, place = self.point_at_column(name)
+        self.click(header.viewport(), at=header.chips(place)[-1][1].center())
+        for title in titles:
+            menu = QApplication.activePopupWidget()
+            menu.setActiveAction(next(action for action in menu.actions() if action.text() == title))
+            if QApplication.activePopupWidget() is menu:
+                self.press_in(menu, Key.Key_Return)
+
+    def roles(self):
+        """The role that the Data tab shows above each column that has one."""
+        page = self.work.data.rows
+        places = enumerate(page.table.model().header)
+        chips = ((name, chip) for place, name in places for chip, _ in page.header.chips(place))
+        return {name: chip.title for name, chip in chips if chip.role and chip.opens_menu}
+
     def open_typed_dialog(self):
         self.press("Ctrl+M")
         return self.dialog()

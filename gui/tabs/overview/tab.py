@@ -1,31 +1,23 @@
-"""The Overview is the first screen. It shows what the result means, the matrix, the metrics and the ROC curve."""
+"""The Overview shows what the result means, the matrix, the metrics and the ROC curve."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from engine.analysis import Analysis
-from engine.base.findings import Doubt
-from engine.base.problems import Question
-from engine.base.text import Joined, Text, shorten
+from engine.base.text import Joined, Text
 from engine.evaluation.result import Evaluation
 from engine.features.criteria.feature import CriteriaFeature
 from engine.features.overview.matrix import TAG_MEANINGS, TAGS
 from engine.features.overview.roc import roc_chart
 from engine.features.overview.summary import findings_to_show, summary
-from engine.features.sidebar.spellings import pairings
-from engine.settings import ModelColumns
-from engine.workflow import editing
-from gui.actions import ranking_offer
 from gui.dragging import connect_dragging
 from gui.panel import Panel
 from gui.state import State
 from gui.style import scaled
 from gui.tabs.findings import FindingsList
 from gui.tabs.overview.criteria import CriteriaStrip
-from gui.tabs.overview.doubt import DoubtPage
 from gui.tabs.overview.matrix import FEW_CLASSES, MatrixPanel
 from gui.tabs.overview.metrics import MetricsPanel
 from gui.widgets.basics import card, column, framed, paragraph, row
@@ -35,21 +27,11 @@ from gui.widgets.progress import AsyncPage
 _TWO_COLUMNS = 720  # the width at which the metrics still fit beside the curve
 _ROOMY = 900
 _SHORT = 480  # the height under which notes would push the curve out of view
-_MOST_OFFERS = 4
-_MOST_BESIDE_RANKING = 2
-_NEXT_STEPS = {
-    "labels": Text("Match the labels…"),
-    "grades": Text("Put the grades in order…"),
-    "tree": Text("Grow a tree"),
-    "columns": Text("Choose"),
-    "added_file": Text("Add a file…"),
-    "reading": Text("How the file is read…"),
-}
 _LEGEND = [(TAGS[row][column], TAG_MEANINGS[row][column]) for row in (0, 1) for column in (0, 1)]
 
 
 class OverviewTab(Panel):
-    """Until there is a result, the tab asks the analysis's question in its place."""
+    """Until there is a result, the tab leads to the Data tab, where the analysis's question is asked."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
@@ -77,21 +59,15 @@ class OverviewTab(Panel):
         self.criteria = CriteriaStrip(state)
         self._top = card(self.criteria, self.summary, self.findings)
         self.page = AsyncPage(framed(column(self._top, (self._body, 1), self._beneath)))
-        self.doubt = DoubtPage(state)
-        self.page.add(self.doubt)
         self.setLayout(column(self.page))
         self.metrics.view.picked.connect(self.refresh)
         connect_dragging(state, self.roc)
 
     def redraw(self, analysis: Analysis) -> None:
         evaluation = analysis.evaluation
-        if isinstance(analysis.question, Doubt):
-            self.doubt.ask(analysis.question, analysis.table)
-            self.page.turn_to(self.doubt)
-            return
         if evaluation is None:
             assert analysis.question
-            self._show_question(analysis.question)
+            self.page.say(analysis.question.text, (Text("Go to the data"), partial(self.state.asked_for.emit, "data")))
             return
         self.page.reveal()
         shown = evaluation.shown
@@ -108,30 +84,6 @@ class OverviewTab(Panel):
         self.findings.fold_every_note(self.height() < scaled(_SHORT))
         if (evaluation := self.state.evaluation) and self._is_arranged:
             self._arrange(evaluation, has_roc=not self._roc_card.isHidden())
-
-    def _show_question(self, question: Question) -> None:
-        """Ask the question, and offer columns that look like a model, the question's own place, and a tree."""
-        state = self.state
-        no_model = not state.settings.setup.models and not state.settings.learning
-        offers = state.suggestions.models[:_MOST_OFFERS] if state.suggestions and no_model else ()
-        actions: list[tuple[object, Callable[[], object]]] = [
-            (Text("Use {name:q}", name=shorten(model.columns[0], 16)), partial(self._use_model, model))
-            for model in offers
-        ]
-        if no_model and (ranking := ranking_offer(state)):
-            actions = [ranking, *actions[:_MOST_BESIDE_RANKING]]
-        if question.place == "labels" and state.analysis:
-            actions += [(title, partial(state.change, settings)) for title, settings in pairings(state.analysis)]
-        second_file = "added_file" if (no_model and not offers) or state.settings.preparation.awaited else None
-        steps: list[str | None] = [question.place, "tree" if no_model else None, second_file, "reading"]
-        places = dict.fromkeys(steps)
-        actions += [
-            (_NEXT_STEPS[place], partial(state.asked_for.emit, place)) for place in places if place in _NEXT_STEPS
-        ]
-        self.page.say(question.text, *actions)
-
-    def _use_model(self, model: ModelColumns) -> None:
-        self.state.change(editing.with_model(self.state.settings, 0, model))
 
     def _arrange(self, evaluation: Evaluation, *, has_roc: bool) -> None:
         """Put the metrics under a small matrix, or on the right if it is large or there is no curve.

@@ -24,7 +24,6 @@ from gui.file_writing import ask_to_write, ask_to_write_table
 from gui.panel import Panel
 from gui.runner import Runner
 from gui.state import State
-from gui.tabs.overview.doubt import DoubtPage
 from gui.tabs.tree.controls import TreeControls, remove_tree
 from gui.tabs.tree.headline import Headline
 from gui.tabs.tree.pages import TreePages
@@ -53,8 +52,6 @@ class TreeTab(Panel):
         self._decided = Memo[FittedTree]()
         self._layout = column(self.headline, gap=4)
         self.page = AsyncPage(framed(self._layout))
-        self.doubt = DoubtPage(state)
-        self.page.add(self.doubt)
         self.setLayout(column(self.controls, (self.page, 1), gap=4))
         self.controls.growing.connect(self._close_opened)
         state.opened.connect(self._start_afresh)
@@ -87,8 +84,7 @@ class TreeTab(Panel):
         elif fitted:
             self.headline.show_fitted(fitted)
         elif analysis.settings.tree and isinstance(analysis.question, Doubt):
-            self.doubt.ask(analysis.question, table)
-            self.page.turn_to(self.doubt)
+            self.page.say(analysis.question.text, (Text("Go to the data"), partial(self.state.asked_for.emit, "data")))
         else:
             asked = analysis.question if analysis.settings.tree else None
             self.page.say(_NEEDS_A_FILE if table is None else asked.text if asked else _INVITATION)

@@ -52,12 +52,11 @@ def test_a_join_is_listed_undone_and_removed(joined):
     joined.click(
         next(line.remedy for line in joined.work.overview.findings.lines if line.finding.code == "rows_unmatched")
     )
-    assert len(cells(joined.dialog().unmatched.table)) == 4
+    assert len(cells(joined.work.data.cases.unmatched.table)) == 4
     joined.click("Remove")
     assert joined.state.evaluation is None and not joined.state.inputs.added
-    joined.click(joined.dialog().undo)
+    joined.press("Ctrl+Z")
     assert joined.state.analysis.account.used == 38
-    joined.click("Done")
     joined.press("Ctrl+Z")
     assert not joined.state.inputs.added and not joined.state.unsaved
 
@@ -95,10 +94,9 @@ def test_a_dropped_file_that_fits_neither_way_or_is_open_already_just_opens(marc
 def test_an_added_file_that_does_not_fit_leaves_the_analysis(march, table_file, content, cause):
     before = metrics(march)
     march.press("Ctrl+R")
-    dialog = march.dialog()
-    march.click(dialog.add_file)
+    march.click(march.work.data.cases.add_file)
     march.choose_file(table_file(content, "other.csv"))
-    assert cause in march.words(dialog) and metrics(march) == before and not march.state.unsaved
+    assert cause in march.words() and metrics(march) == before and not march.state.unsaved
 
 
 def test_a_file_with_no_model_offers_to_add_one(user, table_file):

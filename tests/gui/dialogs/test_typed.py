@@ -16,7 +16,7 @@ def test_a_typed_matrix_gets_its_metrics(user):
     user.type_cell(dialog.table, 1, 1, "35")
     user.click(dialog.use)
     assert (metrics(user)["Accuracy"], metrics(user)["F1"]) == ("75.0%", "0.762")
-    for page in (user.work.cutoff, user.work.curves, user.work.groups, user.work.rows):
+    for page in (user.work.cutoff, user.work.curves, user.work.groups, user.work.data):
         user.tab(page)
         assert "typed matrix" in user.words(page)
 
@@ -60,9 +60,10 @@ def test_a_saved_matrix_opens_once_its_sides_are_known_and_is_swapped_in_one_cli
 def test_any_square_of_counts_is_opened_as_a_matrix_from_the_preview(user, table_file):
     user.drop(table_file("1,3\n2,1\n"))
     assert user.window.state.settings.typed is None
-    user.click("Preview…")
-    user.pick(user.dialog().choices["true_in"], "Yes, with the true class in columns")
-    user.click(user.dialog().use)
+    form = user.data_page("reading").form
+    user.pick(form.choices["true_in"], "Yes, with the true class in columns")
+    user.click(form.use)
+    user.tab(user.work.overview)
     assert user.window.state.settings.typed.matrices[0][1] == ((1, 2), (3, 1))
     assert metrics(user)["Accuracy"] == "28.6%"
     user.press("Ctrl+Z")

@@ -60,7 +60,7 @@ class Features:
     def use_a_tab(self):
         """Several moves on one tab reach what single ones seldom do, such as a kept tree or a grey zone."""
         work = self.user.work
-        tab = self.draw.choice([work.cutoff, work.cutoff, work.compare, work.curves, work.groups, work.tree])
+        tab = self.draw.choice([work.data, work.cutoff, work.cutoff, work.compare, work.curves, work.groups, work.tree])
         self.user.tab(tab)
         if tab is work.tree and tab.controls.grow.isVisible() and tab.controls.grow.isEnabled():
             self.user.click(tab.controls.grow)
@@ -109,7 +109,10 @@ class Features:
         self.use_dialog(self.user.window.commands.criteria.trigger, NUMBERS)
 
     def give_names(self):
-        self.use_dialog(self.user.window.commands.names.trigger, NAMES)
+        if self.user.window.commands.labels.isEnabled():
+            page = self.user.data_page("labels")
+            self.click_a_cell(page)
+            self.fill_in(page, NAMES)
 
     def make_a_figure(self):
         if charts := self.usable(ChartView, self.user.work):

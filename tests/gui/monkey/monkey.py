@@ -4,6 +4,7 @@ import random
 import threading
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
@@ -38,7 +39,7 @@ class Monkey(Features):
             self.switch_language: 1, self.cancel: 2, self.undo: 6, self.save_and_reopen: 2, self.export: 0.4,
             self.click_matrix: 2, self.close_while_busy: 0.6, self.type_and_go_on: 6, self.paste: 1, self.quit: 1,
             self.rows_and_cases: 7, self.add_a_file: 4, self.use_a_tab: 16, self.use_an_offer: 4,
-            self.type_a_share: 3,
+            self.type_a_share: 3, self.set_roles: 8,
             self.choose_from_a_menu: 3, self.state_criteria: 2, self.give_names: 1.5, self.make_a_figure: 1,
         }  # fmt: skip
         (action,) = self.draw.choices(list(actions), list(actions.values()))
@@ -80,14 +81,34 @@ class Monkey(Features):
         if not user.work.setup.rows.used.isVisible():
             return
         user.click(user.work.setup.rows.used)
-        dialog = user.dialog()
+        page = user.work.data.cases
         for _ in range(self.draw.randrange(1, 7)):
-            if user.dialogs() == [dialog]:
-                self.draw.choice([self.add_condition, self.repick, self.repick, self.press_a_button])(dialog)
+            if page.isVisible() and not user.dialogs():
+                self.draw.choice([self.add_condition, self.repick, self.repick, self.press_a_button])(page)
 
-    def add_condition(self, dialog):
-        self.user.click(dialog.conditions.add)
-        line = dialog.conditions.lines[-1]
+    def set_roles(self):
+        """By a chip or by the menu, sometimes with several columns selected."""
+        user = self.user
+        page = user.data_page("rows")
+        if not page.table.isVisible():
+            return
+        names = [name for name in page.table.model().header if isinstance(name, str)]
+        for name in self.draw.sample(names, min(len(names), self.draw.choice([1, 1, 2, 3]))):
+            user.select_column(name, Qt.KeyboardModifier.ControlModifier)
+        header, place = user.point_at_column(name)
+        if chips := header.chips(place):
+            chip, at = self.draw.choice(chips)
+            self.log.append(f"  {name[:30]} of {sorted(header.selected)}: {chip.title}")
+            user.click(header.viewport(), at=at.center())
+        if menu := QApplication.activePopupWidget():
+            action = self.draw.choice([action for action in menu.findChildren(QAction) if action.text()])
+            self.log.append(f"  {action.text()}")
+            action.trigger()
+            menu.close()
+
+    def add_condition(self, page):
+        self.user.click(page.conditions.add)
+        line = page.conditions.lines[-1]
         for choice in (line.column, line.operator, line.listed):
             if choice.isVisible() and choice.count():
                 self.user.pick(choice, self.draw.randrange(choice.count()))
@@ -175,7 +196,7 @@ class Monkey(Features):
 
     def switch_tab(self):
         tabs = self.user.work.tabs
-        self.user.tab(tabs.widget(self.draw.choice([0, 0, *range(tabs.count())])))
+        self.user.tab(tabs.widget(self.draw.choice([1, 1, *range(tabs.count())])))
 
     def switch_language(self):
         self.user.window.switch_language("en" if current_language() == "pt_BR" else "pt_BR")

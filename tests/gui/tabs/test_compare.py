@@ -14,7 +14,7 @@ def test_is_a_better_than_b_takes_one_click(biopsies):
     biopsies.click(compare.disagreements)
     rows = pd.read_csv(BIOPSIES).dropna()
     disagree = rows.biopsy[(rows.predicted == "sick") != (rows.score_b >= 0.5)]
-    table = cells(biopsies.work.rows.table)
+    table = cells(biopsies.work.data.rows.table)
     assert [row[4] for row in table] == list(disagree)
     assert all(row[1] == ("“predicted” is right" if row[2] == row[6] else "“score_b” is right") for row in table)
 

@@ -41,7 +41,10 @@ def test_a_weak_spot_leads_to_its_rows(user, groups, visits):
     inside = (visits.age >= 70).sum()
     assert "“age” ≥ 70:" in user.words(groups) and not user.state.unsaved
     user.click("Show its rows")
-    assert (user.work.rows.filter.currentText(), user.work.rows.count.text()) == ("“age” ≥ 70", f"{inside} rows")
+    assert (user.work.data.rows.filter.currentText(), user.work.data.rows.count.text()) == (
+        "“age” ≥ 70",
+        f"{inside} rows",
+    )
     user.tab(groups)
     user.click("Judge them alone")
     assert user.state.shown.matrix.cases == inside

@@ -28,7 +28,7 @@ def noting(chart, notes):
 
 def test_a_chart_is_drawn_once_in_turn_on_a_worker_and_only_when_it_is_seen(biopsies, roc):
     notes = []
-    biopsies.tab(biopsies.work.rows)
+    biopsies.tab(biopsies.work.data)
     roc.canvas.show_chart(noting(roc.chart, notes), None)
     biopsies.settle()
     assert not notes

@@ -14,16 +14,17 @@ from engine.features.sidebar.conditions import kept_sentence
 from engine.settings import Condition
 from engine.settings.preparation import Operator
 from gui.actions import change_preparation
-from gui.dialogs.rows_and_cases.condition_line import ConditionLine
 from gui.runner import Runner
 from gui.state import State
+from gui.tabs.data.condition_line import ConditionLine
 from gui.widgets.basics import button, clear_layout, column, label, row
+from gui.widgets.pending_edit import TypedInput
 from gui.widgets.signs import SignedLine
 
 Where = tuple[Condition, ...]
 
 
-class Conditions(QWidget):
+class Conditions(QWidget, TypedInput):
     """The rows are counted in the background, and conditions that keep some are then applied."""
 
     def __init__(self, state: State) -> None:
@@ -57,8 +58,7 @@ class Conditions(QWidget):
             self._table = prepared.combined
             self._sent = where
             self._gesture = None
-            self.lines = []
-            clear_layout(self._list)
+            self._clear_lines()
             for condition in where:
                 self._add_line(prepared.combined.column(condition.column).name, condition.operator, condition.value)
             self._count()
@@ -67,10 +67,22 @@ class Conditions(QWidget):
     def commit(self) -> bool:
         """Apply what is being typed or counted, and return False if a value is refused."""
         refused = [line for line in self.lines if not line.commit()]
-        if not refused:
-            self.runner.drop()
+        if not refused and self.runner.busy:
             self._apply()
         return not refused
+
+    def forget(self) -> None:
+        """Drop what is being built, and let go of the table."""
+        self.runner.drop()
+        self._table = None
+        self._gesture = None
+        self._clear_lines()
+
+    def _clear_lines(self) -> None:
+        for line in self.lines:
+            line.blockSignals(True)  # it may still be told that its editing has ended
+        self.lines = []
+        clear_layout(self._list)
 
     def _add_condition(self) -> None:
         line = self._add_line()

@@ -8,8 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from engine.data.loading import open_source
 from engine.workflow.second_file import adding_file
-from gui.dialogs.reading import ReadingDialog
-from gui.dialogs.rows_and_cases import conditions
+from gui.tabs.data import conditions
 from tests.gui.user import BIOPSIES, cells, metrics
 
 ROWS = pd.read_csv(BIOPSIES).dropna()
@@ -24,11 +23,11 @@ STACKED = "maker,case,actual,score\n" + "".join(
 
 def rows_and_cases(user):
     user.click(user.work.setup.rows.used)
-    return user.dialog()
+    return user.work.data.cases
 
 
 def add_condition(user, column, comparison=None):
-    editor = user.dialog().conditions
+    editor = user.work.data.cases.conditions
     user.click(editor.add)
     line = editor.lines[-1]
     user.pick(line.column, column)
@@ -50,10 +49,10 @@ def loans(user, table_file):
 def test_a_plain_file_shows_nothing_more_and_looking_changes_nothing(biopsies):
     rows = biopsies.work.setup.rows
     assert rows.used.text() == "500 rows used," and biopsies.words(rows) == ""
-    dialog = rows_and_cases(biopsies)
-    assert "Rows in invented_biopsies.csv\n502\n“diagnosis” is empty\n− 2\nRows used\n500" in biopsies.words(dialog)
-    biopsies.click(dialog.conditions.add)
-    biopsies.click("Done")
+    page = rows_and_cases(biopsies)
+    assert "Rows in invented_biopsies.csv\n502\n“diagnosis” is empty\n− 2\nRows used\n500" in biopsies.words(page)
+    biopsies.click(page.conditions.add)
+    biopsies.tab(biopsies.work.overview)
     assert not biopsies.state.unsaved
 
 
@@ -67,22 +66,22 @@ def test_conditions_are_picked_counted_named_and_undone_as_one(biopsies):
     kept = ROWS[ROWS.site.isin(["North", "Centre"]) & (ROWS.score_b < 0.6)]
     everyone = pd.read_csv(BIOPSIES).query("site in ('North', 'Centre') and score_b < 0.6")
     assert editor.kept.text() == f"{len(everyone)} rows of 502 are kept."
-    user.click("Done")
+    user.tab(user.work.overview)
     assert user.state.shown.metric("auc").value == pytest.approx(roc_auc_score(kept.diagnosis == "sick", kept.score_a))
     assert in_force(user) == "Only rows where “site” is “North” or “Centre”; “score_b” is below 0.6"
     assert len(rows_and_cases(user).conditions.lines) == 3
-    user.click("Done")
+    user.tab(user.work.overview)
     user.press("Ctrl+Z")
     assert rows_and_cases(user).conditions.lines == [] and in_force(user) == "" and not user.state.unsaved
 
 
 def test_a_second_line_on_one_column_reads_as_an_alternative(biopsies):
-    dialog = rows_and_cases(biopsies)
+    page = rows_and_cases(biopsies)
     for site in ("North", "Centre"):
         biopsies.pick(add_condition(biopsies, "site").listed, site)
-    assert biopsies.words(dialog.conditions.lines[1]).split() == ["or"]
-    biopsies.click(dialog.conditions.lines[0].remove)
-    assert in_force(biopsies) == "Only rows where “site” is “Centre”" and dialog.conditions.lines[0].column.isVisible()
+    assert biopsies.words(page.conditions.lines[1]).split() == ["or"]
+    biopsies.click(page.conditions.lines[0].remove)
+    assert in_force(biopsies) == "Only rows where “site” is “Centre”" and page.conditions.lines[0].column.isVisible()
 
 
 def test_a_date_is_picked(loans):
@@ -93,29 +92,27 @@ def test_a_date_is_picked(loans):
     assert loans.state.analysis.account.used == 25
 
 
-@pytest.mark.parametrize("way", ["Done", "Esc"])
-def test_closing_takes_the_value_being_typed(loans, way):
-    dialog = rows_and_cases(loans)
+def test_leaving_takes_the_value_being_typed(loans):
+    rows_and_cases(loans)
     loans.type(add_condition(loans, "loan").typed, "2000", enter=False)
-    loans.click("Done") if way == "Done" else loans.press_in(dialog, Qt.Key.Key_Escape)
-    assert not loans.dialogs() and loans.state.analysis.account.used == 9
+    loans.press("Ctrl+2")
+    assert loans.state.analysis.account.used == 9
 
 
 def test_a_value_with_two_readings_is_asked_about(loans):
-    dialog = rows_and_cases(loans)
+    page = rows_and_cases(loans)
     loans.type(add_condition(loans, "loan").typed, "1.500")
-    loans.click("Done")
-    assert "two ways" in loans.words(dialog) and "Only rows" not in in_force(loans)
+    assert "two ways" in loans.words(page) and "Only rows" not in in_force(loans)
     loans.click("1500")
     assert loans.state.analysis.account.used == 14
 
 
 def test_a_condition_that_no_row_meets_keeps_the_analysis(loans):
-    before, dialog = metrics(loans), rows_and_cases(loans)
+    before, page = metrics(loans), rows_and_cases(loans)
     loans.type(add_condition(loans, "loan").typed, "9000")
-    assert "No row meets" in dialog.conditions.kept.text()
-    loans.click("Done")
-    assert "from 100 to 2800" in loans.message.replace(",", "") and metrics(loans) == before and not loans.state.unsaved
+    assert "No row meets" in page.conditions.kept.text()
+    loans.tab(loans.work.overview)
+    assert metrics(loans) == before and not loans.state.unsaved
 
 
 def test_the_window_answers_while_rows_are_counted(loans, monkeypatch):
@@ -144,21 +141,21 @@ def test_counts_subjects_and_amounts_are_chosen_and_named(loans):
 
 def test_a_bad_count_is_named_and_the_pick_taken_back(user, table_file):
     user.drop(table_file(LOANS.replace(",2,100,", ",2000000000000,100,")))
-    dialog = rows_and_cases(user)
-    user.pick(dialog.roles.count, "freq")
-    assert "“freq”" in dialog.status.text() and dialog.roles.count.value is None and not user.state.unsaved
+    page = rows_and_cases(user)
+    user.pick(page.roles.count, "freq")
+    assert "“freq”" in user.message and page.roles.count.value is None and not user.state.unsaved
 
 
 def test_stacked_models_become_models_and_back(user, table_file):
     user.drop(table_file(STACKED))
-    dialog = rows_and_cases(user)
-    user.pick(dialog.roles.models_in, "maker")
-    user.pick(dialog.roles.case_id, "actual")
-    assert "more than once" in dialog.status.text()
-    user.pick(dialog.roles.case_id, "case")
+    page = rows_and_cases(user)
+    user.pick(page.roles.models_in, "maker")
+    user.pick(page.roles.case_id, "actual")
+    assert "more than once" in user.message
+    user.pick(page.roles.case_id, "case")
     assert [result.name for result in user.state.evaluation.model_results] == ["knn", "forest"]
     assert user.work.setup.rows.used.text() == "30 rows used"
-    user.pick(dialog.roles.models_in, "(none)")
+    user.pick(page.roles.models_in, "(none)")
     assert len(user.state.evaluation.model_results) == 1 and user.state.analysis.account.used == 60
 
 
@@ -176,7 +173,7 @@ def test_an_added_file_is_read_another_way(user, table_file, tmp_path):
     user.state.change(settings, inputs)
     user.settle()
     user.click("How it is read…", rows_and_cases(user))
-    (reading,) = (dialog for dialog in user.dialogs() if isinstance(dialog, ReadingDialog))
+    reading = user.work.data.reading.form
     user.pick(reading.choices["encoding"], "Western European (DOS 850)")
     user.click(reading.use)
     assert user.state.evaluation.shown.matrix.counts.tolist() == [[10, 5], [0, 10]]
@@ -185,11 +182,11 @@ def test_an_added_file_is_read_another_way(user, table_file, tmp_path):
 
 def test_grades_are_compared_and_the_rows_that_fail_are_listed(user, table_file):
     user.drop(table_file("actual,predicted,stage\n" + "".join(f"1,1,{g}\n0,1,{g}\n" for g in ("I", "II", "IV", "IX"))))
-    dialog = rows_and_cases(user)
+    page = rows_and_cases(user)
     user.pick(add_condition(user, "stage", "is at least").listed, "IV")
     assert len(user.state.evaluation.cases) == 4
-    user.click(dialog.left_out)
-    tab = user.work.rows
+    user.click(page.left_out)
+    tab = user.work.data.rows
     assert (tab.filter.currentText(), tab.count.text()) == ("Not meeting the conditions", "4 rows")
     assert cells(tab.table)[2] == ["4", "“stage” is below “IV”", "1", "1", "II"]
     assert sum(len(batch) for batch in tab._to_copy().batches()) == 4
@@ -197,17 +194,11 @@ def test_grades_are_compared_and_the_rows_that_fail_are_listed(user, table_file)
     assert (tab.filter.currentText(), tab.count.text()) == ("All rows", "8 rows")
 
 
-def test_undo_reaches_the_last_visit_but_nothing_out_of_sight(biopsies):
+def test_a_condition_that_was_undone_elsewhere_does_not_come_back(biopsies):
     user = biopsies
-    user.state.change(user.state.settings.but(prevalence=0.1))
-    user.settle()
     rows_and_cases(user)
     user.pick(add_condition(user, "site").listed, "North")
-    user.click("Done")
-    dialog = rows_and_cases(user)
-    user.pick(dialog.conditions.lines[0].listed, "Centre")
-    user.click(dialog.undo)
-    assert in_force(user) == "Only rows where “site” is “North”"
-    user.click(dialog.undo)
-    assert in_force(user) == "" and dialog.conditions.lines == []
-    assert not dialog.undo.isEnabled() and user.state.settings.prevalence == 0.1
+    user.tab(user.work.overview)
+    user.press("Ctrl+Z")
+    assert user.window.saving.take_what_is_typed()
+    assert rows_and_cases(user).conditions.lines == [] and in_force(user) == "" and not user.state.unsaved

@@ -18,7 +18,7 @@ from gui.widgets.memo import Memo
 _NONE = Text("(none)")
 
 
-class Roles(QWidget):
+class CaseRoles(QWidget):
     """This has a list of columns for each role. The columns that could serve are found in the background."""
 
     def __init__(self, state: State) -> None:
@@ -76,6 +76,13 @@ class Roles(QWidget):
             )
             self.case_id.fill_names(stacked.names, stacked.column(stacking.id).name if stacking else None)
         self._show_case_id()
+
+    def forget(self) -> None:
+        """Let go of the table, and of a pairing that was left unfinished."""
+        self._runner.drop()
+        self._candidates_memo.clear()
+        self._candidates = RoleCandidates()
+        self._picked_on = None
 
     def _offer(self, candidates: RoleCandidates) -> None:
         self._candidates = candidates

@@ -1,0 +1,67 @@
+"""A list of columns shows some of each column's values beside its name."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionComboBox, QStyleOptionViewItem
+
+from engine.base.text import Text
+from gui.style import scaled, theme
+from gui.widgets.drop_down import DropDown
+from gui.widgets.table_view import RIGHT, Index
+
+_ROOM_FOR_VALUES = 170
+_LEAST_ROOM = 44
+_GAP = 14
+
+
+class ColumnList(DropDown):
+    """The values are asked of `describe` only when they are drawn, so a list of thousands stays quick."""
+
+    def __init__(self, name: Text, describe: Callable[[Any], object], tip: Text) -> None:
+        super().__init__(name, tip=tip)
+        self._describe = describe
+        self.setItemDelegate(_NameAndValues(self))
+
+    def sample(self, place: int) -> str:
+        """Return the values that stand beside an item."""
+        return str(self._describe(self._values[place]) or "") if 0 <= place < len(self._values) else ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        field = QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(QStyle.ComplexControl.CC_ComboBox, option, field, self)
+        with QPainter(self) as painter:
+            painter.setPen(QColor(theme().faint))
+            _write_beside(painter, room, self.currentText(), self.sample(self.currentIndex()))
+
+
+class _NameAndValues(QStyledItemDelegate):
+    """This draws an item of the open list."""
+
+    def __init__(self, columns: ColumnList) -> None:
+        super().__init__(columns)
+        self._columns = columns
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return super().sizeHint(option, index) + QSize(scaled(_ROOM_FOR_VALUES), 6)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        is_selected = option.state & QStyle.StateFlag.State_Selected
+        painter.save()
+        painter.setPen(option.palette.highlightedText().color() if is_selected else QColor(theme().faint))
+        _write_beside(painter, option.rect.adjusted(0, 0, -6, 0), index.data(), self._columns.sample(index.row()))
+        painter.restore()
+
+
+def _write_beside(painter: QPainter, line: QRect, name: str, values: str) -> None:
+    """Write values at the end of a line, in the room that its name leaves."""
+    metrics = painter.fontMetrics()
+    room = line.adjusted(metrics.horizontalAdvance(name) + _GAP, 0, -2, 0)
+    if room.width() >= scaled(_LEAST_ROOM):
+        painter.drawText(room, RIGHT, metrics.elidedText(values, Qt.TextElideMode.ElideRight, room.width()))

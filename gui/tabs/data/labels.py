@@ -1,0 +1,174 @@
+"""Here the user merges or renames labels, says which of them mean "missing", and gives the models their names."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QFormLayout, QLineEdit, QWidget
+
+from engine.analysis import Analysis
+from engine.base.problems import Problem
+from engine.base.text import Text, shorten
+from engine.features.sidebar.display_names import with_label_renamed, with_model_named
+from engine.features.sidebar.spellings import Spelling, SpellingList, label_columns, spelling_list
+from engine.workflow import editing
+from gui.panel import Panel
+from gui.state import State
+from gui.style import scaled
+from gui.widgets.basics import accessible, button, card, column, framed, label, paragraph, row
+from gui.widgets.drop_down import DropDown
+from gui.widgets.grid_view import GridView
+from gui.widgets.memo import Memo
+from gui.widgets.pending_edit import TypedInput
+from gui.widgets.signs import SignedLine
+
+_ACTIONS_WIDTH = 270
+_LONGEST_NAME = 80
+
+
+class ModelNames(QWidget, TypedInput):
+    """This has a field for each model. An empty field keeps the name from the file."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.fields: dict[str, QLineEdit] = {}
+        self._models_memo = Memo[None]()
+        self._form = QFormLayout(verticalSpacing=4)
+        self.setLayout(column(card(label(Text("The models' names"), "heading"), self._form)))
+
+    def redraw(self, analysis: Analysis) -> None:
+        shown = {result.identity for result in analysis.evaluation.model_results} if analysis.evaluation else ()
+        models = [model for model in analysis.settings.setup.identified().models if model.id in shown]
+        if self._models_memo.changed([(model.id, model.columns[0]) for model in models]):
+            self.fields = {}
+            while self._form.rowCount():
+                self._form.removeRow(0)
+            self.fields = {model.id: self._field(model.id, model.columns[0]) for model in models}
+        for model in models:
+            if not self.fields[model.id].isModified():
+                self.fields[model.id].setText(model.name)
+        self.setVisible(bool(models))
+
+    def commit(self) -> bool:
+        for identity in self.fields:
+            self._take(identity)
+        return True
+
+    def _field(self, identity: str, own: str) -> QLineEdit:
+        field = QLineEdit(placeholderText=own, maxLength=_LONGEST_NAME)
+        field.editingFinished.connect(partial(self._take, identity))
+        self._form.addRow(label(shorten(own, 12), "faint"), accessible(field, Text("Name for {name:q}", name=own)))
+        return field
+
+    def _take(self, identity: str) -> None:
+        field = self.fields.get(identity)
+        if field and field.isModified():
+            field.setModified(False)
+            self._state.change(with_model_named(self._state.settings, identity, field.text().strip()))
+
+
+class LabelsPage(Panel):
+    """Each change takes effect at once, and can be undone."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._list = SpellingList((), ())
+        self.status = SignedLine()
+        self.columns = DropDown(Text("Columns"))
+        self.grid = GridView(Text("Labels"), titled=False)
+        self.grid.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.grid.table.horizontalHeader().setStretchLastSection(True)
+        self.exact = QCheckBox(str(Text("Match case and spaces")))
+        about = paragraph(Text("Select a spelling, then say what it counts as. Your file is not changed."), "faint")
+        spellings = card(about, self.status, self.columns, (self.grid, 1), self.exact, gap=6)
+
+        self.merge = DropDown(Text("Merge it into"))
+        self.merge.setPlaceholderText(str(Text("Merge it into")) + "…")
+        self.name = QLineEdit(placeholderText=str(Text("New name")), maxLength=_LONGEST_NAME)
+        accessible(self.name, Text("New name"))
+        self.rename = button(Text("Rename"), self._rename)
+        self.missing = button(Text("Take as missing"), lambda: self._declare(missing=True))
+        self.own_class = button(Text("Take as a class of its own"), lambda: self._declare(missing=False))
+        tip = Text("Such as invalid or indeterminate: set aside and counted, with the worst case beside the results.")
+        self.no_result = button(Text("Take as no result"), self._set_aside, tip=tip)
+        self._selection = label(role="heading")
+        renaming = row((self.name, 1), self.rename, gap=4)
+        self._actions = card(self._selection, renaming, self.merge, self.missing, self.no_result, self.own_class, gap=6)
+        self.models = ModelNames(state)
+        side = framed(column(self._actions, self.models, None))
+        side.setFixedWidth(scaled(_ACTIONS_WIDTH))
+        self.setLayout(row((spellings, 1), side))
+
+        self.columns.picked.connect(self.refresh)
+        self.merge.picked.connect(self._count_as)
+        self.name.returnPressed.connect(self._rename)
+        self.exact.clicked.connect(self._set_exact)
+        self.grid.table.selectionModel().selectionChanged.connect(self._show_actions)
+
+    def redraw(self, analysis: Analysis) -> None:
+        if analysis.table is None:
+            return
+        sets = {tuple(one.name for one in columns): columns for columns in label_columns(analysis)}
+        chosen = self.columns.value if self.columns.value in sets else next(iter(sets), ())
+        self.columns.fill([(names, Text("{names}", names=names)) for names in sets], chosen)
+        self.columns.setVisible(len(sets) > 1)
+        current = self.grid.table.currentIndex().row()
+        self._list = spelling_list(analysis, sets.get(chosen, ()))
+        self.grid.show_grid(self._list.grid())
+        # A predicted label that matches no true one is what most needs the user's word.
+        true = self._list.true_labels
+        strays = (at for at, s in enumerate(self._list.spellings) if s.label is not None and s.label not in true)
+        self.grid.table.selectRow(next(strays, max(min(current, len(self._list.spellings) - 1), 0)))
+        findings = analysis.evaluation.sample.findings if analysis.evaluation else ()
+        self._warn(next((finding.text for finding in findings if finding.code == "unknown_predicted_label"), None))
+        self.exact.setChecked(analysis.settings.setup.labels.exact)
+        self.models.redraw(analysis)
+        self._show_actions()
+
+    def _warn(self, text: Text | None) -> None:
+        self.status.say(text or "", "warning")
+        self.status.setVisible(text is not None)
+
+    def _selected(self) -> list[Spelling]:
+        spellings = self._list.spellings
+        places = (index.row() for index in self.grid.table.selectionModel().selectedRows())
+        return [spellings[place] for place in places if place < len(spellings)]
+
+    def _show_actions(self) -> None:
+        selected = self._selected()
+        own = {spelling.label for spelling in selected}
+        self._actions.setEnabled(bool(selected))
+        texts = (Text("{text:q}", text=s.text) if s.text else Text("(empty cell)") for s in selected)
+        self._selection.setText(shorten(", ".join(map(str, texts)), 26))
+        self.merge.fill_names([name for name in self._list.labels if own != {name}], None)
+        self.missing.setEnabled(own != {None})
+        self.own_class.setEnabled(any(s.is_no_result or s.label != s.text.strip() for s in selected))
+        self.no_result.setEnabled(all(not s.counts[0] and not s.is_no_result for s in selected))
+
+    def _count_as(self, name: str) -> None:
+        self.state.change(editing.renaming(self.state.settings, [s.text for s in self._selected()], name))
+
+    def _rename(self) -> None:
+        state = self.state
+        name = self.name.text().strip()
+        assert state.analysis
+        if not name:
+            return
+        is_current = state.settings == state.analysis.settings
+        settings = editing.keeping_positive(state.analysis) if is_current else state.settings
+        try:
+            state.change(with_label_renamed(settings, self._list, self._selected(), name))
+        except Problem as problem:
+            self._warn(problem.text)
+        else:
+            self.name.clear()
+
+    def _declare(self, *, missing: bool) -> None:
+        spellings = [spelling.text for spelling in self._selected()]
+        self.state.change(editing.declaring(self.state.settings, spellings, missing=missing))
+
+    def _set_aside(self) -> None:
+        self.state.change(editing.declaring_no_result(self.state.settings, [s.text for s in self._selected()]))
+
+    def _set_exact(self, exact: bool) -> None:
+        settings = self.state.settings
+        self.state.change(settings.with_labels(settings.setup.labels.but(exact=exact)))
