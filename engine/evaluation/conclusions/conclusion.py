@@ -8,7 +8,19 @@ from typing import Generic, Literal, TypeVar
 from engine.base.text import Text
 
 Evidence = TypeVar("Evidence", covariant=True)
-Kind = Literal["better", "passes", "saves", "changed", "weak_spot", "miscalibrated", "backwards", "useful", "overfits"]
+Kind = Literal[
+    "better",
+    "passes",
+    "saves",
+    "changed",
+    "differs",
+    "shifted",
+    "weak_spot",
+    "miscalibrated",
+    "backwards",
+    "useful",
+    "overfits",
+]
 
 
 class Verdict(StrEnum):
@@ -39,10 +51,12 @@ STOPPED_BY: dict[Kind, frozenset[Flaw]] = {
     "useful": _EVERY_FLAW,
     "overfits": frozenset({Flaw.TRAINED_HERE, Flaw.TUNED_HERE}),
     # These set some rows against others, and a cut-off that all of them chose favours none.
-    "changed": frozenset({Flaw.TRAINED_HERE}),
+    "changed": frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS}),
+    "differs": frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS}),
     "weak_spot": frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS}),
     "miscalibrated": frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS, Flaw.TRUTH_MISSING_UNEVENLY}),
     "backwards": frozenset(),
+    "shifted": frozenset(),  # it speaks of the rows, and not of how well a model does on them
 }
 
 

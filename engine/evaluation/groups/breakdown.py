@@ -1,7 +1,7 @@
 """One model's results within each group of rows, such as a site or a month."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import get_args
 
 import numpy as np
@@ -12,26 +12,36 @@ from engine.base.text import Text
 from engine.base.vocabulary import Vocabulary
 from engine.data.cases import Cases
 from engine.data.grouping.split import RowGroup, RowGrouping, group_rows
+from engine.evaluation.calibration.faults import CLEAR, Fault
+from engine.evaluation.conclusions import obstacles
+from engine.evaluation.conclusions.conclusion import Kind, conclude
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.subset import count_subset
 from engine.evaluation.groups.differences import (
-    OBSERVED_EXPECTED,
     Difference,
     WeightedAuc,
     auc_differences,
     fewest_independent_cases,
     gap,
-    risks_off,
     share_difference,
+    spans_classes,
     tested_shares,
     weighted_auc,
 )
-from engine.evaluation.groups.drift import Change, PopulationStability, find_changes, stability
+from engine.evaluation.groups.drift import CHANGED, POSITIVES, Change, PopulationStability, clearest_breaks, stability
+from engine.evaluation.groups.risks import (
+    OBSERVED_EXPECTED,
+    clearest_fault,
+    corrected_faults,
+    ratio_difference,
+    risk_totals,
+)
 from engine.evaluation.metrics import METRICS, Metric, shown_in
 from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate
 from engine.evaluation.uncertainty.independent import Uncertainty
+from engine.evaluation.uncertainty.pairing import correlation
 from engine.evaluation.uncertainty.significance import holm
 from engine.settings import Bands, Settings
 
@@ -54,7 +64,8 @@ class Group:
     small: bool
     stands_out: tuple[Difference, ...] = ()
     stability: PopulationStability | None = None
-    risks_off: bool = False
+    risks_off: Fault | None = None  # as the calibration page would find it in these rows, allowing for the groups
+    risks_differ: bool = False  # its observed over expected is also clearly other than the other groups'
 
     @property
     def name(self) -> str | None:
@@ -71,6 +82,9 @@ class Groups:
     groups: tuple[Group, ...]  # any periods come first
     changes: tuple[Change, ...] = ()
     baseline: Group | None = None  # of the scores' stability
+    gaps: Mapping[str, Estimate] = field(default_factory=dict)  # of just two groups: the second less the first
+    at_same_mix: tuple[str, ...] = ()  # the tested metrics that are compared class by class
+    reason: Text | None = None  # why these rows cannot show that the groups differ
 
     @property
     def column(self) -> str:
@@ -85,16 +99,8 @@ class Groups:
     @property
     def differ(self) -> bool:
         """Whether any group stands out, or anything changed over time."""
-        marks = (g.stands_out or g.risks_off or (g.stability and g.stability.shifted) for g in self.groups)
+        marks = (g.stands_out or g.risks_differ or (g.stability and g.stability.shifted) for g in self.groups)
         return bool(self.changes) or any(marks)
-
-    @property
-    def gaps(self) -> dict[str, Estimate]:
-        """The second group's metrics less the first's, where just two groups have a value in the column."""
-        if sum(group.name is not None for group in self.groups) != 2:
-            return {}
-        first, second = (group.estimates for group in self.groups[:2])
-        return {key: gap(first[key], second[key]) for key in first if key != "total_cost"}
 
 
 @remembered_up_to(_MOST_SPLITS_KEPT)
@@ -128,22 +134,32 @@ def split_into_groups(
     shares = tested_shares(everyone)
 
     groups = []
+    counted = []
     share_tests = []
     aucs = []
-    periods = []
     for done, (part, places) in enumerate(filled):
         checkpoint(_COUNTING, done / len(filled))
         counts = count_subset(everyone, cases.classes, decided, places, by_class=by_class)
         groups.append(_group(part, counts, metrics, uncertainty))
         share_tests.append([share_difference(*share, counts, everyone, uncertainty) for share in shares.items()])
         aucs.append(weighted_auc(counts, uncertainty))
-        if part.moment is not None:
-            periods.append(counts)
+        if part.moment is not None or len(filled) <= _MOST_CALIBRATED:
+            counted.append(counts)
 
-    shown = (*(metric.key for metric in model_result.shown("groups")), *of_risks)
-    tested = (*shares, "auc") if model_result.applies("auc") else tuple(shares)
-    found = Groups(split, shown, tested, _marked(groups, share_tests, aucs))
-    if len(periods) < 2:
+    groups = _marked(groups, share_tests, aucs, model_result)
+    if of_risks:
+        groups = _with_risks(groups, counted, model_result, checkpoint)
+    found = Groups(
+        split,
+        metrics=(*(metric.key for metric in model_result.shown("groups")), *of_risks),
+        tested=(*shares, "auc") if model_result.applies("auc") else tuple(shares),
+        groups=tuple(groups),
+        gaps=_gaps(groups, counted, everyone),
+        at_same_mix=tuple(key for key in shares if spans_classes(key, everyone)),
+        reason=conclude("differs", None, obstacles.of_decisions(model_result), supports=False).reason,
+    )
+    periods = counted[: len(found.periods)]
+    if not periods:
         return found
 
     def pooled(start: int, end: int) -> OneVsRest:
@@ -151,7 +167,7 @@ def split_into_groups(
         places = np.concatenate([places for _, places in filled[start:end]])
         return count_subset(everyone, cases.classes, decided, places)
 
-    return _over_time(found, periods, pooled, settings.bands_of(column).baseline, uncertainty)
+    return _over_time(found, periods, pooled, settings.bands_of(column).baseline, model_result)
 
 
 def _metrics_of_any_field(model_result: ModelResult) -> list[Metric]:
@@ -160,22 +176,67 @@ def _metrics_of_any_field(model_result: ModelResult) -> list[Metric]:
     return [metric for metric in metrics if model_result.applies(metric.key)]
 
 
+def _is_supported(kind: Kind, difference: Difference, model_result: ModelResult, level: float) -> bool:
+    """Conclude whether a difference holds, given its corrected p-value and what is wrong with the sample."""
+    is_of_score = difference.metric in ("auc", OBSERVED_EXPECTED)
+    in_the_way = obstacles.of_scores(model_result) if is_of_score else obstacles.of_decisions(model_result)
+    return conclude(kind, difference, in_the_way, supports=difference.p < level).is_supported
+
+
 def _marked(
-    groups: Sequence[Group], share_tests: Sequence[Sequence[Difference | None]], aucs: list[WeightedAuc | None]
-) -> tuple[Group, ...]:
+    groups: Sequence[Group],
+    share_tests: Sequence[Sequence[Difference | None]],
+    aucs: list[WeightedAuc | None],
+    model_result: ModelResult,
+) -> list[Group]:
     """Return the groups with what stands out in each, after Holm's correction over every group and metric."""
     tests_by_group = [
         [test for test in (*of_shares, of_auc) if test]
         for of_shares, of_auc in zip(share_tests, auc_differences(aucs), strict=True)
     ]
     corrected = iter(holm([test.p for tests in tests_by_group for test in tests]))
-    ratios = [None if group.small else group.estimates.get(OBSERVED_EXPECTED) for group in groups]
     marked = []
-    for group, tests, is_off in zip(groups, tests_by_group, risks_off(ratios, STANDS_OUT), strict=True):
+    for group, tests in zip(groups, tests_by_group, strict=True):
         adjusted = [replace(test, p=next(corrected) or 0.0) for test in tests]
-        stands_out = tuple(test for test in adjusted if test.p < STANDS_OUT)
-        marked.append(replace(group, stands_out=stands_out, risks_off=is_off))
-    return tuple(marked)
+        clear = [test for test in adjusted if test.p < STANDS_OUT]  # which spares a thousand groups their obstacles
+        stands_out = tuple(test for test in clear if _is_supported("differs", test, model_result, STANDS_OUT))
+        marked.append(replace(group, stands_out=stands_out))
+    return marked
+
+
+def _with_risks(
+    groups: Sequence[Group], counted: Sequence[OneVsRest], model_result: ModelResult, checkpoint: Checkpoint
+) -> list[Group]:
+    """Return the groups with the clear fault in each one's risks. A small group is not tested."""
+    uncertainty = model_result.uncertainty
+    faults = []
+    for group, counts in zip(groups, counted, strict=True):
+        checkpoint(_COUNTING)
+        faults.append(None if group.small else clearest_fault(counts, uncertainty))
+    in_the_way = list(obstacles.of_scores(model_result))
+    everyone = risk_totals(model_result.one_vs_rest, uncertainty)
+    marked = list(groups)
+    for place, fault in enumerate(corrected_faults(faults)):
+        if conclude("miscalibrated", fault, in_the_way, supports=fault is not None and fault.p < CLEAR).is_supported:
+            own = risk_totals(counted[place], uncertainty)
+            apart = ratio_difference(own, everyone.less(own)) if own and everyone and len(groups) > 1 else None
+            differ = apart is not None and _is_supported("differs", apart, model_result, STANDS_OUT / len(groups))
+            marked[place] = replace(groups[place], risks_off=fault, risks_differ=differ)
+    return marked
+
+
+def _gaps(groups: Sequence[Group], counted: Sequence[OneVsRest], everyone: OneVsRest) -> dict[str, Estimate]:
+    """Return the second group's metrics less the first's, where just two groups have a value in the column."""
+    if sum(group.name is not None for group in groups) != 2:
+        return {}
+    assert everyone.matrix.rows
+    subjects = everyone.matrix.rows.design.subject_total
+    first, second = (group.estimates for group in groups[:2])
+
+    def paired(key: str) -> float:
+        return correlation(METRICS[key].statistic, counted[0], counted[1], subjects) if subjects else 0.0
+
+    return {key: gap(first[key], second[key], paired(key)) for key in first if key != "total_cost"}
 
 
 def _over_time(
@@ -183,17 +244,23 @@ def _over_time(
     periods: Sequence[OneVsRest],
     pooled: Callable[[int, int], OneVsRest],
     baseline_name: str | None,
-    uncertainty: Uncertainty,
+    model_result: ModelResult,
 ) -> Groups:
     """Return the groups with each period's stability against the baseline, and with the changes over time."""
+    uncertainty = model_result.uncertainty
     groups = list(found.groups)
     baseline = next((place for place in range(len(periods)) if groups[place].name == baseline_name), 0)
     for place, of_period in enumerate(stability(periods, baseline, uncertainty)):
         groups[place] = replace(groups[place], stability=of_period)
+    changes = []
+    for change in clearest_breaks(periods, pooled, uncertainty, has_risks=model_result.applies(OBSERVED_EXPECTED)):
+        kind: Kind = "shifted" if change.difference.metric == POSITIVES else "changed"
+        if _is_supported(kind, change.difference, model_result, CHANGED):
+            changes.append(change)
     return replace(
         found,
         groups=tuple(groups),
-        changes=tuple(find_changes(periods, pooled, uncertainty)),
+        changes=tuple(changes),
         baseline=groups[baseline] if "auc" in found.tested else None,
     )
 

@@ -1,21 +1,24 @@
-"""How two sets of rows differ in a metric, and whether a group's risks are further off than the others'."""
+"""How two sets of rows differ in a metric."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
+from engine.base.array_types import Floats, Ints
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.metrics.of_positive import SENSITIVITY, SPECIFICITY
 from engine.evaluation.statistic import Estimate, Proportion
+from engine.evaluation.uncertainty import obuchowski
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.evaluation.uncertainty.intervals import Z
-from engine.evaluation.uncertainty.significance import holm, normal_p
+from engine.evaluation.uncertainty.pairing import paired_p
+from engine.evaluation.uncertainty.significance import normal_p
+from engine.evaluation.uncertainty.stratified import Stratified
 
 _FEWEST_FOR_AUC = 15  # of each class; with fewer, the normal curve that its test rests on is a poor fit
-OBSERVED_EXPECTED = "observed_expected"
-_RATIO_MATTERS = math.log(1.15)
+_MOST_CORRELATED = 0.99  # two AUCs of the same subjects
 
 
 class WeightedAuc(NamedTuple):
@@ -24,6 +27,8 @@ class WeightedAuc(NamedTuple):
     weight: float
     auc: float
     variance: float
+    subjects: Ints  # none, where the cases are independent
+    influences: Floats  # of those subjects on the AUC
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Difference:
 def tested_shares(one_vs_rest: OneVsRest) -> dict[str, Proportion]:
     """Return the proportions by which groups are compared.
 
-    Accuracy moves with a group's mix of classes, so it serves only when no class is looked for.
+    Accuracy serves only when no class is looked for.
     """
     return (
         {"accuracy": ACCURACY}
@@ -53,6 +58,26 @@ def fewest_independent_cases(one_vs_rest: OneVsRest, uncertainty: Uncertainty) -
     return min(uncertainty.independent_cases(share, one_vs_rest) for share in tested_shares(one_vs_rest).values())
 
 
+def spans_classes(key: str, everyone: OneVsRest) -> bool:
+    """Tell whether a proportion is taken over several true classes, so that a new mix of them alone would move it."""
+    return key == "accuracy" or (key == "specificity" and not everyone.matrix.two_way)
+
+
+def counts_by_class(key: str, group: OneVsRest, everyone: OneVsRest) -> tuple[Floats, Floats]:
+    """Return the numerator and the denominator of a proportion that `spans_classes`, in each of everyone's classes."""
+    counts = group.matrix.counts
+    wholes = counts.sum(axis=1)
+    if key == "accuracy":
+        parts = counts.diagonal()
+    else:
+        parts = wholes - counts[:, group.place]
+        parts[group.place] = wholes[group.place] = 0
+    place_of = {name: place for place, name in enumerate(everyone.matrix.names)}
+    by_class = np.zeros((2, len(place_of)))
+    by_class[:, [place_of[name] for name in group.matrix.names]] = parts, wholes
+    return by_class[0], by_class[1]
+
+
 def share_difference(
     key: str, share: Proportion, group: OneVsRest, everyone: OneVsRest, uncertainty: Uncertainty
 ) -> Difference | None:
@@ -61,7 +86,30 @@ def share_difference(
     parts, wholes = share.counts(everyone)
     if not 0 < whole < wholes:
         return None
-    return Difference(key, part / whole, (parts - part) / (wholes - whole), uncertainty.group_p(share, group, everyone))
+    if spans_classes(key, everyone):
+        return _class_by_class(key, share, group, everyone, uncertainty)
+    paired = paired_p(share, group, everyone)
+    p = uncertainty.group_p(share, group, everyone) if paired is None else paired
+    return Difference(key, part / whole, (parts - part) / (wholes - whole), p)
+
+
+def _class_by_class(
+    key: str, share: Proportion, group: OneVsRest, everyone: OneVsRest, uncertainty: Uncertainty
+) -> Difference:
+    """Set a group's proportion against the one that the other cases would have with the group's mix of classes.
+
+    The test is Cochran, Mantel and Haenszel's, with twice the smaller tail and the greater of the two design effects.
+    """
+    parts, wholes = counts_by_class(key, group, everyone)
+    all_parts, all_wholes = counts_by_class(key, everyone, everyone)
+    right = Stratified(parts, wholes, all_parts, all_wholes)
+    wrong = Stratified(wholes - parts, wholes, all_wholes - all_parts, all_wholes)
+    own_effect = uncertainty.design_effect(share, group)
+    whole_effect = uncertainty.design_effect(share, everyone)
+    p = 1.0
+    if own_effect and whole_effect:
+        p = 2 * math.exp(min(float(side.excess_log_p(max(own_effect, whole_effect))) for side in (right, wrong)))
+    return Difference(key, float(parts.sum() / wholes.sum()), float(right.expected.sum() / wholes.sum()), min(1.0, p))
 
 
 def weighted_auc(one_vs_rest: OneVsRest, uncertainty: Uncertainty) -> WeightedAuc | None:
@@ -73,74 +121,66 @@ def weighted_auc(one_vs_rest: OneVsRest, uncertainty: Uncertainty) -> WeightedAu
     variance = uncertainty.auc_variance(ranking)
     if not ranking.auc or not variance:
         return None
-    return WeightedAuc(math.sqrt(ranking.pairs), ranking.auc, variance)
+    has_subjects = ranking.rows.design.has_subjects
+    influences = np.add(*obuchowski.subject_influences(ranking)) if has_subjects else np.zeros(0)
+    subjects = np.flatnonzero(influences)
+    return WeightedAuc(math.sqrt(ranking.pairs), ranking.auc, variance, subjects, influences[subjects])
 
 
 def auc_differences(groups: list[WeightedAuc | None]) -> list[Difference | None]:
     """Test each AUC against the weighted mean of the others'. With fewer than two, none can be tested.
 
-    It is a z-test on the logit scale, where by the delta method an AUC's variance is V / (AUC (1 − AUC))².
+    It is a z-test on the logit scale, where by the delta method an AUC's variance is V / (AUC (1 − AUC))². Two groups'
+    AUCs have the covariance Σ a b, over the influences a and b of the subjects that are in both.
     """
     usable = [group for group in groups if group]
+    if len(usable) < 2:
+        return [None] * len(groups)
     weights = math.fsum(group.weight for group in usable)
     aucs = math.fsum(group.weight * group.auc for group in usable)
     variances = math.fsum(group.weight * group.weight * group.variance for group in usable)
+    by_subject = np.bincount(
+        np.concatenate([group.subjects for group in usable]),
+        np.concatenate([group.weight * group.influences for group in usable]),
+    )
 
-    def difference(weight: float, auc: float, variance: float) -> Difference:
-        others_weight = weights - weight
-        others = (aucs - weight * auc) / others_weight
-        own_variance = variance / (auc * (1 - auc)) ** 2
-        others_variance = max(0.0, variances - weight**2 * variance) / (others_weight * others * (1 - others)) ** 2
-        log_odds_ratio = math.log(auc / (1 - auc) * (1 - others) / others)
-        return Difference("auc", auc, others, normal_p(log_odds_ratio / math.sqrt(own_variance + others_variance)))
+    def with_others(group: WeightedAuc) -> float:
+        """Return the covariance of a group's AUC with the weighted sum of the others'."""
+        return float((group.influences * (by_subject[group.subjects] - group.weight * group.influences)).sum())
 
-    return [difference(*group) if group and len(usable) > 1 else None for group in groups]
+    between_groups = math.fsum(group.weight * with_others(group) for group in usable)
+
+    def difference(group: WeightedAuc) -> Difference:
+        others_weight = weights - group.weight
+        others = (aucs - group.weight * group.auc) / others_weight
+        covariance = with_others(group)
+        of_sum = max(0.0, variances + between_groups - group.weight * (group.weight * group.variance + 2 * covariance))
+        correlation = min(_MOST_CORRELATED, covariance / math.sqrt(group.variance * of_sum)) if of_sum else 0.0
+        own_error = math.sqrt(group.variance) / (group.auc * (1 - group.auc))
+        others_error = math.sqrt(of_sum) / (others_weight * others * (1 - others))
+        log_odds_ratio = math.log(group.auc / (1 - group.auc) * (1 - others) / others)
+        error = _of_difference(own_error, others_error, correlation)
+        return Difference("auc", group.auc, others, normal_p(log_odds_ratio / error))
+
+    return [difference(group) if group else None for group in groups]
 
 
-def gap(first: Estimate, second: Estimate) -> Estimate:
+def gap(first: Estimate, second: Estimate, correlation: float) -> Estimate:
     """Return the second estimate less the first. It lacks a value or an interval where either of them does.
 
-    Each arm of its interval is the root of the sum of the squares of the two arms that bear on it. For proportions that
-    is the method of Newcombe, Statistics in Medicine 17 (1998).
+    Each arm of its interval is recovered from the two arms that bear on it. For proportions those are the methods of
+    Newcombe, Statistics in Medicine 17 (1998), for independent and for paired cases.
     """
     if first.value is None or second.value is None:
         return Estimate(None, None, (first if first.value is None else second).working)
     value = second.value - first.value
     if not (first.interval and second.interval):
         return Estimate(value)
-    below = math.hypot(second.value - second.interval[0], first.interval[1] - first.value)
-    above = math.hypot(second.interval[1] - second.value, first.value - first.interval[0])
+    below = _of_difference(second.value - second.interval[0], first.interval[1] - first.value, correlation)
+    above = _of_difference(second.interval[1] - second.value, first.value - first.interval[0], correlation)
     return Estimate(value, (value - below, value + above))
 
 
-def risks_off(ratios: Sequence[Estimate | None], level: float) -> list[bool]:
-    """Tell, for each group, whether its ratio of observed to expected differs both from 1 and from the others' mean.
-
-    Both are z-tests on the log scale, with weights of 1 / variance read from the intervals. The larger p-value must
-    be under `level` after Holm's correction. A group with no interval is not tested, nor is one that stands alone.
-    """
-    logs = {}
-    weights = {}
-    for place, ratio in enumerate(ratios):
-        if ratio and ratio.value and ratio.interval:
-            low, high = ratio.interval
-            logs[place] = math.log(ratio.value)
-            weights[place] = (2 * Z / math.log(high / low)) ** 2
-    total_weight = sum(weights.values())
-    weighted_sum = sum(logs[place] * weights[place] for place in logs)
-
-    def p_value(place: int) -> float | None:
-        if place not in logs or len(logs) < 2:
-            return None
-        log = logs[place]
-        weight = weights[place]
-        if abs(log) < _RATIO_MATTERS:
-            return 1.0
-        others_weight = total_weight - weight
-        others = (weighted_sum - log * weight) / others_weight
-        against_others = normal_p((log - others) / math.sqrt(1 / weight + 1 / others_weight))
-        against_one = normal_p(log * math.sqrt(weight))
-        return max(against_others, against_one)
-
-    corrected = holm([p_value(place) for place in range(len(ratios))])
-    return [p is not None and p < level for p in corrected]
+def _of_difference(first: float, second: float, correlation: float) -> float:
+    """Return the error of a difference, from the errors of its two terms: √(a² + b² − 2 r a b)."""
+    return math.sqrt(max(0.0, first**2 + second**2 - 2 * correlation * first * second))

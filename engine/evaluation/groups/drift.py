@@ -7,15 +7,20 @@ from functools import cache
 import numpy as np
 
 from engine.base.array_types import Floats
+from engine.evaluation.calibration.pooling import pooled_risks
+from engine.evaluation.conclusions.conclusion import conclude
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.curves.bands import tenths
 from engine.evaluation.groups.differences import (
     Difference,
     auc_differences,
+    counts_by_class,
     share_difference,
+    spans_classes,
     tested_shares,
     weighted_auc,
 )
+from engine.evaluation.groups.risks import ratio_difference, risk_totals
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.statistic import Proportion
@@ -49,7 +54,7 @@ class PopulationStability:
 
     @property
     def shifted(self) -> bool:
-        return self.index >= SHIFTED and self.beyond_chance
+        return conclude("shifted", self, (), supports=self.index >= SHIFTED and self.beyond_chance).is_supported
 
     @property
     def beyond_chance(self) -> bool:
@@ -61,10 +66,10 @@ class PopulationStability:
         return self.by_chance <= _LARGE_SHIFT
 
 
-def find_changes(
-    periods: Sequence[OneVsRest], pooled: Callable[[int, int], OneVsRest], uncertainty: Uncertainty
+def clearest_breaks(
+    periods: Sequence[OneVsRest], pooled: Callable[[int, int], OneVsRest], uncertainty: Uncertainty, *, has_risks: bool
 ) -> list[Change]:
-    """Return each metric's clearest break, where it is beyond chance, with the clearest first.
+    """Return each metric's clearest break, with the clearest first.
 
     `pooled` counts a run of periods. A p-value is multiplied by the breaks and metrics tried (Bonferroni). The share
     of positives is no measure of performance, and is corrected for its own breaks alone.
@@ -73,7 +78,7 @@ def find_changes(
     end = len(periods)
     shares = tested_shares(periods[0])
     has_scores = METRICS["auc"].lacks(periods[0]) is None
-    performance_metrics = len(shares) + has_scores
+    performance_metrics = len(shares) + has_scores + has_risks
     positives = METRICS[POSITIVES].statistic
     if periods[0].positive is not None and isinstance(positives, Proportion):
         shares[POSITIVES] = positives
@@ -83,18 +88,25 @@ def find_changes(
 
     def offset(start: int, moved: Difference) -> Difference | None:
         key = _COUNTERPARTS.get(moved.metric)
-        other = later_against_earlier(key, start) if key else None
+        other = later_against_earlier(key, start) if key and moved.own != moved.others else None
         return other if other and (other.others - other.own) / (moved.own - moved.others) >= 0.5 else None
 
     breaks = []
     for key, share in shares.items():
-        parts, wholes = np.array([share.counts(period) for period in periods], np.float64).T
-        start = _clearest_break(parts, wholes)
+        if spans_classes(key, pooled(0, end)):
+            counts = [counts_by_class(key, period, pooled(0, end)) for period in periods]
+            start = _clearest_break_by_class(*np.array(counts).swapaxes(0, 1))
+        else:
+            start = _clearest_break(*np.array([share.counts(period) for period in periods], np.float64).T)
         breaks.append((start, later_against_earlier(key, start)))
     if has_scores:
         start = _clearest_auc_break(periods)
         sides = [weighted_auc(pooled(start, end), uncertainty), weighted_auc(pooled(0, start), uncertainty)]
         breaks.append((start, auc_differences(sides)[0]))
+    if has_risks:
+        start = _clearest_break(*np.array([_observed_and_expected(period) for period in periods]).T)
+        later = risk_totals(pooled(start, end), uncertainty)
+        breaks.append((start, ratio_difference(later, risk_totals(pooled(0, start), uncertainty))))
 
     changes = []
     for start, difference in breaks:
@@ -102,9 +114,20 @@ def find_changes(
             continue
         tries = (end - 1) * (1 if difference.metric == POSITIVES else performance_metrics)
         corrected = replace(difference, p=difference.p * tries)
-        if corrected.p < CHANGED:
-            changes.append(Change(start, corrected, offset(start, corrected)))
+        changes.append(Change(start, corrected, offset(start, corrected)))
     return sorted(changes, key=lambda change: change.difference.p)
+
+
+def _observed_and_expected(period: OneVsRest) -> tuple[float, float]:
+    assert period.model and period.model.sweep
+    risks = pooled_risks(period.model.sweep)
+    return float(risks.positives.sum()), float((risks.cases * risks.chances).sum())
+
+
+def _clearest_break_by_class(parts: Floats, wholes: Floats) -> int:
+    """Return the clearest break in what each period has beyond its mix of classes. A period is a line of each array."""
+    rates = parts.sum(axis=0) / np.maximum(wholes.sum(axis=0), 1)
+    return _clearest_break((parts - rates * wholes).sum(axis=1), wholes.sum(axis=1))
 
 
 def _clearest_auc_break(periods: Sequence[OneVsRest]) -> int:

@@ -12,6 +12,7 @@ from matplotlib.ticker import FuncFormatter, Locator
 from engine.base.text import Joined, Text
 from engine.evaluation.groups.breakdown import Group, Groups
 from engine.evaluation.groups.drift import POSITIVES, SHIFTED
+from engine.evaluation.groups.risks import OBSERVED_EXPECTED
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import positive_title
@@ -32,6 +33,7 @@ def groups_chart(groups: Groups, model_result: ModelResult, key: str) -> Chart:
     keys = [as_shown(key, groups) for key in groups.tested]
     keys += ["mean_cost"] if model_result.matrix.has_own_costs else []
     if groups.periods:
+        keys += [OBSERVED_EXPECTED] if OBSERVED_EXPECTED in groups.metrics else []
         keys += [POSITIVES] if model_result.applies(POSITIVES) else []
         title = Text("Over time, by {column:q}, with 95% intervals", column=groups.column)
         return Chart(key, title, partial(_time_line, model_result, groups, keys), (7.6, 5.0))
@@ -118,7 +120,8 @@ def _time_line(model_result: ModelResult, groups: Groups, keys: Sequence[str], f
     places = figure.add_gridspec(math.ceil(count / across), across)
     panels = [figure.add_subplot(places[at]) for at in range(count - 1)]
     panels.append(figure.add_subplot(places[-1, (count - 1) % across :]))
-    changes = [*performance_changes(groups), *(c for c in groups.changes if c.difference.metric == POSITIVES)]
+    others = (change for change in groups.changes if change.difference.metric in (POSITIVES, OBSERVED_EXPECTED))
+    changes = [*performance_changes(groups), *others]
     if performance_changes(groups):  # then nearly every period differs from the rest, which says nothing more
         periods = tuple(replace(group, stands_out=()) for group in periods)
     starts = {change.difference.metric: change.start for change in changes}

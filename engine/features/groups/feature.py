@@ -79,6 +79,10 @@ class GroupsFeature(Feature):
         splits = [split_of(self.evaluation.cases, column, self.settings) for column in self.settings.groupings]
         yield Text("The results were broken down by {column:q}.", column=self.settings.groupings)
         yield self.evaluation.uncertainty.methods_on_groups
+        if self.shown.one_vs_rest.positive is None:
+            yield Text("Accuracy was instead compared class by class, by the Cochran-Mantel-Haenszel test.")
+        if self.shown.sample.design.has_subjects:
+            yield Text("Subjects that were in more than one group were paired.")
         if any(sum(part.name is not None for part in split.parts) == 2 for split in splits):
             yield Text("Intervals for the difference of two groups were recovered from the groups' own (MOVER).")
         if any(split.parts[0].moment is not None for split in splits):
@@ -102,6 +106,7 @@ def _grouping_json(groups: Groups, model: ModelResult) -> Json:
         "each": list(map(_group_json, groups.groups)),
         "differences": {key: estimate_json(gap) for key, gap in groups.gaps.items()} or None,
         "over_time": _over_time_json(groups) if groups.periods else None,
+        "not_verifiable": groups.reason and str(groups.reason),
         "findings": [{"code": finding.code, "text": str(finding.text)} for finding in groups.split.findings],
     }
 
@@ -130,5 +135,6 @@ def _group_json(group: Group) -> Json:
         "counts": group.cells and dict(zip(("tp", "fn", "fp", "tn"), group.cells, strict=True)),
         "metrics": {key: estimate_json(estimate) for key, estimate in group.estimates.items()},
         "stands_out": [fields(difference, "metric", "own", "others", "p") for difference in group.stands_out],
+        "risks_off": group.risks_off and group.risks_off.name,
         "stability": group.stability and fields(group.stability, "index", "p", "shifted"),
     }

@@ -3,9 +3,11 @@
 from engine.base.number_format import Number
 from engine.base.text import Joined, Private, Text
 from engine.data.grouping.split import RowGroup
+from engine.evaluation.calibration.verdict import FAULT_NAMES
 from engine.evaluation.groups.breakdown import Group, Groups
-from engine.evaluation.groups.differences import OBSERVED_EXPECTED, Difference
+from engine.evaluation.groups.differences import Difference
 from engine.evaluation.groups.drift import POSITIVES, Change, PopulationStability
+from engine.evaluation.groups.risks import OBSERVED_EXPECTED
 from engine.evaluation.metrics import METRICS
 from engine.features.compare.verdicts import p_value
 from engine.features.curves.names import range_name
@@ -35,13 +37,20 @@ def groups_sentence(groups: Groups, positive: str) -> Text:
     # Of two groups that differ, both stand out from the other. The weaker is the one to look into.
     found = sorted(((d, group) for group in groups.groups for d in group.stands_out), key=lambda pair: pair[0].p)
     found = [pair for pair in found if pair[0].own < pair[0].others] or found
+    if groups.reason:
+        stopped = Text("These rows cannot show whether the groups differ, since {reason}.", reason=groups.reason)
+        return Joined(stopped, _positives(groups, positive), _scores(groups))
     if groups.periods:
-        return Joined(_over_time(groups, found), _positives(groups, positive), _scores(groups), _risks(groups))
+        drift = _risks_drift(groups)
+        risks = None if drift else _risks(groups)
+        return Joined(drift, _over_time(groups, found), _positives(groups, positive), _scores(groups), risks)
     if not found:
         nothing = Text(
             "No {column:q} stands out clearly: chance alone can give such differences.", column=groups.column
         )
-        return _risks(groups) or Joined(nothing, _tested(groups))
+        if any(group.risks_differ for group in groups.groups):
+            return Joined(_risks(groups))
+        return Joined(nothing, _tested(groups), _risks(groups))
     named = list(dict.fromkeys(group.name for _, group in found))
     sentences = [_stands_out(groups, found, name) for name in named[:_MOST_NAMED]]
     return Joined(*sentences, Text("The table marks the rest.") if len(named) > _MOST_NAMED else None, _risks(groups))
@@ -54,20 +63,29 @@ def as_shown(key: str, groups: Groups) -> str:
 
 def performance_changes(groups: Groups) -> list[Change]:
     """Return the lasting changes, or none where one period that stands out explains more than they do."""
-    changes = [change for change in groups.changes if change.difference.metric != POSITIVES]
+    changes = [change for change in groups.changes if change.difference.metric not in (POSITIVES, OBSERVED_EXPECTED)]
     passing = (d.p for group in groups.periods[1:-1] for d in group.stands_out)
     return changes if changes and changes[0].difference.p <= min(passing, default=1) else []
 
 
+def _change_in(key: str, groups: Groups) -> Change | None:
+    return next((change for change in groups.changes if change.difference.metric == key), None)
+
+
+def _tested_name(key: str, groups: Groups) -> Text:
+    name = METRICS[as_shown(key, groups)].name
+    return Text("{metric} at the same mix of classes", metric=name) if key in groups.at_same_mix else name
+
+
 def _tested(groups: Groups) -> Text:
-    return Text("Tested: {metrics}.", metrics=[METRICS[as_shown(key, groups)].name for key in groups.tested])
+    return Text("Tested: {metrics}.", metrics=[_tested_name(key, groups) for key in groups.tested])
 
 
 def _values(difference: Difference, groups: Groups) -> dict[str, object]:
     metric = METRICS[as_shown(difference.metric, groups)]
     values = (difference.own, difference.others)
     own, others = (Number(2 * value - 1 if metric.key == "gini" else value, metric.style) for value in values)
-    return {"metric": metric.name, "own": own, "others": others, "p": p_value(difference.p)}
+    return {"metric": _tested_name(difference.metric, groups), "own": own, "others": others, "p": p_value(difference.p)}
 
 
 def _stands_out(groups: Groups, found: list[tuple[Difference, Group]], name: str | None) -> Text:
@@ -81,20 +99,37 @@ def _stands_out(groups: Groups, found: list[tuple[Difference, Group]], name: str
 
 
 def _risks(groups: Groups) -> Text | None:
-    off = [(group.estimates[OBSERVED_EXPECTED].value or 1, group) for group in groups.groups if group.risks_off]
-    if not off:
+    """Name the groups whose risks are off, fault by fault."""
+    sentences = []
+    for name, fault in FAULT_NAMES.items():
+        off = [group for group in groups.groups if group.risks_off and group.risks_off.name == name]
+        names = list(map(group_name, off))
+        if len(off) > _MOST_NAMED:
+            sentences.append(
+                Text("The risks are {fault} in {n} groups, which the table marks.", fault=fault, n=len(off))
+            )
+        elif off and name in ("too_low", "too_high"):
+            text = Text(
+                "The risks are {fault} in {groups:q} (observed over expected: {ratios:ratio}).",
+                fault=fault,
+                groups=names,
+                ratios=[group.estimates[OBSERVED_EXPECTED].value for group in off],
+            )
+            sentences.append(text)
+        elif off:
+            sentences.append(Text("The risks are {fault} in {groups:q}.", fault=fault, groups=names))
+    return Joined(*sentences) if sentences else None
+
+
+def _risks_drift(groups: Groups) -> Text | None:
+    change = _change_in(OBSERVED_EXPECTED, groups)
+    if change is None:
         return None
-    ratio, group = max(off, key=lambda pair: max(pair[0], 1 / pair[0]))
-    if ratio < 1:
-        return Text(
-            "The risks are too high in {group:q} (observed over expected: {ratio:ratio}).",
-            group=group_name(group),
-            ratio=ratio,
-        )
     return Text(
-        "The risks are too low in {group:q} (observed over expected: {ratio:ratio}).",
-        group=group_name(group),
-        ratio=ratio,
+        "The level of the risks changed over time. Observed over expected: {others} before {start:q}, and {own} "
+        "from then on ({p}).",
+        start=group_name(groups.periods[change.start]),
+        **_values(change.difference, groups),
     )
 
 
@@ -102,6 +137,9 @@ def _over_time(groups: Groups, found: list[tuple[Difference, Group]]) -> Text:
     changes = performance_changes(groups)
     if found and not changes:
         return _stands_out(groups, found, found[0][1].name)
+    if not changes and _change_in(OBSERVED_EXPECTED, groups):
+        names = [_tested_name(key, groups) for key in groups.tested]
+        return Text("These show no clear change: {metrics}.", metrics=names)
     if not changes:
         nothing = Text(
             "No clear change from {first:q} to {last:q}: chance alone can give such differences.",
@@ -130,7 +168,7 @@ def _over_time(groups: Groups, found: list[tuple[Difference, Group]]) -> Text:
 
 
 def _positives(groups: Groups, positive: str) -> Text | None:
-    change = next((change for change in groups.changes if change.difference.metric == POSITIVES), None)
+    change = _change_in(POSITIVES, groups)
     if change is None:
         return None
     return Text(

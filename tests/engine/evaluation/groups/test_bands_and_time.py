@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from statsmodels.stats.proportion import confint_proportions_2indep
+from scipy.special import expit
+from statsmodels.stats.contingency_tables import mcnemar
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 import engine
 from engine import Problem
@@ -160,6 +162,80 @@ def test_risks_that_are_off_at_one_site(analysed):
     y = (random.random(1600) < s * np.where(site == "South", 0.6, 1)) * 1
     sentence = said(analysed({"y": y, "s": s, "site": site}, group_by="site"))
     assert f"too high in “South” (observed over expected: {y[800:].sum() / s[800:].sum():.3f})" in sentence
+
+
+def test_each_group_s_risks_are_judged_as_the_calibration_page_would():
+    risk = np.linspace(0.4, 0.9, 11).round(2)
+    shifts = {"North": 0.4, "South": -0.55, "West": 0}
+    rows = [
+        (site, int(place < round(60 * expit(np.log(p / (1 - p)) + shift))), p)
+        for site, shift in shifts.items()
+        for p in risk
+        for place in range(60)
+    ]
+    frame = pd.DataFrame(rows, columns=["site", "y", "risk"])
+    groups = engine.evaluate(frame, truth="y", score="risk", group="site")["groups"]["each"]
+    assert [group["risks_off"] for group in groups] == ["too_low", "too_high", None]
+    for group in groups:
+        alone = engine.evaluate(frame[frame.site == group["name"]], truth="y", score="risk")
+        assert ("miscalibrated" in [finding["code"] for finding in alone["findings"]]) == bool(group["risks_off"])
+
+
+def test_observed_over_expected_is_followed_over_time(analysed):
+    random = np.random.default_rng(0)
+    month = np.repeat(np.arange(1, 7), 800)
+    s = expit(random.normal(-3, 1.1, len(month))).round(4)
+    y = 1 * (random.random(len(s)) < s * np.where(month > 4, 2, 1))
+    analysis = analysed({"y": y, "s": s, "when": [f"2025-{number:02}" for number in month]}, group_by="when")
+    changes = GroupsFeature(analysis).json()["groups"]["over_time"]["changes"]
+    (change,) = (change for change in changes if change["metric"] == "observed_expected")
+    assert change["start"] == "2025-05"
+    assert (change["before"], change["after"]) == approx(
+        (y[:3200].sum() / s[:3200].sum(), y[3200:].sum() / s[3200:].sum())
+    )
+    assert said(analysis).startswith("The level of the risks changed over time.")
+
+
+@pytest.mark.parametrize(("foxes_right", "changes"), [(60, []), (40, [(0.9 * 0.25 + 0.6 * 0.75, 0.525)])])
+def test_a_new_mix_of_classes_is_no_change_in_performance(foxes_right, changes):
+    rows = [("2025-01", "cat", "cat", 900), ("2025-01", "cat", "dog", 100), ("2025-01", "dog", "dog", 900)]
+    rows += [("2025-01", "dog", "fox", 100), ("2025-01", "fox", "fox", 120), ("2025-01", "fox", "cat", 80)]
+    rows += [("2025-02", "cat", "cat", 180), ("2025-02", "cat", "dog", 20), ("2025-02", "fox", "fox", 6 * foxes_right)]
+    rows += [("2025-02", "fox", "cat", 600 - 6 * foxes_right)]
+    frame = pd.DataFrame(rows, columns=["when", "y", "p", "n"])
+    groups = engine.evaluate(frame, truth="y", predicted="p", count="n", group="when")["groups"]
+    assert [(change["before"], change["after"]) for change in groups["over_time"]["changes"]] == list(
+        map(approx, changes)
+    )
+    assert any(group["stands_out"] for group in groups["each"]) == bool(changes)
+
+
+def test_subjects_in_both_groups_get_newcombe_s_paired_interval_and_mcnemar_s_test():
+    cells = {(1, 1): 60, (0, 1): 14, (1, 0): 1, (0, 0): 25}
+    pairs = [(1, *pair) for pair, count in cells.items() for _ in range(count)] + [(0, 0, 0)] * 50
+    rows = [(who, lot, y, p) for who, (y, *pair) in enumerate(pairs) for lot, p in zip("ab", pair, strict=True)]
+    frame = pd.DataFrame(rows, columns=["who", "lot", "y", "p"])
+    groups = engine.evaluate(frame, truth="y", predicted="p", subject="who", group="lot")["groups"]
+    phi = (60 * 25 - 14 * 1 - 100 / 2) / np.sqrt(61 * 39 * 74 * 26)
+    first = proportion_confint(61, 100, method="wilson")[1] - 0.61
+    second = 0.74 - proportion_confint(74, 100, method="wilson")[0]
+    low = 0.13 - np.sqrt(first**2 + second**2 - 2 * phi * first * second)
+    assert groups["differences"]["sensitivity"]["low"] == approx(low) and low > 0
+    (found,) = groups["each"][0]["stands_out"]
+    assert found["p"] == approx(4 * mcnemar([[60, 1], [14, 25]], exact=False).pvalue)
+
+
+def test_the_auc_of_subjects_in_both_groups_is_paired():
+    random = np.random.default_rng(0)
+    y = np.arange(300) % 2
+    level = random.normal(size=300)
+    s = np.concatenate([level + 1.2 * y, level + 0.95 * y]) + random.normal(0, 0.2, 600)
+    frame = pd.DataFrame({"y": np.tile(y, 2), "s": s, "lot": np.repeat(["a", "b"], 300), "who": np.tile(range(300), 2)})
+    paired = engine.evaluate(frame, truth="y", score="s", subject="who", group="lot")["groups"]
+    apart = engine.evaluate(frame.drop(columns="who"), truth="y", score="s", group="lot")["groups"]
+    assert paired["differences"]["auc"]["high"] < 0 < apart["differences"]["auc"]["high"]
+    assert "auc" in [found["metric"] for found in paired["each"][1]["stands_out"]]
+    assert not apart["each"][1]["stands_out"]
 
 
 @pytest.mark.parametrize("decimal", [None, ","])
