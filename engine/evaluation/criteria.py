@@ -21,6 +21,7 @@ from engine.evaluation.statistic import Estimate, OnLogScale, Proportion, RatioO
 from engine.evaluation.study_size import USUAL_POWER, cases_to_pass
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.intervals import Z
+from engine.evaluation.uncertainty.reweighted import depends_on_mix
 from engine.settings.criteria import Bound, Criterion, Relation
 
 REQUIRABLE = {**METRICS, NO_RESULT.key: NO_RESULT}  # what a criterion can be about
@@ -171,7 +172,7 @@ def _more_needed(model_result: ModelResult, judged: Judgement) -> int | None:
         return None
     if not _holds(judged.criterion, value) or math.isclose(value, target, rel_tol=1e-12):
         return None
-    if isinstance(statistic, Proportion):
+    if is_share_as_counted(model_result, judged.metric):
         cases = cases_counted(model_result, judged.metric)
         growth = _growth_of_a_proportion(model_result.uncertainty, value, bound, target)
     else:  # any other interval narrows about as the square root of all the cases
@@ -180,6 +181,14 @@ def _more_needed(model_result: ModelResult, judged: Judgement) -> int | None:
         error = (scale(bound) - scale(value)) / Z
         growth = ((Z + NormalDist().inv_cdf(USUAL_POWER)) * error / (scale(target or 1e-300) - scale(value))) ** 2
     return max(1, math.ceil(cases * growth * (1 - 1e-11)) - cases)
+
+
+def is_share_as_counted(model_result: ModelResult, metric: Metric) -> bool:
+    """Tell whether a metric is a proportion of the sample's own cases, as one at a given prevalence is not."""
+    statistic = metric.statistic
+    return isinstance(statistic, Proportion) and (
+        metric is NO_RESULT or not depends_on_mix(statistic, model_result.one_vs_rest)
+    )
 
 
 def cases_counted(model_result: ModelResult, metric: Metric) -> int:

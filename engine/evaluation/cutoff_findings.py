@@ -7,6 +7,7 @@ from engine.base.number_format import Number
 from engine.base.text import Plural, Text
 from engine.evaluation.conclusions import obstacles
 from engine.evaluation.conclusions.conclusion import Verdict, conclude
+from engine.evaluation.cutoffs.cheapest import TIE
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import describe_goal, shown_cutoff
 from engine.settings import Decision, Goal, Settings
@@ -72,10 +73,14 @@ def learnt_cutoff(model_result: ModelResult) -> Finding | None:
 
 def _short_of(goal: Goal, model_result: ModelResult) -> object:
     """Return what the cut-off reaches, ready to be shown, or None unless that misses the goal's target."""
+    matrix = model_result.matrix
+    flagged = float(matrix.weighted_counts[:, 0].sum())
     if goal.kind == "flag_at_most":
-        flagged = int(model_result.matrix.counts[:, 0].sum())
-        return Number(flagged, "count") if flagged > goal.target else None
-    if goal.kind not in ("sensitivity", "specificity", "precision"):
+        return Number(flagged, "count") if flagged > goal.target * (1 + TIE) else None
+    if goal.kind == "flag_share":
+        share = flagged / matrix.weighted_cases
+        return Number(share, "percent") if share > goal.target * (1 + TIE) else None
+    if goal.kind not in ("sensitivity", "specificity", "precision", "npv"):
         return None
     estimate = model_result.metric(goal.kind)
     if estimate.value is None or estimate.value >= goal.target - 1e-12:

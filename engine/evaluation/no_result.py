@@ -14,6 +14,7 @@ from engine.evaluation.counts.rows import Rows
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate, quotient, undefined
+from engine.evaluation.uncertainty.reweighted import mixed_estimate
 
 NO_RESULT = replace(
     METRICS["error_rate"],
@@ -91,6 +92,12 @@ def _worst_case(model_result: ModelResult, aside: SetAside) -> dict[str, Estimat
         found["specificity"] = worst("specificity", cleared, ~is_positive)
     right = _UsedShare(counts.right, counts.cases, lambda: (truth >= 0, decided() == truth))
     found["accuracy"] = worst("accuracy", right, np.ones(len(aside.rows), np.bool_))
+    if weights := model_result.weights:
+        others = _UsedShare(
+            counts.right - counts.tp, counts.negatives, lambda: (truth != counts.place, decided() == truth)
+        )
+        of_negatives = worst("accuracy", others, aside.truth != counts.place)
+        found["accuracy"] = mixed_estimate(weights.prevalence, found["sensitivity"], of_negatives)
     return found
 
 

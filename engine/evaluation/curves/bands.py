@@ -142,7 +142,7 @@ def tenths(sweep: Sweep) -> Sequence[int]:
         return float(sweep.flagged(step))
 
     def nearest(cases: float) -> int:
-        after = bisect_left(steps, cases, key=flagged)
+        after = bisect_left(steps, cases, hi=sweep.last_step, key=flagged)
         return min(after, max(after - 1, 0), key=lambda step: abs(flagged(step) - cases))
 
     return sorted({nearest(flagged(sweep.last_step) * tenth / _TENTHS) for tenth in range(_TENTHS + 1)})

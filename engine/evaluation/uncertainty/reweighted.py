@@ -19,7 +19,7 @@ from engine.data.class_weights import ClassWeights
 from engine.evaluation import statistic as kinds
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest, Tallies
 from engine.evaluation.counts.margins import Margins
-from engine.evaluation.statistic import AsymptoticFit, Interval, Proportion, Statistic
+from engine.evaluation.statistic import AsymptoticFit, Estimate, Interval, Proportion, Statistic
 from engine.evaluation.uncertainty import dirichlet
 from engine.evaluation.uncertainty.cost_intervals import mean_cost_interval
 from engine.evaluation.uncertainty.mixtures import Bounded, mixture, share_of_positives
@@ -89,6 +89,21 @@ def interval(uncertainty: Uncertainty, statistic: Statistic, one_vs_rest: OneVsR
     if isinstance(statistic, Proportion) and high - low < 1e-12:
         return None
     return min(float(low), value), max(float(high), value)
+
+
+def mixed_estimate(prevalence: float, of_positives: Estimate, of_negatives: Estimate) -> Estimate:
+    """Return a share of all the cases at a prevalence, from that share among the positives and among the negatives."""
+    parts = (of_positives, of_negatives)
+    bounded = (Bounded(part.value, *(part.interval or (0.0, 1.0))) for part in parts)
+    value, low, high = map(float, mixture(Bounded.exactly(prevalence), *bounded))
+    working = Text(
+        "{p:percent} × {first:percent} + {q:percent} × {second:percent}",
+        p=prevalence,
+        first=of_positives.value,
+        q=1 - prevalence,
+        second=of_negatives.value,
+    )
+    return Estimate(value, (low, high) if all(part.interval for part in parts) else None, working, METHOD)
 
 
 def proportion_at_cutoffs(

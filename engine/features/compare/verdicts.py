@@ -224,7 +224,7 @@ def accurate_but_dearer(first: ModelResult, second: ModelResult) -> Text | None:
 
     def standing(model_result: ModelResult) -> tuple[float, float]:
         matrix = model_result.matrix
-        return matrix.right / matrix.cases, matrix.total_cost / matrix.cases
+        return float(matrix.weighted_margins.accuracy()), matrix.mean_cost
 
     less, more = sorted((first, second), key=standing)
     if not all(high > low for low, high in zip(standing(less), standing(more), strict=True)):

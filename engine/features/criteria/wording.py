@@ -15,6 +15,7 @@ from engine.evaluation.criteria import (
     checked,
     in_the_worst_case,
     is_of_decisions,
+    is_share_as_counted,
     judge,
     overall_verdict,
 )
@@ -23,7 +24,6 @@ from engine.evaluation.metrics import METRICS, Metric, shown_in
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.no_result import NO_RESULT
 from engine.evaluation.result import Evaluation
-from engine.evaluation.statistic import Proportion
 from engine.evaluation.tuning import held_out_estimate
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.wording import class_title, describe_cutoff, describe_rule
@@ -227,7 +227,7 @@ def _what_it_would_take(model_result: ModelResult, judged: Judgement) -> Text | 
         assert judged.estimate.interval
         interval = interval_text(judged.estimate.interval, metric.style)
         return Text("Its interval, {interval}, holds the mark, so more cases could go either way.", interval=interval)
-    if not isinstance(metric.statistic, Proportion):
+    if not is_share_as_counted(model_result, metric):
         further = Plural("about {n} more case like these", "about {n} more cases like these", more)
     elif metric.key in _COUNTED_ON and model_result.sample.classes.two_way:
         label = class_title(model_result, _COUNTED_ON[metric.key])

@@ -10,7 +10,7 @@ from engine.base.array_types import Floats
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text, shorten
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import class_title, describe_rule, money, prevalence_note, price, signed_cutoff
+from engine.evaluation.wording import class_title, describe_rule, money, price, signed_cutoff
 from engine.features.blocks import Cell, Grid
 from engine.features.charts.theme import Theme, blend
 
@@ -175,4 +175,4 @@ def cost_summary(model_result: ModelResult) -> Text:
     prices = (price(matrix, *cell) for cell in ((0, 1), (1, 0)))
     miss, false_alarm = (one if isinstance(one, Number) else Text("{share} of the amount", share=one) for one in prices)
     each = Text("A miss costs {miss}, a false alarm {alarm}", miss=miss, alarm=false_alarm)
-    return Joined(each if len(matrix.names) == 2 else None, added_up, prevalence_note(model_result), between="\n")
+    return Joined(each if len(matrix.names) == 2 else None, added_up, between="\n")

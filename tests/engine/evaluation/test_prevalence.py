@@ -1,5 +1,7 @@
 """Figures at the prevalence of real use, against weighted rows and against a file that has that prevalence."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,10 +12,12 @@ from sklearn import metrics as sk
 
 import engine
 from engine.base.problems import Problem
+from engine.evaluation.curves.bands import tenths
 from engine.evaluation.cutoffs.table import metrics_at
 from engine.evaluation.metrics import METRICS
+from engine.evaluation.no_result import no_result
 from engine.features.sidebar.real_use import typed_population, typed_prevalences
-from engine.settings import Decision
+from engine.settings import Decision, Goal
 
 COSTS = [("1", "0", 20), ("1", "1", -1)]
 COPIES = 7
@@ -138,6 +142,28 @@ def test_every_cutoff_has_the_figures_of_that_cutoff_in_use(judged, two_models):
     for place, step in enumerate(steps):
         estimates = [shown.deciding(Decision.at(sweep.cutoff(step))).metric(metric.key) for metric in metrics]
         assert table[:, :, place] == approx(np.array([(one.value, *one.interval) for one in estimates]))
+
+
+def test_the_worst_case_of_accuracy_is_at_the_prevalence(judged):
+    answers = ["sick"] * 80 + ["well"] * 10 + ["invalid"] * 10 + ["well"] * 97 + ["invalid"] * 3
+    shown = judged({"y": np.repeat(["sick", "well"], 100), "p": answers}, positive="sick", prevalence=0.1).shown
+    worst = no_result(shown).worst_case["accuracy"]
+    assert worst.value == approx(0.1 * 0.8 + 0.9 * 0.97)
+    assert worst.low < worst.value < worst.high
+
+
+def test_a_kept_limit_on_the_cases_flagged_is_checked_in_the_population(judged, two_models):
+    kept = [("p", Decision.at(0.5).but(goal=Goal("flag_at_most", 500)))]
+    for population, code in ((1000, "cutoff_kept"), (50_000, "target_missed")):
+        evaluation = judged(two_models(1), decisions=kept, prevalence=0.05, population=population)
+        assert code in [finding.code for finding in evaluation.findings()]
+
+
+def test_the_tenths_hold_every_case_whatever_the_rounding_of_the_weights(judged, two_models):
+    sweep = judged(two_models(1), prevalence=0.5).shown.cutoff_sweep
+    for prevalence in np.linspace(0.001, 0.3, 300):
+        steps = tenths(replace(sweep, weights=replace(sweep.weights, prevalence=prevalence, population=479)))
+        assert (steps[0], steps[-1]) == (0, sweep.last_step)
 
 
 def test_a_typed_matrix_takes_a_prevalence(saved_as_csv):
