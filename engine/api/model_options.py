@@ -35,6 +35,8 @@ def apply_model_options(analysis: Analysis, options: Options) -> Analysis:
     if options.lower_is_positive:
         models = analysis.settings.setup.models
         analysis = _with_models(analysis, [model.but(lower_is_positive=bool(model.score_columns)) for model in models])
+    for score, kind in options.score_is.items():
+        analysis = _with_kind_of_score(analysis, score, kind)
     if options.name:
         analysis = _with_names(analysis, options.name)
     if decision := _decision(options):
@@ -87,6 +89,27 @@ def _with_reversed(analysis: Analysis, scores: Sequence[str]) -> Analysis:
         for place in places:
             models[place] = models[place].but(lower_is_positive=True)
     return _with_models(analysis, models)
+
+
+def _with_kind_of_score(analysis: Analysis, score: str, kind: str) -> Analysis:
+    if kind not in ("probability", "measurement"):
+        raise Problem(Text("A score is a “probability” or a “measurement”, not {kind:q}.", kind=kind))
+    require_evaluation(analysis)
+    models = analysis.settings.setup.models
+    named = [model for model in models if model.score is not None and _is_among(score, [model.score])]
+    if not named:
+        raise Problem(Text("{score:q} is not one of the scores in use.", score=score))
+    is_probability = kind == "probability"
+    models = tuple(model.but(is_probability=is_probability) if model in named else model for model in models)
+    analysis = _with_models(analysis, models)
+    counted = (result.model for result in require_evaluation(analysis).model_results)
+    if is_probability and any(
+        model.sweep and _is_among(score, [model.score_name or ""]) and not model.gives_probabilities
+        for model in counted
+    ):
+        text = Text("{score:q} cannot be a probability: its values are not all plain numbers from 0 to 1.", score=score)
+        raise Problem(text)
+    return analysis
 
 
 def _with_names(analysis: Analysis, names: Mapping[str, str]) -> Analysis:

@@ -67,6 +67,9 @@ class Options:
     name: Mapping[str, str] = _COLUMNS.pairs("COL=NAME", Text("The name to show for the model that has this column."))
     lower_is_positive: bool = _COLUMNS.switch(Text("A lower score means the positive class."))
     reverse: Texts = _COLUMNS.repeated("COL", Text("The same, for this score alone."))
+    score_is: Mapping[str, str] = _COLUMNS.pairs(
+        "COL=KIND", Text("What a score from 0 to 1 is: “probability” or “measurement”.")
+    )
     all_markers: bool = _COLUMNS.switch(Text("Rank every column of measurements or grades too."))
     threshold: float | str | None = _COLUMNS.single(
         "X", Text("Decide by score ≥ X, not by the predicted column."), parse=syntax.parse_cutoff

@@ -59,6 +59,7 @@ FindingCode = Literal[
     "grades_read",
     "limits_kept",
     "score_is_confidence",
+    "score_is_measurement",
     "score_of_other_class",
     "score_reversed",
     "scores_numbered",

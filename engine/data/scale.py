@@ -25,6 +25,7 @@ _BELOW = r"(?i)^\s*(?:<=?|≤|＜|less than|below|menor (?:do )?que|menor (?:de|
 _ABOVE = r"(?i)^\s*(?:>=?|≥|＞|(?:greater|more) than|above|ma[iy]or (?:do )?que|mayor (?:de|a)|superior a)\s*"
 _UNSTATED = r"(?i)^(?:[lu]?lo[dq]|l[dq]|[md]?dl|mdl|ldm)\s*$"  # `<LOD` names a limit without its value
 _MOSTLY = 0.8
+_STRAY_SHARE = 0.02  # of the values beyond a limit; one that fewer cells give is too rare to bias the ranking
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Scale:
 
     grades: tuple[tuple[float, str], ...] = ()  # from the lowest
     limits: tuple[MeasuringLimit, ...] = ()
+    common_limits: tuple[MeasuringLimit, ...] = ()  # those that other values beyond them were made to tie with
 
     @property
     def in_order(self) -> Text:
@@ -113,6 +115,28 @@ def read_scores(table: Table, column: Column, order: Sequence[str] | None = None
     if read.words and (graded := read_grades(column)):
         return graded
     return with_limits(table, column, read)
+
+
+def at_common_limits(scores: Scores) -> Scores:
+    """Return the scores with every value beyond the innermost limit of each side tied with that limit.
+
+    A cell of `<0.1` cannot be ranked against 0.03 or `<0.01`. Any order would tell only which instrument measured
+    each, and would pass for a signal where the classes went to different instruments.
+    """
+    if scores.scale is None or not scores.scale.limits:
+        return scores
+    values = scores.values
+    common = []
+    for side in (-1, 1):
+        limits = [limit for limit in scores.scale.limits if limit.side == side]
+        for limit in sorted(limits, key=lambda limit: side * limit.bound):
+            beyond = values < limit.value if side < 0 else values > limit.value
+            others = np.count_nonzero(beyond)
+            if others and np.count_nonzero(values == limit.value) > max(1, _STRAY_SHARE * others):
+                values = np.where(beyond, limit.value, values)
+                common.append(limit)
+                break
+    return replace(scores, values=values, scale=replace(scores.scale, common_limits=tuple(common)))
 
 
 def read_grades(column: Column) -> Scores | None:

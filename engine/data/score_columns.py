@@ -12,7 +12,7 @@ from engine.data.grades import grade_order
 from engine.data.labels import label_key
 from engine.data.missing import is_missing
 from engine.data.no_result import is_no_result
-from engine.data.scale import MOST_GRADES, Scale, Scores, read_scores
+from engine.data.scale import MOST_GRADES, Scale, Scores, at_common_limits, read_scores
 from engine.data.table import Column, Table, name_key
 from engine.settings import Setup
 
@@ -30,7 +30,7 @@ def read_score_column(table: Table, name: str, setup: Setup) -> Scores:
         _check_order(column, order, setup)
     read = read_scores(table, column, order)
     if not np.isnan(read.values).all():
-        return read
+        return at_common_limits(read)
     if 1 < len(words := possible_grades(column, setup)) < len(table):
         text = Text(
             "{column:q} holds no numbers, but {words:q}. If those are grades, put them in order.",
@@ -86,7 +86,12 @@ def scale_findings(scores: dict[str, Scores]) -> Iterator[Finding]:
 
 def _limits_kept(name: str, scale: Scale) -> Text:
     limits = [limit.words for limit in scale.limits]
-    return Text("{column:q} has values beyond a measuring limit: {limits:q}.", column=name, limits=limits)
+    text = Text("{column:q} has values beyond a measuring limit: {limits:q}.", column=name, limits=limits)
+    if not scale.common_limits:
+        return text
+    common = [limit.words for limit in scale.common_limits]
+    tied = Text("Other values beyond {limits:q} cannot be ranked against it, so they count as that too.", limits=common)
+    return Joined(text, tied)
 
 
 def _grades_read(name: str, scale: Scale) -> Text:

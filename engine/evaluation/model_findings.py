@@ -8,18 +8,20 @@ import numpy as np
 
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.remembered import remembered
-from engine.base.text import Joined, Text, shorten
+from engine.base.text import Joined, Plural, Text, shorten
 from engine.base.vocabulary import Vocabulary
 from engine.data.cases import Cases
 from engine.data.guessing.case_findings import likeliest_amount, using
+from engine.data.predictions import changing_model
 from engine.evaluation.baseline import against_no_model
 from engine.evaluation.calibration.verdict import miscalibrated
 from engine.evaluation.cutoff_findings import cutoff_beyond_limit, kept_cutoff, learnt_cutoff, tuned_cutoff
 from engine.evaluation.direction import looking_for_the_other, may_run_backwards, reversed_scores, runs_backwards
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.uncertainty.interval_warnings import why_unreliable
+from engine.evaluation.uncertainty.interval_warnings import unusual_intervals
 from engine.evaluation.verification import uneven_truth
 from engine.evaluation.wording import class_title, describe_cutoff, describe_goal
+from engine.settings import ModelColumns, Settings
 
 _GOOD_PAYERS = ("good", "paid", "fully paid", "approved", "bom", "boa", "pago", "adimplente", "aprovado", "bueno")
 
@@ -30,7 +32,7 @@ def model_findings(model_results: Sequence[ModelResult], vocabulary: Vocabulary)
     yield from filter(None, (reversed_scores(model_results), _right_costs_more(first)))
     if vocabulary == "credit":
         yield from filter(None, [_refuses_the_good(model_results)])
-    yield from filter(None, [_amount_unused(first)])
+    yield from filter(None, [_amount_unused(first), _taken_as_measurements(model_results)])
     alike: dict[Hashable, list[tuple[str, Finding]]] = {}
     for model_result in model_results:
         for finding in filter(None, _of_one(model_result)):
@@ -78,9 +80,7 @@ def _of_one(model_result: ModelResult) -> Iterator[Finding | None]:
     if rule.is_default and runs_backwards(model_result):
         return  # its direction comes first, and changes all that follows
     yield tuned_cutoff(model_result)
-    if reason := why_unreliable(model_result):
-        text = Text("Take the 95% intervals as rough: {reason}.", reason=reason)
-        yield Finding("interval_unreliable", Severity.NOTE, text)
+    yield unusual_intervals(model_result)
 
 
 def _truth_missing_unevenly(model_result: ModelResult) -> Finding | None:
@@ -101,6 +101,28 @@ def _truth_missing_unevenly(model_result: ModelResult) -> Finding | None:
         outside=split.outside.share,
     )
     return Finding("truth_missing_unevenly", Severity.ALARM, text, Remedy(Text("List them"), "left_out"))
+
+
+def _taken_as_measurements(model_results: Sequence[ModelResult]) -> Finding | None:
+    """Return one note, with one remedy, for all the scores from 0 to 1 that were not read as probabilities."""
+    models = [result.model for result in model_results if result.model.is_taken_as_measurement]
+    columns = [model.predictions.columns for model in models if model.predictions]
+    if not columns:
+        return None
+    text = Plural(
+        "{names:q} stays from 0 to 1 but seems to be a measurement, so it is not read as a probability.",
+        "{names:q} stay from 0 to 1 but seem to be measurements, so they are not read as probabilities.",
+        len(columns),
+        names=[model.score_name for model in models],
+    )
+    remedy = Remedy(Text("Read as probabilities"), partial(_as_probabilities, columns))
+    return Finding("score_is_measurement", Severity.NOTE, text, remedy)
+
+
+def _as_probabilities(models: Sequence[ModelColumns], settings: Settings) -> Settings:
+    for columns in models:
+        settings = changing_model(columns, settings, is_probability=True)
+    return settings
 
 
 def _right_costs_more(model_result: ModelResult) -> Finding | None:

@@ -105,6 +105,7 @@ class OfMatrix(Statistic):
     measure: Callable[[Margins], Floats]
     working: Wording
     if_none: Wording
+    counts_classes_alike: bool = False  # it is a plain mean over the classes
 
     def point(self, one_vs_rest: OneVsRest) -> Estimate:
         value = float(self.measure(one_vs_rest.matrix.weighted_margins))
@@ -143,6 +144,10 @@ class Auc(Computed):
 
 class Gini(Computed):
     """The Gini coefficient of the model's ranking: 2 × AUC − 1."""
+
+
+class Ks(Computed):
+    """The widest gap between the two classes' cumulative shares, in the model's ranking."""
 
 
 class MeanAuc(Computed):

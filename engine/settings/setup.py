@@ -46,6 +46,7 @@ class ModelColumns(Value, frozen=True):
     class_scores: tuple[tuple[str, ColumnName], ...] = ()  # each class's label, with its score
     id: str = ""  # what its `ModelSettings` are kept under, whichever models come and go. See `Setup.identified`.
     name: str = ""  # to show, in place of its first column's
+    is_probability: bool | None = None  # whether a `score` from 0 to 1 is one. With None, Gabarito works it out.
 
     @property
     def score_columns(self) -> tuple[str, ...]:

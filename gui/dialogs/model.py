@@ -16,9 +16,19 @@ _NONE = Text("(none)")
 _MOST_CLASSES_LISTED = 200
 _KINDS = (
     ("score", Text("Rises with the chance of the class I look for")),
+    ("probability", Text("Is the probability of the class I look for")),
+    ("measurement", Text("Is a measurement, even if it stays under 1")),
     ("confidence", Text("Is the confidence in whichever class was predicted")),
     ("classes", Text("Has one column for each class")),
 )
+
+
+def _kind_of(model: ModelColumns) -> str:
+    if model.class_scores:
+        return "classes"
+    if model.is_confidence:
+        return "confidence"
+    return {None: "score", True: "probability", False: "measurement"}[model.is_probability]
 
 
 class ModelDialog(Dialog):
@@ -37,8 +47,8 @@ class ModelDialog(Dialog):
         self.score = DropDown(Text("Score"))
         self.predicted.fill_names(names, model.predicted, _NONE)
         self.score.fill_names(names, model.score, _NONE)
-        self.kind = DropDown(Text("Kind of score"), _KINDS if classes else _KINDS[:2])
-        self.kind.select("classes" if model.class_scores else "confidence" if model.is_confidence else "score")
+        self.kind = DropDown(Text("Kind of score"), _KINDS if classes else _KINDS[:-1])
+        self.kind.select(_kind_of(model))
         self.reversed = QCheckBox(str(Text("Reversed: a lower score means the class")))
         self.reversed.setChecked(model.lower_is_positive)
 
@@ -67,8 +77,12 @@ class ModelDialog(Dialog):
         model = ModelColumns(self.predicted.value, lower_is_positive=self.reversed.isChecked())
         if self.kind.value == "classes":
             return model.but(class_scores=tuple((name, c.value) for name, c in self.of_class.items() if c.value))
+        if not self.score.value:
+            return model
         return model.but(
-            score=self.score.value, is_confidence=self.kind.value == "confidence" and bool(self.score.value)
+            score=self.score.value,
+            is_confidence=self.kind.value == "confidence",
+            is_probability={"probability": True, "measurement": False}.get(self.kind.value),
         )
 
     def _arrange(self) -> None:

@@ -1,8 +1,13 @@
 """The decision curve: what flagging by the probability gains, for each risk at which one would act."""
 
+import math
 from dataclasses import dataclass
 
 from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.statistic import Interval
+from engine.evaluation.uncertainty.intervals import wilson_corrected
+
+_CLEAR = 0.005  # one-sided, and this strict since the thresholds are searched
 
 
 @dataclass(frozen=True)
@@ -15,28 +20,102 @@ class NetBenefit:
     threshold: float
     model: float
     flag_everyone: float
+    low: float  # of the model's 95% interval, at this threshold alone
+    high: float
+    counts: tuple[float, float, float, float]  # TP, FN, FP and TN, as independent cases
+    break_even: float  # the share of positives among some of the sample's cases at which flagging them gains 0
+
+    @property
+    def is_clearly_best(self) -> bool:
+        """Whether the model beats both flagging no one and flagging everyone, by exact binomial tests.
+
+        It beats the first if the flagged cases are positive more often than `break_even`, and the second if the other
+        cases are so less often.
+        """
+        from scipy.special import betainc
+
+        tp, fn, fp, tn = self.counts
+        if not (tp and tn):
+            return False
+        against_no_one = betainc(tp, fp + 1, self.break_even)
+        against_everyone = betainc(tn, fn + 1, 1 - self.break_even)
+        return bool(max(against_no_one, against_everyone) < _CLEAR)
 
 
 def net_benefits(sweep: Sweep) -> list[NetBenefit]:
-    """Return the net benefit at thresholds of 1%, 2% … 99%.
+    """Return the net benefit at thresholds of 1%, 2% … 99%, at the prevalence of real use if it was given.
 
     Where lower means positive, the score is the probability of the other class.
     """
-
-    def gained(step: int, percent: int) -> float:
-        odds = percent / (100 - percent)
-        tp, fp = sweep.weighted(step)
-        return (float(tp) - odds * float(fp)) / sweep.weighted_cases
-
     steps = {at: sweep.step_at((at if sweep.sign > 0 else 100 - at) / 100) for at in range(1, 100)}
-    return [NetBenefit(at / 100, gained(step, at), gained(sweep.last_step, at)) for at, step in steps.items()]
+    return [_net_benefit(sweep, step, at / 100) for at, step in steps.items()]
+
+
+def _net_benefit(sweep: Sweep, step: int, threshold: float) -> NetBenefit:
+    """Return the net benefit at one step. For its interval, a subject's cases are taken to be all alike."""
+    cluster_size = sweep.rows.design.mean_cluster_size if sweep.rows else 1
+    tp, fn, fp, tn = (count / cluster_size for line in sweep.counts(step) for count in line)
+    odds = threshold / (1 - threshold)
+    if sweep.weights is None or not sweep.has_both_classes:
+        cases = tp + fn + fp + tn
+        caught = _Term(1, tp, cases)
+        alarms = _Term(odds, fp, cases)
+        correlation = math.sqrt(tp * fp / ((fn + fp + tn) * (tp + fn + tn))) if tp and fp else 0.0
+    else:
+        caught = _Term(sweep.prevalence, tp, tp + fn)
+        alarms = _Term(odds * (1 - sweep.prevalence), fp, fp + tn)
+        correlation = 0.0
+    return NetBenefit(
+        threshold,
+        caught.value - alarms.value,
+        caught.each * (tp + fn) - alarms.each * (fp + tn),
+        *_difference_interval(caught, alarms, correlation),
+        (tp, fn, fp, tn),
+        alarms.each / (caught.each + alarms.each),
+    )
+
+
+@dataclass(frozen=True)
+class _Term:
+    """The gain or the loss in a net benefit: weight × part / whole."""
+
+    weight: float
+    part: float
+    whole: float
+
+    @property
+    def each(self) -> float:
+        return self.weight / self.whole
+
+    @property
+    def value(self) -> float:
+        return self.each * self.part
+
+    @property
+    def reaches(self) -> tuple[float, float]:
+        """How far its interval reaches below the value, and how far above."""
+        low, high = wilson_corrected(self.part, self.whole)
+        return self.value - self.weight * low, self.weight * high - self.value
+
+
+def _difference_interval(gain: _Term, loss: _Term, correlation: float) -> Interval:
+    """Return the interval of gain − loss from their own, where `correlation` is that of the gain with −loss.
+
+    This is the method of variance estimates recovery: Zou and Donner, Statistics in Medicine 27 (2008).
+    """
+    below, above = (
+        math.sqrt(a * a + b * b + 2 * correlation * a * b)
+        for a, b in zip(gain.reaches, loss.reaches[::-1], strict=True)
+    )
+    difference = gain.value - loss.value
+    return difference - below, difference + above
 
 
 def useful_range(benefits: list[NetBenefit]) -> tuple[float, float] | None:
-    """Return the longest run of thresholds at which the model beats flagging everyone and no one, or None."""
+    """Return the longest run of thresholds at which the model clearly beats flagging everyone and no one."""
     runs: list[list[float]] = [[]]
     for benefit in benefits:
-        if benefit.model > max(benefit.flag_everyone, 0) + 1e-12:
+        if benefit.is_clearly_best:
             runs[-1].append(benefit.threshold)
         else:
             runs.append([])

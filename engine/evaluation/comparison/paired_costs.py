@@ -10,7 +10,6 @@ from engine.data.class_weights import ClassWeights
 from engine.evaluation.comparison.shared_rows import Side
 from engine.evaluation.counts.rows import JointCounts
 from engine.evaluation.statistic import Interval
-from engine.evaluation.uncertainty.interval_warnings import rests_on_a_handful
 
 _MOST_CLASSES_PAIRED = 100  # the pairs of answers to a row grow with the cube of the classes
 
@@ -21,7 +20,6 @@ class PairedCosts:
 
     totals: tuple[float, float]
     interval: Interval | None  # None if the cases lack one of the classes that a prevalence weighs
-    is_rough: bool = False  # the interval rests on a handful of rows
 
 
 def paired_costs(first: Side, second: Side, joint: JointCounts) -> PairedCosts:
@@ -29,14 +27,13 @@ def paired_costs(first: Side, second: Side, joint: JointCounts) -> PairedCosts:
     matrix = first.matrix
     totals = (matrix.total_cost, second.matrix.total_cost)
     possible = _possible_differences(matrix.possible)
-    is_rough = rests_on_a_handful(joint.cost_differences(matrix.typical_costs), joint.cases, possible)
     if weights := first.result.weights:
-        return _at_prevalence(first, second, weights, is_rough=is_rough)
+        return _at_prevalence(first, second, weights)
     low, high = first.result.uncertainty.mean_cost_difference(joint, matrix.costs, possible, matrix.shares)
-    return PairedCosts(totals, (low * matrix.cases, high * matrix.cases), is_rough)
+    return PairedCosts(totals, (low * matrix.cases, high * matrix.cases))
 
 
-def _at_prevalence(first: Side, second: Side, weights: ClassWeights, *, is_rough: bool) -> PairedCosts:
+def _at_prevalence(first: Side, second: Side, weights: ClassWeights) -> PairedCosts:
     """Compare the costs among the positives and among the negatives, and weigh those by the prevalence.
 
     The two are separate samples, so the reaches of their intervals add in squares.
@@ -59,7 +56,7 @@ def _at_prevalence(first: Side, second: Side, weights: ClassWeights, *, is_rough
         below = math.hypot(below, population * share * (means[0] - means[1] - low))
         above = math.hypot(above, population * share * (high - means[0] + means[1]))
     of_first, of_second = totals.tolist()
-    return PairedCosts((of_first, of_second), (of_first - of_second - below, of_first - of_second + above), is_rough)
+    return PairedCosts((of_first, of_second), (of_first - of_second - below, of_first - of_second + above))
 
 
 def _possible_differences(costs: Floats) -> Floats:

@@ -8,7 +8,6 @@ from itertools import combinations
 import numpy as np
 
 from engine.base.array_types import Floats
-from engine.base.findings import Finding, Severity
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
 from engine.evaluation.comparison import proportions
@@ -35,7 +34,7 @@ class DeLong:
     """
 
     difference: float
-    interval: Interval
+    interval: Interval | None  # None where a variance of 0, as of a perfect ranking, would pass for certainty
     z: float | None  # None when the difference has no variance to be measured against
     p: float | None
     correlation: float  # of the two AUCs
@@ -58,7 +57,6 @@ class Comparison:
     disagreements: int = 0
     costs: tuple[float, float] = (0.0, 0.0)
     cost_interval: Interval | None = None
-    cost_unreliable: bool = False  # its interval rests on a handful of rows
     curves_cross: bool = False
     worst_case: "Comparison | None" = None  # with each answer that is no result counted as wrong, if there are any
 
@@ -84,19 +82,6 @@ class Comparison:
     def tuned(self) -> bool:
         """Whether either model's cut-off was chosen on these rows."""
         return self.first.rule.is_tuned or self.second.rule.is_tuned
-
-    @property
-    def finding(self) -> Finding | None:
-        """A note if the difference in cost is shown and its interval is rough."""
-        if not (self.cost_unreliable and self.first.matrix.has_own_costs and self.decisions_chosen):
-            return None
-        text = Text(
-            "The difference in cost between {first:q} and {second:q} rests on a handful of costly disagreements, "
-            "so take its interval as rough.",
-            first=self.first.name,
-            second=self.second.name,
-        )
-        return Finding("interval_unreliable", Severity.NOTE, text)
 
 
 def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[Comparison]:
@@ -161,7 +146,6 @@ def _compared(first: Side, second: Side, auc_covariance: Floats) -> Comparison:
         disagreements=int(joint.cases[joint.first != joint.second].sum()),
         costs=costs.totals,
         cost_interval=costs.interval,
-        cost_unreliable=costs.is_rough,
         curves_cross=_cross(first.model.sweep, second.model.sweep),
     )
 
@@ -202,7 +186,8 @@ def _delong(difference: float, covariance: Floats) -> DeLong | None:
         return None
     error = math.sqrt(variance) if variance > 1e-13 * (of_first + of_second) else 0.0
     correlation = across / math.sqrt(of_first * of_second) if min(of_first, of_second) > 0 else 0.0
-    interval = (max(-1.0, difference - Z * error), min(1.0, difference + Z * error))
+    ends = (max(-1.0, difference - Z * error), min(1.0, difference + Z * error))
+    interval = ends if min(of_first, of_second) > 0 and (error or not difference) else None
     if difference and not error:
         return DeLong(difference, interval, None, None, correlation)
     z = difference / error if error else 0.0

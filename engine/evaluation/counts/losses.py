@@ -19,10 +19,8 @@ class Losses:
     over_classes: bool = False  # from one probability a class
 
 
-def binary_losses(sweep: Sweep) -> Losses | None:
-    """Return the losses of one class's probability, or None unless every score is from 0 to 1."""
-    if not _from_0_to_1(sweep):
-        return None
+def binary_losses(sweep: Sweep) -> Losses:
+    """Return the losses of one class's probability."""
 
     def log_loss(at: Steps) -> Floats:
         own, others = _scored_class_first(sweep, at)
@@ -38,7 +36,7 @@ def losses_over_classes(rankings: Sequence[Ranking]) -> Losses | None:
     (1950).
     """
     sweeps = [ranking.sweep for ranking in rankings]
-    if not cover_every_class(rankings) or not all(sweep.sign > 0 and _from_0_to_1(sweep) for sweep in sweeps):
+    if not cover_every_class(rankings) or not all(sweep.sign > 0 and is_from_0_to_1(sweep) for sweep in sweeps):
         return None
     # Probabilities printed with two decimals can each be off by 0.005.
     if np.abs(sum(ranking.score for ranking in rankings) - 1).max() > min(0.1, 0.005 * len(sweeps) + 1e-9):
@@ -63,7 +61,8 @@ def _weighted_losses(rankings: Sequence[Ranking]) -> Losses:
     return Losses(squared, logarithmic, over_classes=True)
 
 
-def _from_0_to_1(sweep: Sweep) -> bool:
+def is_from_0_to_1(sweep: Sweep) -> bool:
+    """Tell whether every score is a plain number from 0 to 1."""
     return sweep.scale is None and all(0 <= end * sweep.sign <= 1 for end in sweep.thresholds[[0, -1]])
 
 

@@ -14,7 +14,8 @@ from engine.data.guessing.confidence import as_shares
 from engine.data.guessing.names import read_name_hints
 from engine.data.predictions import Predictions
 from engine.evaluation.counts.fitting import Fitting, RepeatedAccuracy
-from engine.evaluation.counts.losses import Losses, binary_losses, losses_over_classes
+from engine.evaluation.counts.losses import Losses, binary_losses, is_from_0_to_1, losses_over_classes
+from engine.evaluation.counts.probability import is_probability
 from engine.evaluation.counts.ranking import Ranking, rank
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.sweep import Sweep
@@ -67,6 +68,14 @@ class ModelCounts:
         return self.losses is not None
 
     @property
+    def is_taken_as_measurement(self) -> bool:
+        """Whether its one score lies from 0 to 1, and it was not the user who said that it is no probability."""
+        columns = self.predictions and self.predictions.columns
+        if not columns or columns.score is None or columns.is_probability is not None or self.gives_probabilities:
+            return False
+        return self.sweep is not None and is_from_0_to_1(self.sweep)
+
+    @property
     def even_odds(self) -> float | None:
         """The score at which both classes are as likely: 0.5, or 50 for what is named as a probability in percent."""
         if self.gives_probabilities:
@@ -111,8 +120,10 @@ def count_scores(
             ranking = replace(ranking, sweep=replace(ranking.sweep, scale=predictions.scale))
     if by_class and not classes.two_way:
         losses = losses_over_classes(list(by_class.values()))
+    elif ranking and is_from_0_to_1(ranking.sweep) and is_probability(predictions, ranking.sweep):
+        losses = binary_losses(ranking.sweep)
     else:
-        losses = binary_losses(ranking.sweep) if ranking else None
+        losses = None
     return ModelCounts(
         predictions.name, None, predictions, None, ranking, by_class, losses, weights=rows.design.weights
     )

@@ -6,6 +6,7 @@ from engine.data.class_weights import ClassWeights
 from engine.evaluation.counts.counting import Counts
 from engine.evaluation.counts.losses import binary_losses, losses_over_classes
 from engine.evaluation.counts.model_counts import ModelCounts
+from engine.evaluation.counts.probability import is_probability
 from engine.evaluation.counts.ranking import Ranking, average_precision
 from engine.evaluation.counts.rows import Rows
 
@@ -53,12 +54,16 @@ def _reweighted(model: ModelCounts, rows: Rows | None, weights: ClassWeights | N
         return weighted
     ranking = model.ranking and _reweighted_ranking(model.ranking, rows, weights)
     by_class = {place: _reweighted_ranking(own, rows, weights) for place, own in model.class_rankings.items()}
+    if model.is_taken_as_measurement and model.predictions and model.sweep and ranking:
+        # Right risks look far too low in a sample that is rich in positives.
+        losses = binary_losses(model.sweep) if is_probability(model.predictions, ranking.sweep) else None
+        model = replace(model, losses=losses)
     losses = model.losses
     if losses and losses.over_classes:
         losses = losses_over_classes(list(by_class.values()))
     elif losses and ranking:
         losses = binary_losses(ranking.sweep)
-    return replace(weighted, ranking=ranking, class_rankings=by_class, losses=losses)
+    return replace(weighted, ranking=ranking, class_rankings=by_class, losses=losses, unweighted=model)
 
 
 def _reweighted_ranking(ranking: Ranking, rows: Rows, weights: ClassWeights) -> Ranking:

@@ -25,6 +25,7 @@ def count_subset(
     rows = matrix.rows.take(places)
     answers = decided[places]
     predictions = whole.model.predictions
+    predictions = replace(predictions, columns=predictions.columns.but(is_probability=whole.model.gives_probabilities))
     score = None if predictions.score is None else predictions.score[places]
     class_scores = {place: of_class[places] for place, of_class in predictions.class_scores.items() if by_class}
     model = count_scores(rows, classes, replace(predictions, predicted=answers, score=score, class_scores=class_scores))

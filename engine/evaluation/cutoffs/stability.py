@@ -5,18 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.base.array_types import Floats
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cheapest_step, cost_at, weighted_costs
 
-NEARLY = 0.05  # of what the mistakes cost beyond right answers, so that negative costs do not distort it
+NEARLY = 0.05
 
 
 @dataclass(frozen=True)
 class CutoffStability:
     """How far the cut-off, or the costs, can move before the choice matters."""
 
-    near_steps: tuple[int, int]  # the first and the last step that cost nearly the least
+    near_steps: tuple[int, int]  # the ends of the unbroken run of steps that cost nearly the least
     ratio: float | None = None  # what a miss costs, in false alarms. None where that turns on the amounts
     ratios: tuple[float, float] | None = None  # over which the same step stays cheapest
 
@@ -31,9 +32,8 @@ def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability
     miss = weighted.extra_for_miss
     false_alarm = weighted.extra_for_false_alarm
     step = cheapest_step(sweep, binary_costs)
-    (_, missed), (false_alarms, _) = sweep.counts(step)
-    limit = (missed * miss + false_alarms * false_alarm) * (1 + NEARLY + 1e-12)
-    near = np.flatnonzero((sweep.positives - sweep.tp) * miss + sweep.fp * false_alarm <= limit)
+    extra = (sweep.positives - sweep.tp) * miss + sweep.fp * false_alarm
+    near = _near_steps(extra, step, cost_at(sweep, binary_costs, step))
 
     # Along an edge of the hull, both ends cost the same when a miss is worth run / rise false alarms.
     rises, runs = (np.diff(flagged).tolist() for flagged in sweep.weighted(sweep.hull))
@@ -44,7 +44,7 @@ def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability
     ]
     corner = int(np.searchsorted(sweep.hull, step))
     ratio = binary_costs.extra_for_miss / binary_costs.extra_for_false_alarm
-    return CutoffStability((int(near[0]), int(near[-1])), ratio, (trades[corner], trades[corner + 1]))
+    return CutoffStability(near, ratio, (trades[corner], trades[corner + 1]))
 
 
 def _by_amounts(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability | None:
@@ -56,5 +56,20 @@ def _by_amounts(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability | No
     extra = cost_at(sweep, binary_costs, slice(None)) - (if_right + weighted.shares.total(own, 0, own, others))
     if min(extra[0], extra[-1]) <= 0:
         return None
-    near = np.flatnonzero(extra <= extra.min() + NEARLY * abs(extra.min()) + 1e-12 * extra.max())
-    return CutoffStability((int(near[0]), int(near[-1])))
+    step = cheapest_step(sweep, binary_costs)
+    return CutoffStability(_near_steps(extra, step, cost_at(sweep, binary_costs, step)))
+
+
+def _near_steps(extra: Floats, cheapest: int, total: float) -> tuple[int, int]:
+    """Return the ends of the run of steps around the cheapest in which every one is nearly as cheap.
+
+    `extra` is what each step's mistakes cost beyond right answers, and `total` the cheapest step's whole cost. Neither
+    may worsen by more than NEARLY, so that a thin profit is not lost, nor a large fixed cost taken for room.
+    """
+    least = float(extra[cheapest])
+    is_dearer = extra > least + NEARLY * min(abs(least), abs(total)) + 1e-12 * abs(least)
+    before = is_dearer[:cheapest][::-1]
+    after = is_dearer[cheapest:]
+    first = cheapest - int(before.argmax()) if before.any() else 0
+    last = cheapest + int(after.argmax()) - 1 if after.any() else len(extra) - 1
+    return first, last

@@ -40,7 +40,9 @@ def class_average(by_class: Callable[[Margins], Floats], *, weighted: bool = Fal
 
     mean = Margins.weighted_mean if weighted else Margins.plain_mean
     lacking = Text("it cannot be computed for one of the classes")
-    return OfMatrix(lambda margins: mean(margins, by_class(margins)), working, lambda _: lacking)
+    return OfMatrix(
+        lambda margins: mean(margins, by_class(margins)), working, lambda _: lacking, counts_classes_alike=not weighted
+    )
 
 
 def mean_of(values: Sequence[float]) -> Text:

@@ -10,33 +10,17 @@ from engine.evaluation.curves.ks import ks_step
 from engine.evaluation.metrics.definition import Metric
 from engine.evaluation.metrics.of_matrix import mean_of
 from engine.evaluation.metrics.of_positive import no_negatives, no_positives
-from engine.evaluation.statistic import Auc, Computed, Estimate, Gini, MeanAuc, OnLogScale, quotient, undefined
+from engine.evaluation.statistic import Auc, Computed, Estimate, Gini, Ks, MeanAuc, OnLogScale, quotient, undefined
 from engine.evaluation.uncertainty.independent import Uncertainty
-
-_FEW_OUT_OF_ORDER = 3
 
 
 def class_auc(one_vs_rest: OneVsRest, place: int, uncertainty: Uncertainty) -> Estimate:
-    """Return the AUC of one class against the rest.
-
-    An easy class is common and deserves no finding, so it goes without an interval where that would be unreliable.
-    """
+    """Return the AUC of one class against the rest."""
     assert one_vs_rest.model
     ranked = OneVsRest(
         one_vs_rest.matrix, place, replace(one_vs_rest.model, ranking=one_vs_rest.model.class_rankings[place])
     )
-    estimate = uncertainty.estimate(Auc(_auc), ranked)
-    cases = one_vs_rest.matrix.true_totals[place]
-    return (
-        replace(estimate, interval=None)
-        if few_out_of_order(estimate, min(cases, one_vs_rest.cases - cases))
-        else estimate
-    )
-
-
-def few_out_of_order(auc: Estimate, cases: float) -> bool:
-    """Tell whether under a few of the rarer class's `cases` are ranked wrongly, so that DeLong's interval fails."""
-    return auc.value is not None and min(auc.value, 1 - auc.value) * cases < _FEW_OUT_OF_ORDER
+    return uncertainty.estimate(Auc(_auc), ranked)
 
 
 def _auc(one_vs_rest: OneVsRest) -> Estimate:
@@ -109,7 +93,7 @@ METRICS = (
             "two classes that it flags. 0 is no separation and 1 is perfect."
         ),
         Text("greatest |TP / (TP + FN) − FP / (FP + TN)|, over the cut-offs"),
-        Computed(_ks),
+        Ks(_ks),
         needs="score",
         style="ratio",
         places={"all": 20.1},

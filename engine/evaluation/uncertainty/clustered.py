@@ -22,7 +22,7 @@ from engine.evaluation.uncertainty import obuchowski
 from engine.evaluation.uncertainty.cost_intervals import mean_difference_interval
 from engine.evaluation.uncertainty.independent import Method, Uncertainty
 from engine.evaluation.uncertainty.significance import fisher_p
-from engine.evaluation.uncertainty.subject_sums import cross_products, subject_tallies
+from engine.evaluation.uncertainty.subject_sums import cross_products, effective_class_sizes, subject_tallies
 
 _EFFECTS: Mapping[type[Statistic], Callable[[Any, OneVsRest], float | None]] = {
     kinds.Proportion: effects.proportion_design_effect,
@@ -43,7 +43,7 @@ class SubjectUncertainty(Uncertainty):
     accuracy_p_title = Text("p (McNemar, by subject)")
     methods_on_auc = Text(
         "The area under the ROC curve counts ties as half, and its interval uses Obuchowski's variance for "
-        "clustered data."
+        "clustered data or, where very few subjects are ranked out of order or have a class, Newcombe's score method."
     )
     methods_on_paired_accuracy = Text(
         "Models were compared on the same cases with the two-sided McNemar test, on the discordant counts divided "
@@ -62,7 +62,7 @@ class SubjectUncertainty(Uncertainty):
         """The method of each kind of statistic that allows for subjects. Any other kind gets no interval."""
         usual = super().methods
         methods = {}
-        for kind in (*_EFFECTS, *_BY_INFLUENCES):
+        for kind in (*_EFFECTS, *_BY_INFLUENCES, kinds.Ks):
             methods[kind] = Method(Text("{method}, by subject", method=usual[kind].name), usual[kind].interval)
         for kind in _BY_PLACEMENTS:
             methods[kind] = Method(Text("Obuchowski's method"), usual[kind].interval)
@@ -84,6 +84,11 @@ class SubjectUncertainty(Uncertainty):
 
     def independent_cases(self, share: kinds.Proportion, one_vs_rest: OneVsRest) -> float:
         return effects.effective_subjects(share, one_vs_rest) + 1e-9
+
+    def independent_sides(self, ranking: Ranking) -> tuple[float, float]:
+        _, subjects = effective_class_sizes(ranking.rows)
+        positives = float(subjects[ranking.positive])
+        return positives, float(subjects.sum()) - positives
 
     def covariance_of_sums(self, rows: Rows, influences: Floats) -> Floats | None:
         return _robust_covariance(rows, influences)

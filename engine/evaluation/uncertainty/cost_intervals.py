@@ -8,9 +8,10 @@ import math
 
 import numpy as np
 
-from engine.base.array_types import Floats
+from engine.base.array_types import Floats, Ints
+from engine.base.remembered import remembered
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix
-from engine.evaluation.counts.rows import JointCounts
+from engine.evaluation.counts.rows import JointCounts, Rows
 from engine.evaluation.statistic import Interval
 from engine.evaluation.uncertainty import dirichlet
 from engine.evaluation.uncertainty.intervals import Z
@@ -20,7 +21,10 @@ def mean_cost_interval(matrix: ConfusionMatrix, effect: float = 1) -> Interval:
     """Return the interval of a matrix's cost per case, given its design effect."""
     if matrix.shares is None:
         return dirichlet.mean_interval(matrix.costs.ravel(), matrix.counts.ravel() / effect, matrix.possible)
-    return _skewed_interval(cost_moments(matrix), matrix.cases / effect, matrix.possible)
+    assert matrix.rows
+    amounts = _extreme_amounts(matrix.rows, len(matrix.names))
+    possible = (matrix.costs + matrix.shares * amounts[:, :, None])[:, matrix.margins.occurs]
+    return _skewed_interval(cost_moments(matrix), matrix.cases / effect, float(possible.min()), float(possible.max()))
 
 
 def mean_difference_interval(
@@ -36,7 +40,10 @@ def mean_difference_interval(
     differences = joint.row_differences(costs, shares)
     squares = differences * differences
     moments = np.array([rows.design.weighted(values).sum() for values in (differences, squares, squares * differences)])
-    return _skewed_interval(moments / rows.design.total, rows.design.total / effect, possible)
+    # Most large cases get the same answer from both models, so the very largest would widen this for nothing.
+    classes, amounts = _size_weighted_amounts(rows)
+    widest = float(np.ptp(costs[classes] + shares[classes] * amounts[:, None], axis=1).max())
+    return _skewed_interval(moments / rows.design.total, rows.design.total / effect, -widest, widest)
 
 
 def cost_moments(matrix: ConfusionMatrix) -> Floats:
@@ -53,27 +60,49 @@ def cost_moments(matrix: ConfusionMatrix) -> Floats:
     return np.array([np.sum(term) / matrix.cases for term in terms])
 
 
-def error_and_skewness(moments: Floats, cases: float, possible: Floats) -> tuple[float, float]:
-    """Return the standard error and the skewness of a mean, from the first three moments of a case.
-
-    They are σ / √n and γ / √(n + 1), where σ and γ are a case's deviation and skewness, and both are 0 if σ is. As in
-    the posterior, one case more is spread over what was `possible`.
-    """
-    prior = np.array([np.mean(possible**power) for power in (1, 2, 3)])
-    first, second, third = ((moments * cases + prior) / (cases + 1)).tolist()
-    if (variance := second - first**2) <= 1e-12 * second:
-        return 0.0, 0.0
-    skewness = (third - 3 * first * second + 2 * first**3) / variance**1.5
-    return math.sqrt(variance / cases), skewness / math.sqrt(cases + 1)
+@remembered
+def _size_weighted_amounts(rows: Rows) -> tuple[Ints, Floats]:
+    """Return the true classes that occur, with each one's mean amount, in which a case weighs as much as its amount."""
+    amounts = rows.design.amounts
+    sizes = rows.design.weighted(np.abs(amounts))
+    classes = np.flatnonzero(np.bincount(rows.truth))
+    totals = np.bincount(rows.truth, sizes)[classes]
+    return classes, np.bincount(rows.truth, sizes * amounts)[classes] / np.where(totals > 0, totals, 1)
 
 
-def _skewed_interval(moments: Floats, cases: float, possible: Floats) -> Interval:
-    """Return the normal interval of a mean, stretched on the side of the long tail.
+@remembered
+def _extreme_amounts(rows: Rows, classes: int) -> Floats:
+    """Return a line of each true class's least amount, and a line of its greatest. A class with no case has NaN."""
+    least = np.full(classes, np.inf)
+    greatest = np.full(classes, -np.inf)
+    np.minimum.at(least, rows.truth, rows.design.amounts)
+    np.maximum.at(greatest, rows.truth, rows.design.amounts)
+    return np.where(least <= greatest, [least, greatest], np.nan)
 
-    That side gains (2 z² + 1) / 6 × the mean's skewness, which is capped at 1, in standard errors. The term is the
-    Cornish-Fisher one used by Johnson, JASA 73 (1978).
+
+def _skewed_interval(moments: Floats, cases: float, lowest: float, highest: float) -> Interval:
+    """Return the interval of a mean, from the first three moments of a case and the extremes that one could have.
+
+    Where amounts are very uneven, a sample that happens to get its largest cases right looks both cheap and certain.
+    So each end is worked out with half a case more at that side's extreme, much as in the interval of a weighted
+    count by Fay and Feuer, Statistics in Medicine 16 (1997).
     """
     mean = float(moments[0])
-    error, skewness = error_and_skewness(moments, cases, possible)
-    stretch = max(-1, min(skewness, 1)) * (2 * Z * Z + 1) / 6
-    return mean - (Z + max(-stretch, 0)) * error, mean + (Z + max(stretch, 0)) * error
+    return min(mean, _end(moments, cases, lowest, -1)), max(mean, _end(moments, cases, highest, 1))
+
+
+def _end(moments: Floats, cases: float, extreme: float, side: int) -> float:
+    """Return the lower (`side` is −1) or the upper (1) end of a normal interval, stretched if the long tail is there.
+
+    It gains (2 z² + 1) / 6 × the mean's skewness, which is capped at 1, in standard errors. The term is the
+    Cornish-Fisher one used by Johnson, JASA 73 (1978).
+    """
+    unseen = dirichlet.UNSEEN_CASES
+    sums = moments * cases + unseen * extreme ** np.arange(1.0, 4.0)
+    first, second, third = map(float, sums / (cases + unseen))
+    variance = second - first**2
+    if variance <= 1e-12 * second:
+        return first
+    skewness = (third - 3 * first * second + 2 * first**3) / variance**1.5 / math.sqrt(cases)
+    stretch = max(0, min(side * skewness, 1)) * (2 * Z * Z + 1) / 6
+    return float(first + side * (Z + stretch) * math.sqrt(variance / cases))

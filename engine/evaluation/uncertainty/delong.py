@@ -20,10 +20,8 @@ from engine.evaluation.statistic import Interval
 from engine.evaluation.uncertainty.intervals import Z
 
 
-def auc_interval(auc: float, variance: float | None) -> Interval | None:
-    """Return AUC ± z √variance, kept within 0 and 1, or None without a variance."""
-    if variance is None:
-        return None
+def auc_interval(auc: float, variance: float) -> Interval:
+    """Return AUC ± z √variance, kept within 0 and 1."""
     half = Z * math.sqrt(variance)
     return max(0.0, auc - half), min(1.0, auc + half)
 

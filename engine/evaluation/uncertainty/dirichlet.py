@@ -1,6 +1,6 @@
 """95% intervals from seeded draws of the Dirichlet posterior of some counts.
 
-This is the Bayesian bootstrap of Rubin, Annals of Statistics 9 (1981), with a prior that weighs one case.
+This is the Bayesian bootstrap of Rubin, Annals of Statistics 9 (1981), with a prior that weighs a case or two.
 """
 
 from collections.abc import Callable
@@ -16,7 +16,7 @@ _SEED = 1
 _DRAWS = 4_000
 _FEWEST_DRAWS = 1_000
 _CELLS_DRAWN = 500_000
-_PRIOR_VALUES = 512
+UNSEEN_CASES = 0.5  # the weight of a mean's prior, which for values of 0 and 1 is about that of Jeffreys
 
 
 def f1_interval(right: float, wrong: float) -> Interval:
@@ -33,8 +33,9 @@ def f1_interval(right: float, wrong: float) -> Interval:
 def posterior_draws(counts: Ints | Floats) -> Margins | None:
     """Return draws from the posterior of a confusion matrix, or None if it has too many filled cells.
 
-    Half of the prior's one case is right and half is wrong. The metrics read only the diagonal and the totals, so one
-    wrong cell a class can stand for all of them, and the other empty cells need no draws.
+    The prior is one right case and one wrong one, shared among the classes; for two, that is Jeffreys's. The metrics
+    read only the diagonal and the totals, so one wrong cell a class can stand for all of them, and the other empty
+    cells need no draws.
     """
     filled = int(np.count_nonzero(counts))
     classes = len(counts)
@@ -46,13 +47,22 @@ def posterior_draws(counts: Ints | Floats) -> Margins | None:
     right, true, predicted = np.zeros((3, classes, draws))
     for place in np.flatnonzero(occurs):
         weights = counts[place].astype(np.float64)
-        weights[[place, (place + 1) % classes]] += 0.5 / occurs.sum()
+        weights[[place, (place + 1) % classes]] += 1 / max(2, occurs.sum())
         answers = np.flatnonzero(weights)
         cells = random.standard_gamma(weights[answers, None], (len(answers), draws))
         right[place] = cells[np.searchsorted(answers, place)]
         true[place] = cells.sum(axis=0)
         predicted[answers] += cells
     return Margins(right.T, true.T, predicted.T, occurs)
+
+
+def classes_too_small_to_average(sizes: Floats | Ints) -> bool:
+    """Tell whether there are over ten classes, whose cases have a harmonic mean under ten.
+
+    Each small class understates its own variance, and in a plain mean over many the prior no longer makes up for it.
+    """
+    occurring = sizes[sizes > 0]
+    return bool(len(occurring) > 10 and len(occurring) / (1 / occurring).sum() < 10)
 
 
 def posterior_interval(measure: Callable[[Margins], Floats], posterior: Margins, value: float) -> Interval:
@@ -70,15 +80,13 @@ def posterior_interval(measure: Callable[[Margins], Floats], posterior: Margins,
 def mean_interval(values: Floats, counts: Ints | Floats, possible: Floats) -> Interval:
     """Return the interval of a mean over cases, such as the cost.
 
-    `counts` says how many cases had each of `values`; the prior's one case is spread over all that were `possible`.
-    Cells of equal value are drawn as one, which a Dirichlet allows.
+    `counts` says how many cases had each of `values`. A sample may lack the rare case that matters most, so each end
+    is drawn with half a case more, of the most extreme value that was `possible` on that side. Cells of equal value
+    are drawn as one, which a Dirichlet allows.
     """
-    prior = np.sort(possible, axis=None)
-    if len(prior) > _PRIOR_VALUES:
-        prior = prior[np.linspace(0, len(prior) - 1, _PRIOR_VALUES).round().astype(np.int64)]
     seen = counts > 0
-    different, place = np.unique(np.concatenate([values[seen], prior]), return_inverse=True)
-    weights = np.bincount(place, np.concatenate([counts[seen], np.full(len(prior), 1 / len(prior))]))
+    different, place = np.unique(values[seen], return_inverse=True)
+    weights = np.bincount(place, counts[seen])
     draws = _draws_for(len(weights))
     random = np.random.default_rng(_SEED)
     totals = np.zeros(draws)
@@ -88,7 +96,11 @@ def mean_interval(values: Floats, counts: Ints | Floats, possible: Floats) -> In
         cases = random.standard_gamma(weights[some], (draws, len(weights[some])))
         totals += cases.sum(axis=1)
         sums += (cases * different[some]).sum(axis=1)
-    return _middle_of(sums / totals, float((values * counts).sum() / counts.sum()))
+    mean = float((values * counts).sum() / counts.sum())
+    unseen = random.standard_gamma(UNSEEN_CASES, draws)
+    low, _ = _middle_of((sums + unseen * possible.min()) / (totals + unseen), mean)
+    _, high = _middle_of((sums + unseen * possible.max()) / (totals + unseen), mean)
+    return low, high
 
 
 def _middle_of(draws: Floats, value: float) -> Interval:

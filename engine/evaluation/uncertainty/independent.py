@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from statistics import harmonic_mean
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,10 +20,12 @@ from engine.evaluation.counts.margins import Margins
 from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.counts.rows import JointCounts, Rows
+from engine.evaluation.curves.ks import ks_step
 from engine.evaluation.statistic import AsymptoticFit, Estimate, Interval, Statistic
 from engine.evaluation.uncertainty import delong, dirichlet, reweighted
 from engine.evaluation.uncertainty.cost_intervals import mean_cost_interval, mean_difference_interval
 from engine.evaluation.uncertainty.intervals import Cases, Z, clopper_pearson, risk_ratio_interval, wilson
+from engine.evaluation.uncertainty.ranking_intervals import delong_fails, ks_interval, newcombe_interval
 from engine.evaluation.uncertainty.significance import fisher_p
 from engine.settings.criteria import IntervalMethod
 
@@ -33,6 +36,19 @@ class Method:
 
     name: Text
     interval: Callable[[Any, OneVsRest, float], Interval | None]  # from the statistic, its counts and its value
+
+
+class _AucEvidence(NamedTuple):
+    """An AUC or a mean of AUCs, with its variance and the independent cases on each side."""
+
+    auc: float
+    variance: float
+    positives: float
+    negatives: float
+
+    @property
+    def is_too_thin_for_delong(self) -> bool:
+        return delong_fails(self.auc, self.variance, min(self.positives, self.negatives))
 
 
 @remembered
@@ -48,6 +64,7 @@ def _mean_cost_interval(matrix: ConfusionMatrix, effect: float) -> Interval:
 _NEXT_TO_NO_CASES = 0.01  # with fewer, a ratio's interval would span millions of times its value
 _DRAWN = Text("drawn from the matrix's counts (Dirichlet posterior)")
 _DELONG = Text("DeLong's method")
+NEWCOMBE = Text("Newcombe's score interval")
 
 
 class Uncertainty:
@@ -59,7 +76,10 @@ class Uncertainty:
 
     auc_p_title = Text("p (DeLong)")
     accuracy_p_title = Text("p (McNemar)")
-    methods_on_auc = Text("The area under the ROC curve counts ties as half, and its interval uses DeLong's variance.")
+    methods_on_auc = Text(
+        "The area under the ROC curve counts ties as half, and its interval uses DeLong's variance or, where very few "
+        "cases are ranked out of order or a class is very small, Newcombe's score method."
+    )
     methods_on_paired_accuracy = Text("Models were compared on the same cases with the exact two-sided McNemar test.")
     methods_on_paired_auc = Text("Areas under the curve were compared with DeLong's paired test.")
     methods_on_groups = Text(
@@ -75,7 +95,7 @@ class Uncertainty:
     def methods(self) -> Mapping[type[Statistic], Method]:
         """The method of each kind of statistic. A kind that is not listed has no interval."""
         by_share = Text("Clopper and Pearson's exact interval") if self.exact else Text("Wilson's score interval")
-        of_cost = Text("normal, stretched for skewness") if self.by_amount else _DRAWN
+        of_cost = Text("normal, stretched for skewness and for the largest amount") if self.by_amount else _DRAWN
         return {
             kinds.Proportion: Method(by_share, self._proportion),
             kinds.RatioOfProportions: Method(Text("log method"), self._ratio),
@@ -85,7 +105,8 @@ class Uncertainty:
             kinds.TotalCost: Method(of_cost, self._total_cost),
             kinds.Auc: Method(_DELONG, self._auc),
             kinds.Gini: Method(_DELONG, self._gini),
-            kinds.MeanAuc: Method(_DELONG, self._mean_auc),
+            kinds.Ks: Method(Text("Kolmogorov's bound below, and Newcombe's above"), self._ks),
+            kinds.MeanAuc: Method(_DELONG, self._auc),
             kinds.Coefficient: Method(Text("Wald's interval"), self._fitted),
             kinds.OnLogScale: Method(Text("normal on the log scale"), self._fitted),
         }
@@ -95,16 +116,19 @@ class Uncertainty:
         method = Text("exact Clopper-Pearson intervals") if self.exact else Text("Wilson score intervals")
         usual = Text(
             "Intervals are 95%: {method} for proportions, and equal-tailed Dirichlet posterior intervals (total "
-            "prior weight of one case) for F1 and, with a correction for bias, for balanced accuracy, Matthews "
-            "correlation, kappa and class averages.",
+            "prior weight of at most two cases) for F1 and, with a correction for bias, for balanced accuracy, "
+            "Matthews correlation, kappa and class averages.",
             method=method,
         )
         of_ratios = Text("Those of likelihood ratios use the log method.") if one_vs_rest.positive is not None else None
-        of_cost = Text("Those of cost come from the same posterior.") if one_vs_rest.matrix.has_own_costs else None
+        of_cost = None
+        if one_vs_rest.matrix.has_own_costs:
+            of_cost = Text("Those of cost come from such a posterior, with half a case added at each extreme cost.")
         if self.by_amount:
             of_cost = Text(
                 "Since the costs depend on each case's amount, their intervals are normal ones instead, stretched on "
-                "the side of the long tail by Johnson's correction for skewness."
+                "the side of the long tail by Johnson's correction for skewness, with half a case added at each "
+                "extreme cost."
             )
         return Joined(usual, of_ratios, of_cost)
 
@@ -117,7 +141,9 @@ class Uncertainty:
         if reweighted.depends_on_mix(statistic, one_vs_rest):
             ends = reweighted.interval(self, statistic, one_vs_rest, point.value)
             return replace(point, interval=ends, method=reweighted.METHOD)
-        return replace(point, interval=method.interval(statistic, one_vs_rest, point.value), method=method.name)
+        evidence = self._auc_evidence(statistic, one_vs_rest)
+        name = NEWCOMBE if evidence and evidence.is_too_thin_for_delong else method.name
+        return replace(point, interval=method.interval(statistic, one_vs_rest, point.value), method=name)
 
     def prepare(self, model: ModelCounts, checkpoint: Checkpoint) -> None:
         """Make the passes over the rows that no cost or cut-off changes, where they can be cancelled."""
@@ -147,6 +173,10 @@ class Uncertainty:
     def independent_cases(self, share: kinds.Proportion, one_vs_rest: OneVsRest) -> float:
         """Return the fewest independent cases that a proportion's denominator can be worth."""
         return float(share.counts(one_vs_rest)[1])
+
+    def independent_sides(self, ranking: Ranking) -> tuple[float, float]:
+        """Return the fewest independent cases that a ranking's positives, and its negatives, can be worth."""
+        return ranking.sweep.positives, ranking.sweep.negatives
 
     def fit_covariance(self, fit: AsymptoticFit) -> Floats | None:
         """Return the covariance of a fit's estimates, or None where the sample cannot tell it."""
@@ -225,6 +255,9 @@ class Uncertainty:
     def _of_matrix(self, statistic: kinds.OfMatrix, one_vs_rest: OneVsRest, value: float) -> Interval | None:
         if not (effect := self.design_effect(statistic, one_vs_rest)):
             return None
+        sizes = one_vs_rest.matrix.margins.true / effect
+        if statistic.counts_classes_alike and dirichlet.classes_too_small_to_average(sizes):
+            return None
         draws = (
             _draws(one_vs_rest.matrix)
             if effect < 1 + 1e-6
@@ -250,14 +283,40 @@ class Uncertainty:
         ends = self._mean_cost(statistic, one_vs_rest, total / one_vs_rest.cases)
         return ends and (min(ends[0] * one_vs_rest.cases, total), max(ends[1] * one_vs_rest.cases, total))
 
-    def _auc(self, _: Statistic, one_vs_rest: OneVsRest, auc: float) -> Interval | None:
-        assert one_vs_rest.model and one_vs_rest.model.ranking
-        return delong.auc_interval(auc, self.auc_variance(one_vs_rest.model.ranking))
+    def _auc_evidence(self, statistic: Statistic, one_vs_rest: OneVsRest) -> _AucEvidence | None:
+        """Return what an AUC's interval rests on, or None for another statistic or without a variance."""
+        model = one_vs_rest.model
+        if model and model.ranking and isinstance(statistic, kinds.Auc | kinds.Gini):
+            auc = model.ranking.auc
+            variance = self.auc_variance(model.ranking)
+            if auc is not None and variance is not None:
+                return _AucEvidence(auc, variance, *self.independent_sides(model.ranking))
+        if model and isinstance(statistic, kinds.MeanAuc) and (variance := self.mean_auc_variance(model)) is not None:
+            rankings = [ranking for ranking in model.class_rankings.values() if ranking.pairs]
+            mean = sum(ranking.auc or 0 for ranking in rankings) / len(rankings)
+            # The mean counts each class alike, and with two classes it counts each pair of cases twice.
+            side = harmonic_mean([self.independent_sides(ranking)[0] for ranking in rankings]) * len(rankings) / 2
+            return _AucEvidence(mean, variance, side, side)
+        return None
+
+    def _auc(self, statistic: Statistic, one_vs_rest: OneVsRest, _: float) -> Interval | None:
+        evidence = self._auc_evidence(statistic, one_vs_rest)
+        if evidence is None:
+            return None
+        if evidence.is_too_thin_for_delong:
+            return newcombe_interval(*evidence)
+        return delong.auc_interval(evidence.auc, evidence.variance)
 
     def _gini(self, statistic: Statistic, one_vs_rest: OneVsRest, gini: float) -> Interval | None:
         ends = self._auc(statistic, one_vs_rest, (gini + 1) / 2)
         return ends and (2 * ends[0] - 1, 2 * ends[1] - 1)
 
-    def _mean_auc(self, _: Statistic, one_vs_rest: OneVsRest, auc: float) -> Interval | None:
-        assert one_vs_rest.model
-        return delong.auc_interval(auc, self.mean_auc_variance(one_vs_rest.model))
+    def _ks(self, _: Statistic, one_vs_rest: OneVsRest, ks: float) -> Interval:
+        assert one_vs_rest.model and one_vs_rest.model.ranking
+        ranking = one_vs_rest.model.ranking
+        sweep = ranking.sweep
+        (tp, _fn), (fp, _tn) = sweep.counts(ks_step(sweep))
+        positives, negatives = self.independent_sides(ranking)
+        smaller, larger = sorted([(tp / sweep.positives, positives), (fp / sweep.negatives, negatives)])
+        low, high = ks_interval(*larger, *smaller)
+        return low, max(ks, high)

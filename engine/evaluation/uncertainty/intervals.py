@@ -23,6 +23,13 @@ def wilson(part: Cases, whole: Cases) -> tuple[Cases, Cases]:
     return _plain(np.where(part == 0, 0.0, centre - half)), _plain(np.where(part == whole, 1.0, centre + half))
 
 
+def wilson_corrected(part: Cases, whole: Cases) -> tuple[Cases, Cases]:
+    """Return Wilson's interval with a continuity correction of half a case, which holds for a count of 1 or 2 too."""
+    low, _ = wilson(_plain(np.maximum(part - 0.5, 0)), whole)
+    _, high = wilson(_plain(np.minimum(part + 0.5, whole)), whole)
+    return low, high
+
+
 def clopper_pearson(part: Cases, whole: Cases) -> tuple[Cases, Cases]:
     """Return the exact interval of the proportion x / n, where x = part and n = whole.
 

@@ -10,10 +10,12 @@ from matplotlib.figure import Figure
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text, shorten
 from engine.evaluation.calibration.net_benefit import NetBenefit, net_benefits, useful_range
+from engine.evaluation.conclusions import obstacles
+from engine.evaluation.conclusions.conclusion import conclude
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import prevalence_note, score_title
-from engine.features.blocks import Blocks, Cell, Chart, Grid
+from engine.features.blocks import Blocks, Cell, Chart, Grid, interval_titles
 from engine.features.calibration.plot import MOST_MODELS_DRAWN
 from engine.features.charts.drawing import DASHED, in_percent, legend, line_style, new_axes
 from engine.features.charts.theme import Theme
@@ -26,33 +28,45 @@ _Benefits = tuple[str, list[NetBenefit]]  # with their model's name
 def decision_curve_blocks(models: Sequence[ModelResult], sweep: Sweep) -> Blocks:
     """Yield the sentence on the first model, and the chart and the table of them all."""
     curves = [(score_title(model), net_benefits(model.model.sweep)) for model in models if model.model.sweep]
-    yield Joined(_sentence(*curves[0]), prevalence_note(models[0]))
+    yield Joined(_sentence(models[0], curves[0][1]), prevalence_note(models[0]))
     yield Chart("decision_curve", Text("Decision curve"), partial(_draw, curves[:MOST_MODELS_DRAWN]), depends_on=sweep)
     yield _grid(curves)
 
 
-def _sentence(name: str, benefits: list[NetBenefit]) -> Text:
-    meaning = Text("Acting from a risk of 20% means that you accept 4 false alarms for each case caught.")
-    if (useful := useful_range(benefits)) is None:
-        text = Text("On these rows, {name:q} never does better than flagging everyone or no one.", name=name)
-        return Joined(text, meaning)
-    text = Text(
-        "On these rows, {name:q} does better than flagging everyone or no one for thresholds of risk from "
-        "{low:count}% to {high:count}%.",
-        name=name,
-        low=100 * useful[0],
-        high=100 * useful[1],
-    )
-    return Joined(text, meaning)
+def _sentence(model_result: ModelResult, benefits: list[NetBenefit]) -> Text:
+    name = score_title(model_result)
+    thresholds = useful_range(benefits)
+    useful = conclude("useful", thresholds, obstacles.of_scores(model_result), supports=thresholds is not None)
+    if useful.reason:
+        text = Text("Whether {name:q} is of use cannot be verified: {reason}.", name=name, reason=useful.reason)
+    elif thresholds is None:
+        text = Text("These rows do not show that {name:q} beats flagging everyone or no one at any risk.", name=name)
+    elif thresholds[0] == thresholds[1]:
+        text = Text(
+            "{name:q} does better than flagging everyone or no one, beyond chance, at a threshold of risk of "
+            "{at:count}%.",
+            name=name,
+            at=100 * thresholds[0],
+        )
+    else:
+        text = Text(
+            "{name:q} does better than flagging everyone or no one, beyond chance, for thresholds of risk from "
+            "{low:count}% to {high:count}%.",
+            name=name,
+            low=100 * thresholds[0],
+            high=100 * thresholds[1],
+        )
+    return Joined(text, Text("Acting from a risk of 20% means that you accept 4 false alarms for each case caught."))
 
 
 def _grid(curves: Sequence[_Benefits]) -> Grid:
     header: list[Cell] = [Text("Threshold"), *(name for name, _ in curves), Text("Flag everyone")]
+    header += interval_titles(curves[0][0])[1:]
     rows = []
     for of_each_model in zip(*(benefits for _, benefits in curves), strict=True):
         first = of_each_model[0]
-        gains = [Number(benefit.model, "ratio") for benefit in of_each_model]
-        rows.append([Number(first.threshold, "percent"), *gains, Number(first.flag_everyone, "ratio")])
+        gains = [*(benefit.model for benefit in of_each_model), first.flag_everyone, first.low, first.high]
+        rows.append([Number(first.threshold, "percent"), *(Number(gain, "ratio") for gain in gains)])
     note = Text("0.05 is worth 5 more cases caught in every 100, with no false alarm. Flagging no one gains 0.")
     return Grid("net_benefit", Text("Net benefit"), header, rows, note, abridge=_round_thresholds)
 
@@ -69,6 +83,9 @@ def _draw(curves: Sequence[_Benefits], figure: Figure, theme: Theme) -> None:
         (axes.plot(x, [benefit.model for benefit in benefits], **line_style(place, theme))[0], shorten(name, 24))
         for place, (name, benefits) in enumerate(curves)
     ]
+    lows, highs = zip(*((benefit.low, benefit.high) for benefit in curves[0][1]), strict=True)
+    band = axes.fill_between(x, lows, highs, color=line_style(0, theme)["color"], alpha=0.15, linewidth=0)
+    entries.insert(1, (band, Text("95% interval")))
     entries.append((axes.plot(x, everyone, color=theme.faint, **DASHED)[0], Text("flag everyone")))
     entries.append((axes.axhline(0, color=theme.ink, linewidth=1), Text("flag no one")))
     legend(axes, theme, entries, loc="upper right", handlelength=3.2)

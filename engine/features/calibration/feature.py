@@ -115,14 +115,18 @@ class DecisionCurveFeature(_RiskFeature):
         return decision_curve_blocks(self.risk_models, self.sweep)
 
     def methods(self) -> Iterator[Text]:
-        yield Text("Utility was assessed by net benefit.")
+        yield Text(
+            "Utility was assessed by net benefit, with pointwise intervals, and against treating all or none by exact "
+            "binomial tests at the one-sided 0.5% level."
+        )
 
     def model_json(self, model: ModelResult) -> Json:
         sweep = model.model.sweep
         if sweep is None or not model.model.gives_probabilities:
             return {"net_benefit": None}
         benefits = net_benefits(sweep)
-        return {"net_benefit": [fields(benefit, "threshold", "model", "flag_everyone") for benefit in benefits]}
+        keys = ("threshold", "model", "low", "high", "flag_everyone")
+        return {"net_benefit": [fields(benefit, *keys) for benefit in benefits]}
 
 
 def _bin_json(risk_bin: CalibrationBin) -> Json:

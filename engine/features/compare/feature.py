@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING
 
-from engine.base.findings import Finding
 from engine.base.text import Text
 from engine.evaluation.direction import auc_of, number_of_scores
 from engine.evaluation.statistic import Estimate
@@ -100,9 +99,6 @@ class CompareFeature(Feature):
                 "was simulated from the joint normal distribution of the AUCs."
             )
 
-    def findings(self) -> Iterable[Finding]:
-        return [verdict.pair.finding for verdict in self.verdicts if verdict.pair.finding][:1]
-
     def model_json(self, model: ModelResult) -> Json:
         return {"cases": model.matrix.cases}
 
@@ -124,7 +120,7 @@ def _numbered_apart(keys: Sequence[str]) -> list[str]:
 
 
 def _difference_json(test: DeLong | McNemar | None) -> Json:
-    low, high = test.interval if test else (None, None)
+    low, high = test.interval if test and test.interval else (None, None)
     return fields(test, "p", "p_holm", "difference") | {"low": low, "high": high}
 
 

@@ -15,7 +15,6 @@ from engine.evaluation.metrics import shown_in
 from engine.evaluation.metrics.definition import View
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
-from engine.evaluation.uncertainty.interval_warnings import SMALLEST_CLASS
 from engine.evaluation.wording import caveat, describe_rule, positive_title, score_title, signed_cutoff
 from engine.features.blocks import Cell, Grid
 from engine.features.compare.pairs import rates_grid, tests_grid, verdict_lines, verdicts_grid
@@ -24,6 +23,8 @@ from engine.features.compare.verdicts import QUESTIONS, accurate_but_dearer, det
 from engine.features.overview.metrics import hint, metric_cell
 from engine.features.overview.no_result import no_result_metrics
 from engine.workflow.editing import without_model
+
+_SMALLEST_CLASS = 10  # with fewer cases, a perfect ranking may well be luck
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ def _too_good(evaluation: Evaluation) -> Finding | None:
     """Warn of a perfect marker, since a table often holds the very one that the diagnosis was made from."""
     markers = [model for model in evaluation.model_results if model.model.counts is None]
     perfect = next((model for model in markers if auc_of(model).value == 1), None)
-    if perfect is None or evaluation.cases is None or min(perfect.matrix.true_totals[:2]) < SMALLEST_CLASS:
+    if perfect is None or evaluation.cases is None or min(perfect.matrix.true_totals[:2]) < _SMALLEST_CLASS:
         return None
     text = Text(
         "{name:q} separates the classes perfectly. If {truth:q} was defined from it, it is no fair rival.",

@@ -132,8 +132,6 @@ def details(verdict: Verdict) -> Iterator[Text]:
     yield from _other_tests(verdict, question)
     if pair.first.matrix.has_own_costs and not pair.decisions_chosen:
         yield Text("Your costs will decide once each model has a cut-off that you chose.")
-    if pair.finding:
-        yield pair.finding.text
     if pair.curves_cross:
         yield Text("Their ROC curves cross, so which is ahead depends on the cut-off.")
     if pair.tuned and pair.decisions_chosen and question == "auc":

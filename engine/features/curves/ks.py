@@ -7,6 +7,8 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from engine.base.text import Joined, Text
+from engine.evaluation.conclusions import obstacles
+from engine.evaluation.conclusions.conclusion import conclude
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.ks import ks_step
 from engine.evaluation.model_result import ModelResult
@@ -20,15 +22,37 @@ from engine.features.curves.names import score_title, side_names
 
 def ks_blocks(model_result: ModelResult, sweep: Sweep) -> Blocks:
     """Yield the sentence that gives KS and Gini, and the chart."""
+    ks = model_result.metric("ks")
     gini = model_result.metric("gini")
     values = Text(
-        "KS is {ks:ratio}, and Gini is {gini}.",
-        ks=model_result.metric("ks").value,
+        "KS is {ks}, and Gini is {gini}.",
+        ks=ValueWithInterval(ks.value, ks.interval, "ratio"),
         gini=ValueWithInterval(gini.value, gini.interval, "ratio"),
     )
+    yield Joined(values, _about_the_gap(model_result, sweep))
+    title = Text("KS: the cumulative share of each class")
+    yield Chart("ks", title, partial(_draw, model_result, sweep), depends_on=sweep)
+
+
+def _about_the_gap(model_result: ModelResult, sweep: Sweep) -> Text:
+    """Say where the classes lie furthest apart, unless chance could have opened that gap."""
+    ks = model_result.metric("ks")
     step = ks_step(sweep)
     (tp, _), (fp, _) = sweep.counts(step)
-    where = Text(
+    is_clear = bool(ks.low)
+    runs_the_wrong_way = tp * sweep.negatives < fp * sweep.positives
+    if conclude("backwards", ks, (), supports=is_clear and runs_the_wrong_way).is_supported:
+        return Text("That gap runs the wrong way.")
+    useful = conclude("useful", ks, obstacles.of_scores(model_result), supports=is_clear)
+    if useful.reason:
+        return Text(
+            "Whether {name:q} is of use cannot be verified: {reason}.",
+            name=model_result.model.score_name or model_result.name,
+            reason=useful.reason,
+        )
+    if not useful.is_supported:
+        return Text("Chance alone could open a gap that wide among these cases.")
+    return Text(
         "The classes lie furthest apart at {rule}, which takes {caught:percent} of {label:q} and "
         "{others:percent} of the rest.",
         rule=describe_cutoff(model_result, sweep.cutoff(step)),
@@ -36,10 +60,6 @@ def ks_blocks(model_result: ModelResult, sweep: Sweep) -> Blocks:
         label=side_names(model_result)[0],
         others=fp / sweep.negatives,
     )
-    backwards = Text("That gap runs the wrong way.") if tp * sweep.negatives < fp * sweep.positives else None
-    yield Joined(values, where if step else None, backwards)
-    title = Text("KS: the cumulative share of each class")
-    yield Chart("ks", title, partial(_draw, model_result, sweep), depends_on=sweep)
 
 
 def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> None:

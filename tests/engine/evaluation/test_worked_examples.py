@@ -31,7 +31,7 @@ def test_high_accuracy_on_a_rare_class_is_an_alarm():
     assert (metric("accuracy").value, metric("sensitivity").value, metric("f1").value) == (0.999, 0, 0)
     assert (metric("precision").value, metric("mcc").value) == (None, None)
     assert str(metric("precision").working) == "nothing was predicted “1”"
-    assert codes(evaluation) == ["no_better_than_majority", "interval_unreliable"]
+    assert codes(evaluation) == ["no_better_than_majority"]
 
 
 def test_the_more_accurate_matrix_costs_more():

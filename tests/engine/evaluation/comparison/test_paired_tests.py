@@ -73,15 +73,13 @@ def test_decisions_and_costs_against_the_rows(judged, two_models):
     half = Z * differences.std() * 2000**0.5
     assert pair.cost_difference == differences.sum()
     assert pair.cost_interval == approx((differences.sum() - half, differences.sum() + half), abs=0.1 * half)
-    assert pair.finding is None
 
 
-def test_a_difference_that_rests_on_a_few_costly_rows_says_so(judged):
+def test_a_difference_that_rests_on_two_costly_rows_could_go_either_way(judged):
     y = [1] * 50 + [0] * 300
     p, q = [0] * 2 + y[2:50] + [1] * 40 + y[90:], [*y[:-30], *[1] * 30]
-    (cheap,) = compare(judged({"y": y, "p": p, "q": q}))
     (costly,) = compare(judged({"y": y, "p": p, "q": q}, costs=[("1", "0", 100.0)]))
-    assert (cheap.finding, costly.finding.code) == (None, "interval_unreliable")
+    assert costly.cost_interval[0] < 0 < costly.cost_difference
 
 
 def test_identical_models_do_not_differ(judged, two_models):

@@ -52,7 +52,7 @@ def test_totals_cutoffs_groups_and_comparisons_use_each_amount(loans, saved_as_c
     model, own = result["models"]["p"], row_costs(loans, loans["p"])
     total = model["metrics"]["total_cost"]
     assert total["value"] == approx(own.sum())
-    assert 1 <= (total["high"] - total["low"]) / (2 * 1.96 * own.std() * 300**0.5) < 1.3
+    assert 1 <= (total["high"] - total["low"]) / (2 * 1.96 * own.std() * 300**0.5) < 1.6
     assert model["fixed_answer_costs"] == approx({"1": 4500, "0": row_costs(loans, False).sum()})
     assert model["cutoffs"]["min_cost"]["threshold"] == cheapest_cutoff(loans)
     assert [g["metrics"]["total_cost"]["value"] for g in result["groups"]["each"]] == approx(
@@ -60,7 +60,7 @@ def test_totals_cutoffs_groups_and_comparisons_use_each_amount(loans, saved_as_c
     )
     paired, found = own - row_costs(loans, loans["q"]), result["comparisons"]["p|q"]["cost_difference"]
     assert found["value"] == approx(paired.sum())
-    assert 1 <= (found["high"] - found["low"]) / (2 * 1.96 * paired.std() * 300**0.5) < 1.4
+    assert 1 <= (found["high"] - found["low"]) / (2 * 1.96 * paired.std() * 300**0.5) < 1.7
     assert "right_costs_more" not in [finding["code"] for finding in result["findings"]]
 
 

@@ -143,7 +143,9 @@ def test_stability(seed, miss):
     stability, step = cutoff_stability(sweep, binary_costs), cheapest_step(sweep, binary_costs)
     costs = [cost_of(counts_at(score, positive, cutoff), binary_costs) for cutoff in every_cutoff(score)]
     near = [place for place, cost in enumerate(costs) if cost <= min(costs) * Fraction(105, 100)]
-    assert stability.near_steps == (near[0], near[-1])
+    first, last = stability.near_steps
+    assert first <= step <= last and set(range(first, last + 1)) <= set(near)
+    assert first - 1 not in near and last + 1 not in near
 
     def still_cheapest(ratio):
         return slow_best(score, positive, Goal("cheapest"), BinaryCosts(0, ratio, 1, 0)) == sweep.cutoff(step)
@@ -153,6 +155,16 @@ def test_stability(seed, miss):
     assert still_cheapest(low + 1e-6) and still_cheapest(min(high, 1e6) - 1e-6)
     assert low == 0 or not still_cheapest(low - 1e-6)
     assert high == np.inf or not still_cheapest(high + 1e-6)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_cutoff_in_the_near_range_loses_over_a_twentieth_of_a_thin_profit(seed):
+    random = np.random.default_rng(seed)
+    positive = random.random(2000) < 0.2
+    sweep, binary_costs = Sweep.of(random.normal(size=2000) + positive, positive), BinaryCosts(0, 6, 0, -1)
+    first, last = cutoff_stability(sweep, binary_costs).near_steps
+    profits = sweep.negatives - sweep.fp - 6 * (sweep.positives - sweep.tp)
+    assert first < last and profits[first : last + 1].min() >= 0.95 * profits.max() > 0
 
 
 def test_there_is_no_stability_without_a_trade_off():

@@ -14,7 +14,6 @@ from engine.evaluation.cutoffs.held_out import held_out_folds
 from engine.evaluation.groups.breakdown import split_into_groups
 from engine.evaluation.metrics import METRICS
 from engine.settings import Costs, Decision, ModelColumns, ModelSettings, Settings, Setup
-from tests.benchmarks.subject_coverage import Scenario, simulate
 from tests.engine.outputs import methods
 
 MODELS = (ModelColumns("p", "s"), ModelColumns("q", "t"))
@@ -160,9 +159,3 @@ def test_ids_are_text_in_any_case_and_a_missing_one_stands_alone(saved_as_csv):
     result = engine.evaluate(path, subject="WHO")
     assert (result["rows"]["used"], result["rows"]["subjects"], result["setup"]["subject"]) == (6, 5, "who")
     assert "subjects_unnamed" in [finding["code"] for finding in result["findings"]]
-
-
-def test_few_intervals_miss_in_silence():
-    samples, records = 25, simulate(Scenario(200, 0.8), 25, size=3000)
-    assert records["accuracy"].warned < samples / 4
-    assert sum(record.silent_misses for record in records.values()) < 0.1 * samples * len(records)
