@@ -36,6 +36,10 @@ class JudgedFitting:
     def is_refitted(self) -> bool:
         return not self.fitted.validated.validation.tests_the_final_model
 
+    @property
+    def learns_cutoffs_quickly(self) -> bool:
+        return self.fitted.learns_cutoffs_quickly
+
     def learn_cutoff(self, choose: ChooseStep) -> LearntCutoff | None:
         if self._positive >= len(self.fitted.data.classes):
             return None  # only the test file has this class

@@ -111,6 +111,12 @@ class ModelResult:
         return _offers_least_cost(self.sample, self.model)
 
     @property
+    def offers_other_goals(self) -> bool:
+        """Whether goals can be tried unasked. For a fitted model, the first may mean fitting every fold again."""
+        fitting = self.model.fitting
+        return fitting is None or fitting.learns_cutoffs_quickly or self.rule.learnt is not None
+
+    @property
     def binary_costs(self) -> BinaryCosts:
         return BinaryCosts.of(self.matrix.costs, self.matrix.shares)
 

@@ -42,6 +42,8 @@ def validated_goal(
     fitting = model_result.model.fitting
     if sweep is None or fitting is None:
         return cross_validated_cutoff(sweep, goal, costs, checkpoint) if sweep else None
+    if not model_result.offers_other_goals:
+        return None
     tested = model_result.deciding(Decision("goal", goal=goal))
     step = best_step(sweep, goal, costs)
     if fitting.is_trained_here or tested.rule.learnt is None or step is None or not sweep.has_both_classes:

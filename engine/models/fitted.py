@@ -93,6 +93,11 @@ class FittedModel:
         answers = self.model.predict(self.data.table.take(self.data.rows))
         return PlainFoldAnswers(self.data, (self.model,), (answers,))
 
+    @property
+    def learns_cutoffs_quickly(self) -> bool:
+        """Whether `training_sweeps` takes no time worth mentioning."""
+        return True
+
     def training_sweeps(self, positive: int) -> TrainingSweeps:
         """Return each model's sweep of a class on its own training rows, from which a goal chooses its cut-off."""
         return training_sweeps(self.validated.validation, positive, final=self._final_sweep)

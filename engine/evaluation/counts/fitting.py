@@ -44,6 +44,10 @@ class Fitting(Protocol):
     def is_refitted(self) -> bool:
         """Whether the answers came from models of part of the rows, while the one delivered is of them all."""
 
+    @property
+    def learns_cutoffs_quickly(self) -> bool:
+        """Whether `learn_cutoff` fits nothing again, or so little that a goal can be tried unasked."""
+
     def learn_cutoff(self, choose: ChooseStep) -> LearntCutoff | None:
         """Let each model's own training rows choose its cut-off. Return None if the delivered model's cannot."""
 

@@ -128,7 +128,7 @@ def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> lis
     if sweep is None:
         return [_least_cost(model_result)] if model_result.offers_least_cost else []
     if model_result.model.is_fitted:
-        return [cheapest_learnt(model_result)]
+        return [cheapest_learnt(model_result)] if model_result.offers_other_goals else []
     stability = cutoff_stability(sweep, model_result.binary_costs)
     goal = model_result.rule.goal or Goal("cheapest")
     sentences: list[Text] = []
@@ -250,11 +250,14 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
             return model_result.deciding(Decision("goal", goal=goal))
         return at(best_step(sweep, goal, model_result.binary_costs))
 
+    goals = [
+        *([(Text("Cheapest"), Goal("cheapest"))] if costed else []),
+        (Text("Youden's best"), Goal("youden")),
+        *([] if is_put_away("f1") else [(Text("Best F1"), Goal("f1"))]),
+    ]
     rows = [
         line(Text("In use"), model_result),
-        *([line(Text("Cheapest"), aiming(Goal("cheapest")))] if costed else []),
-        line(Text("Youden's best"), aiming(Goal("youden"))),
-        *([] if is_put_away("f1") else [line(Text("Best F1"), aiming(Goal("f1")))]),
+        *(line(title, aiming(goal)) for title, goal in goals if model_result.offers_other_goals),
         line(Text("Flag everyone"), at(sweep.last_step)),
         line(Text("Flag no one"), at(0)),
     ]
@@ -266,6 +269,8 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
         note = Text(
             "Youden's best has the greatest sensitivity plus specificity. The training rows chose each cut-off."
         )
+    if not model_result.offers_other_goals:
+        note = Text("Choose a goal to see its cut-off. Every fold's tree must then be grown again.")
     if model_result.matrix.typical_costs.min() < 0:
         note = Joined(note, Text("A negative cost is a profit."))
     if model_result.weights:

@@ -9,7 +9,7 @@ from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Joined, Text
 from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.conclusions import obstacles
-from engine.evaluation.conclusions.conclusion import Verdict, first_obstacle
+from engine.evaluation.conclusions.conclusion import Verdict, conclude, first_obstacle
 from engine.evaluation.direction import may_run_backwards, runs_backwards
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
@@ -257,9 +257,20 @@ def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:
         if best:
             return Text("That {costs}, against {fixed} for approving everyone.", **sums)
         return Text("That {costs}, against {fixed} for flagging everyone.", **sums)
-    return Text(
+    share = float(matrix.weighted_margins.true[best]) / matrix.weighted_cases
+    accuracies = Text(
         "Its accuracy is {accuracy:percent}, against {share:percent} for always answering {label:q}.",
         accuracy=float(matrix.weighted_margins.accuracy()),
-        share=float(matrix.weighted_margins.true[best]) / matrix.weighted_cases,
+        share=share,
         label=class_title(model_result, best),
     )
+    return Joined(accuracies, _doubt_of_lead(model_result, share)) if model_result.model.is_fitted else accuracies
+
+
+def _doubt_of_lead(model_result: ModelResult, share: float) -> Text | None:
+    """Say why a model is not shown to beat the commonest class, which has this share, or nothing if it is."""
+    accuracy = model_result.metric("accuracy")
+    beats = conclude("useful", accuracy, obstacles.of_decisions(model_result), supports=(accuracy.low or 0) > share)
+    if beats.reason:
+        return Text("That lead shows nothing, since {reason}.", reason=beats.reason)
+    return None if beats.is_supported else Text("That lead could be chance.")

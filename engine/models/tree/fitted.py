@@ -25,6 +25,7 @@ from engine.models.validation_result import FoldScore, ValidationResult
 from engine.settings import TreeSettings
 
 _FEWEST_TO_JUDGE = 30  # tested cases
+_MOST_ROWS_GROWN_AGAIN = 5_000  # in every fold, for a goal that the user did not ask for
 _CLEAR_GAP = 0.05  # in accuracy
 
 
@@ -95,6 +96,10 @@ class FittedTree(FittedModel):
 
         validated = ValidationResult.of(self.validated.validation.revised(decide), self.costs)
         return replace(self, model=replace(tree, answers=answers, cutoff=cutoff), validated=validated)
+
+    @property
+    def learns_cutoffs_quickly(self) -> bool:
+        return self.validation.batches[0].answers.grow_whole is None or self.rows_used <= _MOST_ROWS_GROWN_AGAIN
 
     @cached_property
     def delivered(self) -> TreeFolds:

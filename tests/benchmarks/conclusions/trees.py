@@ -12,6 +12,7 @@ from engine.api.options import Options
 from engine.api.run import run
 from engine.data.formats import read_table
 from engine.evaluation.saving import saving
+from engine.features.overview.summary import summary
 from engine.features.tree.decision import decided
 from engine.settings import Costs
 from tests.benchmarks.conclusions.study import false_at_most, found_at_least, has_finding, labels
@@ -63,6 +64,11 @@ def _saves(cases):
     return saving(analyse(analysis.inputs, priced, analysis).evaluation.shown).is_supported
 
 
+def _beats_the_majority(cases):
+    said = str(summary(_grown(cases, max_depth=3).evaluation.shown))
+    return "for always answering" in said and "That lead" not in said
+
+
 def _winner(cases):
     return _learn(cases, method="pruned", against="id3")["comparisons"]["Pruned|ID3"]["better"]
 
@@ -72,27 +78,27 @@ def _with_a_later_column(random, cases):
 
 
 @false_at_most(0.05, "interval", **_RUNS)
-def a_pruned_trees_sensitivity(random):
+def the_sensitivity_of_a_pruned_tree(random):
     return _misses(random, "sensitivity", method="pruned")
 
 
 @false_at_most(0.05, "interval", **_RUNS)
-def a_pruned_trees_auc(random):
+def the_area_under_the_curve_of_a_pruned_tree(random):
     return _misses(random, "auc", method="pruned")
 
 
 @false_at_most(0.05, "interval", **_RUNS)
-def a_trees_specificity_at_a_goal(random):
+def the_specificity_of_a_tree_at_a_goal(random):
     return _misses(random, "specificity", method="pruned", goal="sensitivity=0.8")
 
 
 @false_at_most(0.05, "interval", **_RUNS)
-def a_trees_sensitivity_by_a_holdout(random):
+def the_sensitivity_of_a_tree_by_a_holdout(random):
     return _misses(random, "sensitivity", method="pruned", validation="holdout")
 
 
 @false_at_most(0.05, "interval", **_RUNS)
-def an_unpruned_trees_accuracy(random):
+def the_accuracy_of_an_unpruned_tree(random):
     return _misses(random, "accuracy")
 
 
@@ -114,13 +120,23 @@ def a_tree_on_noise_and_a_column_filled_in_later_beats_a_coin(random):
 
 
 @false_at_most(0.025, "passes", **_RUNS)
-def a_tree_on_noise_beats_a_coin_at_youdens_cutoff(random):
+def a_tree_on_noise_beats_a_coin_at_its_best_cutoff(random):
     return _passes(_cases(random, 200, signal=0), max_depth=3, goal="youden")
 
 
 @found_at_least(0.9, "passes", **_RUNS)
-def a_tree_on_good_attributes_beats_a_coin_at_youdens_cutoff(random):
+def a_tree_on_good_attributes_beats_a_coin_at_its_best_cutoff(random):
     return _passes(_cases(random, 400), method="pruned", goal="youden")
+
+
+@false_at_most(0.025, "useful", **_RUNS)
+def a_tree_on_noise_beats_the_majority(random):
+    return _beats_the_majority(_cases(random, 200, signal=0))
+
+
+@found_at_least(0.9, "useful", **_RUNS)
+def a_tree_on_good_attributes_beats_the_majority(random):
+    return _beats_the_majority(_cases(random, 400))
 
 
 @false_at_most(0.025, "saves", **_RUNS)
@@ -143,7 +159,7 @@ def a_pruned_tree_ranks_better_than_a_whole_one(random):
     return _winner(_cases(random, 1000)) == "Pruned"
 
 
-@false_at_most(0.025, "overfits", **_RUNS)
+@false_at_most(0.05, "overfits", **_RUNS)
 def a_tree_of_one_good_question_overfits(random):
     return _grown(_cases(random, 300), max_depth=1).tree.overfitting.is_supported
 

@@ -56,6 +56,17 @@ def test_the_drawing_has_the_room_and_the_working_scrolls_as_one(user, applicant
     assert not page.pane.isVisible()
 
 
+@pytest.mark.parametrize(("click", "is_used"), [("Leave it out", False), ("Known beforehand", True)])
+def test_one_click_resolves_a_leak(user, table_file, click, is_used):
+    lines = [f"{row * 37 % 101},{'monthly' * (row % 6 == 0)},{'good' if row % 3 else 'bad'}" for row in range(150)]
+    user.grow(table_file("\n".join(["income,plan,class", *lines])))
+    headline = user.work.tree.headline
+    assert "“plan” is filled in only for “bad”" in headline.findings.lines[0].words.text()
+    user.click(click, headline)
+    assert ("plan" in user.state.analysis.fitted.attributes) == is_used
+    assert "attribute_leaks" not in [finding.code for finding in user.state.evaluation.findings()]
+
+
 def test_one_click_compares_the_pruned_tree_with_id3(user, applicants):
     user.grow(applicants)
     user.click("Compare with ID3")
