@@ -182,7 +182,8 @@ class _Stratum(ConfusionMatrix):
     @classmethod
     def of(cls, whole: ConfusionMatrix, members: Flags) -> "_Stratum":
         parts = {part.name: getattr(whole, part.name) for part in fields(whole)}
-        return cls(**parts | {"counts": whole.counts * members[:, None]}, whole=whole, members=members)
+        parts["counts"] = whole.counts * members[:, None]
+        return cls(**parts, whole=whole, members=members)
 
     @cached_property
     def amounts(self) -> Floats:

@@ -220,7 +220,7 @@ def _draws(matrix: ConfusionMatrix, effects: tuple[float, ...]) -> Margins | Non
     """Return plausible matrices at the prevalence: each stratum is drawn from its own posterior, and then weighted."""
     weights = matrix.weights
     assert weights
-    drawn = []
+    drawn: list[Floats] = []
     for stratum, effect, size, weight in zip(matrix.strata, effects, weights.sizes, weights.pair, strict=True):
         if not stratum.cases:
             continue

@@ -89,7 +89,9 @@ class MatrixCells:
             predicted=self.names[column],
         )
         each = price(matrix, row, column)
-        base = Number(count, "count") if isinstance(each, Number) else Number(matrix.amounts[row, column], "money")
+        base: Number | Text = (
+            Number(count, "count") if isinstance(each, Number) else Number(matrix.amounts[row, column], "money")
+        )
         if matrix.weights:
             weight = float(matrix.weighted_counts[row, column]) / max(count, 1)
             base = Text("{base} × a weight of {weight:factor}", base=base, weight=weight)
