@@ -58,6 +58,7 @@ def _said_once(named: Sequence[tuple[str, Finding]], models: int) -> Finding:
         return finding
     others = [other for other, _ in named if other not in same]
     is_named = len(same) == 1 and f"“{shorten(same[0])}”" in str(finding.text)
+    is_named &= finding.code != "rows_skipped"  # it names the column at fault, and not who loses the rows
     text = finding.text if is_named else Text("{model:q}: {finding}", model=same, finding=finding.text)
     return replace(finding, text=Joined(text, Text("Likewise for {names:q}.", names=others) if others else None))
 

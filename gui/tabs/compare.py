@@ -53,7 +53,7 @@ class CompareTab(Panel):
         self.tests = GridView(Text("Each pair"))
         self.roc = self.chart_view()
         self._roc_card = card(self.roc)
-        self._pair_card = card(self.details, row(self.disagreements, None), gap=0)
+        self._pair_card = card(self.details, row(self.disagreements, None), None, gap=0)
         self._filler = framed(column(None))
         links = row(self.cheapest, self.type_costs, None)
         top = card(self.headline, self.notes, self.findings, links, self._offers, gap=2)

@@ -33,9 +33,11 @@ def ranked(verdicts: Sequence[Verdict]) -> list[ModelResult]:
     backwards = {model for verdict in verdicts for model in verdict.backwards}
     if question == "auc" and backwards:
         return sorted(models, key=lambda model: abs((model not in backwards) - (auc_of(model).value or 0)))
-    wins = Counter(verdict.better for verdict in verdicts if question in (RATES, None))
+    wins = Counter(verdict.better for verdict in verdicts)
     ahead = Counter(lead.ahead for verdict in verdicts for lead in verdict.deciding if lead.margin)
-    return sorted(models, key=lambda model: (-wins[model], -ahead[model]))
+    if question in (RATES, None):
+        return sorted(models, key=lambda model: (-wins[model], -ahead[model]))
+    return sorted(models, key=lambda model: (-ahead[model], -wins[model]))
 
 
 def beats_no_model(model: ModelResult, question: DecidingQuestion) -> Conclusion[ModelResult]:

@@ -18,7 +18,7 @@ from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.statistic import Interval
-from engine.evaluation.uncertainty.delong import mean_auc_influence
+from engine.evaluation.uncertainty.delong import covariances_of_placements, mean_auc_influence
 from engine.evaluation.uncertainty.intervals import Z
 from engine.evaluation.uncertainty.significance import holm, normal_p
 
@@ -57,7 +57,7 @@ class Comparison:
     disagreements: int = 0
     costs: tuple[float, float] = (0.0, 0.0)
     cost_interval: Interval | None = None
-    curves_cross: bool = False
+    curves_cross: bool = False  # as they are drawn, each from its model's own rows
     worst_case: "Comparison | None" = None  # with each answer that is no result counted as wrong, if there are any
 
     @property
@@ -132,7 +132,9 @@ def _compared(first: Side, second: Side, auc_covariance: Floats) -> Comparison:
     matrix = first.matrix
     joint = first.rows.joint_counts(first.decided, second.decided, len(matrix.costs))
     costs = paired_costs(first, second, joint)
-    aucs = None if first.auc is None or second.auc is None else (first.auc, second.auc)
+    first_auc = first.auc
+    second_auc = second.auc
+    aucs = None if first_auc is None or second_auc is None else (first_auc, second_auc)
     return Comparison(
         first.result,
         second.result,
@@ -146,13 +148,17 @@ def _compared(first: Side, second: Side, auc_covariance: Floats) -> Comparison:
         disagreements=int(joint.cases[joint.first != joint.second].sum()),
         costs=costs.totals,
         cost_interval=costs.interval,
-        curves_cross=_cross(first.model.sweep, second.model.sweep),
+        curves_cross=_cross(first.result.model.sweep, second.result.model.sweep),
     )
 
 
 def _auc_covariances(sides: Sequence[Side], checkpoint: Checkpoint) -> Floats:
     """Return the covariance matrix of the models' AUCs, with NaN where a pair of them cannot be tested."""
     uncertainty = sides[0].result.uncertainty
+    rows = sides[0].rows
+    if sides[0].placements is not None:
+        is_positive = rows.truth == sides[0].result.sample.classes.positive
+        return covariances_of_placements(np.array([side.placements for side in sides]), is_positive, rows.design)
     models = [side.model for side in sides]
     covariances = np.full((len(sides), len(sides)), np.nan)
     scored = {
@@ -174,7 +180,7 @@ def _auc_covariances(sides: Sequence[Side], checkpoint: Checkpoint) -> Floats:
         fill(list(scored), uncertainty.auc_covariances(list(scored.values()), checkpoint))
     if len(by_class) > 1:
         influences = np.array([mean_auc_influence(model, checkpoint) for model in by_class.values()])
-        fill(list(by_class), uncertainty.covariance_of_sums(sides[0].rows, influences))
+        fill(list(by_class), uncertainty.covariance_of_sums(rows, influences))
     return covariances
 
 
@@ -196,11 +202,11 @@ def _delong(difference: float, covariance: Floats) -> DeLong | None:
 
 def _cross(first: Sweep | None, second: Sweep | None) -> bool:
     """Tell whether each of two ROC curves clearly leads the other somewhere."""
-    if not (first and second and first.has_both_classes):
+    if not (first and second and first.has_both_classes and second.has_both_classes):
         return False
     rates = np.linspace(0, 1, 201)[1:-1]
     lead = _sensitivity_at(first, rates) - _sensitivity_at(second, rates)
-    clear = max(_CLEAR_LEAD, 1.5 / first.positives)
+    clear = max(_CLEAR_LEAD, 1.5 / min(first.positives, second.positives))
     return bool(lead.max() > clear and lead.min() < -clear)
 
 

@@ -1,6 +1,7 @@
 """Two models on the rows that both have, since each is judged on all its own."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.ranking import Ranking, rank
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.uncertainty.delong import placements_in_cells, ranked_cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,7 @@ class Side:
     decided: Ints
     matrix: ConfusionMatrix
     model: ModelCounts
+    placements: Floats | None = None  # of a score that was not ranked again; they stand in for its ranking
 
     @classmethod
     def of(cls, result: ModelResult) -> "Side":
@@ -33,10 +36,19 @@ class Side:
     @property
     def auc(self) -> float | None:
         """The AUC of the class looked for or, with none, the mean over the classes."""
+        if self.placements is not None:
+            is_positive = self.rows.truth == self.result.sample.classes.positive
+            return float(np.average(self.placements, weights=self.rows.design.weighted(is_positive)))
         if self.model.ranking:
             return self.model.ranking.auc
         aucs = [ranking.auc for ranking in self.model.class_rankings.values() if ranking.auc is not None]
         return sum(aucs) / len(aucs) if aucs else None
+
+    @cached_property
+    def cells(self) -> Ints:
+        """The rows' order by the score, which is sorted once for all the model's pairs."""
+        assert self.model.ranking
+        return ranked_cells(self.model.ranking)
 
 
 def on_shared_rows(first: Side, second: Side, *, worst_case: bool = False) -> tuple[Side, Side] | None:
@@ -51,7 +63,19 @@ def on_shared_rows(first: Side, second: Side, *, worst_case: bool = False) -> tu
     if not len(in_first):
         return None
     rows = of_first.rows.take(in_first)
-    return of_first.counted(in_first, rows), of_second.counted(in_second[in_first], rows)
+    in_second = in_second[in_first]
+    sides = of_first.counted(in_first, rows), of_second.counted(in_second, rows)
+    if _needs_no_sorting(first, second, sides[0].matrix):
+        return of_first.placed(sides[0], in_first), of_second.placed(sides[1], in_second)
+    return of_first.ranked(sides[0], in_first), of_second.ranked(sides[1], in_second)
+
+
+def _needs_no_sorting(first: Side, second: Side, shared: ConfusionMatrix) -> bool:
+    """Tell whether DeLong's test applies to two scores, for which their placements are enough."""
+    if not (first.model.ranking and second.model.ranking) or first.rows.design.has_subjects:
+        return False
+    positives = shared.true_totals[first.model.ranking.positive]
+    return min(positives, shared.cases - positives) >= 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,21 +106,34 @@ class _Answers:
         return places
 
     def counted(self, places: Ints, rows: Rows) -> Side:
-        """Count and rank the answers at some places, which stand for `rows`."""
+        """Count the answers at some places, which stand for `rows`."""
         side = self.side
         decided = self._decided()[places]
         counts = rows.confusion(decided, len(side.matrix.names))
         matrix = replace(side.matrix, counts=counts, rows=rows, decided=lambda: decided, cut=None, delivered=None)
+        return Side(side.result, rows, decided, matrix, ModelCounts(side.model.name, counts))
 
-        def ranked(own: Ranking) -> Ranking:
-            return rank(rows, self._scores(own)[places], own.positive, lower_is_positive=own.sweep.sign < 0)
+    def ranked(self, counted: Side, places: Ints) -> Side:
+        """Add the rankings of the scores to what was counted at some places."""
+        model = self.side.model
 
-        if side.model.ranking:
-            model = ModelCounts(side.model.name, counts, ranking=ranked(side.model.ranking))
-        else:
-            by_class = {place: ranked(own) for place, own in side.model.class_rankings.items()}
-            model = ModelCounts(side.model.name, counts, class_rankings=by_class)
-        return Side(side.result, rows, decided, matrix, model)
+        def again(own: Ranking) -> Ranking:
+            return rank(counted.rows, self._scores(own)[places], own.positive, lower_is_positive=own.sweep.sign < 0)
+
+        if model.ranking:
+            return replace(counted, model=replace(counted.model, ranking=again(model.ranking)))
+        by_class = {place: again(own) for place, own in model.class_rankings.items()}
+        return replace(counted, model=replace(counted.model, class_rankings=by_class))
+
+    def placed(self, counted: Side, places: Ints) -> Side:
+        """Add the score's placements to what was counted at some places."""
+        ranking = self.side.model.ranking
+        assert ranking
+        cells = self.side.cells
+        if self.aside is not None:
+            positive_after_all = 2 * (ranking.sweep.last_step + 1) + 1
+            cells = np.concatenate([cells, np.where(self.aside.truth == ranking.positive, positive_after_all, 0)])
+        return replace(counted, placements=placements_in_cells(cells[places], counted.rows.design))
 
     def _decided(self) -> Ints:
         """Return each row's answer. No result counts as the costliest wrong one."""

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.base.array_types import Floats
+from engine.base.array_types import Flags, Floats, Ints
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.remembered import remembered
 from engine.base.text import Text
+from engine.data.sample_design import SampleDesign
 from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.ranking import Ranking, cover_every_class
 from engine.evaluation.counts.sweep import Steps, Sweep
@@ -78,28 +79,44 @@ def mean_auc_influence(model: ModelCounts, checkpoint: Checkpoint) -> Floats:
 def auc_covariances(rankings: Sequence[Ranking], checkpoint: Checkpoint) -> Floats:
     """Return the covariance matrix of the AUCs of several scores of one class on the same rows."""
     rows = rankings[0].rows
-    sweep = rankings[0].sweep
-    is_positive = rows.truth == rankings[0].positive
     shares = np.empty((len(rankings), len(rows.truth)))
     for done, ranking in enumerate(rankings):
         checkpoint(Text("Comparing the models"), done / len(rankings))
         shares[done] = placements(ranking)
-    among_positives = rows.design.covariance(shares, is_positive)
-    among_negatives = rows.design.covariance(shares, ~is_positive)
-    return among_positives / sweep.positives + among_negatives / sweep.negatives
+    return covariances_of_placements(shares, rows.truth == rankings[0].positive, rows.design)
+
+
+def covariances_of_placements(shares: Floats, is_positive: Flags, design: SampleDesign) -> Floats:
+    """Return the covariance matrix of some AUCs, from a line of placements for each. A class needs two cases."""
+    positives = int(design.weighted(is_positive).sum())
+    among_positives = design.covariance(shares, is_positive)
+    among_negatives = design.covariance(shares, ~is_positive)
+    return among_positives / positives + among_negatives / (design.total - positives)
 
 
 def placements(ranking: Ranking) -> Floats:
     """Return each row's placement."""
-    sweep = ranking.sweep
+    return placements_in_cells(ranked_cells(ranking), ranking.rows.design)
+
+
+def ranked_cells(ranking: Ranking) -> Ints:
+    """Return each row's cell: twice the step that flags it, plus 1 for a positive. Any part of the rows keeps these."""
     order = np.argsort(ranking.score * -ranking.sweep.sign)
     ordered = ranking.score[order]
-    at = sweep.steps()
-    step = np.concatenate([[0], np.cumsum(ordered[1:] != ordered[:-1])])
-    is_positive = ranking.rows.truth[order] == ranking.positive
-    shares = np.empty(len(order))
-    shares[order] = np.where(is_positive, positive_placements(sweep, at)[step], negative_placements(sweep, at)[step])
-    return shares
+    steps = np.empty(len(order), np.int32)
+    steps[order] = np.concatenate([[1], 1 + np.cumsum(ordered[1:] != ordered[:-1])])
+    return 2 * steps + (ranking.rows.truth == ranking.positive)
+
+
+def placements_in_cells(cells: Ints, design: SampleDesign) -> Floats:
+    """Return the placements of some rows of both classes from their `ranked_cells`, with no sorting."""
+    negatives, positives = design.tally(cells, int(cells.max()) // 2 * 2 + 2).reshape(-1, 2).T
+    tp = np.cumsum(positives)
+    fp = np.cumsum(negatives)
+    by_cell = np.empty((len(tp), 2))
+    by_cell[:, 0] = (tp - positives / 2) / tp[-1]
+    by_cell[:, 1] = 1 - (fp - negatives / 2) / fp[-1]
+    return by_cell.ravel().take(cells)
 
 
 def positive_placements(sweep: Sweep, at: Steps) -> Floats:

@@ -61,7 +61,8 @@ class SideBySide:
             grids.append(self.pairs)
         if self.tests:
             several_tests = any(len(verdict.leads) > len(verdict.deciding) for verdict in self.verdicts)
-            grids.append(replace(self.tests, printed=several_tests or not several_pairs))
+            is_the_only_test = not several_pairs and self.verdicts[0].question != RATES
+            grids.append(replace(self.tests, printed=several_tests or is_the_only_test))
         if self.rates:
             grids.append(replace(self.rates, printed=not (several_pairs and shared_question(self.verdicts) == RATES)))
         return grids

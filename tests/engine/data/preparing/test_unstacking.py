@@ -42,7 +42,7 @@ def test_one_click_compares_them_and_the_change_can_be_taken_back(prepared, foun
     assert "subjects_repeat" not in found(pooled)
     assert names(apart) == ["rf", "knn", "svm"]
     assert found(apart)["rows_mixed"].severity == Severity.NOTE
-    assert str(found(apart)["rows_skipped"].text) == "1 row of 3 was left out: “svm” has no row with its id."
+    assert str(found(apart)["rows_skipped"].text).startswith("“svm”: 1 row of 3 was left out")
     assert [(one.cause, one.rows) for one in apart.account.removals] == [("merged", 5)]
     assert names(analyse(apart.inputs, preparing(apart, stacking=None), apart)) == ["score"]
     assert analyse(pooled.inputs, pooled.settings, apart).settings == pooled.settings
