@@ -58,7 +58,7 @@ def picture(chart: Chart, choices: FigureChoices, stamp: Text | None = None, ori
     """
     composed = compose(chart, choices, stamp, origin)
     title = composed.title or chart.title
-    return render(composed.figure, choices.kind, title, origin or stamp, choices.dpi, composed.scale)
+    return render(composed.figure, choices.kind, title, origin or stamp, choices.dpi, composed.scale, truetype=True)
 
 
 @withholding()

@@ -37,9 +37,19 @@ class Picture:
 
 
 def render(
-    figure: Figure, kind: PictureKind, title: object, about: object | None, dpi: int = PRINT_DPI, scale: float = 1
+    figure: Figure,
+    kind: PictureKind,
+    title: object,
+    about: object | None,
+    dpi: int = PRINT_DPI,
+    scale: float = 1,
+    *,
+    truetype: bool = False,
 ) -> Picture:
-    """Draw a figure, magnified by `scale`. `title` and `about` go into the file's metadata."""
+    """Draw a figure, magnified by `scale`. `title` and `about` go into the file's metadata.
+
+    Journals ask for `truetype` fonts in a PDF figure. They take longer to embed than the figure takes to draw.
+    """
     title = printable(title)
     about = printable(about or "")
     if kind in ("png", "tiff"):
@@ -54,8 +64,8 @@ def render(
     if kind == "svg":
         encode = partial(_scaled_svg, _saved(figure, kind, Title=title, Description=about), scale)
     elif kind == "pdf":
-        # Journals ask for TrueType, which cannot hold some of the Chinese and Japanese fonts.
-        with rc_context({"pdf.fonttype": 42 if max(shown, default="") < "\u2e80" else 3}):
+        # TrueType cannot hold some of the Chinese and Japanese fonts.
+        with rc_context({"pdf.fonttype": 42 if truetype and max(shown, default="") < "\u2e80" else 3}):
             encode = partial(_scaled_pdf, _saved(figure, kind, Title=title, Subject=about), scale)
     else:
         canvas.draw()
