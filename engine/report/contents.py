@@ -76,7 +76,7 @@ def _brief_files(document: Document) -> list[ReportFile]:
             if isinstance(block, Chart | Grid | Listing):
                 name = f"{block.key}.{'png' if isinstance(block, Chart) else 'csv'}"
                 if _FURTHER.sub("", name) in section.main_files or _is_too_large_to_print(block):
-                    files.append(ReportFile(name, block.title, document, block, section.key))
+                    files.append(ReportFile(name, _title(block, document), document, block, section.key))
     return files
 
 
@@ -100,6 +100,11 @@ def _is_too_large_to_print(block: Block) -> bool:
     return isinstance(block, Grid) and block.printed and not block.on_paper().fits_on_paper
 
 
+def _title(block: Chart | Grid | Listing, document: Document) -> Text:
+    """Return the title to name a file after. A chart takes its table's, so that the two share a name as in English."""
+    return next((grid.title for grid in document.blocks(Grid) if grid.key == block.key), block.title)
+
+
 def _summary(document: Document) -> ReportFile:
     return ReportFile(SUMMARY, Text("Summary"), document, part=SUMMARY)
 
@@ -114,7 +119,8 @@ def _workbook(document: Document) -> ReportFile:
 
 def _pictures(document: Document) -> Iterator[ReportFile]:
     for kind in ("png", "svg"):
-        yield from (ReportFile(f"{chart.key}.{kind}", chart.title, document, chart) for chart in document.blocks(Chart))
+        for chart in document.blocks(Chart):
+            yield ReportFile(f"{chart.key}.{kind}", _title(chart, document), document, chart)
 
 
 def _tables(document: Document) -> Iterator[ReportFile]:

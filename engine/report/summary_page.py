@@ -244,7 +244,7 @@ def _findings(page: _Page, one: PageOne) -> None:
         page.box(_MARGIN, top, _ROOM, page.top - top, blend(LIGHT.paper, colour, 0.08))
         page.box(_MARGIN, top, 0.04, page.top - top, colour)
         page.top += 0.04
-    if more := one.more_findings:
+    if more := len(one.more_findings):
         text = Plural("The full report has {n} more finding.", "The full report has {n} more findings.", more)
         page.top += page.text(text, 8, colour=LIGHT.faint)
 
@@ -258,7 +258,10 @@ def _metrics(page: _Page, one: PageOne, left: float) -> None:
         heights = [page.text(line.name, 8.5, left, _VALUE - 0.1)]
         heights.append(page.text(line.value, 8.5, left + _VALUE, _HALF - _VALUE, colour, bold=True))
         value_fits = page.fits(line.value, 8.5, _INTERVAL - _VALUE - 0.04, bold=True)
-        if value_fits and page.fits(line.interval, 8, _HALF - _INTERVAL):
+        if line.estimate.value is None and not page.fits(beside, 8, 1.6 * (_HALF - _INTERVAL)):  # a long reason
+            page.top += max(heights)
+            heights = [page.text(beside, 7, left, _HALF, LIGHT.faint)]
+        elif value_fits and page.fits(line.interval, 8, _HALF - _INTERVAL):
             heights.append(page.text(beside, 8, left + _INTERVAL, _HALF - _INTERVAL, LIGHT.faint))
         else:  # a large amount has its interval beneath
             start = _VALUE if page.fits(line.interval, 8, _HALF - _VALUE) else 0

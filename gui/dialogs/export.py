@@ -30,7 +30,7 @@ from gui.widgets.reflow import PageStack, VerticalScrollArea
 from gui.widgets.signs import SignedLine
 
 _PAUSE_MS = 400  # after the last key, before the preview is drawn again
-_PREVIEW_DPI = 100
+_PREVIEW_DPI = 150
 _Previewed = tuple[bytes, dict[str, list[str]]]  # page one as a PNG, and the names of each part's files
 
 
@@ -52,7 +52,7 @@ class ExportDialog(Dialog):
     """With the defaults, Enter writes the report to a new folder."""
 
     def __init__(self, state: State, parent: QWidget) -> None:
-        super().__init__(parent, Text("Export report"), 990, 620)
+        super().__init__(parent, Text("Export report"), 990, 600)
         assert state.analysis
         self._state = state
         self._analysis = state.analysis
@@ -72,7 +72,7 @@ class ExportDialog(Dialog):
         self.open_folder = button(Text("Open folder"), self._open_folder, "primary")
         self.dismiss = button(Text("Cancel"), self.reject)
         self._ending = VerticalScrollArea(framed(column(self.outcome, self.warnings, self._written, None, margin=8)))
-        self._side = PageStack(VerticalScrollArea(self.form), self._ending)
+        self._side = PageStack(VerticalScrollArea(framed(column(self.form, None))), self._ending)
         self._side.setMinimumWidth(self.form.minimumSizeHint().width() + 20)
         buttons = row(self.progress, None, self.export, self.open_folder, self.dismiss)
         self.setLayout(column((row((self._side, 4), (self.preview, 3), gap=12), 1), self._notice, buttons, margin=12))

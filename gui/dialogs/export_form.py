@@ -129,7 +129,7 @@ class ExportForm(QWidget):
         elif self.report.isChecked():
             about = Text("A short PDF, with the main charts and tables as files.")
         else:
-            about = Text("The report, and a folder with the full PDF and every other chart and table.")
+            about = Text("These files, and a folder of details: the full PDF, and every other chart and table.")
         self._about_length.setText(str(about))
         self.parts.show_page_one_alone(alone=alone)
         self._form.setRowVisible(self.csv_style, not alone)

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QWidget
 
 from engine.base.text import Text
 from engine.features.feature import Feature
 from engine.report.contents import REPORT, SUMMARY, WORKBOOK
 from engine.settings import ReportChoices
-from gui.widgets.basics import ElidedLabel, checkbox
+from gui.widgets.basics import checkbox, label
 
 ROWS = "rows"  # the one part that is asked for each time, and whose tick is never stored
 _ALWAYS_IN_THE_PDF = ("summary", "methods")
@@ -24,10 +24,10 @@ class PartsList(QWidget):
     def __init__(self, asked: Sequence[Feature], chosen: ReportChoices) -> None:
         super().__init__()
         self.boxes: dict[str, QCheckBox] = {}
-        self.files: dict[str, ElidedLabel] = {}
+        self.files: dict[str, QLabel] = {}
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setVerticalSpacing(3)
+        self._grid.setVerticalSpacing(4)
         self._grid.setHorizontalSpacing(16)
         self._grid.setColumnStretch(1, 1)
         titles = {feature.key: feature.title for feature in asked if feature.key not in _ALWAYS_IN_THE_PDF}
@@ -39,8 +39,8 @@ class PartsList(QWidget):
         self._add(WORKBOOK, checkbox(Text("Excel workbook"), ticked="xlsx" in chosen.formats))
         if has_rows:
             tip = Text("Without this, the report holds counts only, and names no person and no id.")
-            self._add(ROWS, checkbox(Text("Every row, with names and ids"), ticked=False, tip=tip))
-            self.files[ROWS].show_text(Text("this time only"))
+            self.boxes[ROWS] = checkbox(Text("Every row, with names and ids (this time only)"), ticked=False, tip=tip)
+            self._grid.addWidget(self.boxes[ROWS], len(self.files), 0, 1, 2)
 
     @property
     def left_out(self) -> tuple[str, ...]:
@@ -56,19 +56,19 @@ class PartsList(QWidget):
     def show_page_one_alone(self, *, alone: bool) -> None:
         """Show only the two files that hold page one, or every part."""
         for key, box in self.boxes.items():
-            for widget in (box, self.files[key]):
+            for widget in filter(None, (box, self.files.get(key))):
                 widget.setHidden(alone and key not in (REPORT, SUMMARY))
 
     def show_files(self, names: Mapping[str, Sequence[str]]) -> None:
         """Write beside each of these parts the names of its files."""
         for key, own in names.items():
-            if key in self.files and key != ROWS:
-                self.files[key].show_text(", ".join(own) or Text("in the report"))
+            if key in self.files:
+                self.files[key].setText(", ".join(own) or str(Text("in the report")))
 
     def _add(self, key: str, box: QCheckBox) -> None:
         line = len(self.boxes)
         self.boxes[key] = box
-        self.files[key] = ElidedLabel(role="faint")
+        self.files[key] = label(role="faint", wrap=True)
         self._grid.addWidget(box, line, 0)
         self._grid.addWidget(self.files[key], line, 1)
         box.toggled.connect(self.changed)

@@ -66,19 +66,26 @@ class CalibrationFeature(_RiskFeature):
         ranking = Text(
             "They rank the cases with an AUC of {auc}.", auc=metric_cell(METRICS["auc"], shown.metric("auc"))
         )
-        text = Joined(Joined(name, self._blocks[0]), ranking, between="\n")
+        text = Joined(Joined(name, self._of_risks[0]), ranking, between="\n")
         line = PageOneLine(Text("Result"), text, replaces=("cutoff_is_default",))
-        chart = next(block for block in self._blocks if isinstance(block, Chart))
+        chart = next(block for block in self._of_risks if isinstance(block, Chart))
         return PageOneLead(line, chart, ("auc", *(metric.key for metric in shown_in("calibration"))))
 
     def blocks(self) -> Blocks:
-        return self._blocks
-
-    @cached_property
-    def _blocks(self) -> list[Block | None]:
         from engine.features.calibration.plot import calibration_blocks
 
-        return list(calibration_blocks(self.risk_models, self.sweep, self.settings))
+        return calibration_blocks(self.risk_models, self.sweep, self.settings)
+
+    def in_brief(self) -> Blocks:
+        return self._of_risks
+
+    @cached_property
+    def _of_risks(self) -> list[Block | None]:
+        """Return the blocks without the rivals whose scores only happen to run from 0 to 1."""
+        from engine.features.calibration.plot import calibration_blocks
+
+        models = [result for result in self.risk_models if brings_risks(result.model)]
+        return list(calibration_blocks(models, self.sweep, self.settings))
 
     def on_screen(self) -> Blocks:
         *blocks, _bins = self.blocks()  # the chart shows the bins

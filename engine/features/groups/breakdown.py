@@ -1,12 +1,15 @@
 """The results in each group are put into a sentence, a chart and tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
+from engine.evaluation.calibration.risks import brings_risks
 from engine.evaluation.groups.breakdown import FEW_OF_A_CLASS, SMALL_GROUP, Group, Groups
 from engine.evaluation.groups.drift import POSITIVES, SHIFTED
+from engine.evaluation.groups.risks import OBSERVED_EXPECTED
 from engine.evaluation.metrics import METRICS
+from engine.evaluation.metrics.emphasis import is_put_away
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import cases_title, caveat, positive_title
@@ -36,6 +39,10 @@ class DescribedGroups:
 def describe_groups(groups: Groups, column: str, evaluation: Evaluation) -> DescribedGroups:
     """Describe the shown model's groups. The column's place among the groupings numbers the exported files."""
     shown = evaluation.shown
+    if not brings_risks(shown.model):
+        groups = _without_calibration(groups)
+    if is_put_away("stability"):
+        groups = replace(groups, groups=tuple(replace(group, stability=None) for group in groups.groups))
     groupings = evaluation.settings.groupings
     place = groupings.index(column)
     key = f"groups_{place + 1}" if place else "groups"
@@ -47,6 +54,15 @@ def describe_groups(groups: Groups, column: str, evaluation: Evaluation) -> Desc
         groups_chart(groups, shown, key),
         _grid(groups, shown, key, title),
         _differences(groups, shown, f"{key}_differences"),
+    )
+
+
+def _without_calibration(groups: Groups) -> Groups:
+    return replace(
+        groups,
+        metrics=tuple(key for key in groups.metrics if key != OBSERVED_EXPECTED),
+        groups=tuple(replace(group, risks_off=None, risks_differ=False) for group in groups.groups),
+        changes=tuple(change for change in groups.changes if change.difference.metric != OBSERVED_EXPECTED),
     )
 
 

@@ -90,7 +90,8 @@ def setup_facts(analysis: Analysis) -> Iterator[Fact]:
     shown = evaluation.shown
     if cases:
         yield Text("True class"), str(cases.setup.truth)
-    yield Text("Looking for"), evaluation.positive or Text("no one class")
+    if evaluation.positive:
+        yield Text("Positive class"), evaluation.positive
     if len(evaluation.model_results) > 1 or not cases:
         yield Text("Model"), shown.name
     yield from _columns(shown)
@@ -117,7 +118,7 @@ def stamp(analysis: Analysis) -> Text:
     evaluation = analysis.evaluation
     return Joined(
         *in_force(analysis),
-        Text("looking for {label:q}", label=positive_title(evaluation.shown))
+        Text("positive class {label:q}", label=positive_title(evaluation.shown))
         if evaluation and evaluation.positive
         else None,
         Text("decided by {rule}", rule=describe_rule(evaluation.shown)) if evaluation else None,
@@ -132,7 +133,7 @@ def _columns(model_result: ModelResult) -> Iterator[Fact]:
     if predictions is None or model_result.model.is_fitted:
         return
     columns = predictions.columns
-    if columns.predicted is not None:
+    if columns.predicted is not None and model_result.rule.by == "answers":
         yield Text("Predicted"), columns.predicted
     if columns.score_columns:
         names = Text("{names}", names=columns.score_columns)

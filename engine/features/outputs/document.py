@@ -95,8 +95,7 @@ class Document:
         blocks = list(section.blocks)
         if section.key == "summary":
             blocks = [Joined(self.notes)] if len(self.notes) > LONGEST_NOTES else []
-            if page.more_findings:
-                blocks += [block for block in section.blocks if isinstance(block, Finding)]
+            blocks += page.more_findings
         said = {line for answer in page.answers for line in str(answer.text).splitlines()}
         charts = filter(None, (page.lead, page.roc))
         drawn = {chart.key for chart in charts if chart.shape != "fixed" or chart.inches[0] < _LARGE}
@@ -209,7 +208,7 @@ def default_title(analysis: Analysis) -> Text:
             "{n} models compared on {truth:q}", n=len(model_results), truth=analysis.evaluation.cases.setup.truth
         )
     return Text(
-        "Evaluation of {models:q}", models=[shorten(judged_name(model_result), 40) for model_result in model_results]
+        "Evaluation of {models:q}", models=[shorten(judged_name(model_result), 60) for model_result in model_results]
     )
 
 

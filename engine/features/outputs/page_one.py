@@ -30,7 +30,7 @@ class PageOne:
     judged: Text
     answers: Sequence[PageOneLine]
     findings: Sequence[Finding]  # the worst
-    more_findings: int
+    more_findings: Sequence[Finding]  # for the next page
     model: str | None  # whose matrix and metrics these are, where there are several
     lead: Chart  # the matrix, unless a feature leads the page
     is_led: bool
@@ -61,7 +61,7 @@ def page_one(analysis: Analysis, features: Features) -> PageOne:
         judged(analysis),
         answers,
         findings[:_MOST_FINDINGS],
-        len(findings[_MOST_FINDINGS:]),
+        findings[_MOST_FINDINGS:],
         shown.name if len(results) > 1 else None,
         lead.chart if lead else matrix_chart(shown),
         lead is not None,

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 
 _MOST_CLASSES_PRINTED = 20
+_MOST_CLASSES_BESIDE_THE_WORKING = 5  # the table of more takes the page, and page one has the main metrics
 
 
 class SummaryFeature(Feature):
@@ -178,8 +179,9 @@ class MetricsFeature(Feature):
             main = {str(line.name) for line in metric_lines(self.shown, everything=False)}
         grid = replace(metrics_grid(self.shown), explains=True)
         to_read = replace(grid, rows=[row for row in grid.rows if str(row[0]) in main])
-        yield replace(grid, abridge=lambda _: to_read)
-        if len(self.evaluation.classes.names) > 2:
+        classes = len(self.evaluation.classes.names)
+        yield replace(grid, abridge=lambda _: to_read, printed=classes <= _MOST_CLASSES_BESIDE_THE_WORKING)
+        if classes > 2:
             yield per_class_grid(self.shown)
 
     def in_terminal(self) -> TerminalBlocks:

@@ -99,7 +99,10 @@ def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
 
 def _in_lines(name: str, letters: int) -> str:
     letters = max(5, letters if name.isascii() or max(name) < "\u2e80" else int(0.6 * letters))  # wide scripts
-    return literal(textwrap.fill(shorten(name, 3 * letters - 4), letters))
+    shown = shorten(name, 3 * letters - 4)
+    if shown != name and " " in name:
+        shown = shown.replace("…", "… ")  # or the two halves would be broken as one long word
+    return literal(textwrap.fill(shown, letters))
 
 
 def _numbers(

@@ -48,6 +48,11 @@ class TreeFeature(Feature):
 
         return tree_blocks(self.fitted)
 
+    def in_brief(self) -> Blocks:
+        from engine.features.tree.report import main_tree_blocks
+
+        return main_tree_blocks(self.fitted)
+
     def in_terminal(self) -> TerminalBlocks:
         from engine.features.tree.report import tree_paragraphs
 

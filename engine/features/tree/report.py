@@ -38,12 +38,9 @@ def _root_sentence(fitted: FittedTree) -> Text:
     return Joined(entropy_formula(root.group), verdict(root), between=". ")
 
 
-def tree_blocks(fitted: FittedTree) -> Blocks:
-    """Yield the tree's section of a report."""
-    # These import matplotlib, which a run that only prints text should not wait for.
-    from engine.features.tree.regions import regions_chart
-    from engine.features.tree.size_selection import offer, sizes_chart
-    from engine.features.tree.tree_chart import page_chart
+def main_tree_blocks(fitted: FittedTree) -> Blocks:
+    """Yield the tree in words, as a drawing and as rules, and what matters most in it."""
+    from engine.features.tree.tree_chart import page_chart  # a run that only prints should not wait for matplotlib
 
     tree = fitted.tree
     yield from _sentences(fitted)
@@ -53,6 +50,15 @@ def tree_blocks(fitted: FittedTree) -> Blocks:
         yield rules_listing(tree, fitted.costs)
     if tree.importances:
         yield importance_grid(tree)
+
+
+def tree_blocks(fitted: FittedTree) -> Blocks:
+    """Yield the tree's section of a report, with the working at its root and its validation."""
+    # These import matplotlib too.
+    from engine.features.tree.regions import regions_chart
+    from engine.features.tree.size_selection import offer, sizes_chart
+
+    yield from main_tree_blocks(fitted)
     yield regions_chart(fitted)
     gains = gains_grid(explain_split(fitted, 0))
     if is_put_away("entropy"):

@@ -7,15 +7,22 @@ from timing.ratios import Ratio
 
 
 def export(bench):
-    evaluate = ("evaluate", PROJECT / "resources" / "examples" / "invented_biopsies.csv", "--json")
+    file = PROJECT / "resources" / "examples" / "invented_biopsies.csv"
+    evaluate = ("evaluate", file, "--json")
     folder = bench.scratch / "report"
-    writing = (*evaluate, "--out", folder, "--overwrite")
-    commands = [bench.program("export_first_files", *writing), bench.gabarito(*writing), bench.gabarito(*evaluate)]
-    eight, written, alone = bench.in_turns(commands, 9)
-    if written.answer != alone.answer or not (folder / "summary.png").exists():
-        sys.exit("The export changed the result, or wrote no summary.")
-    yield Ratio("The 500-row example as CSV and eight pictures, against evaluating it", eight.seconds, alone.seconds, 4)
-    yield Ratio("The same, with all twelve pictures", written.seconds, alone.seconds)
+    commands = [
+        bench.program("window_export", file, bench.scratch / "brief report"),
+        bench.gabarito(*evaluate, "--out", folder, "--overwrite"),
+        bench.gabarito(*evaluate),
+    ]
+    # The window times itself, since its launch is no part of an export.
+    brief, written, alone = bench.in_turns(
+        commands, 9, lambda run: Run(run.answer.get("seconds", run.seconds), run.peak, run.output)
+    )
+    if written.answer != alone.answer or not (folder / "summary.png").exists() or brief.answer["files"] != 6:
+        sys.exit("An export changed the result, or did not write its files.")
+    yield Ratio("The window's export of the 500-row example, against evaluating it", brief.seconds, alone.seconds, 3)
+    yield Ratio("The command line's export of it, against the same", written.seconds, alone.seconds, 4)
 
 
 def costs(bench):

@@ -183,3 +183,18 @@ def test_a_matrix_is_headed_by_what_was_judged_and_can_be_opened_again(judged, t
     again = open_analysis(Source("matrix.csv", (tmp_path / "confusion_matrix.csv").read_bytes()))
     counts = [json_result(one)["models"].popitem()[1]["confusion"] for one in (again, analysis)]
     assert counts[0] == counts[1]
+
+
+def test_the_groups_speak_of_calibration_only_for_risks_and_of_stability_not_in_a_laboratory(analysed, columns):
+    columns["month"] = [f"2025-0{1 + row % 4}-15" for row in range(1500)]
+
+    def said(score):
+        analysis = analysed(columns, [ModelColumns(score=score)], positive="1", group_by="month")
+        assert "observed_expected" in json_result(analysis)["groups"]["each"][0]["metrics"]
+        return words(build_document(analysis, scope="brief"))
+
+    assert "Observed over expected" in said("risk")
+    of_a_marker = said("marker")
+    assert "expected" not in of_a_marker and "Stability index" in of_a_marker
+    with worded(vocabulary="laboratory"):
+        assert "tability" not in said("marker")

@@ -45,7 +45,6 @@ def test_enter_writes_a_new_folder_drawing_in_turn_and_never_on_the_windows_thre
     assert written == {"report.pdf", "summary.png", "confusion_matrix.png", "confusion_matrix.csv", "metrics.csv"}
     assert written == {name for label in dialog.form.parts.files.values() for name in label.text().split(", ")} - {
         "report.xlsx",
-        "this time only",
     }
     assert threads == {("gabarito-job", True)}
     assert str(folder) in user.words(dialog) and not user.state.unsaved
