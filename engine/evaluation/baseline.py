@@ -5,6 +5,8 @@ import numpy as np
 from engine.base.finding_codes import FindingCode
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Text
+from engine.evaluation.conclusions import obstacles
+from engine.evaluation.conclusions.conclusion import Flaw
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.tuning import held_out
@@ -16,6 +18,9 @@ _SCREENS = 0.8  # answers that catch this share of the positives give up accurac
 
 def against_no_model(model_result: ModelResult) -> Finding | None:
     """Return a finding if a model does no better than always giving the same answer."""
+    # Other flaws only flatter a model. This one can also make a good one look useless.
+    if any(found.flaw is Flaw.TRUTH_MISSING_UNEVENLY for found in obstacles.of_scores(model_result)):
+        return None
     if model_result.matrix.has_own_costs:
         return _no_cutoff_saves(model_result) if model_result.rule.is_default else _saves_nothing(model_result)
     return _at_a_default(model_result) if model_result.rule.is_default else _no_more_accurate(model_result)

@@ -110,11 +110,13 @@ def groups_sentence(column: str, groups: Sequence[GroupJudgements]) -> Text:
     names: dict[Verdict, list[object]] = {verdict: [] for verdict in _IN_GROUPS}
     for group in groups:
         names[overall_verdict(group.judgements)].append(part_title(group.part))
-    clauses = (
+    clauses = [
         Text("{verdict} in {groups:q}", verdict=_IN_GROUPS[verdict], groups=some)
         for verdict, some in names.items()
         if some
-    )
+    ]
+    if len(groups) > 2 and len(clauses) == 1:
+        clauses = [Text("{verdict} in every group", verdict=_IN_GROUPS[overall_verdict(groups[0].judgements)])]
     return Text("By {column:q}: {verdicts}.", column=column, verdicts=Joined(*clauses, between="; "))
 
 

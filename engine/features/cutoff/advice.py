@@ -130,7 +130,7 @@ def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> lis
     if model_result.model.is_fitted:
         return [cheapest_learnt(model_result)] if model_result.offers_other_goals else []
     stability = cutoff_stability(sweep, model_result.binary_costs)
-    goal = model_result.rule.goal or Goal("cheapest")
+    goal = Goal("cheapest")  # the choice that is advised. The summary has the figures of any other goal in use.
     sentences: list[Text] = []
     if cross_validated := cross_validated_cutoff(sweep, goal, model_result.binary_costs, checkpoint):
         sentences.append(

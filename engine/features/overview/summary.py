@@ -62,6 +62,11 @@ def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> lis
     return sorted(filter(is_told, findings), key=lambda finding: finding.severity)
 
 
+def findings_on_overview(evaluation: Evaluation) -> list[Finding]:
+    """Return the shown model's findings, less the tuning, which the summary and the metrics beside them tell."""
+    return [finding for finding in findings_to_show(evaluation, evaluation.shown) if finding.code != "cutoff_tuned"]
+
+
 def is_told(finding: Finding) -> bool:
     """Tell whether a reader is shown a finding. Calibration is a mere note for a score that is no risk."""
     return finding.code != "miscalibrated" or finding.severity != Severity.NOTE
@@ -124,7 +129,7 @@ def _over_repeats(model_result: ModelResult) -> Text | None:
 def _as_fitted(model_result: ModelResult) -> Text:
     counts = model_result.one_vs_rest
     return Text(
-        "On the rows that chose it, as in the matrix, it flags {tp} {positive:q} and {fp} {negative:q}.",
+        "On the rows that chose the cut-off, as in the matrix, it flags {tp} {positive:q} and {fp} {negative:q}.",
         tp=counts.tp,
         positive=class_title(model_result, 0),
         fp=counts.fp,

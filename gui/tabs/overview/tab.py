@@ -11,7 +11,7 @@ from engine.evaluation.result import Evaluation
 from engine.features.criteria.feature import CriteriaFeature
 from engine.features.overview.matrix import TAG_MEANINGS, TAGS
 from engine.features.overview.roc import roc_chart
-from engine.features.overview.summary import findings_to_show, summary
+from engine.features.overview.summary import findings_on_overview, summary
 from gui.dragging import connect_dragging
 from gui.panel import Panel
 from gui.state import State
@@ -73,7 +73,7 @@ class OverviewTab(Panel):
         shown = evaluation.shown
         self.summary.setText(str(summary(shown)))
         self.criteria.show_criteria(CriteriaFeature(analysis))
-        self.findings.follow(partial(findings_to_show, evaluation, shown))
+        self.findings.follow(partial(findings_on_overview, evaluation))
         chart = roc_chart(shown)
         if chart:
             self.roc.show_chart(chart, (shown.model, shown.two_cutoffs), shown)

@@ -28,6 +28,7 @@ def test_begg_and_greenes_by_hand(counted, unknown):
     assert corrected["sensitivity"]["value"] == pytest.approx(148 / (148 + missed))
     assert corrected["specificity"]["value"] == pytest.approx((1653 - missed) / (1653 - missed + 199))
     assert model["criteria"][0]["verdict"] == "not_verified" and "truth_missing_unevenly" in codes
+    assert "no_better_than_majority" not in codes
 
 
 def loans(chance_of_outcome):
