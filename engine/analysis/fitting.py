@@ -82,4 +82,4 @@ class JudgedFitting:
     def _delivered_scores(self) -> Floats:
         probabilities = self.fitted.delivered.probabilities()
         assert probabilities is not None
-        return probabilities[self._places, self._positive]
+        return np.asarray(probabilities[self._places, self._positive])

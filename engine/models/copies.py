@@ -87,7 +87,7 @@ def _unexplained_copies(columns: Sequence[Ints], cases: Floats) -> int:
     show how crowded its surroundings are: each counts for the odds of the case's own value in that column.
     """
     keys, firsts, places = np.unique(_keys(columns), return_index=True, return_inverse=True)
-    sizes = np.bincount(places, cases)
+    sizes = np.bincount(places, cases).astype(np.float64)
     others = sizes.sum() - 1
     repeats = int(sizes.sum()) - len(keys)
     if len(keys) < _FEWEST_DIFFERENT or repeats < _FEWEST_COPIED:

@@ -60,7 +60,7 @@ def _leak_alarm(leaks: Sequence[Leak], target: str) -> Finding:
 
 
 def _copies_warning(count: int, *, are_counted: bool) -> Finding:
-    text = Plural(
+    text: Text = Plural(
         "{n} row is a copy of another. Copies share a fold, so that no row is tested on a model that learnt it.",
         "{n} rows are copies of others. Copies share a fold, so that no row is tested on a model that learnt it.",
         count,

@@ -50,9 +50,10 @@ def _independent_cases(data: LabelledRows) -> Ints:
     units = copies.groups if copies else design.given_subjects
     if units is not None:
         _, firsts = np.unique(units.astype(np.int64) * len(data.classes) + data.truth[data.rows], return_index=True)
-        return data.rows[random.permutation(firsts)[:_MOST_CASES]]
+        return data.rows.take(random.permutation(firsts)[:_MOST_CASES])
     cases = random.choice(design.total, min(design.total, _MOST_CASES), replace=False)
-    return data.rows[cases if design.counts is None else np.searchsorted(np.cumsum(design.counts), cases, "right")]
+    places = cases if design.counts is None else np.searchsorted(np.cumsum(design.counts), cases, "right")
+    return np.asarray(data.rows[places])
 
 
 def _gives_away(attribute: AttributeCodes, truth: Ints) -> bool:
@@ -63,7 +64,7 @@ def _gives_away(attribute: AttributeCodes, truth: Ints) -> bool:
     order = np.argsort(attribute.codes, kind="stable")
     switches = np.diff(truth[order]) != 0
     shares = np.bincount(truth) / len(truth)
-    free = np.count_nonzero(shares) - 1
+    free = int(np.count_nonzero(shares)) - 1
     if attribute.numbers is None:
         switches = switches[np.diff(attribute.codes[order]) == 0]
         free = 0
