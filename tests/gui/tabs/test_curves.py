@@ -50,3 +50,10 @@ def test_a_risk_from_0_to_100_is_calibrated_after_one_click(user, table_file):
     user.settle()
     user.click("It is a percentage")
     assert "The risks predict 50 " in user.words()
+
+
+def test_a_measurement_under_1_is_read_as_a_probability_after_one_click(user, table_file):
+    user.drop(table_file("truth,ratio\n" + "".join(f"{int(n % 10 < n / 10)},{n / 100}\n" for n in range(100))))
+    assert not user.window.state.analysis.evaluation.shown.model.gives_probabilities
+    user.click("Read as probabilities")
+    assert user.window.state.analysis.evaluation.shown.model.gives_probabilities
