@@ -94,5 +94,5 @@ def _draw(curves: Sequence[_Benefits], figure: Figure, theme: Theme) -> None:
     ]
     top = max(0.001, *(gain for _, gain in gains))
     last = max((threshold for threshold, gain in gains if gain > top / 100), default=0)
-    axes.set(xlim=(0, min(1, last + 0.1)), ylim=(-0.15 * top, 1.08 * top))
+    axes.set(xlim=(0, min(1, last + 0.1)), ylim=(-0.15 * top, 1.05 * max(top, *highs)))
     in_percent(axes.xaxis)
