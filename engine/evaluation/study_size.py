@@ -35,7 +35,7 @@ def _fewest_right(sizes: Floats, mark: float, *, exact: bool) -> Floats:
     Each interval inverts a test: Wilson's the score test, and the exact one the binomial, which is at most a few
     cases from it.
     """
-    by_score = np.ceil(sizes * mark + Z * np.sqrt(sizes * mark * (1 - mark)) - 1e-9)
+    by_score: Floats = np.ceil(sizes * mark + Z * np.sqrt(sizes * mark * (1 - mark)) - 1e-9)
     if not exact:
         return by_score
     right = np.maximum(by_score - 2, 0)

@@ -78,4 +78,4 @@ def held_out_estimate(model_result: ModelResult, key: str) -> Estimate | None:
     It has no interval: the folds' cut-offs differ from the one in force, so a binomial one misses too often.
     """
     validated = held_out(model_result)
-    return validated and METRICS[key].statistic.point(validated.one_vs_rest)
+    return METRICS[key].statistic.point(validated.one_vs_rest) if validated else None

@@ -134,7 +134,7 @@ def _find_uneven(model: ModelCounts, cases: Cases, unverified: Unverified) -> Un
         sweep = rows.sweep(unverified.score, 1, lower_is_positive=model.sweep.sign < 0)
         by_score = tuple(_splits_by_score(model.sweep, sweep, everyone))
     split = _most_uneven(by_answer, cases) or _most_uneven(by_score, cases)
-    return split and UnevenTruth(split, flagged, sweep, by_score, everyone.unverified)
+    return UnevenTruth(split, flagged, sweep, by_score, everyone.unverified) if split else None
 
 
 def _splits_by_score(verified: Sweep, unverified: Sweep, everyone: Side) -> Iterator[Split]:

@@ -7,7 +7,7 @@ from typing import Generic, Literal, TypeVar
 
 from engine.base.text import Text
 
-Evidence = TypeVar("Evidence", covariant=True)
+Evidence = TypeVar("Evidence")
 Kind = Literal[
     "better",
     "passes",

@@ -72,8 +72,8 @@ def _cross_validated(
 
 def _pooled(folds: list[Sweep]) -> Sweep:
     """Add up the folds' sweeps, step by step."""
-    tp = np.sum([fold.tp for fold in folds], axis=0, dtype=np.int64)
-    fp = np.sum([fold.fp for fold in folds], axis=0, dtype=np.int64)
+    tp = np.array([fold.tp for fold in folds], np.int64).sum(axis=0)
+    fp = np.array([fold.fp for fold in folds], np.int64).sum(axis=0)
     amounts = [fold.amounts for fold in folds if fold.amounts]
     return replace(folds[0], tp=tp, fp=fp, amounts=tuple(np.sum(amounts, axis=0)) if amounts else None)
 

@@ -59,7 +59,7 @@ def held_out_zone(zone: GreyZone) -> HeldOutZone | None:
             step = sweep.step_at(cutoff)
             return int(sweep.tp[step]), int(sweep.fp[step])
         validated = cross_validated_cutoff(sweep, end.goal, costs)
-        return validated and (int(validated.pooled.tp[1]), int(validated.pooled.fp[1]))
+        return (int(validated.pooled.tp[1]), int(validated.pooled.fp[1])) if validated else None
 
     not_out = flagged(zone.chosen.rule_out, zone.rule_out)
     wanted_in = flagged(zone.chosen.rule_in, zone.rule_in)
