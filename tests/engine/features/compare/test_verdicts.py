@@ -41,7 +41,7 @@ def test_a_test_that_points_the_other_way_is_mentioned(judged):
     assert sentences.startswith("“q” is better than “p”: it does better by your costs")
     assert "However, “p” has the higher specificity (specificity: 100.0% against 75.0%" in sentences
     assert "handful" not in sentences
-    assert "handful" in said(judged(ANSWERS | {"p": np.repeat([1, 0], [198, 802])}, costs=[("1", "0", 500.0)]))
+    assert "cannot tell" in said(judged(ANSWERS | {"p": np.repeat([1, 0], [198, 802])}, costs=[("1", "0", 500.0)]))
 
 
 def test_a_winner_that_is_no_better_than_no_model(judged):
