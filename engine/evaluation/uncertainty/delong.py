@@ -105,7 +105,7 @@ def ranked_cells(ranking: Ranking) -> Ints:
     ordered = ranking.score[order]
     steps = np.empty(len(order), np.int32)
     steps[order] = np.concatenate([[1], 1 + np.cumsum(ordered[1:] != ordered[:-1])])
-    return 2 * steps + (ranking.rows.truth == ranking.positive)
+    return np.asarray(2 * steps + (ranking.rows.truth == ranking.positive))
 
 
 def placements_in_cells(cells: Ints, design: SampleDesign) -> Floats:
