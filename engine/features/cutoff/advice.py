@@ -177,11 +177,11 @@ def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStabili
     yield Text("The cheapest choice is {rule}, at {cost}.", rule=rule, cost=money(cost))
     strictest, loosest = stability.near_steps
     if strictest == loosest:
-        yield Text("No other cut-off comes within {near}% of what its mistakes cost.", near=100 * NEARLY)
+        yield Text("No range of cut-offs around it is nearly as cheap.")
     else:
         ends = sorted(sweep.cutoff(max(1, end)) or 0.0 for end in stability.near_steps)
         yield Text(
-            "Cut-offs whose mistakes cost at most {near}% more lie from {low} to {high}.",
+            "Every cut-off from {low} to {high} comes within {near}% of that.",
             near=100 * NEARLY,
             low=shown_cutoff(model_result, ends[0]),
             high=shown_cutoff(model_result, ends[1]),
