@@ -1,36 +1,25 @@
-"""Time the window's default export, from the press of Export until the report is ready."""
+"""`window_export.py FILE FOLDER`: the seconds from the press of Export until the default report is ready."""
 
 import json
+import runpy
 import sys
 import time
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
+from gui.application import make_application
 
-from gui.dialogs.export import ExportDialog
-from gui.runner import Runner, finish_jobs
-from gui.window import MainWindow
+# By its path, since putting the source tree on the import path would hide the installed copy.
+User = runpy.run_path(str(Path(__file__).parents[3] / "gui" / "user.py"))["User"]
 
-
-def wait(window):
-    quiet = 0
-    while quiet < 3:
-        QApplication.processEvents()
-        quiet = 0 if any(runner.busy for runner in window.findChildren(Runner)) else quiet + 1
-        time.sleep(0.002)
-
-
-application = QApplication([])
-window = MainWindow()
-window.show()
-window.files.open_path(Path(sys.argv[1]))
-wait(window)
-dialog = ExportDialog(window.state, window)
-dialog.open()
+application = make_application()
+user = User()
+user.drop(sys.argv[1])
+user.press("Ctrl+E")
+dialog = user.dialog()
 dialog.form.folder.setText(sys.argv[2])
-wait(window)
+user.settle()
 started = time.perf_counter()
-dialog.overwrite.click()
-wait(window)
+dialog.overwrite.click()  # as Export, in a folder that the last round has filled
+user.settle()
 print(json.dumps({"seconds": time.perf_counter() - started, "files": len(dialog.exported.files)}))
-finish_jobs(window)
+user.leave()
