@@ -105,7 +105,9 @@ def analysed_rows():
 def rain():
     """40 hits, 10 misses, 15 false alarms and 35 rightly left alone, with a score."""
     pairs = [("sim", "sim")] * 40 + [("sim", "não")] * 10 + [("não", "sim")] * 15 + [("não", "não")] * 35
-    rows = [(true, said, round(0.99 - at / 101, 4)) for at, (true, said) in enumerate(pairs)]
+    rows = [
+        (true, said, round((0.99 if said == "sim" else 0.49) - at / 250, 4)) for at, (true, said) in enumerate(pairs)
+    ]
     return [("true", "predicted", "score"), *rows]
 
 

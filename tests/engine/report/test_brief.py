@@ -69,7 +69,7 @@ def test_the_main_job_is_six_files_and_two_pages(judged, tmp_path):
     exported = export_report(judged(costs=[("1", "0", 5.0)]), tmp_path, brief=True)
     assert set(contents(tmp_path)) == SIX and not exported.warnings
     pages = [page.extract_text() for page in pypdf.PdfReader(tmp_path / "report.pdf").pages]
-    assert len(pages) == 2 and "Advised cut-off" in pages[0] and "Methods" in pages[1]
+    assert len(pages) == 2 and "Total cost" in pages[0] and "Cost matrix" in pages[1] and "Methods" in pages[1]
     assert not any(word in " ".join(pages).lower() for word in ("calibration", "weak spot", "net benefit"))
 
 
