@@ -125,7 +125,7 @@ class SetupPanel(Panel):
         predicted = model.predicted if model else None
         scores = _with(profiles.for_scores(names) if profiles else [], model.score if model else None)
         self.predicted.fill_names(_with(profiles.for_classes(names) if profiles else [], predicted), predicted, NONE)
-        each_class = [(_EACH_CLASS, Text("(one for each class)"))] if model and model.class_scores else []
+        each_class = [(_EACH_CLASS, Text("(one per class)"))] if model and model.class_scores else []
         options = [(None, NONE), *each_class, *((name, name) for name in scores)]
         self.score.fill(options, _EACH_CLASS if each_class else model and model.score)
         shown: dict[QWidget, bool] = {
@@ -200,7 +200,7 @@ class SetupPanel(Panel):
                 self.positive.select(chosen)
             else:
                 self.positive.setCurrentIndex(-1)
-        self._form.setRowVisible(self.positive, bool(classes))
+        self._form.setRowVisible(self.positive, bool(classes and (evaluation or analysis.settings.setup.models)))
         reason = evaluation and evaluation.classes.positive_reason
         tip = Text("The class that counts as positive.")
         self.positive.setToolTip(tooltip(Joined(tip, reason and Text("Guessed: {reason}.", reason=reason))))

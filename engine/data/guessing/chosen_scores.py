@@ -32,8 +32,9 @@ def placings(table: Table, setup: Setup, predicted: str | None, names: Sequence[
     classes = RowSample(replace(table, columns=(table.column(setup.truth),)), setup.labels).columns[0].classes
     if len(names) == 1 and len(classes) <= 2:
         return []
-    wanted = {*(names if names[1:] else _neighbours(table, names[0], len(classes))), setup.truth, predicted}
-    sample = RowSample(replace(table, columns=tuple(c for c in table.columns if c.name in wanted)), setup.labels)
+    near = names if names[1:] else _neighbours(table, names[0], len(classes))
+    wanted = set(map(table.column, filter(None, (*near, setup.truth, predicted))))
+    sample = RowSample(replace(table, columns=tuple(c for c in table.columns if c in wanted)), setup.labels)
     truth = sample.column(setup.truth)
     chosen = [sample.column(name) for name in names]
     if named := _holding(named_class_scores(sample, classes), chosen):
@@ -52,7 +53,7 @@ def placings(table: Table, setup: Setup, predicted: str | None, names: Sequence[
 def _neighbours(table: Table, name: str, classes: int) -> Sequence[str]:
     """Return the columns near enough to be of one set with this one, even if another column stands between each two."""
     names = table.names
-    place = names.index(name)
+    place = names.index(table.column(name).name)
     return names[max(0, place - 2 * classes) : place + 2 * classes]
 
 

@@ -36,6 +36,7 @@ class Columns:
     profiles: ColumnProfiles | None = None  # None for a header of names alone
     setup: Setup = Setup()  # noqa: RUF009 (it is frozen)
     is_editable: bool = False
+    asks_for_roles: bool = False  # the analysis waits for a column's role
 
 
 class RoleHeader(QHeaderView):
@@ -58,18 +59,17 @@ class RoleHeader(QHeaderView):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_columns(self, columns: Columns) -> None:
-        if columns.titles != self._columns.titles:
-            self.selected = set()
-            self._current = -1
-            self._anchor = -1
+        """Show other columns or roles. The selection has served its purpose, but the keyboard keeps its column."""
+        current = self._columns.titles[self._current] if self.hasFocus() and self._current >= 0 else None
         self._columns = columns
+        self.select(columns.titles.index(current) if current in columns.titles else -1)
         self._roles = roles_in(columns.setup)
         self.setFixedHeight(HeadingPainter(self.font()).height(has_summary=columns.profiles is not None))
         self.viewport().update()
 
     def select(self, section: int) -> None:
-        """Select one column alone."""
-        self.selected = {section}
+        """Select one column alone, or with -1 none."""
+        self.selected = {section} - {-1}
         self._current = section
         self._anchor = section
         self.viewport().update()
@@ -182,8 +182,7 @@ class RoleHeader(QHeaderView):
         if not columns.is_editable:
             return ()
         offered = likely_roles(columns.profiles.of(name), columns.setup)
-        is_unfinished = columns.setup.truth is None or not columns.setup.models
-        if is_active or (is_unfinished and not open_roles(columns.setup).isdisjoint(offered)):
+        if is_active or (columns.asks_for_roles and not open_roles(columns.setup).isdisjoint(offered)):
             return (*(Chip(str(ROLE_TITLES[role]), role) for role in offered), Chip("", opens_menu=True))
         return (Chip(str(Text("Not used")), opens_menu=True),)
 

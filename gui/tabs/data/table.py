@@ -158,7 +158,9 @@ class TablePage(Panel):
         scrolled = self.table.horizontalScrollBar().value() if same_columns else 0
         self._model.set_view(view)
         is_editable = profiles is not None and self.state.settings.learning is None
-        self.header.show_columns(Columns(self._model.header, profiles, suggestions.setup, is_editable))
+        question = self.state.analysis.question if self.state.analysis else None
+        asks = question is not None and question.place in ("columns", "tree")
+        self.header.show_columns(Columns(self._model.header, profiles, suggestions.setup, is_editable, asks))
         self._fit_columns(view)
         self.table.updateGeometries()
         self.table.horizontalScrollBar().setValue(scrolled)
@@ -185,7 +187,8 @@ class TablePage(Panel):
     def _fit_columns(self, view: RowsView) -> None:
         """Fit the first columns and those with a role. The answer is hidden while it only repeats a column."""
         shown = self.state.shown
-        repeats_a_column = bool(view.evaluation and shown and shown.rule.by == "answers" and not view.rivals)
+        predictions = shown.model.predictions if shown and shown.rule.by == "answers" else None
+        repeats_a_column = bool(view.evaluation and predictions and predictions.columns.predicted and not view.rivals)
         roles = {view.table.column(name).name for name in self.state.settings.setup.columns if view.table.find(name)}
         with_roles = [place for place, title in enumerate(self._model.header) if title in roles]
         rows = {*range(len(view.picked))[:_ROWS_MEASURED], *range(len(view.picked))[-1:]}

@@ -103,6 +103,10 @@ def test_roles_are_set_from_the_keyboard(user, table_file):
     user.press("Return")
     user.press_in(QApplication.activePopupWidget(), Qt.Key.Key_Down, Qt.Key.Key_Return)
     assert user.roles() == {"b": "True class"}
+    user.press("Left")
+    user.press("Return")
+    user.press_in(QApplication.activePopupWidget(), Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return)
+    assert user.roles() == {"a": "Predicted", "b": "True class"}
 
 
 def test_a_heading_gives_kind_values_and_gaps_and_the_lists_offer_what_fits(biopsies):
