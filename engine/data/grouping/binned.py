@@ -104,8 +104,8 @@ def _bin_ordered(cases: Cases, column: Column, values: NDArray[Any]) -> tuple[In
     codes[unknown] = len(edges) + 1
     named = [] if few is None else list(few)
     if values.dtype.kind == "M" and (values == values.astype("datetime64[M]"))[~unknown].all():  # a column of months
-        edges = [edge.astype("datetime64[M]") for edge in edges]
-        named = [day.astype("datetime64[M]") for day in named]
+        edges = list(np.array(edges, "datetime64[M]"))
+        named = list(np.array(named, "datetime64[M]"))
     choices = list(_runs_of_bins(column.name, list(map(format_value, edges)), list(map(format_value, named))))
     if unknown.any() and _only_missing(column, np.arange(len(column.cells))[cases.left_out.used()][unknown]):
         choices.append((np.arange(len(edges) + 2) > len(edges), (Condition(column.name, "=", ""),)))

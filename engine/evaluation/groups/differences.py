@@ -60,7 +60,8 @@ def fewest_independent_cases(one_vs_rest: OneVsRest, uncertainty: Uncertainty) -
 
 def spans_classes(key: str, everyone: OneVsRest) -> bool:
     """Tell whether a proportion is taken over several true classes, so that a new mix of them alone would move it."""
-    return key == "accuracy" or (key == "specificity" and not everyone.matrix.two_way)
+    true_classes = sum(cases > 0 for cases in everyone.matrix.true_totals)
+    return key == "accuracy" or (key == "specificity" and true_classes > 2)
 
 
 def counts_by_class(key: str, group: OneVsRest, everyone: OneVsRest) -> tuple[Floats, Floats]:

@@ -64,5 +64,5 @@ def clearest_fault(counts: OneVsRest, uncertainty: Uncertainty) -> Fault | None:
 
 def corrected_faults(faults: Sequence[Fault | None]) -> list[Fault | None]:
     """Return the groups' faults with Holm's correction for the number of groups."""
-    ps = holm([fault and (fault.p if fault.matters else 1.0) for fault in faults])
+    ps = holm([None if fault is None else fault.p if fault.matters else 1.0 for fault in faults])
     return [None if fault is None or p is None else replace(fault, p=p) for fault, p in zip(faults, ps, strict=True)]

@@ -126,7 +126,7 @@ def _score_bands(rows: Rows, score: Floats, event: Flags, *, flagged: Flags) -> 
 
     size = len(edges) + 1
     is_above = np.append(False, edges >= cutoff)
-    pooled = _rising(np.bincount(bands, cases * event, size), np.bincount(bands, cases, size), is_above)
+    pooled = _rising(1.0 * np.bincount(bands, cases * event, size), 1.0 * np.bincount(bands, cases, size), is_above)
     shares = np.bincount(pooled, np.bincount(bands, weights, size)) / running[-1]
     few = (_MOST_SCREENED * (np.cumsum(shares) - shares / 2)).astype(np.int64)[pooled] + is_above
     return few[bands], pooled[bands]

@@ -194,6 +194,7 @@ def test_observed_over_expected_is_followed_over_time(analysed):
         (y[:3200].sum() / s[:3200].sum(), y[3200:].sum() / s[3200:].sum())
     )
     assert said(analysis).startswith("The level of the risks changed over time.")
+    assert "no clear change: Sensitivity (recall), Specificity and AUC." in said(analysis)
 
 
 @pytest.mark.parametrize(("foxes_right", "changes"), [(60, []), (40, [(0.9 * 0.25 + 0.6 * 0.75, 0.525)])])
