@@ -160,7 +160,7 @@ def test_risks_that_are_off_at_one_site(analysed):
     random, site = np.random.default_rng(0), np.repeat(["North", "South"], 800)
     s = random.uniform(0.05, 0.7, 1600).round(3)
     y = (random.random(1600) < s * np.where(site == "South", 0.6, 1)) * 1
-    sentence = said(analysed({"y": y, "s": s, "site": site}, group_by="site"))
+    sentence = said(analysed({"y": y, "risk": s, "site": site}, group_by="site"))
     assert f"too high in “South” (observed over expected: {y[800:].sum() / s[800:].sum():.3f})" in sentence
 
 
@@ -186,7 +186,7 @@ def test_observed_over_expected_is_followed_over_time(analysed):
     month = np.repeat(np.arange(1, 7), 800)
     s = expit(random.normal(-3, 1.1, len(month))).round(4)
     y = 1 * (random.random(len(s)) < s * np.where(month > 4, 2, 1))
-    analysis = analysed({"y": y, "s": s, "when": [f"2025-{number:02}" for number in month]}, group_by="when")
+    analysis = analysed({"y": y, "risk": s, "when": [f"2025-{number:02}" for number in month]}, group_by="when")
     changes = GroupsFeature(analysis).json()["groups"]["over_time"]["changes"]
     (change,) = (change for change in changes if change["metric"] == "observed_expected")
     assert change["start"] == "2025-05"
