@@ -77,19 +77,19 @@ def writing_all_or_none(folder: Path, paths: Mapping[str, Path], *, overwrite: b
     A name may have a folder in front, which is made both there and in `folder`.
     """
     inner = {Path(name).parent for name in paths} - {Path()}
-    folders = (*(folder / name for name in inner), folder, *folder.parents)
+    folders = (*(folder / part for part in inner), folder, *folder.parents)
     made = [path for path in folders if not os.path.lexists(path)]
     scratch = scratch_in(folder)
     files = [_pending_file(path, scratch / name) for name, path in paths.items()]
     try:
         _check_free(folder, files, overwrite=overwrite)
         scratch.mkdir(_SCRATCH_MODE, parents=True)
-        for name in inner:
-            (scratch / name).mkdir()
+        for part in inner:
+            (scratch / part).mkdir()
         yield scratch
         _check_free(folder, files, overwrite=overwrite)
-        for name in inner:
-            (folder / name).mkdir(exist_ok=True)
+        for part in inner:
+            (folder / part).mkdir(exist_ok=True)
         for name, file in zip(paths, files, strict=True):
             _make_ready(scratch / name, file)
         _swap(folder, files)
