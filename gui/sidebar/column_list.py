@@ -5,14 +5,21 @@ from typing import Any
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionComboBox, QStyleOptionViewItem
+from PySide6.QtWidgets import (
+    QComboBox,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStyleOptionViewItem,
+)
 
 from engine.base.text import Text
 from gui.style import scaled, theme
 from gui.widgets.drop_down import DropDown
 from gui.widgets.table_view import RIGHT, Index
 
-_ROOM_FOR_VALUES = 170
+_ROOM_FOR_VALUES = 210
 _LEAST_ROOM = 44
 _GAP = 14
 
@@ -23,11 +30,18 @@ class ColumnList(DropDown):
     def __init__(self, name: Text, describe: Callable[[Any], object], tip: Text) -> None:
         super().__init__(name, tip=tip)
         self._describe = describe
+        self.setView(QListView(uniformItemSizes=True))
         self.setItemDelegate(_NameAndValues(self))
 
     def sample(self, place: int) -> str:
         """Return the values that stand beside an item."""
         return str(self._describe(self._values[place]) or "") if 0 <= place < len(self._values) else ""
+
+    def showPopup(self) -> None:
+        """Make room for the longest name and its values, without measuring every item."""
+        longest = max(self._titles.stringList(), key=len, default="")
+        self.view().setMinimumWidth(self.fontMetrics().horizontalAdvance(longest) + scaled(_ROOM_FOR_VALUES))
+        QComboBox.showPopup(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -48,7 +62,7 @@ class _NameAndValues(QStyledItemDelegate):
         self._columns = columns
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return super().sizeHint(option, index) + QSize(scaled(_ROOM_FOR_VALUES), 6)
+        return super().sizeHint(option, index) + QSize(0, 6)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)

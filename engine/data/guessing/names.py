@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
 from engine.data.positive import words_of
 
@@ -151,6 +152,7 @@ class NameHints:
         return bool(self.truth or self.prediction or self.score)
 
 
+@lru_cache(2**15)  # more than a table has columns, since each change of a role reads all their names several times
 def read_name_hints(name: str) -> NameHints:
     """Return what a column's name suggests about its part."""
     ordered = tuple(part for word in words_of(_spelt_out(name.strip())) for part in _split_compound(word))
