@@ -63,7 +63,7 @@ KNOWN_ANSWERS = (
         "truth,test,date yes,no,31/01/2025 yes,yes,01/02/2025 no,no,13/02/2025",
         Options(where="date>=2025-02-01"),
         {"rows/used": 3, "rows/filtered": 2, "models/test/metrics/accuracy/value": 2 / 3},
-        "rows",
+        "data",
         {"append": "truth,test,date no,no,02/01/2025 no,yes,14/03/2025"},
     ),
     KnownAnswer(
