@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QDateTime, QEvent, QLocale, QObject, Qt
+from PySide6.QtCore import QDateTime, QEvent, QLocale, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from engine.base.language import LANGUAGES, current_language
 from engine.base.text import Text
@@ -17,9 +17,11 @@ from gui.recovery import Recovery
 from gui.reloading import has_files
 from gui.saving import Saving
 from gui.state import State
+from gui.style import scaled, theme
 from gui.text_size import text_size_menu
 from gui.widgets.basics import caption, framed, row, tooltip
 from gui.widgets.progress import ProgressStrip
+from gui.widgets.signs import Sign, icon
 
 Key = QKeySequence.StandardKey
 
@@ -36,6 +38,7 @@ class Commands(QObject):
         recovery: Recovery,
         *,
         export: Callable[[], None],
+        switch_start_page: Callable[[], None],
         type_matrices: Callable[[], None],
         show_help: Callable[[str], None],
         switch_language: Callable[[str], None],
@@ -46,6 +49,8 @@ class Commands(QObject):
         self._state = state
         self._files = files
         self._recovery = recovery
+        self.start = self._action(Text("Start page"), switch_start_page, "Alt+Home")
+        self.start.setCheckable(True)
         self.open = self._action(Text("Open…"), files.ask_to_open, Key.Open)
         self.add_file = self._action(Text("Add a file…"), files.ask_to_add)
         self.paste = self._action(Text("Paste a table"), files.paste, Key.Paste)
@@ -59,12 +64,13 @@ class Commands(QObject):
         self.labels = self._action(Text("Labels and names"), partial(state.asked_for.emit, "labels"), "Ctrl+L")
         self.reading = self._action(Text("How the file is read"), partial(state.asked_for.emit, "reading"), "Ctrl+I")
         self.rows = self._action(Text("Rows and cases"), partial(state.asked_for.emit, "rows"), "Ctrl+R")
+        self.costs = self._action(Text("Type the costs"), partial(state.asked_for.emit, "costs"), "Ctrl+K")
         self.criteria = self._action(Text("Pass or fail…"), partial(state.asked_for.emit, "criteria"))
         self.exact = self._action(Text("Exact intervals"), self._switch_intervals)
         self.exact.setCheckable(True)
         self.guide = self._action(Text("Guide"), partial(show_help, ""), "F1")
         self.about = self._action(Text("About Gabarito"), partial(show_help, "about"))
-        self.save.setToolTip(tooltip(Text("Save the data and every setting in one file")))
+        self.save.setToolTip(tooltip(Text("Save the analysis in a file of its own. Your table is not changed.")))
         self._menus = self._fill_menus(switch_language, restyle)
         self._toolbar = self._fill_toolbar(saving)
         for signal in (state.changed, state.runner.busy_changed):
@@ -106,7 +112,7 @@ class Commands(QObject):
         bar = self._window.menuBar()
         titles = (Text("&File"), Text("&Edit"), Text("&Language"), Text("&Help"))
         file, edit, language, help_menu = menus = [bar.addMenu(str(title)) for title in titles]
-        file.addAction(self.open)
+        file.addActions([self.start, self.open])
         self._recent = file.addMenu(str(Text("Recent files")))
         self._left = file.addMenu(str(Text("Recover unsaved work")))
         file.aboutToShow.connect(self._list_files)
@@ -122,7 +128,7 @@ class Commands(QObject):
         edit.addSeparator()
         edit.addActions([self.labels, self.rows, self.reading])
         edit.addSeparator()
-        edit.addActions([self.criteria, self.exact])
+        edit.addActions([self.costs, self.criteria, self.exact])
         languages = QActionGroup(self)
         for code, name in LANGUAGES.items():
             action = languages.addAction(self._action(name, partial(switch_language, code)))
@@ -141,13 +147,32 @@ class Commands(QObject):
         bar.setMovable(False)
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         bar.toggleViewAction().setVisible(False)
-        bar.addActions([self.open, self.save, self.export])
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bar.setIconSize(QSize(scaled(16), scaled(16)))
+        signs: dict[Sign, QAction] = {
+            "start": self.start,
+            "open": self.open,
+            "save": self.save,
+            "undo": self.undo,
+            "redo": self.redo,
+            "guide": self.guide,
+            "export": self.export,
+        }
+        for sign, action in signs.items():
+            action.setIcon(icon(sign, theme().paper if action is self.export else theme().faint))
+            action.setIconVisibleInMenu(False)
+        bar.addActions([self.start, self.open, self.save])
         bar.addSeparator()
         bar.addActions([self.undo, self.redo])
         progress = framed(row(None, ProgressStrip(self._state.runner), ProgressStrip(saving.runner)))
         progress.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(progress)
-        bar.addAction(self.guide)
+        bar.addActions([self.guide, self.export])
+        for action in (self.undo, self.redo):
+            sign_only = bar.widgetForAction(action)
+            assert isinstance(sign_only, QToolButton)
+            sign_only.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        bar.widgetForAction(self.export).setProperty("role", "primary")
         self._window.addToolBar(bar)
         return bar
 
@@ -164,13 +189,14 @@ class Commands(QObject):
         state = self._state
         analysis = self._state.analysis
         reading = state.opening and state.runner.busy
+        self.start.setEnabled(analysis is not None)
         for action in (self.save, self.save_as):
             action.setEnabled(analysis is not None and not reading)
         self.export.setEnabled(state.evaluation is not None and not reading)
         self.reload.setEnabled(bool(analysis and not analysis.is_typed_in and has_files(analysis.inputs)))
         for action in (self.add_file, self.rows, self.labels, self.reading):
             action.setEnabled(analysis is not None and analysis.table is not None)
-        for action in (self.criteria, self.exact):
+        for action in (self.costs, self.criteria, self.exact):
             action.setEnabled(state.evaluation is not None and not reading)
         self.exact.setChecked(state.settings.interval == "exact")
         self.undo.setEnabled(state.can_undo)

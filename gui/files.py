@@ -168,8 +168,7 @@ class Files(QObject):
             if analysis.inherited and state.settings == handed_on and self._loses_nothing_to(analysis):
                 replace()
             else:
-                question = Text("Save the changes to {name:q} before opening another analysis?", name=state.name)
-                self._saving.before_leaving(question, replace)
+                self._saving.before_leaving(Text("Save your analysis before opening another?"), replace)
 
         def opened(analysis: "Analysis") -> None:
             self._untouched = None if analysis.inherited else analysis.settings

@@ -10,8 +10,10 @@ from engine.base.text import Text
 from gui.dialogs.figure import ask_to_save_picture, copy_picture
 from gui.state import State
 from gui.widgets.chart_view import ChartView
+from gui.widgets.wheel import keep_wheel_for_scrolling
 
 NEEDS_COLUMNS = Text("Nothing to show yet. Choose the true class and a predicted or score column on the left.")
+NEEDS_ROWS = Text("A typed matrix has counts, but no rows.")
 
 
 class Panel(QWidget):
@@ -36,6 +38,7 @@ class Panel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
             self.refresh()
+        keep_wheel_for_scrolling(self)
 
     def chart_view(self) -> ChartView:
         """Return a new view for a chart, whose links open the figure dialog."""

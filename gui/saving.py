@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from engine.base.files import protect_inputs
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
-from engine.base.text import Text
+from engine.base.text import Joined, Text
 from engine.storage.saved_file import SavedFile
 from gui import preferences
 from gui.dialogs.question import ask
@@ -65,7 +65,8 @@ class Saving(QObject):
         if self.runner.busy:
             self._waiting.append(again)
         elif self._state.unsaved:
-            ask(self._window, question, (Text("Save"), partial(self.save, again)), (Text("Discard"), leave))
+            asked = Joined(question, self._where_it_goes(), between="\n\n")
+            ask(self._window, asked, (Text("Save"), partial(self.save, again)), (Text("Discard"), leave))
         else:
             leave()
 
@@ -74,6 +75,17 @@ class Saving(QObject):
         if not (taken := commit_pending_edit(self._window)):
             self._state.refuse(Problem(otherwise))
         return taken
+
+    def _where_it_goes(self) -> Text:
+        """Say what a save would write, so that nobody takes it for overwriting the table."""
+        state = self._state
+        source = state.inputs.source
+        if state.saved_file:
+            return Text("Your latest changes are not in {name:q} yet.", name=state.name)
+        own_file = Text("The data and your choices go into a new Gabarito file.")
+        if source and source.path:
+            return Joined(own_file, Text("{name:q} itself is not changed.", name=state.name))
+        return own_file
 
     def _write(self, path: Path, then: Then | None, *, over_changes: bool = False) -> None:
         state = self._state

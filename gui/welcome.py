@@ -10,13 +10,17 @@ from engine.base.text import Text, shorten
 from engine.workflow.examples import EXAMPLES
 from gui import preferences
 from gui.files import Files
+from gui.state import Action
+from gui.style import scaled
 from gui.widgets.basics import ElidedLabel, button, column, framed, label, row
+from gui.widgets.signs import icon
 
 
 class Welcome(QWidget):
-    """This page stands in the window until an analysis is open."""
+    """This page stands in the window until an analysis is open, and whenever it is asked for."""
 
-    def __init__(self, files: Files, type_matrices: Callable[[], None]) -> None:
+    def __init__(self, files: Files, type_matrices: Callable[[], None], back: Action | None = None) -> None:
+        """`back` leads to the analysis that is open behind the page, if there is one."""
         super().__init__()
         self.setProperty("role", "clear")
         examples, exercises = (
@@ -33,8 +37,9 @@ class Welcome(QWidget):
         page = framed(
             column((_drop_area(files, type_matrices), 1), row(*((part, 1) for part in lists), gap=12), gap=12)
         )
-        page.setMaximumSize(1080, 600)
-        self.setLayout(column(None, (row(None, (page, 100), None), 100), None, margin=16))
+        page.setMaximumSize(scaled(1080), scaled(600))
+        way_back = [row(None, button(*back), None)] if back else []
+        self.setLayout(column(None, *way_back, (row(None, (page, 100), None), 100), None, margin=16))
 
 
 def _drop_area(files: Files, type_matrices: Callable[[], None]) -> QFrame:
@@ -46,7 +51,9 @@ def _drop_area(files: Files, type_matrices: Callable[[], None]) -> QFrame:
         ),
         "faint",
     )
-    for centred in (title, about):
+    sign = label()
+    sign.setPixmap(icon("table").pixmap(scaled(40)))
+    for centred in (sign, title, about):
         centred.setAlignment(Qt.AlignmentFlag.AlignCenter)
     open_file = button(Text("Open a file…"), files.ask_to_open, "primary")
     others = (
@@ -54,7 +61,7 @@ def _drop_area(files: Files, type_matrices: Callable[[], None]) -> QFrame:
         button(Text("Type a confusion matrix…"), type_matrices, "link"),
     )
     return framed(
-        column(None, title, about, row(None, open_file, None), row(None, *others, None), None, margin=16, gap=12),
+        column(None, sign, title, about, row(None, open_file, None), row(None, *others, None), None, margin=12, gap=10),
         "drop",
     )
 

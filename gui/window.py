@@ -9,7 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEve
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from engine.base.problems import Problem
-from engine.base.text import Text
+from engine.base.text import Text, shorten
 from engine.base.vocabulary import switch_wording
 from engine.settings import TypedMatrices
 from gui import preferences
@@ -54,7 +54,7 @@ class Window(QMainWindow):
         self.message = MessageStrip(self.state.message_changed, Text("Dismiss"))
         self.recovery_offer = MessageStrip(self.recovery.offered, Text("Later"))
         self._page = scrolling(Welcome(self.files, self.type_matrices))
-        self.refused_file: RefusedFilePage | None = None
+        self._cover: QWidget | None = None  # stands in the page's place for a while
         self._contents = column(self.recovery_offer, self.message, (self._page, 1), gap=0)
         self.setCentralWidget(framed(self._contents))
         self.setAcceptDrops(True)
@@ -67,6 +67,22 @@ class Window(QMainWindow):
             self.resize(room.size().boundedTo(QSize(*_PREFERRED_SIZE)))
             if self.size() == room.size():
                 self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    @property
+    def refused_file(self) -> "RefusedFilePage | None":
+        """Return the page on which a refused file can be read another way, if it is on show."""
+        from gui.tabs.data.reading import RefusedFilePage
+
+        return self._cover if isinstance(self._cover, RefusedFilePage) else None
+
+    def switch_start_page(self) -> None:
+        """Show the start page over the open analysis, which stays as it is, or go back to the analysis."""
+        wanted = self.commands.start.isChecked() and self.saving.take_what_is_typed()
+        self._uncover()
+        if wanted:
+            back = (Text("Back to {name:q}", name=shorten(str(self.state.name), 40)), self._uncover)
+            self._cover_with(scrolling(Welcome(self.files, self.type_matrices, back)))
+            self.commands.start.setChecked(True)
 
     def switch_language(self, code: str) -> None:
         set_ui_language(code)
@@ -120,8 +136,7 @@ class Window(QMainWindow):
                 return
             if self.state.unsaved or self.saving.runner.busy:
                 event.ignore()
-                question = Text("Save the changes to {name:q} before closing?", name=self.state.name)
-                self.saving.before_leaving(question, self.close_without_asking)
+                self.saving.before_leaving(Text("Save your analysis before closing?"), self.close_without_asking)
                 return
         preferences.set_geometry(self.saveGeometry())
         self.hide()
@@ -140,6 +155,7 @@ class Window(QMainWindow):
             self.saving,
             self.recovery,
             export=self.export,
+            switch_start_page=self.switch_start_page,
             type_matrices=self.type_matrices,
             show_help=self.show_help,
             switch_language=self.switch_language,
@@ -153,7 +169,7 @@ class Window(QMainWindow):
             ExportDialog(self.state, self).open()
 
     def _show_analysis(self) -> None:
-        self._leave_refused_file()
+        self._uncover()
         self._show_title()
         vocabulary = preferences.with_field(self.state.settings).vocabulary
         switch_wording(vocabulary=vocabulary)
@@ -193,16 +209,19 @@ class Window(QMainWindow):
     def _rebuild(self) -> None:
         """Make the menus and the page anew, since widgets take their words and colours when they are made."""
         commit_pending_edit(self)
-        self._leave_refused_file()
+        was_on_start_page = self.commands.start.isChecked()
+        self._uncover()
         self.commands.remove()
         self.commands = self._make_commands()
         self.message.redraw()
         self.recovery_offer.redraw()
         self._fill_page()
         self._show_title()
+        if was_on_start_page:
+            self.commands.start.trigger()
 
     def _bring_forward(self, place: object) -> None:
-        self._leave_refused_file()
+        self._uncover()
         if isinstance(place, Path):
             self._show_refused_file(place)
         elif place == "typed":
@@ -215,15 +234,19 @@ class Window(QMainWindow):
     def _show_refused_file(self, path: Path) -> None:
         from gui.tabs.data.reading import RefusedFilePage
 
-        self.refused_file = RefusedFilePage(path, partial(self.files.open_path, path), self._leave_refused_file)
-        self._page.hide()
-        self._contents.addWidget(self.refused_file, 1)
+        self._cover_with(RefusedFilePage(path, partial(self.files.open_path, path), self._uncover))
 
-    def _leave_refused_file(self) -> None:
-        if self.refused_file:
-            self.refused_file.hide()
-            self.refused_file.deleteLater()
-            self.refused_file = None
+    def _cover_with(self, cover: QWidget) -> None:
+        self._cover = cover
+        self._page.hide()
+        self._contents.addWidget(cover, 1)
+
+    def _uncover(self) -> None:
+        self.commands.start.setChecked(False)
+        if self._cover:
+            self._cover.hide()
+            self._cover.deleteLater()
+            self._cover = None
             self._page.show()
 
 

@@ -13,6 +13,7 @@ from engine.features.calibration.feature import CalibrationFeature
 from gui.dialogs.criteria import CriteriaDialog
 from gui.dialogs.grades import GradesDialog
 from gui.dragging import LayoutFreezer
+from gui.panel import NEEDS_COLUMNS, NEEDS_ROWS
 from gui.sidebar.costs import CostsPanel
 from gui.sidebar.decision import DecisionPanel
 from gui.sidebar.real_use import RealUsePanel
@@ -29,7 +30,8 @@ from gui.tabs.tree.tab import TreeTab
 from gui.widgets.basics import ElidedLabel, caption, column, framed, row
 from gui.widgets.filling import TabFrame
 from gui.widgets.reflow import VerticalScrollArea
-from gui.widgets.tab_bars import set_compact
+from gui.widgets.tab_bars import dim_tab, set_compact
+from gui.widgets.wheel import keep_wheel_for_scrolling
 
 _SUBJECT_WIDTH = 280
 _LEAST_FOR_SUBJECT = 150
@@ -48,13 +50,15 @@ class Workspace(QWidget):
         self.decision = DecisionPanel(state)
         self.costs = CostsPanel(state)
         self.real_use = RealUsePanel(state)
-        self.side = VerticalScrollArea(
-            framed(column(self.setup, self.decision, self.costs, self.real_use, None, margin=SIDE_MARGIN - 1, gap=10))
-        )
+        sections = (self.costs, self.decision, self.real_use)
+        for section in sections:
+            section.setProperty("role", "section")
+        self.side = VerticalScrollArea(framed(column(self.setup, *sections, None, margin=SIDE_MARGIN - 1, gap=9)))
         side = framed(column(self.side), "card")
         side.setFixedWidth(scaled(SIDE_WIDTH))
 
         self.tabs = QTabWidget()
+        self.tabs.tabBar().setObjectName("results")
         self.data = DataTab(state)
         self.overview = OverviewTab(state)
         self.cutoff = CutoffTab(state)
@@ -93,7 +97,10 @@ class Workspace(QWidget):
         state.changed.connect(self._follow_the_question)
         state.opened.connect(self._start)
         state.changed.connect(self._name_the_subject)
+        state.changed.connect(self._dim_tabs)
         self._name_the_subject()
+        self._dim_tabs()
+        keep_wheel_for_scrolling(self)
 
     @property
     def help_topic(self) -> str:
@@ -142,7 +149,8 @@ class Workspace(QWidget):
         elif place == "grades":
             GradesDialog(self._state, self.window()).open()
         elif place == "costs":
-            self.costs.open_enlarged()
+            self.costs.start_typing()
+            self.side.ensureWidgetVisible(self.costs.table)
         elif place == "columns" and self.setup.is_positive_arbitrary:
             self.setup.ask_for_positive()
         elif place in ("columns", "data"):
@@ -182,6 +190,16 @@ class Workspace(QWidget):
     def _stay_when_answered(self) -> None:
         self._interrupted = None
 
+    def _dim_tabs(self) -> None:
+        analysis = self._state.analysis
+        assert analysis
+        reasons: dict[QWidget, Text | None] = {self.tree: NEEDS_ROWS if analysis.table is None else None}
+        for tab in (self.cutoff, self.compare, self.curves, self.groups):
+            reasons[tab] = tab.why_not(analysis) if analysis.evaluation else NEEDS_COLUMNS
+        reasons[self.overview] = None if analysis.evaluation else NEEDS_COLUMNS
+        for page, reason in reasons.items():
+            dim_tab(self.tabs.tabBar(), self.tabs.indexOf(page), reason)
+
     def _name_the_subject(self) -> None:
         """Say whose numbers these are, wherever that could be in doubt."""
         shown = self._state.shown
@@ -197,3 +215,5 @@ class Workspace(QWidget):
         several_typed = evaluation and evaluation.cases is None and len(evaluation.model_results) > 1
         self._interrupted = self.overview if self._question else None
         self.tabs.setCurrentWidget(self.data if self._question else self.compare if several_typed else self.overview)
+        if evaluation:
+            self.setup.truth.setFocus()

@@ -83,7 +83,7 @@ class CriteriaDialog(Dialog):
         apply.setDefault(True)
         add = button(Text("Add a criterion"), self._add, "link")
         lines = scrolling(framed(column(self._list, row(add, None), None, gap=4)))
-        buttons = row(self.exact, None, button(Text("Cancel"), self.reject), apply)
+        buttons = self.ending(apply, self.exact)
         self.setLayout(column(paragraph(_ABOUT), (lines, 1), self.inline_error, buttons, margin=12))
         for criterion in criteria:
             self._add().show_criterion(criterion)

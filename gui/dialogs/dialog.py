@@ -1,13 +1,14 @@
 """Gabarito's dialogs share this base class, and this Undo button."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+from PySide6.QtGui import QKeySequence, QShowEvent
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QWidget
 
 from engine.base.text import Text
 from gui.state import State
 from gui.style import scaled
-from gui.widgets.basics import caption
+from gui.widgets.basics import LayoutPart, button, caption, row
+from gui.widgets.wheel import keep_wheel_for_scrolling
 
 
 class Dialog(QDialog):
@@ -20,6 +21,18 @@ class Dialog(QDialog):
         if width:
             room = parent.screen().availableGeometry()
             self.resize(min(scaled(width), room.width() - 40), min(scaled(height), room.height() - 60))
+
+    def ending(self, main: QPushButton | None = None, aside: LayoutPart = None) -> QHBoxLayout:
+        """Return the last row: the main button and then Cancel, or only Close where nothing is left to decide."""
+        leave = button(Text("Cancel") if main else Text("Close"), self.reject)
+        buttons = [main, leave] if main else [leave]
+        for each in buttons:
+            each.setProperty("ending", True)
+        return row(aside, None, *buttons)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        keep_wheel_for_scrolling(self)
+        super().showEvent(event)
 
 
 class UndoButton(QPushButton):

@@ -12,7 +12,7 @@ from engine.base.problems import Problem, out_of_memory
 from engine.base.text import Text
 from engine.base.version import VERSION
 from gui.dialogs.dialog import Dialog
-from gui.widgets.basics import button, column, paragraph, row
+from gui.widgets.basics import button, column, paragraph
 from gui.widgets.file_dialogs import show_problem
 
 
@@ -29,8 +29,7 @@ class ErrorDialog(Dialog):
             "still open. If it happens again, send these details to whoever gave you the program."
         )
         self.copy = button(Text("Copy the details"), self._copy)
-        close = button(Text("Close"), self.accept, "primary")
-        self.setLayout(column(paragraph(apology), (self.details, 1), row(self.copy, None, close), margin=12))
+        self.setLayout(column(paragraph(apology), (self.details, 1), self.ending(aside=self.copy), margin=12))
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self.details.toPlainText())

@@ -35,7 +35,7 @@ class GradesDialog(Dialog):
                 row(label(Text("Score")), (self.score, 1)),
                 paragraph(about, "faint"),
                 (row((self.grades, 1), column(self.up, self.down, None)), 1),
-                row(None, button(Text("Cancel"), self.reject), self.use),
+                self.ending(self.use),
                 margin=12,
             )
         )

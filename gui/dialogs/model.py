@@ -9,7 +9,7 @@ from engine.data.labels import LabelFinder
 from engine.settings import ModelColumns
 from gui.dialogs.dialog import Dialog
 from gui.state import State
-from gui.widgets.basics import button, column, framed, label, paragraph, row, scrolling
+from gui.widgets.basics import button, column, framed, label, paragraph, scrolling
 from gui.widgets.drop_down import DropDown
 
 _NONE = Text("(none)")
@@ -67,7 +67,7 @@ class ModelDialog(Dialog):
         self.use = button(Text("Use these columns"), self._use, "primary")
         self.use.setDefault(True)
         about = paragraph(Text("A model needs a predicted column, a score, or both."), "faint")
-        buttons = row(None, button(Text("Cancel"), self.reject), self.use)
+        buttons = self.ending(self.use)
         self.setLayout(column(about, self._form, (self._per_class, 1), self.reversed, buttons, margin=12))
         for choice in (self.predicted, self.kind, self.score, *self.of_class.values()):
             choice.picked.connect(self._arrange)

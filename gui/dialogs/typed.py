@@ -78,7 +78,7 @@ class TypedDialog(Dialog):
             (ClassTable(self.table), 1),
         )
         about = Text("Rows are the true class. Some papers put it in the columns, so check before you type.")
-        buttons = row(None, button(Text("Cancel"), self.reject), self.use)
+        buttons = self.ending(self.use)
         self.setLayout(
             column(paragraph(about), (row(classes, (matrices, 1)), 1), self.inline_error, buttons, margin=12)
         )

@@ -11,10 +11,13 @@ import xlsxwriter
 from PIL import Image
 from pypdf import PdfReader
 from PySide6.QtCore import QCoreApplication
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QApplication, QDialog
 
 from engine.api.options import Options
 from engine.base.language import LANGUAGES
+from engine.features.curves.feature import CurvesFeature
+from engine.features.registry import parts_of
 from engine.report.json_result import json_result
 from engine.report.pictures import CM, picture
 from engine.settings import Costs, FigureChoices
@@ -44,6 +47,7 @@ def steps(driver: Driver) -> Iterator[tuple[str, Callable[[], None]]]:
         yield f"a file in .{kind}", partial(_read_back, driver, FOLDER / "self_check" / f"results.{kind}")
     for known in KNOWN_ANSWERS:
         yield known.name, partial(_known_answer, driver, known)
+    yield "the start page, and the way back", partial(_start_page, driver)
     yield "a question asked beside the data", partial(_question, driver)
     yield "two models compared", partial(_compare, driver)
     yield "the credit field", partial(_field, driver)
@@ -66,7 +70,12 @@ def _show(driver: Driver) -> None:
     driver.window.show()
     driver.wait(driver.window.windowHandle().isExposed)
     expect(QApplication.windowIcon().pixmap(32).isNull(), False)
+    expect([name for name in ("down", "up", "tick_light", "tick_dark") if _is_missing(name)], [], "pictures:")
     driver.photograph(driver.window, "welcome")
+
+
+def _is_missing(picture_name: str) -> bool:
+    return QPixmap(FOLDER / "icons" / f"{picture_name}.png").isNull()
 
 
 def _rain(driver: Driver) -> None:
@@ -118,6 +127,13 @@ def _written(driver: Driver, name: str, lines: str) -> Path:
     return path
 
 
+def _start_page(driver: Driver) -> None:
+    for is_shown in (True, False):
+        driver.window.commands.start.trigger()
+        driver.wait()
+        expect(not driver.workspace.isVisible(), is_shown, "the start page:")
+
+
 def _question(driver: Driver) -> None:
     data = driver.workspace.data
     driver.open(_written(driver, "unnamed.csv", "a,b x,x z,x z,z x,z x,x"))
@@ -158,7 +174,7 @@ def _views(driver: Driver) -> None:
     curves = driver.workspace.curves
     pages = driver.workspace.cutoff.pages
     driver.show_tab("curves")
-    for feature in curves.features:
+    for feature in parts_of(CurvesFeature):
         curves.turn_to(feature)
         driver.photograph(driver.window, f"curves-{feature.key}")
         is_filled = curves.blocks.rows[0].chart.isVisible() and bool(curves.blocks.sentence.text())

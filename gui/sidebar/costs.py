@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
 
 from engine.analysis import Analysis
 from engine.base.text import Text
@@ -31,6 +33,7 @@ from gui.widgets.editable_table import EditableTable
 from gui.widgets.file_dialogs import TABLES, ask_to_open
 from gui.widgets.inline_error import ProblemWithChoices
 from gui.widgets.pending_edit import commit_pending_edit
+from gui.widgets.signs import sign_link
 from gui.widgets.table_view import CENTRE, Index, Role
 
 _ROWS_AT_THE_SIDE = 7
@@ -68,8 +71,8 @@ class CostsPanel(Panel):
         self.inline_error = self.table.inline_error
         self.total = paragraph()
         self.reset = button(Text("Reset"), self._reset, "link", Text("Back to 0 when right and 1 when wrong"))
-        self.load = button(Text("Load…"), self._ask_to_load, "link", Text("Read the costs from a table"))
-        self.save = button(Text("Save…"), self._ask_to_save, "link", Text("Write the costs as a CSV file"))
+        self.load = sign_link("open", Text("Load…"), self._ask_to_load, Text("Read the costs from a table"))
+        self.save = sign_link("download", Text("Save…"), self._ask_to_save, Text("Write the costs as a CSV file"))
         self.enlarge = button(Text("Enlarge…"), self.open_enlarged, "link")
         title = label(Text("Costs"), "heading")
         title.setToolTip(
@@ -92,6 +95,8 @@ class CostsPanel(Panel):
             )
         )
         self.setLayout(column(self._contents))
+        for before, after in pairwise((self.table, self.reset, self.load, self.save)):
+            self.setTabOrder(before, after)
 
     def redraw(self, analysis: Analysis) -> None:
         evaluation = analysis.evaluation
@@ -106,7 +111,7 @@ class CostsPanel(Panel):
         self._model.set_titles(names)
         self._class_table.show_rows(min(len(names), _ROWS_AT_THE_SIDE), may_grow=self._enlarged)
         self.enlarge.setVisible(len(names) > _FEW_CLASSES and not self._enlarged)
-        self.reset.setEnabled(shown.matrix.has_own_costs)
+        self.reset.setVisible(shown.matrix.has_own_costs)
         self.total.setText(str(cost_summary(shown)))
 
     def load_from(self, path: Path) -> None:
@@ -154,9 +159,24 @@ class CostsPanel(Panel):
         if commit_pending_edit(self):
             self.state.when_computed(ask)
 
+    def start_typing(self) -> None:
+        """Go to the cost of the first mistake, so that the next digit typed replaces it."""
+        self.table.setFocus()
+        self.table.setCurrentIndex(self._model.index(0, 1))
+
     def open_enlarged(self) -> None:
-        dialog = Dialog(self.window(), Text("Cost matrix"), 1000, 640)
-        close = button(Text("Close"), lambda: commit_pending_edit(dialog) and dialog.close(), "primary")
-        undo = UndoButton(self.state)
-        dialog.setLayout(column((card(CostsPanel(self.state, enlarged=True)), 1), row(undo, None, close), margin=12))
-        dialog.open()
+        _CostsDialog(self.window(), self.state).open()
+
+
+class _CostsDialog(Dialog):
+    """The dialog has room for the costs of many classes."""
+
+    def __init__(self, parent: QWidget, state: State) -> None:
+        super().__init__(parent, Text("Cost matrix"), 1000, 640)
+        costs = card(CostsPanel(state, enlarged=True))
+        self.setLayout(column((costs, 1), self.ending(aside=UndoButton(state)), margin=12))
+
+    def reject(self) -> None:
+        """Close, unless what was being typed is refused."""
+        if commit_pending_edit(self):
+            super().reject()

@@ -31,7 +31,7 @@ _MOST_PAIRS_IN_VIEW = 10
 _SIDE_BY_SIDE = 900  # the width that the pairs and the curves need
 # per cent of the width, beside the curves
 _TABLE_SHARE = 60
-_LONE_PAIR_SHARE = 50
+_LONE_PAIR_SHARE = 46
 
 
 class CompareTab(Panel):
@@ -53,16 +53,20 @@ class CompareTab(Panel):
         self.tests = GridView(Text("Each pair"))
         self.roc = self.chart_view()
         self._roc_card = card(self.roc)
-        self._pair_card = card(self.details, row(self.disagreements, None), None, gap=0)
+        pairs_card = card(self.tests, self.details, row(self.disagreements, None), None, gap=6)
         self._filler = framed(column(None))
         links = row(self.cheapest, self.type_costs, None)
         top = card(self.headline, self.notes, self.findings, links, self._offers, gap=2)
-        self._side = column((self._roc_card, 1), self._pair_card)
-        self._halves = Reflow(card((self.tests, 1)), self._side, needs=partial(scaled, _SIDE_BY_SIDE))
+        self._halves = Reflow(pairs_card, self._roc_card, needs=partial(scaled, _SIDE_BY_SIDE))
         self.page = AsyncPage(framed(column(top, card(self.models), (self._halves, 1), (self._filler, 1))))
         self.setLayout(column(self.page))
         self.tests.table.selectionModel().currentRowChanged.connect(self._select_pair)
         self.models.table.doubleClicked.connect(self._show_model)
+
+    def why_not(self, analysis: Analysis) -> Text | None:
+        """Say why the tab cannot apply to an evaluated analysis, or return None if it has or can offer two models."""
+        comparison = CompareFeature(analysis)
+        return None if comparison.applies or self._suggested_models() else comparison.why_not
 
     def redraw(self, analysis: Analysis) -> None:
         evaluation = analysis.evaluation

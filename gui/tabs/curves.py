@@ -1,4 +1,4 @@
-"""The Curves tab shows the views of a score, one at a time."""
+"""The Curves tab shows the views of a score, a page at a time."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,21 +7,25 @@ from engine.base.number_format import Number
 from engine.base.text import Text
 from engine.features.blocks import Block
 from engine.features.curves.bands import typed_edges
-from engine.features.curves.feature import BandsFeature, CurvesFeature
+from engine.features.curves.feature import BandsFeature, CurvesFeature, GainsFeature, KsFeature
 from engine.workflow.editing import reading_as_percent
 from gui.state import Action, State
-from gui.tabs.feature_tab import FeatureTab
+from gui.tabs.feature_tab import FeatureTab, SharedPage
 from gui.widgets.basics import framed, label, row
 from gui.widgets.number_inputs import TypedLine
 
 _TENTHS = Text("tenths; or type your own, with spaces between them")
+_RANKING = SharedPage(
+    Text("Bands, KS and gains"),
+    {BandsFeature: Text("Rate"), KsFeature: Text("KS"), GainsFeature: Text("Gains and lift")},
+)
 
 
 class CurvesTab(FeatureTab):
     """This adds to a plain tab the line where the edges of the score bands are typed."""
 
     def __init__(self, state: State) -> None:
-        super().__init__(state, CurvesFeature, Text("Views of the score"))
+        super().__init__(state, CurvesFeature, Text("Views of the score"), _RANKING)
         self.edges = TypedLine(Text("Edges of the bands"), self._set_edges, _TENTHS)
         self._edges_row = framed(row(label(Text("Edges of the bands")), (self.edges, 1), None))
         self.blocks.top.addWidget(self._edges_row)

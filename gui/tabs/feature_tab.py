@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import zip_longest
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
@@ -17,34 +18,51 @@ from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import Action, State
 from gui.style import GAP, scaled
 from gui.tabs.findings import FindingsList
-from gui.widgets.basics import caption, card, column, framed, paragraph
+from gui.widgets.basics import accessible, caption, card, column, framed, paragraph, row
 from gui.widgets.chart_view import ChartView
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import AsyncPage
 from gui.widgets.reflow import Reflow
-from gui.widgets.tab_bars import TabsOrList
+from gui.widgets.tab_bars import TabsOrList, dim_tab
 
-_NARROWEST_CHART = 340
+_NARROWEST_CHART = 320
+_LOWEST_CHART = 240
 _MOST_ROWS_IN_VIEW = 12
+
+
+class SharedPage(NamedTuple):
+    """These features share a page, which has the tables of the first, the sentences of all, and one chart at a time."""
+
+    title: Text
+    charts: dict[type[Feature], Text]  # the short name of each one's chart
 
 
 class FeatureTab(Panel):
     """The page on show is calculated in the background. One that does not apply says why."""
 
-    def __init__(self, state: State, whole: type[Feature], pages_name: Text) -> None:
+    def __init__(self, state: State, whole: type[Feature], pages_name: Text, shared: SharedPage | None = None) -> None:
         super().__init__(state)
         self._whole = whole
-        self.features = parts_of(whole) or [whole]
+        parts = parts_of(whole) or [whole]
+        # The field may have put some of them away.
+        self._sharing = [part for part in shared.charts if part in parts] if shared else []
+        self.features = [part for part in parts if part not in self._sharing[1:]]
         self.bar = QTabBar(expanding=False, drawBase=False)
         for feature in self.features:
-            self.bar.addTab(caption(feature.title))
+            is_shared = len(self._on_page_of(feature)) > 1
+            self.bar.addTab(caption(shared.title if shared and is_shared else feature.title))
         chooser = TabsOrList(self.bar, pages_name)
         self.blocks = BlocksView(state, whole.title, self.chart_view)
+        self.charts = accessible(QTabBar(expanding=False, drawBase=False), Text("Chart"))
+        for title in (shared.charts[feature] for feature in self._sharing) if shared else ():
+            self.charts.addTab(caption(title))
+        self.blocks.rows[0].above_chart.addWidget(self.charts)
         self._part = AsyncPage(self.blocks)
         self.page = AsyncPage(framed(column(chooser, (self._part, 1), gap=6)))
         self.setLayout(column(self.page))
         chooser.setVisible(len(self.features) > 1)
         self.bar.currentChanged.connect(self.refresh)
+        self.charts.currentChanged.connect(self.refresh)
 
     @property
     def current(self) -> type[Feature]:
@@ -53,34 +71,61 @@ class FeatureTab(Panel):
 
     def turn_to(self, feature: type[Feature]) -> None:
         """Show the page of one of the tab's features."""
-        self.bar.setCurrentIndex(self.features.index(feature))
+        self.bar.setCurrentIndex(self.features.index(self._on_page_of(feature)[0]))
+        if feature in self._sharing:
+            self.charts.setCurrentIndex(self._sharing.index(feature))
 
     def offers(self) -> list[Action]:
         """Return the buttons to show under a page that does not apply."""
         return []
 
+    def why_not(self, analysis: Analysis) -> Text | None:
+        """Say why the tab cannot apply to an evaluated analysis, or return None if it can."""
+        return _why_not(self._whole(analysis))
+
     def redraw(self, analysis: Analysis) -> None:
         if analysis.evaluation is None:
             self.page.say(NEEDS_COLUMNS)
             return
-        whole = self._whole(analysis)
-        if not whole.applies:
-            self.page.say(whole.why_not)
+        if reason := self.why_not(analysis):
+            self.page.say(reason)
             return
         self.page.reveal()
+        for place, feature in enumerate(self.features):
+            dim_tab(self.bar, place, _why_not(feature(analysis)))
         part = self.current(analysis)
         if part.applies:
-            self._part.compute(partial(_blocks_of, self.current, analysis), self.show_blocks)
+            features = self._on_page_of(self.current)
+            drawn = features[self.charts.currentIndex()] if len(features) > 1 else self.current
+            self._part.compute(partial(_blocks_of, features, drawn, analysis), self.show_blocks)
         else:
             self._part.say(part.why_not, *self.offers())
 
     def show_blocks(self, blocks: Sequence[Block]) -> None:
         """Show what has been calculated for the current page."""
         self.blocks.show_blocks(blocks)
+        self.charts.setVisible(len(self._on_page_of(self.current)) > 1)
+
+    def _on_page_of(self, feature: type[Feature]) -> list[type[Feature]]:
+        return self._sharing if feature in self._sharing else [feature]
 
 
-def _blocks_of(feature: type[Feature], analysis: Analysis, checkpoint: Checkpoint) -> list[Block]:
-    return [block for block in feature(analysis, checkpoint).on_screen() if block is not None]
+def _why_not(feature: Feature) -> Text | None:
+    return None if feature.applies else feature.why_not
+
+
+def _blocks_of(
+    features: Sequence[type[Feature]], drawn: type[Feature], analysis: Analysis, checkpoint: Checkpoint
+) -> list[Block]:
+    """Return the sentences of all a page's features, the tables of the first, and the chart of the one `drawn`."""
+    return [
+        block
+        for feature in features
+        for block in feature(analysis, checkpoint).on_screen()
+        if block is not None
+        and (feature is drawn or not isinstance(block, Chart))
+        and (feature is features[0] or not isinstance(block, Grid))
+    ]
 
 
 class BlocksView(QWidget):
@@ -112,16 +157,17 @@ class BlocksView(QWidget):
         while len(self.rows) < max(len(charts), len(grids)):
             self.rows.append(self._new_row())
             self._cards.addWidget(self.rows[-1], 1)
-        for row, chart, grid in zip_longest(self.rows, charts, grids):
-            row.show_pair(chart, grid)
-            row.setVisible(row is self.rows[0] or bool(chart or grid))  # the first keeps the sentences at the top
+        for pair, chart, grid in zip_longest(self.rows, charts, grids):
+            pair.show_pair(chart, grid)
+            pair.setVisible(pair is self.rows[0] or bool(chart or grid))  # the first keeps the sentences at the top
 
 
 class ChartAndTable(Reflow):
     """A chart and a table stand side by side if both have room, and else one above the other."""
 
     def __init__(self, chart: ChartView, grid: GridView) -> None:
-        chart_card = card(chart)
+        self.above_chart = row()
+        chart_card = card(self.above_chart, (chart, 1))
         grid_card = card(grid)
         super().__init__(
             (chart_card, 1), grid_card, needs=lambda: scaled(_NARROWEST_CHART) + grid.roomy_width + 3 * GAP
@@ -131,6 +177,7 @@ class ChartAndTable(Reflow):
         self._chart_card = chart_card
         self._grid_card = grid_card
         grid.table.setAlternatingRowColors(True)
+        chart.canvas.setMinimumHeight(scaled(_LOWEST_CHART))
 
     def show_pair(self, chart: Chart | None, grid: Grid | None) -> None:
         """Show whichever of the two there is."""

@@ -3,20 +3,17 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.base.text import Text
 from engine.evaluation.model_result import ModelResult
 from engine.features.blocks import Chart
-from gui.style import scaled
-from gui.widgets.basics import button, column, framed, heading, row
+from gui.widgets.basics import column, heading, row
 from gui.widgets.canvas import Canvas
 from gui.widgets.filling import FillLink
 from gui.widgets.memo import Memo
 from gui.widgets.pending_edit import commit_pending_edit
-
-_ROOM_FOR_LINKS = 300
+from gui.widgets.signs import sign_link
 
 
 class ChartView(QWidget):
@@ -28,11 +25,11 @@ class ChartView(QWidget):
         self._picture_memo = Memo[None]()
         self.title = heading()
         self.canvas = Canvas()
-        copy = button(Text("Copy"), lambda: self._export(copy_chart), "link", Text("Copy this chart as a picture"))
-        save = button(Text("Save…"), lambda: self._export(save_chart), "link", Text("Save this chart as a picture"))
+        copy = sign_link("copy", Text("Copy"), lambda: self._export(copy_chart), Text("Copy this chart as a picture"))
+        tip = Text("Save this chart as a picture")
+        save = sign_link("download", Text("Save…"), lambda: self._export(save_chart), tip)
         self.fill = FillLink(self)
-        self._links = framed(row(copy, save, gap=0))
-        self.setLayout(column(row((self.title, 1), self._links, self.fill, gap=0), (self.canvas, 1), gap=0))
+        self.setLayout(column(row((self.title, 1), copy, save, self.fill, gap=0), (self.canvas, 1), gap=0))
 
     def show_chart(self, chart: Chart, depends_on: object = None, model_result: ModelResult | None = None) -> None:
         """Show a chart. While `depends_on` stays equal, only the cut-off's mark moves to `model_result`."""
@@ -43,10 +40,6 @@ class ChartView(QWidget):
             self.canvas.show_chart(chart, model_result)
         elif model_result:
             self.canvas.move_mark(model_result)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """Hide the links of a narrow chart, to keep the room for its title. They come back when it fills the tab."""
-        self._links.setVisible(self.width() >= scaled(_ROOM_FOR_LINKS))
 
     def allow_dragging(self, allowed: bool) -> None:
         shape = Qt.CursorShape.OpenHandCursor if allowed else Qt.CursorShape.ArrowCursor

@@ -12,10 +12,11 @@ from engine.base.text import Joined, Text, shorten
 from engine.features.blocks import Cell, Grid, Listing, ValueWithInterval, interval_text
 from engine.features.text_layout import share_width
 from gui.style import theme
-from gui.widgets.basics import UNBOUNDED, button, column, heading, paragraph, row, tooltip
+from gui.widgets.basics import UNBOUNDED, column, heading, paragraph, row, tooltip
 from gui.widgets.cell_model import CellModel, Look
 from gui.widgets.column_fit import ColumnNeeds
 from gui.widgets.filling import FillLink
+from gui.widgets.signs import sign_link
 from gui.widgets.table_view import LEFT, LONGEST_CELL, RIGHT, ROOT, Index, Role, TableView
 
 _ROWS_MEASURED = 60
@@ -137,7 +138,7 @@ class GridView(QWidget):
         self.fill = FillLink(self)
         self.fill.filling_changed.connect(self._set_height)
         if titled:
-            copy = button(Text("Copy"), self.table.copy, "link", Text("Copy this table for a spreadsheet"))
+            copy = sign_link("copy", Text("Copy"), self.table.copy, Text("Copy this table for a spreadsheet"))
             self.heading = row((self.title, 1), copy, self.fill, gap=0)
             layout.insertLayout(0, self.heading)
         self.dispensable: Collection[int] = ()  # columns that go, all together, before the table scrolls sideways

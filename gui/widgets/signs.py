@@ -1,5 +1,6 @@
 """Small signs are drawn here with a pen, since a machine's fonts may lack any of them."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Literal
 
@@ -8,11 +9,32 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from engine.base.text import Text
-from engine.features.charts.theme import Theme
-from gui.style import theme
-from gui.widgets.basics import accessible, as_paragraph, tooltip
+from gui.style import dimmed, theme
+from gui.widgets.basics import accessible, as_paragraph, button, tooltip
 
-Sign = Literal["warning", "note", "met", "failed", "unknown", "remove", "more", "unfold", "fold", "enlarge", "shrink"]
+Sign = Literal[
+    "warning",
+    "note",
+    "met",
+    "failed",
+    "unknown",
+    "remove",
+    "more",
+    "unfold",
+    "fold",
+    "enlarge",
+    "shrink",
+    "copy",
+    "download",
+    "start",
+    "open",
+    "save",
+    "undo",
+    "redo",
+    "guide",
+    "export",
+    "table",
+]
 _SIDE = 16  # of the square that the strokes are placed in
 _PIXELS = 64  # of that square's picture
 _STROKES: dict[Sign, tuple[tuple[float, ...], ...]] = {  # x, y, x, y…; a lone point is a dot
@@ -27,24 +49,50 @@ _STROKES: dict[Sign, tuple[tuple[float, ...], ...]] = {  # x, y, x, y…; a lone
     "fold": ((4, 10, 8, 6, 12, 10),),
     "enlarge": ((9.5, 2.5, 13.5, 2.5, 13.5, 6.5), (2.5, 9.5, 2.5, 13.5, 6.5, 13.5), (13, 3, 3, 13)),
     "shrink": ((9.5, 2.5, 9.5, 6.5, 13.5, 6.5), (2.5, 9.5, 6.5, 9.5, 6.5, 13.5), (14, 2, 10, 6), (2, 14, 6, 10)),
+    "copy": ((5.5, 5.5, 13.5, 5.5, 13.5, 13.5, 5.5, 13.5, 5.5, 5.5), (2.5, 10.5, 2.5, 2.5, 10.5, 2.5)),
+    "download": ((8, 2, 8, 10), (4.8, 7, 8, 10.2, 11.2, 7), (2.5, 11, 2.5, 13.5, 13.5, 13.5, 13.5, 11)),
+    "start": ((1.5, 8, 8, 2, 14.5, 8), (3.5, 7, 3.5, 14, 6.5, 14, 6.5, 10, 9.5, 10, 9.5, 14, 12.5, 14, 12.5, 7)),
+    "open": ((1.5, 13, 1.5, 3, 5.5, 3, 7, 4.8, 12.5, 4.8, 12.5, 7), (1.5, 13, 4, 7.5, 14.8, 7.5, 12.5, 13, 1.5, 13)),
+    "save": (
+        (2.5, 2.5, 11, 2.5, 13.5, 5, 13.5, 13.5, 2.5, 13.5, 2.5, 2.5),
+        (5, 13, 5, 9, 11, 9, 11, 13),
+        (5, 5.5, 9, 5.5),
+    ),
+    "undo": ((5.5, 3, 2.5, 6, 5.5, 9), (3, 6, 10, 6, 12.5, 7, 13.5, 9.5, 12.5, 12, 10, 13, 6.5, 13)),
+    "redo": ((10.5, 3, 13.5, 6, 10.5, 9), (13, 6, 6, 6, 3.5, 7, 2.5, 9.5, 3.5, 12, 6, 13, 9.5, 13)),
+    "guide": ((8, 4.5, 6, 3, 1.5, 3, 1.5, 12, 6, 12, 8, 13.5, 10, 12, 14.5, 12, 14.5, 3, 10, 3, 8, 4.5, 8, 13),),
+    "export": ((8, 10, 8, 2), (4.8, 5, 8, 1.8, 11.2, 5), (2.5, 9.5, 2.5, 13.5, 13.5, 13.5, 13.5, 9.5)),
+    "table": (
+        (1.5, 3, 14.5, 3, 14.5, 13, 1.5, 13, 1.5, 3),
+        (1.5, 6.3, 14.5, 6.3),
+        (1.5, 9.7, 14.5, 9.7),
+        (6, 3, 6, 13),
+    ),
 }
 
 
-def icon(sign: Sign) -> QIcon:
-    return _drawn(sign, theme())
+def icon(sign: Sign, ink: str | None = None) -> QIcon:
+    """Return a sign in the colour `ink`, or else in that of a warning or a link."""
+    usual = theme().wrong if sign in ("warning", "failed") else theme().right
+    return _icon(sign, ink or usual, dimmed())
 
 
 @cache
-def _drawn(sign: Sign, colours: Theme) -> QIcon:
+def _icon(sign: Sign, ink: str, disabled_ink: str) -> QIcon:
+    made = QIcon(_drawn(sign, QColor(ink)))
+    made.addPixmap(_drawn(sign, QColor(disabled_ink)), QIcon.Mode.Disabled)
+    return made
+
+
+def _drawn(sign: Sign, ink: QColor) -> QPixmap:
     picture = QPixmap(_PIXELS, _PIXELS)
     picture.fill(Qt.GlobalColor.transparent)
-    ink = QColor(colours.wrong if sign in ("warning", "failed") else colours.right)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(_PIXELS / _SIDE, _PIXELS / _SIDE)
         for stroke in _STROKES[sign]:
             points = [QPointF(x, y) for x, y in zip(stroke[::2], stroke[1::2], strict=True)]
-            width = 1.5 if points[1:] else 2.1
+            width = 1.4 if points[1:] else 2.1
             painter.setPen(QPen(ink, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
             if points[1:]:
                 painter.drawPolyline(points)
@@ -53,7 +101,7 @@ def _drawn(sign: Sign, colours: Theme) -> QIcon:
         if sign == "note":
             painter.setPen(QPen(ink, 1.3))
             painter.drawEllipse(QRectF(1.2, 1.2, 13.6, 13.6))
-    return QIcon(picture)
+    return picture
 
 
 def show_sign(link: QPushButton, sign: Sign, name: Text) -> QPushButton:
@@ -63,6 +111,11 @@ def show_sign(link: QPushButton, sign: Sign, name: Text) -> QPushButton:
     link.setIconSize(QSize(side, side))
     link.setToolTip(link.toolTip() or tooltip(name))
     return accessible(link, name)
+
+
+def sign_link(sign: Sign, name: Text, clicked: Callable[[], object], tip: Text | None = None) -> QPushButton:
+    """Return a link that is only a sign, as those beside the title of a chart or a table are."""
+    return show_sign(button("", clicked, "link", tip), sign, name)
 
 
 class SignedLine(QLabel):

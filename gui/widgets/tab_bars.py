@@ -1,12 +1,12 @@
 """These tabs adapt to the room that they have."""
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QTabBar, QTabWidget, QWidget
 
 from engine.base.text import Text
-from gui.style import scaled
-from gui.widgets.basics import row
+from gui.style import dimmed, scaled
+from gui.widgets.basics import row, tooltip
 from gui.widgets.drop_down import DropDown
 
 _ROOMY_TABS = 700
@@ -17,6 +17,14 @@ def set_compact(bar: QTabBar, *, narrow: bool) -> None:
     if narrow != bool(bar.property("narrow")):
         bar.setProperty("narrow", narrow)
         bar.setStyleSheet(" " if narrow else "")  # makes Qt measure the titles again
+
+
+def dim_tab(bar: QTabBar, place: int, reason: Text | None) -> None:
+    """Dim a tab that cannot apply, and say why in its tooltip. It can still be opened, and its page says why too."""
+    tip = tooltip(reason)
+    if tip != bar.tabToolTip(place):
+        bar.setTabToolTip(place, tip)
+        bar.setTabTextColor(place, QColor(dimmed()) if reason else QColor())
 
 
 class FittedTabs(QTabWidget):

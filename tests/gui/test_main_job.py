@@ -41,19 +41,17 @@ def test_open_pick_cost_cut_off_and_export(user, tmp_path):
 def test_the_main_job_needs_no_mouse(biopsies, tmp_path):
     user, work = biopsies, biopsies.work
 
-    def tab_to(widget):
-        for _ in range(60):
+    def tab_to(widget, most=60):
+        for _ in range(most + 1):
             if QApplication.focusWidget() is widget:
                 return
             user.press("Tab")
-        raise AssertionError(f"Tab never reaches {widget.accessibleName() or widget}")
+        raise AssertionError(f"Tab does not reach {widget.accessibleName() or widget} in {most}")
 
-    tab_to(work.setup.score)
-    user.press("Down")
-    tab_to(work.costs.table)
-    for keys in ("Right", "7", "Return"):
+    tab_to(work.setup.score, most=2)
+    for keys in ("Down", "Ctrl+K", "7", "Return"):
         user.press(keys)
-    tab_to(work.decision.cheapest)
+    tab_to(work.decision.cheapest, most=9)
     user.press("Space")
     tab_to(work.overview.matrix.table)
     user.press("Return")

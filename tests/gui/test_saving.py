@@ -160,7 +160,7 @@ def test_leaving_what_is_being_typed_asks(biopsies, way):
     set_cost(biopsies, "10", enter=False)
     LEAVING[way](biopsies)
     biopsies.settle()
-    assert "Save the changes to “invented_biopsies.csv”" in question(biopsies)
+    assert "“invented_biopsies.csv” itself is not changed" in question(biopsies)
     biopsies.click("Cancel", biopsies.dialog())
     assert metrics(biopsies)["Total cost"] == "475" and biopsies.state.unsaved
 

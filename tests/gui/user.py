@@ -76,7 +76,7 @@ class User:
             self.settle()
 
     def click(self, target, within=None, at=None):
-        """A widget, or the visible button with this text."""
+        """A widget, or the visible button with this text or, if it is only a sign, this name."""
         widget = self.button(target, within) if isinstance(target, str) else target
         assert widget.isVisible() and widget.isEnabled()
         QTest.mouseClick(widget, LEFT, pos=at or QPoint(8, widget.height() // 2))
@@ -84,7 +84,9 @@ class User:
 
     def button(self, text, within=None):
         buttons = (within or self.window).findChildren(QAbstractButton)
-        return [button for button in buttons if button.isVisible() and button.text() == text][-1]
+        return [
+            button for button in buttons if button.isVisible() and (button.text() or button.accessibleName()) == text
+        ][-1]
 
     def press(self, keys):
         self.focus()

@@ -27,7 +27,7 @@ class ScoreFeature(Feature):
         if self.evaluation.cases is None:
             return Text("A typed matrix has no scores to draw curves from.")
         if self.shown.model.class_sweeps and self.shown.one_vs_rest.positive is None:
-            return Text("These curves are about one class. Choose it under “Looking for”, on the left.")
+            return Text("These curves are about one class. Choose it under “Positive class”, on the left.")
         return Text("These curves need a score column, and rows of both classes.")
 
     @property

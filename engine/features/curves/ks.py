@@ -69,9 +69,10 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
     steps = np.union1d(sweep.drawn_steps, [widest])
     x = np.clip(sweep.cutoffs(np.maximum(steps, 1)), scale.low, scale.high)
     shares = [1 - flagged if sweep.sign > 0 else flagged for flagged in sweep.roc(steps)[::-1]]
+    styles = (line_style(0, theme), line_style(6, theme) | {"color": theme.faint})
     entries: list[tuple[Artist, object]] = [
-        (axes.plot(x, y, drawstyle="steps-post", **line_style(style, theme))[0], name)
-        for style, y, name in zip((0, 6), shares, side_names(model_result), strict=True)
+        (axes.plot(x, y, drawstyle="steps-post", **style)[0], name)
+        for style, y, name in zip(styles, shares, side_names(model_result), strict=True)
     ]
     at = int(np.searchsorted(steps, widest))
     (gap,) = axes.plot([x[at]] * 2, [y[at] for y in shares], "o-", color=theme.wrong, linewidth=2, markersize=4)

@@ -11,9 +11,10 @@ from gui.actions import decide
 from gui.file_writing import ask_to_write_table
 from gui.panel import Panel
 from gui.state import State
-from gui.widgets.basics import button, card, column
+from gui.widgets.basics import card, column
 from gui.widgets.grid_view import GridView
 from gui.widgets.memo import Memo
+from gui.widgets.signs import sign_link
 
 
 class EveryCutoffPage(Panel):
@@ -28,7 +29,7 @@ class EveryCutoffPage(Panel):
         self.table = self.grid.table
         self.table.setAlternatingRowColors(True)
         self.grid.heading.insertWidget(
-            2, button(Text("Save…"), self._ask_to_save, "link", Text("Write this table as a CSV file"))
+            2, sign_link("download", Text("Save…"), self._ask_to_save, Text("Write this table as a CSV file"))
         )
         self.setLayout(column(card(self.grid)))
         self.table.resized.connect(self._show_line_in_use)

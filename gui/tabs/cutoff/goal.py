@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from engine.analysis import Analysis
 from engine.base.text import Text
+from engine.evaluation.metrics.emphasis import is_put_away
 from engine.settings import Decision
 from gui.actions import decide
 from gui.dialogs.dialog import Dialog
@@ -51,7 +52,7 @@ _SITUATIONS = (
         Decision.aiming("precision", 0.9),
     ),
     (
-        Text("The class I look for is rare"),
+        Text("The positive class is rare"),
         Text("Accuracy will look good whatever the model does. Watch sensitivity and precision, which F1 joins."),
         Text("Take the best F1"),
         Decision.aiming("f1"),
@@ -89,7 +90,10 @@ class GoalChooser(Panel):
             return
         rule = analysis.evaluation.shown.rule
         goal = rule.unmet or rule.aim
-        self.kind.select(goal and goal.kind)
+        in_use = goal and goal.kind
+        self.kind.fill(
+            [(kind, title) for kind, title in _GOALS if kind == in_use or not is_put_away(kind or "")], in_use
+        )
         self.share.setVisible(self.kind.value in _WITH_A_SHARE)
         self.rows.setVisible(self.kind.value == "flag_at_most")
         self.unmet.setVisible(rule.unmet is not None)
@@ -123,8 +127,9 @@ class WhichNumberDialog(Dialog):
                 )
             )
             for title, about, action, goal in _SITUATIONS
+            if not (goal.goal and is_put_away(goal.goal.kind))
         ]
-        self.setLayout(column(*situations, None, row(None, button(Text("Close"), self.reject)), margin=12))
+        self.setLayout(column(*situations, None, self.ending(), margin=12))
 
     def _apply(self, decision: Decision) -> None:
         decide(self._state, decision)

@@ -54,7 +54,7 @@ class GreyZonePage(Panel):
                 form.addWidget(part, line, place)
         for place, stretch in ((1, 300), (3, 200), (5, 1)):
             form.setColumnStretch(place, stretch)
-        self.find_both = button(Text("Find both cut-offs"), lambda: self._set(self._by_goals()), "primary")
+        self.find_both = button(Text("Find both cut-offs"), lambda: self._set(self._by_goals()))
         self.remove = button(Text("Remove them"), partial(self._set, None), "link")
         self.sentence = paragraph(role="lead")
         self.chart = self.chart_view()

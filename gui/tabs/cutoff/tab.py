@@ -30,6 +30,7 @@ from gui.widgets.reflow import Reflow, VerticalScrollArea
 from gui.widgets.tab_bars import FittedTabs
 
 _PAGES = (Text("One cut-off"), Text("Every cut-off"), Text("Rule out and rule in"))
+_HINT = Text("Drag on the chart to try a cut-off, or choose one by its goal. Type costs to find the cheapest.")
 _SIDE_BY_SIDE = 900  # the width that the chart and the matrix need
 _LOWEST_CHART = 210  # it has two plots, each with a legend
 _FINDINGS_SHOWN = ("score_reversed", "right_costs_more")  # they bear on the choice
@@ -51,10 +52,12 @@ class CutoffTab(Panel):
         self.savings, self.advice, self.prevalence_effect = (paragraph(role=role) for role in ("lead", "", ""))
         self._advice_page = AsyncPage(self.advice)
         self.least_cost = button(Text("Decide by least expected cost"), partial(decide, state, Decision("least_cost")))
+        self._hint = paragraph(_HINT, "faint")
         words = column(
             self._advice_page,
             row(self.least_cost, None),
             self.prevalence_effect,
+            self._hint,
             None,
         )
         self._words = VerticalScrollArea(framed(words))
@@ -77,10 +80,19 @@ class CutoffTab(Panel):
         self.setLayout(column(self.page))
         connect_dragging(state, self.chart)
 
+    def why_not(self, analysis: Analysis) -> Text | None:
+        """Say why the tab cannot apply to an evaluated analysis, or return None if it has a cut-off or a cost."""
+        feature = CutoffFeature(analysis)
+        has_cost = feature.shown.offers_least_cost or feature.shown.matrix.has_own_costs
+        return None if feature.applies or has_cost else feature.why_not
+
     def redraw(self, analysis: Analysis) -> None:
         evaluation = analysis.evaluation
         if evaluation is None:
             self.page.say(NEEDS_COLUMNS)
+            return
+        if reason := self.why_not(analysis):
+            self.page.say(reason)
             return
         self.page.reveal()
         shown = evaluation.shown
@@ -91,6 +103,7 @@ class CutoffTab(Panel):
         grid = self._choices_memo.get((shown.model, costs), partial(choices_grid, shown))
         self._cutoff_area.setVisible(chart is not None)
         self.goal.setVisible(chart is not None)
+        self._hint.setVisible(chart is not None and not shown.matrix.has_own_costs)
         self.pages.tabBar().setVisible(chart is not None)
         if chart is None:
             self.pages.setCurrentWidget(self.one_cutoff)

@@ -12,7 +12,7 @@ from engine.features.groups.wording import group_name
 from engine.features.weak_spots.feature import WeakSpotsFeature
 from engine.features.weak_spots.wording import DescribedSpots
 from engine.settings import Bands
-from gui.panel import NEEDS_COLUMNS, Panel
+from gui.panel import NEEDS_COLUMNS, NEEDS_ROWS, Panel
 from gui.state import State
 from gui.style import scaled
 from gui.tabs.groups.breakdown import BreakdownPage
@@ -60,6 +60,10 @@ class GroupsTab(Panel):
         self.baseline.picked.connect(self._set_baseline)
         self.keep.clicked.connect(self._keep)
 
+    def why_not(self, analysis: Analysis) -> Text | None:
+        """Say why the tab cannot apply to an evaluated analysis, or return None if it can."""
+        return None if analysis.evaluation and analysis.evaluation.cases is not None else NEEDS_ROWS
+
     def redraw(self, analysis: Analysis) -> None:
         evaluation = analysis.evaluation
         suggestions = self.state.suggestions
@@ -67,7 +71,7 @@ class GroupsTab(Panel):
         cases = evaluation.cases if evaluation else None
         self._picker.setVisible(cases is not None)
         if evaluation is None or cases is None or suggestions is None:
-            self.page.say(Text("A typed matrix has counts, but no rows.") if evaluation else NEEDS_COLUMNS)
+            self.page.say(NEEDS_ROWS if evaluation else NEEDS_COLUMNS)
             return
         name = settings.group_by and cases.table.column(settings.group_by).name
         self.column.fill_names(list(dict.fromkeys((*suggestions.groups, *cases.table.names))), name, Text("(none)"))
@@ -85,7 +89,10 @@ class GroupsTab(Panel):
 
     def _show_spots(self, found: DescribedSpots) -> None:
         clear_layout(self._offers)
-        for offer in list(dict.fromkeys((*self.state.settings.kept_groups, *found.to_group_by)))[:_MOST_OFFERS]:
+        offers = list(dict.fromkeys((*self.state.settings.kept_groups, *found.to_group_by)))
+        if offers:
+            self._offers.addWidget(label(Text("Suggested:"), "faint"))
+        for offer in offers[:_MOST_OFFERS]:
             self._offers.addWidget(button(shorten(offer, 20), partial(self._group_by, offer), "link"))
         self.spots.show_spots(found)
 

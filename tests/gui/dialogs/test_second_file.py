@@ -110,7 +110,7 @@ def test_a_file_with_no_model_offers_to_add_one(user, table_file):
 def test_an_added_file_is_not_lost_unasked(joined, table_file):
     joined.drop(table_file(TRUTH.replace("\n0", "\n1"), "next.csv"))
     joined.click("Open it instead")
-    assert "Save the changes" in joined.dialog().text()
+    assert "Save your analysis" in joined.dialog().text()
 
 
 def test_next_month_s_pair_keeps_the_cut_off(joined, table_file):

@@ -39,7 +39,7 @@ class Monkey(Features):
             self.switch_language: 1, self.cancel: 2, self.undo: 6, self.save_and_reopen: 2, self.export: 0.4,
             self.click_matrix: 2, self.close_while_busy: 0.6, self.type_and_go_on: 6, self.paste: 1, self.quit: 1,
             self.rows_and_cases: 7, self.add_a_file: 4, self.use_a_tab: 16, self.use_an_offer: 4,
-            self.type_a_share: 3, self.set_roles: 8,
+            self.type_a_share: 3, self.set_roles: 8, self.visit_the_start_page: 1,
             self.choose_from_a_menu: 3, self.state_criteria: 2, self.give_names: 1.5, self.make_a_figure: 1,
         }  # fmt: skip
         (action,) = self.draw.choices(list(actions), list(actions.values()))
@@ -65,6 +65,17 @@ class Monkey(Features):
 
     def example(self):
         self.user.window.files.open_example(self.draw.choice(SHIPPED))
+
+    def visit_the_start_page(self):
+        """And leave it by an example or by its way back."""
+        start = self.user.window.commands.start
+        start.trigger()
+        self.user.settle()
+        if self.draw.random() < 0.5:
+            self.example()
+            self.leave_dialogs()
+        if start.isChecked():
+            start.trigger()
 
     def edit_cost(self):
         table = self.user.work.costs.table

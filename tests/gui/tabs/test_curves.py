@@ -16,8 +16,35 @@ def test_each_view_is_drawn_and_explained(biopsies):
     for view in (feature.key for feature in tab.features):
         turn_to(biopsies, view)
         said[view] = tab.blocks.sentence.text()
-    assert "average precision is 0.713" in said["precision_recall"] and said["ks"].startswith("KS is 0.")
-    assert len(set(said.values())) == len(tab.features) == 7
+    assert "average precision is 0.713" in said["precision_recall"]
+    assert len(set(said.values())) == len(tab.features) == 5
+
+
+def test_the_bands_ks_and_gains_share_a_page(biopsies):
+    tab = biopsies.work.curves
+    biopsies.tab(tab)
+    turn_to(biopsies, "bands")
+    (shown,) = tab.blocks.rows
+    for place, key in enumerate(["score_bands", "ks", "gains_and_lift"]):
+        biopsies.click(tab.charts, at=tab.charts.tabRect(place).center())
+        assert (shown.chart.chart.key, shown.grid.title.text()) == (key, "Score bands")
+    assert "KS is 0.605" in biopsies.words() and "a lift of 4.20" in biopsies.words()
+
+
+def test_a_field_puts_away_pages_and_goals(biopsies):
+    def offered():
+        biopsies.tab(biopsies.work.cutoff)
+        biopsies.settle()
+        bar, goals = biopsies.work.curves.bar, biopsies.work.cutoff.goal.kind
+        return {*map(bar.tabText, range(bar.count())), *map(goals.itemText, range(goals.count()))}
+
+    fields = biopsies.window.commands.field.fields
+    general = offered()
+    fields["laboratory"].trigger()
+    assert {"Bands, KS and gains", "Best F1"} <= general - offered()
+    assert "Score bands" in offered()
+    biopsies.window.commands.field.fields["credit"].trigger()
+    assert "Decision curve" in general - offered()
 
 
 def test_typed_edges_make_the_bands_and_bad_ones_are_refused(biopsies):
