@@ -11,6 +11,7 @@ from engine.base.findings import Finding
 from engine.base.progress import Checkpoint
 from engine.data.cases import build_cases
 from engine.data.guessing.case_findings import case_findings
+from engine.data.labels import LabelFinder
 from engine.data.table import name_key
 from engine.evaluation.counts.counting import Counts, count_cases
 from engine.evaluation.counts.model_counts import ModelCounts
@@ -32,6 +33,29 @@ def with_fitted_model(analysis: Analysis, previous: Analysis, checkpoint: Checkp
     assert analysis.table is not None
     fitted = fit_model(analysis.table, settings, analysis.test_table, previous.fitted, checkpoint)
     return replace(analysis, fitted=fitted)
+
+
+def at_real_prevalence(analysis: Analysis, previous: Analysis, checkpoint: Checkpoint) -> Analysis:
+    """Return the analysis with its fitted model answering at the prevalence of real use. Nothing is grown again.
+
+    The positive class may be a guess, which only the validated answers' cases tell.
+    """
+    fitted = analysis.fitted
+    settings = analysis.settings
+    if fitted is None or settings.real_prevalence is None or (previous.fitted and _fits_alike(analysis, previous)):
+        return analysis
+    from engine.models.fitting import fit_model
+    from engine.models.prevalence import Prevalence
+
+    classes = build_cases(fitted.table, _beside_fitted(settings.setup, fitted), checkpoint, from_fitted=True).classes
+    find = LabelFinder(fitted.tested.classes, fitted.tested.setup.labels)
+    place = None if classes.positive is None else find(classes.names[classes.positive])
+    if place is None:
+        return analysis
+    assert analysis.table is not None
+    prevalence = Prevalence(place, settings.real_prevalence)
+    weighted = fit_model(analysis.table, settings, analysis.test_table, fitted, checkpoint, prevalence)
+    return replace(analysis, fitted=weighted)
 
 
 def reusable_counts(analysis: Analysis, previous: Analysis) -> Counts | None:
@@ -59,7 +83,8 @@ def _fits_alike(analysis: Analysis, previous: Analysis) -> bool:
     now = analysis.settings
     before = previous.settings
     same_tables = analysis.table is previous.table and analysis.test_table is previous.test_table
-    return same_tables and now.first_stage_changed(before) > Stage.COUNT and now.costs == before.costs
+    same_use = (now.costs, now.real_prevalence) == (before.costs, before.real_prevalence)
+    return same_tables and same_use and now.first_stage_changed(before) > Stage.COUNT
 
 
 def _counts_with_fitted(analysis: Analysis, fitted: "FittedModel", checkpoint: Checkpoint) -> Counts:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.analysis.added_files import guess_with_added_files, with_files_matched
 from engine.analysis.assumptions import with_next_assumption
-from engine.analysis.counts import counts_of, reusable_counts, with_fitted_model
+from engine.analysis.counts import at_real_prevalence, counts_of, reusable_counts, with_fitted_model
 from engine.analysis.record import Analysis, Inputs
 from engine.analysis.tables import check_awaited, first_file, with_tables
 from engine.base.problems import Question
@@ -122,6 +122,7 @@ def analyse(
         if (assumed := _assuming(analysis, previous)) != settings:
             return analyse(inputs, assumed, analysis, checkpoint)
         analysis = with_fitted_model(analysis, previous, checkpoint)
+        analysis = at_real_prevalence(analysis, previous, checkpoint)
         sample = reusable_counts(analysis, previous) or counts_of(analysis, checkpoint)
         if sample.cases:
             for column in settings.groupings:

@@ -14,6 +14,7 @@ from engine.models.findings import open_leaks
 from engine.models.interface import FoldAnswers, Model, PlainFoldAnswers
 from engine.models.labelled_rows import LabelledRows
 from engine.models.learnt_cutoffs import TrainingSweeps, training_sweeps
+from engine.models.prevalence import Prevalence
 from engine.models.validated_table import ValidatedTable, validated_table
 from engine.models.validation_result import ValidationResult
 from engine.settings import ModelColumns
@@ -31,6 +32,7 @@ class FittedModel:
     attributes: tuple[str, ...]  # the columns that it was offered
     findings: tuple[Finding, ...] = ()
     kept: tuple["FittedModel", ...] = ()  # earlier models to compare with, tested on the same folds
+    prevalence: Prevalence | None = None  # of real use, at which it gives its probabilities and its answers
     has_stepped_scores: bool = False  # its probabilities take a few values, so no curve is fitted through them
 
     @property

@@ -3,11 +3,17 @@
 from engine.base.progress import Checkpoint
 from engine.data.table import Table
 from engine.models.fitted import FittedModel
+from engine.models.prevalence import Prevalence
 from engine.settings import Settings, TreeSettings
 
 
 def fit_model(
-    table: Table, settings: Settings, test: Table | None, previous: FittedModel | None, checkpoint: Checkpoint
+    table: Table,
+    settings: Settings,
+    test: Table | None,
+    previous: FittedModel | None,
+    checkpoint: Checkpoint,
+    prevalence: Prevalence | None = None,
 ) -> FittedModel:
     """Fit and validate the model that the settings ask for. A learner may reuse what still holds of `previous`."""
     learning = settings.learning
@@ -15,5 +21,5 @@ def fit_model(
         case TreeSettings():
             from engine.models.tree.learning import learn_tree
 
-            return learn_tree(table, learning, settings.setup, settings.costs, test, previous, checkpoint)
+            return learn_tree(table, learning, settings.setup, settings.costs, test, previous, checkpoint, prevalence)
     raise TypeError(f"no learner takes {type(learning).__name__}")

@@ -16,7 +16,8 @@ from engine.evaluation.uncertainty.intervals import wilson
 from engine.evaluation.uncertainty.refitted import REFIT_EFFECT
 from engine.models.costs import AnswerCosts
 from engine.models.interface import Tested
-from engine.models.validation import Validation
+from engine.models.prevalence import Prevalence
+from engine.models.validation import FoldBatch, Validation
 
 
 @dataclass(frozen=True)
@@ -61,24 +62,33 @@ class ValidationResult(Generic[Tested]):
     trained: Ints  # repeat × fold, in cases
     cost: Floats  # by repeat, the mean of a tested case; 0 without costs
     predicted_by_batch: tuple[Ints, ...]  # of the first repeat
+    real_accuracy: Floats  # by repeat, at the prevalence of real use if there is one
+    weights: Floats | None  # by class, which give the tested cases that prevalence. The cost is at it too.
 
     @classmethod
-    def of(cls, validation: Validation[Tested], costs: AnswerCosts | None) -> "ValidationResult[Tested]":
+    def of(
+        cls, validation: Validation[Tested], costs: AnswerCosts | None, prevalence: Prevalence | None = None
+    ) -> "ValidationResult[Tested]":
+        weights = prevalence.weights(_tested_by_class(validation)) if prevalence else None
         last = validation.batches[-1]
         right, tested, trained = np.zeros((3, last.repeat + 1, int(last.fold[-1]) + 1), np.int64)
-        cost = np.zeros(len(right))
+        cost, real_right = np.zeros((2, len(right)))
         first_repeat = []
         for batch in validation.batches:
             predicted = batch.answers.predicted
             cases = batch.cases
             np.add.at(tested[batch.repeat], batch.fold, cases)
-            np.add.at(right[batch.repeat], batch.fold, cases * (predicted == validation.data.truth[batch.rows]))
+            is_right = predicted == validation.data.truth[batch.rows]
+            np.add.at(right[batch.repeat], batch.fold, cases * is_right)
+            weighted = cases * case_weights(validation, batch, weights)
+            real_right[batch.repeat] += (weighted * is_right).sum()
             trained[batch.repeat, batch.fold] = batch.trained
             if costs is not None:
-                cost[batch.repeat] += (cases * validation.losses(batch, predicted, costs)).sum()
+                cost[batch.repeat] += (weighted * validation.losses(batch, predicted, costs)).sum()
             if batch.repeat == 0:
                 first_repeat.append(predicted)
-        return cls(validation, right, tested, trained, cost / tested.sum(axis=1), tuple(first_repeat))
+        totals = tested.sum(axis=1)
+        return cls(validation, right, tested, trained, cost / totals, tuple(first_repeat), real_right / totals, weights)
 
     @property
     def score(self) -> FoldScore:
@@ -106,8 +116,8 @@ class ValidationResult(Generic[Tested]):
 
     @property
     def repeated(self) -> RepeatedAccuracy | None:
-        """The mean accuracy with its interval, or None for one repeat."""
-        spread = self.over_repeats
+        """The mean accuracy with its interval, or None for one repeat or at another prevalence than the sample's."""
+        spread = self.over_repeats if self.weights is None else None
         return RepeatedAccuracy(len(self.right), spread.mean, *self.accuracy_interval) if spread else None
 
     @cached_property
@@ -159,6 +169,19 @@ class ValidationResult(Generic[Tested]):
         rows = np.concatenate([tested, untested])
         order = np.argsort(rows, kind="stable")
         return rows[order], order
+
+
+def case_weights(validation: Validation[Tested], batch: FoldBatch[Tested], weights: Floats | None) -> Floats | float:
+    """Return how many cases in real use each of a batch's cases stands for, given the weight of each class."""
+    return 1.0 if weights is None else weights[validation.data.truth[batch.rows]]
+
+
+def _tested_by_class(validation: Validation[Tested]) -> Floats:
+    data = validation.data
+    sizes = np.zeros(len(data.classes))
+    for batch in validation.first_repeat:
+        np.add.at(sizes, data.truth[batch.rows], batch.cases)
+    return sizes
 
 
 def validation_findings(validation: Validation[Tested]) -> Iterator[Finding]:

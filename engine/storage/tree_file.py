@@ -62,6 +62,7 @@ class _Saved(Value, frozen=True, omit_defaults=True):
     labels: LabelRules
     nodes: Annotated[list[_Node], Meta(min_length=1)]
     smoothing: Annotated[float, Meta(ge=0, le=MOST_CASES)] = 0
+    weights: tuple[Annotated[float, Meta(gt=0, le=MOST_CASES)], ...] | None = None
     positive: _Whole | None = None
     cutoff: float | Literal["inf", "-inf"] | None = None
 
@@ -83,6 +84,7 @@ def save_tree(tree: Tree, path: Path) -> None:
         labels=labels,
         nodes=_saved_nodes(tree),
         smoothing=tree.nodes.smoothing,
+        weights=None if tree.nodes.weights is None else tuple(tree.nodes.weights.tolist()),
         positive=tree.positive,
         cutoff=None if tree.cutoff is None else _written(tree.cutoff),
     )
@@ -175,6 +177,7 @@ def _as_nodes(saved: _Saved) -> Nodes:
         counts=np.array([node.counts for node in saved.nodes]),
         joins=Joins(*np.array(joins, np.int64).reshape(-1, 3).T),
         smoothing=saved.smoothing,
+        weights=None if saved.weights is None else np.array(saved.weights),
     )
 
 
@@ -186,6 +189,8 @@ def _check_structure(saved: _Saved) -> None:
     values = [(node.parent, value) for node in saved.nodes for value in (node.branch, *node.also)]
     if len(set(values)) < len(values):
         raise _Damaged(Text("a value follows two branches"))
+    if saved.weights is not None and len(saved.weights) != len(saved.classes):
+        raise _Damaged(Text("the weights do not match the classes"))
     if (saved.positive or 0) >= len(saved.classes) or (saved.positive is None and saved.cutoff is not None):
         raise _Damaged(Text("the class to look for is not among the classes"))
 

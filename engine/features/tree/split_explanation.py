@@ -78,7 +78,7 @@ def smoothing_formula(tree: Tree, node: int) -> Text | None:
     """Write a node's smoothed probability of the positive class, or else of its answer."""
     nodes = tree.nodes
     of = tree.answers[node] if tree.positive is None else tree.positive
-    if not nodes.smoothing or not node:
+    if not nodes.smoothing or not node or nodes.weights is not None:
         return None
     own, above = nodes.probabilities(np.array([node, 0]))[:, of].tolist()
     return Text(

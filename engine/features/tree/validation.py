@@ -2,6 +2,7 @@
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
+from engine.evaluation.wording import shown_prevalence
 from engine.features.blocks import Grid
 from engine.models.tree.fitted import FittedTree
 from engine.models.validation import duration
@@ -35,7 +36,8 @@ REPEATS_HINT = Text("Repeating deals the folds afresh each time, to show how muc
 
 def scores(fitted: FittedTree) -> list[tuple[Text, Text]]:
     """Return the name and the text of each score: the validated one if there is one, and then the training rows'."""
-    training = (Text("On its training rows (optimistic)"), _score_text(fitted.training, fitted.training_cost))
+    on_training = _score_text(fitted, fitted.training, fitted.real_training_accuracy, fitted.training_cost)
+    training = (Text("On its training rows (optimistic)"), on_training)
     if fitted.is_trained_here:
         return [training]
     name = Text("Validated with {method}", method=fitted.tested_on)
@@ -44,7 +46,8 @@ def scores(fitted: FittedTree) -> list[tuple[Text, Text]]:
     validated = fitted.validated
     repeats = validated.repeated
     if repeats is None:
-        return [(name, _score_text(validated.score, fitted.validated_cost)), training]
+        accuracy = float(validated.real_accuracy[0])
+        return [(name, _score_text(fitted, validated.score, accuracy, fitted.validated_cost)), training]
     name = Text(
         "Mean of {repeats} × {folds}-fold cross-validation",
         repeats=len(validated.right),
@@ -64,7 +67,14 @@ def _with_cost(cost: float, accuracy: float) -> Text:
     return Text("cost {cost:money} a case, {share:percent} right", cost=cost, share=accuracy)
 
 
-def _score_text(score: FoldScore, cost: float | None) -> Text:
+def _score_text(fitted: FittedTree, score: FoldScore, real_accuracy: float, cost: float | None) -> Text:
+    if fitted.prevalence and fitted.validated.weights is not None:
+        right = Text("{share:percent} right", share=real_accuracy)
+        return Text(
+            "{score}, at a prevalence of {prevalence}",
+            score=right if cost is None else _with_cost(cost, real_accuracy),
+            prevalence=shown_prevalence(fitted.prevalence.share),
+        )
     if cost is not None:
         return _with_cost(cost, score.accuracy)
     return Text(
@@ -96,10 +106,10 @@ def overfitting_hint(fitted: FittedTree) -> Text | None:
 
 
 def spread_sentence(fitted: FittedTree) -> Text | None:
-    """Say how the accuracy varies over the folds, and over any repeats."""
+    """Say how the accuracy varies over the folds, and over any repeats, unless real use has another mix."""
     folds = fitted.validated.over_folds
     repeats = fitted.validated.over_repeats
-    if fitted.method != "cv" or folds is None:
+    if fitted.method != "cv" or folds is None or fitted.validated.weights is not None:
         return None
     over_folds = Text(
         "Over the folds, the accuracy averages {mean:percent}, with a standard deviation of "
@@ -142,6 +152,8 @@ def folds_grid(fitted: FittedTree, most: int | None = None) -> Grid:
     note = None
     if len(rows) < repeats * folds:
         note = Text("The first {shown} of {all} folds.", shown=len(rows), all=repeats * folds)
+    if validated.weights is not None:
+        note = Joined(note, Text("The counts are the sample's."))
     first = 0 if repeats > 1 else 1
     return Grid("tree_folds", Text("Each fold"), header[first:], [row[first:] for row in rows], note, hints[first:])
 

@@ -135,6 +135,8 @@ def _why_this_answer(explanation: SplitExplanation) -> Text:
             other=tree.classes[other],
             others=Number(others, "rough"),
         )
+    if tree.nodes.weights is not None:
+        return Text("It answers {answer:q}, the likeliest class at the prevalence of real use.", answer=answer)
     if tree.nodes.smoothing and explanation.group.entropy:
         return Text("It answers {answer:q}, the likeliest class.", answer=answer)
     if counts.count(max(counts)) > 1:

@@ -147,7 +147,14 @@ def importance_sentence(tree: Tree) -> Text | None:
 
 
 def answers_sentence(fitted: FittedTree) -> Text | None:
-    """Say how the leaves choose their answers, unless each simply takes its likeliest class."""
+    """Say how the leaves choose their answers, unless each simply takes its commonest class."""
+    if fitted.tree.nodes.weights is None:
+        return _rule_of_leaves(fitted)
+    weighted = Text("The leaves' probabilities and answers are at the prevalence of real use, but not their counts.")
+    return Joined(weighted, _rule_of_leaves(fitted))
+
+
+def _rule_of_leaves(fitted: FittedTree) -> Text | None:
     tree = fitted.tree
     if tree.cutoff is not None and tree.positive is not None:
         label = tree.classes[tree.positive]

@@ -10,9 +10,11 @@ from engine.base.array_types import Floats
 from engine.base.findings import Finding
 from engine.base.text import Text
 from engine.evaluation.conclusions.conclusion import Conclusion, Flaw, Obstacle, conclude
+from engine.evaluation.costs.cost_matrix import default_costs
 from engine.models.costs import AnswerCosts
 from engine.models.findings import sample_findings
 from engine.models.fitted import FittedModel
+from engine.models.prevalence import Prevalence
 from engine.models.tree.findings import method_findings, stale_edits, unseen_values
 from engine.models.tree.growing import GrownTrees
 from engine.models.tree.learner import TreeFolds
@@ -53,8 +55,14 @@ class FittedTree(FittedModel):
         grown: GrownTrees,
         validation: Validation[TreeFolds],
         costs: AnswerCosts | None,
+        prevalence: Prevalence | None = None,
     ) -> "FittedTree":
-        """Trim the tree, and the tree of each fold alike, to the costs and the chosen depth."""
+        """Weight the tree, and each fold's alike, to the prevalence, and trim them to the costs and the depth."""
+        weights = prevalence.weights(grown.nodes.counts[0]) if prevalence else None
+        if weights is not None or grown.nodes.weights is not None:
+            weigh = partial(_weighted, weights=weights)
+            grown = weigh(grown)
+            validation = validation.revised(lambda batch: batch.answers.trimmed(weigh, None))
         trim = partial(_trimmed, settings=settings, costs=costs)
         tree = Tree.of(data, trim(grown), costs)
         trimmed = validation.revised(lambda batch: batch.answers.trimmed(trim, costs))
@@ -66,7 +74,8 @@ class FittedTree(FittedModel):
             settings=settings,
             data=data,
             model=tree,
-            validated=ValidationResult.of(trimmed, costs),
+            validated=ValidationResult.of(trimmed, costs, prevalence),
+            prevalence=prevalence,
             attributes=tuple(attribute.name for attribute in tree.attributes),
             findings=(*of_data, *of_validation),
             grown=grown,
@@ -94,7 +103,7 @@ class FittedTree(FittedModel):
             least = cutoff if by_fold is None else by_fold[batch.repeat, batch.fold[0] :]
             return replace(batch.answers, cutoff=Cutoff(positive, least))
 
-        validated = ValidationResult.of(self.validated.validation.revised(decide), self.costs)
+        validated = ValidationResult.of(self.validated.validation.revised(decide), self.costs, self.prevalence)
         return replace(self, model=replace(tree, answers=answers, cutoff=cutoff), validated=validated)
 
     @property
@@ -116,10 +125,12 @@ class FittedTree(FittedModel):
     @cached_property
     def training_cost(self) -> float | None:
         """The mean cost of a training case, or None without the user's own costs."""
-        if self.costs is None:
-            return None
-        nodes = self.tree.nodes
-        return float(np.sum(nodes.losses(self.tree.answers, self.costs)[nodes.is_leaf])) / self.data.cases
+        return None if self.costs is None else self._training_loss(self.costs)
+
+    @property
+    def real_training_accuracy(self) -> float:
+        """Its accuracy on the cases that it was grown on, at the prevalence of real use if there is one."""
+        return 1 - self._training_loss(AnswerCosts(default_costs(len(self.tree.classes))))
 
     @property
     def validated_cost(self) -> float | None:
@@ -148,6 +159,8 @@ class FittedTree(FittedModel):
             yield own._how_grown(str(columns.predicted))
             if own.settings.edits:
                 yield Text("Some of its splits were chosen by hand.")
+        if self.tree.nodes.weights is not None:
+            yield Text("Its leaves' probabilities were reweighted to the prevalence of real use.")
         if self.data.setup.subject and self.method in ("cv", "holdout"):
             yield Text("Each subject's rows stayed in one fold.")
         yield from _limits(self.settings)
@@ -164,6 +177,10 @@ class FittedTree(FittedModel):
         """Whether its depth was chosen by looking at the rows that test it."""
         return self.settings.chosen_depth is not None and not self.is_trained_here
 
+    def _training_loss(self, costs: AnswerCosts) -> float:
+        nodes = self.tree.nodes
+        return float(np.sum(nodes.losses(self.tree.answers, costs)[nodes.is_leaf])) / self.data.cases
+
     def _how_grown(self, name: str) -> Text:
         if self.settings.learner == "id3":
             return Text(
@@ -178,6 +195,10 @@ class FittedTree(FittedModel):
             name=name,
             how=self.tested_on,
         )
+
+
+def _weighted(trees: GrownTrees, weights: Floats | None) -> GrownTrees:
+    return replace(trees, nodes=replace(trees.nodes, weights=weights))
 
 
 def _trimmed(trees: GrownTrees, settings: TreeSettings, costs: AnswerCosts | None) -> GrownTrees:

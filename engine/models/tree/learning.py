@@ -11,6 +11,7 @@ from engine.data.table import Table
 from engine.models.costs import AnswerCosts
 from engine.models.fitted import FittedModel
 from engine.models.labelled_rows import learning_setup
+from engine.models.prevalence import Prevalence
 from engine.models.separation import Separation, require_test_file, separate
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.learner import TreeLearner, growth_rules
@@ -29,6 +30,7 @@ def learn_tree(
     test: Table | None,
     previous: FittedModel | None = None,
     checkpoint: Checkpoint = unwatched,
+    prevalence: Prevalence | None = None,
 ) -> FittedTree:
     """Grow and validate a tree and those kept beside it. If all of `previous` still holds, return it."""
     require_test_file(settings.plan, test)
@@ -39,7 +41,7 @@ def learn_tree(
         data = _read(table, own, learning_setup(setup), known, checkpoint)
         # The first tree's attributes say which rows are copies, since all the trees must share their folds.
         separation = fitted[0].validation.separation if fitted else _separate(data, own, test, earlier)
-        fitted.append(_fit(data, own, costs, separation, known, checkpoint))
+        fitted.append(_fit(data, own, costs, prevalence, separation, known, checkpoint))
     return fitted[0] if fitted == earlier else replace(fitted[0], kept=tuple(fitted[1:]))
 
 
@@ -74,6 +76,7 @@ def _fit(
     data: TrainingData,
     settings: TreeSettings,
     costs: Costs,
+    prevalence: Prevalence | None,
     separation: Separation,
     earlier: Sequence[FittedTree],
     checkpoint: Checkpoint,
@@ -94,10 +97,11 @@ def _fit(
         validation = validate(replace(learner, final=grown), settings.plan, separation, checkpoint, seconds_a_tree)
 
     own_costs = AnswerCosts.of(costs, validation.data.classes, data.setup.labels)
-    if same := [other for other in earlier if other.settings == settings and other.costs == own_costs]:
+    wanted = (settings, own_costs, prevalence)
+    if same := [other for other in earlier if (other.settings, other.costs, other.prevalence) == wanted]:
         return same[0]
     checkpoint(Text("Scoring the tree"))
-    return FittedTree.of(settings, data, grown, validation, own_costs)
+    return FittedTree.of(settings, data, grown, validation, own_costs, prevalence)
 
 
 def _read_alike(earlier: FittedTree, table: Table, settings: TreeSettings, setup: Setup) -> bool:

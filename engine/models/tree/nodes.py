@@ -41,6 +41,7 @@ class Nodes:
     joins: Joins = NO_JOINS
     smoothing: float = 0  # how many cases' worth of the root's class shares a node adds to its own counts
     amounts: Floats | None = None  # node × class, the total at stake
+    weights: Floats | None = None  # by class, how many cases in real use a training case stands for
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -84,8 +85,12 @@ class Nodes:
         return rows.sweep(self.probabilities(leaves)[leaf, positive], positive, lower_is_positive=False)
 
     def probabilities(self, nodes: Ints | slice = slice(None)) -> Floats:
-        """Return the share of each class at some nodes, smoothed if the tree is, as node × class."""
-        return self._smoothed[nodes] if self.smoothing else self.counts[nodes] / self.sizes[nodes, None]
+        """Return the share of each class at some nodes, smoothed and weighted if the tree is, as node × class."""
+        shares = self._smoothed[nodes] if self.smoothing else self.counts[nodes] / self.sizes[nodes, None]
+        if self.weights is None:
+            return shares
+        weighted = shares * self.weights
+        return np.asarray(weighted / weighted.sum(axis=1, keepdims=True))
 
     def values(self, node: int) -> list[int]:
         """Return the values of its parent's attribute that lead to a node."""
@@ -155,6 +160,7 @@ class Nodes:
             Joins(number[self.joins.node[asked]], self.joins.value[asked], self.joins.branch[asked]),
             self.smoothing,
             None if self.amounts is None else self.amounts[kept],
+            self.weights,
         )
         return nodes, number[stands_for]
 
@@ -166,7 +172,9 @@ class Nodes:
         counts = self.counts[nodes]
         sizes = self.sizes[nodes, None]
         known = slice(self.counts.shape[1])
-        cases = self.probabilities(nodes) * sizes if self.smoothing else counts.astype(float)
+        cases = self._smoothed[nodes] * sizes if self.smoothing else counts.astype(float)
+        if self.weights is not None:
+            cases *= self.weights
         if costs is None:
             return -cases
         expected = cases @ costs.fixed[known, known]
@@ -180,9 +188,10 @@ class Nodes:
         """Return what each node's answer costs on its training cases."""
         losses = np.zeros(len(self))
         for truth in range(self.counts.shape[1]):
-            losses += self.counts[:, truth] * costs.fixed[truth, answers]
+            weight = 1 if self.weights is None else self.weights[truth]
+            losses += weight * self.counts[:, truth] * costs.fixed[truth, answers]
             if costs.shares is not None and self.amounts is not None:
-                losses += self.amounts[:, truth] * costs.shares[truth, answers]
+                losses += weight * self.amounts[:, truth] * costs.shares[truth, answers]
         return losses
 
     def answers(self, first_seen: Ints, costs: AnswerCosts | None, cutoff: Cutoff | None = None) -> Ints:

@@ -9,6 +9,7 @@ from engine.evaluation.costs.cost_matrix import default_costs
 from engine.models.costs import AnswerCosts
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.pruning import prune_for_cost
+from engine.models.validation_result import case_weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +73,9 @@ def _validated(fitted: FittedTree, costs: AnswerCosts, depths: int) -> Floats:
         answers = folds.node_answers
         ends = folds.grown.reached
         cases = batch.cases
+        weights = case_weights(fitted.validation, batch, fitted.validated.weights)
         for depth in reversed(range(depths)):
-            loss = fitted.validation.losses(batch, answers[ends], costs)
+            loss = weights * fitted.validation.losses(batch, answers[ends], costs)
             sums[:, depth] += (cases * loss).sum(), (cases * loss * loss).sum()
             ends = folds.grown.nodes.ancestors_at(ends, max(depth - 1, 0))
     return sums / int(fitted.validated.tested.sum())
