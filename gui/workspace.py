@@ -150,7 +150,7 @@ class Workspace(QWidget):
             GradesDialog(self._state, self.window()).open()
         elif place == "costs":
             self.costs.start_typing()
-            self.side.ensureWidgetVisible(self.costs.table)
+            self.side.ensureWidgetVisible(self.costs)
         elif place == "columns" and self.setup.is_positive_arbitrary:
             self.setup.ask_for_positive()
         elif place in ("columns", "data"):
@@ -215,5 +215,6 @@ class Workspace(QWidget):
         several_typed = evaluation and evaluation.cases is None and len(evaluation.model_results) > 1
         self._interrupted = self.overview if self._question else None
         self.tabs.setCurrentWidget(self.data if self._question else self.compare if several_typed else self.overview)
+        self.side.verticalScrollBar().setValue(0)
         if evaluation:
             self.setup.truth.setFocus()

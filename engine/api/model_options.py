@@ -17,7 +17,7 @@ from engine.features.cutoff.slider import typed_cutoff
 from engine.settings import Decision, ModelColumns, Settings, TwoCutoffs
 from engine.workflow.suggestions import suggest
 
-_NEEDS_A_SCORE = Text("A cut-off needs a score column and a class to look for. Use --score and --positive.")
+_NEEDS_A_SCORE = Text("A cut-off needs a score column and a positive class. Use --score and --positive.")
 
 
 def check_model_options(options: Options) -> None:

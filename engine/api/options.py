@@ -189,7 +189,7 @@ class Options:
     )
 
     positive: str | int | None = _CLASSES.single(
-        "LABEL", Text("The class being looked for."), effect=Sets("setup.positive", to=str)
+        "LABEL", Text("The positive class."), effect=Sets("setup.positive", to=str)
     )
     costs: "File | None" = _CLASSES.single(
         "FILE", Text("A table of costs: first column the true class, header the predicted class."), parse=Path

@@ -26,7 +26,7 @@ def with_scores_turned(analysis: Analysis, earlier_positive: str | None) -> Anal
         if columns and is_of_other_class(cases.table, cases.setup, columns, earlier_positive):
             settings = changing_model(columns, settings, lower_is_positive=not columns.lower_is_positive)
             text = Text(
-                "{score:q} pointed to {other:q}, so it is read the other way to look for {positive:q}.",
+                "{score:q} pointed to {other:q}, so it is reversed, since {positive:q} is the positive class.",
                 score=columns.score,
                 other=cases.classes.names[1],
                 positive=cases.classes.names[0],

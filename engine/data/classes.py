@@ -117,7 +117,7 @@ def _guess_positive_class(names: list[str], counts: list[int], setup: Setup) -> 
     name = names[guess.index]
     if not guess.arbitrary:
         return name, guess.reason, ()
-    text = Text("Nothing tells which class you are looking for, so the first one, {name:q}, was taken.", name=name)
+    text = Text("Nothing tells which class is the positive one, so the first one, {name:q}, was taken.", name=name)
     remedy = Remedy(Text("Choose it"), "columns")
     return name, guess.reason, (Finding("positive_guessed", Severity.WARNING, text, remedy),)
 
@@ -134,7 +134,7 @@ def _chosen_positive(setup: Setup, labels: Labels, names: list[str]) -> str | No
         return name  # a file that happens to hold none of the class looked for
     raise Question(
         Text(
-            "{positive:q} is not among the classes. Choose the class to look for from {names:q}.",
+            "{positive:q} is not among the classes. Choose the positive class from {names:q}.",
             positive=setup.positive,
             names=names,
         ),

@@ -109,7 +109,7 @@ def _other_class(suspects: Sequence[ModelResult]) -> Remedy | None:
         if label := class_of_probability(cases.table, cases.setup, columns.score_columns[0]):
             if columns.class_scores:
                 return Remedy(Text("Choose the columns"), "columns")
-            return Remedy(Text("Look for {label:q}", label=label), partial(looking_for, label))
+            return Remedy(Text("Make {label:q} positive", label=label), partial(looking_for, label))
     return None
 
 

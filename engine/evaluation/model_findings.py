@@ -170,9 +170,7 @@ def _refuses_the_good(model_results: Sequence[ModelResult]) -> Finding | None:
     if not classes.two_way or classes.names[0].casefold() not in _GOOD_PAYERS:
         return None
     good, bad = classes.names[:2]
-    text = Text(
-        "The bad rate and the approval rate take the class you look for, {label:q}, as the bad one.", label=good
-    )
+    text = Text("The bad rate and the approval rate take the positive class, {label:q}, as the bad one.", label=good)
     looking_for_the_bad = partial(looking_for_the_other, model_results)
-    remedy = None if classes.collapsed else Remedy(Text("Look for {label:q}", label=bad), looking_for_the_bad)
+    remedy = None if classes.collapsed else Remedy(Text("Make {label:q} positive", label=bad), looking_for_the_bad)
     return Finding("positive_is_good", Severity.ALARM, text, remedy)

@@ -93,7 +93,7 @@ def correct_for_verification(model_result: ModelResult) -> Correction | Text | N
         return None
     counts = model_result.one_vs_rest
     if counts.positive is None:
-        return Text("it needs a class to look for")
+        return Text("it needs a positive class")
     if (unverified := _unverified_flagged(model_result, uneven)) is None:
         return Text("the cases with no true class cannot be decided in this way")
     flagged = Side(counts.tp + counts.fp, unverified)

@@ -8,16 +8,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from engine.base.files import write_bytes
 from engine.base.text import Text
 from engine.base.version import FORMAT_VERSION
-from engine.data.loading import open_source
-from engine.data.source import Source
 from engine.settings import Settings
 from engine.storage.saved_file import SavedFile
+
+if TYPE_CHECKING:
+    from engine.data.source import Source
 
 _NOTE = "unsaved.json"
 
@@ -79,21 +81,24 @@ class LeftWork:
 
         return replace(self, origins=tuple(map(moved, self.origins)))
 
-    def read_sources(self) -> list[Source | None]:
+    def read_sources(self) -> "list[Source | None]":
         """Read the table, the test table and the added files, with None for one that the work lacks."""
         return [self._read(origin) if origin else None for origin in self.origins]
 
-    def changed_among(self, sources: Sequence[Source]) -> tuple[str, ...]:
+    def changed_among(self, sources: "Sequence[Source]") -> tuple[str, ...]:
         """Return the names of the files that are not as they were when the note was written."""
         pairs = zip(filter(None, self.origins), sources, strict=True)
         return tuple(source.name for origin, source in pairs if self._differs(origin, source))
 
-    def _read(self, origin: _Origin) -> Source:
+    def _read(self, origin: _Origin) -> "Source":
+        from engine.data.loading import open_source  # the empty window has no need of it
+        from engine.data.source import Source
+
         if origin.path:
             return open_source(Path(origin.path))
         return Source(origin.name, open_source(self.folder / Path(origin.copy).name).content)
 
-    def _differs(self, origin: _Origin, source: Source) -> bool:
+    def _differs(self, origin: _Origin, source: "Source") -> bool:
         """Compare by checksum or, for an older note that has none, by the time of the last change."""
         if origin.sha256:
             return origin.sha256 != source.checksum
@@ -103,11 +108,11 @@ class LeftWork:
 
 
 def write_recovery_note(
-    folder: Path, sources: Sequence[Source | None], settings: Settings, saved_file: SavedFile | None = None
+    folder: Path, sources: "Sequence[Source | None]", settings: Settings, saved_file: SavedFile | None = None
 ) -> None:
     """Write the note in `folder`, with a copy of each table that has no file of its own."""
 
-    def origin(source: Source) -> _Origin:
+    def origin(source: "Source") -> _Origin:
         if source.path:
             return _Origin(source.name, str(source.path.absolute()), sha256=source.checksum)
         copy = folder / source.checksum

@@ -192,7 +192,7 @@ def _check_structure(saved: _Saved) -> None:
     if saved.weights is not None and len(saved.weights) != len(saved.classes):
         raise _Damaged(Text("the weights do not match the classes"))
     if (saved.positive or 0) >= len(saved.classes) or (saved.positive is None and saved.cutoff is not None):
-        raise _Damaged(Text("the class to look for is not among the classes"))
+        raise _Damaged(Text("the positive class is not among the classes"))
 
 
 def _is_whole(node: _Node, saved: _Saved) -> bool:

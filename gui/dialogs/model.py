@@ -15,8 +15,8 @@ from gui.widgets.drop_down import DropDown
 _NONE = Text("(none)")
 _MOST_CLASSES_LISTED = 200
 _KINDS = (
-    ("score", Text("Rises with the chance of the class I look for")),
-    ("probability", Text("Is the probability of the class I look for")),
+    ("score", Text("Rises with the chance of the positive class")),
+    ("probability", Text("Is the probability of the positive class")),
     ("measurement", Text("Is a measurement, even if it stays under 1")),
     ("confidence", Text("Is the confidence in whichever class was predicted")),
     ("classes", Text("Has one column for each class")),

@@ -36,7 +36,7 @@ from gui.widgets.pending_edit import commit_pending_edit
 from gui.widgets.signs import sign_link
 from gui.widgets.table_view import CENTRE, Index, Role
 
-_ROWS_AT_THE_SIDE = 7
+_ROWS_AT_THE_SIDE = 7  # more classes would scroll both ways there, so their costs are typed in a dialog
 _FEW_CLASSES = 3
 
 
@@ -73,7 +73,7 @@ class CostsPanel(Panel):
         self.reset = button(Text("Reset"), self._reset, "link", Text("Back to 0 when right and 1 when wrong"))
         self.load = sign_link("open", Text("Load…"), self._ask_to_load, Text("Read the costs from a table"))
         self.save = sign_link("download", Text("Save…"), self._ask_to_save, Text("Write the costs as a CSV file"))
-        self.enlarge = button(Text("Enlarge…"), self.open_enlarged, "link")
+        self.enlarge = button("", self.open_enlarged, "link")
         title = label(Text("Costs"), "heading")
         title.setToolTip(
             tooltip(
@@ -110,6 +110,9 @@ class CostsPanel(Panel):
         self._model.cells = MatrixCells(shown)
         self._model.set_titles(names)
         self._class_table.show_rows(min(len(names), _ROWS_AT_THE_SIDE), may_grow=self._enlarged)
+        has_room = self._enlarged or len(names) <= _ROWS_AT_THE_SIDE
+        self._class_table.setVisible(has_room)
+        self.enlarge.setText(str(Text("Enlarge…") if has_room else Text("Edit…")))
         self.enlarge.setVisible(len(names) > _FEW_CLASSES and not self._enlarged)
         self.reset.setVisible(shown.matrix.has_own_costs)
         self.total.setText(str(cost_summary(shown)))
@@ -161,8 +164,11 @@ class CostsPanel(Panel):
 
     def start_typing(self) -> None:
         """Go to the cost of the first mistake, so that the next digit typed replaces it."""
-        self.table.setFocus()
-        self.table.setCurrentIndex(self._model.index(0, 1))
+        if self._class_table.isHidden():
+            self.open_enlarged()
+        else:
+            self.table.setFocus()
+            self.table.setCurrentIndex(self._model.index(0, 1))
 
     def open_enlarged(self) -> None:
         _CostsDialog(self.window(), self.state).open()
@@ -173,8 +179,9 @@ class _CostsDialog(Dialog):
 
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, Text("Cost matrix"), 1000, 640)
-        costs = card(CostsPanel(state, enlarged=True))
-        self.setLayout(column((costs, 1), self.ending(aside=UndoButton(state)), margin=12))
+        costs = CostsPanel(state, enlarged=True)
+        self.setLayout(column((card(costs), 1), self.ending(aside=UndoButton(state)), margin=12))
+        costs.table.setFocus()
 
     def reject(self) -> None:
         """Close, unless what was being typed is refused."""

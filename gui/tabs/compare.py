@@ -28,6 +28,7 @@ _MOST_OFFERS = 3
 _MOST_MODELS_IN_VIEW = 7
 _MOST_ON_TWO_LINES = 3
 _MOST_PAIRS_IN_VIEW = 10
+_LOWEST_CURVES = 250
 _SIDE_BY_SIDE = 900  # the width that the pairs and the curves need
 # per cent of the width, beside the curves
 _TABLE_SHARE = 60
@@ -52,6 +53,7 @@ class CompareTab(Panel):
         self.models = GridView(Text("Models"), sortable=True)
         self.tests = GridView(Text("Each pair"))
         self.roc = self.chart_view()
+        self.roc.canvas.setMinimumHeight(scaled(_LOWEST_CURVES))
         self._roc_card = card(self.roc)
         pairs_card = card(self.tests, self.details, row(self.disagreements, None), None, gap=6)
         self._filler = framed(column(None))
@@ -107,7 +109,8 @@ class CompareTab(Panel):
         self.notes.setText(str(Joined(*result.notes)))
         self.notes.setVisible(bool(result.notes))
         self.findings.show_findings(result.findings)
-        self.models.show_grid(result.models, on_one_line=len(models) > _MOST_ON_TWO_LINES)
+        is_tight = len(models) > _MOST_ON_TWO_LINES or self.width() < scaled(_SIDE_BY_SIDE)
+        self.models.show_grid(result.models, on_one_line=is_tight)
         self.models.fit_height(_MOST_MODELS_IN_VIEW)
         chart = models_roc_chart(models)
         self._roc_card.setVisible(chart is not None)

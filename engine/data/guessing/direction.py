@@ -45,7 +45,7 @@ def with_direction(sample: RowSample, truth: SampledColumn, setup: Setup) -> tup
     place, reason = scored
     said = {"score": model.score, "own": truth.classes[place], "other": truth.classes[1 - place], "reason": reason}
     if setup.positive is None and positive_by_words(truth.classes) is None:
-        text = Text("{score:q} rises with {own:q} ({reason}), so that is the class looked for.", **said)
+        text = Text("{score:q} rises with {own:q} ({reason}), so that is the positive class.", **said)
         setup = setup.but(positive=truth.classes[place])
     else:
         text = Text("{score:q} rises with {own:q} ({reason}), so a lower score was taken to mean {other:q}.", **said)
@@ -98,7 +98,7 @@ def _looking_for_its_class(sample: RowSample, truth: SampledColumn, setup: Setup
         return setup, ()
     reason = Text("it gives the answers in {column:q}", column=setup.models[0].predicted)
     text = Text(
-        "{score:q} rises with {own:q} ({reason}), so that is the class looked for.",
+        "{score:q} rises with {own:q} ({reason}), so that is the positive class.",
         score=setup.models[0].score,
         own=own,
         reason=reason,

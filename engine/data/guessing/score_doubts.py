@@ -53,7 +53,7 @@ def check_scored_class(table: Table, setup: Setup, classes: Iterable[str], guess
         n=len(names),
     )
     answers = [
-        Answer(Text("Look for {label:q}", label=name), partial(looking_for, name), f"--positive {as_typed(name)}")
+        Answer(Text("Make {label:q} positive", label=name), partial(looking_for, name), f"--positive {as_typed(name)}")
         for name in names[:MOST_ANSWERS]
     ]
     raise Doubt(text, answers, "columns")

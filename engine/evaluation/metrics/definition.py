@@ -56,7 +56,7 @@ class Metric:
         if self.needs == "class_scores" and not (model and model.class_rankings):
             return Text("it needs one score column for each class")
         if self.needs in ("positive", "score", "risks") and one_vs_rest.positive is None:
-            return Text("it needs a class to look for")
+            return Text("it needs a positive class")
         if self.needs in ("score", "risks") and not (model and model.ranking):
             return Text("it needs a score column")
         return None

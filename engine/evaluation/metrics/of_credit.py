@@ -9,7 +9,7 @@ METRICS = (
     Metric(
         "bad_rate",
         Text("Bad rate"),
-        Text("Of all the cases, the share that truly are the class you look for, which is taken as the bad one."),
+        Text("Of all the cases, the share that truly are positive, which is taken as the bad one."),
         Text("(TP + FN) / all cases"),
         Proportion(lambda t: (t.tp + t.fn, t.cases), ACCURACY.if_none),
         needs="positive",

@@ -44,7 +44,7 @@ METRICS = (
     Metric(
         "sensitivity",
         Text("Sensitivity (recall)"),
-        Text("Of the cases that truly are the class you look for, the share that the model catches."),
+        Text("Of the cases that truly are positive, the share that the model catches."),
         Text("TP / (TP + FN)"),
         SENSITIVITY,
         needs="positive",
@@ -55,7 +55,7 @@ METRICS = (
     Metric(
         "specificity",
         Text("Specificity"),
-        Text("Of the cases that are not the class you look for, the share that the model rightly leaves alone."),
+        Text("Of the cases that truly are negative, the share that the model rightly leaves alone."),
         Text("TN / (TN + FP)"),
         SPECIFICITY,
         needs="positive",
@@ -65,7 +65,7 @@ METRICS = (
     Metric(
         "precision",
         Text("Precision"),
-        Text("Of the cases that the model flags, the share that truly are the class you look for."),
+        Text("Of the cases that the model flags, the share that truly are positive."),
         Text("TP / (TP + FP)"),
         Proportion(lambda t: (t.tp, t.tp + t.fp), _none_flagged),
         needs="positive",
@@ -75,7 +75,7 @@ METRICS = (
     Metric(
         "npv",
         Text("Negative predictive value"),
-        Text("Of the cases that the model leaves alone, the share that truly are not the class you look for."),
+        Text("Of the cases that the model leaves alone, the share that truly are negative."),
         Text("TN / (TN + FN)"),
         Proportion(lambda t: (t.tn, t.tn + t.fn), _all_flagged),
         needs="positive",
@@ -95,7 +95,7 @@ METRICS = (
     Metric(
         "false_positive_rate",
         Text("False positive rate"),
-        Text("Of the cases that are not the class you look for, the share that raise a false alarm."),
+        Text("Of the cases that truly are negative, the share that raise a false alarm."),
         Text("FP / (FP + TN)"),
         _FALSE_POSITIVE_RATE,
         needs="positive",
@@ -105,7 +105,7 @@ METRICS = (
     Metric(
         "false_negative_rate",
         Text("False negative rate"),
-        Text("Of the cases that truly are the class you look for, the share that the model misses."),
+        Text("Of the cases that truly are positive, the share that the model misses."),
         Text("FN / (FN + TP)"),
         _FALSE_NEGATIVE_RATE,
         needs="positive",
@@ -115,7 +115,7 @@ METRICS = (
     Metric(
         "lr_positive",
         Text("Positive likelihood ratio"),
-        Text("How many times a flag multiplies the odds of the class you look for. At 1, a flag says nothing."),
+        Text("How many times a flag multiplies the odds of the positive class. At 1, a flag says nothing."),
         Text("sensitivity / (1 − specificity)"),
         RatioOfProportions(SENSITIVITY, _FALSE_POSITIVE_RATE, Text("there is no false alarm to divide by")),
         needs="positive",
@@ -127,7 +127,7 @@ METRICS = (
     Metric(
         "lr_negative",
         Text("Negative likelihood ratio"),
-        Text("What the odds of the class you look for are multiplied by when a case is left alone. Best near 0."),
+        Text("What the odds of the positive class are multiplied by when a case is left alone. Best near 0."),
         Text("(1 − sensitivity) / specificity"),
         RatioOfProportions(_FALSE_NEGATIVE_RATE, SPECIFICITY, Text("there is no true negative to divide by")),
         needs="positive",

@@ -76,7 +76,7 @@ METRICS = (
         "auc",
         Text("AUC"),
         Text(
-            "The area under the ROC curve: how often a case of the class you look for outscores a case of "
+            "The area under the ROC curve: how often a case of the positive class outscores a case of "
             "another. 1 is perfect and 0.5 is a coin toss."
         ),
         Text("pairs ranked rightly (a tie is half) / all pairs"),

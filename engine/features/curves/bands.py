@@ -25,7 +25,7 @@ from engine.features.overview.metrics import metric_cell
 from engine.settings import Settings
 
 LIKELIHOOD_RATIO = Text("Likelihood ratio")
-ON_LIKELIHOOD_RATIO = Text("How many times a score here multiplies the odds of the class you look for.")
+ON_LIKELIHOOD_RATIO = Text("How many times a score here multiplies the odds of the positive class.")
 _MOST_LABELS = 20
 
 
@@ -79,8 +79,8 @@ def bands_grid(bands: Sequence[Band]) -> Grid:
     columns = (
         (score_title(shown), None),
         (Text("Cases"), None),
-        (positive, Text("The cases of the class you look for.")),
-        (Text("Rate"), Text("The share of the band that is the class you look for, with its 95% interval.")),
+        (positive, Text("The cases of the positive class.")),
+        (Text("Rate"), Text("The share of the band that is positive, with its 95% interval.")),
         (Text("Cum. cases"), Text("The share of all cases that lie in this band or one above it.")),
         *(
             (Text("Cum. {name}", name=name), Text("The share of that class that lies in this band or one above it."))

@@ -107,6 +107,12 @@ class GainsFeature(ScoreFeature):
 
         return gains_blocks(self.shown, self.sweep)
 
+    def on_screen(self) -> Blocks:
+        """Leave the prevalence to the sentence on the bands, which shares the page."""
+        from engine.features.curves.gains import gains_blocks
+
+        return gains_blocks(self.shown, self.sweep, names_prevalence=False)
+
     def model_json(self, model: ModelResult) -> Json:
         sweep = model.model.sweep
         if sweep is None or not sweep.has_both_classes:

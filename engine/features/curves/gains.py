@@ -19,7 +19,7 @@ _TITLE = Text("Gains and lift")
 _A_TENTH = 0.1
 
 
-def gains_blocks(model_result: ModelResult, sweep: Sweep) -> Blocks:
+def gains_blocks(model_result: ModelResult, sweep: Sweep, *, names_prevalence: bool = True) -> Blocks:
     """Yield the sentence on the top tenth, the chart and the table."""
     points = gains(sweep)
     tenth = next(gain for gain in points if gain.share_of_cases == _A_TENTH)
@@ -30,7 +30,7 @@ def gains_blocks(model_result: ModelResult, sweep: Sweep) -> Blocks:
         label=positive_title(model_result),
         lift=tenth.lift,
     )
-    yield Joined(sentence, prevalence_note(model_result))
+    yield Joined(sentence, prevalence_note(model_result) if names_prevalence else None)
     yield Chart("gains_and_lift", _TITLE, partial(_draw, sweep), (7.2, 3.8), depends_on=sweep)
     yield _gains_grid(points)
 
@@ -45,20 +45,21 @@ def _gains_grid(points: list[Gain]) -> Grid:
 
 
 def _draw(sweep: Sweep, figure: Figure, theme: Theme) -> None:
-    left, right = figure.subplots(1, 2)
-    style_axes(left, theme, Text("Rows flagged"), Text("Positives caught"))
-    style_axes(right, theme, Text("Rows flagged"), Text("Lift (times chance)"))
+    is_tall = figure.get_figheight() > figure.get_figwidth()
+    of_gains, of_lift = figure.subplots(2, 1) if is_tall else figure.subplots(1, 2)
+    style_axes(of_gains, theme, Text("Rows flagged"), Text("Positives caught"))
+    style_axes(of_lift, theme, Text("Rows flagged"), Text("Lift (times chance)"))
     steps = sweep.drawn_steps
     flagged = sweep.flagged(steps) / sweep.weighted_cases
     caught = sweep.roc(steps)[1]
-    (chance,) = left.plot([0, 1], [0, 1], color=theme.faint, **DASHED)
-    left.plot(flagged, caught, color=theme.right, linewidth=1.7)
-    legend(left, theme, [(chance, Text("chance"))], loc="lower right")
+    (chance,) = of_gains.plot([0, 1], [0, 1], color=theme.faint, **DASHED)
+    of_gains.plot(flagged, caught, color=theme.right, linewidth=1.7)
+    legend(of_gains, theme, [(chance, Text("chance"))], loc="lower right")
     shares = np.linspace(0.005, 1, 200)
-    right.axhline(1, color=theme.faint, **DASHED)
+    of_lift.axhline(1, color=theme.faint, **DASHED)
     lift = np.interp(shares, flagged, caught) / shares
-    right.plot(shares, lift, color=theme.right, linewidth=1.7)
-    right.set(xlim=UNIT_RANGE, ylim=(0, 1.06 * lift.max()))
-    for axes in (left, right):
+    of_lift.plot(shares, lift, color=theme.right, linewidth=1.7)
+    of_lift.set(xlim=UNIT_RANGE, ylim=(0, 1.06 * lift.max()))
+    for axes in (of_gains, of_lift):
         axes.set_xticks([0, 0.5, 1])
-    in_percent(left.xaxis, left.yaxis, right.xaxis)
+    in_percent(of_gains.xaxis, of_gains.yaxis, of_lift.xaxis)

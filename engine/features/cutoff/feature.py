@@ -41,7 +41,7 @@ class CutoffFeature(Feature):
         if self.evaluation.classes.two_way:
             return Text("Choosing a cut-off needs a score column, and rows of both classes.")
         return Text(
-            "With more than two classes, a cut-off needs a score column, a class to look for, and the other "
+            "With more than two classes, a cut-off needs a score column, a positive class, and the other "
             "classes taken as one. Set these on the left."
         )
 

@@ -105,7 +105,7 @@ def _figures(tree: Tree, costs: AnswerCosts | None, leaves: Ints) -> list[_Figur
     ]
     if tree.positive is not None:
         title = Text("Share of {label:q}", label=tree.classes[tree.positive])
-        hint = Text("The share of those rows that have the class you look for.")
+        hint = Text("The share of those rows that have the positive class.")
         figures.append(_Figures(title, hint, "percent", tree.shares(leaves)))
     if costs is not None:
         own, _, other = tree.cost_against_next_best(leaves, costs)

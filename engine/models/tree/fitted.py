@@ -90,7 +90,7 @@ class FittedTree(FittedModel):
         return self.model
 
     def deciding(self, positive: int | None, cutoff: float | None, by_fold: Floats | None = None) -> "FittedTree":
-        """Return it with a class to look for and, if given, the least probability at which a node answers it.
+        """Return it with a positive class and, if given, the least probability at which a node answers it.
 
         Where a goal chose that cut-off, `by_fold` has the one that it chose for each fold's tree, as repeat × fold.
         """

@@ -132,7 +132,7 @@ def test_a_lone_score_among_three_classes_needs_its_class(trees):
 
     mistaken = opened(columns, setup.but(positive="oak"))
     remedy = finding(mistaken, "score_reversed").remedy
-    assert str(remedy.label) == "Look for “pine”"
+    assert str(remedy.label) == "Make “pine” positive"
     assert figure(changed(mistaken, remedy.does(mistaken.settings))) == pine
 
 
