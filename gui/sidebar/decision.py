@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QSlider
 
 from engine.analysis import Analysis
@@ -19,8 +20,18 @@ from gui.widgets.number_inputs import TypedLine
 _NO_ONE = Text("no one")
 
 
+class _Slider(QSlider):
+    """This slider ignores the wheel, since scrolling past it must not change the analysis."""
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
 class DecisionPanel(Panel):
-    """The panel offers the ways to decide that the model allows, and hides if there is no choice."""
+    """The panel offers the ways to decide that the model allows, and hides if there is no choice.
+
+    The slider and the goals appear once a cut-off decides, so that no stray touch replaces the file's predictions.
+    """
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
@@ -32,7 +43,7 @@ class DecisionPanel(Panel):
         for radio in (self.by_answers, self.by_cutoff, self.by_least_cost):
             self._radios.addButton(radio)
         self.cutoff = TypedLine(Text("Cut-off"), self._enter, _NO_ONE)
-        self.slider = accessible(QSlider(Qt.Orientation.Horizontal), Text("Cut-off slider"))
+        self.slider = accessible(_Slider(Qt.Orientation.Horizontal), Text("Cut-off slider"))
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         tip = Text("The cut-off with the greatest sum of sensitivity and specificity. It ignores costs.")
         self.youden = button(Text("Youden's best"), partial(decide, state, Decision.aiming("youden")), tip=tip)
@@ -41,15 +52,9 @@ class DecisionPanel(Panel):
         for goal in (self.youden, self.cheapest):
             goal.setCheckable(True)
         self.inline_error = self.cutoff.inline_error
-        self._cutoff_controls = framed(
-            column(
-                row(self.by_cutoff, (self.cutoff, 1)),
-                self.inline_error,
-                self.slider,
-                row(self.youden, self.cheapest),
-                gap=3,
-            )
-        )
+        self._tuning = framed(column(self.slider, row(self.youden, self.cheapest), gap=3))
+        typed = row(self.by_cutoff, (self.cutoff, 1))
+        self._cutoff_controls = framed(column(typed, self.inline_error, self._tuning, gap=3))
         self._contents = framed(
             column(
                 label(Text("Decide by"), "heading"), self.by_answers, self.by_least_cost, self._cutoff_controls, gap=3
@@ -77,6 +82,7 @@ class DecisionPanel(Panel):
         self.by_answers.setVisible(model.counts is not None)
         self.by_least_cost.setVisible(shown.offers_least_cost)
         self._cutoff_controls.setVisible(sweep is not None)
+        self._tuning.setVisible(rule.by == "cutoff")
         radios = {"answers": self.by_answers, "cutoff": self.by_cutoff, "least_cost": self.by_least_cost}
         radios[rule.by].setChecked(True)
         self.inline_error.hide()

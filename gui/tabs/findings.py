@@ -55,14 +55,14 @@ class _Line(QWidget):
 
 
 class FindingsList(QWidget):
-    """Past the first few, notes wait behind a link. A warning is never hidden."""
+    """Past the first few, notes wait behind a link, if the list `folds`. A warning is never hidden."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, *, folds: bool = True) -> None:
         super().__init__()
         self._state = state
         self._findings: Sequence[Finding] = ()
         self._unfolded = False
-        self._at_first = _SHOWN_AT_FIRST
+        self._folds = folds
         self.lines: list[_Line] = []
         self._list = column(gap=2)
         self.more = button("", self._toggle, "link")
@@ -76,8 +76,8 @@ class FindingsList(QWidget):
     def show_findings(self, findings: Sequence[Finding]) -> None:
         """Show these findings in place of the earlier ones."""
         self._findings = findings
-        at_first = max(self._at_first, sum(finding.severity != Severity.NOTE for finding in findings))
-        foldable = len(findings) > at_first + 1  # the link would take the room of the one line that it hides
+        at_first = max(_SHOWN_AT_FIRST, sum(finding.severity != Severity.NOTE for finding in findings))
+        foldable = self._folds and len(findings) > at_first + 1  # the link would take the room of a single line
         shown = findings[:at_first] if foldable and not self._unfolded else findings
         while len(self.lines) < len(shown):
             self.lines.append(_Line(self._state))
@@ -89,12 +89,6 @@ class FindingsList(QWidget):
         self.more.setVisible(foldable)
         self.more.setText(str(Text("Show fewer") if self._unfolded else Text("Show all {n} findings", n=len(findings))))
         self.setVisible(bool(findings))
-
-    def fold_every_note(self, folded: bool) -> None:
-        """Put every note behind the link, as a short window needs, or show the first few again."""
-        if folded != (self._at_first == 0):
-            self._at_first = 0 if folded else _SHOWN_AT_FIRST
-            self.show_findings(self._findings)
 
     def _toggle(self) -> None:
         self._unfolded = not self._unfolded

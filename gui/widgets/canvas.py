@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QRegion
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from engine.base.problems import Problem
 from engine.evaluation.model_result import ModelResult
@@ -91,6 +91,8 @@ class Canvas(QWidget):
         self._ordered: _DrawRequest | None = None
         self._picture: _Picture | None = None
         self._problem = ""
+        self.is_draggable = False
+        self._pressed_at: QPointF | None = None
         self._dragging = False
         self._runner = Runner(self, DRAWING)
         self._after_painting = QTimer(self, singleShot=True, interval=0)
@@ -143,18 +145,24 @@ class Canvas(QWidget):
             self._after_painting.start()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.figure and self.live:
+        """Only note the place, since a mere click must change nothing."""
+        self._pressed_at = None
+        if event.button() == Qt.MouseButton.LeftButton and self.is_draggable and self.figure and self.live:
             at = self._in_figure(event.position())
-            self._set_dragging(any(axes.bbox.contains(*at) for axes in self.figure.axes))
-            self.mouseMoveEvent(event)
+            if any(axes.bbox.contains(*at) for axes in self.figure.axes):
+                self._pressed_at = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed_at is not None:
+            moved = (event.position() - self._pressed_at).manhattanLength()
+            self._set_dragging(self._dragging or moved >= QApplication.startDragDistance())
         if self._dragging and self.figure and self.live:
             x, y = self.figure.axes[0].transData.inverted().transform(self._in_figure(event.position()))
             self.dragged.emit(self.live.cutoff_at(x, y))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
+            self._pressed_at = None
             self._set_dragging(False)
 
     def _set_dragging(self, held: bool) -> None:

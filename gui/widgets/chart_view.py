@@ -42,6 +42,7 @@ class ChartView(QWidget):
             self.canvas.move_mark(model_result)
 
     def allow_dragging(self, allowed: bool) -> None:
+        self.canvas.is_draggable = allowed
         shape = Qt.CursorShape.OpenHandCursor if allowed else Qt.CursorShape.ArrowCursor
         if shape != self.canvas.cursor().shape():
             self.canvas.setCursor(shape)

@@ -26,6 +26,8 @@ _LEAST_SIDE = 0.25  # of the table's width, for long names
 class ClassTableModel(CellModel):
     """This is a square model whose rows and columns have the same titles."""
 
+    ends_in_total = False  # its last column then takes no more width than it needs
+
     def __init__(self) -> None:
         super().__init__()
         self.titles: tuple[object, ...] = ()
@@ -112,9 +114,7 @@ class ClassTable(QWidget):
             side, widths = self._measure(model)
         side = min(side, max(room - sum(widths), round(_LEAST_SIDE * room)))
         room -= side
-        if max(widths) * len(widths) <= room:
-            widths = [max(widths)] * len(widths)
-        for place, width in enumerate(share_width([(width,) for width in widths], room, most_extra=math.inf)):
+        for place, width in enumerate(_shared(widths, room, ends_in_total=model.ends_in_total)):
             table.setColumnWidth(place, int(width))
         self._size_headers(model, side)
         if self._rows:
@@ -145,6 +145,16 @@ class ClassTable(QWidget):
         table.horizontalHeader().setFixedHeight(lines * metrics.height() + 8)
         before_heading = max(0, table.width() - metrics.horizontalAdvance(self._above.text()))
         self._above.setContentsMargins(min(side, before_heading), 0, 0, 0)
+
+
+def _shared(widths: list[int], room: int, *, ends_in_total: bool) -> list[float]:
+    """Share the room equally if the widest column allows. A total takes no more than twice what it needs."""
+    if ends_in_total and sum(widths) < room:
+        total = min(2 * widths[-1], widths[-1] + (room - sum(widths)) // (4 * len(widths)))
+        return [*_shared(widths[:-1], room - total, ends_in_total=False), total]
+    if max(widths) * len(widths) <= room:
+        widths = [max(widths)] * len(widths)
+    return list(share_width([(width,) for width in widths], room, most_extra=math.inf))
 
 
 def _first_titles(model: ClassTableModel, orientation: Qt.Orientation) -> list[str]:

@@ -54,13 +54,25 @@ class CalibrationFeature(_RiskFeature):
         return Text("Calibration needs scores that are probabilities, from 0 to 1.")
 
     @property
+    def leads(self) -> bool:
+        """Tell whether it comes first, as it does until a cut-off or costs are given: a matrix at 0.5 says nothing."""
+        shown = self.shown
+        if not shown.rule.is_default or shown.matrix.has_own_costs or not self.applies:
+            return False
+        return not (self.is_put_away or may_run_backwards(shown))
+
+    @property
+    def leading_metrics(self) -> tuple[str, ...]:
+        """Return the keys of the metrics that judge the risks themselves."""
+        return ("auc", *(metric.key for metric in shown_in("calibration")))
+
+    @property
     def lead(self) -> PageOneLead | None:
-        """Lead page one while nobody has chosen a cut-off or typed costs, since a matrix at 0.5 would say nothing."""
         from engine.features.blocks import Chart
         from engine.features.overview.metrics import metric_cell
 
         shown = self.shown
-        if self.is_put_away or not shown.rule.is_default or shown.matrix.has_own_costs or may_run_backwards(shown):
+        if not self.leads:
             return None
         name = Text("{name:q}:", name=shown.name) if len(self.evaluation.model_results) > 1 else None
         ranking = Text(
@@ -69,7 +81,7 @@ class CalibrationFeature(_RiskFeature):
         text = Joined(Joined(name, self._of_risks[0]), ranking, between="\n")
         line = PageOneLine(Text("Result"), text, replaces=("cutoff_is_default",))
         chart = next(block for block in self._of_risks if isinstance(block, Chart))
-        return PageOneLead(line, chart, ("auc", *(metric.key for metric in shown_in("calibration"))))
+        return PageOneLead(line, chart, self.leading_metrics)
 
     def blocks(self) -> Blocks:
         from engine.features.calibration.plot import calibration_blocks

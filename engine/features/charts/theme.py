@@ -1,6 +1,9 @@
 """A chart's colours are passed to it as a theme, since matplotlib's global settings leak across threads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+
+_CLASS_ORDER = (2, 3, 4, 6, 1, 5, 0)  # of the series. Those like the colours of right and wrong come last.
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,11 @@ DARK = Theme(
     wrong="#ff9d5c",
     series=("#56b4e9", "#ff9d5c", "#2fc79b", "#e09cc2", "#f0e442", "#8f9fff", "#dddddd"),
 )
+
+
+def colour_of_class(name: str, classes: Sequence[str], theme: Theme) -> str:
+    """Return a class's colour, which is the same in every chart, whatever the order of the classes."""
+    return theme.series[_CLASS_ORDER[sorted(classes).index(name) % len(_CLASS_ORDER)]]
 
 
 def blend(base: str, tint: str, amount: float) -> str:

@@ -40,7 +40,7 @@ def _draw(model_result: ModelResult, sweep: Sweep, baseline: float, figure: Figu
     in_use = (model_result.metric("sensitivity").value, model_result.metric("precision").value)
     if None not in in_use:
         (point,) = axes.plot(*np.array(in_use), "o", color=theme.wrong)
-        entries.append((point, Text("decision in use")))
+        entries.append((point, Text("operating point")))
     axes.set(xlim=UNIT_RANGE, ylim=UNIT_RANGE)
     in_percent(axes.xaxis, axes.yaxis)
     legend(axes, theme, entries, loc="best")

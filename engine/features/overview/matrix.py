@@ -69,12 +69,14 @@ class MatrixCells:
         return TAGS[row][column] if len(self.names) == 2 and max(row, column) < 2 else None
 
     def colour(self, row: int, column: int, theme: Theme) -> str:
-        """Return a tint that is deeper for a larger share of the true class, so that a rare class's mistakes show."""
+        """Return a tint. A mistake's is deeper for a larger count or, while costs are shown, for a larger cost."""
         matrix = self.model_result.matrix
         if max(row, column) == len(self.names) or not matrix.counts[row, column]:
             return theme.paper
-        share = matrix.counts[row, column] / matrix.true_totals[row]
-        return blend(theme.paper, theme.right if row == column else theme.wrong, 0.1 + 0.35 * share**0.6)
+        if row == column:
+            return blend(theme.paper, theme.right, 0.08 + 0.2 * matrix.counts[row, row] / matrix.true_totals[row])
+        size = max(0, self._values[row, column]) / self._largest_mistake if self._largest_mistake > 0 else 0
+        return blend(theme.paper, theme.wrong, 0.05 + 0.4 * size)
 
     def explanation(self, row: int, column: int) -> Text:
         """Say in words what a cell counts and, with the user's costs, what it adds to the total."""
@@ -100,6 +102,11 @@ class MatrixCells:
             charge = Joined(charge, Text("That is {share:percent} of the total.", share=cost / matrix.total_cost))
         tag = TAG_MEANINGS[row][column] if self.tag(row, column) else None
         return Joined(tag, meaning, charge if count and cost and matrix.has_own_costs else None)
+
+    @cached_property
+    def _largest_mistake(self) -> float:
+        is_mistake = ~np.eye(len(self.names), dtype=bool)
+        return float(self._values[:-1, :-1].max(initial=0, where=is_mistake))
 
     @cached_property
     def _values(self) -> Floats:

@@ -21,11 +21,12 @@ from engine.evaluation.wording import positive_title, score_title
 from engine.features.blocks import Chart, ValueWithInterval
 from engine.features.charts.drawing import LiveMarks, Named, in_percent, legend, line_style, new_axes
 from engine.features.charts.score_axis import GREY_ZONE
-from engine.features.charts.theme import Theme
+from engine.features.charts.theme import Theme, colour_of_class
 
 # inches
 _SIDE = 5.2
 _LEGEND_LINE = 0.19
+_WIDE = 1.2  # times its height, a figure has more room for a legend at the side than beneath
 _MOST_NAMED = 7
 _NAMED_AMONG_MANY = 3
 _CHANCE = Text("chance")
@@ -108,12 +109,8 @@ def _cases(model_result: ModelResult, sweep: Sweep, *, of_one_class: bool = True
     return Text("{n} cases, {positives} {label:q}", n=cases, positives=sweep.positives, label=label)
 
 
-def _frame(figure: Figure, theme: Theme, label: str = "") -> tuple[Axes, Artist]:
-    if theme.in_print:
-        axes = new_axes(figure, theme, Text("1 − specificity"), Text("Sensitivity"))
-    else:
-        caught = Text("Sensitivity ({label:q} caught)", label=shorten(label, 24)) if label else Text("Sensitivity")
-        axes = new_axes(figure, theme, Text("False alarms (1 − specificity)"), caught)
+def _frame(figure: Figure, theme: Theme) -> tuple[Axes, Artist]:
+    axes = new_axes(figure, theme, Text("1 − specificity"), Text("Sensitivity"))
     axes.set(xlim=(-0.025, 1.025), ylim=(-0.025, 1.025), box_aspect=1)
     if theme.in_print:
         axes.set(xticks=np.linspace(0, 1, 6), yticks=np.linspace(0, 1, 6))
@@ -125,7 +122,7 @@ def _frame(figure: Figure, theme: Theme, label: str = "") -> tuple[Axes, Artist]
 def _draw_one(
     model_result: ModelResult, curve: _Curve, figure: Figure, theme: Theme, *, band: bool = False
 ) -> LiveMarks:
-    axes, chance = _frame(figure, theme, positive_title(model_result))
+    axes, _ = _frame(figure, theme)
     sweep = curve.sweep
     x, y = sweep.roc(sweep.drawn_steps)
     (line,) = axes.plot(x, y, color=theme.right, linewidth=2)
@@ -148,12 +145,10 @@ def _draw_one(
     if theme.in_print and model_result.rule.is_default:
         point.set_visible(False)
     else:
-        entries.append((point, Text("decision in use")))
+        entries.append((point, Text("operating point")))
     corner = "lower right" if (curve.auc.value or 0) >= 0.5 else "upper left"
     title = _cases(model_result, sweep) if theme.in_print else ""
-    legend(
-        axes, theme, entries if theme.in_print else [*entries, (chance, _CHANCE)], title, loc=corner, handlelength=1.4
-    )
+    legend(axes, theme, entries, title, loc=corner, handlelength=1.4, frameon=theme.in_print)
 
     def follow(now: ModelResult) -> None:
         counts = now.one_vs_rest
@@ -172,6 +167,8 @@ def _draw_several(
     unnamed = {"color": theme.faint, "alpha": 0.3, "linewidth": 0.7, "zorder": 1}
     for index, curve in enumerate(curves):
         style = line_style(index, theme) if index < most else unnamed
+        if index < most and not of_models:
+            style["color"] = colour_of_class(curve.name, first.matrix.names, theme)
         (line,) = axes.plot(*curve.sweep.roc(curve.sweep.drawn_steps), **style)
         if index < most:
             entries.append((line, curve.entry(with_interval=theme.in_print)))
@@ -187,5 +184,7 @@ def _draw_several(
         legend(
             figure, theme, entries, title, loc="outside lower center", handlelength=3.6, frameon=False, borderpad=0.9
         )
-    else:
+    elif figure.bbox.width > _WIDE * figure.bbox.height:
         legend(axes, theme, entries, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, handlelength=2.4)
+    else:
+        legend(figure, theme, entries, loc="outside lower center", ncols=2, frameon=False, columnspacing=1)

@@ -32,20 +32,18 @@ from engine.features.overview.no_result import no_result_sentence
 from engine.features.verification import correction_sentences
 from engine.settings import Decision, Goal, Settings
 
+_CROSS_VALIDATED = Text("Cross-validated, since these rows chose the cut-off:")
+
 
 def summary(model_result: ModelResult) -> Text:
     """Say what a model catches and wrongly flags, and how that compares with doing without it."""
-    if model_result.rule.is_default and runs_backwards(model_result):
-        return Text(
-            "As it is read now, {score:q} points away from {label:q}. Settle its direction before using these numbers.",
-            score=model_result.model.score_name,
-            label=positive_title(model_result),
-        )
+    if backwards := _backwards(model_result):
+        return backwards
     validated = held_out(model_result)
     opening, *following = _opening(validated or model_result)
     return Joined(
         _over_repeats(model_result),
-        validated and Text("Cross-validated, since these rows chose the cut-off:"),
+        validated and _CROSS_VALIDATED,
         opening,
         _prevalence(model_result),
         *following,
@@ -56,15 +54,25 @@ def summary(model_result: ModelResult) -> Text:
     )
 
 
+def one_sentence(model_result: ModelResult) -> Text:
+    """Return the one sentence to act on: what the model saves by the user's costs, or else what it catches."""
+    if backwards := _backwards(model_result):
+        return backwards
+    validated = held_out(model_result)
+    counted = validated or model_result
+    return Joined(validated and _CROSS_VALIDATED, _what_it_saves(model_result, counted) or _opening(counted)[0])
+
+
 def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> list[Finding]:
     """Return the findings with any offer of a cheaper cut-off, the worst first."""
     findings = filter(None, (cheaper_decision(evaluation), *evaluation.findings(*model_results)))
     return sorted(filter(is_told, findings), key=lambda finding: finding.severity)
 
 
-def findings_on_overview(evaluation: Evaluation) -> list[Finding]:
-    """Return the shown model's findings, less the tuning, which the summary and the metrics beside them tell."""
-    return [finding for finding in findings_to_show(evaluation, evaluation.shown) if finding.code != "cutoff_tuned"]
+def findings_on_overview(evaluation: Evaluation, *, of_risks: bool = False) -> list[Finding]:
+    """Return the shown model's findings, less what the headline tells: the tuning or, `of_risks`, the calibration."""
+    told = "miscalibrated" if of_risks else "cutoff_tuned"
+    return [finding for finding in findings_to_show(evaluation, evaluation.shown) if finding.code != told]
 
 
 def is_told(finding: Finding) -> bool:
@@ -102,6 +110,35 @@ def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
     return Finding(
         "cheaper_cutoff", Severity.NOTE, Joined(text, prevalence_note(model_result)), Remedy(Text("Use it"), use)
     )
+
+
+def _backwards(model_result: ModelResult) -> Text | None:
+    if not (model_result.rule.is_default and runs_backwards(model_result)):
+        return None
+    return Text(
+        "As it is read now, {score:q} points away from {label:q}. Settle its direction before using these numbers.",
+        score=model_result.model.score_name,
+        label=positive_title(model_result),
+    )
+
+
+def _what_it_saves(model_result: ModelResult, counted: ModelResult) -> Text | None:
+    """Set the cost against the best fixed answer's, or return None if these rows show no saving."""
+    matrix = counted.matrix
+    best = int(np.argmin(matrix.fixed_answer_costs))
+    if not matrix.has_own_costs or matrix.total_cost >= matrix.fixed_answer_costs[best]:
+        return None
+    saves = saving(model_result)
+    if saves.verdict is Verdict.NOT_VERIFIABLE:
+        return None
+    values = {
+        "costs": costs(matrix.total_cost),
+        "fixed": money(matrix.fixed_answer_costs[best], matrix.total_cost),
+        "label": class_title(model_result, best),
+    }
+    if saves.is_supported:
+        return Text("The model {costs}, against {fixed} for always answering {label:q}.", **values)
+    return Text("The model {costs}, against {fixed} for always answering {label:q}, which could be chance.", **values)
 
 
 def _prevalence(model_result: ModelResult) -> Text | None:

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.base.text import Joined, Plural, Text
-from engine.features.charts.theme import Theme, blend
+from engine.features.charts.theme import Theme, blend, colour_of_class
 from engine.features.tree.wording import branch_values
 from engine.models.tree.rules import last_condition
 from engine.models.tree.tree import Tree
 
 _MOST_LINES = 3
-_CLASS_ORDER = (2, 3, 4, 6, 1, 5)  # of the series
 
 Unfolded = dict[int, int]
 """The nodes that are open, and how many of each one's children are drawn."""
@@ -53,7 +52,7 @@ def class_colour(tree: Tree, index: int | None, theme: Theme) -> str:
         return theme.right
     if tree.positive is not None and len(tree.classes) == 2:
         return blend(theme.paper, theme.faint, 0.6)
-    return theme.series[_CLASS_ORDER[index % len(_CLASS_ORDER)]]
+    return colour_of_class(tree.classes[index], tree.classes, theme)
 
 
 def top_levels(tree: Tree, widest: int, deepest: int) -> Unfolded:

@@ -1,41 +1,41 @@
 """This card shows the confusion matrix, and a click on a cell shows its rows."""
 
-from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QColor, QFontMetrics
-from PySide6.QtWidgets import QAbstractItemView, QMenu, QWidget
+from PySide6.QtCore import QModelIndex, QRect, Qt
+from PySide6.QtGui import QAction, QColor, QFontMetrics, QPainter
+from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from engine.analysis import Analysis
 from engine.base.text import Joined, Text
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.blocks import Chart, Grid
-from engine.features.overview.matrix import SHOWINGS, TOTAL, MatrixCells, confusion_grid
+from engine.features.overview.matrix import CELL_NAMES, SHOWINGS, TAGS, TOTAL, MatrixCells, confusion_grid
 from engine.features.overview.matrix_chart import matrix_chart
 from gui.dialogs.figure import ask_to_save_picture, copy_picture
 from gui.panel import Panel
 from gui.state import State
 from gui.style import scaled, theme
-from gui.widgets.basics import button, card, column, label, row, tooltip
+from gui.widgets.basics import button, card, column, framed, label, row, tooltip
 from gui.widgets.cell_model import Look, bold
 from gui.widgets.class_table import ClassTable, ClassTableModel
 from gui.widgets.drop_down import DropDown
 from gui.widgets.filling import FillLink
+from gui.widgets.memo import Memo
 from gui.widgets.reflow import Reflow
-from gui.widgets.table_view import CENTRE, Role, TableView
+from gui.widgets.table_view import CENTRE, Index, Role, TableView
 
 _MOST_WITH_ZEROS = 12  # in a larger matrix they would hide the counts
-_MOST_IN_VIEW = 9  # rows, unless there is room for more
-_GAPS = ("  ", " ")
+_MOST_IN_VIEW = 13  # rows, unless there is room for more
+_FEW_CLASSES = 4
 _PADDING = 8
-FEW_CLASSES = 4  # as many as fit without scrolling, with the metrics beneath
+_TALLEST_ROW = 110
+_AROUND_THE_ROWS = 110  # the height of the titles and the totals
 
 
 class _MatrixModel(ClassTableModel):
-    """This shows the matrix's cells and totals, with tags such as TP where there is room."""
+    """This shows the matrix's cells and totals."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.cells: MatrixCells | None = None
-        self.before_tag: str | None = _GAPS[0]  # None where there is no room for tags
+    ends_in_total = True
+    cells: MatrixCells | None = None
 
     def look(self, row: int, column: int) -> Look:
         cells = self.cells
@@ -44,9 +44,8 @@ class _MatrixModel(ClassTableModel):
         number = cells.number(row, column)
         is_blank = len(cells.names) > _MOST_WITH_ZEROS and not number.value
         stands_out = number.value and len(cells.names) not in (row, column)
-        tag = cells.tag(row, column) if self.before_tag else None
         return {
-            Role.DisplayRole: "" if is_blank else str(Joined(number, tag, between=self.before_tag or "")),
+            Role.DisplayRole: "" if is_blank else str(number),
             Role.TextAlignmentRole: CENTRE,
             Role.BackgroundRole: QColor(cells.colour(row, column, colours)),
             Role.ForegroundRole: None if stands_out else QColor(colours.faint),
@@ -62,69 +61,139 @@ class _MatrixModel(ClassTableModel):
         return tooltip(text) if role == Role.ToolTipRole else str(text)
 
 
+class _NamedCells(QStyledItemDelegate):
+    """With two classes, each cell has a large number above its name, which is TP, FN, FP or TN if room is short."""
+
+    def __init__(self, table: TableView) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def cell_name(self, row: int, column: int) -> str:
+        """Return a cell's name. All four are shortened together."""
+        room = min(self._table.columnWidth(0), self._table.columnWidth(1))
+        longest = max(self._table.fontMetrics().horizontalAdvance(str(name)) for pair in CELL_NAMES for name in pair)
+        return str((CELL_NAMES if 0.88 * longest + 4 <= room else TAGS)[row][column])
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if index.model().rowCount() != 3 or max(index.row(), index.column()) == 2:
+            super().paint(painter, option, index)
+            return
+        box = option.rect
+        number = index.data()
+        line = self._table.fontMetrics().height()
+        font = self._table.font()
+        size = font.pointSizeF()
+        painter.save()
+        painter.fillRect(box, index.data(Role.BackgroundRole))
+        painter.setPen(QColor(theme().ink))
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
+        font.setBold(True)
+        fitting = (box.width() - _PADDING) / max(1, QFontMetrics(font).horizontalAdvance(number))
+        font.setPointSizeF(size * max(1, min(2.2, fitting, 0.53 * box.height() / line)))
+        painter.setFont(font)
+        height = painter.fontMetrics().height()
+        top = box.top() + (box.height() - height - line) // 2 + 1
+        painter.drawText(QRect(box.left(), top, box.width(), height), CENTRE, number)
+        font.setBold(False)
+        font.setPointSizeF(size * (1 if box.height() > 4 * line and box.width() > 10 * line else 0.88))
+        painter.setFont(font)
+        name = self.cell_name(index.row(), index.column())
+        painter.drawText(QRect(box.left(), top + height - 2, box.width(), line), CENTRE, name)
+        painter.restore()
+
+
+class _MatrixTable(TableView):
+    """The row of totals is one line high, however tall the others are."""
+
+    def set_row_height(self, height: int) -> None:
+        self.verticalHeader().setDefaultSectionSize(height)
+        for place in range(self.model().rowCount()):
+            self.setRowHeight(place, self._totals_height if place == self.model().rowCount() - 1 else height)
+
+    def height_for(self, rows: int) -> int:
+        saved = self.verticalHeader().defaultSectionSize() - self._totals_height
+        return super().height_for(rows) - (saved if rows == self.model().rowCount() else 0)
+
+    @property
+    def _totals_height(self) -> int:
+        return min(self.verticalHeader().defaultSectionSize(), self.fontMetrics().height() + 5)
+
+
 class MatrixPanel(Panel):
-    """The panel holds the matrix, the choice of counts or shares, and a menu to copy or save it."""
+    """The panel holds the matrix and the choice of counts or shares. Filling the tab, it has links to copy and save."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._model = _MatrixModel()
-        self.table = TableView(Text("Confusion matrix"), self._model, self._grid)
+        self._height_to_share = 0
+        self._sizes_memo = Memo[None]()
+        self.table = _MatrixTable(Text("Confusion matrix"), self._model, self._grid)
+        self.named_cells = _NamedCells(self.table)
+        self.table.setItemDelegate(self.named_cells)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.showing = DropDown(Text("Show the cells as"), list(SHOWINGS.items()))
         self._class_table = ClassTable(self.table)
-        copy = button(Text("Copy"), lambda: None, "link", Text("Copy or save the matrix"))
-        menu = QMenu(copy)
-        menu.addAction(str(Text("Copy the table")), self.table.copy)
-        menu.addAction(str(Text("Copy as a picture…")), lambda: copy_picture(self, state, self._chart()))
-        menu.addAction(str(Text("Save as a picture…")), lambda: ask_to_save_picture(self, state, self._chart()))
-        copy.setMenu(menu)
+        for title, use in ((Text("Copy as a picture…"), self._copy_picture), (Text("Save as a picture…"), self._save)):
+            action = QAction(str(title), self.table)
+            action.triggered.connect(use)
+            self.table.addAction(action)
+        copy = button(Text("Copy"), self.table.copy, "link", Text("Copy this table for a spreadsheet"))
+        save = button(Text("Save…"), self._save, "link", Text("Save this chart as a picture"))
+        self._links = framed(row(copy, save, gap=0))
+        self._links.hide()
         view = QWidget()
         self.fill = FillLink(view)
         self.fill.filling_changed.connect(self.refresh)
-        top = Reflow((label(Text("Confusion matrix"), "heading"), 1), row(self.showing, copy, self.fill, gap=2), gap=2)
+        top = Reflow((label(Text("Confusion matrix"), "heading"), 1), row(self.showing, self._links, self.fill, gap=2), gap=2)
         view.setLayout(column(top, (self._class_table, 1), gap=2))
         self.setLayout(column(card(view)))
         self.showing.picked.connect(self.refresh)
-        self.table.horizontalHeader().sectionResized.connect(self._fit_tags)
         self.table.clicked.connect(self._show_rows)
         self.table.activated.connect(self._show_rows)
 
     def redraw(self, analysis: Analysis) -> None:
         if analysis.evaluation is None:
             self._model.set_titles(())
+            self._sizes_memo.clear()
             return
         cells = self._model.cells = MatrixCells(analysis.evaluation.shown, self.showing.value)
         classes = len(cells.names)
-        metrics = self.fontMetrics()
-        titles = (*cells.names, TOTAL)
-        if titles != self._model.titles:
-            self.table.verticalHeader().setDefaultSectionSize(metrics.height() + (7 if classes > 2 else 15))
-        self._model.set_titles(titles)
-        self._class_table.show_rows(
-            min(classes + 1, _MOST_IN_VIEW), may_grow=self.fill.filling or classes > FEW_CLASSES
-        )
+        self._model.set_titles((*cells.names, TOTAL))
+        self._links.setVisible(self.fill.filling)
+        self._size_rows()
         narrowest = max(self._width_for(cells.number(classes, classes)), scaled(28))
         if narrowest != self._class_table.narrowest:
             self._class_table.narrowest = narrowest
             self._class_table.size_columns()
-        self._fit_tags()
+
+    def share_height(self, height: int) -> None:
+        """Let the classes' rows grow to so many pixels in all."""
+        self._height_to_share = height
+        self._size_rows()
+
+    def _size_rows(self) -> None:
+        classes = len(self._model.titles) - 1
+        height = self.window().height() - 2 * scaled(_AROUND_THE_ROWS) if self.fill.filling else self._height_to_share
+        if classes < 1 or not self._sizes_memo.changed(self._model.titles, height):
+            return
+        line = self.fontMetrics().height()
+        least = 2 * line + 2 if classes == 2 else line + 2
+        self.table.set_row_height(max(least, min(scaled(_TALLEST_ROW), height // classes)))
+        self._class_table.show_rows(min(classes + 1, _MOST_IN_VIEW), may_grow=self.fill.filling or classes > _FEW_CLASSES)
+        self._class_table.size_columns()
 
     def _width_for(self, text: object) -> int:
         font = self.table.font()
         font.setBold(True)
         return QFontMetrics(font).horizontalAdvance(str(text)) + _PADDING
 
-    def _fit_tags(self) -> None:
-        """Fit the tags by each true class's total, so that they do not come and go while the cut-off is dragged."""
-        cells = self._model.cells
-        if cells and len(self._model.titles) == 3:
-            room = min(self.table.columnWidth(0), self.table.columnWidth(1))
-            longest = max((str(cells.number(row, 2)) for row in (0, 1)), key=len)
-            fitting = (gap for gap in _GAPS if self._width_for(f"{longest}{gap}{cells.tag(1, 1)}") <= room)
-            if (gap := next(fitting, None)) != self._model.before_tag:
-                self._model.before_tag = gap
-                self._model.update_cells()
+    def _copy_picture(self) -> None:
+        copy_picture(self, self.state, self._chart())
+
+    def _save(self) -> None:
+        ask_to_save_picture(self, self.state, self._chart())
 
     def _show_rows(self, index: QModelIndex) -> None:
         cells = self._model.cells

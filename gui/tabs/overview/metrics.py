@@ -1,42 +1,39 @@
-"""This card lists the metrics, and beneath them what the chosen one means and how it was worked out."""
+"""This card lists the metrics, and a click on one tells what it means and how it was worked out."""
 
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QHeaderView, QScrollArea, QWidget
 
 from engine.analysis import Analysis
 from engine.base.text import Joined, Text
-from engine.base.vocabulary import current_vocabulary
+from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import caveat
 from engine.features.blocks import Grid
+from engine.features.calibration.feature import CalibrationFeature
+from engine.features.overview.headline import MOST_FIGURES, key_figures
 from engine.features.overview.metrics import INTERVAL_HINT, MetricLine, metric_lines, metrics_grid, per_class_grid
 from gui.dragging import DragDebouncer
 from gui.panel import Panel
 from gui.state import State
 from gui.style import scaled, theme
-from gui.widgets.basics import button, card, column, framed, heading, paragraph, row, tooltip
+from gui.widgets.basics import button, card, column, framed, label, paragraph, row, tooltip
 from gui.widgets.cell_model import CellModel, Look, bold
 from gui.widgets.column_fit import ANY_DIGIT
-from gui.widgets.drop_down import DropDown
 from gui.widgets.filling import FillLink
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import AsyncPage
-from gui.widgets.reflow import PageStack
+from gui.widgets.reflow import PageStack, Reflow
 from gui.widgets.signs import icon
 from gui.widgets.table_view import CENTRE, LEFT, RIGHT, ROOT, Index, Role, TableView
 
 _HEADER = (Text("Metric"), Text("Value"), Text("95% interval"), Text("Counts"))
 _FEWEST_LINES = 4
-_MOST_LINES = 12
-_VIEWS = (
-    ("main", Text("Main")),
-    ("all", Text("All")),
-    ("classes", Text("Each class")),
-    ("criteria", Text("Pass or fail…")),
-)
+_ROOM_FOR_COUNTS = 620
+_View = Literal["main", "all", "classes"]
 
 
 class _MetricsModel(CellModel):
@@ -98,43 +95,51 @@ class _MetricsModel(CellModel):
 
 
 class MetricsPanel(Panel):
-    """The panel lists the main metrics, all of them, or those of each class."""
+    """The card lists the main metrics, less those shown large if room is short. The longer tables fill the tab."""
+
+    figures_changed = Signal(object)  # the lines to show large
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
+        self.view: _View = "main"
         self._model = _MetricsModel()
-        self._chosen = "ks" if current_vocabulary() == "credit" else "sensitivity"
+        self._chosen: str | None = None
+        self._shown_large: set[str] = set()
         self._debouncer = DragDebouncer(self, state)
         self.table = TableView(Text("Metrics"), self._model, self._grid)
         self.table.as_list()
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+        self.table.horizontalHeader().setFixedHeight(self.fontMetrics().height() + 4)
+        self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self._widths = [0, 0, 0]  # that the name, the value and the interval need
         self._counts_width = 0
         self._shapes: list[set[str]] = []
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.table.horizontalHeader().setSectionResizeMode(3, QHeaderView.ResizeMode.Stretch)
-        self._every_line = False
+        self.table.horizontalHeader().setStretchLastSection(True)
         self.classes = GridView(Text("Each class"), sortable=True, titled=False)
         self._classes_page = AsyncPage(self.classes)
         self.meaning = paragraph()
         self.worked = paragraph(role="faint")
-        explanation = framed(column(self.meaning, self.worked, None, margin=6, gap=1), "notice")
-        explanation.setMinimumHeight(3 * self.fontMetrics().height() + 14)
-        self._list_page = framed(column((self.table, 1000), explanation, None, gap=4))
+        self._explanation = framed(column(self.meaning, self.worked, margin=6, gap=1), "notice")
+        self._list_page = framed(column((self.table, 1000), self._explanation, None, gap=0))
         self._pages = PageStack(self._list_page, self._classes_page)
-        self.view = DropDown(Text("Which metrics"), _VIEWS)
         self.caveat = paragraph(role="warning")
-        copy = button(Text("Copy"), self._copy, "link", Text("Copy this table for a spreadsheet"))
+        self.criteria = button(Text("Pass or fail…"), partial(state.asked_for.emit, "criteria"), "link")
+        self.all = button(Text("All"), partial(self._enlarge, "all"), "link", Text("Show every metric"))
+        self.each_class = button(Text("Each class"), partial(self._enlarge, "classes"), "link")
+        self.copy = button(Text("Copy"), self._copy, "link", Text("Copy this table for a spreadsheet"))
         view = QWidget()
         self.fill = FillLink(view)
-        self.fill.filling_changed.connect(self._set_height)
-        top = row((heading(Text("Metrics")), 1), self.view, copy, self.fill, gap=2)
-        view.setLayout(column(top, self.caveat, (self._pages, 1), gap=2))
+        self.fill.filling_changed.connect(self._filling_changed)
+        links = (self.all, self.each_class, self.criteria, self.copy, self.fill)
+        top = Reflow((label(Text("Metrics"), "heading"), 1), row(*links, gap=0), gap=0)
+        view.setLayout(column(top, self.caveat, (self._pages, 1), gap=0))
         self.setLayout(column(card(view)))
         self.table.resized.connect(self._drop_what_has_no_room)
-        self._view_shown = self.view.value
         self._model.modelReset.connect(lambda: self._shapes.clear())
-        self.view.picked.connect(self._pick)
-        self.table.selectionModel().currentRowChanged.connect(self._choose)
+        self.table.clicked.connect(self._choose)
+        self.table.selectionModel().selectionChanged.connect(self._follow_selection)
+        state.opened.connect(self._choose_none)
 
     def redraw(self, analysis: Analysis) -> None:
         if analysis.evaluation is None:
@@ -142,46 +147,62 @@ class MetricsPanel(Panel):
         shown = analysis.evaluation.shown
         self.caveat.setText(str(caveat(shown) or ""))
         self.caveat.setVisible(bool(self.caveat.text()))
-        self._pages.turn_to(self._classes_page if self.view.value == "classes" else self._list_page)
-        if self.view.value == "classes":
+        self.all.setVisible(self.view != "all")
+        self.each_class.setVisible(self.view == "all" or (self.view == "main" and len(shown.matrix.names) > 2))
+        self.copy.setVisible(self.fill.filling)
+        self.fill.setVisible(self.fill.filling)
+        self._pages.turn_to(self._classes_page if self.view == "classes" else self._list_page)
+        if self.view == "classes":
             self._classes_page.compute(lambda _: per_class_grid(shown), self.classes.show_grid)
-            return
+        risks = CalibrationFeature(analysis)
+        show = partial(self._show_lines, shown, risks.leading_metrics if risks.leads else ())
         if self._debouncer.dragging:
-            self._show_lines(shown, quick=True)
-        self._debouncer.call(lambda: self._show_lines(shown))
+            show(quick=True)
+        self._debouncer.call(show)
 
-    def _show_lines(self, shown: ModelResult, *, quick: bool = False) -> None:
-        lines = metric_lines(shown, everything=self.view.value == "all", quick=quick)
+    def explain(self, key: str) -> None:
+        """Say beneath the table what a metric means, and scroll there."""
+        self._chosen = key
+        self._show_chosen()
+        QTimer.singleShot(0, self, self._scroll_to_explanation)
+
+    def _show_lines(self, shown: ModelResult, of_risks: tuple[str, ...], *, quick: bool = False) -> None:
+        """List the metrics of the decision or, if any are named, those `of_risks`."""
+        if of_risks:
+            lines = [MetricLine(METRICS[key], shown.metric(key)) for key in of_risks]
+            figures = lines[:MOST_FIGURES]
+        else:
+            lines = metric_lines(shown, everything=False, quick=quick)
+            figures = key_figures(shown, lines)
+        self.figures_changed.emit(figures)
+        keys = [line.metric.key for line in figures]
+        self._shown_large = {*keys, *(key.removeprefix("held_out_") for key in keys)}
+        if self.view == "all":
+            lines = metric_lines(shown, quick=quick)
         self._model.set_lines(lines)
-        self._set_height()
-        keys = [line.metric.key for line in lines]
-        place = keys.index(self._chosen) if self._chosen in keys else 0
-        if self.table.currentIndex().row() != place:
-            chosen = self._chosen
-            self.table.selectRow(place)
-            self._chosen = chosen
-        self._explain(lines[place])
         self._size_columns(lines, quick=quick)
-
-    def show_every_line(self, every_line: bool) -> None:
-        """Make the table tall enough not to scroll, for a tab that scrolls anyway."""
-        self._every_line = every_line
-        self.classes.fit_height(_MOST_LINES if every_line else None)
-        self._set_height()
+        if not quick:
+            self._set_height()
+            self._drop_what_has_no_room()
+        self._show_chosen()
 
     def _set_height(self) -> None:
-        lines = len(self._model.lines)
-        least = min(lines, _MOST_LINES if self._every_line and not self.fill.filling else _FEWEST_LINES)
-        self.table.setMinimumHeight(self.table.height_for(least))
-        self.table.setMaximumHeight(self.table.height_for(lines))
+        lines = self._model.lines
+        least = sum(line.metric.key not in self._shown_large for line in lines)
+        self.table.setMinimumHeight(self.table.height_for(_FEWEST_LINES if self.fill.filling else least))
+        self.table.setMaximumHeight(self.table.height_for(len(lines)))
 
-    def _pick(self, view: str) -> None:
-        if view == "criteria":
-            self.view.select(self._view_shown)
-            self.state.asked_for.emit("criteria")
-        else:
-            self._view_shown = view
+    def _enlarge(self, view: _View) -> None:
+        self.view = view
+        if self.fill.filling:
             self.refresh()
+        else:
+            self.fill.click()
+
+    def _filling_changed(self) -> None:
+        if not self.fill.filling:
+            self.view = "main"
+        self.refresh()
 
     def _size_columns(self, lines: list[MetricLine], *, quick: bool) -> None:
         """Size each column by its longest text, which is much quicker than asking the view during a drag."""
@@ -198,29 +219,62 @@ class MetricsPanel(Panel):
             return
         self._shapes = shapes
         *widths, of_counts = (max(map(self.fontMetrics().horizontalAdvance, texts)) for texts in shapes)
-        for place, (width, extra) in enumerate(zip(widths, (10, 16, 16), strict=True)):
-            self.table.setColumnWidth(place, width + scaled(extra))
+        self._widths = [width + scaled(extra) for width, extra in zip(widths, (10, 16, 16), strict=True)]
         self._counts_width = of_counts + 10
         self._drop_what_has_no_room()
 
     def _drop_what_has_no_room(self) -> None:
-        """Hide the counts where they do not fit, since the working beneath the table repeats them."""
-        others = sum(map(self.table.columnWidth, range(3)))
-        no_room = others + self._counts_width > self.table.viewport().width()
-        if no_room != self.table.isColumnHidden(3):
-            self.table.setColumnHidden(3, no_room)
+        """Leave out the counts, which the explanation repeats, and then the rows that the large figures repeat."""
+        table = self.table
+        spare = table.viewport().width() - sum(self._widths)
+        has_counts = spare >= self._counts_width and table.width() >= scaled(_ROOM_FOR_COUNTS)
+        table.setColumnHidden(3, not has_counts)
+        extra = (spare - has_counts * self._counts_width) // 4
+        for place, width in enumerate(self._widths):
+            table.setColumnWidth(place, width + max(0, extra))
+        if spare < 0:
+            table.setColumnWidth(0, self._widths[0] + spare)
+        lines = self._model.lines
+        is_short = table.height() < table.height_for(len(lines)) and not self.fill.filling
+        for place, line in enumerate(lines):
+            table.setRowHidden(place, is_short and line.metric.key in self._shown_large)
 
     def _choose(self, index: QModelIndex) -> None:
-        if index.isValid():
-            self._chosen = self._model.lines[index.row()].metric.key
-            self._explain(self._model.lines[index.row()])
+        """Explain a row's metric. The rows keep their places, so that the explanation moves none from the pointer."""
+        self.table.setMinimumHeight(self.table.minimumHeight() if self.fill.filling else self.table.height())
+        self.explain(self._model.lines[index.row()].metric.key)
 
-    def _explain(self, line: MetricLine) -> None:
+    def _follow_selection(self) -> None:
+        for index in self.table.selectionModel().selectedRows():
+            if self._model.lines[index.row()].metric.key != self._chosen:
+                self._choose(index)
+
+    def _choose_none(self) -> None:
+        self._chosen = None
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        keys = [line.metric.key for line in self._model.lines]
+        self._explanation.setVisible(self._chosen in keys)
+        if self._chosen is None or self._chosen not in keys:
+            self.table.clearSelection()
+            return
+        place = keys.index(self._chosen)
+        line = self._model.lines[place]
+        if not self.table.selectionModel().isRowSelected(place):
+            self.table.selectRow(place)
         self.meaning.setText(str(line.metric.meaning))
         self.worked.setText(str(line.worked))
 
+    def _scroll_to_explanation(self) -> None:
+        around = self._explanation.parentWidget()
+        while around and not isinstance(around, QScrollArea):
+            around = around.parentWidget()
+        if around:
+            around.ensureWidgetVisible(self._explanation, 0, 0)
+
     def _grid(self) -> Grid | None:
-        return metrics_grid(self.state.shown, everything=self.view.value == "all") if self.state.shown else None
+        return metrics_grid(self.state.shown, everything=self.view == "all") if self.state.shown else None
 
     def _copy(self) -> None:
-        (self.classes.table if self.view.value == "classes" else self.table).copy()
+        (self.classes.table if self.view == "classes" else self.table).copy()

@@ -1,0 +1,98 @@
+"""The headline says what is judged against what, and picks the few figures and findings to read first."""
+
+from collections.abc import Sequence
+
+from engine.base.findings import Finding, Severity
+from engine.base.text import Joined, Plural, Text, shorten
+from engine.base.vocabulary import Vocabulary, current_vocabulary
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import describe_rule, positive_title, prevalence_note
+from engine.features.overview.metrics import MetricLine
+
+MOST_FIGURES = 4
+_LONGEST_NAME = 40
+_FIRST_READ: dict[Vocabulary, tuple[str, ...]] = {
+    "general": ("accuracy", "sensitivity", "specificity", "auc", "precision"),
+    "laboratory": ("sensitivity", "specificity", "auc", "precision", "npv"),
+    "agreement": ("sensitivity", "specificity", "accuracy", "kappa"),
+    "credit": ("ks", "gini", "approval_rate", "bad_rate_approved", "sensitivity", "bad_rate"),
+}
+_FIRST_OVER_CLASSES = ("accuracy", "balanced_accuracy", "auc_ovr_macro", "macro_f1", "kappa")
+_OF_THE_RANKING = ("auc", "ks", "gini")  # no cut-off bears on them
+_CASTS_DOUBT = ("no_better_than_chance", "truth_guessed")
+
+
+def subject(model_result: ModelResult, *, of_risks: bool = False) -> Text:
+    """Say what is judged against what, on how many cases, and whether the score is reversed or the mix reweighted."""
+    cases = model_result.sample.cases
+    count = Plural("{n} case", "{n} cases", model_result.matrix.cases)
+    if cases is None:
+        judging = Text("Judging the counts of {name:q}, {cases}.", name=model_result.name, cases=count)
+        return Joined(judging, prevalence_note(model_result))
+    judging = Text(
+        "Judging {answers} against {truth:q}, {cases}.",
+        answers=_what_answers(model_result, of_risks=of_risks),
+        truth=shorten(str(cases.setup.truth), _LONGEST_NAME),
+        cases=count,
+    )
+    return Joined(judging, prevalence_note(model_result))
+
+
+def departures(model_result: ModelResult) -> Text | None:
+    """Say where the figures are not those of the file's columns as they stand, or return None if they are."""
+    model = model_result.model
+    if model.predictions is None or model.is_fitted:
+        return None
+    columns = model.predictions.columns
+    said = []
+    if columns.predicted is not None and model_result.rule.by != "answers":
+        said.append(Text("The column {name:q} is not used.", name=shorten(columns.predicted, _LONGEST_NAME)))
+    if columns.lower_is_positive and model.ranking:
+        label = shorten(positive_title(model_result), _LONGEST_NAME)
+        said.append(Text("The score is reversed: lower means {label:q}.", label=label))
+    elif columns.lower_is_positive and model.class_rankings:
+        said.append(Text("The scores are reversed."))
+    return Joined(*said) if said else None
+
+
+def key_figures(model_result: ModelResult, lines: Sequence[MetricLine]) -> list[MetricLine]:
+    """Pick the lines to show large. A cross-validated or corrected figure takes the place of the plain one.
+
+    Beside cross-validated figures stands none that the choice of the cut-off has flattered.
+    """
+    by_key = {line.metric.key: line for line in lines}
+    over_classes = model_result.one_vs_rest.positive is None
+    keys = _FIRST_OVER_CLASSES if over_classes else _FIRST_READ[current_vocabulary()]
+    if "held_out_sensitivity" in by_key:
+        keys = ("sensitivity", "specificity", *_OF_THE_RANKING)
+    elif "corrected_sensitivity" in by_key:
+        keys = ("sensitivity", "specificity", "precision", "npv")
+    elif by_key.get("accuracy") and by_key["accuracy"].misleading:
+        keys = (*(key for key in keys if key != "accuracy"), "accuracy")
+
+    def best(key: str) -> MetricLine | None:
+        return by_key.get(f"held_out_{key}") or by_key.get(f"corrected_{key}") or by_key.get(key)
+
+    figures = [line for line in map(best, keys) if line and line.estimate.value is not None]
+    cost = best("total_cost")
+    if cost is None:
+        return figures[:MOST_FIGURES]
+    if len(figures) >= MOST_FIGURES and figures[0].metric.key == "accuracy" and not over_classes:
+        figures.pop(0)  # the cost is the user's own measure of the whole
+    return [*figures[: MOST_FIGURES - 1], cost]
+
+
+def stays_in_view(finding: Finding, *, has_room: bool) -> bool:
+    """Tell whether a finding is shown unasked: any warning or doubt and, given room, a note that offers a change."""
+    if finding.severity != Severity.NOTE or finding.code in _CASTS_DOUBT:
+        return True
+    return has_room and finding.remedy is not None and callable(finding.remedy.does)
+
+
+def _what_answers(model_result: ModelResult, *, of_risks: bool) -> Text:
+    model = model_result.model
+    if of_risks:
+        return Text("the risks in {name:q}", name=shorten(model.score_name or model.name, _LONGEST_NAME))
+    if model.is_fitted and model_result.rule.by == "answers":
+        return Text("{text:q}", text=shorten(model.name, _LONGEST_NAME))
+    return describe_rule(model_result)
