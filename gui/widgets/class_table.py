@@ -73,6 +73,7 @@ class ClassTable(QWidget):
         super().__init__()
         self.table = table
         self.narrowest = narrowest
+        self.narrowest_last = 0
         self._rows = 0
         self._may_grow = True
         table.horizontalHeader().setMinimumSectionSize(1)
@@ -131,8 +132,10 @@ class ClassTable(QWidget):
         """Return the width that the rows' names need, and the width that each column needs."""
         metrics = self.fontMetrics()
         titles = _first_titles(model, Qt.Orientation.Horizontal)
-        widths = [max(self.narrowest, metrics.size(0, title).width() + _PADDING) for title in titles]
+        padding = _PADDING // 4 if model.numbered else _PADDING
+        widths = [max(self.narrowest, metrics.size(0, title).width() + padding) for title in titles]
         widths += widths[-1:] * (len(model.titles) - len(widths))
+        widths[-1] = max(widths[-1], self.narrowest_last)
         beside = [metrics.horizontalAdvance(name) for name in _first_titles(model, Qt.Orientation.Vertical)]
         side = self.table.verticalHeader().sectionSizeFromContents(beside.index(max(beside))).width()
         return side, widths

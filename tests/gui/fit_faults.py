@@ -75,7 +75,7 @@ def _in_table(table, may_scroll):
         size = metrics.size(0, title)
         if size.width() > width or size.height() > table.horizontalHeader().height():
             found.append(f"clipped title: {name}, {title!r}")
-        for row in rows:
+        for row in (row for row in rows if not table.isRowHidden(row)):
             text, room = model.index(row, place).data() or "", QRect(0, 0, width - 6, table.rowHeight(row))
             font = model.index(row, place).data(Qt.ItemDataRole.FontRole) or table.font()
             size = QFontMetrics(font.resolve(table.font())).boundingRect(

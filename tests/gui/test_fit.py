@@ -120,7 +120,7 @@ def test_the_headline_and_the_roc_curve_are_on_the_first_screen(user, scaling):
     user.window.switch_language("pt_BR")
     user.window.resize(*SCREENS[scaling])
     user.drop(BIOPSIES)
-    for part, share in ((user.work.overview.summary, 1), (user.work.overview.roc.canvas, 0.8)):
+    for part, share in ((user.work.overview.headline.sentence, 1), (user.work.overview.roc.canvas, 0.8)):
         seen = part.visibleRegion().boundingRect()
         assert seen.width() == part.width() and seen.height() >= share * part.height()
 
@@ -132,7 +132,7 @@ def test_the_table_of_cut_offs_gives_up_its_counts_before_it_scrolls(biopsies, f
     user.window.commands.field.fields[field].trigger()
     user.type_cell(user.work.costs.table, 0, 1, "20")
     page = user.work.cutoff
-    user.click("Youden")
+    user.aim_at("youden")
     user.tab(page)
     user.tab(page.every_cutoff)
     table = page.every_cutoff.table
@@ -194,17 +194,17 @@ def test_the_dialogs_fit_at_150_per_cent(biopsies):
 
 
 def test_larger_text_is_remembered_and_still_fits(biopsies):
-    user, normal = biopsies, biopsies.work.overview.summary.font().pointSizeF()
+    user, normal = biopsies, biopsies.work.overview.headline.sentence.font().pointSizeF()
     try:
         for _ in range(3):
             user.press("Ctrl+=")
         assert preferences.text("text_size") == "150"
-        assert user.work.overview.summary.font().pointSizeF() >= 1.4 * normal
+        assert user.work.overview.headline.sentence.font().pointSizeF() >= 1.4 * normal
         assert user.work.costs.table.font().pointSizeF() == user.window.menuBar().font().pointSizeF() > 12
         assert faults(user.window) == []
     finally:
         user.press("Ctrl+0")
-    assert user.work.overview.summary.font().pointSizeF() == normal
+    assert user.work.overview.headline.sentence.font().pointSizeF() == normal
 
 
 def test_a_chart_fills_the_tab_until_escape_or_until_there_is_no_such_chart(biopsies):
@@ -216,7 +216,7 @@ def test_a_chart_fills_the_tab_until_escape_or_until_there_is_no_such_chart(biop
     assert overview.roc.size() == usual
     user.click(overview.roc.fill)
     user.pick(user.work.setup.score, "(none)")
-    assert not overview.roc.isVisible() and overview.summary.isEnabled()
+    assert not overview.roc.isVisible() and overview.headline.sentence.isEnabled()
 
 
 def test_a_dismissed_message_stays_away(biopsies):

@@ -35,7 +35,7 @@ def test_open_pick_cost_cut_off_and_export(user, tmp_path):
     assert float(numbers["AUC"][0]) == pytest.approx(reference.roc_auc_score(sick, rows.score_b))
     assert "True class (diagnosis) \\ Predicted class (score_b ≥ 0.25)" in matrix
     assert {"summary.png", "roc_curve.png", "confusion_matrix.png"} <= {p.name for p in (tmp_path / "report").iterdir()}
-    assert cells(work.overview.matrix.table)[0][:2] == [f"{tp}  TP", f"{fn}  FN"]
+    assert cells(work.overview.matrix.table)[0][:2] == [str(tp), str(fn)]
 
 
 def test_the_main_job_needs_no_mouse(biopsies, tmp_path):
@@ -51,7 +51,9 @@ def test_the_main_job_needs_no_mouse(biopsies, tmp_path):
     tab_to(work.setup.score, most=2)
     for keys in ("Down", "Ctrl+K", "7", "Return"):
         user.press(keys)
-    tab_to(work.decision.cheapest, most=9)
+    tab_to(work.decision.by_answers, most=6)
+    user.press("Down")
+    tab_to(work.decision.cheapest, most=4)
     user.press("Space")
     tab_to(work.overview.matrix.table)
     user.press("Return")

@@ -92,7 +92,7 @@ os._exit(0)
 
 
 def test_another_open_window_is_not_taken_for_a_crash(biopsies, start):
-    biopsies.click(biopsies.work.decision.youden)
+    biopsies.aim_at("youden")
     biopsies.window.recovery.keep()
     biopsies.settle()
     assert OFFER not in start().words()

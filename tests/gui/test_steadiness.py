@@ -82,6 +82,6 @@ def test_awkward_text_stays_text(user, table_file, first):
         user.window.grab()
         assert user.work.width() == width <= user.window.width()
     assert cells(user.work.data.rows.table)[0][3][:100] == positive[:100]
-    assert positive[:30] in user.work.overview.summary.text()
+    assert positive[:30] in user.work.overview.headline.sentence.text()
     labels = [label for label in user.work.findChildren(QLabel) if label.text()]
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}

@@ -27,7 +27,7 @@ def test_a_saved_analysis_opens_when_its_file_is_gone(user, table_file, tmp_path
     path = table_file(BIOPSIES.read_text())
     user.drop(path)
     user.type_cell(user.work.costs.table, 0, 1, "20")
-    user.click(user.work.decision.cheapest)
+    user.aim_at("cheapest")
     before = metrics(user)
     user.press("Ctrl+S")
     user.choose_file(tmp_path / "work.gabarito")
@@ -42,7 +42,7 @@ def test_a_saved_analysis_opens_when_its_file_is_gone(user, table_file, tmp_path
 
 def test_closing_with_unsaved_changes_asks(biopsies, tmp_path):
     user = biopsies
-    user.click(user.work.decision.youden)
+    user.aim_at("youden")
     user.press("Ctrl+Q")
     user.click("Cancel", user.dialog())
     assert user.window.isVisible()
@@ -101,7 +101,7 @@ def test_an_unforeseen_error_shows_its_details_and_the_window_lives_on(biopsies,
     biopsies.click(biopsies.dialog().copy)
     assert "ZeroDivisionError" in qapp.clipboard().text()
     biopsies.click("Close")
-    biopsies.click(biopsies.work.decision.youden)
+    biopsies.aim_at("youden")
     assert metrics(biopsies)["Sensitivity (recall)"] == "75.0%"
 
 

@@ -173,6 +173,15 @@ class User:
         chips = ((name, chip) for place, name in places for chip, _ in page.header.chips(place))
         return {name: chip.title for name, chip in chips if chip.role and chip.opens_menu}
 
+    def decide_by_cutoff(self):
+        """Turn from the predicted column to the score, which brings the slider and the goals."""
+        self.click(self.work.decision.by_cutoff)
+
+    def aim_at(self, goal):
+        """Press the button for "youden" or "cheapest"."""
+        self.decide_by_cutoff()
+        self.click(getattr(self.work.decision, goal))
+
     def open_typed_dialog(self):
         self.press("Ctrl+M")
         return self.dialog()

@@ -26,7 +26,7 @@ from engine.features.charts.theme import Theme, colour_of_class
 # inches
 _SIDE = 5.2
 _LEGEND_LINE = 0.19
-_WIDE = 1.2  # times its height, a figure has more room for a legend at the side than beneath
+_WIDE = 1.3  # times its height, a figure has more room for a legend at the side than beneath
 _MOST_NAMED = 7
 _NAMED_AMONG_MANY = 3
 _CHANCE = Text("chance")
@@ -177,14 +177,14 @@ def _draw_several(
         elif index == most:
             entries.append((line, Text("{n} more", n=len(curves) - most)))
     entries += [(Patch(color=theme.faint, alpha=0.2, linewidth=0), _BAND)] if band else []
-    entries.append((chance, _CHANCE))
     if theme.in_print:
+        entries.append((chance, _CHANCE))
         on_own_rows = of_models and first.sample.apart
         title = "" if on_own_rows else _cases(first, curves[0].sweep, of_one_class=of_models)
         legend(
             figure, theme, entries, title, loc="outside lower center", handlelength=3.6, frameon=False, borderpad=0.9
         )
     elif figure.bbox.width > _WIDE * figure.bbox.height:
-        legend(axes, theme, entries, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, handlelength=2.4)
+        legend(figure, theme, entries, loc="outside right center", frameon=False, handlelength=1.8)
     else:
         legend(figure, theme, entries, loc="outside lower center", ncols=2, frameon=False, columnspacing=1)

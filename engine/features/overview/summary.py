@@ -55,12 +55,14 @@ def summary(model_result: ModelResult) -> Text:
 
 
 def one_sentence(model_result: ModelResult) -> Text:
-    """Return the one sentence to act on: what the model saves by the user's costs, or else what it catches."""
+    """Return the one sentence to act on: what the model saves by the user's costs, or else where it errs."""
     if backwards := _backwards(model_result):
         return backwards
     validated = held_out(model_result)
     counted = validated or model_result
-    return Joined(validated and _CROSS_VALIDATED, _what_it_saves(model_result, counted) or _opening(counted)[0])
+    opening, following = _opening(counted)
+    plain = opening if model_result.sample.classes.two_way else following or opening
+    return Joined(validated and _CROSS_VALIDATED, _what_it_saves(model_result, counted) or plain)
 
 
 def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> list[Finding]:

@@ -42,7 +42,7 @@ class Headline(QWidget):
         in_full.setContentsMargins(6, 0, 0, 0)
         top = row((self.subject, 1), self.notes)
         parts = (top, self.departures, self.criteria, self.figures, self.sentence, self.findings, in_full)
-        self.setLayout(column(card(*parts)))
+        self.setLayout(column(card(*parts, gap=5)))
         self._found: Sequence[Finding] = ()
         self._is_unfolded = False
         self._has_room = True
@@ -70,7 +70,7 @@ class Headline(QWidget):
     def _find(self, evaluation: Evaluation, *, of_risks: bool) -> None:
         self._found = findings_on_overview(evaluation, of_risks=of_risks)
         in_full = "" if of_risks else str(summary(evaluation.shown))
-        self.in_full.setText(in_full.removeprefix(self.sentence.text()).strip())
+        self.in_full.setText(in_full.removeprefix(self.sentence.text()).lstrip())
         self._list()
 
     def _list(self) -> None:

@@ -146,7 +146,9 @@ class MatrixPanel(Panel):
         view = QWidget()
         self.fill = FillLink(view)
         self.fill.filling_changed.connect(self.refresh)
-        top = Reflow((label(Text("Confusion matrix"), "heading"), 1), row(self.showing, self._links, self.fill, gap=2), gap=2)
+        top = Reflow(
+            (label(Text("Confusion matrix"), "heading"), 1), row(self.showing, self._links, self.fill, gap=2), gap=2
+        )
         view.setLayout(column(top, (self._class_table, 1), gap=2))
         self.setLayout(column(card(view)))
         self.showing.picked.connect(self.refresh)
@@ -159,14 +161,10 @@ class MatrixPanel(Panel):
             self._sizes_memo.clear()
             return
         cells = self._model.cells = MatrixCells(analysis.evaluation.shown, self.showing.value)
-        classes = len(cells.names)
         self._model.set_titles((*cells.names, TOTAL))
         self._links.setVisible(self.fill.filling)
         self._size_rows()
-        narrowest = max(self._width_for(cells.number(classes, classes)), scaled(28))
-        if narrowest != self._class_table.narrowest:
-            self._class_table.narrowest = narrowest
-            self._class_table.size_columns()
+        self._size_columns(cells)
 
     def share_height(self, height: int) -> None:
         """Let the classes' rows grow to so many pixels in all."""
@@ -181,12 +179,29 @@ class MatrixPanel(Panel):
         line = self.fontMetrics().height()
         least = 2 * line + 2 if classes == 2 else line + 2
         self.table.set_row_height(max(least, min(scaled(_TALLEST_ROW), height // classes)))
-        self._class_table.show_rows(min(classes + 1, _MOST_IN_VIEW), may_grow=self.fill.filling or classes > _FEW_CLASSES)
+        self._class_table.show_rows(
+            min(classes + 1, _MOST_IN_VIEW), may_grow=self.fill.filling or classes > _FEW_CLASSES
+        )
         self._class_table.size_columns()
 
-    def _width_for(self, text: object) -> int:
+    def _size_columns(self, cells: MatrixCells) -> None:
+        """Among few classes, allow for the grand total in every column, so that no width follows a drag."""
+        classes = len(cells.names)
+        if classes <= _FEW_CLASSES:
+            narrowest = self._width_for(cells.number(classes, classes), is_bold=True)
+        else:
+            diagonal = max((str(cells.number(at, at)) for at in range(classes)), key=len)
+            total = max((str(cells.number(classes, at)) for at in range(classes)), key=len)
+            narrowest = max(self._width_for(diagonal, is_bold=True), self._width_for(total, is_bold=False))
+        last = self._width_for(cells.number(classes, classes), is_bold=False)
+        if (narrowest, last) != (self._class_table.narrowest, self._class_table.narrowest_last):
+            self._class_table.narrowest = narrowest
+            self._class_table.narrowest_last = last
+            self._class_table.size_columns()
+
+    def _width_for(self, text: object, *, is_bold: bool) -> int:
         font = self.table.font()
-        font.setBold(True)
+        font.setBold(is_bold)
         return QFontMetrics(font).horizontalAdvance(str(text)) + _PADDING
 
     def _copy_picture(self) -> None:

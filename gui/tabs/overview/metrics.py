@@ -108,7 +108,6 @@ class MetricsPanel(Panel):
         self._debouncer = DragDebouncer(self, state)
         self.table = TableView(Text("Metrics"), self._model, self._grid)
         self.table.as_list()
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         self.table.horizontalHeader().setFixedHeight(self.fontMetrics().height() + 4)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self._widths = [0, 0, 0]  # that the name, the value and the interval need
@@ -160,6 +159,12 @@ class MetricsPanel(Panel):
             show(quick=True)
         self._debouncer.call(show)
 
+    def space_rows(self, padding: int) -> None:
+        """Give each row so many pixels more than its text takes."""
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + padding)
+        self._set_height()
+        self._drop_what_has_no_room()
+
     def explain(self, key: str) -> None:
         """Say beneath the table what a metric means, and scroll there."""
         self._chosen = key
@@ -191,6 +196,7 @@ class MetricsPanel(Panel):
         least = sum(line.metric.key not in self._shown_large for line in lines)
         self.table.setMinimumHeight(self.table.height_for(_FEWEST_LINES if self.fill.filling else least))
         self.table.setMaximumHeight(self.table.height_for(len(lines)))
+        self.table.updateGeometry()
 
     def _enlarge(self, view: _View) -> None:
         self.view = view

@@ -29,8 +29,9 @@ _FEW_CLASSES = 4  # as many as leave room for the metrics beneath the matrix
 _TWO_COLUMNS = 700  # the width at which the metrics still fit beside the curve
 _SHORT = 520  # the height under which notes would push the metrics out of view
 _TALL = 800
-_AROUND_FEW_ROWS = 330  # what the headline, the titles and the fewest metrics take of the height
-_AROUND_MANY_ROWS = 270
+_LOWEST_CURVE = 160
+_AROUND_FEW_ROWS = 340  # what the headline, the titles and the fewest metrics take of the height
+_AROUND_MANY_ROWS = 255
 _DRAG = Text("Drag the point to move the cut-off. Nearer the top left is better.")
 
 
@@ -54,12 +55,14 @@ class OverviewTab(Panel):
         no_roc = paragraph(Text("A ROC curve and an AUC need a score column."), "faint")
         self._without_score = framed(column((self.by_class, 1), no_roc, gap=2))
         self._chart = PageStack(self.roc, self._without_score)
+        self.roc.canvas.setMinimumHeight(scaled(_LOWEST_CURVE))
+        self.by_class.canvas.setMinimumHeight(scaled(_LOWEST_CURVE))
         self._left = column(self._lead)
         self._right = column((card(self._chart), 1))
         sides = [framed(self._left), framed(self._right)]
         for side in sides:
             side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._body = row((sides[0], 56), (sides[1], 44))
+        self._body = row(*sides)
         self._beneath = column(self.metrics)
         self._layout_memo = Memo[None]()
         self._calibration_memo = Memo[None]()
@@ -68,6 +71,8 @@ class OverviewTab(Panel):
         self.metrics.figures_changed.connect(self.headline.figures.show_lines)
         for tile in self.headline.figures.tiles:
             tile.clicked.connect(self.metrics.explain)
+        self._is_held = False
+        state.dragging_changed.connect(self._hold)
         connect_dragging(state, self.roc)
 
     def redraw(self, analysis: Analysis) -> None:
@@ -88,6 +93,10 @@ class OverviewTab(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
+    def _hold(self, is_held: bool) -> None:
+        self._is_held = is_held
+        self._arrange()
+
     def _show_calibration(self, lead: PageOneLead | None) -> None:
         assert lead
         self.calibration.show_chart(lead.chart)
@@ -101,6 +110,7 @@ class OverviewTab(Panel):
             self.by_class.show_chart(bars, bars.depends_on)
             return
         self.roc.show_chart(chart, (shown.model, shown.two_cutoffs), shown)
+        self.roc.title.setText(str(Text("ROC curve")))  # the AUC is among the metrics
         self.roc.allow_dragging(shown.rule.by == "cutoff")
         self.roc.canvas.setToolTip(tooltip(_DRAG if shown.rule.by == "cutoff" else None))
 
@@ -109,24 +119,29 @@ class OverviewTab(Panel):
         evaluation = self.state.evaluation
         classes = len(evaluation.classes.names) if evaluation else 2
         of_risks = self._lead.current is not self.matrix
-        if not self._layout_memo.changed(classes, of_risks, self.size()):
+        if self._is_held or not self._layout_memo.changed(classes, of_risks, self.size()):
             return
         height = self.height()
         many = classes > _FEW_CLASSES
         is_short = height < scaled(_SHORT)
         is_narrow = self.width() < scaled(_TWO_COLUMNS)
         self.headline.set_room(has_room=not is_short)
-        self.headline.figures.magnify(1.6 if is_short else 2 if height < scaled(_TALL) else 2.7)
+        is_tall = height >= scaled(_TALL)
+        self.headline.figures.magnify(1.6 if is_short else 2.7 if is_tall else 2)
+        self.metrics.space_rows(4 if is_short or many else 18 if is_tall else 7)
         if many:
             self.matrix.share_height(height - scaled(_AROUND_MANY_ROWS))
         else:
-            self.matrix.share_height((height - scaled(_AROUND_FEW_ROWS)) // 3)
-        place = self._beneath if is_narrow else self._right if many else self._left
+            self.matrix.share_height((height - scaled(_AROUND_FEW_ROWS)) * 2 // 5)
+        leads_large = many or of_risks
+        place = self._beneath if is_narrow else self._right if leads_large else self._left
         if place.indexOf(self.metrics) < 0:
             place.addWidget(self.metrics)
             self.metrics.show()
-        leads_large = many or of_risks
         self._left.setStretchFactor(self._lead, int(leads_large or is_narrow))
         place.setStretchFactor(self.metrics, int(not leads_large))
+        share = 63 if many else 56
+        self._body.setStretch(0, share)
+        self._body.setStretch(1, 100 - share)
         ways = QBoxLayout.Direction
         self._body.setDirection(ways.TopToBottom if many and is_narrow else ways.LeftToRight)

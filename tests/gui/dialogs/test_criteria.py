@@ -8,13 +8,13 @@ from tests.gui.user import Key
 def stating(user, table_file):
     rows = ["sick,sick"] * 48 + ["sick,well"] * 2 + ["well,well"] * 198 + ["well,sick"] * 2 + ["well,invalid"] * 20
     user.drop(table_file("\n".join(["truth,predicted", *rows])))
-    assert not user.work.overview.criteria.isVisible()
-    user.pick(user.work.overview.metrics.view, "Pass or fail…")
+    assert not user.work.overview.headline.criteria.isVisible()
+    user.click("Pass or fail…")
     return user
 
 
 def test_criteria_are_stated_from_lists_and_judged_on_the_overview(stating):
-    user, dialog, strip = stating, stating.dialog(), stating.work.overview.criteria
+    user, dialog, strip = stating, stating.dialog(), stating.work.overview.headline.criteria
     user.type(dialog.lines[0].target, "90", enter=False)
     user.click("Add a criterion")
     user.type(dialog.lines[1].target, "95%")
@@ -43,7 +43,7 @@ def test_a_cutoff_from_the_slider_verifies_nothing_and_a_typed_one_is_judged_in_
     user.state.change(
         user.state.settings.but(criteria=(Criterion("sensitivity", "value", ">=", 0.8),), group_by="site")
     )
-    strip = user.work.overview.criteria
+    strip = user.work.overview.headline.criteria
     user.press_in(user.work.decision.slider, Key.Key_Left)
     assert strip.verdict.text().startswith("Not verified on these rows. To verify")
     user.type(user.work.decision.cutoff, "100")

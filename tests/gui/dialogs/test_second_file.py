@@ -50,7 +50,11 @@ def test_two_files_are_joined_by_their_ids(user, table_file, order):
 
 def test_a_join_is_listed_undone_and_removed(joined):
     joined.click(
-        next(line.remedy for line in joined.work.overview.findings.lines if line.finding.code == "rows_unmatched")
+        next(
+            line.remedy
+            for line in joined.work.overview.headline.findings.lines
+            if line.finding.code == "rows_unmatched"
+        )
     )
     assert len(cells(joined.work.data.cases.unmatched.table)) == 4
     joined.click("Remove")

@@ -2,18 +2,21 @@
 
 from engine.analysis import Analysis, analyse
 from engine.base.text import Joined
+from engine.evaluation.calibration.verdict import calibration_sentence
 from engine.evaluation.criteria import judge
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.wording import shown_cutoff
+from engine.features.calibration.feature import CalibrationFeature
 from engine.features.compare.feature import CompareFeature
 from engine.features.criteria.wording import criteria_verdict
 from engine.features.cutoff.advice import advice, savings
 from engine.features.cutoff.every_cutoff import EveryCutoff
 from engine.features.grey_zone.wording import grey_zone_sentence
 from engine.features.groups.feature import GroupsFeature
+from engine.features.overview.headline import departures, key_figures, subject
 from engine.features.overview.matrix import cost_grid
 from engine.features.overview.metrics import metric_lines
-from engine.features.overview.summary import summary
+from engine.features.overview.summary import one_sentence
 from engine.features.rows.account import in_force
 from engine.features.weak_spots.feature import WeakSpotsFeature
 from engine.settings import Preparation
@@ -31,7 +34,7 @@ def check(user):
     if fresh.table is not None:
         assert work.setup.rows.in_force.text() == "\n".join(f"• {line}" for line in in_force(fresh))
     if fresh.evaluation is None:
-        assert not work.overview.summary.isVisible() and not work.costs.table.isVisible()
+        assert not work.overview.headline.sentence.isVisible() and not work.costs.table.isVisible()
         return
     shown, predictions = fresh.evaluation.shown, fresh.evaluation.shown.model.predictions
     assert cells(work.costs.table) == [list(map(str, row[1:])) for row in cost_grid(shown).rows]
@@ -55,17 +58,12 @@ def check_tab(fresh, shown, work):
             ]
             assert counts[:-1] == shown.matrix.counts.tolist()
     if work.overview.isVisible():
-        assert work.overview.summary.text().startswith(str(summary(shown)))
-    if (metrics := work.overview.metrics).table.isVisible():
-        lines = metric_lines(shown, everything=metrics.view.value == "all")
-        assert [[row[1].lstrip("⚠ "), row[2]] for row in cells(metrics.table)] == [
-            [str(line.value), str(line.interval)] for line in lines
-        ]
+        check_overview(fresh, shown, work.overview)
     if work.cutoff.one_cutoff.isVisible():
         assert work.cutoff.savings.text() == str(savings(shown))
         assert work.cutoff.advice.text() == str(Joined(*advice(shown), between="\n\n"))
     if work.overview.isVisible() and (judgements := judge(shown, fresh.settings.criteria)):
-        assert work.overview.criteria.verdict.text() == str(criteria_verdict(shown, judgements))
+        assert work.overview.headline.criteria.verdict.text() == str(criteria_verdict(shown, judgements))
     if work.cutoff.grey_zone.isVisible() and (zone := grey_zone(shown)):
         assert work.cutoff.grey_zone.sentence.text() == str(grey_zone_sentence(zone))
     if work.cutoff.every_cutoff.isVisible():
@@ -78,6 +76,21 @@ def check_tab(fresh, shown, work):
         assert sentence.text() == str(GroupsFeature(fresh).describe(fresh.settings.group_by).sentence)
     if work.groups.spots.headline.isVisible():
         assert work.groups.spots.headline.text() == str(WeakSpotsFeature(fresh).described.headline)
+
+
+def check_overview(fresh, shown, overview):
+    headline, metrics, of_risks = overview.headline, overview.metrics, CalibrationFeature(fresh).leads
+    assert headline.subject.text() == str(subject(shown, of_risks=of_risks))
+    assert headline.departures.isVisible() == (departures(shown) is not None)
+    assert headline.sentence.text() == str(calibration_sentence(shown) if of_risks else one_sentence(shown))
+    if of_risks:
+        assert not overview.matrix.isVisible()
+        return
+    figures = key_figures(shown, metric_lines(shown, everything=False))
+    assert [tile.texts[1] for tile in headline.figures.tiles if tile.isVisible()] == [str(one.value) for one in figures]
+    if metrics.table.isVisible():
+        lines = metric_lines(shown, everything=metrics.view == "all")
+        assert [row[1:3] for row in cells(metrics.table)] == [[str(line.value), str(line.interval)] for line in lines]
 
 
 def numbers(analysis):

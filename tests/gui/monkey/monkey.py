@@ -193,6 +193,8 @@ class Monkey(Features):
                 return
 
     def drag(self):
+        if self.user.work.decision.by_cutoff.isVisible() and self.draw.random() < 0.7:
+            self.user.decide_by_cutoff()
         for chart in (self.user.work.overview.roc, self.user.work.cutoff.chart):
             if chart.isVisible():
                 axes = chart.canvas.figure.axes[0]

@@ -82,8 +82,8 @@ def test_each_cell_s_share_of_the_cost(biopsies, table):
     biopsies.type_cell(table, 1, 0, "3,0666666666666667")
     biopsies.pick(biopsies.work.overview.matrix.showing, "Share of the cost")
     assert [row[:2] for row in cells(biopsies.work.overview.matrix.table)[:2]] == [
-        ["0.0%  TP", "50.0%  FN"],
-        ["50.0%  FP", "0.0%  TN"],
+        ["0.0%", "50.0%"],
+        ["50.0%", "0.0%"],
     ]
 
 

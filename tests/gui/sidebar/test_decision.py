@@ -9,7 +9,7 @@ from tests.gui.user import BIOPSIES, metrics
 def test_least_expected_cost_over_three_classes(user, table_file):
     rows = ["a,a,.6,.3,.1", "b,a,.5,.4,.1", "c,c,.1,.1,.8", "b,b,.1,.8,.1", "a,a,.98,.01,.01"]
     user.drop(table_file("\n".join(["actual,predicted,p_a,p_b,p_c", *rows])))
-    assert "mean AUC" in user.work.overview.roc.title.text()
+    assert "mean AUC" in user.work.overview.roc.canvas.accessibleName()
     user.type_cell(user.work.costs.table, 1, 0, "10")
     assert metrics(user)["Total cost"] == "10"
     user.click(user.work.decision.by_least_cost)
@@ -18,6 +18,8 @@ def test_least_expected_cost_over_three_classes(user, table_file):
 
 def test_the_slider_and_the_two_best_cut_offs(biopsies):
     user, decision = biopsies, biopsies.work.decision
+    assert not decision.slider.isVisible()
+    user.decide_by_cutoff()
     QTest.keyClick(decision.slider, Qt.Key.Key_Home)
     assert metrics(user)["Sensitivity (recall)"] == "100.0%"
     QTest.keyClick(decision.slider, Qt.Key.Key_End)
@@ -25,7 +27,7 @@ def test_the_slider_and_the_two_best_cut_offs(biopsies):
 
     rows = pd.read_csv(BIOPSIES).dropna()
     false_alarms, caught, cutoffs = reference.roc_curve(rows.diagnosis == "sick", rows.score_a)
-    user.click(decision.youden)
+    user.aim_at("youden")
     assert float(decision.cutoff.text()) == cutoffs[(caught - false_alarms).argmax()]
     user.type_cell(user.work.costs.table, 0, 1, "10")
     user.click("Use it")

@@ -31,7 +31,7 @@ def test_the_goals_follow_the_prevalence(biopsies):
     user, tab = biopsies, biopsies.work.cutoff
     user.tab(tab)
     user.type_cell(user.work.costs.table, 0, 1, "20")
-    user.click(user.work.decision.cheapest)
+    user.aim_at("cheapest")
     user.type(user.work.real_use.prevalence, "2")
     rows = pd.read_csv(BIOPSIES).dropna()
     sick, healthy = (rows.score_a[rows.diagnosis == label] for label in ("sick", "healthy"))

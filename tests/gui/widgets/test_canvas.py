@@ -15,6 +15,7 @@ from tests.gui.user import LEFT, cells, metrics
 
 @pytest.fixture
 def roc(biopsies):
+    biopsies.decide_by_cutoff()
     return biopsies.work.overview.roc
 
 
@@ -68,11 +69,11 @@ def test_the_numbers_follow_a_held_slider_while_the_chart_stays_put(biopsies, ro
     slider.setSliderPosition(0)
     user.settle()
     assert metrics(user)["Sensitivity (recall)"] == "100.0%"
-    assert cells(user.work.overview.matrix.table)[0][0] == "100  TP"
+    assert cells(user.work.overview.matrix.table)[0][0] == "100"
     assert roc.canvas.figure is figure and roc.canvas.mapToGlobal(QPoint()) == place
     slider.setSliderDown(False)
     user.settle()
-    assert user.work.overview.summary.textInteractionFlags() == Qt.TextInteractionFlag.TextSelectableByMouse
+    assert user.work.overview.headline.sentence.textInteractionFlags() == Qt.TextInteractionFlag.TextSelectableByMouse
     width = roc.canvas.width()
     user.window.resize(1600, 800)
     user.settle()
@@ -82,7 +83,7 @@ def test_the_numbers_follow_a_held_slider_while_the_chart_stays_put(biopsies, ro
 def test_slow_intervals_and_findings_arrive_once_the_held_slider_rests(biopsies, qtbot):
     user, slider = biopsies, biopsies.work.decision.slider
     user.type_cell(user.work.costs.table, 0, 1, "8")
-    user.click("Cheapest")
+    user.aim_at("cheapest")
 
     def f1():
         return next(row[1:3] for row in cells(user.work.overview.metrics.table) if row[0] == "F1")
@@ -97,6 +98,7 @@ def test_slow_intervals_and_findings_arrive_once_the_held_slider_rests(biopsies,
 @pytest.mark.parametrize("tab", ["overview", "cutoff"])
 def test_a_moved_mark_leaves_no_trace(biopsies, tab):
     page = getattr(biopsies.work, tab)
+    biopsies.decide_by_cutoff()
     biopsies.tab(page)
     canvas = (page.roc if tab == "overview" else page.chart).canvas
     biopsies.drag(canvas.parent(), (0.1, 0.8), (0.3, 0.85))

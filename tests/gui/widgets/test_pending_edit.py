@@ -32,7 +32,7 @@ def test_a_refused_or_ambiguous_cost_stops_one_command(biopsies, typed, focus_le
     table = biopsies.work.costs.table
     biopsies.type_cell(table, 0, 1, typed, enter=False)
     if focus_leaves:
-        biopsies.work.decision.slider.setFocus()
+        biopsies.work.decision.by_answers.setFocus()
     assert not commit(biopsies)
     assert "⚠" in biopsies.words(biopsies.work.costs)
     assert cells(table)[0][1] == "1"
@@ -43,7 +43,7 @@ def test_a_refused_or_ambiguous_cost_stops_one_command(biopsies, typed, focus_le
 def test_a_refused_cut_off_stops_one_command(biopsies, focus_leaves):
     biopsies.type(biopsies.work.decision.cutoff, "high", enter=False)
     if focus_leaves:
-        biopsies.work.decision.slider.setFocus()
+        biopsies.work.decision.by_answers.setFocus()
     assert not commit(biopsies)
     assert "⚠" in biopsies.words(biopsies.work.decision)
     assert commit(biopsies)

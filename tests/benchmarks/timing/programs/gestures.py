@@ -50,6 +50,7 @@ def longest_pause(user, gesture):
 
 
 def drag_steps(user):
+    user.decide_by_cutoff()
     slider = user.work.decision.slider
     handle = QPoint(8 + round((slider.width() - 16) * slider.value() / slider.maximum()), slider.height() // 2)
     step = QPoint(PIXELS_A_STEP if handle.x() < slider.width() / 2 else -PIXELS_A_STEP, 0)

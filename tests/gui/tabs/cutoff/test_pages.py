@@ -10,7 +10,7 @@ def test_a_click_in_the_table_uses_that_cutoff_and_the_table_can_be_saved(biopsi
     user.click_cell(page.table, 60, 2)
     line, t = [page.table.model().index(60, at).data() for at in range(5)], user.state.shown.one_vs_rest
     assert line == [f"≥ {user.work.decision.cutoff.text()}", *map(str, (t.tp, t.fn, t.fp, t.tn))]
-    user.click(user.work.decision.youden)
+    user.aim_at("youden")
     assert page.table.currentIndex().siblingAtColumn(0).data() == f"≥ {user.work.decision.cutoff.text()}"
     user.click("Save…", page)
     user.choose_file(tmp_path / "cut.csv")

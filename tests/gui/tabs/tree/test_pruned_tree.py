@@ -94,7 +94,7 @@ def test_the_leaves_and_the_predictions_follow_the_cutoff(user, applicants):
     user.click(tab.pages.predictions.choose)
     user.choose_file(applicants)
     by_leaves = tab.pages.predictions.predictions.totals["bad"]
-    user.click("Youden's best")
+    user.aim_at("youden")
     cutoff, grid = user.state.shown.rule.cutoff, tab.pages.predictions.rows.model.grid
     assert grid.header[1] == "Probability of bad"
     assert all((row[0] == "bad") == (row[1].value >= cutoff) for row in grid.rows)
