@@ -20,7 +20,7 @@ _NARROWEST_COLUMN = 46
 _LONGEST_LINE = 10
 _PADDING = 8
 _TITLES_MEASURED = 100
-_LEAST_SIDE = 0.25  # of the table's width, for long names
+_LEAST_SIDE = 0.2  # of the table's width, for long names
 
 
 class ClassTableModel(CellModel):

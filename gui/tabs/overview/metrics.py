@@ -123,7 +123,7 @@ class MetricsPanel(Panel):
         self._list_page = framed(column((self.table, 1000), self._explanation, None, gap=0))
         self._pages = PageStack(self._list_page, self._classes_page)
         self.caveat = paragraph(role="warning")
-        self.criteria = button(Text("Pass or fail…"), partial(state.asked_for.emit, "criteria"), "link")
+        self.criteria = button(Text("Criteria…"), partial(state.asked_for.emit, "criteria"), "link")
         self.all = button(Text("All"), partial(self._enlarge, "all"), "link", Text("Show every metric"))
         self.each_class = button(Text("Each class"), partial(self._enlarge, "classes"), "link")
         self.copy = button(Text("Copy"), self._copy, "link", Text("Copy this table for a spreadsheet"))
@@ -230,7 +230,7 @@ class MetricsPanel(Panel):
         self._drop_what_has_no_room()
 
     def _drop_what_has_no_room(self) -> None:
-        """Leave out the counts, which the explanation repeats, and then the rows that the large figures repeat."""
+        """Leave out the counts and then the intervals if room is narrow, and the large figures if it is short."""
         table = self.table
         spare = table.viewport().width() - sum(self._widths)
         has_counts = spare >= self._counts_width and table.width() >= scaled(_ROOM_FOR_COUNTS)
@@ -238,8 +238,7 @@ class MetricsPanel(Panel):
         extra = (spare - has_counts * self._counts_width) // 4
         for place, width in enumerate(self._widths):
             table.setColumnWidth(place, width + max(0, extra))
-        if spare < 0:
-            table.setColumnWidth(0, self._widths[0] + spare)
+        table.setColumnHidden(2, spare < 0)
         lines = self._model.lines
         is_short = table.height() < table.height_for(len(lines)) and not self.fill.filling
         for place, line in enumerate(lines):

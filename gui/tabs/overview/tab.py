@@ -140,7 +140,7 @@ class OverviewTab(Panel):
             self.metrics.show()
         self._left.setStretchFactor(self._lead, int(leads_large or is_narrow))
         place.setStretchFactor(self.metrics, int(not leads_large))
-        share = 63 if many else 56
+        share = 65 if many else 56
         self._body.setStretch(0, share)
         self._body.setStretch(1, 100 - share)
         ways = QBoxLayout.Direction

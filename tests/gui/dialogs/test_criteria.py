@@ -9,7 +9,7 @@ def stating(user, table_file):
     rows = ["sick,sick"] * 48 + ["sick,well"] * 2 + ["well,well"] * 198 + ["well,sick"] * 2 + ["well,invalid"] * 20
     user.drop(table_file("\n".join(["truth,predicted", *rows])))
     assert not user.work.overview.headline.criteria.isVisible()
-    user.click("Pass or fail…")
+    user.click("Criteria…")
     return user
 
 
