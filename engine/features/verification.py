@@ -71,5 +71,6 @@ def _corrected(metric: Metric) -> Metric:
         metric,
         key=f"corrected_{metric.key}",
         name=Text("{metric}, corrected", metric=metric.short_name or metric.name),
+        short_name=None,
         meaning=Joined(meaning, _ASSUMPTION),
     )

@@ -20,6 +20,7 @@ _NARROWEST_COLUMN = 46
 _LONGEST_LINE = 10
 _PADDING = 8
 _TITLES_MEASURED = 100
+_MOST_SIDE = 0.33  # of a table of results, whose cells matter more
 _LEAST_SIDE = 0.2  # of the table's width, for long names
 
 
@@ -109,10 +110,10 @@ class ClassTable(QWidget):
         scrolls = len(model.titles) > self._rows and table.height_for(len(model.titles)) > table.height()
         room = table.width() - (table.verticalScrollBar().sizeHint().width() if scrolls else 0) - 1
         model.numbered = False
-        side, widths = self._measure(model)
+        side, widths = self._measure(model, room)
         if side + sum(widths) > room:
             model.numbered = True
-            side, widths = self._measure(model)
+            side, widths = self._measure(model, room)
         side = min(side, max(room - sum(widths), round(_LEAST_SIDE * room)))
         room -= side
         for place, width in enumerate(_shared(widths, room, ends_in_total=model.ends_in_total)):
@@ -128,7 +129,7 @@ class ClassTable(QWidget):
         for header in (table.verticalHeader(), table.horizontalHeader()):
             header.viewport().update()
 
-    def _measure(self, model: ClassTableModel) -> tuple[int, list[int]]:
+    def _measure(self, model: ClassTableModel, room: int) -> tuple[int, list[int]]:
         """Return the width that the rows' names need, and the width that each column needs."""
         metrics = self.fontMetrics()
         titles = _first_titles(model, Qt.Orientation.Horizontal)
@@ -138,7 +139,7 @@ class ClassTable(QWidget):
         widths[-1] = max(widths[-1], self.narrowest_last)
         beside = [metrics.horizontalAdvance(name) for name in _first_titles(model, Qt.Orientation.Vertical)]
         side = self.table.verticalHeader().sectionSizeFromContents(beside.index(max(beside))).width()
-        return side, widths
+        return min(side, round(_MOST_SIDE * room)) if model.ends_in_total else side, widths
 
     def _size_headers(self, model: ClassTableModel, side: int) -> None:
         table = self.table

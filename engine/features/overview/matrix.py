@@ -75,8 +75,7 @@ class MatrixCells:
             return theme.paper
         if row == column:
             return blend(theme.paper, theme.right, 0.08 + 0.2 * matrix.counts[row, row] / matrix.true_totals[row])
-        size = max(0, self._values[row, column]) / self._largest_mistake if self._largest_mistake > 0 else 0
-        return blend(theme.paper, theme.wrong, 0.05 + 0.4 * size)
+        return blend(theme.paper, theme.wrong, 0.05 + max(0, self._values[row, column]) * self._tint_per_mistake)
 
     def explanation(self, row: int, column: int) -> Text:
         """Say in words what a cell counts and, with the user's costs, what it adds to the total."""
@@ -104,9 +103,14 @@ class MatrixCells:
         return Joined(tag, meaning, charge if count and cost and matrix.has_own_costs else None)
 
     @cached_property
-    def _largest_mistake(self) -> float:
+    def _tint_per_mistake(self) -> float:
+        """Scale the tints to the largest mistake, which is itself paler while no class is often mistaken."""
+        matrix = self.model_result.matrix
         is_mistake = ~np.eye(len(self.names), dtype=bool)
-        return float(self._values[:-1, :-1].max(initial=0, where=is_mistake))
+        largest = self._values[:-1, :-1].max(initial=0, where=is_mistake)
+        shares = matrix.counts / np.maximum(matrix.true_totals, 1)[:, None]
+        deepest = min(0.42, 0.12 + shares.max(initial=0, where=is_mistake))
+        return float(deepest / largest) if largest > 0 else 0.0
 
     @cached_property
     def _values(self) -> Floats:

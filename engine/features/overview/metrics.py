@@ -94,7 +94,8 @@ def _cross_validated_lines(model_result: ModelResult) -> Iterator[MetricLine]:
         if estimate := held_out_estimate(model_result, key):
             line = _as_profit(MetricLine(METRICS[key], estimate))
             name = Text("{metric}, cross-validated", metric=line.metric.short_name or line.name)
-            yield replace(line, metric=replace(line.metric, key=f"held_out_{key}", name=name, meaning=meaning))
+            metric = replace(line.metric, key=f"held_out_{key}", name=name, short_name=None, meaning=meaning)
+            yield replace(line, metric=metric)
 
 
 def _as_profit(line: MetricLine) -> MetricLine:

@@ -27,6 +27,8 @@ from engine.features.charts.theme import Theme, colour_of_class
 _SIDE = 5.2
 _LEGEND_LINE = 0.19
 _WIDE = 1.3  # times its height, a figure has more room for a legend at the side than beneath
+_MOST_INSIDE = 4  # entries of a legend that leaves the curves in view
+_LONGEST_INSIDE = 16
 _MOST_NAMED = 7
 _NAMED_AMONG_MANY = 3
 _CHANCE = Text("chance")
@@ -184,7 +186,9 @@ def _draw_several(
         legend(
             figure, theme, entries, title, loc="outside lower center", handlelength=3.6, frameon=False, borderpad=0.9
         )
+    elif len(entries) <= _MOST_INSIDE and max(len(str(name)) for _, name in entries) <= _LONGEST_INSIDE:
+        legend(axes, theme, entries, loc="lower right", frameon=False, handlelength=1.6, borderpad=0, labelspacing=0.3)
     elif figure.bbox.width > _WIDE * figure.bbox.height:
         legend(figure, theme, entries, loc="outside right center", frameon=False, handlelength=1.8)
     else:
-        legend(figure, theme, entries, loc="outside lower center", ncols=2, frameon=False, columnspacing=1)
+        legend(figure, theme, entries, loc="outside lower center", frameon=False, labelspacing=0.3)

@@ -32,8 +32,6 @@ from engine.features.overview.no_result import no_result_sentence
 from engine.features.verification import correction_sentences
 from engine.settings import Decision, Goal, Settings
 
-_CROSS_VALIDATED = Text("Cross-validated, since these rows chose the cut-off:")
-
 
 def summary(model_result: ModelResult) -> Text:
     """Say what a model catches and wrongly flags, and how that compares with doing without it."""
@@ -43,7 +41,7 @@ def summary(model_result: ModelResult) -> Text:
     opening, *following = _opening(validated or model_result)
     return Joined(
         _over_repeats(model_result),
-        validated and _CROSS_VALIDATED,
+        validated and Text("Cross-validated, since these rows chose the cut-off:"),
         opening,
         _prevalence(model_result),
         *following,
@@ -62,7 +60,7 @@ def one_sentence(model_result: ModelResult) -> Text:
     counted = validated or model_result
     opening, following = _opening(counted)
     plain = opening if model_result.sample.classes.two_way else following or opening
-    return Joined(validated and _CROSS_VALIDATED, _what_it_saves(model_result, counted) or plain)
+    return Joined(validated and Text("Cross-validated:"), _what_it_saves(model_result, counted) or plain)
 
 
 def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> list[Finding]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.analysis import Analysis
 from engine.base.findings import Finding
@@ -20,6 +20,7 @@ from gui.tabs.findings import FindingsList
 from gui.tabs.overview.criteria import CriteriaStrip
 from gui.tabs.overview.figures import FigureRow
 from gui.widgets.basics import button, card, column, paragraph, row
+from gui.widgets.reflow import Reflow
 from gui.widgets.signs import SignedLine, icon
 
 
@@ -31,6 +32,7 @@ class Headline(QWidget):
         self.subject = paragraph(role="heading")
         self.subject.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.departures = SignedLine()
+        self.departures.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.notes = button("", self._toggle, "link")
         self.notes.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts its sign after the words
         self.criteria = CriteriaStrip(state)
@@ -40,8 +42,8 @@ class Headline(QWidget):
         self.in_full = SignedLine(sign="note")
         in_full = row(self.in_full)
         in_full.setContentsMargins(6, 0, 0, 0)
-        top = row((self.subject, 1), self.notes)
-        parts = (top, self.departures, self.criteria, self.figures, self.sentence, self.findings, in_full)
+        self._about = Reflow(self.subject, self.departures, needs=self._width_on_one_line, gap=4)
+        parts = (row((self._about, 1), self.notes), self.criteria, self.figures, self.sentence, self.findings, in_full)
         self.setLayout(column(card(*parts, gap=5)))
         self._found: Sequence[Finding] = ()
         self._is_unfolded = False
@@ -57,6 +59,8 @@ class Headline(QWidget):
         self.subject.setText(str(subject(shown, of_risks=of_risks)))
         self.departures.say(departed or "", "note")
         self.departures.setVisible(departed is not None)
+        for place, words in enumerate((self.subject, self.departures)):
+            self._about.box.setStretch(place, _unwrapped_width(words))
         self.sentence.setText(str(calibration_sentence(shown) if of_risks else one_sentence(shown)))
         self.criteria.show_criteria(CriteriaFeature(analysis))
         self._debouncer.call(partial(self._find, analysis.evaluation, of_risks=of_risks))
@@ -66,6 +70,10 @@ class Headline(QWidget):
         if has_room != self._has_room:
             self._has_room = has_room
             self._list()
+
+    def _width_on_one_line(self) -> int:
+        """Return the width at which neither the subject nor the departures would wrap."""
+        return sum(map(_unwrapped_width, (self.subject, self.departures)))
 
     def _find(self, evaluation: Evaluation, *, of_risks: bool) -> None:
         self._found = findings_on_overview(evaluation, of_risks=of_risks)
@@ -90,3 +98,8 @@ class Headline(QWidget):
     def _fold(self) -> None:
         self._is_unfolded = False
         self._list()
+
+
+def _unwrapped_width(words: QLabel) -> int:
+    metrics = words.fontMetrics()
+    return metrics.horizontalAdvance(words.text()) + words.contentsMargins().left() + metrics.height()

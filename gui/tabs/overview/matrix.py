@@ -14,13 +14,14 @@ from gui.dialogs.figure import ask_to_save_picture, copy_picture
 from gui.panel import Panel
 from gui.state import State
 from gui.style import scaled, theme
-from gui.widgets.basics import button, card, column, framed, label, row, tooltip
+from gui.widgets.basics import card, column, framed, label, row, tooltip
 from gui.widgets.cell_model import Look, bold
 from gui.widgets.class_table import ClassTable, ClassTableModel
 from gui.widgets.drop_down import DropDown
 from gui.widgets.filling import FillLink
 from gui.widgets.memo import Memo
 from gui.widgets.reflow import Reflow
+from gui.widgets.signs import sign_link
 from gui.widgets.table_view import CENTRE, Index, Role, TableView
 
 _MOST_WITH_ZEROS = 12  # in a larger matrix they would hide the counts
@@ -139,8 +140,8 @@ class MatrixPanel(Panel):
             action = QAction(str(title), self.table)
             action.triggered.connect(use)
             self.table.addAction(action)
-        copy = button(Text("Copy"), self.table.copy, "link", Text("Copy this table for a spreadsheet"))
-        save = button(Text("Save…"), self._save, "link", Text("Save this chart as a picture"))
+        copy = sign_link("copy", Text("Copy"), self.table.copy, Text("Copy this table for a spreadsheet"))
+        save = sign_link("download", Text("Save…"), self._save, Text("Save this chart as a picture"))
         self._links = framed(row(copy, save, gap=0))
         self._links.hide()
         view = QWidget()

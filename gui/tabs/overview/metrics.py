@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QScrollArea, QWidget
+from PySide6.QtWidgets import QHeaderView, QScrollArea, QSizePolicy, QWidget
 
 from engine.analysis import Analysis
 from engine.base.text import Joined, Text
@@ -27,7 +27,7 @@ from gui.widgets.filling import FillLink
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import AsyncPage
 from gui.widgets.reflow import PageStack, Reflow
-from gui.widgets.signs import icon
+from gui.widgets.signs import icon, sign_link
 from gui.widgets.table_view import CENTRE, LEFT, RIGHT, ROOT, Index, Role, TableView
 
 _HEADER = (Text("Metric"), Text("Value"), Text("95% interval"), Text("Counts"))
@@ -108,6 +108,7 @@ class MetricsPanel(Panel):
         self._debouncer = DragDebouncer(self, state)
         self.table = TableView(Text("Metrics"), self._model, self._grid)
         self.table.as_list()
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.table.horizontalHeader().setFixedHeight(self.fontMetrics().height() + 4)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self._widths = [0, 0, 0]  # that the name, the value and the interval need
@@ -126,7 +127,7 @@ class MetricsPanel(Panel):
         self.criteria = button(Text("Criteria…"), partial(state.asked_for.emit, "criteria"), "link")
         self.all = button(Text("All"), partial(self._enlarge, "all"), "link", Text("Show every metric"))
         self.each_class = button(Text("Each class"), partial(self._enlarge, "classes"), "link")
-        self.copy = button(Text("Copy"), self._copy, "link", Text("Copy this table for a spreadsheet"))
+        self.copy = sign_link("copy", Text("Copy"), self._copy, Text("Copy this table for a spreadsheet"))
         view = QWidget()
         self.fill = FillLink(view)
         self.fill.filling_changed.connect(self._filling_changed)
@@ -196,7 +197,6 @@ class MetricsPanel(Panel):
         least = sum(line.metric.key not in self._shown_large for line in lines)
         self.table.setMinimumHeight(self.table.height_for(_FEWEST_LINES if self.fill.filling else least))
         self.table.setMaximumHeight(self.table.height_for(len(lines)))
-        self.table.updateGeometry()
 
     def _enlarge(self, view: _View) -> None:
         self.view = view
@@ -243,6 +243,7 @@ class MetricsPanel(Panel):
         is_short = table.height() < table.height_for(len(lines)) and not self.fill.filling
         for place, line in enumerate(lines):
             table.setRowHidden(place, is_short and line.metric.key in self._shown_large)
+            table.setRowHeight(place, table.verticalHeader().defaultSectionSize())  # a hidden row keeps its old one
 
     def _choose(self, index: QModelIndex) -> None:
         """Explain a row's metric. The rows keep their places, so that the explanation moves none from the pointer."""

@@ -29,6 +29,7 @@ def test_a_tuned_and_reversed_marker_says_both_and_leads_with_cross_validated_fi
     shown = judged(rows, ModelColumns(score="given", lower_is_positive=True))
     figures = key_figures(shown, metric_lines(shown, everything=False))
     assert [line.metric.key for line in figures] == ["held_out_sensitivity", "held_out_specificity", "auc"]
+    assert figures[0].metric.short_name is None and "cross-validated" in str(figures[0].name)
     assert str(one_sentence(shown)).startswith("Cross-validated")
     assert str(subject(shown)).startswith("Judging “given” ≤ ")
     assert str(departures(shown)) == "The score is reversed: lower means “sick”."

@@ -32,7 +32,7 @@ def test_the_slider_and_the_two_best_cut_offs(biopsies):
     user.type_cell(user.work.costs.table, 0, 1, "10")
     user.click("Use it")
     assert float(decision.cutoff.text()) == cutoffs[(1000 * (1 - caught) + 400 * false_alarms).argmin()]
-    assert "Optimistic" in user.words() and "Cross-validated, since these rows chose the cut-off" in user.words()
+    assert "Optimistic" in user.words() and "Cross-validated: The model costs" in user.words()
 
 
 def test_a_typed_cut_off_is_undone_from_its_own_box(biopsies):
