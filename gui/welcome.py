@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from engine.base.text import Text, shorten
-from engine.workflow.examples import EXAMPLES
+from engine.workflow.examples import EXAMPLES, Example
 from gui import preferences
 from gui.files import Files
 from gui.state import Action
@@ -23,10 +23,8 @@ class Welcome(QWidget):
         """`back` leads to the analysis that is open behind the page, if there is one."""
         super().__init__()
         self.setProperty("role", "clear")
-        examples, exercises = (
-            [_entry(e.title, e.about, partial(files.open_example, e)) for e in EXAMPLES if e.is_exercise == wanted]
-            for wanted in (False, True)
-        )
+        examples = [_example_entry(example, files) for example in EXAMPLES if not example.is_exercise]
+        exercises = [_example_entry(example, files) for example in EXAMPLES if example.is_exercise]
         recent = [
             _entry(shorten(path.name, 36), path.parent, partial(files.open_path, path))
             for path in preferences.recent_files()[:4]
@@ -64,6 +62,10 @@ def _drop_area(files: Files, type_matrices: Callable[[], None]) -> QFrame:
         column(None, sign, title, about, row(None, open_file, None), row(None, *others, None), None, margin=12, gap=10),
         "drop",
     )
+
+
+def _example_entry(example: Example, files: Files) -> QLayout:
+    return _entry(example.title, example.about, partial(files.open_example, example))
 
 
 def _entry(title: object, about: object, open_it: Callable[[], None]) -> QLayout:

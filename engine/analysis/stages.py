@@ -44,7 +44,7 @@ def analyse_table(
     if is_read_as_matrix(table, settings):
         return _of_matrix(inputs, table, settings, checkpoint)
     start = with_tables(inputs, settings, table, Analysis(inputs, settings), checkpoint)
-    return _guessing(replace(start, settings=settings), checkpoint, may_count)
+    return _guessing(replace(start, settings=settings), checkpoint, may_count=may_count)
 
 
 def _of_matrix(inputs: Inputs, table: Table, settings: Settings, checkpoint: Checkpoint) -> Analysis:
@@ -63,7 +63,7 @@ def _without_columns(settings: Settings) -> Settings:
     return fresh.but(preparation=Preparation(), setup=Setup(labels=settings.setup.labels))
 
 
-def _guessing(start: Analysis, checkpoint: Checkpoint, may_count: bool = True) -> Analysis:
+def _guessing(start: Analysis, checkpoint: Checkpoint, *, may_count: bool = True) -> Analysis:
     """Guess the columns from all the rows, which tell more than those kept, with stacked models still as one."""
     assert start.prepared
     inputs = start.inputs

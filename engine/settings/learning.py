@@ -73,7 +73,7 @@ class LearningSettings(Value, frozen=True):
         """Return these settings less one of the models that they make, or None if that was the only one."""
         return None
 
-    def using(self, column: str, used: bool) -> Self:
+    def using(self, column: str, *, used: bool) -> Self:
         """Return these settings with a column offered to the model, or kept from it."""
         ignored = tuple(name for name in self.ignored if name != column)
         included = tuple(name for name in self.included if name != column)
@@ -86,7 +86,7 @@ class LearningSettings(Value, frozen=True):
         included = tuple(name for name in self.included if name not in columns)
         return self.but(ignored=tuple(dict.fromkeys((*self.ignored, *columns))), included=included)
 
-    def taking(self, column: str, as_categories: bool) -> Self:
+    def taking(self, column: str, *, as_categories: bool) -> Self:
         """Return these settings with a column of numbers taken as categories, or as numbers again."""
         others = tuple(name for name in self.as_categories if name != column)
         return self.but(as_categories=(*others, column) if as_categories else others)

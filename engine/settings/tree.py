@@ -54,6 +54,11 @@ class TreeSettings(LearningSettings, frozen=True):
         return tuple(tree.id or tree.default_id for tree in (self, *self.kept))
 
     @property
+    def depth_limit(self) -> int | None:
+        """The lesser of the depth that was typed and the one chosen from the validated errors, if there is either."""
+        return min((depth for depth in (self.max_depth, self.chosen_depth) if depth is not None), default=None)
+
+    @property
     def by_hand(self) -> bool:
         """Whether the user edited this tree or a kept one."""
         return any(tree.edits for tree in (self, *self.kept))

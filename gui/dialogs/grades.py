@@ -71,6 +71,7 @@ class GradesDialog(Dialog):
         self._enable()
 
     def _use(self) -> None:
+        """Apply the orders that were changed or, while there is no result yet, all of them as they stand."""
         self._keep()
         settings = self._state.settings
         for name, order in self._orders.items():

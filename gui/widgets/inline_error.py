@@ -37,7 +37,8 @@ class InlineError(QWidget):
     def attempt(self, enter: Callable[[int | None], object], reading: int | None = None) -> bool:
         """Call `enter`, and return True if it raised no Problem.
 
-        It takes which of two readings is meant, or None at first.
+        `enter` is first given None. If the typed number has two readings, as 1,500 has, each gets a button that calls
+        `enter` again with that reading's index.
         """
         try:
             enter(reading)

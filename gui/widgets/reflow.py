@@ -14,10 +14,10 @@ _NARROWEST_PAGE = 280
 class Reflow(QWidget):
     """This is a row while its width allows, and else a column.
 
-    Unless told, it `needs` the least widths of its parts.
+    `needs` returns the width that the row needs. By default that is the sum of its parts' least widths.
     """
 
-    turned = Signal(bool)  # into a row
+    turned = Signal(bool)  # True when it has become a row, and False when a column
 
     def __init__(self, *parts: LayoutPart, needs: Callable[[], int] | None = None, gap: int = GAP) -> None:
         super().__init__()

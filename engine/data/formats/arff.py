@@ -29,6 +29,7 @@ _START = re.compile(rb"(?i)(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|%[^\r\n]*+)*
 # Commas and spaces only part the tokens. A lone quote is one that is never closed.
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[^\0- ,{}%'"]+|[{}'"]""")
 _NOT_PLAIN = re.compile(r"""[\0- {}%'"]|,,|^,|,$""")
+# Escapes are Java's. One that starts \ud is not read as a code, since it may be half of a character.
 _ESCAPE = re.compile(r"\\(?:([0-3]?[0-7]{1,2})|u([0-9a-cA-Ce-fE-F][0-9a-fA-F]{3})|(.))")
 _ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _NUMERIC = ("numeric", "real", "integer")
@@ -123,7 +124,7 @@ def _tokenised(source: Source, encoding: str, checkpoint: Checkpoint) -> Lines:
     for piece, done in utf8_pieces(source.name, io.BytesIO(source.content), encoding, _PIECE):
         checkpoint(Text("Reading {file}", file=source.name), done)
         for ended in io.StringIO(decode(piece, line + 1, source.name, encoding), newline=None):
-            line = line + 1
+            line += 1
             text = ended[:-1]
             tokens = _TOKEN.findall(text) if not text or _NOT_PLAIN.search(text) else text.split(",")
             if tokens and tokens[-1].startswith("%"):

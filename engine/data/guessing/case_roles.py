@@ -30,9 +30,8 @@ _CASES = _words(
 _COUNT = _words("n count counts cnt freq frequency cases casos contagem frequencia frecuencia recuento conteo")
 _QUANTITY = _words("total quantity qty quantidade quant qtd qtde qt cantidad ocorrencias ocurrencias occurrences tally")
 _NUMBER = _words("number num numero no nr")
-_PIVOT = re.compile(
-    r"(?:count|sum) of |(?:contagem|cuenta|recuento|soma|suma) de "
-)  # as a pivot table names its values
+# This is how a pivot table names its values.
+_PIVOT = re.compile(r"(?:count|sum) of |(?:contagem|cuenta|recuento|soma|suma) de ")
 _WEIGHT = _words("weight weights wt wgt peso pesos ponderacao ponderacion ponderador fnlwgt ipw sampleweight")
 _OF_A_SAMPLE = _words("sample sampling case row instance survey amostra amostral muestra muestral caso freq frequency")
 _BODY = _words("height altura estatura talla bmi imc")
@@ -48,6 +47,7 @@ _AMOUNT = _words(
     "vlr vl preco importe monto"
 )
 _SHARE = _words("percent percentage pct perc prop proportion percentual porcentagem porcentaje proporcao")
+_OF_A_RESULT = _words("p true predicted real previsto")  # `p_value` and `true_value` are no amounts
 _AMOUNTS_OFFERED = 3
 _MOST_CELLS = 400
 _FEWEST_CELLS_FILLED = 0.1  # of all the combinations of a cross-table's values
@@ -66,7 +66,8 @@ class RoleCandidates:
 def role_by_name(name: str) -> Role | None:
     """Return the role that a column's name suggests, or None.
 
-    `platelet_count` and `weight_kg` are measurements, and `site_id` is no subject.
+    But for an amount, every word of the name must belong to the role. So `platelet_count` and `weight_kg` are
+    measurements, and `site_id` is no subject.
     """
     words = {part for word in words_of(name) for part in _split_off_id(word)} - _FILLER
     says_how_many = words & (_COUNT | _QUANTITY) or (words & _NUMBER and words & _CASES)
@@ -76,7 +77,7 @@ def role_by_name(name: str) -> Role | None:
         return "weight"
     if words <= _SUBJECT | _ID | _WITH_AN_ID and (words & _SUBJECT or "id" in words):
         return "subject"
-    return "amount" if words & _AMOUNT and words.isdisjoint({"p", "true", "predicted", "real", "previsto"}) else None
+    return "amount" if words & _AMOUNT and words.isdisjoint(_OF_A_RESULT) else None
 
 
 def names_a_person(name: str) -> bool:
@@ -106,23 +107,24 @@ def role_candidates(table: Table, setup: Setup) -> RoleCandidates:
     ]
 
     def ranked(columns: list[SampledColumn], chosen: str | None, *roles: Role) -> tuple[str, ...]:
-        columns = sorted(
-            columns, key=lambda column: (role_by_name(column.name) not in roles, column.full_column in scores)
-        )
-        return tuple(
-            dict.fromkeys([*(column.name for column in columns), *([table.column(chosen).name] if chosen else [])])
-        )
+        """List the columns named for a role first and the scores last, and keep the one that is already chosen."""
 
+        def unlikeliness(column: SampledColumn) -> tuple[bool, bool]:
+            return role_by_name(column.name) not in roles, column.full_column in scores
+
+        names = [column.name for column in sorted(columns, key=unlikeliness)]
+        if chosen:
+            names.append(table.column(chosen).name)
+        return tuple(dict.fromkeys(names))
+
+    counts = [column for column in free if holds_counts(column) and not is_row_counter(column)]
     subjects = [column for column in free if not column.has_fractions and len(column.cells.spellings.values) > 1]
+    subjects.sort(key=lambda column: -len(column.cells.spellings.values))
+    amounts = [column for column in numbers if not column.name_hints.names_an_id]
     return RoleCandidates(
-        ranked(
-            [column for column in free if holds_counts(column) and not is_row_counter(column)],
-            setup.count,
-            "count",
-            "weight",
-        ),
-        ranked(sorted(subjects, key=lambda column: -len(column.cells.spellings.values)), setup.subject, "subject"),
-        ranked([column for column in numbers if not column.name_hints.names_an_id], setup.amount, "amount"),
+        counts=ranked(counts, setup.count, "count", "weight"),
+        subjects=ranked(subjects, setup.subject, "subject"),
+        amounts=ranked(amounts, setup.amount, "amount"),
     )
 
 
@@ -158,8 +160,13 @@ def is_a_measurement(table: Table, column: SampledColumn) -> bool:
     words = frozenset(column.name_hints.words)
     if words <= _WEIGHT:
         beside_height = any(not _BODY.isdisjoint(words_of(name)) for name in table.names)
-        return beside_height or bool(column.filled.min() >= 20 and 40 <= np.median(column.filled) <= 250)
+        return beside_height or _could_be_body_weights(column)
     return words <= _QUANTITY | {"n", "frequency", "frequencia", "frecuencia"} and column.has_fractions
+
+
+def _could_be_body_weights(column: SampledColumn) -> bool:
+    """Return whether the numbers are in the range of adults' weights, in kilograms or in pounds."""
+    return bool(column.filled.min() >= 20 and 40 <= np.median(column.filled) <= 250)
 
 
 def guess_count(table: Table, known: Setup) -> str | None:
@@ -186,18 +193,13 @@ def guess_count(table: Table, known: Setup) -> str | None:
 def unnamed_count(table: Table, setup: Setup) -> SampledColumn | None:
     """Return the one spare column of a table that lists each cell of the confusion matrix once, or None."""
     spare = _unused_columns(table, setup)
-    if (
-        len(spare) != 1
-        or len(table.columns) != 3
-        or len(table) > _MOST_CELLS
-        or any(model.score for model in setup.models)
-    ):
+    has_scores = any(model.score for model in setup.models)
+    if len(spare) != 1 or len(table.columns) != 3 or len(table) > _MOST_CELLS or has_scores:
         return None
     sample = RowSample(table, setup.labels)
     count = sample.column(spare[0].name)
-    return (
-        count if holds_counts(count) and not count.name_hints.keeps_records and _is_cross_table(sample, count) else None
-    )
+    could_count = holds_counts(count) and not count.name_hints.keeps_records
+    return count if could_count and _is_cross_table(sample, count) else None
 
 
 def _unused_columns(table: Table, setup: Setup) -> list[Column]:

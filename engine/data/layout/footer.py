@@ -1,4 +1,7 @@
-"""Notes below a table."""
+"""Notes and summaries that were typed below a table are found here, so that they are not read as its rows.
+
+The last rows are judged against a `sample` of the first ones, which shows what each column holds.
+"""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +15,7 @@ from engine.data.layout.totals import TAIL_ROWS, names_a_summary, rows_of
 from engine.data.positive import fold_text
 from engine.data.table import Table
 
+# A remark reads like "Source: ...", "# ..." or "* ...", or is the fence of a block of code.
 _REMARK = re.compile(r".*:(?:\s|$)|[#*] |```")
 
 _METRIC = re.compile(
@@ -22,9 +26,13 @@ _METRIC = re.compile(
 
 
 def count_notes(table: Table, sample: Sequence[Row]) -> int:
-    """Count the last rows that are remarks rather than rows."""
+    """Count the last rows that are remarks rather than rows.
+
+    Going up from the end, it stops at the first row that could be data. The notes start at the highest row passed
+    that is plainly one: it follows an empty line, or is a remark that leaves cells empty, a lone phrase or a fence.
+    """
     tail = rows_of(table, max(0, len(table) - TAIL_ROWS), len(table))
-    filled = [len(row.filled) for row in tail]
+    fullest = max((len(row.filled) for row in tail), default=0)
     profile = _profile_above(tail, sample)
     start = len(tail)
     for index in range(len(tail) - 1, 0, -1):
@@ -34,13 +42,15 @@ def count_notes(table: Table, sample: Sequence[Row]) -> int:
         first = row.cells[row.filled[0]].strip()
         if names_a_summary(first):
             break
-        foreign = any(_is_foreign(cell, column) for cell, column in profile.beside(row))
-        remark = foreign and bool(_REMARK.match(first))
-        alone = filled[index] == 1 < max(filled) and (has_letter(first) or remark)
-        if (profile.fitting(row) and not remark) or not (foreign or alone):
+        has_foreign_cell = any(_is_foreign(cell, column) for cell, column in profile.beside(row))
+        is_remark = has_foreign_cell and bool(_REMARK.match(first))
+        is_short = len(row.filled) < fullest
+        is_lone_text = is_short and len(row.filled) == 1 and (has_letter(first) or is_remark)
+        has_fitting_cell = profile.fitting(row) > 0
+        if (has_fitting_cell and not is_remark) or not (has_foreign_cell or is_lone_text):
             break
-        set_apart = row.line > tail[index - 1].line + 1
-        if set_apart or (filled[index] < max(filled) and remark) or (alone and " " in first) or first == "```":
+        follows_a_gap = row.line > tail[index - 1].line + 1
+        if follows_a_gap or (is_short and is_remark) or (is_lone_text and " " in first) or first == "```":
             start = index
     return len(tail) - start
 

@@ -16,20 +16,28 @@ def likely_ids(table: Table, other: Table) -> list[tuple[str, str]]:
     """Return a few pairs of columns, one of each table, that could join them. The likeliest comes first."""
     ours = _candidates(table, least_distinct=0.02)
     theirs = _candidates(other, least_distinct=0.7)  # there an id names one row, or nearly
-    weights = {}
-    for our_column, our_ids in ours.items():
-        for their_column, their_ids in theirs.items():
-            few, many = sorted((our_ids, their_ids), key=len)
-            sampled = few[:: max(1, len(few) // _ROWS_INSPECTED)]
-            share = pc.sum(pc.is_in(many, sampled)).as_py() / len(sampled)
-            shared_ids = share * len(few)
-            same_name = name_key(our_column.name) == name_key(their_column.name)
-            named_as_ids = _is_named_id(our_column) + _is_named_id(their_column)
-            # Ages and row numbers meet by chance, but seldom both ways round.
-            meet_both_ways = shared_ids > 0.5 * len(many)
-            if share > 0 and (same_name or named_as_ids == 2 or meet_both_ways or (named_as_ids and share > 0.5)):
-                weights[our_column.name, their_column.name] = shared_ids * (1 + same_name + named_as_ids)
-    return sorted(weights, key=lambda pair: -weights[pair])[:_MOST_OFFERS]
+    weights = {
+        (our_column.name, their_column.name): _weight(our_column, our_ids, their_column, their_ids)
+        for our_column, our_ids in ours.items()
+        for their_column, their_ids in theirs.items()
+    }
+    possible = [pair for pair, weight in weights.items() if weight > 0]
+    return sorted(possible, key=lambda pair: -weights[pair])[:_MOST_OFFERS]
+
+
+def _weight(our_column: Column, our_ids: pa.Array, their_column: Column, their_ids: pa.Array) -> float:
+    """Return about how many ids two columns share, and more for each hint in their names. It is 0 if by chance."""
+    few, many = sorted((our_ids, their_ids), key=len)
+    sampled = few[:: max(1, len(few) // _ROWS_INSPECTED)]
+    share: float = pc.sum(pc.is_in(many, sampled)).as_py() / len(sampled)
+    shared_ids = share * len(few)
+    same_name = name_key(our_column.name) == name_key(their_column.name)
+    named_as_ids = sum(map(_is_named_id, (our_column, their_column)))
+    # Ages and row numbers meet by chance, but seldom both ways round.
+    meet_both_ways = shared_ids > 0.5 * len(many)
+    if same_name or named_as_ids == 2 or meet_both_ways or (named_as_ids and share > 0.5):
+        return shared_ids * (1 + int(same_name) + named_as_ids)
+    return 0
 
 
 def _candidates(table: Table, least_distinct: float) -> dict[Column, pa.Array]:

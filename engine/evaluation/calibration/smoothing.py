@@ -35,7 +35,7 @@ class SmoothCalibration:
 class _Spline:
     fit: AsymptoticFit
     chances: Floats  # where it is drawn
-    terms: Floats  # there
+    terms: Floats  # the spline's basis at those probabilities
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +68,11 @@ def fit_bend(ranking: Ranking) -> Bend | None:
     risks = pooled_risks(ranking.sweep)
     risks = _coarser(risks.take(np.isfinite(risks.logits)))
     fitted = _fit_spline(ranking, risks)
-    if fitted is None or len(fitted[0].values) <= len(line.values):
+    if fitted is None:
         return None
     fit, terms = fitted
+    if len(fit.values) <= len(line.values):  # it has no curved term
+        return None
     on_curve = expit(np.einsum("a,ar->r", fit.values, terms(risks.logits)))
     on_line = expit(line.values[0] + line.values[1] * risks.logits)
     return Bend(fit, float(np.average(np.abs(on_curve - on_line), weights=risks.cases)))

@@ -1,4 +1,8 @@
-"""What is wrong with a sample, or with a model's figures on it. Every conclusion asks here."""
+"""What is wrong with a sample, or with a model's figures on it. Every conclusion asks here.
+
+An obstacle is a flaw that more rows would not cure, such as a model that was trained on these very rows. The caller
+passes them to `conclude`, which calls a claim not verifiable if one of them stops its kind, whatever the figures say.
+"""
 
 from collections.abc import Iterator
 
@@ -25,7 +29,10 @@ def of_decisions(*model_results: ModelResult) -> Iterator[Obstacle]:
 
 
 def of_held_out_decisions(*model_results: ModelResult) -> Iterator[Obstacle]:
-    """Yield the obstacles to a claim about answers whose cut-off was chosen without the rows that it is judged on."""
+    """Yield the obstacles to a claim about answers whose cut-off was chosen without the rows that it is judged on.
+
+    They also serve for the loser of a comparison, since a cut-off tuned on these rows could only have helped it.
+    """
     for model_result in model_results:
         yield from _of_sample(model_result)
         if model_result.rule.by != "answers":

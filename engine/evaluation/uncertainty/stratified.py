@@ -1,5 +1,12 @@
 """How surely some rows hold more mistakes, or are ranked worse, than the other rows of their strata.
 
+A candidate is a set of rows under test, such as a group or a possible weak spot. An event is what is counted, and a
+stratum holds the rows that should have it at one rate: those of one true class, or of one band of the score.
+
+- The test of excess asks whether a candidate has more events, such as mistakes, than its strata account for.
+- In the test of flatness the event is a positive case, and the strata are bands of the score from the lowest up. It
+  asks whether the share of positives rises less across the bands in the candidate than in the other rows.
+
 Were the events unrelated to the rows chosen, their number in each stratum would be hypergeometric (Cochran, Mantel
 and Haenszel's test). Far out, where a search looks, a normal curve understates that tail, so it is read from a
 Poisson curve with the same variance and skewness.
@@ -12,7 +19,7 @@ import numpy as np
 
 from engine.base.array_types import Floats
 
-_LEAST_SKEW = 0.2
+_LEAST_SKEW = 0.2  # the Poisson curve needs some, and more of it only makes a p-value larger
 _NEXT_TO_NOTHING = 1e-12
 _MOST_ODDS = 1000.0
 
@@ -49,11 +56,11 @@ class Stratified:
         a and b are the events and non-events here, and c and d those elsewhere. With no b c it is huge, not infinite.
         Source: Mantel and Haenszel, Journal of the National Cancer Institute 22 (1959).
         """
-        spared = self.cases - self.events
+        non_events = self.cases - self.events
         size = np.maximum(self.all_cases, 1)
-        above = (self.events * (self.all_cases - self.all_events - spared) / size).sum(axis=-1)
-        below = (spared * (self.all_events - self.events) / size).sum(axis=-1)
-        return np.asarray(above / np.maximum(below, _NEXT_TO_NOTHING))
+        ad = (self.events * (self.all_cases - self.all_events - non_events) / size).sum(axis=-1)
+        bc = (non_events * (self.all_events - self.events) / size).sum(axis=-1)
+        return np.asarray(ad / np.maximum(bc, _NEXT_TO_NOTHING))
 
     def excess_z(self) -> Floats:
         """Return the excess of events in standard deviations, which is a quick sieve."""
@@ -89,9 +96,9 @@ class Stratified:
 
     def auc(self, events: Floats) -> Floats:
         """Return the AUC of the strata's order among a candidate's cases, had they these events."""
-        spared = self.cases - events
-        pairs_won = (events * (np.cumsum(spared, axis=-1) - spared / 2)).sum(axis=-1)
-        return np.asarray(pairs_won / np.maximum(events.sum(axis=-1) * spared.sum(axis=-1), _NEXT_TO_NOTHING))
+        non_events = self.cases - events
+        pairs_won = (events * (np.cumsum(non_events, axis=-1) - non_events / 2)).sum(axis=-1)
+        return np.asarray(pairs_won / np.maximum(events.sum(axis=-1) * non_events.sum(axis=-1), _NEXT_TO_NOTHING))
 
     @cached_property
     def _excesses(self) -> Floats:
@@ -111,8 +118,8 @@ class Stratified:
         constant = odds * self.cases * self.all_events
         root = np.sqrt(np.maximum(linear**2 + 4 * (1 - odds) * constant, 0))
         fitted = 2 * constant / np.maximum(linear + root, _NEXT_TO_NOTHING)
-        spared = self.cases - fitted
-        cells = np.array([fitted, spared, self.all_events - fitted, self.all_cases - self.all_events - spared])
+        non_events = self.cases - fitted
+        cells = np.array([fitted, non_events, self.all_events - fitted, self.all_cases - self.all_events - non_events])
         variances = 1 / (1 / np.maximum(cells, _NEXT_TO_NOTHING)).sum(axis=0)
         return fitted, variances * np.maximum(self.all_cases, 1) / np.maximum(self.all_cases - 1, 1)
 

@@ -120,7 +120,7 @@ def _numbers(
     number_lift = 10 if in_words else 6
 
     @cache
-    def outline(text: str, points: float, bold: bool, lift: float) -> Path:
+    def outline(text: str, points: float, lift: float, *, bold: bool = False) -> Path:
         properties = FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal")
         path = TextPath((0, 0), literal(text), points, properties)
         middle = (np.min(path.vertices, axis=0) + np.max(path.vertices, axis=0))[0] / 2
@@ -135,13 +135,13 @@ def _numbers(
             if number.value or size <= _MOST_WITH_ZEROS or is_total:
                 ink = theme.faint if is_total or (not number.value and not tag) else theme.ink
                 points = min(font, 11) if is_total else font
-                shape = outline(str(number), points, row == column and not is_total, number_lift if tag else 0)
+                shape = outline(str(number), points, number_lift if tag else 0, bold=row == column and not is_total)
                 marks.append((shape, (x, y), ink))
             if tag and in_words:
                 for line, word in enumerate(str(CELL_NAMES[row][column]).split()):
-                    marks.append((outline(word, 7.5, False, -5 - 9 * line), (x, y), theme.ink))
+                    marks.append((outline(word, 7.5, -5 - 9 * line), (x, y), theme.ink))
             elif tag:
-                marks.append((outline(str(tag), FONT_SIZE, False, -10), (x, y), theme.ink))
+                marks.append((outline(str(tag), FONT_SIZE, -10), (x, y), theme.ink))
     shapes, offsets, inks = zip(*marks, strict=True)
     collection = PathCollection(shapes, offsets=offsets, offset_transform=axes.transData, facecolors=inks)
     collection.set(transform=Affine2D().scale(1 / 72) + axes.figure.dpi_scale_trans, linewidth=0, in_layout=False)

@@ -75,8 +75,9 @@ def beneath(tree: Tree, node: int, most: int) -> Unfolded:
     unfolded: Unfolded = {}
     waiting = deque([node])
     while waiting and most > 0:
-        if children := tree.nodes.children(node := waiting.popleft())[:most]:
-            unfolded[node] = len(children)
+        parent = waiting.popleft()
+        if children := tree.nodes.children(parent)[:most]:
+            unfolded[parent] = len(children)
             waiting += children
             most -= len(children)
     return unfolded
@@ -89,7 +90,8 @@ def lay_out(tree: Tree, unfolded: Unfolded) -> list[Box]:
     below: dict[Box, list[Box]] = {}
     waiting = [_box(tree, 0, None)]
     while waiting:
-        boxes.append(box := waiting.pop())
+        box = waiting.pop()
+        boxes.append(box)
         children = [] if box.node is None else tree.nodes.children(box.node)
         if box.node not in unfolded or not children:
             box.x = ends
@@ -122,6 +124,7 @@ def _box(tree: Tree, node: int, parent: Box | None) -> Box:
 
 
 def _lines(tree: Tree, node: int) -> list[Line]:
+    """Count a node's classes, the positive one first. Of many, the commonest are named and the rest are pooled."""
     counts = tree.nodes.counts[node].tolist()
     size = int(tree.nodes.sizes[node])
     shown = sorted(range(len(counts)), key=lambda code: code != tree.positive)

@@ -53,7 +53,10 @@ def branch_label(condition: BranchCondition) -> Text:
 
 
 def _bound(threshold: float, sign: str, under_a_limit: str) -> tuple[str, Number]:
-    """Return a bound's sign and number. The cut just below a measuring limit of 0.01 reads as “< 0.01”."""
+    """Return a bound's sign and number. The cut just below a measuring limit of 0.01 reads as “< 0.01”.
+
+    Such a cut is known by its digits: it is 0.009999999999999998, and the next float up is far shorter.
+    """
     limit = math.nextafter(threshold, math.inf)
     if len(repr(limit)) + 5 < len(repr(threshold)):
         return under_a_limit, Number(limit, "exact")
@@ -77,10 +80,19 @@ def _in_full(condition: BranchCondition) -> Text:
         return Joined(name, "=", _one_of(values) if len(values) > 1 else values[0])
     if above is None and at_most is None:
         return Text("{attribute} is not missing", attribute=name)
-    bounds: tuple[object, ...] = (name,) if at_most is None else (name, *_bound(at_most, "≤", "<"))
-    if above is not None:
-        bounds = (name, *_bound(above, ">", "≥")) if at_most is None else (*_bound(above, "<", "≤")[::-1], *bounds)
-    return _one_of([Joined(*bounds), Text("missing")]) if missing else Joined(*bounds)
+    bounded = _bounded(name, above, at_most)
+    return _one_of([bounded, Text("missing")]) if missing else bounded
+
+
+def _bounded(name: str, above: float | None, at_most: float | None) -> Text:
+    """Write “age ≤ 60”, “age > 40” or “40 < age ≤ 60”. At least one bound must be given."""
+    if above is None:
+        assert at_most is not None
+        return Joined(name, *_bound(at_most, "≤", "<"))
+    if at_most is None:
+        return Joined(name, *_bound(above, ">", "≥"))
+    sign, lowest = _bound(above, "<", "≤")
+    return Joined(lowest, sign, name, *_bound(at_most, "≤", "<"))
 
 
 def _one_of(values: Sequence[object]) -> Text:

@@ -210,12 +210,11 @@ def _trimmed(trees: GrownTrees, settings: TreeSettings, costs: AnswerCosts | Non
 
 
 def _limits(settings: TreeSettings) -> Iterator[Text]:
-    depths = [depth for depth in (settings.max_depth, settings.chosen_depth) if depth is not None]
-    if depths:
-        yield Text("Its depth was limited to {n}.", n=min(depths))
+    if settings.depth_limit is not None:
+        yield Text("Its depth was limited to {n}.", n=settings.depth_limit)
     if settings.min_leaf > 1:
         yield Text("A leaf needed at least {n} cases.", n=settings.min_leaf)
-    if not depths and settings.min_leaf == 1:
+    if settings.depth_limit is None and settings.min_leaf == 1:
         yield Text("No limit was set on its depth or on the size of a leaf.")
     if settings.ignored:
         yield Text("It was not offered {columns:q}.", columns=settings.ignored)

@@ -44,7 +44,7 @@ class _Column:
 
 def grid_tables(grid: Grid, setter: Typesetter, room: float) -> Iterator[Flowable]:
     """Yield the grid as tables. Columns that do not fit go on in a further table, with the first column repeated."""
-    if grid.explains:
+    if grid.explains:  # it lists metrics, each with its formula and meaning
         yield _explained_table(grid, setter, room)
         return
     if not grid.rows:
@@ -83,30 +83,48 @@ def _numbered(grid: Grid) -> Grid:
 def _column(cells: Sequence[Cell], setter: Typesetter, *, stacked: bool = True) -> _Column:
     """Typeset and measure one column. A `stacked` interval stands under its value, and any other beside it."""
     name, *body = (shorten(cell, _LONGEST_LABEL) if isinstance(cell, str) else cell for cell in cells)
-    numeric = all(
-        isinstance(cell, Number | ValueWithInterval) or cell == "" or _SHARE.fullmatch(str(cell)) for cell in body
-    )
+    numeric = all(map(_is_numeric, body))
     style = NUMBER if numeric else CELL
-    least = min(_WORD, max((setter.width(word, 8, BOLD) for word in str(name).split()), default=0))
-    most = setter.width(str(name), 8, BOLD)
     paragraphs = [Paragraph(setter.markup(name, BOLD), style)]
+    least = _widest_word(name, setter, BOLD)
+    most = setter.width(str(name), 8, BOLD)
     for cell in body:
-        markup = setter.markup(cell)
-        if isinstance(cell, ValueWithInterval):
-            value = Number(cell.value, cell.style)
-            interval = str(interval_text(cell.interval, cell.style) if cell.interval else "")
-            interval = f"({interval})" if interval and not stacked else interval
-            widths = setter.width(f"{value} ", 8), setter.width(interval, 7)
-            whole, between = (max(widths), "<br/>") if stacked else (sum(widths), " ")
-            markup = setter.markup(value) + (between + setter.faint(interval) if interval else "")
-        else:
-            whole = setter.width(str(cell), 8)
-        words = (min(_WORD, setter.width(word, 8)) for word in str(cell).split())
-        least = max(least, whole) if numeric or whole < _WORD else max(least, min(whole / 3, _PHRASE), *words)
-        most = max(most, whole)
+        markup, unwrapped = _typeset(cell, setter, stacked=stacked)
         paragraphs.append(Paragraph(markup, style))
+        most = max(most, unwrapped)
+        if numeric or unwrapped < _WORD:  # numbers and short texts are never wrapped
+            least = max(least, unwrapped)
+        else:
+            on_three_lines = min(unwrapped / 3, _PHRASE)
+            least = max(least, on_three_lines, _widest_word(cell, setter, REGULAR))
     edges = 2 * _PADDING + 1
     return _Column(paragraphs, least + edges, max(least, most) + edges, numeric)
+
+
+def _is_numeric(cell: Cell) -> bool:
+    """Tell whether a cell can stand in a column of numbers."""
+    return isinstance(cell, Number | ValueWithInterval) or cell == "" or bool(_SHARE.fullmatch(str(cell)))
+
+
+def _widest_word(cell: Cell, setter: Typesetter, font: str) -> float:
+    """Return the width at which no word of a cell is broken, but for a very long one."""
+    return min(_WORD, max((setter.width(word, 8, font) for word in str(cell).split()), default=0))
+
+
+def _typeset(cell: Cell, setter: Typesetter, *, stacked: bool) -> tuple[str, float]:
+    """Return a cell's markup, and its width if it is not wrapped."""
+    if not isinstance(cell, ValueWithInterval):
+        return setter.markup(cell), setter.width(str(cell), 8)
+    value = Number(cell.value, cell.style)
+    markup = setter.markup(value)
+    width = setter.width(f"{value} ", 8)
+    if not cell.interval:
+        return markup, width
+    interval = str(interval_text(cell.interval, cell.style))
+    if stacked:
+        return f"{markup}<br/>{setter.faint(interval)}", max(width, setter.width(interval, 7))
+    interval = f"({interval})"
+    return f"{markup} {setter.faint(interval)}", width + setter.width(interval, 7)
 
 
 def _fitted(columns: Sequence[_Column], room: float) -> Flowable:

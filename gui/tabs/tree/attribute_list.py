@@ -91,9 +91,9 @@ class AttributeList(QWidget):
         name = list(self._kinds)[item.row()]
         ticked = item.checkState() == _TICKED
         if item.column() == _NAME:
-            self.changed.emit(lambda settings: settings.using(name, ticked))
+            self.changed.emit(lambda settings: settings.using(name, used=ticked))
         else:
-            self.changed.emit(lambda settings: settings.taking(name, ticked))
+            self.changed.emit(lambda settings: settings.taking(name, as_categories=ticked))
 
     def _tick_all(self) -> None:
         self.changed.emit(lambda settings: settings.but(ignored=()))

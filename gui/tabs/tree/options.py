@@ -49,30 +49,28 @@ class TreeOptions(QWidget):
         self._validation.addRow(self.stratified)
         self._validation.setVerticalSpacing(3)
         limits.setVerticalSpacing(3)
-        self._dealing = QWidget()
-        self._dealing.setLayout(column(label(Text("Validation"), "heading"), self._validation, None, gap=6))
+        self._validation_box = QWidget()
+        self._validation_box.setLayout(column(label(Text("Validation"), "heading"), self._validation, None, gap=6))
         size = column(label(Text("Limits"), "heading"), limits, None, gap=6)
-        self.setLayout(
-            column(
-                card(Reflow((self.attributes, 1), row(size, self._dealing, gap=24), needs=partial(scaled, 900), gap=16))
-            )
-        )
+        numbers = row(size, self._validation_box, gap=24)
+        self.setLayout(column(card(Reflow((self.attributes, 1), numbers, needs=partial(scaled, 900), gap=16))))
 
     def show_settings(self, table: Table, settings: TreeSettings, setup: Setup) -> None:
         self.attributes.show_columns(table, settings, setup)
-        depths = [depth for depth in (settings.max_depth, settings.chosen_depth) if depth is not None]
-        shown = {"max_depth": min(depths, default=_NO_LIMIT), "holdout": round(100 * settings.holdout)}
+        depth = _NO_LIMIT if settings.depth_limit is None else settings.depth_limit
+        shown = {"max_depth": depth, "holdout": round(100 * settings.holdout)}
         for field, box in self.numbers.items():
             with QSignalBlocker(box):
                 if field == "min_leaf":
                     box.setMinimum(FEWEST_IN_A_LEAF if settings.learner == "pruned" else 1)
                 box.setValue(min(shown.get(field, getattr(settings, field)), _LARGEST))
         self.stratified.setChecked(settings.stratified)
-        self._dealing.setVisible(settings.validation in ("cv", "holdout"))
+        self._validation_box.setVisible(settings.validation in ("cv", "holdout"))
         for field, method in (("folds", "cv"), ("repeats", "cv"), ("holdout", "holdout")):
             self._validation.setRowVisible(self.numbers[field], settings.validation == method)
 
     def _add(self, form: QFormLayout, field: str, name: Text, least: int, tip: Text, most: int = _LARGEST) -> None:
+        """Add a line with the spin box that edits one field of the tree's settings."""
         box = self.numbers[field] = QSpinBox(minimum=least, maximum=most)
         box.setKeyboardTracking(False)
         box.setObjectName(field)
