@@ -5,7 +5,9 @@ from functools import partial
 from engine.base.findings import Doubt
 from engine.base.problems import Problem
 from engine.base.text import Text
+from engine.evaluation.comparison.swap_set import as_many_as_today
 from engine.evaluation.cutoffs.rounding import short_cutoff
+from engine.evaluation.model_result import ModelResult
 from engine.settings import Decision, ModelColumns
 from engine.workflow import editing
 from engine.workflow.column_roles import Role, with_role
@@ -49,6 +51,16 @@ def decide(state: State, decision: Decision, gesture: object = None) -> None:
     """Change how the shown model decides."""
     if state.shown:
         state.change(state.settings.deciding(state.shown.identity, decision), gesture=gesture)
+
+
+def match_today(state: State, scored: ModelResult) -> None:
+    """Let a score flag as many as today's policy does, or say why that share is not known."""
+    assert state.evaluation
+    try:
+        state.change(state.settings.deciding(scored.identity, as_many_as_today(state.evaluation, scored)))
+    except Problem as problem:
+        state.changed.emit()  # takes back the pick in a list
+        state.refuse(problem)
 
 
 def drag_to(state: State, cutoff: float | None) -> None:

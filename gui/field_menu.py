@@ -13,7 +13,8 @@ from gui.state import State
 _FIELDS: dict[Field, Text] = {
     "general": Text("General"),
     "laboratory": Text("Laboratory"),
-    "credit": Text("Credit and business"),
+    "credit": Text("Credit"),
+    "campaign": Text("Campaign (churn, sales)"),
 }
 
 

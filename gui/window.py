@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from engine.base.problems import Problem
 from engine.base.text import Text, shorten
-from engine.base.vocabulary import switch_wording
+from engine.base.vocabulary import switch_currency, switch_wording
 from engine.settings import TypedMatrices
 from gui import preferences
 from gui.commands import Commands
@@ -173,6 +173,7 @@ class Window(QMainWindow):
         self._show_title()
         vocabulary = preferences.with_field(self.state.settings).vocabulary
         switch_wording(vocabulary=vocabulary)
+        switch_currency(self.state.analysis.currency if self.state.analysis else "")
         if vocabulary != self._vocabulary:
             self._vocabulary = vocabulary
             self._rebuild()

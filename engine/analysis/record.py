@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, cast
 from engine.base.findings import Finding
 from engine.base.problems import Question
 from engine.data.account import RowAccount, account_of
+from engine.data.currency import currency_of
 from engine.data.preparing import Prepared
 from engine.data.source import Source
 from engine.data.table import Table
@@ -70,6 +71,13 @@ class Analysis:
             return None
         pieces = self.fitted.validated.extra_pieces if self.fitted else 0
         return account_of(prepared, cases.left_out, cases.design.total, cases.design.subject_total, pieces)
+
+    @cached_property
+    def currency(self) -> str:
+        """The sign that the column of amounts is written with, or "" if there is none."""
+        amount = self.settings.setup.amount
+        column = self.table.find(amount) if self.table is not None and amount else None
+        return currency_of(column) if column else ""
 
     @property
     def is_typed_in(self) -> bool:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def result(command: Command, file: object, keywords: Mapping[str, Any]) -> dict[str, Any]:
     """Return what the command prints with --json."""
     analysis = _analysis(command, file, keywords, keep_bytes=False)
-    with in_field(analysis.settings.vocabulary):
+    with in_field(analysis.settings.vocabulary, analysis.currency):
         return json_result(analysis)
 
 
@@ -34,7 +34,7 @@ def tables(file: object, keywords: Mapping[str, Any], *, rows: bool) -> "dict[st
 
     command: Command = "evaluate" if keywords.get("target") is None else "learn"
     analysis = _analysis(command, file, keywords, keep_bytes=True)
-    with in_field(analysis.settings.vocabulary):
+    with in_field(analysis.settings.vocabulary, analysis.currency):
         return report_tables(with_trees_named(analysis), rows=rows)
 
 

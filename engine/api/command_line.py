@@ -33,7 +33,7 @@ def run_command(command: Command, file: Path, options: Options) -> str:
     writes_files = bool(options.out or options.save)
     with _progress_line(shown=learning and sys.stderr.isatty()) as checkpoint:
         analysis = run(file, options, learning=learning, keep_bytes=writes_files, checkpoint=checkpoint)
-    with in_field(analysis.settings.vocabulary):
+    with in_field(analysis.settings.vocabulary, analysis.currency):
         return _deliver(analysis, file, options)
 
 

@@ -11,6 +11,7 @@ from engine.api.syntax import parse_goal
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.table import name_key
+from engine.evaluation.comparison.swap_set import as_many_as_today, todays_policy
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import checked_edges
 from engine.features.cutoff.slider import typed_cutoff
@@ -41,6 +42,8 @@ def apply_model_options(analysis: Analysis, options: Options) -> Analysis:
         analysis = _with_names(analysis, options.name)
     if decision := _decision(options):
         analysis = _with_decision(analysis, decision, options.threshold)
+    elif _is_as_today(options):
+        analysis = _with_as_many_as_today(analysis)
     cutoffs = _two_cutoffs(options)
     if cutoffs or options.score_bands:
         analysis = _with_bands(analysis, cutoffs, several(options.score_bands))
@@ -50,7 +53,7 @@ def apply_model_options(analysis: Analysis, options: Options) -> Analysis:
 def _decision(options: Options) -> Decision | None:
     threshold = options.threshold
     if threshold is None:
-        return None if options.goal is None else parse_goal(options.goal)
+        return None if options.goal is None or _is_as_today(options) else parse_goal(options.goal)
     if options.goal is not None:
         raise Problem(Text("Give either a threshold or a goal, not both."))
     if isinstance(threshold, str):
@@ -58,6 +61,23 @@ def _decision(options: Options) -> Decision | None:
     if math.isnan(threshold):
         raise Problem(Text("{typed:q} is not a number.", typed=threshold))
     return Decision.at(threshold)
+
+
+def _is_as_today(options: Options) -> bool:
+    return options.goal in ("as-today", "as_today")
+
+
+def _with_as_many_as_today(analysis: Analysis) -> Analysis:
+    """Let each score flag as many as today's policy. The policy's own score does so only if it is the one score."""
+    evaluation = require_evaluation(analysis)
+    today = todays_policy(evaluation)
+    scored = [result for result in evaluation.model_results if result.cutoff_sweep]
+    if not scored:
+        raise Problem(_NEEDS_A_SCORE)
+    settings = analysis.settings
+    for result in [result for result in scored if result is not today] or scored:
+        settings = settings.deciding(result.identity, as_many_as_today(evaluation, result))
+    return _reanalysed(analysis, settings)
 
 
 def _two_cutoffs(options: Options) -> TwoCutoffs | None:

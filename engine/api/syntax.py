@@ -13,7 +13,7 @@ from engine.settings.report import Format
 
 GOALS = (
     "cheapest, cheapest-at=0.02, youden, f1, sensitivity=0.9, specificity=0.9, precision=0.9, npv=0.99, "
-    "flag-at-most=50, flag-share=0.25, least-cost"
+    "flag-at-most=50, flag-share=0.25, approval-rate=0.75, bad-rate=0.05, as-today, least-cost"
 )
 # The goals that are written with a number, and the highest that each takes.
 _HIGHEST_TARGET = {
@@ -25,6 +25,8 @@ _HIGHEST_TARGET = {
     "flag_at_most": 10**12,
     "flag_share": 1,
 }
+# A lender's goals are the complements of these two.
+_COMPLEMENTS: dict[str, GoalKind] = {"approval_rate": "flag_share", "bad_rate": "npv"}
 _CONDITION = re.compile(r"""\s*("[^"]*"|'[^']*'|.+?)\s*(>=|<=|!=|<>|==|[=<>≥≤≠])(.*)""", re.DOTALL)
 _OPERATOR_SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≥": ">=", "≤": "<="}
 
@@ -85,12 +87,16 @@ def parse_formats(typed: str) -> tuple[str, ...]:
 
 
 def parse_goal(typed: str) -> Decision:
-    """Read one of `GOALS`."""
+    """Read one of `GOALS`, but for as-today, which only the file can put a number to."""
     kind, _, target = typed.replace("-", "_").partition("=")
     if kind in _HIGHEST_TARGET:
         number = _number_or_nan(target)
         if 0 <= number <= _HIGHEST_TARGET[kind]:
             return Decision.aiming(cast("GoalKind", kind), number)
+    elif kind in _COMPLEMENTS:
+        number = _number_or_nan(target)
+        if 0 <= number <= 1:
+            return Decision.aiming(_COMPLEMENTS[kind], round(1 - number, 12))
     elif kind in get_args(GoalKind) and not target:
         return Decision.aiming(cast("GoalKind", kind))
     elif kind == "least_cost" and not target:

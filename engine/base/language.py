@@ -13,7 +13,12 @@ from engine.base.vocabulary import Vocabulary, Wording, current_wording
 
 LANGUAGES = {"en": "English", "pt_BR": "Português (Brasil)"}
 # A field's catalogue holds only what it says differently from the vocabulary that it falls back on.
-FALLBACKS: dict[Vocabulary, Vocabulary] = {"laboratory": "general", "agreement": "laboratory", "credit": "general"}
+FALLBACKS: dict[Vocabulary, Vocabulary] = {
+    "laboratory": "general",
+    "agreement": "laboratory",
+    "credit": "general",
+    "campaign": "general",
+}
 SOURCE_WORDING = Wording("en", "general")  # that of the messages in the code, which needs no catalogue
 
 

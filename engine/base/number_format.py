@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import Literal
 
 from engine.base.language import current_language
+from engine.base.vocabulary import current_currency
 
 Style = Literal[
     "count", "plain", "percent", "percent_figure", "ratio", "factor", "amount", "money", "share", "rough", "exact", "p"
@@ -25,7 +26,7 @@ class Number:
     ratio           0.859
     factor          5.40, to three digits
     amount          1,234.5
-    money           1,234.50, or 1,234 when whole
+    money           1,234.50, or 1,234 when whole, after any currency's sign
     share           12.5%, with every digit
     rough           an amount to about three digits, for the ends of an interval
     exact           every digit, so that typing it back gives the same float
@@ -40,7 +41,17 @@ class Number:
             return DASH
         if math.isinf(self.value):
             return "∞" if self.value > 0 else "-∞"
-        return _in_english(self.value + 0, self.style).translate(_marks(current_language()))
+        digits = _in_english(self.value + 0, self.style).translate(_marks(current_language()))
+        return _with_currency(digits) if self.style == "money" else digits
+
+
+def _with_currency(digits: str) -> str:
+    """Put the currency's sign between any minus and the digits, with a space that no line breaks at."""
+    currency = current_currency()
+    if not currency:
+        return digits
+    minus = "-" if digits.startswith("-") else ""
+    return f"{minus}{currency}\u00a0{digits.removeprefix('-')}"
 
 
 def decimal_mark() -> str:

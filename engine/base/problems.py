@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Literal
 
 from engine.base.text import Text
-from engine.base.vocabulary import Vocabulary, Wording, current_wording, worded
+from engine.base.vocabulary import Vocabulary, Wording, current_wording, in_currency, worded
 
 Place = Literal[
     "labels", "reading", "rows", "left_out", "columns", "grades", "tree", "compare", "cutoff", "groups", "calibration"
@@ -33,9 +33,9 @@ class Question(Problem):
 
 
 @contextmanager
-def in_field(vocabulary: Vocabulary) -> Iterator[None]:
+def in_field(vocabulary: Vocabulary, currency: str = "") -> Iterator[None]:
     """Use a field's words until the block ends. A Problem that leaves the block keeps them, wherever it is shown."""
-    with worded(vocabulary=vocabulary):
+    with worded(vocabulary=vocabulary), in_currency(currency):
         try:
             yield
         except Problem as problem:

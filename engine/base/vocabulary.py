@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Literal, NamedTuple
 
-Field = Literal["general", "laboratory", "credit"]
+Field = Literal["general", "laboratory", "credit", "campaign"]
 Vocabulary = Literal[Field, "agreement"]  # agreement: a laboratory's, when the comparator is no gold standard
 
 
@@ -22,6 +22,7 @@ class Wording(NamedTuple):
 
 _GENERAL_ENGLISH = Wording()
 _wording = ContextVar("wording", default=_GENERAL_ENGLISH)
+_currency = ContextVar("currency", default="")
 
 
 def current_wording() -> Wording:
@@ -39,7 +40,8 @@ def worded(language: str | None = None, vocabulary: Vocabulary | None = None) ->
     """Show texts in this language and vocabulary until the block ends. What is not given stays as it is."""
     token = _wording.set(_changed(language, vocabulary))
     try:
-        yield
+        with in_currency(current_currency()):  # so that no switch outlasts the block
+            yield
     finally:
         _wording.reset(token)
 
@@ -50,6 +52,26 @@ def switch_wording(language: str | None = None, vocabulary: Vocabulary | None = 
     This is for the window only: its block holds the whole event loop, and a menu's slot cannot open one that lasts.
     """
     _wording.set(_changed(language, vocabulary))
+
+
+def current_currency() -> str:
+    """Return the sign that sums of money carry, which is empty outside any `in_currency` block."""
+    return _currency.get()
+
+
+@contextmanager
+def in_currency(sign: str) -> Iterator[None]:
+    """Write sums of money with this sign until the block ends."""
+    token = _currency.set(sign)
+    try:
+        yield
+    finally:
+        _currency.reset(token)
+
+
+def switch_currency(sign: str) -> None:
+    """Change the sign for the rest of the enclosing block. Like `switch_wording`, this is for the window only."""
+    _currency.set(sign)
 
 
 def _changed(language: str | None, vocabulary: Vocabulary | None) -> Wording:

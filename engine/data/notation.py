@@ -15,10 +15,10 @@ OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
 
 _SPACE = "[\\s\u00a0\u2009\u202f\u3000]"
 _DASH = "[−–‐‑]"
-_CURRENCY = r"(?:R\$|US\$|[$€£])"
+CURRENCY = r"(?:R\$|US\$|[$€£])"
 # The star is Weka's mark on the probability of the predicted class.
 _BARE = (
-    rf"(?:{_SPACE}|{_DASH}|{_CURRENCY}|[-+－＋*])*"
+    rf"(?:{_SPACE}|{_DASH}|{CURRENCY}|[-+－＋*])*"
     rf"(?:[.,．，]?[0-9０-９](?:{_SPACE}|{_DASH}|[-+0-9０-９.,．，'’eE%％€])*|(?i:inf|infinity|∞){_SPACE}*)"
 )
 # One number as NumPy and PyTorch print it: [0.66], tensor(0.66, device='cpu'), np.float32(0.66).
@@ -51,7 +51,7 @@ def normalise_numbers(cells: pa.Array) -> tuple[Flags, pa.Array]:
             (_DASH, "-"),
             ("’", "'"),
             ("∞", "inf"),
-            (rf"^[\s*]*([-+]?)\s*{_CURRENCY}?\s*", r"\1"),
+            (rf"^[\s*]*([-+]?)\s*{CURRENCY}?\s*", r"\1"),
             (r"\s*(%?)[\s€]*$", r"\1"),
         ):
             texts = pc.replace_substring_regex(texts, old, new)

@@ -10,6 +10,7 @@ from engine.base.findings import Finding, Remedy, Severity
 from engine.base.problems import Problem, Question
 from engine.base.text import Text
 from engine.data.guessing import truth_candidates
+from engine.data.label_pairing import pairing_question
 from engine.data.labels import Labels, label_key
 from engine.data.table import Column, Table
 from engine.settings import Setup
@@ -101,7 +102,7 @@ def check_labels_meet(labels: Labels, counts: Sequence[Ints], *, lenient: bool) 
     for place, column in enumerate(labels.columns):
         if np.count_nonzero(np.sum(counts[: place + 1], axis=0)) > MOST_CLASSES:
             raise _too_many_classes(column)
-    for column, predicted in zip(labels.columns[1:], counts[1:], strict=True):
+    for place, (column, predicted) in enumerate(zip(labels.columns[1:], counts[1:], strict=True), 1):
         unknown = names((predicted > 0) & ~is_true)
         if not lenient and len(unknown) > max(_MOST_UNKNOWN_LABELS, int(is_true.sum())):
             text = Text(
@@ -119,7 +120,7 @@ def check_labels_meet(labels: Labels, counts: Sequence[Ints], *, lenient: bool) 
                 column=column.name,
                 predicted=unknown,
             )
-            raise Question(text, "labels")
+            raise pairing_question(text, labels, place)
         if not lenient and unknown and _coded_otherwise(names(is_true), names(predicted > 0)):
             text = Text(
                 "The true classes are {true:q}, but {column:q} says {predicted:q}, so the two number the classes "

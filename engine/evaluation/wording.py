@@ -2,6 +2,7 @@
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text
+from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.rounding import short_cutoff
@@ -79,6 +80,10 @@ def describe_goal(goal: Goal) -> Text:
             return Text("specificity of at least {target:percent}", target=goal.target)
         case "precision":
             return Text("precision of at least {target:percent}", target=goal.target)
+        case "npv" if current_vocabulary() == "credit":
+            return Text("a bad rate of at most {target:percent} among the approved", target=1 - goal.target)
+        case "flag_share" if current_vocabulary() == "credit":
+            return Text("an approval rate of at least {target:percent}", target=1 - goal.target)
         case "npv":
             return Text("negative predictive value of at least {target:percent}", target=goal.target)
         case "flag_share":
@@ -111,6 +116,16 @@ def describe_cutoff(model_result: ModelResult, cutoff: float | None) -> Text:
     return Text("{score:q} {sign} {cutoff}", score=model_result.model.score_name, sign=sign, cutoff=shown)
 
 
+def describe_decision(model_result: ModelResult, cutoff: float | None) -> Text:
+    """Return a cut-off with what is done to the cases that it flags, in a field that has a word for that."""
+    cases = describe_cutoff(model_result, cutoff)
+    if cutoff is not None and current_vocabulary() == "credit":
+        return Text("refusing {cases}", cases=cases)
+    if cutoff is not None and current_vocabulary() == "campaign":
+        return Text("contacting {cases}", cases=cases)
+    return cases
+
+
 def signed_cutoff(model_result: ModelResult, cutoff: float) -> tuple[str, Number | Text]:
     """Return the sign and the cut-off that say what is flagged: ≥ 0.5, ≥ “++”, or > 500 for values beyond a limit."""
     sweep = model_result.model.sweep
@@ -135,7 +150,7 @@ def describe_rule(model_result: ModelResult) -> Text:
         return Text("the best-scored class")
     if rule.by == "answers":
         return Text("the column {name:q}", name=predictions.columns.predicted)
-    cutoff = describe_cutoff(model_result, rule.cutoff)
+    cutoff = describe_decision(model_result, rule.cutoff)
     return Text("{cutoff} ({goal})", cutoff=cutoff, goal=describe_goal(rule.aim)) if rule.aim else cutoff
 
 
@@ -161,7 +176,7 @@ def cheapest_learnt(model_result: ModelResult) -> Text:
     cheapest = model_result.deciding(Decision.aiming("cheapest"))
     return Text(
         "On the training rows, the cheapest choice is {rule}. On the rows tested, choosing so {would}.",
-        rule=describe_cutoff(cheapest, cheapest.rule.cutoff),
+        rule=describe_decision(cheapest, cheapest.rule.cutoff),
         would=would_cost(cheapest.matrix.total_cost),
     )
 

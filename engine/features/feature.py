@@ -19,7 +19,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks, Chart, TerminalBlocks
+    from engine.features.blocks import Blocks, Chart, Grid, TerminalBlocks
 
 Json = dict[str, Any]
 
@@ -101,6 +101,10 @@ class Feature:
     def on_page_one(self) -> Iterable[PageOneLine]:
         """Return its lines for the top of page one."""
         return ()
+
+    def table_on_page_one(self) -> Grid | None:
+        """Return a small table for page one, beneath the lines."""
+        return None
 
     def blocks(self) -> Blocks:
         """Return the sentences, findings, charts and tables of its part of the report. A None is skipped."""

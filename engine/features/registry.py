@@ -27,6 +27,7 @@ from engine.features.groups.feature import GroupsFeature
 from engine.features.methods.feature import MethodsFeature
 from engine.features.methods.validation import ValidationFeature
 from engine.features.overview.feature import MatrixFeature, MetricsFeature, RocFeature, SummaryFeature
+from engine.features.policy.feature import PolicyFeature
 from engine.features.prevalence import PrevalenceFeature
 from engine.features.rows.feature import RowsFeature
 from engine.features.tree.feature import TreeFeature
@@ -43,6 +44,7 @@ FEATURES: tuple[type[Feature], ...] = (
     MethodsFeature,
     CriteriaFeature,
     CompareFeature,
+    PolicyFeature,
     TreeFeature,
     ValidationFeature,
     MatrixFeature,
@@ -66,7 +68,7 @@ FEATURES: tuple[type[Feature], ...] = (
 )
 
 # These come first, and any other feature follows in the order of the report.
-_FIRST_ON_PAGE_ONE = (CriteriaFeature, CompareFeature, SummaryFeature, TreeFeature, GreyZoneFeature)
+_FIRST_ON_PAGE_ONE = (CriteriaFeature, CompareFeature, PolicyFeature, SummaryFeature, TreeFeature, GreyZoneFeature)
 _FIRST_IN_TERMINAL = (
     CriteriaFeature,
     SummaryFeature,

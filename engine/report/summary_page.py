@@ -14,7 +14,7 @@ from matplotlib.patches import Rectangle
 
 from engine.base.findings import Severity
 from engine.base.text import Joined, Plural, Text, shorten
-from engine.features.blocks import Chart
+from engine.features.blocks import Chart, Grid
 from engine.features.charts.drawing import printable, unbroken
 from engine.features.charts.theme import LIGHT, blend
 from engine.features.outputs.document import LONGEST_NOTES, SEVERITIES, SIGNING, Document
@@ -39,6 +39,7 @@ _LONGEST_TITLE = 140
 _LONGEST_FACT = 240
 _FITTINGS = ((1.1, 0), (1, 0), (0.94, 0), (0.94, 0.4), (0.88, 0.6))  # each zoom and squeeze, until all fits on the page
 _SQUEEZE_FOR_A_TREE = 0.9
+_SQUEEZE_FOR_A_TABLE = 0.8
 _LOW_CHART = 2.6
 _TONES = {"plain": LIGHT.ink, "good": LIGHT.right, "bad": LIGHT.wrong}
 
@@ -163,6 +164,10 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
     _opening(page, document, one)
     _findings(page, one)
     page.top += 0.14
+    for table in one.tables:
+        _table(page, table)
+    if one.tables and not one.tree:
+        squeeze += _SQUEEZE_FOR_A_TABLE
     if tree := one.tree:
         page.heading(_of(one, worded_title(tree, document.figure(tree)) or tree.title), _MARGIN, _ROOM)
         page.top += page.text(tree.note, 8, colour=LIGHT.faint)
@@ -247,6 +252,21 @@ def _findings(page: _Page, one: PageOne) -> None:
     if more := len(one.more_findings):
         text = Plural("The full report has {n} more finding.", "The full report has {n} more findings.", more)
         page.top += page.text(text, 8, colour=LIGHT.faint)
+
+
+def _table(page: _Page, grid: Grid) -> None:
+    """Add a table across the page, in columns of one width."""
+    page.heading(grid.title, _MARGIN, _ROOM)
+    width = _ROOM / len(grid.header)
+    for line in (grid.header, *grid.rows):
+        heights = [
+            page.text(cell, 8, _MARGIN + place * width, width - 0.05, bold=line is grid.header)
+            for place, cell in enumerate(line)
+        ]
+        page.rule(_MARGIN, _ROOM, max(heights) - 0.01)
+    if grid.note:
+        page.top += page.text(grid.note, 7.5, colour=LIGHT.faint)
+    page.top += 0.12
 
 
 def _metrics(page: _Page, one: PageOne, left: float) -> None:

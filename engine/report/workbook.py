@@ -18,6 +18,7 @@ from engine.base.number_format import Number
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text, shorten
 from engine.base.version import VERSION
+from engine.base.vocabulary import current_currency
 from engine.data.arrays import pick
 from engine.data.notation import Mark, matches, values_with, written_with
 from engine.features.blocks import Cell, Grid, Listing
@@ -220,6 +221,8 @@ def _format(number: Number) -> str:
     value = abs(number.value or 0)
     if number.style in ("percent", "ratio", "p") and (0 < value < 0.0005 or 0.9995 <= value < 1):
         return "0.0#####%" if number.style == "percent" else "0.0E+00" if value < 0.5 else "General"
+    if number.style == "money" and (currency := current_currency()):
+        return f'"{currency}" #,##0.00'
     if number.style in ("amount", "factor", "money", "rough") and value >= 0.01:
         return "#,##0" if float(value).is_integer() else "#,##0.00" if value > 1 else "0.000"
     return _FORMATS.get(number.style, "General")

@@ -19,6 +19,7 @@ from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import Action, State
 from gui.style import scaled
 from gui.tabs.findings import FindingsList
+from gui.tabs.policy import PolicyCard, has_policy
 from gui.widgets.basics import button, card, clear_layout, column, framed, label, paragraph, row
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import AsyncPage
@@ -60,7 +61,8 @@ class CompareTab(Panel):
         links = row(self.cheapest, self.type_costs, None)
         top = card(self.headline, self.notes, self.findings, links, self._offers, gap=2)
         self._halves = Reflow(pairs_card, self._roc_card, needs=partial(scaled, _SIDE_BY_SIDE))
-        self.page = AsyncPage(framed(column(top, card(self.models), (self._halves, 1), (self._filler, 1))))
+        self.policy = PolicyCard(state)
+        self.page = AsyncPage(framed(column(top, self.policy, card(self.models), (self._halves, 1), (self._filler, 1))))
         self.setLayout(column(self.page))
         self.tests.table.selectionModel().currentRowChanged.connect(self._select_pair)
         self.models.table.doubleClicked.connect(self._show_model)
@@ -76,6 +78,7 @@ class CompareTab(Panel):
             self.page.say(NEEDS_COLUMNS, *filter(None, [ranking_offer(self.state)]))
             return
         comparison = CompareFeature(analysis)
+        self.policy.setVisible(has_policy(analysis))
         if comparison.applies:
             show = partial(self._show, evaluation)
             self.page.compute(lambda checkpoint: CompareFeature(analysis, checkpoint).described, show)

@@ -30,7 +30,7 @@ class CurvesTab(FeatureTab):
         self._edges_row = framed(row(label(Text("Edges of the bands")), (self.edges, 1), None))
         self.blocks.top.addWidget(self._edges_row)
         self.blocks.top.addWidget(self.edges.inline_error)
-        if state.settings.field == "credit":
+        if state.settings.field in ("credit", "campaign"):
             self.turn_to(BandsFeature)
 
     def offers(self) -> list[Action]:

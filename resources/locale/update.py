@@ -21,6 +21,8 @@ GENERAL_TERMS = {
     Wording("en", "laboratory"): "precision|recall",
     Wording("en", "agreement"): "sensitivity|specificity|accuracy|error rate|true class",
     Wording("en", "credit"): "flag(s|ged|ging)?|markers|(left|leaves) alone",
+    Wording("en", "campaign"): "flag(s|ged|ging)?",
+    Wording("pt_BR", "campaign"): r"escores?|sinaliz\w+",
     Wording("pt_BR", "laboratory"): "precisão|revocação",
     Wording("pt_BR", "agreement"): "sensibilidade|especificidade|acurácia|taxa de erro|classe real",
     Wording("pt_BR", "credit"): r"escores?|sinaliz\w+|casos? não detectados?|alarmes? falsos?|marcadores",

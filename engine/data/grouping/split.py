@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.base.array_types import Ints
+from engine.base.date_format import typed_date
 from engine.base.findings import Finding
 from engine.base.problems import Problem
 from engine.base.text import Text
@@ -141,7 +142,7 @@ def given_bands(words: Sequence[object]) -> Bands:
 
 def typed_bands(typed: str, reading: int | None = None) -> Bands:
     """Read edges that are set apart by spaces or semicolons. `reading` picks one of a number's two readings."""
-    parts = [part for part in re.split(r",?[;\s]+", f"{typed} ") if part]
+    parts = [typed_date(part) for part in re.split(r",?[;\s]+", f"{typed} ") if part]
     edges = [part if isinstance(parse_value(part), np.datetime64) else _typed_edge(part, reading) for part in parts]
     return given_bands(edges) if edges else Bands("auto")
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from engine.base.date_format import shown_date
 from engine.base.number_format import Number
 from engine.base.text import Joined, Private, Text
 from engine.data.personal import names_people
@@ -71,7 +72,9 @@ def _value(condition: Condition) -> object:
         return Text("missing")
     if re.fullmatch(r"-?(0|[1-9]\d{0,14})[.,]\d+", value):
         return Number(float(value.replace(",", ".")), "exact")
-    return value if _is_date(value) or re.fullmatch(r"-?\d+", value) else Text("{names:q}", names=value)
+    if _is_date(value):
+        return shown_date(value)
+    return value if re.fullmatch(r"-?\d+", value) else Text("{names:q}", names=value)
 
 
 def _is_date(value: str) -> bool:

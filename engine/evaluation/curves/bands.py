@@ -11,8 +11,10 @@ import numpy as np
 from engine.base.array_types import Ints
 from engine.base.problems import Problem
 from engine.base.text import Text
+from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate, Proportion
@@ -81,6 +83,27 @@ class Band:
         fp = int(sweep.fp[self.last])
         return float(sweep.flagged(self.last)) / sweep.weighted_cases, tp / sweep.positives, fp / sweep.negatives
 
+    @property
+    def amount(self) -> float | None:
+        """The sum of the band's amounts in real use, or None if the cases have no amounts."""
+        return None if self.sweep.amounts is None else self._priced(BinaryCosts(0, 0, 0, 0, BinaryCosts(1, 0, 1, 0)))
+
+    @property
+    def loss(self) -> float:
+        """What the band's positives cost when they are not flagged, over what they cost when they are."""
+        costs = self.model_result.binary_costs
+        shares = costs.shares and BinaryCosts(costs.shares.hit, costs.shares.miss, 0, 0)
+        return 0 - self._priced(BinaryCosts(costs.hit, costs.miss, 0, 0, shares))
+
+    @property
+    def cost_of_flagging(self) -> float:
+        """What flagging the band adds to the total cost. To a lender, it is the profit of approving the band."""
+        return self._priced(self.model_result.binary_costs)
+
+    def _priced(self, costs: BinaryCosts) -> float:
+        """Return what flagging the band adds to the total of some costs."""
+        return float(cost_at(self.sweep, costs, self.last) - cost_at(self.sweep, costs, self.after))
+
     def _estimate(self, key: str) -> Estimate:
         return METRICS[key].estimate(self._as_flagged, self.model_result.uncertainty)
 
@@ -115,7 +138,8 @@ def checked_edges(edges: Sequence[float]) -> list[float]:
 def score_bands(model_result: ModelResult) -> list[Band]:
     """Return a model's bands, from the one that points most to the positive class.
 
-    They are tenths unless the user gave edges. An edge belongs to the band above it.
+    They are tenths unless the user gave edges. A score equal to an edge falls as it would at that cut-off, with
+    the band that points more to the positive class.
     """
     sweep = model_result.model.sweep
     edges = model_result.edges
@@ -123,7 +147,7 @@ def score_bands(model_result: ModelResult) -> list[Band]:
     if not edges:
         return [Band(model_result, *steps) for steps in pairwise(tenths(sweep))]
     rising = sorted(set(edges))
-    inner = [sweep.step_at(edge if sweep.sign > 0 else float(np.nextafter(edge, -np.inf))) for edge in rising]
+    inner = [sweep.step_at(edge) for edge in rising]
     limits = list(pairwise([None, *rising, None]))[:: -sweep.sign]
     steps = pairwise([0, *sorted(inner), sweep.last_step])
     return [Band(model_result, after, last, ends) for (after, last), ends in zip(steps, limits, strict=True)]

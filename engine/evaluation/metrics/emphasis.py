@@ -28,6 +28,7 @@ _PUT_AWAY: dict[Vocabulary, frozenset[str]] = {
     "laboratory": _NOT_IN_A_LABORATORY,
     "agreement": _NOT_IN_A_LABORATORY | _OF_THE_DISEASE,
     "credit": frozenset({"decision_curve", "lr_positive", "lr_negative", "mcc", "entropy"}),
+    "campaign": frozenset({"decision_curve", "lr_positive", "lr_negative", "mcc", "entropy"}),
 }
 
 EMPHASIS: dict[Vocabulary, dict[View, tuple[str, ...]]] = {
@@ -45,6 +46,13 @@ EMPHASIS: dict[Vocabulary, dict[View, tuple[str, ...]]] = {
         "cutoffs": _AGREEING,
         "every_cutoff": _AGREEING,
         "groups": (*_AGREEING, "mean_cost"),
+    },
+    "campaign": {
+        "main": ("precision", "sensitivity", "auc", "total_cost"),
+        "compare": ("auc", "precision", "sensitivity", "total_cost"),
+        "cutoffs": ("precision", "sensitivity"),
+        "every_cutoff": ("precision", "sensitivity", "specificity"),
+        "groups": ("precision", "sensitivity", "auc", "total_cost"),
     },
     "credit": {
         "main": ("ks", "gini", "auc", "bad_rate", "approval_rate", "bad_rate_approved", "sensitivity", "total_cost"),

@@ -7,8 +7,10 @@ from engine.base.text import Joined, Text
 from engine.evaluation.comparison.leader import shared_question
 from engine.evaluation.comparison.proportions import McNemar
 from engine.evaluation.comparison.winner import MEASURES, RATES, Lead, Measure, Verdict
+from engine.evaluation.statistic import Estimate
 from engine.features.blocks import Cell, Grid, ValueWithInterval
-from engine.features.compare.verdicts import MEASURE_NAMES, QUESTIONS, swapped, title
+from engine.features.compare.verdicts import MEASURE_NAMES, question_name, swapped, title
+from engine.features.profit import profit_estimate, shows_profit
 
 _STYLES: dict[Measure, Style] = {"cost": "money", "auc": "ratio"}
 _RAW = Text("How often chance alone would give so large a difference, for this pair on its own.")
@@ -41,7 +43,11 @@ def verdicts_grid(verdicts: Sequence[Verdict]) -> Grid:
     ]
     lines = (_verdict_line(verdict, lead) for verdict, lead in verdict_lines(verdicts))
     rows = [[cell for cell, kept in zip(line, columns, strict=True) if kept] for line in lines]
-    heading = Text("Each pair, by {criterion}", criterion=QUESTIONS[question]) if question else Text("Each pair")
+    heading = (
+        Text("Each pair, by {criterion}", criterion=question_name(question, verdicts[0].pair.first))
+        if question
+        else Text("Each pair")
+    )
     note = Text("A Holm's p under 0.05 decides. The intervals are not corrected.") if several else None
     header, hints = zip(*filter(None, columns), strict=True)
     return Grid("verdicts", heading, header, rows, note, hints)
@@ -62,7 +68,7 @@ def _verdict_line(verdict: Verdict, lead: Lead | None) -> list[Cell]:
     return [
         *(title(model, lead.measure) for model in models),
         _outcome(verdict),
-        MEASURE_NAMES[lead.measure],
+        question_name("cost", pair.first) if lead.measure == "cost" else MEASURE_NAMES[lead.measure],
         cases,
         ValueWithInterval(lead.margin, lead.interval, _STYLES.get(lead.measure, "percent")),
         Number(lead.p, "p"),
@@ -134,11 +140,15 @@ def tests_grid(verdicts: Sequence[Verdict]) -> Grid:
     add(Text("Only first right"), [Number(test.only_first, "count") if test else None for test in tests])
     add(Text("Only second right"), [Number(test.only_second, "count") if test else None for test in tests])
     add_p(uncertainty.accuracy_p_title, tests)
-    costed = [verdict.pair if "cost" in verdict.leads else None for verdict in verdicts]
-    add(
-        Text("Cost difference"),
-        [ValueWithInterval(p.cost_difference, p.cost_interval, "money") if p else None for p in costed],
-    )
+    differences = [
+        Estimate(verdict.pair.cost_difference, verdict.pair.cost_interval) if "cost" in verdict.leads else None
+        for verdict in verdicts
+    ]
+    money_title = Text("Cost difference")
+    if shows_profit(pairs[0].first):
+        money_title = Text("Profit difference")
+        differences = [one and profit_estimate(one) for one in differences]
+    add(money_title, [ValueWithInterval(one.value, one.interval, "money") if one else None for one in differences])
     note = Joined(
         _FIRST_LESS_SECOND,
         Text("A p that is not marked raw is corrected for the number of pairs (Holm).") if several else None,

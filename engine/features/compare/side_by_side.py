@@ -19,9 +19,10 @@ from engine.evaluation.wording import caveat, describe_rule, positive_title, sco
 from engine.features.blocks import Cell, Grid
 from engine.features.compare.pairs import rates_grid, tests_grid, verdict_lines, verdicts_grid
 from engine.features.compare.standing import overall
-from engine.features.compare.verdicts import QUESTIONS, accurate_but_dearer, details
+from engine.features.compare.verdicts import accurate_but_dearer, details, question_name
 from engine.features.overview.metrics import hint, metric_cell
 from engine.features.overview.no_result import no_result_metrics
+from engine.features.profit import shown_estimate, shown_metric
 from engine.workflow.editing import without_model
 
 _SMALLEST_CLASS = 10  # with fewer cases, a perfect ranking may well be luck
@@ -77,7 +78,9 @@ def side_by_side(evaluation: Evaluation, verdicts: list[Verdict]) -> SideBySide:
     order = ranked(verdicts) if question else models
     grid = _models_grid(order)
     if question:
-        grid = replace(grid, title=Text("Ranked by {criterion}, with 95% intervals", criterion=QUESTIONS[question]))
+        grid = replace(
+            grid, title=Text("Ranked by {criterion}, with 95% intervals", criterion=question_name(question, models[0]))
+        )
     places = {model: place for place, model in enumerate(order)}
 
     def rank(verdict: Verdict) -> tuple[bool, list[int]]:
@@ -131,11 +134,15 @@ def _view(models: Sequence[ModelResult]) -> View:
 def _models_grid(models: Sequence[ModelResult]) -> Grid:
     view = _view(models)
     shown = {metric for model in models for metric in model.shown(view)}
-    metrics = [metric for metric in shown_in(view) if metric in shown]
+    metrics = [shown_metric(metric, models[0]) for metric in shown_in(view) if metric in shown]
     columns: list[tuple[Text, Text | None, Sequence[Cell]]] = [
         (Text("Model"), Text("Double-click a model to open it in the other tabs."), [model.name for model in models]),
         *(
-            (m.short_name or m.name, hint(m), [metric_cell(m, model.metric(m.key)) for model in models])
+            (
+                m.short_name or m.name,
+                hint(m),
+                [metric_cell(m, shown_estimate(m, model.metric(m.key), model)) for model in models],
+            )
             for m in metrics
         ),
         *_no_results(models),

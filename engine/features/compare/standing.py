@@ -9,7 +9,7 @@ from engine.evaluation.comparison.winner import MEASURES, RATES, DecidingQuestio
 from engine.evaluation.direction import auc_of
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import money
-from engine.features.compare.verdicts import OFFER_OF_COSTS, QUESTIONS, direction_first, even_so, headline, title
+from engine.features.compare.verdicts import OFFER_OF_COSTS, direction_first, even_so, headline, question_name, title
 
 _SLIGHT_OPTIMISM = 0.005  # in AUC
 
@@ -29,7 +29,7 @@ def overall(verdicts: Sequence[Verdict]) -> Text:
         return Joined(
             Text("{name:q} is better than each of the others.", name=leader.name) if wins_all else None, mixed
         )
-    criterion = QUESTIONS[question]
+    criterion = question_name(question, leader)
     if reason := next((v.conclusion.reason for v in own if v.conclusion and v.conclusion.reason), None):
         return Text("By {criterion}, no model can be called the best: {reason}.", criterion=criterion, reason=reason)
     beaten = [rival for rival in rivals if any(v.better is leader and rival in v.pair.models for v in own)]

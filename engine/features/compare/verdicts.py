@@ -10,6 +10,7 @@ from engine.evaluation.comparison.winner import MEASURES, RATES, DecidingQuestio
 from engine.evaluation.direction import MOST_NAMED
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import cost_or_profit, money, positive_title, score_title, shown_prevalence
+from engine.features.profit import shows_profit
 
 QUESTIONS: dict[DecidingQuestion, Text] = {
     "cost": Text("cost"),
@@ -37,6 +38,11 @@ _WINS: dict[Measure, Text] = {
 def title(model: ModelResult, measure: Measure) -> str:
     """Return the name that a model goes by on one measure. What comes from its score carries the score's name."""
     return score_title(model) if measure == "auc" or model.rule.by != "answers" else model.name
+
+
+def question_name(question: DecidingQuestion, model: ModelResult) -> Text:
+    """Return the name of the question that decides. Where some answer earns money, the cost goes by “profit”."""
+    return Text("profit") if question == "cost" and shows_profit(model) else QUESTIONS[question]
 
 
 def in_full(verdict: Verdict) -> Text:
@@ -201,12 +207,14 @@ def _evidence(lead: Lead, first: ModelResult) -> Text:
     """Give both models' values, starting with that of `first`, and the test."""
     values = lead.values if first is lead.ahead else lead.values[::-1]
     style: Style = "ratio" if lead.measure == "auc" else "percent"
-    one, other = (money(value, *values) if lead.measure == "cost" else Number(value, style) for value in values)
-    return Joined(
-        Text("{criterion}: {one} against {other}", criterion=MEASURE_NAMES[lead.measure], one=one, other=other),
-        _tested(lead),
-        between=", ",
-    )
+    name = MEASURE_NAMES[lead.measure]
+    if lead.measure == "cost":
+        name = question_name("cost", first)
+        style = "money"
+        values = (-values[0], -values[1]) if shows_profit(first) else values
+    one, other = (Number(value, style) for value in values)
+    both = Text("{criterion}: {one} against {other}", criterion=name, one=one, other=other)
+    return Joined(both, _tested(lead), between=", ")
 
 
 def _tested(lead: Lead) -> Text:

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
+from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import Band, checked_edges
 from engine.evaluation.metrics import METRICS
@@ -51,6 +52,7 @@ def bands_blocks(bands: Sequence[Band], settings: Settings) -> Blocks:
     depends_on = (sweep, model_result.edges, settings.interval)
     yield Chart("score_bands", Text("Rate in each score band"), draw, depends_on=depends_on)
     yield bands_grid(bands)
+    yield money_grid(bands)
 
 
 def typed_edges(typed: str, sweep: Sweep, reading: int | None = None) -> list[float]:
@@ -62,7 +64,7 @@ def typed_edges(typed: str, sweep: Sweep, reading: int | None = None) -> list[fl
 def _name(band: Band) -> Cell:
     if band.edges:
         low, high = (None if edge is None else Number(edge, "exact") for edge in band.edges)
-        return range_name(low, high)
+        return range_name(low, high, band.sweep.sign)
     after, last = (shown_cutoff(band.model_result, band.sweep.cutoff(step)) for step in (band.after, band.last))
     return _only_score(band) if band.last == band.after + 1 else steps_name(band, after, last)
 
@@ -108,6 +110,41 @@ def bands_grid(bands: Sequence[Band]) -> Grid:
     if shown.weights:
         note = Joined(prevalence_note(shown), Text("The counts are the sample's."))
     return Grid("score_bands", Text("Score bands"), header, [tuple(compress(row, kept)) for row in rows], note, hints)
+
+
+def money_grid(bands: Sequence[Band]) -> Grid | None:
+    """Return each band's amount, loss and profit, or None unless there are amounts or costs."""
+    shown = bands[0].model_result
+    has_amounts = bands[0].amount is not None
+    has_costs = shown.matrix.has_own_costs and shown.cutoff_sweep is not None
+    if not (has_amounts or has_costs):
+        return None
+    label = side_names(shown)[0]
+    columns: list[tuple[Cell, Sequence[Cell]]] = [
+        (score_title(shown), list(map(_name, bands))),
+        (Text("Cases"), [Number(band.cases, "count") for band in bands]),
+        (Text("Rate of {label:q}", label=label), [Number(band.rate.value, "percent") for band in bands]),
+    ]
+    meaning = None
+    if has_amounts:
+        columns.append((Text("Total amount"), [_rounded(band.amount) for band in bands]))
+    if has_costs and current_vocabulary() == "credit":
+        columns.append((Text("Loss"), [_rounded(band.loss) for band in bands]))
+        columns.append((Text("Profit"), [_rounded(band.cost_of_flagging) for band in bands]))
+        meaning = Text("The loss and the profit are those of approving the band, set against refusing it.")
+    elif has_costs:
+        columns.append((Text("Loss"), [_rounded(band.loss) for band in bands]))
+        columns.append((Text("Gain if flagged"), [_rounded(-band.cost_of_flagging) for band in bands]))
+        meaning = Text("The loss is that of missing the band's {label:q}.", label=label)
+    counts = Text("The counts are the sample's.") if shown.weights else None
+    note = Joined(meaning, prevalence_note(shown), counts) if meaning or counts else None
+    header, cells = zip(*columns, strict=True)
+    return Grid("money_by_band", Text("Money in each score band"), header, list(zip(*cells, strict=True)), note)
+
+
+def _rounded(money: float | None) -> Number:
+    """Return a difference of running sums without the noise in its last digits."""
+    return Number(None if money is None else round(money, 6) + 0.0, "money")
 
 
 def _draw(

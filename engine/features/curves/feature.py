@@ -12,7 +12,9 @@ from engine.evaluation.model_result import ModelResult
 from engine.features.feature import Feature, Json, estimate_json, fields
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks, TerminalBlocks
+    from engine.features.blocks import Blocks, Grid, TerminalBlocks
+
+_MOST_BANDS_ON_PAGE_ONE = 12
 
 
 class ScoreFeature(Feature):
@@ -63,6 +65,7 @@ class BandsFeature(ScoreFeature):
 
     key = "bands"
     title = Text("Score bands")
+    main_files = ("money_by_band.csv",)
     part_of = CurvesFeature
 
     def blocks(self) -> Blocks:
@@ -70,11 +73,23 @@ class BandsFeature(ScoreFeature):
 
         return bands_blocks(score_bands(self.shown), self.settings)
 
+    @property
+    def is_asked(self) -> bool:
+        has_money = self.shown.matrix.has_own_costs or self.shown.sample.design.has_amounts
+        return has_money and self.settings.field in ("credit", "campaign")
+
+    def table_on_page_one(self) -> Grid | None:
+        from engine.features.curves.bands import money_grid
+
+        grid = money_grid(score_bands(self.shown)) if self.is_asked else None
+        return grid if grid and len(grid.rows) <= _MOST_BANDS_ON_PAGE_ONE else None
+
     def in_terminal(self) -> TerminalBlocks:
         if self.shown.edges:
-            from engine.features.curves.bands import bands_grid
+            from engine.features.curves.bands import bands_grid, money_grid
 
             yield bands_grid(score_bands(self.shown))
+            yield money_grid(score_bands(self.shown))
 
     def model_json(self, model: ModelResult) -> Json:
         if not _has_curves(model):
@@ -151,7 +166,9 @@ def band_json(band: Band) -> Json:
 
 def _cumulative_json(band: Band) -> Json:
     shares = dict(zip(("cases", "positives", "negatives"), band.cumulative, strict=True))
-    return {"lift": band.lift, "cumulative": shares}
+    has_costs = band.model_result.matrix.has_own_costs and band.model_result.cutoff_sweep is not None
+    money = fields(band, "amount") | fields(band if has_costs else None, "loss", "cost_of_flagging")
+    return {"lift": band.lift, "cumulative": shares, **money}
 
 
 def _has_curves(model: ModelResult) -> bool:

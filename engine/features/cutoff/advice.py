@@ -22,7 +22,7 @@ from engine.evaluation.wording import (
     cheapest_learnt,
     class_title,
     costs,
-    describe_cutoff,
+    describe_decision,
     describe_goal,
     describe_rule,
     money,
@@ -33,6 +33,7 @@ from engine.evaluation.wording import (
 from engine.features.blocks import Cell, Grid, ValueWithInterval
 from engine.features.overview.matrix import TAG_MEANINGS
 from engine.features.overview.metrics import hint
+from engine.features.profit import shown_estimate, shown_metric, shows_profit
 from engine.settings import Decision, Goal
 
 
@@ -172,7 +173,7 @@ def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStabili
         label = class_title(model_result, int(step == 0))
         yield Text("By your costs, no cut-off does better than always answering {label:q}.", label=label)
         return
-    rule = describe_cutoff(model_result, sweep.cutoff(step))
+    rule = describe_decision(model_result, sweep.cutoff(step))
     cost = float(cost_at(sweep, model_result.binary_costs, step))
     yield Text("The cheapest choice is {rule}, at {cost}.", rule=rule, cost=money(cost))
     strictest, loosest = stability.near_steps
@@ -223,7 +224,9 @@ def _compared_by(model_result: ModelResult) -> list[Metric]:
 def _choice_line(model_result: ModelResult, metrics: list[Metric], title: Text, choice: ModelResult) -> list[Cell]:
     cutoff: Cell = shown_cutoff(model_result, choice.rule.cutoff) if choice.rule.by == "cutoff" else ""
     counts = choice.one_vs_rest
-    rates = [Number(metric.statistic.point(counts).value, metric.style) for metric in metrics]
+    rates = [
+        Number(shown_estimate(metric, metric.statistic.point(counts), choice).value, metric.style) for metric in metrics
+    ]
     return [title, cutoff, *rates, Number(counts.fn, "count"), Number(counts.fp, "count")]
 
 
@@ -261,9 +264,16 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
         line(Text("Flag everyone"), at(sweep.last_step)),
         line(Text("Flag no one"), at(0)),
     ]
-    names = (Text("Cost") if metric.is_cost else metric.short_name or metric.name for metric in metrics)
+    money_title = Text("Profit") if shows_profit(model_result) else Text("Cost")
+    names = (money_title if metric.is_cost else metric.short_name or metric.name for metric in metrics)
     header = (Text("Choice"), Text("Cut-off"), *names, Text("FN"), Text("FP"))
-    hints = (None, None, *map(hint, metrics), TAG_MEANINGS[0][1], TAG_MEANINGS[1][0])
+    hints = (
+        None,
+        None,
+        *(hint(shown_metric(metric, model_result)) for metric in metrics),
+        TAG_MEANINGS[0][1],
+        TAG_MEANINGS[1][0],
+    )
     note = Text("Youden's best has the greatest sensitivity plus specificity. Tuned cut-offs are optimistic.")
     if model_result.model.is_fitted:
         note = Text(
@@ -271,8 +281,6 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
         )
     if not model_result.offers_other_goals:
         note = Text("Choose a goal to see its cut-off. Every fold's tree must then be grown again.")
-    if model_result.matrix.typical_costs.min() < 0:
-        note = Joined(note, Text("A negative cost is a profit."))
     if model_result.weights:
         note = Joined(note, prevalence_note(model_result), Text("The counts are the sample's."))
     return Grid("cutoffs", Text("Cut-offs side by side"), header, rows, note, hints)

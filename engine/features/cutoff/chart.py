@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from engine.base.array_types import Floats
 from engine.base.text import Joined, Text, shorten
+from engine.base.vocabulary import current_currency
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.distribution import finite_range
 from engine.evaluation.cutoffs.cheapest import cost_at
@@ -26,6 +27,7 @@ from engine.features.blocks import Chart
 from engine.features.charts.drawing import ABOVE, LiveMarks, in_percent, legend, line_style, style_axes
 from engine.features.charts.score_axis import score_axis, shade_grey_zone
 from engine.features.charts.theme import Theme
+from engine.features.profit import money_sign, shows_profit
 
 _MOST_IN_PROPORTION = 8  # the range of the costs, over that of those that compete
 
@@ -37,34 +39,39 @@ def cutoff_chart(model_result: ModelResult) -> Chart | None:
         return None
     costed = model_result.matrix.has_own_costs
     title = Text("Cost and rates at each cut-off") if costed else Text("Rates at each cut-off")
+    if shows_profit(model_result):
+        title = Text("Profit and rates at each cut-off")
     return Chart("cost_by_cutoff", title, partial(_draw, model_result, sweep), (7.2, 5.2))
 
 
-def _show_every_cost(axes: Axes, costs: ArrayLike, *fixed: float) -> bool:
-    """Compress the scale if a ruinous answer would flatten the costs that compete, and tell whether it did."""
+def _show_every_cost(axes: Axes, sign: int, costs: ArrayLike, *fixed: float) -> bool:
+    """Compress the scale if a ruinous answer would flatten the costs that compete, and tell whether it did.
+
+    The axis shows each cost times `sign`, which is -1 for profits.
+    """
     least = min(float(np.min(costs)), *fixed)
     most = max(float(np.max(costs)), *fixed)
     enough_of_the_curve = float(np.quantile(np.asarray(costs), 0.25, method="higher")) - least
     competing = max(2 * (min(fixed) - least), (most - least) / 1000, enough_of_the_curve)
     if most - least <= _MOST_IN_PROPORTION * competing:
         margin = 0.07 * (most - least) or 1.0
-        axes.set_ylim(least - margin, most + margin)
+        axes.set_ylim(*sorted((sign * (least - margin), sign * (most + margin))))
         return False
 
-    def compressed(cost: ArrayLike) -> Floats:
-        return np.asarray(np.arcsinh(2 * (np.asarray(cost, float) - least) / competing))
+    def compressed(shown: ArrayLike) -> Floats:
+        return np.asarray(np.arcsinh(2 * (np.asarray(shown, float) - sign * least) / competing))
 
     def restored(height: ArrayLike) -> Floats:
-        return np.asarray(least + competing / 2 * np.sinh(np.asarray(height, float)))
+        return np.asarray(sign * least + competing / 2 * np.sinh(np.asarray(height, float)))
 
     formatter = axes.yaxis.get_major_formatter()
-    top = float(compressed(most))
+    top = float(compressed(sign * most))
     axes.set_yscale("function", functions=(compressed, restored))
-    axes.set_ylim(*restored([-0.07 * top, 1.07 * top]))
+    axes.set_ylim(*sorted(restored([-0.07 * top, 1.07 * top])))
     heights = np.array([0.1, 0.5, 0.9]) * top
-    units = 10 ** np.floor(np.log10(restored(heights + 0.1 * top) - restored(heights - 0.1 * top)))
+    units = 10 ** np.floor(np.log10(np.abs(restored(heights + 0.1 * top) - restored(heights - 0.1 * top))))
     ticks = np.round(restored(heights) / units) * units
-    axes.yaxis.set(major_formatter=formatter, major_locator=FixedLocator(ticks.tolist()))
+    axes.yaxis.set(major_formatter=formatter, major_locator=FixedLocator(sorted(ticks.tolist())))
     return True
 
 
@@ -86,25 +93,26 @@ def _rates(sweep: Sweep) -> Iterator[tuple[Metric, Floats]]:
 
 def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes, theme: Theme) -> Line2D:
     """Draw the plot of the cost, and return the line that marks the cost of the decision in use."""
-    may_gain = model_result.matrix.typical_costs.min() < 0
-    style_axes(above, theme, y=Joined(Text("Total cost"), Text("(− is profit)") if may_gain else None, between="\n"))
+    sign = money_sign(model_result)
+    currency = current_currency()
+    title = Text("Total profit") if shows_profit(model_result) else Text("Total cost")
+    style_axes(above, theme, y=Joined(title, f"({currency})" if currency else None))
     steps = sweep.drawn_steps[1:]
     low, high = finite_range(sweep)
     costs = cost_at(sweep, model_result.binary_costs, steps)
-    (cost,) = above.plot(x, costs, color=theme.ink, linewidth=1.7, **_joining(sweep))
+    (cost,) = above.plot(x, sign * costs, color=theme.ink, linewidth=1.7, **_joining(sweep))
     everyone, no_one = model_result.matrix.fixed_answer_costs[:2]
     entries: list[tuple[Artist, object]] = [(cost, Text("model"))]
     for fixed, dashes, name in ((everyone, (5, 2), Text("flag everyone")), (no_one, (1, 1.5), Text("flag no one"))):
-        entries.append((above.axhline(fixed, color=theme.faint, linewidth=1, linestyle=(0, dashes)), name))
+        entries.append((above.axhline(sign * fixed, color=theme.faint, linewidth=1, linestyle=(0, dashes)), name))
     if step := model_result.cheapest_step:
         place = float(np.clip(sweep.cutoff(step) or 0, low, high))
-        (best,) = above.plot(
-            place, cost_at(sweep, model_result.binary_costs, step), "v", color=theme.series[2], markersize=8
-        )
+        least = cost_at(sweep, model_result.binary_costs, step)
+        (best,) = above.plot(place, sign * least, "v", color=theme.series[2], markersize=8)
         entries.append((best, Text("cheapest")))
-    if _show_every_cost(above, cost.get_ydata(), everyone, no_one):
+    if _show_every_cost(above, sign, costs, everyone, no_one):
         above.yaxis.label.set_text(f"{above.get_ylabel()}\n{Text('(compressed scale)')}")
-    in_use = above.axhline(model_result.matrix.total_cost, color=theme.wrong, linewidth=0.9)
+    in_use = above.axhline(sign * model_result.matrix.total_cost, color=theme.wrong, linewidth=0.9)
     legend(above, theme, [*entries, (in_use, Text("in use"))], columnspacing=1.2, **ABOVE)
     return in_use
 
@@ -138,7 +146,7 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
         for mark in marks:
             mark.set(xdata=[place, place], alpha=float(now.rule.by == "cutoff"))
         for level in in_use:
-            level.set_ydata([now.matrix.total_cost] * 2)
+            level.set_ydata([money_sign(now) * now.matrix.total_cost] * 2)
 
     follow(model_result)
     return LiveMarks([*marks, *in_use], follow, lambda at, _: sweep.cutoff(int(steps[np.argmin(np.abs(x - at))])))

@@ -19,6 +19,7 @@ from engine.evaluation.wording import positive_title, prevalence_note, shown_sco
 from engine.features.blocks import Cell, Grid, Listing, interval_titles
 from engine.features.overview.matrix import TAG_MEANINGS, TAGS
 from engine.features.overview.metrics import hint, metric_cell
+from engine.features.profit import money_sign, shown_metric
 from engine.settings import Decision
 
 TITLE = Text("Every cut-off")
@@ -41,6 +42,8 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
         self._undecided = model_result.deciding(Decision.at(None))  # so that no line passes for a typed cut-off
         self._sign = "≥" if self._sweep.sign > 0 else "≤"
         self._with_cost = model_result.matrix.has_own_costs
+        self._money = shown_metric(METRICS["total_cost"], model_result)
+        self._money_sign = money_sign(model_result)
         self._lines: dict[int, Sequence[Cell]] = {}
 
     def __len__(self) -> int:
@@ -73,7 +76,7 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
             score=self._result.model.score_name,
             side=Text("at or above") if self._sweep.sign > 0 else Text("at or below"),
         )
-        metrics = [*self._metrics, *[METRICS["total_cost"]] * self._with_cost]
+        metrics = [*self._metrics, *[self._money] * self._with_cost]
         header = (Text("Cut-off"), *TAGS[0], *TAGS[1], *(metric.short_name or metric.name for metric in metrics))
         hints = (None, *TAG_MEANINGS[0], *TAG_MEANINGS[1], *map(hint, metrics))
         note = Text(
@@ -96,7 +99,7 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
 
         titles = [title for metric in self._metrics for title in interval_titles(metric.name)]
         leading = (Text("Score"), Text("Positive class"), Text("Positive when"), Text("Cut-off"), *TAGS[0], *TAGS[1])
-        header = (*leading, *titles, *[METRICS["total_cost"].name] * self._with_cost)
+        header = (*leading, *titles, *[self._money.name] * self._with_cost)
         key, title = ("every_cutoff", TITLE) if thinned is None else ("spaced_cutoffs", Text("Evenly spaced cut-offs"))
         return Listing(key, title, header, length, batches, counts_only=True)
 
@@ -112,7 +115,7 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
             Joined(*signed_cutoff(self._undecided, cutoff)),
             *(Number(getattr(counts, cell), "count") for cell in _CELLS),
             *(metric_cell(metric, there.metric(metric.key)) for metric in self._metrics),
-            *[Number(there.matrix.total_cost, METRICS["total_cost"].style)] * self._with_cost,
+            *[Number(self._money_sign * there.matrix.total_cost, self._money.style)] * self._with_cost,
         ]
 
     def _cutoffs(self, steps: Ints) -> Floats | list[str]:
@@ -130,6 +133,6 @@ class EveryCutoff(Sequence[Sequence[Cell]]):
             self._cutoffs(steps),
             *(getattr(counts, cell) for cell in _CELLS),
             *numbers,
-            *([cost_at(self._sweep, result.binary_costs, steps)] if self._with_cost else []),
+            *([self._money_sign * cost_at(self._sweep, result.binary_costs, steps)] if self._with_cost else []),
         ]
         return as_batch(columns)

@@ -17,6 +17,7 @@ from engine.features.blocks import Cell, Chart, Grid
 from engine.features.groups.charts import groups_chart
 from engine.features.groups.wording import group_name, groups_sentence
 from engine.features.overview.metrics import as_counted, hint, metric_cell
+from engine.features.profit import shown_estimate, shown_metric
 
 _ON_STABILITY = Text(
     "The stability index says how far the scores moved from those of the reference period. Few rows give a large "
@@ -67,7 +68,7 @@ def _without_calibration(groups: Groups) -> Groups:
 
 
 def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> Grid:
-    metrics = [as_counted(METRICS[key], model_result) for key in groups.metrics]
+    metrics = [shown_metric(as_counted(METRICS[key], model_result), model_result) for key in groups.metrics]
     tags = () if model_result.one_vs_rest.positive is None else (Text("TP"), Text("FN"), Text("FP"), Text("TN"))
     header: list[Cell] = [groups.column, Text("Note"), cases_title(model_result), *tags]
     hints: list[Text | None] = [*[None] * len(header), *map(hint, metrics)]
@@ -82,7 +83,9 @@ def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> G
     rows: list[list[Cell]] = []
     for group in groups.groups:
         counts = [Number(count, "count") for count in (group.cases, *(group.cells or ()))]
-        estimates = [metric_cell(metric, group.estimates[metric.key]) for metric in metrics]
+        estimates = [
+            metric_cell(metric, shown_estimate(metric, group.estimates[metric.key], model_result)) for metric in metrics
+        ]
         row: list[Cell] = [group_name(group), _marks(group), *counts, *estimates]
         if has_stability:
             row.append(Number(group.stability.index if group.stability else None, "ratio"))
@@ -108,10 +111,8 @@ def _note(groups: Groups, model_result: ModelResult) -> Text | None:
         units=Text("subjects") if cases and cases.design.has_subjects else Text("cases"),
         few=FEW_OF_A_CLASS,
     )
-    may_gain = "total_cost" in groups.metrics and model_result.matrix.typical_costs.min() < 0
     note = Joined(
         small if any(group.small for group in groups.groups) else None,
-        Text("A negative cost is a profit.") if may_gain else None,
         _ON_STABILITY if any(group.stability for group in groups.periods) else None,
         caveat(model_result),
     )
@@ -123,7 +124,10 @@ def _differences(groups: Groups, model_result: ModelResult, key: str) -> Grid | 
         return None
     metrics = [METRICS["mean_cost" if key == "total_cost" else key] for key in groups.metrics]
     rows: list[list[Cell]] = [
-        [as_counted(metric, model_result).name, metric_cell(metric, gaps[metric.key])]
+        [
+            shown_metric(as_counted(metric, model_result), model_result).name,
+            metric_cell(metric, shown_estimate(metric, gaps[metric.key], model_result)),
+        ]
         for metric in dict.fromkeys(metrics)
     ]
     first, second = map(group_name, groups.groups[:2])

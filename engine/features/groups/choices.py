@@ -1,5 +1,6 @@
 """The window offers these other ways to group the column on show."""
 
+from engine.base.date_format import shown_date
 from engine.base.number_format import Number
 from engine.base.text import Text
 from engine.data.grouping.split import RowGrouping
@@ -26,4 +27,4 @@ def band_choices(split: RowGrouping) -> list[tuple[Bands, Text]]:
 def edges_text(split: RowGrouping) -> str:
     """Write the bands' edges as the user would type them."""
     edges = split.bands.edges
-    return "; ".join(edges if split.holds_dates else (str(Number(float(edge), "exact")) for edge in edges))
+    return "; ".join(str(shown_date(edge) if split.holds_dates else Number(float(edge), "exact")) for edge in edges)

@@ -1,5 +1,6 @@
 """The groups are named here, and one sentence says what they show."""
 
+from engine.base.date_format import shown_date
 from engine.base.number_format import Number
 from engine.base.text import Joined, Private, Text
 from engine.data.grouping.split import RowGroup
@@ -23,11 +24,15 @@ def group_name(group: Group) -> str | Text:
 def part_title(part: RowGroup) -> str | Text:
     """Return the value, range or period that some rows share. A report has a number in place of a person."""
     if part.ends:
-        low, high = (Number(end, "exact") if isinstance(end, float) else end for end in part.ends)
+        low, high = (
+            Number(end, "exact") if isinstance(end, float) else end and shown_date(str(end)) for end in part.ends
+        )
         return range_name(low, high)
     if part.number is not None:
         return Private(part.name, Text("no. {number:plain}", number=part.number))
-    return Text("(missing)") if part.name is None else part.name
+    if part.name is None:
+        return Text("(missing)")
+    return part.name if part.moment is None else shown_date(part.name)
 
 
 def groups_sentence(groups: Groups, positive: str) -> Text:

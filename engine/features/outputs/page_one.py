@@ -8,7 +8,7 @@ from engine.base.findings import Finding, Severity
 from engine.base.text import Text
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.wording import caveat, describe_rule
-from engine.features.blocks import Chart
+from engine.features.blocks import Chart, Grid
 from engine.features.feature import PageOneLine
 from engine.features.methods.facts import Fact, judged, setup_facts
 from engine.features.overview.matrix_chart import matrix_chart
@@ -39,6 +39,7 @@ class PageOne:
     metrics: Sequence[MetricLine]
     caveat: Text | None
     facts: Sequence[Fact]
+    tables: Sequence[Grid]
 
 
 def page_one(analysis: Analysis, features: Features) -> PageOne:
@@ -70,6 +71,7 @@ def page_one(analysis: Analysis, features: Features) -> PageOne:
         metrics,
         caveat(shown),
         [fact for fact in setup_facts(analysis) if str(fact[1]) not in map(str, filter(None, unsaid))],
+        list(filter(None, (feature.table_on_page_one() for feature in features.all if feature.applies))),
     )
 
 

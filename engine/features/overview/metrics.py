@@ -18,6 +18,7 @@ from engine.evaluation.tuning import held_out_estimate
 from engine.evaluation.wording import cases_title, caveat
 from engine.features.blocks import Cell, Grid, ValueWithInterval, interval_text
 from engine.features.overview.no_result import no_result_metrics
+from engine.features.profit import profit_estimate, profit_metric
 from engine.features.verification import corrected_metrics
 
 INTERVAL_HINT = Text("With other rows from the same source, the value would most likely fall in this range.")
@@ -104,12 +105,7 @@ def _as_profit(line: MetricLine) -> MetricLine:
     estimate = line.estimate
     if not metric.is_cost or estimate.value is None or estimate.value >= 0:
         return line
-    name = Text("Total profit") if metric.key == "total_cost" else Text("Profit per case")
-    formula = Joined("−(", metric.formula, ")", between="")
-    working = Joined("−(", estimate.working, ")", between="")
-    interval = estimate.interval and (-estimate.interval[1], -estimate.interval[0])
-    profit = replace(estimate, value=-estimate.value, interval=interval, working=working)
-    return MetricLine(replace(metric, name=name, formula=formula), profit)
+    return MetricLine(profit_metric(metric), profit_estimate(estimate))
 
 
 def metrics_grid(model_result: ModelResult, *, everything: bool = True, any_costs: bool = False) -> Grid:

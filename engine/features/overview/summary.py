@@ -20,7 +20,7 @@ from engine.evaluation.wording import (
     cheapest_learnt,
     class_title,
     costs,
-    describe_cutoff,
+    describe_decision,
     money,
     positive_title,
     prevalence_note,
@@ -101,7 +101,7 @@ def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
     text = Text(
         "Cross-validated, the cheapest cut-off {would}. It is {rule}, at {fitted} on the rows that chose it.",
         would=would_cost(validated.cost),
-        rule=describe_cutoff(model_result, sweep.cutoff(step)),
+        rule=describe_decision(model_result, sweep.cutoff(step)),
         fitted=money(validated.apparent_cost),
     )
     if model_result.model.is_fitted:

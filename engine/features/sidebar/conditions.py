@@ -1,5 +1,6 @@
 """A condition's value is written for the user here, and read back as it was typed."""
 
+from engine.base.date_format import shown_date, typed_date
 from engine.base.number_format import Number
 from engine.base.text import Plural, Text
 from engine.data.numbers import TwoReadings, parse_typed
@@ -10,6 +11,8 @@ def shown_value(offer: ConditionChoices, value: str) -> str:
     """Write a stored value as the user reads it."""
     if not value:
         return str(Text("(missing)"))
+    if offer.kind == "date":
+        return str(shown_date(value))
     try:
         return str(Number(float(value), "exact")) if offer.kind == "number" else value
     except ValueError:  # a condition from the command line may name a word among the numbers
@@ -18,6 +21,8 @@ def shown_value(offer: ConditionChoices, value: str) -> str:
 
 def typed_value(offer: ConditionChoices, typed: str, reading: int | None = None) -> str | None:
     """Return the value to store, or None for nothing typed. Of two readings of 1.500, `reading` picks one."""
+    if offer.kind == "date":
+        return typed_date(typed.strip()) or None
     if offer.kind != "number" or not typed.strip():
         return typed.strip() or None
     try:

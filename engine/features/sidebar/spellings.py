@@ -4,14 +4,12 @@ from dataclasses import dataclass
 
 from engine.analysis import Analysis
 from engine.base.number_format import Number
-from engine.base.text import Joined, Text, shorten
+from engine.base.text import Text
 from engine.data.labels import code_classes, code_labels
 from engine.data.no_result import no_result_labels
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Column, name_key
 from engine.features.blocks import Grid
-from engine.settings import Settings
-from engine.workflow.editing import renaming
 
 _MOST_ATTRIBUTE_VALUES = 50
 
@@ -89,22 +87,3 @@ def spelling_list(analysis: Analysis, columns: tuple[Column, ...]) -> SpellingLi
     aside = {labels.names[code] for code in no_result_labels(labels, analysis.settings.setup)} if columns[1:] else ()
     spellings = tuple(Spelling(text, label, tuple(counts), label in aside) for text, (label, counts) in found.items())
     return SpellingList(tuple(column.name for column in columns), spellings)
-
-
-def pairings(analysis: Analysis) -> list[tuple[Text, Settings]]:
-    """Two predicted labels that match neither of two true ones can be matched in two ways, each one click."""
-    columns = next(iter(label_columns(analysis)), ())
-    found = spelling_list(analysis, columns)
-    true = found.true_labels
-    strays = [label for label in found.labels if label not in true]
-    if len(true) != 2 or len(strays) != 2:
-        return []
-
-    def pairing(labels: list[str]) -> tuple[Text, Settings]:
-        settings = analysis.settings
-        for stray, label in zip(strays, labels, strict=True):
-            settings = renaming(settings, found.spellings_of(stray), label)
-        pairs = (f"{shorten(stray, 16)} = {shorten(label, 16)}" for stray, label in zip(strays, labels, strict=True))
-        return Joined(*pairs, between=",  "), settings
-
-    return [pairing(true), pairing(true[::-1])]

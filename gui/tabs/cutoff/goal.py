@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from engine.analysis import Analysis
 from engine.base.text import Text
+from engine.base.vocabulary import current_vocabulary
+from engine.evaluation.comparison.swap_set import todays_policy
 from engine.evaluation.metrics.emphasis import is_put_away
 from engine.settings import Decision
-from gui.actions import decide
+from gui.actions import decide, match_today
 from gui.dialogs.dialog import Dialog
 from gui.panel import Panel
 from gui.state import State
@@ -31,6 +33,9 @@ _GOALS = (
     ("flag_at_most", Text("Flag at most")),
     ("flag_share", Text("Share flagged of at most")),
 )
+# A lender states these two goals by their complements.
+_LENDERS_GOALS = {"flag_share": Text("Approval rate of at least"), "npv": Text("Bad rate of the approved of at most")}
+_AS_TODAY = "as_today"
 _WITH_A_SHARE = ("cheapest_at", "sensitivity", "specificity", "precision", "npv", "flag_share")
 _SITUATIONS = (
     (
@@ -66,6 +71,15 @@ _SITUATIONS = (
 )
 
 
+def _is_complement(kind: str | None) -> bool:
+    return current_vocabulary() == "credit" and kind in _LENDERS_GOALS
+
+
+def _as_stated(kind: str | None, share: float) -> float:
+    """Turn a goal's target into the share that the field states, or that share back into the target."""
+    return round(1 - share, 12) if _is_complement(kind) else share
+
+
 class GoalChooser(Panel):
     """This is the list of goals, with a box for the share or the count that a goal needs."""
 
@@ -82,7 +96,8 @@ class GoalChooser(Panel):
             (row(label(Text("Choose by goal"), "heading"), self.kind, self.share, self.rows, None), 1), guide, gap=2
         )
         self.setLayout(column(choices, self.unmet, gap=2))
-        for signal in (self.kind.picked, self.share.entered, self.rows.valueChanged):
+        self.kind.picked.connect(self._pick_goal)
+        for signal in (self.share.entered, self.rows.valueChanged):
             signal.connect(self._set_goal)
 
     def redraw(self, analysis: Analysis) -> None:
@@ -91,22 +106,40 @@ class GoalChooser(Panel):
         rule = analysis.evaluation.shown.rule
         goal = rule.unmet or rule.aim
         in_use = goal and goal.kind
+        titles: dict[str | None, Text] = dict(_GOALS)
+        if current_vocabulary() == "credit":
+            titles.update(_LENDERS_GOALS.items())
+            if todays_policy(analysis.evaluation):
+                titles[_AS_TODAY] = Text("Approve as many as today")
         self.kind.fill(
-            [(kind, title) for kind, title in _GOALS if kind == in_use or not is_put_away(kind or "")], in_use
+            [(kind, title) for kind, title in titles.items() if kind == in_use or not is_put_away(kind or "")], in_use
         )
         self.share.setVisible(self.kind.value in _WITH_A_SHARE)
         self.rows.setVisible(self.kind.value == "flag_at_most")
         self.unmet.setVisible(rule.unmet is not None)
         if goal and goal.kind in _WITH_A_SHARE:
-            self.share.show_share(goal.target)
+            self.share.show_share(_as_stated(goal.kind, goal.target))
         elif goal and goal.kind == "flag_at_most" and goal.target != self.rows.value():
             self.rows.blockSignals(True)
             self.rows.setValue(min(int(goal.target), self.rows.maximum()))
             self.rows.blockSignals(False)
 
+    def _pick_goal(self) -> None:
+        """Set the goal just picked. One of a lender's starts from what the decision in use achieves."""
+        kind = self.kind.value
+        shown = self.state.shown
+        if shown and kind == _AS_TODAY:
+            match_today(self.state, shown)
+            return
+        if shown and _is_complement(kind):
+            now = shown.metric("approval_rate" if kind == "flag_share" else "bad_rate_approved").value
+            self.share.show_share(round(now or 0, 2))
+        self._set_goal()
+
     def _set_goal(self) -> None:
         kind = self.kind.value
-        target = self.share.share if kind in _WITH_A_SHARE else self.rows.value() if kind == "flag_at_most" else 0
+        share = _as_stated(kind, self.share.share)
+        target = share if kind in _WITH_A_SHARE else self.rows.value() if kind == "flag_at_most" else 0
         decide(self.state, Decision.aiming(kind, float(target)) if kind else Decision())
 
     def _show_guide(self) -> None:

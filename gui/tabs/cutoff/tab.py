@@ -10,6 +10,7 @@ from engine.features.cutoff.advice import advice, choices_grid, savings, with_ch
 from engine.features.cutoff.chart import cutoff_chart
 from engine.features.cutoff.feature import CutoffFeature
 from engine.features.overview.summary import findings_to_show
+from engine.features.policy.feature import PolicyFeature
 from engine.features.prevalence import in_real_use
 from engine.settings import Decision
 from gui.actions import decide
@@ -22,6 +23,7 @@ from gui.tabs.cutoff.goal import GoalChooser
 from gui.tabs.cutoff.grey_zone import GreyZonePage
 from gui.tabs.findings import FindingsList
 from gui.tabs.overview.matrix import MatrixPanel
+from gui.tabs.policy import PolicyCard, has_policy
 from gui.widgets.basics import button, card, column, framed, paragraph, row
 from gui.widgets.grid_view import GridView
 from gui.widgets.memo import Memo
@@ -75,6 +77,10 @@ class CutoffTab(Panel):
         for page, title in zip((self.one_cutoff, self.every_cutoff, self.grey_zone), _PAGES, strict=True):
             page.setContentsMargins(0, 6, 0, 0)
             self.pages.addTab(page, str(title))
+        self.policy = PolicyCard(state)
+        self.policy_page = framed(column(self.policy, None))
+        self.policy_page.setContentsMargins(0, 6, 0, 0)
+        self.pages.addTab(self.policy_page, str(PolicyFeature.title))
         self.pages.tabBar().setAccessibleName(str(Text("Ways to choose")))
         self.page = AsyncPage(framed(column(self.pages)))
         self.setLayout(column(self.page))
@@ -104,6 +110,7 @@ class CutoffTab(Panel):
         self._cutoff_area.setVisible(chart is not None)
         self.goal.setVisible(chart is not None)
         self._hint.setVisible(chart is not None and not shown.matrix.has_own_costs)
+        self.pages.setTabVisible(self.pages.indexOf(self.policy_page), has_policy(analysis))
         self.pages.tabBar().setVisible(chart is not None)
         if chart is None:
             self.pages.setCurrentWidget(self.one_cutoff)

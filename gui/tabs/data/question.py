@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 from engine.base.findings import Doubt
 from engine.base.problems import Question
 from engine.base.text import Text, shorten
-from engine.features.sidebar.spellings import pairings
 from engine.settings import ModelColumns, Settings
 from engine.workflow import editing
 from gui.actions import ranking_offer
@@ -79,12 +78,10 @@ class QuestionStrip(QWidget):
         choose()
 
     def _answers_to(self, question: Question) -> list[Action]:
-        """Return a doubt's answers, or else the ways to match the labels, or the columns that look like a model."""
+        """Return a doubt's answers, or else the columns that look like a model."""
         state = self._state
         if isinstance(question, Doubt):
             return [(answer.label, partial(self._change, answer.does)) for answer in question.answers]
-        if question.place == "labels" and state.analysis:
-            return [(title, partial(state.change, settings)) for title, settings in pairings(state.analysis)]
         if not (self._lacks_a_model and state.suggestions):
             return []
         offers: list[Action] = [

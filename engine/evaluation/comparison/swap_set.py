@@ -1,0 +1,148 @@
+"""The swap set: the cases whose answer changes when a model takes the place of today's policy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.base.array_types import Flags, Floats
+from engine.base.problems import Problem
+from engine.base.text import Text
+from engine.evaluation.comparison.shared_rows import Side, on_shared_rows
+from engine.evaluation.conclusions import obstacles
+from engine.evaluation.conclusions.conclusion import Obstacle, first_obstacle
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
+from engine.settings import Decision
+
+
+@dataclass(frozen=True)
+class SwapGroup:
+    """The cases that two sets of answers treat in one way. Its counts are the sample's, and the rest is of real use."""
+
+    cases: int
+    positives: int
+    share: float  # of all the cases
+    positive_share: float  # its positives, as a share of all the cases
+    amount: float | None
+    positive_amount: float | None
+    saving: float | None  # today's cost less the challenger's; None until costs are typed
+
+    @property
+    def rate(self) -> float | None:
+        """The share of its cases that are positive, or None if it has no case."""
+        return self.positive_share / self.share if self.share else None
+
+
+@dataclass(frozen=True, eq=False)
+class SwapSet:
+    """Today's policy and its challenger, on the cases that both have. To approve a case is not to flag it."""
+
+    today: ModelResult
+    challenger: ModelResult
+    both_approve: SwapGroup
+    swapped_in: SwapGroup  # refused today, and approved by the challenger
+    swapped_out: SwapGroup
+    both_refuse: SwapGroup
+
+    @property
+    def approval_rates(self) -> tuple[float, float]:
+        """The share approved today, and by the challenger."""
+        kept = self.both_approve.share
+        return kept + self.swapped_out.share, kept + self.swapped_in.share
+
+    @property
+    def bad_rates(self) -> tuple[float | None, ...]:
+        """The share of positives among those approved today, and by the challenger. It is None where no one is."""
+        pairs = zip((self.swapped_out, self.swapped_in), self.approval_rates, strict=True)
+        kept = self.both_approve.positive_share
+        return tuple((kept + own.positive_share) / approved if approved else None for own, approved in pairs)
+
+    @property
+    def saving(self) -> float | None:
+        """Today's total cost less the challenger's, or None until costs are typed."""
+        if self.swapped_in.saving is None or self.swapped_out.saving is None:
+            return None
+        return self.swapped_in.saving + self.swapped_out.saving
+
+
+def todays_policy(evaluation: Evaluation) -> ModelResult | None:
+    """Return the file's first predicted column or, among several scores, the first whose cut-off was given."""
+    if evaluation.cases is None or not evaluation.classes.two_way:
+        return None
+    own = [result for result in evaluation.model_results if not result.model.is_fitted]
+    for result in own:
+        if result.model.predictions and result.model.predictions.columns.predicted is not None:
+            return result if result.rule.by == "answers" else result.deciding(Decision())
+    given = (result for result in own if not (result.rule.is_default or result.rule.is_tuned))
+    return next(given, None) if len(evaluation.model_results) > 1 else None
+
+
+def challenger_of(evaluation: Evaluation, today: ModelResult) -> ModelResult | None:
+    """Return the shown model or else the first other one, provided that its decision is no default."""
+    candidates = (evaluation.shown, *evaluation.model_results)
+    return next((result for result in candidates if result is not today and not result.rule.is_default), None)
+
+
+def hidden_refusals(today: ModelResult) -> Obstacle | None:
+    """Return why these rows do not show what today's policy does, as when the refused have no outcome."""
+    return first_obstacle("better", obstacles.of_held_out_decisions(today))
+
+
+def swap_set(today: ModelResult, challenger: ModelResult) -> SwapSet | None:
+    """Part the cases that both have by the two answers, or return None if they share no case."""
+    sides: tuple[Side, Side] | None = (Side.of(today), Side.of(challenger))
+    if today.sample.rows is not challenger.sample.rows and sides:
+        sides = on_shared_rows(*sides)
+    if sides is None:
+        return None
+    old, new = sides
+    rows = old.rows
+    design = rows.design
+    matrix = challenger.matrix
+    is_positive = rows.truth == 0
+    counts = design.weighted(np.ones(design.size))
+    weights = counts * challenger.weights.of(rows.truth) if challenger.weights else counts
+    old_costs, new_costs = (rows.costs(side.decided, matrix.costs, matrix.shares) for side in sides)
+
+    def total(values: Floats, members: Flags) -> float:
+        return float((values * weights)[members].sum())
+
+    def group(members: Flags) -> SwapGroup:
+        positives = members & is_positive
+        return SwapGroup(
+            cases=int(counts[members].sum()),
+            positives=int(counts[positives].sum()),
+            share=float(weights[members].sum() / weights.sum()),
+            positive_share=float(weights[positives].sum() / weights.sum()),
+            amount=total(design.amounts, members) if design.has_amounts else None,
+            positive_amount=total(design.amounts, positives) if design.has_amounts else None,
+            saving=total(old_costs - new_costs, members) if matrix.has_own_costs else None,
+        )
+
+    refused_today = old.decided == 0
+    refused = new.decided == 0
+    return SwapSet(
+        today,
+        challenger,
+        both_approve=group(~refused_today & ~refused),
+        swapped_in=group(refused_today & ~refused),
+        swapped_out=group(~refused_today & refused),
+        both_refuse=group(refused_today & refused),
+    )
+
+
+def as_many_as_today(evaluation: Evaluation, scored: ModelResult) -> Decision:
+    """Return the goal of flagging at most the share that today's policy flags, of the cases that both have."""
+    today = todays_policy(evaluation)
+    swaps = swap_set(today, scored) if today else None
+    if today is None or swaps is None:
+        raise Problem(Text("“As many as today” needs today's decisions, as a predicted column beside the score."))
+    if obstacle := hidden_refusals(today):
+        raise Problem(
+            Text(
+                "These rows do not show the share that {name:q} approves, since {reason}. Type that share as the goal.",
+                name=today.name,
+                reason=obstacle.reason,
+            )
+        )
+    return Decision.aiming("flag_share", swaps.swapped_in.share + swaps.both_refuse.share)

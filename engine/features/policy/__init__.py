@@ -1,0 +1,1 @@
+"""What changes if a model takes the place of today's policy?"""

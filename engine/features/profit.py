@@ -1,0 +1,50 @@
+"""Where some answer earns money, tables and charts give the profit, which is the cost with its sign turned."""
+
+from dataclasses import replace
+
+from engine.base.text import Joined, Text
+from engine.evaluation.metrics import Metric
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Estimate
+
+
+def shows_profit(model_result: ModelResult) -> bool:
+    """Tell whether any answer has a negative cost."""
+    matrix = model_result.matrix
+    return bool(matrix.costs.min() < 0 or (matrix.shares is not None and matrix.shares.min() < 0))
+
+
+def money_sign(model_result: ModelResult) -> int:
+    """Return what a cost is multiplied by to be shown: -1 as a profit, and else 1."""
+    return -1 if shows_profit(model_result) else 1
+
+
+def profit_metric(cost: Metric) -> Metric:
+    """Return a metric of cost under the name and the formula of its profit."""
+    name = Text("Total profit") if cost.key == "total_cost" else Text("Profit per case")
+    return replace(
+        cost,
+        name=name,
+        short_name=name,
+        meaning=Text("What the model's answers earn here, by your cost matrix. A negative profit is a loss."),
+        formula=Joined("−(", cost.formula, ")", between=""),
+        higher_is_better=True,
+    )
+
+
+def profit_estimate(cost: Estimate) -> Estimate:
+    """Return the estimate of a cost as that of its profit."""
+    if cost.value is None:
+        return cost
+    interval = cost.interval and (-cost.interval[1], -cost.interval[0])
+    return replace(cost, value=0 - cost.value, interval=interval, working=Joined("−(", cost.working, ")", between=""))
+
+
+def shown_metric(metric: Metric, model_result: ModelResult) -> Metric:
+    """Return a metric as a table's column names it."""
+    return profit_metric(metric) if metric.is_cost and shows_profit(model_result) else metric
+
+
+def shown_estimate(metric: Metric, estimate: Estimate, model_result: ModelResult) -> Estimate:
+    """Return a metric's estimate as it stands under `shown_metric`."""
+    return profit_estimate(estimate) if metric.is_cost and shows_profit(model_result) else estimate
