@@ -53,7 +53,11 @@ class Workspace(QWidget):
         sections = (self.costs, self.decision, self.real_use)
         for section in sections:
             section.setProperty("role", "section")
-        self.side = VerticalScrollArea(framed(column(self.setup, *sections, None, margin=SIDE_MARGIN - 1, gap=9)))
+        self.tree = TreeTab(state)
+        self._judging = framed(column(self.decision, self.real_use, gap=9))
+        self._sections = framed(column(self.costs, self._judging, gap=9))
+        panels = (self.setup, self.tree.side, self._sections)
+        self.side = VerticalScrollArea(framed(column(*panels, None, margin=SIDE_MARGIN - 1, gap=9)))
         side = framed(column(self.side), "card")
         side.setFixedWidth(scaled(SIDE_WIDTH))
 
@@ -65,7 +69,6 @@ class Workspace(QWidget):
         self.compare = CompareTab(state)
         self.curves = CurvesTab(state)
         self.groups = GroupsTab(state)
-        self.tree = TreeTab(state)
         pages = (
             (self.data, Text("Data")),
             (self.overview, Text("Overview")),
@@ -100,6 +103,9 @@ class Workspace(QWidget):
         state.changed.connect(self._dim_tabs)
         self._name_the_subject()
         self._dim_tabs()
+        self.tabs.currentChanged.connect(self._arrange_side)
+        state.changed.connect(self._arrange_side)
+        self._arrange_side()
         keep_wheel_for_scrolling(self)
 
     @property
@@ -159,6 +165,15 @@ class Workspace(QWidget):
             self.tabs.setCurrentWidget(tabs[place])
         else:
             self._show_table(place if isinstance(place, RowFilter) else RowFilter("left_out"))
+
+    def _arrange_side(self) -> None:
+        """Give the tree's set-up the place of the columns while its tab shows. An exercise takes the whole side."""
+        analysis = self._state.analysis
+        for_tree = self.tabs.currentWidget() is self.tree and analysis is not None and analysis.table is not None
+        self.tree.side.setVisible(for_tree)
+        for part in (self.setup.columns, self._judging):
+            part.setVisible(not for_tree)
+        self._sections.setVisible(not (for_tree and self.tree.is_exercise))
 
     def _show_table(self, wanted: RowFilter | None = None) -> None:
         self.data.show_table(wanted)

@@ -30,6 +30,27 @@ class Edit(Value, frozen=True):
     threshold: float | None = None  # for a number. None takes the best.
 
 
+class Attempt(Value, frozen=True):
+    """A student's answers to a tree that is set as an exercise."""
+
+    leaves: tuple[tuple[int, str], ...] = ()  # a leaf's place from the left, and the class chosen for it
+    cells: tuple[tuple[str, str, int], ...] = ()  # the true class, the predicted class and the count typed
+    is_checked: bool = False
+
+    def count(self, true: str, predicted: str) -> int | None:
+        """Return what was typed in a cell of the matrix, or None if it is empty."""
+        return next((cell[2] for cell in self.cells if cell[:2] == (true, predicted)), None)
+
+    def choosing(self, place: int, name: str) -> "Attempt":
+        """Return this attempt with a class for one leaf."""
+        return self.but(leaves=tuple(sorted((dict(self.leaves) | {place: name}).items())))
+
+    def counting(self, true: str, predicted: str, count: int | None) -> "Attempt":
+        """Return this attempt with a count in one cell of the matrix, or with that cell emptied."""
+        others = tuple(cell for cell in self.cells if cell[:2] != (true, predicted))
+        return self.but(cells=others if count is None else tuple(sorted((*others, (true, predicted, count)))))
+
+
 class TreeSettings(LearningSettings, frozen=True):
     """A tree's learner, limits and edits, with the earlier trees that it is compared with."""
 
@@ -40,6 +61,7 @@ class TreeSettings(LearningSettings, frozen=True):
     attribute_rules: tuple[tuple[ColumnName, LabelRules], ...] = ()  # the classes' rules never touch these
     learner: Learner = "id3"
     kept: Annotated[tuple["TreeSettings", ...], Meta(max_length=MOST_KEPT)] = ()  # earlier trees, to compare with
+    attempt: Attempt | None = None  # while the tree is set as an exercise
 
     @property
     def title(self) -> str:
@@ -82,7 +104,7 @@ class TreeSettings(LearningSettings, frozen=True):
         """Return these settings with another tree kept beside this one, under a new identity."""
         taken = {tree.id for tree in (self, *self.kept)}
         fresh = next(f"tree {number}" for number in count(2) if f"tree {number}" not in taken)
-        return self.but(kept=(*self.kept, other.but(kept=(), id=fresh)))
+        return self.but(kept=(*self.kept, other.but(kept=(), id=fresh, attempt=None)))
 
     def showing(self, place: int) -> "TreeSettings":
         """Return the settings with a kept tree and this one in each other's place."""

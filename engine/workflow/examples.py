@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import resources
-from engine.base.text import Text
+from engine.base.text import Joined, Text
 from engine.settings import Costs, ModelColumns, Settings, Setup, TreeSettings, TypedMatrices
-from engine.settings.tree import Edit, Step
+from engine.settings.tree import Attempt, Edit, Step
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,14 @@ def example_path(file: Text | str) -> Path:
 
 
 _SLIDES = Text("From the slides on model evaluation by André Salvaro Furtado and Vania Bogorny.")
+ROUNDED_GAINS = Text("The course prints each gain 0.001 lower, from rounding.")
+COURSE_GAINS = {"montante": 0.246, "idade": 0.049, "salário": 0.151, "conta": 0.047}  # at the root of the loans' tree
 _M1_AND_M2 = TypedMatrices(("Sim", "Não"), (("M1", ((150, 40), (60, 250))), ("M2", ((250, 45), (5, 200)))))
 
 
 def _exercise(target: str, *edits: tuple[tuple[Step, ...], str | None]) -> Settings:
-    """Return the settings for the tree that an exercise gives, with ID3's own kept beside it."""
-    own = TreeSettings(target, edits=tuple(Edit(*edit) for edit in edits))
+    """Return the settings for the tree that an exercise gives, unsolved, with ID3's own kept beside it."""
+    own = TreeSettings(target, edits=tuple(Edit(*edit) for edit in edits), attempt=Attempt())
     return Settings(tree=own.keeping_other(TreeSettings(target)))
 
 
@@ -99,8 +101,9 @@ EXAMPLES = (
         "loans",
         Text("Loans"),
         Text("14 loans to grow a tree on, with a test file of 7"),
-        _SLIDES,
+        Joined(_SLIDES, ROUNDED_GAINS),
         "emprestimo.csv",
+        Settings(tree=TreeSettings("empréstimo", validation="test")),
         test_file="emprestimo_teste.csv",
         for_tree=True,
     ),

@@ -1,13 +1,20 @@
 """The offline guide has its topics, a search box and a page. It stays open beside the work."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, Qt, QUrl
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QTextDocument
+from PySide6.QtGui import QImage, QKeyEvent, QKeySequence, QShortcut, QTextDocument
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from engine.base.text import Plural, Text
-from engine.features.help.guide import TOPICS, guide_pages, matches
+from engine.features.charts.theme import Theme
+from engine.features.help.guide import PICTURE_PIXELS, TOPICS, guide_pages, matches
 from gui.dialogs.dialog import Dialog
+from gui.preload import load_libraries
+from gui.runner import DRAWING, Runner
+from gui.style import theme
 from gui.widgets.basics import column, label, row
+from gui.widgets.file_dialogs import show_problem
 from gui.widgets.page_view import PageView
 
 Key = Qt.Key
@@ -34,6 +41,8 @@ class Guide(Dialog):
         # At the right edge, so that the set-up and the costs stay in reach while one reads.
         room = window.geometry()
         self.move(max(room.left(), room.right() - self.width() - _EDGE), room.top() + _EDGE)
+        self._runner = Runner(self)
+        self._pictures: dict[str, QImage] = {}
         self.search = QLineEdit(clearButtonEnabled=True)
         self.topics = QListWidget()
         self.page = PageView()
@@ -73,6 +82,7 @@ class Guide(Dialog):
 
     def _load(self) -> None:
         self._pages = guide_pages()
+        self._pictures = {}
         self._texts = [_without_markup(page.markdown) for page in self._pages]
         self.setWindowTitle(str(Text("Guide")))
         self.search.setPlaceholderText(str(Text("Search the guide")))
@@ -99,8 +109,19 @@ class Guide(Dialog):
     def _show_page(self) -> None:
         page = self._pages[self.topics.currentRow()]
         self.page.setAccessibleName(page.title)
-        self.page.show_markdown(page.markdown)
+        blank = QImage(*PICTURE_PIXELS, QImage.Format.Format_ARGB32)
+        blank.fill(Qt.GlobalColor.transparent)
+        self.page.show_markdown(page.markdown, {name: self._pictures.get(name, blank) for name in page.pictures})
+        if missing := [name for name in page.pictures if name not in self._pictures]:
+            work = partial(_drawn, missing, theme(), self.devicePixelRatioF())
+            self._runner.run(lambda _: work(), self._take_pictures, partial(show_problem, self))
         self.page.mark(matches(self.search.text(), self.page.toPlainText()))
+
+    def _take_pictures(self, drawn: dict[str, bytes]) -> None:
+        for name, png in drawn.items():
+            picture = self._pictures[name] = QImage.fromData(png)
+            picture.setDevicePixelRatio(picture.width() / PICTURE_PIXELS[0])
+            self.page.replace_picture(name, picture)
 
     def _follow(self, link: QUrl) -> None:
         if (topic := link.toString().removesuffix(".md")) in TOPICS:
@@ -109,6 +130,14 @@ class Guide(Dialog):
     def _start_search(self) -> None:
         self.search.setFocus()
         self.search.selectAll()
+
+
+def _drawn(names: list[str], colours: Theme, pixel_ratio: float) -> dict[str, bytes]:
+    load_libraries()
+    from engine.features.help.pictures import picture_png
+
+    with DRAWING:
+        return {name: picture_png(name, colours, pixel_ratio) for name in names}
 
 
 def _without_markup(markdown: str) -> str:

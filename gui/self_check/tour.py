@@ -49,6 +49,7 @@ def steps(driver: Driver) -> Iterator[tuple[str, Callable[[], None]]]:
         yield known.name, partial(_known_answer, driver, known)
     yield "the start page, and the way back", partial(_start_page, driver)
     yield "a question asked beside the data", partial(_question, driver)
+    yield "an exercise checked, and ID3 grown in steps", partial(_class, driver)
     yield "two models compared", partial(_compare, driver)
     yield "the credit field", partial(_field, driver)
     yield "each curve and each way to a cut-off", partial(_views, driver)
@@ -146,6 +147,22 @@ def _question(driver: Driver) -> None:
     for place in reversed(range(data.pages.count())):
         data.pages.setCurrentIndex(place)
         driver.photograph(driver.window, f"data-{place + 1}")
+
+
+def _class(driver: Driver) -> None:
+    driver.open_example("payers")
+    tree = driver.workspace.tree
+    driver.photograph(driver.window, "exercise")
+    tree.sheet.check.click()
+    driver.wait()
+    expect("9 / 10" in tree.exercise.task.text(), True, "the exercise's accuracy:")
+    driver.open_example("loans")
+    assert tree.pages
+    page = tree.pages.drawing
+    page.in_steps.click()
+    page.next.click()
+    driver.photograph(driver.window, "first-step")
+    expect(len(page.drawing.boxes), 4, "the nodes after one step:")
 
 
 def _compare(driver: Driver) -> None:

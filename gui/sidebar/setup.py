@@ -74,7 +74,8 @@ class SetupPanel(Panel):
         self._form.addRow(self.against_rest)
         heading = row((self.file, 1), self.edit_typed, gap=0)
         self._adding = Reflow(row(self.add, None), row(self.rival), gap=0)
-        self.setLayout(column(heading, self.rows, self._columns_heading, self._form, self._adding, gap=3))
+        self.columns = framed(column(self._columns_heading, self._form, self._adding, gap=3))
+        self.setLayout(column(heading, self.rows, self.columns, gap=3))
 
         for choice in self.findChildren(DropDown):
             choice.picked.connect(self._forget_drawn)

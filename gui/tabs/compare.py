@@ -1,5 +1,6 @@
 """The Compare tab says which model is better, ranks the models, and tests each pair."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QModelIndex
@@ -12,6 +13,7 @@ from engine.evaluation.row_outcomes import RowFilter
 from engine.features.compare.feature import CompareFeature
 from engine.features.compare.side_by_side import SideBySide
 from engine.features.compare.verdicts import in_full, swapped
+from engine.features.overview.matrix_chart import matrix_chart
 from engine.features.overview.roc import models_roc_chart
 from engine.settings import Decision, Goal
 from gui.actions import add_and_compare, ranking_offer
@@ -28,6 +30,8 @@ from gui.widgets.reflow import Reflow
 _MOST_OFFERS = 3
 _MOST_MODELS_IN_VIEW = 7
 _MOST_ON_TWO_LINES = 3
+_MOST_MATRICES = 3
+_MATRIX_WIDTH = 270
 _MOST_PAIRS_IN_VIEW = 10
 _LOWEST_CURVES = 250
 _SIDE_BY_SIDE = 900  # the width that the pairs and the curves need
@@ -57,12 +61,14 @@ class CompareTab(Panel):
         self.roc.canvas.setMinimumHeight(scaled(_LOWEST_CURVES))
         self._roc_card = card(self.roc)
         pairs_card = card(self.tests, self.details, row(self.disagreements, None), None, gap=6)
-        self._filler = framed(column(None))
+        self.matrices = [self.chart_view() for _ in range(_MOST_MATRICES)]
+        self._matrix_cards = [card(view) for view in self.matrices]
+        self._typed = Reflow(*((one, 1) for one in self._matrix_cards), needs=self._width_of_matrices)
         links = row(self.cheapest, self.type_costs, None)
         top = card(self.headline, self.notes, self.findings, links, self._offers, gap=2)
         self._halves = Reflow(pairs_card, self._roc_card, needs=partial(scaled, _SIDE_BY_SIDE))
         self.policy = PolicyCard(state)
-        self.page = AsyncPage(framed(column(top, self.policy, card(self.models), (self._halves, 1), (self._filler, 1))))
+        self.page = AsyncPage(framed(column(top, self.policy, (self._typed, 1), card(self.models), (self._halves, 1))))
         self.setLayout(column(self.page))
         self.tests.table.selectionModel().currentRowChanged.connect(self._select_pair)
         self.models.table.doubleClicked.connect(self._show_model)
@@ -120,7 +126,9 @@ class CompareTab(Panel):
         if chart:
             self.roc.show_chart(chart, (evaluation.sample, [model.identity for model in models]))
         self._halves.setVisible(result.pairs is not None)
-        self._filler.setVisible(result.pairs is None)
+        self._typed.setVisible(result.pairs is None)
+        if result.pairs is None:
+            self._show_matrices(evaluation, result)
         untuned = any(model.cutoff_sweep and model.rule.aim != Goal("cheapest") for model in models)
         self.cheapest.setVisible(untuned and evaluation.shown.matrix.has_own_costs)
         self.type_costs.setVisible(any(verdict.is_trade for verdict in result.verdicts))
@@ -132,6 +140,18 @@ class CompareTab(Panel):
             self.tests.show_grid(result.pairs, on_one_line=True)
             self.tests.fit_height(_MOST_PAIRS_IN_VIEW)
             self.tests.table.selectRow(0)
+
+    def _show_matrices(self, evaluation: Evaluation, result: SideBySide) -> None:
+        """Stand the best few typed matrices side by side, in the order in which they were typed."""
+        best = {model.identity for model in result.order[:_MOST_MATRICES]}
+        models = [model for model in evaluation.model_results if model.identity in best]
+        for place, frame in enumerate(self._matrix_cards):
+            frame.setVisible(place < len(models))
+        for view, model in zip(self.matrices, models, strict=False):
+            view.show_chart(replace(matrix_chart(model), title=Joined(model.name)))
+
+    def _width_of_matrices(self) -> int:
+        return scaled(_MATRIX_WIDTH) * sum(not frame.isHidden() for frame in self._matrix_cards)
 
     def _show_model(self, index: QModelIndex) -> None:
         grid = self.models.model.grid

@@ -1,8 +1,9 @@
 """A page of Markdown is shown here, with places marked on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from PySide6.QtGui import QColor, QTextBlock, QTextCursor, QTextFrameFormat, QTextTable
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QColor, QImage, QTextBlock, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
 from engine.features.charts.theme import blend
@@ -19,8 +20,10 @@ class PageView(QTextBrowser):
         self.document().setDocumentMargin(16)
         self.document().setIndentWidth(24)
 
-    def show_markdown(self, markdown: str) -> None:
+    def show_markdown(self, markdown: str, pictures: Mapping[str, QImage]) -> None:
         self.setMarkdown(markdown)
+        for name, picture in pictures.items():
+            self.replace_picture(name, picture)
         block = self.document().begin()
         while block.isValid():
             cursor = QTextCursor(block)
@@ -34,6 +37,11 @@ class PageView(QTextBrowser):
         for frame in self.document().rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 _add_borders(frame)
+
+    def replace_picture(self, name: str, picture: QImage) -> None:
+        document = self.document()
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
+        document.markContentsDirty(0, document.characterCount())
 
     def mark(self, places: Sequence[tuple[int, int]]) -> None:
         """Highlight places, each given by its start and its end, and go to the first."""

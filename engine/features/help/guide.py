@@ -16,6 +16,8 @@ TOPICS = (
     *("files", "columns", "rows-and-cases", "costs", "cutoff", "compare", "curves"),
     *("groups", "trees", "fields", "reports", "keyboard", "glossary", "about"),
 )
+PICTURE_PIXELS = (540, 250)
+_PICTURE = re.compile(r"!\[.*?\]\((.*?)\)")
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class Page:
     @property
     def title(self) -> str:
         return self.markdown.partition("\n")[0].removeprefix("# ")
+
+    @property
+    def pictures(self) -> list[str]:
+        """Return the names of the page's pictures, which `pictures.py` draws."""
+        return _PICTURE.findall(self.markdown)
 
 
 def guide_pages() -> list[Page]:

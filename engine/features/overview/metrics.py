@@ -31,6 +31,7 @@ class MetricLine:
     metric: Metric
     estimate: Estimate
     misleading: bool = False
+    second_way: Text | None = None  # another formula for the same value, worked too
 
     @property
     def name(self) -> Text:
@@ -54,7 +55,7 @@ class MetricLine:
         working = self.estimate.working
         if self.estimate.value is None:
             return Text("{formula}. Undefined here: {reason}.", formula=formula, reason=working)
-        return Joined(formula, working, self.value, between=" = ")
+        return Joined(Joined(formula, working, self.value, between=" = "), self.second_way, between="\n")
 
 
 def metric_lines(
@@ -81,10 +82,30 @@ def metric_lines(
         value_alone = quick and metric.has_slow_interval and model_result.applies(key)
         estimate = metric.statistic.point(model_result.one_vs_rest) if value_alone else model_result.metric(key)
         line = MetricLine(metric, estimate, misleading=flattering and key in ("accuracy", "error_rate"))
+        if key == "f1":
+            line = replace(line, second_way=_f1_from_rates(model_result))
         lines.append(line if any_costs else _as_profit(line))
     lines[len(first) : len(first)] = starmap(MetricLine, no_result_metrics(model_result))
     lines[len(first) : len(first)] = starmap(MetricLine, corrected_metrics(model_result))
     return [*_cross_validated_lines(model_result), *lines]
+
+
+def _f1_from_rates(model_result: ModelResult) -> Text | None:
+    """Work F1 as the harmonic mean of precision and sensitivity, unless that would divide by zero."""
+    if not model_result.applies("f1"):
+        return None
+    p, s, f1 = (
+        METRICS[key].statistic.point(model_result.one_vs_rest).value for key in ("precision", "sensitivity", "f1")
+    )
+    if not p or not s:
+        return None
+    return Text(
+        "From precision and sensitivity: 2PS / (P + S) "
+        "= 2 × {p:ratio} × {s:ratio} / ({p:ratio} + {s:ratio}) = {f1:ratio}",
+        p=p,
+        s=s,
+        f1=f1,
+    )
 
 
 def _cross_validated_lines(model_result: ModelResult) -> Iterator[MetricLine]:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, Protocol
 from engine.base.number_format import Number
 from engine.base.text import Text, shorten
 from engine.features.text_layout import wrap_words
-from engine.features.tree.layout import Box, Line, Unfolded, lay_out
+from engine.features.tree.layout import Box, Line, Reword, Unfolded, lay_out
 from engine.models.tree.tree import Tree
 
 LETTERS = 12
@@ -78,9 +78,14 @@ def is_sideways(tree: Tree) -> bool:
     return tree.leaves > _UPRIGHT_LEAVES or tree.depth > _UPRIGHT_DEPTH
 
 
-def arrange(tree: Tree, unfolded: Unfolded, measure: Measure, room: tuple[float, float]) -> Drawing:
+def arrange(
+    tree: Tree, unfolded: Unfolded, measure: Measure, room: tuple[float, float], reword: Reword | None = None
+) -> Drawing:
     """Place every box. Names are wrapped, never cut, at the width that needs the least shrinking to fit the room."""
     boxes = lay_out(tree, unfolded)
+    if reword:
+        for box in boxes:
+            reword(box)
     drawings = []
     for wrap in _WRAPS:
         drawings.append((_sideways if is_sideways(tree) else _upright)(tree, boxes, measure, wrap))
@@ -94,14 +99,15 @@ def _upright(tree: Tree, boxes: list[Box], measure: Measure, wrap: float) -> Dra
     names = {line: shorten(str(line.name), 24) for box in boxes for line in box.lines}
     numbers = {line: _count_and_share(tree, line) for line in names}
     inside = max(
-        *(measure(text, bold=True) for lines in titles.values() for text in lines),
+        *(measure(text, bold=True) for title in titles.values() for text in title),
         *(measure(name + numbers[line], bold=False) + 22 for line, name in names.items()),
         90,
     )
     labels = {box: _listed(box.branch, inside + 2 * _PAD, measure) for box in boxes}
     width = inside + 2 * _PAD
     heading = LINE * max(map(len, titles.values())) + 8
-    height = heading + 12 + (LINE + 1) * max(len(box.lines) for box in boxes) + _PAD
+    lines = max(len(box.lines) for box in boxes)
+    height = heading + 12 + (LINE + 1) * lines + _PAD if lines else heading
     gap = 36 + LINE * max(map(len, labels.values()))
     parts = []
     for box in boxes:

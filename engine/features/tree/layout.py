@@ -1,6 +1,7 @@
 """This decides which of a tree's nodes are drawn, and what each one's box says."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -42,6 +43,10 @@ class Box:
     share: float = 0  # see `Tree.shares`
     folded: int = 0  # how many branches are hidden beneath
     x: float = 0  # the centre, in box widths
+
+
+Reword = Callable[[Box], None]
+"""This changes what a box says, as when its answer is not to be given away."""
 
 
 def class_colour(tree: Tree, index: int | None, theme: Theme) -> str:

@@ -10,6 +10,7 @@ from engine.models.tree.attributes import AT_MOST
 from engine.models.tree.rules import condition
 from engine.models.tree.split_explanation import CandidateSplit, ClassCounts, SplitExplanation
 from engine.models.tree.tree import Tree
+from engine.workflow.examples import COURSE_GAINS, ROUNDED_GAINS
 
 _MOST_TERMS = 6
 _MOST_BRANCHES = 50
@@ -112,6 +113,12 @@ def gains_grid(explanation: SplitExplanation) -> Grid:
         columns.insert(2, (Text("Ratio"), RATIO_HINT))
     header, hints = zip(*columns, strict=True)
     return Grid("tree_gains", title, header, rows, None, hints)
+
+
+def course_note(explanation: SplitExplanation) -> Text | None:
+    """Say why the course's figures differ, if these are the gains of its worked example."""
+    lowered = {candidate.attribute.name: round(candidate.gain - 0.001, 3) for candidate in explanation.candidates}
+    return ROUNDED_GAINS if lowered == COURSE_GAINS else None
 
 
 def branches_grid(explanation: SplitExplanation, candidate: CandidateSplit) -> Grid:

@@ -61,6 +61,23 @@ def scores(fitted: FittedTree) -> list[tuple[Text, Text]]:
     return [(name, _with_cost(float(validated.cost.mean()), repeats.mean)), training]
 
 
+def headline_scores(fitted: FittedTree) -> list[tuple[Text, Text]]:
+    """Return the scores for the head of the tab, with the mean of the folds beside the figure that pools them.
+
+    ID3 with a test file has them in the order of a course: the training rows, and then the test.
+    """
+    figures = scores(fitted)
+    if fitted.method == "test" and fitted.settings.learner == "id3":
+        return figures[::-1]
+    folds = fitted.validated.over_folds
+    if fitted.method == "cv" and folds is not None and fitted.validated.repeated is None:
+        pooled = Text("Cross-validation, pooled")
+        mean = Text("{mean:percent} (SD {deviation:percent})", mean=folds.mean, deviation=folds.deviation)
+        figures[0] = (Text("{name} (optimistic)", name=pooled) if fitted.caveat else pooled, figures[0][1])
+        figures.insert(1, (Text("Mean accuracy of the folds") if fitted.costs else Text("Mean of the folds"), mean))
+    return figures
+
+
 def _with_cost(cost: float, accuracy: float) -> Text:
     if cost < 0:
         return Text("profit {profit:money} a case, {share:percent} right", profit=-cost, share=accuracy)

@@ -41,6 +41,7 @@ class AttributeList(QWidget):
         self.list.setTabKeyNavigation(False)
         self.list.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.list.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.list.horizontalHeader().setSectionResizeMode(_KIND, QHeaderView.ResizeMode.ResizeToContents)
         self.list.verticalHeader().setMinimumSectionSize(self.fontMetrics().height())
         self.list.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.list.horizontalHeader().hide()
@@ -50,8 +51,8 @@ class AttributeList(QWidget):
         self._async_page.setFixedHeight(6 * self.list.verticalHeader().defaultSectionSize() + 2)
         every = button(Text("Tick all"), self._tick_all, "link")
         self.only = button(Text("Only the selected"), self._tick_selected, "link")
-        heading = row(label(Text("Attributes"), "heading"), None, every, self.only, gap=2)
-        self.setLayout(column(heading, self._async_page, gap=2))
+        links = row(every, self.only, None, gap=2)
+        self.setLayout(column(label(Text("Attributes"), "heading"), self._async_page, links, gap=2))
 
     def show_columns(self, table: Table, settings: TreeSettings, setup: Setup) -> None:
         self._settings = settings
@@ -115,10 +116,10 @@ def _kind_item(kind: AttributeKind) -> QTableWidgetItem:
         return _item(Text("marked as meta"), tip, tickable=False)
     if kind.unfit:
         tip = Text("Its values mostly differ, so it is left out unless you tick it.")
-        return _item(Text("looks like an identifier"), tip, tickable=False)
+        return _item(Text("an identifier?"), tip, tickable=False)
     if kind.is_number:
         tip = Text("A number is split in two at a threshold. Tick this to give each value a branch instead.")
-        return _item(Text("take the numbers as categories"), tip, tickable=True)
+        return _item(Text("as categories"), tip, tickable=True)
     return _item(Plural("{n} category", "{n} categories", kind.values), None, tickable=False)
 
 

@@ -1,4 +1,4 @@
-"""These controls choose what to grow."""
+"""These controls choose what to grow. They stand on the left, in the place of the columns."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from engine.analysis import Analysis
 from engine.base.problems import Problem
@@ -16,17 +16,20 @@ from engine.data.guessing import guess_target
 from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.data.table import Table, name_key
-from engine.features.tree.validation import METHODS, leave_one_out_warning
+from engine.features.tree.validation import METHODS, leave_one_out_warning, origin_sentence
 from engine.features.tree.wording import LEARNERS, named
 from engine.models.labelled_rows import learning_setup
+from engine.models.tree.fitted import FittedTree
 from engine.models.tree.learning import leave_one_out_time
 from engine.models.validation import SECONDS_WORTH_SAYING
 from engine.settings import Setup, TreeSettings
 from engine.settings.learning import ValidationMethod
 from engine.settings.tree import Learner
+from engine.workflow.editing import choosing_positive
 from gui.runner import Runner
 from gui.state import State
 from gui.tabs.tree.attribute_list import Change
+from gui.tabs.tree.kept_trees import KeptTrees
 from gui.tabs.tree.options import TreeOptions
 from gui.widgets.basics import button, caption, column, label, paragraph, row, tooltip
 from gui.widgets.drop_down import DropDown
@@ -51,22 +54,28 @@ class TreeControls(QWidget):
         self._table: Table | None = None
         self._draft = TreeSettings("")
         self._draft_test: Source | None = None
+        self._origin: Text | None = None
         self.target = DropDown(Text("Target"), tip=Text("The column of classes that the tree learns to predict."))
         self.target.setMinimumContentsLength(10)
         self.learner = DropDown(Text("Method"), [(learner, name) for learner, (name, _) in LEARNERS.items()])
         self.method = DropDown(Text("Validation"), [(method, name) for method, (name, _) in METHODS.items()])
+        self.positive = DropDown(Text("Positive class"), tip=Text("The class that counts as positive."))
+        self.kept = KeptTrees(state)
         self.test_file = button("", self._ask_for_test_file, "link", Text("Choose another test file"))
         self.more = button(Text("Options"), self._toggle_options, "link")
-        self.grow = button(Text("Grow"), self._grow, "primary")
+        self.grow = button(Text("Grow"), self._grow)
         self.explanation = paragraph(role="faint")
         self.options = TreeOptions()
         self.options.hide()
-        bar = Reflow(
-            row(label(Text("Target")), self.target, label(Text("Method")), self.learner, None),
-            (row(label(Text("Validation")), self.method, self.grow, self.more, None, beside), 1000),
-        )
-        beneath = row((self.explanation, 9), self.test_file, None, ProgressStrip(self.runner))
-        self.setLayout(column(bar, beneath, self.options, gap=3))
+        self._form = QFormLayout(horizontalSpacing=8, verticalSpacing=4)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for choice in (self.target, self.positive, self.learner, self.method):
+            self._form.addRow(label(choice.accessibleName()), choice)
+        self._form.addRow("", self.test_file)
+        links = Reflow(row(self.more, None), row(beside), gap=0)
+        parts = (self._form, self.grow, self.explanation, ProgressStrip(self.runner), self.kept, links, self.options)
+        self.setLayout(column(label(Text("Decision tree"), "heading"), *parts, gap=4))
+        self.positive.picked.connect(self._pick_positive)
         self.target.picked.connect(self._retarget)
         self.learner.picked.connect(self._learn_by)
         self.method.picked.connect(self._validate_by)
@@ -78,7 +87,7 @@ class TreeControls(QWidget):
     def settings(self) -> TreeSettings:
         return self.state.settings.tree or self._draft
 
-    def show_analysis(self, analysis: Analysis, table: Table) -> None:
+    def show_analysis(self, analysis: Analysis, table: Table, fitted: FittedTree | None) -> None:
         if table is not self._table:
             self._table = table
             self._draft_test = None
@@ -88,6 +97,14 @@ class TreeControls(QWidget):
             learner: Learner = "pruned" if cases > _MOST_FOR_ID3 else "id3"
             self._draft = TreeSettings(target, folds=max(2, min(10, cases)), learner=learner)
         self._draft = self.settings
+        self._origin = origin_sentence(fitted) if fitted else None
+        self._form.setRowVisible(self.positive, fitted is not None)
+        self.kept.setVisible(fitted is not None)
+        if fitted:
+            classes = fitted.tree.classes
+            positive = None if fitted.tree.positive is None else classes[fitted.tree.positive]
+            self.positive.fill_names(classes, positive, Text("(all classes)") if len(classes) > 2 else None)
+            self.kept.show_fitted(fitted)
         self._show()
 
     def _show(self) -> None:
@@ -100,12 +117,10 @@ class TreeControls(QWidget):
         self.learner.select(settings.learner)
         self.learner.setToolTip(tooltip(LEARNERS[settings.learner][1]))
         self.method.setToolTip(tooltip(METHODS[settings.validated_by][1]))
-        self.explanation.setText(
-            str(Joined(LEARNERS[settings.learner][1], METHODS[settings.validated_by][1], between="\n"))
-        )
-        self.explanation.setVisible(self.state.settings.tree is None)
-        self.test_file.setText(caption(shorten(test.name, 30) if test else Text("Choose the test file…")))
-        self.test_file.setVisible(settings.validation == "test")
+        methods = Joined(LEARNERS[settings.learner][1], METHODS[settings.validated_by][1], between="\n")
+        self.explanation.setText(str(self._origin or methods))
+        self.test_file.setText(caption(shorten(test.name, 24) if test else Text("Choose the test file…")))
+        self._form.setRowVisible(self.test_file, settings.validation == "test")
         self.grow.setVisible(self.state.settings.tree is None)
         self.more.setIcon(icon("unfold" if self.options.isHidden() else "fold"))
         if not self.options.isHidden() and found:
@@ -121,7 +136,13 @@ class TreeControls(QWidget):
 
     def _retarget(self, target: str) -> None:
         if target != self.settings.target:
-            self._change(lambda settings: settings.but(target=target, edits=(), chosen_depth=None, kept=()))
+            self._change(
+                lambda settings: settings.but(target=target, edits=(), chosen_depth=None, kept=(), attempt=None)
+            )
+
+    def _pick_positive(self, name: str | None) -> None:
+        assert self.state.analysis
+        self.state.change(choosing_positive(self.state.analysis, self.state.settings, name))
 
     def _learn_by(self, learner: Learner) -> None:
         """Change the method and drop any edits, since the two methods' trees have other branches and other depths."""

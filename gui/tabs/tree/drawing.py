@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QWidget
 
 from engine.features.charts.theme import LIGHT, Theme
 from engine.features.tree.geometry import arrange, is_sideways
-from engine.features.tree.layout import Unfolded, beneath, top_levels
+from engine.features.tree.layout import Reword, Unfolded, beneath, top_levels
 from engine.models.tree.tree import Tree
 from gui.tabs.tree.node_item import NodeItem, measure
 
@@ -27,6 +27,7 @@ _BRANCHES_AT_ONCE = 24
 _BOXES_AT_ONCE = 1500
 _SMALLEST = 0.1
 _READABLE = 0.75
+_READABLE_UPRIGHT = 0.55  # a small tree is better seen whole
 _LARGEST = 3.0
 _STEP = 1.25
 _LARGEST_FITTED = 1.2
@@ -51,6 +52,7 @@ class TreeDrawing(QGraphicsView):
         self.unfolded: Unfolded = {}
         self.boxes: dict[int, NodeItem] = {}
         self._theme = LIGHT
+        self._reword: Reword | None = None
         self._room = QSize()  # that the names were wrapped for
         self._fits_itself = True  # until the user zooms
         self.setScene(QGraphicsScene(self))
@@ -58,13 +60,15 @@ class TreeDrawing(QGraphicsView):
         self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
         self._trail = self.scene().addPath(QPainterPath())
 
-    def show_tree(self, tree: Tree, theme: Theme) -> None:
+    def show_tree(self, tree: Tree, theme: Theme, reword: Reword | None = None) -> None:
         """Draw a tree. The chosen node stays chosen, as far as the new tree has it."""
         before = self.tree
         self.tree = tree
         self._theme = theme
+        self._reword = reword
         if before is not None and before.nodes is tree.nodes:
             self._draw()
+            self._fit_readably()
             return
         self.node = tree.follow(before.steps(self.node)) if before else 0
         self.unfolded = top_levels(
@@ -108,7 +112,7 @@ class TreeDrawing(QGraphicsView):
         self._zoom(1 / _STEP)
 
     def fit(self) -> None:
-        self._fits_itself = self._whole() >= _READABLE
+        self._fits_itself = self._whole() >= self._readable
         self._scale_to(self._whole())
         self.centerOn(self.boxes[self.node])
 
@@ -175,7 +179,8 @@ class TreeDrawing(QGraphicsView):
         assert self.tree is not None
         scene = self.scene()
         self._room = self.maximumViewportSize()
-        drawing = arrange(self.tree, self.unfolded, measure, (max(self._room.width(), 1), max(self._room.height(), 1)))
+        room = (max(self._room.width(), 1), max(self._room.height(), 1))
+        drawing = arrange(self.tree, self.unfolded, measure, room, self._reword)
         self.boxes = {}
         scene.clear()
         self.setBackgroundBrush(QColor(self._theme.paper))
@@ -208,7 +213,7 @@ class TreeDrawing(QGraphicsView):
         chosen = self.node
         self._draw()
         if self._fits_itself:
-            self._scale_to(max(self._whole(), _READABLE))
+            self._scale_to(max(self._whole(), self._readable))
         self._scroll(self.mapFromScene(self.boxes[node].frame.center()) - place)
         if self.node != chosen:
             self.chosen.emit(self.node)
@@ -236,6 +241,11 @@ class TreeDrawing(QGraphicsView):
     def _on_sign(self, item: NodeItem, event: QMouseEvent) -> bool:
         return item.can_fold and item.sign.contains(self.mapToScene(event.position().toPoint()))
 
+    @property
+    def _readable(self) -> float:
+        """Return the scale under which the tree is scrolled, and no longer shrunk."""
+        return _READABLE if self.tree is None or is_sideways(self.tree) else _READABLE_UPRIGHT
+
     def _whole(self) -> float:
         """Return the scale at which everything shows, but not much larger than life."""
         scene = self.sceneRect()
@@ -246,7 +256,7 @@ class TreeDrawing(QGraphicsView):
 
     def _fit_readably(self) -> None:
         if self._fits_itself and self.tree is not None:
-            self._scale_to(max(self._whole(), _READABLE))
+            self._scale_to(max(self._whole(), self._readable))
             self.centerOn(self.boxes[self.node])
 
     def _zoom(self, factor: float) -> None:

@@ -1,28 +1,32 @@
-"""This page shows the drawn tree, with the chosen node's working beside it and its rows beneath."""
+"""This page shows the drawn tree, whole or one step at a time, with the chosen node's working and its rows."""
 
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QSplitter, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QSplitter, QWidget
 
 from engine.base.text import Text
 from engine.features.tree.geometry import is_sideways
+from engine.features.tree.growth_steps import GrowthStep, can_grow_in_steps, growth_step
 from engine.features.tree.listings import node_rows
+from engine.features.tree.wording import size_figure
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
 from gui.state import State
 from gui.style import GAP, scaled, theme
 from gui.tabs.tree.drawing import TreeDrawing
 from gui.tabs.tree.node_pane import NodePane
-from gui.widgets.basics import ElidedLabel, button, card, column, row
+from gui.widgets.basics import ElidedLabel, button, card, column, framed, row
 from gui.widgets.filling import FillLink
 from gui.widgets.grid_view import GridView
 from gui.widgets.reflow import Reflow
+from gui.widgets.signs import show_sign
 
 _MOST_ROWS = 1000
-_LOWEST_DRAWING = 220
-_SIDE_BY_SIDE = 900
-_HINT = Text("Click a node to see why it splits.")
+_LOWEST_DRAWING = 200
+_NARROWEST_PANE = 316
+_SIDE_BY_SIDE = 700
+_ROOMY_WINDOW = 1250  # from this width, a small tree opens with its working beside it
 _KEYS = Text(
     "The wheel zooms and dragging pans. "
     "The arrow keys choose a node, Space folds it, + and - zoom, and 0 fits the tree."
@@ -34,46 +38,88 @@ class DrawingPage(QWidget):
 
     def __init__(self, state: State) -> None:
         super().__init__()
+        self._tree: Tree | None = None
         self._fitted: FittedTree | None = None
+        self._step: GrowthStep | None = None
         self.drawing = TreeDrawing()
         self.pane = NodePane(state)
+        self.pane.setMinimumWidth(scaled(_NARROWEST_PANE))
         self.drawing.setFrameShape(QFrame.Shape.NoFrame)
         self.drawing.setAccessibleName(str(Text("Drawing")))
         self.drawing.setAccessibleDescription(str(_KEYS))
+        self.drawing.setMinimumHeight(scaled(_LOWEST_DRAWING))
         self.rows = GridView(Text("The rows at this node"))
         self.rows.hide()
-        self.rows_toggle = button(Text("Show rows"), self._toggle_rows, "link", Text("The chosen node's rows"))
-        self.unfold = button(
-            Text("Unfold"), self.drawing.unfold_all, "link", Text("Unfold all beneath the chosen node")
-        )
+        self.status = ElidedLabel(role="faint")
+        self.in_steps = button(Text("Grow step by step"), partial(self._show_step, 0), "link")
+        self.back = button(Text("Step back"), partial(self._step_by, -1), "link")
+        self.next = button(Text("Next step"), partial(self._step_by, 1))
+        self.whole = button(Text("Whole tree"), self.show_whole, "link")
+        self._stepper = framed(row(self.back, self.next, self.whole, gap=4))
         self.working = button("", self._toggle_working, "link", Text("The chosen node's entropy and gains"))
-        zoom = [
-            button("−", self.drawing.zoom_out, "link", Text("Zoom out")),
-            button("+", self.drawing.zoom_in, "link", Text("Zoom in")),
-            button(Text("Fit"), self.drawing.fit, "link", _KEYS),
-        ]
-        self._hint = ElidedLabel(_HINT, "faint")
         view = QWidget()
-        tools = row(self._hint, None, self.working, self.rows_toggle, self.unfold, *zoom, FillLink(view), gap=2)
+        tools = row((self.status, 1), self.in_steps, self._stepper, self.working, self._menu(), FillLink(view), gap=2)
         stacked = _split(self.drawing, self.rows, 300, 170)
-        self.drawing.setMinimumHeight(scaled(_LOWEST_DRAWING))
-        view.setLayout(column((stacked, 1), tools, gap=0))
-        halves = Reflow((card(view), 3), (self.pane, 2), needs=partial(scaled, _SIDE_BY_SIDE))
+        halves = Reflow((card(stacked), 5), (self.pane, 3), needs=partial(scaled, _SIDE_BY_SIDE))
         halves.turned.connect(self.pane.working.set_scrolling)
-        self.setLayout(column(halves))
+        view.setLayout(column(tools, (halves, 1), gap=2))
+        self.setLayout(column(view))
+        self.setContentsMargins(0, 2, 0, 0)
         self.drawing.chosen.connect(self._chosen)
         self.pane.explained.connect(self._show_rows)
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
-        if tree is not self.drawing.tree:
+        if tree is not self._tree:
+            # The drawing has all the room until a node is chosen, unless it can spare some.
+            if self._tree is None or (not self.drawing.node and not (fitted and fitted.settings.edits)):
+                self._show_working(not is_sideways(tree) and self.window().width() >= scaled(_ROOMY_WINDOW))
+            self._tree = tree
             self._fitted = fitted
-            before = self.drawing.tree
-            # A large tree has all the room until a node is chosen.
-            if before is None or (not self.drawing.node and not (fitted and fitted.settings.edits)):
-                self._show_working(not is_sideways(tree))
-            self.drawing.show_tree(tree, theme())
             self.rows_toggle.setVisible(fitted is not None)
-            self._show_node(self.drawing.node)
+            self._draw(None)
+
+    def show_whole(self) -> None:
+        """Leave the steps, if the tree is being grown in them."""
+        if self._step:
+            self._draw(None)
+
+    def _menu(self) -> QWidget:
+        menu = QMenu(self)
+        self.rows_toggle = menu.addAction(str(Text("Show rows")), self._toggle_rows)
+        self.unfold = menu.addAction(str(Text("Unfold all beneath the chosen node")), self.drawing.unfold_all)
+        menu.addSeparator()
+        menu.addAction(f"{Text('Zoom in')}\t+", self.drawing.zoom_in)
+        menu.addAction(f"{Text('Zoom out')}\t-", self.drawing.zoom_out)
+        menu.addAction(f"{Text('Fit')}\t0", self.drawing.fit)
+        opener = show_sign(button("", lambda: None, "link"), "more", Text("Rows, folding and zoom"))
+        opener.setMenu(menu)
+        return opener
+
+    def _step_by(self, steps: int) -> None:
+        if self._step:
+            self._show_step(self._step.done + steps)
+
+    def _show_step(self, done: int) -> None:
+        assert self._tree
+        step = growth_step(self._tree, done)
+        self._draw(step)
+        self.drawing.choose(step.newest)
+        (self.next if self.next.isEnabled() else self.whole).setFocus()
+
+    def _draw(self, step: GrowthStep | None) -> None:
+        assert self._tree
+        self._step = step
+        self.in_steps.setVisible(step is None and self._fitted is not None and can_grow_in_steps(self._fitted))
+        self._stepper.setVisible(step is not None)
+        self.working.setVisible(step is None)
+        if step:
+            self.back.setEnabled(step.done > 0)
+            self.next.setEnabled(step.done < step.steps)
+            self.drawing.show_tree(step.tree, theme(), step.reword)
+        else:
+            self.drawing.show_tree(self._tree, theme())
+        self.status.show_text(step.progress if step else size_figure(self._tree)[1])
+        self._show_node(self.drawing.node)
 
     def _chosen(self, node: int) -> None:
         self._show_working(True)
@@ -84,12 +130,14 @@ class DrawingPage(QWidget):
 
     def _show_working(self, shown: bool) -> None:
         self.pane.setVisible(shown)
-        self._hint.setVisible(not shown)
         self.working.setText(str(Text("Hide the working") if shown else Text("Show the working")))
 
     def _show_node(self, node: int) -> None:
-        assert self.drawing.tree
-        self.pane.show_node(self.drawing.tree, node, self._fitted)
+        assert self._tree
+        step = self._step
+        is_question = step is not None and step.is_waiting(node)
+        self.pane.show_node(self._tree, step.originals[node] if step else node, self._fitted, as_question=is_question)
+        self.pane.own.setVisible(self._fitted is not None and step is None)
 
     def _toggle_rows(self) -> None:
         self.rows.setVisible(self.rows.isHidden())

@@ -11,11 +11,12 @@ from engine.models.tree.fitted import FittedTree
 from engine.settings import TreeSettings
 from engine.settings.tree import MOST_KEPT
 from gui.state import State
-from gui.widgets.basics import ElidedLabel, button, clear_layout, column, framed, row
+from gui.widgets.basics import button, clear_layout, column, paragraph, row
+from gui.widgets.reflow import Reflow
 
 
 class KeptTrees(QWidget):
-    """This lists the kept trees. Its `offers` stand elsewhere, since they show even while no tree is kept."""
+    """This offers a comparison, and lists the trees that are kept for one."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -25,9 +26,8 @@ class KeptTrees(QWidget):
         tip = Text("Grow a tree by the other method too, and compare both on the same folds.")
         self.against = button("", self._against, "link", tip)
         self.compare = button(Text("Compare them"), self._compare, "link")
-        self.offers = framed(row(self.keep, self.against, self.compare, gap=4))
         self._lines = column(gap=0)
-        self.setLayout(self._lines)
+        self.setLayout(column(Reflow(row(self.against, self.compare, None), row(self.keep), gap=0), self._lines, gap=2))
 
     def show_fitted(self, fitted: FittedTree) -> None:
         settings = fitted.settings
@@ -40,11 +40,10 @@ class KeptTrees(QWidget):
         clear_layout(self._lines)
         for place, (kept, model) in enumerate(zip(fitted.kept, fitted.answer_columns[1:], strict=True)):
             about = Joined(scores(kept)[0][1], size_figure(kept.tree)[1], between="; ")
-            words = ElidedLabel(Text("Kept: {name}, {about}", name=model.predicted, about=about))
+            words = paragraph(Text("Kept: {name}, {about}", name=model.predicted, about=about), "faint")
             show = button(Text("Show it"), partial(self._show, place), "link", Text("Swap it with the tree on show"))
             forget = button(Text("Forget it"), partial(self._forget, place, model.id), "link")
-            self._lines.addLayout(row(words, show, forget, None, gap=4))
-        self.setVisible(bool(fitted.kept))
+            self._lines.addLayout(column(words, row(show, forget, None, gap=4), gap=0))
 
     def _keep(self) -> None:
         if tree := self.state.settings.tree:

@@ -54,7 +54,7 @@ class NodeItem(QGraphicsItem):
 
     @property
     def can_fold(self) -> bool:
-        return self.box.node is not None and self.box.answer is None
+        return self.box.node is not None and not self.tree.nodes.is_leaf[self.box.node]
 
     def branch_line(self) -> QPainterPath:
         path = QPainterPath()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.base.text import Text, shorten
 from engine.features.blocks import Grid
+from engine.features.tree.growth_steps import TO_WORK_OUT
 from engine.features.tree.split_explanation import (
     ENTROPY_HINT,
     ENTROPY_MEANING,
@@ -15,6 +16,7 @@ from engine.features.tree.split_explanation import (
     PRICE_HINT,
     RATIO_HINT,
     branches_grid,
+    course_note,
     entropy_formula,
     gain_formula,
     gains_grid,
@@ -70,17 +72,23 @@ class NodePane(QWidget):
         self.own = OwnSplit(state)
         self.setLayout(column(card(self.place, self.counts, (self.async_page, 1), self.own)))
 
-    def show_node(self, tree: Tree, node: int, fitted: FittedTree | None) -> None:
+    def show_node(self, tree: Tree, node: int, fitted: FittedTree | None, *, as_question: bool) -> None:
+        """Show a node's working or, `as_question`, only its counts for the student to work from."""
         self.explanation = None
         self.place.setText(shorten(str(where(tree, node)), 200))
         self.place.setToolTip(tooltip(where(tree, node)))
         self.counts.setText(str(node_summary(tree, node)))
-        self.own.setVisible(fitted is not None)
         if fitted is None:
             self.async_page.say(_NO_ROWS)
         else:
             self.own.show_node(fitted, node)
-            self.async_page.compute(lambda _: explain_split(fitted, node), self._show_explanation)
+            show = self._ask if as_question else self._show_explanation
+            self.async_page.compute(lambda _: explain_split(fitted, node), show)
+
+    def _ask(self, explanation: SplitExplanation) -> None:
+        self.explanation = explanation
+        self.async_page.say(TO_WORK_OUT)
+        self.explained.emit(explanation)
 
     def _show_explanation(self, explanation: SplitExplanation) -> None:
         self.explanation = explanation
@@ -98,7 +106,7 @@ class NodePane(QWidget):
 
     def _show_gains(self) -> None:
         assert self.explanation
-        grid = gains_grid(self.explanation)
+        grid = replace(gains_grid(self.explanation), note=course_note(self.explanation))
         asked = self.explanation.fitted.tree.split_attribute(self.explanation.node)
         place = next((at for at, c in enumerate(self.explanation.ranked) if c.attribute == asked), 0)
         foldable = len(grid.rows) > _GAINS_AT_FIRST + 1 and place < _GAINS_AT_FIRST

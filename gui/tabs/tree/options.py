@@ -1,7 +1,5 @@
 """These are the choices that most trees do without: attributes, limits, and the details of the validation."""
 
-from functools import partial
-
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
@@ -13,10 +11,10 @@ from engine.settings import Setup, TreeSettings
 from engine.settings.learning import MOST_REPEATS
 from gui.style import scaled
 from gui.tabs.tree.attribute_list import AttributeList
-from gui.widgets.basics import card, column, label, row, tooltip
-from gui.widgets.reflow import Reflow
+from gui.widgets.basics import column, framed, label, tooltip
 
 _LARGEST = 10**9
+_TITLE_WIDTH = 165
 _NO_LIMIT = -1  # a depth of 0 is a single leaf
 
 
@@ -49,11 +47,8 @@ class TreeOptions(QWidget):
         self._validation.addRow(self.stratified)
         self._validation.setVerticalSpacing(3)
         limits.setVerticalSpacing(3)
-        self._validation_box = QWidget()
-        self._validation_box.setLayout(column(label(Text("Validation"), "heading"), self._validation, None, gap=6))
-        size = column(label(Text("Limits"), "heading"), limits, None, gap=6)
-        numbers = row(size, self._validation_box, gap=24)
-        self.setLayout(column(card(Reflow((self.attributes, 1), numbers, needs=partial(scaled, 900), gap=16))))
+        self._validation_box = framed(column(label(Text("Validation"), "heading"), self._validation, gap=3))
+        self.setLayout(column(self.attributes, label(Text("Limits"), "heading"), limits, self._validation_box, gap=4))
 
     def show_settings(self, table: Table, settings: TreeSettings, setup: Setup) -> None:
         self.attributes.show_columns(table, settings, setup)
@@ -79,7 +74,9 @@ class TreeOptions(QWidget):
         box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         box.setFixedWidth(scaled(100))
         box.valueChanged.connect(self._typed)
-        form.addRow(label(name), box)
+        title = label(name)
+        title.setMinimumWidth(scaled(_TITLE_WIDTH))
+        form.addRow(title, box)
 
     def _typed(self, number: int) -> None:
         field = self.sender().objectName()

@@ -73,6 +73,7 @@ class TreePages(FittedTabs):
 
     def _show_leaf(self, leaf: int) -> None:
         self.setCurrentWidget(self.drawing)
+        self.drawing.show_whole()
         self.drawing.drawing.choose(leaf)
 
 

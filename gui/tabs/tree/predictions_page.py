@@ -45,7 +45,7 @@ class PredictionsPage(QWidget):
         self.rows = GridView(Text("Predictions"), titled=False)
         self.async_page = AsyncPage(framed(column(self.summary, self.warnings, (self.rows, 1))))
         self.choose = button(Text("Choose a file…"), self._ask_for_file)
-        self.export = button(Text("Export the predictions…"), self._export, "primary")
+        self.export = button(Text("Export the predictions…"), self._export)
         self.rank = QCheckBox(str(Text("Rank by probability")))
         self.rank.toggled.connect(self._apply_again)
         controls = Reflow(row(self.choose, self.export, None), (self.rank, 1))

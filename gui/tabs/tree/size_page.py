@@ -28,7 +28,7 @@ class SizePage(QWidget):
         self._sizes_memo = Memo[None]()
         self._simplest = 0
         self.offer = paragraph(role="lead")
-        self.use = button(Text("Use the simplest tree"), self._use_simplest, "primary")
+        self.use = button(Text("Use the simplest tree"), self._use_simplest)
         self.restore = button(Text("Use the full tree"), self._use_full)
         words = (label(Text("Occam's razor"), "heading"), paragraph(RAZOR, "faint"), self.offer)
         side = card(*words, Reflow(self.use, self.restore, None), None, gap=10)

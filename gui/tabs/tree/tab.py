@@ -1,4 +1,4 @@
-"""The Tree tab has the controls and the headline above its pages, and the commands that work on files."""
+"""The Tree tab has a headline above its pages, a set-up for the left panel, and the commands that work on files."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,6 +11,7 @@ from engine.base.findings import Doubt
 from engine.base.text import Text
 from engine.features.blocks import Grid, Listing
 from engine.features.tree.decision import decided, decision_of
+from engine.features.tree.exercise import exercise_of, suits_an_exercise
 from engine.features.tree.listings import rules_listing
 from engine.features.tree.split_explanation import gains_grid
 from engine.features.tree.tree_chart import tree_chart
@@ -18,6 +19,7 @@ from engine.features.tree.validation import folds_grid
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.split_explanation import explain_split
 from engine.models.tree.tree import Tree
+from engine.settings.tree import Attempt
 from engine.storage.tree_file import open_tree, save_tree
 from gui.dialogs.figure import ask_to_save_picture
 from gui.file_writing import ask_to_write, ask_to_write_table
@@ -25,6 +27,7 @@ from gui.panel import Panel
 from gui.runner import Runner
 from gui.state import State
 from gui.tabs.tree.controls import TreeControls, remove_tree
+from gui.tabs.tree.exercise import AnswerSheet, ExercisePage, set_attempt
 from gui.tabs.tree.headline import Headline
 from gui.tabs.tree.pages import TreePages
 from gui.widgets.basics import button, column, framed
@@ -34,7 +37,7 @@ from gui.widgets.progress import AsyncPage
 
 _INVITATION = Text(
     "A decision tree learns to predict the target from the other columns, as questions that you can read. "
-    "Check the target above and press Grow."
+    "Check the target on the left and press Grow."
 )
 _NEEDS_A_FILE = Text("A tree learns from the rows of a file, and typed counts have none. Open a file first.")
 
@@ -42,17 +45,24 @@ _TREES = (Text("Gabarito tree"), "*.json")
 
 
 class TreeTab(Panel):
-    """The tab shows the analysis's own tree or, in its place, one that was opened from a file."""
+    """The tab shows the analysis's own tree or, in its place, one that was opened from a file.
+
+    Its `side` is not part of it: the workspace shows that on the left while the tab is in front.
+    """
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.controls = TreeControls(state, self._file_menu())
+        self.sheet = AnswerSheet(state)
+        self.side = framed(column(self.controls, self.sheet))
+        self.exercise = ExercisePage()
         self.headline = Headline(state, self._close_opened, self._show_sizes)
         self.pages: TreePages | None = None
         self._decided = Memo[FittedTree]()
         self._layout = column(self.headline, gap=4)
         self.page = AsyncPage(framed(self._layout))
-        self.setLayout(column(self.controls, (self.page, 1), gap=4))
+        self.page.add(self.exercise)
+        self.setLayout(column(self.page))
         self.controls.growing.connect(self._close_opened)
         state.opened.connect(self._start_afresh)
 
@@ -68,6 +78,11 @@ class TreeTab(Panel):
         return None if self.state.opened_tree else fitted
 
     @property
+    def is_exercise(self) -> bool:
+        tree = self.state.settings.tree
+        return tree is not None and tree.attempt is not None and exercise_of(self.fitted) is not None
+
+    @property
     def tree(self) -> Tree | None:
         if self.state.opened_tree:
             return self.state.opened_tree[0]
@@ -76,9 +91,17 @@ class TreeTab(Panel):
     def redraw(self, analysis: Analysis) -> None:
         table = analysis.table
         fitted = self.fitted
-        self.controls.setVisible(table is not None)
+        exercise = exercise_of(fitted)
+        self.controls.setVisible(table is not None and exercise is None)
+        self.sheet.setVisible(exercise is not None)
+        if exercise:
+            self._drop_pages()
+            self.page.turn_to(self.exercise)
+            self.sheet.show_exercise(exercise)
+            self.exercise.show_exercise(exercise)
+            return
         if table is not None:
-            self.controls.show_analysis(analysis, table)
+            self.controls.show_analysis(analysis, table, fitted)
         if self.state.opened_tree:
             self.headline.show_opened(*self.state.opened_tree)
         elif fitted:
@@ -115,12 +138,13 @@ class TreeTab(Panel):
                 ("rules", Text("Export the rules as CSV…"), self._export_rules),
                 ("gains", Text("Export the chosen node's gains as CSV…"), self._export_gains),
                 ("folds", Text("Export the folds as CSV…"), self._export_folds),
+                ("exercise", Text("Set it as an exercise"), partial(set_attempt, self.state, Attempt())),
                 ("remove", Text("Remove the tree from this analysis"), self._remove),
             )
         }
-        for key in ("drawing", "remove"):
+        for key in ("drawing", "exercise"):
             menu.insertSeparator(self.commands[key])
-        opener = button(Text("Open, save, export"), lambda: None)
+        opener = button(Text("Open, save, export"), lambda: None, "link")
         opener.setMenu(menu)
         return opener
 
@@ -130,6 +154,7 @@ class TreeTab(Panel):
             self.commands[key].setEnabled(tree is not None)
         for key in ("gains", "folds", "remove"):
             self.commands[key].setEnabled(self.fitted is not None)
+        self.commands["exercise"].setEnabled(self.fitted is not None and suits_an_exercise(self.fitted))
         if tree is None:
             self._drop_pages()
             return
@@ -185,6 +210,7 @@ class TreeTab(Panel):
 
     def _export_drawing(self) -> None:
         assert self.tree and self.pages and self.state.analysis
+        self.pages.drawing.show_whole()
         chart = tree_chart(self.tree, self.pages.drawing.drawing.unfolded)
         ask_to_save_picture(self, self.state, chart, stamped=self.fitted is not None)
 
@@ -201,6 +227,7 @@ class TreeTab(Panel):
     def _export_gains(self) -> None:
         assert self.fitted and self.pages
         fitted = self.fitted
+        self.pages.drawing.show_whole()
         node = self.pages.drawing.drawing.node
         self._export_table("tree_gains", lambda: gains_grid(explain_split(fitted, node)))
 

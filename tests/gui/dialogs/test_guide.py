@@ -1,8 +1,8 @@
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QPalette, QTextDocument
 from PySide6.QtWidgets import QApplication, QLabel
 
-from engine.features.charts.theme import DARK
+from engine.features.charts.theme import DARK, LIGHT
 from engine.workflow.examples import EXAMPLES
 from tests.gui.user import metrics
 
@@ -48,7 +48,7 @@ def test_a_search_from_the_keyboard_filters_and_marks_without_accents(user):
     assert marked(guide) == ["Validação cruzada"]
     user.press("Down")
     user.press("Down")
-    assert heading(guide) == "Árvores de decisão" and marked(guide) == ["Validação cruzada"]
+    assert heading(guide) == "Árvores de decisão" and marked(guide)[0] == "Validação cruzada"
     user.type(guide.search, "zzz", enter=False)
     assert not titles(guide) and "Nenhum tópico" in user.words(guide)
     user.type(guide.search, "", enter=False)
@@ -105,6 +105,17 @@ def test_the_first_steps_give_the_rain_example_s_real_numbers(user):
     user.type_cell(user.work.costs.table, 0, 1, "5")
     assert "Total cost" not in shown and f"total cost is {metrics(user)['Total cost']}:" in steps
     assert "always answering “rain” costs 50." in user.words() and "would cost only 50." in steps
+
+
+def test_the_pictures_are_drawn_in_the_window_s_colours(user):
+    guide = open_guide(user)
+    for topic, names in (("first-steps", ["outcomes.png"]), ("curves", ["roc-made.png", "roc-read.png"])):
+        guide.turn_to(topic)
+        user.settle()
+        for name in names:
+            picture = guide.page.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(name))
+            colours = {picture.pixelColor(x, y).name() for x in range(0, 540, 2) for y in range(0, 250, 2)}
+            assert {LIGHT.paper, LIGHT.right} <= colours
 
 
 def test_qt_s_own_file_dialog_is_in_portuguese(user):

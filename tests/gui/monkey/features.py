@@ -65,6 +65,7 @@ class Features:
         if tab is work.tree and tab.controls.grow.isVisible() and tab.controls.grow.isEnabled():
             self.user.click(tab.controls.grow)
         self.turn_a_page(tab)
+        parts = [tab, tab.side] if tab is work.tree else [tab]
         moves = [
             self.turn_a_page,
             self.repick,
@@ -75,11 +76,12 @@ class Features:
         ]
         for _ in range(self.draw.randrange(1, 4)):
             if self.user.work is work and tab.isVisible() and not self.user.dialogs():
-                self.draw.choice(moves)(tab)
+                self.draw.choice(moves)(self.draw.choice(parts))
 
     def use_an_offer(self):
         """The one click that the file calls for."""
-        wanted = ("Rank all", "Compare with", "Keep this tree", "Comparar", "Guardar esta")
+        wanted = ("Rank all", "Compare with", "Keep this tree", "Grow step", "Next step", "Check my")
+        wanted += ("Comparar", "Guardar esta", "Gerar passo", "Próximo passo", "Conferir")
         buttons = self.usable(QAbstractButton, self.user.work)
         if offers := [button for button in buttons if button.text().startswith(wanted)]:
             offer = self.draw.choice(offers)

@@ -31,7 +31,7 @@ def test_both_languages_have_the_same_headings_table_rows_and_links(topic):
 
 
 def test_links_lead_only_to_topics():
-    links = re.findall(r"\]\((.*?)\)", "".join(pages_in("en").values()))
+    links = re.findall(r"(?<!!)\[[^]]*\]\((.*?)\)", "".join(pages_in("en").values()))
     assert links and set(links) <= {f"{topic}.md" for topic in TOPICS}
 
 

@@ -8,7 +8,7 @@ def test_a_chart_that_fills_the_tab_goes_with_its_tree(biopsies):
         user.click(tab.controls.grow)
         user.tab(tab.pages.importance)
         user.click(tab.pages.importance.findChild(FillLink))
-        assert not tab.controls.isEnabled()
+        assert not tab.headline.isEnabled()
         user.press("Ctrl+Z")
-        assert tab.controls.grow.isVisible() and tab.controls.isEnabled()
+        assert tab.controls.grow.isVisible() and tab.page.isEnabled()
         assert not [link for link in tab.findChildren(FillLink) if link.isVisible()]

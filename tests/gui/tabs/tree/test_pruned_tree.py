@@ -36,7 +36,7 @@ def test_the_default_is_pruned_above_fifty_cases(user, applicants, table_file):
         user.open_for_tree(file)
         assert user.work.tree.controls.learner.value == learner
     user.click(user.work.tree.controls.grow)
-    assert "182 cases" in user.work.tree.headline.origin.text()
+    assert "182 cases" in user.work.tree.controls.explanation.text()
     assert user.button("4 rows used")
 
 
@@ -94,7 +94,9 @@ def test_the_leaves_and_the_predictions_follow_the_cutoff(user, applicants):
     user.click(tab.pages.predictions.choose)
     user.choose_file(applicants)
     by_leaves = tab.pages.predictions.predictions.totals["bad"]
+    user.tab(user.work.overview)
     user.aim_at("youden")
+    user.tab(tab)
     cutoff, grid = user.state.shown.rule.cutoff, tab.pages.predictions.rows.model.grid
     assert grid.header[1] == "Probability of bad"
     assert all((row[0] == "bad") == (row[1].value >= cutoff) for row in grid.rows)
@@ -112,7 +114,7 @@ def test_costs_say_why_a_leaf_answers_against_its_majority(user, applicants):
     leaf = int(np.argmax(tree.nodes.is_leaf & (2 * tree.errors > tree.nodes.sizes)))
     user.click_node(*tree.steps(leaf))
     assert "“bad”, the cheapest with your costs" in user.work.tree.pages.drawing.pane.verdict.text()
-    assert "over 16.7%" in user.work.tree.headline.origin.text()
+    assert "over 16.7%" in user.work.tree.headline.remark.text()
 
 
 def test_a_threshold_is_typed_and_the_regions_follow(user):
@@ -132,5 +134,6 @@ def test_a_threshold_is_typed_and_the_regions_follow(user):
 
 def test_an_exercise_opens_with_its_own_tree_beside_id3s(user):
     open_example(user, "payers")
+    user.click("Skip the exercise")
     assert user.work.tree.isVisible() and names(user) == ["By hand", "ID3"]
     assert user.work.tree.tree.split_attribute(0).name == "casa_própria"

@@ -61,7 +61,8 @@ def test_the_loans_go_from_file_to_a_drawn_validated_tree(user):
     pane = user.work.tree.pages.drawing.pane
     assert (user.work.tree.controls.target.value, len(user.work.tree.pages.drawing.drawing.boxes)) == ("empréstimo", 8)
     figures = [figure.text() for figure in user.work.tree.headline.figures]
-    assert figures == ["78.6% right (11 of 14)", "100.0% right (14 of 14)", "5 leaves, depth 2"]
+    assert figures == ["78.6% right (11 of 14)", "75.0% (SD 42.5%)", "100.0% right (14 of 14)"]
+    assert user.work.tree.pages.drawing.status.text() == "5 leaves, depth 2"
     assert pane.entropy.text().endswith("= 0.940")
     assert [row[1] for row in cells(pane.gains)] == ["0.247", "0.152", "0.050", "0.048"]
     assert sum(matrix(user).values()) == 14
@@ -71,7 +72,7 @@ def test_a_node_shows_its_working_and_its_rows(user):
     user.grow("emprestimo.csv")
     page = user.work.tree.pages.drawing
     user.click_node(("montante", "médio"))
-    user.click(page.rows_toggle)
+    page.rows_toggle.trigger()
     assert page.pane.verdict.text().startswith("“salário” wins")
     assert [row[1] for row in cells(page.rows)] == ["1", "2", "8", "9", "11"]
     user.press_in(page.pane.gains.table, Key.Key_Down)
@@ -115,7 +116,7 @@ def test_the_bad_payer_exercise_is_rebuilt_by_hand(user):
     user.click_node(rents, ("estado_civil", "solteiro"))
     user.click(pane.own.leaf)
     assert matrix(user) == {("Não", "Não"): 6, ("Não", "Sim"): 1, ("Sim", "Sim"): 3}
-    assert "no cross-validation" in user.work.tree.headline.origin.text()
+    assert "no cross-validation" in user.work.tree.controls.explanation.text()
 
     grown = fitted(user).grown
     user.state.change(user.state.settings.but(costs=Costs((("Não", "Sim", 5.0),))))
@@ -170,7 +171,7 @@ def test_options_are_a_draft_until_the_first_tree_and_then_act_at_once(user):
     user.press_in(user.work.tree.controls.options.numbers["repeats"], Key.Key_Up)
     user.tab(user.work.tree.pages.validation)
     assert len(cells(user.work.tree.pages.validation.folds)) == 20
-    assert "all 2 repeats" in user.work.tree.pages.validation.spread.text()
+    assert "over 2 repeats" in user.work.tree.pages.validation.spread.text()
     user.press_in(user.work.tree.controls.options.numbers["folds"], Key.Key_Up)
     assert "more folds" in user.message
     assert user.work.tree.controls.options.numbers["folds"].value() == 10
@@ -187,7 +188,7 @@ def test_a_large_tree_opens_folded_and_the_razor_cuts_it(user, noisy):
     user.press_in(table, Key.Key_Return)
     assert user.work.tree.pages.drawing.pane.place.text() == rule
     user.click_node()
-    user.click(user.work.tree.pages.drawing.unfold)
+    user.work.tree.pages.drawing.unfold.trigger()
     assert len(drawing.boxes) == len(fitted(user).tree.nodes)
     user.tab(user.work.tree.pages.sizes)
     user.click(user.work.tree.pages.sizes.use)
@@ -212,22 +213,24 @@ def test_an_overfitted_tree_leads_to_a_smaller_one_whose_depth_shows_in_the_opti
     assert depth.text() == "no limit" and fitted(user).tree.leaves > 300
 
 
-def test_the_loans_raise_no_hint_and_lead_to_their_matrix(user):
-    places = []
-    user.state.asked_for.connect(places.append)
+def test_the_set_up_takes_the_place_of_the_columns_while_the_tab_shows(user):
     user.grow("emprestimo.csv")
-    assert not user.work.tree.headline.smaller.isVisible()
-    user.click(user.work.tree.headline.matrix)
-    assert places == ["overview"]
+    work = user.work
+    assert work.side.isAncestorOf(work.tree.controls) and not work.setup.truth.isVisible()
+    assert not work.tree.headline.smaller.isVisible()
+    user.pick(work.tree.controls.positive, "não")
+    assert user.state.evaluation.positive == "não"
+    user.tab(work.overview)
+    assert work.setup.truth.isVisible() and not work.tree.controls.isVisible()
 
 
 def test_costs_are_named_and_counted_above_the_tree(user, noisy):
     grow_id3(user, noisy)
-    assert "cheapest" not in user.work.tree.headline.origin.text()
+    assert "cheapest" not in user.work.tree.headline.remark.text()
     user.state.change(user.state.settings.but(costs=Costs((("yes", "no", 20.0),))))
     user.settle()
     cost = (20 * matrix(user)["yes", "no"] + matrix(user)["no", "yes"]) / 900
-    assert "“yes” is the cheapest answer" in user.work.tree.headline.origin.text()
+    assert "“yes” is the cheapest answer" in user.work.tree.headline.remark.text()
     assert user.work.tree.headline.figures[0].text().startswith(f"cost {cost:.2f} a case")
 
 
@@ -313,7 +316,7 @@ def test_an_opened_tree_outlasts_the_tab_being_rebuilt(user, tmp_path):
     user.settle()
     rebuilt = user.work.tree
     assert rebuilt is not earlier
-    assert "tree.json" in rebuilt.headline.origin.text()
+    assert "tree.json" in rebuilt.headline.remark.text()
     assert rebuilt.pages.drawing.drawing.tree.target == "empréstimo"
 
 
