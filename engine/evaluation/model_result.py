@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Literal
 
 import numpy as np
 
@@ -13,43 +12,18 @@ from engine.data.class_weights import ClassWeights
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.counting import Counts
-from engine.evaluation.counts.fitting import LearntCutoff
 from engine.evaluation.counts.model_counts import ModelCounts, least_cost_decisions
 from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cheapest_step
-from engine.evaluation.cutoffs.goals import best_step, goal_for_part, youden_step
-from engine.evaluation.fingerprint import fingerprint, holds_rows_of
+from engine.evaluation.cutoffs.goals import youden_step
+from engine.evaluation.decision_rule import DecisionRule, can_decide_by_least_cost, rows_that_chose, settle_rule
+from engine.evaluation.fingerprint import fingerprint
 from engine.evaluation.metrics import METRICS, PER_CLASS, Metric, shown_in
 from engine.evaluation.metrics.definition import View
 from engine.evaluation.statistic import Estimate
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.settings import Decision, Goal, TwoCutoffs
-
-
-@dataclass(frozen=True, eq=False)
-class DecisionRule:
-    """The way of deciding that is in force, once defaults and goals are settled."""
-
-    by: Literal["answers", "cutoff", "least_cost"]
-    cutoff: float | None = None  # None flags no one
-    goal: Goal | None = None  # what chose the cut-off on these rows, which makes its numbers optimistic
-    unmet: Goal | None = None  # asked for, but out of reach
-    kept_from: Goal | None = None  # what chose the cut-off earlier
-    is_default: bool = False  # a cut-off that neither the file nor the user chose
-    chosen_on: Literal["these_rows", "other_rows"] | None = None  # of a fixed cut-off; None if it was given
-    learnt_for: Goal | None = None  # what chose a fitted model's cut-off, on training rows alone
-    learnt: LearntCutoff | None = None  # the cut-offs that it chose
-
-    @property
-    def is_tuned(self) -> bool:
-        """Whether any of these rows had a say in the cut-off, so that they cannot verify it."""
-        return self.goal is not None or self.chosen_on == "these_rows"
-
-    @property
-    def aim(self) -> Goal | None:
-        """The goal that the cut-off in force follows, whichever rows chose it."""
-        return self.goal or self.learnt_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +82,7 @@ class ModelResult:
 
     @property
     def offers_least_cost(self) -> bool:
-        return _offers_least_cost(self.sample, self.model)
+        return can_decide_by_least_cost(self.sample, self.model)
 
     @property
     def offers_other_goals(self) -> bool:
@@ -172,7 +146,7 @@ class ModelResult:
 
     def chose(self, decision: Decision) -> bool:
         """Tell whether any of these rows had a say in a decision's cut-off."""
-        return decision.by == "goal" or _chosen_on(self.sample, self.model, decision) == "these_rows"
+        return decision.by == "goal" or rows_that_chose(self.sample, self.model, decision) == "these_rows"
 
     def deciding(self, decision: Decision) -> "ModelResult":
         """Return the same model under another decision."""
@@ -188,7 +162,7 @@ def decide(
     shares: Floats | None = None,
 ) -> ModelResult:
     """Return a model's result under a decision and some costs."""
-    rule = _settle(sample, model, decision, BinaryCosts.of(costs, shares))
+    rule = settle_rule(sample, model, decision, BinaryCosts.of(costs, shares))
     names = sample.classes.names
     rows = sample.rows
     if rule.learnt:
@@ -268,50 +242,6 @@ def _own_matrix(model: ModelCounts, prices: _Prices, *, sample: Counts) -> Confu
     )
 
 
-def _settle(sample: Counts, model: ModelCounts, decision: Decision, costs: BinaryCosts) -> DecisionRule:
-    """Return the rule that a decision comes to. One that does not apply to this model gives way to the default."""
-    if decision.by == "least_cost" and _offers_least_cost(sample, model):
-        return DecisionRule("least_cost")
-    sweep = model.sweep
-    if sweep is None or not sample.classes.two_way:
-        return DecisionRule("answers")
-    if decision.by == "cutoff":
-        cutoff = None if decision.cutoff is None else float(decision.cutoff)
-        return DecisionRule("cutoff", cutoff, kept_from=decision.goal, chosen_on=_chosen_on(sample, model, decision))
-    goal = decision.goal if decision.by == "goal" else None
-    if goal and model.fitting:
-        learnt = model.fitting.learn_cutoff(partial(_step_for_part, goal, costs, sweep))
-        if learnt is None:
-            return DecisionRule("answers", unmet=goal)
-        return DecisionRule("cutoff", learnt.final, learnt_for=goal, learnt=learnt)
-    if goal and (step := best_step(sweep, goal, costs)) is not None:
-        return DecisionRule("cutoff", sweep.cutoff(step), goal)
-    if model.counts is not None:
-        return DecisionRule("answers", unmet=goal)
-    if model.even_odds is not None:
-        return DecisionRule("cutoff", model.even_odds, unmet=goal, is_default=True)
-    if not sweep.has_both_classes:
-        return DecisionRule("cutoff", None, unmet=goal, is_default=True)  # Youden's index needs both classes
-    return DecisionRule("cutoff", sweep.cutoff(youden_step(sweep)), Goal("youden"), unmet=goal, is_default=True)
-
-
-def _chosen_on(sample: Counts, model: ModelCounts, decision: Decision) -> Literal["these_rows", "other_rows"] | None:
-    """Return which rows chose a fixed cut-off. A fitted model's scores change with each fit, so no rows are others."""
-    if decision.chosen_on is None or model.ranking is None or sample.cases is None:
-        return None
-    are_here = model.is_fitted or holds_rows_of(model.ranking, decision.chosen_on, cases=sample.cases)
-    return "these_rows" if are_here else "other_rows"
-
-
-def _step_for_part(goal: Goal, costs: BinaryCosts, judged: Sweep, training: Sweep) -> int | None:
-    """Return the step of a model's training rows that meets a goal which was set for the judged rows."""
-    if weights := judged.weights:
-        own = replace(weights, positives=training.positives, negatives=training.negatives, population=weights.total)
-        return best_step(replace(training, weights=own), goal, costs) if training.has_both_classes else None
-    goal = goal_for_part(goal, training.positives + training.negatives, judged.positives + judged.negatives)
-    return best_step(training, goal, costs)
-
-
 def _delivered(model: ModelCounts, rule: DecisionRule) -> Callable[[], Ints] | None:
     """Return what gives each row's answer by the delivered model, if other models answered in its place."""
     fitting = model.fitting
@@ -320,10 +250,6 @@ def _delivered(model: ModelCounts, rule: DecisionRule) -> Callable[[], Ints] | N
     if rule.by == "answers":
         return fitting.delivered_answers
     return lambda: (~fitting.delivered_flags(rule.cutoff)).astype(np.int8)
-
-
-def _offers_least_cost(sample: Counts, model: ModelCounts) -> bool:
-    return not sample.classes.two_way and bool(model.class_rankings) and model.gives_probabilities
 
 
 def _answers_at_cutoff(ranking: Ranking, cutoff: float | None) -> Ints:
