@@ -72,8 +72,4 @@ def drag_to(state: State, cutoff: float | None) -> None:
 def change_preparation(state: State, gesture: object = None, **changes: object) -> None:
     """Change how the table is prepared, on top of whatever is still being computed."""
     assert state.analysis
-    settings = state.settings
-    if settings == state.analysis.settings:
-        settings = editing.keeping_positive(state.analysis)
-    changed = settings.but(preparation=settings.preparation.but(**changes))
-    state.change(state.settings if changed == settings else changed, gesture=gesture)
+    state.change(editing.preparing(state.analysis, state.settings, **changes), gesture=gesture)

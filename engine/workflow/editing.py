@@ -73,10 +73,15 @@ def keeping_cutoffs(settings: Settings, analysis: Analysis) -> Settings:
     return settings
 
 
-def preparing(analysis: Analysis, **changes: object) -> Settings:
-    """Change fields of the preparation, such as `where` or `stacking`, and go on looking for the same class."""
-    settings = keeping_positive(analysis)
-    return settings.prepared_by(settings.preparation.but(**changes))
+def preparing(analysis: Analysis, pending: Settings | None = None, /, **changes: object) -> Settings:
+    """Change fields of the preparation, such as `where` or `stacking`, and go on looking for the same class.
+
+    The change is made on top of `pending`, the settings that are still being computed, if there are any.
+    """
+    current = pending or analysis.settings
+    settings = keeping_positive(analysis) if current == analysis.settings else current
+    changed = settings.prepared_by(settings.preparation.but(**changes))
+    return current if changed == settings else changed
 
 
 def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Settings:

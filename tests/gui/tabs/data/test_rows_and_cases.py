@@ -159,6 +159,16 @@ def test_stacked_models_become_models_and_back(user, table_file):
     assert len(user.state.evaluation.model_results) == 1 and user.state.analysis.account.used == 60
 
 
+def test_the_column_of_the_groups_can_become_the_models(user, table_file):
+    user.drop(table_file(STACKED))
+    user.state.change(user.state.settings.but(group_by="maker"))
+    page = rows_and_cases(user)
+    user.pick(page.roles.models_in, "maker")
+    user.pick(page.roles.case_id, "case")
+    assert [result.name for result in user.state.evaluation.model_results] == ["knn", "forest"]
+    assert user.state.settings.group_by is None
+
+
 def test_a_finding_s_click_leads_from_stacked_models_to_their_comparison(user, table_file):
     user.drop(table_file(STACKED.replace("maker", "model")))
     user.click("Pool their rows")
