@@ -13,34 +13,29 @@ from engine.base.remembered import remembered
 from engine.base.text import Private
 from engine.data.labels import answer_digit, label_key
 from engine.data.missing import is_missing
-from engine.data.positive import words_of
+from engine.data.positive import word_set, words_of
 from engine.data.table import Column, name_key
 from engine.settings import Setup
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_PERSON = _words(
+_PERSON = word_set(
     "patient subject subj participant person individual donor customer client user borrower applicant student member "
     "employee holder owner mother father child doctor physician nurse pathologist radiologist technician operator "
     "analyst officer agent manager teacher paciente sujeito participante pessoa individuo doador cliente usuario "
     "aluno solicitante titular funcionario mae pai medico enfermeiro enfermeira tecnico operador analista gerente "
     "vendedor responsavel professor sujeto persona alumno empleado pt pat cust"
 )
-_RECORD = _words(
+_RECORD = word_set(
     "sample specimen case account record card contract loan order tube amostra caso conta cartao contrato pedido "
     "tubo muestra cuenta"
 )
-_NAME = _words("name names nome nomes nombre nm surname sobrenome apellido initials iniciais username login")
-_OF_A_NAME = _words("first last middle full given family completo primeiro ultimo")
-_ID = _words("id ids identifier identificador code codigo cod key number num numero no nr")
-_PERSONAL_DETAIL = _words(
+_NAME = word_set("name names nome nomes nombre nm surname sobrenome apellido initials iniciais username login")
+_OF_A_NAME = word_set("first last middle full given family completo primeiro ultimo")
+_ID = word_set("id ids identifier identificador code codigo cod key number num numero no nr")
+_PERSONAL_DETAIL = word_set(
     "mrn cpf cnpj dni rut nhc ssn cns rg prontuario matricula pid subjid usubjid passport passaporte barcode barras "
     "accession email mail phone telephone telefone celular telefono iban address endereco"
 )
-_NO_PERSON = _words(
+_NO_PERSON = word_set(
     "site centre center hospital clinic lab laboratory ward unit branch store school city town state country region "
     "district neighborhood neighbourhood zip postcode cep product model device instrument kit lot batch assay test "
     "type category class group segment status level plan species diagnosis occupation job education purpose file "
@@ -48,7 +43,7 @@ _NO_PERSON = _words(
     "municipio estado pais regiao bairro produto modelo equipamento lote teste exame tipo categoria classe grupo "
     "segmento nivel plano especie diagnostico profissao escolaridade finalidade arquivo data dia mes ano periodo"
 )
-_FILLER = _words("of the de do da del la s")
+_FILLER = word_set("of the de do da del la s")
 _KINDS = 6  # so few values under `customer` are kinds of customer
 _FEW = 12
 _ROWS_INSPECTED = 200
@@ -59,7 +54,7 @@ _QUANTITY = re.compile(
 )
 _DATE = re.compile(r"(\d\d?|\d{4})[-/. ](\d\d?|[^\W\d]{3,9})([-/. ]\d{1,4})?([ T]\d\d?:.*)?|\d{4}-?[QW]\d\d?")
 _CODE = re.compile(r"\d{5}|\d{3}[-. ]\d{2,3}[-. ]\d{2}|\S@\S")
-_PARTICLES = _words("de da do das dos del la van von e y")
+_PARTICLES = word_set("de da do das dos del la van von e y")
 
 
 def names_people(column: Column) -> bool:

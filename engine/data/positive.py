@@ -59,6 +59,11 @@ def fold_text(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+def word_set(text: str) -> frozenset[str]:
+    """Return a list of words, written with spaces between them, as a set."""
+    return frozenset(text.split())
+
+
 def words_of(name: str) -> tuple[str, ...]:
     """Split a name into folded words and numbers, so that `probNão_2` gives prob, nao and 2."""
     return tuple(_WORD.findall(fold_text(_CAMEL_HUMP.sub(" ", name))))

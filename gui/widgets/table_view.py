@@ -24,7 +24,6 @@ from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.features.blocks import Grid, Listing
 from engine.report.clipboard import for_clipboard
-from gui.style import scaled
 from gui.widgets.file_dialogs import show_problem
 
 Index = QModelIndex | QPersistentModelIndex
@@ -34,8 +33,6 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LONGEST_CELL = 200
-_WIDEST_COLUMN = 330
-_MOST_FITTED = 60
 _FEWEST_ROWS = 4
 _MOST_CELLS_COPIED = 500_000
 
@@ -98,12 +95,6 @@ class TableView(QTableView):
         self.verticalHeader().hide()
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-
-    def fit_columns(self) -> None:
-        """Make each column as wide as its cells, for a table that scrolls sideways."""
-        for place in range(min(self.model().columnCount(), _MOST_FITTED)):
-            wanted = max(self.sizeHintForColumn(place) + 4, self.horizontalHeader().sectionSizeHint(place))
-            self.setColumnWidth(place, min(wanted, scaled(_WIDEST_COLUMN)))
 
     def height_for(self, rows: int) -> int:
         """Return the height of the header and so many rows."""

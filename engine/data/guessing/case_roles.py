@@ -11,43 +11,43 @@ import numpy as np
 from engine.base.problems import Problem
 from engine.data.case_columns import read_case_columns
 from engine.data.guessing.row_sample import RowSample, SampledColumn
-from engine.data.positive import words_of
+from engine.data.positive import word_set, words_of
 from engine.data.table import Column, Table
 from engine.settings import Setup
 
 Role = Literal["count", "weight", "subject", "amount"]
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_FILLER = _words("of the de do da del la")
-_CASES = _words(
+_FILLER = word_set("of the de do da del la")
+_CASES = word_set(
     "cases patients subjects samples rows records obs observations people customers casos pacientes amostras "
     "linhas registros observacoes pessoas clientes muestras personas"
 )
-_COUNT = _words("n count counts cnt freq frequency cases casos contagem frequencia frecuencia recuento conteo")
-_QUANTITY = _words("total quantity qty quantidade quant qtd qtde qt cantidad ocorrencias ocurrencias occurrences tally")
-_NUMBER = _words("number num numero no nr")
+_COUNT = word_set("n count counts cnt freq frequency cases casos contagem frequencia frecuencia recuento conteo")
+_QUANTITY = word_set(
+    "total quantity qty quantidade quant qtd qtde qt cantidad ocorrencias ocurrencias occurrences tally"
+)
+_NUMBER = word_set("number num numero no nr")
 # This is how a pivot table names its values.
 _PIVOT = re.compile(r"(?:count|sum) of |(?:contagem|cuenta|recuento|soma|suma) de ")
-_WEIGHT = _words("weight weights wt wgt peso pesos ponderacao ponderacion ponderador fnlwgt ipw sampleweight")
-_OF_A_SAMPLE = _words("sample sampling case row instance survey amostra amostral muestra muestral caso freq frequency")
-_BODY = _words("height altura estatura talla bmi imc")
-_SUBJECT = _words(
+_WEIGHT = word_set("weight weights wt wgt peso pesos ponderacao ponderacion ponderador fnlwgt ipw sampleweight")
+_OF_A_SAMPLE = word_set(
+    "sample sampling case row instance survey amostra amostral muestra muestral caso freq frequency"
+)
+_BODY = word_set("height altura estatura talla bmi imc")
+_SUBJECT = word_set(
     "patient subject subj participant person individual donor animal customer client user borrower student "
     "paciente sujeito participante pessoa individuo doador cliente usuario aluno sujeto persona mrn cpf prontuario "
     "member employee pid subjid usubjid matricula cnpj dni rut nhc"
 )
-_ID = _NUMBER | _words("id code codigo cod identifier identificador name nome nombre key")
-_WITH_AN_ID = _words("sample case account specimen record pt pat cust amostra caso conta muestra cuenta")
-_AMOUNT = _words(
+_ID = _NUMBER | word_set("id code codigo cod identifier identificador name nome nombre key")
+_WITH_AN_ID = word_set("sample case account specimen record pt pat cust amostra caso conta muestra cuenta")
+_AMOUNT = word_set(
     "amount amt amnt exposure ead balance principal value revenue price valor montante saldo exposicao receita "
     "vlr vl preco importe monto"
 )
-_SHARE = _words("percent percentage pct perc prop proportion percentual porcentagem porcentaje proporcao")
-_OF_A_RESULT = _words("p true predicted real previsto")  # `p_value` and `true_value` are no amounts
+_SHARE = word_set("percent percentage pct perc prop proportion percentual porcentagem porcentaje proporcao")
+_OF_A_RESULT = word_set("p true predicted real previsto")  # `p_value` and `true_value` are no amounts
 _AMOUNTS_OFFERED = 3
 _MOST_CELLS = 400
 _FEWEST_CELLS_FILLED = 0.1  # of all the combinations of a cross-table's values

@@ -6,67 +6,64 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 
-from engine.data.positive import words_of
+from engine.data.positive import word_set, words_of
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_TRUTH = _words(
+_TRUTH = word_set(
     "true truth truths actual actuals real reais observed gold reference groundtruth gt ytrue ytest gabarito "
     "verdade verdadeiro verdadeira verdad verdadero verdadera observado observada referencia ouro oro"
 )
-_CLASS = _words(
+_CLASS = word_set(
     "y class classes label labels target outcome diagnosis obs ref expected answer classe rotulo alvo "
     "desfecho diagnostico esperado esperada resposta clase etiqueta objetivo desenlace respuesta"
 )
-_DEFAULT = _words("default defaulted defaulter delinquent bad inadimplente inadimplencia inadimpliu mau moroso impago")
+_DEFAULT = word_set(
+    "default defaulted defaulter delinquent bad inadimplente inadimplencia inadimpliu mau moroso impago"
+)
 # What a model is built to foresee. Among many yes/no columns, these are hardly ever the features.
-_EVENT = _DEFAULT | _words(
+_EVENT = _DEFAULT | word_set(
     "disease sick churn churned exited attrition survived died death fraud spam doenca doente obito fraude "
     "evasao cancelou sobreviveu enfermedad enfermo"
 )
-_OUTCOME = _EVENT | _words(
+_OUTCOME = _EVENT | word_set(
     "result status response category type species condition resultado situacao categoria tipo especie condicao "
     "condicion"
 )
-_FLAG = _words("is has flag fl flg yn value pagador cliente customer")
-_BUREAU = _words("serasa spc quod boavista fico experian equifax transunion vantage bureau")
-_PREDICTION = _words(
+_FLAG = word_set("is has flag fl flg yn value pagador cliente customer")
+_BUREAU = word_set("serasa spc quod boavista fico experian equifax transunion vantage bureau")
+_PREDICTION = word_set(
     "pred preds predict predicted prediction predictions ypred yhat hat forecast estimate estimated "
     "classified scored guess previsto prevista previsao predito predita predicao estimado estimada "
     "classificado classificada prediccion predicho predicha pronostico pronosticado prevision "
     "clasificado clasificada"
 )
-_MODEL = _words(
+_MODEL = word_set(
     "p m model classifier decision output response test tree forest random logistic logreg regression bayes "
     "naive neural network boosting gradient adaboost lda qda knn svm svc rf lr nb nn mlp cnn glm gbm xgb "
     "xgboost lgbm lightgbm catboost ai ia modelo classificador decisao saida teste arvore floresta regressao "
     "logistica clasificador salida prueba arbol"
 )
 # A plain table's class, or one of its features, may be called any of these.
-_AMBIGUOUS = _words("p m decision output response test decisao saida teste salida prueba")
-CONFIDENCE = _words("confidence conf confianca confianza certainty certeza")
-_PROBABILITY = CONFIDENCE | _words(
+_AMBIGUOUS = word_set("p m decision output response test decisao saida teste salida prueba")
+CONFIDENCE = word_set("confidence conf confianca confianza certainty certeza")
+_PROBABILITY = CONFIDENCE | word_set(
     "prob probs proba probas probability probabilities yprob yproba phat posterior probabilidade probabilidad"
 )
-_SCORE = _PROBABILITY | _words(
+_SCORE = _PROBABILITY | word_set(
     "score scores yscore logit logits risk propensity likelihood distribution escore escores pontuacao "
     "risco chance puntuacion puntaje riesgo"
 )
-_SHORT_SCORE = _words("p pr s")
-_FILLER = _words("de da do del la of the is value values valor standard padrao ground name nome test teste")
-_NUMBERING = _words(
+_SHORT_SCORE = word_set("p pr s")
+_FILLER = word_set("de da do del la of the is value values valor standard padrao ground name nome test teste")
+_NUMBERING = word_set(
     "id ids idx index indice row rowid rowindex inst instance linha fila unnamed fold folds resample dobra "
     "repeat rep iteration seed config split partition codigo"
 )
-_CHECKING = _words(
+_CHECKING = word_set(
     "error erro errors correct correto correta correcto correcta acerto acertou acierto wrong hit match "
     "residual loss weight threshold cutoff limiar corte umbral selected date time"
 )
-_RECORDS = _words("id ids rowid unnamed codigo code date data fecha prontuario mrn")
-_RIGHT = _words("correct correto correta correcto correcta")
+_RECORDS = word_set("id ids rowid unnamed codigo code date data fecha prontuario mrn")
+_RIGHT = word_set("correct correto correta correcto correcta")
 _GENE = re.compile(r"[a-z]\d{2,}[a-z]?")  # p53 and s100b are markers, and y2024 is a year
 _PARTS = _TRUTH | _CLASS | _PREDICTION | _SCORE | _SHORT_SCORE | _FILLER
 _KNOWN = _PARTS | _OUTCOME | _MODEL | _NUMBERING | _CHECKING

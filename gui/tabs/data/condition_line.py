@@ -1,6 +1,6 @@
 """A condition on the rows has a column, a comparison and a value, each picked from a list where it can be."""
 
-from PySide6.QtCore import QDate, QLocale, Qt, QTimer, Signal
+from PySide6.QtCore import QDate, QLocale, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDateEdit, QLineEdit, QSizePolicy, QWidget
 
 from engine.base.language import current_language
@@ -116,9 +116,8 @@ class ConditionLine(QWidget):
             self.listed.fill([], None)
         elif offer.kind == "date" and QDate.fromString(value or "", _ISO).isValid():
             field = self.date
-            self.date.blockSignals(True)
-            self.date.setDate(QDate.fromString(value or "", _ISO))
-            self.date.blockSignals(False)
+            with QSignalBlocker(self.date):
+                self.date.setDate(QDate.fromString(value or "", _ISO))
         elif offer.values and (offer.kind == "text" or self._operator in ("=", "!=")):
             values = dict.fromkeys(offer.values if value is None else (*offer.values, value))
             self.listed.fill([(one, shown_value(offer, one)) for one in values], value)
