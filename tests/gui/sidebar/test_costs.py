@@ -124,3 +124,12 @@ def test_the_amount_is_offered_once_there_are_costs(loans):
     loans.click("Use it as the amount")
     loans.type_cell(loans.work.costs.table, 0, 1, "50%")
     assert metrics(loans)["Total cost"] == "3,003"
+
+
+def test_the_costs_of_many_classes_are_typed_in_a_dialog(user, table_file):
+    user.drop(table_file("truth,predicted\n" + "".join(f"c{n % 9},c{(n + (n > 80)) % 9}\n" for n in range(90))))
+    assert not user.work.costs.table.isVisible()
+    user.press("Ctrl+K")
+    user.type_cell(user.dialog().findChild(type(user.work.costs)).table, 0, 1, "4", enter=False)
+    user.click("Close")
+    assert user.state.evaluation.costs[0, 1] == 4 and not user.dialogs()

@@ -3,7 +3,6 @@ import pandas as pd
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from gui.sidebar.costs import CostsPanel
 from tests.gui.user import BIOPSIES, LEFT, cells
 
 
@@ -78,4 +77,6 @@ def test_a_trade_leads_to_the_costs(user, table_file):
     assert compare.headline.text().startswith("It is a trade")
     assert [row[2:4] for row in cells(compare.tests.table)] == [["a trade", "sensitivity"], ["a trade", "specificity"]]
     user.click("Type the costs")
-    assert any(panel.isVisible() and panel is not user.work.costs for panel in user.window.findChildren(CostsPanel))
+    for keys in ("9", "Return"):
+        user.press(keys)
+    assert user.state.evaluation.costs[0, 1] == 9
