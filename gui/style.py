@@ -90,6 +90,7 @@ def _buttons(t: Theme) -> str:
             border-color: {t.right}; }}
         QPushButton:focus {{ border: 2px solid {t.right}; padding: 2px 9px; outline: none; }}
         QPushButton:disabled {{ color: {dimmed()}; border-color: {t.rule}; }}
+        QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
         QDialog QPushButton[ending="true"] {{ min-width: {scaled(64)}px; }}
         QAbstractButton[role="link"] {{ color: {t.right}; background: transparent; border: 1px solid transparent;
             border-radius: 4px; padding: 2px 4px; text-align: left; }}
@@ -117,10 +118,12 @@ def _fields(t: Theme) -> str:
         QLineEdit, QComboBox, QAbstractSpinBox, QPlainTextEdit, QListView {{ color: {t.ink}; background: {t.paper};
             border: 1px solid {_outline(t)}; border-radius: 4px; placeholder-text-color: {t.faint};
             selection-background-color: {t.right}; selection-color: {t.paper}; }}
-        QLineEdit, QAbstractSpinBox {{ padding: 2px 3px; }}
+        QLineEdit {{ padding: 2px 3px; }}
+        QAbstractSpinBox {{ padding: 1px 3px; }}
         QComboBox {{ padding: 3px 2px 3px 6px; combobox-popup: 0; }}
         QLineEdit:hover, QComboBox:hover, QAbstractSpinBox:hover {{ border-color: {t.faint}; }}
         QLineEdit:focus, QAbstractSpinBox:focus {{ border: 2px solid {t.right}; padding: 1px 2px; }}
+        QAbstractSpinBox:focus {{ padding: 0 2px; }}
         QComboBox:focus {{ border: 2px solid {t.right}; padding: 2px 1px 2px 5px; }}
         QPlainTextEdit:focus, QListView:focus {{ border-color: {t.right}; }}
         QLineEdit:disabled, QComboBox:disabled, QAbstractSpinBox:disabled {{ color: {t.faint};

@@ -18,6 +18,8 @@ def ask(parent: QWidget, question: Text, safe: Choice, destructive: Choice) -> N
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     default = box.addButton(str(safe[0]), QMessageBox.ButtonRole.AcceptRole)
     box.addButton(str(destructive[0]), QMessageBox.ButtonRole.DestructiveRole)
+    default.setProperty("role", "primary")
+    default.style().polish(default)
     box.setDefaultButton(default)
 
     def answered() -> None:

@@ -17,6 +17,7 @@ from engine.features.charts.theme import Theme
 
 _TITLE = Text("Gains and lift")
 _A_TENTH = 0.1
+_SQUAT = 0.75  # of its width. A taller figure has one plot above the other.
 
 
 def gains_blocks(model_result: ModelResult, sweep: Sweep, *, names_prevalence: bool = True) -> Blocks:
@@ -45,7 +46,7 @@ def _gains_grid(points: list[Gain]) -> Grid:
 
 
 def _draw(sweep: Sweep, figure: Figure, theme: Theme) -> None:
-    is_tall = figure.get_figheight() > figure.get_figwidth()
+    is_tall = figure.get_figheight() > _SQUAT * figure.get_figwidth()
     of_gains, of_lift = figure.subplots(2, 1) if is_tall else figure.subplots(1, 2)
     style_axes(of_gains, theme, Text("Rows flagged"), Text("Positives caught"))
     style_axes(of_lift, theme, Text("Rows flagged"), Text("Lift (times chance)"))

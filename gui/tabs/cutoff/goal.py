@@ -150,7 +150,7 @@ class WhichNumberDialog(Dialog):
     """The dialog lists common situations, each with a button that sets its goal."""
 
     def __init__(self, parent: QWidget, state: State) -> None:
-        super().__init__(parent, Text("Which number matters for me?"), 820, 440)
+        super().__init__(parent, Text("Which number matters for me?"), 820, 380)
         self._state = state
         situations = [
             card(

@@ -21,7 +21,10 @@ def test_any_feature_s_charts_and_tables_make_a_page(biopsies):
 
 
 def test_a_feature_of_sentences_alone_has_no_chart_and_no_bar(biopsies):
-    tab = opened(biopsies, SummaryFeature)
+    class WithoutParts(SummaryFeature):
+        pass
+
+    tab = opened(biopsies, WithoutParts)
     assert tab.blocks.sentence.text() == str(summary(biopsies.state.shown))
     assert not tab.bar.isVisible() and not tab.blocks.rows[0].chart.isVisible()
 
